@@ -1,0 +1,1 @@
+//! The macros of `ignifx`. Games use them through that crate.

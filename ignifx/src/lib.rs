@@ -1,0 +1,32 @@
+//! Declarative game scripting.
+
+// Lets this crate use its own macros.
+extern crate self as ignifx;
+
+mod error;
+mod handle;
+mod registry;
+pub mod schema;
+mod world;
+
+pub use error::{Code, Error, Outcome, Result};
+pub use glam;
+pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
+pub use registry::{Callbacks, TypeInfo};
+pub use world::{Component, ComponentType, Contact, Ctx, Resource, Script, World};
+
+/// What a game's modules import.
+pub mod prelude {
+    pub use glam::{Quat, Vec2, Vec3, Vec4};
+
+    pub use crate::schema::LayerMask;
+    pub use crate::{Callbacks, Component, ComponentRef, Ctx, Entity, EntityRef, Result, Script};
+}
+
+/// What generated code reaches. No part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use inventory;
+
+    pub use crate::world::{Call, Registration, Traits};
+}

@@ -1,0 +1,43 @@
+//! The traits that the attribute macros implement.
+
+use super::{Call, ComponentType, Ctx, Traits};
+use crate::Result;
+use crate::registry::TypeInfo;
+use crate::schema::Reflect;
+
+/// Data attached to an entity. Implemented by `#[component]` and `#[script]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component",
+    label = "not a component",
+    note = "put `#[component]` or `#[script]` on the struct"
+)]
+pub trait Component: Reflect + Default {
+    /// The type's id, options and schema.
+    const INFO: &'static TypeInfo;
+
+    /// The types named in `requires(..)`.
+    #[doc(hidden)]
+    const __REQUIRES: &'static [fn() -> ComponentType] = &[];
+
+    /// Declares the traits named in `implements(..)`.
+    #[doc(hidden)]
+    fn __implements(_traits: &mut Traits<'_, Self>) {}
+
+    /// Runs one callback. Implementations are `#[inline(always)]`, so that the `match` folds away
+    /// in the scheduler's loops.
+    #[doc(hidden)]
+    fn __invoke(&mut self, _cx: &mut Ctx, _call: Call<'_>) -> Result {
+        Ok(())
+    }
+}
+
+/// Data that a world holds one of. Implemented by `#[resource]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a resource",
+    label = "not a resource",
+    note = "put `#[resource]` on the struct"
+)]
+pub trait Resource: Reflect + Default {
+    /// The type's id and schema.
+    const INFO: &'static TypeInfo;
+}

@@ -1,0 +1,1 @@
+//! The frame, the lifecycle, entities, components and signals.

@@ -12,14 +12,14 @@ mod world;
 pub use error::{Code, Error, Outcome, Result};
 pub use glam;
 pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
-pub use registry::{Callbacks, TypeInfo};
+pub use registry::{Callbacks, Migrate, Props, TypeInfo, is_valid_type_id};
 pub use world::{Component, ComponentType, Contact, Ctx, Resource, Script, World};
 
 /// What a game's modules import.
 pub mod prelude {
     pub use glam::{Quat, Vec2, Vec3, Vec4};
 
-    pub use crate::schema::LayerMask;
+    pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
     pub use crate::{Callbacks, Component, ComponentRef, Ctx, Entity, EntityRef, Result, Script};
 }
 

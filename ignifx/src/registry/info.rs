@@ -1,21 +1,39 @@
 use std::panic::Location;
 
 use super::Callbacks;
+use crate::Result;
+use crate::schema::Schema;
+
+/// A component's properties as a file has them, for a `migrate` function to change.
+pub type Props = serde_json::Map<String, serde_json::Value>;
+
+/// Brings properties that were saved at an older `schema_version`, the first argument, up to date.
+pub type Migrate = fn(u32, &mut Props) -> Result;
 
 /// What `#[component]`, `#[script]` or `#[resource]` recorded about a type.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct TypeInfo {
     /// The struct's name, for messages.
     pub name: &'static str,
     /// The id that files use, such as `mygame/Mover`.
     pub type_id: Option<&'static str>,
+    /// Ids that the type used to have. Files may still use them.
+    pub old_ids: &'static [&'static str],
+    /// Its schema fields.
+    pub schema: &'static Schema,
+    /// The version of the schema, from 1. A file that gives none has version 1.
+    pub schema_version: u32,
+    /// Runs on the properties of a file with a lower version, before they are read.
+    pub migrate: Option<Migrate>,
     /// Where the struct is declared.
     pub location: &'static Location<'static>,
     /// Whether it is a `#[script]`.
     pub is_script: bool,
     /// The callbacks it has written.
     pub callbacks: Callbacks,
+    /// Those of its per-frame callbacks that take only their own transform, and no `Ctx`.
+    pub local_callbacks: Callbacks,
     /// Whether one entity may hold several.
     pub allow_multiple: bool,
     /// Lower runs first.
@@ -24,4 +42,27 @@ pub struct TypeInfo {
     pub update_when_paused: bool,
     /// Whether it also runs in edit mode.
     pub run_in_edit_mode: bool,
+}
+
+impl TypeInfo {
+    /// A type with these fields, no id and no callbacks, declared where this is called.
+    #[track_caller]
+    pub const fn new(schema: &'static Schema) -> Self {
+        Self {
+            name: schema.name,
+            type_id: None,
+            old_ids: &[],
+            schema,
+            schema_version: 1,
+            migrate: None,
+            location: Location::caller(),
+            is_script: false,
+            callbacks: Callbacks::empty(),
+            local_callbacks: Callbacks::empty(),
+            allow_multiple: true,
+            execution_order: 0,
+            update_when_paused: false,
+            run_in_edit_mode: false,
+        }
+    }
 }

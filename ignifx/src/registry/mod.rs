@@ -2,6 +2,8 @@
 
 mod callbacks;
 mod info;
+mod type_id;
 
 pub use callbacks::Callbacks;
-pub use info::TypeInfo;
+pub use info::{Migrate, Props, TypeInfo};
+pub use type_id::is_valid_type_id;

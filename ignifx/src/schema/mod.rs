@@ -1,13 +1,32 @@
 //! What a type's fields are, and access to them by name.
+//!
+//! A [`Schema`] is `const` data that lists fields and their [`Kind`]s. [`Field`] gives a Rust type
+//! its kind and converts it to and from a [`Value`]. [`Reflect`] reads and writes the fields of a
+//! value whose type is not known.
 
+mod check;
+mod codes;
+mod color;
+mod containers;
+mod curve;
+mod field;
+mod info;
+mod kind;
 mod layer_mask;
+mod leaves;
+mod problem;
+mod range;
+mod reflect;
+pub(crate) mod support;
+mod value;
 
+pub use color::Color;
+pub use curve::{Curve, CurveKey};
+pub use field::Field;
+pub use info::{FieldInfo, Options, Schema};
+pub use kind::{AssetKind, CustomKind, EnumKind, Kind, RecordKind, Target, Variant};
 pub use layer_mask::LayerMask;
-
-use crate::Result;
-
-/// Access to a value's schema fields by name. The attribute macros implement it.
-pub trait Reflect: 'static {
-    /// Checks every field against its kind and range.
-    fn validate(&self) -> Result;
-}
+pub use problem::Problem;
+pub use range::Range;
+pub use reflect::Reflect;
+pub use value::{AssetValue, Value};

@@ -1,0 +1,147 @@
+use super::kind::same_text;
+use super::{Kind, Range};
+
+/// The fields of a component, resource or record, in declaration order.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Schema {
+    /// The struct's name, for messages.
+    pub name: &'static str,
+    /// Its schema fields. Runtime fields are not listed.
+    pub fields: &'static [FieldInfo],
+}
+
+impl Schema {
+    /// A schema with these fields.
+    pub const fn new(name: &'static str, fields: &'static [FieldInfo]) -> Self {
+        Self { name, fields }
+    }
+
+    /// The position of the field that has `name` as its file key, Rust name or alias.
+    pub const fn index_of(&self, name: &str) -> Option<usize> {
+        let mut index = 0;
+        while index < self.fields.len() {
+            if self.fields[index].is_named(name) {
+                return Some(index);
+            }
+            index += 1;
+        }
+        None
+    }
+
+    /// The field that has `name` as its file key, Rust name or alias.
+    pub const fn field(&self, name: &str) -> Option<&'static FieldInfo> {
+        match self.index_of(name) {
+            Some(index) => Some(&self.fields[index]),
+            None => None,
+        }
+    }
+
+    /// The file key that `name` is most likely a misspelling of.
+    pub fn nearest_key(&self, name: &str) -> Option<&'static str> {
+        nearest(name, self.fields.iter().map(|field| field.key))
+    }
+}
+
+/// One schema field.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct FieldInfo {
+    /// The name in Rust: `hit_points`.
+    pub name: &'static str,
+    /// The name in files: `hitPoints`, or what `rename` gave.
+    pub key: &'static str,
+    /// Further names that are read, but never written.
+    pub aliases: &'static [&'static str],
+    /// What it holds.
+    pub kind: Kind,
+    /// Its range, and hints for editors.
+    pub options: Options,
+    /// The type id of the component that its references point at, where that is a concrete type
+    /// with an id. Unlike [`Target`](super::Target), `const` code can read it.
+    pub target_id: Option<&'static str>,
+}
+
+impl FieldInfo {
+    /// A field with no aliases and no options.
+    pub const fn new(name: &'static str, key: &'static str, kind: Kind) -> Self {
+        Self { name, key, aliases: &[], kind, options: Options::NONE, target_id: None }
+    }
+
+    /// Whether `name` is this field's file key, Rust name or one of its aliases.
+    pub const fn is_named(&self, name: &str) -> bool {
+        same_text(self.key, name) || same_text(self.name, name) || is_among(name, self.aliases)
+    }
+}
+
+/// What `#[field(..)]` and the doc comment say about a field.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The lowest number allowed.
+    pub min: Option<f64>,
+    /// The highest number allowed.
+    pub max: Option<f64>,
+    /// How far an editor's control moves the number at a time.
+    pub step: Option<f64>,
+    /// The field's doc comment, or what `tooltip` gave.
+    pub tooltip: Option<&'static str>,
+    /// The heading that an editor shows it under.
+    pub group: Option<&'static str>,
+    /// Editors do not show it.
+    pub hidden: bool,
+    /// Editors show it, but do not change it. Code and files still may.
+    pub readonly: bool,
+    /// It is never saved, and loads as its default.
+    pub transient: bool,
+}
+
+impl Options {
+    /// No option is set.
+    pub const NONE: Self = Self {
+        min: None,
+        max: None,
+        step: None,
+        tooltip: None,
+        group: None,
+        hidden: false,
+        readonly: false,
+        transient: false,
+    };
+
+    /// `min` and `max` together.
+    pub const fn range(&self) -> Range {
+        let mut range = Range::ANY;
+        if let Some(min) = self.min {
+            range.min = min;
+        }
+        if let Some(max) = self.max {
+            range.max = max;
+        }
+        range
+    }
+}
+
+pub(super) const fn is_among(name: &str, mut names: &[&str]) -> bool {
+    while let [first, rest @ ..] = names {
+        if same_text(first, name) {
+            return true;
+        }
+        names = rest;
+    }
+    false
+}
+
+/// The candidate that `name` is most likely a misspelling of, if any is close.
+pub(super) fn nearest<'a>(
+    name: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let fold = |text: &str| text.replace('_', "").to_lowercase();
+    let name = fold(name);
+    candidates
+        .map(|candidate| (strsim::osa_distance(&name, &fold(candidate)), candidate))
+        .filter(|(distance, candidate)| *distance <= candidate.len().div_ceil(3))
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}

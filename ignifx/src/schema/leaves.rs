@@ -1,0 +1,136 @@
+//! [`Field`] for the types that contain no other field.
+
+use glam::{Quat, Vec2, Vec3, Vec4};
+
+use super::{Color, Curve, Field, Kind, LayerMask, Range, Target, Value};
+use crate::{ComponentRef, EntityRef, Result};
+
+macro_rules! numbers {
+    ($($type:ty: $kind:expr, $variant:ident, $contains:ident;)*) => {$(
+        impl Field for $type {
+            const KIND: Kind = $kind;
+
+            fn initial() -> Self {
+                Self::default()
+            }
+
+            fn to_value(&self) -> Value {
+                Value::$variant((*self).into())
+            }
+
+            fn from_value(value: Value) -> Result<Self> {
+                match value.as_number() {
+                    Some(number) if Self::KIND.allows(number, Range::ANY) => Ok(number as Self),
+                    _ => Err(Self::KIND.mismatch(&value)),
+                }
+            }
+
+            #[inline]
+            fn is_valid(&self, range: Range) -> bool {
+                range.$contains((*self).into())
+            }
+        }
+    )*};
+}
+
+numbers! {
+    f32: Kind::F32, F32, contains_f32;
+    f64: Kind::F64, F64, contains;
+    i8: Kind::I32 { min: i8::MIN as i32, max: i8::MAX as i32 }, I32, contains;
+    i16: Kind::I32 { min: i16::MIN as i32, max: i16::MAX as i32 }, I32, contains;
+    i32: Kind::I32 { min: i32::MIN, max: i32::MAX }, I32, contains;
+    u8: Kind::U32 { max: u8::MAX as u32 }, U32, contains;
+    u16: Kind::U32 { max: u16::MAX as u32 }, U32, contains;
+    u32: Kind::U32 { max: u32::MAX }, U32, contains;
+}
+
+/// Types that have a `Kind` and a `Value` variant of their own. `or` reads other variants.
+macro_rules! leaves {
+    ($($type:ty: $variant:ident $(, valid = $valid:path)? $(, or = $read:expr)?;)*) => {$(
+        impl Field for $type {
+            const KIND: Kind = Kind::$variant;
+
+            fn initial() -> Self {
+                Self::default()
+            }
+
+            fn to_value(&self) -> Value {
+                Value::$variant(self.to_owned())
+            }
+
+            fn from_value(value: Value) -> Result<Self> {
+                match value {
+                    Value::$variant(own) => Ok(own),
+                    $(_ if let Some(read) = $read(&value) => Ok(read),)?
+                    _ => Err(Self::KIND.mismatch(&value)),
+                }
+            }
+
+            $(#[inline]
+            fn is_valid(&self, _: Range) -> bool {
+                $valid(self)
+            })?
+        }
+    )*};
+}
+
+leaves! {
+    bool: Bool;
+    String: Str;
+    Vec2: Vec2, valid = is_finite, or = from_floats;
+    Vec3: Vec3, valid = is_finite, or = from_floats;
+    Vec4: Vec4, valid = is_finite, or = from_floats;
+    Quat: Quat, valid = is_finite, or = |value| from_floats(value).map(Quat::from_vec4);
+    Color: Color, valid = Color::is_in_gamut, or = Color::read;
+    LayerMask: LayerMask;
+    Curve: Curve, valid = Curve::is_finite;
+}
+
+#[inline]
+fn is_finite<const N: usize>(vector: &impl AsRef<[f32; N]>) -> bool {
+    vector.as_ref().iter().all(|axis| axis.is_finite())
+}
+
+fn from_floats<T: From<[f32; N]> + AsRef<[f32; N]>, const N: usize>(value: &Value) -> Option<T> {
+    value.as_floats().map(T::from)
+}
+
+impl Field for EntityRef {
+    const KIND: Kind = Kind::EntityRef;
+
+    fn initial() -> Self {
+        Self::NONE
+    }
+
+    fn to_value(&self) -> Value {
+        self.0.map_or(Value::None, Value::Entity)
+    }
+
+    fn from_value(value: Value) -> Result<Self> {
+        match value {
+            Value::None => Ok(Self::NONE),
+            Value::Entity(entity) => Ok(entity.into()),
+            _ => Err(Self::KIND.mismatch(&value)),
+        }
+    }
+}
+
+impl<T: ?Sized + 'static> Field for ComponentRef<T> {
+    const KIND: Kind = Kind::ComponentRef(Target::of::<T>());
+
+    fn initial() -> Self {
+        Self::NONE
+    }
+
+    fn to_value(&self) -> Value {
+        self.0.map_or(Value::None, Value::Component)
+    }
+
+    fn from_value(value: Value) -> Result<Self> {
+        match value {
+            Value::None => Ok(Self::NONE),
+            Value::Component(id) => Ok(Self::to(Some(id))),
+            _ => Err(Self::KIND.mismatch(&value)),
+        }
+    }
+}

@@ -1,0 +1,360 @@
+//! JSON with comments and trailing commas, read into a flat list that keeps every position.
+
+mod data;
+mod parse;
+mod write;
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+pub use data::Data;
+pub(crate) use write::Writer;
+
+use crate::rules::{self, Fault, Literal};
+use crate::{Problem, Source, Span};
+
+/// A parsed file: eight bytes for each value or key, pointing into the text.
+#[derive(Debug)]
+pub struct Json {
+    source: Arc<Source>,
+    /// Values in the order of the text, a key before its value. The first is a filler.
+    slots: Vec<Slot>,
+    /// The strings that had escapes, each with the end of its token.
+    unescaped: Vec<(Box<str>, u32)>,
+    pub(crate) comments: Vec<Comment>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    start: u32,
+    /// A tag in the low bits. Above it: a token's length, a place in `unescaped`, or the index
+    /// that follows a container.
+    packed: u32,
+}
+
+mod tag {
+    pub const NULL: u32 = 0;
+    pub const FALSE: u32 = 1;
+    pub const TRUE: u32 = 2;
+    pub const NUMBER: u32 = 3;
+    pub const TEXT: u32 = 4;
+    pub const ESCAPED: u32 = 5;
+    pub const LIST: u32 = 6;
+    pub const OBJECT: u32 = 7;
+}
+
+impl Slot {
+    fn new(tag: u32, start: usize, payload: usize) -> Self {
+        // The limit on a file's size keeps both within their bits.
+        Self { start: start as u32, packed: (payload as u32) << 3 | tag }
+    }
+
+    fn tag(self) -> u32 {
+        self.packed & 7
+    }
+
+    fn payload(self) -> usize {
+        (self.packed >> 3) as usize
+    }
+}
+
+/// A comment, and the value that it goes with when values move.
+#[derive(Debug)]
+pub(crate) struct Comment {
+    pub span: Span,
+    pub anchor: NodeId,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Place {
+    Above,
+    Beside,
+    /// Before the closing bracket.
+    Inside,
+    /// At the end of the file.
+    Below,
+}
+
+/// A [`Node`] without its borrow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(NonZeroU32);
+
+impl NodeId {
+    const ROOT: Self = Self(NonZeroU32::MIN);
+
+    fn new(index: usize) -> Self {
+        NonZeroU32::new(index as u32).map_or(Self::ROOT, Self)
+    }
+}
+
+impl Json {
+    /// The outermost value.
+    pub fn root(&self) -> Node<'_> {
+        self.node(NodeId::ROOT)
+    }
+
+    /// The value that `id` was taken from.
+    #[inline]
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        Node { json: self, index: id.0.get() as usize }
+    }
+
+    /// The text that was parsed.
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+}
+
+/// One value or key of a [`Json`].
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    json: &'a Json,
+    index: usize,
+}
+
+/// What a [`Node`] holds.
+#[derive(Clone)]
+pub enum View<'a> {
+    /// `null`
+    Null,
+    /// `true` or `false`
+    Bool(bool),
+    /// A number, as it was written.
+    Number(&'a str),
+    /// A string, with its escapes resolved.
+    Text(&'a str),
+    /// An array.
+    List(Items<'a>),
+    /// An object.
+    Object(Members<'a>),
+}
+
+impl<'a> Node<'a> {
+    #[inline]
+    fn slot(self) -> Slot {
+        self.json.slots[self.index]
+    }
+
+    /// What it holds.
+    #[inline]
+    pub fn view(self) -> View<'a> {
+        let slot = self.slot();
+        let (start, payload) = (slot.start as usize, slot.payload());
+        let inside = || Items { json: self.json, next: self.index + 1, end: payload };
+        match slot.tag() {
+            tag::NULL => View::Null,
+            tag::FALSE => View::Bool(false),
+            tag::TRUE => View::Bool(true),
+            tag::NUMBER => View::Number(&self.json.source.text()[start..start + payload]),
+            tag::TEXT => View::Text(&self.json.source.text()[start + 1..start + payload - 1]),
+            tag::ESCAPED => View::Text(&self.json.unescaped[payload].0),
+            tag::LIST => View::List(inside()),
+            _ => View::Object(Members(inside())),
+        }
+    }
+
+    /// Whether it is `null`.
+    #[inline]
+    pub fn is_null(self) -> bool {
+        self.slot().tag() == tag::NULL
+    }
+
+    /// The string, if it is one.
+    #[inline]
+    pub fn as_str(self) -> Option<&'a str> {
+        if let View::Text(text) = self.view() { Some(text) } else { None }
+    }
+
+    /// The string, or an empty one. For keys, and for values that were checked earlier.
+    #[inline]
+    pub fn text(self) -> &'a str {
+        self.as_str().unwrap_or_default()
+    }
+
+    /// The boolean, if it is one.
+    pub fn as_bool(self) -> Option<bool> {
+        if let View::Bool(value) = self.view() { Some(value) } else { None }
+    }
+
+    /// The number, if it is one. One too large is an infinity.
+    #[inline]
+    pub fn as_f64(self) -> Option<f64> {
+        let View::Number(text) = self.view() else { return None };
+        small_whole(text).map(f64::from).or_else(|| text.parse().ok())
+    }
+
+    /// The number, rounded once: going through `f64` would round twice.
+    #[inline]
+    pub fn as_f32(self) -> Option<f32> {
+        let View::Number(text) = self.view() else { return None };
+        small_whole(text).map(f32::from).or_else(|| text.parse().ok())
+    }
+
+    /// The items, if it is an array.
+    #[inline]
+    pub fn items(self) -> Option<Items<'a>> {
+        if let View::List(items) = self.view() { Some(items) } else { None }
+    }
+
+    /// The keys and values, if it is an object.
+    #[inline]
+    pub fn members(self) -> Option<Members<'a>> {
+        if let View::Object(members) = self.view() { Some(members) } else { None }
+    }
+
+    /// The value of the key spelled exactly so, if this is an object that has it.
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.members()?.find(|(name, _)| name.text() == key).map(|(_, value)| value)
+    }
+
+    /// The value as the [`rules`](crate::rules) take it. An array or object comes out empty.
+    #[inline]
+    pub fn literal(self) -> Literal<'a> {
+        match self.view() {
+            View::Null => Literal::Null,
+            View::Bool(value) => Literal::Bool(value),
+            View::Number(_) => Literal::Number(self.as_f64().unwrap_or(f64::NAN)),
+            View::Text(text) => Literal::Text(text),
+            View::List(_) => Literal::List(&[]),
+            View::Object(_) => Literal::Object(&[]),
+        }
+    }
+
+    /// As [`literal`](Self::literal), with the first few items or members too: enough for any rule.
+    #[inline]
+    pub fn with_literal<R>(self, rule: impl FnOnce(&Literal<'_>) -> R) -> R {
+        match self.view() {
+            View::List(items) => {
+                rule(&Literal::List(fill(&mut [Literal::Null; 5], items.map(Self::literal))))
+            }
+            View::Object(members) => {
+                let members = members.map(|(key, value)| (key.text(), value.literal()));
+                rule(&Literal::Object(fill(&mut [("", Literal::Null); 3], members)))
+            }
+            _ => rule(&self.literal()),
+        }
+    }
+
+    /// The array of `N` numbers, by [`rules::vector`].
+    #[inline]
+    pub fn as_vector<const N: usize>(self) -> Result<[f32; N], Fault> {
+        let narrow =
+            |item: Self| item.as_f32().map_or(Literal::Null, |n| Literal::Number(n.into()));
+        let items = self.items().ok_or(Fault::Shape)?;
+        rules::vector(&Literal::List(fill(&mut [Literal::Null; 5], items.map(narrow))))
+    }
+
+    /// The target of a reference with this key, by [`rules::reference`].
+    pub fn as_reference(self, key: &str) -> Result<Option<&'a str>, Fault> {
+        let is_set = self.with_literal(|value| Ok(rules::reference(value, key)?.is_some()))?;
+        let mut members = self.members().into_iter().flatten().filter(|_| is_set);
+        Ok(members.find(|(name, _)| rules::same_name(name.text(), key)).map(|(_, to)| to.text()))
+    }
+
+    /// Names it without borrowing the file.
+    #[inline]
+    pub fn id(self) -> NodeId {
+        NodeId::new(self.index)
+    }
+
+    /// Its token; for an array or object, the opening bracket.
+    pub fn span(self) -> Span {
+        let slot = self.slot();
+        let start = slot.start as usize;
+        match slot.tag() {
+            tag::ESCAPED => start..self.json.unescaped[slot.payload()].1 as usize,
+            tag::LIST | tag::OBJECT => start..start + 1,
+            _ => start..start + slot.payload(),
+        }
+    }
+
+    /// An error that points here.
+    #[cold]
+    pub fn error(self, code: u16, message: impl Into<String>) -> Problem {
+        Problem::error(code, &self.json.source, self.span(), message)
+    }
+
+    /// An error that reads "`what` must be `expected`, not" whatever is here.
+    #[cold]
+    pub fn mismatch(self, code: u16, what: &str, expected: &str) -> Problem {
+        let token = &self.json.source.text()[self.span()];
+        let found = match self.view() {
+            View::List(items) => format!("an array of {}", items.count()),
+            View::Object(_) => "an object".to_owned(),
+            _ if token.len() > 60 => format!("{}…", &token[..token.floor_char_boundary(60)]),
+            _ => token.to_owned(),
+        };
+        self.error(code, format!("{what} must be {expected}, not {found}"))
+            .maybe_suggest(self.likely_slip().filter(|_| !expected.contains("string")))
+    }
+
+    fn likely_slip(self) -> Option<String> {
+        let is_number = |text: &str| text.trim().parse::<f64>().is_ok_and(f64::is_finite);
+        let slip = match self.view() {
+            View::Text(text) if is_number(text) || matches!(text, "true" | "false") => {
+                "leave out the quotes"
+            }
+            View::Text(text) if is_number(&text.replacen(',', ".", 1)) => {
+                "write a number with a decimal point, not a comma, and without quotes"
+            }
+            View::List(items) => {
+                // In `[1,5, 2, 3]`, only the commas that separate have a space after them.
+                let spans: Vec<Span> = items.take(9).map(Self::span).collect();
+                let tight = spans.windows(2).filter(|two| two[1].start == two[0].end + 1).count();
+                (tight > 0 && tight + 1 < spans.len())
+                    .then_some("if a comma is meant as a decimal point, write `.`")?
+            }
+            _ => return None,
+        };
+        Some(slip.to_owned())
+    }
+}
+
+/// As many of `items` as there is room for.
+#[inline]
+fn fill<T>(room: &mut [T], items: impl Iterator<Item = T>) -> &[T] {
+    let length = room.iter_mut().zip(items).map(|(place, item)| *place = item).count();
+    &room[..length]
+}
+
+/// Most numbers in a scene are a single digit.
+#[inline]
+fn small_whole(text: &str) -> Option<u8> {
+    if let [digit @ b'0'..=b'9'] = text.as_bytes() { Some(digit - b'0') } else { None }
+}
+
+/// The items of an array.
+#[derive(Clone)]
+pub struct Items<'a> {
+    json: &'a Json,
+    next: usize,
+    end: usize,
+}
+
+impl<'a> Iterator for Items<'a> {
+    type Item = Node<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Node<'a>> {
+        (self.next < self.end).then(|| {
+            let node = Node { json: self.json, index: self.next };
+            let slot = node.slot();
+            self.next = if slot.tag() >= tag::LIST { slot.payload() } else { self.next + 1 };
+            node
+        })
+    }
+}
+
+/// The keys and values of an object.
+#[derive(Clone)]
+pub struct Members<'a>(Items<'a>);
+
+impl<'a> Iterator for Members<'a> {
+    type Item = (Node<'a>, Node<'a>);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        Some((self.0.next()?, self.0.next()?))
+    }
+}

@@ -1,0 +1,27 @@
+//! The files of ignifx, with no knowledge of worlds or component types.
+//!
+//! The runtime and the macros both read scenes through this crate, so they cannot disagree. It is
+//! internal to ignifx and has no stable API.
+//!
+//! A scene goes through these steps, each adding to one list of [`Problems`]:
+//!
+//! 1. [`Source::decode`] turns bytes into text.
+//! 2. [`Json::parse`] checks the syntax.
+//! 3. [`scene::SceneFile::read`] checks the structure.
+//! 4. [`scene::Bundle::gather`] reads the prefabs that it nests, and checks the [`limits`].
+//! 5. [`scene::Bundle::expand`] gives the entities and components that a load would make.
+//!
+//! The caller then checks each component's properties against its type, by the [`rules`].
+
+mod fmt;
+pub mod json;
+pub mod limits;
+mod problem;
+pub mod rules;
+pub mod scene;
+mod source;
+
+pub use fmt::fmt;
+pub use json::{Data, Json, Node, View};
+pub use problem::{Problem, Problems, Severity, code, did_you_mean, nearest};
+pub use source::{Source, Span};

@@ -1,0 +1,14 @@
+//! Bounds on what is read. Each is far above real use, and is checked before the memory is spent.
+
+/// The size of one file, in bytes.
+pub const FILE_BYTES: usize = 512 << 20;
+/// How many arrays and objects may be open at once.
+pub const JSON_DEPTH: usize = 128;
+/// How many prefabs may lie inside one another.
+pub const PREFAB_DEPTH: usize = 128;
+/// Entity entries in a scene, counting those of a prefab once per instance.
+pub const ENTITIES: u64 = 2_000_000;
+/// The text of a scene in bytes, counting that of a prefab once per instance.
+pub const EXPANDED_BYTES: u64 = 2 << 30;
+/// How many errors, and how many warnings, are listed for one file.
+pub const PROBLEMS: usize = 10_000;

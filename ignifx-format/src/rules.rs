@@ -1,0 +1,223 @@
+//! What a file may hold for each kind of field.
+//!
+//! Every rule is a `const fn` over a [`Literal`], so that the compiler can apply to a constant the
+//! very code that the loader applies at run time.
+
+use crate::code;
+
+/// A JSON value that a macro can emit as a constant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Literal<'a> {
+    /// `null`
+    Null,
+    /// `true` or `false`
+    Bool(bool),
+    /// A number.
+    Number(f64),
+    /// A string.
+    Text(&'a str),
+    /// An array.
+    List(&'a [Literal<'a>]),
+    /// An object.
+    Object(&'a [(&'a str, Literal<'a>)]),
+}
+
+/// Why a value is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// It has the wrong type or shape.
+    Shape,
+    /// It is too large to be finite.
+    NotFinite,
+    /// It has a fraction, and the field is an integer.
+    NotWhole,
+    /// It does not fit the field's integer type.
+    Overflow,
+    /// It is below the minimum.
+    Below,
+    /// It is above the maximum.
+    Above,
+    /// It is none of the enum's names.
+    UnknownName,
+}
+
+impl Fault {
+    /// The number after `IGX-`.
+    pub const fn code(self) -> u16 {
+        match self {
+            Self::Shape => code::WRONG_TYPE,
+            Self::NotFinite => code::NOT_FINITE,
+            _ => code::OUT_OF_RANGE,
+        }
+    }
+}
+
+/// Whether two strings are the same, byte for byte.
+pub const fn same_text(a: &str, b: &str) -> bool {
+    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b) {
+        if *x != *y {
+            return false;
+        }
+        (a, b) = (a_rest, b_rest);
+    }
+    a.is_empty() && b.is_empty()
+}
+
+/// Whether two names differ only in ASCII case and word separators, as `hitPoints`, `hit_points`
+/// and `HitPoints` do. An exact match, where there is one, goes first.
+pub const fn same_name(a: &str, b: &str) -> bool {
+    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    loop {
+        match (a, b) {
+            ([b'_' | b'-', rest @ ..], _) => a = rest,
+            (_, [b'_' | b'-', rest @ ..]) => b = rest,
+            ([x, a_rest @ ..], [y, b_rest @ ..]) if x.eq_ignore_ascii_case(y) => {
+                (a, b) = (a_rest, b_rest);
+            }
+            _ => return a.is_empty() && b.is_empty(),
+        }
+    }
+}
+
+/// Which of `names` is meant: the exact one, or else the first that is the [`same_name`].
+#[inline]
+pub const fn find_name(written: &str, names: &[&str]) -> Option<usize> {
+    let (mut index, mut loose) = (0, None);
+    while index < names.len() {
+        if names[index].len() == written.len() && same_text(written, names[index]) {
+            return Some(index);
+        }
+        index += 1;
+    }
+    while index > 0 {
+        index -= 1;
+        if same_name(written, names[index]) {
+            loose = Some(index);
+        }
+    }
+    loose
+}
+
+/// The types that a number field can have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Number {
+    F32,
+    F64,
+    I32,
+    U32,
+}
+
+/// A finite number of type `kind` within the bounds. `5.0` will do for an integer.
+#[inline]
+pub const fn number(
+    value: &Literal<'_>,
+    kind: Number,
+    min: Option<f64>,
+    max: Option<f64>,
+) -> Result<f64, Fault> {
+    // An `f32` at its bound must pass, whichever way the two were rounded.
+    const fn stored(value: f64, kind: Number) -> f64 {
+        if matches!(kind, Number::F32) { value as f32 as f64 } else { value }
+    }
+    let Literal::Number(value) = *value else { return Err(Fault::Shape) };
+    let held = stored(value, kind);
+    match (kind, min, max) {
+        _ if !held.is_finite() => Err(Fault::NotFinite),
+        (Number::I32 | Number::U32, ..) if value % 1.0 != 0.0 => Err(Fault::NotWhole),
+        (_, Some(min), _) if held < stored(min, kind) => Err(Fault::Below),
+        (_, _, Some(max)) if held > stored(max, kind) => Err(Fault::Above),
+        (Number::I32, ..) if value as i32 as f64 != value => Err(Fault::Overflow),
+        (Number::U32, ..) if value as u32 as f64 != value => Err(Fault::Overflow),
+        _ => Ok(value),
+    }
+}
+
+/// An array of exactly `N` finite numbers.
+#[inline]
+pub const fn vector<const N: usize>(value: &Literal<'_>) -> Result<[f32; N], Fault> {
+    let Literal::List(items) = *value else { return Err(Fault::Shape) };
+    if items.len() != N {
+        return Err(Fault::Shape);
+    }
+    let (mut vector, mut index) = ([0.0; N], 0);
+    while index < N {
+        match number(&items[index], Number::F32, None, None) {
+            Ok(value) => vector[index] = value as f32,
+            Err(fault) => return Err(fault),
+        }
+        index += 1;
+    }
+    Ok(vector)
+}
+
+/// Four sRGB channels from 0 to 1, three for an opaque colour, or a [`hex_color`].
+pub const fn color(value: &Literal<'_>) -> Result<[f32; 4], Fault> {
+    let channels = match *value {
+        Literal::Text(text) => return hex_color(text),
+        Literal::List(&[r, g, b]) => vector(&Literal::List(&[r, g, b, Literal::Number(1.0)])),
+        _ => vector(value),
+    };
+    match channels {
+        Ok([r, g, b, a]) if r.min(g).min(b).min(a) < 0.0 => Err(Fault::Below),
+        Ok([r, g, b, a]) if r.max(g).max(b).max(a) > 1.0 => Err(Fault::Above),
+        other => other,
+    }
+}
+
+/// `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`.
+pub const fn hex_color(text: &str) -> Result<[f32; 4], Fault> {
+    let [b'#', digits @ ..] = text.as_bytes() else { return Err(Fault::Shape) };
+    let width = match digits.len() {
+        3 | 4 => 1,
+        6 | 8 => 2,
+        _ => return Err(Fault::Shape),
+    };
+    let (mut channels, mut index) = ([1.0; 4], 0);
+    while index * width < digits.len() {
+        let (high, low) = (digits[index * width] as char, digits[(index + 1) * width - 1] as char);
+        let (Some(high), Some(low)) = (high.to_digit(16), low.to_digit(16)) else {
+            return Err(Fault::Shape);
+        };
+        channels[index] = (high * 16 + low) as f32 / 255.0;
+        index += 1;
+    }
+    Ok(channels)
+}
+
+/// The index of an enum's name, in any letter case.
+pub const fn enum_name(value: &Literal<'_>, names: &[&str]) -> Result<usize, Fault> {
+    let Literal::Text(written) = *value else { return Err(Fault::Shape) };
+    match find_name(written, names) {
+        Some(index) => Ok(index),
+        None => Err(Fault::UnknownName),
+    }
+}
+
+/// The key of a reference to an entity.
+pub const ENTITY: &str = "$entity";
+/// The key of a reference to a component.
+pub const COMPONENT: &str = "$component";
+/// The key of a reference to an asset.
+pub const ASSET: &str = "$asset";
+
+/// `null`, or `{key: target}` where `key` is [`ENTITY`], [`COMPONENT`] or [`ASSET`]. The last may
+/// have a `"type"` beside it.
+pub const fn reference<'a>(value: &Literal<'a>, key: &str) -> Result<Option<&'a str>, Fault> {
+    use Literal::{Null, Object, Text};
+    match *value {
+        Null => Ok(None),
+        Object(&[(name, Text(target))]) if same_name(name, key) => Ok(Some(target)),
+        Object(&[(a, Text(first)), (b, Text(second))]) if same_text(key, ASSET) => {
+            if same_name(a, key) && same_name(b, "type") {
+                Ok(Some(first))
+            } else if same_name(b, key) && same_name(a, "type") {
+                Ok(Some(second))
+            } else {
+                Err(Fault::Shape)
+            }
+        }
+        _ => Err(Fault::Shape),
+    }
+}

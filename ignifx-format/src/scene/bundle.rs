@@ -1,0 +1,120 @@
+//! A scene together with every prefab that it nests.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Instance, SceneFile};
+use crate::{Problem, Problems, Source, code, limits};
+
+/// A scene and its prefabs, known to have no cycle and to be within the limits.
+#[derive(Clone, Debug)]
+pub struct Bundle {
+    /// The file that was asked for.
+    pub root: Arc<SceneFile>,
+    /// The prefabs that could be read, by address.
+    pub prefabs: BTreeMap<String, Arc<SceneFile>>,
+}
+
+impl Bundle {
+    /// Reads the prefabs that `root` nests, each once. `read` gives the bytes at an address, or
+    /// says why it cannot. A cycle, or a scene that is too large, gives `None`.
+    pub fn gather(
+        root: SceneFile,
+        read: &mut dyn FnMut(&str) -> Result<Vec<u8>, String>,
+        problems: &mut Problems,
+    ) -> Option<Self> {
+        let mut gatherer = Gatherer { read, problems, known: BTreeMap::new(), open: Vec::new() };
+        let measured = gatherer.measure(&root);
+        let prefabs = gatherer.known.into_iter().filter_map(|(at, known)| Some((at, known?.0)));
+        problems.take(measured)?;
+        Some(Self { root: Arc::new(root), prefabs: prefabs.collect() })
+    }
+
+    /// A scene whose one entity is an instance of this one, which is at `address`.
+    pub fn instance_of(&self, address: &str) -> Option<Self> {
+        let address_text = crate::Data::text(address).to_text();
+        let text = format!(
+            r#"{{"format": "{}", "formatVersion": {},
+                "entities": [{{"instance": {{"scene": {{"$asset": {address_text}}}}}}}]}}"#,
+            super::FORMAT,
+            super::FORMAT_VERSION,
+        );
+        let root = SceneFile::read(Source::new(address, text), &mut Problems::default())?;
+        let mut prefabs = self.prefabs.clone();
+        prefabs.insert(root.instances.first()?.address.clone(), self.root.clone());
+        Some(Self { root: Arc::new(root), prefabs })
+    }
+}
+
+/// What a file would come to if it were expanded.
+#[derive(Clone, Copy)]
+struct Size {
+    entities: u64,
+    bytes: u64,
+    depth: usize,
+}
+
+struct Gatherer<'a> {
+    read: &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>,
+    problems: &'a mut Problems,
+    known: BTreeMap<String, Option<(Arc<SceneFile>, Size)>>,
+    /// The addresses being measured, outermost first.
+    open: Vec<String>,
+}
+
+impl Gatherer<'_> {
+    fn measure(&mut self, file: &SceneFile) -> Result<Size, Problem> {
+        let bytes = file.json.source().text().len() as u64;
+        let mut size = Size { entities: file.entities.len() as u64, bytes, depth: 0 };
+        for instance in &file.instances {
+            let Some(inner) = self.prefab(file, instance)? else { continue };
+            size.entities += inner.entities;
+            size.bytes += inner.bytes;
+            size.depth = size.depth.max(inner.depth + 1);
+            let excess = if size.entities > limits::ENTITIES {
+                format!("has more than {} entities", limits::ENTITIES)
+            } else if size.bytes > limits::EXPANDED_BYTES {
+                format!("is more than {} GiB of text", limits::EXPANDED_BYTES >> 30)
+            } else if size.depth > limits::PREFAB_DEPTH {
+                return Err(too_deep(file, instance));
+            } else {
+                continue;
+            };
+            let message =
+                format!("with its prefabs expanded, the scene {excess}, which is the limit");
+            return Err(file.json.node(instance.scene).error(code::LIMIT, message));
+        }
+        Ok(size)
+    }
+
+    fn prefab(&mut self, file: &SceneFile, instance: &Instance) -> Result<Option<Size>, Problem> {
+        let (address, node) = (&instance.address, file.json.node(instance.scene));
+        if let Some(known) = self.known.get(address) {
+            return Ok(known.as_ref().map(|(_, size)| *size));
+        }
+        if let Some(first) = self.open.iter().position(|open| open == address) {
+            let cycle = self.open[first..].join(" → ");
+            let message = format!("a prefab contains an instance of itself: {cycle} → {address}");
+            return Err(node.error(code::PREFAB_CYCLE, message));
+        }
+        if self.open.len() == limits::PREFAB_DEPTH {
+            return Err(too_deep(file, instance));
+        }
+        let source = (self.read)(address)
+            .map_err(|why| format!("the prefab `{address}` cannot be read: {why}"))
+            .map_err(|message| node.error(code::MISSING_PREFAB, message))
+            .and_then(|bytes| Source::decode(address, bytes));
+        let prefab =
+            self.problems.take(source).and_then(|text| SceneFile::read(text, self.problems));
+        self.open.push(address.clone());
+        let size = prefab.as_ref().map(|prefab| self.measure(prefab)).transpose()?;
+        self.open.pop();
+        self.known.insert(address.clone(), prefab.map(Arc::new).zip(size));
+        Ok(size)
+    }
+}
+
+fn too_deep(file: &SceneFile, instance: &Instance) -> Problem {
+    let message = format!("prefabs are nested past the limit of {} deep", limits::PREFAB_DEPTH);
+    file.json.node(instance.scene).error(code::LIMIT, message)
+}

@@ -1,0 +1,187 @@
+//! A scene with its instances expanded: what a load would make.
+
+use std::ops::Range;
+
+use super::file::Entry;
+use super::path::{escape, unescape};
+use super::{ComponentEntry, EntityEntry, Instance, Op, Override, Properties, SceneFile};
+use crate::Node;
+
+/// Entities and components, with every override applied except those to fields, which need the
+/// component's type and so are listed as [`Patch`]es.
+pub struct Expansion<'a> {
+    /// The outermost file, then one for each instance.
+    pub scopes: Vec<Scope<'a>>,
+    /// Depth first, siblings in order.
+    pub entities: Vec<Entity<'a>>,
+    /// By entity, then in each entity's order.
+    pub components: Vec<Component<'a>>,
+}
+
+/// One copy of one file. Its uids name the entities and components of that copy.
+pub struct Scope<'a> {
+    /// The file.
+    pub file: &'a SceneFile,
+    /// The scope that holds the instance, and the instance's entity entry there.
+    pub outer: Option<(u32, u32)>,
+    /// The entry of the only root, if the instance's entity has become that root.
+    pub root: Option<u32>,
+    /// For each override of the instance, what it reached.
+    pub applied: Vec<Option<Applied>>,
+    /// For each entity entry: what it became, and the scope of its instance.
+    pub(super) entities: Vec<(Option<u32>, Option<u32>)>,
+    /// For each component entry: what it became.
+    pub(super) components: Vec<Option<u32>>,
+}
+
+/// What an override reached, if that is still there once all of them have been applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Applied {
+    /// A property of this entity.
+    Entity(u32),
+    /// This component: its flag, a field, or the whole of it if it was added.
+    Component(u32),
+}
+
+/// An entity that a load would make.
+#[derive(Clone)]
+pub struct Entity<'a> {
+    /// The outermost scope with an entry for it. The root of an instance has one further in too.
+    pub scope: u32,
+    /// That entry.
+    pub entry: u32,
+    /// An earlier entity.
+    pub parent: Option<u32>,
+    /// Its name: the one given, or that of the prefab that it contains.
+    pub name: Option<&'a str>,
+    /// What the files say of it.
+    pub properties: Properties<Node<'a>>,
+    /// Its part of [`Expansion::components`].
+    pub components: Range<u32>,
+}
+
+/// A component that a load would make.
+#[derive(Clone)]
+pub struct Component<'a> {
+    /// The scope that declares it, in which its `props` resolve their references.
+    pub scope: u32,
+    /// Its entry there.
+    pub entry: u32,
+    /// The entity that it is on.
+    pub entity: u32,
+    /// Whether it starts enabled.
+    pub enabled: bool,
+    /// Overrides of its fields, to apply in order.
+    pub patches: Vec<Patch<'a>>,
+}
+
+/// An override of one field, or of part of one.
+#[derive(Clone, Copy)]
+pub struct Patch<'a> {
+    /// The override.
+    pub source: &'a Override,
+    /// The field's name, then keys or indices within it.
+    pub keys: &'a [String],
+    /// The value, unless the operation is [`Op::Remove`].
+    pub value: Option<Node<'a>>,
+    /// The path, for messages.
+    pub path: Node<'a>,
+    /// The scope that it is written in, where its references resolve.
+    pub scope: u32,
+    /// The scope of its instance, where they resolve failing that.
+    pub instance: u32,
+}
+
+impl Patch<'_> {
+    /// What it does.
+    pub fn op(&self) -> Op {
+        self.source.op
+    }
+}
+
+impl<'a> Expansion<'a> {
+    /// The file of a scope.
+    #[inline]
+    pub fn file(&self, scope: u32) -> &'a SceneFile {
+        self.scopes[scope as usize].file
+    }
+
+    /// An entity's outermost entry.
+    #[inline]
+    pub fn entity_entry(&self, entity: &Entity<'_>) -> &'a EntityEntry {
+        &self.file(entity.scope).entities[entity.entry as usize]
+    }
+
+    /// A component's entry.
+    #[inline]
+    pub fn component_entry(&self, component: &Component<'_>) -> &'a ComponentEntry {
+        &self.file(component.scope).components[component.entry as usize]
+    }
+
+    /// The `instance` of an entity's outermost entry, and the scope that it made.
+    pub fn instance(&self, entity: &Entity<'_>) -> Option<(&'a Instance, u32)> {
+        let inner = self.scopes[entity.scope as usize].entities[entity.entry as usize].1?;
+        let instance = self.entity_entry(entity).instance?;
+        Some((&self.file(entity.scope).instances[instance as usize], inner))
+    }
+
+    /// The entity that a reference written in `scope` names: a uid, or a path into instances.
+    pub fn find_entity(&self, scope: u32, reference: &str) -> Option<u32> {
+        match self.find(scope, reference)? {
+            (scope, Entry::Entity(entry)) => self.scopes[scope as usize].entities[entry as usize].0,
+            _ => None,
+        }
+    }
+
+    /// The component that a reference written in `scope` names.
+    pub fn find_component(&self, scope: u32, reference: &str) -> Option<u32> {
+        match self.find(scope, reference)? {
+            (scope, Entry::Component(at)) => self.scopes[scope as usize].components[at as usize],
+            _ => None,
+        }
+    }
+
+    /// How a file refers to `uid` of `scope`, given what it calls the outermost instance.
+    pub fn reference(&self, instance: &str, scope: u32, uid: &str) -> String {
+        let inner = self.uids(scope, uid);
+        let uids = std::iter::once(instance).chain(inner.iter().map(String::as_str));
+        uids.map(escape).collect::<Vec<_>>().join("/")
+    }
+
+    /// The uids that lead from the outermost instance to `uid` of `scope`.
+    pub fn uids(&self, mut scope: u32, uid: &str) -> Vec<String> {
+        let mut uids = vec![uid.to_owned()];
+        while let Some((outer @ 1.., entry)) = self.scopes[scope as usize].outer {
+            uids.push(self.file(outer).entity_uid(entry).into_owned());
+            scope = outer;
+        }
+        uids.reverse();
+        uids
+    }
+
+    fn find(&self, scope: u32, reference: &str) -> Option<(u32, Entry)> {
+        // A uid may itself contain a slash.
+        let whole = self.file(scope).find(reference).map(|entry| (scope, entry));
+        whole.or_else(|| self.follow(scope, reference.split('/').map(unescape)))
+    }
+
+    pub(super) fn follow(
+        &self,
+        scope: u32,
+        uids: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Option<(u32, Entry)> {
+        let mut uids = uids.into_iter();
+        let first = (scope, self.file(scope).find(uids.next()?.as_ref())?);
+        uids.try_fold(first, |(outer, entry), uid| {
+            let Entry::Entity(entry) = entry else { return None };
+            let inner = self.scopes[outer as usize].entities[entry as usize].1?;
+            let find = |scope| Some((scope, self.file(scope).find(uid.as_ref())?));
+            // A component that an override adds is declared outside the instance that it is in.
+            let added = |(_, entry): &(u32, Entry)| match entry {
+                Entry::Component(at) => self.file(outer).components[*at as usize].owner.is_none(),
+                Entry::Entity(_) => false,
+            };
+            find(inner).or_else(|| find(outer).filter(added))
+        })
+    }
+}

@@ -1,0 +1,241 @@
+//! One scene file, as it is written.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use sha2::{Digest, Sha256};
+
+use super::{Op, OverridePath, Property};
+use crate::json::NodeId;
+use crate::{Json, Node};
+
+/// A scene or prefab whose structure has been checked.
+#[derive(Debug)]
+pub struct SceneFile {
+    /// The parsed text, which the entries point into.
+    pub json: Json,
+    /// The file's `name`, or else its file name up to the first dot.
+    pub name: String,
+    /// The items of `entities`.
+    pub entities: Vec<EntityEntry>,
+    /// The components of those, and the ones that overrides add.
+    pub components: Vec<ComponentEntry>,
+    /// The `instance` of each entity that has one.
+    pub instances: Vec<Instance>,
+    /// Whether any entity, transform or component has a key that the format does not know.
+    pub has_unknown_keys: bool,
+    pub(super) uids: Uids,
+    pub(super) hash: OnceLock<String>,
+}
+
+/// An item of `entities`.
+#[derive(Debug)]
+pub struct EntityEntry {
+    /// The object.
+    pub node: NodeId,
+    /// Its `uid`, a string.
+    pub uid: Option<NodeId>,
+    /// Its `parent`, a string.
+    pub parent: Option<NodeId>,
+    /// What it says of name, flags, layer, tags and transform.
+    pub properties: Properties<NodeId>,
+    /// Its own components, in [`SceneFile::components`].
+    pub components: Range<u32>,
+    /// Its place in [`SceneFile::instances`].
+    pub instance: Option<u32>,
+}
+
+/// The [`Property`] values that are given. `name` and `layer` are strings, `tags` an array of them.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct Properties<N> {
+    pub name: Option<N>,
+    pub active: Option<bool>,
+    pub is_static: Option<bool>,
+    pub layer: Option<N>,
+    pub tags: Option<N>,
+    pub position: Option<[f32; 3]>,
+    pub rotation: Option<[f32; 4]>,
+    pub scale: Option<[f32; 3]>,
+}
+
+impl<N> Properties<N> {
+    pub(super) const NONE: Self = Self {
+        name: None,
+        active: None,
+        is_static: None,
+        layer: None,
+        tags: None,
+        position: None,
+        rotation: None,
+        scale: None,
+    };
+
+    /// Whether `property` is given.
+    pub fn has(&self, property: Property) -> bool {
+        match property {
+            Property::Name => self.name.is_some(),
+            Property::Active => self.active.is_some(),
+            Property::Static => self.is_static.is_some(),
+            Property::Layer => self.layer.is_some(),
+            Property::Tags => self.tags.is_some(),
+            Property::Position => self.position.is_some(),
+            Property::Rotation => self.rotation.is_some(),
+            Property::Scale => self.scale.is_some(),
+        }
+    }
+}
+
+impl<'a> Properties<Node<'a>> {
+    /// Takes whatever `top`, which is in `json`, gives.
+    pub(super) fn overlay(&mut self, top: &Properties<NodeId>, json: &'a Json) {
+        let node = |id: Option<NodeId>| id.map(|id| json.node(id));
+        *self = Self {
+            name: node(top.name).or(self.name),
+            active: top.active.or(self.active),
+            is_static: top.is_static.or(self.is_static),
+            layer: node(top.layer).or(self.layer),
+            tags: node(top.tags).or(self.tags),
+            position: top.position.or(self.position),
+            rotation: top.rotation.or(self.rotation),
+            scale: top.scale.or(self.scale),
+        };
+    }
+}
+
+/// An item of `components`.
+#[derive(Debug)]
+pub struct ComponentEntry {
+    /// The object.
+    pub node: NodeId,
+    /// Its `uid`, a string.
+    pub uid: Option<NodeId>,
+    /// Its `type`, a string.
+    pub type_id: NodeId,
+    /// Its `schemaVersion`, or 1.
+    pub schema_version: u32,
+    /// Its `enabled`, or true.
+    pub enabled: bool,
+    /// Its `props`, an object.
+    pub props: Option<NodeId>,
+    /// The entity that lists it, unless an override adds it.
+    pub owner: Option<u32>,
+}
+
+/// An entity's `instance`.
+#[derive(Debug)]
+pub struct Instance {
+    /// The object.
+    pub node: NodeId,
+    /// Its `scene`.
+    pub scene: NodeId,
+    /// The address in `scene`, with forward slashes.
+    pub address: String,
+    /// Its `hash`, a string.
+    pub hash: Option<NodeId>,
+    /// Its `overrides`.
+    pub overrides: Vec<Override>,
+}
+
+/// An item of `overrides`.
+#[derive(Debug)]
+pub struct Override {
+    /// The object.
+    pub node: NodeId,
+    /// Its `path`, a string.
+    pub path_node: NodeId,
+    /// The path, parsed.
+    pub path: OverridePath,
+    /// Its `op`.
+    pub op: Op,
+    /// Its `schemaVersion`: the version of the component that the value was written for.
+    pub schema_version: Option<u32>,
+    /// What it does.
+    pub action: Action,
+}
+
+/// What an [`Override`] does to its target.
+#[derive(Debug)]
+pub enum Action {
+    /// Removes the entity or component.
+    Remove,
+    /// Sets one property of the entity.
+    Set(Properties<NodeId>),
+    /// Adds this one of [`SceneFile::components`].
+    AddComponent(u32),
+    /// Enables or disables the component.
+    Enable(bool),
+    /// Changes a field, which takes a value unless the operation removes.
+    Patch(Option<NodeId>),
+}
+
+/// An entry that a uid can name.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Entry {
+    Entity(u32),
+    Component(u32),
+}
+
+#[derive(Debug)]
+pub(super) struct Uids(HashTable<(NodeId, Entry)>);
+
+impl Uids {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self(HashTable::with_capacity(capacity))
+    }
+
+    /// Adds `uid`, or gives the earlier one that is spelled the same.
+    pub fn insert(&mut self, json: &Json, uid: Node<'_>, entry: Entry) -> Option<NodeId> {
+        let (written, text) = (uid.text(), |(id, _): &(NodeId, Entry)| json.node(*id).text());
+        let place = self.0.entry(
+            FxBuildHasher.hash_one(written),
+            |other| text(other) == written,
+            |other| FxBuildHasher.hash_one(text(other)),
+        );
+        Some(place.or_insert((uid.id(), entry)).get().0).filter(|first| *first != uid.id())
+    }
+}
+
+impl SceneFile {
+    /// `sha256:` and the digest of the canonical text, so that layout and comments do not count.
+    pub fn hash(&self) -> &str {
+        self.hash.get_or_init(|| {
+            let digest = Sha256::digest(crate::fmt::without_comments(&self.json));
+            digest.iter().fold("sha256:".to_owned(), |mut text, byte| {
+                _ = write!(text, "{byte:02x}");
+                text
+            })
+        })
+    }
+
+    /// The uid of an entity. One that has none goes by its position: `#0`, `#1`.
+    pub fn entity_uid(&self, index: u32) -> Cow<'_, str> {
+        let uid = self.entities[index as usize].uid;
+        uid.map_or_else(|| format!("#{index}").into(), |id| self.json.node(id).text().into())
+    }
+
+    /// The uid of a component. One that has none goes by its position in the file: `#c0`, `#c1`.
+    pub fn component_uid(&self, index: u32) -> Cow<'_, str> {
+        let uid = self.components[index as usize].uid;
+        uid.map_or_else(|| format!("#c{index}").into(), |id| self.json.node(id).text().into())
+    }
+
+    pub(super) fn find(&self, uid: &str) -> Option<Entry> {
+        let is_it = |(id, _): &(NodeId, Entry)| self.json.node(*id).text() == uid;
+        if let Some((_, entry)) = self.uids.0.find(FxBuildHasher.hash_one(uid), is_it) {
+            return Some(*entry);
+        }
+        let position = uid.strip_prefix('#')?;
+        let index: u32 = position.trim_start_matches('c').parse().ok()?;
+        if position.starts_with('c') {
+            self.components.get(index as usize)?.uid.is_none().then_some(Entry::Component(index))
+        } else {
+            self.entities.get(index as usize)?.uid.is_none().then_some(Entry::Entity(index))
+        }
+    }
+}

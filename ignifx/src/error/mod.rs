@@ -4,6 +4,7 @@ mod code;
 mod codes;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use code::Code;
 pub(crate) use code::codes;
@@ -16,12 +17,14 @@ pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 /// Something that went wrong, with a [`Code`] and a message that names the cause.
 ///
 /// It prints as `IGX-0306: …`.
+#[derive(Clone)]
 pub struct Error(Box<Details>);
 
+#[derive(Clone)]
 struct Details {
     code: Code,
     message: String,
-    cause: Option<Cause>,
+    cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 impl Error {
@@ -34,7 +37,7 @@ impl Error {
     /// Keeps `cause` as this error's [`source`](std::error::Error::source).
     #[must_use]
     pub fn caused_by(mut self, cause: impl Into<Cause>) -> Self {
-        self.0.cause = Some(cause.into());
+        self.0.cause = Some(cause.into().into());
         self
     }
 

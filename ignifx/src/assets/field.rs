@@ -1,0 +1,39 @@
+//! Asset handles as schema fields.
+
+use std::rc::Rc;
+
+use super::{AnyAsset, Asset, AssetType};
+use crate::schema::{AssetKind, AssetValue, Field, Kind, Value};
+use crate::{Code, Error, Result};
+
+impl From<AnyAsset> for Value {
+    fn from(asset: AnyAsset) -> Self {
+        let Some(key) = asset.key() else { return Self::None };
+        let address = (!key.address.is_memory()).then(|| key.address.as_str().into());
+        Self::Asset(AssetValue::new(address, Rc::new(asset)))
+    }
+}
+
+impl<T: AssetType> Field for Asset<T> {
+    const KIND: Kind = Kind::Asset(AssetKind::of::<T>(Some(T::NAME)));
+
+    fn initial() -> Self {
+        Self::default()
+    }
+
+    fn to_value(&self) -> Value {
+        AnyAsset::clone(self).into()
+    }
+
+    fn from_value(value: Value) -> Result<Self> {
+        let handle = match &value {
+            Value::None => return Ok(Self::default()),
+            Value::Asset(asset) => asset.handle().downcast_ref::<AnyAsset>(),
+            _ => None,
+        };
+        let handle = handle.ok_or_else(|| Self::KIND.mismatch(&value))?;
+        handle.downcast().ok_or_else(|| {
+            Error::new(Code::WRONG_TYPE, format!("expected a {}, found {handle:?}", T::NAME))
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! What a loader is given.
+
+use std::any::TypeId;
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use serde::de::DeserializeOwned;
+
+use super::address::Address;
+use super::kind::{AssetInfo, Value};
+use super::root::Opened;
+use super::table::{Decoded, Job, Parts};
+use super::workers::Shared;
+use super::{AnyAsset, Asset, AssetType, LoadError};
+use crate::Result;
+
+/// Reads are cut to this, so that progress moves and a cancelled load stops soon.
+const CHUNK: usize = 1 << 20;
+
+/// The file that a loader is decoding, and its way to other assets.
+///
+/// Take it whole with [`bytes`](Self::bytes), [`text`](Self::text) or [`json`](Self::json), or
+/// stream it through [`Read`].
+pub struct AssetFile<'a> {
+    shared: &'a Arc<Shared>,
+    job: &'a Job,
+    opened: Opened,
+    parts: Parts,
+    dependencies: Vec<AnyAsset>,
+}
+
+impl<'a> AssetFile<'a> {
+    pub(super) fn open(shared: &'a Arc<Shared>, job: &'a Job) -> Result<Self> {
+        let opened = shared.root.open(job.slot.key.address.path())?;
+        job.slot.meter.size.store(opened.size, Relaxed);
+        Ok(Self { shared, job, opened, parts: Parts::new(), dependencies: Vec::new() })
+    }
+
+    pub(super) fn into_decoded(self, value: Value) -> Decoded {
+        Decoded { value, parts: self.parts, dependencies: self.dependencies }
+    }
+
+    /// The file's address, without any `#fragment`.
+    pub fn address(&self) -> &str {
+        self.job.slot.key.address.path()
+    }
+
+    /// What follows `#` in the address, for a loader that has no parts.
+    pub fn fragment(&self) -> Option<&str> {
+        self.job.slot.key.address.fragment()
+    }
+
+    /// The file's size in bytes, known before anything is read.
+    pub fn size(&self) -> u64 {
+        self.opened.size
+    }
+
+    /// Reads the rest of the file.
+    pub fn bytes(&mut self) -> Result<Vec<u8>, LoadError> {
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(usize::try_from(self.size())?)?;
+        self.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Reads the rest as text: UTF-8 or UTF-16, with any byte-order mark left out.
+    pub fn text(&mut self) -> Result<String, LoadError> {
+        Ok(String::from_utf8(self.bytes()?)?)
+    }
+
+    /// Reads the rest as JSON.
+    pub fn json<T: DeserializeOwned>(&mut self) -> Result<T, LoadError> {
+        Ok(serde_json::from_str(&self.text()?)?)
+    }
+
+    /// The address of `path`, which is relative to this file's folder.
+    pub fn sibling(&self, path: &str) -> String {
+        match self.address().rsplit_once('/') {
+            Some((folder, _)) => format!("{folder}/{path}"),
+            None => path.to_owned(),
+        }
+    }
+
+    /// Reads another file now, such as the buffer that belongs to a model.
+    pub fn read_other(&self, address: &str) -> Result<Vec<u8>, LoadError> {
+        let mut bytes = Vec::new();
+        self.shared.root.open(Address::parse(address)?.path())?.reader.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Loads another asset, which this one then keeps loaded. This one is delivered only with it,
+    /// and fails if it fails. The handle is for storing: its value is not there yet.
+    pub fn dependency<T: AssetType>(&mut self, address: &str) -> Asset<T> {
+        self.depend(address, T::__INFO).typed()
+    }
+
+    /// A [`dependency`](Self::dependency) whose type is known only at run time.
+    pub fn dependency_of_type(&mut self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
+        let kind = self.shared.kinds.by_type(type_id, address)?;
+        Ok(self.depend(address, kind))
+    }
+
+    /// A [`dependency`](Self::dependency) whose type follows from its extension.
+    pub fn dependency_any(&mut self, address: &str) -> Result<AnyAsset> {
+        let kind = self.shared.kinds.by_extension(&Address::parse(address)?)?;
+        Ok(self.depend(address, kind))
+    }
+
+    /// Offers `value` at the address `file#name`. See [`Load::HAS_PARTS`](super::Load::HAS_PARTS).
+    pub fn part<T: AssetType>(&mut self, name: impl Into<String>, value: T) -> Arc<T> {
+        let value = Arc::new(value);
+        self.parts.insert(name.into(), (T::__INFO, value.clone()));
+        value
+    }
+
+    /// Says how far the load has come, from 0 to 1, in place of the share of bytes read.
+    pub fn set_progress(&self, fraction: f32) {
+        if fraction >= 0.0 {
+            self.job.slot.meter.reported.store(fraction.max(f32::MIN_POSITIVE).to_bits(), Relaxed);
+        }
+    }
+
+    fn depend(&mut self, address: &str, kind: &'static AssetInfo) -> AnyAsset {
+        let held = self.shared.request(address, kind, self.job.priority);
+        let handle = held.uncounted();
+        self.dependencies.push(held);
+        handle
+    }
+}
+
+impl Read for AssetFile<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.job.slot.is_retired() {
+            return Err(io::Error::other("the asset is no longer wanted"));
+        }
+        let end = buffer.len().min(CHUNK);
+        let count = self.opened.reader.read(&mut buffer[..end])?;
+        self.job.slot.meter.read.fetch_add(count as u64, Relaxed);
+        Ok(count)
+    }
+}

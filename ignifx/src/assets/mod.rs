@@ -1,0 +1,39 @@
+//! Files that a game loads, shares and unloads: see `docs/assets.md`.
+
+mod address;
+mod batch;
+mod codes;
+mod collect;
+mod field;
+mod file;
+mod handle;
+pub(crate) mod kind;
+mod options;
+mod progress;
+mod root;
+mod service;
+mod settle;
+mod slot;
+mod table;
+mod workers;
+
+pub use batch::AssetBatch;
+pub use file::AssetFile;
+pub use handle::{AnyAsset, Asset, LoadState};
+pub use kind::{AssetType, Load, LoadError};
+pub use options::AssetOptions;
+pub use progress::LoadProgress;
+pub use root::AssetRoot;
+pub use service::{Assets, Delivery};
+
+/// An [`AssetRoot`] holding a folder's files inside the binary. The path is relative to the
+/// package's `Cargo.toml`, and names that start with a dot are left out.
+///
+/// Editing a file rebuilds the game. Cargo notices an added file only if a build script prints
+/// `cargo::rerun-if-changed=assets`, or at the next rebuild.
+#[macro_export]
+macro_rules! embed_assets {
+    ($folder:literal) => {
+        $crate::assets::AssetRoot::embedded($crate::__private::embedded_files!($folder))
+    };
+}

@@ -1,0 +1,317 @@
+//! The game thread's side of loading.
+
+use std::any::TypeId;
+use std::cell::Cell;
+use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use super::address::{Address, fold};
+use super::kind::{AssetInfo, Kinds};
+use super::slot::{Key, Status};
+use super::workers::{Shared, panicked};
+use super::{AnyAsset, Asset, AssetBatch, AssetOptions, AssetRoot, AssetType, LoadProgress};
+use crate::{Code, Error, Result};
+
+/// Loads, shares and unloads an app's assets.
+///
+/// Files are read and decoded on other threads. What they yield becomes visible at one point of
+/// the frame, the *delivery* in `PreUpdate`.
+pub struct Assets {
+    shared: Arc<Shared>,
+    blocking: Cell<bool>,
+    unload_delay: Cell<f32>,
+    priority: Cell<i32>,
+    added: Cell<u64>,
+}
+
+/// What one delivery has to tell the game.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Delivery {
+    /// The assets that have a new value.
+    pub replaced: Vec<AnyAsset>,
+    /// The reloads and unloads that failed.
+    pub errors: Vec<Error>,
+    /// How far loading has come, if that has changed.
+    pub progress: Option<LoadProgress>,
+}
+
+impl Assets {
+    /// A service that belongs to no app, for a tool. A game uses `world.assets()`.
+    pub fn new(options: AssetOptions) -> Result<Self> {
+        let unload_delay = options.unload_delay;
+        let assets = Self::unchecked(options);
+        assets.shared.kinds.check_names()?;
+        assets.set_unload_delay(unload_delay)?;
+        Ok(assets)
+    }
+
+    fn unchecked(options: AssetOptions) -> Self {
+        Self {
+            shared: Shared::new(options.root.pinned(), Kinds::new(&options.kinds), options.workers),
+            blocking: Cell::new(options.blocking.unwrap_or(true)),
+            unload_delay: Cell::new(options.unload_delay),
+            priority: Cell::new(0),
+            added: Cell::new(0),
+        }
+    }
+
+    /// Starts loading `address` as a `T`, or joins the load or the asset that is there already.
+    ///
+    /// If the address is malformed or `T` has no loader, the handle has failed on return.
+    pub fn load<T: AssetType>(&self, address: &str) -> Asset<T> {
+        self.request(address, T::__INFO).typed()
+    }
+
+    /// Loads `address` as the type with the longest matching extension.
+    pub fn load_any(&self, address: &str) -> Result<AnyAsset> {
+        self.try_request(address, self.shared.kinds.by_extension(&Address::parse(address)?)?)
+    }
+
+    /// Loads `address` as a type that is known only at run time.
+    pub fn load_of_type(&self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
+        self.try_request(address, self.shared.kinds.by_type(type_id, address)?)
+    }
+
+    /// Loads each address as [`load_any`](Self::load_any) does.
+    pub fn load_all(
+        &self,
+        addresses: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<AssetBatch> {
+        addresses.into_iter().map(|address| self.load_any(address.as_ref())).collect()
+    }
+
+    /// Gives the loads that `request` makes a priority other than 0. Higher ones leave the queue
+    /// first, and pass their priority on to their dependencies.
+    pub fn with_priority<R>(&self, priority: i32, request: impl FnOnce(&Self) -> R) -> R {
+        struct Restore<'a>(&'a Cell<i32>, i32);
+        impl Drop for Restore<'_> {
+            fn drop(&mut self) {
+                self.0.set(self.1);
+            }
+        }
+        let _restore = Restore(&self.priority, self.priority.replace(priority));
+        request(self)
+    }
+
+    /// Blocks until `asset` has loaded or failed, and delivers it and its dependencies at once.
+    pub fn wait(&self, asset: &AnyAsset) -> Result {
+        if let Some(key) = asset.key().filter(|_| asset.outcome().is_none()) {
+            self.set_log_failure(key, false);
+            self.shared.finish(key);
+        }
+        asset.outcome().unwrap_or_else(|| {
+            Err(Error::new(Code::ASSET_NOT_LOADED, format!("{asset:?} belongs to another app")))
+        })
+    }
+
+    /// [`load`](Self::load), then [`wait`](Self::wait).
+    pub fn load_now<T: AssetType>(&self, address: &str) -> Result<Asset<T>> {
+        let asset = self.shared.request(address, T::__INFO, i32::MAX);
+        self.wait(&asset).map(|()| asset.typed())
+    }
+
+    /// The value at `address` if it is loaded. This neither loads it nor keeps it loaded.
+    pub fn get<T: AssetType>(&self, address: &str) -> Option<Arc<T>> {
+        let key = Key { address: Address::parse(address).ok()?, kind: T::__INFO };
+        self.shared.lock().entries.get(&key)?.slot.value()?.downcast().ok()
+    }
+
+    /// Makes an asset of a value, loaded at once, at a new `memory:` address.
+    pub fn add<T: AssetType>(&self, value: T) -> Asset<T> {
+        loop {
+            self.added.update(|count| count + 1);
+            let key = Key { address: Address::memory(self.added.get()), kind: T::__INFO };
+            if !self.shared.lock().entries.contains_key(&key) {
+                return self.put(key, value);
+            }
+        }
+    }
+
+    /// Makes `value` what loads of `address` get. If that asset is in use already, its value is
+    /// replaced at the next delivery, as by a reload.
+    pub fn add_at<T: AssetType>(&self, address: &str, value: T) -> Result<Asset<T>> {
+        Ok(self.put(Key { address: Address::parse(address)?, kind: T::__INFO }, value))
+    }
+
+    /// Reads the file at `address` again for each loaded asset that came from it, and says whether
+    /// there was one. Handles stay valid, and keep the old value if the file is now bad.
+    pub fn reload(&self, address: &str) -> bool {
+        let Some(address) = Address::parse(address).ok().filter(|it| !it.is_memory()) else {
+            return false;
+        };
+        let path = fold(address.path());
+        let mut state = self.shared.lock();
+        let loaded = state.entries.iter().filter(|(key, entry)| {
+            fold(key.address.path()) == path
+                && !entry.slot.is_loading()
+                && key.kind.decode.is_some()
+                && self.shared.kinds.whole(&key.address, key.kind).is_none()
+        });
+        let keys: Vec<Key> = loaded.map(|(key, _)| key.clone()).collect();
+        keys.iter().for_each(|key| state.enqueue(key));
+        self.shared.staff(&mut state);
+        !keys.is_empty()
+    }
+
+    /// Unloads every unused asset without waiting for the delay, and says how many there were.
+    pub fn unload_unused(&self) -> usize {
+        let mut total = 0;
+        // A value that goes may have held the last handle to another.
+        loop {
+            let count = self.shared.lock().unload_unused();
+            self.drop_unloaded();
+            if count == 0 {
+                return total;
+            }
+            total += count;
+        }
+    }
+
+    /// How many seconds of frame time an unused asset stays loaded.
+    pub fn unload_delay(&self) -> f32 {
+        self.unload_delay.get()
+    }
+
+    /// Changes the delay: 0 unloads at the next delivery, and infinity never.
+    pub fn set_unload_delay(&self, seconds: f32) -> Result {
+        if seconds.is_nan() || seconds < 0.0 {
+            let message = format!("the unload delay must be 0 or more, not {seconds}");
+            return Err(Error::new(Code::BAD_ASSET_OPTION, message));
+        }
+        self.unload_delay.set(seconds);
+        Ok(())
+    }
+
+    /// Whether each frame waits for the loads requested before it.
+    pub fn is_blocking(&self) -> bool {
+        self.blocking.get()
+    }
+
+    /// See [`AssetOptions::blocking`].
+    pub fn set_blocking(&self, blocking: bool) {
+        self.blocking.set(blocking);
+    }
+
+    /// How far loading had come at the last delivery.
+    pub fn progress(&self) -> LoadProgress {
+        self.shared.lock().tally.shown
+    }
+
+    /// What addresses are relative to.
+    pub fn root(&self) -> &AssetRoot {
+        &self.shared.root
+    }
+
+    /// Makes finished loads visible, and unloads what has been unused for long enough, `dt`
+    /// seconds after the last call. An app does this itself.
+    pub fn deliver(&mut self, dt: f32) -> Delivery {
+        let mut state = self.shared.catch_up(self.blocking.get());
+        // First, so that an asset nobody waited for is there for at least a frame.
+        state.unload_expired(
+            if dt.is_finite() { dt.max(0.0).into() } else { 0.0 },
+            self.unload_delay.get().into(),
+        );
+        if mem::take(&mut state.has_news) {
+            let pending = state.pending.clone();
+            state.settle(&pending);
+        }
+        let progress = state.publish_progress();
+        drop(state);
+        self.drop_unloaded();
+        let outbox = mem::take(&mut self.shared.lock().outbox);
+        for warning in outbox.warnings {
+            tracing::warn!("{warning}");
+        }
+        Delivery { replaced: outbox.replaced, errors: outbox.errors, progress }
+    }
+
+    fn request(&self, address: &str, kind: &'static AssetInfo) -> AnyAsset {
+        let asset = self.enlist(address, kind);
+        if let Some(error) = asset.error() {
+            tracing::warn!("{error}");
+        }
+        asset
+    }
+
+    fn try_request(&self, address: &str, kind: &'static AssetInfo) -> Result<AnyAsset> {
+        let asset = self.enlist(address, kind);
+        asset.error().map_or(Ok(asset), Err)
+    }
+
+    fn enlist(&self, address: &str, kind: &'static AssetInfo) -> AnyAsset {
+        let asset = self.shared.request(address, kind, self.priority.get());
+        if let Some(key) = asset.key() {
+            self.set_log_failure(key, true);
+        }
+        asset
+    }
+
+    fn set_log_failure(&self, key: &Key, log: bool) {
+        if let Some(entry) = self.shared.lock().entries.get_mut(key) {
+            entry.log_failure = log;
+        }
+    }
+
+    fn put<T: AssetType>(&self, key: Key, value: T) -> Asset<T> {
+        // A load that is under way would otherwise overwrite the value, or not, as timing had it.
+        self.shared.finish(&key);
+        let mut state = self.shared.lock();
+        let value = Arc::new(value);
+        let asset = match state.entries.get(&key) {
+            Some(entry) => {
+                let asset = AnyAsset::counted(&entry.slot);
+                state.replace(&key, value);
+                asset
+            }
+            None => {
+                AnyAsset::counted(&state.insert(key, Status::Loaded { value, version: 1 }).slot)
+            }
+        };
+        asset.typed()
+    }
+
+    fn drop_unloaded(&self) {
+        let unloaded = mem::take(&mut self.shared.lock().outbox.unloaded);
+        for (key, value) in unloaded {
+            if let Err(payload) = catch_unwind(AssertUnwindSafe(|| drop(value))) {
+                let error = panicked(&format!("unloading {key}"), &*payload);
+                self.shared.lock().outbox.errors.push(error);
+            }
+        }
+    }
+
+    fn retire_all(&self) {
+        let mut state = self.shared.lock();
+        while let Some((key, entry)) = state.entries.first_key_value() {
+            let status = if entry.slot.is_loading() {
+                let message = format!("the app ended before {key} had loaded");
+                Status::Failed(Error::new(Code::LOAD_ABANDONED, message))
+            } else {
+                Status::Released
+            };
+            let key = key.clone();
+            state.retire(&key, status);
+        }
+    }
+}
+
+impl Default for Assets {
+    fn default() -> Self {
+        Self::unchecked(AssetOptions::default())
+    }
+}
+
+impl Drop for Assets {
+    fn drop(&mut self) {
+        // Before, so that loaders stop reading; after, for the dependencies they asked for.
+        self.retire_all();
+        self.shared.close();
+        self.retire_all();
+        self.drop_unloaded();
+        for error in mem::take(&mut self.shared.lock().outbox.errors) {
+            tracing::error!("{error}");
+        }
+    }
+}

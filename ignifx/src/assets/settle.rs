@@ -1,0 +1,148 @@
+//! Showing finished loads to the game.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+use std::sync::atomic::Ordering::SeqCst;
+
+use super::AnyAsset;
+use super::kind::Value;
+use super::slot::{Key, Status};
+use super::table::{Decoded, Parts, Table, Work};
+use crate::{Code, Error, Result};
+
+impl Table {
+    /// Delivers those of `scope` that are ready, in key order: which worker finished first must
+    /// not show.
+    pub(super) fn settle(&mut self, scope: &BTreeSet<Key>) {
+        self.usage_changed.store(true, SeqCst);
+        let mut dependants = BTreeMap::<Key, Vec<Key>>::new();
+        for key in scope {
+            self.take_part(key);
+            let awaited = self.entries.get(key).into_iter().flat_map(|entry| entry.awaited());
+            for dependency in awaited.filter_map(AnyAsset::key) {
+                dependants.entry(dependency.clone()).or_default().push(key.clone());
+            }
+        }
+        let dependants_of = |key: &Key| dependants.get(key).into_iter().flatten();
+
+        let mut suspects: Vec<&Key> = scope.iter().rev().collect();
+        while let Some(key) = suspects.pop() {
+            if self.settle_failure(key) {
+                suspects.extend(dependants_of(key));
+            }
+        }
+
+        // Whatever does not wait on unfinished work is ready, so a cycle is delivered as one.
+        let mut held = BTreeSet::new();
+        let mut unfinished: Vec<&Key> =
+            scope.iter().filter(|key| self.is_unfinished(key)).collect();
+        while let Some(key) = unfinished.pop() {
+            // A reload holds nothing up: the old value serves meanwhile.
+            if held.insert(key) && self.entries.get(key).is_some_and(|it| it.slot.is_loading()) {
+                unfinished.extend(dependants_of(key));
+            }
+        }
+        let ready = scope.iter().filter(|key| !held.contains(key));
+        let replaced: Vec<&Key> = ready.filter(|key| self.publish(key)).collect();
+        for whole in replaced {
+            self.refresh_parts(whole);
+        }
+    }
+
+    pub(super) fn drop_cancelled(&mut self) {
+        let cancelled = |key: &&Key| self.entries[*key].slot.is_cancelled();
+        for key in Vec::from_iter(self.pending.iter().filter(cancelled).cloned()) {
+            self.retire(&key, Status::Failed(key.cancellation()));
+        }
+    }
+
+    fn is_unfinished(&self, key: &Key) -> bool {
+        self.entries.get(key).is_some_and(|entry| entry.work != Work::Idle || entry.whole.is_some())
+    }
+
+    /// Gives a part its value, once the file it comes from has been decoded.
+    fn take_part(&mut self, key: &Key) {
+        let whole = self.entries.get(key).and_then(|entry| entry.whole.as_ref()?.key());
+        let Some(whole) = whole.and_then(|whole| self.entries.get(whole)) else { return };
+        let part = match &whole.decoded {
+            _ if !whole.slot.is_loading() => find_part(&whole.parts, key),
+            Some(decoded) => find_part(&decoded.parts, key),
+            None => return,
+        };
+        let Some(entry) = self.entries.get_mut(key) else { return };
+        let dependencies = Vec::from_iter(entry.whole.take());
+        match part {
+            Ok(value) => entry.decoded = Some(Decoded { dependencies, ..Decoded::bare(value) }),
+            Err(error) => entry.error = Some(error),
+        }
+    }
+
+    /// Returns whether the asset has failed for good.
+    fn settle_failure(&mut self, key: &Key) -> bool {
+        let Some(entry) = self.entries.get_mut(key).filter(|it| it.work == Work::Idle) else {
+            return false;
+        };
+        let failed_dependency = entry.awaited().find_map(AnyAsset::error);
+        if failed_dependency.is_some() {
+            self.outbox.discard(key, entry.decoded.take());
+        }
+        let inherited = || failed_dependency.map(|cause| key.failure(cause));
+        let Some(error) = entry.error.take().or_else(inherited) else { return false };
+        if !entry.slot.is_loading() {
+            self.outbox.errors.push(error.at("the last good version stays"));
+            return false;
+        }
+        if entry.log_failure {
+            self.outbox.warnings.push(error.clone());
+        }
+        self.tally.count(&entry.slot, false);
+        self.retire(key, Status::Failed(error));
+        true
+    }
+
+    /// Returns whether this replaced an earlier value.
+    fn publish(&mut self, key: &Key) -> bool {
+        self.pending.remove(key);
+        let Some(entry) = self.entries.get_mut(key) else { return false };
+        let Some(decoded) = entry.decoded.take() else { return false };
+        entry.priority = 0;
+        entry.dependencies =
+            decoded.dependencies.iter().filter_map(AnyAsset::key).cloned().collect();
+        let old_parts = mem::replace(&mut entry.parts, decoded.parts);
+        let Some(old) = entry.slot.publish(decoded.value) else {
+            self.tally.count(&entry.slot, true);
+            return false;
+        };
+        self.outbox.unload(key, Some(old), old_parts);
+        self.outbox.replaced.push(AnyAsset::counted(&entry.slot));
+        true
+    }
+
+    fn refresh_parts(&mut self, whole: &Key) {
+        let Some(file) = self.entries.get(whole) else { return };
+        let parts = self.entries.iter().filter(|(key, entry)| {
+            key.address.fragment().is_some()
+                && key.address.path() == whole.address.as_str()
+                && entry.dependencies.contains(whole)
+        });
+        for (key, entry) in parts {
+            match find_part(&file.parts, key) {
+                Ok(value) => {
+                    self.outbox.unload(key, entry.slot.publish(value), Parts::new());
+                    self.outbox.replaced.push(AnyAsset::counted(&entry.slot));
+                }
+                Err(error) => self.outbox.errors.push(error.at("the last good version stays")),
+            }
+        }
+    }
+}
+
+fn find_part(parts: &Parts, key: &Key) -> Result<Value> {
+    let name = key.address.fragment().unwrap_or_default();
+    let message = match parts.get(name) {
+        Some((kind, value)) if kind.type_id == key.kind.type_id => return Ok(value.clone()),
+        Some((kind, _)) => format!("the part \"{name}\" is a {}", kind.name),
+        None => format!("the file has no part \"{name}\"; it has {:?}", parts.keys()),
+    };
+    Err(key.failure(Error::new(Code::ASSET_NOT_FOUND, message)))
+}

@@ -1,0 +1,249 @@
+//! The service's record of every asset, and the queue of loads.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::AnyAsset;
+use super::kind::{AssetInfo, Kinds, Value};
+use super::progress::Tally;
+use super::slot::{Key, Slot, Status};
+use crate::{Code, Error, Result};
+
+/// A place in the queue: by descending priority, then first come.
+type Ticket = (Reverse<i32>, u64);
+
+pub(super) type Parts = BTreeMap<String, (&'static AssetInfo, Value)>;
+
+/// What a loader made.
+pub(super) struct Decoded {
+    pub(super) value: Value,
+    pub(super) parts: Parts,
+    pub(super) dependencies: Vec<AnyAsset>,
+}
+
+impl Decoded {
+    pub(super) fn bare(value: Value) -> Self {
+        Self { value, parts: Parts::new(), dependencies: Vec::new() }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Work {
+    #[default]
+    Idle,
+    Queued(Ticket),
+    Running,
+    /// Running, and asked to reload since it began.
+    Stale,
+}
+
+pub(super) struct Entry {
+    pub(super) slot: Arc<Slot>,
+    pub(super) work: Work,
+    pub(super) priority: i32,
+    /// The newest good result that is not delivered yet.
+    pub(super) decoded: Option<Decoded>,
+    /// Why the newest attempt failed.
+    pub(super) error: Option<Error>,
+    /// For a part that is not delivered yet, the file it comes from.
+    pub(super) whole: Option<AnyAsset>,
+    /// Those of the delivered value.
+    pub(super) dependencies: Vec<Key>,
+    pub(super) parts: Parts,
+    /// Whether its failure would go unheard if it were not logged.
+    pub(super) log_failure: bool,
+    /// On the table's clock.
+    pub(super) unused_since: Option<f64>,
+}
+
+impl Entry {
+    /// What has to be loaded before this can be delivered.
+    pub(super) fn awaited(&self) -> impl Iterator<Item = &AnyAsset> {
+        self.decoded.iter().flat_map(|decoded| &decoded.dependencies).chain(&self.whole)
+    }
+}
+
+/// What happened since the last delivery, to be acted on with the table unlocked.
+#[derive(Default)]
+pub(super) struct Outbox {
+    pub(super) replaced: Vec<AnyAsset>,
+    pub(super) errors: Vec<Error>,
+    pub(super) warnings: Vec<Error>,
+    /// Dropping these runs game code.
+    pub(super) unloaded: Vec<(Key, Value)>,
+}
+
+impl Outbox {
+    pub(super) fn unload(&mut self, key: &Key, value: Option<Value>, parts: Parts) {
+        let values = value.into_iter().chain(parts.into_values().map(|(_, part)| part));
+        self.unloaded.extend(values.map(|value| (key.clone(), value)));
+    }
+
+    pub(super) fn discard(&mut self, key: &Key, decoded: Option<Decoded>) {
+        if let Some(decoded) = decoded {
+            self.unload(key, Some(decoded.value), decoded.parts);
+        }
+    }
+}
+
+/// A load that a thread has taken on.
+pub(super) struct Job {
+    pub(super) slot: Arc<Slot>,
+    pub(super) priority: i32,
+}
+
+#[derive(Default)]
+pub(super) struct Table {
+    pub(super) entries: BTreeMap<Key, Entry>,
+    /// The entries with a load or reload that is not delivered.
+    pub(super) pending: BTreeSet<Key>,
+    pub(super) queue: BTreeMap<Ticket, Key>,
+    tickets: u64,
+    pub(super) running: usize,
+    /// Whether anything may have become ready to deliver.
+    pub(super) has_news: bool,
+    pub(super) usage_changed: Arc<AtomicBool>,
+    /// Seconds of frame time.
+    pub(super) clock: f64,
+    /// The earliest `unused_since`.
+    pub(super) first_unused: Option<f64>,
+    pub(super) tally: Tally,
+    pub(super) outbox: Outbox,
+}
+
+impl Table {
+    /// Joins the load of `key`, or queues one.
+    pub(super) fn request(&mut self, kinds: &Kinds, key: &Key, priority: i32) -> Result<AnyAsset> {
+        if let Some(entry) = self.entries.get(key) {
+            let asset = AnyAsset::counted(&entry.slot);
+            self.promote(key, priority);
+            return Ok(asset);
+        }
+        if key.address.is_memory() {
+            let message = format!("{key} was never added, or has been unloaded");
+            return Err(key.failure(Error::new(Code::ASSET_NOT_FOUND, message)));
+        }
+        let whole = kinds.whole(&key.address, key.kind).map(|kind| {
+            self.request(kinds, &Key { address: key.address.without_fragment(), kind }, priority)
+        });
+        let whole = whole.transpose()?;
+        if whole.is_none() && key.kind.decode.is_none() {
+            let message = format!("cannot load {key}: `#[asset]` gives that type no `extensions`");
+            return Err(Error::new(Code::NO_LOADER, message));
+        }
+        let entry = self.insert(key.clone(), Status::Loading { progress: 0.0 });
+        let asset = AnyAsset::counted(&entry.slot);
+        entry.priority = priority;
+        entry.whole = whole;
+        if entry.whole.is_some() {
+            self.has_news = true;
+            self.pending.insert(key.clone());
+        } else {
+            self.enqueue(key);
+        }
+        Ok(asset)
+    }
+
+    pub(super) fn insert(&mut self, key: Key, status: Status) -> &mut Entry {
+        let slot = Slot::new(key.clone(), status, self.usage_changed.clone());
+        self.entries.entry(key).or_insert(Entry {
+            slot,
+            work: Work::Idle,
+            priority: 0,
+            decoded: None,
+            error: None,
+            whole: None,
+            dependencies: Vec::new(),
+            parts: Parts::new(),
+            log_failure: false,
+            unused_since: None,
+        })
+    }
+
+    /// Takes `key` out of the table, leaving its handles with `status`.
+    pub(super) fn retire(&mut self, key: &Key, status: Status) {
+        let Some(entry) = self.entries.remove(key) else { return };
+        if let Work::Queued(ticket) = entry.work {
+            self.queue.remove(&ticket);
+        }
+        self.pending.remove(key);
+        self.outbox.unload(key, entry.slot.set(status), entry.parts);
+        self.outbox.discard(key, entry.decoded);
+    }
+
+    /// Has `key` read again, after the attempt that is under way if there is one.
+    pub(super) fn enqueue(&mut self, key: &Key) {
+        let Some(entry) = self.entries.get_mut(key) else { return };
+        entry.work = match entry.work {
+            Work::Running | Work::Stale => Work::Stale,
+            queued @ Work::Queued(_) => queued,
+            Work::Idle => {
+                self.tickets += 1;
+                let ticket = (Reverse(entry.priority), self.tickets);
+                self.queue.insert(ticket, key.clone());
+                Work::Queued(ticket)
+            }
+        };
+        self.pending.insert(key.clone());
+    }
+
+    /// Raises the priority of an unfinished load, and of what it waits for.
+    pub(super) fn promote(&mut self, key: &Key, priority: i32) {
+        let mut keys = vec![key.clone()];
+        while let Some(key) = keys.pop() {
+            let Some(entry) = self.entries.get_mut(&key) else { continue };
+            if entry.priority >= priority || !entry.slot.is_loading() {
+                continue;
+            }
+            entry.priority = priority;
+            keys.extend(entry.awaited().filter_map(AnyAsset::key).cloned());
+            if let Work::Queued(ticket) = &mut entry.work {
+                self.queue.remove(ticket);
+                ticket.0 = Reverse(priority);
+                self.queue.insert(*ticket, key);
+            }
+        }
+    }
+
+    pub(super) fn start_next(&mut self) -> Option<Job> {
+        while let Some((_, key)) = self.queue.pop_first() {
+            let Some(entry) = self.entries.get_mut(&key) else { continue };
+            if entry.slot.is_cancelled() {
+                self.retire(&key, Status::Failed(key.cancellation()));
+                continue;
+            }
+            entry.work = Work::Running;
+            self.running += 1;
+            return Some(Job { slot: entry.slot.clone(), priority: entry.priority });
+        }
+        None
+    }
+
+    pub(super) fn finish(&mut self, job: &Job, result: Result<Decoded>) {
+        let key = &job.slot.key;
+        self.running -= 1;
+        self.has_news = true;
+        let current = self.entries.get_mut(key).filter(|it| Arc::ptr_eq(&it.slot, &job.slot));
+        let Some(entry) = current else { return self.outbox.discard(key, result.ok()) };
+        entry.error = match result {
+            Ok(decoded) => {
+                self.outbox.discard(key, entry.decoded.replace(decoded));
+                None
+            }
+            Err(error) => Some(error),
+        };
+        if std::mem::take(&mut entry.work) == Work::Stale {
+            self.enqueue(key);
+        }
+    }
+
+    /// Makes `value` the next version of a loaded asset, at the next delivery.
+    pub(super) fn replace(&mut self, key: &Key, value: Value) {
+        let Some(entry) = self.entries.get_mut(key) else { return };
+        self.outbox.discard(key, entry.decoded.replace(Decoded::bare(value)));
+        self.pending.insert(key.clone());
+        self.has_news = true;
+    }
+}

@@ -1,0 +1,9 @@
+//! Loading, sharing, reloading and unloading assets.
+
+mod addresses;
+mod dependencies;
+mod fixture;
+mod loading;
+mod queue;
+mod reloading;
+mod unloading;

@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
 use ignifx::Code;
-use ignifx::assets::LoadState;
+use ignifx::assets::{AnyAsset, LoadState};
+use ignifx::prelude::*;
 use proptest::prelude::*;
 
 use crate::fixture::*;
@@ -50,6 +51,24 @@ fn a_failed_dependency_fails_every_asset_above_it() {
     for step in ["a.list", "b.list", "c.txt", "this text is bad"] {
         assert_says(&error, step);
     }
+}
+
+#[test]
+fn an_optional_dependency_is_awaited_and_kept_but_may_fail() {
+    #[asset(extensions("wishes"))]
+    struct Wishes([AnyAsset; 2]);
+
+    impl Load for Wishes {
+        fn load(file: &mut AssetFile) -> Result<Self, LoadError> {
+            Ok(Self([file.optional_dependency("a.txt")?, file.optional_dependency("no.txt")?]))
+        }
+    }
+
+    let project = Project::new(&[("my.wishes", ""), ("a.txt", "a")]);
+    let wishes = project.load_now::<Wishes>("my.wishes").unwrap();
+    assert_eq!(project.unload_unused(), 0);
+    let states = wishes.value().unwrap().0.each_ref().map(AnyAsset::state);
+    assert_eq!(states, [LoadState::Loaded, LoadState::Failed]);
 }
 
 #[test]

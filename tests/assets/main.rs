@@ -3,6 +3,7 @@
 mod addresses;
 mod dependencies;
 mod fixture;
+mod formats;
 mod loading;
 mod queue;
 mod reloading;

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use ignifx_format::Source;
 use serde::de::DeserializeOwned;
 
 use super::address::Address;
@@ -28,17 +29,20 @@ pub struct AssetFile<'a> {
     opened: Opened,
     parts: Parts,
     dependencies: Vec<AnyAsset>,
+    optional: Vec<AnyAsset>,
 }
 
 impl<'a> AssetFile<'a> {
     pub(super) fn open(shared: &'a Arc<Shared>, job: &'a Job) -> Result<Self> {
         let opened = shared.root.open(job.slot.key.address.path())?;
         job.slot.meter.size.store(opened.size, Relaxed);
-        Ok(Self { shared, job, opened, parts: Parts::new(), dependencies: Vec::new() })
+        let (parts, dependencies, optional) = Default::default();
+        Ok(Self { shared, job, opened, parts, dependencies, optional })
     }
 
     pub(super) fn into_decoded(self, value: Value) -> Decoded {
-        Decoded { value, parts: self.parts, dependencies: self.dependencies }
+        let Self { parts, dependencies, optional, .. } = self;
+        Decoded { value, parts, dependencies, optional }
     }
 
     /// The file's address, without any `#fragment`.
@@ -66,12 +70,13 @@ impl<'a> AssetFile<'a> {
 
     /// Reads the rest as text: UTF-8 or UTF-16, with any byte-order mark left out.
     pub fn text(&mut self) -> Result<String, LoadError> {
-        Ok(String::from_utf8(self.bytes()?)?)
+        Ok(self.source()?.text().to_owned())
     }
 
-    /// Reads the rest as JSON.
+    /// Reads the rest as JSON, as forgivingly as a scene: comments, trailing commas, `5.0` for an
+    /// integer, and `hitPoints` for `hit_points`. An error gives the line and column.
     pub fn json<T: DeserializeOwned>(&mut self) -> Result<T, LoadError> {
-        Ok(serde_json::from_str(&self.text()?)?)
+        Ok(super::json::read(self.source()?)?)
     }
 
     /// The address of `path`, which is relative to this file's folder.
@@ -84,9 +89,7 @@ impl<'a> AssetFile<'a> {
 
     /// Reads another file now, such as the buffer that belongs to a model.
     pub fn read_other(&self, address: &str) -> Result<Vec<u8>, LoadError> {
-        let mut bytes = Vec::new();
-        self.shared.root.open(Address::parse(address)?.path())?.reader.read_to_end(&mut bytes)?;
-        Ok(bytes)
+        Ok(self.shared.root.read(address)?)
     }
 
     /// Loads another asset, which this one then keeps loaded. This one is delivered only with it,
@@ -107,6 +110,13 @@ impl<'a> AssetFile<'a> {
         Ok(self.depend(address, kind))
     }
 
+    /// As [`dependency_any`](Self::dependency_any), but this asset loads even if that one fails.
+    pub fn optional_dependency(&mut self, address: &str) -> Result<AnyAsset> {
+        let handle = self.dependency_any(address)?;
+        self.optional.extend(self.dependencies.pop());
+        Ok(handle)
+    }
+
     /// Offers `value` at the address `file#name`. See [`Load::HAS_PARTS`](super::Load::HAS_PARTS).
     pub fn part<T: AssetType>(&mut self, name: impl Into<String>, value: T) -> Arc<T> {
         let value = Arc::new(value);
@@ -119,6 +129,12 @@ impl<'a> AssetFile<'a> {
         if fraction >= 0.0 {
             self.job.slot.meter.reported.store(fraction.max(f32::MIN_POSITIVE).to_bits(), Relaxed);
         }
+    }
+
+    fn source(&mut self) -> Result<Arc<Source>, LoadError> {
+        Source::check_size(self.address(), self.size())?;
+        let bytes = self.bytes()?;
+        Ok(Source::decode(self.address(), bytes)?)
     }
 
     fn depend(&mut self, address: &str, kind: &'static AssetInfo) -> AnyAsset {

@@ -42,7 +42,7 @@ impl AnyAsset {
         Self { slot: Some(slot.clone()), counted: true }
     }
 
-    pub(super) fn uncounted(&self) -> Self {
+    pub(crate) fn uncounted(&self) -> Self {
         Self { slot: self.slot.clone(), counted: false }
     }
 

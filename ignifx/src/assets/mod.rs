@@ -7,6 +7,7 @@ mod collect;
 mod field;
 mod file;
 mod handle;
+mod json;
 pub(crate) mod kind;
 mod options;
 mod progress;

@@ -4,7 +4,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
-use super::address::fold;
+use ignifx_format::Source;
+
+use super::address::{Address, fold};
 use crate::{Code, Error, Result};
 
 /// How many files are looked at for a "did you mean".
@@ -58,6 +60,16 @@ impl AssetRoot {
     /// The same root, proof against a later change of working directory.
     pub(super) fn pinned(self) -> Self {
         self.path().map_or(self, |path| Self::folder(std::path::absolute(&path).unwrap_or(path)))
+    }
+
+    /// Reads a whole file, on this thread.
+    pub(crate) fn read(&self, address: &str) -> Result<Vec<u8>> {
+        let mut opened = self.open(Address::parse(address)?.path())?;
+        Source::check_size(address, opened.size)
+            .map_err(|problem| Error::new(Code::new(problem.code), problem.located()))?;
+        let mut bytes = Vec::with_capacity(opened.size as usize);
+        opened.reader.read_to_end(&mut bytes).map_err(|cause| unreadable(address, cause))?;
+        Ok(bytes)
     }
 
     pub(super) fn open(&self, path: &str) -> Result<Opened> {
@@ -154,10 +166,7 @@ fn open_in(root: &Path, path: &str) -> Result<Option<Opened>> {
         let Some(name) = respell(segment, names)? else { return Ok(None) };
         file.push(name);
     }
-    let unreadable = |cause: io::Error| {
-        let message = format!("cannot read {}: {cause}", file.display());
-        Error::new(Code::LOAD_FAILED, message).caused_by(cause)
-    };
+    let unreadable = |cause| unreadable(file.display(), cause);
     let real = file.canonicalize().map_err(unreadable)?;
     if !real.starts_with(root.canonicalize().map_err(unreadable)?) {
         let message = format!("\"{path}\" leaves the asset root by a link to {}", real.display());
@@ -170,6 +179,10 @@ fn open_in(root: &Path, path: &str) -> Result<Option<Opened>> {
     }
     let reader = Box::new(fs::File::open(real).map_err(unreadable)?);
     Ok(Some(Opened { reader, size: metadata.len() }))
+}
+
+fn unreadable(file: impl fmt::Display, cause: io::Error) -> Error {
+    Error::new(Code::LOAD_FAILED, format!("cannot read {file}: {cause}")).caused_by(cause)
 }
 
 /// The one name that differs from `wanted` only as Windows or macOS would forgive.

@@ -74,6 +74,14 @@ impl Assets {
         self.try_request(address, self.shared.kinds.by_type(type_id, address)?)
     }
 
+    /// As [`load_of_type`](Self::load_of_type), for a caller that reports a failure itself. It
+    /// gives a handle, failed if need be, unless the type is not a registered asset type.
+    #[allow(dead_code)]
+    pub(crate) fn load_quietly(&self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
+        let kind = self.shared.kinds.by_type(type_id, address)?;
+        Ok(self.shared.request(address, kind, self.priority.get()))
+    }
+
     /// Loads each address as [`load_any`](Self::load_any) does.
     pub fn load_all(
         &self,

@@ -82,7 +82,7 @@ impl Table {
         let Some(entry) = self.entries.get_mut(key).filter(|it| it.work == Work::Idle) else {
             return false;
         };
-        let failed_dependency = entry.awaited().find_map(AnyAsset::error);
+        let failed_dependency = entry.required().find_map(AnyAsset::error);
         if failed_dependency.is_some() {
             self.outbox.discard(key, entry.decoded.take());
         }
@@ -106,8 +106,8 @@ impl Table {
         let Some(entry) = self.entries.get_mut(key) else { return false };
         let Some(decoded) = entry.decoded.take() else { return false };
         entry.priority = 0;
-        entry.dependencies =
-            decoded.dependencies.iter().filter_map(AnyAsset::key).cloned().collect();
+        let dependencies = decoded.dependencies.iter().chain(&decoded.optional);
+        entry.dependencies = dependencies.filter_map(AnyAsset::key).cloned().collect();
         let old_parts = mem::replace(&mut entry.parts, decoded.parts);
         let Some(old) = entry.slot.publish(decoded.value) else {
             self.tally.count(&entry.slot, true);

@@ -21,11 +21,13 @@ pub(super) struct Decoded {
     pub(super) value: Value,
     pub(super) parts: Parts,
     pub(super) dependencies: Vec<AnyAsset>,
+    /// Further dependencies, which may fail.
+    pub(super) optional: Vec<AnyAsset>,
 }
 
 impl Decoded {
     pub(super) fn bare(value: Value) -> Self {
-        Self { value, parts: Parts::new(), dependencies: Vec::new() }
+        Self { value, parts: Parts::new(), dependencies: Vec::new(), optional: Vec::new() }
     }
 }
 
@@ -61,6 +63,11 @@ pub(super) struct Entry {
 impl Entry {
     /// What has to be loaded before this can be delivered.
     pub(super) fn awaited(&self) -> impl Iterator<Item = &AnyAsset> {
+        self.required().chain(self.decoded.iter().flat_map(|decoded| &decoded.optional))
+    }
+
+    /// Those whose failure is this one's too.
+    pub(super) fn required(&self) -> impl Iterator<Item = &AnyAsset> {
         self.decoded.iter().flat_map(|decoded| &decoded.dependencies).chain(&self.whole)
     }
 }

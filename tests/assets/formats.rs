@@ -1,0 +1,67 @@
+//! Text and JSON as people save and type them.
+
+use std::collections::BTreeMap;
+
+use ignifx::prelude::*;
+use serde::Deserialize;
+
+use crate::fixture::*;
+
+#[asset(extensions("loot.json"))]
+#[derive(Debug, Deserialize, PartialEq)]
+struct Loot {
+    gold_pieces: u32,
+    drops: BTreeMap<u8, Drop>,
+    note: Option<String>,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+enum Drop {
+    OldBoot,
+    Potion { strength: f32 },
+}
+
+impl Load for Loot {
+    fn load(file: &mut AssetFile) -> Result<Self, LoadError> {
+        file.json()
+    }
+}
+
+#[test]
+fn text_is_read_from_utf8_and_utf16_with_or_without_a_mark() {
+    let project = Project::new(&[("plain.txt", "héllo"), ("marked.txt", "\u{feff}héllo")]);
+    let wide: Vec<u8> = "\u{feff}héllo".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    project.folder.write("wide.txt", wide);
+    for address in ["plain.txt", "marked.txt", "wide.txt"] {
+        assert_eq!(text(&project.load_now(address).unwrap()), "héllo");
+    }
+    project.folder.write("latin.txt", b"one\nh\xe9llo");
+    assert_says(&project.load_now::<Text>("latin.txt").unwrap_err(), "latin.txt:2:2");
+}
+
+#[test]
+fn json_is_read_as_forgivingly_as_a_scene() {
+    let typed = r#"{ // for the first boss
+        "goldPieces": 5.0, "note": null,
+        "Drops": { "1": "oldBoot", "6": { "potion": { "strength": 2 } }, },
+    }"#;
+    let project = Project::new(&[("a.loot.json", typed)]);
+    let loot = project.load_now::<Loot>("a.loot.json").and_then(|it| it.value());
+    let drops = [(1, Drop::OldBoot), (6, Drop::Potion { strength: 2.0 })].into();
+    assert_eq!(*loot.unwrap(), Loot { gold_pieces: 5, drops, note: None });
+}
+
+#[test]
+fn a_fault_in_json_is_placed_by_line_and_column() {
+    for (json, expected) in [
+        ("{\n\"gold_pieces\": 5.5, \"drops\": {}}", "a.loot.json:2:16: invalid type"),
+        ("{\"gold_pieces\": 1,\n\"drops\": {\"1\": \"hat\"}}", ":2:16: unknown variant `hat`"),
+        ("{\"drops\": {}}", ":1:1: missing field `gold_pieces`"),
+        ("{\"gold_pieces\": 1, \"goldPieces\": 2}", "duplicate field `gold_pieces`"),
+        ("{\"drops\": {},\n\"drops\": {}}", ":2:1:"),
+        ("{\"drops\"", "IGX-0650"),
+    ] {
+        let project = Project::new(&[("a.loot.json", json)]);
+        assert_says(&project.load_now::<Loot>("a.loot.json").unwrap_err(), expected);
+    }
+}

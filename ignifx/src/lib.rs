@@ -3,19 +3,27 @@
 // Lets this crate use its own macros.
 extern crate self as ignifx;
 
+mod app;
 pub mod assets;
 mod error;
 mod handle;
 mod registry;
 pub mod schema;
+mod time;
 mod world;
 
+pub use app::{App, AppBuilder, Extension, Stage, System};
 pub use error::{Code, Error, Outcome, Result};
 pub use glam;
 pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
 pub use ignifx_macros::asset;
 pub use registry::{Callbacks, Migrate, Props, TypeInfo, is_valid_type_id};
-pub use world::{Component, ComponentType, Contact, Ctx, Resource, Script, World};
+pub use time::{Clock, ManualClock, Phase, Time};
+pub use world::{
+    AsEntity, Component, ComponentType, Connection, Contact, Ctx, EntityBuilder, Failure,
+    FailureSource, FrameStats, Inactive, Layers, Pose, PoseMut, Random, RandomRange, Resource,
+    Script, Signal, Source, Subject, Transform, Uid, World, events,
+};
 
 /// What a game's modules import.
 pub mod prelude {
@@ -24,7 +32,10 @@ pub mod prelude {
     pub use crate::asset;
     pub use crate::assets::{Asset, AssetFile, AssetOptions, Load, LoadError};
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
-    pub use crate::{Callbacks, Component, ComponentRef, Ctx, Entity, EntityRef, Result, Script};
+    pub use crate::{
+        App, AppBuilder, Callbacks, Component, ComponentRef, Connection, Contact, Ctx, Entity,
+        EntityRef, Phase, Result, Scene, Script, Signal, Transform, World,
+    };
 }
 
 /// What generated code reaches. No part of the API.

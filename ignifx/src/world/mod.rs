@@ -1,54 +1,133 @@
 //! Entities, their components, and the lifecycle.
-#![allow(dead_code)]
 
+mod access;
 mod call;
+mod codes;
 mod component;
+mod ctx;
+mod deferred;
+mod entity;
+pub mod events;
+mod failure;
+mod guard;
+mod lifecycle;
+mod random;
+mod resources;
 mod script;
+mod signal;
+mod stats;
+mod storage;
 
+use std::rc::Rc;
+
+pub(crate) use access::short_name;
+pub use access::{AsEntity, Inactive};
 pub use call::{Call, Contact};
 pub use component::{Component, Resource};
+pub use ctx::Ctx;
+pub use entity::{EntityBuilder, Layers, Pose, PoseMut, Transform, Uid};
+pub(crate) use failure::ErrorHandler;
+pub use failure::{Failure, FailureSource};
+pub(crate) use guard::install_panic_hook;
+pub use random::{Random, RandomRange};
 pub use script::Script;
+pub use signal::{Connection, Signal, Source, Subject};
+pub use stats::FrameStats;
+pub use storage::{ComponentType, Registration, Traits};
+pub(crate) use storage::{KindId, Status};
 
-/// Everything in a running game.
-pub struct World;
+use crate::time::{Clock, Phase, Time};
 
-/// A script's view of the world.
-pub struct Ctx<'w> {
-    world: &'w mut World,
+/// Everything in a running game: entities, components, resources and time.
+///
+/// An [`App`](crate::App) owns one. Systems get it as `&mut World`, and scripts through their
+/// [`Ctx`], which dereferences to it.
+pub struct World {
+    key: storage::cell::Key,
+    pub(crate) kinds: storage::Kinds,
+    components: storage::Slots<storage::Record>,
+    tree: entity::Tree,
+    transforms: entity::Transforms,
+    tags: entity::Tags,
+    uids: entity::Uids,
+    pub(crate) layers: Layers,
+    next_serial: storage::Serial,
+
+    pub(crate) schedules: lifecycle::Schedules,
+    pending: lifecycle::Pending,
+    doomed: lifecycle::Doomed,
+    /// The slot of the innermost script on the call stack.
+    running: storage::Link,
+    nesting: guard::Nesting,
+    pub(crate) phase: Option<Phase>,
+
+    signals: signal::Signals,
+    deferred: deferred::Queue,
+    resources: resources::Resources,
+    time: Time,
+    random: Random,
+    pub(crate) failures: failure::Failures,
+    pub(crate) stats: stats::Stats,
+    quit_requested: bool,
 }
 
-/// A component type as a value.
-#[derive(Clone, Copy)]
-pub struct ComponentType(&'static crate::TypeInfo);
+impl World {
+    pub(crate) fn new(seed: u64, clock: Rc<dyn Clock>) -> Self {
+        Self {
+            key: storage::cell::Key::new(),
+            kinds: Default::default(),
+            components: Default::default(),
+            tree: entity::Tree::new(),
+            transforms: Default::default(),
+            tags: Default::default(),
+            uids: entity::Uids::new(seed),
+            layers: Layers::reserved(),
+            next_serial: Default::default(),
+            schedules: Default::default(),
+            pending: Default::default(),
+            doomed: Default::default(),
+            running: storage::Link::NONE,
+            nesting: Default::default(),
+            phase: None,
+            signals: Default::default(),
+            deferred: Default::default(),
+            resources: Default::default(),
+            time: Time::new(clock),
+            random: Random::new(seed),
+            failures: Default::default(),
+            stats: Default::default(),
+            quit_requested: false,
+        }
+    }
 
-impl ComponentType {
-    /// The value for `T`.
-    pub const fn of<T: Component>() -> Self {
-        Self(T::INFO)
+    /// The game's clocks.
+    #[inline]
+    pub fn time(&self) -> &Time {
+        &self.time
+    }
+
+    /// The game's clocks, to pause or scale them.
+    pub fn time_mut(&mut self) -> &mut Time {
+        &mut self.time
+    }
+
+    /// The app's seeded random generator.
+    pub fn random(&self) -> &Random {
+        &self.random
+    }
+
+    /// The phase that is running. `late_update` and the flushes lie between phases.
+    pub fn phase(&self) -> Option<Phase> {
+        self.phase
+    }
+
+    /// Asks the app to stop after this frame.
+    pub fn quit(&mut self) {
+        self.quit_requested = true;
+    }
+
+    /// Whether [`quit`](Self::quit) has been called, for a loop of your own to check.
+    pub fn quit_requested(&self) -> bool {
+        self.quit_requested
     }
 }
-
-/// Collects the traits that `C` implements.
-pub struct Traits<'a, C>(std::marker::PhantomData<&'a C>);
-
-impl<C: Component> Traits<'_, C> {
-    /// Declares one trait, by its two unsizing casts.
-    pub fn add<T: ?Sized + 'static>(&mut self, _: fn(&C) -> &T, _: fn(&mut C) -> &mut T) {}
-}
-
-/// An entry of the automatic registry.
-pub struct Registration(&'static crate::TypeInfo);
-
-impl Registration {
-    /// The entry for a component or script.
-    pub const fn component<T: Component>() -> Self {
-        Self(T::INFO)
-    }
-
-    /// The entry for a resource.
-    pub const fn resource<T: Resource>() -> Self {
-        Self(T::INFO)
-    }
-}
-
-inventory::collect!(Registration);

@@ -1,4 +1,7 @@
-use super::Component;
+use std::any::TypeId;
+
+use super::{Component, Connection, Ctx, Source};
+use crate::Outcome;
 use crate::registry::Callbacks;
 
 /// A component with lifecycle callbacks. Implemented by `#[script]`.
@@ -10,4 +13,36 @@ use crate::registry::Callbacks;
 pub trait Script: Component {
     /// The callbacks that this script has written.
     const CALLBACKS: Callbacks = Self::INFO.callbacks;
+
+    /// Connects one of this script's methods, or a closure of the same shape, to a
+    /// [`Signal`](crate::Signal) or another [`Source`].
+    ///
+    /// The connection ends with the script, and goes on while the script is disabled.
+    fn connect<T: 'static, R: Outcome>(
+        &self,
+        cx: &Ctx,
+        source: impl Into<Source<T>>,
+        handler: impl Fn(&mut Self, &mut Ctx, &T) -> R + 'static,
+    ) -> Connection {
+        cx.connect_script(cx.id(), &source.into(), handler)
+    }
+
+    /// Connects one of this script's methods to every event of the type that it takes.
+    fn subscribe<E: 'static, R: Outcome>(
+        &self,
+        cx: &Ctx,
+        handler: impl Fn(&mut Self, &mut Ctx, &E) -> R + 'static,
+    ) -> Connection {
+        cx.connect_script(cx.id(), &Source::event(), handler)
+    }
+
+    /// Ends this script's earliest connection of the method `handler` to `source`, if it has one.
+    fn disconnect<T: 'static, R, F: Fn(&mut Self, &mut Ctx, &T) -> R + 'static>(
+        &self,
+        cx: &Ctx,
+        source: impl Into<Source<T>>,
+        _handler: F,
+    ) {
+        cx.disconnect_method(cx.id(), &source.into(), TypeId::of::<F>());
+    }
 }

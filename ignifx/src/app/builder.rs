@@ -1,0 +1,190 @@
+//! Describing an app before it exists.
+
+use std::any::TypeId;
+use std::rc::Rc;
+
+use super::system::Systems;
+use super::{App, Stage, System};
+use crate::time::{Clock, SystemClock};
+use crate::world::ErrorHandler;
+use crate::{Component, ComponentType, Failure, Outcome, Resource, Result, World};
+
+/// A bundle of systems, resources and types that plugs into an app.
+///
+/// Any `FnOnce(AppBuilder) -> AppBuilder` is one.
+pub trait Extension: 'static {
+    /// Adds the extension's parts.
+    fn build(self, app: AppBuilder) -> AppBuilder;
+}
+
+impl<F: FnOnce(AppBuilder) -> AppBuilder + 'static> Extension for F {
+    fn build(self, app: AppBuilder) -> AppBuilder {
+        self(app)
+    }
+}
+
+type Step = Box<dyn FnOnce(&mut World) -> Result>;
+
+/// The description of an [`App`]. Mistakes in it are returned by [`build`](Self::build).
+#[must_use = "nothing happens until `build` or `run` is called"]
+pub struct AppBuilder {
+    seed: u64,
+    clock: Rc<dyn Clock>,
+    systems: Systems,
+    extensions: Vec<TypeId>,
+    /// Run before the systems are told that the world exists.
+    settings: Vec<Step>,
+    /// Run after that.
+    setups: Vec<Step>,
+}
+
+impl AppBuilder {
+    pub(super) fn new() -> Self {
+        Self {
+            seed: 0,
+            clock: Rc::new(SystemClock::new()),
+            systems: Systems::default(),
+            extensions: Vec::new(),
+            settings: Vec::new(),
+            setups: Vec::new(),
+        }
+    }
+
+    /// Changes the world as soon as it exists, before any system or `setup` sees it.
+    pub(crate) fn configure(mut self, apply: impl FnOnce(&mut World) -> Result + 'static) -> Self {
+        self.settings.push(Box::new(apply));
+        self
+    }
+
+    /// The seed of the random generator and of generated uids; 0 by default.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The source of real time; the system's by default.
+    pub fn clock(self, clock: impl Clock) -> Self {
+        Self { clock: Rc::new(clock), ..self }
+    }
+
+    /// The length of a fixed step; 1/60 s by default.
+    pub fn fixed_delta_time(self, seconds: f32) -> Self {
+        self.configure(move |world| world.time_mut().set_fixed_delta_time(seconds))
+    }
+
+    /// The most that one frame advances; 0.1 s by default.
+    pub fn maximum_delta_time(self, seconds: f32) -> Self {
+        self.configure(move |world| world.time_mut().set_maximum_delta_time(seconds))
+    }
+
+    /// How fast scaled time runs at first; 1 by default.
+    pub fn time_scale(self, scale: f32) -> Self {
+        self.configure(move |world| world.time_mut().set_time_scale(scale))
+    }
+
+    /// Names the game's layers, which take the numbers from 8 on. There is room for 24.
+    pub fn layers(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        let names: Vec<String> = names.into_iter().map(Into::into).collect();
+        self.configure(move |world| names.iter().try_for_each(|name| world.layers.declare(name)))
+    }
+
+    /// Lets files name a type that is not registered by itself: a generic one, or one with
+    /// `register = false`.
+    pub fn register<T: Component>(self) -> Self {
+        self.configure(|world| world.register(ComponentType::of::<T>(), None))
+    }
+
+    /// As [`register`](Self::register), under an id of your choice. Each instance of a generic type
+    /// needs its own.
+    pub fn register_as<T: Component>(self, type_id: impl Into<String>) -> Self {
+        let type_id = type_id.into();
+        self.configure(move |world| world.register(ComponentType::of::<T>(), Some(&type_id)))
+    }
+
+    /// Starts a resource at this value instead of its defaults.
+    pub fn resource(self, value: impl Resource) -> Self {
+        self.configure(|world| world.set_resource(value))
+    }
+
+    /// Adds a system, at a [`Phase`](crate::Phase) or at `phase.order(n)`.
+    pub fn system(mut self, stage: impl Into<Stage>, system: impl System) -> Self {
+        self.systems.add(stage.into(), system);
+        self
+    }
+
+    /// Adds an extension. A type that has been added before is passed over, so extensions can add
+    /// those they depend on.
+    pub fn extension<E: Extension>(mut self, extension: E) -> Self {
+        // Function pointers share one type, so it says nothing about them.
+        let id = TypeId::of::<E>();
+        if self.extensions.contains(&id) && id != TypeId::of::<fn(Self) -> Self>() {
+            return self;
+        }
+        self.extensions.push(id);
+        extension.build(self)
+    }
+
+    /// Runs `setup` once, when the app is built, after the systems' `on_init`. If it fails, so
+    /// does the build.
+    pub fn setup<R: Outcome>(mut self, setup: impl FnOnce(&mut World) -> R + 'static) -> Self {
+        self.setups.push(Box::new(|world| setup(world).into_result()));
+        self
+    }
+
+    /// Calls `handler` with every failure of game code, after it has been logged.
+    pub fn on_error(self, handler: impl FnMut(&Failure) + 'static) -> Self {
+        let handler: ErrorHandler = Box::new(handler);
+        self.set(|world| world.failures.handlers.push(handler))
+    }
+
+    /// Makes [`App::step`] return the first failure of game code, once the frame is over. For tests.
+    pub fn strict(self) -> Self {
+        self.set(|world| world.failures.strict = true)
+    }
+
+    /// How many times in a row one callback may fail before its script is disabled; 3 by default,
+    /// and 0 for no limit.
+    pub fn failure_limit(self, limit: u32) -> Self {
+        self.set(move |world| world.failures.limit = limit)
+    }
+
+    /// Runs scripts of one `execution_order` type by type, sorted by type id, rather than in
+    /// creation order. It is faster when many types are interleaved.
+    pub fn group_scripts_by_type(self) -> Self {
+        self.set(|world| world.schedules.group_by_type = true)
+    }
+
+    fn set(self, apply: impl FnOnce(&mut World) + 'static) -> Self {
+        self.configure(|world| {
+            apply(world);
+            Ok(())
+        })
+    }
+
+    /// Makes a headless app, to be driven by [`App::step`].
+    ///
+    /// # Errors
+    /// IGX-0203 or IGX-0209 if the types cannot be registered, IGX-0108, IGX-0304 or IGX-0305 for a
+    /// bad setting, and whatever a [`setup`](Self::setup) returns.
+    pub fn build(self) -> Result<App> {
+        let (app, result) = self.assemble();
+        result.map(|()| app)
+    }
+
+    pub(super) fn assemble(self) -> (App, Result) {
+        let world = World::new(self.seed, self.clock);
+        let mut app =
+            App { world, systems: Systems::default(), build_error: None, torn_down: false };
+        let run = |world: &mut World, steps: Vec<Step>| {
+            steps.into_iter().try_for_each(|step| world.guard(step))
+        };
+        let configured =
+            app.world.register_linked_types().and_then(|()| run(&mut app.world, self.settings));
+        if configured.is_err() {
+            return (app, configured);
+        }
+        app.systems = self.systems;
+        app.systems.init(&mut app.world);
+        let result = run(&mut app.world, self.setups);
+        (app, result)
+    }
+}

@@ -1,0 +1,64 @@
+//! The eleven steps of a frame.
+
+use super::App;
+use super::system::Orders;
+use crate::Phase;
+use crate::world::Call;
+
+impl App {
+    pub(super) fn run_frame(&mut self, raw_delta: f32) {
+        self.world.time_mut().open_frame();
+        self.in_phase(Phase::EndOfFrame, |app| {
+            app.world.run_deferred();
+            app.run_systems(Orders::All);
+        });
+        self.advance_clock(raw_delta);
+        self.in_phase(Phase::PreUpdate, |app| app.run_systems(Orders::All));
+        self.world.flush_enables();
+        while self.world.time_mut().take_fixed_step() {
+            self.in_phase(Phase::FixedUpdate, Self::fixed_step);
+        }
+        self.world.flush_starts();
+        self.in_phase(Phase::Update, Self::update);
+        self.in_phase(Phase::PostUpdate, |app| app.run_systems(Orders::All));
+        self.world.run_pass(Call::LateUpdate(self.time().delta_time()));
+        self.world.flush_destroys();
+        self.in_phase(Phase::PreRender, |app| app.run_systems(Orders::All));
+        self.world.stats.publish();
+        self.world.time_mut().close_frame();
+    }
+
+    fn advance_clock(&mut self, raw_delta: f32) {
+        let advance = self.world.time_mut().advance(raw_delta);
+        let frame = self.time().frame_count();
+        let stats = &mut self.world.stats.current;
+        stats.frame = frame;
+        stats.raw_ms = advance.raw * 1000.0;
+        stats.dropped_ms = advance.dropped * 1000.0;
+        self.world.tick_destroy_timers();
+    }
+
+    fn fixed_step(&mut self) {
+        self.world.stats.current.fixed_steps += 1;
+        self.run_systems(Orders::Negative);
+        self.world.run_pass(Call::FixedUpdate(self.time().fixed_delta_time()));
+        self.run_systems(Orders::NotNegative);
+    }
+
+    fn update(&mut self) {
+        self.run_systems(Orders::Negative);
+        let updated = self.world.run_pass(Call::Update(self.time().delta_time()));
+        self.world.stats.current.scripts_updated = updated;
+        self.run_systems(Orders::NotNegative);
+    }
+
+    fn in_phase(&mut self, phase: Phase, run: impl FnOnce(&mut Self)) {
+        self.world.phase = Some(phase);
+        run(self);
+        self.world.phase = None;
+    }
+
+    fn run_systems(&mut self, orders: Orders) {
+        self.systems.run(&mut self.world, orders);
+    }
+}

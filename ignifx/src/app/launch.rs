@@ -1,0 +1,82 @@
+//! Running a game as a process of its own.
+
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::layer::SubscriberExt;
+
+use super::{App, AppBuilder};
+use crate::Result;
+use crate::world::install_panic_hook;
+
+/// How a loop without a window chooses its deltas.
+#[derive(Clone, Copy)]
+pub(crate) enum Pace {
+    /// One frame per fixed step of real time, each given the time that has passed.
+    RealTime,
+    /// This delta every frame, as fast as the machine goes.
+    Fixed(f32),
+}
+
+/// Sends the log to stderr, unless the game has a subscriber of its own, and takes over the
+/// printing of panics in game code. `RUST_LOG` filters the log, as in `warn,mygame=debug`.
+pub(crate) fn prepare_process() {
+    let filter = std::env::var("RUST_LOG").ok().and_then(|text| text.parse().ok());
+    let filter = filter.unwrap_or_else(|| Targets::new().with_default(LevelFilter::INFO));
+    let log = tracing_subscriber::fmt::layer().without_time().with_writer(std::io::stderr);
+    let subscriber = tracing_subscriber::registry().with(log).with(filter);
+    // It fails when there is a subscriber already, which then stays.
+    let _ = tracing::subscriber::set_global_default(subscriber);
+    install_panic_hook();
+}
+
+impl App {
+    /// Steps until the game quits or `frames` have run.
+    pub(crate) fn run_loop(&mut self, pace: Pace, frames: Option<u64>) -> Result {
+        let mut last = Instant::now();
+        for _ in 0..frames.unwrap_or(u64::MAX) {
+            if self.world.quit_requested() {
+                break;
+            }
+            let dt = match pace {
+                Pace::Fixed(dt) => dt,
+                Pace::RealTime => {
+                    let frame = Duration::try_from_secs_f32(self.time().fixed_delta_time());
+                    std::thread::sleep(frame.unwrap_or_default().saturating_sub(last.elapsed()));
+                    let previous = std::mem::replace(&mut last, Instant::now());
+                    (last - previous).as_secs_f32()
+                }
+            };
+            self.step(dt)?;
+        }
+        Ok(())
+    }
+
+    /// Tears the app down, and says how many failures of game code its whole run had.
+    pub(crate) fn conclude(mut self) -> Result<u64> {
+        self.tear_down()?;
+        Ok(self.world.failures.count)
+    }
+}
+
+impl AppBuilder {
+    /// Runs the game in real time until it calls [`World::quit`](crate::World::quit), with the log
+    /// on stderr. The exit code is 1 if the app could not be built or game code failed.
+    pub fn run(self) -> ExitCode {
+        prepare_process();
+        let failures = self.build().and_then(|mut app| {
+            app.run_loop(Pace::RealTime, None)?;
+            app.conclude()
+        });
+        match failures {
+            Ok(0) => ExitCode::SUCCESS,
+            Ok(_) => ExitCode::FAILURE,
+            Err(error) => {
+                eprintln!("error: {error}");
+                ExitCode::FAILURE
+            }
+        }
+    }
+}

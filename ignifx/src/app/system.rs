@@ -1,0 +1,146 @@
+//! Code that runs on the whole world, once per phase.
+
+use crate::world::short_name;
+use crate::{Failure, FailureSource, Outcome, Phase, Result, World};
+
+/// Code that runs on the whole world at a fixed point in each frame.
+///
+/// Any `FnMut(&mut World, f32)` that returns `()` or a `Result` is one. Implement the trait for a
+/// system that also needs to know when the app starts and ends.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system",
+    note = "a system is a function like `fn gravity(world: &mut World, dt: f32)`, or a type that \
+            implements `System`"
+)]
+pub trait System: 'static {
+    /// Runs the system. `dt` is the fixed step in [`Phase::FixedUpdate`], and otherwise the frame's
+    /// scaled delta.
+    fn run(&mut self, world: &mut World, dt: f32) -> Result;
+
+    /// Runs once, when the world exists and before any frame.
+    fn on_init(&mut self, _world: &mut World) -> Result {
+        Ok(())
+    }
+
+    /// Runs once when the app ends, after its entities are gone, last system first.
+    fn on_destroy(&mut self, _world: &mut World) -> Result {
+        Ok(())
+    }
+}
+
+impl<R: Outcome, F: FnMut(&mut World, f32) -> R + 'static> System for F {
+    fn run(&mut self, world: &mut World, dt: f32) -> Result {
+        self(world, dt).into_result()
+    }
+}
+
+/// When a system runs. A [`Phase`] converts to one with order 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Stage {
+    phase: Phase,
+    order: i32,
+    when_paused: bool,
+}
+
+impl From<Phase> for Stage {
+    fn from(phase: Phase) -> Self {
+        Self { phase, order: 0, when_paused: false }
+    }
+}
+
+impl Phase {
+    /// This phase, at `order`. Lower runs first; equal orders run as registered.
+    pub fn order(self, order: i32) -> Stage {
+        Stage { order, ..self.into() }
+    }
+
+    /// This phase, also while paused. Only [`Phase::Update`] needs it.
+    pub fn when_paused(self) -> Stage {
+        Stage::from(self).when_paused()
+    }
+}
+
+impl Stage {
+    /// Keeps a [`Phase::Update`] system running while the app is paused.
+    pub fn when_paused(self) -> Self {
+        Self { when_paused: true, ..self }
+    }
+}
+
+/// Which of a phase's systems to run.
+#[derive(Clone, Copy)]
+pub(super) enum Orders {
+    All,
+    Negative,
+    NotNegative,
+}
+
+struct Entry {
+    stage: Stage,
+    name: &'static str,
+    system: Box<dyn System>,
+}
+
+impl Entry {
+    fn call(
+        &mut self,
+        world: &mut World,
+        call: impl FnOnce(&mut dyn System, &mut World) -> Result,
+    ) {
+        if world.is_stand_in() {
+            return;
+        }
+        if let Err(error) = world.guard(|world| call(&mut *self.system, world)) {
+            world.report(Failure::new(FailureSource::System, self.name, error));
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Systems {
+    /// In registration order.
+    entries: Vec<Entry>,
+    /// For each phase, positions in `entries`, in running order.
+    by_phase: [Vec<usize>; Phase::PreRender as usize + 1],
+}
+
+impl Systems {
+    pub(super) fn add<S: System>(&mut self, stage: Stage, system: S) {
+        let name = short_name::<S>();
+        let name = if name.starts_with('{') { "a system" } else { name };
+        let list = &mut self.by_phase[stage.phase as usize];
+        let position = list.partition_point(|&it| self.entries[it].stage.order <= stage.order);
+        list.insert(position, self.entries.len());
+        self.entries.push(Entry { stage, name, system: Box::new(system) });
+    }
+
+    pub(super) fn init(&mut self, world: &mut World) {
+        self.entries.iter_mut().for_each(|entry| entry.call(world, System::on_init));
+    }
+
+    /// Runs systems of the world's current phase.
+    pub(super) fn run(&mut self, world: &mut World, orders: Orders) {
+        let Some(phase) = world.phase() else { return };
+        for &position in &self.by_phase[phase as usize] {
+            let entry = &mut self.entries[position];
+            let (time, stage) = (world.time(), entry.stage);
+            let due = match orders {
+                Orders::All => true,
+                Orders::Negative => stage.order < 0,
+                Orders::NotNegative => stage.order >= 0,
+            };
+            if due && (phase != Phase::Update || stage.when_paused || !time.is_paused()) {
+                let fixed = phase == Phase::FixedUpdate;
+                let dt = if fixed { time.fixed_delta_time() } else { time.delta_time() };
+                entry.call(world, |system, world| system.run(world, dt));
+            }
+        }
+    }
+
+    pub(super) fn shut_down(&mut self, world: &mut World) {
+        self.entries.iter_mut().rev().for_each(|entry| entry.call(world, System::on_destroy));
+        self.by_phase = Default::default();
+        while self.entries.pop().is_some() {}
+    }
+}

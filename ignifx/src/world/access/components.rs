@@ -1,0 +1,216 @@
+//! Looking components up on an entity.
+//!
+//! `T` is a component type or a `dyn Trait` that components name in `implements(..)`.
+
+use std::any::{Any, TypeId};
+use std::iter::successors;
+
+use crate::schema::Reflect;
+use crate::world::entity::Flags;
+use crate::world::storage::Link;
+use crate::world::{AsEntity, Status, Transform, World};
+use crate::{Code, ComponentId, ComponentRef, Entity, Error, Result, TypeInfo};
+
+/// What a search among children does with inactive entities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inactive {
+    /// Leaves them out, with everything beneath them.
+    Skip,
+    /// Searches them too.
+    Include,
+}
+
+impl World {
+    /// The entity's first `T`: a component type, a `dyn Trait` it implements, or [`Transform`].
+    ///
+    /// A script that is on the call stack is skipped, with a warning.
+    #[inline]
+    pub fn get<T: ?Sized + 'static>(&self, entity: impl AsEntity) -> Option<&T> {
+        let same: fn(&Transform) -> &Transform = |transform| transform;
+        if let Some(cast) = (&same as &dyn Any).downcast_ref::<fn(&Transform) -> &T>() {
+            return self.transform(entity).map(cast);
+        }
+        self.read(self.choose::<T>(entity.resolve(self))?)
+    }
+
+    /// As [`get`](Self::get), to change.
+    #[inline]
+    pub fn get_mut<T: ?Sized + 'static>(&mut self, entity: impl AsEntity) -> Option<&mut T> {
+        let same: fn(&mut Transform) -> &mut Transform = |transform| transform;
+        if let Some(cast) = (&same as &dyn Any).downcast_ref::<fn(&mut Transform) -> &mut T>() {
+            return self.transform_mut(entity).map(cast);
+        }
+        self.write(self.choose::<T>(entity.resolve(self))?)
+    }
+
+    /// As [`get_mut`](Self::get_mut), saying why if there is none.
+    ///
+    /// # Errors
+    /// IGX-0201 if the entity has no `T`, IGX-2002 if it is on the call stack, and IGX-0101 if the
+    /// entity is gone.
+    pub fn require<T: ?Sized + 'static>(&mut self, entity: impl AsEntity) -> Result<&mut T> {
+        let entity = self.existing(entity)?;
+        if TypeId::of::<T>() == TypeId::of::<Transform>() {
+            return Ok(self.get_mut(entity).expect("every entity has a transform"));
+        }
+        self.write_or_explain(self.choose_or_explain::<T>(entity)?)
+    }
+
+    /// Whether the entity has a `T`.
+    pub fn has<T: ?Sized + 'static>(&self, entity: impl AsEntity) -> bool {
+        self.find::<T>(entity).is_some()
+    }
+
+    /// A reference to the entity's first `T`.
+    pub fn find<T: ?Sized + 'static>(&self, entity: impl AsEntity) -> Option<ComponentRef<T>> {
+        self.choose::<T>(entity.resolve(self)).map(|id| ComponentRef::to(Some(id)))
+    }
+
+    /// References to each `T` of the entity, in attach order.
+    pub fn components<T: ?Sized + 'static>(
+        &self,
+        entity: impl AsEntity,
+    ) -> impl Iterator<Item = ComponentRef<T>> {
+        self.component_ids(entity).filter_map(|id| self.downcast(id))
+    }
+
+    /// References to each `T` of the entity and of everything beneath it, depth first.
+    pub fn components_in_children<T: ?Sized + 'static>(
+        &self,
+        entity: impl AsEntity,
+        inactive: Inactive,
+    ) -> impl Iterator<Item = ComponentRef<T>> {
+        let root = self.index_of(entity);
+        let searched = move |index: u32| {
+            inactive == Inactive::Include
+                || self.tree.nodes[index].flags.contains(Flags::ACTIVE_IN_HIERARCHY)
+        };
+        successors(root, move |&index| self.tree.walk(root?, index, searched(index)))
+            .filter(move |&index| searched(index) || Some(index) == root)
+            .flat_map(|index| self.components(self.tree.entity(index)))
+    }
+
+    /// References to each `T` of the entity, then of its parent, and so on.
+    pub fn components_in_parents<T: ?Sized + 'static>(
+        &self,
+        entity: impl AsEntity,
+    ) -> impl Iterator<Item = ComponentRef<T>> {
+        let lineage = self.tree.lineage(self.index_of(entity).into());
+        lineage.flat_map(|index| self.components(self.tree.entity(index)))
+    }
+
+    /// All the entity's components, in attach order.
+    #[inline]
+    pub fn component_ids(&self, entity: impl AsEntity) -> impl Iterator<Item = ComponentId> {
+        let first = self.node(entity).map_or(Link::NONE, |node| node.first_component);
+        self.slots_from(first).map(|slot| self.component_at(slot))
+    }
+
+    /// A typed reference to the component, if it is a `T`.
+    pub fn downcast<T: ?Sized + 'static>(&self, component: ComponentId) -> Option<ComponentRef<T>> {
+        let kind = &self.kinds[self.record(component)?.kind];
+        kind.is_a(TypeId::of::<T>()).then_some(ComponentRef::to(Some(component)))
+    }
+
+    /// The component's entity.
+    pub fn entity_of(&self, component: impl Into<ComponentId>) -> Option<Entity> {
+        self.record(component.into()).map(|record| self.tree.entity(record.entity))
+    }
+
+    /// The name, options and schema of the component's type.
+    #[inline]
+    pub fn type_info(&self, component: impl Into<ComponentId>) -> Option<&'static TypeInfo> {
+        self.record(component.into()).map(|record| self.kinds[record.kind].info)
+    }
+
+    /// The component's fields by name.
+    ///
+    /// # Errors
+    /// IGX-0101 if it is gone; IGX-2002 if it is on the call stack.
+    pub fn reflect(&self, component: impl Into<ComponentId>) -> Result<&dyn Reflect> {
+        let component = component.into();
+        self.check_reachable(component)?;
+        self.read(component).ok_or_else(|| self.gone_error(component))
+    }
+
+    /// The component's fields by name, to change.
+    ///
+    /// # Errors
+    /// As [`reflect`](Self::reflect).
+    pub fn reflect_mut(&mut self, component: impl Into<ComponentId>) -> Result<&mut dyn Reflect> {
+        self.write_or_explain(component.into())
+    }
+
+    /// The entity's first `T` that is neither destroyed nor busy; failing that, its first `T`.
+    #[inline]
+    fn choose<T: ?Sized + 'static>(&self, entity: Entity) -> Option<ComponentId> {
+        let slots = self.slots_from(self.node(entity)?.first_component);
+        let target = TypeId::of::<T>();
+        let mut matches = slots.filter(|&slot| self.kinds[self.components[slot].kind].is_a(target));
+        let first = matches.next()?;
+        let usable = |&slot: &u32| {
+            !self.components[slot].status.contains(Status::DESTROYED)
+                && !self.is_busy(self.component_at(slot))
+        };
+        let mut others = matches.peekable();
+        let better =
+            if others.peek().is_none() || usable(&first) { None } else { others.find(usable) };
+        Some(self.component_at(better.unwrap_or(first)))
+    }
+
+    pub(super) fn choose_or_explain<T: ?Sized + 'static>(
+        &self,
+        entity: Entity,
+    ) -> Result<ComponentId> {
+        self.choose::<T>(entity).ok_or_else(|| {
+            let name = self.name(entity).unwrap_or_default();
+            self.missing_error::<T>(&format!("{name:?}"))
+        })
+    }
+
+    #[inline]
+    pub(super) fn read<T: ?Sized + 'static>(&self, component: ComponentId) -> Option<&T> {
+        let record = self.record(component)?;
+        let view = self.kinds.views.get::<T>()?.of(record.kind)?;
+        let (_, value) = view.peek(record.row, &self.key)?;
+        if value.is_none() {
+            self.warn_skipped(component);
+        }
+        value
+    }
+
+    #[inline]
+    pub(super) fn write<T: ?Sized + 'static>(&mut self, component: ComponentId) -> Option<&mut T> {
+        let record = *self.record(component)?;
+        if self.is_busy(component) {
+            self.warn_skipped(component);
+            return None;
+        }
+        self.kinds.views.get::<T>()?.of(record.kind)?.get_mut(record.row, &mut self.key)
+    }
+
+    pub(super) fn write_or_explain<T: ?Sized + 'static>(
+        &mut self,
+        component: ComponentId,
+    ) -> Result<&mut T> {
+        self.check_is::<T>(component)?;
+        Ok(self.write(component).expect("it exists, is a `T` and is not busy"))
+    }
+
+    pub(crate) fn living_component(&self, component: ComponentId) -> Result<ComponentId> {
+        if self.is_destroyed(component) { Err(self.gone_error(component)) } else { Ok(component) }
+    }
+
+    #[cold]
+    pub(super) fn gone_error(&self, component: ComponentId) -> Error {
+        Error::new(Code::DESTROYED, format!("{} is destroyed", self.describe(component)))
+    }
+
+    /// `Mover on "Hero"`, for messages.
+    pub(crate) fn describe(&self, component: ComponentId) -> String {
+        match (self.type_info(component), self.name(self.entity_of(component))) {
+            (Some(info), Some(name)) => format!("{} on {name:?}", info.name),
+            _ => "the component".into(),
+        }
+    }
+}

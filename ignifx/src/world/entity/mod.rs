@@ -1,0 +1,24 @@
+//! Entities: their tree, transforms and labels.
+
+mod hierarchy;
+mod layers;
+mod pose;
+mod poses;
+mod properties;
+mod scenes;
+mod search;
+mod spawn;
+mod tags;
+mod transform;
+mod tree;
+mod uid;
+
+pub use layers::Layers;
+pub use pose::{Pose, PoseMut};
+pub(super) use poses::Transforms;
+pub use spawn::EntityBuilder;
+pub(super) use tags::Tags;
+pub use transform::Transform;
+pub(super) use tree::{Flags, Node, Tree};
+pub use uid::Uid;
+pub(super) use uid::Uids;

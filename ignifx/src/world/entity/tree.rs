@@ -1,0 +1,203 @@
+//! The entity table, with the hierarchy as links between its slots. Nothing here recurses.
+
+use std::iter::successors;
+
+use smol_str::SmolStr;
+
+use crate::world::storage::{Link, Serial, Slots};
+use crate::{Entity, Scene};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub(crate) struct Flags: u8 {
+        /// Its own switch.
+        const ACTIVE = 1;
+        const ACTIVE_IN_HIERARCHY = 1 << 1;
+        const STATIC = 1 << 2;
+        /// One of its scripts has woken.
+        const WOKEN = 1 << 3;
+        const DESTROYED = 1 << 4;
+        /// Its destroy flush has begun, so references to it read as empty.
+        const DYING = 1 << 5;
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node {
+    pub(crate) parent: Link,
+    pub(crate) first_child: Link,
+    next: Link,
+    /// The first sibling points back to the last, so that appending takes no walk.
+    previous: u32,
+    pub(crate) first_component: Link,
+    pub(crate) scene: u32,
+    pub(crate) serial: Serial,
+    pub(crate) flags: Flags,
+    pub(crate) layer: u8,
+}
+
+#[derive(Clone)]
+pub(crate) struct SceneNode {
+    pub(crate) name: SmolStr,
+    pub(crate) persistent: bool,
+    /// It takes no new entities, and goes when its last one does.
+    pub(crate) closing: bool,
+    pub(crate) first_root: Link,
+}
+
+#[derive(Clone)]
+pub(crate) struct Tree {
+    pub(crate) nodes: Slots<Node>,
+    pub(crate) names: Vec<SmolStr>,
+    pub(crate) scenes: Slots<SceneNode>,
+    /// Oldest first. The first is the default scene.
+    pub(crate) scene_order: Vec<Scene>,
+    pub(crate) active_scene: Scene,
+}
+
+impl SceneNode {
+    pub(crate) fn new(name: &str, persistent: bool) -> Self {
+        Self { name: name.into(), persistent, closing: false, first_root: Link::NONE }
+    }
+}
+
+impl Tree {
+    pub(crate) fn new() -> Self {
+        let mut scenes = Slots::default();
+        let default = Scene(scenes.insert(SceneNode::new("default", true)));
+        Self {
+            nodes: Slots::default(),
+            names: Vec::new(),
+            scenes,
+            scene_order: vec![default],
+            active_scene: default,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn entity(&self, index: u32) -> Entity {
+        Entity(self.nodes.handle(index))
+    }
+
+    /// Adds an active entity, last under `parent`, or else last among the roots of `scene`.
+    #[inline]
+    pub(crate) fn insert(
+        &mut self,
+        name: &str,
+        parent: Link,
+        scene: u32,
+        serial: Serial,
+    ) -> Entity {
+        let mut flags = Flags::ACTIVE;
+        flags.set(Flags::ACTIVE_IN_HIERARCHY, self.passes_on_activity(parent));
+        let handle = self.nodes.insert(Node {
+            parent,
+            first_child: Link::NONE,
+            next: Link::NONE,
+            previous: 0,
+            first_component: Link::NONE,
+            scene: parent.get().map_or(scene, |parent| self.nodes[parent].scene),
+            serial,
+            flags,
+            layer: 0,
+        });
+        match self.names.get_mut(handle.index as usize) {
+            Some(slot) => *slot = name.into(),
+            None => self.names.push(name.into()),
+        }
+        self.link(handle.index, None);
+        Entity(handle)
+    }
+
+    /// Whether an active child of `parent` is active in the hierarchy.
+    pub(crate) fn passes_on_activity(&self, parent: Link) -> bool {
+        parent.get().is_none_or(|it| self.nodes[it].flags.contains(Flags::ACTIVE_IN_HIERARCHY))
+    }
+
+    /// The first of the list that `index` belongs in, going by its parent and scene.
+    pub(crate) fn first_sibling(&self, index: u32) -> Link {
+        let node = &self.nodes[index];
+        match node.parent.get() {
+            Some(parent) => self.nodes[parent].first_child,
+            None => self.scenes[node.scene].first_root,
+        }
+    }
+
+    fn set_first_sibling(&mut self, index: u32, first: Link) {
+        let node = self.nodes[index];
+        match node.parent.get() {
+            Some(parent) => self.nodes[parent].first_child = first,
+            None => self.scenes[node.scene].first_root = first,
+        }
+    }
+
+    /// Puts an unlinked entity among its siblings, ahead of `before` or else last.
+    pub(crate) fn link(&mut self, index: u32, before: Option<u32>) {
+        self.nodes[index].next = before.into();
+        let Some(first) = self.first_sibling(index).get() else {
+            self.nodes[index].previous = index;
+            return self.set_first_sibling(index, Link::to(index));
+        };
+        let previous = std::mem::replace(&mut self.nodes[before.unwrap_or(first)].previous, index);
+        self.nodes[index].previous = previous;
+        if before == Some(first) {
+            self.set_first_sibling(index, Link::to(index));
+        } else {
+            self.nodes[previous].next = Link::to(index);
+        }
+    }
+
+    /// Takes an entity out from among its siblings.
+    pub(crate) fn unlink(&mut self, index: u32) {
+        let Node { next, previous, .. } = self.nodes[index];
+        let first = self.first_sibling(index).get().unwrap_or(index);
+        self.nodes[next.get().unwrap_or(first)].previous = previous;
+        if first == index {
+            self.set_first_sibling(index, next);
+        } else {
+            self.nodes[previous].next = next;
+        }
+    }
+
+    pub(crate) fn siblings_from(&self, first: Link) -> impl Iterator<Item = u32> + Clone {
+        successors(first.get(), |&index| self.nodes[index].next.get())
+    }
+
+    /// `start` and then each of its ancestors.
+    pub(crate) fn lineage(&self, start: Link) -> impl Iterator<Item = u32> + Clone {
+        successors(start.get(), |&index| self.nodes[index].parent.get())
+    }
+
+    /// The entity after `current` in a parents-first walk of the subtree at `root`, leaving out
+    /// what lies beneath `current` unless `descend`.
+    #[inline]
+    pub(crate) fn walk(&self, root: u32, current: u32, descend: bool) -> Option<u32> {
+        if descend && let Some(child) = self.nodes[current].first_child.get() {
+            return Some(child);
+        }
+        let mut below_root = self.lineage(Link::to(current)).take_while(|&index| index != root);
+        below_root.find_map(|index| self.nodes[index].next.get())
+    }
+
+    /// `root` and everything beneath it, parents first.
+    pub(crate) fn subtree(&self, root: u32) -> impl Iterator<Item = u32> + Clone {
+        successors(Some(root), move |&current| self.walk(root, current, true))
+    }
+
+    /// Visits the subtree at `root`, parents first, going beneath those for which `visit` is true.
+    #[inline]
+    pub(crate) fn visit(&mut self, root: u32, mut visit: impl FnMut(&mut Tree, u32) -> bool) {
+        let mut next = Some(root);
+        while let Some(current) = next {
+            let descend = visit(self, current);
+            next = self.walk(root, current, descend);
+        }
+    }
+
+    /// Whether `candidate` is `root` or lies beneath it.
+    pub(crate) fn contains(&self, root: u32, candidate: u32) -> bool {
+        // A path down from `root` is no longer than its subtree is large, so walking both at once
+        // costs only the smaller of the two.
+        self.lineage(Link::to(candidate)).zip(self.subtree(root)).any(|(index, _)| index == root)
+    }
+}

@@ -1,0 +1,160 @@
+//! The lasting names that files give to entities and components.
+
+use std::borrow::Borrow;
+use std::cell::RefCell;
+use std::fmt;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+use rustc_hash::FxHashMap;
+use ulid::Ulid;
+
+use crate::world::storage::Serial;
+use crate::world::{AsEntity, Subject, World};
+use crate::{ComponentId, Entity};
+
+/// The name by which files know an entity or component. A generated one is a ULID, made from the
+/// app's seed and a counter; a file may use any text.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Uid(Rc<str>);
+
+impl Deref for Uid {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for Uid {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&str> for Uid {
+    fn from(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
+impl fmt::Display for Uid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Debug for Uid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// The uids that have been adopted or asked for. Most objects never need one.
+pub(crate) struct Uids {
+    seed: u64,
+    table: RefCell<Table>,
+}
+
+#[derive(Default)]
+struct Table {
+    holders: FxHashMap<Uid, Subject>,
+    of_entities: Vec<Option<Uid>>,
+    of_components: Vec<Option<Uid>>,
+}
+
+impl Table {
+    fn column(&mut self, holder: Subject) -> (&mut Vec<Option<Uid>>, usize) {
+        match holder {
+            Subject::Entity(it) => (&mut self.of_entities, it.0.index as usize),
+            Subject::Component(it) => (&mut self.of_components, it.0.index as usize),
+        }
+    }
+
+    fn slot(&mut self, holder: Subject) -> &mut Option<Uid> {
+        let (column, index) = self.column(holder);
+        if column.len() <= index {
+            column.resize(index + 1, None);
+        }
+        &mut column[index]
+    }
+
+    fn assign(&mut self, holder: Subject, uid: Uid) -> bool {
+        let std::collections::hash_map::Entry::Vacant(entry) = self.holders.entry(uid.clone())
+        else {
+            return false;
+        };
+        entry.insert(holder);
+        if let Some(former) = self.slot(holder).replace(uid) {
+            self.holders.remove(&former);
+        }
+        true
+    }
+}
+
+impl Uids {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self { seed, table: RefCell::default() }
+    }
+
+    fn get(&self, holder: Subject, serial: Serial) -> Uid {
+        let table = &mut *self.table.borrow_mut();
+        // The serial stands where a ULID has its time, so uids sort by creation. Further draws
+        // are for when a file, saved by an earlier run with this seed, has taken the first.
+        let mut random = Pcg32::new(self.seed, serial.0);
+        loop {
+            if let Some(uid) = table.slot(holder) {
+                return uid.clone();
+            }
+            let bits = u128::from(random.next_u64()) << 64 | u128::from(random.next_u64());
+            let text = &mut [0; ulid::ULID_LEN];
+            table.assign(holder, Uid::from(&*Ulid::from_parts(serial.0, bits).array_to_str(text)));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn release(&mut self, holder: Subject) {
+        let table = self.table.get_mut();
+        let (column, index) = table.column(holder);
+        if let Some(uid) = column.get_mut(index).and_then(Option::take) {
+            table.holders.remove(&uid);
+        }
+    }
+}
+
+impl World {
+    /// The entity's uid.
+    pub fn uid(&self, entity: impl AsEntity) -> Option<Uid> {
+        let entity = entity.resolve(self);
+        self.node(entity).map(|node| self.uids.get(entity.into(), node.serial))
+    }
+
+    /// The component's uid.
+    pub fn component_uid(&self, component: impl Into<ComponentId>) -> Option<Uid> {
+        let component = component.into();
+        self.record(component).map(|record| self.uids.get(component.into(), record.serial))
+    }
+
+    /// The entity with this uid.
+    pub fn find_by_uid(&self, uid: &str) -> Option<Entity> {
+        match *self.uids.table.borrow().holders.get(uid)? {
+            Subject::Entity(entity) => Some(entity),
+            Subject::Component(_) => None,
+        }
+    }
+
+    /// The component with this uid.
+    pub fn find_component_by_uid(&self, uid: &str) -> Option<ComponentId> {
+        match *self.uids.table.borrow().holders.get(uid)? {
+            Subject::Component(component) => Some(component),
+            Subject::Entity(_) => None,
+        }
+    }
+
+    /// Gives an existing entity or component this uid, if it is free.
+    pub(crate) fn adopt_uid(&mut self, holder: impl Into<Subject>, uid: Uid) -> bool {
+        self.uids.table.get_mut().assign(holder.into(), uid)
+    }
+}

@@ -1,0 +1,207 @@
+//! Reports of game code that failed.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::panic::{self, AssertUnwindSafe};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::storage::Marks;
+use super::{Status, World, guard};
+use crate::{Code, ComponentId, Entity, Error, Phase, Result};
+
+/// What kind of code a [`Failure`] came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FailureSource {
+    /// A callback of a script or component.
+    Lifecycle,
+    /// A signal or event handler, or deferred work.
+    Handler,
+    /// A system.
+    System,
+    /// A coroutine.
+    Coroutine,
+    /// An asset load.
+    Asset,
+}
+
+/// A panic or `Err` in game code, as the log and the app's error handlers see it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    /// What kind of code failed.
+    pub source: FailureSource,
+    /// The callback, handler or system, such as `update`.
+    pub callback: Cow<'static, str>,
+    /// The phase that was running, if any.
+    pub phase: Option<Phase>,
+    /// The component that failed, if any.
+    pub component: Option<ComponentId>,
+    /// That component's type.
+    pub type_name: Option<&'static str>,
+    /// The entity concerned, if any.
+    pub entity: Option<Entity>,
+    /// That entity's name.
+    pub entity_name: Option<String>,
+    /// What went wrong.
+    pub error: Error,
+}
+
+impl Failure {
+    /// A failure for [`World::report`], which fills in the phase and the names.
+    pub fn new(
+        source: FailureSource,
+        callback: impl Into<Cow<'static, str>>,
+        error: Error,
+    ) -> Self {
+        Self {
+            source,
+            callback: callback.into(),
+            phase: None,
+            component: None,
+            type_name: None,
+            entity: None,
+            entity_name: None,
+            error,
+        }
+    }
+
+    /// Names the component that failed, and with it its entity.
+    #[must_use]
+    pub fn by(self, component: impl Into<ComponentId>) -> Self {
+        Self { component: Some(component.into()), ..self }
+    }
+
+    /// Names the entity concerned.
+    #[must_use]
+    pub fn on(self, entity: Entity) -> Self {
+        Self { entity: Some(entity), ..self }
+    }
+
+    fn culprit(&self) -> String {
+        let owner = self.type_name.map(|name| format!("{name}::")).unwrap_or_default();
+        let place = self.entity_name.as_ref().map(|name| format!(" on {name:?}"));
+        format!("{owner}{}{} failed", self.callback, place.unwrap_or_default())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}: {}", self.error.code(), self.culprit(), self.error.message())
+    }
+}
+
+pub(crate) type ErrorHandler = Box<dyn FnMut(&Failure)>;
+
+/// How many times in a row each of a script's callbacks has failed.
+type Strikes = SmallVec<[(&'static str, u32); 1]>;
+
+pub(crate) struct Failures {
+    pub(crate) handlers: Vec<ErrorHandler>,
+    /// Failures in a row that disable a script; 0 for never.
+    pub(crate) limit: u32,
+    pub(crate) strict: bool,
+    /// In a strict app, the first failure that `step` has not returned yet.
+    pub(crate) unreturned: Option<Error>,
+    pub(crate) count: u64,
+    pub(super) strikes: FxHashMap<ComponentId, Strikes>,
+}
+
+impl Default for Failures {
+    fn default() -> Self {
+        Self {
+            handlers: Vec::new(),
+            limit: 3,
+            strict: false,
+            unreturned: None,
+            count: 0,
+            strikes: FxHashMap::default(),
+        }
+    }
+}
+
+impl World {
+    /// Sends a failure to the log and to the app's error handlers.
+    #[cold]
+    pub fn report(&mut self, mut failure: Failure) {
+        failure.phase = failure.phase.or(self.phase);
+        if let Some(component) = failure.component {
+            failure.type_name = self.type_info(component).map(|info| info.name);
+            failure.entity = failure.entity.or(self.entity_of(component));
+        }
+        failure.entity_name = self.name(failure.entity).map(str::to_owned);
+        tracing::error!(target: "ignifx", "{failure}");
+
+        self.failures.count += 1;
+        for handler in &mut self.failures.handlers {
+            if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| handler(&failure))) {
+                let error = guard::panic_error(&*payload).at("an error handler failed");
+                tracing::error!(target: "ignifx", "{error}");
+            }
+        }
+        if self.failures.strict && self.failures.unreturned.is_none() {
+            let culprit = failure.culprit();
+            self.failures.unreturned = Some(failure.error.at(culprit));
+        }
+    }
+
+    /// Reports a failed callback or handler of `script`, and keeps count of failures in a row.
+    #[inline]
+    pub(super) fn score(
+        &mut self,
+        script: ComponentId,
+        source: FailureSource,
+        callback: &'static str,
+        result: Result,
+    ) {
+        match result {
+            Ok(()) if self.failures.strikes.is_empty() => {}
+            Ok(()) => self.forgive(script, callback),
+            Err(error) => {
+                self.report(Failure::new(source, callback, error).by(script));
+                self.strike(script, source, callback);
+            }
+        }
+    }
+
+    fn forgive(&mut self, script: ComponentId, callback: &'static str) {
+        let Some(strikes) = self.failures.strikes.get_mut(&script) else { return };
+        strikes.retain(|(name, _)| *name != callback);
+        if strikes.is_empty() {
+            self.failures.strikes.remove(&script);
+            self.update_marks(script, |marks| marks - Marks::STRUCK);
+        }
+    }
+
+    #[cold]
+    fn strike(&mut self, script: ComponentId, source: FailureSource, callback: &'static str) {
+        let spared = Status::STRUCK_OUT | Status::DESTROYED;
+        let limit = self.failures.limit;
+        if limit == 0 || self.record(script).is_none_or(|it| it.status.intersects(spared)) {
+            return;
+        }
+        self.update_marks(script, |marks| marks | Marks::STRUCK);
+        let strikes = self.failures.strikes.entry(script).or_default();
+        let position =
+            strikes.iter().position(|(name, _)| *name == callback).unwrap_or_else(|| {
+                strikes.push((callback, 0));
+                strikes.len() - 1
+            });
+        strikes[position].1 += 1;
+        if strikes[position].1 < limit {
+            return;
+        }
+        self.failures.strikes.remove(&script);
+        let what = if source == FailureSource::Handler { "its handler " } else { "" };
+        tracing::warn!(
+            target: "ignifx",
+            "{}: {} is disabled, because {what}`{callback}` failed {limit} times in a row",
+            Code::DISABLED_FOR_FAILING,
+            self.describe(script),
+        );
+        self.set_status(script, Status::STRUCK_OUT, true);
+        self.switch(script, false);
+    }
+}

@@ -1,0 +1,119 @@
+//! The two switches: an entity's `active` and a component's `enabled`.
+
+use smallvec::SmallVec;
+
+use super::settle::Goal;
+use crate::world::entity::Flags;
+use crate::world::events::ActiveChanged;
+use crate::world::{AsEntity, Status, World};
+use crate::{Code, ComponentId, Entity, Error, Result};
+
+impl World {
+    /// The entity's own switch.
+    pub fn is_active(&self, entity: impl AsEntity) -> bool {
+        self.has_flag(entity, Flags::ACTIVE)
+    }
+
+    /// Whether the entity and all its ancestors are active.
+    pub fn is_active_in_hierarchy(&self, entity: impl AsEntity) -> bool {
+        self.has_flag(entity, Flags::ACTIVE_IN_HIERARCHY)
+    }
+
+    /// The component's own switch.
+    pub fn is_enabled(&self, component: impl Into<ComponentId>) -> bool {
+        self.status(component.into()).contains(Status::ENABLED)
+    }
+
+    /// Whether the component is enabled, not destroyed, and on an entity that is active in the
+    /// hierarchy.
+    #[inline]
+    pub fn is_live(&self, component: impl Into<ComponentId>) -> bool {
+        self.record(component.into()).is_some_and(|record| {
+            record.status & (Status::ENABLED | Status::DESTROYED) == Status::ENABLED
+                && self.tree.nodes[record.entity].flags.contains(Flags::ACTIVE_IN_HIERARCHY)
+        })
+    }
+
+    /// Switches an entity, and with it its subtree, on or off.
+    ///
+    /// `on_disable` runs before this returns, parents first. `awake` and `on_enable` do too inside
+    /// a callback; otherwise they wait for the enable flush.
+    ///
+    /// # Errors
+    /// IGX-0101 if the entity is destroyed.
+    pub fn set_active(&mut self, entity: impl AsEntity, active: bool) -> Result {
+        let entity = self.living(entity)?;
+        if self.is_active(entity) != active {
+            self.tree.nodes[entity.0.index].flags.set(Flags::ACTIVE, active);
+            self.refresh_activity(entity);
+            self.emit_about(entity, ActiveChanged { entity, active });
+        }
+        Ok(())
+    }
+
+    /// Switches a component on or off, with callbacks as for [`set_active`](Self::set_active).
+    ///
+    /// # Errors
+    /// IGX-0101 if it is destroyed; IGX-2004 for enabling a script that was disabled for failing.
+    pub fn set_enabled(&mut self, component: impl Into<ComponentId>, enabled: bool) -> Result {
+        let component = self.living_component(component.into())?;
+        if enabled && self.status(component).contains(Status::STRUCK_OUT) {
+            let message =
+                format!("{} failed too often in a row, and stays off", self.describe(component));
+            return Err(Error::new(Code::DISABLED_FOR_FAILING, message));
+        }
+        self.switch(component, enabled);
+        Ok(())
+    }
+
+    pub(in crate::world) fn switch(&mut self, component: ComponentId, enabled: bool) {
+        let was_live = self.is_live(component);
+        self.set_status(component, Status::ENABLED, enabled);
+        if self.is_live(component) != was_live && self.is_script(component) {
+            self.liveness_changed(&mut [component], enabled);
+        }
+    }
+
+    /// Recomputes who is active beneath `entity`, after its flag or its parent has changed.
+    pub(in crate::world) fn refresh_activity(&mut self, entity: Entity) {
+        let root = entity.0.index;
+        let mut scripts = SmallVec::<[ComponentId; 8]>::new();
+        let mut next = Some(root);
+        while let Some(index) = next {
+            let node = self.tree.nodes[index];
+            let active =
+                node.flags.contains(Flags::ACTIVE) && self.tree.passes_on_activity(node.parent);
+            let changed = active != node.flags.contains(Flags::ACTIVE_IN_HIERARCHY);
+            if changed {
+                self.tree.nodes[index].flags.toggle(Flags::ACTIVE_IN_HIERARCHY);
+                let all = self.slots_from(node.first_component).map(|slot| self.component_at(slot));
+                scripts.extend(all.filter(|&it| self.is_enabled(it) && self.is_script(it)));
+            }
+            next = self.tree.walk(root, index, changed);
+        }
+        self.liveness_changed(&mut scripts, self.is_active_in_hierarchy(entity));
+    }
+
+    fn liveness_changed(&mut self, scripts: &mut [ComponentId], live: bool) {
+        if live {
+            return self.wake_or_queue(scripts);
+        }
+        // All of them stop before the first is told.
+        for &script in &*scripts {
+            if self.status(script).contains(Status::ENGAGED) {
+                self.set_status(script, Status::OWED_DISABLE, true);
+                self.refresh_gates(script);
+            }
+        }
+        for &script in &*scripts {
+            if self.status(script).contains(Status::OWED_DISABLE) {
+                self.settle(script, Goal::Attached);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_script(&self, component: ComponentId) -> bool {
+        self.type_info(component).is_some_and(|info| info.is_script)
+    }
+}

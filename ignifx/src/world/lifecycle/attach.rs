@@ -1,0 +1,151 @@
+//! Adding components.
+//!
+//! It goes in two stages, whether for one component or for a whole scene: *insert*, which runs no
+//! callback, and then *announce*.
+
+use std::any::TypeId;
+
+use smallvec::SmallVec;
+
+use super::settle::Goal;
+use crate::world::storage::{Link, Record};
+use crate::world::{AsEntity, Component, ComponentType, KindId, Status, World};
+use crate::{Code, ComponentId, ComponentRef, Entity, Error, Result};
+
+impl World {
+    /// Adds a component or script to an entity, after any that it `requires` and the entity lacks.
+    ///
+    /// `on_attach` runs before this returns. `awake` and `on_enable` do too inside a callback;
+    /// otherwise they wait for the enable flush.
+    ///
+    /// # Errors
+    /// IGX-0101 if the entity is destroyed, IGX-0202 for a second of a type that allows one, and
+    /// IGX-0601 or IGX-0606 if a field is not finite or is outside its range. Nothing is added then.
+    pub fn add<T: Component>(
+        &mut self,
+        entity: impl AsEntity,
+        value: T,
+    ) -> Result<ComponentRef<T>> {
+        let entity = entity.resolve(self);
+        let kind = match self.kinds.by_rust_type(TypeId::of::<T>()) {
+            Some(kind) => kind,
+            None => self.kinds.install(ComponentType::of::<T>(), &self.key)?,
+        };
+        value.validate().map_err(|error| error.at(T::INFO.name))?;
+        let mut added = SmallVec::new();
+        self.prepare_add(entity, kind, &mut added)?;
+        let rows = self.kinds[kind].rows::<T>().expect("a kind's column holds its own type");
+        let row = rows.push(value, 0, entity.0.index);
+        let id = self.enlist(entity, kind, row);
+        added.push(id);
+        self.announce(&mut added);
+        Ok(ComponentRef::to(Some(id)))
+    }
+
+    /// As [`add`](Self::add), starting from the defaults. It suits a type with private fields.
+    ///
+    /// # Errors
+    /// As `add`.
+    pub fn add_with<T: Component>(
+        &mut self,
+        entity: impl AsEntity,
+        fill: impl FnOnce(&mut T),
+    ) -> Result<ComponentRef<T>> {
+        let mut value = T::default();
+        fill(&mut value);
+        self.add(entity, value)
+    }
+
+    fn prepare_add(
+        &mut self,
+        entity: Entity,
+        kind: KindId,
+        added: &mut SmallVec<[ComponentId; 2]>,
+    ) -> Result {
+        self.living(entity)?;
+        self.check_depth()?;
+        self.check_room(entity, kind)?;
+        self.insert_requirements(entity, kind, added)
+    }
+
+    fn check_room(&self, entity: Entity, kind: KindId) -> Result {
+        let info = self.kinds[kind].info;
+        if info.allow_multiple || self.component_of_kind(entity, kind).is_none() {
+            return Ok(());
+        }
+        let name = self.name(entity).unwrap_or_default();
+        let message =
+            format!("{name:?} already has a {}, which sets `allow_multiple = false`", info.name);
+        Err(Error::new(Code::DUPLICATE_COMPONENT, message))
+    }
+
+    /// Inserts a component with its default values on a living entity, but not what it requires.
+    pub(crate) fn insert_default(&mut self, entity: Entity, kind: KindId) -> Result<ComponentId> {
+        self.check_room(entity, kind)?;
+        // Defaults are game code, but cannot reach the world.
+        let row = self.guard(|world| Ok(world.kinds[kind].column.push_default(0, entity.0.index)));
+        let row =
+            row.map_err(|it| it.at(format!("the defaults of {}", self.kinds[kind].info.name)))?;
+        Ok(self.enlist(entity, kind, row))
+    }
+
+    /// Inserts whatever `kind` requires and the entity lacks, and lists it in `added`.
+    pub(crate) fn insert_requirements(
+        &mut self,
+        entity: Entity,
+        kind: KindId,
+        added: &mut impl Extend<ComponentId>,
+    ) -> Result {
+        for position in 0..self.kinds[kind].requires.len() {
+            let required = self.kinds[kind].requires[position];
+            if self.component_of_kind(entity, required).is_none() {
+                self.insert_requirements(entity, required, added)?;
+                added.extend([self.insert_default(entity, required)?]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a freshly pushed row its slot, its place on the entity and its place in the schedules.
+    fn enlist(&mut self, entity: Entity, kind: KindId, row: u32) -> ComponentId {
+        let index = entity.0.index;
+        let handle = self.components.insert(Record {
+            entity: index,
+            kind,
+            row,
+            next: Link::NONE,
+            status: Status::ENABLED,
+            serial: self.next_serial.take_next(),
+        });
+        if let Some(header) = self.kinds[kind].column.header(row) {
+            header.slot.set(handle.index);
+        }
+        match self.slots_from(self.tree.nodes[index].first_component).last() {
+            Some(last) => self.components[last].next = Link::to(handle.index),
+            None => self.tree.nodes[index].first_component = Link::to(handle.index),
+        }
+        self.schedules.add(&self.kinds, kind, row);
+        ComponentId(handle)
+    }
+
+    /// Runs `on_attach` on inserted components, then wakes them or queues them. It reorders `added`.
+    pub(crate) fn announce(&mut self, added: &mut [ComponentId]) {
+        added.iter().for_each(|&id| self.settle(id, Goal::Attached));
+        let mut script_count = 0;
+        for position in 0..added.len() {
+            if self.is_script(added[position]) {
+                added.swap(script_count, position);
+                script_count += 1;
+            }
+        }
+        self.wake_or_queue(&mut added[..script_count]);
+    }
+
+    /// The entity's first component of this kind that is not destroyed.
+    pub(crate) fn component_of_kind(&self, entity: Entity, kind: KindId) -> Option<ComponentId> {
+        self.component_ids(entity).find(|id| {
+            let record = &self.components[id.0.index];
+            record.kind == kind && !record.status.contains(Status::DESTROYED)
+        })
+    }
+}

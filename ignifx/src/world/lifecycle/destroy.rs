@@ -1,0 +1,200 @@
+//! Asking for destruction, and the flush that carries it out.
+
+use crate::time::TOLERANCE;
+use crate::world::entity::Flags;
+use crate::world::guard::MAX_DEPTH;
+use crate::world::storage::Serial;
+use crate::world::{AsEntity, Status, Subject, World};
+use crate::{Code, ComponentId, Entity, Error, Result};
+
+#[derive(Default)]
+pub(crate) struct Doomed {
+    queue: Vec<Subject>,
+    /// Scratch: what the running round tears down, in order.
+    round: Vec<Subject>,
+    /// Entities with the scaled seconds that they have left.
+    timers: Vec<(Entity, f64)>,
+}
+
+impl World {
+    /// Destroys an entity, its subtree and all their components. Doing so again is harmless.
+    ///
+    /// They stop being alive at once, and can still be read until this frame's destroy flush.
+    pub fn destroy(&mut self, entity: impl AsEntity) {
+        let Ok(entity) = self.living(entity) else { return };
+        let (root, mut next) = (entity.0.index, Some(entity.0.index));
+        while let Some(index) = next {
+            let node = &mut self.tree.nodes[index];
+            let was_alive = !node.flags.contains(Flags::DESTROYED);
+            node.flags.insert(Flags::DESTROYED);
+            let mut component = node.first_component;
+            while let Some(slot) = component.get() {
+                self.condemn(self.component_at(slot));
+                component = self.components[slot].next;
+            }
+            next = self.tree.walk(root, index, was_alive);
+        }
+        self.doomed.queue.push(entity.into());
+    }
+
+    /// Destroys one component at this frame's destroy flush. Doing so again is harmless.
+    pub fn destroy_component(&mut self, component: impl Into<ComponentId>) {
+        let component = component.into();
+        if !self.is_destroyed(component) {
+            self.condemn(component);
+            self.doomed.queue.push(component.into());
+        }
+    }
+
+    /// Destroys the entity's first `T`, and says whether it had one.
+    pub fn remove<T: ?Sized + 'static>(&mut self, entity: impl AsEntity) -> bool {
+        let found = self.components::<T>(entity.resolve(self)).find(|&it| !self.is_destroyed(it));
+        found.inspect(|&component| self.destroy_component(component)).is_some()
+    }
+
+    /// Whether the component has been destroyed, alone or with its entity.
+    pub fn is_destroyed(&self, component: impl Into<ComponentId>) -> bool {
+        self.record(component.into()).is_none_or(|it| it.status.contains(Status::DESTROYED))
+    }
+
+    fn condemn(&mut self, component: ComponentId) {
+        self.set_status(component, Status::DESTROYED, true);
+        self.refresh_gates(component);
+    }
+
+    /// Destroys an entity once `seconds` of scaled time have passed.
+    ///
+    /// # Errors
+    /// IGX-0108 if `seconds` is NaN.
+    pub fn destroy_in(&mut self, entity: impl AsEntity, seconds: f32) -> Result {
+        let entity = entity.resolve(self);
+        if seconds.is_nan() {
+            return Err(Error::new(Code::BAD_TIME_SETTING, "the delay before destroying is NaN"));
+        }
+        if seconds <= 0.0 {
+            self.destroy(entity);
+        } else {
+            self.doomed.timers.push((entity, f64::from(seconds) * (1.0 - TOLERANCE)));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn tick_destroy_timers(&mut self) {
+        let delta = f64::from(self.time.delta_time());
+        let mut timers = std::mem::take(&mut self.doomed.timers);
+        timers.retain_mut(|(entity, left)| {
+            *left -= delta;
+            if *left <= 0.0 {
+                self.destroy(*entity);
+            }
+            self.is_alive(*entity)
+        });
+        self.doomed.timers = timers;
+    }
+
+    /// Destroys an entity and completes its teardown before returning.
+    ///
+    /// # Errors
+    /// IGX-0102 inside a callback or handler; use [`destroy`](Self::destroy) there.
+    pub fn destroy_immediate(&mut self, entity: impl AsEntity) -> Result {
+        let entity = entity.resolve(self);
+        if !self.at_rest() {
+            let message = "`destroy_immediate` cannot run inside a callback or handler; \
+                           use `destroy`, which waits for the end of the frame";
+            return Err(Error::new(Code::IMMEDIATE_DESTROY_IN_CALLBACK, message));
+        }
+        self.destroy(entity);
+        let others = std::mem::replace(&mut self.doomed.queue, vec![entity.into()]);
+        self.flush_destroys();
+        self.doomed.queue.splice(..0, others);
+        Ok(())
+    }
+
+    /// Tears down all that is queued, and whatever that destroys in turn.
+    pub(crate) fn flush_destroys(&mut self) {
+        let first_newcomer = self.next_serial;
+        let mut round = std::mem::take(&mut self.doomed.round);
+        for rounds in 0_u32.. {
+            // Teardown that spawns and destroys for ever is left for the next frame.
+            let endless = rounds >= MAX_DEPTH && !self.any_queued(|serial| serial < first_newcomer);
+            if self.doomed.queue.is_empty() || endless {
+                break;
+            }
+            self.begin_round(&mut round);
+            for subject in round.drain(..) {
+                match subject {
+                    Subject::Component(component) => self.tear_down_component(component),
+                    Subject::Entity(entity) => self.tear_down_entity(entity),
+                }
+            }
+        }
+        self.doomed.round = round;
+        self.remove_closed_scenes();
+        self.compact_if_worthwhile();
+    }
+
+    fn any_queued(&self, test: impl Fn(Serial) -> bool) -> bool {
+        self.doomed.queue.iter().any(|&subject| match subject {
+            Subject::Entity(entity) => self.node(entity).is_some_and(|it| test(it.serial)),
+            Subject::Component(id) => self.record(id).is_some_and(|it| test(it.serial)),
+        })
+    }
+
+    /// Empties the queue into `round`, and makes every reference to its members read as empty.
+    /// Single components come first, then each subtree in the reverse of parents-first order.
+    fn begin_round(&mut self, round: &mut Vec<Subject>) {
+        let mut queue = std::mem::take(&mut self.doomed.queue);
+        for &subject in &queue {
+            if let Subject::Component(component) = subject {
+                self.set_status(component, Status::DYING, true);
+                round.push(subject);
+            }
+        }
+        for subject in queue.drain(..) {
+            let Subject::Entity(entity) = subject else { continue };
+            let Some(root) = self.index_of(entity) else { continue };
+            let start = round.len();
+            self.tree.visit(root, |tree, index| {
+                let node = &mut tree.nodes[index];
+                if node.flags.contains(Flags::DYING) {
+                    return false;
+                }
+                node.flags.insert(Flags::DYING);
+                let mut component = node.first_component;
+                while let Some(slot) = component.get() {
+                    self.components[slot].status.insert(Status::DYING);
+                    component = self.components[slot].next;
+                }
+                round.push(tree.entity(index).into());
+                true
+            });
+            round[start..].reverse();
+        }
+        self.doomed.queue = queue;
+    }
+
+    /// Removes a subtree that was inserted but never announced, running no game code.
+    pub(crate) fn discard(&mut self, root: Entity) {
+        let members: Vec<Entity> = std::iter::once(root).chain(self.descendants(root)).collect();
+        for &entity in members.iter().rev() {
+            loop {
+                let Some(component) = self.component_ids(entity).next() else { break };
+                self.unlist(component);
+                self.free_component(component);
+            }
+            self.free_entity(entity);
+        }
+    }
+
+    /// Tears down every entity, newest scene and last root first.
+    pub(crate) fn destroy_everything(&mut self) {
+        for _ in 0..MAX_DEPTH {
+            let scenes: Vec<_> = self.scenes().collect();
+            scenes.into_iter().rev().for_each(|scene| self.close_scene(scene));
+            self.flush_destroys();
+            if self.entity_count() == 0 {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Brings one component's callbacks into line with its state.
+//!
+//! Flags change first, with no game code running. Settling then compares what a component is with
+//! what it has been told, so it gives the same result however callbacks have nested meanwhile.
+
+use crate::ComponentId;
+use crate::world::entity::Flags;
+use crate::world::events::ComponentAdded;
+use crate::world::storage::Marks;
+use crate::world::{Call, FailureSource, Status, World};
+
+/// How far to take a component.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Goal {
+    Attached,
+    Awake,
+    Enabled,
+}
+
+impl World {
+    pub(super) fn settle(&mut self, id: ComponentId, goal: Goal) {
+        // A callback that changes its own script's state is busy then, so `after_return` settles
+        // it again, one level deeper. That bounds scripts that switch themselves for ever.
+        if !self.status(id).contains(Status::ATTACHED) {
+            self.step(id, Self::attach);
+        }
+        if self.status(id).contains(Status::OWED_DISABLE) {
+            self.step(id, Self::disengage);
+        }
+        if goal >= Goal::Awake && self.lacks(id, Status::AWOKEN) {
+            self.step(id, Self::awaken);
+        }
+        if goal >= Goal::Enabled && self.lacks(id, Status::ENGAGED) {
+            self.step(id, Self::engage);
+        }
+    }
+
+    /// Whether the component is live and has not yet reached `stage`.
+    #[inline]
+    fn lacks(&self, id: ComponentId, stage: Status) -> bool {
+        !self.status(id).contains(stage) && self.is_live(id)
+    }
+
+    /// Takes one step now if that is possible, and otherwise arranges to try again.
+    #[inline]
+    fn step(&mut self, id: ComponentId, step: fn(&mut World, ComponentId)) {
+        if self.record(id).is_none_or(|record| record.status.contains(Status::DESTROYED)) {
+            return;
+        }
+        if !self.at_rest() && self.is_busy(id) {
+            self.set_status(id, Status::UNSETTLED, true);
+            self.update_marks(id, |marks| marks | Marks::MAIL);
+        } else if self.check_depth().is_ok() {
+            step(self, id);
+        } else {
+            self.queue_wake(id);
+        }
+    }
+
+    fn attach(&mut self, id: ComponentId) {
+        let Some(&record) = self.record(id) else { return };
+        let entity = self.tree.entity(record.entity);
+        self.set_status(id, Status::ATTACHED, true);
+        // What it requires goes first, even if listed after it.
+        for position in 0..self.kinds[record.kind].requires.len() {
+            let Some(record) = self.record(id) else { return };
+            let required = self.kinds[record.kind].requires[position];
+            if let Some(required) = self.component_of_kind(entity, required) {
+                self.settle(required, Goal::Attached);
+            }
+        }
+        self.invoke(id, Call::OnAttach);
+        self.emit_about(entity, ComponentAdded { entity, component: id });
+    }
+
+    fn awaken(&mut self, id: ComponentId) {
+        self.set_status(id, Status::AWOKEN, true);
+        let entity = self.components[id.0.index].entity;
+        self.tree.nodes[entity].flags.insert(Flags::WOKEN);
+        self.invoke(id, Call::Awake);
+    }
+
+    fn engage(&mut self, id: ComponentId) {
+        if !self.status(id).contains(Status::AWOKEN) {
+            return;
+        }
+        self.set_status(id, Status::ENGAGED, true);
+        if !self.status(id).contains(Status::STARTED) {
+            self.pending.starts.push(id);
+        }
+        self.refresh_gates(id);
+        self.invoke(id, Call::OnEnable);
+    }
+
+    pub(super) fn disengage(&mut self, id: ComponentId) {
+        self.set_status(id, Status::ENGAGED | Status::OWED_DISABLE, false);
+        self.invoke(id, Call::OnDisable);
+    }
+
+    /// Runs one callback of a component that is not busy, if it has written that callback.
+    #[inline]
+    pub(crate) fn invoke(&mut self, id: ComponentId, call: Call<'_>) {
+        if self.type_info(id).is_some_and(|info| info.callbacks.contains(call.bit())) {
+            self.invoke_written(id, call);
+        }
+    }
+
+    fn invoke_written(&mut self, id: ComponentId, call: Call<'_>) {
+        let record = self.components[id.0.index];
+        let column = self.kinds[record.kind].column.clone();
+        self.nested(|world| {
+            let result = world.guard_as(id, |world| column.invoke(world, record.row, call));
+            world.score(id, FailureSource::Lifecycle, call.name(), result);
+            world.after_return(id);
+        });
+    }
+
+    /// Delivers what was meant for a script while it was on the call stack.
+    #[inline]
+    pub(crate) fn after_return(&mut self, id: ComponentId) {
+        if self.marks(id).contains(Marks::MAIL) {
+            self.catch_up(id);
+        }
+    }
+
+    #[cold]
+    fn catch_up(&mut self, id: ComponentId) {
+        if self.is_busy(id) {
+            return;
+        }
+        self.update_marks(id, |marks| marks - Marks::MAIL);
+        let mail = self.take_mail(id);
+        if self.status(id).contains(Status::UNSETTLED) {
+            self.set_status(id, Status::UNSETTLED, false);
+            self.settle(id, Goal::Enabled);
+        }
+        mail.iter().for_each(|delivery| self.deliver_late(delivery));
+    }
+}

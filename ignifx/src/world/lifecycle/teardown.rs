@@ -1,0 +1,89 @@
+//! The last callbacks of a component or entity, and the release of all that it held.
+
+use smallvec::SmallVec;
+
+use crate::world::events::{ChildRemoved, ComponentRemoved, EntityDestroyed};
+use crate::world::{Call, Failure, FailureSource, Status, World};
+use crate::{ComponentId, Entity};
+
+impl World {
+    pub(super) fn tear_down_component(&mut self, component: ComponentId) {
+        self.tear_down(&[component]);
+    }
+
+    pub(super) fn tear_down_entity(&mut self, entity: Entity) {
+        let components: SmallVec<[ComponentId; 8]> = self.component_ids(entity).collect();
+        self.tear_down(&components);
+        self.stats.current.entities_destroyed += 1;
+        self.emit_about(entity, EntityDestroyed { entity });
+        let parent = self.parent(entity).filter(|&parent| self.is_alive(parent));
+        self.free_entity(entity);
+        if let Some(parent) = parent {
+            self.emit_about(parent, ChildRemoved { parent, child: entity });
+        }
+    }
+
+    /// Tears down components of one entity. Each stays readable until all have had their callbacks.
+    fn tear_down(&mut self, components: &[ComponentId]) {
+        for &component in components {
+            if self.status(component).contains(Status::ENGAGED) {
+                self.disengage(component);
+            }
+        }
+        for &component in components {
+            self.invoke(component, Call::OnDestroy);
+        }
+        for &component in components.iter().rev() {
+            if self.status(component).contains(Status::ATTACHED) {
+                self.invoke(component, Call::OnDetach);
+            }
+        }
+        for &component in components {
+            let Some(entity) = self.entity_of(component) else { continue };
+            self.unlist(component);
+            let removed = ComponentRemoved { entity, component };
+            self.emit_about_all(&[component.into(), entity.into()], removed);
+            self.free_component(component);
+        }
+    }
+
+    pub(super) fn unlist(&mut self, component: ComponentId) {
+        let slot = component.0.index;
+        let record = self.components[slot];
+        let first = self.tree.nodes[record.entity].first_component;
+        match self.slots_from(first).take_while(|&it| it != slot).last() {
+            Some(previous) => self.components[previous].next = record.next,
+            None => self.tree.nodes[record.entity].first_component = record.next,
+        }
+    }
+
+    pub(super) fn free_component(&mut self, component: ComponentId) {
+        let Some(&record) = self.record(component) else { return };
+        // The value's `Drop` is game code, but cannot reach the world.
+        let dropped = self.guard(|world| {
+            world.kinds[record.kind].column.vacate(record.row, &mut world.key);
+            Ok(())
+        });
+        if let Err(error) = dropped {
+            self.report(Failure::new(FailureSource::Lifecycle, "drop", error).by(component));
+        }
+        self.kinds[record.kind].vacant += 1;
+        self.schedules.has_new_vacancies = true;
+        if !self.failures.strikes.is_empty() {
+            self.failures.strikes.remove(&component);
+        }
+        self.release_connections(component.into());
+        self.uids.release(component.into());
+        self.components.remove(component.0.index);
+    }
+
+    /// Frees an entity that has no children or components left.
+    pub(super) fn free_entity(&mut self, entity: Entity) {
+        let Some(index) = self.index_of(entity) else { return };
+        self.release_connections(entity.into());
+        self.uids.release(entity.into());
+        self.tags.release(entity);
+        self.tree.unlink(index);
+        self.tree.nodes.remove(index);
+    }
+}

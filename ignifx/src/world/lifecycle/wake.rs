@@ -1,0 +1,151 @@
+//! The enable flush and the start flush.
+
+use rustc_hash::FxHashMap;
+
+use super::settle::Goal;
+use crate::world::storage::Link;
+use crate::world::{Call, Status, World};
+use crate::{Callbacks, ComponentId};
+
+#[derive(Default)]
+pub(crate) struct Pending {
+    wakes: Vec<ComponentId>,
+    pub(super) starts: Vec<ComponentId>,
+    /// Swapped with a list being flushed, so that neither gives up its capacity.
+    spare: Vec<ComponentId>,
+}
+
+impl World {
+    /// Wakes scripts that have become live: now inside a callback, otherwise at the enable flush.
+    pub(super) fn wake_or_queue(&mut self, scripts: &mut [ComponentId]) {
+        if self.in_callback() {
+            self.wake(scripts);
+        } else {
+            scripts.iter().for_each(|&script| self.queue_wake(script));
+        }
+    }
+
+    pub(super) fn queue_wake(&mut self, script: ComponentId) {
+        if !self.status(script).contains(Status::QUEUED) {
+            self.set_status(script, Status::QUEUED, true);
+            self.pending.wakes.push(script);
+        }
+    }
+
+    /// Runs every pending `awake`, then every pending `on_enable`.
+    pub(crate) fn flush_enables(&mut self) {
+        let spare = std::mem::take(&mut self.pending.spare);
+        let mut scripts = std::mem::replace(&mut self.pending.wakes, spare);
+        scripts.iter().for_each(|&script| self.set_status(script, Status::QUEUED, false));
+        self.wake(&mut scripts);
+        scripts.clear();
+        self.pending.spare = scripts;
+    }
+
+    fn wake(&mut self, scripts: &mut [ComponentId]) {
+        if self.order_shows(scripts, Callbacks::AWAKE | Callbacks::ON_ENABLE) {
+            let places = self.places_in_tree(scripts);
+            scripts.sort_unstable_by_key(|&script| {
+                let record = self.record(script)?;
+                let place = match &places {
+                    Some(places) => places[&record.entity],
+                    None => self.tree.nodes[record.entity].serial.0,
+                };
+                Some((self.schedules.rank(&self.kinds, record.kind), place, record.serial))
+            });
+        }
+        scripts.iter().for_each(|&script| self.settle(script, Goal::Awake));
+        scripts.iter().for_each(|&script| self.settle(script, Goal::Enabled));
+    }
+
+    /// Whether game code could tell in which order `scripts` get `callbacks`.
+    fn order_shows(&self, scripts: &[ComponentId], callbacks: Callbacks) -> bool {
+        let mut infos = scripts.iter().filter_map(|&script| self.type_info(script));
+        scripts.len() > 1 && infos.any(|info| info.callbacks.intersects(callbacks))
+    }
+
+    /// Numbers the scripts' entities parents first, with siblings in creation order. It visits only
+    /// them and their ancestors, and gives `None` when creation order alone will do.
+    fn places_in_tree(&self, scripts: &[ComponentId]) -> Option<FxHashMap<u32, u64>> {
+        let nodes = &self.tree.nodes;
+        let entities = scripts.iter().filter_map(|&script| Some(self.record(script)?.entity));
+        let first_parent = nodes[entities.clone().next()?].parent;
+        if entities.clone().all(|entity| nodes[entity].parent == first_parent) {
+            return None;
+        }
+        let mut places = FxHashMap::default();
+        let mut members = Vec::new();
+        for entity in entities {
+            let lineage = self.tree.lineage(Link::to(entity));
+            members.extend(lineage.take_while(|&index| places.insert(index, 0).is_none()));
+        }
+        members.sort_unstable_by_key(|&index| (nodes[index].parent.get(), nodes[index].serial));
+        let children_of = |parent: Option<u32>| {
+            let start = members.partition_point(|&index| nodes[index].parent.get() < parent);
+            let end = members.partition_point(|&index| nodes[index].parent.get() <= parent);
+            members[start..end].iter().rev().copied()
+        };
+        let mut stack: Vec<u32> = children_of(None).collect();
+        for place in 0.. {
+            let Some(index) = stack.pop() else { break };
+            places.insert(index, place);
+            stack.extend(children_of(Some(index)));
+        }
+        Some(places)
+    }
+
+    /// Runs `start`, in script order, on the live scripts that have not had it.
+    pub(crate) fn flush_starts(&mut self) {
+        let spare = std::mem::take(&mut self.pending.spare);
+        let mut scripts = std::mem::replace(&mut self.pending.starts, spare);
+        if self.order_shows(&scripts, Callbacks::START) {
+            self.sort_in_script_order(&mut scripts);
+        }
+        for script in scripts.drain(..) {
+            let stage = Status::ENGAGED | Status::STARTED | Status::DESTROYED;
+            // One that is not engaged now is queued again by its next `on_enable`.
+            if self.status(script) & stage == Status::ENGAGED {
+                self.set_status(script, Status::STARTED, true);
+                self.refresh_gates(script);
+                self.invoke(script, Call::Start);
+            }
+        }
+        self.pending.spare = scripts;
+    }
+
+    pub(crate) fn sort_in_script_order(&self, scripts: &mut [ComponentId]) {
+        scripts.sort_unstable_by_key(|&script| {
+            let record = self.record(script)?;
+            Some((self.schedules.rank(&self.kinds, record.kind), record.serial))
+        });
+    }
+
+    /// Delivers a callback, in script order, to each running script that has written it and that
+    /// `wanted` accepts. No script may be on the call stack.
+    pub(crate) fn broadcast(
+        &mut self,
+        call: Call<'_>,
+        wanted: impl Fn(&World, ComponentId) -> bool,
+    ) {
+        let mut scripts: Vec<ComponentId> = self.components_with(call.bit()).collect();
+        self.sort_in_script_order(&mut scripts);
+        for script in scripts {
+            let stage = self.status(script) & (Status::ENGAGED | Status::DESTROYED);
+            if stage == Status::ENGAGED && wanted(self, script) {
+                self.invoke(script, call);
+            }
+        }
+    }
+
+    /// Every component that has written one of `callbacks`, in no particular order.
+    pub(crate) fn components_with(
+        &self,
+        callbacks: Callbacks,
+    ) -> impl Iterator<Item = ComponentId> {
+        let kinds = self.kinds.ids().map(|kind| &self.kinds[kind]);
+        kinds.filter(move |kind| kind.info.callbacks.intersects(callbacks)).flat_map(|kind| {
+            let headers = (0..kind.column.len()).filter_map(|row| kind.column.header(row));
+            headers.filter(|it| it.is_occupied()).map(|it| self.component_at(it.slot.get()))
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! Data that a world holds one of.
+
+use std::any::{Any, TypeId};
+
+use elsa::FrozenMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Resource, World};
+use crate::schema::Reflect;
+use crate::{Result, TypeInfo};
+
+pub(crate) trait AnyResource: Any + Reflect {
+    fn info(&self) -> &'static TypeInfo;
+}
+
+impl<T: Resource> AnyResource for T {
+    fn info(&self) -> &'static TypeInfo {
+        T::INFO
+    }
+}
+
+/// Grows through `&self`, so that reading a resource for the first time can make it.
+#[derive(Default)]
+pub(super) struct Resources(FrozenMap<TypeId, Box<dyn AnyResource>, FxBuildHasher>);
+
+const KEYED_BY_TYPE: &str = "a resource is stored under its own type";
+
+impl World {
+    /// The world's `T`. It starts at its defaults.
+    pub fn resource<T: Resource>(&self) -> &T {
+        let (all, key) = (&self.resources.0, TypeId::of::<T>());
+        let resource: &dyn Any =
+            all.get(&key).unwrap_or_else(|| all.insert(key, Box::new(T::default())));
+        resource.downcast_ref().expect(KEYED_BY_TYPE)
+    }
+
+    /// The world's `T`, to change.
+    pub fn resource_mut<T: Resource>(&mut self) -> &mut T {
+        let entry = self.resources.0.as_mut().entry(TypeId::of::<T>());
+        let resource: &mut dyn Any = &mut **entry.or_insert_with(|| Box::new(T::default()));
+        resource.downcast_mut().expect(KEYED_BY_TYPE)
+    }
+
+    /// Replaces the world's `T`.
+    ///
+    /// # Errors
+    /// IGX-0601 or IGX-0606 if a field is not finite or is outside its range.
+    pub fn set_resource<T: Resource>(&mut self, value: T) -> Result {
+        value.validate().map_err(|error| error.at(T::INFO.name))?;
+        self.resources.0.as_mut().insert(TypeId::of::<T>(), Box::new(value));
+        Ok(())
+    }
+
+    /// The resource with this `type_id`, for access to its fields by name.
+    pub fn reflect_resource(&mut self, type_id: &str) -> Option<&mut dyn Reflect> {
+        let mut all = self.resources.0.as_mut().values_mut();
+        all.find(|resource| resource.info().type_id == Some(type_id)).map(|found| &mut **found as _)
+    }
+}

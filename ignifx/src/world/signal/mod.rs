@@ -1,0 +1,13 @@
+//! Signals and typed events.
+//!
+//! Both are channels. Their connections live in the world, not in the signal, so that they can end
+//! with their owner and be enumerated.
+
+mod emit;
+mod source;
+mod table;
+
+pub(super) use emit::Delivery;
+pub use source::{Signal, Source, Subject};
+pub use table::Connection;
+pub(super) use table::Signals;

@@ -1,0 +1,173 @@
+//! What can be connected to.
+
+use std::any::TypeId;
+use std::cell::OnceCell;
+use std::fmt;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use super::table::Channel;
+use crate::world::World;
+use crate::{ComponentId, ComponentRef, Entity};
+
+/// An entity or a component: the owner of a connection, or what an event is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Subject {
+    /// An entity.
+    Entity(Entity),
+    /// A component or script.
+    Component(ComponentId),
+}
+
+impl From<Entity> for Subject {
+    fn from(entity: Entity) -> Self {
+        Self::Entity(entity)
+    }
+}
+
+impl From<ComponentId> for Subject {
+    fn from(component: ComponentId) -> Self {
+        Self::Component(component)
+    }
+}
+
+impl<T: ?Sized> From<ComponentRef<T>> for Subject {
+    fn from(component: ComponentRef<T>) -> Self {
+        Self::Component(component.id())
+    }
+}
+
+/// Something that one object announces and others listen to. Keep it in a runtime field.
+///
+/// Clones are the same signal.
+///
+/// ```
+/// # use ignifx::prelude::*;
+/// #[component]
+/// struct Health {
+///     died: Signal<i32>,
+/// }
+///
+/// #[script(requires(Health))]
+/// struct Corpse;
+///
+/// #[script]
+/// impl Corpse {
+///     fn awake(&mut self, cx: &mut Ctx) {
+///         if let Some(health) = cx.get::<Health>() {
+///             self.connect(cx, &health.died, Self::on_died);
+///         }
+///     }
+///
+///     fn on_died(&mut self, cx: &mut Ctx, _overkill: &i32) {
+///         cx.destroy_entity();
+///     }
+/// }
+/// ```
+pub struct Signal<T = ()> {
+    /// Made on first use. Its address is the signal's identity.
+    identity: OnceCell<Rc<()>>,
+    value: PhantomData<fn(T)>,
+}
+
+impl<T: 'static> Signal<T> {
+    /// A signal with nothing connected.
+    pub const fn new() -> Self {
+        Self { identity: OnceCell::new(), value: PhantomData }
+    }
+
+    /// Calls the handlers now, in connection order. A script that is on the call stack gets the
+    /// value as soon as it returns.
+    pub fn emit(&self, world: &mut World, value: T) {
+        if let Some(identity) = self.identity.get() {
+            world.emit_on(&[Channel::of_signal(identity)], Some(identity), value);
+        }
+    }
+
+    /// The signal, for one value only.
+    pub fn once(&self) -> Source<T> {
+        Source::from(self).once()
+    }
+
+    /// The signal, served when the next frame opens.
+    pub fn deferred(&self) -> Source<T> {
+        Source::from(self).deferred()
+    }
+
+    /// The signal, for as long as `owner` lasts.
+    pub fn owned_by(&self, owner: impl Into<Subject>) -> Source<T> {
+        Source::from(self).owned_by(owner)
+    }
+
+    fn identity(&self) -> &Rc<()> {
+        self.identity.get_or_init(Rc::default)
+    }
+}
+
+impl<T: 'static> Default for Signal<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: 'static> Clone for Signal<T> {
+    fn clone(&self) -> Self {
+        Self { identity: self.identity().clone().into(), value: PhantomData }
+    }
+}
+
+impl<T> fmt::Debug for Signal<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Signal")
+    }
+}
+
+/// A signal or a type of event, with the options of a connection to it.
+///
+/// A `&Signal` converts to one with no options.
+#[must_use = "a source does nothing until it is given to `connect`"]
+pub struct Source<T> {
+    pub(super) channel: Channel,
+    pub(super) signal: Option<Rc<()>>,
+    pub(super) once: bool,
+    pub(super) deferred: bool,
+    pub(super) owner: Option<Subject>,
+    value: PhantomData<fn(T)>,
+}
+
+impl<T: 'static> Source<T> {
+    fn new(channel: Channel, signal: Option<Rc<()>>) -> Self {
+        Self { channel, signal, once: false, deferred: false, owner: None, value: PhantomData }
+    }
+
+    /// Every event of type `T`.
+    pub fn event() -> Self {
+        Self::new(Channel::Event(TypeId::of::<T>(), None), None)
+    }
+
+    /// The events of type `T` that are about `subject`. The connection ends with the subject.
+    pub fn about(subject: impl Into<Subject>) -> Self {
+        Self::new(Channel::Event(TypeId::of::<T>(), Some(subject.into())), None)
+    }
+
+    /// Disconnects at the first value.
+    pub fn once(self) -> Self {
+        Self { once: true, ..self }
+    }
+
+    /// Serves each value when the next frame opens, rather than during the emit.
+    pub fn deferred(self) -> Self {
+        Self { deferred: true, ..self }
+    }
+
+    /// Ends the connection when the destroy flush removes `owner`.
+    pub fn owned_by(self, owner: impl Into<Subject>) -> Self {
+        Self { owner: Some(owner.into()), ..self }
+    }
+}
+
+impl<T: 'static> From<&Signal<T>> for Source<T> {
+    fn from(signal: &Signal<T>) -> Self {
+        Self::new(Channel::of_signal(signal.identity()), Some(signal.identity().clone()))
+    }
+}

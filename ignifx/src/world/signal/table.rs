@@ -1,0 +1,270 @@
+//! The connections of a world.
+
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::{Rc, Weak};
+
+use rustc_hash::FxHashMap;
+
+use super::{Delivery, Source, Subject};
+use crate::world::access::short_name;
+use crate::world::{Ctx, Script, World};
+use crate::{ComponentId, Outcome, Result};
+
+/// Names one connection to a signal or event. The default names none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Connection(pub(super) u64);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Channel {
+    /// By the address of the signal's identity, which the table keeps from being reused.
+    Signal(usize),
+    Event(TypeId, Option<Subject>),
+}
+
+impl Channel {
+    pub(super) fn of_signal(identity: &Rc<()>) -> Self {
+        Self::Signal(Rc::as_ptr(identity).addr())
+    }
+}
+
+type Handler = dyn Fn(&mut World, &dyn Any) -> Result;
+
+/// One connection.
+pub(super) struct Wire {
+    pub(super) id: Connection,
+    channel: Channel,
+    pub(super) once: bool,
+    pub(super) deferred: bool,
+    pub(super) owner: Option<Subject>,
+    /// The script whose method the handler is.
+    pub(super) script: Option<ComponentId>,
+    pub(super) name: &'static str,
+    handler_type: TypeId,
+    pub(super) handler: Box<Handler>,
+}
+
+impl Wire {
+    /// Everything whose removal ends this connection.
+    fn anchors(&self) -> impl Iterator<Item = Subject> + use<> {
+        let about = if let Channel::Event(_, about) = self.channel { about } else { None };
+        [self.owner, self.script.map(Subject::from), about].into_iter().flatten()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Table {
+    /// The newest connection. Ids rise, so they also give connection order.
+    pub(super) newest: Connection,
+    by_id: FxHashMap<Connection, Rc<Wire>>,
+    by_channel: BTreeMap<(Channel, Connection), Rc<Wire>>,
+    by_anchor: BTreeSet<(Subject, Connection)>,
+    /// The channels in use: how many connections each has, and the signal behind it.
+    channels: FxHashMap<Channel, (usize, Option<Weak<()>>)>,
+    event_count: usize,
+    /// The size at which to look for signals that have been dropped.
+    sweep_at: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Signals {
+    /// Behind a `RefCell`, so that a signal borrowed from the world can be connected to. No borrow
+    /// lasts across game code, a handler's `Drop` included.
+    pub(super) table: RefCell<Table>,
+    /// What waits for a busy script to return.
+    pub(super) mail: Vec<Delivery>,
+}
+
+impl Table {
+    /// The first connection on `channel` after `after`, up to `last`.
+    pub(super) fn next(
+        &self,
+        channel: Channel,
+        after: Connection,
+        last: Connection,
+    ) -> Option<Rc<Wire>> {
+        if after >= last || !self.channels.contains_key(&channel) {
+            return None;
+        }
+        let range = (channel, Connection(after.0 + 1))..=(channel, last);
+        self.by_channel.range(range).next().map(|(_, wire)| wire.clone())
+    }
+
+    pub(super) fn contains(&self, id: Connection) -> bool {
+        self.by_id.contains_key(&id)
+    }
+
+    fn on(&self, channel: Channel) -> impl Iterator<Item = &Rc<Wire>> {
+        let range = (channel, Connection(0))..=(channel, self.newest);
+        self.by_channel.range(range).map(|(_, wire)| wire)
+    }
+
+    fn insert(&mut self, wire: Wire, signal: Option<&Rc<()>>) {
+        let wire = Rc::new(wire);
+        self.by_anchor.extend(wire.anchors().map(|anchor| (anchor, wire.id)));
+        self.channels.entry(wire.channel).or_insert((0, signal.map(Rc::downgrade))).0 += 1;
+        self.event_count += usize::from(signal.is_none());
+        self.by_channel.insert((wire.channel, wire.id), wire.clone());
+        self.by_id.insert(wire.id, wire);
+    }
+
+    fn remove(&mut self, id: Connection) -> Option<Rc<Wire>> {
+        let wire = self.by_id.remove(&id)?;
+        self.by_channel.remove(&(wire.channel, id));
+        for anchor in wire.anchors() {
+            self.by_anchor.remove(&(anchor, id));
+        }
+        let (count, signal) = self.channels.get_mut(&wire.channel)?;
+        self.event_count -= usize::from(signal.is_none());
+        *count -= 1;
+        if *count == 0 {
+            self.channels.remove(&wire.channel);
+        }
+        Some(wire)
+    }
+
+    /// The connections to signals that no longer exist, looked for whenever the table has doubled.
+    fn orphans(&mut self) -> Vec<Connection> {
+        if self.by_id.len() < self.sweep_at {
+            return Vec::new();
+        }
+        let is_dropped = |signal: &Weak<()>| signal.strong_count() == 0;
+        let dropped = self.channels.iter().filter(|(_, it)| it.1.as_ref().is_some_and(is_dropped));
+        let orphans: Vec<_> =
+            dropped.flat_map(|(&it, _)| self.on(it)).map(|wire| wire.id).collect();
+        self.sweep_at = 2 * (self.by_id.len() - orphans.len()).max(32);
+        orphans
+    }
+}
+
+impl World {
+    /// Connects a function to a signal or event. For a script's own method, use
+    /// [`Script::connect`], whose connection ends with the script.
+    ///
+    /// If the source's owner is already destroyed, nothing is connected.
+    pub fn connect<T: 'static, R: Outcome, F: Fn(&mut World, &T) -> R + 'static>(
+        &self,
+        source: impl Into<Source<T>>,
+        handler: F,
+    ) -> Connection {
+        self.wire::<T, F>(&source.into(), None, move |world, value| {
+            handler(world, value).into_result()
+        })
+    }
+
+    pub(in crate::world) fn connect_script<S: Script, T: 'static, R: Outcome, F>(
+        &self,
+        script: ComponentId,
+        source: &Source<T>,
+        handler: F,
+    ) -> Connection
+    where
+        F: Fn(&mut S, &mut Ctx, &T) -> R + 'static,
+    {
+        self.wire::<T, F>(source, Some(script), move |world, value| {
+            world.lend(script, |this, cx| handler(this, cx, value).into_result())?
+        })
+    }
+
+    fn wire<T: 'static, F: 'static>(
+        &self,
+        source: &Source<T>,
+        script: Option<ComponentId>,
+        handler: impl Fn(&mut World, &T) -> Result + 'static,
+    ) -> Connection {
+        let name = short_name::<F>();
+        let wire = Wire {
+            id: Connection::default(),
+            channel: source.channel,
+            once: source.once,
+            deferred: source.deferred,
+            owner: source.owner,
+            script,
+            name: if name.starts_with('{') { "a handler" } else { name },
+            handler_type: TypeId::of::<F>(),
+            handler: Box::new(move |world, value| {
+                value.downcast_ref().map_or(Ok(()), |value| handler(world, value))
+            }),
+        };
+        self.add_wire(wire, source.signal.as_ref())
+    }
+
+    fn add_wire(&self, mut wire: Wire, signal: Option<&Rc<()>>) -> Connection {
+        let is_destroyed = |subject| match subject {
+            Subject::Entity(entity) => !self.is_alive(entity),
+            Subject::Component(component) => self.is_destroyed(component),
+        };
+        let mut owners = wire.owner.into_iter().chain(wire.script.map(Subject::from));
+        if owners.any(is_destroyed) || wire.anchors().any(|anchor| self.is_gone(anchor)) {
+            return Connection::default();
+        }
+        let mut table = self.signals.table.borrow_mut();
+        table.newest.0 += 1;
+        wire.id = table.newest;
+        table.insert(wire, signal);
+        let (id, orphans) = (table.newest, table.orphans());
+        drop(table);
+        orphans.into_iter().for_each(|orphan| self.disconnect(orphan));
+        id
+    }
+
+    pub(super) fn is_gone(&self, subject: Subject) -> bool {
+        match subject {
+            Subject::Entity(entity) => self.node(entity).is_none(),
+            Subject::Component(component) => self.record(component).is_none(),
+        }
+    }
+
+    /// Ends a connection, with any deferred delivery still queued. Doing so again is harmless.
+    pub fn disconnect(&self, connection: Connection) {
+        let wire = self.signals.table.borrow_mut().remove(connection);
+        drop(wire);
+    }
+
+    /// Ends every connection to a signal or event.
+    pub fn disconnect_all<T: 'static>(&self, source: impl Into<Source<T>>) {
+        let channel = source.into().channel;
+        let ids: Vec<_> = self.signals.table.borrow().on(channel).map(|wire| wire.id).collect();
+        ids.into_iter().for_each(|id| self.disconnect(id));
+    }
+
+    pub(in crate::world) fn disconnect_method<T>(
+        &self,
+        script: ComponentId,
+        source: &Source<T>,
+        handler_type: TypeId,
+    ) {
+        let matches =
+            |wire: &&Rc<Wire>| wire.script == Some(script) && wire.handler_type == handler_type;
+        let earliest = self.signals.table.borrow().on(source.channel).find(matches).map(|it| it.id);
+        self.disconnect(earliest.unwrap_or_default());
+    }
+
+    /// Whether the connection still stands.
+    pub fn is_connected(&self, connection: Connection) -> bool {
+        self.signals.table.borrow().contains(connection)
+    }
+
+    /// How many connections a signal or event has.
+    pub fn connection_count<T: 'static>(&self, source: impl Into<Source<T>>) -> usize {
+        let channel = source.into().channel;
+        self.signals.table.borrow().channels.get(&channel).map_or(0, |&(count, _)| count)
+    }
+
+    /// Whether anything listens to any event.
+    #[inline]
+    pub(crate) fn has_subscribers(&self) -> bool {
+        self.signals.table.borrow().event_count > 0
+    }
+
+    #[inline]
+    pub(in crate::world) fn release_connections(&mut self, anchor: Subject) {
+        loop {
+            let table = self.signals.table.get_mut();
+            let range = (anchor, Connection(0))..=(anchor, table.newest);
+            let Some(&(_, id)) = table.by_anchor.range(range).next() else { return };
+            self.disconnect(id);
+        }
+    }
+}

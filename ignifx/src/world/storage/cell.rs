@@ -1,0 +1,295 @@
+//! The storage cell: lets a script hold `&mut self` and `&mut World` at once.
+//!
+//! This is the runtime's only unsafe code.
+//!
+//! # Why it is sound
+//!
+//! Every [`Rows`] belongs to one [`Key`], which cannot be copied, and each access checks that it
+//! was given that key. A value is reached in one of three ways:
+//!
+//! 1. *Borrowed* (`get`, `get_mut`): the reference borrows the key, shared or exclusively, so the
+//!    borrow checker orders it against every other access, all of which need the key too.
+//! 2. *Claimed* (`claim`): an [`Exclusive`] borrows the key exclusively, and under one `Exclusive`
+//!    a `Rows` hands out each index at most once.
+//! 3. *Lent* (`lend`): taking the loan needs `&mut Key`, so no borrow or claim exists then. The
+//!    row is marked `LENT` until the [`Lent`] drops, and every access refuses such a row.
+//!
+//! Pages are only ever added, so rows keep their address, and every reference also borrows the
+//! `Rows`, which keeps them allocated even if the key's world is swapped away or dropped.
+//! `OCCUPIED` is set exactly while a row's value is initialised. Only this file changes those two
+//! bits. Nothing here is `Send` or `Sync`.
+#![allow(unsafe_code)]
+
+use std::cell::{Cell, UnsafeCell};
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+use std::ops::{Deref, DerefMut, Range};
+use std::rc::Rc;
+
+use elsa::FrozenVec;
+
+const OCCUPIED: u8 = 1 << 7;
+const LENT: u8 = 1 << 6;
+const OWN_BITS: u8 = OCCUPIED | LENT;
+
+/// The right to reach the values of the [`Rows`] made with it.
+pub(crate) struct Key {
+    id: KeyId,
+    epoch: u64,
+}
+
+/// Recognises a [`Key`]. It shares the key's allocation, so no other key can take its address.
+#[derive(Clone)]
+pub(crate) struct KeyId(Rc<()>);
+
+/// A [`Key`] set aside for handing out many distinct `&mut` at once.
+#[derive(Clone, Copy)]
+pub(crate) struct Exclusive<'a>(&'a Key, PhantomData<&'a mut Key>);
+
+impl Key {
+    pub(crate) fn new() -> Self {
+        Self { id: KeyId(Rc::new(())), epoch: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn id(&self) -> KeyId {
+        self.id.clone()
+    }
+
+    #[inline]
+    pub(crate) fn is(&self, id: &KeyId) -> bool {
+        Rc::ptr_eq(&self.id.0, &id.0)
+    }
+
+    pub(crate) fn exclusive(&mut self) -> Exclusive<'_> {
+        self.epoch += 1;
+        Exclusive(self, PhantomData)
+    }
+}
+
+/// What a row says about its value, readable whoever holds the value.
+#[derive(Default)]
+pub(crate) struct Header {
+    state: Cell<u8>,
+    /// The component's index in the slot table.
+    pub(crate) slot: Cell<u32>,
+    /// Its entity's index.
+    pub(crate) entity: Cell<u32>,
+}
+
+impl Header {
+    #[inline]
+    pub(crate) fn is_occupied(&self) -> bool {
+        self.state.get() & OCCUPIED != 0
+    }
+
+    #[inline]
+    pub(crate) fn is_lent(&self) -> bool {
+        self.state.get() & LENT != 0
+    }
+
+    /// The six low bits, which are the caller's to use. A vacant row has none set.
+    #[inline]
+    pub(crate) fn marks(&self) -> u8 {
+        self.state.get() & !OWN_BITS
+    }
+
+    #[inline]
+    pub(crate) fn set_marks(&self, marks: u8) {
+        self.state.set(self.state.get() & OWN_BITS | marks & !OWN_BITS);
+    }
+
+    #[inline]
+    fn is_available(&self, marks: u8) -> bool {
+        let marks = marks & !OWN_BITS;
+        self.state.get() & (OWN_BITS | marks) == OCCUPIED | marks
+    }
+}
+
+struct Row<T> {
+    header: Header,
+    value: UnsafeCell<MaybeUninit<T>>,
+}
+
+impl<T> Drop for Row<T> {
+    fn drop(&mut self) {
+        if self.header.is_occupied() {
+            // SAFETY: an occupied row's value is initialised, and this is its last use.
+            unsafe { self.value.get_mut().assume_init_drop() }
+        }
+    }
+}
+
+/// Values of one type, in the order they were pushed, in pages that never move.
+pub(crate) struct Rows<T> {
+    key: KeyId,
+    pages: FrozenVec<Box<[Row<T>]>>,
+    len: Cell<u32>,
+    /// The last `Exclusive` seen, and the lowest index not yet claimed under it.
+    claimed: Cell<(u64, u32)>,
+}
+
+impl<T> Rows<T> {
+    /// A power of two that makes a page about 16 KiB.
+    const PAGE: u32 = (16_384 / size_of::<Row<T>>() as u32).next_power_of_two();
+
+    pub(crate) fn new(key: &Key) -> Self {
+        Self { key: key.id(), pages: FrozenVec::new(), len: Cell::new(0), claimed: Cell::default() }
+    }
+
+    /// The number of rows, vacant ones included.
+    #[inline]
+    pub(crate) fn len(&self) -> u32 {
+        self.len.get()
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, index: u32) -> Option<RowRef<'_, T>> {
+        let page = self.pages.get((index / Self::PAGE) as usize)?;
+        Some(RowRef { row: page.get((index % Self::PAGE) as usize)?, key: &self.key })
+    }
+
+    /// The rows of `range` that share a page with its first.
+    #[inline]
+    pub(crate) fn stretch(
+        &self,
+        range: Range<u32>,
+    ) -> impl ExactSizeIterator<Item = RowRef<'_, T>> {
+        let page = self.pages.get((range.start / Self::PAGE) as usize).unwrap_or_default();
+        let rows = page.get((range.start % Self::PAGE) as usize..).unwrap_or_default();
+        let count = rows.len().min(range.len());
+        rows[..count].iter().map(|row| RowRef { row, key: &self.key })
+    }
+
+    /// Appends a value and returns its index.
+    pub(crate) fn push(&self, value: T, slot: u32, entity: u32) -> u32 {
+        let index = self.len.get();
+        let page = self.pages.get((index / Self::PAGE) as usize).unwrap_or_else(|| self.grow());
+        let row = &page[(index % Self::PAGE) as usize];
+        assert!(!row.header.is_occupied(), "rows past the end are vacant");
+        // SAFETY: the row is vacant, so there is no reference to its value.
+        unsafe { row.value.get().write(MaybeUninit::new(value)) };
+        row.header.state.set(OCCUPIED);
+        row.header.slot.set(slot);
+        row.header.entity.set(entity);
+        self.len.set(index + 1);
+        index
+    }
+
+    #[cold]
+    fn grow(&self) -> &[Row<T>] {
+        let vacant = |_| Row { header: Header::default(), value: MaybeUninit::uninit().into() };
+        self.pages.push_get((0..Self::PAGE).map(vacant).collect())
+    }
+
+    /// Closes the gaps, keeping the order, and tells `moved` each value's slot and new index.
+    ///
+    /// # Panics
+    /// If a row is lent. The world compacts only between callbacks.
+    pub(crate) fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32)) {
+        let rows = (0..self.len.replace(0)).filter_map(|index| self.row(index));
+        for row in rows.filter(|row| row.header().is_occupied()) {
+            let header = row.header();
+            let (marks, slot, entity) = (header.marks(), header.slot.get(), header.entity.get());
+            let value = row.take(key).expect("no row is lent between callbacks");
+            let index = self.push(value, slot, entity);
+            self.row(index).inspect(|row| row.header().set_marks(marks));
+            moved(slot, index);
+        }
+    }
+
+    /// The value at `index`, if that is above every index claimed under `exclusive` so far.
+    #[inline]
+    pub(crate) fn claim<'a>(&'a self, index: u32, exclusive: Exclusive<'a>) -> Option<&'a mut T> {
+        let (epoch, unclaimed) = self.claimed.get();
+        if epoch == exclusive.0.epoch && index < unclaimed {
+            return None;
+        }
+        let value = self.row(index)?.pointer(exclusive.0, 0)?;
+        self.claimed.set((exclusive.0.epoch, index.checked_add(1)?));
+        // SAFETY: the value is initialised and not lent, the key is borrowed exclusively for `'a`,
+        // and `claimed` now refuses this index for as long as that lasts.
+        Some(unsafe { &mut *value })
+    }
+}
+
+/// One row of a [`Rows`].
+pub(crate) struct RowRef<'a, T> {
+    row: &'a Row<T>,
+    key: &'a KeyId,
+}
+
+impl<'a, T> RowRef<'a, T> {
+    #[inline]
+    pub(crate) fn header(&self) -> &'a Header {
+        &self.row.header
+    }
+
+    /// The value's address, if `key` is the right one and the row is occupied, not lent, and has
+    /// all of `marks`.
+    #[inline]
+    fn pointer(&self, key: &Key, marks: u8) -> Option<*mut T> {
+        (self.row.header.is_available(marks) && key.is(self.key))
+            .then_some(self.row.value.get().cast())
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, key: &'a Key) -> Option<&'a T> {
+        // SAFETY: the value is initialised and not lent, and whatever could change either, or
+        // write to it, needs `&mut Key`, which cannot exist during `'a`.
+        self.pointer(key, 0).map(|value| unsafe { &*value })
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&self, key: &'a mut Key) -> Option<&'a mut T> {
+        // SAFETY: the value is initialised and not lent, and every other access needs the key,
+        // which is borrowed exclusively for `'a`.
+        self.pointer(key, 0).map(|value| unsafe { &mut *value })
+    }
+
+    /// Lends the value without keeping the key, if the row has all of `marks`.
+    #[inline]
+    pub(crate) fn lend(&self, key: &mut Key, marks: u8) -> Option<Lent<'a, T>> {
+        self.pointer(key, marks)?;
+        self.row.header.state.update(|state| state | LENT);
+        Some(Lent(self.row))
+    }
+
+    /// Moves the value out and leaves the row vacant.
+    #[inline]
+    pub(crate) fn take(&self, key: &mut Key) -> Option<T> {
+        let value = self.pointer(key, 0)?;
+        self.row.header.state.set(0);
+        // SAFETY: the value is initialised, not lent and, as we have `&mut Key`, not borrowed.
+        // The row is now vacant, so nothing reads it again.
+        Some(unsafe { value.read() })
+    }
+}
+
+/// A value on loan from its row.
+pub(crate) struct Lent<'a, T>(&'a Row<T>);
+
+impl<T> Deref for Lent<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        // SAFETY: the row is occupied and marked `LENT`, so only this guard reaches the value.
+        unsafe { &*self.0.value.get().cast() }
+    }
+}
+
+impl<T> DerefMut for Lent<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        // SAFETY: as in `deref`, and the guard is borrowed exclusively.
+        unsafe { &mut *self.0.value.get().cast() }
+    }
+}
+
+impl<T> Drop for Lent<'_, T> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.header.state.update(|state| state & !LENT);
+    }
+}

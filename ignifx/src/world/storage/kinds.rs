@@ -1,0 +1,187 @@
+//! The component types that a world knows.
+
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
+use std::fmt;
+use std::ops::{Index, IndexMut};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use super::cell::{Key, Rows};
+use super::view::ViewTable;
+use super::{Column, Traits};
+use crate::schema::Reflect;
+use crate::world::Component;
+use crate::{Code, Error, Result, TypeInfo};
+
+/// A component type as a value.
+#[derive(Clone, Copy)]
+pub struct ComponentType {
+    pub(super) info: &'static TypeInfo,
+    pub(super) rust_type: TypeId,
+    pub(super) rust_name: fn() -> &'static str,
+    requires: &'static [fn() -> ComponentType],
+    make_column: fn(KindId, &Key, &mut ViewTable) -> NewColumn,
+}
+
+/// A column, and the types and traits it can be seen as.
+type NewColumn = (Rc<dyn Column>, Vec<TypeId>);
+
+impl ComponentType {
+    /// The value for `T`.
+    pub const fn of<T: Component>() -> Self {
+        Self {
+            info: T::INFO,
+            rust_type: TypeId::of::<T>(),
+            rust_name: std::any::type_name::<T>,
+            requires: T::__REQUIRES,
+            make_column: make_column::<T>,
+        }
+    }
+
+    /// The type's id, options and schema.
+    pub fn info(self) -> &'static TypeInfo {
+        self.info
+    }
+}
+
+impl fmt::Debug for ComponentType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str((self.rust_name)())
+    }
+}
+
+fn make_column<T: Component>(kind: KindId, key: &Key, table: &mut ViewTable) -> NewColumn {
+    let rows = Rc::new(Rows::<T>::new(key));
+    let mut traits = Traits { kind, rows: &rows, table, declared: Vec::new() };
+    traits.add_inlined::<T>(|value| value, |value| value);
+    traits.add_inlined::<dyn Reflect>(|value| value, |value| value);
+    T::__implements(&mut traits);
+    let declared = traits.declared;
+    (rows, declared)
+}
+
+/// A component type's number in one world. It depends on which types exist, so it is never stored.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct KindId(u32);
+
+impl KindId {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub(crate) struct Kind {
+    pub(crate) component_type: ComponentType,
+    pub(crate) info: &'static TypeInfo,
+    /// The id that files use: the type's own, or the one it was registered under.
+    pub(crate) type_id: Option<SmolStr>,
+    pub(crate) requires: Vec<KindId>,
+    pub(crate) column: Rc<dyn Column>,
+    /// How many of the column's rows are vacant.
+    pub(crate) vacant: u32,
+    answers_to: Vec<TypeId>,
+}
+
+impl Kind {
+    /// Whether this is the type `target`, or implements the trait `target`.
+    #[inline]
+    pub(crate) fn is_a(&self, target: TypeId) -> bool {
+        self.answers_to.contains(&target)
+    }
+
+    pub(crate) fn rows<T: Component>(&self) -> Option<&Rows<T>> {
+        (&*self.column as &dyn Any).downcast_ref()
+    }
+
+    /// What sorts types the same way in every build.
+    pub(crate) fn sort_key(&self) -> &str {
+        self.type_id.as_deref().unwrap_or_else(|| (self.component_type.rust_name)())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Kinds {
+    kinds: Vec<Kind>,
+    by_rust_type: FxHashMap<TypeId, KindId>,
+    /// Current and old ids of the registered types.
+    pub(super) by_type_id: FxHashMap<SmolStr, KindId>,
+    pub(crate) views: ViewTable,
+    /// The pairs of a busy type and the type that asked for it, which have had their warning.
+    pub(crate) warned_busy: RefCell<FxHashSet<(Option<KindId>, Option<KindId>)>>,
+}
+
+impl Kinds {
+    pub(crate) fn ids(&self) -> impl Iterator<Item = KindId> + use<> {
+        (0..self.kinds.len() as u32).map(KindId)
+    }
+
+    /// The registered type that has, or once had, this id.
+    pub(crate) fn by_type_id(&self, type_id: &str) -> Option<KindId> {
+        self.by_type_id.get(type_id).copied()
+    }
+
+    #[inline]
+    pub(crate) fn by_rust_type(&self, rust_type: TypeId) -> Option<KindId> {
+        self.by_rust_type.get(&rust_type).copied()
+    }
+
+    /// Gives the type and all that it requires a column each, unless they have one. This alone
+    /// lets code add the type; files need it registered too.
+    pub(crate) fn install(&mut self, component_type: ComponentType, key: &Key) -> Result<KindId> {
+        if let Some(kind) = self.by_rust_type(component_type.rust_type) {
+            return Ok(kind);
+        }
+        self.refuse_cycle(component_type, &mut Vec::new())?;
+        let requires = component_type.requires.iter().map(|required| self.install(required(), key));
+        let requires = requires.collect::<Result<_>>()?;
+        let id = KindId(self.kinds.len() as u32);
+        let (column, answers_to) = (component_type.make_column)(id, key, &mut self.views);
+        let info = component_type.info;
+        let type_id = info.type_id.map(SmolStr::new_static);
+        self.kinds.push(Kind {
+            component_type,
+            info,
+            type_id,
+            requires,
+            column,
+            vacant: 0,
+            answers_to,
+        });
+        self.by_rust_type.insert(component_type.rust_type, id);
+        Ok(id)
+    }
+
+    fn refuse_cycle(&self, next: ComponentType, path: &mut Vec<ComponentType>) -> Result {
+        if self.by_rust_type.contains_key(&next.rust_type) {
+            return Ok(());
+        }
+        if let Some(start) = path.iter().position(|seen| seen.rust_type == next.rust_type) {
+            let cycle = path[start..].iter().chain([&next]).map(|step| step.info.name);
+            let cycle = cycle.collect::<Vec<_>>().join(" requires ");
+            let message = format!("{cycle}; take one of them out of its `requires(..)`");
+            return Err(Error::new(Code::REQUIRES_CYCLE, message).at(next.info.location));
+        }
+        path.push(next);
+        next.requires.iter().try_for_each(|required| self.refuse_cycle(required(), path))?;
+        path.pop();
+        Ok(())
+    }
+}
+
+impl Index<KindId> for Kinds {
+    type Output = Kind;
+
+    #[inline]
+    fn index(&self, kind: KindId) -> &Kind {
+        &self.kinds[kind.0 as usize]
+    }
+}
+
+impl IndexMut<KindId> for Kinds {
+    fn index_mut(&mut self, kind: KindId) -> &mut Kind {
+        &mut self.kinds[kind.0 as usize]
+    }
+}

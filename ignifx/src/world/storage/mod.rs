@@ -1,0 +1,18 @@
+//! Where components live: one column of rows per type, and a slot table that names them.
+
+pub(super) mod cell;
+mod column;
+mod kinds;
+mod record;
+mod registration;
+mod slots;
+mod view;
+
+pub(crate) use column::{Column, Marks};
+pub use kinds::ComponentType;
+pub(crate) use kinds::{KindId, Kinds};
+pub(crate) use record::{Record, Status};
+pub use registration::Registration;
+pub(crate) use slots::{Link, Serial, Slots};
+pub use view::Traits;
+pub(crate) use view::Views;

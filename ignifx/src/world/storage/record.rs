@@ -1,0 +1,92 @@
+//! What the slot table knows about one component.
+
+use super::cell::Header;
+use super::{KindId, Link, Marks, Serial};
+use crate::{ComponentId, World};
+
+bitflags::bitflags! {
+    /// Where a component is in its life.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub(crate) struct Status: u32 {
+        /// Its own switch.
+        const ENABLED = 1;
+        const ATTACHED = 1 << 1;
+        const AWOKEN = 1 << 2;
+        /// It has had `on_enable`, and no `on_disable` since.
+        const ENGAGED = 1 << 3;
+        const STARTED = 1 << 4;
+        /// It stopped being live while engaged, and has not been told yet.
+        const OWED_DISABLE = 1 << 5;
+        /// Its liveness changed while it was busy.
+        const UNSETTLED = 1 << 6;
+        /// It waits for the enable flush.
+        const QUEUED = 1 << 7;
+        const DESTROYED = 1 << 8;
+        /// Its destroy flush has begun, so references to it read as empty.
+        const DYING = 1 << 9;
+        /// It was disabled for failing.
+        const STRUCK_OUT = 1 << 10;
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Record {
+    pub(crate) entity: u32,
+    pub(crate) kind: KindId,
+    pub(crate) row: u32,
+    /// The entity's next component, in attach order.
+    pub(crate) next: Link,
+    pub(crate) status: Status,
+    pub(crate) serial: Serial,
+}
+
+impl World {
+    #[inline]
+    pub(crate) fn record(&self, id: ComponentId) -> Option<&Record> {
+        self.components.get(id.0)
+    }
+
+    #[inline]
+    pub(crate) fn component_at(&self, slot: u32) -> ComponentId {
+        ComponentId(self.components.handle(slot))
+    }
+
+    /// The component's status; empty once it is gone.
+    #[inline]
+    pub(crate) fn status(&self, id: ComponentId) -> Status {
+        self.record(id).map_or(Status::empty(), |record| record.status)
+    }
+
+    #[inline]
+    pub(crate) fn set_status(&mut self, id: ComponentId, status: Status, on: bool) {
+        if let Some(record) = self.components.get_mut(id.0) {
+            record.status.set(status, on);
+        }
+    }
+
+    /// The slots of an entity's components, in attach order.
+    #[inline]
+    pub(crate) fn slots_from(&self, first: Link) -> impl Iterator<Item = u32> + Clone {
+        std::iter::successors(first.get(), |&slot| self.components[slot].next.get())
+    }
+
+    fn header(&self, id: ComponentId) -> Option<&Header> {
+        let record = self.record(id)?;
+        self.kinds[record.kind].column.header(record.row)
+    }
+
+    /// Whether the component is on the call stack.
+    pub(crate) fn is_busy(&self, id: ComponentId) -> bool {
+        self.header(id).is_some_and(Header::is_lent)
+    }
+
+    pub(crate) fn marks(&self, id: ComponentId) -> Marks {
+        Marks::from_bits_retain(self.header(id).map_or(0, Header::marks))
+    }
+
+    pub(crate) fn update_marks(&self, id: ComponentId, update: impl FnOnce(Marks) -> Marks) {
+        if let Some(header) = self.header(id) {
+            header.set_marks(update(Marks::from_bits_retain(header.marks())).bits());
+        }
+    }
+}

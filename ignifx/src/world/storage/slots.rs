@@ -1,0 +1,132 @@
+//! Generational slot tables.
+
+use std::num::NonZeroU32;
+use std::ops::{Index, IndexMut};
+
+use crate::handle::Handle;
+
+/// An optional slot index, in four bytes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Link(u32);
+
+impl Link {
+    pub(crate) const NONE: Self = Self(u32::MAX);
+
+    #[inline]
+    pub(crate) fn to(index: u32) -> Self {
+        Self(index)
+    }
+
+    #[inline]
+    pub(crate) fn get(self) -> Option<u32> {
+        (self != Self::NONE).then_some(self.0)
+    }
+}
+
+impl From<Option<u32>> for Link {
+    fn from(index: Option<u32>) -> Self {
+        index.map_or(Self::NONE, Self)
+    }
+}
+
+/// An object's place in creation order. Packed, so that slots need no padding.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C, packed(4))]
+pub(crate) struct Serial(pub(crate) u64);
+
+impl Serial {
+    pub(crate) fn take_next(&mut self) -> Self {
+        std::mem::replace(self, Self(self.0 + 1))
+    }
+}
+
+#[derive(Clone)]
+struct Slot<T> {
+    /// Odd while the slot is in use.
+    generation: NonZeroU32,
+    value: T,
+}
+
+/// Values named by handles. A freed slot is used again under a new generation.
+///
+/// Indexing by a bare `u32` is for indices just read from the world. Whatever is kept across a
+/// call into game code is a [`Handle`].
+#[derive(Clone)]
+pub(crate) struct Slots<T> {
+    slots: Vec<Slot<T>>,
+    free: Vec<u32>,
+    len: usize,
+}
+
+impl<T> Default for Slots<T> {
+    fn default() -> Self {
+        Self { slots: Vec::new(), free: Vec::new(), len: 0 }
+    }
+}
+
+impl<T> Slots<T> {
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, value: T) -> Handle {
+        self.len += 1;
+        let Some(index) = self.free.pop() else {
+            self.slots.push(Slot { generation: NonZeroU32::MIN, value });
+            return Handle { index: self.slots.len() as u32 - 1, generation: NonZeroU32::MIN };
+        };
+        let slot = &mut self.slots[index as usize];
+        *slot = Slot { generation: slot.generation.saturating_add(1), value };
+        Handle { index, generation: slot.generation }
+    }
+
+    pub(crate) fn remove(&mut self, index: u32) {
+        let slot = &mut self.slots[index as usize];
+        slot.generation = slot.generation.saturating_add(1);
+        self.len -= 1;
+        // A slot whose generations have run out is retired, so that no old handle comes back.
+        if slot.generation.get() < u32::MAX - 1 {
+            self.free.push(index);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, handle: Handle) -> Option<&T> {
+        let slot = self.slots.get(handle.index as usize)?;
+        (slot.generation == handle.generation).then_some(&slot.value)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, handle: Handle) -> Option<&mut T> {
+        let slot = self.slots.get_mut(handle.index as usize)?;
+        (slot.generation == handle.generation).then_some(&mut slot.value)
+    }
+
+    /// The handle of the value at `index`, dangling if there is none.
+    #[inline]
+    pub(crate) fn handle(&self, index: u32) -> Handle {
+        match self.slots.get(index as usize) {
+            Some(&Slot { generation, .. }) if generation.get() % 2 == 1 => {
+                Handle { index, generation }
+            }
+            _ => Handle::DANGLING,
+        }
+    }
+}
+
+impl<T> Index<u32> for Slots<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, index: u32) -> &T {
+        &self.slots[index as usize].value
+    }
+}
+
+impl<T> IndexMut<u32> for Slots<T> {
+    #[inline]
+    fn index_mut(&mut self, index: u32) -> &mut T {
+        &mut self.slots[index as usize].value
+    }
+}

@@ -10,6 +10,8 @@ mod handle;
 mod registry;
 pub mod schema;
 mod time;
+#[cfg(feature = "window")]
+pub mod window;
 mod world;
 
 pub use app::{App, AppBuilder, Extension, Stage, System};

@@ -1,6 +1,109 @@
 //! The macros of `ignifx`. Games use them through that crate.
 
 mod asset;
+mod attribute;
+mod callbacks;
+mod declare;
+mod derive;
+mod diagnostic;
+mod fields;
+mod names;
+mod options;
+mod syntax;
+
+use attribute::Role;
+use proc_macro::TokenStream;
+
+/// Makes a struct a component: data that is attached to an entity.
+///
+/// It generates `Default`, a `const` schema of the fields marked `#[field]`, and the type's entry in
+/// the automatic registry. An optional `#[component] impl` may have `on_attach` and `on_detach`.
+///
+/// | Option | Meaning |
+/// | --- | --- |
+/// | `type_id = "mygame/Health"` | What files call the type. Without one, only code can add it. |
+/// | `requires(A, B)` | Components that are added first, if the entity lacks them. |
+/// | `implements(Trait)` | Traits by which it can be looked up, as `dyn Trait`. |
+/// | `allow_multiple = false` | At most one on an entity. |
+/// | `old_ids("mygame/Life")` | Earlier ids, which files may still use. |
+/// | `schema_version = 2`, `migrate = f` | `f(version, &mut Props)` updates what older files hold. |
+/// | `register = false` | Keeps it out of the automatic registry and the check for duplicate ids. |
+/// | `crate = path` | Where `ignifx` is, if it was renamed. |
+///
+/// | On a field | Meaning |
+/// | --- | --- |
+/// | `#[field]` | It is in the schema: saved, loaded and shown in editors. |
+/// | `#[field(default = 5.0)]` | Its first value. |
+/// | `#[field(min = 0, max = 9, step = 1)]` | The numbers it allows, and an editor's step. |
+/// | `#[field(rename = "hp", alias = "life")]` | Its name in files, and others that are read. |
+/// | `#[field(tooltip = "…", group = "…", hidden, readonly)]` | Hints for editors. |
+/// | `#[field(transient)]` | It is never saved. |
+/// | `#[field(serde)]` | It is any serde type. |
+/// | `#[init(expr)]` | The first value of a runtime field, which is one without `#[field]`. |
+#[proc_macro_attribute]
+pub fn component(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute::expand(Role::Component, options.into(), item.into()).into()
+}
+
+/// Makes a struct a script: a component with callbacks. It goes on the struct and on one impl block.
+///
+/// The struct takes every option of [`macro@component`], and these:
+///
+/// | Option | Meaning |
+/// | --- | --- |
+/// | `execution_order = -10` | Lower runs first. The default is 0. |
+/// | `update_when_paused` | `update` and `late_update` go on while the app is paused. |
+/// | `run_in_edit_mode` | It also runs in edit mode. |
+///
+/// In the impl block, callbacks are found by name, and one that is not written costs nothing. Each
+/// takes `&mut self` or `&self`, then `cx` and its payload, either of which may be left out, and
+/// returns nothing or a `Result`.
+///
+/// | Callbacks | Payload |
+/// | --- | --- |
+/// | `awake`, `on_enable`, `start`, `on_disable`, `on_destroy` | |
+/// | `fixed_update`, `update`, `late_update` | `dt: f32` |
+/// | `on_collision_` and `on_trigger_`, with `enter`, `stay` or `exit` | `contact: &Contact` |
+/// | `on_scene_loaded`, `on_scene_unloaded` | `scene: Scene` |
+/// | `on_application_pause`, `on_application_focus` | `bool` |
+/// | `on_attach`, `on_added_to_scene`, `on_resumed`, `on_foregrounded` | |
+/// | `on_backgrounded`, `on_suspended`, `on_removed_from_scene`, `on_detach` | |
+/// | `on_restored` | |
+///
+/// The three per-frame callbacks may take `transform: &mut Transform` in place of `cx`.
+#[proc_macro_attribute]
+pub fn script(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute::expand(Role::Script, options.into(), item.into()).into()
+}
+
+/// Makes a struct a resource: data that a world holds one of.
+///
+/// Its fields are declared as those of a [`macro@component`] are. Of the options, it takes
+/// `type_id`, `old_ids`, `schema_version`, `migrate`, `register` and `crate`.
+#[proc_macro_attribute]
+pub fn resource(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute::expand(Role::Resource, options.into(), item.into()).into()
+}
+
+/// Lets an enum or a struct be the type of a `#[field]`.
+///
+/// - An enum's variants hold no data. They take `#[field(rename = "…", alias = "…")]`.
+/// - A struct is a record: all its fields are in the schema, with the options of a
+///   [`macro@component`]'s. `#[field(skip)]` leaves one out, and `#[field(recursive)]` marks one that
+///   leads back to the record by way of another.
+/// - A tuple struct of one field is saved as that field.
+///
+/// `#[field(crate = path)]` on the type says where `ignifx` is, if it was renamed.
+#[proc_macro_derive(Field, attributes(field, init))]
+pub fn derive_field(item: TokenStream) -> TokenStream {
+    derive::expand(item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_derive(Declare, attributes(ignifx_declare, field, init))]
+pub fn declare(item: TokenStream) -> TokenStream {
+    declare::expand(item.into()).into()
+}
 
 /// Makes a type an asset, which an `Asset<T>` can hold.
 ///

@@ -9,6 +9,7 @@ mod error;
 mod handle;
 mod registry;
 pub mod schema;
+mod support;
 mod time;
 #[cfg(feature = "window")]
 pub mod window;
@@ -19,6 +20,7 @@ pub use error::{Code, Error, Outcome, Result};
 pub use glam;
 pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
 pub use ignifx_macros::asset;
+pub use ignifx_macros::{Field, component, resource, script};
 pub use registry::{Callbacks, Migrate, Props, TypeInfo, is_valid_type_id};
 pub use time::{Clock, ManualClock, Phase, Time};
 pub use world::{
@@ -38,6 +40,7 @@ pub mod prelude {
         App, AppBuilder, Callbacks, Component, ComponentRef, Connection, Contact, Ctx, Entity,
         EntityRef, Phase, Result, Scene, Script, Signal, Transform, World,
     };
+    pub use crate::{Field, Props, component, resource, script};
 }
 
 /// What generated code reaches. No part of the API.
@@ -47,5 +50,6 @@ pub mod __private {
     pub use inventory;
 
     pub use crate::assets::kind::AssetInfo;
+    pub use crate::support::*;
     pub use crate::world::{Call, Registration, Traits};
 }

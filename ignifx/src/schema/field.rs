@@ -39,4 +39,8 @@ pub trait Field: Sized + 'static {
     fn is_valid(&self, _range: Range) -> bool {
         true
     }
+
+    /// Applies the `default`s of nested records, which a derived `Default` knows nothing of.
+    #[doc(hidden)]
+    fn __adopt_defaults(&mut self) {}
 }

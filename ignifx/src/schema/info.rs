@@ -17,19 +17,23 @@ impl Schema {
         Self { name, fields }
     }
 
-    /// The position of the field that has `name` as its file key, Rust name or alias.
+    /// The position of the field that has `name` as its file key or alias, or else its Rust name.
     pub const fn index_of(&self, name: &str) -> Option<usize> {
-        let mut index = 0;
+        let (mut index, mut by_rust_name) = (0, None);
         while index < self.fields.len() {
-            if self.fields[index].is_named(name) {
+            let field = &self.fields[index];
+            if same_text(field.key, name) || is_among(name, field.aliases) {
                 return Some(index);
+            }
+            if same_text(field.name, name) {
+                by_rust_name = Some(index);
             }
             index += 1;
         }
-        None
+        by_rust_name
     }
 
-    /// The field that has `name` as its file key, Rust name or alias.
+    /// The field that has `name` as its file key or alias, or else its Rust name.
     pub const fn field(&self, name: &str) -> Option<&'static FieldInfo> {
         match self.index_of(name) {
             Some(index) => Some(&self.fields[index]),
@@ -66,11 +70,6 @@ impl FieldInfo {
     /// A field with no aliases and no options.
     pub const fn new(name: &'static str, key: &'static str, kind: Kind) -> Self {
         Self { name, key, aliases: &[], kind, options: Options::NONE, target_id: None }
-    }
-
-    /// Whether `name` is this field's file key, Rust name or one of its aliases.
-    pub const fn is_named(&self, name: &str) -> bool {
-        same_text(self.key, name) || same_text(self.name, name) || is_among(name, self.aliases)
     }
 }
 

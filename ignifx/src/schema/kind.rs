@@ -149,17 +149,20 @@ impl EnumKind {
         Self { name, variants }
     }
 
-    /// The position of the variant that has `name` as its file key, Rust name or alias.
+    /// The position of the variant that has `name` as its file key or alias, or else its Rust name.
     pub const fn index_of(&self, name: &str) -> Option<usize> {
-        let mut index = 0;
+        let (mut index, mut by_rust_name) = (0, None);
         while index < self.variants.len() {
             let variant = &self.variants[index];
-            if is_among(name, &[variant.key, variant.name]) || is_among(name, variant.aliases) {
+            if same_text(variant.key, name) || is_among(name, variant.aliases) {
                 return Some(index);
+            }
+            if same_text(variant.name, name) {
+                by_rust_name = Some(index);
             }
             index += 1;
         }
-        None
+        by_rust_name
     }
 }
 
@@ -314,7 +317,7 @@ impl CustomKind {
 }
 
 /// `==` on strings, which `const` code cannot use yet.
-pub(super) const fn same_text(a: &str, b: &str) -> bool {
+pub(crate) const fn same_text(a: &str, b: &str) -> bool {
     let (a, b) = (a.as_bytes(), b.as_bytes());
     if a.len() != b.len() {
         return false;

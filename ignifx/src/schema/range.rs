@@ -28,6 +28,11 @@ impl Range {
         number.is_finite() && self.min as f32 <= number && number <= self.max as f32
     }
 
+    /// Whether `min` is above `max`, or either is NaN.
+    pub const fn is_empty(self) -> bool {
+        self.min > self.max || self.min.is_nan() || self.max.is_nan()
+    }
+
     /// The numbers that are in both ranges.
     #[must_use]
     pub const fn intersect(self, other: Self) -> Self {

@@ -91,7 +91,7 @@ impl Schema {
         Value::record(fields.filter_map(|(index, field)| Some((field.key, read(index)?))))
     }
 
-    pub(super) fn distribute(
+    pub(crate) fn distribute(
         &self,
         fields: Value,
         assign: &mut dyn FnMut(usize, Value) -> Result,

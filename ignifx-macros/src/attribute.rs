@@ -1,0 +1,123 @@
+//! The entry of `#[component]`, `#[script]` and `#[resource]`.
+//!
+//! On a struct, the attribute only hands over to a hidden derive. The compiler applies `#[cfg]` and
+//! `#[cfg_attr]` before a derive runs, and keeps the item whatever the derive does.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Meta, Path, Token, Visibility};
+
+use crate::callbacks;
+use crate::diagnostic::Errors;
+use crate::options::Options;
+use crate::syntax::last_name;
+
+/// Which of the three attributes is being expanded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Component,
+    Script,
+    Resource,
+}
+
+impl Role {
+    pub(crate) const ALL: [Self; 3] = [Self::Component, Self::Script, Self::Resource];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Component => "component",
+            Self::Script => "script",
+            Self::Resource => "resource",
+        }
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|role| role.name() == name)
+    }
+}
+
+enum Shape {
+    Struct,
+    EnumOrUnion,
+    Impl,
+    Other,
+}
+
+pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let (mut attrs, shape, rest) =
+        split.parse2(item.clone()).unwrap_or_else(|_| (Vec::new(), Shape::Other, item.clone()));
+    let name = Ident::new(role.name(), Span::call_site());
+    match shape {
+        Shape::Impl if role != Role::Resource => return callbacks::expand(role, args, item),
+        Shape::Impl | Shape::Other => {
+            let places = if role == Role::Resource { "" } else { " or on its impl block" };
+            let what = format!("IGX-2110: `#[{name}]` goes on a struct{places}");
+            errors.report(name, what, "remove it from this item");
+            return quote!(#errors #item);
+        }
+        Shape::Struct => remove_conflicts(role, &mut attrs, &mut errors),
+        Shape::EnumOrUnion => {}
+    }
+    // The derive reads the options again, and reports their mistakes.
+    let private = Options::parse(args.clone(), &mut Errors::default()).runtime().private();
+    quote! {
+        #errors
+        #[derive(#private::Declare)]
+        #[ignifx_declare(#name(#args))]
+        #(#attrs)*
+        #rest
+    }
+}
+
+fn split(input: ParseStream<'_>) -> syn::Result<(Vec<Attribute>, Shape, TokenStream)> {
+    let attrs = Attribute::parse_outer(input)?;
+    let ahead = input.fork();
+    ahead.parse::<Visibility>()?;
+    let shape = if ahead.peek(Token![struct]) {
+        Shape::Struct
+    } else if ahead.peek(Token![enum]) || ahead.peek(Token![union]) {
+        Shape::EnumOrUnion
+    } else if ahead.peek(Token![impl]) || ahead.peek2(Token![impl]) {
+        Shape::Impl
+    } else {
+        Shape::Other
+    };
+    Ok((attrs, shape, input.parse()?))
+}
+
+/// Takes out the attributes and derives that would implement the same traits again.
+fn remove_conflicts(role: Role, attrs: &mut Vec<Attribute>, errors: &mut Errors) {
+    let name = role.name();
+    for attr in
+        attrs.extract_if(.., |attr| Role::ALL.iter().any(|r| attr.path().is_ident(r.name())))
+    {
+        let what = format!("IGX-2108: this struct is already a `#[{name}]`");
+        errors.report(attr, what, "keep one of the attributes; a script is a component too");
+    }
+    for attr in attrs.iter_mut().filter(|attr| attr.path().is_ident("derive")) {
+        let Meta::List(list) = &mut attr.meta else { continue };
+        let Ok(derives) = list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)
+        else {
+            continue;
+        };
+        let keep = |path: &Path| match last_name(path).as_str() {
+            // The generated `Default` is what this asks for.
+            "Default" => false,
+            "Field" => {
+                let what = format!("IGX-2108: a `#[{name}]` cannot also derive `Field`");
+                errors.report(
+                    path,
+                    what,
+                    "remove `Field`, or move the shared fields to a struct that derives it",
+                );
+                false
+            }
+            _ => true,
+        };
+        let kept: Punctuated<Path, Token![,]> = derives.into_iter().filter(keep).collect();
+        list.tokens = kept.into_token_stream();
+    }
+}

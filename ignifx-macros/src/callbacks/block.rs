@@ -1,0 +1,105 @@
+//! An impl block, parsed only as far as its signatures.
+//!
+//! Bodies stay as tokens. That is quicker, and a body that is half typed does not stop completion.
+
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::parse::discouraged::Speculative;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::{Attribute, ImplItem, ItemImpl, Signature, Visibility};
+
+use crate::syntax::regroup;
+
+pub(super) struct Block {
+    /// The block with no members.
+    pub(super) header: ItemImpl,
+    pub(super) members: Vec<Member>,
+    before_braces: Vec<TokenTree>,
+    braces: Group,
+    inner_attrs: Vec<Attribute>,
+}
+
+pub(super) enum Member {
+    Method(Box<Method>),
+    Other(Box<ImplItem>),
+}
+
+pub(super) struct Method {
+    pub(super) attrs: Vec<Attribute>,
+    pub(super) vis: Visibility,
+    pub(super) sig: Signature,
+    pub(super) body: Group,
+}
+
+impl Block {
+    pub(super) fn parse(item: TokenStream) -> syn::Result<Self> {
+        let mut before_braces: Vec<TokenTree> = item.into_iter().collect();
+        let braces = match before_braces.pop() {
+            // A whole `$item` from `macro_rules!`.
+            Some(TokenTree::Group(item)) if before_braces.is_empty() => {
+                return Self::parse(item.stream());
+            }
+            Some(TokenTree::Group(braces)) => braces,
+            other => return Err(syn::Error::new_spanned(other, "expected `{`")),
+        };
+        let header = syn::parse2(quote!(#(#before_braces)* {}))?;
+        let read_body = |input: ParseStream<'_>| {
+            let inner_attrs = Attribute::parse_inner(input)?;
+            let mut members = Vec::new();
+            while !input.is_empty() {
+                members.push(input.parse()?);
+            }
+            Ok((inner_attrs, members))
+        };
+        let (inner_attrs, members) = read_body.parse2(braces.stream())?;
+        Ok(Self { header, members, before_braces, braces, inner_attrs })
+    }
+
+    /// The tokens between the braces, as the user wrote them.
+    pub(super) fn contents(&self) -> TokenStream {
+        self.braces.stream()
+    }
+}
+
+impl Parse for Member {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let ahead = input.fork();
+        match ahead.parse() {
+            Ok(method) => {
+                input.advance_to(&ahead);
+                Ok(Self::Method(method))
+            }
+            Err(_) => input.parse().map(Self::Other),
+        }
+    }
+}
+
+impl Parse for Method {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let (attrs, vis, sig) = (Attribute::parse_outer(input)?, input.parse()?, input.parse()?);
+        match input.parse()? {
+            TokenTree::Group(body) => Ok(Self { attrs, vis, sig, body }),
+            _ => Err(input.error("expected a body")),
+        }
+    }
+}
+
+impl ToTokens for Block {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Self { before_braces, inner_attrs, members, .. } = self;
+        let braces = regroup(&self.braces, quote!(#(#inner_attrs)* #(#members)*));
+        tokens.extend(quote!(#(#before_braces)* #braces));
+    }
+}
+
+impl ToTokens for Member {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        match self {
+            Self::Method(method) => {
+                let Method { attrs, vis, sig, body } = &**method;
+                tokens.extend(quote!(#(#attrs)* #vis #sig #body));
+            }
+            Self::Other(item) => item.to_tokens(tokens),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! `#[script]` and `#[component]` on an impl block: finds the callbacks by name, and generates
+//! their bitmask and dispatch.
+
+mod block;
+pub(crate) mod bounds;
+mod near_miss;
+mod signature;
+mod table;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
+use syn::{ImplItem, ItemImpl, parse_quote};
+
+use crate::attribute::Role;
+use crate::diagnostic::{Errors, ends};
+use crate::names::plain;
+use crate::options::Options;
+use crate::syntax::{last_name, show};
+use block::{Block, Member, Method};
+use table::Callback;
+pub(crate) use table::is_callback_key;
+
+/// The generated parts, each under its callback's `#[cfg]`s.
+#[derive(Default)]
+struct Found {
+    bits: Vec<TokenStream>,
+    local_bits: Vec<TokenStream>,
+    arms: Vec<TokenStream>,
+}
+
+pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let mut options = Options::parse(args, &mut errors);
+    let runtime = options.runtime();
+    options.finish("the impl block; the type's options go on the struct");
+
+    let mut block = match Block::parse(item.clone()) {
+        Ok(block) => block,
+        Err(error) => {
+            errors.push(error);
+            return quote!(#errors #item);
+        }
+    };
+    if let Some((path, _)) = &block.header.trait_ {
+        let what = format!(
+            "IGX-2110: `#[{}]` goes on the type's own impl block, not on a trait's",
+            role.name()
+        );
+        let fix = format!("write callbacks in `impl {} {{ .. }}`", show(&block.header.self_ty));
+        errors.report(path, what, fix);
+        return quote!(#errors #item);
+    }
+
+    let contents = block.contents();
+    let mut found = Found::default();
+    for member in &mut block.members {
+        match member {
+            Member::Method(method) => found.examine(role, method, &contents, &mut errors),
+            Member::Other(item) => refuse_coroutine_callback(item, &mut errors),
+        }
+    }
+    let items = runtime.scope(found.callable_impl(role, &block.header, &mut errors));
+    quote!(#errors #block #items)
+}
+
+impl Found {
+    fn examine(
+        &mut self,
+        role: Role,
+        method: &mut Method,
+        block: &TokenStream,
+        errors: &mut Errors,
+    ) {
+        let name = plain(&method.sig.ident);
+        if name == table::ON_HOT_RELOAD {
+            if let Some(receiver) = method.sig.receiver() {
+                let what = format!(
+                    "IGX-2120: `{name}` is reserved for a function that runs once per type"
+                );
+                errors.report(receiver, what, "remove `self`, or choose another name");
+            }
+            return;
+        }
+        let Some(callback) = Callback::named(&name) else {
+            return near_miss::check(method, block, errors);
+        };
+        if role == Role::Component && !callback.is_for_plain_components() {
+            return errors.report(
+                &method.sig.ident,
+                format!("IGX-2124: `{name}` is for scripts; a `#[component]` gets only `on_attach` and `on_detach`"),
+                "write `#[script]` on the struct and on this block",
+            );
+        }
+        let Some(dispatch) = signature::dispatch(callback, &method.sig, errors) else { return };
+
+        let cfgs: Vec<_> = method.attrs.iter().filter(|attr| attr.path().is_ident("cfg")).collect();
+        let (bit, arm) = (callback.bit(), dispatch.arm);
+        let bit = quote!(#(#cfgs)* __ig::Callbacks::#bit);
+        self.arms.push(quote!(#(#cfgs)* #arm));
+        self.local_bits.extend(dispatch.is_local.then(|| bit.clone()));
+        self.bits.push(bit);
+        // The engine, not the user, decides that a callback is a method that borrows `self`.
+        method
+            .attrs
+            .push(parse_quote!(#[allow(clippy::unused_self, clippy::trivially_copy_pass_by_ref)]));
+    }
+
+    fn callable_impl(&self, role: Role, block: &ItemImpl, errors: &mut Errors) -> TokenStream {
+        let Self { bits, local_bits, arms } = self;
+        let ty = &block.self_ty;
+        let (first, _) = ends(ty);
+        let this = quote_spanned!(first=> Self);
+        let checks = if role == Role::Script {
+            quote!(__ig::needs_script_struct::<#this>();)
+        } else {
+            let bounds = bounds::demand(block, errors);
+            quote!(__ig::needs_component_struct::<#this>(); #bounds)
+        };
+        let (impl_token, (parameters, _, bounds)) =
+            (block.impl_token, block.generics.split_for_impl());
+        let header = quote_spanned!(first=> #impl_token #parameters __ig::Callable for #ty #bounds);
+        quote! {
+            #header {
+                const CALLBACKS: __ig::Callbacks = __ig::union(&[#(#bits),*]);
+                const LOCAL_CALLBACKS: __ig::Callbacks = __ig::union(&[#(#local_bits),*]);
+
+                #[inline(always)]
+                fn invoke(&mut self, __cx: &mut __ig::Ctx<'_>, __call: __ig::Call<'_>) -> __ig::Result {
+                    const { #checks }
+                    match __call { #(#arms)* _ => __ig::Ok(()) }
+                }
+            }
+        }
+    }
+}
+
+/// A coroutine that has a callback's name would look as if the engine started it.
+fn refuse_coroutine_callback(item: &ImplItem, errors: &mut Errors) {
+    let ImplItem::Macro(item) = item else { return };
+    if last_name(&item.mac.path) != "coroutine" {
+        return;
+    }
+    let tokens: Vec<TokenTree> = item.mac.tokens.clone().into_iter().collect();
+    for pair in tokens.windows(2) {
+        if let [TokenTree::Ident(keyword), TokenTree::Ident(name)] = pair
+            && keyword == "fn"
+            && Callback::named(&plain(name)).is_some()
+        {
+            errors.report(
+                name,
+                format!("IGX-2126: `{name}` is a callback, and a callback cannot be a coroutine"),
+                format!("rename the coroutine, and start it from `fn {name}` with `self.start_coroutine(cx, ..)`"),
+            );
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! What a callback's signature asks for, and the call that supplies it.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{FnArg, ReceiverKind, ReturnType, Safety, Signature, Type};
+
+use super::table::{Callback, Payload};
+use crate::diagnostic::{Errors, ends};
+use crate::syntax::{bare_type, is_primitive, show, type_name};
+
+/// A `match` arm that runs the callback.
+pub(super) struct Dispatch {
+    pub(super) arm: TokenStream,
+    /// It takes its own transform, and no `Ctx`.
+    pub(super) is_local: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Slot {
+    Context,
+    Transform,
+    Payload,
+}
+
+pub(super) fn dispatch(
+    callback: Callback,
+    sig: &Signature,
+    errors: &mut Errors,
+) -> Option<Dispatch> {
+    let errors_before = errors.count();
+    check_form(callback, sig, errors);
+    let types: Vec<&Type> = sig
+        .inputs
+        .iter()
+        .filter_map(|input| match input {
+            FnArg::Typed(argument) => Some(&*argument.ty),
+            FnArg::Receiver(_) => None,
+        })
+        .collect();
+
+    let mut slots: Vec<Slot> = Vec::new();
+    let mut arguments = Vec::new();
+    for ty in &types {
+        let is_next =
+            |slot| slots.last().is_none_or(|last| *last != Slot::Payload && slot == Slot::Payload);
+        match supply(callback.payload, ty, slots.is_empty() && types.len() > 1) {
+            Some((slot, argument)) if is_next(slot) => {
+                slots.push(slot);
+                arguments.push(argument);
+            }
+            found => {
+                let problem = match found {
+                    Some((Slot::Payload, _)) | None => format!("cannot take `{}`", show(ty)),
+                    Some(_) if slots.contains(&Slot::Payload) => {
+                        format!("takes `{}` first", show(ty))
+                    }
+                    Some(_) => "takes either `cx` or its transform, and not both".to_owned(),
+                };
+                errors.report(
+                    ty,
+                    format!("IGX-2120: `{}` {problem}", callback.name),
+                    advice(callback),
+                );
+                break;
+            }
+        }
+    }
+    if errors.count() > errors_before {
+        return None;
+    }
+
+    let (name, variant) = (&sig.ident, callback.variant());
+    let pattern = match callback.payload {
+        Payload::Nothing => quote!(__ig::Call::#variant),
+        _ => quote!(__ig::Call::#variant(__payload)),
+    };
+    let call = quote!(Self::#name(self, #(#arguments),*));
+    let outcome = match &sig.output {
+        ReturnType::Default => quote!({ #call; __ig::Ok(()) }),
+        ReturnType::Type(_, ty) => {
+            let (first, last) = ends(ty);
+            let mut returned = quote_spanned!(first=> __ig::identity);
+            returned.extend(quote_spanned!(last=> (#call)));
+            quote!(__ig::outcome(#returned))
+        }
+    };
+    Some(Dispatch {
+        arm: quote!(#pattern => #outcome,),
+        is_local: slots.contains(&Slot::Transform),
+    })
+}
+
+fn advice(callback: Callback) -> String {
+    let optional = if callback.payload == Payload::Nothing { "`cx`" } else { "either argument" };
+    format!("write `{}`; {optional} may be left out", callback.signature())
+}
+
+/// Checks everything but the arguments after `self`.
+fn check_form(callback: Callback, sig: &Signature, errors: &mut Errors) {
+    let name = callback.name;
+    let mut refuse = |at: &dyn ToTokens, what: String| errors.report(at, what, advice(callback));
+    match sig.receiver() {
+        None => refuse(
+            &sig.ident,
+            format!("IGX-2120: `{name}` is a callback, so it takes `&mut self` or `&self`"),
+        ),
+        Some(receiver) => match &receiver.kind {
+            ReceiverKind::Reference(..) => {}
+            ReceiverKind::Typed(_, ty) if matches!(bare_type(ty), Type::Reference(_)) => {}
+            _ => refuse(
+                receiver,
+                format!(
+                    "IGX-2122: `{name}` cannot take `self` by value: the world keeps owning it"
+                ),
+            ),
+        },
+    }
+    if let Safety::Unsafe(keyword) = &sig.safety {
+        refuse(
+            keyword,
+            format!("IGX-2120: `{name}` is called by the engine, so it cannot be `unsafe`"),
+        );
+    }
+    if sig.generics.type_params().next().is_some() || sig.generics.const_params().next().is_some() {
+        refuse(
+            &sig.generics,
+            format!("IGX-2120: `{name}` is called by the engine, so it cannot be generic"),
+        );
+    }
+    if let Some(keyword) = &sig.asyncness {
+        errors.report(
+            keyword,
+            format!("IGX-2121: `{name}` cannot be `async`: nothing would wait for it"),
+            "write the waiting part in `coroutine!( fn .. )`, and start it with `self.start_coroutine(cx, ..)`",
+        );
+    }
+}
+
+/// Which slot an argument of type `ty` is, and the expression to pass; `None` if it is surely none.
+fn supply(payload: Payload, ty: &Type, leads: bool) -> Option<(Slot, TokenStream)> {
+    let (borrowed, target) = match bare_type(ty) {
+        Type::Reference(reference) => (Some(reference.mutability.is_some()), &*reference.elem),
+        other => (None, other),
+    };
+    let known = match (type_name(target).as_str(), borrowed, payload) {
+        ("Ctx", Some(_), _) => (Slot::Context, quote!(__cx)),
+        ("Transform", Some(_), Payload::Delta) => (Slot::Transform, quote!(__cx.transform_mut())),
+        ("f32", None, Payload::Delta)
+        | ("bool", None, Payload::Flag(_))
+        | ("Scene", None, Payload::Scene)
+        | ("Contact", Some(false), Payload::Contact) => (Slot::Payload, quote!(__payload)),
+        ("Contact", None, Payload::Contact) => (Slot::Payload, quote!(*__payload)),
+        (
+            "" | "Ctx" | "Transform" | "Scene" | "Contact" | "World" | "Entity" | "str" | "String",
+            ..,
+        ) => return None,
+        _ if is_primitive(target) => return None,
+        // Perhaps an alias. Its form tells which slot it is meant for, and a trait checks it.
+        (_, Some(mutable), _) if mutable || leads || payload != Payload::Contact => {
+            (Slot::Context, checked(ty, quote!(__cx)))
+        }
+        (_, _, Payload::Nothing) => return None,
+        _ => (Slot::Payload, checked(ty, quote!(__payload))),
+    };
+    Some(known)
+}
+
+fn checked(ty: &Type, given: TokenStream) -> TokenStream {
+    let (first, last) = ends(ty);
+    let mut call = quote_spanned!(first=> __ig::argument);
+    call.extend(quote_spanned!(last=> (#given)));
+    call
+}

@@ -1,0 +1,170 @@
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::{Data, Generics, parse_quote};
+
+use super::settings::{Settings, Trait};
+use super::{Declaration, ids, requires};
+use crate::attribute::Role;
+use crate::callbacks::bounds;
+use crate::diagnostic::ends;
+use crate::syntax::replace_self;
+
+impl Declaration<'_> {
+    pub(super) fn items(&self) -> TokenStream {
+        let generics = self.body.bounded_generics();
+        let mut items = self.body.reflection(&generics);
+        items.extend(self.default_impl(&generics));
+        items.extend(match self.role {
+            Role::Resource => {
+                let (header, info) =
+                    (self.body.impl_header(&generics, quote!(__ig::Resource)), self.info());
+                quote!(#header { #info })
+            }
+            Role::Component | Role::Script => self.component_impls(generics),
+        });
+        items.extend(self.registration());
+        items
+    }
+
+    fn is_generic(&self) -> bool {
+        !self.input.generics.params.is_empty()
+    }
+
+    fn default_impl(&self, generics: &Generics) -> Option<TokenStream> {
+        let value = match &self.input.data {
+            Data::Struct(_) => self.body.first_value(),
+            // The rest have been refused, and get a stand-in unless they have their own.
+            Data::Enum(data) => {
+                let mut attrs = data.variants.iter().flat_map(|variant| &variant.attrs);
+                attrs
+                    .all(|attr| !attr.path().is_ident("default"))
+                    .then(|| quote!(__ig::missing()))?
+            }
+            Data::Union(_) => quote!(__ig::missing()),
+        };
+        let header = self.body.impl_header(generics, quote!(::core::default::Default));
+        Some(quote!(#header { fn default() -> Self { #value } }))
+    }
+
+    fn component_impls(&self, mut generics: Generics) -> TokenStream {
+        let ident = &self.input.ident;
+        let own_generics = &self.input.generics;
+        let mut items = TokenStream::new();
+
+        if self.role == Role::Script {
+            if self.is_generic() {
+                generics.make_where_clause().predicates.push(parse_quote!(Self: __ig::Callable));
+            } else if matches!(self.input.data, Data::Struct(_)) {
+                items.extend(quote!(const _: () = __ig::needs_script_impl::<#ident>();));
+            }
+            let marker = self.body.impl_header(own_generics, quote!(__ig::ScriptStruct));
+            let script = self.body.impl_header(&generics, quote!(__ig::Script));
+            items.extend(quote!(#marker {} #script {}));
+        } else {
+            let marker = self.body.impl_header(own_generics, quote!(__ig::ComponentStruct));
+            items.extend(quote!(#marker {}));
+            for bound in bounds::offered(&generics) {
+                let offer = self.body.impl_header(own_generics, quote!(__ig::HasBound<#bound>));
+                items.extend(quote!(#offer {}));
+            }
+        }
+
+        if let Some(id) = &self.settings.type_id {
+            let header = self.body.impl_header(own_generics, quote!(__ig::Identified));
+            items.extend(quote!(#header { const TYPE_ID: &'static __ig::str = #id; }));
+        }
+        items.extend(requires::cycle_check(&self.settings.requires, self.input));
+
+        let header = self.body.impl_header(&generics, quote!(__ig::Component));
+        let (info, implements) = (self.info(), self.implements());
+        let requires = &self.settings.requires;
+        let requires = (!requires.is_empty()).then(|| {
+            quote! {
+                const __REQUIRES: &'static [fn() -> __ig::ComponentType] =
+                    &[#(<#requires as __ig::Requirable>::component_type),*];
+            }
+        });
+        items.extend(quote! {
+            #header {
+                #info
+                #requires
+                #implements
+                #[inline(always)]
+                fn __invoke(&mut self, __cx: &mut __ig::Ctx<'_>, __call: __ig::Call<'_>) -> __ig::Result {
+                    __ig::Probe::<Self>::invoke(self, __cx, __call)
+                }
+            }
+        });
+        items
+    }
+
+    fn info(&self) -> TokenStream {
+        let Settings { type_id, old_ids, schema_version, migrate, execution_order, .. } =
+            &self.settings;
+        let mut settings = Vec::new();
+        settings.extend(type_id.iter().map(|id| quote!(type_id = __ig::Some(#id))));
+        settings.extend((!old_ids.is_empty()).then(|| quote!(old_ids = &[#(#old_ids),*])));
+        settings.extend(schema_version.iter().map(|version| quote!(schema_version = #version)));
+        settings.extend(migrate.iter().map(|function| {
+            quote!(migrate = __ig::Some(|__version, __props| __ig::migrate(#function, __version, __props)))
+        }));
+        settings.extend(execution_order.iter().map(|order| quote!(execution_order = #order)));
+        settings.extend((self.role == Role::Script).then(|| quote!(is_script = true)));
+        settings.extend((!self.settings.allow_multiple).then(|| quote!(allow_multiple = false)));
+        settings
+            .extend(self.settings.update_when_paused.then(|| quote!(update_when_paused = true)));
+        settings.extend(self.settings.run_in_edit_mode.then(|| quote!(run_in_edit_mode = true)));
+        if self.role != Role::Resource {
+            settings.push(quote!(callbacks = __ig::Probe::<Self>::CALLBACKS));
+            settings.push(quote!(local_callbacks = __ig::Probe::<Self>::LOCAL_CALLBACKS));
+        }
+        // `new` records where it is called, which this span makes the struct's name.
+        let schema = quote!(<Self as __ig::Described>::SCHEMA);
+        let new = quote_spanned!(self.input.ident.span()=> __ig::TypeInfo::new(#schema));
+        quote! {
+            const INFO: &'static __ig::TypeInfo = &{
+                let mut __info = #new;
+                #(__info.#settings;)*
+                __info
+            };
+        }
+    }
+
+    fn implements(&self) -> Option<TokenStream> {
+        let traits = quote!(__traits);
+        let declarations = self.settings.implements.iter().map(|Trait(path)| {
+            let add = quote!(#traits.add::<dyn #path>(|__it| __it, |__it| __it););
+            if self.is_generic() {
+                return add;
+            }
+            // Behind one bound, a missing impl is one error and not one for each cast.
+            let path = replace_self(quote!(#path), &self.input.ident);
+            let add = replace_self(add, &self.input.ident);
+            let call = quote_spanned!(ends(&path).0=> __implements::<Self>);
+            quote!({
+                fn __implements<__C: __ig::Component + #path>(#traits: &mut __ig::Traits<'_, __C>) {
+                    #add
+                }
+                #call(#traits);
+            })
+        });
+        (!self.settings.implements.is_empty()).then(
+            || quote!(fn __implements(#traits: &mut __ig::Traits<'_, Self>) { #(#declarations)* }),
+        )
+    }
+
+    fn registration(&self) -> TokenStream {
+        let Settings { register, type_id, old_ids, .. } = &self.settings;
+        if !register {
+            return TokenStream::new();
+        }
+        let mut items: TokenStream = type_id.iter().chain(old_ids).map(ids::claim).collect();
+        if !self.is_generic() {
+            let ident = &self.input.ident;
+            let entry =
+                if self.role == Role::Resource { quote!(resource) } else { quote!(component) };
+            items.extend(quote!(__ig::inventory::submit!(__ig::Registration::#entry::<#ident>());));
+        }
+        items
+    }
+}

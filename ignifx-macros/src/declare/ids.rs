@@ -1,0 +1,69 @@
+//! Type ids: their form, and that no two types in a crate share one.
+
+use std::fmt::Write;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote_spanned;
+
+use super::settings::Settings;
+use crate::diagnostic::{Errors, ends};
+use crate::names::{Key, plain};
+
+/// Reports and drops the ids that are malformed or repeated.
+pub(super) fn retain_valid(settings: &mut Settings, ident: &Ident, errors: &mut Errors) {
+    let mut seen = Vec::new();
+    let mut keep = |Key { text, at }: &Key| {
+        if seen.contains(text) {
+            errors.report(
+                at,
+                format!("IGX-0203: `{ident}` already has the id \"{text}\""),
+                "remove this one",
+            );
+            return false;
+        }
+        seen.push(text.clone());
+        if !is_well_formed(text) {
+            errors.report(
+                at,
+                format!("IGX-0203: the type id {text:?} is not of the form \"namespace/Name\""),
+                format!(
+                    "write it like \"mygame/{}\", with ASCII letters, digits, `_`, `-` and `.`",
+                    plain(ident)
+                ),
+            );
+        }
+        is_well_formed(text)
+    };
+    settings.type_id = settings.type_id.take().filter(&mut keep);
+    settings.old_ids.retain(keep);
+}
+
+/// The rule of `ignifx::is_valid_type_id`, which a macro crate cannot call.
+fn is_well_formed(id: &str) -> bool {
+    let (path, parts) = id.strip_prefix('@').map_or((id, 2), |scoped| (scoped, 3));
+    let allowed = |letter: char| letter.is_ascii_alphanumeric() || "_-.".contains(letter);
+    path.split('/').count() == parts
+        && path.split('/').all(|part| !part.is_empty() && part.chars().all(allowed))
+}
+
+/// An item that collides with another claim to `id`, from any module of the crate: exported macros
+/// all share the crate's root.
+pub(super) fn claim(id: &Key) -> TokenStream {
+    let mut name = String::from("IGX_0203_each_type_needs_its_own_type_id__");
+    for letter in id.text.chars() {
+        match letter {
+            '/' => name.push_str("__"),
+            _ if letter.is_ascii_alphanumeric() => name.push(letter),
+            // Ids that differ only in punctuation must stay different.
+            _ => drop(write!(name, "_{:x}", letter as u32)),
+        }
+    }
+    let (span, _) = ends(&id.at);
+    let name = Ident::new(&name, span);
+    quote_spanned! {span=>
+        #[doc(hidden)]
+        #[allow(non_local_definitions)]
+        #[macro_export]
+        macro_rules! #name { () => {} }
+    }
+}

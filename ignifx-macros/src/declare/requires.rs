@@ -1,0 +1,68 @@
+//! `requires(..)`: that it names neither the type itself nor a cycle.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::{DeriveInput, Type};
+
+use crate::diagnostic::{Errors, ends};
+use crate::names::plain;
+use crate::syntax::{bare_type, replace_self};
+
+/// Reports and drops the type itself.
+pub(super) fn retain_others(requires: &mut Vec<Type>, input: &DeriveInput, errors: &mut Errors) {
+    let ident = &input.ident;
+    let is_itself = |ty: &mut Type| matches!(bare_type(ty), Type::Path(ty) if ty.path.is_ident(ident) || ty.path.is_ident("Self"));
+    for ty in requires.extract_if(.., is_itself) {
+        errors.report(
+            ty,
+            format!("IGX-0209: `{ident}` requires itself"),
+            "remove it from `requires`",
+        );
+    }
+}
+
+/// A search for a way from this type back to itself, run by const evaluation.
+///
+/// Constants that name each other are a bare cycle error, but `const fn`s may call each other. So
+/// each type that requires anything has a constant whose `visit` method visits those types.
+pub(super) fn cycle_check(requires: &[Type], input: &DeriveInput) -> Option<TokenStream> {
+    if requires.is_empty() || !input.generics.params.is_empty() {
+        return None;
+    }
+    let (ident, name) = (&input.ident, plain(&input.ident));
+    let (first, last) = (ends(requires.first()).0, ends(requires.last()).1);
+    let mut error = quote_spanned!(first=> ::core::panic!);
+    let message = quote!(__message);
+    error.extend(quote_spanned!(last=> ("{}", #message)));
+    let visits = replace_self(quote!(#(<#requires>::__IGNIFX_REQUIRES.visit(__search);)*), ident);
+    let place = quote_spanned!(ident.span()=> ::core::panic::Location::caller());
+    Some(quote! {
+        #[doc(hidden)]
+        pub struct __Requires;
+
+        impl __Requires {
+            #[doc(hidden)]
+            pub const fn visit(self, __search: &mut __ig::CycleSearch) {
+                if __search.enter(#name, ::core::module_path!(), #place) {
+                    #[allow(unused_imports)]
+                    use __ig::MayRequire as _;
+                    #visits
+                    __search.leave();
+                }
+            }
+        }
+
+        impl #ident {
+            #[doc(hidden)]
+            pub const __IGNIFX_REQUIRES: __Requires = __Requires;
+        }
+
+        const _: () = {
+            let mut __search = __ig::CycleSearch::new();
+            __Requires.visit(&mut __search);
+            if let __ig::Some(__message) = __search.message() {
+                #error
+            }
+        };
+    })
+}

@@ -1,0 +1,141 @@
+//! The options of `#[component(..)]`, `#[script(..)]` and `#[resource(..)]` on a struct.
+
+use proc_macro2::TokenStream;
+use syn::parse::{Parse, ParseStream};
+use syn::{DeriveInput, Expr, LitStr, Path, Token, Type};
+
+use super::{ids, requires};
+use crate::attribute::Role;
+use crate::diagnostic::Errors;
+use crate::names::Key;
+use crate::options::{Given, Options, literal_number};
+use crate::syntax::Runtime;
+
+const COMPONENT_OPTIONS: [&str; 3] = ["requires", "implements", "allow_multiple"];
+const SCRIPT_OPTIONS: [&str; 3] = ["execution_order", "update_when_paused", "run_in_edit_mode"];
+
+pub(super) struct Settings {
+    pub(super) runtime: Runtime,
+    pub(super) type_id: Option<Key>,
+    pub(super) old_ids: Vec<Key>,
+    pub(super) schema_version: Option<Given<Expr>>,
+    pub(super) migrate: Option<Given<Expr>>,
+    pub(super) register: bool,
+    pub(super) requires: Vec<Type>,
+    pub(super) implements: Vec<Trait>,
+    pub(super) allow_multiple: bool,
+    pub(super) execution_order: Option<Given<Expr>>,
+    pub(super) update_when_paused: bool,
+    pub(super) run_in_edit_mode: bool,
+}
+
+/// `Damageable` or `dyn Damageable`.
+pub(super) struct Trait(pub(super) Path);
+
+impl Parse for Trait {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        input.parse::<Option<Token![dyn]>>()?;
+        input.parse().map(Self)
+    }
+}
+
+impl Settings {
+    pub(super) fn parse(
+        role: Role,
+        args: TokenStream,
+        input: &DeriveInput,
+        errors: &mut Errors,
+    ) -> Self {
+        let errors_before = errors.count();
+        let mut options = Options::parse(args, errors);
+        let mut settings = Self {
+            type_id: options
+                .value::<LitStr>("type_id", " = \"mygame/Mover\"")
+                .map(|id| id.value.into()),
+            old_ids: options.keys("old_ids", "(\"mygame/Walker\")"),
+            schema_version: options.number("schema_version", " = 2"),
+            migrate: options.expr("migrate", " = Self::migrate"),
+            register: options.flag("register").is_none_or(|flag| flag.value),
+            runtime: options.runtime(),
+            requires: Vec::new(),
+            implements: Vec::new(),
+            allow_multiple: true,
+            execution_order: None,
+            update_when_paused: false,
+            run_in_edit_mode: false,
+        };
+        if role == Role::Resource {
+            refuse(
+                &mut options,
+                COMPONENT_OPTIONS,
+                "components",
+                role,
+                "remove it: a resource is on no entity",
+            );
+            refuse(
+                &mut options,
+                SCRIPT_OPTIONS,
+                "scripts",
+                role,
+                "remove it: a resource has no callbacks",
+            );
+        } else {
+            settings.requires = options.list("requires", "(Health, Collider)");
+            settings.implements = options.list("implements", "(Damageable)");
+            settings.allow_multiple = options.flag("allow_multiple").is_none_or(|flag| flag.value);
+        }
+        if role == Role::Script {
+            settings.execution_order = options.number("execution_order", " = -10");
+            settings.update_when_paused = options.is_set("update_when_paused");
+            settings.run_in_edit_mode = options.is_set("run_in_edit_mode");
+        } else {
+            refuse(
+                &mut options,
+                SCRIPT_OPTIONS,
+                "scripts",
+                role,
+                "make this a `#[script]`, or remove the option",
+            );
+        }
+        options.finish(&format!("`#[{}]`", role.name()));
+
+        // After a misspelt option, its absence would be a second error.
+        if errors.count() == errors_before {
+            settings.check_companions(errors);
+        }
+        ids::retain_valid(&mut settings, &input.ident, errors);
+        requires::retain_others(&mut settings.requires, input, errors);
+        settings
+    }
+
+    fn check_companions(&self, errors: &mut Errors) {
+        if let (Some(old_id), None) = (self.old_ids.first(), &self.type_id) {
+            let what = "IGX-2108: `old_ids` needs a `type_id` for them to stand for";
+            errors.report(&old_id.at, what, "add `type_id = \"mygame/Name\"`");
+        }
+        let version =
+            self.schema_version.as_ref().map_or(Some(1.0), |given| literal_number(&given.value));
+        match (&self.schema_version, &self.migrate) {
+            (Some(given), _) if version.is_some_and(|version| version < 1.0) => {
+                let what = "IGX-2106: schema versions count from 1";
+                errors.report(&given.at, what, "leave it out, or give 2 at the first change");
+            }
+            (_, Some(migrate)) if version == Some(1.0) => {
+                let what =
+                    "IGX-2108: `migrate` would never run, because no file is older than version 1";
+                errors.report(&migrate.at, what, "give `schema_version = 2`");
+            }
+            _ => {}
+        }
+    }
+}
+
+fn refuse(options: &mut Options<'_>, names: [&str; 3], owners: &str, role: Role, fix: &str) {
+    for name in names {
+        for meta in options.remove(name) {
+            let what =
+                format!("IGX-2111: `{name}` is for {owners}, and this is a `#[{}]`", role.name());
+            options.errors.report(meta, what, fix);
+        }
+    }
+}

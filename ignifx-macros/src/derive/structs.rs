@@ -1,0 +1,100 @@
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::{DeriveInput, Fields, FieldsUnnamed};
+
+use crate::diagnostic::{Errors, ends};
+use crate::fields::{Owner, Struct};
+use crate::options::Options;
+use crate::syntax::mentions;
+
+pub(super) fn record(input: &DeriveInput, fields: &Fields, errors: &mut Errors) -> TokenStream {
+    let record = Struct::parse(input, fields, Owner::Record, errors);
+    let generics = record.bounded_generics();
+    let reflection = record.reflection(&generics);
+    let header = record.impl_header(&generics, quote!(__ig::Field));
+    let first_value = record.first_value();
+
+    // A derive cannot see whether the struct has a `Default`, so it neither writes nor needs one.
+    let (initial, adopt_defaults) = if record.declares_defaults() {
+        (first_value, quote!(__ig::replace_default(self, __ig::Probe::<Self>::own_default());))
+    } else {
+        let own_default = quote!(__ig::Probe::<Self>::own_default());
+        (quote!(__ig::default_or(#own_default, || #first_value)), record.adopt_defaults())
+    };
+    quote! {
+        #reflection
+        #header {
+            const KIND: __ig::Kind = __ig::record_kind::<Self>();
+            const RECURSIVE_KIND: __ig::Kind = __ig::recursive_record_kind::<Self>();
+
+            fn initial() -> Self {
+                #initial
+            }
+            fn to_value(&self) -> __ig::Value {
+                __ig::Reflect::fields(self)
+            }
+            fn from_value(__value: __ig::Value) -> __ig::Result<Self> {
+                __ig::record_from_value(__value)
+            }
+            fn assign(&mut self, __value: __ig::Value) -> __ig::Result {
+                __ig::assign_record(self, __value)
+            }
+            #[inline]
+            fn is_valid(&self, _: __ig::Range) -> __ig::bool {
+                __ig::Reflect::__is_valid(self)
+            }
+            fn __adopt_defaults(&mut self) {
+                #adopt_defaults
+            }
+        }
+    }
+}
+
+/// A tuple struct of one field is that field, under another name.
+pub(super) fn newtype(
+    input: &DeriveInput,
+    tuple: &FieldsUnnamed,
+    errors: &mut Errors,
+) -> Option<TokenStream> {
+    let ident = &input.ident;
+    let inner = tuple.unnamed.first().filter(|inner| {
+        tuple.unnamed.len() == 1 && !mentions(&inner.ty, |name| name == "Self" || name == ident)
+    });
+    let Some(syn::Field { ty, attrs, .. }) = inner else {
+        let what = "IGX-2109: a tuple struct can derive `Field` only if it wraps one value of another type";
+        errors.report(tuple, what, "give its fields names, which files will use");
+        return None;
+    };
+    Options::of_field(attrs, errors)
+        .finish("a wrapped value; options go on the field that holds it");
+
+    let inner = quote_spanned!(ends(ty).0=> <#ty as __ig::Field>);
+    let (parameters, arguments, bounds) = input.generics.split_for_impl();
+    let bounds = bounds.iter().flat_map(|clause| &clause.predicates);
+    let generic_bounds =
+        (!input.generics.params.is_empty()).then(|| quote!(#ty: __ig::Field, Self: 'static,));
+    Some(quote! {
+        #[automatically_derived]
+        impl #parameters __ig::Field for #ident #arguments where #generic_bounds #(#bounds),* {
+            const KIND: __ig::Kind = #inner::KIND;
+            const RECURSIVE_KIND: __ig::Kind = #inner::RECURSIVE_KIND;
+
+            fn initial() -> Self {
+                __ig::default_or(__ig::Probe::<Self>::own_default(), || Self(#inner::initial()))
+            }
+            fn to_value(&self) -> __ig::Value {
+                #inner::to_value(&self.0)
+            }
+            fn from_value(__value: __ig::Value) -> __ig::Result<Self> {
+                #inner::from_value(__value).map(Self)
+            }
+            fn assign(&mut self, __value: __ig::Value) -> __ig::Result {
+                #inner::assign(&mut self.0, __value)
+            }
+            #[inline]
+            fn is_valid(&self, __range: __ig::Range) -> __ig::bool {
+                #inner::is_valid(&self.0, __range)
+            }
+        }
+    })
+}

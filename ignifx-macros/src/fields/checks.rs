@@ -1,0 +1,182 @@
+//! The mistakes in a field that depend on its real type or on named constants. The compiler finds
+//! them, by evaluating what this module generates.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+use syn::punctuated::Punctuated;
+use syn::{Expr, Lit, LitStr, Token, UnOp};
+
+use super::{Field, SchemaField, Start, Struct};
+use crate::diagnostic::const_error;
+use crate::options::literal_number;
+use crate::syntax::{bare_expr, last_name, replace_self, show};
+
+impl Struct<'_> {
+    /// Items that `cargo check` evaluates, and statements for the fields that need the struct's
+    /// generic arguments, which are evaluated once those are known.
+    pub(super) fn checks(&self) -> (TokenStream, TokenStream) {
+        let (mut items, mut statements) = (TokenStream::new(), TokenStream::new());
+        for (position, field) in self.fields.iter().enumerate() {
+            let Some(schema) = &field.schema else { continue };
+            let constant = self.checked_constant(position, field);
+            let faults = field.faults(schema, constant.as_ref().map(|(name, _)| name));
+            if faults.is_empty() {
+                continue;
+            }
+            // One chain, so that a field gets only its first error.
+            let chain = quote!(#(#faults)else*);
+            if let Some((name, value)) = constant {
+                let ty = field.ty;
+                items.extend(replace_self(quote!(const #name: #ty = #value;), self.ident));
+            }
+            if self.is_generic(&chain) {
+                statements.extend(chain);
+            } else {
+                items.extend(replace_self(quote!(const _: () = #chain;), self.ident));
+            }
+        }
+        (items, statements)
+    }
+
+    /// For a default made of named constants that has a range to keep: the name of a `const` for
+    /// both the check and `Default` to use, and its value.
+    pub(super) fn checked_constant<'f>(
+        &self,
+        position: usize,
+        field: &'f Field<'_>,
+    ) -> Option<(Ident, &'f Expr)> {
+        let (Start::Default(default), Some(schema)) = (&field.start, &field.schema) else {
+            return None;
+        };
+        let checkable = (schema.min.is_some() || schema.max.is_some())
+            && literal_numbers(&default.value).is_empty()
+            && is_constant(&default.value)
+            && !self.is_generic(field.ty)
+            && !self.is_generic(&default.value);
+        checkable.then(|| (format_ident!("__DEFAULT_{position}"), &default.value))
+    }
+}
+
+impl Field<'_> {
+    /// An `if fault { error }` for each thing that could be wrong.
+    fn faults(&self, schema: &SchemaField, constant: Option<&Ident>) -> Vec<TokenStream> {
+        let SchemaField { name, min, max, step, .. } = schema;
+        let (ty, kind) = (self.ty, self.item(schema, "KIND"));
+        let mut faults = Vec::new();
+        let mut fault =
+            |when: TokenStream, error: TokenStream| faults.push(quote!(if #when { #error }));
+
+        if let Some(option) = [min, max, step].into_iter().flatten().next() {
+            let word = last_name(option.at.path());
+            let what =
+                format!("IGX-2103: `{word}` applies to numbers, and `{name}` is a `{}`", show(ty));
+            let fix = format!(
+                "remove `{word}`; it works on a number, or a list, map or `Option` of numbers"
+            );
+            fault(quote!(!#kind.innermost().is_number()), const_error(&option.at, what, fix));
+        }
+        if let (Some(min), Some(max)) = (min, max) {
+            let what = format!("IGX-2102: `{}` is above `{}`", show(&min.at), show(&max.at));
+            let range = schema.range();
+            fault(quote!(#range.is_empty()), const_error(&min.at, what, "swap them"));
+        }
+        if let Some(step) = step {
+            let what = format!("IGX-2102: `{}` is not above zero", show(&step.at));
+            let size = as_f64(&step.value);
+            fault(quote!(#size <= 0.0), const_error(&step.at, what, "give a positive step"));
+        }
+
+        if let Start::Default(default) = &self.start
+            && let Some(text) = text_literal(&default.value)
+        {
+            let what = format!("IGX-0605: {} is not a colour", show(text));
+            let fix = "write \"#rgb\", \"#rgba\", \"#rrggbb\" or \"#rrggbbaa\"";
+            fault(quote!(__ig::is_bad_color(&#kind, #text)), const_error(text, what, fix));
+        }
+
+        let Some(first_end) = min.as_ref().or(max.as_ref()) else { return faults };
+        let range = schema.range();
+        let ends: Vec<String> = [min, max].into_iter().flatten().map(|end| show(&end.at)).collect();
+        let ends = ends.join(", ");
+        let outside = |value: &Expr| {
+            let what = format!(
+                "IGX-0606: the default of `{name}`, `{}`, is outside `{ends}`",
+                show(value)
+            );
+            const_error(value, what, "change the default, or widen the range")
+        };
+        match (&self.start, constant) {
+            (Start::Default(default), Some(constant)) => fault(
+                quote!(__ig::Probe::<#ty>::NUMBER.is_outside(const { &#constant }, &#kind, #range)),
+                outside(&default.value),
+            ),
+            (Start::Default(default), None) => {
+                for literal in literal_numbers(&default.value) {
+                    let number = as_f64(&literal);
+                    fault(quote!(__ig::is_outside(#number, &#kind, #range)), outside(&literal));
+                }
+            }
+            _ => {
+                let what = format!("IGX-0606: `{name}` starts at 0, which is outside `{ends}`");
+                fault(
+                    quote!(__ig::Probe::<#ty>::STARTS_AT_ZERO && !#range.contains(0.0)),
+                    const_error(
+                        &first_end.at,
+                        what,
+                        "add a `default = ..` that is within the range",
+                    ),
+                );
+            }
+        }
+        faults
+    }
+}
+
+pub(super) fn as_f64(number: &Expr) -> TokenStream {
+    match literal_number(number) {
+        // Cast as it stands, a large integer literal would be taken for an `i32`.
+        Some(number) => {
+            let literal = Literal::f64_suffixed(number);
+            quote!(#literal)
+        }
+        None => quote!(((#number) as __ig::f64)),
+    }
+}
+
+pub(super) fn text_literal(expr: &Expr) -> Option<&LitStr> {
+    match bare_expr(expr) {
+        Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => Some(text),
+        _ => None,
+    }
+}
+
+/// The number literals that are plainly part of the value: in `5`, `Some(5)`, `[5, 6]` or `vec![5]`.
+fn literal_numbers(expr: &Expr) -> Vec<Expr> {
+    match bare_expr(expr) {
+        _ if literal_number(expr).is_some() => vec![expr.clone()],
+        Expr::Array(array) => array.elems.iter().flat_map(literal_numbers).collect(),
+        Expr::Repeat(repeat) => literal_numbers(&repeat.expr),
+        Expr::Macro(call) if call.mac.path.is_ident("vec") => {
+            let items = call.mac.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
+            items.iter().flatten().flat_map(literal_numbers).collect()
+        }
+        other => inside_some(other).map(literal_numbers).unwrap_or_default(),
+    }
+}
+
+/// Whether `expr` is arithmetic on number literals and names in capitals.
+fn is_constant(expr: &Expr) -> bool {
+    match bare_expr(expr) {
+        Expr::Path(path) => !last_name(&path.path).chars().any(char::is_lowercase),
+        Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)) && is_constant(&unary.expr),
+        Expr::Binary(binary) => is_constant(&binary.left) && is_constant(&binary.right),
+        Expr::Cast(cast) => is_constant(&cast.expr),
+        other => literal_number(other).is_some() || inside_some(other).is_some_and(is_constant),
+    }
+}
+
+fn inside_some(expr: &Expr) -> Option<&Expr> {
+    let Expr::Call(call) = expr else { return None };
+    let is_some = matches!(&*call.func, Expr::Path(path) if last_name(&path.path) == "Some");
+    call.args.first().filter(|_| is_some)
+}

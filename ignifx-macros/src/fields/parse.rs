@@ -1,0 +1,151 @@
+use proc_macro2::Ident;
+use quote::ToTokens;
+use syn::{Attribute, DeriveInput, Expr, Fields, Lit, LitStr, Member, Meta};
+
+use super::{Field, Owner, SchemaField, Start, Struct, validate};
+use crate::diagnostic::Errors;
+use crate::names::{Key, TakenKeys, plain};
+use crate::options::Options;
+use crate::syntax::{bare_expr, mentions};
+
+impl<'a> Struct<'a> {
+    pub(crate) fn parse(
+        input: &'a DeriveInput,
+        fields: &'a Fields,
+        owner: Owner,
+        errors: &mut Errors,
+    ) -> Self {
+        let mut taken = TakenKeys::default();
+        let parse = |(field, member)| {
+            let field = Field::parse(field, member, &input.ident, owner, errors);
+            if let Some(schema) = &field.schema {
+                taken.claim(&schema.name, &schema.key, &schema.aliases, errors);
+            }
+            field
+        };
+        let fields = fields.iter().zip(fields.members()).map(parse).collect();
+        Self { ident: &input.ident, generics: &input.generics, fields }
+    }
+}
+
+impl<'a> Field<'a> {
+    fn parse(
+        field: &'a syn::Field,
+        member: Member,
+        parent: &Ident,
+        owner: Owner,
+        errors: &mut Errors,
+    ) -> Self {
+        let errors_before = errors.count();
+        let marked = field.attrs.iter().any(|attr| attr.path().is_ident("field"));
+        let mut options = Options::of_field(&field.attrs, errors);
+        let skipped = owner == Owner::Record && options.is_set("skip");
+
+        let (mut start, mut schema) = (Start::Implicit, None);
+        if skipped {
+            options.finish("a skipped field");
+        } else if marked || owner == Owner::Record {
+            if let Some(default) = options.expr("default", " = 5.0") {
+                start = Start::Default(Box::new(default));
+            }
+            let contains_parent = mentions(&field.ty, |ident| ident == "Self" || ident == parent);
+            let recursive =
+                owner == Owner::Record && (options.is_set("recursive") || contains_parent);
+            let parsed = SchemaField::parse(field, recursive, options);
+            if errors.count() == errors_before {
+                validate::names(field, &parsed, owner, errors);
+            }
+            validate::field_type(&field.ty, &parsed, errors);
+            schema = Some(parsed);
+        }
+
+        for attr in field.attrs.iter().filter(|attr| attr.path().is_ident("init")) {
+            match (attr.parse_args(), &start) {
+                _ if schema.is_some() => errors.report(
+                    attr,
+                    "IGX-2108: `#[init]` is for runtime fields, and this one is in the schema",
+                    "write `#[field(default = ..)]` instead",
+                ),
+                (Ok(_), Start::Init(_)) => {
+                    errors.report(attr, "IGX-2105: `#[init]` is given twice", "keep one");
+                }
+                (Ok(expr), _) => start = Start::Init(expr),
+                (Err(_), _) => errors.report(
+                    attr,
+                    "IGX-2106: `#[init]` takes one expression in parentheses",
+                    "write it like `#[init(Instant::now())]`",
+                ),
+            }
+        }
+
+        if errors.count() > errors_before {
+            (start, schema) = (Start::Broken, None);
+        }
+        Self { member, ty: &field.ty, start, schema }
+    }
+}
+
+impl SchemaField {
+    fn parse(field: &syn::Field, recursive: bool, mut options: Options<'_>) -> Self {
+        let text = |options: &mut Options<'_>, name, example| {
+            options.value::<LitStr>(name, example).map(|text| text.value)
+        };
+        let rename = text(&mut options, "rename", " = \"hp\"").map(Key::from);
+        let key = match &field.ident {
+            Some(ident) => Key::of(ident, rename),
+            None => rename.unwrap_or(Key { text: String::new(), at: field.ty.to_token_stream() }),
+        };
+        let parsed = Self {
+            name: field.ident.as_ref().map_or_else(|| key.text.clone(), plain),
+            key,
+            aliases: options.keys("alias", " = \"oldName\""),
+            min: options.number("min", " = 0.0"),
+            max: options.number("max", " = 10.0"),
+            step: options.number("step", " = 0.5"),
+            tooltip: text(&mut options, "tooltip", " = \"Units per second\"")
+                .map(|tooltip| tooltip.value())
+                .or_else(|| doc_comment(&field.attrs)),
+            group: text(&mut options, "group", " = \"Movement\"").map(|group| group.value()),
+            hidden: options.is_set("hidden"),
+            readonly: options.is_set("readonly"),
+            transient: options.is_set("transient"),
+            serde: options.is_set("serde"),
+            recursive,
+        };
+        for range in options.remove("range") {
+            let what = "IGX-2104: `range` is not an option of `#[field]`";
+            options.errors.report(
+                range.path(),
+                what,
+                "give its ends, like `min = 0.0, max = 10.0`",
+            );
+        }
+        for skip in options.remove("skip") {
+            let what =
+                "IGX-2104: `skip` is not needed here: a field without `#[field]` is not saved";
+            options.errors.report(
+                skip.path(),
+                what,
+                "remove `#[field]`, or write `transient` to keep it in editors",
+            );
+        }
+        options.finish("`#[field]`");
+        parsed
+    }
+}
+
+/// The doc comment, with the lines of each paragraph joined.
+fn doc_comment(attrs: &[Attribute]) -> Option<String> {
+    let comments = attrs.iter().filter_map(|attr| match &attr.meta {
+        Meta::NameValue(doc) if doc.path.is_ident("doc") => match bare_expr(&doc.value) {
+            Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
+            _ => None,
+        },
+        _ => None,
+    });
+    let text = comments.collect::<Vec<_>>().join("\n");
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
+    let tooltip = paragraphs.map(|lines| lines.join(" ")).collect::<Vec<_>>().join("\n");
+    (!tooltip.is_empty()).then_some(tooltip)
+}

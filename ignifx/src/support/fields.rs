@@ -1,0 +1,185 @@
+//! Defaults, records, enums and serde fields.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Result;
+use crate::schema::{Color, CustomKind, Field, Kind, Range, RecordKind, Reflect, Schema, Value};
+
+/// A struct's schema, as a constant.
+pub trait Described {
+    const SCHEMA: &'static Schema;
+}
+
+/// What [`Field`] is to other fields, for one marked `#[field(serde)]`.
+#[diagnostic::on_unimplemented(
+    message = "IGX-2101: a `#[field(serde)]` needs serde's two traits, and `{Self}` lacks one",
+    label = "cannot be saved and loaded",
+    note = "add `#[derive(Serialize, Deserialize)]` to the type"
+)]
+pub trait SerdeField {
+    const KIND: Kind;
+    fn to_value(&self) -> Value;
+    fn assign(&mut self, value: Value) -> Result;
+
+    #[inline]
+    fn is_valid(&self, _: Range) -> bool {
+        true
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + DeserializeOwned + 'static> SerdeField for T {
+    const KIND: Kind = Kind::Custom(CustomKind::of::<T>());
+
+    fn to_value(&self) -> Value {
+        serde_json::to_value(self)
+            .map_or_else(|error| Value::Unwritable(error.to_string()), Value::Custom)
+    }
+
+    fn assign(&mut self, value: Value) -> Result {
+        let read = if let Value::Custom(json) = &value { T::deserialize(json).ok() } else { None };
+        *self = read.ok_or_else(|| <T as SerdeField>::KIND.mismatch(&value))?;
+        Ok(())
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "IGX-2107: this runtime field has nothing to start at, because `{Self}` has no `Default`",
+    label = "no `Default`",
+    note = "give it a first value with `#[init(..)]`, or make it an `Option`"
+)]
+pub trait RuntimeDefault {
+    fn start() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> RuntimeDefault for T {
+    #[inline]
+    fn start() -> Self {
+        T::default()
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "IGX-2107: this field has nothing to start at, because `{Self}` has no `Default`",
+    label = "no `Default`",
+    note = "write `#[field(serde, default = ..)]`, or derive `Default` for the type"
+)]
+pub trait SerdeDefault {
+    fn start() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> SerdeDefault for T {
+    fn start() -> Self {
+        T::default()
+    }
+}
+
+/// It has one impl, so that the default's type is inferred as it would be in a struct literal.
+#[diagnostic::on_unimplemented(
+    message = "IGX-0605: this default is not a `{F}`, as the field is",
+    label = "this is a `{Self}`",
+    note = "write the default as you would in a struct literal: `5.0` for a float, `Some(..)` for an `Option`"
+)]
+pub trait ExactDefault<F> {
+    fn into_field(self) -> F;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> ExactDefault<T> for T {
+    #[inline]
+    fn into_field(self) -> T {
+        self
+    }
+}
+
+#[inline]
+pub fn exact_default<F, D: ExactDefault<F>>(default: D) -> F {
+    default.into_field()
+}
+
+#[diagnostic::on_unimplemented(
+    message = "IGX-0605: this default is a string, and the field is a `{F}`",
+    label = "not a `{F}`",
+    note = "only a `String` or a `Color` takes a string; write any other default without quotes, like `5.0` or `Gait::Run`"
+)]
+pub trait TextDefault<F> {
+    fn into_field(self) -> F;
+}
+
+#[diagnostic::do_not_recommend]
+impl TextDefault<String> for &str {
+    fn into_field(self) -> String {
+        self.to_owned()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl TextDefault<Color> for &str {
+    fn into_field(self) -> Color {
+        // `is_bad_color` has failed the build if this is not a colour.
+        Color::from_hex(self).unwrap_or_default()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<F, T: TextDefault<F>> TextDefault<Option<F>> for T {
+    fn into_field(self) -> Option<F> {
+        Some(self.into_field())
+    }
+}
+
+pub fn text_default<F, D: TextDefault<F>>(default: D) -> F {
+    default.into_field()
+}
+
+pub const fn is_bad_color(kind: &Kind, text: &str) -> bool {
+    matches!(kind.innermost(), Kind::Color) && Color::from_hex(text).is_none()
+}
+
+pub const fn is_outside(number: f64, kind: &Kind, range: Range) -> bool {
+    match kind.innermost() {
+        Kind::F32 => !range.contains_f32(number as f32),
+        _ => !range.contains(number),
+    }
+}
+
+pub fn variant_index(kind: &Kind, value: &Value) -> Option<usize> {
+    let Kind::Enum(variants) = kind else { return None };
+    variants.index_of(value.as_str()?)
+}
+
+pub const fn record_kind<T: Field + Described>() -> Kind {
+    Kind::Record(RecordKind::of::<T>(T::SCHEMA))
+}
+
+pub const fn recursive_record_kind<T: Field + Described>() -> Kind {
+    Kind::Record(RecordKind::recursive::<T>(|| T::SCHEMA))
+}
+
+pub fn record_from_value<T: Field>(value: Value) -> Result<T> {
+    let mut record = T::initial();
+    record.assign(value)?;
+    Ok(record)
+}
+
+pub fn assign_record(record: &mut dyn Reflect, value: Value) -> Result {
+    record.schema().distribute(value, &mut |index, value| record.__assign(index, value))
+}
+
+/// The first value of a record that declares no defaults: its own `Default`, if it has one.
+pub fn default_or<T: Field>(own_default: Option<T>, from_fields: impl FnOnce() -> T) -> T {
+    own_default.map_or_else(from_fields, |mut record| {
+        record.__adopt_defaults();
+        record
+    })
+}
+
+/// Gives a record its declared defaults, if it is still as a derived `Default` made it.
+pub fn replace_default<T: Field>(record: &mut T, own_default: Option<T>) {
+    if own_default.is_some_and(|own| own.to_value() == record.to_value()) {
+        *record = T::initial();
+    }
+}

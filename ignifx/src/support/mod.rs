@@ -1,0 +1,29 @@
+//! What generated code calls, as `ignifx::__private`. No part of the API.
+//!
+//! Many of the traits here exist for their error message: the macros cannot see types, so they ask
+//! for a bound that words the mistake.
+#![allow(missing_docs)]
+
+mod callbacks;
+mod cycles;
+mod fields;
+mod probe;
+
+pub use core::convert::identity;
+pub use core::option::Option::{self, None, Some};
+pub use core::primitive::{bool, f64, str, usize};
+pub use core::result::Result::{Err, Ok};
+
+pub use callbacks::*;
+pub use cycles::*;
+pub use fields::*;
+pub use ignifx_macros::Declare;
+pub use probe::*;
+
+pub use crate::schema::{EnumKind, Field, FieldInfo, Kind, Range, Reflect, Schema, Value, Variant};
+pub use crate::{Callbacks, Component, ComponentType, Ctx, Resource, Result, Script, TypeInfo};
+
+/// Stands in for a value in code that is generated beside a compile error.
+pub fn missing<T>() -> T {
+    unreachable!("this is only generated in a build that fails")
+}

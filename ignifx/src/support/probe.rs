@@ -1,0 +1,119 @@
+//! Asks whether a type has a trait, without requiring it.
+//!
+//! `Probe::<T>::ITEM` is the inherent item where `T` meets that impl's bounds, and otherwise the one
+//! from [`Fallback`].
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::marker::PhantomData;
+
+use super::{Callable, is_outside};
+use crate::schema::{Kind, Range};
+use crate::world::Call;
+use crate::{Callbacks, ComponentRef, Ctx, Result};
+
+pub struct Probe<T>(PhantomData<T>);
+
+pub trait Fallback {
+    const CALLBACKS: Callbacks = Callbacks::empty();
+    const LOCAL_CALLBACKS: Callbacks = Callbacks::empty();
+    const TARGET_ID: Option<&'static str> = None;
+    const STARTS_AT_ZERO: bool = false;
+    const NUMBER: NotANumber = NotANumber;
+
+    #[inline(always)]
+    fn invoke<T>(_: &mut T, _: &mut Ctx, _: Call<'_>) -> Result {
+        Ok(())
+    }
+
+    fn own_default<T>() -> Option<T> {
+        None
+    }
+}
+
+impl<T> Fallback for Probe<T> {}
+
+impl<T: Callable> Probe<T> {
+    pub const CALLBACKS: Callbacks = <T as Callable>::CALLBACKS;
+    pub const LOCAL_CALLBACKS: Callbacks = <T as Callable>::LOCAL_CALLBACKS;
+
+    #[inline(always)]
+    pub fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result {
+        Callable::invoke(this, cx, call)
+    }
+}
+
+impl<T: Default> Probe<T> {
+    pub fn own_default() -> Option<T> {
+        Some(T::default())
+    }
+}
+
+/// A component's type id. It is apart from `INFO`, so that a schema can name its own type's.
+pub trait Identified {
+    const TYPE_ID: &'static str;
+}
+
+/// A field type whose references point at a component that has an id.
+pub trait Refers {
+    type Target: Identified;
+}
+
+impl<T: Refers> Probe<T> {
+    pub const TARGET_ID: Option<&'static str> = Some(T::Target::TYPE_ID);
+}
+
+impl<T: Identified> Refers for ComponentRef<T> {
+    type Target = T;
+}
+
+macro_rules! containers_refer {
+    ($([$($extra:tt)*] $container:ty),*) => {$(
+        impl<T: Refers, $($extra)*> Refers for $container {
+            type Target = T::Target;
+        }
+    )*};
+}
+
+containers_refer!(
+    [] Option<T>, [] Box<T>, [] Vec<T>, [] VecDeque<T>, [const N: usize] [T; N],
+    [] BTreeMap<String, T>, [S] HashMap<String, T, S>
+);
+
+/// Checks a constant of type `T` against a range. Const code cannot call a trait's method, so each
+/// number type has its own.
+pub struct Number<T>(PhantomData<T>);
+
+pub struct NotANumber;
+
+impl NotANumber {
+    pub const fn is_outside<T>(self, _: &T, _: &Kind, _: Range) -> bool {
+        false
+    }
+}
+
+macro_rules! numbers {
+    ($($type:ty),*) => {$(
+        impl Probe<$type> {
+            pub const STARTS_AT_ZERO: bool = true;
+            pub const NUMBER: Number<$type> = Number(PhantomData);
+        }
+
+        impl Probe<Option<$type>> {
+            pub const NUMBER: Number<Option<$type>> = Number(PhantomData);
+        }
+
+        impl Number<$type> {
+            pub const fn is_outside(self, number: &$type, kind: &Kind, range: Range) -> bool {
+                is_outside(*number as f64, kind, range)
+            }
+        }
+
+        impl Number<Option<$type>> {
+            pub const fn is_outside(self, number: &Option<$type>, kind: &Kind, range: Range) -> bool {
+                matches!(number, Some(number) if is_outside(*number as f64, kind, range))
+            }
+        }
+    )*};
+}
+
+numbers!(f32, f64, i8, i16, i32, u8, u16, u32);

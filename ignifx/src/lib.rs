@@ -26,7 +26,7 @@ pub use time::{Clock, ManualClock, Phase, Time};
 pub use world::{
     AsEntity, Component, ComponentType, Connection, Contact, Ctx, EntityBuilder, Failure,
     FailureSource, FrameStats, Inactive, Layers, Pose, PoseMut, Random, RandomRange, Resource,
-    Script, Signal, Source, Subject, Transform, Uid, World, events,
+    Script, Signal, Source, Subject, Transform, Uid, Watcher, World, events,
 };
 
 /// What a game's modules import.

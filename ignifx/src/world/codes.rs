@@ -31,4 +31,6 @@ crate::error::codes! {
     NOT_SINGLE = 2005;
     /// Game code swapped the world for another while the engine was using it.
     WORLD_SWAPPED = 2006;
+    /// A world has run out of watchers.
+    TOO_MANY_WATCHERS = 2007;
 }

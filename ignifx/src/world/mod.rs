@@ -17,6 +17,7 @@ mod script;
 mod signal;
 mod stats;
 mod storage;
+mod watch;
 
 use std::rc::Rc;
 
@@ -35,6 +36,7 @@ pub use signal::{Connection, Signal, Source, Subject};
 pub use stats::FrameStats;
 pub use storage::{ComponentType, Registration, Traits};
 pub(crate) use storage::{KindId, Status};
+pub use watch::Watcher;
 
 use crate::time::{Clock, Phase, Time};
 
@@ -52,6 +54,7 @@ pub struct World {
     uids: entity::Uids,
     pub(crate) layers: Layers,
     next_serial: storage::Serial,
+    changes: watch::Changes,
 
     pub(crate) schedules: lifecycle::Schedules,
     pending: lifecycle::Pending,
@@ -83,6 +86,7 @@ impl World {
             uids: entity::Uids::new(seed),
             layers: Layers::reserved(),
             next_serial: Default::default(),
+            changes: Default::default(),
             schedules: Default::default(),
             pending: Default::default(),
             doomed: Default::default(),

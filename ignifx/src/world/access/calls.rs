@@ -65,6 +65,7 @@ impl World {
         target: ComponentId,
         visit: impl FnOnce(&mut T, &mut Ctx) -> R,
     ) -> Result<R> {
+        self.note_changed(target);
         let (mut visit, mut value) = (Some(visit), None);
         if let Some(&record) = self.record(target)
             && let Some(view) = self.kinds.views.get::<T>().and_then(|it| it.of(record.kind))

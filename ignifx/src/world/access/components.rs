@@ -186,6 +186,7 @@ impl World {
             self.warn_skipped(component);
             return None;
         }
+        self.note_changed(component);
         self.kinds.views.get::<T>()?.of(record.kind)?.get_mut(record.row, &mut self.key)
     }
 

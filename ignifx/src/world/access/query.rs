@@ -117,6 +117,11 @@ impl World {
         if self.in_callback() && (self.nesting_depth() > 1 || except.is_none()) {
             self.query_except::<T>(except).for_each(drop);
         }
+        for position in 0.. {
+            let kinds = self.kinds.views.get::<T>();
+            let Some(kind) = kinds.and_then(|views| views.kind_at(position)) else { break };
+            self.note_kind_changed(kind);
+        }
         let (tree, key) = (&self.tree, self.key.exclusive());
         let rows = Views::iter(self.kinds.views.get::<T>())
             .flat_map(move |view| (0..).map_while(move |row| view.claim(row, key)));

@@ -95,6 +95,7 @@ impl World {
         self.tree
             .visit(index, |tree, it| std::mem::replace(&mut tree.nodes[it].scene, scene) != scene);
         self.tree.link(index, None);
+        self.note_entity_changed(index);
     }
 
     #[cold]

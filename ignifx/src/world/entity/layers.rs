@@ -98,6 +98,7 @@ impl World {
             return Err(Error::new(Code::UNKNOWN_LAYER, message));
         }
         self.tree.nodes[index].layer = layer;
+        self.note_entity_changed(index);
         Ok(())
     }
 }

@@ -4,16 +4,38 @@ use std::cell::{Cell, RefCell};
 
 use super::{Pose, Transform, Tree};
 use crate::world::storage::Link;
-use crate::world::{AsEntity, World};
+use crate::world::watch::{MAX_WATCHERS, watchers_in};
+use crate::world::{AsEntity, Watcher, World};
 use crate::{Entity, Result};
+
+/// What must happen when an entity's transform is next borrowed mutably.
+#[derive(Clone, Copy, PartialEq)]
+enum Freshness {
+    /// Nothing: its cached pose is out of date and its watchers know. The same then holds for
+    /// everything beneath it, so moving an entity that nobody looks at costs nothing.
+    Stale,
+    /// Its watchers must be told. It has no cached pose.
+    Watched,
+    /// Its cached pose must be dropped, and its watchers told.
+    Cached,
+}
+
+/// One bit per watcher.
+#[derive(Clone, Copy, Default)]
+struct Watching {
+    interested: u8,
+    /// Those in whose list the entity's index is. It outlives the entity, as the entry does.
+    listed: u8,
+}
 
 #[derive(Default)]
 pub(crate) struct Transforms {
     locals: Vec<Transform>,
-    /// Whose cached pose is out of date. Everything beneath a stale entity is stale too, so
-    /// moving one that is stale already costs nothing.
-    stale: Vec<Cell<bool>>,
+    freshness: Vec<Cell<Freshness>>,
     cache: RefCell<Cache>,
+    /// Grown on demand, like the cache.
+    watching: Vec<Watching>,
+    moved: [Vec<u32>; MAX_WATCHERS],
     /// Lent to a script whose entity vanished because it swapped the world away.
     spare: Transform,
 }
@@ -30,10 +52,17 @@ impl Transforms {
     pub(super) fn insert(&mut self, index: u32, local: Transform) {
         if let Some(slot) = self.locals.get_mut(index as usize) {
             *slot = local;
-            self.stale[index as usize].set(true);
+            self.freshness[index as usize].set(Freshness::Stale);
         } else {
             self.locals.push(local);
-            self.stale.push(Cell::new(true));
+            self.freshness.push(Cell::new(Freshness::Stale));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn release(&mut self, index: u32) {
+        if let Some(watching) = self.watching.get_mut(index as usize) {
+            watching.interested = 0;
         }
     }
 
@@ -44,10 +73,62 @@ impl Transforms {
 
     #[inline]
     pub(crate) fn local_mut(&mut self, tree: &Tree, index: u32) -> &mut Transform {
-        if self.stale.get(index as usize).is_some_and(|stale| !stale.get()) {
-            mark_stale(&self.stale, tree, index);
+        if self.freshness.get(index as usize).is_some_and(|it| it.get() != Freshness::Stale) {
+            self.mark_stale(tree, index);
         }
         self.locals.get_mut(index as usize).unwrap_or(&mut self.spare)
+    }
+
+    #[cold]
+    fn mark_stale(&mut self, tree: &Tree, root: u32) {
+        let mut next = Some(root);
+        while let Some(index) = next {
+            let is_news =
+                self.freshness[index as usize].replace(Freshness::Stale) != Freshness::Stale;
+            if is_news {
+                self.list_as_moved(index, u8::MAX);
+            }
+            next = tree.walk(root, index, is_news);
+        }
+    }
+
+    #[inline]
+    fn list_as_moved(&mut self, index: u32, watchers: u8) {
+        let Some(watching) = self.watching.get_mut(index as usize) else { return };
+        let untold = watchers & watching.interested & !watching.listed;
+        watching.listed |= untold;
+        watchers_in(untold).for_each(|watcher| self.moved[watcher].push(index));
+    }
+
+    pub(crate) fn watch(&mut self, watcher: Watcher, index: u32, watch: bool) {
+        self.watching.resize(self.locals.len(), Watching::default());
+        let interested = &mut self.watching[index as usize].interested;
+        *interested =
+            if watch { *interested | watcher.bit() } else { *interested & !watcher.bit() };
+        self.list_as_moved(index, watcher.bit());
+    }
+
+    #[inline]
+    pub(crate) fn take_moved(
+        &mut self,
+        tree: &Tree,
+        watcher: Watcher,
+        mut moved: impl FnMut(Entity, &Pose),
+    ) {
+        let mut indices = std::mem::take(&mut self.moved[watcher.index()]);
+        for index in indices.drain(..) {
+            let watching = &mut self.watching[index as usize];
+            watching.listed &= !watcher.bit();
+            if watching.interested & watcher.bit() == 0 {
+                continue;
+            }
+            let freshness = &self.freshness[index as usize];
+            if tree.nodes[index].parent == Link::NONE && freshness.get() == Freshness::Stale {
+                freshness.set(Freshness::Watched);
+            }
+            moved(tree.entity(index), &self.pose(tree, Link::to(index)));
+        }
+        self.moved[watcher.index()] = indices;
     }
 
     /// The world pose of the entity at `index`, or of the world itself.
@@ -66,7 +147,8 @@ impl Transforms {
             poses.resize(self.locals.len(), (Pose::IDENTITY, 0));
         }
         let lineage = tree.lineage(Link::to(index));
-        path.extend(lineage.take_while(|&index| self.stale[index as usize].replace(false)));
+        let refresh = |&index: &u32| self.freshness[index as usize].replace(Freshness::Cached);
+        path.extend(lineage.take_while(|index| refresh(index) != Freshness::Cached));
         while let Some(index) = path.pop() {
             let local = self.local(index);
             let pose = match tree.nodes[index].parent.get() {
@@ -78,14 +160,6 @@ impl Transforms {
             *cached = pose;
         }
         poses[index as usize]
-    }
-}
-
-#[cold]
-fn mark_stale(stale: &[Cell<bool>], tree: &Tree, root: u32) {
-    let mut next = Some(root);
-    while let Some(index) = next {
-        next = tree.walk(root, index, !stale[index as usize].replace(true));
     }
 }
 

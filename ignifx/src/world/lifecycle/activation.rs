@@ -69,6 +69,7 @@ impl World {
     pub(in crate::world) fn switch(&mut self, component: ComponentId, enabled: bool) {
         let was_live = self.is_live(component);
         self.set_status(component, Status::ENABLED, enabled);
+        self.note_changed(component);
         if self.is_live(component) != was_live && self.is_script(component) {
             self.liveness_changed(&mut [component], enabled);
         }
@@ -86,6 +87,7 @@ impl World {
             let changed = active != node.flags.contains(Flags::ACTIVE_IN_HIERARCHY);
             if changed {
                 self.tree.nodes[index].flags.toggle(Flags::ACTIVE_IN_HIERARCHY);
+                self.note_entity_changed(index);
                 let all = self.slots_from(node.first_component).map(|slot| self.component_at(slot));
                 scripts.extend(all.filter(|&it| self.is_enabled(it) && self.is_script(it)));
             }

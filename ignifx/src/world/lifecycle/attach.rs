@@ -125,6 +125,7 @@ impl World {
             None => self.tree.nodes[index].first_component = Link::to(handle.index),
         }
         self.schedules.add(&self.kinds, kind, row);
+        self.note_changed(ComponentId(handle));
         ComponentId(handle)
     }
 

@@ -60,6 +60,7 @@ impl World {
     fn condemn(&mut self, component: ComponentId) {
         self.set_status(component, Status::DESTROYED, true);
         self.refresh_gates(component);
+        self.note_changed(component);
     }
 
     /// Destroys an entity once `seconds` of scaled time have passed.

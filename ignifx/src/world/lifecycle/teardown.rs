@@ -83,6 +83,7 @@ impl World {
         self.release_connections(entity.into());
         self.uids.release(entity.into());
         self.tags.release(entity);
+        self.transforms.release(index);
         self.tree.unlink(index);
         self.tree.nodes.remove(index);
     }

@@ -82,6 +82,8 @@ pub(crate) struct Kind {
     pub(crate) column: Rc<dyn Column>,
     /// How many of the column's rows are vacant.
     pub(crate) vacant: u32,
+    /// The watchers that follow this type, one bit each.
+    pub(crate) watchers: u8,
     answers_to: Vec<TypeId>,
 }
 
@@ -148,6 +150,7 @@ impl Kinds {
             requires,
             column,
             vacant: 0,
+            watchers: 0,
             answers_to,
         });
         self.by_rust_type.insert(component_type.rust_type, id);

@@ -29,6 +29,19 @@ bitflags::bitflags! {
     }
 }
 
+// The top byte has a bit for each watcher in whose list the component is.
+impl Status {
+    #[inline]
+    pub(crate) fn noted_by(watchers: u8) -> Self {
+        Self::from_bits_retain(u32::from(watchers) << 24)
+    }
+
+    #[inline]
+    pub(crate) fn noted(self) -> u8 {
+        (self.bits() >> 24) as u8
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Record {
     pub(crate) entity: u32,

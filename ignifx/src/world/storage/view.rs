@@ -69,6 +69,10 @@ impl<T: ?Sized> Views<T> {
         views.into_iter().flat_map(|views| &views.0).map(|(_, view)| view)
     }
 
+    pub(crate) fn kind_at(&self, position: usize) -> Option<KindId> {
+        self.0.get(position).map(|&(kind, _)| kind)
+    }
+
     #[inline]
     pub(crate) fn of(&self, kind: KindId) -> Option<&Rc<dyn View<T>>> {
         let position = self.0.binary_search_by_key(&kind, |&(kind, _)| kind).ok()?;

@@ -5,12 +5,14 @@ extern crate self as ignifx;
 
 mod app;
 pub mod assets;
+pub mod driver;
 mod error;
 mod handle;
 mod registry;
 pub mod schema;
 mod support;
 mod time;
+pub mod tween;
 #[cfg(feature = "window")]
 pub mod window;
 mod world;
@@ -35,7 +37,10 @@ pub mod prelude {
 
     pub use crate::asset;
     pub use crate::assets::{Asset, AssetFile, AssetOptions, Load, LoadError};
+    pub use crate::driver::FrameDriver;
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
+    pub use crate::tween;
+    pub use crate::tween::{Ease, Tween, TweenHandle};
     pub use crate::{
         App, AppBuilder, Callbacks, Component, ComponentRef, Connection, Contact, Ctx, Entity,
         EntityRef, Phase, Result, Scene, Script, Signal, Transform, World,
@@ -51,5 +56,6 @@ pub mod __private {
 
     pub use crate::assets::kind::AssetInfo;
     pub use crate::support::*;
+    pub use crate::tween::path::FieldPath;
     pub use crate::world::{Call, Registration, Traits};
 }

@@ -4,6 +4,7 @@ mod addresses;
 mod dependencies;
 mod fixture;
 mod formats;
+mod in_app;
 mod loading;
 mod queue;
 mod reloading;

@@ -32,6 +32,7 @@ pub struct AppBuilder {
     clock: Rc<dyn Clock>,
     systems: Systems,
     extensions: Vec<TypeId>,
+    pub(crate) asset_options: crate::assets::AssetOptions,
     /// Run before the systems are told that the world exists.
     settings: Vec<Step>,
     /// Run after that.
@@ -45,9 +46,13 @@ impl AppBuilder {
             clock: Rc::new(SystemClock::new()),
             systems: Systems::default(),
             extensions: Vec::new(),
+            asset_options: Default::default(),
             settings: Vec::new(),
             setups: Vec::new(),
         }
+        .system(crate::Phase::PreUpdate.order(-900), crate::assets::deliver_assets)
+        .system(crate::Phase::PostUpdate.order(-100), crate::tween::advance_tweens)
+        .system(crate::Phase::PostUpdate.order(-90), crate::driver::step_drivers)
     }
 
     /// Changes the world as soon as it exists, before any system or `setup` sees it.
@@ -177,8 +182,9 @@ impl AppBuilder {
         let run = |world: &mut World, steps: Vec<Step>| {
             steps.into_iter().try_for_each(|step| world.guard(step))
         };
-        let configured =
-            app.world.register_linked_types().and_then(|()| run(&mut app.world, self.settings));
+        let configured = (app.world.install_assets(self.asset_options))
+            .and_then(|()| app.world.register_linked_types())
+            .and_then(|()| run(&mut app.world, self.settings));
         if configured.is_err() {
             return (app, configured);
         }

@@ -66,7 +66,7 @@ impl AppBuilder {
     /// on stderr. The exit code is 1 if the app could not be built or game code failed.
     pub fn run(self) -> ExitCode {
         prepare_process();
-        let failures = self.build().and_then(|mut app| {
+        let failures = self.stream_assets().build().and_then(|mut app| {
             app.run_loop(Pace::RealTime, None)?;
             app.conclude()
         });

@@ -1,0 +1,57 @@
+//! The service as a part of an app.
+
+use super::{AnyAsset, AssetOptions, Assets};
+use crate::{AppBuilder, Failure, FailureSource, Result, World, resource};
+
+/// The event for an asset that has a new value, which its handles give already.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AssetReplaced {
+    /// The asset.
+    pub asset: AnyAsset,
+}
+
+#[resource]
+struct Service {
+    assets: Assets,
+}
+
+impl World {
+    /// The app's assets.
+    pub fn assets(&self) -> &Assets {
+        &self.resource::<Service>().assets
+    }
+
+    pub(crate) fn install_assets(&mut self, options: AssetOptions) -> Result {
+        self.set_resource(Service { assets: Assets::new(options)? })
+    }
+}
+
+impl AppBuilder {
+    /// Where assets are and how they are loaded.
+    pub fn assets(mut self, options: AssetOptions) -> Self {
+        self.asset_options = options;
+        self
+    }
+
+    /// For a game that runs in real time: frames do not wait for loads, unless it asked them to.
+    pub(crate) fn stream_assets(mut self) -> Self {
+        self.asset_options.blocking.get_or_insert(false);
+        self
+    }
+}
+
+/// The system that makes finished loads visible.
+pub(crate) fn deliver_assets(world: &mut World, _: f32) {
+    let dt = world.time().unscaled_delta_time();
+    let delivery = world.resource_mut::<Service>().assets.deliver(dt);
+    for error in delivery.errors {
+        world.report(Failure::new(FailureSource::Asset, "an asset", error));
+    }
+    for asset in delivery.replaced {
+        world.emit(AssetReplaced { asset });
+    }
+    if let Some(progress) = delivery.progress {
+        world.emit(progress);
+    }
+}

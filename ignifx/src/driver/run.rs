@@ -1,0 +1,152 @@
+use std::any::TypeId;
+use std::collections::BTreeSet;
+
+use super::{DriverStats, FrameDriver, Watchdog};
+use crate::{Code, Error, Result, World, resource};
+
+/// Messages that hold a changing number are all distinct, and would fill the log and the memory.
+const MOST_WARNINGS: usize = 100;
+
+#[resource]
+pub(super) struct Drivers {
+    /// In the order they were first used, which is the order they step in.
+    pub(super) loops: Vec<Loop>,
+    pub(super) watchdog: Option<Watchdog>,
+}
+
+#[derive(Clone, Copy)]
+struct Definition {
+    type_id: TypeId,
+    gameplay_clock: bool,
+    max_step: f32,
+    has_work: fn(&World) -> bool,
+    step: fn(&mut World, f32) -> Result,
+}
+
+pub(super) struct Loop {
+    definition: Definition,
+    pub(super) stats: DriverStats,
+    /// Whether it was running when this frame's pass began.
+    is_due: bool,
+    overruns: u32,
+    warned: BTreeSet<String>,
+}
+
+impl Drivers {
+    pub(super) fn find<D: FrameDriver>(&self) -> Option<&Loop> {
+        self.position::<D>().map(|index| &self.loops[index])
+    }
+
+    pub(super) fn enrol<D: FrameDriver>(&mut self) -> usize {
+        self.position::<D>().unwrap_or_else(|| {
+            self.loops.push(Loop::new::<D>());
+            self.loops.len() - 1
+        })
+    }
+
+    fn position<D: FrameDriver>(&self) -> Option<usize> {
+        self.loops.iter().position(|it| it.definition.type_id == TypeId::of::<D>())
+    }
+}
+
+impl Loop {
+    pub(super) fn new<D: FrameDriver>() -> Self {
+        Self {
+            definition: Definition {
+                type_id: TypeId::of::<D>(),
+                gameplay_clock: D::GAMEPLAY_CLOCK,
+                max_step: D::MAX_STEP,
+                has_work: D::has_work,
+                step: D::step,
+            },
+            stats: DriverStats { name: D::NAME, ..DriverStats::default() },
+            is_due: false,
+            overruns: 0,
+            warned: BTreeSet::new(),
+        }
+    }
+
+    #[cold]
+    fn fail(&mut self, error: &Error) {
+        let text = error.to_string();
+        if self.warned.len() < MOST_WARNINGS && self.warned.insert(text.clone()) {
+            let (code, name, message) = (error.code(), self.stats.name, error.message());
+            tracing::warn!(target: "ignifx", "{code}: the driver \"{name}\" failed: {message}");
+        }
+        self.stats.failures += 1;
+        self.stats.last_error = Some(text);
+    }
+
+    fn watch(&mut self, Watchdog { budget, overruns }: Watchdog, seconds: f64) {
+        let is_over = seconds > budget.as_secs_f64();
+        self.overruns = if is_over { self.overruns + 1 } else { 0 };
+        if is_over && self.overruns >= overruns {
+            let (code, name, count) = (Code::DRIVER_HALTED, self.stats.name, self.overruns);
+            let text = format!(
+                "{code}: the driver \"{name}\" is halted, because {count} steps in a row took \
+                 longer than {budget:?}"
+            );
+            tracing::warn!(target: "ignifx", "{text}");
+            self.stats.running = false;
+            self.stats.last_error = Some(text);
+        }
+    }
+}
+
+fn loop_at(world: &mut World, index: usize) -> Option<&mut Loop> {
+    world.resource_mut::<Drivers>().loops.get_mut(index)
+}
+
+pub(super) fn ensure(world: &mut World, index: usize) -> bool {
+    let Some(idle) = loop_at(world, index).filter(|it| !it.stats.running) else { return false };
+    let has_work = idle.definition.has_work;
+    let answer = world.guard(|world| Ok(has_work(world)));
+    let Some(idle) = loop_at(world, index) else { return false };
+    let starts = answer.inspect_err(|error| idle.fail(error)).unwrap_or(false);
+    if starts {
+        idle.stats.running = true;
+        idle.stats.starts += 1;
+        (idle.is_due, idle.overruns) = (false, 0);
+    }
+    starts
+}
+
+/// The system that steps every running driver.
+pub(crate) fn step_drivers(world: &mut World, _: f32) {
+    let loops = &mut world.resource_mut::<Drivers>().loops;
+    loops.iter_mut().for_each(|it| it.is_due = it.stats.running);
+    for index in 0..loops.len() {
+        step(world, index);
+    }
+}
+
+fn step(world: &mut World, index: usize) -> Option<()> {
+    let is_held = !world.gameplay_clock_running();
+    let dt = world.time().unscaled_delta_time() * world.time().time_scale();
+    let watchdog = world.resource::<Drivers>().watchdog;
+    let due = loop_at(world, index).filter(|it| it.is_due && it.stats.running)?;
+    let definition = due.definition;
+    if definition.gameplay_clock && is_held {
+        due.stats.held += 1;
+        return None;
+    }
+
+    let began = watchdog.map(|watchdog| (watchdog, world.time().realtime_since_startup()));
+    let mut stepped = false;
+    let outcome = world.guard(|world| {
+        stepped = (definition.has_work)(world);
+        if stepped { (definition.step)(world, dt.min(definition.max_step)) } else { Ok(()) }
+    });
+    let took = began.map(|(watchdog, at)| (watchdog, world.time().realtime_since_startup() - at));
+
+    let due = loop_at(world, index)?;
+    due.stats.steps += u64::from(stepped);
+    match outcome {
+        Err(error) => due.fail(&error),
+        Ok(()) => due.stats.running &= stepped,
+    }
+    // A step that replaced its own loop does not count against the new one.
+    let (watchdog, seconds) = took.filter(|_| due.is_due && due.stats.running)?;
+    due.watch(watchdog, seconds);
+    Some(())
+}

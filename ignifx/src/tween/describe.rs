@@ -1,0 +1,220 @@
+//! Tweens as values, before they are started.
+
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use super::path::{FieldPath, Owner, Track, Unbound};
+use super::value::{Bits, between};
+use super::{Ease, Tweenable};
+use crate::{Code, Entity, EntityRef, Error, Outcome, Result, Subject, World};
+
+pub(super) type Callback = Rc<dyn Fn(&mut World) -> Result>;
+type Setter = Rc<dyn Fn(&mut World, [Bits; 2], f32) -> Result>;
+
+impl From<EntityRef> for Subject {
+    fn from(entity: EntityRef) -> Self {
+        Self::Entity(entity.0.unwrap_or(Entity(crate::handle::Handle::DANGLING)))
+    }
+}
+
+/// The closures of a step. All else in a tween is plain data.
+#[derive(Clone, Default)]
+pub(super) struct Closures {
+    pub(super) ease: Option<Rc<dyn Fn(f32) -> f32>>,
+    pub(super) setter: Option<Setter>,
+    pub(super) on_complete: Option<Callback>,
+}
+
+/// A [`Tween`] with its type erased.
+#[derive(Clone)]
+pub(super) struct Step {
+    pub(super) track: &'static dyn Track,
+    pub(super) target: Option<Subject>,
+    pub(super) from: Option<Bits>,
+    pub(super) to: Bits,
+    has_finite_ends: bool,
+    pub(super) duration: f32,
+    pub(super) delay: f32,
+    pub(super) loops: i32,
+    pub(super) ease: Ease,
+    pub(super) yoyo: bool,
+    pub(super) update_when_paused: bool,
+    pub(super) closures: Option<Box<Closures>>,
+}
+
+impl Step {
+    pub(super) fn check(&self, is_last: bool) -> Result {
+        let Self { duration, delay, loops, .. } = *self;
+        let fault = if !(duration.is_finite() && duration > 0.0) {
+            format!("the duration must be finite and above 0, not {duration}")
+        } else if !(delay.is_finite() && delay >= 0.0) {
+            format!("the delay must be finite and 0 or more, not {delay}")
+        } else if loops < -1 {
+            format!("`loops` counts extra cycles, or is -1 for no end; it cannot be {loops}")
+        } else if loops == -1 && !is_last {
+            "it loops for ever, so the steps after it would never run".to_owned()
+        } else if !self.has_finite_ends {
+            "its start or destination is NaN or infinite".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(Code::BAD_TWEEN_OPTION, fault))
+    }
+}
+
+/// A move of one value over time. Describe it with [`tween!`](crate::tween!) or
+/// [`Tween::setter`], and start it with [`Ctx::tween`](crate::Ctx::tween) or [`World::tween`].
+#[derive(Clone)]
+#[must_use = "a tween does nothing until it is passed to `cx.tween(..)`"]
+pub struct Tween<V>(Step, PhantomData<fn(V)>);
+
+impl<V: Tweenable> Tween<V> {
+    /// Moves anything, by calling `set` each frame with a value between `from` and `to`.
+    pub fn setter<R: Outcome>(
+        from: V,
+        to: V,
+        seconds: f32,
+        set: impl Fn(&mut World, V) -> R + 'static,
+    ) -> Self {
+        let mut tween = Self::new(&Unbound, to, seconds).starting_at(from);
+        let setter = move |world: &mut World, ends, t| set(world, between(ends, t)).into_result();
+        tween.closures().setter = Some(Rc::new(setter));
+        tween
+    }
+
+    #[doc(hidden)]
+    pub fn __of_field<O, M, F>(path: &'static FieldPath<O, M, F>, to: V, seconds: f32) -> Self
+    where
+        O: Owner<M>,
+        F: Fn(&mut O) -> &mut V,
+    {
+        Self::new(path, to, seconds)
+    }
+
+    fn new(track: &'static dyn Track, to: V, duration: f32) -> Self {
+        let step = Step {
+            track,
+            target: None,
+            from: None,
+            to: to.__pack(),
+            has_finite_ends: to.__is_finite(),
+            duration,
+            delay: 0.0,
+            loops: 0,
+            ease: Ease::Linear,
+            yoyo: false,
+            update_when_paused: false,
+            closures: None,
+        };
+        Self(step, PhantomData)
+    }
+
+    /// Starts from `value`, not from what the field holds when the delay runs out.
+    pub fn starting_at(mut self, value: V) -> Self {
+        self.0.from = Some(value.__pack());
+        self.0.has_finite_ends &= value.__is_finite();
+        self
+    }
+}
+
+impl<V> Tween<V> {
+    /// Whose field to move: an entity, or one component where an entity has several of the type.
+    /// A tween of a resource or a setter just ends with that entity.
+    pub fn on(mut self, target: impl Into<Subject>) -> Self {
+        self.0.target = Some(target.into());
+        self
+    }
+
+    /// The shape of the motion; linear by default.
+    pub fn ease(mut self, ease: Ease) -> Self {
+        self.0.ease = ease;
+        self.0.closures.iter_mut().for_each(|closures| closures.ease = None);
+        self
+    }
+
+    /// An easing of your own, from progress to the share of the way.
+    pub fn ease_with(mut self, ease: impl Fn(f32) -> f32 + 'static) -> Self {
+        self.closures().ease = Some(Rc::new(ease));
+        self
+    }
+
+    /// Seconds to wait first. Nothing is read or written meanwhile.
+    pub fn delay(mut self, seconds: f32) -> Self {
+        self.0.delay = seconds;
+        self
+    }
+
+    /// How many *extra* cycles to run: 2 runs three, and -1 never ends.
+    pub fn loops(mut self, extra: i32) -> Self {
+        self.0.loops = extra;
+        self
+    }
+
+    /// Runs every second cycle backwards.
+    pub fn yoyo(mut self) -> Self {
+        self.0.yoyo = true;
+        self
+    }
+
+    /// Runs on unscaled time, and so goes on while the app is paused.
+    pub fn update_when_paused(mut self) -> Self {
+        self.0.update_when_paused = true;
+        self
+    }
+
+    /// Called once the last value is written. A tween that is stopped never completes.
+    pub fn on_complete<R: Outcome>(mut self, call: impl Fn(&mut World) -> R + 'static) -> Self {
+        self.closures().on_complete = Some(Rc::new(move |world| call(world).into_result()));
+        self
+    }
+
+    /// This tween and then `next`, which gets the part of the frame that this one left unused.
+    pub fn then(self, next: impl Into<Sequence>) -> Sequence {
+        Sequence::from(self).then(next)
+    }
+
+    fn closures(&mut self) -> &mut Closures {
+        self.0.closures.get_or_insert_default()
+    }
+}
+
+/// Tweens that run one after another, under one handle. [`Tween::then`] makes one.
+#[derive(Clone)]
+#[must_use = "a sequence does nothing until it is passed to `cx.tween(..)`"]
+pub struct Sequence {
+    pub(super) first: Step,
+    pub(super) rest: Vec<Step>,
+}
+
+impl Sequence {
+    /// Adds to the end.
+    pub fn then(mut self, next: impl Into<Self>) -> Self {
+        let next = next.into();
+        self.rest.push(next.first);
+        self.rest.extend(next.rest);
+        self
+    }
+
+    /// The target of each step so far that has none of its own.
+    pub fn on(mut self, target: impl Into<Subject>) -> Self {
+        let target = target.into();
+        self.steps().for_each(|step| _ = step.target.get_or_insert(target));
+        self
+    }
+
+    /// [`Tween::update_when_paused`] for each step so far.
+    pub fn update_when_paused(mut self) -> Self {
+        self.steps().for_each(|step| step.update_when_paused = true);
+        self
+    }
+
+    pub(super) fn steps(&mut self) -> impl Iterator<Item = &mut Step> {
+        std::iter::once(&mut self.first).chain(&mut self.rest)
+    }
+}
+
+impl<V> From<Tween<V>> for Sequence {
+    fn from(tween: Tween<V>) -> Self {
+        Self { first: tween.0, rest: Vec::new() }
+    }
+}

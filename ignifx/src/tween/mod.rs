@@ -1,0 +1,37 @@
+//! Values that move over time: see `docs/tweens.md`.
+
+mod advance;
+mod codes;
+mod describe;
+mod ease;
+mod handle;
+mod list;
+pub(crate) mod path;
+mod start;
+mod value;
+
+pub(crate) use advance::advance_tweens;
+pub use describe::{Sequence, Tween};
+pub use ease::Ease;
+pub use handle::TweenHandle;
+pub use value::Tweenable;
+
+/// Describes a [`Tween`] of a field: `tween!(Type.field => destination, seconds)`.
+///
+/// `Type` is `Transform`, a component, a script or a resource. The path may go on into the field,
+/// as in `Transform.local_position.y` or `Rope.points[2].x`, and the compiler checks it.
+#[macro_export]
+macro_rules! tween {
+    ($($owner:ident)::+ $(. $field:tt $([$index:literal])*)+ => $to:expr, $seconds:expr $(,)?) => {
+        $crate::tween::Tween::__of_field(
+            const {
+                &$crate::__private::FieldPath::new(
+                    ::core::concat!($(".", ::core::stringify!($field) $(, "[", $index, "]")*),+),
+                    |owner: &mut $($owner)::+| &mut owner $(. $field $([$index])*)+,
+                )
+            },
+            $to,
+            $seconds,
+        )
+    };
+}

@@ -1,0 +1,78 @@
+//! Starting tweens, and stopping them in bulk.
+
+use super::advance::tweens;
+use super::describe::Step;
+use super::list::{Plan, Tweens};
+use super::path::{Home, Presence, Target, entity_of};
+use super::{Sequence, TweenHandle};
+use crate::{Ctx, Result, Subject, World};
+
+impl World {
+    /// Starts a tween or a sequence. It first advances in the next `PostUpdate`.
+    ///
+    /// # Errors
+    /// IGX-0109 for a bad option or no target; IGX-0101 if the target is destroyed; IGX-0201 if it
+    /// lacks the component.
+    pub fn tween(&mut self, tween: impl Into<Sequence>) -> Result<TweenHandle> {
+        let Sequence { first, rest } = tween.into();
+        let last = rest.len();
+        let resolve = |(step, number): (Step, usize)| {
+            let target =
+                step.check(number == last).and_then(|()| step.track.resolve(self, step.target));
+            target.map_err(|error| error.at(step.track.name())).map(|target| (step, target))
+        };
+        let first = resolve((first, 0))?;
+        let queued = rest.into_iter().zip(1..).map(resolve).collect::<Result<_>>()?;
+        Ok(tweens(self).push(first, queued))
+    }
+
+    /// How many tweens and sequences are running or paused. One whose target was destroyed counts
+    /// until tweens next advance.
+    pub fn tween_count(&self) -> usize {
+        self.resource::<Tweens>().live
+    }
+
+    /// Stops every tween, with no completion, and says how many there were.
+    pub fn stop_all_tweens(&mut self) -> usize {
+        let list = tweens(self);
+        (0..list.plans.len()).filter(|&index| list.end(index)).count()
+    }
+
+    /// Stops the tweens of one component, or of an entity and all its components, with no
+    /// completion, and says how many there were. A sequence stops if any step left is among them.
+    pub fn stop_tweens_of(&mut self, target: impl Into<Subject>) -> usize {
+        let wanted = target.into();
+        let is_wanted = |step: &Step, target: Target| match wanted {
+            Subject::Entity(entity) => {
+                step.target.and_then(|it| entity_of(self, it)) == Some(entity)
+            }
+            Subject::Component(component) => target.is(step.track.name().home, component),
+        };
+        let list = self.resource::<Tweens>();
+        let matches = |&index: &usize| {
+            let (Plan { step, queued, .. }, target) =
+                (&list.plans[index], list.motions[index].target);
+            (is_wanted(step, target) || queued.iter().any(|(step, it)| is_wanted(step, *it)))
+                && step.track.presence(self, target) != Presence::Gone
+        };
+        let indices: Vec<usize> = (0..list.plans.len()).filter(matches).collect();
+        let list = tweens(self);
+        indices.into_iter().filter(|&index| list.end(index)).count()
+    }
+}
+
+impl Ctx<'_> {
+    /// Starts a tween or a sequence. A step with no [`on`](super::Tween::on) moves this script, if
+    /// the field is its type's, or else its entity. One of a resource has no target, and outlives
+    /// the script.
+    ///
+    /// # Errors
+    /// As [`World::tween`].
+    pub fn tween(&mut self, tween: impl Into<Sequence>) -> Result<TweenHandle> {
+        let mut sequence = tween.into();
+        for step in sequence.steps().filter(|step| step.track.name().home != Home::Resource) {
+            step.target.get_or_insert(self.id().into());
+        }
+        self.world_mut().tween(sequence)
+    }
+}

@@ -1,0 +1,160 @@
+//! The types that can be tweened.
+
+use glam::{DVec2, IVec2, IVec3, IVec4, Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};
+
+use crate::schema::Color;
+
+/// Any tweenable value, as plain bits, so that tweens of all types fit in one list.
+#[derive(Clone, Copy, Default)]
+pub struct Bits([u32; 4]);
+
+/// A number, vector, quaternion or colour: what a tween can move.
+#[diagnostic::on_unimplemented(
+    message = "IGX-0110: a `{Self}` cannot be tweened",
+    label = "not a number, vector, quaternion or colour",
+    note = "name a number or vector inside it, or use `Tween::setter` and set it yourself"
+)]
+pub trait Tweenable: Copy + 'static {
+    /// The value a share `t` of the way to `end`. `t` may lie outside 0 to 1. Whole numbers are
+    /// rounded, and quaternions turn the short way.
+    fn interpolate(self, end: Self, t: f32) -> Self;
+
+    #[doc(hidden)]
+    fn __is_finite(self) -> bool;
+
+    #[doc(hidden)]
+    fn __pack(self) -> Bits;
+
+    #[doc(hidden)]
+    fn __unpack(bits: Bits) -> Self;
+}
+
+/// The value at `t`, which at either end is that end exactly.
+pub(super) fn between<V: Tweenable>([from, to]: [Bits; 2], t: f32) -> V {
+    match t {
+        0.0 => V::__unpack(from),
+        1.0 => V::__unpack(to),
+        _ => V::__unpack(from).interpolate(V::__unpack(to), t),
+    }
+}
+
+impl Tweenable for f32 {
+    #[inline]
+    fn interpolate(self, end: Self, t: f32) -> Self {
+        self + (end - self) * t
+    }
+
+    fn __is_finite(self) -> bool {
+        self.is_finite()
+    }
+
+    #[inline]
+    fn __pack(self) -> Bits {
+        Bits([self.to_bits(), 0, 0, 0])
+    }
+
+    #[inline]
+    fn __unpack(bits: Bits) -> Self {
+        Self::from_bits(bits.0[0])
+    }
+}
+
+impl Tweenable for f64 {
+    #[inline]
+    fn interpolate(self, end: Self, t: f32) -> Self {
+        self + (end - self) * Self::from(t)
+    }
+
+    fn __is_finite(self) -> bool {
+        self.is_finite()
+    }
+
+    #[inline]
+    fn __pack(self) -> Bits {
+        self.to_bits().__pack()
+    }
+
+    #[inline]
+    fn __unpack(bits: Bits) -> Self {
+        Self::from_bits(u64::__unpack(bits))
+    }
+}
+
+macro_rules! integers {
+    ($($type:ty),*) => {$(
+        impl Tweenable for $type {
+            #[inline]
+            fn interpolate(self, end: Self, t: f32) -> Self {
+                let step = ((end as i128 - self as i128) as f64 * f64::from(t)).round() as i128;
+                (self as i128).saturating_add(step).clamp(Self::MIN as i128, Self::MAX as i128) as _
+            }
+
+            fn __is_finite(self) -> bool {
+                true
+            }
+
+            #[inline]
+            fn __pack(self) -> Bits {
+                Bits([self as u32, (self as u64 >> 32) as u32, 0, 0])
+            }
+
+            #[inline]
+            fn __unpack(Bits([low, high, ..]): Bits) -> Self {
+                (u64::from(high) << 32 | u64::from(low)) as _
+            }
+        }
+    )*};
+}
+
+integers!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
+
+/// For a struct of `$part`s that each take `$width` of the four words.
+macro_rules! compounds {
+    ($($type:ty: $part:ty, $width:literal, $new:ident($($axis:ident $at:literal),*), $blend:expr;)*) => {$(
+        impl Tweenable for $type {
+            #[inline]
+            fn interpolate(self, end: Self, t: f32) -> Self {
+                let blend: Option<fn(Self, Self, f32) -> Self> = $blend;
+                match blend {
+                    Some(blend) => blend(self, end, t),
+                    None => Self::$new($(self.$axis.interpolate(end.$axis, t)),*),
+                }
+            }
+
+            fn __is_finite(self) -> bool {
+                $(self.$axis.__is_finite())&&*
+            }
+
+            #[inline]
+            fn __pack(self) -> Bits {
+                let mut words = [0; 4];
+                $(words[$at * $width..][..$width].copy_from_slice(&self.$axis.__pack().0[..$width]);)*
+                Bits(words)
+            }
+
+            #[inline]
+            fn __unpack(Bits(words): Bits) -> Self {
+                let part = |at: usize| {
+                    <$part>::__unpack(Bits([words[at * $width], words[(at * $width + 1) % 4], 0, 0]))
+                };
+                Self::$new($(part($at)),*)
+            }
+        }
+    )*};
+}
+
+compounds! {
+    Vec2: f32, 1, new(x 0, y 1), None;
+    Vec3: f32, 1, new(x 0, y 1, z 2), None;
+    Vec3A: f32, 1, new(x 0, y 1, z 2), None;
+    Vec4: f32, 1, new(x 0, y 1, z 2, w 3), None;
+    DVec2: f64, 2, new(x 0, y 1), None;
+    IVec2: i32, 1, new(x 0, y 1), None;
+    IVec3: i32, 1, new(x 0, y 1, z 2), None;
+    IVec4: i32, 1, new(x 0, y 1, z 2, w 3), None;
+    UVec2: u32, 1, new(x 0, y 1), None;
+    UVec3: u32, 1, new(x 0, y 1, z 2), None;
+    UVec4: u32, 1, new(x 0, y 1, z 2, w 3), None;
+    Color: f32, 1, rgba(r 0, g 1, b 2, a 3), None;
+    Quat: f32, 1, from_xyzw(x 0, y 1, z 2, w 3), Some(Quat::slerp);
+}

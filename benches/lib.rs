@@ -1,0 +1,27 @@
+//! What the benchmarks share.
+
+use std::time::{Duration, Instant};
+
+/// Prints how many times as long `ours` takes as `baseline`, and whether that is within `target`.
+///
+/// The two take turns for about a second, and each is judged by its fastest round, so that other
+/// work on the machine counts against neither.
+pub fn ratio(label: &str, target: f64, mut ours: impl FnMut(), mut baseline: impl FnMut()) {
+    let time = |run: &mut dyn FnMut()| {
+        let start = Instant::now();
+        run();
+        start.elapsed()
+    };
+    let (start, mut rounds) = (Instant::now(), 0);
+    let (mut our_best, mut their_best) = (Duration::MAX, Duration::MAX);
+    while rounds < 5 || start.elapsed() < Duration::from_secs(1) {
+        our_best = our_best.min(time(&mut ours));
+        their_best = their_best.min(time(&mut baseline));
+        rounds += 1;
+    }
+    let ratio = our_best.div_duration_f64(their_best);
+    let verdict = if ratio <= target { "met" } else { "MISSED" };
+    println!(
+        "{label}: {our_best:.1?} / {their_best:.1?} = {ratio:.2} (target {target}: {verdict})"
+    );
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::{Source, Span, limits};
+use crate::{Node, Source, Span, limits};
 
 /// The numbers after `IGX-` that files can give.
 pub mod code {
@@ -158,6 +158,14 @@ impl Problems {
     #[inline]
     pub fn take<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
         result.map_err(|problem| self.push(problem)).ok()
+    }
+
+    /// Adds problems that were found in text made from `node`, as if they had been found there.
+    pub fn adopt(&mut self, others: Self, node: Node<'_>, context: &str) {
+        for Problem { code, severity, message, suggestion, .. } in others.list {
+            let moved = node.error(code, format!("{context}{message}"));
+            self.push(Problem { severity, suggestion, ..moved });
+        }
     }
 
     /// Whether any of them stops a load.

@@ -1,4 +1,4 @@
-//! What a file may hold for each kind of field.
+//! The shapes of values in files, and how names are matched.
 //!
 //! Every rule is a `const fn` over a [`Literal`], so that the compiler can apply to a constant the
 //! very code that the loader applies at run time.
@@ -29,14 +29,8 @@ pub enum Fault {
     Shape,
     /// It is too large to be finite.
     NotFinite,
-    /// It has a fraction, and the field is an integer.
-    NotWhole,
-    /// It does not fit the field's integer type.
-    Overflow,
-    /// It is below the minimum.
-    Below,
-    /// It is above the maximum.
-    Above,
+    /// It is outside the range, or has a fraction where an integer is wanted.
+    Range,
     /// It is none of the enum's names.
     UnknownName,
 }
@@ -99,41 +93,6 @@ pub const fn find_name(written: &str, names: &[&str]) -> Option<usize> {
     loose
 }
 
-/// The types that a number field can have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Number {
-    F32,
-    F64,
-    I32,
-    U32,
-}
-
-/// A finite number of type `kind` within the bounds. `5.0` will do for an integer.
-#[inline]
-pub const fn number(
-    value: &Literal<'_>,
-    kind: Number,
-    min: Option<f64>,
-    max: Option<f64>,
-) -> Result<f64, Fault> {
-    // An `f32` at its bound must pass, whichever way the two were rounded.
-    const fn stored(value: f64, kind: Number) -> f64 {
-        if matches!(kind, Number::F32) { value as f32 as f64 } else { value }
-    }
-    let Literal::Number(value) = *value else { return Err(Fault::Shape) };
-    let held = stored(value, kind);
-    match (kind, min, max) {
-        _ if !held.is_finite() => Err(Fault::NotFinite),
-        (Number::I32 | Number::U32, ..) if value % 1.0 != 0.0 => Err(Fault::NotWhole),
-        (_, Some(min), _) if held < stored(min, kind) => Err(Fault::Below),
-        (_, _, Some(max)) if held > stored(max, kind) => Err(Fault::Above),
-        (Number::I32, ..) if value as i32 as f64 != value => Err(Fault::Overflow),
-        (Number::U32, ..) if value as u32 as f64 != value => Err(Fault::Overflow),
-        _ => Ok(value),
-    }
-}
-
 /// An array of exactly `N` finite numbers.
 #[inline]
 pub const fn vector<const N: usize>(value: &Literal<'_>) -> Result<[f32; N], Fault> {
@@ -143,9 +102,10 @@ pub const fn vector<const N: usize>(value: &Literal<'_>) -> Result<[f32; N], Fau
     }
     let (mut vector, mut index) = ([0.0; N], 0);
     while index < N {
-        match number(&items[index], Number::F32, None, None) {
-            Ok(value) => vector[index] = value as f32,
-            Err(fault) => return Err(fault),
+        let Literal::Number(number) = items[index] else { return Err(Fault::Shape) };
+        vector[index] = number as f32;
+        if !vector[index].is_finite() {
+            return Err(Fault::NotFinite);
         }
         index += 1;
     }
@@ -160,8 +120,8 @@ pub const fn color(value: &Literal<'_>) -> Result<[f32; 4], Fault> {
         _ => vector(value),
     };
     match channels {
-        Ok([r, g, b, a]) if r.min(g).min(b).min(a) < 0.0 => Err(Fault::Below),
-        Ok([r, g, b, a]) if r.max(g).max(b).max(a) > 1.0 => Err(Fault::Above),
+        Ok([r, g, b, a]) if r.min(g).min(b).min(a) < 0.0 => Err(Fault::Range),
+        Ok([r, g, b, a]) if r.max(g).max(b).max(a) > 1.0 => Err(Fault::Range),
         other => other,
     }
 }
@@ -184,15 +144,6 @@ pub const fn hex_color(text: &str) -> Result<[f32; 4], Fault> {
         index += 1;
     }
     Ok(channels)
-}
-
-/// The index of an enum's name, in any letter case.
-pub const fn enum_name(value: &Literal<'_>, names: &[&str]) -> Result<usize, Fault> {
-    let Literal::Text(written) = *value else { return Err(Fault::Shape) };
-    match find_name(written, names) {
-        Some(index) => Ok(index),
-        None => Err(Fault::UnknownName),
-    }
 }
 
 /// The key of a reference to an entity.

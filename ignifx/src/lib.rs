@@ -9,6 +9,7 @@ pub mod driver;
 mod error;
 mod handle;
 mod registry;
+pub mod scene;
 pub mod schema;
 mod support;
 mod time;
@@ -38,6 +39,7 @@ pub mod prelude {
     pub use crate::asset;
     pub use crate::assets::{Asset, AssetFile, AssetOptions, Load, LoadError};
     pub use crate::driver::FrameDriver;
+    pub use crate::scene::{LoadOptions, Prefab};
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
     pub use crate::tween;
     pub use crate::tween::{Ease, Tween, TweenHandle};

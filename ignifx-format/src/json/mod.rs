@@ -2,6 +2,7 @@
 
 mod data;
 mod parse;
+mod patch;
 mod write;
 
 use std::num::NonZeroU32;
@@ -98,6 +99,13 @@ impl Json {
     #[inline]
     pub fn node(&self, id: NodeId) -> Node<'_> {
         Node { json: self, index: id.0.get() as usize }
+    }
+
+    /// The string that follows each `key`, at any depth.
+    pub(crate) fn strings_after<'a>(&'a self, key: &'a str) -> impl Iterator<Item = Node<'a>> {
+        let end = if self.source.text().contains(key) { self.slots.len() } else { 0 };
+        let is_key = move |index| Node { json: self, index }.as_str() == Some(key);
+        (2..end).filter(move |index| is_key(index - 1)).map(|index| Node { json: self, index })
     }
 
     /// The text that was parsed.
@@ -221,12 +229,19 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// As [`literal`](Self::literal), with a number rounded to an `f32`.
+    #[inline]
+    pub fn narrow_literal(self) -> Literal<'a> {
+        self.as_f32().map_or_else(|| self.literal(), |number| Literal::Number(number.into()))
+    }
+
     /// As [`literal`](Self::literal), with the first few items or members too: enough for any rule.
     #[inline]
     pub fn with_literal<R>(self, rule: impl FnOnce(&Literal<'_>) -> R) -> R {
         match self.view() {
             View::List(items) => {
-                rule(&Literal::List(fill(&mut [Literal::Null; 5], items.map(Self::literal))))
+                let items = items.map(Self::narrow_literal);
+                rule(&Literal::List(fill(&mut [Literal::Null; 5], items)))
             }
             View::Object(members) => {
                 let members = members.map(|(key, value)| (key.text(), value.literal()));
@@ -239,10 +254,7 @@ impl<'a> Node<'a> {
     /// The array of `N` numbers, by [`rules::vector`].
     #[inline]
     pub fn as_vector<const N: usize>(self) -> Result<[f32; N], Fault> {
-        let narrow =
-            |item: Self| item.as_f32().map_or(Literal::Null, |n| Literal::Number(n.into()));
-        let items = self.items().ok_or(Fault::Shape)?;
-        rules::vector(&Literal::List(fill(&mut [Literal::Null; 5], items.map(narrow))))
+        self.with_literal(rules::vector)
     }
 
     /// The target of a reference with this key, by [`rules::reference`].

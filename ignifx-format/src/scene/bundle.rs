@@ -1,10 +1,13 @@
 //! A scene together with every prefab that it nests.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::{Instance, SceneFile};
-use crate::{Problem, Problems, Source, code, limits};
+use crate::rules::ASSET;
+use crate::{Node, Problem, Problems, Severity, Source, code, limits};
 
 /// A scene and its prefabs, known to have no cycle and to be within the limits.
 #[derive(Clone, Debug)]
@@ -28,6 +31,40 @@ impl Bundle {
         let prefabs = gatherer.known.into_iter().filter_map(|(at, known)| Some((at, known?.0)));
         problems.take(measured)?;
         Some(Self { root: Arc::new(root), prefabs: prefabs.collect() })
+    }
+
+    /// Reports each instance whose `hash` is not that of its prefab today.
+    pub fn check_hashes(&self, severity: Severity, problems: &mut Problems) {
+        for file in self.files() {
+            for Instance { address, hash, .. } in &file.instances {
+                let (Some(hash), Some(prefab)) = (*hash, self.prefabs.get(address)) else {
+                    continue;
+                };
+                let hash = file.json.node(hash);
+                if !hash.text().eq_ignore_ascii_case(prefab.hash()) {
+                    let message = format!("`{address}` has changed since this instance was saved");
+                    let problem = Problem { severity, ..hash.error(code::STALE_INSTANCE, message) };
+                    problems
+                        .push(problem.suggest("check the overrides, then save the scene again"));
+                }
+            }
+        }
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Arc<SceneFile>> {
+        std::iter::once(&self.root).chain(self.prefabs.values())
+    }
+
+    /// The address in each `$asset`, in any of the files, other than those of instances.
+    pub fn asset_addresses(&self) -> BTreeSet<&str> {
+        let mut addresses = BTreeSet::new();
+        for file in self.files() {
+            let scenes = file.instances.iter().map(|instance| file.json.node(instance.scene));
+            let nested: FxHashSet<_> = scenes.filter_map(|it| Some(it.get(ASSET)?.id())).collect();
+            let others = file.json.strings_after(ASSET).filter(|it| !nested.contains(&it.id()));
+            addresses.extend(others.filter_map(Node::as_str));
+        }
+        addresses
     }
 
     /// A scene whose one entity is an instance of this one, which is at `address`.

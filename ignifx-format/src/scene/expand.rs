@@ -145,13 +145,6 @@ impl<'a> Expander<'a, '_> {
     fn instance(&mut self, scope: u32, entry: u32, instance: &'a Instance) -> Option<(u32, u32)> {
         let (json, prefab) =
             (&self.out.file(scope).json, self.bundle.prefabs.get(&instance.address)?);
-        let hash = instance.hash.map(|hash| json.node(hash));
-        if let Some(hash) = hash.filter(|hash| !hash.text().eq_ignore_ascii_case(prefab.hash())) {
-            let message =
-                format!("`{}` has changed since this instance was saved", instance.address);
-            let problem = hash.error(code::STALE_INSTANCE, message).warning();
-            self.problems.push(problem.suggest("check the overrides, then save the scene again"));
-        }
         let inner = self.out.scopes.len() as u32;
         let entity = match self.scope(prefab, Some((scope, entry)))[..] {
             [only] => {

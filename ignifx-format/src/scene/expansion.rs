@@ -35,7 +35,7 @@ pub struct Scope<'a> {
 }
 
 /// What an override reached, if that is still there once all of them have been applied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Applied {
     /// A property of this entity.
     Entity(u32),
@@ -139,6 +139,31 @@ impl<'a> Expansion<'a> {
             (scope, Entry::Component(at)) => self.scopes[scope as usize].components[at as usize],
             _ => None,
         }
+    }
+
+    /// Whether a reference written in `scope` names an entry that an override has removed.
+    pub fn is_removed(&self, scope: u32, reference: &str) -> bool {
+        self.find(scope, reference).is_some()
+            && self.find_entity(scope, reference).is_none()
+            && self.find_component(scope, reference).is_none()
+    }
+
+    /// The entity that the uids of an override's path lead to in the instance `scope`. For one that
+    /// was removed, its nearest ancestor that was not.
+    pub fn entity_at_or_above(&self, scope: u32, uids: &[String]) -> Option<u32> {
+        let mut at = self.follow(scope, uids)?;
+        // Bounded, since a cycle of parents among removed entities is never reported.
+        for _ in 0..crate::limits::ENTITIES {
+            let (scope, Entry::Entity(entry)) = at else { return None };
+            let Scope { file, outer, entities, .. } = &self.scopes[scope as usize];
+            if let Some(entity) = entities[entry as usize].0 {
+                return Some(entity);
+            }
+            let parent = file.entities[entry as usize].parent.map(|it| file.json.node(it).text());
+            let holder = outer.map(|(scope, entry)| (scope, Entry::Entity(entry)));
+            at = parent.and_then(|parent| self.find(scope, parent)).or(holder)?;
+        }
+        None
     }
 
     /// How a file refers to `uid` of `scope`, given what it calls the outermost instance.

@@ -8,7 +8,7 @@ use super::{
     OverridePath, Properties, Property, SceneFile, Target, keys,
 };
 use crate::json::NodeId;
-use crate::rules::{self, Fault, Number};
+use crate::rules::{self, Fault};
 use crate::{Json, Node, Problem, Problems, Source, code, limits};
 
 impl SceneFile {
@@ -200,7 +200,7 @@ impl<'a> Reader<'a, '_> {
         let [op, path, version, value] = self.sort(node, "an override", &keys::OVERRIDE)?;
         let op = given(op).map_or(Some(Op::Replace), |op| {
             self.check(Some(op), "`op`", "\"replace\", \"add\" or \"remove\"", |op| {
-                Some(Op::ALL[rules::enum_name(&op.literal(), &Op::NAMES).ok()?])
+                Some(Op::ALL[rules::find_name(op.as_str()?, &Op::NAMES)?])
             })
         })?;
         let path_node = self.required(given(path), node, "an override needs a `path`")?;
@@ -249,7 +249,9 @@ impl<'a> Reader<'a, '_> {
 
     fn version(&mut self, node: Option<Node<'a>>) -> Option<u32> {
         self.check(node, "`schemaVersion`", "a whole number from 1", |node| {
-            Some(rules::number(&node.literal(), Number::U32, Some(1.0), None).ok()? as u32)
+            node.as_f64()
+                .filter(|it| *it >= 1.0 && f64::from(*it as u32) == *it)
+                .map(|it| it as u32)
         })
     }
 

@@ -76,10 +76,17 @@ impl Assets {
 
     /// As [`load_of_type`](Self::load_of_type), for a caller that reports a failure itself. It
     /// gives a handle, failed if need be, unless the type is not a registered asset type.
-    #[allow(dead_code)]
     pub(crate) fn load_quietly(&self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
         let kind = self.shared.kinds.by_type(type_id, address)?;
         Ok(self.shared.request(address, kind, self.priority.get()))
+    }
+
+    /// As [`load_quietly`](Self::load_quietly), with the type that the extension gives.
+    pub(crate) fn load_any_quietly(&self, address: &str) -> Result<AnyAsset> {
+        self.load_quietly(
+            address,
+            self.shared.kinds.by_extension(&Address::parse(address)?)?.type_id,
+        )
     }
 
     /// Loads each address as [`load_any`](Self::load_any) does.

@@ -26,6 +26,7 @@ pub use info::{FieldInfo, Options, Schema};
 pub(crate) use kind::same_text;
 pub use kind::{AssetKind, CustomKind, EnumKind, Kind, RecordKind, Target, Variant};
 pub use layer_mask::LayerMask;
+pub(crate) use problem::Path;
 pub use problem::Problem;
 pub use range::Range;
 pub use reflect::Reflect;

@@ -56,11 +56,25 @@ fn summarize(owner: &str, problems: &[Problem]) -> Error {
 
 /// The way to a value, kept on the stack so that a check that passes allocates nothing.
 #[derive(Clone, Copy)]
-pub(super) enum Path<'a> {
+pub(crate) enum Path<'a> {
     Root,
     Field(&'a Path<'a>, &'a str),
     Index(&'a Path<'a>, usize),
     Key(&'a Path<'a>, &'a str),
+}
+
+impl Path<'_> {
+    /// The names, indices and keys that lead here.
+    pub(crate) fn keys(&self) -> Vec<String> {
+        let (parent, key) = match self {
+            Self::Root => return Vec::new(),
+            Self::Field(parent, key) | Self::Key(parent, key) => (parent, key.to_string()),
+            Self::Index(parent, index) => (parent, index.to_string()),
+        };
+        let mut keys = parent.keys();
+        keys.push(key);
+        keys
+    }
 }
 
 impl fmt::Display for Path<'_> {

@@ -145,7 +145,7 @@ pub(super) fn too_deep() -> Error {
 }
 
 #[cold]
-pub(super) fn panic_error(payload: &(dyn Any + Send)) -> Error {
+pub(crate) fn panic_error(payload: &(dyn Any + Send)) -> Error {
     let text = payload.downcast_ref::<String>().map(String::as_str);
     let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
     let site = PANIC_SITE.take().map(|site| format!(" at {site}")).unwrap_or_default();

@@ -29,7 +29,7 @@ pub use ctx::Ctx;
 pub use entity::{EntityBuilder, Layers, Pose, PoseMut, Transform, Uid};
 pub(crate) use failure::ErrorHandler;
 pub use failure::{Failure, FailureSource};
-pub(crate) use guard::install_panic_hook;
+pub(crate) use guard::{install_panic_hook, panic_error};
 pub use random::{Random, RandomRange};
 pub use script::Script;
 pub use signal::{Connection, Signal, Source, Subject};

@@ -153,6 +153,11 @@ impl World {
         }
     }
 
+    /// Makes room for `count` more uids.
+    pub(crate) fn reserve_uids(&mut self, count: usize) {
+        self.uids.table.get_mut().holders.reserve(count);
+    }
+
     /// Gives an existing entity or component this uid, if it is free.
     pub(crate) fn adopt_uid(&mut self, holder: impl Into<Subject>, uid: Uid) -> bool {
         self.uids.table.get_mut().assign(holder.into(), uid)

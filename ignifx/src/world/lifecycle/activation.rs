@@ -66,6 +66,11 @@ impl World {
         Ok(())
     }
 
+    /// Switches off an entity that has no components or children yet.
+    pub(crate) fn deactivate_quietly(&mut self, entity: Entity) {
+        self.tree.nodes[entity.0.index].flags.remove(Flags::ACTIVE | Flags::ACTIVE_IN_HIERARCHY);
+    }
+
     pub(in crate::world) fn switch(&mut self, component: ComponentId, enabled: bool) {
         let was_live = self.is_live(component);
         self.set_status(component, Status::ENABLED, enabled);

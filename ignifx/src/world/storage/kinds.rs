@@ -23,6 +23,7 @@ pub struct ComponentType {
     pub(super) rust_type: TypeId,
     pub(super) rust_name: fn() -> &'static str,
     requires: &'static [fn() -> ComponentType],
+    make_default: fn() -> Box<dyn Reflect>,
     make_column: fn(KindId, &Key, &mut ViewTable) -> NewColumn,
 }
 
@@ -37,8 +38,14 @@ impl ComponentType {
             rust_type: TypeId::of::<T>(),
             rust_name: std::any::type_name::<T>,
             requires: T::__REQUIRES,
+            make_default: || Box::new(T::default()),
             make_column: make_column::<T>,
         }
+    }
+
+    /// A value at its defaults, outside any world.
+    pub(crate) fn make_default(self) -> Box<dyn Reflect> {
+        (self.make_default)()
     }
 
     /// The type's id, options and schema.

@@ -1,0 +1,55 @@
+//! Writing a file so that a crash leaves either the old one or the new.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use crate::{Code, Error, Result};
+
+/// Writes a temporary file beside `path`, syncs it and renames it. A link is followed, and the old
+/// file's permissions are kept.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result {
+    replace(path, bytes).map_err(|cause| {
+        let message = format!("cannot write {}: {cause}", path.display());
+        Error::new(Code::WRITE_FAILED, message).caused_by(cause)
+    })
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    match &old {
+        // A pipe or a device must not be renamed over.
+        Some(old) if !old.is_file() => return fs::write(path, bytes),
+        Some(old) if old.permissions().readonly() => {
+            return Err(io::Error::other("it is read-only"));
+        }
+        _ => {}
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let (mut file, temporary) = create_beside(&path)?;
+    let written = old
+        .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
+        .and_then(|()| file.write_all(bytes))
+        .and_then(|()| file.sync_all());
+    drop(file);
+    written
+        .and_then(|()| fs::rename(&temporary, &path))
+        .inspect_err(|_| _ = fs::remove_file(&temporary))?;
+    // This makes the rename durable, on the systems that can open a folder.
+    if let Some(Ok(folder)) = path.parent().map(File::open) {
+        _ = folder.sync_all();
+    }
+    Ok(())
+}
+
+fn create_beside(path: &Path) -> io::Result<(File, PathBuf)> {
+    let mut attempt = 0_u32;
+    loop {
+        let temporary =
+            path.with_file_name(format!(".ignifx-{}-{attempt}.tmp", std::process::id()));
+        match File::create_new(&temporary) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
+            created => return Ok((created?, temporary)),
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! Making copies of a prefab from code.
+
+use std::any::TypeId;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use ignifx_format::{Problems, Severity};
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use super::plan::{Handles, Plan};
+use super::source::{log, verdict};
+use super::state::Build;
+use super::{Prefab, read};
+use crate::assets::{AnyAsset, Asset};
+use crate::schema::Target;
+use crate::{
+    AsEntity, Code, ComponentId, ComponentRef, Entity, Error, Pose, Result, Scene, Transform, World,
+};
+
+/// Where an instance goes: a position, or a position and a rotation.
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    position: Vec3,
+    rotation: Option<Quat>,
+}
+
+impl From<Vec3> for Placement {
+    fn from(position: Vec3) -> Self {
+        Self { position, rotation: None }
+    }
+}
+
+impl From<(Vec3, Quat)> for Placement {
+    fn from((position, rotation): (Vec3, Quat)) -> Self {
+        Self { position, rotation: Some(rotation) }
+    }
+}
+
+impl From<Pose> for Placement {
+    fn from(pose: Pose) -> Self {
+        (pose.position(), pose.rotation()).into()
+    }
+}
+
+impl From<Transform> for Placement {
+    fn from(transform: Transform) -> Self {
+        (transform.local_position, transform.local_rotation).into()
+    }
+}
+
+/// The instance that an entity was made as part of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PrefabLink<'w> {
+    /// The prefab's address. With nested prefabs, the outermost one's.
+    pub address: &'w str,
+    /// The instance's root.
+    pub root: Entity,
+}
+
+type Edit<'a> = Box<dyn FnOnce(&mut World, ComponentId) -> Result + 'a>;
+
+/// An instance being described. See [`World::instantiate`].
+#[must_use = "nothing is made until `spawn` is called"]
+pub struct Instantiate<'a> {
+    world: &'a mut World,
+    prefab: &'a Asset<Prefab>,
+    name: Option<SmolStr>,
+    parent: Option<Entity>,
+    scene: Option<Scene>,
+    position: Option<Vec3>,
+    rotation: Option<Quat>,
+    in_world_space: bool,
+    edits: SmallVec<[(Target, Edit<'a>); 1]>,
+}
+
+impl World {
+    /// Starts describing a copy of a prefab, which must be loaded. A prefab in a scene's or another
+    /// prefab's field always is.
+    ///
+    /// ```
+    /// # use ignifx::prelude::*;
+    /// # #[component(type_id = "doc/Bullet")]
+    /// # struct Bullet { #[field] owner: EntityRef }
+    /// #[script]
+    /// struct Gun {
+    ///     #[field]
+    ///     bullet: Asset<Prefab>,
+    /// }
+    ///
+    /// #[script]
+    /// impl Gun {
+    ///     fn start(&mut self, cx: &mut Ctx) -> Result {
+    ///         let (me, muzzle) = (cx.entity(), cx.transform().local_position);
+    ///         cx.instantiate(&self.bullet).at(muzzle).with(|b: &mut Bullet| b.owner = me.into()).spawn()?;
+    ///         Ok(())
+    ///     }
+    /// }
+    /// ```
+    pub fn instantiate<'a>(&'a mut self, prefab: &'a Asset<Prefab>) -> Instantiate<'a> {
+        Instantiate {
+            world: self,
+            prefab,
+            name: None,
+            parent: None,
+            scene: None,
+            position: None,
+            rotation: None,
+            in_world_space: false,
+            edits: SmallVec::new(),
+        }
+    }
+
+    /// The instance that the entity was made as part of, whether by a scene or by code.
+    pub fn prefab_of(&self, entity: impl AsEntity) -> Option<PrefabLink<'_>> {
+        let origin = self.file_origin(self.existing(entity).ok()?)?;
+        let Build { plan, handles } = &**origin.build;
+        let (root, instance) = plan.entities[origin.index].instance?;
+        let address = &plan.bundle.root.instances[instance as usize].address;
+        Some(PrefabLink { address, root: handles.entities[root as usize] })
+    }
+
+    /// The prefab, compiled once for all its copies, and any assets to hold while it is built.
+    fn plan_of(&mut self, asset: &Asset<Prefab>) -> Result<(Rc<Plan>, Vec<AnyAsset>)> {
+        let prefab = asset.value().map_err(|cause| {
+            let message = format!("cannot instantiate the prefab: {}", cause.message());
+            Error::new(Code::PREFAB_NOT_LOADED, message).caused_by(cause)
+        })?;
+        let key = Arc::as_ptr(&prefab).addr();
+        if let Some((_, plan)) = self.scene_state().prefabs.get(&key)
+            && plan.has_its_assets()
+        {
+            return Ok((plan.clone(), Vec::new()));
+        }
+        let mut problems = Problems::default();
+        let bundle = prefab.open(&mut problems).instance_of(asset.address().unwrap_or_default());
+        let compiled = bundle.map(|bundle| {
+            bundle.check_hashes(Severity::Warning, &mut problems);
+            read::compile(self, &bundle, self.scene_state().keep_unknown, &mut problems)
+        });
+        let ((plan, held), warnings) = verdict(compiled, problems)?;
+        log(&warnings);
+        let (plan, prefabs) = (Rc::new(plan), &mut self.scene_state_mut().prefabs);
+        prefabs.retain(|_, (prefab, _)| prefab.strong_count() > 0);
+        prefabs.insert(key, (Arc::downgrade(&prefab), plan.clone()));
+        Ok((plan, held))
+    }
+}
+
+impl<'a> Instantiate<'a> {
+    /// Its name; by default that of the prefab's only root, or else of the prefab.
+    pub fn name(self, name: impl AsRef<str>) -> Self {
+        Self { name: Some(name.as_ref().into()), ..self }
+    }
+
+    /// Its parent, whose scene it joins.
+    pub fn parent(self, parent: impl AsEntity) -> Self {
+        Self { parent: Some(parent.resolve(self.world)), ..self }
+    }
+
+    /// Its scene, if it has no parent; the active scene by default.
+    pub fn scene(self, scene: Scene) -> Self {
+        Self { scene: Some(scene), ..self }
+    }
+
+    /// Its position, or its position and rotation, relative to its parent.
+    pub fn at(self, placement: impl Into<Placement>) -> Self {
+        let Placement { position, rotation } = placement.into();
+        Self { position: Some(position), rotation: rotation.or(self.rotation), ..self }
+    }
+
+    /// Its rotation relative to its parent.
+    pub fn rotation(self, rotation: Quat) -> Self {
+        Self { rotation: Some(rotation), ..self }
+    }
+
+    /// Takes the position and rotation as the world's, even under a parent.
+    pub fn in_world_space(self) -> Self {
+        Self { in_world_space: true, ..self }
+    }
+
+    /// Changes the instance's first `T`, parents first, before any of its callbacks runs.
+    pub fn with<T: ?Sized + 'static>(mut self, edit: impl FnOnce(&mut T) + 'a) -> Self {
+        let edit = |world: &mut World, id| {
+            edit(ComponentRef::<T>::to(Some(id)).require(world)?);
+            world.reflect(id)?.validate()
+        };
+        self.edits.push((Target::of::<T>(), Box::new(edit)));
+        self
+    }
+
+    /// Makes the instance, and gives the prefab's only root, or else a new entity that holds them.
+    ///
+    /// `on_attach` runs before this returns. `awake` and `on_enable` do too inside a callback;
+    /// otherwise they wait for the enable flush.
+    ///
+    /// # Errors
+    /// IGX-0301 if the prefab is not loaded, IGX-0101 if the parent or scene is gone, IGX-0201 if
+    /// it has no component for a [`with`](Self::with), IGX-0606 if that leaves a field out of range,
+    /// and whatever is wrong with the file. Nothing is made then.
+    pub fn spawn(mut self) -> Result<Entity> {
+        let scene = self.scene.unwrap_or_else(|| self.world.active_scene());
+        match self.parent {
+            Some(parent) => self.world.living(parent).map(drop)?,
+            None => self.world.open_scene(scene)?,
+        }
+        self.world.check_depth()?;
+        let (plan, _held_until_built) = self.world.plan_of(self.prefab)?;
+        let mut handles = plan.no_handles();
+        let added =
+            (self.world.build_plan(&plan, &mut handles, plan.everything(), (self.parent, scene)))
+                .and_then(|added| self.adjust(&handles, &added).map(|()| added));
+        let root = handles.entities[0];
+        let added = added.inspect_err(|_| self.world.discard_if_made(root))?;
+        let build = Rc::new(Build { plan, handles });
+        self.world.scene_state_mut().remember(&build);
+        self.world.announce_build(&build.handles.entities, added);
+        Ok(root)
+    }
+
+    fn adjust(&mut self, handles: &Handles, added: &[ComponentId]) -> Result {
+        let (world, root) = (&mut *self.world, handles.entities[0]);
+        if let Some(name) = &self.name {
+            world.set_name(root, name)?;
+        }
+        if self.in_world_space {
+            let mut pose = world.pose_mut(root)?;
+            self.position.into_iter().for_each(|position| pose.set_position(position));
+            self.rotation.into_iter().for_each(|rotation| pose.set_rotation(rotation));
+        } else if let Some(local) = world.transform_mut(root) {
+            local.local_position = self.position.unwrap_or(local.local_position);
+            local.local_rotation = self.rotation.unwrap_or(local.local_rotation);
+        }
+        for (target, edit) in self.edits.drain(..) {
+            let Some(id) = first_of(world, added, target.type_id()) else {
+                let (address, name) = (self.prefab.address().unwrap_or_default(), target.name());
+                let message =
+                    format!("the prefab \"{address}\" has no {name} for `with` to change");
+                return Err(Error::new(Code::MISSING_COMPONENT, message));
+            };
+            world.guard(|world| edit(world, id))?;
+        }
+        Ok(())
+    }
+}
+
+fn first_of(world: &World, components: &[ComponentId], target: TypeId) -> Option<ComponentId> {
+    let is_target =
+        |id: &ComponentId| world.record(*id).is_some_and(|it| world.kinds[it.kind].is_a(target));
+    components.iter().copied().find(is_target)
+}

@@ -1,0 +1,261 @@
+//! Loading and unloading scenes.
+
+use std::rc::Rc;
+
+use ignifx_format::scene::keys;
+use ignifx_format::{Data, Problem, Problems, Severity};
+
+use super::plan::Plan;
+use super::source::{log, verdict};
+use super::state::{Build, SceneRecord};
+use super::{LoadOptions, SceneSource, read};
+use crate::assets::AnyAsset;
+use crate::world::Call;
+use crate::{AppBuilder, Code, Error, Result, Scene, World};
+
+/// An event: a scene has been loaded, and its scripts have had `on_scene_loaded`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SceneLoaded {
+    /// The scene.
+    pub scene: Scene,
+}
+
+/// An event: a scene is about to be unloaded, and is still whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SceneUnloading {
+    /// The scene.
+    pub scene: Scene,
+}
+
+/// An event: a scene and its entities are gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SceneUnloaded {
+    /// The scene's handle, which names nothing now.
+    pub scene: Scene,
+}
+
+impl AppBuilder {
+    /// Loads a scene when the app is built, in its turn among the [`setup`](Self::setup)s.
+    pub fn scene(self, source: impl Into<SceneSource>) -> Self {
+        let source = source.into();
+        self.setup(|world| world.load_scene(source).map(drop))
+    }
+}
+
+impl World {
+    /// Loads a scene in place of all that are not persistent, and makes it the active one.
+    ///
+    /// It waits for the assets that the file names, builds everything, and runs `awake`,
+    /// `on_enable` and `on_scene_loaded` before it returns. Inside a callback the file is read and
+    /// checked at once, but the scene stays empty, and the others loaded, until the next frame opens.
+    ///
+    /// # Errors
+    /// Whatever is wrong with the file, with its line and column. The world is then as it was.
+    pub fn load_scene(&mut self, source: impl Into<SceneSource>) -> Result<Scene> {
+        self.load_scene_with(source, LoadOptions::new())
+    }
+
+    /// As [`load_scene`](Self::load_scene), with options.
+    ///
+    /// # Errors
+    /// As `load_scene`.
+    pub fn load_scene_with(
+        &mut self,
+        source: impl Into<SceneSource>,
+        options: LoadOptions,
+    ) -> Result<Scene> {
+        self.load_source(source.into(), options)
+    }
+
+    /// Every problem that loading would report, by file and place. It builds nothing.
+    pub fn check_scene(
+        &self,
+        source: impl Into<SceneSource>,
+        options: LoadOptions,
+    ) -> Vec<Problem> {
+        let mut problems = Problems::default();
+        self.compile_scene(&source.into(), options, &mut problems);
+        problems.into_sorted()
+    }
+
+    /// Destroys a scene's entities, after their scripts' `on_scene_unloaded`. If it was the active
+    /// scene, the default one takes over. Inside a callback this waits for the next frame to open.
+    ///
+    /// # Errors
+    /// IGX-2306 for the default scene; IGX-0101 if it is unloaded already.
+    pub fn unload_scene(&mut self, scene: Scene) -> Result {
+        self.open_scene(scene)?;
+        if scene == self.default_scene() {
+            return Err(Error::new(Code::DEFAULT_SCENE, "the default scene cannot be unloaded"));
+        }
+        if self.at_rest() {
+            self.unload_now(scene);
+        } else {
+            self.defer(move |world| world.unload_now(scene));
+        }
+        Ok(())
+    }
+
+    /// Makes every load, and every prefab, keep components of unregistered types as data.
+    pub fn set_keep_unknown(&mut self, keep: bool) {
+        let state = self.scene_state_mut();
+        state.keep_unknown = keep;
+        state.prefabs.clear();
+    }
+
+    /// The address that the scene was loaded from, if it had one.
+    pub fn scene_address(&self, scene: Scene) -> Option<&str> {
+        self.scene_state().files.get(&scene)?.address.as_deref()
+    }
+
+    /// One of the `settings` of the scene's file, such as `clearColor`, if it is there and is a `T`.
+    pub fn scene_setting<T: serde::de::DeserializeOwned>(
+        &self,
+        scene: Scene,
+        key: &str,
+    ) -> Option<T> {
+        let settings = self.scene_state().files.get(&scene)?.settings.as_ref()?;
+        serde_json::from_value(super::json::to_serde(settings.get(key)?).ok()?).ok()
+    }
+
+    /// What was reported while the scene loaded. The log has had the first few.
+    pub fn scene_warnings(&self, scene: Scene) -> &[Problem] {
+        self.scene_state().files.get(&scene).map_or(&[], |record| &record.warnings)
+    }
+
+    fn compile_scene(
+        &self,
+        source: &SceneSource,
+        options: LoadOptions,
+        problems: &mut Problems,
+    ) -> Option<(Plan, Vec<AnyAsset>)> {
+        let bundle = source.read(self, problems)?;
+        let stale = if options.strict_hashes { Severity::Error } else { Severity::Warning };
+        bundle.check_hashes(stale, problems);
+        let keep_unknown = options.keep_unknown || self.scene_state().keep_unknown;
+        Some(read::compile(self, &bundle, keep_unknown, problems))
+    }
+
+    fn load_source(&mut self, source: SceneSource, options: LoadOptions) -> Result<Scene> {
+        let mut problems = Problems::default();
+        let compiled = self.compile_scene(&source, options, &mut problems);
+        let ((plan, assets), warnings) = verdict(compiled, problems)?;
+        log(&warnings);
+
+        let root = plan.bundle.root.json.root();
+        let record = SceneRecord {
+            address: source.asset_address().map(str::to_owned),
+            engine_version: keys::get(root, "engineVersion").map(Data::from),
+            settings: keys::get(root, "settings").map(Data::from),
+            unknown: keys::unknown(root, &keys::FILE)
+                .map(|(key, it)| (key.into(), it.into()))
+                .collect(),
+            warnings,
+            is_pending: true,
+        };
+        let scene = self.create_scene(&plan.bundle.root.name);
+        self.set_persistent(scene, options.persistent)?;
+        self.scene_state_mut().files.insert(scene, record);
+
+        let finish = move |world: &mut World| {
+            let _held_until_built = assets;
+            world.finish_load(scene, plan, options)
+        };
+        if self.at_rest() {
+            finish(self)?;
+        } else {
+            self.defer(finish);
+        }
+        Ok(scene)
+    }
+
+    fn finish_load(&mut self, scene: Scene, plan: Plan, options: LoadOptions) -> Result {
+        if !options.additive && self.open_scene(scene).is_ok() {
+            let replaced: Vec<Scene> = self.scenes().filter(|it| self.gives_way(*it)).collect();
+            replaced.into_iter().rev().for_each(|old| self.unload_now(old));
+        }
+        // It may have been unloaded while it waited.
+        let Some(record) = self.scene_state_mut().files.get_mut(&scene) else { return Ok(()) };
+        record.is_pending = false;
+
+        let mut handles = plan.no_handles();
+        let added = match self.build_plan(&plan, &mut handles, plan.everything(), (None, scene)) {
+            Ok(added) => added,
+            Err(error) => {
+                let roots = plan
+                    .entities
+                    .iter()
+                    .zip(&handles.entities)
+                    .filter(|(it, _)| it.parent.is_none());
+                roots.for_each(|(_, root)| self.discard_if_made(*root));
+                self.remove_scene(scene);
+                return Err(error);
+            }
+        };
+        let json = &plan.bundle.root.json;
+        let entities =
+            plan.entities.iter().zip(&handles.entities).map(|(it, made)| (it.uid, (*made).into()));
+        let components =
+            plan.components.iter().zip(&handles.components).filter(|(it, _)| it.kind.is_some());
+        self.reserve_uids(plan.entities.len() + plan.components.len());
+        for (uid, holder) in
+            entities.chain(components.map(|(it, made)| (it.uid, crate::Subject::from(*made))))
+        {
+            if let Some(uid) = uid {
+                self.adopt_uid(holder, json.node(uid).text().into());
+            }
+        }
+        let entities = handles.entities.clone();
+        if plan.needed_for_saving {
+            self.scene_state_mut().remember(&Rc::new(Build { plan: Rc::new(plan), handles }));
+        } else {
+            drop(plan);
+        }
+
+        if options.active.unwrap_or(!options.additive) {
+            self.set_active_scene(scene)?;
+        }
+        self.announce_build(&entities, added);
+        self.flush_enables();
+        self.tell_scripts(scene, Call::OnSceneLoaded(scene));
+        self.emit(SceneLoaded { scene });
+        Ok(())
+    }
+
+    /// Whether a single load unloads the scene.
+    fn gives_way(&self, scene: Scene) -> bool {
+        let is_pending = self.scene_state().files.get(&scene).is_some_and(|it| it.is_pending);
+        !self.is_persistent(scene) && !is_pending
+    }
+
+    pub(crate) fn unload_now(&mut self, scene: Scene) {
+        if self.open_scene(scene).is_ok() {
+            self.emit(SceneUnloading { scene });
+            self.tell_scripts(scene, Call::OnSceneUnloaded(scene));
+            self.remove_scene(scene);
+            self.emit(SceneUnloaded { scene });
+        }
+    }
+
+    fn remove_scene(&mut self, scene: Scene) {
+        self.close_scene(scene);
+        self.flush_destroys();
+        self.scene_state_mut().files.remove(&scene);
+        self.forget_dead_origins();
+    }
+
+    fn tell_scripts(&mut self, scene: Scene, call: Call<'_>) {
+        self.broadcast(call, |world, script| {
+            world.entity_of(script).and_then(|entity| world.scene_of(entity)) == Some(scene)
+        });
+    }
+
+    pub(super) fn discard_if_made(&mut self, root: crate::Entity) {
+        if self.is_alive(root) {
+            self.discard(root);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Scene files and prefabs: loading, instantiating, checking and saving.
+//!
+//! The entry points are on [`World`](crate::World): `load_scene`, `unload_scene`, `instantiate`,
+//! `save_scene`, `check_scene` and the `revert_*` methods.
+
+mod atomic;
+mod build;
+mod codes;
+mod instantiate;
+mod json;
+mod layers;
+mod load;
+mod options;
+mod plan;
+mod prefab;
+mod read;
+mod revert;
+#[doc(hidden)]
+pub mod rules;
+mod source;
+mod state;
+mod write;
+
+pub(crate) use atomic::write_atomically;
+pub use ignifx_format::scene::Property;
+pub use ignifx_format::{Problem, Severity};
+pub use instantiate::{Instantiate, Placement, PrefabLink};
+pub use load::{SceneLoaded, SceneUnloaded, SceneUnloading};
+pub use options::{LoadOptions, SaveOptions};
+pub use prefab::Prefab;
+pub use source::SceneSource;
+#[allow(unused_imports)]
+pub(crate) use state::SceneState;

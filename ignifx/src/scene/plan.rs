@@ -1,0 +1,148 @@
+//! A scene file compiled against a world's types: all that is left to do is to build it.
+
+use std::num::NonZeroU32;
+use std::ops::Range;
+
+use ignifx_format::Data;
+use ignifx_format::json::NodeId;
+use ignifx_format::scene::{Bundle, Op};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use crate::assets::{AnyAsset, LoadState};
+use crate::handle::Handle;
+use crate::schema::{Reflect, Value};
+use crate::world::KindId;
+use crate::{ComponentId, Entity, Result, Transform};
+
+/// Entities and components have the indices that expanding `bundle` gives them, so whatever only
+/// saving needs is not kept here: it is looked up in a fresh expansion.
+pub(super) struct Plan {
+    pub bundle: Bundle,
+    pub entities: Vec<PlannedEntity>,
+    pub components: Vec<PlannedComponent>,
+    pub values: Vec<PlannedValue>,
+    /// By component, for the few that have any.
+    pub notes: FxHashMap<u32, Notes>,
+    /// The assets in `values`. A plan does not keep them loaded.
+    pub assets: Vec<AnyAsset>,
+    /// Whether the file holds something that the world alone could not write back.
+    pub needed_for_saving: bool,
+}
+
+pub(super) struct PlannedEntity {
+    pub name: SmolStr,
+    /// In the root file. What comes from a prefab has none.
+    pub uid: Option<NodeId>,
+    pub parent: Option<u32>,
+    pub active: bool,
+    pub is_static: bool,
+    pub layer: u8,
+    pub tags: Box<[SmolStr]>,
+    pub transform: Transform,
+    pub components: Range<u32>,
+    /// The outermost instance that it is part of: that one's entity, and its place in the root
+    /// file's instances.
+    pub instance: Option<(u32, u32)>,
+}
+
+pub(super) struct PlannedComponent {
+    /// `None` for a type that is not registered, which is kept as data and never built.
+    pub kind: Option<KindId>,
+    pub entity: u32,
+    /// Whether a prefab declares it, rather than the root file.
+    pub is_inherited: bool,
+    pub uid: Option<NodeId>,
+    pub enabled: bool,
+    pub values: Range<u32>,
+}
+
+/// A checked value for one field.
+pub(super) struct PlannedValue {
+    pub field: u32,
+    /// Whether it has [`placeholder`]s in it.
+    pub has_references: bool,
+    pub value: Value,
+}
+
+/// What a component's entry said that its fields cannot hold.
+#[derive(Default)]
+pub(super) struct Notes {
+    /// Properties that the type does not have, at any depth.
+    pub unknown: Vec<Kept>,
+    /// Fields that lost something on the way in. They are written back so while unchanged.
+    pub lossy: Vec<Kept>,
+    /// The root file's overrides that were applied.
+    pub pins: Vec<Pin>,
+    /// The root file's overrides that were not.
+    pub skipped: Vec<NodeId>,
+}
+
+pub(super) struct Kept {
+    pub keys: Vec<String>,
+    pub value: Data,
+    /// Where the references in it resolve.
+    pub scope: u32,
+}
+
+/// An override of a field, which stays one until it is reverted.
+pub(super) struct Pin {
+    /// In their canonical spelling.
+    pub keys: Vec<String>,
+    pub op: Op,
+    pub source: NodeId,
+    /// Whether its value lost something on the way in.
+    pub is_lossy: bool,
+}
+
+/// Stands for the entity or component at `index` of a plan. No slot has this generation.
+pub(super) fn placeholder(index: u32) -> Handle {
+    Handle { index, generation: NonZeroU32::MAX }
+}
+
+/// What one build of a plan made, by the plan's indices. What was not made names nothing.
+#[derive(Clone)]
+pub(super) struct Handles {
+    pub entities: Box<[Entity]>,
+    pub components: Box<[ComponentId]>,
+}
+
+impl Plan {
+    /// Whether none of its assets has been unloaded since it was compiled.
+    pub fn has_its_assets(&self) -> bool {
+        self.assets.iter().all(|asset| asset.state() != LoadState::Released)
+    }
+
+    pub fn no_handles(&self) -> Handles {
+        Handles {
+            entities: vec![Entity(Handle::DANGLING); self.entities.len()].into(),
+            components: vec![ComponentId(Handle::DANGLING); self.components.len()].into(),
+        }
+    }
+
+    /// Gives `target`, which is at its defaults, the values of one component.
+    #[inline]
+    pub fn fill(&self, component: usize, handles: &Handles, target: &mut dyn Reflect) -> Result {
+        let Range { start, end } = self.components[component].values;
+        self.values[start as usize..end as usize].iter().try_for_each(|planned| {
+            let mut value = planned.value.clone();
+            if planned.has_references {
+                handles.link(&mut value);
+            }
+            target.__assign(planned.field as usize, value)
+        })
+    }
+}
+
+impl Handles {
+    fn link(&self, value: &mut Value) {
+        match value {
+            Value::Entity(entity) => *entity = self.entities[entity.0.index as usize],
+            Value::Component(id) => *id = self.components[id.0.index as usize],
+            Value::Array(items) => items.iter_mut().for_each(|item| self.link(item)),
+            Value::Record(fields) => fields.iter_mut().for_each(|(_, item)| self.link(item)),
+            Value::Map(entries) => entries.values_mut().for_each(|item| self.link(item)),
+            _ => {}
+        }
+    }
+}

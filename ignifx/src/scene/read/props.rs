@@ -1,0 +1,314 @@
+//! Reads one component's properties: migrates them, and applies the overrides of its fields.
+
+use std::mem::take;
+use std::panic::catch_unwind;
+
+use ignifx_format::scene::{Component, Op, Patch};
+use ignifx_format::{Data, Node, Problem, Problems, code, did_you_mean};
+
+use super::value::{Decoder, Origin};
+use crate::scene::json::{from_serde, to_serde};
+use crate::scene::plan::{Kept, Notes, Pin, PlannedValue};
+use crate::scene::rules;
+use crate::scene::write::Encoder;
+use crate::schema::{FieldInfo, Kind, Path, Range, Schema, Value};
+use crate::world::ComponentType;
+use crate::{Code, Subject, TypeInfo};
+
+/// Adds the values of one component to the end of a plan's.
+pub(super) struct PropsReader<'r, 'c> {
+    pub decoder: &'r mut Decoder<'c>,
+    pub component_type: ComponentType,
+    pub values: &'r mut Vec<PlannedValue>,
+    /// Where this component's values begin.
+    pub first: usize,
+    pub notes: Notes,
+}
+
+impl PropsReader<'_, '_> {
+    pub fn read(mut self, component: &Component<'_>) -> Notes {
+        let (expansion, info) = (self.decoder.expansion, self.component_type.info());
+        let (json, entry) =
+            (&expansion.file(component.scope).json, expansion.component_entry(component));
+        let (props, version) = (entry.props.map(|props| json.node(props)), entry.schema_version);
+        let as_written = || props.map_or(Data::Object(Vec::new()), Data::from);
+        let place = json.node(entry.type_id);
+        (self.decoder.owner, self.decoder.origin) =
+            (info.name, Origin::File(component.scope, None));
+
+        match self.decoder.problems.take(needs_migration(info, version, place)) {
+            Some(false) => props.into_iter().for_each(|props| self.props(props, component.scope)),
+            Some(true) => {
+                let migrated =
+                    self.decoder.problems.take(migrate(info, version, &as_written(), place));
+                if let Some(props) = migrated {
+                    self.through(&props, place, MIGRATED, |this, it| {
+                        this.props(it, component.scope)
+                    });
+                }
+            }
+            None => return self.notes,
+        }
+
+        // An old override is migrated among the old properties, which it may be combined with.
+        let mut old_props = None;
+        for patch in &component.patches {
+            self.decoder.origin = Origin::File(patch.scope, Some(patch.instance));
+            let written_for = patch.source.schema_version.unwrap_or(version);
+            match self.decoder.problems.take(needs_migration(info, written_for, patch.path)) {
+                Some(false) => self.patch(patch, patch.op(), patch.keys, patch.value),
+                Some(true) if written_for == version => {
+                    self.old_patch(patch, version, old_props.get_or_insert_with(as_written));
+                }
+                Some(true) => self.old_patch(patch, written_for, &mut Data::Object(Vec::new())),
+                None => {}
+            }
+        }
+        self.notes.unknown = take(&mut self.decoder.unknown);
+        self.notes
+    }
+
+    fn schema(&self) -> &'static Schema {
+        self.component_type.info().schema
+    }
+
+    #[inline]
+    fn props(&mut self, props: Node<'_>, scope: u32) {
+        self.decoder.fields(self.schema(), props, &Path::Root, |decoder, index, field, node| {
+            (decoder.is_lossy, decoder.has_references) = (false, false);
+            let path = Path::Field(&Path::Root, field.key);
+            if let Some(value) = decoder.value(&field.kind, field.options.range(), node, &path) {
+                let has_references = decoder.has_references;
+                self.values.push(PlannedValue { field: index as u32, has_references, value });
+            }
+            if decoder.is_lossy {
+                self.notes.lossy.push(Kept { keys: path.keys(), value: node.into(), scope });
+            }
+        });
+    }
+
+    /// Reads `data` as if it stood at `place`.
+    fn through(
+        &mut self,
+        data: &Data,
+        place: Node<'_>,
+        context: &str,
+        read: impl FnOnce(&mut Self, Node<'_>),
+    ) {
+        let earlier = take(&mut self.decoder.problems);
+        if let Some(json) = data.to_json("", &mut self.decoder.problems) {
+            read(self, json.root());
+        }
+        let found: Problems = std::mem::replace(&mut self.decoder.problems, earlier);
+        self.decoder.problems.adopt(found, place, context);
+    }
+
+    fn patch(&mut self, patch: &Patch<'_>, op: Op, keys: &[String], value: Option<Node<'_>>) {
+        let (schema, is_outermost) = (self.schema(), patch.scope == 0);
+        let applied = match locate(schema, keys) {
+            Some(spot) if spot.field.options.transient => Err(None),
+            Some(spot) => self
+                .apply(patch, op, &spot, value)
+                .map(|is_lossy| (spot.keys, is_lossy))
+                .ok_or(Some(None)),
+            None => {
+                let known = schema.fields.iter().map(|field| field.key);
+                if let (Some(value), [_]) = (value, keys) {
+                    self.decoder.keep(keys.to_vec(), value);
+                }
+                Err(Some(
+                    did_you_mean(&keys[0], known)
+                        .filter(|_| rules::find_field(schema, &keys[0]).is_none()),
+                ))
+            }
+        };
+        match applied {
+            Ok((keys, is_lossy)) if is_outermost => {
+                self.notes.pins.push(Pin { keys, op, source: patch.source.node, is_lossy });
+            }
+            Ok(_) => {}
+            Err(warning) => {
+                self.notes.skipped.extend(is_outermost.then_some(patch.source.node));
+                if let Some(hint) = warning {
+                    let message = format!(
+                        "the override is kept but skipped: `{}` has no `{}`",
+                        schema.name,
+                        keys.join("/")
+                    );
+                    let problem = patch.path.error(code::STALE_INSTANCE, message).warning();
+                    self.decoder.problems.push(problem.maybe_suggest(hint));
+                }
+            }
+        }
+    }
+
+    /// Gives whether the value was lossy, or `None` if the field has no such place just now.
+    fn apply(
+        &mut self,
+        patch: &Patch<'_>,
+        op: Op,
+        spot: &Spot,
+        node: Option<Node<'_>>,
+    ) -> Option<bool> {
+        let Spot { index, field, keys, .. } = spot;
+        if op != Op::Add {
+            self.decoder.unknown.retain(|kept| !kept.keys.starts_with(keys));
+        }
+        self.notes.lossy.retain(|kept| kept.keys[0] != field.key);
+        self.decoder.is_lossy = false;
+        let value = match (node, spot.kind) {
+            (Some(node), Some((kind, range))) => {
+                let Some(value) = with_path(keys, &Path::Root, &mut |path| {
+                    self.decoder.value(kind, range, node, path)
+                }) else {
+                    return Some(false);
+                };
+                Some((kind, value))
+            }
+            _ => None,
+        };
+        let is_lossy = self.decoder.is_lossy;
+        if keys.len() == 1 {
+            self.set(*index, value.map(|(_, value)| value));
+            return Some(is_lossy);
+        }
+
+        // Within a field, patching is done on JSON, where every kind has the same few shapes.
+        let by_index = |subject| match subject {
+            Subject::Entity(entity) => Some(entity.0.index.to_string()),
+            Subject::Component(id) => Some(id.0.index.to_string()),
+        };
+        let mut encoder = Encoder::new(self.decoder.world, &by_index);
+        let mut encode =
+            |kind, value: &Value| encoder.value(kind, Range::ANY, value, &Path::Root).ok();
+        let mut whole = encode(&field.kind, &self.current(*index)?)?;
+        let part = value.map_or_else(|| node.map(Data::from), |(kind, value)| encode(kind, &value));
+        whole.patch(op, &keys[1..], part)?;
+        let origin = std::mem::replace(&mut self.decoder.origin, Origin::Plan);
+        self.through(&whole, patch.value.unwrap_or(patch.path), "", |this, node| {
+            let path = Path::Field(&Path::Root, field.key);
+            let value = this.decoder.value(&field.kind, field.options.range(), node, &path);
+            this.set(*index, value);
+        });
+        self.decoder.origin = origin;
+        Some(is_lossy)
+    }
+
+    /// The whole value that the field would have, with the defaults of what is left out.
+    fn current(&self, index: usize) -> Option<Value> {
+        let mut scratch = self.component_type.make_default();
+        if let Some(planned) =
+            self.values[self.first..].iter().find(|it| it.field as usize == index)
+        {
+            scratch.__assign(index, planned.value.clone()).ok()?;
+        }
+        scratch.field_at(index)
+    }
+
+    /// With no value, the field goes back to its default.
+    fn set(&mut self, index: usize, value: Option<Value>) {
+        let field = index as u32;
+        if let Some(at) = self.values[self.first..].iter().position(|it| it.field == field) {
+            self.values.remove(self.first + at);
+        }
+        self.values.extend(value.map(|value| PlannedValue { field, has_references: true, value }));
+    }
+
+    /// Turns an override of `old_props` into overrides of each field that it affects today.
+    fn old_patch(&mut self, patch: &Patch<'_>, version: u32, old_props: &mut Data) {
+        let info = self.component_type.info();
+        let migrated = |props: &Data| migrate(info, version, props, patch.path);
+        let mut without = old_props.clone();
+        without.patch_props(Op::Remove, &patch.keys[..1], None);
+        let before = [migrated(old_props).ok(), migrated(&without).ok()];
+        if old_props.patch_props(patch.op(), patch.keys, patch.value.map(Data::from)).is_none() {
+            return self.patch(patch, patch.op(), patch.keys, patch.value);
+        }
+        let Some(after) = self.decoder.problems.take(migrated(old_props)) else { return };
+        let mut affected = std::collections::BTreeSet::new();
+        for props in before.iter().flatten().chain([&after]) {
+            let Data::Object(members) = props else { continue };
+            let differs =
+                |key: &&str| before.iter().flatten().any(|it| it.get(key) != after.get(key));
+            affected.extend(members.iter().map(|(key, _)| &**key).filter(differs));
+        }
+        for key in affected {
+            let keys = [key.to_owned()];
+            match after.get(key) {
+                Some(value) => self.through(value, patch.path, MIGRATED, |this, value| {
+                    this.patch(patch, Op::Replace, &keys, Some(value));
+                }),
+                None => self.patch(patch, Op::Remove, &keys, None),
+            }
+        }
+    }
+}
+
+const MIGRATED: &str = "after migration, ";
+
+#[inline]
+fn needs_migration(info: &TypeInfo, version: u32, place: Node<'_>) -> Result<bool, Problem> {
+    if version <= info.schema_version {
+        return Ok(version < info.schema_version && info.migrate.is_some());
+    }
+    let (name, known) = (info.name, info.schema_version);
+    let message =
+        format!("this is for version {version} of `{name}`, and this build has version {known}");
+    Err(place.error(code::VERSION, message).suggest("open the file with a newer build of the game"))
+}
+
+fn migrate(info: &TypeInfo, from: u32, props: &Data, place: Node<'_>) -> Result<Data, Problem> {
+    let (Some(migrate), Ok(serde_json::Value::Object(mut props))) = (info.migrate, to_serde(props))
+    else {
+        return Err(place.error(code::NOT_FINITE, "a property has a number too large to be finite"));
+    };
+    let outcome = catch_unwind(move || migrate(from, &mut props).map(|()| props));
+    let outcome = outcome.unwrap_or_else(|payload| Err(crate::world::panic_error(&*payload)));
+    outcome.map(|props| from_serde(&props.into())).map_err(|error| {
+        let message = format!(
+            "`{}` could not be migrated from version {from}: {}",
+            info.name,
+            error.message()
+        );
+        place.error(Code::MIGRATION_FAILED.number(), message)
+    })
+}
+
+/// Where the keys of an override lead in a schema.
+struct Spot {
+    index: usize,
+    field: &'static FieldInfo,
+    /// In their canonical spelling.
+    keys: Vec<String>,
+    /// What is there, unless that is inside a vector, a curve or the like.
+    kind: Option<(&'static Kind, Range)>,
+}
+
+fn locate(schema: &'static Schema, written: &[String]) -> Option<Spot> {
+    let index = rules::find_field(schema, written.first()?)?;
+    let field = &schema.fields[index];
+    let (mut keys, mut kind) =
+        (vec![field.key.to_owned()], Some((&field.kind, field.options.range())));
+    for key in &written[1..] {
+        let mut key = key.as_str();
+        kind = match kind.map(|(kind, range)| (rules::unwrapped(kind), range)) {
+            Some((Kind::Array { item, .. } | Kind::Map(item), range)) => Some((*item, range)),
+            Some((Kind::Record(record), _)) => {
+                let field = &record.schema().fields[rules::find_field(record.schema(), key)?];
+                key = field.key;
+                Some((&field.kind, field.options.range()))
+            }
+            Some((Kind::EntityRef | Kind::ComponentRef(_) | Kind::Asset(_), _)) => return None,
+            _ => None,
+        };
+        keys.push(key.to_owned());
+    }
+    (keys.len() <= ignifx_format::limits::JSON_DEPTH).then_some(Spot { index, field, keys, kind })
+}
+
+fn with_path<R>(keys: &[String], path: &Path<'_>, run: &mut dyn FnMut(&Path<'_>) -> R) -> R {
+    match keys {
+        [] => run(path),
+        [key, rest @ ..] => with_path(rest, &Path::Field(path, key), run),
+    }
+}

@@ -1,0 +1,384 @@
+//! Reads one field's value. The rules decide; this walks containers, resolves and words problems.
+
+use std::any::TypeId;
+use std::collections::BTreeMap;
+
+use glam::{Quat, Vec2, Vec3, Vec4};
+use ignifx_format::scene::{Expansion, address, keys};
+use ignifx_format::{Data, Node, Problem, Problems, code, did_you_mean};
+use rustc_hash::FxHashMap;
+
+use crate::assets::AnyAsset;
+use crate::scene::json::to_serde;
+use crate::scene::layers;
+use crate::scene::plan::{Kept, placeholder};
+use crate::scene::rules::{self, Accepted, Fault, Literal};
+use crate::schema::{Color, Curve, FieldInfo, Kind, LayerMask, Path, Range, Schema, Value};
+use crate::world::KindId;
+use crate::{Code, ComponentId, Entity, World};
+
+/// Where references resolve.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    /// In this scope; failing that, in the other.
+    File(u32, Option<u32>),
+    /// They are indices into the plan already.
+    Plan,
+}
+
+pub(super) struct Decoder<'c> {
+    pub world: &'c World,
+    pub expansion: &'c Expansion<'c>,
+    /// The type of each of the expansion's components.
+    pub kinds: &'c [Option<KindId>],
+    /// Holds each asset until the scene is built, beside the value that fields get.
+    pub assets: FxHashMap<(String, TypeId), (AnyAsset, Value)>,
+    pub problems: Problems,
+    pub origin: Origin,
+    /// The type that is being read, for messages.
+    pub owner: &'static str,
+    /// What was found since the caller last took these.
+    pub unknown: Vec<Kept>,
+    pub is_lossy: bool,
+    pub has_references: bool,
+}
+
+impl Decoder<'_> {
+    /// Calls `each` with the members of `object` that are fields, and keeps the others.
+    #[inline]
+    pub fn fields(
+        &mut self,
+        schema: &'static Schema,
+        object: Node<'_>,
+        path: &Path<'_>,
+        mut each: impl FnMut(&mut Self, usize, &'static FieldInfo, Node<'_>),
+    ) {
+        let mut seen = smallvec::SmallVec::<[(usize, &str); 16]>::new();
+        for (key, value) in object.members().into_iter().flatten() {
+            let Some(index) = rules::find_field(schema, key.text()) else {
+                let known = schema.fields.iter().map(|field| field.key);
+                self.problems.push(keys::unknown_key(key, &format!("`{}`", schema.name), known));
+                self.keep(Path::Field(path, key.text()).keys(), value);
+                continue;
+            };
+            let field = &schema.fields[index];
+            match seen.iter().find(|(earlier, _)| *earlier == index) {
+                // The parser has reported a key that is repeated letter for letter.
+                Some((_, spelling)) if *spelling == key.text() => {}
+                Some(_) => self.problems.push(keys::given_twice(key, field.key)),
+                None if field.options.transient => {}
+                None => each(self, index, field, value),
+            }
+            seen.push((index, key.text()));
+        }
+    }
+
+    pub fn keep(&mut self, keys: Vec<String>, value: Node<'_>) {
+        if let Origin::File(scope, _) = self.origin {
+            self.unknown.push(Kept { keys, value: value.into(), scope });
+        }
+    }
+
+    /// The value, or `None` once an error has been reported.
+    pub fn value(
+        &mut self,
+        kind: &Kind,
+        range: Range,
+        node: Node<'_>,
+        path: &Path<'_>,
+    ) -> Option<Value> {
+        let inner = rules::unwrapped(kind);
+        let mut read = |literal: &Literal<'_>| match rules::accept(kind, range, literal) {
+            Ok(Accepted::Container) => self.container(inner, range, node, path),
+            Ok(Accepted::Reference(_)) if !rules::fits_asset_type(inner, literal) => {
+                self.lose(node, path, "names an asset of another type than the field's", None)
+            }
+            Ok(Accepted::Reference(target)) => self.reference(inner, target, node, path),
+            Ok(accepted) => Some(leaf(inner, accepted)),
+            Err(fault) => self.fail(refusal(fault, inner, range, node, &self.place(path))),
+        };
+        match inner {
+            Kind::F32 => read(&node.narrow_literal()),
+            _ => node.with_literal(read),
+        }
+    }
+
+    fn container(
+        &mut self,
+        kind: &Kind,
+        range: Range,
+        node: Node<'_>,
+        path: &Path<'_>,
+    ) -> Option<Value> {
+        match kind {
+            Kind::Array { item, len } => {
+                let items = self.items(item, range, node, path)?;
+                if !rules::fits_length(kind, items.len()) {
+                    let expected = format!("a list of {}", len.unwrap_or_default());
+                    return self.fail(node.mismatch(
+                        code::WRONG_TYPE,
+                        &self.place(path),
+                        &expected,
+                    ));
+                }
+                Some(Value::Array(items))
+            }
+            Kind::Record(record) => {
+                let mut fields = Vec::new();
+                self.fields(record.schema(), node, path, |decoder, _, field, node| {
+                    let (range, path) = (field.options.range(), Path::Field(path, field.key));
+                    fields.push(
+                        decoder
+                            .value(&field.kind, range, node, &path)
+                            .map(|it| (field.key.into(), it)),
+                    );
+                });
+                fields.into_iter().collect::<Option<_>>().map(Value::Record)
+            }
+            Kind::Map(item) => {
+                let entries = node.members()?.map(|(key, node)| {
+                    let value = self.value(item, range, node, &Path::Key(path, key.text()))?;
+                    Some((key.text().to_owned(), value))
+                });
+                every::<_, BTreeMap<_, _>>(entries).map(Value::Map)
+            }
+            Kind::LayerMask => {
+                self.items(&Kind::Str, range, node, path)?;
+                let layers = node.items()?.filter_map(|name| self.layer(name));
+                Some(Value::LayerMask(layers.fold(LayerMask::NOTHING, LayerMask::with)))
+            }
+            Kind::Curve => {
+                let (_, keys) = node.members()?.next()?;
+                let keys = self.items(&Kind::Vec4, range, keys, &Path::Field(path, "keys"))?;
+                let keys = keys.iter().filter_map(|key| match key {
+                    Value::Vec4(key) => Some(key.to_array()),
+                    _ => None,
+                });
+                Some(Value::Curve(Curve::new(keys)))
+            }
+            Kind::Custom(custom) => {
+                match to_serde(&Data::from(node))
+                    .and_then(|json| custom.check(&json).map(|()| json))
+                {
+                    Ok(json) => Some(Value::Custom(json)),
+                    Err(why) => {
+                        let (place, name) = (self.place(path), custom.name());
+                        self.fail(node.error(
+                            code::WRONG_TYPE,
+                            format!("{place} is not a valid `{name}`: {why}"),
+                        ))
+                    }
+                }
+            }
+            _ => None,
+        }
+    }
+
+    fn items(
+        &mut self,
+        kind: &Kind,
+        range: Range,
+        list: Node<'_>,
+        path: &Path<'_>,
+    ) -> Option<Vec<Value>> {
+        let items = list.items()?.enumerate();
+        every(items.map(|(index, item)| self.value(kind, range, item, &Path::Index(path, index))))
+    }
+
+    /// The layer that `name` names, or else `None` with a warning.
+    pub fn layer(&mut self, name: Node<'_>) -> Option<u8> {
+        let layer = layers::number(self.world, name.text());
+        if layer.is_none() {
+            let known = (0..32).filter_map(|layer| self.world.layers().name(layer));
+            let problem = name.error(
+                Code::UNKNOWN_LAYER.number(),
+                format!("no layer is called `{}`", name.text()),
+            );
+            let problem = problem.warning().suggest("declare it with `AppBuilder::layers`");
+            self.problems.push(problem.maybe_suggest(did_you_mean(name.text(), known)));
+            self.is_lossy = true;
+        }
+        layer
+    }
+
+    fn reference(
+        &mut self,
+        kind: &Kind,
+        target: &str,
+        node: Node<'_>,
+        path: &Path<'_>,
+    ) -> Option<Value> {
+        let (expansion, wants_entity) = (self.expansion, matches!(kind, Kind::EntityRef));
+        let find = |scope, entity| match entity {
+            true => expansion.find_entity(scope, target),
+            false => expansion.find_component(scope, target),
+        };
+        let index = match (kind, self.origin) {
+            (Kind::Asset(asset), _) => {
+                return self.asset(asset.target.type_id(), target, node, path);
+            }
+            (_, Origin::Plan) => target.parse().ok()?,
+            (_, Origin::File(scope, inner)) => {
+                match find(scope, wants_entity).or_else(|| find(inner?, wants_entity)) {
+                    Some(index) => index,
+                    None if expansion.is_removed(scope, target) => return Some(Value::None),
+                    None => {
+                        let (wanted, other) = if wants_entity {
+                            ("entity", "a component")
+                        } else {
+                            ("component", "an entity")
+                        };
+                        let why = format!("is left empty: no {wanted} has the uid `{target}`");
+                        let hint = find(scope, !wants_entity)
+                            .map(|_| format!("that is the uid of {other}"));
+                        self.warn(node, path, &why, hint);
+                        return Some(Value::None);
+                    }
+                }
+            }
+        };
+        self.has_references = true;
+        let Kind::ComponentRef(wanted) = kind else {
+            return Some(Value::Entity(Entity(placeholder(index))));
+        };
+        match self.kinds.get(index as usize)?.map(|kind| &self.world.kinds[kind]) {
+            Some(found) if found.is_a(wanted.type_id()) => {
+                Some(Value::Component(ComponentId(placeholder(index))))
+            }
+            Some(found) => {
+                let (place, wanted, found) = (self.place(path), wanted.name(), found.info.name);
+                let message =
+                    format!("{place} must refer to a `{wanted}`, but `{target}` is a `{found}`");
+                self.fail(node.error(code::WRONG_TYPE, message))
+            }
+            // The unknown type has been reported.
+            None => {
+                self.is_lossy = true;
+                Some(Value::None)
+            }
+        }
+    }
+
+    /// A handle that has failed stays in the field, so that its address is saved again.
+    fn asset(
+        &mut self,
+        type_id: TypeId,
+        written: &str,
+        node: Node<'_>,
+        path: &Path<'_>,
+    ) -> Option<Value> {
+        let (address, assets) = (self.problems.take(address(node, written))?, self.world.assets());
+        let (held, value) = match self.assets.entry((address, type_id)) {
+            std::collections::hash_map::Entry::Occupied(known) => known.get().clone(),
+            std::collections::hash_map::Entry::Vacant(new) => {
+                match assets.load_quietly(&new.key().0, type_id) {
+                    Ok(held) => {
+                        _ = assets.wait(&held);
+                        let value = held.uncounted().into();
+                        new.insert((held, value)).clone()
+                    }
+                    Err(error) => {
+                        return self.lose(node, path, &format!("is left empty: {error}"), None);
+                    }
+                }
+            }
+        };
+        if let Some(error) = held.error() {
+            self.warn(node, path, &format!("has no asset: {error}"), None);
+        }
+        Some(value)
+    }
+
+    fn place(&self, path: &Path<'_>) -> String {
+        format!("`{}.{path}`", self.owner)
+    }
+
+    #[cold]
+    fn warn(&mut self, node: Node<'_>, path: &Path<'_>, why: &str, hint: Option<String>) {
+        let problem = node.error(code::UNRESOLVED, format!("{} {why}", self.place(path)));
+        self.problems.push(problem.warning().maybe_suggest(hint));
+    }
+
+    fn lose(
+        &mut self,
+        node: Node<'_>,
+        path: &Path<'_>,
+        why: &str,
+        hint: Option<String>,
+    ) -> Option<Value> {
+        self.warn(node, path, why, hint);
+        self.is_lossy = true;
+        Some(Value::None)
+    }
+
+    fn fail(&mut self, problem: Problem) -> Option<Value> {
+        self.problems.push(problem);
+        None
+    }
+}
+
+/// Unlike `collect`, it goes on after a failure, so that every problem is found.
+fn every<T, C: Default + Extend<T>>(items: impl Iterator<Item = Option<T>>) -> Option<C> {
+    let (mut all, mut failed) = (C::default(), false);
+    all.extend(items.inspect(|item| failed |= item.is_none()).flatten());
+    (!failed).then_some(all)
+}
+
+#[inline]
+fn leaf(kind: &Kind, accepted: Accepted<'_>) -> Value {
+    match (accepted, kind) {
+        (Accepted::Number(number), Kind::F32) => Value::F32(number as f32),
+        (Accepted::Number(number), Kind::I32 { .. }) => Value::I32(number as i32),
+        (Accepted::Number(number), Kind::U32 { .. }) => Value::U32(number as u32),
+        (Accepted::Number(number), _) => Value::F64(number),
+        (Accepted::Bool(value), _) => Value::Bool(value),
+        (Accepted::Text(text), _) => Value::Str(text.to_owned()),
+        (Accepted::Floats(floats), Kind::Vec2) => Value::Vec2(Vec2::from_slice(&floats)),
+        (Accepted::Floats(floats), Kind::Vec3) => Value::Vec3(Vec3::from_slice(&floats)),
+        (Accepted::Floats(floats), Kind::Vec4) => Value::Vec4(Vec4::from_array(floats)),
+        (Accepted::Floats(floats), Kind::Quat) => Value::Quat(Quat::from_array(floats)),
+        (Accepted::Floats(floats), _) => Value::Color(Color::from_array(floats)),
+        (Accepted::Variant(key), _) => Value::Enum(key),
+        _ => Value::None,
+    }
+}
+
+#[cold]
+fn refusal(fault: Fault, kind: &Kind, range: Range, node: Node<'_>, place: &str) -> Problem {
+    let expected = match (fault, kind) {
+        (Fault::NotFinite, _) => {
+            return node
+                .error(fault.code(), format!("{place} has a number too large to be finite"));
+        }
+        (Fault::Range, Kind::Color) => {
+            return node
+                .error(fault.code(), format!("{place} has a channel outside 0 to 1"))
+                .suggest("divide channels of 0 to 255 by 255, or write \"#rrggbb\"");
+        }
+        (Fault::Range, _)
+            if kind.is_integer() && node.as_f64().is_some_and(|it| it.fract() != 0.0) =>
+        {
+            kind.describe().to_owned()
+        }
+        (Fault::Range, _) if node.as_f64().is_some_and(|it| range.contains(it)) => {
+            kind.narrow(range).to_string()
+        }
+        (Fault::Range, _) => range.to_string(),
+        (_, Kind::Enum(kind)) => {
+            let names = kind.variants.iter().map(|variant| variant.key);
+            let expected =
+                format!("one of \"{}\"", names.clone().collect::<Vec<_>>().join("\", \""));
+            return node
+                .mismatch(fault.code(), place, &expected)
+                .maybe_suggest(did_you_mean(node.text(), names));
+        }
+        (_, Kind::Color) => "a colour, as [r, g, b, a] or \"#rrggbb\"".to_owned(),
+        (_, Kind::EntityRef) => "{\"$entity\": uid} or null".to_owned(),
+        (_, Kind::ComponentRef(_)) => "{\"$component\": uid} or null".to_owned(),
+        (_, Kind::Asset(_)) => "{\"$asset\": address} or null".to_owned(),
+        (_, Kind::LayerMask) => "a list of layer names".to_owned(),
+        (_, Kind::Curve) => "{\"keys\": [[time, value, in, out], …]}".to_owned(),
+        _ => kind.describe().to_owned(),
+    };
+    node.mismatch(fault.code(), place, &expected)
+}

@@ -1,0 +1,146 @@
+//! What a file may hold for a field, as `const fn`s over a [`Literal`].
+//!
+//! The loader applies these at run time, and `scene!` applies the same ones while compiling. They
+//! judge one value at a time; a container's contents are for the caller to walk.
+
+use ignifx_format::rules::{self, same_name};
+pub use ignifx_format::rules::{Fault, Literal};
+
+use crate::schema::{EnumKind, Kind, Range, Schema};
+
+/// What an accepted value is.
+#[derive(Clone, Copy, Debug)]
+pub enum Accepted<'a> {
+    /// An empty `Option` or reference.
+    Nothing,
+    /// A number that fits the kind and the range.
+    Number(f64),
+    /// A boolean.
+    Bool(bool),
+    /// A string.
+    Text(&'a str),
+    /// A vector, rotation or colour, padded with zeros.
+    Floats([f32; 4]),
+    /// An enum's variant, by its file key.
+    Variant(&'static str),
+    /// The uid, path or address in a reference, which is yet to be resolved.
+    Reference(&'a str),
+    /// An array or object whose contents are yet to be judged, or custom data.
+    Container,
+}
+
+/// The field that the key `written` means: an exact key, Rust name or alias, or else one of those
+/// in another letter case or with other word separators.
+#[inline]
+pub const fn find_field(schema: &Schema, written: &str) -> Option<usize> {
+    let (mut found, mut index) = (schema.index_of(written), 0);
+    while found.is_none() && index < schema.fields.len() {
+        let field = &schema.fields[index];
+        if resembles(written, field.key, field.name, field.aliases) {
+            found = Some(index);
+        }
+        index += 1;
+    }
+    found
+}
+
+/// The file key of the variant that `written` means, matched as by [`find_field`].
+pub const fn find_variant(kind: &EnumKind, written: &str) -> Option<&'static str> {
+    let (mut found, mut index) = (kind.index_of(written), 0);
+    while found.is_none() && index < kind.variants.len() {
+        let variant = &kind.variants[index];
+        if resembles(written, variant.key, variant.name, variant.aliases) {
+            found = Some(index);
+        }
+        index += 1;
+    }
+    match found {
+        Some(index) => Some(kind.variants[index].key),
+        None => None,
+    }
+}
+
+const fn resembles(written: &str, key: &str, name: &str, aliases: &[&str]) -> bool {
+    same_name(written, key)
+        || same_name(written, name)
+        || rules::find_name(written, aliases).is_some()
+}
+
+/// The kind inside any `Option`s.
+pub const fn unwrapped(kind: &Kind) -> &Kind {
+    if let Kind::Optional(inner) = kind { unwrapped(inner) } else { kind }
+}
+
+/// Judges `value` for a field of this kind and range.
+#[inline]
+pub const fn accept<'a>(
+    kind: &Kind,
+    range: Range,
+    value: &Literal<'a>,
+) -> Result<Accepted<'a>, Fault> {
+    match (kind, *value) {
+        (Kind::Optional(_), Literal::Null) => Ok(Accepted::Nothing),
+        (Kind::Optional(inner), _) => accept(inner, range, value),
+        (_, Literal::Number(number)) if kind.is_number() => match kind.allows(number, range) {
+            true => Ok(Accepted::Number(number)),
+            false if number.is_finite() => Err(Fault::Range),
+            false => Err(Fault::NotFinite),
+        },
+        (Kind::Bool, Literal::Bool(value)) => Ok(Accepted::Bool(value)),
+        (Kind::Str, Literal::Text(text)) => Ok(Accepted::Text(text)),
+        (Kind::Vec2, _) => floats(rules::vector::<2>(value)),
+        (Kind::Vec3, _) => floats(rules::vector::<3>(value)),
+        (Kind::Vec4 | Kind::Quat, _) => floats(rules::vector::<4>(value)),
+        (Kind::Color, _) => floats(rules::color(value)),
+        (Kind::Enum(variants), Literal::Text(written)) => match find_variant(variants, written) {
+            Some(key) => Ok(Accepted::Variant(key)),
+            None => Err(Fault::UnknownName),
+        },
+        (Kind::EntityRef, _) => reference(value, rules::ENTITY),
+        (Kind::ComponentRef(_), _) => reference(value, rules::COMPONENT),
+        (Kind::Asset(_), _) => reference(value, rules::ASSET),
+        (Kind::Array { .. } | Kind::LayerMask, Literal::List(_))
+        | (Kind::Record(_) | Kind::Map(_), Literal::Object(_))
+        | (Kind::Custom(_), _) => Ok(Accepted::Container),
+        (Kind::Curve, Literal::Object(&[(key, Literal::List(_))])) if same_name(key, "keys") => {
+            Ok(Accepted::Container)
+        }
+        _ => Err(Fault::Shape),
+    }
+}
+
+/// Whether an array of `length` items will do for `kind`.
+pub const fn fits_length(kind: &Kind, length: usize) -> bool {
+    !matches!(unwrapped(kind), Kind::Array { len: Some(exact), .. } if *exact != length)
+}
+
+/// Whether the `"type"` beside an `$asset`, if there is one, is that of the field.
+pub const fn fits_asset_type(kind: &Kind, value: &Literal<'_>) -> bool {
+    let (Kind::Asset(asset), Literal::Object([a, b])) = (unwrapped(kind), *value) else {
+        return true;
+    };
+    match (asset.name, if same_name(a.0, "type") { a.1 } else { b.1 }) {
+        (Some(name), Literal::Text(written)) => same_name(name, written),
+        _ => true,
+    }
+}
+
+#[inline]
+const fn floats<'a, const N: usize>(read: Result<[f32; N], Fault>) -> Result<Accepted<'a>, Fault> {
+    match read {
+        Ok(floats) => {
+            let mut padded = [0.0; 4];
+            padded.split_at_mut(N).0.copy_from_slice(&floats);
+            Ok(Accepted::Floats(padded))
+        }
+        Err(fault) => Err(fault),
+    }
+}
+
+const fn reference<'a>(value: &Literal<'a>, key: &str) -> Result<Accepted<'a>, Fault> {
+    match rules::reference(value, key) {
+        Ok(Some(target)) => Ok(Accepted::Reference(target)),
+        Ok(None) => Ok(Accepted::Nothing),
+        Err(fault) => Err(fault),
+    }
+}

@@ -1,0 +1,162 @@
+//! Where a scene's text comes from, and what its problems become.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ignifx_format::scene::{Bundle, SceneFile};
+use ignifx_format::{Problem, Problems, Source};
+
+use super::Prefab;
+use crate::assets::Asset;
+use crate::{Code, Error, Result, World};
+
+/// A scene to load or check. A string converts to an address, a `Path` to a file, and an
+/// `&Asset<Prefab>` to that asset. The addresses inside a scene are always under the asset root.
+#[derive(Clone, Debug)]
+pub struct SceneSource(Place);
+
+#[derive(Clone, Debug)]
+enum Place {
+    Address(String),
+    File(PathBuf),
+    Text(Arc<Source>),
+    Asset(Asset<Prefab>),
+}
+
+impl SceneSource {
+    /// The file at this address under the asset root. It is read afresh.
+    pub fn address(address: impl Into<String>) -> Self {
+        Self(Place::Address(address.into()))
+    }
+
+    /// The file at this path, which may be anywhere.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self(Place::File(path.into()))
+    }
+
+    /// Text in memory. Messages call it `name`.
+    pub fn text(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self(Place::Text(Source::new(name, text)))
+    }
+
+    pub(super) fn asset_address(&self) -> Option<&str> {
+        match &self.0 {
+            Place::Address(address) => Some(address),
+            Place::Asset(asset) => asset.address(),
+            Place::File(_) | Place::Text(_) => None,
+        }
+    }
+
+    /// Reads the scene and its prefabs. `None` comes with at least one error.
+    pub(super) fn read(&self, world: &World, problems: &mut Problems) -> Option<Bundle> {
+        let assets = world.assets();
+        let unreadable = |name: &str, error: Error| {
+            Problem::in_file(error.code().number(), name, error.message())
+        };
+        let source = match &self.0 {
+            Place::Text(source) => Ok(source.clone()),
+            Place::File(path) => read_file(path),
+            Place::Address(address) => (assets.root().read(address))
+                .map_err(|error| unreadable(address, error))
+                .and_then(|bytes| Source::decode(address, bytes)),
+            Place::Asset(asset) => {
+                let prefab = assets.wait(asset).and_then(|()| asset.value());
+                let name = asset.address().unwrap_or("a scene");
+                return Some(
+                    problems.take(prefab.map_err(|it| unreadable(name, it)))?.open(problems),
+                );
+            }
+        };
+        let mut read =
+            |address: &str| assets.root().read(address).map_err(|it| it.message().to_owned());
+        gather(problems.take(source)?, &mut read, problems)
+    }
+}
+
+pub(super) fn gather(
+    source: Arc<Source>,
+    read: &mut dyn FnMut(&str) -> Result<Vec<u8>, String>,
+    problems: &mut Problems,
+) -> Option<Bundle> {
+    Bundle::gather(SceneFile::read(source, problems)?, read, problems)
+}
+
+fn read_file(path: &Path) -> Result<Arc<Source>, Problem> {
+    let name = path.display().to_string();
+    let unreadable = |cause| {
+        Problem::in_file(
+            Code::READ_FAILED.number(),
+            &name,
+            format!("cannot read the file: {cause}"),
+        )
+    };
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    Source::check_size(&name, size)?;
+    // A pipe has no size to go by.
+    let mut file = std::io::Read::take(file, ignifx_format::limits::FILE_BYTES as u64);
+    let mut bytes = Vec::with_capacity(size as usize);
+    std::io::Read::read_to_end(&mut file, &mut bytes).map_err(unreadable)?;
+    Source::decode(&name, bytes)
+}
+
+/// `value` and the warnings, or else an error that has the first problem's code and lists several.
+pub(super) fn verdict<T>(value: Option<T>, problems: Problems) -> Result<(T, Vec<Problem>)> {
+    const LISTED: usize = 8;
+    let (errors, warnings): (Vec<_>, _) =
+        problems.into_sorted().into_iter().partition(Problem::is_error);
+    let Some((first, others)) = errors.split_first() else {
+        let nothing = || Error::new(Code::BAD_STRUCTURE, "the file holds no scene");
+        return value.map(|value| (value, warnings)).ok_or_else(nothing);
+    };
+    let mut lines = vec![first.located()];
+    lines.extend(others.iter().take(LISTED - 1).map(Problem::to_string));
+    if errors.len() > LISTED {
+        lines.push(format!("and {} more, which `check` lists", errors.len() - LISTED));
+    }
+    Err(Error::new(Code::new(first.code), lines.join("\n")))
+}
+
+pub(super) fn log(warnings: &[impl std::fmt::Display]) {
+    const LOGGED: usize = 20;
+    warnings.iter().take(LOGGED).for_each(|warning| tracing::warn!("{warning}"));
+    if warnings.len() > LOGGED {
+        tracing::warn!("and {} more warnings about the same scene", warnings.len() - LOGGED);
+    }
+}
+
+impl From<&str> for SceneSource {
+    fn from(address: &str) -> Self {
+        Self::address(address)
+    }
+}
+
+impl From<&String> for SceneSource {
+    fn from(address: &String) -> Self {
+        Self::address(address)
+    }
+}
+
+impl From<String> for SceneSource {
+    fn from(address: String) -> Self {
+        Self::address(address)
+    }
+}
+
+impl From<&Path> for SceneSource {
+    fn from(path: &Path) -> Self {
+        Self::file(path)
+    }
+}
+
+impl From<PathBuf> for SceneSource {
+    fn from(path: PathBuf) -> Self {
+        Self::file(path)
+    }
+}
+
+impl From<&Asset<Prefab>> for SceneSource {
+    fn from(asset: &Asset<Prefab>) -> Self {
+        Self(Place::Asset(asset.clone()))
+    }
+}

@@ -1,0 +1,275 @@
+//! Writes the entries of entities and components.
+
+use ignifx_format::scene::{Op, Property, keys};
+use ignifx_format::{Data, Node};
+
+use super::object;
+use super::outline::Outline;
+use super::value::{Encoder, Namer, floats};
+use crate::scene::layers;
+use crate::scene::state::Origin;
+use crate::schema::{Path, Reflect};
+use crate::{Code, ComponentId, Entity, Error, Result, Transform};
+
+impl<'w> Outline<'w> {
+    pub fn entity(&self, entity: Entity) -> Result<Data> {
+        let (world, instance) = (self.world, self.instance_origin(entity));
+        let node = world.file_origin(entity).map(|origin| {
+            let expansion = &self.source(origin).expansion;
+            let planned = &expansion.entities[origin.index];
+            (
+                expansion.file(planned.scope).json.node(expansion.entity_entry(planned).node),
+                origin,
+                planned.scope,
+            )
+        });
+        let [name, active, is_static, layer, tags, position, rotation, scale] =
+            Property::ALL.map(|property| {
+                let value = self.property(entity, property)?;
+                let is_written = match (property, instance) {
+                    (
+                        Property::Active | Property::Static | Property::Layer | Property::Tags,
+                        Some(origin),
+                    ) => self.is_set_on_entry(origin, property),
+                    (Property::Active, _) => !world.is_active(entity),
+                    (Property::Static, _) => world.is_static(entity),
+                    (Property::Layer, _) => value != Data::Text(layers::name(world, 0)),
+                    (Property::Tags, _) => world.tags(entity).next().is_some(),
+                    _ => true,
+                };
+                Ok::<_, Error>(is_written.then_some(value))
+            });
+        let transform = self.with_unknown(
+            object(keys::TRANSFORM, [position?, rotation?, scale?]),
+            &keys::TRANSFORM,
+            node.and_then(|(node, origin, scope)| {
+                Some((keys::get(node, "transform")?, origin, scope))
+            }),
+        );
+        let components = self.own_components(entity, instance.is_some())?;
+        let components: Vec<Data> = components.into_iter().map(|(_, entry)| entry).collect();
+        let values = [
+            self.name(entity.into()).map(Data::Text),
+            name?,
+            Some(
+                world
+                    .parent(entity)
+                    .and_then(|it| self.name(it.into()))
+                    .map_or(Data::Null, Data::Text),
+            ),
+            active?,
+            is_static?,
+            layer?,
+            tags?,
+            Some(transform),
+            instance.map(|origin| self.instance(origin)).transpose()?,
+            (!components.is_empty()).then_some(Data::List(components)),
+        ];
+        Ok(self.with_unknown(object(keys::ENTITY, values), &keys::ENTITY, node))
+    }
+
+    pub fn property(&self, entity: Entity, property: Property) -> Result<Data> {
+        let world = self.world;
+        let transform = world.transform(entity).unwrap_or(&Transform::IDENTITY);
+        let channel = |numbers: &[f32]| match numbers.iter().all(|number| number.is_finite()) {
+            true => Ok(floats(numbers)),
+            false => {
+                let message = format!("its {} is {numbers:?}, which is not finite", property.key());
+                Err(Error::new(Code::NOT_FINITE, message).at(self.cannot_save(entity)))
+            }
+        };
+        Ok(match property {
+            Property::Name => Data::text(world.name(entity).unwrap_or_default()),
+            Property::Active => Data::Bool(world.is_active(entity)),
+            Property::Static => Data::Bool(world.is_static(entity)),
+            Property::Layer => match (world.layer(entity).unwrap_or(0), self.unknown_layer(entity))
+            {
+                (0, Some(unknown)) => Data::text(unknown),
+                (layer, _) => Data::Text(layers::name(world, layer)),
+            },
+            Property::Tags => {
+                let mut tags: Vec<&str> = world.tags(entity).collect();
+                tags.sort_unstable();
+                Data::List(tags.into_iter().map(Data::text).collect())
+            }
+            Property::Position => channel(&transform.local_position.to_array())?,
+            Property::Rotation => channel(&transform.local_rotation.to_array())?,
+            Property::Scale => channel(&transform.local_scale.to_array())?,
+        })
+    }
+
+    /// The layer that the entity's file gave it, if this app has no such layer.
+    fn unknown_layer(&self, entity: Entity) -> Option<&'w str> {
+        let origin = self.world.file_origin(entity)?;
+        let written = self.source(origin).expansion.entities[origin.index].properties.layer?.text();
+        layers::number(self.world, written).is_none().then_some(written)
+    }
+
+    /// The entity's components, each with its index in the plan. In an instance, those that come
+    /// from the prefab are left out.
+    pub fn own_components(
+        &self,
+        entity: Entity,
+        in_instance: bool,
+    ) -> Result<Vec<(Option<usize>, Data)>> {
+        let world = self.world;
+        let mut entries = Vec::new();
+        let mut live: Vec<ComponentId> =
+            world.component_ids(entity).filter(|it| !world.is_destroyed(*it)).collect();
+        if let Some(origin) = world.file_origin(entity) {
+            for index in origin.components() {
+                let place =
+                    live.iter().position(|id| *id == origin.build.handles.components[index]);
+                let id = place.map(|place| live.remove(place));
+                if in_instance && origin.build.plan.components[index].is_inherited {
+                    continue;
+                }
+                match id {
+                    Some(id) => entries.push((Some(index), self.component(id)?)),
+                    None if origin.build.plan.components[index].kind.is_some() => {}
+                    None => entries.push((Some(index), self.unknown_component(origin, index))),
+                }
+            }
+        }
+        for id in live {
+            match self.type_id(id) {
+                Ok(_) => entries.push((None, self.component(id)?)),
+                Err(error) => self.warnings.borrow_mut().push(error.at("a component is left out")),
+            }
+        }
+        Ok(entries)
+    }
+
+    pub fn type_id(&self, id: ComponentId) -> Result<&'w str> {
+        let kind = self.world.record(id).map(|record| &self.world.kinds[record.kind]);
+        kind.and_then(|kind| kind.type_id.as_deref()).ok_or_else(|| {
+            let message = format!(
+                "{} cannot be saved, since its type has no `type_id`",
+                self.world.describe(id)
+            );
+            Error::new(Code::NO_TYPE_ID, message)
+        })
+    }
+
+    pub fn component(&self, id: ComponentId) -> Result<Data> {
+        let (world, type_id) = (self.world, self.type_id(id)?);
+        let origin = world.entity_of(id).and_then(|entity| world.file_origin(entity));
+        let planned = origin.and_then(|origin| {
+            Some((
+                origin,
+                origin.components().find(|index| origin.build.handles.components[*index] == id)?,
+            ))
+        });
+        let mut props = self.props(id)?;
+        if let Some((origin, index)) = planned {
+            self.restore_lossy(&mut props, origin, index)?;
+            self.restore_unknown(&mut props, origin, index);
+        }
+        let values = [
+            self.name(id.into()).map(Data::Text),
+            Some(Data::text(type_id)),
+            self.schema_version(id),
+            (!world.is_enabled(id)).then_some(Data::Bool(false)),
+            Some(props).filter(|props| *props != Data::Object(Vec::new())),
+        ];
+        let node = planned.map(|(origin, index)| self.component_node(origin, index));
+        Ok(self.with_unknown(object(keys::COMPONENT, values), &keys::COMPONENT, node))
+    }
+
+    pub fn schema_version(&self, id: ComponentId) -> Option<Data> {
+        Some(self.world.type_info(id)?.schema_version).filter(|it| *it != 1).map(Data::number)
+    }
+
+    /// A component of a type that is not registered: as its file had it, with any overrides.
+    fn unknown_component(&self, origin: Origin<'_>, index: usize) -> Data {
+        let expansion = &self.source(origin).expansion;
+        let (component, node) = (&expansion.components[index], self.component_node(origin, index));
+        let entry = expansion.component_entry(component);
+        let mut props =
+            keys::get(node.0, "props").map(|it| self.relink(it.into(), origin, component.scope));
+        for patch in &component.patches {
+            let value = patch.value.map(|value| self.relink(value.into(), origin, patch.scope));
+            props.get_or_insert(Data::Object(Vec::new())).patch_props(
+                patch.op(),
+                patch.keys,
+                value,
+            );
+        }
+        let values = [
+            self.component_name(origin, index).map(Data::Text),
+            keys::get(node.0, "type").map(Data::from),
+            (entry.schema_version != 1).then(|| Data::number(entry.schema_version)),
+            (!component.enabled).then_some(Data::Bool(false)),
+            props,
+        ];
+        self.with_unknown(object(keys::COMPONENT, values), &keys::COMPONENT, Some(node))
+    }
+
+    fn component_node<'o>(&self, origin: Origin<'o>, index: usize) -> (Node<'w>, Origin<'o>, u32) {
+        let expansion = &self.source(origin).expansion;
+        let component = &expansion.components[index];
+        let node =
+            expansion.file(component.scope).json.node(expansion.component_entry(component).node);
+        (node, origin, component.scope)
+    }
+
+    /// The component's fields as they are.
+    pub fn props(&self, id: ComponentId) -> Result<Data> {
+        let (component, name) = (self.world.reflect(id)?, |subject| self.name(subject));
+        let place = || {
+            let entity = self.world.entity_of(id).map(|entity| self.cannot_save(entity));
+            format!("{}: {}", entity.unwrap_or_default(), component.schema().name)
+        };
+        let mut encoder = Encoder::new(self.world, &name);
+        let props = encode(&mut encoder, component).map_err(|error| error.at(place()))?;
+        self.warnings.borrow_mut().extend(encoder.dropped.into_iter().map(|(path, what)| {
+            let message = format!(
+                "`{path}` of {} is saved as null: it refers to {what}",
+                self.world.describe(id)
+            );
+            Error::new(Code::UNRESOLVED_REFERENCE, message)
+        }));
+        Ok(props)
+    }
+
+    /// The fields that the plan gave a component. What its defaults cannot write comes out empty.
+    pub fn loaded_props(&self, origin: Origin<'_>, index: usize, name: Namer<'_>) -> Result<Data> {
+        let (plan, nothing) = (&origin.build.plan, Data::Object(Vec::new()));
+        let Some(kind) = plan.components[index].kind else { return Ok(nothing) };
+        let mut scratch = self.world.kinds[kind].component_type.make_default();
+        plan.fill(index, &origin.build.handles, &mut *scratch)?;
+        Ok(encode(&mut Encoder::new(self.world, name), &*scratch).unwrap_or(nothing))
+    }
+
+    fn restore_lossy(&self, props: &mut Data, origin: Origin<'_>, index: usize) -> Result {
+        for kept in origin.build.plan.notes.get(&(index as u32)).iter().flat_map(|it| &it.lossy) {
+            let loaded = self.loaded_props(origin, index, &|subject| self.name(subject))?;
+            if loaded.get(&kept.keys[0]) == props.get(&kept.keys[0]) {
+                props.patch(
+                    Op::Replace,
+                    &kept.keys,
+                    Some(self.relink(kept.value.clone(), origin, kept.scope)),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub fn restore_unknown(&self, props: &mut Data, origin: Origin<'_>, index: usize) {
+        for kept in origin.build.plan.notes.get(&(index as u32)).iter().flat_map(|it| &it.unknown) {
+            props.patch(
+                Op::Replace,
+                &kept.keys,
+                Some(self.relink(kept.value.clone(), origin, kept.scope)),
+            );
+        }
+    }
+
+    fn cannot_save(&self, entity: Entity) -> String {
+        format!("cannot save {:?}", self.world.name(entity).unwrap_or_default())
+    }
+}
+
+fn encode(encoder: &mut Encoder<'_>, component: &dyn Reflect) -> Result<Data> {
+    encoder.fields(component.schema(), |index| component.field_at(index), &Path::Root)
+}

@@ -1,0 +1,117 @@
+//! From a world to a file. Nothing here changes the world.
+
+mod diff;
+mod entity;
+mod instance;
+mod outline;
+mod value;
+
+use std::path::Path;
+
+use ignifx_format::Data;
+use ignifx_format::scene::{FORMAT, FORMAT_VERSION, keys};
+
+use super::source::log;
+use super::{SaveOptions, write_atomically};
+use crate::{AsEntity, ComponentId, Result, Scene, World};
+use outline::Outline;
+pub(super) use value::Encoder;
+
+impl World {
+    /// Writes the scene to a file, atomically: a failure or a crash leaves the earlier file whole.
+    ///
+    /// # Errors
+    /// As [`scene_to_text`](Self::scene_to_text), and IGX-2304 if the file cannot be written.
+    pub fn save_scene(&self, scene: Scene, path: impl AsRef<Path>) -> Result {
+        self.save_scene_with(scene, path, SaveOptions::new())
+    }
+
+    /// As [`save_scene`](Self::save_scene), with options.
+    ///
+    /// # Errors
+    /// As `save_scene`.
+    pub fn save_scene_with(
+        &self,
+        scene: Scene,
+        path: impl AsRef<Path>,
+        options: SaveOptions,
+    ) -> Result {
+        write_atomically(path.as_ref(), self.scene_to_text_with(scene, options)?.as_bytes())
+    }
+
+    /// The scene as canonical text. Loading that and saving again gives the same bytes.
+    ///
+    /// A component with no type id is left out, and a reference to something outside the scene is
+    /// written as `null`, each with a warning.
+    ///
+    /// # Errors
+    /// IGX-0601 or IGX-0606 for a value that could not be loaded again, naming the entity and the
+    /// field; IGX-0101 if the scene is unloaded; IGX-2002 if one of its scripts is running, so from
+    /// a callback save through [`defer`](Self::defer).
+    pub fn scene_to_text(&self, scene: Scene) -> Result<String> {
+        self.scene_to_text_with(scene, SaveOptions::new())
+    }
+
+    /// As [`scene_to_text`](Self::scene_to_text), with options.
+    ///
+    /// # Errors
+    /// As `scene_to_text`.
+    pub fn scene_to_text_with(&self, scene: Scene, options: SaveOptions) -> Result<String> {
+        self.open_scene(scene)?;
+        let outline = Outline::new(self, self.roots(scene).collect(), options.flatten);
+        let entities = outline.entries.iter().map(|entity| outline.entity(*entity));
+        let entities = Data::List(entities.collect::<Result<_>>()?);
+        log(&outline.warnings.borrow());
+
+        let record = self.scene_state().files.get(&scene);
+        let mut file = object(
+            keys::FILE,
+            [
+                Some(Data::text(FORMAT)),
+                Some(Data::number(FORMAT_VERSION)),
+                record.and_then(|record| record.engine_version.clone()),
+                self.scene_name(scene).map(Data::text),
+                record.and_then(|record| record.settings.clone()),
+                Some(entities),
+            ],
+        );
+        let unknown = record.into_iter().flat_map(|record| record.unknown.iter().cloned());
+        file.extend(unknown.map(|(key, value)| (key.into(), value)));
+        Ok(Data::Object(file).to_text())
+    }
+
+    /// One component as it would stand in a scene file.
+    ///
+    /// # Errors
+    /// IGX-0204 if its type has no id, and otherwise as [`scene_to_text`](Self::scene_to_text).
+    pub fn component_to_text(&self, component: impl Into<ComponentId>) -> Result<String> {
+        let id = self.living_component(component.into())?;
+        let scene = self.entity_of(id).and_then(|entity| self.scene_of(entity));
+        let outline =
+            Outline::new(self, scene.into_iter().flat_map(|it| self.roots(it)).collect(), true);
+        Ok(outline.component(id)?.to_text())
+    }
+
+    /// The paths of the overrides that saving would write for the instance that the entity is in.
+    ///
+    /// # Errors
+    /// IGX-2307 if it is in none, and otherwise as [`scene_to_text`](Self::scene_to_text).
+    pub fn overrides(&self, entity: impl AsEntity) -> Result<Vec<String>> {
+        let root = self.instance_root(self.living(entity)?)?;
+        let scene = self.scene_of(root).into_iter();
+        let outline = Outline::new(self, scene.flat_map(|it| self.roots(it)).collect(), false);
+        let overrides = outline.instance_origin(root).map(|origin| outline.overrides(origin));
+        let path = |item: &Data| match item.get("path")? {
+            Data::Text(path) => Some(path.clone()),
+            _ => None,
+        };
+        Ok(overrides.transpose()?.iter().flatten().filter_map(path).collect())
+    }
+}
+
+type Members = Vec<(std::borrow::Cow<'static, str>, Data)>;
+
+/// The members that have a value.
+fn object<const N: usize>(keys: [&'static str; N], values: [Option<Data>; N]) -> Members {
+    keys.into_iter().zip(values).filter_map(|(key, value)| Some((key.into(), value?))).collect()
+}

@@ -1,0 +1,225 @@
+//! Decides which entities get an entry, and what the file calls everything.
+//!
+//! What an instance made stays *inside* it, with no entry, for as long as it has the parent that the
+//! prefab gave it. One that was moved is written as removed, and again as an entity of its own.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use ignifx_format::scene::Expansion;
+use ignifx_format::{Data, Node, Problems, rules};
+use rustc_hash::FxHashMap;
+
+use super::Members;
+use crate::scene::plan::Plan;
+use crate::scene::state::Origin;
+use crate::{Entity, Error, Subject, World};
+
+pub(super) struct Outline<'w> {
+    pub world: &'w World,
+    /// Depth first.
+    pub entries: Vec<Entity>,
+    pub warnings: RefCell<Vec<Error>>,
+    flatten: bool,
+    names: FxHashMap<Subject, Name>,
+    sources: FxHashMap<*const Plan, Source<'w>>,
+}
+
+#[derive(Clone, Copy)]
+enum Name {
+    /// Its uid.
+    Own,
+    /// A path from this instance, to the entity or component at this index of its plan.
+    Inside(Entity, usize),
+}
+
+/// The files behind a plan.
+pub(super) struct Source<'w> {
+    pub expansion: Expansion<'w>,
+    /// For each instance in the root file, its entities, root first.
+    pub members: FxHashMap<usize, Vec<usize>>,
+}
+
+impl<'w> Outline<'w> {
+    pub fn new(world: &'w World, mut roots: Vec<Entity>, flatten: bool) -> Self {
+        let (entries, warnings, names, sources) = Default::default();
+        let mut outline = Self { world, entries, warnings, flatten, names, sources };
+        roots.reverse();
+        let mut pending: Vec<_> = roots.into_iter().map(|root| (root, None)).collect();
+        while let Some((entity, inside)) = pending.pop() {
+            if world.is_alive(entity) {
+                let instance = outline.name_entity(entity, inside);
+                pending.extend(outline.children(entity, instance).into_iter().rev());
+            }
+        }
+        outline
+    }
+
+    /// Gives the instance that the entity is, or is inside.
+    fn name_entity(&mut self, entity: Entity, inside: Option<Entity>) -> Option<Entity> {
+        let (world, origin) = (self.world, self.world.file_origin(entity));
+        if let Some(plan) = origin.map(|origin| &origin.build.plan) {
+            self.sources.entry(Rc::as_ptr(plan)).or_insert_with(|| Source::of(plan));
+        }
+        let name = inside.zip(origin).map_or(Name::Own, |(root, it)| Name::Inside(root, it.index));
+        self.names.insert(entity.into(), name);
+        self.entries.extend(inside.is_none().then_some(entity));
+        for id in world.component_ids(entity).filter(|id| !world.is_destroyed(*id)) {
+            if self.type_id(id).is_ok() {
+                self.names.insert(id.into(), Name::Own);
+            }
+        }
+        let instance = inside.or_else(|| self.instance_origin(entity).map(|_| entity));
+        let (root, origin) = instance.zip(origin)?;
+        for index in origin.components() {
+            let inherited = origin.build.plan.components[index].is_inherited;
+            let id = origin.build.handles.components[index];
+            if let Some(name) = self.names.get_mut(&id.into()).filter(|_| inherited) {
+                *name = Name::Inside(root, index);
+            }
+        }
+        instance
+    }
+
+    /// The prefab's children come first and in the prefab's order, as they will after a load.
+    fn children(&self, parent: Entity, instance: Option<Entity>) -> Vec<(Entity, Option<Entity>)> {
+        let from = self.world.file_origin(parent).filter(|_| instance.is_some());
+        let place = |child: Entity| {
+            let (from, origin) = from.zip(self.world.file_origin(child))?;
+            let planned = Rc::ptr_eq(from.build, origin.build)
+                .then(|| &self.source(from).expansion.entities[origin.index])?;
+            (planned.scope != 0 && planned.parent == Some(from.index as u32))
+                .then_some(origin.index)
+        };
+        let mut children: Vec<_> = self.world.children(parent).map(|it| (it, place(it))).collect();
+        children.sort_by_key(|(_, place)| place.unwrap_or(usize::MAX));
+        children.into_iter().map(|(child, place)| (child, place.and(instance))).collect()
+    }
+
+    /// The entity's origin, if it is to be written as an instance.
+    pub fn instance_origin(&self, entity: Entity) -> Option<Origin<'w>> {
+        let origin = self.world.file_origin(entity).filter(|_| !self.flatten)?;
+        let link = self.world.prefab_of(entity)?;
+        (link.root == entity && !link.address.starts_with("memory:")).then_some(origin)
+    }
+
+    pub fn source(&self, origin: Origin<'_>) -> &Source<'w> {
+        &self.sources[&Rc::as_ptr(&origin.build.plan)]
+    }
+
+    /// Whether it is `root`, or is written as part of that instance.
+    pub fn is_part_of(&self, subject: Subject, root: Entity) -> bool {
+        matches!(self.names.get(&subject), Some(Name::Inside(it, _)) if *it == root)
+            || subject == root.into()
+    }
+
+    /// How a reference to it is written, if it is in the file.
+    pub fn name(&self, subject: Subject) -> Option<String> {
+        let Name::Inside(root, index) = *self.names.get(&subject)? else {
+            return Some(match subject {
+                Subject::Entity(entity) => self.world.uid(entity)?.to_string(),
+                Subject::Component(id) => self.world.component_uid(id)?.to_string(),
+            });
+        };
+        let expansion = &self.source(self.world.file_origin(root)?).expansion;
+        let (scope, uid) = match subject {
+            Subject::Entity(_) => {
+                let entity = &expansion.entities[index];
+                (entity.scope, expansion.file(entity.scope).entity_uid(entity.entry))
+            }
+            Subject::Component(_) => {
+                let component = &expansion.components[index];
+                (component.scope, expansion.file(component.scope).component_uid(component.entry))
+            }
+        };
+        Some(expansion.reference(&self.world.uid(root)?, scope, &uid))
+    }
+
+    /// Data that is copied from `scope` of a file, with its references as this file spells them.
+    pub fn relink(&self, mut data: Data, origin: Origin<'_>, scope: u32) -> Data {
+        let (expansion, handles) = (&self.source(origin).expansion, &origin.build.handles);
+        let mut pending = vec![&mut data];
+        while let Some(data) = pending.pop() {
+            match data {
+                Data::List(items) => pending.extend(items),
+                Data::Object(members) => {
+                    for (key, value) in members {
+                        let Data::Text(target) = value else {
+                            pending.push(value);
+                            continue;
+                        };
+                        let name = match &**key {
+                            rules::ENTITY => {
+                                (expansion.find_entity(scope, target)).and_then(|index| {
+                                    self.name(handles.entities[index as usize].into())
+                                })
+                            }
+                            rules::COMPONENT => (expansion.find_component(scope, target))
+                                .and_then(|index| self.component_name(origin, index as usize)),
+                            _ => None,
+                        };
+                        name.into_iter().for_each(|name| *target = name);
+                    }
+                }
+                _ => {}
+            }
+        }
+        data
+    }
+
+    /// As [`name`](Self::name), for any component of a plan, even one of an unknown type.
+    pub fn component_name(&self, origin: Origin<'_>, index: usize) -> Option<String> {
+        let (plan, handles) = (&origin.build.plan, &origin.build.handles);
+        if plan.components[index].kind.is_some() {
+            return self.name(handles.components[index].into());
+        }
+        let expansion = &self.source(origin).expansion;
+        let component = &expansion.components[index];
+        let uid = expansion.file(component.scope).component_uid(component.entry);
+        let entity = handles.entities[component.entity as usize];
+        let instance = match *self.names.get(&entity.into())? {
+            Name::Inside(root, _) => Some(root),
+            Name::Own => self.instance_origin(entity).map(|_| entity),
+        };
+        let kept_uids = (expansion.entity_entry(&expansion.entities[0]).uid).is_none_or(|first| {
+            self.world
+                .find_by_uid(plan.bundle.root.json.node(first).text())
+                .is_none_or(|it| it == handles.entities[0])
+        });
+        Some(match instance {
+            Some(root) if component.scope != 0 => {
+                expansion.reference(&self.world.uid(root)?, component.scope, &uid)
+            }
+            _ if plan.components[index].uid.is_some() && kept_uids => uid.into_owned(),
+            // It has no uid of its own to give, and the file's may be there several times over.
+            _ => format!("{}.{index}", self.world.uid(entity)?),
+        })
+    }
+
+    /// Adds the keys of `node` that the format does not know.
+    pub fn with_unknown(
+        &self,
+        mut members: Members,
+        known: &[&str],
+        node: Option<(Node<'_>, Origin<'_>, u32)>,
+    ) -> Data {
+        if let Some((node, origin, scope)) = node {
+            for (key, value) in ignifx_format::scene::keys::unknown(node, known) {
+                members.push((key.to_owned().into(), self.relink(value.into(), origin, scope)));
+            }
+        }
+        Data::Object(members)
+    }
+}
+
+impl<'w> Source<'w> {
+    fn of(plan: &'w Plan) -> Self {
+        let mut members = FxHashMap::<_, Vec<_>>::default();
+        for (index, entity) in plan.entities.iter().enumerate() {
+            if let Some((root, _)) = entity.instance {
+                members.entry(root as usize).or_default().push(index);
+            }
+        }
+        Self { expansion: plan.bundle.expand(&mut Problems::default()), members }
+    }
+}

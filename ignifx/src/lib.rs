@@ -8,6 +8,7 @@ pub mod assets;
 pub mod driver;
 mod error;
 mod handle;
+pub mod input;
 mod registry;
 pub mod scene;
 pub mod schema;
@@ -40,6 +41,7 @@ pub mod prelude {
     pub use crate::assets::{Asset, AssetFile, AssetOptions, Load, LoadError};
     pub use crate::driver::FrameDriver;
     pub use crate::scene::{LoadOptions, Prefab};
+    pub use crate::input::{Binding, Bindings, CursorMode, Key, MouseButton, PadAxis, PadButton};
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
     pub use crate::tween;
     pub use crate::tween::{Ease, Tween, TweenHandle};

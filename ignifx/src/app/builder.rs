@@ -50,6 +50,7 @@ impl AppBuilder {
             settings: Vec::new(),
             setups: Vec::new(),
         }
+        .extension(crate::input::install)
         .system(crate::Phase::PreUpdate.order(-900), crate::assets::deliver_assets)
         .system(crate::Phase::PostUpdate.order(-100), crate::tween::advance_tweens)
         .system(crate::Phase::PostUpdate.order(-90), crate::driver::step_drivers)

@@ -25,6 +25,8 @@ pub enum FailureSource {
     Coroutine,
     /// An asset load.
     Asset,
+    /// A mistake in an action's name or bindings.
+    Input,
 }
 
 /// A panic or `Err` in game code, as the log and the app's error handlers see it.

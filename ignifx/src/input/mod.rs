@@ -1,0 +1,28 @@
+//! Keys, mouse, gamepads and named actions, as plain data.
+//!
+//! A window, a test or a replay sends [`InputEvent`]s through [`InputMut`]. They are applied
+//! together, early in the next frame, and scripts read the result through [`Input`].
+
+mod binding;
+mod bindings;
+mod button;
+mod codes;
+mod devices;
+mod event;
+mod player;
+mod read;
+mod state;
+mod switch;
+mod write;
+
+pub use binding::{Binding, IntoBindings};
+pub use bindings::Bindings;
+pub use button::{Button, Key, MouseButton, PadAxis, PadButton};
+pub use event::InputEvent;
+pub use read::{Input, Pressable};
+pub(crate) use state::install;
+pub use write::{CursorMode, InputMut};
+
+/// The order in [`Phase::PreUpdate`](crate::Phase::PreUpdate) at which waiting events become the
+/// frame's input. A system with a lower order can still add to them, or take from them.
+pub const LATCH_ORDER: i32 = -1000;

@@ -1,0 +1,97 @@
+//! A world's input, and the systems that move it along.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::devices::Devices;
+use super::player::Player;
+use super::{Bindings, CursorMode, InputEvent, LATCH_ORDER};
+use crate::{AppBuilder, Error, Failure, FailureSource, Phase, World, resource};
+
+#[resource]
+pub(super) struct InputState {
+    /// For the next frame.
+    pub(super) queue: Vec<InputEvent>,
+    /// What reached this frame.
+    pub(super) events: Vec<InputEvent>,
+    pub(super) devices: Devices,
+    #[init(BTreeMap::from([(0, Player::new(0, Bindings::standard()))]))]
+    pub(super) players: BTreeMap<u8, Player>,
+    pub(super) cursor: CursorMode,
+    /// Reading takes `&self`, so its mistakes wait here for the end of the frame.
+    pub(super) mistakes: RefCell<Mistakes>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Mistakes {
+    /// The code's number, the player, and the action or message of each that has been noted.
+    seen: BTreeMap<(u16, u8), BTreeSet<String>>,
+    unreported: Vec<Error>,
+}
+
+impl Mistakes {
+    /// Notes a mistake unless it has been noted before, in which case nothing is allocated.
+    pub(super) fn note(
+        &mut self,
+        code: crate::Code,
+        player: u8,
+        about: &str,
+        message: impl FnOnce() -> String,
+    ) {
+        let seen = self.seen.entry((code.number(), player)).or_default();
+        if !seen.contains(about) {
+            seen.insert(about.to_owned());
+            self.unreported.push(Error::new(code, message()));
+        }
+    }
+}
+
+impl InputState {
+    pub(super) fn player_mut(&mut self, number: u8) -> &mut Player {
+        let player =
+            self.players.entry(number).or_insert_with(|| Player::new(number, Bindings::new()));
+        player.stale = true;
+        player
+    }
+}
+
+/// Adds the systems that every app has.
+pub(crate) fn install(app: AppBuilder) -> AppBuilder {
+    app.system(Phase::PreUpdate.order(LATCH_ORDER), latch_frame)
+        .system(Phase::FixedUpdate.order(i32::MIN), latch_step)
+        .system(Phase::PreRender.order(i32::MAX), report_mistakes)
+}
+
+fn latch_frame(world: &mut World, _: f32) {
+    let stepping = !world.time().is_paused() && world.time().time_scale() > 0.0;
+    let InputState { queue, events, devices, players, mistakes, .. } = world.resource_mut();
+    devices.begin_frame();
+    for (&number, player) in players.iter_mut() {
+        player.begin_frame(devices, |error| {
+            let message = error.message();
+            mistakes.get_mut().note(error.code(), number, message, || message.to_owned());
+        });
+    }
+    events.clear();
+    events.append(queue);
+    for event in events {
+        // Actions follow each event, so that a tap shorter than a frame is not lost.
+        devices.apply(event, stepping, |devices| {
+            players.values_mut().for_each(|player| player.evaluate(devices, stepping));
+        });
+    }
+}
+
+fn latch_step(world: &mut World, _: f32) {
+    let InputState { devices, players, .. } = world.resource_mut();
+    devices.begin_step();
+    let actions = players.values_mut().flat_map(|player| &mut player.actions);
+    actions.for_each(|action| action.switch.begin_step());
+}
+
+fn report_mistakes(world: &mut World, _: f32) {
+    let mistakes = world.resource_mut::<InputState>().mistakes.get_mut();
+    for error in std::mem::take(&mut mistakes.unreported) {
+        world.report(Failure::new(FailureSource::Input, "reading input", error));
+    }
+}

@@ -1,0 +1,141 @@
+//! Sending input, and changing how it is read.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::state::InputState;
+use super::{Bindings, Button, InputEvent, IntoBindings, MouseButton};
+use crate::{AppBuilder, World};
+
+/// What the window does with the cursor while it has the focus.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum CursorMode {
+    /// It is shown, and goes where it likes.
+    #[default]
+    Free,
+    /// It is not shown over the window.
+    Hidden,
+    /// It is shown, and cannot leave the window.
+    Confined,
+    /// It is hidden and stays put, for looking around. The game's UI gets no pointer.
+    Locked,
+}
+
+/// Sends events to a world and changes its bindings. Both take effect with the next frame.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// let mut app = App::headless();
+/// app.world_mut().input_mut().press(Key::D).tap(Key::Space);
+/// app.step(1.0 / 60.0)?;
+/// assert_eq!(app.world().input().axis2("move"), Vec2::X);
+/// assert!(app.world().input().pressed("jump"));
+/// # Ok::<(), ignifx::Error>(())
+/// ```
+pub struct InputMut<'w> {
+    state: &'w mut InputState,
+    number: u8,
+}
+
+impl World {
+    /// Sends input, rebinds the actions of player 0, or sets the cursor.
+    pub fn input_mut(&mut self) -> InputMut<'_> {
+        InputMut { state: self.resource_mut(), number: 0 }
+    }
+}
+
+impl<'w> InputMut<'w> {
+    /// The same, for another player's bindings and gamepad.
+    #[must_use]
+    pub fn player(self, number: u8) -> Self {
+        Self { number, ..self }
+    }
+
+    /// Queues an event.
+    pub fn send(&mut self, event: InputEvent) -> &mut Self {
+        if event.is_usable() {
+            self.state.queue.push(event);
+        }
+        self
+    }
+
+    /// Puts a button down, until it is released.
+    pub fn press(&mut self, button: impl Into<Button>) -> &mut Self {
+        self.send_button(button.into(), true)
+    }
+
+    /// Lets a button go.
+    pub fn release(&mut self, button: impl Into<Button>) -> &mut Self {
+        self.send_button(button.into(), false)
+    }
+
+    /// Presses a button and releases it, within one frame.
+    pub fn tap(&mut self, button: impl Into<Button>) -> &mut Self {
+        let button = button.into();
+        self.press(button).release(button)
+    }
+
+    /// Moves the pointer to a position, in points from the top left corner.
+    pub fn point_at(&mut self, position: impl Into<Vec2>) -> &mut Self {
+        let Vec2 { x, y } = position.into();
+        self.send(InputEvent::PointerMoved { x, y })
+    }
+
+    /// Moves the pointer to a position and taps the left button.
+    pub fn click(&mut self, position: impl Into<Vec2>) -> &mut Self {
+        self.point_at(position).tap(MouseButton::Left)
+    }
+
+    /// The events that wait for the next frame. A recorder reads them in a system that runs before
+    /// [`LATCH_ORDER`](super::LATCH_ORDER) and before any UI.
+    pub fn queued(&self) -> &[InputEvent] {
+        &self.state.queue
+    }
+
+    /// Shows `take` each waiting event in order, and keeps from the game those it returns `true`
+    /// for. This is how a UI takes input, in a system before [`LATCH_ORDER`](super::LATCH_ORDER).
+    pub fn intercept(&mut self, mut take: impl FnMut(&InputEvent) -> bool) {
+        self.state.queue.retain(|event| !take(event));
+    }
+
+    /// The player's bindings, to change. A new player starts with none.
+    pub fn bindings(self) -> &'w mut Bindings {
+        &mut self.state.player_mut(self.number).bindings
+    }
+
+    /// Gives the player a gamepad. Each starts with the one of their own number.
+    pub fn assign_pad(&mut self, pad: u8) {
+        self.state.player_mut(self.number).next_pad = pad;
+    }
+
+    /// Frees, hides, confines or locks the cursor.
+    pub fn set_cursor(&mut self, mode: CursorMode) {
+        self.state.cursor = mode;
+    }
+
+    fn send_button(&mut self, button: Button, pressed: bool) -> &mut Self {
+        let pad = self.state.players.get(&self.number).map_or(self.number, |it| it.next_pad);
+        self.send(InputEvent::of_button(pad, button, pressed))
+    }
+}
+
+impl AppBuilder {
+    /// Defines an action of player 0, or rebinds one of the [standard](Bindings::standard) ones.
+    pub fn action(self, name: impl Into<String>, bindings: impl IntoBindings) -> Self {
+        let added = Bindings::new().with(name, bindings);
+        self.configure(|world| {
+            world.input_mut().bindings().merge(added);
+            Ok(())
+        })
+    }
+
+    /// Gives a player these actions and no others.
+    pub fn bindings(self, player: u8, bindings: Bindings) -> Self {
+        self.configure(move |world| {
+            *world.input_mut().player(player).bindings() = bindings;
+            Ok(())
+        })
+    }
+}

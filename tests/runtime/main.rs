@@ -1,1 +1,17 @@
 //! The frame, the lifecycle, entities, components and signals.
+
+mod activation;
+mod calls;
+mod chaos;
+mod components;
+mod destruction;
+mod entities;
+mod failures;
+mod frame;
+mod labels;
+mod limits;
+mod signals;
+mod time;
+mod transforms;
+mod waking;
+mod watching;

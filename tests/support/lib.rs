@@ -1,5 +1,10 @@
 //! What the test binaries share.
 
+mod logged;
+mod probe;
+
+pub use logged::logged;
+pub use probe::{DT, Log, Probe, code, run};
 use proptest::test_runner::{Config, RngSeed};
 
 /// A property-test configuration that tries the same `cases` inputs on every run.

@@ -66,7 +66,8 @@ impl Drummer {
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    let system = |world: &mut World, _: f32| world.query_mut::<Busybody>().for_each(|(_, it)| it.hits += 1);
+    let system =
+        |world: &mut World, _: f32| world.query_mut::<Busybody>().for_each(|(_, it)| it.hits += 1);
     let mut app = App::builder().strict().system(Phase::PostUpdate, system).build().unwrap();
     let world = app.world_mut();
     let leader = world.spawn("Leader");

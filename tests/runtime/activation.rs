@@ -1,8 +1,8 @@
 //! `active`, `enabled`, and switching during a pass.
 
+use ignifx::Source;
 use ignifx::events::ActiveChanged;
 use ignifx::prelude::*;
-use ignifx::Source;
 use ignifx_tests::{Log, run};
 
 /// A started chain of probes, outermost first.
@@ -48,7 +48,9 @@ fn a_script_that_switches_itself_off_and_on_gets_both_callbacks() {
     });
     probe.spawn(app.world_mut());
     run(&mut app, 1);
-    assert!(log.take().ends_with(&["a.update", "a.on_disable", "a.on_enable", "a.late_update"].map(String::from)));
+    assert!(log.take().ends_with(
+        &["a.update", "a.on_disable", "a.on_enable", "a.late_update"].map(String::from)
+    ));
 }
 
 #[test]
@@ -108,7 +110,10 @@ fn a_script_added_during_a_fixed_step_joins_the_next_step() {
     let new = log.probe("new");
     log.probe("host").once("fixed_update", |cx| _ = new.spawn(cx)).spawn(app.world_mut());
     app.step(2.0 / 60.0).unwrap();
-    assert_eq!(log.take_only(&["fixed_update"]), ["host.fixed_update", "host.fixed_update", "new.fixed_update"]);
+    assert_eq!(
+        log.take_only(&["fixed_update"]),
+        ["host.fixed_update", "host.fixed_update", "new.fixed_update"]
+    );
 }
 
 #[test]

@@ -81,7 +81,10 @@ fn get_and_iteration_skip_a_busy_script_with_one_warning() {
     ];
     for finds in lookups {
         let lines = logged(|| in_update(|_| (), move |cx| assert!(!finds(cx) && !finds(cx))));
-        assert!(matches!(&lines[..], [line] if line.contains("WARN") && line.contains("IGX-2002")), "{lines:?}");
+        assert!(
+            matches!(&lines[..], [line] if line.contains("WARN") && line.contains("IGX-2002")),
+            "{lines:?}"
+        );
     }
 }
 

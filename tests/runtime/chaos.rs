@@ -69,7 +69,13 @@ impl Chaos {
         self.probes.borrow_mut().push((name.clone(), ComponentRef::NONE));
         let (chaos, logged_as) = (self.clone(), name.clone());
         let probe = self.log.probe(&name).on("*", move |cx| {
-            let state = if cx.is_destroyed(cx.id()) { "destroyed" } else if cx.is_live(cx.id()) { "live" } else { "off" };
+            let state = if cx.is_destroyed(cx.id()) {
+                "destroyed"
+            } else if cx.is_live(cx.id()) {
+                "live"
+            } else {
+                "off"
+            };
             chaos.log.push(format!("{logged_as}.{state}"));
             let op = chaos.inside.borrow_mut().pop_front().unwrap_or(Op::Nothing);
             let me = cx.id();
@@ -82,7 +88,9 @@ impl Chaos {
         });
         if let Ok(probe) = world.add(entity, probe) {
             self.probes.borrow_mut()[position].1 = probe;
-            _ = probe.call(world, |this, cx| this.subscribe(cx, |this, cx, (): &()| this.note(cx, "handler")));
+            _ = probe.call(world, |this, cx| {
+                this.subscribe(cx, |this, cx, (): &()| this.note(cx, "handler"))
+            });
         }
     }
 
@@ -97,7 +105,9 @@ impl Chaos {
             Op::Add(it) => self.add(world, self.entity(it)),
             Op::Enable(it, on) => _ = world.set_enabled(self.probe(it), on),
             Op::Activate(it, on) => _ = world.set_active(self.entity(it), on),
-            Op::Reparent(it, parent) => _ = world.set_parent(self.entity(it), parent.and_then(|it| self.entity(it))),
+            Op::Reparent(it, parent) => {
+                _ = world.set_parent(self.entity(it), parent.and_then(|it| self.entity(it)))
+            }
             Op::Destroy(it) => world.destroy(self.entity(it)),
             Op::DestroyComponent(it) => world.destroy_component(self.probe(it)),
             Op::Call(it) => _ = self.probe(it).call(world, |this, cx| this.note(cx, "called")),
@@ -139,7 +149,9 @@ impl Life {
                 live && self.enabled && self.started
             }
             "late_update" => live && self.enabled && self.started,
-            "on_destroy" => state == "destroyed" && !self.enabled && !replace(&mut self.destroyed, true),
+            "on_destroy" => {
+                state == "destroyed" && !self.enabled && !replace(&mut self.destroyed, true)
+            }
             _ => false,
         }
     }
@@ -158,7 +170,8 @@ fn follow(log: &Log, lives: &mut BTreeMap<String, Life>) {
 fn check_hierarchy(world: &World) {
     assert_eq!(world.entities().count(), world.entity_count());
     for entity in world.entities() {
-        let active = world.is_active(entity) && world.ancestors(entity).all(|it| world.is_active(it));
+        let active =
+            world.is_active(entity) && world.ancestors(entity).all(|it| world.is_active(it));
         assert_eq!(world.is_active_in_hierarchy(entity), active);
         assert!(world.children(entity).all(|child| world.parent(child) == Some(entity)));
     }

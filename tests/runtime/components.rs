@@ -75,7 +75,10 @@ fn a_type_with_an_id_is_registered_without_a_call_and_again_harmlessly() {
 #[test]
 fn a_taken_or_malformed_id_fails_the_build_and_names_both_places() {
     let error = App::builder().register::<Impostor>().build().map(drop).unwrap_err().to_string();
-    assert!(error.starts_with("IGX-0203") && error.contains("Health (") && error.contains("Impostor ("), "{error}");
+    assert!(
+        error.starts_with("IGX-0203") && error.contains("Health (") && error.contains("Impostor ("),
+        "{error}"
+    );
     assert_eq!(error.matches("components.rs:").count(), 2, "{error}");
     assert_eq!(code(App::builder().register_as::<Shield>("Shield").build()), 203);
 }
@@ -101,7 +104,10 @@ fn a_new_component_is_enabled_with_its_own_uid_and_defaults() {
     let second = world.add_with(entity, |_: &mut Armour| ()).unwrap();
     assert!(world.is_enabled(first) && second.get(world).unwrap().plates.is_empty());
     let uid = world.component_uid(first).unwrap();
-    assert!(Some(&uid) != world.component_uid(second).as_ref() && Some(&uid) != world.uid(entity).as_ref());
+    assert!(
+        Some(&uid) != world.component_uid(second).as_ref()
+            && Some(&uid) != world.uid(entity).as_ref()
+    );
     assert_eq!(world.find_component_by_uid(&uid), Some(first.id()));
 }
 
@@ -151,7 +157,12 @@ fn lookups_go_in_attach_order_by_type_or_by_trait() {
     world.add(entity, Shield).unwrap();
     world.add(entity, armour(2)).unwrap();
     assert_eq!(world.get::<Armour>(entity).unwrap().plates, [1]);
-    assert!(world.components::<dyn Solid>(entity).map(|it| it.get(world).unwrap().hardness()).eq([1, -1, 2]));
+    assert!(
+        world
+            .components::<dyn Solid>(entity)
+            .map(|it| it.get(world).unwrap().hardness())
+            .eq([1, -1, 2])
+    );
     let error = world.require::<String>(entity).unwrap_err().to_string();
     assert!(error.contains("no known component is that type"), "{error}");
 }
@@ -163,7 +174,8 @@ fn searches_in_children_skip_inactive_ones_and_those_in_parents_start_at_home() 
     let root = world.spawn("Root");
     let [off, on] = ["Off", "On"].map(|name| child_of(world, root, name));
     let hidden = child_of(world, off, "Hidden");
-    let [at_root, at_hidden, at_on] = [root, hidden, on].map(|it| world.add(it, Health::default()).unwrap());
+    let [at_root, at_hidden, at_on] =
+        [root, hidden, on].map(|it| world.add(it, Health::default()).unwrap());
     world.set_active(off, false).unwrap();
     assert!(world.components_in_children(root, Inactive::Skip).eq([at_root, at_on]));
     assert!(world.components_in_children(root, Inactive::Include).eq([at_root, at_hidden, at_on]));
@@ -179,7 +191,9 @@ fn a_query_gains_at_the_add_and_loses_at_the_flush() {
     world.add(b, Shield).unwrap();
     world.query_mut::<Armour>().for_each(|(_, armour)| armour.plates.push(4));
     assert_eq!([world.remove::<Shield>(a), world.remove::<Shield>(b)], [false, true]);
-    let solids = |world: &World| world.query::<dyn Solid>().map(|(at, it)| (at, it.hardness())).collect::<Vec<_>>();
+    let solids = |world: &World| {
+        world.query::<dyn Solid>().map(|(at, it)| (at, it.hardness())).collect::<Vec<_>>()
+    };
     assert_eq!(solids(world), [(a, 5), (b, -1)]);
     run(&mut app, 1);
     assert_eq!(solids(app.world()), [(a, 5)]);
@@ -192,10 +206,16 @@ fn added_fires_with_the_component_listed_and_removed_with_it_unlisted() {
     let entity = world.spawn("Hero");
     let (added, removed) = (log.clone(), log.clone());
     world.connect(Source::about(entity), move |world, it: &ComponentAdded| {
-        added.push(format!("added, listed: {}", world.component_ids(it.entity).any(|id| id == it.component)));
+        added.push(format!(
+            "added, listed: {}",
+            world.component_ids(it.entity).any(|id| id == it.component)
+        ));
     });
     world.connect(Source::about(entity), move |world, it: &ComponentRemoved| {
-        removed.push(format!("removed, listed: {}", world.component_ids(it.entity).any(|id| id == it.component)));
+        removed.push(format!(
+            "removed, listed: {}",
+            world.component_ids(it.entity).any(|id| id == it.component)
+        ));
     });
     world.add(entity, Shield).unwrap();
     world.destroy(entity);
@@ -208,7 +228,11 @@ fn added_fires_with_the_component_listed_and_removed_with_it_unlisted() {
 fn an_empty_reference_names_nothing() {
     let mut app = App::headless();
     let (world, empty) = (app.world_mut(), ComponentRef::<Health>::default());
-    assert!(empty.get(world).is_none() && empty.entity(world).is_none() && world.component_uid(empty).is_none());
+    assert!(
+        empty.get(world).is_none()
+            && empty.entity(world).is_none()
+            && world.component_uid(empty).is_none()
+    );
     assert_eq!([code(empty.require(world)), code(world.set_enabled(empty, true))], [201, 101]);
     let error = world.world_position(EntityRef::NONE).unwrap_err();
     assert!(error.message().contains("reference is empty"), "{error}");
@@ -223,7 +247,10 @@ fn a_singleton_lookup_wants_exactly_one() {
     world.add(a, Health::default()).unwrap();
     world.add(b, Health::default()).unwrap();
     let error = world.single::<Health>().map(drop).unwrap_err();
-    assert_eq!(error.to_string(), r#"IGX-2005: there is more than one Health: Health on "a" and Health on "b""#);
+    assert_eq!(
+        error.to_string(),
+        r#"IGX-2005: there is more than one Health: Health on "a" and Health on "b""#
+    );
     world.destroy(a);
     world.single_mut::<Health>().unwrap().points = 7;
     assert_eq!(world.get::<Health>(b).unwrap().points, 7);

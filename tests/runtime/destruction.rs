@@ -21,7 +21,10 @@ fn destroy_marks_the_whole_subtree_at_once_and_leaves_it_readable_until_the_flus
     assert_eq!((world.name(child), world.query::<Probe>().count()), (Some("child"), 2));
     run(&mut app, 1);
     let world = app.world();
-    assert_eq!((world.find_by_uid(&uid), world.name(child), world.query::<Probe>().count()), (None, None, 0));
+    assert_eq!(
+        (world.find_by_uid(&uid), world.name(child), world.query::<Probe>().count()),
+        (None, None, 0)
+    );
 }
 
 #[test]
@@ -91,7 +94,8 @@ struct Holder {
 impl Holder {
     fn late_update(&self, cx: &Ctx) {
         let nested = self.nested["a"][0].goal.get(cx);
-        let filled = [self.direct.get(cx).is_some(), self.component.get(cx).is_some(), nested.is_some()];
+        let filled =
+            [self.direct.get(cx).is_some(), self.component.get(cx).is_some(), nested.is_some()];
         self.log.push(format!("{filled:?}"));
     }
 
@@ -108,7 +112,9 @@ fn references_at_any_depth_are_empty_from_the_start_of_the_flush() {
     let [doomed, _survivor] = ["doomed", "survivor"].map(|name| {
         let nested = [("a".into(), vec![Route { goal: target.into() }])].into();
         let entity = world.spawn(name);
-        world.add(entity, Holder { direct: target.into(), component, nested, log: log.clone() }).unwrap();
+        world
+            .add(entity, Holder { direct: target.into(), component, nested, log: log.clone() })
+            .unwrap();
         entity
     });
     // The holder is torn down first, while its target is still there.
@@ -117,7 +123,10 @@ fn references_at_any_depth_are_empty_from_the_start_of_the_flush() {
     run(&mut app, 1);
     Log::default().spawn(app.world_mut(), "takes the slots");
     run(&mut app, 1);
-    assert_eq!(log.take(), ["[true, true, true]", "[false, false, false]", "[false, false, false]"]);
+    assert_eq!(
+        log.take(),
+        ["[true, true, true]", "[false, false, false]", "[false, false, false]"]
+    );
 }
 
 #[test]
@@ -131,7 +140,10 @@ fn teardown_has_on_disable_only_for_a_script_that_was_enabled() {
     app.world_mut().destroy_component(on);
     log.take();
     run(&mut app, 1);
-    assert_eq!(log.take(), ["off.on_destroy", "off.on_detach", "on.on_disable", "on.on_destroy", "on.on_detach"]);
+    assert_eq!(
+        log.take(),
+        ["off.on_destroy", "off.on_detach", "on.on_disable", "on.on_destroy", "on.on_detach"]
+    );
 }
 
 #[test]
@@ -218,7 +230,8 @@ fn what_teardown_destroys_goes_in_the_same_flush() {
     let (mut app, log) = (App::headless(), Log::default());
     let mut next = app.world_mut().spawn("End");
     for _ in 0..500 {
-        next = log.probe("link").on("on_destroy", move |cx| cx.destroy(next)).spawn(app.world_mut()).0;
+        next =
+            log.probe("link").on("on_destroy", move |cx| cx.destroy(next)).spawn(app.world_mut()).0;
     }
     app.world_mut().destroy(next);
     run(&mut app, 1);
@@ -228,12 +241,14 @@ fn what_teardown_destroys_goes_in_the_same_flush() {
 #[test]
 fn dropping_the_app_tears_everything_down_in_reverse() {
     let (mut app, log) = (App::headless(), Log::default());
-    let [parent, child, _] = ["parent", "child", "last"].map(|name| log.spawn(app.world_mut(), name).0);
+    let [parent, child, _] =
+        ["parent", "child", "last"].map(|name| log.spawn(app.world_mut(), name).0);
     app.world_mut().set_parent(child, Some(parent)).unwrap();
     run(&mut app, 1);
     log.take();
     drop(app);
-    let expected = ["last", "child", "parent"].map(|name| ["on_disable", "on_destroy", "on_detach"].map(|it| format!("{name}.{it}")));
+    let expected = ["last", "child", "parent"]
+        .map(|name| ["on_disable", "on_destroy", "on_detach"].map(|it| format!("{name}.{it}")));
     assert_eq!(log.take(), expected.as_flattened());
 }
 

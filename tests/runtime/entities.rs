@@ -13,12 +13,17 @@ pub fn child_of(world: &mut World, parent: Entity, name: &str) -> Entity {
 fn a_new_entity_has_its_defaults_and_is_announced() {
     let (mut app, log) = (App::headless(), Log::default());
     let (world, seen) = (app.world_mut(), log.clone());
-    world.connect(Source::event(), move |world, it: &EntityCreated| seen.push(world.name(it.entity).unwrap()));
+    world.connect(Source::event(), move |world, it: &EntityCreated| {
+        seen.push(world.name(it.entity).unwrap())
+    });
     let level = world.create_scene("level");
     world.set_active_scene(level).unwrap();
     let entity = world.build_entity().spawn().unwrap();
     assert!(world.is_active(entity) && !world.is_static(entity));
-    assert_eq!((world.layer(entity), world.parent(entity), world.scene_of(entity)), (Some(0), None, Some(level)));
+    assert_eq!(
+        (world.layer(entity), world.parent(entity), world.scene_of(entity)),
+        (Some(0), None, Some(level))
+    );
     assert_eq!(world.transform(entity), Some(&Transform::IDENTITY));
     world.set_active_scene(world.default_scene()).unwrap();
     let child = child_of(world, entity, "Entity");
@@ -33,7 +38,10 @@ fn a_uid_is_a_lasting_ulid_unless_a_free_one_is_asked_for() {
     let [first, second] = [(); 2].map(|()| world.build_entity().uid("door").spawn().unwrap());
     assert_eq!(world.uid(first).as_deref(), Some("door"));
     let uid = world.uid(second).unwrap();
-    assert!(uid.len() == 26 && uid.chars().all(|it| "0123456789ABCDEFGHJKMNPQRSTVWXYZ".contains(it)), "{uid}");
+    assert!(
+        uid.len() == 26 && uid.chars().all(|it| "0123456789ABCDEFGHJKMNPQRSTVWXYZ".contains(it)),
+        "{uid}"
+    );
     assert_eq!((world.uid(second), world.find_by_uid(&uid)), (Some(uid.clone()), Some(second)));
 }
 
@@ -60,9 +68,14 @@ fn an_old_handle_never_names_the_entity_that_takes_its_slot() {
     world.destroy(old);
     world.destroy_component(probe);
     assert!(world.is_alive(new) && !world.is_alive(old) && world.has::<ignifx_tests::Probe>(new));
-    assert!(world.transform(old).is_none() && world.uid(old).is_none() && probe.get(world).is_none());
+    assert!(
+        world.transform(old).is_none() && world.uid(old).is_none() && probe.get(world).is_none()
+    );
     assert_eq!((world.children(old).count(), world.component_ids(old).count()), (0, 0));
-    assert_eq!([code(world.pose(old)), code(world.reflect(probe)), code(world.add_tag(old, "x"))], [101; 3]);
+    assert_eq!(
+        [code(world.pose(old)), code(world.reflect(probe)), code(world.add_tag(old, "x"))],
+        [101; 3]
+    );
 }
 
 #[test]
@@ -91,7 +104,10 @@ fn a_parent_cycle_is_refused() {
     let leaf = child_of(world, child, "Leaf");
     assert_eq!(code(world.set_parent(root, Some(root))), 306);
     let error = world.set_parent(root, Some(leaf)).unwrap_err();
-    assert_eq!(error.to_string(), r#"IGX-0306: "Root" cannot be a child of "Leaf", which lies beneath it"#);
+    assert_eq!(
+        error.to_string(),
+        r#"IGX-0306: "Root" cannot be a child of "Leaf", which lies beneath it"#
+    );
     assert!(world.ancestors(leaf).eq([child, root]));
 }
 
@@ -115,7 +131,9 @@ fn a_sibling_index_is_the_final_position_and_is_clamped() {
     let mut app = App::headless();
     let world = app.world_mut();
     let [a, b, c] = ["a", "b", "c"].map(|name| world.spawn(name));
-    for (entity, index, expected) in [(a, 1, [b, a, c]), (c, 0, [c, b, a]), (c, 99, [b, a, c]), (a, 1, [b, a, c])] {
+    for (entity, index, expected) in
+        [(a, 1, [b, a, c]), (c, 0, [c, b, a]), (c, 99, [b, a, c]), (a, 1, [b, a, c])]
+    {
         world.set_sibling_index(entity, index).unwrap();
         assert!(world.roots(world.default_scene()).eq(expected));
         assert_eq!(world.sibling_index(entity), Some(index.min(2)));
@@ -139,7 +157,13 @@ fn paths_follow_names() {
     let [body, other] = ["Body", "Other"].map(|name| world.spawn(name));
     let arm = child_of(world, body, "Arm");
     let hand = child_of(world, arm, "Hand");
-    let found = [(body, "Arm/Hand", hand), (hand, "../..", body), (body, "./Arm//Hand/", hand), (hand, "/Other", other), (arm, ".", arm)];
+    let found = [
+        (body, "Arm/Hand", hand),
+        (hand, "../..", body),
+        (body, "./Arm//Hand/", hand),
+        (hand, "/Other", other),
+        (arm, ".", arm),
+    ];
     for (from, path, expected) in found {
         assert_eq!(world.find_path(from, path), Some(expected), "{path}");
     }
@@ -158,5 +182,8 @@ fn names_are_searched_depth_first() {
     assert_eq!((world.find_by_name("Coin"), world.find_by_name("Gem")), (Some(deep), None));
     assert!(world.find_all_by_name("Coin").eq([deep, shallow]));
     let is_coin = |&entity: &Entity| world.name(entity) == Some("Coin");
-    assert_eq!((world.descendants(root).find(is_coin), world.children(root).find(is_coin)), (Some(deep), None));
+    assert_eq!(
+        (world.descendants(root).find(is_coin), world.children(root).find(is_coin)),
+        (Some(deep), None)
+    );
 }

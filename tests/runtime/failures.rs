@@ -42,7 +42,10 @@ fn a_failure_is_reported_once_with_type_callback_and_entity() {
     let lines = logged(|| run(&mut app, 2));
     let expected = r#"IGX-2000: Flaky::update on "Hero" failed: invalid digit found in string"#;
     assert_eq!(log.take(), [expected]);
-    assert!(matches!(&lines[..], [line] if line.contains("ERROR") && line.ends_with(expected)), "{lines:?}");
+    assert!(
+        matches!(&lines[..], [line] if line.contains("ERROR") && line.ends_with(expected)),
+        "{lines:?}"
+    );
 }
 
 #[test]
@@ -82,7 +85,10 @@ fn three_failures_in_a_row_disable_the_script_for_good() {
     run(&mut app, 8);
     assert!(app.world().is_enabled(script));
     let lines = logged(|| run(&mut app, 1));
-    assert!(lines[1].contains(r#"Flaky on "Hero" is disabled, because `update` failed 3 times"#), "{lines:?}");
+    assert!(
+        lines[1].contains(r#"Flaky on "Hero" is disabled, because `update` failed 3 times"#),
+        "{lines:?}"
+    );
     assert_eq!(log.take(), ["on_disable"]);
     assert_eq!(code(app.world_mut().set_enabled(script, true)), 2004);
     assert!(!app.world().is_enabled(script));
@@ -107,7 +113,10 @@ fn a_handler_that_keeps_failing_disables_its_script() {
     }
     probe.call(app.world_mut(), |this, cx| this.subscribe(cx, on_number)).unwrap();
     (0..3_u8).for_each(|number| app.world_mut().emit(number));
-    assert_eq!(log.take(), [r#"IGX-2001: Probe::on_number on "Listener" failed: panicked: boom"#; 3]);
+    assert_eq!(
+        log.take(),
+        [r#"IGX-2001: Probe::on_number on "Listener" failed: panicked: boom"#; 3]
+    );
     assert!(!app.world().is_enabled(probe));
     assert_eq!(app.world().connection_count(Source::<u8>::event()), 1);
 }
@@ -118,7 +127,10 @@ fn a_strict_app_returns_the_first_failure_after_finishing_the_frame() {
     let (mut app, _) = flaky(App::builder().strict(), &log, "x");
     log.probe("b").once("late_update", |_| panic!("second")).spawn(app.world_mut());
     let error = app.step(DT).unwrap_err();
-    assert!(error.to_string().starts_with(r#"IGX-2000: Flaky::update on "Hero" failed"#), "{error}");
+    assert!(
+        error.to_string().starts_with(r#"IGX-2000: Flaky::update on "Hero" failed"#),
+        "{error}"
+    );
     assert_eq!(log.take_only(&["late_update"]).len(), 1);
     app.step(DT).unwrap();
 }

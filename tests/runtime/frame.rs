@@ -40,7 +40,8 @@ fn a_frame_runs_its_steps_in_order() {
 #[test]
 fn phases_are_numbered_in_frame_order() {
     use Phase::*;
-    let numbers = [EndOfFrame, PreUpdate, FixedUpdate, Update, PostUpdate, PreRender].map(|it| it as u8);
+    let numbers =
+        [EndOfFrame, PreUpdate, FixedUpdate, Update, PostUpdate, PreRender].map(|it| it as u8);
     assert_eq!(numbers, [0, 1, 2, 3, 4, 5]);
 }
 
@@ -48,7 +49,8 @@ fn phases_are_numbered_in_frame_order() {
 fn end_of_frame_opens_every_frame_with_the_previous_delta() {
     let log = Log::default();
     let seen = log.clone();
-    let system = move |world: &mut World, dt: f32| seen.push(format!("{} {dt}", world.time().frame_count()));
+    let system =
+        move |world: &mut World, dt: f32| seen.push(format!("{} {dt}", world.time().frame_count()));
     let mut app = App::builder().system(Phase::EndOfFrame, system).build().unwrap();
     app.step(0.05).unwrap();
     app.step(0.02).unwrap();
@@ -73,7 +75,8 @@ fn systems_run_by_order_then_by_registration() {
 fn systems_get_their_phase_and_its_delta() {
     let log = Log::default();
     let seen = log.clone();
-    let system = move |world: &mut World, dt: f32| seen.push(format!("{:?} {dt}", world.phase().unwrap()));
+    let system =
+        move |world: &mut World, dt: f32| seen.push(format!("{:?} {dt}", world.phase().unwrap()));
     let builder = App::builder().fixed_delta_time(0.04).time_scale(0.5);
     let builder = builder.system(Phase::FixedUpdate, system.clone()).system(Phase::Update, system);
     builder.build().unwrap().step(0.1).unwrap();
@@ -115,7 +118,8 @@ fn every_pass_goes_by_execution_order_then_creation() {
     Zebra::spawn(app.world_mut(), &log, "z2");
     run(&mut app, 1);
     let callbacks = ["awake", "on_enable", "fixed_update", "start", "update", "late_update"];
-    let expected = callbacks.map(|it| ["early", "z1", "a", "z2"].map(|name| format!("{name}.{it}")));
+    let expected =
+        callbacks.map(|it| ["early", "z1", "a", "z2"].map(|name| format!("{name}.{it}")));
     assert_eq!(log.take(), expected.as_flattened());
 }
 
@@ -128,7 +132,8 @@ fn grouped_by_type_ties_go_by_type_id() {
     Early::spawn(app.world_mut(), &log, "early");
     Ant::spawn(app.world_mut(), &log, "a2");
     run(&mut app, 1);
-    let expected = ["start", "update"].map(|it| ["early", "a1", "a2", "z1", "z2"].map(|name| format!("{name}.{it}")));
+    let expected = ["start", "update"]
+        .map(|it| ["early", "a1", "a2", "z1", "z2"].map(|name| format!("{name}.{it}")));
     assert_eq!(log.take_only(&[".start", ".update"]), expected.as_flattened());
 }
 
@@ -140,11 +145,12 @@ fn script_order_survives_heavy_turnover() {
     for frame in 0..60 {
         for index in 0..random.range(0..120) {
             let name = format!("{frame}-{index}");
-            let (order, spawn): (i32, fn(&mut World, &Log, &str) -> Entity) = match random.range(0..5) {
-                0 => (-10, Early::spawn),
-                1 => (0, Ant::spawn),
-                _ => (0, Zebra::spawn),
-            };
+            let (order, spawn): (i32, fn(&mut World, &Log, &str) -> Entity) =
+                match random.range(0..5) {
+                    0 => (-10, Early::spawn),
+                    1 => (0, Ant::spawn),
+                    _ => (0, Zebra::spawn),
+                };
             living.push((order, format!("{name}.update"), spawn(app.world_mut(), &log, &name)));
         }
         living.retain(|&(_, _, entity)| {
@@ -213,7 +219,10 @@ fn systems_are_told_once_of_the_world_and_of_its_end() {
     run(&mut app, 2);
     assert_eq!(log.take(), ["a.init", "b.init"]);
     app.shut_down().unwrap();
-    assert_eq!(log.take(), ["b.destroy with 0 entities", "a.destroy with 0 entities", "b.drop", "a.drop"]);
+    assert_eq!(
+        log.take(),
+        ["b.destroy with 0 entities", "a.destroy with 0 entities", "b.drop", "a.drop"]
+    );
 }
 
 #[test]
@@ -226,7 +235,10 @@ fn each_frame_publishes_what_it_did() {
     app.world_mut().destroy(doomed);
     app.step(0.25).unwrap();
     let stats = app.world().frame_stats();
-    assert_eq!((stats.frame, stats.fixed_steps, stats.scripts_updated, stats.entities_destroyed), (2, 6, 1, 2));
+    assert_eq!(
+        (stats.frame, stats.fixed_steps, stats.scripts_updated, stats.entities_destroyed),
+        (2, 6, 1, 2)
+    );
     assert_eq!((stats.raw_ms, stats.dropped_ms.round()), (250.0, 150.0));
 }
 
@@ -277,7 +289,10 @@ fn random_draws_stay_in_their_ranges() {
         assert!((random.direction().length() - 1.0).abs() < 1e-5);
     }
     assert!(faces.iter().all(|count| (850..1150).contains(count)), "{faces:?}");
-    assert_eq!((random.range(5..5), random.range(1.0..1.0), random.pick::<u8>(&[])), (5, 1.0, None));
+    assert_eq!(
+        (random.range(5..5), random.range(1.0..1.0), random.pick::<u8>(&[])),
+        (5, 1.0, None)
+    );
     assert!(random.range(f32::MIN..=f32::MAX).is_finite());
     let mut cards: Vec<u32> = (0..20).collect();
     random.shuffle(&mut cards);
@@ -296,7 +311,9 @@ struct Scoring;
 
 impl Extension for Scoring {
     fn build(self, app: AppBuilder) -> AppBuilder {
-        app.system(Phase::Update, |world: &mut World, _: f32| world.resource_mut::<Score>().points += 1)
+        app.system(Phase::Update, |world: &mut World, _: f32| {
+            world.resource_mut::<Score>().points += 1
+        })
     }
 }
 
@@ -324,7 +341,9 @@ fn deferred_work_opens_the_next_frame_and_what_it_defers_waits_another() {
     let probe = log.probe("a").once("update", move |cx| {
         cx.defer(move |world| {
             outer.push(format!("outer after frame {}", world.time().frame_count()));
-            world.defer(move |world| outer.push(format!("inner after frame {}", world.time().frame_count())));
+            world.defer(move |world| {
+                outer.push(format!("inner after frame {}", world.time().frame_count()))
+            });
         });
     });
     probe.spawn(app.world_mut());

@@ -48,7 +48,10 @@ fn bad_layers_are_refused_and_plain_lookups_give_none() {
     assert_eq!(code(world.set_layer(entity, 32)), 303);
     let layers = world.layers();
     assert_eq!([code(layers.require("Nope")), code(layers.mask(["UI", "Nope"]))], [303; 2]);
-    assert_eq!((layers.index("Nope"), layers.index(""), layers.name(5), layers.name(40)), (None, None, None, None));
+    assert_eq!(
+        (layers.index("Nope"), layers.index(""), layers.name(5), layers.name(40)),
+        (None, None, None, None)
+    );
 }
 
 #[test]

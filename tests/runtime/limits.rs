@@ -98,7 +98,8 @@ fn scripts_that_spawn_their_like_in_awake_are_stopped() {
 #[test]
 fn teardown_that_spawns_and_destroys_without_end_does_not_hang() {
     let mut app = App::headless();
-    let (first, _) = breeder("on_destroy", |world, child| world.destroy(child)).spawn(app.world_mut());
+    let (first, _) =
+        breeder("on_destroy", |world, child| world.destroy(child)).spawn(app.world_mut());
     app.world_mut().destroy(first);
     run(&mut app, 2);
     assert_eq!(app.world().entity_count(), 1);

@@ -38,11 +38,17 @@ fn connections_can_be_counted_ended_twice_and_cleared() {
     let world = app.world_mut();
     let [a, b, _] = ["a", "b", "c"].map(|name| world.connect(&signal, noting(&log, name)));
     [a, a, Connection::default()].into_iter().for_each(|it| world.disconnect(it));
-    assert_eq!((world.connection_count(&signal), world.is_connected(a), world.is_connected(b)), (2, false, true));
+    assert_eq!(
+        (world.connection_count(&signal), world.is_connected(a), world.is_connected(b)),
+        (2, false, true)
+    );
     signal.emit(world, 1);
     world.disconnect_all(&signal);
     signal.emit(world, 2);
-    assert_eq!((log.take(), world.connection_count(&signal)), (vec!["b 1".into(), "c 1".into()], 0));
+    assert_eq!(
+        (log.take(), world.connection_count(&signal)),
+        (vec!["b 1".into(), "c 1".into()], 0)
+    );
 }
 
 #[test]
@@ -71,7 +77,9 @@ fn a_once_connection_gets_one_value() {
 fn a_handler_connected_during_an_emit_waits_for_the_next() {
     let (mut app, log, signal) = fixture();
     let (inner_signal, inner_log) = (signal.clone(), log.clone());
-    app.world().connect(signal.once(), move |world, _| _ = world.connect(&inner_signal, noting(&inner_log, "new")));
+    app.world().connect(signal.once(), move |world, _| {
+        _ = world.connect(&inner_signal, noting(&inner_log, "new"))
+    });
     (1..3).for_each(|value| signal.emit(app.world_mut(), value));
     assert_eq!(log.take(), ["new 2"]);
 }
@@ -82,7 +90,9 @@ fn a_handler_disconnected_before_its_turn_is_not_called() {
     let world = app.world_mut();
     let doomed = Rc::new(Cell::new([Connection::default(); 2]));
     let targets = doomed.clone();
-    let itself = world.connect(&signal, move |world, _| targets.get().into_iter().for_each(|it| world.disconnect(it)));
+    let itself = world.connect(&signal, move |world, _| {
+        targets.get().into_iter().for_each(|it| world.disconnect(it))
+    });
     doomed.set([itself, world.connect(&signal, noting(&log, "disconnected"))]);
     world.connect(&signal, noting(&log, "spared"));
     let same = signal.clone();
@@ -97,7 +107,9 @@ fn an_inner_emit_finishes_before_the_outer_goes_on() {
     let (mut app, log, signal) = fixture();
     let (world, same) = (app.world_mut(), signal.clone());
     world.connect(&signal, noting(&log, "a"));
-    world.connect(&signal, move |world, &value| (value == 1).then(|| same.emit(world, 2)).unwrap_or_default());
+    world.connect(&signal, move |world, &value| {
+        (value == 1).then(|| same.emit(world, 2)).unwrap_or_default()
+    });
     world.connect(&signal, noting(&log, "b"));
     signal.emit(world, 1);
     assert_eq!(log.take(), ["a 1", "a 2", "b 2", "b 1"]);
@@ -171,7 +183,10 @@ fn a_busy_script_gets_its_events_as_soon_as_it_returns() {
         probe.call(app.world_mut(), |this, cx| this.subscribe(cx, on_value)).unwrap();
     }
     run(&mut app, 1);
-    assert_eq!(log.take()[..6], ["b.got 1", "b.got 2", "returning", "a.got 1", "a.got 2", "b.update"]);
+    assert_eq!(
+        log.take()[..6],
+        ["b.got 1", "b.got 2", "returning", "a.got 1", "a.got 2", "b.update"]
+    );
 }
 
 #[test]

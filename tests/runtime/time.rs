@@ -15,11 +15,22 @@ fn steps(app: &mut App, dt: f32) -> u32 {
 fn settings_have_defaults_and_can_be_preset() {
     let app = App::headless();
     let time = app.time();
-    assert_eq!((time.fixed_delta_time(), time.maximum_delta_time(), time.time_scale()), (DT, 0.1, 1.0));
+    assert_eq!(
+        (time.fixed_delta_time(), time.maximum_delta_time(), time.time_scale()),
+        (DT, 0.1, 1.0)
+    );
     assert!(!time.is_paused());
-    let app = App::builder().fixed_delta_time(0.02).maximum_delta_time(0.5).time_scale(2.0).build().unwrap();
+    let app = App::builder()
+        .fixed_delta_time(0.02)
+        .maximum_delta_time(0.5)
+        .time_scale(2.0)
+        .build()
+        .unwrap();
     let time = app.time();
-    assert_eq!((time.fixed_delta_time(), time.maximum_delta_time(), time.time_scale()), (0.02, 0.5, 2.0));
+    assert_eq!(
+        (time.fixed_delta_time(), time.maximum_delta_time(), time.time_scale()),
+        (0.02, 0.5, 2.0)
+    );
 }
 
 #[test]
@@ -69,7 +80,10 @@ fn illegal_settings_are_refused_and_change_nothing() {
         assert_eq!(code(time.set_fixed_delta_time(bad)), 108);
         assert_eq!(code(time.set_maximum_delta_time(bad)), 108);
     }
-    assert_eq!((time.fixed_delta_time(), time.maximum_delta_time(), time.time_scale()), (DT, 0.1, 1.0));
+    assert_eq!(
+        (time.fixed_delta_time(), time.maximum_delta_time(), time.time_scale()),
+        (DT, 0.1, 1.0)
+    );
     assert_eq!(code(App::builder().fixed_delta_time(0.0).build()), 108);
 }
 

@@ -13,7 +13,8 @@ fn near(actual: Vec3, expected: [f32; 3]) {
 fn family() -> (App, Entity, Entity) {
     let mut app = App::headless();
     let world = app.world_mut();
-    let parent = world.build_entity().position(Vec3::X * 10.0).scale(Vec3::splat(2.0)).spawn().unwrap();
+    let parent =
+        world.build_entity().position(Vec3::X * 10.0).scale(Vec3::splat(2.0)).spawn().unwrap();
     world.transform_mut(parent).unwrap().rotate(Vec3::Y * 90.0);
     let child = child_of(world, parent, "Child");
     (app, parent, child)
@@ -23,7 +24,13 @@ fn family() -> (App, Entity, Entity) {
 fn a_pose_given_at_creation_is_in_world_space() {
     let (mut app, parent, _) = family();
     let world = app.world_mut();
-    let entity = world.build_entity().parent(parent).position(Vec3::X * 12.0).rotation(Quat::IDENTITY).spawn().unwrap();
+    let entity = world
+        .build_entity()
+        .parent(parent)
+        .position(Vec3::X * 12.0)
+        .rotation(Quat::IDENTITY)
+        .spawn()
+        .unwrap();
     near(world.transform(entity).unwrap().local_position, [0.0, 0.0, 1.0]);
     near(world.pose(entity).unwrap().forward(), [0.0, 0.0, 1.0]);
 }
@@ -34,11 +41,19 @@ fn reparenting_keeps_the_world_pose_or_else_the_local_values() {
         let (mut app, parent, _) = family();
         let world = app.world_mut();
         world.transform_mut(parent).unwrap().local_scale = parent_scale;
-        let entity = world.build_entity().position(Vec3::ONE).scale(Vec3::new(1.0, 2.0, 3.0)).spawn().unwrap();
+        let entity = world
+            .build_entity()
+            .position(Vec3::ONE)
+            .scale(Vec3::new(1.0, 2.0, 3.0))
+            .spawn()
+            .unwrap();
         let before = world.pose(entity).unwrap().matrix();
         for new_parent in [Some(parent), None] {
             world.set_parent(entity, new_parent).unwrap();
-            assert!(world.pose(entity).unwrap().matrix().abs_diff_eq(before, 1e-4), "{parent_scale}");
+            assert!(
+                world.pose(entity).unwrap().matrix().abs_diff_eq(before, 1e-4),
+                "{parent_scale}"
+            );
         }
         let local = *world.transform(entity).unwrap();
         world.set_parent_keep_local(entity, Some(parent)).unwrap();
@@ -124,7 +139,11 @@ fn moves_use_own_axes_unless_world_space_is_asked_for() {
 #[test]
 fn look_at_aims_forward_even_straight_up_and_ignores_its_own_position() {
     let (mut app, _, child) = family();
-    for (offset, forward) in [([0.0, 3.0, -4.0], [0.0, 0.6, -0.8]), ([0.0, 2.0, 0.0], [0.0, 1.0, 0.0]), ([0.0; 3], [0.0, 1.0, 0.0])] {
+    for (offset, forward) in [
+        ([0.0, 3.0, -4.0], [0.0, 0.6, -0.8]),
+        ([0.0, 2.0, 0.0], [0.0, 1.0, 0.0]),
+        ([0.0; 3], [0.0, 1.0, 0.0]),
+    ] {
         app.world_mut().pose_mut(child).unwrap().look_at(Vec3::X * 10.0 + Vec3::from(offset));
         near(app.world().pose(child).unwrap().forward(), forward);
     }
@@ -134,7 +153,10 @@ fn look_at_aims_forward_even_straight_up_and_ignores_its_own_position() {
 fn conversions_invert_each_other_and_directions_ignore_translation() {
     let (app, _, child) = family();
     let pose = app.world().pose(child).unwrap();
-    near(pose.inverse_transform_point(pose.transform_point(Vec3::new(1.0, 2.0, 3.0))), [1.0, 2.0, 3.0]);
+    near(
+        pose.inverse_transform_point(pose.transform_point(Vec3::new(1.0, 2.0, 3.0))),
+        [1.0, 2.0, 3.0],
+    );
     near(pose.transform_direction(Vec3::Z), [2.0, 0.0, 0.0]);
     near(pose.inverse_transform_direction(Vec3::X * 2.0), [0.0, 0.0, 1.0]);
 }

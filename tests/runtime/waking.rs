@@ -23,20 +23,25 @@ fn every_awake_precedes_every_on_enable() {
     log.spawn(app.world_mut(), "a");
     log.spawn(app.world_mut(), "b");
     run(&mut app, 1);
-    assert_eq!(log.take_only(&["awake", "on_enable"]), ["a.awake", "b.awake", "a.on_enable", "b.on_enable"]);
+    assert_eq!(
+        log.take_only(&["awake", "on_enable"]),
+        ["a.awake", "b.awake", "a.on_enable", "b.on_enable"]
+    );
 }
 
 #[test]
 fn a_hierarchy_wakes_parents_first_however_it_was_built() {
     let (mut app, log) = (App::headless(), Log::default());
     let world = app.world_mut();
-    let [grandchild, first, second, root] = ["grandchild", "first", "second", "root"].map(|name| log.spawn(world, name).0);
+    let [grandchild, first, second, root] =
+        ["grandchild", "first", "second", "root"].map(|name| log.spawn(world, name).0);
     world.add(root, log.probe("root again")).unwrap();
     for (child, parent) in [(grandchild, first), (first, root), (second, root)] {
         world.set_parent(child, Some(parent)).unwrap();
     }
     run(&mut app, 1);
-    let expected = ["root", "root again", "first", "grandchild", "second"].map(|it| format!("{it}.awake"));
+    let expected =
+        ["root", "root again", "first", "grandchild", "second"].map(|it| format!("{it}.awake"));
     assert_eq!(log.take_only(&["awake"]), expected);
 }
 
@@ -87,13 +92,17 @@ fn fixed_update_may_precede_start_but_update_never_does() {
     let (mut app, log) = (App::headless(), Log::default());
     log.spawn(app.world_mut(), "a");
     run(&mut app, 1);
-    assert_eq!(log.take_only(&["update", "start"]), ["a.fixed_update", "a.start", "a.update", "a.late_update"]);
+    assert_eq!(
+        log.take_only(&["update", "start"]),
+        ["a.fixed_update", "a.start", "a.update", "a.late_update"]
+    );
 }
 
 #[test]
 fn a_script_that_misses_the_start_flush_keeps_its_claim() {
     let (mut app, log) = (App::headless(), Log::default());
-    let (_, probe) = log.probe("a").once("fixed_update", |cx| cx.disable_self()).spawn(app.world_mut());
+    let (_, probe) =
+        log.probe("a").once("fixed_update", |cx| cx.disable_self()).spawn(app.world_mut());
     run(&mut app, 2);
     assert_eq!(log.take_only(&["start"]), [""; 0]);
     app.world_mut().set_enabled(probe, true).unwrap();
@@ -126,7 +135,8 @@ fn a_script_added_in_a_callback_starts_at_the_next_start_flush() {
     let frames = ["awake", "fixed_update", "start", "update", "late_update"].map(|callback| {
         let (mut app, log) = (App::headless(), Log::default());
         let inner = log.clone();
-        let new = Log::default().probe("new").on("start", move |cx| inner.push(cx.time().frame_count()));
+        let new =
+            Log::default().probe("new").on("start", move |cx| inner.push(cx.time().frame_count()));
         Log::default().probe("host").once(callback, |cx| _ = new.spawn(cx)).spawn(app.world_mut());
         run(&mut app, 3);
         log.take().concat()

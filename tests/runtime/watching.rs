@@ -60,7 +60,10 @@ fn each_watcher_hears_of_its_own_entities_moving() {
     let [eager, lazy] = [(); 2].map(|()| world.new_watcher().unwrap());
     world.watch_pose(eager, parent, true);
     world.watch_pose(lazy, child, true);
-    assert_eq!((moved(world, eager), moved(world, lazy)), (vec![(parent, 0.0)], vec![(child, 0.0)]));
+    assert_eq!(
+        (moved(world, eager), moved(world, lazy)),
+        (vec![(parent, 0.0)], vec![(child, 0.0)])
+    );
     for x in [1.0, 2.0] {
         world.transform_mut(parent).unwrap().local_position.x = x;
         assert_eq!((moved(world, eager), moved(world, eager)), (vec![(parent, x)], vec![]));

@@ -5,6 +5,8 @@ extern crate self as ignifx;
 
 mod app;
 pub mod assets;
+#[cfg(feature = "cli")]
+mod cli;
 pub mod driver;
 mod error;
 mod handle;

@@ -102,7 +102,7 @@ fn a_missing_root_is_named() {
 #[test]
 fn the_default_root_is_the_assets_folder_of_the_package() {
     let expected = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets");
-    assert_eq!(AssetRoot::default().path(), Some(expected));
+    assert_eq!(AssetRoot::default().folders().next(), Some(expected));
 }
 
 #[test]
@@ -110,8 +110,18 @@ fn an_embedded_root_serves_files_and_their_dependencies() {
     let assets = Assets::new(AssetOptions::new().root(embed_assets!("assets/embedded"))).unwrap();
     let list = assets.load_now::<List>("all.list").unwrap();
     assert_eq!(text(&list.value().unwrap().0[0].downcast().unwrap()), "hello from the binary");
-    assert_eq!(assets.root().path(), None);
+    assert_eq!(assets.root().folders().count(), 0);
     assert_says(&assets.load_now::<List>("al.list").unwrap_err(), r#"did you mean "all.list"?"#);
+}
+
+#[test]
+fn a_root_falls_back_on_another_for_the_files_it_lacks() {
+    let folder = Folder::new(&[("talk/greeting.txt", "hello from a mod")]);
+    let root = AssetRoot::folder(folder.dir.path()).or(embed_assets!("assets/embedded"));
+    assert!(root.contains("all.list") && !root.contains("talk"));
+    let assets = Assets::new(AssetOptions::new().root(root)).unwrap();
+    let list = assets.load_now::<List>("all.list").unwrap();
+    assert_eq!(text(&list.value().unwrap().0[0].downcast().unwrap()), "hello from a mod");
 }
 
 #[test]

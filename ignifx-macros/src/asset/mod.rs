@@ -2,73 +2,46 @@
 
 mod embed;
 
-use darling::FromMeta;
-use darling::ast::NestedMeta;
 pub(crate) use embed::embed;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::ext::IdentExt;
-use syn::{DeriveInput, LitStr, Path, parse_quote};
+use syn::{DeriveInput, LitStr};
 
-#[derive(Default, FromMeta)]
-#[darling(default)]
-struct Options {
-    name: Option<LitStr>,
-    extensions: Vec<LitStr>,
-    register: Option<bool>,
-    #[darling(rename = "crate")]
-    root: Option<Path>,
-}
+use crate::diagnostic::Errors;
+use crate::names::{camel_case, plain};
+use crate::options::Options;
 
 pub(crate) fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let Ok(input) = syn::parse2::<DeriveInput>(item.clone()) else {
-        let message = "IGX-2410: `#[asset]` goes on the struct or enum that a file is loaded into";
-        let error = syn::Error::new(proc_macro2::Span::call_site(), message).into_compile_error();
-        return quote!(#item #error);
+    let mut errors = Errors::default();
+    let generated = match syn::parse2(item.clone()) {
+        Ok(input) => generate(&input, Options::parse(arguments, &mut errors)),
+        Err(_) => {
+            errors.report(
+                quote!(asset),
+                "IGX-2410: `#[asset]` goes on a type",
+                "put it on the struct or enum that files are loaded into",
+            );
+            TokenStream::new()
+        }
     };
-    // Bad options still give the impl, so that no second error follows from its absence.
-    let (options, errors) = match parse(arguments) {
-        Ok(options) => (options, None),
-        Err(errors) => (Options::default(), Some(errors.write_errors())),
-    };
-    let generated = generate(&input, &options);
     quote!(#item #generated #errors)
 }
 
-fn parse(arguments: TokenStream) -> darling::Result<Options> {
-    let options = Options::from_list(&NestedMeta::parse_meta_list(arguments)?)?;
-    let mut errors = darling::Error::accumulator();
-    for extension in &options.extensions {
-        if bare(extension).is_empty() || bare(extension).contains(['/', '\\', '#', '*', ',', ' ']) {
-            let message = "IGX-2410: an extension is how a file name ends, such as \"mesh.json\"";
-            errors.push(darling::Error::custom(message).with_span(extension));
-        }
-    }
-    errors.finish_with(options)
-}
-
-fn bare(extension: &LitStr) -> String {
-    extension.value().trim_start_matches(['*', '.']).to_owned()
-}
-
-fn generate(input: &DeriveInput, options: &Options) -> TokenStream {
-    let root = options.root.clone().unwrap_or_else(|| parse_quote!(::ignifx));
+fn generate(input: &DeriveInput, mut options: Options<'_>) -> TokenStream {
     let ident = &input.ident;
-    let name = options.name.as_ref().map_or_else(
-        || {
-            let name = ident.unraw().to_string();
-            let mut letters = name.chars();
-            letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
-        },
-        LitStr::value,
-    );
-    let extensions = options.extensions.iter().map(bare);
-    let constructor = match options.extensions.first() {
-        Some(first) => quote_spanned!(first.span()=> loadable::<Self>(&[#(#extensions),*])),
+    let extensions: Vec<LitStr> = options.list("extensions", "(\"talk.json\")");
+    let name = options.value("name", " = \"dialogue\"");
+    let name: String = name.map_or_else(|| camel_case(&plain(ident)), |name| name.value);
+    let registers = options.flag("register").is_none_or(|flag| flag.value);
+    let root = options.runtime().0.map_or_else(|| quote!(::ignifx), |path| quote!(#path));
+    let endings = Vec::from_iter(extensions.iter().map(|it| ending(it, options.errors)));
+    options.finish("`#[asset]`");
+
+    let constructor = match extensions.first() {
+        Some(_) => quote_spanned!(ident.span()=> loadable::<Self>(&[#(#endings),*])),
         None => quote!(in_memory::<Self>()),
     };
-    let registers = options.register.unwrap_or(true) && input.generics.params.is_empty();
-    let registration = registers.then(|| {
+    let registration = (registers && input.generics.params.is_empty()).then(|| {
         quote! {
             #root::__private::inventory::submit! { <#ident as #root::assets::AssetType>::__INFO }
         }
@@ -83,4 +56,17 @@ fn generate(input: &DeriveInput, options: &Options) -> TokenStream {
         }
         #registration
     }
+}
+
+/// `"*.png"` and `".png"` mean `"png"`.
+fn ending(extension: &LitStr, errors: &mut Errors) -> String {
+    let ending = extension.value().trim_start_matches(['*', '.']).to_owned();
+    if ending.is_empty() || ending.contains(['/', '\\', '#', '*', ',', ' ']) {
+        errors.report(
+            extension,
+            "IGX-2410: this is not how a file name ends",
+            "give each ending its own string, as in `extensions(\"png\", \"mesh.json\")`",
+        );
+    }
+    ending
 }

@@ -37,6 +37,8 @@ pub struct AppBuilder {
     settings: Vec<Step>,
     /// Run after that.
     setups: Vec<Step>,
+    /// Which of them loads the first scene.
+    start_scene: Option<usize>,
 }
 
 impl AppBuilder {
@@ -49,6 +51,7 @@ impl AppBuilder {
             asset_options: Default::default(),
             settings: Vec::new(),
             setups: Vec::new(),
+            start_scene: None,
         }
         .extension(crate::input::install)
         .system(crate::Phase::PreUpdate.order(-900), crate::assets::deliver_assets)
@@ -134,6 +137,24 @@ impl AppBuilder {
     pub fn setup<R: Outcome>(mut self, setup: impl FnOnce(&mut World) -> R + 'static) -> Self {
         self.setups.push(Box::new(|world| setup(world).into_result()));
         self
+    }
+
+    /// A [`setup`](Self::setup) that takes the place of any earlier one made this way.
+    pub(crate) fn start_with(mut self, load: impl FnOnce(&mut World) -> Result + 'static) -> Self {
+        match self.start_scene.and_then(|index| self.setups.get_mut(index)) {
+            Some(earlier) => *earlier = Box::new(load),
+            None => {
+                self.start_scene = Some(self.setups.len());
+                self.setups.push(Box::new(load));
+            }
+        }
+        self
+    }
+
+    /// Keeps the types and settings, and drops all that would run game code.
+    #[cfg(feature = "cli")]
+    pub(crate) fn without_game(self) -> Self {
+        Self { systems: Systems::default(), setups: Vec::new(), start_scene: None, ..self }
     }
 
     /// Calls `handler` with every failure of game code, after it has been logged.

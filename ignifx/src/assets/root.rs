@@ -17,7 +17,7 @@ const SUGGESTION_SEARCH_LIMIT: usize = 20_000;
 /// The default is [`AssetRoot::find("assets")`](Self::find). A path converts into a root, and
 /// [`embed_assets!`](crate::embed_assets) makes an embedded one.
 #[derive(Clone)]
-pub struct AssetRoot(Place);
+pub struct AssetRoot(Vec<Place>);
 
 #[derive(Clone)]
 enum Place {
@@ -34,32 +34,45 @@ pub(super) struct Opened {
 impl AssetRoot {
     /// Exactly this folder.
     pub fn folder(path: impl Into<PathBuf>) -> Self {
-        Self(Place::Folder(path.into()))
+        Self(vec![Place::Folder(path.into())])
     }
 
     /// The first folder called `name` that is in the package cargo is running, beside the
     /// executable, in a cargo project above the executable, or in the working directory.
     pub fn find(name: impl Into<PathBuf>) -> Self {
-        Self(Place::Search(name.into()))
+        Self(vec![Place::Search(name.into())])
     }
 
     /// These files, each with its address.
-    pub const fn embedded(files: &'static [(&'static str, &'static [u8])]) -> Self {
-        Self(Place::Embedded(files))
+    pub fn embedded(files: &'static [(&'static str, &'static [u8])]) -> Self {
+        Self(vec![Place::Embedded(files)])
     }
 
-    /// The folder on disk; `None` for an embedded root.
-    pub fn path(&self) -> Option<PathBuf> {
-        match &self.0 {
-            Place::Folder(folder) => Some(folder.clone()),
-            Place::Search(name) => Some(search(name)),
-            Place::Embedded(_) => None,
-        }
+    /// This root, with `fallback` for the files that it lacks: a mod over the game's own assets.
+    #[must_use]
+    pub fn or(mut self, fallback: impl Into<Self>) -> Self {
+        self.0.extend(fallback.into().0);
+        self
+    }
+
+    /// The folders on disk, in the order they are searched.
+    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.0.iter().filter_map(Place::folder)
+    }
+
+    /// Whether there is a readable file at `address`.
+    pub fn contains(&self, address: &str) -> bool {
+        Address::parse(address).is_ok_and(|it| matches!(self.try_open(it.path()), Ok(Some(_))))
     }
 
     /// The same root, proof against a later change of working directory.
-    pub(super) fn pinned(self) -> Self {
-        self.path().map_or(self, |path| Self::folder(std::path::absolute(&path).unwrap_or(path)))
+    pub(super) fn pinned(mut self) -> Self {
+        for place in &mut self.0 {
+            if let Some(folder) = place.folder() {
+                *place = Place::Folder(std::path::absolute(&folder).unwrap_or(folder));
+            }
+        }
+        self
     }
 
     /// Reads a whole file, on this thread.
@@ -73,31 +86,49 @@ impl AssetRoot {
     }
 
     pub(super) fn open(&self, path: &str) -> Result<Opened> {
-        let opened = match &self.0 {
-            Place::Embedded(files) => open_embedded(files, path)?,
-            Place::Folder(folder) => open_in(folder, path)?,
-            Place::Search(name) => open_in(&search(name), path)?,
-        };
-        opened.ok_or_else(|| self.not_found(path))
+        self.try_open(path)?.ok_or_else(|| self.not_found(path))
+    }
+
+    fn try_open(&self, path: &str) -> Result<Option<Opened>> {
+        self.0.iter().find_map(|place| place.open(path).transpose()).transpose()
     }
 
     fn not_found(&self, path: &str) -> Error {
-        let advice = if self.path().is_some_and(|folder| !folder.is_dir()) {
+        let is_missing = |place: &Place| place.folder().is_some_and(|folder| !folder.is_dir());
+        let advice = if self.0.iter().all(is_missing) {
             ", which is not a folder; create it, or name another with `AssetOptions::root`".into()
         } else {
-            nearest(path, self.addresses())
+            nearest(path, self.0.iter().flat_map(Place::addresses))
                 .map_or_else(String::new, |near| format!("; did you mean \"{near}\"?"))
         };
         Error::new(Code::ASSET_NOT_FOUND, format!("there is no \"{path}\" in {self:?}{advice}"))
     }
+}
+
+impl Place {
+    fn folder(&self) -> Option<PathBuf> {
+        match self {
+            Self::Folder(folder) => Some(folder.clone()),
+            Self::Search(name) => Some(search(name)),
+            Self::Embedded(_) => None,
+        }
+    }
+
+    fn open(&self, path: &str) -> Result<Option<Opened>> {
+        match self {
+            Self::Embedded(files) => open_embedded(files, path),
+            Self::Folder(folder) => open_in(folder, path),
+            Self::Search(name) => open_in(&search(name), path),
+        }
+    }
 
     fn addresses(&self) -> Vec<String> {
-        if let Place::Embedded(files) = self.0 {
+        if let Self::Embedded(files) = self {
             return files.iter().map(|&(address, _)| address.to_owned()).collect();
         }
         let mut found = Vec::new();
         let mut budget = SUGGESTION_SEARCH_LIMIT;
-        let mut folders = Vec::from_iter(self.path().map(|root| (root, String::new())));
+        let mut folders = Vec::from_iter(self.folder().map(|root| (root, String::new())));
         while let Some((folder, prefix)) = folders.pop() {
             for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(budget) {
                 budget -= 1;
@@ -127,10 +158,10 @@ impl<P: AsRef<Path>> From<P> for AssetRoot {
 
 impl fmt::Debug for AssetRoot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.path() {
-            Some(folder) => write!(f, "the asset root {}", folder.display()),
-            None => f.write_str("the embedded assets"),
-        }
+        let name = |place: &Place| {
+            place.folder().map_or("the embedded assets".into(), |it| it.display().to_string())
+        };
+        f.write_str(&Vec::from_iter(self.0.iter().map(name)).join(" or "))
     }
 }
 
@@ -198,11 +229,11 @@ fn respell(wanted: &str, names: impl Iterator<Item = String>) -> Result<Option<S
 }
 
 /// A slip of the keys, the right file in the wrong folder, or a missing extension.
-fn nearest(wanted: &str, addresses: Vec<String>) -> Option<String> {
+fn nearest(wanted: &str, addresses: impl Iterator<Item = String>) -> Option<String> {
     let wanted = fold(wanted);
     let name_of = |address: &str| address.rsplit('/').next().unwrap_or_default().to_owned();
     let name = name_of(&wanted);
-    let scored = addresses.into_iter().filter_map(|address| {
+    let scored = addresses.filter_map(|address| {
         let folded = fold(&address);
         let distance = strsim::damerau_levenshtein(&wanted, &folded);
         let same_name = name_of(&folded)

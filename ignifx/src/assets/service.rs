@@ -89,6 +89,11 @@ impl Assets {
         )
     }
 
+    /// The [`NAME`](AssetType::NAME) of the type that [`load_any`](Self::load_any) would choose.
+    pub fn type_name_for(&self, address: &str) -> Option<&'static str> {
+        Some(self.shared.kinds.by_extension(&Address::parse(address).ok()?).ok()?.name)
+    }
+
     /// Loads each address as [`load_any`](Self::load_any) does.
     pub fn load_all(
         &self,

@@ -38,10 +38,11 @@ pub struct SceneUnloaded {
 }
 
 impl AppBuilder {
-    /// Loads a scene when the app is built, in its turn among the [`setup`](Self::setup)s.
+    /// Loads a scene when the app is built, in its turn among the [`setup`](Self::setup)s. A later
+    /// call, or a scene on the command line, takes its place.
     pub fn scene(self, source: impl Into<SceneSource>) -> Self {
         let source = source.into();
-        self.setup(|world| world.load_scene(source).map(drop))
+        self.start_with(|world| world.load_scene(source).map(drop))
     }
 }
 

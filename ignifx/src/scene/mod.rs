@@ -29,5 +29,7 @@ pub use load::{SceneLoaded, SceneUnloaded, SceneUnloading};
 pub use options::{LoadOptions, SaveOptions};
 pub use prefab::Prefab;
 pub use source::SceneSource;
+#[cfg(feature = "cli")]
+pub(crate) use source::read_bytes;
 #[allow(unused_imports)]
 pub(crate) use state::SceneState;

@@ -82,6 +82,10 @@ pub(super) fn gather(
 }
 
 fn read_file(path: &Path) -> Result<Arc<Source>, Problem> {
+    Source::decode(&path.display().to_string(), read_bytes(path)?)
+}
+
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
     let name = path.display().to_string();
     let unreadable = |cause| {
         Problem::in_file(
@@ -97,7 +101,7 @@ fn read_file(path: &Path) -> Result<Arc<Source>, Problem> {
     let mut file = std::io::Read::take(file, ignifx_format::limits::FILE_BYTES as u64);
     let mut bytes = Vec::with_capacity(size as usize);
     std::io::Read::read_to_end(&mut file, &mut bytes).map_err(unreadable)?;
-    Source::decode(&name, bytes)
+    Ok(bytes)
 }
 
 /// `value` and the warnings, or else an error that has the first problem's code and lists several.

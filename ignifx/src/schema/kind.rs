@@ -239,6 +239,7 @@ impl AssetKind {
 pub struct RecordKind {
     schema: Link,
     initial: fn() -> Value,
+    type_id: fn() -> TypeId,
 }
 
 #[derive(Clone, Copy)]
@@ -251,12 +252,21 @@ enum Link {
 impl RecordKind {
     /// The kind of the record `T`.
     pub const fn of<T: Field>(schema: &'static Schema) -> Self {
-        Self { schema: Link::Direct(schema), initial: initial_value::<T> }
+        Self { schema: Link::Direct(schema), initial: initial_value::<T>, type_id: TypeId::of::<T> }
     }
 
     /// The kind of the record `T`, for use within `T` itself. See [`Field::RECURSIVE_KIND`].
     pub const fn recursive<T: Field>(schema: fn() -> &'static Schema) -> Self {
-        Self { schema: Link::Recursive(schema), initial: initial_value::<T> }
+        Self {
+            schema: Link::Recursive(schema),
+            initial: initial_value::<T>,
+            type_id: TypeId::of::<T>,
+        }
+    }
+
+    /// The Rust type.
+    pub fn type_id(self) -> TypeId {
+        (self.type_id)()
     }
 
     /// The record's fields.

@@ -140,6 +140,20 @@ impl<'e> Encoder<'e> {
     }
 }
 
+#[cfg(feature = "cli")]
+impl World {
+    /// A field's value as a file would have it, if one can.
+    pub(crate) fn field_to_json(
+        &self,
+        field: &crate::schema::FieldInfo,
+        value: &Value,
+    ) -> Option<serde_json::Value> {
+        let mut encoder = Encoder::new(self, &|_| None);
+        let data = encoder.value(&field.kind, field.options.range(), value, &Path::Root);
+        crate::scene::json::to_serde(&data.ok()?).ok()
+    }
+}
+
 pub(super) fn floats(floats: &[f32]) -> Data {
     Data::List(floats.iter().map(Data::number).collect())
 }

@@ -1,0 +1,84 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+/// Runs this game, or works on its files.
+#[derive(Parser)]
+#[command(args_conflicts_with_subcommands = true)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: Run,
+}
+
+impl Arguments {
+    pub(super) fn command(self) -> Command {
+        self.command.unwrap_or(Command::Run(self.run))
+    }
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Run the game (the default)
+    Run(Run),
+    /// List every problem in scene and prefab files
+    Check(Check),
+    /// Rewrite scene, prefab, mesh and material files in the canonical layout
+    Fmt(Fmt),
+    /// Print the JSON Schema of this game's scene files, for editors
+    Schema,
+}
+
+#[derive(Args)]
+pub(super) struct Run {
+    /// The scene to start in: a path, or an address under the asset root
+    pub(super) scene: Option<PathBuf>,
+    /// Run with no window, as fast as possible, with the same result every time
+    #[arg(long)]
+    pub(super) headless: bool,
+    /// Stop after this many frames
+    #[arg(long, value_name = "N")]
+    pub(super) frames: Option<u64>,
+    /// Seconds per frame, such as 0.02 or 1/60 [headless default: the fixed step]
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    pub(super) dt: Option<f32>,
+    /// Keep components of unknown types as inert data, instead of failing
+    #[arg(long)]
+    pub(super) keep_unknown: bool,
+    /// Save the active scene to this file at the end; `-` prints it
+    #[arg(long, value_name = "OUT")]
+    pub(super) save_scene: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// Accept components of unknown types
+    #[arg(long)]
+    pub(super) keep_unknown: bool,
+    /// Files, or folders to search for them
+    #[arg(required = true, value_name = "FILE")]
+    pub(super) files: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct Fmt {
+    /// Change nothing; list the files that would change, and fail if there are any
+    #[arg(long)]
+    pub(super) check: bool,
+    /// Change nothing; print the text
+    #[arg(long, conflicts_with = "check")]
+    pub(super) stdout: bool,
+    /// Files, or folders to search for them
+    #[arg(required = true, value_name = "FILE")]
+    pub(super) files: Vec<PathBuf>,
+}
+
+fn seconds(text: &str) -> Result<f32, &'static str> {
+    let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
+    match (numerator.trim().parse::<f32>(), denominator.trim().parse::<f32>()) {
+        (Ok(a), Ok(b)) if (a / b).is_finite() && a / b >= 0.0 => Ok(a / b),
+        (Ok(_), Ok(_)) => Err("it must be finite, and 0 or more"),
+        _ => Err("write seconds as 0.02 or 1/60"),
+    }
+}

@@ -1,0 +1,6 @@
+crate::error::codes! {
+    /// A command's result could not be written to stdout.
+    CANNOT_PRINT = 2450;
+    /// A folder that was given to a command cannot be listed, or holds no file for it.
+    NO_FILES = 2451;
+}

@@ -1,0 +1,59 @@
+//! The two output streams, and problems as rustc would show them.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use ignifx_format::Problem;
+
+use crate::{Code, Error, Result};
+
+/// A line longer than this, as in a minified file, is not worth the time it takes to lay out.
+const LONGEST_EXCERPT: usize = 10_000;
+
+/// Writes a result to stdout. A reader that has stopped listening, such as `head`, is no failure.
+pub(super) fn print(text: impl Display) -> Result {
+    let mut stdout = io::stdout().lock();
+    match write!(stdout, "{text}").and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(Code::CANNOT_PRINT, format!("cannot write to stdout: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn error(error: &Error) {
+    let title = Level::ERROR.primary_title(error.message()).id(error.code().to_string());
+    show(Group::with_title(title));
+}
+
+pub(super) fn problem(problem: &Problem) {
+    let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
+    let title = level.primary_title(&problem.message).id(Code::new(problem.code).to_string());
+    let (name, text) = (problem.source.name(), problem.source.text());
+    let (line, column) = problem.line_column();
+
+    // Only the first line of the culprit is shown: a whole entity would bury the message.
+    let start = text.floor_char_boundary(problem.span.start);
+    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+    let excerpt = text[line_start..].lines().next().unwrap_or_default();
+    let within = |offset: usize| excerpt.floor_char_boundary(offset.saturating_sub(line_start));
+
+    let group = if text.is_empty() || excerpt.len() > LONGEST_EXCERPT {
+        title.element(Origin::path(name).line(line).char_column(column))
+    } else {
+        let culprit = AnnotationKind::Primary.span(within(start)..within(problem.span.end));
+        title.element(Snippet::source(excerpt).path(name).line_start(line).annotation(culprit))
+    };
+    show(group.elements(problem.suggestion.iter().map(|text| Level::HELP.message(text))));
+}
+
+fn show(group: Group<'_>) {
+    // Colours are stripped unless stderr is a terminal. If it cannot be written, nothing can be said.
+    _ = writeln!(anstream::stderr(), "{}\n", Renderer::styled().render(&[group]));
+}
+
+/// `1 file`, `2 files`.
+pub(super) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,57 @@
+use std::path::Path;
+
+use super::args::Run;
+use super::files::{Location, address_typed_for, root_for};
+use super::{Verdict, report};
+use crate::app::Pace;
+use crate::scene::SceneSource;
+use crate::{AppBuilder, Result, World};
+
+pub(super) fn run(mut builder: AppBuilder, options: &Run) -> Result<Verdict> {
+    if let Some(scene) = &options.scene {
+        builder = start_in(builder, scene);
+    }
+    if options.keep_unknown {
+        builder = builder.configure(|world| {
+            world.set_keep_unknown(true);
+            Ok(())
+        });
+    }
+    let mut app = if options.headless { builder } else { builder.stream_assets() }.build()?;
+
+    let longest = app.time().maximum_delta_time();
+    if options.dt.is_some_and(|dt| dt > longest) {
+        tracing::warn!(target: "ignifx", "--dt is cut to {longest}, the game's maximum delta time");
+    }
+    let dt = options.dt.or(options.headless.then(|| app.time().fixed_delta_time()));
+    app.run_loop(dt.map_or(Pace::RealTime, Pace::Fixed), options.frames)?;
+
+    if let Some(path) = &options.save_scene {
+        save(app.world(), path)?;
+    }
+    Ok(if app.conclude()? == 0 { Verdict::Passed } else { Verdict::Failed })
+}
+
+fn start_in(mut builder: AppBuilder, typed: &Path) -> AppBuilder {
+    let root = &mut builder.asset_options.root;
+    let source = match (address_typed_for(typed, root), Location::of(typed, root)) {
+        (Some(address), _) => SceneSource::address(address),
+        // By address where it has one, so that the game can load it again.
+        (None, Some(Location { own_root: None, address })) if root.contains(&address) => {
+            SceneSource::address(address)
+        }
+        (None, location) => {
+            *root = root_for(location.and_then(|it| it.own_root).as_deref(), root);
+            SceneSource::file(typed)
+        }
+    };
+    builder.scene(source)
+}
+
+fn save(world: &World, path: &Path) -> Result {
+    if path == "-" {
+        report::print(world.scene_to_text(world.active_scene())?)
+    } else {
+        world.save_scene(world.active_scene(), path)
+    }
+}

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 
 /// The mistakes found so far. As tokens, it is their `compile_error!`s.
 #[derive(Default)]
@@ -17,6 +17,12 @@ impl Errors {
 
     pub(crate) fn push(&mut self, error: syn::Error) {
         self.0.push(error);
+    }
+
+    /// The errors, each with `attrs` in front.
+    pub(crate) fn under(&self, attrs: &TokenStream) -> TokenStream {
+        let errors = self.0.iter().map(syn::Error::to_compile_error);
+        quote!(#(#attrs #errors)*)
     }
 
     pub(crate) fn count(&self) -> usize {

@@ -7,6 +7,8 @@ mod declare;
 mod derive;
 mod diagnostic;
 mod fields;
+#[cfg(test)]
+mod mutations;
 mod names;
 mod options;
 mod syntax;

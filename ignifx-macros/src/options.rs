@@ -154,12 +154,17 @@ impl<'a> Options<'a> {
 
     /// Reports the options that nobody took. `place` completes "is not an option of".
     pub(crate) fn finish(self, place: &str) {
+        let list = format!("the options here are `{}`", self.valid.join("`, `"));
+        self.finish_with(place, &list);
+    }
+
+    /// As [`finish`](Self::finish), with the fix for an option that is like no valid one.
+    pub(crate) fn finish_with(self, place: &str, otherwise: &str) {
         for meta in &self.remaining {
             let name = last_name(meta.path());
             let fix = match nearest(&name, self.valid.iter().copied()) {
                 Some(valid) => format!("did you mean `{valid}`?"),
-                None if self.valid.is_empty() => "remove it".to_owned(),
-                None => format!("the options here are `{}`", self.valid.join("`, `")),
+                None => otherwise.to_owned(),
             };
             let what = format!("IGX-2104: `{name}` is not an option of {place}");
             self.errors.report(meta.path(), what, fix);

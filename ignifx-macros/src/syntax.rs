@@ -2,7 +2,9 @@
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Expr, Path, Type};
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Expr, Meta, Path, Token, Type};
 
 /// Calls `visit` with each identifier in `tokens`, at any depth.
 pub(crate) fn for_each_ident(tokens: TokenStream, visit: &mut impl FnMut(&Ident)) {
@@ -77,7 +79,27 @@ pub(crate) fn show(tokens: impl ToTokens) -> String {
     let spaced = tokens.into_token_stream().to_string();
     let tight =
         [(" :: ", "::"), (" < ", "<"), (" >", ">"), ("& ", "&"), (" ,", ","), ("= - ", "= -")];
-    tight.iter().fold(spaced, |text, (from, to)| text.replace(from, to))
+    let text = tight.iter().fold(spaced, |text, (from, to)| text.replace(from, to));
+    text.strip_prefix("- ").map(|rest| format!("-{rest}")).unwrap_or(text)
+}
+
+/// The `#[cfg]`s among `attrs`, those inside a `#[cfg_attr]` included.
+pub(crate) fn conditions(attrs: &[Attribute]) -> TokenStream {
+    fn condition(meta: &Meta) -> Option<TokenStream> {
+        if !meta.path().is_ident("cfg_attr") {
+            return meta.path().is_ident("cfg").then(|| quote!(#meta));
+        }
+        let mut tokens = meta.require_list().ok()?.tokens.clone().into_iter();
+        let is_comma =
+            |token: &TokenTree| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ',');
+        let predicate: TokenStream = tokens.by_ref().take_while(|token| !is_comma(token)).collect();
+        let inner =
+            Punctuated::<Meta, Token![,]>::parse_terminated.parse2(tokens.collect()).ok()?;
+        let inner: Vec<TokenStream> = inner.iter().filter_map(condition).collect();
+        (!inner.is_empty()).then(|| quote!(cfg_attr(#predicate, #(#inner),*)))
+    }
+    let conditions = attrs.iter().filter_map(|attr| condition(&attr.meta));
+    quote!(#(#[#conditions])*)
 }
 
 /// The path to the `ignifx` crate.

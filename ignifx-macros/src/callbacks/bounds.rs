@@ -51,7 +51,7 @@ pub(super) fn demand(block: &ItemImpl, errors: &mut Errors) -> TokenStream {
     }
     let demands = bounds(&block.generics, &arguments).map(|(hash, bound)| {
         let this = quote_spanned!(ends(bound).0=> Self);
-        quote!(__ig::needs_bound::<#this, #hash>();)
+        quote!(<#this as __ig::HasBound<#hash>>::HOLDS;)
     });
     demands.collect()
 }

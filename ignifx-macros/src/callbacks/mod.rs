@@ -15,7 +15,7 @@ use crate::attribute::Role;
 use crate::diagnostic::{Errors, ends};
 use crate::names::plain;
 use crate::options::Options;
-use crate::syntax::{last_name, show};
+use crate::syntax::{conditions, last_name, show};
 use block::{Block, Member, Method};
 use table::Callback;
 pub(crate) use table::is_callback_key;
@@ -26,13 +26,14 @@ struct Found {
     bits: Vec<TokenStream>,
     local_bits: Vec<TokenStream>,
     arms: Vec<TokenStream>,
+    errors: TokenStream,
 }
 
 pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
     let mut options = Options::parse(args, &mut errors);
     let runtime = options.runtime();
-    options.finish("the impl block; the type's options go on the struct");
+    options.finish_with("the impl block", "move it to the attribute on the struct");
 
     let mut block = match Block::parse(item.clone()) {
         Ok(block) => block,
@@ -55,12 +56,17 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
     let mut found = Found::default();
     for member in &mut block.members {
         match member {
-            Member::Method(method) => found.examine(role, method, &contents, &mut errors),
+            Member::Method(method) => {
+                let (mut own_errors, cfgs) = (Errors::default(), conditions(&method.attrs));
+                found.examine(role, method, &cfgs, &contents, &mut own_errors);
+                found.errors.extend(own_errors.under(&cfgs));
+            }
             Member::Other(item) => refuse_coroutine_callback(item, &mut errors),
         }
     }
     let items = runtime.scope(found.callable_impl(role, &block.header, &mut errors));
-    quote!(#errors #block #items)
+    let method_errors = found.errors;
+    quote!(#errors #method_errors #block #items)
 }
 
 impl Found {
@@ -68,6 +74,7 @@ impl Found {
         &mut self,
         role: Role,
         method: &mut Method,
+        cfgs: &TokenStream,
         block: &TokenStream,
         errors: &mut Errors,
     ) {
@@ -93,10 +100,9 @@ impl Found {
         }
         let Some(dispatch) = signature::dispatch(callback, &method.sig, errors) else { return };
 
-        let cfgs: Vec<_> = method.attrs.iter().filter(|attr| attr.path().is_ident("cfg")).collect();
         let (bit, arm) = (callback.bit(), dispatch.arm);
-        let bit = quote!(#(#cfgs)* __ig::Callbacks::#bit);
-        self.arms.push(quote!(#(#cfgs)* #arm));
+        let bit = quote!(#cfgs __ig::Callbacks::#bit);
+        self.arms.push(quote!(#cfgs #arm));
         self.local_bits.extend(dispatch.is_local.then(|| bit.clone()));
         self.bits.push(bit);
         // The engine, not the user, decides that a callback is a method that borrows `self`.
@@ -106,21 +112,19 @@ impl Found {
     }
 
     fn callable_impl(&self, role: Role, block: &ItemImpl, errors: &mut Errors) -> TokenStream {
-        let Self { bits, local_bits, arms } = self;
+        let Self { bits, local_bits, arms, .. } = self;
         let ty = &block.self_ty;
-        let (first, _) = ends(ty);
+        let (first, last) = ends(ty);
         let this = quote_spanned!(first=> Self);
         let checks = if role == Role::Script {
-            quote!(__ig::needs_script_struct::<#this>();)
+            quote!(<#this as __ig::ScriptStruct>::HOLDS;)
         } else {
             let bounds = bounds::demand(block, errors);
-            quote!(__ig::needs_component_struct::<#this>(); #bounds)
+            quote!(<#this as __ig::ComponentStruct>::HOLDS; #bounds)
         };
         let (impl_token, (parameters, _, bounds)) =
             (block.impl_token, block.generics.split_for_impl());
-        let header = quote_spanned!(first=> #impl_token #parameters __ig::Callable for #ty #bounds);
-        quote! {
-            #header {
+        let members = quote! {
                 const CALLBACKS: __ig::Callbacks = __ig::union(&[#(#bits),*]);
                 const LOCAL_CALLBACKS: __ig::Callbacks = __ig::union(&[#(#local_bits),*]);
 
@@ -128,9 +132,12 @@ impl Found {
                 fn invoke(&mut self, __cx: &mut __ig::Ctx<'_>, __call: __ig::Call<'_>) -> __ig::Result {
                     const { #checks }
                     match __call { #(#arms)* _ => __ig::Ok(()) }
-                }
             }
-        }
+        };
+        let callable = quote!(__ig::IGX_2115_write_all_callbacks_in_one_impl_block);
+        let header = quote!(#impl_token #parameters #callable for #ty #bounds);
+        // With the user's spans at both ends, a second block is reported at its `impl`.
+        quote_spanned!(last=> #[automatically_derived] #header { #members })
     }
 }
 

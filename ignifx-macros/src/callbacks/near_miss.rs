@@ -82,7 +82,9 @@ fn resemblance(name: &str) -> Option<(&'static str, Likeness)> {
         } else if callback.strip_prefix("on") == Some(&folded) {
             Some(Likeness::Related)
         } else {
-            (edits == 1 || edits == 2 && callback.len() >= 9).then_some(Likeness::Typo)
+            let past_tense = folded.strip_suffix("ed") == Some(&callback) && unprefixed.is_some();
+            (edits == 1 || edits == 2 && callback.len() >= 9 || past_tense)
+                .then_some(Likeness::Typo)
         }
         .map(|likeness| (edits, likeness))
     };

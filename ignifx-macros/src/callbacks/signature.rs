@@ -50,7 +50,8 @@ pub(super) fn dispatch(
             }
             found => {
                 let problem = match found {
-                    Some((Slot::Payload, _)) | None => format!("cannot take `{}`", show(ty)),
+                    None => format!("cannot take `{}`", show(ty)),
+                    Some((Slot::Payload, _)) => "has one argument too many".to_owned(),
                     Some(_) if slots.contains(&Slot::Payload) => {
                         format!("takes `{}` first", show(ty))
                     }
@@ -78,10 +79,8 @@ pub(super) fn dispatch(
     let outcome = match &sig.output {
         ReturnType::Default => quote!({ #call; __ig::Ok(()) }),
         ReturnType::Type(_, ty) => {
-            let (first, last) = ends(ty);
-            let mut returned = quote_spanned!(first=> __ig::identity);
-            returned.extend(quote_spanned!(last=> (#call)));
-            quote!(__ig::outcome(#returned))
+            let returned = quote_spanned!(ends(ty).0=> _);
+            quote!(<#returned as __ig::CallbackOutcome>::finish(#call))
         }
     };
     Some(Dispatch {
@@ -165,9 +164,8 @@ fn supply(payload: Payload, ty: &Type, leads: bool) -> Option<(Slot, TokenStream
     Some(known)
 }
 
+/// `given`, passed through a trait that words the error if it cannot be a `ty`.
 fn checked(ty: &Type, given: TokenStream) -> TokenStream {
-    let (first, last) = ends(ty);
-    let mut call = quote_spanned!(first=> __ig::argument);
-    call.extend(quote_spanned!(last=> (#given)));
-    call
+    let taken = quote_spanned!(ends(ty).0=> _);
+    quote!(<#taken as __ig::Argument<_>>::accept(#given))
 }

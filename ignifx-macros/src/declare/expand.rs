@@ -7,7 +7,7 @@ use super::{Declaration, ids, requires};
 use crate::attribute::Role;
 use crate::callbacks::bounds;
 use crate::diagnostic::ends;
-use crate::syntax::replace_self;
+use crate::syntax::mentions;
 
 impl Declaration<'_> {
     pub(super) fn items(&self) -> TokenStream {
@@ -53,9 +53,12 @@ impl Declaration<'_> {
 
         if self.role == Role::Script {
             if self.is_generic() {
-                generics.make_where_clause().predicates.push(parse_quote!(Self: __ig::Callable));
+                generics.make_where_clause().predicates.push(parse_quote!((): __ig::ImplOf<Self>));
             } else if matches!(self.input.data, Data::Struct(_)) {
-                items.extend(quote!(const _: () = __ig::needs_script_impl::<#ident>();));
+                let unit = quote_spanned!(ident.span()=> ());
+                items.extend(
+                    quote!(const _: __ig::Callbacks = <#unit as __ig::ImplOf<#ident>>::CALLBACKS;),
+                );
             }
             let marker = self.body.impl_header(own_generics, quote!(__ig::ScriptStruct));
             let script = self.body.impl_header(&generics, quote!(__ig::Script));
@@ -76,7 +79,7 @@ impl Declaration<'_> {
         items.extend(requires::cycle_check(&self.settings.requires, self.input));
 
         let header = self.body.impl_header(&generics, quote!(__ig::Component));
-        let (info, implements) = (self.info(), self.implements());
+        let (info, implements, callbacks) = (self.info(), self.implements(), self.callbacks());
         let requires = &self.settings.requires;
         let requires = (!requires.is_empty()).then(|| {
             quote! {
@@ -91,11 +94,21 @@ impl Declaration<'_> {
                 #implements
                 #[inline(always)]
                 fn __invoke(&mut self, __cx: &mut __ig::Ctx<'_>, __call: __ig::Call<'_>) -> __ig::Result {
-                    __ig::Probe::<Self>::invoke(self, __cx, __call)
+                    #callbacks::invoke(self, __cx, __call)
                 }
             }
         });
         items
+    }
+
+    /// Where the callbacks are. A probe finds them if they exist, so a missing impl block is one
+    /// error and no more. A generic script has a bound instead: its block may be for only some `T`.
+    fn callbacks(&self) -> TokenStream {
+        if self.role == Role::Script && self.is_generic() {
+            quote!(<() as __ig::ImplOf<Self>>)
+        } else {
+            quote!(__ig::Probe::<Self>)
+        }
     }
 
     fn info(&self) -> TokenStream {
@@ -115,8 +128,9 @@ impl Declaration<'_> {
             .extend(self.settings.update_when_paused.then(|| quote!(update_when_paused = true)));
         settings.extend(self.settings.run_in_edit_mode.then(|| quote!(run_in_edit_mode = true)));
         if self.role != Role::Resource {
-            settings.push(quote!(callbacks = __ig::Probe::<Self>::CALLBACKS));
-            settings.push(quote!(local_callbacks = __ig::Probe::<Self>::LOCAL_CALLBACKS));
+            let callbacks = self.callbacks();
+            settings.push(quote!(callbacks = #callbacks::CALLBACKS));
+            settings.push(quote!(local_callbacks = #callbacks::LOCAL_CALLBACKS));
         }
         // `new` records where it is called, which this span makes the struct's name.
         let schema = quote!(<Self as __ig::Described>::SCHEMA);
@@ -134,18 +148,16 @@ impl Declaration<'_> {
         let traits = quote!(__traits);
         let declarations = self.settings.implements.iter().map(|Trait(path)| {
             let add = quote!(#traits.add::<dyn #path>(|__it| __it, |__it| __it););
-            if self.is_generic() {
+            if self.is_generic() || mentions(path, |ident| ident == "Self") {
                 return add;
             }
             // Behind one bound, a missing impl is one error and not one for each cast.
-            let path = replace_self(quote!(#path), &self.input.ident);
-            let add = replace_self(add, &self.input.ident);
-            let call = quote_spanned!(ends(&path).0=> __implements::<Self>);
+            let this = quote_spanned!(ends(path).0=> Self);
             quote!({
-                fn __implements<__C: __ig::Component + #path>(#traits: &mut __ig::Traits<'_, __C>) {
+                fn implements<__C: __ig::Component + #path>(#traits: &mut __ig::Traits<'_, __C>) {
                     #add
                 }
-                #call(#traits);
+                implements::<#this>(#traits);
             })
         });
         (!self.settings.implements.is_empty()).then(

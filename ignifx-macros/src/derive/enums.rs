@@ -32,6 +32,14 @@ pub(super) fn expand(
         let mut options = Options::of_field(&variant.attrs, errors);
         let rename = options.value::<LitStr>("rename", " = \"topLeft\"");
         let aliases = options.keys("alias", " = \"oldName\"");
+        for default in options.remove("default") {
+            let what = "IGX-2104: `default` is not an option of an enum's variant";
+            options.errors.report(
+                default,
+                what,
+                "derive `Default`, and mark the variant `#[default]`",
+            );
+        }
         options.finish("an enum's variant");
         let key = Key::of(&variant.ident, rename.map(|rename| rename.value.into()));
         let name = plain(&variant.ident);

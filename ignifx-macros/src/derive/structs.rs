@@ -1,8 +1,8 @@
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::{DeriveInput, Fields, FieldsUnnamed};
 
-use crate::diagnostic::{Errors, ends};
+use crate::diagnostic::Errors;
 use crate::fields::{Owner, Struct};
 use crate::options::Options;
 use crate::syntax::mentions;
@@ -66,9 +66,9 @@ pub(super) fn newtype(
         return None;
     };
     Options::of_field(attrs, errors)
-        .finish("a wrapped value; options go on the field that holds it");
+        .finish_with("a wrapped value", "move it to the field that holds the wrapper");
 
-    let inner = quote_spanned!(ends(ty).0=> <#ty as __ig::Field>);
+    let inner = quote!(<#ty as __ig::Field>);
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
     let bounds = bounds.iter().flat_map(|clause| &clause.predicates);
     let generic_bounds =

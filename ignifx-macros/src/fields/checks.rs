@@ -69,7 +69,7 @@ impl Field<'_> {
         if let Some(option) = [min, max, step].into_iter().flatten().next() {
             let word = last_name(option.at.path());
             let what =
-                format!("IGX-2103: `{word}` applies to numbers, and `{name}` is a `{}`", show(ty));
+                format!("IGX-2103: `{word}` applies to numbers, and `{name}` is `{}`", show(ty));
             let fix = format!(
                 "remove `{word}`; it works on a number, or a list, map or `Option` of numbers"
             );

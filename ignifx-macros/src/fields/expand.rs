@@ -1,13 +1,14 @@
 //! The schema, `Reflect` and the first value of a struct.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::{Expr, Generics, parse_quote};
 
 use super::checks::{as_f64, text_literal};
 use super::{Field, SchemaField, Start, Struct};
 use crate::diagnostic::ends;
 use crate::names::plain;
+use crate::options::Given;
 use crate::syntax::is_primitive;
 
 impl Struct<'_> {
@@ -118,16 +119,12 @@ impl Struct<'_> {
 }
 
 impl Field<'_> {
-    /// `<Type as Field>::item`. Every use has the same span, so that the compiler reports a type
-    /// that is no field once.
+    /// `<Type as Field>::item`. Every use has this form, so that the compiler merges its errors
+    /// about a type that is no field into one.
     pub(super) fn item(&self, schema: &SchemaField, item: &str) -> TokenStream {
-        let (ty, (span, _)) = (self.ty, ends(self.ty));
-        let item = proc_macro2::Ident::new(item, span);
-        if schema.serde {
-            quote_spanned!(span=> <#ty as __ig::SerdeField>::#item)
-        } else {
-            quote_spanned!(span=> <#ty as __ig::Field>::#item)
-        }
+        let (ty, item) = (self.ty, format_ident!("{item}"));
+        let name = if schema.serde { quote!(SerdeField) } else { quote!(Field) };
+        quote!(<#ty as __ig::#name>::#item)
     }
 
     fn needs_default(&self) -> bool {
@@ -139,7 +136,7 @@ impl Field<'_> {
         match (&self.start, &self.schema) {
             (Start::Broken, _) => quote!(__ig::missing()),
             (Start::Init(expr), _) => quote!(#expr),
-            (Start::Default(default), _) => typed_default(ty, &default.value),
+            (Start::Default(default), _) => typed_default(ty, default),
             (Start::Implicit, Some(schema)) if !schema.serde => {
                 let initial = self.item(schema, "initial");
                 quote!(#initial())
@@ -184,12 +181,13 @@ impl Field<'_> {
 }
 
 /// `default`, passed through a trait that words the error if it is not a `ty`.
-fn typed_default(ty: &syn::Type, default: &Expr) -> TokenStream {
-    if text_literal(default).is_some() {
-        quote!(__ig::text_default::<#ty, _>(#default))
-    } else {
-        quote!(__ig::exact_default::<#ty, _>(#default))
-    }
+fn typed_default(ty: &syn::Type, default: &Given<Expr>) -> TokenStream {
+    let check = match text_literal(&default.value) {
+        Some(_) => quote!(TextDefault),
+        None => quote!(ExactDefault),
+    };
+    let unknown = quote_spanned!(ends(default).0=> _);
+    quote!(<#unknown as __ig::#check<#ty>>::into_field(#default))
 }
 
 impl SchemaField {

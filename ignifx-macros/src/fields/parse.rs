@@ -43,7 +43,7 @@ impl<'a> Field<'a> {
 
         let (mut start, mut schema) = (Start::Implicit, None);
         if skipped {
-            options.finish("a skipped field");
+            options.finish_with("a skipped field", "remove it; `#[init(..)]` gives a first value");
         } else if marked || owner == Owner::Record {
             if let Some(default) = options.expr("default", " = 5.0") {
                 start = Start::Default(Box::new(default));

@@ -6,43 +6,63 @@ use crate::{Callbacks, Component, ComponentType, Contact, Ctx, Outcome, Props, R
 /// The callbacks of an impl block. A second block gets the compiler's error about conflicting
 /// impls, which cannot be reworded but shows the trait's name.
 #[allow(non_camel_case_types)]
-#[diagnostic::on_unimplemented(
-    message = "IGX-2113: `{Self}` is a `#[script]`, but has no `#[script] impl` block",
-    label = "its callbacks would never be called",
-    note = "put `#[script]` on its impl block too; if it has no callbacks, make it a `#[component]`"
-)]
 pub trait IGX_2115_write_all_callbacks_in_one_impl_block {
     const CALLBACKS: Callbacks;
     const LOCAL_CALLBACKS: Callbacks;
     fn invoke(&mut self, cx: &mut Ctx, call: Call<'_>) -> Result;
 }
-pub use IGX_2115_write_all_callbacks_in_one_impl_block as Callable;
+pub(super) use IGX_2115_write_all_callbacks_in_one_impl_block as Callable;
+
+/// [`Callable`] for a script, which must have it. Because `Self` is not the script, the compiler
+/// shows this message and not that of the `Component` bound that led here.
+#[diagnostic::on_unimplemented(
+    message = "IGX-2113: `{T}` is a `#[script]`, but no `#[script] impl` block applies to it",
+    label = "its callbacks would never be called",
+    note = "put `#[script]` on its impl block too; if it has no callbacks, make it a `#[component]`"
+)]
+pub trait ImplOf<T> {
+    const CALLBACKS: Callbacks;
+    const LOCAL_CALLBACKS: Callbacks;
+    fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Callable> ImplOf<T> for () {
+    const CALLBACKS: Callbacks = T::CALLBACKS;
+    const LOCAL_CALLBACKS: Callbacks = T::LOCAL_CALLBACKS;
+
+    #[inline(always)]
+    fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result {
+        this.invoke(cx, call)
+    }
+}
 
 #[diagnostic::on_unimplemented(
     message = "IGX-2114: this is a `#[script] impl`, but the struct `{Self}` is not a `#[script]`",
     label = "not a script",
     note = "put `#[script]` on the struct too, in place of `#[component]` if it has that"
 )]
-pub trait ScriptStruct {}
+pub trait ScriptStruct {
+    const HOLDS: () = ();
+}
 
 #[diagnostic::on_unimplemented(
     message = "IGX-2114: this is a `#[component] impl`, but the struct `{Self}` is not a `#[component]`",
     label = "not a plain component",
     note = "give the struct and its impl block the same attribute"
 )]
-pub trait ComponentStruct {}
+pub trait ComponentStruct {
+    const HOLDS: () = ();
+}
 
 #[diagnostic::on_unimplemented(
     message = "IGX-2116: this `#[component] impl` has a bound that the struct `{Self}` does not",
     label = "not on the struct",
     note = "put the same bound on the struct, so that the callbacks exist for every type argument"
 )]
-pub trait HasBound<const HASH: u64> {}
-
-pub const fn needs_script_impl<T: Callable>() {}
-pub const fn needs_script_struct<T: ScriptStruct>() {}
-pub const fn needs_component_struct<T: ComponentStruct>() {}
-pub const fn needs_bound<T: HasBound<HASH>, const HASH: u64>() {}
+pub trait HasBound<const HASH: u64> {
+    const HOLDS: () = ();
+}
 
 pub const fn union(mut bits: &[Callbacks]) -> Callbacks {
     let mut all = Callbacks::empty();
@@ -83,11 +103,6 @@ arguments! {
     scene: Scene => Scene = scene;
 }
 
-#[inline(always)]
-pub fn argument<Given, T: Argument<Given>>(given: Given) -> T {
-    T::accept(given)
-}
-
 #[diagnostic::on_unimplemented(
     message = "IGX-2125: a callback returns nothing or a `Result<(), E>`, not `{Self}`",
     label = "the engine has no use for this value",
@@ -105,35 +120,19 @@ impl<T: Outcome> CallbackOutcome for T {
     }
 }
 
-#[inline(always)]
-pub fn outcome(returned: impl CallbackOutcome) -> Result {
-    returned.finish()
-}
-
-#[diagnostic::on_unimplemented(
-    message = "IGX-2117: this function cannot be a `migrate`",
-    label = "wrong signature",
-    note = "write `fn migrate(version: u32, props: &mut Props)`; it may return a `Result`"
-)]
-pub trait Migration<R> {
-    fn run(self, version: u32, props: &mut Props) -> Result;
-}
-
-#[diagnostic::do_not_recommend]
-impl<F: FnOnce(u32, &mut Props) -> R, R: Outcome> Migration<R> for F {
-    fn run(self, version: u32, props: &mut Props) -> Result {
-        self(version, props).into_result()
-    }
-}
-
-pub fn migrate<R>(function: impl Migration<R>, version: u32, props: &mut Props) -> Result {
-    function.run(version, props)
+pub fn migrate<R: Outcome>(
+    function: fn(u32, &mut Props) -> R,
+    version: u32,
+    props: &mut Props,
+) -> Result {
+    function(version, props).into_result()
 }
 
 #[diagnostic::on_unimplemented(
     message = "IGX-2112: `requires` names `{Self}`, which is not a component",
     label = "not a component",
-    note = "put `#[component]` or `#[script]` on that struct, or remove it from `requires`"
+    note = "put `#[component]` or `#[script]` on that struct, or remove it from `requires`",
+    note = "a `Transform` need not be required: every entity has one"
 )]
 pub trait Requirable {
     fn component_type() -> ComponentType;

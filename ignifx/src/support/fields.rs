@@ -79,8 +79,8 @@ impl<T: Default> SerdeDefault for T {
 
 /// It has one impl, so that the default's type is inferred as it would be in a struct literal.
 #[diagnostic::on_unimplemented(
-    message = "IGX-0605: this default is not a `{F}`, as the field is",
-    label = "this is a `{Self}`",
+    message = "IGX-0605: this default has another type than its field, which is `{F}`",
+    label = "this is `{Self}`",
     note = "write the default as you would in a struct literal: `5.0` for a float, `Some(..)` for an `Option`"
 )]
 pub trait ExactDefault<F> {
@@ -95,14 +95,9 @@ impl<T> ExactDefault<T> for T {
     }
 }
 
-#[inline]
-pub fn exact_default<F, D: ExactDefault<F>>(default: D) -> F {
-    default.into_field()
-}
-
 #[diagnostic::on_unimplemented(
-    message = "IGX-0605: this default is a string, and the field is a `{F}`",
-    label = "not a `{F}`",
+    message = "IGX-0605: this default is a string, but its field is `{F}`",
+    label = "not `{F}`",
     note = "only a `String` or a `Color` takes a string; write any other default without quotes, like `5.0` or `Gait::Run`"
 )]
 pub trait TextDefault<F> {
@@ -129,10 +124,6 @@ impl<F, T: TextDefault<F>> TextDefault<Option<F>> for T {
     fn into_field(self) -> Option<F> {
         Some(self.into_field())
     }
-}
-
-pub fn text_default<F, D: TextDefault<F>>(default: D) -> F {
-    default.into_field()
 }
 
 pub const fn is_bad_color(kind: &Kind, text: &str) -> bool {

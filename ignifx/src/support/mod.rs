@@ -9,7 +9,6 @@ mod cycles;
 mod fields;
 mod probe;
 
-pub use core::convert::identity;
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, f64, str, usize};
 pub use core::result::Result::{Err, Ok};

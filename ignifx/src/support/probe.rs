@@ -6,7 +6,8 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::marker::PhantomData;
 
-use super::{Callable, is_outside};
+use super::callbacks::Callable;
+use super::is_outside;
 use crate::schema::{Kind, Range};
 use crate::world::Call;
 use crate::{Callbacks, ComponentRef, Ctx, Result};

@@ -1,0 +1,11 @@
+use ignifx::prelude::*;
+
+#[script]
+struct Mover;
+
+#[script]
+impl Mover {
+    fn update(&mut self, _cx: &mut Ctx, _dt: f32, _scale: f32) {}
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field(default = 2.5)]
+    lives: i32,
+}
+
+fn main() {}

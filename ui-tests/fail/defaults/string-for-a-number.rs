@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field(default = "fast")]
+    speed: f32,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use ignifx::prelude::*;
+
+#[derive(Field)]
+enum Gait {
+    #[field(default)]
+    Walk,
+    Run,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[derive(Field)]
+enum Gait {}
+
+fn main() {}

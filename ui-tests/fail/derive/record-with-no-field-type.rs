@@ -1,0 +1,8 @@
+use ignifx::prelude::*;
+
+#[derive(Field)]
+struct Wave {
+    delay: std::time::Duration,
+}
+
+fn main() {}

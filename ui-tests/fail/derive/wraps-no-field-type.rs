@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[derive(Field)]
+struct Delay(std::time::Duration);
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field(min = 0)]
+    delay: std::time::Duration,
+}
+
+fn main() {}

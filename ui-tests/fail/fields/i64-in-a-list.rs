@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field]
+    scores: Vec<i64>,
+}
+
+fn main() {}

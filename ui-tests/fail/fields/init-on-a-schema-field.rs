@@ -1,0 +1,10 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field]
+    #[init(5.0)]
+    speed: f32,
+}
+
+fn main() {}

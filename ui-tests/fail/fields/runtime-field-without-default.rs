@@ -1,0 +1,8 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    born: std::time::Instant,
+}
+
+fn main() {}

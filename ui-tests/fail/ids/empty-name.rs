@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[component(type_id = "mygame/")]
+struct Mover;
+
+fn main() {}

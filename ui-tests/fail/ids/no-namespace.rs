@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[component(type_id = "Mover")]
+struct Mover;
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field]
+    on_hot_reload: bool,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field]
+    is_destroyed: bool,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field]
+    stop_coroutine: bool,
+}
+
+fn main() {}

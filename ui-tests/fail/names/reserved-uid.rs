@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field]
+    uid: String,
+}
+
+fn main() {}

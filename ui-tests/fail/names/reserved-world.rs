@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field]
+    world: u32,
+}
+
+fn main() {}

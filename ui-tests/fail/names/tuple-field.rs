@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Score(#[field] u32);
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[component(typeId = "mygame/Mover")]
+struct Mover;
+
+fn main() {}

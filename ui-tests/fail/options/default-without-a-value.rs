@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field(default)]
+    speed: f32,
+}
+
+fn main() {}

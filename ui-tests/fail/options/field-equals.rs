@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field = "speed"]
+    speed: f32,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Health;
+
+#[component(requires = [Health])]
+struct Mover;
+
+fn main() {}

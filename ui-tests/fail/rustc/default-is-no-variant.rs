@@ -1,0 +1,15 @@
+use ignifx::prelude::*;
+
+#[derive(Field)]
+enum Gait {
+    Walk,
+    Run,
+}
+
+#[component]
+struct Mover {
+    #[field(default = Gait::Sprint)]
+    gait: Gait,
+}
+
+fn main() {}

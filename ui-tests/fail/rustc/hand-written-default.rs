@@ -1,0 +1,12 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover;
+
+impl Default for Mover {
+    fn default() -> Self {
+        Self
+    }
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ignifx::prelude::*;
+
+trait Damageable {}
+
+#[component(implements(Damageable))]
+struct Mover;
+
+fn main() {}

@@ -1,0 +1,7 @@
+use ignifx::prelude::*;
+
+#[component]
+#[resource]
+struct Score;
+
+fn main() {}

@@ -1,0 +1,7 @@
+use ignifx::prelude::*;
+
+#[component]
+#[derive(Debug, Field)]
+struct Health;
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Label<'a> {
+    text: &'a str,
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ignifx::prelude::*;
+
+struct Health;
+
+#[component(requires(Health))]
+struct Mover;
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[resource]
+struct Score;
+
+#[component(requires(Score))]
+struct Mover;
+
+fn main() {}

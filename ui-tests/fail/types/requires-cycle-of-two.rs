@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component(requires(Armour))]
+struct Health;
+
+#[component(requires(Health))]
+struct Armour;
+
+fn main() {}

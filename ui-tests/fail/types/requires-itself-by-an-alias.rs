@@ -1,0 +1,8 @@
+use ignifx::prelude::*;
+
+type Walker = Mover;
+
+#[component(requires(Walker))]
+struct Mover;
+
+fn main() {}

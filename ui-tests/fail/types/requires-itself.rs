@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[component(requires(Mover))]
+struct Mover;
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Health;
+
+#[resource(requires(Health))]
+struct Mover;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[component(requires(Transform))]
+struct Mover;
+
+fn main() {}

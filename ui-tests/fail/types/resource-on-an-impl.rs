@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[resource]
+struct Score;
+
+#[resource]
+impl Score {}
+
+fn main() {}

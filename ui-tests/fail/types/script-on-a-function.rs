@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[script]
+fn update() {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+//! The strict game, where `ignifx` is no crate's name.
+
+#[path = "../hygiene/strict.rs"]
+pub mod strict;

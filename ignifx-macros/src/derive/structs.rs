@@ -68,7 +68,7 @@ pub(super) fn newtype(
     Options::of_field(attrs, errors)
         .finish_with("a wrapped value", "move it to the field that holds the wrapper");
 
-    let inner = quote!(<#ty as __ig::Field>);
+    let inner = quote!(<#ty as __ig::FieldType>);
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
     let bounds = bounds.iter().flat_map(|clause| &clause.predicates);
     let generic_bounds =

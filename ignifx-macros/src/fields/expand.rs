@@ -123,8 +123,8 @@ impl Field<'_> {
     /// about a type that is no field into one.
     pub(super) fn item(&self, schema: &SchemaField, item: &str) -> TokenStream {
         let (ty, item) = (self.ty, format_ident!("{item}"));
-        let name = if schema.serde { quote!(SerdeField) } else { quote!(Field) };
-        quote!(<#ty as __ig::#name>::#item)
+        let codec = if schema.serde { quote!(SerdeField) } else { quote!(FieldType) };
+        quote!(<#ty as __ig::#codec>::#item)
     }
 
     fn needs_default(&self) -> bool {

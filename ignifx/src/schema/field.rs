@@ -3,10 +3,8 @@ use crate::Result;
 
 /// A type that can be a schema field. `#[derive(Field)]` implements it for your enums and structs.
 #[diagnostic::on_unimplemented(
-    message = "IGX-2101: `{Self}` is not a type that a `#[field]` can hold",
-    label = "not a field type",
-    note = "use `f32`, `f64`, `i32`, `u32`, `bool`, `String`, a vector, `Quat`, `Color`, `EntityRef`, `ComponentRef<T>` or `Asset<T>`, or a `Vec`, `Option` or map of one",
-    note = "for an enum or struct of your own, add `#[derive(Field)]`; for any serde type, write `#[field(serde)]`; for state that is not saved in scenes, remove `#[field]`"
+    message = "IGX-2101: `{Self}` is not a field type",
+    note = "for an enum or struct of your own, add `#[derive(Field)]`"
 )]
 pub trait Field: Sized + 'static {
     /// What the type holds.

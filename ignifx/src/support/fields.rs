@@ -1,47 +1,11 @@
-//! Defaults, records, enums and serde fields.
-
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+//! Defaults, records and enums.
 
 use crate::Result;
-use crate::schema::{Color, CustomKind, Field, Kind, Range, RecordKind, Reflect, Schema, Value};
+use crate::schema::{Color, Field, Kind, Range, RecordKind, Reflect, Schema, Value};
 
 /// A struct's schema, as a constant.
 pub trait Described {
     const SCHEMA: &'static Schema;
-}
-
-/// What [`Field`] is to other fields, for one marked `#[field(serde)]`.
-#[diagnostic::on_unimplemented(
-    message = "IGX-2101: a `#[field(serde)]` needs serde's two traits, and `{Self}` lacks one",
-    label = "cannot be saved and loaded",
-    note = "add `#[derive(Serialize, Deserialize)]` to the type"
-)]
-pub trait SerdeField {
-    const KIND: Kind;
-    fn to_value(&self) -> Value;
-    fn assign(&mut self, value: Value) -> Result;
-
-    #[inline]
-    fn is_valid(&self, _: Range) -> bool {
-        true
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Serialize + DeserializeOwned + 'static> SerdeField for T {
-    const KIND: Kind = Kind::Custom(CustomKind::of::<T>());
-
-    fn to_value(&self) -> Value {
-        serde_json::to_value(self)
-            .map_or_else(|error| Value::Unwritable(error.to_string()), Value::Custom)
-    }
-
-    fn assign(&mut self, value: Value) -> Result {
-        let read = if let Value::Custom(json) = &value { T::deserialize(json).ok() } else { None };
-        *self = read.ok_or_else(|| <T as SerdeField>::KIND.mismatch(&value))?;
-        Ok(())
-    }
 }
 
 #[diagnostic::on_unimplemented(

@@ -5,6 +5,7 @@
 #![allow(missing_docs)]
 
 mod callbacks;
+mod codecs;
 mod cycles;
 mod fields;
 mod probe;
@@ -14,6 +15,7 @@ pub use core::primitive::{bool, f64, str, usize};
 pub use core::result::Result::{Err, Ok};
 
 pub use callbacks::*;
+pub use codecs::*;
 pub use cycles::*;
 pub use fields::*;
 pub use ignifx_macros::Declare;

@@ -1,0 +1,92 @@
+//! The two ways in which a field is read and written. They have the same items, so that generated
+//! code differs only in the trait it names.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Result;
+use crate::schema::{CustomKind, Field, Kind, Range, Value};
+
+/// Any [`Field`]. Asked for directly, that trait's error would list the types that implement it.
+#[diagnostic::on_unimplemented(
+    message = "IGX-2101: `{Self}` is not a type that a `#[field]` can hold",
+    label = "not a field type",
+    note = "use `f32`, `f64`, `i32`, `u32`, `bool`, `String`, a vector, `Quat`, `Color`, `EntityRef`, `ComponentRef<T>` or `Asset<T>`, or a `Vec`, `Option` or map of one",
+    note = "if it is or holds an enum or struct of your own, give that `#[derive(Field)]`; for any serde type, write `#[field(serde)]`; for state that is not saved in scenes, remove `#[field]`"
+)]
+pub trait FieldType: Sized {
+    const KIND: Kind;
+    const RECURSIVE_KIND: Kind;
+    fn initial() -> Self;
+    fn to_value(&self) -> Value;
+    fn from_value(value: Value) -> Result<Self>;
+    fn assign(&mut self, value: Value) -> Result;
+    fn is_valid(&self, range: Range) -> bool;
+    fn __adopt_defaults(&mut self);
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Field> FieldType for T {
+    const KIND: Kind = <T as Field>::KIND;
+    const RECURSIVE_KIND: Kind = <T as Field>::RECURSIVE_KIND;
+
+    #[inline]
+    fn initial() -> Self {
+        Field::initial()
+    }
+
+    fn to_value(&self) -> Value {
+        Field::to_value(self)
+    }
+
+    fn from_value(value: Value) -> Result<Self> {
+        Field::from_value(value)
+    }
+
+    #[inline]
+    fn assign(&mut self, value: Value) -> Result {
+        Field::assign(self, value)
+    }
+
+    #[inline]
+    fn is_valid(&self, range: Range) -> bool {
+        Field::is_valid(self, range)
+    }
+
+    fn __adopt_defaults(&mut self) {
+        Field::__adopt_defaults(self);
+    }
+}
+
+/// What [`Field`] is to other fields, for one marked `#[field(serde)]`.
+#[diagnostic::on_unimplemented(
+    message = "IGX-2101: a `#[field(serde)]` needs serde's two traits, and `{Self}` lacks one",
+    label = "cannot be saved and loaded",
+    note = "add `#[derive(Serialize, Deserialize)]` to the type"
+)]
+pub trait SerdeField {
+    const KIND: Kind;
+    fn to_value(&self) -> Value;
+    fn assign(&mut self, value: Value) -> Result;
+
+    #[inline]
+    fn is_valid(&self, _: Range) -> bool {
+        true
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + DeserializeOwned + 'static> SerdeField for T {
+    const KIND: Kind = Kind::Custom(CustomKind::of::<T>());
+
+    fn to_value(&self) -> Value {
+        serde_json::to_value(self)
+            .map_or_else(|error| Value::Unwritable(error.to_string()), Value::Custom)
+    }
+
+    fn assign(&mut self, value: Value) -> Result {
+        let read = if let Value::Custom(json) = &value { T::deserialize(json).ok() } else { None };
+        *self = read.ok_or_else(|| <T as SerdeField>::KIND.mismatch(&value))?;
+        Ok(())
+    }
+}

@@ -1,0 +1,5 @@
+//! Runs Harvest.
+
+fn main() -> std::process::ExitCode {
+    harvest::app().run_cli()
+}

@@ -29,6 +29,7 @@ pub use ignifx_macros::asset;
 pub use ignifx_macros::{Field, component, resource, script};
 pub use registry::{Callbacks, Migrate, Props, TypeInfo, is_valid_type_id};
 pub use time::{Clock, ManualClock, Phase, Time};
+pub use world::ContactPhase;
 pub use world::{
     AsEntity, Component, ComponentType, Connection, Contact, Ctx, EntityBuilder, Failure,
     FailureSource, FrameStats, Inactive, Layers, Pose, PoseMut, Random, RandomRange, Resource,

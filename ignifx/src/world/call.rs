@@ -1,29 +1,7 @@
 //! One callback with its payload.
 
-use glam::Vec3;
-
 use crate::registry::Callbacks;
-use crate::{Entity, Scene};
-
-/// A touch between two colliders, seen from the script's own entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Contact {
-    /// The script's entity.
-    pub entity: Entity,
-    /// The entity it touched, which may be gone by the time of an exit.
-    pub other: Entity,
-    /// A world point where the shapes touch.
-    pub point: Vec3,
-    /// Points from `other` towards `entity`.
-    pub normal: Vec3,
-    /// How hard the bodies were pushed apart; 0 for a trigger.
-    pub normal_impulse: f32,
-    /// The velocity of `other` relative to `entity`.
-    pub relative_velocity: Vec3,
-    /// Whether either collider is a trigger.
-    pub is_trigger: bool,
-}
+use crate::{Contact, Scene};
 
 macro_rules! calls {
     ($($variant:ident $(($payload:ty))? => $bit:ident $name:literal,)*) => {

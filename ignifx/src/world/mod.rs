@@ -4,6 +4,7 @@ mod access;
 mod call;
 mod codes;
 mod component;
+mod contact;
 mod ctx;
 mod deferred;
 mod entity;
@@ -23,8 +24,9 @@ use std::rc::Rc;
 
 pub(crate) use access::short_name;
 pub use access::{AsEntity, Inactive};
-pub use call::{Call, Contact};
+pub use call::Call;
 pub use component::{Component, Resource};
+pub use contact::{Contact, ContactPhase};
 pub use ctx::Ctx;
 pub use entity::{EntityBuilder, Layers, Pose, PoseMut, Transform, Uid};
 pub(crate) use failure::ErrorHandler;
@@ -50,6 +52,7 @@ pub struct World {
     components: storage::Slots<storage::Record>,
     tree: entity::Tree,
     transforms: entity::Transforms,
+    glides: entity::Glides,
     tags: entity::Tags,
     uids: entity::Uids,
     pub(crate) layers: Layers,
@@ -82,6 +85,7 @@ impl World {
             components: Default::default(),
             tree: entity::Tree::new(),
             transforms: Default::default(),
+            glides: Default::default(),
             tags: Default::default(),
             uids: entity::Uids::new(seed),
             layers: Layers::reserved(),

@@ -2,7 +2,7 @@
 //! changed, not what exists.
 
 use super::{AsEntity, Component, ComponentType, KindId, Pose, Status, World};
-use crate::{Code, ComponentId, Entity, Error, Result};
+use crate::{Callbacks, Code, ComponentId, Entity, Error, Result};
 
 /// Each watcher is one bit of a byte kept beside every entity and component.
 pub(super) const MAX_WATCHERS: usize = 8;
@@ -62,6 +62,18 @@ impl World {
         self.kinds[kind].watchers |= watcher.bit();
         self.note_kind_changed(kind);
         Ok(())
+    }
+
+    /// As [`watch_components`](Self::watch_components), for every type that has written one of
+    /// `callbacks`.
+    pub fn watch_callbacks(&mut self, watcher: Watcher, callbacks: Callbacks) {
+        self.kinds.watched_callbacks[watcher.index()] |= callbacks;
+        for kind in self.kinds.ids().collect::<Vec<_>>() {
+            if self.kinds[kind].info.callbacks.intersects(callbacks) {
+                self.kinds[kind].watchers |= watcher.bit();
+                self.note_kind_changed(kind);
+            }
+        }
     }
 
     /// Appends to `changed`, once each, the watched components that may have changed since the last

@@ -1,5 +1,6 @@
 //! Entities: their tree, transforms and labels.
 
+mod glide;
 mod hierarchy;
 mod layers;
 mod pose;
@@ -13,6 +14,7 @@ mod transform;
 mod tree;
 mod uid;
 
+pub(super) use glide::Glides;
 pub use layers::Layers;
 pub use pose::{Pose, PoseMut};
 pub(super) use poses::Transforms;

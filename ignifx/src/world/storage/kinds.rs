@@ -12,7 +12,9 @@ use smol_str::SmolStr;
 use super::cell::{Key, Rows};
 use super::view::ViewTable;
 use super::{Column, Traits};
+use crate::Callbacks;
 use crate::schema::Reflect;
+use crate::world::watch::MAX_WATCHERS;
 use crate::world::Component;
 use crate::{Code, Error, Result, TypeInfo};
 
@@ -118,6 +120,8 @@ pub(crate) struct Kinds {
     /// Current and old ids of the registered types.
     pub(super) by_type_id: FxHashMap<SmolStr, KindId>,
     pub(crate) views: ViewTable,
+    /// For each watcher, the callbacks whose types it follows.
+    pub(crate) watched_callbacks: [Callbacks; MAX_WATCHERS],
     /// The pairs of a busy type and the type that asked for it, which have had their warning.
     pub(crate) warned_busy: RefCell<FxHashSet<(Option<KindId>, Option<KindId>)>>,
 }
@@ -150,6 +154,9 @@ impl Kinds {
         let (column, answers_to) = (component_type.make_column)(id, key, &mut self.views);
         let info = component_type.info;
         let type_id = info.type_id.map(SmolStr::new_static);
+        let watched = self.watched_callbacks.iter().enumerate();
+        let watchers =
+            watched.map(|(bit, it)| u8::from(it.intersects(info.callbacks)) << bit).sum();
         self.kinds.push(Kind {
             component_type,
             info,
@@ -157,7 +164,7 @@ impl Kinds {
             requires,
             column,
             vacant: 0,
-            watchers: 0,
+            watchers,
             answers_to,
         });
         self.by_rust_type.insert(component_type.rust_type, id);

@@ -1,0 +1,105 @@
+//! Drawing entities between two fixed steps.
+
+use glam::{Quat, Vec3};
+use smallvec::SmallVec;
+
+use super::{Pose, Transform};
+use crate::world::storage::Link;
+use crate::world::{AsEntity, World};
+use crate::{Entity, Result};
+
+/// What one fixed step did to a local transform: the values before it and after.
+#[derive(Clone, Copy)]
+struct Glide {
+    entity: Entity,
+    /// The fixed time of that step.
+    step: f64,
+    position: [Vec3; 2],
+    rotation: [Quat; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Glides {
+    /// By entity index, and grown on demand.
+    all: Vec<Option<Glide>>,
+    /// The fixed time of the newest.
+    newest: Option<f64>,
+}
+
+impl World {
+    /// Has the entity drawn as moving smoothly from `before` to its present transform, until the
+    /// next fixed step. Call it from a fixed step, after moving the entity; elsewhere it does nothing.
+    ///
+    /// A position or rotation that is written afterwards is drawn as it is.
+    #[inline]
+    pub fn glide_from(&mut self, entity: Entity, before: &Transform) {
+        let Some(index) = self.index_of(entity).filter(|_| self.time.in_fixed_step()) else {
+            return;
+        };
+        let (now, step) = (self.transforms.local(index), self.time.fixed_time());
+        let mut glide = Glide {
+            entity,
+            step,
+            position: [before.local_position, now.local_position],
+            rotation: [before.local_rotation, now.local_rotation],
+        };
+        // Several moves in one step are drawn as one.
+        if let Some(earlier) = self.glide_at(index) {
+            if earlier.position[1] == before.local_position {
+                glide.position[0] = earlier.position[0];
+            }
+            if earlier.rotation[1] == before.local_rotation {
+                glide.rotation[0] = earlier.rotation[0];
+            }
+        }
+        if self.glides.all.len() <= index as usize {
+            self.glides.all.resize(index as usize + 1, None);
+        }
+        self.glides.all[index as usize] = Some(glide);
+        self.glides.newest = Some(step);
+    }
+
+    /// Whether the entity or an ancestor was given to [`glide_from`](Self::glide_from) in the last
+    /// fixed step, so that its drawn pose changes from frame to frame.
+    #[inline]
+    pub fn is_gliding(&self, entity: impl AsEntity) -> bool {
+        self.glides.newest == Some(self.time.fixed_time())
+            && self.tree.lineage(self.index_of(entity).into()).any(|it| self.glide_at(it).is_some())
+    }
+
+    /// Where the entity is drawn: its [`pose`](Self::pose), blended between the last two fixed steps
+    /// if it is gliding. A camera that follows a body should follow this.
+    ///
+    /// # Errors
+    /// IGX-0101 if the entity is gone.
+    #[inline]
+    pub fn drawn_pose(&self, entity: impl AsEntity) -> Result<Pose> {
+        if !self.is_gliding(entity) {
+            return self.pose(entity);
+        }
+        let index = self.existing(entity)?.0.index;
+        let lineage: SmallVec<[u32; 8]> = self.tree.lineage(Link::to(index)).collect();
+        Ok(lineage.iter().rev().fold(Pose::IDENTITY, |pose, &it| pose.then(&self.drawn_local(it))))
+    }
+
+    #[inline]
+    fn glide_at(&self, index: u32) -> Option<&Glide> {
+        let glide = self.glides.all.get(index as usize)?.as_ref()?;
+        (glide.step == self.time.fixed_time() && glide.entity == self.tree.entity(index))
+            .then_some(glide)
+    }
+
+    fn drawn_local(&self, index: u32) -> Transform {
+        let mut local = *self.transforms.local(index);
+        if let Some(Glide { position, rotation, .. }) = self.glide_at(index) {
+            let alpha = self.time.fixed_step_alpha();
+            if local.local_position == position[1] {
+                local.local_position = position[0].lerp(position[1], alpha);
+            }
+            if local.local_rotation == rotation[1] {
+                local.local_rotation = rotation[0].lerp(rotation[1], alpha);
+            }
+        }
+        local
+    }
+}

@@ -1,0 +1,138 @@
+//! The game that the command-line tests run.
+
+use std::collections::BTreeMap;
+use std::process::ExitCode;
+
+use ignifx::prelude::*;
+use ignifx::scene::Prefab;
+
+#[script(type_id = "game/Mover")]
+struct Mover {
+    /// Units per second.
+    #[field(default = 5.0, min = 0.1, max = 50.0, alias = "pace")]
+    speed: f32,
+    #[field]
+    gait: Gait,
+    #[field]
+    target: EntityRef,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Field)]
+enum Gait {
+    #[default]
+    Walk,
+    FullGallop,
+}
+
+#[script]
+impl Mover {
+    fn update(&mut self, cx: &mut Ctx, dt: f32) {
+        cx.translate(Vec3::Z * self.speed * dt);
+    }
+}
+
+/// Says its line at `start`, then fails or quits if told to.
+#[script(type_id = "game/Actor")]
+struct Actor {
+    #[field]
+    line: Asset<Line>,
+    #[field]
+    fails: bool,
+    #[field]
+    quit_at_frame: Option<u32>,
+}
+
+#[script]
+impl Actor {
+    fn start(&mut self) {
+        if let Some(line) = self.line.get() {
+            println!("{}", line.text);
+        }
+        assert!(!self.fails, "forgot the line");
+    }
+
+    fn update(&mut self, cx: &mut Ctx) {
+        if self.quit_at_frame.map(u64::from) == Some(cx.time().frame_count()) {
+            cx.quit();
+        }
+    }
+}
+
+#[asset(extensions("line.json"))]
+#[derive(serde::Deserialize)]
+struct Line {
+    text: String,
+}
+
+impl Load for Line {
+    fn load(file: &mut AssetFile) -> Result<Self, LoadError> {
+        file.json()
+    }
+}
+
+#[derive(Default, Field)]
+struct Branch {
+    #[field(default = 2, max = 9)]
+    leaves: u8,
+    twigs: Vec<Branch>,
+}
+
+/// One field of each kind that `Mover` and `Actor` lack.
+#[component(type_id = "game/Sampler")]
+struct Sampler {
+    #[field(default = 100, min = 0)]
+    hit_points: i32,
+    #[field]
+    precise: f64,
+    #[field(readonly)]
+    label: String,
+    #[field]
+    flat: Vec2,
+    #[field]
+    solid: Vec3,
+    #[field]
+    wide: Vec4,
+    #[field]
+    turn: Quat,
+    #[field]
+    tint: Color,
+    #[field]
+    mover: ComponentRef<Mover>,
+    #[field]
+    spawns: Asset<Prefab>,
+    #[field(max = 1.0)]
+    pair: [f32; 2],
+    #[field]
+    tree: Branch,
+    #[field]
+    stock: BTreeMap<String, u32>,
+    #[field]
+    hits: LayerMask,
+    #[field]
+    ramp: Curve,
+    #[field(serde)]
+    extra: (u8, String),
+    #[field(transient)]
+    scratch: f32,
+}
+
+#[component(type_id = "game/Lamp", old_ids("game/Torch"), schema_version = 2, migrate = to_share)]
+struct Lamp {
+    #[field(max = 1.0)]
+    glow: f32,
+}
+
+fn to_share(_: u32, props: &mut Props) -> Result {
+    if let Some(percent) = props.remove("percent").and_then(|it| it.as_f64()) {
+        props.insert("glow".into(), (percent / 100.0).into());
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    App::builder()
+        .layers(["Enemies"])
+        .setup(|_| eprintln!("the game is set up"))
+        .scene("start.scene.json")
+        .run_cli()
+}

@@ -1,0 +1,7 @@
+//! The command line, through a real game's executable.
+
+mod check;
+mod fmt;
+mod run;
+mod schema;
+mod shell;

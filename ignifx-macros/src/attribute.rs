@@ -1,10 +1,10 @@
-//! The entry of `#[component]`, `#[script]` and `#[resource]`.
+//! The entry of `#[component]`, `#[script]` and the other attributes that declare a type.
 //!
 //! On a struct, the attribute only hands over to a hidden derive. The compiler applies `#[cfg]` and
 //! `#[cfg_attr]` before a derive runs, and keeps the item whatever the derive does.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Path, Token, Visibility};
@@ -14,23 +14,51 @@ use crate::diagnostic::Errors;
 use crate::options::Options;
 use crate::syntax::last_name;
 
-/// Which of the three attributes is being expanded.
+/// Which attribute is being expanded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Component,
     Script,
     Resource,
+    State,
+    System,
+    Application,
 }
 
 impl Role {
-    pub(crate) const ALL: [Self; 3] = [Self::Component, Self::Script, Self::Resource];
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Component,
+        Self::Script,
+        Self::Resource,
+        Self::State,
+        Self::System,
+        Self::Application,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Component => "component",
             Self::Script => "script",
             Self::Resource => "resource",
+            Self::State => "state",
+            Self::System => "system",
+            Self::Application => "application",
         }
+    }
+
+    /// Its variant of `ignifx::Role`.
+    pub(crate) fn variant(self) -> Ident {
+        format_ident!("{self:?}")
+    }
+
+    /// The trait by which an impl block knows that its struct has the same attribute.
+    pub(crate) fn struct_marker(self) -> Ident {
+        format_ident!("{self:?}Struct")
+    }
+
+    /// Whether it is a script that lives on no entity of the game's: a state, system or application.
+    pub(crate) fn is_app_level(self) -> bool {
+        matches!(self, Self::State | Self::System | Self::Application)
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -95,7 +123,7 @@ fn remove_conflicts(role: Role, attrs: &mut Vec<Attribute>, errors: &mut Errors)
         attrs.extract_if(.., |attr| Role::ALL.iter().any(|r| attr.path().is_ident(r.name())))
     {
         let what = format!("IGX-2108: this struct is already a `#[{name}]`");
-        errors.report(attr, what, "keep one of the attributes; a script is a component too");
+        errors.report(attr, what, "keep one of the attributes");
     }
     for attr in attrs.iter_mut().filter(|attr| attr.path().is_ident("derive")) {
         let Meta::List(list) = &mut attr.meta else { continue };

@@ -87,6 +87,39 @@ pub fn resource(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::expand(Role::Resource, options.into(), item.into()).into()
 }
 
+/// Makes a struct a game system, which a state or the application creates.
+///
+/// It is like a [`macro@script`] that is on no entity: it has fields and coroutines, and takes the same
+/// options but for `requires`, `allow_multiple` and `execution_order`. Its `#[system] impl` block is
+/// optional, and may have `on_init`, `on_resumed`, `on_foregrounded`, `fixed_update`, `update`,
+/// `on_backgrounded`, `on_suspended`, `on_destroy` and `on_restored`.
+#[proc_macro_attribute]
+pub fn system(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute::expand(Role::System, options.into(), item.into()).into()
+}
+
+/// Makes a struct a game state, such as a title screen or a level.
+///
+/// It has the options and callbacks of a [`macro@system`], the callback `create_systems`, and these:
+///
+/// | Option | Meaning |
+/// | --- | --- |
+/// | `scene = "title.scene.json"` | The scene that it loads. |
+/// | `visible_when_covered` | It is still drawn while another state is on top of it. |
+#[proc_macro_attribute]
+pub fn state(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute::expand(Role::State, options.into(), item.into()).into()
+}
+
+/// Makes a struct the application, which outlives every state.
+///
+/// It has the options and callbacks of a [`macro@system`], and the callbacks `create_systems` and
+/// `push_initial_state`.
+#[proc_macro_attribute]
+pub fn application(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute::expand(Role::Application, options.into(), item.into()).into()
+}
+
 /// Lets an enum or a struct be the type of a `#[field]`.
 ///
 /// - An enum's variants hold no data. They take `#[field(rename = "…", alias = "…")]`.

@@ -18,6 +18,7 @@ pub(crate) struct Options<'a> {
     remaining: Vec<Meta>,
     /// The options asked for so far, which are the ones to suggest.
     valid: Vec<&'static str>,
+    forbidden: Vec<&'static str>,
 }
 
 /// An option's value, with the whole option for errors to point at.
@@ -28,7 +29,8 @@ pub(crate) struct Given<T> {
 
 impl<'a> Options<'a> {
     pub(crate) fn parse(tokens: TokenStream, errors: &'a mut Errors) -> Self {
-        let mut options = Self { errors, remaining: Vec::new(), valid: Vec::new() };
+        let mut options =
+            Self { errors, remaining: Vec::new(), valid: Vec::new(), forbidden: Vec::new() };
         options.add(tokens);
         options
     }
@@ -72,13 +74,21 @@ impl<'a> Options<'a> {
         self.remaining.extract_if(.., |meta| meta.path().is_ident(name)).collect()
     }
 
+    /// As [`remove`](Self::remove), and it is not suggested even if it is asked for later.
+    pub(crate) fn forbid(&mut self, name: &'static str) -> Vec<Meta> {
+        self.forbidden.push(name);
+        self.remove(name)
+    }
+
     fn take<T>(
         &mut self,
         name: &'static str,
         example: &str,
         read: impl Fn(&Meta) -> Option<T>,
     ) -> Option<Given<T>> {
-        self.valid.push(name);
+        if !self.forbidden.contains(&name) {
+            self.valid.push(name);
+        }
         let mut uses = self.remove(name).into_iter();
         let at = uses.next()?;
         for repeat in uses {

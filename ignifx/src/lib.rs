@@ -26,14 +26,15 @@ pub use error::{Code, Error, Outcome, Result};
 pub use glam;
 pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
 pub use ignifx_macros::asset;
-pub use ignifx_macros::{Field, component, resource, script};
-pub use registry::{Callbacks, Migrate, Props, TypeInfo, is_valid_type_id};
+pub use ignifx_macros::{Field, application, component, resource, script, state, system};
+pub use registry::{Callbacks, Migrate, Props, Role, TypeInfo, is_valid_type_id};
 pub use time::{Clock, ManualClock, Phase, Time};
 pub use world::ContactPhase;
 pub use world::{
-    AsEntity, Component, ComponentType, Connection, Contact, Ctx, EntityBuilder, Failure,
-    FailureSource, FrameStats, Inactive, Layers, Pose, PoseMut, Random, RandomRange, Resource,
-    Script, Signal, Source, Subject, Transform, Uid, Watcher, World, events,
+    Application, AsEntity, Component, ComponentType, Connection, Contact, Ctx, EntityBuilder,
+    Failure, FailureSource, FrameStats, GameSystem, Inactive, Layers, Pose, PoseMut, Random,
+    RandomRange, Resource, Script, Signal, Source, State, Subject, Transform, Uid, Watcher, World,
+    events,
 };
 
 /// What a game's modules import.
@@ -43,8 +44,8 @@ pub mod prelude {
     pub use crate::asset;
     pub use crate::assets::{Asset, AssetFile, AssetOptions, Load, LoadError};
     pub use crate::driver::FrameDriver;
-    pub use crate::scene::{LoadOptions, Prefab};
     pub use crate::input::{Binding, Bindings, CursorMode, Key, MouseButton, PadAxis, PadButton};
+    pub use crate::scene::{LoadOptions, Prefab};
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
     pub use crate::tween;
     pub use crate::tween::{Ease, Tween, TweenHandle};
@@ -52,7 +53,7 @@ pub mod prelude {
         App, AppBuilder, Callbacks, Component, ComponentRef, Connection, Contact, Ctx, Entity,
         EntityRef, Phase, Result, Scene, Script, Signal, Transform, World,
     };
-    pub use crate::{Field, Props, component, resource, script};
+    pub use crate::{Field, Props, application, component, resource, script, state, system};
 }
 
 /// What generated code reaches. No part of the API.

@@ -2,7 +2,7 @@
 
 use ignifx::prelude::*;
 use ignifx::schema::Options;
-use ignifx::{Contact, Props, Resource, Scene, is_valid_type_id};
+use ignifx::{Contact, Props, Resource, Role, Scene, is_valid_type_id};
 
 #[component]
 struct Plain;
@@ -62,7 +62,7 @@ fn a_type_with_no_options_gets_the_defaults() {
     assert_eq!((info.name, info.type_id, info.old_ids), ("Plain", None, &[][..]));
     assert!(info.allow_multiple && !info.update_when_paused && !info.run_in_edit_mode);
     assert_eq!((info.execution_order, info.schema_version), (0, 1));
-    assert!(!info.is_script && info.callbacks.is_empty() && info.migrate.is_none());
+    assert!(info.role == Role::Component && info.callbacks.is_empty() && info.migrate.is_none());
 }
 
 #[test]
@@ -76,7 +76,10 @@ fn a_type_records_each_option() {
     assert_eq!(info.type_id, Some("declarations/Turret"));
     assert_eq!(info.old_ids, ["declarations/Gun", "@studio/old-game/Gun.v2"]);
     assert!(
-        info.is_script && !info.allow_multiple && info.update_when_paused && info.run_in_edit_mode
+        info.role == Role::Script
+            && !info.allow_multiple
+            && info.update_when_paused
+            && info.run_in_edit_mode
     );
     assert_eq!((info.execution_order, info.schema_version), (-10, 3));
 }
@@ -150,7 +153,44 @@ fn every_callback_is_found_by_name() {
         fn on_detach(&mut self) {}
         fn on_restored(&mut self) {}
     }
-    assert_eq!(Busy::CALLBACKS, Callbacks::all() - Callbacks::ON_HOT_RELOAD);
+    let of_states = Callbacks::ON_INIT | Callbacks::CREATE_SYSTEMS | Callbacks::PUSH_INITIAL_STATE;
+    assert_eq!(Busy::CALLBACKS, Callbacks::all() - of_states - Callbacks::ON_HOT_RELOAD);
+}
+
+#[test]
+fn states_systems_and_the_application_have_their_own_options_and_callbacks() {
+    #[state(scene = "title.scene.json", visible_when_covered)]
+    struct Title;
+    #[state]
+    impl Title {
+        fn on_init(&mut self, _: &mut Ctx) {}
+        fn create_systems(&mut self) {}
+    }
+    #[system(update_when_paused)]
+    struct Music;
+    #[application(register = false)]
+    struct Game;
+    #[application]
+    impl Game {
+        fn push_initial_state(&mut self) {}
+    }
+    fn roles<S: ignifx::State, G: ignifx::GameSystem, A: ignifx::Application>() -> [Role; 3] {
+        [S::INFO.role, G::INFO.role, A::INFO.role]
+    }
+
+    assert_eq!(roles::<Title, Music, Game>(), [Role::State, Role::System, Role::Application]);
+    assert_eq!(
+        (Title::INFO.scene, Title::INFO.visible_when_covered),
+        (Some("title.scene.json"), true)
+    );
+    assert_eq!(
+        [Title::CALLBACKS, Music::CALLBACKS, Game::CALLBACKS],
+        [
+            Callbacks::ON_INIT | Callbacks::CREATE_SYSTEMS,
+            Callbacks::empty(),
+            Callbacks::PUSH_INITIAL_STATE
+        ]
+    );
 }
 
 #[test]
@@ -164,7 +204,10 @@ fn a_plain_component_may_have_an_impl_block_in_another_scope() {
             fn on_detach(&mut self) {}
         }
     };
-    assert_eq!((Hooked::INFO.is_script, Hooked::INFO.callbacks), (false, Callbacks::ON_DETACH));
+    assert_eq!(
+        (Hooked::INFO.role, Hooked::INFO.callbacks),
+        (Role::Component, Callbacks::ON_DETACH)
+    );
 }
 
 #[test]

@@ -45,8 +45,12 @@ pub(super) fn demand(block: &ItemImpl, errors: &mut Errors) -> TokenStream {
             || block.generics.const_params().any(|parameter| parameter.ident == name)
     };
     if !arguments.iter().all(is_parameter) {
-        let what = "IGX-2116: the callbacks of a generic component must be the same for all its type arguments";
-        errors.report(list, what, "write `impl<T> Name<T>`, or make the struct a `#[script]`");
+        let what = "IGX-2116: the callbacks of this generic type must be the same for all its type arguments";
+        errors.report(
+            list,
+            what,
+            "write `impl<T> Name<T>`; only a `#[script]` can have callbacks for one argument",
+        );
         return TokenStream::new();
     }
     let demands = bounds(&block.generics, &arguments).map(|(hash, bound)| {

@@ -1,4 +1,4 @@
-//! `#[script]` and `#[component]` on an impl block: finds the callbacks by name, and generates
+//! `#[script]` and the other attributes on an impl block: finds the callbacks by name, and generates
 //! their bitmask and dispatch.
 
 mod block;
@@ -61,7 +61,7 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
                 found.examine(role, method, &cfgs, &contents, &mut own_errors);
                 found.errors.extend(own_errors.under(&cfgs));
             }
-            Member::Other(item) => refuse_coroutine_callback(item, &mut errors),
+            Member::Other(item) => refuse_coroutine_callback(role, item, &mut errors),
         }
     }
     let items = runtime.scope(found.callable_impl(role, &block.header, &mut errors));
@@ -88,17 +88,18 @@ impl Found {
             }
             return;
         }
-        let Some(callback) = Callback::named(&name) else {
-            return near_miss::check(method, block, errors);
+        // To a script, the callbacks of a state are names like any other.
+        let is_known = |callback: &Callback| role.is_app_level() || callback.is_for(Role::Script);
+        let Some(callback) = Callback::named(&name).filter(is_known) else {
+            return near_miss::check(role, method, block, errors);
         };
-        if role == Role::Component && !callback.is_for_plain_components() {
-            return errors.report(
-                &method.sig.ident,
-                format!("IGX-2124: `{name}` is for scripts; a `#[component]` gets only `on_attach` and `on_detach`"),
-                "write `#[script]` on the struct and on this block",
-            );
+        if !callback.is_for(role) {
+            let what = format!("IGX-2124: `{name}` is not a callback of `#[{}]`", role.name());
+            return errors.report(&method.sig.ident, what, callback.alternative(role));
         }
-        let Some(dispatch) = signature::dispatch(callback, &method.sig, errors) else { return };
+        let Some(dispatch) = signature::dispatch(role, callback, &method.sig, errors) else {
+            return;
+        };
 
         let (bit, arm) = (callback.bit(), dispatch.arm);
         let bit = quote!(#cfgs __ig::Callbacks::#bit);
@@ -116,12 +117,11 @@ impl Found {
         let ty = &block.self_ty;
         let (first, last) = ends(ty);
         let this = quote_spanned!(first=> Self);
-        let checks = if role == Role::Script {
-            quote!(<#this as __ig::ScriptStruct>::HOLDS;)
-        } else {
-            let bounds = bounds::demand(block, errors);
-            quote!(<#this as __ig::ComponentStruct>::HOLDS; #bounds)
-        };
+        let marker = role.struct_marker();
+        let mut checks = quote!(<#this as __ig::#marker>::HOLDS;);
+        if role != Role::Script {
+            checks.extend(bounds::demand(block, errors));
+        }
         let (impl_token, (parameters, _, bounds)) =
             (block.impl_token, block.generics.split_for_impl());
         let members = quote! {
@@ -142,7 +142,7 @@ impl Found {
 }
 
 /// A coroutine that has a callback's name would look as if the engine started it.
-fn refuse_coroutine_callback(item: &ImplItem, errors: &mut Errors) {
+fn refuse_coroutine_callback(role: Role, item: &ImplItem, errors: &mut Errors) {
     let ImplItem::Macro(item) = item else { return };
     if last_name(&item.mac.path) != "coroutine" {
         return;
@@ -151,7 +151,7 @@ fn refuse_coroutine_callback(item: &ImplItem, errors: &mut Errors) {
     for pair in tokens.windows(2) {
         if let [TokenTree::Ident(keyword), TokenTree::Ident(name)] = pair
             && keyword == "fn"
-            && Callback::named(&plain(name)).is_some()
+            && Callback::named(&plain(name)).is_some_and(|callback| callback.is_for(role))
         {
             errors.report(
                 name,

@@ -4,7 +4,8 @@ use proc_macro2::TokenStream;
 use syn::{ReturnType, Visibility, parse_quote};
 
 use super::block::Method;
-use super::table;
+use super::table::{self, Callback};
+use crate::attribute::Role;
 use crate::diagnostic::Errors;
 use crate::names::{fold, plain};
 use crate::syntax::{for_each_ident, type_name};
@@ -12,7 +13,6 @@ use crate::syntax::{for_each_ident, type_name};
 /// What other engines call the callbacks, folded.
 const FOREIGN_NAMES: &[(&str, &str)] = &[
     ("oncreate", "awake"),
-    ("oninit", "awake"),
     ("init", "awake"),
     ("ready", "start"),
     ("beginplay", "start"),
@@ -38,7 +38,7 @@ enum Likeness {
 
 /// Refuses a near miss that nothing in `block` calls. Where other code may well call it, the
 /// compiler's own warning about unused methods gets the hint.
-pub(super) fn check(method: &mut Method, block: &TokenStream, errors: &mut Errors) {
+pub(super) fn check(role: Role, method: &mut Method, block: &TokenStream, errors: &mut Errors) {
     let name = plain(&method.sig.ident);
     let returns_like_a_callback = match &method.sig.output {
         ReturnType::Default => true,
@@ -47,11 +47,16 @@ pub(super) fn check(method: &mut Method, block: &TokenStream, errors: &mut Error
     let Some((callback, likeness)) = resemblance(&name).filter(|_| returns_like_a_callback) else {
         return;
     };
+    let callback =
+        Callback::named(callback).and_then(|like| like.counterpart(role)).unwrap_or(callback);
     let mut uses = 0;
     for_each_ident(block.clone(), &mut |ident| uses += usize::from(*ident == method.sig.ident));
     let is_private = matches!(method.vis, Visibility::Inherited);
 
-    let what = format!("IGX-2123: `{name}` is not a callback, so the engine would never call it");
+    let what = format!(
+        "IGX-2123: `{name}` is not a callback of `#[{}]`, so the engine would never call it",
+        role.name()
+    );
     if uses == 1 && (likeness == Likeness::Respelt || likeness == Likeness::Typo && is_private) {
         let fix = format!(
             "did you mean `{callback}`? If it is a helper, call it, or move it to a plain `impl` block"

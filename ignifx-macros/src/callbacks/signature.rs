@@ -5,6 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{FnArg, ReceiverKind, ReturnType, Safety, Signature, Type};
 
 use super::table::{Callback, Payload};
+use crate::attribute::Role;
 use crate::diagnostic::{Errors, ends};
 use crate::syntax::{bare_type, is_primitive, show, type_name};
 
@@ -23,6 +24,7 @@ enum Slot {
 }
 
 pub(super) fn dispatch(
+    role: Role,
     callback: Callback,
     sig: &Signature,
     errors: &mut Errors,
@@ -43,7 +45,10 @@ pub(super) fn dispatch(
     for ty in &types {
         let is_next =
             |slot| slots.last().is_none_or(|last| *last != Slot::Payload && slot == Slot::Payload);
-        match supply(callback.payload, ty, slots.is_empty() && types.len() > 1) {
+        // Only a script has a transform of its own.
+        let supplied = supply(callback.payload, ty, slots.is_empty() && types.len() > 1)
+            .filter(|(slot, _)| *slot != Slot::Transform || role == Role::Script);
+        match supplied {
             Some((slot, argument)) if is_next(slot) => {
                 slots.push(slot);
                 arguments.push(argument);

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, Span};
 
+use crate::attribute::Role;
 use crate::names::camel_case;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +52,9 @@ const CALLBACKS: &[(&str, Payload)] = &[
     ("on_removed_from_scene", Payload::Nothing),
     ("on_detach", Payload::Nothing),
     ("on_restored", Payload::Nothing),
+    ("on_init", Payload::Nothing),
+    ("create_systems", Payload::Nothing),
+    ("push_initial_state", Payload::Nothing),
 ];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
@@ -69,8 +73,46 @@ impl Callback {
         Some(Self { name, payload })
     }
 
-    pub(super) fn is_for_plain_components(self) -> bool {
-        matches!(self.name, "on_attach" | "on_detach")
+    pub(super) fn is_for(self, role: Role) -> bool {
+        match self.name {
+            "on_init" => role.is_app_level(),
+            "create_systems" => matches!(role, Role::State | Role::Application),
+            "push_initial_state" => role == Role::Application,
+            "on_attach" | "on_detach" => matches!(role, Role::Component | Role::Script),
+            "on_resumed" | "on_foregrounded" | "update" | "fixed_update" | "on_backgrounded"
+            | "on_suspended" | "on_destroy" | "on_restored" => {
+                role == Role::Script || role.is_app_level()
+            }
+            _ => role == Role::Script,
+        }
+    }
+
+    /// This callback, or the one of `role` that does its job.
+    pub(super) fn counterpart(self, role: Role) -> Option<&'static str> {
+        let candidates: &[&str] = match self.name {
+            "awake" | "start" | "on_attach" | "on_added_to_scene" | "on_init"
+            | "create_systems" | "push_initial_state" => &["awake", "on_init", "on_attach"],
+            "on_destroy" | "on_detach" | "on_removed_from_scene" => &["on_destroy", "on_detach"],
+            "on_enable" => &["on_resumed"],
+            "on_disable" | "on_application_pause" => &["on_suspended"],
+            "on_application_focus" => &["on_foregrounded"],
+            "late_update" => &["update"],
+            _ => &[],
+        };
+        let is_available =
+            |name: &&str| Self::named(name).is_some_and(|callback| callback.is_for(role));
+        [self.name].into_iter().chain(candidates.iter().copied()).find(is_available)
+    }
+
+    /// What to do about this callback in a `role` that does not have it.
+    pub(super) fn alternative(self, role: Role) -> String {
+        match (role, self.name, self.counterpart(role)) {
+            (Role::Component, ..) => "a component has only `on_attach` and `on_detach`; write `#[script]` on the struct and on this block".to_owned(),
+            (_, "create_systems", _) => "move it to a `#[state]` or the `#[application]`".to_owned(),
+            (_, "push_initial_state", _) => "move it to the `#[application]`".to_owned(),
+            (.., Some(counterpart)) => format!("use `{counterpart}`"),
+            (.., None) => "move it to a `#[script]` on an entity".to_owned(),
+        }
     }
 
     /// Its constant in `Callbacks`.

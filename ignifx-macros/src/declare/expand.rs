@@ -20,7 +20,7 @@ impl Declaration<'_> {
                     (self.body.impl_header(&generics, quote!(__ig::Resource)), self.info());
                 quote!(#header { #info })
             }
-            Role::Component | Role::Script => self.component_impls(generics),
+            _ => self.component_impls(generics),
         });
         items.extend(self.registration());
         items
@@ -60,16 +60,26 @@ impl Declaration<'_> {
                     quote!(const _: __ig::Callbacks = <#unit as __ig::ImplOf<#ident>>::CALLBACKS;),
                 );
             }
-            let marker = self.body.impl_header(own_generics, quote!(__ig::ScriptStruct));
-            let script = self.body.impl_header(&generics, quote!(__ig::Script));
-            items.extend(quote!(#marker {} #script {}));
         } else {
-            let marker = self.body.impl_header(own_generics, quote!(__ig::ComponentStruct));
-            items.extend(quote!(#marker {}));
             for bound in bounds::offered(&generics) {
                 let offer = self.body.impl_header(own_generics, quote!(__ig::HasBound<#bound>));
                 items.extend(quote!(#offer {}));
             }
+        }
+
+        let marker = self.role.struct_marker();
+        let marker = self.body.impl_header(own_generics, quote!(__ig::#marker));
+        items.extend(quote!(#marker {}));
+        let subtraits = match self.role {
+            Role::Component | Role::Resource => vec![],
+            Role::Script => vec![quote!(Script)],
+            Role::State => vec![quote!(Script), quote!(State)],
+            Role::System => vec![quote!(Script), quote!(GameSystem)],
+            Role::Application => vec![quote!(Script), quote!(Application)],
+        };
+        for name in subtraits {
+            let header = self.body.impl_header(&generics, quote!(__ig::#name));
+            items.extend(quote!(#header {}));
         }
 
         if let Some(id) = &self.settings.type_id {
@@ -122,7 +132,13 @@ impl Declaration<'_> {
             quote!(migrate = __ig::Some(|__version, __props| __ig::migrate(#function, __version, __props)))
         }));
         settings.extend(execution_order.iter().map(|order| quote!(execution_order = #order)));
-        settings.extend((self.role == Role::Script).then(|| quote!(is_script = true)));
+        let role = self.role.variant();
+        settings.push(quote!(role = __ig::Role::#role));
+        settings
+            .extend(self.settings.scene.iter().map(|address| quote!(scene = __ig::Some(#address))));
+        settings.extend(
+            self.settings.visible_when_covered.then(|| quote!(visible_when_covered = true)),
+        );
         settings.extend((!self.settings.allow_multiple).then(|| quote!(allow_multiple = false)));
         settings
             .extend(self.settings.update_when_paused.then(|| quote!(update_when_paused = true)));

@@ -1,4 +1,4 @@
-//! What `#[component]`, `#[script]` and `#[resource]` generate for a struct.
+//! What `#[component]` and the other attributes generate for a struct.
 
 mod expand;
 mod ids;

@@ -1,4 +1,4 @@
-//! The options of `#[component(..)]`, `#[script(..)]` and `#[resource(..)]` on a struct.
+//! The options of `#[component(..)]` and the other attributes, on a struct.
 
 use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream};
@@ -10,9 +10,6 @@ use crate::diagnostic::Errors;
 use crate::names::Key;
 use crate::options::{Given, Options, literal_number};
 use crate::syntax::Runtime;
-
-const COMPONENT_OPTIONS: [&str; 3] = ["requires", "implements", "allow_multiple"];
-const SCRIPT_OPTIONS: [&str; 3] = ["execution_order", "update_when_paused", "run_in_edit_mode"];
 
 pub(super) struct Settings {
     pub(super) runtime: Runtime,
@@ -27,6 +24,8 @@ pub(super) struct Settings {
     pub(super) execution_order: Option<Given<Expr>>,
     pub(super) update_when_paused: bool,
     pub(super) run_in_edit_mode: bool,
+    pub(super) scene: Option<Given<Expr>>,
+    pub(super) visible_when_covered: bool,
 }
 
 /// `Damageable` or `dyn Damageable`.
@@ -48,6 +47,7 @@ impl Settings {
     ) -> Self {
         let errors_before = errors.count();
         let mut options = Options::parse(args, errors);
+        refuse_those_of_other_roles(role, &mut options);
         let mut settings = Self {
             type_id: options
                 .value::<LitStr>("type_id", " = \"mygame/Mover\"")
@@ -57,46 +57,15 @@ impl Settings {
             migrate: options.expr("migrate", " = Self::migrate"),
             register: options.flag("register").is_none_or(|flag| flag.value),
             runtime: options.runtime(),
-            requires: Vec::new(),
-            implements: Vec::new(),
-            allow_multiple: true,
-            execution_order: None,
-            update_when_paused: false,
-            run_in_edit_mode: false,
+            requires: options.list("requires", "(Health, Collider)"),
+            implements: options.list("implements", "(Damageable)"),
+            allow_multiple: options.flag("allow_multiple").is_none_or(|flag| flag.value),
+            execution_order: options.number("execution_order", " = -10"),
+            update_when_paused: options.is_set("update_when_paused"),
+            run_in_edit_mode: options.is_set("run_in_edit_mode"),
+            scene: options.expr("scene", " = \"title.scene.json\""),
+            visible_when_covered: options.is_set("visible_when_covered"),
         };
-        if role == Role::Resource {
-            refuse(
-                &mut options,
-                COMPONENT_OPTIONS,
-                "components",
-                role,
-                "remove it: a resource is on no entity",
-            );
-            refuse(
-                &mut options,
-                SCRIPT_OPTIONS,
-                "scripts",
-                role,
-                "remove it: a resource has no callbacks",
-            );
-        } else {
-            settings.requires = options.list("requires", "(Health, Collider)");
-            settings.implements = options.list("implements", "(Damageable)");
-            settings.allow_multiple = options.flag("allow_multiple").is_none_or(|flag| flag.value);
-        }
-        if role == Role::Script {
-            settings.execution_order = options.number("execution_order", " = -10");
-            settings.update_when_paused = options.is_set("update_when_paused");
-            settings.run_in_edit_mode = options.is_set("run_in_edit_mode");
-        } else {
-            refuse(
-                &mut options,
-                SCRIPT_OPTIONS,
-                "scripts",
-                role,
-                "make this a `#[script]`, or remove the option",
-            );
-        }
         options.finish(&format!("`#[{}]`", role.name()));
 
         // After a misspelt option, its absence would be a second error.
@@ -130,12 +99,27 @@ impl Settings {
     }
 }
 
-fn refuse(options: &mut Options<'_>, names: [&str; 3], owners: &str, role: Role, fix: &str) {
-    for name in names {
-        for meta in options.remove(name) {
-            let what =
-                format!("IGX-2111: `{name}` is for {owners}, and this is a `#[{}]`", role.name());
-            options.errors.report(meta, what, fix);
+fn refuse_those_of_other_roles(role: Role, options: &mut Options<'_>) {
+    let on_entity = matches!(role, Role::Component | Role::Script);
+    let has_update = role == Role::Script || role.is_app_level();
+    let rules: [(&[&'static str], bool, &str); 5] = [
+        (&["requires", "allow_multiple"], on_entity, "components and scripts"),
+        (&["implements"], role != Role::Resource, "components and scripts"),
+        (&["execution_order"], role == Role::Script, "scripts"),
+        (&["update_when_paused", "run_in_edit_mode"], has_update, "scripts"),
+        (&["scene", "visible_when_covered"], role == Role::State, "states"),
+    ];
+    for (names, _, owners) in rules.into_iter().filter(|(_, allowed, _)| !allowed) {
+        let fix = match (role, owners) {
+            (Role::Component, "scripts") => "make this a `#[script]`, or remove the option",
+            _ => "remove the option",
+        };
+        for name in names {
+            for meta in options.forbid(name) {
+                let what =
+                    format!("IGX-2111: `{name}` is for {owners}, not for `#[{}]`", role.name());
+                options.errors.report(meta, what, fix);
+            }
         }
     }
 }

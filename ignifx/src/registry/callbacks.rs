@@ -1,7 +1,7 @@
 bitflags::bitflags! {
     /// The callbacks that a type has written. The scheduler never visits one that is not here.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Callbacks: u32 {
+    pub struct Callbacks: u64 {
         /// `awake`
         const AWAKE = 1 << 0;
         /// `on_enable`
@@ -58,5 +58,11 @@ bitflags::bitflags! {
         const ON_RESTORED = 1 << 26;
         /// `on_hot_reload`
         const ON_HOT_RELOAD = 1 << 27;
+        /// `on_init`
+        const ON_INIT = 1 << 28;
+        /// `create_systems`
+        const CREATE_SYSTEMS = 1 << 29;
+        /// `push_initial_state`
+        const PUSH_INITIAL_STATE = 1 << 30;
     }
 }

@@ -10,7 +10,25 @@ pub type Props = serde_json::Map<String, serde_json::Value>;
 /// Brings properties that were saved at an older `schema_version`, the first argument, up to date.
 pub type Migrate = fn(u32, &mut Props) -> Result;
 
-/// What `#[component]`, `#[script]` or `#[resource]` recorded about a type.
+/// Which attribute a type has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// `#[component]`
+    Component,
+    /// `#[script]`
+    Script,
+    /// `#[resource]`
+    Resource,
+    /// `#[state]`
+    State,
+    /// `#[system]`
+    System,
+    /// `#[application]`
+    Application,
+}
+
+/// What `#[component]` or one of the other attributes recorded about a type.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct TypeInfo {
@@ -28,8 +46,8 @@ pub struct TypeInfo {
     pub migrate: Option<Migrate>,
     /// Where the struct is declared.
     pub location: &'static Location<'static>,
-    /// Whether it is a `#[script]`.
-    pub is_script: bool,
+    /// Which attribute it has.
+    pub role: Role,
     /// The callbacks it has written.
     pub callbacks: Callbacks,
     /// Those of its per-frame callbacks that take only their own transform, and no `Ctx`.
@@ -42,10 +60,14 @@ pub struct TypeInfo {
     pub update_when_paused: bool,
     /// Whether it also runs in edit mode.
     pub run_in_edit_mode: bool,
+    /// The address of the scene that a state loads.
+    pub scene: Option<&'static str>,
+    /// Whether a state is still drawn while another is on top of it.
+    pub visible_when_covered: bool,
 }
 
 impl TypeInfo {
-    /// A type with these fields, no id and no callbacks, declared where this is called.
+    /// A component with these fields, no id and no callbacks, declared where this is called.
     #[track_caller]
     pub const fn new(schema: &'static Schema) -> Self {
         Self {
@@ -56,13 +78,15 @@ impl TypeInfo {
             schema_version: 1,
             migrate: None,
             location: Location::caller(),
-            is_script: false,
+            role: Role::Component,
             callbacks: Callbacks::empty(),
             local_callbacks: Callbacks::empty(),
             allow_multiple: true,
             execution_order: 0,
             update_when_paused: false,
             run_in_edit_mode: false,
+            scene: None,
+            visible_when_covered: false,
         }
     }
 }

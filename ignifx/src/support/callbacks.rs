@@ -37,26 +37,29 @@ impl<T: Callable> ImplOf<T> for () {
     }
 }
 
-#[diagnostic::on_unimplemented(
-    message = "IGX-2114: this is a `#[script] impl`, but the struct `{Self}` is not a `#[script]`",
-    label = "not a script",
-    note = "put `#[script]` on the struct too, in place of `#[component]` if it has that"
-)]
-pub trait ScriptStruct {
-    const HOLDS: () = ();
+macro_rules! struct_markers {
+    ($($name:ident: $message:literal,)*) => {$(
+        #[diagnostic::on_unimplemented(
+            message = $message,
+            label = "its struct has another attribute, or none",
+            note = "give the struct and its impl block the same attribute"
+        )]
+        pub trait $name {
+            const HOLDS: () = ();
+        }
+    )*};
+}
+
+struct_markers! {
+    ComponentStruct: "IGX-2114: this impl block has `#[component]`, but the struct `{Self}` does not",
+    ScriptStruct: "IGX-2114: this impl block has `#[script]`, but the struct `{Self}` does not",
+    StateStruct: "IGX-2114: this impl block has `#[state]`, but the struct `{Self}` does not",
+    SystemStruct: "IGX-2114: this impl block has `#[system]`, but the struct `{Self}` does not",
+    ApplicationStruct: "IGX-2114: this impl block has `#[application]`, but the struct `{Self}` does not",
 }
 
 #[diagnostic::on_unimplemented(
-    message = "IGX-2114: this is a `#[component] impl`, but the struct `{Self}` is not a `#[component]`",
-    label = "not a plain component",
-    note = "give the struct and its impl block the same attribute"
-)]
-pub trait ComponentStruct {
-    const HOLDS: () = ();
-}
-
-#[diagnostic::on_unimplemented(
-    message = "IGX-2116: this `#[component] impl` has a bound that the struct `{Self}` does not",
+    message = "IGX-2116: this impl block has a bound that the struct `{Self}` does not",
     label = "not on the struct",
     note = "put the same bound on the struct, so that the callbacks exist for every type argument"
 )]

@@ -22,6 +22,7 @@ pub use ignifx_macros::Declare;
 pub use probe::*;
 
 pub use crate::schema::{EnumKind, Field, FieldInfo, Kind, Range, Reflect, Schema, Value, Variant};
+pub use crate::{Application, GameSystem, Role, State};
 pub use crate::{Callbacks, Component, ComponentType, Ctx, Resource, Result, Script, TypeInfo};
 
 /// Stands in for a value in code that is generated beside a compile error.

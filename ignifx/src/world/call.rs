@@ -56,4 +56,7 @@ calls! {
     OnRemovedFromScene => ON_REMOVED_FROM_SCENE "on_removed_from_scene",
     OnDetach => ON_DETACH "on_detach",
     OnRestored => ON_RESTORED "on_restored",
+    OnInit => ON_INIT "on_init",
+    CreateSystems => CREATE_SYSTEMS "create_systems",
+    PushInitialState => PUSH_INITIAL_STATE "push_initial_state",
 }

@@ -1,6 +1,6 @@
 //! The traits that the attribute macros implement.
 
-use super::{Call, ComponentType, Ctx, Traits};
+use super::{Call, ComponentType, Ctx, Script, Traits};
 use crate::Result;
 use crate::registry::TypeInfo;
 use crate::schema::Reflect;
@@ -41,3 +41,27 @@ pub trait Resource: Reflect + Default {
     /// The type's id and schema.
     const INFO: &'static TypeInfo;
 }
+
+/// A screen or mode of the game, on the state stack. Implemented by `#[state]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a game state",
+    label = "not a game state",
+    note = "put `#[state]` on the struct"
+)]
+pub trait State: Script {}
+
+/// A service that a state or the application owns. Implemented by `#[system]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a game system",
+    label = "not a game system",
+    note = "put `#[system]` on the struct"
+)]
+pub trait GameSystem: Script {}
+
+/// The game's own object, which outlives every state. Implemented by `#[application]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an application",
+    label = "not an application",
+    note = "put `#[application]` on the struct"
+)]
+pub trait Application: Script {}

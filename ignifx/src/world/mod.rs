@@ -25,7 +25,7 @@ use std::rc::Rc;
 pub(crate) use access::short_name;
 pub use access::{AsEntity, Inactive};
 pub use call::Call;
-pub use component::{Component, Resource};
+pub use component::{Application, Component, GameSystem, Resource, State};
 pub use contact::{Contact, ContactPhase};
 pub use ctx::Ctx;
 pub use entity::{EntityBuilder, Layers, Pose, PoseMut, Transform, Uid};

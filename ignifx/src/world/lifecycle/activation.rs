@@ -121,6 +121,6 @@ impl World {
 
     #[inline]
     pub(super) fn is_script(&self, component: ComponentId) -> bool {
-        self.type_info(component).is_some_and(|info| info.is_script)
+        self.type_info(component).is_some_and(|info| info.role == crate::Role::Script)
     }
 }

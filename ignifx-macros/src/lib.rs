@@ -3,6 +3,7 @@
 mod asset;
 mod attribute;
 mod callbacks;
+mod coroutine;
 mod declare;
 mod derive;
 mod diagnostic;
@@ -160,4 +161,10 @@ pub fn asset(
 #[proc_macro]
 pub fn embedded_files(folder: proc_macro::TokenStream) -> proc_macro::TokenStream {
     asset::embed(folder.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn lower_coroutine(declaration: TokenStream) -> TokenStream {
+    coroutine::expand(declaration.into()).into()
 }

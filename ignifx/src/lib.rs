@@ -7,6 +7,7 @@ mod app;
 pub mod assets;
 #[cfg(feature = "cli")]
 mod cli;
+pub mod coroutine;
 pub mod driver;
 mod error;
 mod handle;
@@ -22,6 +23,7 @@ pub mod window;
 mod world;
 
 pub use app::{App, AppBuilder, Extension, Stage, System};
+pub use coroutine::{Coroutine, CoroutineHandle};
 pub use error::{Code, Error, Outcome, Result};
 pub use glam;
 pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
@@ -43,6 +45,11 @@ pub mod prelude {
 
     pub use crate::asset;
     pub use crate::assets::{Asset, AssetFile, AssetOptions, Load, LoadError};
+    pub use crate::coroutine;
+    pub use crate::coroutine::{
+        Coroutine, CoroutineHandle, Winner, all_of, first_of, promise, wait_fixed_update,
+        wait_next_frame, wait_seconds, wait_seconds_realtime, wait_until, wait_while,
+    };
     pub use crate::driver::FrameDriver;
     pub use crate::input::{Binding, Bindings, CursorMode, Key, MouseButton, PadAxis, PadButton};
     pub use crate::scene::{LoadOptions, Prefab};
@@ -60,9 +67,11 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use ignifx_macros::embedded_files;
+    pub use ignifx_macros::lower_coroutine;
     pub use inventory;
 
     pub use crate::assets::kind::AssetInfo;
+    pub use crate::coroutine::support as coroutine;
     pub use crate::support::*;
     pub use crate::tween::path::FieldPath;
     pub use crate::world::{Call, Registration, Traits};

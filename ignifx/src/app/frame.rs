@@ -35,6 +35,7 @@ impl App {
         stats.frame = frame;
         stats.raw_ms = advance.raw * 1000.0;
         stats.dropped_ms = advance.dropped * 1000.0;
+        self.world.tally_coroutine_time();
         self.world.tick_destroy_timers();
     }
 
@@ -43,12 +44,14 @@ impl App {
         self.run_systems(Orders::Negative);
         self.world.run_pass(Call::FixedUpdate(self.time().fixed_delta_time()));
         self.run_systems(Orders::NotNegative);
+        self.world.resume_coroutines_after_fixed_step();
     }
 
     fn update(&mut self) {
         self.run_systems(Orders::Negative);
         let updated = self.world.run_pass(Call::Update(self.time().delta_time()));
         self.world.stats.current.scripts_updated = updated;
+        self.world.resume_coroutines_after_update();
         self.run_systems(Orders::NotNegative);
     }
 

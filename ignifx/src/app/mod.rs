@@ -103,6 +103,11 @@ impl App {
         &mut self.world
     }
 
+    /// The host that starts, stops and pauses coroutines.
+    pub fn coroutines(&mut self) -> crate::coroutine::Coroutines<'_> {
+        self.world.coroutines()
+    }
+
     fn check_usable(&mut self) -> Result {
         if let Some(error) = &self.build_error {
             return Err(error.clone());
@@ -127,6 +132,7 @@ impl App {
         }
         self.check_usable()?;
         self.world.destroy_everything();
+        self.world.coroutines().cancel_all();
         self.systems.shut_down(&mut self.world);
         self.finish()
     }

@@ -26,6 +26,19 @@ impl<'w> Ctx<'w> {
         Self { world, slot: header.slot.get(), entity: header.entity.get() }
     }
 
+    /// The context of a script that the caller has on loan.
+    pub(crate) fn of_script(world: &'w mut World, script: ComponentId) -> Self {
+        let entity = world.components[script.0.index].entity;
+        Self { world, slot: script.0.index, entity }
+    }
+
+    /// A context that may only be dereferenced to its world.
+    #[inline]
+    pub(crate) fn of_no_script(world: &'w mut World) -> Self {
+        world.running = Link::NONE;
+        Self { world, slot: u32::MAX, entity: u32::MAX }
+    }
+
     /// The script's entity.
     #[inline]
     pub fn entity(&self) -> Entity {

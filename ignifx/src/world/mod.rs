@@ -11,6 +11,7 @@ mod entity;
 pub mod events;
 mod failure;
 mod guard;
+mod lender;
 mod lifecycle;
 mod random;
 mod resources;
@@ -32,6 +33,7 @@ pub use entity::{EntityBuilder, Layers, Pose, PoseMut, Transform, Uid};
 pub(crate) use failure::ErrorHandler;
 pub use failure::{Failure, FailureSource};
 pub(crate) use guard::{install_panic_hook, panic_error};
+pub(crate) use lender::Lender;
 pub use random::{Random, RandomRange};
 pub use script::Script;
 pub use signal::{Connection, Signal, Source, Subject};
@@ -67,6 +69,7 @@ pub struct World {
     nesting: guard::Nesting,
     pub(crate) phase: Option<Phase>,
 
+    pub(crate) coroutines: crate::coroutine::Scheduler,
     signals: signal::Signals,
     deferred: deferred::Queue,
     resources: resources::Resources,
@@ -97,6 +100,7 @@ impl World {
             running: storage::Link::NONE,
             nesting: Default::default(),
             phase: None,
+            coroutines: Default::default(),
             signals: Default::default(),
             deferred: Default::default(),
             resources: Default::default(),

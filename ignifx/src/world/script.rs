@@ -2,6 +2,7 @@ use std::any::TypeId;
 
 use super::{Component, Connection, Ctx, Source};
 use crate::Outcome;
+use crate::coroutine::{CoroutineHandle, Startable};
 use crate::registry::Callbacks;
 
 /// A component with lifecycle callbacks. Implemented by `#[script]`.
@@ -13,6 +14,18 @@ use crate::registry::Callbacks;
 pub trait Script: Component {
     /// The callbacks that this script has written.
     const CALLBACKS: Callbacks = Self::INFO.callbacks;
+
+    /// Starts a coroutine on this script, and runs it to its first wait before returning. If the
+    /// script is not live, it begins at the first Update after it becomes so.
+    ///
+    /// The coroutine stands still while the script is not live, and is cancelled with it.
+    fn start_coroutine(
+        &mut self,
+        cx: &mut Ctx,
+        coroutine: impl Startable<Self>,
+    ) -> CoroutineHandle {
+        cx.start_coroutine_with(self, coroutine)
+    }
 
     /// Connects one of this script's methods, or a closure of the same shape, to a
     /// [`Signal`](crate::Signal) or another [`Source`].

@@ -83,8 +83,13 @@ impl World {
         if self.kinds[self.components[component.0.index].kind].is_a(TypeId::of::<T>()) {
             return Ok(());
         }
+        Err(self.wrong_type_error::<T>(component))
+    }
+
+    #[cold]
+    pub(in crate::world) fn wrong_type_error<T: ?Sized>(&self, component: ComponentId) -> Error {
         let message = format!("{} is not a {}", self.describe(component), short_name::<T>());
-        Err(Error::new(Code::MISSING_COMPONENT, message))
+        Error::new(Code::MISSING_COMPONENT, message)
     }
 
     pub(super) fn check_reachable(&self, component: ComponentId) -> Result {

@@ -102,6 +102,7 @@ impl World {
     }
 
     fn liveness_changed(&mut self, scripts: &mut [ComponentId], live: bool) {
+        scripts.iter().for_each(|&script| self.refresh_coroutines(script));
         if live {
             return self.wake_or_queue(scripts);
         }

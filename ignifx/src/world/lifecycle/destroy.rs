@@ -59,6 +59,7 @@ impl World {
 
     fn condemn(&mut self, component: ComponentId) {
         self.set_status(component, Status::DESTROYED, true);
+        self.condemn_coroutines(component);
         self.refresh_gates(component);
         self.note_changed(component);
     }

@@ -58,6 +58,7 @@ impl World {
     }
 
     pub(super) fn free_component(&mut self, component: ComponentId) {
+        self.release_coroutines(component);
         let Some(&record) = self.record(component) else { return };
         // The value's `Drop` is game code, but cannot reach the world.
         let dropped = self.guard(|world| {

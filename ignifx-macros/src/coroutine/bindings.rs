@@ -1,0 +1,298 @@
+//! Variables: which are in scope, which need a slot, and how they are used.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use syn::{Attribute, Expr, Pat, PatIdent, Token, Type};
+
+use super::errors::Mistake;
+use super::flow::{Event, LocalId};
+use super::holes::Hole;
+use super::lowering::Lowering;
+use super::temporaries::{Class, Hint};
+use super::{patterns, syntax};
+
+/// A name in scope.
+pub struct Binding {
+    name: String,
+    /// Set if the variable is in scope at a yield.
+    pub local: Option<LocalId>,
+    /// Whether this is the script or the context.
+    is_lent: bool,
+}
+
+/// How to tell whether a local that is not used again must still be kept to the end of its scope.
+#[derive(Clone)]
+pub enum Keeping {
+    /// It plainly has no destructor.
+    Never,
+    /// A closure that seems only to borrow. The compiler confirms that it has no destructor.
+    BorrowingClosure(Class),
+    ByType(Class),
+}
+
+/// A variable that is in scope at a yield, and so has a slot.
+pub struct Local {
+    pub name: Ident,
+    pub mutability: Option<Token![mut]>,
+    pub keeping: Keeping,
+    pub origin: Origin,
+    pub attrs: Vec<Attribute>,
+    pub is_shadowed: bool,
+    pub is_mentioned: bool,
+    pub may_be_mutated: bool,
+}
+
+impl Local {
+    /// The variable that guards the slot.
+    pub fn guard(id: LocalId) -> Ident {
+        format_ident!("__slot{id}")
+    }
+
+    /// The macro that names the variable while another hides it.
+    pub fn alias(id: LocalId) -> Ident {
+        format_ident!("__local{id}")
+    }
+}
+
+/// What is known of a variable from the way it is declared.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Origin {
+    #[default]
+    Unknown,
+    /// Made by the lowering.
+    Hidden,
+    /// A literal, a primitive, or a number from a range.
+    Plain,
+    /// If it is a reference, it is not a `'static` one.
+    Borrowed,
+    /// A closure without `move`. Calling it either uses it up, or it had nothing to drop.
+    Closure { takes_values: bool },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    /// A shared borrow of the whole.
+    Read,
+    /// Something that may borrow the whole mutably.
+    Touch,
+    /// Anything that concerns only a part.
+    Part,
+    Move,
+    Write,
+}
+
+impl Lowering<'_> {
+    fn binding(&self, name: &Ident) -> Option<&Binding> {
+        let name = if name == "self" { syntax::SELF.to_owned() } else { syntax::plain_name(name) };
+        self.scope.iter().rev().find(|binding| binding.name == name)
+    }
+
+    pub fn is_variable(&self, name: &Ident) -> bool {
+        self.binding(name).is_some()
+    }
+
+    /// Whether `expr` is the script or the context.
+    pub fn is_lent(&self, expr: &Expr) -> bool {
+        syntax::name(expr).and_then(|name| self.binding(name)).is_some_and(|found| found.is_lent)
+    }
+
+    pub fn local_named(&self, name: &Ident) -> Option<LocalId> {
+        self.binding(name)?.local
+    }
+
+    pub fn local_of(&self, expr: &Expr) -> Option<LocalId> {
+        self.local_named(syntax::name(expr)?)
+    }
+
+    fn push_binding(&mut self, name: &Ident, local: Option<LocalId>, is_lent: bool) {
+        if let Some(hidden) = self.local_named(name) {
+            self.locals[hidden].is_shadowed = true;
+        }
+        self.scope.push(Binding { name: syntax::plain_name(name), local, is_lent });
+    }
+
+    pub fn bind_lent(&mut self, pattern: &Pat) {
+        for binding in patterns::bindings(pattern) {
+            self.push_binding(&binding.ident, None, true);
+        }
+    }
+
+    /// Brings the variables of a pattern into scope, where no yield can come while they last.
+    pub fn bind_plainly(&mut self, pattern: &Pat) {
+        for binding in patterns::bindings(pattern) {
+            self.push_binding(&binding.ident, None, false);
+        }
+    }
+
+    /// Gives a slot to a variable that has no value yet.
+    pub fn declare(
+        &mut self,
+        name: Ident,
+        mutability: Option<Token![mut]>,
+        origin: Origin,
+    ) -> LocalId {
+        let keeping = match origin {
+            Origin::Plain => Keeping::Never,
+            Origin::Borrowed => Keeping::ByType(self.new_class(&name, Hint::Borrowed)),
+            Origin::Closure { takes_values: false } => {
+                Keeping::BorrowingClosure(self.new_class(&name, Hint::Nothing))
+            }
+            _ => Keeping::ByType(self.new_class(&name, Hint::Nothing)),
+        };
+        let id = self.locals.len();
+        self.push_binding(&name, Some(id), false);
+        self.locals.push(Local {
+            name,
+            mutability,
+            keeping,
+            origin,
+            attrs: Vec::new(),
+            is_shadowed: false,
+            is_mentioned: false,
+            may_be_mutated: false,
+        });
+        self.record(Event::Declare(id));
+        id
+    }
+
+    /// Gives a slot to a variable that the code just emitted has declared.
+    pub fn track(&mut self, binding: &PatIdent, origin: Origin, has_value: bool) -> LocalId {
+        let mutability = binding.mutability.filter(|_| binding.by_ref.is_none());
+        let origin = if binding.by_ref.is_some() { Origin::Borrowed } else { origin };
+        let local = self.declare(binding.ident.clone(), mutability, origin);
+        if has_value {
+            self.record(Event::Write(local));
+        }
+        self.arms[self.arm].touched.insert(local);
+        let declared = self.hole(Hole::Declared { local, has_value }, TokenStream::new());
+        self.emit(declared);
+        local
+    }
+
+    /// Gives slots to the variables of a pattern that has just matched.
+    pub fn track_all(&mut self, pattern: &Pat, origin: Origin, has_value: bool) {
+        if let Some(found) = patterns::first_macro(pattern) {
+            let message = "the variables that a pattern macro binds cannot be kept across a yield; \
+                           write the pattern out";
+            self.refuse(Mistake::Hidden, found, message);
+        }
+        // A capitalised name was taken for a constant or variant. If it is a variable, fail.
+        let constants = patterns::presumed_constants(pattern);
+        self.emit(quote!(#({ #[allow(unused_imports)] use #constants as _; };)*));
+        let bindings = patterns::bindings(pattern);
+        let origin = if patterns::dereferences(pattern) { Origin::Unknown } else { origin };
+        for binding in &bindings {
+            if bindings.len() > 1 && has_value {
+                // Each variable has to sit next to the guard of its slot, for the order of drops.
+                let PatIdent { ident, mutability, by_ref, .. } = binding;
+                let own = mutability.filter(|_| by_ref.is_none());
+                let used = own.map(|_| quote!(let _ = &mut #ident;));
+                self.emit(quote!(#used #[allow(non_snake_case)] let #own #ident = #ident;));
+            }
+            self.track(binding, origin, has_value);
+        }
+    }
+
+    /// Declares a variable of the lowering's own, with a value or without.
+    pub fn hidden(
+        &mut self,
+        ty: Option<&Type>,
+        value: Option<&Expr>,
+        at: proc_macro2::Span,
+    ) -> LocalId {
+        let mut name = self.fresh("value");
+        name.set_span(name.span().located_at(at));
+        let (ty, values) = (ty.into_iter(), value.into_iter());
+        self.emit(quote!(let #name #(: #ty)* #(= #values)*;));
+        self.track(&patterns::of_name(name, false), Origin::Hidden, value.is_some())
+    }
+
+    /// An expression that moves a hidden variable out.
+    pub fn moved(&self, local: LocalId) -> Expr {
+        let name = &self.locals[local].name;
+        syn::parse_quote!(__ignifx::moved(#name))
+    }
+
+    /// Runs `lower`, and then forgets the hidden variables it declared, which it has used up.
+    pub fn with_hidden(&mut self, lower: impl FnOnce(&mut Self)) {
+        let depth = self.scope.len();
+        lower(self);
+        let declared = self.scope.split_off(depth);
+        let is_hidden = |local: LocalId| self.locals[local].origin == Origin::Hidden;
+        self.scope.extend(declared.into_iter().filter(|found| !found.local.is_some_and(is_hidden)));
+    }
+
+    pub fn note(&mut self, local: LocalId, how: Use) {
+        self.locals[local].is_mentioned = true;
+        self.locals[local].may_be_mutated |= !matches!(how, Use::Read | Use::Move);
+        let how = if self.uncertain { Use::Part } else { how };
+        if let Some(captures) = &mut self.captures {
+            return captures.push((local, how));
+        }
+        self.arms[self.arm].touched.insert(local);
+        self.changes += usize::from(matches!(how, Use::Move | Use::Write));
+        self.record(match how {
+            Use::Read | Use::Touch | Use::Part => Event::Read(local),
+            Use::Move => Event::Move(local),
+            Use::Write => Event::Write(local),
+        });
+        if let Some(position) = self.late_receivers.iter().position(|(late, _)| *late == local) {
+            let (_, error) = self.late_receivers.remove(position);
+            self.holes.push(Hole::Receiver { node: self.node, local, error });
+        }
+    }
+
+    /// What can be said of variables bound to `value`, or to parts of it.
+    pub fn origin_of(&self, value: &Expr) -> Origin {
+        match syntax::bare(value) {
+            Expr::Lit(_) => Origin::Plain,
+            Expr::Closure(closure) if closure.capture.is_none() => {
+                Origin::Closure { takes_values: self.takes_values(closure) }
+            }
+            value if self.is_borrow(value) => Origin::Borrowed,
+            _ => Origin::Unknown,
+        }
+    }
+
+    fn takes_values(&self, closure: &syn::ExprClosure) -> bool {
+        let mut found = false;
+        patterns::each_argument_name(&closure.body, &mut |name| found |= self.is_variable(name));
+        found
+    }
+
+    /// Whether a reference that `value` gives is surely tied to the script, the world or a local.
+    pub fn is_borrow(&self, value: &Expr) -> bool {
+        let is_own = |place: &Expr| {
+            self.is_lent(syntax::root(place))
+                || syntax::name(place).is_some_and(|name| self.is_variable(name))
+        };
+        match syntax::bare(value) {
+            Expr::Reference(reference) => is_own(&reference.expr),
+            Expr::Try(inner) => self.is_borrow(&inner.expr),
+            Expr::MethodCall(call) => match call.method.to_string().as_str() {
+                "unwrap" | "expect" | "rev" | "enumerate" | "copied" | "cloned" | "skip"
+                | "take" => self.is_borrow(&call.receiver),
+                "as_str" => is_own(&call.receiver),
+                "iter" | "iter_mut" | "as_slice" | "as_ref" | "as_mut" | "first" | "last" => {
+                    self.is_lent(syntax::root(&call.receiver))
+                }
+                "get" | "require" | "transform" | "time" | "world" | "resource" => {
+                    let is_self = |name: &Ident| name == "self" || name == syntax::SELF;
+                    self.is_lent(&call.receiver)
+                        && !syntax::name(&call.receiver).is_some_and(is_self)
+                }
+                _ => false,
+            },
+            other => self.is_lent(other),
+        }
+    }
+}
+
+/// Whether `ty` is one of the language's own scalar types.
+pub fn is_primitive(ty: &Type) -> bool {
+    const NAMES: [&str; 16] = [
+        "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
+        "u32", "u64", "u128", "usize",
+    ];
+    NAMES.contains(&syntax::type_name(ty).as_str())
+}

@@ -1,0 +1,116 @@
+//! Items in a block that yields. The block is cut into arms, so they move in front of them all.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+use syn::{Block, Item, Stmt, UseTree};
+
+use super::errors::Mistake;
+use super::lowering::Lowering;
+use super::syntax;
+
+impl Lowering<'_> {
+    /// Lifts the items out of `block`. Macros stay until their turn, as their scope is textual.
+    pub fn lift_items(&mut self, block: &mut Block) {
+        let is_lifted = |statement: &Stmt| matches!(statement, Stmt::Item(item) if !matches!(item, Item::Macro(_)));
+        if !block.stmts.iter().any(is_lifted) {
+            return;
+        }
+        let own = block.to_token_stream();
+        let is_whole_body = own.to_string() == self.body.to_string();
+        for statement in block.stmts.extract_if(.., |statement| is_lifted(statement)) {
+            if let Stmt::Item(item) = &statement
+                && !is_whole_body
+            {
+                let clashes = |name: &Ident| count(&own, name) != count(&self.body, name);
+                if names(item).is_none_or(|names| names.iter().any(clashes)) {
+                    let message = "this item would become visible outside its block, since the block \
+                                   yields; move it to the top of the coroutine, or out of it";
+                    self.refuse(Mistake::Hidden, item, message);
+                }
+            }
+            statement.to_tokens(&mut self.items);
+        }
+    }
+
+    /// Lifts a `macro_rules!`, unless it depends on where it stands.
+    pub fn lift_macro(&mut self, definition: &syn::ItemMacro) {
+        let mut free = None;
+        let mut parameters = Vec::new();
+        metavariables(definition.mac.tokens.clone(), &mut parameters);
+        syntax::each_ident(definition.mac.tokens.clone(), &mut |name| {
+            let is_jump = name == "break" || name == "continue" || name == "yield";
+            if is_jump || (self.is_variable(&name) && !parameters.contains(&name)) {
+                free.get_or_insert(name);
+            }
+        });
+        let is_defined_twice = definition
+            .ident
+            .as_ref()
+            .is_some_and(|name| self.items.to_string().contains(&format!("macro_rules! {name} ")));
+        if let Some(name) = free {
+            let message = format!(
+                "a macro defined in a coroutine cannot reach `{name}` from inside; \
+                 pass values as arguments, and jump or yield outside the macro"
+            );
+            self.refuse(Mistake::Hidden, name, &message);
+        } else if is_defined_twice {
+            let message = "this coroutine already defines a macro of this name; rename one";
+            self.refuse(Mistake::Hidden, &definition.ident, message);
+        }
+        definition.to_tokens(&mut self.items);
+    }
+}
+
+/// Collects the names that follow a `$`.
+fn metavariables(tokens: TokenStream, found: &mut Vec<Ident>) {
+    use proc_macro2::TokenTree::{Group, Ident, Punct};
+    let mut follows_dollar = false;
+    for token in tokens {
+        match &token {
+            Ident(name) if follows_dollar => found.push(name.clone()),
+            Group(group) => metavariables(group.stream(), found),
+            _ => {}
+        }
+        follows_dollar = matches!(token, Punct(punct) if punct.as_char() == '$');
+    }
+}
+
+fn count(tokens: &TokenStream, name: &Ident) -> usize {
+    let mut count = 0;
+    syntax::each_ident(tokens.clone(), &mut |found| count += usize::from(found == *name));
+    count
+}
+
+/// The names that `item` brings into scope, if they can be told.
+fn names(item: &Item) -> Option<Vec<Ident>> {
+    Some(vec![match item {
+        Item::Const(item) => item.ident.clone(),
+        Item::Enum(item) => item.ident.clone(),
+        Item::Fn(item) => item.sig.ident.clone(),
+        Item::Mod(item) => item.ident.clone(),
+        Item::Static(item) => item.ident.clone(),
+        Item::Struct(item) => item.ident.clone(),
+        Item::Trait(item) => item.ident.clone(),
+        Item::Type(item) => item.ident.clone(),
+        Item::Union(item) => item.ident.clone(),
+        Item::Impl(_) => return Some(Vec::new()),
+        Item::Use(item) => return imported(&item.tree),
+        _ => return None,
+    }])
+}
+
+fn imported(tree: &UseTree) -> Option<Vec<Ident>> {
+    match tree {
+        UseTree::Path(path) => {
+            let resolve = |name: Ident| if name == "self" { path.ident.clone() } else { name };
+            Some(imported(&path.tree)?.into_iter().map(resolve).collect())
+        }
+        UseTree::Name(name) => Some(vec![name.ident.clone()]),
+        UseTree::Rename(name) if name.rename == "_" => Some(Vec::new()),
+        UseTree::Rename(name) => Some(vec![name.rename.clone()]),
+        UseTree::Group(group) => {
+            Some(group.items.iter().map(imported).collect::<Option<Vec<_>>>()?.concat())
+        }
+        UseTree::Glob(_) => None,
+    }
+}

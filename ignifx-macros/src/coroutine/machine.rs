@@ -1,0 +1,191 @@
+//! Puts the arms together as the step closure of a state machine.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::bindings::{Keeping, Local, Origin};
+use super::errors;
+use super::holes::Filler;
+use super::lowering::{ArmId, Lowering};
+use super::signature::{Exit, Lent};
+use super::{syntax, waits};
+
+pub fn exit_type(exit: Exit) -> TokenStream {
+    match exit {
+        Exit::Unit => quote!(__ignifx::exit::Unit),
+        Exit::Fallible => quote!(__ignifx::exit::Fallible),
+        Exit::Plain => quote!(__ignifx::exit::Plain),
+    }
+}
+
+/// The statements that make the coroutine's value.
+pub fn build(mut lowering: Lowering) -> syn::Result<TokenStream> {
+    errors::combine(lowering.errors.drain(..))?;
+    // The counter of a suspended coroutine is 0 before its start, and n at its nth yield.
+    let first_unsaved = lowering.yields.len() as u32;
+    let mut numbers: Vec<u32> = (first_unsaved..).take(lowering.arms.len()).collect();
+    numbers[0] = 0;
+    (1..).zip(&lowering.yields).for_each(|(number, point)| numbers[point.arm] = number);
+    let facts = lowering.graph.analyse(lowering.locals.len());
+    let mut filler = Filler { lowering, facts, numbers };
+    let arms: TokenStream = (0..filler.numbers.len()).map(|arm| filler.dispatched(arm)).collect();
+    filler.check_the_rest();
+    filler.require_owned();
+    errors::combine(filler.lowering.errors.drain(..))?;
+    Ok(filler.machine(arms))
+}
+
+impl Filler<'_> {
+    fn arm_body(&mut self, arm: ArmId) -> TokenStream {
+        let declaration = self.lowering.declaration;
+        let lend = |lent: &Option<Lent>, source: TokenStream| {
+            lent.as_ref().map(|Lent { pattern, ty }| {
+                quote!(#[allow(unused_variables)] let #pattern: #ty = &mut *#source;)
+            })
+        };
+        let (script, context) =
+            (lend(&declaration.script, quote!(__script)), lend(&declaration.context, quote!(__cx)));
+        let code = std::mem::take(&mut self.lowering.arms[arm].code);
+        let (prologue, code) = (self.prologue(arm), self.fill(code));
+        quote!(#script #context #prologue #code)
+    }
+
+    /// The arm of the dispatching `match`, if this one has any.
+    fn dispatched(&mut self, arm: ArmId) -> TokenStream {
+        let yields = &self.lowering.yields;
+        if yields.iter().any(|point| point.conditions == Some(arm)) {
+            return quote!();
+        }
+        let poll = yields.iter().position(|point| point.arm == arm).map(|index| self.poll(index));
+        let (number, body) = (self.numbers[arm], self.arm_body(arm));
+        quote!(#number => { #poll #body })
+    }
+
+    /// Returns from the step unless the wait of this yield is over.
+    fn poll(&mut self, index: usize) -> TokenStream {
+        let declaration = self.lowering.declaration;
+        let (exit, output) = (exit_type(declaration.exit), &declaration.output);
+        let conditions = match self.lowering.yields[index].conditions {
+            Some(arm) => {
+                let body = self.arm_body(arm);
+                quote!(|__number, __script, __cx| { #body })
+            }
+            None => quote!(__ignifx::no_conditions),
+        };
+        let (variant, number) = (waits::variant(index), index as u32 + 1);
+        let result = &self.lowering.yields[index].result;
+        quote! {
+            let __Wait::#variant(__current) = __wait else { __ignifx::stuck() };
+            let ::core::option::Option::Some(#result) =
+                __ignifx::advance(__current, __begins, __script, __cx, __turn, #conditions)
+            else {
+                *__counter = #number;
+                return <#exit as __ignifx::Exit<#output>>::suspended();
+            };
+            *__wait = __Wait::Nothing;
+        }
+    }
+
+    /// Has the compiler refuse a plain borrow in a local that is used after a split.
+    fn require_owned(&mut self) {
+        let Lowering { locals, arms, classes, .. } = &mut self.lowering;
+        for (id, local) in locals.iter().enumerate() {
+            let is_carried = arms
+                .iter()
+                .any(|arm| arm.scope.contains(&id) && self.facts.live[arm.entry].after.has(id));
+            if let (true, Keeping::ByType(class)) = (is_carried, &local.keeping) {
+                classes.require("owned", class);
+            }
+        }
+    }
+
+    /// Declarations that make rustc warn of the user's unused variables, which the arms seem to use.
+    fn warnings(&self) -> TokenStream {
+        let unused = self
+            .lowering
+            .locals
+            .iter()
+            .filter(|local| !local.is_mentioned && local.origin != Origin::Hidden);
+        unused.map(|Local { attrs, name, .. }| quote!({ #[allow(non_snake_case)] #(#attrs)* let #name = 0_u8; };)).collect()
+    }
+
+    fn machine(&self, arms: TokenStream) -> TokenStream {
+        let Lowering { declaration, locals, yields, classes, items, lints, .. } = &self.lowering;
+        let (host, exit, output) =
+            (declaration.host(), exit_type(declaration.exit), &declaration.output);
+        let (name, capture) = (declaration.name(), declaration.capture());
+        let lines = yields.iter().map(|point| syntax::line(point.span));
+        let names = locals.iter().map(|local| syntax::plain_name(&local.name));
+        let waits = wait_enum(yields.len());
+        // Last first, which is the order to drop them in.
+        let slots = (0..locals.len()).rev().map(|id| match declaration.arguments.get(id) {
+            Some((argument, _)) => quote!(::core::option::Option::Some(#argument)),
+            None => quote!(::core::option::Option::None),
+        });
+        let arguments = locals.iter().take(declaration.arguments.len()).enumerate().filter_map(
+            |(id, local)| {
+                let Keeping::ByType(class) = &local.keeping else { return None };
+                let slot = self.slot(id);
+                Some(super::temporaries::unchecked(quote!(#class.link_slot(&#slot);)))
+            },
+        );
+        let (declarations, verdicts, warnings) =
+            (&classes.declarations, &classes.verdicts, self.warnings());
+        quote! {
+            #waits
+            #(#lints)*
+            #[allow(unreachable_code)]
+            let __machine = __ignifx::machine::<#host, #output, #exit, _, _, _>(
+                &__ignifx::Description {
+                    name: #name,
+                    file: ::core::file!(),
+                    yields: &[#(#lines),*],
+                    locals: &[#(#names),*],
+                },
+                __Wait::Nothing,
+                (#(#slots,)*),
+                #capture |__frame, __script, __cx, __turn| {
+                    #items
+                    #warnings
+                    let __ignifx::Frame { counter: __counter, wait: __wait, locals: __locals } = __frame;
+                    #declarations
+                    #(#arguments)*
+                    let mut __at = ::core::mem::replace(__counter, __ignifx::FINISHED);
+                    let mut __begins = false;
+                    '__dispatch: loop {
+                        // The label makes rustc refuse a `break` that a macro hides.
+                        let _: __ignifx::ElseOfLetMustDiverge = '__arm: {
+                            match __at { #arms _ => __ignifx::stuck() }
+                        };
+                    }
+                    #verdicts
+                    __ignifx::stuck()
+                },
+            );
+            __machine
+        }
+    }
+}
+
+/// The enum that holds the current wait, with one inferred type for each yield.
+fn wait_enum(count: usize) -> TokenStream {
+    let variants: Vec<_> = (0..count).map(waits::variant).collect();
+    let types: Vec<_> = (0..count).map(|index| format_ident!("W{index}")).collect();
+    quote! {
+        enum __Wait<#(#types),*> { Nothing, #(#variants(#types)),* }
+        impl<#(#types: __ignifx::Suspended),*> __ignifx::Waits for __Wait<#(#types),*> {
+            fn current(&self) -> ::core::option::Option<&dyn __ignifx::Suspended> {
+                match self {
+                    Self::Nothing => ::core::option::Option::None,
+                    #(Self::#variants(wait) => ::core::option::Option::Some(wait),)*
+                }
+            }
+            fn current_mut(&mut self) -> ::core::option::Option<&mut dyn __ignifx::Suspended> {
+                match self {
+                    Self::Nothing => ::core::option::Option::None,
+                    #(Self::#variants(wait) => ::core::option::Option::Some(wait),)*
+                }
+            }
+        }
+    }
+}

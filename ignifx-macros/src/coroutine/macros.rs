@@ -1,0 +1,240 @@
+//! Macro calls in a body. The arguments of the standard ones are code like any other; those of the
+//! rest are scanned for names.
+
+use proc_macro2::{Group, Ident, Literal, Spacing, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::{Expr, Lifetime, LitStr, Macro, Token};
+
+use super::bindings::Use;
+use super::errors::Mistake;
+use super::lowering::Lowering;
+use super::syntax;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Known {
+    /// Takes its arguments by value.
+    Collects,
+    /// Borrows its arguments.
+    Formats,
+    /// Formats and does not return.
+    Panics,
+    /// Evaluates this many arguments for sure, and formats with the rest if it fails.
+    Asserts(usize),
+    /// Not parsed, but declares nothing, keeps no temporary and does not jump.
+    Harmless,
+    /// Like `Harmless`, with format strings among its arguments.
+    Logs,
+    /// Evaluates nothing.
+    Quotes,
+}
+
+fn known(call: &Macro) -> Option<Known> {
+    Some(match syntax::last_segment(&call.path).as_str() {
+        "vec" | "dbg" => Known::Collects,
+        "format" | "format_args" | "print" | "println" | "eprint" | "eprintln" | "write"
+        | "writeln" => Known::Formats,
+        "panic" | "unreachable" | "todo" | "unimplemented" => Known::Panics,
+        "assert" => Known::Asserts(1),
+        "assert_eq" | "assert_ne" => Known::Asserts(2),
+        "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => Known::Asserts(0),
+        "matches" | "coroutine" => Known::Harmless,
+        "trace" | "debug" | "info" | "warn" | "error" => Known::Logs,
+        "stringify" | "concat" | "cfg" | "line" | "file" | "env" | "include_str" => Known::Quotes,
+        _ => return None,
+    })
+}
+
+/// Whether `call`, as a statement, could declare a variable.
+pub fn may_declare(call: &Macro) -> bool {
+    known(call).is_none()
+}
+
+impl Lowering<'_> {
+    pub fn macro_call(&mut self, call: &mut Macro) {
+        let kind = known(call);
+        let is_nested = syntax::last_segment(&call.path) == "coroutine";
+        if !is_nested
+            && let Some(word) = syntax::find_ident(call.tokens.clone(), |word| word == "yield")
+        {
+            let message = "`yield` cannot be used inside a macro call; \
+                           yield first, `let value = yield …;`, and pass `value`";
+            return self.refuse(Mistake::MisplacedYield, word, message);
+        }
+        match kind {
+            Some(Known::Quotes) => {}
+            Some(Known::Harmless | Known::Logs) | None => self.opaque_call(call, kind),
+            Some(kind) => {
+                if self.standard_call(call, kind).is_err() {
+                    self.opaque_call(call, Some(Known::Logs));
+                }
+            }
+        }
+        if kind == Some(Known::Panics) {
+            self.diverge();
+        }
+    }
+
+    fn standard_call(&mut self, call: &mut Macro, kind: Known) -> syn::Result<()> {
+        let repeated = |input: ParseStream| {
+            Ok((input.parse::<Expr>()?, input.parse::<Token![;]>()?, input.parse::<Expr>()?))
+        };
+        if let Ok((mut item, semicolon, mut count)) = call.parse_body_with(repeated) {
+            self.value(&mut item);
+            self.value(&mut count);
+            call.tokens = quote!(#item #semicolon #count);
+            return Ok(());
+        }
+        let mut arguments =
+            call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)?;
+        let format = match (kind, syntax::last_segment(&call.path).as_str()) {
+            (Known::Collects, _) => usize::MAX,
+            (_, "write" | "writeln" | "assert" | "debug_assert") => 1,
+            (Known::Asserts(_), _) => 2,
+            _ => 0,
+        };
+        let named: Vec<String> = arguments.iter().filter_map(argument_name).collect();
+        for (position, argument) in arguments.iter_mut().enumerate() {
+            let is_optional = matches!(kind, Known::Asserts(sure) if position >= sure);
+            self.perhaps(is_optional, |this| match argument {
+                _ if kind == Known::Collects => this.value(argument),
+                Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) if position == format => {
+                    *text = this.format_string(text, &named, true);
+                }
+                Expr::Assign(named) if position > format => this.place(&mut named.right, Use::Read),
+                _ => this.place(argument, if position < format { Use::Touch } else { Use::Read }),
+            });
+        }
+        call.tokens = arguments.into_token_stream();
+        Ok(())
+    }
+
+    fn opaque_call(&mut self, call: &mut Macro, kind: Option<Known>) {
+        call.tokens = self.scan(call.tokens.clone(), kind == Some(Known::Logs));
+        if kind.is_some() {
+            return;
+        }
+        if self.watching {
+            let message = "this macro may leave temporaries, which cannot be kept across a yield; \
+                           bind its value first: `let value = …;`";
+            self.refuse(Mistake::Temporary, &*call, message);
+        }
+        let is_jump = |word: &Ident| word == "break" || word == "continue";
+        let leaves_lowered = |word: &Ident| {
+            let label = Lifetime { apostrophe: word.span(), ident: word.clone() };
+            let target = self.target((!is_jump(word)).then_some(&label));
+            target.is_some_and(|target| target.destination.is_some())
+        };
+        if let Some(jump) = syntax::find_ident(call.tokens.clone(), is_jump)
+            && syntax::find_ident(call.tokens.clone(), leaves_lowered).is_some()
+        {
+            let message = "a macro cannot leave a loop that yields; \
+                           have it give a value, and `break` or `continue` outside it";
+            self.refuse(Mistake::Hidden, jump, message);
+        }
+        // It may hide a jump out of the nearest loop. If that loop yields, rustc refuses the jump.
+        if let Some(target) = self.target(None).filter(|target| target.destination.is_none()) {
+            for join in target.head.into_iter().chain([target.end]) {
+                self.bare_edge(join, syntax::ends(call));
+            }
+        }
+    }
+
+    /// Notes the locals that a `macro_rules!` in code that does not yield refers to.
+    pub fn macro_definition(&mut self, definition: &mut Macro) {
+        definition.tokens = self.scan(definition.tokens.clone(), false);
+    }
+
+    /// Notes every name that could be a local, and renames `self`.
+    fn scan(&mut self, tokens: TokenStream, has_format_strings: bool) -> TokenStream {
+        let mut tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        let punct = |token: Option<&TokenTree>| match token {
+            Some(TokenTree::Punct(punct)) => Some((punct.as_char(), punct.spacing())),
+            _ => None,
+        };
+        for position in 0..tokens.len() {
+            let behind = |count| punct(position.checked_sub(count).and_then(|at| tokens.get(at)));
+            let is_member = matches!(behind(1), Some(('.' | '$' | '\'', _)))
+                && behind(2) != Some(('.', Spacing::Joint));
+            let is_module = punct(tokens.get(position + 1)) == Some((':', Spacing::Joint));
+            match &mut tokens[position] {
+                TokenTree::Ident(_) if is_member || is_module => {}
+                TokenTree::Ident(name) => self.mention(name, Use::Part),
+                TokenTree::Group(group) => {
+                    let (span, inner) =
+                        (group.span(), self.scan(group.stream(), has_format_strings));
+                    *group = Group::new(group.delimiter(), inner);
+                    group.set_span(span);
+                }
+                TokenTree::Literal(literal) => {
+                    if let syn::Lit::Str(text) = syn::Lit::new(literal.clone()) {
+                        *literal = self.format_string(&text, &[], has_format_strings).token();
+                    }
+                }
+                TokenTree::Punct(_) => {}
+            }
+        }
+        tokens.into_iter().collect()
+    }
+
+    fn mention(&mut self, name: &mut Ident, how: Use) {
+        if let Some(local) = self.local_named(name) {
+            self.note(local, how);
+        } else if name == "self" && self.is_variable(name) {
+            *name = syntax::renamed_self(name.span());
+        }
+    }
+
+    /// Notes the variables that a format string captures. If it surely is one, renames `self` in it.
+    fn format_string(&mut self, literal: &LitStr, named: &[String], is_sure: bool) -> LitStr {
+        let text = literal.value();
+        let mut renamed = text.clone();
+        for (start, name) in captures(&text).into_iter().rev() {
+            let ident =
+                syn::parse::Parser::parse_str(<Ident as syn::ext::IdentExt>::parse_any, name);
+            if let Ok(mut ident) = ident
+                && !named.iter().any(|named| named == name)
+            {
+                self.mention(&mut ident, if is_sure { Use::Read } else { Use::Part });
+                renamed.replace_range(start..start + name.len(), &ident.to_string());
+            }
+        }
+        if !is_sure || renamed == text {
+            return literal.clone();
+        }
+        let mut token = Literal::string(&renamed);
+        token.set_span(literal.span());
+        syn::parse_quote!(#token)
+    }
+}
+
+fn argument_name(argument: &Expr) -> Option<String> {
+    let Expr::Assign(assign) = argument else { return None };
+    syntax::name(&assign.left).map(syntax::plain_name)
+}
+
+/// The names in the placeholders of a format string, as arguments, widths or precisions.
+fn captures(text: &str) -> Vec<(usize, &str)> {
+    let is_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut found = Vec::new();
+    let mut position = 0;
+    while let Some(open) = text[position..].find('{') {
+        position += open + 1;
+        if text[position..].starts_with('{') {
+            position += 1;
+            continue;
+        }
+        let inside = text[position..].split('}').next().unwrap_or_default();
+        found.push((position, inside.split(|letter| !is_name(letter)).next().unwrap_or_default()));
+        for (dollar, _) in inside.match_indices('$') {
+            let word =
+                inside[..dollar].rsplit(|letter| !is_name(letter)).next().unwrap_or_default();
+            let name = word.trim_start_matches('0');
+            found.push((position + dollar - name.len(), name));
+        }
+        position += inside.len();
+    }
+    found.retain(|(_, name)| name.starts_with(|first: char| !first.is_ascii_digit()));
+    found
+}

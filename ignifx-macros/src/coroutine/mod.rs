@@ -1,0 +1,54 @@
+//! `coroutine!`: compiles a body with `yield` into a state machine.
+//!
+//! The body is cut into *arms* at yields, at the heads of yielding loops, and where paths from
+//! different arms meet. Between arms, each local that is in scope rests in an `Option` slot. An arm
+//! takes out the ones it uses as real `let`s, so the user's code is compiled as written.
+//!
+//! One walk over the body ([`control`] and [`operands`] for code that yields, [`native`] for the
+//! rest) builds the arms and a [`flow`] graph. What depends on the graph is left as a hole, which
+//! [`holes`] fills afterwards. Where syntax cannot tell whether dropping a value early would be
+//! noticed, the expansion asks the type checker; see `ignifx::coroutine::classes`.
+
+mod bindings;
+mod control;
+mod errors;
+mod flow;
+mod holes;
+mod items;
+mod lowering;
+mod machine;
+mod macros;
+mod native;
+mod native_control;
+mod operands;
+mod patterns;
+mod signature;
+mod syntax;
+mod temporaries;
+mod waits;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+
+use lowering::Lowering;
+use signature::Declaration;
+
+/// Expands `$crate; DECLARATION`, which is what the `coroutine!` wrapper passes on.
+pub fn expand(input: TokenStream) -> TokenStream {
+    let mut tokens = input.into_iter();
+    let is_separator =
+        |token: &TokenTree| matches!(token, TokenTree::Punct(p) if p.as_char() == ';');
+    let krate: TokenStream = tokens.by_ref().take_while(|token| !is_separator(token)).collect();
+    let mut declaration = match Declaration::parse(krate, tokens.collect()) {
+        Ok(declaration) => declaration,
+        Err(error) => return error.into_compile_error(),
+    };
+    let machine = declaration
+        .take_body()
+        .and_then(|body| machine::build(Lowering::run(&declaration, body)))
+        .unwrap_or_else(|error| {
+            let (error, stub) = (error.into_compile_error(), declaration.stub());
+            quote!(#error #stub)
+        });
+    declaration.around(machine)
+}

@@ -1,0 +1,308 @@
+//! The two forms of a coroutine, and what their parameters stand for.
+
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::visit::Visit;
+use syn::{
+    Attribute, Block, Expr, ExprClosure, FnArg, Pat, PatType, ReceiverKind, ReturnType, Safety,
+    Signature, Token, Type, Visibility, parse_quote,
+};
+
+use super::errors::{self, Mistake};
+use super::syntax;
+
+/// How `return` and `?` leave the step function. Each is a type in the runtime.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Exit {
+    Unit,
+    Fallible,
+    Plain,
+}
+
+/// A parameter that is lent afresh to every arm.
+pub struct Lent {
+    pub pattern: Pat,
+    pub ty: Type,
+}
+
+enum Form {
+    Named { attrs: Vec<Attribute>, visibility: Visibility, signature: Box<Signature> },
+    Closure { capture: Option<Token![move]> },
+}
+
+pub struct Declaration {
+    form: Form,
+    krate: TokenStream,
+    pub script: Option<Lent>,
+    pub context: Option<Lent>,
+    /// The arguments: what the caller's value is bound to, and the user's pattern for it.
+    pub arguments: Vec<(Ident, PatType)>,
+    pub output: Type,
+    pub exit: Exit,
+    body: Option<syn::Result<Block>>,
+    errors: Vec<syn::Error>,
+}
+
+impl Declaration {
+    pub fn parse(krate: TokenStream, input: TokenStream) -> syn::Result<Self> {
+        let is_closure = match input.clone().into_iter().next() {
+            Some(TokenTree::Punct(punct)) => punct.as_char() == '|',
+            Some(TokenTree::Ident(word)) => word == "move",
+            _ => false,
+        };
+        if is_closure {
+            return Ok(Self::closure(krate, syn::parse2(input)?));
+        }
+        (|input: ParseStream| Self::named(krate, input)).parse2(input)
+    }
+
+    fn new(form: Form, krate: TokenStream, body: syn::Result<Block>) -> Self {
+        Self {
+            form,
+            krate,
+            script: None,
+            context: None,
+            arguments: Vec::new(),
+            output: parse_quote!(()),
+            exit: Exit::Unit,
+            body: Some(body),
+            errors: Vec::new(),
+        }
+    }
+
+    fn named(krate: TokenStream, input: ParseStream) -> syn::Result<Self> {
+        let attrs = input.call(Attribute::parse_outer)?;
+        let visibility = input.parse()?;
+        if !syntax::mentions(input.cursor().token_stream(), "fn") {
+            return Err(input.error(
+                "IGX-2200: `coroutine!` takes a function, `fn name(&mut self, cx: &mut Ctx) { … }`, \
+                 or a closure, `|this: &mut Self, cx| { … }`",
+            ));
+        }
+        let signature: Signature = input.parse()?;
+        // The body is parsed apart, so that a slip in it leaves the function declared.
+        let body = match input.parse()? {
+            TokenTree::Group(body) if body.delimiter() != Delimiter::Parenthesis => body,
+            other => return Err(Mistake::Signature.at(other, "expected the coroutine's body")),
+        };
+        let rest: TokenStream = input.parse()?;
+        let form = Form::Named { attrs, visibility, signature: Box::new(signature.clone()) };
+        let mut this = Self::new(form, krate, syn::parse2(body.into_token_stream()));
+        if let Some(extra) = rest.into_iter().next() {
+            this.refuse(extra, "one `coroutine!` holds one function; give this one its own");
+        }
+        this.check_qualifiers(&signature);
+        for input in signature.inputs {
+            match input {
+                FnArg::Typed(parameter) => this.add_parameter(parameter),
+                FnArg::Receiver(receiver) => {
+                    let pattern = syntax::renamed_self(receiver.self_token.span);
+                    let ty = match &receiver.kind {
+                        ReceiverKind::Reference(_, _, mutability) => {
+                            parse_quote!(&#mutability Self)
+                        }
+                        _ => {
+                            this.refuse(&receiver, "a coroutine takes `&mut self` or `&self`");
+                            parse_quote!(&mut Self)
+                        }
+                    };
+                    this.script = Some(Lent { pattern: parse_quote!(#pattern), ty });
+                }
+            }
+        }
+        this.set_output(signature.output);
+        Ok(this)
+    }
+
+    fn closure(krate: TokenStream, closure: ExprClosure) -> Self {
+        let ExprClosure { capture, inputs, output, body, .. } = closure;
+        let body = match *body {
+            Expr::Block(block) if block.label.is_none() => block.block,
+            other => syntax::block_of(other),
+        };
+        let mut this = Self::new(Form::Closure { capture }, krate.clone(), Ok(body));
+        let count = inputs.len();
+        for (position, pattern) in inputs.into_iter().enumerate() {
+            this.add_parameter(match pattern {
+                Pat::Type(typed) => typed,
+                pattern if position + 1 < count => parse_quote!(#pattern: &mut Self),
+                pattern => parse_quote!(#pattern: &mut #krate::Ctx),
+            });
+        }
+        if let Some((_, extra)) = std::mem::take(&mut this.arguments).first() {
+            let message = "a coroutine closure takes only its script and its context; \
+                           capture other values with `move`";
+            this.refuse(extra, message);
+        }
+        match (&output, &this.body) {
+            (ReturnType::Default, Some(Ok(body))) if syntax::tries(body) => {
+                this.set_output(parse_quote!(-> #krate::Result));
+            }
+            (ReturnType::Default, Some(Ok(body))) if !syntax::may_give_value(body) => {}
+            (ReturnType::Default, _) => (this.output, this.exit) = (parse_quote!(_), Exit::Plain),
+            _ => this.set_output(output),
+        }
+        this
+    }
+
+    fn refuse(&mut self, tokens: impl ToTokens, message: &str) {
+        self.errors.push(Mistake::Signature.at(tokens, message));
+    }
+
+    fn check_qualifiers(&mut self, signature: &Signature) {
+        let safety = !matches!(signature.safety, Safety::Default);
+        let qualifiers = [
+            signature.constness.to_token_stream(),
+            signature.asyncness.to_token_stream(),
+            safety.then_some(&signature.safety).to_token_stream(),
+            signature.abi.to_token_stream(),
+        ];
+        for qualifier in qualifiers.into_iter().filter(|tokens| !tokens.is_empty()) {
+            self.refuse(&qualifier, &format!("a coroutine is a plain `fn`; remove `{qualifier}`"));
+        }
+    }
+
+    fn add_parameter(&mut self, parameter: PatType) {
+        if let Some(cfg) = syntax::cfg(&parameter.attrs) {
+            let message =
+                "`#[cfg]` cannot remove a coroutine's parameter; put it on the whole `fn`";
+            self.errors.push(Mistake::Cfg.at(cfg, message));
+        }
+        let lent = || Some(Lent { pattern: (*parameter.pat).clone(), ty: (*parameter.ty).clone() });
+        let leads = self.context.is_none() && self.arguments.is_empty();
+        if let Type::Reference(reference) = syntax::bare_type(&parameter.ty) {
+            let name = syntax::type_name(&reference.elem);
+            if matches!(name.as_str(), "Ctx" | "World") {
+                if !leads {
+                    let message = "the context comes once, straight after the script and before \
+                                   the arguments";
+                    self.refuse(&parameter, message);
+                }
+                self.context = lent();
+                return;
+            }
+            let is_lent = reference.mutability.is_some() && reference.lifetime.is_none();
+            if leads && self.script.is_none() && is_lent {
+                self.script = lent();
+                return;
+            }
+        }
+        let mut borrows = Borrows(None);
+        borrows.visit_type(&parameter.ty);
+        if let Some(borrow) = borrows.0 {
+            let message = "a coroutine outlives its caller, so an argument cannot borrow; \
+                           take an owned value, or a `&'static` reference";
+            self.errors.push(Mistake::Borrow.at(borrow, message));
+        }
+        let name = match &*parameter.pat {
+            Pat::Ident(pattern) => pattern.ident.clone(),
+            _ => Ident::new(&format!("argument{}", self.arguments.len()), Span::call_site()),
+        };
+        self.arguments.push((name, parameter));
+    }
+
+    fn set_output(&mut self, output: ReturnType) {
+        let ReturnType::Type(_, ty) = output else { return };
+        let name = syntax::type_name(&ty);
+        let tries = matches!(&self.body, Some(Ok(body)) if syntax::tries(body));
+        self.exit = match syntax::bare_type(&ty) {
+            Type::Tuple(tuple) if tuple.elems.is_empty() => Exit::Unit,
+            _ if name == "Result" || name == "Option" || tries => Exit::Fallible,
+            _ => Exit::Plain,
+        };
+        self.output = *ty;
+    }
+
+    /// The body, or every mistake found so far.
+    pub fn take_body(&mut self) -> syn::Result<Block> {
+        let body = self.body.take().unwrap_or_else(|| Ok(parse_quote!({})));
+        errors::combine(self.errors.drain(..).chain(body.as_ref().err().cloned()))?;
+        body
+    }
+
+    pub fn name(&self) -> String {
+        match &self.form {
+            Form::Named { signature, .. } => syntax::plain_name(&signature.ident),
+            Form::Closure { .. } => "closure".to_owned(),
+        }
+    }
+
+    /// The `move` of the step closure, if it has one.
+    pub fn capture(&self) -> TokenStream {
+        match &self.form {
+            Form::Named { .. } => quote!(move),
+            Form::Closure { capture } => capture.to_token_stream(),
+        }
+    }
+
+    /// The type that says what the coroutine can run on.
+    pub fn host(&self) -> TokenStream {
+        let referent = |lent: &Lent| match syntax::bare_type(&lent.ty) {
+            Type::Reference(reference) => (*reference.elem).clone(),
+            other => other.clone(),
+        };
+        let krate = &self.krate;
+        match (&self.script, &self.context) {
+            (Some(script), _) => referent(script).into_token_stream(),
+            (None, Some(context)) if syntax::type_name(&referent(context)) == "Ctx" => {
+                quote!(#krate::coroutine::AnyScript)
+            }
+            (None, _) => quote!(#krate::coroutine::Anywhere),
+        }
+    }
+
+    /// Stands in for the machine after a mistake.
+    pub fn stub(&self) -> TokenStream {
+        let host = self.host();
+        let output = match self.output {
+            Type::Infer(_) => quote!(()),
+            _ => self.output.to_token_stream(),
+        };
+        let names = self.arguments.iter().map(|(name, _)| name);
+        let lent = self.script.iter().chain(&self.context).map(|lent| &lent.ty);
+        quote! {
+            #(let _ = #names;)*
+            #(let _: #lent;)*
+            __ignifx::stub::<#host, #output>()
+        }
+    }
+
+    /// The function or expression that evaluates `machine`.
+    pub fn around(&self, machine: TokenStream) -> TokenStream {
+        let krate = &self.krate;
+        let block = quote!({
+            use #krate::__private::coroutine as __ignifx;
+            #machine
+        });
+        let Form::Named { attrs, visibility, signature } = &self.form else { return block };
+        let Signature { fn_token, ident, generics, .. } = &**signature;
+        let (host, output, bounds) = (self.host(), &self.output, &generics.where_clause);
+        let parameters = self.arguments.iter().map(|(name, PatType { ty, .. })| quote!(#name: #ty));
+        quote! {
+            #(#attrs)*
+            #visibility #fn_token #ident #generics(#(#parameters),*)
+                -> #krate::Coroutine<#host, #output, impl #krate::coroutine::Body<#host, #output>>
+            #bounds
+            #block
+        }
+    }
+}
+
+/// Finds a reference type that is not `'static`.
+struct Borrows(Option<TokenStream>);
+
+impl Visit<'_> for Borrows {
+    fn visit_type(&mut self, ty: &Type) {
+        match ty {
+            Type::Reference(reference)
+                if reference.lifetime.as_ref().is_none_or(|name| name.ident != "static") =>
+            {
+                self.0 = Some(ty.to_token_stream());
+            }
+            // The references in `fn(&T)` and `impl Fn(&T)` belong to each call.
+            Type::FnPtr(_) | Type::ImplTrait(_) | Type::TraitObject(_) => {}
+            _ => syn::visit::visit_type(self, ty),
+        }
+    }
+}

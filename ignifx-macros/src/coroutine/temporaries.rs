@@ -1,0 +1,249 @@
+//! Questions for the type checker, and the temporaries that they are asked of.
+//!
+//! Rust keeps the temporaries of a scrutinee, and those that a `let` borrows, for a whole block.
+//! They have no slot, so one whose destructor could be noticed is refused.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Block, Expr, Stmt, parse_quote};
+
+use super::errors::Mistake;
+use super::lowering::Lowering;
+use super::syntax;
+
+/// Marks a place whose temporary lives as long as the variable that borrows it.
+const EXTENDED: &str = "__ignifx_extended";
+
+/// What syntax knows that helps to classify a type. Each is a type in the runtime.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hint {
+    Nothing,
+    Borrowed,
+    IntoIter,
+    IteratorMethod,
+    WrapperMethod,
+    IteratorOrWrapperMethod,
+}
+
+impl Hint {
+    /// Which standard types have a method of this name that takes `self` by value.
+    pub fn of_method(name: &Ident) -> Self {
+        match name.to_string().as_str() {
+            "into_iter" => Self::IntoIter,
+            "map" | "filter" | "zip" | "flatten" | "copied" | "cloned" | "inspect" => {
+                Self::IteratorOrWrapperMethod
+            }
+            "rev" | "enumerate" | "chain" | "skip" | "step_by" | "cycle" | "peekable" | "fuse"
+            | "filter_map" | "flat_map" | "skip_while" | "take_while" | "map_while" | "scan"
+            | "collect" | "for_each" | "fold" | "reduce" | "sum" | "product" | "unzip"
+            | "max_by" | "min_by" | "max_by_key" | "min_by_key" => Self::IteratorMethod,
+            "unwrap" | "expect" | "unwrap_or" | "unwrap_or_else" | "unwrap_or_default" | "ok"
+            | "err" | "ok_or" | "ok_or_else" | "and_then" | "or_else" | "map_or"
+            | "map_or_else" | "map_err" | "is_some_and" | "is_ok_and" | "unwrap_err" => {
+                Self::WrapperMethod
+            }
+            _ => Self::Nothing,
+        }
+    }
+}
+
+/// A variable of the expansion whose type says how some value's type is classed.
+#[derive(Clone)]
+pub struct Class {
+    name: Ident,
+    start: Span,
+}
+
+impl Class {
+    /// A reference to the variable that spans the user's tokens, so that errors point at them.
+    pub fn located(&self) -> TokenStream {
+        let name = &self.name;
+        quote_spanned!(self.start=> &#name)
+    }
+
+    /// Ties the class to the type of `place`, in code that the borrow checker does not see.
+    pub fn link(&self, place: impl ToTokens) -> TokenStream {
+        unchecked(quote!(#self.link(&#place);))
+    }
+
+    /// Runs `code` only if the value must be kept. Otherwise the borrow checker does not see it.
+    pub fn if_kept(&self, code: TokenStream) -> TokenStream {
+        quote!(if #self.is_kept() { #self.only_if_kept(); #code })
+    }
+}
+
+impl ToTokens for Class {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.name.to_tokens(tokens);
+    }
+}
+
+/// Code that takes part in type inference and in nothing else.
+pub fn unchecked(code: TokenStream) -> TokenStream {
+    quote!(if false { __ignifx::stuck(); #code };)
+}
+
+#[derive(Default)]
+pub struct Classes {
+    count: usize,
+    /// Goes before the body.
+    pub declarations: TokenStream,
+    /// Goes after the body, when the types are known.
+    pub verdicts: TokenStream,
+}
+
+impl Classes {
+    pub fn add(&mut self, at: (Span, Span), hint: Hint) -> Class {
+        self.add_for(at, hint, None)
+    }
+
+    /// Adds a class, for the contents of `slot` if there is one.
+    pub fn add_for(
+        &mut self,
+        (start, end): (Span, Span),
+        hint: Hint,
+        slot: Option<TokenStream>,
+    ) -> Class {
+        self.count += 1;
+        let name = Ident::new(&format!("__class{}", self.count), end);
+        let hint = format_ident!("{hint:?}");
+        self.declarations.extend(quote!(let #name = __ignifx::Class::new();));
+        self.verdicts.extend(slot.map(|slot| quote!(#name.link_slot(&#slot);)));
+        self.verdicts.extend(quote!(#name.is(#name.probe::<__ignifx::hint::#hint>().class());));
+        Class { name, start }
+    }
+
+    /// Has the compiler apply one of the runtime's checks to a class.
+    pub fn require(&mut self, check: &str, class: &Class) {
+        self.require_with(check, class, quote!());
+    }
+
+    pub fn require_with(&mut self, check: &str, class: &Class, argument: TokenStream) {
+        let (check, class) = (format_ident!("{check}"), class.located());
+        self.verdicts.extend(quote!(__ignifx::#check(#class, #argument);));
+    }
+}
+
+impl Lowering<'_> {
+    pub fn new_class(&mut self, tokens: &impl ToTokens, hint: Hint) -> Class {
+        self.classes.add(syntax::ends(tokens), hint)
+    }
+
+    /// Walks with the watch for temporaries on or off.
+    pub fn watch<T>(&mut self, on: bool, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.watching, on);
+        let result = walk(self);
+        self.watching = outer;
+        result
+    }
+
+    /// Walks a value that Rust stores in a temporary, unless a method that fits `hint` takes it.
+    pub fn temporary(&mut self, value: &mut Expr, hint: Hint) {
+        if !self.watching || syntax::is_literal(value) {
+            return self.value(value);
+        }
+        let class = self.new_class(value, hint);
+        self.classes.require("temporary", &class);
+        let is_constant = |leaf: &Expr| match leaf {
+            Expr::Path(_) => !syntax::name(leaf).is_some_and(|name| self.is_variable(name)),
+            other => matches!(other, Expr::Lit(_)),
+        };
+        if syntax::is_built_of(value, &is_constant) {
+            // Left as it is, so that a reference to it can still be promoted to `'static`.
+            return self.emit(class.link(&*value));
+        }
+        self.value(value);
+        let link = class.link(quote!(temporary));
+        *value = Expr::Verbatim(quote!((match (#value) { temporary => { #link temporary } })));
+    }
+
+    /// Checks a path that is borrowed and names no variable. It makes a temporary unless it is a
+    /// static, and only the borrow checker can tell.
+    pub fn borrowed_item(&mut self, path: &Expr) {
+        if self.watching {
+            let class = self.new_class(path, Hint::Nothing);
+            let check = class
+                .if_kept(quote!(__ignifx::IGX_2204_bind_this_constant_with_let_first!(#path);));
+            let link = class.link(path);
+            self.emit(quote!(#link if false { #check };));
+        }
+    }
+
+    /// Marks the temporaries that live as long as a variable which starts as `value`.
+    pub fn mark_extended(&mut self, value: &mut Expr) {
+        match value {
+            Expr::Reference(syn::ExprReference { expr, .. })
+            | Expr::RawAddr(syn::ExprRawAddr { expr, .. }) => self.mark_extended_place(expr),
+            Expr::Paren(syn::ExprParen { expr, .. })
+            | Expr::Group(syn::ExprGroup { expr, .. })
+            | Expr::Cast(syn::ExprCast { expr, .. }) => self.mark_extended(expr),
+            Expr::Array(syn::ExprArray { elems, .. })
+            | Expr::Tuple(syn::ExprTuple { elems, .. }) => {
+                elems.iter_mut().for_each(|item| self.mark_extended(item));
+            }
+            Expr::Call(call) if syntax::callee(call).starts_with(char::is_uppercase) => {
+                call.args.iter_mut().for_each(|argument| self.mark_extended(argument));
+            }
+            Expr::Struct(record) => {
+                record.fields.iter_mut().for_each(|field| self.mark_extended(&mut field.expr));
+            }
+            Expr::Block(syn::ExprBlock { block, .. })
+            | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => {
+                self.mark_extended_tail(block);
+            }
+            Expr::If(branch) => {
+                self.mark_extended_tail(&mut branch.then_branch);
+                branch.else_branch.iter_mut().for_each(|(_, other)| self.mark_extended(other));
+            }
+            Expr::Match(choice) => {
+                choice.arms.iter_mut().for_each(|arm| self.mark_extended(&mut arm.body));
+            }
+            Expr::Macro(call)
+                if matches!(
+                    syntax::last_segment(&call.mac.path).as_str(),
+                    "pin" | "format_args"
+                ) =>
+            {
+                let message = "this macro's value borrows temporaries, which cannot be kept across \
+                               a yield; put the `let` in a block that ends before the yield";
+                self.refuse(Mistake::Temporary, &call.mac, message);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn mark_extended_place(&mut self, place: &mut Expr) {
+        match place {
+            Expr::Paren(syn::ExprParen { expr, .. })
+            | Expr::Group(syn::ExprGroup { expr, .. })
+            | Expr::Field(syn::ExprField { base: expr, .. })
+            | Expr::Index(syn::ExprIndex { expr, .. })
+            | Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr, .. }) => {
+                self.mark_extended_place(expr);
+            }
+            _ => {
+                self.mark_extended(place);
+                let marker = format_ident!("{EXTENDED}");
+                *place = syntax::call(parse_quote!(#marker), syntax::take(place));
+            }
+        }
+    }
+
+    fn mark_extended_tail(&mut self, block: &mut Block) {
+        if let Some(Stmt::Expr(tail, None)) = block.stmts.last_mut() {
+            self.mark_extended(tail);
+        }
+    }
+}
+
+/// Removes the mark that [`Lowering::mark_extended`] may have left, and says whether it had.
+pub fn unmark_extended(place: &mut Expr) -> bool {
+    if let Expr::Call(call) = place
+        && syntax::callee(call) == EXTENDED
+        && let Some(marked) = call.args.first_mut()
+    {
+        *place = syntax::take(marked);
+        return true;
+    }
+    false
+}

@@ -1,0 +1,126 @@
+//! The yields themselves.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::{Expr, Token, parse_quote};
+
+use super::errors::Mistake;
+use super::holes::Hole;
+use super::lowering::{ArmId, Lowering};
+use super::syntax;
+
+pub struct Yield {
+    pub span: Span,
+    /// The arm that runs once the wait is over, and the variable that it finds the result in.
+    pub arm: ArmId,
+    pub result: Ident,
+    /// The arm that evaluates the conditions of `wait_until` and `wait_while`, if there are any.
+    pub conditions: Option<ArmId>,
+}
+
+/// The variant of the wait enum for the yield with this number.
+pub fn variant(number: usize) -> Ident {
+    format_ident!("Yield{number}")
+}
+
+impl Lowering<'_> {
+    /// Ends the arm with a yield, and gives the expression for its value in the next.
+    pub fn suspend(&mut self, keyword: Token![yield], wait: Option<Expr>) -> Expr {
+        let mut wait = wait.unwrap_or_else(|| parse_quote!(__ignifx::wait_next_frame()));
+        let mut conditions = Vec::new();
+        self.extract_conditions(&mut wait, &mut conditions);
+        self.with_hidden(|this| {
+            this.hoist(&mut wait);
+            this.value(&mut wait);
+        });
+        let (variant, host) = (variant(self.yields.len()), self.declaration.host());
+        self.emit(quote! {
+            *__wait = __Wait::#variant(__ignifx::wait::<#host, _>(#wait));
+            __begins = true;
+        });
+        let join = self.new_join();
+        self.joins[join].at = keyword.span;
+        self.emit_jump(join);
+        self.split(join);
+        let conditions = (!conditions.is_empty()).then(|| self.conditions(conditions, join));
+        let result = self.fresh("result");
+        self.yields.push(Yield {
+            span: keyword.span,
+            arm: self.arm,
+            result: result.clone(),
+            conditions,
+        });
+        let at = Span::call_site().located_at(keyword.span);
+        syn::parse_quote_spanned!(at=> __ignifx::moved(#result))
+    }
+
+    /// Replaces each condition in a wait with its number. The coroutine tests it when asked.
+    fn extract_conditions(&mut self, wait: &mut Expr, found: &mut Vec<Expr>) {
+        match wait {
+            Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {
+                self.extract_conditions(expr, found);
+            }
+            Expr::Tuple(syn::ExprTuple { elems, .. })
+            | Expr::Array(syn::ExprArray { elems, .. }) => {
+                elems.iter_mut().for_each(|member| self.extract_conditions(member, found));
+            }
+            Expr::Call(call) => match (syntax::callee(call).as_str(), call.args.first_mut()) {
+                ("first_of" | "all_of", Some(members)) => self.extract_conditions(members, found),
+                ("wait_until" | "wait_while", Some(condition)) => {
+                    let number = found.len() as u32;
+                    let number = parse_quote!(__ignifx::Numbered(#number));
+                    let condition = std::mem::replace(condition, number);
+                    self.check_condition(&condition);
+                    found.push(condition);
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    fn check_condition(&mut self, condition: &Expr) {
+        match syntax::bare(condition) {
+            Expr::Closure(closure) if !closure.inputs.is_empty() => {
+                let message = "a condition takes no parameters; use the coroutine's own `self` and \
+                               `cx` in it: `|| self.is_open`";
+                self.refuse(Mistake::Predicate, &closure.inputs, message);
+            }
+            Expr::Closure(syn::ExprClosure { capture: Some(keyword), .. }) => {
+                let message = "a condition reads the coroutine's variables in place; remove `move`";
+                self.refuse(Mistake::Predicate, keyword, message);
+            }
+            Expr::Closure(_) | Expr::Path(_) => {}
+            other => {
+                let message = "a condition is tested again every frame, so it is a closure: `|| …`";
+                self.refuse(Mistake::Predicate, other, message);
+            }
+        }
+    }
+
+    /// Makes the arm just begun at `waiting` test the conditions, and starts another after it.
+    fn conditions(&mut self, conditions: Vec<Expr>, waiting: usize) -> ArmId {
+        let mut tests = TokenStream::new();
+        for (number, mut condition) in (0_u32..).zip(conditions) {
+            if !matches!(syntax::bare(&condition), Expr::Closure(_)) {
+                condition = parse_quote!(|| #condition());
+            }
+            self.value(&mut condition);
+            tests.extend(quote!(#number => __ignifx::test(#condition),));
+        }
+        let again = self.edge(waiting);
+        let put_back = self.hole(Hole::PutBack(again), quote!());
+        self.emit(quote! {
+            let __holds = match __number { #tests _ => false };
+            #put_back
+            __holds
+        });
+        let (arm, over) = (self.arm, self.new_join());
+        self.joins[over].at = self.joins[waiting].at;
+        self.edge(over);
+        self.split(over);
+        // Whoever jumps to the wait is dispatched to the arm after it, which polls first.
+        self.joins[waiting].arm = Some(self.arm);
+        arm
+    }
+}

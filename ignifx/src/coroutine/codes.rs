@@ -1,0 +1,10 @@
+crate::error::codes! {
+    /// A wait was given a duration that is not a number.
+    BAD_DURATION = 2220;
+    /// A promise's resolver was dropped without settling it.
+    PROMISE_ABANDONED = 2221;
+    /// A coroutine waited for its own end.
+    WAITS_FOR_ITSELF = 2222;
+    /// `first_of` was given an empty list.
+    NOTHING_TO_WAIT_FOR = 2223;
+}

@@ -1,0 +1,84 @@
+//! Starting and stopping coroutines from outside their script.
+
+use super::{Anywhere, CoroutineHandle, CoroutineInfo, Startable};
+use crate::{ComponentId, ComponentRef, Ctx, Result, Script, World};
+
+/// Starts, stops and pauses the coroutines of a world. See [`World::coroutines`].
+pub struct Coroutines<'w>(&'w mut World);
+
+impl Coroutines<'_> {
+    /// Starts a coroutine that belongs to the app and to no script, and runs it to its first wait.
+    pub fn start(&mut self, coroutine: impl Startable<Anywhere>) -> CoroutineHandle {
+        self.0.start_app_coroutine(coroutine)
+    }
+
+    /// Starts a coroutine on a script, as [`Script::start_coroutine`] does.
+    /// If the script is on the call stack, it begins at the next Update instead of at once.
+    ///
+    /// # Errors
+    /// IGX-0101 if the script is destroyed.
+    pub fn start_on<S: Script>(
+        &mut self,
+        script: ComponentRef<S>,
+        coroutine: impl Startable<S>,
+    ) -> Result<CoroutineHandle> {
+        self.0.start_coroutine_on(script.id(), coroutine)
+    }
+
+    /// Stops one coroutine, as [`CoroutineHandle::stop`] does.
+    pub fn stop(&mut self, coroutine: CoroutineHandle) {
+        coroutine.stop(self.0);
+    }
+
+    /// Stops every coroutine of one script.
+    pub fn stop_all(&mut self, script: impl Into<ComponentId>) {
+        self.0.stop_coroutines(self.0.coroutines.of_script(script.into()));
+    }
+
+    /// Stops every coroutine in the world.
+    pub fn cancel_all(&mut self) {
+        self.0.stop_coroutines(self.0.coroutines.all());
+    }
+
+    /// Makes one script's coroutines stand still, or lets them go on. That includes those it
+    /// starts meanwhile. The script's callbacks are not affected.
+    pub fn set_paused(&mut self, script: impl Into<ComponentId>, paused: bool) {
+        let script = script.into();
+        if !self.0.is_destroyed(script) {
+            self.0.coroutines.set_script_paused(script, paused);
+            self.0.refresh_coroutines(script);
+        }
+    }
+
+    /// Makes every coroutine stand still, or lifts that.
+    pub fn set_all_paused(&mut self, paused: bool) {
+        self.0.coroutines.all_paused = paused;
+        self.0.refresh_all_coroutines();
+    }
+}
+
+impl World {
+    /// The host of this world's coroutines.
+    pub fn coroutines(&mut self) -> Coroutines<'_> {
+        Coroutines(self)
+    }
+
+    /// Every running coroutine, in the order they were started.
+    pub fn running_coroutines(&self) -> impl Iterator<Item = CoroutineInfo> {
+        self.coroutines.all().into_iter().filter_map(|handle| handle.info(self))
+    }
+}
+
+impl Ctx<'_> {
+    /// Stops one coroutine, as [`CoroutineHandle::stop`] does.
+    pub fn stop_coroutine(&mut self, coroutine: CoroutineHandle) {
+        coroutine.stop(self);
+    }
+
+    /// Stops every coroutine of this script. If one of them calls this, it runs on to its next
+    /// yield, and no further.
+    pub fn stop_all_coroutines(&mut self) {
+        let script = self.id();
+        self.coroutines().stop_all(script);
+    }
+}

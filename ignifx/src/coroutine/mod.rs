@@ -1,0 +1,68 @@
+//! Logic that spans frames: what [`coroutine!`](crate::coroutine!) makes, what it can wait for, and
+//! the scheduler that resumes it.
+
+mod codes;
+mod handle;
+mod host;
+mod scheduler;
+#[doc(hidden)]
+pub mod support;
+mod value;
+mod waits;
+
+pub use handle::{CoroutineHandle, CoroutineInfo, Site};
+pub use host::Coroutines;
+pub(crate) use scheduler::Scheduler;
+pub use value::{AnyScript, Anywhere, Body, Coroutine, RunsOn, Startable, WithOptions};
+pub use waits::{
+    AllOf, FirstOf, Interval, IntoWait, NextFrame, NextValue, Progress, Promise, Resolver, Wait,
+    WaitCondition, WaitCtx, WaitFixedUpdate, WaitSeconds, Winner, all_of, first_of, promise,
+    wait_fixed_update, wait_next_frame, wait_seconds, wait_seconds_realtime, wait_until,
+    wait_while,
+};
+
+/// Compiles a function or closure whose body contains `yield` into a [`Coroutine`].
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[script]
+/// struct Door {
+///     is_unlocked: bool,
+/// }
+///
+/// #[script]
+/// impl Door {
+///     fn start(&mut self, cx: &mut Ctx) {
+///         self.start_coroutine(cx, Self::open(2.0));
+///     }
+///
+///     coroutine!(
+///         fn open(&mut self, cx: &mut Ctx, height: f32) {
+///             yield wait_until(|| self.is_unlocked);
+///             yield wait_seconds(0.5);
+///             cx.transform_mut().local_position.y += height;
+///         }
+///     );
+/// }
+/// ```
+///
+/// The script and the context are lent afresh after every yield, so the function that the macro
+/// declares takes only the other arguments. Either may be left out.
+///
+/// | Leading parameters | Runs on |
+/// | --- | --- |
+/// | `&mut self, cx: &mut Ctx` or `door: &mut Door, cx: &mut Ctx` | that script |
+/// | `cx: &mut Ctx` | any script |
+/// | `world: &mut World`, or none | any script, or the app |
+///
+/// The closure form is an expression: `coroutine!(move |this, cx| { … })`, where `this` is a
+/// `&mut Self` unless it is given another type, or `coroutine!(|cx| { … })`.
+///
+/// `docs/coroutines.md` has the waits, the timing rules, and what a body may contain.
+#[macro_export]
+macro_rules! coroutine {
+    ($($declaration:tt)*) => {
+        $crate::__private::lower_coroutine! { $crate; $($declaration)* }
+    };
+}

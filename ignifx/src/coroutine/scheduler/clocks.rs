@@ -1,0 +1,191 @@
+//! Each coroutine's own clock, which stands still when it does, and the alarms set on it.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::BinaryHeap;
+
+use super::Scheduler;
+use super::table::Flags;
+use crate::coroutine::CoroutineHandle;
+use crate::{Time, World};
+
+/// Whether a wait follows the time scale.
+#[derive(Clone, Copy, Debug)]
+pub enum Pace {
+    Scaled,
+    Real,
+}
+
+const PACES: [Pace; 2] = [Pace::Scaled, Pace::Real];
+
+/// The clocks that coroutines' own clocks follow.
+#[derive(Clone, Copy)]
+enum Base {
+    Scaled,
+    /// Unscaled time without the frames in which the app was paused.
+    RealUnpaused,
+    Real,
+}
+
+impl Base {
+    fn of(pace: Pace, flags: Flags) -> Self {
+        match pace {
+            Pace::Scaled => Self::Scaled,
+            Pace::Real if flags.contains(Flags::WHEN_PAUSED) => Self::Real,
+            Pace::Real => Self::RealUnpaused,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct OwnClock {
+    /// By [`Pace`]: its reading less that of its base; while it stands still, just its reading.
+    offset: [f64; 2],
+    /// By [`Pace`]: the base's reading that its alarm is set for. Any other in the heap is stale.
+    alarm: [Option<f64>; 2],
+}
+
+#[derive(PartialEq)]
+struct Alarm {
+    due: f64,
+    handle: CoroutineHandle,
+}
+
+impl Eq for Alarm {}
+
+impl Ord for Alarm {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.due.total_cmp(&other.due)
+    }
+}
+
+impl PartialOrd for Alarm {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Clocks {
+    /// Unscaled time spent paused.
+    paused_for: f64,
+    /// By [`Base`].
+    alarms: [BinaryHeap<Reverse<Alarm>>; 3],
+}
+
+impl Clocks {
+    fn read(&self, base: Base, time: &Time) -> f64 {
+        match base {
+            Base::Scaled => time.time(),
+            Base::RealUnpaused => time.unscaled_time() - self.paused_for,
+            Base::Real => time.unscaled_time(),
+        }
+    }
+}
+
+impl World {
+    /// The clock of the running coroutine. Outside one, that of a coroutine started now.
+    pub(in crate::coroutine) fn coroutine_clock(&self, pace: Pace) -> f64 {
+        let scheduler = &self.coroutines;
+        let Some(entry) = scheduler.entry(scheduler.current) else {
+            return scheduler.clocks.read(Base::of(pace, Flags::empty()), self.time());
+        };
+        let offset =
+            scheduler.details[scheduler.current.index as usize].clock.offset[pace as usize];
+        if entry.flags.contains(Flags::STANDS_STILL) {
+            return offset;
+        }
+        offset + scheduler.clocks.read(Base::of(pace, entry.flags), self.time())
+    }
+}
+
+impl Scheduler {
+    /// Stops or restarts a coroutine and its clock.
+    pub(super) fn set_standing_still(
+        &mut self,
+        handle: CoroutineHandle,
+        is_still: bool,
+        time: &Time,
+    ) {
+        let Some(entry) = self.entry_mut(handle) else { return };
+        let flags = entry.flags;
+        if flags.contains(Flags::STANDS_STILL) == is_still {
+            return;
+        }
+        entry.flags = (flags ^ Flags::STANDS_STILL) - Flags::MISSED_FIXED_STEP;
+        let clock = &mut self.details[handle.index as usize].clock;
+        for pace in PACES {
+            let now = self.clocks.read(Base::of(pace, flags), time);
+            clock.offset[pace as usize] += if is_still { now } else { -now };
+        }
+        clock.alarm = [None; 2];
+        if !is_still {
+            // Its wait will say again what it needs.
+            self.queue_for_update(handle);
+            if flags.contains(Flags::MISSED_FIXED_STEP) {
+                self.queue_for_fixed_step(handle);
+            }
+        }
+    }
+
+    /// Sets alarms for readings of the coroutine's own clock, by [`Pace`].
+    pub(super) fn set_alarms(&mut self, handle: CoroutineHandle, readings: [f64; 2]) {
+        let Some(flags) = self.entry(handle).map(|entry| entry.flags) else { return };
+        if flags.contains(Flags::STANDS_STILL) {
+            return;
+        }
+        for pace in PACES.into_iter().filter(|&pace| readings[pace as usize] < f64::INFINITY) {
+            let clock = &mut self.details[handle.index as usize].clock;
+            let due = readings[pace as usize] - clock.offset[pace as usize];
+            if clock.alarm[pace as usize].replace(due) != Some(due) {
+                let base = Base::of(pace, flags);
+                self.clocks.alarms[base as usize].push(Reverse(Alarm { due, handle }));
+                self.sweep(base, pace);
+            }
+        }
+    }
+
+    fn is_set(&self, alarm: &Alarm, pace: Pace) -> bool {
+        self.contains(alarm.handle)
+            && self.details[alarm.handle.index as usize].clock.alarm[pace as usize]
+                == Some(alarm.due)
+    }
+
+    /// Clears out stale alarms once they are the majority, as long timeouts that keep losing would be.
+    fn sweep(&mut self, base: Base, pace: Pace) {
+        if self.clocks.alarms[base as usize].len() > 2 * self.len() + 64 {
+            let mut alarms = std::mem::take(&mut self.clocks.alarms[base as usize]).into_vec();
+            alarms.retain(|alarm| self.is_set(&alarm.0, pace));
+            alarms.sort_unstable_by_key(|alarm| alarm.0.handle);
+            alarms.dedup();
+            self.clocks.alarms[base as usize] = alarms.into();
+        }
+    }
+
+    /// Takes note of the frame's time. Called as the clock advances.
+    #[inline]
+    pub(super) fn tally(&mut self, time: &Time) {
+        if time.is_paused() {
+            self.clocks.paused_for += f64::from(time.unscaled_delta_time());
+        }
+    }
+
+    /// Queues the coroutines whose alarms are due.
+    #[inline]
+    pub(super) fn ring_alarms(&mut self, time: &Time) {
+        for (base, pace) in [
+            (Base::Scaled, Pace::Scaled),
+            (Base::RealUnpaused, Pace::Real),
+            (Base::Real, Pace::Real),
+        ] {
+            let now = self.clocks.read(base, time);
+            while self.clocks.alarms[base as usize].peek().is_some_and(|next| next.0.due <= now) {
+                if let Some(Reverse(alarm)) = self.clocks.alarms[base as usize].pop()
+                    && self.is_set(&alarm, pace)
+                {
+                    self.details[alarm.handle.index as usize].clock.alarm[pace as usize] = None;
+                    self.queue_for_update(alarm.handle);
+                }
+            }
+        }
+    }
+}

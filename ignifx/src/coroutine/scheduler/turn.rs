@@ -1,0 +1,86 @@
+//! One visit to one coroutine.
+
+use super::Pace;
+use crate::{Error, World};
+
+/// Where in the frame a coroutine is being run.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Point {
+    Start,
+    Update,
+    FixedStep,
+}
+
+bitflags::bitflags! {
+    /// What came of a turn.
+    #[derive(Clone, Copy, PartialEq)]
+    pub(super) struct Notes: u8 {
+        const AT_UPDATE = 1;
+        const AT_FIXED_STEP = 1 << 1;
+        const AT_ALARM = 1 << 2;
+        /// A wait ended, so the body ran.
+        const RESUMED = 1 << 3;
+        const ENDED = 1 << 4;
+        /// Something is to be delivered to the script now that it has returned.
+        const MAIL = 1 << 5;
+    }
+}
+
+/// Tells a wait where in the frame it is, and collects when it wants to be asked again.
+pub struct Turn {
+    point: Point,
+    pub(super) notes: Notes,
+    /// The earliest readings asked for, by [`Pace`].
+    pub(super) alarms: [f64; 2],
+    pub(super) failure: Option<Error>,
+}
+
+impl Turn {
+    pub(super) fn at(point: Point) -> Self {
+        Self { point, notes: Notes::empty(), alarms: [f64::INFINITY; 2], failure: None }
+    }
+
+    #[inline]
+    pub(in crate::coroutine) fn is_update(&self) -> bool {
+        self.point == Point::Update
+    }
+
+    #[inline]
+    pub(in crate::coroutine) fn is_fixed_step(&self) -> bool {
+        self.point == Point::FixedStep
+    }
+
+    /// Whether the coroutine has failed or been stopped during this turn.
+    #[inline]
+    pub(in crate::coroutine) fn is_over(&self, world: &World) -> bool {
+        self.notes.contains(Notes::ENDED) || !world.coroutines.current.is_running(world)
+    }
+
+    #[inline]
+    pub(in crate::coroutine) fn ask_at_update(&mut self) {
+        self.notes |= Notes::AT_UPDATE;
+    }
+
+    #[inline]
+    pub(in crate::coroutine) fn ask_at_fixed_step(&mut self) {
+        self.notes |= Notes::AT_FIXED_STEP;
+    }
+
+    /// Asks for the first Update at which the coroutine's clock reads `due`.
+    #[inline]
+    pub(in crate::coroutine) fn ask_at(&mut self, pace: Pace, due: f64) {
+        self.notes |= Notes::AT_ALARM;
+        self.alarms[pace as usize] = due.min(self.alarms[pace as usize]);
+    }
+
+    #[inline]
+    pub(in crate::coroutine) fn note_resumed(&mut self) {
+        self.notes |= Notes::RESUMED;
+    }
+
+    #[cold]
+    pub(in crate::coroutine) fn fail(&mut self, error: Error) {
+        self.notes |= Notes::ENDED;
+        self.failure.get_or_insert(error);
+    }
+}

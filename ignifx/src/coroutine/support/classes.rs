@@ -1,0 +1,248 @@
+//! Sorts the types in a coroutine's body by whether their destructors could be noticed.
+//!
+//! A local that is not used again must still last to the end of its scope if it is a guard, and
+//! must not if it is `cx.transform_mut()`. The macro sees no types, so it gives each local a
+//! [`Class`], whose second parameter is inferred after the body by method probing. Code behind a
+//! gate of an uninhabited type is unreachable, so the borrow checker ignores it.
+
+use std::convert::Infallible;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use super::inert::{Inert, InertOfCopy, MutableBorrow, SharedBorrow};
+
+/// A `Copy` type.
+pub struct Copied;
+/// A type whose destructor at most frees memory, or a value that a method has taken.
+pub struct Droppable;
+/// A reference that is not `'static`.
+pub struct Borrowed;
+/// Any other type.
+pub struct MustLast;
+
+pub trait Verdict {
+    type IfKept: Gate;
+    type IfCopied: Gate;
+    /// [`Copied`] if both are.
+    type And<Other>;
+    const IS_KEPT: bool;
+    const IS_COPIED: bool;
+}
+
+macro_rules! verdicts {
+    ($($verdict:ident: kept $kept:literal $if_kept:ty, copied $copied:literal $if_copied:ty, and $and:ty;)*) => {$(
+        impl Verdict for $verdict {
+            type IfKept = $if_kept;
+            type IfCopied = $if_copied;
+            type And<Other> = $and;
+            const IS_KEPT: bool = $kept;
+            const IS_COPIED: bool = $copied;
+        }
+    )*};
+}
+
+verdicts! {
+    Copied: kept false Infallible, copied true Open, and Other;
+    Droppable: kept false Infallible, copied false Infallible, and Droppable;
+    Borrowed: kept false Infallible, copied false Infallible, and Droppable;
+    MustLast: kept true Open, copied false Infallible, and Droppable;
+}
+
+/// A gate that lets control through.
+pub struct Open;
+
+pub trait Gate {
+    fn pass() -> Self;
+}
+
+impl Gate for Open {
+    #[inline(always)]
+    fn pass() -> Self {
+        Self
+    }
+}
+
+impl Gate for Infallible {
+    fn pass() -> Self {
+        super::stuck()
+    }
+}
+
+/// Carries a type `T` and its verdict `V`.
+pub struct Class<T, V>(PhantomData<fn() -> (T, V)>);
+
+impl<T, V: Verdict> Class<T, V> {
+    #[inline(always)]
+    #[expect(clippy::new_without_default)]
+    pub fn new() -> Self {
+        Self(PhantomData)
+    }
+
+    pub fn link(&self, _: &T) {}
+
+    pub fn link_slot(&self, _: &Option<T>) {}
+
+    pub fn probe<H>(&self) -> IfShared<T, H> {
+        super::stuck()
+    }
+
+    pub fn is(&self, _: V) {}
+
+    pub fn and<Other>(&self, _: Other) -> V::And<Other> {
+        super::stuck()
+    }
+
+    #[inline(always)]
+    pub fn is_kept(&self) -> bool {
+        V::IS_KEPT
+    }
+
+    #[inline(always)]
+    pub fn only_if_kept(&self) -> V::IfKept {
+        Gate::pass()
+    }
+
+    #[inline(always)]
+    pub fn is_copied(&self) -> bool {
+        V::IS_COPIED
+    }
+
+    #[inline(always)]
+    pub fn only_if_copied(&self) -> V::IfCopied {
+        Gate::pass()
+    }
+
+    #[inline(always)]
+    pub fn has_no_destructor(&self) {
+        const {
+            assert!(
+                !std::mem::needs_drop::<T>(),
+                "IGX-2206: a closure that owns a value is still in scope at a yield; \
+                 write it with `move`, or declare it in a block that ends before the yield"
+            );
+        }
+    }
+}
+
+/// What syntax knows about a value.
+pub mod hint {
+    pub struct Nothing;
+    /// If it is a reference, it is not `'static`.
+    pub struct Borrowed;
+    /// It is the receiver of `into_iter`.
+    pub struct IntoIter;
+    /// It is the receiver of a method that `Iterator` has, by value.
+    pub struct IteratorMethod;
+    /// It is the receiver of a method that `Option` or `Result` has, by value.
+    pub struct WrapperMethod;
+    pub struct IteratorOrWrapperMethod;
+}
+
+pub trait TakenAsIterator<H> {}
+impl<T: IntoIterator> TakenAsIterator<hint::IntoIter> for T {}
+impl<T: Iterator> TakenAsIterator<hint::IteratorMethod> for T {}
+impl<T: Iterator> TakenAsIterator<hint::IteratorOrWrapperMethod> for T {}
+
+pub trait TakenAsWrapper<H> {}
+impl<T> TakenAsWrapper<hint::WrapperMethod> for Option<T> {}
+impl<T> TakenAsWrapper<hint::IteratorOrWrapperMethod> for Option<T> {}
+impl<T, E> TakenAsWrapper<hint::WrapperMethod> for Result<T, E> {}
+impl<T, E> TakenAsWrapper<hint::IteratorOrWrapperMethod> for Result<T, E> {}
+
+/// Each probe dereferences to the next, so `class` is that of the first whose bound holds.
+macro_rules! probes {
+    ($probe:ident: $bound:path => $verdict:ident, $next:ident $($rest:tt)*) => {
+        pub struct $probe<T, H>($next<T, H>);
+
+        impl<T: $bound, H> $probe<T, H> {
+            pub fn class(&self) -> $verdict {
+                $verdict
+            }
+        }
+
+        impl<T, H> Deref for $probe<T, H> {
+            type Target = $next<T, H>;
+
+            fn deref(&self) -> &Self::Target {
+                &self.0
+            }
+        }
+
+        probes!($next $($rest)*);
+    };
+    ($last:ident => $verdict:ident) => {
+        pub struct $last<T, H>(PhantomData<(T, H)>);
+
+        impl<T, H> $last<T, H> {
+            pub fn class(&self) -> $verdict {
+                $verdict
+            }
+        }
+    };
+}
+
+probes! {
+    IfShared: SharedBorrow<H> => Borrowed,
+    IfCopy: Copy => Copied,
+    IfMutable: MutableBorrow => Borrowed,
+    IfIterator: TakenAsIterator<H> => Droppable,
+    IfWrapper: TakenAsWrapper<H> => Droppable,
+    IfInert: Inert => Droppable,
+    IfInertOfCopy: InertOfCopy => Droppable,
+    Otherwise => MustLast
+}
+
+/// Declares a function that compiles only for the given verdicts.
+macro_rules! check {
+    (fn $function:ident: $name:ident for $($verdict:ident)|*, $($diagnostic:tt)*) => {
+        #[diagnostic::on_unimplemented($($diagnostic)*)]
+        pub trait $name<T> {}
+        $(#[diagnostic::do_not_recommend] impl<T> $name<T> for $verdict {})*
+        pub fn $function<T, V: $name<T>>(_: &Class<T, V>) {}
+    };
+}
+
+check! {
+    fn owned: Owned for Copied | Droppable | MustLast,
+    message = "IGX-2203: this borrow, a `{T}`, is used after a yield",
+    label = "a borrow cannot be held while the rest of the game runs",
+    note = "borrow again after the yield, or copy or clone the value before it"
+}
+
+check! {
+    fn temporary: Temporary for Copied | Droppable | Borrowed,
+    message = "IGX-2204: Rust would keep this temporary `{T}` across a yield",
+    label = "only a variable can be kept across a yield",
+    note = "bind it with `let` first; or, to drop it before the yield, bind the whole result with `let`"
+}
+
+check! {
+    fn certain_move: CertainMove for Copied | Droppable | Borrowed,
+    message = "IGX-2206: a `{T}` may or may not be moved here, and is still in scope at a yield",
+    label = "this moves it on some paths only",
+    note = "move it in a branch of a plain `if` or `match`, or declare it in a block that ends before the yield"
+}
+
+check! {
+    fn consumed: Consumed for Copied | Droppable | Borrowed,
+    message = "IGX-2206: cannot tell whether this method consumes the `{T}`, which is still in scope at a yield",
+    label = "syntax does not show how this takes its receiver",
+    note = "write `{{ value }}.method()` if it takes `self`, or `(&value).method()` if it borrows"
+}
+
+#[diagnostic::on_unimplemented(
+    message = "IGX-2205: this pattern moves part of a `{T}`, and Rust would keep the rest across a yield",
+    label = "what this leaves behind cannot be kept",
+    note = "give every part a name, as in `_rest` for `_`; or bind the whole value and use its fields"
+)]
+pub trait NoLeftovers<T, Bindings> {}
+#[diagnostic::do_not_recommend]
+impl<T, Bindings> NoLeftovers<T, Bindings> for Copied {}
+#[diagnostic::do_not_recommend]
+impl<T, Bindings> NoLeftovers<T, Bindings> for Droppable {}
+#[diagnostic::do_not_recommend]
+impl<T, Bindings> NoLeftovers<T, Bindings> for Borrowed {}
+#[diagnostic::do_not_recommend]
+impl<T> NoLeftovers<T, Copied> for MustLast {}
+
+pub fn no_leftovers<T, V: NoLeftovers<T, Bindings>, Bindings>(_: &Class<T, V>, _: Bindings) {}

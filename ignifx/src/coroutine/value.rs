@@ -1,0 +1,221 @@
+//! A coroutine as a value, and what it can run on.
+
+use std::marker::PhantomData;
+
+use super::Site;
+use super::scheduler::{Options, Turn};
+use super::waits::{Awaitable, Conditions, Suspended, Yieldable};
+use crate::{Ctx, Outcome, Script, World};
+
+/// A coroutine that has not begun: it runs on an `S` and ends with an `R`.
+///
+/// Start it with [`Script::start_coroutine`], or yield it from another to run it there and get its
+/// result. `Coroutine<S, R>` is the [`boxed`](Self::boxed) form, whose type can be written down.
+#[must_use = "a coroutine does nothing until it is started or yielded"]
+pub struct Coroutine<S, R = (), B = Box<dyn Body<S, R>>> {
+    pub(super) body: B,
+    signature: PhantomData<fn(&mut S) -> R>,
+}
+
+/// The state machine inside a [`Coroutine`]. Only `coroutine!` implements it.
+pub trait Body<S, R>: Suspended {
+    /// Runs until the coroutine has to wait, or to its end.
+    #[doc(hidden)]
+    fn step(&mut self, script: &mut S, cx: &mut Ctx, turn: &mut Turn) -> Option<R>;
+
+    #[doc(hidden)]
+    fn site(&self) -> Site;
+}
+
+impl<S, R, B: Body<S, R>> Coroutine<S, R, B> {
+    pub(super) fn new(body: B) -> Self {
+        Self { body, signature: PhantomData }
+    }
+
+    /// Moves the state to the heap, so that a coroutine can yield itself, or different ones can
+    /// share a type.
+    pub fn boxed(self) -> Coroutine<S, R>
+    where
+        S: 'static,
+        R: 'static,
+    {
+        Coroutine::new(Box::new(self.body))
+    }
+
+    /// For starting: keeps the coroutine going while its script is disabled or inactive.
+    pub fn even_when_disabled(self) -> WithOptions<Self> {
+        WithOptions(self, Options::default()).even_when_disabled()
+    }
+
+    /// For starting: keeps the coroutine going while the app is paused, as those of a script with
+    /// `update_when_paused` do anyway.
+    pub fn even_when_paused(self) -> WithOptions<Self> {
+        WithOptions(self, Options::default()).even_when_paused()
+    }
+}
+
+impl<S: 'static, R: 'static> Body<S, R> for Box<dyn Body<S, R>> {
+    fn step(&mut self, script: &mut S, cx: &mut Ctx, turn: &mut Turn) -> Option<R> {
+        (**self).step(script, cx, turn)
+    }
+
+    fn site(&self) -> Site {
+        (**self).site()
+    }
+}
+
+impl<S: 'static, R: 'static> Suspended for Box<dyn Body<S, R>> {
+    fn cancel(&mut self, world: &mut World) {
+        (**self).cancel(world);
+    }
+
+    fn trace(&self, sites: &mut Vec<Site>) {
+        (**self).trace(sites);
+    }
+}
+
+impl<S: 'static, R: 'static, B: Body<S, R>> Suspended for Coroutine<S, R, B> {
+    fn cancel(&mut self, world: &mut World) {
+        self.body.cancel(world);
+    }
+
+    fn trace(&self, sites: &mut Vec<Site>) {
+        sites.push(self.body.site());
+        self.body.trace(sites);
+    }
+}
+
+impl<H, S: RunsOn<H>, R: 'static, B: Body<S, R>> Awaitable<H> for Coroutine<S, R, B> {
+    type Output = R;
+
+    #[inline]
+    fn advance(
+        &mut self,
+        _: bool,
+        host: &mut H,
+        cx: &mut Ctx,
+        turn: &mut Turn,
+        _: &mut Conditions<H>,
+    ) -> Option<R> {
+        // Passing into or out of a sub-coroutine is a yield, which a stopped one does not get past.
+        if turn.is_over(cx) {
+            return None;
+        }
+        self.body.step(S::lend(host), cx, turn).filter(|_| !turn.is_over(cx))
+    }
+}
+
+impl<H, S: RunsOn<H>, R: 'static, B: Body<S, R>> Yieldable<H> for Coroutine<S, R, B> {
+    type Wait = Self;
+
+    #[inline]
+    fn into_awaitable(self) -> Self {
+        self
+    }
+}
+
+/// What a coroutine that takes a `Ctx` and no script runs on.
+#[non_exhaustive]
+pub struct AnyScript;
+
+/// What a coroutine that takes no `Ctx` and no script runs on: any script, or the app.
+#[non_exhaustive]
+pub struct Anywhere;
+
+/// Says that a coroutine written for `Self` can run on an `H`.
+#[diagnostic::on_unimplemented(
+    message = "IGX-2212: a coroutine written for `{Self}` cannot run on `{H}`",
+    label = "this needs a script or a context that is not at hand here",
+    note = "start it on its own script, with `world.coroutines().start_on(script, …)`, and yield the handle"
+)]
+pub trait RunsOn<H>: 'static {
+    #[doc(hidden)]
+    fn lend(host: &mut H) -> &mut Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Script> RunsOn<S> for S {
+    #[inline]
+    fn lend(host: &mut S) -> &mut S {
+        host
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Script> RunsOn<S> for AnyScript {
+    #[inline]
+    fn lend(_: &mut S) -> &mut Self {
+        // Of no size, so nothing is allocated.
+        Box::leak(Box::new(Self))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl RunsOn<AnyScript> for AnyScript {
+    #[inline]
+    fn lend(host: &mut Self) -> &mut Self {
+        host
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<H> RunsOn<H> for Anywhere {
+    #[inline]
+    fn lend(_: &mut H) -> &mut Self {
+        Box::leak(Box::new(Self))
+    }
+}
+
+/// A [`Coroutine`] with options for its start.
+#[must_use = "a coroutine does nothing until it is started"]
+pub struct WithOptions<C>(C, Options);
+
+impl<C> WithOptions<C> {
+    /// See [`Coroutine::even_when_disabled`].
+    pub fn even_when_disabled(self) -> Self {
+        Self(self.0, Options { when_disabled: true, ..self.1 })
+    }
+
+    /// See [`Coroutine::even_when_paused`].
+    pub fn even_when_paused(self) -> Self {
+        Self(self.0, Options { when_paused: true, ..self.1 })
+    }
+}
+
+/// A coroutine that can be started on an `H`. It returns `()`, or a `Result` whose error is reported.
+#[diagnostic::on_unimplemented(
+    message = "IGX-2202: `{Self}` is not a coroutine",
+    label = "not a coroutine",
+    note = "call a function declared with `coroutine!`, as in `Self::patrol()`"
+)]
+pub trait Startable<H>: 'static {
+    #[doc(hidden)]
+    type Script: RunsOn<H>;
+    #[doc(hidden)]
+    type Output: Outcome + 'static;
+    #[doc(hidden)]
+    type Body: Body<Self::Script, Self::Output>;
+
+    #[doc(hidden)]
+    fn into_parts(self) -> (Self::Body, Options);
+}
+
+impl<H, S: RunsOn<H>, R: Outcome + 'static, B: Body<S, R>> Startable<H> for Coroutine<S, R, B> {
+    type Script = S;
+    type Output = R;
+    type Body = B;
+
+    fn into_parts(self) -> (B, Options) {
+        (self.body, Options::default())
+    }
+}
+
+impl<H, C: Startable<H>> Startable<H> for WithOptions<C> {
+    type Script = C::Script;
+    type Output = C::Output;
+    type Body = C::Body;
+
+    fn into_parts(self) -> (C::Body, Options) {
+        (self.0.into_parts().0, self.1)
+    }
+}

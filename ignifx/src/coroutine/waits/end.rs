@@ -1,0 +1,40 @@
+//! Waiting for the end of another coroutine.
+
+use super::{IntoWait, Progress, Wait, WaitCtx};
+use crate::coroutine::CoroutineHandle;
+use crate::{Code, Error, World};
+
+/// Only watches: giving up the wait leaves the other coroutine running.
+pub struct End {
+    awaited: CoroutineHandle,
+    waiter: CoroutineHandle,
+}
+
+impl IntoWait for CoroutineHandle {
+    type Wait = End;
+
+    fn into_wait(self) -> End {
+        End { awaited: self, waiter: Self::default() }
+    }
+}
+
+impl Wait for End {
+    type Output = ();
+
+    fn begin(&mut self, cx: &mut WaitCtx) {
+        self.waiter = cx.coroutine();
+        if self.waiter == self.awaited {
+            let message = "the coroutine waits for its own handle, which would never end";
+            return cx.fail(Error::new(Code::WAITS_FOR_ITSELF, message));
+        }
+        cx.coroutines.watch(self.awaited, self.waiter);
+    }
+
+    fn poll(&mut self, cx: &mut WaitCtx) -> Progress<()> {
+        if self.awaited.is_done(cx) { Progress::Ready(()) } else { Progress::Asleep }
+    }
+
+    fn cancel(&mut self, world: &mut World) {
+        world.coroutines.unwatch(self.awaited, self.waiter);
+    }
+}

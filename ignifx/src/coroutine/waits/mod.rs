@@ -1,0 +1,21 @@
+//! What a coroutine can wait for.
+
+mod combine;
+mod condition;
+mod end;
+mod promise;
+mod protocol;
+mod signal;
+mod time;
+
+pub use combine::{AllOf, FirstOf, Winner, all_of, first_of};
+pub use condition::{Numbered, WaitCondition, wait_until, wait_while};
+pub use promise::{Promise, Resolver, promise};
+pub use protocol::{
+    Awaitable, Conditions, IntoWait, Progress, Suspended, Wait, WaitCtx, Yieldable,
+};
+pub use signal::NextValue;
+pub use time::{
+    Interval, NextFrame, WaitFixedUpdate, WaitSeconds, wait_fixed_update, wait_next_frame,
+    wait_seconds, wait_seconds_realtime,
+};

@@ -1,0 +1,207 @@
+//! How the scheduler talks to a wait.
+//!
+//! [`Wait`] is the form for everything outside this folder. [`Awaitable`] is the general one, which
+//! also sees the script and the fixed steps. A wait may be asked at any time, so each checks for
+//! itself whether it is over.
+
+use std::ops::{Deref, DerefMut};
+
+use crate::coroutine::scheduler::Turn;
+use crate::coroutine::{CoroutineHandle, Site};
+use crate::{Ctx, Error, World};
+
+/// Something that a coroutine can `yield`. Implement it to add a wait of your own.
+///
+/// ```
+/// use ignifx::coroutine::{Progress, Wait, WaitCtx};
+/// use ignifx::prelude::*;
+///
+/// struct Gone(Entity);
+///
+/// impl Wait for Gone {
+///     type Output = ();
+///
+///     fn poll(&mut self, cx: &mut WaitCtx) -> Progress<()> {
+///         if cx.is_alive(self.0) { Progress::Pending } else { Progress::Ready(()) }
+///     }
+/// }
+/// ```
+pub trait Wait: 'static {
+    /// The value of the `yield`.
+    type Output;
+
+    /// Called once, at the `yield`.
+    fn begin(&mut self, _cx: &mut WaitCtx) {}
+
+    /// Called at the next Update resume point, and then as the answer asks. It may also be called
+    /// when it has not asked, but never after [`Progress::Ready`].
+    fn poll(&mut self, cx: &mut WaitCtx) -> Progress<Self::Output>;
+
+    /// Called if the wait is given up: its coroutine was stopped, or it lost a
+    /// [`first_of`](super::first_of). That can happen before `begin`.
+    fn cancel(&mut self, _world: &mut World) {}
+}
+
+/// A [`Wait`]'s answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress<T> {
+    /// The wait is over.
+    Ready(T),
+    /// Ask again at the next Update.
+    Pending,
+    /// Do not ask again until [`World::wake_coroutine`] is called. This costs nothing meanwhile.
+    Asleep,
+}
+
+/// What a [`Wait`] is given. It dereferences to the [`World`].
+pub struct WaitCtx<'a> {
+    world: &'a mut World,
+    turn: &'a mut Turn,
+}
+
+impl WaitCtx<'_> {
+    /// The coroutine that waits.
+    pub fn coroutine(&self) -> CoroutineHandle {
+        self.world.coroutines.current
+    }
+
+    /// Ends the coroutine, and reports `error` as its failure.
+    pub fn fail(&mut self, error: Error) {
+        self.turn.fail(error);
+    }
+}
+
+impl Deref for WaitCtx<'_> {
+    type Target = World;
+
+    fn deref(&self) -> &World {
+        self.world
+    }
+}
+
+impl DerefMut for WaitCtx<'_> {
+    fn deref_mut(&mut self) -> &mut World {
+        self.world
+    }
+}
+
+/// Something that becomes a [`Wait`] when it is yielded, such as a builder. It may borrow.
+pub trait IntoWait {
+    /// The wait.
+    type Wait: Wait;
+
+    /// Makes the wait.
+    fn into_wait(self) -> Self::Wait;
+}
+
+impl<W: Wait> IntoWait for W {
+    type Wait = W;
+
+    fn into_wait(self) -> W {
+        self
+    }
+}
+
+/// The part of a wait or a coroutine that does not depend on its script.
+pub trait Suspended: 'static {
+    /// Gives up the wait, which is dropped next.
+    fn cancel(&mut self, _world: &mut World) {}
+
+    /// Adds where the sub-coroutines inside are waiting.
+    fn trace(&self, _sites: &mut Vec<Site>) {}
+}
+
+/// Tests one of the conditions written in a `yield`, by number.
+pub type Conditions<'a, H> = dyn FnMut(u32, &mut H, &mut Ctx) -> bool + 'a;
+
+/// A wait in a coroutine that runs on an `H`.
+pub trait Awaitable<H>: Suspended {
+    type Output;
+
+    /// Gives the result, or tells `turn` when to ask again. `begins` is set on the first call.
+    fn advance(
+        &mut self,
+        begins: bool,
+        host: &mut H,
+        cx: &mut Ctx,
+        turn: &mut Turn,
+        conditions: &mut Conditions<H>,
+    ) -> Option<Self::Output>;
+}
+
+/// What may follow `yield`.
+#[diagnostic::on_unimplemented(
+    message = "IGX-2202: a coroutine cannot wait for `{Self}`",
+    label = "not a wait",
+    note = "yield nothing to wait one frame, or a wait such as `wait_seconds(0.5)`, another coroutine, or its handle",
+    note = "to give back a value, `return` it"
+)]
+pub trait Yieldable<H> {
+    type Wait: Awaitable<H>;
+
+    fn into_awaitable(self) -> Self::Wait;
+}
+
+/// A [`Wait`] in the general form.
+pub struct Polled<W>(W);
+
+#[diagnostic::do_not_recommend]
+impl<H, W: IntoWait> Yieldable<H> for W {
+    type Wait = Polled<W::Wait>;
+
+    #[inline]
+    fn into_awaitable(self) -> Self::Wait {
+        Polled(self.into_wait())
+    }
+}
+
+impl<W: Wait> Suspended for Polled<W> {
+    fn cancel(&mut self, world: &mut World) {
+        self.0.cancel(world);
+    }
+}
+
+impl<H, W: Wait> Awaitable<H> for Polled<W> {
+    type Output = W::Output;
+
+    #[inline]
+    fn advance(
+        &mut self,
+        begins: bool,
+        _: &mut H,
+        cx: &mut Ctx,
+        turn: &mut Turn,
+        _: &mut Conditions<H>,
+    ) -> Option<W::Output> {
+        if begins {
+            self.0.begin(&mut WaitCtx { world: cx, turn });
+            turn.ask_at_update();
+        } else if turn.is_update() {
+            match self.0.poll(&mut WaitCtx { world: cx, turn }) {
+                Progress::Ready(value) if !turn.is_over(cx) => return Some(value),
+                Progress::Pending => turn.ask_at_update(),
+                Progress::Ready(_) | Progress::Asleep => {}
+            }
+        }
+        None
+    }
+}
+
+/// Makes a built-in wait, which holds nothing to cancel, yieldable as it is.
+macro_rules! yieldable {
+    ($($wait:ty),*) => {$(
+        impl $crate::coroutine::waits::Suspended for $wait {}
+
+        #[diagnostic::do_not_recommend]
+        impl<H> $crate::coroutine::waits::Yieldable<H> for $wait {
+            type Wait = Self;
+
+            #[inline(always)]
+            fn into_awaitable(self) -> Self {
+                self
+            }
+        }
+    )*};
+}
+pub(super) use yieldable;

@@ -26,6 +26,15 @@ impl fmt::Debug for Handle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entity(pub(crate) Handle);
 
+impl Entity {
+    /// A small number that no other existing entity has, for indexing a table kept beside the
+    /// world. It is given out again once the entity is gone.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.index as usize
+    }
+}
+
 /// Names one component or script, whatever its type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ComponentId(pub(crate) Handle);

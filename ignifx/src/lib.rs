@@ -22,7 +22,7 @@ pub mod tween;
 pub mod window;
 mod world;
 
-pub use app::{App, AppBuilder, Extension, Stage, System};
+pub use app::{App, AppBuilder, Extension, FrameLoop, Stage, System};
 pub use coroutine::{Coroutine, CoroutineHandle};
 pub use error::{Code, Error, Outcome, Result};
 pub use glam;

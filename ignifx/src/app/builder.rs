@@ -32,6 +32,7 @@ pub struct AppBuilder {
     clock: Rc<dyn Clock>,
     systems: Systems,
     extensions: Vec<TypeId>,
+    pub(crate) runner: Option<super::runner::Runner>,
     pub(crate) asset_options: crate::assets::AssetOptions,
     /// Run before the systems are told that the world exists.
     settings: Vec<Step>,
@@ -48,6 +49,7 @@ impl AppBuilder {
             clock: Rc::new(SystemClock::new()),
             systems: Systems::default(),
             extensions: Vec::new(),
+            runner: None,
             asset_options: Default::default(),
             settings: Vec::new(),
             setups: Vec::new(),
@@ -132,6 +134,11 @@ impl AppBuilder {
         extension.build(self)
     }
 
+    /// Whether an extension of type `E` has been added.
+    pub fn has_extension<E: Extension>(&self) -> bool {
+        self.extensions.contains(&TypeId::of::<E>())
+    }
+
     /// Runs `setup` once, when the app is built, after the systems' `on_init`. If it fails, so
     /// does the build.
     pub fn setup<R: Outcome>(mut self, setup: impl FnOnce(&mut World) -> R + 'static) -> Self {
@@ -199,8 +206,13 @@ impl AppBuilder {
 
     pub(super) fn assemble(self) -> (App, Result) {
         let world = World::new(self.seed, self.clock);
-        let mut app =
-            App { world, systems: Systems::default(), build_error: None, torn_down: false };
+        let mut app = App {
+            world,
+            systems: Systems::default(),
+            build_error: None,
+            torn_down: false,
+            runner: self.runner,
+        };
         let run = |world: &mut World, steps: Vec<Step>| {
             steps.into_iter().try_for_each(|step| world.guard(step))
         };

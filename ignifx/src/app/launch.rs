@@ -7,11 +7,11 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 
-use super::{App, AppBuilder};
+use super::{App, AppBuilder, FrameLoop};
 use crate::Result;
 use crate::world::install_panic_hook;
 
-/// How a loop without a window chooses its deltas.
+/// How a loop chooses its deltas.
 #[derive(Clone, Copy)]
 pub(crate) enum Pace {
     /// One frame per fixed step of real time, each given the time that has passed.
@@ -35,23 +35,14 @@ pub(crate) fn prepare_process() {
 impl App {
     /// Steps until the game quits or `frames` have run.
     pub(crate) fn run_loop(&mut self, pace: Pace, frames: Option<u64>) -> Result {
-        let mut last = Instant::now();
-        for _ in 0..frames.unwrap_or(u64::MAX) {
-            if self.world.quit_requested() {
-                break;
-            }
-            let dt = match pace {
-                Pace::Fixed(dt) => dt,
-                Pace::RealTime => {
-                    let frame = Duration::try_from_secs_f32(self.time().fixed_delta_time());
-                    std::thread::sleep(frame.unwrap_or_default().saturating_sub(last.elapsed()));
-                    let previous = std::mem::replace(&mut last, Instant::now());
-                    (last - previous).as_secs_f32()
-                }
-            };
-            self.step(dt)?;
-        }
-        Ok(())
+        let runner = self.runner.take().unwrap_or_else(|| Box::new(run_by_timer));
+        runner(&mut FrameLoop { app: self, pace, frames_left: frames.unwrap_or(u64::MAX) })
+    }
+
+    /// Runs the game in real time until it quits, as [`AppBuilder::run`] does.
+    pub fn run(mut self) -> ExitCode {
+        prepare_process();
+        exit_code(self.run_loop(Pace::RealTime, None).and_then(|()| self.conclude()))
     }
 
     /// Tears the app down, and says how many failures of game code its whole run had.
@@ -66,17 +57,30 @@ impl AppBuilder {
     /// on stderr. The exit code is 1 if the app could not be built or game code failed.
     pub fn run(self) -> ExitCode {
         prepare_process();
-        let failures = self.stream_assets().build().and_then(|mut app| {
-            app.run_loop(Pace::RealTime, None)?;
-            app.conclude()
-        });
-        match failures {
-            Ok(0) => ExitCode::SUCCESS,
-            Ok(_) => ExitCode::FAILURE,
-            Err(error) => {
-                eprintln!("error: {error}");
-                ExitCode::FAILURE
-            }
+        self.stream_assets().build().map_or_else(|error| exit_code(Err(error)), App::run)
+    }
+}
+
+fn run_by_timer(frames: &mut FrameLoop) -> Result {
+    let mut last = Instant::now();
+    while !frames.is_over() {
+        if let Pace::RealTime = frames.pace {
+            let frame = Duration::try_from_secs_f32(frames.app.time().fixed_delta_time());
+            std::thread::sleep(frame.unwrap_or_default().saturating_sub(last.elapsed()));
+        }
+        let previous = std::mem::replace(&mut last, Instant::now());
+        frames.step((last - previous).as_secs_f32())?;
+    }
+    Ok(())
+}
+
+fn exit_code(failures: Result<u64>) -> ExitCode {
+    match failures {
+        Ok(0) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
         }
     }
 }

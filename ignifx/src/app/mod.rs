@@ -1,12 +1,15 @@
 //! The app: a world, its systems, and the frame that drives them.
 
 mod builder;
+mod codes;
 mod frame;
 mod launch;
+mod runner;
 mod system;
 
 pub use builder::{AppBuilder, Extension};
 pub(crate) use launch::{Pace, prepare_process};
+pub use runner::FrameLoop;
 pub use system::{Stage, System};
 
 use crate::{Code, Error, Result, Time, World};
@@ -31,6 +34,7 @@ pub struct App {
     /// Why [`headless`](Self::headless) could not build the app. Every step returns it.
     build_error: Option<Error>,
     torn_down: bool,
+    runner: Option<runner::Runner>,
 }
 
 impl App {
@@ -60,6 +64,11 @@ impl App {
     /// Only on misuse, such as IGX-2006 if game code swapped the world away. A
     /// [`strict`](AppBuilder::strict) app also returns the first failure since the last step.
     pub fn step(&mut self, dt: f32) -> Result {
+        if self.runner.is_some() {
+            let message = "a window or another runner produces this app's frames; call `run`, or \
+                           build the app without one to step it by hand";
+            return Err(Error::new(Code::DRIVEN_BY_RUNNER, message));
+        }
         self.check_usable()?;
         self.run_frame(dt);
         self.finish()
@@ -106,6 +115,11 @@ impl App {
     /// The host that starts, stops and pauses coroutines.
     pub fn coroutines(&mut self) -> crate::coroutine::Coroutines<'_> {
         self.world.coroutines()
+    }
+
+    /// The first system of type `S`, to reach what it keeps outside the world.
+    pub fn system_mut<S: System>(&mut self) -> Option<&mut S> {
+        self.systems.find()
     }
 
     fn check_usable(&mut self) -> Result {

@@ -1,5 +1,7 @@
 //! Code that runs on the whole world, once per phase.
 
+use std::any::Any;
+
 use crate::world::short_name;
 use crate::{Failure, FailureSource, Outcome, Phase, Result, World};
 
@@ -12,7 +14,7 @@ use crate::{Failure, FailureSource, Outcome, Phase, Result, World};
     note = "a system is a function like `fn gravity(world: &mut World, dt: f32)`, or a type that \
             implements `System`"
 )]
-pub trait System: 'static {
+pub trait System: Any {
     /// Runs the system. `dt` is the fixed step in [`Phase::FixedUpdate`], and otherwise the frame's
     /// scaled delta.
     fn run(&mut self, world: &mut World, dt: f32) -> Result;
@@ -113,6 +115,10 @@ impl Systems {
         let position = list.partition_point(|&it| self.entries[it].stage.order <= stage.order);
         list.insert(position, self.entries.len());
         self.entries.push(Entry { stage, name, system: Box::new(system) });
+    }
+
+    pub(super) fn find<S: System>(&mut self) -> Option<&mut S> {
+        self.entries.iter_mut().find_map(|it| (&mut *it.system as &mut dyn Any).downcast_mut())
     }
 
     pub(super) fn init(&mut self, world: &mut World) {

@@ -117,6 +117,15 @@ impl<'a> AssetFile<'a> {
         Ok(handle)
     }
 
+    /// As [`dependency`](Self::dependency), but if that asset fails, the failure is logged and this
+    /// one loads all the same.
+    pub fn lenient_dependency<T: AssetType>(&mut self, address: &str) -> Asset<T> {
+        let handle = self.dependency::<T>(address);
+        self.optional.extend(self.dependencies.pop());
+        self.shared.log_failure_of(&handle);
+        handle
+    }
+
     /// Offers `value` at the address `file#name`. See [`Load::HAS_PARTS`](super::Load::HAS_PARTS).
     pub fn part<T: AssetType>(&mut self, name: impl Into<String>, value: T) -> Arc<T> {
         let value = Arc::new(value);

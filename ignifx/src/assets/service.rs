@@ -248,10 +248,8 @@ impl Assets {
     }
 
     fn request(&self, address: &str, kind: &'static AssetInfo) -> AnyAsset {
-        let asset = self.enlist(address, kind);
-        if let Some(error) = asset.error() {
-            tracing::warn!("{error}");
-        }
+        let asset = self.shared.request(address, kind, self.priority.get());
+        self.shared.log_failure_of(&asset);
         asset
     }
 

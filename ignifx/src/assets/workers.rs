@@ -85,6 +85,17 @@ impl Shared {
         asset.unwrap_or_else(|error| AnyAsset::failed(key, error))
     }
 
+    /// Has the failure of `asset` logged: now, or when it comes.
+    pub(super) fn log_failure_of(&self, asset: &AnyAsset) {
+        let mut state = self.lock();
+        if let Some(error) = asset.error() {
+            drop(state);
+            tracing::warn!("{error}");
+        } else if let Some(entry) = asset.key().and_then(|key| state.entries.get_mut(key)) {
+            entry.log_failure = true;
+        }
+    }
+
     /// Sees that the queue has workers. None exists before the first load.
     pub(super) fn staff(self: &Arc<Self>, state: &mut State) {
         let wanted = (state.running + state.queue.len()).min(self.max_workers);

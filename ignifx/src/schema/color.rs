@@ -79,6 +79,18 @@ impl Color {
         [decode(self.r), decode(self.g), decode(self.b), self.a]
     }
 
+    /// The colour whose channels in linear light are `[r, g, b, a]`.
+    pub fn from_linear([r, g, b, a]: [f32; 4]) -> Self {
+        let encode =
+            |c: f32| if c <= 0.0031308 { c * 12.92 } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
+        Self { r: encode(r), g: encode(g), b: encode(b), a }
+    }
+
+    /// `[r, g, b, a]`, each from 0 to 255.
+    pub fn to_bytes(self) -> [u8; 4] {
+        self.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
+    }
+
     /// This colour with another opacity.
     #[must_use]
     pub const fn with_alpha(self, a: f32) -> Self {

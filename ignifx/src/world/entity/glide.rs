@@ -63,8 +63,14 @@ impl World {
     /// fixed step, so that its drawn pose changes from frame to frame.
     #[inline]
     pub fn is_gliding(&self, entity: impl AsEntity) -> bool {
-        self.glides.newest == Some(self.time.fixed_time())
+        self.is_anything_gliding()
             && self.tree.lineage(self.index_of(entity).into()).any(|it| self.glide_at(it).is_some())
+    }
+
+    /// Whether any entity may be [gliding](Self::is_gliding).
+    #[inline]
+    pub fn is_anything_gliding(&self) -> bool {
+        self.glides.newest == Some(self.time.fixed_time())
     }
 
     /// Where the entity is drawn: its [`pose`](Self::pose), blended between the last two fixed steps

@@ -24,6 +24,8 @@ mod world;
 
 pub use app::{App, AppBuilder, Extension, FrameLoop, Stage, System};
 pub use coroutine::{Coroutine, CoroutineHandle};
+#[cfg(feature = "window")]
+pub use egui;
 pub use error::{Code, Error, Outcome, Result};
 pub use glam;
 pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
@@ -41,6 +43,8 @@ pub use world::{
 
 /// What a game's modules import.
 pub mod prelude {
+    #[cfg(feature = "window")]
+    pub use egui;
     pub use glam::{Quat, Vec2, Vec3, Vec4};
 
     pub use crate::asset;

@@ -53,7 +53,10 @@ impl App {
 
     /// Starts describing an app.
     pub fn builder() -> AppBuilder {
-        AppBuilder::new()
+        let builder = AppBuilder::new();
+        #[cfg(feature = "window")]
+        let builder = builder.extension(crate::window::ui::install);
+        builder
     }
 
     /// Runs one frame that is `dt` seconds long. A negative or non-finite `dt` counts as 0.

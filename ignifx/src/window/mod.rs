@@ -1,1 +1,3 @@
 //! The window, and what is drawn in it.
+
+pub mod ui;

@@ -1,0 +1,193 @@
+//! Between a winit window and a world's input.
+
+use winit::dpi::{LogicalPosition, LogicalSize, PhysicalSize};
+use winit::event::{DeviceEvent, Ime, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{ModifiersState, PhysicalKey};
+use winit::window::{CursorGrabMode, CursorIcon, Window};
+
+use super::{Plane, UiOutput, keys};
+use crate::World;
+use crate::input::{CursorMode, InputEvent, Key};
+
+/// How far a touchpad scrolls for one notch of a wheel, in points.
+const POINTS_PER_NOTCH: f64 = 40.0;
+
+/// Turns a window's events into [`InputEvent`]s, and gives the window the cursor, input method and
+/// clipboard that the game and its UI ask for.
+pub struct WindowBridge {
+    modifiers: ModifiersState,
+    focused: bool,
+    grab: CursorGrabMode,
+    icon: Option<CursorIcon>,
+    caret: Option<egui::Rect>,
+    /// Opened on first use, and then kept: on X11, copied text lasts only as long as it does.
+    clipboard: Option<arboard::Clipboard>,
+}
+
+impl WindowBridge {
+    /// Tells the world about a window that has just been made.
+    pub fn new(window: &Window, world: &mut World) -> Self {
+        world.input_mut().send(resized(window.inner_size(), window.scale_factor()));
+        Self {
+            modifiers: ModifiersState::empty(),
+            focused: window.has_focus(),
+            grab: CursorGrabMode::None,
+            icon: Some(CursorIcon::Default),
+            caret: None,
+            clipboard: None,
+        }
+    }
+
+    /// Passes on one of the window's events.
+    pub fn window_event(&mut self, world: &mut World, window: &Window, event: &WindowEvent) {
+        let scale = window.scale_factor();
+        let translated = match *event {
+            // winit makes up presses for keys that were down already, such as the Tab of Alt+Tab.
+            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
+                return self.key(world, event);
+            }
+            WindowEvent::ModifiersChanged(modifiers) => return self.modifiers = modifiers.state(),
+            WindowEvent::MouseInput { state, button, .. } => {
+                let Some(button) = keys::mouse_button(button) else { return };
+                InputEvent::Mouse { button, pressed: state.is_pressed() }
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                let LogicalPosition { x, y } = position.to_logical(scale);
+                InputEvent::PointerMoved { x, y }
+            }
+            WindowEvent::CursorLeft { .. } => InputEvent::PointerLeft,
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(x, y), .. } => {
+                InputEvent::Wheel { x, y }
+            }
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
+                let LogicalPosition { x, y } = pixels.to_logical(scale * POINTS_PER_NOTCH);
+                InputEvent::Wheel { x, y }
+            }
+            WindowEvent::Ime(Ime::Commit(ref text)) => InputEvent::Text(text.clone()),
+            WindowEvent::Ime(Ime::Preedit(ref text, _)) => InputEvent::Composing(text.clone()),
+            WindowEvent::Focused(focused) => {
+                self.focused = focused;
+                InputEvent::Focus(focused)
+            }
+            WindowEvent::Resized(size) => resized(size, scale),
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                resized(window.inner_size(), scale_factor)
+            }
+            _ => return,
+        };
+        world.input_mut().send(translated);
+    }
+
+    /// Passes on an event of the mouse itself, while the window has the focus.
+    pub fn device_event(&mut self, world: &mut World, event: &DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta: (x, y) } = *event
+            && self.focused
+        {
+            world.input_mut().send(InputEvent::MouseMoved { x: x as f32, y: -y as f32 });
+        }
+    }
+
+    /// Applies what the frame asked of the window.
+    pub fn after_frame(&mut self, world: &mut World, window: &Window) {
+        let asked = world.input().cursor();
+        let output = world.resource_mut::<UiOutput>();
+        let applies = self.focused && !output.shows(Plane::Inspector);
+        let mode = if applies { asked } else { CursorMode::Free };
+        self.set_grab(window, mode);
+        let hidden = matches!(mode, CursorMode::Hidden | CursorMode::Locked);
+        self.set_icon(window, keys::cursor_icon(output.cursor()).filter(|_| !hidden));
+        self.set_caret(window, output.caret());
+        if let Some(text) = output.copied.take() {
+            self.use_clipboard(|clipboard| clipboard.set_text(text));
+        }
+    }
+
+    fn key(&mut self, world: &mut World, event: &KeyEvent) {
+        let pressed = event.state.is_pressed();
+        let symbol = match &event.logical_key {
+            winit::keyboard::Key::Character(text) => text.chars().next(),
+            _ => None,
+        };
+        let key = match event.physical_key {
+            PhysicalKey::Code(code) => keys::key(code),
+            PhysicalKey::Unidentified(_) => None,
+        };
+        let mut input = world.input_mut();
+        if let Some(key) = key {
+            input.send(InputEvent::Key { key, pressed, symbol });
+        }
+        if !pressed {
+            return;
+        }
+        if self.modifiers.intersects(ModifiersState::CONTROL | ModifiersState::SUPER) {
+            let latin = symbol.filter(char::is_ascii);
+            let is_v = latin.map_or(key == Some(Key::V), |it| it.eq_ignore_ascii_case(&'v'));
+            // The clipboard is read for a text field only: events may end up in a replay file.
+            if is_v
+                && self.caret.is_some()
+                && let Some(text) = self.use_clipboard(arboard::Clipboard::get_text)
+            {
+                input.send(InputEvent::Paste(text.replace("\r\n", "\n")));
+            }
+        } else if let Some(text) = event.text.as_ref().filter(|it| !it.contains(char::is_control)) {
+            input.send(InputEvent::Text(text.to_string()));
+        }
+    }
+
+    fn set_grab(&mut self, window: &Window, mode: CursorMode) {
+        use CursorGrabMode::{Confined, Locked};
+        // X11 cannot lock, and macOS cannot confine.
+        let (wanted, second_best) = match mode {
+            CursorMode::Locked => (Locked, Confined),
+            CursorMode::Confined => (Confined, CursorGrabMode::None),
+            CursorMode::Free | CursorMode::Hidden => (CursorGrabMode::None, CursorGrabMode::None),
+        };
+        // A grab can fail for a moment, as while the window is dragged; the next frame tries again.
+        if self.grab != wanted
+            && window
+                .set_cursor_grab(wanted)
+                .or_else(|_| window.set_cursor_grab(second_best))
+                .is_ok()
+        {
+            self.grab = wanted;
+        }
+    }
+
+    fn set_icon(&mut self, window: &Window, icon: Option<CursorIcon>) {
+        if std::mem::replace(&mut self.icon, icon) != icon {
+            window.set_cursor_visible(icon.is_some());
+            window.set_cursor(icon.unwrap_or_default());
+        }
+    }
+
+    fn set_caret(&mut self, window: &Window, caret: Option<egui::Rect>) {
+        let before = std::mem::replace(&mut self.caret, caret);
+        if before.is_some() != caret.is_some() {
+            window.set_ime_allowed(caret.is_some());
+        }
+        if let Some(rect) = caret.filter(|_| before != caret) {
+            let position = LogicalPosition::new(rect.min.x, rect.min.y);
+            window.set_ime_cursor_area(position, LogicalSize::new(rect.width(), rect.height()));
+        }
+    }
+
+    fn use_clipboard<R>(
+        &mut self,
+        run: impl FnOnce(&mut arboard::Clipboard) -> Result<R, arboard::Error>,
+    ) -> Option<R> {
+        let opened = self.clipboard.take().map_or_else(arboard::Clipboard::new, Ok);
+        match opened.and_then(|clipboard| run(self.clipboard.insert(clipboard))) {
+            Ok(value) => Some(value),
+            Err(arboard::Error::ContentNotAvailable) => None,
+            Err(error) => {
+                tracing::warn!(target: "ignifx", "the clipboard cannot be used: {error}");
+                None
+            }
+        }
+    }
+}
+
+fn resized(size: PhysicalSize<u32>, scale: f64) -> InputEvent {
+    let LogicalSize { width, height } = size.to_logical(scale);
+    InputEvent::Resized { width, height, scale: scale as f32 }
+}

@@ -1,0 +1,182 @@
+//! One egui context over the game, and the rules for which input it keeps from the game.
+
+use std::num::NonZeroUsize;
+
+use egui::{Context, Order, Pos2, RawInput, Rect, ViewportId};
+
+use super::translate::Translator;
+use super::{Plane, UiOutput};
+use crate::World;
+use crate::input::{InputEvent, Key, PadButton};
+
+/// The largest texture that every graphics backend takes.
+const MAX_TEXTURE_SIDE: usize = 2048;
+
+pub(in crate::window) struct Overlay {
+    context: Context,
+    plane: Plane,
+    translator: Translator,
+    open: bool,
+    /// Whether a press that the UI took is still held.
+    dragging: bool,
+    /// What the panels of the last pass left of the screen.
+    free_area: Rect,
+    popup_open: bool,
+}
+
+impl Overlay {
+    pub(in crate::window) fn new(plane: Plane) -> Self {
+        let context = Context::default();
+        context.set_theme(egui::Theme::Dark);
+        context.options_mut(|options| {
+            // A second pass would have to run the scripts again.
+            options.max_passes = NonZeroUsize::MIN;
+            options.zoom_with_keyboard = false;
+            options.quit_shortcuts.clear();
+        });
+        // Selectable labels would make a whole HUD take clicks.
+        context.all_styles_mut(|style| style.interaction.selectable_labels = false);
+        Self {
+            context,
+            plane,
+            translator: Translator::default(),
+            open: false,
+            dragging: false,
+            free_area: Rect::EVERYTHING,
+            popup_open: false,
+        }
+    }
+
+    pub(in crate::window) fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub(in crate::window) fn is_open(&self) -> bool {
+        self.open
+    }
+
+    /// Reads the waiting events, and keeps from the game those that are meant for what the last
+    /// pass drew. Releases always go through, so that nothing the game saw go down can stick.
+    pub(in crate::window) fn take_input(&mut self, world: &mut World, has_pointer: bool) {
+        let typing = self.context.text_edit_focused();
+        let navigating = self.context.egui_wants_keyboard_input();
+        self.translator.zoom = self.context.zoom_factor();
+        if !has_pointer {
+            self.translator.push(&InputEvent::PointerLeft);
+        } else if self.translator.pointer.is_none() {
+            self.translator.find_pointer(world.input());
+        }
+        world.input_mut().intercept(|event| {
+            let (shown, taken) = match *event {
+                InputEvent::Key { key, pressed, .. } => {
+                    let moves_focus = is_direction(key) || key == Key::Tab;
+                    let activates = matches!(key, Key::Space | Key::Enter | Key::NumpadEnter);
+                    let taken = typing
+                        || navigating && (moves_focus || activates)
+                        || self.popup_open && key == Key::Escape;
+                    // Or a game's own use of Tab would leave a button holding on to Space.
+                    (navigating || !moves_focus || !pressed, taken && pressed)
+                }
+                InputEvent::PadButton { button, pressed, .. } => {
+                    let used = navigating && navigation_key(button).is_some();
+                    (used || !pressed, used && pressed)
+                }
+                InputEvent::Text(_) | InputEvent::Paste(_) | InputEvent::Composing(_) => {
+                    (true, typing)
+                }
+                InputEvent::Mouse { pressed, .. } => {
+                    let taken = pressed && (self.popup_open || self.has_pointer_over());
+                    self.dragging = taken;
+                    (true, taken)
+                }
+                InputEvent::Wheel { .. } => (true, self.has_pointer_over()),
+                InputEvent::MouseMoved { .. } => (false, self.dragging),
+                InputEvent::PointerMoved { .. } => (has_pointer, false),
+                InputEvent::Focus(focused) => {
+                    self.dragging &= focused;
+                    (true, false)
+                }
+                _ => (true, false),
+            };
+            if shown {
+                self.translator.push(event);
+            }
+            taken
+        });
+    }
+
+    /// Starts a pass after a time of not being drawn, from the input that the game has.
+    pub(in crate::window) fn begin_without_input(&mut self, world: &World) {
+        self.translator.zoom = self.context.zoom_factor();
+        self.translator.catch_up(world.input());
+        self.dragging = false;
+        self.begin(world);
+    }
+
+    pub(in crate::window) fn begin(&mut self, world: &World) {
+        let input = world.input();
+        let (size, scale) = self
+            .translator
+            .resized
+            .take()
+            .unwrap_or_else(|| (input.screen_size(), input.screen_scale()));
+        let size = egui::vec2(size.x, size.y) / self.context.zoom_factor();
+        let mut raw = RawInput {
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size)),
+            max_texture_side: Some(MAX_TEXTURE_SIDE),
+            // The game's clock rather than the system's, so that a replay clicks the same things.
+            time: Some(world.time().unscaled_time()),
+            events: std::mem::take(&mut self.translator.events),
+            focused: !self.translator.unfocused,
+            ..RawInput::default()
+        };
+        raw.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
+        self.context.begin_pass(raw);
+        self.open = true;
+    }
+
+    /// Ends the pass. Its picture replaces the last one, or, unless `shown`, nothing does.
+    pub(in crate::window) fn end(&mut self, world: &mut World, shown: bool) {
+        self.open = false;
+        self.popup_open = self.context.any_popup_open();
+        // A script that panicked inside `root_ui` never gave it back, and asking again would panic.
+        let free_area = || self.context.root_ui(|ui| ui.available_rect_before_wrap());
+        self.free_area = std::panic::catch_unwind(std::panic::AssertUnwindSafe(free_area))
+            .unwrap_or(Rect::EVERYTHING);
+        // egui does this itself only in a pass that it runs from start to end.
+        if self.context.input(|input| input.pointer.any_released()) {
+            egui::DragAndDrop::clear_payload(&self.context);
+        }
+        let output = self.context.end_pass();
+        let hovered = self.has_pointer_over();
+        let all = world.resource_mut::<UiOutput>();
+        all.receive(self.plane, &self.context, output, hovered);
+        if !shown {
+            all.clear(self.plane);
+        }
+    }
+
+    fn has_pointer_over(&self) -> bool {
+        self.translator.pointer.is_some_and(|position| {
+            self.context.layer_id_at(position).is_some_and(|layer| {
+                layer.order != Order::Background || !self.free_area.contains(position)
+            })
+        })
+    }
+}
+
+fn is_direction(key: Key) -> bool {
+    matches!(key, Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown)
+}
+
+/// The key that a gamepad's button stands for in a menu.
+pub(super) fn navigation_key(button: PadButton) -> Option<Key> {
+    Some(match button {
+        PadButton::DpadLeft => Key::ArrowLeft,
+        PadButton::DpadRight => Key::ArrowRight,
+        PadButton::DpadUp => Key::ArrowUp,
+        PadButton::DpadDown => Key::ArrowDown,
+        PadButton::South => Key::Enter,
+        _ => return None,
+    })
+}

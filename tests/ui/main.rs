@@ -1,0 +1,4 @@
+//! Game UI and the inspector, worked headless with injected input.
+
+mod driver;
+mod game;

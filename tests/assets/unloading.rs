@@ -87,6 +87,6 @@ fn an_unload_that_panics_is_reported_and_stops_nothing() {
     drop(project.load_now::<Probed>("b.probed"));
     let errors = project.deliver(5.0).errors;
     assert_eq!(errors.len(), 1);
-    assert_says(&errors[0], r#"unloading the probed "a.probed" panicked"#);
+    assert_says(&errors[0], r#"unloading the probed "a.probed": panicked"#);
     assert_eq!(project.folder.probe.log()[2..], ["drop fragile", "drop b"]);
 }

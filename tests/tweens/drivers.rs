@@ -170,9 +170,6 @@ fn a_cancelled_loop_is_replaced_also_from_inside_its_step() {
 
 #[test]
 fn failures_are_all_counted_and_each_distinct_one_is_logged_once() {
-    let log = tempfile::NamedTempFile::new().unwrap();
-    let subscriber = tracing_subscriber::fmt().with_writer(log.reopen().unwrap()).finish();
-    let _logging = tracing::subscriber::set_default(subscriber);
     let mut stage = Stage::new();
     for message in ["dry", "dry", "wet", "dry"] {
         add(stage.world(), move |_| Err(Error::new(Code::new(9000), message)));
@@ -180,12 +177,12 @@ fn failures_are_all_counted_and_each_distinct_one_is_logged_once() {
     add(stage.world(), |_| panic!("burst"));
     add_idle(stage.world(), 1);
     Jobs::ensure(stage.world());
-    stage.track(6);
+    let log = ignifx_tests::logged(|| drop(stage.track(6)));
     let stats = Jobs::stats(stage.world());
     assert_eq!((stats.running, stats.steps, stats.failures), (true, 6, 5));
     assert!(stats.last_error.unwrap().contains("burst"));
     for message in ["dry", "wet", "burst"] {
-        assert_eq!(std::fs::read_to_string(&log).unwrap().matches(message).count(), 1);
+        assert_eq!(log.iter().filter(|line| line.contains(message)).count(), 1);
     }
 }
 

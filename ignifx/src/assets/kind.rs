@@ -16,7 +16,7 @@ type Decode = fn(Option<&Value>, &mut AssetFile<'_>) -> Result<Value, LoadError>
 
 /// A type that an [`Asset`](super::Asset) can hold. Implemented by `#[asset]`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not an asset type",
+    message = "IGX-2412: `{Self}` is not an asset type",
     label = "not an asset type",
     note = "put `#[asset(extensions(\"…\"))]` on the type"
 )]
@@ -30,7 +30,7 @@ pub trait AssetType: Send + Sync + Sized + 'static {
 
 /// Makes an asset from a file, on a worker thread. Unloading is dropping.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` has `extensions` but no loader",
+    message = "IGX-2413: `{Self}` has `extensions` but no loader",
     label = "no `impl Load`",
     note = "add `impl Load for {Self}`, with \
             `fn load(file: &mut AssetFile) -> Result<Self, LoadError>`"

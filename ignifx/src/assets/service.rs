@@ -9,8 +9,9 @@ use std::sync::Arc;
 use super::address::{Address, fold};
 use super::kind::{AssetInfo, Kinds};
 use super::slot::{Key, Status};
-use super::workers::{Shared, panicked};
+use super::workers::Shared;
 use super::{AnyAsset, Asset, AssetBatch, AssetOptions, AssetRoot, AssetType, LoadProgress};
+use crate::world::panic_error;
 use crate::{Code, Error, Result};
 
 /// Loads, shares and unloads an app's assets.
@@ -294,7 +295,7 @@ impl Assets {
         let unloaded = mem::take(&mut self.shared.lock().outbox.unloaded);
         for (key, value) in unloaded {
             if let Err(payload) = catch_unwind(AssertUnwindSafe(|| drop(value))) {
-                let error = panicked(&format!("unloading {key}"), &*payload);
+                let error = panic_error(&*payload).at(format_args!("unloading {key}"));
                 self.shared.lock().outbox.errors.push(error);
             }
         }

@@ -1,6 +1,5 @@
 //! The threads that read and decode, and waiting for them.
 
-use std::any::Any;
 use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -12,6 +11,7 @@ use super::kind::{AssetInfo, Kinds, LoadError};
 use super::slot::Key;
 use super::table::{Decoded, Job, Table, Work};
 use super::{AnyAsset, AssetFile, AssetRoot};
+use crate::world::panic_error;
 use crate::{Code, Error, Result};
 
 /// As much as a main thread has, so that a loader fits wherever it runs.
@@ -195,7 +195,7 @@ impl Shared {
             Ok(file.into_decoded(value))
         };
         let outcome = catch_unwind(AssertUnwindSafe(attempt))
-            .unwrap_or_else(|payload| Err(panicked("the loader", &*payload).into()));
+            .unwrap_or_else(|payload| Err(panic_error(&*payload).into()));
         outcome.map_err(|cause| {
             let hint = match self.kinds.by_extension(&key.address) {
                 Ok(other) if key.kind.fit(&key.address).is_none() => {
@@ -207,10 +207,4 @@ impl Shared {
             Error::new(Code::LOAD_FAILED, message).caused_by(cause)
         })
     }
-}
-
-pub(super) fn panicked(who: &str, payload: &(dyn Any + Send)) -> Error {
-    let text = payload.downcast_ref::<String>().map(String::as_str);
-    let text = text.or_else(|| payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-    Error::new(Code::PANIC, format!("{who} panicked: {text}"))
 }

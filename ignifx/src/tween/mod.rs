@@ -22,6 +22,11 @@ pub use value::Tweenable;
 /// as in `Transform.local_position.y` or `Rope.points[2].x`, and the compiler checks it.
 #[macro_export]
 macro_rules! tween {
+    (self . $($rest:tt)*) => {
+        ::core::compile_error!(
+            "IGX-2252: a tween names its field by type, not by value\nhelp: write `Self.` in place of `self.`"
+        )
+    };
     ($($owner:ident)::+ $(. $field:tt $([$index:literal])*)+ => $to:expr, $seconds:expr $(,)?) => {
         $crate::tween::Tween::__of_field(
             const {
@@ -32,6 +37,11 @@ macro_rules! tween {
             },
             $to,
             $seconds,
+        )
+    };
+    ($($other:tt)*) => {
+        ::core::compile_error!(
+            "IGX-2252: this is not `Type.field => destination, seconds`\nhelp: write it like `tween!(Transform.local_position.y => 3.0, 0.5)`"
         )
     };
 }

@@ -38,6 +38,7 @@ pub(super) fn between<V: Tweenable>([from, to]: [Bits; 2], t: f32) -> V {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Tweenable for f32 {
     #[inline]
     fn interpolate(self, end: Self, t: f32) -> Self {
@@ -59,6 +60,7 @@ impl Tweenable for f32 {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Tweenable for f64 {
     #[inline]
     fn interpolate(self, end: Self, t: f32) -> Self {
@@ -82,6 +84,7 @@ impl Tweenable for f64 {
 
 macro_rules! integers {
     ($($type:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
         impl Tweenable for $type {
             #[inline]
             fn interpolate(self, end: Self, t: f32) -> Self {
@@ -111,6 +114,7 @@ integers!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
 /// For a struct of `$part`s that each take `$width` of the four words.
 macro_rules! compounds {
     ($($type:ty: $part:ty, $width:literal, $new:ident($($axis:ident $at:literal),*), $blend:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl Tweenable for $type {
             #[inline]
             fn interpolate(self, end: Self, t: f32) -> Self {

@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[asset]
+fn load() {}
+
+fn main() {}

@@ -1,0 +1,3 @@
+fn main() {
+    let _ = ignifx::embed_assets!("no-such-folder");
+}

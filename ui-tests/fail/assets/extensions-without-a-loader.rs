@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[asset(extensions("talk"))]
+struct Dialogue;
+
+fn main() {}

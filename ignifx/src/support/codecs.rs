@@ -11,7 +11,7 @@ use crate::schema::{CustomKind, Field, Kind, Range, Value};
 #[diagnostic::on_unimplemented(
     message = "IGX-2101: `{Self}` is not a type that a `#[field]` can hold",
     label = "not a field type",
-    note = "use `f32`, `f64`, `i32`, `u32`, `bool`, `String`, a vector, `Quat`, `Color`, `EntityRef`, `ComponentRef<T>` or `Asset<T>`, or a `Vec`, `Option` or map of one",
+    note = "use `f32`, `f64`, `i32`, `u32`, `bool`, `String`, a vector, `Quat`, `Color`, `EntityRef`, `ComponentRef<T>` or `Asset<T>` of an `#[asset]` type, or a `Vec`, `Option` or map of one",
     note = "if it is or holds an enum or struct of your own, give that `#[derive(Field)]`; for any serde type, write `#[field(serde)]`; for state that is not saved in scenes, remove `#[field]`"
 )]
 pub trait FieldType: Sized {

@@ -77,7 +77,7 @@ impl<'w> Ctx<'w> {
     /// The entity's transform, to change.
     #[inline]
     pub fn transform_mut(&mut self) -> &mut Transform {
-        self.world.transforms.local_mut(&self.world.tree, self.entity)
+        self.world.transforms.local_mut(self.entity)
     }
 
     /// Where the entity is in the world.

@@ -73,7 +73,7 @@ impl World {
             let old_pose = self.transforms.pose(&self.tree, old_link);
             local = self.transforms.pose(&self.tree, new_link).adopt(&old_pose, &local);
         }
-        *self.transforms.local_mut(&self.tree, index) = local;
+        *self.transforms.local_mut(index) = local;
         let scene = self.tree.nodes[new_link.get().unwrap_or(index)].scene;
         self.relocate(index, new_link, scene);
         self.refresh_activity(child);

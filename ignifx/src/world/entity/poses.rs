@@ -8,15 +8,17 @@ use crate::world::watch::{MAX_WATCHERS, watchers_in};
 use crate::world::{AsEntity, Watcher, World};
 use crate::{Entity, Result};
 
-/// What must happen when an entity's transform is next borrowed mutably.
-#[derive(Clone, Copy, PartialEq)]
+/// Who relies on an entity's transform staying as it is.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Freshness {
-    /// Nothing: its cached pose is out of date and its watchers know. The same then holds for
+    /// Nobody: its cached pose is out of date and its watchers know. The same then holds for
     /// everything beneath it, so moving an entity that nobody looks at costs nothing.
     Stale,
-    /// Its watchers must be told. It has no cached pose.
+    /// It has been borrowed mutably, and the next reader will make its subtree stale.
+    Touched,
+    /// Its watchers. It has no cached pose.
     Watched,
-    /// Its cached pose must be dropped, and its watchers told.
+    /// Its cached pose, and its watchers.
     Cached,
 }
 
@@ -32,63 +34,42 @@ struct Watching {
 pub(crate) struct Transforms {
     locals: Vec<Transform>,
     freshness: Vec<Cell<Freshness>>,
-    cache: RefCell<Cache>,
-    /// Grown on demand, like the cache.
-    watching: Vec<Watching>,
-    moved: [Vec<u32>; MAX_WATCHERS],
+    derived: RefCell<Derived>,
     /// Lent to a script whose entity vanished because it swapped the world away.
     spare: Transform,
 }
 
+/// All grown on demand: a game that reads no world poses pays for none.
 #[derive(Default)]
-struct Cache {
-    /// Grown on demand: a game that reads no world poses pays for none.
+struct Derived {
     poses: Vec<(Pose, u64)>,
     path: Vec<u32>,
+    /// Its first `touched_count` are the `Touched` entities. It has room for every entity that
+    /// could be, so that lending a transform calls nothing and a script's loop stays in registers.
+    touched: Vec<u32>,
+    touched_count: usize,
+    watching: Vec<Watching>,
+    moved: [Vec<u32>; MAX_WATCHERS],
 }
 
-impl Transforms {
+impl Derived {
+    /// Makes everything stale that lies at or beneath a touched entity.
     #[inline]
-    pub(super) fn insert(&mut self, index: u32, local: Transform) {
-        if let Some(slot) = self.locals.get_mut(index as usize) {
-            *slot = local;
-            self.freshness[index as usize].set(Freshness::Stale);
-        } else {
-            self.locals.push(local);
-            self.freshness.push(Cell::new(Freshness::Stale));
-        }
-    }
-
-    #[inline]
-    pub(crate) fn release(&mut self, index: u32) {
-        if let Some(watching) = self.watching.get_mut(index as usize) {
-            watching.interested = 0;
-        }
-    }
-
-    #[inline]
-    pub(crate) fn local(&self, index: u32) -> &Transform {
-        self.locals.get(index as usize).unwrap_or(&self.spare)
-    }
-
-    #[inline]
-    pub(crate) fn local_mut(&mut self, tree: &Tree, index: u32) -> &mut Transform {
-        if self.freshness.get(index as usize).is_some_and(|it| it.get() != Freshness::Stale) {
-            self.mark_stale(tree, index);
-        }
-        self.locals.get_mut(index as usize).unwrap_or(&mut self.spare)
-    }
-
-    #[cold]
-    fn mark_stale(&mut self, tree: &Tree, root: u32) {
-        let mut next = Some(root);
-        while let Some(index) = next {
-            let is_news =
-                self.freshness[index as usize].replace(Freshness::Stale) != Freshness::Stale;
-            if is_news {
-                self.list_as_moved(index, u8::MAX);
+    fn catch_up(&mut self, freshness: &[Cell<Freshness>], tree: &Tree) {
+        for position in 0..std::mem::take(&mut self.touched_count) {
+            let root = self.touched[position];
+            let mut next = Some(root);
+            while let Some(index) = next {
+                let is_news =
+                    freshness[index as usize].replace(Freshness::Stale) != Freshness::Stale;
+                if is_news {
+                    self.list_as_moved(index, u8::MAX);
+                }
+                next = tree.walk(root, index, is_news);
             }
-            next = tree.walk(root, index, is_news);
+        }
+        if self.touched.len() < freshness.len() {
+            self.touched.resize(freshness.len(), 0);
         }
     }
 
@@ -99,13 +80,58 @@ impl Transforms {
         watching.listed |= untold;
         watchers_in(untold).for_each(|watcher| self.moved[watcher].push(index));
     }
+}
+
+impl Transforms {
+    #[inline]
+    pub(super) fn insert(&mut self, index: u32, local: Transform) {
+        if let Some(slot) = self.locals.get_mut(index as usize) {
+            *slot = local;
+        } else {
+            self.locals.push(local);
+            self.freshness.push(Cell::new(Freshness::Stale));
+        }
+    }
+
+    /// Forgets an entity that is still linked and has no children.
+    #[inline]
+    pub(crate) fn release(&mut self, tree: &Tree, index: u32) {
+        let derived = self.derived.get_mut();
+        if let Some(watching) = derived.watching.get_mut(index as usize) {
+            watching.interested = 0;
+        }
+        if derived.touched_count > 0 {
+            derived.catch_up(&self.freshness, tree);
+        }
+        self.freshness[index as usize].set(Freshness::Stale);
+    }
+
+    #[inline]
+    pub(crate) fn local(&self, index: u32) -> &Transform {
+        self.locals.get(index as usize).unwrap_or(&self.spare)
+    }
+
+    #[inline]
+    pub(crate) fn local_mut(&mut self, index: u32) -> &mut Transform {
+        let derived = self.derived.get_mut();
+        if let Some(freshness) = self.freshness.get(index as usize)
+            && freshness.get() > Freshness::Touched
+            && let Some(entry) = derived.touched.get_mut(derived.touched_count)
+        {
+            freshness.set(Freshness::Touched);
+            *entry = index;
+            derived.touched_count += 1;
+        }
+        self.locals.get_mut(index as usize).unwrap_or(&mut self.spare)
+    }
 
     pub(crate) fn watch(&mut self, watcher: Watcher, index: u32, watch: bool) {
-        self.watching.resize(self.locals.len(), Watching::default());
-        let interested = &mut self.watching[index as usize].interested;
+        let derived = self.derived.get_mut();
+        derived.watching.resize(self.locals.len(), Watching::default());
+        let interested = &mut derived.watching[index as usize].interested;
         *interested =
             if watch { *interested | watcher.bit() } else { *interested & !watcher.bit() };
-        self.list_as_moved(index, watcher.bit());
+        derived.list_as_moved(index, watcher.bit());
     }
 
     #[inline]
@@ -115,20 +141,27 @@ impl Transforms {
         watcher: Watcher,
         mut moved: impl FnMut(Entity, &Pose),
     ) {
-        let mut indices = std::mem::take(&mut self.moved[watcher.index()]);
+        let derived = self.derived.get_mut();
+        derived.catch_up(&self.freshness, tree);
+        let mut indices = std::mem::take(&mut derived.moved[watcher.index()]);
         for index in indices.drain(..) {
-            let watching = &mut self.watching[index as usize];
+            let watching = &mut self.derived.get_mut().watching[index as usize];
             watching.listed &= !watcher.bit();
             if watching.interested & watcher.bit() == 0 {
                 continue;
             }
             let freshness = &self.freshness[index as usize];
-            if tree.nodes[index].parent == Link::NONE && freshness.get() == Freshness::Stale {
-                freshness.set(Freshness::Watched);
-            }
-            moved(tree.entity(index), &self.pose(tree, Link::to(index)));
+            let pose = if tree.nodes[index].parent == Link::NONE {
+                if freshness.get() == Freshness::Stale {
+                    freshness.set(Freshness::Watched);
+                }
+                Pose::of_root(self.local(index))
+            } else {
+                self.refreshed(tree, index).0
+            };
+            moved(tree.entity(index), &pose);
         }
-        self.moved[watcher.index()] = indices;
+        self.derived.get_mut().moved[watcher.index()] = indices;
     }
 
     /// The world pose of the entity at `index`, or of the world itself.
@@ -142,7 +175,9 @@ impl Transforms {
     }
 
     fn refreshed(&self, tree: &Tree, index: u32) -> (Pose, u64) {
-        let Cache { poses, path } = &mut *self.cache.borrow_mut();
+        let derived = &mut *self.derived.borrow_mut();
+        derived.catch_up(&self.freshness, tree);
+        let Derived { poses, path, .. } = derived;
         if poses.len() < self.locals.len() {
             poses.resize(self.locals.len(), (Pose::IDENTITY, 0));
         }
@@ -181,7 +216,7 @@ impl World {
     /// The entity's transform, to change.
     #[inline]
     pub fn transform_mut(&mut self, entity: impl AsEntity) -> Option<&mut Transform> {
-        self.index_of(entity).map(|index| self.transforms.local_mut(&self.tree, index))
+        self.index_of(entity).map(|index| self.transforms.local_mut(index))
     }
 
     /// Where the entity is in the world, as of now.
@@ -206,7 +241,7 @@ impl World {
     pub(in crate::world) fn pose_mut_at(&mut self, index: u32) -> super::PoseMut<'_> {
         let parent = self.tree.parent_of(index).get();
         let parent = parent.map(|parent| self.transforms.pose(&self.tree, Link::to(parent)));
-        super::PoseMut { parent, local: self.transforms.local_mut(&self.tree, index) }
+        super::PoseMut { parent, local: self.transforms.local_mut(index) }
     }
 
     /// The entity's position in the world.

@@ -84,7 +84,7 @@ impl World {
         self.release_connections(entity.into());
         self.uids.release(entity.into());
         self.tags.release(entity);
-        self.transforms.release(index);
+        self.transforms.release(&self.tree, index);
         self.tree.unlink(index);
         self.tree.nodes.remove(index);
     }

@@ -114,6 +114,19 @@ const fn has<T: Component>(callback: Callbacks) -> bool {
     T::INFO.callbacks.contains(callback)
 }
 
+/// Counts in a register, and hands the count over even if a script panics.
+struct Tally<'a> {
+    count: u32,
+    total: &'a mut u32,
+}
+
+impl Drop for Tally<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        *self.total += self.count;
+    }
+}
+
 #[inline(always)]
 fn run_rows<T: Component>(
     column: &Rows<T>,
@@ -123,6 +136,7 @@ fn run_rows<T: Component>(
     gate: Marks,
     ran: &mut u32,
 ) -> Option<Result> {
+    let mut tally = Tally { count: 0, total: ran };
     while !rows.is_empty() {
         let stretch = column.stretch(rows.clone());
         rows.start += stretch.len().max(1) as u32;
@@ -130,7 +144,7 @@ fn run_rows<T: Component>(
             let Some(mut script) = row.lend(&mut world.key, gate.bits()) else { continue };
             let header = row.header();
             world.running = Link::to(header.slot.get());
-            *ran += 1;
+            tally.count += 1;
             let result = script.__invoke(&mut Ctx::of_row(world, header), call);
             drop(script);
             if result.is_err() || header.marks() & Marks::AFTERCARE.bits() != 0 {

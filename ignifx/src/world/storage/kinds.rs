@@ -14,8 +14,8 @@ use super::view::ViewTable;
 use super::{Column, Traits};
 use crate::Callbacks;
 use crate::schema::Reflect;
-use crate::world::watch::MAX_WATCHERS;
 use crate::world::Component;
+use crate::world::watch::MAX_WATCHERS;
 use crate::{Code, Error, Result, TypeInfo};
 
 /// A component type as a value.

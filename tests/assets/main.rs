@@ -1,6 +1,7 @@
 //! Loading, sharing, reloading and unloading assets.
 
 mod addresses;
+mod coroutines;
 mod dependencies;
 mod fixture;
 mod formats;

@@ -1,6 +1,7 @@
 //! Tweens and frame drivers.
 
 mod control;
+mod coroutines;
 mod drivers;
 mod easing;
 mod sequences;

@@ -6,8 +6,8 @@ use crate::stage::*;
 #[test]
 fn a_step_gets_the_time_that_the_one_before_left_unused() {
     let mut stage = Stage::new();
-    let first = slide(3.0, 0.1875).on_complete(stage.log.note("first"));
-    let tween = stage.start(first.then(slide(11.0, 0.25).on_complete(stage.log.note("second"))));
+    let first = slide(3.0, 0.1875).on_complete(stage.note("first"));
+    let tween = stage.start(first.then(slide(11.0, 0.25).on_complete(stage.note("second"))));
     let (completed, log) = (tween.completed(stage.world()), stage.log.clone());
     stage.world().connect(completed, move |_, _| log.push("all"));
     assert_eq!(stage.track(3), [2.0, 5.0, 9.0]);
@@ -28,7 +28,7 @@ fn steps_may_move_different_fields_of_different_entities() {
 #[test]
 fn completing_a_sequence_completes_every_step_left_however_many() {
     let mut stage = Stage::new();
-    let rise = tween!(Transform.local_position.y => 5.0, 1.0).on_complete(stage.log.note("risen"));
+    let rise = tween!(Transform.local_position.y => 5.0, 1.0).on_complete(stage.note("risen"));
     let steps = (0..20_000).map(|_| slide(7.0, 1.0));
     let tween = stage.start(steps.fold(rise.then(slide(1.0, 1.0)), |all, step| all.then(step)));
     stage.track(1);

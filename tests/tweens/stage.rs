@@ -1,10 +1,8 @@
 //! An app with one entity to move. Frames are eighths of a second, which add up exactly.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use ignifx::prelude::*;
 use ignifx::tween::Sequence;
+use ignifx_tests::Log;
 
 pub const FRAME: f32 = 0.125;
 
@@ -12,25 +10,6 @@ pub struct Stage {
     pub app: App,
     pub entity: Entity,
     pub log: Log,
-}
-
-#[derive(Clone, Default)]
-pub struct Log(Rc<RefCell<Vec<String>>>);
-
-impl Log {
-    pub fn push(&self, entry: impl ToString) {
-        self.0.borrow_mut().push(entry.to_string());
-    }
-
-    /// A callback that logs `entry`.
-    pub fn note(&self, entry: &'static str) -> impl Fn(&mut World) + 'static {
-        let log = self.clone();
-        move |_| log.push(entry)
-    }
-
-    pub fn take(&self) -> Vec<String> {
-        self.0.take()
-    }
 }
 
 pub fn slide(to: f32, seconds: f32) -> Tween<f32> {
@@ -45,12 +24,16 @@ impl Stage {
     /// Failures go to the log.
     pub fn with(adjust: impl FnOnce(AppBuilder) -> AppBuilder) -> Self {
         let log = Log::default();
-        let failures = log.clone();
-        let builder = App::builder().maximum_delta_time(100.0).fixed_delta_time(1.0);
-        let builder = builder.on_error(move |failure| failures.push(failure));
+        let builder = log.failures().maximum_delta_time(100.0).fixed_delta_time(1.0);
         let mut app = adjust(builder).build().unwrap();
         let entity = app.world_mut().spawn("Door");
         Self { app, entity, log }
+    }
+
+    /// A callback that logs `entry`.
+    pub fn note(&self, entry: &'static str) -> impl Fn(&mut World) + use<> {
+        let log = self.log.clone();
+        move |_| log.push(entry)
     }
 
     pub fn world(&mut self) -> &mut World {

@@ -127,7 +127,7 @@ fn a_tween_of_a_resource_outlives_the_script_that_started_it() {
 #[test]
 fn a_tween_dies_quietly_with_its_target() {
     let mut stage = Stage::new();
-    let (entity, note) = (stage.entity, || stage.log.note("completed"));
+    let (entity, note) = (stage.entity, || stage.note("completed"));
     let log = stage.log.clone();
     let tweens = [
         slide(1.0, 0.25).on_complete(note()),

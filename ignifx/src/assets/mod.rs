@@ -17,6 +17,7 @@ mod service;
 mod settle;
 mod slot;
 mod table;
+mod wait;
 mod workers;
 
 pub use batch::AssetBatch;

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::list::{Flags, Motion, Running, Tweens};
+use super::list::{Flags, Motion, Running, Tweens, end};
 use super::path::{Presence, Track, entity_of};
 use crate::time::TOLERANCE;
 use crate::{Code, Error, Failure, FailureSource, Result, World};
@@ -104,7 +104,7 @@ fn advance_step(world: &mut World, index: usize, dt: Option<f64>) -> Option<Resu
     let (track, Motion { target, mode, .. }) = (plan.step.track, *motion);
     match track.presence(world, target) {
         Presence::Gone => {
-            tweens(world).end(index);
+            end(world, index);
             return None;
         }
         Presence::Held => return None,
@@ -150,7 +150,7 @@ fn finish_step(world: &mut World, index: usize) -> bool {
     let callback = plan.step.closures.take().and_then(|closures| closures.on_complete);
     let completed = plan.queued.is_empty().then(|| mem::take(&mut plan.completed));
     if list.next_step(index).is_none() {
-        list.end(index);
+        end(world, index);
     }
 
     if let Some(Some(Err(error))) = callback.map(|call| world.nested(|it| it.guard(&*call))) {
@@ -169,7 +169,7 @@ fn fail(world: &mut World, index: usize, error: Error) {
     let list = tweens(world);
     let Some(plan) = list.plans.get(index) else { return };
     let (name, target) = (plan.step.track.name(), plan.step.target);
-    list.end(index);
+    end(world, index);
     let failure = Failure::new(FailureSource::Handler, name.to_string(), error);
     let entity = target.and_then(|target| entity_of(world, target));
     world.report(Failure { entity, ..failure });

@@ -65,7 +65,7 @@ impl Step {
 /// A move of one value over time. Describe it with [`tween!`](crate::tween!) or
 /// [`Tween::setter`], and start it with [`Ctx::tween`](crate::Ctx::tween) or [`World::tween`].
 #[derive(Clone)]
-#[must_use = "a tween does nothing until it is passed to `cx.tween(..)`"]
+#[must_use = "a tween does nothing until it is yielded or passed to `cx.tween(..)`"]
 pub struct Tween<V>(Step, PhantomData<fn(V)>);
 
 impl<V: Tweenable> Tween<V> {
@@ -180,7 +180,7 @@ impl<V> Tween<V> {
 
 /// Tweens that run one after another, under one handle. [`Tween::then`] makes one.
 #[derive(Clone)]
-#[must_use = "a sequence does nothing until it is passed to `cx.tween(..)`"]
+#[must_use = "a sequence does nothing until it is yielded or passed to `cx.tween(..)`"]
 pub struct Sequence {
     pub(super) first: Step,
     pub(super) rest: Vec<Step>,

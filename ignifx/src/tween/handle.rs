@@ -1,5 +1,5 @@
 use super::advance::{advance, tweens};
-use super::list::{Flags, Motion, Tweens};
+use super::list::{Flags, Motion, Tweens, end};
 use super::path::Presence;
 use crate::{Signal, Source, World};
 
@@ -23,9 +23,8 @@ impl TweenHandle {
 
     /// Ends it at its present value, with no completion.
     pub fn stop(self, world: &mut World) {
-        let list = tweens(world);
-        if let Some(index) = list.find(self) {
-            list.end(index);
+        if let Some(index) = tweens(world).find(self) {
+            end(world, index);
         }
     }
 

@@ -1,7 +1,7 @@
 //! The running tweens of a world.
 
 use std::any::TypeId;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
 
@@ -9,8 +9,9 @@ use super::describe::Step;
 use super::path::{Target, Track};
 use super::value::Bits;
 use super::{Ease, TweenHandle};
+use crate::coroutine::CoroutineHandle;
 use crate::time::TOLERANCE;
-use crate::{Signal, resource};
+use crate::{Signal, World, resource};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,6 +76,8 @@ impl Motion {
 pub(super) struct Plan {
     pub(super) handle: TweenHandle,
     pub(super) completed: Signal<TweenHandle>,
+    /// The coroutines to wake when it is done.
+    pub(super) waiters: BTreeSet<CoroutineHandle>,
     pub(super) step: Step,
     /// How many cycles of the step are over.
     cycles: u64,
@@ -109,7 +112,14 @@ impl Tweens {
         let handle = TweenHandle(self.started);
         let motion = self.begin(&step, target);
         self.motions.push(motion);
-        self.plans.push(Plan { handle, completed: Signal::new(), step, cycles: 0, queued });
+        self.plans.push(Plan {
+            handle,
+            completed: Signal::new(),
+            waiters: BTreeSet::new(),
+            step,
+            cycles: 0,
+            queued,
+        });
         handle
     }
 
@@ -123,16 +133,6 @@ impl Tweens {
         let motion =
             self.motions.get_mut(index).filter(|it| !it.mode.flags.contains(Flags::DONE))?;
         Some(Running { motion, plan: self.plans.get_mut(index)? })
-    }
-
-    /// Returns whether it was running.
-    pub(super) fn end(&mut self, index: usize) -> bool {
-        let Some(Running { motion, plan }) = self.running(index) else { return false };
-        motion.mode.flags = Flags::DONE;
-        // They may hold assets, and the entry can linger.
-        (plan.step.closures, plan.queued, plan.completed) = Default::default();
-        self.live -= 1;
-        true
     }
 
     /// Moves on to the next step of a sequence, if there is one.
@@ -174,6 +174,19 @@ impl Tweens {
             mode: Mode { track, ease: step.ease, flags },
         }
     }
+}
+
+/// Ends the tween at `index`, and says whether it was running.
+pub(super) fn end(world: &mut World, index: usize) -> bool {
+    let list = world.resource_mut::<Tweens>();
+    let Some(Running { motion, plan }) = list.running(index) else { return false };
+    motion.mode.flags = Flags::DONE;
+    // They may hold assets, and the entry can linger.
+    (plan.step.closures, plan.queued, plan.completed) = Default::default();
+    let waiters = std::mem::take(&mut plan.waiters);
+    list.live -= 1;
+    waiters.into_iter().for_each(|waiter| world.wake_coroutine(waiter));
+    true
 }
 
 impl Running<'_> {

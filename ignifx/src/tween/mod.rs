@@ -9,6 +9,7 @@ mod list;
 pub(crate) mod path;
 mod start;
 mod value;
+mod wait;
 
 pub(crate) use advance::advance_tweens;
 pub use describe::{Sequence, Tween};

@@ -2,10 +2,10 @@
 
 use super::advance::tweens;
 use super::describe::Step;
-use super::list::{Plan, Tweens};
+use super::list::{Plan, Tweens, end};
 use super::path::{Home, Presence, Target, entity_of};
 use super::{Sequence, TweenHandle};
-use crate::{Ctx, Result, Subject, World};
+use crate::{ComponentId, Ctx, Result, Subject, World};
 
 impl World {
     /// Starts a tween or a sequence. It first advances in the next `PostUpdate`.
@@ -34,8 +34,7 @@ impl World {
 
     /// Stops every tween, with no completion, and says how many there were.
     pub fn stop_all_tweens(&mut self) -> usize {
-        let list = tweens(self);
-        (0..list.plans.len()).filter(|&index| list.end(index)).count()
+        (0..tweens(self).plans.len()).filter(|&index| end(self, index)).count()
     }
 
     /// Stops the tweens of one component, or of an entity and all its components, with no
@@ -56,8 +55,7 @@ impl World {
                 && step.track.presence(self, target) != Presence::Gone
         };
         let indices: Vec<usize> = (0..list.plans.len()).filter(matches).collect();
-        let list = tweens(self);
-        indices.into_iter().filter(|&index| list.end(index)).count()
+        indices.into_iter().filter(|&index| end(self, index)).count()
     }
 }
 
@@ -69,10 +67,16 @@ impl Ctx<'_> {
     /// # Errors
     /// As [`World::tween`].
     pub fn tween(&mut self, tween: impl Into<Sequence>) -> Result<TweenHandle> {
-        let mut sequence = tween.into();
-        for step in sequence.steps().filter(|step| step.track.name().home != Home::Resource) {
-            step.target.get_or_insert(self.id().into());
-        }
+        let sequence = tween.into().started_by(Some(self.id()));
         self.world_mut().tween(sequence)
+    }
+}
+
+impl Sequence {
+    pub(super) fn started_by(mut self, script: Option<ComponentId>) -> Self {
+        for step in self.steps().filter(|step| step.track.name().home != Home::Resource) {
+            step.target = step.target.or(script.map(Subject::from));
+        }
+        self
     }
 }

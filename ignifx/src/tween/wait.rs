@@ -1,0 +1,90 @@
+//! Tweens as waits.
+
+use super::advance::tweens;
+use super::{Sequence, Tween, TweenHandle};
+use crate::World;
+use crate::coroutine::{CoroutineHandle, IntoWait, Progress, Wait, WaitCtx};
+
+/// Only watches: giving up the wait leaves the tween running.
+#[derive(Default)]
+pub struct Watch {
+    tween: TweenHandle,
+    waiter: CoroutineHandle,
+}
+
+impl IntoWait for TweenHandle {
+    type Wait = Watch;
+
+    fn into_wait(self) -> Watch {
+        Watch { tween: self, ..Watch::default() }
+    }
+}
+
+impl Wait for Watch {
+    type Output = ();
+
+    fn begin(&mut self, cx: &mut WaitCtx) {
+        self.waiter = cx.coroutine();
+        let list = tweens(cx);
+        if let Some(index) = list.find(self.tween) {
+            list.plans[index].waiters.insert(self.waiter);
+        }
+    }
+
+    fn poll(&mut self, cx: &mut WaitCtx) -> Progress<()> {
+        if self.tween.is_done(cx) { Progress::Ready(()) } else { Progress::Asleep }
+    }
+
+    fn cancel(&mut self, world: &mut World) {
+        let list = tweens(world);
+        if let Some(index) = list.find(self.tween) {
+            list.plans[index].waiters.remove(&self.waiter);
+        }
+    }
+}
+
+/// A tween that the `yield` starts, and that stops if the wait is given up.
+pub struct Playback {
+    /// Until the wait begins.
+    sequence: Option<Sequence>,
+    watch: Watch,
+}
+
+impl IntoWait for Sequence {
+    type Wait = Playback;
+
+    fn into_wait(self) -> Playback {
+        Playback { sequence: Some(self), watch: Watch::default() }
+    }
+}
+
+impl<V> IntoWait for Tween<V> {
+    type Wait = Playback;
+
+    fn into_wait(self) -> Playback {
+        Sequence::from(self).into_wait()
+    }
+}
+
+impl Wait for Playback {
+    type Output = ();
+
+    fn begin(&mut self, cx: &mut WaitCtx) {
+        let Some(sequence) = self.sequence.take() else { return };
+        let script = cx.coroutine().info(cx).and_then(|info| info.script);
+        match cx.tween(sequence.started_by(script)) {
+            Ok(tween) => self.watch.tween = tween,
+            Err(error) => return cx.fail(error),
+        }
+        self.watch.begin(cx);
+    }
+
+    fn poll(&mut self, cx: &mut WaitCtx) -> Progress<()> {
+        self.watch.poll(cx)
+    }
+
+    fn cancel(&mut self, world: &mut World) {
+        self.watch.cancel(world);
+        self.watch.tween.stop(world);
+    }
+}

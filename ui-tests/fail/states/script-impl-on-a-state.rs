@@ -1,0 +1,11 @@
+use ignifx::prelude::*;
+
+#[state]
+struct Title;
+
+#[script]
+impl Title {
+    fn update(&mut self) {}
+}
+
+fn main() {}

@@ -104,3 +104,18 @@ fn a_setter_accepts_what_plainly_means_the_same() {
     );
     assert_eq!(all.field("gait"), Some(Value::Enum("dash")));
 }
+
+#[test]
+fn a_reference_is_read_and_set_as_a_live_handle() {
+    let mut app = App::headless();
+    let world = app.world_mut();
+    let entity = world.spawn("Subject");
+    let component = world.add(entity, Everything::default()).unwrap();
+
+    let fields = Value::record([("target", entity.into()), ("next", component.into())]);
+    world.reflect_mut(component).unwrap().set_fields(fields).unwrap();
+
+    let all = component.get(world).unwrap();
+    assert_eq!((all.target.get(world), all.next), (Some(entity), component));
+    assert_eq!(all.field("next"), Some(Value::Component(component.id())));
+}

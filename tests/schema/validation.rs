@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use ignifx::prelude::*;
 use ignifx::schema::Value;
+use ignifx_tests::code;
 use proptest::prelude::*;
 
 use crate::kinds::{Everything, Loot, Stats};
@@ -144,6 +145,28 @@ fn a_custom_field_that_serde_cannot_write_says_why() {
     }
     let grid = Grid { cells: [((0, 0), true)].into() };
     assert_eq!(grid.field("cells"), Some(Value::Unwritable("key must be a string".into())));
+}
+
+#[test]
+fn a_custom_field_does_not_write_nan_as_null() {
+    #[component]
+    struct Reading {
+        #[field(serde)]
+        sample: (Option<u64>, f32),
+    }
+    let read = |sample| Reading { sample }.field("sample").unwrap();
+    assert_eq!(read((None, 0.5)), Value::Custom(serde_json::json!([null, 0.5])));
+    assert!(matches!(read((None, f32::NAN)), Value::Unwritable(_)));
+}
+
+#[test]
+fn adding_a_component_validates_it() {
+    let mut app = App::headless();
+    let world = app.world_mut();
+    let entity = world.spawn("Subject");
+    let mut add = |chance| world.add(entity, Ranged { chance, ..Default::default() });
+    assert_eq!([0.5, f32::NAN].map(|chance| code(add(chance))), [606, 601]);
+    assert!(!world.has::<Ranged>(entity));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use syn::{Expr, Lit, LitStr, Token, UnOp};
 use super::{Field, SchemaField, Start, Struct};
 use crate::diagnostic::const_error;
 use crate::options::literal_number;
-use crate::syntax::{bare_expr, last_name, replace_self, show};
+use crate::syntax::{bare_expr, last_name, mentions, replace_self, show};
 
 impl Struct<'_> {
     /// Items that `cargo check` evaluates, and statements for the fields that need the struct's
@@ -19,7 +19,9 @@ impl Struct<'_> {
         for (position, field) in self.fields.iter().enumerate() {
             let Some(schema) = &field.schema else { continue };
             let constant = self.checked_constant(position, field);
-            let faults = field.faults(schema, constant.as_ref().map(|(name, _)| name));
+            let mut faults = field.faults(schema, constant.as_ref().map(|(name, _)| name));
+            // For a type parameter, a probe would not see what it stands for.
+            faults.extend(field.reference_fault(schema).filter(|_| !self.is_generic(field.ty)));
             if faults.is_empty() {
                 continue;
             }
@@ -58,6 +60,19 @@ impl Struct<'_> {
 }
 
 impl Field<'_> {
+    /// A reference to what is no component would be empty for ever.
+    fn reference_fault(&self, schema: &SchemaField) -> Option<TokenStream> {
+        let ty = self.ty;
+        mentions(ty, |ident| ident == "ComponentRef").then(|| {
+            let error = const_error(
+                ty,
+                format!("IGX-2117: `{}` refers to a type that is not a component", schema.name),
+                "put `#[component]` or `#[script]` on that type; for an entity or its transform, use `EntityRef`",
+            );
+            quote!(if __ig::Probe::<#ty>::TARGET_IS_NO_TRAIT && !__ig::Probe::<#ty>::TARGET_IS_COMPONENT { #error })
+        })
+    }
+
     /// An `if fault { error }` for each thing that could be wrong.
     fn faults(&self, schema: &SchemaField, constant: Option<&Ident>) -> Vec<TokenStream> {
         let SchemaField { name, min, max, step, .. } = schema;

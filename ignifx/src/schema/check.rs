@@ -1,6 +1,7 @@
 //! Checks a [`Value`] against a [`Kind`], and words each problem.
 
-use super::info::nearest;
+use ignifx_format::nearest;
+
 use super::problem::Path;
 use super::range::Short;
 use super::{Color, Curve, EnumKind, FieldInfo, Kind, Problem, Range, Schema, Value};

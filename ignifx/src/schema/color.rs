@@ -44,22 +44,10 @@ impl Color {
 
     /// Reads `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`. [`str::parse`] does too, with an error.
     pub const fn from_hex(text: &str) -> Option<Self> {
-        let [b'#', digits @ ..] = text.as_bytes() else { return None };
-        let width = match digits.len() {
-            3 | 4 => 1,
-            6 | 8 => 2,
-            _ => return None,
-        };
-        let mut channels = [1.0; 4];
-        let mut at = 0;
-        while at < digits.len() {
-            let high = (digits[at] as char).to_digit(16);
-            let low = (digits[at + width - 1] as char).to_digit(16);
-            let (Some(high), Some(low)) = (high, low) else { return None };
-            channels[at / width] = (high * 16 + low) as f32 / 255.0;
-            at += width;
+        match ignifx_format::rules::hex_color(text) {
+            Ok(channels) => Some(Self::from_array(channels)),
+            Err(_) => None,
         }
-        Some(Self::from_array(channels))
     }
 
     /// The colour with the channels `[r, g, b, a]`.

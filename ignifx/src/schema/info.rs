@@ -1,4 +1,6 @@
-use super::kind::same_text;
+use ignifx_format::nearest;
+use ignifx_format::rules::same_text;
+
 use super::{Kind, Range};
 
 /// The fields of a component, resource or record, in declaration order.
@@ -129,18 +131,4 @@ pub(super) const fn is_among(name: &str, mut names: &[&str]) -> bool {
         names = rest;
     }
     false
-}
-
-/// The candidate that `name` is most likely a misspelling of, if any is close.
-pub(super) fn nearest<'a>(
-    name: &str,
-    candidates: impl Iterator<Item = &'a str>,
-) -> Option<&'a str> {
-    let fold = |text: &str| text.replace('_', "").to_lowercase();
-    let name = fold(name);
-    candidates
-        .map(|candidate| (strsim::osa_distance(&name, &fold(candidate)), candidate))
-        .filter(|(distance, candidate)| *distance <= candidate.len().div_ceil(3))
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, candidate)| candidate)
 }

@@ -1,6 +1,7 @@
 use std::any::{TypeId, type_name};
 use std::fmt;
 
+use ignifx_format::rules::same_text;
 use serde::de::DeserializeOwned;
 
 use super::info::is_among;
@@ -324,17 +325,4 @@ impl CustomKind {
     pub fn check(self, json: &serde_json::Value) -> serde_json::Result<()> {
         (self.check)(json)
     }
-}
-
-/// `==` on strings, which `const` code cannot use yet.
-pub(crate) const fn same_text(a: &str, b: &str) -> bool {
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    if a.len() != b.len() {
-        return false;
-    }
-    let mut at = 0;
-    while at < a.len() && a[at] == b[at] {
-        at += 1;
-    }
-    at == a.len()
 }

@@ -23,7 +23,7 @@ pub use color::Color;
 pub use curve::{Curve, CurveKey};
 pub use field::Field;
 pub use info::{FieldInfo, Options, Schema};
-pub(crate) use kind::same_text;
+
 pub use kind::{AssetKind, CustomKind, EnumKind, Kind, RecordKind, Target, Variant};
 pub use layer_mask::LayerMask;
 pub(crate) use problem::Path;

@@ -80,13 +80,27 @@ impl<T: Serialize + DeserializeOwned + 'static> SerdeField for T {
     const KIND: Kind = Kind::Custom(CustomKind::of::<T>());
 
     fn to_value(&self) -> Value {
-        serde_json::to_value(self)
-            .map_or_else(|error| Value::Unwritable(error.to_string()), Value::Custom)
+        match serde_json::to_value(self) {
+            // JSON has no NaN or infinity, and serde_json writes `null` for them without a word.
+            Ok(json) if holds_null(&json) && T::deserialize(&json).is_err() => Value::Unwritable(
+                "it would not read back; is a number in it NaN or infinite?".into(),
+            ),
+            Ok(json) => Value::Custom(json),
+            Err(error) => Value::Unwritable(error.to_string()),
+        }
     }
 
     fn assign(&mut self, value: Value) -> Result {
         let read = if let Value::Custom(json) = &value { T::deserialize(json).ok() } else { None };
         *self = read.ok_or_else(|| <T as SerdeField>::KIND.mismatch(&value))?;
         Ok(())
+    }
+}
+
+fn holds_null(json: &serde_json::Value) -> bool {
+    match json {
+        serde_json::Value::Array(items) => items.iter().any(holds_null),
+        serde_json::Value::Object(members) => members.values().any(holds_null),
+        _ => json.is_null(),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 
-use crate::schema::same_text;
+use ignifx_format::rules::same_text;
 
 /// A larger graph is left to the check that runs when the app is built.
 const MAX_TYPES: usize = 48;

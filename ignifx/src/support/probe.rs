@@ -10,7 +10,7 @@ use super::callbacks::Callable;
 use super::is_outside;
 use crate::schema::{Kind, Range};
 use crate::world::Call;
-use crate::{Callbacks, ComponentRef, Ctx, Result};
+use crate::{Callbacks, Component, ComponentRef, Ctx, Result};
 
 pub struct Probe<T>(PhantomData<T>);
 
@@ -18,6 +18,8 @@ pub trait Fallback {
     const CALLBACKS: Callbacks = Callbacks::empty();
     const LOCAL_CALLBACKS: Callbacks = Callbacks::empty();
     const TARGET_ID: Option<&'static str> = None;
+    const TARGET_IS_NO_TRAIT: bool = false;
+    const TARGET_IS_COMPONENT: bool = false;
     const STARTS_AT_ZERO: bool = false;
     const NUMBER: NotANumber = NotANumber;
 
@@ -54,16 +56,24 @@ pub trait Identified {
     const TYPE_ID: &'static str;
 }
 
-/// A field type whose references point at a component that has an id.
+/// A field type that holds references to components.
 pub trait Refers {
-    type Target: Identified;
+    type Target: ?Sized;
 }
 
-impl<T: Refers> Probe<T> {
+impl<T: Refers<Target: Identified>> Probe<T> {
     pub const TARGET_ID: Option<&'static str> = Some(T::Target::TYPE_ID);
 }
 
-impl<T: Identified> Refers for ComponentRef<T> {
+impl<T: Refers<Target: Sized>> Probe<T> {
+    pub const TARGET_IS_NO_TRAIT: bool = true;
+}
+
+impl<T: Refers<Target: Component>> Probe<T> {
+    pub const TARGET_IS_COMPONENT: bool = true;
+}
+
+impl<T: ?Sized> Refers for ComponentRef<T> {
     type Target = T;
 }
 

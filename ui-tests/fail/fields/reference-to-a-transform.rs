@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[field]
+    target: ComponentRef<Transform>,
+}
+
+fn main() {}

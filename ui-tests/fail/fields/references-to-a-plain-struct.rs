@@ -1,0 +1,11 @@
+use ignifx::prelude::*;
+
+struct Health;
+
+#[component]
+struct Mover {
+    #[field]
+    victims: Vec<ComponentRef<Health>>,
+}
+
+fn main() {}

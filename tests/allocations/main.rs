@@ -105,3 +105,33 @@ fn steady_turnover_allocates_nothing() {
     assert_eq!(measure(|| run(&mut app, 100)).count_total, 0);
     assert_eq!(app.world().frame_stats().entities_destroyed, 100);
 }
+
+#[test]
+fn running_tweens_a_driver_and_loaded_assets_allocate_nothing() {
+    #[asset]
+    struct Palette;
+
+    struct Endless;
+
+    impl FrameDriver for Endless {
+        const NAME: &str = "endless";
+
+        fn has_work(_: &World) -> bool {
+            true
+        }
+
+        fn step(_: &mut World, _: f32) -> Result {
+            Ok(())
+        }
+    }
+
+    let mut app = App::headless();
+    let world = app.world_mut();
+    let (entity, _palette) = (world.spawn("Bob"), world.assets().add(Palette));
+    let bob = tween!(Transform.local_position.y => 1.0, 0.1).on(entity).loops(-1).yoyo();
+    world.tween(bob.clone().delay(0.5)).unwrap();
+    world.tween(bob.ease_with(f32::sqrt)).unwrap();
+    Endless::ensure(world);
+    run(&mut app, 2);
+    assert_eq!(measure(|| run(&mut app, 60)).count_total, 0);
+}

@@ -13,6 +13,7 @@ mod options;
 mod plug;
 mod progress;
 mod root;
+mod search;
 mod service;
 mod settle;
 mod slot;

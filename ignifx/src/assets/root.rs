@@ -2,11 +2,12 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::{env, fmt, fs};
+use std::{fmt, fs};
 
 use ignifx_format::Source;
 
 use super::address::{Address, fold};
+use super::search::search;
 use crate::{Code, Error, Result};
 
 /// How many files are looked at for a "did you mean".
@@ -38,7 +39,8 @@ impl AssetRoot {
     }
 
     /// The first folder called `name` that is in the package cargo is running, beside the
-    /// executable, in a cargo project above the executable, or in the working directory.
+    /// executable, in the package that was built from, in a cargo project above the executable, or
+    /// in the working directory.
     pub fn find(name: impl Into<PathBuf>) -> Self {
         Self(vec![Place::Search(name.into())])
     }
@@ -163,16 +165,6 @@ impl fmt::Debug for AssetRoot {
         };
         f.write_str(&Vec::from_iter(self.0.iter().map(name)).join(" or "))
     }
-}
-
-fn search(name: &Path) -> PathBuf {
-    let executable = env::current_exe().unwrap_or_default();
-    let projects = executable.ancestors().filter(|folder| folder.join("Cargo.toml").is_file());
-    let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-    (package.as_deref().into_iter().chain(executable.parent()).chain(projects))
-        .map(|folder| folder.join(name))
-        .find(|candidate| candidate.is_dir())
-        .unwrap_or_else(|| name.to_owned())
 }
 
 fn open_embedded(files: &[(&str, &'static [u8])], path: &str) -> Result<Option<Opened>> {

@@ -6,16 +6,10 @@ use std::rc::Rc;
 use super::path::{FieldPath, Owner, Track, Unbound};
 use super::value::{Bits, between};
 use super::{Ease, Tweenable};
-use crate::{Code, Entity, EntityRef, Error, Outcome, Result, Subject, World};
+use crate::{Code, Error, Outcome, Result, Subject, World};
 
 pub(super) type Callback = Rc<dyn Fn(&mut World) -> Result>;
 type Setter = Rc<dyn Fn(&mut World, [Bits; 2], f32) -> Result>;
-
-impl From<EntityRef> for Subject {
-    fn from(entity: EntityRef) -> Self {
-        Self::Entity(entity.0.unwrap_or(Entity(crate::handle::Handle::DANGLING)))
-    }
-}
 
 /// The closures of a step. All else in a tween is plain data.
 #[derive(Clone, Default)]

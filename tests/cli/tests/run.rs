@@ -100,9 +100,12 @@ fn away_from_cargo_assets_are_found_near_the_executable_or_in_the_working_direct
     let executable = shell.path("project/target/debug/game");
     shell.write("project/Cargo.toml", "");
     fs::create_dir_all(executable.parent().unwrap()).unwrap();
+    shell.write("project/my game/Cargo.toml", "");
+    let source = shell.path("project/my\\ game/src/main.rs");
+    shell.write("project/target/debug/game.d", format!("game: {}\n", source.display()));
     // A link, where there can be one: a copy is open for writing while other tests fork.
     fs::hard_link(GAME, &executable).or_else(|_| fs::copy(GAME, &executable).map(drop)).unwrap();
-    for folder in ["elsewhere", "project", "project/target/debug"] {
+    for folder in ["elsewhere", "project", "project/my game", "project/target/debug"] {
         shell.write(&format!("{folder}/assets/start.scene.json"), &start);
         shell.write(&format!("{folder}/assets/a.line.json"), json!({ "text": folder }).to_string());
         let mut command = Command::new(&executable);

@@ -25,6 +25,13 @@ impl From<Entity> for Subject {
     }
 }
 
+/// An empty reference counts as an entity that is gone.
+impl From<crate::EntityRef> for Subject {
+    fn from(entity: crate::EntityRef) -> Self {
+        Self::Entity(entity.0.unwrap_or(Entity(crate::handle::Handle::DANGLING)))
+    }
+}
+
 impl From<ComponentId> for Subject {
     fn from(component: ComponentId) -> Self {
         Self::Component(component)

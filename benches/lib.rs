@@ -19,6 +19,11 @@ pub fn ratio(label: &str, target: f64, mut ours: impl FnMut(), mut baseline: imp
         their_best = their_best.min(time(&mut baseline));
         rounds += 1;
     }
+    report(label, target, our_best, their_best);
+}
+
+/// Prints the ratio of two times, and whether it is within `target`.
+pub fn report(label: &str, target: f64, our_best: Duration, their_best: Duration) {
     let ratio = our_best.div_duration_f64(their_best);
     let verdict = if ratio <= target { "met" } else { "MISSED" };
     println!(

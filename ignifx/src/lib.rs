@@ -12,6 +12,8 @@ pub mod driver;
 mod error;
 mod handle;
 pub mod input;
+#[cfg(feature = "physics")]
+pub mod physics;
 mod registry;
 pub mod scene;
 pub mod schema;
@@ -56,6 +58,11 @@ pub mod prelude {
     };
     pub use crate::driver::FrameDriver;
     pub use crate::input::{Binding, Bindings, CursorMode, Key, MouseButton, PadAxis, PadButton};
+    #[cfg(feature = "physics")]
+    pub use crate::physics::{
+        BodyType, BoxCollider, CapsuleCollider, CharacterController, Filter, Rigidbody,
+        SphereCollider, Volume,
+    };
     pub use crate::scene::{LoadOptions, Prefab};
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
     pub use crate::tween;

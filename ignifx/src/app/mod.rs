@@ -54,6 +54,8 @@ impl App {
     /// Starts describing an app.
     pub fn builder() -> AppBuilder {
         let builder = AppBuilder::new();
+        #[cfg(feature = "physics")]
+        let builder = builder.extension(crate::physics::install);
         #[cfg(feature = "window")]
         let builder = builder.extension(crate::window::ui::install);
         builder

@@ -1,0 +1,158 @@
+//! Walking, on rapier's character controller.
+
+use glam::Vec3;
+use rapier3d::control::{
+    CharacterAutostep, CharacterCollision, CharacterLength, KinematicCharacterController,
+};
+use rapier3d::prelude::{PhysicsWorld, QueryFilter};
+use smallvec::SmallVec;
+
+use super::CharacterController;
+use super::limits::{self, NOT_NEGATIVE, SIGNED};
+use super::motion::{living, no_body};
+use super::simulation::{Moves, PhysicsState, Simulation, with_simulation};
+use super::sweep::ExactSweeps;
+use crate::{AsEntity, Code, Ctx, Entity, Result, World};
+
+/// What came of [`World::move_character`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterMove {
+    /// How far the character went.
+    pub displacement: Vec3,
+    /// Whether it ended up standing on something.
+    pub grounded: bool,
+    /// Whether it bumped into something above it.
+    pub hit_ceiling: bool,
+}
+
+fn controller(settings: &CharacterController) -> Result<KinematicCharacterController> {
+    let code = Code::BAD_BODY;
+    limits::number(code, "the slope limit", settings.slope_limit, 0.0..=90.0)?;
+    limits::number(code, "the step offset", settings.step_offset, NOT_NEGATIVE)?;
+    limits::number(code, "the push mass", settings.push_mass, NOT_NEGATIVE)?;
+    let step =
+        (settings.step_offset > 0.0).then_some(CharacterLength::Absolute(settings.step_offset));
+    Ok(KinematicCharacterController {
+        offset: CharacterLength::Absolute(settings.skin_width),
+        max_slope_climb_angle: settings.slope_limit.to_radians(),
+        min_slope_slide_angle: settings.slope_limit.to_radians(),
+        snap_to_ground: step,
+        autostep: step.map(|max_height| CharacterAutostep {
+            max_height,
+            min_width: CharacterLength::Relative(0.25),
+            include_dynamic_bodies: false,
+        }),
+        ..KinematicCharacterController::default()
+    })
+}
+
+impl Simulation {
+    /// Gives `None` unless the entity is a character that is in the simulation.
+    fn walk(
+        &mut self,
+        world: &mut World,
+        entity: Entity,
+        wanted: Vec3,
+        controller: &KinematicCharacterController,
+        push_mass: f32,
+    ) -> Option<CharacterMove> {
+        let member = self.members.get_mut(&entity)?;
+        let record = member.body.as_mut().filter(|record| record.is_character)?;
+        let (level, body) = record.place()?;
+        let capsule = member.colliders.iter().find(|it| it.party.collider == record.component)?;
+        let space = &mut self.spaces[level];
+        space.index_for_queries();
+
+        let PhysicsWorld { bodies, colliders, broad_phase, .. } = &mut space.rapier;
+        let capsule = &colliders[capsule.handle];
+        let (shape, start) = (capsule.shared_shape().clone(), *capsule.position());
+        let filter = QueryFilter::new()
+            .exclude_sensors()
+            .exclude_rigid_body(body)
+            .groups(capsule.collision_groups());
+        let mut queries =
+            broad_phase.as_query_pipeline_mut(&ExactSweeps, bodies, colliders, filter);
+        let time = world.time();
+        let dt = if time.in_fixed_step() { time.fixed_delta_time() } else { time.delta_time() };
+        let mut bumps = SmallVec::<[CharacterCollision; 4]>::new();
+        let made = controller
+            .move_shape(dt, &queries.as_ref(), &*shape, &start, wanted, |it| bumps.push(it));
+        if push_mass > 0.0 {
+            // Standing on a body is not walking into it.
+            let steep = controller.max_slope_climb_angle.cos();
+            // Rapier would pass on only what was left of the move, which halves the pushing speed.
+            bumps.iter_mut().for_each(|bump| bump.translation_remaining = wanted);
+            let walls = bumps.iter().filter(|bump| bump.hit.normal1.y < steep);
+            controller.solve_character_collision_impulses(
+                dt,
+                &mut queries,
+                &*shape,
+                push_mass,
+                walls,
+            );
+        }
+
+        let before = *world.transform(entity)?;
+        world.pose_mut(entity).ok()?.translate_world(made.translation);
+        world.glide_from(entity, &before);
+        let pose = world.pose(entity).ok()?;
+        bodies[body].set_next_kinematic_translation(pose.position());
+        // A character that is told to move is awake, even if it gets nowhere.
+        bodies[body].wake_up(true);
+        space.bodies.of(body).seen = (pose.position(), pose.rotation());
+        space.body_moved(body);
+        record.local = *world.transform(entity)?;
+        record.grounded = made.grounded;
+        Some(CharacterMove {
+            displacement: made.translation,
+            grounded: made.grounded,
+            hit_ceiling: bumps.iter().any(|bump| bump.hit.normal1.y < -0.5),
+        })
+    }
+}
+
+impl World {
+    /// Moves a [`CharacterController`] at once by as much of `displacement` as its surroundings allow.
+    /// Gravity is yours to include.
+    ///
+    /// # Errors
+    /// IGX-2605 unless the entity has a live and valid controller, IGX-2604 if `displacement` is not
+    /// finite, and IGX-0101 if the entity is destroyed.
+    pub fn move_character(
+        &mut self,
+        entity: impl AsEntity,
+        displacement: Vec3,
+    ) -> Result<CharacterMove> {
+        let entity = living(self, entity)?;
+        limits::vector(Code::BAD_MOTION, "the displacement", displacement, SIGNED)?;
+        let Some(settings) = self.get::<CharacterController>(entity) else {
+            return Err(no_body(self, entity, "has no CharacterController; add one"));
+        };
+        let (controller, push_mass) = (controller(settings)?, settings.push_mass);
+        let made = with_simulation(self, Moves::Glide, |simulation, world| {
+            simulation.walk(world, entity, displacement, &controller, push_mass)
+        });
+        let problem = "cannot walk: its CharacterController is disabled, inactive or was refused";
+        made.flatten().ok_or_else(|| no_body(self, entity, problem))
+    }
+
+    /// Whether the character's last move left it standing on something.
+    pub fn is_grounded(&self, entity: impl AsEntity) -> bool {
+        let simulation = self.resource::<PhysicsState>().simulation.as_ref();
+        simulation.and_then(|it| it.record(entity.resolve(self))).is_some_and(|it| it.grounded)
+    }
+}
+
+impl Ctx<'_> {
+    /// [`World::move_character`], for the script's own entity.
+    pub fn move_character(&mut self, displacement: Vec3) -> Result<CharacterMove> {
+        let entity = self.entity();
+        self.world_mut().move_character(entity, displacement)
+    }
+
+    /// [`World::is_grounded`], for the script's own entity.
+    pub fn is_grounded(&self) -> bool {
+        self.world().is_grounded(self.entity())
+    }
+}

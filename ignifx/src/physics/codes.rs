@@ -1,0 +1,14 @@
+crate::error::codes! {
+    /// A collider's size, scale, friction or restitution cannot be simulated.
+    BAD_COLLIDER = 2601;
+    /// A body's mass, damping or gravity scale cannot be simulated.
+    BAD_BODY = 2602;
+    /// The position or rotation of a body or collider cannot be simulated.
+    BAD_POSE = 2603;
+    /// A velocity, force, impulse, displacement or the gravity is not finite, or is absurdly large.
+    BAD_MOTION = 2604;
+    /// The entity lacks the kind of body that a call needs.
+    NO_BODY = 2605;
+    /// A physics query was given a number that it cannot use.
+    BAD_QUERY = 2606;
+}

@@ -1,0 +1,96 @@
+//! From rapier's pairs to the six callbacks.
+//!
+//! Rapier's events are only clues as to which pairs to look at. What is touching is read from its
+//! narrow phase and compared with what each script has been told, so that enters and exits pair up
+//! whatever was edited in between.
+
+mod deliver;
+mod examine;
+mod listener;
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use rapier3d::prelude::{ColliderHandle, ColliderSet};
+use smallvec::SmallVec;
+
+pub(super) use deliver::deliver;
+pub(super) use listener::Listener;
+
+use super::space::{Party, Serial};
+use crate::{Callbacks, ComponentId, Contact};
+
+const COLLISION_CALLBACKS: Callbacks = Callbacks::ON_COLLISION_ENTER
+    .union(Callbacks::ON_COLLISION_STAY)
+    .union(Callbacks::ON_COLLISION_EXIT);
+const TRIGGER_CALLBACKS: Callbacks =
+    Callbacks::ON_TRIGGER_ENTER.union(Callbacks::ON_TRIGGER_STAY).union(Callbacks::ON_TRIGGER_EXIT);
+pub(super) const CONTACT_CALLBACKS: Callbacks = COLLISION_CALLBACKS.union(TRIGGER_CALLBACKS);
+
+fn callbacks_for(is_trigger: bool) -> Callbacks {
+    if is_trigger { TRIGGER_CALLBACKS } else { COLLISION_CALLBACKS }
+}
+
+/// Names two colliders of one space. Contacts are delivered in the order of their keys: oldest
+/// collider first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct PairKey {
+    level: usize,
+    pub(super) colliders: [Serial; 2],
+}
+
+impl PairKey {
+    /// The key of two colliders that are both still there.
+    fn new(level: usize, set: &ColliderSet, pair: [ColliderHandle; 2]) -> Option<Self> {
+        let (first, second) = (Serial::of(set.get(pair[0])?), Serial::of(set.get(pair[1])?));
+        Some(Self { level, colliders: [first.min(second), first.max(second)] })
+    }
+}
+
+/// A pair that is worth looking at.
+pub(super) struct Clue {
+    key: PairKey,
+    /// If it has just begun to touch: the second's velocity relative to the first, before the bounce.
+    impact: Option<Vec3>,
+}
+
+impl From<PairKey> for Clue {
+    fn from(key: PairKey) -> Self {
+        Self { key, impact: None }
+    }
+}
+
+/// Two colliders that touch, and that some script cares about.
+struct Touch {
+    parties: [Party; 2],
+    /// As last measured, seen from the first party's owner.
+    contact: Contact,
+    /// The scripts that have had the enter, and so are due the exit.
+    told: SmallVec<[Told; 2]>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Told {
+    script: ComponentId,
+    /// Its side of the touch.
+    side: usize,
+}
+
+/// What has to be said about a touch, in the order of saying.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum News {
+    Ended,
+    Touching,
+    /// It began and ended within one step.
+    Passed,
+}
+
+#[derive(Default)]
+pub(super) struct Contacts {
+    touches: BTreeMap<PairKey, Touch>,
+    pub(super) clues: Vec<Clue>,
+    /// With whether either body is awake.
+    news: Vec<(News, PairKey, bool)>,
+    /// Exits for scripts that were in a covered state when their touch ended.
+    owed: Vec<(ComponentId, Contact)>,
+}

@@ -1,0 +1,196 @@
+//! Velocities, forces and impulses, from game code.
+
+use glam::Vec3;
+use rapier3d::prelude::RigidBody;
+
+use super::bodies::Seat;
+use super::limits;
+use super::simulation::{Moves, PhysicsState, Simulation, with_simulation};
+use super::{BodyType, Rigidbody};
+use crate::{AsEntity, Code, Ctx, Entity, Error, Result, World};
+
+/// The entity, if it is alive.
+pub(super) fn living(world: &World, entity: impl AsEntity) -> Result<Entity> {
+    // This gives the usual error for one that is gone.
+    world.pose(entity)?;
+    let entity = entity.resolve(world);
+    if world.is_alive(entity) {
+        return Ok(entity);
+    }
+    let name = world.name(entity).unwrap_or_default();
+    let message = format!("the entity {name:?} is destroyed; check `is_alive` first");
+    Err(Error::new(Code::DESTROYED, message))
+}
+
+pub(super) fn no_body(world: &World, entity: Entity, problem: &str) -> Error {
+    Error::new(Code::NO_BODY, format!("{:?} {problem}", world.name(entity).unwrap_or_default()))
+}
+
+fn read<R>(world: &World, entity: impl AsEntity, read: impl FnOnce(&RigidBody) -> R) -> Option<R> {
+    let simulation = world.resource::<PhysicsState>().simulation.as_ref()?;
+    simulation.body(entity.resolve(world)).map(read)
+}
+
+/// Applies `push`, which may leave a force for the next step, to the entity's dynamic body.
+fn drive(
+    world: &mut World,
+    entity: impl AsEntity,
+    (what, amount): (&str, Vec3),
+    push: impl FnOnce(&mut RigidBody, &Rigidbody),
+) -> Result {
+    let entity = living(world, entity)?;
+    limits::motion(what, amount)
+        .map_err(|error| error.at(format_args!("{:?}", world.name(entity).unwrap_or_default())))?;
+    let outcome = with_simulation(world, Moves::Glide, |it, _| it.drive(entity, push));
+    outcome.unwrap_or(Err(NO_RIGIDBODY)).map_err(|problem| no_body(world, entity, problem))
+}
+
+const NO_RIGIDBODY: &str = "has no Rigidbody; add one";
+
+impl Simulation {
+    fn drive(
+        &mut self,
+        entity: Entity,
+        push: impl FnOnce(&mut RigidBody, &Rigidbody),
+    ) -> Result<(), &'static str> {
+        let record = self.members.get_mut(&entity).and_then(|it| it.body.as_mut());
+        let record = record.ok_or(NO_RIGIDBODY)?;
+        if record.is_character {
+            return Err("is a character, which moves by `move_character`");
+        }
+        if record.settings.body_type != BodyType::Dynamic {
+            return Err("is not a dynamic body, so it moves by its transform alone");
+        }
+        match &mut record.seat {
+            &mut Seat::InSpace { level, handle } => {
+                let space = &mut self.spaces[level];
+                let body = &mut space.rapier.bodies[handle];
+                let is_forced =
+                    |it: &RigidBody| [it.user_force(), it.user_torque()] != [Vec3::ZERO; 2];
+                let was_forced = is_forced(body);
+                push(body, &record.settings);
+                if is_forced(body) && !was_forced {
+                    space.forced.push(handle);
+                }
+            }
+            Seat::Off(body) | Seat::Faulty(body) => {
+                push(body, &record.settings);
+                body.reset_forces(false);
+                body.reset_torques(false);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Moving bodies. All vectors are in world space.
+///
+/// Each method that changes a body wakes it, and fails with IGX-2605 unless the entity has a dynamic
+/// [`Rigidbody`], with IGX-2604 for a vector that is not finite, and with IGX-0101 if the entity is
+/// destroyed. An inactive body keeps a velocity or an impulse for when it is activated.
+impl World {
+    /// The velocity of the entity's body, in metres per second; zero if it has none.
+    pub fn velocity(&self, entity: impl AsEntity) -> Vec3 {
+        read(self, entity, RigidBody::linvel).unwrap_or_default()
+    }
+
+    /// How fast the entity's body turns about each axis, in degrees per second; zero if it has none.
+    pub fn angular_velocity(&self, entity: impl AsEntity) -> Vec3 {
+        read(self, entity, RigidBody::angvel).unwrap_or_default().map(f32::to_degrees)
+    }
+
+    /// Whether the entity's body has come to rest, and costs nothing until it is disturbed.
+    pub fn is_sleeping(&self, entity: impl AsEntity) -> bool {
+        read(self, entity, RigidBody::is_sleeping).unwrap_or_default()
+    }
+
+    /// Sets the velocity, in metres per second.
+    pub fn set_velocity(&mut self, entity: impl AsEntity, velocity: Vec3) -> Result {
+        drive(self, entity, ("the velocity", velocity), |body, settings| {
+            body.set_linvel(settings.freeze_position.remove_from(velocity), true);
+        })
+    }
+
+    /// Sets how fast the body turns about each axis, in degrees per second.
+    pub fn set_angular_velocity(&mut self, entity: impl AsEntity, degrees: Vec3) -> Result {
+        drive(self, entity, ("the angular velocity", degrees), |body, settings| {
+            let radians = degrees.map(f32::to_radians);
+            body.set_angvel(settings.freeze_rotation.remove_from(radians), true);
+        })
+    }
+
+    /// Pushes the body throughout the next fixed step, in newtons.
+    pub fn add_force(&mut self, entity: impl AsEntity, force: Vec3) -> Result {
+        drive(self, entity, ("the force", force), |body, _| body.add_force(force, true))
+    }
+
+    /// As [`add_force`](Self::add_force), at a point, so that it also turns the body.
+    pub fn add_force_at(&mut self, entity: impl AsEntity, force: Vec3, point: Vec3) -> Result {
+        limits::motion("the point", point)?;
+        drive(self, entity, ("the force", force), |it, _| it.add_force_at_point(force, point, true))
+    }
+
+    /// Twists the body throughout the next fixed step, in newton metres.
+    pub fn add_torque(&mut self, entity: impl AsEntity, torque: Vec3) -> Result {
+        drive(self, entity, ("the torque", torque), |body, _| body.add_torque(torque, true))
+    }
+
+    /// Changes the velocity at once, by `impulse` over the mass.
+    pub fn add_impulse(&mut self, entity: impl AsEntity, impulse: Vec3) -> Result {
+        drive(self, entity, ("the impulse", impulse), |body, _| body.apply_impulse(impulse, true))
+    }
+
+    /// As [`add_impulse`](Self::add_impulse), at a point, so that it also turns the body.
+    pub fn add_impulse_at(&mut self, entity: impl AsEntity, impulse: Vec3, point: Vec3) -> Result {
+        limits::motion("the point", point)?;
+        drive(self, entity, ("the impulse", impulse), |body, _| {
+            body.apply_impulse_at_point(impulse, point, true);
+        })
+    }
+
+    /// Changes the spin at once, in newton metre seconds.
+    pub fn add_angular_impulse(&mut self, entity: impl AsEntity, impulse: Vec3) -> Result {
+        drive(self, entity, ("the impulse", impulse), |it, _| {
+            it.apply_torque_impulse(impulse, true)
+        })
+    }
+
+    /// Wakes the body.
+    pub fn wake_body(&mut self, entity: impl AsEntity) -> Result {
+        drive(self, entity, ("", Vec3::ZERO), |body, _| body.wake_up(true))
+    }
+}
+
+/// Gives `Ctx` a method for its own entity, for each of these on `World`.
+macro_rules! for_own_entity {
+    ($($name:ident($($argument:ident),*);)*) => {$(
+        #[doc = concat!("[`World::", stringify!($name), "`], for the script's own entity.")]
+        pub fn $name(&mut self, $($argument: Vec3),*) -> Result {
+            let entity = self.entity();
+            self.world_mut().$name(entity, $($argument),*)
+        }
+    )*};
+}
+
+impl Ctx<'_> {
+    /// [`World::velocity`], for the script's own entity.
+    pub fn velocity(&self) -> Vec3 {
+        self.world().velocity(self.entity())
+    }
+
+    /// [`World::angular_velocity`], for the script's own entity.
+    pub fn angular_velocity(&self) -> Vec3 {
+        self.world().angular_velocity(self.entity())
+    }
+
+    for_own_entity! {
+        set_velocity(velocity);
+        set_angular_velocity(degrees);
+        add_force(force);
+        add_force_at(force, point);
+        add_torque(torque);
+        add_impulse(impulse);
+        add_impulse_at(impulse, point);
+        add_angular_impulse(impulse);
+    }
+}

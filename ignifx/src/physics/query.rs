@@ -1,0 +1,253 @@
+//! Ray, shape and overlap queries.
+
+use glam::{Quat, Vec3};
+use rapier3d::math::Pose;
+use rapier3d::parry::query::ShapeCastOptions;
+use rapier3d::prelude::{
+    Collider, ColliderHandle, QueryFilter, QueryPipeline, Ray, RayIntersection, SharedShape,
+};
+
+use super::CapsuleDirection;
+use super::limits::{self, SIGNED};
+use super::shape::Shape;
+use super::simulation::{Moves, with_simulation};
+use super::space::Space;
+use super::sweep::ExactSweeps;
+use crate::schema::LayerMask;
+use crate::{Code, ComponentId, Ctx, Entity, Result, World};
+
+/// Which colliders a query sees. A [`LayerMask`] converts to one.
+///
+/// The default sees solid colliders on every layer but `IgnoreRaycast`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Filter {
+    layers: LayerMask,
+    triggers: bool,
+    ignored: Option<Entity>,
+    /// The entity of the script that asks.
+    asker: Option<Entity>,
+}
+
+const IGNORE_RAYCAST: u8 = 2;
+
+impl Default for Filter {
+    fn default() -> Self {
+        LayerMask::EVERYTHING.without(IGNORE_RAYCAST).into()
+    }
+}
+
+impl From<LayerMask> for Filter {
+    fn from(layers: LayerMask) -> Self {
+        Self { layers, triggers: false, ignored: None, asker: None }
+    }
+}
+
+impl Filter {
+    /// Sees triggers too.
+    pub fn with_triggers(self) -> Self {
+        Self { triggers: true, ..self }
+    }
+
+    /// Does not see the colliders of this entity, or of its body. It replaces an earlier one.
+    pub fn ignoring(self, entity: Entity) -> Self {
+        Self { ignored: Some(entity), ..self }
+    }
+
+    fn sees(&self, space: &Space, handle: ColliderHandle, collider: &Collider) -> bool {
+        let passed_over = |entity| [self.ignored, self.asker].contains(&Some(entity));
+        collider.collision_groups().memberships.bits() & self.layers.bits() != 0
+            && (self.triggers || !collider.is_sensor())
+            && space
+                .link(handle)
+                .is_some_and(|it| !passed_over(it.party.entity) && !passed_over(it.party.owner))
+    }
+}
+
+/// A shape at a place in the world, to cast or to test for overlaps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Volume {
+    shape: Shape,
+    center: Vec3,
+    rotation: Quat,
+}
+
+impl Volume {
+    /// A sphere.
+    pub fn sphere(center: Vec3, radius: f32) -> Self {
+        Self { shape: Shape::Sphere { radius }, center, rotation: Quat::IDENTITY }
+    }
+
+    /// A box with sides of these lengths.
+    pub fn cuboid(center: Vec3, size: Vec3) -> Self {
+        Self { shape: Shape::Box { size }, center, rotation: Quat::IDENTITY }
+    }
+
+    /// An upright capsule, `height` from tip to tip.
+    pub fn capsule(center: Vec3, radius: f32, height: f32) -> Self {
+        let shape = Shape::Capsule { radius, height, direction: CapsuleDirection::Y };
+        Self { shape, center, rotation: Quat::IDENTITY }
+    }
+
+    /// The same, turned about its center.
+    pub fn rotated(self, rotation: Quat) -> Self {
+        Self { rotation: rotation * self.rotation, ..self }
+    }
+
+    fn build(self) -> Result<(SharedShape, Pose)> {
+        self.shape.check(Code::BAD_QUERY)?;
+        Ok((self.shape.build(), limits::pose(Code::BAD_QUERY, self.center, self.rotation)?))
+    }
+}
+
+/// Where a ray or a cast shape meets a collider.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The entity of the collider's body, or the collider's own if it has none.
+    pub entity: Entity,
+    /// The collider.
+    pub collider: ComponentId,
+    /// The point on its surface.
+    pub point: Vec3,
+    /// The direction in which its surface faces there.
+    pub normal: Vec3,
+    /// How far the ray or shape went; 0 if it began inside.
+    pub distance: f32,
+}
+
+impl Hit {
+    fn on(space: &Space, handle: ColliderHandle, at: (Vec3, Vec3), distance: f32) -> Option<Self> {
+        let party = space.link(handle)?.party;
+        let (point, normal) = at;
+        Some(Self { entity: party.owner, collider: party.collider, point, normal, distance })
+    }
+
+    fn of_ray(
+        space: &Space,
+        handle: ColliderHandle,
+        ray: &Ray,
+        found: RayIntersection,
+    ) -> Option<Self> {
+        let distance = found.time_of_impact;
+        let normal = found.normal.normalize_or(-ray.dir);
+        Self::on(space, handle, (ray.point_at(distance), normal), distance)
+    }
+}
+
+/// The ray with a unit direction, and how far it goes; none if it has no direction.
+fn aim(origin: Vec3, direction: Vec3, max_distance: f32) -> Result<Option<(Ray, f32)>> {
+    let code = Code::BAD_QUERY;
+    limits::vector(code, "the origin", origin, SIGNED)?;
+    limits::vector(code, "the direction", direction, SIGNED)?;
+    limits::number(code, "the distance", max_distance, 0.0..=f32::INFINITY)?;
+    Ok(direction.try_normalize().map(|it| (Ray::new(origin, it), max_distance.min(1e10))))
+}
+
+fn search<R: Default>(
+    world: &mut World,
+    filter: Filter,
+    search: impl FnOnce(&Space, QueryPipeline) -> R,
+) -> R {
+    let found = with_simulation(world, Moves::Glide, |simulation, _| {
+        let space = &mut simulation.spaces[simulation.top];
+        space.index_for_queries();
+        let sees = |handle, collider: &Collider| filter.sees(space, handle, collider);
+        let queries = space.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&sees));
+        search(space, QueryPipeline { dispatcher: &ExactSweeps, ..queries })
+    });
+    found.unwrap_or_default()
+}
+
+/// Physics queries. They see colliders as they are now, even those added or moved since the last
+/// step, which is why they take `&mut self`.
+///
+/// Each fails with IGX-2606 for a number that is NaN, a negative distance or a shape with no size.
+/// A direction need not be of unit length, and a zero one hits nothing.
+impl World {
+    /// The first collider along a ray.
+    pub fn raycast(
+        &mut self,
+        origin: Vec3,
+        direction: Vec3,
+        max_distance: f32,
+        filter: impl Into<Filter>,
+    ) -> Result<Option<Hit>> {
+        let Some((ray, reach)) = aim(origin, direction, max_distance)? else { return Ok(None) };
+        Ok(search(self, filter.into(), |space, queries| {
+            let (handle, found) = queries.cast_ray_and_get_normal(&ray, reach, true)?;
+            Hit::of_ray(space, handle, &ray, found)
+        }))
+    }
+
+    /// Every collider along a ray, nearest first.
+    pub fn raycast_all(
+        &mut self,
+        origin: Vec3,
+        direction: Vec3,
+        max_distance: f32,
+        filter: impl Into<Filter>,
+    ) -> Result<Vec<Hit>> {
+        let Some((ray, reach)) = aim(origin, direction, max_distance)? else { return Ok(vec![]) };
+        let mut hits: Vec<Hit> = search(self, filter.into(), |space, queries| {
+            let found = queries.intersect_ray(ray, reach, true);
+            found.filter_map(|(handle, _, found)| Hit::of_ray(space, handle, &ray, found)).collect()
+        });
+        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.collider.cmp(&b.collider)));
+        Ok(hits)
+    }
+
+    /// The first collider that `volume` meets as it moves along `direction`.
+    pub fn shape_cast(
+        &mut self,
+        volume: Volume,
+        direction: Vec3,
+        max_distance: f32,
+        filter: impl Into<Filter>,
+    ) -> Result<Option<Hit>> {
+        let (shape, pose) = volume.build()?;
+        let Some((ray, reach)) = aim(volume.center, direction, max_distance)? else {
+            return Ok(None);
+        };
+        Ok(search(self, filter.into(), |space, queries| {
+            let options = ShapeCastOptions::with_max_time_of_impact(reach);
+            let (handle, found) = queries.cast_shape(&pose, ray.dir, &*shape, options)?;
+            let normal = found.normal1.normalize_or(-ray.dir);
+            Hit::on(space, handle, (found.witness1, normal), found.time_of_impact)
+        }))
+    }
+
+    /// The entities that `volume` overlaps, once each and in a reproducible order. A collider that
+    /// is part of a body counts as the body's entity.
+    pub fn overlap(&mut self, volume: Volume, filter: impl Into<Filter>) -> Result<Vec<Entity>> {
+        let (shape, pose) = volume.build()?;
+        let mut entities: Vec<Entity> = search(self, filter.into(), |space, queries| {
+            let found = queries.intersect_shape(pose, &*shape);
+            found.filter_map(|(handle, _)| Some(space.link(handle)?.party.owner)).collect()
+        });
+        entities.sort_unstable();
+        entities.dedup();
+        Ok(entities)
+    }
+}
+
+/// Gives `Ctx` each of these queries of `World`, blind to the script's own entity.
+macro_rules! past_own_entity {
+    ($($name:ident($($argument:ident: $type:ty),*) -> $found:ty;)*) => {$(
+        #[doc = concat!("[`World::", stringify!($name), "`], ignoring the script's own entity.")]
+        pub fn $name(&mut self, $($argument: $type,)* filter: impl Into<Filter>) -> Result<$found> {
+            let filter = Filter { asker: Some(self.entity()), ..filter.into() };
+            self.world_mut().$name($($argument,)* filter)
+        }
+    )*};
+}
+
+impl Ctx<'_> {
+    past_own_entity! {
+        raycast(origin: Vec3, direction: Vec3, max_distance: f32) -> Option<Hit>;
+        raycast_all(origin: Vec3, direction: Vec3, max_distance: f32) -> Vec<Hit>;
+        shape_cast(volume: Volume, direction: Vec3, max_distance: f32) -> Option<Hit>;
+        overlap(volume: Volume) -> Vec<Entity>;
+    }
+}

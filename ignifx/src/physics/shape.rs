@@ -1,0 +1,68 @@
+//! The three shapes, at their size in the world.
+
+use glam::Vec3;
+use rapier3d::geometry::SharedShape;
+
+use super::CapsuleDirection;
+use super::limits::{self, LENGTH};
+use crate::{Code, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Shape {
+    Box { size: Vec3 },
+    Sphere { radius: f32 },
+    Capsule { radius: f32, height: f32, direction: CapsuleDirection },
+}
+
+impl Shape {
+    /// The nearest shape of its kind to this one stretched by `scale`, which is not negative.
+    pub(super) fn scaled(self, scale: Vec3) -> Self {
+        match self {
+            Self::Box { size } => Self::Box { size: size * scale },
+            Self::Sphere { radius } => Self::Sphere { radius: radius * scale.max_element() },
+            Self::Capsule { radius, height, direction } => {
+                let along = direction as usize;
+                let across = scale[(along + 1) % 3].max(scale[(along + 2) % 3]);
+                Self::Capsule { radius: radius * across, height: height * scale[along], direction }
+            }
+        }
+    }
+
+    /// Whether the two differ by no more than the rounding that comes of turning an entity.
+    pub(super) fn is_near(self, other: Self) -> bool {
+        let near = |a: f32, b: f32| (a - b).abs() <= a * 1e-5;
+        match (self, other) {
+            (Self::Box { size: a }, Self::Box { size: b }) => (0..3).all(|it| near(a[it], b[it])),
+            (Self::Sphere { radius: a }, Self::Sphere { radius: b }) => near(a, b),
+            (
+                Self::Capsule { radius, height, direction },
+                Self::Capsule { radius: other_radius, height: other_height, direction: along },
+            ) => near(radius, other_radius) && near(height, other_height) && direction == along,
+            _ => false,
+        }
+    }
+
+    pub(super) fn check(self, code: Code) -> Result {
+        match self {
+            Self::Box { size } => limits::vector(code, "the size in the world", size, LENGTH),
+            Self::Sphere { radius } => {
+                limits::number(code, "the radius in the world", radius, LENGTH)
+            }
+            Self::Capsule { radius, height, .. } => {
+                Self::Sphere { radius }.check(code)?;
+                limits::number(code, "the height in the world", height, LENGTH)
+            }
+        }
+    }
+
+    pub(super) fn build(self) -> SharedShape {
+        match self {
+            Self::Box { size } => SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
+            Self::Capsule { radius, height, direction } if height / 2.0 > radius => {
+                let end = Vec3::AXES[direction as usize] * (height / 2.0 - radius);
+                SharedShape::capsule(-end, end, radius)
+            }
+            Self::Sphere { radius } | Self::Capsule { radius, .. } => SharedShape::ball(radius),
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! All of the simulation's state, and how it is kept up to date with the world.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use smallvec::SmallVec;
+
+use super::bodies::BodyRecord;
+use super::colliders::ColliderRecord;
+use super::contacts::{CONTACT_CALLBACKS, Contacts};
+use super::space::Space;
+use super::{
+    BoxCollider, CapsuleCollider, CharacterController, PhysicsSettings, Rigidbody, SphereCollider,
+};
+use crate::{Code, ComponentId, Entity, Failure, FailureSource, Result, Watcher, World, resource};
+
+/// The one place where physics keeps state.
+#[resource]
+pub(super) struct PhysicsState {
+    watcher: Option<Watcher>,
+    /// Taken from the change feed and not yet acted on.
+    changed: Vec<ComponentId>,
+    /// Made when the first body or collider appears.
+    pub(super) simulation: Option<Box<Simulation>>,
+    pub(super) contacts: Contacts,
+}
+
+/// What the simulation has of one entity.
+#[derive(Default)]
+pub(super) struct Member {
+    pub(super) body: Option<BodyRecord>,
+    pub(super) colliders: SmallVec<[ColliderRecord; 1]>,
+    /// Its live scripts that have contact callbacks.
+    pub(super) listeners: SmallVec<[ComponentId; 2]>,
+}
+
+pub(super) struct Simulation {
+    pub(super) watcher: Watcher,
+    /// One for each level of the state stack.
+    pub(super) spaces: Vec<Space>,
+    /// The level that is running.
+    pub(super) top: usize,
+    pub(super) members: BTreeMap<Entity, Member>,
+    /// The entity of each body and collider, for when the component has gone.
+    homes: BTreeMap<ComponentId, Entity>,
+    /// What is wrong with each component that was refused, so that it is reported once.
+    faults: BTreeMap<ComponentId, Code>,
+    /// The bodies that lie beneath a dynamic one.
+    pub(super) carried: BTreeSet<Entity>,
+    /// The settings as last seen.
+    pub(super) settings: PhysicsSettings,
+    /// Entities that may differ from what is recorded of them.
+    pub(super) dirty: Vec<Entity>,
+    /// Bodies whose mass has to be spread again.
+    pub(super) unweighed: Vec<Entity>,
+}
+
+/// Starts following the components that physics acts on.
+pub(super) fn watch(world: &mut World) -> Result {
+    let watcher = world.new_watcher()?;
+    world.resource_mut::<PhysicsState>().watcher = Some(watcher);
+    watch_all(world, watcher)
+}
+
+fn watch_all(world: &mut World, watcher: Watcher) -> Result {
+    world.watch_callbacks(watcher, CONTACT_CALLBACKS);
+    world.watch_components::<Rigidbody>(watcher)?;
+    world.watch_components::<CharacterController>(watcher)?;
+    world.watch_components::<BoxCollider>(watcher)?;
+    world.watch_components::<SphereCollider>(watcher)?;
+    world.watch_components::<CapsuleCollider>(watcher)
+}
+
+fn is_physical(world: &World, component: ComponentId) -> bool {
+    let known = world.downcast::<Rigidbody>(component).is_some()
+        || world.downcast::<BoxCollider>(component).is_some()
+        || world.downcast::<SphereCollider>(component).is_some()
+        || world.downcast::<CapsuleCollider>(component).is_some()
+        || world.downcast::<CharacterController>(component).is_some();
+    known && !world.is_destroyed(component)
+}
+
+/// Whether kinematic bodies found to have moved are drawn as gliding there.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Moves {
+    /// They were made frame by frame, and are smooth already.
+    Drawn,
+    Glide,
+}
+
+/// Brings the simulation up to date and lends it to `visit`, which must run no game code.
+/// There is none in a world that has never had a body or collider.
+#[inline]
+pub(super) fn with_simulation<R>(
+    world: &mut World,
+    moves: Moves,
+    visit: impl FnOnce(&mut Simulation, &mut World) -> R,
+) -> Option<R> {
+    let mut simulation = take_synced(world, moves)?;
+    let value = visit(&mut simulation, world);
+    world.resource_mut::<PhysicsState>().simulation = Some(simulation);
+    Some(value)
+}
+
+fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
+    let state = world.resource_mut::<PhysicsState>();
+    let watcher = state.watcher?;
+    let (mut simulation, mut changed) =
+        (state.simulation.take(), std::mem::take(&mut state.changed));
+    world.take_changed(watcher, &mut changed);
+    if simulation.is_none() && changed.iter().any(|&it| is_physical(world, it)) {
+        // If a panic inside rapier lost an earlier simulation, this rebuilds all of it.
+        watch_all(world, watcher).ok()?;
+        world.take_changed(watcher, &mut changed);
+        world.resource_mut::<PhysicsState>().contacts = Contacts::default();
+        simulation = Some(Box::new(Simulation::new(watcher)));
+    }
+    match &mut simulation {
+        Some(simulation) => {
+            changed.retain(|&component| !simulation.note(world, component));
+            simulation.sync(world, moves);
+        }
+        None => changed.clear(),
+    }
+    world.resource_mut::<PhysicsState>().changed = changed;
+    simulation
+}
+
+impl Simulation {
+    fn new(watcher: Watcher) -> Self {
+        Self {
+            watcher,
+            spaces: vec![Space::default()],
+            top: 0,
+            members: BTreeMap::new(),
+            homes: BTreeMap::new(),
+            faults: BTreeMap::new(),
+            carried: BTreeSet::new(),
+            settings: PhysicsSettings::default(),
+            dirty: Vec::new(),
+            unweighed: Vec::new(),
+        }
+    }
+
+    /// Takes in that a component may have changed, unless it is lent out and cannot be read yet.
+    fn note(&mut self, world: &mut World, component: ComponentId) -> bool {
+        let entity = world.entity_of(component);
+        if let Some(entity) = entity.filter(|_| is_physical(world, component)) {
+            if world.reflect(component).is_err() {
+                return false;
+            }
+            if self.homes.insert(component, entity).is_none() {
+                self.members.entry(entity).or_default();
+                world.watch_pose(self.watcher, entity, true);
+            }
+            self.dirty.push(entity);
+        } else {
+            self.faults.remove(&component);
+            self.dirty.extend(self.homes.remove(&component).or(entity));
+        }
+        true
+    }
+
+    fn sync(&mut self, world: &mut World, moves: Moves) {
+        let (top, matrix) = (top_level(world), &world.resource::<PhysicsSettings>().matrix);
+        if self.top != top || self.settings.matrix != *matrix {
+            (self.top, self.settings.matrix) = (top, *matrix);
+            self.spaces.resize_with(self.spaces.len().max(top + 1), Space::default);
+            self.dirty.extend(self.members.keys());
+        }
+        world.take_moved(self.watcher, |entity, _| self.dirty.push(entity));
+        if self.dirty.is_empty() {
+            return;
+        }
+
+        // Bodies come first, since colliders attach to them. Each may add its subtree to the list.
+        tidy(&mut self.dirty);
+        let mut next = 0;
+        while let Some(&entity) = self.dirty.get(next) {
+            self.sync_body(world, entity, moves);
+            self.sync_listeners(world, entity);
+            next += 1;
+        }
+        tidy(&mut self.dirty);
+        for position in 0..self.dirty.len() {
+            let entity = self.dirty[position];
+            self.sync_colliders(world, entity);
+            if !world.component_ids(entity).any(|it| self.homes.contains_key(&it))
+                && self.members.remove(&entity).is_some()
+            {
+                world.watch_pose(self.watcher, entity, false);
+            }
+        }
+        self.dirty.clear();
+
+        tidy(&mut self.unweighed);
+        while let Some(entity) = self.unweighed.pop() {
+            self.weigh(entity);
+        }
+    }
+
+    /// A script that starts listening is told of the touches that are under way.
+    fn sync_listeners(&mut self, world: &World, entity: Entity) {
+        let Some(member) = self.members.get_mut(&entity) else { return };
+        let listeners: SmallVec<_> = world.listeners(entity, CONTACT_CALLBACKS).collect();
+        if member.listeners == listeners {
+            return;
+        }
+        member.listeners = listeners;
+        for collider in &member.colliders {
+            self.spaces[collider.level].rescan.push(collider.handle);
+        }
+        if let Some((level, body)) = member.body.as_ref().and_then(BodyRecord::place) {
+            let space = &mut self.spaces[level];
+            let colliders = space.rapier.bodies[body].colliders();
+            space.rescan.extend(colliders);
+            self.dirty
+                .extend(colliders.iter().filter_map(|&it| Some(space.link(it)?.party.entity)));
+        }
+    }
+
+    /// The level of the space in which the entity belongs.
+    pub(super) fn level_of(&self, _world: &World, _entity: Entity) -> usize {
+        self.top
+    }
+
+    /// Passes on what was read from a component, or reports, once, what is wrong with it.
+    pub(super) fn accept<T>(
+        &mut self,
+        world: &mut World,
+        component: ComponentId,
+        reading: Result<T>,
+    ) -> Option<T> {
+        match reading {
+            Ok(value) => {
+                self.faults.remove(&component);
+                Some(value)
+            }
+            Err(error) => {
+                if self.faults.insert(component, error.code()) != Some(error.code()) {
+                    let error = error.at("left out of the simulation until this is put right");
+                    world.report(failure(error).by(component));
+                }
+                None
+            }
+        }
+    }
+}
+
+fn top_level(_world: &World) -> usize {
+    0
+}
+
+pub(super) fn failure(error: crate::Error) -> Failure {
+    Failure::new(FailureSource::System, "physics", error)
+}
+
+fn tidy(entities: &mut Vec<Entity>) {
+    entities.sort_unstable();
+    entities.dedup();
+}

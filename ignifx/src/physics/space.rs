@@ -1,0 +1,255 @@
+//! One rapier world, and what ties its bodies and colliders to entities.
+
+use glam::{Quat, Vec3};
+use rapier3d::prelude::{
+    Collider, ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodyType,
+};
+use rustc_hash::FxHashMap;
+
+use super::contacts::PairKey;
+use crate::{Callbacks, ComponentId, Entity};
+
+/// What the step needs to know of a body, without a search.
+pub(super) struct BodyLink {
+    pub(super) entity: Entity,
+    /// The entity's world pose when it last agreed with the body's. Any other is a teleport.
+    pub(super) seen: (Vec3, Quat),
+    pub(super) nesting: Nesting,
+    pub(super) glides: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Nesting {
+    Root,
+    Child,
+    /// Beneath a dynamic body, whose motion displaces its entity.
+    Carried,
+}
+
+/// Whom a collider belongs to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Party {
+    pub(super) collider: ComponentId,
+    pub(super) entity: Entity,
+    /// The entity of its body, or its own if it has none.
+    pub(super) owner: Entity,
+}
+
+/// Numbers a space's colliders in the order of their coming. Unlike a handle, it survives
+/// [`Space::renew_collider`]. Rapier keeps it as the collider's user data.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Serial(u64);
+
+impl Serial {
+    pub(super) fn of(collider: &Collider) -> Self {
+        Self(collider.user_data as u64)
+    }
+}
+
+pub(super) struct ColliderLink {
+    pub(super) party: Party,
+    /// The contact callbacks of its entity and its owner.
+    pub(super) callbacks: Callbacks,
+    /// The reported touches that it is part of.
+    pub(super) touches: Vec<PairKey>,
+    /// Whether it is in `Space::unindexed`, and in `Space::previewed`.
+    unindexed: bool,
+    previewed: bool,
+}
+
+/// Data kept beside rapier's, by the index of its handle.
+pub(super) struct Links<T>(Vec<Option<T>>);
+
+impl<T> Default for Links<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Links<T> {
+    fn slot(&mut self, (index, _): (u32, u32)) -> &mut Option<T> {
+        if self.0.len() <= index as usize {
+            self.0.resize_with(index as usize + 1, || None);
+        }
+        &mut self.0[index as usize]
+    }
+
+    #[inline]
+    fn get(&self, (index, _): (u32, u32)) -> Option<&T> {
+        self.0.get(index as usize)?.as_ref()
+    }
+}
+
+impl Links<BodyLink> {
+    /// The link of a body that is in the space.
+    #[inline]
+    pub(super) fn of(&mut self, body: RigidBodyHandle) -> &mut BodyLink {
+        self.0[body.into_raw_parts().0 as usize].as_mut().expect("every body has a link")
+    }
+}
+
+/// The bodies and colliders of one game state. A covered state's space is simply not stepped.
+#[derive(Default)]
+pub(super) struct Space {
+    pub(super) rapier: PhysicsWorld,
+    pub(super) bodies: Links<BodyLink>,
+    colliders: Links<ColliderLink>,
+    /// Colliders added or moved since the last step, which rapier's search tree has not seen.
+    unindexed: Vec<ColliderHandle>,
+    /// Colliders that queries see ahead of their kinematic bodies.
+    previewed: Vec<ColliderHandle>,
+    /// Bodies with forces that end with the next step.
+    pub(super) forced: Vec<RigidBodyHandle>,
+    /// Colliders whose pairs have to be looked at after the next step, events or not.
+    pub(super) rescan: Vec<ColliderHandle>,
+    /// Touches that have lost a collider.
+    pub(super) broken: Vec<PairKey>,
+    pub(super) has_stepped: bool,
+    /// Never iterated, so its order cannot show.
+    handles: FxHashMap<Serial, ColliderHandle>,
+    next_serial: u64,
+}
+
+impl Space {
+    pub(super) fn is_empty(&self) -> bool {
+        self.rapier.bodies.is_empty() && self.rapier.colliders.is_empty()
+    }
+
+    pub(super) fn insert_body(&mut self, body: RigidBody, link: BodyLink) -> RigidBodyHandle {
+        let handle = self.rapier.insert_body(body);
+        *self.bodies.slot(handle.into_raw_parts()) = Some(link);
+        handle
+    }
+
+    /// Takes out a body and its colliders, whose entities are added to `orphans`.
+    pub(super) fn remove_body(
+        &mut self,
+        handle: RigidBodyHandle,
+        orphans: &mut Vec<Entity>,
+    ) -> RigidBody {
+        while let Some(&collider) = self.rapier.bodies[handle].colliders().last() {
+            orphans.extend(self.remove_collider(collider));
+        }
+        *self.bodies.slot(handle.into_raw_parts()) = None;
+        self.rapier.remove_body(handle).expect("it was indexed above")
+    }
+
+    pub(super) fn insert_collider(
+        &mut self,
+        mut collider: Collider,
+        body: Option<RigidBodyHandle>,
+        party: Party,
+    ) -> ColliderHandle {
+        collider.user_data = self.next_serial.into();
+        self.next_serial += 1;
+        self.enlist(collider, body, party)
+    }
+
+    /// Takes a collider out and puts it back, keeping its touches. Nothing less makes rapier forget
+    /// the contact points of its former shape.
+    pub(super) fn renew_collider(&mut self, handle: ColliderHandle) -> Option<ColliderHandle> {
+        let body = self.rapier.colliders.get(handle)?.parent();
+        let collider = self.rapier.remove_collider(handle)?;
+        let link = self.colliders.slot(handle.into_raw_parts()).take()?;
+        let handle = self.enlist(collider, body, link.party);
+        *self.link_mut(handle)? = ColliderLink { unindexed: false, previewed: false, ..link };
+        self.rescan.push(handle);
+        Some(handle)
+    }
+
+    fn enlist(
+        &mut self,
+        collider: Collider,
+        body: Option<RigidBodyHandle>,
+        party: Party,
+    ) -> ColliderHandle {
+        let serial = Serial::of(&collider);
+        let handle = self.rapier.insert_collider(collider, body);
+        self.handles.insert(serial, handle);
+        *self.colliders.slot(handle.into_raw_parts()) = Some(ColliderLink {
+            party,
+            callbacks: Callbacks::empty(),
+            touches: Vec::new(),
+            unindexed: false,
+            previewed: false,
+        });
+        handle
+    }
+
+    /// Takes out a collider if it is still here, and returns its entity.
+    pub(super) fn remove_collider(&mut self, handle: ColliderHandle) -> Option<Entity> {
+        self.handles.remove(&Serial::of(&self.rapier.remove_collider(handle)?));
+        let link = self.colliders.slot(handle.into_raw_parts()).take()?;
+        self.broken.extend(link.touches);
+        Some(link.party.entity)
+    }
+
+    /// The pair's colliders. The handle of one that has been removed names nothing.
+    pub(super) fn handles(&self, key: PairKey) -> [ColliderHandle; 2] {
+        key.colliders.map(|it| self.handles.get(&it).copied().unwrap_or(ColliderHandle::invalid()))
+    }
+
+    /// The link of a collider, unless that has been removed.
+    #[inline]
+    pub(super) fn link(&self, handle: ColliderHandle) -> Option<&ColliderLink> {
+        self.rapier.colliders.get(handle)?;
+        self.colliders.get(handle.into_raw_parts())
+    }
+
+    pub(super) fn link_mut(&mut self, handle: ColliderHandle) -> Option<&mut ColliderLink> {
+        self.rapier.colliders.get(handle)?;
+        self.colliders.slot(handle.into_raw_parts()).as_mut()
+    }
+
+    pub(super) fn collider_moved(&mut self, handle: ColliderHandle) {
+        if self.link_mut(handle).is_some_and(|it| !std::mem::replace(&mut it.unindexed, true)) {
+            self.unindexed.push(handle);
+        }
+    }
+
+    pub(super) fn body_moved(&mut self, handle: RigidBodyHandle) {
+        for position in 0..self.rapier.bodies[handle].colliders().len() {
+            self.collider_moved(self.rapier.bodies[handle].colliders()[position]);
+        }
+    }
+
+    /// Makes queries see every collider where its entity now is. Rapier would wait for a step.
+    pub(super) fn index_for_queries(&mut self) {
+        while let Some(handle) = self.unindexed.pop() {
+            let PhysicsWorld { bodies, colliders, broad_phase, integration_parameters, .. } =
+                &mut self.rapier;
+            let Some(collider) = colliders.get_mut(handle) else { continue };
+            let link = self.colliders.slot(handle.into_raw_parts()).as_mut();
+            let link = link.expect("every collider has a link");
+            link.unindexed = false;
+            if let Some((body, &offset)) = collider.parent().zip(collider.position_wrt_parent()) {
+                let body = &bodies[body];
+                let ahead = body.body_type() == RigidBodyType::KinematicPositionBased;
+                let pose = if ahead { body.next_position() } else { body.position() };
+                collider.set_position(pose * offset);
+                if ahead && !std::mem::replace(&mut link.previewed, true) {
+                    self.previewed.push(handle);
+                }
+            }
+            let bounds = collider.compute_broad_phase_aabb(integration_parameters, bodies);
+            broad_phase.set_aabb(integration_parameters, handle, bounds);
+        }
+    }
+
+    /// Hands the colliders back to rapier, whose step starts from where the bodies are.
+    pub(super) fn close_queries(&mut self) {
+        while let Some(handle) = self.unindexed.pop() {
+            if let Some(link) = self.link_mut(handle) {
+                link.unindexed = false;
+            }
+        }
+        while let Some(handle) = self.previewed.pop() {
+            let Some(link) = self.link_mut(handle) else { continue };
+            link.previewed = false;
+            let collider = &mut self.rapier.colliders[handle];
+            if let Some((body, &offset)) = collider.parent().zip(collider.position_wrt_parent()) {
+                collider.set_position(self.rapier.bodies[body].position() * offset);
+            }
+        }
+    }
+}

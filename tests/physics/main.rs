@@ -1,0 +1,12 @@
+//! Physics: bodies, colliders, contacts, characters and queries.
+
+mod bodies;
+mod characters;
+mod colliders;
+mod contacts;
+mod drawing;
+mod faults;
+mod fixture;
+mod queries;
+mod random;
+mod scenes;

@@ -1,0 +1,16 @@
+//! Scene files and prefabs.
+
+mod bad_files;
+mod fixture;
+mod formatting;
+mod instances;
+mod instantiating;
+mod limits;
+mod loading;
+mod overrides;
+mod random;
+mod reverting;
+mod saving;
+mod schema_changes;
+mod typed_files;
+mod values;

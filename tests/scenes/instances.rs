@@ -170,5 +170,6 @@ fn the_prefabs_own_reference_to_a_moved_entity_survives() {
     project.set_parent(kid, None).unwrap();
     let scene = project.reopen();
     assert!(project.scene_warnings(scene).is_empty());
-    assert_eq!(project.on::<Link>("A").target, project.named("Kid").into());
+    let kid = project.named("Kid");
+    assert_eq!(project.on::<Link>("A").target, kid.into());
 }

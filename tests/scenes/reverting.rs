@@ -1,6 +1,5 @@
 //! Taking overrides back.
 
-use ignifx::prelude::*;
 use ignifx::scene::Property;
 
 use crate::fixture::*;

@@ -15,15 +15,27 @@ fn refused(text: &str, code: u16, mentions: &[&str]) {
 #[test]
 fn another_header_or_version_is_refused() {
     refused("[]", 308, &["no `format`"]);
-    refused(r#"{"format": "ignifx.mesh", "formatVersion": 1}"#, 308, &["bad.json:1:12", "ignifx.mesh"]);
-    refused(r#"{"format": "ignifx.scene", "formatVersion": 2, "entities": []}"#, 603, &["must be 1, not 2"]);
+    refused(
+        r#"{"format": "ignifx.mesh", "formatVersion": 1}"#,
+        308,
+        &["bad.json:1:12", "ignifx.mesh"],
+    );
+    refused(
+        r#"{"format": "ignifx.scene", "formatVersion": 2, "entities": []}"#,
+        603,
+        &["must be 1, not 2"],
+    );
     refused(r#"{"format": "ignifx.scene", "entities": []}"#, 603, &["formatVersion"]);
 }
 
 #[test]
 fn bad_structure_is_refused() {
     refused(r#"{"format": "ignifx.scene", "formatVersion": 1}"#, 608, &["entities"]);
-    refused(r#"{"format": "ignifx.scene", "formatVersion": 1, "entities": null}"#, 608, &["entities"]);
+    refused(
+        r#"{"format": "ignifx.scene", "formatVersion": 1, "entities": null}"#,
+        608,
+        &["entities"],
+    );
     for (entities, mention) in [
         ("7", "an entity must be an object"),
         (r#"{"uid": 7}"#, "`uid` must be a string"),
@@ -31,6 +43,10 @@ fn bad_structure_is_refused() {
         (r#"{"layer": 3}"#, "`layer` must be a string"),
         (r#"{"tags": ["a", 1]}"#, "a tag"),
         (r#"{"transform": {"position": [1, 2]}}"#, "not an array of 2"),
+        (
+            r#"{"transform": {"position": [1, "n/a", 2]}}"#,
+            "2:32: each item of `position` must be a number",
+        ),
         (r#"{"transform": {"rotation": [0, 90, 0]}}"#, "quaternion"),
         (r#"{"components": {}}"#, "`components` must be an array"),
         (r#"{"components": [{}]}"#, "needs a `type`"),
@@ -38,7 +54,10 @@ fn bad_structure_is_refused() {
         (r#"{"components": [{"type": "test/Bag", "schemaVersion": 0}]}"#, "`schemaVersion`"),
         (r#"{"instance": {}}"#, "needs a `scene`"),
         (r#"{"instance": {"scene": "a.prefab.json"}}"#, "$asset"),
-        ("{\"uid\": \"a\"},\n{\"uid\": \"a\"}", "bad.json:3:9: the uid `a` is already used on line 2"),
+        (
+            "{\"uid\": \"a\"},\n{\"uid\": \"a\"}",
+            "bad.json:3:9: the uid `a` is already used on line 2",
+        ),
         (r#"{"uid": "a", "components": [{"uid": "a", "type": "test/Bag"}]}"#, "already used"),
     ] {
         refused(&typed(entities), 608, &[mention]);
@@ -49,7 +68,8 @@ fn bad_structure_is_refused() {
 #[test]
 fn a_cycle_of_parents_is_refused() {
     refused(&typed(r#"{"uid": "a", "parent": "a"}"#), 306, &["`a` is its own ancestor"]);
-    let entities = r#"{"uid": "c", "parent": "a"}, {"uid": "a", "parent": "b"}, {"uid": "b", "parent": "a"}"#;
+    let entities =
+        r#"{"uid": "c", "parent": "a"}, {"uid": "a", "parent": "b"}, {"uid": "b", "parent": "a"}"#;
     assert_eq!(Project::new().check_text(&typed(entities)).len(), 1);
 }
 
@@ -58,7 +78,10 @@ fn syntax_errors_say_where_and_what_to_do() {
     for (text, mention) in [
         ("", "the file is empty"),
         ("{\"format\": ", "cut short"),
-        ("{\"a\": 1\n \"b\": 2}", "bad.json:2:2: expected `,` or `}`, found a string; a comma is missing"),
+        (
+            "{\"a\": 1\n \"b\": 2}",
+            "bad.json:2:2: expected `,` or `}`, found a string; a comma is missing",
+        ),
         ("{a: 1}", "double quotes"),
         ("{'a': 1}", "straight double quotes"),
         ("{\"a\": 1,5}", "decimal point"),
@@ -66,6 +89,7 @@ fn syntax_errors_say_where_and_what_to_do() {
         ("{\"a\": \"models\\crate.glb\"}", "write `/`"),
         ("{\"é\": /* open", "bad.json:1:7"),
         ("{\n<<<<<<< HEAD", "merge conflict"),
+        ("```json", "unexpected ```; take out the Markdown fence"),
         ("{} {}", "the end of the file"),
     ] {
         refused(text, 650, &[mention]);
@@ -74,15 +98,22 @@ fn syntax_errors_say_where_and_what_to_do() {
 
 #[test]
 fn what_is_ambiguous_is_refused() {
-    let health = |props| typed(&format!(r#"{{"components": [{{"type": "test/Health", "props": {{{props}}}}}]}}"#));
-    refused(&typed(r#"{"name": "a", "name": "b"}"#), 2300, &["bad.json:2:15", "`name` is repeated"]);
+    let health = |props| {
+        typed(&format!(r#"{{"components": [{{"type": "test/Health", "props": {{{props}}}}}]}}"#))
+    };
+    refused(
+        &typed(r#"{"name": "a", "name": "b"}"#),
+        2300,
+        &["bad.json:2:15", "`name` is repeated"],
+    );
     refused(&typed(r#"{"name": "a", "Name": "b"}"#), 2300, &["`Name`"]);
     refused(&health(r#""hitPoints": 1, "hit_points": 2"#), 2300, &["`hit_points`", "`hitPoints`"]);
     refused(&health(r#""armour": "1,5""#), 605, &["`Health.armour`", "decimal point"]);
     refused(&typed(r#"{"transform": {"position": [1,5, 2, 3]}}"#), 608, &["decimal point"]);
     let many: String = (0..40).map(|key| format!("\"k{}\": 0,", key % 39)).collect();
     refused(&health(&many), 2300, &["`k0`"]);
-    let escaped = r#"{"components": [{"type": "test/Bag", "props": {"note": {"$asset": "notes\new.txt"}}}]}"#;
+    let escaped =
+        r#"{"components": [{"type": "test/Bag", "props": {"note": {"$asset": "notes\new.txt"}}}]}"#;
     refused(&typed(escaped), 605, &["backslash"]);
 }
 
@@ -100,8 +131,16 @@ fn a_missing_file_is_named() {
     assert_error(project.load_scene(path), 2303, &["gone.scene.json"]);
     let error = project.load_scene("gone.scene.json").unwrap_err();
     assert!(error.message().contains("gone.scene.json"), "{error}");
-    assert_error(project.try_load(json!([instance("A", "gone", json!([]))])), 301, &["gone.prefab.json"]);
-    assert_error(project.try_load(json!([instance("A", "../out", json!([]))])), 301, &["leaves the asset root"]);
+    assert_error(
+        project.try_load(json!([instance("A", "gone", json!([]))])),
+        301,
+        &["gone.prefab.json"],
+    );
+    assert_error(
+        project.try_load(json!([instance("A", "../out", json!([]))])),
+        301,
+        &["leaves the asset root"],
+    );
 }
 
 #[test]
@@ -114,7 +153,8 @@ fn an_unregistered_type_is_refused_with_near_names_and_how_to_link() {
 
 #[test]
 fn a_second_component_of_a_one_per_entity_type_is_refused() {
-    let entity = r#"{"name": "A", "components": [{"type": "test/Health"}, {"type": "test/Health"}]}"#;
+    let entity =
+        r#"{"name": "A", "components": [{"type": "test/Health"}, {"type": "test/Health"}]}"#;
     refused(&typed(entity), 202, &["`A` has a second `Health`"]);
 }
 
@@ -130,7 +170,8 @@ fn checking_lists_every_problem_in_order_and_builds_nothing() {
 {"instance": {"scene": {"$asset": "broken.prefab.json"}}}"#,
     );
     let problems = project.check_text(&text);
-    let found: Vec<_> = problems.iter().map(|it| (it.code, &it.source.text()[it.span.clone()])).collect();
+    let found: Vec<_> =
+        problems.iter().map(|it| (it.code, &it.source.text()[it.span.clone()])).collect();
     let expected = [
         (606, "-1"),
         (608, "1"),
@@ -196,7 +237,8 @@ fn a_failed_load_leaves_the_world_as_it_was() {
         ("Doomed", json!({}), "no default today"),
         ("DependsOnDoomed", json!({}), "no default today"),
     ] {
-        let entities = json!([holding("New", "Diarist", json!({})), holding("Bad", type_name, props)]);
+        let entities =
+            json!([holding("New", "Diarist", json!({})), holding("Bad", type_name, props)]);
         let error = project.try_load(entities).unwrap_err();
         assert!(error.message().contains(mention), "{error}");
         assert_eq!((project.active_scene(), project.scenes().count()), (scene, 2));

@@ -308,13 +308,16 @@ impl DerefMut for Project {
 }
 
 pub fn file(name: &str, entities: Json) -> String {
-    let file = json!({"format": "ignifx.scene", "formatVersion": 1, "name": name, "entities": entities});
+    let file =
+        json!({"format": "ignifx.scene", "formatVersion": 1, "name": name, "entities": entities});
     serde_json::to_string_pretty(&file).unwrap()
 }
 
 /// A file whose `entities` are this text, which starts on line 2.
 pub fn typed(entities: &str) -> String {
-    format!("{{\"format\": \"ignifx.scene\", \"formatVersion\": 1, \"entities\": [\n{entities}\n]}}")
+    format!(
+        "{{\"format\": \"ignifx.scene\", \"formatVersion\": 1, \"entities\": [\n{entities}\n]}}"
+    )
 }
 
 pub fn level(entities: Json) -> SceneSource {
@@ -357,7 +360,10 @@ pub fn with_tank() -> Project {
         json!([
             holding("Hull", "Health", json!({"hitPoints": 50})),
             under("hull", holding("Turret", "Link", link)),
-            under("turret", holding("Barrel", "Bag", json!({"table": {"a": 1}, "stats": {"lives": 5}}))),
+            under(
+                "turret",
+                holding("Barrel", "Bag", json!({"table": {"a": 1}, "stats": {"lives": 5}}))
+            ),
         ]),
     );
     project
@@ -375,8 +381,7 @@ pub fn assert_error<T: std::fmt::Debug>(result: Result<T>, code: u16, mentions: 
 
 /// Runs `work`, and gives what it logged too.
 pub fn logged<R>(work: impl FnOnce() -> R) -> (R, String) {
-    let log = tempfile::NamedTempFile::new().unwrap();
-    let subscriber = tracing_subscriber::fmt().with_writer(log.reopen().unwrap()).finish();
-    let result = tracing::subscriber::with_default(subscriber, work);
-    (result, fs::read_to_string(log.path()).unwrap())
+    let mut result = None;
+    let lines = ignifx_tests::logged(|| result = Some(work()));
+    (result.unwrap(), lines.join("\n"))
 }

@@ -14,7 +14,8 @@ fn formatted(text: &str) -> String {
 #[test]
 fn a_saved_file_is_canonical_already() {
     let mut project = with_tank();
-    let scene = project.load(json!([instance("A", "tank", json!([])), holding("B", "Bag", json!({}))]));
+    let scene =
+        project.load(json!([instance("A", "tank", json!([])), holding("B", "Bag", json!({}))]));
     let turret = project.named("Turret");
     project.add(turret, Health::default()).unwrap();
     let saved = project.scene_to_text(scene).unwrap();
@@ -88,15 +89,26 @@ fn numbers_are_respelled_and_never_rounded() {
 
 #[test]
 fn meshes_and_materials_are_formatted() {
-    let mesh = formatted(r#"{"options": {"size": 1}, "primitive": "box", "formatVersion": 1, "format": "ignifx.mesh"}"#);
-    assert!(mesh.ends_with("1,\n  \"primitive\": \"box\",\n  \"options\": {\n    \"size\": 1\n  }\n}\n"), "{mesh}");
-    let material = formatted(r#"{"sheen": 1, "base_color": [1, 1, 1, 1], "format": "ignifx.material", "formatVersion": 1}"#);
+    let mesh = formatted(
+        r#"{"options": {"size": 1}, "primitive": "box", "formatVersion": 1, "format": "ignifx.mesh"}"#,
+    );
+    assert!(
+        mesh.ends_with(
+            "1,\n  \"primitive\": \"box\",\n  \"options\": {\n    \"size\": 1\n  }\n}\n"
+        ),
+        "{mesh}"
+    );
+    let material = formatted(
+        r#"{"sheen": 1, "base_color": [1, 1, 1, 1], "format": "ignifx.material", "formatVersion": 1}"#,
+    );
     assert!(material.ends_with("\"baseColor\": [1, 1, 1, 1],\n  \"sheen\": 1\n}\n"), "{material}");
 }
 
 #[test]
 fn an_instance_is_not_given_a_transform_that_would_hide_its_prefabs() {
-    assert!(!formatted(&file("L", json!([instance("A", "missing", json!([]))]))).contains("transform"));
+    assert!(
+        !formatted(&file("L", json!([instance("A", "missing", json!([]))]))).contains("transform")
+    );
 }
 
 #[test]
@@ -108,7 +120,8 @@ fn a_broken_or_ambiguous_file_is_refused() {
         (typed(r#"{"x": {"a": 1, "a": 2}}"#), 2300),
         (typed("7"), 608),
     ] {
-        let codes: Vec<_> = fmt(Source::new("a", text)).unwrap_err().iter().map(|it| it.code).collect();
+        let codes: Vec<_> =
+            fmt(Source::new("a", text)).unwrap_err().iter().map(|it| it.code).collect();
         assert_eq!(codes, [code]);
     }
 }

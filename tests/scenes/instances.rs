@@ -15,7 +15,8 @@ fn the_entry_for_a_one_root_prefab_becomes_that_root() {
     assert_eq!(project.outline(), ["Mine", ".Turret", "..Barrel", ".Flag"]);
     let mine = project.find_by_uid("mine").unwrap();
     assert_eq!(project.transform(mine).unwrap().local_position.x, 5.0);
-    let types: Vec<_> = project.component_ids(mine).map(|id| project.type_info(id).unwrap().name).collect();
+    let types: Vec<_> =
+        project.component_ids(mine).map(|id| project.type_info(id).unwrap().name).collect();
     assert_eq!(types, ["Health", "Diarist"]);
 }
 
@@ -63,7 +64,10 @@ fn with_convoy() -> Project {
         {"path": "hull/components/hull.c/props/hitPoints", "value": 20},
         {"path": "hull/components/hull.c/props/armour", "value": 3},
     ]);
-    project.prefab("convoy", json!([entity("Convoy", json!({})), under("convoy", instance("Lead", "tank", weaker))]));
+    project.prefab(
+        "convoy",
+        json!([entity("Convoy", json!({})), under("convoy", instance("Lead", "tank", weaker))]),
+    );
     project
 }
 
@@ -86,12 +90,21 @@ fn references_and_parents_reach_into_instances_and_are_saved_so() {
         "health": {"$component": "c/lead/hull.c"},
         "others": [{"$entity": "c/lead"}, {"$entity": "c"}],
     });
-    project.load(json!([instance("C", "convoy", json!([])), under("c/lead/turret", holding("A", "Link", props.clone()))]));
+    project.load(json!([
+        instance("C", "convoy", json!([])),
+        under("c/lead/turret", holding("A", "Link", props.clone()))
+    ]));
     assert_eq!(project.outline()[3..], ["...Barrel", "...A"]);
     let link = project.get::<Link>(project.named("A")).unwrap();
-    assert_eq!((link.target, Some(link.health)), (project.named("Barrel").into(), project.find(project.named("Lead"))));
+    assert_eq!(
+        (link.target, Some(link.health)),
+        (project.named("Barrel").into(), project.find(project.named("Lead")))
+    );
     let saved = &project.saved()["entities"][1];
-    assert_eq!((&saved["parent"], &saved["components"][0]["props"]), (&json!("c/lead/turret"), &props));
+    assert_eq!(
+        (&saved["parent"], &saved["components"][0]["props"]),
+        (&json!("c/lead/turret"), &props)
+    );
 }
 
 #[test]
@@ -100,7 +113,11 @@ fn a_prefab_that_contains_itself_is_refused() {
     project.prefab("self", json!([instance("S", "self", json!([]))]));
     project.prefab("a", json!([instance("B", "b", json!([]))]));
     project.prefab("b", json!([instance("A", "a", json!([]))]));
-    assert_error(project.load_scene("self.prefab.json"), 302, &["self.prefab.json → self.prefab.json"]);
+    assert_error(
+        project.load_scene("self.prefab.json"),
+        302,
+        &["self.prefab.json → self.prefab.json"],
+    );
     let cycle = "a.prefab.json → b.prefab.json → a.prefab.json";
     assert_error(project.try_load(json!([instance("I", "a", json!([]))])), 302, &[cycle]);
 }
@@ -117,7 +134,11 @@ fn a_stale_hash_is_reported_or_refused() {
     project.load_scene_with("level.scene.json", strict).unwrap();
 
     project.prefab("tank", json!([entity("Hull", json!({}))]));
-    assert_error(project.load_scene_with("level.scene.json", strict), 604, &["tank.prefab.json", "has changed"]);
+    assert_error(
+        project.load_scene_with("level.scene.json", strict),
+        604,
+        &["tank.prefab.json", "has changed"],
+    );
     let scene = project.load_scene("level.scene.json").unwrap();
     assert_eq!(project.scene_warnings(scene)[0].code, 604);
     assert_ne!(project.saved()["entities"][0]["instance"]["hash"], hash);
@@ -131,7 +152,8 @@ fn an_instance_follows_its_prefab_wherever_it_is_not_overridden() {
     project.load(json!([instance("A", "tank", json!([]))]));
     project.on::<Health>("A").armour = 9.0;
     project.write("level.scene.json", project.saved().to_string());
-    project.prefab("tank", json!([holding("Hull", "Health", json!({"hitPoints": 75, "armour": 2}))]));
+    project
+        .prefab("tank", json!([holding("Hull", "Health", json!({"hitPoints": 75, "armour": 2}))]));
     project.load_scene("level.scene.json").unwrap();
     let health = project.on::<Health>("A");
     assert_eq!((health.hit_points, health.armour), (75, 9.0));
@@ -154,7 +176,10 @@ fn an_entity_moved_out_of_its_place_is_saved_on_its_own_with_references_whole() 
     project.load(json!([instance("A", "tank", json!([]))]));
     let turret = project.named("Turret");
     project.set_parent(turret, None).unwrap();
-    assert_eq!(project.saved()["entities"][0]["instance"]["overrides"], json!([{"op": "remove", "path": "turret"}]));
+    assert_eq!(
+        project.saved()["entities"][0]["instance"]["overrides"],
+        json!([{"op": "remove", "path": "turret"}])
+    );
     project.reopen();
     assert_eq!(project.outline(), ["A", "Turret", ".Barrel"]);
     assert_eq!(project.on::<Link>("Turret").health.get(&project).unwrap().hit_points, 50);
@@ -172,4 +197,24 @@ fn the_prefabs_own_reference_to_a_moved_entity_survives() {
     assert!(project.scene_warnings(scene).is_empty());
     let kid = project.named("Kid");
     assert_eq!(project.on::<Link>("A").target, kid.into());
+}
+
+#[test]
+fn children_that_were_put_in_another_order_keep_it_and_stay_in_the_instance() {
+    let mut project = Project::new();
+    project.prefab("pair", json!([entity("Left", json!({})), entity("Right", json!({}))]));
+    project.load(json!([instance("I", "pair", json!([])), under("i", entity("Own", json!({})))]));
+    let left = project.named("Left");
+    project.set_sibling_index(left, 2).unwrap();
+    let saved = &project.saved()["entities"][0]["instance"];
+    assert_eq!(
+        (&saved["order"], saved.get("overrides")),
+        (&json!([["i/right", "own", "i/left"]]), None)
+    );
+    project.reopen();
+    assert_eq!(project.outline(), ["I", ".Right", ".Own", ".Left"]);
+    let root = project.named("I");
+    project.revert_entity(root).unwrap();
+    assert_eq!(project.outline(), ["I", ".Left", ".Right", ".Own"]);
+    assert_eq!(project.saved()["entities"][0]["instance"].get("order"), None);
 }

@@ -36,8 +36,10 @@ fn the_pose_is_local_unless_world_space_is_asked_for() {
     let mut project = with_tank();
     let (tank, turn) = (project.asset("tank"), Quat::from_rotation_y(1.0));
     let dock = project.build_entity().position(Vec3::X * 10.0).spawn().unwrap();
-    let local = project.instantiate(&tank).name("L").parent(dock).at((Vec3::Y, turn)).spawn().unwrap();
-    let world = project.instantiate(&tank).parent(dock).at(Vec3::Y).in_world_space().spawn().unwrap();
+    let local =
+        project.instantiate(&tank).name("L").parent(dock).at((Vec3::Y, turn)).spawn().unwrap();
+    let world =
+        project.instantiate(&tank).parent(dock).at(Vec3::Y).in_world_space().spawn().unwrap();
     assert_eq!((project.name(local), project.parent(local)), (Some("L"), Some(dock)));
     assert_eq!(project.world_position(local).unwrap(), Vec3::new(10.0, 1.0, 0.0));
     assert_eq!(project.transform(local).unwrap().local_rotation, turn);
@@ -49,7 +51,8 @@ fn the_pose_is_local_unless_world_space_is_asked_for() {
 
 #[test]
 fn a_script_sees_the_same_callbacks_from_a_level_a_prefab_or_code() {
-    let entities = json!([holding("A", "Diarist", json!({})), under("a", holding("B", "Diarist", json!({})))]);
+    let entities =
+        json!([holding("A", "Diarist", json!({})), under("a", holding("B", "Diarist", json!({})))]);
     let life = |make: &dyn Fn(&mut Project)| {
         let mut project = Project::new();
         project.prefab("p", entities.clone());
@@ -129,9 +132,21 @@ fn a_refused_instantiation_makes_nothing() {
     let gone = project.spawn("Gone");
     project.destroy_immediate(gone).unwrap();
     assert_error(project.instantiate(&bullet).parent(gone).spawn(), 101, &[]);
-    assert_error(project.instantiate(&bullet).with(|_: &mut Health| {}).spawn(), 201, &["bullet.prefab.json", "Health"]);
-    assert_error(project.instantiate(&bullet).with(|it: &mut Bullet| it.speed = 11.0).spawn(), 606, &["speed"]);
-    assert_error(project.instantiate(&bullet).with(|_: &mut Bullet| panic!("oops")).spawn(), 2001, &["oops"]);
+    assert_error(
+        project.instantiate(&bullet).with(|_: &mut Health| {}).spawn(),
+        201,
+        &["bullet.prefab.json", "Health"],
+    );
+    assert_error(
+        project.instantiate(&bullet).with(|it: &mut Bullet| it.speed = 11.0).spawn(),
+        606,
+        &["speed"],
+    );
+    assert_error(
+        project.instantiate(&bullet).with(|_: &mut Bullet| panic!("oops")).spawn(),
+        2001,
+        &["oops"],
+    );
     project.prefab("bad", json!([holding("A", "Health", json!({"hitPoints": "many"}))]));
     let bad = project.asset("bad");
     assert_error(project.instantiate(&bad).spawn(), 605, &["bad.prefab.json:"]);
@@ -155,13 +170,17 @@ fn a_prefab_that_is_not_loaded_or_lacks_a_nested_one_is_refused() {
 fn a_copy_is_saved_as_an_instance_unless_its_prefab_has_no_file() {
     let mut project = with_tank();
     let text = file("Made", json!([holding("M", "Health", json!({}))]));
-    let (tank, made) = (project.asset("tank"), project.assets().add(Prefab::from_text("made", text).unwrap()));
+    let (tank, made) =
+        (project.asset("tank"), project.assets().add(Prefab::from_text("made", text).unwrap()));
     project.instantiate(&tank).with(|it: &mut Health| it.armour = 4.0).spawn().unwrap();
     project.instantiate(&made).spawn().unwrap();
     let saved = project.saved();
     let expected = json!([{"path": "hull/components/hull.c/props/armour", "value": 4}]);
     assert_eq!(saved["entities"][0]["instance"]["overrides"], expected);
-    assert_eq!((saved["entities"][1].get("instance"), &saved["entities"][1]["components"][0]["type"]), (None, &json!("test/Health")));
+    assert_eq!(
+        (saved["entities"][1].get("instance"), &saved["entities"][1]["components"][0]["type"]),
+        (None, &json!("test/Health"))
+    );
 }
 
 #[test]

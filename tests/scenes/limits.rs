@@ -16,7 +16,9 @@ fn a_chain_of_100_000_entities_loads_and_saves_on_a_small_stack() {
             write!(entities, r#"{{"uid": "{index}", "parent": "{}"}},"#, index - 1).unwrap();
         }
         let mut project = Project::new();
-        let scene = project.load_scene(SceneSource::text("chain", typed(&(entities + r#"{"uid": "0"}"#)))).unwrap();
+        let scene = project
+            .load_scene(SceneSource::text("chain", typed(&(entities + r#"{"uid": "0"}"#))))
+            .unwrap();
         assert_eq!(project.ancestors(project.find_by_uid("99999").unwrap()).count(), 99_999);
         let saved = project.scene_to_text(scene).unwrap();
         assert_eq!(saved.matches("\"parent\": \"").count(), 99_999);
@@ -61,7 +63,8 @@ fn prefabs_nest_up_to_the_limit_and_no_further() {
 #[test]
 fn json_nests_up_to_the_limit_and_no_further() {
     let nested = |depth: usize| {
-        let text = typed(&format!("{{\"$x\": {}{}}}", "[".repeat(depth - 3), "]".repeat(depth - 3)));
+        let text =
+            typed(&format!("{{\"$x\": {}{}}}", "[".repeat(depth - 3), "]".repeat(depth - 3)));
         SceneSource::text("deep", text)
     };
     let mut project = Project::new();

@@ -43,7 +43,10 @@ fn a_level_loads_by_address_path_text_and_asset() {
     ];
     for (source, address) in sources {
         let scene = project.load_scene(source).unwrap();
-        assert_eq!((names(&project), project.outline()), (vec!["default", "One"], vec!["A".into()]));
+        assert_eq!(
+            (names(&project), project.outline()),
+            (vec!["default", "One"], vec!["A".into()])
+        );
         assert_eq!(project.scene_address(scene), address);
     }
 }
@@ -116,7 +119,10 @@ fn assets_are_loaded_and_references_resolved_before_any_callback() {
     project.assets().set_blocking(false);
     project.write("hello.txt", "hello");
     let props = json!({"note": {"$asset": "hello.txt"}, "friend": {"$component": "later.c"}});
-    project.load(json!([holding("A", "Reader", props), holding("Later", "Health", json!({"hitPoints": 7}))]));
+    project.load(json!([
+        holding("A", "Reader", props),
+        holding("Later", "Health", json!({"hitPoints": 7}))
+    ]));
     assert_eq!(project.journal(), ["A hello 7"]);
 }
 
@@ -153,7 +159,10 @@ fn a_single_load_replaces_what_is_not_persistent_and_becomes_active() {
     let chosen = load(&mut project, "Chosen", LoadOptions::new().additive().active(true));
     assert_eq!(project.active_scene(), chosen);
     let second = load(&mut project, "Second", LoadOptions::new());
-    assert_eq!((names(&project), project.active_scene()), (vec!["default", "Kept", "Second"], second));
+    assert_eq!(
+        (names(&project), project.active_scene()),
+        (vec!["default", "Kept", "Second"], second)
+    );
     load(&mut project, "Third", LoadOptions::new().active(false));
     assert_eq!(project.active_scene(), project.default_scene());
 }
@@ -161,19 +170,30 @@ fn a_single_load_replaces_what_is_not_persistent_and_becomes_active() {
 #[test]
 fn unloading_tells_scripts_destroys_entities_and_hands_over_to_the_default_scene() {
     let mut project = Project::new();
-    project.load_scene_with(level(json!([diarist("Other")])), LoadOptions::new().persistent()).unwrap();
+    project
+        .load_scene_with(level(json!([diarist("Other")])), LoadOptions::new().persistent())
+        .unwrap();
     let seen = Rc::new(RefCell::new(Vec::new()));
     let (a, b, c) = (seen.clone(), seen.clone(), seen.clone());
     let count = |world: &World| world.entity_count();
-    project.connect(Source::event(), move |w, _: &SceneLoaded| a.borrow_mut().push(("loaded", count(w))));
-    project.connect(Source::event(), move |w, _: &SceneUnloading| b.borrow_mut().push(("unloading", count(w))));
-    project.connect(Source::event(), move |w, _: &SceneUnloaded| c.borrow_mut().push(("unloaded", count(w))));
+    project.connect(Source::event(), move |w, _: &SceneLoaded| {
+        a.borrow_mut().push(("loaded", count(w)))
+    });
+    project.connect(Source::event(), move |w, _: &SceneUnloading| {
+        b.borrow_mut().push(("unloading", count(w)))
+    });
+    project.connect(Source::event(), move |w, _: &SceneUnloaded| {
+        c.borrow_mut().push(("unloaded", count(w)))
+    });
     let scene = project.load(json!([diarist("A")]));
     project.journal();
     project.unload_scene(scene).unwrap();
     assert_eq!(project.journal(), ["A unloaded", "A disable", "A destroy"]);
     assert_eq!(*seen.borrow(), [("loaded", 2), ("unloading", 2), ("unloaded", 1)]);
-    assert_eq!((project.active_scene(), project.scene_name(scene)), (project.default_scene(), None));
+    assert_eq!(
+        (project.active_scene(), project.scene_name(scene)),
+        (project.default_scene(), None)
+    );
     assert_error(project.unload_scene(scene), 101, &["unloaded"]);
 }
 
@@ -199,7 +219,10 @@ fn loads_asked_for_in_a_callback_happen_in_order_when_the_next_frame_opens() {
     project.load(json!([diarist("Old")]));
     project.in_callback(|cx| {
         let scene = cx.load_scene(level(json!([diarist("New")])))?;
-        cx.load_scene_with(level(json!([entity("Extra", json!({}))])), LoadOptions::new().additive())?;
+        cx.load_scene_with(
+            level(json!([entity("Extra", json!({}))])),
+            LoadOptions::new().additive(),
+        )?;
         assert_eq!(cx.roots(scene).count(), 0);
         assert_error(cx.load_scene(level(json!([holding("A", "Nothing", json!({}))]))), 307, &[]);
         Ok(())
@@ -249,7 +272,8 @@ fn a_second_copy_of_a_level_refers_to_its_own_entities() {
 #[test]
 fn an_unknown_layer_or_parent_is_reported_and_the_load_goes_on() {
     let mut project = Project::new();
-    let entities = json!([entity("A", json!({"layer": "Enemys"})), under("nobody", entity("B", json!({})))]);
+    let entities =
+        json!([entity("A", json!({"layer": "Enemys"})), under("nobody", entity("B", json!({})))]);
     let ((scene, warnings), log) = logged(|| project.load_warned(entities));
     assert_eq!(warnings, [303, 602]);
     assert!(log.contains("IGX-0303") && log.contains("did you mean `Enemies`?"), "{log}");
@@ -284,7 +308,8 @@ fn a_required_component_may_be_listed_later_or_not_at_all() {
 fn a_root_moves_to_another_scene_with_its_subtree_and_a_child_does_not() {
     let mut project = with_tank();
     project.load(json!([instance("Hero", "tank", json!([]))]));
-    let (hero, turret, default) = (project.named("Hero"), project.named("Turret"), project.default_scene());
+    let (hero, turret, default) =
+        (project.named("Hero"), project.named("Turret"), project.default_scene());
     assert_error(project.move_to_scene(turret, default), 309, &["Turret"]);
     project.move_to_scene(hero, default).unwrap();
     project.load(json!([]));
@@ -295,7 +320,8 @@ fn a_root_moves_to_another_scene_with_its_subtree_and_a_child_does_not() {
 #[test]
 fn settings_are_readable() {
     let mut project = Project::new();
-    let text = typed("").replace("\"entities\"", "\"settings\": {\"clearColor\": [0, 0.5, 1, 1]}, \"entities\"");
+    let text = typed("")
+        .replace("\"entities\"", "\"settings\": {\"clearColor\": [0, 0.5, 1, 1]}, \"entities\"");
     let scene = project.load_scene(SceneSource::text("a/sky.scene.json", text)).unwrap();
     assert_eq!(project.scene_setting(scene, "clearColor"), Some([0.0, 0.5, 1.0, 1.0]));
     assert_eq!(project.scene_setting::<f32>(scene, "fog"), None);

@@ -34,13 +34,17 @@ fn every_property_of_an_entity_can_be_overridden() {
     assert!(!project.is_active(top) && project.is_static(top) && project.has_tag(top, "x"));
     assert!(!project.is_enabled(project.find::<Link>(top).unwrap()));
     let it = project.transform(top).unwrap();
-    assert_eq!((project.layer(top), it.local_position.z, it.local_rotation.x, it.local_scale.y), (Some(9), 3.0, 1.0, 5.0));
+    assert_eq!(
+        (project.layer(top), it.local_position.z, it.local_rotation.x, it.local_scale.y),
+        (Some(9), 3.0, 1.0, 5.0)
+    );
     assert_eq!(saved_overrides(&project), overrides);
 }
 
 #[test]
 fn entities_and_components_can_be_removed_and_components_added() {
-    let added = json!({"uid": "new", "type": "test/Health", "props": {"hitPoints": 1, "armour": 1}});
+    let added =
+        json!({"uid": "new", "type": "test/Health", "props": {"hitPoints": 1, "armour": 1}});
     let overrides = json!([
         {"op": "remove", "path": "barrel"},
         {"op": "remove", "path": "hull/components/hull.c"},
@@ -50,7 +54,10 @@ fn entities_and_components_can_be_removed_and_components_added() {
     assert_eq!(project.outline(), ["A", ".Turret"]);
     assert!(!project.has::<Health>(project.named("A")));
     assert_eq!(project.on::<Link>("Turret").health, ComponentRef::NONE);
-    assert_eq!(project.find_component_by_uid("new"), project.find::<Health>(project.named("Turret")).map(Into::into));
+    assert_eq!(
+        project.find_component_by_uid("new"),
+        project.find::<Health>(project.named("Turret")).map(Into::into)
+    );
     assert_eq!(saved_overrides(&project), overrides);
 }
 
@@ -69,11 +76,17 @@ fn a_path_reaches_into_records_maps_lists_and_vectors() {
     let mut project = tank(overrides.clone());
     let bag = project.on::<Bag>("Barrel");
     assert_eq!((bag.three, &bag.list), (Vec3::Y * 8.0, &vec![20, 25, 3, 4]));
-    assert_eq!((&bag.stats, &bag.table), (&Stats { lives: 5, max_mana: 1 }, &[("x/y".into(), 2)].into()));
+    assert_eq!(
+        (&bag.stats, &bag.table),
+        (&Stats { lives: 5, max_mana: 1 }, &[("x/y".into(), 2)].into())
+    );
     assert_eq!(saved_overrides(&project), overrides);
 
     project.on::<Bag>("Barrel").list.pop();
-    assert_eq!(saved_overrides(&project)[1], json!({"path": format!("{BAG}/list"), "value": [20, 25, 3]}));
+    assert_eq!(
+        saved_overrides(&project)[1],
+        json!({"path": format!("{BAG}/list"), "value": [20, 25, 3]})
+    );
 }
 
 #[test]
@@ -161,14 +174,18 @@ fn an_override_with_no_target_is_reported_skipped_and_kept() {
     ]);
     let (scene, warnings) = project.load_warned(json!([instance("A", "tank", overrides.clone())]));
     assert_eq!((warnings, project.outline().len()), (vec![604; 7], 3));
-    assert_eq!(project.scene_warnings(scene)[4].suggestion.as_deref(), Some("did you mean `float`?"));
+    assert_eq!(
+        project.scene_warnings(scene)[4].suggestion.as_deref(),
+        Some("did you mean `float`?")
+    );
     assert_eq!(saved_overrides(&project), overrides);
 }
 
 #[test]
 fn an_untouched_instance_is_one_entry_with_no_overrides() {
     let saved = tank(json!([])).saved();
-    let entry = saved["entities"].as_array().unwrap().iter().map(|it| it["instance"].as_object().unwrap());
+    let entry =
+        saved["entities"].as_array().unwrap().iter().map(|it| it["instance"].as_object().unwrap());
     assert_eq!(entry.flat_map(|it| it.keys()).collect::<Vec<_>>(), ["scene", "hash"]);
 }
 

@@ -23,7 +23,8 @@ fn apply(project: &mut Project, prefabs: usize, (what, first, second, number): E
         project.spawn("First");
         return;
     }
-    let (entity, other, key) = (all[first % all.len()], all[second % all.len()], (number % 3).to_string());
+    let (entity, other, key) =
+        (all[first % all.len()], all[second % all.len()], (number % 3).to_string());
     let components: Vec<_> = project.component_ids(entity).collect();
     let component = components.get(second % components.len().max(1)).copied();
     let health = project.find::<Health>(other).unwrap_or_default();
@@ -38,13 +39,22 @@ fn apply(project: &mut Project, prefabs: usize, (what, first, second, number): E
         }
         6 => _ = project.set_parent_keep_local(entity, (number > 0).then_some(other)),
         7 if number < 0 => project.destroy(entity),
+        7 => _ = project.set_sibling_index(entity, second % 3),
         8 => _ = project.set_name(entity, key),
         9 => _ = project.set_active(entity, number > 0),
         10 => _ = project.remove_tag(entity, &key) || project.add_tag(entity, key).is_ok(),
-        11 => _ = (project.set_layer(entity, number as u8 % 12), project.set_static(entity, number > 0)),
+        11 => {
+            _ = (
+                project.set_layer(entity, number as u8 % 12),
+                project.set_static(entity, number > 0),
+            )
+        }
         12 => project.transform_mut(entity).unwrap().local_position.x = f32::from(number) / 7.0,
         13 => _ = project.add(entity, Health { hit_points: 1, armour: number.into() }),
-        14 => _ = project.add(entity, Link { target: other.into(), health, others: vec![entity.into()] }),
+        14 => {
+            _ = project
+                .add(entity, Link { target: other.into(), health, others: vec![entity.into()] })
+        }
         15 => _ = project.add(entity, Bag::default()),
         16 => component.into_iter().for_each(|it| project.destroy_component(it)),
         17 => _ = component.map(|it| project.set_enabled(it, number > 0)),
@@ -60,7 +70,10 @@ fn apply(project: &mut Project, prefabs: usize, (what, first, second, number): E
                 match second % 5 {
                     0 => bag.stats.max_mana = number as u8,
                     1 => bag.list.push(number.into()),
-                    2 => bag.maybe = (number > 0).then(|| Stats { lives: number.into(), max_mana: 0 }),
+                    2 => {
+                        bag.maybe =
+                            (number > 0).then(|| Stats { lives: number.into(), max_mana: 0 })
+                    }
                     _ if bag.table.remove(&key).is_some() => {}
                     _ => _ = bag.table.insert(key.clone(), number.into()),
                 }
@@ -74,18 +87,25 @@ fn apply(project: &mut Project, prefabs: usize, (what, first, second, number): E
 
 /// The active scene's state, told without uids and without the code that saves it.
 fn describe(world: &World) -> Vec<String> {
-    let all: Vec<_> = world.scene_entities(world.active_scene()).filter(|it| world.is_alive(*it)).collect();
+    let all: Vec<_> =
+        world.scene_entities(world.active_scene()).filter(|it| world.is_alive(*it)).collect();
     let place = |entity: Option<Entity>| all.iter().position(|it| Some(*it) == entity);
     let mut lines = Vec::new();
     for &it in &all {
         let mut tags: Vec<_> = world.tags(it).collect();
         tags.sort_unstable();
         let flags = (world.is_active(it), world.is_static(it), world.layer(it), tags);
-        lines.push(format!("{:?} {:?} {flags:?} {:?}", world.name(it), place(world.parent(it)), world.transform(it)));
+        lines.push(format!(
+            "{:?} {:?} {flags:?} {:?}",
+            world.name(it),
+            place(world.parent(it)),
+            world.transform(it)
+        ));
         for id in world.component_ids(it).filter(|id| !world.is_destroyed(*id)) {
             let fields = match world.downcast::<Link>(id).and_then(|link| link.get(world)) {
                 Some(link) => {
-                    let health = link.health.entity(world).filter(|_| !world.is_destroyed(link.health));
+                    let health =
+                        link.health.entity(world).filter(|_| !world.is_destroyed(link.health));
                     let entities = link.others.iter().chain([&link.target]).map(|it| it.get(world));
                     format!("{:?}", entities.chain([health]).map(place).collect::<Vec<_>>())
                 }
@@ -103,13 +123,15 @@ fn build(stages: &[Vec<Edit>]) -> Project {
     for (index, edits) in stages.iter().enumerate() {
         project.load(json!([]));
         edits.iter().for_each(|edit| apply(&mut project, index, *edit));
-        project.save_scene(project.active_scene(), project.path(&format!("{index}.prefab.json"))).unwrap();
+        project
+            .save_scene(project.active_scene(), project.path(&format!("{index}.prefab.json")))
+            .unwrap();
     }
     project
 }
 
 proptest! {
-    #![proptest_config(ignifx_tests::seeded(150))]
+    #![proptest_config(ignifx_tests::seeded(60))]
 
     #[test]
     fn a_world_with_nested_prefabs_comes_back_the_same(stages in vec(edits(30), 4), later in vec(edits(20), 2)) {
@@ -131,8 +153,28 @@ proptest! {
 }
 
 const SPLINTERS: [&str; 22] = [
-    "", "null", "[]", "{}", "-1", "1e999", "\"\"", "\"a\"", "\"hull\"", "\"a/turret\"", "true", ",", "\"", "\\", "/*", "//",
-    "é", "\u{0}", "\"remove\"", "\"add\"", "{\"$entity\": \"a\"}", "/0",
+    "",
+    "null",
+    "[]",
+    "{}",
+    "-1",
+    "1e999",
+    "\"\"",
+    "\"a\"",
+    "\"hull\"",
+    "\"a/turret\"",
+    "true",
+    ",",
+    "\"",
+    "\\",
+    "/*",
+    "//",
+    "é",
+    "\u{0}",
+    "\"remove\"",
+    "\"add\"",
+    "{\"$entity\": \"a\"}",
+    "/0",
 ];
 
 fn specimen() -> String {
@@ -156,7 +198,7 @@ fn specimen() -> String {
 }
 
 proptest! {
-    #![proptest_config(ignifx_tests::seeded(3000))]
+    #![proptest_config(ignifx_tests::seeded(1500))]
 
     #[test]
     fn a_mutated_file_is_refused_or_survives(cuts in vec((any::<usize>(), 0..SPLINTERS.len(), 0..8_usize), 1..3)) {

@@ -35,7 +35,9 @@ fn a_field_goes_back_to_the_prefabs_value_and_its_override_ends() {
 
 #[test]
 fn a_property_goes_back_whether_an_override_or_the_entry_gave_it() {
-    let mut project = two_tanks(json!([{"path": "turret/name", "value": "Top"}, {"path": "turret/tags", "value": ["x"]}]));
+    let mut project = two_tanks(
+        json!([{"path": "turret/name", "value": "Top"}, {"path": "turret/tags", "value": ["x"]}]),
+    );
     let (a, top) = (project.named("A"), project.named("Top"));
     project.revert_property(top, Property::Name).unwrap();
     project.revert_property(a, Property::Name).unwrap();
@@ -67,10 +69,17 @@ fn reverting_the_root_restores_what_was_removed_and_removes_what_was_added() {
 #[test]
 fn reverting_the_root_drops_overrides_that_have_no_target() {
     let mut project = with_tank();
-    project.load_warned(json!([instance("A", "tank", json!([
-        {"path": "wheel/name", "value": "Stale"},
-        {"op": "add", "path": "wheel/components", "value": part("w", "Health", json!({}))},
-    ])), holding("Z", "Health", json!({"hitPoints": 4}))]));
+    project.load_warned(json!([
+        instance(
+            "A",
+            "tank",
+            json!([
+                {"path": "wheel/name", "value": "Stale"},
+                {"op": "add", "path": "wheel/components", "value": part("w", "Health", json!({}))},
+            ])
+        ),
+        holding("Z", "Health", json!({"hitPoints": 4}))
+    ]));
     let a = project.named("A");
     project.revert_entity(a).unwrap();
     assert_eq!(project.overrides(a).unwrap(), [""; 0]);
@@ -79,7 +88,8 @@ fn reverting_the_root_drops_overrides_that_have_no_target() {
 
 #[test]
 fn reverting_an_entity_leaves_the_rest_of_the_instance() {
-    let mut project = two_tanks(json!([{"op": "remove", "path": "barrel"}, {"path": HIT_POINTS, "value": 1}]));
+    let mut project =
+        two_tanks(json!([{"op": "remove", "path": "barrel"}, {"path": HIT_POINTS, "value": 1}]));
     let turret = project.named("Turret");
     project.revert_entity(turret).unwrap();
     assert_eq!(project.outline()[..3], ["A", ".Turret", "..Barrel"]);
@@ -90,7 +100,8 @@ fn reverting_an_entity_leaves_the_rest_of_the_instance() {
 fn a_copy_made_in_code_is_reverted_too() {
     let mut project = with_tank();
     let tank = project.asset("tank");
-    let hull = project.instantiate(&tank).with(|it: &mut Health| it.hit_points = 1).spawn().unwrap();
+    let hull =
+        project.instantiate(&tank).with(|it: &mut Health| it.hit_points = 1).spawn().unwrap();
     let turret = project.named("Turret");
     project.destroy_immediate(turret).unwrap();
     project.revert_entity(hull).unwrap();
@@ -107,4 +118,17 @@ fn only_what_comes_from_a_prefab_can_be_reverted() {
     assert_error(project.overrides(plain), 2307, &["Plain"]);
     assert_error(project.revert_component(added), 2307, &["Diarist"]);
     assert_error(project.revert_field(health, "mana"), 607, &["mana"]);
+}
+
+#[test]
+fn a_component_that_replaced_the_prefabs_gives_way_to_it() {
+    let mut project = with_tank();
+    let mut entry =
+        instance("A", "tank", json!([{"op": "remove", "path": "hull/components/hull.c"}]));
+    entry["components"] = json!([part("own", "Health", json!({"hitPoints": 1}))]);
+    project.load(json!([entry]));
+    let a = project.named("A");
+    project.revert_entity(a).unwrap();
+    project.step();
+    assert_eq!((project.on::<Health>("A").hit_points, project.component_ids(a).count()), (50, 1));
 }

@@ -80,13 +80,23 @@ fn a_world_made_in_code_is_saved() {
 fn destroyed_objects_are_left_out_before_the_flush() {
     let mut project = Project::new();
     let link = json!({"target": {"$entity": "b"}, "health": {"$component": "c.c"}});
-    project.load(json!([holding("A", "Link", link), entity("B", json!({})), holding("C", "Health", json!({}))]));
+    project.load(json!([
+        holding("A", "Link", link),
+        entity("B", json!({})),
+        holding("C", "Health", json!({}))
+    ]));
     let (b, c) = (project.named("B"), project.named("C"));
     project.destroy(b);
     project.remove::<Health>(c);
     let (saved, log) = logged(|| project.saved());
-    assert_eq!(saved["entities"][0]["components"][0]["props"], json!({"target": null, "health": null, "others": []}));
-    assert_eq!((&saved["entities"][1]["name"], saved["entities"][1].get("components")), (&json!("C"), None));
+    assert_eq!(
+        saved["entities"][0]["components"][0]["props"],
+        json!({"target": null, "health": null, "others": []})
+    );
+    assert_eq!(
+        (&saved["entities"][1]["name"], saved["entities"][1].get("components")),
+        (&json!("C"), None)
+    );
     assert_eq!(log, "");
 }
 
@@ -97,7 +107,8 @@ struct Nameless;
 fn a_component_with_no_type_id_is_left_out_of_a_scene_and_cannot_be_saved_alone() {
     let mut project = Project::new();
     let a = project.spawn("A");
-    let (nameless, health) = (project.add(a, Nameless).unwrap(), project.add(a, Health::default()).unwrap());
+    let (nameless, health) =
+        (project.add(a, Nameless).unwrap(), project.add(a, Health::default()).unwrap());
     let (saved, log) = logged(|| project.saved());
     assert!(log.contains("IGX-0204") && log.contains("Nameless"), "{log}");
     let alone: Json = serde_json::from_str(&project.component_to_text(health).unwrap()).unwrap();
@@ -127,7 +138,11 @@ fn what_could_not_be_loaded_again_fails_the_save_and_leaves_the_file() {
         (|it| it.on::<Bag>("Hero").double = f64::INFINITY, 601, "double"),
         (|it| it.on::<Bag>("Hero").three.y = f32::NAN, 601, "three.y"),
         (|it| it.on::<Bag>("Hero").stats.lives = -1, 606, "stats.lives"),
-        (|it| it.on::<Bag>("Hero").loot = Loot::Named([("x".into(), f64::NAN)].into()), 605, "loot"),
+        (
+            |it| it.on::<Bag>("Hero").loot = Loot::Named([("x".into(), f64::NAN)].into()),
+            605,
+            "loot",
+        ),
         (
             |it| {
                 let hero = it.named("Hero");
@@ -142,7 +157,11 @@ fn what_could_not_be_loaded_again_fails_the_save_and_leaves_the_file() {
         let scene = project.load(json!([holding("Hero", "Bag", json!({}))]));
         project.write("out.scene.json", "earlier");
         spoil(&mut project);
-        assert_error(project.save_scene(scene, project.path("out.scene.json")), code, &["Hero", field]);
+        assert_error(
+            project.save_scene(scene, project.path("out.scene.json")),
+            code,
+            &["Hero", field],
+        );
         assert_eq!(fs::read_to_string(project.path("out.scene.json")).unwrap(), "earlier");
     }
 }
@@ -168,7 +187,11 @@ fn a_file_that_cannot_be_written_is_named() {
     permissions.set_readonly(true);
     fs::set_permissions(project.path("folder/locked.json"), permissions).unwrap();
     for target in ["nowhere/out.json", "folder", "folder/locked.json"] {
-        assert_error(project.save_scene(project.default_scene(), project.path(target)), 2304, &[target]);
+        assert_error(
+            project.save_scene(project.default_scene(), project.path(target)),
+            2304,
+            &[target],
+        );
     }
 }
 
@@ -183,7 +206,10 @@ fn saving_follows_a_link_and_keeps_permissions() {
     project.save_scene(project.default_scene(), project.path("link.json")).unwrap();
     assert!(project.path("link.json").is_symlink());
     assert!(fs::read_to_string(project.path("real.json")).unwrap().contains("ignifx.scene"));
-    assert_eq!(fs::metadata(project.path("real.json")).unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(
+        fs::metadata(project.path("real.json")).unwrap().permissions().mode() & 0o777,
+        0o640
+    );
 }
 
 #[script(type_id = "test/Autosave")]

@@ -18,7 +18,8 @@ struct Light {
 fn migrate(from: u32, props: &mut Props) -> Result {
     assert_eq!(from, 1);
     if let Some(percent) = props.remove("percent") {
-        let percent = percent.as_f64().ok_or_else(|| Error::new(Code::WRONG_TYPE, "no percentage"))?;
+        let percent =
+            percent.as_f64().ok_or_else(|| Error::new(Code::WRONG_TYPE, "no percentage"))?;
         assert!(percent >= 0.0, "darker than dark");
         props.insert("level".into(), (percent / 100.0).into());
     }
@@ -85,7 +86,10 @@ fn an_unknown_property_is_reported_with_the_nearest_name_and_written_back() {
     let props = json!({"flaot": [1, {"deep": null}], "stats": {"lives": 1, "luck": 7}});
     let (scene, warnings) = project.load_warned(json!([holding("A", "Bag", props)]));
     assert_eq!(warnings, [607, 607]);
-    assert_eq!(project.scene_warnings(scene)[0].suggestion.as_deref(), Some("did you mean `float`?"));
+    assert_eq!(
+        project.scene_warnings(scene)[0].suggestion.as_deref(),
+        Some("did you mean `float`?")
+    );
     project.on::<Bag>("A").stats.lives = 2;
     let saved = &project.saved()["entities"][0]["components"][0]["props"];
     assert_eq!(saved["flaot"], json!([1, {"deep": null}]));
@@ -101,14 +105,25 @@ fn unknown_keys_survive_at_every_level() {
     entry["instance"]["locked"] = true.into();
     entry["components"] = json!([{"uid": "d", "type": "test/Diarist", "$comment": "hello"}]);
     let head = r#""$schema": "s.json", "engineVersion": "0.3.1", "settings": {"fog": 1}, "big": 123456789012345678901, "name""#;
-    let scene = project.load_scene(SceneSource::text("l", file("L", json!([entry])).replacen("\"name\"", head, 1))).unwrap();
+    let scene = project
+        .load_scene(SceneSource::text("l", file("L", json!([entry])).replacen("\"name\"", head, 1)))
+        .unwrap();
     assert_eq!(project.scene_warnings(scene).len(), 5);
     assert!(project.scene_to_text(scene).unwrap().contains("\"big\": 123456789012345678901"));
     let saved = project.saved();
-    assert_eq!((&saved["$schema"], &saved["engineVersion"], &saved["settings"]), (&json!("s.json"), &json!("0.3.1"), &json!({"fog": 1})));
+    assert_eq!(
+        (&saved["$schema"], &saved["engineVersion"], &saved["settings"]),
+        (&json!("s.json"), &json!("0.3.1"), &json!({"fog": 1}))
+    );
     let entry = &saved["entities"][0];
-    assert_eq!((&entry["editor"], &entry["transform"]["pivot"]), (&json!({"folded": true}), &json!([1, 2])));
-    assert_eq!((&entry["instance"]["locked"], &entry["instance"]["overrides"][0]["why"]), (&json!(true), &json!(1)));
+    assert_eq!(
+        (&entry["editor"], &entry["transform"]["pivot"]),
+        (&json!({"folded": true}), &json!([1, 2]))
+    );
+    assert_eq!(
+        (&entry["instance"]["locked"], &entry["instance"]["overrides"][0]["why"]),
+        (&json!(true), &json!(1))
+    );
     assert_eq!(entry["components"][0]["$comment"], "hello");
 }
 

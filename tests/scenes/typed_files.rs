@@ -13,6 +13,7 @@ const CLEAN: &str = r#"{
       "uid": "ü",
       "name": "Héros",
       "parent": null,
+      "layer": "Enemies",
       "transform": {"position": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]},
       "components": [
         {"uid": "h", "type": "test/Health", "props": {"hitPoints": 5, "armour": 0.5}},
@@ -47,7 +48,8 @@ fn any_encoding_and_line_end() {
 #[test]
 fn any_spelling() {
     let clean = result_of(CLEAN);
-    let transform = r#""transform": {"position": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]},"#;
+    let transform =
+        r#""transform": {"position": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]},"#;
     for (from, to) in [
         ("\"entities\": [", "// a comment\n\"entities\": /* another */ ["),
         ("0.5}}", "0.5,},}"),
@@ -62,6 +64,7 @@ fn any_spelling() {
         ("slowRun", "SlowRun"),
         ("slowRun", "SLOW_RUN"),
         ("slowRun", "Jog"),
+        ("Enemies", " ENEMIES "),
         ("[1, 0, 0.2, 1]", "\"#ff0033\""),
         ("[1, 0, 0.2, 1]", "\"#F03f\""),
         ("[1, 0, 0.2, 1]", "[1, 0, 0.2]"),
@@ -89,7 +92,10 @@ fn a_left_out_uid_is_generated_alike_on_every_run() {
 #[test]
 fn a_prefab_with_no_uids_still_takes_overrides_and_references() {
     let mut project = Project::new();
-    project.prefab("pair", json!([{"name": "Left"}, {"name": "Right", "components": [{"type": "test/Health"}]}]));
+    project.prefab(
+        "pair",
+        json!([{"name": "Left"}, {"name": "Right", "components": [{"type": "test/Health"}]}]),
+    );
     project.load(json!([instance("I", "pair", json!([])), holding("A", "Link", json!({}))]));
     project.on::<Health>("Right").hit_points = 1;
     project.on::<Link>("A").health = project.find(project.named("Right")).unwrap();
@@ -124,6 +130,7 @@ fn a_prefab_keeps_its_hash_however_it_is_saved() {
     project.write("p.prefab.json", CLEAN);
     project.load(json!([instance("I", "p", json!([]))]));
     project.write("level.scene.json", project.saved().to_string());
-    project.write("p.prefab.json", format!("\u{feff}// hello\r\n{}", CLEAN.replace('\n', "\r\n\t")));
+    project
+        .write("p.prefab.json", format!("\u{feff}// hello\r\n{}", CLEAN.replace('\n', "\r\n\t")));
     project.load_scene_with("level.scene.json", LoadOptions::new().strict_hashes()).unwrap();
 }

@@ -30,7 +30,10 @@ fn every_kind_is_written_as_it_is_read_in_declaration_order() {
     let mut project = bag(props.clone());
     assert_eq!(saved_props(&project).to_string(), props.to_string());
     let bag = project.on::<Bag>("A");
-    assert_eq!((bag.gait, bag.tint, &bag.loot), (Gait::SlowRun, Color::rgb(1.0, 0.5, 0.0), &Loot::Coins(u64::MAX)));
+    assert_eq!(
+        (bag.gait, bag.tint, &bag.loot),
+        (Gait::SlowRun, Color::rgb(1.0, 0.5, 0.0), &Loot::Coins(u64::MAX))
+    );
     assert_eq!((bag.mask.bits(), bag.curve.evaluate(1.0)), (1 << 4 | 1 << 8 | 1 << 31, 2.0));
 }
 
@@ -80,7 +83,10 @@ fn a_number_is_written_as_the_shortest_text_that_reads_back_the_same() {
         assert!(saved.contains(&format!("\"float\": {text},")), "{text} in {saved}");
         project.write("n.scene.json", saved);
         project.load_scene("n.scene.json").unwrap();
-        assert_eq!((project.on::<Bag>("A").float, project.on::<Bag>("A").three.x), (number, number));
+        assert_eq!(
+            (project.on::<Bag>("A").float, project.on::<Bag>("A").three.x),
+            (number, number)
+        );
     }
 }
 
@@ -109,6 +115,7 @@ fn a_value_of_the_wrong_type_or_out_of_range_fails_the_load_naming_its_place() {
         (json!({"flag": 1}), 605, "true or false"),
         (json!({"text": 1}), 605, "a string"),
         (json!({"three": [1, 2]}), 605, "3 numbers"),
+        (json!({"two": [1, null]}), 605, "each item of `Bag.two` must be a number, not null"),
         (json!({"four": [1, 2, 3, 4, 5, 6]}), 605, "an array of 6"),
         (json!({"tint": [255, 0, 0, 1]}), 606, "by 255"),
         (json!({"tint": "red"}), 605, "#rrggbb"),
@@ -123,14 +130,22 @@ fn a_value_of_the_wrong_type_or_out_of_range_fails_the_load_naming_its_place() {
         (json!({"curve": {"keys": [[0, 1]]}}), 605, "`Bag.curve.keys[0]`"),
         (json!({"loot": "Gems"}), 605, "Gems"),
     ] {
-        assert_error(project.try_load(json!([holding("A", "Bag", props)])), code, &["level.scene.json:", mention]);
+        assert_error(
+            project.try_load(json!([holding("A", "Bag", props)])),
+            code,
+            &["level.scene.json:", mention],
+        );
     }
 }
 
 #[test]
 fn a_reference_to_a_component_of_another_type_fails_the_load() {
     let entities = json!([holding("A", "Link", json!({"health": {"$component": "a.c"}}))]);
-    assert_error(Project::new().try_load(entities), 605, &["must refer to a `Health`", "is a `Link`"]);
+    assert_error(
+        Project::new().try_load(entities),
+        605,
+        &["must refer to a `Health`", "is a `Link`"],
+    );
 }
 
 #[test]
@@ -152,7 +167,10 @@ fn an_asset_that_is_missing_or_of_another_type_is_reported_and_its_address_is_no
         (json!({"$asset": "gone.txt", "type": "note"}), LoadState::Failed),
         (json!({"$asset": "a.txt", "type": "mesh"}), LoadState::Empty),
     ] {
-        assert_eq!(project.load_warned(json!([holding("A", "Bag", json!({"note": note}))])).1, [602]);
+        assert_eq!(
+            project.load_warned(json!([holding("A", "Bag", json!({"note": note}))])).1,
+            [602]
+        );
         let handle = &project.on::<Bag>("A").note;
         assert_eq!((handle.state(), handle.get().is_none()), (state, true));
         assert_eq!(saved_props(&project)["note"], note);
@@ -162,7 +180,8 @@ fn an_asset_that_is_missing_or_of_another_type_is_reported_and_its_address_is_no
 #[test]
 fn a_mask_keeps_an_unknown_layer_until_it_is_changed() {
     let mut project = Project::new();
-    let (_, warnings) = project.load_warned(json!([holding("A", "Bag", json!({"mask": ["UI", "Ghosts"]}))]));
+    let (_, warnings) =
+        project.load_warned(json!([holding("A", "Bag", json!({"mask": ["UI", "Ghosts"]}))]));
     assert_eq!((warnings, &saved_props(&project)["mask"]), (vec![303], &json!(["UI", "Ghosts"])));
     project.on::<Bag>("A").mask = LayerMask::NOTHING.with(9);
     assert_eq!(saved_props(&project)["mask"], json!(["Props"]));

@@ -43,6 +43,17 @@ impl Data {
         members.iter().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
+    /// How many arrays and objects lie inside one another here.
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::List(items) => 1 + items.iter().map(Self::depth).max().unwrap_or(0),
+            Self::Object(members) => {
+                1 + members.iter().map(|(_, it)| it.depth()).max().unwrap_or(0)
+            }
+            _ => 0,
+        }
+    }
+
     /// The canonical text of a file that holds this value.
     pub fn to_text(&self) -> String {
         let mut writer = Writer::default();

@@ -301,6 +301,16 @@ impl<'a> Node<'a> {
             .maybe_suggest(self.likely_slip().filter(|_| !expected.contains("string")))
     }
 
+    /// As [`mismatch`](Self::mismatch) where an array of numbers is wanted: it points at an item
+    /// that is no number, if there is one.
+    #[cold]
+    pub fn vector_mismatch(self, code: u16, what: &str, expected: &str) -> Problem {
+        match self.items().into_iter().flatten().find(|item| item.as_f64().is_none()) {
+            Some(item) => item.mismatch(code, &format!("each item of {what}"), "a number"),
+            None => self.mismatch(code, what, expected),
+        }
+    }
+
     fn likely_slip(self) -> Option<String> {
         let is_number = |text: &str| text.trim().parse::<f64>().is_ok_and(f64::is_finite);
         let slip = match self.view() {

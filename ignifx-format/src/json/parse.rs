@@ -11,6 +11,8 @@ use rustc_hash::FxHashSet;
 use super::{Comment, Json, NodeId, Place, Slot, tag};
 use crate::{Problem, Problems, Source, code, limits};
 
+const FINITE: &str = "a number must be finite";
+
 const OPTIONS: ScannerOptions = ScannerOptions {
     allow_single_quoted_strings: false,
     allow_hexadecimal_numbers: false,
@@ -223,7 +225,7 @@ impl<'a> Parser<'a> {
                 Some("write a number with a decimal point, not a comma")
             }
             Some(Token::Number(_)) if after_digit(before) => Some("leave out the leading zero"),
-            Some(Token::Word("NaN" | "Infinity")) => Some("numbers must be finite"),
+            Some(Token::Word("NaN" | "Infinity")) => Some(FINITE),
             Some(Token::Word(_)) if after_digit(before) => Some("a number takes no unit or suffix"),
             Some(Token::Word("True" | "False" | "Null" | "TRUE" | "FALSE" | "NULL")) => {
                 Some("write it in lower case")
@@ -250,6 +252,10 @@ impl<'a> Parser<'a> {
             _ if rest.starts_with(['\'', '“', '”', '„']) => {
                 Some("use straight double quotes")
             }
+            _ if ["NaN", "Infinity", "-Infinity"].iter().any(|it| rest.starts_with(it)) => {
+                Some(FINITE)
+            }
+            _ if rest.starts_with("```") => Some("take out the Markdown fence around the JSON"),
             _ if rest.starts_with("<<<<<<<") => Some("resolve the merge conflict"),
             _ if rest.starts_with('#') => Some("a comment begins with `//`; a colour needs quotes"),
             _ if rest.starts_with(char::is_alphabetic) => {
@@ -260,6 +266,12 @@ impl<'a> Parser<'a> {
         let mut message = error.kind().to_string();
         if let Some(initial) = message.get_mut(..1) {
             initial.make_ascii_lowercase();
+        }
+        if matches!(error.kind(), ParseErrorKind::UnexpectedToken) {
+            message = format!(
+                "unexpected `{:.60}`",
+                self.text[span.clone()].replace(char::is_control, "\u{fffd}")
+            );
         }
         let problem = Problem::error(code::SYNTAX, &self.json.source, span, message);
         Box::new(problem.maybe_suggest(suggestion.map(str::to_owned)))

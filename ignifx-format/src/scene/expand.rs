@@ -1,10 +1,13 @@
 //! Expands instances and applies their overrides. Only prefabs recurse; hierarchies never do.
 
+use rustc_hash::FxHashMap;
+
 use super::file::Entry;
 use super::{
     Action, Applied, Bundle, Component, Entity, Expansion, Instance, Override, Patch, Properties,
     SceneFile, Scope, Target,
 };
+use crate::json::NodeId;
 use crate::{Problems, code};
 
 impl Bundle {
@@ -98,7 +101,24 @@ impl<'a> Expander<'a, '_> {
                 None => roots.push(entity),
             }
         }
+        for siblings in file.instances.iter().flat_map(|instance| &instance.order) {
+            self.reorder(scope, siblings);
+        }
         roots
+    }
+
+    /// Puts the listed children of one entity first, in that order. Names that are stale are passed
+    /// over: the order is all that they stood for.
+    fn reorder(&mut self, scope: u32, siblings: &[NodeId]) -> Option<()> {
+        let listed = self.out.siblings(scope, siblings);
+        let parent = self.out.entities[listed.clone().next()? as usize].parent?;
+        let ranks: FxHashMap<u32, usize> = listed.zip(0..).collect();
+        let mut children: Vec<u32> = self.children.backwards(parent).collect();
+        children.reverse();
+        children.sort_by_key(|child| ranks.get(child).copied().unwrap_or(usize::MAX));
+        self.children.last[parent as usize] = None;
+        children.into_iter().for_each(|child| self.children.push(parent, child));
+        Some(())
     }
 
     fn parent(&mut self, scope: u32, uid: crate::Node<'a>) -> Option<u32> {

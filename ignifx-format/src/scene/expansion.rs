@@ -6,6 +6,7 @@ use super::file::Entry;
 use super::path::{escape, unescape};
 use super::{ComponentEntry, EntityEntry, Instance, Op, Override, Properties, SceneFile};
 use crate::Node;
+use crate::json::NodeId;
 
 /// Entities and components, with every override applied except those to fields, which need the
 /// component's type and so are listed as [`Patch`]es.
@@ -139,6 +140,12 @@ impl<'a> Expansion<'a> {
             (scope, Entry::Component(at)) => self.scopes[scope as usize].components[at as usize],
             _ => None,
         }
+    }
+
+    /// The entities that one list of an instance's `order` names.
+    pub fn siblings(&self, scope: u32, list: &[NodeId]) -> impl Iterator<Item = u32> + Clone {
+        let json = &self.file(scope).json;
+        list.iter().filter_map(move |name| self.find_entity(scope, json.node(*name).text()))
     }
 
     /// Whether a reference written in `scope` names an entry that an override has removed.

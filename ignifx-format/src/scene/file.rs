@@ -140,6 +140,8 @@ pub struct Instance {
     pub hash: Option<NodeId>,
     /// Its `overrides`.
     pub overrides: Vec<Override>,
+    /// Its `order`: lists of siblings, each a string that refers to an entity.
+    pub order: Vec<Vec<NodeId>>,
 }
 
 /// An item of `overrides`.

@@ -24,7 +24,7 @@ pub const TRANSFORM: [&str; 3] = ["position", "rotation", "scale"];
 /// An item of `components`.
 pub const COMPONENT: [&str; 5] = ["uid", "type", "schemaVersion", "enabled", "props"];
 /// An entity's `instance`.
-pub const INSTANCE: [&str; 3] = ["scene", "hash", "overrides"];
+pub const INSTANCE: [&str; 4] = ["scene", "hash", "overrides", "order"];
 /// An item of `overrides`.
 pub const OVERRIDE: [&str; 4] = ["op", "path", "schemaVersion", "value"];
 

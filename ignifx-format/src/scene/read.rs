@@ -24,7 +24,7 @@ impl SceneFile {
         problems.take(check_header(root, &[FORMAT]))?;
         let ([_, _, _, name, settings, entities], _) =
             keys::sort(root, "a scene", &keys::FILE, problems)?;
-        let Some(entities) = entities else {
+        let Some(entities) = given(entities) else {
             let problem = root.error(code::STRUCTURE, "a scene needs `entities`");
             problems.push(problem.suggest("add `\"entities\": []`"));
             return None;
@@ -150,9 +150,9 @@ impl<'a> Reader<'a, '_> {
     fn channel<const N: usize>(&mut self, value: Node<'a>, what: &str) -> Option<[f32; N]> {
         let vector = value.as_vector().map_err(|fault| match fault {
             Fault::Shape if N == 4 => {
-                value.mismatch(code::STRUCTURE, what, "a quaternion [x, y, z, w]")
+                value.vector_mismatch(code::STRUCTURE, what, "a quaternion [x, y, z, w]")
             }
-            Fault::Shape => value.mismatch(code::STRUCTURE, what, "three numbers [x, y, z]"),
+            Fault::Shape => value.vector_mismatch(code::STRUCTURE, what, "three numbers [x, y, z]"),
             _ => value.error(fault.code(), format!("{what} holds a number too large for 32 bits")),
         });
         self.problems.take(vector)
@@ -174,13 +174,18 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn instance(&mut self, node: Node<'a>) -> Option<u32> {
-        let [scene, hash, overrides] = self.sort(node, "an instance", &keys::INSTANCE)?;
+        let [scene, hash, overrides, order] = self.sort(node, "an instance", &keys::INSTANCE)?;
         let hash = self.check(hash, "`hash`", "a string of `sha256:` and 64 hex digits", |hash| {
             let digits = hash.as_str()?.strip_prefix("sha256:")?;
             (digits.len() == 64 && digits.bytes().all(|b| b.is_ascii_hexdigit())).then(|| hash.id())
         });
         let overrides = self.list(overrides, "`overrides`");
         let overrides = overrides.filter_map(|item| self.override_(item)).collect();
+        let order = self.list(order, "`order`").map(|siblings| {
+            let siblings = self.list(Some(siblings), "an item of `order`");
+            siblings.filter_map(|it| self.string(Some(it), "an entity in `order`")).collect()
+        });
+        let order = order.collect();
         let scene = self.required(given(scene), node, "an instance needs a `scene`")?;
         let written = self.check(Some(scene), "`scene`", "{\"$asset\": address}", |scene| {
             scene.as_reference(rules::ASSET).ok()?
@@ -192,6 +197,7 @@ impl<'a> Reader<'a, '_> {
             address,
             hash,
             overrides,
+            order,
         });
         Some(self.instances.len() as u32 - 1)
     }

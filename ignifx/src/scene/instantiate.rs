@@ -215,7 +215,7 @@ impl<'a> Instantiate<'a> {
         let root = handles.entities[0];
         let added = added.inspect_err(|_| self.world.discard_if_made(root))?;
         let build = Rc::new(Build { plan, handles });
-        self.world.scene_state_mut().remember(&build);
+        self.world.remember_build(&build);
         self.world.announce_build(&build.handles.entities, added);
         Ok(root)
     }

@@ -1,9 +1,19 @@
 //! Layers in files: by name, or by number for one that has no name.
 
+use ignifx_format::rules::same_name;
+
 use crate::World;
 
 pub(super) fn number(world: &World, written: &str) -> Option<u8> {
-    world.layers().index(written).or_else(|| written.parse().ok().filter(|layer| *layer < 32))
+    let (layers, typed) = (world.layers(), written.trim());
+    layers.index(written).or_else(|| {
+        let mut alike =
+            (0..32).filter(|layer| layers.name(*layer).is_some_and(|name| same_name(name, typed)));
+        match (alike.next(), alike.next()) {
+            (Some(only), None) => Some(only),
+            _ => typed.parse().ok().filter(|layer| *layer < 32),
+        }
+    })
 }
 
 pub(super) fn name(world: &World, layer: u8) -> String {

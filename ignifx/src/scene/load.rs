@@ -211,7 +211,7 @@ impl World {
         }
         let entities = handles.entities.clone();
         if plan.needed_for_saving {
-            self.scene_state_mut().remember(&Rc::new(Build { plan: Rc::new(plan), handles }));
+            self.remember_build(&Rc::new(Build { plan: Rc::new(plan), handles }));
         } else {
             drop(plan);
         }

@@ -113,6 +113,11 @@ impl Plan {
         self.assets.iter().all(|asset| asset.state() != LoadState::Released)
     }
 
+    pub fn components_of(&self, entity: usize) -> Range<usize> {
+        let Range { start, end } = self.entities[entity].components;
+        start as usize..end as usize
+    }
+
     pub fn no_handles(&self) -> Handles {
         Handles {
             entities: vec![Entity(Handle::DANGLING); self.entities.len()].into(),

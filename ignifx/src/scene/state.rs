@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Prefab;
 use super::plan::{Handles, Plan};
-use crate::{Entity, Scene, World, resource};
+use crate::{ComponentId, Entity, Scene, World, resource};
 
 #[resource]
 #[derive(Clone)]
@@ -16,10 +16,12 @@ pub(crate) struct SceneState {
     pub(super) keep_unknown: bool,
     pub(super) files: FxHashMap<Scene, SceneRecord>,
     /// By entity slot. An entry outlasts its entity, until the slot is used again.
-    origins: Vec<Option<(Rc<Build>, u32)>>,
+    origins: Origins,
     /// Compiled prefabs, by the address of the value, which the weak pointer reserves.
     pub(super) prefabs: FxHashMap<usize, (Weak<Prefab>, Rc<Plan>)>,
 }
+
+type Origins = Vec<Option<(Rc<Build>, u32)>>;
 
 /// A scene that came from a file.
 #[derive(Clone)]
@@ -47,22 +49,6 @@ pub(super) struct Origin<'w> {
     pub index: usize,
 }
 
-impl SceneState {
-    pub(super) fn remember(&mut self, build: &Rc<Build>) {
-        for (index, entity) in (0..).zip(&build.handles.entities) {
-            // One that was not made has the last index of all.
-            if entity.0.index == u32::MAX {
-                continue;
-            }
-            let slot = entity.0.index as usize;
-            if self.origins.len() <= slot {
-                self.origins.resize(slot + 1, None);
-            }
-            self.origins[slot] = Some((build.clone(), index));
-        }
-    }
-}
-
 impl World {
     pub(super) fn scene_state(&self) -> &SceneState {
         self.resource()
@@ -78,14 +64,34 @@ impl World {
         (build.handles.entities[index] == entity).then_some(Origin { build, index })
     }
 
+    /// Makes `build` the origin of those of its entities that exist.
+    pub(super) fn remember_build(&mut self, build: &Rc<Build>) {
+        self.edit_origins(|world, origins| {
+            for (index, entity) in (0..).zip(&build.handles.entities) {
+                if world.name(*entity).is_some() {
+                    let slot = entity.0.index as usize;
+                    origins.resize(origins.len().max(slot + 1), None);
+                    origins[slot] = Some((build.clone(), index));
+                }
+            }
+        });
+    }
+
     /// Lets go of the files of entities that are gone.
     pub(super) fn forget_dead_origins(&mut self) {
+        self.edit_origins(|world, origins| {
+            for slot in origins {
+                slot.take_if(|(build, at)| {
+                    world.name(build.handles.entities[*at as usize]).is_none()
+                });
+            }
+        });
+    }
+
+    #[inline]
+    fn edit_origins(&mut self, edit: impl FnOnce(&World, &mut Origins)) {
         let mut origins = std::mem::take(&mut self.scene_state_mut().origins);
-        for slot in &mut origins {
-            slot.take_if(|(build, index)| {
-                self.name(build.handles.entities[*index as usize]).is_none()
-            });
-        }
+        edit(self, &mut origins);
         self.scene_state_mut().origins = origins;
     }
 }
@@ -93,8 +99,12 @@ impl World {
 impl Origin<'_> {
     /// The indices of the entity's components in the plan.
     pub fn components(self) -> std::ops::Range<usize> {
-        let range = &self.build.plan.entities[self.index].components;
-        range.start as usize..range.end as usize
+        self.build.plan.components_of(self.index)
+    }
+
+    /// The index in the plan of one of the entity's components, if it has one there.
+    pub fn component(self, id: ComponentId) -> Option<usize> {
+        self.components().find(|index| self.build.handles.components[*index] == id)
     }
 
     pub fn entity(self) -> Entity {

@@ -59,6 +59,7 @@ fn entity() -> Json {
         "scene": reference(ASSET, Some("scene"), "object"),
         "hash": { "type": "string", "pattern": "^sha256:[0-9a-fA-F]{64}$" },
         "overrides": { "type": "array", "items": link("override") },
+        "order": { "type": "array", "items": { "type": "array", "items": { "type": "string" } } },
     });
     let entity = json!({
         "uid": uid(),

@@ -110,9 +110,8 @@ impl Plan {
         let first = self.values.len();
         let notes = kind.and_then(|kind| {
             let component_type = decoder.world.kinds[kind].component_type;
-            let understudy = understudies.entry(kind).or_insert_with(|| {
-                catch_unwind(|| component_type.make_default()).map_err(|it| panic_error(&*it))
-            });
+            let understudy =
+                understudies.entry(kind).or_insert_with(|| understudy(decoder.world, kind));
             let outcome =
                 understudy.as_mut().map_err(|error| error.clone()).and_then(|understudy| {
                     let (values, notes) = (&mut self.values, Notes::default());
@@ -156,6 +155,14 @@ impl Notes {
             && self.pins.is_empty()
             && self.skipped.is_empty()
     }
+}
+
+/// A value at its defaults. Those of the types that it requires are tried too.
+fn understudy(world: &World, kind: KindId) -> Result<Box<dyn Reflect>> {
+    let (component_type, requires) =
+        (world.kinds[kind].component_type, &world.kinds[kind].requires);
+    requires.iter().try_for_each(|required| understudy(world, *required).map(drop))?;
+    catch_unwind(|| component_type.make_default()).map_err(|payload| panic_error(&*payload))
 }
 
 fn type_node<'a>(expansion: &Expansion<'a>, component: &Component<'_>) -> Node<'a> {

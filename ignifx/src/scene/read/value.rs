@@ -380,5 +380,10 @@ fn refusal(fault: Fault, kind: &Kind, range: Range, node: Node<'_>, place: &str)
         (_, Kind::Curve) => "{\"keys\": [[time, value, in, out], …]}".to_owned(),
         _ => kind.describe().to_owned(),
     };
-    node.mismatch(fault.code(), place, &expected)
+    match kind {
+        Kind::Vec2 | Kind::Vec3 | Kind::Vec4 | Kind::Quat | Kind::Color => {
+            node.vector_mismatch(fault.code(), place, &expected)
+        }
+        _ => node.mismatch(fault.code(), place, &expected),
+    }
 }

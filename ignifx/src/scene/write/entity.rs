@@ -1,5 +1,6 @@
 //! Writes the entries of entities and components.
 
+use ignifx_format::limits::JSON_DEPTH;
 use ignifx_format::scene::{Op, Property, keys};
 use ignifx_format::{Data, Node};
 
@@ -65,7 +66,14 @@ impl<'w> Outline<'w> {
             instance.map(|origin| self.instance(origin)).transpose()?,
             (!components.is_empty()).then_some(Data::List(components)),
         ];
-        Ok(self.with_unknown(object(keys::ENTITY, values), &keys::ENTITY, node))
+        let entry = self.with_unknown(object(keys::ENTITY, values), &keys::ENTITY, node);
+        // The file and its list of entities are two more levels.
+        if entry.depth() + 2 > JSON_DEPTH {
+            let message =
+                format!("a value would lie more than {JSON_DEPTH} levels deep in the file");
+            return Err(Error::new(Code::FILE_LIMIT, message).at(self.cannot_save(entity)));
+        }
+        Ok(entry)
     }
 
     pub fn property(&self, entity: Entity, property: Property) -> Result<Data> {
@@ -154,12 +162,7 @@ impl<'w> Outline<'w> {
     pub fn component(&self, id: ComponentId) -> Result<Data> {
         let (world, type_id) = (self.world, self.type_id(id)?);
         let origin = world.entity_of(id).and_then(|entity| world.file_origin(entity));
-        let planned = origin.and_then(|origin| {
-            Some((
-                origin,
-                origin.components().find(|index| origin.build.handles.components[*index] == id)?,
-            ))
-        });
+        let planned = origin.and_then(|origin| Some((origin, origin.component(id)?)));
         let mut props = self.props(id)?;
         if let Some((origin, index)) = planned {
             self.restore_lossy(&mut props, origin, index)?;
@@ -215,6 +218,12 @@ impl<'w> Outline<'w> {
 
     /// The component's fields as they are.
     pub fn props(&self, id: ComponentId) -> Result<Data> {
+        if self.world.is_busy(id) {
+            let script = self.world.describe(id);
+            let message =
+                format!("{script} cannot be saved while it is running; save from `defer`");
+            return Err(Error::new(Code::BUSY, message));
+        }
         let (component, name) = (self.world.reflect(id)?, |subject| self.name(subject));
         let place = || {
             let entity = self.world.entity_of(id).map(|entity| self.cannot_save(entity));

@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 use super::diff::{Change, diff};
 use super::object;
 use super::outline::Outline;
-use crate::Result;
+
 use crate::scene::state::Origin;
+use crate::{Entity, Result};
 
 impl<'w> Outline<'w> {
     pub fn instance(&self, root: Origin<'w>) -> Result<Data> {
@@ -21,6 +22,7 @@ impl<'w> Outline<'w> {
             Some(Data::tagged(rules::ASSET, Data::text(&instance.address))),
             bundle.prefabs.get(&instance.address).map(|prefab| Data::text(prefab.hash())),
             (!overrides.is_empty()).then_some(Data::List(overrides)),
+            Some(self.order(root, instance)).filter(|order| !order.is_empty()).map(Data::List),
         ];
         let node = bundle.root.json.node(instance.node);
         Ok(self.with_unknown(
@@ -28,6 +30,30 @@ impl<'w> Outline<'w> {
             &keys::INSTANCE,
             Some((node, root, 0)),
         ))
+    }
+
+    /// The children of each entity in the instance, wherever a load would not give them that order.
+    fn order(&self, root: Origin<'w>, instance: &Instance) -> Vec<Data> {
+        let (world, expansion) = (self.world, &self.source(root).expansion);
+        let parent = |list: &Vec<NodeId>| {
+            expansion.entities[expansion.siblings(0, list).next()? as usize].parent
+        };
+        let recorded: Vec<u32> = instance.order.iter().filter_map(parent).collect();
+        let rank = |child: &Entity| {
+            let origin = world
+                .file_origin(*child)
+                .filter(|_| self.is_part_of((*child).into(), root.entity()));
+            origin.map_or(usize::MAX, |origin| origin.index)
+        };
+        let lists = self.inside[&root.entity()].iter().filter_map(|&index| {
+            let children = world.children(root.build.handles.entities[index]);
+            let children: Vec<Entity> = children.filter(|child| world.is_alive(*child)).collect();
+            let is_needed = !children.is_sorted_by_key(rank)
+                || (children.len() > 1 && recorded.contains(&(index as u32)));
+            let names = children.into_iter().filter_map(|child| self.name(child.into()));
+            is_needed.then(|| Data::List(names.map(Data::Text).collect()))
+        });
+        lists.collect()
     }
 
     fn entry(&self, root: Origin<'_>) -> Option<(&'w Instance, u32)> {
@@ -95,9 +121,9 @@ impl<'w> Outline<'w> {
             let member = Origin { index, ..root };
             let parent =
                 root.build.plan.entities[index].parent.map(|it| handles.entities[it as usize]);
-            if self.is_part_of(member.entity().into(), entity) {
-                writer.member(member)?;
-            } else if parent.is_some_and(|parent| self.is_part_of(parent.into(), entity)) {
+            if !self.is_part_of(member.entity().into(), entity)
+                && parent.is_some_and(|parent| self.is_part_of(parent.into(), entity))
+            {
                 writer.first.push(writer.fresh(
                     Op::Remove,
                     writer.path(index, Target::Entity),
@@ -105,6 +131,9 @@ impl<'w> Outline<'w> {
                     None,
                 ));
             }
+        }
+        for &index in &self.inside[&entity] {
+            writer.member(Origin { index, ..root })?;
         }
         writer.first.append(&mut writer.rest);
         Ok(writer.first)

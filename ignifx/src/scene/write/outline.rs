@@ -19,6 +19,8 @@ pub(super) struct Outline<'w> {
     pub world: &'w World,
     /// Depth first.
     pub entries: Vec<Entity>,
+    /// For each instance, the plan's indices of its root and of what is inside it, depth first.
+    pub inside: FxHashMap<Entity, Vec<usize>>,
     pub warnings: RefCell<Vec<Error>>,
     flatten: bool,
     names: FxHashMap<Subject, Name>,
@@ -42,8 +44,8 @@ pub(super) struct Source<'w> {
 
 impl<'w> Outline<'w> {
     pub fn new(world: &'w World, mut roots: Vec<Entity>, flatten: bool) -> Self {
-        let (entries, warnings, names, sources) = Default::default();
-        let mut outline = Self { world, entries, warnings, flatten, names, sources };
+        let (entries, inside, warnings, names, sources) = Default::default();
+        let mut outline = Self { world, entries, inside, warnings, flatten, names, sources };
         roots.reverse();
         let mut pending: Vec<_> = roots.into_iter().map(|root| (root, None)).collect();
         while let Some((entity, inside)) = pending.pop() {
@@ -71,6 +73,7 @@ impl<'w> Outline<'w> {
         }
         let instance = inside.or_else(|| self.instance_origin(entity).map(|_| entity));
         let (root, origin) = instance.zip(origin)?;
+        self.inside.entry(root).or_default().push(origin.index);
         for index in origin.components() {
             let inherited = origin.build.plan.components[index].is_inherited;
             let id = origin.build.handles.components[index];
@@ -81,19 +84,16 @@ impl<'w> Outline<'w> {
         instance
     }
 
-    /// The prefab's children come first and in the prefab's order, as they will after a load.
+    /// Each with the instance that it is inside, if any.
     fn children(&self, parent: Entity, instance: Option<Entity>) -> Vec<(Entity, Option<Entity>)> {
         let from = self.world.file_origin(parent).filter(|_| instance.is_some());
         let place = |child: Entity| {
             let (from, origin) = from.zip(self.world.file_origin(child))?;
             let planned = Rc::ptr_eq(from.build, origin.build)
                 .then(|| &self.source(from).expansion.entities[origin.index])?;
-            (planned.scope != 0 && planned.parent == Some(from.index as u32))
-                .then_some(origin.index)
+            (planned.scope != 0 && planned.parent == Some(from.index as u32)).then_some(instance?)
         };
-        let mut children: Vec<_> = self.world.children(parent).map(|it| (it, place(it))).collect();
-        children.sort_by_key(|(_, place)| place.unwrap_or(usize::MAX));
-        children.into_iter().map(|(child, place)| (child, place.and(instance))).collect()
+        self.world.children(parent).map(|child| (child, place(child))).collect()
     }
 
     /// The entity's origin, if it is to be written as an instance.

@@ -129,6 +129,17 @@ impl World {
         ComponentId(handle)
     }
 
+    /// Moves those of `first` that the entity has to the front of its list, in that order.
+    pub(crate) fn put_components_first(&mut self, entity: Entity, first: &[ComponentId]) {
+        let mut all: Vec<ComponentId> = self.component_ids(entity).collect();
+        all.sort_by_key(|id| first.iter().position(|it| it == id).unwrap_or(usize::MAX));
+        self.tree.nodes[entity.0.index].first_component =
+            all.iter().rfold(Link::NONE, |next, id| {
+                self.components[id.0.index].next = next;
+                Link::to(id.0.index)
+            });
+    }
+
     /// Runs `on_attach` on inserted components, then wakes them or queues them. It reorders `added`.
     pub(crate) fn announce(&mut self, added: &mut [ComponentId]) {
         added.iter().for_each(|&id| self.settle(id, Goal::Attached));

@@ -7,16 +7,28 @@ use std::time::{Duration, Instant};
 /// The two take turns for about a second, and each is judged by its fastest round, so that other
 /// work on the machine counts against neither.
 pub fn ratio(label: &str, target: f64, mut ours: impl FnMut(), mut baseline: impl FnMut()) {
-    let time = |run: &mut dyn FnMut()| {
-        let start = Instant::now();
-        run();
-        start.elapsed()
-    };
+    ratio_of_parts(label, target, || time(&mut ours), || time(&mut baseline));
+}
+
+/// How long `run` takes, not counting the dropping of what it gives.
+pub fn time<R>(run: impl FnOnce() -> R) -> Duration {
+    let start = Instant::now();
+    let _made = std::hint::black_box(run());
+    start.elapsed()
+}
+
+/// As [`ratio`], for rounds that need setting up or clearing away, and so [`time`] themselves.
+pub fn ratio_of_parts(
+    label: &str,
+    target: f64,
+    mut ours: impl FnMut() -> Duration,
+    mut baseline: impl FnMut() -> Duration,
+) {
     let (start, mut rounds) = (Instant::now(), 0);
     let (mut our_best, mut their_best) = (Duration::MAX, Duration::MAX);
     while rounds < 5 || start.elapsed() < Duration::from_secs(1) {
-        our_best = our_best.min(time(&mut ours));
-        their_best = their_best.min(time(&mut baseline));
+        our_best = our_best.min(ours());
+        their_best = their_best.min(baseline());
         rounds += 1;
     }
     report(label, target, our_best, their_best);

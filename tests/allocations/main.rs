@@ -1,5 +1,7 @@
 //! A steady frame allocates nothing. This binary has its own, counting allocator.
 
+mod coroutines;
+
 use allocation_counter::measure;
 use ignifx::prelude::*;
 use ignifx_tests::run;

@@ -25,7 +25,8 @@ pub struct Binding {
 pub enum Keeping {
     /// It plainly has no destructor.
     Never,
-    /// A closure that seems only to borrow. The compiler confirms that it has no destructor.
+ Always,
+    /// A closure without `move`. The compiler confirms that it has no destructor.
     BorrowingClosure(Class),
     ByType(Class),
 }
@@ -66,7 +67,9 @@ pub enum Origin {
     /// If it is a reference, it is not a `'static` one.
     Borrowed,
     /// A closure without `move`. Calling it either uses it up, or it had nothing to drop.
-    Closure { takes_values: bool },
+    BorrowingClosure,
+    /// A `move` closure. Whether it is `Copy` is settled too late for it to be classed by type.
+    OwningClosure,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -134,8 +137,9 @@ impl Lowering<'_> {
         let keeping = match origin {
             Origin::Plain => Keeping::Never,
             Origin::Borrowed => Keeping::ByType(self.new_class(&name, Hint::Borrowed)),
-            Origin::Closure { takes_values: false } => {
-                Keeping::BorrowingClosure(self.new_class(&name, Hint::Nothing))
+            Origin::OwningClosure => Keeping::Always,
+Origin::BorrowingClosure => {
+                Keeping::BorrowingClosure(self.classes.add_unprobed())
             }
             _ => Keeping::ByType(self.new_class(&name, Hint::Nothing)),
         };
@@ -247,17 +251,13 @@ impl Lowering<'_> {
         match syntax::bare(value) {
             Expr::Lit(_) => Origin::Plain,
             Expr::Closure(closure) if closure.capture.is_none() => {
-                Origin::Closure { takes_values: self.takes_values(closure) }
-            }
+                Origin::BorrowingClosure }
+ Expr::Closure(_) => Origin::OwningClosure,
             value if self.is_borrow(value) => Origin::Borrowed,
-            _ => Origin::Unknown,
+ value => match self.local_of(value).map(|local| self.locals[local].origin) {
+ Some(closure @ (Origin::BorrowingClosure | Origin::OwningClosure)) => closure,
+ _ => Origin::Unknown, },
         }
-    }
-
-    fn takes_values(&self, closure: &syn::ExprClosure) -> bool {
-        let mut found = false;
-        patterns::each_argument_name(&closure.body, &mut |name| found |= self.is_variable(name));
-        found
     }
 
     /// Whether a reference that `value` gives is surely tied to the script, the world or a local.

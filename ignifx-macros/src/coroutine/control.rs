@@ -23,31 +23,32 @@ pub fn is_control(expr: &Expr) -> bool {
 }
 
 impl Lowering<'_> {
-    pub fn function(&mut self, body: Block) {
+    pub fn function(&mut self, mut body: Block) {
         let declaration = self.declaration;
         for lent in declaration.script.iter().chain(&declaration.context) {
             self.bind_lent(&lent.pattern);
         }
-        for (name, parameter) in &declaration.arguments {
-            let own = patterns::single(&parameter.pat).filter(|own| own.by_ref.is_none());
-            let mutability = own.map_or(Some(Default::default()), |own| own.mutability);
-            let origin = if is_primitive(&parameter.ty) { Origin::Plain } else { Origin::Unknown };
-            let local = self.declare(name.clone(), mutability, origin);
-            self.locals[local].attrs = parameter.attrs.clone();
-            self.locals[local].is_mentioned = own.is_none();
+        // As in an `async fn`, the arguments from the first pattern on are bound again in the body,
+        // so that a pattern's variables are dropped in their parameter's turn.
+        let mut rebound: Vec<Stmt> = Vec::new();
+        for (name, syn::PatType { attrs, pat, ty, .. }) in &declaration.arguments {
+            let own = patterns::single(pat).filter(|own| own.by_ref.is_none());
+            if own.is_none() {
+                rebound.push(parse_quote!(#[allow(unused_mut)] let mut #name = #name;));
+            }
+            if !rebound.is_empty() {
+                rebound.push(parse_quote!(#(#attrs)* let #pat = #name;));
+            }
+            let origin = if is_primitive(ty) { Origin::Plain } else { Origin::Unknown };
+            let local = self.declare(name.clone(), own.and_then(|own| own.mutability), origin);
+            self.locals[local].attrs.clone_from(attrs);
             self.record(Event::Write(local));
         }
         let start = self.new_join();
         self.edge(start);
         self.split(start);
-        let mut body = body;
-        let unpacked = declaration.arguments.iter().filter_map(|(name, parameter)| {
-            let pattern = &parameter.pat;
-            let is_bound = patterns::single(pattern).is_some_and(|own| own.by_ref.is_none());
-            (!is_bound).then(|| -> Stmt { parse_quote!(let #pattern = #name;) })
-        });
         self.lift_items(&mut body);
-        body.stmts.splice(0..0, unpacked);
+        body.stmts.splice(0..0, rebound);
         self.statements(body, Destination::Return);
     }
 

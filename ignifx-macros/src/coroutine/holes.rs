@@ -188,8 +188,7 @@ impl Filler<'_> {
 
     fn class(&self, local: LocalId) -> Option<&Class> {
         match &self.lowering.locals[local].keeping {
-            Keeping::Never => None,
-            Keeping::BorrowingClosure(class) | Keeping::ByType(class) => Some(class),
+            Keeping::Never | Keeping::Always => None, Keeping::BorrowingClosure(class) | Keeping::ByType(class) => Some(class),
         }
     }
 
@@ -258,16 +257,16 @@ impl Filler<'_> {
     /// Keeps a local that is not used again, if its destructor could be noticed.
     fn park(&self, local: LocalId) -> Option<TokenStream> {
         let Local { keeping, name, .. } = &self.lowering.locals[local];
+        let (guard, variable) = (Local::guard(local), self.variable(local));
+        let at = Span::call_site().located_at(name.span());
+        let put = quote_spanned! {at=>
+            __ignifx::IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield!(#guard, #variable);
+        };
         match keeping {
             Keeping::Never => None,
+            Keeping::Always => Some(put),
             Keeping::BorrowingClosure(class) => Some(quote!(#class.has_no_destructor();)),
-            Keeping::ByType(class) => {
-                let (guard, variable) = (Local::guard(local), self.variable(local));
-                let at = Span::call_site().located_at(name.span());
-                let put = quote_spanned!(at=> __ignifx::IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield!(#guard, #variable););
-                let park = class.if_kept(put);
-                Some(quote!(#park;))
-            }
+            Keeping::ByType(class) => Some(class.if_kept(put)),
         }
     }
 
@@ -356,7 +355,7 @@ impl Filler<'_> {
 
     /// Has the compiler check the type of `local`, and report at `at`.
     fn require_of(&mut self, local: LocalId, check: &str, hint: Hint, at: (Span, Span)) {
-        if matches!(self.lowering.locals[local].keeping, Keeping::ByType(_)) {
+        if matches!(self.lowering.locals[local].keeping, Keeping::ByType(_) | Keeping::Always) {
             let slot = self.slot(local);
             let class = self.lowering.classes.add_for(at, hint, Some(slot));
             self.lowering.classes.require(check, &class);

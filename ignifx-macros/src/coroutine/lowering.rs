@@ -272,7 +272,8 @@ impl<'a> Lowering<'a> {
         if escapes.is_empty() {
             return self.emit(quote!({ #code };));
         }
-        code = quote!({ #code }; break '__sealed;);
+        let end = if self.reachable { quote!(break '__sealed) } else { quote!(__ignifx::stuck()) };
+ code = quote!({ #code }; #end;);
         for (label, jump) in escapes {
             code = quote!(#label: { #code }; #jump);
         }

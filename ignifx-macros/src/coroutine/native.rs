@@ -140,7 +140,7 @@ impl Lowering<'_> {
 
     fn call(&mut self, call: &mut syn::ExprCall) {
         match self.local_of(&call.func) {
-            Some(local) if matches!(self.locals[local].origin, Origin::Closure { .. }) => {
+            Some(local) if self.locals[local].origin == Origin::BorrowingClosure => {
                 self.note(local, Use::Touch);
                 if self.captures.is_none() {
                     self.note(local, Use::Move);

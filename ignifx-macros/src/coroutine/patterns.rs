@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use syn::visit::{self, Visit};
+
 use syn::{Expr, Pat, PatIdent};
 
 use super::bindings::Use;
@@ -152,26 +152,4 @@ impl Lowering<'_> {
         self.place(value, Use::Part);
         local
     }
-}
-
-/// Calls `visit` with each name that `expr` passes to a function or binds with `let`.
-pub fn each_argument_name(expr: &Expr, visit: &mut dyn FnMut(&Ident)) {
-    struct Arguments<'a>(&'a mut dyn FnMut(&Ident));
-    impl Visit<'_> for Arguments<'_> {
-        fn visit_expr(&mut self, expr: &Expr) {
-            let arguments = match expr {
-                Expr::Call(call) => Some(&call.args),
-                Expr::MethodCall(call) => Some(&call.args),
-                _ => None,
-            };
-            arguments.into_iter().flatten().filter_map(syntax::name).for_each(&mut *self.0);
-            visit::visit_expr(self, expr);
-        }
-
-        fn visit_local_init(&mut self, init: &syn::LocalInit) {
-            syntax::name(&init.expr).into_iter().for_each(&mut *self.0);
-            visit::visit_local_init(self, init);
-        }
-    }
-    Arguments(visit).visit_expr(expr);
 }

@@ -113,6 +113,14 @@ impl Classes {
         Class { name, start }
     }
 
+    /// Adds a class that only carries a type.
+    pub fn add_unprobed(&mut self) -> Class {
+        self.count += 1;
+        let name = format_ident!("__class{}", self.count);
+        self.declarations.extend(quote!(let #name = __ignifx::Class::<_, __ignifx::Droppable>::new();));
+        Class { name, start: Span::call_site() }
+    }
+
     /// Has the compiler apply one of the runtime's checks to a class.
     pub fn require(&mut self, check: &str, class: &Class) {
         self.require_with(check, class, quote!());

@@ -95,9 +95,6 @@ implement! { Inert:
     [I: Inert] for iter::Take<I>;
     [A: Inert, B: Inert] for iter::Chain<A, B>;
     [A: Inert, B: Inert] for iter::Zip<A, B>;
-    [I: Inert, F: Copy] for iter::Filter<I, F>;
-    [I: Inert, F: Copy] for iter::FilterMap<I, F>;
-    [I: Inert, F: Copy] for iter::Map<I, F>;
 }
 
 implement! { InertOfCopy:

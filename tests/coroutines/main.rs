@@ -1,0 +1,15 @@
+//! `coroutine!` and its scheduler. `twins/` compares the lowering with `async` blocks.
+
+// What the macro writes must not trip a strict crate's lints.
+#![forbid(unsafe_code)]
+#![deny(warnings)]
+#![warn(clippy::pedantic)]
+#![allow(clippy::float_cmp, clippy::needless_pass_by_value, clippy::unused_self)]
+
+mod combined;
+mod failures;
+mod forms;
+mod lifetime;
+mod stage;
+mod timing;
+mod waits;

@@ -73,12 +73,21 @@ fn a_handle_that_loses_is_left_running() {
 fn all_of_runs_its_waits_side_by_side() {
     let mut stage = Stage::new();
     stage.start(coroutine!(|this: &mut Actor, cx| {
-        let (long, (), short) = yield all_of((Actor::count(3), wait_seconds(2.0 * DT), Actor::count(1)));
+        let (long, (), short) =
+            yield all_of((Actor::count(3), wait_seconds(2.0 * DT), Actor::count(1)));
         this.say(cx, long + short);
         let values = yield all_of((0..3).rev().map(Actor::count).collect::<Vec<_>>());
         this.say(cx, format!("{values:?}"));
     }));
-    let expected = ["counted 1@1", "counted 3@3", "4@3", "counted 0@3", "counted 1@4", "counted 2@5", "[2, 1, 0]@5"];
+    let expected = [
+        "counted 1@1",
+        "counted 3@3",
+        "4@3",
+        "counted 0@3",
+        "counted 1@4",
+        "counted 2@5",
+        "[2, 1, 0]@5",
+    ];
     assert_eq!(stage.run(6), expected);
 }
 

@@ -13,7 +13,7 @@ coroutine!(
         match way {
             1 => panic!("in the body"),
             2 => yield wait_until(|| panic!("in a condition")),
-            3 => drop(cx.require::<crate::stage::Counter>()?),
+            3 => cx.require::<crate::stage::Counter>()?.count += 1,
             4 => yield wait_seconds(f32::NAN),
             _ => yield cx.running_coroutines().nth(1).unwrap().handle,
         }
@@ -29,7 +29,8 @@ fn every_kind_of_failure_names_its_script_and_spares_the_others() {
         stage.start(Actor::chatter("a"));
         let failing = stage.start(fail(way));
         stage.start(Actor::chatter("b"));
-        let (spoken, rest): (Vec<_>, Vec<_>) = stage.run(3).into_iter().partition(|line| line.contains('@'));
+        let (spoken, rest): (Vec<_>, Vec<_>) =
+            stage.run(3).into_iter().partition(|line| line.contains('@'));
         assert_eq!(spoken, ["a@0", "b@0", "a@1", "b@1", "a@2", "b@2", "a@3", "b@3"]);
         assert_eq!(rest.len(), 2, "{rest:?}");
         assert_eq!(rest[0], "local dropped");
@@ -71,15 +72,13 @@ fn a_destructor_that_panics_on_a_stop_is_reported() {
 
 #[test]
 fn coroutines_that_start_one_another_without_end_hit_the_depth_limit() {
-    impl Actor {
-        coroutine!(
-            fn spawn_more(&mut self, cx: &mut Ctx) {
-                self.start_coroutine(cx, Self::spawn_more().boxed());
-            }
-        );
-    }
+    coroutine!(
+        fn spawn_more(this: &mut Actor, cx: &mut Ctx) {
+            this.start_coroutine(cx, spawn_more().boxed());
+        }
+    );
     let mut stage = Stage::new();
-    stage.start(Actor::spawn_more());
+    stage.start(spawn_more());
     let lines = stage.run(1);
     assert!(lines.len() == 1 && lines[0].starts_with("IGX-2003"), "{lines:?}");
     assert_eq!(stage.running_coroutines().count(), 0);

@@ -87,7 +87,10 @@ fn one_without_a_script_runs_on_any_and_one_without_a_context_on_the_app_too() {
     stage.coroutines().start(spawn_later(String::from("From the app")));
     stage.run(2);
     assert_eq!(stage.transform(stage.entity).unwrap().local_position.y, 3.0);
-    assert!(stage.find("From a script").is_some() && stage.find("From the app").is_some());
+    assert!(
+        stage.find_by_name("From a script").is_some()
+            && stage.find_by_name("From the app").is_some()
+    );
 }
 
 impl Counter {
@@ -129,7 +132,12 @@ fn a_boxed_coroutine_can_recurse_and_self_can_be_formatted() {
 #[test]
 fn arguments_may_be_patterns_and_are_dropped_last_first() {
     coroutine!(
-        fn hold((_left, _right): (Farewell, Farewell), _: Farewell, mut last: Farewell, spare: Farewell) {
+        fn hold(
+            (_left, _right): (Farewell, Farewell),
+            _: Farewell,
+            mut last: Farewell,
+            spare: Farewell,
+        ) {
             yield;
             last = spare;
             yield;

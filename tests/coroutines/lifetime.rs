@@ -133,7 +133,10 @@ fn stopping_all_from_inside_spares_other_scripts_and_ends_at_the_next_yield() {
     }));
     stage.start(Actor::chatter("b"));
     stage.coroutines().start_on(counter, counting).unwrap();
-    assert_eq!(stage.run(3), ["a@0", "b@0", "a@1", "a dropped", "b dropped", "rest of the segment@1"]);
+    assert_eq!(
+        stage.run(3),
+        ["a@0", "b@0", "a@1", "a dropped", "b dropped", "rest of the segment@1"]
+    );
     assert_eq!(stage.get::<Counter>(entity).unwrap().count, 3);
     stage.coroutines().cancel_all();
     assert_eq!(stage.running_coroutines().count(), 0);
@@ -167,7 +170,9 @@ fn a_start_on_a_busy_script_begins_at_the_next_update() {
 fn a_signal_to_its_own_script_arrives_when_the_segment_ends() {
     let mut stage = Stage::new();
     stage.start(coroutine!(|this: &mut Actor, cx| {
-        this.connect(cx, &this.hit, |this: &mut Actor, cx: &mut Ctx, damage: &i32| this.say(cx, damage));
+        this.connect(cx, &this.hit, |this: &mut Actor, cx: &mut Ctx, damage: &i32| {
+            this.say(cx, damage)
+        });
         yield;
         this.hit.emit(cx, 5);
         this.say(cx, "emitted");
@@ -183,16 +188,14 @@ fn each_reports_its_name_and_the_line_it_waits_at() {
     coroutine!(
         fn patrol() {
             yield;
-            yield Actor::idle();
+            yield idle();
         }
     );
-    impl Actor {
-        coroutine!(
-            fn idle() {
-                yield wait_seconds(9.0);
-            }
-        );
-    }
+    coroutine!(
+        fn idle() {
+            yield wait_seconds(9.0);
+        }
+    );
     let mut stage = Stage::new();
     let handle = stage.start(patrol());
     assert_eq!(handle.info(&stage).unwrap().site.line, Some(BASE + 3));
@@ -200,5 +203,5 @@ fn each_reports_its_name_and_the_line_it_waits_at() {
     let [info] = &stage.running_coroutines().collect::<Vec<_>>()[..] else { panic!("one runs") };
     assert_eq!((info.handle, info.script), (handle, Some(stage.actor.id())));
     assert_eq!(info.site.to_string(), format!("patrol ({}:{})", file!(), BASE + 4));
-    assert_eq!((info.inner[0].name, info.inner[0].line), ("idle", Some(BASE + 10)));
+    assert_eq!((info.inner[0].name, info.inner[0].line), ("idle", Some(BASE + 9)));
 }

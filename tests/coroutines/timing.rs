@@ -19,9 +19,13 @@ fn a_start_runs_to_the_first_wait_and_a_bare_yield_crosses_a_frame() {
 #[test]
 fn resume_points_lie_between_the_scripts_and_the_systems() {
     let mut stage = Stage::with(|mut builder, log| {
-        for (phase, order) in [Phase::FixedUpdate, Phase::Update].into_iter().flat_map(|it| [(it, -1), (it, 0)]) {
+        for (phase, order) in
+            [Phase::FixedUpdate, Phase::Update].into_iter().flat_map(|it| [(it, -1), (it, 0)])
+        {
             let log = log.clone();
-            builder = builder.system(phase.order(order), move |_: &mut World, _: f32| log.push(format!("{phase:?}{order}")));
+            builder = builder.system(phase.order(order), move |_: &mut World, _: f32| {
+                log.push(format!("{phase:?}{order}"))
+            });
         }
         builder
     });
@@ -32,7 +36,8 @@ fn resume_points_lie_between_the_scripts_and_the_systems() {
         this.say(cx, "update");
     }));
     stage.cue(|actor, cx| actor.say(cx, "script"));
-    let expected = ["FixedUpdate-1", "FixedUpdate0", "fixed@1", "Update-1", "script@1", "update@1", "Update0"];
+    let expected =
+        ["FixedUpdate-1", "FixedUpdate0", "fixed@1", "Update-1", "script@1", "update@1", "Update0"];
     assert_eq!(stage.run(1), expected);
     assert_eq!(stage.frame_stats().coroutines_resumed, 2);
 }

@@ -25,7 +25,7 @@ pub struct Binding {
 pub enum Keeping {
     /// It plainly has no destructor.
     Never,
- Always,
+    Always,
     /// A closure without `move`. The compiler confirms that it has no destructor.
     BorrowingClosure(Class),
     ByType(Class),
@@ -138,9 +138,7 @@ impl Lowering<'_> {
             Origin::Plain => Keeping::Never,
             Origin::Borrowed => Keeping::ByType(self.new_class(&name, Hint::Borrowed)),
             Origin::OwningClosure => Keeping::Always,
-Origin::BorrowingClosure => {
-                Keeping::BorrowingClosure(self.classes.add_unprobed())
-            }
+            Origin::BorrowingClosure => Keeping::BorrowingClosure(self.classes.add_unprobed()),
             _ => Keeping::ByType(self.new_class(&name, Hint::Nothing)),
         };
         let id = self.locals.len();
@@ -250,13 +248,13 @@ Origin::BorrowingClosure => {
     pub fn origin_of(&self, value: &Expr) -> Origin {
         match syntax::bare(value) {
             Expr::Lit(_) => Origin::Plain,
-            Expr::Closure(closure) if closure.capture.is_none() => {
-                Origin::BorrowingClosure }
- Expr::Closure(_) => Origin::OwningClosure,
+            Expr::Closure(closure) if closure.capture.is_none() => Origin::BorrowingClosure,
+            Expr::Closure(_) => Origin::OwningClosure,
             value if self.is_borrow(value) => Origin::Borrowed,
- value => match self.local_of(value).map(|local| self.locals[local].origin) {
- Some(closure @ (Origin::BorrowingClosure | Origin::OwningClosure)) => closure,
- _ => Origin::Unknown, },
+            value => match self.local_of(value).map(|local| self.locals[local].origin) {
+                Some(closure @ (Origin::BorrowingClosure | Origin::OwningClosure)) => closure,
+                _ => Origin::Unknown,
+            },
         }
     }
 

@@ -6,20 +6,31 @@ use quote::ToTokens;
 
 #[derive(Clone, Copy)]
 pub enum Mistake {
-    Signature = 2200,
-    MisplacedYield = 2201,
-    Borrow = 2203,
-    Temporary = 2204,
-    Cfg = 2207,
-    Immutable = 2208,
-    Hidden = 2209,
-    OperandOrder = 2210,
-    Predicate = 2211,
+    Signature,
+    MisplacedYield,
+    Borrow,
+    Temporary,
+    Cfg,
+    Immutable,
+    Hidden,
+    OperandOrder,
+    Predicate,
 }
 
 impl Mistake {
     pub fn at(self, tokens: impl ToTokens, message: impl Display) -> syn::Error {
-        syn::Error::new_spanned(tokens, format!("IGX-{}: {message}", self as u16))
+        let code = match self {
+            Self::Signature => "IGX-2200",
+            Self::MisplacedYield => "IGX-2201",
+            Self::Borrow => "IGX-2203",
+            Self::Temporary => "IGX-2204",
+            Self::Cfg => "IGX-2207",
+            Self::Immutable => "IGX-2208",
+            Self::Hidden => "IGX-2209",
+            Self::OperandOrder => "IGX-2210",
+            Self::Predicate => "IGX-2211",
+        };
+        syn::Error::new_spanned(tokens, format!("{code}: {message}"))
     }
 }
 

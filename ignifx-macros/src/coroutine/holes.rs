@@ -188,7 +188,8 @@ impl Filler<'_> {
 
     fn class(&self, local: LocalId) -> Option<&Class> {
         match &self.lowering.locals[local].keeping {
-            Keeping::Never | Keeping::Always => None, Keeping::BorrowingClosure(class) | Keeping::ByType(class) => Some(class),
+            Keeping::Never | Keeping::Always => None,
+            Keeping::BorrowingClosure(class) | Keeping::ByType(class) => Some(class),
         }
     }
 

@@ -273,7 +273,7 @@ impl<'a> Lowering<'a> {
             return self.emit(quote!({ #code };));
         }
         let end = if self.reachable { quote!(break '__sealed) } else { quote!(__ignifx::stuck()) };
- code = quote!({ #code }; #end;);
+        code = quote!({ #code }; #end;);
         for (label, jump) in escapes {
             code = quote!(#label: { #code }; #jump);
         }

@@ -117,7 +117,8 @@ impl Classes {
     pub fn add_unprobed(&mut self) -> Class {
         self.count += 1;
         let name = format_ident!("__class{}", self.count);
-        self.declarations.extend(quote!(let #name = __ignifx::Class::<_, __ignifx::Droppable>::new();));
+        self.declarations
+            .extend(quote!(let #name = __ignifx::Class::<_, __ignifx::Droppable>::new();));
         Class { name, start: Span::call_site() }
     }
 

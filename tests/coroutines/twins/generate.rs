@@ -33,8 +33,13 @@ struct Generator {
 }
 
 pub fn function(seed: u64) -> String {
-    let mut generator =
-        Generator { random: seed, budget: 16, serial: 0, variables: Vec::new(), labels: Vec::new() };
+    let mut generator = Generator {
+        random: seed,
+        budget: 16,
+        serial: 0,
+        variables: Vec::new(),
+        labels: Vec::new(),
+    };
     let mut body = generator.bind(Kind::Guard, "Guard(0)");
     while generator.budget > 0 {
         body += &generator.statement();
@@ -64,7 +69,13 @@ impl Generator {
     /// Few names, so that they often shadow one another.
     fn declare(&mut self, kind: Kind) -> &'static str {
         let name = ["a", "b", "c", "d", "e"][self.below(5)];
-        self.variables.push(Variable { name, kind, is_usable: true, moves: 0, loops: self.loops() });
+        self.variables.push(Variable {
+            name,
+            kind,
+            is_usable: true,
+            moves: 0,
+            loops: self.loops(),
+        });
         name
     }
 
@@ -75,9 +86,11 @@ impl Generator {
     /// A visible variable of that kind which `fits`.
     fn pick(&mut self, kind: Kind, fits: impl Fn(&Variable) -> bool) -> Option<usize> {
         let all = &self.variables;
-        let is_visible = |index: usize| all[index + 1..].iter().all(|it| it.name != all[index].name);
-        let found: Vec<usize> =
-            (0..all.len()).filter(|&it| all[it].kind == kind && fits(&all[it]) && is_visible(it)).collect();
+        let is_visible =
+            |index: usize| all[index + 1..].iter().all(|it| it.name != all[index].name);
+        let found: Vec<usize> = (0..all.len())
+            .filter(|&it| all[it].kind == kind && fits(&all[it]) && is_visible(it))
+            .collect();
         (!found.is_empty()).then(|| found[self.below(found.len())])
     }
 
@@ -126,7 +139,14 @@ impl Generator {
     }
 
     fn condition(&mut self) -> String {
-        ["flip()", "flip()", "!flip()", "flip() && (yield echo(flip()))", "(yield echo(flip())) || flip()"][self.below(5)].into()
+        [
+            "flip()",
+            "flip()",
+            "!flip()",
+            "flip() && (yield echo(flip()))",
+            "(yield echo(flip())) || flip()",
+        ][self.below(5)]
+        .into()
     }
 
     /// Two branches. Afterwards a variable is usable if it is after both.
@@ -161,7 +181,10 @@ impl Generator {
         let head = match self.below(6) {
             _ if !is_loop || has_value => String::new(),
             0 => format!("for mut {} in 0..2_u32", self.declare(Kind::Number)),
-            1 => format!("for mut {} in vec![Guard({first}), Guard({second})]", self.declare(Kind::Guard)),
+            1 => format!(
+                "for mut {} in vec![Guard({first}), Guard({second})]",
+                self.declare(Kind::Guard)
+            ),
             2 => format!("for _ in [Guard({first}), Guard({second})]"),
             3 => format!("while let Some(mut {}) = perhaps({first})", self.declare(Kind::Guard)),
             4 => "while (yield echo(flip()))".into(),
@@ -192,7 +215,8 @@ impl Generator {
 
     /// Moves a variable from outside the nearest loop, and leaves that loop.
     fn move_and_break(&mut self) -> Option<String> {
-        let label = self.labels.last().filter(|label| label.is_loop && !label.has_value)?.name.clone();
+        let label =
+            self.labels.last().filter(|label| label.is_loop && !label.has_value)?.name.clone();
         let outside = self.loops() - 1;
         let index = self.pick(Kind::Guard, |it| it.is_usable && it.loops == outside)?;
         self.variables[index].moves += 1;
@@ -239,7 +263,11 @@ impl Generator {
 
     fn compound(&mut self, choice: usize) -> Option<String> {
         Some(match choice {
-            18 | 19 => format!("if {} {}\n", self.condition(), self.either(|this, then| if then { this.block(false) } else { String::new() })[0]),
+            18 | 19 => format!(
+                "if {} {}\n",
+                self.condition(),
+                self.either(|this, then| if then { this.block(false) } else { String::new() })[0]
+            ),
             20 | 21 => {
                 let condition = self.condition();
                 let [then, otherwise] = self.either(|this, _| this.block(false));
@@ -249,19 +277,27 @@ impl Generator {
                 let value = self.optional();
                 let [some, none] = self.either(|this, is_some| match (is_some, this.below(3)) {
                     (true, 0) => format!("Some(_) => {}", this.block(false)),
-                    (true, _) => format!("Some(mut {}) => {}", this.declare(Kind::Guard), this.block(false)),
+                    (true, _) => {
+                        format!("Some(mut {}) => {}", this.declare(Kind::Guard), this.block(false))
+                    }
                     (false, _) => this.block(false),
                 });
                 match some.split_once(" => ") {
-                    Some((pattern, body)) if choice == 22 => format!("if let {pattern} = {value} {body} else {none}\n"),
+                    Some((pattern, body)) if choice == 22 => {
+                        format!("if let {pattern} = {value} {body} else {none}\n")
+                    }
                     _ => format!("match {value} {{ {some}, _ => {none} }}\n"),
                 }
             }
             24 => {
                 let value = self.optional();
-                let [otherwise, _] = self.either(|this, fails| if fails { this.block(false) } else { String::new() });
+                let [otherwise, _] = self
+                    .either(|this, fails| if fails { this.block(false) } else { String::new() });
                 let jump = self.jump();
-                format!("let Some(mut {}) = ({value}) else {{ {otherwise} {jump} }};\n", self.declare(Kind::Guard))
+                format!(
+                    "let Some(mut {}) = ({value}) else {{ {otherwise} {jump} }};\n",
+                    self.declare(Kind::Guard)
+                )
             }
             25..=27 => self.labelled(true, false) + "\n",
             28 => self.labelled(false, false) + "\n",

@@ -7,8 +7,8 @@ use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
 use ignifx::coroutine::{Progress, Wait, WaitCtx};
-pub use ignifx::prelude::{Coroutine, coroutine};
 use ignifx::prelude::{App, script};
+pub use ignifx::prelude::{Coroutine, coroutine};
 
 thread_local! {
     static LOG: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };

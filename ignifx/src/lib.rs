@@ -24,7 +24,7 @@ pub mod tween;
 pub mod window;
 mod world;
 
-pub use app::{App, AppBuilder, Extension, FrameLoop, Stage, System};
+pub use app::{App, AppBuilder, Extension, FrameLoop, Lifecycle, Stage, System};
 pub use coroutine::{Coroutine, CoroutineHandle};
 #[cfg(feature = "window")]
 pub use egui;
@@ -38,7 +38,7 @@ pub use time::{Clock, ManualClock, Phase, Time};
 pub use world::ContactPhase;
 pub use world::{
     Application, AsEntity, Component, ComponentType, Connection, Contact, Ctx, EntityBuilder,
-    Failure, FailureSource, FrameStats, GameSystem, Inactive, Layers, Pose, PoseMut, Random,
+    Failure, FailureSource, FrameStats, GameSystem, Inactive, Layers, Mode, Pose, PoseMut, Random,
     RandomRange, Resource, Script, Signal, Source, State, Subject, Transform, Uid, Watcher, World,
     events,
 };
@@ -69,7 +69,7 @@ pub mod prelude {
     pub use crate::tween::{Ease, Tween, TweenHandle};
     pub use crate::{
         App, AppBuilder, Callbacks, Component, ComponentRef, Connection, Contact, Ctx, Entity,
-        EntityRef, Phase, Result, Scene, Script, Signal, Transform, World,
+        EntityRef, Lifecycle, Mode, Phase, Result, Scene, Script, Signal, Transform, World,
     };
     pub use crate::{Field, Props, application, component, resource, script, state, system};
 }

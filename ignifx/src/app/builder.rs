@@ -56,9 +56,9 @@ impl AppBuilder {
             start_scene: None,
         }
         .extension(crate::input::install)
-        .system(crate::Phase::PreUpdate.order(-900), crate::assets::deliver_assets)
-        .system(crate::Phase::PostUpdate.order(-100), crate::tween::advance_tweens)
-        .system(crate::Phase::PostUpdate.order(-90), crate::driver::step_drivers)
+        .system(crate::Phase::PreUpdate.order(-900).in_edit_mode(), crate::assets::deliver_assets)
+        .system(crate::Phase::PostUpdate.order(-100).in_edit_mode(), crate::tween::advance_tweens)
+        .system(crate::Phase::PostUpdate.order(-90).in_edit_mode(), crate::driver::step_drivers)
     }
 
     /// Changes the world as soon as it exists, before any system or `setup` sees it.
@@ -220,11 +220,15 @@ impl AppBuilder {
             .and_then(|()| app.world.register_linked_types())
             .and_then(|()| run(&mut app.world, self.settings));
         if configured.is_err() {
+            // Nothing has been started, so there is nothing to end.
+            app.torn_down = true;
             return (app, configured);
         }
         app.systems = self.systems;
         app.systems.init(&mut app.world);
+        app.world.start_app_systems();
         let result = run(&mut app.world, self.setups);
+        app.world.start_application(result.is_ok());
         (app, result)
     }
 }

@@ -2,11 +2,14 @@
 
 use super::App;
 use super::system::Orders;
-use crate::Phase;
 use crate::world::Call;
+use crate::{Mode, Phase};
 
 impl App {
     pub(super) fn run_frame(&mut self, raw_delta: f32) {
+        if !self.world.apply_transitions() {
+            return;
+        }
         self.world.time_mut().open_frame();
         self.in_phase(Phase::EndOfFrame, |app| {
             app.world.run_deferred();
@@ -15,6 +18,9 @@ impl App {
         self.advance_clock(raw_delta);
         self.in_phase(Phase::PreUpdate, |app| app.run_systems(Orders::All));
         self.world.flush_enables();
+        if self.world.mode() == Mode::Edit {
+            self.world.time_mut().waive_fixed_steps();
+        }
         while self.world.time_mut().take_fixed_step() {
             self.in_phase(Phase::FixedUpdate, Self::fixed_step);
         }
@@ -42,14 +48,14 @@ impl App {
     fn fixed_step(&mut self) {
         self.world.stats.current.fixed_steps += 1;
         self.run_systems(Orders::Negative);
-        self.world.run_pass(Call::FixedUpdate(self.time().fixed_delta_time()));
+        self.world.run_updates(Call::FixedUpdate(self.time().fixed_delta_time()));
         self.run_systems(Orders::NotNegative);
         self.world.resume_coroutines_after_fixed_step();
     }
 
     fn update(&mut self) {
         self.run_systems(Orders::Negative);
-        let updated = self.world.run_pass(Call::Update(self.time().delta_time()));
+        let updated = self.world.run_updates(Call::Update(self.time().delta_time()));
         self.world.stats.current.scripts_updated = updated;
         self.world.resume_coroutines_after_update();
         self.run_systems(Orders::NotNegative);

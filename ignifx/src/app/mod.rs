@@ -5,11 +5,13 @@ mod codes;
 mod frame;
 mod launch;
 mod runner;
+mod states;
 mod system;
 
 pub use builder::{AppBuilder, Extension};
 pub(crate) use launch::{Pace, prepare_process};
 pub use runner::FrameLoop;
+pub use states::Lifecycle;
 pub use system::{Stage, System};
 
 use crate::{Code, Error, Result, Time, World};
@@ -147,10 +149,10 @@ impl App {
 
     fn tear_down(&mut self) -> Result {
         if std::mem::replace(&mut self.torn_down, true) {
-            return Ok(());
+            return self.build_error.clone().map_or(Ok(()), Err);
         }
         self.check_usable()?;
-        self.world.destroy_everything();
+        self.world.end_application();
         self.world.coroutines().cancel_all();
         self.systems.shut_down(&mut self.world);
         self.finish()

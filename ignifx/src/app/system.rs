@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use crate::world::short_name;
-use crate::{Failure, FailureSource, Outcome, Phase, Result, World};
+use crate::{Failure, FailureSource, Mode, Outcome, Phase, Result, World};
 
 /// Code that runs on the whole world at a fixed point in each frame.
 ///
@@ -36,18 +36,20 @@ impl<R: Outcome, F: FnMut(&mut World, f32) -> R + 'static> System for F {
     }
 }
 
-/// When a system runs. A [`Phase`] converts to one with order 0.
+/// When a system runs. A [`Phase`] converts to one with order 0, for play mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Stage {
     phase: Phase,
     order: i32,
     when_paused: bool,
+    /// The one mode that it runs in, if not both.
+    mode: Option<Mode>,
 }
 
 impl From<Phase> for Stage {
     fn from(phase: Phase) -> Self {
-        Self { phase, order: 0, when_paused: false }
+        Self { phase, order: 0, when_paused: false, mode: Some(Mode::Play) }
     }
 }
 
@@ -61,12 +63,32 @@ impl Phase {
     pub fn when_paused(self) -> Stage {
         Stage::from(self).when_paused()
     }
+
+    /// This phase, in edit mode as well as in play mode.
+    pub fn in_edit_mode(self) -> Stage {
+        Stage::from(self).in_edit_mode()
+    }
+
+    /// This phase, in edit mode and not in play mode.
+    pub fn only_in_edit_mode(self) -> Stage {
+        Stage::from(self).only_in_edit_mode()
+    }
 }
 
 impl Stage {
     /// Keeps a [`Phase::Update`] system running while the app is paused.
     pub fn when_paused(self) -> Self {
         Self { when_paused: true, ..self }
+    }
+
+    /// Runs the system in edit mode as well as in play mode.
+    pub fn in_edit_mode(self) -> Self {
+        Self { mode: None, ..self }
+    }
+
+    /// Runs the system in edit mode and not in play mode.
+    pub fn only_in_edit_mode(self) -> Self {
+        Self { mode: Some(Mode::Edit), ..self }
     }
 }
 
@@ -135,7 +157,7 @@ impl Systems {
                 Orders::All => true,
                 Orders::Negative => stage.order < 0,
                 Orders::NotNegative => stage.order >= 0,
-            };
+            } && stage.mode.is_none_or(|mode| mode == world.mode());
             if due && (phase != Phase::Update || stage.when_paused || !time.is_paused()) {
                 let fixed = phase == Phase::FixedUpdate;
                 let dt = if fixed { time.fixed_delta_time() } else { time.delta_time() };

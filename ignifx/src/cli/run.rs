@@ -45,7 +45,7 @@ fn start_in(mut builder: AppBuilder, typed: &Path) -> AppBuilder {
             SceneSource::file(typed)
         }
     };
-    builder.scene(source)
+    builder.scene(source).without_initial_state()
 }
 
 fn save(world: &World, path: &Path) -> Result {

@@ -1,4 +1,6 @@
 crate::error::codes! {
+    /// A script that has not opted in started a coroutine in edit mode.
+    COROUTINE_IN_EDIT_MODE = 111;
     /// A wait was given a duration that is not a number.
     BAD_DURATION = 2220;
     /// A promise's resolver was dropped without settling it.

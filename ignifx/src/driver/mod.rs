@@ -101,6 +101,6 @@ impl World {
 
     /// False only while a game is paused; in edit mode, time always flows.
     pub fn gameplay_clock_running(&self) -> bool {
-        !self.time().is_paused()
+        !self.time().is_paused() || self.mode() == crate::Mode::Edit
     }
 }

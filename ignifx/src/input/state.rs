@@ -57,13 +57,15 @@ impl InputState {
 
 /// Adds the systems that every app has.
 pub(crate) fn install(app: AppBuilder) -> AppBuilder {
-    app.system(Phase::PreUpdate.order(LATCH_ORDER), latch_frame)
+    app.system(Phase::PreUpdate.order(LATCH_ORDER).in_edit_mode(), latch_frame)
         .system(Phase::FixedUpdate.order(i32::MIN), latch_step)
-        .system(Phase::PreRender.order(i32::MAX), report_mistakes)
+        .system(Phase::PreRender.order(i32::MAX).in_edit_mode(), report_mistakes)
 }
 
 fn latch_frame(world: &mut World, _: f32) {
-    let stepping = !world.time().is_paused() && world.time().time_scale() > 0.0;
+    let stepping = world.mode() == crate::Mode::Play
+        && !world.time().is_paused()
+        && world.time().time_scale() > 0.0;
     let InputState { queue, events, devices, players, mistakes, .. } = world.resource_mut();
     devices.begin_frame();
     for (&number, player) in players.iter_mut() {

@@ -28,6 +28,13 @@ pub enum Role {
     Application,
 }
 
+impl Role {
+    #[inline]
+    pub(crate) fn goes_on_entities(self) -> bool {
+        matches!(self, Self::Component | Self::Script)
+    }
+}
+
 /// What `#[component]` or one of the other attributes recorded about a type.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]

@@ -47,7 +47,7 @@ impl AppBuilder {
 }
 
 impl World {
-    /// Loads a scene in place of all that are not persistent, and makes it the active one.
+    /// Loads a scene in place of those of the calling state, and makes it the active one.
     ///
     /// It waits for the assets that the file names, builds everything, and runs `awake`,
     /// `on_enable` and `on_scene_loaded` before it returns. Inside a callback the file is read and
@@ -175,7 +175,8 @@ impl World {
 
     fn finish_load(&mut self, scene: Scene, plan: Plan, options: LoadOptions) -> Result {
         if !options.additive && self.open_scene(scene).is_ok() {
-            let replaced: Vec<Scene> = self.scenes().filter(|it| self.gives_way(*it)).collect();
+            let replaced: Vec<Scene> =
+                self.scenes().filter(|it| self.gives_way(*it, scene)).collect();
             replaced.into_iter().rev().for_each(|old| self.unload_now(old));
         }
         // It may have been unloaded while it waited.
@@ -226,14 +227,16 @@ impl World {
         Ok(())
     }
 
-    /// Whether a single load unloads the scene.
-    fn gives_way(&self, scene: Scene) -> bool {
+    /// Whether a single load of `loaded` unloads the scene.
+    fn gives_way(&self, scene: Scene, loaded: Scene) -> bool {
         let is_pending = self.scene_state().files.get(&scene).is_some_and(|it| it.is_pending);
-        !self.is_persistent(scene) && !is_pending
+        self.displaces(loaded, scene) && !is_pending
     }
 
     pub(crate) fn unload_now(&mut self, scene: Scene) {
-        if self.open_scene(scene).is_ok() {
+        // A state's own scene is only emptied.
+        let is_unused_home = self.is_home(scene) && self.roots(scene).next().is_none();
+        if self.open_scene(scene).is_ok() && !is_unused_home {
             self.emit(SceneUnloading { scene });
             self.tell_scripts(scene, Call::OnSceneUnloaded(scene));
             self.remove_scene(scene);

@@ -31,5 +31,4 @@ pub use prefab::Prefab;
 pub use source::SceneSource;
 #[cfg(feature = "cli")]
 pub(crate) use source::read_bytes;
-#[allow(unused_imports)]
 pub(crate) use state::SceneState;

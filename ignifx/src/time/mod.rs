@@ -208,6 +208,10 @@ impl Time {
         Advance { raw, dropped: raw - self.unscaled_delta + (owed - self.accumulator) as f32 }
     }
 
+    pub(crate) fn waive_fixed_steps(&mut self) {
+        self.accumulator = 0.0;
+    }
+
     /// Pays for one fixed step if the accumulator can. When it cannot, the fixed loop is over.
     pub(crate) fn take_fixed_step(&mut self) -> bool {
         let step = f64::from(self.fixed_delta);

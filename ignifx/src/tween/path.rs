@@ -27,7 +27,11 @@ impl Presence {
     /// Every tween that has an entity asks here.
     #[inline]
     fn of(world: &World, entity: Entity) -> Self {
-        if world.is_alive(entity) { Self::Ready } else { Self::Gone }
+        match world.is_alive(entity) {
+            false => Self::Gone,
+            true if world.is_covered(entity) => Self::Held,
+            true => Self::Ready,
+        }
     }
 }
 

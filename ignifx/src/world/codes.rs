@@ -33,4 +33,8 @@ crate::error::codes! {
     WORLD_SWAPPED = 2006;
     /// A world has run out of watchers.
     TOO_MANY_WATCHERS = 2007;
+    /// A state, a game system or the application cannot be destroyed or moved as an entity is.
+    PINNED = 2502;
+    /// A state, a game system or an application was added to an entity.
+    NOT_FOR_ENTITIES = 2503;
 }

@@ -88,7 +88,7 @@ impl World {
     ) -> impl Iterator<Item = ComponentId> + use<> {
         let listens = |&id: &ComponentId| {
             self.type_info(id).is_some_and(|info| info.callbacks.intersects(callbacks))
-                && self.is_live(id)
+                && self.is_running(id)
         };
         let mut scripts: SmallVec<[_; 4]> = self.component_ids(entity).filter(listens).collect();
         self.sort_in_script_order(&mut scripts);
@@ -104,7 +104,7 @@ impl World {
         phase: ContactPhase,
         contact: &Contact,
     ) -> bool {
-        let ready = self.is_live(script)
+        let ready = self.is_running(script)
             && self.status(script).contains(Status::ENGAGED)
             && !self.is_busy(script);
         if ready {

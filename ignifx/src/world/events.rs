@@ -82,3 +82,9 @@ pub struct ComponentRemoved {
     /// The component, which [`World::reflect`](crate::World::reflect) can still read.
     pub component: ComponentId,
 }
+
+/// The world's entities and components have been replaced wholesale, perhaps under handles that
+/// were in use before. Whatever mirrors the world should start again from what is there now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WorldRestored {}

@@ -1,6 +1,7 @@
 //! Entities, their components, and the lifecycle.
 
 mod access;
+mod authored;
 mod call;
 mod codes;
 mod component;
@@ -25,6 +26,7 @@ use std::rc::Rc;
 
 pub(crate) use access::short_name;
 pub use access::{AsEntity, Inactive};
+pub(crate) use authored::Authored;
 pub use call::Call;
 pub use component::{Application, Component, GameSystem, Resource, State};
 pub use contact::{Contact, ContactPhase};
@@ -34,6 +36,8 @@ pub(crate) use failure::ErrorHandler;
 pub use failure::{Failure, FailureSource};
 pub(crate) use guard::{install_panic_hook, panic_error};
 pub(crate) use lender::Lender;
+pub use lifecycle::Mode;
+pub(crate) use lifecycle::{Floor, Level};
 pub use random::{Random, RandomRange};
 pub use script::Script;
 pub use signal::{Connection, Signal, Source, Subject};
@@ -62,6 +66,7 @@ pub struct World {
     changes: watch::Changes,
 
     pub(crate) schedules: lifecycle::Schedules,
+    pub(crate) standing: lifecycle::Standing,
     pending: lifecycle::Pending,
     doomed: lifecycle::Doomed,
     /// The slot of the innermost script on the call stack.
@@ -82,11 +87,13 @@ pub struct World {
 
 impl World {
     pub(crate) fn new(seed: u64, clock: Rc<dyn Clock>) -> Self {
+        let tree = entity::Tree::new();
         Self {
+            standing: lifecycle::Standing::new(tree.active_scene),
             key: storage::cell::Key::new(),
             kinds: Default::default(),
             components: Default::default(),
-            tree: entity::Tree::new(),
+            tree,
             transforms: Default::default(),
             glides: Default::default(),
             tags: Default::default(),

@@ -5,23 +5,33 @@ use std::any::{Any, TypeId};
 use elsa::FrozenMap;
 use rustc_hash::FxBuildHasher;
 
+use super::authored::Fields;
 use super::{Resource, World};
 use crate::schema::Reflect;
 use crate::{Result, TypeInfo};
 
 pub(crate) trait AnyResource: Any + Reflect {
     fn info(&self) -> &'static TypeInfo;
+
+    fn fresh(&self) -> Box<dyn Reflect>;
 }
 
 impl<T: Resource> AnyResource for T {
     fn info(&self) -> &'static TypeInfo {
         T::INFO
     }
+
+    fn fresh(&self) -> Box<dyn Reflect> {
+        Box::new(T::default())
+    }
 }
 
 /// Grows through `&self`, so that reading a resource for the first time can make it.
 #[derive(Default)]
 pub(super) struct Resources(FrozenMap<TypeId, Box<dyn AnyResource>, FxBuildHasher>);
+
+/// The schema fields of one resource.
+pub(super) struct ResourceFields(TypeId, Fields);
 
 const KEYED_BY_TYPE: &str = "a resource is stored under its own type";
 
@@ -49,6 +59,23 @@ impl World {
         value.validate().map_err(|error| error.at(T::INFO.name))?;
         self.resources.0.as_mut().insert(TypeId::of::<T>(), Box::new(value));
         Ok(())
+    }
+
+    pub(super) fn copy_resources(&mut self) -> Vec<ResourceFields> {
+        let all = self.resources.0.as_mut().iter();
+        all.map(|(&key, resource)| ResourceFields(key, Fields::of(&**resource))).collect()
+    }
+
+    /// Puts the schema fields back. Those of a resource made since go back to their defaults.
+    pub(super) fn restore_resources(&mut self, copies: &[ResourceFields]) -> Result {
+        let results = self.resources.0.as_mut().iter_mut().map(|(key, resource)| {
+            match copies.iter().find(|copy| copy.0 == *key) {
+                Some(copy) => copy.1.assign_to(&mut **resource),
+                None if resource.schema().fields.is_empty() => Ok(()),
+                None => Fields::of(&*resource.fresh()).assign_to(&mut **resource),
+            }
+        });
+        results.fold(Ok(()), Result::and)
     }
 
     /// The resource with this `type_id`, for access to its fields by name.

@@ -15,7 +15,7 @@ impl Ctx<'_> {
         coroutine: C,
     ) -> CoroutineHandle {
         let id = self.id();
-        match Lender::<S>::of(self, id) {
+        match self.check_mode(id).and_then(|()| Lender::<S>::of(self, id)) {
             Ok(lender) => self.start(lender, coroutine, |task, world, turn| {
                 Started::<S, C, Lender<S>>::step(
                     &mut task.body,
@@ -40,8 +40,19 @@ impl World {
         script: ComponentId,
         coroutine: impl Startable<S>,
     ) -> Result<CoroutineHandle> {
+        self.check_mode(script)?;
         let lender = Lender::<S>::of(self, script)?;
         Ok(self.start(lender, coroutine, Task::resume))
+    }
+
+    fn check_mode(&self, script: ComponentId) -> Result {
+        if !self.is_barred_by_mode(script) {
+            return Ok(());
+        }
+        let name = self.describe(script);
+        let message =
+            format!("{name} cannot start a coroutine in edit mode; give it `run_in_edit_mode`");
+        Err(Error::new(crate::Code::COROUTINE_IN_EDIT_MODE, message))
     }
 
     pub(in crate::coroutine) fn start_app_coroutine(
@@ -160,6 +171,7 @@ impl World {
         !self.coroutines.all_paused
             && script.is_none_or(|script| {
                 (when_disabled || self.is_live(script))
+                    && !self.is_held(script)
                     && !self.coroutines.paused_scripts.contains(&script)
             })
     }

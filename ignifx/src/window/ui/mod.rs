@@ -80,8 +80,8 @@ impl World {
 
 /// Adds the systems that every app has.
 pub(crate) fn install(app: AppBuilder) -> AppBuilder {
-    app.system(Phase::PreUpdate.order(OPEN_ORDER), open_game_ui)
-        .system(Phase::PreRender.order(CLOSE_ORDER), close_game_ui)
+    app.system(Phase::PreUpdate.order(OPEN_ORDER).in_edit_mode(), open_game_ui)
+        .system(Phase::PreRender.order(CLOSE_ORDER).in_edit_mode(), close_game_ui)
 }
 
 fn open_game_ui(world: &mut World, _: f32) {

@@ -108,8 +108,12 @@ impl World {
 
     /// A typed reference to the component, if it is a `T`.
     pub fn downcast<T: ?Sized + 'static>(&self, component: ComponentId) -> Option<ComponentRef<T>> {
-        let kind = &self.kinds[self.record(component)?.kind];
-        kind.is_a(TypeId::of::<T>()).then_some(ComponentRef::to(Some(component)))
+        self.is_a(component, TypeId::of::<T>()).then_some(ComponentRef::to(Some(component)))
+    }
+
+    /// Whether the component is of the type, or implements the trait, with this id.
+    pub(crate) fn is_a(&self, component: ComponentId, target: TypeId) -> bool {
+        self.record(component).is_some_and(|record| self.kinds[record.kind].is_a(target))
     }
 
     /// The component's entity.

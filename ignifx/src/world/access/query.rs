@@ -27,7 +27,7 @@ impl World {
             .map(|(header, _)| ComponentRef::to(Some(self.component_at(header.slot.get()))))
     }
 
-    /// Runs `call` on every live `T`, each with its own context. Those added meanwhile are left
+    /// Runs `call` on every running `T`, each with its own context. Those added meanwhile are left
     /// out, and a script that is on the call stack is skipped, with a warning.
     ///
     /// # Errors
@@ -44,7 +44,7 @@ impl World {
                 // The view is this world's only as long as nobody has swapped that away.
                 let Some((header, _)) = view.peek(row, &self.key) else { break };
                 let target = self.component_at(header.slot.get());
-                if !header.is_occupied() || !self.is_live(target) {
+                if !header.is_occupied() || !self.is_running(target) {
                     continue;
                 }
                 if self.components[target.0.index].serial >= newest {

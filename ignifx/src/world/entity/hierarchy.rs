@@ -58,6 +58,7 @@ impl World {
 
     fn reparent(&mut self, child: Entity, parent: Option<Entity>, keep: &Keep) -> Result {
         let index = self.living(child)?.0.index;
+        self.check_unpinned(child)?;
         let new_link = parent.map(|parent| self.living(parent)).transpose()?;
         let new_link = Link::from(new_link.map(|parent| parent.0.index));
         let (old_parent, old_link) = (self.parent(child), self.tree.nodes[index].parent);
@@ -75,8 +76,10 @@ impl World {
         }
         *self.transforms.local_mut(index) = local;
         let scene = self.tree.nodes[new_link.get().unwrap_or(index)].scene;
-        self.relocate(index, new_link, scene);
+        let moved = self.relocate(index, new_link, scene);
+        self.refresh_holds(&moved);
         self.refresh_activity(child);
+        self.refresh_standing(&moved);
 
         if let Some(parent) = old_parent {
             self.emit_about(parent, ChildRemoved { parent, child });
@@ -88,14 +91,19 @@ impl World {
         Ok(())
     }
 
-    /// Relinks a subtree as the last under `parent`, or the last root, in `scene`.
-    pub(super) fn relocate(&mut self, index: u32, parent: Link, scene: u32) {
+    /// Relinks a subtree as the last under `parent`, or the last root, in `scene`. Returns the
+    /// entities that another state owns as a result.
+    pub(super) fn relocate(&mut self, index: u32, parent: Link, scene: u32) -> Vec<Entity> {
+        let scenes = &self.tree.scenes;
+        let same_owner = scenes[self.tree.nodes[index].scene].owner() == scenes[scene].owner();
         self.tree.unlink(index);
         self.tree.nodes[index].parent = parent;
         self.tree
             .visit(index, |tree, it| std::mem::replace(&mut tree.nodes[it].scene, scene) != scene);
         self.tree.link(index, None);
         self.note_entity_changed(index);
+        let moved = self.tree.subtree(index).take_while(|_| !same_owner);
+        moved.map(|index| self.tree.entity(index)).collect()
     }
 
     #[cold]

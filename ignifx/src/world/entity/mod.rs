@@ -1,5 +1,6 @@
 //! Entities: their tree, transforms and labels.
 
+mod backstage;
 mod glide;
 mod hierarchy;
 mod layers;
@@ -21,6 +22,6 @@ pub(super) use poses::Transforms;
 pub use spawn::EntityBuilder;
 pub(super) use tags::Tags;
 pub use transform::Transform;
-pub(super) use tree::{Flags, Node, Tree};
+pub(super) use tree::{Flags, Node, SceneNode, Tree};
 pub use uid::Uid;
 pub(super) use uid::Uids;

@@ -56,7 +56,7 @@ impl World {
 
     /// The number of entities, counting destroyed ones until the destroy flush.
     pub fn entity_count(&self) -> usize {
-        self.tree.nodes.len()
+        self.tree.nodes.len() - self.backstage_entity_count()
     }
 
     /// The entity's name.
@@ -82,10 +82,11 @@ impl World {
     /// Marks the entity as one that never moves, or unmarks it.
     ///
     /// # Errors
-    /// IGX-0101 if it is destroyed, or one of its scripts has woken.
+    /// IGX-0101 if it is destroyed, or one of its scripts has woken in play mode.
     pub fn set_static(&mut self, entity: impl AsEntity, is_static: bool) -> Result {
         let entity = self.living(entity)?;
-        if self.has_flag(entity, Flags::WOKEN) && self.is_static(entity) != is_static {
+        let is_fixed = self.has_flag(entity, Flags::WOKEN) && self.mode() == crate::Mode::Play;
+        if is_fixed && self.is_static(entity) != is_static {
             let name = self.name(entity).unwrap_or_default();
             let message =
                 format!("{name:?} has woken, so `static` is fixed; set it before `awake`");

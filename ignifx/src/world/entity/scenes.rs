@@ -6,16 +6,19 @@ use crate::world::{AsEntity, World};
 use crate::{Code, Entity, Error, Result, Scene};
 
 impl World {
-    /// Makes an empty scene that is not persistent.
+    /// Makes an empty scene that is not persistent. It belongs to the calling script's state, or
+    /// else to the top one.
     pub fn create_scene(&mut self, name: impl AsRef<str>) -> Scene {
-        let scene = Scene(self.tree.scenes.insert(SceneNode::new(name.as_ref(), false)));
+        let caller = self.running_script().and_then(|script| self.depth_of(self.entity_of(script)));
+        let node = SceneNode::new(name.as_ref(), false, caller.unwrap_or(self.state_depth()));
+        let scene = Scene(self.tree.scenes.insert(node));
         self.tree.scene_order.push(scene);
         scene
     }
 
     /// Every scene, oldest first.
     pub fn scenes(&self) -> impl Iterator<Item = Scene> {
-        self.tree.scene_order.iter().copied()
+        self.tree.scene_order.iter().copied().filter(|it| !self.tree.scenes[it.0.index].backstage)
     }
 
     /// The persistent scene named "default", which a world starts with and always has.
@@ -29,13 +32,17 @@ impl World {
         self.tree.active_scene
     }
 
-    /// Chooses the scene that new root entities join.
+    /// Chooses the scene that new root entities join. For a scene of a covered state, that takes
+    /// effect when the state is on top again.
     ///
     /// # Errors
     /// IGX-0101 if it is unloaded.
     pub fn set_active_scene(&mut self, scene: Scene) -> Result {
         self.open_scene(scene)?;
-        self.tree.active_scene = scene;
+        match self.scene_owner(scene).filter(|&depth| depth < self.state_depth()) {
+            Some(depth) => self.standing.floors[depth].active = scene,
+            None => self.tree.active_scene = scene,
+        }
         Ok(())
     }
 
@@ -49,13 +56,20 @@ impl World {
         self.tree.scenes.get(scene.0).is_some_and(|scene| scene.persistent)
     }
 
-    /// Chooses whether the scene outlasts the loading of a level. The default scene always does.
+    /// Chooses whether the scene belongs to the app, so that it outlasts the loading of a level and
+    /// runs under every state. The default scene always does, and a state's own scene never.
     ///
     /// # Errors
     /// IGX-0101 if it is unloaded.
     pub fn set_persistent(&mut self, scene: Scene, persistent: bool) -> Result {
         self.open_scene(scene)?;
-        self.tree.scenes[scene.0.index].persistent = persistent || scene == self.default_scene();
+        if self.is_persistent(scene) != persistent && !self.is_home(scene) {
+            let depth = self.state_depth();
+            let node = &mut self.tree.scenes[scene.0.index];
+            node.persistent = persistent;
+            node.depth = if persistent { node.depth } else { depth };
+            self.refresh_standing(&self.scene_entities(scene).collect::<Vec<_>>());
+        }
         Ok(())
     }
 
@@ -83,15 +97,44 @@ impl World {
     pub fn move_to_scene(&mut self, entity: impl AsEntity, scene: Scene) -> Result {
         let entity = self.living(entity)?;
         self.open_scene(scene)?;
+        self.check_unpinned(entity)?;
         if self.parent(entity).is_some() {
             let name = self.name(entity).unwrap_or_default();
             let message = format!("{name:?} has a parent; move its root, or detach it first");
             return Err(Error::new(Code::NOT_A_ROOT, message));
         }
         if self.scene_of(entity) != Some(scene) {
-            self.relocate(entity.0.index, Link::NONE, scene.0.index);
+            let moved = self.relocate(entity.0.index, Link::NONE, scene.0.index);
+            self.refresh_standing(&moved);
         }
         Ok(())
+    }
+
+    /// The depth of the state that owns the scene; `None` if it is persistent or gone.
+    pub(crate) fn scene_owner(&self, scene: Scene) -> Option<usize> {
+        self.tree.scenes.get(scene.0)?.owner()
+    }
+
+    /// Whether loading `loaded` on its own unloads `other`: those of the state that asked go.
+    pub(crate) fn displaces(&self, loaded: Scene, other: Scene) -> bool {
+        let asker = self.tree.scenes.get(loaded.0).map(|scene| scene.depth);
+        asker.is_some() && self.scene_owner(other) == asker
+    }
+
+    /// Whether it is the default scene, or the one that a state was given.
+    pub(crate) fn is_home(&self, scene: Scene) -> bool {
+        self.standing.floors.iter().any(|floor| floor.home == scene)
+    }
+
+    /// Takes the top floor off the stack, with its home scene.
+    pub(crate) fn remove_top_floor(&mut self) {
+        let floors = &mut self.standing.floors;
+        let [.., beneath, top] = &floors[..] else { return };
+        let (active, home) = (beneath.active, top.home);
+        floors.pop();
+        self.tree.active_scene = active;
+        self.close_scene(home);
+        self.flush_destroys();
     }
 
     /// Checks that the scene can take entities.
@@ -103,13 +146,16 @@ impl World {
     }
 
     /// Destroys the scene's entities, last first. The next destroy flush removes the scene with
-    /// them. The default scene is only emptied.
+    /// them. A home scene is only emptied.
     pub(crate) fn close_scene(&mut self, scene: Scene) {
-        let default = self.default_scene();
+        let is_home = self.is_home(scene);
         let Some(node) = self.tree.scenes.get_mut(scene.0) else { return };
-        node.closing = scene != default;
+        node.closing = !is_home;
+        for floor in self.standing.floors.iter_mut().filter(|floor| floor.active == scene) {
+            floor.active = floor.home;
+        }
         if self.tree.active_scene == scene {
-            self.tree.active_scene = default;
+            self.tree.active_scene = self.standing.floors[self.state_depth()].home;
         }
         let roots: Vec<Entity> = self.roots(scene).collect();
         roots.into_iter().rev().for_each(|root| self.destroy(root));

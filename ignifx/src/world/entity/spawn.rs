@@ -54,6 +54,8 @@ impl World {
         let parent = Link::from(parent.map(|parent| parent.0.index));
         let entity = self.tree.insert(name, parent, scene.0.index, self.next_serial.take_next());
         self.transforms.insert(entity.0.index, local);
+        let node = &mut self.tree.nodes[entity.0.index];
+        node.flags.set(super::Flags::COVERED, self.standing.covers(&self.tree.scenes[node.scene]));
         entity
     }
 

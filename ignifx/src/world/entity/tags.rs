@@ -16,6 +16,12 @@ pub(crate) struct Tags {
 }
 
 impl Tags {
+    pub(crate) fn add(&mut self, entity: Entity, tag: SmolStr) {
+        if self.by_tag.entry(tag.clone()).or_default().insert(entity) {
+            self.by_entity.entry(entity).or_default().push(tag);
+        }
+    }
+
     #[inline]
     pub(crate) fn release(&mut self, entity: Entity) {
         if !self.by_entity.is_empty() {
@@ -41,10 +47,7 @@ impl World {
     /// # Errors
     /// IGX-0101 if it is gone.
     pub fn add_tag(&mut self, entity: impl AsEntity, tag: impl AsRef<str>) -> Result {
-        let (entity, tag) = (self.existing(entity)?, SmolStr::new(tag));
-        if self.tags.by_tag.entry(tag.clone()).or_default().insert(entity) {
-            self.tags.by_entity.entry(entity).or_default().push(tag);
-        }
+        self.tags.add(self.existing(entity)?, SmolStr::new(tag));
         Ok(())
     }
 

@@ -19,6 +19,10 @@ bitflags::bitflags! {
         const DESTROYED = 1 << 4;
         /// Its destroy flush has begun, so references to it read as empty.
         const DYING = 1 << 5;
+        /// Its state lies beneath another.
+        const COVERED = 1 << 6;
+        /// It carries a state, a game system or the application.
+        const PINNED = 1 << 7;
     }
 }
 
@@ -42,6 +46,10 @@ pub(crate) struct SceneNode {
     pub(crate) persistent: bool,
     /// It takes no new entities, and goes when its last one does.
     pub(crate) closing: bool,
+    /// It is hidden, and holds states, game systems or the application.
+    pub(crate) backstage: bool,
+    /// The depth of the state that made it.
+    pub(crate) depth: usize,
     pub(crate) first_root: Link,
 }
 
@@ -56,15 +64,27 @@ pub(crate) struct Tree {
 }
 
 impl SceneNode {
-    pub(crate) fn new(name: &str, persistent: bool) -> Self {
-        Self { name: name.into(), persistent, closing: false, first_root: Link::NONE }
+    pub(crate) fn new(name: &str, persistent: bool, depth: usize) -> Self {
+        Self {
+            name: name.into(),
+            persistent,
+            closing: false,
+            backstage: false,
+            depth,
+            first_root: Link::NONE,
+        }
+    }
+
+    /// The depth of the state that owns it. A persistent scene is the app's.
+    pub(crate) fn owner(&self) -> Option<usize> {
+        (!self.persistent).then_some(self.depth)
     }
 }
 
 impl Tree {
     pub(crate) fn new() -> Self {
         let mut scenes = Slots::default();
-        let default = Scene(scenes.insert(SceneNode::new("default", true)));
+        let default = Scene(scenes.insert(SceneNode::new("default", true, 0)));
         Self {
             nodes: Slots::default(),
             names: Vec::new(),

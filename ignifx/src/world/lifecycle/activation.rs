@@ -75,7 +75,9 @@ impl World {
         let was_live = self.is_live(component);
         self.set_status(component, Status::ENABLED, enabled);
         self.note_changed(component);
-        if self.is_live(component) != was_live && self.is_script(component) {
+        if !self.is_script(component) {
+            self.refresh_coroutines(component);
+        } else if self.is_live(component) != was_live {
             self.liveness_changed(&mut [component], enabled);
         }
     }

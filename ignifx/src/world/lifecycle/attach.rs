@@ -70,6 +70,14 @@ impl World {
 
     fn check_room(&self, entity: Entity, kind: KindId) -> Result {
         let info = self.kinds[kind].info;
+        if !info.role.goes_on_entities() && self.check_unpinned(entity).is_ok() {
+            let message = format!(
+                "{} is not for entities; use `push_state`, `create_system` or \
+                 `AppBuilder::application`",
+                info.name
+            );
+            return Err(Error::new(Code::NOT_FOR_ENTITIES, message));
+        }
         if info.allow_multiple || self.component_of_kind(entity, kind).is_none() {
             return Ok(());
         }

@@ -5,7 +5,7 @@ use crate::world::entity::Flags;
 use crate::world::guard::MAX_DEPTH;
 use crate::world::storage::Serial;
 use crate::world::{AsEntity, Status, Subject, World};
-use crate::{Code, ComponentId, Entity, Error, Result};
+use crate::{Code, ComponentId, Entity, Error, Failure, FailureSource, Result};
 
 #[derive(Default)]
 pub(crate) struct Doomed {
@@ -21,7 +21,10 @@ impl World {
     ///
     /// They stop being alive at once, and can still be read until this frame's destroy flush.
     pub fn destroy(&mut self, entity: impl AsEntity) {
-        let Ok(entity) = self.living(entity) else { return };
+        let entity = entity.resolve(self);
+        if !self.is_alive(entity) || self.refuses_destruction(entity) {
+            return;
+        }
         let (root, mut next) = (entity.0.index, Some(entity.0.index));
         while let Some(index) = next {
             let node = &mut self.tree.nodes[index];
@@ -40,7 +43,10 @@ impl World {
     /// Destroys one component at this frame's destroy flush. Doing so again is harmless.
     pub fn destroy_component(&mut self, component: impl Into<ComponentId>) {
         let component = component.into();
-        if !self.is_destroyed(component) {
+        let is_ordinary = self.type_info(component).is_some_and(|it| it.role.goes_on_entities());
+        if !self.is_destroyed(component)
+            && (is_ordinary || !self.refuses_destruction(self.entity_of(component).resolve(self)))
+        {
             self.condemn(component);
             self.doomed.queue.push(component.into());
         }
@@ -55,6 +61,13 @@ impl World {
     /// Whether the component has been destroyed, alone or with its entity.
     pub fn is_destroyed(&self, component: impl Into<ComponentId>) -> bool {
         self.record(component.into()).is_none_or(|it| it.status.contains(Status::DESTROYED))
+    }
+
+    #[inline]
+    fn refuses_destruction(&mut self, entity: Entity) -> bool {
+        let refusal = self.check_unpinned(entity).err();
+        let failure = refusal.map(|error| Failure::new(FailureSource::Lifecycle, "destroy", error));
+        failure.map(|failure| self.report(failure)).is_some()
     }
 
     fn condemn(&mut self, component: ComponentId) {
@@ -85,7 +98,7 @@ impl World {
         let delta = f64::from(self.time.delta_time());
         let mut timers = std::mem::take(&mut self.doomed.timers);
         timers.retain_mut(|(entity, left)| {
-            *left -= delta;
+            *left -= if self.is_covered(*entity) { 0.0 } else { delta };
             if *left <= 0.0 {
                 self.destroy(*entity);
             }
@@ -105,6 +118,7 @@ impl World {
                            use `destroy`, which waits for the end of the frame";
             return Err(Error::new(Code::IMMEDIATE_DESTROY_IN_CALLBACK, message));
         }
+        self.check_unpinned(entity)?;
         self.destroy(entity);
         let others = std::mem::replace(&mut self.doomed.queue, vec![entity.into()]);
         self.flush_destroys();
@@ -186,6 +200,12 @@ impl World {
             }
             self.free_entity(entity);
         }
+    }
+
+    /// Forgets deferred work and delayed destruction.
+    pub(crate) fn drop_pending_work(&mut self) {
+        self.deferred.clear();
+        self.doomed.timers.clear();
     }
 
     /// Tears down every entity, newest scene and last root first.

@@ -6,9 +6,12 @@ mod destroy;
 mod passes;
 mod schedule;
 mod settle;
+mod standing;
 mod teardown;
 mod wake;
 
 pub(super) use destroy::Doomed;
 pub(super) use schedule::Schedules;
+pub use standing::Mode;
+pub(crate) use standing::{Floor, Level, Standing};
 pub(super) use wake::Pending;

@@ -87,7 +87,8 @@ impl World {
     pub(super) fn refresh_gates(&mut self, script: ComponentId) {
         let status = self.status(script);
         let ready = status & (Status::ENGAGED | Status::OWED_DISABLE | Status::DESTROYED)
-            == Status::ENGAGED;
+            == Status::ENGAGED
+            && !self.is_held(script);
         let mut gates = Marks::empty();
         gates.set(Marks::STEPS, ready);
         gates.set(Marks::UPDATES, ready && status.contains(Status::STARTED));

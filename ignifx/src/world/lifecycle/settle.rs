@@ -35,26 +35,29 @@ impl World {
         }
     }
 
-    /// Whether the component is live and has not yet reached `stage`.
+    /// Whether the component is running and has not yet reached `stage`.
     #[inline]
     fn lacks(&self, id: ComponentId, stage: Status) -> bool {
-        !self.status(id).contains(stage) && self.is_live(id)
+        !self.status(id).contains(stage) && self.is_running(id)
     }
 
     /// Takes one step now if that is possible, and otherwise arranges to try again.
     #[inline]
     fn step(&mut self, id: ComponentId, step: fn(&mut World, ComponentId)) {
-        if self.record(id).is_none_or(|record| record.status.contains(Status::DESTROYED)) {
-            return;
+        if !self.is_destroyed(id) && self.can_call_now(id) {
+            step(self, id);
         }
+    }
+
+    /// Whether the component can have a callback now. If not, it will be settled when it can.
+    #[inline]
+    pub(super) fn can_call_now(&mut self, id: ComponentId) -> bool {
         if !self.at_rest() && self.is_busy(id) {
             self.set_status(id, Status::UNSETTLED, true);
             self.update_marks(id, |marks| marks | Marks::MAIL);
-        } else if self.check_depth().is_ok() {
-            step(self, id);
-        } else {
-            self.queue_wake(id);
+            return false;
         }
+        self.check_depth().inspect_err(|_| self.queue_wake(id)).is_ok()
     }
 
     fn attach(&mut self, id: ComponentId) {
@@ -70,6 +73,7 @@ impl World {
             }
         }
         self.invoke(id, Call::OnAttach);
+        self.align(id);
         self.emit_about(entity, ComponentAdded { entity, component: id });
     }
 
@@ -132,6 +136,7 @@ impl World {
         let mail = self.take_mail(id);
         if self.status(id).contains(Status::UNSETTLED) {
             self.set_status(id, Status::UNSETTLED, false);
+            self.align(id);
             self.settle(id, Goal::Enabled);
         }
         mail.iter().for_each(|delivery| self.deliver_late(delivery));

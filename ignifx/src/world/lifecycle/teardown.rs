@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::world::events::{ChildRemoved, ComponentRemoved, EntityDestroyed};
-use crate::world::{Call, Failure, FailureSource, Status, World};
+use crate::world::{Call, Failure, FailureSource, Level, Status, World};
 use crate::{ComponentId, Entity};
 
 impl World {
@@ -31,10 +31,15 @@ impl World {
             }
         }
         for &component in components {
-            self.invoke(component, Call::OnDestroy);
+            if self.is_script(component) && !self.is_barred_by_mode(component) {
+                self.invoke(component, Call::OnDestroy);
+            }
         }
         for &component in components.iter().rev() {
             if self.status(component).contains(Status::ATTACHED) {
+                if self.is_script(component) {
+                    self.bring(component, |_| Level::Absent);
+                }
                 self.invoke(component, Call::OnDetach);
             }
         }

@@ -37,6 +37,8 @@ impl World {
         let spare = std::mem::take(&mut self.pending.spare);
         let mut scripts = std::mem::replace(&mut self.pending.wakes, spare);
         scripts.iter().for_each(|&script| self.set_status(script, Status::QUEUED, false));
+        // One that was cut off by the depth limit may be owed more than its waking.
+        scripts.iter().for_each(|&script| self.align(script));
         self.wake(&mut scripts);
         scripts.clear();
         self.pending.spare = scripts;
@@ -103,8 +105,9 @@ impl World {
         }
         for script in scripts.drain(..) {
             let stage = Status::ENGAGED | Status::STARTED | Status::DESTROYED;
-            // One that is not engaged now is queued again by its next `on_enable`.
-            if self.status(script) & stage == Status::ENGAGED {
+            // One that is not engaged now is queued again by its next `on_enable`, and one that
+            // is covered when its state comes back.
+            if self.status(script) & stage == Status::ENGAGED && !self.is_held(script) {
                 self.set_status(script, Status::STARTED, true);
                 self.refresh_gates(script);
                 self.invoke(script, Call::Start);

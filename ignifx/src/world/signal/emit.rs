@@ -132,7 +132,7 @@ impl World {
     fn deliver(&mut self, wire: &Wire, value: &dyn Any) {
         let handle = |world: &mut World| (wire.handler)(world, value);
         self.nested(|world| match wire.script {
-            Some(script) if world.is_destroyed(script) => {}
+            Some(script) if world.is_destroyed(script) || world.is_barred_by_mode(script) => {}
             Some(script) => {
                 let result = world.guard_as(script, handle);
                 world.score(script, FailureSource::Handler, wire.name, result);

@@ -26,6 +26,10 @@ bitflags::bitflags! {
         const DYING = 1 << 9;
         /// It was disabled for failing.
         const STRUCK_OUT = 1 << 10;
+        /// It has had `on_added_to_scene`, and not yet its mirror. Likewise the next two.
+        const PRESENT = 1 << 11;
+        const RESUMED = 1 << 12;
+        const FOREGROUND = 1 << 13;
     }
 }
 

@@ -94,7 +94,9 @@ impl World {
     /// The types that files can name, with their ids, sorted by id.
     pub fn registered_types(&self) -> Vec<(&str, ComponentType)> {
         let all = self.kinds.by_type_id.iter().map(|(id, &kind)| (id, &self.kinds[kind]));
-        let current = all.filter(|(id, kind)| kind.type_id.as_ref() == Some(id));
+        let current = all.filter(|(id, kind)| {
+            kind.type_id.as_ref() == Some(id) && kind.info.role.goes_on_entities()
+        });
         let mut types: Vec<_> = current.map(|(id, it)| (id.as_str(), it.component_type)).collect();
         types.sort_unstable_by_key(|&(id, _)| id);
         types

@@ -54,7 +54,8 @@ struct Slot<T> {
 #[derive(Clone)]
 pub(crate) struct Slots<T> {
     slots: Vec<Slot<T>>,
-    free: Vec<u32>,
+    /// The handles to give out next, last first.
+    free: Vec<Handle>,
     len: usize,
 }
 
@@ -72,13 +73,29 @@ impl<T> Slots<T> {
     #[inline]
     pub(crate) fn insert(&mut self, value: T) -> Handle {
         self.len += 1;
-        let Some(index) = self.free.pop() else {
+        let Some(handle) = self.free.pop().filter(|&it| it != Handle::DANGLING) else {
             self.slots.push(Slot { generation: NonZeroU32::MIN, value });
             return Handle { index: self.slots.len() as u32 - 1, generation: NonZeroU32::MIN };
         };
-        let slot = &mut self.slots[index as usize];
-        *slot = Slot { generation: slot.generation.saturating_add(1), value };
-        Handle { index, generation: slot.generation }
+        self.slots[handle.index as usize] = Slot { generation: handle.generation, value };
+        handle
+    }
+
+    /// Makes the next inserts give out these handles again, each if its slot is free.
+    pub(crate) fn reissue(&mut self, handles: impl DoubleEndedIterator<Item = Handle>) {
+        let mut free: std::collections::BTreeMap<u32, Handle> =
+            self.free.drain(..).map(|handle| (handle.index, handle)).collect();
+        let claim = |old: Handle| free.remove(&old.index).map_or(Handle::DANGLING, |_| old);
+        let reissued: Vec<Handle> = handles.rev().map(claim).collect();
+        self.free.extend(free.into_values().rev().chain(reissued));
+    }
+
+    /// Passes over a handle given to `reissue` whose insert did not happen.
+    pub(crate) fn skip_reissue(&mut self, handle: Handle) {
+        if self.free.pop_if(|next| *next == handle).is_some() {
+            self.free
+                .insert(0, Handle { generation: handle.generation.saturating_add(2), ..handle });
+        }
     }
 
     pub(crate) fn remove(&mut self, index: u32) {
@@ -87,7 +104,7 @@ impl<T> Slots<T> {
         self.len -= 1;
         // A slot whose generations have run out is retired, so that no old handle comes back.
         if slot.generation.get() < u32::MAX - 1 {
-            self.free.push(index);
+            self.free.push(Handle { index, generation: slot.generation.saturating_add(1) });
         }
     }
 

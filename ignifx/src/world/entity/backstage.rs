@@ -1,0 +1,53 @@
+//! The hidden entities that carry states, their systems and the application.
+//!
+//! Being components gives those a context, coroutines and connections, as scripts have. Their
+//! scenes are not listed, so they are neither found by name nor saved with a level.
+
+use super::{Flags, Transform};
+use crate::world::World;
+use crate::{Code, Entity, Error, Result, Scene};
+
+impl World {
+    /// Makes a hidden scene, for the top state or else for the app.
+    pub(crate) fn create_backstage(&mut self, for_app: bool) -> Scene {
+        let scene = self.create_scene("backstage");
+        let node = &mut self.tree.scenes[scene.0.index];
+        (node.backstage, node.persistent) = (true, for_app);
+        scene
+    }
+
+    /// Makes an entity that game code can neither destroy nor move.
+    pub(crate) fn spawn_backstage(&mut self, name: &str, scene: Scene) -> Entity {
+        let entity = self.spawn_quietly(name, None, scene, Transform::IDENTITY);
+        self.tree.nodes[entity.0.index].flags.insert(Flags::PINNED);
+        entity
+    }
+
+    /// Destroys a hidden scene with all that is in it.
+    pub(crate) fn close_backstage(&mut self, scene: Scene) {
+        for root in self.roots(scene).collect::<Vec<_>>() {
+            self.tree.nodes[root.0.index].flags.remove(Flags::PINNED);
+        }
+        self.close_scene(scene);
+        self.flush_destroys();
+    }
+
+    pub(super) fn backstage_entity_count(&self) -> usize {
+        let scenes = self.tree.scene_order.iter().copied();
+        let hidden = scenes.filter(|scene| self.tree.scenes[scene.0.index].backstage);
+        hidden.map(|scene| self.scene_entities(scene).count()).sum()
+    }
+
+    #[inline]
+    pub(in crate::world) fn check_unpinned(&self, entity: Entity) -> Result {
+        if !self.has_flag(entity, Flags::PINNED) {
+            return Ok(());
+        }
+        let name = self.name(entity).unwrap_or_default();
+        let message = format!(
+            "{name} is part of the state stack or the app, so it cannot be destroyed or moved; \
+             use `pop_state` or `change_state`"
+        );
+        Err(Error::new(Code::PINNED, message))
+    }
+}

@@ -1,0 +1,236 @@
+//! What the state stack and the mode mean for entities: who runs, and how far into the foreground
+//! each script has been brought. The stack itself is driven by the app.
+
+use crate::world::entity::{Flags, SceneNode};
+use crate::world::{AsEntity, Call, Status, World};
+use crate::{Callbacks, ComponentId, Entity, Role, Scene};
+
+/// Whether the game is being played or authored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// Everything runs.
+    #[default]
+    Play,
+    /// There are no fixed steps, and only scripts and systems that opt in run.
+    Edit,
+}
+
+/// The rungs that constructive events climb and destructive ones descend.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Level {
+    Absent,
+    Present,
+    Resumed,
+    Foreground,
+}
+
+/// For each rung above `Absent`: its mark, and the callbacks that reach it and leave it.
+const RUNGS: [(Status, Call<'static>, Call<'static>); 3] = [
+    (Status::PRESENT, Call::OnAddedToScene, Call::OnRemovedFromScene),
+    (Status::RESUMED, Call::OnResumed, Call::OnSuspended),
+    (Status::FOREGROUND, Call::OnForegrounded, Call::OnBackgrounded),
+];
+
+const RUNG_CALLBACKS: Callbacks = Callbacks::ON_ADDED_TO_SCENE
+    .union(Callbacks::ON_REMOVED_FROM_SCENE)
+    .union(Callbacks::ON_RESUMED)
+    .union(Callbacks::ON_SUSPENDED)
+    .union(Callbacks::ON_FOREGROUNDED)
+    .union(Callbacks::ON_BACKGROUNDED);
+
+/// One place on the state stack.
+#[derive(Clone)]
+pub(crate) struct Floor {
+    /// Where its scripts stand.
+    pub(crate) level: Level,
+    /// The scene that lasts as long as it does.
+    pub(crate) home: Scene,
+    /// Its active scene, kept here while it is covered.
+    pub(crate) active: Scene,
+    pub(crate) visible_when_covered: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Standing {
+    pub(crate) mode: Mode,
+    /// Where the scripts of persistent scenes stand.
+    pub(crate) app_level: Level,
+    /// Bottom first. The first is the implicit state, which is never popped.
+    pub(crate) floors: Vec<Floor>,
+    /// The floor whose scenes run. It lags behind the top while the stack is changing.
+    pub(crate) uncovered: Option<usize>,
+}
+
+impl Standing {
+    pub(crate) fn new(default: Scene) -> Self {
+        let level = Level::Present;
+        let implicit = Floor { level, home: default, active: default, visible_when_covered: false };
+        Self { mode: Mode::Play, app_level: level, floors: vec![implicit], uncovered: Some(0) }
+    }
+
+    fn level_of(&self, scene: &SceneNode) -> Level {
+        let floor = scene.owner().map(|depth| self.floors.get(depth));
+        floor.map_or(self.app_level, |floor| floor.map_or(Level::Present, |floor| floor.level))
+    }
+
+    pub(crate) fn covers(&self, scene: &SceneNode) -> bool {
+        scene.owner().is_some_and(|depth| Some(depth) != self.uncovered)
+    }
+}
+
+impl World {
+    /// Whether the game is being played or authored.
+    #[inline]
+    pub fn mode(&self) -> Mode {
+        self.standing.mode
+    }
+
+    /// How many states have been pushed and not popped.
+    pub fn state_depth(&self) -> usize {
+        self.standing.floors.len() - 1
+    }
+
+    /// The depth of the state that owns the entity; `None` if it is in a persistent scene, or gone.
+    pub fn depth_of(&self, entity: impl AsEntity) -> Option<usize> {
+        self.tree.scenes[self.node(entity)?.scene].owner()
+    }
+
+    /// Whether the entity belongs to a state that lies beneath another, and so stands still.
+    #[inline]
+    pub fn is_covered(&self, entity: impl AsEntity) -> bool {
+        self.has_flag(entity, Flags::COVERED)
+    }
+
+    /// Whether the entity should be drawn: it is active, and its state is on top or has asked to
+    /// stay visible.
+    pub fn is_visible(&self, entity: impl AsEntity) -> bool {
+        let floor = || self.standing.floors.get(self.depth_of(entity)?);
+        self.is_active_in_hierarchy(entity)
+            && (!self.is_covered(entity) || floor().is_some_and(|it| it.visible_when_covered))
+    }
+
+    /// Whether the component is live, its state is not covered, and the mode lets it run.
+    #[inline]
+    pub fn is_running(&self, component: impl Into<ComponentId>) -> bool {
+        let component = component.into();
+        self.is_live(component) && !self.is_held(component)
+    }
+
+    /// Whether the component's state or the mode keeps it from running.
+    #[inline]
+    pub(crate) fn is_held(&self, component: ComponentId) -> bool {
+        self.record(component).is_some_and(|record| {
+            self.tree.nodes[record.entity].flags.contains(Flags::COVERED)
+                || self.is_barred_by_mode(component)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn is_barred_by_mode(&self, component: ComponentId) -> bool {
+        self.mode() == Mode::Edit
+            && self
+                .type_info(component)
+                .is_some_and(|it| it.role != Role::Component && !it.run_in_edit_mode)
+    }
+
+    /// Takes a component to `level`, one rung and one callback at a time.
+    pub(crate) fn bring(&mut self, id: ComponentId, level: impl Fn(&World) -> Level) {
+        if !self.type_info(id).is_some_and(|info| info.callbacks.intersects(RUNG_CALLBACKS)) {
+            return;
+        }
+        while self.record(id).is_some() {
+            let reached = RUNGS.iter().filter(|rung| self.status(id).contains(rung.0)).count();
+            let (mark, rising, call) = match level(self) as usize {
+                wanted if wanted > reached => (RUNGS[reached].0, true, RUNGS[reached].1),
+                wanted if wanted < reached => (RUNGS[reached - 1].0, false, RUNGS[reached - 1].2),
+                _ => return,
+            };
+            if !self.can_call_now(id) {
+                return;
+            }
+            self.set_status(id, mark, rising);
+            self.invoke(id, call);
+        }
+    }
+
+    /// Takes an attached script to where its scene stands. A destroyed one waits for its teardown.
+    #[inline]
+    pub(super) fn align(&mut self, script: ComponentId) {
+        let status = self.status(script) & (Status::ATTACHED | Status::DESTROYED);
+        if status == Status::ATTACHED && self.is_script(script) {
+            self.bring(script, |world| world.level_for(script));
+        }
+    }
+
+    fn level_for(&self, script: ComponentId) -> Level {
+        let record = &self.components[script.0.index];
+        if record.status.contains(Status::DESTROYED) {
+            let reached = RUNGS.iter().filter(|rung| record.status.contains(rung.0)).count();
+            return [Level::Absent, Level::Present, Level::Resumed, Level::Foreground][reached];
+        }
+        if self.is_barred_by_mode(script) {
+            return Level::Absent;
+        }
+        self.standing.level_of(&self.tree.scenes[self.tree.nodes[record.entity].scene])
+    }
+
+    /// Aligns every script, after a level has changed: oldest first on the way up, and newest
+    /// first on the way down.
+    pub(crate) fn align_all(&mut self, rising: bool) {
+        let mut scripts: Vec<ComponentId> = self.components_with(RUNG_CALLBACKS).collect();
+        scripts.sort_unstable_by_key(|script| self.components[script.0.index].serial);
+        if !rising {
+            scripts.reverse();
+        }
+        scripts.into_iter().for_each(|script| self.align(script));
+    }
+
+    /// Lets the scenes of one floor run, and holds those of all others. Runs no game code.
+    pub(crate) fn uncover_only(&mut self, depth: Option<usize>) {
+        let before = std::mem::replace(&mut self.standing.uncovered, depth);
+        if before == depth {
+            return;
+        }
+        for position in 0..self.tree.scene_order.len() {
+            let scene = self.tree.scene_order[position];
+            let owner = self.tree.scenes[scene.0.index].owner();
+            if owner.is_some() && (owner == before || owner == depth) {
+                self.refresh_holds(&self.scene_entities(scene).collect::<Vec<_>>());
+            }
+        }
+    }
+
+    /// Stops or restarts the components of entities whose cover or mode may have changed, and
+    /// returns their scripts. Runs no game code.
+    pub(crate) fn refresh_holds(&mut self, entities: &[Entity]) -> Vec<ComponentId> {
+        let mut components = Vec::new();
+        for &entity in entities {
+            let Some(node) = self.tree.nodes.get_mut(entity.0) else { continue };
+            node.flags.set(Flags::COVERED, self.standing.covers(&self.tree.scenes[node.scene]));
+            self.note_entity_changed(entity.0.index);
+            components.extend(self.component_ids(entity));
+        }
+        components.iter().for_each(|&component| self.refresh_coroutines(component));
+        components.retain(|&component| self.is_script(component));
+        for &script in &components {
+            self.refresh_gates(script);
+            let status = self.status(script);
+            if !self.is_running(script) || status.contains(Status::ENGAGED | Status::STARTED) {
+                continue;
+            }
+            if status.contains(Status::ENGAGED) {
+                self.pending.starts.push(script);
+            } else {
+                self.queue_wake(script);
+            }
+        }
+        components
+    }
+
+    /// As `refresh_holds`, and then delivers the events that the change calls for.
+    pub(crate) fn refresh_standing(&mut self, entities: &[Entity]) {
+        for script in self.refresh_holds(entities) {
+            self.align(script);
+        }
+    }
+}

@@ -85,3 +85,31 @@ fn an_enum_with_no_default_starts_at_its_first_variant() {
     }
     assert_eq!(Side::initial(), Side::Left);
 }
+
+#[test]
+fn a_default_may_leave_its_type_to_be_inferred() {
+    #[component]
+    struct Inferred {
+        #[field(default = Default::default())]
+        empty: Vec<String>,
+        #[field(default = "a".into())]
+        converted: String,
+        #[field(default = (1..3).collect())]
+        collected: Vec<u8>,
+        #[field(default = 2.0 * Vec3::X)]
+        scaled: Vec3,
+    }
+    let Inferred { empty, converted, collected, scaled } = Inferred::default();
+    assert_eq!((empty.len(), converted.as_str(), collected, scaled.x), (0, "a", vec![1, 2], 2.0));
+}
+
+#[test]
+fn a_range_may_be_arithmetic_beyond_32_signed_bits() {
+    #[component]
+    struct Flags {
+        #[field(default = 1 << 31, max = (1 << 32) - 2)]
+        bits: u32,
+    }
+    assert_eq!(Flags::INFO.schema.fields[0].options.max, Some(4_294_967_294.0));
+    assert_eq!(Flags::default().bits, 0x8000_0000);
+}

@@ -2,7 +2,7 @@
 //! them, by evaluating what this module generates.
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::punctuated::Punctuated;
 use syn::{Expr, Lit, LitStr, Token, UnOp};
 
@@ -147,14 +147,23 @@ impl Field<'_> {
     }
 }
 
+/// Cast as they stand, integer literals would be taken for `i32`s, and `1 << 31` be negative.
 pub(super) fn as_f64(number: &Expr) -> TokenStream {
     match literal_number(number) {
-        // Cast as it stands, a large integer literal would be taken for an `i32`.
-        Some(number) => {
-            let literal = Literal::f64_suffixed(number);
-            quote!(#literal)
-        }
+        Some(number) => Literal::f64_suffixed(number).into_token_stream(),
+        None if is_made_of_plain_integers(number) => quote!(__ig::widen(#number)),
         None => quote!(((#number) as __ig::f64)),
+    }
+}
+
+fn is_made_of_plain_integers(expr: &Expr) -> bool {
+    match bare_expr(expr) {
+        Expr::Lit(syn::ExprLit { lit: Lit::Int(int), .. }) => int.suffix().is_empty(),
+        Expr::Unary(unary) => is_made_of_plain_integers(&unary.expr),
+        Expr::Binary(binary) => {
+            is_made_of_plain_integers(&binary.left) && is_made_of_plain_integers(&binary.right)
+        }
+        _ => false,
     }
 }
 

@@ -8,8 +8,8 @@ use super::checks::{as_f64, text_literal};
 use super::{Field, SchemaField, Start, Struct};
 use crate::diagnostic::ends;
 use crate::names::plain;
-use crate::options::Given;
-use crate::syntax::is_primitive;
+use crate::options::{Given, literal_number};
+use crate::syntax::{bare_expr, is_primitive};
 
 impl Struct<'_> {
     /// The struct's generics, with the bounds that the generated impls need.
@@ -182,9 +182,12 @@ impl Field<'_> {
 
 /// `default`, passed through a trait that words the error if it is not a `ty`.
 fn typed_default(ty: &syn::Type, default: &Given<Expr>) -> TokenStream {
-    let check = match text_literal(&default.value) {
-        Some(_) => quote!(TextDefault),
-        None => quote!(ExactDefault),
+    let check = match bare_expr(&default.value) {
+        _ if text_literal(&default.value).is_some() => quote!(TextDefault),
+        Expr::Lit(_) | Expr::Path(_) => quote!(ExactDefault),
+        _ if literal_number(&default.value).is_some() => quote!(ExactDefault),
+        // Anything else may need the field's type to be inferred, which the trait would hide.
+        _ => return quote!(#default),
     };
     let unknown = quote_spanned!(ends(default).0=> _);
     quote!(<#unknown as __ig::#check<#ty>>::into_field(#default))

@@ -41,7 +41,7 @@ impl<T: Default> SerdeDefault for T {
     }
 }
 
-/// It has one impl, so that the default's type is inferred as it would be in a struct literal.
+/// It has one impl, so that a number literal gets the field's type.
 #[diagnostic::on_unimplemented(
     message = "IGX-0605: this default has another type than its field, which is `{F}`",
     label = "this is `{Self}`",
@@ -92,6 +92,10 @@ impl<F, T: TextDefault<F>> TextDefault<Option<F>> for T {
 
 pub const fn is_bad_color(kind: &Kind, text: &str) -> bool {
     matches!(kind.innermost(), Kind::Color) && Color::from_hex(text).is_none()
+}
+
+pub const fn widen(number: i64) -> f64 {
+    number as f64
 }
 
 pub const fn is_outside(number: f64, kind: &Kind, range: Range) -> bool {

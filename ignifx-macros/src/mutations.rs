@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use quote::{ToTokens, quote};
 
 use crate::attribute::{self, Role};
-use crate::{asset, declare, derive};
+use crate::{asset, coroutine, declare, derive};
 
 /// Each is an attribute's options and its item.
 fn samples() -> Vec<(TokenStream, TokenStream)> {
@@ -68,7 +68,7 @@ fn samples() -> Vec<(TokenStream, TokenStream)> {
 const SPARE_TOKENS: &str = r#"
     , = : ; < > & - # ! _ __ () [] {} 'a 0 1e999 340282366920938463463374607431768211456 "" "é/ß" b"x" 'c' true
     r#fn é _9 Self self crate mut dyn for where unsafe async union enum struct impl fn field init skip cfg
-    default min recursive usize start on_hot_reload onUpdate Field
+    yield break continue return let else move _ ? default min recursive usize start on_hot_reload onUpdate Field
 "#;
 
 #[derive(Clone, Debug)]
@@ -122,6 +122,10 @@ impl Mutation {
     }
 }
 
+fn mutate(tokens: TokenStream, mutations: &[Mutation]) -> TokenStream {
+    mutations.iter().fold(tokens, |tokens, mutation| mutation.apply(tokens))
+}
+
 fn mutations() -> impl Strategy<Value = Vec<Mutation>> {
     let mutation = (any::<Index>(), 0..3_usize, any::<Option<Index>>());
     prop::collection::vec(
@@ -141,7 +145,6 @@ proptest! {
         in_item in mutations(),
     ) {
         let (options, item) = sample.get(&samples()).clone();
-        let mutate = |tokens, all: &[Mutation]| all.iter().fold(tokens, |tokens, one| one.apply(tokens));
         let (options, item) = (mutate(options, &in_options), mutate(item, &in_item));
         let name: TokenStream = role.name().parse().unwrap();
 
@@ -156,5 +159,27 @@ proptest! {
                 prop_assert!(syn::parse2::<syn::File>(output.clone()).is_ok(), "{output}");
             }
         }
+    }
+
+    #[test]
+    fn no_coroutine_makes_the_macro_panic(in_body in mutations()) {
+        let declaration = quote! {
+            pub fn patrol(&mut self, cx: &mut Ctx, (a, b): (u32, u32)) -> Result<u32> {
+                let (guard, mut total) = (Guard::new(), 0);
+                'laps: for lap in a..b {
+                    while let Some(stop) = self.next() && stop > 0 {
+                        total += f(lap, yield wait_seconds(0.5))?;
+                        if total > 9 { break 'laps } else { continue }
+                    }
+                    let Some(x) = (match yield { 0 | 1 if a > b => Some(yield), _ => None }) else { return Ok(0) };
+                    yield first_of((Self::hop(x), wait_until(|| self.done)));
+                }
+                let last = loop { yield; break move || drop(guard); };
+                println!("{total} {}", a);
+                Ok(total)
+            }
+        };
+        let declaration = mutate(declaration, &in_body);
+        prop_assert!(!coroutine::expand(quote!(ignifx; #declaration)).is_empty());
     }
 }

@@ -160,6 +160,20 @@ fn a_custom_field_does_not_write_nan_as_null() {
 }
 
 #[test]
+fn validation_that_passes_allocates_nothing() {
+    let all = Everything {
+        path: vec![Vec3::X; 3],
+        table: [("a".into(), 1.0)].into(),
+        bonus: Some(Stats::initial()),
+        falloff: Curve::linear(0.0, 1.0),
+        loot: Loot::Coins(1),
+        ..Default::default()
+    };
+    assert_eq!(allocation_counter::measure(|| all.validate().unwrap()).count_total, 0);
+    assert!(allocation_counter::measure(|| drop(all.fields())).count_total > 0);
+}
+
+#[test]
 fn adding_a_component_validates_it() {
     let mut app = App::headless();
     let world = app.world_mut();

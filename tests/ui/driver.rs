@@ -67,6 +67,10 @@ impl Driver {
         self.act(|input| _ = input.tap(key));
     }
 
+    pub fn shortcut(&mut self, key: Key) {
+        self.act(|input| _ = input.press(Key::ControlLeft).tap(key).release(Key::ControlLeft));
+    }
+
     pub fn type_text(&mut self, text: &str) {
         self.act(|input| _ = input.send(InputEvent::Text(text.into())));
     }

@@ -60,6 +60,8 @@ impl App {
         let builder = builder.extension(crate::physics::install);
         #[cfg(feature = "window")]
         let builder = builder.extension(crate::window::ui::install);
+        #[cfg(feature = "window")]
+        let builder = builder.extension(crate::window::inspector::install);
         builder
     }
 

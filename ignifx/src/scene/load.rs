@@ -112,6 +112,13 @@ impl World {
         self.scene_state().files.get(&scene)?.address.as_deref()
     }
 
+    /// The file on disk that the scene was loaded from, if there is one.
+    pub fn scene_path(&self, scene: Scene) -> Option<std::path::PathBuf> {
+        let record = self.scene_state().files.get(&scene)?;
+        let Some(address) = &record.address else { return record.file.clone() };
+        self.assets().root().folders().map(|folder| folder.join(address)).find(|it| it.is_file())
+    }
+
     /// One of the `settings` of the scene's file, such as `clearColor`, if it is there and is a `T`.
     pub fn scene_setting<T: serde::de::DeserializeOwned>(
         &self,
@@ -149,6 +156,7 @@ impl World {
         let root = plan.bundle.root.json.root();
         let record = SceneRecord {
             address: source.asset_address().map(str::to_owned),
+            file: source.file_path().cloned(),
             engine_version: keys::get(root, "engineVersion").map(Data::from),
             settings: keys::get(root, "settings").map(Data::from),
             unknown: keys::unknown(root, &keys::FILE)

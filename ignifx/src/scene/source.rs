@@ -39,6 +39,10 @@ impl SceneSource {
         Self(Place::Text(Source::new(name, text)))
     }
 
+    pub(super) fn file_path(&self) -> Option<&PathBuf> {
+        if let Place::File(path) = &self.0 { Some(path) } else { None }
+    }
+
     pub(super) fn asset_address(&self) -> Option<&str> {
         match &self.0 {
             Place::Address(address) => Some(address),

@@ -27,6 +27,8 @@ type Origins = Vec<Option<(Rc<Build>, u32)>>;
 #[derive(Clone)]
 pub(super) struct SceneRecord {
     pub address: Option<String>,
+    /// The path that it was loaded by, if it has no address.
+    pub file: Option<std::path::PathBuf>,
     /// Its keys other than the format, the name and the entities.
     pub engine_version: Option<Data>,
     pub settings: Option<Data>,

@@ -180,6 +180,10 @@ impl Time {
         self.paused = false;
     }
 
+    pub(crate) fn real_now(&self) -> Duration {
+        self.clock.now()
+    }
+
     pub(crate) fn in_frame(&self) -> bool {
         self.in_frame
     }

@@ -38,6 +38,7 @@ pub(crate) use guard::{install_panic_hook, panic_error};
 pub(crate) use lender::Lender;
 pub use lifecycle::Mode;
 pub(crate) use lifecycle::{Floor, Level};
+pub use lifecycle::ScriptTime;
 pub use random::{Random, RandomRange};
 pub use script::Script;
 pub use signal::{Connection, Signal, Source, Subject};

@@ -78,6 +78,14 @@ impl World {
         results.fold(Ok(()), Result::and)
     }
 
+    /// The ids of the resources that have one, sorted.
+    pub fn resource_type_ids(&mut self) -> Vec<&'static str> {
+        let all = self.resources.0.as_mut().values();
+        let mut ids: Vec<_> = all.filter_map(|resource| resource.info().type_id).collect();
+        ids.sort_unstable();
+        ids
+    }
+
     /// The resource with this `type_id`, for access to its fields by name.
     pub fn reflect_resource(&mut self, type_id: &str) -> Option<&mut dyn Reflect> {
         let mut all = self.resources.0.as_mut().values_mut();

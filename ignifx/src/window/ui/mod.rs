@@ -90,7 +90,7 @@ fn open_game_ui(world: &mut World, _: f32) {
     if std::mem::take(&mut game.used) {
         with_overlay(world, |overlay, world| {
             let has_pointer = world.input().cursor() != CursorMode::Locked;
-            overlay.take_input(world, has_pointer);
+            overlay.take_input(world, has_pointer, &[]);
             overlay.begin(world);
         });
     }

@@ -57,7 +57,14 @@ impl Overlay {
 
     /// Reads the waiting events, and keeps from the game those that are meant for what the last
     /// pass drew. Releases always go through, so that nothing the game saw go down can stick.
-    pub(in crate::window) fn take_input(&mut self, world: &mut World, has_pointer: bool) {
+    ///
+    /// `shortcuts` are the keys that it always takes together with Control.
+    pub(in crate::window) fn take_input(
+        &mut self,
+        world: &mut World,
+        has_pointer: bool,
+        shortcuts: &[egui::Key],
+    ) {
         let typing = self.context.text_edit_focused();
         let navigating = self.context.egui_wants_keyboard_input();
         self.translator.zoom = self.context.zoom_factor();
@@ -68,10 +75,12 @@ impl Overlay {
         }
         world.input_mut().intercept(|event| {
             let (shown, taken) = match *event {
-                InputEvent::Key { key, pressed, .. } => {
+                InputEvent::Key { key, pressed, symbol } => {
                     let moves_focus = is_direction(key) || key == Key::Tab;
                     let activates = matches!(key, Key::Space | Key::Enter | Key::NumpadEnter);
+                    let shortcut = self.translator.shortcut(key, symbol);
                     let taken = typing
+                        || shortcut.is_some_and(|key| shortcuts.contains(&key))
                         || navigating && (moves_focus || activates)
                         || self.popup_open && key == Key::Escape;
                     // Or a game's own use of Tab would leave a button holding on to Space.

@@ -115,6 +115,11 @@ impl Translator {
         }
     }
 
+    /// The key, if it would be pressed together with Control.
+    pub(super) fn shortcut(&self, key: Key, symbol: Option<char>) -> Option<egui::Key> {
+        logical_key(key, symbol).filter(|_| self.modifiers().command)
+    }
+
     fn key(&mut self, key: Key, pressed: bool, symbol: Option<char>) {
         if let Some(position) = MODIFIER_KEYS.iter().position(|&it| it == key) {
             let mut held = self.held;
@@ -122,8 +127,7 @@ impl Translator {
             return self.set_held(held);
         }
         let physical_key = egui::Key::from_name(key.name());
-        let printed = symbol.and_then(|it| egui::Key::from_name(it.encode_utf8(&mut [0; 4])));
-        let Some(key) = printed.or(physical_key) else { return };
+        let Some(key) = logical_key(key, symbol) else { return };
         let modifiers = self.modifiers();
         self.events.push(match key {
             egui::Key::C if pressed && modifiers.command => Event::Copy,
@@ -163,4 +167,10 @@ impl Translator {
         let mac_cmd = logo && cfg!(target_os = "macos");
         Modifiers { alt, ctrl, shift, mac_cmd, command: ctrl || logo }
     }
+}
+
+/// What the layout prints on the key, or, if egui has no such key, what a US layout does.
+fn logical_key(key: Key, symbol: Option<char>) -> Option<egui::Key> {
+    let printed = symbol.and_then(|it| egui::Key::from_name(it.encode_utf8(&mut [0; 4])));
+    printed.or_else(|| egui::Key::from_name(key.name()))
 }

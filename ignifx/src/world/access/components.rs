@@ -5,11 +5,11 @@
 use std::any::{Any, TypeId};
 use std::iter::successors;
 
-use crate::schema::Reflect;
+use crate::schema::{Reflect, Target};
 use crate::world::entity::Flags;
 use crate::world::storage::Link;
 use crate::world::{AsEntity, Status, Transform, World};
-use crate::{Code, ComponentId, ComponentRef, Entity, Error, Result, TypeInfo};
+use crate::{Code, ComponentId, ComponentRef, ComponentType, Entity, Error, Result, TypeInfo};
 
 /// What a search among children does with inactive entities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,6 +125,16 @@ impl World {
     #[inline]
     pub fn type_info(&self, component: impl Into<ComponentId>) -> Option<&'static TypeInfo> {
         self.record(component.into()).map(|record| self.kinds[record.kind].info)
+    }
+
+    /// The component's type.
+    pub fn component_type(&self, component: impl Into<ComponentId>) -> Option<ComponentType> {
+        self.record(component.into()).map(|record| self.kinds[record.kind].component_type)
+    }
+
+    /// Whether a reference field with this target can point at the component.
+    pub fn is_instance(&self, component: impl Into<ComponentId>, target: Target) -> bool {
+        self.record(component.into()).is_some_and(|it| self.kinds[it.kind].is_a(target.type_id()))
     }
 
     /// The component's fields by name.

@@ -8,6 +8,7 @@ use std::any::TypeId;
 use smallvec::SmallVec;
 
 use super::settle::Goal;
+use crate::schema::Value;
 use crate::world::storage::{Link, Record};
 use crate::world::{AsEntity, Component, ComponentType, KindId, Status, World};
 use crate::{Code, ComponentId, ComponentRef, Entity, Error, Result};
@@ -54,6 +55,30 @@ impl World {
         let mut value = T::default();
         fill(&mut value);
         self.add(entity, value)
+    }
+
+    /// As [`add`](Self::add), for a type that is only known at run time. `fields` is a
+    /// [`Value::Record`] of those that differ from the defaults; they are set before `on_attach`.
+    ///
+    /// # Errors
+    /// As `add`, and IGX-0605 or IGX-0607 for a field of the wrong kind or name.
+    pub fn add_by_type(
+        &mut self,
+        entity: impl AsEntity,
+        component_type: ComponentType,
+        fields: Value,
+    ) -> Result<ComponentId> {
+        let entity = entity.resolve(self);
+        let kind = self.kinds.install(component_type, &self.key)?;
+        // On a spare value first, so that nothing is added if it fails.
+        self.guard(|_| component_type.make_default().set_fields(fields.clone()))?;
+        let mut added = SmallVec::new();
+        self.prepare_add(entity, kind, &mut added)?;
+        let id = self.insert_default(entity, kind)?;
+        let filled = self.reflect_mut(id).and_then(|component| component.set_fields(fields));
+        added.push(id);
+        self.announce(&mut added);
+        filled.map(|()| id)
     }
 
     fn prepare_add(

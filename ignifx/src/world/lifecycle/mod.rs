@@ -4,6 +4,7 @@ mod activation;
 mod attach;
 mod destroy;
 mod passes;
+mod profile;
 mod schedule;
 mod settle;
 mod standing;
@@ -11,6 +12,7 @@ mod teardown;
 mod wake;
 
 pub(super) use destroy::Doomed;
+pub use profile::ScriptTime;
 pub(super) use schedule::Schedules;
 pub use standing::Mode;
 pub(crate) use standing::{Floor, Level, Standing};

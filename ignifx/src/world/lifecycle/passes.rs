@@ -45,8 +45,12 @@ impl World {
         let mut progress = Progress::default();
         self.nested(|world| {
             loop {
-                let outcome =
-                    world.guard(|world| Ok(world.advance(runs, &mut progress, call, paused, ran)));
+                let outcome = world.guard(|world| {
+                    let timed = world.schedules.profile.is_some();
+                    let advance =
+                        if timed { Self::advance::<true> } else { Self::advance::<false> };
+                    Ok(advance(world, runs, &mut progress, call, paused, ran))
+                });
                 let script = world.running_script();
                 world.running = Link::NONE;
                 let Some(result) = outcome.unwrap_or_else(|panic| Some(Err(panic))) else { return };
@@ -62,7 +66,7 @@ impl World {
     }
 
     /// Runs scripts until the band ends or one needs attention, whose result is then returned.
-    fn advance(
+    fn advance<const TIMED: bool>(
         &mut self,
         runs: &[Run],
         progress: &mut Progress,
@@ -73,8 +77,15 @@ impl World {
         for run in &runs[progress.run..] {
             if !paused || run.when_paused {
                 let rows = run.start.max(progress.row)..run.end;
-                if let Some(result) = run.column.run(self, rows, call, ran) {
-                    return Some(result);
+                let scripts =
+                    |world: &mut Self, ran: &mut u32| run.column.run(world, rows, call, ran);
+                let result = if TIMED {
+                    self.timed(run.kind, call, ran, scripts)
+                } else {
+                    scripts(self, ran)
+                };
+                if result.is_some() {
+                    return result;
                 }
             }
             *progress = Progress { run: progress.run + 1, row: 0 };

@@ -41,6 +41,8 @@ pub(crate) struct Schedules {
     /// Scripts that became ready during a pass, whose gates open when it ends.
     pub(super) held_back: Vec<crate::ComponentId>,
     pub(super) in_pass: bool,
+    /// `None` unless scripts are being timed.
+    pub(super) profile: Option<super::profile::Profile>,
     pub(crate) group_by_type: bool,
     /// Whether a row has been vacated since compaction was last considered.
     pub(super) has_new_vacancies: bool,

@@ -54,7 +54,20 @@ impl ComponentType {
     pub fn info(self) -> &'static TypeInfo {
         self.info
     }
+
+    /// The types named in its `requires(..)`.
+    pub fn requires(self) -> impl Iterator<Item = Self> {
+        self.requires.iter().map(|required| required())
+    }
 }
+
+impl PartialEq for ComponentType {
+    fn eq(&self, other: &Self) -> bool {
+        self.rust_type == other.rust_type
+    }
+}
+
+impl Eq for ComponentType {}
 
 impl fmt::Debug for ComponentType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

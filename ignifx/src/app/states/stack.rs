@@ -205,6 +205,11 @@ impl World {
     }
 }
 
+crate::world::forward! {
+    fn push_state(state: impl State);
+    fn change_state(state: impl State);
+}
+
 impl Operation {
     fn name(&self) -> &'static str {
         match self {

@@ -1,0 +1,190 @@
+//! Edit mode and play mode.
+
+use ignifx::prelude::*;
+use ignifx_tests::{Log, noting, run};
+
+use crate::cast::*;
+
+#[script(run_in_edit_mode)]
+struct Preview;
+
+impl Preview {
+    fn note(&self, cx: &Ctx, what: &str) {
+        cx.resource::<Stage>().log.push(format!("preview.{what}"));
+    }
+}
+
+noting!(#[script] Preview: awake fixed_update start update);
+
+fn editor(log: &Log) -> AppBuilder {
+    log.failures().resource(Stage { log: log.clone(), hook: None }).mode(Mode::Edit)
+}
+
+fn switch(app: &mut App, mode: Mode) {
+    app.world_mut().set_mode(mode);
+    run(app, 1);
+}
+
+#[test]
+fn in_edit_mode_only_scripts_that_opt_in_get_more_than_attach_and_detach() {
+    let log = Log::default();
+    let mut app = editor(&log).build().unwrap();
+    let (entity, _) = log.spawn(app.world_mut(), "probe");
+    app.world_mut().add(entity, Actor { name: "actor".into() }).unwrap();
+    app.world_mut().add(entity, Preview).unwrap();
+    run(&mut app, 1);
+    app.world_mut().set_static(entity, true).unwrap();
+    app.world_mut().destroy_immediate(entity).unwrap();
+    #[rustfmt::skip]
+    assert_eq!(log.take(), [
+        "probe.on_attach", "actor.on_attach", "preview.awake", "preview.start", "preview.update",
+        "actor.on_detach", "probe.on_detach",
+    ]);
+}
+
+#[script]
+struct Eager;
+
+#[script]
+impl Eager {
+    fn on_attach(&mut self, cx: &mut Ctx) {
+        self.start_coroutine(cx, Self::idle());
+    }
+
+    coroutine!(
+        fn idle(&mut self) {
+            yield;
+        }
+    );
+}
+
+#[test]
+fn a_script_that_has_not_opted_in_cannot_start_a_coroutine() {
+    let log = Log::default();
+    let mut app = editor(&log).build().unwrap();
+    let entity = app.world_mut().spawn("Eager");
+    app.world_mut().add(entity, Eager).unwrap();
+    assert!(matches!(&log.take()[..], [report] if report.starts_with("IGX-0111")));
+}
+
+#[test]
+fn systems_declare_their_modes() {
+    let log = Log::default();
+    let noting = |line: &'static str| {
+        let log = log.clone();
+        move |_: &mut World, _: f32| log.push(line)
+    };
+    let mut app = editor(&log)
+        .system(Phase::FixedUpdate.in_edit_mode(), noting("fixed"))
+        .system(Phase::Update, noting("play"))
+        .system(Phase::Update.in_edit_mode(), noting("both"))
+        .system(Phase::Update.only_in_edit_mode(), noting("edit"))
+        .build()
+        .unwrap();
+    run(&mut app, 1);
+    assert_eq!(log.take(), ["both", "edit"]);
+    switch(&mut app, Mode::Play);
+    assert_eq!(log.take(), ["fixed", "play", "both"]);
+}
+
+#[resource]
+struct Score {
+    #[field]
+    points: u32,
+}
+
+/// Wrecks the scene, and then fails for good.
+#[script(type_id = "states/Vandal")]
+struct Vandal {
+    #[field]
+    target: EntityRef,
+    #[field]
+    blows: u32,
+    has_played: bool,
+}
+
+#[script]
+impl Vandal {
+    fn start(&mut self, cx: &mut Ctx) -> Result {
+        assert!(!std::mem::replace(&mut self.has_played, true));
+        cx.destroy(self.target.get(cx).unwrap());
+        cx.spawn("Rubble");
+        cx.resource_mut::<Score>().points = cx.random().range(1..1000);
+        cx.tween(tween!(Transform.local_position.y => 9.0, 60.0)).map(drop)
+    }
+
+    fn update(&mut self) -> Result<(), &'static str> {
+        self.blows += 1;
+        Err("spent")
+    }
+}
+
+#[test]
+fn leaving_play_restores_the_authored_scene_and_gives_failed_scripts_a_fresh_start() {
+    for first_mode in [Mode::Edit, Mode::Play] {
+        let mut app = App::builder().mode(first_mode).build().unwrap();
+        let world = app.world_mut();
+        let level = world.create_scene("Level");
+        world.set_active_scene(level).unwrap();
+        let vandal = world.spawn("Vandal");
+        let vase =
+            world.build_entity().name("Vase").parent(vandal).position(Vec3::X).spawn().unwrap();
+        world.add_tag(vase, "fragile").unwrap();
+        let script = world.add_with(vandal, |it: &mut Vandal| it.target = vase.into()).unwrap();
+        let authored = world.scene_to_text(level).unwrap();
+
+        let scores = [(); 2].map(|()| {
+            switch(&mut app, Mode::Play);
+            run(&mut app, 5);
+            let world = app.world();
+            assert!(!world.is_alive(vase) && !world.is_enabled(script));
+            assert_eq!(script.get(world).unwrap().blows, 3);
+            let score = world.resource::<Score>().points;
+
+            switch(&mut app, Mode::Edit);
+            run(&mut app, 5);
+            let world = app.world();
+            assert_eq!(world.scene_to_text(level).unwrap(), authored);
+            assert!(world.is_alive(vase) && world.is_enabled(script));
+            assert_eq!(
+                (world.active_scene(), world.entity_count(), world.resource::<Score>().points),
+                (level, 2, 0)
+            );
+            score
+        });
+        assert!(scores[0] == scores[1] && scores[0] > 0);
+    }
+}
+
+#[test]
+fn states_begin_with_play_and_end_with_it() {
+    let log = Log::default();
+    let mut app = editor(&log).application(Game).build().unwrap();
+    run(&mut app, 1);
+    assert_eq!((app.world().state_depth(), log.take_only(&["update"]).len()), (0, 0));
+    for _ in 0..2 {
+        app.world_mut().set_mode(Mode::Play);
+        assert_eq!(
+            events(&mut app),
+            [vec!["App.push_initial_state".into()], inits("A"), rises("A")].concat()
+        );
+        app.world_mut().set_mode(Mode::Edit);
+        assert_eq!(events(&mut app), [sinks("A"), ends("A")].concat());
+    }
+}
+
+#[test]
+fn with_no_authored_copy_edit_mode_takes_what_the_top_state_shows() {
+    let mut app = started(&Log::default());
+    app.world_mut().push_state(room("B"));
+    run(&mut app, 1);
+    switch(&mut app, Mode::Edit);
+    let world = app.world();
+    assert!(
+        world
+            .query::<Actor>()
+            .map(|(entity, it)| (&*it.name, world.is_covered(entity)))
+            .eq([("BScript", false)])
+    );
+    assert_eq!(world.state_depth(), 0);
+}

@@ -1,0 +1,8 @@
+//! Game states, the app's lifecycle and edit mode.
+
+mod cast;
+mod chaos;
+mod covering;
+mod editing;
+mod lifecycle;
+mod transitions;

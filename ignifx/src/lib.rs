@@ -34,9 +34,9 @@ pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
 pub use ignifx_macros::asset;
 pub use ignifx_macros::{Field, application, component, resource, script, state, system};
 pub use registry::{Callbacks, Migrate, Props, Role, TypeInfo, is_valid_type_id};
-pub use world::ScriptTime;
 pub use time::{Clock, ManualClock, Phase, Time};
 pub use world::ContactPhase;
+pub use world::ScriptTime;
 pub use world::{
     Application, AsEntity, Component, ComponentType, Connection, Contact, Ctx, EntityBuilder,
     Failure, FailureSource, FrameStats, GameSystem, Inactive, Layers, Mode, Pose, PoseMut, Random,

@@ -1,5 +1,7 @@
 //! What the test binaries share.
 
+#[cfg(doctest)]
+mod docs;
 mod logged;
 mod probe;
 

@@ -157,6 +157,8 @@ impl App {
         self.world.end_application();
         self.world.coroutines().cancel_all();
         self.systems.shut_down(&mut self.world);
+        // Systems may have spawned something on their way out.
+        self.world.destroy_everything();
         self.finish()
     }
 }

@@ -10,7 +10,8 @@ impl World {
     /// else to the top one.
     pub fn create_scene(&mut self, name: impl AsRef<str>) -> Scene {
         let caller = self.running_script().and_then(|script| self.depth_of(self.entity_of(script)));
-        let node = SceneNode::new(name.as_ref(), false, caller.unwrap_or(self.state_depth()));
+        let depth = caller.unwrap_or(usize::MAX).min(self.state_depth());
+        let node = SceneNode::new(name.as_ref(), false, depth);
         let scene = Scene(self.tree.scenes.insert(node));
         self.tree.scene_order.push(scene);
         scene
@@ -126,14 +127,15 @@ impl World {
         self.standing.floors.iter().any(|floor| floor.home == scene)
     }
 
-    /// Takes the top floor off the stack, with its home scene.
+    /// Takes the top floor off the stack, with the scenes that it still owns.
     pub(crate) fn remove_top_floor(&mut self) {
         let floors = &mut self.standing.floors;
-        let [.., beneath, top] = &floors[..] else { return };
-        let (active, home) = (beneath.active, top.home);
+        let [.., beneath, _] = &floors[..] else { return };
+        self.tree.active_scene = beneath.active;
         floors.pop();
-        self.tree.active_scene = active;
-        self.close_scene(home);
+        let above = |&scene: &Scene| self.scene_owner(scene) > Some(self.state_depth());
+        let orphans: Vec<Scene> = self.scenes().filter(above).collect();
+        orphans.into_iter().rev().for_each(|scene| self.close_scene(scene));
         self.flush_destroys();
     }
 

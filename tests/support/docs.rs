@@ -1,0 +1,25 @@
+//! Runs the Rust blocks of the README and of each page under `docs/`.
+
+macro_rules! pages {
+    ($($(#[$feature:meta])? $name:ident = $path:literal,)*) => {
+        $($(#[$feature])? #[doc = include_str!(concat!("../../", $path))] mod $name {})*
+    };
+}
+
+pages! {
+    readme = "README.md",
+    assets = "docs/assets.md",
+    command_line = "docs/command-line.md",
+    coroutines = "docs/coroutines.md",
+    drivers = "docs/drivers.md",
+    entities = "docs/entities.md",
+    fields = "docs/fields.md",
+    frame = "docs/frame.md",
+    #[cfg(feature = "physics")]
+    physics = "docs/physics.md",
+    scene_files = "docs/scene-files.md",
+    scenes = "docs/scenes.md",
+    scripts = "docs/scripts.md",
+    states = "docs/states.md",
+    tweens = "docs/tweens.md",
+}

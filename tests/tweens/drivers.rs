@@ -149,6 +149,17 @@ fn a_pause_holds_only_the_gameplay_clock() {
 }
 
 #[test]
+fn in_edit_mode_steps_keep_arriving_through_a_pause() {
+    let mut stage = Stage::with(|app| app.mode(ignifx::Mode::Edit));
+    stage.app.pause();
+    add_idle(stage.world(), 2);
+    Gameplay::ensure(stage.world());
+    stage.step(0.25);
+    assert!(stage.world().gameplay_clock_running());
+    assert_eq!(stage.world().resource::<Jobs>().deltas, [0.25]);
+}
+
+#[test]
 fn a_cancelled_loop_is_replaced_also_from_inside_its_step() {
     let mut stage = Stage::new();
     add(stage.world(), |world| {

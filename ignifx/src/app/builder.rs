@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::system::Systems;
 use super::{App, Stage, System};
+use crate::assets::AssetOptions;
 use crate::time::{Clock, SystemClock};
 use crate::world::ErrorHandler;
 use crate::{Component, ComponentType, Failure, Outcome, Resource, Result, World};
@@ -33,7 +34,7 @@ pub struct AppBuilder {
     systems: Systems,
     extensions: Vec<TypeId>,
     pub(crate) runner: Option<super::runner::Runner>,
-    pub(crate) asset_options: crate::assets::AssetOptions,
+    pub(crate) asset_options: AssetOptions,
     /// Run before the systems are told that the world exists.
     settings: Vec<Step>,
     /// Run after that.
@@ -158,12 +159,6 @@ impl AppBuilder {
         self
     }
 
-    /// Keeps the types and settings, and drops all that would run game code.
-    #[cfg(feature = "cli")]
-    pub(crate) fn without_game(self) -> Self {
-        Self { systems: Systems::default(), setups: Vec::new(), start_scene: None, ..self }
-    }
-
     /// Calls `handler` with every failure of game code, after it has been logged.
     pub fn on_error(self, handler: impl FnMut(&Failure) + 'static) -> Self {
         let handler: ErrorHandler = Box::new(handler);
@@ -204,6 +199,13 @@ impl AppBuilder {
         result.map(|()| app)
     }
 
+    /// A world with the game's types and settings, in which no game code has run.
+    #[cfg(feature = "cli")]
+    pub(crate) fn build_idle_world(self) -> Result<World> {
+        let mut world = World::new(self.seed, self.clock);
+        apply_settings(&mut world, self.asset_options, self.settings).map(|()| world)
+    }
+
     pub(super) fn assemble(self) -> (App, Result) {
         let world = World::new(self.seed, self.clock);
         let mut app = App {
@@ -213,12 +215,7 @@ impl AppBuilder {
             torn_down: false,
             runner: self.runner,
         };
-        let run = |world: &mut World, steps: Vec<Step>| {
-            steps.into_iter().try_for_each(|step| world.guard(step))
-        };
-        let configured = (app.world.install_assets(self.asset_options))
-            .and_then(|()| app.world.register_linked_types())
-            .and_then(|()| run(&mut app.world, self.settings));
+        let configured = apply_settings(&mut app.world, self.asset_options, self.settings);
         if configured.is_err() {
             // Nothing has been started, so there is nothing to end.
             app.torn_down = true;
@@ -227,8 +224,18 @@ impl AppBuilder {
         app.systems = self.systems;
         app.systems.init(&mut app.world);
         app.world.start_app_systems();
-        let result = run(&mut app.world, self.setups);
+        let result = run_steps(&mut app.world, self.setups);
         app.world.start_application(result.is_ok());
         (app, result)
     }
+}
+
+fn apply_settings(world: &mut World, assets: AssetOptions, settings: Vec<Step>) -> Result {
+    world.install_assets(assets)?;
+    world.register_linked_types()?;
+    run_steps(world, settings)
+}
+
+fn run_steps(world: &mut World, steps: Vec<Step>) -> Result {
+    steps.into_iter().try_for_each(|step| world.guard(step))
 }

@@ -16,8 +16,7 @@ use crate::{AppBuilder, Error, Result, World};
 
 pub(super) fn check(builder: AppBuilder, options: &Check) -> Result<Verdict> {
     let asset_options = builder.asset_options.clone();
-    let mut app = builder.without_game().build()?;
-    let world = app.world_mut();
+    let world = &mut builder.build_idle_world()?;
     let files = expand(&options.files, &|name| world.assets().type_name_for(name).is_some())?;
 
     let mut tally = Tally::default();

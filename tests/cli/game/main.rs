@@ -129,8 +129,23 @@ fn to_share(_: u32, props: &mut Props) -> Result {
     Ok(())
 }
 
+#[application]
+struct Game;
+
+#[application]
+impl Game {
+    fn on_init(&mut self) {
+        eprintln!("the application is set up");
+    }
+
+    fn on_destroy(&mut self) {
+        eprintln!("the application has ended");
+    }
+}
+
 fn main() -> ExitCode {
     App::builder()
+        .application(Game)
         .layers(["Enemies"])
         .setup(|_| eprintln!("the game is set up"))
         .scene("start.scene.json")

@@ -13,8 +13,7 @@ use crate::{AppBuilder, Result, World};
 use fields::Describer;
 
 pub(super) fn print(builder: AppBuilder) -> Result<Verdict> {
-    let mut app = builder.without_game().build()?;
-    let schema = app.world_mut().guard(|world| Ok(describe(world)))?;
+    let schema = builder.build_idle_world()?.guard(|world| Ok(describe(world)))?;
     report::print(format_args!("{schema:#}\n"))?;
     Ok(Verdict::Passed)
 }

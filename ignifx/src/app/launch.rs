@@ -54,10 +54,18 @@ impl App {
 
 impl AppBuilder {
     /// Runs the game in real time until it calls [`World::quit`](crate::World::quit), with the log
-    /// on stderr. The exit code is 1 if the app could not be built or game code failed.
+    /// on stderr, and with the `window` feature in a window. The exit code is 1 if the app could not be built or game code failed.
     pub fn run(self) -> ExitCode {
         prepare_process();
-        self.stream_assets().build().map_or_else(|error| exit_code(Err(error)), App::run)
+        self.presented().build().map_or_else(|error| exit_code(Err(error)), App::run)
+    }
+
+    /// Makes it an app for a player: in a window, if this build can have one.
+    pub(crate) fn presented(self) -> Self {
+        #[cfg(feature = "window")]
+        return self.windowed();
+        #[cfg(not(feature = "window"))]
+        self.stream_assets()
     }
 }
 

@@ -49,6 +49,10 @@ pub(super) struct Run {
     /// Save the active scene to this file at the end; `-` prints it
     #[arg(long, value_name = "OUT")]
     pub(super) save_scene: Option<PathBuf>,
+    /// Draw without a window or a display, and save the last frame [default frames: 30]
+    #[cfg(feature = "window")]
+    #[arg(long, value_name = "PNG")]
+    pub(super) screenshot: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -5,7 +5,7 @@ use super::files::{Location, address_typed_for, root_for};
 use super::{Verdict, report};
 use crate::app::Pace;
 use crate::scene::SceneSource;
-use crate::{AppBuilder, Result, World};
+use crate::{App, AppBuilder, Result, World};
 
 pub(super) fn run(mut builder: AppBuilder, options: &Run) -> Result<Verdict> {
     if let Some(scene) = &options.scene {
@@ -17,15 +17,39 @@ pub(super) fn run(mut builder: AppBuilder, options: &Run) -> Result<Verdict> {
             Ok(())
         });
     }
-    let mut app = if options.headless { builder } else { builder.stream_assets() }.build()?;
+    #[cfg(feature = "window")]
+    if let Some(path) = &options.screenshot {
+        return run_for_screenshot(builder, options, path);
+    }
+    let mut app = if options.headless { builder } else { builder.presented() }.build()?;
+    play(&mut app, options, options.headless, options.frames)?;
+    conclude(app, options)
+}
 
+#[cfg(feature = "window")]
+fn run_for_screenshot(builder: AppBuilder, options: &Run, path: &Path) -> Result<Verdict> {
+    /// Enough for menus to have faded in.
+    const FRAMES: u64 = 30;
+    if options.headless {
+        let message = "--headless draws nothing; leave it out, since --screenshot needs no display";
+        return Err(crate::Error::new(crate::Code::NO_FRAME, message));
+    }
+    let mut app = builder.offscreen_as_window().build()?;
+    play(&mut app, options, true, options.frames.or(Some(FRAMES)))?;
+    app.screenshot()?.save(path)?;
+    conclude(app, options)
+}
+
+fn play(app: &mut App, options: &Run, unwatched: bool, frames: Option<u64>) -> Result {
     let longest = app.time().maximum_delta_time();
     if options.dt.is_some_and(|dt| dt > longest) {
         tracing::warn!(target: "ignifx", "--dt is cut to {longest}, the game's maximum delta time");
     }
-    let dt = options.dt.or(options.headless.then(|| app.time().fixed_delta_time()));
-    app.run_loop(dt.map_or(Pace::RealTime, Pace::Fixed), options.frames)?;
+    let dt = options.dt.or(unwatched.then(|| app.time().fixed_delta_time()));
+    app.run_loop(dt.map_or(Pace::RealTime, Pace::Fixed), frames)
+}
 
+fn conclude(app: App, options: &Run) -> Result<Verdict> {
     if let Some(path) = &options.save_scene {
         save(app.world(), path)?;
     }

@@ -1,0 +1,15 @@
+//! The assets that are drawn. They are plain data, and load without a graphics device.
+
+mod gltf;
+mod material;
+mod mesh;
+mod mesh_file;
+mod primitives;
+mod reader;
+mod texture;
+
+pub use gltf::Gltf;
+pub use material::{AlphaMode, Material};
+pub(super) use mesh::Bounds;
+pub use mesh::{Mesh, Vertex};
+pub use texture::{Filter, Texture, Wrap};

@@ -1,0 +1,193 @@
+//! The renderer: a system that mirrors the world, decides what is seen, and draws it.
+//!
+//! Nothing here is game state. [`Mirror`] can be made again from the world, and [`Gpu`] from that.
+
+mod gpu;
+mod hud;
+mod lighting;
+mod look;
+mod mirror;
+mod plan;
+mod table;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use glam::UVec2;
+use gpu::{Frame, Gpu, Overlay};
+use lighting::Lighting;
+use mirror::Mirror;
+use plan::Plan;
+
+use super::components::View;
+use super::link::Link;
+use super::{RenderStats, Screenshot, Window, lines};
+use crate::schema::Color;
+use crate::{AppBuilder, Code, Entity, Error, Extension, Phase, Result, System, World};
+
+const DEFAULT_BACKGROUND: Color = Color::rgb(0.1, 0.12, 0.16);
+
+/// Where frames go.
+#[derive(Clone)]
+pub(super) enum Destination {
+    /// Nobody sees these frames, so one is drawn only when a screenshot asks for it.
+    Offscreen,
+    Window(Arc<winit::window::Window>),
+}
+
+impl Destination {
+    fn size(&self, world: &World) -> UVec2 {
+        match self {
+            Self::Offscreen => {
+(world.input().screen_size() * world.input().screen_scale()).round().as_uvec2()
+}
+            Self::Window(window) => <[u32; 2]>::from(window.inner_size()).into(),
+        }
+    }
+}
+
+pub(super) struct Renderer {
+    instance: wgpu::Instance,
+    destination: Option<Destination>,
+    gpu: Option<Gpu>,
+    mirror: Option<Mirror>,
+    plan: Plan,
+    overlay: Overlay,
+    /// Set while the window cannot be seen.
+    pub hidden: bool,
+    /// Whether the last frame reached the window, which then sets the pace.
+    pub presented: bool,
+}
+
+impl Renderer {
+    /// A renderer that draws nothing until it is [`open`](Self::open)ed.
+    pub fn new(descriptor: wgpu::InstanceDescriptor) -> Self {
+        // The validation layers are for working on a renderer; `WGPU_VALIDATION=1` asks for them.
+        let flags = wgpu::InstanceFlags::empty();
+        Self {
+            instance: wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..descriptor }.with_env()),
+            destination: None,
+            gpu: None,
+            mirror: None,
+            plan: Plan::default(),
+            overlay: Overlay::default(),
+            hidden: false,
+            presented: false,
+        }
+    }
+
+    pub fn check_adapter(&self) -> Result {
+        gpu::find_adapter(&self.instance, None).map(drop)
+    }
+
+    pub fn open(&mut self, destination: Destination) -> Result {
+        // A window takes one surface at a time.
+        self.close();
+        self.gpu = Some(Gpu::open(&self.instance, &destination)?);
+        self.destination = Some(destination);
+        // The new device has nothing, and gets all that a new plan needs.
+        self.plan = Plan::default();
+        Ok(())
+    }
+
+    pub fn close(&mut self) {
+        (self.gpu, self.destination) = (None, None);
+    }
+
+    pub fn screenshot(&mut self) -> Result<Screenshot> {
+        let picture = self.gpu.as_mut().and_then(|gpu| gpu.capture(&self.plan, &self.overlay));
+        let message = "no frame has been drawn yet; step the app before taking a screenshot";
+        picture.unwrap_or_else(|| Err(Error::new(Code::NO_FRAME, message))).map(Screenshot)
+    }
+
+    fn recover(&mut self, world: &mut World) -> Result {
+        let asked = std::mem::take(&mut world.resource_mut::<Link>().rebuild);
+        let lost = self.gpu.as_ref().is_some_and(Gpu::is_lost);
+        let Some(destination) = self.destination.clone().filter(|_| asked || lost) else {
+            return Ok(());
+        };
+        if let Some(mirror) = &mut self.mirror {
+            mirror.restart(world)?;
+        }
+        // A game that cannot be seen any more should not go on unseen.
+        self.open(destination).inspect_err(|_| world.quit())
+    }
+
+    fn render(&mut self, world: &mut World) -> Result {
+        let lines = world.resource_mut::<Link>().lines.get_mut().take();
+        self.overlay.accept(world.take_ui_paint());
+        self.presented = false;
+        let (Some(gpu), Some(mirror), Some(destination)) =
+            (&mut self.gpu, &mut self.mirror, &self.destination)
+        else {
+            return Ok(());
+        };
+        let mut stats = RenderStats::default();
+        let mut watch = Instant::now();
+        let mut lap = || std::mem::replace(&mut watch, Instant::now()).elapsed().as_secs_f32() * 1e3;
+
+        let changed = mirror.sync(world);
+        stats.sync_ms = lap();
+
+        let size = gpu.fit(destination.size(world));
+        let camera = world.rendering_camera();
+        let view = camera.map(|(entity, it)| View::of(world, entity, it, size.as_vec2()));
+        let view = view.transpose()?;
+        let lighting = Lighting::gather(world, view.as_ref(), gpu.largest_texture());
+        self.plan.update(mirror, changed, view, lighting.cascades);
+        stats.cull_ms = lap();
+
+        let background = camera.and_then(|(at, it)| it.clear_color.or_else(|| setting(world, at)));
+        let settings = world.resource::<Window>();
+        let frame = Frame {
+            size,
+            multisampling: settings.multisampling,
+            background: background.unwrap_or(DEFAULT_BACKGROUND),
+            lighting: &lighting,
+            lines: &lines,
+        };
+        stats.uploaded_bytes = gpu.upload(&frame, mirror, &mut self.plan, &mut self.overlay);
+        stats.upload_ms = lap();
+
+        let shown = !self.hidden && destination.size(world).min_element() > 0;
+        self.presented = gpu.present(&self.plan, &self.overlay, settings.vsync, shown)?;
+        stats.instances = mirror.len() as u32;
+        (stats.visible, stats.draw_calls) = (self.plan.visible, self.plan.draw_calls());
+        world.resource_mut::<Link>().stats = stats;
+        gpu.check()
+    }
+}
+
+/// The `clearColor` of the camera's scene, or else of the active one.
+fn setting(world: &World, camera: Entity) -> Option<Color> {
+    world.scene_of(camera).into_iter().chain([world.active_scene()]).find_map(|scene| {
+        let key = "clearColor";
+        let rgba = || world.scene_setting(scene, key).map(Color::from_array);
+        let rgb = || world.scene_setting(scene, key).map(|[r, g, b]: [f32; 3]| Color::rgb(r, g, b));
+        let hex = || Color::from_hex(&world.scene_setting::<String>(scene, key)?);
+        rgba().or_else(rgb).or_else(hex)
+    })
+}
+
+impl Extension for Renderer {
+    fn build(self, app: AppBuilder) -> AppBuilder {
+        app.resource(Link { has_renderer: true, ..Link::default() })
+            .system(Phase::FixedUpdate.order(i32::MIN), lines::forget_fixed_lines)
+            .system(Phase::PreRender.order(700), hud::paint_hud)
+            .system(Phase::PreRender.order(900), self)
+    }
+}
+
+impl System for Renderer {
+    fn on_init(&mut self, world: &mut World) -> Result {
+        self.mirror = Some(Mirror::new(world)?);
+        Ok(())
+    }
+
+    fn run(&mut self, world: &mut World, _dt: f32) -> Result {
+        self.recover(world)?;
+        self.render(world)?;
+        let paths = std::mem::take(&mut world.resource_mut::<Link>().screenshots);
+        paths.iter().map(|path| self.screenshot()?.save(path)).fold(Ok(()), Result::and)
+    }
+}

@@ -69,7 +69,9 @@ pub mod prelude {
     pub use crate::tween;
     pub use crate::tween::{Ease, Tween, TweenHandle};
     #[cfg(feature = "window")]
-    pub use crate::window::{Anchor, Camera, HudText, Light, Material, Mesh, MeshRenderer, Model, Window};
+    pub use crate::window::{
+        Anchor, Camera, HudText, Light, Material, Mesh, MeshRenderer, Model, Window,
+    };
     pub use crate::{
         App, AppBuilder, Callbacks, Component, ComponentRef, Connection, Contact, Ctx, Entity,
         EntityRef, Lifecycle, Mode, Phase, Result, Scene, Script, Signal, Transform, World,

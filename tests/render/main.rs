@@ -1,1 +1,13 @@
-//! x
+//! The renderer and the window. What needs a graphics adapter or Xvfb is ignored by default, and
+//! run by `tests/run`.
+
+mod display;
+mod files;
+mod geometry;
+mod headless;
+mod lights;
+mod models;
+mod overlay;
+mod stage;
+mod surfaces;
+mod sync;

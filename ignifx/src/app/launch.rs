@@ -24,7 +24,10 @@ pub(crate) enum Pace {
 /// printing of panics in game code. `RUST_LOG` filters the log, as in `warn,mygame=debug`.
 pub(crate) fn prepare_process() {
     let filter = std::env::var("RUST_LOG").ok().and_then(|text| text.parse().ok());
-    let filter = filter.unwrap_or_else(|| Targets::new().with_default(LevelFilter::INFO));
+    // winit remarks on every start, about things that no player can act on.
+    let usual =
+        Targets::new().with_default(LevelFilter::INFO).with_target("winit", LevelFilter::ERROR);
+    let filter = filter.unwrap_or(usual);
     let log = tracing_subscriber::fmt::layer().without_time().with_writer(std::io::stderr);
     let subscriber = tracing_subscriber::registry().with(log).with(filter);
     // It fails when there is a subscriber already, which then stays.

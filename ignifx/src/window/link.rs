@@ -34,6 +34,8 @@ pub(super) struct Link {
     pub lines: RefCell<Lines>,
     pub screenshots: Vec<PathBuf>,
     pub rebuild: bool,
+    /// The world was replaced wholesale, so the mirror of it is worthless.
+    pub restored: bool,
 }
 
 impl World {

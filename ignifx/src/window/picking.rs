@@ -29,9 +29,10 @@ impl World {
         let nearer = |a: &Pick, b: &Pick| a.distance.total_cmp(&b.distance);
         let meshes = shown::<MeshRenderer>(self).filter(|(_, it)| it.pickable);
         let meshes = meshes.filter_map(|(entity, it)| hit(entity, &*it.mesh.get()?));
-        let models = shown::<Model>(self).filter(|(_, it)| it.pickable).filter_map(|(entity, it)| {
-            it.model.get()?.meshes().filter_map(|mesh| hit(entity, mesh)).min_by(nearer)
-        });
+        let models =
+            shown::<Model>(self).filter(|(_, it)| it.pickable).filter_map(|(entity, it)| {
+                it.model.get()?.meshes().filter_map(|mesh| hit(entity, mesh)).min_by(nearer)
+            });
         meshes.chain(models).min_by(nearer)
     }
 }

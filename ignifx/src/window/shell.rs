@@ -12,7 +12,7 @@ use winit::window::{Fullscreen, WindowId};
 use super::Window;
 use super::render::{Destination, Renderer};
 use super::ui::WindowBridge;
-use crate::{AppBuilder, Code, Error, FrameLoop, Result};
+use crate::{AppBuilder, Code, Error, FrameLoop, Lifecycle, Result};
 
 /// The time between frames while the window shows none, and so does not set the pace.
 const UNSEEN_FRAME: Duration = Duration::from_millis(33);
@@ -136,6 +136,11 @@ impl Shell<'_, '_> {
         if let Some(renderer) = self.renderer() {
             renderer.hidden = hidden;
         }
+        self.frames.app().set_lifecycle(match (self.suspended, self.focused && !minimised) {
+            (true, _) => Lifecycle::Suspended,
+            (false, true) => Lifecycle::Foreground,
+            (false, false) => Lifecycle::Background,
+        });
         let previous = std::mem::replace(&mut self.last_frame, Instant::now());
         self.outcome = self.frames.step((self.last_frame - previous).as_secs_f32());
 

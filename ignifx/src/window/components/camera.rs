@@ -114,13 +114,15 @@ impl View {
         } else {
             directx::orthographic(-x, x, -y, y, self.far, self.near)
         };
-        projection * Mat4::from_quat(self.rotation.inverse()) * Mat4::from_translation(-self.position)
+        projection
+            * Mat4::from_quat(self.rotation.inverse())
+            * Mat4::from_translation(-self.position)
     }
 }
 
 impl World {
     /// The entity of the camera that renders: the enabled one with the highest priority, and of
-    /// equals the oldest.
+    /// equals that of the highest state, then the oldest.
     pub fn main_camera(&self) -> Option<Entity> {
         self.rendering_camera().map(|(entity, _)| entity)
     }
@@ -147,13 +149,14 @@ impl World {
     }
 
     pub(in crate::window) fn rendering_camera(&self) -> Option<(Entity, &Camera)> {
-        super::shown::<Camera>(self).min_by_key(|(_, camera)| std::cmp::Reverse(camera.priority))
+        let rank = |&(entity, camera): &(Entity, &Camera)| (camera.priority, self.depth_of(entity));
+        super::shown::<Camera>(self).min_by_key(|it| std::cmp::Reverse(rank(it)))
     }
 
     fn main_view(&self) -> Result<(View, Vec2)> {
-        let (entity, camera) = self.rendering_camera().ok_or_else(|| {
-            Error::new(Code::NO_CAMERA, "no active entity has an enabled Camera")
-        })?;
+        let (entity, camera) = self
+            .rendering_camera()
+            .ok_or_else(|| Error::new(Code::NO_CAMERA, "no active entity has an enabled Camera"))?;
         let size = self.input().screen_size().max(Vec2::ONE);
         Ok((View::of(self, entity, camera, size)?, size))
     }

@@ -20,5 +20,5 @@ pub(super) fn shown<T: Component>(world: &World) -> impl Iterator<Item = (Entity
 }
 
 pub(super) fn is_shown(world: &World, component: ComponentId) -> bool {
-    world.is_live(component)
+    world.is_live(component) && world.is_visible(world.entity_of(component))
 }

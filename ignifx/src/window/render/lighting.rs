@@ -126,7 +126,8 @@ impl Lighting {
         let to_light = Mat3A::from_quat(rotation.inverse());
         let (reach, size) = (shadows.distance.min(view.far), self.map_size as f32);
         let cascades: [Cascade; CASCADES] = std::array::from_fn(|index| {
-            let [near, far] = [index, index + 1].map(|it| view.near + (reach - view.near) * SPLITS[it]);
+            let [near, far] =
+                [index, index + 1].map(|it| view.near + (reach - view.near) * SPLITS[it]);
             // The least sphere around this slice of the view, whose size stays put as it turns.
             let [a, b] = [near, far].map(|depth| view.extent_at(depth).length_squared());
             let middle = ((near + far + (b - a) / (far - near)) / 2.0).min(far);

@@ -134,14 +134,16 @@ impl Resolved {
                 if let Some(mesh) = this.read(mesh) {
                     let given = material.as_ref().and_then(|it| this.surface(it, fallbacks));
                     this.bounds = mesh.bounds();
-                    this.parts.push(Part { mesh, surface: given.unwrap_or(fallbacks.plain.clone()) });
+                    this.parts
+                        .push(Part { mesh, surface: given.unwrap_or(fallbacks.plain.clone()) });
                 }
             }
             Shape::Model(model, overrides) => this.add_model(model, overrides, fallbacks),
         }
         if this.sources[0].1 == LoadState::Failed {
             this.bounds = fallbacks.cube.bounds();
-            this.parts.push(Part { mesh: fallbacks.cube.clone(), surface: fallbacks.broken.clone() });
+            this.parts
+                .push(Part { mesh: fallbacks.cube.clone(), surface: fallbacks.broken.clone() });
         }
         if this.sources.iter().any(|(_, state, _)| *state == LoadState::Loading) {
             this.parts.clear();
@@ -151,7 +153,9 @@ impl Resolved {
     }
 
     pub fn is_stale(&self) -> bool {
-        self.sources.iter().any(|(it, state, version)| (it.state(), it.version()) != (*state, *version))
+        self.sources
+            .iter()
+            .any(|(it, state, version)| (it.state(), it.version()) != (*state, *version))
     }
 
     fn add_model(
@@ -164,7 +168,8 @@ impl Resolved {
         self.bounds = model.bounds;
         for part in &model.parts {
             let given = part.material_name.as_ref().and_then(|name| overrides.get(name));
-            let own = || Surface { material: part.material.clone(), textures: part.textures.clone() };
+            let own =
+                || Surface { material: part.material.clone(), textures: part.textures.clone() };
             let surface = given.and_then(|it| self.surface(it, fallbacks)).unwrap_or_else(own);
             self.parts.push(Part { mesh: part.mesh.clone(), surface });
         }

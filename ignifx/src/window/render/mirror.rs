@@ -67,7 +67,8 @@ impl Places {
 
     fn attach(&mut self, entity: Entity, slot: u32) {
         self.first_slot.resize(self.first_slot.len().max(entity.index() + 1), NONE);
-        self.links[slot as usize].next = std::mem::replace(&mut self.first_slot[entity.index()], slot);
+        self.links[slot as usize].next =
+            std::mem::replace(&mut self.first_slot[entity.index()], slot);
     }
 
     /// Says whether the entity has any slot left.
@@ -203,22 +204,20 @@ impl Mirror {
         let (style, paint) = drawn.finish();
         let kept = self.slots.get(&component).copied().filter(|&slot| {
             let group = self.groups[self.places.links[slot as usize].group as usize].as_ref();
-            self.owners[slot as usize].entity == entity
-                && group.is_some_and(|it| it.look.style == style && drawn.has_shape(&it.look.shape))
+            group.is_some_and(|it| it.look.style == style && drawn.has_shape(&it.look.shape))
         });
         let slot = match kept {
             Some(slot) => slot,
             None => {
                 let look = Look { shape: drawn.shape(), style };
                 self.remove(world, component);
+                world.watch_pose(self.watcher, entity, true);
                 self.insert(component, entity, look)
             }
         } as usize;
         if kept.is_none() || self.paints.items()[slot] != paint {
             self.paints.set(slot, paint);
         }
-        // Also for a slot that is kept: a restored entity has its old handle, but no watcher.
-        world.watch_pose(self.watcher, entity, true);
         Some(())
     }
 

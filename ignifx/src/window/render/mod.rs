@@ -21,9 +21,11 @@ use plan::Plan;
 
 use super::components::View;
 use super::link::Link;
+use super::ui::CLOSE_ORDER;
 use super::{RenderStats, Screenshot, Window, lines};
+use crate::events::WorldRestored;
 use crate::schema::Color;
-use crate::{AppBuilder, Code, Entity, Error, Extension, Phase, Result, System, World};
+use crate::{AppBuilder, Code, Entity, Error, Extension, Phase, Result, Source, System, World};
 
 const DEFAULT_BACKGROUND: Color = Color::rgb(0.1, 0.12, 0.16);
 
@@ -39,8 +41,8 @@ impl Destination {
     fn size(&self, world: &World) -> UVec2 {
         match self {
             Self::Offscreen => {
-(world.input().screen_size() * world.input().screen_scale()).round().as_uvec2()
-}
+                (world.input().screen_size() * world.input().screen_scale()).round().as_uvec2()
+            }
             Self::Window(window) => <[u32; 2]>::from(window.inner_size()).into(),
         }
     }
@@ -65,7 +67,9 @@ impl Renderer {
         // The validation layers are for working on a renderer; `WGPU_VALIDATION=1` asks for them.
         let flags = wgpu::InstanceFlags::empty();
         Self {
-            instance: wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..descriptor }.with_env()),
+            instance: wgpu::Instance::new(
+                wgpu::InstanceDescriptor { flags, ..descriptor }.with_env(),
+            ),
             destination: None,
             gpu: None,
             mirror: None,
@@ -101,14 +105,15 @@ impl Renderer {
     }
 
     fn recover(&mut self, world: &mut World) -> Result {
-        let asked = std::mem::take(&mut world.resource_mut::<Link>().rebuild);
+        let link = world.resource_mut::<Link>();
+        let [asked, restored] = [&mut link.rebuild, &mut link.restored].map(std::mem::take);
+        if let Some(mirror) = self.mirror.as_mut().filter(|_| asked || restored) {
+            mirror.restart(world)?;
+        }
         let lost = self.gpu.as_ref().is_some_and(Gpu::is_lost);
         let Some(destination) = self.destination.clone().filter(|_| asked || lost) else {
             return Ok(());
         };
-        if let Some(mirror) = &mut self.mirror {
-            mirror.restart(world)?;
-        }
         // A game that cannot be seen any more should not go on unseen.
         self.open(destination).inspect_err(|_| world.quit())
     }
@@ -124,7 +129,8 @@ impl Renderer {
         };
         let mut stats = RenderStats::default();
         let mut watch = Instant::now();
-        let mut lap = || std::mem::replace(&mut watch, Instant::now()).elapsed().as_secs_f32() * 1e3;
+        let mut lap =
+            || std::mem::replace(&mut watch, Instant::now()).elapsed().as_secs_f32() * 1e3;
 
         let changed = mirror.sync(world);
         stats.sync_ms = lap();
@@ -173,14 +179,18 @@ impl Extension for Renderer {
     fn build(self, app: AppBuilder) -> AppBuilder {
         app.resource(Link { has_renderer: true, ..Link::default() })
             .system(Phase::FixedUpdate.order(i32::MIN), lines::forget_fixed_lines)
-            .system(Phase::PreRender.order(700), hud::paint_hud)
-            .system(Phase::PreRender.order(900), self)
+            .system(Phase::PreRender.order(CLOSE_ORDER - 10).in_edit_mode(), hud::paint_hud)
+            .system(Phase::PreRender.order(900).in_edit_mode(), self)
     }
 }
 
 impl System for Renderer {
     fn on_init(&mut self, world: &mut World) -> Result {
         self.mirror = Some(Mirror::new(world)?);
+        world.connect(Source::event(), |world: &mut World, _: &WorldRestored| {
+            let link = world.resource_mut::<Link>();
+            (link.restored, link.lines) = (true, Default::default());
+        });
         Ok(())
     }
 

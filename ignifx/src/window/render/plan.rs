@@ -101,7 +101,8 @@ impl Plan {
         self.slots.clear();
         self.shadows.iter_mut().chain([&mut self.camera]).for_each(|pass| pass.draws.clear());
 
-        let mut groups: Vec<_> = mirror.groups().filter(|it| !it.resolved.parts.is_empty()).collect();
+        let mut groups: Vec<_> =
+            mirror.groups().filter(|it| !it.resolved.parts.is_empty()).collect();
         groups.sort_by_key(|group| group.look.style.order);
         if let Some(view) = view {
             self.plan_camera(&groups, &mirror.places.spheres, &view);

@@ -9,11 +9,12 @@ pub(super) struct Buffer {
     pub raw: wgpu::Buffer,
     /// What [`set`](Self::set) last sent.
     sent: Vec<u8>,
+    is_following: bool,
 }
 
 impl Buffer {
     pub fn new(device: &Device, usage: wgpu::BufferUsages, size: usize) -> Self {
-        Self { raw: device.empty_buffer(size as u64, usage), sent: Vec::new() }
+        Self { raw: device.empty_buffer(size as u64, usage), sent: Vec::new(), is_following: false }
     }
 
     /// Makes the buffer hold `items`.
@@ -26,10 +27,11 @@ impl Buffer {
         }
     }
 
-    /// Sends the written parts of `table`, and says whether that took a new buffer.
+    /// Sends the written parts of `table`, and says whether the buffer is a new one.
     pub fn follow<T: Pod>(&mut self, device: &Device, table: &mut Table<T>) -> bool {
         let written = table.take_written();
-        let replaced = self.reserve(device, size_of_val(table.items()));
+        let is_first = !std::mem::replace(&mut self.is_following, true);
+        let replaced = self.reserve(device, size_of_val(table.items())) || is_first;
         if replaced {
             self.write(device, 0, cast_slice(table.items()));
         } else {
@@ -43,7 +45,8 @@ impl Buffer {
     fn reserve(&mut self, device: &Device, size: usize) -> bool {
         let grows = size as u64 > self.raw.size();
         if grows {
-            self.raw = device.empty_buffer((size + size / 2).next_multiple_of(48) as u64, self.raw.usage());
+            self.raw = device
+                .empty_buffer((size + size / 2).next_multiple_of(48) as u64, self.raw.usage());
         }
         grows
     }

@@ -49,10 +49,12 @@ pub(super) struct Device {
 
 impl Device {
     pub fn open(adapter: &wgpu::Adapter) -> Result<Self> {
-        let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (raw, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(|error| {
-            no_adapter(&format!("{} did not start: {error}", adapter.get_info().name))
-        })?;
+        let wanted =
+            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (raw, queue) =
+            pollster::block_on(adapter.request_device(&wanted)).map_err(|error| {
+                no_adapter(&format!("{} did not start: {error}", adapter.get_info().name))
+            })?;
         let (lost, error) = (Arc::new(OnceLock::new()), Arc::new(Mutex::new(None)));
         let (flag, first) = (lost.clone(), error.clone());
         raw.set_device_lost_callback(move |_, _| *flag.get_or_init(|| ()));
@@ -86,7 +88,11 @@ impl Device {
 
     pub fn buffer_of(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.count_upload(contents.len());
-        self.raw.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        self.raw.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
+        })
     }
 
     pub fn empty_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -106,7 +112,11 @@ impl Device {
     ) -> wgpu::BindGroup {
         let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
         let entries: Vec<_> = resources.into_iter().zip(0..).map(entry).collect();
-        self.raw.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        self.raw.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        })
     }
 
     /// Sends what has been written, without drawing, and waits until the device has it.

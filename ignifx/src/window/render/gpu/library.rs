@@ -66,7 +66,10 @@ impl Library {
     }
 
     pub fn get(&self, part: &Part) -> Option<(&MeshBuffers, &wgpu::BindGroup)> {
-        Some((&self.meshes.get(&address(&part.mesh))?.1, &self.materials.get(&key(&part.surface))?.1))
+        Some((
+            &self.meshes.get(&address(&part.mesh))?.1,
+            &self.materials.get(&key(&part.surface))?.1,
+        ))
     }
 
     pub fn add(&mut self, device: &Device, layout: &wgpu::BindGroupLayout, part: &Part) {
@@ -100,10 +103,17 @@ impl Library {
         });
     }
 
-    fn texture(&mut self, device: &Device, texture: &Arc<Texture>, format: TextureFormat) -> Sampled {
+    fn texture(
+        &mut self,
+        device: &Device,
+        texture: &Arc<Texture>,
+        format: TextureFormat,
+    ) -> Sampled {
         let (_, sampled) = self.textures.entry((address(texture), format)).or_insert_with(|| {
             let shrinker = self.shrinkers.entry(format).or_insert_with(|| {
-                TextureBlitterBuilder::new(&device.raw, format).sample_type(FilterMode::Linear).build()
+                TextureBlitterBuilder::new(&device.raw, format)
+                    .sample_type(FilterMode::Linear)
+                    .build()
             });
             let sampler = self.samplers.entry((texture.filter, texture.wrap));
             let sampler = sampler.or_insert_with(|| create_sampler(device, texture)).clone();
@@ -118,7 +128,10 @@ fn address<T>(value: &Arc<T>) -> Address {
 }
 
 fn key(surface: &Surface) -> (Address, [Address; 5]) {
-    (address(&surface.material), surface.textures.each_ref().map(|it| it.as_ref().map_or(0, address)))
+    (
+        address(&surface.material),
+        surface.textures.each_ref().map(|it| it.as_ref().map_or(0, address)),
+    )
 }
 
 /// Sends the picture, and has the device make its smaller copies.
@@ -138,13 +151,18 @@ fn upload(
     descriptor.mip_level_count = size.max_element().ilog2() + 1;
     descriptor.usage |= wgpu::TextureUsages::COPY_DST;
     let raw = device.raw.create_texture(&descriptor);
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.x), ..Default::default() };
+    let layout =
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.x), ..Default::default() };
     device.queue.write_texture(raw.as_image_copy(), &image, layout, descriptor.size);
     device.count_upload(image.len());
 
     let level = |base_mip_level| {
         let mip_level_count = Some(1);
-        raw.create_view(&wgpu::TextureViewDescriptor { base_mip_level, mip_level_count, ..Default::default() })
+        raw.create_view(&wgpu::TextureViewDescriptor {
+            base_mip_level,
+            mip_level_count,
+            ..Default::default()
+        })
     };
     let mut encoder = device.raw.create_command_encoder(&Default::default());
     for smaller in 1..descriptor.mip_level_count {

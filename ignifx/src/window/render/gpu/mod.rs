@@ -27,9 +27,9 @@ use super::lighting::{CASCADES, Lighting, LightingData};
 use super::look::Paint;
 use super::mirror::{Mirror, Placement};
 use super::plan::Plan;
+use crate::Result;
 use crate::schema::Color;
 use crate::window::lines::LineEnd;
-use crate::Result;
 
 /// What a frame needs besides the mirror, the plan and the overlay.
 pub(super) struct Frame<'a> {
@@ -91,7 +91,9 @@ impl Gpu {
             slots: buffer(BufferUsages::VERTEX, size_of::<u32>()),
             lights,
             lines: buffer(BufferUsages::VERTEX, size_of::<LineEnd>()),
-            pass_matrices: std::array::from_fn(|_| buffer(BufferUsages::UNIFORM, size_of::<Mat4>())),
+            pass_matrices: std::array::from_fn(|_| {
+                buffer(BufferUsages::UNIFORM, size_of::<Mat4>())
+            }),
             pass_groups: Vec::new(),
             background: Color::BLACK,
             line_ends: 0,
@@ -162,10 +164,11 @@ impl Gpu {
         let device = &self.device;
         let replaced = self.placements.follow(device, &mut mirror.places.placements)
             | self.paints.follow(device, &mut mirror.paints);
-        if replaced || self.pass_groups.is_empty() {
+        if replaced {
             let bind = |matrix: &Buffer| {
                 let buffers = [matrix, &self.placements, &self.paints];
-                device.bind(&self.pipelines.pass_layout, buffers.map(|it| it.raw.as_entire_binding()))
+                device
+                    .bind(&self.pipelines.pass_layout, buffers.map(|it| it.raw.as_entire_binding()))
             };
             self.pass_groups = self.pass_matrices.iter().map(bind).collect();
         }
@@ -182,7 +185,13 @@ impl Gpu {
     }
 
     /// Draws the frame in the window, if there is one that takes it, and says whether it did.
-    pub fn present(&mut self, plan: &Plan, overlay: &Overlay, vsync: bool, shown: bool) -> Result<bool> {
+    pub fn present(
+        &mut self,
+        plan: &Plan,
+        overlay: &Overlay,
+        vsync: bool,
+        shown: bool,
+    ) -> Result<bool> {
         let texture = match (&mut self.swapchain, &self.targets) {
             (Some(swapchain), Some(targets)) if shown => {
                 swapchain.acquire(&self.device, targets.size, vsync)?
@@ -193,7 +202,11 @@ impl Gpu {
         let Some(texture) = texture else { return self.device.flush().map(|()| false) };
         let is_srgb = texture.texture.format().is_srgb();
         let transfer = if is_srgb { Transfer::FromSrgb } else { Transfer::Unchanged };
-        self.draw(plan, overlay, Some((&texture.texture.create_view(&Default::default()), transfer)));
+        self.draw(
+            plan,
+            overlay,
+            Some((&texture.texture.create_view(&Default::default()), transfer)),
+        );
         self.swapchain.iter().for_each(|swapchain| swapchain.window.pre_present_notify());
         self.device.queue.present(texture);
         Ok(true)

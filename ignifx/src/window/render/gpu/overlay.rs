@@ -30,7 +30,8 @@ impl Overlay {
             self.textures.remove(&id);
         }
         let Some(mut paint) = paint else { return self.primitives.clear() };
-        let (primitives, pixels_per_point) = (std::mem::take(&mut paint.primitives), paint.pixels_per_point);
+        let (primitives, pixels_per_point) =
+            (std::mem::take(&mut paint.primitives), paint.pixels_per_point);
         let textures = &mut paint.textures;
         self.expiring.extend(textures.free.drain());
         for (id, deltas) in textures.set.drain() {

@@ -22,7 +22,8 @@ impl Gpu {
         }
         self.draw_scene(&mut encoder, plan, &targets);
 
-        let mut pass = self.copy(&mut encoder, &targets.scene_source, &targets.picture, Transfer::ToSrgb);
+        let mut pass =
+            self.copy(&mut encoder, &targets.scene_source, &targets.picture, Transfer::ToSrgb);
         if let Some(painter) = &self.painter {
             painter.paint(&mut pass, overlay);
         }

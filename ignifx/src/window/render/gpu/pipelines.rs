@@ -73,18 +73,30 @@ pub(super) struct Pipelines {
 impl Pipelines {
     pub fn new(device: &Device) -> Self {
         let layout = |visibility, types: &[BindingType]| {
-            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility,
+                ty,
+                count: None,
+            };
             let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
             let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
             device.raw.create_bind_group_layout(&descriptor)
         };
         let shader = |code: &str| {
-            let source = wgpu::ShaderSource::Wgsl([code, include_str!("srgb.wgsl")].concat().into());
+            let source =
+                wgpu::ShaderSource::Wgsl([code, include_str!("srgb.wgsl")].concat().into());
             device.raw.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
         };
-        let [uniform, storage] =
-            [wgpu::BufferBindingType::Uniform, wgpu::BufferBindingType::Storage { read_only: true }]
-                .map(|ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None });
+        let [uniform, storage] = [
+            wgpu::BufferBindingType::Uniform,
+            wgpu::BufferBindingType::Storage { read_only: true },
+        ]
+        .map(|ty| BindingType::Buffer {
+            ty,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        });
         let [picture, shadow_maps] = [
             (wgpu::TextureSampleType::Float { filterable: true }, wgpu::TextureViewDimension::D2),
             (wgpu::TextureSampleType::Depth, wgpu::TextureViewDimension::D2Array),
@@ -98,7 +110,10 @@ impl Pipelines {
         let comparison = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
         Self {
             pass_layout: layout(ShaderStages::VERTEX, &[uniform, storage, storage]),
-            material_layout: layout(ShaderStages::FRAGMENT, &[vec![uniform], sampled.repeat(5)].concat()),
+            material_layout: layout(
+                ShaderStages::FRAGMENT,
+                &[vec![uniform], sampled.repeat(5)].concat(),
+            ),
             lighting_layout: layout(ShaderStages::FRAGMENT, &[uniform, shadow_maps, comparison]),
             copy_layout: layout(ShaderStages::FRAGMENT, &[picture]),
             scene_shader: shader(include_str!("scene.wgsl")),
@@ -123,7 +138,8 @@ impl Pipelines {
             Key::Lines { .. } => (&self.scene_shader, &scene[..1], "place_line", &LINE_BUFFERS),
             Key::Copy { .. } => (&self.copy_shader, &copy, "cover", &[]),
         };
-        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
+        let layout =
+            wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
         let (entry_point, target) = key.fragment();
         let targets = [target];
         device.raw.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -177,7 +193,8 @@ impl Key {
         let mut state = wgpu::PrimitiveState::default();
         match self {
             Self::Mesh { double_sided, mirrored, .. } => {
-                state.front_face = if mirrored { wgpu::FrontFace::Ccw } else { wgpu::FrontFace::Cw };
+                state.front_face =
+                    if mirrored { wgpu::FrontFace::Ccw } else { wgpu::FrontFace::Cw };
                 state.cull_mode = (!double_sided).then_some(wgpu::Face::Back);
             }
             Self::Lines { .. } => state.topology = wgpu::PrimitiveTopology::LineList,

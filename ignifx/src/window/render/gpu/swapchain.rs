@@ -21,7 +21,8 @@ pub(super) struct Swapchain {
 impl Swapchain {
     pub fn open(instance: &wgpu::Instance, window: Arc<Window>) -> Result<(Self, wgpu::Adapter)> {
         let unfit = || no_adapter("the one here cannot draw in a window");
-        let surface = instance.create_surface(window.clone()).map_err(|it| unfit().caused_by(it))?;
+        let surface =
+            instance.create_surface(window.clone()).map_err(|it| unfit().caused_by(it))?;
         let adapter = find_adapter(instance, Some(&surface))?;
         let mut config = surface.get_default_config(&adapter, 1, 1).ok_or_else(unfit)?;
         // The picture is in sRGB already.

@@ -38,7 +38,8 @@ impl Targets {
         };
         let scene = create(SCENE, 1, TextureUsages::TEXTURE_BINDING);
         let picture = create(PICTURE, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
-        let source = |view| device.bind(&pipelines.copy_layout, [BindingResource::TextureView(view)]);
+        let source =
+            |view| device.bind(&pipelines.copy_layout, [BindingResource::TextureView(view)]);
         Self {
             size,
             samples,
@@ -56,7 +57,8 @@ impl Targets {
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let size = u64::from(stride) * u64::from(height);
         let buffer = device.empty_buffer(size, wgpu::BufferUsages::MAP_READ);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         let mut encoder = device.raw.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
@@ -67,7 +69,9 @@ impl Targets {
 
         let padded = buffer.get_mapped_range(..).map_err(failed)?;
         let mut image = RgbaImage::new(width, height);
-        for (row, source) in image.chunks_mut(4 * width as usize).zip(padded.chunks(stride as usize)) {
+        for (row, source) in
+            image.chunks_mut(4 * width as usize).zip(padded.chunks(stride as usize))
+        {
             row.copy_from_slice(&source[..row.len()]);
         }
         Ok(image)

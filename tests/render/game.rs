@@ -1,0 +1,66 @@
+//! A game for the window tests: a red square that keys move, which tells stdout what happens.
+
+use std::process::ExitCode;
+
+use ignifx::prelude::*;
+use ignifx::window::Projection;
+
+#[script]
+struct Player {
+    screen: (Vec2, f32),
+}
+
+#[script]
+impl Player {
+    fn update(&mut self, cx: &mut Ctx, dt: f32) {
+        let step = cx.input().axis2("move") * dt * 4.0;
+        let position = &mut cx.transform_mut().local_position;
+        *position = (*position + step.extend(0.0)).clamp(-Vec3::ONE, Vec3::ONE);
+
+        let screen = (cx.input().screen_size(), cx.input().screen_scale());
+        if std::mem::replace(&mut self.screen, screen) != screen {
+            println!("screen {} at {}", screen.0, screen.1);
+        }
+        if cx.input().pressed(Key::R) {
+            cx.rebuild_graphics();
+            println!("rebuilding");
+        }
+        if cx.input().pressed(Key::T) {
+            *cx.resource_mut() = Window { width: 100, height: 100, ..Window::titled("Renamed") };
+        }
+        if cx.input().pressed(Key::Escape) {
+            cx.quit();
+        }
+        if cx.time().frame_count().is_multiple_of(10) {
+            println!("ten frames");
+        }
+    }
+
+    fn on_application_focus(&mut self, focused: bool) {
+        println!("focus {focused}");
+    }
+
+    fn on_destroy(&mut self) {
+        println!("destroyed");
+    }
+}
+
+fn set_up(world: &mut World) -> Result {
+    let eye = world.build_entity().position(Vec3::Z * -5.0).spawn()?;
+    let (projection, clear_color) = (Projection::Orthographic, "#204060".parse().ok());
+    world.add(
+        eye,
+        Camera { projection, orthographic_size: 2.0, clear_color, ..Camera::default() },
+    )?;
+    let player = world.spawn("Player");
+    let (mesh, material) = (Mesh::plane(1.0, 1.0), Material::flat(Color::RED));
+    world
+        .add(player, MeshRenderer::new(&world.assets().add(mesh), &world.assets().add(material)))?;
+    world.add(player, Player::default()).map(drop)
+}
+
+fn main() -> ExitCode {
+    let optional = std::env::var_os("WINDOW_IS_OPTIONAL").is_some();
+    let window = Window { width: 160, height: 120, optional, ..Window::titled("Test game") };
+    App::builder().resource(window).setup(set_up).run_cli()
+}

@@ -31,7 +31,9 @@ impl AppBuilder {
         }
         match connect() {
             Ok((events, renderer)) => {
-                self.stream_assets().extension(renderer).runner(|frames| Shell::run(events, frames))
+                // The inspector is on in a debug build, and can go back to the authored scene.
+                let app = if cfg!(debug_assertions) { self.editable() } else { self };
+                app.stream_assets().extension(renderer).runner(|frames| Shell::run(events, frames))
             }
             Err(error) => self.configure(move |world| {
                 if !world.resource::<Window>().optional {

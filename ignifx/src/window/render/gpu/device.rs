@@ -40,6 +40,8 @@ pub(super) fn failed(cause: impl std::fmt::Display) -> Error {
 pub(super) struct Device {
     pub raw: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// It runs on the processor.
+    pub is_software: bool,
     uploaded: Cell<u64>,
     lost: Arc<OnceLock<()>>,
     /// The first error since the last check; later ones mostly follow from it.
@@ -62,7 +64,8 @@ impl Device {
         raw.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             first.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error.to_string());
         }));
-        Ok(Self { raw, queue, uploaded: Cell::new(0), lost, error, reported: None })
+        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        Ok(Self { raw, queue, is_software, uploaded: Cell::new(0), lost, error, reported: None })
     }
 
     pub fn is_lost(&self) -> bool {

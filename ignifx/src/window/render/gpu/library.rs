@@ -179,7 +179,8 @@ fn create_sampler(device: &Device, texture: &Texture) -> wgpu::Sampler {
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
     });
     let (mag_filter, anisotropy_clamp) = match texture.filter {
-        Filter::Smooth => (FilterMode::Linear, 8),
+        // Mesa's software driver is slow at anisotropic filtering, and gets it wrong.
+        Filter::Smooth => (FilterMode::Linear, if device.is_software { 1 } else { 8 }),
         Filter::Nearest => (FilterMode::Nearest, 1),
     };
     device.raw.create_sampler(&wgpu::SamplerDescriptor {

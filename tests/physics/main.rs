@@ -10,3 +10,4 @@ mod fixture;
 mod queries;
 mod random;
 mod scenes;
+mod states;

@@ -180,7 +180,7 @@ impl Simulation {
             "" => world.layer(entity).unwrap_or_default(),
             name => world.layers().require(name)?,
         };
-        let meets = self.settings.matrix[usize::from(layer)].bits();
+        let meets = !self.settings.ignored[usize::from(layer)].bits();
         Ok((Surface { shape, is_trigger, layer, meets, friction, restitution, skin }, offset))
     }
 

@@ -12,22 +12,22 @@ pub struct PhysicsSettings {
     /// Metres per second squared.
     #[field(default = Vec3::new(0.0, -9.81, 0.0))]
     pub gravity: Vec3,
-    /// For each layer, those that it meets.
-    #[init([LayerMask::EVERYTHING; 32])]
-    pub(super) matrix: [LayerMask; 32],
+    /// For each layer, those that it passes through.
+    #[field(hidden)]
+    pub(super) ignored: [LayerMask; 32],
 }
 
 impl PhysicsSettings {
     /// Whether colliders on these two layers collide and trigger each other. At first all do.
     pub fn layers_collide(&self, first: u8, second: u8) -> bool {
-        self.matrix.get(usize::from(first)).is_some_and(|row| row.has(second))
+        self.ignored.get(usize::from(first)).is_some_and(|row| !row.has(second))
     }
 
     /// Lets two layers meet, or not. Layers above 31 are ignored.
     pub fn set_layers_collide(&mut self, first: u8, second: u8, collide: bool) {
         for (row, layer) in [(first, second), (second, first)] {
-            if let Some(row) = self.matrix.get_mut(usize::from(row)) {
-                *row = if collide { row.with(layer) } else { row.without(layer) };
+            if let Some(row) = self.ignored.get_mut(usize::from(row)) {
+                *row = if collide { row.without(layer) } else { row.with(layer) };
             }
         }
     }

@@ -11,7 +11,10 @@ use super::space::Space;
 use super::{
     BoxCollider, CapsuleCollider, CharacterController, PhysicsSettings, Rigidbody, SphereCollider,
 };
-use crate::{Code, ComponentId, Entity, Failure, FailureSource, Result, Watcher, World, resource};
+use crate::events::WorldRestored;
+use crate::{
+    Code, ComponentId, Entity, Failure, FailureSource, Result, Source, Watcher, World, resource,
+};
 
 /// The one place where physics keeps state.
 #[resource]
@@ -35,9 +38,12 @@ pub(super) struct Member {
 
 pub(super) struct Simulation {
     pub(super) watcher: Watcher,
-    /// One for each level of the state stack.
+    /// A space's position here is its level.
     pub(super) spaces: Vec<Space>,
-    /// The level that is running.
+    /// The level of the space for each depth of the state stack.
+    levels: Vec<usize>,
+    /// The depth and the level of the state that is running.
+    depth: usize,
     pub(super) top: usize,
     pub(super) members: BTreeMap<Entity, Member>,
     /// The entity of each body and collider, for when the component has gone.
@@ -59,6 +65,14 @@ pub(super) fn watch(world: &mut World) -> Result {
     let watcher = world.new_watcher()?;
     world.resource_mut::<PhysicsState>().watcher = Some(watcher);
     watch_all(world, watcher)
+}
+
+/// Handles repeat in a rebuilt world, so nothing recorded under them can be trusted there.
+fn start_over_when_restored(world: &World, watcher: Watcher) {
+    world.connect(Source::event().once(), move |world, _: &WorldRestored| {
+        *world.resource_mut() = PhysicsState { watcher: Some(watcher), ..Default::default() };
+        watch_all(world, watcher)
+    });
 }
 
 fn watch_all(world: &mut World, watcher: Watcher) -> Result {
@@ -112,6 +126,7 @@ fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
         watch_all(world, watcher).ok()?;
         world.take_changed(watcher, &mut changed);
         world.resource_mut::<PhysicsState>().contacts = Contacts::default();
+        start_over_when_restored(world, watcher);
         simulation = Some(Box::new(Simulation::new(watcher)));
     }
     match &mut simulation {
@@ -130,6 +145,8 @@ impl Simulation {
         Self {
             watcher,
             spaces: vec![Space::default()],
+            levels: vec![0],
+            depth: 0,
             top: 0,
             members: BTreeMap::new(),
             homes: BTreeMap::new(),
@@ -161,10 +178,10 @@ impl Simulation {
     }
 
     fn sync(&mut self, world: &mut World, moves: Moves) {
-        let (top, matrix) = (top_level(world), &world.resource::<PhysicsSettings>().matrix);
-        if self.top != top || self.settings.matrix != *matrix {
-            (self.top, self.settings.matrix) = (top, *matrix);
-            self.spaces.resize_with(self.spaces.len().max(top + 1), Space::default);
+        self.follow_stack(world);
+        let ignored = &world.resource::<PhysicsSettings>().ignored;
+        if self.settings.ignored != *ignored {
+            self.settings.ignored = *ignored;
             self.dirty.extend(self.members.keys());
         }
         world.take_moved(self.watcher, |entity, _| self.dirty.push(entity));
@@ -198,6 +215,25 @@ impl Simulation {
         }
     }
 
+    /// Turns to the space of the state that is now on top.
+    fn follow_stack(&mut self, world: &World) {
+        let (old, new) = (self.depth, world.state_depth());
+        if old == new {
+            return;
+        }
+        while self.levels.len() <= new {
+            self.levels.push(self.spaces.len());
+            self.spaces.push(Space::default());
+        }
+        // A space with only persistent entities comes along whole, so that they notice nothing.
+        let leaves_some = self.members.keys().any(|&it| world.depth_of(it) == Some(old));
+        if (new < old || !leaves_some) && self.spaces[self.levels[new]].is_empty() {
+            self.levels.swap(old, new);
+        }
+        (self.depth, self.top) = (new, self.levels[new]);
+        self.dirty.extend(self.members.keys());
+    }
+
     /// A script that starts listening is told of the touches that are under way.
     fn sync_listeners(&mut self, world: &World, entity: Entity) {
         let Some(member) = self.members.get_mut(&entity) else { return };
@@ -218,9 +254,9 @@ impl Simulation {
         }
     }
 
-    /// The level of the space in which the entity belongs.
-    pub(super) fn level_of(&self, _world: &World, _entity: Entity) -> usize {
-        self.top
+    /// The level of the space in which the entity belongs. A persistent one goes with the top state.
+    pub(super) fn level_of(&self, world: &World, entity: Entity) -> usize {
+        world.depth_of(entity).map_or(self.top, |depth| self.levels[depth.min(self.depth)])
     }
 
     /// Passes on what was read from a component, or reports, once, what is wrong with it.
@@ -244,10 +280,6 @@ impl Simulation {
             }
         }
     }
-}
-
-fn top_level(_world: &World) -> usize {
-    0
 }
 
 pub(super) fn failure(error: crate::Error) -> Failure {

@@ -1,0 +1,101 @@
+//! Game states and edit mode.
+
+use ignifx::ContactPhase::{Enter, Exit};
+use ignifx::Mode;
+use ignifx::prelude::*;
+use ignifx_tests::run;
+
+use crate::fixture::*;
+
+#[state]
+struct Menu {}
+
+/// Has what is spawned from now on belong to the running state. The default scene is persistent.
+fn in_a_level(mut app: App) -> App {
+    let level = app.world_mut().create_scene("Level");
+    app.world_mut().set_active_scene(level).unwrap();
+    app
+}
+
+fn cover(app: &mut App) {
+    app.world_mut().push_state(Menu::default());
+    run(app, 1);
+}
+
+#[test]
+fn a_covered_state_takes_no_part_and_continues_bit_for_bit() {
+    let [straight, interrupted] = [false, true].map(|interrupt| {
+        let mut app = in_a_level(strict());
+        let floor = floor(&mut app);
+        let heard = Heard::by(&mut app, floor);
+        let pile =
+            [0.0, 1.0, 2.0, 3.0].map(|it| cube(&mut app, Vec3::new(0.4, 1.1, 0.1) * it + 0.6));
+        run(&mut app, 25);
+        if interrupt {
+            let before = pile.map(|it| at(&app, it));
+            cover(&mut app);
+            let visitor = ball(&mut app, Vec3::new(0.6, 2.0, 0.6));
+            run(&mut app, 60);
+            assert!(at(&app, visitor).y < -2.0);
+            assert_eq!(pile.map(|it| at(&app, it)), before);
+            let seen = app.world_mut().overlap(Volume::sphere(Vec3::ZERO, 9.0), Filter::default());
+            assert_eq!(seen.unwrap(), [visitor]);
+            app.world_mut().pop_state();
+        }
+        run(&mut app, 60);
+        (pile.map(|it| *transform(&mut app, it)), heard.take())
+    });
+    assert_eq!(straight, interrupted);
+}
+
+#[test]
+fn a_persistent_body_goes_with_the_top_state_and_a_covered_script_gets_its_exit_later() {
+    let mut app = in_a_level(weightless());
+    let (zone, ball) = (zone(&mut app, Vec3::ZERO), ball(&mut app, Vec3::ZERO));
+    let (of_zone, of_ball) = (Heard::by(&mut app, zone), Heard::by(&mut app, ball));
+    let world = app.world_mut();
+    world.move_to_scene(ball, world.default_scene()).unwrap();
+    world.set_velocity(ball, Vec3::X * 0.6).unwrap();
+    run(&mut app, 10);
+    cover(&mut app);
+    run(&mut app, 9);
+    near(at(&app, ball), Vec3::X * 0.2, 1e-4);
+    assert_eq!((of_zone.phases(), of_ball.phases()), (vec![Enter], vec![Enter, Exit]));
+    app.world_mut().pop_state();
+    run(&mut app, 2);
+    assert_eq!((of_zone.phases(), of_ball.phases()), (vec![Exit, Enter], vec![Enter]));
+}
+
+#[test]
+fn a_wholly_persistent_world_does_not_notice_states_come_and_go() {
+    let mut app = strict();
+    let (floor, cube) = (floor(&mut app), cube(&mut app, Vec3::Y * 0.5));
+    let heard = Heard::by(&mut app, floor);
+    run(&mut app, 200);
+    cover(&mut app);
+    assert!(app.world().is_sleeping(cube));
+    app.world_mut().pop_state();
+    run(&mut app, 2);
+    assert!(app.world().is_sleeping(cube));
+    assert_eq!(heard.phases(), [Enter]);
+}
+
+#[test]
+fn edit_mode_holds_bodies_still_and_each_play_is_the_same() {
+    let builder = App::builder().mode(Mode::Edit).ignore_collisions("Default", "Water");
+    let mut app = builder.strict().build().unwrap();
+    floor(&mut app);
+    let (cube, ghost) = (cube(&mut app, Vec3::Y * 2.0), ball(&mut app, Vec3::new(5.0, 0.5, 0.0)));
+    edit::<SphereCollider>(&mut app, ghost).layer_override = "Water".into();
+    let [first, second] = [(); 2].map(|()| {
+        run(&mut app, 5);
+        let hit = app.world_mut().raycast(Vec3::Y * 9.0, Vec3::NEG_Y, 9.0, Filter::default());
+        assert_eq!(hit.unwrap().map(|hit| (hit.entity, hit.distance)), Some((cube, 6.5)));
+        app.world_mut().set_mode(Mode::Play);
+        run(&mut app, 45);
+        app.world_mut().set_mode(Mode::Edit);
+        [at(&app, cube), at(&app, ghost)]
+    });
+    assert!((first[0].y - 0.5).abs() < 0.05 && first[1].y < -1.0, "{first:?}");
+    assert_eq!(first, second);
+}

@@ -35,8 +35,9 @@ pub(crate) struct Transforms {
     locals: Vec<Transform>,
     freshness: Vec<Cell<Freshness>>,
     derived: RefCell<Derived>,
-    /// Lent to a script whose entity vanished because it swapped the world away.
-    spare: Transform,
+    /// Lent to a script whose entity vanished because it swapped the world away. Boxed, so that
+    /// the compiler can tell that writing a transform changes nothing in the `World` itself.
+    spare: Box<Transform>,
 }
 
 /// All grown on demand: a game that reads no world poses pays for none.
@@ -116,13 +117,18 @@ impl Transforms {
         let derived = self.derived.get_mut();
         if let Some(freshness) = self.freshness.get(index as usize)
             && freshness.get() > Freshness::Touched
-            && let Some(entry) = derived.touched.get_mut(derived.touched_count)
         {
-            freshness.set(Freshness::Touched);
-            *entry = index;
-            derived.touched_count += 1;
+            std::hint::cold_path();
+            if let Some(entry) = derived.touched.get_mut(derived.touched_count) {
+                freshness.set(Freshness::Touched);
+                *entry = index;
+                derived.touched_count += 1;
+            }
         }
-        self.locals.get_mut(index as usize).unwrap_or(&mut self.spare)
+        self.locals.get_mut(index as usize).unwrap_or_else(|| {
+            std::hint::cold_path();
+            &mut self.spare
+        })
     }
 
     pub(crate) fn watch(&mut self, watcher: Watcher, index: u32, watch: bool) {

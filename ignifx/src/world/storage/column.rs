@@ -141,7 +141,10 @@ fn run_rows<T: Component>(
         let stretch = column.stretch(rows.clone());
         rows.start += stretch.len().max(1) as u32;
         for row in stretch {
-            let Some(mut script) = row.lend(&mut world.key, gate.bits()) else { continue };
+            let Some(mut script) = row.lend(&mut world.key, gate.bits()) else {
+                std::hint::cold_path();
+                continue;
+            };
             let header = row.header();
             world.running = Link::to(header.slot.get());
             tally.count += 1;

@@ -83,14 +83,14 @@ fn idlers(criterion: &mut Criterion) {
     compare(criterion, name, 1.05, frames(1000, COUNT), frames(1000, 0));
 }
 
-/// Builds, moves, deactivates, saves and destroys a chain of nested entities.
-fn chain(length: usize) {
+/// Builds, moves, deactivates, saves and destroys a tree: a chain, or one root with all the rest.
+fn tree(nested: bool) {
     let mut app = App::builder().strict().build().unwrap();
     let world = app.world_mut();
     let root = world.spawn("Link");
-    let leaf = (1..length).fold(root, |parent, _| {
+    let leaf = (1..COUNT).fold(root, |previous, _| {
         let link = world.spawn("Link");
-        world.set_parent(link, Some(parent)).unwrap();
+        world.set_parent(link, Some(if nested { previous } else { root })).unwrap();
         link
     });
     world.transform_mut(root).unwrap().local_position.x = 1.0;
@@ -101,8 +101,7 @@ fn chain(length: usize) {
 }
 
 fn chains(_: &mut Criterion) {
-    // Linear time gives 10 and the cost of leaving the cache; quadratic time would give 100.
-    ratio("a chain of 100,000 against one of 10,000", 15.0, || chain(COUNT), || chain(COUNT / 10));
+    ratio("100,000 entities nested against side by side", 1.5, || tree(true), || tree(false));
 }
 
 criterion_group!(benches, movers, idlers, chains);

@@ -149,16 +149,16 @@ impl<T> Rows<T> {
         Some(RowRef { row: page.get((index % Self::PAGE) as usize)?, key: &self.key })
     }
 
-    /// The rows of `range` that share a page with its first.
+    /// The rows of `range` that share a page with its first, unless there are none.
     #[inline]
     pub(crate) fn stretch(
         &self,
         range: Range<u32>,
-    ) -> impl ExactSizeIterator<Item = RowRef<'_, T>> {
-        let page = self.pages.get((range.start / Self::PAGE) as usize).unwrap_or_default();
-        let rows = page.get((range.start % Self::PAGE) as usize..).unwrap_or_default();
-        let count = rows.len().min(range.len());
-        rows[..count].iter().map(|row| RowRef { row, key: &self.key })
+    ) -> Option<impl ExactSizeIterator<Item = RowRef<'_, T>>> {
+        let page = self.pages.get((range.start / Self::PAGE) as usize)?;
+        let rows = page.get((range.start % Self::PAGE) as usize..)?;
+        let rows = &rows[..rows.len().min(range.len())];
+        (!rows.is_empty()).then(|| rows.iter().map(|row| RowRef { row, key: &self.key }))
     }
 
     /// Appends a value and returns its index.

@@ -137,9 +137,8 @@ fn run_rows<T: Component>(
     ran: &mut u32,
 ) -> Option<Result> {
     let mut tally = Tally { count: 0, total: ran };
-    while !rows.is_empty() {
-        let stretch = column.stretch(rows.clone());
-        rows.start += stretch.len().max(1) as u32;
+    while let Some(stretch) = column.stretch(rows.clone()) {
+        rows.start += stretch.len() as u32;
         for row in stretch {
             let Some(mut script) = row.lend(&mut world.key, gate.bits()) else {
                 std::hint::cold_path();

@@ -120,7 +120,8 @@ fn a_normal_texture_tilts_right_with_red_and_up_with_green() {
         stage.edit::<MeshRenderer>(wall).materials = vec![bumpy];
         assert!(stage.look().center()[0] > flat + 15);
         stage.transform(light).set_local_euler_angles(-turn);
-        assert!(stage.look().center()[0] < 20);
+        let dark = stage.look().center()[0];
+        assert!(dark < 20, "{dark} with {texel:?}");
     }
 }
 

@@ -1,4 +1,4 @@
-// Copies a picture to a target of the same size.
+// Copies a picture to a target of the same size, or of half of it.
 
 @group(0) @binding(0) var picture: texture_2d<f32>;
 
@@ -24,4 +24,14 @@ fn encoded(@builtin(position) at: vec4f) -> @location(0) vec4f {
 @fragment
 fn decoded(@builtin(position) at: vec4f) -> @location(0) vec4f {
     return vec4f(decode_srgb(read(at)), 1.0);
+}
+
+@fragment
+fn halved(@builtin(position) at: vec4f) -> @location(0) vec4f {
+    let last = textureDimensions(picture) - 1u;
+    var sum = vec4f();
+    for (var corner = 0u; corner < 4u; corner++) {
+        sum += textureLoad(picture, min(vec2u(at.xy) * 2u + vec2u(corner & 1u, corner >> 1u), last), 0);
+    }
+    return sum / 4.0;
 }

@@ -7,10 +7,10 @@ use std::sync::{Arc, Weak};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
-use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 use wgpu::{BindingResource, BufferUsages, FilterMode, TextureFormat};
 
 use super::device::{Device, texture_descriptor};
+use super::pipelines::{Pipelines, Transfer};
 use crate::window::render::look::{Part, Surface};
 use crate::window::{AlphaMode, Filter, Material, Mesh, Texture, Wrap};
 
@@ -47,7 +47,6 @@ pub(super) struct Library {
     meshes: FxHashMap<Address, (Weak<Mesh>, MeshBuffers)>,
     textures: FxHashMap<(Address, TextureFormat), (Weak<Texture>, Sampled)>,
     materials: FxHashMap<(Address, [Address; 5]), (Owners, wgpu::BindGroup)>,
-    shrinkers: FxHashMap<TextureFormat, TextureBlitter>,
     samplers: FxHashMap<(Filter, [Wrap; 2]), wgpu::Sampler>,
     /// Fills the bindings of textures that a material lacks. The shader does not read it.
     blank: Arc<Texture>,
@@ -59,7 +58,6 @@ impl Library {
             meshes: FxHashMap::default(),
             textures: FxHashMap::default(),
             materials: FxHashMap::default(),
-            shrinkers: FxHashMap::default(),
             samplers: FxHashMap::default(),
             blank: Arc::new(Texture::placeholder()),
         }
@@ -72,7 +70,7 @@ impl Library {
         ))
     }
 
-    pub fn add(&mut self, device: &Device, layout: &wgpu::BindGroupLayout, part: &Part) {
+    pub fn add(&mut self, device: &Device, pipelines: &mut Pipelines, part: &Part) {
         let Part { mesh, surface } = part;
         self.meshes.entry(address(mesh)).or_insert_with(|| {
             let vertices = device.buffer_of(cast_slice(mesh.vertices()), BufferUsages::VERTEX);
@@ -85,12 +83,15 @@ impl Library {
         let data = device.buffer_of(bytes_of(&MaterialData::of(surface)), BufferUsages::UNIFORM);
         let sampled: [Sampled; 5] = std::array::from_fn(|index| {
             let texture = surface.textures[index].as_ref().unwrap_or(&self.blank).clone();
-            self.texture(device, &texture, FORMATS[index])
+            self.texture(device, pipelines, &texture, FORMATS[index])
         });
         let textures = sampled.iter().flat_map(|(view, sampler)| {
             [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
         });
-        let group = device.bind(layout, [data.as_entire_binding()].into_iter().chain(textures));
+        let group = device.bind(
+            &pipelines.material_layout,
+            [data.as_entire_binding()].into_iter().chain(textures),
+        );
         let textures = surface.textures.iter().flatten().map(Arc::downgrade).collect();
         self.materials.insert(key(surface), ((Arc::downgrade(&surface.material), textures), group));
     }
@@ -106,18 +107,14 @@ impl Library {
     fn texture(
         &mut self,
         device: &Device,
+        pipelines: &mut Pipelines,
         texture: &Arc<Texture>,
         format: TextureFormat,
     ) -> Sampled {
         let (_, sampled) = self.textures.entry((address(texture), format)).or_insert_with(|| {
-            let shrinker = self.shrinkers.entry(format).or_insert_with(|| {
-                TextureBlitterBuilder::new(&device.raw, format)
-                    .sample_type(FilterMode::Linear)
-                    .build()
-            });
             let sampler = self.samplers.entry((texture.filter, texture.wrap));
             let sampler = sampler.or_insert_with(|| create_sampler(device, texture)).clone();
-            (Arc::downgrade(texture), (upload(device, texture, format, shrinker), sampler))
+            (Arc::downgrade(texture), (upload(device, texture, format, pipelines), sampler))
         });
         sampled.clone()
     }
@@ -139,7 +136,7 @@ fn upload(
     device: &Device,
     texture: &Texture,
     format: TextureFormat,
-    shrinker: &TextureBlitter,
+    pipelines: &mut Pipelines,
 ) -> wgpu::TextureView {
     let full = UVec2::from(texture.image.dimensions());
     let size = full.min(UVec2::splat(device.raw.limits().max_texture_dimension_2d));
@@ -166,7 +163,12 @@ fn upload(
     };
     let mut encoder = device.raw.create_command_encoder(&Default::default());
     for smaller in 1..descriptor.mip_level_count {
-        shrinker.copy(&device.raw, &mut encoder, &level(smaller - 1), &level(smaller));
+        pipelines.copy(
+            device,
+            &mut encoder,
+            [&level(smaller - 1), &level(smaller)],
+            Transfer::Halved,
+        );
     }
     device.queue.submit([encoder.finish()]);
     raw.create_view(&Default::default())
@@ -179,7 +181,7 @@ fn create_sampler(device: &Device, texture: &Texture) -> wgpu::Sampler {
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
     });
     let (mag_filter, anisotropy_clamp) = match texture.filter {
-        // Mesa's software driver is slow at anisotropic filtering, and gets it wrong.
+        // Anisotropic filtering is too slow without a GPU.
         Filter::Smooth => (FilterMode::Linear, if device.is_software { 1 } else { 8 }),
         Filter::Nearest => (FilterMode::Nearest, 1),
     };

@@ -152,7 +152,7 @@ impl Gpu {
         let (device, pipelines) = (&self.device, &self.pipelines);
         let samples = if frame.multisampling { 4 } else { 1 };
         if self.targets.as_ref().is_none_or(|it| (it.size, it.samples) != (frame.size, samples)) {
-            self.targets = Some(Targets::new(device, pipelines, frame.size, samples));
+            self.targets = Some(Targets::new(device, frame.size, samples));
         }
         let size = frame.lighting.map_size;
         if self.shadow_maps.size != size {
@@ -177,7 +177,7 @@ impl Gpu {
             for (pass, matrix) in plan.passes().zip(&mut self.pass_matrices) {
                 matrix.set(device, &pass.matrix.to_cols_array());
                 for draw in &pass.draws {
-                    self.library.add(device, &self.pipelines.material_layout, &draw.part);
+                    self.library.add(device, &mut self.pipelines, &draw.part);
                 }
             }
         }

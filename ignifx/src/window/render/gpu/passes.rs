@@ -2,7 +2,8 @@
 
 use wgpu::{CommandEncoder, LoadOp, RenderPass, StoreOp, TextureView};
 
-use super::pipelines::{Key, Transfer};
+use super::device::Device;
+use super::pipelines::{Key, Pipelines, Transfer};
 use super::targets::Targets;
 use super::{Gpu, Overlay};
 use crate::window::render::lighting::CASCADES;
@@ -22,14 +23,15 @@ impl Gpu {
         }
         self.draw_scene(&mut encoder, plan, &targets);
 
+        let (device, Targets { scene, picture, .. }) = (&self.device, &targets);
         let mut pass =
-            self.copy(&mut encoder, &targets.scene_source, &targets.picture, Transfer::ToSrgb);
+            self.pipelines.copy(device, &mut encoder, [scene, picture], Transfer::ToSrgb);
         if let Some(painter) = &self.painter {
             painter.paint(&mut pass, overlay);
         }
         drop(pass);
         if let Some((view, transfer)) = window {
-            self.copy(&mut encoder, &targets.picture_source, view, transfer);
+            self.pipelines.copy(device, &mut encoder, [picture, view], transfer);
         }
         self.device.queue.submit([encoder.finish()]);
         self.targets = Some(targets);
@@ -82,22 +84,26 @@ impl Gpu {
             pass.draw_indexed(0..corners, 0, draw.instances.clone());
         }
     }
+}
 
+impl Pipelines {
     /// Covers `target` with `source`, and leaves the pass open.
-    fn copy(
+    pub fn copy(
         &mut self,
+        device: &Device,
         encoder: &mut CommandEncoder,
-        source: &wgpu::BindGroup,
-        target: &TextureView,
+        [source, target]: [&TextureView; 2],
         transfer: Transfer,
     ) -> RenderPass<'static> {
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(color(target, wgpu::Color::BLACK))],
             ..Default::default()
         });
-        let format = target.texture().format();
-        pass.set_pipeline(self.pipelines.get(&self.device, Key::Copy { transfer, format }));
-        pass.set_bind_group(0, source, &[]);
+        let source = device.bind(&self.copy_layout, [wgpu::BindingResource::TextureView(source)]);
+        pass.set_bind_group(0, &source, &[]);
+        pass.set_pipeline(
+            self.get(device, Key::Copy { transfer, format: target.texture().format() }),
+        );
         pass.draw(0..3, 0..1);
         pass.forget_lifetime()
     }

@@ -28,12 +28,13 @@ const LINE_BUFFERS: [Option<wgpu::VertexBufferLayout>; 1] = [Some(wgpu::VertexBu
     attributes: &vertex_attr_array![0 => Float32x3, 1 => Float32x4],
 })];
 
-/// How a copy changes colours on the way.
+/// What a copy does on the way.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Transfer {
     Unchanged,
     ToSrgb,
     FromSrgb,
+    Halved,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -183,6 +184,7 @@ impl Key {
                     Transfer::Unchanged => "unchanged",
                     Transfer::ToSrgb => "encoded",
                     Transfer::FromSrgb => "decoded",
+                    Transfer::Halved => "halved",
                 };
                 (Some(entry_point), Some(format.into()))
             }

@@ -78,8 +78,8 @@ struct Vertex {
 
 struct Point {
     @builtin(position) clip: vec4f,
-    // At the centroid, since a multisampled edge would otherwise be shaded outside its triangle.
-    @location(0) @interpolate(perspective, centroid) position: vec3f,
+    @location(0) position: vec3f,
+    // At the centroid, or a multisampled edge would get normals from beyond its triangle.
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) color: vec4f,

@@ -23,13 +23,10 @@ pub(super) struct Targets {
     pub depth: TextureView,
     pub scene: TextureView,
     pub picture: TextureView,
-    /// For copying from.
-    pub scene_source: wgpu::BindGroup,
-    pub picture_source: wgpu::BindGroup,
 }
 
 impl Targets {
-    pub fn new(device: &Device, pipelines: &Pipelines, size: UVec2, samples: u32) -> Self {
+    pub fn new(device: &Device, size: UVec2, samples: u32) -> Self {
         let create = |format, sample_count, usage| {
             let usage = TextureUsages::RENDER_ATTACHMENT | usage;
             let descriptor =
@@ -38,15 +35,11 @@ impl Targets {
         };
         let scene = create(SCENE, 1, TextureUsages::TEXTURE_BINDING);
         let picture = create(PICTURE, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
-        let source =
-            |view| device.bind(&pipelines.copy_layout, [BindingResource::TextureView(view)]);
         Self {
             size,
             samples,
             multisampled: (samples > 1).then(|| create(SCENE, samples, TextureUsages::empty())),
             depth: create(DEPTH, samples, TextureUsages::empty()),
-            scene_source: source(&scene),
-            picture_source: source(&picture),
             scene,
             picture,
         }

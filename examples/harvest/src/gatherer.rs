@@ -17,7 +17,7 @@ pub struct Gatherer {
     /// How many crystals it can carry.
     #[field(default = 2, min = 1)]
     capacity: u32,
-    load: u32,
+    pub load: u32,
 }
 
 #[script]

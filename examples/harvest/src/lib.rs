@@ -5,11 +5,16 @@
 mod base;
 mod crystals;
 mod gatherer;
+mod hud;
+mod looks;
+mod player;
 mod referee;
 
 use ignifx::prelude::*;
 
 /// The game, ready to run.
 pub fn app() -> AppBuilder {
-    App::builder().scene("arena.scene.json")
+    // With no display, the gatherers play one match by themselves.
+    let window = Window { optional: true, ..Window::titled("Harvest") };
+    App::builder().resource(window).inspector(true).scene("arena.scene.json")
 }

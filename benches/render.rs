@@ -41,7 +41,9 @@ fn main() -> Result {
     let covered = picture.pixels().iter().filter(|pixel| pixel[..3] != [0; 3]).count();
     println!("the cubes cover {}% of the picture", 100 * covered / picture.pixels().len());
 
-    let orbit = |world: &mut World| world.transform_mut(camera).into_iter().for_each(|it| it.rotate(Vec3::Z));
+    let orbit = |world: &mut World| {
+        world.transform_mut(camera).into_iter().for_each(|it| it.rotate(Vec3::Z))
+    };
     print("only the camera moves", fastest(&mut app, orbit)?);
     print("nothing moves", fastest(&mut app, |_| {})?);
     Ok(())
@@ -77,7 +79,8 @@ fn fastest(app: &mut App, mut change: impl FnMut(&mut World)) -> Result<RenderSt
 }
 
 fn print(label: &str, stats: RenderStats) {
-    let RenderStats { visible, draw_calls, uploaded_bytes, sync_ms, cull_ms, upload_ms, .. } = stats;
+    let RenderStats { visible, draw_calls, uploaded_bytes, sync_ms, cull_ms, upload_ms, .. } =
+        stats;
     println!(
         "{label}: {visible} visible in {draw_calls} calls, {uploaded_bytes} bytes uploaded; \
          sync {sync_ms:.3}ms, cull {cull_ms:.3}ms, upload {upload_ms:.3}ms"

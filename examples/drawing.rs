@@ -25,20 +25,20 @@ impl Brush {
 }
 
 fn set_up(world: &mut World) -> Result {
-    let eye = world.build_entity().position(Vec3::new(0.0, 3.5, -7.5)).spawn()?;
+    let eye = world.build_entity().position(Vec3::new(0.0, 5.0, -7.0)).spawn()?;
     world.pose_mut(eye)?.look_at(Vec3::Y * 0.5);
     world.add(eye, Camera { fov: 45.0, ..Camera::default() })?;
     world.add(eye, HudText::new("Click a shape", Anchor::Top, Vec2::Y * 24.0))?;
     world.add(eye, Brush)?;
 
     let sun = world.spawn("Sun");
-    world.pose_mut(sun)?.look_at(Vec3::new(1.0, -1.5, 0.8));
+    world.pose_mut(sun)?.look_at(Vec3::new(1.0, -1.2, 0.5));
     world.add(sun, Light::sun(2.6))?;
     let sky = world.spawn("Sky");
     world.add(sky, Light::sky(Color::rgb(0.7, 0.8, 1.0), Color::rgb(0.5, 0.45, 0.4), 0.5))?;
 
-    let (floor, ground) = (world.spawn("Floor"), world.assets().add(Mesh::ground(12.0, 6.0)));
-    let grey = MeshRenderer::tinted(&ground, Color::rgb(0.6, 0.6, 0.62));
+    let (floor, ground) = (world.spawn("Floor"), world.assets().add(Mesh::ground(60.0, 60.0)));
+    let grey = MeshRenderer::tinted(&ground, Color::rgb(0.5, 0.5, 0.48));
     world.add(floor, MeshRenderer { pickable: false, ..grey })?;
 
     let metal = |color| Material { metallic: 1.0, roughness: 0.3, ..Material::color(color) };

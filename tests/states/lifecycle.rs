@@ -110,7 +110,10 @@ fn operations_wait_while_suspended_and_the_old_top_does_not_wake() {
     assert_eq!(events(&mut app), [""; 0]);
     app.set_lifecycle(Lifecycle::Background);
     let resumed = each(&["AppSys", "BSys", "BScript", "B", "App"], &["on_resumed"]);
-    assert_eq!(events(&mut app), [inits("B"), resumed, line("BScript.on_application_pause")].concat());
+    assert_eq!(
+        events(&mut app),
+        [inits("B"), resumed, line("BScript.on_application_pause")].concat()
+    );
 }
 
 #[test]

@@ -17,6 +17,8 @@ pages! {
     frame = "docs/frame.md",
     #[cfg(feature = "physics")]
     physics = "docs/physics.md",
+    #[cfg(feature = "window")]
+    rendering = "docs/rendering.md",
     scene_files = "docs/scene-files.md",
     scenes = "docs/scenes.md",
     scripts = "docs/scripts.md",

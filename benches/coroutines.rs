@@ -49,8 +49,12 @@ impl Spinner {
     }
 }
 
-fn with_walkers(app: &mut App, mut start: impl FnMut(&mut World, ComponentRef<Walker>) -> Result) {
-    for _ in 0..COUNT {
+fn with_walkers(
+    app: &mut App,
+    count: usize,
+    mut start: impl FnMut(&mut World, ComponentRef<Walker>) -> Result,
+) {
+    for _ in 0..count {
         let entity = app.world_mut().spawn("Walker");
         let walker = app.world_mut().add(entity, Walker::default()).unwrap();
         start(app.world_mut(), walker).unwrap();
@@ -74,7 +78,7 @@ impl Future for Pause {
 }
 
 /// The same walkers as futures, each of which shares its distance with the rest of the game.
-fn futures() -> Vec<Pin<Box<dyn Future<Output = ()>>>> {
+fn futures(count: usize) -> Vec<Pin<Box<dyn Future<Output = ()>>>> {
     let future = |_| -> Pin<Box<dyn Future<Output = ()>>> {
         let (distance, stride) = black_box((Rc::new(Cell::new(0_u32)), 1));
         Box::pin(async move {
@@ -84,13 +88,19 @@ fn futures() -> Vec<Pin<Box<dyn Future<Output = ()>>>> {
             }
         })
     };
-    (0..COUNT).map(future).collect()
+    (0..count).map(future).collect()
 }
 
 fn resuming(criterion: &mut Criterion) {
+    for count in [2_000, COUNT] {
+        resume(criterion, count);
+    }
+}
+
+fn resume(criterion: &mut Criterion, count: usize) {
     let mut app = App::headless();
-    with_walkers(&mut app, walk);
-    let mut futures = futures();
+    with_walkers(&mut app, count, walk);
+    let mut futures = futures(count);
     let mut poll_all = || {
         let mut context = Context::from_waker(Waker::noop());
         futures
@@ -98,9 +108,10 @@ fn resuming(criterion: &mut Criterion) {
             .for_each(|future| assert!(future.as_mut().poll(&mut context).is_pending()));
     };
     let mut step = || app.step(DT).unwrap();
-    ratio("100,000 resumes / polls of boxed futures", 2.0, &mut step, &mut poll_all);
-    criterion.bench_function("resume 100,000 coroutines", |bencher| bencher.iter(&mut step));
-    assert_eq!(app.world().frame_stats().coroutines_resumed as usize, COUNT);
+    ratio(&format!("{count} resumes / polls of boxed futures"), 2.0, &mut step, &mut poll_all);
+    criterion
+        .bench_function(&format!("resume {count} coroutines"), |bencher| bencher.iter(&mut step));
+    assert_eq!(app.world().frame_stats().coroutines_resumed as usize, count);
 }
 
 fn sleeping(_: &mut Criterion) {
@@ -108,7 +119,7 @@ fn sleeping(_: &mut Criterion) {
         let mut app = App::headless();
         let entity = app.world_mut().spawn("Spinner");
         app.world_mut().add(entity, Spinner::default()).unwrap();
-        with_walkers(&mut app, start);
+        with_walkers(&mut app, COUNT, start);
         move || (0..100).for_each(|_| app.step(DT).unwrap())
     };
     let mut without = frames(|_, _| Ok(()));

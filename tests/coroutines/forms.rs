@@ -145,8 +145,9 @@ fn arguments_may_be_patterns_and_are_dropped_last_first() {
         }
     );
     let mut stage = Stage::new();
-    let [a, b, c, d, e] = ["a", "b", "c", "d", "e"].map(|name| Farewell(stage.log.clone(), name));
-    let handle = stage.start(hold((a, b), c, d, e));
+    let [left, right, unnamed, last, spare] =
+        ["a", "b", "c", "d", "e"].map(|name| Farewell(stage.log.clone(), name));
+    let handle = stage.start(hold((left, right), unnamed, last, spare));
     assert_eq!(stage.run(1), ["d dropped"]);
     handle.stop(&mut stage);
     assert_eq!(stage.run(0), ["e dropped", "c dropped", "b dropped", "a dropped"]);

@@ -171,7 +171,7 @@ fn a_signal_to_its_own_script_arrives_when_the_segment_ends() {
     let mut stage = Stage::new();
     stage.start(coroutine!(|this: &mut Actor, cx| {
         this.connect(cx, &this.hit, |this: &mut Actor, cx: &mut Ctx, damage: &i32| {
-            this.say(cx, damage)
+            this.say(cx, damage);
         });
         yield;
         this.hit.emit(cx, 5);
@@ -204,4 +204,29 @@ fn each_reports_its_name_and_the_line_it_waits_at() {
     assert_eq!((info.handle, info.script), (handle, Some(stage.actor.id())));
     assert_eq!(info.site.to_string(), format!("patrol ({}:{})", file!(), BASE + 4));
     assert_eq!((info.inner[0].name, info.inner[0].line), ("idle", Some(BASE + 9)));
+}
+
+#[test]
+fn each_keeps_its_own_script_when_others_of_the_type_come_and_go() {
+    let mut stage = Stage::new();
+    let start = |stage: &mut Stage, stride: u32| {
+        let entity = stage.spawn("Counter");
+        let counter = stage.add(entity, Counter::default()).unwrap();
+        let counting = coroutine!(move |counter: &mut Counter, _| loop {
+            yield;
+            counter.count += stride;
+        });
+        stage.coroutines().start_on(counter, counting).unwrap();
+        (entity, stride)
+    };
+    let mut counters: Vec<_> = (1..=3000).map(|stride| start(&mut stage, stride)).collect();
+    stage.run(1);
+    counters.drain(..2900).for_each(|(entity, _)| stage.destroy(entity));
+    stage.run(2);
+    let (newcomer, _) = start(&mut stage, 1);
+    stage.run(2);
+    for (entity, stride) in counters {
+        assert_eq!(stage.get::<Counter>(entity).unwrap().count, 5 * stride);
+    }
+    assert_eq!(stage.get::<Counter>(newcomer).unwrap().count, 2);
 }

@@ -24,7 +24,7 @@ fn resume_points_lie_between_the_scripts_and_the_systems() {
         {
             let log = log.clone();
             builder = builder.system(phase.order(order), move |_: &mut World, _: f32| {
-                log.push(format!("{phase:?}{order}"))
+                log.push(format!("{phase:?}{order}"));
             });
         }
         builder

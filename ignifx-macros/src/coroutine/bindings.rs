@@ -267,17 +267,18 @@ impl Lowering<'_> {
         match syntax::bare(value) {
             Expr::Reference(reference) => is_own(&reference.expr),
             Expr::Try(inner) => self.is_borrow(&inner.expr),
+            // A script's own methods could give anything.
+            Expr::MethodCall(call) if self.is_lent(&call.receiver) => {
+                let is_self = syntax::name(&call.receiver).is_some_and(|name| name == "self");
+                let getters = ["get", "require", "transform", "time", "world", "resource"];
+                !is_self && getters.iter().any(|getter| call.method == getter)
+            }
             Expr::MethodCall(call) => match call.method.to_string().as_str() {
                 "unwrap" | "expect" | "rev" | "enumerate" | "copied" | "cloned" | "skip"
                 | "take" => self.is_borrow(&call.receiver),
                 "as_str" => is_own(&call.receiver),
                 "iter" | "iter_mut" | "as_slice" | "as_ref" | "as_mut" | "first" | "last" => {
                     self.is_lent(syntax::root(&call.receiver))
-                }
-                "get" | "require" | "transform" | "time" | "world" | "resource" => {
-                    let is_self = |name: &Ident| name == "self" || name == syntax::SELF;
-                    self.is_lent(&call.receiver)
-                        && !syntax::name(&call.receiver).is_some_and(is_self)
                 }
                 _ => false,
             },

@@ -1,16 +1,16 @@
-//! Blocks, branches and loops that yield.
+//! Branches and loops that yield.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Attribute, Block, Expr, Item, Pat, Stmt, parse_quote};
+use syn::{Block, Expr, Pat, Stmt, parse_quote};
 
-use super::bindings::{Origin, is_primitive};
+use super::bindings::Origin;
 use super::errors::Mistake;
-use super::flow::{Event, LocalId};
+use super::flow::LocalId;
 use super::lowering::{Destination, JoinId, Lowering, Target};
-use super::signature::Exit;
-use super::{macros, patterns, syntax};
+use super::temporaries::Hint;
+use super::{patterns, syntax};
 
 /// Whether `expr` is lowered by sending its value to a [`Destination`].
 pub fn is_control(expr: &Expr) -> bool {
@@ -23,82 +23,6 @@ pub fn is_control(expr: &Expr) -> bool {
 }
 
 impl Lowering<'_> {
-    pub fn function(&mut self, mut body: Block) {
-        let declaration = self.declaration;
-        for lent in declaration.script.iter().chain(&declaration.context) {
-            self.bind_lent(&lent.pattern);
-        }
-        // As in an `async fn`, the arguments from the first pattern on are bound again in the body,
-        // so that a pattern's variables are dropped in their parameter's turn.
-        let mut rebound: Vec<Stmt> = Vec::new();
-        for (name, syn::PatType { attrs, pat, ty, .. }) in &declaration.arguments {
-            let own = patterns::single(pat).filter(|own| own.by_ref.is_none());
-            if own.is_none() {
-                rebound.push(parse_quote!(#[allow(unused_mut)] let mut #name = #name;));
-            }
-            if !rebound.is_empty() {
-                rebound.push(parse_quote!(#(#attrs)* let #pat = #name;));
-            }
-            let origin = if is_primitive(ty) { Origin::Plain } else { Origin::Unknown };
-            let local = self.declare(name.clone(), own.and_then(|own| own.mutability), origin);
-            self.locals[local].attrs.clone_from(attrs);
-            self.record(Event::Write(local));
-        }
-        let start = self.new_join();
-        self.edge(start);
-        self.split(start);
-        self.lift_items(&mut body);
-        body.stmts.splice(0..0, rebound);
-        self.statements(body, Destination::Return);
-    }
-
-    /// `value` as the step closure returns it.
-    pub fn returned(&self, value: TokenStream) -> TokenStream {
-        let (exit, output) =
-            (super::machine::exit_type(self.declaration.exit), &self.declaration.output);
-        quote!(<#exit as __ignifx::Exit<#output>>::finished(#value))
-    }
-
-    /// The statement that sends a value, which does not yield, to its destination.
-    pub fn deliver(&mut self, value: Option<Expr>, destination: Destination) -> TokenStream {
-        if matches!((&value, destination), (None, Destination::Unit)) {
-            return quote!();
-        }
-        let mut value = value.unwrap_or_else(|| parse_quote!(()));
-        match destination {
-            Destination::Local(local) => {
-                let name = &self.locals[local].name;
-                let mut assignment: syn::ExprAssign = parse_quote!(#name = ());
-                *assignment.right = value;
-                let mut assignment = Expr::Assign(assignment);
-                self.value(&mut assignment);
-                quote!(#assignment;)
-            }
-            Destination::Unit => {
-                self.value(&mut value);
-                quote!(__ignifx::moved::<()>(#value);)
-            }
-            Destination::Return => {
-                self.value(&mut value);
-                self.diverge();
-                let is_unit = self.declaration.exit == Exit::Unit;
-                let value = if is_unit { quote!(#value) } else { self.returned(quote!(#value)) };
-                quote!(return #value;)
-            }
-        }
-    }
-
-    /// Delivers the `()` of a block that ends without a value, if its end can be reached.
-    fn deliver_unit(&mut self, destination: Destination, at: proc_macro2::Span) -> TokenStream {
-        if !self.reachable {
-            return quote!();
-        }
-        match destination {
-            Destination::Unit => quote!(),
-            _ => self.deliver(Some(Expr::Verbatim(quote_spanned!(at=> {}))), destination),
-        }
-    }
-
     /// Lowers `expr` and sends its value to `destination`.
     pub fn lower(&mut self, mut expr: Expr, destination: Destination) {
         if !is_control(&expr) {
@@ -166,153 +90,6 @@ impl Lowering<'_> {
                 self.emit(unit);
             }
             _ => {}
-        }
-    }
-
-    /// Takes over the attributes of something that the lowering takes apart.
-    pub fn lift_attributes(&mut self, attrs: &[Attribute]) {
-        if let Some(cfg) = syntax::cfg(attrs) {
-            let message = "`#[cfg]` cannot remove code that yields; write `if cfg!(…) { … }`";
-            self.refuse(Mistake::Cfg, cfg, message);
-        }
-        for attr in attrs {
-            if let syn::Meta::List(syn::MetaList { path, tokens, .. }) = &attr.meta
-                && (path.is_ident("allow") || path.is_ident("expect"))
-            {
-                self.lints.push(parse_quote!(#[allow(#tokens)]));
-            }
-        }
-    }
-
-    /// Lowers a block and then jumps to `next`.
-    fn block(&mut self, mut block: Block, destination: Destination, next: JoinId) {
-        if syntax::block_yields(&block) {
-            self.lift_items(&mut block);
-        }
-        self.statements(block, destination);
-        self.emit_jump(next);
-    }
-
-    fn statements(&mut self, block: Block, destination: Destination) {
-        let mut statements = block.stmts;
-        let tail = match statements.pop() {
-            Some(Stmt::Expr(tail, None)) => Some(tail),
-            Some(Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token: None })) => {
-                Some(Expr::Macro(syn::ExprMacro { attrs, mac }))
-            }
-            last => {
-                statements.extend(last);
-                None
-            }
-        };
-        // What stands under `#[cfg]` at the end of a block is a statement, if anything.
-        let (tail, optional) = match tail {
-            Some(tail) if syntax::cfg(syntax::attributes(&tail)).is_some() => (None, Some(tail)),
-            tail => (tail, None),
-        };
-        statements.extend(optional.map(|last| Stmt::Expr(last, Some(Default::default()))));
-        let tail_yields = tail.as_ref().is_some_and(syntax::yields);
-        let last_yield = statements.iter().rposition(syntax::statement_yields);
-        let count = if tail_yields { statements.len() } else { last_yield.map_or(0, |at| at + 1) };
-        let mut trailing = statements.split_off(count);
-        for (position, statement) in statements.into_iter().enumerate() {
-            self.statement(statement, tail_yields || position + 1 < count);
-        }
-        match tail {
-            Some(tail) if tail_yields => self.lower(tail, destination),
-            tail => self.sealed(|this| {
-                this.native_statements(&mut trailing);
-                let delivery = match tail {
-                    Some(tail) => this.deliver(Some(tail), destination),
-                    None => this.deliver_unit(destination, block.brace_token.span.close()),
-                };
-                quote!(#(#trailing)* #delivery)
-            }),
-        }
-    }
-
-    fn statement(&mut self, statement: Stmt, yield_follows: bool) {
-        match statement {
-            Stmt::Local(local) => self.with_hidden(|this| this.variable(local, yield_follows)),
-            Stmt::Item(Item::Macro(definition)) => self.lift_macro(&definition),
-            Stmt::Expr(expr, None) if is_control(&expr) => self.lower(expr, Destination::Unit),
-            Stmt::Expr(mut expr, _) if syntax::yields(&expr) => self.with_hidden(|this| {
-                this.hoist(&mut expr);
-                this.native_statement(Stmt::Expr(expr, Some(Default::default())));
-            }),
-            other => self.native_statement(other),
-        }
-    }
-
-    fn native_statement(&mut self, statement: Stmt) {
-        self.sealed(|this| {
-            let mut statements = vec![statement];
-            this.native_statements(&mut statements);
-            let call = match &statements[..] {
-                [Stmt::Macro(call)] => Some((&call.attrs, &call.mac)),
-                [Stmt::Expr(Expr::Macro(call), _)] => Some((&call.attrs, &call.mac)),
-                _ => None,
-            };
-            match call {
-                // As an expression it cannot declare a variable, which would have no slot.
-                Some((attrs, call)) if macros::may_declare(call) => quote! {
-                    #(#attrs)*
-                    #[allow(semicolon_in_expressions_from_macros)]
-                    let _ = #call;
-                },
-                _ => quote!(#(#statements)*),
-            }
-        });
-    }
-
-    fn variable(&mut self, mut local: syn::Local, has_slots: bool) {
-        let annotation = if let Pat::Type(typed) = &local.pat { Some(&*typed.ty) } else { None };
-        let single = patterns::single(&local.pat)
-            .filter(|_| local.init.as_ref().is_none_or(|init| init.diverge.is_none()));
-        let (mut origin, mut after) = (Origin::Unknown, quote!());
-        self.check_optional_let(&local.attrs, &local.pat, true);
-        if let Some(init) = &mut local.init {
-            if is_control(&init.expr) {
-                *init.expr = self.through_variable(syntax::take(&mut init.expr), annotation);
-            }
-            self.hoist(&mut init.expr);
-            origin = self.origin_of(&init.expr);
-            if has_slots && patterns::borrows(&local.pat) {
-                self.mark_extended_place(&mut init.expr);
-            } else if has_slots {
-                self.mark_extended(&mut init.expr);
-            }
-            let source = self.initializer(&local.pat, &mut init.expr);
-            if let Some((_, otherwise)) = &mut init.diverge {
-                let code = self.nested(|this| this.diverging(syntax::take(otherwise)));
-                **otherwise = Expr::Verbatim(quote!({ #code }));
-            }
-            after = self.matched(source, &local.pat);
-        }
-        if annotation.is_some_and(is_primitive) {
-            origin = Origin::Plain;
-        }
-        let has_value = local.init.is_some();
-        let quiet = (!has_value).then(|| quote!(#[allow(unused_variables, unused_mut)]));
-        self.emit(quote!(#quiet #local #after));
-        let first = self.locals.len();
-        match single {
-            _ if !has_slots => self.bind_plainly(&local.pat),
-            Some(binding) => drop(self.track(binding, origin, has_value)),
-            None => self.track_all(&local.pat, origin, has_value),
-        }
-        self.locals[first..].iter_mut().for_each(|own| own.attrs.clone_from(&local.attrs));
-    }
-
-    /// Lowers the `else` of a `let`. Nothing is emitted after it, so rustc checks that it diverges.
-    fn diverging(&mut self, otherwise: Expr) {
-        match otherwise {
-            Expr::Block(mut block) if syntax::block_yields(&block.block) => {
-                self.lift_items(&mut block.block);
-                self.statements(block.block, Destination::Unit);
-            }
-            Expr::Block(block) => self.statements(block.block, Destination::Unit),
-            other => self.lower(other, Destination::Unit),
         }
     }
 
@@ -439,10 +216,20 @@ impl Lowering<'_> {
 
     fn choice(&mut self, choice: syn::ExprMatch, destination: Destination, end: JoinId) {
         let yielding = || choice.arms.iter().filter(|arm| syntax::yields(&arm.body));
-        let yields = yielding().next().is_some();
+        let is_operand = std::mem::take(&mut self.match_is_operand);
+        let yields = is_operand || yielding().next().is_some();
         let keeps = yielding().any(|arm| !patterns::takes_everything(&arm.pat));
         let (origin, keyword) = (self.origin_of(&choice.expr), choice.match_token);
-        self.scrutinise(*choice.expr, yields, keeps, |this, value, source| {
+        let mut value = *choice.expr;
+        self.hoist(&mut value);
+        if is_operand
+            && !syntax::is_place(&value)
+            && !choice.arms.iter().all(|arm| patterns::takes_everything(&arm.pat))
+        {
+            // What is left of the value would last to the end of the statement around the `match`.
+            self.watch(true, |this| this.temporary(&mut value, Hint::Nothing));
+        }
+        self.scrutinise(value, yields, keeps, |this, value, source| {
             let mut arms = TokenStream::new();
             for syn::Arm { attrs, mut pat, body, .. } in choice.arms {
                 let yields = syntax::yields(&body);

@@ -7,8 +7,8 @@ use syn::Attribute;
 use super::bindings::{Keeping, Local, Origin};
 use super::errors::Mistake;
 use super::flow::{Facts, LocalId, NodeId};
-use super::lowering::{ArmId, Edge, JoinId, Lowering, join_label};
-use super::temporaries::{Class, Hint, unchecked};
+use super::lowering::{Edge, JoinId, Lowering, join_label};
+use super::temporaries::Hint;
 
 const MARKER: &str = "__ignifx_hole_";
 
@@ -97,6 +97,7 @@ impl Filler<'_> {
             if let TokenTree::Ident(name) = &token
                 && let Some(Ok(index)) =
                     name.to_string().strip_prefix(MARKER).map(str::parse::<usize>)
+                && index < self.lowering.holes.len()
                 && let Some(TokenTree::Group(inner)) = tokens.next()
             {
                 let inner = self.fill(inner.stream());
@@ -127,7 +128,7 @@ impl Filler<'_> {
             match hole {
                 Hole::Bare { edge, at } => {
                     for local in self.stranded(edge) {
-                        self.require_of(local, "certain_move", Hint::Nothing, at);
+                        self.require_of(local, "CertainMove", Hint::Nothing, at);
                     }
                 }
                 // If it is used again the call only borrows it, and no other code can reach it.
@@ -177,150 +178,6 @@ impl Filler<'_> {
             }
             Hole::Filled | Hole::Bare { .. } | Hole::Receiver { .. } => inner,
         }
-    }
-
-    /// The expression for a local's variable, hidden or not.
-    fn variable(&self, local: LocalId) -> TokenStream {
-        let Local { name, is_shadowed, .. } = &self.lowering.locals[local];
-        let alias = Local::alias(local);
-        if *is_shadowed { quote!(#alias!()) } else { quote!(#name) }
-    }
-
-    fn class(&self, local: LocalId) -> Option<&Class> {
-        match &self.lowering.locals[local].keeping {
-            Keeping::Never | Keeping::Always => None,
-            Keeping::BorrowingClosure(class) | Keeping::ByType(class) => Some(class),
-        }
-    }
-
-    pub fn slot(&self, local: LocalId) -> TokenStream {
-        let index = syn::Index::from(self.lowering.locals.len() - 1 - local);
-        quote!(__locals.#index)
-    }
-
-    /// Makes the guard that empties a local's slot when its scope ends.
-    fn guard(&self, local: LocalId) -> TokenStream {
-        let (guard, slot, number) = (Local::guard(local), self.slot(local), local as u32);
-        quote!(let mut #guard = __ignifx::Slot::new(&mut #slot, &__kept, #number);)
-    }
-
-    fn alias(&self, local: LocalId) -> Option<TokenStream> {
-        let Local { name, is_shadowed, .. } = &self.lowering.locals[local];
-        let alias = Local::alias(local);
-        is_shadowed.then(|| quote!(#[allow(unused_macros)] macro_rules! #alias { () => { #name } }))
-    }
-
-    fn declared(&self, local: LocalId, has_value: bool) -> TokenStream {
-        let Local { name, mutability, may_be_mutated, .. } = &self.lowering.locals[local];
-        // Its real uses may be in other arms. If there are none, the warnings are raised elsewhere.
-        let mutability = mutability.filter(|_| *may_be_mutated);
-        let used = has_value.then(|| quote!(let _ = &#mutability #name;));
-        let (slot, class) = (self.slot(local), self.class(local).into_iter());
-        let link = unchecked(quote!(__ignifx::link(&#slot, &#name); #(#class.link(&#name);)*));
-        let (guard, alias) = (self.guard(local), self.alias(local));
-        quote!(#used #link #guard #alias)
-    }
-
-    /// The start of an arm: its locals come out of their slots, in their order of declaration.
-    pub fn prologue(&self, arm: ArmId) -> TokenStream {
-        let arm = &self.lowering.arms[arm];
-        let mut code = quote!(let __kept = __ignifx::Kept::new(););
-        let mut is_above_variable = false;
-        for &local in &arm.scope {
-            let Local { name, mutability, keeping, .. } = &self.lowering.locals[local];
-            let slot = self.slot(local);
-            if arm.touched.contains(&local) {
-                is_above_variable = true;
-                code.extend(quote!(#[allow(unused_mut, unused_variables, non_snake_case)]));
-                code.extend(if self.facts.live[arm.entry].after.has(local) {
-                    quote!(let #mutability #name = __ignifx::take(&mut #slot);)
-                } else {
-                    let link = unchecked(quote!(__ignifx::link(&#slot, &#name);));
-                    quote!(let #mutability #name; #link)
-                });
-                code.extend([Some(self.guard(local)), self.alias(local)].into_iter().flatten());
-            } else if local >= arm.first_ended
-                || (is_above_variable && !matches!(keeping, Keeping::Never))
-            {
-                // The others are dropped last in any case, with the coroutine.
-                code.extend(self.guard(local));
-            }
-        }
-        code
-    }
-
-    fn put(&self, local: LocalId, at: Span) -> TokenStream {
-        let (guard, variable) = (Local::guard(local), self.variable(local));
-        let at = Span::call_site().located_at(at);
-        quote_spanned!(at=> __ignifx::IGX_2203_only_an_owned_value_can_be_used_after_a_yield!(#guard, #variable);)
-    }
-
-    /// Keeps a local that is not used again, if its destructor could be noticed.
-    fn park(&self, local: LocalId) -> Option<TokenStream> {
-        let Local { keeping, name, .. } = &self.lowering.locals[local];
-        let (guard, variable) = (Local::guard(local), self.variable(local));
-        let at = Span::call_site().located_at(name.span());
-        let put = quote_spanned! {at=>
-            __ignifx::IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield!(#guard, #variable);
-        };
-        match keeping {
-            Keeping::Never => None,
-            Keeping::Always => Some(put),
-            Keeping::BorrowingClosure(class) => Some(quote!(#class.has_no_destructor();)),
-            Keeping::ByType(class) => Some(class.if_kept(put)),
-        }
-    }
-
-    /// The locals that `edge` still has, and that another path into its join has lost.
-    fn stranded(&self, edge: Edge) -> Vec<LocalId> {
-        let (facts, join) = (&self.facts, &self.lowering.joins[edge.to]);
-        let is_stranded = |&local: &LocalId| {
-            edge.reachable
-                && !facts.vacant[edge.from].after.has(local)
-                && facts.vacant[join.node].before.has(local)
-                && facts.crosses[join.node].before.has(local)
-        };
-        join.scope.iter().copied().filter(is_stranded).collect()
-    }
-
-    fn parks(&self, edge: Edge) -> Option<TokenStream> {
-        let parks: TokenStream =
-            self.stranded(edge).into_iter().filter_map(|local| self.park(local)).collect();
-        (!parks.is_empty()).then_some(parks)
-    }
-
-    fn exhaustion_parks(&self, end: JoinId) -> Option<TokenStream> {
-        self.parks(self.lowering.joins[end].exhaustion?)
-    }
-
-    fn jump(&self, edge: Edge) -> TokenStream {
-        let label = join_label(edge.to);
-        match self.lowering.joins[edge.to].arm {
-            _ if !edge.reachable => quote!(__ignifx::stuck();),
-            Some(arm) => {
-                let (put_away, number) = (self.put_away(edge), self.numbers[arm]);
-                quote!(#put_away __at = #number; continue '__dispatch;)
-            }
-            None => {
-                let parks = self.parks(edge);
-                quote!(#parks break #label;)
-            }
-        }
-    }
-
-    /// The end of an arm: the locals that stay in scope go back to their slots.
-    fn put_away(&self, edge: Edge) -> TokenStream {
-        let (join, arm) = (&self.lowering.joins[edge.to], &self.lowering.arms[edge.arm]);
-        let mut code = TokenStream::new();
-        for &local in join.scope.iter().rev().filter(|local| arm.touched.contains(local)) {
-            if self.facts.live[join.node].after.has(local) {
-                code.extend(self.put(local, join.at));
-            } else if !self.facts.vacant[edge.from].after.has(local) {
-                code.extend(self.park(local));
-            }
-        }
-        let count = join.first_inner as u32;
-        quote!(#code __kept.first(#count);)
     }
 
     fn assigned(&mut self, writes: Vec<Write>, inner: TokenStream) -> TokenStream {
@@ -375,13 +232,12 @@ impl Filler<'_> {
             return call;
         }
         if hint != Hint::Nothing {
-            self.require_of(local, "consumed", hint, at);
+            self.require_of(local, "Consumed", hint, at);
             return call;
         }
         // A closure that only borrowed the variable could not leave the block.
         let name = &self.lowering.locals[local].name;
-        let checked = quote!(
-            __ignifx::IGX_2206_this_method_does_not_take_self_so_call_it_on_a_reference!(#name, #call)
+        let checked = quote_spanned!(at.1=> __ignifx::IGX_2206_this_method_does_not_take_self_so_call_it_on_a_reference!(#name, #call)
         );
         let if_kept = self.class(local).map(|class| class.if_kept(checked));
         quote!((#if_kept else { #call }))
@@ -409,8 +265,10 @@ impl Filler<'_> {
         }
         if leftovers.is_some() {
             let slot = self.slot(local);
-            let whole = self.lowering.classes.add_for(at, Hint::Nothing, Some(slot));
-            self.lowering.classes.require_with("no_leftovers", &whole, all);
+            let classes = &mut self.lowering.classes;
+            let whole = classes.add_for(at, Hint::Nothing, Some(slot));
+            classes.verdicts.extend(quote!(let #whole = #whole.left_by(#all);));
+            classes.require("NoLeftovers", &whole);
         }
         quote!(#links #park)
     }

@@ -18,7 +18,7 @@ use super::waits::Yield;
 pub type ArmId = usize;
 pub type JoinId = usize;
 
-/// A stretch of code that runs without leaving the step closure's `match`.
+/// A stretch of code that runs in one call of the step closure.
 pub struct Arm {
     pub entry: NodeId,
     /// The locals in scope at the start, in order of declaration.
@@ -41,8 +41,8 @@ pub struct Join {
     pub arm: Option<ArmId>,
     /// For the end of a loop that does not yield: the path on which it runs out.
     pub exhaustion: Option<Edge>,
-    /// Where to report a local that cannot be put away here.
-    pub at: Span,
+    /// The yield, if this is one, at which to report a local that cannot be put away.
+    pub at: Option<Span>,
 }
 
 /// One path into a join.
@@ -98,6 +98,8 @@ pub struct Lowering<'a> {
     pub uncertain: bool,
     /// Inside an expression whose temporaries Rust would keep across a yield.
     pub watching: bool,
+    /// The `match` about to be lowered is part of a larger expression.
+    pub match_is_operand: bool,
     /// Jumps out of the code being sealed, to be made once its own variables are gone.
     escapes: Option<Vec<(Lifetime, TokenStream)>>,
     /// Receivers whose use waits for a yield among the arguments, each with the error to report
@@ -133,6 +135,7 @@ impl<'a> Lowering<'a> {
             captures: None,
             uncertain: false,
             watching: false,
+            match_is_operand: false,
             escapes: None,
             late_receivers: Vec::new(),
             changes: 0,
@@ -180,7 +183,7 @@ impl<'a> Lowering<'a> {
             sources: Vec::new(),
             arm: None,
             exhaustion: None,
-            at: Span::call_site(),
+            at: None,
         });
         self.joins.len() - 1
     }

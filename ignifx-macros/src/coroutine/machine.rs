@@ -61,10 +61,16 @@ impl Filler<'_> {
         quote!(#number => { #poll #body })
     }
 
-    /// Returns from the step unless the wait of this yield is over.
-    fn poll(&mut self, index: usize) -> TokenStream {
+    /// What the step closure returns when the coroutine has not finished.
+    pub fn suspended(&self) -> TokenStream {
         let declaration = self.lowering.declaration;
         let (exit, output) = (exit_type(declaration.exit), &declaration.output);
+        quote!(<#exit as __ignifx::Exit<#output>>::suspended())
+    }
+
+    /// Returns from the step unless the wait of this yield is over.
+    fn poll(&mut self, index: usize) -> TokenStream {
+        let suspended = self.suspended();
         let conditions = match self.lowering.yields[index].conditions {
             Some(arm) => {
                 let body = self.arm_body(arm);
@@ -72,15 +78,14 @@ impl Filler<'_> {
             }
             None => quote!(__ignifx::no_conditions),
         };
-        let (variant, number) = (waits::variant(index), index as u32 + 1);
+        let variant = waits::variant(index);
         let result = &self.lowering.yields[index].result;
         quote! {
             let __Wait::#variant(__current) = __wait else { __ignifx::stuck() };
             let ::core::option::Option::Some(#result) =
-                __ignifx::advance(__current, __begins, __script, __cx, __turn, #conditions)
+                __cursor.advance(__current, __script, __cx, __turn, #conditions)
             else {
-                *__counter = #number;
-                return <#exit as __ignifx::Exit<#output>>::suspended();
+                return #suspended;
             };
             *__wait = __Wait::Nothing;
         }
@@ -94,7 +99,7 @@ impl Filler<'_> {
                 .iter()
                 .any(|arm| arm.scope.contains(&id) && self.facts.live[arm.entry].after.has(id));
             if let (true, Keeping::ByType(class)) = (is_carried, &local.keeping) {
-                classes.require("owned", class);
+                classes.require("Owned", class);
             }
         }
     }
@@ -134,7 +139,10 @@ impl Filler<'_> {
         quote! {
             #waits
             #(#lints)*
-            #[allow(unreachable_code)]
+            // The lints that the lowering itself would trip, at the user's tokens.
+            #[allow(unreachable_code, clippy::diverging_sub_expression, clippy::unit_arg)]
+            #[allow(clippy::no_effect_underscore_binding, clippy::used_underscore_binding)]
+            #[allow(clippy::redundant_locals, clippy::needless_late_init)]
             let __machine = __ignifx::machine::<#host, #output, #exit, _, _, _>(
                 &__ignifx::Description {
                     name: #name,
@@ -144,20 +152,15 @@ impl Filler<'_> {
                 },
                 __Wait::Nothing,
                 (#(#slots,)*),
-                #capture |__frame, __script, __cx, __turn| {
+                #capture |__cursor, __wait, __locals, __script, __cx, __turn| {
                     #items
                     #warnings
-                    let __ignifx::Frame { counter: __counter, wait: __wait, locals: __locals } = __frame;
                     #declarations
                     #(#arguments)*
-                    let mut __at = ::core::mem::replace(__counter, __ignifx::FINISHED);
-                    let mut __begins = false;
-                    '__dispatch: loop {
-                        // The label makes rustc refuse a `break` that a macro hides.
-                        let _: __ignifx::ElseOfLetMustDiverge = '__arm: {
-                            match __at { #arms _ => __ignifx::stuck() }
-                        };
-                    }
+                    let _: __ignifx::ElseOfLetMustDiverge = match __cursor.arm() {
+                        #arms
+                        _ => __ignifx::stuck(),
+                    };
                     #verdicts
                     __ignifx::stuck()
                 },

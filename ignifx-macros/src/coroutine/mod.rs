@@ -4,10 +4,10 @@
 //! different arms meet. Between arms, each local that is in scope rests in an `Option` slot. An arm
 //! takes out the ones it uses as real `let`s, so the user's code is compiled as written.
 //!
-//! One walk over the body ([`control`] and [`operands`] for code that yields, [`native`] for the
-//! rest) builds the arms and a [`flow`] graph. What depends on the graph is left as a hole, which
-//! [`holes`] fills afterwards. Where syntax cannot tell whether dropping a value early would be
-//! noticed, the expansion asks the type checker; see `ignifx::coroutine::classes`.
+//! One walk over the body ([`statements`], [`control`] and [`operands`] for code that yields,
+//! [`native`] for the rest) builds the arms and a [`flow`] graph. What depends on the graph is left
+//! as a hole, which [`holes`] fills afterwards. Where syntax cannot tell whether dropping a value
+//! early would be noticed, the expansion asks the type checker ([`temporaries`]).
 
 mod bindings;
 mod control;
@@ -23,8 +23,12 @@ mod native_control;
 mod operands;
 mod patterns;
 mod signature;
+mod slots;
+mod statements;
 mod syntax;
 mod temporaries;
+#[cfg(test)]
+mod tests;
 mod waits;
 
 use proc_macro2::{TokenStream, TokenTree};

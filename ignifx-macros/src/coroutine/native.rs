@@ -85,6 +85,7 @@ impl Lowering<'_> {
                 };
                 self.refuse(Mistake::MisplacedYield, misplaced.yield_token, message);
             }
+            Expr::Match(choice) => self.native_match(choice),
             _ => self.watch(false, |this| this.native_control(expr)),
         }
     }
@@ -170,7 +171,7 @@ impl Lowering<'_> {
                 let at = syntax::ends(&quote!(#receiver.#method));
                 verification = Some(Hole::Consumed { node: self.node, local, hint, at });
             }
-            _ => self.hinted_place(receiver, Use::Touch, hint),
+            _ => self.hinted_place(receiver, Use::Touch, Hint::of_method_on_temporary(method)),
         }
         args.iter_mut().for_each(|argument| self.value(argument));
         if let Some(hole) = verification {

@@ -8,6 +8,7 @@ use quote::{ToTokens, quote};
 use syn::{Block, Expr, Lifetime, Pat, Stmt};
 
 use super::errors::Mistake;
+use super::flow::LocalId;
 use super::holes::Hole;
 use super::lowering::{Edge, JoinId, Lowering, Target};
 use super::syntax;
@@ -26,7 +27,7 @@ impl Lowering<'_> {
                 self.arrive(end);
             }
             Expr::If(_) => self.native_if(expr),
-            Expr::Match(choice) => self.native_match(choice),
+
             Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_) => self.native_loop(expr),
             Expr::Break(_) | Expr::Continue(_) => self.native_jump(expr),
             _ => {}
@@ -102,8 +103,13 @@ impl Lowering<'_> {
         self.arrive(end);
     }
 
-    fn native_match(&mut self, choice: &mut syn::ExprMatch) {
+    /// The temporaries of its scrutinee outlive it, so a watch for them stays on that far.
+    pub fn native_match(&mut self, choice: &mut syn::ExprMatch) {
         let source = self.scrutinee(&mut choice.expr);
+        self.watch(false, |this| this.native_arms(choice, source));
+    }
+
+    fn native_arms(&mut self, choice: &mut syn::ExprMatch, source: Option<LocalId>) {
         let (end, depth) = (self.new_join(), self.scope.len());
         for arm in &mut choice.arms {
             let is_optional = syntax::cfg(&arm.attrs).is_some();

@@ -41,9 +41,10 @@ fn operands(expr: &mut Expr) -> Vec<(&mut Expr, Role)> {
             values(elems)
         }
         Expr::Call(call) => led((&mut call.func, Role::Callee), &mut call.args),
-        Expr::MethodCall(call) => {
-            led((&mut call.receiver, Role::Receiver(Hint::of_method(&call.method))), &mut call.args)
-        }
+        Expr::MethodCall(call) => led(
+            (&mut call.receiver, Role::Receiver(Hint::of_method_on_temporary(&call.method))),
+            &mut call.args,
+        ),
         Expr::Index(index) => led((&mut index.expr, Role::Base), [&mut *index.index]),
         Expr::Assign(assign) => values([&mut *assign.right, &mut *assign.left]),
         Expr::Binary(syn::ExprBinary { left, op, right, .. }) => {
@@ -89,6 +90,7 @@ impl Lowering<'_> {
             return;
         }
         if is_control(expr) {
+            self.match_is_operand = matches!(syntax::bare(expr), Expr::Match(_));
             *expr = self.through_variable(syntax::take(expr), None);
             return;
         }

@@ -45,6 +45,15 @@ impl Hint {
             _ => Self::Nothing,
         }
     }
+
+    /// As `of_method`, for a temporary. A wrong guess costs nothing there, so it also takes the
+    /// names that collections use for methods which borrow.
+    pub fn of_method_on_temporary(name: &Ident) -> Self {
+        match name.to_string().as_str() {
+            "take" | "last" | "count" | "min" | "max" => Self::IteratorMethod,
+            _ => Self::of_method(name),
+        }
+    }
 }
 
 /// A variable of the expansion whose type says how some value's type is classed.
@@ -124,12 +133,8 @@ impl Classes {
 
     /// Has the compiler apply one of the runtime's checks to a class.
     pub fn require(&mut self, check: &str, class: &Class) {
-        self.require_with(check, class, quote!());
-    }
-
-    pub fn require_with(&mut self, check: &str, class: &Class, argument: TokenStream) {
-        let (check, class) = (format_ident!("{check}"), class.located());
-        self.verdicts.extend(quote!(__ignifx::#check(#class, #argument);));
+        let (check, located) = (Ident::new(check, class.start), class.located());
+        self.verdicts.extend(quote_spanned!(class.start=> __ignifx::#check::check(#located);));
     }
 }
 
@@ -152,7 +157,7 @@ impl Lowering<'_> {
             return self.value(value);
         }
         let class = self.new_class(value, hint);
-        self.classes.require("temporary", &class);
+        self.classes.require("Temporary", &class);
         let is_constant = |leaf: &Expr| match leaf {
             Expr::Path(_) => !syntax::name(leaf).is_some_and(|name| self.is_variable(name)),
             other => matches!(other, Expr::Lit(_)),
@@ -171,8 +176,8 @@ impl Lowering<'_> {
     pub fn borrowed_item(&mut self, path: &Expr) {
         if self.watching {
             let class = self.new_class(path, Hint::Nothing);
-            let check = class
-                .if_kept(quote!(__ignifx::IGX_2204_bind_this_constant_with_let_first!(#path);));
+            let check =
+                class.if_kept(quote_spanned!(syntax::ends(path).0=> __ignifx::promoted(&#path);));
             let link = class.link(path);
             self.emit(quote!(#link if false { #check };));
         }

@@ -1,7 +1,7 @@
 //! The yields themselves.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use syn::{Expr, Token, parse_quote};
 
 use super::errors::Mistake;
@@ -34,12 +34,11 @@ impl Lowering<'_> {
             this.value(&mut wait);
         });
         let (variant, host) = (variant(self.yields.len()), self.declaration.host());
-        self.emit(quote! {
-            *__wait = __Wait::#variant(__ignifx::wait::<#host, _>(#wait));
-            __begins = true;
-        });
+        let wait =
+            quote_spanned!(keyword.span=> __ignifx::Operand::<#host, _>::into_awaitable(#wait));
+        self.emit(quote!(*__wait = __Wait::#variant(#wait);));
         let join = self.new_join();
-        self.joins[join].at = keyword.span;
+        self.joins[join].at = Some(keyword.span);
         self.emit_jump(join);
         self.split(join);
         let conditions = (!conditions.is_empty()).then(|| self.conditions(conditions, join));
@@ -103,7 +102,7 @@ impl Lowering<'_> {
         let mut tests = TokenStream::new();
         for (number, mut condition) in (0_u32..).zip(conditions) {
             if !matches!(syntax::bare(&condition), Expr::Closure(_)) {
-                condition = parse_quote!(|| #condition());
+                condition = parse_quote!(|| (#condition)());
             }
             self.value(&mut condition);
             tests.extend(quote!(#number => __ignifx::test(#condition),));

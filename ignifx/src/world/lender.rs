@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use super::storage::cell::{KeyId, Rows};
+use super::storage::cell::{Header, KeyId, Rows};
 use super::storage::{Link, Marks};
 use super::{Ctx, Script, World};
 use crate::coroutine::Scheduler;
@@ -12,6 +12,8 @@ use crate::{ComponentId, Result, Time};
 /// Lends one script again and again, without looking up its type each time.
 pub(crate) struct Lender<S> {
     id: ComponentId,
+    /// Where the script was last found. It moves when its column is compacted.
+    row: u32,
     rows: Rc<Rows<S>>,
 }
 
@@ -19,10 +21,10 @@ impl<S: Script> Lender<S> {
     /// # Errors
     /// If the component is destroyed, or is not an `S`.
     pub(crate) fn of(world: &World, id: ComponentId) -> Result<Self> {
-        let kind = world.components[world.living_component(id)?.0.index].kind;
-        let column: Rc<dyn Any> = world.kinds[kind].column.clone();
+        let record = world.components[world.living_component(id)?.0.index];
+        let column: Rc<dyn Any> = world.kinds[record.kind].column.clone();
         match column.downcast() {
-            Ok(rows) => Ok(Self { id, rows }),
+            Ok(rows) => Ok(Self { id, row: record.row, rows }),
             Err(_) => Err(world.wrong_type_error::<S>(id)),
         }
     }
@@ -31,15 +33,23 @@ impl<S: Script> Lender<S> {
         self.id
     }
 
-    /// Runs `visit` as the script, unless that is gone or busy, and says whether the script now
-    /// has mail for `after_return`. The caller supplies the guard.
+    /// Runs `visit` as the script, unless that is busy, and says whether the script now has mail
+    /// for `after_return`. The caller supplies the guard, and stops once the script is destroyed.
     #[inline(always)]
     pub(crate) fn lend(
-        &self,
+        &mut self,
         world: &mut World,
         visit: impl FnOnce(&mut S, &mut Ctx),
     ) -> Option<bool> {
-        let row = self.rows.row(world.record(self.id)?.row)?;
+        let is_own = |header: &Header| header.is_occupied() && header.slot.get() == self.id.0.index;
+        let row = match self.rows.row(self.row) {
+            Some(row) if is_own(row.header()) => row,
+            _ => {
+                std::hint::cold_path();
+                self.row = world.record(self.id)?.row;
+                self.rows.row(self.row)?
+            }
+        };
         let mut script = row.lend(&mut world.key, 0)?;
         world.running = Link::to(self.id.0.index);
         visit(&mut script, &mut Ctx::of_row(world, row.header()));

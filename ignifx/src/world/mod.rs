@@ -45,6 +45,7 @@ pub use random::{Random, RandomRange};
 pub use script::Script;
 pub use signal::{Connection, Signal, Source, Subject};
 pub use stats::FrameStats;
+pub(crate) use storage::cell::KeyId;
 pub use storage::{ComponentType, Registration, Traits};
 pub(crate) use storage::{KindId, Status};
 pub use watch::Watcher;

@@ -9,6 +9,7 @@ use super::task::Task;
 use super::turn::{Notes, Point, Turn};
 use crate::World;
 use crate::coroutine::CoroutineHandle;
+use crate::world::KeyId;
 
 /// A walk down a list of coroutines. It lives outside the guard, so it survives a panic.
 struct Pass {
@@ -37,11 +38,25 @@ impl Pass {
             resumed: 0,
         }
     }
+}
 
-    #[inline]
-    fn keep(&mut self, handle: CoroutineHandle) {
-        self.handles[self.kept] = handle;
-        self.kept += 1;
+/// A value that can stay in registers, and is written home when dropped, also by a panic.
+struct Cached<'a, T: Default> {
+    value: T,
+    home: &'a mut T,
+}
+
+impl<'a, T: Default> Cached<'a, T> {
+    #[inline(always)]
+    fn of(home: &'a mut T) -> Self {
+        Self { value: mem::take(home), home }
+    }
+}
+
+impl<T: Default> Drop for Cached<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.home = mem::take(&mut self.value);
     }
 }
 
@@ -127,43 +142,72 @@ impl World {
 
     fn take_turns(&mut self, pass: &mut Pass) {
         let home = self.identity();
-        while let Some(&handle) = pass.handles.get(pass.next) {
+        loop {
+            self.take_plain_turns(pass, &home);
+            if !self.is(&home) {
+                return;
+            }
+            if let Some(task) = pass.running.take() {
+                self.conclude(pass.handles[pass.next - 1], task, pass);
+                continue;
+            }
+            let Some(&handle) = pass.handles.get(pass.next) else { return };
             pass.next += 1;
-            let is_paused = self.time().is_paused();
             let Some(entry) = self.coroutines.entry_mut(handle) else { continue };
             if entry.flags.contains(Flags::STANDS_STILL) {
                 entry.flags -= pass.queued;
                 if pass.turn.is_fixed_step() {
                     entry.flags |= Flags::MISSED_FIXED_STEP;
                 }
-                continue;
+            } else {
+                // The app is paused.
+                pass.handles[pass.kept] = handle;
+                pass.kept += 1;
             }
-            if is_paused && !entry.flags.contains(Flags::WHEN_PAUSED) {
-                pass.keep(handle);
-                continue;
-            }
-            entry.flags -= pass.queued;
-            pass.running = entry.task.take();
-            self.coroutines.current = handle;
-            let Some(task) = &mut pass.running else { continue };
-            task.resume(self, &mut pass.turn);
-            if !self.is(&home) {
+        }
+    }
+
+    /// The inner loop, for as long as each coroutine may run and wants nothing but the same pass
+    /// again. It stops before one that may not run, or after one that wants more, which is then
+    /// in `pass.running`.
+    #[inline(never)]
+    fn take_plain_turns(&mut self, pass: &mut Pass, home: &KeyId) {
+        let (queued, stays) = (pass.queued, pass.stays);
+        let Pass { handles, turn, next, kept, resumed, running, .. } = pass;
+        let (handles, mut next, mut kept) = (&mut handles[..], Cached::of(next), Cached::of(kept));
+        let mut resumed = Cached::of(resumed);
+        while let Some(&handle) = handles.get(next.value) {
+            let is_paused = self.time().is_paused();
+            let Some(entry) = self.coroutines.entry_mut(handle) else { return };
+            let flags = entry.flags;
+            if flags.contains(Flags::STANDS_STILL)
+                || (is_paused && !flags.contains(Flags::WHEN_PAUSED))
+            {
                 return;
             }
-            let notes = pass.turn.notes;
-            pass.resumed += u32::from(notes.contains(Notes::RESUMED));
-            // By far the commonest outcome: it wants nothing but the same pass again.
-            if notes - Notes::RESUMED == pass.stays
-                && let Some(entry) = self.coroutines.entry_mut(handle)
-                && !entry.flags.contains(pass.queued)
-            {
-                entry.flags |= pass.queued;
-                entry.task = pass.running.take();
-                pass.turn.notes = Notes::empty();
-                pass.keep(handle);
-            } else if let Some(task) = pass.running.take() {
-                self.conclude(handle, task, pass);
+            let Some(task) = entry.task.take() else { return };
+            entry.flags = flags - queued;
+            next.value += 1;
+            self.coroutines.current = handle;
+            let mut task = Cached { value: Some(task), home: running };
+            if let Some(task) = &mut task.value {
+                task.resume(self, turn);
             }
+            resumed.value += u32::from(turn.notes.contains(Notes::RESUMED));
+            if turn.notes - Notes::RESUMED != stays || !self.is(home) {
+                return;
+            }
+            let Some(entry) = self.coroutines.entry_mut(handle) else { return };
+            if entry.flags.contains(queued) {
+                return;
+            }
+            entry.flags |= queued;
+            // Both are empty now, so there is nothing to drop or to write home.
+            mem::forget(mem::replace(&mut entry.task, task.value.take()));
+            mem::forget(task);
+            turn.notes = Notes::empty();
+            handles[kept.value] = handle;
+            kept.value += 1;
         }
     }
 

@@ -24,7 +24,7 @@ pub(super) trait Reach<H>: 'static {
     fn script(&self) -> Option<ComponentId>;
 
     fn reach(
-        &self,
+        &mut self,
         world: &mut World,
         turn: &mut Turn,
         run: impl FnOnce(&mut H, &mut Ctx, &mut Turn),
@@ -38,13 +38,14 @@ impl<S: Script> Reach<S> for Lender<S> {
 
     #[inline(always)]
     fn reach(
-        &self,
+        &mut self,
         world: &mut World,
         turn: &mut Turn,
         run: impl FnOnce(&mut S, &mut Ctx, &mut Turn),
     ) {
         match self.lend(world, |script, cx| run(script, cx, turn)) {
-            Some(has_mail) => turn.notes.set(Notes::MAIL, has_mail),
+            Some(false) => {}
+            Some(true) => turn.notes |= Notes::MAIL,
             // The script is on the call stack.
             None => turn.ask_at_update(),
         }
@@ -58,7 +59,7 @@ impl Reach<Anywhere> for Anywhere {
 
     #[inline(always)]
     fn reach(
-        &self,
+        &mut self,
         world: &mut World,
         turn: &mut Turn,
         run: impl FnOnce(&mut Self, &mut Ctx, &mut Turn),

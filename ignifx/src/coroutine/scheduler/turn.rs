@@ -12,9 +12,9 @@ pub(super) enum Point {
 }
 
 bitflags::bitflags! {
-    /// What came of a turn.
+    /// What came of a turn. A whole word, since a byte stored and then loaded as one stalls the pass.
     #[derive(Clone, Copy, PartialEq)]
-    pub(super) struct Notes: u8 {
+    pub(super) struct Notes: u32 {
         const AT_UPDATE = 1;
         const AT_FIXED_STEP = 1 << 1;
         const AT_ALARM = 1 << 2;

@@ -25,16 +25,19 @@ pub trait Verdict {
     type IfCopied: Gate;
     /// [`Copied`] if both are.
     type And<Other>;
+    /// [`Copied`] if this is, and otherwise `Other`.
+    type Or<Other>;
     const IS_KEPT: bool;
     const IS_COPIED: bool;
 }
 
 macro_rules! verdicts {
-    ($($verdict:ident: kept $kept:literal $if_kept:ty, copied $copied:literal $if_copied:ty, and $and:ty;)*) => {$(
+    ($($verdict:ident: kept $kept:literal $if_kept:ty, copied $copied:literal $if_copied:ty, and $and:ty, or $or:ty;)*) => {$(
         impl Verdict for $verdict {
             type IfKept = $if_kept;
             type IfCopied = $if_copied;
             type And<Other> = $and;
+            type Or<Other> = $or;
             const IS_KEPT: bool = $kept;
             const IS_COPIED: bool = $copied;
         }
@@ -42,10 +45,10 @@ macro_rules! verdicts {
 }
 
 verdicts! {
-    Copied: kept false Infallible, copied true Open, and Other;
-    Droppable: kept false Infallible, copied false Infallible, and Droppable;
-    Borrowed: kept false Infallible, copied false Infallible, and Droppable;
-    MustLast: kept true Open, copied false Infallible, and Droppable;
+    Copied: kept false Infallible, copied true Open, and Other, or Copied;
+    Droppable: kept false Infallible, copied false Infallible, and Droppable, or Other;
+    Borrowed: kept false Infallible, copied false Infallible, and Droppable, or Other;
+    MustLast: kept true Open, copied false Infallible, and Droppable, or Other;
 }
 
 /// A gate that lets control through.
@@ -89,6 +92,11 @@ impl<T, V: Verdict> Class<T, V> {
     pub fn is(&self, _: V) {}
 
     pub fn and<Other>(&self, _: Other) -> V::And<Other> {
+        super::stuck()
+    }
+
+    /// The class of what a pattern leaves, given that of all its variables together.
+    pub fn left_by<Variables: Verdict>(&self, _: Variables) -> Class<T, Variables::Or<V>> {
         super::stuck()
     }
 
@@ -192,57 +200,48 @@ probes! {
     Otherwise => MustLast
 }
 
-/// Declares a function that compiles only for the given verdicts.
+/// Declares a trait whose `check` compiles only for the given verdicts.
 macro_rules! check {
-    (fn $function:ident: $name:ident for $($verdict:ident)|*, $($diagnostic:tt)*) => {
+    ($name:ident for $($verdict:ident)|*, $($diagnostic:tt)*) => {
         #[diagnostic::on_unimplemented($($diagnostic)*)]
-        pub trait $name<T> {}
+        pub trait $name<T>: Sized {
+            fn check(_: &Class<T, Self>) {}
+        }
         $(#[diagnostic::do_not_recommend] impl<T> $name<T> for $verdict {})*
-        pub fn $function<T, V: $name<T>>(_: &Class<T, V>) {}
     };
 }
 
 check! {
-    fn owned: Owned for Copied | Droppable | MustLast,
+    Owned for Copied | Droppable | MustLast,
     message = "IGX-2203: this borrow, a `{T}`, is used after a yield",
     label = "a borrow cannot be held while the rest of the game runs",
     note = "borrow again after the yield, or copy or clone the value before it"
 }
 
 check! {
-    fn temporary: Temporary for Copied | Droppable | Borrowed,
+    Temporary for Copied | Droppable | Borrowed,
     message = "IGX-2204: Rust would keep this temporary `{T}` across a yield",
     label = "only a variable can be kept across a yield",
     note = "bind it with `let` first; or, to drop it before the yield, bind the whole result with `let`"
 }
 
 check! {
-    fn certain_move: CertainMove for Copied | Droppable | Borrowed,
+    CertainMove for Copied | Droppable | Borrowed,
     message = "IGX-2206: a `{T}` may or may not be moved here, and is still in scope at a yield",
     label = "this moves it on some paths only",
     note = "move it in a branch of a plain `if` or `match`, or declare it in a block that ends before the yield"
 }
 
 check! {
-    fn consumed: Consumed for Copied | Droppable | Borrowed,
+    Consumed for Copied | Droppable | Borrowed,
     message = "IGX-2206: cannot tell whether this method consumes the `{T}`, which is still in scope at a yield",
     label = "syntax does not show how this takes its receiver",
     note = "write `{{ value }}.method()` if it takes `self`, or `(&value).method()` if it borrows"
 }
 
-#[diagnostic::on_unimplemented(
+check! {
+    NoLeftovers for Copied | Droppable | Borrowed,
     message = "IGX-2205: this pattern moves part of a `{T}`, and Rust would keep the rest across a yield",
     label = "what this leaves behind cannot be kept",
     note = "give every part a name, as in `_rest` for `_`; or bind the whole value and use its fields"
-)]
-pub trait NoLeftovers<T, Bindings> {}
-#[diagnostic::do_not_recommend]
-impl<T, Bindings> NoLeftovers<T, Bindings> for Copied {}
-#[diagnostic::do_not_recommend]
-impl<T, Bindings> NoLeftovers<T, Bindings> for Droppable {}
-#[diagnostic::do_not_recommend]
-impl<T, Bindings> NoLeftovers<T, Bindings> for Borrowed {}
-#[diagnostic::do_not_recommend]
-impl<T> NoLeftovers<T, Copied> for MustLast {}
-
-pub fn no_leftovers<T, V: NoLeftovers<T, Bindings>, Bindings>(_: &Class<T, V>, _: Bindings) {}
+}

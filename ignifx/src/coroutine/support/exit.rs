@@ -1,4 +1,4 @@
-//! What the step closure returns. Whether the coroutine has finished shows in its counter, so this
+//! What the step closure returns. Whether the coroutine has finished shows in its cursor, so this
 //! can be a type in which `?` and `return Err(…)` work as they are, even inside a macro.
 
 pub trait Exit<R>: 'static {

@@ -4,12 +4,12 @@ use std::marker::PhantomData;
 
 use super::Exit;
 use crate::coroutine::scheduler::Turn;
-use crate::coroutine::waits::Suspended;
+use crate::coroutine::waits::{Awaitable, Suspended};
 use crate::coroutine::{Body, Coroutine, Site};
 use crate::{Ctx, World};
 
-/// The counter of a coroutine that is running or has ended.
-pub const FINISHED: u32 = u32::MAX;
+/// The counter of a coroutine that has ended.
+const FINISHED: u32 = u32::MAX;
 
 /// What is known of a coroutine's source.
 pub struct Description {
@@ -22,19 +22,65 @@ pub struct Description {
 }
 
 /// All that a suspended coroutine is. The fields are in the order that a cancel drops them.
-pub struct Frame<W, L> {
+struct Frame<W, L> {
     /// 0 before the start, and n at the nth yield.
-    pub counter: u32,
+    counter: u32,
     /// An enum with the current wait, with one variant for each yield.
-    pub wait: W,
+    wait: W,
     /// A tuple with an `Option` for each local, the last declared first.
-    pub locals: L,
+    locals: L,
 }
 
-/// The enum in [`Frame::wait`].
+/// The enum of a frame that holds the current wait.
 pub trait Waits: 'static {
     fn current(&self) -> Option<&dyn Suspended>;
     fn current_mut(&mut self) -> Option<&mut dyn Suspended>;
+}
+
+/// Tells the step closure which arm to run, and learns how that was left.
+pub struct Cursor {
+    arm: u32,
+    /// Whether the arm was jumped to, so that its wait is still to begin.
+    begins: bool,
+    left: Left,
+}
+
+#[derive(PartialEq)]
+enum Left {
+    /// By `return`, written or hidden.
+    Finished,
+    Jumped,
+    Waiting,
+}
+
+impl Cursor {
+    #[inline(always)]
+    pub fn arm(&self) -> u32 {
+        self.arm
+    }
+
+    #[inline(always)]
+    pub fn jump(&mut self, arm: u32) {
+        (self.arm, self.left) = (arm, Left::Jumped);
+    }
+
+    /// Asks the wait that the arm starts with.
+    #[inline(always)]
+    pub fn advance<H, W: Awaitable<H>>(
+        &mut self,
+        wait: &mut W,
+        host: &mut H,
+        cx: &mut Ctx,
+        turn: &mut Turn,
+        mut conditions: impl FnMut(u32, &mut H, &mut Ctx) -> bool,
+    ) -> Option<W::Output> {
+        let result = wait.advance(self.begins, host, cx, turn, &mut conditions);
+        match result {
+            Some(_) => turn.note_resumed(),
+            None => self.left = Left::Waiting,
+        }
+        result
+    }
 }
 
 struct Machine<X, W, L, F> {
@@ -56,7 +102,7 @@ where
     X: Exit<R>,
     W: Waits,
     L: 'static,
-    F: FnMut(&mut Frame<W, L>, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
+    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
 {
     let frame = Frame { counter: 0, wait, locals };
     Coroutine::new(Machine { description, frame, step, exit: PhantomData::<X> })
@@ -72,12 +118,26 @@ where
     X: Exit<R>,
     W: Waits,
     L: 'static,
-    F: FnMut(&mut Frame<W, L>, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
+    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
 {
     #[inline]
     fn step(&mut self, script: &mut S, cx: &mut Ctx, turn: &mut Turn) -> Option<R> {
-        let returned = (self.step)(&mut self.frame, script, cx, turn);
-        if self.frame.counter == FINISHED { X::open(returned) } else { None }
+        let Frame { counter, wait, locals } = &mut self.frame;
+        let mut cursor = Cursor { arm: *counter, begins: false, left: Left::Finished };
+        loop {
+            let returned = (self.step)(&mut cursor, wait, locals, script, cx, turn);
+            match cursor.left {
+                Left::Jumped => (cursor.begins, cursor.left) = (true, Left::Finished),
+                Left::Waiting => {
+                    *counter = cursor.arm;
+                    return None;
+                }
+                Left::Finished => {
+                    *counter = FINISHED;
+                    return X::open(returned);
+                }
+            }
+        }
     }
 
     fn site(&self) -> Site {

@@ -12,7 +12,7 @@ pub use combine::{AllOf, FirstOf, Winner, all_of, first_of};
 pub use condition::{Numbered, WaitCondition, wait_until, wait_while};
 pub use promise::{Promise, Resolver, promise};
 pub use protocol::{
-    Awaitable, Conditions, IntoWait, Progress, Suspended, Wait, WaitCtx, Yieldable,
+    Awaitable, Conditions, IntoWait, Operand, Progress, Suspended, Wait, WaitCtx, Yieldable,
 };
 pub use signal::NextValue;
 pub use time::{

@@ -4,6 +4,7 @@
 //! also sees the script and the fixed steps. A wait may be asked at any time, so each checks for
 //! itself whether it is over.
 
+use std::convert::Infallible;
 use std::ops::{Deref, DerefMut};
 
 use crate::coroutine::scheduler::Turn;
@@ -130,17 +131,48 @@ pub trait Awaitable<H>: Suspended {
     ) -> Option<Self::Output>;
 }
 
-/// What may follow `yield`.
-#[diagnostic::on_unimplemented(
-    message = "IGX-2202: a coroutine cannot wait for `{Self}`",
-    label = "not a wait",
-    note = "yield nothing to wait one frame, or a wait such as `wait_seconds(0.5)`, another coroutine, or its handle",
-    note = "to give back a value, `return` it"
-)]
+/// What may follow `yield`, or be a member of `first_of` or `all_of`.
 pub trait Yieldable<H> {
     type Wait: Awaitable<H>;
 
     fn into_awaitable(self) -> Self::Wait;
+}
+
+/// [`Yieldable`] as the macro asks for it. With a second, hopeless impl to choose from, the compiler
+/// gives one error for what is no wait, rather than going on with a type that raises more.
+#[diagnostic::on_unimplemented(
+    message = "IGX-2202: a coroutine cannot wait for `{Self}`",
+    label = "not a wait",
+    note = "yield nothing to wait one frame, or a wait such as `wait_seconds(0.5)`, another coroutine, or its handle",
+    note = "a coroutine that takes a script or a `Ctx` can only be yielded from one that has the same",
+    note = "to give back a value, `return` it"
+)]
+#[doc(hidden)]
+pub trait Operand<H, Route> {
+    type Wait: Awaitable<H>;
+
+    fn into_awaitable(self) -> Self::Wait;
+}
+
+#[diagnostic::do_not_recommend]
+impl<H, Y: Yieldable<H>> Operand<H, ()> for Y {
+    type Wait = Y::Wait;
+
+    #[inline(always)]
+    fn into_awaitable(self) -> Y::Wait {
+        Yieldable::into_awaitable(self)
+    }
+}
+
+pub trait Unimplemented {}
+
+#[diagnostic::do_not_recommend]
+impl<H, Y: Unimplemented> Operand<H, Infallible> for Y {
+    type Wait = super::NextFrame;
+
+    fn into_awaitable(self) -> Self::Wait {
+        super::wait_next_frame()
+    }
 }
 
 /// A [`Wait`] in the general form.

@@ -1,0 +1,158 @@
+//! The code that moves locals between their variables and their slots.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use super::bindings::{Keeping, Local};
+use super::flow::LocalId;
+use super::holes::Filler;
+use super::lowering::{ArmId, Edge, JoinId, join_label};
+use super::temporaries::{Class, unchecked};
+
+impl Filler<'_> {
+    /// The expression for a local's variable, hidden or not.
+    fn variable(&self, local: LocalId) -> TokenStream {
+        let Local { name, is_shadowed, .. } = &self.lowering.locals[local];
+        let alias = Local::alias(local);
+        if *is_shadowed { quote!(#alias!()) } else { quote!(#name) }
+    }
+
+    pub fn class(&self, local: LocalId) -> Option<&Class> {
+        match &self.lowering.locals[local].keeping {
+            Keeping::Never | Keeping::Always => None,
+            Keeping::BorrowingClosure(class) | Keeping::ByType(class) => Some(class),
+        }
+    }
+
+    pub fn slot(&self, local: LocalId) -> TokenStream {
+        let index = syn::Index::from(self.lowering.locals.len() - 1 - local);
+        quote!(__locals.#index)
+    }
+
+    /// Makes the guard that empties a local's slot when its scope ends.
+    fn guard(&self, local: LocalId) -> TokenStream {
+        let (guard, slot, number) = (Local::guard(local), self.slot(local), local as u32);
+        quote!(let mut #guard = __ignifx::Slot::new(&mut #slot, &__kept, #number);)
+    }
+
+    fn alias(&self, local: LocalId) -> Option<TokenStream> {
+        let Local { name, is_shadowed, .. } = &self.lowering.locals[local];
+        let alias = Local::alias(local);
+        is_shadowed.then(|| quote!(#[allow(unused_macros)] macro_rules! #alias { () => { #name } }))
+    }
+
+    pub fn declared(&self, local: LocalId, has_value: bool) -> TokenStream {
+        let Local { name, mutability, may_be_mutated, .. } = &self.lowering.locals[local];
+        // Its real uses may be in other arms. If there are none, the warnings are raised elsewhere.
+        let mutability = mutability.filter(|_| *may_be_mutated);
+        let used = has_value.then(|| quote!(let _ = &#mutability #name;));
+        let (slot, class) = (self.slot(local), self.class(local).into_iter());
+        let link = unchecked(quote!(__ignifx::link(&#slot, &#name); #(#class.link(&#name);)*));
+        let (guard, alias) = (self.guard(local), self.alias(local));
+        quote!(#used #link #guard #alias)
+    }
+
+    /// The start of an arm: its locals come out of their slots, in their order of declaration.
+    pub fn prologue(&self, arm: ArmId) -> TokenStream {
+        let arm = &self.lowering.arms[arm];
+        let mut code = quote!(let __kept = __ignifx::Kept::new(););
+        let mut is_above_variable = false;
+        for &local in &arm.scope {
+            let Local { name, mutability, keeping, .. } = &self.lowering.locals[local];
+            let slot = self.slot(local);
+            if arm.touched.contains(&local) {
+                is_above_variable = true;
+                code.extend(quote!(#[allow(unused_mut, unused_variables, non_snake_case)]));
+                code.extend(if self.facts.live[arm.entry].after.has(local) {
+                    quote!(let #mutability #name = __ignifx::take(&mut #slot);)
+                } else {
+                    let link = unchecked(quote!(__ignifx::link(&#slot, &#name);));
+                    quote!(let #mutability #name; #link)
+                });
+                code.extend([Some(self.guard(local)), self.alias(local)].into_iter().flatten());
+            } else if local >= arm.first_ended
+                || (is_above_variable && !matches!(keeping, Keeping::Never))
+            {
+                // The others are dropped last in any case, with the coroutine.
+                code.extend(self.guard(local));
+            }
+        }
+        code
+    }
+
+    fn put(&self, local: LocalId, at: Option<Span>) -> TokenStream {
+        let at = at.unwrap_or_else(|| self.lowering.locals[local].name.span());
+        let (guard, variable) = (Local::guard(local), self.variable(local));
+
+        quote_spanned!(at=> __ignifx::IGX_2203_only_an_owned_value_can_be_used_after_a_yield!(#guard, #variable);)
+    }
+
+    /// Keeps a local that is not used again, if its destructor could be noticed.
+    pub fn park(&self, local: LocalId) -> Option<TokenStream> {
+        let Local { keeping, name, .. } = &self.lowering.locals[local];
+        let (guard, variable) = (Local::guard(local), self.variable(local));
+        let at = name.span();
+        let put = quote_spanned! {at=>
+            __ignifx::IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield!(#guard, #variable);
+        };
+        match keeping {
+            Keeping::Never => None,
+            Keeping::Always => Some(put),
+            Keeping::BorrowingClosure(class) => Some(quote!(#class.has_no_destructor();)),
+            Keeping::ByType(class) => Some(class.if_kept(put)),
+        }
+    }
+
+    /// The locals that `edge` still has, and that another path into its join has lost.
+    pub fn stranded(&self, edge: Edge) -> Vec<LocalId> {
+        let (facts, join) = (&self.facts, &self.lowering.joins[edge.to]);
+        let is_stranded = |&local: &LocalId| {
+            edge.reachable
+                && !facts.vacant[edge.from].after.has(local)
+                && facts.vacant[join.node].before.has(local)
+                && facts.crosses[join.node].before.has(local)
+        };
+        join.scope.iter().copied().filter(is_stranded).collect()
+    }
+
+    pub fn parks(&self, edge: Edge) -> Option<TokenStream> {
+        let parks: TokenStream =
+            self.stranded(edge).into_iter().filter_map(|local| self.park(local)).collect();
+        (!parks.is_empty()).then_some(parks)
+    }
+
+    pub fn exhaustion_parks(&self, end: JoinId) -> Option<TokenStream> {
+        self.parks(self.lowering.joins[end].exhaustion?)
+    }
+
+    pub fn jump(&self, edge: Edge) -> TokenStream {
+        let label = join_label(edge.to);
+        match self.lowering.joins[edge.to].arm {
+            _ if !edge.reachable => quote!(__ignifx::stuck();),
+            Some(arm) => {
+                let (put_away, number) = (self.put_away(edge), self.numbers[arm]);
+                let suspended = self.suspended();
+                quote!(#put_away __cursor.jump(#number); return #suspended;)
+            }
+            None => {
+                let parks = self.parks(edge);
+                quote!(#parks break #label;)
+            }
+        }
+    }
+
+    /// The end of an arm: the locals that stay in scope go back to their slots.
+    pub fn put_away(&self, edge: Edge) -> TokenStream {
+        let (join, arm) = (&self.lowering.joins[edge.to], &self.lowering.arms[edge.arm]);
+        let mut code = TokenStream::new();
+        for &local in join.scope.iter().rev().filter(|local| arm.touched.contains(local)) {
+            if self.facts.live[join.node].after.has(local) {
+                code.extend(self.put(local, join.at));
+            } else if !self.facts.vacant[edge.from].after.has(local) {
+                code.extend(self.park(local));
+            }
+        }
+        let count = join.first_inner as u32;
+        quote!(#code __kept.first(#count);)
+    }
+}

@@ -237,6 +237,18 @@ fn only_a_continuous_bullet_is_stopped_by_a_thin_moving_body() {
 }
 
 #[test]
+fn a_thin_static_wall_stops_any_bullet() {
+    let mut app = weightless();
+    place(&mut app, "Wall", Vec3::X * 7.5, cuboid(0.05, 4.0, 4.0));
+    let bullet = ball(&mut app, Vec3::ZERO);
+    app.world_mut().set_velocity(bullet, Vec3::X * 1000.0).unwrap();
+    run(&mut app, 1);
+    near(app.world().velocity(bullet), Vec3::X * 400.0, 0.1);
+    run(&mut app, 5);
+    assert!(at(&app, bullet).x < 7.5);
+}
+
+#[test]
 fn an_inactive_body_takes_no_part_and_keeps_its_velocity() {
     let mut app = weightless();
     let (moving, resting) = (ball(&mut app, Vec3::ZERO), ball(&mut app, Vec3::X * 2.0));

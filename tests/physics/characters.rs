@@ -131,6 +131,20 @@ fn it_passes_through_ignored_layers_and_teleports_through_anything() {
 }
 
 #[test]
+fn it_stays_grounded_when_its_parent_moves_but_not_when_it_teleports() {
+    let (mut app, hero) = standing();
+    let raft = app.world_mut().spawn("Raft");
+    app.world_mut().set_parent(hero, Some(raft)).unwrap();
+    walk(&mut app, hero, Vec3::ZERO, 2);
+    transform(&mut app, raft).local_position.x += 0.1;
+    run(&mut app, 1);
+    assert!(app.world().is_grounded(hero));
+    transform(&mut app, hero).local_position.y = 9.0;
+    run(&mut app, 1);
+    assert!(!app.world().is_grounded(hero));
+}
+
+#[test]
 fn a_bad_move_is_refused() {
     let (mut app, hero) = standing();
     let ball = ball(&mut app, Vec3::Y * 9.0);

@@ -196,6 +196,7 @@ impl Simulation {
         };
 
         let level = self.level_of(world, entity);
+        let local = world.transform(entity).copied().unwrap_or_default();
         let glides = record.settings.interpolation == Interpolation::Interpolate;
         let link = BodyLink { entity, seen, nesting: nesting(world, entity), glides };
         let carried = link.nesting == Nesting::Carried;
@@ -213,7 +214,8 @@ impl Simulation {
                         }
                     } else {
                         body.set_position(pose, true);
-                        record.grounded = false;
+                        // One that its parent takes along is still standing on it.
+                        record.grounded &= local.local_position == record.local.local_position;
                     }
                     space.body_moved(handle);
                 }
@@ -235,7 +237,7 @@ impl Simulation {
         } else {
             self.carried.remove(&entity);
         }
-        record.local = world.transform(entity).copied().unwrap_or_default();
+        record.local = local;
         record
     }
 

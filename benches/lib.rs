@@ -1,5 +1,6 @@
 //! What the benchmarks share.
 
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 /// Prints how many times as long `ours` takes as `baseline`, and whether that is within `target`.
@@ -13,8 +14,12 @@ pub fn ratio(label: &str, target: f64, mut ours: impl FnMut(), mut baseline: imp
 /// How long `run` takes, not counting the dropping of what it gives.
 pub fn time<R>(run: impl FnOnce() -> R) -> Duration {
     let start = Instant::now();
-    let _made = std::hint::black_box(run());
-    start.elapsed()
+    let made = black_box(run());
+    let taken = start.elapsed();
+    drop(made);
+    // glibc leaves small freed blocks for the next large request to tidy, on someone else's time.
+    drop(black_box(Vec::<u8>::with_capacity(64 << 10)));
+    taken
 }
 
 /// As [`ratio`], for rounds that need setting up or clearing away, and so [`time`] themselves.

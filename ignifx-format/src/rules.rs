@@ -47,15 +47,13 @@ impl Fault {
 }
 
 /// Whether two strings are the same, byte for byte.
+#[inline]
 pub const fn same_text(a: &str, b: &str) -> bool {
-    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
-    while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b) {
-        if *x != *y {
-            return false;
-        }
-        (a, b) = (a_rest, b_rest);
+    let (a, b, mut same) = (a.as_bytes(), b.as_bytes(), 0);
+    while a.len() == b.len() && same < a.len() && a[same] == b[same] {
+        same += 1;
     }
-    a.is_empty() && b.is_empty()
+    same == a.len() && same == b.len()
 }
 
 /// Whether two names differ only in ASCII case and word separators, as `hitPoints`, `hit_points`
@@ -79,7 +77,7 @@ pub const fn same_name(a: &str, b: &str) -> bool {
 pub const fn find_name(written: &str, names: &[&str]) -> Option<usize> {
     let (mut index, mut loose) = (0, None);
     while index < names.len() {
-        if names[index].len() == written.len() && same_text(written, names[index]) {
+        if same_text(written, names[index]) {
             return Some(index);
         }
         index += 1;

@@ -62,6 +62,7 @@ impl Source {
     }
 
     /// The text, with its line ends as they were.
+    #[inline]
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -327,3 +327,17 @@ fn settings_are_readable() {
     assert_eq!(project.scene_setting::<f32>(scene, "fog"), None);
     assert_eq!(project.scene_name(scene), Some("sky"));
 }
+
+#[test]
+fn the_uid_of_a_destroyed_entity_is_not_passed_on_with_its_slot() {
+    let mut project = Project::new();
+    project.load(json!([entity("A", json!({})), entity("B", json!({}))]));
+    let a = project.named("A");
+    project.destroy_immediate(a).unwrap();
+    let heir = project.spawn("Heir");
+    assert_eq!(project.find_by_uid(&project.uid(heir).unwrap()), Some(heir));
+    assert_eq!(
+        (project.find_by_uid("a"), project.find_by_uid("b")),
+        (None, Some(project.named("B")))
+    );
+}

@@ -231,3 +231,44 @@ proptest! {
         }
     }
 }
+
+fn any_json() -> impl Strategy<Value = Json> {
+    let text = || {
+        vec(prop::sample::select(&['a', ' ', '"', '\\', '/', '\n', 'é', '😀', '1'][..]), 0..20)
+            .prop_map(String::from_iter)
+    };
+    let leaf = prop_oneof![
+        any::<Option<bool>>().prop_map(Json::from),
+        any::<i32>().prop_map(Json::from),
+        any::<f64>().prop_map(Json::from),
+        (-999..999).prop_map(|it| Json::from(f64::from(it) / 8.0)),
+        text().prop_map(Json::from),
+    ];
+    leaf.prop_recursive(4, 40, 6, move |inner| {
+        prop_oneof![
+            vec(inner.clone(), 0..6).prop_map(Json::from),
+            vec((text(), inner), 0..6).prop_map(Json::from_iter)
+        ]
+    })
+}
+
+proptest! {
+    #![proptest_config(ignifx_tests::seeded(500))]
+
+    #[test]
+    fn any_json_is_read_as_serde_json_reads_it(value in any_json()) {
+        fn same(a: &Json, b: &Json) -> bool {
+            match (a, b) {
+                (Json::Number(a), Json::Number(b)) => a.as_f64() == b.as_f64(),
+                (Json::Array(a), Json::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
+                (Json::Object(a), Json::Object(b)) => a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| same(a, b)),
+                _ => a == b,
+            }
+        }
+        for text in [value.to_string(), format!("{value:#}")] {
+            let json = ignifx_format::Json::parse(Source::new("any", text), &mut Default::default()).unwrap();
+            let written = ignifx_format::Data::from(json.root()).to_text();
+            prop_assert!(same(&serde_json::from_str(&written).unwrap(), &value), "{}", written);
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! JSON with comments and trailing commas, read into a flat list that keeps every position.
 
 mod data;
+mod lex;
 mod parse;
 mod patch;
 mod write;
@@ -145,7 +146,7 @@ impl<'a> Node<'a> {
     }
 
     /// What it holds.
-    #[inline]
+    #[inline(always)]
     pub fn view(self) -> View<'a> {
         let slot = self.slot();
         let (start, payload) = (slot.start as usize, slot.payload());
@@ -169,13 +170,13 @@ impl<'a> Node<'a> {
     }
 
     /// The string, if it is one.
-    #[inline]
+    #[inline(always)]
     pub fn as_str(self) -> Option<&'a str> {
         if let View::Text(text) = self.view() { Some(text) } else { None }
     }
 
     /// The string, or an empty one. For keys, and for values that were checked earlier.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> &'a str {
         self.as_str().unwrap_or_default()
     }
@@ -193,7 +194,7 @@ impl<'a> Node<'a> {
     }
 
     /// The number, rounded once: going through `f64` would round twice.
-    #[inline]
+    #[inline(always)]
     pub fn as_f32(self) -> Option<f32> {
         let View::Number(text) = self.view() else { return None };
         small_whole(text).map(f32::from).or_else(|| text.parse().ok())
@@ -230,7 +231,7 @@ impl<'a> Node<'a> {
     }
 
     /// As [`literal`](Self::literal), with a number rounded to an `f32`.
-    #[inline]
+    #[inline(always)]
     pub fn narrow_literal(self) -> Literal<'a> {
         self.as_f32().map_or_else(|| self.literal(), |number| Literal::Number(number.into()))
     }

@@ -1,26 +1,15 @@
-//! The grammar, over `jsonc-parser`'s tokens. That crate's own tree is too large for big scenes.
+//! The grammar. `jsonc-parser` has a tree of its own, but that is too large for big scenes.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
-use jsonc_parser::tokens::Token;
-use jsonc_parser::{Scanner, ScannerOptions};
 use rustc_hash::FxHashSet;
 
+use super::lex::{Lexer, Token};
 use super::{Comment, Json, NodeId, Place, Slot, tag};
 use crate::{Problem, Problems, Source, code, limits};
 
 const FINITE: &str = "a number must be finite";
-
-const OPTIONS: ScannerOptions = ScannerOptions {
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: true,
-    allow_bare_decimal_point_numbers: true,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
 
 impl Json {
     /// Parses `source`. A syntax error ends the reading and gives `None`; after a repeated key,
@@ -32,7 +21,7 @@ impl Json {
         slots.push(Slot::new(tag::NULL, 0, 0));
         let json = Self { source: source.clone(), slots, unescaped: vec![], comments: vec![] };
         let mut parser = Parser {
-            scanner: Scanner::new(text, &OPTIONS),
+            lexer: Lexer::new(text),
             text,
             json,
             keys: Vec::new(),
@@ -53,11 +42,11 @@ impl Json {
 type Step<T = ()> = Result<T, Box<Problem>>;
 
 struct Parser<'a> {
-    scanner: Scanner<'a>,
+    lexer: Lexer<'a>,
     text: &'a str,
     json: Json,
-    /// The keys of the objects that are open, with their slots.
-    keys: Vec<(Cow<'a, str>, usize)>,
+    /// The keys of the objects that are open: a fingerprint, and the slot.
+    keys: Vec<(u32, NodeId)>,
     /// The value that a comment on the same line would be beside, and where that value ends.
     last_value: Option<(usize, usize)>,
     /// Comments from this index on wait for what follows them.
@@ -65,118 +54,124 @@ struct Parser<'a> {
     problems: &'a mut Problems,
 }
 
-impl<'a> Parser<'a> {
+impl Parser<'_> {
     fn file(&mut self) -> Step {
-        let first = self.token()?;
+        let first = self.token();
         self.value(first, 0)?;
-        if self.token()?.is_some() {
-            return Err(self.unexpected("the end of the file"));
+        match self.token() {
+            Token::End => self.place_comments(1, Place::Below),
+            other => return Err(self.unexpected(other, "the end of the file")),
         }
-        self.place_comments(1, Place::Below);
         Ok(())
     }
 
     #[inline(always)]
-    fn token(&mut self) -> Step<Option<Token<'a>>> {
+    fn token(&mut self) -> Token {
         loop {
-            match self.scanner.scan() {
-                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => self.comment(),
-                Ok(token) => return Ok(token),
-                Err(error) => return Err(self.bad_token(&error)),
+            match self.lexer.next() {
+                Token::Comment => self.comment(),
+                token => return token,
             }
         }
     }
 
-    fn value(&mut self, token: Option<Token<'a>>, depth: usize) -> Step {
+    #[inline(always)]
+    fn value(&mut self, token: Token, depth: usize) -> Step {
         let index = self.json.slots.len();
         self.place_comments(index, Place::Above);
         match token {
-            Some(Token::Null) => self.scalar(tag::NULL),
-            Some(Token::Boolean(value)) => self.scalar(if value { tag::TRUE } else { tag::FALSE }),
-            Some(Token::Number(_)) => self.scalar(tag::NUMBER),
-            Some(Token::String(text)) => self.string(&text),
-            Some(Token::OpenBracket) => self.container(tag::LIST, depth)?,
-            Some(Token::OpenBrace) => self.container(tag::OBJECT, depth)?,
-            _ => return Err(self.unexpected("a value")),
+            Token::Null => self.scalar(tag::NULL),
+            Token::False => self.scalar(tag::FALSE),
+            Token::True => self.scalar(tag::TRUE),
+            Token::Number => self.scalar(tag::NUMBER),
+            Token::Text => self.scalar(tag::TEXT),
+            Token::Escaped => self.escaped(),
+            Token::OpenBracket => self.container::<false>(depth)?,
+            Token::OpenBrace => self.container::<true>(depth)?,
+            _ => return Err(self.unexpected(token, "a value")),
         }
-        self.last_value = Some((index, self.scanner.token_end()));
+        self.last_value = Some((index, self.lexer.end));
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn scalar(&mut self, tag: u32) {
-        let start = self.scanner.token_start();
-        self.json.slots.push(Slot::new(tag, start, self.scanner.token_end() - start));
+        self.json.slots.push(Slot::new(tag, self.lexer.start, self.lexer.end - self.lexer.start));
     }
 
-    #[inline]
-    fn string(&mut self, text: &str) {
-        let (start, end) = (self.scanner.token_start(), self.scanner.token_end());
-        // An escape is always longer than what it stands for.
-        if text.len() + 2 == end - start {
-            return self.scalar(tag::TEXT);
-        }
-        self.json.slots.push(Slot::new(tag::ESCAPED, start, self.json.unescaped.len()));
-        self.json.unescaped.push((text.into(), end as u32));
+    fn escaped(&mut self) {
+        self.json.slots.push(Slot::new(tag::ESCAPED, self.lexer.start, self.json.unescaped.len()));
+        self.json.unescaped.push((self.lexer.unescaped.as_str().into(), self.lexer.end as u32));
     }
 
-    fn container(&mut self, tag: u32, depth: usize) -> Step {
+    fn container<const IS_OBJECT: bool>(&mut self, depth: usize) -> Step {
         if depth == limits::JSON_DEPTH {
             let message = format!("arrays and objects are nested more than {depth} deep");
             return Err(Box::new(self.at_token(code::LIMIT, message)));
         }
-        let (index, start) = (self.json.slots.len(), self.scanner.token_start());
-        let (is_object, first_key) = (tag == tag::OBJECT, self.keys.len());
+        let (tag, close, expected) = match IS_OBJECT {
+            true => (tag::OBJECT, Token::CloseBrace, "`,` or `}`"),
+            false => (tag::LIST, Token::CloseBracket, "`,` or `]`"),
+        };
+        let (index, start, first_key) = (self.json.slots.len(), self.lexer.start, self.keys.len());
         self.json.slots.push(Slot::new(tag, start, 0));
         self.last_value = None;
         loop {
-            match self.token()? {
-                Some(Token::CloseBrace) if is_object => break,
-                Some(Token::CloseBracket) if !is_object => break,
-                Some(Token::String(key)) if is_object => self.member(key, depth)?,
-                _ if is_object => return Err(self.unexpected("a key in double quotes")),
+            match self.token() {
+                token if token == close => break,
+                token if IS_OBJECT => self.member(token, depth)?,
                 token => self.value(token, depth + 1)?,
             }
-            match self.token()? {
-                Some(Token::Comma) => {}
-                Some(Token::CloseBrace) if is_object => break,
-                Some(Token::CloseBracket) if !is_object => break,
-                _ if is_object => return Err(self.unexpected("`,` or `}`")),
-                _ => return Err(self.unexpected("`,` or `]`")),
+            match self.token() {
+                Token::Comma => {}
+                token if token == close => break,
+                token => return Err(self.unexpected(token, expected)),
             }
         }
         self.json.slots[index] = Slot::new(tag, start, self.json.slots.len());
         self.place_comments(index, Place::Inside);
-        self.close_keys(first_key);
+        if IS_OBJECT {
+            self.close_keys(first_key);
+        }
         Ok(())
     }
 
-    #[inline]
-    fn member(&mut self, key: Cow<'a, str>, depth: usize) -> Step {
-        let slot = self.json.slots.len();
-        self.string(&key);
-        self.keys.push((key, slot));
+    #[inline(always)]
+    fn member(&mut self, key: Token, depth: usize) -> Step {
+        let slot = NodeId::new(self.json.slots.len());
+        let text = match key {
+            Token::Text => {
+                self.scalar(tag::TEXT);
+                &self.text.as_bytes()[self.lexer.start + 1..self.lexer.end - 1]
+            }
+            Token::Escaped => {
+                self.escaped();
+                self.lexer.unescaped.as_bytes()
+            }
+            _ => return Err(self.unexpected(key, "a key in double quotes")),
+        };
+        self.keys.push(((text.len() as u32) << 8 | u32::from(*text.first().unwrap_or(&0)), slot));
         self.last_value = None;
-        if !matches!(self.token()?, Some(Token::Colon)) {
-            return Err(self.unexpected("`:`"));
+        match self.token() {
+            Token::Colon => {}
+            other => return Err(self.unexpected(other, "`:`")),
         }
-        let token = self.token()?;
+        let token = self.token();
         self.value(token, depth + 1)
     }
 
+    #[inline]
     fn close_keys(&mut self, first: usize) {
         let keys = &self.keys[first..];
-        let mut seen = FxHashSet::default();
-        for (at, (key, slot)) in keys.iter().enumerate() {
-            let repeated = if keys.len() > 16 {
-                !seen.insert(key)
-            } else {
-                keys[..at].iter().any(|(earlier, _)| earlier == key)
-            };
-            if repeated {
-                let node = self.json.node(NodeId::new(*slot));
-                let message = format!("the key `{key}` is repeated, so its value is ambiguous");
-                self.problems.push(node.error(code::REPEATED_KEY, message).suggest("keep one"));
+        let is_alike = |at: usize| keys[..at].iter().any(|(earlier, _)| *earlier == keys[at].0);
+        if keys.len() > 16 || (1..keys.len()).any(is_alike) {
+            let mut seen = FxHashSet::default();
+            for key in keys.iter().map(|(_, slot)| self.json.node(*slot)) {
+                if !seen.insert(key.text()) {
+                    let message =
+                        format!("the key `{}` is repeated, so its value is ambiguous", key.text());
+                    self.problems.push(key.error(code::REPEATED_KEY, message).suggest("keep one"));
+                }
             }
         }
         self.keys.truncate(first);
@@ -184,7 +179,7 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn comment(&mut self) {
-        let span = self.scanner.token_start()..self.scanner.token_end();
+        let span = self.lexer.start..self.lexer.end;
         let beside =
             self.last_value.filter(|(_, end)| !self.text[*end..span.start].contains(['\n', '\r']));
         let anchor = NodeId::new(beside.map_or(0, |(index, _)| index));
@@ -197,40 +192,43 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn place_comments(&mut self, index: usize, place: Place) {
-        for comment in &mut self.json.comments[self.placed_comments..] {
+        while let Some(comment) = self.json.comments.get_mut(self.placed_comments) {
             (comment.anchor, comment.place) = (NodeId::new(index), place);
+            self.placed_comments += 1;
         }
-        self.placed_comments = self.json.comments.len();
     }
 
     fn at_token(&self, code: u16, message: String) -> Problem {
-        let span = self.scanner.token_start()..self.scanner.token_end();
+        let span = self.lexer.start..self.lexer.end;
         Problem::error(code, &self.json.source, span, message)
     }
 
     #[cold]
-    fn unexpected(&self, expected: &str) -> Box<Problem> {
-        let (before, rest) = self.text.split_at(self.scanner.token_start());
-        let token = self.scanner.token();
-        let found = match &token {
-            None => "the end of the file".to_owned(),
-            Some(Token::String(_)) => "a string".to_owned(),
-            Some(token) => format!("`{:.60}`", token.as_str()),
+    fn unexpected(&self, token: Token, expected: &str) -> Box<Problem> {
+        if let Some(error) = &self.lexer.error {
+            return self.bad_token(error);
+        }
+        let (before, rest) = self.text.split_at(self.lexer.start);
+        let written = &self.text[self.lexer.start..self.lexer.end];
+        let found = match token {
+            Token::End => "the end of the file".to_owned(),
+            Token::Text | Token::Escaped => "a string".to_owned(),
+            _ => format!("`{written:.60}`"),
         };
         let after_digit = |text: &str| text.ends_with(|last: char| last.is_ascii_digit());
         let suggestion = match token {
-            None if before.trim().is_empty() => Some("the file is empty"),
-            None => Some("a bracket is not closed, or the file was cut short"),
-            Some(Token::Number(_)) if before.strip_suffix(',').is_some_and(after_digit) => {
+            Token::End if before.trim().is_empty() => Some("the file is empty"),
+            Token::End => Some("a bracket is not closed, or the file was cut short"),
+            Token::Number if before.strip_suffix(',').is_some_and(after_digit) => {
                 Some("write a number with a decimal point, not a comma")
             }
-            Some(Token::Number(_)) if after_digit(before) => Some("leave out the leading zero"),
-            Some(Token::Word("NaN" | "Infinity")) => Some(FINITE),
-            Some(Token::Word(_)) if after_digit(before) => Some("a number takes no unit or suffix"),
-            Some(Token::Word("True" | "False" | "Null" | "TRUE" | "FALSE" | "NULL")) => {
+            Token::Number if after_digit(before) => Some("leave out the leading zero"),
+            Token::Word if matches!(written, "NaN" | "Infinity") => Some(FINITE),
+            Token::Word if after_digit(before) => Some("a number takes no unit or suffix"),
+            Token::Word if matches!(&*written.to_lowercase(), "true" | "false" | "null") => {
                 Some("write it in lower case")
             }
-            Some(Token::Word(_)) => Some("put text in double quotes"),
+            Token::Word => Some("put text in double quotes"),
             _ if expected.starts_with("`,`") && !rest.starts_with([']', '}', ':']) => {
                 Some("a comma is missing before this")
             }
@@ -242,8 +240,9 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn bad_token(&self, error: &ParseError) -> Box<Problem> {
-        let start = self.text.floor_char_boundary(error.range().start);
-        let span = start..self.text.ceil_char_boundary(error.range().end.max(start));
+        let start = self.text.floor_char_boundary(self.lexer.start + error.range().start);
+        let span =
+            start..self.text.ceil_char_boundary(start.max(self.lexer.start + error.range().end));
         let rest = &self.text[start..];
         let suggestion = match error.kind() {
             ParseErrorKind::String(_) if rest.starts_with('\\') => {

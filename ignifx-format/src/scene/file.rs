@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Op, OverridePath, Property};
 use crate::json::NodeId;
-use crate::{Json, Node};
+use crate::{Json, Node, Problems, code};
 
 /// A scene or prefab whose structure has been checked.
 #[derive(Debug)]
@@ -186,20 +186,35 @@ pub(super) enum Entry {
 #[derive(Debug)]
 pub(super) struct Uids(HashTable<(NodeId, Entry)>);
 
-impl Uids {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self(HashTable::with_capacity(capacity))
-    }
+/// A uid with its hash, and what it names.
+pub(super) struct Declared(u64, NodeId, Entry);
 
-    /// Adds `uid`, or gives the earlier one that is spelled the same.
-    pub fn insert(&mut self, json: &Json, uid: Node<'_>, entry: Entry) -> Option<NodeId> {
-        let (written, text) = (uid.text(), |(id, _): &(NodeId, Entry)| json.node(*id).text());
-        let place = self.0.entry(
-            FxBuildHasher.hash_one(written),
-            |other| text(other) == written,
-            |other| FxBuildHasher.hash_one(text(other)),
-        );
-        Some(place.or_insert((uid.id(), entry)).get().0).filter(|first| *first != uid.id())
+impl Declared {
+    pub fn new(uid: Node<'_>, entry: Entry) -> Self {
+        Self(FxBuildHasher.hash_one(uid.text()), uid.id(), entry)
+    }
+}
+
+impl Uids {
+    /// Indexing them all in one loop lets the cache misses overlap.
+    pub fn new(json: &Json, declared: Vec<Declared>, problems: &mut Problems) -> Self {
+        let mut table = HashTable::with_capacity(declared.len());
+        let text = |id: NodeId| json.node(id).text();
+        for Declared(hash, uid, entry) in declared {
+            let place = table.entry(
+                hash,
+                |(other, _): &(NodeId, Entry)| text(*other) == text(uid),
+                |(other, _)| FxBuildHasher.hash_one(text(*other)),
+            );
+            let (first, _) = *place.or_insert((uid, entry)).get();
+            if first != uid {
+                let (line, _) = json.source().line_column(json.node(first).span().start);
+                let message = format!("the uid `{}` is already used on line {line}", text(uid));
+                let problem = json.node(uid).error(code::STRUCTURE, message);
+                problems.push(problem.suggest("change it, or leave it out to get a new one"));
+            }
+        }
+        Self(table)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::file::{Entry, Uids};
+use super::file::{Declared, Entry, Uids};
 use super::{
     Action, ComponentEntry, EntityEntry, FORMAT, FORMAT_VERSION, Instance, Op, Override,
     OverridePath, Properties, Property, SceneFile, Target, keys,
@@ -40,7 +40,7 @@ impl SceneFile {
             entities: Vec::with_capacity(count),
             components: Vec::with_capacity(count),
             instances: Vec::new(),
-            uids: Uids::with_capacity(count * 2),
+            uids: Vec::with_capacity(count * 2),
             has_unknown_keys: false,
             problems,
         };
@@ -52,7 +52,7 @@ impl SceneFile {
             reader.entity(entity);
         }
         let Reader { entities, components, instances, uids, has_unknown_keys, .. } = reader;
-        let hash = OnceLock::new();
+        let (uids, hash) = (Uids::new(&json, uids, problems), OnceLock::new());
         Some(Self { json, name, entities, components, instances, has_unknown_keys, uids, hash })
     }
 }
@@ -96,7 +96,7 @@ struct Reader<'a, 'p> {
     entities: Vec<EntityEntry>,
     components: Vec<ComponentEntry>,
     instances: Vec<Instance>,
-    uids: Uids,
+    uids: Vec<Declared>,
     has_unknown_keys: bool,
     problems: &'p mut Problems,
 }
@@ -244,12 +244,7 @@ impl<'a> Reader<'a, '_> {
 
     fn uid(&mut self, uid: Option<Node<'a>>, entry: Entry) -> Option<NodeId> {
         let uid = self.json.node(self.string(uid, "`uid`")?);
-        if let Some(first) = self.uids.insert(self.json, uid, entry) {
-            let (line, _) = self.json.source().line_column(self.json.node(first).span().start);
-            let message = format!("the uid `{}` is already used on line {line}", uid.text());
-            let problem = uid.error(code::STRUCTURE, message);
-            self.problems.push(problem.suggest("change it, or leave it out to get a new one"));
-        }
+        self.uids.push(Declared::new(uid, entry));
         Some(uid.id())
     }
 

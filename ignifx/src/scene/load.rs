@@ -11,7 +11,7 @@ use super::state::{Build, SceneRecord};
 use super::{LoadOptions, SceneSource, read};
 use crate::assets::AnyAsset;
 use crate::world::Call;
-use crate::{AppBuilder, Code, Error, Result, Scene, World};
+use crate::{AppBuilder, Code, Error, Result, Scene, Subject, World};
 
 /// An event: a scene has been loaded, and its scripts have had `on_scene_loaded`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -210,14 +210,8 @@ impl World {
             plan.entities.iter().zip(&handles.entities).map(|(it, made)| (it.uid, (*made).into()));
         let components =
             plan.components.iter().zip(&handles.components).filter(|(it, _)| it.kind.is_some());
-        self.reserve_uids(plan.entities.len() + plan.components.len());
-        for (uid, holder) in
-            entities.chain(components.map(|(it, made)| (it.uid, crate::Subject::from(*made))))
-        {
-            if let Some(uid) = uid {
-                self.adopt_uid(holder, json.node(uid).text().into());
-            }
-        }
+        let all = entities.chain(components.map(|(it, made)| (it.uid, Subject::from(*made))));
+        self.adopt_uids(all.filter_map(|(uid, holder)| Some((holder, json.node(uid?).text()))));
         let entities = handles.entities.clone();
         if plan.needed_for_saving {
             self.remember_build(&Rc::new(Build { plan: Rc::new(plan), handles }));

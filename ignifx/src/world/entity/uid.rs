@@ -61,6 +61,9 @@ pub(crate) struct Uids {
 #[derive(Default)]
 struct Table {
     holders: FxHashMap<Uid, Subject>,
+    /// A level's entities and components, which join `holders` when a uid is first looked up or
+    /// given out. In many games that is never.
+    unindexed: Vec<Subject>,
     of_entities: Vec<Option<Uid>>,
     of_components: Vec<Option<Uid>>,
 }
@@ -81,8 +84,19 @@ impl Table {
         &mut column[index]
     }
 
+    fn index(&mut self) -> &mut FxHashMap<Uid, Subject> {
+        self.holders.reserve(self.unindexed.len());
+        for holder in std::mem::take(&mut self.unindexed) {
+            // If its slot has been used again, that has no uid yet: giving one comes here first.
+            if let Some(uid) = self.slot(holder).clone() {
+                self.holders.insert(uid, holder);
+            }
+        }
+        &mut self.holders
+    }
+
     fn assign(&mut self, holder: Subject, uid: Uid) -> bool {
-        let std::collections::hash_map::Entry::Vacant(entry) = self.holders.entry(uid.clone())
+        let std::collections::hash_map::Entry::Vacant(entry) = self.index().entry(uid.clone())
         else {
             return false;
         };
@@ -139,7 +153,7 @@ impl World {
 
     /// The entity with this uid.
     pub fn find_by_uid(&self, uid: &str) -> Option<Entity> {
-        match *self.uids.table.borrow().holders.get(uid)? {
+        match *self.uids.table.borrow_mut().index().get(uid)? {
             Subject::Entity(entity) => Some(entity),
             Subject::Component(_) => None,
         }
@@ -147,15 +161,22 @@ impl World {
 
     /// The component with this uid.
     pub fn find_component_by_uid(&self, uid: &str) -> Option<ComponentId> {
-        match *self.uids.table.borrow().holders.get(uid)? {
+        match *self.uids.table.borrow_mut().index().get(uid)? {
             Subject::Component(component) => Some(component),
             Subject::Entity(_) => None,
         }
     }
 
-    /// Makes room for `count` more uids.
-    pub(crate) fn reserve_uids(&mut self, count: usize) {
-        self.uids.table.get_mut().holders.reserve(count);
+    /// Gives new entities and components their uids, no two alike, where those are free.
+    pub(crate) fn adopt_uids<'a>(&mut self, uids: impl Iterator<Item = (Subject, &'a str)>) {
+        let table = self.uids.table.get_mut();
+        table.index();
+        for (holder, uid) in uids {
+            if !table.holders.contains_key(uid) {
+                *table.slot(holder) = Some(uid.into());
+                table.unindexed.push(holder);
+            }
+        }
     }
 
     /// Gives an existing entity or component this uid, if it is free.

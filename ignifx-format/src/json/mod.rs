@@ -24,6 +24,8 @@ pub struct Json {
     /// The strings that had escapes, each with the end of its token.
     unescaped: Vec<(Box<str>, u32)>,
     pub(crate) comments: Vec<Comment>,
+    /// No array has more items than this.
+    pub(crate) longest_list: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -190,14 +192,18 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn as_f64(self) -> Option<f64> {
         let View::Number(text) = self.view() else { return None };
-        small_whole(text).map(f64::from).or_else(|| text.parse().ok())
+        short_decimal(text)
+            .map(|(digits, scale)| f64::from(digits) / f64::from(scale))
+            .or_else(|| text.parse().ok())
     }
 
     /// The number, rounded once: going through `f64` would round twice.
     #[inline(always)]
     pub fn as_f32(self) -> Option<f32> {
         let View::Number(text) = self.view() else { return None };
-        small_whole(text).map(f32::from).or_else(|| text.parse().ok())
+        short_decimal(text)
+            .map(|(digits, scale)| digits as f32 / scale as f32)
+            .or_else(|| text.parse().ok())
     }
 
     /// The items, if it is an array.
@@ -341,10 +347,20 @@ fn fill<T>(room: &mut [T], items: impl Iterator<Item = T>) -> &[T] {
     &room[..length]
 }
 
-/// Most numbers in a scene are a single digit.
-#[inline]
-fn small_whole(text: &str) -> Option<u8> {
-    if let [digit @ b'0'..=b'9'] = text.as_bytes() { Some(digit - b'0') } else { None }
+/// A number of at most seven digits and no exponent, as a fraction. Both parts are exact even as
+/// `f32`s, so dividing them rounds correctly. Most numbers in a scene are such.
+#[inline(always)]
+fn short_decimal(text: &str) -> Option<(i32, i32)> {
+    let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+    let (mut digits, mut scale) = (0, 0);
+    for byte in (text.len() <= 7).then_some(text)?.bytes() {
+        match byte {
+            b'0'..=b'9' => (digits, scale) = (digits * 10 + i32::from(byte - b'0'), scale * 10),
+            b'.' => scale = 1,
+            _ => return None,
+        }
+    }
+    Some((sign * digits, scale.max(1)))
 }
 
 /// The items of an array.

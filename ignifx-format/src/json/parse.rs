@@ -19,7 +19,13 @@ impl Json {
         problems.take(Source::check_size(source.name(), text.len() as u64))?;
         let mut slots = Vec::with_capacity(text.len() / 8 + 2);
         slots.push(Slot::new(tag::NULL, 0, 0));
-        let json = Self { source: source.clone(), slots, unescaped: vec![], comments: vec![] };
+        let json = Self {
+            source: source.clone(),
+            slots,
+            unescaped: vec![],
+            comments: vec![],
+            longest_list: 0,
+        };
         let mut parser = Parser {
             lexer: Lexer::new(text),
             text,
@@ -116,12 +122,14 @@ impl Parser<'_> {
         let (index, start, first_key) = (self.json.slots.len(), self.lexer.start, self.keys.len());
         self.json.slots.push(Slot::new(tag, start, 0));
         self.last_value = None;
+        let mut length = 0;
         loop {
             match self.token() {
                 token if token == close => break,
                 token if IS_OBJECT => self.member(token, depth)?,
                 token => self.value(token, depth + 1)?,
             }
+            length += 1;
             match self.token() {
                 Token::Comma => {}
                 token if token == close => break,
@@ -132,6 +140,8 @@ impl Parser<'_> {
         self.place_comments(index, Place::Inside);
         if IS_OBJECT {
             self.close_keys(first_key);
+        } else {
+            self.json.longest_list = self.json.longest_list.max(length);
         }
         Ok(())
     }

@@ -95,8 +95,9 @@ impl<'a> Expander<'a, '_> {
         }
 
         let mut roots = Vec::new();
-        for (entry, entity) in file.entities.iter().zip(made) {
-            match entry.parent.and_then(|parent| self.parent(scope, file.json.node(parent))) {
+        for (entry, &entity) in file.entities.iter().zip(&made) {
+            let known = entry.parent_entry.map(|parent| made[parent as usize]);
+            match known.or_else(|| self.parent(scope, file.json.node(entry.parent?))) {
                 Some(parent) => self.adopt(parent, entity),
                 None => roots.push(entity),
             }
@@ -132,13 +133,13 @@ impl<'a> Expander<'a, '_> {
         found
     }
 
-    fn new_entity(&mut self, scope: u32, entry: u32, name: Option<&'a str>) -> u32 {
+    fn new_entity(&mut self, scope: u32, entry: u32, prefab_name: Option<&'a str>) -> u32 {
         let properties = Properties::NONE;
         self.out.entities.push(Entity {
             scope,
             entry,
             parent: None,
-            name,
+            prefab_name,
             properties,
             components: 0..0,
         });
@@ -295,7 +296,6 @@ impl<'a> Expander<'a, '_> {
         let component_place = |old: u32| component_places[old as usize];
         for entity in &mut out.entities {
             entity.parent = entity.parent.and_then(entity_place);
-            entity.name = entity.properties.name.map(crate::Node::text).or(entity.name);
         }
         for component in &mut out.components {
             component.entity = entity_place(component.entity).unwrap_or_default();

@@ -53,12 +53,20 @@ pub struct Entity<'a> {
     pub entry: u32,
     /// An earlier entity.
     pub parent: Option<u32>,
-    /// Its name: the one given, or that of the prefab that it contains.
-    pub name: Option<&'a str>,
+    /// The name of the prefab whose roots it holds.
+    pub(super) prefab_name: Option<&'a str>,
     /// What the files say of it.
     pub properties: Properties<Node<'a>>,
     /// Its part of [`Expansion::components`].
     pub components: Range<u32>,
+}
+
+impl<'a> Entity<'a> {
+    /// Its name: the one given, or else that of the prefab whose roots it holds.
+    #[inline]
+    pub fn name(&self) -> &'a str {
+        self.properties.name.map(Node::text).or(self.prefab_name).unwrap_or("Entity")
+    }
 }
 
 /// A component that a load would make.

@@ -42,6 +42,8 @@ pub struct EntityEntry {
     pub uid: Option<NodeId>,
     /// Its `parent`, a string.
     pub parent: Option<NodeId>,
+    /// The entry that `parent` names, if the file is depth first up to here, as a saved one is.
+    pub(super) parent_entry: Option<u32>,
     /// What it says of name, flags, layer, tags and transform.
     pub properties: Properties<NodeId>,
     /// Its own components, in [`SceneFile::components`].
@@ -117,6 +119,8 @@ pub struct ComponentEntry {
     pub uid: Option<NodeId>,
     /// Its `type`, a string.
     pub type_id: NodeId,
+    /// The file's first `type` that is spelled the same, which is likelier to be in the cache.
+    pub first_type_id: NodeId,
     /// Its `schemaVersion`, or 1.
     pub schema_version: u32,
     /// Its `enabled`, or true.

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+
 use super::file::{Declared, Entry, Uids};
 use super::{
     Action, ComponentEntry, EntityEntry, FORMAT, FORMAT_VERSION, Instance, Op, Override,
@@ -29,7 +31,11 @@ impl SceneFile {
             problems.push(problem.suggest("add `\"entities\": []`"));
             return None;
         };
-        let count = entities.items().map_or(0, Iterator::count);
+        // Counting is a walk over the whole file, so a bound will do while it is small.
+        let count = match json.longest_list {
+            bound if bound as u64 <= limits::ENTITIES / 4 => bound,
+            _ => entities.items().map_or(0, Iterator::count),
+        };
         if count as u64 > limits::ENTITIES {
             let message = format!("{count} entities are past the limit of {}", limits::ENTITIES);
             problems.push(entities.error(code::LIMIT, message));
@@ -41,6 +47,8 @@ impl SceneFile {
             components: Vec::with_capacity(count),
             instances: Vec::new(),
             uids: Vec::with_capacity(count * 2),
+            type_ids: FxHashMap::default(),
+            lineage: Vec::new(),
             has_unknown_keys: false,
             problems,
         };
@@ -97,6 +105,9 @@ struct Reader<'a, 'p> {
     components: Vec<ComponentEntry>,
     instances: Vec<Instance>,
     uids: Vec<Declared>,
+    type_ids: FxHashMap<&'a str, NodeId>,
+    /// The uids of the latest entity and of those of its ancestors that led to it.
+    lineage: Vec<(&'a str, u32)>,
     has_unknown_keys: bool,
     problems: &'p mut Problems,
 }
@@ -118,6 +129,11 @@ impl<'a> Reader<'a, '_> {
             }
         }
         let parent = self.string(parent, "`parent`");
+        let text = |id| self.json.node(id).text();
+        let parent_uid = parent.map(text);
+        while self.lineage.pop_if(|(uid, _)| Some(*uid) != parent_uid).is_some() {}
+        let parent_entry = self.lineage.last().map(|(_, entry)| *entry);
+        self.lineage.extend(uid.map(|uid| (text(uid), index)));
         let instance = given(instance).and_then(|instance| self.instance(instance));
         let first = self.components.len() as u32;
         for component in self.list(components, "`components`") {
@@ -125,7 +141,15 @@ impl<'a> Reader<'a, '_> {
         }
         let components = first..self.components.len() as u32;
         let node = node.id();
-        self.entities.push(EntityEntry { node, uid, parent, properties, components, instance });
+        self.entities.push(EntityEntry {
+            node,
+            uid,
+            parent,
+            parent_entry,
+            properties,
+            components,
+            instance,
+        });
         Some(())
     }
 
@@ -168,7 +192,17 @@ impl<'a> Reader<'a, '_> {
         let type_id = self.string(Some(type_id), "`type`")?;
         let index = self.components.len() as u32;
         let (node, uid) = (node.id(), self.uid(uid, Entry::Component(index)));
-        let entry = ComponentEntry { node, uid, type_id, schema_version, enabled, props, owner };
+        let first_type_id = *self.type_ids.entry(self.json.node(type_id).text()).or_insert(type_id);
+        let entry = ComponentEntry {
+            node,
+            uid,
+            type_id,
+            first_type_id,
+            schema_version,
+            enabled,
+            props,
+            owner,
+        };
         self.components.push(entry);
         Some(index)
     }

@@ -205,13 +205,12 @@ impl World {
                 return Err(error);
             }
         };
-        let json = &plan.bundle.root.json;
         let entities =
-            plan.entities.iter().zip(&handles.entities).map(|(it, made)| (it.uid, (*made).into()));
+            plan.entities.iter().zip(&handles.entities).map(|(it, made)| (&it.uid, (*made).into()));
         let components =
             plan.components.iter().zip(&handles.components).filter(|(it, _)| it.kind.is_some());
-        let all = entities.chain(components.map(|(it, made)| (it.uid, Subject::from(*made))));
-        self.adopt_uids(all.filter_map(|(uid, holder)| Some((holder, json.node(uid?).text()))));
+        let all = entities.chain(components.map(|(it, made)| (&it.uid, Subject::from(*made))));
+        self.adopt_uids(all.filter_map(|(uid, holder)| Some((holder, uid.clone()?))));
         let entities = handles.entities.clone();
         if plan.needed_for_saving {
             self.remember_build(&Rc::new(Build { plan: Rc::new(plan), handles }));

@@ -13,7 +13,7 @@ use crate::assets::{AnyAsset, LoadState};
 use crate::handle::Handle;
 use crate::schema::{Reflect, Value};
 use crate::world::KindId;
-use crate::{ComponentId, Entity, Result, Transform};
+use crate::{ComponentId, Entity, Result, Transform, Uid};
 
 /// Entities and components have the indices that expanding `bundle` gives them, so whatever only
 /// saving needs is not kept here: it is looked up in a fresh expansion.
@@ -33,7 +33,7 @@ pub(super) struct Plan {
 pub(super) struct PlannedEntity {
     pub name: SmolStr,
     /// In the root file. What comes from a prefab has none.
-    pub uid: Option<NodeId>,
+    pub uid: Option<Uid>,
     pub parent: Option<u32>,
     pub active: bool,
     pub is_static: bool,
@@ -52,7 +52,7 @@ pub(super) struct PlannedComponent {
     pub entity: u32,
     /// Whether a prefab declares it, rather than the root file.
     pub is_inherited: bool,
-    pub uid: Option<NodeId>,
+    pub uid: Option<Uid>,
     pub enabled: bool,
     pub values: Range<u32>,
 }

@@ -6,6 +6,7 @@ mod value;
 use std::panic::catch_unwind;
 
 use glam::{Quat, Vec3};
+use ignifx_format::json::NodeId;
 use ignifx_format::scene::{Bundle, Component, Entity, Expansion};
 use ignifx_format::{Node, Problem, Problems, did_you_mean};
 use rustc_hash::FxHashMap;
@@ -15,7 +16,7 @@ use super::plan::{Notes, Plan, PlannedComponent, PlannedEntity};
 use crate::assets::AnyAsset;
 use crate::schema::Reflect;
 use crate::world::{KindId, panic_error};
-use crate::{Code, Result, Transform, World};
+use crate::{Code, Result, Transform, Uid, World};
 use props::PropsReader;
 use value::{Decoder, Origin};
 
@@ -55,13 +56,14 @@ pub(super) fn compile(
         assets: Vec::new(),
         needed_for_saving: !bundle.root.instances.is_empty() || bundle.root.has_unknown_keys,
     };
+    let mut understudies = FxHashMap::default();
     for entity in &expansion.entities {
         plan.add_entity(&mut decoder, entity);
         refuse_duplicates(&mut decoder, entity);
-    }
-    let mut understudies = FxHashMap::default();
-    for (component, kind) in expansion.components.iter().zip(&kinds) {
-        plan.add_component(&mut decoder, component, *kind, &mut understudies);
+        for index in entity.components.clone().map(|index| index as usize) {
+            let component = &expansion.components[index];
+            plan.add_component(&mut decoder, component, kinds[index], &mut understudies);
+        }
     }
     for (asset, _) in decoder.assets.into_values() {
         plan.assets.push(asset.uncounted());
@@ -72,14 +74,18 @@ pub(super) fn compile(
 }
 
 impl Plan {
+    fn own_uid(&self, scope: u32, uid: Option<NodeId>) -> Option<Uid> {
+        uid.filter(|_| scope == 0).map(|uid| self.bundle.root.json.node(uid).text().into())
+    }
+
     fn add_entity(&mut self, decoder: &mut Decoder<'_>, entity: &Entity<'_>) {
         let (given, entry) = (&entity.properties, decoder.expansion.entity_entry(entity));
         let layer = given.layer.map_or(Some(0), |name| decoder.layer(name));
         self.needed_for_saving |= layer.is_none();
         let tags = given.tags.and_then(Node::items).into_iter().flatten();
         self.entities.push(PlannedEntity {
-            name: entity.name.unwrap_or("Entity").into(),
-            uid: entry.uid.filter(|_| entity.scope == 0),
+            name: entity.name().into(),
+            uid: self.own_uid(entity.scope, entry.uid),
             parent: entity.parent,
             active: given.active.unwrap_or(true),
             is_static: given.is_static.unwrap_or(false),
@@ -141,7 +147,7 @@ impl Plan {
             kind,
             entity: component.entity,
             is_inherited: component.scope != 0,
-            uid: decoder.expansion.component_entry(component).uid.filter(|_| component.scope == 0),
+            uid: self.own_uid(component.scope, decoder.expansion.component_entry(component).uid),
             enabled: component.enabled,
             values: first as u32..self.values.len() as u32,
         });
@@ -176,10 +182,11 @@ fn find_kinds(
     problems: &mut Problems,
 ) -> Vec<Option<KindId>> {
     let mut suggestions = FxHashMap::default();
-    let find = |component| {
-        let node = type_node(expansion, component);
-        let kind = world.kinds.by_type_id(node.text());
+    let find = |component: &Component<'_>| {
+        let first = expansion.component_entry(component).first_type_id;
+        let kind = world.kinds.by_type_id(expansion.file(component.scope).json.node(first).text());
         if kind.is_none() {
+            let node = type_node(expansion, component);
             let suggestion = suggestions
                 .entry(node.text())
                 .or_insert_with(|| how_to_register(world, node.text()));
@@ -222,7 +229,7 @@ fn refuse_duplicates(decoder: &mut Decoder<'_>, entity: &Entity<'_>) {
         let Some(kind) = decoder.kinds[index] else { continue };
         let info = decoder.world.kinds[kind].info;
         if !info.allow_multiple && decoder.kinds[first..index].contains(&Some(kind)) {
-            let (name, entity) = (info.name, entity.name.unwrap_or("Entity"));
+            let (name, entity) = (info.name, entity.name());
             let message = format!("`{entity}` has a second `{name}`, and may have only one");
             let node = type_node(decoder.expansion, &decoder.expansion.components[index]);
             decoder.problems.push(node.error(Code::DUPLICATE_COMPONENT.number(), message));

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::Members;
 use crate::scene::plan::Plan;
 use crate::scene::state::Origin;
-use crate::{Entity, Error, Subject, World};
+use crate::{Entity, Error, Subject, Uid, World};
 
 pub(super) struct Outline<'w> {
     pub world: &'w World,
@@ -181,11 +181,10 @@ impl<'w> Outline<'w> {
             Name::Inside(root, _) => Some(root),
             Name::Own => self.instance_origin(entity).map(|_| entity),
         };
-        let kept_uids = (expansion.entity_entry(&expansion.entities[0]).uid).is_none_or(|first| {
-            self.world
-                .find_by_uid(plan.bundle.root.json.node(first).text())
-                .is_none_or(|it| it == handles.entities[0])
-        });
+        // If the file's uids were taken, it has been loaded twice.
+        let taken =
+            |uid: &Uid| self.world.find_by_uid(uid).is_some_and(|it| it != handles.entities[0]);
+        let kept_uids = !plan.entities[0].uid.as_ref().is_some_and(taken);
         Some(match instance {
             Some(root) if component.scope != 0 => {
                 expansion.reference(&self.world.uid(root)?, component.scope, &uid)

@@ -168,13 +168,13 @@ impl World {
     }
 
     /// Gives new entities and components their uids, no two alike, where those are free.
-    pub(crate) fn adopt_uids<'a>(&mut self, uids: impl Iterator<Item = (Subject, &'a str)>) {
+    pub(crate) fn adopt_uids(&mut self, uids: impl Iterator<Item = (Subject, Uid)>) {
         let table = self.uids.table.get_mut();
         table.index();
         for (holder, uid) in uids {
-            if !table.holders.contains_key(uid) {
-                *table.slot(holder) = Some(uid.into());
-                table.unindexed.push(holder);
+            if !table.holders.contains_key(&uid) {
+                *table.slot(holder) = Some(uid);
+ table.unindexed.push(holder);
             }
         }
     }

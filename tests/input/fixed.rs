@@ -86,3 +86,13 @@ proptest! {
         prop_assert_eq!(seen.look, taps as f32);
     }
 }
+
+#[test]
+fn a_press_made_in_edit_mode_does_not_go_off_in_play() {
+    let app = &mut counting();
+    app.world_mut().set_mode(Mode::Edit);
+    assert!(frame(app, |it| _ = it.tap(Key::Space)).pressed("jump"));
+    app.world_mut().set_mode(Mode::Play);
+    frame(app, |_| {});
+    assert_eq!(edges(app), (0, 0));
+}

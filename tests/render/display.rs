@@ -151,6 +151,39 @@ fn a_hidden_window_goes_to_the_background_and_plays_on_until_it_is_closed() {
     desktop.expect_clean_exit();
 }
 
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter"]
+fn a_real_mouse_keyboard_and_clipboard_work_the_game_and_its_ui() {
+    let desktop = Desktop::start("2");
+    desktop.xdotool("mousemove 200 100 click 1");
+    desktop.game.expect("fire at Some([100.0, 50.0])");
+    desktop.xdotool("click 4");
+    desktop.game.expect("wheel up");
+
+    desktop.xdotool("key u");
+    desktop.expect_pixel(200, 16, RED);
+    desktop.xdotool("mousemove 40 16 click 1 sleep 1 type Hi!");
+    desktop.game.expect("typed \"Hi!\"");
+    desktop.xdotool("key ctrl+a key ctrl+x");
+    desktop.game.expect("typed \"\"");
+    desktop.xdotool("sleep 0.5 key ctrl+v key ctrl+v");
+    desktop.game.expect("typed \"Hi!Hi!\"");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter"]
+fn a_locked_cursor_stays_in_the_window_until_the_inspector_opens() {
+    let desktop = Desktop::start("1");
+    let escapes = || desktop.xdotool("mousemove 600 400 getmouselocation").starts_with("x:600");
+    assert!(escapes());
+    desktop.xdotool("key l");
+    eventually("the cursor held", || !escapes());
+    desktop.xdotool("mousemove_relative -- 0 -20");
+    desktop.game.expect("looking up");
+    desktop.xdotool("key F12");
+    eventually("the cursor freed", escapes);
+}
+
 #[track_caller]
 fn assert_says(output: Output, exit: i32, parts: &[&str]) {
     let stderr = String::from_utf8_lossy(&output.stderr);

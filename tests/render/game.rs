@@ -8,6 +8,8 @@ use ignifx::window::Projection;
 #[script]
 struct Player {
     screen: (Vec2, f32),
+    /// The text of a field, once U has brought it up.
+    typed: Option<String>,
 }
 
 #[script]
@@ -28,12 +30,37 @@ impl Player {
         if cx.input().pressed(Key::T) {
             *cx.resource_mut() = Window { width: 100, height: 100, ..Window::titled("Renamed") };
         }
+        self.tell_of_mouse_and_ui(cx);
         if cx.input().pressed(Key::Escape) {
             cx.quit();
         }
         if cx.time().frame_count().is_multiple_of(10) {
             println!("ten frames");
         }
+    }
+
+    fn tell_of_mouse_and_ui(&mut self, cx: &mut Ctx) {
+        let input = cx.input();
+        if input.pressed("fire") {
+            println!("fire at {:?}", input.pointer().map(|at| at.to_array()));
+        }
+        if input.pressed(MouseButton::WheelUp) {
+            println!("wheel up");
+        }
+        if input.cursor() == CursorMode::Locked && input.mouse_motion().y > 0.0 {
+            println!("looking up");
+        }
+        if input.pressed(Key::U) {
+            self.typed = Some(String::new());
+        }
+        if input.pressed(Key::L) {
+            cx.input_mut().set_cursor(CursorMode::Locked);
+        }
+        let Some(typed) = &mut self.typed else { return };
+        egui::Area::new(egui::Id::unique("field")).fixed_pos([0.0, 0.0]).show(&cx.ui(), |ui| {
+            ui.add(egui::TextEdit::singleline(typed).background_color(egui::Color32::RED));
+            println!("typed {typed:?}");
+        });
     }
 
     fn on_application_focus(&mut self, focused: bool) {
@@ -62,5 +89,5 @@ fn set_up(world: &mut World) -> Result {
 fn main() -> ExitCode {
     let optional = std::env::var_os("WINDOW_IS_OPTIONAL").is_some();
     let window = Window { width: 160, height: 120, optional, ..Window::titled("Test game") };
-    App::builder().resource(window).setup(set_up).run_cli()
+    App::builder().inspector(true).resource(window).setup(set_up).run_cli()
 }

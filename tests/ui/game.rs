@@ -218,3 +218,29 @@ fn a_frame_without_ui_allocates_nothing_even_after_a_menu_and_with_input() {
     (0..3).for_each(|_| play());
     assert_eq!(allocation_counter::measure(play).count_total, 0);
 }
+
+#[state(update_when_paused)]
+struct Title {}
+
+#[state]
+impl Title {
+    fn update(&mut self, cx: &mut Ctx) {
+        egui::Modal::new(egui::Id::unique("title")).show(&cx.ui(), |ui| {
+            if ui.button("Back").clicked() {
+                cx.pop_state();
+            }
+        });
+    }
+}
+
+#[test]
+fn a_state_draws_a_modal_that_takes_every_click() {
+    let ui = &mut Driver::new(App::builder().strict());
+    ui.push_state(Title {});
+    ui.0.pause();
+    ui.settle();
+    ui.frame(|it| _ = it.click(EMPTY_SPOT));
+    assert!(!ui.input().pressed("fire"));
+    ui.click("Back");
+    assert!(!ui.shows("Back"));
+}

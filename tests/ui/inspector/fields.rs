@@ -158,6 +158,9 @@ fn a_rotation_keeps_the_angles_that_were_typed() {
     ui.enter("Aim", 1, "135");
     assert_eq!(ui.reads("Aim"), ["0", "135", "0"]);
     assert!(leaves(ui).aim.abs_diff_eq(Quat::from_rotation_y(135_f32.to_radians()), 1e-6));
+    ui.single_mut::<Leaves>().unwrap().aim = Quat::from_rotation_y(-120_f32.to_radians());
+    ui.settle();
+    assert_eq!(ui.reads("Aim"), ["0", "-120", "0"]);
 }
 
 #[test]

@@ -89,3 +89,22 @@ fn a_hundred_thousand_entities_are_searched_and_only_those_in_view_are_drawn() {
     ui.click("Rock 77777");
     assert!(ui.shows("1 found") && ui.shows("Hit points"));
 }
+
+#[test]
+fn control_click_selects_what_is_drawn_there_and_does_not_fire() {
+    let ui = &mut open(App::builder().strict());
+    let camera = ui.build_entity().position(Vec3::Z * -5.0).spawn().unwrap();
+    ui.add(camera, Camera::default()).unwrap();
+    let (ball, mesh) = (ui.spawn("Ball"), ui.assets().add(Mesh::sphere(1.0)));
+    ui.add(ball, MeshRenderer::tinted(&mesh, Color::RED)).unwrap();
+    let middle = ui.input().screen_size() / 2.0;
+    ui.click_at(middle);
+    assert_eq!(ui.selected(), None);
+
+    ui.frame(|it| _ = it.press(Key::ControlLeft).click(middle));
+    assert_eq!((ui.selected(), ui.input().pressed("fire")), (Some(ball), false));
+    ui.click_at(Vec2::new(100.0, 900.0));
+    assert_eq!(ui.selected(), Some(ball), "a panel is in the way");
+    ui.click_at(middle - Vec2::Y * 500.0);
+    assert_eq!(ui.selected(), None);
+}

@@ -179,3 +179,11 @@ fn script_types_are_timed_only_while_their_tab_is_open() {
     ui.tap(Key::F12);
     assert!(ui.take_script_times().is_empty());
 }
+
+#[test]
+fn edit_goes_back_to_the_scene_that_a_playing_game_began_with() {
+    let ui = &mut open(App::builder().strict().setup(|world| _ = world.spawn("Authored")));
+    ui.spawn("Spawned");
+    ui.click("Edit");
+    assert!(ui.shows("Authored") && !ui.shows("Spawned"));
+}

@@ -10,6 +10,7 @@ mod history;
 mod session;
 mod style;
 mod toolbar;
+mod viewport;
 
 use std::rc::Rc;
 

@@ -7,7 +7,7 @@ use super::console::{Console, SharedErrors};
 use super::hierarchy::Hierarchy;
 use super::history::History;
 use super::toolbar::Toolbar;
-use super::{Inspector, details, style};
+use super::{Inspector, details, style, viewport};
 use crate::input::{CursorMode, InputEvent, MouseButton};
 use crate::window::ui::{Overlay, Plane, UiOutput};
 use crate::{Entity, Mode, Result, World};
@@ -84,6 +84,7 @@ impl Session {
             console.min_size(36.0).frame(style::panel()).show(ui, |ui| {
                 self.console.show(ui, world, selected, &mut requests);
             });
+            viewport::show(ui, world, selected, &mut requests);
         });
         let dragging = context.input(|input| input.pointer.any_down());
         self.overlay.end(world, true);

@@ -126,11 +126,7 @@ impl Toolbar {
 
 fn show_modes(ui: &mut Ui, world: &mut World) {
     let modes = [
-        (
-            Mode::Edit,
-            "Edit",
-            "Stop the game. If it was started from here, go back to how it was then",
-        ),
+        (Mode::Edit, "Edit", "Stop the game, and go back to the scene that it began with"),
         (Mode::Play, "Play", "Run the game. Going back to Edit undoes what happens in it"),
     ];
     for (mode, label, tooltip) in modes {

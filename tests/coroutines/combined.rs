@@ -137,3 +137,17 @@ fn an_empty_list_ends_all_of_at_once_and_fails_first_of() {
     assert!(lines[0] == "all@0" && lines[1].starts_with("IGX-2223"), "{lines:?}");
     assert!(handle.is_done(&stage));
 }
+
+#[test]
+fn a_member_that_stops_the_coroutine_is_not_overruled_by_a_later_one() {
+    let mut stage = Stage::new();
+    stage.start(coroutine!(|this: &mut Actor, cx| {
+        let quit = coroutine!(|cx| {
+            yield;
+            cx.stop_all_coroutines();
+        });
+        yield first_of((quit, wait_next_frame()));
+        this.say(cx, "never");
+    }));
+    assert_eq!(stage.run(2), NOTHING);
+}

@@ -66,7 +66,9 @@ impl<W: Suspended, T> Member<W, T> {
     where
         W: Awaitable<H, Output = T>,
     {
+        // An earlier member may have stopped the coroutine, which no later one may then revive.
         if let Self::Waiting(wait) = self
+            && !turn.is_over(cx)
             && let Some(value) = wait.advance(begins, host, cx, turn, conditions)
         {
             *self = Self::Over(value);

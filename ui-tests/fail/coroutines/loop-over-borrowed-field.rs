@@ -1,0 +1,24 @@
+use ignifx::prelude::*;
+
+#[script]
+struct Door {
+    waypoints: Vec<Vec3>,
+}
+
+#[script]
+impl Door {
+    fn start(&mut self, cx: &mut Ctx) {
+        self.start_coroutine(cx, Self::open());
+    }
+
+    coroutine!(
+        fn open(&mut self, cx: &mut Ctx) {
+            for point in &self.waypoints {
+                yield;
+                cx.set_position(*point);
+            }
+        }
+    );
+}
+
+fn main() {}

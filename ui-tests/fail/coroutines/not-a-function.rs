@@ -1,0 +1,5 @@
+use ignifx::prelude::*;
+
+coroutine!(yield wait_seconds(1.0));
+
+fn main() {}

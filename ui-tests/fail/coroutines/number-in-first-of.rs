@@ -1,0 +1,21 @@
+use ignifx::prelude::*;
+
+#[script]
+struct Door {
+    waypoints: Vec<Vec3>,
+}
+
+#[script]
+impl Door {
+    fn start(&mut self, cx: &mut Ctx) {
+        self.start_coroutine(cx, Self::open());
+    }
+
+    coroutine!(
+        fn open(&mut self, cx: &mut Ctx) {
+            yield first_of((wait_seconds(1.0), 2.0));
+        }
+    );
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use ignifx::prelude::*;
+
+coroutine!(
+    fn run() {
+        let _pinned = std::pin::pin!(1);
+        yield;
+    }
+);
+
+fn main() {}

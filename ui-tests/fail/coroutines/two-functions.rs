@@ -1,0 +1,8 @@
+use ignifx::prelude::*;
+
+coroutine!(
+    fn first() {}
+    fn second() {}
+);
+
+fn main() {}

@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+coroutine!(
+    fn run() {
+        yield String::from("soon");
+    }
+);
+
+fn main() {}

@@ -1,0 +1,24 @@
+use ignifx::prelude::*;
+
+#[script]
+struct Door {
+    waypoints: Vec<Vec3>,
+}
+
+#[script]
+impl Door {
+    fn start(&mut self, cx: &mut Ctx) {
+        self.start_coroutine(cx, Self::open());
+    }
+
+    coroutine!(
+        fn open(&mut self, cx: &mut Ctx) {
+            match 1 {
+                _ if yield wait_seconds(1.0) => {}
+                _ => {}
+            }
+        }
+    );
+}
+
+fn main() {}

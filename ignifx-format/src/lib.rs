@@ -13,6 +13,7 @@
 //!
 //! The caller then checks each component's properties against its type, by the [`rules`].
 
+pub mod address;
 mod fmt;
 pub mod json;
 pub mod limits;
@@ -20,6 +21,7 @@ mod problem;
 pub mod rules;
 pub mod scene;
 mod source;
+pub mod tape;
 
 pub use fmt::fmt;
 pub use json::{Data, Json, Node, View};

@@ -12,3 +12,5 @@ pub const ENTITIES: u64 = 2_000_000;
 pub const EXPANDED_BYTES: u64 = 2 << 30;
 /// How many errors, and how many warnings, are listed for one file.
 pub const PROBLEMS: usize = 10_000;
+/// How many places one compile error lists.
+pub const LISTED_BY_COMPILER: usize = 20;

@@ -12,6 +12,7 @@ mod fields;
 mod mutations;
 mod names;
 mod options;
+mod scene;
 mod syntax;
 
 use attribute::Role;
@@ -167,4 +168,10 @@ pub fn embedded_files(folder: proc_macro::TokenStream) -> proc_macro::TokenStrea
 #[proc_macro]
 pub fn lower_coroutine(declaration: TokenStream) -> TokenStream {
     coroutine::expand(declaration.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn check_scene(input: TokenStream) -> TokenStream {
+    scene::expand(input.into()).into()
 }

@@ -126,6 +126,19 @@ impl Runtime {
     }
 }
 
+/// The name of the trait in a type such as `Vec<ComponentRef<dyn Damageable>>`.
+pub(crate) fn trait_in(ty: &Type) -> Option<String> {
+    struct Search(Option<String>);
+    impl syn::visit::Visit<'_> for Search {
+        fn visit_trait_bound(&mut self, bound: &syn::TraitBound) {
+            self.0.get_or_insert_with(|| last_name(&bound.path));
+        }
+    }
+    let mut search = Search(None);
+    syn::visit::visit_type(&mut search, ty);
+    search.0
+}
+
 pub(crate) fn is_primitive(ty: &Type) -> bool {
     let name = type_name(ty);
     let bits = name.strip_prefix(['i', 'u', 'f']).unwrap_or_default();

@@ -64,7 +64,8 @@ pub mod prelude {
         BodyType, BoxCollider, CapsuleCollider, CharacterController, Filter, Rigidbody,
         SphereCollider, Volume,
     };
-    pub use crate::scene::{LoadOptions, Prefab};
+    pub use crate::scene;
+    pub use crate::scene::{CheckedScene, LoadOptions, Prefab};
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
     pub use crate::tween;
     pub use crate::tween::{Ease, Tween, TweenHandle};
@@ -82,12 +83,14 @@ pub mod prelude {
 /// What generated code reaches. No part of the API.
 #[doc(hidden)]
 pub mod __private {
+    pub use ignifx_macros::check_scene;
     pub use ignifx_macros::embedded_files;
     pub use ignifx_macros::lower_coroutine;
     pub use inventory;
 
     pub use crate::assets::kind::AssetInfo;
     pub use crate::coroutine::support as coroutine;
+    pub use crate::scene::checked::support as scene;
     pub use crate::support::*;
     pub use crate::tween::path::FieldPath;
     pub use crate::world::{Call, Registration, Traits};

@@ -294,16 +294,32 @@ impl<'a> Node<'a> {
         Problem::error(code, &self.json.source, self.span(), message)
     }
 
-    /// An error that reads "`what` must be `expected`, not" whatever is here.
-    #[cold]
-    pub fn mismatch(self, code: u16, what: &str, expected: &str) -> Problem {
+    /// The file that it is in.
+    pub fn source(self) -> &'a Source {
+        &self.json.source
+    }
+
+    /// Its file, line and column, with `folder` in front.
+    pub fn place(self, folder: &str) -> String {
+        let (line, column) = self.source().line_column(self.span().start);
+        format!("{folder}{}:{line}:{column}", self.source().name())
+    }
+
+    /// What a message calls it: its token, or `an array of 3`.
+    pub fn found(self) -> String {
         let token = &self.json.source.text()[self.span()];
-        let found = match self.view() {
+        match self.view() {
             View::List(items) => format!("an array of {}", items.count()),
             View::Object(_) => "an object".to_owned(),
             _ if token.len() > 60 => format!("{}…", &token[..token.floor_char_boundary(60)]),
             _ => token.to_owned(),
-        };
+        }
+    }
+
+    /// An error that reads "`what` must be `expected`, not" whatever is here.
+    #[cold]
+    pub fn mismatch(self, code: u16, what: &str, expected: &str) -> Problem {
+        let found = self.found();
         self.error(code, format!("{what} must be {expected}, not {found}"))
             .maybe_suggest(self.likely_slip().filter(|_| !expected.contains("string")))
     }
@@ -318,7 +334,8 @@ impl<'a> Node<'a> {
         }
     }
 
-    fn likely_slip(self) -> Option<String> {
+    /// What to do, if it looks like a number or a boolean that was mistyped.
+    pub fn likely_slip(self) -> Option<String> {
         let is_number = |text: &str| text.trim().parse::<f64>().is_ok_and(f64::is_finite);
         let slip = match self.view() {
             View::Text(text) if is_number(text) || matches!(text, "true" | "false") => {

@@ -127,6 +127,12 @@ impl<'a> Expansion<'a> {
         &self.file(component.scope).components[component.entry as usize]
     }
 
+    /// A component's `type`.
+    #[inline]
+    pub fn type_node(&self, component: &Component<'_>) -> Node<'a> {
+        self.file(component.scope).json.node(self.component_entry(component).type_id)
+    }
+
     /// The `instance` of an entity's outermost entry, and the scope that it made.
     pub fn instance(&self, entity: &Entity<'_>) -> Option<(&'a Instance, u32)> {
         let inner = self.scopes[entity.scope as usize].entities[entity.entry as usize].1?;
@@ -148,6 +154,30 @@ impl<'a> Expansion<'a> {
             (scope, Entry::Component(at)) => self.scopes[scope as usize].components[at as usize],
             _ => None,
         }
+    }
+
+    /// The entity or component that a field's reference names in `scope`, or failing that in
+    /// `instance`; `None` if an override has removed it. An error is what is wrong, and a hint.
+    #[inline]
+    pub fn resolve(
+        &self,
+        scope: u32,
+        instance: Option<u32>,
+        reference: &str,
+        wants_entity: bool,
+    ) -> Result<Option<u32>, (String, Option<String>)> {
+        let find = |scope, entity| match entity {
+            true => self.find_entity(scope, reference),
+            false => self.find_component(scope, reference),
+        };
+        let found = find(scope, wants_entity).or_else(|| find(instance?, wants_entity));
+        if found.is_some() || self.is_removed(scope, reference) {
+            return Ok(found);
+        }
+        let (wanted, other) =
+            if wants_entity { ("entity", "a component") } else { ("component", "an entity") };
+        let hint = find(scope, !wants_entity).map(|_| format!("that is the uid of {other}"));
+        Err((format!("no {wanted} has the uid `{reference}`"), hint))
     }
 
     /// The entities that one list of an instance's `order` names.

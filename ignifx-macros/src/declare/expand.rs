@@ -1,13 +1,14 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::{Data, Generics, parse_quote};
+use syn::{Data, Expr, Generics, parse_quote};
 
 use super::settings::{Settings, Trait};
 use super::{Declaration, ids, requires};
 use crate::attribute::Role;
 use crate::callbacks::bounds;
 use crate::diagnostic::ends;
-use crate::syntax::mentions;
+use crate::scene::id_type;
+use crate::syntax::{last_name, mentions};
 
 impl Declaration<'_> {
     pub(super) fn items(&self) -> TokenStream {
@@ -127,6 +128,8 @@ impl Declaration<'_> {
         let mut settings = Vec::new();
         settings.extend(type_id.iter().map(|id| quote!(type_id = __ig::Some(#id))));
         settings.extend((!old_ids.is_empty()).then(|| quote!(old_ids = &[#(#old_ids),*])));
+        let traits: Vec<_> = self.settings.implements.iter().map(|it| last_name(&it.0)).collect();
+        settings.extend((!traits.is_empty()).then(|| quote!(implements = &[#(#traits),*])));
         settings.extend(schema_version.iter().map(|version| quote!(schema_version = #version)));
         settings.extend(migrate.iter().map(|function| {
             quote!(migrate = __ig::Some(|__version, __props| __ig::migrate(#function, __version, __props)))
@@ -134,8 +137,12 @@ impl Declaration<'_> {
         settings.extend(execution_order.iter().map(|order| quote!(execution_order = #order)));
         let role = self.role.variant();
         settings.push(quote!(role = __ig::Role::#role));
-        settings
-            .extend(self.settings.scene.iter().map(|address| quote!(scene = __ig::Some(#address))));
+        settings.extend(self.settings.scene.iter().map(|scene| match &scene.value {
+            Expr::Macro(call) if last_name(&call.mac.path) == "scene" => {
+                quote!(scene = __ig::Some(#scene.address()))
+            }
+            _ => quote!(scene = __ig::Some(#scene)),
+        }));
         settings.extend(
             self.settings.visible_when_covered.then(|| quote!(visible_when_covered = true)),
         );
@@ -192,7 +199,23 @@ impl Declaration<'_> {
             let entry =
                 if self.role == Role::Resource { quote!(resource) } else { quote!(component) };
             items.extend(quote!(__ig::inventory::submit!(__ig::Registration::#entry::<#ident>());));
+            items.extend(self.names());
         }
         items
+    }
+
+    /// How `scene!` finds the type from any of its ids.
+    fn names(&self) -> Option<TokenStream> {
+        let (Settings { type_id, old_ids, .. }, ident) = (&self.settings, &self.input.ident);
+        let ids = type_id.iter().chain(old_ids).map(|id| id_type(&id.text));
+        (type_id.is_some() && matches!(self.role, Role::Component | Role::Script)).then(|| {
+            quote! {
+                #[doc(hidden)]
+                pub struct __Named;
+                #(impl __ig::scene::Names<__Named> for #ids {
+                    const INFO: &'static __ig::TypeInfo = <#ident as __ig::Component>::INFO;
+                })*
+            }
+        })
     }
 }

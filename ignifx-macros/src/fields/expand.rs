@@ -158,6 +158,8 @@ impl Field<'_> {
         if !is_primitive(self.ty) {
             let ty = self.ty;
             settings.push(quote!(target_id = __ig::Probe::<#ty>::TARGET_ID));
+            let named = crate::syntax::trait_in(ty);
+            settings.extend(named.map(|name| quote!(target_trait = __ig::Some(#name))));
         }
         let numbers =
             [(quote!(min), &schema.min), (quote!(max), &schema.max), (quote!(step), &schema.step)];

@@ -2,12 +2,11 @@
 
 use std::fmt;
 
+pub(super) use ignifx_format::address::fold;
+use ignifx_format::address::{MEMORY, file_of, normalize};
 use smol_str::SmolStr;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::{Code, Error, Result};
-
-const MEMORY: &str = "memory:";
 
 /// `folder/file.ext`, with an optional `#part`; or `memory:name`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,34 +15,7 @@ pub(crate) struct Address(SmolStr);
 impl Address {
     /// Reads an address as a person typed it.
     pub(crate) fn parse(typed: &str) -> Result<Self> {
-        let refuse = |why| Error::new(Code::BAD_ADDRESS, format!("the address {typed:?} {why}"));
-        let text: String = typed.trim().nfc().collect();
-        if text.starts_with(MEMORY) {
-            return Ok(Self(text.into()));
-        }
-        if text.contains(char::is_control) {
-            return Err(refuse("holds a control character; was a backslash left unescaped?"));
-        }
-        let (path, fragment) = text.split_at(text.find('#').unwrap_or(text.len()));
-        if path.contains("://") {
-            return Err(refuse("is a URL; assets are files under the asset root"));
-        }
-        if path.starts_with(['/', '\\']) || path.contains(':') {
-            return Err(refuse("is absolute; write it relative to the asset root"));
-        }
-        let mut segments = Vec::new();
-        for segment in path.split(['/', '\\']) {
-            match segment {
-                "" | "." => {}
-                ".." => _ = segments.pop().ok_or_else(|| refuse("leaves the asset root"))?,
-                name => segments.push(name),
-            }
-        }
-        if segments.is_empty() {
-            return Err(refuse("names no file"));
-        }
-        let fragment = if fragment == "#" { "" } else { fragment };
-        Ok(Self((segments.join("/") + fragment).into()))
+        normalize(typed).map(|it| Self(it.into())).map_err(|why| Error::new(Code::BAD_ADDRESS, why))
     }
 
     /// Keeps text that [`parse`](Self::parse) refused, for a failed handle to show.
@@ -65,7 +37,7 @@ impl Address {
 
     /// The file, without the fragment.
     pub(super) fn path(&self) -> &str {
-        self.0.split_once('#').map_or(&self.0, |(path, _)| path)
+        file_of(&self.0)
     }
 
     pub(super) fn fragment(&self) -> Option<&str> {
@@ -86,9 +58,4 @@ impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\"{}\"", self.0)
     }
-}
-
-/// The form in which two names are equal if Windows or macOS takes them for the same file.
-pub(super) fn fold(name: &str) -> String {
-    name.nfc().flat_map(char::to_lowercase).collect()
 }

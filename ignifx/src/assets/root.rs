@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use ignifx_format::Source;
+use ignifx_format::address::{Refusal, find, list, nearest, respell};
 
-use super::address::{Address, fold};
+use super::address::Address;
 use super::search::search;
 use crate::{Code, Error, Result};
-
-/// How many files are looked at for a "did you mean".
-const SUGGESTION_SEARCH_LIMIT: usize = 20_000;
 
 /// The folder that addresses are relative to, on disk or inside the binary.
 ///
@@ -128,21 +126,7 @@ impl Place {
         if let Self::Embedded(files) = self {
             return files.iter().map(|&(address, _)| address.to_owned()).collect();
         }
-        let mut found = Vec::new();
-        let mut budget = SUGGESTION_SEARCH_LIMIT;
-        let mut folders = Vec::from_iter(self.folder().map(|root| (root, String::new())));
-        while let Some((folder, prefix)) = folders.pop() {
-            for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(budget) {
-                budget -= 1;
-                let address = format!("{prefix}{}", entry.file_name().display());
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.push((entry.path(), address + "/"));
-                } else {
-                    found.push(address);
-                }
-            }
-        }
-        found
+        self.folder().map(list).unwrap_or_default()
     }
 }
 
@@ -171,67 +155,27 @@ fn open_embedded(files: &[(&str, &'static [u8])], path: &str) -> Result<Option<O
     let bytes_of = |wanted: &str| files.iter().find(|(name, _)| *name == wanted).map(|file| file.1);
     let bytes = match bytes_of(path) {
         Some(bytes) => Some(bytes),
-        None => respell(path, files.iter().map(|file| file.0.to_owned()))?
+        None => respell(path, files.iter().map(|file| file.0.to_owned()))
+            .map_err(refused)?
             .and_then(|name| bytes_of(&name)),
     };
     Ok(bytes.map(|bytes| Opened { reader: Box::new(bytes), size: bytes.len() as u64 }))
 }
 
 fn open_in(root: &Path, path: &str) -> Result<Option<Opened>> {
-    let mut file = root.to_owned();
-    for segment in path.split('/') {
-        if file.join(segment).exists() {
-            file.push(segment);
-            continue;
-        }
-        let entries = fs::read_dir(&file).into_iter().flatten().flatten();
-        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        let Some(name) = respell(segment, names)? else { return Ok(None) };
-        file.push(name);
+    let Some((file, size)) = find(root, path).map_err(refused)? else { return Ok(None) };
+    let reader = fs::File::open(&file).map_err(|cause| unreadable(file.display(), cause))?;
+    Ok(Some(Opened { reader: Box::new(reader), size }))
+}
+
+fn refused(refusal: Refusal) -> Error {
+    match refusal {
+        Refusal::BadAddress(why) => Error::new(Code::BAD_ADDRESS, why),
+        Refusal::NotAFile(why) => Error::new(Code::ASSET_NOT_FOUND, why),
+        Refusal::Unreadable(file, cause) => unreadable(file.display(), cause),
     }
-    let unreadable = |cause| unreadable(file.display(), cause);
-    let real = file.canonicalize().map_err(unreadable)?;
-    if !real.starts_with(root.canonicalize().map_err(unreadable)?) {
-        let message = format!("\"{path}\" leaves the asset root by a link to {}", real.display());
-        return Err(Error::new(Code::BAD_ADDRESS, message));
-    }
-    // Asked before opening, which would wait for ever on a pipe.
-    let metadata = real.metadata().map_err(unreadable)?;
-    if !metadata.is_file() {
-        return Err(Error::new(Code::ASSET_NOT_FOUND, format!("\"{path}\" is not a file")));
-    }
-    let reader = Box::new(fs::File::open(real).map_err(unreadable)?);
-    Ok(Some(Opened { reader, size: metadata.len() }))
 }
 
 fn unreadable(file: impl fmt::Display, cause: io::Error) -> Error {
     Error::new(Code::LOAD_FAILED, format!("cannot read {file}: {cause}")).caused_by(cause)
-}
-
-/// The one name that differs from `wanted` only as Windows or macOS would forgive.
-fn respell(wanted: &str, names: impl Iterator<Item = String>) -> Result<Option<String>> {
-    let folded = fold(wanted);
-    let mut matches: Vec<String> = names.filter(|name| fold(name) == folded).collect();
-    matches.sort();
-    if let [first, second, ..] = &matches[..] {
-        let message = format!("\"{wanted}\" could be \"{first}\" or \"{second}\"; match the case");
-        return Err(Error::new(Code::BAD_ADDRESS, message));
-    }
-    Ok(matches.pop())
-}
-
-/// A slip of the keys, the right file in the wrong folder, or a missing extension.
-fn nearest(wanted: &str, addresses: impl Iterator<Item = String>) -> Option<String> {
-    let wanted = fold(wanted);
-    let name_of = |address: &str| address.rsplit('/').next().unwrap_or_default().to_owned();
-    let name = name_of(&wanted);
-    let scored = addresses.filter_map(|address| {
-        let folded = fold(&address);
-        let distance = strsim::damerau_levenshtein(&wanted, &folded);
-        let same_name = name_of(&folded)
-            .strip_prefix(&name)
-            .is_some_and(|extension| extension.is_empty() || extension.starts_with('.'));
-        (distance <= 2 || same_name).then_some((distance, address))
-    });
-    scored.min().map(|(_, address)| address)
 }

@@ -45,6 +45,8 @@ pub struct TypeInfo {
     pub type_id: Option<&'static str>,
     /// Ids that the type used to have. Files may still use them.
     pub old_ids: &'static [&'static str],
+    /// The names of the traits in its `implements`.
+    pub implements: &'static [&'static str],
     /// Its schema fields.
     pub schema: &'static Schema,
     /// The version of the schema, from 1. A file that gives none has version 1.
@@ -81,6 +83,7 @@ impl TypeInfo {
             name: schema.name,
             type_id: None,
             old_ids: &[],
+            implements: &[],
             schema,
             schema_version: 1,
             migrate: None,

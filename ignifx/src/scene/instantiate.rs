@@ -1,6 +1,7 @@
 //! Making copies of a prefab from code.
 
 use std::any::TypeId;
+use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use smol_str::SmolStr;
 use super::plan::{Handles, Plan};
 use super::source::{log, verdict};
 use super::state::Build;
-use super::{Prefab, read};
+use super::{CheckedScene, Prefab, read};
 use crate::assets::{AnyAsset, Asset};
 use crate::schema::Target;
 use crate::{
@@ -60,13 +61,35 @@ pub struct PrefabLink<'w> {
     pub root: Entity,
 }
 
+/// What to instantiate: an `&Asset<Prefab>` or a [`scene!`](crate::scene!) converts to it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum PrefabSource<'a> {
+    /// A prefab that is loaded.
+    Asset(&'a Asset<Prefab>),
+    /// A file, which is loaded on the spot unless it is loaded already.
+    Checked(CheckedScene),
+}
+
+impl<'a> From<&'a Asset<Prefab>> for PrefabSource<'a> {
+    fn from(asset: &'a Asset<Prefab>) -> Self {
+        Self::Asset(asset)
+    }
+}
+
+impl From<CheckedScene> for PrefabSource<'_> {
+    fn from(scene: CheckedScene) -> Self {
+        Self::Checked(scene)
+    }
+}
+
 type Edit<'a> = Box<dyn FnOnce(&mut World, ComponentId) -> Result + 'a>;
 
 /// An instance being described. See [`World::instantiate`].
 #[must_use = "nothing is made until `spawn` is called"]
 pub struct Instantiate<'a> {
     world: &'a mut World,
-    prefab: &'a Asset<Prefab>,
+    prefab: Cow<'a, Asset<Prefab>>,
     name: Option<SmolStr>,
     parent: Option<Entity>,
     scene: Option<Scene>,
@@ -78,7 +101,7 @@ pub struct Instantiate<'a> {
 
 impl World {
     /// Starts describing a copy of a prefab, which must be loaded. A prefab in a scene's or another
-    /// prefab's field always is.
+    /// prefab's field always is, and one from [`scene!`](crate::scene!) is waited for.
     ///
     /// ```
     /// # use ignifx::prelude::*;
@@ -99,7 +122,16 @@ impl World {
     ///     }
     /// }
     /// ```
-    pub fn instantiate<'a>(&'a mut self, prefab: &'a Asset<Prefab>) -> Instantiate<'a> {
+    pub fn instantiate<'a>(&'a mut self, prefab: impl Into<PrefabSource<'a>>) -> Instantiate<'a> {
+        let prefab = match prefab.into() {
+            PrefabSource::Asset(asset) => Cow::Borrowed(asset),
+            PrefabSource::Checked(scene) => {
+                let asset: Asset<Prefab> = self.assets().load(scene.address());
+                // `spawn` reports a failure.
+                _ = self.assets().wait(&asset);
+                Cow::Owned(asset)
+            }
+        };
         Instantiate {
             world: self,
             prefab,
@@ -207,7 +239,7 @@ impl<'a> Instantiate<'a> {
             None => self.world.open_scene(scene)?,
         }
         self.world.check_depth()?;
-        let (plan, _held_until_built) = self.world.plan_of(self.prefab)?;
+        let (plan, _held_until_built) = self.world.plan_of(&self.prefab)?;
         let mut handles = plan.no_handles();
         let added =
             (self.world.build_plan(&plan, &mut handles, plan.everything(), (self.parent, scene)))

@@ -5,6 +5,7 @@
 
 mod atomic;
 mod build;
+pub(crate) mod checked;
 mod codes;
 mod instantiate;
 mod json;
@@ -22,9 +23,10 @@ mod state;
 mod write;
 
 pub(crate) use atomic::write_atomically;
+pub use checked::CheckedScene;
 pub use ignifx_format::scene::Property;
 pub use ignifx_format::{Problem, Severity};
-pub use instantiate::{Instantiate, Placement, PrefabLink};
+pub use instantiate::{Instantiate, Placement, PrefabLink, PrefabSource};
 pub use load::{SceneLoaded, SceneUnloaded, SceneUnloading};
 pub use options::{LoadOptions, SaveOptions};
 pub use prefab::Prefab;

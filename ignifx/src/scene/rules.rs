@@ -6,7 +6,8 @@
 use ignifx_format::rules::{self, same_name};
 pub use ignifx_format::rules::{Fault, Literal};
 
-use crate::schema::{EnumKind, Kind, Range, Schema};
+use crate::TypeInfo;
+use crate::schema::{EnumKind, Kind, Range, RecordKind, Schema};
 
 /// What an accepted value is.
 #[derive(Clone, Copy, Debug)]
@@ -124,6 +125,87 @@ pub const fn fits_asset_type(kind: &Kind, value: &Literal<'_>) -> bool {
         _ => true,
     }
 }
+
+/// How properties that were written for some version of a schema are read.
+#[derive(Clone, Copy, Debug)]
+pub enum Age {
+    /// As they are.
+    Current,
+    /// After the type's `migrate` function.
+    Old,
+    /// Not at all.
+    TooNew,
+}
+
+/// How to read properties that were written for `version`.
+#[inline]
+pub const fn age(info: &TypeInfo, version: u32) -> Age {
+    if version > info.schema_version {
+        Age::TooNew
+    } else if version < info.schema_version && info.migrate.is_some() {
+        Age::Old
+    } else {
+        Age::Current
+    }
+}
+
+/// What the next key of an override's path can reach within a value.
+#[derive(Clone, Copy, Debug)]
+pub enum Inside {
+    /// The items of a list or map, of this kind.
+    Items(&'static Kind),
+    /// The fields of a record.
+    Fields(RecordKind),
+    /// One of this many numbers.
+    Numbers(usize),
+    /// Whatever its JSON has.
+    Data,
+    /// It is only ever replaced whole.
+    Nothing,
+}
+
+/// What an override can reach within a value of this kind.
+pub const fn inside(kind: &Kind) -> Inside {
+    match *unwrapped(kind) {
+        Kind::Array { item, .. } | Kind::Map(item) => Inside::Items(item),
+        Kind::Record(record) => Inside::Fields(record),
+        Kind::Vec2 => Inside::Numbers(2),
+        Kind::Vec3 => Inside::Numbers(3),
+        Kind::Vec4 | Kind::Quat | Kind::Color => Inside::Numbers(4),
+        Kind::LayerMask | Kind::Curve | Kind::Custom(_) => Inside::Data,
+        _ => Inside::Nothing,
+    }
+}
+
+/// The range to quote at a number that was refused; `None` if its fraction is what is wrong.
+pub const fn missed_range(kind: &Kind, range: Range, number: f64) -> Option<Range> {
+    if kind.is_integer() && number.fract() != 0.0 {
+        None
+    } else if range.contains(number) {
+        Some(kind.narrow(range))
+    } else {
+        Some(range)
+    }
+}
+
+/// What a file must hold for this kind, for messages.
+pub const fn expected(kind: &Kind) -> &'static str {
+    match kind {
+        Kind::Color => "a colour, as [r, g, b, a] or \"#rrggbb\"",
+        Kind::EntityRef => "{\"$entity\": uid} or null",
+        Kind::ComponentRef(_) => "{\"$component\": uid} or null",
+        Kind::Asset(_) => "{\"$asset\": address} or null",
+        Kind::LayerMask => "a list of layer names",
+        Kind::Curve => "{\"keys\": [[time, value, in, out], …]}",
+        _ => kind.describe(),
+    }
+}
+
+// What the loader and the compiler both say after a field's name.
+pub(super) const NOT_FINITE: &str = "has a number too large to be finite";
+pub(super) const BAD_CHANNEL: &str = "has a channel outside 0 to 1";
+pub(super) const BAD_CHANNEL_FIX: &str = "divide channels of 0 to 255 by 255, or write \"#rrggbb\"";
+pub(super) const OTHER_ASSET_TYPE: &str = "names an asset of another type than the field's";
 
 #[inline]
 const fn floats<'a, const N: usize>(read: Result<[f32; N], Fault>) -> Result<Accepted<'a>, Fault> {

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use ignifx_format::scene::{Bundle, SceneFile};
 use ignifx_format::{Problem, Problems, Source};
 
-use super::Prefab;
+use super::{CheckedScene, Prefab};
 use crate::assets::Asset;
 use crate::{Code, Error, Result, World};
 
-/// A scene to load or check. A string converts to an address, a `Path` to a file, and an
-/// `&Asset<Prefab>` to that asset. The addresses inside a scene are always under the asset root.
+/// A scene to load or check. A string or a [`scene!`](crate::scene!) converts to an address, a
+/// `Path` to a file, and an `&Asset<Prefab>` to that asset.
+///
+/// The addresses inside a scene are always under the asset root.
 #[derive(Clone, Debug)]
 pub struct SceneSource(Place);
 
@@ -148,6 +150,12 @@ impl From<&String> for SceneSource {
 impl From<String> for SceneSource {
     fn from(address: String) -> Self {
         Self::address(address)
+    }
+}
+
+impl From<CheckedScene> for SceneSource {
+    fn from(scene: CheckedScene) -> Self {
+        Self::address(scene.address())
     }
 }
 

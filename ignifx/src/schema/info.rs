@@ -66,12 +66,22 @@ pub struct FieldInfo {
     /// The type id of the component that its references point at, where that is a concrete type
     /// with an id. Unlike [`Target`](super::Target), `const` code can read it.
     pub target_id: Option<&'static str>,
+    /// The name of the trait that they point at instead, where the field's type spells one out.
+    pub target_trait: Option<&'static str>,
 }
 
 impl FieldInfo {
     /// A field with no aliases and no options.
     pub const fn new(name: &'static str, key: &'static str, kind: Kind) -> Self {
-        Self { name, key, aliases: &[], kind, options: Options::NONE, target_id: None }
+        Self {
+            name,
+            key,
+            aliases: &[],
+            kind,
+            options: Options::NONE,
+            target_id: None,
+            target_trait: None,
+        }
     }
 }
 

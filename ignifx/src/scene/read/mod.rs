@@ -134,7 +134,7 @@ impl Plan {
             let outcome = outcome.map_err(|error| {
                 let message =
                     format!("`{}` cannot be made: {}", component_type.info().name, error.message());
-                type_node(decoder.expansion, component).error(error.code().number(), message)
+                decoder.expansion.type_node(component).error(error.code().number(), message)
             });
             decoder.problems.take(outcome)
         });
@@ -171,10 +171,6 @@ fn understudy(world: &World, kind: KindId) -> Result<Box<dyn Reflect>> {
     catch_unwind(|| component_type.make_default()).map_err(|payload| panic_error(&*payload))
 }
 
-fn type_node<'a>(expansion: &Expansion<'a>, component: &Component<'_>) -> Node<'a> {
-    expansion.file(component.scope).json.node(expansion.component_entry(component).type_id)
-}
-
 fn find_kinds(
     world: &World,
     expansion: &Expansion<'_>,
@@ -186,7 +182,7 @@ fn find_kinds(
         let first = expansion.component_entry(component).first_type_id;
         let kind = world.kinds.by_type_id(expansion.file(component.scope).json.node(first).text());
         if kind.is_none() {
-            let node = type_node(expansion, component);
+            let node = expansion.type_node(component);
             let suggestion = suggestions
                 .entry(node.text())
                 .or_insert_with(|| how_to_register(world, node.text()));
@@ -231,7 +227,7 @@ fn refuse_duplicates(decoder: &mut Decoder<'_>, entity: &Entity<'_>) {
         if !info.allow_multiple && decoder.kinds[first..index].contains(&Some(kind)) {
             let (name, entity) = (info.name, entity.name());
             let message = format!("`{entity}` has a second `{name}`, and may have only one");
-            let node = type_node(decoder.expansion, &decoder.expansion.components[index]);
+            let node = decoder.expansion.type_node(&decoder.expansion.components[index]);
             decoder.problems.push(node.error(Code::DUPLICATE_COMPONENT.number(), message));
         }
     }

@@ -9,7 +9,7 @@ use ignifx_format::{Data, Node, Problem, Problems, code, did_you_mean};
 use super::value::{Decoder, Origin};
 use crate::scene::json::{from_serde, to_serde};
 use crate::scene::plan::{Kept, Notes, Pin, PlannedValue};
-use crate::scene::rules;
+use crate::scene::rules::{self, Age, Inside};
 use crate::scene::write::Encoder;
 use crate::schema::{FieldInfo, Kind, Path, Range, Schema, Value};
 use crate::world::ComponentType;
@@ -248,8 +248,10 @@ const MIGRATED: &str = "after migration, ";
 
 #[inline]
 fn needs_migration(info: &TypeInfo, version: u32, place: Node<'_>) -> Result<bool, Problem> {
-    if version <= info.schema_version {
-        return Ok(version < info.schema_version && info.migrate.is_some());
+    match rules::age(info, version) {
+        Age::Current => return Ok(false),
+        Age::Old => return Ok(true),
+        Age::TooNew => {}
     }
     let (name, known) = (info.name, info.schema_version);
     let message =
@@ -291,14 +293,14 @@ fn locate(schema: &'static Schema, written: &[String]) -> Option<Spot> {
         (vec![field.key.to_owned()], Some((&field.kind, field.options.range())));
     for key in &written[1..] {
         let mut key = key.as_str();
-        kind = match kind.map(|(kind, range)| (rules::unwrapped(kind), range)) {
-            Some((Kind::Array { item, .. } | Kind::Map(item), range)) => Some((*item, range)),
-            Some((Kind::Record(record), _)) => {
+        kind = match kind.map(|(kind, range)| (rules::inside(kind), range)) {
+            Some((Inside::Items(item), range)) => Some((item, range)),
+            Some((Inside::Fields(record), _)) => {
                 let field = &record.schema().fields[rules::find_field(record.schema(), key)?];
                 key = field.key;
                 Some((&field.kind, field.options.range()))
             }
-            Some((Kind::EntityRef | Kind::ComponentRef(_) | Kind::Asset(_), _)) => return None,
+            Some((Inside::Nothing, _)) => return None,
             _ => None,
         };
         keys.push(key.to_owned());

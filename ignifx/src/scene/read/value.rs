@@ -91,7 +91,7 @@ impl Decoder<'_> {
         let mut read = |literal: &Literal<'_>| match rules::accept(kind, range, literal) {
             Ok(Accepted::Container) => self.container(inner, range, node, path),
             Ok(Accepted::Reference(_)) if !rules::fits_asset_type(inner, literal) => {
-                self.lose(node, path, "names an asset of another type than the field's", None)
+                self.lose(node, path, rules::OTHER_ASSET_TYPE, None)
             }
             Ok(Accepted::Reference(target)) => self.reference(inner, target, node, path),
             Ok(accepted) => Some(leaf(inner, accepted)),
@@ -209,29 +209,17 @@ impl Decoder<'_> {
         path: &Path<'_>,
     ) -> Option<Value> {
         let (expansion, wants_entity) = (self.expansion, matches!(kind, Kind::EntityRef));
-        let find = |scope, entity| match entity {
-            true => expansion.find_entity(scope, target),
-            false => expansion.find_component(scope, target),
-        };
         let index = match (kind, self.origin) {
             (Kind::Asset(asset), _) => {
                 return self.asset(asset.target.type_id(), target, node, path);
             }
             (_, Origin::Plan) => target.parse().ok()?,
             (_, Origin::File(scope, inner)) => {
-                match find(scope, wants_entity).or_else(|| find(inner?, wants_entity)) {
-                    Some(index) => index,
-                    None if expansion.is_removed(scope, target) => return Some(Value::None),
-                    None => {
-                        let (wanted, other) = if wants_entity {
-                            ("entity", "a component")
-                        } else {
-                            ("component", "an entity")
-                        };
-                        let why = format!("is left empty: no {wanted} has the uid `{target}`");
-                        let hint = find(scope, !wants_entity)
-                            .map(|_| format!("that is the uid of {other}"));
-                        self.warn(node, path, &why, hint);
+                match expansion.resolve(scope, inner, target, wants_entity) {
+                    Ok(Some(index)) => index,
+                    Ok(None) => return Some(Value::None),
+                    Err((why, hint)) => {
+                        self.warn(node, path, &format!("is left empty: {why}"), hint);
                         return Some(Value::None);
                     }
                 }
@@ -347,23 +335,16 @@ fn leaf(kind: &Kind, accepted: Accepted<'_>) -> Value {
 fn refusal(fault: Fault, kind: &Kind, range: Range, node: Node<'_>, place: &str) -> Problem {
     let expected = match (fault, kind) {
         (Fault::NotFinite, _) => {
-            return node
-                .error(fault.code(), format!("{place} has a number too large to be finite"));
+            return node.error(fault.code(), format!("{place} {}", rules::NOT_FINITE));
         }
         (Fault::Range, Kind::Color) => {
             return node
-                .error(fault.code(), format!("{place} has a channel outside 0 to 1"))
-                .suggest("divide channels of 0 to 255 by 255, or write \"#rrggbb\"");
+                .error(fault.code(), format!("{place} {}", rules::BAD_CHANNEL))
+                .suggest(rules::BAD_CHANNEL_FIX);
         }
-        (Fault::Range, _)
-            if kind.is_integer() && node.as_f64().is_some_and(|it| it.fract() != 0.0) =>
-        {
-            kind.describe().to_owned()
-        }
-        (Fault::Range, _) if node.as_f64().is_some_and(|it| range.contains(it)) => {
-            kind.narrow(range).to_string()
-        }
-        (Fault::Range, _) => range.to_string(),
+        (Fault::Range, _) => (node.as_f64())
+            .and_then(|number| rules::missed_range(kind, range, number))
+            .map_or_else(|| kind.describe().to_owned(), |range| range.to_string()),
         (_, Kind::Enum(kind)) => {
             let names = kind.variants.iter().map(|variant| variant.key);
             let expected =
@@ -372,13 +353,7 @@ fn refusal(fault: Fault, kind: &Kind, range: Range, node: Node<'_>, place: &str)
                 .mismatch(fault.code(), place, &expected)
                 .maybe_suggest(did_you_mean(node.text(), names));
         }
-        (_, Kind::Color) => "a colour, as [r, g, b, a] or \"#rrggbb\"".to_owned(),
-        (_, Kind::EntityRef) => "{\"$entity\": uid} or null".to_owned(),
-        (_, Kind::ComponentRef(_)) => "{\"$component\": uid} or null".to_owned(),
-        (_, Kind::Asset(_)) => "{\"$asset\": address} or null".to_owned(),
-        (_, Kind::LayerMask) => "a list of layer names".to_owned(),
-        (_, Kind::Curve) => "{\"keys\": [[time, value, in, out], …]}".to_owned(),
-        _ => kind.describe().to_owned(),
+        _ => rules::expected(kind).to_owned(),
     };
     match kind {
         Kind::Vec2 | Kind::Vec3 | Kind::Vec4 | Kind::Quat | Kind::Color => {

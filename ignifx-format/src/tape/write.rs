@@ -1,0 +1,209 @@
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{HEAD_WORDS, Link, SECTIONS, Section, form};
+use crate::{Node, View};
+
+/// A tape being written.
+pub struct Tape {
+    bytes: Vec<u8>,
+    /// What goes before a file's name in a place.
+    folder: String,
+}
+
+/// What messages say of a value.
+#[derive(Clone, Copy)]
+pub struct Label<'a> {
+    /// Its key, or the path of the override that gives it.
+    pub key: Option<Node<'a>>,
+    /// The way to it from the component.
+    pub path: &'a str,
+}
+
+/// A value that is on the tape.
+pub struct Recorded {
+    at: u32,
+    /// All that a rule can ask of it, other than how large its numbers are.
+    shape: String,
+    numbers: Vec<f64>,
+}
+
+impl Tape {
+    /// An empty tape, for files in `folder`.
+    pub fn new(folder: &str) -> Self {
+        Self { bytes: Vec::new(), folder: folder.to_owned() }
+    }
+
+    /// Adds a value and all that is in it. `follow` is asked about each object, and answers for
+    /// those that are references.
+    pub fn value(
+        &mut self,
+        node: Node<'_>,
+        label: Label<'_>,
+        follow: &mut dyn FnMut(Node<'_>) -> Option<Link<String>>,
+    ) -> Recorded {
+        let (mut payload, mut parts, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
+        let mut link = None;
+        let (form, mut shape) = match node.view() {
+            View::Null => (form::NULL, "null".to_owned()),
+            View::Bool(false) => (form::FALSE, "bool".to_owned()),
+            View::Bool(true) => (form::TRUE, "bool".to_owned()),
+            View::Number(_) => {
+                let number = node.as_f64().unwrap_or(f64::NAN);
+                payload.extend_from_slice(&number.to_le_bytes());
+                payload.extend_from_slice(&node.as_f32().unwrap_or(f32::NAN).to_le_bytes());
+                numbers.push(number);
+                (form::NUMBER, if number.fract() == 0.0 { "0" } else { "0.5" }.to_owned())
+            }
+            View::Text(text) => {
+                payload.extend_from_slice(text.as_bytes());
+                (form::TEXT, format!("{text:?}"))
+            }
+            View::List(items) => {
+                let mut shape = "[".to_owned();
+                for (index, item) in items.enumerate() {
+                    let label = Label { key: None, path: &format!("{}[{index}]", label.path) };
+                    let part = self.value(item, label, follow);
+                    shape = shape + &part.shape + ",";
+                    parts.push(part);
+                }
+                (form::LIST, shape + "]")
+            }
+            View::Object(_) => {
+                link = follow(node);
+                let mut shape = "{".to_owned();
+                for (key, value) in distinct_members(node) {
+                    let path = &format!("{}.{}", label.path, key.text());
+                    let part = self.value(value, Label { key: Some(key), path }, follow);
+                    // One uid that resolves is as good as another.
+                    let is_uid = link.is_some() && node.members().is_some_and(|it| it.count() == 1);
+                    shape +=
+                        &format!("{:?}:{},", key.text(), if is_uid { "" } else { &part.shape });
+                    parts.push(part);
+                }
+                (form::OBJECT, shape + "}")
+            }
+        };
+        let (kind, number, about) = match &link {
+            None | Some(Link::Sound) => (0, 0, ""),
+            Some(Link::Broken(code, why)) => (1, u32::from(*code), why.as_str()),
+            Some(Link::Component(index, uid)) => (2, *index, uid.as_str()),
+        };
+        if link.is_some() {
+            shape += &format!("->{kind}:{number}");
+        }
+        parts.iter().for_each(|part| numbers.extend_from_slice(&part.numbers));
+
+        let (place, found, hint) = (self.place(Some(node)), node.found(), node.likely_slip());
+        let at = self.write(
+            [form as u32, kind, number],
+            label,
+            &parts,
+            &[
+                (Section::Payload, &payload),
+                (Section::Link, about.as_bytes()),
+                (Section::Place, place.as_bytes()),
+                (Section::Found, found.as_bytes()),
+                (Section::Hint, hint.unwrap_or_default().as_bytes()),
+            ],
+        );
+        Recorded { at, shape, numbers }
+    }
+
+    /// Adds a key with no value, which has no [`place`](super::Written::place).
+    pub fn key(&mut self, label: Label<'_>) -> Recorded {
+        let at = self.write([form::NULL as u32, 0, 0], label, &[], &[]);
+        Recorded { at, shape: String::new(), numbers: Vec::new() }
+    }
+
+    /// Adds the keys of an object, without their values.
+    pub fn keys(&mut self, object: Node<'_>) -> Recorded {
+        let key = |(key, _)| self.key(Label { key: Some(key), path: "" });
+        let keys: Vec<Recorded> = distinct_members(object).map(key).collect();
+        let at = self.write([form::OBJECT as u32, 0, 0], Label::NONE, &keys, &[]);
+        Recorded { at, shape: String::new(), numbers: Vec::new() }
+    }
+
+    /// The bytes, with `values` as the outermost list.
+    pub fn finish(mut self, values: &[Recorded]) -> Vec<u8> {
+        let at = self.write([form::LIST as u32, 0, 0], Label::NONE, values, &[]);
+        self.bytes.extend_from_slice(&at.to_le_bytes());
+        self.bytes
+    }
+
+    fn place(&self, node: Option<Node<'_>>) -> String {
+        node.map_or_else(String::new, |node| node.place(&self.folder))
+    }
+
+    fn write(
+        &mut self,
+        head: [u32; HEAD_WORDS],
+        label: Label<'_>,
+        parts: &[Recorded],
+        others: &[(Section, &[u8])],
+    ) -> u32 {
+        let all: Vec<u8> = parts.iter().flat_map(|part| part.at.to_le_bytes()).collect();
+        let telling: Vec<u8> = match head[0] as usize {
+            form::LIST => telling(parts).into_iter().flat_map(u32::to_le_bytes).collect(),
+            _ => Vec::new(),
+        };
+        let key_place = self.place(label.key);
+        let mut sections: [&[u8]; SECTIONS] = [&[]; SECTIONS];
+        sections[Section::Parts as usize] = &all;
+        sections[Section::Telling as usize] = &telling;
+        sections[Section::Key as usize] = label.key.map_or("", Node::text).as_bytes();
+        sections[Section::KeyPlace as usize] = key_place.as_bytes();
+        sections[Section::Path as usize] = label.path.as_bytes();
+        for (section, bytes) in others {
+            sections[*section as usize] = bytes;
+        }
+
+        let at = self.bytes.len();
+        let mut bound = (at + 4 * (HEAD_WORDS + SECTIONS + 1)) as u32;
+        for word in &head {
+            self.bytes.extend_from_slice(&word.to_le_bytes());
+        }
+        self.bytes.extend_from_slice(&bound.to_le_bytes());
+        for section in &sections {
+            bound += section.len() as u32;
+            self.bytes.extend_from_slice(&bound.to_le_bytes());
+        }
+        for section in sections.iter().filter(|section| !section.is_empty()) {
+            self.bytes.extend_from_slice(section);
+        }
+        at as u32
+    }
+}
+
+impl Label<'_> {
+    const NONE: Self = Self { key: None, path: "" };
+}
+
+/// The parser has reported a key that is repeated letter for letter.
+fn distinct_members(object: Node<'_>) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
+    let mut seen = FxHashSet::default();
+    object.members().into_iter().flatten().filter(move |(key, _)| seen.insert(key.text()))
+}
+
+/// Every rule about a number's size is an interval. So among values of one shape, those with the
+/// lowest and the highest number in each position speak for the rest.
+fn telling(values: &[Recorded]) -> BTreeSet<u32> {
+    let mut alike: FxHashMap<&str, Vec<&Recorded>> = FxHashMap::default();
+    values.iter().for_each(|value| alike.entry(&value.shape).or_default().push(value));
+    let mut chosen = BTreeSet::new();
+    for group in alike.values() {
+        if group.len() == 1 || group[0].numbers.is_empty() {
+            chosen.insert(group[0].at);
+            continue;
+        }
+        for position in 0..group[0].numbers.len() {
+            let size = |a: &&&Recorded, b: &&&Recorded| {
+                a.numbers[position].total_cmp(&b.numbers[position])
+            };
+            let ends = [group.iter().min_by(size), group.iter().max_by(size)];
+            chosen.extend(ends.into_iter().flatten().map(|value| value.at));
+        }
+    }
+    chosen
+}

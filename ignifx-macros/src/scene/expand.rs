@@ -1,0 +1,67 @@
+//! Turns a survey into constants. Each fails by itself, so one build reports every mistake.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::survey::{Column, Keys, Survey, TypeIndex};
+
+/// The type that stands for a type id. Components and `scene!` meet at it.
+pub(crate) fn id_type(id: &str) -> TokenStream {
+    // FNV-1a, which is the same in every compiler.
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    let hash = id.bytes().fold(0xcbf2_9ce4_8422_2325, mix);
+    quote!(__ig::scene::Id<#hash>)
+}
+
+pub(super) fn checks(survey: Survey<'_>) -> TokenStream {
+    let watched = survey.folder.watched.iter().filter_map(|path| path.to_str());
+    // Cargo watches what is included. In a function that nothing calls, the bytes go no further.
+    let mut items = quote!(fn __watch() { #(_ = ::core::include_bytes!(#watched);)* });
+
+    for (index, (id, places)) in survey.types.iter().enumerate() {
+        let value = match survey.input.type_of(id) {
+            Some(ty) => quote!(__ig::Some(<#ty as __ig::Component>::INFO)),
+            None => {
+                let id = id_type(id);
+                quote!(__ig::scene::Lookup::<#id, _>::FOUND)
+            }
+        };
+        let name = info(index);
+        items.extend(quote!(const #name: __ig::scene::Found = #value;));
+        items.extend(check(quote!(check_known(#name, #id, &[#(#places),*]))));
+    }
+    for ((ty, version), places) in survey.versions {
+        let ty = info(ty);
+        items.extend(check(quote!(check_version(#ty, #version, &[#(#places),*]))));
+    }
+    for ((first, second), uses) in survey.pairs {
+        let (first, second) = (info(first), info(second));
+        let uses = uses.iter().map(|(place, entity)| quote!((#place, #entity)));
+        items.extend(check(quote!(check_pair(#first, #second, &[#(#uses),*]))));
+    }
+    for ((ty, version), Keys { all, tape, objects, .. }) in survey.keys {
+        let (ty, tape) = (info(ty), Literal::byte_string(&tape.finish(&objects)));
+        items.extend(check(quote!(check_keys(#ty, #version, &[#(#all),*], #tape))));
+    }
+    for (((ty, version), keys, is_override), Column { tape, values, targets }) in survey.columns {
+        let (ty, tape) = (info(ty), Literal::byte_string(&tape.finish(&values)));
+        let targets = targets.into_iter().map(info);
+        items.extend(check(quote! {
+            check_values(#ty, #version, (&[#(#keys),*], #is_override), &[#(#targets),*], #tape)
+        }));
+    }
+    items
+}
+
+fn info(ty: TypeIndex) -> Ident {
+    format_ident!("__TYPE_{ty}")
+}
+
+/// The panic is here, and not in the function, so that the error has no backtrace.
+fn check(call: TokenStream) -> TokenStream {
+    quote! {
+        const _: () = if let __ig::Some(__message) = __ig::scene::#call.message() {
+            ::core::panic!("{}", __message)
+        };
+    }
+}

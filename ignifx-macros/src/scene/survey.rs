@@ -1,0 +1,287 @@
+//! Goes through the files, and sorts what they say by the question that a type has to answer.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use ignifx_format::address::{MEMORY, fold, normalize};
+use ignifx_format::json::NodeId;
+use ignifx_format::limits::LISTED_BY_COMPILER;
+use ignifx_format::rules::{ASSET, COMPONENT, ENTITY};
+use ignifx_format::scene::{self, Bundle, Component, Entity, Expansion, SceneFile};
+use ignifx_format::tape::{Label, Link, Recorded, Tape};
+use ignifx_format::{Node, Problem, Problems, Source, code};
+
+use super::folder::Folder;
+use super::input::Input;
+
+/// A type id, by its place in [`Survey::types`].
+pub(super) type TypeIndex = usize;
+/// A type, and the version of its schema that a file was written for.
+pub(super) type Versioned = (TypeIndex, u32);
+
+pub(super) struct Survey<'i> {
+    pub(super) input: &'i Input,
+    pub(super) folder: Folder,
+    /// What is wrong whatever the types are.
+    pub(super) problems: Vec<String>,
+    /// Each type id, and the places that use it.
+    pub(super) types: Vec<(String, Vec<String>)>,
+    /// The places that ask for a version after the first.
+    pub(super) versions: BTreeMap<Versioned, Vec<String>>,
+    /// Types that share an entity: the place of the second, and the entity's name.
+    pub(super) pairs: BTreeMap<(TypeIndex, TypeIndex), Vec<(String, String)>>,
+    pub(super) keys: BTreeMap<Versioned, Keys>,
+    /// By type, by the keys that lead to the field, and by whether they are an override's.
+    pub(super) columns: BTreeMap<(Versioned, Vec<String>, bool), Column>,
+    type_indices: HashMap<String, TypeIndex>,
+    /// What has been taken from each file, which its other instances would only repeat.
+    done: HashSet<(String, NodeId)>,
+    /// Whether each asset address leads to a file.
+    assets: HashMap<String, Result<(), String>>,
+    /// The scenes and prefabs to go through. Fields that name more add to it.
+    files: Vec<String>,
+}
+
+/// The keys of one type's `props`.
+pub(super) struct Keys {
+    pub(super) all: BTreeSet<String>,
+    pub(super) tape: Tape,
+    pub(super) objects: Vec<Recorded>,
+    /// How many objects have had each list of keys.
+    counts: HashMap<String, usize>,
+}
+
+/// Every value that is given for one field.
+pub(super) struct Column {
+    pub(super) tape: Tape,
+    pub(super) values: Vec<Recorded>,
+    /// The types of the components that they refer to.
+    pub(super) targets: Vec<TypeIndex>,
+}
+
+/// Where a value's references resolve.
+#[derive(Clone, Copy)]
+struct Origin<'a> {
+    expansion: &'a Expansion<'a>,
+    scope: u32,
+    /// The scope of the instance, for an override.
+    instance: Option<u32>,
+}
+
+impl<'i> Survey<'i> {
+    pub(super) fn of(input: &'i Input, folder: Folder, address: &str) -> Self {
+        let mut survey = Self {
+            input,
+            folder,
+            problems: Vec::new(),
+            types: Vec::new(),
+            versions: BTreeMap::new(),
+            pairs: BTreeMap::new(),
+            keys: BTreeMap::new(),
+            columns: BTreeMap::new(),
+            type_indices: HashMap::new(),
+            done: HashSet::new(),
+            assets: HashMap::new(),
+            files: vec![address.to_owned()],
+        };
+        let (mut next, mut reported) = (0, HashSet::new());
+        while let Some(address) = survey.files.get(next).cloned() {
+            let mut problems = Problems::default();
+            survey.file(&address, &mut problems);
+            let worded = problems.into_sorted().into_iter().map(|problem| {
+                format!("IGX-{:04}: {}{}", problem.code, survey.folder.shown, problem.located())
+            });
+            survey.problems.extend(worded.filter(|text| reported.insert(text.clone())));
+            next += 1;
+        }
+        survey
+    }
+
+    fn file(&mut self, address: &str, problems: &mut Problems) -> Option<()> {
+        let source = (self.folder.read(address))
+            .map_err(|why| Problem::in_file(code::MISSING_PREFAB, address, why))
+            .and_then(|bytes| Source::decode(address, bytes));
+        let file = SceneFile::read(problems.take(source)?, problems)?;
+        let bundle = Bundle::gather(file, &mut |address| self.folder.read(address), problems)?;
+        let expansion = bundle.expand(problems);
+        expansion.entities.iter().for_each(|entity| self.entity(&expansion, entity));
+        Some(())
+    }
+
+    fn entity(&mut self, expansion: &Expansion<'_>, entity: &Entity<'_>) {
+        let mut earlier: Vec<TypeIndex> = Vec::new();
+        for index in entity.components.clone() {
+            let component = &expansion.components[index as usize];
+            let id = expansion.type_node(component);
+            let Some(ty) = self.type_index(id) else { continue };
+            let place = id.place(&self.folder.shown);
+            // Two ids are one type if either is an old one, which a type from `types` has not.
+            let is_given = |ty: TypeIndex| self.input.type_of(&self.types[ty].0).is_some();
+            for other in earlier.iter().filter(|it| **it == ty || !is_given(**it) && !is_given(ty))
+            {
+                let name = entity.name().to_owned();
+                note(self.pairs.entry((*other, ty)).or_default(), (place.clone(), name));
+            }
+            if !earlier.contains(&ty) {
+                earlier.push(ty);
+            }
+            note(&mut self.types[ty].1, place);
+            self.component(expansion, component, ty);
+        }
+    }
+
+    /// `None` for a type that is not to be checked.
+    fn type_index(&mut self, id: Node<'_>) -> Option<TypeIndex> {
+        if self.input.skips(id.text()) {
+            return None;
+        }
+        Some(*self.type_indices.entry(id.text().to_owned()).or_insert_with(|| {
+            self.types.push((id.text().to_owned(), Vec::new()));
+            self.types.len() - 1
+        }))
+    }
+
+    fn component(&mut self, expansion: &Expansion<'_>, component: &Component<'_>, ty: TypeIndex) {
+        let (entry, scope) = (expansion.component_entry(component), component.scope);
+        let (id, owner) = (expansion.type_node(component), (ty, entry.schema_version));
+        if self.is_new(id) {
+            self.version(owner, id);
+            if let Some(props) = entry.props.map(|props| expansion.file(scope).json.node(props)) {
+                self.props(owner, props, Origin { expansion, scope, instance: None });
+            }
+        }
+        for patch in &component.patches {
+            if self.is_new(patch.path) {
+                let owner = (ty, patch.source.schema_version.unwrap_or(entry.schema_version));
+                if owner.1 != entry.schema_version {
+                    self.version(owner, patch.path);
+                }
+                let origin =
+                    Origin { expansion, scope: patch.scope, instance: Some(patch.instance) };
+                self.value(owner, patch.keys.to_vec(), patch.path, patch.value, origin);
+            }
+        }
+    }
+
+    fn is_new(&mut self, node: Node<'_>) -> bool {
+        self.done.insert((node.source().name().to_owned(), node.id()))
+    }
+
+    fn version(&mut self, owner: Versioned, node: Node<'_>) {
+        if owner.1 > 1 {
+            note(self.versions.entry(owner).or_default(), node.place(&self.folder.shown));
+        }
+    }
+
+    fn props(&mut self, owner: Versioned, props: Node<'_>, origin: Origin<'_>) {
+        let mut names = Vec::new();
+        for (key, value) in props.members().into_iter().flatten() {
+            // The parser has reported a key that is repeated letter for letter.
+            if !names.contains(&key.text()) {
+                names.push(key.text());
+                self.value(owner, vec![key.text().to_owned()], key, Some(value), origin);
+            }
+        }
+        if names.len() < 2 {
+            return;
+        }
+        let keys = self.keys.entry(owner).or_insert_with(|| Keys {
+            all: BTreeSet::new(),
+            tape: Tape::new(&self.folder.shown),
+            objects: Vec::new(),
+            counts: HashMap::new(),
+        });
+        let count = keys.counts.entry(names.join("\n")).or_default();
+        if *count < LISTED_BY_COMPILER {
+            *count += 1;
+            keys.all.extend(names.into_iter().map(str::to_owned));
+            keys.objects.push(keys.tape.keys(props));
+        }
+    }
+
+    fn value(
+        &mut self,
+        owner: Versioned,
+        keys: Vec<String>,
+        key: Node<'_>,
+        value: Option<Node<'_>>,
+        origin: Origin<'_>,
+    ) {
+        let label = Label { key: Some(key), path: &keys.join(".") };
+        let heading = (owner, keys, origin.instance.is_some());
+        let mut column = self.columns.remove(&heading).unwrap_or_else(|| Column {
+            tape: Tape::new(&self.folder.shown),
+            values: Vec::new(),
+            targets: Vec::new(),
+        });
+        let Column { tape, values, targets } = &mut column;
+        values.push(match value {
+            Some(value) => tape.value(value, label, &mut |it| self.follow(it, origin, targets)),
+            None => tape.key(label),
+        });
+        self.columns.insert(heading, column);
+    }
+
+    /// Where an object leads, if it has the shape of a reference. Whether it is one is up to the
+    /// field's type.
+    fn follow(
+        &mut self,
+        object: Node<'_>,
+        Origin { expansion, scope, instance }: Origin<'_>,
+        targets: &mut Vec<TypeIndex>,
+    ) -> Option<Link<String>> {
+        let target_of = |key| Some((key, object.as_reference(key).ok()??));
+        let (key, target) = [ENTITY, COMPONENT, ASSET].into_iter().find_map(target_of)?;
+        if key == ASSET {
+            return Some(self.asset(object, target));
+        }
+        let component = match expansion.resolve(scope, instance, target, key == ENTITY) {
+            Ok(Some(index)) if key == COMPONENT => &expansion.components[index as usize],
+            Ok(_) => return Some(Link::Sound),
+            Err((why, hint)) => {
+                let hint = hint.map_or_else(String::new, |hint| format!("; {hint}"));
+                return Some(Link::Broken(code::UNRESOLVED, format!("leads nowhere: {why}{hint}")));
+            }
+        };
+        let Some(ty) = self.type_index(expansion.type_node(component)) else {
+            return Some(Link::Sound);
+        };
+        let index = targets.iter().position(|it| *it == ty).unwrap_or_else(|| {
+            targets.push(ty);
+            targets.len() - 1
+        });
+        Some(Link::Component(index as u32, target.to_owned()))
+    }
+
+    fn asset(&mut self, object: Node<'_>, written: &str) -> Link<String> {
+        let address = match scene::address(object, written) {
+            Ok(address) => normalize(&address).unwrap_or(address),
+            Err(Problem { code, message, suggestion, .. }) => {
+                let fix = suggestion.unwrap_or_default();
+                return Link::Broken(code, format!("has no asset: {message}; {fix}"));
+            }
+        };
+        if address.starts_with(MEMORY) || self.input.skips(&address) {
+            return Link::Sound;
+        }
+        let found = self.assets.entry(address).or_insert_with_key(|address| {
+            self.folder.find(address)?;
+            let is_scene =
+                [".scene.json", ".prefab.json"].iter().any(|it| fold(address).ends_with(it));
+            if is_scene && !self.files.contains(address) {
+                self.files.push(address.clone());
+            }
+            Ok(())
+        });
+        match found {
+            Ok(()) => Link::Sound,
+            Err(why) => Link::Broken(code::UNRESOLVED, format!("has no asset: {why}")),
+        }
+    }
+}
+
+/// Adds a place to those that an error would list.
+fn note<T: PartialEq>(places: &mut Vec<T>, place: T) {
+    if places.len() < LISTED_BY_COMPILER && !places.contains(&place) {
+        places.push(place);
+    }
+}

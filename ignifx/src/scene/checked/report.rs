@@ -1,0 +1,106 @@
+//! The text of a compile error, put together in const evaluation, which has no `format!`.
+
+use ignifx_format::limits::LISTED_BY_COMPILER;
+
+use crate::schema::Range;
+
+/// Problems, one to a line.
+pub struct Report {
+    text: [u8; 16 << 10],
+    length: usize,
+    count: usize,
+}
+
+impl Report {
+    pub(super) const EMPTY: Self = Self { text: [0; _], length: 0, count: 0 };
+
+    /// The text, if there is any problem.
+    pub const fn message(&mut self) -> Option<&str> {
+        if self.count == 0 {
+            return None;
+        }
+        if self.count > LISTED_BY_COMPILER {
+            let unlisted = std::mem::replace(&mut self.count, 1) - LISTED_BY_COMPILER;
+            self.say(&["\nand "]).digits(unlisted as u64, 1).say(&[" more in the same field"]);
+        }
+        match str::from_utf8(self.text.split_at(self.length).0) {
+            Ok(text) => Some(text),
+            Err(_) => Some("a scene has a problem that cannot be shown"),
+        }
+    }
+
+    pub(super) const fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Starts the line of another problem.
+    pub(super) const fn begin(&mut self, code: u16, place: &str) -> &mut Self {
+        self.count += 1;
+        let start = if self.count == 1 { "IGX-" } else { "\nIGX-" };
+        self.say(&[start]).digits(code as u64, 4).say(&[": ", place, ": "])
+    }
+
+    pub(super) const fn say(&mut self, mut pieces: &[&str]) -> &mut Self {
+        while let [piece, rest @ ..] = pieces {
+            self.write(piece.as_bytes());
+            pieces = rest;
+        }
+        self
+    }
+
+    pub(super) const fn range(&mut self, Range { min, max }: Range) -> &mut Self {
+        match (min.is_finite(), max.is_finite()) {
+            (true, true) => self.say(&["from "]).number(min).say(&[" to "]).number(max),
+            (true, false) => self.say(&["at least "]).number(min),
+            (false, true) => self.say(&["at most "]).number(max),
+            (false, false) => self.say(&["finite"]),
+        }
+    }
+
+    /// A finite number, with as few decimals as an `f32` needs.
+    pub(super) const fn number(&mut self, number: f64) -> &mut Self {
+        self.say(&[if number < 0.0 { "-" } else { "" }]);
+        let (mut size, mut exponent) = (number.abs(), 0_i32);
+        if size >= 1e16 || size != 0.0 && size < 1e-5 {
+            while size >= 9.999_999_9 {
+                (size, exponent) = (size / 10.0, exponent + 1);
+            }
+            while size < 0.999_999_99 {
+                (size, exponent) = (size * 10.0, exponent - 1);
+            }
+        }
+        let (mut scale, mut decimals) = (1_u64, 0);
+        while ((size * scale as f64).round() / scale as f64) as f32 != size as f32 && decimals < 15
+        {
+            (scale, decimals) = (scale * 10, decimals + 1);
+        }
+        let scaled = (size * scale as f64).round() as u64;
+        self.digits(scaled / scale, 1);
+        if decimals > 0 {
+            self.say(&["."]).digits(scaled % scale, decimals);
+        }
+        if exponent != 0 {
+            self.say(&[if exponent < 0 { "e-" } else { "e" }]);
+            self.digits(exponent.unsigned_abs() as u64, 1);
+        }
+        self
+    }
+
+    const fn digits(&mut self, number: u64, at_least: usize) -> &mut Self {
+        if number >= 10 || at_least > 1 {
+            self.digits(number / 10, at_least.saturating_sub(1));
+        }
+        self.write(&[b'0' + (number % 10) as u8]);
+        self
+    }
+
+    const fn write(&mut self, bytes: &[u8]) {
+        if self.count <= LISTED_BY_COMPILER
+            && let Some((room, _)) =
+                self.text.split_at_mut(self.length).1.split_at_mut_checked(bytes.len())
+        {
+            room.copy_from_slice(bytes);
+            self.length += bytes.len();
+        }
+    }
+}

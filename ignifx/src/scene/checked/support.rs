@@ -1,0 +1,180 @@
+//! What `scene!` expands to, as `ignifx::__private::scene`. No part of the API.
+#![allow(missing_docs)]
+
+use std::marker::PhantomData;
+
+use ignifx_format::code;
+use ignifx_format::rules::same_text;
+use ignifx_format::tape::Written;
+
+use super::CheckedScene;
+pub use super::report::Report;
+use super::values::{Checker, Seen, Slot};
+use crate::scene::rules::{self, Age, Inside};
+use crate::schema::{Kind, Range, Schema};
+use crate::{Code, TypeInfo};
+
+/// The hash of a type id.
+pub struct Id<const HASH: u64>;
+
+/// Each component implements this for its ids, with a `Marker` of its own, which inference then
+/// finds from the id alone. The marker is public even where the component is not.
+pub trait Names<Marker> {
+    const INFO: &'static TypeInfo;
+}
+
+/// The type that has some id, if any does. Without one, only [`check_known`] objects.
+pub type Found = Option<&'static TypeInfo>;
+
+/// `Lookup::<Id<HASH>, _>::FOUND` is the inherent constant if that applies, and else the trait's.
+pub struct Lookup<Id, Marker>(PhantomData<(Id, Marker)>);
+
+impl<Id: Names<Marker>, Marker> Lookup<Id, Marker> {
+    pub const FOUND: Found = Some(Id::INFO);
+}
+
+pub trait NotFound {
+    const FOUND: Found = None;
+}
+
+impl<Id> NotFound for Lookup<Id, ()> {}
+
+pub const fn checked(address: &'static str) -> CheckedScene {
+    CheckedScene { address }
+}
+
+/// That some type has the `id` which is written at `places`.
+pub const fn check_known(found: Found, id: &str, mut places: &[&str]) -> Report {
+    let (mut report, None) = (Report::EMPTY, found) else { return Report::EMPTY };
+    while let [place, rest @ ..] = places {
+        report.begin(Code::UNKNOWN_TYPE.number(), place);
+        report.say(&["no component type has the id `", id, "`"]);
+        places = rest;
+    }
+    report.say(&[
+        "\nhelp: correct the id, or give a `#[component]` or `#[script]` that `type_id`",
+        "\nhelp: if it is in another crate, link that with `use that_crate as _;`",
+        "\nhelp: if it is registered at run time, as generic types are, add `types(\"",
+        id,
+        "\" = TheType)` after the path",
+    ]);
+    report
+}
+
+/// That the files at `places` are not newer than the type.
+pub const fn check_version(found: Found, version: u32, mut places: &[&str]) -> Report {
+    let Some(info) = found else { return Report::EMPTY };
+    let mut report = Report::EMPTY;
+    while let ([place, rest @ ..], Age::TooNew) = (places, rules::age(info, version)) {
+        report.begin(code::VERSION, place).say(&["this is for version "]).number(version as f64);
+        report.say(&[" of `", info.name, "`, and this build has version "]);
+        report.number(info.schema_version as f64);
+        places = rest;
+    }
+    report
+}
+
+/// That two components may share an entity. Each of `uses` is a place and the entity's name.
+pub const fn check_pair(first: Found, second: Found, mut uses: &[(&str, &str)]) -> Report {
+    let (Some(first), Some(second)) = (first, second) else { return Report::EMPTY };
+    let mut report = Report::EMPTY;
+    let clash = !second.allow_multiple
+        && match (first.type_id, second.type_id) {
+            (Some(first), Some(second)) => same_text(first, second),
+            _ => true,
+        };
+    while let ([(place, entity), rest @ ..], true) = (uses, clash) {
+        report.begin(Code::DUPLICATE_COMPONENT.number(), place);
+        report.say(&["`", entity, "` has a second `", second.name, "`, and may have only one"]);
+        uses = rest;
+    }
+    report
+}
+
+/// That no object on the tape gives one field under two names. `keys` are all that they use.
+pub const fn check_keys(found: Found, version: u32, mut keys: &[&str], tape: &[u8]) -> Report {
+    let Some(info) = found else { return Report::EMPTY };
+    let mut checker = Checker::new(info, &[]);
+    let (mut seen, mut has_synonyms) = (Seen::NONE, false);
+    while let ([key, rest @ ..], Age::Current) = (keys, rules::age(info, version)) {
+        if let Some(index) = rules::find_field(info.schema, key) {
+            has_synonyms |= !seen.insert(index);
+        }
+        keys = rest;
+    }
+    let mut objects = Written::open(tape).parts();
+    while has_synonyms && let Some(object) = objects.take() {
+        let (mut seen, mut members) = (Seen::NONE, object.parts());
+        while let Some(member) = members.take() {
+            if let Some(index) = rules::find_field(info.schema, member.key()) {
+                checker.is_first(&mut seen, info.schema, index, member);
+            }
+        }
+    }
+    checker.report
+}
+
+/// That each value on the tape suits the place that `keys` lead to. `targets` are the types of the
+/// components that those values refer to.
+pub const fn check_values(
+    found: Found,
+    version: u32,
+    (keys, is_override): (&[&str], bool),
+    targets: &[Found],
+    tape: &[u8],
+) -> Report {
+    let Some(info) = found else { return Report::EMPTY };
+    let (mut checker, values) = (Checker::new(info, targets), Written::open(tape));
+    // Only the loader can run a migration.
+    let Age::Current = rules::age(info, version) else { return checker.report };
+    let mut each = values.parts();
+    match locate(info.schema, keys) {
+        Ok(Some(slot)) => checker.all(slot, values),
+        Ok(None) => {}
+        Err(schema) => {
+            while let Some(value) = each.take() {
+                match (is_override, schema) {
+                    (false, Some(schema)) => checker.unknown_key(schema, value),
+                    _ => checker.stray_override(schema, value),
+                }
+            }
+        }
+    }
+    checker.report
+}
+
+/// What `keys` lead to, if the compiler can tell. An error has the struct that lacks a key, if that
+/// is what went wrong.
+const fn locate(
+    schema: &'static Schema,
+    keys: &[&str],
+) -> Result<Option<Slot>, Option<&'static Schema>> {
+    let [first, rest @ ..] = keys else { return Ok(None) };
+    let Some(index) = rules::find_field(schema, first) else { return Err(Some(schema)) };
+    let (mut slot, mut keys) = (Slot::of(&schema.fields[index]), rest);
+    if slot.field.options.transient {
+        return Ok(None);
+    }
+    while let [key, rest @ ..] = keys {
+        match rules::inside(slot.kind) {
+            Inside::Items(item) => slot.kind = item,
+            Inside::Fields(record) => {
+                let Some(schema) = record.const_schema() else { return Ok(None) };
+                let Some(index) = rules::find_field(schema, key) else { return Err(Some(schema)) };
+                slot = Slot::of(&schema.fields[index]);
+            }
+            Inside::Numbers(count) => {
+                if !matches!(usize::from_str_radix(key, 10), Ok(index) if index < count) {
+                    return Err(None);
+                }
+                let is_color = matches!(rules::unwrapped(slot.kind), Kind::Color);
+                slot.range = if is_color { Range { min: 0.0, max: 1.0 } } else { Range::ANY };
+                slot.kind = &Kind::F32;
+            }
+            Inside::Data => return Ok(None),
+            Inside::Nothing => return Err(None),
+        }
+        keys = rest;
+    }
+    Ok(Some(slot))
+}

@@ -1,0 +1,3 @@
+fn main() {
+    ignifx::scene!("assets/wrong_knid.scene.json");
+}

@@ -1,0 +1,3 @@
+fn main() {
+    ignifx::scene!("data/level.scene.json");
+}

@@ -1,0 +1,3 @@
+fn main() {
+    ignifx::scene!("assets/tank.prefab.json", folder = "assets");
+}

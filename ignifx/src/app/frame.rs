@@ -7,7 +7,7 @@ use crate::{Mode, Phase};
 
 impl App {
     pub(super) fn run_frame(&mut self, raw_delta: f32) {
-        if !self.world.apply_transitions() {
+        if !self.world.apply_lifecycle() {
             return;
         }
         self.world.time_mut().open_frame();
@@ -15,6 +15,7 @@ impl App {
             app.world.run_deferred();
             app.run_systems(Orders::All);
         });
+        self.world.apply_transitions();
         self.advance_clock(raw_delta);
         self.in_phase(Phase::PreUpdate, |app| app.run_systems(Orders::All));
         self.world.flush_enables();

@@ -17,6 +17,7 @@ pub(crate) enum Pace {
     /// One frame per fixed step of real time, each given the time that has passed.
     RealTime,
     /// This delta every frame, as fast as the machine goes.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Fixed(f32),
 }
 

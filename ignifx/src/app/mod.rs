@@ -9,7 +9,9 @@ mod states;
 mod system;
 
 pub use builder::{AppBuilder, Extension};
-pub(crate) use launch::{Pace, prepare_process};
+pub(crate) use launch::Pace;
+#[cfg(feature = "cli")]
+pub(crate) use launch::prepare_process;
 pub use runner::FrameLoop;
 pub use states::Lifecycle;
 pub use system::{Stage, System};

@@ -235,7 +235,7 @@ impl<'a> Instantiate<'a> {
     pub fn spawn(mut self) -> Result<Entity> {
         let scene = self.scene.unwrap_or_else(|| self.world.active_scene());
         match self.parent {
-            Some(parent) => self.world.living(parent).map(drop)?,
+            Some(parent) => self.world.fit_parent(parent).map(drop)?,
             None => self.world.open_scene(scene)?,
         }
         self.world.check_depth()?;

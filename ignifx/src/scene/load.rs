@@ -223,6 +223,7 @@ impl World {
         }
         self.announce_build(&entities, added);
         self.flush_enables();
+        self.owe_scene_loaded(scene);
         self.tell_scripts(scene, Call::OnSceneLoaded(scene));
         self.emit(SceneLoaded { scene });
         Ok(())
@@ -235,14 +236,27 @@ impl World {
     }
 
     pub(crate) fn unload_now(&mut self, scene: Scene) {
-        // A state's own scene is only emptied.
-        let is_unused_home = self.is_home(scene) && self.roots(scene).next().is_none();
-        if self.open_scene(scene).is_ok() && !is_unused_home {
+        if self.is_home(scene) {
+            // It is only emptied, and was never loaded.
+            self.remove_scene(scene);
+        } else if self.open_scene(scene).is_ok() {
             self.emit(SceneUnloading { scene });
             self.tell_scripts(scene, Call::OnSceneUnloaded(scene));
             self.remove_scene(scene);
             self.emit(SceneUnloaded { scene });
         }
+    }
+
+    /// Unloads every scene, newest first, and leaves no entity.
+    pub(crate) fn unload_everything(&mut self) {
+        let loaded: Vec<Scene> = self.scenes().filter(|&scene| !self.is_home(scene)).collect();
+        loaded.into_iter().rev().for_each(|scene| self.unload_now(scene));
+        self.destroy_everything();
+    }
+
+    /// Whether the scene was loaded from a file or a text.
+    pub(crate) fn was_loaded(&self, scene: Scene) -> bool {
+        self.scene_state().files.contains_key(&scene)
     }
 
     fn remove_scene(&mut self, scene: Scene) {

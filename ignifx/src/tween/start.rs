@@ -61,13 +61,15 @@ impl World {
 
 impl Ctx<'_> {
     /// Starts a tween or a sequence. A step with no [`on`](super::Tween::on) moves this script, if
-    /// the field is its type's, or else its entity. One of a resource has no target, and outlives
-    /// the script.
+    /// the field is its type's, or else its entity. One of a resource outlives the script, and
+    /// follows the script's game state, if it is in one.
     ///
     /// # Errors
     /// As [`World::tween`].
     pub fn tween(&mut self, tween: impl Into<Sequence>) -> Result<TweenHandle> {
-        let sequence = tween.into().started_by(Some(self.id()));
+        let mut sequence = tween.into().started_by(Some(self.id()));
+        let state = self.state_carrier(Some(self.entity())).map(Subject::from);
+        sequence.steps().for_each(|step| step.target = step.target.or(state));
         self.world_mut().tween(sequence)
     }
 }

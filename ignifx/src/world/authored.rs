@@ -17,7 +17,10 @@ pub(crate) struct Authored {
     /// In creation order.
     components: Vec<AuthoredComponent>,
     resources: Vec<ResourceFields>,
+    /// The application and its systems, which live on, with their fields and switches.
+    lasting: Vec<AuthoredComponent>,
     random: Random,
+    time_scale: f32,
 }
 
 struct AuthoredEntity {
@@ -69,8 +72,14 @@ impl World {
         let components = entities.iter().flat_map(|it| self.component_ids(it.handle));
         let mut components: Vec<_> = components.filter_map(|it| self.copy_component(it)).collect();
         components.sort_unstable_by_key(|component| component.serial);
+        let lasting = self.query_refs::<dyn Reflect>().map(ComponentId::from).filter(|&it| {
+            let entity = self.entity_of(it);
+            self.has_flag(entity, Flags::PINNED) && self.depth_of(entity).is_none()
+        });
+        let lasting = lasting.filter_map(|it| self.copy_component(it)).collect();
+        let time_scale = self.time.time_scale();
         let (active, random) = (self.active_scene(), self.random.clone());
-        Authored { scenes, active, entities, components, resources, random }
+        Authored { scenes, active, entities, components, resources, lasting, random, time_scale }
     }
 
     fn copy_entity(&self, handle: Entity) -> Option<AuthoredEntity> {
@@ -133,11 +142,22 @@ impl World {
         let components =
             components.filter_map(|it| self.rebuild_component(it, new_entities[&it.entity]));
         let components = components.collect();
-        if let Err(error) = self.guard(|world| world.restore_resources(&authored.resources)) {
+        if let Err(error) = self.guard(|world| world.restore_lasting(authored)) {
             self.report(Failure::new(FailureSource::Lifecycle, "leaving play mode", error));
         }
-        self.random = authored.random.clone();
         (entities, components)
+    }
+
+    fn restore_lasting(&mut self, authored: &Authored) -> crate::Result {
+        self.random = authored.random.clone();
+        self.time.set_time_scale(authored.time_scale)?;
+        for old in &authored.lasting {
+            self.set_status(old.handle, Status::STRUCK_OUT, false);
+            self.switch(old.handle, old.enabled);
+            // One that game code added there may be gone.
+            self.reflect_mut(old.handle).map_or(Ok(()), |it| old.fields.assign_to(it))?;
+        }
+        self.restore_resources(&authored.resources)
     }
 
     fn rebuild_entity(

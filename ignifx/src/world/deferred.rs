@@ -27,16 +27,33 @@ impl World {
     /// Serves what was queued before this call; what that queues waits a further frame.
     pub(crate) fn run_deferred(&mut self) {
         for _ in 0..self.deferred.len() {
-            match self.deferred.pop_front() {
-                Some(Deferred::Delivery(delivery)) => self.deliver_late(&delivery),
-                Some(Deferred::Work { work, asked_by }) => {
-                    if let Err(error) = self.guard(work) {
-                        let failure = Failure::new(FailureSource::Handler, "defer", error);
-                        self.report(Failure { component: asked_by, ..failure });
-                    }
-                }
-                None => return,
+            let Some(next) = self.deferred.pop_front() else { return };
+            let (outcome, asked_by) = match next {
+                Deferred::Work { work, asked_by } => (self.guard(work), asked_by),
+                // Dropping the value is game code too.
+                Deferred::Delivery(it) => (
+                    self.guard(move |world| {
+                        world.deliver_late(&it);
+                        Ok(())
+                    }),
+                    None,
+                ),
+            };
+            if let Err(error) = outcome {
+                let failure = Failure::new(FailureSource::Handler, "defer", error);
+                self.report(Failure { component: asked_by, ..failure });
             }
         }
+    }
+
+    /// Runs `step`, and then at once whatever it has deferred.
+    pub(crate) fn with_deferred(&mut self, step: impl FnOnce(&mut World)) {
+        let earlier = self.deferred.len();
+        step(self);
+        let newer = self.deferred.split_off(earlier.min(self.deferred.len()));
+        let mut earlier = std::mem::replace(&mut self.deferred, newer);
+        self.run_deferred();
+        earlier.append(&mut self.deferred);
+        self.deferred = earlier;
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::storage::Marks;
-use super::{Status, World, guard};
+use super::{Connection, Status, World, guard};
 use crate::{Code, ComponentId, Entity, Error, Phase, Result};
 
 /// What kind of code a [`Failure`] came from.
@@ -97,8 +97,11 @@ impl fmt::Display for Failure {
 
 pub(crate) type ErrorHandler = Box<dyn FnMut(&Failure)>;
 
-/// How many times in a row each of a script's callbacks has failed.
-type Strikes = SmallVec<[(&'static str, u32); 1]>;
+/// A callback by its name, or a handler by its name and connection.
+pub(super) type Culprit = (&'static str, Option<Connection>);
+
+/// How many times in a row each of a script's callbacks and handlers has failed.
+type Strikes = SmallVec<[(Culprit, u32); 1]>;
 
 pub(crate) struct Failures {
     pub(crate) handlers: Vec<ErrorHandler>,
@@ -151,26 +154,21 @@ impl World {
 
     /// Reports a failed callback or handler of `script`, and keeps count of failures in a row.
     #[inline]
-    pub(super) fn score(
-        &mut self,
-        script: ComponentId,
-        source: FailureSource,
-        callback: &'static str,
-        result: Result,
-    ) {
+    pub(super) fn score(&mut self, script: ComponentId, culprit: Culprit, result: Result) {
         match result {
             Ok(()) if self.failures.strikes.is_empty() => {}
-            Ok(()) => self.forgive(script, callback),
+            Ok(()) => self.forgive(script, culprit),
             Err(error) => {
-                self.report(Failure::new(source, callback, error).by(script));
-                self.strike(script, source, callback);
+                let source = culprit.1.map_or(FailureSource::Lifecycle, |_| FailureSource::Handler);
+                self.report(Failure::new(source, culprit.0, error).by(script));
+                self.strike(script, culprit);
             }
         }
     }
 
-    fn forgive(&mut self, script: ComponentId, callback: &'static str) {
+    fn forgive(&mut self, script: ComponentId, culprit: Culprit) {
         let Some(strikes) = self.failures.strikes.get_mut(&script) else { return };
-        strikes.retain(|(name, _)| *name != callback);
+        strikes.retain(|(it, _)| *it != culprit);
         if strikes.is_empty() {
             self.failures.strikes.remove(&script);
             self.update_marks(script, |marks| marks - Marks::STRUCK);
@@ -178,7 +176,7 @@ impl World {
     }
 
     #[cold]
-    fn strike(&mut self, script: ComponentId, source: FailureSource, callback: &'static str) {
+    fn strike(&mut self, script: ComponentId, culprit: Culprit) {
         let spared = Status::STRUCK_OUT | Status::DESTROYED;
         let limit = self.failures.limit;
         if limit == 0 || self.record(script).is_none_or(|it| it.status.intersects(spared)) {
@@ -186,22 +184,21 @@ impl World {
         }
         self.update_marks(script, |marks| marks | Marks::STRUCK);
         let strikes = self.failures.strikes.entry(script).or_default();
-        let position =
-            strikes.iter().position(|(name, _)| *name == callback).unwrap_or_else(|| {
-                strikes.push((callback, 0));
-                strikes.len() - 1
-            });
+        let position = strikes.iter().position(|(it, _)| *it == culprit).unwrap_or_else(|| {
+            strikes.push((culprit, 0));
+            strikes.len() - 1
+        });
         strikes[position].1 += 1;
         if strikes[position].1 < limit {
             return;
         }
         self.failures.strikes.remove(&script);
-        let what = if source == FailureSource::Handler { "its handler " } else { "" };
         tracing::warn!(
             target: "ignifx",
-            "{}: {} is disabled, because {what}`{callback}` failed {limit} times in a row",
+            "{}: {} is disabled, because `{}` failed {limit} times in a row",
             Code::DISABLED_FOR_FAILING,
             self.describe(script),
+            culprit.0,
         );
         self.set_status(script, Status::STRUCK_OUT, true);
         self.switch(script, false);

@@ -25,6 +25,8 @@ pub(super) struct Nesting {
     /// Set from hitting the limit until the stack has unwound, so that runaway recursion that
     /// branches ends at once instead of exploring every branch to the limit.
     overflowed: bool,
+    /// The depth at which the stack counts as unwound: 1 during a pass, and otherwise 0.
+    floor: u32,
     /// A world that game code swapped in, set aside so that the engine cannot damage it.
     intruder: Option<Box<World>>,
 }
@@ -55,8 +57,17 @@ impl World {
         self.nesting.depth += 1;
         let value = body(self);
         self.nesting.depth = self.nesting.depth.saturating_sub(1);
-        self.nesting.overflowed &= self.nesting.depth > 0;
+        self.nesting.overflowed &= self.nesting.depth > self.nesting.floor;
         Some(value)
+    }
+
+    /// Runs a pass over many scripts, one level deeper. One script's runaway recursion ends with
+    /// that call, and is not held against the next.
+    #[inline]
+    pub(crate) fn in_pass(&mut self, pass: impl FnOnce(&mut World)) {
+        self.nesting.floor += 1;
+        self.nested(pass);
+        self.nesting.floor = self.nesting.floor.saturating_sub(1);
     }
 
     /// Runs game code on behalf of `script`, which makes it a callback.

@@ -62,6 +62,9 @@ impl World {
     }
 
     pub(super) fn raise_lifecycle(&mut self, wanted: Lifecycle) {
+        if self.states().lifecycle >= Some(wanted) {
+            return;
+        }
         // Starting is not the end of a pause.
         let has_started = self.states().lifecycle.is_some();
         let steps = [

@@ -8,7 +8,7 @@ use super::States;
 use crate::world::Call;
 use crate::{
     AppBuilder, Application, Code, Component, ComponentId, ComponentRef, Error, GameSystem, Mode,
-    Outcome, Result, Scene, State, World,
+    Result, Scene, State, World,
 };
 
 /// A state or the application, with the systems that it owns.
@@ -152,9 +152,12 @@ impl World {
         if !states.skip_initial {
             let (initial, application) = (states.initial.clone(), states.app.head);
             // A state's defaults are game code.
-            if let Some(Err(error)) =
-                initial.map(|push| self.guard(|world| push(world).into_result()))
-            {
+            if let Some(Err(error)) = initial.map(|push| {
+                self.guard(|world| {
+                    push(world);
+                    Ok(())
+                })
+            }) {
                 self.report_stack("the initial state", error);
             }
             self.tell(application, Call::PushInitialState);
@@ -167,7 +170,7 @@ impl World {
         let application = self.states().app.head;
         self.tell(application, Call::OnDestroy);
         self.pop_all();
-        self.destroy_everything();
+        self.unload_everything();
         self.end_systems(Owner::App);
     }
 

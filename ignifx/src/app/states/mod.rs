@@ -37,8 +37,8 @@ struct States {
     wanted_mode: Mode,
     /// What leaving play mode goes back to.
     authored: Option<(Authored, crate::scene::SceneState)>,
-    /// Whether to copy that before the first frame.
-    copy_before_playing: bool,
+    /// Whether play has ever been left, or the app began in edit mode.
+    has_edited: bool,
 }
 
 impl World {
@@ -46,26 +46,37 @@ impl World {
         self.resource_mut()
     }
 
-    /// The one point in the frame at which the lifecycle, the mode and the stack change. Says
-    /// whether the rest of the frame should run.
-    pub(super) fn apply_transitions(&mut self) -> bool {
-        let mode = self.mode();
-        let states = self.states();
-        let wanted = states.wanted_lifecycle;
-        let is_settled = states.lifecycle == Some(wanted)
-            && states.wanted_mode == mode
-            && states.queue.is_empty()
-            && !states.copy_before_playing;
-        if !is_settled {
-            // Down first and up last, so that nothing wakes only to be put back to sleep.
-            self.lower_lifecycle(wanted);
-            if wanted != Lifecycle::Suspended {
-                self.apply_mode();
-                self.apply_operations();
-                self.raise_lifecycle(wanted);
-                self.settle_stack();
-            }
+    /// Applies what must come before anything else in a frame, and says whether the frame runs.
+    pub(super) fn apply_lifecycle(&mut self) -> bool {
+        self.release_scripts();
+        let wanted = self.states().wanted_lifecycle;
+        self.lower_lifecycle(wanted);
+        // Otherwise the app comes up afterwards, so that nothing wakes only to be put back to sleep.
+        if !self.has_transitions() {
+            self.raise_lifecycle(wanted);
         }
         wanted != Lifecycle::Suspended
+    }
+
+    /// The one point in the frame at which the mode and the stack change. It follows the deferred
+    /// work, which so belongs to the state that asked for it.
+    pub(super) fn apply_transitions(&mut self) {
+        let states = self.states();
+        let wanted = states.wanted_lifecycle;
+        if states.lifecycle != Some(wanted) || self.has_transitions() {
+            // A scene that `on_init` loads is then there for the state's first frame.
+            self.with_deferred(|world| {
+                world.apply_mode();
+                world.apply_operations();
+                world.raise_lifecycle(wanted);
+                world.settle_stack();
+            });
+        }
+    }
+
+    fn has_transitions(&mut self) -> bool {
+        let mode = self.mode();
+        let states = self.states();
+        states.wanted_mode != mode || mode == Mode::Play && !states.queue.is_empty()
     }
 }

@@ -1,17 +1,18 @@
 //! Going between play mode and edit mode.
 
 use crate::events::WorldRestored;
-use crate::scene::SceneState;
-use crate::{AppBuilder, Entity, Mode, World};
+use crate::scene::{LoadOptions, SceneState};
+use crate::{AppBuilder, Entity, Mode, Scene, World};
 
 impl AppBuilder {
     /// The mode that the app starts in.
     ///
     /// Naming either one makes the app keep a copy of what was authored before it plays, for
-    /// [`World::set_mode`] to go back to.
+    /// [`World::set_mode`] to go back to. No script then wakes before the first frame.
     pub fn mode(self, mode: Mode) -> Self {
         self.editable().configure(move |world| {
             world.standing.mode = mode;
+            world.states().has_edited = mode == Mode::Edit;
             world.states().wanted_mode = mode;
             Ok(())
         })
@@ -20,7 +21,7 @@ impl AppBuilder {
     /// Has the app keep a copy of what was authored, whichever mode it starts in.
     pub(crate) fn editable(self) -> Self {
         self.configure(|world| {
-            world.states().copy_before_playing = true;
+            world.standing.holds_scripts = true;
             Ok(())
         })
     }
@@ -30,25 +31,34 @@ impl World {
     /// Starts or leaves play mode, as the next frame begins.
     ///
     /// Leaving it ends every state, tears everything down, and rebuilds the entities and schema
-    /// fields as they were when play began, under the same handles. Runtime fields start afresh. An
-    /// app that has no such copy, because it began in play mode without [`AppBuilder::mode`] or
-    /// with a state, is rebuilt from what the top state shows.
+    /// fields as they were when play began, under the same handles. Runtime fields start afresh.
+    /// `docs/states.md` says what an app that began in play mode goes back to.
     pub fn set_mode(&mut self, mode: Mode) {
         self.states().wanted_mode = mode;
     }
 
+    /// Before the first frame of an editable app, copies what was authored and lets scripts wake.
+    pub(super) fn release_scripts(&mut self) {
+        if self.standing.holds_scripts {
+            if self.mode() == Mode::Play {
+                self.keep_authored();
+            }
+            self.standing.holds_scripts = false;
+            self.refresh_everything();
+        }
+    }
+
     pub(super) fn apply_mode(&mut self) {
-        let mode = self.mode();
-        let states = self.states();
-        // A game of states makes its scenes as it plays, so there is nothing to copy yet.
-        let is_first_play =
-            std::mem::take(&mut states.copy_before_playing) && states.queue.is_empty();
-        match (mode, states.wanted_mode) {
+        match (self.mode(), self.states().wanted_mode) {
             (Mode::Edit, Mode::Play) => self.start_playing(),
             (Mode::Play, Mode::Edit) => self.stop_playing(),
-            (Mode::Play, Mode::Play) if is_first_play => self.keep_authored(),
             _ => {}
         }
+    }
+
+    fn refresh_everything(&mut self) {
+        self.refresh_all_coroutines();
+        self.refresh_standing(&self.entities().collect::<Vec<Entity>>());
     }
 
     fn keep_authored(&mut self) {
@@ -62,15 +72,26 @@ impl World {
 
     fn start_playing(&mut self) {
         self.keep_authored();
+        let loaded: Vec<Scene> = self.scenes().filter(|&scene| self.was_loaded(scene)).collect();
+        loaded.into_iter().for_each(|scene| self.owe_scene_loaded(scene));
         self.standing.mode = Mode::Play;
-        self.refresh_all_coroutines();
-        self.refresh_standing(&self.entities().collect::<Vec<Entity>>());
+        self.refresh_everything();
         self.push_initial_state();
     }
 
     fn stop_playing(&mut self) {
+        // A game of states makes its scenes as it plays, so at first there is nothing to go back
+        // to. The top state's scenes then become what is edited, and what is played next.
+        let adopts =
+            !std::mem::replace(&mut self.states().has_edited, true) && self.state_depth() > 0;
+        let mut addresses = Vec::new();
         if self.states().authored.is_none() {
             self.keep_authored();
+            self.states().skip_initial |= adopts;
+        } else if adopts {
+            let own = self.scenes().filter(|&it| self.scene_owner(it) == Some(self.state_depth()));
+            addresses.extend(own.filter_map(|it| self.scene_address(it)).map(str::to_owned));
+            self.states().skip_initial |= !addresses.is_empty();
         }
         // Without a copy, tearing down would lose the scene.
         let Some((authored, files)) = self.states().authored.take() else {
@@ -79,9 +100,8 @@ impl World {
         };
         self.pop_all();
         self.lower_top_state();
-        self.unload_top_scenes();
-        self.destroy_everything();
-        self.coroutines().cancel_all();
+        self.unload_everything();
+        self.stop_app_coroutines();
         self.stop_all_tweens();
         self.drop_pending_work();
         self.states().queue.clear();
@@ -93,5 +113,12 @@ impl World {
         self.emit(WorldRestored {});
         entities.into_iter().for_each(|entity| self.announce_entity(entity));
         self.announce(&mut components);
+        self.refresh_all_coroutines();
+        for address in addresses {
+            let options = LoadOptions::new().additive().active(true);
+            if let Err(error) = self.load_scene_with(address.as_str(), options) {
+                self.report_stack("leaving play mode", error);
+            }
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use super::members::{Members, Owner};
-use crate::world::{Call, Floor, Level};
+use crate::world::{Call, Floor};
 use crate::{
     Code, ComponentId, Error, Failure, FailureSource, Mode, Result, Scene, State, TypeInfo, World,
 };
@@ -155,9 +155,7 @@ impl World {
         self.lower_top_state();
         let (info, active) = (state.info(), self.active_scene());
         self.top_floor().active = active;
-        let visible_when_covered = info.visible_when_covered;
-        let floor = Floor { level: Level::Present, home: active, active, visible_when_covered };
-        self.standing.floors.push(floor);
+        self.standing.floors.push(Floor::new(active, info.visible_when_covered));
         self.states().stack.push(Members::default());
         self.uncover_only(Some(self.state_depth()));
         let home = self.create_scene(info.name);

@@ -46,7 +46,8 @@ impl World {
     }
 
     fn check_mode(&self, script: ComponentId) -> Result {
-        if !self.is_barred_by_mode(script) {
+        // The application and its systems start once, so theirs wait for play instead.
+        if !self.is_barred_by_mode(script) || !self.is_script(script) {
             return Ok(());
         }
         let name = self.describe(script);
@@ -194,6 +195,13 @@ impl World {
                 self.refresh_coroutine(handle);
             }
         }
+    }
+
+    /// Stops the coroutines that belong to no script.
+    pub(crate) fn stop_app_coroutines(&mut self) {
+        let mut handles = self.coroutines.all();
+        handles.retain(|handle| self.coroutines.details[handle.index as usize].script.is_none());
+        self.stop_coroutines(handles);
     }
 
     pub(crate) fn refresh_all_coroutines(&mut self) {

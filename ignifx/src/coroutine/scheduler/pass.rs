@@ -128,7 +128,7 @@ impl World {
 
     /// Gives each coroutine of `pass` a turn, under one guard for as long as none panics.
     fn walk(&mut self, pass: &mut Pass) {
-        self.nested(|world| {
+        self.in_pass(|world| {
             while let Err(panic) = world.guard_keeping_caller(|world| world.take_turns(pass)) {
                 let Some(task) = pass.running.take() else { continue };
                 pass.turn.fail(panic);

@@ -58,7 +58,8 @@ impl World {
 
     /// Whether the entity has a `T`.
     pub fn has<T: ?Sized + 'static>(&self, entity: impl AsEntity) -> bool {
-        self.find::<T>(entity).is_some()
+        let is_transform = TypeId::of::<T>() == TypeId::of::<Transform>();
+        self.find::<T>(entity).is_some() || is_transform && self.node(entity).is_some()
     }
 
     /// A reference to the entity's first `T`.

@@ -3,6 +3,8 @@
 //! Each type's components come in creation order. Disabled ones are included, and destroyed ones
 //! until the destroy flush.
 
+use std::any::TypeId;
+
 use super::calls::short_name;
 use crate::world::storage::Views;
 use crate::world::{Ctx, World};
@@ -21,7 +23,7 @@ impl World {
 
     /// A reference to every `T`, busy ones included.
     pub fn query_refs<T: ?Sized + 'static>(&self) -> impl Iterator<Item = ComponentRef<T>> {
-        let rows = Views::iter(self.kinds.views.get::<T>())
+        let rows = Views::iter(self.queried::<T>())
             .flat_map(|view| (0..).map_while(|row| view.peek(row, &self.key)));
         rows.filter(|(header, _)| header.is_occupied())
             .map(|(header, _)| ComponentRef::to(Some(self.component_at(header.slot.get()))))
@@ -78,12 +80,16 @@ impl World {
         self.write_or_explain(self.single_ref::<T>()?.id())
     }
 
-    /// A reference to the world's only `T`. Destroyed ones do not count.
+    /// A reference to the world's only `T`. Destroyed ones do not count, and those of a covered
+    /// state only if no state above it has one.
     ///
     /// # Errors
     /// IGX-0201 if there is none; IGX-2005 if there are several.
     pub fn single_ref<T: ?Sized + 'static>(&self) -> Result<ComponentRef<T>> {
-        let mut all = self.query_refs::<T>().filter(|&it| !self.is_destroyed(it));
+        let all = || self.query_refs::<T>().filter(|&it| !self.is_destroyed(it));
+        let height = |it| self.depth_of(self.entity_of(it)).unwrap_or(self.state_depth());
+        let highest = (self.state_depth() > 0).then(|| all().map(height).max()).flatten();
+        let mut all = all().filter(|&it| highest.is_none_or(|highest| height(it) == highest));
         let first = all.next().ok_or_else(|| self.missing_error::<T>("the world"))?;
         let Some(second) = all.next() else { return Ok(first) };
         let message = format!(
@@ -95,11 +101,22 @@ impl World {
         Err(Error::new(Code::NOT_SINGLE, message))
     }
 
+    #[inline]
+    fn queried<T: ?Sized + 'static>(&self) -> Option<&Views<T>> {
+        let is_transform = TypeId::of::<T>() == TypeId::of::<crate::Transform>();
+        if is_transform && self.kinds.warned_busy.borrow_mut().insert((None, None)) {
+            let advice =
+                "`Transform` is not a component, so no query finds it; go through `entities()`";
+            tracing::warn!(target: "ignifx", "{}: {advice}", Code::MISSING_COMPONENT);
+        }
+        self.kinds.views.get()
+    }
+
     pub(in crate::world) fn query_except<T: ?Sized + 'static>(
         &self,
         except: Option<ComponentId>,
     ) -> impl Iterator<Item = (Entity, &T)> {
-        let rows = Views::iter(self.kinds.views.get::<T>())
+        let rows = Views::iter(self.queried::<T>())
             .flat_map(|view| (0..).map_while(|row| view.peek(row, &self.key)));
         rows.filter_map(move |(header, value)| {
             if header.is_lent() && Some(self.component_at(header.slot.get())) != except {
@@ -114,6 +131,7 @@ impl World {
         except: Option<ComponentId>,
     ) -> impl Iterator<Item = (Entity, &mut T)> {
         // The warnings need the whole world, so they come first. Only a nested call can have any.
+        self.queried::<T>();
         if self.in_callback() && (self.nesting_depth() > 1 || except.is_none()) {
             self.query_except::<T>(except).for_each(drop);
         }

@@ -19,6 +19,9 @@ impl World {
     /// Makes an entity that game code can neither destroy nor move.
     pub(crate) fn spawn_backstage(&mut self, name: &str, scene: Scene) -> Entity {
         let entity = self.spawn_quietly(name, None, scene, Transform::IDENTITY);
+        if let Some(depth) = self.scene_owner(scene) {
+            self.standing.floors[depth].carrier.get_or_insert(entity);
+        }
         self.tree.nodes[entity.0.index].flags.insert(Flags::PINNED);
         entity
     }
@@ -30,6 +33,11 @@ impl World {
         }
         self.close_scene(scene);
         self.flush_destroys();
+    }
+
+    /// The entity that carries the pushed state that `entity` belongs to.
+    pub(crate) fn state_carrier(&self, entity: Option<Entity>) -> Option<Entity> {
+        self.standing.floors.get(self.depth_of(entity)?)?.carrier
     }
 
     pub(super) fn backstage_entity_count(&self) -> usize {
@@ -45,8 +53,8 @@ impl World {
         }
         let name = self.name(entity).unwrap_or_default();
         let message = format!(
-            "{name} is part of the state stack or the app, so it cannot be destroyed or moved; \
-             use `pop_state` or `change_state`"
+            "{name} is part of the state stack or the app, so it cannot be destroyed, moved or \
+             given children; end a state with `pop_state`, and spawn without a parent"
         );
         Err(Error::new(Code::PINNED, message))
     }

@@ -56,10 +56,15 @@ impl World {
         self.reparent(child.resolve(self), parent, &Keep::LocalValues)
     }
 
+    /// The entity, if it can take children.
+    pub(crate) fn fit_parent(&self, parent: Entity) -> Result<Entity> {
+        self.check_unpinned(parent).and_then(|()| self.living(parent))
+    }
+
     fn reparent(&mut self, child: Entity, parent: Option<Entity>, keep: &Keep) -> Result {
         let index = self.living(child)?.0.index;
         self.check_unpinned(child)?;
-        let new_link = parent.map(|parent| self.living(parent)).transpose()?;
+        let new_link = parent.map(|parent| self.fit_parent(parent)).transpose()?;
         let new_link = Link::from(new_link.map(|parent| parent.0.index));
         let (old_parent, old_link) = (self.parent(child), self.tree.nodes[index].parent);
         if old_link == new_link {
@@ -84,10 +89,13 @@ impl World {
         if let Some(parent) = old_parent {
             self.emit_about(parent, ChildRemoved { parent, child });
         }
-        if let Some(parent) = parent {
+        // Game code may move it again meanwhile, and the news of that is then the last word.
+        if let Some(parent) = parent.filter(|_| self.parent(child) == parent) {
             self.emit_about(parent, ChildAdded { parent, child });
         }
-        self.emit_about(child, ParentChanged { entity: child, parent });
+        if self.parent(child) == parent {
+            self.emit_about(child, ParentChanged { entity: child, parent });
+        }
         Ok(())
     }
 

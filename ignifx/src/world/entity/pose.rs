@@ -173,7 +173,13 @@ impl PoseMut<'_> {
     /// Moves along the entity's own axes, in world units.
     #[inline]
     pub fn translate(&mut self, offset: Vec3) {
-        self.translate_world(self.rotation() * offset);
+        let rotation = self.local.local_rotation;
+        // Under a parent, each axis is stretched by its own amount.
+        let stretch =
+            |parent: &Pose| Vec3::AXES.map(|it| parent.transform_direction(rotation * it).length());
+        let stretch = self.parent.as_ref().map(|parent| Vec3::from(stretch(parent)));
+        let steps = stretch.map(|stretch| offset / stretch).filter(|steps| steps.is_finite());
+        self.local.translate(steps.unwrap_or(offset));
     }
 
     /// Moves along the world's axes.
@@ -203,10 +209,15 @@ impl PoseMut<'_> {
 
     /// Aims the entity's +Z at `target`, with its +Y towards `up`. Its own position does nothing.
     pub fn look_at_with_up(&mut self, target: Vec3, up: Vec3) {
-        let Some(forward) = (target - self.position()).try_normalize() else { return };
-        self.set_rotation(match up.cross(forward).try_normalize() {
+        // In the parent's space, so that a mirrored or unevenly scaled parent is allowed for.
+        let local = |it: Vec3| {
+            self.parent.as_ref().map_or(it, |parent| parent.inverse_transform_direction(it))
+        };
+        let Some(aim) = local(target - self.position()).try_normalize() else { return };
+        let forward = aim * self.local.local_scale.z.signum();
+        self.local.local_rotation = match local(up).cross(forward).try_normalize() {
             Some(right) => Quat::from_rotation_axes(right, forward.cross(right), forward),
             None => Quat::from_rotation_arc(Vec3::Z, forward),
-        });
+        };
     }
 }

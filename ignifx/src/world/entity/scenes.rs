@@ -9,8 +9,7 @@ impl World {
     /// Makes an empty scene that is not persistent. It belongs to the calling script's state, or
     /// else to the top one.
     pub fn create_scene(&mut self, name: impl AsRef<str>) -> Scene {
-        let caller = self.running_script().and_then(|script| self.depth_of(self.entity_of(script)));
-        let depth = caller.unwrap_or(usize::MAX).min(self.state_depth());
+        let depth = self.callers_depth().unwrap_or(usize::MAX).min(self.state_depth());
         let node = SceneNode::new(name.as_ref(), false, depth);
         let scene = Scene(self.tree.scenes.insert(node));
         self.tree.scene_order.push(scene);
@@ -27,10 +26,19 @@ impl World {
         self.tree.scene_order[0]
     }
 
-    /// The scene that new root entities join.
+    /// The scene that new root entities join. For a script of a covered state, it is that state's.
     #[inline]
     pub fn active_scene(&self) -> Scene {
-        self.tree.active_scene
+        if self.state_depth() == 0 {
+            return self.tree.active_scene;
+        }
+        let covered = self.callers_depth().filter(|&depth| depth < self.state_depth());
+        covered.map_or(self.tree.active_scene, |depth| self.standing.floors[depth].active)
+    }
+
+    /// The depth of the running script's state.
+    fn callers_depth(&self) -> Option<usize> {
+        self.depth_of(self.entity_of(self.running_script()?))
     }
 
     /// Chooses the scene that new root entities join. For a scene of a covered state, that takes
@@ -133,6 +141,13 @@ impl World {
         let [.., beneath, _] = &floors[..] else { return };
         self.tree.active_scene = beneath.active;
         floors.pop();
+        // A load that the state asked for must not displace the scenes of its successor.
+        for scene in &self.tree.scene_order {
+            let node = &mut self.tree.scenes[scene.0.index];
+            if node.persistent && node.depth >= floors.len() {
+                node.depth = usize::MAX;
+            }
+        }
         let above = |&scene: &Scene| self.scene_owner(scene) > Some(self.state_depth());
         let orphans: Vec<Scene> = self.scenes().filter(above).collect();
         orphans.into_iter().rev().for_each(|scene| self.close_scene(scene));

@@ -127,7 +127,7 @@ impl EntityBuilder<'_> {
     pub fn spawn(self) -> Result<Entity> {
         let world = self.world;
         match self.parent {
-            Some(parent) => world.living(parent).map(drop)?,
+            Some(parent) => world.fit_parent(parent).map(drop)?,
             None => world.open_scene(self.scene)?,
         }
         let local = Transform { local_scale: self.scale, ..Transform::IDENTITY };

@@ -46,7 +46,10 @@ impl World {
         if self.is_active(entity) != active {
             self.tree.nodes[entity.0.index].flags.set(Flags::ACTIVE, active);
             self.refresh_activity(entity);
-            self.emit_about(entity, ActiveChanged { entity, active });
+            // A callback may have switched it back, and has then said so itself.
+            if self.is_active(entity) == active {
+                self.emit_about(entity, ActiveChanged { entity, active });
+            }
         }
         Ok(())
     }
@@ -123,7 +126,7 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn is_script(&self, component: ComponentId) -> bool {
+    pub(crate) fn is_script(&self, component: ComponentId) -> bool {
         self.type_info(component).is_some_and(|info| info.role == crate::Role::Script)
     }
 }

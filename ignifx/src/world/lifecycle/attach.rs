@@ -91,6 +91,7 @@ impl World {
         self.check_depth()?;
         self.check_room(entity, kind)?;
         self.insert_requirements(entity, kind, added)
+            .inspect_err(|_| added.iter().for_each(|&id| self.discard_component(id)))
     }
 
     fn check_room(&self, entity: Entity, kind: KindId) -> Result {
@@ -133,7 +134,9 @@ impl World {
             let required = self.kinds[kind].requires[position];
             if self.component_of_kind(entity, required).is_none() {
                 self.insert_requirements(entity, required, added)?;
-                added.extend([self.insert_default(entity, required)?]);
+                let id = self.insert_default(entity, required)?;
+                added.extend([id]);
+                self.reflect(id)?.validate().map_err(|it| it.at(self.kinds[required].info.name))?;
             }
         }
         Ok(())
@@ -175,6 +178,9 @@ impl World {
 
     /// Runs `on_attach` on inserted components, then wakes them or queues them. It reorders `added`.
     pub(crate) fn announce(&mut self, added: &mut [ComponentId]) {
+        if self.doomed.is_clearing {
+            return;
+        }
         added.iter().for_each(|&id| self.settle(id, Goal::Attached));
         let mut script_count = 0;
         for position in 0..added.len() {

@@ -2,13 +2,18 @@
 
 use crate::time::TOLERANCE;
 use crate::world::entity::Flags;
-use crate::world::guard::MAX_DEPTH;
 use crate::world::storage::Serial;
 use crate::world::{AsEntity, Status, Subject, World};
 use crate::{Code, ComponentId, Entity, Error, Failure, FailureSource, Result};
 
+/// How many generations of objects that teardown both makes and destroys go in one flush. The
+/// rest wait for the next frame.
+const MAX_GENERATIONS: u32 = 8;
+
 #[derive(Default)]
 pub(crate) struct Doomed {
+    /// The whole world is being torn down, so what is added meanwhile is never announced.
+    pub(super) is_clearing: bool,
     queue: Vec<Subject>,
     /// Scratch: what the running round tears down, in order.
     round: Vec<Subject>,
@@ -119,10 +124,14 @@ impl World {
             return Err(Error::new(Code::IMMEDIATE_DESTROY_IN_CALLBACK, message));
         }
         self.check_unpinned(entity)?;
+        let others = std::mem::take(&mut self.doomed.queue);
         self.destroy(entity);
-        let others = std::mem::replace(&mut self.doomed.queue, vec![entity.into()]);
+        if self.doomed.queue.is_empty() {
+            self.doomed.queue.push(entity.into());
+        }
         self.flush_destroys();
-        self.doomed.queue.splice(..0, others);
+        let left_over = std::mem::replace(&mut self.doomed.queue, others);
+        self.doomed.queue.extend(left_over);
         Ok(())
     }
 
@@ -132,7 +141,8 @@ impl World {
         let mut round = std::mem::take(&mut self.doomed.round);
         for rounds in 0_u32.. {
             // Teardown that spawns and destroys for ever is left for the next frame.
-            let endless = rounds >= MAX_DEPTH && !self.any_queued(|serial| serial < first_newcomer);
+            let endless =
+                rounds >= MAX_GENERATIONS && !self.any_queued(|serial| serial < first_newcomer);
             if self.doomed.queue.is_empty() || endless {
                 break;
             }
@@ -195,8 +205,7 @@ impl World {
         for &entity in members.iter().rev() {
             loop {
                 let Some(component) = self.component_ids(entity).next() else { break };
-                self.unlist(component);
-                self.free_component(component);
+                self.discard_component(component);
             }
             self.free_entity(entity);
         }
@@ -210,7 +219,9 @@ impl World {
 
     /// Tears down every entity, newest scene and last root first.
     pub(crate) fn destroy_everything(&mut self) {
-        for _ in 0..MAX_DEPTH {
+        self.doomed.is_clearing = true;
+        // The second round removes what the first one's teardown spawned, and so on for handlers.
+        for _ in 0..MAX_GENERATIONS {
             let scenes: Vec<_> = self.scenes().collect();
             scenes.into_iter().rev().for_each(|scene| self.close_scene(scene));
             self.flush_destroys();
@@ -218,5 +229,6 @@ impl World {
                 break;
             }
         }
+        self.doomed.is_clearing = false;
     }
 }

@@ -2,7 +2,7 @@
 
 use super::schedule::{PER_FRAME, Run};
 use crate::world::storage::{Link, Marks};
-use crate::world::{Call, FailureSource, Status, World};
+use crate::world::{Call, Status, World};
 use crate::{ComponentId, Result};
 
 /// How far a pass has come through one band.
@@ -43,7 +43,7 @@ impl World {
 
     fn run_band(&mut self, runs: &[Run], call: Call<'static>, paused: bool, ran: &mut u32) {
         let mut progress = Progress::default();
-        self.nested(|world| {
+        self.in_pass(|world| {
             loop {
                 let outcome = world.guard(|world| {
                     let timed = world.schedules.profile.is_some();
@@ -59,7 +59,7 @@ impl World {
                     return;
                 };
                 progress.row = record.row + 1;
-                world.score(script, FailureSource::Lifecycle, call.name(), result);
+                world.score(script, (call.name(), None), result);
                 world.after_return(script);
             }
         });

@@ -3,11 +3,16 @@
 //! Flags change first, with no game code running. Settling then compares what a component is with
 //! what it has been told, so it gives the same result however callbacks have nested meanwhile.
 
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
 use crate::ComponentId;
 use crate::world::entity::Flags;
 use crate::world::events::ComponentAdded;
 use crate::world::storage::Marks;
-use crate::world::{Call, FailureSource, Status, World};
+use crate::world::{Call, Status, World};
+
+type Ordered = SmallVec<[ComponentId; 8]>;
 
 /// How far to take a component.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -22,6 +27,9 @@ impl World {
         // A callback that changes its own script's state is busy then, so `after_return` settles
         // it again, one level deeper. That bounds scripts that switch themselves for ever.
         if !self.status(id).contains(Status::ATTACHED) {
+            if self.doomed.is_clearing {
+                return;
+            }
             self.step(id, Self::attach);
         }
         if self.status(id).contains(Status::OWED_DISABLE) {
@@ -77,6 +85,43 @@ impl World {
         self.emit_about(entity, ComponentAdded { entity, component: id });
     }
 
+    /// Puts components that are in creation order into the order of their `on_attach`, which
+    /// differs where a file lists one ahead of what it requires.
+    pub(super) fn in_attach_order(&self, components: &[ComponentId]) -> Ordered {
+        if components.len() < 2 {
+            return components.into();
+        }
+        let (mut ordered, mut hoisted) = (Ordered::new(), FxHashSet::default());
+        for &component in components {
+            if !hoisted.contains(&component) {
+                self.hoist_requirements(component, component, &mut ordered, &mut hoisted);
+                ordered.push(component);
+            }
+        }
+        ordered
+    }
+
+    fn hoist_requirements(
+        &self,
+        needy: ComponentId,
+        place: ComponentId,
+        ordered: &mut Ordered,
+        hoisted: &mut FxHashSet<ComponentId>,
+    ) {
+        let (Some(record), Some(at)) = (self.record(needy), self.record(place)) else { return };
+        for &kind in &self.kinds[record.kind].requires {
+            let mut beside = self.slots_from(self.tree.nodes[record.entity].first_component);
+            let required = beside.find(|&slot| self.components[slot].kind == kind);
+            let later = required.filter(|&slot| self.components[slot].serial > at.serial);
+            if let Some(later) = later.map(|slot| self.component_at(slot))
+                && hoisted.insert(later)
+            {
+                self.hoist_requirements(later, place, ordered, hoisted);
+                ordered.push(later);
+            }
+        }
+    }
+
     fn awaken(&mut self, id: ComponentId) {
         self.set_status(id, Status::AWOKEN, true);
         let entity = self.components[id.0.index].entity;
@@ -114,7 +159,7 @@ impl World {
         let column = self.kinds[record.kind].column.clone();
         self.nested(|world| {
             let result = world.guard_as(id, |world| column.invoke(world, record.row, call));
-            world.score(id, FailureSource::Lifecycle, call.name(), result);
+            world.score(id, (call.name(), None), result);
             world.after_return(id);
         });
     }

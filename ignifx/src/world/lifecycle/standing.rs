@@ -48,11 +48,21 @@ pub(crate) struct Floor {
     /// Its active scene, kept here while it is covered.
     pub(crate) active: Scene,
     pub(crate) visible_when_covered: bool,
+    /// The hidden entity of its state.
+    pub(crate) carrier: Option<Entity>,
+}
+
+impl Floor {
+    pub(crate) fn new(home: Scene, visible_when_covered: bool) -> Self {
+        Self { level: Level::Present, home, active: home, visible_when_covered, carrier: None }
+    }
 }
 
 #[derive(Clone)]
 pub(crate) struct Standing {
     pub(crate) mode: Mode,
+    /// No script wakes yet, because what was authored has still to be copied.
+    pub(crate) holds_scripts: bool,
     /// Where the scripts of persistent scenes stand.
     pub(crate) app_level: Level,
     /// Bottom first. The first is the implicit state, which is never popped.
@@ -63,9 +73,13 @@ pub(crate) struct Standing {
 
 impl Standing {
     pub(crate) fn new(default: Scene) -> Self {
-        let level = Level::Present;
-        let implicit = Floor { level, home: default, active: default, visible_when_covered: false };
-        Self { mode: Mode::Play, app_level: level, floors: vec![implicit], uncovered: Some(0) }
+        Self {
+            mode: Mode::Play,
+            holds_scripts: false,
+            app_level: Level::Present,
+            floors: vec![Floor::new(default, false)],
+            uncovered: Some(0),
+        }
     }
 
     fn level_of(&self, scene: &SceneNode) -> Level {
@@ -122,6 +136,7 @@ impl World {
         self.record(component).is_some_and(|record| {
             self.tree.nodes[record.entity].flags.contains(Flags::COVERED)
                 || self.is_barred_by_mode(component)
+                || self.standing.holds_scripts && self.is_script(component)
         })
     }
 
@@ -139,7 +154,7 @@ impl World {
             return;
         }
         while self.record(id).is_some() {
-            let reached = RUNGS.iter().filter(|rung| self.status(id).contains(rung.0)).count();
+            let reached = self.level_of(id) as usize;
             let (mark, rising, call) = match level(self) as usize {
                 wanted if wanted > reached => (RUNGS[reached].0, true, RUNGS[reached].1),
                 wanted if wanted < reached => (RUNGS[reached - 1].0, false, RUNGS[reached - 1].2),
@@ -153,21 +168,28 @@ impl World {
         }
     }
 
-    /// Takes an attached script to where its scene stands. A destroyed one waits for its teardown.
+    /// Takes an attached script to where its scene stands. A destroyed one only goes down.
     #[inline]
     pub(super) fn align(&mut self, script: ComponentId) {
-        let status = self.status(script) & (Status::ATTACHED | Status::DESTROYED);
-        if status == Status::ATTACHED && self.is_script(script) {
-            self.bring(script, |world| world.level_for(script));
+        if self.status(script).contains(Status::ATTACHED) && self.is_script(script) {
+            self.bring(script, |world| {
+                let ceiling = if world.is_destroyed(script) {
+                    world.level_of(script)
+                } else {
+                    Level::Foreground
+                };
+                world.level_for(script).min(ceiling)
+            });
         }
+    }
+
+    fn level_of(&self, id: ComponentId) -> Level {
+        let reached = RUNGS.iter().filter(|rung| self.status(id).contains(rung.0)).count();
+        [Level::Absent, Level::Present, Level::Resumed, Level::Foreground][reached]
     }
 
     fn level_for(&self, script: ComponentId) -> Level {
         let record = &self.components[script.0.index];
-        if record.status.contains(Status::DESTROYED) {
-            let reached = RUNGS.iter().filter(|rung| record.status.contains(rung.0)).count();
-            return [Level::Absent, Level::Present, Level::Resumed, Level::Foreground][reached];
-        }
         if self.is_barred_by_mode(script) {
             return Level::Absent;
         }
@@ -179,6 +201,7 @@ impl World {
     pub(crate) fn align_all(&mut self, rising: bool) {
         let mut scripts: Vec<ComponentId> = self.components_with(RUNG_CALLBACKS).collect();
         scripts.sort_unstable_by_key(|script| self.components[script.0.index].serial);
+        let mut scripts = self.in_attach_order(&scripts);
         if !rising {
             scripts.reverse();
         }

@@ -31,11 +31,12 @@ impl World {
             }
         }
         for &component in components {
-            if self.is_script(component) && !self.is_barred_by_mode(component) {
+            let is_attached = self.status(component).contains(Status::ATTACHED);
+            if is_attached && self.is_script(component) && !self.is_barred_by_mode(component) {
                 self.invoke(component, Call::OnDestroy);
             }
         }
-        for &component in components.iter().rev() {
+        for component in self.in_attach_order(components).into_iter().rev() {
             if self.status(component).contains(Status::ATTACHED) {
                 if self.is_script(component) {
                     self.bring(component, |_| Level::Absent);
@@ -52,7 +53,13 @@ impl World {
         }
     }
 
-    pub(super) fn unlist(&mut self, component: ComponentId) {
+    /// Removes a component that was inserted but never announced.
+    pub(super) fn discard_component(&mut self, component: ComponentId) {
+        self.unlist(component);
+        self.free_component(component);
+    }
+
+    fn unlist(&mut self, component: ComponentId) {
         let slot = component.0.index;
         let record = self.components[slot];
         let first = self.tree.nodes[record.entity].first_component;
@@ -62,7 +69,7 @@ impl World {
         }
     }
 
-    pub(super) fn free_component(&mut self, component: ComponentId) {
+    fn free_component(&mut self, component: ComponentId) {
         self.release_coroutines(component);
         let Some(&record) = self.record(component) else { return };
         // The value's `Drop` is game code, but cannot reach the world.

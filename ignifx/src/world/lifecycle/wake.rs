@@ -40,8 +40,27 @@ impl World {
         // One that was cut off by the depth limit may be owed more than its waking.
         scripts.iter().for_each(|&script| self.align(script));
         self.wake(&mut scripts);
-        scripts.clear();
+        scripts.retain(|&it| self.status(it).contains(Status::OWED_SCENE_LOADED | Status::ENGAGED));
+        self.sort_in_script_order(&mut scripts);
+        for script in scripts.drain(..) {
+            self.set_status(script, Status::OWED_SCENE_LOADED, false);
+            if let Some(scene) =
+                self.scene_of(self.entity_of(script)).filter(|_| self.is_running(script))
+            {
+                self.invoke(script, Call::OnSceneLoaded(scene));
+            }
+        }
         self.pending.spare = scripts;
+    }
+
+    /// Promises `on_scene_loaded` to those of the scene's live scripts that cannot wake yet.
+    pub(crate) fn owe_scene_loaded(&mut self, scene: crate::Scene) {
+        let owed = self.components_with(Callbacks::ON_SCENE_LOADED).filter(|&it| {
+            self.is_live(it) && self.is_held(it) && self.scene_of(self.entity_of(it)) == Some(scene)
+        });
+        for script in owed.collect::<Vec<_>>() {
+            self.set_status(script, Status::OWED_SCENE_LOADED, true);
+        }
     }
 
     fn wake(&mut self, scripts: &mut [ComponentId]) {

@@ -10,14 +10,12 @@ use super::{Connection, Subject};
 use crate::ComponentId;
 use crate::world::deferred::Deferred;
 use crate::world::storage::Marks;
-use crate::world::{Failure, FailureSource, World};
+use crate::world::{Failure, FailureSource, Status, World};
 
 /// A value on its way to one handler.
 pub(crate) struct Delivery {
     wire: Rc<Wire>,
     value: Rc<dyn Any>,
-    /// Keeps a dropped signal's connections from being swept before this is served.
-    _signal: Option<Rc<()>>,
 }
 
 /// An emitted value, which moves to the heap only if some delivery has to wait.
@@ -72,32 +70,22 @@ impl World {
             let audiences = subjects.iter().copied().map(Some).chain([None]);
             let channels: SmallVec<[Channel; 3]> =
                 audiences.map(|about| Channel::Event(TypeId::of::<E>(), about)).collect();
-            self.emit_on(&channels, None, event);
+            self.emit_on(&channels, event);
         }
     }
 
-    pub(super) fn emit_on<T: 'static>(
-        &mut self,
-        channels: &[Channel],
-        signal: Option<&Rc<()>>,
-        value: T,
-    ) {
-        self.emit_payload(channels, signal, &mut Lazy::Inline(value));
+    pub(super) fn emit_on<T: 'static>(&mut self, channels: &[Channel], value: T) {
+        self.emit_payload(channels, &mut Lazy::Inline(value));
     }
 
-    fn emit_payload(
-        &mut self,
-        channels: &[Channel],
-        signal: Option<&Rc<()>>,
-        payload: &mut dyn Payload,
-    ) {
+    fn emit_payload(&mut self, channels: &[Channel], payload: &mut dyn Payload) {
         let last = self.signals.table.get_mut().newest;
         for &channel in channels {
             let mut after = Connection::default();
             while let Some(wire) = self.signals.table.get_mut().next(channel, after, last) {
                 after = wire.id;
                 if wire.once {
-                    self.disconnect(wire.id);
+                    self.unplug(wire.id);
                 }
                 let busy = wire.script.filter(|&script| self.is_busy(script));
                 if !wire.deferred && busy.is_none() {
@@ -105,7 +93,7 @@ impl World {
                     continue;
                 }
                 let deferred = wire.deferred;
-                let delivery = Delivery { wire, value: payload.share(), _signal: signal.cloned() };
+                let delivery = Delivery { wire, value: payload.share() };
                 if deferred {
                     self.deferred.push_back(Deferred::Delivery(delivery));
                 } else if let Some(script) = busy {
@@ -120,22 +108,27 @@ impl World {
         self.signals.mail.extract_if(.., |it| it.wire.script == Some(script)).collect()
     }
 
-    /// Serves a delivery that had to wait, unless its connection has ended meanwhile.
+    /// Serves a delivery that had to wait, unless it was called off or its owner is gone.
     pub(in crate::world) fn deliver_late(&mut self, delivery: &Delivery) {
         let wire = &delivery.wire;
-        let spent_on_this = wire.once && !wire.owner.is_some_and(|owner| self.is_gone(owner));
-        if spent_on_this || self.is_connected(wire.id) {
+        if !wire.is_cancelled.get() && !wire.owner.is_some_and(|owner| self.is_gone(owner)) {
             self.deliver(wire, &*delivery.value);
         }
+    }
+
+    fn takes_deliveries(&self, script: ComponentId) -> bool {
+        !self.is_destroyed(script)
+            && !self.status(script).contains(Status::STRUCK_OUT)
+            && !self.is_barred_by_mode(script)
     }
 
     fn deliver(&mut self, wire: &Wire, value: &dyn Any) {
         let handle = |world: &mut World| (wire.handler)(world, value);
         self.nested(|world| match wire.script {
-            Some(script) if world.is_destroyed(script) || world.is_barred_by_mode(script) => {}
+            Some(script) if !world.takes_deliveries(script) => {}
             Some(script) => {
                 let result = world.guard_as(script, handle);
-                world.score(script, FailureSource::Handler, wire.name, result);
+                world.score(script, (wire.name, Some(wire.id)), result);
                 world.after_return(script);
             }
             None => {

@@ -87,7 +87,7 @@ impl<T: 'static> Signal<T> {
     /// value as soon as it returns.
     pub fn emit(&self, world: &mut World, value: T) {
         if let Some(identity) = self.identity.get() {
-            world.emit_on(&[Channel::of_signal(identity)], Some(identity), value);
+            world.emit_on(&[Channel::of_signal(identity)], value);
         }
     }
 

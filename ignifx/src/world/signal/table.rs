@@ -1,14 +1,16 @@
 //! The connections of a world.
 
 use std::any::{Any, TypeId};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
 
 use super::{Delivery, Source, Subject};
 use crate::world::access::short_name;
+use crate::world::guard::panic_error;
 use crate::world::{Ctx, Script, World};
 use crate::{ComponentId, Outcome, Result};
 
@@ -43,6 +45,19 @@ pub(super) struct Wire {
     pub(super) name: &'static str,
     handler_type: TypeId,
     pub(super) handler: Box<Handler>,
+    /// It was disconnected on purpose, which also calls off what is queued for it.
+    pub(super) is_cancelled: Cell<bool>,
+}
+
+impl Drop for Wire {
+    // What a handler has captured is game code, and this may be the middle of a teardown.
+    fn drop(&mut self) {
+        let handler = std::mem::replace(&mut self.handler, Box::new(|_, _| Ok(())));
+        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| drop(handler))) {
+            let error = panic_error(&*payload).at(format_args!("dropping {} failed", self.name));
+            tracing::error!(target: "ignifx", "{error}");
+        }
+    }
 }
 
 impl Wire {
@@ -183,6 +198,7 @@ impl World {
             script,
             name: if name.starts_with('{') { "a handler" } else { name },
             handler_type: TypeId::of::<F>(),
+            is_cancelled: Cell::new(false),
             handler: Box::new(move |world, value| {
                 value.downcast_ref().map_or(Ok(()), |value| handler(world, value))
             }),
@@ -205,7 +221,7 @@ impl World {
         table.insert(wire, signal);
         let (id, orphans) = (table.newest, table.orphans());
         drop(table);
-        orphans.into_iter().for_each(|orphan| self.disconnect(orphan));
+        orphans.into_iter().for_each(|orphan| _ = self.unplug(orphan));
         id
     }
 
@@ -218,8 +234,12 @@ impl World {
 
     /// Ends a connection, with any deferred delivery still queued. Doing so again is harmless.
     pub fn disconnect(&self, connection: Connection) {
-        let wire = self.signals.table.borrow_mut().remove(connection);
-        drop(wire);
+        self.unplug(connection).inspect(|wire| wire.is_cancelled.set(true));
+    }
+
+    /// Ends a connection, and leaves what is queued for it to arrive.
+    pub(super) fn unplug(&self, connection: Connection) -> Option<Rc<Wire>> {
+        self.signals.table.borrow_mut().remove(connection)
     }
 
     /// Ends every connection to a signal or event.
@@ -235,9 +255,15 @@ impl World {
         source: &Source<T>,
         handler_type: TypeId,
     ) {
-        let matches =
-            |wire: &&Rc<Wire>| wire.script == Some(script) && wire.handler_type == handler_type;
-        let earliest = self.signals.table.borrow().on(source.channel).find(matches).map(|it| it.id);
+        let table = self.signals.table.borrow();
+        let anchor = Subject::from(script);
+        let own = table.by_anchor.range((anchor, Connection(0))..=(anchor, table.newest));
+        let earliest = own.map(|&(_, id)| id).find(|id| {
+            let wire = &table.by_id[id];
+            (wire.script, wire.channel, wire.handler_type)
+                == (Some(script), source.channel, handler_type)
+        });
+        drop(table);
         self.disconnect(earliest.unwrap_or_default());
     }
 
@@ -264,7 +290,7 @@ impl World {
             let table = self.signals.table.get_mut();
             let range = (anchor, Connection(0))..=(anchor, table.newest);
             let Some(&(_, id)) = table.by_anchor.range(range).next() else { return };
-            self.disconnect(id);
+            self.unplug(id);
         }
     }
 }

@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const PRESENT = 1 << 11;
         const RESUMED = 1 << 12;
         const FOREGROUND = 1 << 13;
+        /// Its scene was loaded while it was held, so `on_scene_loaded` follows its waking.
+        const OWED_SCENE_LOADED = 1 << 14;
     }
 }
 

@@ -163,3 +163,17 @@ fn active_changed_is_about_the_entitys_own_flag() {
     world.set_active(leaf, false).unwrap();
     assert_eq!(log.take(), ["false"]);
 }
+
+#[test]
+fn a_change_that_a_callback_undoes_is_not_announced_last() {
+    let (mut app, log) = (App::headless(), Log::default());
+    let stubborn = Log::default()
+        .probe("a")
+        .once("on_disable", |cx| cx.set_active(cx.entity(), true).unwrap());
+    let (entity, _) = stubborn.spawn(app.world_mut());
+    run(&mut app, 1);
+    let seen = log.clone();
+    app.world().connect(Source::about(entity), move |_, it: &ActiveChanged| seen.push(it.active));
+    app.world_mut().set_active(entity, false).unwrap();
+    assert_eq!(log.take(), ["true"]);
+}

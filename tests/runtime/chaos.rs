@@ -207,6 +207,6 @@ proptest! {
         chaos.inside.replace(unused);
         drop(app);
         follow(&chaos.log, &mut lives);
-        prop_assert!(lives.values().all(|life| life.detached));
+        prop_assert!(lives.values().all(|life| life.detached == life.attached));
     }
 }

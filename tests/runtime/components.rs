@@ -255,3 +255,45 @@ fn a_singleton_lookup_wants_exactly_one() {
     world.single_mut::<Health>().unwrap().points = 7;
     assert_eq!(world.get::<Health>(b).unwrap().points, 7);
 }
+
+#[component(requires(Egg<T>))]
+struct Hen<T: Default + 'static>(T);
+
+#[component(requires(Hen<T>))]
+struct Egg<T: Default + 'static>(T);
+
+#[test]
+fn a_cycle_that_the_compiler_cannot_see_fails_registration_and_adding() {
+    let error =
+        App::builder().register_as::<Hen<u8>>("components/Hen").build().map(drop).unwrap_err();
+    assert!(error.to_string().starts_with("IGX-0209"), "{error}");
+    assert!(error.message().contains("Hen requires Egg requires Hen"), "{error}");
+    let mut app = App::headless();
+    let entity = app.world_mut().spawn("Coop");
+    assert_eq!(code(app.world_mut().add(entity, Egg(0_u8))), 209);
+}
+
+#[component]
+struct Overdrawn {
+    #[field(default = "-5".parse().unwrap(), min = 0)]
+    balance: i32,
+}
+
+#[component(requires(Health, Overdrawn))]
+struct Customer;
+
+#[test]
+fn a_requirement_with_a_bad_default_fails_the_add_and_leaves_nothing() {
+    let mut app = App::headless();
+    let entity = app.world_mut().spawn("Ann");
+    assert_eq!(code(app.world_mut().add(entity, Customer)), 606);
+    assert_eq!(app.world().component_ids(entity).count(), 0);
+}
+
+#[test]
+fn an_unregistered_type_is_not_saved_under_its_id() {
+    let mut app = App::headless();
+    let entity = app.world_mut().spawn("Hero");
+    let impostor = app.world_mut().add(entity, Impostor).unwrap();
+    assert_eq!(code(app.world().component_to_text(impostor)), 204);
+}

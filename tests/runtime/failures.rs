@@ -166,3 +166,17 @@ fn a_panic_in_drop_is_reported() {
     app.world_mut().destroy_immediate(vase).unwrap();
     assert_eq!(log.take(), [r#"IGX-2001: Brittle::drop on "Vase" failed: panicked: in drop"#]);
 }
+
+#[test]
+fn each_closure_has_its_own_count_and_a_script_that_is_out_hears_no_more() {
+    let log = Log::default();
+    let mut app = log.failures().build().unwrap();
+    let (_, probe) = Log::default().spawn(app.world_mut(), "Listener");
+    let subscribe = |this: &mut ignifx_tests::Probe, cx: &mut Ctx| {
+        this.subscribe(cx, |_, _, (): &()| Err("no"));
+        this.subscribe(cx, |_, _, (): &()| ());
+    };
+    probe.call(app.world_mut(), subscribe).unwrap();
+    (0..10).for_each(|_| app.world_mut().emit(()));
+    assert_eq!((log.take().len(), app.world().is_enabled(probe)), (3, false));
+}

@@ -137,3 +137,28 @@ fn swapping_the_world_in_any_callback_fails_the_step_and_harms_neither_world() {
         }
     }
 }
+
+#[test]
+fn one_runaway_script_costs_the_rest_of_the_pass_nothing() {
+    let (mut app, log) = (App::headless(), Log::default());
+    let (world, heard) = (app.world_mut(), log.clone());
+    world.connect(Source::event(), |world, (): &()| world.emit(()));
+    world.connect(Source::event(), move |_, score: &u8| heard.push(score));
+    Log::default().probe("Culprit").on("update", |cx| cx.emit(())).spawn(world);
+    Log::default().probe("Innocent").on("update", |cx| cx.emit(7_u8)).spawn(world);
+    run(&mut app, 4);
+    assert_eq!(log.take(), ["7"; 4]);
+}
+
+fn hydra(log: &Log) -> Probe {
+    let inner = log.clone();
+    log.probe("head").on("on_destroy", move |cx| (0..2).for_each(|_| _ = hydra(&inner).spawn(cx)))
+}
+
+#[test]
+fn scripts_that_split_when_destroyed_do_not_keep_the_app_from_ending() {
+    let (mut app, log) = (App::headless(), Log::default());
+    hydra(&log).spawn(app.world_mut());
+    drop(app);
+    assert_eq!(log.take(), ["head.on_attach", "head.on_destroy", "head.on_detach"]);
+}

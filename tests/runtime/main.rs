@@ -10,6 +10,7 @@ mod failures;
 mod frame;
 mod labels;
 mod limits;
+mod sample;
 mod signals;
 mod time;
 mod transforms;

@@ -214,3 +214,31 @@ fn handlers_of_dropped_signals_do_not_pile_up() {
     }
     assert!(Rc::strong_count(&captured) < 200, "{}", Rc::strong_count(&captured));
 }
+
+#[test]
+fn a_deferred_event_about_an_entity_outlives_it() {
+    let (mut app, log, _) = fixture();
+    let world = app.world_mut();
+    let entity = world.spawn("Doomed");
+    world.connect(Source::about(entity).deferred(), noting(&log, "died"));
+    world.emit_about(entity, 1);
+    world.destroy_immediate(entity).unwrap();
+    run(&mut app, 1);
+    assert_eq!(log.take(), ["died 1"]);
+}
+
+#[test]
+fn a_panic_in_dropping_a_handler_does_not_escape_the_frame() {
+    struct Brittle;
+    impl Drop for Brittle {
+        fn drop(&mut self) {
+            panic!("in drop");
+        }
+    }
+    let (mut app, _, signal) = fixture();
+    let (owner, brittle) = (app.world_mut().spawn("Owner"), Brittle);
+    app.world().connect(signal.owned_by(owner), move |_, _| _ = &brittle);
+    app.world_mut().destroy(owner);
+    let lines = ignifx_tests::logged(|| run(&mut app, 2));
+    assert!(matches!(&lines[..], [line] if line.contains("in drop")), "{lines:?}");
+}

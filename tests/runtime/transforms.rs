@@ -185,3 +185,16 @@ fn the_2d_accessors_leave_z_alone() {
     near(transform.local_rotation * Vec3::X * 2.0_f32.sqrt(), [-1.0, 1.0, 0.0]);
     near(transform.position_2d().extend(transform.rotation_2d()), [1.0, 2.0, 135.0]);
 }
+
+#[test]
+fn look_at_and_translate_allow_for_a_mirrored_or_uneven_parent() {
+    for scale in [Vec3::new(-1.0, 1.0, 1.0), Vec3::new(4.0, 1.0, 0.5)] {
+        let (mut app, parent, child) = family();
+        let world = app.world_mut();
+        world.transform_mut(parent).unwrap().local_scale = scale;
+        world.pose_mut(child).unwrap().look_at(Vec3::new(13.0, 0.0, 4.0));
+        near(world.pose(child).unwrap().forward(), [0.6, 0.0, 0.8]);
+        world.pose_mut(child).unwrap().translate(Vec3::Z * 5.0);
+        near(world.world_position(child).unwrap(), [13.0, 0.0, 4.0]);
+    }
+}

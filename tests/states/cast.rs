@@ -22,7 +22,7 @@ fn note(cx: &mut Ctx, name: &str, event: &str) {
     }
 }
 
-#[script]
+#[script(type_id = "states/Actor")]
 pub struct Actor {
     #[field]
     pub name: String,
@@ -64,10 +64,12 @@ pub struct Room {
     pub name: String,
     #[field(min = 0)]
     pub size: i32,
+    /// Whether it also has `<name>Tool`, a second system, and `<name>Extra`, in a second scene.
+    pub is_furnished: bool,
 }
 
 pub fn room(name: &str) -> Room {
-    Room { name: name.into(), size: 0 }
+    Room { name: name.into(), ..Room::default() }
 }
 
 impl Room {
@@ -76,6 +78,14 @@ impl Room {
             "create_systems" => _ = cx.create_system(Service { name: format!("{}Sys", self.name) }),
             "on_init" => _ = Actor::spawn(cx, &format!("{}Script", self.name)),
             _ => {}
+        }
+        if self.is_furnished && event == "create_systems" {
+            cx.create_system(Service { name: format!("{}Tool", self.name) }).unwrap();
+        }
+        if self.is_furnished && event == "on_init" {
+            let scene = cx.create_scene("Annex");
+            let extra = cx.build_entity().scene(scene).spawn().unwrap();
+            cx.add(extra, Actor { name: format!("{}Extra", self.name) }).unwrap();
         }
         note(cx, &self.name, event);
     }

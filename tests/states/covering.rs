@@ -200,3 +200,64 @@ fn a_state_whose_scene_is_missing_is_reported_and_still_entered() {
     assert!(matches!(&log.take()[..], [report] if report.contains("cave.scene.json")));
     assert!(app.world().is_in_state::<Cave>());
 }
+
+#[test]
+fn a_singleton_lookup_takes_the_topmost_states() {
+    let mut app = App::headless();
+    for name in ["A", "B"] {
+        app.world_mut().push_state(room(name));
+    }
+    app.world_mut().push_state(Lobby);
+    run(&mut app, 1);
+    assert_eq!(app.world().single::<Service>().unwrap().name, "BSys");
+}
+
+#[test]
+fn what_a_script_spawns_joins_its_own_state() {
+    let mut app = started(&Log::default());
+    let probe = Log::default().probe("Chest").once("update", |cx| {
+        cx.defer(|world| _ = world.spawn("Deferred"));
+        cx.push_state(Lobby);
+    });
+    let (_, chest) = probe.spawn(app.world_mut());
+    run(&mut app, 2);
+    chest.call(app.world_mut(), |_, cx| cx.spawn("Called")).unwrap();
+    app.world_mut().pop_state();
+    run(&mut app, 1);
+    assert_eq!(names(&app), ["AScript", "Chest", "Deferred", "Called"]);
+}
+
+#[test]
+fn a_load_in_on_init_is_there_for_the_first_frame_and_spares_what_the_state_spawned() {
+    let mut app = started(&Log::default());
+    hook(&mut app, |cx, name, event| match (name, event) {
+        ("A", "on_destroy") => {
+            _ = cx.load_scene_with(level("Hud"), LoadOptions::new().persistent())
+        }
+        ("B", "on_init") => _ = cx.load_scene(level("Map")),
+        _ => {}
+    });
+    app.world_mut().change_state(room("B"));
+    run(&mut app, 1);
+    assert_eq!(names(&app), ["Hud", "BScript", "Map"]);
+}
+
+#[resource]
+struct Music {
+    volume: f32,
+}
+
+#[test]
+fn a_tween_of_a_resource_follows_the_state_that_started_it() {
+    let mut app = started(&Log::default());
+    let fade = |cx: &mut Ctx| _ = cx.tween(tween!(Music.volume => 1.0, 10.0)).unwrap();
+    Log::default().probe("Fader").once("start", fade).spawn(app.world_mut());
+    run(&mut app, 5);
+    let volume = app.world().resource::<Music>().volume;
+    app.world_mut().push_state(Lobby);
+    run(&mut app, 5);
+    assert!(volume > 0.0 && app.world().resource::<Music>().volume == volume);
+    app.world_mut().clear_states();
+    run(&mut app, 1);
+    assert_eq!(app.world().tween_count(), 0);
+}

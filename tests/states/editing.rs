@@ -188,3 +188,91 @@ fn with_no_authored_copy_edit_mode_takes_what_the_top_state_shows() {
     );
     assert_eq!(world.state_depth(), 0);
 }
+
+#[script(type_id = "states/Summoner")]
+struct Summoner;
+
+impl Summoner {
+    fn note(&self, cx: &mut Ctx, what: &str) {
+        if what == "awake" {
+            cx.spawn("Minion");
+        }
+        cx.resource::<Stage>().log.push(what);
+    }
+}
+
+noting!(#[script] Summoner: awake on_scene_loaded on_scene_unloaded);
+
+fn with_lair(builder: AppBuilder) -> AppBuilder {
+    let lair = br#"{"format": "ignifx.scene", "formatVersion": 1, "name": "Lair", "entities": [
+        {"name": "Witch", "note": "kept", "components": [{"type": "states/Summoner"}]}]}"#;
+    let files = Vec::leak(vec![("lair.scene.json", &lair[..])]);
+    builder.assets(AssetOptions::new().root(ignifx::assets::AssetRoot::embedded(files)))
+}
+
+#[test]
+fn a_loaded_scene_goes_back_to_before_it_woke_and_each_play_hears_of_its_load() {
+    let log = Log::default();
+    let builder = with_lair(editor(&log).mode(Mode::Play)).scene("lair.scene.json");
+    let mut app = builder.build().unwrap();
+    let authored = app.world().scene_to_text(app.world().active_scene()).unwrap();
+    assert!(authored.contains("kept"));
+    for _ in 0..2 {
+        switch(&mut app, Mode::Play);
+        assert_eq!(app.world().entity_count(), 2);
+        switch(&mut app, Mode::Edit);
+        assert_eq!(log.take(), ["awake", "on_scene_loaded", "on_scene_unloaded"]);
+        assert_eq!(app.world().scene_to_text(app.world().active_scene()).unwrap(), authored);
+    }
+}
+
+#[state(scene = "lair.scene.json")]
+struct Lair;
+
+#[test]
+fn a_game_of_states_edits_and_then_plays_the_top_states_scene_file() {
+    let builder = with_lair(editor(&Log::default()).mode(Mode::Play));
+    let mut app = builder.initial_state::<Lair>().build().unwrap();
+    for (mode, entities) in [(Mode::Play, 2), (Mode::Edit, 1), (Mode::Play, 2), (Mode::Edit, 1)] {
+        switch(&mut app, mode);
+        assert_eq!(app.world().entity_count(), entities);
+    }
+}
+
+#[system]
+struct Metronome {
+    #[field]
+    beats: u32,
+}
+
+#[system]
+impl Metronome {
+    fn on_init(&mut self, cx: &mut Ctx) {
+        self.start_coroutine(cx, Self::beat());
+    }
+
+    coroutine!(
+        fn beat(&mut self, cx: &mut Ctx) -> Result {
+            loop {
+                self.beats += 1;
+                cx.time_mut().set_time_scale(0.5)?;
+                yield;
+            }
+        }
+    );
+}
+
+#[test]
+fn an_app_system_lives_through_the_modes_with_its_fields_restored() {
+    let log = Log::default();
+    let mut app = editor(&log).app_system(Metronome::default()).build().unwrap();
+    for (mode, expected) in [(Mode::Play, (1, 0.5)), (Mode::Edit, (0, 1.0)), (Mode::Play, (1, 0.5))]
+    {
+        switch(&mut app, mode);
+        assert_eq!(
+            (app.world().single::<Metronome>().unwrap().beats, app.time().time_scale()),
+            expected
+        );
+    }
+    assert_eq!(log.take(), [""; 0]);
+}

@@ -116,6 +116,29 @@ fn operations_wait_while_suspended_and_the_old_top_does_not_wake() {
     );
 }
 
+#[script(type_id = "states/Needy", requires(Actor))]
+struct Needy;
+
+impl Needy {
+    fn note(&self, cx: &Ctx, event: &str) {
+        cx.resource::<Stage>().log.push(format!("needy.{event}"));
+    }
+}
+
+ignifx_tests::noting!(#[script] Needy: on_attach on_suspended on_detach);
+
+#[test]
+fn a_requirement_listed_last_is_first_up_and_last_down() {
+    let log = Log::default();
+    let text = r#"{"format": "ignifx.scene", "formatVersion": 1, "name": "L", "entities": [{"name": "E",
+        "components": [{"type": "states/Needy"}, {"type": "states/Actor", "props": {"name": "actor"}}]}]}"#;
+    let builder = App::builder().resource(Stage { log: log.clone(), hook: None });
+    drop(builder.scene(ignifx::scene::SceneSource::text("L", text)).build().unwrap());
+    let up = each(&["actor", "needy"], &["on_attach"]);
+    let down = each(&["needy", "actor"], &["on_suspended", "on_detach"]);
+    assert_eq!(log.take_only(&["on_attach", "on_suspended", "on_detach"]), [up, down].concat());
+}
+
 #[test]
 fn a_script_rises_straight_after_attaching_and_sinks_just_before_detaching_enabled_or_not() {
     let log = Log::default();

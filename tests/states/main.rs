@@ -5,4 +5,5 @@ mod chaos;
 mod covering;
 mod editing;
 mod lifecycle;
+mod model;
 mod transitions;

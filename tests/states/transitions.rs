@@ -158,3 +158,15 @@ fn states_and_systems_are_not_entities_to_be_found_added_or_destroyed() {
     assert!(matches!(&events(&mut app)[..], [a, b] if a.starts_with("IGX-2502") && a == b));
     assert!(app.world().is_in_state::<Room>());
 }
+
+#[test]
+fn a_script_destroyed_in_a_transition_still_goes_down_in_its_turn() {
+    let mut app = started(&Log::default());
+    hook(&mut app, |cx, name, event| {
+        if (name, event) == ("A", "on_backgrounded") {
+            cx.destroy(cx.find_by_name("AScript"));
+        }
+    });
+    app.world_mut().push_state(room("B"));
+    assert_eq!(events(&mut app)[..6], sinks("A"));
+}

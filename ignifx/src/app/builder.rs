@@ -14,11 +14,17 @@ use crate::{Component, ComponentType, Failure, Outcome, Resource, Result, World}
 ///
 /// Any `FnOnce(AppBuilder) -> AppBuilder` is one.
 pub trait Extension: 'static {
+    /// Whether adding this type a second time is passed over, so that extensions can add those
+    /// they depend on. It holds for functions, and not for closures that capture something.
+    const ONCE: bool = true;
+
     /// Adds the extension's parts.
     fn build(self, app: AppBuilder) -> AppBuilder;
 }
 
 impl<F: FnOnce(AppBuilder) -> AppBuilder + 'static> Extension for F {
+    const ONCE: bool = size_of::<F>() == 0;
+
     fn build(self, app: AppBuilder) -> AppBuilder {
         self(app)
     }
@@ -123,12 +129,10 @@ impl AppBuilder {
         self
     }
 
-    /// Adds an extension. A type that has been added before is passed over, so extensions can add
-    /// those they depend on.
+    /// Adds an extension, unless it has been added [before](Extension::ONCE).
     pub fn extension<E: Extension>(mut self, extension: E) -> Self {
-        // Function pointers share one type, so it says nothing about them.
         let id = TypeId::of::<E>();
-        if self.extensions.contains(&id) && id != TypeId::of::<fn(Self) -> Self>() {
+        if E::ONCE && self.extensions.contains(&id) {
             return self;
         }
         self.extensions.push(id);

@@ -73,9 +73,13 @@ fn start_in(mut builder: AppBuilder, typed: &Path) -> AppBuilder {
 }
 
 fn save(world: &World, path: &Path) -> Result {
+    // A state that the level has pushed, such as its game-over screen, does not take its place.
+    let beneath = world.standing.floors[0].active;
+    let is_covered_level = world.state_depth() > 0 && world.was_loaded(beneath);
+    let scene = if is_covered_level { beneath } else { world.active_scene() };
     if path == "-" {
-        report::print(world.scene_to_text(world.active_scene())?)
+        report::print(world.scene_to_text(scene)?)
     } else {
-        world.save_scene(world.active_scene(), path)
+        world.save_scene(scene, path)
     }
 }

@@ -47,7 +47,7 @@ impl AppBuilder {
 }
 
 impl World {
-    /// Loads a scene in place of those of the calling state, and makes it the active one.
+    /// Loads a scene in place of those that the calling state has loaded, and makes it the active one.
     ///
     /// It waits for the assets that the file names, builds everything, and runs `awake`,
     /// `on_enable` and `on_scene_loaded` before it returns. Inside a callback the file is read and
@@ -232,7 +232,7 @@ impl World {
     /// Whether a single load of `loaded` unloads the scene.
     fn gives_way(&self, scene: Scene, loaded: Scene) -> bool {
         let is_pending = self.scene_state().files.get(&scene).is_some_and(|it| it.is_pending);
-        self.displaces(loaded, scene) && !is_pending
+        self.displaces(loaded, scene) && !is_pending && !self.is_home(scene)
     }
 
     pub(crate) fn unload_now(&mut self, scene: Scene) {

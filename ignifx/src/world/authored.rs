@@ -33,6 +33,8 @@ struct AuthoredEntity {
     layer: u8,
     tags: Vec<SmolStr>,
     transform: Transform,
+    /// As listed, which need not be creation order.
+    components: Vec<ComponentId>,
 }
 
 struct AuthoredComponent {
@@ -94,6 +96,7 @@ impl World {
             layer: node.layer,
             tags: self.tags(handle).map(SmolStr::new).collect(),
             transform: *self.transform(handle)?,
+            components: self.component_ids(handle).collect(),
         })
     }
 
@@ -142,6 +145,9 @@ impl World {
         let components =
             components.filter_map(|it| self.rebuild_component(it, new_entities[&it.entity]));
         let components = components.collect();
+        for (old, &entity) in authored.entities.iter().zip(&entities) {
+            self.put_components_first(entity, &old.components);
+        }
         if let Err(error) = self.guard(|world| world.restore_lasting(authored)) {
             self.report(Failure::new(FailureSource::Lifecycle, "leaving play mode", error));
         }

@@ -166,6 +166,12 @@ impl<'w> Ctx<'w> {
         self.world.query_mut_except(Some(self.id()))
     }
 
+    /// Starts describing a child of the script's entity.
+    pub fn build_child(&mut self) -> super::EntityBuilder<'_> {
+        let parent = self.entity();
+        self.world.build_entity().parent(parent)
+    }
+
     /// Disables this script. It gets `on_disable` when the running callback returns.
     pub fn disable_self(&mut self) {
         if !self.world.is_destroyed(self.id()) {

@@ -46,7 +46,8 @@ enum Scope {
 impl World {
     /// Whether the app is suspended, in the background or in the foreground.
     pub fn lifecycle(&self) -> Lifecycle {
-        self.resource::<super::States>().lifecycle.unwrap_or_default()
+        let states = self.resource::<super::States>();
+        states.lifecycle.unwrap_or(states.wanted_lifecycle)
     }
 
     pub(super) fn lower_lifecycle(&mut self, wanted: Lifecycle) {

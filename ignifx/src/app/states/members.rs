@@ -40,7 +40,8 @@ impl AppBuilder {
     pub fn application(self, application: impl Application) -> Self {
         self.configure(|world| {
             let head = world.add_member(Owner::App, application)?.id();
-            world.states().app.head = Some(head);
+            let earlier = world.states().app.head.replace(head);
+            earlier.and_then(|it| world.entity_of(it)).into_iter().for_each(|it| world.discard(it));
             Ok(())
         })
     }

@@ -152,7 +152,7 @@ impl<'w> Outline<'w> {
         let kind = self.world.record(id).map(|record| &self.world.kinds[record.kind]);
         kind.and_then(|kind| kind.type_id.as_deref()).ok_or_else(|| {
             let message = format!(
-                "{} cannot be saved, since its type has no `type_id`",
+                "{} cannot be saved, since its type has no `type_id` or is not registered",
                 self.world.describe(id)
             );
             Error::new(Code::NO_TYPE_ID, message)

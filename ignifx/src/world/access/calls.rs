@@ -6,7 +6,8 @@ use crate::world::{AsEntity, Ctx, World, guard};
 use crate::{Code, ComponentId, Error, Result};
 
 impl World {
-    /// Runs `call` on the entity's first `T`, at once and with that script's own context.
+    /// Runs `call` on the entity's first `T`, at once and with that script's own context. Like
+    /// [`get_mut`](Self::get_mut), it reaches one that is disabled, or destroyed and not yet flushed.
     ///
     /// ```
     /// # use ignifx::prelude::*;

@@ -107,7 +107,7 @@ impl World {
             if *left <= 0.0 {
                 self.destroy(*entity);
             }
-            self.is_alive(*entity)
+            *left > 0.0 && self.is_alive(*entity)
         });
         self.doomed.timers = timers;
     }

@@ -117,9 +117,8 @@ impl World {
     }
 
     fn takes_deliveries(&self, script: ComponentId) -> bool {
-        !self.is_destroyed(script)
-            && !self.status(script).contains(Status::STRUCK_OUT)
-            && !self.is_barred_by_mode(script)
+        let stage = Status::ATTACHED | Status::DESTROYED | Status::STRUCK_OUT;
+        self.status(script) & stage == Status::ATTACHED && !self.is_barred_by_mode(script)
     }
 
     fn deliver(&mut self, wire: &Wire, value: &dyn Any) {

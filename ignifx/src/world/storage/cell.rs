@@ -8,7 +8,8 @@
 //! was given that key. A value is reached in one of three ways:
 //!
 //! 1. *Borrowed* (`get`, `get_mut`): the reference borrows the key, shared or exclusively, so the
-//!    borrow checker orders it against every other access, all of which need the key too.
+//!    borrow checker orders it against every other access to a value, which needs the key too.
+//!    `push` takes no key, since it writes only to a vacant row.
 //! 2. *Claimed* (`claim`): an [`Exclusive`] borrows the key exclusively, and under one `Exclusive`
 //!    a `Rows` hands out each index at most once.
 //! 3. *Lent* (`lend`): taking the loan needs `&mut Key`, so no borrow or claim exists then. The

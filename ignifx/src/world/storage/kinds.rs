@@ -98,7 +98,7 @@ impl KindId {
 pub(crate) struct Kind {
     pub(crate) component_type: ComponentType,
     pub(crate) info: &'static TypeInfo,
-    /// The id that files use: the type's own, or the one it was registered under.
+    /// The id that files use, once the type is registered.
     pub(crate) type_id: Option<SmolStr>,
     pub(crate) requires: Vec<KindId>,
     pub(crate) column: Rc<dyn Column>,
@@ -166,14 +166,13 @@ impl Kinds {
         let id = KindId(self.kinds.len() as u32);
         let (column, answers_to) = (component_type.make_column)(id, key, &mut self.views);
         let info = component_type.info;
-        let type_id = info.type_id.map(SmolStr::new_static);
         let watched = self.watched_callbacks.iter().enumerate();
         let watchers =
             watched.map(|(bit, it)| u8::from(it.intersects(info.callbacks)) << bit).sum();
         self.kinds.push(Kind {
             component_type,
             info,
-            type_id,
+            type_id: None,
             requires,
             column,
             vacant: 0,

@@ -80,13 +80,16 @@ impl World {
             if let Some(holder) = holder
                 && holder.component_type.rust_type != component_type.rust_type
             {
-                return Err(taken(id, holder.info, info));
+                let error = taken(id, holder.info, info);
+                let is_one_generic = holder.info.location == info.location;
+                let advice = "each instance of a generic type needs its own `register_as`";
+                return Err(if is_one_generic { error.at(advice) } else { error });
             }
         }
         let kind = self.kinds.install(component_type, &self.key)?;
-        if let Some(id) = type_id {
-            self.kinds[kind].type_id = Some(id.into());
-        }
+        let current = &mut self.kinds[kind].type_id;
+        *current =
+            type_id.map(SmolStr::new).or(current.take()).or(info.type_id.map(SmolStr::new_static));
         self.kinds.by_type_id.extend(ids.map(|id| (SmolStr::new(id), kind)));
         Ok(())
     }

@@ -47,7 +47,7 @@ impl Banner {
     coroutine!(
         fn rematch(&mut self, cx: &mut Ctx) -> Result {
             yield wait_seconds(4.0);
-            cx.load_scene("arena.scene.json").map(drop)
+            cx.load_scene(crate::ARENA).map(drop)
         }
     );
 }

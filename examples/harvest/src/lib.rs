@@ -12,9 +12,12 @@ mod referee;
 
 use ignifx::prelude::*;
 
+/// A mistake in this file, or in a prefab that it names, fails the build.
+const ARENA: CheckedScene = scene!("assets/arena.scene.json");
+
 /// The game, ready to run.
 pub fn app() -> AppBuilder {
     // With no display, the gatherers play one match by themselves.
     let window = Window { optional: true, ..Window::titled("Harvest") };
-    App::builder().resource(window).inspector(true).scene("arena.scene.json")
+    App::builder().resource(window).inspector(true).scene(ARENA)
 }

@@ -15,6 +15,10 @@ pages! {
     entities = "docs/entities.md",
     fields = "docs/fields.md",
     frame = "docs/frame.md",
+    #[cfg(feature = "window")]
+    input = "docs/input.md",
+    #[cfg(feature = "window")]
+    inspector = "docs/inspector.md",
     #[cfg(feature = "physics")]
     physics = "docs/physics.md",
     #[cfg(feature = "window")]

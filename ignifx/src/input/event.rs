@@ -19,7 +19,7 @@ pub enum InputEvent {
         /// Whether it went down.
         pressed: bool,
         /// What the player's layout prints on it, if known. Shortcuts such as Ctrl+Z go by this.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[serde(default)]
         symbol: Option<char>,
     },
     /// A mouse button went down or up.

@@ -43,7 +43,7 @@ fn the_game_and_its_ui_get_only_the_input_that_it_does_not_use() {
         [false, false, true]
     );
     assert!(!ui.quit_requested());
-    ui.frame(|it| _ = it.click([600.0, 400.0]));
+    ui.frame(|it| _ = it.release(Key::ControlLeft).click([600.0, 400.0]));
     assert!(ui.input().pressed("fire"));
 
     ui.input_mut().set_cursor(CursorMode::Locked);

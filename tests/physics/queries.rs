@@ -93,14 +93,17 @@ fn a_script_does_not_hit_its_own_body() {
     floor(&mut app);
     let body = ball(&mut app, Vec3::Y * 3.0);
     child(&mut app, body, Vec3::NEG_Y, BoxCollider::default());
-    let seen = log.clone();
-    let look = log.probe("p").on("awake", move |cx| {
-        let hit = cx.raycast(cx.position(), Vec3::NEG_Y, 9.0, Filter::default()).unwrap();
-        seen.push(format!("{} m", hit.unwrap().distance));
-    });
-    app.world_mut().add(body, look).unwrap();
+    let muzzle = app.world_mut().build_entity().parent(body).spawn().unwrap();
+    for asker in [body, muzzle] {
+        let seen = log.clone();
+        let look = log.probe("p").on("awake", move |cx| {
+            let hit = cx.raycast(cx.position(), Vec3::NEG_Y, 9.0, Filter::default()).unwrap();
+            seen.push(format!("{} m", hit.unwrap().distance));
+        });
+        app.world_mut().add(asker, look).unwrap();
+    }
     run(&mut app, 1);
-    assert_eq!(log.take_only(&[" m"]), ["3 m"]);
+    assert_eq!(log.take_only(&[" m"]), ["3 m", "3 m"]);
 }
 
 #[test]

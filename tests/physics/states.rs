@@ -3,7 +3,7 @@
 use ignifx::ContactPhase::{Enter, Exit};
 use ignifx::Mode;
 use ignifx::prelude::*;
-use ignifx_tests::run;
+use ignifx_tests::{Log, run};
 
 use crate::fixture::*;
 
@@ -64,6 +64,73 @@ fn a_persistent_body_goes_with_the_top_state_and_a_covered_script_gets_its_exit_
     app.world_mut().pop_state();
     run(&mut app, 2);
     assert_eq!((of_zone.phases(), of_ball.phases()), (vec![Exit, Enter], vec![Enter]));
+}
+
+/// A level with a floor, and a persistent cube that is dropped on it.
+fn visiting() -> (App, Entity) {
+    let mut app = strict();
+    let cube = cube(&mut app, Vec3::Y * 2.0);
+    let mut app = in_a_level(app);
+    floor(&mut app);
+    (app, cube)
+}
+
+#[test]
+fn a_persistent_body_waits_with_its_floor_under_a_menu() {
+    let [straight, interrupted] = [false, true].map(|interrupt| {
+        let (mut app, cube) = visiting();
+        let heard = Heard::by(&mut app, cube);
+        for frames in [15, 10] {
+            run(&mut app, frames);
+            if interrupt {
+                let before = at(&app, cube);
+                cover(&mut app);
+                cover(&mut app);
+                app.world_mut().add_force(cube, Vec3::X * 100.0).unwrap();
+                run(&mut app, 30);
+                assert_eq!(at(&app, cube), before);
+                app.world_mut().pop_state();
+                app.world_mut().pop_state();
+            }
+        }
+        run(&mut app, 60);
+        (*transform(&mut app, cube), heard.take())
+    });
+    assert_eq!(straight, interrupted);
+}
+
+#[test]
+fn a_persistent_script_still_finds_its_floor_under_a_menu() {
+    let (mut app, log) = (strict(), Log::default());
+    let hero = place(&mut app, "Hero", Vec3::Y * 2.0, CharacterController::default());
+    let mut app = in_a_level(app);
+    floor(&mut app);
+    run(&mut app, 1);
+    cover(&mut app);
+    let seen = log.clone();
+    let look = log.probe("p").on("awake", move |cx| {
+        let hit = cx.raycast(cx.position(), Vec3::NEG_Y, 9.0, Filter::default()).unwrap();
+        let grounded = cx.move_character(Vec3::Y * -9.0).unwrap().grounded;
+        seen.push(format!("{} m, {grounded}", hit.unwrap().distance));
+    });
+    app.world_mut().add(hero, look).unwrap();
+    run(&mut app, 1);
+    assert_eq!(log.take_only(&["true", "false"]), ["2 m, true"]);
+    let from_the_menu = app.world_mut().overlap(Volume::sphere(Vec3::ZERO, 9.0), Filter::default());
+    assert_eq!(from_the_menu.unwrap(), []);
+}
+
+#[test]
+fn a_persistent_body_joins_a_state_that_has_colliders_and_returns_when_a_menu_replaces_it() {
+    let (mut app, cube) = visiting();
+    run(&mut app, 60);
+    cover(&mut app);
+    place(&mut app, "Cellar", Vec3::Y * -3.5, cuboid(9.0, 1.0, 9.0));
+    run(&mut app, 90);
+    near(at(&app, cube), Vec3::Y * -2.5, 0.02);
+    app.world_mut().change_state(Menu::default());
+    run(&mut app, 30);
+    near(at(&app, cube), Vec3::Y * -2.5, 0.02);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use rapier3d::prelude::{
 };
 use smallvec::SmallVec;
 
+use super::character::Footing;
 use super::limits::{self, MASS, NOT_NEGATIVE, SIGNED};
 use super::simulation::{Moves, Simulation};
 use super::space::{BodyLink, Nesting};
@@ -22,6 +23,7 @@ pub(super) struct BodyRecord {
     pub(super) local: Transform,
     pub(super) is_character: bool,
     pub(super) grounded: bool,
+    pub(super) footing: Option<Footing>,
     weighed: bool,
 }
 
@@ -107,12 +109,14 @@ fn spread<'a>(mass: f32, shapes: impl Iterator<Item = (&'a dyn Shape, Pose)>) ->
     whole
 }
 
+pub(super) fn is_dynamic(world: &World, entity: Entity) -> bool {
+    world.get::<Rigidbody>(entity).is_some_and(|body| body.body_type == BodyType::Dynamic)
+}
+
 fn nesting(world: &World, entity: Entity) -> Nesting {
-    let is_dynamic =
-        |it| world.get::<Rigidbody>(it).is_some_and(|body| body.body_type == BodyType::Dynamic);
     match world.parent(entity) {
         None => Nesting::Root,
-        Some(_) if world.ancestors(entity).any(is_dynamic) => Nesting::Carried,
+        Some(_) if world.ancestors(entity).any(|it| is_dynamic(world, it)) => Nesting::Carried,
         Some(_) => Nesting::Child,
     }
 }
@@ -161,6 +165,7 @@ impl Simulation {
             local: Transform::IDENTITY,
             is_character,
             grounded: false,
+            footing: None,
             weighed: false,
         }
     }
@@ -200,6 +205,8 @@ impl Simulation {
         let glides = record.settings.interpolation == Interpolation::Interpolate;
         let link = BodyLink { entity, seen, nesting: nesting(world, entity), glides };
         let carried = link.nesting == Nesting::Carried;
+        // A character that its parent takes along is still standing on it.
+        record.grounded &= local.local_position == record.local.local_position;
         match record.place().filter(|place| place.0 == level) {
             Some((_, handle)) => {
                 let space = &mut self.spaces[level];
@@ -207,15 +214,15 @@ impl Simulation {
                 if was != seen {
                     let body = &mut space.rapier.bodies[handle];
                     // A character walks by `move_character`, and only turns by its transform.
-                    if body.is_kinematic() && (!record.is_character || was.0 == seen.0) {
+                    let travels = body.is_kinematic() && (!record.is_character || was.0 == seen.0);
+                    if travels && level == self.top {
                         body.set_next_kinematic_position(pose);
                         if glides && moves == Moves::Glide && !carried {
                             world.glide_from(entity, &record.local);
                         }
                     } else {
                         body.set_position(pose, true);
-                        // One that its parent takes along is still standing on it.
-                        record.grounded &= local.local_position == record.local.local_position;
+                        record.footing = None;
                     }
                     space.body_moved(handle);
                 }
@@ -228,7 +235,7 @@ impl Simulation {
                     body.sleep();
                 }
                 let handle = self.spaces[level].insert_body(body, link);
-                record.seat = Seat::InSpace { level, handle };
+                (record.seat, record.footing) = (Seat::InSpace { level, handle }, None);
                 self.unweighed.push(entity);
             }
         }

@@ -1,16 +1,15 @@
 //! Walking, on rapier's character controller.
 
 use glam::Vec3;
-use rapier3d::control::{
-    CharacterAutostep, CharacterCollision, CharacterLength, KinematicCharacterController,
-};
-use rapier3d::prelude::{PhysicsWorld, QueryFilter};
+use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
+use rapier3d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter, RigidBody};
 use smallvec::SmallVec;
 
 use super::CharacterController;
 use super::limits::{self, NOT_NEGATIVE, SIGNED};
 use super::motion::{living, no_body};
 use super::simulation::{Moves, PhysicsState, Simulation, with_simulation};
+use super::stride::{Stride, Walked};
 use super::sweep::ExactSweeps;
 use crate::{AsEntity, Code, Ctx, Entity, Result, World};
 
@@ -25,6 +24,19 @@ pub struct CharacterMove {
     /// Whether it bumped into something above it.
     pub hit_ceiling: bool,
 }
+
+/// Where a character last stood on a kinematic body.
+#[derive(Clone, Copy)]
+pub(super) struct Footing {
+    platform: ColliderHandle,
+    /// The character's place, in the platform's space and in the world's.
+    local: Vec3,
+    world: Vec3,
+    time: f64,
+}
+
+/// A character that goes unmoved for more seconds than this does not catch up with its platform.
+const FOOTING_LASTS: f64 = 0.5;
 
 fn controller(settings: &CharacterController) -> Result<KinematicCharacterController> {
     let code = Code::BAD_BODY;
@@ -55,7 +67,7 @@ impl Simulation {
         entity: Entity,
         wanted: Vec3,
         controller: &KinematicCharacterController,
-        push_mass: f32,
+        (skin, push_mass): (f32, f32),
     ) -> Option<CharacterMove> {
         let member = self.members.get_mut(&entity)?;
         let record = member.body.as_mut().filter(|record| record.is_character)?;
@@ -65,7 +77,7 @@ impl Simulation {
         space.index_for_queries();
 
         let PhysicsWorld { bodies, colliders, broad_phase, .. } = &mut space.rapier;
-        let capsule = &colliders[capsule.handle];
+        let (own, capsule) = (capsule.handle, &colliders[capsule.handle]);
         let (shape, start) = (capsule.shared_shape().clone(), *capsule.position());
         let filter = QueryFilter::new()
             .exclude_sensors()
@@ -75,39 +87,65 @@ impl Simulation {
             broad_phase.as_query_pipeline_mut(&ExactSweeps, bodies, colliders, filter);
         let time = world.time();
         let dt = if time.in_fixed_step() { time.fixed_delta_time() } else { time.delta_time() };
-        let mut bumps = SmallVec::<[CharacterCollision; 4]>::new();
-        let made = controller
-            .move_shape(dt, &queries.as_ref(), &*shape, &start, wanted, |it| bumps.push(it));
+        let now = time.time();
+        let mut stride = Stride {
+            queries: queries.as_ref(),
+            controller: *controller,
+            shape: &*shape,
+            skin,
+            pose: start,
+            travelled: Vec3::ZERO,
+            touched: SmallVec::new(),
+        };
+        if let Some(footing) = record.footing.filter(|it| now - it.time <= FOOTING_LASTS)
+            && let Some(platform) = stride.queries.colliders.get(footing.platform)
+        {
+            stride.ride(platform, platform.position() * footing.local - footing.world);
+        }
+        stride.make_room();
+        let Walked { grounded, ground, mut walls } = stride.walk(wanted);
+        let platform = ground.filter(|&it| stride.body_of(it).is_some_and(RigidBody::is_kinematic));
+        record.footing = platform.map(|platform| {
+            let frame = stride.queries.colliders[platform].position();
+            let local = frame.inverse_transform_point(stride.pose.translation);
+            Footing { platform, local, world: frame * local, time: now }
+        });
+        let Stride { travelled, touched, .. } = stride;
         if push_mass > 0.0 {
-            // Standing on a body is not walking into it.
-            let steep = controller.max_slope_climb_angle.cos();
             // Rapier would pass on only what was left of the move, which halves the pushing speed.
-            bumps.iter_mut().for_each(|bump| bump.translation_remaining = wanted);
-            let walls = bumps.iter().filter(|bump| bump.hit.normal1.y < steep);
+            walls.iter_mut().for_each(|wall| wall.translation_remaining = wanted);
             controller.solve_character_collision_impulses(
                 dt,
                 &mut queries,
                 &*shape,
                 push_mass,
-                walls,
+                &walls,
             );
         }
 
         let before = *world.transform(entity)?;
-        world.pose_mut(entity).ok()?.translate_world(made.translation);
+        world.pose_mut(entity).ok()?.translate_world(travelled);
         world.glide_from(entity, &before);
         let pose = world.pose(entity).ok()?;
         bodies[body].set_next_kinematic_translation(pose.position());
+        if level != self.top {
+            // No step is coming to take it there.
+            bodies[body].set_translation(pose.position(), false);
+        }
         // A character that is told to move is awake, even if it gets nowhere.
         bodies[body].wake_up(true);
         space.bodies.of(body).seen = (pose.position(), pose.rotation());
         space.body_moved(body);
+        let velocity = if dt > 0.0 { wanted / dt } else { Vec3::ZERO };
+        for (other, gap) in touched {
+            space.note_bump(level, [own, other], gap, velocity);
+        }
         record.local = *world.transform(entity)?;
-        record.grounded = made.grounded;
+        record.grounded = grounded;
         Some(CharacterMove {
-            displacement: made.translation,
-            grounded: made.grounded,
-            hit_ceiling: bumps.iter().any(|bump| bump.hit.normal1.y < -0.5),
+            displacement: travelled,
+            grounded,
+            hit_ceiling: walls.iter().any(|wall| wall.hit.normal1.y < -0.5),
         })
     }
 }
@@ -129,9 +167,10 @@ impl World {
         let Some(settings) = self.get::<CharacterController>(entity) else {
             return Err(no_body(self, entity, "has no CharacterController; add one"));
         };
-        let (controller, push_mass) = (controller(settings)?, settings.push_mass);
+        let (controller, build) =
+            (controller(settings)?, (settings.skin_width, settings.push_mass));
         let made = with_simulation(self, Moves::Glide, |simulation, world| {
-            simulation.walk(world, entity, displacement, &controller, push_mass)
+            simulation.walk(world, entity, displacement, &controller, build)
         });
         let problem = "cannot walk: its CharacterController is disabled, inactive or was refused";
         made.flatten().ok_or_else(|| no_body(self, entity, problem))

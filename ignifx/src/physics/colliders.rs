@@ -10,7 +10,7 @@ use rapier3d::prelude::{
 };
 use smallvec::SmallVec;
 
-use super::bodies::Seat;
+use super::bodies::{Seat, is_dynamic};
 use super::contacts::CONTACT_CALLBACKS;
 use super::limits::{self, LENGTH, NOT_NEGATIVE, SIGNED};
 use super::shape::Shape;
@@ -88,6 +88,13 @@ fn fields(world: &World, component: ComponentId) -> Option<Fields<'_>> {
     })
 }
 
+/// Whether the entity is a floor, wall or platform: solid, and no part of a dynamic body.
+pub(super) fn is_scenery(world: &World, entity: Entity) -> bool {
+    let live = world.component_ids(entity).filter(|&it| world.is_live(it));
+    live.filter_map(|it| fields(world, it)).any(|it| !it.is_trigger && it.skin.is_none())
+        && !once(entity).chain(world.ancestors(entity)).any(|it| is_dynamic(world, it))
+}
+
 /// From the entity's space to its body's unscaled one, or to the world's. It is built from local
 /// transforms alone, so rounding never makes a moving body's colliders seem edited.
 fn placement(world: &World, entity: Entity, body: Option<Entity>) -> Affine3A {
@@ -134,7 +141,7 @@ impl Simulation {
     }
 
     /// The space and the body, if any, that the entity's colliders join; none under a faulty body.
-    fn anchor(
+    pub(super) fn anchor(
         &self,
         world: &World,
         entity: Entity,

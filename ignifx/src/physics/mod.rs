@@ -33,6 +33,7 @@ mod shape;
 mod simulation;
 mod space;
 mod step;
+mod stride;
 mod sweep;
 
 pub use character::CharacterMove;

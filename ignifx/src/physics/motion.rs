@@ -41,7 +41,7 @@ fn drive(
     let entity = living(world, entity)?;
     limits::motion(what, amount)
         .map_err(|error| error.at(format_args!("{:?}", world.name(entity).unwrap_or_default())))?;
-    let outcome = with_simulation(world, Moves::Glide, |it, _| it.drive(entity, push));
+    let outcome = with_simulation(world, Moves::Glide, |it, world| it.drive(world, entity, push));
     outcome.unwrap_or(Err(NO_RIGIDBODY)).map_err(|problem| no_body(world, entity, problem))
 }
 
@@ -50,6 +50,7 @@ const NO_RIGIDBODY: &str = "has no Rigidbody; add one";
 impl Simulation {
     fn drive(
         &mut self,
+        world: &World,
         entity: Entity,
         push: impl FnOnce(&mut RigidBody, &Rigidbody),
     ) -> Result<(), &'static str> {
@@ -69,7 +70,11 @@ impl Simulation {
                     |it: &RigidBody| [it.user_force(), it.user_torque()] != [Vec3::ZERO; 2];
                 let was_forced = is_forced(body);
                 push(body, &record.settings);
-                if is_forced(body) && !was_forced {
+                if level != self.top && !world.is_covered(entity) {
+                    // It is waiting while its scripts run, so their forces would pile up.
+                    body.reset_forces(false);
+                    body.reset_torques(false);
+                } else if is_forced(body) && !was_forced {
                     space.forced.push(handle);
                 }
             }

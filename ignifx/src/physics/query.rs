@@ -25,7 +25,7 @@ pub struct Filter {
     layers: LayerMask,
     triggers: bool,
     ignored: Option<Entity>,
-    /// The entity of the script that asks.
+    /// The entity of the script that asks, or of the body that it is part of.
     asker: Option<Entity>,
 }
 
@@ -147,11 +147,19 @@ fn aim(origin: Vec3, direction: Vec3, max_distance: f32) -> Result<Option<(Ray, 
 
 fn search<R: Default>(
     world: &mut World,
-    filter: Filter,
+    mut filter: Filter,
     search: impl FnOnce(&Space, QueryPipeline) -> R,
 ) -> R {
-    let found = with_simulation(world, Moves::Glide, |simulation, _| {
-        let space = &mut simulation.spaces[simulation.top];
+    let found = with_simulation(world, Moves::Glide, |simulation, world| {
+        let mut level = simulation.top;
+        if let Some(asker) = filter.asker {
+            let body = simulation.anchor(world, asker).and_then(|(_, body)| body);
+            filter.asker = Some(body.map_or(asker, |(owner, _)| owner));
+            if world.depth_of(asker).is_none() {
+                level = simulation.level_of(world, asker);
+            }
+        }
+        let space = &mut simulation.spaces[level];
         space.index_for_queries();
         let sees = |handle, collider: &Collider| filter.sees(space, handle, collider);
         let queries = space.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&sees));
@@ -235,7 +243,7 @@ impl World {
 /// Gives `Ctx` each of these queries of `World`, blind to the script's own entity.
 macro_rules! past_own_entity {
     ($($name:ident($($argument:ident: $type:ty),*) -> $found:ty;)*) => {$(
-        #[doc = concat!("[`World::", stringify!($name), "`], ignoring the script's own entity.")]
+        #[doc = concat!("[`World::", stringify!($name), "`], ignoring the script's own entity and body.")]
         pub fn $name(&mut self, $($argument: $type,)* filter: impl Into<Filter>) -> Result<$found> {
             let filter = Filter { asker: Some(self.entity()), ..filter.into() };
             self.world_mut().$name($($argument,)* filter)

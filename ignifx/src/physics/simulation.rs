@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use smallvec::SmallVec;
 
 use super::bodies::BodyRecord;
-use super::colliders::ColliderRecord;
+use super::colliders::{ColliderRecord, is_scenery};
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
 use super::space::Space;
 use super::{
@@ -42,9 +42,12 @@ pub(super) struct Simulation {
     pub(super) spaces: Vec<Space>,
     /// The level of the space for each depth of the state stack.
     levels: Vec<usize>,
-    /// The depth and the level of the state that is running.
+    /// The state that is running, with its depth and its level.
+    state: Option<ComponentId>,
     depth: usize,
     pub(super) top: usize,
+    /// The depth of the state that persistent entities are simulated with.
+    host: usize,
     pub(super) members: BTreeMap<Entity, Member>,
     /// The entity of each body and collider, for when the component has gone.
     homes: BTreeMap<ComponentId, Entity>,
@@ -146,8 +149,10 @@ impl Simulation {
             watcher,
             spaces: vec![Space::default()],
             levels: vec![0],
+            state: None,
             depth: 0,
             top: 0,
+            host: 0,
             members: BTreeMap::new(),
             homes: BTreeMap::new(),
             faults: BTreeMap::new(),
@@ -215,22 +220,31 @@ impl Simulation {
         }
     }
 
-    /// Turns to the space of the state that is now on top.
+    /// Turns to the space of the state that is now on top. Persistent entities come too, unless that
+    /// would take away their floor and give them nothing: a menu over a level leaves them waiting.
     fn follow_stack(&mut self, world: &World) {
-        let (old, new) = (self.depth, world.state_depth());
-        if old == new {
+        let (state, depth) = (world.state_stack().next_back(), world.state_depth());
+        let owned_by = |entity: &Entity, depth| world.depth_of(*entity) == Some(depth);
+        let is_on_top = |entity| self.members.contains_key(entity) && owned_by(entity, depth);
+        let awaited = self.host < depth && self.dirty.iter().any(is_on_top);
+        if (state, depth) == (self.state, self.depth) && !awaited {
             return;
         }
-        while self.levels.len() <= new {
+        while self.levels.len() <= depth {
             self.levels.push(self.spaces.len());
             self.spaces.push(Space::default());
         }
+        let hosts = self.members.keys().filter_map(|&entity| {
+            let owner = world.depth_of(entity)?;
+            (owner == depth || owner < depth && is_scenery(world, entity)).then_some(owner)
+        });
+        let (old, new) = (self.host, hosts.max().unwrap_or(depth));
         // A space with only persistent entities comes along whole, so that they notice nothing.
-        let leaves_some = self.members.keys().any(|&it| world.depth_of(it) == Some(old));
-        if (new < old || !leaves_some) && self.spaces[self.levels[new]].is_empty() {
+        let leaves_some = old <= depth && self.members.keys().any(|it| owned_by(it, old));
+        if !leaves_some && self.spaces[self.levels[new]].is_empty() {
             self.levels.swap(old, new);
         }
-        (self.depth, self.top) = (new, self.levels[new]);
+        (self.state, self.depth, self.top, self.host) = (state, depth, self.levels[depth], new);
         self.dirty.extend(self.members.keys());
     }
 
@@ -254,9 +268,9 @@ impl Simulation {
         }
     }
 
-    /// The level of the space in which the entity belongs. A persistent one goes with the top state.
+    /// The level of the space in which the entity belongs.
     pub(super) fn level_of(&self, world: &World, entity: Entity) -> usize {
-        world.depth_of(entity).map_or(self.top, |depth| self.levels[depth.min(self.depth)])
+        self.levels[world.depth_of(entity).map_or(self.host, |depth| depth.min(self.depth))]
     }
 
     /// Passes on what was read from a component, or reports, once, what is wrong with it.

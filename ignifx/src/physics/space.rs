@@ -1,12 +1,14 @@
 //! One rapier world, and what ties its bodies and colliders to entities.
 
+use std::collections::BTreeMap;
+
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{
     Collider, ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodyType,
 };
 use rustc_hash::FxHashMap;
 
-use super::contacts::PairKey;
+use super::contacts::{Bump, PairKey};
 use crate::{Callbacks, ComponentId, Entity};
 
 /// What the step needs to know of a body, without a search.
@@ -104,6 +106,10 @@ pub(super) struct Space {
     pub(super) rescan: Vec<ColliderHandle>,
     /// Touches that have lost a collider.
     pub(super) broken: Vec<PairKey>,
+    /// What characters have run into since the last step.
+    pub(super) bumps: BTreeMap<PairKey, Bump>,
+    /// The touches that a bump counted for in the last step.
+    pub(super) bumped: Vec<PairKey>,
     pub(super) has_stepped: bool,
     /// Never iterated, so its order cannot show.
     handles: FxHashMap<Serial, ColliderHandle>,

@@ -9,7 +9,7 @@ use rapier3d::parry::query::{
     ClosestPoints, Contact, DefaultQueryDispatcher, NonlinearRigidMotion, QueryDispatcher,
     ShapeCastHit, ShapeCastOptions, ShapeCastStatus, ShapeDistance, ShapeIntersection, Unsupported,
 };
-use rapier3d::prelude::Shape;
+use rapier3d::prelude::{Collider, Shape};
 
 /// A gap below which a cast has arrived.
 const ARRIVED: f32 = 1e-5;
@@ -112,6 +112,32 @@ fn cast(
             return Ok(None);
         }
     }
+}
+
+/// What lies between a collider and a shape.
+#[derive(Clone, Copy)]
+pub(super) struct Gap {
+    /// Negative if they overlap.
+    pub(super) distance: f32,
+    /// The nearest point of the collider, and the way out of it there.
+    pub(super) point: Vec3,
+    pub(super) normal: Vec3,
+}
+
+/// The gap from a collider to a sphere or capsule at `pose`.
+pub(super) fn gap(collider: &Collider, shape: &dyn Shape, pose: &Pose) -> Option<Gap> {
+    let ((core, padding), (ends, radius)) = Core::of(collider.shape()).zip(rounded(shape))?;
+    let (frame, pose) = (collider.position(), collider.position().inv_mul(pose));
+    let on_axis = core.nearest_on(ends.map(|end| pose * end));
+    let on_core = core.nearest_to(on_axis);
+    let (distance, point, normal) = if on_axis.distance(on_core) > ARRIVED {
+        let (normal, apart) = (on_axis - on_core).normalize_and_length();
+        (apart - padding - radius, on_core + normal * padding, normal)
+    } else {
+        let deep = DefaultQueryDispatcher.contact(&pose, collider.shape(), shape, 0.0).ok()??;
+        (deep.dist, deep.point1, deep.normal1.try_normalize()?)
+    };
+    Some(Gap { distance, point: frame * point, normal: frame.rotation * normal })
 }
 
 /// Parry's queries, with our cast wherever it applies.

@@ -31,9 +31,19 @@ impl Contacts {
         }
         self.clues = clues;
         self.news.sort_unstable();
+
+        // Rapier may never have seen these touch, and would then not say when they part.
+        let space = &mut spaces[top];
+        while let Some((key, _)) = space.bumps.pop_first() {
+            if self.touches.contains_key(&key) {
+                space.bumped.push(key);
+            }
+        }
     }
 
     fn gather(&mut self, space: &mut Space, level: usize) {
+        let bumped = space.bumped.drain(..).chain(space.bumps.keys().copied());
+        self.clues.extend(bumped.map(Clue::from));
         while let Some(handle) = space.rescan.pop() {
             let Some(link) = space.link(handle) else { continue };
             self.clues.extend(link.touches.iter().copied().map(Clue::from));
@@ -72,7 +82,9 @@ impl Contacts {
         }
         let pair = rapier.narrow_phase.contact_pair(handles[0], handles[1]);
         let pair = pair.filter(|pair| pair.has_any_active_contact());
+        let bump = space.bumps.get(&key).copied();
         let touching = pair.is_some()
+            || bump.is_some()
             || rapier.narrow_phase.intersection_pair(handles[0], handles[1]) == Some(true);
 
         let parties = [first.party, second.party];
@@ -87,7 +99,10 @@ impl Contacts {
             }
         };
         measure(rapier, handles, pair, &mut touch.contact);
-        if let Some(impact) = clue.impact {
+        if let Some(bump) = bump {
+            (touch.contact.point, touch.contact.normal) = (bump.point, bump.normal);
+        }
+        if let Some(impact) = bump.filter(|_| is_new).map(|it| it.impact).or(clue.impact) {
             touch.contact.relative_velocity = impact;
         }
 
@@ -119,7 +134,7 @@ impl Contacts {
     }
 }
 
-fn body_of(rapier: &PhysicsWorld, collider: ColliderHandle) -> Option<&RigidBody> {
+pub(super) fn body_of(rapier: &PhysicsWorld, collider: ColliderHandle) -> Option<&RigidBody> {
     rapier.bodies.get(rapier.colliders.get(collider)?.parent()?)
 }
 

@@ -17,7 +17,8 @@ use smallvec::SmallVec;
 pub(super) use deliver::deliver;
 pub(super) use listener::Listener;
 
-use super::space::{Party, Serial};
+use super::space::{Party, Serial, Space};
+use super::sweep::Gap;
 use crate::{Callbacks, ComponentId, Contact};
 
 const COLLISION_CALLBACKS: Callbacks = Callbacks::ON_COLLISION_ENTER
@@ -57,6 +58,32 @@ pub(super) struct Clue {
 impl From<PairKey> for Clue {
     fn from(key: PairKey) -> Self {
         Self { key, impact: None }
+    }
+}
+
+/// A touch that a character made as it moved, seen from the pair's first collider. It counts for the
+/// next step, by when the character may have bounced away.
+#[derive(Clone, Copy)]
+pub(super) struct Bump {
+    point: Vec3,
+    normal: Vec3,
+    impact: Vec3,
+}
+
+impl Space {
+    /// Notes that a character, the first of `pair`, met the second while going at `velocity`.
+    pub(super) fn note_bump(
+        &mut self,
+        level: usize,
+        pair: [ColliderHandle; 2],
+        gap: Gap,
+        velocity: Vec3,
+    ) {
+        let Some(key) = PairKey::new(level, &self.rapier.colliders, pair) else { return };
+        let theirs = examine::body_of(&self.rapier, pair[1]).map_or(Vec3::ZERO, |it| it.linvel());
+        let sign = if self.handles(key) == pair { 1.0 } else { -1.0 };
+        let (normal, impact) = (gap.normal * sign, (theirs - velocity) * sign);
+        self.bumps.entry(key).or_insert(Bump { point: gap.point, normal, impact });
     }
 }
 

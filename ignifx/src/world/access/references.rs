@@ -12,7 +12,7 @@ use crate::{ComponentId, ComponentRef, Entity, EntityRef, Result};
     label = "expected an `Entity` or an `EntityRef`"
 )]
 pub trait AsEntity: Copy + 'static {
-    #[doc(hidden)]
+    /// The entity that it names. An empty one gives a handle that is never alive.
     fn resolve(self, world: &World) -> Entity;
 }
 

@@ -1,0 +1,149 @@
+//! The geometry of one move of a character.
+
+use glam::Vec3;
+use rapier3d::control::{CharacterCollision, KinematicCharacterController};
+use rapier3d::math::Pose;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline, RigidBody, RigidBodySet, Shape};
+use smallvec::SmallVec;
+
+use super::sweep::{Gap, gap};
+
+/// How far beyond its skin rapier's controller counts a character as grounded.
+const GROUND_REACH: f32 = 0.05;
+/// An intrusion into the skin that is put down to rounding.
+const SLACK: f32 = 1e-3;
+/// Rapier's controller takes a shorter move for none.
+const SHORTEST: f32 = 1e-5;
+
+type Collisions = SmallVec<[CharacterCollision; 4]>;
+
+pub(super) struct Walked {
+    pub(super) grounded: bool,
+    pub(super) ground: Option<ColliderHandle>,
+    /// What it ran into that is too steep to stand on, ceilings included.
+    pub(super) walls: Collisions,
+}
+
+/// A character on its way.
+pub(super) struct Stride<'a> {
+    pub(super) queries: QueryPipeline<'a>,
+    pub(super) controller: KinematicCharacterController,
+    pub(super) shape: &'a dyn Shape,
+    pub(super) skin: f32,
+    pub(super) pose: Pose,
+    /// How far it has come. Far from the origin, this is finer than the change in `pose`.
+    pub(super) travelled: Vec3,
+    /// What it has touched, in order.
+    pub(super) touched: SmallVec<[(ColliderHandle, Gap); 4]>,
+}
+
+impl Stride<'_> {
+    /// Goes along with a platform, as far as all else allows.
+    pub(super) fn ride(&mut self, platform: &Collider, motion: Vec3) {
+        let elsewhere = |_, other: &Collider| other.parent() != platform.parent();
+        let filter = self.queries.filter.predicate(&elsewhere);
+        self.shift(QueryPipeline { filter, ..self.queries }, motion);
+    }
+
+    /// Steps out of what has moved into it, or what it was put into. Dynamic bodies give way instead.
+    pub(super) fn make_room(&mut self) {
+        let mut push = Vec3::ZERO;
+        for (handle, gap) in self.within(self.skin - SLACK) {
+            if !self.is_dynamic(handle) {
+                push += gap.normal * (self.skin - gap.distance - push.dot(gap.normal)).max(0.0);
+                self.touched.push((handle, gap));
+            }
+        }
+        self.shift(self.queries, push);
+    }
+
+    /// Makes the move that was asked for.
+    pub(super) fn walk(&mut self, wanted: Vec3) -> Walked {
+        let mut made = self.sweep(self.queries, &self.controller, wanted);
+        if made
+            .collisions
+            .iter()
+            .any(|it| self.is_wall(it.hit.normal1) && self.is_dynamic(it.handle))
+        {
+            // A dynamic body is pushed, not climbed.
+            let flat = KinematicCharacterController { autostep: None, ..self.controller };
+            made = self.sweep(self.queries, &flat, wanted);
+        }
+        self.advance(&made);
+        let ground = made.grounded.then(|| self.ground(wanted.y > 0.0)).flatten();
+        self.touched.extend(ground);
+        Walked {
+            grounded: ground.is_some() || made.grounded && wanted.y <= 0.0,
+            ground: ground.map(|(handle, _)| handle),
+            walls: made.collisions.into_iter().filter(|it| self.is_wall(it.hit.normal1)).collect(),
+        }
+    }
+
+    /// The most level thing beneath it. A jump has left that, however little one frame covers.
+    fn ground(&self, rising: bool) -> Option<(ColliderHandle, Gap)> {
+        let near = self.within(self.skin + if rising { SLACK } else { GROUND_REACH }).into_iter();
+        near.filter(|(_, gap)| gap.normal.y > SLACK && !(rising && self.is_wall(gap.normal)))
+            .max_by(|a, b| a.1.normal.y.total_cmp(&b.1.normal.y))
+    }
+
+    fn is_wall(&self, normal: Vec3) -> bool {
+        normal.y < self.controller.max_slope_climb_angle.cos()
+    }
+
+    pub(super) fn body_of(&self, collider: ColliderHandle) -> Option<&RigidBody> {
+        self.queries.bodies.get(self.queries.colliders.get(collider)?.parent()?)
+    }
+
+    fn is_dynamic(&self, collider: ColliderHandle) -> bool {
+        self.body_of(collider).is_some_and(RigidBody::is_dynamic)
+    }
+
+    fn within(&self, reach: f32) -> SmallVec<[(ColliderHandle, Gap); 4]> {
+        let bounds = self.shape.compute_aabb(&self.pose).loosened(reach.max(0.0));
+        let near = self.queries.intersect_aabb_conservative(bounds);
+        near.filter_map(|(handle, it)| Some((handle, gap(it, self.shape, &self.pose)?)))
+            .filter(|(_, gap)| gap.distance < reach)
+            .collect()
+    }
+
+    /// A move that is not the character's own, and so takes no steps up or down.
+    fn shift(&mut self, queries: QueryPipeline, motion: Vec3) {
+        if motion.length() > SHORTEST {
+            let (autostep, snap_to_ground) = (None, None);
+            let plain =
+                KinematicCharacterController { autostep, snap_to_ground, ..self.controller };
+            self.advance(&self.sweep(queries, &plain, motion));
+        }
+    }
+
+    fn sweep(
+        &self,
+        queries: QueryPipeline,
+        controller: &KinematicCharacterController,
+        motion: Vec3,
+    ) -> Sweep {
+        // Shown the bodies, the controller would glue the character to each kinematic one near it,
+        // be that a wall or another character. With none, it has no use for a time step either.
+        let queries = QueryPipeline { bodies: &RigidBodySet::new(), ..queries };
+        let mut collisions = Collisions::new();
+        let made = controller
+            .move_shape(0.0, &queries, self.shape, &self.pose, motion, |it| collisions.push(it));
+        Sweep { translation: made.translation, grounded: made.grounded, collisions }
+    }
+
+    fn advance(&mut self, made: &Sweep) {
+        self.pose.translation += made.translation;
+        self.travelled += made.translation;
+        self.touched.extend(made.collisions.iter().map(|it| {
+            let normal = it.hit.normal1.normalize_or(Vec3::Y);
+            (it.handle, Gap { distance: self.skin, point: it.hit.witness1, normal })
+        }));
+    }
+}
+
+struct Sweep {
+    translation: Vec3,
+    grounded: bool,
+    collisions: Collisions,
+}

@@ -153,3 +153,51 @@ fn a_move_up_leaves_the_ground_unless_it_follows_a_slope() {
     let grounded = moves.map(|it| app.world_mut().move_character(hero, it).unwrap().grounded);
     assert_eq!(grounded, [true, true, false]);
 }
+
+fn upright(app: &mut App, position: Vec3, shape: impl Component) -> Entity {
+    let body = with_body(app, "Upright", position, shape);
+    edit::<Rigidbody>(app, body).freeze_rotation = ignifx::physics::Axes::ALL;
+    body
+}
+
+/// Drives a body along X for some steps, and gives the lowest and highest that it was.
+fn drive(app: &mut App, body: Entity, speed: f32, steps: u32) -> (f32, f32) {
+    (0..steps).fold((f32::MAX, f32::MIN), |(low, high), _| {
+        let velocity = app.world().velocity(body).with_x(speed);
+        app.world_mut().set_velocity(body, velocity).unwrap();
+        run(app, 1);
+        (low.min(at(app, body).y), high.max(at(app, body).y))
+    })
+}
+
+#[test]
+fn an_upright_body_slides_over_the_seams_of_a_tiled_floor_and_stops_at_a_step() {
+    for (is_box, speed) in [(true, 2.0), (true, 5.0), (true, 12.0), (false, 5.0), (false, 12.0)] {
+        let mut app = strict();
+        for tile in 0..12 {
+            place(&mut app, "Tile", Vec3::new(tile as f32, -0.5, 0.0), BoxCollider::default());
+        }
+        place(&mut app, "Step", Vec3::X * 11.0, cuboid(1.0, if is_box { 0.1 } else { 4.0 }, 1.0));
+        let body = if is_box {
+            upright(&mut app, Vec3::Y, cuboid(1.0, 2.0, 1.0))
+        } else {
+            upright(&mut app, Vec3::Y, CapsuleCollider::default())
+        };
+        let (low, high) = drive(&mut app, body, speed, (580.0 / speed) as u32);
+        assert!(low > 0.995 && high < 1.005, "{is_box} at {speed}: {low} to {high}");
+        assert!(at(&app, body).x > 9.0, "{is_box} at {speed}: {}", at(&app, body));
+        drive(&mut app, body, 2.0, 60);
+        near(at(&app, body), Vec3::new(10.0, 1.0, 0.0), 0.02);
+    }
+}
+
+#[test]
+fn an_upright_body_lands_on_the_very_edge_of_a_ledge_and_falls_just_beside_it() {
+    for (x, lands) in [(0.95, true), (1.005, false)] {
+        let mut app = strict();
+        place(&mut app, "Ledge", Vec3::Y * -0.5, BoxCollider::default());
+        let body = upright(&mut app, Vec3::new(x, 1.5, 0.0), BoxCollider::default());
+        run(&mut app, 90);
+        assert_eq!((at(&app, body).y - 0.5).abs() < 0.01, lands, "{}", at(&app, body));
+    }
+}

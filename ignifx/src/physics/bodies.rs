@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::character::Footing;
 use super::limits::{self, MASS, NOT_NEGATIVE, SIGNED};
+use super::seams::hooks_for;
 use super::simulation::{Moves, Simulation};
 use super::space::{BodyLink, Nesting};
 use super::{BodyType, CharacterController, Interpolation, Rigidbody};
@@ -281,6 +282,7 @@ impl Simulation {
     }
 
     /// Spreads a body's mass through its colliders now, so that an impulse need not await a step.
+    /// The colliders also learn here whether the body is upright.
     pub(super) fn weigh(&mut self, entity: Entity) {
         let Some(record) = self.members.get_mut(&entity).and_then(|it| it.body.as_mut()) else {
             return;
@@ -292,6 +294,12 @@ impl Simulation {
             Seat::InSpace { level, handle } => {
                 let rapier = &mut self.spaces[*level].rapier;
                 let body = &mut rapier.bodies[*handle];
+                let hooks = hooks_for(&record.settings);
+                for &collider in body.colliders() {
+                    if rapier.colliders[collider].active_hooks() != hooks {
+                        rapier.colliders[collider].set_active_hooks(hooks);
+                    }
+                }
                 let colliders = body.colliders().iter().map(|&it| &rapier.colliders[it]);
                 let solids = colliders.filter(|it| !it.is_sensor());
                 let shapes = solids.filter_map(|it| Some((it.shape(), *it.position_wrt_parent()?)));

@@ -28,6 +28,7 @@ mod contacts;
 mod limits;
 mod motion;
 mod query;
+mod seams;
 mod settings;
 mod shape;
 mod simulation;

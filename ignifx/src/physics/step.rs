@@ -3,6 +3,7 @@
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 
 use super::contacts::{Clue, Listener};
+use super::seams::Seams;
 use super::simulation::{Simulation, failure};
 use super::space::{BodyLink, Nesting};
 use super::{PhysicsSettings, limits};
@@ -19,7 +20,7 @@ impl Simulation {
         }
         space.rapier.integration_parameters.dt = dt;
         let listener = Listener::new(self.top, clues);
-        space.rapier.step_with_events(&(), &listener);
+        space.rapier.step_with_events(&Seams, &listener);
         while let Some(handle) = space.forced.pop() {
             if let Some(body) = space.rapier.bodies.get_mut(handle) {
                 body.reset_forces(false);

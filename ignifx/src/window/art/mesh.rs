@@ -89,7 +89,7 @@ impl Bounds {
     }
 
     /// The centre and radius of a sphere that holds the box once `matrix` has placed it.
-    #[inline]
+    #[inline(always)]
     pub fn sphere(&self, matrix: &Affine3A) -> (Vec3A, f32) {
         let reach = matrix.matrix3.abs() * self.half_size;
         (matrix.transform_point3a(self.center), reach.length())

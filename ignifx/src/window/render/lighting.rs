@@ -22,7 +22,7 @@ struct LightData {
     position: Vec3,
     range: f32,
     direction: Vec3,
-    kind: u32,
+    is_local: f32,
     color: Vec3,
     cone_edge: f32,
     ground_color: Vec3,
@@ -37,13 +37,15 @@ pub(super) struct LightingData {
     texel_sizes: [f32; CASCADES],
     shadow_distance: f32,
     eye: Vec3,
-    perspective: u32,
+    ambient_count: u32,
     forward: Vec3,
     count: u32,
     shadow_light: u32,
     bias: f32,
     normal_bias: f32,
     map_texel: f32,
+    perspective: u32,
+    padding: [u32; 3],
     lights: [LightData; MOST_LIGHTS],
 }
 
@@ -104,14 +106,19 @@ impl Lighting {
             let reaches = !is_local(light) || frustum.touches(at.extend(0.0), light.range);
             reaches && light.intensity > 0.0 && rotation.is_finite()
         });
-        let rank = |&(light, at, _): &(&Light, Vec3, Quat)| {
-            if is_local(light) { at.distance(view.position) - light.range } else { f32::MIN }
+        let rank = |&(light, at, _): &(&Light, Vec3, Quat)| match light.kind {
+            LightKind::Hemispheric => f32::NEG_INFINITY,
+            LightKind::Directional => f32::MIN,
+            LightKind::Point | LightKind::Spot => {
+                (at.distance(view.position) - light.range).max(f32::MIN)
+            }
         };
         lights.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
 
         for (index, &(light, position, rotation)) in lights.iter().take(MOST_LIGHTS).enumerate() {
             this.data.lights[index] = LightData::new(light, position, rotation);
             this.data.count += 1;
+            this.data.ambient_count += u32::from(light.kind == LightKind::Hemispheric);
             let casts = light.kind == LightKind::Directional && light.shadows.enabled;
             if casts && this.cascades.is_none() && light.shadows.distance > view.near.max(0.0) {
                 this.data.shadow_light = index as u32;
@@ -159,18 +166,18 @@ impl LightData {
     fn new(light: &Light, position: Vec3, rotation: Quat) -> Self {
         let shine = |color: Color| Vec4::from(color.to_linear()).xyz() * light.intensity;
         let half_angle = light.spot_angle.to_radians() / 2.0;
-        let (kind, axis, cone) = match light.kind {
-            LightKind::Directional => (0, Vec3::Z, Vec2::ZERO),
-            // A cone that leaves nothing out.
-            LightKind::Point => (1, Vec3::Z, Vec2::new(-3.0, -2.0)),
-            LightKind::Spot => (1, Vec3::Z, (Vec2::new(1.0, 0.75) * half_angle).map(f32::cos)),
-            LightKind::Hemispheric => (2, Vec3::Y, Vec2::ZERO),
+        let everywhere = Vec2::new(-3.0, -2.0);
+        let (is_local, axis, cone) = match light.kind {
+            LightKind::Directional => (0.0, Vec3::Z, everywhere),
+            LightKind::Point => (1.0, Vec3::Z, everywhere),
+            LightKind::Spot => (1.0, Vec3::Z, (Vec2::new(1.0, 0.75) * half_angle).map(f32::cos)),
+            LightKind::Hemispheric => (0.0, Vec3::Y, everywhere),
         };
         Self {
             position,
             range: light.range.max(1e-4),
             direction: rotation * axis,
-            kind,
+            is_local,
             color: shine(light.color),
             cone_edge: cone.x,
             ground_color: shine(light.ground_color),

@@ -177,13 +177,17 @@ impl Mirror {
         let (places, gliding, mut any) = (&mut self.places, &mut self.gliding, false);
         let may_glide = world.is_anything_gliding();
         let mut moved = Vec::new();
-        world.take_moved(self.watcher, |entity, pose| {
-            places.place(entity, &pose.matrix());
-            any = true;
-            if may_glide {
-                moved.push(entity);
-            }
-        });
+        world.take_moved(
+            self.watcher,
+            #[inline(always)]
+            |entity, pose| {
+                places.place(entity, &pose.matrix());
+                any = true;
+                if may_glide {
+                    moved.push(entity);
+                }
+            },
+        );
         gliding.extend(moved.into_iter().filter(|&entity| world.is_gliding(entity)));
         gliding.sort();
         gliding.dedup();

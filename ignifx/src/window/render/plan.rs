@@ -103,7 +103,13 @@ impl Plan {
 
         let mut groups: Vec<_> =
             mirror.groups().filter(|it| !it.resolved.parts.is_empty()).collect();
-        groups.sort_by_key(|group| group.look.style.order);
+        // Floors and skies go last, where most of their pixels are hidden and need no shading. In a
+        // flat game things often share a depth, and then the order would show.
+        let in_depth = view.is_some_and(|view| view.perspective);
+        groups.sort_by_key(|group| {
+            let radius = mirror.places.spheres[group.slots[0] as usize].w.abs();
+            (group.look.style.order, if in_depth { radius as u32 / 4 } else { 0 })
+        });
         if let Some(view) = view {
             self.plan_camera(&groups, &mirror.places.spheres, &view);
         }

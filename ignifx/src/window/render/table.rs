@@ -23,7 +23,7 @@ impl<T: Pod> Table<T> {
         self.written.resize(self.items.len().div_ceil(PAGE), true);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, index: usize, item: T) {
         self.items[index] = item;
         self.written[index / PAGE] = true;

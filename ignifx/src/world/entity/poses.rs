@@ -23,7 +23,7 @@ enum Freshness {
 }
 
 /// One bit per watcher.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Watching {
     interested: u8,
     /// Those in whose list the entity's index is. It outlives the entity, as the entry does.
@@ -147,6 +147,7 @@ impl Transforms {
         watcher: Watcher,
         mut moved: impl FnMut(Entity, &Pose),
     ) {
+        self.take_lone_movers(tree, watcher, &mut moved);
         let derived = self.derived.get_mut();
         derived.catch_up(&self.freshness, tree);
         let mut indices = std::mem::take(&mut derived.moved[watcher.index()]);
@@ -168,6 +169,36 @@ impl Transforms {
             moved(tree.entity(index), &pose);
         }
         self.derived.get_mut().moved[watcher.index()] = indices;
+    }
+
+    /// Reports, without listing them first, the touched entities that concern nobody else: those
+    /// with no parent, no child and no other watcher.
+    #[inline]
+    fn take_lone_movers(
+        &mut self,
+        tree: &Tree,
+        watcher: Watcher,
+        moved: &mut impl FnMut(Entity, &Pose),
+    ) {
+        let Derived { touched, touched_count, watching, .. } = self.derived.get_mut();
+        let (touched, watching) = (&mut touched[..*touched_count], &watching[..]);
+        let (freshness, locals, mut kept) = (&self.freshness[..], &self.locals[..], 0);
+        let alone = Watching { interested: watcher.bit(), listed: 0 };
+        for position in 0..touched.len() {
+            let index = touched[position];
+            let (node, freshness) = (&tree.nodes[index], &freshness[index as usize]);
+            if (node.parent, node.first_child) == (Link::NONE, Link::NONE)
+                && watching.get(index as usize) == Some(&alone)
+                && freshness.get() == Freshness::Touched
+            {
+                freshness.set(Freshness::Watched);
+                moved(tree.entity(index), &Pose::of_root(&locals[index as usize]));
+            } else {
+                touched[kept] = index;
+                kept += 1;
+            }
+        }
+        *touched_count = kept;
     }
 
     /// The world pose of the entity at `index`, or of the world itself.

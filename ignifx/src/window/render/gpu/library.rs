@@ -12,7 +12,7 @@ use wgpu::{BindingResource, BufferUsages, FilterMode, TextureFormat};
 use super::device::{Device, texture_descriptor};
 use super::pipelines::{Pipelines, Transfer};
 use crate::window::render::look::{Part, Surface};
-use crate::window::{AlphaMode, Filter, Material, Mesh, Texture, Wrap};
+use crate::window::{Filter, Material, Mesh, Texture, Wrap};
 
 /// The format of each of [`Material::textures`]: colours are sRGB, and other data is not.
 const FORMATS: [TextureFormat; 5] = {
@@ -29,8 +29,7 @@ struct MaterialData {
     alpha_cutoff: f32,
     metallic: f32,
     roughness: f32,
-    flags: u32,
-    padding: u32,
+    padding: [u32; 2],
 }
 
 pub(super) struct MeshBuffers {
@@ -80,7 +79,8 @@ impl Library {
         if self.materials.contains_key(&key(surface)) {
             return;
         }
-        let data = device.buffer_of(bytes_of(&MaterialData::of(surface)), BufferUsages::UNIFORM);
+        let data =
+            device.buffer_of(bytes_of(&MaterialData::of(&surface.material)), BufferUsages::UNIFORM);
         let sampled: [Sampled; 5] = std::array::from_fn(|index| {
             let texture = surface.textures[index].as_ref().unwrap_or(&self.blank).clone();
             self.texture(device, pipelines, &texture, FORMATS[index])
@@ -197,9 +197,7 @@ fn create_sampler(device: &Device, texture: &Texture) -> wgpu::Sampler {
 }
 
 impl MaterialData {
-    fn of(Surface { material, textures }: &Surface) -> Self {
-        let switches = [material.unlit, material.alpha_mode == AlphaMode::Blend];
-        let flags = textures.iter().map(Option::is_some).chain(switches);
+    fn of(material: &Material) -> Self {
         let [r, g, b, _] = material.emissive.to_linear();
         Self {
             base_color: material.base_color.to_linear(),
@@ -207,8 +205,7 @@ impl MaterialData {
             alpha_cutoff: material.alpha_cutoff,
             metallic: material.metallic.clamp(0.0, 1.0),
             roughness: material.roughness,
-            flags: flags.enumerate().map(|(bit, set)| u32::from(set) << bit).sum(),
-            padding: 0,
+            padding: [0; 2],
         }
     }
 }

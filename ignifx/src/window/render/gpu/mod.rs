@@ -150,7 +150,9 @@ impl Gpu {
 
     fn resize(&mut self, frame: &Frame) {
         let (device, pipelines) = (&self.device, &self.pipelines);
-        let samples = if frame.multisampling { 4 } else { 1 };
+        // Without a GPU it costs too much to do for every frame.
+        let affordable = !device.is_software || self.swapchain.is_none();
+        let samples = if frame.multisampling && affordable { 4 } else { 1 };
         if self.targets.as_ref().is_none_or(|it| (it.size, it.samples) != (frame.size, samples)) {
             self.targets = Some(Targets::new(device, frame.size, samples));
         }

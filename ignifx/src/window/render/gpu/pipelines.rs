@@ -6,6 +6,7 @@ use wgpu::{BindingType, ShaderStages, TextureFormat, vertex_attr_array};
 use super::device::Device;
 use super::targets::{DEPTH, SCENE};
 use crate::window::lines::LineEnd;
+use crate::window::render::look::Surface;
 use crate::window::render::plan::Draw;
 use crate::window::{AlphaMode, Vertex};
 
@@ -39,22 +40,53 @@ pub(super) enum Transfer {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Key {
-    Mesh { samples: u32, masked: bool, blends: bool, double_sided: bool, mirrored: bool },
-    Shadow { masked: bool },
-    Lines { samples: u32 },
-    Copy { transfer: Transfer, format: TextureFormat },
+    Mesh {
+        samples: u32,
+        features: u8,
+        masked: bool,
+        blends: bool,
+        double_sided: bool,
+        mirrored: bool,
+    },
+    Shadow {
+        features: u8,
+        masked: bool,
+    },
+    Lines {
+        samples: u32,
+    },
+    Copy {
+        transfer: Transfer,
+        format: TextureFormat,
+    },
 }
 
 impl Key {
     pub fn mesh(draw: &Draw, samples: u32) -> Self {
         let Draw { blends, mirrored, ref part, .. } = *draw;
         let double_sided = part.surface.material.double_sided;
-        Self::Mesh { samples, masked: is_masked(draw), blends, double_sided, mirrored }
+        Self::Mesh {
+            samples,
+            features: features(draw),
+            masked: is_masked(draw),
+            blends,
+            double_sided,
+            mirrored,
+        }
     }
 
     pub fn shadow(draw: &Draw) -> Self {
-        Self::Shadow { masked: is_masked(draw) }
+        let masked = is_masked(draw);
+        Self::Shadow { features: if masked { features(draw) } else { 0 }, masked }
     }
+}
+
+/// `FEATURES` in `scene.wgsl`.
+fn features(draw: &Draw) -> u8 {
+    let Surface { material, textures } = &draw.part.surface;
+    let switches = [material.unlit, material.alpha_mode == AlphaMode::Blend];
+    let flags = textures.iter().map(Option::is_some).chain(switches);
+    flags.enumerate().map(|(bit, set)| u8::from(set) << bit).sum()
 }
 
 fn is_masked(draw: &Draw) -> bool {
@@ -143,6 +175,12 @@ impl Pipelines {
             wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
         let (entry_point, target) = key.fragment();
         let targets = [target];
+        let constants: &[_] = match key {
+            Key::Mesh { features, .. } | Key::Shadow { features, .. } => {
+                &[("FEATURES", features.into())]
+            }
+            Key::Lines { .. } | Key::Copy { .. } => &[],
+        };
         device.raw.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: Some(&device.raw.create_pipeline_layout(&layout)),
@@ -158,7 +196,10 @@ impl Pipelines {
             fragment: entry_point.map(|_| wgpu::FragmentState {
                 module,
                 entry_point,
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants,
+                    ..Default::default()
+                },
                 targets: if targets[0].is_some() { &targets } else { &[] },
             }),
             multiview_mask: None,
@@ -177,7 +218,7 @@ impl Key {
             Self::Mesh { masked, blends, .. } => {
                 (Some(if masked { "masked" } else { "solid" }), scene(blends))
             }
-            Self::Shadow { masked } => (masked.then_some("masked_shadow"), None),
+            Self::Shadow { masked, .. } => (masked.then_some("masked_shadow"), None),
             Self::Lines { .. } => (Some("color_line"), scene(true)),
             Self::Copy { transfer, format } => {
                 let entry_point = match transfer {

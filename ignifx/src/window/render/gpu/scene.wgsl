@@ -7,27 +7,28 @@ struct Light {
     position: vec3f,
     range: f32,
     direction: vec3f,
-    kind: u32,
+    // 1 if it has a position, and 0 if it comes from far away.
+    is_local: f32,
     color: vec3f,
     cone_edge: f32,
     ground_color: vec3f,
     cone_core: f32,
 }
-const DIRECTIONAL = 0u;
-const HEMISPHERIC = 2u;
 
 struct Lighting {
     shadow_matrices: array<mat4x4f, CASCADES>,
     texel_sizes: vec3f,
     shadow_distance: f32,
     eye: vec3f,
-    perspective: u32,
+    // The hemispheric lights come first.
+    ambient_count: u32,
     forward: vec3f,
     count: u32,
     shadow_light: u32,
     bias: f32,
     normal_bias: f32,
     map_texel: f32,
+    perspective: u32,
     lights: array<Light, 64>,
 }
 
@@ -37,9 +38,10 @@ struct Material {
     alpha_cutoff: f32,
     metallic: f32,
     roughness: f32,
-    flags: u32,
 }
-// The first five say which textures there are.
+
+// Each kind of material gets a shader without the parts that it has no use for.
+override FEATURES: u32 = 0u;
 const BASE_COLOR_MAP = 1u;
 const EMISSIVE_MAP = 2u;
 const METALLIC_ROUGHNESS_MAP = 4u;
@@ -148,7 +150,7 @@ fn color_line(end: LineEnd) -> @location(0) vec4f {
 }
 
 fn has(flag: u32) -> bool {
-    return (material.flags & flag) != 0u;
+    return (FEATURES & flag) != 0u;
 }
 
 fn unit(vector: vec3f) -> vec3f {
@@ -190,23 +192,20 @@ fn shade(point: Point, front: bool, base: vec4f) -> vec4f {
     if has(EMISSIVE_MAP) {
         color *= textureSample(emissive_map, emissive_sampler, point.uv).rgb;
     }
-    for (var index = 0u; index < lighting.count; index++) {
+    for (var index = 0u; index < lighting.ambient_count; index++) {
+        color += ambient(surface, lighting.lights[index]);
+    }
+    for (var index = lighting.ambient_count; index < lighting.count; index++) {
         let light = lighting.lights[index];
-        if light.kind == HEMISPHERIC {
-            color += ambient(surface, light);
-        } else if light.kind == DIRECTIONAL {
-            let share = select(1.0, sunlit, index == lighting.shadow_light);
-            color += direct(surface, -light.direction) * light.color * share;
-        } else {
-            let offset = light.position - point.position;
-            let squared = dot(offset, offset);
-            let reach = squared / (light.range * light.range);
-            if reach < 1.0 {
-                let to_light = unit(offset);
-                let fade = 1.0 - reach * reach;
-                let cone = smoothstep(light.cone_edge, light.cone_core, -dot(to_light, light.direction));
-                color += direct(surface, to_light) * light.color * cone * fade * fade / max(squared, 0.01);
-            }
+        let offset = select(-light.direction, light.position - point.position, light.is_local > 0.0);
+        let squared = dot(offset, offset);
+        let reach = squared / (light.range * light.range) * light.is_local;
+        if reach < 1.0 {
+            let to_light = unit(offset);
+            let fade = 1.0 - reach * reach;
+            let cone = smoothstep(light.cone_edge, light.cone_core, -dot(to_light, light.direction));
+            let share = select(1.0, sunlit, index == lighting.shadow_light) * cone * fade * fade;
+            color += direct(surface, to_light) * light.color * share / max(squared, 0.01);
         }
     }
     return vec4f(soften_highlights(color), alpha);
@@ -242,6 +241,11 @@ fn surface_at(point: Point, facing: vec3f, albedo: vec3f) -> Surface {
     return Surface(normal, to_eye, albedo * (1.0 - metallic), specular, clamp(roughness, 0.06, 1.0), occlusion);
 }
 
+fn schlick(cosine: f32) -> f32 {
+    let rest = 1.0 - saturate(cosine);
+    return rest * rest * rest * rest * rest;
+}
+
 // Lambert diffuse, and GGX specular with Smith's visibility and Schlick's Fresnel term.
 fn direct(surface: Surface, to_light: vec3f) -> vec3f {
     let halfway = unit(to_light + surface.to_eye);
@@ -252,7 +256,7 @@ fn direct(surface: Surface, to_light: vec3f) -> vec3f {
     let spread = nh * nh * (a * a - 1.0) + 1.0;
     let distribution = a * a / (PI * spread * spread);
     let visibility = 0.5 / mix(2.0 * nl * nv, nl + nv, a);
-    let grazing = pow(1.0 - saturate(dot(to_light, halfway)), 5.0);
+    let grazing = schlick(dot(to_light, halfway));
     let fresnel = mix(surface.specular, vec3f(1.0), grazing);
     return (surface.diffuse / PI * (1.0 - fresnel) + fresnel * distribution * visibility) * nl;
 }
@@ -263,7 +267,7 @@ fn ambient(surface: Surface, light: Light) -> vec3f {
     let height = dot(reflect(-surface.to_eye, surface.normal), light.direction);
     let sky = mix(light.ground_color, light.color, smoothstep(-surface.roughness, surface.roughness, height));
     let gloss = 1.0 - surface.roughness;
-    let grazing = pow(1.0 - saturate(dot(surface.normal, surface.to_eye)), 5.0);
+    let grazing = schlick(dot(surface.normal, surface.to_eye));
     let fresnel = mix(surface.specular, max(surface.specular, vec3f(gloss * gloss)), grazing);
     return (surface.diffuse * irradiance * (1.0 - fresnel) + sky * fresnel) * surface.occlusion;
 }

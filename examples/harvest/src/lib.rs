@@ -9,8 +9,10 @@ mod hud;
 mod looks;
 mod player;
 mod referee;
+mod states;
 
 use ignifx::prelude::*;
+pub use states::{Match, Paused, Title};
 
 /// A mistake in this file, or in a prefab that it names, fails the build.
 const ARENA: CheckedScene = scene!("assets/arena.scene.json");
@@ -19,5 +21,5 @@ const ARENA: CheckedScene = scene!("assets/arena.scene.json");
 pub fn app() -> AppBuilder {
     // With no display, the gatherers play one match by themselves.
     let window = Window { optional: true, ..Window::titled("Harvest") };
-    App::builder().resource(window).inspector(true).scene(ARENA)
+    App::builder().resource(window).inspector(true).application(states::Harvest)
 }

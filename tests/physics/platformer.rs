@@ -6,12 +6,14 @@ use ignifx_tests::run;
 
 use crate::fixture::*;
 
+type Act = Box<dyn FnMut(&mut Ctx, f32) -> Result>;
+
 /// Calls `act` from `update` if `by_frame`, and otherwise from `fixed_update`.
 #[script]
 struct Tick {
     by_frame: bool,
     #[init(Box::new(|_, _| Ok(())))]
-    act: Box<dyn FnMut(&mut Ctx, f32) -> Result>,
+    act: Act,
 }
 
 #[script]

@@ -174,7 +174,7 @@ impl World {
         for (holder, uid) in uids {
             if !table.holders.contains_key(&uid) {
                 *table.slot(holder) = Some(uid);
- table.unindexed.push(holder);
+                table.unindexed.push(holder);
             }
         }
     }

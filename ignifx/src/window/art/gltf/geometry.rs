@@ -102,13 +102,14 @@ fn check(accessor: &gltf::Accessor, buffers: &[Vec<u8>]) -> Result<(), LoadError
 }
 
 fn triangles(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {
-    let windows = indices.array_windows().enumerate();
+    let windows = indices.array_windows();
     match mode {
         Mode::Triangles => indices.as_chunks().0.to_vec(),
-        Mode::TriangleStrip => {
-            windows.map(|(n, &[a, b, c])| if n % 2 == 0 { [a, b, c] } else { [b, a, c] }).collect()
-        }
-        Mode::TriangleFan => windows.map(|(_, &[_, b, c])| [indices[0], b, c]).collect(),
+        Mode::TriangleStrip => windows
+            .enumerate()
+            .map(|(n, &[a, b, c])| if n % 2 == 0 { [a, b, c] } else { [b, a, c] })
+            .collect(),
+        Mode::TriangleFan => windows.map(|&[_, b, c]| [indices[0], b, c]).collect(),
         Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
     }
 }

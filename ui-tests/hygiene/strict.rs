@@ -102,3 +102,6 @@ fn a_game_under_strict_lints_runs() {
     assert_eq!(app.world().get::<Health>(hero).unwrap().hit_points, 99);
     assert_eq!(app.world().transform(hero).unwrap().local_position, Vec3::Z * 0.125);
 }
+
+/// Where it begins.
+pub const LEVEL: CheckedScene = scene!("assets/strict.scene.json");

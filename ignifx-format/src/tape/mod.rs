@@ -42,6 +42,8 @@ enum Section {
 const SECTIONS: usize = Section::Hint as usize + 1;
 /// The form, the kind of link and the link's number come first.
 const HEAD_WORDS: usize = 3;
+/// How far into a value its first section is.
+const PAYLOAD: usize = 4 * (HEAD_WORDS + SECTIONS + 1);
 
 mod form {
     pub const NULL: usize = 0;
@@ -51,6 +53,7 @@ mod form {
     pub const TEXT: usize = 4;
     pub const LIST: usize = 5;
     pub const OBJECT: usize = 6;
+    pub const ABSENT: usize = 7;
 }
 
 /// One value on a tape.
@@ -80,7 +83,9 @@ impl Room<'_> {
 }
 
 const fn word(tape: &[u8], at: usize) -> usize {
-    u32::from_le_bytes([tape[at], tape[at + 1], tape[at + 2], tape[at + 3]]) as usize
+    // Calls are what const evaluation is slowest at, and `from_le_bytes` makes several.
+    let (low, high) = (tape[at] as usize, (tape[at + 1] as usize) << 8);
+    low | high | (tape[at + 2] as usize) << 16 | (tape[at + 3] as usize) << 24
 }
 
 impl<'a> Parts<'a> {
@@ -118,6 +123,11 @@ impl<'a> Written<'a> {
         }
     }
 
+    /// Whether it is a key with no value.
+    pub const fn is_absent(self) -> bool {
+        self.tape[self.at] as usize == form::ABSENT
+    }
+
     /// Its items or members.
     pub const fn parts(self) -> Parts<'a> {
         self.section(Section::Parts)
@@ -131,9 +141,9 @@ impl<'a> Written<'a> {
     /// As [`Node::literal`](crate::Node::literal), or with `narrow` as
     /// [`narrow_literal`](crate::Node::narrow_literal).
     pub const fn literal(self, narrow: bool) -> Literal<'a> {
-        match word(self.tape, self.at) {
+        match self.tape[self.at] as usize {
             form::NUMBER => {
-                let (tape, at) = (self.tape, self.section(Section::Payload).next);
+                let (tape, at) = (self.tape, self.at + PAYLOAD);
                 Literal::Number(match narrow {
                     true => f32::from_bits(word(tape, at + 8) as u32) as f64,
                     false => {
@@ -151,9 +161,9 @@ impl<'a> Written<'a> {
     }
 
     /// What [`Node::with_literal`](crate::Node::with_literal) lends.
-    pub const fn lend<'r>(self, narrow: bool, room: &'r mut Room<'a>) -> Literal<'r> {
+    pub const fn lend<'r>(self, room: &'r mut Room<'a>) -> Literal<'r> {
         let mut count = 0;
-        match self.literal(narrow) {
+        match self.literal(false) {
             Literal::List(_) => {
                 let mut items = self.parts();
                 while count < room.items.len()

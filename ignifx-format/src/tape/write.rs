@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{HEAD_WORDS, Link, SECTIONS, Section, form};
+use super::{HEAD_WORDS, Link, PAYLOAD, SECTIONS, Section, form};
 use crate::{Node, View};
 
 /// A tape being written.
@@ -111,9 +111,9 @@ impl Tape {
         Recorded { at, shape, numbers }
     }
 
-    /// Adds a key with no value, which has no [`place`](super::Written::place).
+    /// Adds a key with no value.
     pub fn key(&mut self, label: Label<'_>) -> Recorded {
-        let at = self.write([form::NULL as u32, 0, 0], label, &[], &[]);
+        let at = self.write([form::ABSENT as u32, 0, 0], label, &[], &[]);
         Recorded { at, shape: String::new(), numbers: Vec::new() }
     }
 
@@ -160,7 +160,7 @@ impl Tape {
         }
 
         let at = self.bytes.len();
-        let mut bound = (at + 4 * (HEAD_WORDS + SECTIONS + 1)) as u32;
+        let mut bound = (at + PAYLOAD) as u32;
         for word in &head {
             self.bytes.extend_from_slice(&word.to_le_bytes());
         }

@@ -52,7 +52,7 @@ impl<'a> Checker<'a> {
     pub const fn all(&mut self, slot: Slot, values: Written<'_>) {
         let mut each = if self.is_thorough { values.parts() } else { values.telling() };
         while let Some(value) = each.take() {
-            if !matches!(value.literal(false), Literal::Null) || !value.place().is_empty() {
+            if !value.is_absent() {
                 self.value(slot, value);
             }
         }
@@ -64,7 +64,12 @@ impl<'a> Checker<'a> {
 
     const fn value(&mut self, slot: Slot, value: Written<'_>) {
         let (inner, mut room) = (Slot { kind: rules::unwrapped(slot.kind), ..slot }, Room::EMPTY);
-        let literal = value.lend(matches!(inner.kind, Kind::F32), &mut room);
+        let literal = match inner.kind {
+            Kind::F32 => value.literal(true),
+            // The rules do not look inside these.
+            Kind::Str | Kind::Array { .. } | Kind::Record(_) | Kind::Map(_) => value.literal(false),
+            _ => value.lend(&mut room),
+        };
         match rules::accept(slot.kind, slot.range, &literal) {
             Ok(Accepted::Container) => self.container(inner, value),
             Ok(Accepted::Reference(_)) if !rules::fits_asset_type(inner.kind, &literal) => {

@@ -8,6 +8,10 @@ pub const JSON_DEPTH: usize = 128;
 pub const PREFAB_DEPTH: usize = 128;
 /// Entity entries in a scene, counting those of a prefab once per instance.
 pub const ENTITIES: u64 = 2_000_000;
+/// Component entries in a scene, counting those of a prefab once per instance.
+pub const COMPONENTS: u64 = 8_000_000;
+/// JSON keys and values in a scene, counting those of a prefab once per instance.
+pub const VALUES: u64 = 150_000_000;
 /// The text of a scene in bytes, counting that of a prefab once per instance.
 pub const EXPANDED_BYTES: u64 = 2 << 30;
 /// How many errors, and how many warnings, are listed for one file.

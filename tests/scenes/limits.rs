@@ -44,6 +44,12 @@ fn prefabs_that_expand_past_the_limit_are_refused_without_being_expanded() {
     assert_error(project.load_scene("0.prefab.json"), 2302, &["more than 2000000 entities"]);
     pyramid(&project, 4, 10, json!([holding("A", "Bag", json!({"text": "x".repeat(1 << 20)}))]));
     assert_error(project.load_scene("0.prefab.json"), 2302, &["2 GiB"]);
+    pyramid(&project, 4, 10, json!([{"components": vec![json!({"type": "test/Link"}); 1000]}]));
+    assert_error(project.load_scene("0.prefab.json"), 2302, &["more than 8000000 components"]);
+    pyramid(&project, 4, 10, json!([]));
+    let list = json!({"components": [{"type": "test/Bag", "props": {"list": vec![0; 20_000]}}]});
+    project.write("4.prefab.json", typed(&list.to_string()));
+    assert_error(project.load_scene("0.prefab.json"), 2302, &["keys and values"]);
 }
 
 #[test]

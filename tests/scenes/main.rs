@@ -5,6 +5,7 @@ mod fixture;
 mod formatting;
 mod instances;
 mod instantiating;
+mod keeping;
 mod limits;
 mod loading;
 mod overrides;

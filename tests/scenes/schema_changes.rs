@@ -157,3 +157,24 @@ fn unknown_components_in_prefabs_keep_their_overrides_and_flatten_with_them() {
     assert_eq!(entities[1]["components"][0]["props"]["me"]["$entity"], *project.uid(copy).unwrap());
     project.load_scene(SceneSource::text("flat", flat)).unwrap();
 }
+
+#[test]
+fn an_override_that_version_1_saved_is_migrated_after_its_prefab_has_been_saved_anew() {
+    let mut project = Project::new();
+    let light =
+        json!({"uid": "c", "type": "test/Light", "schemaVersion": 2, "props": {"level": 1}});
+    project.prefab("lamp", json!([entity("L", json!({"components": [light]}))]));
+    let path = |field| format!("l/components/c/props/{field}");
+    let mut entry = instance("A", "lamp", json!([{"path": path("percent"), "value": 25}]));
+    entry["instance"]["hash"] = format!("sha256:{:064}", 0).into();
+    assert_eq!(project.load_warned(json!([entry])).1, [604, 604]);
+    let mut entry = project.saved()["entities"][0].take();
+    let overrides = &mut entry["instance"]["overrides"];
+    assert_eq!(*overrides, json!([{"path": path("level"), "schemaVersion": 2, "value": 0.25}]));
+
+    // Typed in while the hash is fresh, it is for the prefab's version, and a save records that.
+    *overrides = json!([{"path": path("percent"), "value": 25}]);
+    project.load_warned(json!([entry]));
+    assert_eq!(project.on::<Light>("A").level, 1.0);
+    assert_eq!(project.saved()["entities"][0]["instance"]["overrides"][0]["schemaVersion"], 2);
+}

@@ -5,7 +5,7 @@ use super::write::{Writer, canonical_number};
 use super::{Node, View};
 
 /// A JSON value that stands on its own. Keys keep their order, and numbers all their digits.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Data {
     /// `null`
     Null,

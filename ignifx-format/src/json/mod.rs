@@ -111,6 +111,16 @@ impl Json {
         (2..end).filter(move |index| is_key(index - 1)).map(|index| Node { json: self, index })
     }
 
+    /// How many keys and values it has, at any depth.
+    pub(crate) fn size(&self) -> usize {
+        self.slots.len() - 1
+    }
+
+    /// Whether the text has a comment.
+    pub fn has_comments(&self) -> bool {
+        !self.comments.is_empty()
+    }
+
     /// The text that was parsed.
     pub fn source(&self) -> &Arc<Source> {
         &self.source

@@ -87,8 +87,28 @@ impl Bundle {
 #[derive(Clone, Copy)]
 struct Size {
     entities: u64,
+    components: u64,
+    values: u64,
     bytes: u64,
     depth: usize,
+}
+
+impl Size {
+    fn check(self, place: Node<'_>) -> Result<(), Problem> {
+        let excess = if self.entities > limits::ENTITIES {
+            format!("has more than {} entities", limits::ENTITIES)
+        } else if self.components > limits::COMPONENTS {
+            format!("has more than {} components", limits::COMPONENTS)
+        } else if self.values > limits::VALUES {
+            format!("has more than {} keys and values", limits::VALUES)
+        } else if self.bytes > limits::EXPANDED_BYTES {
+            format!("is more than {} GiB of text", limits::EXPANDED_BYTES >> 30)
+        } else {
+            return Ok(());
+        };
+        let message = format!("with its prefabs expanded, the scene {excess}, which is the limit");
+        Err(place.error(code::LIMIT, message))
+    }
 }
 
 struct Gatherer<'a> {
@@ -101,25 +121,25 @@ struct Gatherer<'a> {
 
 impl Gatherer<'_> {
     fn measure(&mut self, file: &SceneFile) -> Result<Size, Problem> {
-        let bytes = file.json.source().text().len() as u64;
-        let mut size = Size { entities: file.entities.len() as u64, bytes, depth: 0 };
+        let mut size = Size {
+            entities: file.entities.len() as u64,
+            components: file.components.len() as u64,
+            values: file.json.size() as u64,
+            bytes: file.json.source().text().len() as u64,
+            depth: 0,
+        };
+        size.check(file.json.root())?;
         for instance in &file.instances {
             let Some(inner) = self.prefab(file, instance)? else { continue };
             size.entities += inner.entities;
+            size.components += inner.components;
+            size.values += inner.values;
             size.bytes += inner.bytes;
             size.depth = size.depth.max(inner.depth + 1);
-            let excess = if size.entities > limits::ENTITIES {
-                format!("has more than {} entities", limits::ENTITIES)
-            } else if size.bytes > limits::EXPANDED_BYTES {
-                format!("is more than {} GiB of text", limits::EXPANDED_BYTES >> 30)
-            } else if size.depth > limits::PREFAB_DEPTH {
+            size.check(file.json.node(instance.scene))?;
+            if size.depth > limits::PREFAB_DEPTH {
                 return Err(too_deep(file, instance));
-            } else {
-                continue;
-            };
-            let message =
-                format!("with its prefabs expanded, the scene {excess}, which is the limit");
-            return Err(file.json.node(instance.scene).error(code::LIMIT, message));
+            }
         }
         Ok(size)
     }

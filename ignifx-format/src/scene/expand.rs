@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use super::file::Entry;
 use super::{
     Action, Applied, Bundle, Component, Entity, Expansion, Instance, Override, Patch, Properties,
-    SceneFile, Scope, Target,
+    SceneFile, Scope, Target, keys,
 };
 use crate::json::NodeId;
-use crate::{Problems, code};
+use crate::{Data, Problems, code};
 
 impl Bundle {
     /// What loading the root file would make. The same bundle always gives the same indices.
@@ -187,9 +187,28 @@ impl<'a> Expander<'a, '_> {
                 json.node(item.path_node).error(code::STALE_INSTANCE, message).warning()
             });
             let applied = self.problems.take(applied).flatten();
+            if applied == Some(Applied::Entity(entity)) {
+                self.report_overruled(item, scope, entry);
+            }
             self.out.scopes[inner as usize].applied.push(applied);
         }
         Some((entity, inner))
+    }
+
+    /// An instance's entry has the last word on its root, even over an override.
+    fn report_overruled(&mut self, item: &Override, scope: u32, entry: u32) -> Option<()> {
+        let (file, Target::Property(property)) = (self.out.file(scope), &item.path.target) else {
+            return None;
+        };
+        let (entry, key) = (file.json.node(file.entities[entry as usize].node), property.key());
+        let holder = if property.is_channel() { keys::get(entry, "transform")? } else { entry };
+        let own = keys::get(holder, key).filter(|own| !own.is_null())?;
+        let value = keys::get(file.json.node(item.node), "value")?;
+        (Data::from(own) != Data::from(value)).then(|| {
+            let message = format!("the override has no effect: the instance has its own `{key}`");
+            let problem = value.error(code::STALE_INSTANCE, message).warning();
+            self.problems.push(problem.suggest("change that one, and take the override out"));
+        })
     }
 
     /// Applies an override written in `scope` to the instance `inner`, whose entity is `root`.
@@ -227,16 +246,19 @@ impl<'a> Expander<'a, '_> {
         let index = self
             .component(entity, home, uid)
             .ok_or_else(|| format!("the entity has no component `{uid}` in"))?;
-        let component = &mut self.out.components[index as usize];
         match item.action {
-            Action::Enable(enabled) => component.enabled = enabled,
+            Action::Enable(enabled) => self.out.components[index as usize].enabled = enabled,
             Action::Patch(value) => {
                 let (value, path) =
                     (value.map(|value| json.node(value)), json.node(item.path_node));
-                component.patches.push(Patch {
+                let schema_version = item.schema_version.unwrap_or_else(|| {
+                    self.out.implied_version(&self.out.components[index as usize], inner)
+                });
+                self.out.components[index as usize].patches.push(Patch {
                     source: item,
                     keys,
                     value,
+                    schema_version,
                     path,
                     scope,
                     instance: inner,

@@ -93,6 +93,8 @@ pub struct Patch<'a> {
     pub keys: &'a [String],
     /// The value, unless the operation is [`Op::Remove`].
     pub value: Option<Node<'a>>,
+    /// The version of the component's type that it was written for.
+    pub schema_version: u32,
     /// The path, for messages.
     pub path: Node<'a>,
     /// The scope that it is written in, where its references resolve.
@@ -138,6 +140,29 @@ impl<'a> Expansion<'a> {
         let inner = self.scopes[entity.scope as usize].entities[entity.entry as usize].1?;
         let instance = self.entity_entry(entity).instance?;
         Some((&self.file(entity.scope).instances[instance as usize], inner))
+    }
+
+    /// The version of `component`'s type that an override of the instance `inner` was written for,
+    /// if it gives none. A save gives every version but 1, so where the prefab may have been saved
+    /// by a newer build since, 1 is what is meant.
+    pub(super) fn implied_version(&self, component: &Component<'_>, inner: u32) -> u32 {
+        let version = self.component_entry(component).schema_version;
+        let hash = |scope: u32| {
+            let (outer, entry) = self.scopes[scope as usize].outer?;
+            let file = self.file(outer);
+            let instance = &file.instances[file.entities[entry as usize].instance? as usize];
+            Some(file.json.node(instance.hash?).text())
+        };
+        let may_have_changed =
+            |scope| hash(scope).is_none_or(|it| !it.eq_ignore_ascii_case(self.file(scope).hash()));
+        let outwards = |scope: &u32| Some(self.scopes[*scope as usize].outer?.0);
+        let mut prefabs =
+            std::iter::successors(Some(component.scope), outwards).take_while(|it| *it >= inner);
+        if version > 1 && hash(inner).is_some() && prefabs.any(may_have_changed) {
+            1
+        } else {
+            version
+        }
     }
 
     /// The entity that a reference written in `scope` names: a uid, or a path into instances.

@@ -166,9 +166,20 @@ impl<'a> Reader<'a, '_> {
                 into.tags = Some(value.id());
             }
             Property::Position => into.position = self.channel(value, "`position`"),
-            Property::Rotation => into.rotation = self.channel(value, "`rotation`"),
+            Property::Rotation => into.rotation = self.rotation(value),
             Property::Scale => into.scale = self.channel(value, "`scale`"),
         }
+    }
+
+    fn rotation(&mut self, value: Node<'a>) -> Option<[f32; 4]> {
+        let rotation = self.channel(value, "`rotation`")?;
+        // Wide enough for one that was typed with a single decimal.
+        if !(0.75..1.25).contains(&rotation.iter().map(|it| it * it).sum::<f32>()) {
+            let message = "`rotation` is no quaternion of length 1, so it will distort the entity";
+            let problem = value.error(code::OUT_OF_RANGE, message).warning();
+            self.problems.push(problem.suggest("it does not hold angles; no turn is [0, 0, 0, 1]"));
+        }
+        Some(rotation)
     }
 
     fn channel<const N: usize>(&mut self, value: Node<'a>, what: &str) -> Option<[f32; N]> {

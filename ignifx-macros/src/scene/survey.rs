@@ -151,7 +151,7 @@ impl<'i> Survey<'i> {
         }
         for patch in &component.patches {
             if self.is_new(patch.path) {
-                let owner = (ty, patch.source.schema_version.unwrap_or(entry.schema_version));
+                let owner = (ty, patch.schema_version);
                 if owner.1 != entry.schema_version {
                     self.version(owner, patch.path);
                 }

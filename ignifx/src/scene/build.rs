@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::plan::{Handles, Plan, PlannedEntity};
-use crate::world::Status;
+use crate::world::{KindId, Status};
 use crate::{ComponentId, Entity, Result, Scene, World};
 
 /// Components in the order that they are to be announced.
@@ -46,6 +46,20 @@ impl World {
             added.push(id);
         }
         Ok(added)
+    }
+
+    /// The types that a build adds to an entity for which a file lists `kinds`.
+    pub(super) fn unlisted_requirements(&self, mut kinds: Vec<KindId>) -> Vec<KindId> {
+        let (listed, mut next) = (kinds.len(), 0);
+        while let Some(&kind) = kinds.get(next) {
+            for required in &self.kinds[kind].requires {
+                if !kinds.contains(required) {
+                    kinds.push(*required);
+                }
+            }
+            next += 1;
+        }
+        kinds.split_off(listed)
     }
 
     /// Gives a new entity, which has no components or children yet, what is not at its default.

@@ -37,4 +37,6 @@ crate::error::codes! {
     DEFAULT_SCENE = 2306;
     /// The entity or component does not come from a prefab.
     NOT_AN_INSTANCE = 2307;
+    /// A save has replaced a file that had comments.
+    COMMENTS_DROPPED = 2308;
 }

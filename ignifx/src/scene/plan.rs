@@ -72,9 +72,9 @@ pub(super) struct Notes {
     pub unknown: Vec<Kept>,
     /// Fields that lost something on the way in. They are written back so while unchanged.
     pub lossy: Vec<Kept>,
-    /// The root file's overrides that were applied.
+    /// The root file's overrides of fields that the type has.
     pub pins: Vec<Pin>,
-    /// The root file's overrides that were not.
+    /// Its other overrides, which never apply.
     pub skipped: Vec<NodeId>,
 }
 
@@ -91,7 +91,7 @@ pub(super) struct Pin {
     pub keys: Vec<String>,
     pub op: Op,
     pub source: NodeId,
-    /// Whether its value lost something on the way in.
+    /// Whether its value lost something on the way in, or had no place to go.
     pub is_lossy: bool,
 }
 
@@ -116,6 +116,11 @@ impl Plan {
     pub fn components_of(&self, entity: usize) -> Range<usize> {
         let Range { start, end } = self.entities[entity].components;
         start as usize..end as usize
+    }
+
+    /// The entity's components that come from a prefab.
+    pub fn inherited(&self, entity: usize) -> impl Iterator<Item = usize> + Clone {
+        self.components_of(entity).filter(|it| self.components[*it].is_inherited)
     }
 
     pub fn no_handles(&self) -> Handles {

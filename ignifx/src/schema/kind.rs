@@ -308,12 +308,17 @@ impl fmt::Debug for RecordKind {
 pub struct CustomKind {
     target: Target,
     check: fn(&serde_json::Value) -> serde_json::Result<()>,
+    rewrite: fn(&serde_json::Value) -> serde_json::Result<serde_json::Value>,
 }
 
 impl CustomKind {
     /// The kind of `T`.
-    pub const fn of<T: DeserializeOwned + 'static>() -> Self {
-        Self { target: Target::of::<T>(), check: |json| T::deserialize(json).map(drop) }
+    pub const fn of<T: serde::Serialize + DeserializeOwned + 'static>() -> Self {
+        Self {
+            target: Target::of::<T>(),
+            check: |json| T::deserialize(json).map(drop),
+            rewrite: |json| serde_json::to_value(T::deserialize(json)?),
+        }
     }
 
     /// The type's name, for messages.
@@ -324,5 +329,10 @@ impl CustomKind {
     /// Whether the type can be read from `json`.
     pub fn check(self, json: &serde_json::Value) -> serde_json::Result<()> {
         (self.check)(json)
+    }
+
+    /// What the type writes after reading `json`, if it can do both.
+    pub(crate) fn rewrite(self, json: &serde_json::Value) -> Option<serde_json::Value> {
+        (self.rewrite)(json).ok()
     }
 }

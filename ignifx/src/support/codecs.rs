@@ -3,6 +3,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
 
 use crate::Result;
 use crate::schema::{CustomKind, Field, Kind, Range, Value};
@@ -82,9 +83,16 @@ impl<T: Serialize + DeserializeOwned + 'static> SerdeField for T {
     fn to_value(&self) -> Value {
         match serde_json::to_value(self) {
             // JSON has no NaN or infinity, and serde_json writes `null` for them without a word.
-            Ok(json) if holds_null(&json) && T::deserialize(&json).is_err() => Value::Unwritable(
-                "it would not read back; is a number in it NaN or infinite?".into(),
-            ),
+            Ok(json) if holds(&json, Json::is_null) && T::deserialize(&json).is_err() => {
+                Value::Unwritable(
+                    "it would not read back; is a number in it NaN or infinite?".into(),
+                )
+            }
+            // Only by way of text does the `f32` 0.1 not become 0.10000000149011612.
+            Ok(json) if holds(&json, Json::is_f64) => {
+                let text = serde_json::to_string(self);
+                Value::Custom(text.and_then(|text| serde_json::from_str(&text)).unwrap_or(json))
+            }
             Ok(json) => Value::Custom(json),
             Err(error) => Value::Unwritable(error.to_string()),
         }
@@ -97,10 +105,10 @@ impl<T: Serialize + DeserializeOwned + 'static> SerdeField for T {
     }
 }
 
-fn holds_null(json: &serde_json::Value) -> bool {
+fn holds(json: &Json, test: fn(&Json) -> bool) -> bool {
     match json {
-        serde_json::Value::Array(items) => items.iter().any(holds_null),
-        serde_json::Value::Object(members) => members.values().any(holds_null),
-        _ => json.is_null(),
+        Json::Array(items) => items.iter().any(|it| holds(it, test)),
+        Json::Object(members) => members.values().any(|it| holds(it, test)),
+        _ => test(json),
     }
 }

@@ -1,5 +1,6 @@
 //! From an expanded file to a [`Plan`]. Nothing here changes the world.
 
+mod custom;
 mod props;
 mod value;
 

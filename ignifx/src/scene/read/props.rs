@@ -54,13 +54,18 @@ impl PropsReader<'_, '_> {
         let mut old_props = None;
         for patch in &component.patches {
             self.decoder.origin = Origin::File(patch.scope, Some(patch.instance));
-            let written_for = patch.source.schema_version.unwrap_or(version);
+            let written_for = patch.schema_version;
             match self.decoder.problems.take(needs_migration(info, written_for, patch.path)) {
                 Some(false) => self.patch(patch, patch.op(), patch.keys, patch.value),
                 Some(true) if written_for == version => {
                     self.old_patch(patch, version, old_props.get_or_insert_with(as_written));
                 }
-                Some(true) => self.old_patch(patch, written_for, &mut Data::Object(Vec::new())),
+                Some(true) => {
+                    if patch.source.schema_version.is_none() {
+                        self.decoder.problems.push(assumed_old(info, patch.path));
+                    }
+                    self.old_patch(patch, written_for, &mut Data::Object(Vec::new()));
+                }
                 None => {}
             }
         }
@@ -105,41 +110,32 @@ impl PropsReader<'_, '_> {
 
     fn patch(&mut self, patch: &Patch<'_>, op: Op, keys: &[String], value: Option<Node<'_>>) {
         let (schema, is_outermost) = (self.schema(), patch.scope == 0);
-        let applied = match locate(schema, keys) {
-            Some(spot) if spot.field.options.transient => Err(None),
-            Some(spot) => self
-                .apply(patch, op, &spot, value)
-                .map(|is_lossy| (spot.keys, is_lossy))
-                .ok_or(Some(None)),
+        let skipped = || {
+            let (name, keys) = (schema.name, keys.join("/"));
+            let message = format!("the override is kept but skipped: `{name}` has no `{keys}`");
+            patch.path.error(code::STALE_INSTANCE, message).warning()
+        };
+        match locate(schema, keys) {
+            Some(spot) if spot.field.options.transient => {}
+            Some(spot) => {
+                let is_lossy = self.apply(patch, op, &spot, value).unwrap_or_else(|| {
+                    // Among its field's other overrides, in another order, it might apply.
+                    self.decoder.problems.push(skipped());
+                    true
+                });
+                let pin = Pin { keys: spot.keys, op, source: patch.source.node, is_lossy };
+                return self.notes.pins.extend(is_outermost.then_some(pin));
+            }
             None => {
-                let known = schema.fields.iter().map(|field| field.key);
                 if let (Some(value), [_]) = (value, keys) {
                     self.decoder.keep(keys.to_vec(), value);
                 }
-                Err(Some(
-                    did_you_mean(&keys[0], known)
-                        .filter(|_| rules::find_field(schema, &keys[0]).is_none()),
-                ))
-            }
-        };
-        match applied {
-            Ok((keys, is_lossy)) if is_outermost => {
-                self.notes.pins.push(Pin { keys, op, source: patch.source.node, is_lossy });
-            }
-            Ok(_) => {}
-            Err(warning) => {
-                self.notes.skipped.extend(is_outermost.then_some(patch.source.node));
-                if let Some(hint) = warning {
-                    let message = format!(
-                        "the override is kept but skipped: `{}` has no `{}`",
-                        schema.name,
-                        keys.join("/")
-                    );
-                    let problem = patch.path.error(code::STALE_INSTANCE, message).warning();
-                    self.decoder.problems.push(problem.maybe_suggest(hint));
-                }
+                let hint = did_you_mean(&keys[0], schema.fields.iter().map(|field| field.key))
+                    .filter(|_| rules::find_field(schema, &keys[0]).is_none());
+                self.decoder.problems.push(skipped().maybe_suggest(hint));
             }
         }
+        self.notes.skipped.extend(is_outermost.then_some(patch.source.node));
     }
 
     /// Gives whether the value was lossy, or `None` if the field has no such place just now.
@@ -151,9 +147,7 @@ impl PropsReader<'_, '_> {
         node: Option<Node<'_>>,
     ) -> Option<bool> {
         let Spot { index, field, keys, .. } = spot;
-        if op != Op::Add {
-            self.decoder.unknown.retain(|kept| !kept.keys.starts_with(keys));
-        }
+        let known_before = self.decoder.unknown.len();
         self.notes.lossy.retain(|kept| kept.keys[0] != field.key);
         self.decoder.is_lossy = false;
         let value = match (node, spot.kind) {
@@ -168,7 +162,9 @@ impl PropsReader<'_, '_> {
             _ => None,
         };
         let is_lossy = self.decoder.is_lossy;
+        let brought = self.decoder.unknown.split_off(known_before);
         if keys.len() == 1 {
+            follow_patch(&mut self.decoder.unknown, brought, op, keys, None);
             self.set(*index, value.map(|(_, value)| value));
             return Some(is_lossy);
         }
@@ -183,7 +179,12 @@ impl PropsReader<'_, '_> {
             |kind, value: &Value| encoder.value(kind, Range::ANY, value, &Path::Root).ok();
         let mut whole = encode(&field.kind, &self.current(*index)?)?;
         let part = value.map_or_else(|| node.map(Data::from), |(kind, value)| encode(kind, &value));
+        let length = match whole.at_mut(&keys[1..keys.len() - 1])? {
+            Data::List(items) => Some(items.len()),
+            _ => None,
+        };
         whole.patch(op, &keys[1..], part)?;
+        follow_patch(&mut self.decoder.unknown, brought, op, keys, length);
         let origin = std::mem::replace(&mut self.decoder.origin, Origin::Plan);
         self.through(&whole, patch.value.unwrap_or(patch.path), "", |this, node| {
             let path = Path::Field(&Path::Root, field.key);
@@ -242,6 +243,42 @@ impl PropsReader<'_, '_> {
             }
         }
     }
+}
+
+/// Brings the places of unknown keys into line with an override at `keys`, whose value has `brought`
+/// more. `length` is that of the list that it edits, if it edits one.
+fn follow_patch(
+    unknown: &mut Vec<Kept>,
+    mut brought: Vec<Kept>,
+    op: Op,
+    keys: &[String],
+    length: Option<usize>,
+) {
+    let last = keys.len() - 1;
+    if op != Op::Add || length.is_none() {
+        unknown.retain(|kept| !kept.keys.starts_with(keys));
+    }
+    if let Some(length) = length.filter(|_| op != Op::Replace) {
+        let at = keys[last].parse().unwrap_or(length);
+        for kept in unknown.iter_mut().filter(|kept| kept.keys.starts_with(&keys[..last])) {
+            if let Some(key) = kept.keys.get_mut(last)
+                && let Some(index) = key.parse::<usize>().ok().filter(|index| *index >= at)
+            {
+                *key = if op == Op::Add { index + 1 } else { index.saturating_sub(1) }.to_string();
+            }
+        }
+        brought.iter_mut().for_each(|kept| kept.keys[last] = at.to_string());
+    }
+    unknown.append(&mut brought);
+}
+
+fn assumed_old(info: &TypeInfo, place: Node<'_>) -> Problem {
+    let (name, version) = (info.name, info.schema_version);
+    let message = format!(
+        "the override is migrated from version 1 of `{name}`, since its prefab may be newer than it"
+    );
+    let fix = format!("save the scene again, or, if it is new, add `\"schemaVersion\": {version}`");
+    place.error(code::STALE_INSTANCE, message).warning().suggest(fix)
 }
 
 const MIGRATED: &str = "after migration, ";

@@ -160,7 +160,10 @@ impl Decoder<'_> {
                 match to_serde(&Data::from(node))
                     .and_then(|json| custom.check(&json).map(|()| json))
                 {
-                    Ok(json) => Some(Value::Custom(json)),
+                    Ok(json) => {
+                        self.keep_ignored(*custom, &json, node, path);
+                        Some(Value::Custom(json))
+                    }
                     Err(why) => {
                         let (place, name) = (self.place(path), custom.name());
                         self.fail(node.error(
@@ -277,7 +280,7 @@ impl Decoder<'_> {
         Some(value)
     }
 
-    fn place(&self, path: &Path<'_>) -> String {
+    pub fn place(&self, path: &Path<'_>) -> String {
         format!("`{}.{path}`", self.owner)
     }
 

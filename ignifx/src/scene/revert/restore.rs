@@ -6,7 +6,6 @@ use ignifx_format::scene::Property;
 
 use crate::scene::plan::Plan;
 use crate::scene::state::Build;
-use crate::world::KindId;
 use crate::{ComponentId, Entity, Result, World};
 
 impl Plan {
@@ -18,11 +17,6 @@ impl Plan {
         let members =
             subtree.filter(|it| self.entities[*it].instance == self.entities[top].instance);
         std::iter::once(top).chain(members).collect()
-    }
-
-    /// The entity's components that come from a prefab.
-    fn inherited(&self, entity: usize) -> impl Iterator<Item = usize> + Clone {
-        self.components_of(entity).filter(|it| self.components[*it].is_inherited)
     }
 }
 
@@ -85,14 +79,8 @@ impl World {
 
     /// Destroys the entity's components that its prefab neither lists nor needs.
     fn destroy_added(&mut self, Build { plan, handles }: &Build, entity: usize) {
-        let listed: Vec<KindId> =
-            plan.inherited(entity).filter_map(|it| plan.components[it].kind).collect();
-        let (mut needed, mut next) = (listed.clone(), 0);
-        while let Some(kind) = needed.get(next) {
-            needed.extend(&self.kinds[*kind].requires);
-            next += 1;
-        }
-        needed.retain(|kind| !listed.contains(kind));
+        let listed = plan.inherited(entity).filter_map(|it| plan.components[it].kind);
+        let needed = self.unlisted_requirements(listed.collect());
         let stays = |id: &ComponentId| {
             plan.inherited(entity).any(|it| handles.components[it] == *id)
                 || self.record(*id).is_some_and(|record| needed.contains(&record.kind))

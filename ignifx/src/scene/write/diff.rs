@@ -81,6 +81,11 @@ impl<'d> Differ<'_, 'd> {
                 self.changes.extend(within.iter().map(|pin| Change::Verbatim(pin.source)));
             }
             _ => {
+                let is_reset = is_unchanged
+                    && self.keys.len() == 1
+                    && within.last().is_some_and(|pin| pin.op == Op::Remove && pin.keys.len() == 1);
+                // A field that an override gives its default goes on following that default.
+                let now = now.filter(|_| !is_reset);
                 let op = match (loaded, now) {
                     (_, None) => Op::Remove,
                     (None, _) => Op::Add,

@@ -1,7 +1,7 @@
 //! Writes the entries of entities and components.
 
 use ignifx_format::limits::JSON_DEPTH;
-use ignifx_format::scene::{Op, Property, keys};
+use ignifx_format::scene::{Property, keys};
 use ignifx_format::{Data, Node};
 
 use super::object;
@@ -139,7 +139,7 @@ impl<'w> Outline<'w> {
                 }
             }
         }
-        for id in live {
+        for id in live.into_iter().filter(|id| !self.implied.contains(id)) {
             match self.type_id(id) {
                 Ok(_) => entries.push((None, self.component(id)?)),
                 Err(error) => self.warnings.borrow_mut().push(error.at("a component is left out")),
@@ -165,8 +165,7 @@ impl<'w> Outline<'w> {
         let planned = origin.and_then(|origin| Some((origin, origin.component(id)?)));
         let mut props = self.props(id)?;
         if let Some((origin, index)) = planned {
-            self.restore_lossy(&mut props, origin, index)?;
-            self.restore_unknown(&mut props, origin, index);
+            self.restore_kept(&mut props, origin, index)?;
         }
         let values = [
             self.name(id.into()).map(Data::Text),
@@ -248,30 +247,6 @@ impl<'w> Outline<'w> {
         let mut scratch = self.world.kinds[kind].component_type.make_default();
         plan.fill(index, &origin.build.handles, &mut *scratch)?;
         Ok(encode(&mut Encoder::new(self.world, name), &*scratch).unwrap_or(nothing))
-    }
-
-    fn restore_lossy(&self, props: &mut Data, origin: Origin<'_>, index: usize) -> Result {
-        for kept in origin.build.plan.notes.get(&(index as u32)).iter().flat_map(|it| &it.lossy) {
-            let loaded = self.loaded_props(origin, index, &|subject| self.name(subject))?;
-            if loaded.get(&kept.keys[0]) == props.get(&kept.keys[0]) {
-                props.patch(
-                    Op::Replace,
-                    &kept.keys,
-                    Some(self.relink(kept.value.clone(), origin, kept.scope)),
-                );
-            }
-        }
-        Ok(())
-    }
-
-    pub fn restore_unknown(&self, props: &mut Data, origin: Origin<'_>, index: usize) {
-        for kept in origin.build.plan.notes.get(&(index as u32)).iter().flat_map(|it| &it.unknown) {
-            props.patch(
-                Op::Replace,
-                &kept.keys,
-                Some(self.relink(kept.value.clone(), origin, kept.scope)),
-            );
-        }
     }
 
     fn cannot_save(&self, entity: Entity) -> String {

@@ -113,7 +113,7 @@ impl<'w> Outline<'w> {
         for (item, applied) in self.recorded(root) {
             match applied {
                 Some(applied) => writer.recorded.entry(applied).or_default().push(item),
-                None => writer.first.push(writer.verbatim(item.node)),
+                None => writer.first.push(writer.verbatim(item.node, None)),
             }
         }
         let (handles, entity) = (&root.build.handles, root.entity());
@@ -192,7 +192,8 @@ impl<'w> OverrideWriter<'_, 'w> {
             (member.build.handles.components[index], Applied::Component(index as u32));
         let Some(kind) = plan.components[index].kind else {
             let recorded = self.recorded.get(&applied).into_iter().flatten();
-            let copies: Vec<Data> = recorded.map(|item| self.verbatim(item.node)).collect();
+            let copies: Vec<Data> =
+                recorded.map(|item| self.verbatim(item.node, Some(index))).collect();
             self.rest.extend(copies);
             return Ok(());
         };
@@ -217,14 +218,14 @@ impl<'w> OverrideWriter<'_, 'w> {
             outline.name(subject).filter(|_| outline.is_part_of(subject, self.root.entity()))
         };
         let mut props = [outline.loaded_props(member, index, &name)?, outline.props(id)?];
-        props.iter_mut().for_each(|props| outline.restore_unknown(props, member, index));
+        outline.restore_unknown(&mut props, member, index);
         let notes = plan.notes.get(&(index as u32));
         let (schema, pins) =
             (outline.world.kinds[kind].info.schema, notes.map_or(&[][..], |it| &it.pins));
         let skipped = notes.iter().flat_map(|it| &it.skipped).map(|node| Change::Verbatim(*node));
         for change in skipped.chain(diff(schema, &props[0], &props[1], pins)) {
             self.rest.push(match change {
-                Change::Verbatim(node) => self.verbatim(node),
+                Change::Verbatim(node) => self.verbatim(node, Some(index)),
                 Change::Fresh { op, keys, value, was } => {
                     let path = self.component_path(index, |uid| Target::Prop(uid, keys));
                     self.entry(op, &path, outline.schema_version(id), value.cloned(), was)
@@ -270,10 +271,21 @@ impl<'w> OverrideWriter<'_, 'w> {
         self.entry(op, &path, None, value, was)
     }
 
-    fn verbatim(&self, node: NodeId) -> Data {
-        let node = self.root.build.plan.bundle.root.json.node(node);
-        let values = keys::OVERRIDE
+    /// The version that an override of `component` was read as, where leaving it out could come to
+    /// mean another once the instance has a new hash.
+    fn version_to_pin(&self, node: NodeId, component: usize) -> Option<Data> {
+        let expansion = &self.outline.source(self.root).expansion;
+        let component = &expansion.components[component];
+        let patch = (expansion.component_entry(component).schema_version > 1)
+            .then(|| component.patches.iter().find(|it| it.scope == 0 && it.source.node == node));
+        Some(Data::number(patch??.schema_version))
+    }
+
+    fn verbatim(&self, id: NodeId, component: Option<usize>) -> Data {
+        let node = self.root.build.plan.bundle.root.json.node(id);
+        let [op, path, version, value] = keys::OVERRIDE
             .map(|key| Some(self.outline.relink(keys::get(node, key)?.into(), self.root, 0)));
+        let values = [op, path, version.or_else(|| self.version_to_pin(id, component?)), value];
         self.outline.with_unknown(
             object(keys::OVERRIDE, values),
             &keys::OVERRIDE,

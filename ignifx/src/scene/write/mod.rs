@@ -3,17 +3,18 @@
 mod diff;
 mod entity;
 mod instance;
+mod kept;
 mod outline;
 mod value;
 
 use std::path::Path;
 
-use ignifx_format::Data;
 use ignifx_format::scene::{FORMAT, FORMAT_VERSION, keys};
+use ignifx_format::{Data, Json, Problems};
 
-use super::source::log;
+use super::source::{log, read_file};
 use super::{SaveOptions, write_atomically};
-use crate::{AsEntity, ComponentId, Result, Scene, World};
+use crate::{AsEntity, Code, ComponentId, Error, Result, Scene, World};
 use outline::Outline;
 pub(super) use value::Encoder;
 
@@ -36,7 +37,17 @@ impl World {
         path: impl AsRef<Path>,
         options: SaveOptions,
     ) -> Result {
-        write_atomically(path.as_ref(), self.scene_to_text_with(scene, options)?.as_bytes())
+        let (path, text) = (path.as_ref(), self.scene_to_text_with(scene, options)?);
+        let drops_comments = has_comments(path);
+        write_atomically(path, text.as_bytes())?;
+        if drops_comments {
+            let message = format!(
+                "saving has dropped the comments in {}; a `\"$comment\"` key would be kept",
+                path.display()
+            );
+            log(&[Error::new(Code::COMMENTS_DROPPED, message)]);
+        }
+        Ok(())
     }
 
     /// The scene as canonical text. Loading that and saving again gives the same bytes.
@@ -58,9 +69,8 @@ impl World {
     /// As `scene_to_text`.
     pub fn scene_to_text_with(&self, scene: Scene, options: SaveOptions) -> Result<String> {
         self.open_scene(scene)?;
-        let outline = Outline::new(self, self.roots(scene).collect(), options.flatten);
-        let entities = outline.entries.iter().map(|entity| outline.entity(*entity));
-        let entities = Data::List(entities.collect::<Result<_>>()?);
+        let mut outline = Outline::new(self, self.roots(scene).collect(), options.flatten);
+        let entities = Data::List(outline.write_entries()?);
         log(&outline.warnings.borrow());
 
         let record = self.scene_state().files.get(&scene);
@@ -107,6 +117,16 @@ impl World {
         };
         Ok(overrides.transpose()?.iter().flatten().filter_map(path).collect())
     }
+}
+
+/// Whether there is a file at `path` that has comments.
+fn has_comments(path: &Path) -> bool {
+    let read = || {
+        let source = read_file(path).ok()?;
+        let may_have = ["//", "/*"].iter().any(|opener| source.text().contains(opener));
+        Json::parse(may_have.then_some(source)?, &mut Problems::default())
+    };
+    path.is_file() && read().is_some_and(|json| json.has_comments())
 }
 
 type Members = Vec<(std::borrow::Cow<'static, str>, Data)>;

@@ -8,12 +8,12 @@ use std::rc::Rc;
 
 use ignifx_format::scene::Expansion;
 use ignifx_format::{Data, Node, Problems, rules};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Members;
 use crate::scene::plan::Plan;
-use crate::scene::state::Origin;
-use crate::{Entity, Error, Subject, Uid, World};
+use crate::scene::state::{Build, Origin};
+use crate::{ComponentId, Entity, Error, Result, Subject, Uid, World};
 
 pub(super) struct Outline<'w> {
     pub world: &'w World,
@@ -22,6 +22,10 @@ pub(super) struct Outline<'w> {
     /// For each instance, the plan's indices of its root and of what is inside it, depth first.
     pub inside: FxHashMap<Entity, Vec<usize>>,
     pub warnings: RefCell<Vec<Error>>,
+    /// Components of instances that get no entry, since a load adds them again as they are.
+    pub implied: FxHashSet<ComponentId>,
+    /// Those of them that something has turned out to refer to.
+    wanted: RefCell<Vec<ComponentId>>,
     flatten: bool,
     names: FxHashMap<Subject, Name>,
     sources: FxHashMap<*const Plan, Source<'w>>,
@@ -44,8 +48,9 @@ pub(super) struct Source<'w> {
 
 impl<'w> Outline<'w> {
     pub fn new(world: &'w World, mut roots: Vec<Entity>, flatten: bool) -> Self {
-        let (entries, inside, warnings, names, sources) = Default::default();
-        let mut outline = Self { world, entries, inside, warnings, flatten, names, sources };
+        let (entries, inside, warnings, implied, wanted, names, sources) = Default::default();
+        let mut outline =
+            Self { world, entries, inside, warnings, implied, wanted, flatten, names, sources };
         roots.reverse();
         let mut pending: Vec<_> = roots.into_iter().map(|root| (root, None)).collect();
         while let Some((entity, inside)) = pending.pop() {
@@ -81,7 +86,20 @@ impl<'w> Outline<'w> {
                 *name = Name::Inside(root, index);
             }
         }
+        self.implied.extend(implied_components(world, origin));
         instance
+    }
+
+    /// Every entry, in order.
+    pub fn write_entries(&mut self) -> Result<Vec<Data>> {
+        loop {
+            let entries = self.entries.iter().map(|it| self.entity(*it)).collect::<Result<_>>()?;
+            if self.wanted.get_mut().is_empty() {
+                return Ok(entries);
+            }
+            self.wanted.get_mut().drain(..).for_each(|id| _ = self.implied.remove(&id));
+            self.warnings.get_mut().clear();
+        }
     }
 
     /// Each with the instance that it is inside, if any.
@@ -118,7 +136,10 @@ impl<'w> Outline<'w> {
         let Name::Inside(root, index) = *self.names.get(&subject)? else {
             return Some(match subject {
                 Subject::Entity(entity) => self.world.uid(entity)?.to_string(),
-                Subject::Component(id) => self.world.component_uid(id)?.to_string(),
+                Subject::Component(id) => {
+                    self.wanted.borrow_mut().extend(self.implied.get(&id));
+                    self.world.component_uid(id)?.to_string()
+                }
             });
         };
         let expansion = &self.source(self.world.file_origin(root)?).expansion;
@@ -209,6 +230,25 @@ impl<'w> Outline<'w> {
         }
         Data::Object(members)
     }
+}
+
+/// The components that are there only because the prefab's require them, and are still as they were
+/// made. Saved as additions, they would be there twice once the prefab came to list them.
+fn implied_components(world: &World, origin: Origin<'_>) -> Vec<ComponentId> {
+    let Build { plan, handles } = &**origin.build;
+    let kind_of = |id| Some(world.record(id).filter(|_| !world.is_destroyed(id))?.kind);
+    let listed = plan.inherited(origin.index).filter_map(|it| kind_of(handles.components[it]));
+    let implied = |kind| {
+        let mut alike =
+            world.component_ids(origin.entity()).filter(|id| kind_of(*id) == Some(kind));
+        let id = alike.next().filter(|id| origin.component(*id).is_none())?;
+        let live = world.reflect(id).ok().filter(|_| alike.next().is_none())?;
+        let fresh = world.kinds[kind].component_type.make_default();
+        let is_default = (live.schema().fields.iter().enumerate())
+            .all(|(at, field)| field.options.transient || live.field_at(at) == fresh.field_at(at));
+        (is_default && world.is_enabled(id)).then_some(id)
+    };
+    world.unlisted_requirements(listed.collect()).into_iter().filter_map(implied).collect()
 }
 
 impl<'w> Source<'w> {

@@ -7,6 +7,7 @@
 #![allow(clippy::float_cmp, clippy::needless_pass_by_value, clippy::unused_self)]
 
 mod combined;
+mod everyday;
 mod failures;
 mod forms;
 mod lifetime;

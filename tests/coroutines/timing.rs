@@ -110,6 +110,20 @@ fn an_interval_makes_up_missed_beats_one_a_frame_but_not_those_of_a_standstill()
 }
 
 #[test]
+fn an_interval_keeps_its_beat_when_its_ticks_are_interrupted() {
+    let mut stage = Stage::new();
+    stage.start(coroutine!(|this: &mut Actor, cx| {
+        let mut beat = cx.every(10.0 * DT);
+        loop {
+            if let Winner::First(()) = yield first_of((beat.tick(), wait_seconds(3.0 * DT))) {
+                this.say(cx, "beat");
+            }
+        }
+    }));
+    assert_eq!(stage.run(35), ["beat@10", "beat@20", "beat@30"]);
+}
+
+#[test]
 fn a_fixed_wait_resumes_once_for_each_step_of_a_frame() {
     let mut stage = Stage::new();
     stage.start(coroutine!(|this: &mut Actor, cx| loop {

@@ -261,3 +261,18 @@ fn a_tween_of_a_resource_follows_the_state_that_started_it() {
     run(&mut app, 1);
     assert_eq!(app.world().tween_count(), 0);
 }
+
+#[test]
+fn a_yielded_tween_of_a_resource_stands_still_under_another_state() {
+    let mut app = started(&Log::default());
+    let (_, fader) = Log::default().spawn(app.world_mut(), "Fader");
+    let fade = coroutine!(|| {
+        yield tween!(Music.volume => 1.0, 10.0);
+    });
+    app.coroutines().start_on(fader, fade).unwrap();
+    run(&mut app, 5);
+    let volume = app.world().resource::<Music>().volume;
+    app.world_mut().push_state(Lobby);
+    run(&mut app, 5);
+    assert!(volume > 0.0 && app.world().resource::<Music>().volume == volume);
+}

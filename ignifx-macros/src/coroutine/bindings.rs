@@ -1,7 +1,7 @@
 //! Variables: which are in scope, which need a slot, and how they are used.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Expr, Pat, PatIdent, Token, Type};
 
 use super::errors::Mistake;
@@ -41,6 +41,10 @@ pub struct Local {
     pub is_shadowed: bool,
     pub is_mentioned: bool,
     pub may_be_mutated: bool,
+    /// Whether a field of it is used by value, and so may have been moved out.
+    pub gives_a_field: bool,
+    /// The kind of method that its [`Event::Offer`]s are calls of.
+    pub offered_to: Option<Hint>,
 }
 
 impl Local {
@@ -152,6 +156,8 @@ impl Lowering<'_> {
             is_shadowed: false,
             is_mentioned: false,
             may_be_mutated: false,
+            gives_a_field: false,
+            offered_to: None,
         });
         self.record(Event::Declare(id));
         id
@@ -191,7 +197,12 @@ impl Lowering<'_> {
                 let used = own.map(|_| quote!(let _ = &mut #ident;));
                 self.emit(quote!(#used #[allow(non_snake_case)] let #own #ident = #ident;));
             }
-            self.track(binding, origin, has_value);
+            let local = self.track(binding, origin, has_value);
+            if let Pat::Guard(guarded) = pattern {
+                let name = binding.ident.to_string();
+                self.locals[local].is_mentioned =
+                    syntax::mentions(guarded.guard.to_token_stream(), &name);
+            }
         }
     }
 
@@ -242,6 +253,25 @@ impl Lowering<'_> {
             let (_, error) = self.late_receivers.remove(position);
             self.holes.push(Hole::Receiver { node: self.node, local, error });
         }
+    }
+
+    /// Notes a call of a method that takes `local` if its type fits `hint`, and else may not.
+    pub fn offer(&mut self, local: LocalId, hint: Hint) {
+        self.note(local, Use::Touch);
+        if *self.locals[local].offered_to.get_or_insert(hint) == hint {
+            self.record(Event::Offer(local));
+        }
+    }
+
+    /// Whether `expr` is the context, or its world.
+    pub fn is_context(&self, expr: &Expr) -> bool {
+        if let Expr::MethodCall(call) = syntax::bare(expr) {
+            return (call.method == "world" || call.method == "world_mut")
+                && self.is_context(&call.receiver);
+        }
+        let context = self.declaration.context.as_ref();
+        let own = context.and_then(|lent| patterns::single(&lent.pattern));
+        self.is_lent(expr) && syntax::name(expr) == own.map(|own| &own.ident)
     }
 
     /// What can be said of variables bound to `value`, or to parts of it.

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Block, Expr, Pat, Stmt, parse_quote};
+use syn::{Block, Expr, Pat, Stmt, parse_quote, parse_quote_spanned};
 
 use super::bindings::Origin;
 use super::errors::Mistake;
@@ -295,7 +295,8 @@ impl Lowering<'_> {
             let name = this.locals[local].name.clone();
             this.repeat(label, Destination::Unit, end, |this, head| {
                 let next = parse_quote!(__ignifx::next(&mut #name));
-                let pattern: Pat = parse_quote!(::core::option::Option::Some(#pat));
+                let at = proc_macro2::Span::call_site().located_at(pat.span());
+                let pattern: Pat = parse_quote_spanned!(at=> ::core::option::Option::Some(#pat));
                 let keeps = !is_counting && !patterns::takes_everything(&pattern);
                 this.scrutinise(next, true, keeps, |this, value, source| {
                     let round = this.case(source, &pattern, Some(origin), |this| {

@@ -9,6 +9,8 @@ pub enum Event {
     Read(LocalId),
     /// A use by value, which may turn out to be a copy.
     Move(LocalId),
+    /// A call of a method that takes it, if it is of the type that the method's name suggests.
+    Offer(LocalId),
     Write(LocalId),
     /// The start of an arm, with the locals in scope there.
     Split(Vec<LocalId>),
@@ -39,6 +41,8 @@ pub struct Facts {
     pub vacant: Vec<Around>,
     /// On some path the local has been given a value.
     pub assigned: Vec<Around>,
+    /// On some path the last thing to happen to the local was not an [`Event::Offer`].
+    pub unoffered: Vec<Around>,
 }
 
 impl Graph {
@@ -57,7 +61,7 @@ impl Graph {
 
     pub fn analyse(&self, locals: usize) -> Facts {
         let live = self.backwards(locals, |event, set| match *event {
-            Event::Read(local) | Event::Move(local) => set.insert(local),
+            Event::Read(local) | Event::Offer(local) | Event::Move(local) => set.insert(local),
             Event::Declare(local) | Event::Write(local) => set.remove(local),
             Event::Pass | Event::Split(_) => {}
         });
@@ -71,7 +75,7 @@ impl Graph {
                 Event::Declare(local) | Event::Move(local) => set.insert(*local),
                 Event::Write(local) => set.remove(*local),
                 Event::Split(scope) => scope.iter().for_each(|&local| set.insert(local)),
-                Event::Pass | Event::Read(_) => {}
+                Event::Pass | Event::Read(_) | Event::Offer(_) => {}
             }
             // What is used later was only copied; if it was not, rustc reports the user's mistake.
             set.subtract(&live[node].after);
@@ -84,7 +88,13 @@ impl Graph {
             Event::Declare(local) => set.remove(local),
             _ => {}
         });
-        Facts { live, crosses, vacant, assigned }
+        let unoffered = self.forwards(locals, |_, event, set| match *event {
+            // A macro that seems to read it may be giving it a new value.
+            Event::Declare(local) | Event::Write(local) | Event::Read(local) => set.insert(local),
+            Event::Offer(local) => set.remove(local),
+            _ => {}
+        });
+        Facts { live, crosses, vacant, assigned, unoffered }
     }
 
     fn blank(&self, locals: usize) -> Vec<Around> {

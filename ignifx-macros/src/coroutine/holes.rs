@@ -1,5 +1,7 @@
 //! The code that can only be written once the whole body has been analysed.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::Attribute;
@@ -8,7 +10,7 @@ use super::bindings::{Keeping, Local, Origin};
 use super::errors::Mistake;
 use super::flow::{Facts, LocalId, NodeId};
 use super::lowering::{Edge, JoinId, Lowering, join_label};
-use super::temporaries::Hint;
+use super::temporaries::{Class, Hint};
 
 const MARKER: &str = "__ignifx_hole_";
 
@@ -86,6 +88,8 @@ pub struct Filler<'a> {
     pub facts: Facts,
     /// The value of the program counter for each arm.
     pub numbers: Vec<u32>,
+    /// For each local that is offered to a method: its class as that method's receiver.
+    pub offers: BTreeMap<LocalId, Class>,
 }
 
 impl Filler<'_> {
@@ -256,7 +260,7 @@ impl Filler<'_> {
         let (mut links, mut all) = (TokenStream::new(), quote!(__ignifx::Copied));
         let at = leftovers.unwrap_or((Span::call_site(), Span::call_site()));
         // The pattern's own variables may hide the local; it is parked while they are in scope.
-        let mut park = self.park(local).unwrap_or_default();
+        let mut park = self.park(local, node).unwrap_or_default();
         for name in names {
             let class = self.lowering.classes.add(at, Hint::Nothing);
             links.extend(class.link(name));

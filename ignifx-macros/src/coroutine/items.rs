@@ -1,16 +1,20 @@
 //! Items in a block that yields. The block is cut into arms, so they move in front of them all.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::{Block, Item, Stmt, UseTree};
 
 use super::errors::Mistake;
 use super::lowering::Lowering;
 use super::syntax;
 
+const WOULD_LEAK: &str = "this item would become visible outside its block, since the block \
+                          yields; move it to the top of the coroutine, or out of it";
+
 impl Lowering<'_> {
     /// Lifts the items out of `block`. Macros stay until their turn, as their scope is textual.
     pub fn lift_items(&mut self, block: &mut Block) {
+        self.check_macro_scopes(&block.stmts);
         let is_lifted = |statement: &Stmt| matches!(statement, Stmt::Item(item) if !matches!(item, Item::Macro(_)));
         if !block.stmts.iter().any(is_lifted) {
             return;
@@ -23,12 +27,23 @@ impl Lowering<'_> {
             {
                 let clashes = |name: &Ident| count(&own, name) != count(&self.body, name);
                 if names(item).is_none_or(|names| names.iter().any(clashes)) {
-                    let message = "this item would become visible outside its block, since the block \
-                                   yields; move it to the top of the coroutine, or out of it";
-                    self.refuse(Mistake::Hidden, item, message);
+                    self.refuse(Mistake::Hidden, item, WOULD_LEAK);
                 }
             }
             statement.to_tokens(&mut self.items);
+        }
+    }
+
+    /// Refuses a macro that, once lifted, would take over calls from before it or after its block.
+    fn check_macro_scopes(&mut self, statements: &[Stmt]) {
+        for (position, statement) in statements.iter().enumerate() {
+            let scope = &statements[position..];
+            if let Stmt::Item(Item::Macro(syn::ItemMacro { ident: Some(name), .. })) = statement
+                && scope.iter().any(syntax::statement_yields)
+                && count(&quote!(#(#scope)*), name) != count(&self.body, name)
+            {
+                self.refuse(Mistake::Hidden, name, WOULD_LEAK);
+            }
         }
     }
 
@@ -43,19 +58,12 @@ impl Lowering<'_> {
                 free.get_or_insert(name);
             }
         });
-        let is_defined_twice = definition
-            .ident
-            .as_ref()
-            .is_some_and(|name| self.items.to_string().contains(&format!("macro_rules! {name} ")));
         if let Some(name) = free {
             let message = format!(
                 "a macro defined in a coroutine cannot reach `{name}` from inside; \
                  pass values as arguments, and jump or yield outside the macro"
             );
             self.refuse(Mistake::Hidden, name, &message);
-        } else if is_defined_twice {
-            let message = "this coroutine already defines a macro of this name; rename one";
-            self.refuse(Mistake::Hidden, &definition.ident, message);
         }
         definition.to_tokens(&mut self.items);
     }

@@ -27,7 +27,8 @@ pub fn build(mut lowering: Lowering) -> syn::Result<TokenStream> {
     numbers[0] = 0;
     (1..).zip(&lowering.yields).for_each(|(number, point)| numbers[point.arm] = number);
     let facts = lowering.graph.analyse(lowering.locals.len());
-    let mut filler = Filler { lowering, facts, numbers };
+    let mut filler = Filler { lowering, facts, numbers, offers: Default::default() };
+    filler.classify_offers();
     let arms: TokenStream = (0..filler.numbers.len()).map(|arm| filler.dispatched(arm)).collect();
     filler.check_the_rest();
     filler.require_owned();
@@ -88,6 +89,16 @@ impl Filler<'_> {
                 return #suspended;
             };
             *__wait = __Wait::Nothing;
+        }
+    }
+
+    fn classify_offers(&mut self) {
+        for local in 0..self.lowering.locals.len() {
+            let Local { name, keeping, offered_to, .. } = &self.lowering.locals[local];
+            if let (Keeping::ByType(_), Some(hint)) = (keeping, *offered_to) {
+                let (at, slot) = (syntax::ends(name), self.slot(local));
+                self.offers.insert(local, self.lowering.classes.add_for(at, hint, Some(slot)));
+            }
         }
     }
 

@@ -22,6 +22,8 @@ enum Known {
     Panics,
     /// Evaluates this many arguments for sure, and formats with the rest if it fails.
     Asserts(usize),
+    /// Matches against its first argument, whose temporaries outlive it.
+    Matches,
     /// Not parsed, but declares nothing, keeps no temporary and does not jump.
     Harmless,
     /// Like `Harmless`, with format strings among its arguments.
@@ -39,9 +41,11 @@ fn known(call: &Macro) -> Option<Known> {
         "assert" => Known::Asserts(1),
         "assert_eq" | "assert_ne" => Known::Asserts(2),
         "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => Known::Asserts(0),
-        "matches" | "coroutine" => Known::Harmless,
+        "matches" => Known::Matches,
+        "coroutine" => Known::Harmless,
         "trace" | "debug" | "info" | "warn" | "error" => Known::Logs,
-        "stringify" | "concat" | "cfg" | "line" | "file" | "env" | "include_str" => Known::Quotes,
+        "stringify" | "concat" | "cfg" | "env" | "include_str" => Known::Quotes,
+        "line" | "file" if call.tokens.is_empty() => Known::Quotes,
         _ => return None,
     })
 }
@@ -65,6 +69,7 @@ impl Lowering<'_> {
         match kind {
             Some(Known::Quotes) => {}
             Some(Known::Harmless | Known::Logs) | None => self.opaque_call(call, kind),
+            Some(Known::Matches) => self.matches_call(call),
             Some(kind) => {
                 if self.standard_call(call, kind).is_err() {
                     self.opaque_call(call, Some(Known::Logs));
@@ -74,6 +79,16 @@ impl Lowering<'_> {
         if kind == Some(Known::Panics) {
             self.diverge();
         }
+    }
+
+    fn matches_call(&mut self, call: &mut Macro) {
+        let parts = |input: ParseStream| Ok((input.parse::<Expr>()?, input.parse()?));
+        let Ok((mut value, pattern)) = call.parse_body_with(parts) else {
+            return self.opaque_call(call, None);
+        };
+        self.scrutinee(&mut value);
+        let pattern = self.scan(pattern, false);
+        call.tokens = quote!(#value #pattern);
     }
 
     fn standard_call(&mut self, call: &mut Macro, kind: Known) -> syn::Result<()> {
@@ -95,6 +110,10 @@ impl Lowering<'_> {
             _ => 0,
         };
         let named: Vec<String> = arguments.iter().filter_map(argument_name).collect();
+        // An `assert!` without a message quotes its condition, in which `self` is to be renamed.
+        let quoted = (matches!(kind, Known::Asserts(_)) && format == 1 && arguments.len() == 1)
+            .then(|| arguments[0].to_token_stream())
+            .filter(|condition| syntax::mentions(condition.clone(), "self"));
         for (position, argument) in arguments.iter_mut().enumerate() {
             let is_optional = matches!(kind, Known::Asserts(sure) if position >= sure);
             self.perhaps(is_optional, |this| match argument {
@@ -105,6 +124,10 @@ impl Lowering<'_> {
                 Expr::Assign(named) if position > format => this.place(&mut named.right, Use::Read),
                 _ => this.place(argument, if position < format { Use::Touch } else { Use::Read }),
             });
+        }
+        if let Some(condition) = quoted {
+            let message = quote!("assertion failed: {}", ::core::stringify!(#condition));
+            arguments.push(Expr::Verbatim(message));
         }
         call.tokens = arguments.into_token_stream();
         Ok(())

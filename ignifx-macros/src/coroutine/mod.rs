@@ -22,6 +22,7 @@ mod native;
 mod native_control;
 mod operands;
 mod patterns;
+mod searches;
 mod signature;
 mod slots;
 mod statements;

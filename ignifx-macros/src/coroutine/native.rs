@@ -23,7 +23,12 @@ impl Lowering<'_> {
     fn certain_value(&mut self, expr: &mut Expr) {
         match expr {
             Expr::Path(_) => self.path(expr, Use::Move),
-            Expr::Field(_) | Expr::Index(_) => self.place(expr, Use::Part),
+            Expr::Field(_) | Expr::Index(_) => {
+                if let (Expr::Field(_), Some(local)) = (&*expr, self.local_of(syntax::root(expr))) {
+                    self.locals[local].gives_a_field = true;
+                }
+                self.place(expr, Use::Part);
+            }
             Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => self.place(expr, Use::Part),
             Expr::Unary(syn::ExprUnary { expr, .. })
             | Expr::Paren(syn::ExprParen { expr, .. })
@@ -162,6 +167,7 @@ impl Lowering<'_> {
         let is_conversion = name == "into" || name == "try_into";
         let local = self.local_of(receiver).filter(|_| self.captures.is_none() && !self.uncertain);
         let is_named_so = name.starts_with("into_") && args.is_empty();
+        let guess = Hint::guessed(method);
         let mut verification = None;
         match local {
             _ if is_conversion => self.value(receiver),
@@ -171,7 +177,9 @@ impl Lowering<'_> {
                 let at = syntax::ends(&quote!(#receiver.#method));
                 verification = Some(Hole::Consumed { node: self.node, local, hint, at });
             }
-            _ => self.hinted_place(receiver, Use::Touch, Hint::of_method_on_temporary(method)),
+            Some(local) if guess != Hint::Nothing => self.offer(local, guess),
+            _ if self.is_plain_search(receiver, &name) => self.searched(receiver),
+            _ => self.hinted_place(receiver, Use::Touch, guess),
         }
         args.iter_mut().for_each(|argument| self.value(argument));
         if let Some(hole) = verification {

@@ -41,10 +41,9 @@ fn operands(expr: &mut Expr) -> Vec<(&mut Expr, Role)> {
             values(elems)
         }
         Expr::Call(call) => led((&mut call.func, Role::Callee), &mut call.args),
-        Expr::MethodCall(call) => led(
-            (&mut call.receiver, Role::Receiver(Hint::of_method_on_temporary(&call.method))),
-            &mut call.args,
-        ),
+        Expr::MethodCall(call) => {
+            led((&mut call.receiver, Role::Receiver(Hint::guessed(&call.method))), &mut call.args)
+        }
         Expr::Index(index) => led((&mut index.expr, Role::Base), [&mut *index.index]),
         Expr::Assign(assign) => values([&mut *assign.right, &mut *assign.left]),
         Expr::Binary(syn::ExprBinary { left, op, right, .. }) => {

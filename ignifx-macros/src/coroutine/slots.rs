@@ -1,10 +1,10 @@
 //! The code that moves locals between their variables and their slots.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::bindings::{Keeping, Local};
-use super::flow::LocalId;
+use super::flow::{LocalId, NodeId};
 use super::holes::Filler;
 use super::lowering::{ArmId, Edge, JoinId, join_label};
 use super::temporaries::{Class, unchecked};
@@ -87,14 +87,23 @@ impl Filler<'_> {
         quote_spanned!(at=> __ignifx::IGX_2203_only_an_owned_value_can_be_used_after_a_yield!(#guard, #variable);)
     }
 
-    /// Keeps a local that is not used again, if its destructor could be noticed.
-    pub fn park(&self, local: LocalId) -> Option<TokenStream> {
-        let Local { keeping, name, .. } = &self.lowering.locals[local];
+    /// Keeps a local that is not used after `node`, if its destructor could be noticed.
+    pub fn park(&self, local: LocalId, node: NodeId) -> Option<TokenStream> {
+        let Local { keeping, name, gives_a_field, .. } = &self.lowering.locals[local];
         let (guard, variable) = (Local::guard(local), self.variable(local));
         let at = name.span();
-        let put = quote_spanned! {at=>
-            __ignifx::IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield!(#guard, #variable);
+        let advice = if *gives_a_field {
+            "IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before_the_yield"
+        } else {
+            "IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield"
         };
+        let advice = Ident::new(advice, at);
+        let mut put = quote_spanned!(at=> __ignifx::#advice!(#guard, #variable););
+        if let Some(as_receiver) = self.offers.get(&local)
+            && !self.facts.unoffered[node].after.has(local)
+        {
+            put = as_receiver.if_kept(put);
+        }
         match keeping {
             Keeping::Never => None,
             Keeping::Always => Some(put),
@@ -116,8 +125,11 @@ impl Filler<'_> {
     }
 
     pub fn parks(&self, edge: Edge) -> Option<TokenStream> {
-        let parks: TokenStream =
-            self.stranded(edge).into_iter().filter_map(|local| self.park(local)).collect();
+        let parks: TokenStream = self
+            .stranded(edge)
+            .into_iter()
+            .filter_map(|local| self.park(local, edge.from))
+            .collect();
         (!parks.is_empty()).then_some(parks)
     }
 
@@ -149,7 +161,7 @@ impl Filler<'_> {
             if self.facts.live[join.node].after.has(local) {
                 code.extend(self.put(local, join.at));
             } else if !self.facts.vacant[edge.from].after.has(local) {
-                code.extend(self.park(local));
+                code.extend(self.park(local, edge.from));
             }
         }
         let count = join.first_inner as u32;

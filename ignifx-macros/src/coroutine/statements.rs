@@ -163,7 +163,13 @@ impl Lowering<'_> {
             Stmt::Item(Item::Macro(definition)) => self.lift_macro(&definition),
             Stmt::Expr(expr, None) if is_control(&expr) => self.lower(expr, Destination::Unit),
             Stmt::Expr(mut expr, _) if syntax::yields(&expr) => self.with_hidden(|this| {
+                let keyword =
+                    if let Expr::Yield(wait) = &expr { Some(wait.yield_token) } else { None };
                 this.hoist(&mut expr);
+                if let (Some(keyword), Expr::Call(syn::ExprCall { args, .. })) = (keyword, &expr) {
+                    // With the user's own span, the warning for an unused `Result` points here.
+                    expr = syn::parse_quote_spanned!(keyword.span=> __ignifx::moved(#args));
+                }
                 this.native_statement(Stmt::Expr(expr, Some(Default::default())));
             }),
             other => self.native_statement(other),

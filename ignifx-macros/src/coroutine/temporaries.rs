@@ -23,6 +23,7 @@ pub enum Hint {
     IteratorMethod,
     WrapperMethod,
     IteratorOrWrapperMethod,
+    OwnMethod,
 }
 
 impl Hint {
@@ -46,11 +47,14 @@ impl Hint {
         }
     }
 
-    /// As `of_method`, for a temporary. A wrong guess costs nothing there, so it also takes the
-    /// names that collections use for methods which borrow.
-    pub fn of_method_on_temporary(name: &Ident) -> Self {
+    /// As `of_method`, where a wrong guess costs nothing. So it also takes the names that other
+    /// types use for methods which borrow.
+    pub fn guessed(name: &Ident) -> Self {
         match name.to_string().as_str() {
-            "take" | "last" | "count" | "min" | "max" => Self::IteratorMethod,
+            "take" | "last" | "count" | "min" | "max" | "partition" => Self::IteratorMethod,
+            "ease" | "ease_with" | "delay" | "loops" | "yoyo" | "on" | "then" | "starting_at"
+            | "update_when_paused" | "on_complete" | "resolve" | "reject" | "settle" | "boxed"
+            | "even_when_disabled" | "even_when_paused" => Self::OwnMethod,
             _ => Self::of_method(name),
         }
     }

@@ -26,6 +26,22 @@ impl World {
         Ok(tweens(self).push(first, queued))
     }
 
+    /// Starts a sequence for a script, which stands in for each target that was left out.
+    pub(super) fn tween_for(
+        &mut self,
+        script: Option<ComponentId>,
+        mut sequence: Sequence,
+    ) -> Result<TweenHandle> {
+        let script = script.map(Subject::from);
+        let state = self.state_carrier(script.and_then(|script| entity_of(self, script)));
+        for step in sequence.steps() {
+            let is_resource = step.track.name().home == Home::Resource;
+            step.target =
+                step.target.or(if is_resource { state.map(Subject::from) } else { script });
+        }
+        self.tween(sequence)
+    }
+
     /// How many tweens and sequences are running or paused. One whose target was destroyed counts
     /// until tweens next advance.
     pub fn tween_count(&self) -> usize {
@@ -67,18 +83,7 @@ impl Ctx<'_> {
     /// # Errors
     /// As [`World::tween`].
     pub fn tween(&mut self, tween: impl Into<Sequence>) -> Result<TweenHandle> {
-        let mut sequence = tween.into().started_by(Some(self.id()));
-        let state = self.state_carrier(Some(self.entity())).map(Subject::from);
-        sequence.steps().for_each(|step| step.target = step.target.or(state));
-        self.world_mut().tween(sequence)
-    }
-}
-
-impl Sequence {
-    pub(super) fn started_by(mut self, script: Option<ComponentId>) -> Self {
-        for step in self.steps().filter(|step| step.track.name().home != Home::Resource) {
-            step.target = step.target.or(script.map(Subject::from));
-        }
-        self
+        let script = Some(self.id());
+        self.world_mut().tween_for(script, tween.into())
     }
 }

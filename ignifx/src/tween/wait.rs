@@ -3,7 +3,11 @@
 use super::advance::tweens;
 use super::{Sequence, Tween, TweenHandle};
 use crate::World;
+use crate::coroutine::support::{TakenAsOwn, hint};
 use crate::coroutine::{CoroutineHandle, IntoWait, Progress, Wait, WaitCtx};
+
+impl<V> TakenAsOwn<hint::OwnMethod> for Tween<V> {}
+impl TakenAsOwn<hint::OwnMethod> for Sequence {}
 
 /// Only watches: giving up the wait leaves the tween running.
 #[derive(Default)]
@@ -72,7 +76,7 @@ impl Wait for Playback {
     fn begin(&mut self, cx: &mut WaitCtx) {
         let Some(sequence) = self.sequence.take() else { return };
         let script = cx.coroutine().info(cx).and_then(|info| info.script);
-        match cx.tween(sequence.started_by(script)) {
+        match cx.tween_for(script, sequence) {
             Ok(tween) => self.watch.tween = tween,
             Err(error) => return cx.fail(error),
         }

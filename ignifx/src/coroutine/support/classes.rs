@@ -144,6 +144,8 @@ pub mod hint {
     /// It is the receiver of a method that `Option` or `Result` has, by value.
     pub struct WrapperMethod;
     pub struct IteratorOrWrapperMethod;
+    /// It is the receiver of a method that one of this crate's types has, by value.
+    pub struct OwnMethod;
 }
 
 pub trait TakenAsIterator<H> {}
@@ -156,6 +158,12 @@ impl<T> TakenAsWrapper<hint::WrapperMethod> for Option<T> {}
 impl<T> TakenAsWrapper<hint::IteratorOrWrapperMethod> for Option<T> {}
 impl<T, E> TakenAsWrapper<hint::WrapperMethod> for Result<T, E> {}
 impl<T, E> TakenAsWrapper<hint::IteratorOrWrapperMethod> for Result<T, E> {}
+
+/// Each method of this type that the macro lists for [`hint::OwnMethod`] takes `self`.
+pub trait TakenAsOwn<H> {}
+impl<T> TakenAsOwn<hint::OwnMethod> for crate::coroutine::Resolver<T> {}
+impl<S, R, B> TakenAsOwn<hint::OwnMethod> for crate::Coroutine<S, R, B> {}
+impl<C> TakenAsOwn<hint::OwnMethod> for crate::coroutine::WithOptions<C> {}
 
 /// Each probe dereferences to the next, so `class` is that of the first whose bound holds.
 macro_rules! probes {
@@ -195,6 +203,7 @@ probes! {
     IfMutable: MutableBorrow => Borrowed,
     IfIterator: TakenAsIterator<H> => Droppable,
     IfWrapper: TakenAsWrapper<H> => Droppable,
+    IfOwn: TakenAsOwn<H> => Droppable,
     IfInert: Inert => Droppable,
     IfInertOfCopy: InertOfCopy => Droppable,
     Otherwise => MustLast

@@ -83,12 +83,29 @@ pub struct WaitSeconds {
     due: f64,
     /// Whether `due` is still to be counted from the yield.
     is_relative: bool,
+    /// The time between beats, if this waits for one; otherwise 0.
+    period: f64,
     frame: u64,
 }
 
 impl WaitSeconds {
     fn lasting(seconds: f32, pace: Pace) -> Self {
-        Self { pace, due: f64::from(seconds) * (1.0 - TOLERANCE), is_relative: true, frame: 0 }
+        let due = f64::from(seconds) * (1.0 - TOLERANCE);
+        Self { pace, due, is_relative: true, period: 0.0, frame: 0 }
+    }
+
+    /// Settles `due` at the yield.
+    #[inline]
+    fn count_from(&mut self, now: f64) {
+        if std::mem::take(&mut self.is_relative) {
+            self.due += now;
+        } else if self.period > 0.0 {
+            // A tick that lost a `first_of` has been counted, though its beat is still to come.
+            let beats_before = ((self.due - now) / self.period - TOLERANCE).floor();
+            if beats_before >= 1.0 {
+                self.due -= beats_before * self.period;
+            }
+        }
     }
 }
 
@@ -121,9 +138,7 @@ impl<H> Awaitable<H> for WaitSeconds {
                 turn.fail(Error::new(Code::BAD_DURATION, "the time to wait is NaN"));
                 return None;
             }
-            if std::mem::take(&mut self.is_relative) {
-                self.due += cx.coroutine_clock(self.pace);
-            }
+            self.count_from(cx.coroutine_clock(self.pace));
             self.frame = cx.time().frame_count();
         } else if turn.is_update()
             && cx.time().frame_count() != self.frame
@@ -147,10 +162,11 @@ pub struct Interval {
 
 impl Interval {
     /// The wait for the next beat. Beats that were missed come one a frame until it has caught up.
+    /// A wait that is given up, as the loser of a `first_of` is, does not put the next beat off.
     pub fn tick(&mut self) -> WaitSeconds {
         self.ticks += 1;
         let due = self.origin + (self.ticks as f64 - TOLERANCE) * self.period;
-        WaitSeconds { pace: self.pace, due, is_relative: false, frame: 0 }
+        WaitSeconds { pace: self.pace, due, is_relative: false, period: self.period, frame: 0 }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use ignifx_format::is_valid_type_id;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
 
@@ -22,7 +23,7 @@ pub(super) fn retain_valid(settings: &mut Settings, ident: &Ident, errors: &mut 
             return false;
         }
         seen.push(text.clone());
-        if !is_well_formed(text) {
+        if !is_valid_type_id(text) {
             errors.report(
                 at,
                 format!("IGX-0203: the type id {text:?} is not of the form \"namespace/Name\""),
@@ -32,18 +33,10 @@ pub(super) fn retain_valid(settings: &mut Settings, ident: &Ident, errors: &mut 
                 ),
             );
         }
-        is_well_formed(text)
+        is_valid_type_id(text)
     };
     settings.type_id = settings.type_id.take().filter(&mut keep);
     settings.old_ids.retain(keep);
-}
-
-/// The rule of `ignifx::is_valid_type_id`, which a macro crate cannot call.
-fn is_well_formed(id: &str) -> bool {
-    let (path, parts) = id.strip_prefix('@').map_or((id, 2), |scoped| (scoped, 3));
-    let allowed = |letter: char| letter.is_ascii_alphanumeric() || "_-.".contains(letter);
-    path.split('/').count() == parts
-        && path.split('/').all(|part| !part.is_empty() && part.chars().all(allowed))
 }
 
 /// An item that collides with another claim to `id`, from any module of the crate: exported macros

@@ -2,8 +2,8 @@
 
 mod callbacks;
 mod info;
-mod type_id;
 
 pub use callbacks::Callbacks;
+#[doc(inline)]
+pub use ignifx_format::is_valid_type_id;
 pub use info::{Migrate, Props, Role, TypeInfo};
-pub use type_id::is_valid_type_id;

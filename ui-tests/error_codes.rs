@@ -44,16 +44,23 @@ fn raised() -> BTreeMap<u16, PathBuf> {
     codes
 }
 
-/// The code of each row, which must also have a cause and a fix.
+fn page() -> String {
+    fs::read_to_string(workspace().join("docs/errors.md")).unwrap()
+}
+
 fn documented() -> Vec<u16> {
-    let page = fs::read_to_string(workspace().join("docs/errors.md")).unwrap();
+    rows(&page())
+}
+
+/// The code of each row, which must also have a cause and a fix.
+fn rows(text: &str) -> Vec<u16> {
     let code = |row: &str| {
         let cells = row.replace("\\|", "");
         let filled = cells.split('|').filter(|cell| !cell.trim().is_empty()).count();
         assert_eq!(filled, 3, "a row has a code, a cause and a fix: {row}");
         mentioned(row).next().unwrap()
     };
-    page.lines().filter(|line| line.starts_with("| IGX")).map(code).collect()
+    text.lines().filter(|line| line.starts_with("| IGX")).map(code).collect()
 }
 
 #[test]
@@ -76,6 +83,16 @@ fn no_code_has_two_rows() {
     let mut seen = BTreeSet::new();
     let repeated: Vec<u16> = documented().into_iter().filter(|code| !seen.insert(*code)).collect();
     assert!(repeated.is_empty(), "merge the rows for {repeated:?}");
+}
+
+#[test]
+fn each_subject_has_one_table_in_order() {
+    let (page, mut seen) = (page(), BTreeSet::new());
+    for section in page.split("\n## ").skip(1) {
+        let (heading, codes) = (section.lines().next().unwrap(), rows(section));
+        assert!(seen.insert(heading), "merge the tables for {heading}");
+        assert!(!codes.is_empty() && codes.is_sorted(), "{heading} has {codes:?}");
+    }
 }
 
 #[test]

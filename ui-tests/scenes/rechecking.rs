@@ -93,4 +93,10 @@ fn changing_any_file_involved_brings_another_check() {
     }
     fs::remove_file(game.0.join("assets/smoke.bin")).unwrap();
     game.fails_with("there is no \"smoke.bin\"");
+
+    game.write_scene("smoke.bin", "");
+    let rival = r#"#[engine::component(type_id = "plugin/Gun", crate = engine)] pub struct Rival;"#;
+    let source = fs::read_to_string(game.0.join("src/lib.rs")).unwrap();
+    game.write("src/lib.rs", &(source + rival));
+    game.fails_with("IGX_0203_each_type_needs_its_own_type_id");
 }

@@ -19,9 +19,13 @@ pub struct Id<const HASH: u64>;
 
 /// Each component implements this for its ids, with a `Marker` of its own, which inference then
 /// finds from the id alone. The marker is public even where the component is not.
-pub trait Names<Marker> {
+///
+/// With two types for one id, inference fails. That error cannot be reworded, but shows this name.
+#[allow(non_camel_case_types)]
+pub trait IGX_0203_each_type_needs_its_own_type_id<Marker> {
     const INFO: &'static TypeInfo;
 }
+pub use IGX_0203_each_type_needs_its_own_type_id as Names;
 
 /// The type that has some id, if any does. Without one, only [`check_known`] objects.
 pub type Found = Option<&'static TypeInfo>;

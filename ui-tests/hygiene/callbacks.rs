@@ -133,3 +133,28 @@ fn other_members_of_the_block_pass_through() {
     }
     assert_eq!((Oracle.answer(), Oracle::CALLBACKS), (42, Callbacks::empty()));
 }
+
+#[test]
+fn a_helper_may_have_a_callbacks_name_in_a_trait_or_beside_the_annotated_block() {
+    trait Animated {
+        fn update(&self) -> u32 {
+            1
+        }
+    }
+
+    #[state]
+    struct Title;
+    impl Animated for Title {}
+
+    #[state]
+    struct Level;
+    #[state]
+    impl Level {}
+    impl Level {
+        fn update<T>(&self, value: T) -> T {
+            value
+        }
+    }
+    assert_eq!((Title.update(), Level.update(2)), (1, 2));
+    assert_eq!(Title::CALLBACKS | Level::CALLBACKS, Callbacks::empty());
+}

@@ -171,3 +171,18 @@ fn macro_rules_can_declare_scripts() {
     assert_eq!(after_a_frame(Timer::default(), |timer| timer.seconds), 4.0625);
     assert!(after_a_frame(Flag::default(), |flag| flag.raised));
 }
+
+#[test]
+fn an_array_default_may_be_made_of_constants() {
+    const TOP: f32 = 5.0;
+
+    #[component]
+    struct Engine {
+        #[field(default = [TOP / 2.0, TOP], max = TOP)]
+        gears: [f32; 2],
+        #[field(default = [TOP; 3], min = 1)]
+        limits: [f32; 3],
+    }
+    let Engine { gears, limits } = Engine::default();
+    assert_eq!((gears, limits), ([2.5, 5.0], [5.0; 3]));
+}

@@ -6,6 +6,7 @@ pub(crate) mod bounds;
 mod near_miss;
 mod signature;
 mod table;
+pub(crate) mod unmarked;
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, quote_spanned};

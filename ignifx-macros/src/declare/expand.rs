@@ -5,7 +5,7 @@ use syn::{Data, Expr, Generics, parse_quote};
 use super::settings::{Settings, Trait};
 use super::{Declaration, ids, requires};
 use crate::attribute::Role;
-use crate::callbacks::bounds;
+use crate::callbacks::{bounds, unmarked};
 use crate::diagnostic::ends;
 use crate::scene::id_type;
 use crate::syntax::{last_name, mentions};
@@ -65,6 +65,9 @@ impl Declaration<'_> {
             for bound in bounds::offered(&generics) {
                 let offer = self.body.impl_header(own_generics, quote!(__ig::HasBound<#bound>));
                 items.extend(quote!(#offer {}));
+            }
+            if !self.is_generic() && matches!(self.input.data, Data::Struct(_)) {
+                items.extend(unmarked::check(self.role, ident));
             }
         }
 

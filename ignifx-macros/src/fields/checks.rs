@@ -188,13 +188,15 @@ fn literal_numbers(expr: &Expr) -> Vec<Expr> {
     }
 }
 
-/// Whether `expr` is arithmetic on number literals and names in capitals.
+/// Whether `expr` is arithmetic on number literals and names in capitals, or an array of such.
 fn is_constant(expr: &Expr) -> bool {
     match bare_expr(expr) {
         Expr::Path(path) => !last_name(&path.path).chars().any(char::is_lowercase),
         Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)) && is_constant(&unary.expr),
         Expr::Binary(binary) => is_constant(&binary.left) && is_constant(&binary.right),
         Expr::Cast(cast) => is_constant(&cast.expr),
+        Expr::Array(array) => array.elems.iter().all(is_constant),
+        Expr::Repeat(repeat) => is_constant(&repeat.expr),
         other => literal_number(other).is_some() || inside_some(other).is_some_and(is_constant),
     }
 }

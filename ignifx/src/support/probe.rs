@@ -15,6 +15,7 @@ use crate::{Callbacks, Component, ComponentRef, Ctx, Result};
 pub struct Probe<T>(PhantomData<T>);
 
 pub trait Fallback {
+    const HAS_BLOCK: bool = false;
     const CALLBACKS: Callbacks = Callbacks::empty();
     const LOCAL_CALLBACKS: Callbacks = Callbacks::empty();
     const TARGET_ID: Option<&'static str> = None;
@@ -36,6 +37,7 @@ pub trait Fallback {
 impl<T> Fallback for Probe<T> {}
 
 impl<T: Callable> Probe<T> {
+    pub const HAS_BLOCK: bool = true;
     pub const CALLBACKS: Callbacks = <T as Callable>::CALLBACKS;
     pub const LOCAL_CALLBACKS: Callbacks = <T as Callable>::LOCAL_CALLBACKS;
 
@@ -43,6 +45,21 @@ impl<T: Callable> Probe<T> {
     pub fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result {
         Callable::invoke(this, cx, call)
     }
+}
+
+/// `T`, or else `()` if the condition holds.
+pub type Unless<const CONDITION: bool, T> = <Probe<T> as Choice<CONDITION>>::Chosen;
+
+pub trait Choice<const CONDITION: bool> {
+    type Chosen;
+}
+
+impl<T> Choice<false> for Probe<T> {
+    type Chosen = T;
+}
+
+impl<T> Choice<true> for Probe<T> {
+    type Chosen = ();
 }
 
 impl<T: Default> Probe<T> {
@@ -111,6 +128,21 @@ macro_rules! numbers {
 
         impl Probe<Option<$type>> {
             pub const NUMBER: Number<Option<$type>> = Number(PhantomData);
+        }
+
+        impl<const N: usize> Probe<[$type; N]> {
+            pub const STARTS_AT_ZERO: bool = N > 0;
+            pub const NUMBER: Number<[$type; N]> = Number(PhantomData);
+        }
+
+        impl<const N: usize> Number<[$type; N]> {
+            pub const fn is_outside(self, numbers: &[$type; N], kind: &Kind, range: Range) -> bool {
+                let mut index = 0;
+                while index < N && !is_outside(numbers[index] as f64, kind, range) {
+                    index += 1;
+                }
+                index < N
+            }
         }
 
         impl Number<$type> {

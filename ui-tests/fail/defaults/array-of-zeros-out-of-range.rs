@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Grid {
+    #[field(min = 1)]
+    size: [u32; 2],
+}
+
+fn main() {}

@@ -22,6 +22,8 @@ pub enum Link<Text> {
     Broken(u16, Text),
     /// A component: its type's place in a list that goes with the tape, and its uid.
     Component(u32, Text),
+    /// An asset that is neither a scene nor a prefab, and its address.
+    NoScene(Text),
 }
 
 #[derive(Clone, Copy)]
@@ -194,7 +196,8 @@ impl<'a> Written<'a> {
         match word(self.tape, self.at + 4) {
             0 => Link::Sound,
             1 => Link::Broken(number as u16, self.text(Section::Link)),
-            _ => Link::Component(number as u32, self.text(Section::Link)),
+            2 => Link::Component(number as u32, self.text(Section::Link)),
+            _ => Link::NoScene(self.text(Section::Link)),
         }
     }
 

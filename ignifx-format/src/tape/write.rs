@@ -89,6 +89,7 @@ impl Tape {
             None | Some(Link::Sound) => (0, 0, ""),
             Some(Link::Broken(code, why)) => (1, u32::from(*code), why.as_str()),
             Some(Link::Component(index, uid)) => (2, *index, uid.as_str()),
+            Some(Link::NoScene(address)) => (3, 0, address.as_str()),
         };
         if link.is_some() {
             shape += &format!("->{kind}:{number}");

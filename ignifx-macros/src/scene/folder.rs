@@ -1,17 +1,20 @@
 //! The asset root, as the compiler sees it.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use ignifx_format::Source;
 use ignifx_format::address::{self, Refusal};
+use ignifx_format::scene::SceneFile;
+use ignifx_format::{Problems, Source};
 
 use super::input::Input;
 use crate::diagnostic::message;
 
 /// To watch a file, the compiler has to read it in every build. A larger asset is not worth that.
 const WATCHED_BYTES: u64 = 16 << 20;
+/// Macros are not optimised, so longer text is not parsed only to learn what it is.
+const IDENTIFIED_BYTES: usize = 64 << 10;
 
 pub(super) struct Folder {
     path: PathBuf,
@@ -87,4 +90,15 @@ impl Folder {
         self.watched.insert(file);
         Ok(bytes)
     }
+}
+
+/// Whether `file` surely cannot be loaded as a scene. Its name does not tell: a field loads any
+/// file as its own type.
+pub(super) fn is_no_scene(file: &Path, size: u64) -> bool {
+    let bytes = (size <= WATCHED_BYTES).then(|| fs::read(file).ok()).flatten();
+    bytes.is_some_and(|bytes| {
+        let Ok(source) = Source::decode("", bytes) else { return true };
+        source.text().len() <= IDENTIFIED_BYTES
+            && SceneFile::read(source, &mut Problems::default()).is_none()
+    })
 }

@@ -10,7 +10,7 @@ use ignifx_format::scene::{self, Bundle, Component, Entity, Expansion, SceneFile
 use ignifx_format::tape::{Label, Link, Recorded, Tape};
 use ignifx_format::{Node, Problem, Problems, Source, code};
 
-use super::folder::Folder;
+use super::folder::{Folder, is_no_scene};
 use super::input::Input;
 
 /// A type id, by its place in [`Survey::types`].
@@ -35,8 +35,8 @@ pub(super) struct Survey<'i> {
     type_indices: HashMap<String, TypeIndex>,
     /// What has been taken from each file, which its other instances would only repeat.
     done: HashSet<(String, NodeId)>,
-    /// Whether each asset address leads to a file.
-    assets: HashMap<String, Result<(), String>>,
+    /// What each asset address leads to.
+    assets: HashMap<String, Link<String>>,
     /// The scenes and prefabs to go through. Fields that name more add to it.
     files: Vec<String>,
 }
@@ -263,19 +263,21 @@ impl<'i> Survey<'i> {
         if address.starts_with(MEMORY) || self.input.skips(&address) {
             return Link::Sound;
         }
-        let found = self.assets.entry(address).or_insert_with_key(|address| {
-            self.folder.find(address)?;
-            let is_scene =
-                [".scene.json", ".prefab.json"].iter().any(|it| fold(address).ends_with(it));
-            if is_scene && !self.files.contains(address) {
-                self.files.push(address.clone());
+        let link = self.assets.entry(address).or_insert_with_key(|address| {
+            let (file, size) = match self.folder.find(address) {
+                Ok(found) => found,
+                Err(why) => return Link::Broken(code::UNRESOLVED, format!("has no asset: {why}")),
+            };
+            if [".scene.json", ".prefab.json"].iter().any(|it| fold(address).ends_with(it)) {
+                if !self.files.contains(address) {
+                    self.files.push(address.clone());
+                }
+            } else if is_no_scene(&file, size) {
+                return Link::NoScene(address.clone());
             }
-            Ok(())
+            Link::Sound
         });
-        match found {
-            Ok(()) => Link::Sound,
-            Err(why) => Link::Broken(code::UNRESOLVED, format!("has no asset: {why}")),
-        }
+        link.clone()
     }
 }
 

@@ -7,8 +7,10 @@ use ignifx_format::tape::{Link, Room, Written};
 use super::report::Report;
 use super::support::Found;
 use crate::TypeInfo;
+use crate::assets::AssetType;
+use crate::scene::Prefab;
 use crate::scene::rules::{self, Accepted, Fault, Literal};
-use crate::schema::{FieldInfo, Kind, Range, Schema};
+use crate::schema::{AssetKind, FieldInfo, Kind, Range, Schema};
 
 /// Where a value goes: a field, or something inside one.
 #[derive(Clone, Copy)]
@@ -75,7 +77,7 @@ impl<'a> Checker<'a> {
             Ok(Accepted::Reference(_)) if !rules::fits_asset_type(inner.kind, &literal) => {
                 self.about(code::UNRESOLVED, value).say(&[rules::OTHER_ASSET_TYPE]);
             }
-            Ok(Accepted::Reference(_)) => self.reference(slot.field, value),
+            Ok(Accepted::Reference(_)) => self.reference(inner, value),
             Ok(_) => {}
             Err(fault) => self.refuse(fault, inner, value),
         }
@@ -174,9 +176,17 @@ impl<'a> Checker<'a> {
         }
     }
 
-    const fn reference(&mut self, field: &FieldInfo, value: Written<'_>) {
+    const fn reference(&mut self, Slot { field, kind, .. }: Slot, value: Written<'_>) {
         let (found, uid) = match value.link() {
-            Link::Sound => return,
+            Link::NoScene(address)
+                if let Kind::Asset(AssetKind { name: Some(name), .. }) = kind
+                    && same_text(name, Prefab::NAME) =>
+            {
+                let report = self.about(code::UNRESOLVED, value);
+                report.say(&["must name a scene or prefab, and \"", address, "\" is not one"]);
+                return;
+            }
+            Link::Sound | Link::NoScene(_) => return,
             Link::Broken(code, why) => {
                 self.about(code, value).say(&[why]);
                 return;

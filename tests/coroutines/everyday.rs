@@ -46,6 +46,35 @@ fn tweens_resolvers_and_coroutines_in_variables_can_be_used_up_by_their_methods(
 }
 
 #[test]
+fn a_random_number_of_no_stated_type_is_kept_across_a_yield() {
+    let mut stage = Stage::new();
+    stage.start(coroutine!(|this: &mut Actor, cx| {
+        let (count, pause) = (cx.random().range(3..4), cx.random().range(0.5..1.5));
+        yield;
+        this.say(cx, format!("{count} {}", (0.5..1.5).contains(&pause)));
+    }));
+    assert_eq!(stage.run(1), ["3 true@1"]);
+}
+
+#[test]
+fn a_branch_on_a_spawn_may_yield() {
+    let mut stage = Stage::new();
+    stage.start(coroutine!(|this: &mut Actor, cx| {
+        if let Ok(spark) = cx.build_entity().name("Spark").position(Vec3::X).spawn() {
+            yield;
+            this.say(cx, cx.is_alive(spark));
+        }
+        let unset = Asset::<Prefab>::default();
+        match cx.instantiate(&unset).at(Vec3::X).spawn() {
+            Ok(_) => this.say(cx, "spawned"),
+            Err(_) => yield,
+        }
+        this.say(cx, "over");
+    }));
+    assert_eq!(stage.run(3), ["true@1", "over@2"]);
+}
+
+#[test]
 fn a_variable_that_only_a_match_guard_reads_counts_as_used() {
     let mut stage = Stage::new();
     stage.start(coroutine!(|this: &mut Actor, cx| {

@@ -54,7 +54,10 @@ impl Hint {
             "take" | "last" | "count" | "min" | "max" | "partition" => Self::IteratorMethod,
             "ease" | "ease_with" | "delay" | "loops" | "yoyo" | "on" | "then" | "starting_at"
             | "update_when_paused" | "on_complete" | "resolve" | "reject" | "settle" | "boxed"
-            | "even_when_disabled" | "even_when_paused" => Self::OwnMethod,
+            | "even_when_disabled" | "even_when_paused" | "name" | "parent" | "scene" | "at"
+            | "position" | "rotation" | "scale" | "uid" | "in_world_space" | "with" | "spawn" => {
+                Self::OwnMethod
+            }
             _ => Self::of_method(name),
         }
     }
@@ -119,10 +122,11 @@ impl Classes {
     ) -> Class {
         self.count += 1;
         let name = Ident::new(&format!("__class{}", self.count), end);
+        let probe = if hint == Hint::Borrowed { quote!(probe_borrow) } else { quote!(probe) };
         let hint = format_ident!("{hint:?}");
         self.declarations.extend(quote!(let #name = __ignifx::Class::new();));
         self.verdicts.extend(slot.map(|slot| quote!(#name.link_slot(&#slot);)));
-        self.verdicts.extend(quote!(#name.is(#name.probe::<__ignifx::hint::#hint>().class());));
+        self.verdicts.extend(quote!(#name.is(#name.#probe::<__ignifx::hint::#hint>().class());));
         Class { name, start }
     }
 

@@ -15,6 +15,7 @@ use super::source::{log, verdict};
 use super::state::Build;
 use super::{CheckedScene, Prefab, read};
 use crate::assets::{AnyAsset, Asset};
+use crate::coroutine::support::{TakenAsOwn, hint};
 use crate::schema::Target;
 use crate::{
     AsEntity, Code, ComponentId, ComponentRef, Entity, Error, Pose, Result, Scene, Transform, World,
@@ -98,6 +99,8 @@ pub struct Instantiate<'a> {
     in_world_space: bool,
     edits: SmallVec<[(Target, Edit<'a>); 1]>,
 }
+
+impl TakenAsOwn<hint::OwnMethod> for Instantiate<'_> {}
 
 impl World {
     /// Starts describing a copy of a prefab, which must be loaded. A prefab in a scene's or another

@@ -85,7 +85,13 @@ impl<T, V: Verdict> Class<T, V> {
 
     pub fn link_slot(&self, _: &Option<T>) {}
 
-    pub fn probe<H>(&self) -> IfShared<T, H> {
+    /// A type that waits for a literal's fallback to `i32` or `f64` is still unknown here, and
+    /// passes for whatever is asked first. So that is `Copy`.
+    pub fn probe<H>(&self) -> IfCopy<T, H> {
+        super::stuck()
+    }
+
+    pub fn probe_borrow<H>(&self) -> IfShared<T, H> {
         super::stuck()
     }
 
@@ -164,6 +170,7 @@ pub trait TakenAsOwn<H> {}
 impl<T> TakenAsOwn<hint::OwnMethod> for crate::coroutine::Resolver<T> {}
 impl<S, R, B> TakenAsOwn<hint::OwnMethod> for crate::Coroutine<S, R, B> {}
 impl<C> TakenAsOwn<hint::OwnMethod> for crate::coroutine::WithOptions<C> {}
+impl TakenAsOwn<hint::OwnMethod> for crate::EntityBuilder<'_> {}
 
 /// Each probe dereferences to the next, so `class` is that of the first whose bound holds.
 macro_rules! probes {

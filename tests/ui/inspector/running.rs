@@ -187,3 +187,34 @@ fn edit_goes_back_to_the_scene_that_a_playing_game_began_with() {
     ui.click("Edit");
     assert!(ui.shows("Authored") && !ui.shows("Spawned"));
 }
+
+#[state(scene = "cave.scene.json")]
+struct Cave;
+
+#[state]
+struct Menu;
+
+#[test]
+fn edit_opens_the_level_under_a_menu_even_after_an_edit_that_found_none() {
+    const FILES: &[(&str, &[u8])] = &[(
+        "cave.scene.json",
+        br#"{"format": "ignifx.scene", "formatVersion": 1, "entities": [{"name": "Bat"}]}"#,
+    )];
+    let assets = AssetOptions::new().root(ignifx::assets::AssetRoot::embedded(FILES));
+    let ui = &mut open(App::builder().strict().assets(assets).initial_state::<Menu>());
+    ui.click("Edit");
+    ui.click("Play");
+    assert!(ui.is_in_state::<Menu>());
+
+    ui.change_state(Cave);
+    ui.push_state(Menu);
+    ui.settle();
+    ui.click("Edit");
+    ui.click("Bat");
+    ui.enter("Active", 0, "Owl");
+    for mode in ["Play", "Edit"] {
+        ui.click(mode);
+        assert!(ui.shows("Owl"));
+        assert_eq!((ui.entity_count(), ui.state_depth()), (1, 0));
+    }
+}

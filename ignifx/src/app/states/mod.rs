@@ -37,7 +37,7 @@ struct States {
     wanted_mode: Mode,
     /// What leaving play mode goes back to.
     authored: Option<(Authored, crate::scene::SceneState)>,
-    /// Whether play has ever been left, or the app began in edit mode.
+    /// Whether the app began in edit mode, or has since taken what it played to be edited.
     has_edited: bool,
 }
 

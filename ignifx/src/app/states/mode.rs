@@ -79,9 +79,18 @@ impl World {
         self.push_initial_state();
     }
 
+    /// Those of the topmost state that has any, which may be a level under its pause menu.
+    fn topmost_scene_files(&self) -> Vec<String> {
+        let files = |depth| {
+            let own = self.scenes().filter(|&it| self.scene_owner(it) == Some(depth));
+            own.filter_map(|it| self.scene_address(it)).map(str::to_owned).collect::<Vec<_>>()
+        };
+        (1..=self.state_depth()).rev().map(files).find(|it| !it.is_empty()).unwrap_or_default()
+    }
+
     fn stop_playing(&mut self) {
         // A game of states makes its scenes as it plays, so at first there is nothing to go back
-        // to. The top state's scenes then become what is edited, and what is played next.
+        // to. A state's scenes then become what is edited, and what is played next.
         let adopts =
             !std::mem::replace(&mut self.states().has_edited, true) && self.state_depth() > 0;
         let mut addresses = Vec::new();
@@ -89,9 +98,10 @@ impl World {
             self.keep_authored();
             self.states().skip_initial |= adopts;
         } else if adopts {
-            let own = self.scenes().filter(|&it| self.scene_owner(it) == Some(self.state_depth()));
-            addresses.extend(own.filter_map(|it| self.scene_address(it)).map(str::to_owned));
+            addresses = self.topmost_scene_files();
             self.states().skip_initial |= !addresses.is_empty();
+            // Stopped at a title screen, the game can still have a level opened next time.
+            self.states().has_edited = !addresses.is_empty();
         }
         // Without a copy, tearing down would lose the scene.
         let Some((authored, files)) = self.states().authored.take() else {

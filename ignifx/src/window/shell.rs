@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, WindowId};
@@ -125,8 +125,16 @@ impl Shell<'_, '_> {
                 closed.insert(Open { bridge: WindowBridge::new(&window, world), window, settings })
             }
         };
-        let destination = Destination::Window(open.window.clone());
+        let (destination, size) =
+            (Destination::Window(open.window.clone()), open.window.inner_size());
+        self.resize(size);
         self.renderer().map_or(Ok(()), |renderer| renderer.open(destination))
+    }
+
+    fn resize(&mut self, size: PhysicalSize<u32>) {
+        if let Some(renderer) = self.renderer() {
+            renderer.window_size = <[u32; 2]>::from(size).into();
+        }
     }
 
     fn frame(&mut self) {
@@ -149,9 +157,12 @@ impl Shell<'_, '_> {
         let presented = self.renderer().is_some_and(|renderer| renderer.presented);
         let (Some(open), world) = (&mut self.open, self.frames.app().world_mut()) else { return };
         open.bridge.after_frame(world, &open.window);
-        open.apply(world.resource());
         if presented {
             open.window.request_redraw();
+        }
+        if let Some(size) = open.apply(world.resource()) {
+            open.bridge.window_event(world, &open.window, &WindowEvent::Resized(size));
+            self.resize(size);
         }
     }
 
@@ -178,7 +189,12 @@ impl ApplicationHandler for Shell<'_, '_> {
         let (Some(open), world) = (&mut self.open, self.frames.app().world_mut()) else { return };
         open.bridge.window_event(world, &open.window, &event);
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => world.quit(),
+            WindowEvent::CloseRequested => world.quit(),
+            WindowEvent::Destroyed => {
+                world.quit();
+                self.renderer().into_iter().for_each(Renderer::close);
+            }
+            WindowEvent::Resized(size) => self.resize(size),
             WindowEvent::Focused(focused) => self.focused = focused,
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::RedrawRequested if !self.suspended => self.frame(),
@@ -214,9 +230,10 @@ impl ApplicationHandler for Shell<'_, '_> {
 }
 
 impl Open {
-    fn apply(&mut self, wanted: &Window) {
+    /// Returns the new size if it took effect at once, since there may then be no event for it.
+    fn apply(&mut self, wanted: &Window) -> Option<PhysicalSize<u32>> {
         if *wanted == self.settings {
-            return;
+            return None;
         }
         let old = std::mem::replace(&mut self.settings, wanted.clone());
         self.window.set_title(&title(wanted));
@@ -224,10 +241,7 @@ impl Open {
         if wanted.fullscreen != old.fullscreen {
             self.window.set_fullscreen(fullscreen(wanted));
         }
-        if size(wanted) != size(&old) {
-            // The answer also comes as an event.
-            let _ = self.window.request_inner_size(size(wanted));
-        }
+        self.window.request_inner_size(Some(size(wanted)).filter(|&new| new != size(&old))?)
     }
 }
 

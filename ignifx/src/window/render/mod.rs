@@ -37,17 +37,6 @@ pub(super) enum Destination {
     Window(Arc<winit::window::Window>),
 }
 
-impl Destination {
-    fn size(&self, world: &World) -> UVec2 {
-        match self {
-            Self::Offscreen => {
-                (world.input().screen_size() * world.input().screen_scale()).round().as_uvec2()
-            }
-            Self::Window(window) => <[u32; 2]>::from(window.inner_size()).into(),
-        }
-    }
-}
-
 pub(super) struct Renderer {
     instance: wgpu::Instance,
     destination: Option<Destination>,
@@ -55,6 +44,8 @@ pub(super) struct Renderer {
     mirror: Option<Mirror>,
     plan: Plan,
     overlay: Overlay,
+    /// In pixels, as last announced. Asking a window that has just been destroyed would panic.
+    pub window_size: UVec2,
     /// Set while the window cannot be seen.
     pub hidden: bool,
     /// Whether the last frame reached the window, which then sets the pace.
@@ -75,6 +66,7 @@ impl Renderer {
             mirror: None,
             plan: Plan::default(),
             overlay: Overlay::default(),
+            window_size: UVec2::ZERO,
             hidden: false,
             presented: false,
         }
@@ -135,7 +127,13 @@ impl Renderer {
         let changed = mirror.sync(world);
         stats.sync_ms = lap();
 
-        let size = gpu.fit(destination.size(world));
+        let wanted = match destination {
+            Destination::Offscreen => {
+                (world.input().screen_size() * world.input().screen_scale()).round().as_uvec2()
+            }
+            Destination::Window(_) => self.window_size,
+        };
+        let size = gpu.fit(wanted);
         let camera = world.rendering_camera();
         let view = camera.map(|(entity, it)| View::of(world, entity, it, size.as_vec2()));
         let view = view.transpose()?;
@@ -155,7 +153,7 @@ impl Renderer {
         stats.uploaded_bytes = gpu.upload(&frame, mirror, &mut self.plan, &mut self.overlay);
         stats.upload_ms = lap();
 
-        let shown = !self.hidden && destination.size(world).min_element() > 0;
+        let shown = !self.hidden && wanted.min_element() > 0;
         self.presented = gpu.present(&self.plan, &self.overlay, settings.vsync, shown)?;
         stats.instances = mirror.len() as u32;
         (stats.visible, stats.draw_calls) = (self.plan.visible, self.plan.draw_calls());

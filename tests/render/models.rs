@@ -132,6 +132,35 @@ fn a_material_is_overridden_by_name_and_a_wrong_name_is_reported_once() {
     assert_eq!(lines.iter().filter(|it| it.contains(r#"no material "Fase""#)).count(), 1);
 }
 
+fn attributes(document: &mut Value) -> &mut Value {
+    &mut document["meshes"][0]["primitives"][0]["attributes"]
+}
+
+fn sparse(count: u32) -> Value {
+    let indices = json!({ "bufferView": 2, "componentType": 5121 });
+    json!({ "count": count, "indices": indices, "values": { "bufferView": 0 } })
+}
+
+#[test]
+fn what_does_not_touch_the_shape_does_not_fail_a_model() {
+    let (mut document, buffer) = square();
+    document["buffers"][0]["uri"] = json!("a.bin");
+    let cases = [
+        format!("\u{feff}{document}").into_bytes(),
+        glb(|it| attributes(it)["_ID"] = json!(1)),
+        glb(|it| it["images"][0] = json!({ "bufferView": 3 })),
+        glb(|it| it["images"][0] = json!({})),
+        glb(|it| it["accessors"][0]["sparse"] = sparse(1)),
+    ];
+    for bytes in cases {
+        let mut stage = Stage::of(App::builder());
+        stage.write("a.bin", &buffer);
+        stage.write("a.gltf", bytes);
+        let model = stage.world().assets().load_now::<Gltf>("a.gltf").unwrap().get().unwrap();
+        assert_eq!(model.meshes().flat_map(Mesh::triangles).count(), 2);
+    }
+}
+
 #[test]
 fn a_damaged_model_fails_to_load_and_says_why() {
     let whole = glb(|_| {});
@@ -144,6 +173,17 @@ fn a_damaged_model_fails_to_load_and_says_why() {
         (glb(|it| it["nodes"][1]["children"] = json!([0])), "node 0 is in its scene twice"),
         (glb(|it| it["buffers"][0]["uri"] = json!("lost.bin")), "lost.bin"),
         (glb(|it| it["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])), "draco"),
+        ([&whole[..8], &[0; 4], &whole[12..]].concat(), "its header is damaged"),
+        (glb(|it| attributes(it)["POSITION"] = json!(9)), "it has no accessor 9"),
+        (glb(|it| attributes(it)["NORMAL"] = json!(1)), "Vec2 of F32, which cannot be normals"),
+        (glb(|it| attributes(it)["COLOR_0"] = json!(2)), "cannot be colours"),
+        (glb(|it| it["accessors"][0]["componentType"] = json!(5121)), "cannot be positions"),
+        (glb(|it| it["accessors"][1]["componentType"] = json!(5122)), "cannot be texture"),
+        (glb(|it| it["accessors"][2]["componentType"] = json!(5120)), "cannot be indices"),
+        (glb(|it| it["accessors"][1]["count"] = json!(2)), "2 texture coordinates for 4 vertices"),
+        (glb(|it| it["bufferViews"][0]["byteStride"] = json!(4)), "accessor 0 does not have"),
+        (glb(|it| it["accessors"][0]["sparse"] = sparse(0)), "accessor 0 does not have"),
+        (glb(|it| it["accessors"][1]["sparse"] = sparse(99)), "accessor 1 does not have"),
     ];
     for (bytes, expected) in cases {
         let mut stage = Stage::of(App::builder());

@@ -10,7 +10,7 @@ use crate::assets::LoadError;
 use crate::window::{Mesh, Vertex};
 
 /// Nodes that share a mesh each get a copy, so a small file can ask for a great many.
-const MOST_VERTICES: usize = 1 << 24;
+pub(super) const MOST_VERTICES: usize = 1 << 24;
 
 #[derive(Default)]
 struct Geometry {
@@ -55,13 +55,10 @@ pub(super) fn flatten<'a>(
 }
 
 fn read(primitive: &Primitive, buffers: &[Vec<u8>]) -> Result<Geometry, LoadError> {
-    let accessors = primitive.attributes().map(|(_, it)| it).chain(primitive.indices());
-    for accessor in accessors {
-        check(&accessor, buffers)?;
-    }
-    if primitive.get(&Semantic::Positions).is_none() {
+    let Some(positions) = primitive.get(&Semantic::Positions) else {
         return Ok(Geometry::default());
-    }
+    };
+    super::checks::check(primitive, positions.count(), buffers)?;
     let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
     let positions = reader.read_positions().ok_or("its positions cannot be read")?;
     let mut vertices: Vec<_> =
@@ -87,18 +84,6 @@ fn read(primitive: &Primitive, buffers: &[Vec<u8>]) -> Result<Geometry, LoadErro
         None => geometry = geometry.faceted(),
     }
     Ok(geometry)
-}
-
-/// The reader passes over an accessor that does not fit its data, which would hide a damaged file.
-fn check(accessor: &gltf::Accessor, buffers: &[Vec<u8>]) -> Result<(), LoadError> {
-    let count = accessor.count();
-    let mut fits = (1..=MOST_VERTICES).contains(&count);
-    if let Some(view) = accessor.view().filter(|_| fits) {
-        let length = (count - 1) * view.stride().unwrap_or(accessor.size()) + accessor.size();
-        fits = accessor.offset().saturating_add(length) <= super::viewed(&view, buffers)?.len();
-    }
-    let misfit = || format!("accessor {} does not have {count} items", accessor.index()).into();
-    fits.then_some(()).ok_or_else(misfit)
 }
 
 fn triangles(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {

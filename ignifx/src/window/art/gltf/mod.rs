@@ -1,5 +1,6 @@
 //! Static glTF models.
 
+mod checks;
 mod geometry;
 mod surfaces;
 
@@ -48,7 +49,7 @@ impl Gltf {
 
 impl Load for Gltf {
     fn load(file: &mut AssetFile) -> Result<Self, LoadError> {
-        let gltf::Gltf { document, mut blob } = gltf::Gltf::from_slice(&file.bytes()?)?;
+        let (document, mut blob) = checks::parse(&file.bytes()?)?;
         let buffers = document.buffers().map(|buffer| match buffer.source() {
             gltf::buffer::Source::Uri(uri) => fetch(file, uri),
             gltf::buffer::Source::Bin => Ok(blob.take().ok_or("its binary chunk is missing")?),

@@ -180,3 +180,22 @@ fn each_switch_turns_the_shadow_off() {
         assert_eq!(stage.look().count(BLACK), 0, "switch {index}");
     }
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_light_that_is_not_finite_is_left_out() {
+    let mut stage = Stage::new();
+    stage.show([0.0; 3], Mesh::plane(1.0, 1.0), Material::default());
+    stage.put([0.0; 3], Light::default());
+    let (lit, odd) = (stage.look().center(), Color::rgb(f32::NAN, 0.0, 0.0));
+    assert_ne!(lit, BLACK);
+    for light in [
+        Light::sun(f32::INFINITY),
+        Light::point(odd, 1.0, 10.0),
+        Light::sky(Color::WHITE, odd, 1.0),
+    ] {
+        let lamp = stage.put([0.0, 0.0, -1.0], Light::default());
+        *stage.edit(lamp) = light;
+        assert_eq!(stage.look().center(), lit);
+    }
+}

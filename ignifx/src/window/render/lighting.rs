@@ -104,7 +104,9 @@ impl Lighting {
         let frustum = Frustum::of(view);
         lights.retain(|&(light, at, rotation)| {
             let reaches = !is_local(light) || frustum.touches(at.extend(0.0), light.range);
-            reaches && light.intensity > 0.0 && rotation.is_finite()
+            // One light that is not a number would turn every surface that it reaches black.
+            let usable = shine(light).iter().all(|color| color.is_finite()) && rotation.is_finite();
+            reaches && light.intensity > 0.0 && usable
         });
         let rank = |&(light, at, _): &(&Light, Vec3, Quat)| match light.kind {
             LightKind::Hemispheric => f32::NEG_INFINITY,
@@ -162,9 +164,14 @@ fn stand_ins(view: &View) -> [(Light, Quat); 2] {
     ]
 }
 
+/// The light's colour and its colour from below, at its intensity.
+fn shine(light: &Light) -> [Vec3; 2] {
+    [light.color, light.ground_color].map(|it| Vec4::from(it.to_linear()).xyz() * light.intensity)
+}
+
 impl LightData {
     fn new(light: &Light, position: Vec3, rotation: Quat) -> Self {
-        let shine = |color: Color| Vec4::from(color.to_linear()).xyz() * light.intensity;
+        let [color, ground_color] = shine(light);
         let half_angle = light.spot_angle.to_radians() / 2.0;
         let everywhere = Vec2::new(-3.0, -2.0);
         let (is_local, axis, cone) = match light.kind {
@@ -178,9 +185,9 @@ impl LightData {
             range: light.range.max(1e-4),
             direction: rotation * axis,
             is_local,
-            color: shine(light.color),
+            color,
             cone_edge: cone.x,
-            ground_color: shine(light.ground_color),
+            ground_color,
             cone_core: cone.y.max(cone.x + 1e-5),
         }
     }

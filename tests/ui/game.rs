@@ -244,3 +244,12 @@ fn a_state_draws_a_modal_that_takes_every_click() {
     ui.click("Back");
     assert!(!ui.shows("Back"));
 }
+
+#[test]
+fn an_image_may_be_as_wide_as_a_4k_screen() {
+    let mut ui = Driver::new(App::builder().strict());
+    let image = egui::ColorImage::filled([3840, 1], egui::Color32::RED);
+    let texture = ui.ui().load_texture("backdrop", image, Default::default());
+    ui.settle();
+    assert_eq!(texture.resolution(), [3840, 1]);
+}

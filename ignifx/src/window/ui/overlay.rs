@@ -9,8 +9,8 @@ use super::{Plane, UiOutput};
 use crate::World;
 use crate::input::{InputEvent, Key, PadButton};
 
-/// The largest texture that every graphics backend takes.
-const MAX_TEXTURE_SIDE: usize = 2048;
+/// The largest texture that Vulkan promises; Metal, DirectX 12 and OpenGL 4.3 take more.
+const MAX_TEXTURE_SIDE: usize = 4096;
 
 pub(in crate::window) struct Overlay {
     context: Context,

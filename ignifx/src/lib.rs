@@ -1,4 +1,41 @@
-//! Declarative game scripting.
+//! Declarative game scripting: annotate a struct, load a scene, run it.
+//!
+//! ```
+//! use ignifx::prelude::*;
+//!
+//! #[script(type_id = "mygame/Spinner")]
+//! struct Spinner {
+//!     /// Degrees per second.
+//!     #[field(default = 90.0)]
+//!     speed: f32,
+//! }
+//!
+//! #[script]
+//! impl Spinner {
+//!     fn update(&mut self, cx: &mut Ctx, dt: f32) {
+//!         cx.rotate(Vec3::Y * self.speed * dt);
+//!     }
+//! }
+//!
+//! let mut app = App::headless(); // `Spinner` is registered already
+//! let top = app.world_mut().spawn("Top");
+//! app.world_mut().add(top, Spinner::default())?;
+//! for _ in 0..60 {
+//!     app.step(1.0 / 60.0)?;
+//! }
+//! assert!(app.world().pose(top)?.forward().abs_diff_eq(Vec3::X, 1e-4));
+//! # Ok::<(), ignifx::Error>(())
+//! ```
+//!
+//! Start from [`macro@script`] for what a game declares, [`Ctx`] and [`World`] for what a script can
+//! do, and [`AppBuilder`] for how a game is put together and run.
+//!
+//! | Feature | Default | Adds |
+//! | --- | --- | --- |
+//! | `cli` | on | `AppBuilder::run_cli`: `run`, `check`, `fmt` and `schema` |
+//! | `window` | on | The window, the renderer, game UI and the inspector |
+//! | `physics` | on | Bodies, colliders and contact callbacks |
+//! | `wayland` | off | A native Wayland window, in place of XWayland |
 
 // Lets this crate use its own macros.
 extern crate self as ignifx;
@@ -31,17 +68,14 @@ pub use egui;
 pub use error::{Code, Error, Outcome, Result};
 pub use glam;
 pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
-pub use ignifx_macros::asset;
-pub use ignifx_macros::{Field, application, component, resource, script, state, system};
+pub use ignifx_macros::{Field, application, asset, component, resource, script, state, system};
 pub use registry::{Callbacks, Migrate, Props, Role, TypeInfo, is_valid_type_id};
 pub use time::{Clock, ManualClock, Phase, Time};
-pub use world::ContactPhase;
-pub use world::ScriptTime;
 pub use world::{
-    Application, AsEntity, Component, ComponentType, Connection, Contact, Ctx, EntityBuilder,
-    Failure, FailureSource, FrameStats, GameSystem, Inactive, Layers, Mode, Pose, PoseMut, Random,
-    RandomRange, Resource, Script, Signal, Source, State, Subject, Transform, Uid, Watcher, World,
-    events,
+    Application, AsEntity, Component, ComponentType, Connection, Contact, ContactPhase, Ctx,
+    EntityBuilder, Failure, FailureSource, FrameStats, GameSystem, Inactive, Layers, Mode, Pose,
+    PoseMut, Random, RandomRange, Resource, Script, ScriptTime, Signal, Source, State, Subject,
+    Transform, Uid, Watcher, World, events,
 };
 
 /// What a game's modules import.
@@ -50,9 +84,7 @@ pub mod prelude {
     pub use egui;
     pub use glam::{Quat, Vec2, Vec3, Vec4};
 
-    pub use crate::asset;
     pub use crate::assets::{Asset, AssetFile, AssetOptions, Load, LoadError};
-    pub use crate::coroutine;
     pub use crate::coroutine::{
         Coroutine, CoroutineHandle, Winner, all_of, first_of, promise, wait_fixed_update,
         wait_next_frame, wait_seconds, wait_seconds_realtime, wait_until, wait_while,
@@ -64,10 +96,8 @@ pub mod prelude {
         BodyType, BoxCollider, CapsuleCollider, CharacterController, Filter, Rigidbody,
         SphereCollider, Volume,
     };
-    pub use crate::scene;
     pub use crate::scene::{CheckedScene, LoadOptions, Prefab};
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
-    pub use crate::tween;
     pub use crate::tween::{Ease, Tween, TweenHandle};
     #[cfg(feature = "window")]
     pub use crate::window::{
@@ -77,15 +107,16 @@ pub mod prelude {
         App, AppBuilder, Callbacks, Component, ComponentRef, Connection, Contact, Ctx, Entity,
         EntityRef, Lifecycle, Mode, Phase, Result, Scene, Script, Signal, Transform, World,
     };
-    pub use crate::{Field, Props, application, component, resource, script, state, system};
+    pub use crate::{
+        Field, Props, application, asset, component, coroutine, resource, scene, script, state,
+        system, tween,
+    };
 }
 
 /// What generated code reaches. No part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use ignifx_macros::check_scene;
-    pub use ignifx_macros::embedded_files;
-    pub use ignifx_macros::lower_coroutine;
+    pub use ignifx_macros::{check_scene, embedded_files, lower_coroutine};
     pub use inventory;
 
     pub use crate::assets::kind::AssetInfo;

@@ -58,7 +58,8 @@ impl App {
 
 impl AppBuilder {
     /// Runs the game in real time until it calls [`World::quit`](crate::World::quit), with the log
-    /// on stderr, and with the `window` feature in a window. The exit code is 1 if the app could not be built or game code failed.
+    /// on stderr, and with the `window` feature in a window. The exit code is 1 if the app could
+    /// not be built or game code failed.
     pub fn run(self) -> ExitCode {
         prepare_process();
         self.presented().build().map_or_else(|error| exit_code(Err(error)), App::run)

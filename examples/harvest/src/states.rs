@@ -8,11 +8,7 @@ pub struct Harvest;
 #[application]
 impl Harvest {
     fn push_initial_state(&mut self, cx: &mut Ctx) {
-        // A scene named on the command line is played as it is, with no menus.
-        if cx.active_scene() == cx.default_scene() {
-            let needs_title = !cx.is_headless();
-            cx.push_state(Match { needs_title });
-        }
+        cx.push_state(Match { needs_title: !cx.is_headless() });
     }
 }
 

@@ -145,12 +145,12 @@ fn script_order_survives_heavy_turnover() {
     for frame in 0..60 {
         for index in 0..random.range(0..120) {
             let name = format!("{frame}-{index}");
-            let (order, spawn): (i32, fn(&mut World, &Log, &str) -> Entity) =
-                match random.range(0..5) {
-                    0 => (-10, Early::spawn),
-                    1 => (0, Ant::spawn),
-                    _ => (0, Zebra::spawn),
-                };
+            type Spawn = fn(&mut World, &Log, &str) -> Entity;
+            let (order, spawn): (i32, Spawn) = match random.range(0..5) {
+                0 => (-10, Early::spawn),
+                1 => (0, Ant::spawn),
+                _ => (0, Zebra::spawn),
+            };
             living.push((order, format!("{name}.update"), spawn(app.world_mut(), &log, &name)));
         }
         living.retain(|&(_, _, entity)| {

@@ -108,7 +108,9 @@ fn an_inner_emit_finishes_before_the_outer_goes_on() {
     let (world, same) = (app.world_mut(), signal.clone());
     world.connect(&signal, noting(&log, "a"));
     world.connect(&signal, move |world, &value| {
-        (value == 1).then(|| same.emit(world, 2)).unwrap_or_default()
+        if value == 1 {
+            same.emit(world, 2);
+        }
     });
     world.connect(&signal, noting(&log, "b"));
     signal.emit(world, 1);

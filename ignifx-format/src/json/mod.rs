@@ -233,7 +233,7 @@ impl<'a> Node<'a> {
         self.members()?.find(|(name, _)| name.text() == key).map(|(_, value)| value)
     }
 
-    /// The value as the [`rules`](crate::rules) take it. An array or object comes out empty.
+    /// The value as the [`rules`] take it. An array or object comes out empty.
     #[inline]
     pub fn literal(self) -> Literal<'a> {
         match self.view() {

@@ -4,7 +4,7 @@
 //! is slow. So values are not emitted as code, and every list names the few items that are
 //! [telling](Written::telling): the others are read only once one of those has been refused.
 //!
-//! A value is a header of 32-bit words, which ends with the bounds of each [`Section`], and then
+//! A value is a header of 32-bit words, which ends with the bounds of each section, and then
 //! those sections. The last word of a tape is the offset of its outermost list.
 
 mod write;

@@ -50,7 +50,7 @@ impl<S: Script> Lender<S> {
                 self.rows.row(self.row)?
             }
         };
-        let mut script = row.lend(&mut world.key, 0)?;
+        let mut script = row.lend(&mut world.key)?;
         world.running = Link::to(self.id.0.index);
         visit(&mut script, &mut Ctx::of_row(world, row.header()));
         Some(row.header().marks() & Marks::MAIL.bits() != 0)

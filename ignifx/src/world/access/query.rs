@@ -52,7 +52,7 @@ impl World {
                 if self.components[target.0.index].serial >= newest {
                     break;
                 }
-                if header.is_lent() {
+                if header.is_lent(&self.key) {
                     self.warn_skipped(target);
                 } else {
                     self.call_component(target, &mut call)?;
@@ -119,7 +119,7 @@ impl World {
         let rows = Views::iter(self.queried::<T>())
             .flat_map(|view| (0..).map_while(|row| view.peek(row, &self.key)));
         rows.filter_map(move |(header, value)| {
-            if header.is_lent() && Some(self.component_at(header.slot.get())) != except {
+            if header.is_lent(&self.key) && Some(self.component_at(header.slot.get())) != except {
                 self.warn_skipped(self.component_at(header.slot.get()));
             }
             Some((self.tree.entity(header.entity.get()), value?))

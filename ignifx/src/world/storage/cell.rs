@@ -5,7 +5,7 @@
 //! # Why it is sound
 //!
 //! Every [`Rows`] belongs to one [`Key`], which cannot be copied, and each access checks that it
-//! was given that key. A value is reached in one of three ways:
+//! was given that key. A value is reached in one of four ways:
 //!
 //! 1. *Borrowed* (`get`, `get_mut`): the reference borrows the key, shared or exclusively, so the
 //!    borrow checker orders it against every other access to a value, which needs the key too.
@@ -14,11 +14,14 @@
 //!    a `Rows` hands out each index at most once.
 //! 3. *Lent* (`lend`): taking the loan needs `&mut Key`, so no borrow or claim exists then. The
 //!    row is marked `LENT` until the [`Lent`] drops, and every access refuses such a row.
+//! 4. *In its turn* (`lend_each`): as lent, but marked by its address in the key, which spares a
+//!    pass two writes to every row. Each turn begins with `&mut Key` too. Only the one `lend_each`
+//!    that found the mark clear changes it, and every access refuses the row that it names.
 //!
 //! Pages are only ever added, so rows keep their address, and every reference also borrows the
 //! `Rows`, which keeps them allocated even if the key's world is swapped away or dropped.
 //! `OCCUPIED` is set exactly while a row's value is initialised. Only this file changes those two
-//! bits. Nothing here is `Send` or `Sync`.
+//! bits and the mark. Nothing here is `Send` or `Sync`.
 #![allow(unsafe_code)]
 
 use std::cell::{Cell, UnsafeCell};
@@ -37,6 +40,8 @@ const OWN_BITS: u8 = OCCUPIED | LENT;
 pub(crate) struct Key {
     id: KeyId,
     epoch: u64,
+    /// The address of the header whose turn it is, or 0.
+    in_turn: usize,
 }
 
 /// Recognises a [`Key`]. It shares the key's allocation, so no other key can take its address.
@@ -49,7 +54,7 @@ pub(crate) struct Exclusive<'a>(&'a Key, PhantomData<&'a mut Key>);
 
 impl Key {
     pub(crate) fn new() -> Self {
-        Self { id: KeyId(Rc::new(())), epoch: 0 }
+        Self { id: KeyId(Rc::new(())), epoch: 0, in_turn: 0 }
     }
 
     #[inline]
@@ -85,8 +90,13 @@ impl Header {
     }
 
     #[inline]
-    pub(crate) fn is_lent(&self) -> bool {
-        self.state.get() & LENT != 0
+    pub(crate) fn is_lent(&self, key: &Key) -> bool {
+        self.state.get() & LENT != 0 || key.in_turn == self.address()
+    }
+
+    #[inline]
+    fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
     }
 
     /// The six low bits, which are the caller's to use. A vacant row has none set.
@@ -150,16 +160,46 @@ impl<T> Rows<T> {
         Some(RowRef { row: page.get((index % Self::PAGE) as usize)?, key: &self.key })
     }
 
-    /// The rows of `range` that share a page with its first, unless there are none.
-    #[inline]
-    pub(crate) fn stretch(
+    /// Lends `visit` each value in `range` whose row has all of `marks`, together with the key's
+    /// `host`, until it gives a result. It does nothing inside another `lend_each`, and stops if
+    /// the host's key is exchanged.
+    #[inline(always)]
+    pub(crate) fn lend_each<H: Host, R>(
         &self,
-        range: Range<u32>,
-    ) -> Option<impl ExactSizeIterator<Item = RowRef<'_, T>>> {
-        let page = self.pages.get((range.start / Self::PAGE) as usize)?;
-        let rows = page.get((range.start % Self::PAGE) as usize..)?;
-        let rows = &rows[..rows.len().min(range.len())];
-        (!rows.is_empty()).then(|| rows.iter().map(|row| RowRef { row, key: &self.key }))
+        mut range: Range<u32>,
+        marks: u8,
+        host: &mut H,
+        mut visit: impl FnMut(&mut H, &Header, &mut T) -> Option<R>,
+    ) -> Option<R> {
+        let (id, key) = (Rc::as_ptr(&self.key.0), host.key());
+        if key.in_turn != 0 || !key.is(&self.key) {
+            return None;
+        }
+        let turns = Turns { host, key: &self.key };
+        while !range.is_empty() {
+            let page = self.pages.get((range.start / Self::PAGE) as usize)?;
+            let rows = page.get((range.start % Self::PAGE) as usize..)?;
+            let rows = &rows[..rows.len().min(range.len())];
+            range.start += rows.len() as u32;
+            for row in rows {
+                let key = turns.host.key();
+                if Rc::as_ptr(&key.id.0) != id {
+                    std::hint::cold_path();
+                    return None;
+                }
+                if row.header.is_available(marks) {
+                    key.in_turn = row.header.address();
+                    // SAFETY: the value is initialised, not lent and, as we have just had
+                    // `&mut Key`, not borrowed. The key now refuses the row to everyone else, and
+                    // goes on doing so until `visit`, which cannot keep the reference, has returned.
+                    let value = unsafe { &mut *row.value.get().cast() };
+                    if let Some(result) = visit(turns.host, &row.header, value) {
+                        return Some(result);
+                    }
+                }
+            }
+        }
+        None
     }
 
     /// Appends a value and returns its index.
@@ -206,11 +246,32 @@ impl<T> Rows<T> {
         if epoch == exclusive.0.epoch && index < unclaimed {
             return None;
         }
-        let value = self.row(index)?.pointer(exclusive.0, 0)?;
+        let value = self.row(index)?.pointer(exclusive.0)?;
         self.claimed.set((exclusive.0.epoch, index.checked_add(1)?));
         // SAFETY: the value is initialised and not lent, the key is borrowed exclusively for `'a`,
         // and `claimed` now refuses this index for as long as that lasts.
         Some(unsafe { &mut *value })
+    }
+}
+
+/// What holds a [`Key`].
+pub(crate) trait Host {
+    fn key(&mut self) -> &mut Key;
+}
+
+/// Ends the last turn of a `lend_each`, also after a panic.
+struct Turns<'a, H: Host> {
+    host: &'a mut H,
+    key: &'a KeyId,
+}
+
+impl<H: Host> Drop for Turns<'_, H> {
+    #[inline]
+    fn drop(&mut self) {
+        let key = self.host.key();
+        if key.is(self.key) {
+            key.in_turn = 0;
+        }
     }
 }
 
@@ -226,11 +287,11 @@ impl<'a, T> RowRef<'a, T> {
         &self.row.header
     }
 
-    /// The value's address, if `key` is the right one and the row is occupied, not lent, and has
-    /// all of `marks`.
+    /// The value's address, if `key` is the right one and the row is occupied and not lent.
     #[inline]
-    fn pointer(&self, key: &Key, marks: u8) -> Option<*mut T> {
-        (self.row.header.is_available(marks) && key.is(self.key))
+    fn pointer(&self, key: &Key) -> Option<*mut T> {
+        let header = &self.row.header;
+        (header.is_occupied() && !header.is_lent(key) && key.is(self.key))
             .then_some(self.row.value.get().cast())
     }
 
@@ -238,20 +299,20 @@ impl<'a, T> RowRef<'a, T> {
     pub(crate) fn get(&self, key: &'a Key) -> Option<&'a T> {
         // SAFETY: the value is initialised and not lent, and whatever could change either, or
         // write to it, needs `&mut Key`, which cannot exist during `'a`.
-        self.pointer(key, 0).map(|value| unsafe { &*value })
+        self.pointer(key).map(|value| unsafe { &*value })
     }
 
     #[inline]
     pub(crate) fn get_mut(&self, key: &'a mut Key) -> Option<&'a mut T> {
         // SAFETY: the value is initialised and not lent, and every other access needs the key,
         // which is borrowed exclusively for `'a`.
-        self.pointer(key, 0).map(|value| unsafe { &mut *value })
+        self.pointer(key).map(|value| unsafe { &mut *value })
     }
 
-    /// Lends the value without keeping the key, if the row has all of `marks`.
+    /// Lends the value without keeping the key.
     #[inline]
-    pub(crate) fn lend(&self, key: &mut Key, marks: u8) -> Option<Lent<'a, T>> {
-        self.pointer(key, marks)?;
+    pub(crate) fn lend(&self, key: &mut Key) -> Option<Lent<'a, T>> {
+        self.pointer(key)?;
         self.row.header.state.update(|state| state | LENT);
         Some(Lent(self.row))
     }
@@ -259,7 +320,7 @@ impl<'a, T> RowRef<'a, T> {
     /// Moves the value out and leaves the row vacant.
     #[inline]
     pub(crate) fn take(&self, key: &mut Key) -> Option<T> {
-        let value = self.pointer(key, 0)?;
+        let value = self.pointer(key)?;
         self.row.header.state.set(0);
         // SAFETY: the value is initialised, not lent and, as we have `&mut Key`, not borrowed.
         // The row is now vacant, so nothing reads it again.

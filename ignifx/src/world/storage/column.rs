@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 
 use super::Link;
-use super::cell::{Header, Key, Rows};
+use super::cell::{Header, Host, Key, Rows};
 use crate::world::{Call, Component, Ctx, World};
 use crate::{Callbacks, Result};
 
@@ -83,7 +83,7 @@ impl<T: Component> Column for Rows<T> {
 
     fn invoke(&self, world: &mut World, row: u32, call: Call<'_>) -> Result {
         let Some(row) = self.row(row) else { return Ok(()) };
-        let Some(mut value) = row.lend(&mut world.key, 0) else { return Ok(()) };
+        let Some(mut value) = row.lend(&mut world.key) else { return Ok(()) };
         value.__invoke(&mut Ctx::of_row(world, row.header()), call)
     }
 
@@ -131,28 +131,29 @@ impl Drop for Tally<'_> {
 fn run_rows<T: Component>(
     column: &Rows<T>,
     world: &mut World,
-    mut rows: Range<u32>,
+    rows: Range<u32>,
     call: Call<'_>,
     gate: Marks,
     ran: &mut u32,
 ) -> Option<Result> {
     let mut tally = Tally { count: 0, total: ran };
-    while let Some(stretch) = column.stretch(rows.clone()) {
-        rows.start += stretch.len() as u32;
-        for row in stretch {
-            let Some(mut script) = row.lend(&mut world.key, gate.bits()) else {
-                std::hint::cold_path();
-                continue;
-            };
-            let header = row.header();
+    column.lend_each(
+        rows,
+        gate.bits(),
+        world,
+        #[inline(always)]
+        |world, header, script| {
             world.running = Link::to(header.slot.get());
             tally.count += 1;
             let result = script.__invoke(&mut Ctx::of_row(world, header), call);
-            drop(script);
-            if result.is_err() || header.marks() & Marks::AFTERCARE.bits() != 0 {
-                return Some(result);
-            }
-        }
+            (result.is_err() || header.marks() & Marks::AFTERCARE.bits() != 0).then_some(result)
+        },
+    )
+}
+
+impl Host for World {
+    #[inline(always)]
+    fn key(&mut self) -> &mut Key {
+        &mut self.key
     }
-    None
 }

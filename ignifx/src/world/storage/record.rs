@@ -96,7 +96,7 @@ impl World {
 
     /// Whether the component is on the call stack.
     pub(crate) fn is_busy(&self, id: ComponentId) -> bool {
-        self.header(id).is_some_and(Header::is_lent)
+        self.header(id).is_some_and(|header| header.is_lent(&self.key))
     }
 
     pub(crate) fn marks(&self, id: ComponentId) -> Marks {

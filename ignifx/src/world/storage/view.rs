@@ -55,7 +55,7 @@ where
 
     fn lend(&self, row: u32, world: &mut World, visit: &mut dyn FnMut(&mut T, &mut Ctx)) {
         let Some(row) = self.rows.row(row) else { return };
-        if let Some(mut value) = row.lend(&mut world.key, 0) {
+        if let Some(mut value) = row.lend(&mut world.key) {
             visit((self.unique)(&mut value), &mut Ctx::of_row(world, row.header()));
         }
     }

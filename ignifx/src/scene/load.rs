@@ -7,10 +7,10 @@ use ignifx_format::{Data, Problem, Problems, Severity};
 
 use super::plan::Plan;
 use super::source::{log, verdict};
-use super::state::{Build, SceneRecord};
+use super::state::{Build, PendingLoad, SceneRecord};
 use super::{LoadOptions, SceneSource, read};
 use crate::assets::AnyAsset;
-use crate::world::Call;
+use crate::world::{Call, Deferred};
 use crate::{AppBuilder, Code, Error, Result, Scene, Subject, World};
 
 /// An event: a scene has been loaded, and its scripts have had `on_scene_loaded`.
@@ -95,7 +95,7 @@ impl World {
         if self.at_rest() {
             self.unload_now(scene);
         } else {
-            self.defer(move |world| world.unload_now(scene));
+            self.defer_data(Deferred::Unload(scene));
         }
         Ok(())
     }
@@ -163,33 +163,34 @@ impl World {
                 .map(|(key, it)| (key.into(), it.into()))
                 .collect(),
             warnings,
-            is_pending: true,
         };
         let scene = self.create_scene(&plan.bundle.root.name);
         self.set_persistent(scene, options.persistent)?;
-        self.scene_state_mut().files.insert(scene, record);
-
-        let finish = move |world: &mut World| {
-            let _held_until_built = assets;
-            world.finish_load(scene, plan, options)
-        };
+        self.scene_state_mut().files.insert(scene, Rc::new(record));
+        let pending = PendingLoad { plan: Rc::new(plan), options, _assets: assets.into() };
+        self.scene_state_mut().pending.insert(scene, pending);
         if self.at_rest() {
-            finish(self)?;
+            self.finish_load(scene)?;
         } else {
-            self.defer(finish);
+            self.defer_data(Deferred::FinishLoad(scene));
         }
         Ok(scene)
     }
 
-    fn finish_load(&mut self, scene: Scene, plan: Plan, options: LoadOptions) -> Result {
+    pub(crate) fn finish_load(&mut self, scene: Scene) -> Result {
+        // It may have been unloaded while it waited.
+        let Some(options) = self.scene_state().pending.get(&scene).map(|it| it.options) else {
+            return Ok(());
+        };
         if !options.additive && self.open_scene(scene).is_ok() {
             let replaced: Vec<Scene> =
                 self.scenes().filter(|it| self.gives_way(*it, scene)).collect();
             replaced.into_iter().rev().for_each(|old| self.unload_now(old));
         }
-        // It may have been unloaded while it waited.
-        let Some(record) = self.scene_state_mut().files.get_mut(&scene) else { return Ok(()) };
-        record.is_pending = false;
+        let Some(PendingLoad { plan, _assets, .. }) = self.scene_state_mut().pending.remove(&scene)
+        else {
+            return Ok(());
+        };
 
         let mut handles = plan.no_handles();
         let added = match self.build_plan(&plan, &mut handles, plan.everything(), (None, scene)) {
@@ -213,7 +214,7 @@ impl World {
         self.adopt_uids(all.filter_map(|(uid, holder)| Some((holder, uid.clone()?))));
         let entities = handles.entities.clone();
         if plan.needed_for_saving {
-            self.remember_build(&Rc::new(Build { plan: Rc::new(plan), handles }));
+            self.remember_build(&Rc::new(Build { plan, handles }));
         } else {
             drop(plan);
         }
@@ -231,7 +232,7 @@ impl World {
 
     /// Whether a single load of `loaded` unloads the scene.
     fn gives_way(&self, scene: Scene, loaded: Scene) -> bool {
-        let is_pending = self.scene_state().files.get(&scene).is_some_and(|it| it.is_pending);
+        let is_pending = self.scene_state().pending.contains_key(&scene);
         self.displaces(loaded, scene) && !is_pending && !self.is_home(scene)
     }
 
@@ -263,6 +264,7 @@ impl World {
         self.close_scene(scene);
         self.flush_destroys();
         self.scene_state_mut().files.remove(&scene);
+        self.scene_state_mut().pending.remove(&scene);
         self.forget_dead_origins();
     }
 

@@ -1,20 +1,23 @@
 //! What a world remembers of the files that its entities came from.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Weak;
 
 use ignifx_format::{Data, Problem};
 use rustc_hash::FxHashMap;
 
-use super::Prefab;
 use super::plan::{Handles, Plan};
+use super::{LoadOptions, Prefab};
+use crate::assets::AnyAsset;
 use crate::{ComponentId, Entity, Scene, World, resource};
 
 #[resource]
 #[derive(Clone)]
 pub(crate) struct SceneState {
     pub(super) keep_unknown: bool,
-    pub(super) files: FxHashMap<Scene, SceneRecord>,
+    pub(super) files: BTreeMap<Scene, Rc<SceneRecord>>,
+    pub(super) pending: BTreeMap<Scene, PendingLoad>,
     /// By entity slot. An entry outlasts its entity, until the slot is used again.
     origins: Origins,
     /// Compiled prefabs, by the address of the value, which the weak pointer reserves.
@@ -24,7 +27,6 @@ pub(crate) struct SceneState {
 type Origins = Vec<Option<(Rc<Build>, u32)>>;
 
 /// A scene that came from a file.
-#[derive(Clone)]
 pub(super) struct SceneRecord {
     pub address: Option<String>,
     /// The path that it was loaded by, if it has no address.
@@ -34,8 +36,15 @@ pub(super) struct SceneRecord {
     pub settings: Option<Data>,
     pub unknown: Vec<(String, Data)>,
     pub warnings: Vec<Problem>,
-    /// It was asked for inside a callback, and is still empty.
-    pub is_pending: bool,
+}
+
+/// A scene that has been read, and is still empty.
+#[derive(Clone)]
+pub(super) struct PendingLoad {
+    pub plan: Rc<Plan>,
+    pub options: LoadOptions,
+    /// Held until it is built.
+    pub _assets: Rc<[AnyAsset]>,
 }
 
 /// One load of a level, or one instantiation of a prefab.

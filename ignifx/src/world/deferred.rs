@@ -4,13 +4,16 @@ use std::collections::VecDeque;
 
 use super::signal::Delivery;
 use super::{Failure, FailureSource, World};
-use crate::{ComponentId, Outcome, Result};
+use crate::{ComponentId, Outcome, Result, Scene};
 
 type Work = Box<dyn FnOnce(&mut World) -> Result>;
 
-pub(super) enum Deferred {
+pub(crate) enum Deferred {
     Work { work: Work, asked_by: Option<ComponentId> },
     Delivery(Delivery),
+    /// Builds a scene that was asked for inside a callback.
+    FinishLoad(Scene),
+    Unload(Scene),
 }
 
 pub(super) type Queue = VecDeque<Deferred>;
@@ -24,12 +27,24 @@ impl World {
         self.deferred.push_back(Deferred::Work { work, asked_by: self.running_script() });
     }
 
+    pub(crate) fn defer_data(&mut self, work: Deferred) {
+        self.deferred.push_back(work);
+    }
+
     /// Serves what was queued before this call; what that queues waits a further frame.
     pub(crate) fn run_deferred(&mut self) {
         for _ in 0..self.deferred.len() {
             let Some(next) = self.deferred.pop_front() else { return };
             let (outcome, asked_by) = match next {
                 Deferred::Work { work, asked_by } => (self.guard(work), asked_by),
+                Deferred::FinishLoad(scene) => (self.guard(|it| it.finish_load(scene)), None),
+                Deferred::Unload(scene) => {
+                    let unload = |world: &mut World| {
+                        world.unload_now(scene);
+                        Ok(())
+                    };
+                    (self.guard(unload), None)
+                }
                 // Dropping the value is game code too.
                 Deferred::Delivery(it) => (
                     self.guard(move |world| {

@@ -32,6 +32,7 @@ pub use call::Call;
 pub use component::{Application, Component, GameSystem, Resource, State};
 pub use contact::{Contact, ContactPhase};
 pub use ctx::Ctx;
+pub(crate) use deferred::Deferred;
 pub use entity::{EntityBuilder, Layers, Pose, PoseMut, Transform, Uid};
 pub(crate) use failure::ErrorHandler;
 pub use failure::{Failure, FailureSource};

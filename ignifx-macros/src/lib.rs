@@ -12,6 +12,7 @@ mod fields;
 mod mutations;
 mod names;
 mod options;
+mod saving;
 mod scene;
 mod syntax;
 
@@ -41,9 +42,11 @@ use proc_macro::TokenStream;
 /// | `#[field(min = 0, max = 9, step = 1)]` | The numbers it allows, and an editor's step. |
 /// | `#[field(rename = "hp", alias = "life")]` | Its name in files, and others that are read. |
 /// | `#[field(tooltip = "…", group = "…", hidden, readonly)]` | Hints for editors. |
-/// | `#[field(transient)]` | It is never saved. |
+/// | `#[field(transient)]` | It is left out of scene files. |
 /// | `#[field(serde)]` | It is any serde type. |
 /// | `#[init(expr)]` | The first value of a runtime field, which is one without `#[field]`. |
+/// | `#[transient]` | Snapshots and save games leave it out, so it starts afresh. |
+/// | `#[capture(rename = "hp", alias = "life")]` | A runtime field's names in save games. |
 #[proc_macro_attribute]
 pub fn component(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::expand(Role::Component, options.into(), item.into()).into()
@@ -83,7 +86,8 @@ pub fn script(options: TokenStream, item: TokenStream) -> TokenStream {
 /// Makes a struct a resource: data that a world holds one of.
 ///
 /// Its fields are declared as those of a [`macro@component`] are. Of the options, it takes
-/// `type_id`, `old_ids`, `schema_version`, `migrate`, `register` and `crate`.
+/// `type_id`, `old_ids`, `schema_version`, `migrate`, `register` and `crate`. With
+/// `survives_restore` it is no part of the game's state, so loading and rewinding leave it alone.
 #[proc_macro_attribute]
 pub fn resource(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::expand(Role::Resource, options.into(), item.into()).into()
@@ -122,7 +126,7 @@ pub fn application(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::expand(Role::Application, options.into(), item.into()).into()
 }
 
-/// Lets an enum or a struct be the type of a `#[field]`.
+/// Lets an enum or a struct be the type of a `#[field]`. It also implements `Capture`.
 ///
 /// - An enum's variants hold no data. They take `#[field(rename = "…", alias = "…")]`.
 /// - A struct is a record: all its fields are in the schema, with the options of a
@@ -131,13 +135,29 @@ pub fn application(options: TokenStream, item: TokenStream) -> TokenStream {
 /// - A tuple struct of one field is saved as that field.
 ///
 /// `#[field(crate = path)]` on the type says where `ignifx` is, if it was renamed.
-#[proc_macro_derive(Field, attributes(field, init))]
+#[proc_macro_derive(Field, attributes(field, init, transient, capture))]
 pub fn derive_field(item: TokenStream) -> TokenStream {
     derive::expand(item.into()).into()
 }
 
+/// Lets snapshots and save games hold a struct or an enum, as a runtime field or a coroutine's local.
+///
+/// Fields and variants are saved by name. A field that an older save lacks takes its `Default`.
+///
+/// | On a field | Meaning |
+/// | --- | --- |
+/// | `#[transient]` | It is not captured, and starts afresh. |
+/// | `#[init(expr)]` | What it then starts at, and its value when an older save lacks it. |
+/// | `#[capture(rename = "hp", alias = "life")]` | Its name in saves, and others that are read. Also for variants. |
+///
+/// `#[capture(crate = path)]` on the type says where `ignifx` is, if it was renamed.
+#[proc_macro_derive(Capture, attributes(capture, transient, init))]
+pub fn derive_capture(item: TokenStream) -> TokenStream {
+    derive::capture::expand(item.into()).into()
+}
+
 #[doc(hidden)]
-#[proc_macro_derive(Declare, attributes(ignifx_declare, field, init))]
+#[proc_macro_derive(Declare, attributes(ignifx_declare, field, init, transient, capture))]
 pub fn declare(item: TokenStream) -> TokenStream {
     declare::expand(item.into()).into()
 }

@@ -71,6 +71,10 @@ impl ToTokens for Key {
 pub(crate) struct TakenKeys(HashMap<String, String>);
 
 impl TakenKeys {
+    pub(crate) fn has(&self, key: &Key) -> bool {
+        self.0.contains_key(&key.text)
+    }
+
     pub(crate) fn claim(&mut self, owner: &str, key: &Key, aliases: &[Key], errors: &mut Errors) {
         for Key { text, at } in std::iter::once(key).chain(aliases) {
             match self.0.get(text) {

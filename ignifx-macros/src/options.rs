@@ -37,15 +37,25 @@ impl<'a> Options<'a> {
 
     /// The options of every `#[field(..)]` among `attrs`.
     pub(crate) fn of_field(attrs: &[Attribute], errors: &'a mut Errors) -> Self {
+        Self::of_attribute("field", "default = 5.0", attrs, errors)
+    }
+
+    /// The options of every `#[name(..)]` among `attrs`. `example` is one of them, well written.
+    pub(crate) fn of_attribute(
+        name: &str,
+        example: &str,
+        attrs: &[Attribute],
+        errors: &'a mut Errors,
+    ) -> Self {
         let mut options = Self::parse(TokenStream::new(), errors);
-        for attr in attrs.iter().filter(|attr| attr.path().is_ident("field")) {
+        for attr in attrs.iter().filter(|attr| attr.path().is_ident(name)) {
             match &attr.meta {
                 Meta::Path(_) => {}
                 Meta::List(list) => options.add(list.tokens.clone()),
                 Meta::NameValue(_) => options.errors.report(
                     &attr.meta,
-                    "IGX-2106: the options of `#[field]` go in parentheses",
-                    "write, for example, `#[field(default = 5.0)]`",
+                    format!("IGX-2106: the options of `#[{name}]` go in parentheses"),
+                    format!("write, for example, `#[{name}({example})]`"),
                 ),
             }
         }

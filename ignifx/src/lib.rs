@@ -42,6 +42,7 @@ extern crate self as ignifx;
 
 mod app;
 pub mod assets;
+pub mod capture;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod coroutine;
@@ -62,6 +63,7 @@ pub mod window;
 mod world;
 
 pub use app::{App, AppBuilder, Extension, FrameLoop, Lifecycle, Stage, System};
+pub use capture::Capture;
 pub use coroutine::{Coroutine, CoroutineHandle};
 #[cfg(feature = "window")]
 pub use egui;
@@ -104,8 +106,8 @@ pub mod prelude {
         Anchor, Camera, HudText, Light, Material, Mesh, MeshRenderer, Model, Window,
     };
     pub use crate::{
-        App, AppBuilder, Callbacks, Component, ComponentRef, Connection, Contact, Ctx, Entity,
-        EntityRef, Lifecycle, Mode, Phase, Result, Scene, Script, Signal, Transform, World,
+        App, AppBuilder, Callbacks, Capture, Component, ComponentRef, Connection, Contact, Ctx,
+        Entity, EntityRef, Lifecycle, Mode, Phase, Result, Scene, Script, Signal, Transform, World,
     };
     pub use crate::{
         Field, Props, application, asset, component, coroutine, resource, scene, script, state,

@@ -190,6 +190,7 @@ fn checking_lists_every_problem_in_order_and_builds_nothing() {
 }
 
 /// A field type of the game's own, with a rule that no schema can state.
+#[derive(Capture)]
 struct Even(i32);
 
 impl Field for Even {

@@ -153,6 +153,7 @@ impl Declaration<'_> {
         settings
             .extend(self.settings.update_when_paused.then(|| quote!(update_when_paused = true)));
         settings.extend(self.settings.run_in_edit_mode.then(|| quote!(run_in_edit_mode = true)));
+        settings.extend(self.settings.survives_restore.then(|| quote!(survives_restore = true)));
         if self.role != Role::Resource {
             let callbacks = self.callbacks();
             settings.push(quote!(callbacks = #callbacks::CALLBACKS));

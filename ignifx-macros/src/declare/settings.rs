@@ -26,6 +26,7 @@ pub(super) struct Settings {
     pub(super) run_in_edit_mode: bool,
     pub(super) scene: Option<Given<Expr>>,
     pub(super) visible_when_covered: bool,
+    pub(super) survives_restore: bool,
 }
 
 /// `Damageable` or `dyn Damageable`.
@@ -65,6 +66,7 @@ impl Settings {
             run_in_edit_mode: options.is_set("run_in_edit_mode"),
             scene: options.expr("scene", " = \"title.scene.json\""),
             visible_when_covered: options.is_set("visible_when_covered"),
+            survives_restore: options.is_set("survives_restore"),
         };
         options.finish(&format!("`#[{}]`", role.name()));
 
@@ -102,12 +104,13 @@ impl Settings {
 fn refuse_those_of_other_roles(role: Role, options: &mut Options<'_>) {
     let on_entity = matches!(role, Role::Component | Role::Script);
     let has_update = role == Role::Script || role.is_app_level();
-    let rules: [(&[&'static str], bool, &str); 5] = [
+    let rules: [(&[&'static str], bool, &str); 6] = [
         (&["requires", "allow_multiple"], on_entity, "components and scripts"),
         (&["implements"], role != Role::Resource, "components and scripts"),
         (&["execution_order"], role == Role::Script, "scripts"),
         (&["update_when_paused", "run_in_edit_mode"], has_update, "scripts"),
         (&["scene", "visible_when_covered"], role == Role::State, "states"),
+        (&["survives_restore"], role == Role::Resource, "resources"),
     ];
     for (names, _, owners) in rules.into_iter().filter(|(_, allowed, _)| !allowed) {
         let fix = match (role, owners) {

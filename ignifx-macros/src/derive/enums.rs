@@ -2,9 +2,11 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{DataEnum, DeriveInput, LitStr};
 
+use super::capture::{Shape, capture_impl};
 use crate::diagnostic::Errors;
 use crate::names::{Key, TakenKeys, plain};
 use crate::options::Options;
+use crate::saving::Saving;
 
 pub(super) fn expand(
     input: &DeriveInput,
@@ -27,7 +29,7 @@ pub(super) fn expand(
     };
 
     let mut taken = TakenKeys::default();
-    let (mut infos, mut keys) = (Vec::new(), Vec::new());
+    let (mut infos, mut keys, mut shapes) = (Vec::new(), Vec::new(), Vec::new());
     for variant in &data.variants {
         let mut options = Options::of_field(&variant.attrs, errors);
         let rename = options.value::<LitStr>("rename", " = \"topLeft\"");
@@ -45,13 +47,17 @@ pub(super) fn expand(
         let name = plain(&variant.ident);
         taken.claim(&name, &key, &aliases, errors);
         infos.push(quote!(__ig::Variant::new(#name, #key, &[#(#aliases),*])));
-        keys.push(key);
+        keys.push(key.clone());
+        let saving = Saving { key, aliases, is_transient: false };
+        shapes.push(Shape::of_variant(input, variant, saving, errors));
     }
 
     let variants: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
     let indexes = 0..variants.len();
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
+    let capture = capture_impl(input, &input.generics, &shapes);
     Some(quote! {
+        #capture
         #[automatically_derived]
         impl #parameters __ig::Field for #ident #arguments #bounds {
             const KIND: __ig::Kind = __ig::Kind::Enum(&__ig::EnumKind::new(#name, &[#(#infos),*]));

@@ -1,5 +1,6 @@
 //! `#[derive(Field)]`.
 
+pub(crate) mod capture;
 mod enums;
 mod structs;
 
@@ -41,7 +42,9 @@ fn stand_in(input: &DeriveInput) -> TokenStream {
     let ident = &input.ident;
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
     let bounds = bounds.iter().flat_map(|clause| &clause.predicates);
+    let capture = capture::stand_in(input);
     quote! {
+        #capture
         impl #parameters __ig::Field for #ident #arguments where Self: 'static, #(#bounds),* {
             const KIND: __ig::Kind = __ig::Kind::F64;
             fn initial() -> Self { __ig::missing() }

@@ -2,8 +2,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{DeriveInput, Fields, FieldsUnnamed};
 
+use super::capture;
 use crate::diagnostic::Errors;
 use crate::fields::{Owner, Struct};
+use crate::names::plain;
 use crate::options::Options;
 use crate::syntax::mentions;
 
@@ -21,8 +23,16 @@ pub(super) fn record(input: &DeriveInput, fields: &Fields, errors: &mut Errors) 
         let own_default = quote!(__ig::Probe::<Self>::own_default());
         (quote!(__ig::default_or(#own_default, || #first_value)), record.adopt_defaults())
     };
+    let name = plain(&input.ident);
+    let capture = [
+        quote!(__ig::Stored::copy_fields(self)),
+        quote!(__ig::save_stored(self, __saver)),
+        quote!(__ig::load_stored(#name, <Self as __ig::Field>::initial(), __data, __loader)),
+    ];
+    let capture = capture::functions(input, &generics, capture);
     quote! {
         #reflection
+        #capture
         #header {
             const KIND: __ig::Kind = __ig::record_kind::<Self>();
             const RECURSIVE_KIND: __ig::Kind = __ig::recursive_record_kind::<Self>();
@@ -69,13 +79,23 @@ pub(super) fn newtype(
         .finish_with("a wrapped value", "move it to the field that holds the wrapper");
 
     let inner = quote!(<#ty as __ig::FieldType>);
-    let (parameters, arguments, bounds) = input.generics.split_for_impl();
-    let bounds = bounds.iter().flat_map(|clause| &clause.predicates);
-    let generic_bounds =
-        (!input.generics.params.is_empty()).then(|| quote!(#ty: __ig::Field, Self: 'static,));
+    let mut generics = input.generics.clone();
+    if !generics.params.is_empty() {
+        let bounds = [quote!(#ty: __ig::Field), quote!(Self: 'static)];
+        let bounds = bounds.into_iter().flat_map(syn::parse2::<syn::WherePredicate>);
+        generics.make_where_clause().predicates.extend(bounds);
+    }
+    let capture = [
+        quote!(#inner::copy(&self.0).map(Self)),
+        quote!(#inner::save(&self.0, __saver)),
+        quote!(#inner::load(__data, __loader).map(Self)),
+    ];
+    let capture = capture::functions(input, &generics, capture);
+    let (parameters, arguments, bounds) = generics.split_for_impl();
     Some(quote! {
+        #capture
         #[automatically_derived]
-        impl #parameters __ig::Field for #ident #arguments where #generic_bounds #(#bounds),* {
+        impl #parameters __ig::Field for #ident #arguments #bounds {
             const KIND: __ig::Kind = #inner::KIND;
             const RECURSIVE_KIND: __ig::Kind = #inner::RECURSIVE_KIND;
 

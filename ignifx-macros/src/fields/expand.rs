@@ -5,7 +5,7 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::{Expr, Generics, parse_quote};
 
 use super::checks::{as_f64, text_literal};
-use super::{Field, SchemaField, Start, Struct};
+use super::{Field, Owner, SchemaField, Start, Struct};
 use crate::diagnostic::ends;
 use crate::names::plain;
 use crate::options::{Given, literal_number};
@@ -31,6 +31,10 @@ impl Struct<'_> {
                     quote!(__ig::SerdeField + ::core::default::Default)
                 }
                 Some(_) => quote!(__ig::SerdeField),
+                None if self.owner == Owner::Record && !field.saving.is_transient => {
+                    let default = field.needs_default().then(|| quote!(+ ::core::default::Default));
+                    quote!(__ig::Capture #default)
+                }
                 None if field.needs_default() => quote!(::core::default::Default),
                 None => continue,
             };
@@ -50,14 +54,17 @@ impl Struct<'_> {
     /// An expression for the struct with every field at its first value.
     pub(crate) fn first_value(&self) -> TokenStream {
         let fields = self.fields.iter().enumerate().map(|(position, field)| {
-            let member = &field.member;
-            let value = match self.checked_constant(position, field) {
-                Some((name, _)) => quote!(#name),
-                None => field.first_value(),
-            };
+            let (member, value) = (&field.member, self.first_value_of(position, field));
             quote!(#member: #value)
         });
         quote!(Self { #(#fields,)* })
+    }
+
+    pub(super) fn first_value_of(&self, position: usize, field: &Field<'_>) -> TokenStream {
+        match self.checked_constant(position, field) {
+            Some((name, _)) => quote!(#name),
+            None => field.first_value(),
+        }
     }
 
     /// Statements that let each record among the fields of `self` take its declared defaults.
@@ -71,7 +78,7 @@ impl Struct<'_> {
         statements.collect()
     }
 
-    /// `Described` and `Reflect`, and the checks on the fields.
+    /// `Described`, `Reflect` and `Stored`, and the checks on the fields.
     pub(crate) fn reflection(&self, generics: &Generics) -> TokenStream {
         let name = plain(self.ident);
         let (mut infos, mut reads, mut writes, mut valid) = (vec![], vec![], vec![], vec![]);
@@ -93,8 +100,10 @@ impl Struct<'_> {
         let (checks, generic_checks) = self.checks();
         let described = self.impl_header(generics, quote!(__ig::Described));
         let reflect = self.impl_header(generics, quote!(__ig::Reflect));
+        let stored = self.stored_impl(generics);
         quote! {
             #checks
+            #stored
             #described {
                 const SCHEMA: &'static __ig::Schema =
                     &__ig::Schema::new(#name, const { #generic_checks &[#(#infos),*] });

@@ -1,5 +1,6 @@
 //! The fields of a struct, as components, resources and records all declare them.
 
+mod capture;
 mod checks;
 mod expand;
 mod parse;
@@ -10,6 +11,7 @@ use syn::{Expr, Generics, Member, Type};
 
 use crate::names::Key;
 use crate::options::Given;
+use crate::saving::Saving;
 use crate::syntax::mentions;
 
 /// What the struct is. The rules for its fields differ a little.
@@ -26,6 +28,9 @@ pub(crate) enum Owner {
 pub(crate) struct Struct<'a> {
     pub(crate) ident: &'a Ident,
     generics: &'a Generics,
+    owner: Owner,
+    /// It is not an enum or a union that has been refused.
+    is_struct: bool,
     fields: Vec<Field<'a>>,
 }
 
@@ -35,6 +40,7 @@ struct Field<'a> {
     start: Start,
     /// `None` for a runtime field.
     schema: Option<SchemaField>,
+    saving: Saving,
 }
 
 /// Where a field's first value comes from.

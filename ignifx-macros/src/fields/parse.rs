@@ -6,6 +6,7 @@ use super::{Field, Owner, SchemaField, Start, Struct, validate};
 use crate::diagnostic::Errors;
 use crate::names::{Key, TakenKeys, plain};
 use crate::options::Options;
+use crate::saving::{Saving, init};
 use crate::syntax::{bare_expr, mentions};
 
 impl<'a> Struct<'a> {
@@ -23,8 +24,16 @@ impl<'a> Struct<'a> {
             }
             field
         };
-        let fields = fields.iter().zip(fields.members()).map(parse).collect();
-        Self { ident: &input.ident, generics: &input.generics, fields }
+        let mut fields: Vec<_> = fields.iter().zip(fields.members()).map(parse).collect();
+        // Save games keep both sorts of field in one record, where the schema's names come first.
+        for Field { saving, .. } in fields.iter_mut().filter(|field| field.schema.is_none()) {
+            while taken.has(&saving.key) {
+                saving.key.text.push('_');
+            }
+            taken.claim(&saving.key.text, &saving.key, &saving.aliases, errors);
+        }
+        let is_struct = matches!(input.data, syn::Data::Struct(_));
+        Self { ident: &input.ident, generics: &input.generics, owner, is_struct, fields }
     }
 }
 
@@ -59,29 +68,28 @@ impl<'a> Field<'a> {
             schema = Some(parsed);
         }
 
-        for attr in field.attrs.iter().filter(|attr| attr.path().is_ident("init")) {
-            match (attr.parse_args(), &start) {
-                _ if schema.is_some() => errors.report(
-                    attr,
-                    "IGX-2108: `#[init]` is for runtime fields, and this one is in the schema",
-                    "write `#[field(default = ..)]` instead",
-                ),
-                (Ok(_), Start::Init(_)) => {
-                    errors.report(attr, "IGX-2105: `#[init]` is given twice", "keep one");
-                }
-                (Ok(expr), _) => start = Start::Init(expr),
-                (Err(_), _) => errors.report(
-                    attr,
-                    "IGX-2106: `#[init]` takes one expression in parentheses",
-                    "write it like `#[init(Instant::now())]`",
-                ),
+        let mut saving = Saving::parse(&field.attrs, &member, errors);
+        let named = |name| field.attrs.iter().filter(move |attr| attr.path().is_ident(name));
+        if let Some(schema) = &schema {
+            (saving.key, saving.aliases) = (schema.key.clone(), schema.aliases.clone());
+            for attr in named("init") {
+                let what =
+                    "IGX-2108: `#[init]` is for runtime fields, and this one is in the schema";
+                errors.report(attr, what, "write `#[field(default = ..)]` instead");
             }
+            for attr in named("capture") {
+                let what =
+                    "IGX-2108: `#[capture]` is for runtime fields, and this one is in the schema";
+                errors.report(attr, what, "give `rename` and `alias` in its `#[field(..)]`");
+            }
+        } else if let Some(expr) = init(&field.attrs, errors) {
+            start = Start::Init(Box::new(expr));
         }
 
         if errors.count() > errors_before {
             (start, schema) = (Start::Broken, None);
         }
-        Self { member, ty: &field.ty, start, schema }
+        Self { member, ty: &field.ty, start, schema, saving }
     }
 }
 

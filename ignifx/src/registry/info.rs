@@ -73,6 +73,8 @@ pub struct TypeInfo {
     pub scene: Option<&'static str>,
     /// Whether a state is still drawn while another is on top of it.
     pub visible_when_covered: bool,
+    /// Whether a resource is left alone by loading and rewinding.
+    pub survives_restore: bool,
 }
 
 impl TypeInfo {
@@ -97,6 +99,7 @@ impl TypeInfo {
             run_in_edit_mode: false,
             scene: None,
             visible_when_covered: false,
+            survives_restore: false,
         }
     }
 }

@@ -127,3 +127,9 @@ impl FromStr for Color {
         Self::from_hex(text).ok_or_else(|| Error::new(Code::WRONG_TYPE, Self::not_hex(text)))
     }
 }
+
+crate::capture::capture_as! {
+    Color => [f32; 4]: |it| [it.r, it.g, it.b, it.a], |read| {
+        Self { r: read[0], g: read[1], b: read[2], a: read[3] }
+    };
+}

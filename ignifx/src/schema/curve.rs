@@ -30,7 +30,7 @@ impl From<[f32; 4]> for CurveKey {
 }
 
 /// A value that changes over time: a cubic Hermite spline through keys.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, crate::Capture)]
 pub struct Curve {
     keys: Vec<CurveKey>,
 }
@@ -73,4 +73,10 @@ impl Curve {
     pub(super) fn is_finite(&self) -> bool {
         self.keys.iter().flat_map(|key| key.to_array()).all(f32::is_finite)
     }
+}
+
+crate::capture::capture_as! {
+    CurveKey => [f32; 4]: |it| [it.time, it.value, it.in_tangent, it.out_tangent], |read| {
+        Self { time: read[0], value: read[1], in_tangent: read[2], out_tangent: read[3] }
+    };
 }

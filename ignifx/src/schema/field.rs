@@ -1,12 +1,12 @@
 use super::{Kind, Range, Value};
-use crate::Result;
+use crate::{Capture, Result};
 
 /// A type that can be a schema field. `#[derive(Field)]` implements it for your enums and structs.
 #[diagnostic::on_unimplemented(
     message = "IGX-2101: `{Self}` is not a field type",
     note = "for an enum or struct of your own, add `#[derive(Field)]`"
 )]
-pub trait Field: Sized + 'static {
+pub trait Field: Capture {
     /// What the type holds.
     const KIND: Kind;
 

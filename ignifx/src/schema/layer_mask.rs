@@ -1,5 +1,5 @@
 /// A set of the 32 layers: bit `n` is layer `n`. Layers above 31 are ignored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, crate::Capture)]
 pub struct LayerMask(u32);
 
 impl LayerMask {

@@ -1,4 +1,4 @@
-//! The two ways in which a field is read and written. They have the same items, so that generated
+//! The ways in which a field is read and written. They have the same items, so that generated
 //! code differs only in the trait it names.
 
 use serde::Serialize;
@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use crate::Result;
+use crate::capture::{self, Capture, Data, Loader, Saver};
 use crate::schema::{CustomKind, Field, Kind, Range, Value};
 
 /// Any [`Field`]. Asked for directly, that trait's error would list the types that implement it.
@@ -24,6 +25,9 @@ pub trait FieldType: Sized {
     fn assign(&mut self, value: Value) -> Result;
     fn is_valid(&self, range: Range) -> bool;
     fn __adopt_defaults(&mut self);
+    fn copy(&self) -> Result<Self>;
+    fn save(&self, saver: &mut Saver) -> Result<Data>;
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
 }
 
 #[diagnostic::do_not_recommend]
@@ -57,6 +61,19 @@ impl<T: Field> FieldType for T {
     fn __adopt_defaults(&mut self) {
         Field::__adopt_defaults(self);
     }
+
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        Capture::copy(self)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        Capture::save(self, saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        Capture::load(data, loader)
+    }
 }
 
 /// What [`Field`] is to other fields, for one marked `#[field(serde)]`.
@@ -65,10 +82,13 @@ impl<T: Field> FieldType for T {
     label = "cannot be saved and loaded",
     note = "add `#[derive(Serialize, Deserialize)]` to the type"
 )]
-pub trait SerdeField {
+pub trait SerdeField: Sized {
     const KIND: Kind;
     fn to_value(&self) -> Value;
     fn assign(&mut self, value: Value) -> Result;
+    fn copy(&self) -> Result<Self>;
+    fn save(&self, saver: &mut Saver) -> Result<Data>;
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
 
     #[inline]
     fn is_valid(&self, _: Range) -> bool {
@@ -102,6 +122,47 @@ impl<T: Serialize + DeserializeOwned + 'static> SerdeField for T {
         let read = if let Value::Custom(json) = &value { T::deserialize(json).ok() } else { None };
         *self = read.ok_or_else(|| <T as SerdeField>::KIND.mismatch(&value))?;
         Ok(())
+    }
+
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        capture::copy_by_serde(self)
+    }
+
+    fn save(&self, _: &mut Saver) -> Result<Data> {
+        capture::save_by_serde(self)
+    }
+
+    fn load(data: &Data, _: &mut Loader) -> Result<Self> {
+        capture::load_by_serde(data)
+    }
+}
+
+/// Any [`Capture`], without the list of types that implement it in its error.
+#[diagnostic::on_unimplemented(
+    message = "IGX-2800: `{Self}` cannot be captured for a save game",
+    label = "not `Capture`",
+    note = "if it is or holds a type of your own, give that `#[derive(Capture)]`; wrap a serde type in `capture::Serde`; or mark the field `#[transient]` to have it start afresh"
+)]
+pub trait CaptureType: Sized {
+    fn copy(&self) -> Result<Self>;
+    fn save(&self, saver: &mut Saver) -> Result<Data>;
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Capture> CaptureType for T {
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        Capture::copy(self)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        Capture::save(self, saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        Capture::load(data, loader)
     }
 }
 

@@ -21,6 +21,8 @@ pub use fields::*;
 pub use ignifx_macros::Declare;
 pub use probe::*;
 
+pub use crate::capture::support::*;
+pub use crate::capture::{Capture, Data, Loader, Saver};
 pub use crate::schema::{EnumKind, Field, FieldInfo, Kind, Range, Reflect, Schema, Value, Variant};
 pub use crate::{Application, GameSystem, Role, State};
 pub use crate::{Callbacks, Component, ComponentType, Ctx, Resource, Result, Script, TypeInfo};

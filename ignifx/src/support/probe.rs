@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 
 use super::callbacks::Callable;
 use super::is_outside;
+use crate::capture::{Capture, RecordReader, RecordWriter};
 use crate::schema::{Kind, Range};
 use crate::world::Call;
 use crate::{Callbacks, Component, ComponentRef, Ctx, Result};
@@ -23,6 +24,7 @@ pub trait Fallback {
     const TARGET_IS_COMPONENT: bool = false;
     const STARTS_AT_ZERO: bool = false;
     const NUMBER: NotANumber = NotANumber;
+    const IS_CAPTURED: bool = false;
 
     #[inline(always)]
     fn invoke<T>(_: &mut T, _: &mut Ctx, _: Call<'_>) -> Result {
@@ -31,6 +33,18 @@ pub trait Fallback {
 
     fn own_default<T>() -> Option<T> {
         None
+    }
+
+    fn copy_or<T>(_: &T, fresh: impl FnOnce() -> T) -> Result<T> {
+        Ok(fresh())
+    }
+
+    fn put<T>(_: &mut RecordWriter<'_>, _: &'static str, _: &T) -> Result {
+        Ok(())
+    }
+
+    fn fill<T>(_: &mut RecordReader<'_, '_>, _: &[&'static str], _: &mut T) -> Result {
+        Ok(())
     }
 }
 
@@ -44,6 +58,23 @@ impl<T: Callable> Probe<T> {
     #[inline(always)]
     pub fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result {
         Callable::invoke(this, cx, call)
+    }
+}
+
+impl<T: Capture> Probe<T> {
+    pub const IS_CAPTURED: bool = true;
+
+    #[inline]
+    pub fn copy_or(value: &T, _: impl FnOnce() -> T) -> Result<T> {
+        value.copy()
+    }
+
+    pub fn put(record: &mut RecordWriter<'_>, key: &'static str, value: &T) -> Result {
+        record.put(key, value)
+    }
+
+    pub fn fill(record: &mut RecordReader<'_, '_>, keys: &[&'static str], field: &mut T) -> Result {
+        record.fill(keys, field, T::load)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Call, ComponentType, Ctx, Script, Traits};
 use crate::Result;
+use crate::capture::support::Stored;
 use crate::registry::TypeInfo;
 use crate::schema::Reflect;
 
@@ -11,7 +12,7 @@ use crate::schema::Reflect;
     label = "not a component",
     note = "put `#[component]` or `#[script]` on the struct"
 )]
-pub trait Component: Reflect + Default {
+pub trait Component: Reflect + Stored + Default {
     /// The type's id, options and schema.
     const INFO: &'static TypeInfo;
 
@@ -37,7 +38,7 @@ pub trait Component: Reflect + Default {
     label = "not a resource",
     note = "put `#[resource]` on the struct"
 )]
-pub trait Resource: Reflect + Default {
+pub trait Resource: Reflect + Stored + Default {
     /// The type's id and schema.
     const INFO: &'static TypeInfo;
 }

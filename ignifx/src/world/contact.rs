@@ -7,7 +7,7 @@ use super::{AsEntity, Call, Status, World};
 use crate::{Callbacks, ComponentId, Entity};
 
 /// A touch between two colliders, seen from the script's own entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, crate::Capture)]
 #[non_exhaustive]
 pub struct Contact {
     /// The script's entity.

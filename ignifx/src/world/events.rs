@@ -3,10 +3,10 @@
 //! Subscribe to all of a type as to any event, or to those about one entity with
 //! [`Source::about`](crate::Source::about).
 
-use crate::{ComponentId, Entity};
+use crate::{Capture, ComponentId, Entity};
 
 /// An entity was made. It is about that entity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Capture)]
 #[non_exhaustive]
 pub struct EntityCreated {
     /// The new entity.
@@ -14,7 +14,7 @@ pub struct EntityCreated {
 }
 
 /// The destroy flush has torn down an entity's components, and is about to remove it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Capture)]
 #[non_exhaustive]
 pub struct EntityDestroyed {
     /// The entity, whose name and transform can still be read.
@@ -22,7 +22,7 @@ pub struct EntityDestroyed {
 }
 
 /// An entity's own `active` flag changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Capture)]
 #[non_exhaustive]
 pub struct ActiveChanged {
     /// The entity.
@@ -32,7 +32,7 @@ pub struct ActiveChanged {
 }
 
 /// An entity was moved or spawned under a parent. It is about the parent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Capture)]
 #[non_exhaustive]
 pub struct ChildAdded {
     /// The new parent.
@@ -43,7 +43,7 @@ pub struct ChildAdded {
 
 /// An entity was moved away from its parent, or destroyed under one that lives on. It is about
 /// the parent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Capture)]
 #[non_exhaustive]
 pub struct ChildRemoved {
     /// The former parent.
@@ -53,7 +53,7 @@ pub struct ChildRemoved {
 }
 
 /// An entity was given another parent, or none. It follows [`ChildRemoved`] and [`ChildAdded`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Capture)]
 #[non_exhaustive]
 pub struct ParentChanged {
     /// The entity that moved.
@@ -63,7 +63,7 @@ pub struct ParentChanged {
 }
 
 /// A component was added, and has had `on_attach`. It is about the entity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Capture)]
 #[non_exhaustive]
 pub struct ComponentAdded {
     /// The entity.
@@ -74,7 +74,7 @@ pub struct ComponentAdded {
 
 /// The destroy flush has torn down a component and taken it off its entity's list. It is about
 /// the component and about the entity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Capture)]
 #[non_exhaustive]
 pub struct ComponentRemoved {
     /// The entity.
@@ -85,6 +85,6 @@ pub struct ComponentRemoved {
 
 /// The world's entities and components have been replaced wholesale, perhaps under handles that
 /// were in use before. Whatever mirrors the world should start again from what is there now.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Capture)]
 #[non_exhaustive]
 pub struct WorldRestored {}

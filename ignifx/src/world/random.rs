@@ -11,11 +11,17 @@ use glam::{Vec2, Vec3};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
+use crate::capture::{Serde, capture_as};
+
 /// A seeded random generator (PCG32). Each app has one, at [`World::random`](crate::World::random).
 ///
 /// Drawing takes `&self`, so it can be an argument to a call that borrows the context.
 #[derive(Clone, Debug)]
 pub struct Random(RefCell<Pcg32>);
+
+capture_as! {
+    Random => Serde<Pcg32>: |it| Serde(it.0.borrow().clone()), |read| Self(RefCell::new(read.0));
+}
 
 impl Random {
     /// A generator of your own, for a stream apart from the app's.

@@ -6,7 +6,7 @@ use super::Transform;
 use super::transform::{from_euler, normalized, to_euler};
 
 /// Where an entity was in the world at the moment of asking.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, crate::Capture)]
 pub struct Pose {
     matrix: Affine3A,
     /// The products down the hierarchy. Unlike the matrix, they survive a scale of 0 and keep signs.

@@ -4,7 +4,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 ///
 /// Space is left-handed: +X is right, +Y up and +Z forward. Angles are degrees. For world space,
 /// see [`Pose`](crate::Pose) and [`PoseMut`](crate::PoseMut).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, crate::Capture)]
 pub struct Transform {
     /// The offset from the parent.
     pub local_position: Vec3,

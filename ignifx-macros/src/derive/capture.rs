@@ -1,0 +1,277 @@
+//! `#[derive(Capture)]`.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use syn::{Data, DeriveInput, Expr, Fields, Generics, Member, Type, parse_quote};
+
+use crate::diagnostic::Errors;
+use crate::names::{TakenKeys, plain};
+use crate::options::Options;
+use crate::saving::{Saving, init};
+use crate::syntax::{mentions, show};
+
+/// A struct, or one variant of an enum.
+pub(super) struct Shape<'a> {
+    /// `Self` or `Self::Variant`.
+    path: TokenStream,
+    /// For messages.
+    name: String,
+    /// `None` for a struct.
+    variant: Option<Saving>,
+    parts: Vec<Part<'a>>,
+}
+
+struct Part<'a> {
+    member: Member,
+    /// What a pattern calls it.
+    binding: Ident,
+    ty: &'a Type,
+    saving: Saving,
+    init: Option<Expr>,
+}
+
+pub(crate) fn expand(input: TokenStream) -> TokenStream {
+    let input: DeriveInput = match syn::parse2(input) {
+        Ok(input) => input,
+        Err(error) => return error.to_compile_error(),
+    };
+    let mut errors = Errors::default();
+    let mut options = Options::of_attribute("capture", "crate = engine", &input.attrs, &mut errors);
+    let runtime = options.runtime();
+    options.finish("a type that derives `Capture`");
+
+    let mut taken = TakenKeys::default();
+    let shapes = match &input.data {
+        Data::Struct(data) => vec![Shape::of_struct(&input, &data.fields, &mut errors)],
+        Data::Enum(data) => Vec::from_iter(data.variants.iter().map(|variant| {
+            let saving = Saving::parse(&variant.attrs, &variant.ident.clone().into(), &mut errors);
+            if saving.is_transient {
+                let what = "IGX-2110: `#[transient]` goes on a field, not on a variant";
+                errors.report(&variant.ident, what, "mark the variant's fields instead");
+            }
+            taken.claim(&plain(&variant.ident), &saving.key, &saving.aliases, &mut errors);
+            Shape::of_variant(&input, variant, saving, &mut errors)
+        })),
+        Data::Union(data) => {
+            let what = "IGX-2109: a union cannot derive `Capture`";
+            errors.report(data.union_token, what, "use a struct or an enum");
+            Vec::new()
+        }
+    };
+    let item = match errors.count() {
+        0 => capture_impl(&input, &bounded(&input, &shapes), &shapes),
+        _ => stand_in(&input),
+    };
+    let items = runtime.scope(item);
+    quote!(#errors #items)
+}
+
+impl<'a> Shape<'a> {
+    fn of_struct(input: &DeriveInput, fields: &'a Fields, errors: &mut Errors) -> Self {
+        let parts = Part::parse_all(fields, errors);
+        Self { path: quote!(Self), name: plain(&input.ident), variant: None, parts }
+    }
+
+    pub(super) fn of_variant(
+        input: &DeriveInput,
+        variant: &'a syn::Variant,
+        saving: Saving,
+        errors: &mut Errors,
+    ) -> Self {
+        let ident = &variant.ident;
+        Self {
+            path: quote!(Self::#ident),
+            name: format!("{}::{}", plain(&input.ident), plain(ident)),
+            variant: Some(saving),
+            parts: Part::parse_all(&variant.fields, errors),
+        }
+    }
+
+    fn kept(&self) -> impl Iterator<Item = &Part<'a>> {
+        self.parts.iter().filter(|part| !part.saving.is_transient)
+    }
+
+    /// Its one unnamed field, as which it is saved.
+    fn wrapped(&self) -> Option<&Part<'a>> {
+        let [part] = &self.parts[..] else { return None };
+        (matches!(part.member, Member::Unnamed(_)) && !part.saving.is_transient).then_some(part)
+    }
+
+    fn pattern(&self) -> TokenStream {
+        let (path, parts) = (&self.path, self.kept());
+        let bindings = parts.map(|Part { member, binding, .. }| quote!(#member: ref #binding));
+        quote!(#path { #(#bindings,)* .. })
+    }
+
+    /// The value, with `kept` for each field that is not transient.
+    fn build(&self, kept: impl Fn(&Part<'a>) -> TokenStream) -> TokenStream {
+        let fields = self.parts.iter().map(|part| {
+            let Part { member, ty, .. } = part;
+            let value = match &part.init {
+                _ if !part.saving.is_transient => kept(part),
+                Some(init) => quote!(#init),
+                None => quote!(<#ty as __ig::RuntimeDefault>::start()),
+            };
+            quote!(#member: #value)
+        });
+        let path = &self.path;
+        quote!(#path { #(#fields,)* })
+    }
+
+    fn copy(&self) -> TokenStream {
+        self.build(|Part { ty, binding, .. }| quote!(<#ty as __ig::CaptureType>::copy(#binding)?))
+    }
+
+    fn save(&self) -> TokenStream {
+        let contents = if let Some(Part { ty, binding, .. }) = self.wrapped() {
+            quote!(<#ty as __ig::CaptureType>::save(#binding, __saver))
+        } else {
+            let puts = self.kept().map(|Part { ty, binding, saving: Saving { key, .. }, .. }| {
+                quote!(__record.put_with(#key, #binding, <#ty as __ig::CaptureType>::save)?;)
+            });
+            quote!({
+                #[allow(unused_mut)]
+                let mut __record = __ig::RecordWriter::new(__saver);
+                #(#puts)*
+                __ig::Ok(__record.finish())
+            })
+        };
+        match &self.variant {
+            None => contents,
+            Some(Saving { key, .. }) if self.parts.is_empty() => {
+                quote!(__ig::save_variant(#key, __ig::None))
+            }
+            Some(Saving { key, .. }) => quote!(__ig::save_variant(#key, __ig::Some(#contents))),
+        }
+    }
+
+    /// Reads it from `__contents`.
+    fn load(&self) -> TokenStream {
+        if self.wrapped().is_some() {
+            let load = |Part { ty, .. }: &Part| quote!(<#ty as __ig::CaptureType>::load(__contents, __loader)?);
+            return self.build(load);
+        }
+        let value = self.build(|Part { ty, saving, init, .. }| {
+            let default = match init {
+                Some(init) => quote!(|| __ig::Some(#init)),
+                None => quote!(__ig::Probe::<#ty>::own_default),
+            };
+            let keys = saving.keys();
+            quote!(__record.take_or(#keys, <#ty as __ig::CaptureType>::load, #default)?)
+        });
+        let name = &self.name;
+        quote!({
+            #[allow(unused_mut)]
+            let mut __record = __ig::RecordReader::new(#name, __contents, __loader)?;
+            let __value = #value;
+            __record.finish();
+            __value
+        })
+    }
+}
+
+impl<'a> Part<'a> {
+    fn parse_all(fields: &'a Fields, errors: &mut Errors) -> Vec<Self> {
+        let mut taken = TakenKeys::default();
+        let parse = |(position, (field, member)): (usize, (&'a syn::Field, Member))| {
+            let saving = Saving::parse(&field.attrs, &member, errors);
+            if !saving.is_transient {
+                taken.claim(&show(&member), &saving.key, &saving.aliases, errors);
+            }
+            let (binding, init) = (format_ident!("__{position}"), init(&field.attrs, errors));
+            Self { member, binding, ty: &field.ty, saving, init }
+        };
+        fields.iter().zip(fields.members()).enumerate().map(parse).collect()
+    }
+}
+
+/// The type's generics, with the bounds that its fields need.
+fn bounded(input: &DeriveInput, shapes: &[Shape<'_>]) -> Generics {
+    let mut generics = input.generics.clone();
+    if generics.params.is_empty() {
+        return generics;
+    }
+    let predicates = &mut generics.make_where_clause().predicates;
+    predicates.push(parse_quote!(Self: 'static));
+    for Part { ty, saving, init, .. } in shapes.iter().flat_map(|shape| &shape.parts) {
+        let parameters = input.generics.type_params().map(|param| &param.ident);
+        let mut used = parameters.filter(|&param| mentions(ty, |ident| ident == param)).peekable();
+        if saving.is_transient {
+            if init.is_none() && used.peek().is_some() {
+                predicates.push(parse_quote!(#ty: ::core::default::Default));
+            }
+        } else if mentions(ty, |ident| ident == "Self" || *ident == input.ident) {
+            // A bound on such a field would rest on itself.
+            used.for_each(|param| predicates.push(parse_quote!(#param: __ig::Capture)));
+        } else if used.peek().is_some() {
+            predicates.extend(syn::parse2::<syn::WherePredicate>(quote!(#ty: __ig::Capture)));
+        }
+    }
+    generics
+}
+
+pub(super) fn capture_impl(
+    input: &DeriveInput,
+    generics: &Generics,
+    shapes: &[Shape<'_>],
+) -> TokenStream {
+    let patterns: Vec<_> = shapes.iter().map(Shape::pattern).collect();
+    let (copies, saves) = (shapes.iter().map(Shape::copy), shapes.iter().map(Shape::save));
+    let load = match shapes {
+        [shape @ Shape { variant: None, .. }] => {
+            let value = shape.load();
+            quote!({ let __contents = __data; __ig::Ok(#value) })
+        }
+        _ => {
+            let arms = shapes.iter().filter_map(|shape| {
+                let (Saving { key, aliases, .. }, value) = (shape.variant.as_ref()?, shape.load());
+                Some(quote!((#key #(| #aliases)*, __contents) => __ig::Ok(#value),))
+            });
+            let expected = format!("a variant of `{}`", plain(&input.ident));
+            quote!(match __ig::open_variant(__data) {
+                #(#arms)*
+                _ => __ig::Err(__data.mismatch(#expected)),
+            })
+        }
+    };
+    functions(
+        input,
+        generics,
+        [
+            quote!(match *self { #(#patterns => __ig::Ok(#copies),)* }),
+            quote!(match *self { #(#patterns => #saves,)* }),
+            load,
+        ],
+    )
+}
+
+/// An impl for a type that was refused, so that its uses add no errors.
+pub(super) fn stand_in(input: &DeriveInput) -> TokenStream {
+    let mut generics = input.generics.clone();
+    generics.make_where_clause().predicates.push(parse_quote!(Self: 'static));
+    functions(input, &generics, [(); 3].map(|()| quote!(__ig::missing())))
+}
+
+/// The impl, from the bodies of `copy`, `save` and `load`.
+pub(super) fn functions(
+    input: &DeriveInput,
+    generics: &Generics,
+    [copy, save, load]: [TokenStream; 3],
+) -> TokenStream {
+    let (ident, (parameters, arguments, bounds)) = (&input.ident, generics.split_for_impl());
+    quote! {
+        #[automatically_derived]
+        impl #parameters __ig::Capture for #ident #arguments #bounds {
+            #[inline]
+            fn copy(&self) -> __ig::Result<Self> {
+                #copy
+            }
+            fn save(&self, __saver: &mut __ig::Saver) -> __ig::Result<__ig::Data> {
+                #save
+            }
+            fn load(__data: &__ig::Data, __loader: &mut __ig::Loader<'_>) -> __ig::Result<Self> {
+                #load
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! What the values of one save, or of one load, have in common.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::World;
+
+/// One value of each type that is asked for, such as a table of what has been seen so far.
+#[derive(Default)]
+struct Shared(FxHashMap<TypeId, Box<dyn Any>>);
+
+impl Shared {
+    fn get<T: Default + 'static>(&mut self) -> &mut T {
+        let value = self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        value.downcast_mut().expect("a value is stored under its own type")
+    }
+}
+
+/// A save in progress. [`Capture::save`](super::Capture::save) passes it on to what it holds.
+pub struct Saver {
+    shared: Shared,
+}
+
+impl Saver {
+    pub(crate) fn new() -> Self {
+        Self { shared: Shared::default() }
+    }
+
+    /// This save's one `T`.
+    pub(crate) fn shared<T: Default + 'static>(&mut self) -> &mut T {
+        self.shared.get()
+    }
+}
+
+/// How much of a save a load may give up, rather than fail. All that it gives up is reported.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tolerance {
+    /// A field whose saved value does not fit takes its default.
+    pub(crate) resets_fields: bool,
+    /// What the game no longer has a type or function for is left out.
+    pub(crate) drops_unknown: bool,
+    /// A coroutine that has changed starts over where it can, rather than end.
+    pub(crate) restarts_coroutines: bool,
+}
+
+/// A load in progress. [`Capture::load`](super::Capture::load) passes it on to what it holds.
+pub struct Loader<'w> {
+    /// The running game, which the load is to replace. It has the types and the assets.
+    pub(crate) world: &'w World,
+    pub(crate) tolerance: Tolerance,
+    /// The saved name of the component or resource that is being read.
+    pub(crate) owner: Option<String>,
+    changes: Vec<Change>,
+    noted: FxHashSet<Change>,
+    shared: Shared,
+}
+
+impl<'w> Loader<'w> {
+    pub(crate) fn new(world: &'w World, tolerance: Tolerance) -> Self {
+        Self {
+            world,
+            tolerance,
+            owner: None,
+            changes: Vec::new(),
+            noted: FxHashSet::default(),
+            shared: Shared::default(),
+        }
+    }
+
+    /// This load's one `T`.
+    pub(crate) fn shared<T: Default + 'static>(&mut self) -> &mut T {
+        self.shared.get()
+    }
+
+    /// Reports, once however many instances it concerns, that something did not come back whole.
+    pub(crate) fn note(&mut self, kind: ChangeKind, message: String) {
+        let change = Change { kind, owner: self.owner.clone(), message };
+        if self.noted.insert(change.clone()) {
+            self.changes.push(change);
+        }
+    }
+
+    pub(crate) fn into_changes(self) -> Vec<Change> {
+        self.changes
+    }
+}
+
+/// Something in a save that did not come back as it was, because the game has changed since.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Change {
+    /// What happened.
+    pub kind: ChangeKind,
+    /// The component or resource that it concerns: its type id, or else its Rust path.
+    pub owner: Option<String>,
+    /// The same in words, with the names involved.
+    pub message: String,
+}
+
+/// What a [`Change`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// The type no longer has a field that the save has.
+    FieldDropped,
+    /// A saved value does not fit its field, which took its default.
+    FieldReset,
+    /// The game no longer has a component or resource type.
+    TypeDropped,
+    /// The game no longer has a handler or another function that the save names.
+    FunctionDropped,
+    /// A coroutine's yields or locals have changed, and it starts over.
+    CoroutineRestarted,
+    /// A coroutine has changed or is gone, and it has ended.
+    CoroutineDropped,
+    /// Something was worked out afresh, so the game may not go on exactly as it would have.
+    Rebuilt,
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

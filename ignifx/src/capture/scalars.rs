@@ -1,0 +1,182 @@
+//! [`Capture`] for numbers, text and other values that hold no further ones.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::marker::PhantomData;
+use std::num::NonZero;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
+use super::{Capture, Data, Loader, Saver, capture_as};
+use crate::{Code, Error, Result};
+
+macro_rules! plain {
+    ($($type:ty: |$value:ident| $save:expr, |$data:ident| $load:expr;)*) => {$(
+        impl Capture for $type {
+            #[inline]
+            fn copy(&self) -> Result<Self> {
+                Ok(Clone::clone(self))
+            }
+
+            fn save(&self, _: &mut Saver) -> Result<Data> {
+                let $value = self;
+                Ok($save)
+            }
+
+            fn load($data: &Data, _: &mut Loader) -> Result<Self> {
+                $load
+            }
+        }
+    )*};
+}
+
+macro_rules! whole_numbers {
+    ($($type:ty)*) => {$(
+        plain! {
+            $type: |value| save_whole(*value), |data| load_whole(data, stringify!($type));
+        }
+        capture_as! {
+            NonZero<$type> => $type: |value| value.get(), |read| Self::new(read);
+        }
+    )*};
+}
+
+whole_numbers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+fn save_whole<T: Copy + TryInto<i64> + TryInto<u64> + ToString>(value: T) -> Data {
+    let signed = TryInto::<i64>::try_into(value).map(i128::from).ok();
+    let narrow = signed.or_else(|| TryInto::<u64>::try_into(value).map(i128::from).ok());
+    narrow.map_or_else(|| Data::tagged("$wide", Data::Text(value.to_string().into())), Data::Int)
+}
+
+/// A field may have been a float when it was saved.
+fn load_whole<T: TryFrom<i128> + std::str::FromStr>(data: &Data, name: &str) -> Result<T> {
+    let exact = |float: f64| (float.fract() == 0.0).then_some(float as i128);
+    let whole = match *data {
+        Data::Int(whole) => Some(whole),
+        Data::F32(float) => exact(float.into()),
+        Data::F64(float) => exact(float),
+        _ => None,
+    };
+    let wide = || data.untag("$wide")?.text().ok()?.parse().ok();
+    let value = whole.and_then(|whole| T::try_from(whole).ok()).or_else(wide);
+    value.ok_or_else(|| data.mismatch(format_args!("a whole number that fits `{name}`")))
+}
+
+macro_rules! floats {
+    ($($type:ident $variant:ident),*) => {plain! {$(
+        // Which NaN a calculation gives depends on the processor.
+        $type: |value| Data::$variant(if value.is_nan() { $type::NAN } else { *value }), |data| {
+            match *data {
+                Data::F32(float) => Ok(float as $type),
+                Data::F64(float) => Ok(float as $type),
+                Data::Int(whole) => Ok(whole as $type),
+                _ => Err(data.mismatch("a number")),
+            }
+        };
+    )*}};
+}
+
+floats!(f32 F32, f64 F64);
+
+macro_rules! texts {
+    ($($type:ty),*) => {plain! {$(
+        $type: |value| Data::Text(value.to_string().into()), |data| data.text().map(Self::from);
+    )*}};
+}
+
+texts!(String, Box<str>, Rc<str>, Arc<str>, SmolStr);
+
+plain! {
+    (): |_value| Data::Null, |data| match data {
+        Data::Null => Ok(()),
+        _ => Err(data.mismatch("nothing")),
+    };
+    bool: |value| Data::Bool(*value), |data| match data {
+        Data::Bool(value) => Ok(*value),
+        _ => Err(data.mismatch("`true` or `false`")),
+    };
+    Cow<'static, str>: |value| Data::Text(value.clone()), |data| Ok(data.text()?.to_owned().into());
+    &'static str: |value| Data::Text(Cow::Borrowed(value)), |data| data.text().map(intern);
+    Data: |value| value.clone(), |data| Ok(data.clone());
+}
+
+/// Text that lasts for good. Each distinct one is leaked once.
+fn intern(text: &str) -> &'static str {
+    thread_local!(static LEAKED: RefCell<FxHashSet<&'static str>> = RefCell::default());
+    LEAKED.with_borrow_mut(|leaked| {
+        leaked.get(text).copied().unwrap_or_else(|| {
+            let text: &'static str = Box::leak(text.into());
+            leaked.insert(text);
+            text
+        })
+    })
+}
+
+capture_as! {
+    char => String: |value| value.to_string(), |read| read.parse::<char>().ok();
+    Ordering => i8: |value| (*value as i8), |read| read.cmp(&0);
+    Duration => (u64, u32): |value| (value.as_secs(), value.subsec_nanos()), |read| {
+        Self::from_secs(read.0).checked_add(Self::from_nanos(read.1.into()))
+    };
+    Code => u16: |value| value.number(), |read| Self::new(read);
+    Error => (Code, String): |value| (value.code(), value.message().to_owned()), |read| {
+        Self::new(read.0, read.1)
+    };
+    RangeInclusive<f32> => (f32, f32): |value| (*value.start(), *value.end()), |read| read.0..=read.1;
+    RangeInclusive<f64> => (f64, f64): |value| (*value.start(), *value.end()), |read| read.0..=read.1;
+}
+
+// The third value says that a loop has taken the last item, which the two ends do not show.
+macro_rules! inclusive_ranges {
+    ($($type:ty)*) => {capture_as! {$(
+        RangeInclusive<$type> => ($type, $type, bool):
+            |value| (*value.start(), *value.end(), value.is_empty()),
+            |read| {
+                let mut range = read.0..=read.1;
+                if read.2 {
+                    range.next();
+                }
+                range
+            };
+    )*}};
+}
+
+inclusive_ranges!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize char);
+
+impl Capture for PathBuf {
+    fn copy(&self) -> Result<Self> {
+        self.to_str().map(Self::from).ok_or_else(|| {
+            Error::new(Code::NOT_CAPTURED, format!("the path {} is not UTF-8", self.display()))
+        })
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        self.copy()?.display().to_string().save(saver)
+    }
+
+    fn load(data: &Data, _: &mut Loader) -> Result<Self> {
+        data.text().map(Self::from)
+    }
+}
+
+impl<T: ?Sized + 'static> Capture for PhantomData<T> {
+    fn copy(&self) -> Result<Self> {
+        Ok(Self)
+    }
+
+    fn save(&self, _: &mut Saver) -> Result<Data> {
+        Ok(Data::Null)
+    }
+
+    fn load(_: &Data, _: &mut Loader) -> Result<Self> {
+        Ok(Self)
+    }
+}

@@ -75,9 +75,9 @@ pub use registry::{Callbacks, Migrate, Props, Role, TypeInfo, is_valid_type_id};
 pub use time::{Clock, ManualClock, Phase, Time};
 pub use world::{
     Application, AsEntity, Component, ComponentType, Connection, Contact, ContactPhase, Ctx,
-    EntityBuilder, Failure, FailureSource, FrameStats, GameSystem, Inactive, Layers, Mode, Pose,
-    PoseMut, Random, RandomRange, Resource, Script, ScriptTime, Signal, Source, State, Subject,
-    Transform, Uid, Watcher, World, events,
+    EntityBuilder, Failure, FailureSource, FrameStats, GameSystem, Inactive, Layers, LocalSchedule,
+    Mode, Pose, PoseMut, Random, RandomRange, Resource, Script, ScriptTime, Signal, Source, State,
+    Subject, Transform, Uid, Watcher, World, events,
 };
 
 /// What a game's modules import.
@@ -126,5 +126,5 @@ pub mod __private {
     pub use crate::scene::checked::support as scene;
     pub use crate::support::*;
     pub use crate::tween::path::FieldPath;
-    pub use crate::world::{Call, Registration, Traits};
+    pub use crate::world::{Call, LocalScript, Registration, Traits};
 }

@@ -27,6 +27,7 @@ struct Found {
     bits: Vec<TokenStream>,
     local_bits: Vec<TokenStream>,
     arms: Vec<TokenStream>,
+    local_arms: Vec<TokenStream>,
     errors: TokenStream,
 }
 
@@ -104,8 +105,16 @@ impl Found {
 
         let (bit, arm) = (callback.bit(), dispatch.arm);
         let bit = quote!(#cfgs __ig::Callbacks::#bit);
-        self.arms.push(quote!(#cfgs #arm));
-        self.local_bits.extend(dispatch.is_local.then(|| bit.clone()));
+        if dispatch.is_local {
+            let (variant, callable) = (callback.variant(), callable());
+            self.arms.push(quote! {
+                #cfgs __ig::Call::#variant(_) => #callable::invoke_local(self, __cx.transform_mut(), __call),
+            });
+            self.local_arms.push(quote!(#cfgs #arm));
+            self.local_bits.push(bit.clone());
+        } else {
+            self.arms.push(quote!(#cfgs #arm));
+        }
         self.bits.push(bit);
         // The engine, not the user, decides that a callback is a method that borrows `self`.
         method
@@ -114,7 +123,7 @@ impl Found {
     }
 
     fn callable_impl(&self, role: Role, block: &ItemImpl, errors: &mut Errors) -> TokenStream {
-        let Self { bits, local_bits, arms, .. } = self;
+        let Self { bits, local_bits, arms, local_arms, .. } = self;
         let ty = &block.self_ty;
         let (first, last) = ends(ty);
         let this = quote_spanned!(first=> Self);
@@ -125,7 +134,21 @@ impl Found {
         }
         let (impl_token, (parameters, _, bounds)) =
             (block.impl_token, block.generics.split_for_impl());
+        let locals = (!local_arms.is_empty()).then(|| {
+            quote! {
+                #[inline(always)]
+                fn invoke_local(&mut self, __transform: &mut __ig::Transform, __call: __ig::Call<'_>) -> __ig::Result {
+                    match __call { #(#local_arms)* _ => __ig::Ok(()) }
+                }
+
+                #[inline]
+                fn as_local(&mut self) -> __ig::Option<__ig::LocalScript<'_>> {
+                    __ig::Some(__ig::Probe::<Self>::local_script(self))
+                }
+            }
+        });
         let members = quote! {
+                #locals
                 const CALLBACKS: __ig::Callbacks = __ig::union(&[#(#bits),*]);
                 const LOCAL_CALLBACKS: __ig::Callbacks = __ig::union(&[#(#local_bits),*]);
 
@@ -135,11 +158,15 @@ impl Found {
                     match __call { #(#arms)* _ => __ig::Ok(()) }
             }
         };
-        let callable = quote!(__ig::IGX_2115_write_all_callbacks_in_one_impl_block);
+        let callable = callable();
         let header = quote!(#impl_token #parameters #callable for #ty #bounds);
         // With the user's spans at both ends, a second block is reported at its `impl`.
         quote_spanned!(last=> #[automatically_derived] #header { #members })
     }
+}
+
+fn callable() -> TokenStream {
+    quote!(__ig::IGX_2115_write_all_callbacks_in_one_impl_block)
 }
 
 /// A coroutine that has a callback's name would look as if the engine started it.

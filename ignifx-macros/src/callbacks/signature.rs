@@ -148,7 +148,7 @@ fn supply(payload: Payload, ty: &Type, leads: bool) -> Option<(Slot, TokenStream
     };
     let known = match (type_name(target).as_str(), borrowed, payload) {
         ("Ctx", Some(_), _) => (Slot::Context, quote!(__cx)),
-        ("Transform", Some(_), Payload::Delta) => (Slot::Transform, quote!(__cx.transform_mut())),
+        ("Transform", Some(_), Payload::Delta) => (Slot::Transform, quote!(__transform)),
         ("f32", None, Payload::Delta)
         | ("bool", None, Payload::Flag(_))
         | ("Scene", None, Payload::Scene)

@@ -94,6 +94,17 @@ impl Declaration<'_> {
 
         let header = self.body.impl_header(&generics, quote!(__ig::Component));
         let (info, implements, callbacks) = (self.info(), self.implements(), self.callbacks());
+        let locals = (self.role == Role::Script).then(|| {
+            quote! {
+                #[inline(always)]
+                fn __invoke_local(&mut self, __transform: &mut __ig::Transform, __call: __ig::Call<'_>) -> __ig::Result {
+                    #callbacks::invoke_local(self, __transform, __call)
+                }
+                fn __as_local(&mut self) -> __ig::Option<__ig::LocalScript<'_>> {
+                    #callbacks::as_local(self)
+                }
+            }
+        });
         let requires = &self.settings.requires;
         let requires = (!requires.is_empty()).then(|| {
             quote! {
@@ -110,6 +121,7 @@ impl Declaration<'_> {
                 fn __invoke(&mut self, __cx: &mut __ig::Ctx<'_>, __call: __ig::Call<'_>) -> __ig::Result {
                     #callbacks::invoke(self, __cx, __call)
                 }
+                #locals
             }
         });
         items

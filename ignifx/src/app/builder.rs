@@ -183,7 +183,18 @@ impl AppBuilder {
     /// Runs scripts of one `execution_order` type by type, sorted by type id, rather than in
     /// creation order. It is faster when many types are interleaved.
     pub fn group_scripts_by_type(self) -> Self {
-        self.set(|world| world.schedules.group_by_type = true)
+        self.set(|world| {
+            world.schedules.group_by_type = true;
+            world.rebuild_schedules();
+        })
+    }
+
+    /// Chooses how local scripts are run. It changes the speed, and not the game.
+    pub fn local_schedule(self, schedule: crate::LocalSchedule) -> Self {
+        self.set(move |world| {
+            world.schedules.local = schedule;
+            world.rebuild_schedules();
+        })
     }
 
     fn set(self, apply: impl FnOnce(&mut World) + 'static) -> Self {

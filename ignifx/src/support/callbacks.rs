@@ -1,6 +1,6 @@
 //! The link between a struct and its impl block.
 
-use crate::world::Call;
+use crate::world::{Call, Local, LocalScript, Transform};
 use crate::{Callbacks, Component, ComponentType, Contact, Ctx, Outcome, Props, Result, Scene};
 
 /// The callbacks of an impl block. A second block gets the compiler's error about conflicting
@@ -10,8 +10,23 @@ pub trait IGX_2115_write_all_callbacks_in_one_impl_block {
     const CALLBACKS: Callbacks;
     const LOCAL_CALLBACKS: Callbacks;
     fn invoke(&mut self, cx: &mut Ctx, call: Call<'_>) -> Result;
+
+    #[inline(always)]
+    fn invoke_local(&mut self, _: &mut Transform, _: Call<'_>) -> Result {
+        Ok(())
+    }
+
+    fn as_local(&mut self) -> Option<LocalScript<'_>> {
+        None
+    }
 }
 pub(super) use IGX_2115_write_all_callbacks_in_one_impl_block as Callable;
+
+impl<T: Callable> Local for T {
+    fn run(&mut self, transform: &mut Transform, call: Call<'_>) -> Result {
+        self.invoke_local(transform, call)
+    }
+}
 
 /// [`Callable`] for a script, which must have it. Because `Self` is not the script, the compiler
 /// shows this message and not that of the `Component` bound that led here.
@@ -24,6 +39,8 @@ pub trait ImplOf<T> {
     const CALLBACKS: Callbacks;
     const LOCAL_CALLBACKS: Callbacks;
     fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result;
+    fn invoke_local(this: &mut T, transform: &mut Transform, call: Call<'_>) -> Result;
+    fn as_local(this: &mut T) -> Option<LocalScript<'_>>;
 }
 
 #[diagnostic::do_not_recommend]
@@ -34,6 +51,16 @@ impl<T: Callable> ImplOf<T> for () {
     #[inline(always)]
     fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result {
         this.invoke(cx, call)
+    }
+
+    #[inline(always)]
+    fn invoke_local(this: &mut T, transform: &mut Transform, call: Call<'_>) -> Result {
+        this.invoke_local(transform, call)
+    }
+
+    #[inline]
+    fn as_local(this: &mut T) -> Option<LocalScript<'_>> {
+        this.as_local()
     }
 }
 

@@ -10,7 +10,7 @@ use super::callbacks::Callable;
 use super::is_outside;
 use crate::capture::{Capture, RecordReader, RecordWriter};
 use crate::schema::{Kind, Range};
-use crate::world::Call;
+use crate::world::{Call, Local, LocalScript, Transform};
 use crate::{Callbacks, Component, ComponentRef, Ctx, Result};
 
 pub struct Probe<T>(PhantomData<T>);
@@ -29,6 +29,19 @@ pub trait Fallback {
     #[inline(always)]
     fn invoke<T>(_: &mut T, _: &mut Ctx, _: Call<'_>) -> Result {
         Ok(())
+    }
+
+    #[inline(always)]
+    fn invoke_local<T>(_: &mut T, _: &mut Transform, _: Call<'_>) -> Result {
+        Ok(())
+    }
+
+    fn as_local<T>(_: &mut T) -> Option<LocalScript<'_>> {
+        None
+    }
+
+    fn local_script<T: Local>(this: &mut T) -> LocalScript<'_> {
+        LocalScript::Pinned(this)
     }
 
     fn own_default<T>() -> Option<T> {
@@ -58,6 +71,23 @@ impl<T: Callable> Probe<T> {
     #[inline(always)]
     pub fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result {
         Callable::invoke(this, cx, call)
+    }
+
+    #[inline(always)]
+    pub fn invoke_local(this: &mut T, transform: &mut Transform, call: Call<'_>) -> Result {
+        Callable::invoke_local(this, transform, call)
+    }
+
+    #[inline]
+    pub fn as_local(this: &mut T) -> Option<LocalScript<'_>> {
+        Callable::as_local(this)
+    }
+}
+
+impl<T: Local + Send> Probe<T> {
+    #[inline]
+    pub fn local_script(this: &mut T) -> LocalScript<'_> {
+        LocalScript::Send(this)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The traits that the attribute macros implement.
 
-use super::{Call, ComponentType, Ctx, Script, Traits};
+use super::{Call, ComponentType, Ctx, LocalScript, Script, Traits, Transform};
 use crate::Result;
 use crate::capture::support::Stored;
 use crate::registry::TypeInfo;
@@ -29,6 +29,18 @@ pub trait Component: Reflect + Stored + Default {
     #[doc(hidden)]
     fn __invoke(&mut self, _cx: &mut Ctx, _call: Call<'_>) -> Result {
         Ok(())
+    }
+
+    /// As `__invoke`, for a callback that takes only its transform.
+    #[doc(hidden)]
+    fn __invoke_local(&mut self, _transform: &mut Transform, _call: Call<'_>) -> Result {
+        Ok(())
+    }
+
+    /// Itself, if it has such callbacks.
+    #[doc(hidden)]
+    fn __as_local(&mut self) -> Option<LocalScript<'_>> {
+        None
     }
 }
 

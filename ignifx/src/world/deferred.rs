@@ -9,7 +9,10 @@ use crate::{ComponentId, Outcome, Result, Scene};
 type Work = Box<dyn FnOnce(&mut World) -> Result>;
 
 pub(crate) enum Deferred {
-    Work { work: Work, asked_by: Option<ComponentId> },
+    Work {
+        work: Work,
+        asked_by: Option<ComponentId>,
+    },
     Delivery(Delivery),
     /// Builds a scene that was asked for inside a callback.
     FinishLoad(Scene),

@@ -146,6 +146,16 @@ impl World {
     }
 }
 
+/// Runs game code that cannot reach the world, on any thread. A panic becomes an error.
+#[cfg(feature = "parallel")]
+#[inline]
+pub(super) fn catch(run: impl FnOnce() -> Result) -> Result {
+    let was_guarded = GUARDED.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(run));
+    GUARDED.set(was_guarded);
+    outcome.unwrap_or_else(|payload| Err(panic_error(&*payload)))
+}
+
 #[cold]
 pub(super) fn too_deep() -> Error {
     let message = format!(

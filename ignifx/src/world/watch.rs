@@ -99,6 +99,8 @@ impl World {
 
     /// Calls `moved`, once each, with the watched entities that may have moved since the last call:
     /// their transform or an ancestor's was borrowed mutably, or one of them got another parent.
+    ///
+    /// The order is unspecified. Sort them if it could change the game.
     #[inline]
     pub fn take_moved(&mut self, watcher: Watcher, moved: impl FnMut(Entity, &Pose)) {
         self.transforms.take_moved(&self.tree, watcher, moved);

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::{Pose, Transform, Tree};
-use crate::world::storage::Link;
+use crate::world::storage::{Link, push_snugly};
 use crate::world::watch::{MAX_WATCHERS, watchers_in};
 use crate::world::{AsEntity, Watcher, World};
 use crate::{Entity, Result};
@@ -89,8 +89,8 @@ impl Transforms {
         if let Some(slot) = self.locals.get_mut(index as usize) {
             *slot = local;
         } else {
-            self.locals.push(local);
-            self.freshness.push(Cell::new(Freshness::Stale));
+            push_snugly(&mut self.locals, local);
+            push_snugly(&mut self.freshness, Cell::new(Freshness::Stale));
         }
     }
 
@@ -129,6 +129,19 @@ impl Transforms {
             std::hint::cold_path();
             &mut self.spare
         })
+    }
+
+    #[inline]
+    pub(crate) fn lender(&mut self) -> TransformLender<'_> {
+        let Derived { touched, touched_count, .. } = self.derived.get_mut();
+        TransformLender {
+            // Nobody relies on an entity that `touched` has no room for. Often that is all of them.
+            freshness: &self.freshness[..touched.len().min(self.freshness.len())],
+            locals: &mut self.locals,
+            touched,
+            count: *touched_count,
+            touched_count,
+        }
     }
 
     pub(crate) fn watch(&mut self, watcher: Watcher, index: u32, watch: bool) {
@@ -232,6 +245,43 @@ impl Transforms {
             *cached = pose;
         }
         poses[index as usize]
+    }
+}
+
+/// Lends one transform after another, as [`Transforms::local_mut`] does, from registers.
+pub(crate) struct TransformLender<'a> {
+    locals: &'a mut [Transform],
+    freshness: &'a [Cell<Freshness>],
+    touched: &'a mut [u32],
+    count: usize,
+    touched_count: &'a mut usize,
+}
+
+impl TransformLender<'_> {
+    #[inline(always)]
+    pub(crate) fn local_mut(&mut self, index: u32) -> Option<&mut Transform> {
+        if let Some(freshness) = self.freshness.get(index as usize)
+            && freshness.get() > Freshness::Touched
+            && let Some(entry) = self.touched.get_mut(self.count)
+        {
+            freshness.set(Freshness::Touched);
+            *entry = index;
+            self.count += 1;
+        }
+        self.locals.get_mut(index as usize)
+    }
+
+    /// Every transform, for writing to those that `local_mut` has been asked for.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn already_lent(&mut self) -> &mut [Transform] {
+        self.locals
+    }
+}
+
+impl Drop for TransformLender<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        *self.touched_count = self.count;
     }
 }
 

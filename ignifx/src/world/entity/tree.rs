@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use smol_str::SmolStr;
 
-use crate::world::storage::{Link, Serial, Slots};
+use crate::world::storage::{Link, Serial, Slots, push_snugly};
 use crate::{Entity, Scene};
 
 bitflags::bitflags! {
@@ -123,7 +123,7 @@ impl Tree {
         });
         match self.names.get_mut(handle.index as usize) {
             Some(slot) => *slot = name.into(),
-            None => self.names.push(name.into()),
+            None => push_snugly(&mut self.names, name.into()),
         }
         self.link(handle.index, None);
         Entity(handle)

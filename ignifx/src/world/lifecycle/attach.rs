@@ -160,7 +160,7 @@ impl World {
             Some(last) => self.components[last].next = Link::to(handle.index),
             None => self.tree.nodes[index].first_component = Link::to(handle.index),
         }
-        self.schedules.add(&self.kinds, kind, row);
+        self.schedules.add(&self.kinds, (kind, row, index));
         self.note_changed(ComponentId(handle));
         ComponentId(handle)
     }

@@ -2,17 +2,21 @@
 
 mod activation;
 mod attach;
+mod band;
 mod destroy;
 mod passes;
 mod profile;
 mod schedule;
 mod settle;
+#[cfg(feature = "parallel")]
+mod spread;
 mod standing;
 mod teardown;
 mod wake;
 
 pub(super) use destroy::Doomed;
 pub use profile::ScriptTime;
+pub use schedule::LocalSchedule;
 pub(super) use schedule::Schedules;
 pub use standing::Mode;
 pub(crate) use standing::{Floor, Level, Standing};

@@ -1,11 +1,29 @@
 //! The passes that deliver `fixed_update`, `update` and `late_update`.
 
-use super::schedule::{PER_FRAME, Run};
-use crate::world::storage::{Link, Marks};
+use super::band::{Band, Run};
+use crate::world::storage::{Beat, Lane, Link, Marks};
 use crate::world::{Call, Status, World};
 use crate::{ComponentId, Result};
 
-/// How far a pass has come through one band.
+pub(super) struct Pass<'a> {
+    pub(super) beat: Beat,
+    pub(super) dt: f32,
+    /// By kind.
+    pub(super) lanes: &'a [Lane],
+    paused: bool,
+    pub(super) ran: u32,
+    /// The results of local calls that take effect when their batch ends.
+    pub(super) unsettled: Vec<(ComponentId, Result)>,
+}
+
+impl Pass<'_> {
+    /// Whether the pass calls scripts of this type at all.
+    pub(super) fn admits(&self, lane: &Lane) -> bool {
+        !self.paused || lane.info.update_when_paused
+    }
+}
+
+/// How far a pass has come through some runs.
 #[derive(Default)]
 struct Progress {
     run: usize,
@@ -13,84 +31,150 @@ struct Progress {
     row: u32,
 }
 
+/// Why a pass has come out of game code.
+enum Halt {
+    Finished,
+    /// The running script needs attention.
+    Script(Result),
+    /// A script that is not local comes next, and there are results to settle first.
+    BatchEnded,
+}
+
 impl World {
     /// Delivers a per-frame callback in script order, and returns how many scripts got it.
     pub(crate) fn run_pass(&mut self, call: Call<'static>) -> u32 {
-        let Some(pass) = PER_FRAME.iter().position(|&bit| bit == call.bit()) else { return 0 };
-        if self.schedules.bands[pass].is_empty() {
+        let Some((beat, dt)) = Beat::of(call) else { return 0 };
+        if self.schedules.timetable.0[beat as usize].is_empty() {
             return 0;
         }
-        let bands = std::mem::take(&mut self.schedules.bands[pass]);
+        let mut bands = std::mem::take(&mut self.schedules.timetable.0[beat as usize]);
+        let lanes = self.kinds.lanes(beat);
+        let paused = self.time.is_paused();
+        let mut pass = Pass { beat, dt, lanes: &lanes, paused, ran: 0, unsettled: Vec::new() };
         self.schedules.in_pass = true;
-        let (paused, mut ran) = (self.time.is_paused(), 0);
-        for band in &bands {
-            self.run_band(&band.runs, call, paused, &mut ran);
+        let order_of = |band: &Band| lanes[band.kind.index()].info.execution_order;
+        for alike in bands.chunk_by_mut(|band, next| order_of(band) == order_of(next)) {
+            self.in_pass(|world| {
+                alike.iter_mut().for_each(|band| world.run_band(band, &mut pass));
+                world.settle_batch(&mut pass);
+            });
         }
         if self.is_stand_in() {
-            return ran;
+            return pass.ran;
         }
-        self.schedules.bands[pass] = bands;
+        self.schedules.timetable.0[beat as usize] = bands;
         self.schedules.in_pass = false;
 
         let mut joining = std::mem::take(&mut self.schedules.joining);
-        joining.drain(..).for_each(|(kind, row)| self.schedules.add(&self.kinds, kind, row));
+        joining.drain(..).for_each(|place| self.schedules.add(&self.kinds, place));
         self.schedules.joining = joining;
         while let Some(script) = self.schedules.held_back.pop() {
             self.refresh_gates(script);
         }
-        ran
+        pass.ran
     }
 
-    fn run_band(&mut self, runs: &[Run], call: Call<'static>, paused: bool, ran: &mut u32) {
+    #[cfg(not(feature = "parallel"))]
+    fn run_band(&mut self, band: &mut Band, pass: &mut Pass<'_>) {
+        self.run_in_turn(&band.runs, pass);
+    }
+
+    /// Calls the scripts of `runs` on this thread.
+    pub(super) fn run_in_turn(&mut self, runs: &[Run], pass: &mut Pass<'_>) {
         let mut progress = Progress::default();
-        self.in_pass(|world| {
-            loop {
-                let outcome = world.guard(|world| {
-                    let timed = world.schedules.profile.is_some();
-                    let advance =
-                        if timed { Self::advance::<true> } else { Self::advance::<false> };
-                    Ok(advance(world, runs, &mut progress, call, paused, ran))
-                });
-                let script = world.running_script();
-                world.running = Link::NONE;
-                let Some(result) = outcome.unwrap_or_else(|panic| Some(Err(panic))) else { return };
-                let Some((script, record)) = script.and_then(|it| Some((it, world.record(it)?)))
-                else {
-                    return;
-                };
-                progress.row = record.row + 1;
-                world.score(script, (call.name(), None), result);
-                world.after_return(script);
+        loop {
+            let halt = self.guard(|world| Ok(world.advance(runs, &mut progress, pass)));
+            let script = self.running_script();
+            self.running = Link::NONE;
+            let result = match halt.unwrap_or_else(|panic| Halt::Script(Err(panic))) {
+                Halt::Finished => return,
+                Halt::Script(result) => result,
+                Halt::BatchEnded => {
+                    self.settle_batch(pass);
+                    continue;
+                }
+            };
+            let Some((script, record)) = script.and_then(|it| Some((it, self.record(it)?))) else {
+                return;
+            };
+            progress.row = record.row + 1;
+            if pass.lanes[record.kind.index()].is_local {
+                pass.unsettled.push((script, result));
+            } else {
+                self.take_result(script, pass, result);
             }
-        });
+        }
     }
 
-    /// Runs scripts until the band ends or one needs attention, whose result is then returned.
-    fn advance<const TIMED: bool>(
-        &mut self,
-        runs: &[Run],
-        progress: &mut Progress,
-        call: Call<'static>,
-        paused: bool,
-        ran: &mut u32,
-    ) -> Option<Result> {
-        for run in &runs[progress.run..] {
-            if !paused || run.when_paused {
-                let rows = run.start.max(progress.row)..run.end;
-                let scripts =
-                    |world: &mut Self, ran: &mut u32| run.column.run(world, rows, call, ran);
-                let result = if TIMED {
-                    self.timed(run.kind, call, ran, scripts)
-                } else {
-                    scripts(self, ran)
+    fn take_result(&mut self, script: ComponentId, pass: &Pass<'_>, result: Result) {
+        self.score(script, (pass.beat.call(pass.dt).name(), None), result);
+        self.after_return(script);
+    }
+
+    /// Lets the results of local calls take effect, in script order.
+    #[inline]
+    fn settle_batch(&mut self, pass: &mut Pass<'_>) {
+        if pass.unsettled.is_empty() {
+            return;
+        }
+        let mut results = std::mem::take(&mut pass.unsettled);
+        results.sort_unstable_by_key(|&(script, _)| self.place_in_script_order(script));
+        results.into_iter().for_each(|(script, result)| self.take_result(script, pass, result));
+    }
+
+    /// Runs scripts until the runs end or something needs attention.
+    fn advance(&mut self, runs: &[Run], progress: &mut Progress, pass: &mut Pass<'_>) -> Halt {
+        let timed = self.schedules.profile.is_some();
+        while let Some(run) = runs.get(progress.run) {
+            if progress.row == 0 && pass.unsettled.is_empty() && !pass.paused && !timed {
+                return self.sprint(runs, &mut progress.run, pass);
+            }
+            let (lane, rows) =
+                (&pass.lanes[run.kind.index()], run.start.max(progress.row)..run.end);
+            if pass.admits(lane) {
+                // Only a call that is really made ends a batch. Vacant rows come and go unseen.
+                let is_due = |row| {
+                    lane.column
+                        .header(row)
+                        .is_some_and(|it| it.marks() & pass.beat.gate().bits() != 0)
                 };
-                if result.is_some() {
-                    return result;
+                if !pass.unsettled.is_empty() && !lane.is_local && rows.clone().any(is_due) {
+                    return Halt::BatchEnded;
+                }
+                let (runner, dt) = (lane.runner(&rows), pass.dt);
+                let scripts = |world: &mut Self, ran: &mut u32| runner.run(world, rows, dt, ran);
+                let result = if timed {
+                    self.timed((run.kind, lane.info), pass.beat, &mut pass.ran, scripts)
+                } else {
+                    scripts(self, &mut pass.ran)
+                };
+                if let Some(result) = result {
+                    return Halt::Script(result);
                 }
             }
             *progress = Progress { run: progress.run + 1, row: 0 };
         }
-        None
+        Halt::Finished
+    }
+
+    /// As `advance`, when every run is simply to be run.
+    #[inline(never)]
+    fn sprint(&mut self, runs: &[Run], position: &mut usize, pass: &mut Pass<'_>) -> Halt {
+        let (lanes, dt) = (pass.lanes, pass.dt);
+        let runner_of = |run: &Run| lanes[run.kind.index()].runner(&(run.start..run.end));
+        let Some((last, most)) = runs[*position..].split_last() else { return Halt::Finished };
+        let mut runner = runner_of(&runs[*position]);
+        for (run, next) in most.iter().zip(&runs[*position + 1..]) {
+            // Found one call ahead: where types alternate unpredictably, the processor then learns
+            // sooner that it has guessed the wrong one.
+            let current = std::mem::replace(&mut runner, runner_of(next));
+            if let Some(result) = current.run(self, run.start..run.end, dt, &mut pass.ran) {
+                return Halt::Script(result);
+            }
+            *position += 1;
+        }
+        let result = runner.run(self, last.start..last.end, dt, &mut pass.ran);
+        result.map_or(Halt::Finished, Halt::Script)
     }
 
     /// Brings the bits that the passes read into line with the script's status. They close at

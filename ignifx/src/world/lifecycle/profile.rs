@@ -5,7 +5,8 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use crate::TypeInfo;
-use crate::world::{Call, KindId, World};
+use crate::world::storage::Beat;
+use crate::world::{KindId, World};
 
 /// The time that the scripts of one type have spent in their per-frame callbacks, with all that
 /// those called.
@@ -54,12 +55,11 @@ impl World {
     /// Runs `scripts`, which are all of one kind and count themselves in `ran`, and books the time.
     pub(super) fn timed<R>(
         &mut self,
-        kind: KindId,
-        call: Call<'_>,
+        (kind, script): (KindId, &'static TypeInfo),
+        beat: Beat,
         ran: &mut u32,
         scripts: impl FnOnce(&mut Self, &mut u32) -> R,
     ) -> R {
-        let script = self.kinds[kind].info;
         let (start, ran_before) = (self.time.real_now(), *ran);
         let result = scripts(self, ran);
         let spent = self.time.real_now().saturating_sub(start);
@@ -68,10 +68,10 @@ impl World {
             let untimed = ScriptTime { script, fixed_update, update, late_update, calls: 0 };
             let time = profile.entry(kind).or_insert(untimed);
             time.calls += u64::from(*ran - ran_before);
-            *match call {
-                Call::FixedUpdate(_) => &mut time.fixed_update,
-                Call::Update(_) => &mut time.update,
-                _ => &mut time.late_update,
+            *match beat {
+                Beat::FixedUpdate => &mut time.fixed_update,
+                Beat::Update => &mut time.update,
+                Beat::LateUpdate => &mut time.late_update,
             } += spent;
         }
         result

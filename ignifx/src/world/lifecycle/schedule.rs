@@ -1,49 +1,54 @@
 //! Who gets each per-frame callback, and in what order.
 //!
-//! A column holds its rows in creation order, so scripts of one type that follow one another are a
-//! range of rows: a *run*. A schedule is a list of runs. Switching a script off changes a bit in
-//! its row, not the schedule, and destroying one leaves a vacant row until enough have gathered.
+//! Switching a script off changes a bit in its row, not the schedule, and destroying one leaves a
+//! vacant row until enough have gathered.
 
-use std::rc::Rc;
-
-use crate::Callbacks;
+use super::band::Band;
 use crate::world::World;
-use crate::world::storage::{Column, KindId, Kinds};
-
-pub(super) const PER_FRAME: [Callbacks; 3] =
-    [Callbacks::FIXED_UPDATE, Callbacks::UPDATE, Callbacks::LATE_UPDATE];
+use crate::world::storage::{Beat, KindId, Kinds};
 
 /// Rows are compacted once more than one in this many is vacant, which spreads the cost evenly
 /// over the removals.
 const VACANCY_RATIO: u32 = 4;
 
-pub(super) struct Run {
-    /// Shared, so that a pass keeps its storage alive whatever happens to the world.
-    pub(super) column: Rc<dyn Column>,
-    pub(super) start: u32,
-    pub(super) end: u32,
-    pub(super) kind: KindId,
-    pub(super) when_paused: bool,
+/// How local scripts are run: those whose callback takes only its own transform. The game is the
+/// same whichever is chosen. See [`AppBuilder::local_schedule`](crate::AppBuilder::local_schedule).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LocalSchedule {
+    /// Type by type. With the feature `parallel`, a batch is spread over the cores for as long as
+    /// its scripts take long enough for that to pay.
+    #[default]
+    Auto,
+    /// One by one, in script order. Use it to see whether scripts depend on state that they share.
+    InOrder,
+    /// Type by type, on the game's thread.
+    ByType,
+    /// Spread over the cores, however little the scripts do.
+    #[cfg(feature = "parallel")]
+    Parallel,
 }
 
-/// The runs of one `execution_order`, or of one type when scripts are grouped by type.
-pub(super) struct Band {
-    kind: KindId,
-    pub(super) runs: Vec<Run>,
-}
+/// The bands of each [`Beat`], in order. It is plain data that names rows by index, so it holds
+/// for any copy of the columns that keeps their vacant rows.
+#[derive(Clone, Default)]
+pub(crate) struct Timetable(pub(super) [Vec<Band>; 3]);
+
+/// A script's type, row and entity.
+type Place = (KindId, u32, u32);
 
 #[derive(Default)]
 pub(crate) struct Schedules {
-    /// One list for each of [`PER_FRAME`].
-    pub(super) bands: [Vec<Band>; 3],
+    pub(crate) timetable: Timetable,
     /// Rows added during a pass, which join when it ends.
-    pub(super) joining: Vec<(KindId, u32)>,
+    pub(super) joining: Vec<Place>,
     /// Scripts that became ready during a pass, whose gates open when it ends.
     pub(super) held_back: Vec<crate::ComponentId>,
     pub(super) in_pass: bool,
     /// `None` unless scripts are being timed.
     pub(super) profile: Option<super::profile::Profile>,
     pub(crate) group_by_type: bool,
+    pub(crate) local: LocalSchedule,
     /// Whether a row has been vacated since compaction was last considered.
     pub(super) has_new_vacancies: bool,
     /// Scratch: how many rows of each kind lie before the run being renumbered.
@@ -52,76 +57,99 @@ pub(crate) struct Schedules {
 
 impl Schedules {
     /// What script order goes by, ahead of creation order.
+    #[inline]
     pub(super) fn rank<'k>(&self, kinds: &'k Kinds, kind: KindId) -> (i32, Option<&'k str>) {
         (kinds[kind].info.execution_order, self.group_by_type.then(|| kinds[kind].sort_key()))
     }
 
     #[inline]
-    pub(super) fn add(&mut self, kinds: &Kinds, kind: KindId, row: u32) {
-        let callbacks = kinds[kind].info.callbacks;
-        for pass in (0..PER_FRAME.len()).filter(|&pass| callbacks.contains(PER_FRAME[pass])) {
+    pub(super) fn add(&mut self, kinds: &Kinds, place: Place) {
+        let callbacks = kinds[place.0].info.callbacks;
+        for beat in Beat::ALL.into_iter().filter(|beat| callbacks.contains(beat.bit())) {
             if self.in_pass {
-                return self.joining.push((kind, row));
+                return self.joining.push(place);
             }
-            self.append(kinds, pass, kind, row);
+            self.append(kinds, beat, place);
         }
     }
 
-    fn append(&mut self, kinds: &Kinds, pass: usize, kind: KindId, row: u32) {
-        let rank = self.rank(kinds, kind);
-        let found = self.bands[pass].binary_search_by_key(&rank, |it| self.rank(kinds, it.kind));
+    fn append(&mut self, kinds: &Kinds, beat: Beat, (kind, row, entity): Place) {
+        let bands = &self.timetable.0[beat as usize];
+        let found = if bands.last().is_some_and(|last| last.kind == kind) {
+            Ok(bands.len() - 1)
+        } else {
+            let rank = self.rank(kinds, kind);
+            bands.binary_search_by_key(&rank, |it| self.rank(kinds, it.kind))
+        };
+        let is_batched = self.is_batched(kinds, beat, kind);
+        let bands = &mut self.timetable.0[beat as usize];
         let position = found.unwrap_or_else(|position| {
-            self.bands[pass].insert(position, Band { kind, runs: Vec::new() });
+            bands.insert(position, Band::new(kind));
             position
         });
-        let runs = &mut self.bands[pass][position].runs;
-        match runs.last_mut() {
-            Some(last) if last.kind == kind && last.end == row => last.end += 1,
-            _ => runs.push(Run {
-                column: kinds[kind].column.clone(),
-                start: row,
-                end: row + 1,
-                kind,
-                when_paused: kinds[kind].info.update_when_paused,
-            }),
+        if is_batched {
+            bands[position].push_local(kind, row, entity);
+        } else {
+            bands[position].push(kind, row);
         }
+    }
+
+    #[inline]
+    fn is_batched(&self, kinds: &Kinds, beat: Beat, kind: KindId) -> bool {
+        kinds[kind].info.local_callbacks.contains(beat.bit())
+            && self.local != LocalSchedule::InOrder
     }
 
     /// Gives every run the rows it will have once its column is compacted.
-    fn renumber(&mut self, kind_count: usize) {
-        for bands in &mut self.bands {
-            self.cursors.clear();
-            self.cursors.resize(kind_count, 0);
+    fn renumber(&mut self, kinds: &Kinds) {
+        let mut timetable = std::mem::take(&mut self.timetable);
+        let mut cursors = std::mem::take(&mut self.cursors);
+        for (beat, bands) in Beat::ALL.into_iter().zip(&mut timetable.0) {
+            cursors.clear();
+            cursors.resize(kinds.ids().count(), 0);
             for band in bands {
-                band.runs.retain_mut(|run| {
-                    let cursor = &mut self.cursors[run.kind.index()];
-                    let count = run.column.count_occupied(run.start..run.end);
-                    (run.start, run.end) = (*cursor, *cursor + count);
-                    *cursor += count;
-                    count > 0
-                });
-                band.runs.dedup_by(|next, run| {
-                    let joins = next.kind == run.kind;
-                    if joins {
-                        run.end = next.end;
-                    }
-                    joins
-                });
+                band.renumber(
+                    |run| {
+                        let cursor = &mut cursors[run.kind.index()];
+                        let count = kinds[run.kind].column.count_occupied(run.start..run.end);
+                        *cursor += count;
+                        *cursor - count..*cursor
+                    },
+                    |kind| self.is_batched(kinds, beat, kind),
+                );
             }
         }
+        (self.timetable, self.cursors) = (timetable, cursors);
     }
 }
 
+fn is_scheduled(kinds: &Kinds, kind: KindId) -> bool {
+    Beat::ALL.iter().any(|beat| kinds[kind].info.callbacks.contains(beat.bit()))
+}
+
 impl World {
+    /// Makes the timetable afresh from the columns and the creation order. No pass may be running.
+    pub(crate) fn rebuild_schedules(&mut self) {
+        let mut scripts = Vec::new();
+        for kind in self.kinds.ids().filter(|&kind| is_scheduled(&self.kinds, kind)) {
+            let column = &self.kinds[kind].column;
+            scripts.extend((0..column.len()).filter_map(|row| {
+                let header = column.header(row).filter(|it| it.is_occupied())?;
+                let serial = self.components[header.slot.get()].serial;
+                Some((serial, (kind, row, header.entity.get())))
+            }));
+        }
+        scripts.sort_by_key(|&(serial, _)| serial);
+        self.schedules.timetable = Timetable::default();
+        scripts.into_iter().for_each(|(_, place)| self.schedules.add(&self.kinds, place));
+    }
+
     /// Closes the gaps that destroyed components left, where there are enough. No callback may be
     /// running.
     pub(super) fn compact_if_worthwhile(&mut self) {
         if !std::mem::take(&mut self.schedules.has_new_vacancies) {
             return;
         }
-        let is_scheduled = |kinds: &Kinds, kind: KindId| {
-            PER_FRAME.iter().any(|&callback| kinds[kind].info.callbacks.contains(callback))
-        };
         let too_sparse = |vacant: u32, rows: u32| vacant > rows / VACANCY_RATIO;
 
         // Renumbering walks every schedule, so scheduled types are compacted all together.
@@ -132,7 +160,7 @@ impl World {
         }
         let compact_scheduled = too_sparse(vacant, rows);
         if compact_scheduled {
-            self.schedules.renumber(self.kinds.ids().count());
+            self.schedules.renumber(&self.kinds);
         }
         for id in self.kinds.ids() {
             let scheduled = is_scheduled(&self.kinds, id);

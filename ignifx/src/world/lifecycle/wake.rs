@@ -136,10 +136,13 @@ impl World {
     }
 
     pub(crate) fn sort_in_script_order(&self, scripts: &mut [ComponentId]) {
-        scripts.sort_unstable_by_key(|&script| {
-            let record = self.record(script)?;
-            Some((self.schedules.rank(&self.kinds, record.kind), record.serial))
-        });
+        scripts.sort_unstable_by_key(|&script| self.place_in_script_order(script));
+    }
+
+    #[inline]
+    pub(super) fn place_in_script_order(&self, script: ComponentId) -> Option<impl Ord + use<'_>> {
+        let record = self.record(script)?;
+        Some((self.schedules.rank(&self.kinds, record.kind), record.serial))
     }
 
     /// Delivers a callback, in script order, to each running script that has written it and that

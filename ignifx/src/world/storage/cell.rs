@@ -7,7 +7,7 @@
 //! Every [`Rows`] belongs to one [`Key`], which cannot be copied, and each access checks that it
 //! was given that key. A value is reached in one of four ways:
 //!
-//! 1. *Borrowed* (`get`, `get_mut`): the reference borrows the key, shared or exclusively, so the
+//! 1. *Borrowed* (`get`, `get_mut`, `each_mut`): the reference borrows the key, shared or exclusively, so the
 //!    borrow checker orders it against every other access to a value, which needs the key too.
 //!    `push` takes no key, since it writes only to a vacant row.
 //! 2. *Claimed* (`claim`): an [`Exclusive`] borrows the key exclusively, and under one `Exclusive`
@@ -176,11 +176,7 @@ impl<T> Rows<T> {
             return None;
         }
         let turns = Turns { host, key: &self.key };
-        while !range.is_empty() {
-            let page = self.pages.get((range.start / Self::PAGE) as usize)?;
-            let rows = page.get((range.start % Self::PAGE) as usize..)?;
-            let rows = &rows[..rows.len().min(range.len())];
-            range.start += rows.len() as u32;
+        while let Some(rows) = self.next_stretch(&mut range) {
             for row in rows {
                 let key = turns.host.key();
                 if Rc::as_ptr(&key.id.0) != id {
@@ -200,6 +196,43 @@ impl<T> Rows<T> {
             }
         }
         None
+    }
+
+    /// Gives `visit` each value in `range` whose row has all of `marks`, until it gives a result.
+    /// It does nothing inside a `lend_each`.
+    #[inline(always)]
+    pub(crate) fn each_mut<'a, R>(
+        &'a self,
+        mut range: Range<u32>,
+        marks: u8,
+        key: &mut Key,
+        mut visit: impl FnMut(&'a Header, &mut T) -> Option<R>,
+    ) -> Option<R> {
+        if key.in_turn != 0 || !key.is(&self.key) {
+            return None;
+        }
+        while let Some(rows) = self.next_stretch(&mut range) {
+            for row in rows.iter().filter(|row| row.header.is_available(marks)) {
+                // SAFETY: the value is initialised, neither lent nor in its turn, and every other
+                // access needs the key, which we hold. `visit` cannot keep the reference.
+                let value = unsafe { &mut *row.value.get().cast() };
+                if let Some(result) = visit(&row.header, value) {
+                    return Some(result);
+                }
+            }
+        }
+        None
+    }
+
+    /// Takes from the front of `range` the rows that lie in one page.
+    #[inline(always)]
+    fn next_stretch(&self, range: &mut Range<u32>) -> Option<&[Row<T>]> {
+        let wanted = range.end.checked_sub(range.start).filter(|&wanted| wanted > 0)?;
+        let page = self.pages.get((range.start / Self::PAGE) as usize)?;
+        let rows = page.get((range.start % Self::PAGE) as usize..)?;
+        let rows = &rows[..rows.len().min(wanted as usize)];
+        range.start += rows.len() as u32;
+        Some(rows)
     }
 
     /// Appends a value and returns its index.
@@ -315,6 +348,12 @@ impl<'a, T> RowRef<'a, T> {
         self.pointer(key)?;
         self.row.header.state.update(|state| state | LENT);
         Some(Lent(self.row))
+    }
+
+    /// As `lend`, if the row has all of `marks`.
+    #[inline(always)]
+    pub(crate) fn lend_if(&self, marks: u8, key: &mut Key) -> Option<Lent<'a, T>> {
+        self.row.header.is_available(marks).then(|| self.lend(key))?
     }
 
     /// Moves the value out and leaves the row vacant.

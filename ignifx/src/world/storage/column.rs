@@ -3,10 +3,11 @@
 use std::any::Any;
 use std::ops::Range;
 
-use super::Link;
-use super::cell::{Header, Host, Key, Rows};
+use super::cell::{Header, Key, Rows};
+use crate::Result;
 use crate::world::{Call, Component, Ctx, World};
-use crate::{Callbacks, Result};
+#[cfg(feature = "parallel")]
+use {super::cell::Exclusive, crate::world::LocalScript};
 
 bitflags::bitflags! {
     /// What the scheduler needs to know about a script, kept in its row so that a pass reads
@@ -44,16 +45,15 @@ pub(crate) trait Column: Any {
     /// Runs one callback of one component.
     fn invoke(&self, world: &mut World, row: u32, call: Call<'_>) -> Result;
 
-    /// Runs a per-frame callback down `rows`, counting the calls in `ran`. It stops early, with
-    /// that call's result, after a script that failed or needs aftercare; `world.running` then
-    /// names the script, as it does after a panic.
-    fn run(
-        &self,
-        world: &mut World,
+    /// Hands `each` the scripts in `rows` that have the mark `gate`, for their local callbacks.
+    #[cfg(feature = "parallel")]
+    fn claim_locals<'a>(
+        &'a self,
         rows: Range<u32>,
-        call: Call<'_>,
-        ran: &mut u32,
-    ) -> Option<Result>;
+        gate: Marks,
+        key: Exclusive<'a>,
+        each: &mut dyn FnMut(&Header, LocalScript<'a>),
+    );
 }
 
 impl<T: Component> Column for Rows<T> {
@@ -87,73 +87,23 @@ impl<T: Component> Column for Rows<T> {
         value.__invoke(&mut Ctx::of_row(world, row.header()), call)
     }
 
-    fn run(
-        &self,
-        world: &mut World,
+    #[cfg(feature = "parallel")]
+    fn claim_locals<'a>(
+        &'a self,
         rows: Range<u32>,
-        call: Call<'_>,
-        ran: &mut u32,
-    ) -> Option<Result> {
-        // Each arm rebuilds its `Call`, so that the loop is compiled for that one callback.
-        match call {
-            Call::FixedUpdate(dt) if const { has::<T>(Callbacks::FIXED_UPDATE) } => {
-                run_rows(self, world, rows, Call::FixedUpdate(dt), Marks::STEPS, ran)
-            }
-            Call::Update(dt) if const { has::<T>(Callbacks::UPDATE) } => {
-                run_rows(self, world, rows, Call::Update(dt), Marks::UPDATES, ran)
-            }
-            Call::LateUpdate(dt) if const { has::<T>(Callbacks::LATE_UPDATE) } => {
-                run_rows(self, world, rows, Call::LateUpdate(dt), Marks::UPDATES, ran)
-            }
-            _ => None,
+        gate: Marks,
+        key: Exclusive<'a>,
+        each: &mut dyn FnMut(&Header, LocalScript<'a>),
+    ) {
+        if const { T::INFO.local_callbacks.is_empty() } {
+            return;
         }
-    }
-}
-
-const fn has<T: Component>(callback: Callbacks) -> bool {
-    T::INFO.callbacks.contains(callback)
-}
-
-/// Counts in a register, and hands the count over even if a script panics.
-struct Tally<'a> {
-    count: u32,
-    total: &'a mut u32,
-}
-
-impl Drop for Tally<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        *self.total += self.count;
-    }
-}
-
-#[inline(always)]
-fn run_rows<T: Component>(
-    column: &Rows<T>,
-    world: &mut World,
-    rows: Range<u32>,
-    call: Call<'_>,
-    gate: Marks,
-    ran: &mut u32,
-) -> Option<Result> {
-    let mut tally = Tally { count: 0, total: ran };
-    column.lend_each(
-        rows,
-        gate.bits(),
-        world,
-        #[inline(always)]
-        |world, header, script| {
-            world.running = Link::to(header.slot.get());
-            tally.count += 1;
-            let result = script.__invoke(&mut Ctx::of_row(world, header), call);
-            (result.is_err() || header.marks() & Marks::AFTERCARE.bits() != 0).then_some(result)
-        },
-    )
-}
-
-impl Host for World {
-    #[inline(always)]
-    fn key(&mut self) -> &mut Key {
-        &mut self.key
+        for row in rows {
+            if let Some(header) = self.header(row).filter(|it| it.marks() & gate.bits() != 0)
+                && let Some(script) = self.claim(row, key).and_then(T::__as_local)
+            {
+                each(header, script);
+            }
+        }
     }
 }

@@ -11,7 +11,7 @@ use smol_str::SmolStr;
 
 use super::cell::{Key, Rows};
 use super::view::ViewTable;
-use super::{Column, Traits};
+use super::{Beat, Column, Lane, Traits};
 use crate::Callbacks;
 use crate::schema::Reflect;
 use crate::world::Component;
@@ -29,8 +29,8 @@ pub struct ComponentType {
     make_column: fn(KindId, &Key, &mut ViewTable) -> NewColumn,
 }
 
-/// A column, and the types and traits it can be seen as.
-type NewColumn = (Rc<dyn Column>, Vec<TypeId>);
+/// A column, its lanes, and the types and traits it can be seen as.
+type NewColumn = (Rc<dyn Column>, [Lane; 3], Vec<TypeId>);
 
 impl ComponentType {
     /// The value for `T`.
@@ -82,7 +82,8 @@ fn make_column<T: Component>(kind: KindId, key: &Key, table: &mut ViewTable) -> 
     traits.add_inlined::<dyn Reflect>(|value| value, |value| value);
     T::__implements(&mut traits);
     let declared = traits.declared;
-    (rows, declared)
+    let lanes = Lane::all(&rows);
+    (rows, lanes, declared)
 }
 
 /// A component type's number in one world. It depends on which types exist, so it is never stored.
@@ -90,6 +91,7 @@ fn make_column<T: Component>(kind: KindId, key: &Key, table: &mut ViewTable) -> 
 pub(crate) struct KindId(u32);
 
 impl KindId {
+    #[inline]
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
@@ -133,6 +135,8 @@ pub(crate) struct Kinds {
     /// Current and old ids of the registered types.
     pub(super) by_type_id: FxHashMap<SmolStr, KindId>,
     pub(crate) views: ViewTable,
+    /// For each [`Beat`], by kind.
+    lanes: [Rc<Vec<Lane>>; 3],
     /// For each watcher, the callbacks whose types it follows.
     pub(crate) watched_callbacks: [Callbacks; MAX_WATCHERS],
     /// The pairs of a busy type and the type that asked for it, which have had their warning.
@@ -142,6 +146,11 @@ pub(crate) struct Kinds {
 impl Kinds {
     pub(crate) fn ids(&self) -> impl Iterator<Item = KindId> + use<> {
         (0..self.kinds.len() as u32).map(KindId)
+    }
+
+    /// Every kind's lane, for a pass to keep while it runs.
+    pub(crate) fn lanes(&self, beat: Beat) -> Rc<Vec<Lane>> {
+        self.lanes[beat as usize].clone()
     }
 
     /// The registered type that has, or once had, this id.
@@ -164,7 +173,8 @@ impl Kinds {
         let requires = component_type.requires.iter().map(|required| self.install(required(), key));
         let requires = requires.collect::<Result<_>>()?;
         let id = KindId(self.kinds.len() as u32);
-        let (column, answers_to) = (component_type.make_column)(id, key, &mut self.views);
+        let (column, lanes, answers_to) = (component_type.make_column)(id, key, &mut self.views);
+        self.lanes.iter_mut().zip(lanes).for_each(|(all, lane)| Rc::make_mut(all).push(lane));
         let info = component_type.info;
         let watched = self.watched_callbacks.iter().enumerate();
         let watchers =

@@ -74,7 +74,7 @@ impl<T> Slots<T> {
     pub(crate) fn insert(&mut self, value: T) -> Handle {
         self.len += 1;
         let Some(handle) = self.free.pop().filter(|&it| it != Handle::DANGLING) else {
-            self.slots.push(Slot { generation: NonZeroU32::MIN, value });
+            super::push_snugly(&mut self.slots, Slot { generation: NonZeroU32::MIN, value });
             return Handle { index: self.slots.len() as u32 - 1, generation: NonZeroU32::MIN };
         };
         self.slots[handle.index as usize] = Slot { generation: handle.generation, value };

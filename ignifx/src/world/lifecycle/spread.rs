@@ -1,0 +1,187 @@
+//! Spreading a batch of local scripts over the cores.
+//!
+//! The game's thread borrows every script of the batch and sorts them by entity. Each worker then
+//! gets a slice of those and the slice of transforms that goes with it, so nothing is shared.
+
+use std::time::{Duration, Instant};
+
+use rayon::slice::ParallelSliceMut;
+use rustc_hash::FxHashSet;
+
+use super::LocalSchedule;
+use super::band::{Band, Run};
+use super::passes::Pass;
+use crate::world::storage::Marks;
+use crate::world::{Call, Local, LocalScript, Transform, World, guard};
+use crate::{ComponentId, Result};
+
+/// What it takes to wake the workers and wait for them, several times over.
+const WORTH_WAKING: Duration = Duration::from_micros(200);
+/// What it takes to borrow and sort one script, several times over.
+const WORTH_SORTING: Duration = Duration::from_nanos(100);
+/// A batch that was too light to spread is timed again after this many passes.
+const PASSES_UNTIMED: u8 = 15;
+/// More pieces than threads, so that none waits long for another's slow scripts.
+const PIECES_PER_THREAD: usize = 16;
+
+/// What is known of how long a batch takes. It chooses only the threads, never the result.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pace {
+    is_heavy: bool,
+    passes_untimed: u8,
+}
+
+impl Pace {
+    fn of(work: Duration, calls: u32) -> Self {
+        let is_heavy = work >= WORTH_WAKING.max(WORTH_SORTING * calls);
+        Self { is_heavy, passes_untimed: if is_heavy { 0 } else { PASSES_UNTIMED } }
+    }
+
+    pub(super) fn heaviest(mut all: impl Iterator<Item = Self>) -> Self {
+        all.find(|pace| pace.is_heavy).unwrap_or_default()
+    }
+}
+
+/// One call to make.
+struct Job<S> {
+    script: S,
+    entity: u32,
+    slot: u32,
+    /// Whether even a success has to be reported.
+    is_struck: bool,
+}
+
+type SharedJob<'a> = Job<&'a mut (dyn Local + Send)>;
+
+/// What some jobs came to.
+#[derive(Default)]
+struct Done {
+    /// By the script's slot.
+    results: Vec<(u32, Result)>,
+    work: Duration,
+}
+
+impl<S> Job<S> {
+    fn note(&self, result: Result, done: &mut Done) {
+        if result.is_err() || self.is_struck {
+            done.results.push((self.slot, result));
+        }
+    }
+}
+
+impl World {
+    pub(super) fn run_band(&mut self, band: &mut Band, pass: &mut Pass<'_>) {
+        let is_forced = self.schedules.local == LocalSchedule::Parallel;
+        // The profile books time by type, which takes one thread.
+        let may_spread = (is_forced || self.schedules.local == LocalSchedule::Auto)
+            && self.schedules.profile.is_none();
+        let mut next_run = 0;
+        for batch in band.batches.iter_mut().filter(|_| may_spread) {
+            if batch.pace.passes_untimed > 0 && !is_forced {
+                batch.pace.passes_untimed -= 1;
+                continue;
+            }
+            self.run_in_turn(&band.runs[next_run..batch.runs.start], pass);
+            next_run = batch.runs.end;
+            let (runs, ran_before) = (&band.runs[batch.runs.clone()], pass.ran);
+            let work = if is_forced || batch.pace.is_heavy && rayon::current_num_threads() > 1 {
+                self.spread(runs, pass)
+            } else {
+                let start = Instant::now();
+                self.run_in_turn(runs, pass);
+                start.elapsed()
+            };
+            batch.pace = Pace::of(work, pass.ran - ran_before);
+        }
+        self.run_in_turn(&band.runs[next_run..], pass);
+    }
+
+    /// Runs a batch on all cores, and returns the time that they worked, added up.
+    fn spread(&mut self, runs: &[Run], pass: &mut Pass<'_>) -> Duration {
+        let (call, lanes) = (pass.beat.call(pass.dt), pass.lanes);
+        let key = self.key.exclusive();
+        let mut jobs = Vec::with_capacity(runs.iter().map(|it| (it.end - it.start) as usize).sum());
+        // An entity with a script that is not `Send` has all its calls made here.
+        let mut pinned = FxHashSet::default();
+        for run in runs.iter().filter(|run| pass.admits(&lanes[run.kind.index()])) {
+            let column = &lanes[run.kind.index()].column;
+            column.claim_locals(
+                run.start..run.end,
+                pass.beat.gate(),
+                key,
+                &mut |header, script| {
+                    let (entity, slot) = (header.entity.get(), header.slot.get());
+                    if matches!(script, LocalScript::Pinned(_)) {
+                        pinned.insert(entity);
+                    }
+                    let is_struck = header.marks() & Marks::STRUCK.bits() != 0;
+                    jobs.push(Job { script, entity, slot, is_struck });
+                },
+            );
+        }
+        pass.ran += jobs.len() as u32;
+
+        let mut here = Done::default();
+        let mut transforms = self.transforms.lender();
+        let shared = jobs.into_iter().filter_map(|Job { script, entity, slot, is_struck }| {
+            let transform = transforms.local_mut(entity)?;
+            let script: &mut dyn Local = match script {
+                LocalScript::Send(script) if !pinned.contains(&entity) => {
+                    return Some(Job { script, entity, slot, is_struck });
+                }
+                LocalScript::Send(script) => script,
+                LocalScript::Pinned(script) => script,
+            };
+            let result = guard::catch(|| script.run(transform, call));
+            Job { script: (), entity, slot, is_struck }.note(result, &mut here);
+            None
+        });
+        let mut shared: Vec<SharedJob<'_>> = shared.collect();
+        let piece = shared.len() / (rayon::current_num_threads() * PIECES_PER_THREAD);
+        let (beat, dt, locals) = (pass.beat, pass.dt, transforms.already_lent());
+        let there = rayon::scope(|_| {
+            // A stable sort, so that one entity's calls stay in order.
+            shared.par_sort_by_key(|job| job.entity);
+            share(&mut shared, locals, 0, piece.max(1), beat.call(dt))
+        });
+        drop(transforms);
+
+        let results = here.results.into_iter().chain(there.results);
+        let named = |(slot, result)| -> (ComponentId, Result) { (self.component_at(slot), result) };
+        pass.unsettled.extend(results.map(named));
+        there.work
+    }
+}
+
+/// Does `jobs`, in pieces of about `piece`. `transforms` starts with that of the entity `first`.
+fn share(
+    jobs: &mut [SharedJob<'_>],
+    transforms: &mut [Transform],
+    first: u32,
+    piece: usize,
+    call: Call<'static>,
+) -> Done {
+    if jobs.len() > piece {
+        // Between two entities, as near to the middle as there is such a place.
+        let middle = jobs[jobs.len() / 2].entity.max(jobs[0].entity + 1);
+        let (left, right) = jobs.split_at_mut(jobs.partition_point(|job| job.entity < middle));
+        if !right.is_empty() {
+            let (low, high) = transforms.split_at_mut((middle - first) as usize);
+            let (mut done, more) = rayon::join(
+                || share(left, low, first, piece, call),
+                || share(right, high, middle, piece, call),
+            );
+            done.results.extend(more.results);
+            done.work += more.work;
+            return done;
+        }
+    }
+    let (start, mut done) = (Instant::now(), Done::default());
+    for job in jobs {
+        let transform = &mut transforms[(job.entity - first) as usize];
+        let result = guard::catch(|| job.script.run(transform, call));
+        job.note(result, &mut done);
+    }
+    done.work = start.elapsed();
+    done
+}

@@ -1,0 +1,204 @@
+//! The loops that deliver a per-frame callback, each compiled for one type and one callback.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::cell::{Header, Host, Key, Rows};
+use super::{Column, Link, Marks};
+use crate::world::{Call, Component, Ctx, World};
+use crate::{Callbacks, Result, TypeInfo};
+
+/// One of the three per-frame callbacks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Beat {
+    FixedUpdate,
+    Update,
+    LateUpdate,
+}
+
+impl Beat {
+    pub(crate) const ALL: [Self; 3] = [Self::FixedUpdate, Self::Update, Self::LateUpdate];
+
+    pub(crate) fn of(call: Call<'_>) -> Option<(Self, f32)> {
+        match call {
+            Call::FixedUpdate(dt) => Some((Self::FixedUpdate, dt)),
+            Call::Update(dt) => Some((Self::Update, dt)),
+            Call::LateUpdate(dt) => Some((Self::LateUpdate, dt)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn call(self, dt: f32) -> Call<'static> {
+        match self {
+            Self::FixedUpdate => Call::FixedUpdate(dt),
+            Self::Update => Call::Update(dt),
+            Self::LateUpdate => Call::LateUpdate(dt),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn bit(self) -> Callbacks {
+        self.call(0.0).bit()
+    }
+
+    /// The mark of the rows that get it.
+    #[inline(always)]
+    pub(crate) const fn gate(self) -> Marks {
+        match self {
+            Self::FixedUpdate => Marks::STEPS,
+            Self::Update | Self::LateUpdate => Marks::UPDATES,
+        }
+    }
+}
+
+pub(crate) trait Runner {
+    /// Calls the scripts in `rows`, counting them in `ran`. It stops early, with that call's result,
+    /// after one that failed or needs aftercare; `world.running` then names the script, as it does
+    /// after a panic.
+    fn run(&self, world: &mut World, rows: Range<u32>, dt: f32, ran: &mut u32) -> Option<Result>;
+}
+
+/// All that a pass needs of one type. It shares the rows, so they outlive a world that is swapped.
+#[derive(Clone)]
+pub(crate) struct Lane {
+    /// For one row, and for several. Choosing by index costs a pass no second mispredicted branch.
+    runners: [Rc<dyn Runner>; 2],
+    pub(crate) column: Rc<dyn Column>,
+    pub(crate) info: &'static TypeInfo,
+    pub(crate) is_local: bool,
+}
+
+impl Lane {
+    /// The type's lane for each [`Beat`].
+    pub(super) fn all<T: Component>(rows: &Rc<Rows<T>>) -> [Self; 3] {
+        [Self::of::<T, 0>(rows), Self::of::<T, 1>(rows), Self::of::<T, 2>(rows)]
+    }
+
+    fn of<T: Component, const BEAT: usize>(rows: &Rc<Rows<T>>) -> Self {
+        let runners: [Rc<dyn Runner>; 2] = if const { !T::INFO.callbacks.contains(Beat::ALL[BEAT].bit()) }
+        {
+            [Rc::new(Idle), Rc::new(Idle)]
+        } else if const { T::INFO.local_callbacks.contains(Beat::ALL[BEAT].bit()) } {
+            [Rc::new(One::<T, BEAT>(rows.clone())), Rc::new(Locals::<T, BEAT>(rows.clone()))]
+        } else {
+            [Rc::new(One::<T, BEAT>(rows.clone())), Rc::new(Many::<T, BEAT>(rows.clone()))]
+        };
+        let is_local = T::INFO.local_callbacks.contains(Beat::ALL[BEAT].bit());
+        Self { runners, column: rows.clone(), info: T::INFO, is_local }
+    }
+
+    #[inline(always)]
+    pub(crate) fn runner(&self, rows: &Range<u32>) -> &dyn Runner {
+        &*self.runners[usize::from(rows.start.wrapping_add(1) != rows.end)]
+    }
+}
+
+/// For a type that has not written the callback.
+struct Idle;
+
+impl Runner for Idle {
+    fn run(&self, _: &mut World, _: Range<u32>, _: f32, _: &mut u32) -> Option<Result> {
+        None
+    }
+}
+
+/// Calls one script, with none of a loop's setting up. Where types alternate, most runs are so.
+struct One<T, const BEAT: usize>(Rc<Rows<T>>);
+
+impl<T: Component, const BEAT: usize> Runner for One<T, BEAT> {
+    fn run(&self, world: &mut World, rows: Range<u32>, dt: f32, ran: &mut u32) -> Option<Result> {
+        let beat = const { Beat::ALL[BEAT] };
+        let row = self.0.row(rows.start)?;
+        let mut script = row.lend_if(beat.gate().bits(), &mut world.key)?;
+        let header = row.header();
+        world.running = Link::to(header.slot.get());
+        *ran += 1;
+        let result = script.__invoke(&mut Ctx::of_row(world, header), beat.call(dt));
+        needing_attention(header, result)
+    }
+}
+
+/// Calls scripts with a context each.
+struct Many<T, const BEAT: usize>(Rc<Rows<T>>);
+
+impl<T: Component, const BEAT: usize> Runner for Many<T, BEAT> {
+    fn run(&self, world: &mut World, rows: Range<u32>, dt: f32, ran: &mut u32) -> Option<Result> {
+        let beat = const { Beat::ALL[BEAT] };
+        let mut tally = Tally { count: 0, total: ran };
+        self.0.lend_each(
+            rows,
+            beat.gate().bits(),
+            world,
+            #[inline(always)]
+            |world, header, script| {
+                world.running = Link::to(header.slot.get());
+                tally.count += 1;
+                let result = script.__invoke(&mut Ctx::of_row(world, header), beat.call(dt));
+                needing_attention(header, result)
+            },
+        )
+    }
+}
+
+/// Calls scripts with their transforms. They cannot reach the world, so it is read only once.
+struct Locals<T, const BEAT: usize>(Rc<Rows<T>>);
+
+impl<T: Component, const BEAT: usize> Runner for Locals<T, BEAT> {
+    fn run(&self, world: &mut World, rows: Range<u32>, dt: f32, ran: &mut u32) -> Option<Result> {
+        let beat = const { Beat::ALL[BEAT] };
+        let mut tally = Tally { count: 0, total: ran };
+        let mut last = LastCalled { header: None, running: &mut world.running };
+        let mut transforms = world.transforms.lender();
+        self.0.each_mut(
+            rows,
+            beat.gate().bits(),
+            &mut world.key,
+            #[inline(always)]
+            |header, script| {
+                last.header = Some(header);
+                tally.count += 1;
+                let transform = transforms.local_mut(header.entity.get())?;
+                needing_attention(header, script.__invoke_local(transform, beat.call(dt)))
+            },
+        )
+    }
+}
+
+#[inline(always)]
+fn needing_attention(header: &Header, result: Result) -> Option<Result> {
+    (result.is_err() || header.marks() & Marks::AFTERCARE.bits() != 0).then_some(result)
+}
+
+/// Counts in a register, and hands the count over even if a script panics.
+struct Tally<'a> {
+    count: u32,
+    total: &'a mut u32,
+}
+
+impl Drop for Tally<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        *self.total += self.count;
+    }
+}
+
+/// Names the running script only when a loop ends, which is the first that anybody can ask.
+struct LastCalled<'a> {
+    header: Option<&'a Header>,
+    running: &'a mut Link,
+}
+
+impl Drop for LastCalled<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        *self.running = self.header.map(|header| header.slot.get()).into();
+    }
+}
+
+impl Host for World {
+    #[inline(always)]
+    fn key(&mut self) -> &mut Key {
+        &mut self.key
+    }
+}

@@ -1,6 +1,7 @@
 //! What a loader is given.
 
 use std::any::TypeId;
+use std::cell::RefCell;
 use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use ignifx_format::Source;
 use serde::de::DeserializeOwned;
 
-use super::address::Address;
+use super::address::{Address, fold};
 use super::kind::{AssetInfo, Value};
 use super::root::Opened;
 use super::table::{Decoded, Job, Parts};
@@ -30,19 +31,20 @@ pub struct AssetFile<'a> {
     parts: Parts,
     dependencies: Vec<AnyAsset>,
     optional: Vec<AnyAsset>,
+    other_files: RefCell<Vec<String>>,
 }
 
 impl<'a> AssetFile<'a> {
     pub(super) fn open(shared: &'a Arc<Shared>, job: &'a Job) -> Result<Self> {
         let opened = shared.root.open(job.slot.key.address.path())?;
         job.slot.meter.size.store(opened.size, Relaxed);
-        let (parts, dependencies, optional) = Default::default();
-        Ok(Self { shared, job, opened, parts, dependencies, optional })
+        let (parts, dependencies, optional, other_files) = Default::default();
+        Ok(Self { shared, job, opened, parts, dependencies, optional, other_files })
     }
 
     pub(super) fn into_decoded(self, value: Value) -> Decoded {
-        let Self { parts, dependencies, optional, .. } = self;
-        Decoded { value, parts, dependencies, optional }
+        let Self { parts, dependencies, optional, other_files, .. } = self;
+        Decoded { value, parts, dependencies, optional, other_files: other_files.into_inner() }
     }
 
     /// The file's address, without any `#fragment`.
@@ -87,8 +89,10 @@ impl<'a> AssetFile<'a> {
         }
     }
 
-    /// Reads another file now, such as the buffer that belongs to a model.
+    /// Reads another file now, such as the buffer that belongs to a model. Reloading that file
+    /// reloads this one.
     pub fn read_other(&self, address: &str) -> Result<Vec<u8>, LoadError> {
+        self.other_files.borrow_mut().push(fold(Address::parse(address)?.path()));
         Ok(self.shared.root.read(address)?)
     }
 

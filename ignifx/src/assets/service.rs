@@ -165,7 +165,7 @@ impl Assets {
         let path = fold(address.path());
         let mut state = self.shared.lock();
         let loaded = state.entries.iter().filter(|(key, entry)| {
-            fold(key.address.path()) == path
+            (fold(key.address.path()) == path || entry.other_files.contains(&path))
                 && !entry.slot.is_loading()
                 && key.kind.decode.is_some()
                 && self.shared.kinds.whole(&key.address, key.kind).is_none()

@@ -108,6 +108,7 @@ impl Table {
         entry.priority = 0;
         let dependencies = decoded.dependencies.iter().chain(&decoded.optional);
         entry.dependencies = dependencies.filter_map(AnyAsset::key).cloned().collect();
+        entry.other_files = decoded.other_files;
         let old_parts = mem::replace(&mut entry.parts, decoded.parts);
         let Some(old) = entry.slot.publish(decoded.value) else {
             self.tally.count(&entry.slot, true);

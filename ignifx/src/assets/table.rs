@@ -23,11 +23,14 @@ pub(super) struct Decoded {
     pub(super) dependencies: Vec<AnyAsset>,
     /// Further dependencies, which may fail.
     pub(super) optional: Vec<AnyAsset>,
+    /// The folded paths of the files that it read besides its own.
+    pub(super) other_files: Vec<String>,
 }
 
 impl Decoded {
     pub(super) fn bare(value: Value) -> Self {
-        Self { value, parts: Parts::new(), dependencies: Vec::new(), optional: Vec::new() }
+        let (parts, dependencies, optional, other_files) = Default::default();
+        Self { value, parts, dependencies, optional, other_files }
     }
 }
 
@@ -53,6 +56,7 @@ pub(super) struct Entry {
     pub(super) whole: Option<AnyAsset>,
     /// Those of the delivered value.
     pub(super) dependencies: Vec<Key>,
+    pub(super) other_files: Vec<String>,
     pub(super) parts: Parts,
     /// Whether its failure would go unheard if it were not logged.
     pub(super) log_failure: bool,
@@ -163,6 +167,7 @@ impl Table {
             error: None,
             whole: None,
             dependencies: Vec::new(),
+            other_files: Vec::new(),
             parts: Parts::new(),
             log_failure: false,
             unused_since: None,

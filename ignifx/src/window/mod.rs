@@ -7,10 +7,11 @@ pub(crate) mod inspector;
 mod lines;
 mod link;
 mod picking;
-mod render;
+pub(crate) mod render;
 mod screenshot;
 mod settings;
-mod shell;
+pub(crate) mod shell;
+pub(crate) mod tenant;
 pub mod ui;
 
 pub use art::{AlphaMode, Filter, Gltf, Material, Mesh, Texture, Vertex, Wrap};

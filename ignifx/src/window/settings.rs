@@ -1,11 +1,13 @@
 //! The window that a game asks for.
 
+use serde::{Deserialize, Serialize};
+
 use crate::resource;
 
 /// The window's settings. Give them to [`AppBuilder::resource`](crate::AppBuilder::resource), or
 /// change them while the game runs.
 #[resource(type_id = "ignifx/Window")]
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Window {
     /// The title. If it is empty, the program's name is used.
     #[field]

@@ -10,9 +10,10 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, WindowId};
 
 use super::Window;
-use super::render::{Destination, Renderer};
+use super::render::Renderer;
+use super::tenant::{Happenings, Tenant};
 use super::ui::WindowBridge;
-use crate::{AppBuilder, Code, Error, FrameLoop, Lifecycle, Result};
+use crate::{AppBuilder, Code, Error, Lifecycle, Result};
 
 /// The time between frames while the window shows none, and so does not set the pace.
 const UNSEEN_FRAME: Duration = Duration::from_millis(33);
@@ -30,23 +31,30 @@ impl AppBuilder {
             return self;
         }
         match connect() {
-            Ok((events, renderer)) => {
-                // The inspector is on in a debug build, and can go back to the authored scene.
-                let app = if cfg!(debug_assertions) { self.editable() } else { self };
-                app.stream_assets().extension(renderer).runner(|frames| Shell::run(events, frames))
-            }
-            Err(error) => self.configure(move |world| {
-                if !world.resource::<Window>().optional {
-                    return Err(error);
-                }
-                tracing::warn!(target: "ignifx", "going on without a window: {error}");
-                Ok(())
-            }),
+            Ok((events, renderer)) => self.drawn_by(renderer).runner(|frames| run(events, frames)),
+            Err(error) => self.denied_a_window(error),
         }
+    }
+
+    pub(crate) fn drawn_by(self, renderer: Renderer) -> Self {
+        // The inspector is on in a debug build, and can go back to the authored scene.
+        let app = if cfg!(debug_assertions) { self.editable() } else { self };
+        app.stream_assets().extension(renderer)
+    }
+
+    /// Has the build fail with `error`, unless the window is optional.
+    pub(crate) fn denied_a_window(self, error: Error) -> Self {
+        self.configure(move |world| {
+            if !world.resource::<Window>().optional {
+                return Err(error);
+            }
+            tracing::warn!(target: "ignifx", "going on without a window: {error}");
+            Ok(())
+        })
     }
 }
 
-fn connect() -> Result<(EventLoop<()>, Renderer)> {
+pub(crate) fn connect() -> Result<(EventLoop<()>, Renderer)> {
     // winit panics anywhere else.
     if std::thread::current().name() != Some("main") {
         return Err(no_display("only the main thread can open one"));
@@ -54,7 +62,7 @@ fn connect() -> Result<(EventLoop<()>, Renderer)> {
     let events = EventLoop::new().map_err(|error| no_display(&missing_display(&error)))?;
     let display = Box::new(events.owned_display_handle());
     let renderer = Renderer::new(wgpu::InstanceDescriptor::new_with_display_handle(display));
-    renderer.check_adapter()?;
+    renderer.backend()?;
     Ok((events, renderer))
 }
 
@@ -85,93 +93,88 @@ struct Open {
     settings: Window,
 }
 
-struct Shell<'a, 'app> {
-    frames: &'a mut FrameLoop<'app>,
+struct Shell<'a> {
+    tenant: &'a mut dyn Tenant,
     open: Option<Open>,
+    /// As last announced. Asking a window that has just been destroyed would panic.
+    size: PhysicalSize<u32>,
     last_frame: Instant,
+    presented: bool,
     occluded: bool,
     focused: bool,
     suspended: bool,
     outcome: Result,
 }
 
-impl Shell<'_, '_> {
-    fn run(events: EventLoop<()>, frames: &mut FrameLoop) -> Result {
-        let mut shell = Shell {
-            frames,
-            open: None,
-            last_frame: Instant::now(),
-            occluded: false,
-            focused: true,
-            suspended: false,
-            outcome: Ok(()),
-        };
-        let ended = events.run_app(&mut shell);
-        shell.outcome.and(ended.map_err(|error| no_display(&error.to_string())))
-    }
+/// Opens a window for `tenant`, and gives it frames until it is over.
+pub(crate) fn run(events: EventLoop<()>, tenant: &mut dyn Tenant) -> Result {
+    let mut shell = Shell {
+        tenant,
+        open: None,
+        size: PhysicalSize::default(),
+        last_frame: Instant::now(),
+        presented: false,
+        occluded: false,
+        focused: true,
+        suspended: false,
+        outcome: Ok(()),
+    };
+    let ended = events.run_app(&mut shell);
+    shell.outcome.and(ended.map_err(|error| no_display(&error.to_string())))
+}
 
-    fn renderer(&mut self) -> Option<&mut Renderer> {
-        self.frames.app().system_mut()
-    }
-
+impl Shell<'_> {
     fn show(&mut self, events: &ActiveEventLoop) -> Result {
-        let world = self.frames.app().world_mut();
         let open = match &mut self.open {
             Some(open) => open,
             closed => {
-                let settings = world.resource::<Window>().clone();
+                let settings = self.tenant.settings()?;
                 let window = events.create_window(attributes(&settings));
                 let window = Arc::new(window.map_err(|error| no_display(&error.to_string()))?);
-                closed.insert(Open { bridge: WindowBridge::new(&window, world), window, settings })
+                closed.insert(Open { bridge: WindowBridge::new(&window), window, settings })
             }
         };
-        let (destination, size) =
-            (Destination::Window(open.window.clone()), open.window.inner_size());
-        self.resize(size);
-        self.renderer().map_or(Ok(()), |renderer| renderer.open(destination))
-    }
-
-    fn resize(&mut self, size: PhysicalSize<u32>) {
-        if let Some(renderer) = self.renderer() {
-            renderer.window_size = <[u32; 2]>::from(size).into();
-        }
+        self.size = open.window.inner_size();
+        self.tenant.enter(&open.window)
     }
 
     fn frame(&mut self) {
-        if self.is_over() {
-            return;
-        }
-        let minimised = self.open.as_ref().and_then(|it| it.window.is_minimized()) == Some(true);
-        let hidden = minimised || self.occluded;
-        if let Some(renderer) = self.renderer() {
-            renderer.hidden = hidden;
-        }
-        self.frames.app().set_lifecycle(match (self.suspended, self.focused && !minimised) {
-            (true, _) => Lifecycle::Suspended,
-            (false, true) => Lifecycle::Foreground,
-            (false, false) => Lifecycle::Background,
-        });
+        let is_over = self.is_over();
+        let Some(open) = self.open.as_mut().filter(|_| !is_over) else { return };
+        let minimised = open.window.is_minimized() == Some(true);
+        let happenings = Happenings {
+            events: open.bridge.take_events(),
+            size: self.size.into(),
+            hidden: minimised || self.occluded,
+            lifecycle: match (self.suspended, self.focused && !minimised) {
+                (true, _) => Lifecycle::Suspended,
+                (false, true) => Lifecycle::Foreground,
+                (false, false) => Lifecycle::Background,
+            },
+        };
         let previous = std::mem::replace(&mut self.last_frame, Instant::now());
-        self.outcome = self.frames.step((self.last_frame - previous).as_secs_f32());
-
-        let presented = self.renderer().is_some_and(|renderer| renderer.presented);
-        let (Some(open), world) = (&mut self.open, self.frames.app().world_mut()) else { return };
-        open.bridge.after_frame(world, &open.window);
-        if presented {
+        let wishes = match self.tenant.frame(happenings, (self.last_frame - previous).as_secs_f32())
+        {
+            Ok(wishes) => wishes,
+            Err(error) => return self.outcome = Err(error),
+        };
+        open.bridge.grant(wishes.cursor, &open.window);
+        self.presented = wishes.presented;
+        if self.presented {
             open.window.request_redraw();
         }
-        if let Some(size) = open.apply(world.resource()) {
-            open.bridge.window_event(world, &open.window, &WindowEvent::Resized(size));
-            self.resize(size);
+        if let Some(size) = open.apply(&wishes.settings) {
+            open.bridge.window_event(&open.window, &WindowEvent::Resized(size));
+            self.size = size;
         }
     }
 
     fn is_over(&self) -> bool {
-        self.outcome.is_err() || self.frames.is_over()
+        self.outcome.is_err() || self.tenant.is_over()
     }
 }
 
-impl ApplicationHandler for Shell<'_, '_> {
+impl ApplicationHandler for Shell<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         self.outcome = self.outcome.clone().and_then(|()| self.show(events));
         (self.suspended, self.last_frame) = (false, Instant::now());
@@ -180,21 +183,21 @@ impl ApplicationHandler for Shell<'_, '_> {
 
     fn suspended(&mut self, _: &ActiveEventLoop) {
         // The system takes the surface away, and may never let the game run again.
-        self.renderer().into_iter().for_each(Renderer::close);
+        self.tenant.leave();
         self.suspended = true;
         self.frame();
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let (Some(open), world) = (&mut self.open, self.frames.app().world_mut()) else { return };
-        open.bridge.window_event(world, &open.window, &event);
+        let Some(open) = &mut self.open else { return };
+        open.bridge.window_event(&open.window, &event);
         match event {
-            WindowEvent::CloseRequested => world.quit(),
+            WindowEvent::CloseRequested => self.tenant.quit(),
             WindowEvent::Destroyed => {
-                world.quit();
-                self.renderer().into_iter().for_each(Renderer::close);
+                self.tenant.quit();
+                self.tenant.leave();
             }
-            WindowEvent::Resized(size) => self.resize(size),
+            WindowEvent::Resized(size) => self.size = size,
             WindowEvent::Focused(focused) => self.focused = focused,
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::RedrawRequested if !self.suspended => self.frame(),
@@ -204,14 +207,13 @@ impl ApplicationHandler for Shell<'_, '_> {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let Some(open) = &mut self.open {
-            open.bridge.device_event(self.frames.app().world_mut(), &event);
+            open.bridge.device_event(&event);
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         // A window that cannot be seen is not asked to redraw, but the game goes on.
-        let presented = self.renderer().is_some_and(|renderer| renderer.presented);
-        let patience = if presented { 8 * UNSEEN_FRAME } else { UNSEEN_FRAME };
+        let patience = if self.presented { 8 * UNSEEN_FRAME } else { UNSEEN_FRAME };
         if !self.suspended && self.last_frame.elapsed() >= patience {
             self.frame();
         }
@@ -224,7 +226,7 @@ impl ApplicationHandler for Shell<'_, '_> {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // A surface must not outlive the connection to the display.
-        self.renderer().into_iter().for_each(Renderer::close);
+        self.tenant.leave();
         self.open = None;
     }
 }

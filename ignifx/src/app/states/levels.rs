@@ -6,6 +6,7 @@ use crate::{App, ComponentId, World};
 
 /// How much of the device the app has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(serde::Serialize, serde::Deserialize)]
 pub enum Lifecycle {
     /// It runs no frames, and its clocks stand still.
     Suspended,

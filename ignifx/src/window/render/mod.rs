@@ -29,22 +29,29 @@ use crate::{AppBuilder, Code, Entity, Error, Extension, Phase, Result, Source, S
 
 const DEFAULT_BACKGROUND: Color = Color::rgb(0.1, 0.12, 0.16);
 
+/// A window to draw in, whoever owns it.
+pub(crate) trait Canvas: wgpu::DisplayAndWindowHandle {
+    fn before_present(&self) {}
+}
+
 /// Where frames go.
 #[derive(Clone)]
 pub(super) enum Destination {
     /// Nobody sees these frames, so one is drawn only when a screenshot asks for it.
     Offscreen,
-    Window(Arc<winit::window::Window>),
+    Window(Arc<dyn Canvas>),
 }
 
-pub(super) struct Renderer {
-    instance: wgpu::Instance,
+#[derive(Default)]
+pub(crate) struct Renderer {
+    /// `None` until it is [`connect`](Self::connect)ed.
+    instance: Option<wgpu::Instance>,
     destination: Option<Destination>,
     gpu: Option<Gpu>,
     mirror: Option<Mirror>,
     plan: Plan,
     overlay: Overlay,
-    /// In pixels, as last announced. Asking a window that has just been destroyed would panic.
+    /// In pixels.
     pub window_size: UVec2,
     /// Set while the window cannot be seen.
     pub hidden: bool,
@@ -55,31 +62,38 @@ pub(super) struct Renderer {
 impl Renderer {
     /// A renderer that draws nothing until it is [`open`](Self::open)ed.
     pub fn new(descriptor: wgpu::InstanceDescriptor) -> Self {
+        let mut renderer = Self::default();
+        renderer.connect(descriptor);
+        renderer
+    }
+
+    pub fn connect(&mut self, descriptor: wgpu::InstanceDescriptor) {
         // The validation layers are for working on a renderer; `WGPU_VALIDATION=1` asks for them.
         let flags = wgpu::InstanceFlags::empty();
-        Self {
-            instance: wgpu::Instance::new(
-                wgpu::InstanceDescriptor { flags, ..descriptor }.with_env(),
-            ),
-            destination: None,
-            gpu: None,
-            mirror: None,
-            plan: Plan::default(),
-            overlay: Overlay::default(),
-            window_size: UVec2::ZERO,
-            hidden: false,
-            presented: false,
-        }
+        let descriptor = wgpu::InstanceDescriptor { flags, ..descriptor }.with_env();
+        self.instance = Some(wgpu::Instance::new(descriptor));
     }
 
-    pub fn check_adapter(&self) -> Result {
-        gpu::find_adapter(&self.instance, None).map(drop)
+    /// Lets go of the window and of the graphics API.
+    #[cfg(feature = "dev")]
+    pub fn disconnect(&mut self) {
+        self.close();
+        self.instance = None;
     }
 
-    pub fn open(&mut self, destination: Destination) -> Result {
+    /// The graphics API that it would draw with.
+    pub fn backend(&self) -> Result<wgpu::Backend> {
+        Ok(gpu::find_adapter(self.instance()?, None)?.get_info().backend)
+    }
+
+    fn instance(&self) -> Result<&wgpu::Instance> {
+        self.instance.as_ref().ok_or_else(|| Error::new(Code::NO_ADAPTER, "no graphics API is open"))
+    }
+
+    pub(super) fn open(&mut self, destination: Destination) -> Result {
         // A window takes one surface at a time.
         self.close();
-        self.gpu = Some(Gpu::open(&self.instance, &destination)?);
+        self.gpu = Some(Gpu::open(self.instance()?, &destination)?);
         self.destination = Some(destination);
         // The new device has nothing, and gets all that a new plan needs.
         self.plan = Plan::default();

@@ -1,5 +1,6 @@
 //! Between a winit window and a world's input.
 
+use serde::{Deserialize, Serialize};
 use winit::dpi::{LogicalPosition, LogicalSize, PhysicalSize};
 use winit::event::{DeviceEvent, Ime, KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{ModifiersState, PhysicalKey};
@@ -12,9 +13,36 @@ use crate::input::{CursorMode, InputEvent, Key};
 /// How far a touchpad scrolls for one notch of a wheel, in points.
 const POINTS_PER_NOTCH: f64 = 40.0;
 
+/// What a frame asks of the cursor, the input method and the clipboard.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CursorWishes {
+    mode: CursorMode,
+    /// Its place in [`egui::CursorIcon::ALL`].
+    icon: usize,
+    /// The corners of where text is being typed, in points.
+    caret: Option<[[f32; 2]; 2]>,
+    copied: Option<String>,
+}
+
+impl CursorWishes {
+    pub(crate) fn take(world: &mut World) -> Self {
+        let asked = world.input().cursor();
+        let output = world.resource_mut::<UiOutput>();
+        let (icon, caret) = (output.cursor(), output.caret().filter(egui::Rect::is_finite));
+        Self {
+            mode: if output.shows(Plane::Inspector) { CursorMode::Free } else { asked },
+            icon: egui::CursorIcon::ALL.iter().position(|&it| it == icon).unwrap_or_default(),
+            caret: caret.map(|rect| [rect.min.into(), rect.max.into()]),
+            copied: output.copied.take(),
+        }
+    }
+}
+
 /// Turns a window's events into [`InputEvent`]s, and gives the window the cursor, input method and
 /// clipboard that the game and its UI ask for.
 pub struct WindowBridge {
+    /// For the next frame.
+    events: Vec<InputEvent>,
     modifiers: ModifiersState,
     focused: bool,
     grab: CursorGrabMode,
@@ -25,10 +53,10 @@ pub struct WindowBridge {
 }
 
 impl WindowBridge {
-    /// Tells the world about a window that has just been made.
-    pub fn new(window: &Window, world: &mut World) -> Self {
-        world.input_mut().send(resized(window.inner_size(), window.scale_factor()));
+    /// A bridge to a window that has just been made.
+    pub fn new(window: &Window) -> Self {
         Self {
+            events: vec![resized(window.inner_size(), window.scale_factor())],
             modifiers: ModifiersState::empty(),
             focused: window.has_focus(),
             grab: CursorGrabMode::None,
@@ -38,13 +66,13 @@ impl WindowBridge {
         }
     }
 
-    /// Passes on one of the window's events.
-    pub fn window_event(&mut self, world: &mut World, window: &Window, event: &WindowEvent) {
+    /// Takes in one of the window's events.
+    pub fn window_event(&mut self, window: &Window, event: &WindowEvent) {
         let scale = window.scale_factor();
         let translated = match *event {
             // winit makes up presses for keys that were down already, such as the Tab of Alt+Tab.
             WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
-                return self.key(world, event);
+                return self.key(event);
             }
             WindowEvent::ModifiersChanged(modifiers) => return self.modifiers = modifiers.state(),
             WindowEvent::MouseInput { state, button, .. } => {
@@ -75,34 +103,42 @@ impl WindowBridge {
             }
             _ => return,
         };
-        world.input_mut().send(translated);
+        self.events.push(translated);
     }
 
-    /// Passes on an event of the mouse itself, while the window has the focus.
-    pub fn device_event(&mut self, world: &mut World, event: &DeviceEvent) {
+    /// Takes in an event of the mouse itself, while the window has the focus.
+    pub fn device_event(&mut self, event: &DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = *event
             && self.focused
         {
-            world.input_mut().send(InputEvent::MouseMoved { x: x as f32, y: -y as f32 });
+            self.events.push(InputEvent::MouseMoved { x: x as f32, y: -y as f32 });
         }
+    }
+
+    /// The input since the last call, to [`send`](crate::input::InputMut::send) before a frame.
+    pub fn take_events(&mut self) -> Vec<InputEvent> {
+        std::mem::take(&mut self.events)
     }
 
     /// Applies what the frame asked of the window.
     pub fn after_frame(&mut self, world: &mut World, window: &Window) {
-        let asked = world.input().cursor();
-        let output = world.resource_mut::<UiOutput>();
-        let applies = self.focused && !output.shows(Plane::Inspector);
-        let mode = if applies { asked } else { CursorMode::Free };
+        self.grant(CursorWishes::take(world), window);
+    }
+
+    pub(crate) fn grant(&mut self, wishes: CursorWishes, window: &Window) {
+        let mode = if self.focused { wishes.mode } else { CursorMode::Free };
         self.set_grab(window, mode);
         let hidden = matches!(mode, CursorMode::Hidden | CursorMode::Locked);
-        self.set_icon(window, keys::cursor_icon(output.cursor()).filter(|_| !hidden));
-        self.set_caret(window, output.caret());
-        if let Some(text) = output.copied.take() {
+        let icon = egui::CursorIcon::ALL.get(wishes.icon).copied().unwrap_or_default();
+        self.set_icon(window, keys::cursor_icon(icon).filter(|_| !hidden));
+        let caret = wishes.caret.map(|[min, max]| egui::Rect::from_min_max(min.into(), max.into()));
+        self.set_caret(window, caret);
+        if let Some(text) = wishes.copied {
             self.use_clipboard(|clipboard| clipboard.set_text(text));
         }
     }
 
-    fn key(&mut self, world: &mut World, event: &KeyEvent) {
+    fn key(&mut self, event: &KeyEvent) {
         let pressed = event.state.is_pressed();
         let symbol = match &event.logical_key {
             winit::keyboard::Key::Character(text) => text.chars().next(),
@@ -112,9 +148,8 @@ impl WindowBridge {
             PhysicalKey::Code(code) => keys::key(code),
             PhysicalKey::Unidentified(_) => None,
         };
-        let mut input = world.input_mut();
         if let Some(key) = key {
-            input.send(InputEvent::Key { key, pressed, symbol });
+            self.events.push(InputEvent::Key { key, pressed, symbol });
         }
         if !pressed {
             return;
@@ -127,10 +162,10 @@ impl WindowBridge {
                 && self.caret.is_some()
                 && let Some(text) = self.use_clipboard(arboard::Clipboard::get_text)
             {
-                input.send(InputEvent::Paste(text.replace("\r\n", "\n")));
+                self.events.push(InputEvent::Paste(text.replace("\r\n", "\n")));
             }
         } else if let Some(text) = event.text.as_ref().filter(|it| !it.contains(char::is_control)) {
-            input.send(InputEvent::Text(text.to_string()));
+            self.events.push(InputEvent::Text(text.to_string()));
         }
     }
 

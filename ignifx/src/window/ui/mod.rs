@@ -9,6 +9,7 @@ mod overlay;
 mod paint;
 mod translate;
 
+pub(crate) use bridge::CursorWishes;
 pub use bridge::WindowBridge;
 pub(super) use overlay::Overlay;
 pub(super) use paint::{Plane, UiOutput};

@@ -209,7 +209,7 @@ impl Gpu {
             overlay,
             Some((&texture.texture.create_view(&Default::default()), transfer)),
         );
-        self.swapchain.iter().for_each(|swapchain| swapchain.window.pre_present_notify());
+        self.swapchain.iter().for_each(|swapchain| swapchain.window.before_present());
         self.device.queue.present(texture);
         Ok(true)
     }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
-use winit::window::Window;
 
 use super::device::{Device, failed, find_adapter, no_adapter};
 use crate::Result;
+use crate::window::render::Canvas;
 
 pub(super) struct Swapchain {
     instance: wgpu::Instance,
-    pub window: Arc<Window>,
+    pub window: Arc<dyn Canvas>,
     /// `None` once it is lost, until the next frame.
     surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
@@ -19,7 +19,7 @@ pub(super) struct Swapchain {
 }
 
 impl Swapchain {
-    pub fn open(instance: &wgpu::Instance, window: Arc<Window>) -> Result<(Self, wgpu::Adapter)> {
+    pub fn open(instance: &wgpu::Instance, window: Arc<dyn Canvas>) -> Result<(Self, wgpu::Adapter)> {
         let unfit = || no_adapter("the one here cannot draw in a window");
         let surface =
             instance.create_surface(window.clone()).map_err(|it| unfit().caused_by(it))?;

@@ -53,6 +53,7 @@ pub mod input;
 #[cfg(feature = "physics")]
 pub mod physics;
 mod registry;
+pub mod reload;
 pub mod scene;
 pub mod schema;
 mod support;

@@ -152,9 +152,10 @@ fn every_callback_is_found_by_name() {
         fn on_removed_from_scene(&mut self) {}
         fn on_detach(&mut self) {}
         fn on_restored(&mut self) {}
+        fn on_hot_reload() {}
     }
     let of_states = Callbacks::ON_INIT | Callbacks::CREATE_SYSTEMS | Callbacks::PUSH_INITIAL_STATE;
-    assert_eq!(Busy::CALLBACKS, Callbacks::all() - of_states - Callbacks::ON_HOT_RELOAD);
+    assert_eq!(Busy::CALLBACKS, Callbacks::all() - of_states);
 }
 
 #[test]

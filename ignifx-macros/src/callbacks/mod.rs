@@ -10,7 +10,7 @@ pub(crate) mod unmarked;
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
-use syn::{ImplItem, ItemImpl, parse_quote};
+use syn::{ImplItem, ItemImpl, Signature, parse_quote};
 
 use crate::attribute::Role;
 use crate::diagnostic::{Errors, ends};
@@ -28,6 +28,7 @@ struct Found {
     local_bits: Vec<TokenStream>,
     arms: Vec<TokenStream>,
     local_arms: Vec<TokenStream>,
+    reload_hook: TokenStream,
     errors: TokenStream,
 }
 
@@ -82,13 +83,7 @@ impl Found {
     ) {
         let name = plain(&method.sig.ident);
         if name == table::ON_HOT_RELOAD {
-            if let Some(receiver) = method.sig.receiver() {
-                let what = format!(
-                    "IGX-2120: `{name}` is reserved for a function that runs once per type"
-                );
-                errors.report(receiver, what, "remove `self`, or choose another name");
-            }
-            return;
+            return self.take_reload_hook(&method.sig, cfgs, errors);
         }
         // To a script, the callbacks of a state are names like any other.
         let is_known = |callback: &Callback| role.is_app_level() || callback.is_for(Role::Script);
@@ -122,8 +117,22 @@ impl Found {
             .push(parse_quote!(#[allow(clippy::unused_self, clippy::trivially_copy_pass_by_ref)]));
     }
 
+    fn take_reload_hook(&mut self, sig: &Signature, cfgs: &TokenStream, errors: &mut Errors) {
+        let ident = &sig.ident;
+        if let Some(receiver) = sig.receiver() {
+            let what = format!("IGX-2120: `{ident}` runs once per type, so it has no `self`");
+            return errors.report(receiver, what, "take `world: &mut World` instead, or nothing");
+        }
+        let function = quote_spanned!(ident.span()=> Self::#ident);
+        self.bits.push(quote!(#cfgs __ig::Callbacks::ON_HOT_RELOAD));
+        self.reload_hook.extend(quote! {
+            #cfgs const ON_HOT_RELOAD: __ig::Option<__ig::ReloadHook> =
+                __ig::Some(|__world, __previous| __ig::OnHotReload::run(#function, __world, __previous));
+        });
+    }
+
     fn callable_impl(&self, role: Role, block: &ItemImpl, errors: &mut Errors) -> TokenStream {
-        let Self { bits, local_bits, arms, local_arms, .. } = self;
+        let Self { bits, local_bits, arms, local_arms, reload_hook, .. } = self;
         let ty = &block.self_ty;
         let (first, last) = ends(ty);
         let this = quote_spanned!(first=> Self);
@@ -151,6 +160,7 @@ impl Found {
                 #locals
                 const CALLBACKS: __ig::Callbacks = __ig::union(&[#(#bits),*]);
                 const LOCAL_CALLBACKS: __ig::Callbacks = __ig::union(&[#(#local_bits),*]);
+                #reload_hook
 
                 #[inline(always)]
                 fn invoke(&mut self, __cx: &mut __ig::Ctx<'_>, __call: __ig::Call<'_>) -> __ig::Result {

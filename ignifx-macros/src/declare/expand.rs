@@ -117,6 +117,7 @@ impl Declaration<'_> {
                 #info
                 #requires
                 #implements
+                const __ON_HOT_RELOAD: __ig::Option<__ig::ReloadHook> = #callbacks::ON_HOT_RELOAD;
                 #[inline(always)]
                 fn __invoke(&mut self, __cx: &mut __ig::Ctx<'_>, __call: __ig::Call<'_>) -> __ig::Result {
                     #callbacks::invoke(self, __cx, __call)
@@ -166,6 +167,7 @@ impl Declaration<'_> {
             .extend(self.settings.update_when_paused.then(|| quote!(update_when_paused = true)));
         settings.extend(self.settings.run_in_edit_mode.then(|| quote!(run_in_edit_mode = true)));
         settings.extend(self.settings.survives_restore.then(|| quote!(survives_restore = true)));
+        settings.extend(self.settings.recreates.then(|| quote!(recreates_on_reload = true)));
         if self.role != Role::Resource {
             let callbacks = self.callbacks();
             settings.push(quote!(callbacks = #callbacks::CALLBACKS));

@@ -27,6 +27,14 @@ pub(super) struct Settings {
     pub(super) scene: Option<Given<Expr>>,
     pub(super) visible_when_covered: bool,
     pub(super) survives_restore: bool,
+    pub(super) recreates: bool,
+}
+
+/// The value of `hot_reload`.
+#[derive(darling::FromMeta, PartialEq)]
+enum Policy {
+    Patch,
+    Recreate,
 }
 
 /// `Damageable` or `dyn Damageable`.
@@ -67,6 +75,9 @@ impl Settings {
             scene: options.expr("scene", " = \"title.scene.json\""),
             visible_when_covered: options.is_set("visible_when_covered"),
             survives_restore: options.is_set("survives_restore"),
+            recreates: options
+                .value("hot_reload", " = \"recreate\"")
+                .is_some_and(|policy: Given<Policy>| policy.value == Policy::Recreate),
         };
         options.finish(&format!("`#[{}]`", role.name()));
 
@@ -105,7 +116,7 @@ fn refuse_those_of_other_roles(role: Role, options: &mut Options<'_>) {
     let on_entity = matches!(role, Role::Component | Role::Script);
     let has_update = role == Role::Script || role.is_app_level();
     let rules: [(&[&'static str], bool, &str); 6] = [
-        (&["requires", "allow_multiple"], on_entity, "components and scripts"),
+        (&["requires", "allow_multiple", "hot_reload"], on_entity, "components and scripts"),
         (&["implements"], role != Role::Resource, "components and scripts"),
         (&["execution_order"], role == Role::Script, "scripts"),
         (&["update_when_paused", "run_in_edit_mode"], has_update, "scripts"),

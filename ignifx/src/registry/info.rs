@@ -73,6 +73,8 @@ pub struct TypeInfo {
     pub scene: Option<&'static str>,
     /// Whether a state is still drawn while another is on top of it.
     pub visible_when_covered: bool,
+    /// Whether a hot reload recreates its instances even where it could patch them.
+    pub recreates_on_reload: bool,
     /// Whether a resource is left alone by loading and rewinding.
     pub survives_restore: bool,
 }
@@ -99,6 +101,7 @@ impl TypeInfo {
             run_in_edit_mode: false,
             scene: None,
             visible_when_covered: false,
+            recreates_on_reload: false,
             survives_restore: false,
         }
     }

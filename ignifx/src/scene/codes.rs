@@ -21,6 +21,8 @@ crate::error::codes! {
     BAD_OVERRIDE_PATH = 609;
     /// A file is not JSON.
     SYNTAX = 650;
+    /// A scene that came from no file was to be reloaded.
+    NO_SCENE_FILE = 1506;
     /// An object in a file has one key twice.
     REPEATED_KEY = 2300;
     /// A file is neither UTF-8 nor UTF-16.

@@ -182,6 +182,10 @@ impl World {
         let Some(options) = self.scene_state().pending.get(&scene).map(|it| it.options) else {
             return Ok(());
         };
+        if let Some(old) = options.replaces {
+            self.put_scene_beside(scene, old);
+            self.unload_now(old);
+        }
         if !options.additive && self.open_scene(scene).is_ok() {
             let replaced: Vec<Scene> =
                 self.scenes().filter(|it| self.gives_way(*it, scene)).collect();

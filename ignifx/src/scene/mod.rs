@@ -15,6 +15,7 @@ mod options;
 mod plan;
 mod prefab;
 mod read;
+mod reload;
 mod revert;
 #[doc(hidden)]
 pub mod rules;

@@ -8,6 +8,8 @@ pub struct LoadOptions {
     pub(super) persistent: bool,
     pub(super) keep_unknown: bool,
     pub(super) strict_hashes: bool,
+    /// The scene that a reload puts it in the place of.
+    pub(super) replaces: Option<crate::Scene>,
 }
 
 impl LoadOptions {

@@ -1,6 +1,6 @@
 //! The link between a struct and its impl block.
 
-use crate::world::{Call, Local, LocalScript, Transform};
+use crate::world::{Call, Local, LocalScript, ReloadHook, Transform};
 use crate::{Callbacks, Component, ComponentType, Contact, Ctx, Outcome, Props, Result, Scene};
 
 /// The callbacks of an impl block. A second block gets the compiler's error about conflicting
@@ -9,6 +9,7 @@ use crate::{Callbacks, Component, ComponentType, Contact, Ctx, Outcome, Props, R
 pub trait IGX_2115_write_all_callbacks_in_one_impl_block {
     const CALLBACKS: Callbacks;
     const LOCAL_CALLBACKS: Callbacks;
+    const ON_HOT_RELOAD: Option<ReloadHook> = None;
     fn invoke(&mut self, cx: &mut Ctx, call: Call<'_>) -> Result;
 
     #[inline(always)]
@@ -38,6 +39,7 @@ impl<T: Callable> Local for T {
 pub trait ImplOf<T> {
     const CALLBACKS: Callbacks;
     const LOCAL_CALLBACKS: Callbacks;
+    const ON_HOT_RELOAD: Option<ReloadHook>;
     fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result;
     fn invoke_local(this: &mut T, transform: &mut Transform, call: Call<'_>) -> Result;
     fn as_local(this: &mut T) -> Option<LocalScript<'_>>;
@@ -47,6 +49,7 @@ pub trait ImplOf<T> {
 impl<T: Callable> ImplOf<T> for () {
     const CALLBACKS: Callbacks = T::CALLBACKS;
     const LOCAL_CALLBACKS: Callbacks = T::LOCAL_CALLBACKS;
+    const ON_HOT_RELOAD: Option<ReloadHook> = T::ON_HOT_RELOAD;
 
     #[inline(always)]
     fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result {

@@ -8,6 +8,7 @@ mod callbacks;
 mod codecs;
 mod cycles;
 mod fields;
+mod hook;
 mod probe;
 
 pub use core::option::Option::{self, None, Some};
@@ -18,6 +19,7 @@ pub use callbacks::*;
 pub use codecs::*;
 pub use cycles::*;
 pub use fields::*;
+pub use hook::*;
 pub use ignifx_macros::Declare;
 pub use probe::*;
 

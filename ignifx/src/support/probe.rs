@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::marker::PhantomData;
 
 use super::callbacks::Callable;
-use super::is_outside;
+use super::{ReloadHook, is_outside};
 use crate::capture::{Capture, RecordReader, RecordWriter};
 use crate::schema::{Kind, Range};
 use crate::world::{Call, Local, LocalScript, Transform};
@@ -25,6 +25,7 @@ pub trait Fallback {
     const STARTS_AT_ZERO: bool = false;
     const NUMBER: NotANumber = NotANumber;
     const IS_CAPTURED: bool = false;
+    const ON_HOT_RELOAD: Option<ReloadHook> = None;
 
     #[inline(always)]
     fn invoke<T>(_: &mut T, _: &mut Ctx, _: Call<'_>) -> Result {
@@ -64,6 +65,7 @@ pub trait Fallback {
 impl<T> Fallback for Probe<T> {}
 
 impl<T: Callable> Probe<T> {
+    pub const ON_HOT_RELOAD: Option<ReloadHook> = <T as Callable>::ON_HOT_RELOAD;
     pub const HAS_BLOCK: bool = true;
     pub const CALLBACKS: Callbacks = <T as Callable>::CALLBACKS;
     pub const LOCAL_CALLBACKS: Callbacks = <T as Callable>::LOCAL_CALLBACKS;

@@ -3,8 +3,11 @@
 use super::{Call, ComponentType, Ctx, LocalScript, Script, Traits, Transform};
 use crate::Result;
 use crate::capture::support::Stored;
-use crate::registry::TypeInfo;
+use crate::registry::{Outline, TypeInfo};
 use crate::schema::Reflect;
+
+/// A type's `on_hot_reload`, whichever parameters it takes.
+pub type ReloadHook = fn(&mut super::World, &Outline) -> Result;
 
 /// Data attached to an entity. Implemented by `#[component]` and `#[script]`.
 #[diagnostic::on_unimplemented(
@@ -19,6 +22,10 @@ pub trait Component: Reflect + Stored + Default {
     /// The types named in `requires(..)`.
     #[doc(hidden)]
     const __REQUIRES: &'static [fn() -> ComponentType] = &[];
+
+    /// Its `on_hot_reload`.
+    #[doc(hidden)]
+    const __ON_HOT_RELOAD: Option<ReloadHook> = None;
 
     /// Declares the traits named in `implements(..)`.
     #[doc(hidden)]

@@ -30,7 +30,7 @@ pub(crate) use access::short_name;
 pub use access::{AsEntity, Inactive};
 pub(crate) use authored::Authored;
 pub use call::Call;
-pub use component::{Application, Component, GameSystem, Resource, State};
+pub use component::{Application, Component, GameSystem, ReloadHook, Resource, State};
 pub use contact::{Contact, ContactPhase};
 pub use ctx::Ctx;
 pub(crate) use deferred::Deferred;

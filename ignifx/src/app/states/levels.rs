@@ -5,8 +5,18 @@ use crate::world::{Call, Level};
 use crate::{App, ComponentId, World};
 
 /// How much of the device the app has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[derive(serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub enum Lifecycle {
     /// It runs no frames, and its clocks stand still.
     Suspended,

@@ -87,7 +87,9 @@ impl Renderer {
     }
 
     fn instance(&self) -> Result<&wgpu::Instance> {
-        self.instance.as_ref().ok_or_else(|| Error::new(Code::NO_ADAPTER, "no graphics API is open"))
+        self.instance
+            .as_ref()
+            .ok_or_else(|| Error::new(Code::NO_ADAPTER, "no graphics API is open"))
     }
 
     pub(super) fn open(&mut self, destination: Destination) -> Result {

@@ -130,6 +130,21 @@ impl World {
         asker.is_some() && self.scene_owner(other) == asker
     }
 
+    /// Whether it is the active scene, or will be when its state is on top again.
+    pub(crate) fn is_active_in_its_state(&self, scene: Scene) -> bool {
+        let covered = &self.standing.floors[..self.state_depth()];
+        self.tree.active_scene == scene || covered.iter().any(|floor| floor.active == scene)
+    }
+
+    /// Gives a new, empty scene the state of `other`, and the place after it among the scenes.
+    pub(crate) fn put_scene_beside(&mut self, scene: Scene, other: Scene) {
+        let order = &mut self.tree.scene_order;
+        let Some(position) = order.iter().position(|&it| it == other) else { return };
+        order.retain(|&it| it != scene);
+        order.insert(position + 1, scene);
+        self.tree.scenes[scene.0.index].depth = self.tree.scenes[other.0.index].depth;
+    }
+
     /// Whether it is the default scene, or the one that a state was given.
     pub(crate) fn is_home(&self, scene: Scene) -> bool {
         self.standing.floors.iter().any(|floor| floor.home == scene)

@@ -25,6 +25,7 @@ pub struct ComponentType {
     pub(super) rust_type: TypeId,
     pub(super) rust_name: fn() -> &'static str,
     requires: &'static [fn() -> ComponentType],
+    pub(crate) on_hot_reload: Option<crate::world::ReloadHook>,
     make_default: fn() -> Box<dyn Reflect>,
     make_column: fn(KindId, &Key, &mut ViewTable) -> NewColumn,
 }
@@ -40,6 +41,7 @@ impl ComponentType {
             rust_type: TypeId::of::<T>(),
             rust_name: std::any::type_name::<T>,
             requires: T::__REQUIRES,
+            on_hot_reload: T::__ON_HOT_RELOAD,
             make_default: || Box::new(T::default()),
             make_column: make_column::<T>,
         }

@@ -19,7 +19,10 @@ pub(super) struct Swapchain {
 }
 
 impl Swapchain {
-    pub fn open(instance: &wgpu::Instance, window: Arc<dyn Canvas>) -> Result<(Self, wgpu::Adapter)> {
+    pub fn open(
+        instance: &wgpu::Instance,
+        window: Arc<dyn Canvas>,
+    ) -> Result<(Self, wgpu::Adapter)> {
         let unfit = || no_adapter("the one here cannot draw in a window");
         let surface =
             instance.create_surface(window.clone()).map_err(|it| unfit().caused_by(it))?;

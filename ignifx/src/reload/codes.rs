@@ -1,0 +1,8 @@
+crate::error::codes! {
+    /// A warning: a type's schema fields have changed, so its instances were recreated.
+    SHAPE_CHANGED = 207;
+    /// A hot reload was asked for inside a callback.
+    RELOAD_IN_CALLBACK = 208;
+    /// A warning: some of a type's state could not be carried over to its new code.
+    NOT_CARRIED = 2900;
+}

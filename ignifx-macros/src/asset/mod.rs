@@ -52,7 +52,11 @@ fn generate(input: &DeriveInput, mut options: Options<'_>) -> TokenStream {
         impl #parameters #root::assets::AssetType for #ident #arguments #bounds {
             const NAME: &'static ::core::primitive::str = #name;
             const __INFO: &'static #root::__private::AssetInfo =
-                &#root::__private::AssetInfo::#constructor;
+                &#root::__private::AssetInfo::#constructor.saved_by({
+                    #[allow(unused_imports)]
+                    use #root::__private::Fallback as _;
+                    #root::__private::Probe::<Self>::ASSET_CODEC
+                });
         }
         #registration
     }

@@ -217,6 +217,10 @@ impl Declaration<'_> {
             let entry =
                 if self.role == Role::Resource { quote!(resource) } else { quote!(component) };
             items.extend(quote!(__ig::inventory::submit!(__ig::Registration::#entry::<#ident>());));
+            items.extend(
+                (self.role == Role::Resource)
+                    .then(|| quote!(__ig::inventory::submit!(__ig::Probe::<#ident>::DRIVER);)),
+            );
             items.extend(self.names());
         }
         items

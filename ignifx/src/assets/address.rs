@@ -35,6 +35,11 @@ impl Address {
         self.0.starts_with(MEMORY)
     }
 
+    /// Whether [`memory`](Self::memory) could have made it.
+    pub(super) fn is_numbered(&self) -> bool {
+        self.0.strip_prefix(MEMORY).is_some_and(|rest| rest.parse::<u64>().is_ok())
+    }
+
     /// The file, without the fragment.
     pub(super) fn path(&self) -> &str {
         file_of(&self.0)

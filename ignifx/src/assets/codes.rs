@@ -17,4 +17,6 @@ crate::error::codes! {
     ASSET_NOT_FOUND = 2401;
     /// The unload delay is negative or not a number.
     BAD_ASSET_OPTION = 2402;
+    /// An asset that was made in code cannot be saved, since its type is not `Capture`.
+    ASSET_NOT_CAPTURED = 2850;
 }

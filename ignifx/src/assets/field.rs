@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::{AnyAsset, Asset, AssetType};
-use crate::capture::{Capture, Data, Loader, Saver};
 use crate::schema::{AssetKind, AssetValue, Field, Kind, Value};
 use crate::{Code, Error, Result};
 
@@ -36,24 +35,5 @@ impl<T: AssetType> Field for Asset<T> {
         handle.downcast().ok_or_else(|| {
             Error::new(Code::WRONG_TYPE, format!("expected a {}, found {handle:?}", T::NAME))
         })
-    }
-}
-
-impl<T: AssetType> Capture for Asset<T> {
-    fn copy(&self) -> Result<Self> {
-        Ok(self.clone())
-    }
-
-    fn save(&self, _: &mut Saver) -> Result<Data> {
-        let address = self.address().map(|address| Data::Text(address.to_owned().into()));
-        Ok(address.map_or(Data::Null, |address| Data::tagged("$asset", address)))
-    }
-
-    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        match data.get("$asset") {
-            Some(address) => Ok(loader.world.assets().load(address.text()?)),
-            None if *data == Data::Null => Ok(Self::default()),
-            None => Err(data.mismatch("an asset")),
-        }
     }
 }

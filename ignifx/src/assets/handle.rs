@@ -12,7 +12,7 @@ use super::slot::{Key, Slot, Status};
 use crate::{Code, Error, Result};
 
 /// Where an asset is in its life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, crate::Capture)]
 #[non_exhaustive]
 pub enum LoadState {
     /// The handle names no asset.

@@ -4,8 +4,8 @@ use std::any::{Any, TypeId};
 use std::panic::Location;
 use std::sync::Arc;
 
-use super::AssetFile;
 use super::address::Address;
+use super::{AssetCodec, AssetFile};
 use crate::{Code, Error, Result};
 
 /// Why a loader gave up. `?` converts any error into it, and `.into()` a string.
@@ -58,6 +58,7 @@ pub struct AssetInfo {
     extensions: &'static [&'static str],
     pub(super) decode: Option<Decode>,
     has_parts: bool,
+    pub(super) codec: Option<AssetCodec>,
     location: &'static Location<'static>,
 }
 
@@ -71,6 +72,7 @@ impl AssetInfo {
             extensions: &[],
             decode: None,
             has_parts: false,
+            codec: None,
             location: Location::caller(),
         }
     }
@@ -83,6 +85,11 @@ impl AssetInfo {
             None => Ok(Arc::new(T::load(file)?)),
         };
         Self { extensions, decode: Some(decode), has_parts: T::HAS_PARTS, ..Self::in_memory::<T>() }
+    }
+
+    /// With the means to save its values, if it has them.
+    pub const fn saved_by(self, codec: Option<AssetCodec>) -> Self {
+        Self { codec, ..self }
     }
 
     /// The length of the longest extension that fits.
@@ -127,6 +134,10 @@ impl Kinds {
             );
             Error::new(Code::NO_LOADER, message)
         })
+    }
+
+    pub(super) fn by_name(&self, name: &str) -> Option<&'static AssetInfo> {
+        self.0.iter().copied().find(|kind| kind.name == name)
     }
 
     pub(super) fn by_extension(&self, address: &Address) -> Result<&'static AssetInfo> {

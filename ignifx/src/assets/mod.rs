@@ -2,6 +2,7 @@
 
 mod address;
 mod batch;
+mod capture;
 mod codes;
 mod collect;
 mod field;
@@ -22,6 +23,9 @@ mod wait;
 mod workers;
 
 pub use batch::AssetBatch;
+#[doc(hidden)]
+pub use capture::AssetCodec;
+pub(crate) use capture::{await_saved, offer_made, save_made};
 pub use file::AssetFile;
 pub use handle::{AnyAsset, Asset, LoadState};
 pub use kind::{AssetType, Load, LoadError};

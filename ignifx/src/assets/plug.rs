@@ -4,14 +4,14 @@ use super::{AnyAsset, AssetOptions, Assets};
 use crate::{AppBuilder, Failure, FailureSource, Result, World, resource};
 
 /// The event for an asset that has a new value, which its handles give already.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, crate::Capture)]
 #[non_exhaustive]
 pub struct AssetReplaced {
     /// The asset.
     pub asset: AnyAsset,
 }
 
-#[resource]
+#[resource(survives_restore)]
 struct Service {
     assets: Assets,
 }

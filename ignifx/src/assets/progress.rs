@@ -9,7 +9,7 @@ use super::table::Table;
 const ALMOST_DONE: f32 = 0.99;
 
 /// The loads since the service was last idle. It is also an event, sent when it changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, crate::Capture)]
 #[non_exhaustive]
 pub struct LoadProgress {
     /// How many have been delivered.

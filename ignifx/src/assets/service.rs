@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::address::{Address, fold};
-use super::kind::{AssetInfo, Kinds};
+use super::kind::{AssetInfo, Kinds, Value};
 use super::slot::{Key, Status};
 use super::workers::Shared;
 use super::{AnyAsset, Asset, AssetBatch, AssetOptions, AssetRoot, AssetType, LoadProgress};
@@ -78,8 +78,15 @@ impl Assets {
     /// As [`load_of_type`](Self::load_of_type), for a caller that reports a failure itself. It
     /// gives a handle, failed if need be, unless the type is not a registered asset type.
     pub(crate) fn load_quietly(&self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
-        let kind = self.shared.kinds.by_type(type_id, address)?;
-        Ok(self.shared.request(address, kind, self.priority.get()))
+        Ok(self.request_quietly(address, self.shared.kinds.by_type(type_id, address)?))
+    }
+
+    pub(super) fn request_quietly(&self, address: &str, kind: &'static AssetInfo) -> AnyAsset {
+        self.shared.request(address, kind, self.priority.get())
+    }
+
+    pub(super) fn kind_named(&self, name: &str) -> Option<&'static AssetInfo> {
+        self.shared.kinds.by_name(name)
     }
 
     /// As [`load_quietly`](Self::load_quietly), with the type that the extension gives.
@@ -141,9 +148,13 @@ impl Assets {
 
     /// Makes an asset of a value, loaded at once, at a new `memory:` address.
     pub fn add<T: AssetType>(&self, value: T) -> Asset<T> {
+        self.add_value(T::__INFO, Arc::new(value)).typed()
+    }
+
+    pub(super) fn add_value(&self, kind: &'static AssetInfo, value: Value) -> AnyAsset {
         loop {
             self.added.update(|count| count + 1);
-            let key = Key { address: Address::memory(self.added.get()), kind: T::__INFO };
+            let key = Key { address: Address::memory(self.added.get()), kind };
             if !self.shared.lock().entries.contains_key(&key) {
                 return self.put(key, value);
             }
@@ -153,7 +164,8 @@ impl Assets {
     /// Makes `value` what loads of `address` get. If that asset is in use already, its value is
     /// replaced at the next delivery, as by a reload.
     pub fn add_at<T: AssetType>(&self, address: &str, value: T) -> Result<Asset<T>> {
-        Ok(self.put(Key { address: Address::parse(address)?, kind: T::__INFO }, value))
+        let key = Key { address: Address::parse(address)?, kind: T::__INFO };
+        Ok(self.put(key, Arc::new(value)).typed())
     }
 
     /// Reads the file at `address` again for each loaded asset that came from it, and says whether
@@ -273,12 +285,11 @@ impl Assets {
         }
     }
 
-    fn put<T: AssetType>(&self, key: Key, value: T) -> Asset<T> {
+    fn put(&self, key: Key, value: Value) -> AnyAsset {
         // A load that is under way would otherwise overwrite the value, or not, as timing had it.
         self.shared.finish(&key);
         let mut state = self.shared.lock();
-        let value = Arc::new(value);
-        let asset = match state.entries.get(&key) {
+        match state.entries.get(&key) {
             Some(entry) => {
                 let asset = AnyAsset::counted(&entry.slot);
                 state.replace(&key, value);
@@ -287,8 +298,7 @@ impl Assets {
             None => {
                 AnyAsset::counted(&state.insert(key, Status::Loaded { value, version: 1 }).slot)
             }
-        };
-        asset.typed()
+        }
     }
 
     fn drop_unloaded(&self) {

@@ -115,6 +115,8 @@ pub enum ChangeKind {
     CoroutineRestarted,
     /// A coroutine has changed or is gone, and it has ended.
     CoroutineDropped,
+    /// An asset that the save names could not be loaded, and its handles have failed.
+    AssetFailed,
     /// Something was worked out afresh, so the game may not go on exactly as it would have.
     Rebuilt,
 }

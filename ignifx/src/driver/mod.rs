@@ -1,10 +1,13 @@
 //! Per-frame loops that a module runs on its own behalf: see `docs/drivers.md`.
 
+mod capture;
 mod codes;
 mod run;
 
 use std::time::Duration;
 
+#[doc(hidden)]
+pub use capture::DriverEntry;
 pub(crate) use run::step_drivers;
 use run::{Drivers, Loop};
 

@@ -7,16 +7,19 @@ use crate::{Code, Error, Result, World, resource};
 /// Messages that hold a changing number are all distinct, and would fill the log and the memory.
 const MOST_WARNINGS: usize = 100;
 
-#[resource]
+#[resource(survives_restore)]
 pub(super) struct Drivers {
     /// In the order they were first used, which is the order they step in.
     pub(super) loops: Vec<Loop>,
     pub(super) watchdog: Option<Watchdog>,
+    /// Those that the builder named, which no attribute registers.
+    pub(super) registered: Vec<Definition>,
 }
 
 #[derive(Clone, Copy)]
-struct Definition {
-    type_id: TypeId,
+pub(super) struct Definition {
+    pub(super) name: &'static str,
+    pub(super) type_id: TypeId,
     gameplay_clock: bool,
     max_step: f32,
     has_work: fn(&World) -> bool,
@@ -24,12 +27,12 @@ struct Definition {
 }
 
 pub(super) struct Loop {
-    definition: Definition,
+    pub(super) definition: Definition,
     pub(super) stats: DriverStats,
     /// Whether it was running when this frame's pass began.
     is_due: bool,
     overruns: u32,
-    warned: BTreeSet<String>,
+    pub(super) warned: BTreeSet<String>,
 }
 
 impl Drivers {
@@ -49,17 +52,28 @@ impl Drivers {
     }
 }
 
+impl Definition {
+    pub(super) const fn of<D: FrameDriver>() -> Self {
+        Self {
+            name: D::NAME,
+            type_id: TypeId::of::<D>(),
+            gameplay_clock: D::GAMEPLAY_CLOCK,
+            max_step: D::MAX_STEP,
+            has_work: D::has_work,
+            step: D::step,
+        }
+    }
+}
+
 impl Loop {
     pub(super) fn new<D: FrameDriver>() -> Self {
+        Self::idle(Definition::of::<D>())
+    }
+
+    pub(super) fn idle(definition: Definition) -> Self {
         Self {
-            definition: Definition {
-                type_id: TypeId::of::<D>(),
-                gameplay_clock: D::GAMEPLAY_CLOCK,
-                max_step: D::MAX_STEP,
-                has_work: D::has_work,
-                step: D::step,
-            },
-            stats: DriverStats { name: D::NAME, ..DriverStats::default() },
+            definition,
+            stats: DriverStats { name: definition.name, ..DriverStats::default() },
             is_due: false,
             overruns: 0,
             warned: BTreeSet::new(),

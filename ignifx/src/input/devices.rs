@@ -9,13 +9,13 @@ use super::{Button, InputEvent, MouseButton, PadAxis};
 const MAX_NOTCHES: f32 = 64.0;
 
 /// How far the mouse and its wheel went.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, crate::Capture)]
 pub(super) struct Travel {
     pub(super) mouse: Vec2,
     pub(super) wheel: Vec2,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, crate::Capture)]
 pub(super) struct Devices {
     /// Only those that are down or have edges to show, with their pad's number (0 for the others).
     switches: Vec<(u8, Button, Switch)>,
@@ -27,26 +27,21 @@ pub(super) struct Devices {
     part_notch: f32,
     pub(super) pointer: Option<Vec2>,
     pub(super) text: String,
-    pub(super) focused: bool,
-    pub(super) screen_size: Vec2,
-    pub(super) screen_scale: f32,
+    #[transient]
+    pub(super) screen: Screen,
 }
 
-impl Default for Devices {
+/// The window, which is the host's and no part of a snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, crate::Capture)]
+pub(crate) struct Screen {
+    pub(super) focused: bool,
+    pub(super) size: Vec2,
+    pub(super) scale: f32,
+}
+
+impl Default for Screen {
     fn default() -> Self {
-        Self {
-            switches: Vec::new(),
-            axes: Vec::new(),
-            frame_travel: Travel::default(),
-            step_travel: Travel::default(),
-            owed_travel: Travel::default(),
-            part_notch: 0.0,
-            pointer: None,
-            text: String::new(),
-            focused: true,
-            screen_size: Vec2::new(1280.0, 720.0),
-            screen_scale: 1.0,
-        }
+        Self { focused: true, size: Vec2::new(1280.0, 720.0), scale: 1.0 }
     }
 }
 
@@ -106,7 +101,7 @@ impl Devices {
                 self.release(stepping, |of, button| of == pad && matches!(button, Button::Pad(_)));
             }
             InputEvent::Focus(focused) => {
-                self.focused = focused;
+                self.screen.focused = focused;
                 if !focused {
                     self.axes.clear();
                     self.release(stepping, |_, _| true);
@@ -126,7 +121,7 @@ impl Devices {
             }
             InputEvent::Composing(_) => return,
             InputEvent::Resized { width, height, scale } => {
-                return (self.screen_size, self.screen_scale) = (Vec2::new(width, height), scale);
+                return (self.screen.size, self.screen.scale) = (Vec2::new(width, height), scale);
             }
         }
         changed(self);

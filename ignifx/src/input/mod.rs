@@ -6,6 +6,7 @@
 mod binding;
 mod bindings;
 mod button;
+mod capture;
 mod codes;
 mod devices;
 mod event;

@@ -19,7 +19,7 @@ pub(super) struct Action {
     pub(super) bindings: Vec<Binding>,
     pub(super) switch: Switch,
     /// The value of the binding that is held over furthest.
-    level: Vec2,
+    pub(super) level: Vec2,
 }
 
 impl Action {

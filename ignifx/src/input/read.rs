@@ -136,17 +136,17 @@ impl<'w> Input<'w> {
 
     /// Whether the window has the focus. A headless app starts with it.
     pub fn is_focused(self) -> bool {
-        self.state.devices.focused
+        self.state.devices.screen.focused
     }
 
     /// The window's size in points; 1280 by 720 until a [`InputEvent::Resized`] says otherwise.
     pub fn screen_size(self) -> Vec2 {
-        self.state.devices.screen_size
+        self.state.devices.screen.size
     }
 
     /// How many pixels make a point.
     pub fn screen_scale(self) -> f32 {
-        self.state.devices.screen_scale
+        self.state.devices.screen.scale
     }
 
     /// What the game asked of the cursor.

@@ -2,13 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use super::devices::Devices;
 use super::player::Player;
 use super::{Bindings, CursorMode, InputEvent, LATCH_ORDER};
 use crate::{AppBuilder, Error, Failure, FailureSource, Phase, World, resource};
 
-#[resource]
+#[resource(survives_restore)]
 pub(super) struct InputState {
     /// For the next frame.
     pub(super) queue: Vec<InputEvent>,
@@ -17,6 +18,11 @@ pub(super) struct InputState {
     pub(super) devices: Devices,
     #[init(BTreeMap::from([(0, Player::new(0, Bindings::standard()))]))]
     pub(super) players: BTreeMap<u8, Player>,
+    /// The bindings that the builder gave. A save game holds only what differs from them.
+    #[init(Rc::new(BTreeMap::from([(0, Bindings::standard())])))]
+    pub(super) declared: Rc<BTreeMap<u8, Bindings>>,
+    /// Whether real devices send the events, so that no restore can change what is held.
+    pub(super) is_live: bool,
     pub(super) cursor: CursorMode,
     /// Reading takes `&self`, so its mistakes wait here for the end of the frame.
     pub(super) mistakes: RefCell<Mistakes>,
@@ -47,6 +53,14 @@ impl Mistakes {
 }
 
 impl InputState {
+    /// Changes a player's bindings as a part of describing the app.
+    pub(super) fn declare(&mut self, number: u8, change: impl FnOnce(&mut Bindings)) {
+        let bindings = &mut self.player_mut(number).bindings;
+        change(bindings);
+        let bindings = bindings.clone();
+        Rc::make_mut(&mut self.declared).insert(number, bindings);
+    }
+
     pub(super) fn player_mut(&mut self, number: u8) -> &mut Player {
         let player =
             self.players.entry(number).or_insert_with(|| Player::new(number, Bindings::new()));

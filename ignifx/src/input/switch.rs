@@ -1,13 +1,13 @@
 //! The state of anything that is either up or down.
 
 /// Whether something went down, and whether it went up. A quick tap does both.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, crate::Capture)]
 pub(super) struct Edges {
     pub(super) pressed: bool,
     pub(super) released: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, crate::Capture)]
 pub(super) struct Switch {
     pub(super) held: bool,
     pub(super) frame: Edges,

@@ -126,7 +126,7 @@ impl AppBuilder {
     pub fn action(self, name: impl Into<String>, bindings: impl IntoBindings) -> Self {
         let added = Bindings::new().with(name, bindings);
         self.configure(|world| {
-            world.input_mut().bindings().merge(added);
+            world.resource_mut::<InputState>().declare(0, |it| it.merge(added));
             Ok(())
         })
     }
@@ -134,7 +134,7 @@ impl AppBuilder {
     /// Gives a player these actions and no others.
     pub fn bindings(self, player: u8, bindings: Bindings) -> Self {
         self.configure(move |world| {
-            *world.input_mut().player(player).bindings() = bindings;
+            world.resource_mut::<InputState>().declare(player, |it| *it = bindings);
             Ok(())
         })
     }

@@ -13,8 +13,9 @@ use super::seams::hooks_for;
 use super::simulation::{Moves, Simulation};
 use super::space::{BodyLink, Nesting};
 use super::{BodyType, CharacterController, Interpolation, Rigidbody};
-use crate::{Code, ComponentId, Entity, Result, Transform, World};
+use crate::{Capture, Code, ComponentId, Entity, Result, Transform, World};
 
+#[derive(Capture)]
 pub(super) struct BodyRecord {
     pub(super) component: ComponentId,
     /// The last settings that were accepted.
@@ -29,6 +30,7 @@ pub(super) struct BodyRecord {
 }
 
 /// Where a body is. Outside a space it keeps its velocity, for when it returns.
+#[derive(Capture)]
 pub(super) enum Seat {
     InSpace {
         level: usize,

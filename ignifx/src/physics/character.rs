@@ -14,7 +14,7 @@ use super::sweep::ExactSweeps;
 use crate::{AsEntity, Code, Ctx, Entity, Result, World};
 
 /// What came of [`World::move_character`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, crate::Capture)]
 #[non_exhaustive]
 pub struct CharacterMove {
     /// How far the character went.
@@ -26,7 +26,7 @@ pub struct CharacterMove {
 }
 
 /// Where a character last stood on a kinematic body.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, crate::Capture)]
 pub(super) struct Footing {
     platform: ColliderHandle,
     /// The character's place, in the platform's space and in the world's.

@@ -17,8 +17,9 @@ use super::shape::Shape;
 use super::simulation::Simulation;
 use super::space::Party;
 use super::{BoxCollider, CapsuleCollider, CapsuleDirection, CharacterController, SphereCollider};
-use crate::{Code, ComponentId, Entity, Result, World};
+use crate::{Capture, Code, ComponentId, Entity, Result, World};
 
+#[derive(Capture)]
 pub(super) struct ColliderRecord {
     pub(super) level: usize,
     pub(super) handle: ColliderHandle,
@@ -30,7 +31,7 @@ pub(super) struct ColliderRecord {
 }
 
 /// All that a component says of a collider, but where it is.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Capture)]
 struct Surface {
     shape: Shape,
     is_trigger: bool,

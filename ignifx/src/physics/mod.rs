@@ -20,6 +20,7 @@
 //! ```
 
 mod bodies;
+mod capture;
 mod character;
 mod codes;
 mod colliders;
@@ -44,6 +45,7 @@ pub use components::{
 };
 pub use query::{Filter, Hit, Volume};
 pub use settings::PhysicsSettings;
+pub(crate) use simulation::start_over;
 
 use self::simulation::{Moves, PhysicsState, with_simulation};
 use crate::{AppBuilder, Phase, Result, System, World};

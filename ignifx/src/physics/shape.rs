@@ -7,7 +7,7 @@ use super::CapsuleDirection;
 use super::limits::{self, LENGTH};
 use crate::{Code, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, crate::Capture)]
 pub(super) enum Shape {
     Box { size: Vec3 },
     Sphere { radius: f32 },

@@ -11,24 +11,23 @@ use super::space::Space;
 use super::{
     BoxCollider, CapsuleCollider, CharacterController, PhysicsSettings, Rigidbody, SphereCollider,
 };
-use crate::events::WorldRestored;
 use crate::{
-    Code, ComponentId, Entity, Failure, FailureSource, Result, Source, Watcher, World, resource,
+    Capture, Code, ComponentId, Entity, Failure, FailureSource, Result, Watcher, World, resource,
 };
 
 /// The one place where physics keeps state.
-#[resource]
+#[resource(survives_restore)]
 pub(super) struct PhysicsState {
-    watcher: Option<Watcher>,
+    pub(super) watcher: Option<Watcher>,
     /// Taken from the change feed and not yet acted on.
-    changed: Vec<ComponentId>,
+    pub(super) changed: Vec<ComponentId>,
     /// Made when the first body or collider appears.
     pub(super) simulation: Option<Box<Simulation>>,
     pub(super) contacts: Contacts,
 }
 
 /// What the simulation has of one entity.
-#[derive(Default)]
+#[derive(Default, Capture)]
 pub(super) struct Member {
     pub(super) body: Option<BodyRecord>,
     pub(super) colliders: SmallVec<[ColliderRecord; 1]>,
@@ -36,7 +35,10 @@ pub(super) struct Member {
     pub(super) listeners: SmallVec<[ComponentId; 2]>,
 }
 
+#[derive(Capture)]
 pub(super) struct Simulation {
+    #[transient]
+    #[init(Watcher::FIRST)]
     pub(super) watcher: Watcher,
     /// A space's position here is its level.
     pub(super) spaces: Vec<Space>,
@@ -50,7 +52,7 @@ pub(super) struct Simulation {
     host: usize,
     pub(super) members: BTreeMap<Entity, Member>,
     /// The entity of each body and collider, for when the component has gone.
-    homes: BTreeMap<ComponentId, Entity>,
+    pub(super) homes: BTreeMap<ComponentId, Entity>,
     /// What is wrong with each component that was refused, so that it is reported once.
     faults: BTreeMap<ComponentId, Code>,
     /// The bodies that lie beneath a dynamic one.
@@ -59,6 +61,8 @@ pub(super) struct Simulation {
     pub(super) settings: PhysicsSettings,
     /// Entities that may differ from what is recorded of them.
     pub(super) dirty: Vec<Entity>,
+    /// Moves that a snapshot took from the feed, and that have yet to be acted on.
+    pub(super) moved: BTreeSet<Entity>,
     /// Bodies whose mass has to be spread again.
     pub(super) unweighed: Vec<Entity>,
 }
@@ -70,12 +74,13 @@ pub(super) fn watch(world: &mut World) -> Result {
     watch_all(world, watcher)
 }
 
-/// Handles repeat in a rebuilt world, so nothing recorded under them can be trusted there.
-fn start_over_when_restored(world: &World, watcher: Watcher) {
-    world.connect(Source::event().once(), move |world, _: &WorldRestored| {
-        *world.resource_mut() = PhysicsState { watcher: Some(watcher), ..Default::default() };
-        watch_all(world, watcher)
-    });
+/// Forgets the simulation, which is then made afresh from the components. Handles repeat in a
+/// rebuilt world, so nothing recorded under them can be trusted there.
+pub(crate) fn start_over(world: &mut World) {
+    let Some(watcher) = world.resource::<PhysicsState>().watcher else { return };
+    *world.resource_mut() = PhysicsState { watcher: Some(watcher), ..Default::default() };
+    // It fails only as it would have when the app was built.
+    _ = watch_all(world, watcher);
 }
 
 fn watch_all(world: &mut World, watcher: Watcher) -> Result {
@@ -129,7 +134,6 @@ fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
         watch_all(world, watcher).ok()?;
         world.take_changed(watcher, &mut changed);
         world.resource_mut::<PhysicsState>().contacts = Contacts::default();
-        start_over_when_restored(world, watcher);
         simulation = Some(Box::new(Simulation::new(watcher)));
     }
     match &mut simulation {
@@ -159,6 +163,7 @@ impl Simulation {
             carried: BTreeSet::new(),
             settings: PhysicsSettings::default(),
             dirty: Vec::new(),
+            moved: BTreeSet::new(),
             unweighed: Vec::new(),
         }
     }
@@ -190,6 +195,9 @@ impl Simulation {
             self.dirty.extend(self.members.keys());
         }
         world.take_moved(self.watcher, |entity, _| self.dirty.push(entity));
+        if !self.moved.is_empty() {
+            self.dirty.extend(std::mem::take(&mut self.moved));
+        }
         if self.dirty.is_empty() {
             return;
         }
@@ -266,6 +274,21 @@ impl Simulation {
             self.dirty
                 .extend(colliders.iter().filter_map(|&it| Some(space.link(it)?.party.entity)));
         }
+    }
+
+    /// Whether its tables agree with one another, which those from a file need not.
+    pub(super) fn is_sound(&self) -> bool {
+        let has_body = |(level, handle)| {
+            self.spaces.get::<usize>(level).is_some_and(|it| it.rapier.bodies.contains(handle))
+        };
+        let is_placed = |member: &Member| {
+            member.body.as_ref().and_then(BodyRecord::place).is_none_or(has_body)
+                && member.colliders.iter().all(|it| it.level < self.spaces.len())
+        };
+        self.levels.iter().chain([&self.top]).all(|&level| level < self.spaces.len())
+            && self.depth.max(self.host) < self.levels.len()
+            && self.spaces.iter().all(Space::is_linked)
+            && self.members.values().all(is_placed)
     }
 
     /// The level of the space in which the entity belongs.

@@ -9,9 +9,10 @@ use rapier3d::prelude::{
 use rustc_hash::FxHashMap;
 
 use super::contacts::{Bump, PairKey};
-use crate::{Callbacks, ComponentId, Entity};
+use crate::{Callbacks, Capture, ComponentId, Entity};
 
 /// What the step needs to know of a body, without a search.
+#[derive(Capture)]
 pub(super) struct BodyLink {
     pub(super) entity: Entity,
     /// The entity's world pose when it last agreed with the body's. Any other is a teleport.
@@ -20,7 +21,7 @@ pub(super) struct BodyLink {
     pub(super) glides: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Capture)]
 pub(super) enum Nesting {
     Root,
     Child,
@@ -29,7 +30,7 @@ pub(super) enum Nesting {
 }
 
 /// Whom a collider belongs to.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Capture)]
 pub(super) struct Party {
     pub(super) collider: ComponentId,
     pub(super) entity: Entity,
@@ -39,7 +40,7 @@ pub(super) struct Party {
 
 /// Numbers a space's colliders in the order of their coming. Unlike a handle, it survives
 /// [`Space::renew_collider`]. Rapier keeps it as the collider's user data.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Capture)]
 pub(super) struct Serial(u64);
 
 impl Serial {
@@ -48,6 +49,7 @@ impl Serial {
     }
 }
 
+#[derive(Capture)]
 pub(super) struct ColliderLink {
     pub(super) party: Party,
     /// The contact callbacks of its entity and its owner.
@@ -60,6 +62,7 @@ pub(super) struct ColliderLink {
 }
 
 /// Data kept beside rapier's, by the index of its handle.
+#[derive(Capture)]
 pub(super) struct Links<T>(Vec<Option<T>>);
 
 impl<T> Default for Links<T> {
@@ -91,7 +94,7 @@ impl Links<BodyLink> {
 }
 
 /// The bodies and colliders of one game state. A covered state's space is simply not stepped.
-#[derive(Default)]
+#[derive(Default, Capture)]
 pub(super) struct Space {
     pub(super) rapier: PhysicsWorld,
     pub(super) bodies: Links<BodyLink>,
@@ -119,6 +122,12 @@ pub(super) struct Space {
 impl Space {
     pub(super) fn is_empty(&self) -> bool {
         self.rapier.bodies.is_empty() && self.rapier.colliders.is_empty()
+    }
+
+    /// Whether each of rapier's bodies and colliders has its link.
+    pub(super) fn is_linked(&self) -> bool {
+        self.rapier.bodies.iter().all(|(it, _)| self.bodies.get(it.into_raw_parts()).is_some())
+            && self.rapier.colliders.iter().all(|(it, _)| self.link(it).is_some())
     }
 
     pub(super) fn insert_body(&mut self, body: RigidBody, link: BodyLink) -> RigidBodyHandle {

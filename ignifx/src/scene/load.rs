@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use ignifx_format::scene::keys;
-use ignifx_format::{Data, Problem, Problems, Severity};
+use ignifx_format::{Problem, Problems, Severity};
 
 use super::plan::Plan;
 use super::source::{log, verdict};
@@ -14,7 +13,7 @@ use crate::world::{Call, Deferred};
 use crate::{AppBuilder, Code, Error, Result, Scene, Subject, World};
 
 /// An event: a scene has been loaded, and its scripts have had `on_scene_loaded`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Capture)]
 #[non_exhaustive]
 pub struct SceneLoaded {
     /// The scene.
@@ -22,7 +21,7 @@ pub struct SceneLoaded {
 }
 
 /// An event: a scene is about to be unloaded, and is still whole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Capture)]
 #[non_exhaustive]
 pub struct SceneUnloading {
     /// The scene.
@@ -30,7 +29,7 @@ pub struct SceneUnloading {
 }
 
 /// An event: a scene and its entities are gone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Capture)]
 #[non_exhaustive]
 pub struct SceneUnloaded {
     /// The scene's handle, which names nothing now.
@@ -153,16 +152,11 @@ impl World {
         let ((plan, assets), warnings) = verdict(compiled, problems)?;
         log(&warnings);
 
-        let root = plan.bundle.root.json.root();
         let record = SceneRecord {
             address: source.asset_address().map(str::to_owned),
             file: source.file_path().cloned(),
-            engine_version: keys::get(root, "engineVersion").map(Data::from),
-            settings: keys::get(root, "settings").map(Data::from),
-            unknown: keys::unknown(root, &keys::FILE)
-                .map(|(key, it)| (key.into(), it.into()))
-                .collect(),
             warnings,
+            ..SceneRecord::of(plan.bundle.root.json.root())
         };
         let scene = self.create_scene(&plan.bundle.root.name);
         self.set_persistent(scene, options.persistent)?;

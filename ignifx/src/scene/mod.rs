@@ -5,6 +5,7 @@
 
 mod atomic;
 mod build;
+mod capture;
 pub(crate) mod checked;
 mod codes;
 mod instantiate;

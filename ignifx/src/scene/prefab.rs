@@ -11,10 +11,10 @@ use crate::{Result, asset};
 /// [`instantiate`](crate::World::instantiate), or a level read ahead of
 /// [`load_scene`](crate::World::load_scene). It is delivered together with the assets that it names.
 #[asset(name = "scene", extensions("scene.json", "prefab.json"))]
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Prefab {
-    bundle: Bundle,
-    warnings: Vec<Problem>,
+    pub(super) bundle: Bundle,
+    pub(super) warnings: Vec<Problem>,
 }
 
 impl Prefab {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Weak;
 
-use ignifx_format::{Data, Problem};
+use ignifx_format::scene::keys;
+use ignifx_format::{Data, Node, Problem};
 use rustc_hash::FxHashMap;
 
 use super::plan::{Handles, Plan};
@@ -12,19 +13,19 @@ use super::{LoadOptions, Prefab};
 use crate::assets::AnyAsset;
 use crate::{ComponentId, Entity, Scene, World, resource};
 
-#[resource]
+#[resource(survives_restore)]
 #[derive(Clone)]
 pub(crate) struct SceneState {
     pub(super) keep_unknown: bool,
     pub(super) files: BTreeMap<Scene, Rc<SceneRecord>>,
     pub(super) pending: BTreeMap<Scene, PendingLoad>,
     /// By entity slot. An entry outlasts its entity, until the slot is used again.
-    origins: Origins,
+    pub(super) origins: Origins,
     /// Compiled prefabs, by the address of the value, which the weak pointer reserves.
     pub(super) prefabs: FxHashMap<usize, (Weak<Prefab>, Rc<Plan>)>,
 }
 
-type Origins = Vec<Option<(Rc<Build>, u32)>>;
+pub(super) type Origins = Vec<Option<(Rc<Build>, u32)>>;
 
 /// A scene that came from a file.
 pub(super) struct SceneRecord {
@@ -36,6 +37,29 @@ pub(super) struct SceneRecord {
     pub settings: Option<Data>,
     pub unknown: Vec<(String, Data)>,
     pub warnings: Vec<Problem>,
+}
+
+impl SceneRecord {
+    /// With what `root`, the file's outermost object, says besides its entities.
+    pub fn of(root: Node<'_>) -> Self {
+        let unknown = keys::unknown(root, &keys::FILE).map(|(key, it)| (key.into(), it.into()));
+        Self {
+            address: None,
+            file: None,
+            engine_version: keys::get(root, "engineVersion").map(Data::from),
+            settings: keys::get(root, "settings").map(Data::from),
+            unknown: unknown.collect(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The JSON from which [`of`](Self::of) makes it again.
+    pub fn header(&self) -> String {
+        let known = [("engineVersion", &self.engine_version), ("settings", &self.settings)];
+        let known = known.into_iter().filter_map(|(key, it)| Some((key.into(), it.clone()?)));
+        let unknown = self.unknown.iter().map(|(key, it)| (key.clone().into(), it.clone()));
+        Data::Object(known.chain(unknown).collect()).to_text()
+    }
 }
 
 /// A scene that has been read, and is still empty.

@@ -8,7 +8,9 @@ use std::marker::PhantomData;
 
 use super::callbacks::Callable;
 use super::{ReloadHook, is_outside};
+use crate::assets::AssetCodec;
 use crate::capture::{Capture, RecordReader, RecordWriter};
+use crate::driver::{DriverEntry, FrameDriver};
 use crate::schema::{Kind, Range};
 use crate::world::{Call, Local, LocalScript, Transform};
 use crate::{Callbacks, Component, ComponentRef, Ctx, Result};
@@ -26,6 +28,8 @@ pub trait Fallback {
     const NUMBER: NotANumber = NotANumber;
     const IS_CAPTURED: bool = false;
     const ON_HOT_RELOAD: Option<ReloadHook> = None;
+    const ASSET_CODEC: Option<AssetCodec> = None;
+    const DRIVER: DriverEntry = DriverEntry::NONE;
 
     #[inline(always)]
     fn invoke<T>(_: &mut T, _: &mut Ctx, _: Call<'_>) -> Result {
@@ -108,6 +112,14 @@ impl<T: Capture> Probe<T> {
     pub fn fill(record: &mut RecordReader<'_, '_>, keys: &[&'static str], field: &mut T) -> Result {
         record.fill(keys, field, T::load)
     }
+}
+
+impl<T: Capture + Send + Sync> Probe<T> {
+    pub const ASSET_CODEC: Option<AssetCodec> = Some(AssetCodec::of::<T>());
+}
+
+impl<T: FrameDriver> Probe<T> {
+    pub const DRIVER: DriverEntry = DriverEntry::of::<T>();
 }
 
 /// `T`, or else `()` if the condition holds.

@@ -27,7 +27,7 @@ pub struct RenderStats {
 }
 
 /// None of this is game state.
-#[resource]
+#[resource(survives_restore)]
 pub(super) struct Link {
     pub has_renderer: bool,
     pub stats: RenderStats,

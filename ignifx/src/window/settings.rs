@@ -6,7 +6,7 @@ use crate::resource;
 
 /// The window's settings. Give them to [`AppBuilder::resource`](crate::AppBuilder::resource), or
 /// change them while the game runs.
-#[resource(type_id = "ignifx/Window")]
+#[resource(type_id = "ignifx/Window", survives_restore)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Window {
     /// The title. If it is empty, the program's name is used.

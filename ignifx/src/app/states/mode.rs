@@ -120,6 +120,8 @@ impl World {
         self.standing.mode = Mode::Edit;
         *self.resource_mut() = files;
         let (entities, mut components) = self.rebuild_authored(&authored);
+        #[cfg(feature = "physics")]
+        crate::physics::start_over(self);
         self.emit(WorldRestored {});
         entities.into_iter().for_each(|entity| self.announce_entity(entity));
         self.announce(&mut components);

@@ -19,7 +19,7 @@ pub(super) use listener::Listener;
 
 use super::space::{Party, Serial, Space};
 use super::sweep::Gap;
-use crate::{Callbacks, ComponentId, Contact};
+use crate::{Callbacks, Capture, ComponentId, Contact};
 
 const COLLISION_CALLBACKS: Callbacks = Callbacks::ON_COLLISION_ENTER
     .union(Callbacks::ON_COLLISION_STAY)
@@ -34,7 +34,7 @@ fn callbacks_for(is_trigger: bool) -> Callbacks {
 
 /// Names two colliders of one space. Contacts are delivered in the order of their keys: oldest
 /// collider first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Capture)]
 pub(super) struct PairKey {
     level: usize,
     pub(super) colliders: [Serial; 2],
@@ -49,6 +49,7 @@ impl PairKey {
 }
 
 /// A pair that is worth looking at.
+#[derive(Capture)]
 pub(super) struct Clue {
     key: PairKey,
     /// If it has just begun to touch: the second's velocity relative to the first, before the bounce.
@@ -63,7 +64,7 @@ impl From<PairKey> for Clue {
 
 /// A touch that a character made as it moved, seen from the pair's first collider. It counts for the
 /// next step, by when the character may have bounced away.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Capture)]
 pub(super) struct Bump {
     point: Vec3,
     normal: Vec3,
@@ -88,6 +89,7 @@ impl Space {
 }
 
 /// Two colliders that touch, and that some script cares about.
+#[derive(Capture)]
 struct Touch {
     parties: [Party; 2],
     /// As last measured, seen from the first party's owner.
@@ -96,7 +98,7 @@ struct Touch {
     told: SmallVec<[Told; 2]>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Capture)]
 struct Told {
     script: ComponentId,
     /// Its side of the touch.
@@ -104,7 +106,7 @@ struct Told {
 }
 
 /// What has to be said about a touch, in the order of saying.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Capture)]
 enum News {
     Ended,
     Touching,
@@ -112,7 +114,7 @@ enum News {
     Passed,
 }
 
-#[derive(Default)]
+#[derive(Default, Capture)]
 pub(super) struct Contacts {
     touches: BTreeMap<PairKey, Touch>,
     pub(super) clues: Vec<Clue>,
@@ -120,4 +122,28 @@ pub(super) struct Contacts {
     news: Vec<(News, PairKey, bool)>,
     /// Exits for scripts that were in a covered state when their touch ended.
     owed: Vec<(ComponentId, Contact)>,
+}
+
+impl Contacts {
+    /// The exit that each script would be due if every touch ended now.
+    pub(super) fn exits_due(&self) -> Vec<(ComponentId, Contact)> {
+        let told = self.touches.values().flat_map(|touch| {
+            touch.told.iter().map(|told| match told.side {
+                0 => (told.script, touch.contact),
+                _ => (told.script, touch.contact.flipped()),
+            })
+        });
+        self.owed.iter().copied().chain(told).collect()
+    }
+
+    /// No touches, and these exits to deliver after the next step.
+    pub(super) fn owing(owed: Vec<(ComponentId, Contact)>) -> Self {
+        Self { owed, ..Self::default() }
+    }
+
+    /// Whether it names only the first `spaces` spaces.
+    pub(super) fn fits(&self, spaces: usize) -> bool {
+        let mut keys = self.touches.keys().chain(self.clues.iter().map(|clue| &clue.key));
+        self.news.is_empty() && keys.all(|key| key.level < spaces)
+    }
 }

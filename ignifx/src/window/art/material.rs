@@ -7,7 +7,7 @@ use crate::assets::{Asset, AssetFile, Load, LoadError};
 use crate::schema::Color;
 
 /// What a material does with the opacity of its base colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, crate::Capture)]
 #[non_exhaustive]
 pub enum AlphaMode {
     /// It is ignored.
@@ -23,7 +23,7 @@ pub enum AlphaMode {
 ///
 /// Each texture is multiplied by the field that it is named after.
 #[asset(name = "material", extensions("material.json"))]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, crate::Capture)]
 pub struct Material {
     /// The surface's own colour; white by default.
     pub base_color: Color,

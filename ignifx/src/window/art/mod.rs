@@ -1,5 +1,6 @@
 //! The assets that are drawn. They are plain data, and load without a graphics device.
 
+mod capture;
 mod gltf;
 mod material;
 mod mesh;

@@ -6,7 +6,7 @@ use crate::assets::{AssetFile, Load, LoadError};
 use crate::{Code, Error, Result, asset};
 
 /// How a texture looks from close by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, crate::Capture)]
 #[non_exhaustive]
 pub enum Filter {
     /// Its pixels blend into one another.
@@ -17,7 +17,7 @@ pub enum Filter {
 }
 
 /// What lies beyond a texture's edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, crate::Capture)]
 #[non_exhaustive]
 pub enum Wrap {
     /// The texture again.

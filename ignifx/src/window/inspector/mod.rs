@@ -32,7 +32,7 @@ use crate::{AppBuilder, Entity, Phase, Result, System, World, resource};
 /// (inspector.open, inspector.selected) = (true, Some(hero));
 /// # Ok::<(), ignifx::Error>(())
 /// ```
-#[resource]
+#[resource(survives_restore)]
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Inspector {

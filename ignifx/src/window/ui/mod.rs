@@ -24,7 +24,7 @@ pub(super) const OPEN_ORDER: i32 = LATCH_ORDER - 100;
 /// The order in [`Phase::PreRender`] at which the frame's UI is complete.
 pub const CLOSE_ORDER: i32 = 800;
 
-#[resource]
+#[resource(survives_restore)]
 struct GameUi {
     /// Made by the first call of [`World::ui`].
     overlay: Option<Box<Overlay>>,

@@ -66,7 +66,7 @@ struct Picture {
     caret: Option<Rect>,
 }
 
-#[resource]
+#[resource(survives_restore)]
 pub(in crate::window) struct UiOutput {
     pictures: [Option<Picture>; 2],
     textures: TexturesDelta,

@@ -1,0 +1,130 @@
+//! Frame drivers in snapshots and save games, which find them by their `NAME`.
+
+use super::run::{Definition, Drivers, Loop};
+use super::{DriverStats, FrameDriver};
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::world::{Part, PartType};
+use crate::{AppBuilder, Code, Error, Result, World};
+
+/// What `#[resource]` registers of a type that may be a driver.
+pub struct DriverEntry(Option<Definition>);
+
+impl DriverEntry {
+    pub(crate) const NONE: Self = Self(None);
+
+    pub(crate) const fn of<D: FrameDriver>() -> Self {
+        Self(Some(Definition::of::<D>()))
+    }
+}
+
+inventory::collect!(DriverEntry);
+
+impl AppBuilder {
+    /// Lets save games name a frame driver. One that is a `#[resource]` needs no such call.
+    pub fn register_driver<D: FrameDriver>(self) -> Self {
+        self.configure(|world| {
+            world.resource_mut::<Drivers>().registered.push(Definition::of::<D>());
+            Ok(())
+        })
+    }
+}
+
+/// The one driver that has this name.
+fn named(world: &World, name: &str) -> Option<Definition> {
+    let linked = inventory::iter::<DriverEntry>().filter_map(|entry| entry.0);
+    let all = linked.chain(world.resource::<Drivers>().registered.iter().copied());
+    let mut alike = all.filter(|it| it.name == name);
+    alike.next().filter(|first| alike.all(|other| other.type_id == first.type_id))
+}
+
+#[derive(Clone)]
+struct Driver {
+    definition: Definition,
+    stats: DriverStats,
+    is_found_by_name: bool,
+}
+
+/// In the order they step in.
+#[derive(Clone, Default)]
+struct Loops(Vec<Driver>);
+
+inventory::submit!(PartType::new::<Loops>(0));
+
+impl Part for Loops {
+    const NAME: &'static str = "drivers";
+
+    fn of(world: &mut World) -> Result<Self> {
+        let driver = |&Loop { definition, ref stats, .. }: &Loop| {
+            let found = named(world, definition.name).map(|it| it.type_id);
+            let is_found_by_name = found == Some(definition.type_id);
+            Driver { definition, stats: stats.clone(), is_found_by_name }
+        };
+        Ok(Self(world.resource::<Drivers>().loops.iter().map(driver).collect()))
+    }
+
+    fn restore(self, world: &mut World, _: bool) {
+        let loops = &mut world.resource_mut::<Drivers>().loops;
+        let mut old = std::mem::take(loops);
+        for Driver { definition, stats, .. } in self.0 {
+            let mut new = Loop::idle(definition);
+            new.stats = stats;
+            // What has been logged stays logged.
+            let same = old.iter_mut().find(|it| it.definition.type_id == definition.type_id);
+            new.warned = same.map(|it| std::mem::take(&mut it.warned)).unwrap_or_default();
+            loops.push(new);
+        }
+    }
+}
+
+#[derive(Capture)]
+struct Saved {
+    name: String,
+    running: bool,
+    starts: u64,
+    steps: u64,
+    held: u64,
+    failures: u64,
+    last_error: Option<String>,
+}
+
+impl Driver {
+    fn saved(&self) -> Result<Saved> {
+        let DriverStats { name, running, starts, steps, held, failures, last_error } =
+            self.stats.clone();
+        if !self.is_found_by_name {
+            let message = format!(
+                "the driver \"{name}\" cannot be saved; give it a `NAME` that no other has, and \
+                 unless it is a `#[resource]`, pass it to `AppBuilder::register_driver`"
+            );
+            return Err(Error::new(Code::DRIVER_NOT_CAPTURED, message));
+        }
+        Ok(Saved { name: name.to_owned(), running, starts, steps, held, failures, last_error })
+    }
+}
+
+impl Capture for Loops {
+    fn copy(&self) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let saved: Vec<Saved> = self.0.iter().map(Driver::saved).collect::<Result<_>>()?;
+        if saved.is_empty() { Ok(Data::Null) } else { saved.save(saver) }
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let mut loops = Vec::new();
+        for saved in Vec::<Saved>::load(data, loader)? {
+            let Saved { name, running, starts, steps, held, failures, last_error } = saved;
+            let Some(definition) = named(loader.world, &name) else {
+                let message = format!("the game no longer has the driver \"{name}\"");
+                loader.note(ChangeKind::FunctionDropped, message);
+                continue;
+            };
+            let name = definition.name;
+            let stats = DriverStats { name, running, starts, steps, held, failures, last_error };
+            loops.push(Driver { definition, stats, is_found_by_name: true });
+        }
+        Ok(Self(loops))
+    }
+}

@@ -1,0 +1,190 @@
+//! Input in snapshots and save games.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use glam::Vec2;
+
+use super::devices::Devices;
+use super::player::{Action, Player};
+use super::state::InputState;
+use super::switch::Switch;
+use super::{
+    Binding, Bindings, Button, CursorMode, InputEvent, Key, MouseButton, PadAxis, PadButton,
+};
+use crate::capture::{Capture, Data, Loader, Saver, load_by_serde, save_by_serde};
+use crate::world::{Part, PartType};
+use crate::{Result, World};
+
+/// These are saved as settings files spell them.
+macro_rules! by_serde {
+    ($($type:ty),*) => {$(
+        impl Capture for $type {
+            #[inline]
+            fn copy(&self) -> Result<Self> {
+                Ok(Clone::clone(self))
+            }
+
+            fn save(&self, _: &mut Saver) -> Result<Data> {
+                save_by_serde(self)
+            }
+
+            fn load(data: &Data, _: &mut Loader) -> Result<Self> {
+                load_by_serde(data)
+            }
+        }
+    )*};
+}
+
+by_serde!(Key, MouseButton, PadButton, PadAxis, Button, Binding, Bindings, InputEvent, CursorMode);
+
+#[derive(Clone, Default)]
+struct Controls {
+    queue: Vec<InputEvent>,
+    events: Vec<InputEvent>,
+    devices: Devices,
+    players: BTreeMap<u8, Player>,
+    declared: Rc<BTreeMap<u8, Bindings>>,
+    cursor: CursorMode,
+}
+
+inventory::submit!(PartType::new::<Controls>(0));
+
+impl Part for Controls {
+    const NAME: &'static str = "input";
+
+    fn of(world: &mut World) -> Result<Self> {
+        let InputState { queue, events, devices, players, declared, cursor, .. } = world.resource();
+        Ok(Self {
+            queue: queue.clone(),
+            events: events.clone(),
+            devices: devices.clone(),
+            players: players.clone(),
+            declared: declared.clone(),
+            cursor: *cursor,
+        })
+    }
+
+    fn restore(mut self, world: &mut World, asked_by_game: bool) {
+        let state = world.resource_mut::<InputState>();
+        if asked_by_game || state.is_live {
+            // The player's hands are where they are: a key that was down then would now stick.
+            for (number, player) in &mut self.players {
+                let now = state.players.remove(number);
+                player.stale = now.as_ref().is_none_or(|now| {
+                    now.stale || (&now.bindings, now.pad) != (&player.bindings, player.next_pad)
+                });
+                player.actions = now.map(|now| now.actions).unwrap_or_default();
+            }
+        } else {
+            self.devices.screen = state.devices.screen;
+            (state.queue, state.events, state.devices) = (self.queue, self.events, self.devices);
+        }
+        (state.players, state.cursor) = (self.players, self.cursor);
+    }
+}
+
+#[cfg(feature = "window")]
+impl crate::AppBuilder {
+    pub(crate) fn with_live_input(self) -> Self {
+        self.configure(|world| {
+            world.set_input_live(true);
+            Ok(())
+        })
+    }
+}
+
+impl World {
+    /// Says whether real devices send the input, and returns what was said before.
+    pub(crate) fn set_input_live(&mut self, is_live: bool) -> bool {
+        std::mem::replace(&mut self.resource_mut::<InputState>().is_live, is_live)
+    }
+}
+
+#[derive(Capture)]
+struct Saved {
+    queued: Vec<InputEvent>,
+    events: Vec<InputEvent>,
+    devices: Devices,
+    players: BTreeMap<u8, SavedPlayer>,
+    cursor: CursorMode,
+}
+
+#[derive(Capture)]
+struct SavedPlayer {
+    pad: u8,
+    next_pad: u8,
+    /// The actions that the game has bound otherwise than the builder did, or has removed.
+    rebound: BTreeMap<String, Option<Vec<Binding>>>,
+    is_rebinding: bool,
+    actions: BTreeMap<String, SavedAction>,
+}
+
+#[derive(Capture)]
+struct SavedAction {
+    switch: Switch,
+    level: Vec2,
+}
+
+impl SavedPlayer {
+    fn of(player: &Player, declared: Option<&Bindings>) -> Self {
+        let names = player.bindings.iter().chain(declared.into_iter().flat_map(Bindings::iter));
+        let rebound = names.filter_map(|(name, _)| {
+            let now = player.bindings.get(name);
+            let differs = now != declared.and_then(|it| it.get(name));
+            differs.then(|| (name.to_owned(), now.map(<[_]>::to_vec)))
+        });
+        let action =
+            |it: &Action| (it.name.clone(), SavedAction { switch: it.switch, level: it.level });
+        Self {
+            pad: player.pad,
+            next_pad: player.next_pad,
+            rebound: rebound.collect(),
+            is_rebinding: player.stale,
+            actions: player.actions.iter().map(action).collect(),
+        }
+    }
+
+    fn into_player(self, mut bindings: Bindings) -> Player {
+        for (name, bound) in self.rebound {
+            match bound {
+                Some(bound) => bindings.set(name, bound),
+                None => _ = bindings.remove(&name),
+            }
+        }
+        let has_other_actions = !bindings.iter().map(|it| it.0).eq(self.actions.keys());
+        let actions = self.actions.into_iter().map(|(name, SavedAction { switch, level })| {
+            let usable =
+                bindings.get(&name).into_iter().flatten().filter(|it| it.fault().is_none());
+            Action { bindings: usable.copied().collect(), name, switch, level }
+        });
+        let (actions, stale) = (actions.collect(), self.is_rebinding || has_other_actions);
+        Player { bindings, next_pad: self.next_pad, stale, actions, pad: self.pad }
+    }
+}
+
+impl Capture for Controls {
+    fn copy(&self) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let Self { queue, events, devices, players, declared, cursor } = self.clone();
+        let players = players.iter().map(|(at, it)| (*at, SavedPlayer::of(it, declared.get(at))));
+        Saved { queued: queue, events, devices, players: players.collect(), cursor }.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let Saved { queued: mut queue, events, devices, players, cursor } =
+            Saved::load(data, loader)?;
+        queue.retain(InputEvent::is_usable);
+        let declared = loader.world.resource::<InputState>().declared.clone();
+        let saved = players.into_iter().map(|(number, saved)| {
+            (number, saved.into_player(declared.get(&number).cloned().unwrap_or_default()))
+        });
+        let fresh = declared.iter().map(|(&number, it)| (number, Player::new(number, it.clone())));
+        let mut players: BTreeMap<_, _> = fresh.collect();
+        players.extend(saved);
+        Ok(Self { queue, events, devices, players, declared, cursor })
+    }
+}

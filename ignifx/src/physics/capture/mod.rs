@@ -1,0 +1,212 @@
+//! Physics in snapshots and save games.
+//!
+//! Going on bit for bit takes all of rapier's tables and ours, which only the same versions can
+//! read. So a save also has an outline, from which any version can make a simulation that is close.
+
+mod values;
+
+use glam::Vec3;
+
+use super::bodies::Seat;
+use super::contacts::{CONTACT_CALLBACKS, Contacts};
+use super::simulation::{Moves, PhysicsState, Simulation, start_over, with_simulation};
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::world::{Part, PartType};
+use crate::{ComponentId, Contact, Entity, Result, World};
+
+/// Goes up whenever a type in [`Exact`] changes.
+const LAYOUT: u32 = 1;
+
+fn version() -> String {
+    format!("{LAYOUT}, rapier {}", rapier3d::VERSION)
+}
+
+#[derive(Default)]
+enum Physics {
+    #[default]
+    Unused,
+    Exact {
+        exact: Exact,
+        /// It is from a file, and so perhaps from a build with other scripts and fields.
+        is_loaded: bool,
+    },
+    Outline(Outline),
+}
+
+#[derive(Capture)]
+struct Exact {
+    simulation: Box<Simulation>,
+    contacts: Contacts,
+    changed: Vec<ComponentId>,
+}
+
+#[derive(Capture)]
+struct Outline {
+    bodies: Vec<Motion>,
+    /// Each script that has had an enter and no exit, with the contact.
+    touches: Vec<(ComponentId, Contact)>,
+}
+
+#[derive(Capture)]
+struct Motion {
+    entity: Entity,
+    velocity: Vec3,
+    /// In radians per second.
+    angular_velocity: Vec3,
+    asleep: bool,
+    grounded: bool,
+}
+
+// After the state stack, which decides the space that each body is in.
+inventory::submit!(PartType::new::<Physics>(1));
+
+impl Part for Physics {
+    const NAME: &'static str = "physics";
+
+    fn of(world: &mut World) -> Result<Self> {
+        let state = world.resource_mut::<PhysicsState>();
+        let Some(mut simulation) = state.simulation.take() else { return Ok(Self::Unused) };
+        // The feeds are not captured, so what waits in them moves here. Its order never counts.
+        let mut changed = std::mem::take(&mut state.changed);
+        world.take_changed(simulation.watcher, &mut changed);
+        changed.sort_unstable();
+        changed.dedup();
+        let Simulation { watcher, moved, members, .. } = &mut *simulation;
+        world.take_moved(*watcher, |it, _| moved.extend(members.contains_key(&it).then_some(it)));
+
+        let state = world.resource_mut::<PhysicsState>();
+        state.changed.clone_from(&changed);
+        let simulation = state.simulation.insert(simulation).copy()?;
+        let exact = Exact { simulation, contacts: state.contacts.copy()?, changed };
+        Ok(Self::Exact { exact, is_loaded: false })
+    }
+
+    fn restore(self, world: &mut World, _: bool) {
+        match self {
+            Self::Unused => start_over(world),
+            Self::Exact { exact, is_loaded } => exact.restore(world, is_loaded),
+            Self::Outline(outline) => outline.restore(world),
+        }
+    }
+}
+
+impl Exact {
+    fn restore(self, world: &mut World, is_loaded: bool) {
+        let Self { mut simulation, contacts, mut changed } = self;
+        let Some(watcher) = world.resource::<PhysicsState>().watcher else { return };
+        simulation.watcher = watcher;
+        simulation.members.keys().for_each(|&entity| world.watch_pose(watcher, entity, true));
+        world.take_moved(watcher, |_, _| {});
+        world.take_changed(watcher, &mut Vec::new());
+        if is_loaded {
+            changed.extend(simulation.homes.keys().filter(|&&it| world.entity_of(it).is_none()));
+            for (&entity, member) in &simulation.members {
+                let listeners = || world.listeners(entity, CONTACT_CALLBACKS);
+                let is_known = world.component_ids(entity).any(|it| changed.contains(&it));
+                if !listeners().eq(member.listeners.iter().copied()) && !is_known {
+                    simulation.moved.insert(entity);
+                }
+            }
+            changed.sort_unstable();
+            changed.dedup();
+        }
+        let simulation = Some(simulation);
+        *world.resource_mut() =
+            PhysicsState { watcher: Some(watcher), changed, simulation, contacts };
+    }
+
+    fn outline(&self) -> Outline {
+        let motion = |&entity: &Entity| {
+            let (record, body) = (self.simulation.record(entity)?, self.simulation.body(entity)?);
+            Some(Motion {
+                entity,
+                velocity: body.linvel(),
+                angular_velocity: body.angvel(),
+                asleep: body.is_sleeping(),
+                grounded: record.grounded,
+            })
+        };
+        let bodies = self.simulation.members.keys().filter_map(motion).collect();
+        Outline { bodies, touches: self.contacts.exits_due() }
+    }
+
+    fn is_sound(&self) -> bool {
+        self.simulation.is_sound() && self.contacts.fits(self.simulation.spaces.len())
+    }
+}
+
+impl Outline {
+    /// Each touch ends, and begins again if it still holds, so that enters and exits pair up.
+    fn restore(mut self, world: &mut World) {
+        start_over(world);
+        with_simulation(world, Moves::Drawn, |simulation, _| {
+            self.bodies.iter().for_each(|motion| simulation.set_motion(motion));
+        });
+        for (script, contact) in &mut self.touches {
+            contact.entity = world.entity_of(*script).unwrap_or(contact.entity);
+        }
+        world.resource_mut::<PhysicsState>().contacts = Contacts::owing(self.touches);
+    }
+}
+
+impl Simulation {
+    fn set_motion(&mut self, motion: &Motion) {
+        let record = self.members.get_mut(&motion.entity).and_then(|it| it.body.as_mut());
+        let Some(record) = record else { return };
+        record.grounded = motion.grounded;
+        let body = match &mut record.seat {
+            Seat::InSpace { level, handle } => &mut self.spaces[*level].rapier.bodies[*handle],
+            Seat::Off(body) | Seat::Faulty(body) => body,
+        };
+        if body.is_dynamic() && motion.asleep {
+            body.sleep();
+        } else if body.is_dynamic() && (motion.velocity + motion.angular_velocity).is_finite() {
+            body.set_linvel(motion.velocity, true);
+            body.set_angvel(motion.angular_velocity, true);
+        }
+    }
+}
+
+const OUTLINE: &str = "outline";
+const VERSION: &str = "version";
+const EXACT: &str = "exact";
+
+impl Capture for Physics {
+    fn copy(&self) -> Result<Self> {
+        Ok(match self {
+            Self::Unused => Self::Unused,
+            Self::Exact { exact, is_loaded } => {
+                Self::Exact { exact: exact.copy()?, is_loaded: *is_loaded }
+            }
+            Self::Outline(outline) => Self::Outline(outline.copy()?),
+        })
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        Ok(match self {
+            Self::Unused => Data::Null,
+            Self::Exact { exact, .. } => Data::Record(vec![
+                (OUTLINE.into(), exact.outline().save(saver)?),
+                (VERSION.into(), version().save(saver)?),
+                (EXACT.into(), exact.save(saver)?),
+            ]),
+            Self::Outline(outline) => Data::tagged(OUTLINE, outline.save(saver)?),
+        })
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let outline = data.get(OUTLINE).ok_or_else(|| data.mismatch("a simulation"))?;
+        let saved_by = data.get(VERSION).map_or(Ok("unknown"), Data::text)?;
+        let why = match data.get(EXACT).filter(|_| saved_by == version()) {
+            Some(exact) => match Exact::load(exact, loader) {
+                Ok(exact) if exact.is_sound() => return Ok(Self::Exact { exact, is_loaded: true }),
+                Ok(_) => "its saved tables do not agree".to_owned(),
+                Err(error) => error.message().to_owned(),
+            },
+            None => format!("it was saved by version {saved_by}, and this is {}", version()),
+        };
+        let message = format!("the physics simulation is made afresh from its components: {why}");
+        loader.note(ChangeKind::Rebuilt, message);
+        Outline::load(outline, loader).map(Self::Outline)
+    }
+}

@@ -1,0 +1,186 @@
+//! What a world remembers of its scene files, in snapshots and save games.
+
+mod library;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use ignifx_format::{Json, Problems, Source};
+use rustc_hash::FxHashMap;
+
+use self::library::{Librarian, Library};
+use super::plan::{Handles, Plan};
+use super::source::verdict;
+use super::state::{Build, Origins, PendingLoad, SceneRecord};
+use super::{LoadOptions, read};
+use crate::assets::AnyAsset;
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::world::{Part, PartType};
+use crate::{Code, ComponentId, Entity, Error, Result, Scene, World};
+
+#[derive(Clone, Default)]
+struct Scenes {
+    files: BTreeMap<Scene, Rc<SceneRecord>>,
+    pending: BTreeMap<Scene, PendingLoad>,
+    /// Each build, with the places in it of the entities that it is the origin of.
+    members: Vec<(Rc<Build>, u32)>,
+}
+
+inventory::submit!(PartType::new::<Scenes>(0));
+
+impl Part for Scenes {
+    const NAME: &'static str = "scenes";
+
+    fn of(world: &mut World) -> Result<Self> {
+        let state = world.scene_state();
+        let exists = |it: &&(Rc<Build>, u32)| world.name(entity_at(it)).is_some();
+        let members = state.origins.iter().flatten().filter(exists).cloned().collect();
+        Ok(Self { files: state.files.clone(), pending: state.pending.clone(), members })
+    }
+
+    fn restore(self, world: &mut World, _: bool) {
+        let mut origins = Origins::new();
+        for member in self.members.into_iter().filter(|it| world.name(entity_at(it)).is_some()) {
+            let slot = entity_at(&member).index();
+            origins.resize(origins.len().max(slot + 1), None);
+            origins[slot] = Some(member);
+        }
+        let mut pending = self.pending;
+        pending.retain(|&scene, _| world.open_scene(scene).is_ok());
+        let state = world.scene_state_mut();
+        (state.files, state.pending, state.origins) = (self.files, pending, origins);
+    }
+}
+
+fn entity_at((build, index): &(Rc<Build>, u32)) -> Entity {
+    build.handles.entities[*index as usize]
+}
+
+#[derive(Capture)]
+struct Saved {
+    library: Library,
+    loaded: Vec<SavedFile>,
+    pending: Vec<SavedLoad>,
+    builds: Vec<SavedBuild>,
+}
+
+#[derive(Capture)]
+struct SavedFile {
+    scene: Scene,
+    address: Option<String>,
+    path: Option<String>,
+    header: String,
+}
+
+#[derive(Capture)]
+struct SavedLoad {
+    scene: Scene,
+    document: usize,
+    options: LoadOptions,
+}
+
+#[derive(Capture)]
+struct SavedBuild {
+    document: usize,
+    entities: Box<[Entity]>,
+    components: Box<[ComponentId]>,
+    members: Vec<u32>,
+}
+
+impl Capture for Scenes {
+    fn copy(&self) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        if self.files.is_empty() && self.members.is_empty() {
+            return Ok(Data::Null);
+        }
+        let loaded = self.files.iter().map(|(&scene, record)| SavedFile {
+            scene,
+            address: record.address.clone(),
+            path: record.file.as_ref().map(|path| path.display().to_string()),
+            header: record.header(),
+        });
+        let mut librarian = Librarian::default();
+        let pending = Vec::from_iter(self.pending.iter().map(|(&scene, load)| SavedLoad {
+            scene,
+            document: librarian.enter(&load.plan.bundle),
+            options: load.options,
+        }));
+        let (mut builds, mut positions) = (Vec::new(), FxHashMap::default());
+        for (build, index) in &self.members {
+            let position = *positions.entry(Rc::as_ptr(build)).or_insert_with(|| {
+                let Handles { entities, components } = build.handles.clone();
+                let document = librarian.enter(&build.plan.bundle);
+                builds.push(SavedBuild { document, entities, components, members: Vec::new() });
+                builds.len() - 1
+            });
+            builds[position].members.push(*index);
+        }
+        Saved { library: librarian.library, loaded: loaded.collect(), pending, builds }.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let Saved { library, loaded, pending, builds } = Saved::load(data, loader)?;
+        let (world, mut plans) = (loader.world, FxHashMap::default());
+        let mut plan_of = |document| {
+            plans.entry(document).or_insert_with(|| compile(world, &library, document)).clone()
+        };
+        let mut scenes = Self::default();
+        for file in loaded {
+            scenes.files.insert(file.scene, Rc::new(file.into_record()?));
+        }
+        for SavedLoad { scene, document, options } in pending {
+            let (plan, _assets) = plan_of(document)?;
+            scenes.pending.insert(scene, PendingLoad { plan, options, _assets });
+        }
+        for saved in builds {
+            match plan_of(saved.document) {
+                Ok((plan, _)) => scenes.members.extend(saved.into_members(plan)?),
+                Err(error) => {
+                    let message = format!("entities are no longer linked to their file: {error}");
+                    loader.note(ChangeKind::Rebuilt, message);
+                }
+            }
+        }
+        scenes.members.sort_by_key(|member| entity_at(member).index());
+        Ok(scenes)
+    }
+}
+
+fn compile(
+    world: &World,
+    library: &Library,
+    document: usize,
+) -> Result<(Rc<Plan>, Rc<[AnyAsset]>)> {
+    let mut problems = Problems::default();
+    let compiled = read::compile(world, &library.read(document)?, true, &mut problems);
+    let ((plan, assets), _) = verdict(Some(compiled), problems)?;
+    Ok((Rc::new(plan), assets.into()))
+}
+
+impl SavedFile {
+    fn into_record(self) -> Result<SceneRecord> {
+        let mut problems = Problems::default();
+        let header = Json::parse(Source::new("a saved scene", self.header), &mut problems);
+        let (header, _) = verdict(header, problems)?;
+        let (address, file) = (self.address, self.path.map(Into::into));
+        Ok(SceneRecord { address, file, ..SceneRecord::of(header.root()) })
+    }
+}
+
+impl SavedBuild {
+    fn into_members(self, plan: Rc<Plan>) -> Result<impl Iterator<Item = (Rc<Build>, u32)>> {
+        let Self { entities, components, members, .. } = self;
+        if (entities.len(), components.len()) != (plan.entities.len(), plan.components.len())
+            || members.iter().any(|&index| index as usize >= entities.len())
+        {
+            let name = plan.bundle.root.json.source().name();
+            let message = format!("the saved instance of {name} does not fit its file");
+            return Err(Error::new(Code::SAVE_MISMATCH, message));
+        }
+        let build = Rc::new(Build { plan, handles: Handles { entities, components } });
+        Ok(members.into_iter().map(move |index| (build.clone(), index)))
+    }
+}

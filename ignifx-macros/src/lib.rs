@@ -12,6 +12,7 @@ mod fields;
 mod mutations;
 mod names;
 mod options;
+mod saved;
 mod saving;
 mod scene;
 mod syntax;
@@ -22,7 +23,8 @@ use proc_macro::TokenStream;
 /// Makes a struct a component: data that is attached to an entity.
 ///
 /// It generates `Default`, a `const` schema of the fields marked `#[field]`, and the type's entry in
-/// the automatic registry. An optional `#[component] impl` may have `on_attach` and `on_detach`.
+/// the automatic registry. An optional `#[component] impl` may have `on_attach`, `on_detach` and
+/// `on_restored`.
 ///
 /// | Option | Meaning |
 /// | --- | --- |
@@ -154,6 +156,15 @@ pub fn derive_field(item: TokenStream) -> TokenStream {
 #[proc_macro_derive(Capture, attributes(capture, transient, init))]
 pub fn derive_capture(item: TokenStream) -> TokenStream {
     derive::capture::expand(item.into()).into()
+}
+
+/// Lets a save game find a free function by name, so that it can be a handler, deferred work or a
+/// tween's callback that survives saving. The functions of a `#[script]` impl need no attribute.
+///
+/// Inside `coroutine!`, it has the compiler check that the coroutine can be saved at every yield.
+#[proc_macro_attribute]
+pub fn saved(options: TokenStream, item: TokenStream) -> TokenStream {
+    saved::expand(options.into(), item.into()).into()
 }
 
 #[doc(hidden)]

@@ -56,6 +56,7 @@ mod registry;
 pub mod reload;
 pub mod scene;
 pub mod schema;
+pub mod snapshot;
 mod support;
 mod time;
 pub mod tween;
@@ -71,7 +72,9 @@ pub use egui;
 pub use error::{Code, Error, Outcome, Result};
 pub use glam;
 pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
-pub use ignifx_macros::{Field, application, asset, component, resource, script, state, system};
+pub use ignifx_macros::{
+    Field, application, asset, component, resource, saved, script, state, system,
+};
 pub use registry::{Callbacks, Migrate, Props, Role, TypeInfo, is_valid_type_id};
 pub use time::{Clock, ManualClock, Phase, Time};
 pub use world::{
@@ -101,6 +104,7 @@ pub mod prelude {
     };
     pub use crate::scene::{CheckedScene, LoadOptions, Prefab};
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
+    pub use crate::snapshot::Snapshot;
     pub use crate::tween::{Ease, Tween, TweenHandle};
     #[cfg(feature = "window")]
     pub use crate::window::{
@@ -111,8 +115,8 @@ pub mod prelude {
         Entity, EntityRef, Lifecycle, Mode, Phase, Result, Scene, Script, Signal, Transform, World,
     };
     pub use crate::{
-        Field, Props, application, asset, component, coroutine, resource, scene, script, state,
-        system, tween,
+        Field, Props, application, asset, component, coroutine, resource, saved, scene, script,
+        state, system, tween,
     };
 }
 

@@ -16,6 +16,7 @@ use crate::attribute::Role;
 use crate::diagnostic::{Errors, ends};
 use crate::names::plain;
 use crate::options::Options;
+use crate::saved;
 use crate::syntax::{conditions, last_name, show};
 use block::{Block, Member, Method};
 use table::Callback;
@@ -27,6 +28,8 @@ struct Found {
     bits: Vec<TokenStream>,
     local_bits: Vec<TokenStream>,
     arms: Vec<TokenStream>,
+    /// Statements that list what a save game can name, and what it cannot.
+    functions: Vec<TokenStream>,
     local_arms: Vec<TokenStream>,
     reload_hook: TokenStream,
     errors: TokenStream,
@@ -63,8 +66,17 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
                 let (mut own_errors, cfgs) = (Errors::default(), conditions(&method.attrs));
                 found.examine(role, method, &cfgs, &contents, &mut own_errors);
                 found.errors.extend(own_errors.under(&cfgs));
+                method.attrs.retain(|attr| !attr.path().is_ident("saved"));
+                let is_callback = Callback::named(&plain(&method.sig.ident)).is_some();
+                let entry = (!is_callback).then(|| saved::method_entry(&method.sig)).flatten();
+                found.list(&cfgs, entry, method.body.stream());
             }
-            Member::Other(item) => refuse_coroutine_callback(role, item, &mut errors),
+            Member::Other(item) => {
+                refuse_coroutine_callback(role, item, &mut errors);
+                if let ImplItem::Macro(item) = &**item {
+                    found.list(&conditions(&item.attrs), None, item.mac.tokens.clone());
+                }
+            }
         }
     }
     let items = runtime.scope(found.callable_impl(role, &block.header, &mut errors));
@@ -73,6 +85,12 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
 }
 
 impl Found {
+    fn list(&mut self, cfgs: &TokenStream, entry: Option<TokenStream>, body: TokenStream) {
+        let mut entries = Vec::from_iter(entry);
+        saved::closure_entries(body, &mut entries);
+        self.functions.extend(entries.into_iter().map(|entry| quote!(#cfgs { #entry })));
+    }
+
     fn examine(
         &mut self,
         role: Role,
@@ -132,7 +150,10 @@ impl Found {
     }
 
     fn callable_impl(&self, role: Role, block: &ItemImpl, errors: &mut Errors) -> TokenStream {
-        let Self { bits, local_bits, arms, local_arms, reload_hook, .. } = self;
+        let Self { bits, local_bits, arms, local_arms, reload_hook, functions, .. } = self;
+        let functions = (!functions.is_empty()).then(|| {
+            quote!(fn functions(__list: &mut __ig::Functions) where Self: 'static { #(#functions)* })
+        });
         let ty = &block.self_ty;
         let (first, last) = ends(ty);
         let this = quote_spanned!(first=> Self);
@@ -144,7 +165,8 @@ impl Found {
         let (impl_token, (parameters, _, bounds)) =
             (block.impl_token, block.generics.split_for_impl());
         let locals = (!local_arms.is_empty()).then(|| {
-            quote! {
+            quote! {                #functions
+
                 #[inline(always)]
                 fn invoke_local(&mut self, __transform: &mut __ig::Transform, __call: __ig::Call<'_>) -> __ig::Result {
                     match __call { #(#local_arms)* _ => __ig::Ok(()) }

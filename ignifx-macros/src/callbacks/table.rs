@@ -79,10 +79,9 @@ impl Callback {
             "create_systems" => matches!(role, Role::State | Role::Application),
             "push_initial_state" => role == Role::Application,
             "on_attach" | "on_detach" => matches!(role, Role::Component | Role::Script),
+            "on_restored" => true,
             "on_resumed" | "on_foregrounded" | "update" | "fixed_update" | "on_backgrounded"
-            | "on_suspended" | "on_destroy" | "on_restored" => {
-                role == Role::Script || role.is_app_level()
-            }
+            | "on_suspended" | "on_destroy" => role == Role::Script || role.is_app_level(),
             _ => role == Role::Script,
         }
     }
@@ -107,7 +106,7 @@ impl Callback {
     /// What to do about this callback in a `role` that does not have it.
     pub(super) fn alternative(self, role: Role) -> String {
         match (role, self.name, self.counterpart(role)) {
-            (Role::Component, ..) => "a component has only `on_attach` and `on_detach`; write `#[script]` on the struct and on this block".to_owned(),
+            (Role::Component, ..) => "a component has only `on_attach`, `on_detach` and `on_restored`; write `#[script]` on the struct and on this block".to_owned(),
             (_, "create_systems", _) => "move it to a `#[state]` or the `#[application]`".to_owned(),
             (_, "push_initial_state", _) => "move it to the `#[application]`".to_owned(),
             (.., Some(counterpart)) => format!("use `{counterpart}`"),

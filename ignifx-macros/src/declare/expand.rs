@@ -117,6 +117,7 @@ impl Declaration<'_> {
                 #info
                 #requires
                 #implements
+                const __FUNCTIONS: fn(&mut __ig::Functions) = #callbacks::functions;
                 const __ON_HOT_RELOAD: __ig::Option<__ig::ReloadHook> = #callbacks::ON_HOT_RELOAD;
                 #[inline(always)]
                 fn __invoke(&mut self, __cx: &mut __ig::Ctx<'_>, __call: __ig::Call<'_>) -> __ig::Result {

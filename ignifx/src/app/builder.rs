@@ -119,8 +119,11 @@ impl AppBuilder {
     }
 
     /// Starts a resource at this value instead of its defaults.
-    pub fn resource(self, value: impl Resource) -> Self {
-        self.configure(|world| world.set_resource(value))
+    pub fn resource<T: Resource>(self, value: T) -> Self {
+        self.configure(|world| {
+            world.catalog.configured.push(TypeId::of::<T>());
+            world.set_resource(value)
+        })
     }
 
     /// Adds a system, at a [`Phase`](crate::Phase) or at `phase.order(n)`.
@@ -197,7 +200,7 @@ impl AppBuilder {
         })
     }
 
-    fn set(self, apply: impl FnOnce(&mut World) + 'static) -> Self {
+    pub(super) fn set(self, apply: impl FnOnce(&mut World) + 'static) -> Self {
         self.configure(|world| {
             apply(world);
             Ok(())
@@ -231,6 +234,7 @@ impl AppBuilder {
             runner: self.runner,
         };
         let configured = apply_settings(&mut app.world, self.asset_options, self.settings);
+        let configured = configured.and_then(|()| app.world.check_saveable());
         if configured.is_err() {
             // Nothing has been started, so there is nothing to end.
             app.torn_down = true;
@@ -240,6 +244,7 @@ impl AppBuilder {
         app.systems.init(&mut app.world);
         app.world.start_app_systems();
         let result = run_steps(&mut app.world, self.setups);
+        app.world.settle_catalog();
         app.world.start_application(result.is_ok());
         (app, result)
     }

@@ -5,6 +5,7 @@ mod codes;
 mod frame;
 mod launch;
 mod runner;
+mod saving;
 mod states;
 mod system;
 
@@ -81,7 +82,11 @@ impl App {
             return Err(Error::new(Code::DRIVEN_BY_RUNNER, message));
         }
         self.check_usable()?;
+        self.world.before_frame();
         self.run_frame(dt);
+        if !self.world.is_stand_in() {
+            self.world.after_frame();
+        }
         self.finish()
     }
 

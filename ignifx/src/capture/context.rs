@@ -2,10 +2,12 @@
 
 use std::any::{Any, TypeId};
 use std::fmt;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
 
-use crate::World;
+use crate::{Code, Error, Result, World};
 
 /// One value of each type that is asked for, such as a table of what has been seen so far.
 #[derive(Default)]
@@ -20,12 +22,23 @@ impl Shared {
 
 /// A save in progress. [`Capture::save`](super::Capture::save) passes it on to what it holds.
 pub struct Saver {
+    type_names: Rc<FxHashMap<TypeId, SmolStr>>,
     shared: Shared,
 }
 
 impl Saver {
-    pub(crate) fn new() -> Self {
-        Self { shared: Shared::default() }
+    pub(crate) fn new(type_names: FxHashMap<TypeId, SmolStr>) -> Self {
+        Self { type_names: Rc::new(type_names), shared: Shared::default() }
+    }
+
+    /// A saver for something that will not be part of this save.
+    pub(crate) fn aside(&self) -> Self {
+        Self { type_names: self.type_names.clone(), shared: Shared::default() }
+    }
+
+    /// What save games call a component type: its id, or else its Rust path.
+    pub(crate) fn type_name(&self, component: TypeId) -> Option<&str> {
+        self.type_names.get(&component).map(SmolStr::as_str)
     }
 
     /// This save's one `T`.
@@ -82,9 +95,28 @@ impl<'w> Loader<'w> {
         }
     }
 
+    /// The value, or `None` if it did not fit and this load lets `what` start afresh.
+    pub(crate) fn excuse<T>(
+        &mut self,
+        what: impl fmt::Display,
+        value: Result<T>,
+    ) -> Result<Option<T>> {
+        if value.is_err() && self.tolerance.resets_fields {
+            self.note(ChangeKind::FieldReset, format!("the saved value of `{what}` does not fit"));
+            return Ok(None);
+        }
+        value.map(Some)
+    }
+
     pub(crate) fn into_changes(self) -> Vec<Change> {
         self.changes
     }
+}
+
+/// The error for a save that holds `what`, which no game could have written.
+#[cold]
+pub(crate) fn impossible(what: impl fmt::Display) -> Error {
+    Error::new(Code::BAD_SAVE_FILE, format!("this file is damaged: it has {what}"))
 }
 
 /// Something in a save that did not come back as it was, because the game has changed since.

@@ -13,8 +13,8 @@ mod record;
 mod scalars;
 mod wrappers;
 
-pub(crate) use context::Tolerance;
 pub use context::{Change, ChangeKind, Loader, Saver};
+pub(crate) use context::{Tolerance, impossible};
 pub use data::Data;
 pub use encoding::Serde;
 pub(crate) use encoding::{copy_by_serde, load_by_serde, save_by_serde};

@@ -84,10 +84,8 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         load: fn(&Data, &mut Loader<'_>) -> Result<T>,
     ) -> Result<Option<T>> {
         let Some(data) = self.find(keys) else { return Ok(None) };
-        match load(data, self.loader) {
-            Ok(value) => Ok(Some(value)),
-            Err(error) => self.excuse(keys, error).map(|()| None),
-        }
+        let value = load(data, self.loader).map_err(|error| error.at(keys[0]));
+        self.loader.excuse(format_args!("{}.{}", self.name, keys[0]), value)
     }
 
     /// As [`take`](Self::take), straight into a field that is at its default.
@@ -118,18 +116,6 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         let position = keys.iter().find_map(position)?;
         self.is_read[position] = true;
         Some(&self.fields[position].1)
-    }
-
-    #[cold]
-    fn excuse(&mut self, keys: &[&'static str], error: Error) -> Result {
-        let key = keys.first().unwrap_or(&"");
-        if !self.loader.tolerance.resets_fields {
-            return Err(error.at(key));
-        }
-        let message =
-            format!("`{}.{key}` starts afresh, as its saved value does not fit", self.name);
-        self.loader.note(ChangeKind::FieldReset, message);
-        Ok(())
     }
 
     #[cold]

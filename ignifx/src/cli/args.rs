@@ -22,7 +22,7 @@ impl Arguments {
 pub(super) enum Command {
     /// Run the game (the default)
     Run(Run),
-    /// List every problem in scene and prefab files
+    /// List every problem in scene and prefab files, and what could keep the game from being saved
     Check(Check),
     /// Rewrite scene, prefab, mesh and material files in the canonical layout
     Fmt(Fmt),
@@ -49,6 +49,12 @@ pub(super) struct Run {
     /// Save the active scene to this file at the end; `-` prints it
     #[arg(long, value_name = "OUT")]
     pub(super) save_scene: Option<PathBuf>,
+    /// Go on from this save game
+    #[arg(long, value_name = "IN", conflicts_with = "scene")]
+    pub(super) load_game: Option<PathBuf>,
+    /// Save the whole game to this file at the end
+    #[arg(long, value_name = "OUT")]
+    pub(super) save_game: Option<PathBuf>,
     /// Draw without a window or a display, and save the last frame [default frames: 30]
     #[cfg(feature = "window")]
     #[arg(long, value_name = "PNG")]
@@ -61,7 +67,7 @@ pub(super) struct Check {
     #[arg(long)]
     pub(super) keep_unknown: bool,
     /// Files, or folders to search for them
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
 }
 

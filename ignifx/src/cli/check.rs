@@ -20,6 +20,15 @@ pub(super) fn check(builder: AppBuilder, options: &Check) -> Result<Verdict> {
     let files = expand(&options.files, &|name| world.assets().type_name_for(name).is_some())?;
 
     let mut tally = Tally::default();
+    let is_required = world.catalog.is_strict;
+    for obstacle in world.foreseen_obstacles() {
+        if is_required {
+            report::error(&obstacle.error)
+        } else {
+            report::warning(&obstacle.error)
+        }
+        *if is_required { &mut tally.errors } else { &mut tally.warnings } += 1;
+    }
     for file in &files {
         world.set_keep_unknown(options.keep_unknown);
         tally.show(&check_file(world, &asset_options, file)?);

@@ -23,8 +23,15 @@ pub(super) fn print(text: impl Display) -> Result {
 }
 
 pub(super) fn error(error: &Error) {
-    let title = Level::ERROR.primary_title(error.message()).id(error.code().to_string());
-    show(Group::with_title(title));
+    headline(Level::ERROR, error);
+}
+
+pub(super) fn warning(error: &Error) {
+    headline(Level::WARNING, error);
+}
+
+fn headline(level: Level<'_>, error: &Error) {
+    show(Group::with_title(level.primary_title(error.message()).id(error.code().to_string())));
 }
 
 pub(super) fn problem(problem: &Problem) {

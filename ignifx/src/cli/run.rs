@@ -41,6 +41,9 @@ fn run_for_screenshot(builder: AppBuilder, options: &Run, path: &Path) -> Result
 }
 
 fn play(app: &mut App, options: &Run, unwatched: bool, frames: Option<u64>) -> Result {
+    if let Some(path) = &options.load_game {
+        app.load_game(path)?;
+    }
     let longest = app.time().maximum_delta_time();
     if options.dt.is_some_and(|dt| dt > longest) {
         tracing::warn!(target: "ignifx", "--dt is cut to {longest}, the game's maximum delta time");
@@ -49,7 +52,10 @@ fn play(app: &mut App, options: &Run, unwatched: bool, frames: Option<u64>) -> R
     app.run_loop(dt.map_or(Pace::RealTime, Pace::Fixed), frames)
 }
 
-fn conclude(app: App, options: &Run) -> Result<Verdict> {
+fn conclude(mut app: App, options: &Run) -> Result<Verdict> {
+    if let Some(path) = &options.save_game {
+        app.save_game(path)?;
+    }
     if let Some(path) = &options.save_scene {
         save(app.world(), path)?;
     }

@@ -25,6 +25,7 @@ pub use field::Field;
 pub use info::{FieldInfo, Options, Schema};
 
 pub use kind::{AssetKind, CustomKind, EnumKind, Kind, RecordKind, Target, Variant};
+pub(crate) use layer_mask::LayerMap;
 pub use layer_mask::LayerMask;
 pub(crate) use problem::Path;
 pub use problem::Problem;

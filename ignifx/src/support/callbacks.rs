@@ -1,5 +1,6 @@
 //! The link between a struct and its impl block.
 
+use super::Functions;
 use crate::world::{Call, Local, LocalScript, ReloadHook, Transform};
 use crate::{Callbacks, Component, ComponentType, Contact, Ctx, Outcome, Props, Result, Scene};
 
@@ -11,6 +12,12 @@ pub trait IGX_2115_write_all_callbacks_in_one_impl_block {
     const LOCAL_CALLBACKS: Callbacks;
     const ON_HOT_RELOAD: Option<ReloadHook> = None;
     fn invoke(&mut self, cx: &mut Ctx, call: Call<'_>) -> Result;
+
+    fn functions(_: &mut Functions)
+    where
+        Self: 'static,
+    {
+    }
 
     #[inline(always)]
     fn invoke_local(&mut self, _: &mut Transform, _: Call<'_>) -> Result {
@@ -41,12 +48,13 @@ pub trait ImplOf<T> {
     const LOCAL_CALLBACKS: Callbacks;
     const ON_HOT_RELOAD: Option<ReloadHook>;
     fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result;
+    fn functions(list: &mut Functions);
     fn invoke_local(this: &mut T, transform: &mut Transform, call: Call<'_>) -> Result;
     fn as_local(this: &mut T) -> Option<LocalScript<'_>>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Callable> ImplOf<T> for () {
+impl<T: Callable + 'static> ImplOf<T> for () {
     const CALLBACKS: Callbacks = T::CALLBACKS;
     const LOCAL_CALLBACKS: Callbacks = T::LOCAL_CALLBACKS;
     const ON_HOT_RELOAD: Option<ReloadHook> = T::ON_HOT_RELOAD;
@@ -54,6 +62,10 @@ impl<T: Callable> ImplOf<T> for () {
     #[inline(always)]
     fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result {
         this.invoke(cx, call)
+    }
+
+    fn functions(list: &mut Functions) {
+        T::functions(list);
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::marker::PhantomData;
 
 use super::callbacks::Callable;
-use super::{ReloadHook, is_outside};
+use super::{Functions, ReloadHook, is_outside};
 use crate::assets::AssetCodec;
 use crate::capture::{Capture, RecordReader, RecordWriter};
 use crate::driver::{DriverEntry, FrameDriver};
@@ -49,6 +49,8 @@ pub trait Fallback {
         LocalScript::Pinned(this)
     }
 
+    fn functions(_: &mut Functions) {}
+
     fn own_default<T>() -> Option<T> {
         None
     }
@@ -68,7 +70,7 @@ pub trait Fallback {
 
 impl<T> Fallback for Probe<T> {}
 
-impl<T: Callable> Probe<T> {
+impl<T: Callable + 'static> Probe<T> {
     pub const ON_HOT_RELOAD: Option<ReloadHook> = <T as Callable>::ON_HOT_RELOAD;
     pub const HAS_BLOCK: bool = true;
     pub const CALLBACKS: Callbacks = <T as Callable>::CALLBACKS;
@@ -77,6 +79,10 @@ impl<T: Callable> Probe<T> {
     #[inline(always)]
     pub fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result {
         Callable::invoke(this, cx, call)
+    }
+
+    pub fn functions(list: &mut Functions) {
+        T::functions(list);
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! The game's clocks.
 
 mod clock;
+mod clocks;
 mod codes;
 mod phase;
 
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 pub(crate) use clock::SystemClock;
 pub use clock::{Clock, ManualClock};
+pub(crate) use clocks::Clocks;
 pub use phase::Phase;
 
 use crate::{Code, Error, Result};
@@ -36,6 +38,8 @@ pub struct Time {
     alpha: f32,
     frame_count: u64,
     in_frame: bool,
+    /// The open frame has been counted.
+    has_advanced: bool,
     in_fixed_step: bool,
     clock: Rc<dyn Clock>,
     started_at: Duration,
@@ -64,6 +68,7 @@ impl Time {
             alpha: 0.0,
             frame_count: 0,
             in_frame: false,
+            has_advanced: false,
             in_fixed_step: false,
             started_at: clock.now(),
             clock,
@@ -193,8 +198,12 @@ impl Time {
         self.fixed_delta = self.next_fixed_delta.take().unwrap_or(self.fixed_delta);
     }
 
+    pub(crate) fn has_advanced(&self) -> bool {
+        self.has_advanced
+    }
+
     pub(crate) fn close_frame(&mut self) {
-        self.in_frame = false;
+        (self.in_frame, self.has_advanced) = (false, false);
     }
 
     pub(crate) fn advance(&mut self, raw: f32) -> Advance {
@@ -205,6 +214,7 @@ impl Time {
         self.unscaled_total += f64::from(self.unscaled_delta);
         self.total += f64::from(self.delta);
         self.frame_count += 1;
+        self.has_advanced = true;
 
         let most = f64::from(self.fixed_delta) * MAX_FIXED_STEPS_PER_FRAME;
         let owed = self.accumulator + f64::from(self.delta);

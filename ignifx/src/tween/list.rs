@@ -86,7 +86,7 @@ pub(super) struct Plan {
 }
 
 /// In the order they were started, which is the order they write in.
-#[resource]
+#[resource(survives_restore)]
 pub(super) struct Tweens {
     pub(super) motions: Vec<Motion>,
     pub(super) plans: Vec<Plan>,

@@ -1,5 +1,6 @@
 //! The traits that the attribute macros implement.
 
+use super::snapshot::support::Functions;
 use super::{Call, ComponentType, Ctx, LocalScript, Script, Traits, Transform};
 use crate::Result;
 use crate::capture::support::Stored;
@@ -26,6 +27,10 @@ pub trait Component: Reflect + Stored + Default {
     /// Its `on_hot_reload`.
     #[doc(hidden)]
     const __ON_HOT_RELOAD: Option<ReloadHook> = None;
+
+    /// Lists the functions of its impl block that a save game can name.
+    #[doc(hidden)]
+    const __FUNCTIONS: fn(&mut Functions) = |_| {};
 
     /// Declares the traits named in `implements(..)`.
     #[doc(hidden)]

@@ -27,6 +27,8 @@ pub enum FailureSource {
     Asset,
     /// A mistake in an action's name or bindings.
     Input,
+    /// A snapshot, save, load or rewind that the game asked for.
+    Save,
 }
 
 /// A panic or `Err` in game code, as the log and the app's error handlers see it.
@@ -101,7 +103,7 @@ pub(crate) type ErrorHandler = Box<dyn FnMut(&Failure)>;
 pub(super) type Culprit = (&'static str, Option<Connection>);
 
 /// How many times in a row each of a script's callbacks and handlers has failed.
-type Strikes = SmallVec<[(Culprit, u32); 1]>;
+pub(super) type Strikes = SmallVec<[(Culprit, u32); 1]>;
 
 pub(crate) struct Failures {
     pub(crate) handlers: Vec<ErrorHandler>,
@@ -166,6 +168,13 @@ impl World {
         }
     }
 
+    /// Has the passes watch the scripts that a loaded game has strikes against.
+    pub(super) fn mark_struck_scripts(&mut self) {
+        for &script in self.failures.strikes.keys() {
+            self.update_marks(script, |marks| marks | Marks::STRUCK);
+        }
+    }
+
     fn forgive(&mut self, script: ComponentId, culprit: Culprit) {
         let Some(strikes) = self.failures.strikes.get_mut(&script) else { return };
         strikes.retain(|(it, _)| *it != culprit);
@@ -188,7 +197,7 @@ impl World {
             strikes.push((culprit, 0));
             strikes.len() - 1
         });
-        strikes[position].1 += 1;
+        strikes[position].1 = strikes[position].1.saturating_add(1);
         if strikes[position].1 < limit {
             return;
         }

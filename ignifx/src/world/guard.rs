@@ -32,6 +32,15 @@ pub(super) struct Nesting {
 }
 
 impl World {
+    /// What tells this world from any other.
+    pub(crate) fn key_id(&self) -> super::KeyId {
+        self.key.id()
+    }
+
+    pub(crate) fn has_key(&self, id: &super::KeyId) -> bool {
+        self.key.is(id)
+    }
+
     /// Runs game code. A panic becomes an error.
     ///
     /// If the code swaps the world for another, `self` is an empty stand-in afterwards, in which

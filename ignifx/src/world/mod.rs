@@ -21,6 +21,7 @@ mod random;
 mod resources;
 mod script;
 mod signal;
+pub(crate) mod snapshot;
 mod stats;
 mod storage;
 mod watch;
@@ -44,10 +45,11 @@ pub(crate) use lender::Lender;
 pub(crate) use lifecycle::{Floor, Level};
 pub use lifecycle::{LocalSchedule, Mode, ScriptTime};
 pub use local::{Local, LocalScript};
-pub(crate) use part::{Part, PartType, Parts};
+pub(crate) use part::{Part, PartType};
 pub use random::{Random, RandomRange};
 pub use script::Script;
 pub use signal::{Connection, Signal, Source, Subject};
+pub(crate) use snapshot::{GameState, Obstacle, Purpose};
 pub use stats::FrameStats;
 pub(crate) use storage::cell::KeyId;
 pub use storage::{ComponentType, Registration, Traits};
@@ -90,6 +92,8 @@ pub struct World {
     random: Random,
     pub(crate) failures: failure::Failures,
     pub(crate) stats: stats::Stats,
+    pub(crate) catalog: snapshot::Catalog,
+    pub(crate) saving: crate::snapshot::Saving,
     quit_requested: bool,
 }
 
@@ -123,6 +127,8 @@ impl World {
             random: Random::new(seed),
             failures: Default::default(),
             stats: Default::default(),
+            catalog: Default::default(),
+            saving: Default::default(),
             quit_requested: false,
         }
     }

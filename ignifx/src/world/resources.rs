@@ -6,29 +6,18 @@ use elsa::FrozenMap;
 use rustc_hash::FxBuildHasher;
 
 use super::authored::Fields;
+use super::snapshot::{AnyValue, Obstacle, ValueType, field_obstacles};
 use super::{Resource, World};
 use crate::schema::Reflect;
-use crate::{Result, TypeInfo};
+use crate::{Capture, Result};
 
-pub(crate) trait AnyResource: Any + Reflect {
-    fn info(&self) -> &'static TypeInfo;
-
-    fn fresh(&self) -> Box<dyn Reflect>;
-}
-
-impl<T: Resource> AnyResource for T {
-    fn info(&self) -> &'static TypeInfo {
-        T::INFO
-    }
-
-    fn fresh(&self) -> Box<dyn Reflect> {
-        Box::new(T::default())
-    }
+fn stored<T: Resource>(value: T) -> Box<AnyValue> {
+    Box::new(AnyValue { value_type: ValueType::of::<T>(T::INFO), value: Box::new(value) })
 }
 
 /// Grows through `&self`, so that reading a resource for the first time can make it.
 #[derive(Default)]
-pub(super) struct Resources(FrozenMap<TypeId, Box<dyn AnyResource>, FxBuildHasher>);
+pub(super) struct Resources(FrozenMap<TypeId, Box<AnyValue>, FxBuildHasher>);
 
 /// The schema fields of one resource.
 pub(super) struct ResourceFields(TypeId, Fields);
@@ -39,15 +28,14 @@ impl World {
     /// The world's `T`. It starts at its defaults.
     pub fn resource<T: Resource>(&self) -> &T {
         let (all, key) = (&self.resources.0, TypeId::of::<T>());
-        let resource: &dyn Any =
-            all.get(&key).unwrap_or_else(|| all.insert(key, Box::new(T::default())));
-        resource.downcast_ref().expect(KEYED_BY_TYPE)
+        let resource = all.get(&key).unwrap_or_else(|| all.insert(key, stored(T::default())));
+        (&*resource.value as &dyn Any).downcast_ref().expect(KEYED_BY_TYPE)
     }
 
     /// The world's `T`, to change.
     pub fn resource_mut<T: Resource>(&mut self) -> &mut T {
         let entry = self.resources.0.as_mut().entry(TypeId::of::<T>());
-        let resource: &mut dyn Any = &mut **entry.or_insert_with(|| Box::new(T::default()));
+        let resource: &mut dyn Any = &mut *entry.or_insert_with(|| stored(T::default())).value;
         resource.downcast_mut().expect(KEYED_BY_TYPE)
     }
 
@@ -57,31 +45,69 @@ impl World {
     /// IGX-0601 or IGX-0606 if a field is not finite or is outside its range.
     pub fn set_resource<T: Resource>(&mut self, value: T) -> Result {
         value.validate().map_err(|error| error.at(T::INFO.name))?;
-        self.resources.0.as_mut().insert(TypeId::of::<T>(), Box::new(value));
+        self.resources.0.as_mut().insert(TypeId::of::<T>(), stored(value));
         Ok(())
     }
 
     pub(super) fn copy_resources(&mut self) -> Vec<ResourceFields> {
         let all = self.resources.0.as_mut().iter();
-        all.map(|(&key, resource)| ResourceFields(key, Fields::of(&**resource))).collect()
+        all.map(|(&key, resource)| ResourceFields(key, Fields::of(&*resource.value))).collect()
     }
 
     /// Puts the schema fields back. Those of a resource made since go back to their defaults.
     pub(super) fn restore_resources(&mut self, copies: &[ResourceFields]) -> Result {
         let results = self.resources.0.as_mut().iter_mut().map(|(key, resource)| {
+            let AnyValue { value_type, value } = &mut **resource;
             match copies.iter().find(|copy| copy.0 == *key) {
-                Some(copy) => copy.1.assign_to(&mut **resource),
-                None if resource.schema().fields.is_empty() => Ok(()),
-                None => Fields::of(&*resource.fresh()).assign_to(&mut **resource),
+                Some(copy) => copy.1.assign_to(&mut **value),
+                None if value.schema().fields.is_empty() => Ok(()),
+                None => Fields::of(&*value_type.fresh().value).assign_to(&mut **value),
             }
         });
         results.fold(Ok(()), Result::and)
     }
 
+    pub(super) fn resource_types(&mut self) -> Vec<ValueType> {
+        self.resources.0.as_mut().values().map(|resource| resource.value_type).collect()
+    }
+
+    pub(super) fn copy_game_resources(
+        &mut self,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Result<Vec<AnyValue>> {
+        let all = self.resources.0.as_mut().values();
+        let copies = all.filter(|it| !it.value_type.info.survives_restore).map(|resource| {
+            obstacles
+                .extend(field_obstacles(resource.value_type, resource.value_type.saved_name()));
+            (**resource).copy()
+        });
+        copies.collect()
+    }
+
+    /// A resource that `restored` lacks goes back to its defaults, unless the builder gave it a
+    /// value: then the saved game is from before it existed.
+    pub(super) fn install_resources(&mut self, restored: Vec<AnyValue>) {
+        let (all, configured) = (self.resources.0.as_mut(), &self.catalog.configured);
+        let is_replaced = |key: &TypeId, it: &mut Box<AnyValue>| {
+            !it.value_type.info.survives_restore && !configured.contains(key)
+        };
+        let mut replaced: Vec<_> = all.extract_if(is_replaced).map(|(_, it)| it).collect();
+        // Tools find those with an id by name, so they always exist.
+        let listed = replaced.iter().map(|it| it.value_type).filter(|it| it.info.type_id.is_some());
+        let listed: Vec<_> = listed.collect();
+        for resource in restored {
+            replaced.extend(all.insert(resource.value_type.rust_type, Box::new(resource)));
+        }
+        for of in listed {
+            all.entry(of.rust_type).or_insert_with(|| Box::new(of.fresh()));
+        }
+        replaced.into_iter().for_each(|resource| self.drop_replaced(resource));
+    }
+
     /// The ids of the resources that have one, sorted.
     pub fn resource_type_ids(&mut self) -> Vec<&'static str> {
         let all = self.resources.0.as_mut().values();
-        let mut ids: Vec<_> = all.filter_map(|resource| resource.info().type_id).collect();
+        let mut ids: Vec<_> = all.filter_map(|resource| resource.value_type.info.type_id).collect();
         ids.sort_unstable();
         ids
     }
@@ -89,6 +115,7 @@ impl World {
     /// The resource with this `type_id`, for access to its fields by name.
     pub fn reflect_resource(&mut self, type_id: &str) -> Option<&mut dyn Reflect> {
         let mut all = self.resources.0.as_mut().values_mut();
-        all.find(|resource| resource.info().type_id == Some(type_id)).map(|found| &mut **found as _)
+        all.find(|resource| resource.value_type.info.type_id == Some(type_id))
+            .map(|found| &mut *found.value as _)
     }
 }

@@ -31,6 +31,7 @@ pub trait Script: Component {
     /// [`Signal`](crate::Signal) or another [`Source`].
     ///
     /// The connection ends with the script, and goes on while the script is disabled.
+    #[track_caller]
     fn connect<T: 'static, R: Outcome>(
         &self,
         cx: &Ctx,
@@ -41,6 +42,7 @@ pub trait Script: Component {
     }
 
     /// Connects one of this script's methods to every event of the type that it takes.
+    #[track_caller]
     fn subscribe<E: 'static, R: Outcome>(
         &self,
         cx: &Ctx,

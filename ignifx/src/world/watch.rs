@@ -118,6 +118,17 @@ impl World {
         watchers_in(untold).for_each(|watcher| self.changes.components[watcher].push(component));
     }
 
+    /// After a restore, has every watched component count as changed, and no other.
+    pub(super) fn restart_change_feed(&mut self) {
+        self.changes.components.iter_mut().for_each(Vec::clear);
+        if self.changes.watcher_count > 0 {
+            for slot in 0..self.components.extent() as u32 {
+                self.components[slot].status.remove(Status::noted_by(u8::MAX));
+            }
+            self.kinds.ids().for_each(|kind| self.note_kind_changed(kind));
+        }
+    }
+
     pub(super) fn note_entity_changed(&mut self, index: u32) {
         let mut next = self.tree.nodes[index].first_component;
         while let Some(slot) = next.get() {

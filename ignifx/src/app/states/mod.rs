@@ -17,7 +17,7 @@ use crate::{Mode, World, resource};
 
 type InitialState = Rc<dyn Fn(&mut World)>;
 
-#[resource]
+#[resource(survives_restore)]
 struct States {
     /// The application and the app's systems.
     app: Members,

@@ -9,8 +9,8 @@ use crate::world::{AsEntity, World};
 use crate::{Entity, Result};
 
 /// What one fixed step did to a local transform: the values before it and after.
-#[derive(Clone, Copy)]
-struct Glide {
+#[derive(Clone, Copy, crate::Capture)]
+pub(crate) struct Glide {
     entity: Entity,
     /// The fixed time of that step.
     step: f64,
@@ -52,11 +52,7 @@ impl World {
                 glide.rotation[0] = earlier.rotation[0];
             }
         }
-        if self.glides.all.len() <= index as usize {
-            self.glides.all.resize(index as usize + 1, None);
-        }
-        self.glides.all[index as usize] = Some(glide);
-        self.glides.newest = Some(step);
+        self.put_glide(index, glide);
     }
 
     /// Whether the entity or an ancestor was given to [`glide_from`](Self::glide_from) in the last
@@ -86,6 +82,31 @@ impl World {
         let index = self.existing(entity)?.0.index;
         let lineage: SmallVec<[u32; 8]> = self.tree.lineage(Link::to(index)).collect();
         Ok(lineage.iter().rev().fold(Pose::IDENTITY, |pose, &it| pose.then(&self.drawn_local(it))))
+    }
+
+    /// Those of the last fixed step, which are all that matter.
+    pub(in crate::world) fn current_glides(&self) -> Vec<Glide> {
+        let count = if self.is_anything_gliding() { self.glides.all.len() as u32 } else { 0 };
+        (0..count).filter_map(|index| self.glide_at(index).copied()).collect()
+    }
+
+    pub(in crate::world) fn set_glides(&mut self, glides: &[Glide]) {
+        self.glides.all.clear();
+        self.glides.newest = None;
+        for glide in glides {
+            if let Some(index) = self.index_of(glide.entity) {
+                self.put_glide(index, *glide);
+            }
+        }
+    }
+
+    #[inline]
+    fn put_glide(&mut self, index: u32, glide: Glide) {
+        if self.glides.all.len() <= index as usize {
+            self.glides.all.resize(index as usize + 1, None);
+        }
+        self.glides.all[index as usize] = Some(glide);
+        self.glides.newest = Some(glide.step);
     }
 
     #[inline]

@@ -16,6 +16,11 @@ const RESERVED: [&str; 8] =
 pub struct Layers(Vec<SmolStr>);
 
 impl Layers {
+    /// By number, up to the last that was declared.
+    pub(crate) fn all_names(&self) -> &[SmolStr] {
+        &self.0
+    }
+
     pub(crate) fn reserved() -> Self {
         Self(RESERVED.map(SmolStr::new_static).into())
     }

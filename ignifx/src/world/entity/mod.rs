@@ -15,7 +15,7 @@ mod transform;
 mod tree;
 mod uid;
 
-pub(super) use glide::Glides;
+pub(super) use glide::{Glide, Glides};
 pub use layers::Layers;
 pub use pose::{Pose, PoseMut};
 pub(super) use poses::Transforms;

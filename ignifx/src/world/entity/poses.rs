@@ -84,6 +84,19 @@ impl Derived {
 }
 
 impl Transforms {
+    pub(crate) fn locals(&self) -> &[Transform] {
+        &self.locals
+    }
+
+    /// Forgets who watches what. Cached poses stay, stale, so that their versions go on rising.
+    pub(crate) fn replace_all(&mut self, locals: Vec<Transform>) {
+        let poses = std::mem::take(&mut self.derived.get_mut().poses);
+        self.derived = RefCell::new(Derived { poses, ..Derived::default() });
+        self.freshness.clear();
+        self.freshness.resize(locals.len(), Cell::new(Freshness::Stale));
+        self.locals = locals;
+    }
+
     #[inline]
     pub(super) fn insert(&mut self, index: u32, local: Transform) {
         if let Some(slot) = self.locals.get_mut(index as usize) {

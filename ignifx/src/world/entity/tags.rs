@@ -9,13 +9,17 @@ use smol_str::SmolStr;
 use crate::world::{AsEntity, World};
 use crate::{Entity, Result};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tags {
     by_entity: FxHashMap<Entity, SmallVec<[SmolStr; 1]>>,
     by_tag: FxHashMap<SmolStr, BTreeSet<Entity>>,
 }
 
 impl Tags {
+    pub(crate) fn of(&self, entity: Entity) -> &[SmolStr] {
+        self.by_entity.get(&entity).map_or(&[], |tags| tags)
+    }
+
     pub(crate) fn add(&mut self, entity: Entity, tag: SmolStr) {
         if self.by_tag.entry(tag.clone()).or_default().insert(entity) {
             self.by_entity.entry(entity).or_default().push(tag);
@@ -67,7 +71,7 @@ impl World {
 
     /// The entity's tags, in the order they were added.
     pub fn tags<E: AsEntity>(&self, entity: E) -> impl Iterator<Item = &str> + use<'_, E> {
-        self.tags.by_entity.get(&entity.resolve(self)).into_iter().flatten().map(SmolStr::as_str)
+        self.tags.of(entity.resolve(self)).iter().map(SmolStr::as_str)
     }
 
     /// The entities with this tag, in a reproducible but otherwise unspecified order.

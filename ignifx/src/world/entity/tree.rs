@@ -4,8 +4,9 @@ use std::iter::successors;
 
 use smol_str::SmolStr;
 
-use crate::world::storage::{Link, Serial, Slots, push_snugly};
-use crate::{Entity, Scene};
+use crate::handle::Handle;
+use crate::world::storage::{Link, Serial, Slots, Spare, push_snugly};
+use crate::{Entity, Result, Scene};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +64,20 @@ pub(crate) struct Tree {
     pub(crate) active_scene: Scene,
 }
 
+impl Node {
+    const BLANK: Self = Self {
+        parent: Link::NONE,
+        first_child: Link::NONE,
+        next: Link::NONE,
+        previous: 0,
+        first_component: Link::NONE,
+        scene: 0,
+        serial: Serial(0),
+        flags: Flags::empty(),
+        layer: 0,
+    };
+}
+
 impl SceneNode {
     pub(crate) fn new(name: &str, persistent: bool, depth: usize) -> Self {
         Self {
@@ -94,6 +109,22 @@ impl Tree {
         }
     }
 
+    /// A tree with no scenes, whose inserts will give out these handles. See [`Slots::expecting`].
+    pub(crate) fn expecting(
+        entities: (&[Handle], &Spare),
+        scenes: (&[Handle], &Spare),
+        active_scene: Scene,
+    ) -> Result<Self> {
+        let nodes = Slots::expecting(entities.0, entities.1, Node::BLANK)?;
+        Ok(Self {
+            names: vec![SmolStr::default(); nodes.extent()],
+            nodes,
+            scenes: Slots::expecting(scenes.0, scenes.1, SceneNode::new("", false, 0))?,
+            scene_order: Vec::new(),
+            active_scene,
+        })
+    }
+
     #[inline]
     pub(crate) fn entity(&self, index: u32) -> Entity {
         Entity(self.nodes.handle(index))
@@ -112,14 +143,10 @@ impl Tree {
         flags.set(Flags::ACTIVE_IN_HIERARCHY, self.passes_on_activity(parent));
         let handle = self.nodes.insert(Node {
             parent,
-            first_child: Link::NONE,
-            next: Link::NONE,
-            previous: 0,
-            first_component: Link::NONE,
             scene: parent.get().map_or(scene, |parent| self.nodes[parent].scene),
             serial,
             flags,
-            layer: 0,
+            ..Node::BLANK
         });
         match self.names.get_mut(handle.index as usize) {
             Some(slot) => *slot = name.into(),

@@ -20,6 +20,10 @@ use crate::{ComponentId, Entity};
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Uid(Rc<str>);
 
+crate::capture::capture_as! {
+    Uid => Rc<str>: |it| it.0, |read| Self(read);
+}
+
 impl Deref for Uid {
     type Target = str;
 
@@ -53,12 +57,13 @@ impl fmt::Debug for Uid {
 }
 
 /// The uids that have been adopted or asked for. Most objects never need one.
+#[derive(Clone)]
 pub(crate) struct Uids {
     seed: u64,
     table: RefCell<Table>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Table {
     holders: FxHashMap<Uid, Subject>,
     /// A level's entities and components, which join `holders` when a uid is first looked up or
@@ -115,17 +120,31 @@ impl Uids {
 
     fn get(&self, holder: Subject, serial: Serial) -> Uid {
         let table = &mut *self.table.borrow_mut();
-        // The serial stands where a ULID has its time, so uids sort by creation. Further draws
-        // are for when a file, saved by an earlier run with this seed, has taken the first.
+        // Further draws are for when a file, saved by an earlier run with this seed, has taken the first.
         let mut random = Pcg32::new(self.seed, serial.0);
         loop {
             if let Some(uid) = table.slot(holder) {
                 return uid.clone();
             }
-            let bits = u128::from(random.next_u64()) << 64 | u128::from(random.next_u64());
-            let text = &mut [0; ulid::ULID_LEN];
-            table.assign(holder, Uid::from(&*Ulid::from_parts(serial.0, bits).array_to_str(text)));
+            table.assign(holder, draw(serial, &mut random));
         }
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The holder's uid, unless that is the one it would be given on being asked for it.
+    pub(crate) fn adopted(&self, holder: Subject, serial: Serial) -> Option<Uid> {
+        let table = &mut *self.table.borrow_mut();
+        let (column, index) = table.column(holder);
+        let uid = column.get(index)?.as_ref()?;
+        (*uid != draw(serial, &mut Pcg32::new(self.seed, serial.0))).then(|| uid.clone())
+    }
+
+    /// Gives the holder this uid, if it is free.
+    pub(crate) fn adopt(&mut self, holder: Subject, uid: Uid) -> bool {
+        self.table.get_mut().assign(holder, uid)
     }
 
     #[inline]
@@ -136,6 +155,12 @@ impl Uids {
             table.holders.remove(&uid);
         }
     }
+}
+
+/// The serial stands where a ULID has its time, so uids sort by creation.
+fn draw(serial: Serial, random: &mut Pcg32) -> Uid {
+    let bits = u128::from(random.next_u64()) << 64 | u128::from(random.next_u64());
+    Uid::from(&*Ulid::from_parts(serial.0, bits).array_to_str(&mut [0; ulid::ULID_LEN]))
 }
 
 impl World {
@@ -181,6 +206,6 @@ impl World {
 
     /// Gives an existing entity or component this uid, if it is free.
     pub(crate) fn adopt_uid(&mut self, holder: impl Into<Subject>, uid: Uid) -> bool {
-        self.uids.table.get_mut().assign(holder.into(), uid)
+        self.uids.adopt(holder.into(), uid)
     }
 }

@@ -14,11 +14,11 @@ const MAX_GENERATIONS: u32 = 8;
 pub(crate) struct Doomed {
     /// The whole world is being torn down, so what is added meanwhile is never announced.
     pub(super) is_clearing: bool,
-    queue: Vec<Subject>,
+    pub(super) queue: Vec<Subject>,
     /// Scratch: what the running round tears down, in order.
     round: Vec<Subject>,
     /// Entities with the scaled seconds that they have left.
-    timers: Vec<(Entity, f64)>,
+    pub(super) timers: Vec<(Entity, f64)>,
 }
 
 impl World {

@@ -2,6 +2,7 @@
 
 mod activation;
 mod attach;
+mod backlog;
 mod band;
 mod destroy;
 mod passes;
@@ -14,10 +15,12 @@ mod standing;
 mod teardown;
 mod wake;
 
+pub(super) use backlog::Backlog;
 pub(super) use destroy::Doomed;
 pub use profile::ScriptTime;
 pub use schedule::LocalSchedule;
 pub(super) use schedule::Schedules;
+pub(super) use schedule::Timetable;
 pub use standing::Mode;
 pub(crate) use standing::{Floor, Level, Standing};
 pub(super) use wake::Pending;

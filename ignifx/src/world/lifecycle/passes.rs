@@ -179,7 +179,7 @@ impl World {
 
     /// Brings the bits that the passes read into line with the script's status. They close at
     /// once, but open only between passes: a script that becomes ready does not join a running one.
-    pub(super) fn refresh_gates(&mut self, script: ComponentId) {
+    pub(in crate::world) fn refresh_gates(&mut self, script: ComponentId) {
         let status = self.status(script);
         let ready = status & (Status::ENGAGED | Status::OWED_DISABLE | Status::DESTROYED)
             == Status::ENGAGED

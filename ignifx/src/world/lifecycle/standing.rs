@@ -3,10 +3,10 @@
 
 use crate::world::entity::{Flags, SceneNode};
 use crate::world::{AsEntity, Call, Status, World};
-use crate::{Callbacks, ComponentId, Entity, Role, Scene};
+use crate::{Callbacks, Capture, ComponentId, Entity, Role, Scene};
 
 /// Whether the game is being played or authored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Capture)]
 pub enum Mode {
     /// Everything runs.
     #[default]
@@ -16,7 +16,7 @@ pub enum Mode {
 }
 
 /// The rungs that constructive events climb and destructive ones descend.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Capture)]
 pub(crate) enum Level {
     Absent,
     Present,
@@ -39,7 +39,7 @@ const RUNG_CALLBACKS: Callbacks = Callbacks::ON_ADDED_TO_SCENE
     .union(Callbacks::ON_BACKGROUNDED);
 
 /// One place on the state stack.
-#[derive(Clone)]
+#[derive(Clone, Capture)]
 pub(crate) struct Floor {
     /// Where its scripts stand.
     pub(crate) level: Level,
@@ -58,7 +58,7 @@ impl Floor {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Capture)]
 pub(crate) struct Standing {
     pub(crate) mode: Mode,
     /// No script wakes yet, because what was authored has still to be copied.

@@ -9,7 +9,7 @@ use crate::{Callbacks, ComponentId};
 
 #[derive(Default)]
 pub(crate) struct Pending {
-    wakes: Vec<ComponentId>,
+    pub(super) wakes: Vec<ComponentId>,
     pub(super) starts: Vec<ComponentId>,
     /// Swapped with a list being flushed, so that neither gives up its capacity.
     spare: Vec<ComponentId>,

@@ -14,8 +14,8 @@ use crate::world::{Failure, FailureSource, Status, World};
 
 /// A value on its way to one handler.
 pub(crate) struct Delivery {
-    wire: Rc<Wire>,
-    value: Rc<dyn Any>,
+    pub(super) wire: Rc<Wire>,
+    pub(super) value: Rc<dyn Any>,
 }
 
 /// An emitted value, which moves to the heap only if some delivery has to wait.

@@ -4,10 +4,12 @@
 //! with their owner and be enumerated.
 
 mod emit;
+mod saved;
 mod source;
 mod table;
 
 pub(super) use emit::Delivery;
+pub(super) use saved::{SavedConnections, SavedDelivery};
 pub use source::{Signal, Source, Subject};
 pub use table::Connection;
 pub(super) use table::Signals;

@@ -11,7 +11,7 @@ use crate::world::World;
 use crate::{ComponentId, ComponentRef, Entity};
 
 /// An entity or a component: the owner of a connection, or what an event is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, crate::Capture)]
 pub enum Subject {
     /// An entity.
     Entity(Entity),
@@ -106,6 +106,19 @@ impl<T: 'static> Signal<T> {
         Source::from(self).owned_by(owner)
     }
 
+    /// The signal, until the game is restored or loaded. See [`Source::transient`].
+    pub fn transient(&self) -> Source<T> {
+        Source::from(self).transient()
+    }
+
+    pub(super) fn with_identity(identity: Option<Rc<()>>) -> Self {
+        Self { identity: identity.map(OnceCell::from).unwrap_or_default(), value: PhantomData }
+    }
+
+    pub(super) fn used_identity(&self) -> Option<&Rc<()>> {
+        self.identity.get()
+    }
+
     fn identity(&self) -> &Rc<()> {
         self.identity.get_or_init(Rc::default)
     }
@@ -138,13 +151,22 @@ pub struct Source<T> {
     pub(super) signal: Option<Rc<()>>,
     pub(super) once: bool,
     pub(super) deferred: bool,
+    pub(super) transient: bool,
     pub(super) owner: Option<Subject>,
-    value: PhantomData<fn(T)>,
+    pub(super) value: PhantomData<fn(T)>,
 }
 
 impl<T: 'static> Source<T> {
-    fn new(channel: Channel, signal: Option<Rc<()>>) -> Self {
-        Self { channel, signal, once: false, deferred: false, owner: None, value: PhantomData }
+    pub(super) fn new(channel: Channel, signal: Option<Rc<()>>) -> Self {
+        Self {
+            channel,
+            signal,
+            once: false,
+            deferred: false,
+            transient: false,
+            owner: None,
+            value: PhantomData,
+        }
     }
 
     /// Every event of type `T`.
@@ -165,6 +187,12 @@ impl<T: 'static> Source<T> {
     /// Serves each value when the next frame opens, rather than during the emit.
     pub fn deferred(self) -> Self {
         Self { deferred: true, ..self }
+    }
+
+    /// Leaves the connection out of snapshots and save games, so that its handler may be a closure.
+    /// Restoring or loading ends it; make it again in `on_restored`.
+    pub fn transient(self) -> Self {
+        Self { transient: true, ..self }
     }
 
     /// Ends the connection when the destroy flush removes `owner`.

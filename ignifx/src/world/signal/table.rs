@@ -3,7 +3,8 @@
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ops::Bound::{Excluded, Included};
+use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
@@ -11,12 +12,37 @@ use rustc_hash::FxHashMap;
 use super::{Delivery, Source, Subject};
 use crate::world::access::short_name;
 use crate::world::guard::panic_error;
+use crate::world::snapshot::{Obstacle, SavedFn};
 use crate::world::{Ctx, Script, World};
 use crate::{ComponentId, Outcome, Result};
 
 /// Names one connection to a signal or event. The default names none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Connection(pub(super) u64);
+pub struct Connection {
+    /// Counts the game's connections.
+    pub(super) game: u64,
+    /// Counts the others, which so cannot change the game's state. It is 0 for one of the game's.
+    pub(super) side: u64,
+}
+
+impl Connection {
+    const FIRST: Self = Self { game: 0, side: 0 };
+    const LAST: Self = Self { game: u64::MAX, side: u64::MAX };
+
+    fn is_newer_than(self, newest: Self) -> bool {
+        if self.side == 0 { self.game > newest.game } else { self.side > newest.side }
+    }
+}
+
+/// What a snapshot does about a connection.
+pub(super) enum Keeping {
+    /// It is part of the program, not of the game, and stays through a restore.
+    App,
+    Transient,
+    Named(SavedFn),
+    /// It cannot be captured. This is where it was made.
+    Unnamed(&'static Location<'static>),
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Channel {
@@ -29,6 +55,10 @@ impl Channel {
     pub(super) fn of_signal(identity: &Rc<()>) -> Self {
         Self::Signal(Rc::as_ptr(identity).addr())
     }
+
+    pub(super) fn about(self) -> Option<Subject> {
+        if let Self::Event(_, about) = self { about } else { None }
+    }
 }
 
 type Handler = dyn Fn(&mut World, &dyn Any) -> Result;
@@ -36,14 +66,15 @@ type Handler = dyn Fn(&mut World, &dyn Any) -> Result;
 /// One connection.
 pub(super) struct Wire {
     pub(super) id: Connection,
-    channel: Channel,
+    pub(super) channel: Channel,
     pub(super) once: bool,
     pub(super) deferred: bool,
     pub(super) owner: Option<Subject>,
     /// The script whose method the handler is.
     pub(super) script: Option<ComponentId>,
     pub(super) name: &'static str,
-    handler_type: TypeId,
+    pub(super) handler_type: TypeId,
+    pub(super) keeping: Keeping,
     pub(super) handler: Box<Handler>,
     /// It was disconnected on purpose, which also calls off what is queued for it.
     pub(super) is_cancelled: Cell<bool>,
@@ -62,15 +93,14 @@ impl Drop for Wire {
 
 impl Wire {
     /// Everything whose removal ends this connection.
-    fn anchors(&self) -> impl Iterator<Item = Subject> + use<> {
-        let about = if let Channel::Event(_, about) = self.channel { about } else { None };
-        [self.owner, self.script.map(Subject::from), about].into_iter().flatten()
+    pub(super) fn anchors(&self) -> impl Iterator<Item = Subject> + use<> {
+        [self.owner, self.script.map(Subject::from), self.channel.about()].into_iter().flatten()
     }
 }
 
 #[derive(Default)]
 pub(super) struct Table {
-    /// The newest connection. Ids rise, so they also give connection order.
+    /// The newest of both counts. Ids rise, so they also give connection order.
     pub(super) newest: Connection,
     by_id: FxHashMap<Connection, Rc<Wire>>,
     by_channel: BTreeMap<(Channel, Connection), Rc<Wire>>,
@@ -99,11 +129,32 @@ impl Table {
         after: Connection,
         last: Connection,
     ) -> Option<Rc<Wire>> {
-        if after >= last || !self.channels.contains_key(&channel) {
+        if !self.channels.contains_key(&channel) {
             return None;
         }
-        let range = (channel, Connection(after.0 + 1))..=(channel, last);
-        self.by_channel.range(range).next().map(|(_, wire)| wire.clone())
+        let range = (Excluded((channel, after)), Included((channel, Connection::LAST)));
+        let mut wires = self.by_channel.range(range).map(|(_, wire)| wire);
+        wires.find(|wire| !wire.id.is_newer_than(last)).cloned()
+    }
+
+    pub(super) fn get(&self, id: Connection) -> Option<Rc<Wire>> {
+        self.by_id.get(&id).cloned()
+    }
+
+    /// Each connection with its signal, but for those whose signal no longer exists.
+    pub(super) fn reachable(&self) -> impl Iterator<Item = (&Wire, Option<Rc<()>>)> {
+        self.by_id.values().filter_map(|wire| match &self.channels[&wire.channel].1 {
+            Some(signal) => Some((&**wire, Some(signal.upgrade()?))),
+            None => Some((&**wire, None)),
+        })
+    }
+
+    /// Takes out every connection that is not the app's.
+    pub(super) fn keep_the_apps(&mut self) -> Self {
+        let others = std::mem::replace(self, Self { newest: self.newest, ..Self::default() });
+        let apps = others.by_id.values().filter(|wire| matches!(wire.keeping, Keeping::App));
+        apps.for_each(|wire| self.insert(wire.clone(), None));
+        others
     }
 
     pub(super) fn contains(&self, id: Connection) -> bool {
@@ -111,12 +162,12 @@ impl Table {
     }
 
     fn on(&self, channel: Channel) -> impl Iterator<Item = &Rc<Wire>> {
-        let range = (channel, Connection(0))..=(channel, self.newest);
+        let range = (channel, Connection::FIRST)..=(channel, Connection::LAST);
         self.by_channel.range(range).map(|(_, wire)| wire)
     }
 
-    fn insert(&mut self, wire: Wire, signal: Option<&Rc<()>>) {
-        let wire = Rc::new(wire);
+    pub(super) fn insert(&mut self, wire: impl Into<Rc<Wire>>, signal: Option<&Rc<()>>) {
+        let wire = wire.into();
         self.by_anchor.extend(wire.anchors().map(|anchor| (anchor, wire.id)));
         self.channels.entry(wire.channel).or_insert((0, signal.map(Rc::downgrade))).0 += 1;
         self.event_count += usize::from(signal.is_none());
@@ -158,6 +209,7 @@ impl World {
     /// [`Script::connect`], whose connection ends with the script.
     ///
     /// If the source's owner is already destroyed, nothing is connected.
+    #[track_caller]
     pub fn connect<T: 'static, R: Outcome, F: Fn(&mut World, &T) -> R + 'static>(
         &self,
         source: impl Into<Source<T>>,
@@ -168,6 +220,7 @@ impl World {
         })
     }
 
+    #[track_caller]
     pub(in crate::world) fn connect_script<S: Script, T: 'static, R: Outcome, F>(
         &self,
         script: ComponentId,
@@ -182,6 +235,7 @@ impl World {
         })
     }
 
+    #[track_caller]
     fn wire<T: 'static, F: 'static>(
         &self,
         source: &Source<T>,
@@ -198,12 +252,28 @@ impl World {
             script,
             name: if name.starts_with('{') { "a handler" } else { name },
             handler_type: TypeId::of::<F>(),
+            keeping: self.keeping::<T, F>(source, script),
             is_cancelled: Cell::new(false),
             handler: Box::new(move |world, value| {
                 value.downcast_ref().map_or(Ok(()), |value| handler(world, value))
             }),
         };
         self.add_wire(wire, source.signal.as_ref())
+    }
+
+    #[track_caller]
+    fn keeping<T: 'static, F: 'static>(
+        &self,
+        source: &Source<T>,
+        script: Option<ComponentId>,
+    ) -> Keeping {
+        let is_unattached = script.is_none() && source.owner.is_none();
+        let named = || self.saved_function::<F>().filter(|it| it.handler().is_some());
+        match source.channel {
+            _ if source.transient => Keeping::Transient,
+            Channel::Event(_, None) if is_unattached && !self.in_callback() => Keeping::App,
+            _ => named().map_or(Keeping::Unnamed(Location::caller()), Keeping::Named),
+        }
     }
 
     fn add_wire(&self, mut wire: Wire, signal: Option<&Rc<()>>) -> Connection {
@@ -216,10 +286,19 @@ impl World {
             return Connection::default();
         }
         let mut table = self.signals.table.borrow_mut();
-        table.newest.0 += 1;
-        wire.id = table.newest;
+        wire.id = if matches!(wire.keeping, Keeping::App | Keeping::Transient) {
+            table.newest.side += 1;
+            table.newest
+        } else {
+            table.newest.game += 1;
+            Connection { side: 0, ..table.newest }
+        };
+        if let Keeping::Unnamed(place) = wire.keeping {
+            self.note_uncaptured(|| Obstacle::unnamed(None, "connect", place));
+        }
+        let id = wire.id;
         table.insert(wire, signal);
-        let (id, orphans) = (table.newest, table.orphans());
+        let orphans = table.orphans();
         drop(table);
         orphans.into_iter().for_each(|orphan| _ = self.unplug(orphan));
         id
@@ -257,7 +336,7 @@ impl World {
     ) {
         let table = self.signals.table.borrow();
         let anchor = Subject::from(script);
-        let own = table.by_anchor.range((anchor, Connection(0))..=(anchor, table.newest));
+        let own = table.by_anchor.range((anchor, Connection::FIRST)..=(anchor, Connection::LAST));
         let earliest = own.map(|&(_, id)| id).find(|id| {
             let wire = &table.by_id[id];
             (wire.script, wire.channel, wire.handler_type)
@@ -288,7 +367,7 @@ impl World {
     pub(in crate::world) fn release_connections(&mut self, anchor: Subject) {
         loop {
             let table = self.signals.table.get_mut();
-            let range = (anchor, Connection(0))..=(anchor, table.newest);
+            let range = (anchor, Connection::FIRST)..=(anchor, Connection::LAST);
             let Some(&(_, id)) = table.by_anchor.range(range).next() else { return };
             self.unplug(id);
         }

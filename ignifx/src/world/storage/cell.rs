@@ -83,7 +83,20 @@ pub(crate) struct Header {
     pub(crate) entity: Cell<u32>,
 }
 
+/// A copy of a [`Header`].
+#[derive(Clone, Copy)]
+pub(crate) struct Label {
+    pub(crate) marks: u8,
+    pub(crate) slot: u32,
+    pub(crate) entity: u32,
+}
+
 impl Header {
+    #[inline]
+    pub(crate) fn label(&self) -> Label {
+        Label { marks: self.marks(), slot: self.slot.get(), entity: self.entity.get() }
+    }
+
     #[inline]
     pub(crate) fn is_occupied(&self) -> bool {
         self.state.get() & OCCUPIED != 0
@@ -254,6 +267,37 @@ impl<T> Rows<T> {
     fn grow(&self) -> &[Row<T>] {
         let vacant = |_| Row { header: Header::default(), value: MaybeUninit::uninit().into() };
         self.pages.push_get((0..Self::PAGE).map(vacant).collect())
+    }
+
+    /// Every row, vacant ones included.
+    #[inline]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = RowRef<'_, T>> {
+        let rows = self.pages.iter().flatten().take(self.len() as usize);
+        rows.map(|row| RowRef { row, key: &self.key })
+    }
+
+    /// Drops every value. If a `Drop` panics, calling this again goes on with the rest.
+    pub(crate) fn clear(&self, key: &mut Key) {
+        self.iter().for_each(|row| drop(row.take(key)));
+        self.len.set(0);
+    }
+
+    /// Appends rows, each `None` as a vacant one, and says how many of those there were.
+    pub(crate) fn extend(&self, rows: Vec<Option<(Label, T)>>) -> u32 {
+        let mut vacant = 0;
+        for row in rows {
+            if let Some((label, value)) = row {
+                let index = self.push(value, label.slot, label.entity);
+                self.row(index).inspect(|row| row.header().set_marks(label.marks));
+            } else {
+                if self.row(self.len()).is_none() {
+                    self.grow();
+                }
+                self.len.update(|len| len + 1);
+                vacant += 1;
+            }
+        }
+        vacant
     }
 
     /// Closes the gaps, keeping the order, and tells `moved` each value's slot and new index.

@@ -15,6 +15,8 @@ use super::{Beat, Column, Lane, Traits};
 use crate::Callbacks;
 use crate::schema::Reflect;
 use crate::world::Component;
+use crate::world::snapshot::support::Functions;
+use crate::world::snapshot::{ColumnType, ValueType};
 use crate::world::watch::MAX_WATCHERS;
 use crate::{Code, Error, Result, TypeInfo};
 
@@ -22,12 +24,15 @@ use crate::{Code, Error, Result, TypeInfo};
 #[derive(Clone, Copy)]
 pub struct ComponentType {
     pub(super) info: &'static TypeInfo,
-    pub(super) rust_type: TypeId,
-    pub(super) rust_name: fn() -> &'static str,
+    pub(crate) rust_type: TypeId,
+    pub(crate) rust_name: fn() -> &'static str,
     requires: &'static [fn() -> ComponentType],
     pub(crate) on_hot_reload: Option<crate::world::ReloadHook>,
     make_default: fn() -> Box<dyn Reflect>,
     make_column: fn(KindId, &Key, &mut ViewTable) -> NewColumn,
+    pub(crate) value: ValueType,
+    pub(crate) column: ColumnType,
+    pub(crate) functions: fn(&mut Functions),
 }
 
 /// A column, its lanes, and the types and traits it can be seen as.
@@ -44,6 +49,9 @@ impl ComponentType {
             on_hot_reload: T::__ON_HOT_RELOAD,
             make_default: || Box::new(T::default()),
             make_column: make_column::<T>,
+            value: ValueType::of::<T>(T::INFO),
+            column: ColumnType::of::<T>(),
+            functions: T::__FUNCTIONS,
         }
     }
 
@@ -93,6 +101,9 @@ fn make_column<T: Component>(kind: KindId, key: &Key, table: &mut ViewTable) -> 
 pub(crate) struct KindId(u32);
 
 impl KindId {
+    /// Names no type.
+    pub(super) const NONE: Self = Self(u32::MAX);
+
     #[inline]
     pub(crate) fn index(self) -> usize {
         self.0 as usize

@@ -8,6 +8,7 @@ mod record;
 mod registration;
 mod runner;
 mod slots;
+mod spare;
 mod view;
 
 pub(crate) use column::{Column, Marks};
@@ -18,5 +19,6 @@ pub(crate) use record::{Record, Status};
 pub use registration::Registration;
 pub(crate) use runner::{Beat, Lane};
 pub(crate) use slots::{Link, Serial, Slots};
+pub(crate) use spare::Spare;
 pub use view::Traits;
 pub(crate) use view::Views;

@@ -59,6 +59,18 @@ pub(crate) struct Record {
     pub(crate) serial: Serial,
 }
 
+impl Record {
+    /// What a slot holds before its first use.
+    pub(crate) const VACANT: Self = Self {
+        entity: 0,
+        kind: KindId::NONE,
+        row: 0,
+        next: Link::NONE,
+        status: Status::empty(),
+        serial: Serial(0),
+    };
+}
+
 impl World {
     #[inline]
     pub(crate) fn record(&self, id: ComponentId) -> Option<&Record> {

@@ -4,6 +4,7 @@ use smol_str::SmolStr;
 
 use super::ComponentType;
 use crate::registry::is_valid_type_id;
+use crate::world::snapshot::ValueType;
 use crate::world::{Component, Resource, World};
 use crate::{Code, Error, Result, TypeInfo};
 
@@ -15,8 +16,8 @@ pub struct Registration {
 
 enum Entry {
     Component(fn() -> ComponentType),
-    /// Makes the resource.
-    Resource(fn(&World)),
+    /// Its type, and what makes it.
+    Resource(fn() -> ValueType, fn(&World)),
 }
 
 impl Registration {
@@ -27,7 +28,13 @@ impl Registration {
 
     /// The entry for a resource.
     pub const fn resource<T: Resource>() -> Self {
-        Self { info: T::INFO, entry: Entry::Resource(|world| _ = world.resource::<T>()) }
+        Self {
+            info: T::INFO,
+            entry: Entry::Resource(
+                || ValueType::of::<T>(T::INFO),
+                |world| _ = world.resource::<T>(),
+            ),
+        }
     }
 }
 
@@ -41,10 +48,13 @@ impl World {
         all.sort_by_key(|it| (it.info.type_id, it.info.name, it.info.location));
         let mut last_resource: Option<&TypeInfo> = None;
         for &Registration { info, ref entry } in all {
+            if let Entry::Resource(resource, _) = entry {
+                self.catalog.add_resource(resource());
+            }
             match (entry, info.type_id) {
                 (Entry::Component(component_type), _) => self.register(component_type(), None)?,
                 // Only one with an id can be asked for by anything but its type.
-                (Entry::Resource(make), Some(id)) => {
+                (Entry::Resource(_, make), Some(id)) => {
                     if let Some(holder) =
                         last_resource.replace(info).filter(|it| it.type_id == Some(id))
                     {
@@ -56,7 +66,7 @@ impl World {
                     });
                     made.map_err(|error| error.at(format!("the defaults of {}", info.name)))?;
                 }
-                (Entry::Resource(_), None) => {}
+                (Entry::Resource(..), None) => {}
             }
         }
         Ok(())

@@ -3,6 +3,9 @@
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
+use super::Spare;
+use crate::Result;
+use crate::capture::impossible;
 use crate::handle::Handle;
 
 /// An optional slot index, in four bytes.
@@ -40,7 +43,7 @@ impl Serial {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Slot<T> {
     /// Odd while the slot is in use.
     generation: NonZeroU32,
@@ -129,6 +132,41 @@ impl<T> Slots<T> {
             }
             _ => Handle::DANGLING,
         }
+    }
+}
+
+impl<T: Clone> Slots<T> {
+    pub(crate) fn spare(&self) -> Spare {
+        let slots = self.slots.iter().zip(0..);
+        let retired = slots.filter(|(slot, _)| slot.generation.get() == u32::MAX - 1);
+        Spare {
+            free: self.free.iter().copied().filter(|&it| it != Handle::DANGLING).collect(),
+            retired: retired.map(|(_, index)| index).collect(),
+        }
+    }
+
+    /// An empty table whose inserts give out `handles` in order, and then go on as `spare` says.
+    pub(crate) fn expecting(handles: &[Handle], spare: &Spare, vacant: T) -> Result<Self> {
+        let free: Vec<Handle> = spare.free.iter().chain(handles.iter().rev()).copied().collect();
+        let mut indices: Vec<u32> = free.iter().map(|handle| handle.index).collect();
+        indices.extend(&spare.retired);
+        indices.sort_unstable();
+        if !indices.iter().copied().eq(0..indices.len() as u32)
+            || free.iter().any(|handle| handle.generation == NonZeroU32::MAX)
+        {
+            return Err(impossible("handles that repeat, or leave a gap"));
+        }
+        let unused = NonZeroU32::MIN.saturating_add(1);
+        let mut slots = vec![Slot { generation: unused, value: vacant }; indices.len()];
+        for &index in &spare.retired {
+            slots[index as usize].generation = NonZeroU32::MIN.saturating_add(u32::MAX - 2);
+        }
+        Ok(Self { slots, free, len: 0 })
+    }
+
+    /// How many slots there are, in use or not.
+    pub(crate) fn extent(&self) -> usize {
+        self.slots.len()
     }
 }
 

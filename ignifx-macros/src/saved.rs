@@ -1,0 +1,158 @@
+//! `#[saved]` on a function, and the same for the functions of a `#[script]` impl: lets a save game
+//! find them by name.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{FnArg, ItemFn, ReceiverKind, ReturnType, Safety, Signature, Type};
+
+use crate::diagnostic::Errors;
+use crate::names::plain;
+use crate::options::Options;
+use crate::syntax::{bare_type, mentions, type_name};
+
+pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let mut options = Options::parse(args, &mut errors);
+    let runtime = options.runtime();
+    options.finish("`#[saved]`");
+    let what =
+        "IGX-2110: `#[saved]` goes on a free function that is not generic, or in `coroutine!`";
+    let fix = "remove it; the functions of a `#[script]` impl are saved without it";
+    let Ok(ItemFn { sig, .. }) = syn::parse2(item.clone()) else {
+        errors.report(quote!(saved), what, fix);
+        return quote!(#errors #item);
+    };
+    let (ident, name) = (&sig.ident, format!("::{}", plain(&sig.ident)));
+    let name = quote!(::core::concat!(::core::module_path!(), #name));
+    let entry = sig.receiver().is_none().then(|| entry(&sig, &quote!(#ident), &name, true));
+    let Some(entry) = entry.flatten() else {
+        errors.report(ident, what, fix);
+        return quote!(#errors #item);
+    };
+    let entry =
+        runtime.scope(quote!(__ig::inventory::submit!(__ig::SavedFnEntry(|__list| { #entry }));));
+    quote!(#errors #item #entry)
+}
+
+/// The statement that adds a function of an impl block to `__list`, if the engine could be given
+/// it to call. Whether its types allow that is left to the compiler, so this never fails a build.
+pub(crate) fn method_entry(sig: &Signature) -> Option<TokenStream> {
+    let (ident, name) = (&sig.ident, plain(&sig.ident));
+    entry(sig, &quote!(Self::#ident), &quote!(#name), false)
+}
+
+fn entry(
+    sig: &Signature,
+    path: &TokenStream,
+    name: &TokenStream,
+    is_asked_for: bool,
+) -> Option<TokenStream> {
+    let is_plain = sig.generics.params.is_empty()
+        && sig.generics.where_clause.is_none()
+        && sig.asyncness.is_none()
+        && sig.abi.is_none()
+        && matches!(sig.safety, Safety::Default)
+        && !mentions(sig, |ident| ident == "impl");
+    let returned = match &sig.output {
+        ReturnType::Type(_, ty) if matches!(**ty, Type::Never(_)) => return None,
+        ReturnType::Type(_, ty) => ty.to_token_stream(),
+        ReturnType::Default => quote!(()),
+    };
+    let mut types = Vec::new();
+    for input in sig.inputs.iter().filter(|_| is_plain) {
+        match input {
+            FnArg::Typed(it) if it.attrs.iter().any(|it| it.path().is_ident("cfg")) => return None,
+            FnArg::Typed(typed) => types.push(&*typed.ty),
+            FnArg::Receiver(it) if matches!(it.kind, ReceiverKind::Reference(_, None, Some(_))) => {
+            }
+            FnArg::Receiver(_) => return None,
+        }
+    }
+    let arguments: Vec<_> = (0..sig.inputs.len()).map(|at| format_ident!("__{at}")).collect();
+    let returns = quote!(__ig::Returns::<#returned>);
+    let normalised = quote!(|#(#arguments),*| #returns::outcome(#path(#(#arguments),*)));
+    let takes = |index: usize, name| {
+        types.get(index).and_then(|ty| referent(ty, true)).is_some_and(|ty| type_name(ty) == name)
+    };
+    let value = types.get(1).and_then(|ty| referent(ty, false)).filter(|_| types.len() == 2);
+
+    let add = match (sig.receiver(), value) {
+        (Some(_), Some(value)) if takes(0, "Ctx") => {
+            let (takes, cx) = (quote!(__ig::Takes::<Self, #value>), types[0]);
+            quote!(__list.add_handler(#name, #path, {
+                let __run: fn(&mut Self, #cx, &#value) -> __ig::Result = #normalised;
+                #takes::method(__run, #takes::CODEC)
+            }))
+        }
+        (Some(_), _) => return None,
+        (None, Some(value)) if takes(0, "World") => {
+            let (takes, world) = (quote!(__ig::Takes::<(), #value>), types[0]);
+            quote!(__list.add_handler(#name, #path, {
+                let __run: fn(#world, &#value) -> __ig::Result = #normalised;
+                #takes::function(__run, #takes::CODEC)
+            }))
+        }
+        (None, _) if takes(0, "World") => {
+            quote!(__list.add(#name, #path, (#normalised) as fn(#(#types),*) -> __ig::Result))
+        }
+        (None, _) => {
+            let is_easing = matches!(types[..], [ty] if type_name(ty) == "f32");
+            let add = quote!(__list.add(#name, #path, #path as fn(#(#types),*) -> #returned););
+            return (is_plain && (is_asked_for || is_easing)).then_some(add);
+        }
+    };
+    Some(quote!({
+        #[allow(unused_imports)]
+        use __ig::NoShape as _;
+        if #returns::IS_OUTCOME {
+            #add;
+        }
+    }))
+}
+
+/// What `ty` refers to, if it is a reference of that sort with no named lifetime.
+fn referent(ty: &Type, is_mutable: bool) -> Option<&Type> {
+    let Type::Reference(it) = bare_type(ty) else { return None };
+    (it.mutability.is_some() == is_mutable && it.lifetime.is_none()).then_some(&it.elem)
+}
+
+/// Statements that add to `__list` each place in `tokens` that hands the engine a closure to keep.
+pub(crate) fn closure_entries(tokens: TokenStream, entries: &mut Vec<TokenStream>) {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    for (at, token) in tokens.iter().enumerate() {
+        let TokenTree::Group(group) = token else { continue };
+        if let [.., receiver, TokenTree::Punct(dot), TokenTree::Ident(method)] = &tokens[..at]
+            && dot.as_char() == '.'
+            && group.delimiter() == Delimiter::Parenthesis
+            && keeps_function(receiver, &method.to_string())
+            && gives_lasting_closure(group.stream())
+        {
+            let (list, name) = (quote!(__list), method.to_string());
+            let place = quote_spanned!(method.span()=> ::core::file!(), ::core::line!());
+            entries.push(quote!(#list.add_closure(#name, #place);));
+        }
+        closure_entries(group.stream(), entries);
+    }
+}
+
+fn keeps_function(receiver: &TokenTree, method: &str) -> bool {
+    let is_among = |names: &[&str]| names.contains(&receiver.to_string().as_str());
+    match method {
+        "connect" | "subscribe" | "defer" => is_among(&["self", "cx", "ctx", "world"]),
+        "on_complete" => true,
+        _ => false,
+    }
+}
+
+/// Whether one of the arguments is a closure, and none before it says `transient`.
+fn gives_lasting_closure(arguments: TokenStream) -> bool {
+    let mut begins_argument = true;
+    for token in arguments {
+        match token.to_string().as_str() {
+            "transient" => return false,
+            "|" | "move" if begins_argument => return true,
+            text => begins_argument = text == ",",
+        }
+    }
+    false
+}

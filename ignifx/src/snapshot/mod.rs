@@ -1,0 +1,132 @@
+//! Snapshots, rewinding and save games.
+//!
+//! Between frames, [`App`](crate::App) does each at once and returns the outcome. Inside one, the
+//! same methods of [`World`] ask for it, and it happens when the frame ends.
+
+mod codes;
+mod container;
+mod game;
+mod history;
+mod requests;
+
+pub(crate) use container::Container;
+pub use game::{ChangedCoroutines, LoadPolicy, LoadReport};
+pub use requests::{GameLoaded, GameSaved, LoadFailed, SaveFailed};
+
+use std::cell::OnceCell;
+use std::fmt;
+use std::rc::Rc;
+
+use crate::capture::Data;
+use crate::world::{GameState, KeyId, Obstacle, Purpose};
+use crate::{Code, Error, Result, World};
+
+/// The whole game at one moment, in memory. Clones share it.
+///
+/// It belongs to the app that made it. To move a game elsewhere, save it.
+#[derive(Clone)]
+pub struct Snapshot(Rc<Taken>);
+
+struct Taken {
+    origin: KeyId,
+    /// Empty until the frame in which it was asked for has ended.
+    state: OnceCell<Result<GameState>>,
+}
+
+impl Snapshot {
+    /// How many frames the game had run; `None` if it has yet to be taken, or could not be.
+    pub fn frame(&self) -> Option<u64> {
+        self.0.state.get()?.as_ref().ok().map(GameState::frame)
+    }
+
+    fn pending(world: &World) -> Self {
+        Self(Rc::new(Taken { origin: world.key_id(), state: OnceCell::new() }))
+    }
+
+    fn state(&self, world: &World) -> Result<&GameState> {
+        let refuse = |why| Err(Error::new(Code::FOREIGN_SNAPSHOT, why));
+        match self.0.state.get() {
+            _ if !world.has_key(&self.0.origin) => {
+                refuse("this snapshot is of another app; carry a game across with `save_to_bytes`")
+            }
+            None => refuse("this snapshot is only taken when its frame ends"),
+            Some(state) => state.as_ref().map_err(Error::clone),
+        }
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("frame", &self.frame()).finish()
+    }
+}
+
+/// Who wants the game put back.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Asker {
+    /// The program around the game, which will run the same frames again.
+    Host,
+    /// The game itself, whose player goes on to a new future.
+    Game,
+}
+
+/// What a world keeps about saving. None of it is game state.
+#[derive(Default)]
+pub(crate) struct Saving {
+    requests: Vec<requests::Request>,
+    pub(crate) history: history::History,
+    /// The last frame that has been run before, by a game that the host has since put back.
+    resimulating_until: u64,
+}
+
+impl World {
+    /// Whether this frame has been run before: the host has gone back with
+    /// [`App::restore`](crate::App::restore) or [`App::rewind`](crate::App::rewind), and is catching
+    /// up. Hold back sounds and other effects outside the game while it is.
+    pub fn is_resimulating(&self) -> bool {
+        let time = self.time();
+        // The count rises part of the way through a frame.
+        let frame = time.frame_count() + u64::from(!time.has_advanced());
+        frame <= self.saving.resimulating_until
+    }
+
+    fn capture_whole(&mut self) -> Result<GameState> {
+        let mut obstacles = Vec::new();
+        let state = self.capture(&mut obstacles)?;
+        Obstacle::refuse(&obstacles).map(|()| state)
+    }
+
+    pub(crate) fn snapshot_now(&mut self) -> Result<Snapshot> {
+        let (snapshot, state) = (Snapshot::pending(self), self.capture_whole()?);
+        snapshot.0.state.get_or_init(|| Ok(state));
+        Ok(snapshot)
+    }
+
+    pub(crate) fn restore_now(&mut self, snapshot: &Snapshot, asker: Asker) -> Result {
+        self.go_back_to(snapshot, asker)?;
+        self.saving.history.branch_from(snapshot);
+        Ok(())
+    }
+
+    fn go_back_to(&mut self, snapshot: &Snapshot, asker: Asker) -> Result {
+        let state = snapshot.state(self)?;
+        let state = self.guard(|_| state.copy())?;
+        self.saving.resimulating_until = match asker {
+            Asker::Host => self.saving.resimulating_until.max(self.time().frame_count()),
+            Asker::Game => 0,
+        };
+        self.replace_game(state, asker);
+        Ok(())
+    }
+
+    pub(crate) fn replace_game(&mut self, state: GameState, asker: Asker) {
+        self.install(state, asker == Asker::Game);
+        self.announce_restore();
+    }
+
+    /// The game by name, in the form that is equal for equal games.
+    pub(crate) fn comparable_state(&mut self) -> Result<Data> {
+        let state = self.capture_whole()?;
+        self.save_state(&state, Purpose::Comparing)
+    }
+}

@@ -1,0 +1,57 @@
+//! The part of [`Time`] that is game state. Real time is not.
+
+use super::Time;
+use crate::capture::impossible;
+use crate::{Capture, Result};
+
+macro_rules! clocks {
+    ($($field:ident: $type:ty,)*) => {
+        #[derive(Clone, Capture)]
+        pub(crate) struct Clocks {
+            $($field: $type,)*
+        }
+
+        impl Time {
+            pub(crate) fn clocks(&self) -> Clocks {
+                Clocks { $($field: self.$field,)* }
+            }
+
+            pub(crate) fn set_clocks(&mut self, clocks: Clocks) {
+                $(self.$field = clocks.$field;)*
+            }
+        }
+    };
+}
+
+clocks! {
+    fixed_delta: f32,
+    next_fixed_delta: Option<f32>,
+    maximum_delta: f32,
+    scale: f32,
+    paused: bool,
+    delta: f32,
+    unscaled_delta: f32,
+    total: f64,
+    unscaled_total: f64,
+    fixed_total: f64,
+    accumulator: f64,
+    alpha: f32,
+    frame_count: u64,
+}
+
+impl Clocks {
+    pub(crate) fn frame_count(&self) -> u64 {
+        self.frame_count
+    }
+
+    /// These, if a running game could have had them.
+    pub(crate) fn checked(self) -> Result<Self> {
+        let steps = [self.fixed_delta, self.next_fixed_delta.unwrap_or(1.0), self.maximum_delta];
+        let spans = [self.scale, self.delta, self.unscaled_delta, self.alpha].map(f64::from);
+        let totals = [self.total, self.unscaled_total, self.fixed_total, self.accumulator];
+        let is_possible = steps.iter().all(|it| it.is_finite() && *it > 0.0)
+            && spans.iter().chain(&totals).all(|it| it.is_finite() && *it >= 0.0)
+            && self.frame_count < u64::MAX / 2;
+        if is_possible { Ok(self) } else { Err(impossible("clocks that no game could have")) }
+    }
+}

@@ -1,0 +1,79 @@
+//! The types and functions that a save game can name.
+
+use std::any::TypeId;
+use std::cell::RefCell;
+
+use super::ValueType;
+use super::functions::FunctionIndex;
+use crate::world::{KindId, World};
+
+#[derive(Default)]
+pub(crate) struct Catalog {
+    /// How many component types the app had once it was built, as it will in any other process.
+    settled_kinds: Option<usize>,
+    pub(super) resources: Vec<ValueType>,
+    /// The resources that the builder gave a value.
+    pub(crate) configured: Vec<TypeId>,
+    pub(super) functions: RefCell<FunctionIndex>,
+    /// Whether handing the engine something that cannot be captured is a failure.
+    pub(crate) is_strict: bool,
+    pub(super) offences: RefCell<Vec<crate::Failure>>,
+    pub(super) new_requirements: Vec<(KindId, KindId)>,
+}
+
+impl Catalog {
+    pub(crate) fn add_resource(&mut self, resource: ValueType) {
+        if self.resources.iter().all(|known| known.rust_type != resource.rust_type) {
+            self.resources.push(resource);
+        }
+    }
+}
+
+/// The one of `candidates`, each with its Rust path, that has the path `saved`. Failing that, the
+/// only one with the same last name, which is what moving an item to another module leaves.
+pub(super) fn find_by_path<T>(
+    saved: &str,
+    candidates: impl Iterator<Item = (T, &'static str)> + Clone,
+) -> Option<T> {
+    fn last_name(path: &str) -> &str {
+        let plain = path.find('<').unwrap_or(path.len());
+        &path[path[..plain].rfind("::").map_or(0, |at| at + 2)..]
+    }
+    let only = |test: &dyn Fn(&str) -> bool| {
+        let mut found = candidates.clone().filter(|(_, path)| test(path));
+        found.next().filter(|_| found.next().is_none()).map(|(candidate, _)| candidate)
+    };
+    only(&|path| path == saved).or_else(|| only(&|path| last_name(path) == last_name(saved)))
+}
+
+impl World {
+    /// Notes which types the app has by itself. Any that comes later is unknown to a new process.
+    pub(crate) fn settle_catalog(&mut self) {
+        self.catalog.settled_kinds = Some(self.kinds.ids().count());
+        for resource in self.resource_types() {
+            self.catalog.add_resource(resource);
+        }
+    }
+
+    pub(super) fn is_settled(&self, kind: KindId) -> bool {
+        self.catalog.settled_kinds.is_none_or(|count| kind.index() < count)
+    }
+
+    /// The component type that a save game means by `name`.
+    pub(crate) fn kind_named(&self, name: &str) -> Option<KindId> {
+        let paths = self.kinds.ids().map(|id| (id, (self.kinds[id].component_type.rust_name)()));
+        self.kinds
+            .by_type_id(name)
+            .or_else(|| find_by_path(name, Vec::from_iter(paths).into_iter()))
+    }
+
+    /// The resource type that a save game means by `name`.
+    pub(super) fn resource_named(&self, name: &str) -> Option<ValueType> {
+        let all = self.catalog.resources.iter().copied();
+        let has_id =
+            |it: &ValueType| it.info.type_id == Some(name) || it.info.old_ids.contains(&name);
+        all.clone()
+            .find(has_id)
+            .or_else(|| find_by_path(name, all.map(|it| (it, (it.rust_name)()))))
+    }
+}

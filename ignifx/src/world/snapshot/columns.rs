@@ -1,0 +1,121 @@
+//! The components of one type, outside the world.
+
+use std::any::Any;
+
+use super::Obstacle;
+use super::obstacles::field_obstacles;
+use crate::Result;
+use crate::capture::support::{load_stored, save_stored};
+use crate::capture::{Data, Loader, Saver};
+use crate::world::storage::cell::{Key, Label, Rows};
+use crate::world::storage::{Column, KindId};
+use crate::world::{Component, World};
+
+/// How to copy, make and empty the column of one component type.
+#[derive(Clone, Copy)]
+pub(crate) struct ColumnType {
+    copy: fn(&dyn Column, &Key) -> Result<Box<dyn ColumnCopy>>,
+    pub(super) empty: fn() -> Box<dyn ColumnCopy>,
+    clear: fn(&dyn Column, &mut Key),
+}
+
+impl ColumnType {
+    pub(crate) const fn of<T: Component>() -> Self {
+        Self {
+            copy: |column, key| Ok(Box::new(Copied::of(rows_of::<T>(column), key)?)),
+            empty: || Box::new(Copied::<T>(Vec::new())),
+            clear: |column, key| rows_of::<T>(column).clear(key),
+        }
+    }
+}
+
+fn rows_of<T: Component>(column: &dyn Column) -> &Rows<T> {
+    (column as &dyn Any).downcast_ref().expect("a kind's column holds its own type")
+}
+
+pub(crate) trait ColumnCopy {
+    fn copy(&self) -> Result<Box<dyn ColumnCopy>>;
+
+    fn save(&self, row: u32, saver: &mut Saver) -> Result<Data>;
+
+    /// Appends a row, and returns its index.
+    fn load(&mut self, label: Label, fields: &Data, loader: &mut Loader) -> Result<u32>;
+
+    /// Moves the rows into an empty column, and says how many of them are vacant.
+    fn fill(self: Box<Self>, column: &dyn Column) -> u32;
+}
+
+/// Vacant rows keep their places, so that schedules and records stay true.
+struct Copied<T>(Vec<Option<(Label, T)>>);
+
+impl<T: Component> Copied<T> {
+    fn of(rows: &Rows<T>, key: &Key) -> Result<Self> {
+        let mut copies = Vec::with_capacity(rows.len() as usize);
+        for row in rows.iter() {
+            copies.push(match row.get(key) {
+                Some(value) => Some((row.header().label(), value.copy_fields()?)),
+                None => None,
+            });
+        }
+        Ok(Self(copies))
+    }
+}
+
+impl<T: Component> ColumnCopy for Copied<T> {
+    fn copy(&self) -> Result<Box<dyn ColumnCopy>> {
+        let mut copies = Vec::with_capacity(self.0.len());
+        for row in &self.0 {
+            copies.push(match row {
+                Some((label, value)) => Some((*label, value.copy_fields()?)),
+                None => None,
+            });
+        }
+        Ok(Box::new(Self(copies)))
+    }
+
+    fn save(&self, row: u32, saver: &mut Saver) -> Result<Data> {
+        let (_, value) = self.0[row as usize].as_ref().expect("a record names an occupied row");
+        save_stored(value, saver)
+    }
+
+    fn load(&mut self, label: Label, fields: &Data, loader: &mut Loader) -> Result<u32> {
+        self.0.push(Some((label, load_stored(T::INFO.name, T::default(), fields, loader)?)));
+        Ok(self.0.len() as u32 - 1)
+    }
+
+    fn fill(self: Box<Self>, column: &dyn Column) -> u32 {
+        rows_of::<T>(column).extend(self.0)
+    }
+}
+
+impl World {
+    pub(super) fn copy_columns(
+        &self,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Result<Vec<(KindId, Box<dyn ColumnCopy>)>> {
+        let kinds = self.kinds.ids().map(|id| (id, &self.kinds[id]));
+        let copies = kinds.filter(|(_, kind)| kind.column.len() > 0).map(|(id, kind)| {
+            if kind.column.len() > kind.vacant {
+                obstacles.extend(field_obstacles(kind.component_type.value, kind.sort_key()));
+            }
+            let copy = (kind.component_type.column.copy)(&*kind.column, &self.key);
+            Ok((id, copy.map_err(|error| error.at(kind.info.name))?))
+        });
+        copies.collect()
+    }
+
+    pub(super) fn install_columns(&mut self, copies: Vec<(KindId, Box<dyn ColumnCopy>)>) {
+        for id in self.kinds.ids() {
+            let clear = |world: &mut World| {
+                let kind = &world.kinds[id];
+                (kind.component_type.column.clear)(&*kind.column, &mut world.key);
+            };
+            // A `Drop` that panics has still given up its row.
+            while self.kinds[id].column.len() > 0 && !self.report_drop(clear) {}
+            self.kinds[id].vacant = 0;
+        }
+        for (id, copy) in copies {
+            self.kinds[id].vacant = copy.fill(&*self.kinds[id].column);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The whole game as one value, and putting such a value back.
+//!
+//! A [`GameState`] mirrors the world's tables, so that copying is quick. What a save game holds is
+//! the logical model in `model`, which does not change when those tables do.
+
+mod catalog;
+mod columns;
+mod functions;
+mod load;
+mod model;
+mod obstacles;
+mod save;
+mod values;
+
+pub(crate) use catalog::Catalog;
+pub(crate) use columns::{ColumnCopy, ColumnType};
+pub(crate) use functions::{Codec, Handler, SavedFn};
+pub(crate) use obstacles::{Obstacle, field_obstacles};
+pub(crate) use save::Purpose;
+pub(crate) use values::{AnyValue, ValueType};
+
+/// What generated code calls.
+pub(crate) mod support {
+    pub use super::functions::{Functions, NoShape, Returns, SavedFnEntry, Takes};
+}
+
+use rustc_hash::FxHashMap;
+
+use super::deferred::SavedDeferred;
+use super::entity::{Glide, Tags, Tree, Uids};
+use super::failure::Strikes;
+use super::lifecycle::{Backlog, Standing, Timetable};
+use super::part::Parts;
+use super::signal::SavedConnections;
+use super::storage::{KindId, Record, Serial, Slots};
+use super::{Call, Failure, FailureSource, Random, Status, Transform, World};
+use crate::events::WorldRestored;
+use crate::time::Clocks;
+use crate::{Callbacks, Capture, ComponentId, Result, Role};
+
+/// Everything that a game is, between two frames.
+pub(crate) struct GameState {
+    tables: Tables,
+    columns: Vec<(KindId, Box<dyn ColumnCopy>)>,
+    resources: Vec<AnyValue>,
+    connections: SavedConnections,
+    deferred: Vec<SavedDeferred>,
+    parts: Parts,
+    /// `None` after a load, since rows and execution orders may have changed.
+    timetable: Option<Timetable>,
+    /// The types that require something which they did not when the game was saved.
+    new_requirements: Vec<(KindId, KindId)>,
+}
+
+/// The part that holds none of the game's own types.
+#[derive(Clone)]
+struct Tables {
+    clocks: Clocks,
+    random: Random,
+    next_serial: Serial,
+    tree: Tree,
+    transforms: Vec<Transform>,
+    glides: Vec<Glide>,
+    tags: Tags,
+    uids: Uids,
+    components: Slots<Record>,
+    standing: Standing,
+    backlog: Backlog,
+    strikes: FxHashMap<ComponentId, Strikes>,
+}
+
+impl GameState {
+    /// How many frames the game had run.
+    pub(crate) fn frame(&self) -> u64 {
+        self.tables.clocks.frame_count()
+    }
+
+    /// It runs the `Default`s of transient fields, which are game code.
+    pub(crate) fn copy(&self) -> Result<Self> {
+        let columns = self.columns.iter().map(|(kind, column)| Ok((*kind, column.copy()?)));
+        Ok(Self {
+            tables: self.tables.clone(),
+            columns: columns.collect::<Result<_>>()?,
+            resources: self.resources.copy()?,
+            connections: self.connections.clone(),
+            deferred: self.deferred.iter().map(SavedDeferred::copy).collect::<Result<_>>()?,
+            parts: self.parts.copy()?,
+            timetable: self.timetable.clone(),
+            new_requirements: self.new_requirements.clone(),
+        })
+    }
+}
+
+impl World {
+    /// Copies the game, leaving out what `obstacles` then lists. No callback may be running.
+    pub(crate) fn capture(&mut self, obstacles: &mut Vec<Obstacle>) -> Result<GameState> {
+        self.guard(|world| {
+            Ok(GameState {
+                tables: world.copy_tables(),
+                columns: world.copy_columns(obstacles)?,
+                resources: world.copy_game_resources(obstacles)?,
+                connections: world.copy_connections(obstacles),
+                deferred: world.copy_deferred(obstacles)?,
+                parts: Parts::of(world)?,
+                timetable: Some(world.schedules.timetable.clone()),
+                new_requirements: Vec::new(),
+            })
+        })
+    }
+
+    fn copy_tables(&self) -> Tables {
+        Tables {
+            clocks: self.time.clocks(),
+            random: self.random.clone(),
+            next_serial: self.next_serial,
+            tree: self.tree.clone(),
+            transforms: self.transforms.locals().to_vec(),
+            glides: self.current_glides(),
+            tags: self.tags.clone(),
+            uids: self.uids.clone(),
+            components: self.components.clone(),
+            standing: self.standing.clone(),
+            backlog: self.backlog(),
+            strikes: self.failures.strikes.clone(),
+        }
+    }
+
+    /// Makes `state` the game. Of game code, it runs only the `Drop`s of what it replaces.
+    /// [`announce_restore`](Self::announce_restore) must follow.
+    pub(crate) fn install(&mut self, state: GameState, asked_by_game: bool) {
+        let GameState { tables, columns, resources, connections, deferred, timetable, .. } = state;
+        self.install_tables(tables);
+        self.install_columns(columns);
+        self.install_resources(resources);
+        self.install_connections(connections);
+        self.install_deferred(deferred);
+        match timetable {
+            Some(timetable) => self.schedules.timetable = timetable,
+            None => self.rebuild_dispatch(),
+        }
+        self.restart_change_feed();
+        state.parts.restore(self, asked_by_game);
+        self.catalog.new_requirements = state.new_requirements;
+    }
+
+    fn install_tables(&mut self, tables: Tables) {
+        self.time.set_clocks(tables.clocks);
+        self.random = tables.random;
+        self.next_serial = tables.next_serial;
+        self.tree = tables.tree;
+        self.transforms.replace_all(tables.transforms);
+        self.set_glides(&tables.glides);
+        self.tags = tables.tags;
+        self.uids = tables.uids;
+        self.components = tables.components;
+        self.standing = tables.standing;
+        self.set_backlog(tables.backlog);
+        self.failures.strikes = tables.strikes;
+    }
+
+    /// Works out what a save game leaves out, as it follows from the rest.
+    fn rebuild_dispatch(&mut self) {
+        self.rebuild_schedules();
+        for component in self.components_with(Callbacks::all()).collect::<Vec<_>>() {
+            self.refresh_gates(component);
+        }
+        self.mark_struck_scripts();
+    }
+
+    /// Drops something that a restore has replaced, whose `Drop` may be game code.
+    pub(crate) fn drop_replaced<T>(&mut self, replaced: T) {
+        self.report_drop(|_| drop(replaced));
+    }
+
+    fn report_drop(&mut self, drop: impl FnOnce(&mut World)) -> bool {
+        let outcome = self.guard(|world| {
+            drop(world);
+            Ok(())
+        });
+        let failure = outcome.err().map(|it| Failure::new(FailureSource::Lifecycle, "drop", it));
+        failure.map(|failure| self.report(failure)).is_none()
+    }
+
+    /// Has mirrors start again, and then the game rebuild what is transient.
+    pub(crate) fn announce_restore(&mut self) {
+        self.emit(WorldRestored {});
+        self.add_new_requirements();
+        let mut listeners: Vec<_> = self.components_with(Callbacks::ON_RESTORED).collect();
+        self.sort_in_script_order(&mut listeners);
+        for listener in listeners {
+            // A script that has still to wake will set itself up then.
+            let is_plain = self.type_info(listener).is_some_and(|it| it.role == Role::Component);
+            let stage = if is_plain { Status::ATTACHED } else { Status::AWOKEN };
+            if self.status(listener) & (stage | Status::DESTROYED) == stage {
+                self.invoke(listener, Call::OnRestored);
+            }
+        }
+    }
+
+    fn add_new_requirements(&mut self) {
+        for (kind, required) in std::mem::take(&mut self.catalog.new_requirements) {
+            let column = &self.kinds[kind].column;
+            let headers = (0..column.len()).filter_map(|row| column.header(row));
+            let entities: Vec<_> = headers.map(|it| self.tree.entity(it.entity.get())).collect();
+            for entity in entities {
+                if self.is_alive(entity) && self.component_of_kind(entity, required).is_none() {
+                    let required = self.kinds[required].component_type;
+                    let fields = crate::schema::Value::Record(Vec::new());
+                    if let Err(error) = self.add_by_type(entity, required, fields) {
+                        let failure = Failure::new(FailureSource::Lifecycle, "requires", error);
+                        self.report(failure.on(entity));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! What keeps a game from being captured, now or possibly later.
+
+use std::fmt::Display;
+
+use super::ValueType;
+use super::functions::Functions;
+use crate::world::World;
+use crate::{Code, Error, Failure, FailureSource};
+
+/// Something that a snapshot had to leave out.
+pub(crate) struct Obstacle {
+    /// The saved name of the component or resource that has it.
+    pub(crate) owner: Option<String>,
+    pub(crate) error: Error,
+}
+
+impl Obstacle {
+    /// `message` names the thing, its place in the source, and the fix.
+    pub(crate) fn new(owner: Option<&str>, message: impl Into<String>) -> Self {
+        Self { owner: owner.map(str::to_owned), error: Error::new(Code::NOT_CAPTURED, message) }
+    }
+
+    /// A closure, or a function with no saved name, that `place` gave to the method `given_to`.
+    pub(crate) fn unnamed(owner: Option<&str>, given_to: &str, place: impl Display) -> Self {
+        let otherwise = match given_to {
+            "connect" | "subscribe" => ", or connect to `source.transient()`",
+            _ => "",
+        };
+        let message = format!(
+            "what {place} gives to `{given_to}` has no name that a save could find it by; use a \
+             function of a `#[script]` impl or a `#[saved]` one{otherwise}"
+        );
+        Self::new(owner, message)
+    }
+
+    /// One error that lists them, if there are any.
+    pub(crate) fn refuse(obstacles: &[Self]) -> crate::Result {
+        let mut messages: Vec<&str> = obstacles.iter().map(|it| it.error.message()).collect();
+        messages.sort_unstable();
+        messages.dedup();
+        match messages[..] {
+            [] => Ok(()),
+            [only] => Err(Error::new(Code::NOT_CAPTURED, only)),
+            _ => {
+                let (count, list) = (messages.len(), messages.join("\n  "));
+                let message = format!("{count} things cannot be captured:\n  {list}");
+                Err(Error::new(Code::NOT_CAPTURED, message))
+            }
+        }
+    }
+}
+
+pub(crate) fn field_obstacles(of: ValueType, owner: &str) -> impl Iterator<Item = Obstacle> {
+    of.runtime_fields.iter().filter(|field| !field.is_captured).map(move |field| {
+        let message = format!(
+            "`{}.{}` ({}) is a `{}`, which is not `Capture`; derive that for the type, or mark the \
+             field `#[transient]`",
+            of.info.name, field.name, of.info.location, field.type_name
+        );
+        Obstacle::new(Some(owner), message)
+    })
+}
+
+impl World {
+    /// All that could ever keep a snapshot from being taken, as far as the types show it.
+    pub(crate) fn foreseen_obstacles(&self) -> Vec<Obstacle> {
+        let mut obstacles = Vec::new();
+        for kind in self.kinds.ids().map(|kind| &self.kinds[kind]) {
+            let owner = kind.sort_key();
+            obstacles.extend(field_obstacles(kind.component_type.value, owner));
+            let mut functions = Functions::default();
+            (kind.component_type.functions)(&mut functions);
+            obstacles.extend(functions.closures.iter().map(|site| {
+                let place = format_args!("{}:{}", site.file, site.line);
+                Obstacle::unnamed(Some(owner), site.given_to, place)
+            }));
+        }
+        for &resource in self.catalog.resources.iter().filter(|it| !it.info.survives_restore) {
+            obstacles.extend(field_obstacles(resource, resource.saved_name()));
+        }
+        obstacles
+    }
+
+    /// The saved name of a component's type.
+    pub(crate) fn owner_name(&self, component: Option<crate::ComponentId>) -> Option<&str> {
+        Some(self.kinds[self.record(component?)?.kind].sort_key())
+    }
+
+    /// Under `require_saveable`, has something that would hold up a snapshot reported at the next
+    /// frame boundary, whether or not it lasts until then.
+    #[inline]
+    pub(crate) fn note_uncaptured(&self, obstacle: impl FnOnce() -> Obstacle) {
+        if self.catalog.is_strict {
+            let failure = Failure::new(FailureSource::Save, "require_saveable", obstacle().error);
+            let failure = Failure { component: self.running_script(), ..failure };
+            self.catalog.offences.borrow_mut().push(failure);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn report_uncaptured(&mut self) {
+        if self.catalog.is_strict {
+            self.catalog.offences.take().into_iter().for_each(|failure| self.report(failure));
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! From a [`GameState`] to the data of a save game.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::model::{
+    ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedResource, SavedScene, SavedType,
+    SavedWorld, pack,
+};
+use super::{ColumnCopy, GameState, Tables};
+use crate::capture::{Data, RecordWriter, Saver};
+use crate::world::{KindId, World};
+use crate::{Code, ComponentId, Error, Result, Scene};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// A new process must be able to find every type.
+    Loading,
+    /// Resources at their defaults are left out, since merely reading one makes it.
+    Comparing,
+}
+
+impl World {
+    /// The state, which must be one of this world's, by name.
+    pub(crate) fn save_state(&mut self, state: &GameState, purpose: Purpose) -> Result<Data> {
+        self.guard(|world| {
+            let names = world.kinds.ids().map(|kind| &world.kinds[kind]);
+            let names = names.map(|kind| (kind.component_type.rust_type, kind.sort_key().into()));
+            let mut saver = Saver::new(names.collect());
+            let columns = state.columns.iter().map(|(kind, copy)| (*kind, &**copy)).collect();
+            let mut writer =
+                Writer { world, tables: &state.tables, columns, purpose, types: BTreeMap::new() };
+            let saved_world = writer.world(&mut saver)?;
+            let resources = writer.resources(state, &mut saver)?;
+            let deferred = state.deferred.iter().map(|it| it.save(&mut saver));
+            let deferred = deferred.collect::<Result<Vec<_>>>()?;
+            let parts = state.parts.save(&mut saver)?;
+
+            let tables = &state.tables;
+            let mut record = RecordWriter::new(&mut saver);
+            record.put("layers", &world.layers.all_names().to_vec())?;
+            record.put("time", &tables.clocks)?;
+            record.put("random", &tables.random)?;
+            record.put("world", &saved_world)?;
+            record.put("standing", &tables.standing)?;
+            record.put("backlog", &tables.backlog)?;
+            record.put("glides", &tables.glides)?;
+            record.put("strikes", &tables.strikes)?;
+            record.put("resources", &resources)?;
+            record.put("deferred", &deferred)?;
+            record.put("parts", &parts)?;
+            // Last, since it leaves out the signals that nothing else has named.
+            record.put("connections", &state.connections)?;
+            Ok(record.finish())
+        })
+    }
+}
+
+struct Writer<'a> {
+    world: &'a World,
+    tables: &'a Tables,
+    columns: FxHashMap<KindId, &'a dyn ColumnCopy>,
+    purpose: Purpose,
+    types: BTreeMap<SmolStr, SavedType>,
+}
+
+impl Writer<'_> {
+    fn world(&mut self, saver: &mut Saver) -> Result<SavedWorld> {
+        let Tables { tree, components, uids, next_serial, .. } = self.tables;
+        let scenes = tree.scene_order.iter().map(|&scene| self.scene(scene, saver));
+        Ok(SavedWorld {
+            scenes: scenes.collect::<Result<_>>()?,
+            seed: uids.seed(),
+            next_serial: next_serial.0,
+            types: std::mem::take(&mut self.types),
+            active_scene: tree.active_scene,
+            spare_scenes: tree.scenes.spare(),
+            spare_entities: tree.nodes.spare(),
+            spare_components: components.spare(),
+        })
+    }
+
+    fn scene(&mut self, id: Scene, saver: &mut Saver) -> Result<SavedScene> {
+        let tree = &self.tables.tree;
+        let node = &tree.scenes[id.0.index];
+        let entities = tree.siblings_from(node.first_root).flat_map(|root| tree.subtree(root));
+        Ok(SavedScene {
+            id,
+            name: node.name.clone(),
+            persistent: node.persistent,
+            closing: node.closing,
+            backstage: node.backstage,
+            depth: node.depth,
+            entities: entities.map(|index| self.entity(index, saver)).collect::<Result<_>>()?,
+        })
+    }
+
+    fn entity(&mut self, index: u32, saver: &mut Saver) -> Result<SavedEntity> {
+        let Tables { tree, components, uids, tags, transforms, .. } = self.tables;
+        let (id, node, name) = (tree.entity(index), tree.nodes[index], &tree.names[index as usize]);
+        let slots =
+            std::iter::successors(node.first_component.get(), |&slot| components[slot].next.get());
+        let saved = slots.map(|slot| self.component(slot, saver)).collect::<Result<_>>();
+        Ok(SavedEntity {
+            id,
+            name: name.clone(),
+            parent: node.parent.get().map(|parent| tree.entity(parent)),
+            serial: node.serial.0,
+            uid: uids.adopted(id.into(), node.serial).map(|uid| SmolStr::new(&*uid)),
+            flags: pack(node.flags, &ENTITY_FLAGS),
+            layer: node.layer,
+            tags: tags.of(id).to_vec(),
+            transform: transforms[index as usize],
+            components: saved.map_err(|error| error.at(format_args!("{name:?}")))?,
+        })
+    }
+
+    fn component(&mut self, slot: u32, saver: &mut Saver) -> Result<SavedComponent> {
+        let Tables { components, uids, .. } = self.tables;
+        let (id, record) = (ComponentId(components.handle(slot)), components[slot]);
+        let fields = self.columns[&record.kind].save(record.row, saver);
+        Ok(SavedComponent {
+            id,
+            type_name: self.name_type(record.kind)?,
+            serial: record.serial.0,
+            uid: uids.adopted(id.into(), record.serial).map(|uid| SmolStr::new(&*uid)),
+            status: pack(record.status, &STATUSES),
+            fields: fields.map_err(|error| error.at(self.world.kinds[record.kind].info.name))?,
+        })
+    }
+
+    fn name_type(&mut self, id: KindId) -> Result<SmolStr> {
+        let kinds = &self.world.kinds;
+        let (kind, name) = (&kinds[id], kinds[id].sort_key());
+        if let Some((name, _)) = self.types.get_key_value(name) {
+            return Ok(name.clone());
+        }
+        let is_found = || self.world.is_settled(id) && self.world.kind_named(name) == Some(id);
+        if self.purpose == Purpose::Loading && !is_found() {
+            return Err(unregistered(name, "`AppBuilder::register_as`"));
+        }
+        let requires = kind.requires.iter().map(|&it| kinds[it].sort_key().into()).collect();
+        self.types.insert(name.into(), SavedType { version: kind.info.schema_version, requires });
+        Ok(name.into())
+    }
+
+    fn resources(
+        &self,
+        state: &GameState,
+        saver: &mut Saver,
+    ) -> Result<BTreeMap<&'static str, SavedResource>> {
+        let mut resources: Vec<_> = state.resources.iter().collect();
+        resources.sort_unstable_by_key(|resource| resource.value_type.saved_name());
+        let mut saved = BTreeMap::new();
+        for resource in resources {
+            let (of, name) = (resource.value_type, resource.value_type.saved_name());
+            let fields = resource.value.save_value(saver).map_err(|it| it.at(of.info.name))?;
+            let found = self.world.resource_named(name).map(|it| it.rust_type);
+            match self.purpose {
+                Purpose::Loading if found != Some(of.rust_type) => {
+                    return Err(unregistered(name, "`AppBuilder::resource`"));
+                }
+                Purpose::Comparing
+                    if of.fresh().value.save_value(&mut saver.aside())? == fields => {}
+                _ => {
+                    _ = saved
+                        .insert(name, SavedResource { version: of.info.schema_version, fields })
+                }
+            }
+        }
+        Ok(saved)
+    }
+}
+
+fn unregistered(name: &str, method: &str) -> Error {
+    let message =
+        format!("a new process could not find the type `{name}`; make it known with {method}");
+    Error::new(Code::NOT_CAPTURED, message)
+}

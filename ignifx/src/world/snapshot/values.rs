@@ -1,0 +1,124 @@
+//! One component or resource outside the world, whatever its type.
+
+use std::any::{Any, TypeId};
+
+use crate::capture::support::{RuntimeField, Stored, load_stored, save_stored};
+use crate::capture::{Capture, Data, Loader, Saver};
+use crate::schema::Reflect;
+use crate::{Code, Error, Props, Result, TypeInfo};
+
+pub(crate) trait StoredValue: Any + Reflect {
+    fn copy_value(&self) -> Result<Box<dyn StoredValue>>;
+    fn save_value(&self, saver: &mut Saver) -> Result<Data>;
+}
+
+impl<T: Stored + Reflect> StoredValue for T {
+    fn copy_value(&self) -> Result<Box<dyn StoredValue>> {
+        Ok(Box::new(self.copy_fields()?))
+    }
+
+    fn save_value(&self, saver: &mut Saver) -> Result<Data> {
+        save_stored(self, saver)
+    }
+}
+
+/// What capture needs to know of a component or resource type.
+#[derive(Clone, Copy)]
+pub(crate) struct ValueType {
+    pub(crate) info: &'static TypeInfo,
+    pub(crate) rust_type: TypeId,
+    pub(crate) rust_name: fn() -> &'static str,
+    pub(super) runtime_fields: &'static [RuntimeField],
+    fresh: fn() -> Box<dyn StoredValue>,
+    load: fn(&'static str, &Data, &mut Loader) -> Result<Box<dyn StoredValue>>,
+}
+
+impl ValueType {
+    pub(crate) const fn of<T: Stored + Reflect + Default>(info: &'static TypeInfo) -> Self {
+        Self {
+            info,
+            rust_type: TypeId::of::<T>(),
+            rust_name: std::any::type_name::<T>,
+            runtime_fields: T::RUNTIME_FIELDS,
+            fresh: || Box::new(T::default()),
+            load: |name, data, loader| Ok(Box::new(load_stored(name, T::default(), data, loader)?)),
+        }
+    }
+
+    /// What save games call it, unless it was registered under another id.
+    pub(crate) fn saved_name(self) -> &'static str {
+        self.info.type_id.unwrap_or_else(self.rust_name)
+    }
+
+    pub(crate) fn fresh(self) -> AnyValue {
+        AnyValue { value_type: self, value: (self.fresh)() }
+    }
+
+    pub(super) fn load(self, version: u32, fields: &Data, loader: &mut Loader) -> Result<AnyValue> {
+        let migrated = migrate(self.info, version, fields)?;
+        let value = (self.load)(self.info.name, migrated.as_ref().unwrap_or(fields), loader);
+        Ok(AnyValue { value_type: self, value: value.map_err(|error| error.at(self.info.name))? })
+    }
+}
+
+pub(crate) struct AnyValue {
+    pub(crate) value_type: ValueType,
+    pub(crate) value: Box<dyn StoredValue>,
+}
+
+#[derive(Capture)]
+struct Saved {
+    #[capture(rename = "type")]
+    name: String,
+    version: u32,
+    fields: Data,
+}
+
+/// For a component value that waits to be added. Resources are saved by the world.
+impl Capture for AnyValue {
+    fn copy(&self) -> Result<Self> {
+        let value = self.value.copy_value().map_err(|error| error.at(self.value_type.info.name))?;
+        Ok(Self { value_type: self.value_type, value })
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let ValueType { info, rust_type, .. } = self.value_type;
+        let name = saver.type_name(rust_type).unwrap_or(self.value_type.saved_name()).to_owned();
+        Saved { name, version: info.schema_version, fields: self.value.save_value(saver)? }
+            .save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let (Saved { name, version, fields }, world) = (Saved::load(data, loader)?, loader.world);
+        let kind = world.kind_named(&name).ok_or_else(|| super::load::unknown_type(&name))?;
+        world.kinds[kind].component_type.value.load(version, &fields, loader)
+    }
+}
+
+/// `fields` as the type's present `schema_version` has them, if that is not how they are already.
+pub(super) fn migrate(info: &TypeInfo, version: u32, fields: &Data) -> Result<Option<Data>> {
+    if version > info.schema_version {
+        let message = format!(
+            "the save has version {version} of {}, and this build only knows {}; update the game",
+            info.name, info.schema_version
+        );
+        return Err(Error::new(Code::SAVE_TOO_NEW, message));
+    }
+    let (Some(migrate), Data::Record(fields)) = (info.migrate, fields) else { return Ok(None) };
+    if version == info.schema_version {
+        return Ok(None);
+    }
+    // JSON cannot say all that `Data` can, so what the migration leaves alone or only moves keeps
+    // its original form.
+    let as_json = |data| serde_json::to_value(data).unwrap_or_default();
+    let before: Vec<_> = fields.iter().map(|(key, data)| (key, as_json(data), data)).collect();
+    let mut props: Props = before.iter().map(|it| (it.0.to_string(), it.1.clone())).collect();
+    migrate(version, &mut props).map_err(|it| it.at(format!("migrating {}", info.name)))?;
+    let after = props.into_iter().map(|(key, json)| {
+        let mut alike = before.iter().filter(|old| old.1 == json);
+        let original = alike.clone().find(|old| *old.0 == key).or_else(|| alike.next());
+        let data = original.map(|old| old.2.clone());
+        (key.into(), data.unwrap_or_else(|| serde_json::from_value(json).unwrap_or_default()))
+    });
+    Ok(Some(Data::Record(after.collect())))
+}

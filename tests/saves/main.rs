@@ -1,0 +1,6 @@
+//! Snapshots, save games, rewinding and replays.
+
+mod exactly;
+mod lifecycle;
+
+use exactly::{continues_exactly, reloaded};

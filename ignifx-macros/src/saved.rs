@@ -76,9 +76,11 @@ fn entry(
     };
     let value = types.get(1).and_then(|ty| referent(ty, false)).filter(|_| types.len() == 2);
 
+    let bare = value.map(bare_type);
+
     let add = match (sig.receiver(), value) {
         (Some(_), Some(value)) if takes(0, "Ctx") => {
-            let (takes, cx) = (quote!(__ig::Takes::<Self, #value>), types[0]);
+            let (takes, cx) = (quote!(__ig::Takes::<Self, #bare>), types[0]);
             quote!(__list.add_handler(#name, #path, {
                 let __run: fn(&mut Self, #cx, &#value) -> __ig::Result = #normalised;
                 #takes::method(__run, #takes::CODEC)
@@ -86,7 +88,7 @@ fn entry(
         }
         (Some(_), _) => return None,
         (None, Some(value)) if takes(0, "World") => {
-            let (takes, world) = (quote!(__ig::Takes::<(), #value>), types[0]);
+            let (takes, world) = (quote!(__ig::Takes::<(), #bare>), types[0]);
             quote!(__list.add_handler(#name, #path, {
                 let __run: fn(#world, &#value) -> __ig::Result = #normalised;
                 #takes::function(__run, #takes::CODEC)
@@ -128,7 +130,8 @@ pub(crate) fn closure_entries(tokens: TokenStream, entries: &mut Vec<TokenStream
             && gives_lasting_closure(group.stream())
         {
             let (list, name) = (quote!(__list), method.to_string());
-            let place = quote_spanned!(method.span()=> ::core::file!(), ::core::line!());
+            let place =
+                quote_spanned!(method.span()=> ::core::file!(), ::core::line!(), ::core::column!());
             entries.push(quote!(#list.add_closure(#name, #place);));
         }
         closure_entries(group.stream(), entries);

@@ -165,8 +165,7 @@ impl Found {
         let (impl_token, (parameters, _, bounds)) =
             (block.impl_token, block.generics.split_for_impl());
         let locals = (!local_arms.is_empty()).then(|| {
-            quote! {                #functions
-
+            quote! {
                 #[inline(always)]
                 fn invoke_local(&mut self, __transform: &mut __ig::Transform, __call: __ig::Call<'_>) -> __ig::Result {
                     match __call { #(#local_arms)* _ => __ig::Ok(()) }
@@ -183,6 +182,7 @@ impl Found {
                 const CALLBACKS: __ig::Callbacks = __ig::union(&[#(#bits),*]);
                 const LOCAL_CALLBACKS: __ig::Callbacks = __ig::union(&[#(#local_bits),*]);
                 #reload_hook
+                #functions
 
                 #[inline(always)]
                 fn invoke(&mut self, __cx: &mut __ig::Ctx<'_>, __call: __ig::Call<'_>) -> __ig::Result {

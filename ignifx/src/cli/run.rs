@@ -11,6 +11,9 @@ pub(super) fn run(mut builder: AppBuilder, options: &Run) -> Result<Verdict> {
     if let Some(scene) = &options.scene {
         builder = start_in(builder, scene);
     }
+    if options.load_game.is_some() {
+        builder = builder.start_with(|_| Ok(())).without_initial_state();
+    }
     if options.keep_unknown {
         builder = builder.configure(|world| {
             world.set_keep_unknown(true);

@@ -131,6 +131,7 @@ pub(super) struct ClosureSite {
     pub(super) given_to: &'static str,
     pub(super) file: &'static str,
     pub(super) line: u32,
+    pub(super) column: u32,
 }
 
 impl Functions {
@@ -160,8 +161,14 @@ impl Functions {
         })));
     }
 
-    pub fn add_closure(&mut self, given_to: &'static str, file: &'static str, line: u32) {
-        self.closures.push(ClosureSite { given_to, file, line });
+    pub fn add_closure(
+        &mut self,
+        given_to: &'static str,
+        file: &'static str,
+        line: u32,
+        column: u32,
+    ) {
+        self.closures.push(ClosureSite { given_to, file, line, column });
     }
 }
 

@@ -27,8 +27,8 @@ impl Obstacle {
             _ => "",
         };
         let message = format!(
-            "what {place} gives to `{given_to}` has no name that a save could find it by; use a \
-             function of a `#[script]` impl or a `#[saved]` one{otherwise}"
+            "the function given to `{given_to}` at {place} has no name that a save could find it by; \
+             use one of a `#[script]` impl, or a `#[saved]` one{otherwise}"
         );
         Self::new(owner, message)
     }
@@ -71,7 +71,7 @@ impl World {
             let mut functions = Functions::default();
             (kind.component_type.functions)(&mut functions);
             obstacles.extend(functions.closures.iter().map(|site| {
-                let place = format_args!("{}:{}", site.file, site.line);
+                let place = format_args!("{}:{}:{}", site.file, site.line, site.column);
                 Obstacle::unnamed(Some(owner), site.given_to, place)
             }));
         }

@@ -1,0 +1,180 @@
+//! Signals, events and deferred work.
+
+use ignifx::Source;
+use ignifx::prelude::*;
+use ignifx_tests::{Log, run};
+
+use crate::lifecycle::Diary;
+use crate::{continues_exactly, reloaded};
+
+#[derive(Capture)]
+struct Rang(u64);
+
+#[script]
+struct Bell {
+    rung: Signal<u64>,
+    /// The same signal.
+    twin: Signal<u64>,
+}
+
+#[script]
+impl Bell {
+    fn awake(&mut self) {
+        self.twin = self.rung.clone();
+    }
+
+    fn update(&mut self, cx: &mut Ctx) {
+        let frame = cx.time().frame_count();
+        self.twin.emit(cx, frame);
+        cx.emit(Rang(frame));
+        cx.defer(sweep);
+        cx.defer(Self::polish);
+    }
+
+    fn polish(world: &mut World) -> Result {
+        write(world, "polished");
+        Ok(())
+    }
+}
+
+fn write(world: &mut World, line: impl ToString) {
+    world.resource_mut::<Diary>().lines.push(line.to_string());
+}
+
+#[saved]
+fn sweep(world: &mut World) {
+    write(world, "swept");
+}
+
+#[saved]
+fn overhear(world: &mut World, frame: &u64) {
+    write(world, format!("overheard {frame}"));
+}
+
+#[script(requires(Bell))]
+struct Ear {
+    late: Connection,
+}
+
+#[script]
+impl Ear {
+    fn awake(&mut self, cx: &mut Ctx) -> Result {
+        let rung = cx.require::<Bell>()?.rung.clone();
+        self.connect(cx, &rung, Self::hear);
+        self.late = self.connect(cx, rung.deferred(), Self::hear_late);
+        self.connect(cx, rung.deferred().once(), Self::hear_late);
+        cx.connect(rung.owned_by(cx.entity()), overhear);
+        self.subscribe(cx, Self::on_rang);
+        Ok(())
+    }
+
+    fn hear(&mut self, cx: &mut Ctx, frame: &u64) {
+        write(cx, format!("heard {frame}"));
+    }
+
+    fn hear_late(&mut self, cx: &mut Ctx, frame: &u64) {
+        write(cx, format!("late {frame}"));
+    }
+
+    fn on_rang(&mut self, cx: &mut Ctx, Rang(frame): &Rang) {
+        write(cx, format!("event {frame}"));
+    }
+
+    fn late_update(&mut self, cx: &mut Ctx) -> Result {
+        if cx.time().frame_count() == 2 {
+            cx.disconnect(self.late);
+            let rung = cx.require::<Bell>()?.rung.clone();
+            self.disconnect(cx, &rung, Self::hear);
+        }
+        Ok(())
+    }
+}
+
+fn tower() -> AppBuilder {
+    App::builder().strict().setup(|world| {
+        let tower = world.spawn("tower");
+        world.add(tower, Ear::default()).map(drop)
+    })
+}
+
+#[test]
+fn named_handlers_and_what_is_queued_for_them_go_on() {
+    let app = continues_exactly(tower, 3);
+    let expected = [
+        ["heard 1", "overheard 1", "event 1", "late 1", "late 1", "swept", "polished"].as_slice(),
+        &["heard 2", "overheard 2", "event 2", "swept", "polished", "overheard 3", "event 3"],
+    ];
+    assert_eq!(app.world().resource::<Diary>().lines, expected.concat());
+}
+
+#[test]
+fn disconnecting_after_a_load_calls_off_what_was_queued() {
+    let mut app = tower().build().unwrap();
+    run(&mut app, 1);
+    let mut loaded = reloaded(&mut app, tower());
+    let late = loaded.world().single::<Ear>().unwrap().late;
+    loaded.world().disconnect(late);
+    run(&mut loaded, 1);
+    let lines = &loaded.world().resource::<Diary>().lines;
+    assert_eq!(lines.iter().filter(|line| *line == "late 1").count(), 1);
+}
+
+#[test]
+fn the_apps_own_subscriptions_stay_and_transient_ones_end() {
+    let (mut app, log) = (tower().build().unwrap(), Log::default());
+    let snapshot = app.snapshot().unwrap();
+    run(&mut app, 1);
+    let (lasting, passing) = (log.clone(), log.clone());
+    let world = app.world();
+    world.connect(Source::event(), move |_: &mut World, it: &Rang| lasting.push(it.0));
+    let rung = &world.single::<Bell>().unwrap().rung;
+    world.connect(rung.transient(), move |_: &mut World, _: &u64| passing.push("transient"));
+    run(&mut app, 1);
+    assert_eq!(log.take(), ["transient", "2"]);
+
+    let later = app.snapshot().unwrap();
+    for (snapshot, expected) in [(&snapshot, "1"), (&later, "3")] {
+        app.restore(snapshot).unwrap();
+        run(&mut app, 1);
+        assert_eq!(log.take(), [expected]);
+    }
+}
+
+/// Helpers of a handler's shape, whose types do not make them one.
+#[script]
+struct Lookalike;
+
+#[script]
+impl Lookalike {
+    fn start(&mut self, cx: &mut Ctx) {
+        let words = self.echo(cx, "a").len() + self.count(cx, &[1, 2]) + Self::size(cx, &3);
+        self.show(cx, &words);
+    }
+
+    fn echo(&mut self, _: &mut Ctx, text: &str) -> String {
+        text.into()
+    }
+
+    fn count(&mut self, _: &mut Ctx, items: &[u8]) -> usize {
+        items.len()
+    }
+
+    fn size(_: &mut World, value: &usize) -> usize {
+        *value
+    }
+
+    fn show(&mut self, cx: &mut Ctx, value: &(dyn ToString + 'static)) {
+        write(cx, value.to_string());
+    }
+}
+
+#[test]
+fn a_helper_that_looks_like_a_handler_is_left_alone() {
+    let game = || {
+        App::builder().setup(|world| {
+            let entity = world.spawn("it");
+            world.add(entity, Lookalike).map(drop)
+        })
+    };
+    assert_eq!(continues_exactly(game, 1).world().resource::<Diary>().lines, ["6"]);
+}

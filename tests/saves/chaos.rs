@@ -137,11 +137,11 @@ impl Imp {
     }
 
     fn hear(&mut self, cx: &mut Ctx, value: &u64) {
-        log(cx, 8 + value);
+        log(cx, 8 ^ value);
     }
 
     fn gossip(&mut self, cx: &mut Ctx, rumour: &Rumour) {
-        log(cx, 9 + rumour.0);
+        log(cx, 9 ^ rumour.0);
     }
 }
 

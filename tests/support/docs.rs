@@ -23,6 +23,7 @@ pages! {
     physics = "docs/physics.md",
     #[cfg(feature = "window")]
     rendering = "docs/rendering.md",
+    saving = "docs/saving.md",
     scene_files = "docs/scene-files.md",
     scenes = "docs/scenes.md",
     scripts = "docs/scripts.md",

@@ -164,7 +164,6 @@ fn bad_usage_exits_with_two_before_anything_runs() {
         "--dt 0,5",
         "--fullscreen",
         "a.json b.json",
-        "check",
         "fmt --check --stdout a.json",
         "schema a.json",
     ] {
@@ -172,4 +171,21 @@ fn bad_usage_exits_with_two_before_anything_runs() {
         assert!(ran.stdout.is_empty() && !ran.says("error:").stderr.contains("set up"));
     }
     assert!(shell.expect(0, "--help").stdout.contains("--save-scene"));
+}
+
+#[test]
+fn a_run_that_is_saved_and_loaded_ends_as_one_straight_through() {
+    let shell = shell_with_mover();
+    shell.expect(0, "a.scene.json --headless --frames 9 --save-scene straight.json");
+    shell.expect(0, "a.scene.json --headless --frames 4 --save-game slot.save");
+    let ran = shell.expect(0, "--load-game slot.save --headless --frames 5 --save-scene on.json");
+    assert_eq!((shell.read("on.json"), ran.stdout), (shell.read("straight.json"), String::new()));
+}
+
+#[test]
+fn a_save_game_that_cannot_be_used_ends_the_run() {
+    let shell = shell_with_mover();
+    shell.expect(1, "--load-game a.scene.json --headless").says("not an ignifx save game");
+    shell.expect(1, "--load-game missing.save --headless").says("IGX-2807");
+    shell.expect(2, "a.scene.json --load-game slot.save");
 }

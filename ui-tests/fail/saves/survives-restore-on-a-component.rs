@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[component(survives_restore)]
+pub struct Volume;
+
+fn main() {}

@@ -195,6 +195,12 @@ pub fn embedded_files(folder: proc_macro::TokenStream) -> proc_macro::TokenStrea
     asset::embed(folder.into()).into()
 }
 
+/// Lets saves name the coroutines of an impl block that has no `#[script]` or the like on it.
+#[proc_macro_attribute]
+pub fn coroutines(options: TokenStream, item: TokenStream) -> TokenStream {
+    coroutine::expand_impl(options.into(), item.into()).into()
+}
+
 #[doc(hidden)]
 #[proc_macro]
 pub fn lower_coroutine(declaration: TokenStream) -> TokenStream {

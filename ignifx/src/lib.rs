@@ -73,7 +73,7 @@ pub use error::{Code, Error, Outcome, Result};
 pub use glam;
 pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
 pub use ignifx_macros::{
-    Field, application, asset, component, resource, saved, script, state, system,
+    Field, application, asset, component, coroutines, resource, saved, script, state, system,
 };
 pub use registry::{Callbacks, Migrate, Props, Role, TypeInfo, is_valid_type_id};
 pub use time::{Clock, ManualClock, Phase, Time};
@@ -115,7 +115,7 @@ pub mod prelude {
         Entity, EntityRef, Lifecycle, Mode, Phase, Result, Scene, Script, Signal, Transform, World,
     };
     pub use crate::{
-        Field, Props, application, asset, component, coroutine, resource, saved, scene, script,
+        Field, Props, application, asset, component, coroutine, coroutines, resource, saved, scene, script,
         state, system, tween,
     };
 }

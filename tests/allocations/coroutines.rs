@@ -1,4 +1,4 @@
-//! A coroutine allocates once at its start, and never at a yield.
+//! Once its pool has room, a coroutine allocates neither at its start nor at a yield.
 
 use allocation_counter::measure;
 use ignifx::prelude::*;
@@ -34,7 +34,7 @@ impl Dancer {
 }
 
 #[test]
-fn a_start_allocates_once_and_a_yield_never() {
+fn neither_a_start_nor_a_yield_allocates() {
     let mut app = App::headless();
     let entity = app.world_mut().spawn("Dancer");
     let dancer = app.world_mut().add(entity, Dancer::default()).unwrap();
@@ -49,7 +49,7 @@ fn a_start_allocates_once_and_a_yield_never() {
     app.coroutines().cancel_all();
     run(&mut app, 5);
 
-    assert_eq!(measure(|| start_all(&mut app)).count_total, 100);
+    assert_eq!(measure(|| start_all(&mut app)).count_total, 0);
     let before = app.world().get::<Dancer>(entity).unwrap().rounds;
     assert_eq!(measure(|| run(&mut app, 60)).count_total, 0);
     assert!(app.world().get::<Dancer>(entity).unwrap().rounds >= before + 500);

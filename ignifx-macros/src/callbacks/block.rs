@@ -10,9 +10,9 @@ use syn::{Attribute, ImplItem, ItemImpl, Signature, Visibility};
 
 use crate::syntax::regroup;
 
-pub(super) struct Block {
+pub(crate) struct Block {
     /// The block with no members.
-    pub(super) header: ItemImpl,
+    pub(crate) header: ItemImpl,
     pub(super) members: Vec<Member>,
     before_braces: Vec<TokenTree>,
     braces: Group,
@@ -32,7 +32,7 @@ pub(super) struct Method {
 }
 
 impl Block {
-    pub(super) fn parse(item: TokenStream) -> syn::Result<Self> {
+    pub(crate) fn parse(item: TokenStream) -> syn::Result<Self> {
         let mut before_braces: Vec<TokenTree> = item.into_iter().collect();
         let braces = match before_braces.pop() {
             // A whole `$item` from `macro_rules!`.
@@ -53,6 +53,15 @@ impl Block {
         };
         let (inner_attrs, members) = read_body.parse2(braces.stream())?;
         Ok(Self { header, members, before_braces, braces, inner_attrs })
+    }
+
+    /// Lets the coroutines among its members register themselves.
+    pub(crate) fn adopt_coroutines(&mut self) {
+        for member in &mut self.members {
+            if let Member::Other(item) = member {
+                crate::coroutine::adopt(item, &self.header);
+            }
+        }
     }
 
     /// The tokens between the braces, as the user wrote them.

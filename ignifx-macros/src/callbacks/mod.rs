@@ -18,7 +18,8 @@ use crate::names::plain;
 use crate::options::Options;
 use crate::saved;
 use crate::syntax::{conditions, last_name, show};
-use block::{Block, Member, Method};
+pub(crate) use block::Block;
+use block::{Member, Method};
 use table::Callback;
 pub(crate) use table::is_callback_key;
 
@@ -79,6 +80,7 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
             }
         }
     }
+    block.adopt_coroutines();
     let items = runtime.scope(found.callable_impl(role, &block.header, &mut errors));
     let method_errors = found.errors;
     quote!(#errors #method_errors #block #items)

@@ -38,6 +38,8 @@ pub struct Local {
     pub keeping: Keeping,
     pub origin: Origin,
     pub attrs: Vec<Attribute>,
+    /// Whether it is the hidden iterator of a `for` loop.
+    pub is_iterator: bool,
     pub is_shadowed: bool,
     pub is_mentioned: bool,
     pub may_be_mutated: bool,
@@ -153,6 +155,7 @@ impl Lowering<'_> {
             keeping,
             origin,
             attrs: Vec::new(),
+            is_iterator: false,
             is_shadowed: false,
             is_mentioned: false,
             may_be_mutated: false,

@@ -10,7 +10,7 @@ use super::errors::Mistake;
 use super::flow::LocalId;
 use super::lowering::{Destination, JoinId, Lowering, Target};
 use super::temporaries::Hint;
-use super::{patterns, syntax};
+use super::{iterators, patterns, syntax};
 
 /// Whether `expr` is lowered by sending its value to a [`Destination`].
 pub fn is_control(expr: &Expr) -> bool {
@@ -289,9 +289,11 @@ impl Lowering<'_> {
         let is_counting = matches!(syntax::bare(&items), Expr::Range(_));
         let origin = if is_counting { Origin::Plain } else { Origin::Unknown };
         let at = items.span();
+        let may_be_collection = !iterators::replace_adaptors(&mut items) && !is_counting;
         self.watch(true, |this| this.value(&mut items));
-        let iterator = quote_spanned!(at=> ::core::iter::IntoIterator::into_iter(#items));
+        let iterator = iterators::iterator(&items, may_be_collection, at);
         self.holding(iterator, at, Origin::Hidden, |this, local| {
+            this.locals[local].is_iterator = true;
             let name = this.locals[local].name.clone();
             this.repeat(label, Destination::Unit, end, |this, head| {
                 let next = parse_quote!(__ignifx::next(&mut #name));

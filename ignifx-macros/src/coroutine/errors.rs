@@ -15,6 +15,7 @@ pub enum Mistake {
     Hidden,
     OperandOrder,
     Predicate,
+    Nameless,
 }
 
 impl Mistake {
@@ -29,6 +30,7 @@ impl Mistake {
             Self::Hidden => "IGX-2209",
             Self::OperandOrder => "IGX-2210",
             Self::Predicate => "IGX-2211",
+            Self::Nameless => "IGX-2833",
         };
         syn::Error::new_spanned(tokens, format!("{code}: {message}"))
     }

@@ -1,6 +1,7 @@
 //! The code that can only be written once the whole body has been analysed.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
@@ -90,6 +91,10 @@ pub struct Filler<'a> {
     pub numbers: Vec<u32>,
     /// For each local that is offered to a method: its class as that method's receiver.
     pub offers: BTreeMap<LocalId, Class>,
+    /// The locals that some code puts in their slots; and those that it does only if the method
+    /// that they were offered to has not taken them.
+    pub stored: RefCell<BTreeSet<LocalId>>,
+    pub stored_if_offer_fails: RefCell<BTreeSet<LocalId>>,
 }
 
 impl Filler<'_> {

@@ -1,10 +1,10 @@
 //! Puts the arms together as the step closure of a state machine.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::bindings::{Keeping, Local, Origin};
-use super::errors;
+use super::{description, errors};
 use super::holes::Filler;
 use super::lowering::{ArmId, Lowering};
 use super::signature::{Exit, Lent};
@@ -18,8 +18,13 @@ pub fn exit_type(exit: Exit) -> TokenStream {
     }
 }
 
-/// The statements that make the coroutine's value.
-pub fn build(mut lowering: Lowering) -> syn::Result<TokenStream> {
+pub struct Built {
+    pub items: TokenStream,
+    /// The statements that make the coroutine's value.
+    pub machine: TokenStream,
+}
+
+pub fn build(mut lowering: Lowering) -> syn::Result<Built> {
     errors::combine(lowering.errors.drain(..))?;
     // The counter of a suspended coroutine is 0 before its start, and n at its nth yield.
     let first_unsaved = lowering.yields.len() as u32;
@@ -27,13 +32,15 @@ pub fn build(mut lowering: Lowering) -> syn::Result<TokenStream> {
     numbers[0] = 0;
     (1..).zip(&lowering.yields).for_each(|(number, point)| numbers[point.arm] = number);
     let facts = lowering.graph.analyse(lowering.locals.len());
-    let mut filler = Filler { lowering, facts, numbers, offers: Default::default() };
+    let (offers, stored, stored_if_offer_fails) = Default::default();
+    let mut filler = Filler { lowering, facts, numbers, offers, stored, stored_if_offer_fails };
     filler.classify_offers();
     let arms: TokenStream = (0..filler.numbers.len()).map(|arm| filler.dispatched(arm)).collect();
     filler.check_the_rest();
     filler.require_owned();
     errors::combine(filler.lowering.errors.drain(..))?;
-    Ok(filler.machine(arms))
+    let (description, waits) = (filler.description(), description::wait_enum(filler.lowering.yields.len()));
+    Ok(Built { items: quote!(#description #waits), machine: filler.machine(arms) })
 }
 
 impl Filler<'_> {
@@ -84,7 +91,7 @@ impl Filler<'_> {
         quote! {
             let __Wait::#variant(__current) = __wait else { __ignifx::stuck() };
             let ::core::option::Option::Some(#result) =
-                __cursor.advance(__current, __script, __cx, __turn, #conditions)
+                __cursor.advance(&mut __current.0, __script, __cx, __turn, #conditions)
             else {
                 return #suspended;
             };
@@ -126,18 +133,24 @@ impl Filler<'_> {
     }
 
     fn machine(&self, arms: TokenStream) -> TokenStream {
-        let Lowering { declaration, locals, yields, classes, items, lints, .. } = &self.lowering;
+        let Lowering { declaration, locals, classes, items, lints, .. } = &self.lowering;
         let (host, exit, output) =
             (declaration.host(), exit_type(declaration.exit), &declaration.output);
-        let (name, capture) = (declaration.name(), declaration.capture());
-        let lines = yields.iter().map(|point| syntax::line(point.span));
-        let names = locals.iter().map(|local| syntax::plain_name(&local.name));
-        let waits = wait_enum(yields.len());
-        // Last first, which is the order to drop them in.
-        let slots = (0..locals.len()).rev().map(|id| match declaration.arguments.get(id) {
-            Some((argument, _)) => quote!(::core::option::Option::Some(#argument)),
-            None => quote!(::core::option::Option::None),
+        let capture = declaration.capture();
+        let constructor =
+            if declaration.is_closure() { quote!(closure_machine) } else { quote!(machine) };
+        let given = |id: usize| (format_ident!("__given{id}"), format_ident!("__first{id}"));
+        let count = declaration.arguments.len();
+        let split = (0..count).map(|id| {
+            let ((given, first), index) = (given(id), syn::Index::from(id));
+            quote!(let [#given, #first] = __ignifx::argument(__arguments.#index);)
         });
+        let slots = (0..locals.len() + count).rev().map(|id| match id.checked_sub(locals.len()) {
+            Some(argument) => given(argument).1.into_token_stream(),
+            None if id < count => given(id).0.into_token_stream(),
+            None => quote!(__ignifx::Held::new(::core::option::Option::None)),
+        });
+        let (slots, probes) = (description::tree(&Vec::from_iter(slots)), self.probes());
         let arguments = locals.iter().take(declaration.arguments.len()).enumerate().filter_map(
             |(id, local)| {
                 let Keeping::ByType(class) = &local.keeping else { return None };
@@ -148,21 +161,15 @@ impl Filler<'_> {
         let (declarations, verdicts, warnings) =
             (&classes.declarations, &classes.verdicts, self.warnings());
         quote! {
-            #waits
+            #(#split)*
             #(#lints)*
             // The lints that the lowering itself would trip, at the user's tokens.
             #[allow(unreachable_code, clippy::diverging_sub_expression, clippy::unit_arg)]
             #[allow(clippy::no_effect_underscore_binding, clippy::used_underscore_binding)]
             #[allow(clippy::redundant_locals, clippy::needless_late_init)]
-            let __machine = __ignifx::machine::<#host, #output, #exit, _, _, _>(
-                &__ignifx::Description {
-                    name: #name,
-                    file: ::core::file!(),
-                    yields: &[#(#lines),*],
-                    locals: &[#(#names),*],
-                },
+            let __machine = __ignifx::#constructor::<#host, #output, #exit, _, _, _>(
                 __Wait::Nothing,
-                (#(#slots,)*),
+                #slots,
                 #capture |__cursor, __wait, __locals, __script, __cx, __turn| {
                     #items
                     #warnings
@@ -173,33 +180,11 @@ impl Filler<'_> {
                         _ => __ignifx::stuck(),
                     };
                     #verdicts
+                    #probes
                     __ignifx::stuck()
                 },
             );
             __machine
-        }
-    }
-}
-
-/// The enum that holds the current wait, with one inferred type for each yield.
-fn wait_enum(count: usize) -> TokenStream {
-    let variants: Vec<_> = (0..count).map(waits::variant).collect();
-    let types: Vec<_> = (0..count).map(|index| format_ident!("W{index}")).collect();
-    quote! {
-        enum __Wait<#(#types),*> { Nothing, #(#variants(#types)),* }
-        impl<#(#types: __ignifx::Suspended),*> __ignifx::Waits for __Wait<#(#types),*> {
-            fn current(&self) -> ::core::option::Option<&dyn __ignifx::Suspended> {
-                match self {
-                    Self::Nothing => ::core::option::Option::None,
-                    #(Self::#variants(wait) => ::core::option::Option::Some(wait),)*
-                }
-            }
-            fn current_mut(&mut self) -> ::core::option::Option<&mut dyn __ignifx::Suspended> {
-                match self {
-                    Self::Nothing => ::core::option::Option::None,
-                    #(Self::#variants(wait) => ::core::option::Option::Some(wait),)*
-                }
-            }
         }
     }
 }

@@ -11,13 +11,16 @@
 
 mod bindings;
 mod control;
+mod description;
 mod errors;
 mod flow;
 mod holes;
 mod items;
+mod iterators;
 mod lowering;
 mod machine;
 mod macros;
+mod naming;
 mod native;
 mod native_control;
 mod operands;
@@ -33,9 +36,9 @@ mod tests;
 mod waits;
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
 
 use lowering::Lowering;
+pub use naming::{adopt, expand_impl};
 use signature::Declaration;
 
 /// Expands `$crate; DECLARATION`, which is what the `coroutine!` wrapper passes on.
@@ -48,12 +51,8 @@ pub fn expand(input: TokenStream) -> TokenStream {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),
     };
-    let machine = declaration
+    let built = declaration
         .take_body()
-        .and_then(|body| machine::build(Lowering::run(&declaration, body)))
-        .unwrap_or_else(|error| {
-            let (error, stub) = (error.into_compile_error(), declaration.stub());
-            quote!(#error #stub)
-        });
-    declaration.around(machine)
+        .and_then(|body| machine::build(Lowering::run(&declaration, body)));
+    declaration.around(built)
 }

@@ -10,6 +10,8 @@ use syn::{
 };
 
 use super::errors::{self, Mistake};
+use super::machine::Built;
+use super::naming::{self, Marks};
 use super::syntax;
 
 /// How `return` and `?` leave the step function. Each is a type in the runtime.
@@ -34,6 +36,10 @@ enum Form {
 pub struct Declaration {
     form: Form,
     krate: TokenStream,
+    /// Of its name, or of the start of the closure.
+    pub span: Span,
+    pub marks: Marks,
+    pub saving: naming::Form,
     pub script: Option<Lent>,
     pub context: Option<Lent>,
     /// The arguments: what the caller's value is bound to, and the user's pattern for it.
@@ -46,21 +52,38 @@ pub struct Declaration {
 
 impl Declaration {
     pub fn parse(krate: TokenStream, input: TokenStream) -> syn::Result<Self> {
-        let is_closure = match input.clone().into_iter().next() {
-            Some(TokenTree::Punct(punct)) => punct.as_char() == '|',
-            Some(TokenTree::Ident(word)) => word == "move",
-            _ => false,
+        (|input: ParseStream| Self::declaration(krate, input)).parse2(input)
+    }
+
+    fn declaration(krate: TokenStream, input: ParseStream) -> syn::Result<Self> {
+        let (mut attrs, mut errors) = (input.call(Attribute::parse_outer)?, Vec::new());
+        let marks = Marks::take(&mut attrs, &mut errors);
+        let (span, tokens) = (input.span(), input.cursor().token_stream());
+        let mut this = if input.peek(Token![|]) || input.peek(Token![move]) {
+            let message = "the only attribute of a coroutine closure is `#[transient]`";
+            errors.extend(attrs.first().map(|attr| Mistake::Signature.at(attr, message)));
+            Self::closure(krate, input.parse()?)
+        } else {
+            Self::named(krate, attrs, input)?
         };
-        if is_closure {
-            return Ok(Self::closure(krate, syn::parse2(input)?));
-        }
-        (|input: ParseStream| Self::named(krate, input)).parse2(input)
+        (this.span, this.saving) = match &this.form {
+            Form::Named { signature, .. } => {
+                (signature.ident.span(), naming::Form::of(&marks, Some((signature, tokens))))
+            }
+            Form::Closure { .. } => (span, naming::Form::of(&marks, None)),
+        };
+        errors.extend(marks.saved.as_ref().and_then(|saved| this.saving.refusal(saved)));
+        this.errors.extend(errors);
+        Ok(Self { marks, ..this })
     }
 
     fn new(form: Form, krate: TokenStream, body: syn::Result<Block>) -> Self {
         Self {
             form,
             krate,
+            span: Span::call_site(),
+            marks: Marks::default(),
+            saving: naming::Form::Closure,
             script: None,
             context: None,
             arguments: Vec::new(),
@@ -71,8 +94,7 @@ impl Declaration {
         }
     }
 
-    fn named(krate: TokenStream, input: ParseStream) -> syn::Result<Self> {
-        let attrs = input.call(Attribute::parse_outer)?;
+    fn named(krate: TokenStream, attrs: Vec<Attribute>, input: ParseStream) -> syn::Result<Self> {
         let visibility = input.parse()?;
         if !syntax::mentions(input.cursor().token_stream(), "fn") {
             return Err(input.error(
@@ -228,6 +250,10 @@ impl Declaration {
         }
     }
 
+    pub fn is_closure(&self) -> bool {
+        matches!(self.form, Form::Closure { .. })
+    }
+
     /// The `move` of the step closure, if it has one.
     pub fn capture(&self) -> TokenStream {
         match &self.form {
@@ -253,7 +279,7 @@ impl Declaration {
     }
 
     /// Stands in for the machine after a mistake.
-    pub fn stub(&self) -> TokenStream {
+    fn stub(&self) -> TokenStream {
         let host = self.host();
         let output = match self.output {
             Type::Infer(_) => quote!(()),
@@ -261,30 +287,42 @@ impl Declaration {
         };
         let names = self.arguments.iter().map(|(name, _)| name);
         let lent = self.script.iter().chain(&self.context).map(|lent| &lent.ty);
-        quote! {
-            #(let _ = #names;)*
-            #(let _: #lent;)*
-            __ignifx::stub::<#host, #output>()
+        let mut stub = quote!(__ignifx::stub::<#host, #output>());
+        if self.saving == naming::Form::Transient {
+            stub = quote!(__ignifx::transient(#stub));
         }
+        quote!(#(let _ = #names;)* #(let _: #lent;)* #stub)
     }
 
-    /// The function or expression that evaluates `machine`.
-    pub fn around(&self, machine: TokenStream) -> TokenStream {
-        let krate = &self.krate;
+    /// The function or expression that evaluates the machine, or that reports why there is none.
+    pub fn around(&self, built: syn::Result<Built>) -> TokenStream {
+        let (krate, host, output) = (&self.krate, self.host(), &self.output);
+        let guarantee =
+            self.marks.saved.as_ref().map(|_| quote!(+ #krate::__private::coroutine::Guaranteed));
+        let mut result = quote! {
+            #krate::Coroutine<#host, #output, impl #krate::coroutine::Body<#host, #output> #guarantee>
+        };
+        let statements = match built {
+            Ok(Built { items, machine }) => {
+                let registered = self.registered(&machine, &result);
+                quote!(#items #registered)
+            }
+            Err(error) => [error.into_compile_error(), self.stub()].into_iter().collect(),
+        };
         let block = quote!({
             use #krate::__private::coroutine as __ignifx;
-            #machine
+            #statements
         });
         let Form::Named { attrs, visibility, signature } = &self.form else { return block };
+        if self.saving == naming::Form::Transient {
+            result = quote!(#krate::coroutine::WithOptions<#result>);
+        }
         let Signature { fn_token, ident, generics, .. } = &**signature;
-        let (host, output, bounds) = (self.host(), &self.output, &generics.where_clause);
+        let bounds = &generics.where_clause;
         let parameters = self.arguments.iter().map(|(name, PatType { ty, .. })| quote!(#name: #ty));
         quote! {
             #(#attrs)*
-            #visibility #fn_token #ident #generics(#(#parameters),*)
-                -> #krate::Coroutine<#host, #output, impl #krate::coroutine::Body<#host, #output>>
-            #bounds
-            #block
+            #visibility #fn_token #ident #generics(#(#parameters),*) -> #result #bounds #block
         }
     }
 }

@@ -24,9 +24,16 @@ impl Filler<'_> {
         }
     }
 
+    /// The place of a local. The first values of the arguments are numbered after the locals.
+    pub fn held(&self, local: LocalId) -> TokenStream {
+        let count = self.lowering.locals.len() + self.lowering.declaration.arguments.len();
+        let path = super::description::path(count - 1 - local, count);
+        quote!(__locals #path)
+    }
+
     pub fn slot(&self, local: LocalId) -> TokenStream {
-        let index = syn::Index::from(self.lowering.locals.len() - 1 - local);
-        quote!(__locals.#index)
+        let held = self.held(local);
+        quote!(#held.value)
     }
 
     /// Makes the guard that empties a local's slot when its scope ends.
@@ -83,7 +90,7 @@ impl Filler<'_> {
     fn put(&self, local: LocalId, at: Option<Span>) -> TokenStream {
         let at = at.unwrap_or_else(|| self.lowering.locals[local].name.span());
         let (guard, variable) = (Local::guard(local), self.variable(local));
-
+        self.stored.borrow_mut().insert(local);
         quote_spanned!(at=> __ignifx::IGX_2203_only_an_owned_value_can_be_used_after_a_yield!(#guard, #variable);)
     }
 
@@ -103,6 +110,9 @@ impl Filler<'_> {
             && !self.facts.unoffered[node].after.has(local)
         {
             put = as_receiver.if_kept(put);
+            self.stored_if_offer_fails.borrow_mut().insert(local);
+        } else {
+            self.stored.borrow_mut().insert(local);
         }
         match keeping {
             Keeping::Never => None,

@@ -1,9 +1,10 @@
 //! The yields themselves.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Expr, Token, parse_quote};
 
+use super::description::Hash;
 use super::errors::Mistake;
 use super::holes::Hole;
 use super::lowering::{ArmId, Lowering};
@@ -11,6 +12,9 @@ use super::syntax;
 
 pub struct Yield {
     pub span: Span,
+    /// Hashes of its operand: without the numbers but with its depth in loops, and as written.
+    pub shape: Hash,
+    pub mark: Hash,
     /// The arm that runs once the wait is over, and the variable that it finds the result in.
     pub arm: ArmId,
     pub result: Ident,
@@ -26,6 +30,9 @@ pub fn variant(number: usize) -> Ident {
 impl Lowering<'_> {
     /// Ends the arm with a yield, and gives the expression for its value in the next.
     pub fn suspend(&mut self, keyword: Token![yield], wait: Option<Expr>) -> Expr {
+        let loops = self.targets.iter().filter(|target| target.head.is_some()).count();
+        let shape = Hash::NEW.text(&loops.to_string()).tokens(wait.to_token_stream(), false);
+        let mark = Hash::NEW.tokens(wait.to_token_stream(), true);
         let mut wait = wait.unwrap_or_else(|| parse_quote!(__ignifx::wait_next_frame()));
         let mut conditions = Vec::new();
         self.extract_conditions(&mut wait, &mut conditions);
@@ -36,7 +43,7 @@ impl Lowering<'_> {
         let (variant, host) = (variant(self.yields.len()), self.declaration.host());
         let wait =
             quote_spanned!(keyword.span=> __ignifx::Operand::<#host, _>::into_awaitable(#wait));
-        self.emit(quote!(*__wait = __Wait::#variant(#wait);));
+        self.emit(quote!(*__wait = __Wait::#variant(__ignifx::Pending::new(#wait));));
         let join = self.new_join();
         self.joins[join].at = Some(keyword.span);
         self.emit_jump(join);
@@ -45,6 +52,8 @@ impl Lowering<'_> {
         let result = self.fresh("result");
         self.yields.push(Yield {
             span: keyword.span,
+            shape,
+            mark,
             arm: self.arm,
             result: result.clone(),
             conditions,

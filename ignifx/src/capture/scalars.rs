@@ -167,6 +167,20 @@ impl Capture for PathBuf {
     }
 }
 
+impl Capture for std::convert::Infallible {
+    fn copy(&self) -> Result<Self> {
+        match *self {}
+    }
+
+    fn save(&self, _: &mut Saver) -> Result<Data> {
+        match *self {}
+    }
+
+    fn load(data: &Data, _: &mut Loader) -> Result<Self> {
+        Err(data.mismatch("no value at all"))
+    }
+}
+
 impl<T: ?Sized + 'static> Capture for PhantomData<T> {
     fn copy(&self) -> Result<Self> {
         Ok(Self)

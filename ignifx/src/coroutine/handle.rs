@@ -1,20 +1,43 @@
 //! Naming a coroutine that has been started, and asking about it.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
-use crate::{ComponentId, World};
+use crate::capture::{Data, Loader, Saver};
+use crate::{Capture, ComponentId, Result, World};
 
 /// Names one started coroutine. Yield it to wait for that coroutine's end.
 ///
 /// Handles order by when their coroutines were started. The default names none, and reads as done.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default)]
 pub struct CoroutineHandle {
-    /// Counts the world's starts, from 1.
+    /// Grows with each start. See [`serial_after`](Self::serial_after).
     pub(super) serial: u64,
+    /// Where its entry is, unless the game has been loaded since. No part of its identity.
     pub(super) index: u32,
 }
 
+/// The low bits of a serial, which count the transient starts since the last lasting one.
+const TRANSIENT_BITS: u32 = 24;
+
 impl CoroutineHandle {
+    /// Transient starts do not show in the serials of the others, so neither do they in a save.
+    pub(super) fn serial_after(last: u64, is_transient: bool) -> u64 {
+        if is_transient { last + 1 } else { ((last >> TRANSIENT_BITS) + 1) << TRANSIENT_BITS }
+    }
+
+    /// Its number in a save: how many lasting coroutines had been started by its time.
+    pub(super) fn number(self) -> u64 {
+        self.serial >> TRANSIENT_BITS
+    }
+
+    /// The handle with that [`number`](Self::number), unless no game could have counted so far.
+    pub(super) fn numbered(number: u64) -> Option<Self> {
+        let is_possible = number < 1 << (62 - TRANSIENT_BITS);
+        is_possible.then(|| Self { serial: number << TRANSIENT_BITS, index: u32::MAX })
+    }
+
     /// Whether the coroutine is still scheduled, even if it stands still for now.
     #[inline]
     pub fn is_running(self, world: &World) -> bool {
@@ -36,6 +59,62 @@ impl CoroutineHandle {
     /// The coroutine's name and where it waits, unless it is done.
     pub fn info(self, world: &World) -> Option<CoroutineInfo> {
         world.coroutines.info(self)
+    }
+}
+
+/// That of a transient coroutine is saved as one that names none.
+impl Capture for CoroutineHandle {
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        Ok(*self)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let number = if self.serial.trailing_zeros() >= TRANSIENT_BITS { self.number() } else { 0 };
+        Ok(Data::tagged("$coroutine", number.save(saver)?))
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let number = data.untag("$coroutine").and_then(|number| u64::load(number, loader).ok());
+        number.and_then(Self::numbered).ok_or_else(|| data.mismatch("a coroutine's handle"))
+    }
+}
+
+impl PartialEq for CoroutineHandle {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.serial == other.serial
+    }
+}
+
+impl Eq for CoroutineHandle {}
+
+impl Ord for CoroutineHandle {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.serial.cmp(&other.serial)
+    }
+}
+
+impl PartialOrd for CoroutineHandle {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for CoroutineHandle {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.serial.hash(state);
+    }
+}
+
+impl fmt::Debug for CoroutineHandle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (lasting, transient) =
+            (self.serial >> TRANSIENT_BITS, self.serial % (1 << TRANSIENT_BITS));
+        write!(f, "CoroutineHandle({lasting}.{transient})")
     }
 }
 

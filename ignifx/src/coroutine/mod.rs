@@ -4,6 +4,8 @@
 mod codes;
 mod handle;
 mod host;
+mod runs_on;
+mod saving;
 mod scheduler;
 #[doc(hidden)]
 pub mod support;
@@ -12,8 +14,11 @@ mod waits;
 
 pub use handle::{CoroutineHandle, CoroutineInfo, Site};
 pub use host::Coroutines;
-pub(crate) use scheduler::Scheduler;
-pub use value::{AnyScript, Anywhere, Body, Coroutine, RunsOn, Startable, WithOptions};
+use runs_on::Host;
+pub use runs_on::{AnyScript, Anywhere, RunsOn};
+pub(crate) use saving::obstacles::coroutine_obstacles;
+pub(crate) use scheduler::{CapturedCoroutines, Scheduler};
+pub use value::{Body, Coroutine, Startable, WithOptions};
 pub use waits::{
     AllOf, FirstOf, Interval, IntoWait, NextFrame, NextValue, Progress, Promise, Resolver, Wait,
     WaitCondition, WaitCtx, WaitFixedUpdate, WaitSeconds, Winner, all_of, first_of, promise,
@@ -64,5 +69,39 @@ pub use waits::{
 macro_rules! coroutine {
     ($($declaration:tt)*) => {
         $crate::__private::lower_coroutine! { $crate; $($declaration)* }
+    };
+}
+
+/// Lets saves name one instance of a generic coroutine, or of a generic type's.
+///
+/// It takes a call of the coroutine, of which only the type matters. Other coroutines register
+/// themselves.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// coroutine!(
+///     fn later<T: Capture>(value: T) -> T {
+///         yield;
+///         value
+///     }
+/// );
+///
+/// ignifx::register_coroutine!(later(Vec3::ZERO));
+/// ```
+#[macro_export]
+macro_rules! register_coroutine {
+    ($call:expr $(,)?) => {
+        const _: () = {
+            use $crate::__private::coroutine as __ignifx;
+            __ignifx::inventory::submit!(__ignifx::ByHand {
+                identity: || __ignifx::identity_of(|| $call),
+                known: || {
+                    let example = $call;
+                    let start = __ignifx::start_of(&example).start();
+                    __ignifx::Known::by_hand(example, start)
+                },
+            });
+        };
     };
 }

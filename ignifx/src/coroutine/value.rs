@@ -1,15 +1,16 @@
-//! A coroutine as a value, and what it can run on.
+//! A coroutine as a value.
 
 use std::marker::PhantomData;
 
-use super::Site;
 use super::scheduler::{Options, Turn};
+use super::support::{Description, Frame, Guaranteed};
 use super::waits::{Awaitable, Conditions, Suspended, Yieldable};
-use crate::{Ctx, Outcome, Script, World};
+use super::{CoroutineHandle, RunsOn, Site};
+use crate::{Ctx, Outcome, Result, World};
 
 /// A coroutine that has not begun: it runs on an `S` and ends with an `R`.
 ///
-/// Start it with [`Script::start_coroutine`], or yield it from another to run it there and get its
+/// Start it with [`Script::start_coroutine`](crate::Script::start_coroutine), or yield it from another to run it there and get its
 /// result. `Coroutine<S, R>` is the [`boxed`](Self::boxed) form, whose type can be written down.
 #[must_use = "a coroutine does nothing until it is started or yielded"]
 pub struct Coroutine<S, R = (), B = Box<dyn Body<S, R>>> {
@@ -24,7 +25,26 @@ pub trait Body<S, R>: Suspended {
     fn step(&mut self, script: &mut S, cx: &mut Ctx, turn: &mut Turn) -> Option<R>;
 
     #[doc(hidden)]
-    fn site(&self) -> Site;
+    fn description(&self) -> &'static Description;
+
+    #[doc(hidden)]
+    fn frame(&self) -> &dyn Frame;
+
+    #[doc(hidden)]
+    fn frame_mut(&mut self) -> &mut dyn Frame;
+
+    #[doc(hidden)]
+    fn copy(&self) -> Result<Self>
+    where
+        Self: Sized;
+
+    #[doc(hidden)]
+    fn copy_boxed(&self) -> Result<Box<dyn Body<S, R>>>;
+
+    #[doc(hidden)]
+    fn site(&self) -> Site {
+        self.description().site(self.frame().counter())
+    }
 }
 
 impl<S, R, B: Body<S, R>> Coroutine<S, R, B> {
@@ -59,10 +79,32 @@ impl<S: 'static, R: 'static> Body<S, R> for Box<dyn Body<S, R>> {
         (**self).step(script, cx, turn)
     }
 
-    fn site(&self) -> Site {
-        (**self).site()
+    fn description(&self) -> &'static Description {
+        (**self).description()
+    }
+
+    fn frame(&self) -> &dyn Frame {
+        (**self).frame()
+    }
+
+    fn frame_mut(&mut self) -> &mut dyn Frame {
+        (**self).frame_mut()
+    }
+
+    fn copy(&self) -> Result<Self> {
+        (**self).copy_boxed()
+    }
+
+    fn copy_boxed(&self) -> Result<Self> {
+        (**self).copy_boxed()
     }
 }
+
+// What is in the box is not known, but nothing else lets a coroutine yield itself.
+impl<S, R> Guaranteed for Box<dyn Body<S, R>> {}
+
+#[diagnostic::do_not_recommend]
+impl<S, R, B: Guaranteed> Guaranteed for Coroutine<S, R, B> {}
 
 impl<S: 'static, R: 'static> Suspended for Box<dyn Body<S, R>> {
     fn cancel(&mut self, world: &mut World) {
@@ -71,6 +113,10 @@ impl<S: 'static, R: 'static> Suspended for Box<dyn Body<S, R>> {
 
     fn trace(&self, sites: &mut Vec<Site>) {
         (**self).trace(sites);
+    }
+
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        (**self).restored(world, coroutine);
     }
 }
 
@@ -82,6 +128,11 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Suspended for Coroutine<S, R, B> {
     fn trace(&self, sites: &mut Vec<Site>) {
         sites.push(self.body.site());
         self.body.trace(sites);
+    }
+
+    #[inline]
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        self.body.restored(world, coroutine);
     }
 }
 
@@ -114,61 +165,9 @@ impl<H, S: RunsOn<H>, R: 'static, B: Body<S, R>> Yieldable<H> for Coroutine<S, R
     }
 }
 
-/// What a coroutine that takes a `Ctx` and no script runs on.
-#[non_exhaustive]
-pub struct AnyScript;
-
-/// What a coroutine that takes no `Ctx` and no script runs on: any script, or the app.
-#[non_exhaustive]
-pub struct Anywhere;
-
-/// Says that a coroutine written for `Self` can run on an `H`.
-#[diagnostic::on_unimplemented(
-    message = "IGX-2212: a coroutine written for `{Self}` cannot run on `{H}`",
-    label = "this needs a script or a context that is not at hand here",
-    note = "start it on its own script, with `world.coroutines().start_on(script, …)`, and yield the handle"
-)]
-pub trait RunsOn<H>: 'static {
-    #[doc(hidden)]
-    fn lend(host: &mut H) -> &mut Self;
-}
-
-#[diagnostic::do_not_recommend]
-impl<S: Script> RunsOn<S> for S {
-    #[inline]
-    fn lend(host: &mut S) -> &mut S {
-        host
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<S: Script> RunsOn<S> for AnyScript {
-    #[inline]
-    fn lend(_: &mut S) -> &mut Self {
-        // Of no size, so nothing is allocated.
-        Box::leak(Box::new(Self))
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl RunsOn<AnyScript> for AnyScript {
-    #[inline]
-    fn lend(host: &mut Self) -> &mut Self {
-        host
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<H> RunsOn<H> for Anywhere {
-    #[inline]
-    fn lend(_: &mut H) -> &mut Self {
-        Box::leak(Box::new(Self))
-    }
-}
-
-/// A [`Coroutine`] with options for its start.
+/// A [`Coroutine`] with options for its start, or one that is `#[transient]`.
 #[must_use = "a coroutine does nothing until it is started"]
-pub struct WithOptions<C>(C, Options);
+pub struct WithOptions<C>(pub(super) C, pub(super) Options);
 
 impl<C> WithOptions<C> {
     /// See [`Coroutine::even_when_disabled`].

@@ -6,16 +6,16 @@ use std::collections::BinaryHeap;
 use super::Scheduler;
 use super::table::Flags;
 use crate::coroutine::CoroutineHandle;
-use crate::{Time, World};
+use crate::{Capture, Time, World};
 
 /// Whether a wait follows the time scale.
-#[derive(Clone, Copy, Debug)]
+#[derive(Capture, Clone, Copy, Debug)]
 pub enum Pace {
     Scaled,
     Real,
 }
 
-const PACES: [Pace; 2] = [Pace::Scaled, Pace::Real];
+pub(super) const PACES: [Pace; 2] = [Pace::Scaled, Pace::Real];
 
 /// The clocks that coroutines' own clocks follow.
 #[derive(Clone, Copy)]
@@ -36,15 +36,24 @@ impl Base {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct OwnClock {
     /// By [`Pace`]: its reading less that of its base; while it stands still, just its reading.
-    offset: [f64; 2],
+    pub(super) offset: [f64; 2],
     /// By [`Pace`]: the base's reading that its alarm is set for. Any other in the heap is stale.
-    alarm: [Option<f64>; 2],
+    pub(super) alarm: [f64; 2],
 }
 
-#[derive(PartialEq)]
+/// The reading of an alarm that is not set.
+pub(super) const NEVER: f64 = f64::INFINITY;
+
+impl Default for OwnClock {
+    fn default() -> Self {
+        Self { offset: [0.0; 2], alarm: [NEVER; 2] }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
 struct Alarm {
     due: f64,
     handle: CoroutineHandle,
@@ -64,10 +73,10 @@ impl PartialOrd for Alarm {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Clocks {
     /// Unscaled time spent paused.
-    paused_for: f64,
+    pub(super) paused_for: f64,
     /// By [`Base`].
     alarms: [BinaryHeap<Reverse<Alarm>>; 3],
 }
@@ -89,8 +98,7 @@ impl World {
         let Some(entry) = scheduler.entry(scheduler.current) else {
             return scheduler.clocks.read(Base::of(pace, Flags::empty()), self.time());
         };
-        let offset =
-            scheduler.details[scheduler.current.index as usize].clock.offset[pace as usize];
+        let offset = entry.clock.offset[pace as usize];
         if entry.flags.contains(Flags::STANDS_STILL) {
             return offset;
         }
@@ -106,18 +114,20 @@ impl Scheduler {
         is_still: bool,
         time: &Time,
     ) {
-        let Some(entry) = self.entry_mut(handle) else { return };
+        let Some(index) = self.find(handle) else { return };
+        let entry = &mut self.entries[index];
         let flags = entry.flags;
         if flags.contains(Flags::STANDS_STILL) == is_still {
             return;
         }
         entry.flags = (flags ^ Flags::STANDS_STILL) - Flags::MISSED_FIXED_STEP;
-        let clock = &mut self.details[handle.index as usize].clock;
+        let clock = &mut entry.clock;
         for pace in PACES {
             let now = self.clocks.read(Base::of(pace, flags), time);
             clock.offset[pace as usize] += if is_still { now } else { -now };
         }
-        clock.alarm = [None; 2];
+        clock.alarm = [NEVER; 2];
+        self.write_label(index);
         if !is_still {
             // Its wait will say again what it needs.
             self.queue_for_update(handle);
@@ -133,21 +143,24 @@ impl Scheduler {
         if flags.contains(Flags::STANDS_STILL) {
             return;
         }
-        for pace in PACES.into_iter().filter(|&pace| readings[pace as usize] < f64::INFINITY) {
-            let clock = &mut self.details[handle.index as usize].clock;
-            let due = readings[pace as usize] - clock.offset[pace as usize];
-            if clock.alarm[pace as usize].replace(due) != Some(due) {
-                let base = Base::of(pace, flags);
-                self.clocks.alarms[base as usize].push(Reverse(Alarm { due, handle }));
-                self.sweep(base, pace);
-            }
+        for pace in PACES.into_iter().filter(|&pace| readings[pace as usize] < NEVER) {
+            let offset = self.entries[handle.index as usize].clock.offset[pace as usize];
+            self.set_alarm(handle, pace, readings[pace as usize] - offset);
+        }
+    }
+
+    /// Sets an alarm for a reading of the clock that the coroutine's own follows.
+    pub(super) fn set_alarm(&mut self, handle: CoroutineHandle, pace: Pace, due: f64) {
+        let Some(entry) = self.entry_mut(handle) else { return };
+        if std::mem::replace(&mut entry.clock.alarm[pace as usize], due) != due {
+            let base = Base::of(pace, entry.flags);
+            self.clocks.alarms[base as usize].push(Reverse(Alarm { due, handle }));
+            self.sweep(base, pace);
         }
     }
 
     fn is_set(&self, alarm: &Alarm, pace: Pace) -> bool {
-        self.contains(alarm.handle)
-            && self.details[alarm.handle.index as usize].clock.alarm[pace as usize]
-                == Some(alarm.due)
+        self.entry(alarm.handle).is_some_and(|entry| entry.clock.alarm[pace as usize] == alarm.due)
     }
 
     /// Clears out stale alarms once they are the majority, as long timeouts that keep losing would be.
@@ -182,7 +195,7 @@ impl Scheduler {
                 if let Some(Reverse(alarm)) = self.clocks.alarms[base as usize].pop()
                     && self.is_set(&alarm, pace)
                 {
-                    self.details[alarm.handle.index as usize].clock.alarm[pace as usize] = None;
+                    self.entries[alarm.handle.index as usize].clock.alarm[pace as usize] = NEVER;
                     self.queue_for_update(alarm.handle);
                 }
             }

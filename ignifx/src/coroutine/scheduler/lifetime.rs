@@ -1,11 +1,13 @@
 //! Starting, pausing and ending coroutines.
 
-use super::table::Flags;
-use super::task::{Reach, Started, Task};
+use super::pool::Bodies;
+use super::table::{Flags, Place};
 use super::turn::{Notes, Point, Turn};
-use crate::coroutine::{Anywhere, Body, CoroutineHandle, Startable};
-use crate::world::Lender;
+use crate::coroutine::{Anywhere, Body, CoroutineHandle, RunsOn, Startable};
 use crate::{ComponentId, Ctx, Error, Failure, FailureSource, Result, Script, World};
+
+type BodiesOf<H, C> =
+    Bodies<<C as Startable<H>>::Script, <C as Startable<H>>::Output, <C as Startable<H>>::Body>;
 
 impl Ctx<'_> {
     /// Starts a coroutine on this context's script, which the caller has on loan.
@@ -15,14 +17,10 @@ impl Ctx<'_> {
         coroutine: C,
     ) -> CoroutineHandle {
         let id = self.id();
-        match self.check_mode(id).and_then(|()| Lender::<S>::of(self, id)) {
-            Ok(lender) => self.start(lender, coroutine, |task, world, turn| {
-                Started::<S, C, Lender<S>>::step(
-                    &mut task.body,
-                    script,
-                    &mut Ctx::of_script(world, id),
-                    turn,
-                );
+        match self.check_mode(id).and_then(|()| self.check_script::<S>(id)) {
+            Ok(()) => self.start(Some(id), coroutine, |bodies, row, world, turn| {
+                let cx = &mut Ctx::of_script(world, id);
+                bodies.resume_one(row, C::Script::lend(script), cx, turn);
             }),
             // A destroyed script may still be running, and what it starts is cancelled at once.
             Err(_) if self.is_destroyed(id) => CoroutineHandle::default(),
@@ -35,14 +33,22 @@ impl Ctx<'_> {
 }
 
 impl World {
-    pub(in crate::coroutine) fn start_coroutine_on<S: Script>(
+    pub(in crate::coroutine) fn start_coroutine_on<S: Script, C: Startable<S>>(
         &mut self,
-        script: ComponentId,
-        coroutine: impl Startable<S>,
+        id: ComponentId,
+        coroutine: C,
     ) -> Result<CoroutineHandle> {
-        self.check_mode(script)?;
-        let lender = Lender::<S>::of(self, script)?;
-        Ok(self.start(lender, coroutine, Task::resume))
+        self.check_mode(id)?;
+        self.check_script::<S>(id)?;
+        Ok(self.start(Some(id), coroutine, |bodies, row, world, turn| {
+            let lent = world.lend_script::<S>(id, |script, cx| {
+                bodies.resume_one(row, C::Script::lend(script), cx, turn);
+            });
+            if lent.is_none() {
+                // The script is on the call stack.
+                turn.ask_at_update();
+            }
+        }))
     }
 
     fn check_mode(&self, script: ComponentId) -> Result {
@@ -56,31 +62,49 @@ impl World {
         Err(Error::new(crate::Code::COROUTINE_IN_EDIT_MODE, message))
     }
 
-    pub(in crate::coroutine) fn start_app_coroutine(
+    pub(in crate::coroutine) fn start_app_coroutine<C: Startable<Anywhere>>(
         &mut self,
-        coroutine: impl Startable<Anywhere>,
+        coroutine: C,
     ) -> CoroutineHandle {
-        self.start(Anywhere, coroutine, Task::resume)
+        self.start(None, coroutine, |bodies, row, world, turn| {
+            let cx = &mut Ctx::of_no_script(world);
+            bodies.resume_one(row, C::Script::lend(&mut Anywhere), cx, turn);
+        })
     }
 
-    fn start<H: 'static, C: Startable<H>, R: Reach<H>>(
+    fn start<H, C: Startable<H>>(
         &mut self,
-        reach: R,
+        script: Option<ComponentId>,
         coroutine: C,
-        first_segment: impl FnOnce(&mut Started<H, C, R>, &mut World, &mut Turn),
+        mut first_segment: impl FnMut(&BodiesOf<H, C>, u32, &mut World, &mut Turn),
     ) -> CoroutineHandle {
-        let script = reach.script();
         let (body, mut options) = coroutine.into_parts();
         options.when_paused |= script
             .and_then(|script| self.type_info(script))
             .is_some_and(|info| info.update_when_paused);
-        let handle = self.coroutines.insert(script, body.site(), options);
-        let mut task = Box::new(Started::<H, C, R> { reach, body });
+        let description = body.description();
+        let (bodies, pool) = self.coroutines.pool();
+        let row = bodies.put(body);
+        let serial =
+            CoroutineHandle::serial_after(self.coroutines.last_serial, options.is_transient);
+        let handle = self.coroutines.insert(serial, description, script, (pool, row), options);
+        self.coroutines.link(handle.index);
+        let place = Place { pool: bodies.clone(), row };
+        self.begin(handle, &place, &mut |world, turn| first_segment(&bodies, row, world, turn));
+        handle
+    }
+
+    fn begin(
+        &mut self,
+        handle: CoroutineHandle,
+        place: &Place,
+        first_segment: &mut dyn FnMut(&mut World, &mut Turn),
+    ) {
         let mut turn = Turn::at(Point::Start);
         if self.refresh_coroutine(handle) {
             let outer = std::mem::replace(&mut self.coroutines.current, handle);
             let outcome = self.nested(|world| {
-                world.guard_keeping_caller(|world| first_segment(&mut task, world, &mut turn))
+                world.guard_keeping_caller(|world| first_segment(world, &mut turn))
             });
             self.coroutines.current = outer;
             match outcome {
@@ -90,52 +114,39 @@ impl World {
                 None => turn.notes |= Notes::ENDED,
             }
         }
-        self.end_turn(handle, task, &mut turn);
-        handle
+        self.end_turn(handle, place, &mut turn);
     }
 
-    /// Does what a turn has asked for, and leaves `turn` ready for the next.
-    pub(super) fn end_turn(
-        &mut self,
-        handle: CoroutineHandle,
-        task: Box<dyn Task>,
-        turn: &mut Turn,
-    ) {
-        let script = task.script();
-        let notes = std::mem::replace(&mut turn.notes, Notes::empty());
-        let alarms = std::mem::replace(&mut turn.alarms, [f64::INFINITY; 2]);
-        match self.coroutines.entry_mut(handle) {
-            Some(entry) if !notes.contains(Notes::ENDED) => {
-                entry.task = Some(task);
-                if notes.contains(Notes::AT_FIXED_STEP) {
-                    self.coroutines.queue_for_fixed_step(handle);
-                }
-                if notes.contains(Notes::AT_UPDATE) {
-                    self.coroutines.queue_for_update(handle);
-                } else if notes.contains(Notes::AT_ALARM) {
-                    self.coroutines.set_alarms(handle, alarms);
-                }
+    /// Does what a turn has asked for.
+    pub(super) fn end_turn(&mut self, handle: CoroutineHandle, place: &Place, turn: &mut Turn) {
+        let script = place.script();
+        if self.coroutines.contains(handle) && !turn.notes.contains(Notes::ENDED) {
+            if turn.notes.contains(Notes::AT_FIXED_STEP) {
+                self.coroutines.queue_for_fixed_step(handle);
             }
-            _ => {
-                self.coroutines.remove(handle);
-                let name = task.site().name;
-                self.dispose(task);
-                if let Some(error) = turn.failure.take() {
-                    self.report_coroutine(name, script, error);
-                }
+            if turn.notes.contains(Notes::AT_UPDATE) {
+                self.coroutines.queue_for_update(handle);
+            } else if turn.notes.contains(Notes::AT_ALARM) {
+                self.coroutines.set_alarms(handle, turn.alarms);
+            }
+        } else {
+            self.coroutines.remove(handle);
+            let name = place.name();
+            self.dispose(place);
+            if let Some(error) = turn.failure.take() {
+                self.report_coroutine(name, script, error);
             }
         }
-        // After a panic, nothing says whether there is mail.
-        if let Some(script) = script.filter(|_| notes.intersects(Notes::MAIL | Notes::ENDED)) {
+        if let Some(script) = script {
             self.after_return(script);
         }
     }
 
     /// Cancels what a coroutine was waiting for, and drops its variables. Both are game code.
-    fn dispose(&mut self, mut task: Box<dyn Task>) {
-        let (name, script) = (task.site().name, task.script());
-        let outcome = self.guard(move |world| {
-            task.state_mut().cancel(world);
+    fn dispose(&mut self, place: &Place) {
+        let (name, script) = (place.name(), place.script());
+        let outcome = self.guard(|world| {
+            place.pool.dispose(place.row, world);
             Ok(())
         });
         if let Err(error) = outcome {
@@ -144,7 +155,7 @@ impl World {
     }
 
     #[cold]
-    fn report_coroutine(&mut self, name: &'static str, script: Option<ComponentId>, error: Error) {
+    pub(super) fn report_coroutine(&mut self, name: &'static str, script: Option<ComponentId>, error: Error) {
         let mut failure = Failure::new(FailureSource::Coroutine, name, error);
         failure.component = script;
         self.report(failure);
@@ -157,7 +168,7 @@ impl World {
     ) {
         let ended: smallvec::SmallVec<[_; 4]> =
             handles.into_iter().filter_map(|handle| self.coroutines.remove(handle)).collect();
-        ended.into_iter().for_each(|ended| self.dispose(ended));
+        ended.iter().for_each(|ended| self.dispose(ended));
     }
 
     /// Has the scheduler ask a coroutine's [`Wait`](crate::coroutine::Wait) again at the next
@@ -180,8 +191,8 @@ impl World {
     /// Makes a coroutine stand still or go on, and says whether it may advance.
     fn refresh_coroutine(&mut self, handle: CoroutineHandle) -> bool {
         let Some(entry) = self.coroutines.entry(handle) else { return false };
-        let script = self.coroutines.details[handle.index as usize].script;
-        let may_advance = self.may_advance(script, entry.flags.contains(Flags::WHEN_DISABLED));
+        let may_advance =
+            self.may_advance(entry.script, entry.flags.contains(Flags::WHEN_DISABLED));
         let (scheduler, time) = self.coroutines_and_time();
         scheduler.set_standing_still(handle, !may_advance, time);
         may_advance
@@ -190,7 +201,7 @@ impl World {
     /// Called when a script's liveness has changed. Runs no game code.
     #[inline]
     pub(crate) fn refresh_coroutines(&mut self, script: ComponentId) {
-        if !self.coroutines.newest.is_empty() {
+        if self.coroutines.len() > 0 {
             for handle in self.coroutines.of_script(script) {
                 self.refresh_coroutine(handle);
             }
@@ -200,7 +211,7 @@ impl World {
     /// Stops the coroutines that belong to no script.
     pub(crate) fn stop_app_coroutines(&mut self) {
         let mut handles = self.coroutines.all();
-        handles.retain(|handle| self.coroutines.details[handle.index as usize].script.is_none());
+        handles.retain(|handle| self.coroutines.entries[handle.index as usize].script.is_none());
         self.stop_coroutines(handles);
     }
 
@@ -214,7 +225,7 @@ impl World {
     #[inline]
     pub(crate) fn condemn_coroutines(&mut self, script: ComponentId) {
         let scheduler = &mut self.coroutines;
-        if !scheduler.newest.is_empty() {
+        if scheduler.len() > 0 {
             for handle in scheduler.of_script(script) {
                 let ended = scheduler.remove(handle);
                 scheduler.condemned.extend(ended);
@@ -231,7 +242,7 @@ impl World {
         self.condemn_coroutines(script);
         if !self.coroutines.condemned.is_empty() {
             std::mem::take(&mut self.coroutines.condemned)
-                .into_iter()
+                .iter()
                 .for_each(|ended| self.dispose(ended));
         }
     }

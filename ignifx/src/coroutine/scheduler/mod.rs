@@ -1,22 +1,28 @@
 //! Keeps the started coroutines, and resumes each when its wait asks for it.
 //!
 //! A coroutine is in the Update queue, in the fixed-step queue, behind an alarm, or in none of them
-//! until it is woken. One that sleeps or stands still therefore costs a frame nothing. Queues and
-//! alarms only say when to look: the truth is in the coroutine's own wait, so they could be rebuilt
-//! by asking every coroutine once.
+//! until it is woken. One that sleeps or stands still therefore costs a frame nothing. Bodies are
+//! kept in a pool for each type, and a pass resumes neighbours in one loop compiled for that type.
 
+mod capture;
 mod clocks;
+mod format;
 mod lifetime;
 mod pass;
+mod pool;
 mod queue;
 mod table;
-mod task;
 mod turn;
+
+use std::any::TypeId;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+pub(crate) use capture::CapturedCoroutines;
 pub use clocks::Pace;
+pub use format::{Lodged, lodge};
 pub use turn::Turn;
 
 use super::CoroutineHandle;
@@ -27,17 +33,20 @@ use crate::ComponentId;
 pub struct Options {
     pub(super) when_disabled: bool,
     pub(super) when_paused: bool,
+    pub(super) is_transient: bool,
 }
 
 #[derive(Default)]
-pub(crate) struct Scheduler {
-    /// What a resume reads, apart from the rest so that a pass stays in cache.
+pub struct Scheduler {
     entries: Vec<table::Entry>,
-    details: Vec<table::Details>,
     free: Vec<u32>,
     last_serial: u64,
-    /// The newest coroutine of each script that has any, from which the older ones are linked.
-    newest: FxHashMap<ComponentId, u32>,
+    /// The serials that the first entries were loaded with. A handle from a file has no index.
+    loaded: Rc<[u64]>,
+    pools: Vec<Rc<dyn pool::Pool>>,
+    pool_of_type: FxHashMap<TypeId, u32>,
+    /// By a script's slot: its newest coroutine, from which the older ones are linked.
+    newest: Vec<u32>,
     /// Who waits for the end of whom.
     watchers: FxHashMap<CoroutineHandle, SmallVec<[CoroutineHandle; 2]>>,
     paused_scripts: FxHashSet<ComponentId>,
@@ -48,9 +57,11 @@ pub(crate) struct Scheduler {
     /// During the Update pass: those whose awaited coroutine has ended in it.
     followers: Option<Vec<CoroutineHandle>>,
     spare_followers: Vec<CoroutineHandle>,
+    /// Those of the present pass that were woken in the middle of their own turn.
+    woken_in_turn: Vec<CoroutineHandle>,
     clocks: clocks::Clocks,
     /// The innermost coroutine on the call stack.
     pub(super) current: CoroutineHandle,
     /// Those of destroyed scripts, which are dropped in the destroy flush.
-    condemned: Vec<Box<dyn task::Task>>,
+    condemned: Vec<table::Place>,
 }

@@ -4,51 +4,62 @@ use std::mem;
 
 use super::Scheduler;
 use super::queue::Queue;
-use super::table::Flags;
-use super::task::Task;
+use super::table::{Flags, Place};
 use super::turn::{Notes, Point, Turn};
-use crate::World;
 use crate::coroutine::CoroutineHandle;
-use crate::world::KeyId;
+use crate::{ComponentId, World};
 
-/// A walk down a list of coroutines. It lives outside the guard, so it survives a panic.
+/// A walk down a list of coroutines.
 struct Pass {
     handles: Vec<CoroutineHandle>,
     next: usize,
     /// How many at the front of `handles` stay for the next pass.
     kept: usize,
+    point: Point,
     /// The flag of the queue that the list came from, and the note that keeps a coroutine in it.
     queued: Flags,
     stays: Notes,
-    turn: Turn,
-    running: Option<Box<dyn Task>>,
-    resumed: u32,
 }
 
 impl Pass {
     fn new(handles: Vec<CoroutineHandle>, point: Point, queued: Flags, stays: Notes) -> Self {
-        Self {
-            handles,
-            next: 0,
-            kept: 0,
-            queued,
-            stays,
-            turn: Turn::at(point),
-            running: None,
-            resumed: 0,
+        Self { handles, next: 0, kept: 0, point, queued, stays }
+    }
+
+    /// Keeps the next `count` for the next pass.
+    #[inline]
+    fn keep(&mut self, count: usize) {
+        if self.kept != self.next {
+            self.handles.copy_within(self.next..self.next + count, self.kept);
         }
+        self.next += count;
+        self.kept += count;
     }
 }
 
+/// The stretch of a pass that one pool resumes. It lives outside the guard, so it survives a panic.
+pub(super) struct Run {
+    /// The row and the script of the first.
+    pub(super) row: u32,
+    pub(super) script: Option<ComponentId>,
+    pub(super) point: Point,
+    pub(super) stays: Notes,
+    /// How many have been given a turn, and how many of the whole pass have got past a wait.
+    pub(super) taken: usize,
+    pub(super) resumed: u32,
+    /// The last turn, if there is more to do about it than to keep the coroutine.
+    pub(super) unusual: Option<Turn>,
+}
+
 /// A value that can stay in registers, and is written home when dropped, also by a panic.
-struct Cached<'a, T: Default> {
-    value: T,
+pub(super) struct Cached<'a, T: Default> {
+    pub(super) value: T,
     home: &'a mut T,
 }
 
 impl<'a, T: Default> Cached<'a, T> {
     #[inline(always)]
-    fn of(home: &'a mut T) -> Self {
+    pub(super) fn of(home: &'a mut T) -> Self {
         Self { value: mem::take(home), home }
     }
 }
@@ -106,7 +117,7 @@ impl World {
             round.append(followers);
             round.sort_unstable();
             round.dedup();
-            let mut pass = Pass::new(round, Point::Update, Flags::empty(), Notes::empty());
+            let mut pass = Pass::new(round, Point::Update, Flags::empty(), Notes::all());
             self.walk(&mut pass);
             round = pass.handles;
             round.drain(..).for_each(|held_back| self.coroutines.queue_for_update(held_back));
@@ -128,93 +139,79 @@ impl World {
 
     /// Gives each coroutine of `pass` a turn, under one guard for as long as none panics.
     fn walk(&mut self, pass: &mut Pass) {
+        let Pass { point, stays, .. } = *pass;
+        let mut run =
+            Run { row: 0, script: None, point, stays, taken: 0, resumed: 0, unusual: None };
+        let mut first = None;
+        self.coroutines.woken_in_turn.clear();
         self.in_pass(|world| {
-            while let Err(panic) = world.guard_keeping_caller(|world| world.take_turns(pass)) {
-                let Some(task) = pass.running.take() else { continue };
-                pass.turn.fail(panic);
-                world.conclude(pass.handles[pass.next - 1], task, pass);
+            while let Err(panic) =
+                world.guard_keeping_caller(|world| world.take_turns(pass, &mut run, &mut first))
+            {
+                if let Some(first) = first.take().filter(|_| !world.is_stand_in()) {
+                    run.unusual.insert(Turn::at(point)).fail(panic);
+                    world.end_run(pass, &mut run, first);
+                }
             }
         });
         pass.handles.truncate(pass.kept);
         self.coroutines.current = CoroutineHandle::default();
-        self.stats.current.coroutines_resumed += pass.resumed;
+        self.stats.current.coroutines_resumed += run.resumed;
     }
 
-    fn take_turns(&mut self, pass: &mut Pass) {
+    /// `first` holds the place of a run's first coroutine for as long as that run lasts.
+    fn take_turns(&mut self, pass: &mut Pass, run: &mut Run, first: &mut Option<Place>) {
         let home = self.identity();
-        loop {
-            self.take_plain_turns(pass, &home);
-            if !self.is(&home) {
-                return;
-            }
-            if let Some(task) = pass.running.take() {
-                self.conclude(pass.handles[pass.next - 1], task, pass);
+        while let Some(&handle) = pass.handles.get(pass.next) {
+            let is_paused = self.time().is_paused();
+            let Some(index) = self.coroutines.find(handle) else {
+                pass.next += 1;
                 continue;
-            }
-            let Some(&handle) = pass.handles.get(pass.next) else { return };
-            pass.next += 1;
-            let Some(entry) = self.coroutines.entry_mut(handle) else { continue };
+            };
+            let entry = &mut self.coroutines.entries[index];
             if entry.flags.contains(Flags::STANDS_STILL) {
                 entry.flags -= pass.queued;
-                if pass.turn.is_fixed_step() {
+                if pass.point == Point::FixedStep {
                     entry.flags |= Flags::MISSED_FIXED_STEP;
                 }
+                pass.next += 1;
+            } else if is_paused && !entry.flags.contains(Flags::WHEN_PAUSED) {
+                pass.keep(1);
             } else {
-                // The app is paused.
-                pass.handles[pass.kept] = handle;
-                pass.kept += 1;
+                (run.row, run.script, run.taken) = (entry.row, entry.script, 0);
+                let place = first.insert(self.coroutines.place(&self.coroutines.entries[index]));
+                place.pool.resume(self, &pass.handles[pass.next..], run);
+                let Some(place) = first.take().filter(|_| self.is(&home)) else { return };
+                self.end_run(pass, run, place);
             }
         }
     }
 
-    /// The inner loop, for as long as each coroutine may run and wants nothing but the same pass
-    /// again. It stops before one that may not run, or after one that wants more, which is then
-    /// in `pass.running`.
-    #[inline(never)]
-    fn take_plain_turns(&mut self, pass: &mut Pass, home: &KeyId) {
-        let (queued, stays) = (pass.queued, pass.stays);
-        let Pass { handles, turn, next, kept, resumed, running, .. } = pass;
-        let (handles, mut next, mut kept) = (&mut handles[..], Cached::of(next), Cached::of(kept));
-        let mut resumed = Cached::of(resumed);
-        while let Some(&handle) = handles.get(next.value) {
-            let is_paused = self.time().is_paused();
-            let Some(entry) = self.coroutines.entry_mut(handle) else { return };
-            let flags = entry.flags;
-            if flags.contains(Flags::STANDS_STILL)
-                || (is_paused && !flags.contains(Flags::WHEN_PAUSED))
-            {
-                return;
+    #[inline]
+    fn end_run(&mut self, pass: &mut Pass, run: &mut Run, first: Place) {
+        match (run.taken.checked_sub(1), run.unusual.take()) {
+            (Some(plain), Some(turn)) => {
+                pass.keep(plain);
+                self.conclude(pass, Place { row: first.row + plain as u32, ..first }, turn);
             }
-            let Some(task) = entry.task.take() else { return };
-            entry.flags = flags - queued;
-            next.value += 1;
-            self.coroutines.current = handle;
-            let mut task = Cached { value: Some(task), home: running };
-            if let Some(task) = &mut task.value {
-                task.resume(self, turn);
-            }
-            resumed.value += u32::from(turn.notes.contains(Notes::RESUMED));
-            if turn.notes - Notes::RESUMED != stays || !self.is(home) {
-                return;
-            }
-            let Some(entry) = self.coroutines.entry_mut(handle) else { return };
-            if entry.flags.contains(queued) {
-                return;
-            }
-            entry.flags |= queued;
-            // Both are empty now, so there is nothing to drop or to write home.
-            mem::forget(mem::replace(&mut entry.task, task.value.take()));
-            mem::forget(task);
-            turn.notes = Notes::empty();
-            handles[kept.value] = handle;
-            kept.value += 1;
+            // If none had a turn, the script of the first is on the call stack.
+            _ => pass.keep(run.taken.max(1)),
         }
     }
 
+    /// Deals with the pass's next coroutine, whose turn was not a plain one.
     #[inline(never)]
-    fn conclude(&mut self, handle: CoroutineHandle, task: Box<dyn Task>, pass: &mut Pass) {
+    fn conclude(&mut self, pass: &mut Pass, place: Place, mut turn: Turn) {
+        let handle = pass.handles[pass.next];
+        pass.next += 1;
+        if let Some(entry) = self.coroutines.entry_mut(handle) {
+            entry.flags -= pass.queued;
+        }
+        if self.coroutines.woken_in_turn.drain(..).any(|woken| woken == handle) {
+            self.coroutines.queue_for_update(handle);
+        }
         self.leave_script();
         self.coroutines.current = CoroutineHandle::default();
-        self.end_turn(handle, task, &mut pass.turn);
+        self.end_turn(handle, &place, &mut turn);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::coroutine::CoroutineHandle;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Queue {
     /// Those that the last pass kept, in start order.
     pub(super) staying: Vec<CoroutineHandle>,

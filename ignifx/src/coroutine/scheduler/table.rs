@@ -1,11 +1,16 @@
 //! The table of running coroutines. Nothing here runs game code.
 
+use std::any::{Any, TypeId};
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
-use super::task::Task;
+use super::clocks::OwnClock;
+use super::pool::{Bodies, Label, Pool};
 use super::{Options, Scheduler};
-use crate::ComponentId;
-use crate::coroutine::{CoroutineHandle, CoroutineInfo, Site};
+use crate::coroutine::support::Description;
+use crate::coroutine::{Body, CoroutineHandle, CoroutineInfo, Host};
+use crate::{ComponentId, Outcome};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq)]
@@ -21,97 +26,165 @@ bitflags::bitflags! {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Entry {
     /// That of its handle; [`VACANT`] once it has ended.
-    serial: u64,
-    /// Taken out while it runs.
-    pub(super) task: Option<Box<dyn Task>>,
+    pub(super) serial: u64,
+    pub(super) description: &'static Description,
+    pub(super) script: Option<ComponentId>,
+    pub(super) pool: u32,
+    pub(super) row: u32,
+    /// Its neighbours among its script's coroutines, or [`NONE`].
+    older: u32,
+    newer: u32,
     pub(super) flags: Flags,
+    pub(super) clock: OwnClock,
 }
 
-const VACANT: u64 = u64::MAX;
+pub(super) const VACANT: u64 = u64::MAX;
+const NONE: u32 = u32::MAX;
 
-pub(super) struct Details {
-    pub(super) script: Option<ComponentId>,
-    /// Where it was at its start, which names it while its task is taken out.
-    site: Site,
-    /// Its neighbours among its script's coroutines.
-    older: Option<u32>,
-    newer: Option<u32>,
-    pub(super) clock: super::clocks::OwnClock,
+/// Where a body is, which stays known after its entry has gone to another.
+pub(super) struct Place {
+    pub(super) pool: Rc<dyn Pool>,
+    pub(super) row: u32,
+}
+
+impl Place {
+    pub(super) fn script(&self) -> Option<ComponentId> {
+        self.pool.label(self.row)?.script()
+    }
+
+    pub(super) fn name(&self) -> &'static str {
+        self.pool.description(self.row).map_or("coroutine", |description| description.name)
+    }
 }
 
 impl Scheduler {
+    /// The index of a running coroutine's entry.
+    #[inline]
+    pub(super) fn find(&self, handle: CoroutineHandle) -> Option<usize> {
+        let holds =
+            |&index: &usize| self.entries.get(index).is_some_and(|it| it.serial == handle.serial);
+        Some(handle.index as usize)
+            .filter(holds)
+            .or_else(|| self.loaded.binary_search(&handle.serial).ok().filter(holds))
+    }
+
     #[inline]
     pub(super) fn entry(&self, handle: CoroutineHandle) -> Option<&Entry> {
-        self.entries.get(handle.index as usize).filter(|entry| entry.serial == handle.serial)
+        self.entries.get(self.find(handle)?)
     }
 
     #[inline]
     pub(super) fn entry_mut(&mut self, handle: CoroutineHandle) -> Option<&mut Entry> {
-        self.entries.get_mut(handle.index as usize).filter(|entry| entry.serial == handle.serial)
+        self.find(handle).and_then(|index| self.entries.get_mut(index))
     }
 
     #[inline]
     pub(in crate::coroutine) fn contains(&self, handle: CoroutineHandle) -> bool {
-        self.entry(handle).is_some()
+        self.find(handle).is_some()
     }
 
+    #[inline]
     pub(super) fn len(&self) -> usize {
         self.entries.len() - self.free.len()
     }
 
-    /// Adds a coroutine, whose task is still to come.
+    #[inline]
+    pub(super) fn place(&self, entry: &Entry) -> Place {
+        Place { pool: self.pools[entry.pool as usize].clone(), row: entry.row }
+    }
+
+    /// Tells the coroutine's row whether a run may resume it.
+    pub(super) fn write_label(&self, index: usize) {
+        let entry = &self.entries[index];
+        let Some(label) = self.pools[entry.pool as usize].label(entry.row) else { return };
+        label.set_script(entry.script);
+        label.gate.set(match entry.serial {
+            VACANT => Label::ENDED,
+            _ if entry.flags.contains(Flags::STANDS_STILL) => Label::STANDS_STILL,
+            serial => serial,
+        });
+    }
+
+    /// The pool for bodies of one type, and its number.
+    pub(super) fn pool<S: Host, R: Outcome + 'static, B: Body<S, R>>(
+        &mut self,
+    ) -> (Rc<Bodies<S, R, B>>, u32) {
+        let (pool, number) =
+            self.any_pool(TypeId::of::<Bodies<S, R, B>>(), || Rc::new(Bodies::<S, R, B>::new()));
+        (pool.downcast().expect("a pool is filed under its own type"), number)
+    }
+
+    fn any_pool(&mut self, of_type: TypeId, new: fn() -> Rc<dyn Pool>) -> (Rc<dyn Any>, u32) {
+        let number = *self.pool_of_type.entry(of_type).or_insert_with(|| {
+            self.pools.push(new());
+            self.pools.len() as u32 - 1
+        });
+        (self.pools[number as usize].clone(), number)
+    }
+
+    /// Adds the newest coroutine, whose body is in its pool already. It is still to be linked.
     pub(super) fn insert(
         &mut self,
+        serial: u64,
+        description: &'static Description,
         script: Option<ComponentId>,
-        site: Site,
+        (pool, row): (u32, u32),
         options: Options,
     ) -> CoroutineHandle {
-        self.last_serial += 1;
+        self.last_serial = serial;
         let index = self.free.pop().unwrap_or(self.entries.len() as u32);
         let mut flags = Flags::empty();
         flags.set(Flags::WHEN_DISABLED, options.when_disabled);
         flags.set(Flags::WHEN_PAUSED, options.when_paused);
-        let older = script.and_then(|script| self.newest.insert(script, index));
-        if let Some(older) = older {
-            self.details[older as usize].newer = Some(index);
+        let clock = OwnClock::default();
+        let entry =
+            Entry { serial, description, script, pool, row, older: NONE, newer: NONE, flags, clock };
+        match self.entries.get_mut(index as usize) {
+            Some(vacant) => *vacant = entry,
+            None => self.entries.push(entry),
         }
-        let entry = Entry { serial: self.last_serial, task: None, flags };
-        let details = Details { script, site, older, newer: None, clock: Default::default() };
-        if index as usize == self.entries.len() {
-            self.entries.push(entry);
-            self.details.push(details);
-        } else {
-            (self.entries[index as usize], self.details[index as usize]) = (entry, details);
-        }
-        CoroutineHandle { serial: self.last_serial, index }
+        self.write_label(index as usize);
+        CoroutineHandle { serial, index }
     }
 
-    /// Makes the handle read as done, and wakes those who wait for that. Gives the task unless it
-    /// is running, in which case whoever runs it drops it.
-    pub(super) fn remove(&mut self, handle: CoroutineHandle) -> Option<Box<dyn Task>> {
-        let entry = self.entry_mut(handle)?;
-        entry.serial = VACANT;
-        let task = entry.task.take();
-        let Details { script, older, newer, .. } = self.details[handle.index as usize];
-        if let Some(older) = older {
-            self.details[older as usize].newer = newer;
+    /// Makes a coroutine the newest of its script's.
+    pub(super) fn link(&mut self, index: u32) {
+        let Some(script) = self.entries[index as usize].script else { return };
+        let slot = script.0.index as usize;
+        self.newest.resize(self.newest.len().max(slot + 1), NONE);
+        let older = std::mem::replace(&mut self.newest[slot], index);
+        self.entries[index as usize].older = older;
+        if let Some(older) = self.entries.get_mut(older as usize) {
+            older.newer = index;
         }
-        match (newer, older, script) {
-            (Some(newer), _, _) => self.details[newer as usize].older = older,
-            (None, Some(older), Some(script)) => drop(self.newest.insert(script, older)),
-            (None, None, Some(script)) => drop(self.newest.remove(&script)),
-            (None, _, None) => {}
+    }
+
+    /// Makes the handle read as done, and wakes those who wait for that. Gives the place of the
+    /// body unless it is running, in which case whoever runs it drops it.
+    pub(super) fn remove(&mut self, handle: CoroutineHandle) -> Option<Place> {
+        let index = self.find(handle)?;
+        self.entries[index].serial = VACANT;
+        self.write_label(index);
+        let Entry { script, older, newer, .. } = self.entries[index];
+        if let Some(older) = self.entries.get_mut(older as usize) {
+            older.newer = newer;
         }
-        self.free.push(handle.index);
+        match (self.entries.get_mut(newer as usize), script) {
+            (Some(newer), _) => newer.older = older,
+            (None, Some(script)) => self.newest[script.0.index as usize] = older,
+            (None, None) => {}
+        }
+        self.free.push(index as u32);
         for watcher in self.watchers.remove(&handle).unwrap_or_default() {
             match &mut self.followers {
                 Some(followers) => followers.push(watcher),
                 None => self.queue_for_update(watcher),
             }
         }
-        task
+        Some(self.place(&self.entries[index])).filter(|place| !place.pool.is_running(place.row))
     }
 
     fn handle_at(&self, index: u32) -> CoroutineHandle {
@@ -131,44 +204,45 @@ impl Scheduler {
         &self,
         script: ComponentId,
     ) -> SmallVec<[CoroutineHandle; 4]> {
-        let newest = self.newest.get(&script).copied();
-        let indices = std::iter::successors(newest, |&index| self.details[index as usize].older);
-        let mut handles: SmallVec<_> = indices.map(|index| self.handle_at(index)).collect();
+        let mut handles = SmallVec::new();
+        let mut index = self.newest.get(script.0.index as usize).copied().unwrap_or(NONE);
+        while let Some(entry) =
+            self.entries.get(index as usize).filter(|it| it.script == Some(script))
+        {
+            handles.push(self.handle_at(index));
+            index = entry.older;
+        }
         handles.reverse();
         handles
     }
 
     pub(in crate::coroutine) fn info(&self, handle: CoroutineHandle) -> Option<CoroutineInfo> {
-        let (entry, details) = (self.entry(handle)?, self.details.get(handle.index as usize)?);
+        let &Entry { description, script, pool, row, flags, .. } = self.entry(handle)?;
         let mut inner = Vec::new();
-        let site = entry.task.as_ref().map_or(details.site, |task| {
-            task.state().trace(&mut inner);
-            task.site()
-        });
-        let is_paused = entry.flags.contains(Flags::STANDS_STILL);
-        Some(CoroutineInfo { handle, script: details.script, site, inner, is_paused })
+        let site = self.pools[pool as usize].site(row, &mut inner).unwrap_or(description.site(0));
+        let is_paused = flags.contains(Flags::STANDS_STILL);
+        Some(CoroutineInfo { handle, script, site, inner, is_paused })
     }
 
     pub(super) fn queue_for_update(&mut self, handle: CoroutineHandle) {
-        if self.raise(handle, Flags::IN_UPDATE_QUEUE) {
+        let Some(index) = self.find(handle) else { return };
+        let (handle, entry) = (self.handle_at(index as u32), &mut self.entries[index]);
+        if !entry.flags.contains(Flags::IN_UPDATE_QUEUE) {
+            entry.flags |= Flags::IN_UPDATE_QUEUE;
             self.update.arriving.push(handle);
+        } else if self.pools[entry.pool as usize].is_running(entry.row) {
+            // The flag stays up during a turn, and comes down if the coroutine then goes to sleep.
+            self.woken_in_turn.push(handle);
         }
     }
 
     pub(super) fn queue_for_fixed_step(&mut self, handle: CoroutineHandle) {
-        if self.raise(handle, Flags::IN_FIXED_QUEUE) {
+        if let Some(entry) = self.entry_mut(handle)
+            && !entry.flags.contains(Flags::IN_FIXED_QUEUE)
+        {
+            entry.flags |= Flags::IN_FIXED_QUEUE;
             self.fixed.arriving.push(handle);
         }
-    }
-
-    /// Sets a flag, and says whether it was clear.
-    #[inline]
-    pub(super) fn raise(&mut self, handle: CoroutineHandle, flag: Flags) -> bool {
-        self.entry_mut(handle).is_some_and(|entry| {
-            let was_clear = !entry.flags.contains(flag);
-            entry.flags |= flag;
-            was_clear
-        })
     }
 
     /// Has `watcher` looked at when `awaited` ends.

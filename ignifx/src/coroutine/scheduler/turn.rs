@@ -21,8 +21,6 @@ bitflags::bitflags! {
         /// A wait ended, so the body ran.
         const RESUMED = 1 << 3;
         const ENDED = 1 << 4;
-        /// Something is to be delivered to the script now that it has returned.
-        const MAIL = 1 << 5;
     }
 }
 

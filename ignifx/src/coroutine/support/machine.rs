@@ -1,40 +1,52 @@
 //! The state of a coroutine, next to the closure that advances it.
 
+use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 
-use super::Exit;
-use crate::coroutine::scheduler::Turn;
+use super::description::{Description, Form};
+use super::held::{AnySlot, AnyWait, Facts, Slots, Walk};
+use super::{Exit, Guaranteed};
+use crate::capture::{Data, Loader};
+use crate::coroutine::saving::{catalog, obstacles};
+use crate::coroutine::scheduler::{Options, Turn};
 use crate::coroutine::waits::{Awaitable, Suspended};
-use crate::coroutine::{Body, Coroutine, Site};
-use crate::{Ctx, World};
+use crate::coroutine::{Body, Coroutine, CoroutineHandle, Site, WithOptions};
+use crate::{Ctx, Result, World};
 
 /// The counter of a coroutine that has ended.
 const FINISHED: u32 = u32::MAX;
 
-/// What is known of a coroutine's source.
-pub struct Description {
-    pub name: &'static str,
-    pub file: &'static str,
-    /// The line of each yield.
-    pub yields: &'static [u32],
-    /// The name of each local that has a slot, in order of declaration.
-    pub locals: &'static [&'static str],
-}
-
 /// All that a suspended coroutine is. The fields are in the order that a cancel drops them.
-struct Frame<W, L> {
+struct State<W, L> {
     /// 0 before the start, and n at the nth yield.
     counter: u32,
-    /// An enum with the current wait, with one variant for each yield.
     wait: W,
-    /// A tuple with an `Option` for each local, the last declared first.
     locals: L,
 }
 
-/// The enum of a frame that holds the current wait.
-pub trait Waits: 'static {
-    fn current(&self) -> Option<&dyn Suspended>;
-    fn current_mut(&mut self) -> Option<&mut dyn Suspended>;
+/// The enum that holds the current wait, with one variant for each yield.
+pub trait Waits: Sized + 'static {
+    fn description() -> &'static Description;
+    /// Of each yield's wait.
+    fn facts() -> Vec<Facts>;
+    fn current(&self) -> Option<&dyn AnyWait>;
+    fn current_mut(&mut self) -> Option<&mut dyn AnyWait>;
+    fn copy(&self) -> Result<Self>;
+    fn load(counter: u32, data: &Data, loader: &mut Loader) -> Result<Self>;
+}
+
+/// The state of a coroutine with its types erased, for saving and loading.
+pub trait Frame {
+    /// The type of the step closure, which is another for each instance of a generic coroutine.
+    fn identity(&self) -> (TypeId, &'static str);
+    fn counter(&self) -> u32;
+    /// The locals in order of declaration, and then the first values of the arguments.
+    fn slots(&self) -> Vec<&dyn AnySlot>;
+    fn slots_mut(&mut self) -> Vec<&mut dyn AnySlot>;
+    fn wait(&self) -> Option<&dyn AnyWait>;
+    fn wait_facts(&self) -> Vec<Facts>;
+    /// Puts the coroutine at a yield.
+    fn load_wait(&mut self, counter: u32, data: &Data, loader: &mut Loader) -> Result;
 }
 
 /// Tells the step closure which arm to run, and learns how that was left.
@@ -83,17 +95,56 @@ impl Cursor {
     }
 }
 
-struct Machine<X, W, L, F> {
-    description: &'static Description,
-    frame: Frame<W, L>,
+struct Machine<X, W, L, F, D> {
+    state: State<W, L>,
     /// Of no size, unless the coroutine is a closure with captures.
     step: F,
-    exit: PhantomData<X>,
+    types: PhantomData<(X, D)>,
 }
+
+/// Copies a step closure, if it is that of a function.
+trait Duplicate<F>: 'static {
+    fn duplicate(step: &F) -> Option<F>;
+}
+
+struct OfFunction;
+struct OfClosure;
+
+impl<F: Copy> Duplicate<F> for OfFunction {
+    #[inline(always)]
+    fn duplicate(step: &F) -> Option<F> {
+        Some(*step)
+    }
+}
+
+impl<F> Duplicate<F> for OfClosure {
+    fn duplicate(_: &F) -> Option<F> {
+        None
+    }
+}
+
+// The declaration passes this on only if it is `#[saved]`.
+impl<X, W, L, F> Guaranteed for Machine<X, W, L, F, OfFunction> {}
 
 #[inline]
 pub fn machine<S, R, X, W, L, F>(
-    description: &'static Description,
+    wait: W,
+    locals: L,
+    step: F,
+) -> Coroutine<S, R, impl Body<S, R> + Guaranteed>
+where
+    X: Exit<R>,
+    W: Waits,
+    L: Slots,
+    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned,
+    F: Copy + 'static,
+{
+    let state = State { counter: 0, wait, locals };
+    Coroutine::new(Machine { state, step, types: PhantomData::<(X, OfFunction)> })
+}
+
+#[inline]
+pub fn closure_machine<S, R, X, W, L, F>(
     wait: W,
     locals: L,
     step: F,
@@ -101,11 +152,17 @@ pub fn machine<S, R, X, W, L, F>(
 where
     X: Exit<R>,
     W: Waits,
-    L: 'static,
+    L: Slots,
     F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
 {
-    let frame = Frame { counter: 0, wait, locals };
-    Coroutine::new(Machine { description, frame, step, exit: PhantomData::<X> })
+    let state = State { counter: 0, wait, locals };
+    Coroutine::new(Machine { state, step, types: PhantomData::<(X, OfClosure)> })
+}
+
+/// Makes a `#[transient]` coroutine, which can be started but not yielded.
+#[inline]
+pub fn transient<C>(coroutine: C) -> WithOptions<C> {
+    WithOptions(coroutine, Options { is_transient: true, ..Options::default() })
 }
 
 /// Gives a coroutine that failed to compile its type, so that its users raise no more errors.
@@ -113,16 +170,17 @@ pub fn stub<S: 'static, R: 'static>() -> Coroutine<S, R> {
     super::stuck()
 }
 
-impl<S, R, X, W, L, F> Body<S, R> for Machine<X, W, L, F>
+impl<S, R, X, W, L, F, D> Body<S, R> for Machine<X, W, L, F, D>
 where
     X: Exit<R>,
     W: Waits,
-    L: 'static,
+    L: Slots,
     F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
+    D: Duplicate<F>,
 {
     #[inline]
     fn step(&mut self, script: &mut S, cx: &mut Ctx, turn: &mut Turn) -> Option<R> {
-        let Frame { counter, wait, locals } = &mut self.frame;
+        let State { counter, wait, locals } = &mut self.state;
         let mut cursor = Cursor { arm: *counter, begins: false, left: Left::Finished };
         loop {
             let returned = (self.step)(&mut cursor, wait, locals, script, cx, turn);
@@ -140,23 +198,93 @@ where
         }
     }
 
-    fn site(&self) -> Site {
-        let Description { name, file, yields, .. } = *self.description;
-        let line = (self.frame.counter as usize).checked_sub(1).and_then(|index| yields.get(index));
-        Site { name, file, line: line.copied() }
+    #[inline]
+    fn description(&self) -> &'static Description {
+        W::description()
+    }
+
+    fn frame(&self) -> &dyn Frame {
+        self
+    }
+
+    fn frame_mut(&mut self) -> &mut dyn Frame {
+        self
+    }
+
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        let (description, State { counter, wait, locals }) = (W::description(), &self.state);
+        let has_name = description.form == Form::Named || catalog::lists(TypeId::of::<Self>());
+        let Some(step) = D::duplicate(&self.step).filter(|_| has_name) else {
+            return Err(obstacles::nameless(description, *counter));
+        };
+        let left = description.locals.len() + description.arguments;
+        let locals = locals.copy(&mut Walk { description, counter: *counter, left })?;
+        let wait = wait
+            .copy()
+            .map_err(|error| obstacles::within_wait(description, *counter, &W::facts(), error))?;
+        Ok(Self { state: State { counter: *counter, wait, locals }, step, types: PhantomData })
+    }
+
+    fn copy_boxed(&self) -> Result<Box<dyn Body<S, R>>> {
+        Ok(Box::new(Body::<S, R>::copy(self)?))
     }
 }
 
-impl<X: 'static, W: Waits, L: 'static, F: 'static> Suspended for Machine<X, W, L, F> {
+impl<X, W: Waits, L: Slots, F: 'static, D> Frame for Machine<X, W, L, F, D> {
+    fn identity(&self) -> (TypeId, &'static str) {
+        (TypeId::of::<F>(), type_name::<F>())
+    }
+
+    fn counter(&self) -> u32 {
+        self.state.counter
+    }
+
+    fn slots(&self) -> Vec<&dyn AnySlot> {
+        let mut all = Vec::new();
+        self.state.locals.list(&mut all);
+        all.reverse();
+        all
+    }
+
+    fn slots_mut(&mut self) -> Vec<&mut dyn AnySlot> {
+        let mut all = Vec::new();
+        self.state.locals.list_mut(&mut all);
+        all.reverse();
+        all
+    }
+
+    fn wait(&self) -> Option<&dyn AnyWait> {
+        self.state.wait.current()
+    }
+
+    fn wait_facts(&self) -> Vec<Facts> {
+        W::facts()
+    }
+
+    fn load_wait(&mut self, counter: u32, data: &Data, loader: &mut Loader) -> Result {
+        (self.state.wait, self.state.counter) = (W::load(counter, data, loader)?, counter);
+        Ok(())
+    }
+}
+
+impl<X: 'static, W: Waits, L: 'static, F: 'static, D: 'static> Suspended for Machine<X, W, L, F, D> {
     fn cancel(&mut self, world: &mut World) {
-        if let Some(wait) = self.frame.wait.current_mut() {
-            wait.cancel(world);
+        if let Some(pending) = self.state.wait.current_mut() {
+            pending.wait_mut().cancel(world);
         }
     }
 
     fn trace(&self, sites: &mut Vec<Site>) {
-        if let Some(wait) = self.frame.wait.current() {
-            wait.trace(sites);
+        if let Some(pending) = self.state.wait.current() {
+            pending.wait().trace(sites);
+        }
+    }
+
+    #[inline]
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        if let Some(pending) = self.state.wait.current_mut() {
+            pending.wait_mut().restored(world, coroutine);
         }
     }
 }

@@ -2,16 +2,20 @@
 
 use std::convert::Infallible;
 
+use super::member::Member;
 use super::{Awaitable, Conditions, Suspended, Yieldable};
-use crate::coroutine::Site;
+use crate::coroutine::support::Guaranteed;
+use crate::coroutine::{CoroutineHandle, Site};
 use crate::coroutine::scheduler::Turn;
-use crate::{Code, Ctx, Error, World};
+use crate::{Capture, Code, Ctx, Error, World};
 
 /// See [`first_of`].
+#[derive(Capture)]
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct FirstOf<Waits>(Waits);
 
 /// See [`all_of`].
+#[derive(Capture)]
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct AllOf<Waits>(Waits);
 
@@ -32,7 +36,7 @@ pub fn all_of<Waits>(waits: Waits) -> AllOf<Waits> {
 
 /// Which wait of a [`first_of`] ended first, with its value. A `match` needs only the variants
 /// that the tuple has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Capture, Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each variant is its position")]
 pub enum Winner<A, B, C = Infallible, D = Infallible, E = Infallible, F = Infallible> {
     First(A),
@@ -43,75 +47,28 @@ pub enum Winner<A, B, C = Infallible, D = Infallible, E = Infallible, F = Infall
     Sixth(F),
 }
 
-/// One wait of several. It is dropped as soon as it is over.
-pub enum Member<W, T> {
-    Waiting(W),
-    Over(T),
-    Gone,
-}
+type Awaited<H, Y> = <Y as Yieldable<H>>::Wait;
+type Value<H, Y> = <Awaited<H, Y> as Awaitable<H>>::Output;
 
-type MemberFor<H, Y> = Member<<Y as Yieldable<H>>::Wait, Value<H, Y>>;
-type Value<H, Y> = <<Y as Yieldable<H>>::Wait as Awaitable<H>>::Output;
-
-impl<W: Suspended, T> Member<W, T> {
-    /// Says whether the wait is over.
-    fn advance<H>(
-        &mut self,
-        begins: bool,
-        host: &mut H,
-        cx: &mut Ctx,
-        turn: &mut Turn,
-        conditions: &mut Conditions<H>,
-    ) -> bool
-    where
-        W: Awaitable<H, Output = T>,
-    {
-        // An earlier member may have stopped the coroutine, which no later one may then revive.
-        if let Self::Waiting(wait) = self
-            && !turn.is_over(cx)
-            && let Some(value) = wait.advance(begins, host, cx, turn, conditions)
-        {
-            *self = Self::Over(value);
-        }
-        matches!(self, Self::Over(_))
-    }
-
-    fn take(&mut self) -> Option<T> {
-        match std::mem::replace(self, Self::Gone) {
-            Self::Over(value) => Some(value),
-            _ => None,
-        }
-    }
-}
-
-impl<W: Suspended, T: 'static> Suspended for Member<W, T> {
-    fn cancel(&mut self, world: &mut World) {
-        if let Self::Waiting(wait) = self {
-            wait.cancel(world);
-        }
-        *self = Self::Gone;
-    }
-
-    fn trace(&self, sites: &mut Vec<Site>) {
-        if let Self::Waiting(wait) = self {
-            wait.trace(sites);
-        }
-    }
-}
+/// A member of a [`Race`], whose value is never kept.
+type Runner<H, Y> = Member<Awaited<H, Y>, ()>;
+type Gatherer<H, Y> = Member<Awaited<H, Y>, Value<H, Y>>;
 
 /// A [`FirstOf`] under way.
+#[derive(Capture)]
 pub struct Race<Members>(Members);
 
 /// An [`AllOf`] under way.
+#[derive(Capture)]
 pub struct Gathering<Members>(Members);
 
 macro_rules! tuples {
     ($(($($wait:ident $value:ident $index:tt $variant:ident),*))*) => {$(
-        tuples!(@shared FirstOf Race $($wait $value $index)*);
-        tuples!(@shared AllOf Gathering $($wait $value $index)*);
+        tuples!(@shared FirstOf Race Runner $($wait $value $index)*);
+        tuples!(@shared AllOf Gathering Gatherer $($wait $value $index)*);
 
         impl<H, $($wait: Awaitable<H, Output = $value>, $value: 'static),*> Awaitable<H>
-            for Race<($(Member<$wait, $value>,)*)>
+            for Race<($(Member<$wait, ()>,)*)>
         {
             type Output = Winner<$($value),*>;
 
@@ -123,10 +80,9 @@ macro_rules! tuples {
                 turn: &mut Turn,
                 conditions: &mut Conditions<H>,
             ) -> Option<Self::Output> {
-                $(if self.0.$index.advance(begins, host, cx, turn, conditions) {
-                    let winner = self.0.$index.take().map(Winner::$variant);
+                $(if let Some(value) = self.0.$index.poll(begins, host, cx, turn, conditions) {
                     self.cancel(cx);
-                    return winner;
+                    return Some(Winner::$variant(value));
                 })*
                 None
             }
@@ -145,19 +101,19 @@ macro_rules! tuples {
                 turn: &mut Turn,
                 conditions: &mut Conditions<H>,
             ) -> Option<Self::Output> {
-                if $(self.0.$index.advance(begins, host, cx, turn, conditions))&* {
+                if $(self.0.$index.gather(begins, host, cx, turn, conditions))&* {
                     return Some(($(self.0.$index.take()?,)*));
                 }
                 None
             }
         }
     )*};
-    (@shared $written:ident $running:ident $($wait:ident $value:ident $index:tt)*) => {
+    (@shared $written:ident $running:ident $member:ident $($wait:ident $value:ident $index:tt)*) => {
         impl<H, $($wait: Yieldable<H>),*> Yieldable<H> for $written<($($wait,)*)>
         where
             $(Value<H, $wait>: 'static,)*
         {
-            type Wait = $running<($(MemberFor<H, $wait>,)*)>;
+            type Wait = $running<($($member<H, $wait>,)*)>;
 
             fn into_awaitable(self) -> Self::Wait {
                 $running(($(Member::Waiting(self.0.$index.into_awaitable()),)*))
@@ -172,7 +128,14 @@ macro_rules! tuples {
             fn trace(&self, sites: &mut Vec<Site>) {
                 $(self.0.$index.trace(sites);)*
             }
+
+            fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+                $(self.0.$index.restored(world, coroutine);)*
+            }
         }
+
+        #[diagnostic::do_not_recommend]
+        impl<$($wait: Guaranteed),*> Guaranteed for $running<($($wait,)*)> {}
     };
 }
 
@@ -185,12 +148,12 @@ tuples! {
 }
 
 macro_rules! lists {
-    ($($written:ident $running:ident)*) => {$(
+    ($($written:ident $running:ident $member:ident)*) => {$(
         impl<H, Y: Yieldable<H>> Yieldable<H> for $written<Vec<Y>>
         where
             Value<H, Y>: 'static,
         {
-            type Wait = $running<Vec<MemberFor<H, Y>>>;
+            type Wait = $running<Vec<$member<H, Y>>>;
 
             fn into_awaitable(self) -> Self::Wait {
                 $running(self.0.into_iter().map(|wait| Member::Waiting(wait.into_awaitable())).collect())
@@ -201,7 +164,7 @@ macro_rules! lists {
         where
             Value<H, Y>: 'static,
         {
-            type Wait = $running<Vec<MemberFor<H, Y>>>;
+            type Wait = $running<Vec<$member<H, Y>>>;
 
             fn into_awaitable(self) -> Self::Wait {
                 $written(Vec::from(self.0)).into_awaitable()
@@ -216,13 +179,20 @@ macro_rules! lists {
             fn trace(&self, sites: &mut Vec<Site>) {
                 self.0.iter().for_each(|member| member.trace(sites));
             }
+
+            fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+                self.0.iter_mut().for_each(|member| member.restored(world, coroutine));
+            }
         }
+
+        #[diagnostic::do_not_recommend]
+        impl<M: Guaranteed> Guaranteed for $running<Vec<M>> {}
     )*};
 }
 
-lists!(FirstOf Race AllOf Gathering);
+lists!(FirstOf Race Runner AllOf Gathering Gatherer);
 
-impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Race<Vec<Member<W, T>>> {
+impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Race<Vec<Member<W, ()>>> {
     type Output = (usize, T);
 
     fn advance(
@@ -239,13 +209,11 @@ impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Race<Vec<Membe
                 "`first_of` was given no waits, so it would never end",
             ));
         }
-        let index = self
-            .0
-            .iter_mut()
-            .position(|member| member.advance(begins, host, cx, turn, conditions))?;
-        let value = self.0[index].take();
+        let winner = self.0.iter_mut().enumerate().find_map(|(index, member)| {
+            Some((index, member.poll(begins, host, cx, turn, conditions)?))
+        })?;
         self.cancel(cx);
-        Some((index, value?))
+        Some(winner)
     }
 }
 
@@ -262,7 +230,7 @@ impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Gathering<Vec<
     ) -> Option<Vec<T>> {
         let mut are_over = true;
         for member in &mut self.0 {
-            are_over &= member.advance(begins, host, cx, turn, conditions);
+            are_over &= member.gather(begins, host, cx, turn, conditions);
         }
         are_over.then(|| self.0.iter_mut().filter_map(Member::take).collect())
     }

@@ -3,13 +3,13 @@
 
 use super::protocol::yieldable;
 use super::{Awaitable, Conditions};
-use crate::Ctx;
+use crate::{Capture, Ctx};
 use crate::coroutine::scheduler::Turn;
 
 yieldable!(WaitCondition);
 
 /// See [`wait_until`] and [`wait_while`].
-#[derive(Debug)]
+#[derive(Capture, Debug)]
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct WaitCondition {
     number: u32,

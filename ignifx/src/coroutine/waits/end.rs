@@ -2,9 +2,10 @@
 
 use super::{IntoWait, Progress, Wait, WaitCtx};
 use crate::coroutine::CoroutineHandle;
-use crate::{Code, Error, World};
+use crate::{Capture, Code, Error, World};
 
 /// Only watches: giving up the wait leaves the other coroutine running.
+#[derive(Capture)]
 pub struct End {
     awaited: CoroutineHandle,
     waiter: CoroutineHandle,
@@ -36,5 +37,14 @@ impl Wait for End {
 
     fn cancel(&mut self, world: &mut World) {
         world.coroutines.unwatch(self.awaited, self.waiter);
+    }
+
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        if self.awaited.is_running(world) {
+            world.coroutines.watch(self.awaited, coroutine);
+        } else {
+            // It was transient, or the load has dropped it. Otherwise this one is awake already.
+            world.wake_coroutine(coroutine);
+        }
     }
 }

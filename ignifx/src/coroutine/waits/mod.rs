@@ -3,6 +3,7 @@
 mod combine;
 mod condition;
 mod end;
+mod member;
 mod promise;
 mod protocol;
 mod signal;

@@ -9,9 +9,11 @@ use std::ops::{Deref, DerefMut};
 
 use crate::coroutine::scheduler::Turn;
 use crate::coroutine::{CoroutineHandle, Site};
-use crate::{Ctx, Error, World};
+use crate::coroutine::support::Guaranteed;
+use crate::{Capture, Ctx, Error, World};
 
-/// Something that a coroutine can `yield`. Implement it to add a wait of your own.
+/// Something that a coroutine can `yield`. Implement it to add a wait of your own. It is saved
+/// with its coroutine if it is [`Capture`](trait@Capture).
 ///
 /// ```
 /// use ignifx::coroutine::{Progress, Wait, WaitCtx};
@@ -41,6 +43,11 @@ pub trait Wait: 'static {
     /// Called if the wait is given up: its coroutine was stopped, or it lost a
     /// [`first_of`](super::first_of). That can happen before `begin`.
     fn cancel(&mut self, _world: &mut World) {}
+
+    /// Called in place of `begin` on a wait that was under way when the game was captured, once
+    /// the game is back. It is for renewing a registration that is not itself captured, and must
+    /// not change the game.
+    fn restored(&mut self, _world: &mut World, _coroutine: CoroutineHandle) {}
 }
 
 /// A [`Wait`]'s answer.
@@ -111,6 +118,10 @@ pub trait Suspended: 'static {
 
     /// Adds where the sub-coroutines inside are waiting.
     fn trace(&self, _sites: &mut Vec<Site>) {}
+
+    /// See [`Wait::restored`].
+    #[inline]
+    fn restored(&mut self, _world: &mut World, _coroutine: CoroutineHandle) {}
 }
 
 /// Tests one of the conditions written in a `yield`, by number.
@@ -176,7 +187,10 @@ impl<H, Y: Unimplemented> Operand<H, Infallible> for Y {
 }
 
 /// A [`Wait`] in the general form.
+#[derive(Capture)]
 pub struct Polled<W>(W);
+
+impl<W> Guaranteed for Polled<W> {}
 
 #[diagnostic::do_not_recommend]
 impl<H, W: IntoWait> Yieldable<H> for W {
@@ -191,6 +205,10 @@ impl<H, W: IntoWait> Yieldable<H> for W {
 impl<W: Wait> Suspended for Polled<W> {
     fn cancel(&mut self, world: &mut World) {
         self.0.cancel(world);
+    }
+
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        self.0.restored(world, coroutine);
     }
 }
 
@@ -224,6 +242,7 @@ impl<H, W: Wait> Awaitable<H> for Polled<W> {
 macro_rules! yieldable {
     ($($wait:ty),*) => {$(
         impl $crate::coroutine::waits::Suspended for $wait {}
+        impl $crate::coroutine::support::Guaranteed for $wait {}
 
         #[diagnostic::do_not_recommend]
         impl<H> $crate::coroutine::waits::Yieldable<H> for $wait {

@@ -4,12 +4,12 @@ use super::protocol::yieldable;
 use super::{Awaitable, Conditions};
 use crate::coroutine::scheduler::{Pace, Turn};
 use crate::time::TOLERANCE;
-use crate::{Code, Ctx, Error, World};
+use crate::{Capture, Code, Ctx, Error, World};
 
 yieldable!(NextFrame, WaitFixedUpdate, WaitSeconds);
 
 /// See [`wait_next_frame`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Capture, Clone, Copy, Debug)]
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct NextFrame {
     /// The frame of the yield.
@@ -45,7 +45,7 @@ impl<H> Awaitable<H> for NextFrame {
 }
 
 /// See [`wait_fixed_update`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Capture, Clone, Copy, Debug)]
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct WaitFixedUpdate(());
 
@@ -75,7 +75,7 @@ impl<H> Awaitable<H> for WaitFixedUpdate {
 }
 
 /// See [`wait_seconds`], [`wait_seconds_realtime`] and [`Interval`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Capture, Clone, Copy, Debug)]
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct WaitSeconds {
     pace: Pace,
@@ -152,7 +152,7 @@ impl<H> Awaitable<H> for WaitSeconds {
 }
 
 /// A steady beat for the coroutine that made it. See [`World::every`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Capture, Clone, Copy, Debug)]
 pub struct Interval {
     pace: Pace,
     origin: f64,

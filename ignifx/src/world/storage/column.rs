@@ -45,6 +45,14 @@ pub(crate) trait Column: Any {
     /// Runs one callback of one component.
     fn invoke(&self, world: &mut World, row: u32, call: Call<'_>) -> Result;
 
+    /// Holds each value from row `first` on as busy in turn, for as long as `visit` answers `true`.
+    fn occupy_each(
+        &self,
+        world: &mut World,
+        first: u32,
+        visit: &mut dyn FnMut(&mut World, &Header) -> bool,
+    );
+
     /// Hands `each` the scripts in `rows` that have the mark `gate`, for their local callbacks.
     #[cfg(feature = "parallel")]
     fn claim_locals<'a>(
@@ -85,6 +93,17 @@ impl<T: Component> Column for Rows<T> {
         let Some(row) = self.row(row) else { return Ok(()) };
         let Some(mut value) = row.lend(&mut world.key) else { return Ok(()) };
         value.__invoke(&mut Ctx::of_row(world, row.header()), call)
+    }
+
+    fn occupy_each(
+        &self,
+        world: &mut World,
+        first: u32,
+        visit: &mut dyn FnMut(&mut World, &Header) -> bool,
+    ) {
+        self.lend_each(first..Rows::len(self), 0, world, |world, header, _| {
+            (!visit(world, header)).then_some(())
+        });
     }
 
     #[cfg(feature = "parallel")]

@@ -1,0 +1,105 @@
+//! Copying the scheduler into a snapshot, and putting a copy back.
+
+use rustc_hash::FxHashMap;
+
+use super::Scheduler;
+use super::table::VACANT;
+use crate::coroutine::CoroutineHandle;
+use crate::{ComponentId, Error, World};
+
+/// The coroutines of a snapshot.
+#[derive(Default)]
+pub(crate) struct CapturedCoroutines {
+    pub(super) scheduler: Scheduler,
+    /// Whether they come from a file, and so have not been matched with their scripts.
+    pub(super) is_loaded: bool,
+}
+
+impl Scheduler {
+    /// A copy without the transient coroutines, and without those that `refuse` is told of.
+    pub(super) fn copy(&self, refuse: &mut dyn FnMut(Option<ComponentId>, Error)) -> Self {
+        let mut left_out = FxHashMap::default();
+        let pools = self.pools.iter().zip(0_u32..).map(|(pool, number)| {
+            pool.copy(&mut |row, reason| drop(left_out.insert((number, row), reason)))
+        });
+        let mut copy = Self {
+            pools: pools.collect(),
+            entries: self.entries.clone(),
+            free: self.free.clone(),
+            last_serial: self.last_serial,
+            loaded: self.loaded.clone(),
+            pool_of_type: self.pool_of_type.clone(),
+            newest: self.newest.clone(),
+            watchers: self.watchers.clone(),
+            paused_scripts: self.paused_scripts.clone(),
+            all_paused: self.all_paused,
+            update: self.update.clone(),
+            fixed: self.fixed.clone(),
+            clocks: self.clocks.clone(),
+            ..Self::default()
+        };
+        if !left_out.is_empty() {
+            for handle in self.all() {
+                let entry = &self.entries[handle.index as usize];
+                let Some(reason) = left_out.remove(&(entry.pool, entry.row)) else { continue };
+                copy.remove(handle);
+                reason.into_iter().for_each(|error| refuse(entry.script, error));
+            }
+        }
+        copy
+    }
+}
+
+impl World {
+    /// Copies the coroutines, between frames. One that cannot be copied is left out, and `refuse`
+    /// is told of its script and the reason.
+    pub(crate) fn copy_coroutines(
+        &self,
+        mut refuse: impl FnMut(Option<ComponentId>, Error),
+    ) -> CapturedCoroutines {
+        CapturedCoroutines { scheduler: self.coroutines.copy(&mut refuse), is_loaded: false }
+    }
+
+    /// Replaces the coroutines, once the scripts, the clocks and the connections are back. Those
+    /// that were running are dropped without being cancelled, as what they began is gone too.
+    pub(crate) fn restore_coroutines(&mut self, captured: CapturedCoroutines) {
+        let replaced = std::mem::replace(&mut self.coroutines, captured.scheduler);
+        if captured.is_loaded {
+            self.match_coroutines_with_scripts();
+        }
+        self.coroutines.watchers.clear();
+        let outcome = self.guard(|world| {
+            let mut index = 0;
+            while let Some(entry) = world.coroutines.entries.get(index) {
+                index = world.coroutines.place(entry).pool.restored(world, index);
+            }
+            drop(replaced);
+            Ok(())
+        });
+        if let Err(error) = outcome {
+            self.report_coroutine("restore", None, error);
+        }
+    }
+
+    /// Ends the coroutines whose scripts the load has dropped, and links the others to theirs.
+    fn match_coroutines_with_scripts(&mut self) {
+        let mut orphans = Vec::new();
+        for index in 0..self.coroutines.entries.len() {
+            let entry = self.coroutines.entries[index];
+            let place = self.coroutines.place(&entry);
+            if entry.serial != VACANT && place.pool.runs_on(self, entry.script) {
+                self.coroutines.link(index as u32);
+            } else {
+                self.coroutines.entries[index].script = None;
+                orphans.push(CoroutineHandle { serial: entry.serial, index: index as u32 });
+            }
+        }
+        for orphan in orphans {
+            self.coroutines.remove(orphan).inspect(|place| place.pool.discard(place.row));
+        }
+        let mut paused = std::mem::take(&mut self.coroutines.paused_scripts);
+        paused.retain(|&script| !self.is_destroyed(script));
+        self.coroutines.paused_scripts = paused;
+        self.refresh_all_coroutines();
+    }
+}

@@ -1,0 +1,268 @@
+//! The bodies of the running coroutines of one type, side by side in pages that never move.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use elsa::FrozenVec;
+
+use super::pass::{Cached, Run};
+use super::turn::{Notes, Turn};
+use super::table::VACANT;
+use crate::capture::{Data, Saver};
+use crate::coroutine::saving::{frames, obstacles};
+use crate::coroutine::support::{Description, Form};
+use crate::coroutine::waits::Suspended;
+use crate::coroutine::{Body, CoroutineHandle, Host, Site};
+use crate::handle::Handle;
+use crate::{ComponentId, Ctx, Error, Outcome, Result, World};
+
+/// What a row says of its coroutine, for a run to check without looking in the table.
+#[derive(Clone)]
+pub(super) struct Label {
+    /// The coroutine's serial for as long as it may advance.
+    pub(super) gate: Cell<u64>,
+    /// Its script. It dangles if there is none.
+    script: Cell<Handle>,
+}
+
+impl Label {
+    pub(super) const STANDS_STILL: u64 = u64::MAX;
+    pub(super) const ENDED: u64 = 0;
+
+    fn blank() -> Self {
+        Self { gate: Cell::new(Self::ENDED), script: Cell::new(Handle::DANGLING) }
+    }
+
+    pub(super) fn script(&self) -> Option<ComponentId> {
+        Some(self.script.get()).filter(|&script| script != Handle::DANGLING).map(ComponentId)
+    }
+
+    pub(super) fn set_script(&self, script: Option<ComponentId>) {
+        self.script.set(script.map_or(Handle::DANGLING, |script| script.0));
+    }
+}
+
+/// A [`Bodies`] with its types erased.
+pub(super) trait Pool: Any {
+    fn label(&self, row: u32) -> Option<&Label>;
+
+    /// Whether the body is on the call stack.
+    fn is_running(&self, row: u32) -> bool;
+
+    fn description(&self, row: u32) -> Option<&'static Description>;
+
+    /// Where the body waits, unless it is running. Its sub-coroutines are added to `inner`.
+    fn site(&self, row: u32, inner: &mut Vec<Site>) -> Option<Site>;
+
+    /// Resumes `handles` for as long as they are in consecutive rows, on consecutive
+    /// scripts, and want nothing but the same pass again.
+    fn resume(&self, world: &mut World, handles: &[CoroutineHandle], run: &mut Run);
+
+    /// Frees the row of one that has ended, cancels its wait, and drops it.
+    fn dispose(&self, row: u32, world: &mut World);
+
+    /// As [`dispose`](Self::dispose), for one whose wait has not begun in this world.
+    fn discard(&self, row: u32);
+
+    /// A pool with a copy of each body in the same row. `leave_out` is told of the rows that stay
+    /// empty instead, with the reason unless the coroutine is transient.
+    fn copy(&self, leave_out: &mut dyn FnMut(u32, Option<Error>)) -> Rc<dyn Pool>;
+
+    fn save(&self, row: u32, saver: &mut Saver) -> Result<Data>;
+
+    /// Whether these coroutines can run on that script, or with none on the app.
+    fn runs_on(&self, world: &World, script: Option<ComponentId>) -> bool;
+
+    /// Tells waits that they are restored, from the entry `first` on for as long as the entries
+    /// are of its pool. Gives the index of the next.
+    fn restored(&self, world: &mut World, first: usize) -> usize;
+}
+
+struct Row<B> {
+    label: Label,
+    body: RefCell<Option<B>>,
+}
+
+pub(super) struct Bodies<S, R, B> {
+    pages: FrozenVec<Box<[Row<B>]>>,
+    len: Cell<u32>,
+    free: RefCell<Vec<u32>>,
+    signature: PhantomData<fn(&mut S) -> R>,
+}
+
+impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Bodies<S, R, B> {
+    /// A power of two that makes a page about 8 KiB.
+    const PAGE: u32 = (8_192 / size_of::<Row<B>>() as u32).next_power_of_two();
+
+    pub(super) fn new() -> Self {
+        let (pages, len, free) = Default::default();
+        Self { pages, len, free, signature: PhantomData }
+    }
+
+    /// The rows from `row` to the end of its page.
+    #[inline]
+    fn rows_from(&self, row: u32) -> &[Row<B>] {
+        let page = self.pages.get((row / Self::PAGE) as usize);
+        page.and_then(|page| page.get((row % Self::PAGE) as usize..)).unwrap_or_default()
+    }
+
+    fn row(&self, row: u32) -> Option<&Row<B>> {
+        self.rows_from(row).first()
+    }
+
+    /// Gives the body a row, whose label is still to be written.
+    pub(super) fn put(&self, body: B) -> u32 {
+        let free = self.free.borrow_mut().pop();
+        let index = free.unwrap_or_else(|| self.len.replace(self.len.get() + 1));
+        let row = self.row(index).unwrap_or_else(|| {
+            let vacant = |_| Row { label: Label::blank(), body: RefCell::new(None) };
+            &self.pages.push_get((0..Self::PAGE).map(vacant).collect())[0]
+        });
+        row.body.replace(Some(body));
+        index
+    }
+
+    /// Takes out the body of one that has ended, and frees its row.
+    fn take(&self, index: u32) -> Option<B> {
+        let row = self.row(index).filter(|row| row.label.gate.get() == Label::ENDED)?;
+        row.body.take().inspect(|_| self.free.borrow_mut().push(index))
+    }
+
+    /// Runs one body until it has to wait.
+    pub(super) fn resume_one(&self, row: u32, host: &mut S, cx: &mut Ctx, turn: &mut Turn) {
+        if let Some(row) = self.row(row)
+            && let Some(body) = &mut *row.body.borrow_mut()
+        {
+            Self::step(body, host, cx, turn);
+        }
+    }
+
+    #[inline(always)]
+    fn step(body: &mut B, host: &mut S, cx: &mut Ctx, turn: &mut Turn) {
+        if let Some(output) = body.step(host, cx, turn) {
+            turn.notes |= Notes::ENDED | Notes::RESUMED;
+            if let Err(error) = output.into_result() {
+                turn.fail(error);
+            }
+        }
+    }
+}
+
+impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
+    fn label(&self, row: u32) -> Option<&Label> {
+        self.row(row).map(|row| &row.label)
+    }
+
+    fn is_running(&self, row: u32) -> bool {
+        self.row(row).is_some_and(|row| row.body.try_borrow().is_err())
+    }
+
+    fn description(&self, row: u32) -> Option<&'static Description> {
+        Some(self.row(row)?.body.try_borrow().ok()?.as_ref()?.description())
+    }
+
+    fn site(&self, row: u32, inner: &mut Vec<Site>) -> Option<Site> {
+        let body = self.row(row)?.body.try_borrow().ok()?;
+        Suspended::trace(body.as_ref()?, inner);
+        Some(body.as_ref()?.site())
+    }
+
+    fn resume(&self, world: &mut World, handles: &[CoroutineHandle], run: &mut Run) {
+        let Run { row, script, point, stays, taken, resumed, unusual } = run;
+        let (rows, stays) = (self.rows_from(*row), *stays);
+        let count = rows.len().min(handles.len());
+        let (rows, handles) = (&rows[..count], &handles[..count]);
+        let (mut taken, mut resumed) = (Cached::of(taken), Cached::of(resumed));
+        let mut turn = Turn::at(*point);
+        let mut is_unusual = false;
+        S::lend_each(
+            world,
+            *script,
+            #[inline(always)]
+            |host, cx, loan| {
+                let Some(row) = rows.get(taken.value) else { return false };
+                let handle = handles[taken.value];
+                if row.label.gate.get() != handle.serial
+                    || row.label.script.get().index != loan.slot()
+                {
+                    return false;
+                }
+                let Ok(mut body) = row.body.try_borrow_mut() else { return false };
+                let Some(body) = &mut *body else { return false };
+                taken.value += 1;
+                cx.coroutines.current = handle;
+                turn.notes = Notes::empty();
+                Self::step(body, host, cx, &mut turn);
+                resumed.value += u32::from(turn.notes.contains(Notes::RESUMED));
+                is_unusual = turn.notes - Notes::RESUMED != stays
+                    || row.label.gate.get() != handle.serial
+                    || loan.has_mail()
+                    || cx.time().is_paused();
+                !is_unusual
+            },
+        );
+        *unusual = is_unusual.then_some(turn);
+    }
+
+    fn dispose(&self, row: u32, world: &mut World) {
+        if let Some(mut body) = self.take(row) {
+            body.cancel(world);
+        }
+    }
+
+    fn discard(&self, row: u32) {
+        self.take(row);
+    }
+
+    fn copy(&self, leave_out: &mut dyn FnMut(u32, Option<Error>)) -> Rc<dyn Pool> {
+        let (len, mut free) = (self.len.get(), self.free.borrow().clone());
+        let mut copy_row = |(row, index): (&Row<B>, u32)| {
+            let (label, body) = (row.label.clone(), row.body.try_borrow());
+            let reason = match body.as_deref() {
+                Ok(None) => return Row { label, body: RefCell::new(None) },
+                // Its script is destroyed, and it waits for the flush.
+                _ if label.gate.get() == Label::ENDED => None,
+                Ok(Some(body)) if body.description().form == Form::Transient => None,
+                Ok(Some(body)) => match body.copy() {
+                    Ok(copy) => return Row { label, body: RefCell::new(Some(copy)) },
+                    Err(error) => Some(error),
+                },
+                Err(_) => Some(obstacles::running()),
+            };
+            free.push(index);
+            leave_out(index, reason);
+            Row { label: Label::blank(), body: RefCell::new(None) }
+        };
+        let pages = (0..len).step_by(Self::PAGE as usize).map(|first| {
+            self.rows_from(first).iter().zip(first..first + Self::PAGE).map(&mut copy_row).collect()
+        });
+        let pages = pages.collect::<Vec<_>>().into();
+        Rc::new(Self { pages, len: len.into(), free: free.into(), signature: PhantomData })
+    }
+
+    fn save(&self, row: u32, saver: &mut Saver) -> Result<Data> {
+        let body = self.row(row).and_then(|row| row.body.try_borrow().ok());
+        let body = body.as_deref().and_then(Option::as_ref).ok_or_else(obstacles::running)?;
+        frames::save(body.description(), body.frame(), saver)
+    }
+
+    fn runs_on(&self, world: &World, script: Option<ComponentId>) -> bool {
+        S::is_at_hand(world, script)
+    }
+
+    fn restored(&self, world: &mut World, first: usize) -> usize {
+        let (pool, mut index) = (world.coroutines.entries[first].pool, first);
+        while let Some(entry) = world.coroutines.entries.get(index).filter(|it| it.pool == pool) {
+            if entry.serial != VACANT
+                && let Some(row) = self.row(entry.row)
+                && let Ok(Some(body)) = row.body.try_borrow_mut().as_deref_mut()
+            {
+                body.restored(world, CoroutineHandle { serial: entry.serial, index: index as u32 });
+            }
+            index += 1;
+        }
+        index
+    }
+}

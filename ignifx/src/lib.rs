@@ -115,8 +115,8 @@ pub mod prelude {
         Entity, EntityRef, Lifecycle, Mode, Phase, Result, Scene, Script, Signal, Transform, World,
     };
     pub use crate::{
-        Field, Props, application, asset, component, coroutine, coroutines, resource, saved, scene, script,
-        state, system, tween,
+        Field, Props, application, asset, component, coroutine, coroutines, resource, saved, scene,
+        script, state, system, tween,
     };
 }
 

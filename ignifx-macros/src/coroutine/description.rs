@@ -34,7 +34,9 @@ impl Hash {
             },
             TokenTree::Punct(punct) if punct.as_char() == ',' => hash,
             token => match token.to_string() {
-                text if !numbers && text.starts_with(|c: char| c.is_ascii_digit()) => hash.text("0"),
+                text if !numbers && text.starts_with(|c: char| c.is_ascii_digit()) => {
+                    hash.text("0")
+                }
                 text => hash.text(&text),
             },
         })
@@ -79,7 +81,8 @@ impl Filler<'_> {
         let (declaration, yields) = (self.lowering.declaration, &self.lowering.yields);
         let (name, arguments) = (declaration.name(), declaration.arguments.len());
         let form = format_ident!("{}", format!("{:?}", declaration.saving));
-        let fingerprint = yields.iter().fold(Hash::NEW, |all, point| all.text(&point.shape.0.to_string())).0;
+        let fingerprint =
+            yields.iter().fold(Hash::NEW, |all, point| all.text(&point.shape.0.to_string())).0;
         let places = yields.iter().map(|point| (point.span, point.mark.0 as u32));
         let stops = self.stops().zip([(declaration.span, 0)].into_iter().chain(places));
         let stops = stops.map(|(arm, (span, mark))| {
@@ -116,7 +119,10 @@ impl Filler<'_> {
     fn keeping(&self, local: LocalId) -> TokenStream {
         let is_argument = local < self.lowering.declaration.arguments.len();
         let is_stored = is_argument || self.stored.borrow().contains(&local);
-        let offer = self.offers.get(&local).filter(|_| self.stored_if_offer_fails.borrow().contains(&local));
+        let offer = self
+            .offers
+            .get(&local)
+            .filter(|_| self.stored_if_offer_fails.borrow().contains(&local));
         match (&self.lowering.locals[local].keeping, offer) {
             (Keeping::Always, _) if is_stored => quote!(__ignifx::MustLast),
             (Keeping::ByType(class), _) if is_stored => quote!(#class.verdict()),
@@ -139,9 +145,12 @@ impl Filler<'_> {
         };
         let locals = self.lowering.locals.iter().enumerate().map(|(id, local)| {
             let (held, keeping) = (self.held(id), self.keeping(id));
-            let check = match self.stops().find(|&arm| self.lowering.arms[arm].scope.contains(&id)) {
+            let check = match self.stops().find(|&arm| self.lowering.arms[arm].scope.contains(&id))
+            {
                 None => None,
-                _ if self.stops().any(|arm| self.is_live(arm, id)) => check("saved_local", local.name.span()),
+                _ if self.stops().any(|arm| self.is_live(arm, id)) => {
+                    check("saved_local", local.name.span())
+                }
                 _ => check("saved_if_kept", local.name.span()),
             };
             quote!({ let __probed = &#held; __probed.is(#way, #keeping); #check })

@@ -30,7 +30,7 @@ impl Mistake {
             Self::Hidden => "IGX-2209",
             Self::OperandOrder => "IGX-2210",
             Self::Predicate => "IGX-2211",
-            Self::Nameless => "IGX-2833",
+            Self::Nameless => "IGX-2831",
         };
         syn::Error::new_spanned(tokens, format!("{code}: {message}"))
     }

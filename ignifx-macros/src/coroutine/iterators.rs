@@ -37,7 +37,8 @@ fn is_chain(expr: &Expr) -> bool {
     };
     ADAPTORS.contains(&(&name, call.args.len()))
         && call.turbofish.is_none()
-        && (is_source(&call.receiver) || (is_chain(&call.receiver) && (name != "rev" || can_reverse())))
+        && (is_source(&call.receiver)
+            || (is_chain(&call.receiver) && (name != "rev" || can_reverse())))
 }
 
 /// Turns a chain of adaptors into calls of the runtime's, and says whether `expr` was one.
@@ -46,7 +47,8 @@ pub fn replace_adaptors(expr: &mut Expr) -> bool {
         return false;
     }
     let Expr::MethodCall(call) = syntax::bare(expr).clone() else { return false };
-    let mut arguments = Vec::from_iter([syntax::bare(&call.receiver).clone()].into_iter().chain(call.args));
+    let mut arguments =
+        Vec::from_iter([syntax::bare(&call.receiver).clone()].into_iter().chain(call.args));
     arguments.iter_mut().for_each(|argument| _ = replace_adaptors(argument));
     let function = format_ident!("{}", call.method, span = call.method.span());
     let mut replacement: syn::ExprCall = parse_quote!(__ignifx::iter::#function());

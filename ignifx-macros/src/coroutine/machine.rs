@@ -4,10 +4,10 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
 use super::bindings::{Keeping, Local, Origin};
-use super::{description, errors};
 use super::holes::Filler;
 use super::lowering::{ArmId, Lowering};
 use super::signature::{Exit, Lent};
+use super::{description, errors};
 use super::{syntax, waits};
 
 pub fn exit_type(exit: Exit) -> TokenStream {
@@ -39,7 +39,8 @@ pub fn build(mut lowering: Lowering) -> syn::Result<Built> {
     filler.check_the_rest();
     filler.require_owned();
     errors::combine(filler.lowering.errors.drain(..))?;
-    let (description, waits) = (filler.description(), description::wait_enum(filler.lowering.yields.len()));
+    let (description, waits) =
+        (filler.description(), description::wait_enum(filler.lowering.yields.len()));
     Ok(Built { items: quote!(#description #waits), machine: filler.machine(arms) })
 }
 

@@ -51,8 +51,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),
     };
-    let built = declaration
-        .take_body()
-        .and_then(|body| machine::build(Lowering::run(&declaration, body)));
+    let built =
+        declaration.take_body().and_then(|body| machine::build(Lowering::run(&declaration, body)));
     declaration.around(built)
 }

@@ -76,7 +76,8 @@ impl Form {
             }
             Some((signature, tokens))
                 if marks.owner.is_none()
-                    && (signature.receiver().is_some() || syntax::mentions(tokens.clone(), "Self")) =>
+                    && (signature.receiver().is_some()
+                        || syntax::mentions(tokens.clone(), "Self")) =>
             {
                 Self::OfPlainImpl
             }
@@ -123,7 +124,9 @@ impl Declaration {
         };
         match self.saving {
             Form::Named => {}
-            Form::Transient => return quote!(let __arguments = #given; __ignifx::transient({ #machine })),
+            Form::Transient => {
+                return quote!(let __arguments = #given; __ignifx::transient({ #machine }));
+            }
             _ => {
                 let entry = submit(quote!(::core::option::Option::None));
                 return quote!(#entry let __arguments = #given; #machine);
@@ -161,7 +164,8 @@ impl Declaration {
 pub fn adopt(member: &mut ImplItem, block: &ItemImpl) {
     let ImplItem::Macro(item) = member else { return };
     if last_name(&item.mac.path) == "coroutine" {
-        let (marker, tokens) = (Ident::new(OWNER, proc_macro2::Span::call_site()), &item.mac.tokens);
+        let (marker, tokens) =
+            (Ident::new(OWNER, proc_macro2::Span::call_site()), &item.mac.tokens);
         let owner = block.generics.params.is_empty().then_some(&block.self_ty);
         item.mac.tokens = quote!(#[#marker(#owner)] #tokens);
     }

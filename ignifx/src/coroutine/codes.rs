@@ -9,8 +9,4 @@ crate::error::codes! {
     WAITS_FOR_ITSELF = 2222;
     /// `first_of` was given an empty list.
     NOTHING_TO_WAIT_FOR = 2223;
-    /// A running coroutine holds something that a snapshot cannot.
-    COROUTINE_NOT_CAPTURED = 2830;
-    /// A running coroutine has no name that a load could find it by.
-    COROUTINE_NAMELESS = 2832;
 }

@@ -16,7 +16,7 @@ pub use handle::{CoroutineHandle, CoroutineInfo, Site};
 pub use host::Coroutines;
 use runs_on::Host;
 pub use runs_on::{AnyScript, Anywhere, RunsOn};
-pub(crate) use saving::obstacles::coroutine_obstacles;
+pub(crate) use saving::obstacles::foreseen_obstacles;
 pub(crate) use scheduler::{CapturedCoroutines, Scheduler};
 pub use value::{Body, Coroutine, Startable, WithOptions};
 pub use waits::{

@@ -51,6 +51,7 @@ pub use script::Script;
 pub use signal::{Connection, Signal, Source, Subject};
 pub(crate) use snapshot::{GameState, Obstacle, Purpose};
 pub use stats::FrameStats;
+pub(crate) use storage::cell::KeyId;
 pub use storage::{ComponentType, Registration, Traits};
 pub(crate) use storage::{KindId, Status};
 pub use watch::Watcher;

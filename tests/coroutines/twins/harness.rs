@@ -7,8 +7,9 @@ use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
 use ignifx::coroutine::{Progress, Wait, WaitCtx};
-use ignifx::prelude::{App, script};
+use ignifx::prelude::{App, Capture, script};
 pub use ignifx::prelude::{Coroutine, coroutine};
+use ignifx::snapshot::LoadPolicy;
 
 thread_local! {
     static LOG: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
@@ -53,7 +54,7 @@ pub fn rarely_panic() {
 }
 
 /// Logs its drop.
-#[derive(Debug, PartialEq)]
+#[derive(Capture, Debug, PartialEq)]
 pub struct Guard(pub u32);
 
 impl Guard {
@@ -93,6 +94,7 @@ pub fn second(_first: Guard, second: Guard) -> Guard {
 }
 
 /// Gives its value back a frame later, to a coroutine or a future.
+#[derive(Capture)]
 pub struct Echo<T>(Option<T>, bool);
 
 pub fn echo<T>(value: T) -> Echo<T> {
@@ -118,8 +120,13 @@ impl<T: Unpin> Future for Echo<T> {
 
 type Native<R> = for<'a> fn(&'a mut Door) -> Pin<Box<dyn Future<Output = R> + 'a>>;
 
-/// Runs both for 0, 1, 2… frames until they finish, under several sequences of flips.
-pub fn compare<R: Debug + 'static>(lowered: fn() -> Coroutine<Door, R>, native: Native<R>) {
+/// Runs both for 0, 1, 2… frames until they finish, under several sequences of flips. A generated
+/// body must also do the same when it is restored and loaded at every yield.
+pub fn compare<R: Debug + 'static>(
+    lowered: fn() -> Coroutine<Door, R>,
+    native: Native<R>,
+    is_generated: bool,
+) {
     let mut app = App::builder().on_error(|_| log("failed")).build().unwrap();
     for flips in [0, 0xFFF, 0x5555, 0xAAAA, 0xB6DB, 0x9C_E73D, 0x6E_1D7B, 0x3A_5FC9] {
         for frames in 0.. {
@@ -127,8 +134,13 @@ pub fn compare<R: Debug + 'static>(lowered: fn() -> Coroutine<Door, R>, native: 
             let is_finished = run_native(native, frames);
             let expected = LOG.take();
             FLIPS.set(flips);
-            run_lowered(&mut app, lowered(), frames);
+            run_lowered(&mut app, lowered(), frames, |_| {});
             assert_eq!(LOG.take(), expected, "flips {flips:#x}, cancelled after {frames} frames");
+            if is_generated && flips % 2 == 1 && (is_finished || frames == 2) {
+                FLIPS.set(flips);
+                run_lowered(&mut app, lowered(), frames, reincarnate);
+                assert_eq!(LOG.take(), expected, "flips {flips:#x}, captured for {frames} frames");
+            }
             if is_finished {
                 break;
             }
@@ -154,17 +166,39 @@ fn run_native<R: Debug>(native: Native<R>, frames: u32) -> bool {
     is_finished
 }
 
-fn run_lowered<R: Debug + 'static>(app: &mut App, body: Coroutine<Door, R>, frames: u32) {
-    coroutine!(
-        fn logged<R: Debug + 'static>(_door: &mut Door, body: Coroutine<Door, R>) {
-            log(yield body);
-        }
-    );
+/// Replaces the game with a copy of itself. What is dropped on the way is not logged.
+fn reincarnate(app: &mut App) {
+    let so_far = LOG.take();
+    if app.time().frame_count().is_multiple_of(2) {
+        let snapshot = app.snapshot().unwrap();
+        app.restore(&snapshot).unwrap();
+    } else {
+        let bytes = app.save_to_bytes().unwrap();
+        assert_eq!(app.load_from_bytes(&bytes, LoadPolicy::default()).unwrap().changes, []);
+    }
+    LOG.set(so_far);
+}
+
+coroutine!(
+    fn logged<R: Debug + 'static>(_door: &mut Door, body: Coroutine<Door, R>) {
+        log(yield body);
+    }
+);
+
+ignifx::register_coroutine!(logged(coroutine!(|_door: &mut Door, _cx| Some(0_u32)).boxed()));
+
+fn run_lowered<R: Debug + 'static>(
+    app: &mut App,
+    body: Coroutine<Door, R>,
+    frames: u32,
+    between_frames: fn(&mut App),
+) {
     let entity = app.world_mut().spawn("Door");
     let door = app.world_mut().add(entity, Door::default()).unwrap();
     let handle = app.coroutines().start_on(door, logged(body)).unwrap();
     log("frame");
     for _ in 0..frames {
+        between_frames(app);
         app.step(0.01).unwrap();
         log("frame");
     }

@@ -7,13 +7,14 @@ pub fn tests(source: &str) -> String {
 
 fn test(function: &str) -> String {
     let (name, rest) = function.split_once("()").expect("a body has no parameters");
+    let is_generated = name.starts_with("seed_");
     let awaiting = with_await(rest);
     format!(
         "#[test]
         fn {name}() {{
             coroutine!(fn lowered(door: &mut Door) {rest}\n);
             async fn native(door: &mut Door) {awaiting}\n
-            compare(|| lowered().boxed(), |door| Box::pin(native(door)));
+            compare(|| lowered().boxed(), |door| Box::pin(native(door)), {is_generated});
         }}\n"
     )
 }

@@ -1,7 +1,7 @@
 //! The coroutines that are linked into the program, by the names that saves use.
+#![allow(missing_docs)]
 
 use std::any::{Any, TypeId, type_name};
-use std::cell::OnceCell;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::frames::Name;
 use crate::capture::{Loader, Saver};
 use crate::coroutine::scheduler::{Lodged, Scheduler, lodge};
-use crate::coroutine::support::{Description, Frame};
+use crate::coroutine::support::{Description, Form, Frame};
 use crate::coroutine::{Body, Coroutine, Host};
 use crate::{Code, Component, Error, Outcome, Result, TypeInfo};
 
@@ -47,8 +47,7 @@ impl Owner {
     }
 }
 
-type Start =
-    fn(&Known, &mut Scheduler, &mut dyn FnMut(&mut dyn Frame) -> Result) -> Result<Lodged>;
+type Start = fn(&Known, &mut Scheduler, &mut dyn FnMut(&mut dyn Frame) -> Result) -> Result<Lodged>;
 
 /// A coroutine that a load can make.
 pub struct Known {
@@ -106,8 +105,8 @@ impl Known {
         self.blank.frame()
     }
 
-    pub(super) fn name(&self) -> Name<'static> {
-        Name { owner: self.owner.as_ref().map(Owner::name), name: self.name }
+    fn name(&self) -> Name<'static> {
+        Name { owner: self.owner.as_ref().map(Owner::name), name: self.name, fingerprint: None }
     }
 
     /// A blank of this coroutine, as it is or boxed.
@@ -125,9 +124,10 @@ impl Known {
     }
 }
 
-/// Every coroutine that a load can make.
-pub(super) fn all() -> impl Iterator<Item = Known> {
-    let declared = inventory::iter::<Declared>().filter_map(|entry| entry.known);
+/// The coroutines that a load can make, of those whose function's name is `wanted`.
+pub(super) fn named(wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Known> {
+    let declared = inventory::iter::<Declared>().filter(move |it| wanted(it.description.name));
+    let declared = declared.filter_map(|entry| entry.known);
     declared.chain(inventory::iter::<ByHand>().map(|entry| entry.known)).map(|known| known())
 }
 
@@ -141,20 +141,26 @@ pub fn identity_of<S, R, B: 'static>(_: impl FnOnce() -> Coroutine<S, R, B>) -> 
 }
 
 #[derive(Default)]
-struct Names(OnceCell<FxHashMap<TypeId, Name<'static>>>);
+struct Names(FxHashMap<TypeId, Option<(Option<Owner>, &'static str)>>);
 
-pub(super) fn name_of(frame: &dyn Frame, saver: &mut Saver) -> Option<Name<'static>> {
-    let names = saver.shared::<Names>().0.get_or_init(|| {
-        // The first entry of one that is registered both ways is the one that it made itself.
-        let named: Vec<_> = all().map(|known| (known.frame().identity().0, known.name())).collect();
-        named.into_iter().rev().collect()
-    });
-    names.get(&frame.identity().0).copied()
+/// The saved names of a coroutine's owner and of itself.
+pub(super) fn name_of(
+    description: &Description,
+    frame: &dyn Frame,
+    saver: &mut Saver,
+) -> Option<(Option<String>, &'static str)> {
+    let identity = frame.identity();
+    let (owner, name) = (*saver.shared::<Names>().0.entry(identity.0).or_insert_with(|| {
+        let known =
+            named(|name| name == description.name).find(|it| it.frame().identity() == identity);
+        known.map(|known| (known.owner, known.name))
+    }))?;
+    Some((owner.map(|it| saver.type_name(it.rust_type).unwrap_or(it.name()).to_owned()), name))
 }
 
 /// By the last part of their names.
 #[derive(Default)]
-struct Candidates(OnceCell<FxHashMap<&'static str, Vec<Rc<Known>>>>);
+struct Candidates(FxHashMap<String, Vec<Rc<Known>>>);
 
 fn last_part(name: &str) -> &str {
     name.rsplit_once("::").map_or(name, |(_, last)| last)
@@ -162,24 +168,26 @@ fn last_part(name: &str) -> &str {
 
 /// The coroutine that goes by `wanted` now.
 pub(in crate::coroutine) fn find(wanted: &Name, loader: &mut Loader) -> Option<Rc<Known>> {
-    let kinds = &loader.world.kinds;
-    let holder = wanted.owner.and_then(|id| kinds.by_type_id(id)).map(|kind| &kinds[kind]);
+    let world = loader.world;
+    let holder = wanted.owner.and_then(|name| world.kind_named(name));
     let has_owner = |known: &&Rc<Known>| match (known.owner, holder) {
-        (Some(owner), Some(holder)) => kinds.by_rust_type(owner.rust_type).is_some_and(|kind| std::ptr::eq(&kinds[kind], holder)),
+        (Some(owner), Some(_)) => world.kinds.by_rust_type(owner.rust_type) == holder,
         (Some(owner), None) => wanted.owner.is_some_and(|name| {
             name == owner.name() || name == owner.rust_name || owner.info.old_ids.contains(&name)
         }),
         (None, _) => wanted.owner.is_none(),
     };
-    let by_last_part = loader.shared::<Candidates>().0.get_or_init(|| {
-        let mut map = FxHashMap::<_, Vec<_>>::default();
-        all().for_each(|known| map.entry(last_part(known.name)).or_default().push(Rc::new(known)));
-        map
+    let last = last_part(wanted.name);
+    let candidates = loader.shared::<Candidates>().0.entry(last.to_owned()).or_insert_with(|| {
+        named(|name| name == last).filter(|it| last_part(it.name) == last).map(Rc::new).collect()
     });
-    let candidates = by_last_part.get(last_part(wanted.name))?.iter().filter(has_owner);
-    // One that is declared outside its script's impl may have moved along with the script.
+    let candidates = candidates.iter().filter(has_owner);
+    let may_have_moved = |known: &&Rc<Known>| {
+        let Description { form, fingerprint, .. } = *known.description;
+        form == Form::Named && (known.owner.is_some() || wanted.fingerprint == Some(fingerprint))
+    };
     only(candidates.clone().filter(|known| known.name == wanted.name))
-        .or_else(|| only(candidates.filter(|known| known.owner.is_some())))
+        .or_else(|| only(candidates.filter(may_have_moved)))
 }
 
 fn only<'a>(mut found: impl Iterator<Item = &'a Rc<Known>>) -> Option<Rc<Known>> {

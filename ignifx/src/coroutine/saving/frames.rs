@@ -13,12 +13,18 @@ use crate::{Capture, Code, Error, Result};
 pub(in crate::coroutine) struct Name<'a> {
     pub(in crate::coroutine) owner: Option<&'a str>,
     pub(super) name: &'a str,
+    /// By which one that has moved to another module is recognised.
+    pub(super) fingerprint: Option<u64>,
 }
 
 impl<'a> Name<'a> {
     pub(in crate::coroutine) fn read(data: &'a Data) -> Result<Self> {
         let name = data.get("name").ok_or_else(|| data.mismatch("a coroutine"))?.text()?;
-        Ok(Self { owner: data.get("of").map(Data::text).transpose()?, name })
+        let fingerprint = match data.get("fingerprint") {
+            Some(&Data::Int(fingerprint)) => fingerprint.try_into().ok(),
+            _ => None,
+        };
+        Ok(Self { owner: data.get("of").map(Data::text).transpose()?, name, fingerprint })
     }
 }
 
@@ -40,8 +46,8 @@ pub(in crate::coroutine) fn save(
     saver: &mut Saver,
 ) -> Result<Data> {
     let counter = frame.counter();
-    let name =
-        catalog::name_of(frame, saver).ok_or_else(|| obstacles::nameless(description, counter))?;
+    let (owner, name) = catalog::name_of(description, frame, saver)
+        .ok_or_else(|| obstacles::nameless(description, counter))?;
     let stop = description.stops.get(counter as usize).ok_or_else(obstacles::running)?;
     let slots = frame.slots();
     let (mut arguments, mut locals) = (Vec::new(), Vec::new());
@@ -65,15 +71,15 @@ pub(in crate::coroutine) fn save(
         locals.extend(value.map(|data| (key, data)));
     }
     let mut record: Vec<(Cow<str>, Data)> = Vec::with_capacity(8);
-    record.extend(name.owner.map(|owner| ("of".into(), Data::Text(owner.into()))));
-    record.push(("name".into(), Data::Text(name.name.into())));
+    record.extend(owner.map(|owner| ("of".into(), Data::Text(owner.into()))));
+    record.push(("name".into(), Data::Text(name.into())));
+    record.push(("fingerprint".into(), description.fingerprint.save(saver)?));
     record.push(("arguments".into(), Data::Record(arguments)));
     if let Some(wait) = frame.wait() {
         let wait = wait.save(saver).map_err(|error| {
             obstacles::within_wait(description, counter, &frame.wait_facts(), error)
         })?;
         record.extend([
-            ("fingerprint".into(), description.fingerprint.save(saver)?),
             ("yield".into(), counter.save(saver)?),
             ("mark".into(), stop.mark.save(saver)?),
             ("locals".into(), Data::Record(locals)),
@@ -106,7 +112,8 @@ pub(in crate::coroutine) fn load(
     let fingerprint = u64::load(field(data, "fingerprint")?, loader)?;
     let mark = u32::load(field(data, "mark")?, loader)?;
     let stop = description.stops.get(counter as usize).filter(|stop| {
-        let has_moved = stop.mark != mark && description.stops[1..].iter().any(|it| it.mark == mark);
+        let has_moved =
+            stop.mark != mark && description.stops[1..].iter().any(|it| it.mark == mark);
         counter > 0 && fingerprint == description.fingerprint && !has_moved
     });
     let stop = stop.ok_or_else(|| changed("its yields have changed"))?;

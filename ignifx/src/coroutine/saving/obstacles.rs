@@ -2,6 +2,7 @@
 
 use super::catalog::{self, Declared, Known};
 use crate::coroutine::support::{Description, Facts, Form, Local};
+use crate::world::Obstacle;
 use crate::{Code, Error};
 
 const OR_TRANSIENT: &str = "or mark the coroutine `#[transient]`";
@@ -47,7 +48,7 @@ pub(in crate::coroutine) fn local(
         spoken(name),
         short(type_name),
     );
-    Error::new(Code::COROUTINE_NOT_CAPTURED, message)
+    Error::new(Code::NOT_CAPTURED, message)
 }
 
 /// For a local whose type is `Capture`, but whose value has refused.
@@ -64,14 +65,17 @@ pub(in crate::coroutine) fn within_local(
 
 fn wait(description: &Description, counter: u32, type_name: &str) -> Error {
     let type_name = short(type_name);
-    let type_name = type_name.strip_prefix("Polled<").and_then(|it| it.strip_suffix('>')).unwrap_or(&type_name);
+    let type_name =
+        type_name.strip_prefix("Polled<").and_then(|it| it.strip_suffix('>')).unwrap_or(&type_name);
     let fix = match type_name.contains("Promise<") {
-        true => "what another thread is doing cannot be saved, so mark the coroutine `#[transient]`",
+        true => {
+            "what another thread is doing cannot be saved, so mark the coroutine `#[transient]`"
+        }
         false => &format!("derive that for the wait and its values, {OR_TRANSIENT}"),
     };
     let subject = subject(description, counter);
     let message = format!("{subject} waits for a `{type_name}`, which is not `Capture`; {fix}");
-    Error::new(Code::COROUTINE_NOT_CAPTURED, message)
+    Error::new(Code::NOT_CAPTURED, message)
 }
 
 /// For the failure of a wait, given the facts of all the coroutine's waits.
@@ -97,12 +101,12 @@ pub(in crate::coroutine) fn nameless(description: &Description, counter: u32) ->
     };
     let subject = subject(description, counter);
     let message = format!("{subject} {cause}, so a load could not find it; {fix}, {OR_TRANSIENT}");
-    Error::new(Code::COROUTINE_NAMELESS, message)
+    Error::new(Code::NOT_CAPTURED, message)
 }
 
 #[cold]
 pub(in crate::coroutine) fn running() -> Error {
-    Error::new(Code::COROUTINE_NOT_CAPTURED, "a coroutine cannot be captured in the middle of its turn")
+    Error::new(Code::NOT_CAPTURED, "a coroutine cannot be captured in the middle of its turn")
 }
 
 fn of_known(known: &Known, found: &mut Vec<(&'static Description, u32, Error)>) {
@@ -123,10 +127,12 @@ fn of_known(known: &Known, found: &mut Vec<(&'static Description, u32, Error)>) 
 }
 
 /// Whatever could ever make a coroutine of this program fail a snapshot, by file and line.
-pub(crate) fn coroutine_obstacles() -> Vec<Error> {
-    let (known, mut found) = (Vec::from_iter(catalog::all()), Vec::new());
+pub(crate) fn foreseen_obstacles() -> Vec<Obstacle> {
+    let (known, mut found) = (Vec::from_iter(catalog::named(|_| true)), Vec::new());
     known.iter().for_each(|known| of_known(known, &mut found));
-    for &Declared { description, .. } in inventory::iter::<Declared>().filter(|it| it.known.is_none()) {
+    for &Declared { description, .. } in
+        inventory::iter::<Declared>().filter(|it| it.known.is_none())
+    {
         if !known.iter().any(|known| std::ptr::eq(known.description, description)) {
             found.push((description, 0, nameless(description, 0)));
         }
@@ -136,5 +142,5 @@ pub(crate) fn coroutine_obstacles() -> Vec<Error> {
     };
     found.sort_by_cached_key(place);
     found.dedup_by_key(|it| place(it));
-    found.into_iter().map(|(_, _, error)| error).collect()
+    found.into_iter().map(|(_, _, error)| Obstacle { owner: None, error }).collect()
 }

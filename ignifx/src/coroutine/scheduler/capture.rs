@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Scheduler;
 use super::table::VACANT;
 use crate::coroutine::CoroutineHandle;
+use crate::world::Obstacle;
 use crate::{ComponentId, Error, World};
 
 /// The coroutines of a snapshot.
@@ -51,19 +52,19 @@ impl Scheduler {
 }
 
 impl World {
-    /// Copies the coroutines, between frames. One that cannot be copied is left out, and `refuse`
-    /// is told of its script and the reason.
-    pub(crate) fn copy_coroutines(
-        &self,
-        mut refuse: impl FnMut(Option<ComponentId>, Error),
-    ) -> CapturedCoroutines {
-        CapturedCoroutines { scheduler: self.coroutines.copy(&mut refuse), is_loaded: false }
+    /// Copies the coroutines, between frames. One that cannot be copied is left out.
+    pub(crate) fn copy_coroutines(&self, obstacles: &mut Vec<Obstacle>) -> CapturedCoroutines {
+        let scheduler = self.coroutines.copy(&mut |script, error| {
+            obstacles.push(Obstacle { owner: self.owner_name(script).map(str::to_owned), error });
+        });
+        CapturedCoroutines { scheduler, is_loaded: false }
     }
 
     /// Replaces the coroutines, once the scripts, the clocks and the connections are back. Those
     /// that were running are dropped without being cancelled, as what they began is gone too.
-    pub(crate) fn restore_coroutines(&mut self, captured: CapturedCoroutines) {
+    pub(crate) fn install_coroutines(&mut self, captured: CapturedCoroutines) {
         let replaced = std::mem::replace(&mut self.coroutines, captured.scheduler);
+        self.drop_replaced(replaced);
         if captured.is_loaded {
             self.match_coroutines_with_scripts();
         }
@@ -73,7 +74,6 @@ impl World {
             while let Some(entry) = world.coroutines.entries.get(index) {
                 index = world.coroutines.place(entry).pool.restored(world, index);
             }
-            drop(replaced);
             Ok(())
         });
         if let Err(error) = outcome {

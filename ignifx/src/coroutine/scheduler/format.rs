@@ -3,12 +3,12 @@
 use super::clocks::{NEVER, PACES};
 use super::table::Flags;
 use super::{CapturedCoroutines, Options, Scheduler};
-use crate::capture::{ChangeKind, Data, Loader, Saver};
+use crate::capture::{ChangeKind, Data, Loader, Saver, impossible};
 use crate::coroutine::saving::catalog::{self, Known};
 use crate::coroutine::saving::frames;
 use crate::coroutine::support::{Description, Frame};
 use crate::coroutine::{Body, Coroutine, CoroutineHandle, Host};
-use crate::{Capture, Code, ComponentId, Error, Outcome, Result};
+use crate::{Capture, ComponentId, Error, Outcome, Result};
 
 #[derive(Capture)]
 struct Coroutines {
@@ -114,7 +114,7 @@ impl Capture for CapturedCoroutines {
 }
 
 fn damaged(what: &str) -> Error {
-    Error::new(Code::SAVE_MISMATCH, format!("the saved coroutines have an impossible {what}"))
+    impossible(format_args!("coroutines with an impossible {what}"))
 }
 
 impl Scheduler {
@@ -128,15 +128,18 @@ impl Scheduler {
             return Err(damaged("clock"));
         }
         self.last_serial = serial;
-        let Some((description, Lodged(pool, row), is_restarted)) = self.revive(&running.body, loader)?
+        let Some((description, Lodged(pool, row), is_restarted)) =
+            self.revive(&running.body, loader)?
         else {
             return Ok(());
         };
         if is_restarted {
-            flags = (flags - Flags::IN_FIXED_QUEUE - Flags::MISSED_FIXED_STEP) | Flags::IN_UPDATE_QUEUE;
+            flags =
+                (flags - Flags::IN_FIXED_QUEUE - Flags::MISSED_FIXED_STEP) | Flags::IN_UPDATE_QUEUE;
             alarms = [NEVER; 2];
         }
-        let handle = self.insert(serial, description, running.script, (pool, row), Options::default());
+        let handle =
+            self.insert(serial, description, running.script, (pool, row), Options::default());
         let entry = &mut self.entries[handle.index as usize];
         entry.flags = flags - Flags::IN_UPDATE_QUEUE - Flags::IN_FIXED_QUEUE;
         entry.clock.offset = running.clocks;
@@ -162,14 +165,20 @@ impl Scheduler {
         let known = catalog::find(&name, loader);
         let found = known.as_ref().and_then(|known| Some((known, known.start?)));
         let Some((known, start)) = found else {
-            note(loader, &name, ChangeKind::CoroutineDropped, "the game has no such coroutine to start any more");
+            note(
+                loader,
+                &name,
+                ChangeKind::CoroutineDropped,
+                "the game has no such coroutine to start any more",
+            );
             return Ok(None);
         };
         let description = known.description;
-        let change = match start(known, self, &mut |frame| frames::load(description, frame, data, loader)) {
-            Ok(lodged) => return Ok(Some((description, lodged, false))),
-            Err(change) => change,
-        };
+        let change =
+            match start(known, self, &mut |frame| frames::load(description, frame, data, loader)) {
+                Ok(lodged) => return Ok(Some((description, lodged, false))),
+                Err(change) => change,
+            };
         let restarted = loader.tolerance.restarts_coroutines.then(|| {
             start(known, self, &mut |frame| frames::restart(description, frame, data, loader))
         });
@@ -179,7 +188,8 @@ impl Scheduler {
                 return Ok(Some((description, lodged, true)));
             }
             Some(Err(lack)) => {
-                let reason = format!("{}; it cannot start over: {}", change.message(), lack.message());
+                let reason =
+                    format!("{}; it cannot start over: {}", change.message(), lack.message());
                 note(loader, &name, ChangeKind::CoroutineDropped, &reason);
             }
             None => note(loader, &name, ChangeKind::CoroutineDropped, change.message()),

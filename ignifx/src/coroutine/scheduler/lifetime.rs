@@ -155,7 +155,12 @@ impl World {
     }
 
     #[cold]
-    pub(super) fn report_coroutine(&mut self, name: &'static str, script: Option<ComponentId>, error: Error) {
+    pub(super) fn report_coroutine(
+        &mut self,
+        name: &'static str,
+        script: Option<ComponentId>,
+        error: Error,
+    ) {
         let mut failure = Failure::new(FailureSource::Coroutine, name, error);
         failure.component = script;
         self.report(failure);

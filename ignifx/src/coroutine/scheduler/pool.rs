@@ -8,8 +8,8 @@ use std::rc::Rc;
 use elsa::FrozenVec;
 
 use super::pass::{Cached, Run};
-use super::turn::{Notes, Turn};
 use super::table::VACANT;
+use super::turn::{Notes, Turn};
 use crate::capture::{Data, Saver};
 use crate::coroutine::saving::{frames, obstacles};
 use crate::coroutine::support::{Description, Form};

@@ -140,8 +140,17 @@ impl Scheduler {
         flags.set(Flags::WHEN_DISABLED, options.when_disabled);
         flags.set(Flags::WHEN_PAUSED, options.when_paused);
         let clock = OwnClock::default();
-        let entry =
-            Entry { serial, description, script, pool, row, older: NONE, newer: NONE, flags, clock };
+        let entry = Entry {
+            serial,
+            description,
+            script,
+            pool,
+            row,
+            older: NONE,
+            newer: NONE,
+            flags,
+            clock,
+        };
         match self.entries.get_mut(index as usize) {
             Some(vacant) => *vacant = entry,
             None => self.entries.push(entry),

@@ -63,7 +63,7 @@ impl<T> Way<T> for Refused {
 #[cold]
 fn refusal(type_name: &str) -> Error {
     let message = format!("`{}` is not `Capture`", obstacles::short(type_name));
-    Error::new(Code::COROUTINE_NOT_CAPTURED, message)
+    Error::new(Code::NOT_CAPTURED, message)
 }
 
 pub struct IfCapture<T>(IfNotCapture, PhantomData<T>);

@@ -176,7 +176,10 @@ pub fn zip<A: Iterator, B: IntoIterator>(left: A, right: B) -> Zip<A, B::IntoIte
     Zip { left, right: right.into_iter() }
 }
 
-pub fn chain<A: Iterator, B: IntoIterator<Item = A::Item>>(first: A, second: B) -> Chain<A, B::IntoIter> {
+pub fn chain<A: Iterator, B: IntoIterator<Item = A::Item>>(
+    first: A,
+    second: B,
+) -> Chain<A, B::IntoIter> {
     Chain { first: Some(first), second: second.into_iter() }
 }
 

@@ -268,7 +268,9 @@ impl<X, W: Waits, L: Slots, F: 'static, D> Frame for Machine<X, W, L, F, D> {
     }
 }
 
-impl<X: 'static, W: Waits, L: 'static, F: 'static, D: 'static> Suspended for Machine<X, W, L, F, D> {
+impl<X: 'static, W: Waits, L: 'static, F: 'static, D: 'static> Suspended
+    for Machine<X, W, L, F, D>
+{
     fn cancel(&mut self, world: &mut World) {
         if let Some(pending) = self.state.wait.current_mut() {
             pending.wait_mut().cancel(world);

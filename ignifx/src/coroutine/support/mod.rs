@@ -11,16 +11,16 @@ mod saved;
 mod slot;
 
 pub use classes::*;
-pub use exit::Exit;
 pub use description::{Description, Form, Local, Stop};
+pub use exit::Exit;
 pub use held::{AnySlot, AnyWait, Facts, Held, Pending, Refused, Way, argument};
 pub use machine::{Cursor, Frame, Waits, closure_machine, machine, stub, transient};
 pub use saved::{Guaranteed, saved_if_kept, saved_local, saved_wait};
 pub use slot::{Kept, Slot, link, take};
 
+pub use super::saving::catalog::{ByHand, Declared, Known, identity_of, owner, start_of};
 pub use super::waits::{Numbered, Operand, Suspended, wait_next_frame};
 use crate::Ctx;
-pub use super::saving::catalog::{ByHand, Declared, Known, identity_of, owner, start_of};
 pub use crate::Result;
 pub use crate::capture::{Data, Loader};
 pub use inventory;

@@ -4,7 +4,7 @@ use super::classes::{Borrowed, Copied, Droppable};
 use super::held::{Captured, Held, Pending, Refused};
 
 #[diagnostic::on_unimplemented(
-    message = "IGX-2831: this `{T}` is held across a yield of a `#[saved]` coroutine, and is not `Capture`",
+    message = "IGX-2830: this `{T}` is held across a yield of a `#[saved]` coroutine, and is not `Capture`",
     label = "a save could not hold this",
     note = "add `#[derive(Capture)]` to a type of your own, or declare the variable in a block that ends before the yield",
     note = "a loop saves if it goes over a range, an array or an owned collection"
@@ -36,7 +36,7 @@ where
 }
 
 #[diagnostic::on_unimplemented(
-    message = "IGX-2831: this wait of a `#[saved]` coroutine is not `Capture`",
+    message = "IGX-2830: this wait of a `#[saved]` coroutine is not `Capture`",
     label = "a save could not hold this",
     note = "a promise never is; a signal's value, the results of `all_of` and a wait of your own need `#[derive(Capture)]`"
 )]
@@ -46,7 +46,7 @@ impl SavedWait for Captured {}
 
 /// A wait or a body in which every coroutine is `#[saved]` or boxed.
 #[diagnostic::on_unimplemented(
-    message = "IGX-2831: a `#[saved]` coroutine waits here for one that is not `#[saved]`",
+    message = "IGX-2830: a `#[saved]` coroutine waits here for one that is not `#[saved]`",
     label = "nothing guarantees that a save could hold this",
     note = "mark that coroutine `#[saved]` too"
 )]

@@ -4,9 +4,9 @@ use std::convert::Infallible;
 
 use super::member::Member;
 use super::{Awaitable, Conditions, Suspended, Yieldable};
+use crate::coroutine::scheduler::Turn;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::{CoroutineHandle, Site};
-use crate::coroutine::scheduler::Turn;
 use crate::{Capture, Code, Ctx, Error, World};
 
 /// See [`first_of`].

@@ -3,8 +3,8 @@
 
 use super::protocol::yieldable;
 use super::{Awaitable, Conditions};
-use crate::{Capture, Ctx};
 use crate::coroutine::scheduler::Turn;
+use crate::{Capture, Ctx};
 
 yieldable!(WaitCondition);
 

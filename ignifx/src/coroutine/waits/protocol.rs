@@ -8,8 +8,8 @@ use std::convert::Infallible;
 use std::ops::{Deref, DerefMut};
 
 use crate::coroutine::scheduler::Turn;
-use crate::coroutine::{CoroutineHandle, Site};
 use crate::coroutine::support::Guaranteed;
+use crate::coroutine::{CoroutineHandle, Site};
 use crate::{Capture, Ctx, Error, World};
 
 /// Something that a coroutine can `yield`. Implement it to add a wait of your own. It is saved

@@ -1,18 +1,28 @@
 //! Waiting for a signal or an event.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{Progress, Wait, WaitCtx};
-use crate::{Connection, Signal, Source, World};
+use crate::capture::{Data, Loader, Saver};
+use crate::coroutine::CoroutineHandle;
+use crate::{Capture, Connection, Result, Signal, Source, World};
 
 /// See [`Signal::next`].
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct NextValue<T> {
-    /// Until the wait begins.
-    source: Option<Source<T>>,
+    source: Source<T>,
     connection: Connection,
-    value: Rc<Cell<Option<T>>>,
+    /// In a copy that is still to be restored: the place of its connection among the game's.
+    place: Option<u64>,
+    /// Shared with the handler, for as long as that is connected.
+    heard: Rc<RefCell<Option<Heard<T>>>>,
+}
+
+#[derive(Capture)]
+struct Heard<T> {
+    value: T,
+    frame: u64,
 }
 
 impl<T: Clone + 'static> Signal<T> {
@@ -26,7 +36,22 @@ impl<T: Clone + 'static> Signal<T> {
 impl<T: Clone + 'static> Source<T> {
     /// As [`Signal::next`]: `yield Source::<Died>::event().next()`.
     pub fn next(self) -> NextValue<T> {
-        NextValue { source: Some(self), connection: Connection::default(), value: Rc::default() }
+        NextValue {
+            source: self,
+            connection: Connection::default(),
+            place: None,
+            heard: Rc::default(),
+        }
+    }
+}
+
+impl<T: Clone + 'static> NextValue<T> {
+    fn listen(&mut self, world: &World, coroutine: CoroutineHandle, place: Option<u64>) {
+        let heard = self.heard.clone();
+        self.connection = world.overhear(&self.source, place, move |world, value| {
+            heard.replace(Some(Heard { value: value.clone(), frame: world.time().frame_count() }));
+            world.wake_coroutine(coroutine);
+        });
     }
 }
 
@@ -34,19 +59,60 @@ impl<T: Clone + 'static> Wait for NextValue<T> {
     type Output = T;
 
     fn begin(&mut self, cx: &mut WaitCtx) {
-        let Some(source) = self.source.take() else { return };
-        let (slot, coroutine) = (self.value.clone(), cx.coroutine());
-        self.connection = cx.connect(source.once(), move |world: &mut World, value: &T| {
-            slot.set(Some(value.clone()));
-            world.wake_coroutine(coroutine);
-        });
+        self.listen(cx, cx.coroutine(), None);
     }
 
-    fn poll(&mut self, _: &mut WaitCtx) -> Progress<T> {
-        self.value.take().map_or(Progress::Asleep, Progress::Ready)
+    fn poll(&mut self, cx: &mut WaitCtx) -> Progress<T> {
+        let mut heard = self.heard.borrow_mut();
+        // A deferred value waits here and not in the world's queue, so that it is captured.
+        let is_early =
+            |it: &Heard<T>| self.source.is_deferred() && it.frame == cx.time().frame_count();
+        if heard.as_ref().is_some_and(is_early) {
+            return Progress::Pending;
+        }
+        heard.take().map_or(Progress::Asleep, |heard| Progress::Ready(heard.value))
     }
 
     fn cancel(&mut self, world: &mut World) {
         world.disconnect(self.connection);
+    }
+
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        if let Some(place) = self.place.take() {
+            self.listen(world, coroutine, Some(place));
+        }
+    }
+}
+
+#[derive(Capture)]
+struct Saved<T: 'static> {
+    source: Source<T>,
+    place: Option<u64>,
+    heard: Option<Heard<T>>,
+}
+
+impl<T: Capture> NextValue<T> {
+    fn to_saved(&self) -> Result<Saved<T>> {
+        let is_connected = Rc::strong_count(&self.heard) > 1;
+        let place = is_connected.then(|| self.connection.place()).or(self.place);
+        Ok(Saved { source: self.source.copy()?, place, heard: self.heard.borrow().copy()? })
+    }
+
+    fn from_saved(Saved { source, place, heard }: Saved<T>) -> Self {
+        Self { source, connection: Connection::default(), place, heard: Rc::new(heard.into()) }
+    }
+}
+
+impl<T: Capture> Capture for NextValue<T> {
+    fn copy(&self) -> Result<Self> {
+        self.to_saved().map(Self::from_saved)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        self.to_saved()?.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        Saved::load(data, loader).map(Self::from_saved)
     }
 }

@@ -4,6 +4,7 @@
 //! with their owner and be enumerated.
 
 mod emit;
+mod overhear;
 mod saved;
 mod source;
 mod table;

@@ -58,12 +58,14 @@ fn read_state(data: &Data, loader: &mut Loader) -> Result<GameState> {
     reader.check(&saved)?;
     let columns = reader.fill_columns(loader)?;
     let resources = read_resources(read(data, "resources", loader)?, loader)?;
+    let coroutines = read(data, "coroutines", loader)?;
     let deferred = section(data, "deferred")?.items()?.iter();
     let deferred = deferred.filter_map(|it| SavedDeferred::load(it, loader).transpose());
     let deferred = deferred.collect::<Result<_>>()?;
     Ok(GameState {
         columns,
         resources,
+        coroutines,
         deferred,
         parts: Parts::load(section(data, "parts")?, loader)?,
         connections: read(data, "connections", loader)?,

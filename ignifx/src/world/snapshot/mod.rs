@@ -34,6 +34,7 @@ use super::part::Parts;
 use super::signal::SavedConnections;
 use super::storage::{KindId, Record, Serial, Slots};
 use super::{Call, Failure, FailureSource, Random, Status, Transform, World};
+use crate::coroutine::CapturedCoroutines;
 use crate::events::WorldRestored;
 use crate::time::Clocks;
 use crate::{Callbacks, Capture, ComponentId, Result, Role};
@@ -44,6 +45,7 @@ pub(crate) struct GameState {
     columns: Vec<(KindId, Box<dyn ColumnCopy>)>,
     resources: Vec<AnyValue>,
     connections: SavedConnections,
+    coroutines: CapturedCoroutines,
     deferred: Vec<SavedDeferred>,
     parts: Parts,
     /// `None` after a load, since rows and execution orders may have changed.
@@ -83,6 +85,7 @@ impl GameState {
             columns: columns.collect::<Result<_>>()?,
             resources: self.resources.copy()?,
             connections: self.connections.clone(),
+            coroutines: self.coroutines.copy()?,
             deferred: self.deferred.iter().map(SavedDeferred::copy).collect::<Result<_>>()?,
             parts: self.parts.copy()?,
             timetable: self.timetable.clone(),
@@ -100,6 +103,7 @@ impl World {
                 columns: world.copy_columns(obstacles)?,
                 resources: world.copy_game_resources(obstacles)?,
                 connections: world.copy_connections(obstacles),
+                coroutines: world.copy_coroutines(obstacles),
                 deferred: world.copy_deferred(obstacles)?,
                 parts: Parts::of(world)?,
                 timetable: Some(world.schedules.timetable.clone()),
@@ -140,6 +144,7 @@ impl World {
         }
         self.restart_change_feed();
         state.parts.restore(self, asked_by_game);
+        self.install_coroutines(state.coroutines);
         self.catalog.new_requirements = state.new_requirements;
     }
 

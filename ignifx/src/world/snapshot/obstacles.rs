@@ -78,6 +78,7 @@ impl World {
         for &resource in self.catalog.resources.iter().filter(|it| !it.info.survives_restore) {
             obstacles.extend(field_obstacles(resource, resource.saved_name()));
         }
+        obstacles.extend(crate::coroutine::foreseen_obstacles());
         obstacles
     }
 

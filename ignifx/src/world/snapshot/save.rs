@@ -34,6 +34,7 @@ impl World {
                 Writer { world, tables: &state.tables, columns, purpose, types: BTreeMap::new() };
             let saved_world = writer.world(&mut saver)?;
             let resources = writer.resources(state, &mut saver)?;
+            let coroutines = crate::Capture::save(&state.coroutines, &mut saver)?;
             let deferred = state.deferred.iter().map(|it| it.save(&mut saver));
             let deferred = deferred.collect::<Result<Vec<_>>>()?;
             let parts = state.parts.save(&mut saver)?;
@@ -49,6 +50,7 @@ impl World {
             record.put("glides", &tables.glides)?;
             record.put("strikes", &tables.strikes)?;
             record.put("resources", &resources)?;
+            record.put("coroutines", &coroutines)?;
             record.put("deferred", &deferred)?;
             record.put("parts", &parts)?;
             // Last, since it leaves out the signals that nothing else has named.

@@ -166,16 +166,21 @@ fn run_native<R: Debug>(native: Native<R>, frames: u32) -> bool {
     is_finished
 }
 
-/// Replaces the game with a copy of itself. What is dropped on the way is not logged.
+/// Replaces the game with a copy of itself, unless the body holds a closure.
+/// What is dropped on the way is not logged.
 fn reincarnate(app: &mut App) {
     let so_far = LOG.take();
+    let snapshot = match app.snapshot() {
+        Err(error) if error.message().contains("which is a closure") => return LOG.set(so_far),
+        other => other.unwrap(),
+    };
     if app.time().frame_count().is_multiple_of(2) {
-        let snapshot = app.snapshot().unwrap();
         app.restore(&snapshot).unwrap();
     } else {
         let bytes = app.save_to_bytes().unwrap();
         assert_eq!(app.load_from_bytes(&bytes, LoadPolicy::default()).unwrap().changes, []);
     }
+    drop(snapshot);
     LOG.set(so_far);
 }
 

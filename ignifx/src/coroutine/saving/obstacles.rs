@@ -38,16 +38,16 @@ pub(in crate::coroutine) fn local(
     type_name: &str,
 ) -> Error {
     let Local { name, line, .. } = description.locals[local];
-    let fix = match name {
-        Local::LOOP => "loop over a range or a `Vec` of values that are",
-        _ => "derive that, end the value's scope before the yield",
+    let kind = format!("a `{}`, which is not `Capture`", short(type_name));
+    let (kind, fix) = match name {
+        Local::LOOP => (&*kind, "loop over a range or a `Vec` of values that are"),
+        _ if type_name.ends_with("{{closure}}") => {
+            ("which is a closure", "declare it in a block that ends before the yield")
+        }
+        _ => (&*kind, "derive that, declare it in a block that ends before the yield"),
     };
-    let message = format!(
-        "{} holds {} (line {line}), a `{}`, which is not `Capture`; {fix}, {OR_TRANSIENT}",
-        subject(description, counter),
-        spoken(name),
-        short(type_name),
-    );
+    let (subject, name) = (subject(description, counter), spoken(name));
+    let message = format!("{subject} holds {name} (line {line}), {kind}; {fix}, {OR_TRANSIENT}");
     Error::new(Code::NOT_CAPTURED, message)
 }
 

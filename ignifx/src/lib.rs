@@ -35,6 +35,7 @@
 //! | `cli` | on | `AppBuilder::run_cli`: `run`, `check`, `fmt` and `schema` |
 //! | `window` | on | The window, the renderer, game UI and the inspector |
 //! | `physics` | on | Bodies, colliders and contact callbacks |
+//! | `dev` | off | The `dev` command, which reloads code and assets as they are edited |
 //! | `wayland` | off | A native Wayland window, in place of XWayland |
 
 // Lets this crate use its own macros.
@@ -46,6 +47,8 @@ pub mod capture;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod coroutine;
+#[cfg(feature = "dev")]
+mod dev;
 pub mod driver;
 mod error;
 mod handle;
@@ -128,6 +131,8 @@ pub mod __private {
 
     pub use crate::assets::kind::AssetInfo;
     pub use crate::coroutine::support as coroutine;
+    #[cfg(feature = "dev")]
+    pub use crate::dev::Reloadable;
     pub use crate::scene::checked::support as scene;
     pub use crate::support::*;
     pub use crate::tween::path::FieldPath;

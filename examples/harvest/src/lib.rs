@@ -23,3 +23,5 @@ pub fn app() -> AppBuilder {
     let window = Window { optional: true, ..Window::titled("Harvest") };
     App::builder().resource(window).inspector(true).application(states::Harvest)
 }
+
+ignifx::reloadable!(app);

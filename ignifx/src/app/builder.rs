@@ -47,6 +47,8 @@ pub struct AppBuilder {
     setups: Vec<Step>,
     /// Which of them loads the first scene.
     start_scene: Option<usize>,
+    /// Whether the application and its systems are made, and the first state pushed.
+    starts_game: bool,
 }
 
 impl AppBuilder {
@@ -61,6 +63,7 @@ impl AppBuilder {
             settings: Vec::new(),
             setups: Vec::new(),
             start_scene: None,
+            starts_game: true,
         }
         .extension(crate::input::install)
         .system(crate::Phase::PreUpdate.order(-900).in_edit_mode(), crate::assets::deliver_assets)
@@ -217,6 +220,15 @@ impl AppBuilder {
         result.map(|()| app)
     }
 
+    /// An app that is about to be given a running game, and so starts none of its own. Its setups
+    /// do run, since what they connect and register is no part of a game's state.
+    #[cfg(feature = "dev")]
+    pub(crate) fn build_successor(mut self) -> Result<App> {
+        self.start_scene.take().into_iter().for_each(|index| drop(self.setups.remove(index)));
+        self.starts_game = false;
+        self.editable().build()
+    }
+
     /// A world with the game's types and settings, in which no game code has run.
     #[cfg(feature = "cli")]
     pub(crate) fn build_idle_world(self) -> Result<World> {
@@ -242,10 +254,14 @@ impl AppBuilder {
         }
         app.systems = self.systems;
         app.systems.init(&mut app.world);
-        app.world.start_app_systems();
+        if self.starts_game {
+            app.world.start_app_systems();
+        }
         let result = run_steps(&mut app.world, self.setups);
         app.world.settle_catalog();
-        app.world.start_application(result.is_ok());
+        if self.starts_game {
+            app.world.start_application(result.is_ok());
+        }
         (app, result)
     }
 }

@@ -138,6 +138,14 @@ impl App {
         self.systems.find()
     }
 
+    /// Drops an app whose game goes on elsewhere. Only its systems are told, since the other app
+    /// has started its own.
+    #[cfg(feature = "dev")]
+    pub(crate) fn abandon(mut self) {
+        self.torn_down = true;
+        self.systems.shut_down(&mut self.world);
+    }
+
     fn check_usable(&mut self) -> Result {
         if let Some(error) = &self.build_error {
             return Err(error.clone());

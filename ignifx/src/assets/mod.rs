@@ -34,6 +34,8 @@ pub use plug::AssetReplaced;
 pub(crate) use plug::deliver_assets;
 pub use progress::LoadProgress;
 pub use root::AssetRoot;
+#[cfg(feature = "dev")]
+pub(crate) use search::inputs_of;
 pub use service::{Assets, Delivery};
 
 /// An [`AssetRoot`] holding a folder's files inside the binary. The path is relative to the

@@ -16,15 +16,20 @@ pub(super) fn search(name: &Path) -> PathBuf {
         .unwrap_or_else(|| name.to_owned())
 }
 
-/// Cargo lists an executable's local source files beside it, in make's syntax. That leads to the
-/// game even if it is one member of a workspace, or the target folder is somewhere else.
-fn packages_built_into(executable: &Path) -> Vec<PathBuf> {
-    let rule = fs::read_to_string(executable.with_extension("d")).unwrap_or_default();
+/// The local files that went into something that cargo built. It lists them beside it, in make's
+/// syntax.
+pub(crate) fn inputs_of(built: &Path) -> Vec<PathBuf> {
+    let rule = fs::read_to_string(built.with_extension("d")).unwrap_or_default();
     let listed = rule.lines().next().and_then(|line| line.split_once(": ")).unwrap_or_default().1;
     let listed = listed.replace("\\ ", "\0");
-    let mut sources: Vec<PathBuf> =
-        listed.split(' ').map(|it| it.replace('\0', " ").into()).collect();
-    sources.retain(|source| source.is_absolute());
+    let inputs = listed.split(' ').map(|it| PathBuf::from(it.replace('\0', " ")));
+    inputs.filter(|input| input.is_absolute()).collect()
+}
+
+/// This leads to the game even if it is one member of a workspace, or the target folder is
+/// somewhere else.
+fn packages_built_into(executable: &Path) -> Vec<PathBuf> {
+    let mut sources = inputs_of(executable);
     sources.sort_by_key(|source| !source.ends_with("main.rs"));
     let packages = sources.iter().filter_map(|source| source.ancestors().find(|it| is_package(it)));
     let mut packages: Vec<PathBuf> = packages.map(Path::to_owned).collect();

@@ -28,6 +28,16 @@ pub(super) enum Command {
     Fmt(Fmt),
     /// Print the JSON Schema of this game's scene files, for editors
     Schema,
+    /// Run the game, and reload its code and assets as they are edited
+    #[cfg(feature = "dev")]
+    Dev(crate::dev::Options),
+    /// Only so that `dev` is not taken for the name of a scene.
+    #[cfg(not(feature = "dev"))]
+    #[command(hide = true)]
+    Dev {
+        #[arg(allow_hyphen_values = true)]
+        _options: Vec<String>,
+    },
 }
 
 #[derive(Args)]

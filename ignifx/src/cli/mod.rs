@@ -13,6 +13,8 @@ use std::process::ExitCode;
 
 use args::{Arguments, Command};
 use clap::Parser;
+#[cfg(feature = "dev")]
+pub(crate) use run::configure;
 
 use crate::AppBuilder;
 use crate::app::prepare_process;
@@ -31,7 +33,7 @@ impl Verdict {
 }
 
 impl AppBuilder {
-    /// Runs the game, or the `check`, `fmt` or `schema` command, as the program's arguments say.
+    /// Runs the game, or the `check`, `fmt`, `schema` or `dev` command, as the program's arguments say.
     ///
     /// The exit code is 0 on success, 1 for a bad file or a run in which game code failed, and 2
     /// for bad usage.
@@ -49,6 +51,13 @@ impl AppBuilder {
             Command::Check(options) => check::check(self, &options),
             Command::Fmt(options) => fmt::fmt(&options),
             Command::Schema => schema::print(self),
+            #[cfg(feature = "dev")]
+            Command::Dev(options) => crate::dev::run(options).map(|()| Verdict::Passed),
+            #[cfg(not(feature = "dev"))]
+            Command::Dev { .. } => Err(crate::Error::new(
+                crate::Code::NOT_RELOADABLE,
+                "this build has no `dev` command; use `cargo run --features ignifx/dev -- dev`",
+            )),
         };
         match verdict.inspect_err(report::error) {
             Ok(Verdict::Passed) => ExitCode::SUCCESS,

@@ -7,18 +7,28 @@ use crate::app::Pace;
 use crate::scene::SceneSource;
 use crate::{App, AppBuilder, Result, World};
 
-pub(super) fn run(mut builder: AppBuilder, options: &Run) -> Result<Verdict> {
-    if let Some(scene) = &options.scene {
+/// Applies the options that `run` and `dev` share.
+pub(crate) fn configure(
+    mut builder: AppBuilder,
+    scene: Option<&Path>,
+    keep_unknown: bool,
+) -> AppBuilder {
+    if let Some(scene) = scene {
         builder = start_in(builder, scene);
     }
-    if options.load_game.is_some() {
-        builder = builder.start_with(|_| Ok(())).without_initial_state();
-    }
-    if options.keep_unknown {
+    if keep_unknown {
         builder = builder.configure(|world| {
             world.set_keep_unknown(true);
             Ok(())
         });
+    }
+    builder
+}
+
+pub(super) fn run(builder: AppBuilder, options: &Run) -> Result<Verdict> {
+    let mut builder = configure(builder, options.scene.as_deref(), options.keep_unknown);
+    if options.load_game.is_some() {
+        builder = builder.start_with(|_| Ok(())).without_initial_state();
     }
     #[cfg(feature = "window")]
     if let Some(path) = &options.screenshot {

@@ -48,7 +48,7 @@ impl World {
     pub fn reload_file(&mut self, address: &str) -> Result<bool> {
         self.check_reloadable()?;
         let is_scene = self.is_scene_file(address);
-        if is_scene && !self.resource::<SceneReloading>().is_on {
+        if is_scene && !self.reloads_scenes() {
             return Ok(false);
         }
         let is_asset = self.assets().reload(address);
@@ -64,6 +64,10 @@ impl World {
             }
         }
         Ok(is_asset || !stale.is_empty())
+    }
+
+    pub(crate) fn reloads_scenes(&self) -> bool {
+        self.resource::<SceneReloading>().is_on
     }
 
     pub(crate) fn is_scene_file(&self, address: &str) -> bool {

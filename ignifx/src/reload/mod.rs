@@ -3,10 +3,15 @@
 //! The entry points are on [`World`]: `replace_types`, `reload_scene` and `reload_file`.
 
 mod codes;
+mod entry;
 mod files;
+#[cfg(feature = "dev")]
+mod handover;
 
 use std::time::{Duration, Instant};
 
+#[cfg(feature = "dev")]
+pub(crate) use self::handover::{Handover, Rehearsal, SavedWorld};
 pub use crate::registry::Outline;
 use crate::{Code, Error, Result, Scene, World};
 

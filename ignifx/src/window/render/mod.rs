@@ -81,6 +81,11 @@ impl Renderer {
         self.instance = None;
     }
 
+    #[cfg(feature = "dev")]
+    pub fn is_open(&self) -> bool {
+        self.gpu.is_some()
+    }
+
     /// The graphics API that it would draw with.
     pub fn backend(&self) -> Result<wgpu::Backend> {
         Ok(gpu::find_adapter(self.instance()?, None)?.get_info().backend)

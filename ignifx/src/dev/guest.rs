@@ -1,0 +1,113 @@
+//! The side that is replaced: the game inside a library. `protocol.rs` says what each call is for.
+
+use std::path::PathBuf;
+
+use super::protocol::{Screen, Stepped};
+use super::{Options, Reloadable};
+use crate::app::prepare_process;
+use crate::reload::{Handover, Rehearsal, SavedWorld};
+use crate::{App, Code, Error, Result, World};
+
+#[derive(Default)]
+pub(super) struct Guest {
+    app: Option<App>,
+    rehearsal: Option<Rehearsal>,
+    #[cfg(feature = "window")]
+    pub(super) trouble: super::window::Trouble,
+}
+
+impl Guest {
+    pub fn app(&mut self) -> Result<&mut App> {
+        self.app.as_mut().ok_or_else(out_of_turn)
+    }
+
+    fn world(&mut self) -> Result<&mut World> {
+        self.app().map(App::world_mut)
+    }
+
+    pub fn start(&mut self, options: Options, screen: Screen, succeeds: bool) -> Result<Vec<PathBuf>> {
+        // A library has a log and a panic hook of its own.
+        prepare_process();
+        let builder = (Reloadable::linked()?.app)();
+        let mut builder = crate::cli::configure(builder, options.scene.as_deref(), options.keep_unknown);
+        if builder.runner.take().is_some() && !succeeds {
+            tracing::warn!(target: "ignifx", "`dev` produces the frames, so the game's runner is not used");
+        }
+        if options.reload_scenes {
+            builder = builder.reload_scenes();
+        }
+        builder = match screen {
+            Screen::Headless => builder.stream_assets(),
+            #[cfg(feature = "window")]
+            Screen::Window => super::window::present(builder, &self.trouble),
+            #[cfg(feature = "window")]
+            Screen::Denied(_) if succeeds => builder,
+            #[cfg(feature = "window")]
+            Screen::Denied(why) => builder.denied_a_window(why.into()),
+        };
+        let app = self.app.insert(if succeeds { builder.build_successor() } else { builder.build() }?);
+        Ok(app.world().assets().root().folders().filter_map(|it| it.canonicalize().ok()).collect())
+    }
+
+    pub fn step(&mut self, elapsed: f32) -> Result<Stepped> {
+        let app = self.app()?;
+        app.step(elapsed)?;
+        let (has_quit, fixed_delta_time) = (app.world().quit_requested(), app.time().fixed_delta_time());
+        Ok(Stepped { has_quit, fixed_delta_time })
+    }
+
+    pub fn reload_files(&mut self, addresses: Vec<String>) -> Result {
+        let world = self.world()?;
+        for address in addresses {
+            if world.reload_file(&address)? {
+                tracing::info!(target: "ignifx", "{address} has changed");
+            } else if world.is_scene_file(&address) && !world.reloads_scenes() {
+                tracing::info!(target: "ignifx", "{address} has changed; --reload-scenes would reload it");
+            }
+        }
+        Ok(())
+    }
+
+    #[cfg_attr(not(feature = "window"), expect(unused_variables))]
+    pub fn show_trouble(&mut self, text: String) -> Result {
+        #[cfg(feature = "window")]
+        self.trouble.replace(Some(text));
+        Ok(())
+    }
+
+    pub fn quit(&mut self) -> Result {
+        self.world().map(World::quit)
+    }
+
+    pub fn hand_over(&mut self) -> Result<Handover> {
+        self.world()?.hand_over()
+    }
+
+    pub fn rehearse(&mut self, handover: Handover) -> Result<Vec<String>> {
+        let rehearsal = self.world()?.rehearse(handover)?;
+        Ok(self.rehearsal.insert(rehearsal).dismissed())
+    }
+
+    pub fn dismiss(&mut self, types: Vec<String>) -> Result<SavedWorld> {
+        self.world()?.dismiss(&types)
+    }
+
+    pub fn take_over(&mut self, world: Option<SavedWorld>) -> Result<String> {
+        let rehearsal = self.rehearsal.take().ok_or_else(out_of_turn)?;
+        Ok(self.world()?.take_over(rehearsal, world))
+    }
+
+    pub fn retire(&mut self) -> Result {
+        self.rehearsal = None;
+        self.app.take().into_iter().for_each(App::abandon);
+        Ok(())
+    }
+
+    pub fn end(&mut self) -> Result {
+        self.app.take().map_or(Ok(()), App::shut_down)
+    }
+}
+
+fn out_of_turn() -> Error {
+    Error::new(Code::BAD_LIBRARY, "the game's library was called out of turn")
+}

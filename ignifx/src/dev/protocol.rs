@@ -1,0 +1,142 @@
+//! What the host can ask of a library. Each call is a method of [`Library`] on the host's side, and
+//! of [`Guest`] on the other.
+
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Options;
+use super::guest::Guest;
+use super::loader::Library;
+use crate::reload::{Handover, SavedWorld};
+use crate::world::panic_error;
+use crate::{Code, Error, Result};
+#[cfg(feature = "window")]
+use {
+    super::window::Handles,
+    crate::window::tenant::{Happenings, Wishes},
+};
+
+macro_rules! calls {
+    ($($(#[doc = $doc:literal])* $(#[cfg($cfg:meta)])?
+       fn $name:ident($($argument:ident: $type:ty),*) -> $reply:ty;)*) => {
+        #[derive(Serialize, Deserialize)]
+        #[expect(non_camel_case_types)]
+        enum Request {
+            $($(#[cfg($cfg)])? $name { $($argument: $type),* },)*
+        }
+
+        impl Library {
+            $($(#[doc = $doc])* $(#[cfg($cfg)])?
+            pub(super) fn $name(&self, $($argument: $type),*) -> Result<$reply> {
+                let reply = self.exchange(&encode(&Request::$name { $($argument),* })?);
+                decode::<Result<$reply, Fault>>(&reply)?.map_err(Error::from)
+            })*
+        }
+
+        fn answer(guest: &mut Guest, request: Request) -> Result<Vec<u8>> {
+            match request {
+                $($(#[cfg($cfg)])? Request::$name { $($argument),* } => {
+                    encode(&Ok::<$reply, Fault>(guest.$name($($argument),*)?))
+                })*
+            }
+        }
+    };
+}
+
+calls! {
+    /// Builds the app, and gives its asset folders. One that `succeeds` another stays empty.
+    fn start(options: Options, screen: Screen, succeeds: bool) -> Vec<PathBuf>;
+    /// Runs one frame.
+    fn step(elapsed: f32) -> Stepped;
+    fn reload_files(addresses: Vec<String>) -> ();
+    /// Shows an error over the game from now on.
+    fn show_trouble(text: String) -> ();
+    fn quit() -> ();
+
+    /// Describes the running game, and changes nothing.
+    fn hand_over() -> Handover;
+    /// Takes on the old game without running any of it, and names the types to recreate.
+    fn rehearse(handover: Handover) -> Vec<String>;
+    /// Tears down the instances of those types, and gives the world as it is then.
+    fn dismiss(types: Vec<String>) -> SavedWorld;
+    /// Goes on from that world, or else from the rehearsed one, and sums up what was done.
+    fn take_over(world: Option<SavedWorld>) -> String;
+    /// Drops a game that goes on elsewhere, or never began, without its last callbacks.
+    fn retire() -> ();
+    /// Tears the game down.
+    fn end() -> ();
+
+    #[cfg(feature = "window")]
+    fn enter(handles: Handles) -> ();
+    #[cfg(feature = "window")]
+    fn leave() -> ();
+    #[cfg(feature = "window")]
+    fn hear_window(happenings: Happenings) -> ();
+    #[cfg(feature = "window")]
+    fn wishes() -> Wishes;
+}
+
+/// What the host has for a game to draw on.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum Screen {
+    Headless,
+    #[cfg(feature = "window")]
+    Window,
+    /// A window was wanted, and this is why there is none.
+    #[cfg(feature = "window")]
+    Denied(Fault),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Stepped {
+    pub has_quit: bool,
+    /// The length of its fixed step, which paces a game without a window.
+    pub fixed_delta_time: f32,
+}
+
+/// An [`Error`] on its way across.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Fault(u16, String);
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self(error.code().number(), error.message().to_owned())
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(Fault(code, message): Fault) -> Self {
+        Self::new(Code::new(code), message)
+    }
+}
+
+/// Answers one request, inside a library. It never unwinds.
+pub(super) fn serve(request: &[u8]) -> Vec<u8> {
+    // Each library has its own.
+    thread_local!(static GUEST: RefCell<Guest> = RefCell::default());
+    let attempt = || GUEST.with_borrow_mut(|guest| answer(guest, decode(request)?));
+    catch_unwind(AssertUnwindSafe(attempt))
+        .unwrap_or_else(|payload| Err(panic_error(&*payload)))
+        .or_else(|error| encode(&Err::<(), Fault>(error.into())))
+        .unwrap_or_default()
+}
+
+fn encode(message: &impl Serialize) -> Result<Vec<u8>> {
+    rmp_serde::to_vec(message).map_err(misunderstood)
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    rmp_serde::from_slice(bytes).map_err(misunderstood)
+}
+
+fn misunderstood(cause: impl std::fmt::Display) -> Error {
+    let message = format!(
+        "the game's library and the running program differ in ignifx's version or features; start \
+         `dev` again ({cause})"
+    );
+    Error::new(Code::BAD_LIBRARY, message)
+}

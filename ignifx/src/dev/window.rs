@@ -1,0 +1,198 @@
+//! The host's window, with a library drawing in it.
+
+use std::cell::RefCell;
+use std::ffi::c_void;
+use std::num::NonZero;
+use std::ptr::{NonNull, with_exposed_provenance_mut};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use egui::{Color32, FontId, LayerId, Rect, vec2};
+use serde::{Deserialize, Serialize};
+use wgpu::rwh::{self, HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
+
+use super::Options;
+use super::guest::Guest;
+use super::host::Host;
+use super::protocol::Screen;
+use super::workshop::Workshop;
+use crate::window::render::{Canvas, Renderer};
+use crate::window::tenant::{Happenings, Tenant, Wishes};
+use crate::window::ui::CLOSE_ORDER;
+use crate::window::{Window, shell};
+use crate::{AppBuilder, Code, Error, Phase, Result, World};
+
+pub(super) fn run(options: Options, workshop: Workshop) -> Result {
+    let (events, renderer) = match shell::connect() {
+        Ok(connected) => connected,
+        Err(why) => return Host::start(options, workshop, Screen::Denied(why.into()))?.run_by_timer(),
+    };
+    let backend = renderer.backend()?;
+    // This keeps the driver loaded from one library to the next. OpenGL has one connection for the
+    // whole process, which must not be shared.
+    drop(renderer);
+    let _driver = (backend != wgpu::Backend::Gl).then(|| {
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        Renderer::new(wgpu::InstanceDescriptor { backends: backend.into(), ..descriptor })
+    });
+    let mut tenant = Hosted { host: Host::start(options, workshop, Screen::Window)?, backend };
+    let ended = shell::run(events, &mut tenant);
+    ended.and(tenant.host.game.end())
+}
+
+struct Hosted {
+    host: Host,
+    backend: wgpu::Backend,
+}
+
+impl Tenant for Hosted {
+    fn settings(&mut self) -> Result<Window> {
+        Ok(self.host.game.wishes()?.settings)
+    }
+
+    fn enter(&mut self, window: &Arc<winit::window::Window>) -> Result {
+        let handles = Handles::of(window, self.backend).ok_or_else(|| {
+            Error::new(Code::NO_DISPLAY, "`dev` cannot lend this kind of window; use --headless")
+        })?;
+        self.host.game.enter(*self.host.window.insert(handles))
+    }
+
+    fn leave(&mut self) {
+        self.host.window = None;
+        // A library that has no game has no surface either.
+        _ = self.host.game.leave();
+    }
+
+    fn frame(&mut self, happenings: Happenings, elapsed: f32) -> Result<Wishes> {
+        self.host.frame(elapsed, |game| game.hear_window(happenings))?;
+        self.host.game.wishes()
+    }
+
+    fn quit(&mut self) {
+        self.host.has_quit = true;
+        _ = self.host.game.quit();
+    }
+
+    fn is_over(&self) -> bool {
+        self.host.has_quit
+    }
+}
+
+/// The error that is shown over the game, if any.
+pub(super) type Trouble = Rc<RefCell<Option<String>>>;
+
+/// Makes a library's app one that can be given a window.
+pub(super) fn present(builder: AppBuilder, trouble: &Trouble) -> AppBuilder {
+    let trouble = trouble.clone();
+    let paint = move |world: &mut World, _| trouble.borrow().iter().for_each(|it| paint(world, it));
+    builder.drawn_by(Renderer::default()).system(Phase::PreRender.order(CLOSE_ORDER - 1).in_edit_mode(), paint)
+}
+
+/// It is only paint, so the game beneath still takes every click.
+fn paint(world: &mut World, text: &str) {
+    const MARGIN: f32 = 12.0;
+    const MOST_LINES: usize = 30;
+    let ui = world.ui();
+    let (painter, screen) = (ui.layer_painter(LayerId::debug()), ui.content_rect());
+    let text = text.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n");
+    let width = screen.width() - 2.0 * MARGIN;
+    let galley = painter.layout(text, FontId::monospace(14.0), Color32::WHITE, width);
+    let panel = Rect::from_min_size(screen.min, vec2(screen.width(), galley.size().y + 2.0 * MARGIN));
+    painter.rect_filled(panel, 0.0, Color32::from_rgba_unmultiplied(80, 8, 12, 235));
+    painter.galley(screen.min + vec2(MARGIN, MARGIN), galley, Color32::WHITE);
+}
+
+impl Guest {
+    pub(super) fn enter(&mut self, handles: Handles) -> Result {
+        let app = self.app()?;
+        let Some(renderer) = app.system_mut::<Renderer>().filter(|it| !it.is_open()) else {
+            return Ok(());
+        };
+        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(handles));
+        let backends = wgpu::Backends::from_bits_truncate(handles.backends);
+        renderer.connect(wgpu::InstanceDescriptor { backends, ..descriptor });
+        app.draw_on(Arc::new(handles))
+    }
+
+    pub(super) fn leave(&mut self) -> Result {
+        self.app()?.system_mut().into_iter().for_each(Renderer::disconnect);
+        Ok(())
+    }
+
+    pub(super) fn hear_window(&mut self, happenings: Happenings) -> Result {
+        self.app().map(|app| app.hear_window(happenings))
+    }
+
+    pub(super) fn wishes(&mut self) -> Result<Wishes> {
+        Ok(self.app()?.wishes())
+    }
+}
+
+/// What the system knows a window by, as plain numbers.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Handles {
+    system: System,
+    /// The graphics API to draw with, which spares a library the search for one.
+    backends: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum System {
+    Xlib { display: usize, screen: i32, window: std::ffi::c_ulong, visual: std::ffi::c_ulong },
+    Wayland { display: usize, surface: usize },
+    Win32 { window: NonZero<isize>, module: Option<NonZero<isize>> },
+    AppKit { view: usize },
+}
+
+impl Canvas for Handles {}
+
+impl Handles {
+    fn of(window: &winit::window::Window, backend: wgpu::Backend) -> Option<Self> {
+        let number = |pointer: NonNull<c_void>| pointer.as_ptr().expose_provenance();
+        let system = match (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw()) {
+            (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(it)) => System::Xlib {
+                display: number(display.display?),
+                screen: display.screen,
+                window: it.window,
+                visual: it.visual_id,
+            },
+            (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(it)) => {
+                System::Wayland { display: number(display.display), surface: number(it.surface) }
+            }
+            (_, RawWindowHandle::Win32(it)) => System::Win32 { window: it.hwnd, module: it.hinstance },
+            (_, RawWindowHandle::AppKit(it)) => System::AppKit { view: number(it.ns_view) },
+            _ => return None,
+        };
+        Some(Self { system, backends: wgpu::Backends::from(backend).bits() })
+    }
+
+    pub(super) fn window(self) -> Option<RawWindowHandle> {
+        Some(match self.system {
+            System::Xlib { window, visual, .. } => {
+                let mut handle = rwh::XlibWindowHandle::new(window);
+                handle.visual_id = visual;
+                handle.into()
+            }
+            System::Wayland { surface, .. } => rwh::WaylandWindowHandle::new(pointer(surface)?).into(),
+            System::Win32 { window, module } => {
+                let mut handle = rwh::Win32WindowHandle::new(window);
+                handle.hinstance = module;
+                handle.into()
+            }
+            System::AppKit { view } => rwh::AppKitWindowHandle::new(pointer(view)?).into(),
+        })
+    }
+
+    pub(super) fn display(self) -> Option<RawDisplayHandle> {
+        Some(match self.system {
+            System::Xlib { display, screen, .. } => rwh::XlibDisplayHandle::new(pointer(display), screen).into(),
+            System::Wayland { display, .. } => rwh::WaylandDisplayHandle::new(pointer(display)?).into(),
+            System::Win32 { .. } => rwh::WindowsDisplayHandle::new().into(),
+            System::AppKit { .. } => rwh::AppKitDisplayHandle::new().into(),
+        })
+    }
+}
+
+fn pointer(number: usize) -> Option<NonNull<c_void>> {
+    NonNull::new(with_exposed_provenance_mut(number))
+}

@@ -1,0 +1,153 @@
+//! The thread that rebuilds the game whenever its sources change.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant, SystemTime};
+use std::{fs, thread};
+
+use notify::RecursiveMode::{NonRecursive, Recursive};
+
+use super::cargo::{Build, Project, Running};
+use super::loader::Library;
+use super::watch::Watcher;
+use crate::assets::inputs_of;
+use crate::{Code, Error, Result};
+
+/// One save is often several writes.
+const QUIET: Duration = Duration::from_millis(10);
+
+/// A new build of the game, loaded but not started.
+pub(super) struct Built {
+    pub library: Library,
+    /// When the edit that led to it was seen.
+    pub edited: Instant,
+    pub cargo_took: Duration,
+}
+
+enum Signal {
+    Changed(PathBuf, Instant),
+    AssetFolders(Vec<PathBuf>),
+    Stop,
+}
+
+pub(super) struct Workshop {
+    pub builds: Receiver<Result<Built>>,
+    signals: Sender<Signal>,
+    running: Running,
+}
+
+impl Workshop {
+    /// Starts the first build at once.
+    pub fn open(project: Project) -> Result<Self> {
+        let ((signals, inbox), (outbox, builds)) = (channel(), channel());
+        let (sender, running) = (signals.clone(), project.running.clone());
+        let watcher = Watcher::new(move |path| _ = sender.send(Signal::Changed(path, Instant::now())))?;
+        let (inputs, asset_folders, last_built) = Default::default();
+        let worker = Worker { project, watcher, inbox, inputs, asset_folders, last_built };
+        thread::Builder::new().name("ignifx-dev".into()).spawn(move || worker.work(&outbox)).map_err(
+            |cause| Error::new(Code::BUILD_FAILED, format!("no thread to build on: {cause}")),
+        )?;
+        Ok(Self { builds, signals, running })
+    }
+
+    /// Says where files reload in place. `scene!` makes such a file an input of the build as well,
+    /// but a change to it needs none.
+    pub fn leave_out(&self, asset_folders: Vec<PathBuf>) {
+        _ = self.signals.send(Signal::AssetFolders(asset_folders));
+    }
+}
+
+impl Drop for Workshop {
+    fn drop(&mut self) {
+        _ = self.signals.send(Signal::Stop);
+        self.running.stop();
+    }
+}
+
+struct Worker {
+    project: Project,
+    watcher: Watcher,
+    inbox: Receiver<Signal>,
+    inputs: BTreeSet<PathBuf>,
+    asset_folders: Vec<PathBuf>,
+    /// When the library that was last handed over was written.
+    last_built: Option<SystemTime>,
+}
+
+impl Worker {
+    fn work(mut self, outbox: &Sender<Result<Built>>) {
+        let own = self.project.manifest.parent().map(Path::to_owned);
+        own.iter().for_each(|package| self.watch_package(package));
+        self.watcher.add(&self.project.workspace, NonRecursive);
+        let mut next_edit = Some(Instant::now());
+        while let Some(edited) = next_edit {
+            if let Some(built) = self.build(edited).transpose() {
+                _ = outbox.send(built);
+            }
+            next_edit = self.wait_for_edit();
+        }
+    }
+
+    /// `None` if cargo found nothing to do.
+    fn build(&mut self, edited: Instant) -> Result<Option<Built>> {
+        let start = Instant::now();
+        let Build { library, packages } = self.project.build();
+        let cargo_took = start.elapsed();
+        packages.iter().for_each(|package| self.watch_package(package));
+        let last_built = self.last_built.take();
+        let path = library?;
+        self.inputs = inputs_of(&path).iter().filter_map(|it| it.canonicalize().ok()).collect();
+        // Whatever is in the target folder is written by the build itself.
+        let target = path.parent().and_then(|folder| folder.canonicalize().ok());
+        self.inputs.retain(|input| !target.as_ref().is_some_and(|it| input.starts_with(it)));
+        for input in &self.inputs {
+            match input.parent() {
+                Some(folder) if !input.is_dir() => self.watcher.add(folder, NonRecursive),
+                _ => self.watcher.add(input, Recursive),
+            }
+        }
+        self.last_built = fs::metadata(&path).and_then(|file| file.modified()).ok();
+        if last_built.is_some() && last_built == self.last_built {
+            return Ok(None);
+        }
+        Ok(Some(Built { library: Library::load(&path)?, edited, cargo_took }))
+    }
+
+    /// Not all of it, since the target folder may be inside.
+    fn watch_package(&mut self, folder: &Path) {
+        let Ok(folder) = folder.canonicalize() else { return };
+        self.watcher.add(&folder.join("src"), Recursive);
+        self.watcher.add(&folder, NonRecursive);
+    }
+
+    /// `None` when it is time to stop.
+    fn wait_for_edit(&mut self) -> Option<Instant> {
+        let mut edits: Option<(Instant, Instant)> = None;
+        loop {
+            let signal = match edits {
+                None => self.inbox.recv().ok()?,
+                Some((first, last)) => {
+                    match self.inbox.recv_timeout(QUIET.saturating_sub(last.elapsed())) {
+                        Ok(signal) => signal,
+                        Err(_) => return Some(first),
+                    }
+                }
+            };
+            match signal {
+                Signal::Changed(path, at) if self.is_source(&path) => {
+                    edits = Some((edits.map_or(at, |(first, _)| first), at));
+                }
+                Signal::Changed(..) => {}
+                Signal::AssetFolders(folders) => self.asset_folders = folders,
+                Signal::Stop => return None,
+            }
+        }
+    }
+
+    fn is_source(&self, path: &Path) -> bool {
+        let is_code = path.extension().is_some_and(|it| it == "rs") || path.ends_with("Cargo.toml");
+        let is_asset = self.asset_folders.iter().any(|folder| path.starts_with(folder));
+        is_code || !is_asset && path.ancestors().any(|it| self.inputs.contains(it))
+    }
+}

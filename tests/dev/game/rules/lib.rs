@@ -1,0 +1,1 @@
+pub const STRIDE: u8 = 1;

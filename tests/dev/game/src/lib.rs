@@ -1,0 +1,110 @@
+//! The game that the tests edit. Each frame prints what its scripts hold, and then `end`.
+
+use ignifx::prelude::*;
+
+/// Every edit raises it, so that a frame shows which build ran it.
+const BUILD: u32 = 0;
+
+pub fn app() -> AppBuilder {
+    App::builder().scene("level.scene.json").system(Phase::PreRender, end_frame)
+}
+
+ignifx::reloadable!(app);
+
+#[resource(survives_restore)]
+struct Options {
+    frames: u32,
+}
+
+fn end_frame(world: &mut World, _: f32) {
+    if std::path::Path::new("quit").exists() {
+        world.quit();
+    }
+    world.resource_mut::<Options>().frames += 1;
+    println!("frames={}", world.resource::<Options>().frames);
+    println!("entities={}", world.entities().count());
+    println!("end={BUILD}");
+}
+
+struct Ticked;
+
+#[derive(Capture, Default, Debug)]
+struct Stats {
+    laps: u32,
+}
+
+#[script(type_id = "game/Counter")]
+struct Counter {
+    #[field]
+    level: u32,
+    #[field]
+    sign: Asset<Sign>,
+    ticks: u32,
+    stats: Stats,
+}
+
+#[script]
+impl Counter {
+    fn awake(&mut self) {
+        println!("awake=Counter");
+        self.level += 1;
+    }
+
+    fn update(&mut self, cx: &mut Ctx) {
+        self.ticks += rules::STRIDE as u32;
+        self.stats.laps += 1;
+        println!("ticks={:?}", self.ticks);
+        println!("laps={}", self.stats.laps);
+        println!("stats={:?}", self.stats);
+        println!("level={:?}", self.level);
+        println!("counter={:?} {:?}", cx.id(), cx.uid(cx.id()));
+        println!("sign={}", self.sign.value().map_or(String::new(), |sign| sign.0.to_string()));
+        cx.emit(Ticked);
+    }
+
+    fn on_destroy(&mut self) {
+        println!("on_destroy=Counter of build {BUILD}");
+    }
+}
+
+#[script(type_id = "game/Listener")]
+struct Listener {
+    heard: u32,
+}
+
+#[script]
+impl Listener {
+    fn start(&mut self, cx: &mut Ctx) {
+        println!("start=Listener");
+        self.subscribe(cx, Self::on_ticked);
+        self.start_coroutine(cx, Self::count());
+    }
+
+    fn update(&mut self) {
+        println!("heard={}", self.heard);
+    }
+
+    fn on_ticked(&mut self, _: &mut Ctx, _: &Ticked) {
+        self.heard += 1;
+    }
+
+    coroutine!(
+        fn count(&mut self) {
+            let mut turns = 0_u32;
+            loop {
+                yield;
+                turns += 1;
+                println!("turns={turns}");
+            }
+        }
+    );
+}
+
+#[asset(extensions("sign.json"))]
+struct Sign(u32);
+
+impl Load for Sign {
+    fn load(file: &mut AssetFile) -> Result<Self, LoadError> {
+        file.json().map(Self)
+    }
+}

@@ -1,0 +1,7 @@
+//! Hot reload within one program: replacing types, and reloading scenes and files.
+
+mod cast;
+mod files;
+mod patching;
+mod recreating;
+mod refusing;

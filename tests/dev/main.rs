@@ -12,7 +12,8 @@ const COUNTS: &[&str] = &["ticks", "laps", "heard", "turns", "frames"];
 fn edited_code_takes_over_between_two_frames() {
     let mut game = Session::start("edited_code", &[]);
 
-    let seam = game.edit(&[("self.heard += 1", "self.heard += 100"), ("turns += 1", "turns += 10")]);
+    let seam =
+        game.edit(&[("self.heard += 1", "self.heard += 100"), ("turns += 1", "turns += 10")]);
     seam.assert_continues(&["ticks", "laps", "frames"]);
     seam.assert_no_lifecycle();
     assert_eq!((seam.gain("heard"), seam.gain("turns")), (100.0, 10.0));
@@ -23,7 +24,10 @@ fn edited_code_takes_over_between_two_frames() {
     let seam = game.edit(&[
         ("self.heard += 100", "self.heard += 1"),
         ("turns += 10", "turns += 1"),
-        ("    fn on_destroy(", "fn late_update(&self) { println!(\"late={}\", self.ticks) }\n fn on_destroy("),
+        (
+            "    fn on_destroy(",
+            "fn late_update(&self) { println!(\"late={}\", self.ticks) }\n fn on_destroy(",
+        ),
     ]);
     seam.assert_continues(COUNTS);
     assert_eq!((seam.before.get("late"), seam.after.get("late")), (None, seam.after.get("ticks")));
@@ -57,7 +61,8 @@ fn fields_cross_by_name_whatever_happens_to_their_layout() {
     ]);
     seam.assert_continues(&["laps", "heard", "turns"]);
     seam.assert_no_lifecycle();
-    let grown = format!("Stats {{ name: \"\", best: [0.0, 0.0], laps: {} }}", seam.after.number("laps"));
+    let grown =
+        format!("Stats {{ name: \"\", best: [0.0, 0.0], laps: {} }}", seam.after.number("laps"));
     assert_eq!((seam.after.get("stats"), seam.after.get("extra")), (Some(&*grown), Some("[4]")));
 
     // A schema field: that type alone starts again, from the values that its fields have now.
@@ -70,7 +75,8 @@ fn fields_cross_by_name_whatever_happens_to_their_layout() {
     assert!(game.expect_log("IGX-0207").contains("Counter"));
 
     // A value that cannot be converted.
-    let seam = game.edit(&[("heard: u32", "heard: bool"), ("self.heard += 1", "self.heard = true")]);
+    let seam =
+        game.edit(&[("heard: u32", "heard: bool"), ("self.heard += 1", "self.heard = true")]);
     assert_eq!(seam.after.order(&["on_destroy", "awake", "start"]), ["start"]);
     seam.assert_continues(&["laps"]);
     assert!(game.expect_log("IGX-2900").contains("Listener.heard"));
@@ -111,7 +117,8 @@ fn types_come_and_go_and_what_cannot_be_carried_is_recreated() {
     let warning = game.expect_log("IGX-2900");
     assert!(warning.contains("Listener") && warning.contains("count"), "{warning}");
 
-    game.edit(&[("    ticks: u32,", "ticks: u32, _shared: std::rc::Rc<u8>,")]).assert_continues(COUNTS);
+    game.edit(&[("    ticks: u32,", "ticks: u32, _shared: std::rc::Rc<u8>,")])
+        .assert_continues(COUNTS);
     let seam = game.edit(&[]);
     assert_eq!((seam.after.get("awake"), seam.after.number("ticks")), (Some("Counter"), 1.0));
     seam.assert_continues(&["heard", "turns"]);
@@ -133,7 +140,10 @@ fn the_game_outlives_mistakes_in_the_new_code() {
     assert!(log.contains("no field `levle`") && log.contains("src/lib.rs:"), "{log}");
     assert_untouched(&mut game);
 
-    game.change("src/lib.rs", &[("levle", "level"), ("App::builder()", "panic!(\"no app\"); App::builder()")]);
+    game.change(
+        "src/lib.rs",
+        &[("levle", "level"), ("App::builder()", "panic!(\"no app\"); App::builder()")],
+    );
     assert!(game.expect_log("the old code runs on").contains("no app"));
     assert_untouched(&mut game);
 

@@ -12,8 +12,13 @@ use tempfile::TempDir;
 /// Enough for the first build, from cold. Only a test that fails waits this long.
 const PATIENCE: Duration = Duration::from_secs(600);
 
-const FILES: [&str; 5] =
-    ["src/lib.rs", "src/main.rs", "rules/lib.rs", "assets/door.sign.json", "assets/level.scene.json"];
+const FILES: [&str; 5] = [
+    "src/lib.rs",
+    "src/main.rs",
+    "rules/lib.rs",
+    "assets/door.sign.json",
+    "assets/level.scene.json",
+];
 
 /// The `key=value` lines that the game printed from the end of one frame to the end of the next.
 #[derive(Clone, Debug, Default)]
@@ -26,7 +31,9 @@ impl Frame {
 
     #[track_caller]
     pub fn number(&self, key: &str) -> f64 {
-        self.get(key).and_then(|it| it.parse().ok()).unwrap_or_else(|| panic!("no {key} in {self:?}"))
+        self.get(key)
+            .and_then(|it| it.parse().ok())
+            .unwrap_or_else(|| panic!("no {key} in {self:?}"))
     }
 
     /// Those of `keys` that it has, in the order they were printed.
@@ -121,7 +128,8 @@ impl Session {
     pub fn until(&mut self, wanted: impl Fn(&Frame) -> bool) -> Seam {
         let (start, mut frame) = (Instant::now(), Frame::default());
         loop {
-            let line = self.stdout.recv_timeout(PATIENCE).ok().filter(|_| start.elapsed() < PATIENCE);
+            let line =
+                self.stdout.recv_timeout(PATIENCE).ok().filter(|_| start.elapsed() < PATIENCE);
             let Some(line) = line else { self.fail("the frame never came") };
             let (key, value) = line.split_once('=').unwrap_or((&line, ""));
             frame.0.push((key.to_owned(), value.to_owned()));
@@ -191,7 +199,9 @@ impl Drop for Session {
 
 fn lines(pipe: Option<impl Read + Send + 'static>) -> Receiver<String> {
     let (reader, (sender, lines)) = (BufReader::new(pipe.unwrap()), channel());
-    std::thread::spawn(move || reader.lines().map_while(Result::ok).try_for_each(|it| sender.send(it)));
+    std::thread::spawn(move || {
+        reader.lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
+    });
     lines
 }
 
@@ -204,7 +214,10 @@ fn make_game(name: &str) -> TempDir {
     };
     let read = |path: PathBuf| fs::read_to_string(path).unwrap();
     for file in FILES {
-        write(file, read(tests.join("dev/game").join(file)).replace("game::", &format!("{name}::")));
+        write(
+            file,
+            read(tests.join("dev/game").join(file)).replace("game::", &format!("{name}::")),
+        );
     }
     write("Cargo.lock", read(workspace.join("Cargo.lock")));
     let package = |name: &str| format!("[package]\nname = {name:?}\nedition = \"2024\"\n");

@@ -18,7 +18,8 @@ impl Project {
         let builder = builder.assets(AssetOptions::new().root(folder.path()));
         let project = Self { app: builder.on_error(|it| note(it)).build().unwrap(), folder };
         project.write("wheel.prefab.json", json!([{ "uid": "w", "name": "Round" }]));
-        project.write("cart.prefab.json", json!([{ "uid": "c", "name": "Cart" }, nest("wheel", "c")]));
+        project
+            .write("cart.prefab.json", json!([{ "uid": "c", "name": "Cart" }, nest("wheel", "c")]));
         project.write_level(1.0);
         project
     }

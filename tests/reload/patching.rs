@@ -87,7 +87,8 @@ fn connections_and_coroutines_go_on_in_the_new_code() {
     let mut game = Game::new();
     let mut handles = None;
     game.as_mover(|mover, cx| {
-        handles = Some((mover.subscribe(cx, Mover::on_bell), mover.start_coroutine(cx, Mover::count(5))));
+        handles =
+            Some((mover.subscribe(cx, Mover::on_bell), mover.start_coroutine(cx, Mover::count(5))));
         mover.connect(cx, Source::event().deferred(), Mover::on_bell);
     });
     game.world().connect(Source::event(), |_: &mut World, _: &Bell| note("the app's bell"));
@@ -138,7 +139,10 @@ fn the_old_type_says_that_it_was_replaced_until_it_is_swapped_back() {
         world.add(hero, Mover::default()).map(drop),
     ];
     for error in errors.map(Result::unwrap_err) {
-        assert!(error.to_string().starts_with("IGX-2905") && error.message().contains("Faster"), "{error}");
+        assert!(
+            error.to_string().starts_with("IGX-2905") && error.message().contains("Faster"),
+            "{error}"
+        );
     }
     assert!(world.registered_types().contains(&("test/Mover", ComponentType::of::<Faster>())));
 
@@ -154,7 +158,8 @@ fn only_true_replacements_are_reported_and_the_report_is_an_event() {
     struct Newcomer;
 
     let mut game = Game::new();
-    game.world().connect(Source::event(), |_: &mut World, it: &Report| note(format!("{:?}", it.type_ids)));
+    game.world()
+        .connect(Source::event(), |_: &mut World, it: &Report| note(format!("{:?}", it.type_ids)));
     let newcomer = ComponentType::of::<Newcomer>();
     let types = [newcomer, ComponentType::of::<Mover>(), ComponentType::of::<Bystander>()];
     let report = game.world().replace_types(types).unwrap();

@@ -1,6 +1,6 @@
+use ignifx::ComponentType;
 use ignifx::prelude::*;
 use ignifx::reload::ReportKind;
-use ignifx::ComponentType;
 
 use crate::cast::*;
 
@@ -55,7 +55,10 @@ fn a_recreated_script_ends_at_once_and_begins_again_from_its_schema_fields() {
     let report = game.swap_in::<Reborn>();
     assert_eq!((report.kind, report.instances), (ReportKind::Recreate, 1));
     assert!(report.warnings.is_empty(), "{report:?}");
-    assert_eq!(take_notes(), ["Mover.on_disable", "Mover.on_destroy", "Mover.on_detach", "Reborn.on_attach"]);
+    assert_eq!(
+        take_notes(),
+        ["Mover.on_disable", "Mover.on_destroy", "Mover.on_detach", "Reborn.on_attach"]
+    );
     game.world().emit(Bell);
     assert_eq!(game.step(), ["Reborn.awake", "Reborn.on_enable", "Reborn.start"]);
 
@@ -79,7 +82,8 @@ fn a_disabled_script_stays_off_and_a_destroyed_one_is_not_counted() {
     assert_eq!(game.swap_in::<Reborn>().instances, 1);
     let notes = game.step();
     let count = |line: &str| notes.iter().filter(|it| *it == line).count();
-    let counts = ["Mover.on_destroy", "Reborn.on_attach", "Reborn.awake", "Reborn.on_destroy"].map(count);
+    let counts =
+        ["Mover.on_destroy", "Reborn.on_attach", "Reborn.awake", "Reborn.on_destroy"].map(count);
     assert_eq!(counts, [2, 1, 0, 0], "{notes:?}");
     assert!(!game.world().is_enabled(mover));
 }
@@ -130,7 +134,8 @@ fn shape_goes_down_through_containers_and_records() {
     for (next, kind) in cases {
         let mut game = Game::new();
         let hero = game.hero;
-        let deep = game.world().add(hero, first::Deep { all: vec![None, Some(Default::default())] });
+        let deep =
+            game.world().add(hero, first::Deep { all: vec![None, Some(Default::default())] });
         assert_eq!(game.world().replace_types([next]).unwrap().kind, kind, "{next:?}");
         let all = game.world().reflect(deep.unwrap()).unwrap().field("all");
         assert!(matches!(all, Some(ignifx::schema::Value::Array(items)) if items.len() == 2));

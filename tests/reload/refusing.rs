@@ -1,5 +1,5 @@
-use ignifx::prelude::*;
 use ignifx::ComponentType;
+use ignifx::prelude::*;
 use ignifx_tests::code;
 
 use crate::cast::*;
@@ -29,7 +29,10 @@ fn a_refused_replacement_leaves_the_old_type_running_and_the_others_proceed() {
     for (refused, number) in cases {
         let mut game = Game::new();
         let report = game.world().replace_types([refused, ComponentType::of::<NextTag>()]).unwrap();
-        assert_eq!((codes(&report.errors), report.type_ids), (vec![number], vec!["test/Tag".into()]));
+        assert_eq!(
+            (codes(&report.errors), report.type_ids),
+            (vec![number], vec!["test/Tag".into()])
+        );
         let notes = game.step();
         assert!(notes.len() == 1 && notes[0].contains(&format!("IGX-{number:04}")), "{notes:?}");
         assert_eq!(game.get::<Mover>().travelled, 9.0);
@@ -56,5 +59,7 @@ fn a_system_may_apply_it_in_the_middle_of_a_frame() {
     let hero = app.world_mut().spawn("Hero");
     app.world_mut().add(hero, Mover::default()).unwrap();
     ignifx_tests::run(&mut app, 2);
-    assert!(take_notes().ends_with(&["Next.awake", "Next.on_enable", "Next.start"].map(String::from)));
+    assert!(
+        take_notes().ends_with(&["Next.awake", "Next.on_enable", "Next.start"].map(String::from))
+    );
 }

@@ -67,7 +67,9 @@ impl AnyAsset {
         let Some(key) = self.key() else { return Ok(Data::Null) };
         let mut record = Vec::new();
         if key.address.is_numbered() && self.is_loaded() {
-            codec_of(key.kind)?;
+            if !saver.stays_in_process {
+                codec_of(key.kind)?;
+            }
             let Met { assets, numbers } = saver.shared();
             let number = *numbers.entry(self.clone()).or_insert_with(|| {
                 assets.push(self.clone());
@@ -161,6 +163,12 @@ pub(crate) fn save_made(saver: &mut Saver) -> Result<Data> {
 pub(crate) fn offer_made(data: &Data, loader: &mut Loader) -> Result {
     loader.shared::<Wanted>().made = data.items()?.iter().cloned().map(Made::Saved).collect();
     Ok(())
+}
+
+/// Has `loader` give the very assets that `saver` has met.
+pub(crate) fn keep_made(saver: &mut Saver, loader: &mut Loader) {
+    let met = saver.shared::<Met>().assets.iter().cloned();
+    loader.shared::<Wanted>().made = met.map(Made::Loaded).collect();
 }
 
 /// Waits for every file that the loaded handles name, and reports those that fail.

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
+use super::Data;
 use crate::{Code, Error, Result, World};
 
 /// One value of each type that is asked for, such as a table of what has been seen so far.
@@ -24,16 +25,31 @@ impl Shared {
 pub struct Saver {
     type_names: Rc<FxHashMap<TypeId, SmolStr>>,
     shared: Shared,
+    /// Whether this same world will load it, so that what it shares need have no saved form.
+    pub(crate) stays_in_process: bool,
+    /// `Some` while a field that fails is left out, with the reason here, instead of failing all.
+    pub(super) left_out: Option<Vec<Error>>,
 }
 
 impl Saver {
     pub(crate) fn new(type_names: FxHashMap<TypeId, SmolStr>) -> Self {
-        Self { type_names: Rc::new(type_names), shared: Shared::default() }
+        let type_names = Rc::new(type_names);
+        Self { type_names, shared: Shared::default(), stays_in_process: false, left_out: None }
     }
 
     /// A saver for something that will not be part of this save.
     pub(crate) fn aside(&self) -> Self {
-        Self { type_names: self.type_names.clone(), shared: Shared::default() }
+        Self { type_names: self.type_names.clone(), ..Self::new(FxHashMap::default()) }
+    }
+
+    /// Saves fields, leaving out those that fail, and says why they did.
+    pub(crate) fn leniently(
+        &mut self,
+        save: impl FnOnce(&mut Self) -> Result<Data>,
+    ) -> Result<(Data, Vec<Error>)> {
+        self.left_out = Some(Vec::new());
+        let (data, left_out) = (save(self), self.left_out.take());
+        Ok((data?, left_out.unwrap_or_default()))
     }
 
     /// What save games call a component type: its id, or else its Rust path.
@@ -56,6 +72,18 @@ pub(crate) struct Tolerance {
     pub(crate) drops_unknown: bool,
     /// A coroutine that has changed starts over where it can, rather than end.
     pub(crate) restarts_coroutines: bool,
+    /// The resources that survive a restore are taken too, as they are in another build's memory.
+    pub(crate) takes_survivors: bool,
+}
+
+impl Tolerance {
+    /// That of a hot reload, which takes whatever it can.
+    pub(crate) const RELOAD: Self = Self {
+        resets_fields: true,
+        drops_unknown: true,
+        restarts_coroutines: true,
+        takes_survivors: true,
+    };
 }
 
 /// A load in progress. [`Capture::load`](super::Capture::load) passes it on to what it holds.

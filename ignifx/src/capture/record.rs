@@ -52,7 +52,11 @@ impl<'a> RecordWriter<'a> {
     }
 
     fn put_data(&mut self, key: &'static str, data: Result<Data>) -> Result {
-        self.fields.push((key.into(), data.map_err(|error| error.at(key))?));
+        match (data, &mut self.saver.left_out) {
+            (Ok(data), _) => self.fields.push((key.into(), data)),
+            (Err(error), Some(left_out)) => left_out.push(error.at(key)),
+            (Err(error), None) => return Err(error.at(key)),
+        }
         Ok(())
     }
 

@@ -78,7 +78,8 @@ struct Diagnostic {
 impl Project {
     pub fn open(manifest: &Path, features: &[String]) -> Result<Self> {
         let mut command = cargo("metadata", manifest);
-        let output = command.args(["--no-deps", "--format-version=1"]).output().map_err(no_cargo)?;
+        let output =
+            command.args(["--no-deps", "--format-version=1"]).output().map_err(no_cargo)?;
         let metadata: Metadata = serde_json::from_slice(&output.stdout).map_err(|_| {
             Error::new(Code::BUILD_FAILED, String::from_utf8_lossy(&output.stderr).trim())
         })?;
@@ -121,8 +122,9 @@ impl Project {
                 let text = echo(rendered.strip_suffix('\n').unwrap_or(&rendered));
                 errors.extend(level.starts_with("error").then_some(text));
             } else if message.manifest_path == self.manifest {
-                let is_library =
-                    |it: &PathBuf| it.extension().is_some_and(|it| it == env::consts::DLL_EXTENSION);
+                let is_library = |it: &PathBuf| {
+                    it.extension().is_some_and(|it| it == env::consts::DLL_EXTENSION)
+                };
                 library = message.filenames.into_iter().find(is_library).or(library);
             }
         }

@@ -25,11 +25,17 @@ impl Guest {
         self.app().map(App::world_mut)
     }
 
-    pub fn start(&mut self, options: Options, screen: Screen, succeeds: bool) -> Result<Vec<PathBuf>> {
+    pub fn start(
+        &mut self,
+        options: Options,
+        screen: Screen,
+        succeeds: bool,
+    ) -> Result<Vec<PathBuf>> {
         // A library has a log and a panic hook of its own.
         prepare_process();
         let builder = (Reloadable::linked()?.app)();
-        let mut builder = crate::cli::configure(builder, options.scene.as_deref(), options.keep_unknown);
+        let mut builder =
+            crate::cli::configure(builder, options.scene.as_deref(), options.keep_unknown);
         if builder.runner.take().is_some() && !succeeds {
             tracing::warn!(target: "ignifx", "`dev` produces the frames, so the game's runner is not used");
         }
@@ -45,14 +51,16 @@ impl Guest {
             #[cfg(feature = "window")]
             Screen::Denied(why) => builder.denied_a_window(why.into()),
         };
-        let app = self.app.insert(if succeeds { builder.build_successor() } else { builder.build() }?);
+        let app =
+            self.app.insert(if succeeds { builder.build_successor() } else { builder.build() }?);
         Ok(app.world().assets().root().folders().filter_map(|it| it.canonicalize().ok()).collect())
     }
 
     pub fn step(&mut self, elapsed: f32) -> Result<Stepped> {
         let app = self.app()?;
         app.step(elapsed)?;
-        let (has_quit, fixed_delta_time) = (app.world().quit_requested(), app.time().fixed_delta_time());
+        let (has_quit, fixed_delta_time) =
+            (app.world().quit_requested(), app.time().fixed_delta_time());
         Ok(Stepped { has_quit, fixed_delta_time })
     }
 
@@ -75,17 +83,13 @@ impl Guest {
         Ok(())
     }
 
-    pub fn quit(&mut self) -> Result {
-        self.world().map(World::quit)
-    }
-
     pub fn hand_over(&mut self) -> Result<Handover> {
         self.world()?.hand_over()
     }
 
     pub fn rehearse(&mut self, handover: Handover) -> Result<Vec<String>> {
         let rehearsal = self.world()?.rehearse(handover)?;
-        Ok(self.rehearsal.insert(rehearsal).dismissed())
+        Ok(self.rehearsal.insert(rehearsal).dismissed.clone())
     }
 
     pub fn dismiss(&mut self, types: Vec<String>) -> Result<SavedWorld> {
@@ -94,7 +98,7 @@ impl Guest {
 
     pub fn take_over(&mut self, world: Option<SavedWorld>) -> Result<String> {
         let rehearsal = self.rehearsal.take().ok_or_else(out_of_turn)?;
-        Ok(self.world()?.take_over(rehearsal, world))
+        Ok(self.world()?.take_over(rehearsal, world).to_string())
     }
 
     pub fn retire(&mut self) -> Result {

@@ -55,7 +55,6 @@ calls! {
     fn reload_files(addresses: Vec<String>) -> ();
     /// Shows an error over the game from now on.
     fn show_trouble(text: String) -> ();
-    fn quit() -> ();
 
     /// Describes the running game, and changes nothing.
     fn hand_over() -> Handover;
@@ -78,6 +77,8 @@ calls! {
     fn hear_window(happenings: Happenings) -> ();
     #[cfg(feature = "window")]
     fn wishes() -> Wishes;
+    #[cfg(feature = "window")]
+    fn quit() -> ();
 }
 
 /// What the host has for a game to draw on.

@@ -25,7 +25,9 @@ use crate::{AppBuilder, Code, Error, Phase, Result, World};
 pub(super) fn run(options: Options, workshop: Workshop) -> Result {
     let (events, renderer) = match shell::connect() {
         Ok(connected) => connected,
-        Err(why) => return Host::start(options, workshop, Screen::Denied(why.into()))?.run_by_timer(),
+        Err(why) => {
+            return Host::start(options, workshop, Screen::Denied(why.into()))?.run_by_timer();
+        }
     };
     let backend = renderer.backend()?;
     // This keeps the driver loaded from one library to the next. OpenGL has one connection for the
@@ -85,7 +87,9 @@ pub(super) type Trouble = Rc<RefCell<Option<String>>>;
 pub(super) fn present(builder: AppBuilder, trouble: &Trouble) -> AppBuilder {
     let trouble = trouble.clone();
     let paint = move |world: &mut World, _| trouble.borrow().iter().for_each(|it| paint(world, it));
-    builder.drawn_by(Renderer::default()).system(Phase::PreRender.order(CLOSE_ORDER - 1).in_edit_mode(), paint)
+    builder
+        .drawn_by(Renderer::default())
+        .system(Phase::PreRender.order(CLOSE_ORDER - 1).in_edit_mode(), paint)
 }
 
 /// It is only paint, so the game beneath still takes every click.
@@ -97,7 +101,8 @@ fn paint(world: &mut World, text: &str) {
     let text = text.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n");
     let width = screen.width() - 2.0 * MARGIN;
     let galley = painter.layout(text, FontId::monospace(14.0), Color32::WHITE, width);
-    let panel = Rect::from_min_size(screen.min, vec2(screen.width(), galley.size().y + 2.0 * MARGIN));
+    let panel =
+        Rect::from_min_size(screen.min, vec2(screen.width(), galley.size().y + 2.0 * MARGIN));
     painter.rect_filled(panel, 0.0, Color32::from_rgba_unmultiplied(80, 8, 12, 235));
     painter.galley(screen.min + vec2(MARGIN, MARGIN), galley, Color32::WHITE);
 }
@@ -121,6 +126,10 @@ impl Guest {
 
     pub(super) fn hear_window(&mut self, happenings: Happenings) -> Result {
         self.app().map(|app| app.hear_window(happenings))
+    }
+
+    pub(super) fn quit(&mut self) -> Result {
+        self.app().map(|app| app.world_mut().quit())
     }
 
     pub(super) fn wishes(&mut self) -> Result<Wishes> {
@@ -149,20 +158,26 @@ impl Canvas for Handles {}
 impl Handles {
     fn of(window: &winit::window::Window, backend: wgpu::Backend) -> Option<Self> {
         let number = |pointer: NonNull<c_void>| pointer.as_ptr().expose_provenance();
-        let system = match (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw()) {
-            (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(it)) => System::Xlib {
-                display: number(display.display?),
-                screen: display.screen,
-                window: it.window,
-                visual: it.visual_id,
-            },
-            (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(it)) => {
-                System::Wayland { display: number(display.display), surface: number(it.surface) }
-            }
-            (_, RawWindowHandle::Win32(it)) => System::Win32 { window: it.hwnd, module: it.hinstance },
-            (_, RawWindowHandle::AppKit(it)) => System::AppKit { view: number(it.ns_view) },
-            _ => return None,
-        };
+        let system =
+            match (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw()) {
+                (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(it)) => System::Xlib {
+                    display: number(display.display?),
+                    screen: display.screen,
+                    window: it.window,
+                    visual: it.visual_id,
+                },
+                (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(it)) => {
+                    System::Wayland {
+                        display: number(display.display),
+                        surface: number(it.surface),
+                    }
+                }
+                (_, RawWindowHandle::Win32(it)) => {
+                    System::Win32 { window: it.hwnd, module: it.hinstance }
+                }
+                (_, RawWindowHandle::AppKit(it)) => System::AppKit { view: number(it.ns_view) },
+                _ => return None,
+            };
         Some(Self { system, backends: wgpu::Backends::from(backend).bits() })
     }
 
@@ -173,7 +188,9 @@ impl Handles {
                 handle.visual_id = visual;
                 handle.into()
             }
-            System::Wayland { surface, .. } => rwh::WaylandWindowHandle::new(pointer(surface)?).into(),
+            System::Wayland { surface, .. } => {
+                rwh::WaylandWindowHandle::new(pointer(surface)?).into()
+            }
             System::Win32 { window, module } => {
                 let mut handle = rwh::Win32WindowHandle::new(window);
                 handle.hinstance = module;
@@ -185,8 +202,12 @@ impl Handles {
 
     pub(super) fn display(self) -> Option<RawDisplayHandle> {
         Some(match self.system {
-            System::Xlib { display, screen, .. } => rwh::XlibDisplayHandle::new(pointer(display), screen).into(),
-            System::Wayland { display, .. } => rwh::WaylandDisplayHandle::new(pointer(display)?).into(),
+            System::Xlib { display, screen, .. } => {
+                rwh::XlibDisplayHandle::new(pointer(display), screen).into()
+            }
+            System::Wayland { display, .. } => {
+                rwh::WaylandDisplayHandle::new(pointer(display)?).into()
+            }
             System::Win32 { .. } => rwh::WindowsDisplayHandle::new().into(),
             System::AppKit { .. } => rwh::AppKitDisplayHandle::new().into(),
         })

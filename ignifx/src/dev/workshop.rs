@@ -42,12 +42,16 @@ impl Workshop {
     pub fn open(project: Project) -> Result<Self> {
         let ((signals, inbox), (outbox, builds)) = (channel(), channel());
         let (sender, running) = (signals.clone(), project.running.clone());
-        let watcher = Watcher::new(move |path| _ = sender.send(Signal::Changed(path, Instant::now())))?;
+        let watcher =
+            Watcher::new(move |path| _ = sender.send(Signal::Changed(path, Instant::now())))?;
         let (inputs, asset_folders, last_built) = Default::default();
         let worker = Worker { project, watcher, inbox, inputs, asset_folders, last_built };
-        thread::Builder::new().name("ignifx-dev".into()).spawn(move || worker.work(&outbox)).map_err(
-            |cause| Error::new(Code::BUILD_FAILED, format!("no thread to build on: {cause}")),
-        )?;
+        thread::Builder::new()
+            .name("ignifx-dev".into())
+            .spawn(move || worker.work(&outbox))
+            .map_err(|cause| {
+                Error::new(Code::BUILD_FAILED, format!("no thread to build on: {cause}"))
+            })?;
         Ok(Self { builds, signals, running })
     }
 

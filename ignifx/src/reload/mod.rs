@@ -7,6 +7,8 @@ mod entry;
 mod files;
 #[cfg(feature = "dev")]
 mod handover;
+mod types;
+mod verdict;
 
 use std::time::{Duration, Instant};
 

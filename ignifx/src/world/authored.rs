@@ -47,17 +47,20 @@ struct AuthoredComponent {
     fields: Fields,
 }
 
-/// The values of a type's schema fields.
-pub(super) struct Fields(Vec<Option<Value>>);
+/// The values of a type's schema fields. They go by key, since a hot reload may replace the type.
+pub(super) struct Fields(Vec<(&'static str, Value)>);
 
 impl Fields {
     pub(super) fn of(owner: &dyn Reflect) -> Self {
-        Self((0..owner.schema().fields.len()).map(|index| owner.field_at(index)).collect())
+        let fields = owner.schema().fields.iter().enumerate();
+        Self(fields.filter_map(|(index, it)| Some((it.key, owner.field_at(index)?))).collect())
     }
 
     /// Writes them back as they were, even if code had put one out of its range.
     pub(super) fn assign_to(&self, owner: &mut dyn Reflect) -> crate::Result {
-        let values = self.0.iter().enumerate().filter_map(|(index, it)| Some((index, it.clone()?)));
+        let schema = owner.schema();
+        let values =
+            self.0.iter().filter_map(|(key, it)| Some((schema.index_of(key)?, it.clone())));
         values.map(|(index, value)| owner.__assign(index, value)).fold(Ok(()), Result::and)
     }
 }
@@ -185,7 +188,7 @@ impl World {
         old: &AuthoredComponent,
         entity: Entity,
     ) -> Option<ComponentId> {
-        let inserted = self.insert_default(entity, old.kind);
+        let inserted = self.insert_default(entity, self.kinds.current(old.kind));
         let filled = inserted.clone().and_then(|id| {
             self.set_status(id, Status::ENABLED, old.enabled);
             old.uid.iter().for_each(|uid| _ = self.adopt_uid(id, uid.clone()));

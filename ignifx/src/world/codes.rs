@@ -37,4 +37,6 @@ crate::error::codes! {
     PINNED = 2502;
     /// A state, a game system or an application was added to an entity.
     NOT_FOR_ENTITIES = 2503;
+    /// A type was used that a hot reload has replaced.
+    TYPE_REPLACED = 2905;
 }

@@ -49,7 +49,7 @@ pub(crate) use part::{Part, PartType};
 pub use random::{Random, RandomRange};
 pub use script::Script;
 pub use signal::{Connection, Signal, Source, Subject};
-pub(crate) use snapshot::{GameState, Obstacle, Purpose};
+pub(crate) use snapshot::{Extent, GameState, Obstacle, Purpose, Transplant};
 pub use stats::FrameStats;
 pub(crate) use storage::cell::KeyId;
 pub use storage::{ComponentType, Registration, Traits};

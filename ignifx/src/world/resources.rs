@@ -71,15 +71,16 @@ impl World {
         self.resources.0.as_mut().values().map(|resource| resource.value_type).collect()
     }
 
-    pub(super) fn copy_game_resources(
+    pub(super) fn copy_resources_if(
         &mut self,
+        is_wanted: impl Fn(ValueType) -> bool,
         obstacles: &mut Vec<Obstacle>,
-    ) -> Result<Vec<AnyValue>> {
-        let all = self.resources.0.as_mut().values();
-        let copies = all.filter(|it| !it.value_type.info.survives_restore).map(|resource| {
-            obstacles
-                .extend(field_obstacles(resource.value_type, resource.value_type.saved_name()));
-            (**resource).copy()
+    ) -> Vec<AnyValue> {
+        let wanted = self.resources.0.as_mut().values().filter(|it| is_wanted(it.value_type));
+        let copies = wanted.filter_map(|resource| {
+            let name = resource.value_type.saved_name();
+            obstacles.extend(field_obstacles(resource.value_type, name));
+            (**resource).copy().map_err(|it| obstacles.push(Obstacle::of_field(name, it))).ok()
         });
         copies.collect()
     }

@@ -122,6 +122,11 @@ impl World {
         let (entities, mut components) = self.rebuild_authored(&authored);
         #[cfg(feature = "physics")]
         crate::physics::start_over(self);
+        if self.kinds.ids().any(|kind| self.kinds.current(kind) != kind)
+            && let Err(error) = self.recompile_scene_files()
+        {
+            self.report_stack("leaving play mode", error);
+        }
         self.emit(WorldRestored {});
         entities.into_iter().for_each(|entity| self.announce_entity(entity));
         self.announce(&mut components);

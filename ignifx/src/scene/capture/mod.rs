@@ -14,7 +14,7 @@ use super::source::verdict;
 use super::state::{Build, Origins, PendingLoad, SceneRecord};
 use super::{LoadOptions, read};
 use crate::assets::AnyAsset;
-use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, Tolerance};
 use crate::world::{Part, PartType};
 use crate::{Code, ComponentId, Entity, Error, Result, Scene, World};
 
@@ -49,6 +49,22 @@ impl Part for Scenes {
         pending.retain(|&scene, _| world.open_scene(scene).is_ok());
         let state = world.scene_state_mut();
         (state.files, state.pending, state.origins) = (self.files, pending, origins);
+    }
+}
+
+impl World {
+    /// Reads again, against the types that there are now, the files that entities came from.
+    pub(crate) fn recompile_scene_files(&mut self) -> Result {
+        self.scene_state_mut().prefabs.clear();
+        self.guard(|world| {
+            let scenes = Scenes::of(world)?;
+            let data = scenes.save(&mut world.saver())?;
+            if data != Data::Null {
+                let fresh = Scenes::load(&data, &mut Loader::new(world, Tolerance::RELOAD))?;
+                Scenes { files: scenes.files, ..fresh }.restore(world, false);
+            }
+            Ok(())
+        })
     }
 }
 

@@ -88,9 +88,19 @@ impl World {
     }
 
     #[cold]
-    pub(in crate::world) fn wrong_type_error<T: ?Sized>(&self, component: ComponentId) -> Error {
+    pub(in crate::world) fn wrong_type_error<T: ?Sized + 'static>(
+        &self,
+        component: ComponentId,
+    ) -> Error {
+        if let Some(replaced) = self.replaced_error::<T>() {
+            return replaced;
+        }
         let message = format!("{} is not a {}", self.describe(component), short_name::<T>());
         Error::new(Code::MISSING_COMPONENT, message)
+    }
+
+    fn replaced_error<T: ?Sized + 'static>(&self) -> Option<Error> {
+        self.kinds.replaced_error(self.kinds.by_rust_type(TypeId::of::<T>())?)
     }
 
     pub(super) fn check_reachable(&self, component: ComponentId) -> Result {
@@ -129,6 +139,9 @@ impl World {
 
     #[cold]
     pub(super) fn missing_error<T: ?Sized + 'static>(&self, place: &str) -> Error {
+        if let Some(replaced) = self.replaced_error::<T>() {
+            return replaced;
+        }
         let hint = match self.kinds.views.get::<T>() {
             Some(_) => "add one, or name it in `requires(..)`",
             None => "no known component is that type or names it in `implements(..)`",

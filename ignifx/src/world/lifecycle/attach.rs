@@ -95,6 +95,7 @@ impl World {
     }
 
     fn check_room(&self, entity: Entity, kind: KindId) -> Result {
+        self.kinds.replaced_error(kind).map_or(Ok(()), Err)?;
         let info = self.kinds[kind].info;
         if !info.role.goes_on_entities() && self.check_unpinned(entity).is_ok() {
             let message = format!(

@@ -7,6 +7,7 @@ mod band;
 mod destroy;
 mod passes;
 mod profile;
+mod rebirth;
 mod schedule;
 mod settle;
 #[cfg(feature = "parallel")]

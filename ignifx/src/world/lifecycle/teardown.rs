@@ -25,6 +25,18 @@ impl World {
 
     /// Tears down components of one entity. Each stays readable until all have had their callbacks.
     fn tear_down(&mut self, components: &[ComponentId]) {
+        self.run_last_callbacks(components);
+        for &component in components {
+            let Some(entity) = self.entity_of(component) else { continue };
+            self.unlist(component);
+            let removed = ComponentRemoved { entity, component };
+            self.emit_about_all(&[component.into(), entity.into()], removed);
+            self.free_component(component);
+        }
+    }
+
+    #[inline]
+    pub(super) fn run_last_callbacks(&mut self, components: &[ComponentId]) {
         for &component in components {
             if self.status(component).contains(Status::ENGAGED) {
                 self.disengage(component);
@@ -43,13 +55,6 @@ impl World {
                 }
                 self.invoke(component, Call::OnDetach);
             }
-        }
-        for &component in components {
-            let Some(entity) = self.entity_of(component) else { continue };
-            self.unlist(component);
-            let removed = ComponentRemoved { entity, component };
-            self.emit_about_all(&[component.into(), entity.into()], removed);
-            self.free_component(component);
         }
     }
 

@@ -5,11 +5,14 @@
 
 mod emit;
 mod overhear;
+mod rewire;
 mod saved;
 mod source;
 mod table;
 
 pub(super) use emit::Delivery;
+pub(super) use rewire::Rewiring;
+pub(super) use saved::{SIGNAL, keep_signals};
 pub(super) use saved::{SavedConnections, SavedDelivery};
 pub use source::{Signal, Source, Subject};
 pub use table::Connection;

@@ -14,16 +14,28 @@ use crate::{ComponentId, Result, World};
 
 /// The number of each signal that a save has met, by the address of its identity.
 #[derive(Default)]
-struct Numbers(FxHashMap<usize, u64>);
+struct Numbers(FxHashMap<usize, u64>, Vec<Rc<()>>);
+
+/// The tag of a saved [`Signal`].
+pub(crate) const SIGNAL: &str = "$signal";
 
 /// The signal of each number that a load has met, and the type of its values.
 #[derive(Default)]
 struct Identities(FxHashMap<u64, (Rc<()>, TypeId)>);
 
 fn number(identity: &Rc<()>, saver: &mut Saver) -> u64 {
-    let Numbers(numbers) = saver.shared();
-    let next = numbers.len() as u64;
-    *numbers.entry(Rc::as_ptr(identity).addr()).or_insert(next)
+    let Numbers(numbers, met) = saver.shared();
+    *numbers.entry(Rc::as_ptr(identity).addr()).or_insert_with(|| {
+        met.push(identity.clone());
+        met.len() as u64 - 1
+    })
+}
+
+/// Has `loader` give the very signals that `saver` has met, with all that is connected to them.
+pub(crate) fn keep_signals(saver: &mut Saver, loader: &mut Loader) {
+    let Numbers(_, met) = saver.shared();
+    let untyped = met.iter().map(|identity| (identity.clone(), TypeId::of::<()>()));
+    *loader.shared() = Identities((0..).zip(untyped).collect());
 }
 
 fn identity<T: 'static>(number: u64, loader: &mut Loader) -> Rc<()> {
@@ -38,11 +50,11 @@ impl<T: 'static> Capture for Signal<T> {
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         let number = self.used_identity().map(|identity| number(identity, saver));
-        Ok(Data::tagged("$signal", number.save(saver)?))
+        Ok(Data::tagged(SIGNAL, number.save(saver)?))
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let number = data.untag("$signal").ok_or_else(|| data.mismatch("a signal"))?;
+        let number = data.untag(SIGNAL).ok_or_else(|| data.mismatch("a signal"))?;
         let number = Option::load(number, loader)?;
         Ok(Self::with_identity(number.map(|number| identity::<T>(number, loader))))
     }
@@ -94,15 +106,15 @@ capture_as! {
 
 /// A connection of the game's, to a function with a name.
 #[derive(Clone)]
-struct NamedWire {
-    id: Connection,
-    channel: Channel,
-    signal: Option<Rc<()>>,
-    once: bool,
-    deferred: bool,
-    owner: Option<Subject>,
-    script: Option<ComponentId>,
-    function: SavedFn,
+pub(super) struct NamedWire {
+    pub(super) id: Connection,
+    pub(super) channel: Channel,
+    pub(super) signal: Option<Rc<()>>,
+    pub(super) once: bool,
+    pub(super) deferred: bool,
+    pub(super) owner: Option<Subject>,
+    pub(super) script: Option<ComponentId>,
+    pub(super) function: SavedFn,
 }
 
 #[derive(Capture)]
@@ -115,7 +127,7 @@ struct SavedWire {
 
 impl NamedWire {
     /// `None` if it is not the game's, or is an obstacle.
-    fn of(
+    pub(super) fn of(
         wire: &Wire,
         signal: Option<Rc<()>>,
         world: &World,
@@ -137,7 +149,7 @@ impl NamedWire {
         self.function.handler().expect("only a handler is connected")
     }
 
-    fn to_wire(&self) -> Wire {
+    pub(super) fn to_wire(&self) -> Wire {
         let Self { id, channel, once, deferred, owner, script, .. } = *self;
         let function = self.function.clone();
         Wire {
@@ -209,7 +221,7 @@ impl Capture for SavedConnections {
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         let mut all = Vec::new();
         for wire in &self.wires {
-            let Numbers(numbers) = saver.shared();
+            let Numbers(numbers, _) = saver.shared();
             let signal =
                 wire.signal.as_ref().map(|it| numbers.get(&Rc::as_ptr(it).addr()).copied());
             // A signal that the saved game does not hold can never be emitted in it.

@@ -56,7 +56,10 @@ impl World {
     }
 
     pub(super) fn is_settled(&self, kind: KindId) -> bool {
-        self.catalog.settled_kinds.is_none_or(|count| kind.index() < count)
+        // One that has replaced such a type is found by the same name.
+        let stands_for =
+            |count| self.kinds.ids().take(count).any(|it| self.kinds.current(it) == kind);
+        self.catalog.settled_kinds.is_none_or(|count| kind.index() < count || stands_for(count))
     }
 
     /// The component type that a save game means by `name`.

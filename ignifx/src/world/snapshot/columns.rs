@@ -2,35 +2,54 @@
 
 use std::any::Any;
 
-use super::Obstacle;
 use super::obstacles::field_obstacles;
-use crate::Result;
+use super::{AnyValue, Obstacle};
 use crate::capture::support::{load_stored, save_stored};
 use crate::capture::{Data, Loader, Saver};
+use crate::schema::Reflect;
 use crate::world::storage::cell::{Key, Label, Rows};
 use crate::world::storage::{Column, KindId};
 use crate::world::{Component, World};
+use crate::{Error, Result};
 
 /// How to copy, make and empty the column of one component type.
 #[derive(Clone, Copy)]
 pub(crate) struct ColumnType {
-    copy: fn(&dyn Column, &Key) -> Result<Box<dyn ColumnCopy>>,
+    copy: fn(&dyn Column, &Key, &mut Option<Error>) -> Box<dyn ColumnCopy>,
     pub(super) empty: fn() -> Box<dyn ColumnCopy>,
     clear: fn(&dyn Column, &mut Key),
+    pub(super) save: fn(&dyn Column, &Key, u32, &mut Saver) -> Result<Data>,
+    /// Adds a row for a slot and an entity.
+    pub(super) push: fn(&dyn Column, AnyValue, u32, u32) -> u32,
+    /// Puts a value in a row, and gives the one that was there.
+    pub(super) exchange: fn(&dyn Column, &mut Key, u32, AnyValue) -> Box<dyn Any>,
 }
 
 impl ColumnType {
     pub(crate) const fn of<T: Component>() -> Self {
         Self {
-            copy: |column, key| Ok(Box::new(Copied::of(rows_of::<T>(column), key)?)),
+            copy: |column, key, failure| Box::new(Copied::of(rows_of::<T>(column), key, failure)),
             empty: || Box::new(Copied::<T>(Vec::new())),
             clear: |column, key| rows_of::<T>(column).clear(key),
+            save: |column, key, row, saver| {
+                let value = rows_of::<T>(column).row(row).and_then(|row| row.get(key));
+                save_stored(value.expect("a record names an occupied row"), saver)
+            },
+            push: |column, value, slot, entity| rows_of(column).push(own::<T>(value), slot, entity),
+            exchange: |column, key, row, value| {
+                let place = rows_of::<T>(column).row(row).and_then(|row| row.get_mut(key));
+                Box::new(place.map(|place| std::mem::replace(place, own(value))))
+            },
         }
     }
 }
 
 fn rows_of<T: Component>(column: &dyn Column) -> &Rows<T> {
     (column as &dyn Any).downcast_ref().expect("a kind's column holds its own type")
+}
+
+fn own<T: Component>(value: AnyValue) -> T {
+    *(value.value as Box<dyn Any>).downcast().expect("a value is put in the column of its own type")
 }
 
 pub(crate) trait ColumnCopy {
@@ -49,15 +68,29 @@ pub(crate) trait ColumnCopy {
 struct Copied<T>(Vec<Option<(Label, T)>>);
 
 impl<T: Component> Copied<T> {
-    fn of(rows: &Rows<T>, key: &Key) -> Result<Self> {
+    /// Of a value that cannot be copied it keeps the schema fields, and says why in `failure`.
+    fn of(rows: &Rows<T>, key: &Key, failure: &mut Option<Error>) -> Self {
         let mut copies = Vec::with_capacity(rows.len() as usize);
         for row in rows.iter() {
-            copies.push(match row.get(key) {
-                Some(value) => Some((row.header().label(), value.copy_fields()?)),
-                None => None,
-            });
+            copies.push(row.get(key).map(|value| {
+                let copy = value.copy_fields().unwrap_or_else(|error| {
+                    failure.get_or_insert(error);
+                    let mut stand_in = T::default();
+                    copy_schema_fields(value, &mut stand_in);
+                    stand_in
+                });
+                (row.header().label(), copy)
+            }));
         }
-        Ok(Self(copies))
+        Self(copies)
+    }
+}
+
+#[cold]
+fn copy_schema_fields(from: &dyn Reflect, to: &mut dyn Reflect) {
+    for index in 0..from.schema().fields.len() {
+        // One that is not valid stays at its default.
+        _ = from.field_at(index).map(|value| to.set_field_at(index, value));
     }
 }
 
@@ -92,14 +125,17 @@ impl World {
     pub(super) fn copy_columns(
         &self,
         obstacles: &mut Vec<Obstacle>,
-    ) -> Result<Vec<(KindId, Box<dyn ColumnCopy>)>> {
+    ) -> Vec<(KindId, Box<dyn ColumnCopy>)> {
         let kinds = self.kinds.ids().map(|id| (id, &self.kinds[id]));
         let copies = kinds.filter(|(_, kind)| kind.column.len() > 0).map(|(id, kind)| {
             if kind.column.len() > kind.vacant {
                 obstacles.extend(field_obstacles(kind.component_type.value, kind.sort_key()));
             }
-            let copy = (kind.component_type.column.copy)(&*kind.column, &self.key);
-            Ok((id, copy.map_err(|error| error.at(kind.info.name))?))
+            let mut failure = None;
+            let copy = (kind.component_type.column.copy)(&*kind.column, &self.key, &mut failure);
+            let failure = failure.map(|error| error.at(kind.info.name));
+            obstacles.extend(failure.map(|error| Obstacle::of_field(kind.sort_key(), error)));
+            (id, copy)
         });
         copies.collect()
     }

@@ -72,7 +72,11 @@ impl SavedFn {
             (Some(function), _) if fits(&function) => Ok(Some(function)),
             (_, name) if loader.tolerance.drops_unknown => {
                 let message = format!("`{name}` is gone or has changed, so it is no longer called");
+                let (owner, _) = <(Option<String>, String)>::load(data, loader)?;
+                let outer = loader.owner.clone();
+                loader.owner = owner.or(outer.clone());
                 loader.note(ChangeKind::FunctionDropped, message);
+                loader.owner = outer;
                 Ok(None)
             }
             (_, name) => Err(unknown_function(&name)),

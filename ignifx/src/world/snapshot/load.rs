@@ -113,7 +113,8 @@ fn read_resources(
     let mut resources = Vec::new();
     for (name, SavedResource { version, fields }) in saved {
         match loader.world.resource_named(&name) {
-            Some(resource) if resource.info.survives_restore => {}
+            Some(resource)
+                if resource.info.survives_restore && !loader.tolerance.takes_survivors => {}
             Some(resource) => {
                 loader.owner = Some(resource.saved_name().to_owned());
                 resources.push(resource.load(version, &fields, loader)?);

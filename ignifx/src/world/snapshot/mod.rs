@@ -10,6 +10,7 @@ mod load;
 mod model;
 mod obstacles;
 mod save;
+mod transplant;
 mod values;
 
 pub(crate) use catalog::Catalog;
@@ -17,6 +18,7 @@ pub(crate) use columns::{ColumnCopy, ColumnType};
 pub(crate) use functions::{Codec, Handler, SavedFn};
 pub(crate) use obstacles::{Obstacle, field_obstacles};
 pub(crate) use save::Purpose;
+pub(crate) use transplant::{Extent, Transplant};
 pub(crate) use values::{AnyValue, ValueType};
 
 /// What generated code calls.
@@ -100,8 +102,8 @@ impl World {
         self.guard(|world| {
             Ok(GameState {
                 tables: world.copy_tables(),
-                columns: world.copy_columns(obstacles)?,
-                resources: world.copy_game_resources(obstacles)?,
+                columns: world.copy_columns(obstacles),
+                resources: world.copy_resources_if(|it| !it.info.survives_restore, obstacles),
                 connections: world.copy_connections(obstacles),
                 coroutines: world.copy_coroutines(obstacles),
                 deferred: world.copy_deferred(obstacles)?,
@@ -110,6 +112,23 @@ impl World {
                 new_requirements: Vec::new(),
             })
         })
+    }
+
+    /// Adds the resources that a restore leaves alone, for a new build that has none of them yet.
+    #[cfg(feature = "dev")]
+    pub(crate) fn add_survivors(
+        &mut self,
+        state: &mut GameState,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Result {
+        // Those of the engine's that have no id hold devices and caches.
+        let is_carried = |it: ValueType| {
+            it.info.survives_restore && (it.info.type_id.is_some() || !it.is_the_engines())
+        };
+        state
+            .resources
+            .extend(self.guard(|world| Ok(world.copy_resources_if(is_carried, obstacles)))?);
+        Ok(())
     }
 
     fn copy_tables(&self) -> Tables {
@@ -189,8 +208,12 @@ impl World {
     /// Has mirrors start again, and then the game rebuild what is transient.
     pub(crate) fn announce_restore(&mut self) {
         self.emit(WorldRestored {});
+        self.tell_restored(self.components_with(Callbacks::ON_RESTORED).collect());
+    }
+
+    /// Adds what the types have come to require, and runs the `on_restored` of `listeners`.
+    pub(crate) fn tell_restored(&mut self, mut listeners: Vec<ComponentId>) {
         self.add_new_requirements();
-        let mut listeners: Vec<_> = self.components_with(Callbacks::ON_RESTORED).collect();
         self.sort_in_script_order(&mut listeners);
         for listener in listeners {
             // A script that has still to wake will set itself up then.
@@ -204,10 +227,8 @@ impl World {
 
     fn add_new_requirements(&mut self) {
         for (kind, required) in std::mem::take(&mut self.catalog.new_requirements) {
-            let column = &self.kinds[kind].column;
-            let headers = (0..column.len()).filter_map(|row| column.header(row));
-            let entities: Vec<_> = headers.map(|it| self.tree.entity(it.entity.get())).collect();
-            for entity in entities {
+            let instances = self.instances_of(kind).into_iter();
+            for entity in Vec::from_iter(instances.filter_map(|it| self.entity_of(it))) {
                 if self.is_alive(entity) && self.component_of_kind(entity, required).is_none() {
                     let required = self.kinds[required].component_type;
                     let fields = crate::schema::Value::Record(Vec::new());

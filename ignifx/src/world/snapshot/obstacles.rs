@@ -20,6 +20,11 @@ impl Obstacle {
         Self { owner: owner.map(str::to_owned), error: Error::new(Code::NOT_CAPTURED, message) }
     }
 
+    /// A field whose type is `Capture`, but not the value that it holds now.
+    pub(crate) fn of_field(owner: &str, error: Error) -> Self {
+        Self { owner: Some(owner.to_owned()), error }
+    }
+
     /// A closure, or a function with no saved name, that `place` gave to the method `given_to`.
     pub(crate) fn unnamed(owner: Option<&str>, given_to: &str, place: impl Display) -> Self {
         let otherwise = match given_to {
@@ -40,7 +45,7 @@ impl Obstacle {
         messages.dedup();
         match messages[..] {
             [] => Ok(()),
-            [only] => Err(Error::new(Code::NOT_CAPTURED, only)),
+            [_] => Err(obstacles[0].error.clone()),
             _ => {
                 let (count, list) = (messages.len(), messages.join("\n  "));
                 let message = format!("{count} things cannot be captured:\n  {list}");

@@ -9,26 +9,45 @@ use super::model::{
     ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedResource, SavedScene, SavedType,
     SavedWorld, pack,
 };
-use super::{ColumnCopy, GameState, Tables};
+use super::{ColumnCopy, GameState, Obstacle, Tables};
 use crate::capture::{Data, RecordWriter, Saver};
 use crate::world::{KindId, World};
 use crate::{Code, ComponentId, Error, Result, Scene};
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Purpose {
+pub(crate) enum Purpose<'a> {
     /// A new process must be able to find every type.
     Loading,
     /// Resources at their defaults are left out, since merely reading one makes it.
     Comparing,
+    /// The next build takes what it can. The fields that had to be left out are listed here.
+    #[cfg_attr(not(feature = "dev"), expect(dead_code))]
+    Reloading(&'a mut Vec<Obstacle>),
+}
+
+impl Purpose<'_> {
+    fn save_fields(
+        &mut self,
+        owner: &str,
+        saver: &mut Saver,
+        save: impl FnOnce(&mut Saver) -> Result<Data>,
+    ) -> Result<Data> {
+        let Self::Reloading(obstacles) = self else { return save(saver) };
+        let (fields, left_out) = saver.leniently(save)?;
+        obstacles.extend(left_out.into_iter().map(|error| Obstacle::of_field(owner, error)));
+        Ok(fields)
+    }
 }
 
 impl World {
+    pub(crate) fn saver(&self) -> Saver {
+        let kinds = self.kinds.ids().map(|kind| &self.kinds[kind]);
+        Saver::new(kinds.map(|it| (it.component_type.rust_type, it.sort_key().into())).collect())
+    }
+
     /// The state, which must be one of this world's, by name.
     pub(crate) fn save_state(&mut self, state: &GameState, purpose: Purpose) -> Result<Data> {
         self.guard(|world| {
-            let names = world.kinds.ids().map(|kind| &world.kinds[kind]);
-            let names = names.map(|kind| (kind.component_type.rust_type, kind.sort_key().into()));
-            let mut saver = Saver::new(names.collect());
+            let mut saver = world.saver();
             let columns = state.columns.iter().map(|(kind, copy)| (*kind, &**copy)).collect();
             let mut writer =
                 Writer { world, tables: &state.tables, columns, purpose, types: BTreeMap::new() };
@@ -60,15 +79,15 @@ impl World {
     }
 }
 
-struct Writer<'a> {
+struct Writer<'a, 'p> {
     world: &'a World,
     tables: &'a Tables,
     columns: FxHashMap<KindId, &'a dyn ColumnCopy>,
-    purpose: Purpose,
+    purpose: Purpose<'p>,
     types: BTreeMap<SmolStr, SavedType>,
 }
 
-impl Writer<'_> {
+impl Writer<'_, '_> {
     fn world(&mut self, saver: &mut Saver) -> Result<SavedWorld> {
         let Tables { tree, components, uids, next_serial, .. } = self.tables;
         let scenes = tree.scene_order.iter().map(|&scene| self.scene(scene, saver));
@@ -122,7 +141,9 @@ impl Writer<'_> {
     fn component(&mut self, slot: u32, saver: &mut Saver) -> Result<SavedComponent> {
         let Tables { components, uids, .. } = self.tables;
         let (id, record) = (ComponentId(components.handle(slot)), components[slot]);
-        let fields = self.columns[&record.kind].save(record.row, saver);
+        let (column, owner) =
+            (self.columns[&record.kind], self.world.kinds[record.kind].sort_key());
+        let fields = self.purpose.save_fields(owner, saver, |saver| column.save(record.row, saver));
         Ok(SavedComponent {
             id,
             type_name: self.name_type(record.kind)?,
@@ -140,7 +161,7 @@ impl Writer<'_> {
             return Ok(name.clone());
         }
         let is_found = || self.world.is_settled(id) && self.world.kind_named(name) == Some(id);
-        if self.purpose == Purpose::Loading && !is_found() {
+        if matches!(self.purpose, Purpose::Loading) && !is_found() {
             return Err(unregistered(name, "`AppBuilder::register_as`"));
         }
         let requires = kind.requires.iter().map(|&it| kinds[it].sort_key().into()).collect();
@@ -149,7 +170,7 @@ impl Writer<'_> {
     }
 
     fn resources(
-        &self,
+        &mut self,
         state: &GameState,
         saver: &mut Saver,
     ) -> Result<BTreeMap<&'static str, SavedResource>> {
@@ -158,7 +179,8 @@ impl Writer<'_> {
         let mut saved = BTreeMap::new();
         for resource in resources {
             let (of, name) = (resource.value_type, resource.value_type.saved_name());
-            let fields = resource.value.save_value(saver).map_err(|it| it.at(of.info.name))?;
+            let fields = self.purpose.save_fields(name, saver, |it| resource.value.save_value(it));
+            let fields = fields.map_err(|it| it.at(of.info.name))?;
             let found = self.world.resource_named(name).map(|it| it.rust_type);
             match self.purpose {
                 Purpose::Loading if found != Some(of.rust_type) => {

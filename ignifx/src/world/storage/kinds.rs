@@ -116,6 +116,8 @@ pub(crate) struct Kind {
     /// The id that files use, once the type is registered.
     pub(crate) type_id: Option<SmolStr>,
     pub(crate) requires: Vec<KindId>,
+    /// The type that a hot reload has put in its place.
+    pub(super) replaced_by: Option<KindId>,
     pub(crate) column: Rc<dyn Column>,
     /// How many of the column's rows are vacant.
     pub(crate) vacant: u32,
@@ -183,7 +185,10 @@ impl Kinds {
             return Ok(kind);
         }
         self.refuse_cycle(component_type, &mut Vec::new())?;
-        let requires = component_type.requires.iter().map(|required| self.install(required(), key));
+        let requires = component_type
+            .requires
+            .iter()
+            .map(|required| self.install(required(), key).map(|it| self.current(it)));
         let requires = requires.collect::<Result<_>>()?;
         let id = KindId(self.kinds.len() as u32);
         let (column, lanes, answers_to) = (component_type.make_column)(id, key, &mut self.views);
@@ -197,6 +202,7 @@ impl Kinds {
             info,
             type_id: None,
             requires,
+            replaced_by: None,
             column,
             vacant: 0,
             watchers,

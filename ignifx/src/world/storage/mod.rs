@@ -9,6 +9,7 @@ mod registration;
 mod runner;
 mod slots;
 mod spare;
+mod succession;
 mod view;
 
 pub(crate) use column::{Column, Marks};

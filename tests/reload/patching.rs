@@ -68,7 +68,7 @@ impl Bystander {
 fn a_patch_keeps_the_instance_and_runs_the_new_code() {
     let mut game = Game::new();
     let (mover, hero) = (game.mover, game.hero);
-    let uid = game.world().uid(mover);
+    let uid = game.world().component_uid(mover);
     let report = game.swap_in::<Faster>();
     assert_eq!((report.kind, report.instances), (ReportKind::Patch, 1));
     assert_eq!(report.type_ids, ["test/Mover"]);
@@ -78,7 +78,7 @@ fn a_patch_keeps_the_instance_and_runs_the_new_code() {
     let &Faster { speed, target, scratch, added, travelled } = game.get();
     assert_eq!((speed, target, scratch, added, travelled), (3.0, hero.into(), 9, 4, 36.0));
     assert_eq!(game.world().find::<Faster>(hero).map(ComponentRef::id), Some(mover));
-    assert_eq!(game.world().uid(mover), uid);
+    assert_eq!(game.world().component_uid(mover), uid);
     assert_eq!(game.get::<dyn Moves>().travelled(), 36.0);
 }
 
@@ -103,7 +103,7 @@ fn connections_and_coroutines_go_on_in_the_new_code() {
 
     let (connection, coroutine) = handles.unwrap();
     game.world().disconnect(connection);
-    game.world().stop_coroutine(coroutine);
+    game.world().coroutines().stop(coroutine);
     game.world().emit(Bell);
     assert_eq!(game.step(), ["the app's bell", "new bell"]);
 }

@@ -49,7 +49,7 @@ fn a_recreated_script_ends_at_once_and_begins_again_from_its_schema_fields() {
         mover.subscribe(cx, Mover::on_bell);
         mover.start_coroutine(cx, Mover::count(0));
     });
-    let (uid, leader) = (game.world().uid(mover), game.world().find(hero).unwrap());
+    let (uid, leader) = (game.world().component_uid(mover), game.world().find(hero).unwrap());
     let follower = game.world().add(hero, Follower { leader }).unwrap();
 
     let report = game.swap_in::<Reborn>();
@@ -64,7 +64,7 @@ fn a_recreated_script_ends_at_once_and_begins_again_from_its_schema_fields() {
 
     let &Reborn { speed, target, scratch, travelled } = game.get();
     assert_eq!((speed, target, scratch, travelled), (3.0, hero.into(), 2, 0.0));
-    assert_eq!(game.world().uid(mover), uid);
+    assert_eq!(game.world().component_uid(mover), uid);
     assert!(game.world().component_ids(hero).eq([mover, follower.id()]));
     assert_eq!(game.get::<Follower>().leader.require(game.world()).unwrap().travelled(), 0.0);
 }
@@ -94,7 +94,7 @@ fn a_new_shape_turns_a_patch_into_a_recreate() {
     let other = game.world().spawn("Other");
     game.world().add(other, Mover::default()).unwrap();
     let report = game.swap_in::<Reshaped>();
-    assert_eq!((report.kind, codes(&report.warnings)), (ReportKind::Recreate, vec![207, 607, 607]));
+    assert_eq!((report.kind, codes(&report.warnings)), (ReportKind::Recreate, vec![207, 607]));
     assert!(report.warnings[1].message().contains("target"), "{report:?}");
     let &Reshaped { gear, speed, travelled } = game.get();
     assert_eq!((gear, speed, travelled), (7, 3.0, 0.0));

@@ -57,7 +57,7 @@ impl Counter {
         println!("laps={}", self.stats.laps);
         println!("stats={:?}", self.stats);
         println!("level={:?}", self.level);
-        println!("counter={:?} {:?}", cx.id(), cx.uid(cx.id()));
+        println!("counter={:?} {:?}", cx.id(), cx.component_uid(cx.id()));
         println!("sign={}", self.sign.value().map_or(String::new(), |sign| sign.0.to_string()));
         cx.emit(Ticked);
     }

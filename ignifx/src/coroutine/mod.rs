@@ -17,7 +17,7 @@ pub use host::Coroutines;
 use runs_on::Host;
 pub use runs_on::{AnyScript, Anywhere, RunsOn};
 pub(crate) use saving::obstacles::foreseen_obstacles;
-pub(crate) use scheduler::{CapturedCoroutines, Scheduler};
+pub(crate) use scheduler::{CapturedCoroutines, Recast, Scheduler};
 pub use value::{Body, Coroutine, Startable, WithOptions};
 pub use waits::{
     AllOf, FirstOf, Interval, IntoWait, NextFrame, NextValue, Progress, Promise, Resolver, Wait,

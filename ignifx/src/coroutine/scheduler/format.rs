@@ -42,7 +42,7 @@ const FLAGS: [(Flags, &str); 6] = [
 ];
 
 /// The pool and the row that a loaded body has been given.
-pub struct Lodged(u32, u32);
+pub struct Lodged(pub(super) u32, pub(super) u32);
 
 /// Fills a copy of `blank`, and gives it a row.
 pub fn lodge<S: Host, R: Outcome + 'static, B: Body<S, R>>(
@@ -156,7 +156,7 @@ impl Scheduler {
 
     /// Makes the body that `data` stands for, and says whether it starts over. It is `None` if the
     /// game has changed too much. Whatever is lost is reported.
-    fn revive(
+    pub(super) fn revive(
         &mut self,
         data: &Data,
         loader: &mut Loader,

@@ -143,7 +143,7 @@ impl World {
     }
 
     /// Cancels what a coroutine was waiting for, and drops its variables. Both are game code.
-    fn dispose(&mut self, place: &Place) {
+    pub(super) fn dispose(&mut self, place: &Place) {
         let (name, script) = (place.name(), place.script());
         let outcome = self.guard(|world| {
             place.pool.dispose(place.row, world);

@@ -11,6 +11,7 @@ mod lifetime;
 mod pass;
 mod pool;
 mod queue;
+mod recast;
 mod table;
 mod turn;
 
@@ -23,6 +24,7 @@ use smallvec::SmallVec;
 pub(crate) use capture::CapturedCoroutines;
 pub use clocks::Pace;
 pub use format::{Lodged, lodge};
+pub(crate) use recast::Recast;
 pub use turn::Turn;
 
 use super::CoroutineHandle;

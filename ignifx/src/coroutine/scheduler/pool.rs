@@ -1,6 +1,6 @@
 //! The bodies of the running coroutines of one type, side by side in pages that never move.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::rc::Rc;
@@ -71,6 +71,9 @@ pub(super) trait Pool: Any {
     fn copy(&self, leave_out: &mut dyn FnMut(u32, Option<Error>)) -> Rc<dyn Pool>;
 
     fn save(&self, row: u32, saver: &mut Saver) -> Result<Data>;
+
+    /// The type that these coroutines are written for.
+    fn host(&self) -> TypeId;
 
     /// Whether these coroutines can run on that script, or with none on the app.
     fn runs_on(&self, world: &World, script: Option<ComponentId>) -> bool;
@@ -246,6 +249,10 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
         let body = self.row(row).and_then(|row| row.body.try_borrow().ok());
         let body = body.as_deref().and_then(Option::as_ref).ok_or_else(obstacles::running)?;
         frames::save(body.description(), body.frame(), saver)
+    }
+
+    fn host(&self) -> TypeId {
+        TypeId::of::<S>()
     }
 
     fn runs_on(&self, world: &World, script: Option<ComponentId>) -> bool {

@@ -196,7 +196,7 @@ impl World {
         self.report_drop(|_| drop(replaced));
     }
 
-    fn report_drop(&mut self, drop: impl FnOnce(&mut World)) -> bool {
+    pub(crate) fn report_drop(&mut self, drop: impl FnOnce(&mut World)) -> bool {
         let outcome = self.guard(|world| {
             drop(world);
             Ok(())

@@ -3,6 +3,7 @@
 
 use super::{AnyValue, Obstacle, field_obstacles};
 use crate::capture::{Change, Data, Loader, Saver, Tolerance};
+use crate::coroutine::Recast;
 use crate::schema::Schema;
 use crate::world::signal::{Rewiring, SIGNAL, keep_signals};
 use crate::world::{KindId, World};
@@ -22,6 +23,7 @@ pub(crate) struct Transplant {
     to: KindId,
     values: Vec<(ComponentId, AnyValue)>,
     rewiring: Rewiring,
+    coroutines: Recast,
     /// What the old type cannot give.
     pub(crate) obstacles: Vec<Obstacle>,
     /// What the new type cannot take.
@@ -66,6 +68,9 @@ impl World {
                 movers = &instances;
                 obstacles.extend(field_obstacles(old.component_type.value, name));
             }
+            let old_type = old.component_type.value.rust_type;
+            let departures =
+                world.departing_coroutines((movers, old_type), &mut saver, &mut obstacles);
 
             let mut loader = Loader::new(world, Tolerance::RELOAD);
             keep_signals(&mut saver, &mut loader);
@@ -76,15 +81,24 @@ impl World {
             let load = |fields| new.component_type.value.load(version, fields, &mut loader);
             let values = saved.iter().map(load).collect::<Result<Vec<_>>>()?;
             let rewiring = world.plan_rewiring(movers, &mut saver, &mut loader, &mut obstacles)?;
+            let coroutines = departures.recast(&mut loader)?;
             let values = instances.iter().copied().zip(values).collect();
-            Ok(Transplant { from, to, values, rewiring, obstacles, changes: loader.into_changes() })
+            Ok(Transplant {
+                from,
+                to,
+                values,
+                rewiring,
+                coroutines,
+                obstacles,
+                changes: loader.into_changes(),
+            })
         })
     }
 
     /// Carries a move out, and gives the components that it moved. Of game code, only `Drop`s and
     /// `Default`s run.
     pub(crate) fn transplant(&mut self, planned: Transplant) -> Vec<ComponentId> {
-        let Transplant { from, to, values, rewiring, .. } = planned;
+        let Transplant { from, to, values, rewiring, coroutines, .. } = planned;
         let mut moved = Vec::new();
         for (id, value) in values {
             if self.is_destroyed(id) {
@@ -113,6 +127,7 @@ impl World {
         self.catalog.new_requirements.extend(gained.map(|&required| (to, required)));
         self.rewire(rewiring);
         self.rebuild_schedules();
+        self.recast_coroutines(coroutines);
         moved
     }
 }

@@ -105,7 +105,7 @@ fn connections_and_coroutines_go_on_in_the_new_code() {
     game.world().disconnect(connection);
     game.world().coroutines().stop(coroutine);
     game.world().emit(Bell);
-    assert_eq!(game.step(), ["the app's bell", "new bell"]);
+    assert_eq!(game.step(), ["the app's bell", "new bell", "new bell"], "two were queued");
 }
 
 #[test]

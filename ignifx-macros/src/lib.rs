@@ -90,6 +90,7 @@ pub fn script(options: TokenStream, item: TokenStream) -> TokenStream {
 /// Its fields are declared as those of a [`macro@component`] are. Of the options, it takes
 /// `type_id`, `old_ids`, `schema_version`, `migrate`, `register` and `crate`. With
 /// `survives_restore` it is no part of the game's state, so loading and rewinding leave it alone.
+/// With `survives_rewind` it is saved and restored, but the game's own `rewind` leaves it alone.
 #[proc_macro_attribute]
 pub fn resource(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::expand(Role::Resource, options.into(), item.into()).into()

@@ -251,6 +251,7 @@ fn a_singleton_lookup_wants_exactly_one() {
         error.to_string(),
         r#"IGX-2005: there is more than one Health: Health on "a" and Health on "b""#
     );
+    assert_eq!(code(world.single_entity::<Health>()), 2005);
     world.destroy(a);
     world.single_mut::<Health>().unwrap().points = 7;
     assert_eq!(world.get::<Health>(b).unwrap().points, 7);

@@ -198,3 +198,19 @@ fn look_at_and_translate_allow_for_a_mirrored_or_uneven_parent() {
         near(world.world_position(child).unwrap(), [13.0, 0.0, 4.0]);
     }
 }
+
+#[test]
+fn turning_towards_a_point_is_limited_and_stops_there() {
+    let (mut app, _, child) = family();
+    let world = app.world_mut();
+    let here = world.world_position(child).unwrap();
+    let mut turn = |target: Vec3, degrees| {
+        world.pose_mut(child).unwrap().turn_towards(here + target, degrees);
+        world.pose(child).unwrap().forward()
+    };
+    near(turn(Vec3::ZERO, 90.0), [1.0, 0.0, 0.0]);
+    near(turn(Vec3::Z, -30.0), [1.0, 0.0, 0.0]);
+    near(turn(Vec3::Z, f32::NAN), [1.0, 0.0, 0.0]);
+    near(turn(Vec3::Z, 30.0), [0.75_f32.sqrt(), 0.0, 0.5]);
+    near(turn(Vec3::Z, 500.0), [0.0, 0.0, 1.0]);
+}

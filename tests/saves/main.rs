@@ -9,6 +9,7 @@ mod files;
 mod lifecycle;
 mod obstacles;
 mod requests;
+mod timeless;
 mod values;
 mod worlds;
 

@@ -168,6 +168,7 @@ impl Declaration<'_> {
             .extend(self.settings.update_when_paused.then(|| quote!(update_when_paused = true)));
         settings.extend(self.settings.run_in_edit_mode.then(|| quote!(run_in_edit_mode = true)));
         settings.extend(self.settings.survives_restore.then(|| quote!(survives_restore = true)));
+        settings.extend(self.settings.survives_rewind.then(|| quote!(survives_rewind = true)));
         settings.extend(self.settings.recreates.then(|| quote!(recreates_on_reload = true)));
         if self.role != Role::Resource {
             let callbacks = self.callbacks();

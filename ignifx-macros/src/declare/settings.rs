@@ -27,6 +27,7 @@ pub(super) struct Settings {
     pub(super) scene: Option<Given<Expr>>,
     pub(super) visible_when_covered: bool,
     pub(super) survives_restore: bool,
+    pub(super) survives_rewind: bool,
     pub(super) recreates: bool,
 }
 
@@ -75,6 +76,7 @@ impl Settings {
             scene: options.expr("scene", " = \"title.scene.json\""),
             visible_when_covered: options.is_set("visible_when_covered"),
             survives_restore: options.is_set("survives_restore"),
+            survives_rewind: options.is_set("survives_rewind"),
             recreates: options
                 .value("hot_reload", " = \"recreate\"")
                 .is_some_and(|policy: Given<Policy>| policy.value == Policy::Recreate),
@@ -121,7 +123,7 @@ fn refuse_those_of_other_roles(role: Role, options: &mut Options<'_>) {
         (&["execution_order"], role == Role::Script, "scripts"),
         (&["update_when_paused", "run_in_edit_mode"], has_update, "scripts"),
         (&["scene", "visible_when_covered"], role == Role::State, "states"),
-        (&["survives_restore"], role == Role::Resource, "resources"),
+        (&["survives_restore", "survives_rewind"], role == Role::Resource, "resources"),
     ];
     for (names, _, owners) in rules.into_iter().filter(|(_, allowed, _)| !allowed) {
         let fix = match (role, owners) {

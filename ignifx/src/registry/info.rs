@@ -77,6 +77,8 @@ pub struct TypeInfo {
     pub recreates_on_reload: bool,
     /// Whether a resource is left alone by loading and rewinding.
     pub survives_restore: bool,
+    /// Whether a resource is game state that the game's own rewinding leaves alone.
+    pub survives_rewind: bool,
 }
 
 impl TypeInfo {
@@ -103,6 +105,7 @@ impl TypeInfo {
             visible_when_covered: false,
             recreates_on_reload: false,
             survives_restore: false,
+            survives_rewind: false,
         }
     }
 }

@@ -54,6 +54,12 @@ impl World {
         self.saving.history.trim();
     }
 
+    /// Forgets the frames kept so far, so that no rewind goes back past a checkpoint or the start
+    /// of a level. The frame that is running is the first to be kept.
+    pub fn clear_history(&mut self) {
+        self.saving.history.clear();
+    }
+
     /// How many frames can be rewound now.
     pub fn history_len(&self) -> usize {
         let History { snapshots, ahead, .. } = &self.saving.history;
@@ -88,7 +94,10 @@ impl World {
 
     /// Goes to a snapshot of the history, and keeps those after it.
     pub(crate) fn scrub_to(&mut self, snapshot: &Snapshot, asker: Asker) -> Result {
-        self.go_back_to(snapshot, asker)?;
+        self.go_back_to(snapshot, asker, |world, past| match asker {
+            Asker::Game => world.rewound(past),
+            Asker::Host => past.copy(),
+        })?;
         let History { snapshots, ahead, .. } = &mut self.saving.history;
         match snapshots.iter().rev().position(|it| std::rc::Rc::ptr_eq(&it.0, &snapshot.0)) {
             Some(position) => *ahead = position,

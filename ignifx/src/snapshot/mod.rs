@@ -103,14 +103,19 @@ impl World {
     }
 
     pub(crate) fn restore_now(&mut self, snapshot: &Snapshot, asker: Asker) -> Result {
-        self.go_back_to(snapshot, asker)?;
+        self.go_back_to(snapshot, asker, |_, past| past.copy())?;
         self.saving.history.branch_from(snapshot);
         Ok(())
     }
 
-    fn go_back_to(&mut self, snapshot: &Snapshot, asker: Asker) -> Result {
+    fn go_back_to(
+        &mut self,
+        snapshot: &Snapshot,
+        asker: Asker,
+        copy: impl FnOnce(&mut World, &GameState) -> Result<GameState>,
+    ) -> Result {
         let state = snapshot.state(self)?;
-        let state = self.guard(|_| state.copy())?;
+        let state = self.guard(|world| copy(world, state))?;
         self.saving.resimulating_until = match asker {
             Asker::Host => self.saving.resimulating_until.max(self.time().frame_count()),
             Asker::Game => 0,

@@ -68,7 +68,7 @@ impl World {
 
     /// When this frame ends, goes back to `frames` before it began, or as far as the
     /// [history](Self::keep_history) reaches. Asked for in every frame, it plays the game backwards
-    /// at that many times its speed.
+    /// at that many times its speed. A `survives_rewind` resource stays as it is.
     pub fn rewind(&mut self, frames: usize) {
         let target = self.look_back(frames).map(|(snapshot, _)| snapshot);
         self.saving.requests.push(Request::Rewind(target));

@@ -136,6 +136,11 @@ impl<'w> Ctx<'w> {
         self.pose_mut().look_at(target);
     }
 
+    /// Turns the entity towards a point in the world, by no more than `degrees`.
+    pub fn turn_towards(&mut self, target: Vec3, degrees: f32) {
+        self.pose_mut().turn_towards(target, degrees);
+    }
+
     /// The entity's first `T`, as [`World::get`].
     #[inline]
     pub fn get<T: ?Sized + 'static>(&self) -> Option<&T> {

@@ -85,6 +85,18 @@ impl World {
         copies.collect()
     }
 
+    /// Puts the present value of each `survives_rewind` resource in place of its `past` one.
+    pub(super) fn carry_resources_back(&mut self, past: &mut Vec<AnyValue>) -> Result {
+        past.retain(|it| !it.value_type.info.survives_rewind);
+        for resource in self.resources.0.as_mut().values() {
+            let info = resource.value_type.info;
+            if info.survives_rewind && !info.survives_restore {
+                past.push((**resource).copy()?);
+            }
+        }
+        Ok(())
+    }
+
     /// A resource that `restored` lacks goes back to its defaults, unless the builder gave it a
     /// value: then the saved game is from before it existed.
     pub(super) fn install_resources(&mut self, restored: Vec<AnyValue>) {

@@ -34,10 +34,10 @@ pub(super) fn paint_hud(world: &mut World, _dt: f32) {
         let origin = anchor.anchor_size(at, galley.size()).min - galley.rect.min.to_vec2();
 
         // A shadow keeps light text readable over a light scene.
-        let [r, g, b, a] = text.color.to_bytes();
+        let color = Color32::from(text.color);
         let drop = egui::Vec2::splat((size / 24.0).max(1.0));
-        painter.galley(origin + drop, galley.clone(), Color32::from_black_alpha(a / 2));
-        painter.galley(origin, galley, Color32::from_rgba_unmultiplied(r, g, b, a));
+        painter.galley(origin + drop, galley.clone(), Color32::from_black_alpha(color.a() / 2));
+        painter.galley(origin, galley, color);
     }
 }
 

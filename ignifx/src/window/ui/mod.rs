@@ -16,6 +16,7 @@ pub(super) use paint::{Plane, UiOutput};
 pub use paint::{UiPaint, UiText};
 
 use crate::input::{CursorMode, LATCH_ORDER};
+use crate::schema::Color;
 use crate::{AppBuilder, Phase, World, resource};
 
 /// The order in [`Phase::PreUpdate`] at which the game's UI takes its input.
@@ -76,6 +77,13 @@ impl World {
         let context = overlay.context().clone();
         self.resource_mut::<GameUi>().overlay = Some(overlay);
         context
+    }
+}
+
+impl From<Color> for egui::Color32 {
+    fn from(color: Color) -> Self {
+        let [r, g, b, a] = color.to_bytes();
+        Self::from_rgba_unmultiplied(r, g, b, a)
     }
 }
 

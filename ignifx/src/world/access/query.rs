@@ -80,6 +80,15 @@ impl World {
         self.write_or_explain(self.single_ref::<T>()?.id())
     }
 
+    /// The entity of the world's only `T`, as in `cx.world_position(cx.single_entity::<Hero>()?)`.
+    ///
+    /// # Errors
+    /// As [`single_ref`](Self::single_ref).
+    pub fn single_entity<T: ?Sized + 'static>(&self) -> Result<Entity> {
+        let only = self.single_ref::<T>()?.id();
+        self.entity_of(only).ok_or_else(|| self.gone_error(only))
+    }
+
     /// A reference to the world's only `T`. Destroyed ones do not count, and those of a covered
     /// state only if no state above it has one.
     ///

@@ -207,6 +207,17 @@ impl PoseMut<'_> {
         self.look_at_with_up(target, Vec3::Y);
     }
 
+    /// Turns as [`look_at`](Self::look_at) would, but by no more than `degrees`.
+    pub fn turn_towards(&mut self, target: Vec3, degrees: f32) {
+        let before = self.local.local_rotation;
+        self.look_at(target);
+        let aim = self.local.local_rotation;
+        if aim != before {
+            let turned = before.rotate_towards(aim, degrees.max(0.0).to_radians());
+            self.local.local_rotation = normalized(turned);
+        }
+    }
+
     /// Aims the entity's +Z at `target`, with its +Y towards `up`. Its own position does nothing.
     pub fn look_at_with_up(&mut self, target: Vec3, up: Vec3) {
         // In the parent's space, so that a mirrored or unevenly scaled parent is allowed for.

@@ -131,6 +131,13 @@ impl World {
         Ok(())
     }
 
+    /// A copy of `past`, but for the resources that survive a rewind, which are as they are now.
+    pub(crate) fn rewound(&mut self, past: &GameState) -> Result<GameState> {
+        let mut state = past.copy()?;
+        self.carry_resources_back(&mut state.resources)?;
+        Ok(state)
+    }
+
     fn copy_tables(&self) -> Tables {
         Tables {
             clocks: self.time.clocks(),

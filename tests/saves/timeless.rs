@@ -67,3 +67,24 @@ fn no_rewind_goes_back_past_a_clearing_of_the_history() {
     assert_eq!(app.rewind(100).unwrap(), 3);
     assert_eq!(counts(&app), (10, 10));
 }
+
+#[script]
+struct Regret;
+
+#[script]
+impl Regret {
+    fn update(&mut self, cx: &mut Ctx) {
+        if cx.resource::<Meter>().used == 10 {
+            cx.rewind(cx.history_len() / 2);
+        }
+    }
+}
+
+#[test]
+fn a_script_can_work_out_how_far_to_rewind_within_the_call() {
+    let mut app = game();
+    let owner = app.world_mut().spawn("Owner");
+    app.world_mut().add(owner, Regret).unwrap();
+    run(&mut app, 11);
+    assert_eq!(counts(&app), (11, 5));
+}

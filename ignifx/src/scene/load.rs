@@ -278,3 +278,9 @@ impl World {
         }
     }
 }
+
+crate::world::forward! {
+    fn load_scene(source: impl Into<SceneSource>) -> Result<Scene>;
+    fn load_scene_with(source: impl Into<SceneSource>, options: LoadOptions) -> Result<Scene>;
+    fn unload_scene(scene: Scene) -> Result;
+}

@@ -161,3 +161,10 @@ impl World {
         Ok(())
     }
 }
+
+crate::world::forward! {
+    fn rewind(frames: usize);
+    fn save_game(path: impl Into<PathBuf>);
+    fn load_game(path: impl Into<PathBuf>);
+    fn load_game_with(path: impl Into<PathBuf>, policy: LoadPolicy);
+}

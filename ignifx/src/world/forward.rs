@@ -3,8 +3,8 @@
 //! They are reachable through `DerefMut` already, but that borrows `cx` before the arguments are
 //! evaluated, which would reject `cx.destroy(self.target.get(cx))`.
 
-use super::{AsEntity, Component, Ctx, Subject};
-use crate::{ComponentId, ComponentRef, Entity, Result};
+use super::{AsEntity, Component, Ctx, Resource, Subject};
+use crate::{ComponentId, ComponentRef, Entity, Result, Scene};
 
 macro_rules! forward {
     ($(fn $name:ident $([$($generics:tt)*])? ($($argument:ident: $ty:ty),*) $(-> $output:ty)?;)*) => {
@@ -26,6 +26,10 @@ forward! {
     fn add[T: Component](entity: impl AsEntity, value: T) -> Result<ComponentRef<T>>;
     fn add_with[T: Component](entity: impl AsEntity, fill: impl FnOnce(&mut T)) -> Result<ComponentRef<T>>;
     fn destroy(entity: impl AsEntity);
+    fn destroy_in(entity: impl AsEntity, seconds: f32) -> Result;
+    fn set_sibling_index(entity: impl AsEntity, position: usize) -> Result;
+    fn move_to_scene(entity: impl AsEntity, scene: Scene) -> Result;
+    fn set_resource[T: Resource](value: T) -> Result;
     fn destroy_component(component: impl Into<ComponentId>);
     fn set_active(entity: impl AsEntity, active: bool) -> Result;
     fn set_enabled(component: impl Into<ComponentId>, enabled: bool) -> Result;

@@ -124,9 +124,9 @@ pub(crate) fn closure_entries(tokens: TokenStream, entries: &mut Vec<TokenStream
     for (at, token) in tokens.iter().enumerate() {
         let TokenTree::Group(group) = token else { continue };
         if let [.., receiver, TokenTree::Punct(dot), TokenTree::Ident(method)] = &tokens[..at]
-            && dot.as_char() == '.'
+            && matches!(dot.as_char(), '.' | ':')
             && group.delimiter() == Delimiter::Parenthesis
-            && keeps_function(receiver, &method.to_string())
+            && keeps_function(receiver, &method.to_string(), at >= 4 && is_tween(&tokens[at - 4]))
             && gives_lasting_closure(group.stream())
         {
             let (list, name) = (quote!(__list), method.to_string());
@@ -138,11 +138,16 @@ pub(crate) fn closure_entries(tokens: TokenStream, entries: &mut Vec<TokenStream
     }
 }
 
-fn keeps_function(receiver: &TokenTree, method: &str) -> bool {
+fn is_tween(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Ident(name) if name == "Tween")
+}
+
+fn keeps_function(receiver: &TokenTree, method: &str, is_of_tween: bool) -> bool {
     let is_among = |names: &[&str]| names.contains(&receiver.to_string().as_str());
     match method {
         "connect" | "subscribe" | "defer" => is_among(&["self", "cx", "ctx", "world"]),
-        "on_complete" => true,
+        "on_complete" | "ease_with" => true,
+        "setter" => is_of_tween,
         _ => false,
     }
 }

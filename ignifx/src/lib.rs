@@ -57,6 +57,7 @@ pub mod input;
 pub mod physics;
 mod registry;
 pub mod reload;
+pub mod replay;
 pub mod scene;
 pub mod schema;
 pub mod snapshot;
@@ -136,5 +137,6 @@ pub mod __private {
     pub use crate::scene::checked::support as scene;
     pub use crate::support::*;
     pub use crate::tween::path::FieldPath;
+    pub use crate::tween::registry::{NoTrack, TrackEntry};
     pub use crate::world::{Call, LocalScript, Registration, Traits};
 }

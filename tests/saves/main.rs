@@ -1,15 +1,25 @@
 //! Snapshots, save games, rewinding and replays.
 
+mod assets;
 mod chaos;
 mod child;
 mod connections;
+mod drivers;
 mod evolution;
 mod exactly;
 mod files;
+mod forging;
+mod input;
 mod lifecycle;
 mod obstacles;
+#[cfg(feature = "physics")]
+mod physics;
+mod replays;
 mod requests;
 mod timeless;
+mod scenes;
+mod states;
+mod tweens;
 mod values;
 mod worlds;
 

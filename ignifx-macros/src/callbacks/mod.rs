@@ -4,6 +4,7 @@
 mod block;
 pub(crate) mod bounds;
 mod near_miss;
+pub(crate) mod own_tweens;
 mod signature;
 mod table;
 pub(crate) mod unmarked;
@@ -83,6 +84,7 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
     block.adopt_coroutines();
     let items = runtime.scope(found.callable_impl(role, &block.header, &mut errors));
     let method_errors = found.errors;
+    let block = own_tweens::name_owner(quote!(#block), &block.header.self_ty);
     quote!(#errors #method_errors #block #items)
 }
 

@@ -185,5 +185,5 @@ pub fn expand_impl(options: TokenStream, item: TokenStream) -> TokenStream {
         _ => return refuse(quote!(coroutines), "`#[coroutines]` goes on a type's own impl block"),
     };
     block.adopt_coroutines();
-    block.into_token_stream()
+    crate::callbacks::own_tweens::name_owner(block.to_token_stream(), &block.header.self_ty)
 }

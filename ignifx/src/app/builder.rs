@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::system::Systems;
 use super::{App, Stage, System};
 use crate::assets::AssetOptions;
+use crate::replay::Recording;
 use crate::time::{Clock, SystemClock};
 use crate::world::ErrorHandler;
 use crate::{Component, ComponentType, Failure, Outcome, Resource, Result, World};
@@ -49,6 +50,8 @@ pub struct AppBuilder {
     start_scene: Option<usize>,
     /// Whether the application and its systems are made, and the first state pushed.
     starts_game: bool,
+    pub(super) replay: Option<Recording>,
+    pub(crate) demo: Option<String>,
 }
 
 impl AppBuilder {
@@ -64,6 +67,8 @@ impl AppBuilder {
             setups: Vec::new(),
             start_scene: None,
             starts_game: true,
+            replay: None,
+            demo: None,
         }
         .extension(crate::input::install)
         .system(crate::Phase::PreUpdate.order(-900).in_edit_mode(), crate::assets::deliver_assets)
@@ -236,13 +241,22 @@ impl AppBuilder {
         apply_settings(&mut world, self.asset_options, self.settings).map(|()| world)
     }
 
-    pub(super) fn assemble(self) -> (App, Result) {
+    pub(super) fn assemble(mut self) -> (App, Result) {
+        let replay = self.replay.take();
+        if let Some(start) = replay.as_ref().map(|recording| &recording.start) {
+            let holds_scripts = start.holds_scripts;
+            self = self.seed(start.seed).set(move |world| {
+                world.standing.holds_scripts = holds_scripts;
+                world.assets().set_blocking(true);
+            });
+        }
         let world = World::new(self.seed, self.clock);
         let mut app = App {
             world,
             systems: Systems::default(),
             build_error: None,
             torn_down: false,
+            deck: Default::default(),
             runner: self.runner,
         };
         let configured = apply_settings(&mut app.world, self.asset_options, self.settings);
@@ -262,6 +276,8 @@ impl AppBuilder {
         if self.starts_game {
             app.world.start_application(result.is_ok());
         }
+        let play = |recording| app.deck.start_playing(&mut app.world, recording);
+        let result = result.and_then(|()| replay.map_or(Ok(()), play));
         (app, result)
     }
 }

@@ -17,6 +17,7 @@ impl App {
         });
         self.world.apply_transitions();
         self.advance_clock(raw_delta);
+        self.deck.exchange_input(&mut self.world);
         self.in_phase(Phase::PreUpdate, |app| app.run_systems(Orders::All));
         self.world.flush_enables();
         if self.world.mode() == Mode::Edit {

@@ -17,7 +17,6 @@ pub(crate) enum Pace {
     /// One frame per fixed step of real time, each given the time that has passed.
     RealTime,
     /// This delta every frame, as fast as the machine goes.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Fixed(f32),
 }
 
@@ -37,8 +36,12 @@ pub(crate) fn prepare_process() {
 }
 
 impl App {
-    /// Steps until the game quits or `frames` have run.
+    /// Steps until the game quits, `frames` have run, or a replay is over.
     pub(crate) fn run_loop(&mut self, pace: Pace, frames: Option<u64>) -> Result {
+        let recorded = self.deck.frames_left(&self.world);
+        // A replay has its own deltas, and with nobody watching it need not wait between them.
+        let pace = if recorded.is_some() { Pace::Fixed(0.0) } else { pace };
+        let frames = frames.into_iter().chain(recorded).min();
         let runner = self.runner.take().unwrap_or_else(|| Box::new(run_by_timer));
         runner(&mut FrameLoop { app: self, pace, frames_left: frames.unwrap_or(u64::MAX) })
     }
@@ -62,7 +65,9 @@ impl AppBuilder {
     /// not be built or game code failed.
     pub fn run(self) -> ExitCode {
         prepare_process();
-        self.presented().build().map_or_else(|error| exit_code(Err(error)), App::run)
+        let builder = self.presented();
+        let builder = builder.due_demo().map(|demo| demo.into_iter().fold(builder, Self::replay));
+        builder.and_then(Self::build).map_or_else(|error| exit_code(Err(error)), App::run)
     }
 
     /// Makes it an app for a player: in a window, if this build can have one.

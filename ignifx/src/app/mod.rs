@@ -4,6 +4,7 @@ mod builder;
 mod codes;
 mod frame;
 mod launch;
+mod replays;
 mod runner;
 mod saving;
 mod states;
@@ -39,6 +40,7 @@ pub struct App {
     /// Why [`headless`](Self::headless) could not build the app. Every step returns it.
     build_error: Option<Error>,
     torn_down: bool,
+    deck: crate::replay::Deck,
     runner: Option<runner::Runner>,
 }
 
@@ -83,11 +85,14 @@ impl App {
         }
         self.check_usable()?;
         self.world.before_frame();
+        let dt = self.deck.open_frame(&mut self.world, dt);
         self.run_frame(dt);
+        let mut replayed = Ok(());
         if !self.world.is_stand_in() {
             self.world.after_frame();
+            replayed = self.deck.close_frame(&mut self.world);
         }
-        self.finish()
+        replayed.and(self.finish())
     }
 
     /// Tears down every entity, then tells the systems.

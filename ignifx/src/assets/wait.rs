@@ -4,30 +4,51 @@ use std::mem;
 
 use super::{AnyAsset, Asset, AssetBatch, AssetType};
 use crate::coroutine::{IntoWait, Progress, Wait, WaitCtx};
-use crate::{Result, World};
+use crate::{Capture, Result, World};
+
+/// Lasts into the next frame even if the load is over, since a restored or loaded game does not
+/// have the same assets at hand as the one that ran straight through.
+#[derive(Capture)]
+pub struct Loading<L> {
+    load: L,
+    /// The frame of the `yield`.
+    since: u64,
+}
 
 macro_rules! waits {
     ($([$($parameter:tt)*] $load:ty),*) => {$(
-        impl<$($parameter)*> Wait for $load {
-            type Output = Result<Self>;
+        impl<$($parameter)*> Wait for Loading<$load> {
+            type Output = Result<$load>;
 
-            fn poll(&mut self, _: &mut WaitCtx) -> Progress<Result<Self>> {
-                match self.outcome() {
-                    Some(outcome) => Progress::Ready(outcome.map(|()| mem::take(self))),
+            fn begin(&mut self, cx: &mut WaitCtx) {
+                self.since = cx.time().frame_count();
+            }
+
+            fn poll(&mut self, cx: &mut WaitCtx) -> Progress<Result<$load>> {
+                match self.load.outcome().filter(|_| cx.time().frame_count() != self.since) {
+                    Some(outcome) => Progress::Ready(outcome.map(|()| mem::take(&mut self.load))),
                     None => Progress::Pending,
                 }
             }
 
             fn cancel(&mut self, _: &mut World) {
-                <$load>::cancel(self);
+                self.load.cancel();
+            }
+        }
+
+        impl<$($parameter)*> IntoWait for $load {
+            type Wait = Loading<Self>;
+
+            fn into_wait(self) -> Self::Wait {
+                Loading { load: self, since: 0 }
             }
         }
 
         impl<$($parameter)*> IntoWait for &$load {
-            type Wait = $load;
+            type Wait = Loading<$load>;
 
-            fn into_wait(self) -> $load {
-                self.clone()
+            fn into_wait(self) -> Self::Wait {
+                self.clone().into_wait()
             }
         }
     )*};

@@ -27,6 +27,8 @@ pub struct Saver {
     shared: Shared,
     /// Whether this same world will load it, so that what it shares need have no saved form.
     pub(crate) stays_in_process: bool,
+    /// Whether it is only hashed, so that what is no game state is left out.
+    pub(crate) is_for_comparing: bool,
     /// `Some` while a field that fails is left out, with the reason here, instead of failing all.
     pub(super) left_out: Option<Vec<Error>>,
 }
@@ -34,7 +36,13 @@ pub struct Saver {
 impl Saver {
     pub(crate) fn new(type_names: FxHashMap<TypeId, SmolStr>) -> Self {
         let type_names = Rc::new(type_names);
-        Self { type_names, shared: Shared::default(), stays_in_process: false, left_out: None }
+        Self {
+            type_names,
+            shared: Shared::default(),
+            stays_in_process: false,
+            is_for_comparing: false,
+            left_out: None,
+        }
     }
 
     /// A saver for something that will not be part of this save.

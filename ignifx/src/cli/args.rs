@@ -65,6 +65,15 @@ pub(super) struct Run {
     /// Save the whole game to this file at the end
     #[arg(long, value_name = "OUT")]
     pub(super) save_game: Option<PathBuf>,
+    /// Record the deltas and the input to this file, with checks of each frame's state
+    #[arg(long, value_name = "OUT")]
+    pub(super) record: Option<PathBuf>,
+    /// Play a recording to its end, and fail at the first frame that differs
+    #[arg(long, value_name = "IN", conflicts_with = "dt")]
+    pub(super) replay: Option<PathBuf>,
+    /// Record or replay the input alone, without checks of the state
+    #[arg(long)]
+    pub(super) no_checks: bool,
     /// Draw without a window or a display, and save the last frame [default frames: 30]
     #[cfg(feature = "window")]
     #[arg(long, value_name = "PNG")]

@@ -4,6 +4,7 @@ use super::args::Run;
 use super::files::{Location, address_typed_for, root_for};
 use super::{Verdict, report};
 use crate::app::Pace;
+use crate::replay::{Checks, Opening, Recording};
 use crate::scene::SceneSource;
 use crate::{App, AppBuilder, Result, World};
 
@@ -26,21 +27,30 @@ pub(crate) fn configure(
 }
 
 pub(super) fn run(builder: AppBuilder, options: &Run) -> Result<Verdict> {
-    let mut builder = configure(builder, options.scene.as_deref(), options.keep_unknown);
-    if options.load_game.is_some() {
-        builder = builder.start_with(|_| Ok(())).without_initial_state();
-    }
+    let recording = options.replay.as_ref().map(Recording::read).transpose()?;
     #[cfg(feature = "window")]
     if let Some(path) = &options.screenshot {
-        return run_for_screenshot(builder, options, path);
+        let (builder, opening) = open(builder, options, recording);
+        return run_for_screenshot(builder, options, opening, path);
     }
-    let mut app = if options.headless { builder } else { builder.presented() }.build()?;
-    play(&mut app, options, options.headless, options.frames)?;
+    let builder = if options.headless { builder } else { builder.presented() };
+    let recording = match recording {
+        None if options.scene.is_none() && options.dt.is_none() => builder.due_demo()?,
+        chosen => chosen,
+    };
+    let (builder, opening) = open(builder, options, recording);
+    let mut app = builder.build()?;
+    play(&mut app, options, opening, options.headless, options.frames)?;
     conclude(app, options)
 }
 
 #[cfg(feature = "window")]
-fn run_for_screenshot(builder: AppBuilder, options: &Run, path: &Path) -> Result<Verdict> {
+fn run_for_screenshot(
+    builder: AppBuilder,
+    options: &Run,
+    opening: Opening,
+    path: &Path,
+) -> Result<Verdict> {
     /// Enough for menus to have faded in.
     const FRAMES: u64 = 30;
     if options.headless {
@@ -48,12 +58,19 @@ fn run_for_screenshot(builder: AppBuilder, options: &Run, path: &Path) -> Result
         return Err(crate::Error::new(crate::Code::NO_FRAME, message));
     }
     let mut app = builder.offscreen_as_window().build()?;
-    play(&mut app, options, true, options.frames.or(Some(FRAMES)))?;
+    let frames = options.frames.or(options.replay.is_none().then_some(FRAMES));
+    play(&mut app, options, opening, true, frames)?;
     app.screenshot()?.save(path)?;
     conclude(app, options)
 }
 
-fn play(app: &mut App, options: &Run, unwatched: bool, frames: Option<u64>) -> Result {
+fn play(
+    app: &mut App,
+    options: &Run,
+    opening: Opening,
+    unwatched: bool,
+    frames: Option<u64>,
+) -> Result {
     if let Some(path) = &options.load_game {
         app.load_game(path)?;
     }
@@ -62,7 +79,16 @@ fn play(app: &mut App, options: &Run, unwatched: bool, frames: Option<u64>) -> R
         tracing::warn!(target: "ignifx", "--dt is cut to {longest}, the game's maximum delta time");
     }
     let dt = options.dt.or(unwatched.then(|| app.time().fixed_delta_time()));
-    app.run_loop(dt.map_or(Pace::RealTime, Pace::Fixed), frames)
+    if options.record.is_some() {
+        app.start_recording(if options.no_checks { Checks::None } else { Checks::Fields })?;
+    }
+    let outcome = app.run_loop(dt.map_or(Pace::RealTime, Pace::Fixed), frames);
+    // The recording of a run that went wrong is the one that is wanted most.
+    let written = options.record.as_ref().zip(app.stop_recording()).map(|(path, mut recording)| {
+        recording.start.opening = opening;
+        recording.write(path)
+    });
+    written.unwrap_or(Ok(())).and(outcome)
 }
 
 fn conclude(mut app: App, options: &Run) -> Result<Verdict> {
@@ -101,4 +127,24 @@ fn save(world: &World, path: &Path) -> Result {
     } else {
         world.save_scene(scene, path)
     }
+}
+
+/// Chooses what the game begins with. A recording stands in for what the arguments leave out.
+fn open(
+    mut builder: AppBuilder,
+    options: &Run,
+    recording: Option<Recording>,
+) -> (AppBuilder, Opening) {
+    let recorded = recording.as_ref().map(|it| it.start.opening.clone()).unwrap_or_default();
+    let scene = options.scene.clone().or(recorded.scene.map(Into::into));
+    let keep_unknown = options.keep_unknown || recorded.keep_unknown;
+    builder = configure(builder, scene.as_deref(), keep_unknown);
+    if options.load_game.is_some() || recording.as_ref().is_some_and(|it| it.start.save.is_some()) {
+        builder = builder.start_with(|_| Ok(())).without_initial_state();
+    }
+    if let Some(recording) = recording {
+        builder =
+            builder.replay(if options.no_checks { recording.without_checks() } else { recording });
+    }
+    (builder, Opening { scene: scene.map(|scene| scene.display().to_string()), keep_unknown })
 }

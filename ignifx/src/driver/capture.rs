@@ -3,7 +3,7 @@
 use super::run::{Definition, Drivers, Loop};
 use super::{DriverStats, FrameDriver};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
-use crate::world::{Part, PartType};
+use crate::world::{Obstacle, Part, PartType};
 use crate::{AppBuilder, Code, Error, Result, World};
 
 /// What `#[resource]` registers of a type that may be a driver.
@@ -53,7 +53,7 @@ inventory::submit!(PartType::new::<Loops>(0));
 impl Part for Loops {
     const NAME: &'static str = "drivers";
 
-    fn of(world: &mut World) -> Result<Self> {
+    fn of(world: &mut World, _: &mut Vec<Obstacle>) -> Result<Self> {
         let driver = |&Loop { definition, ref stats, .. }: &Loop| {
             let found = named(world, definition.name).map(|it| it.type_id);
             let is_found_by_name = found == Some(definition.type_id);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glam::Vec2;
 
-use super::devices::Devices;
+use super::devices::{Devices, Screen};
 use super::player::{Action, Player};
 use super::state::InputState;
 use super::switch::Switch;
@@ -13,7 +13,7 @@ use super::{
     Binding, Bindings, Button, CursorMode, InputEvent, Key, MouseButton, PadAxis, PadButton,
 };
 use crate::capture::{Capture, Data, Loader, Saver, load_by_serde, save_by_serde};
-use crate::world::{Part, PartType};
+use crate::world::{Obstacle, Part, PartType};
 use crate::{Result, World};
 
 /// These are saved as settings files spell them.
@@ -53,7 +53,7 @@ inventory::submit!(PartType::new::<Controls>(0));
 impl Part for Controls {
     const NAME: &'static str = "input";
 
-    fn of(world: &mut World) -> Result<Self> {
+    fn of(world: &mut World, _: &mut Vec<Obstacle>) -> Result<Self> {
         let InputState { queue, events, devices, players, declared, cursor, .. } = world.resource();
         Ok(Self {
             queue: queue.clone(),
@@ -95,6 +95,14 @@ impl crate::AppBuilder {
 }
 
 impl World {
+    pub(crate) fn screen(&self) -> Screen {
+        self.resource::<InputState>().devices.screen
+    }
+
+    pub(crate) fn set_screen(&mut self, screen: Screen) {
+        self.resource_mut::<InputState>().devices.screen = screen;
+    }
+
     /// Says whether real devices send the input, and returns what was said before.
     pub(crate) fn set_input_live(&mut self, is_live: bool) -> bool {
         std::mem::replace(&mut self.resource_mut::<InputState>().is_live, is_live)

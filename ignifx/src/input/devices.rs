@@ -32,16 +32,33 @@ pub(super) struct Devices {
 }
 
 /// The window, which is the host's and no part of a snapshot.
-#[derive(Clone, Copy, Debug, PartialEq, crate::Capture)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Screen {
     pub(super) focused: bool,
-    pub(super) size: Vec2,
+    pub(super) size: [f32; 2],
     pub(super) scale: f32,
 }
 
 impl Default for Screen {
     fn default() -> Self {
-        Self { focused: true, size: Vec2::new(1280.0, 720.0), scale: 1.0 }
+        Self { focused: true, size: [1280.0, 720.0], scale: 1.0 }
+    }
+}
+
+impl Screen {
+    pub(crate) fn follow(&mut self, event: &InputEvent) {
+        match *event {
+            InputEvent::Focus(focused) => self.focused = focused,
+            InputEvent::Resized { width, height, scale } if event.is_usable() => {
+                (self.size, self.scale) = ([width, height], scale);
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn is_usable(self) -> bool {
+        let [width, height] = self.size;
+        InputEvent::Resized { width, height, scale: self.scale }.is_usable()
     }
 }
 
@@ -101,7 +118,7 @@ impl Devices {
                 self.release(stepping, |of, button| of == pad && matches!(button, Button::Pad(_)));
             }
             InputEvent::Focus(focused) => {
-                self.screen.focused = focused;
+                self.screen.follow(event);
                 if !focused {
                     self.axes.clear();
                     self.release(stepping, |_, _| true);
@@ -120,9 +137,7 @@ impl Devices {
                 return self.text.push_str(text);
             }
             InputEvent::Composing(_) => return,
-            InputEvent::Resized { width, height, scale } => {
-                return (self.screen.size, self.screen.scale) = (Vec2::new(width, height), scale);
-            }
+            InputEvent::Resized { .. } => return self.screen.follow(event),
         }
         changed(self);
     }

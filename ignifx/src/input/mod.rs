@@ -19,6 +19,7 @@ mod write;
 pub use binding::{Binding, IntoBindings};
 pub use bindings::Bindings;
 pub use button::{Button, Key, MouseButton, PadAxis, PadButton};
+pub(crate) use devices::Screen;
 pub use event::InputEvent;
 pub use read::{Input, Pressable};
 pub(crate) use state::install;

@@ -141,7 +141,7 @@ impl<'w> Input<'w> {
 
     /// The window's size in points; 1280 by 720 until a [`InputEvent::Resized`] says otherwise.
     pub fn screen_size(self) -> Vec2 {
-        self.state.devices.screen.size
+        self.state.devices.screen.size.into()
     }
 
     /// How many pixels make a point.

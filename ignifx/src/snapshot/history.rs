@@ -20,8 +20,13 @@ pub(crate) struct History {
 
 impl History {
     #[inline]
-    pub(super) fn is_on(&self) -> bool {
+    pub(crate) fn is_on(&self) -> bool {
         self.reach > 0
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn complaint(&self) -> Option<&str> {
+        self.complaint.as_deref()
     }
 
     pub(crate) fn clear(&mut self) {

@@ -77,6 +77,10 @@ pub(crate) struct Saving {
     pub(crate) history: history::History,
     /// The last frame that has been run before, by a game that the host has since put back.
     resimulating_until: u64,
+    /// How many restores and loads there have been.
+    pub(crate) replacements: u64,
+    /// How many frames of a replay have been played.
+    pub(crate) replayed: u64,
 }
 
 impl World {
@@ -125,6 +129,8 @@ impl World {
     }
 
     pub(crate) fn replace_game(&mut self, state: GameState, asker: Asker) {
+        self.keep_edits();
+        self.saving.replacements += 1;
         self.install(state, asker == Asker::Game);
         self.announce_restore();
     }

@@ -9,6 +9,8 @@ pub(super) enum Request {
     Take(Snapshot),
     Restore(Snapshot),
     Rewind(Result<Snapshot>),
+    #[cfg(feature = "window")]
+    Show(Snapshot),
     Save(PathBuf),
     Load(PathBuf, LoadPolicy),
 }
@@ -74,6 +76,14 @@ impl World {
         self.saving.requests.push(Request::Rewind(target));
     }
 
+    /// When this frame ends, goes to a snapshot of the history and pauses there.
+    #[cfg(feature = "window")]
+    pub(crate) fn show_past(&mut self, snapshot: Snapshot) {
+        // Or this frame would join the history, and push out the oldest.
+        self.time_mut().pause();
+        self.saving.requests.push(Request::Show(snapshot));
+    }
+
     /// Saves the game when this frame ends. [`GameSaved`] or [`SaveFailed`] follows.
     pub fn save_game(&mut self, path: impl Into<PathBuf>) {
         self.saving.requests.push(Request::Save(path.into()));
@@ -130,6 +140,10 @@ impl World {
             }
             Request::Restore(snapshot) => ("restore", self.restore_now(&snapshot, Asker::Game)),
             Request::Rewind(to) => ("rewind", to.and_then(|it| self.scrub_to(&it, Asker::Game))),
+            #[cfg(feature = "window")]
+            Request::Show(past) => {
+                ("timeline", self.scrub_to(&past, Asker::Game).map(|()| self.time_mut().pause()))
+            }
             Request::Save(path) => match self.save_now(&path) {
                 Ok(()) => return self.emit(GameSaved { path }),
                 Err(error) => {

@@ -127,15 +127,17 @@ fn advance_step(world: &mut World, index: usize, dt: Option<f64>) -> Option<Resu
     }
     let leftover = running.pass_cycles();
     let (progress, ends) = (running.motion.progress().clamp(0.0, 1.0), running.motion.ends);
-    let closures = running.plan.step.closures.as_deref().cloned().unwrap_or_default();
+    let hooks = running.plan.step.hooks.as_deref();
+    let ease = hooks.and_then(|it| Some(it.ease.as_ref()?.call.clone()));
+    let setter = hooks.and_then(|it| Some(it.setter.as_ref()?.call.clone()));
 
-    let share = closures.ease.map_or_else(|| mode.ease.apply(progress), |ease| ease(progress));
+    let share = ease.map_or_else(|| mode.ease.apply(progress), |ease| ease(progress));
     if !share.is_finite() {
         let message = format!("the easing gave {share} for {progress}");
         return Some(Err(Error::new(Code::BAD_TWEEN_OPTION, message)));
     }
     track.write(world, target, ends, share);
-    match closures.setter.map(|set| set(world, ends, share)) {
+    match setter.map(|set| set(world, ends, share)) {
         Some(Err(error)) => Some(Err(error)),
         // A setter that has completed its own tween has finished this step already.
         _ => leftover.filter(|_| tweens(world).running(index).is_some()).map(Ok),
@@ -147,7 +149,7 @@ fn finish_step(world: &mut World, index: usize) -> bool {
     let list = tweens(world);
     let Some(Running { motion, plan }) = list.running(index) else { return false };
     let (tween, clock) = (plan.handle, motion.mode.flags & Flags::UNSCALED);
-    let callback = plan.step.closures.take().and_then(|closures| closures.on_complete);
+    let callback = plan.step.hooks.take().and_then(|hooks| Some(hooks.on_complete?.call));
     let completed = plan.queued.is_empty().then(|| mem::take(&mut plan.completed));
     if list.next_step(index).is_none() {
         end(world, index);

@@ -3,21 +3,11 @@
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use super::hook::{Callback, Easing, Hook, Hooks, Setter};
 use super::path::{FieldPath, Owner, Track, Unbound};
 use super::value::{Bits, between};
 use super::{Ease, Tweenable};
 use crate::{Code, Error, Outcome, Result, Subject, World};
-
-pub(super) type Callback = Rc<dyn Fn(&mut World) -> Result>;
-type Setter = Rc<dyn Fn(&mut World, [Bits; 2], f32) -> Result>;
-
-/// The closures of a step. All else in a tween is plain data.
-#[derive(Clone, Default)]
-pub(super) struct Closures {
-    pub(super) ease: Option<Rc<dyn Fn(f32) -> f32>>,
-    pub(super) setter: Option<Setter>,
-    pub(super) on_complete: Option<Callback>,
-}
 
 /// A [`Tween`] with its type erased.
 #[derive(Clone)]
@@ -26,14 +16,15 @@ pub(super) struct Step {
     pub(super) target: Option<Subject>,
     pub(super) from: Option<Bits>,
     pub(super) to: Bits,
-    has_finite_ends: bool,
+    pub(super) value_type: &'static str,
+    pub(super) has_finite_ends: bool,
     pub(super) duration: f32,
     pub(super) delay: f32,
     pub(super) loops: i32,
     pub(super) ease: Ease,
     pub(super) yoyo: bool,
     pub(super) update_when_paused: bool,
-    pub(super) closures: Option<Box<Closures>>,
+    pub(super) hooks: Option<Box<Hooks>>,
 }
 
 impl Step {
@@ -60,19 +51,18 @@ impl Step {
 /// [`Tween::setter`], and start it with [`Ctx::tween`](crate::Ctx::tween) or [`World::tween`].
 #[derive(Clone)]
 #[must_use = "a tween does nothing until it is yielded or passed to `cx.tween(..)`"]
-pub struct Tween<V>(Step, PhantomData<fn(V)>);
+pub struct Tween<V>(pub(super) Step, pub(super) PhantomData<fn(V)>);
 
 impl<V: Tweenable> Tween<V> {
     /// Moves anything, by calling `set` each frame with a value between `from` and `to`.
-    pub fn setter<R: Outcome>(
-        from: V,
-        to: V,
-        seconds: f32,
-        set: impl Fn(&mut World, V) -> R + 'static,
-    ) -> Self {
+    #[track_caller]
+    pub fn setter<R: Outcome, F>(from: V, to: V, seconds: f32, set: F) -> Self
+    where
+        F: Fn(&mut World, V) -> R + 'static,
+    {
         let mut tween = Self::new(&Unbound, to, seconds).starting_at(from);
         let setter = move |world: &mut World, ends, t| set(world, between(ends, t)).into_result();
-        tween.closures().setter = Some(Rc::new(setter));
+        tween.hooks().setter = Some(Hook::<Setter>::new::<F>(Rc::new(setter)));
         tween
     }
 
@@ -91,6 +81,7 @@ impl<V: Tweenable> Tween<V> {
             target: None,
             from: None,
             to: to.__pack(),
+            value_type: V::__NAME,
             has_finite_ends: to.__is_finite(),
             duration,
             delay: 0.0,
@@ -98,7 +89,7 @@ impl<V: Tweenable> Tween<V> {
             ease: Ease::Linear,
             yoyo: false,
             update_when_paused: false,
-            closures: None,
+            hooks: None,
         };
         Self(step, PhantomData)
     }
@@ -122,13 +113,14 @@ impl<V> Tween<V> {
     /// The shape of the motion; linear by default.
     pub fn ease(mut self, ease: Ease) -> Self {
         self.0.ease = ease;
-        self.0.closures.iter_mut().for_each(|closures| closures.ease = None);
+        self.0.hooks.iter_mut().for_each(|hooks| hooks.ease = None);
         self
     }
 
     /// An easing of your own, from progress to the share of the way.
-    pub fn ease_with(mut self, ease: impl Fn(f32) -> f32 + 'static) -> Self {
-        self.closures().ease = Some(Rc::new(ease));
+    #[track_caller]
+    pub fn ease_with<F: Fn(f32) -> f32 + 'static>(mut self, ease: F) -> Self {
+        self.hooks().ease = Some(Hook::<Easing>::new::<F>(Rc::new(ease)));
         self
     }
 
@@ -157,8 +149,10 @@ impl<V> Tween<V> {
     }
 
     /// Called once the last value is written. A tween that is stopped never completes.
-    pub fn on_complete<R: Outcome>(mut self, call: impl Fn(&mut World) -> R + 'static) -> Self {
-        self.closures().on_complete = Some(Rc::new(move |world| call(world).into_result()));
+    #[track_caller]
+    pub fn on_complete<R: Outcome, F: Fn(&mut World) -> R + 'static>(mut self, call: F) -> Self {
+        let call = move |world: &mut World| call(world).into_result();
+        self.hooks().on_complete = Some(Hook::<Callback>::new::<F>(Rc::new(call)));
         self
     }
 
@@ -167,8 +161,8 @@ impl<V> Tween<V> {
         Sequence::from(self).then(next)
     }
 
-    fn closures(&mut self) -> &mut Closures {
-        self.0.closures.get_or_insert_default()
+    fn hooks(&mut self) -> &mut Hooks {
+        self.0.hooks.get_or_insert_default()
     }
 }
 

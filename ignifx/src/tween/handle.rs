@@ -7,7 +7,7 @@ use crate::{Signal, Source, World};
 ///
 /// A coroutine can yield it, and resumes once it is done. The default handle names none, and reads
 /// as done.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, crate::Capture)]
 pub struct TweenHandle(pub(super) u64);
 
 impl TweenHandle {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::describe::Step;
 use super::path::{Target, Track};
+use super::registry::Tracks;
 use super::value::Bits;
 use super::{Ease, TweenHandle};
 use crate::coroutine::CoroutineHandle;
@@ -80,7 +81,7 @@ pub(super) struct Plan {
     pub(super) waiters: BTreeSet<CoroutineHandle>,
     pub(super) step: Step,
     /// How many cycles of the step are over.
-    cycles: u64,
+    pub(super) cycles: u64,
     /// The steps to come, each with its resolved target.
     pub(super) queued: VecDeque<(Step, Target)>,
 }
@@ -93,7 +94,11 @@ pub(super) struct Tweens {
     pub(super) tracks: Vec<&'static dyn Track>,
     track_indices: FxHashMap<(TypeId, &'static str), u16>,
     pub(super) live: usize,
-    started: u64,
+    pub(super) started: u64,
+    /// Those that the last load had to drop, whose waiters must not sleep for ever.
+    pub(super) lost: Vec<TweenHandle>,
+    /// Read when first needed.
+    pub(super) registered: Option<Tracks>,
 }
 
 pub(super) struct Running<'a> {
@@ -155,14 +160,14 @@ impl Tweens {
         }
     }
 
-    fn begin(&mut self, step: &Step, target: Target) -> Motion {
+    pub(super) fn begin(&mut self, step: &Step, target: Target) -> Motion {
         let name = step.track.name();
         let track = *self.track_indices.entry((name.owner_type, name.path)).or_insert_with(|| {
             self.tracks.push(step.track);
             u16::try_from(self.tracks.len() - 1).expect("a game names fewer than 65,536 fields")
         });
         let calls_out =
-            step.closures.as_ref().is_some_and(|it| it.ease.is_some() || it.setter.is_some());
+            step.hooks.as_ref().is_some_and(|it| it.ease.is_some() || it.setter.is_some());
         let mut flags = Flags::WAITING;
         flags.set(Flags::UNSCALED, step.update_when_paused);
         flags.set(Flags::CALLS_OUT, calls_out);
@@ -182,7 +187,7 @@ pub(super) fn end(world: &mut World, index: usize) -> bool {
     let Some(Running { motion, plan }) = list.running(index) else { return false };
     motion.mode.flags = Flags::DONE;
     // They may hold assets, and the entry can linger.
-    (plan.step.closures, plan.queued, plan.completed) = Default::default();
+    (plan.step.hooks, plan.queued, plan.completed) = Default::default();
     let waiters = std::mem::take(&mut plan.waiters);
     list.live -= 1;
     waiters.into_iter().for_each(|waiter| world.wake_coroutine(waiter));

@@ -1,12 +1,15 @@
 //! Values that move over time: see `docs/tweens.md`.
 
 mod advance;
+mod capture;
 mod codes;
 mod describe;
 mod ease;
 mod handle;
+mod hook;
 mod list;
 pub(crate) mod path;
+pub(crate) mod registry;
 mod start;
 mod value;
 mod wait;
@@ -28,13 +31,29 @@ macro_rules! tween {
             "IGX-2252: a tween names its field by type, not by value\nhelp: write `Self.` in place of `self.`"
         )
     };
+    (@path $($owner:ident)::+ $(. $field:tt $([$index:literal])*)+) => {
+        const {
+            &$crate::__private::FieldPath::new(
+                ::core::concat!($(".", ::core::stringify!($field) $(, "[", $index, "]")*),+),
+                |owner: &mut $($owner)::+| &mut owner $(. $field $([$index])*)+,
+            )
+        }
+    };
+    (@register Self $($rest:tt)*) => {
+        // An item cannot name `Self`. `#[script]` has put the type's name in its place.
+    };
+    (@register $($path:tt)*) => {
+        $crate::__private::inventory::submit!($crate::__private::TrackEntry(|| {
+            #[allow(unused_imports)]
+            use $crate::__private::NoTrack as _;
+            $crate::tween!(@path $($path)*).registered()
+        }));
+    };
     ($($owner:ident)::+ $(. $field:tt $([$index:literal])*)+ => $to:expr, $seconds:expr $(,)?) => {
         $crate::tween::Tween::__of_field(
-            const {
-                &$crate::__private::FieldPath::new(
-                    ::core::concat!($(".", ::core::stringify!($field) $(, "[", $index, "]")*),+),
-                    |owner: &mut $($owner)::+| &mut owner $(. $field $([$index])*)+,
-                )
+            {
+                $crate::tween!(@register $($owner)::+ $(. $field $([$index])*)+);
+                $crate::tween!(@path $($owner)::+ $(. $field $([$index])*)+)
             },
             $to,
             $seconds,

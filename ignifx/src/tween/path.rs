@@ -10,7 +10,7 @@ use super::value::{Bits, between};
 use crate::handle::Handle;
 use crate::{
     Code, Component, ComponentId, ComponentRef, Entity, Error, Resource, Result, Subject,
-    Transform, World,
+    Transform, TypeInfo, World,
 };
 
 /// Whether a tween's target can be moved.
@@ -55,6 +55,21 @@ impl Target {
         home == Home::Component && self.0 == component.0
     }
 
+    pub(super) fn subject(self, home: Home) -> Option<Subject> {
+        match home {
+            _ if self.0 == Handle::DANGLING => None,
+            Home::Component => Some(ComponentId(self.0).into()),
+            _ => Some(Entity(self.0).into()),
+        }
+    }
+
+    pub(super) fn of(subject: Option<Subject>) -> Self {
+        match subject {
+            Some(Subject::Entity(Entity(it)) | Subject::Component(ComponentId(it))) => Self(it),
+            None => Self::NONE,
+        }
+    }
+
     /// For what lives in no entity, and merely ends with one.
     fn lifetime(world: &World, subject: Option<Subject>) -> Result<Self> {
         subject.map_or(Ok(Self::NONE), |subject| Ok(Self(living_entity(world, subject)?.0)))
@@ -96,6 +111,7 @@ pub trait Owner<Marker>: 'static {
     /// For messages.
     const NAME: &'static str;
     const HOME: Home;
+    const INFO: Option<&'static TypeInfo>;
 
     fn resolve(world: &World, subject: Option<Subject>) -> Result<Target>;
 
@@ -113,6 +129,7 @@ pub enum OfResource {}
 impl Owner<OfEntity> for Transform {
     const NAME: &'static str = "Transform";
     const HOME: Home = Home::Entity;
+    const INFO: Option<&'static TypeInfo> = None;
 
     fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
         Ok(Target(living_entity(world, required(subject)?)?.0))
@@ -131,8 +148,9 @@ impl Owner<OfEntity> for Transform {
 
 #[diagnostic::do_not_recommend]
 impl<C: Component> Owner<OfComponent> for C {
-    const NAME: &'static str = C::INFO.name;
+    const NAME: &'static str = <C as Component>::INFO.name;
     const HOME: Home = Home::Component;
+    const INFO: Option<&'static TypeInfo> = Some(<C as Component>::INFO);
 
     fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
         let subject = required(subject)?;
@@ -143,7 +161,10 @@ impl<C: Component> Owner<OfComponent> for C {
         };
         let found = itself.or_else(|| world.find::<C>(entity)).ok_or_else(|| {
             let name = world.name(entity).unwrap_or_default();
-            Error::new(Code::MISSING_COMPONENT, format!("{name:?} has no {}", C::INFO.name))
+            Error::new(
+                Code::MISSING_COMPONENT,
+                format!("{name:?} has no {}", <C as Component>::INFO.name),
+            )
         })?;
         Ok(Target(world.living_component(found.id())?.0))
     }
@@ -167,8 +188,9 @@ impl<C: Component> Owner<OfComponent> for C {
 
 #[diagnostic::do_not_recommend]
 impl<R: Resource> Owner<OfResource> for R {
-    const NAME: &'static str = R::INFO.name;
+    const NAME: &'static str = <R as Resource>::INFO.name;
     const HOME: Home = Home::Resource;
+    const INFO: Option<&'static TypeInfo> = Some(<R as Resource>::INFO);
 
     fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
         Target::lifetime(world, subject)
@@ -189,6 +211,9 @@ pub(super) struct TrackName {
     pub(super) owner_type: TypeId,
     pub(super) home: Home,
     owner: &'static str,
+    /// What save games call the owner, and what they used to.
+    pub(super) saved_owner: &'static str,
+    pub(super) old_owners: &'static [&'static str],
     /// Such as `.local_position.y`.
     pub(super) path: &'static str,
 }
@@ -202,6 +227,11 @@ impl fmt::Display for TrackName {
 /// One field of one type, with the types erased. It holds no state.
 pub(super) trait Track {
     fn name(&self) -> TrackName;
+
+    /// The name of the field's type. A setter takes any.
+    fn value_type(&self) -> Option<&'static str> {
+        None
+    }
 
     fn resolve(&self, world: &World, subject: Option<Subject>) -> Result<Target>;
 
@@ -227,6 +257,8 @@ impl Track for Unbound {
             owner_type: TypeId::of::<Self>(),
             home: Home::Setter,
             owner: "a setter",
+            saved_owner: "",
+            old_owners: &[],
             path: "",
         }
     }
@@ -259,7 +291,19 @@ impl<O, M, F> FieldPath<O, M, F> {
 
 impl<O: Owner<M>, M, V: Tweenable, F: Fn(&mut O) -> &mut V> Track for FieldPath<O, M, F> {
     fn name(&self) -> TrackName {
-        TrackName { owner_type: TypeId::of::<O>(), home: O::HOME, owner: O::NAME, path: self.path }
+        let saved = |info: &TypeInfo| info.type_id.unwrap_or(std::any::type_name::<O>());
+        TrackName {
+            owner_type: TypeId::of::<O>(),
+            home: O::HOME,
+            owner: O::NAME,
+            saved_owner: O::INFO.map_or(O::NAME, saved),
+            old_owners: O::INFO.map_or(&[], |info| info.old_ids),
+            path: self.path,
+        }
+    }
+
+    fn value_type(&self) -> Option<&'static str> {
+        Some(V::__NAME)
     }
 
     fn resolve(&self, world: &World, subject: Option<Subject>) -> Result<Target> {

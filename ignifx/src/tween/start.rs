@@ -14,7 +14,9 @@ impl World {
     /// IGX-0109 for a bad option or no target; IGX-0101 if the target is destroyed; IGX-0201 if it
     /// lacks the component.
     pub fn tween(&mut self, tween: impl Into<Sequence>) -> Result<TweenHandle> {
-        let Sequence { first, rest } = tween.into();
+        let mut sequence = tween.into();
+        sequence.steps().for_each(|step| self.prepare_for_saving(step));
+        let Sequence { first, rest } = sequence;
         let last = rest.len();
         let resolve = |(step, number): (Step, usize)| {
             let target =

@@ -1,11 +1,15 @@
 //! The types that can be tweened.
 
+use std::rc::Rc;
+
 use glam::{DVec2, IVec2, IVec3, IVec4, Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};
 
+use super::hook::{Setter, named_setter};
 use crate::schema::Color;
+use crate::world::SavedFn;
 
 /// Any tweenable value, as plain bits, so that tweens of all types fit in one list.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, crate::Capture)]
 pub struct Bits([u32; 4]);
 
 /// A number, vector, quaternion or colour: what a tween can move.
@@ -18,6 +22,9 @@ pub trait Tweenable: Copy + 'static {
     /// The value a share `t` of the way to `end`. `t` may lie outside 0 to 1. Whole numbers are
     /// rounded, and quaternions turn the short way.
     fn interpolate(self, end: Self, t: f32) -> Self;
+
+    #[doc(hidden)]
+    const __NAME: &'static str;
 
     #[doc(hidden)]
     fn __is_finite(self) -> bool;
@@ -40,6 +47,8 @@ pub(super) fn between<V: Tweenable>([from, to]: [Bits; 2], t: f32) -> V {
 
 #[diagnostic::do_not_recommend]
 impl Tweenable for f32 {
+    const __NAME: &'static str = "f32";
+
     #[inline]
     fn interpolate(self, end: Self, t: f32) -> Self {
         self + (end - self) * t
@@ -62,6 +71,8 @@ impl Tweenable for f32 {
 
 #[diagnostic::do_not_recommend]
 impl Tweenable for f64 {
+    const __NAME: &'static str = "f64";
+
     #[inline]
     fn interpolate(self, end: Self, t: f32) -> Self {
         self + (end - self) * Self::from(t)
@@ -86,6 +97,8 @@ macro_rules! integers {
     ($($type:ty),*) => {$(
         #[diagnostic::do_not_recommend]
         impl Tweenable for $type {
+            const __NAME: &'static str = stringify!($type);
+
             #[inline]
             fn interpolate(self, end: Self, t: f32) -> Self {
                 let step = ((end as i128 - self as i128) as f64 * f64::from(t)).round() as i128;
@@ -116,6 +129,8 @@ macro_rules! compounds {
     ($($type:ty: $part:ty, $width:literal, $new:ident($($axis:ident $at:literal),*), $blend:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl Tweenable for $type {
+            const __NAME: &'static str = stringify!($type);
+
             #[inline]
             fn interpolate(self, end: Self, t: f32) -> Self {
                 let blend: Option<fn(Self, Self, f32) -> Self> = $blend;
@@ -161,4 +176,18 @@ compounds! {
     UVec4: u32, 1, new(x 0, y 1, z 2, w 3), None;
     Color: f32, 1, rgba(r 0, g 1, b 2, a 3), None;
     Quat: f32, 1, from_xyzw(x 0, y 1, z 2, w 3), Some(Quat::slerp);
+}
+
+/// The tweenable type of this name, and the setter that `function` is for it, if it is one.
+pub(super) fn setter_for(name: &str, function: &SavedFn) -> Option<(&'static str, Rc<Setter>)> {
+    macro_rules! among {
+        ($($type:ty)*) => {$(
+            if name == <$type>::__NAME {
+                return Some((<$type>::__NAME, named_setter::<$type>(function)?));
+            }
+        )*};
+    }
+    among!(f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize Color Quat);
+    among!(Vec2 Vec3 Vec3A Vec4 DVec2 IVec2 IVec3 IVec4 UVec2 UVec3 UVec4);
+    None
 }

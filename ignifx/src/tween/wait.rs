@@ -2,17 +2,18 @@
 
 use super::advance::tweens;
 use super::{Sequence, Tween, TweenHandle};
-use crate::World;
 use crate::coroutine::support::{TakenAsOwn, hint};
 use crate::coroutine::{CoroutineHandle, IntoWait, Progress, Wait, WaitCtx};
+use crate::{Capture, World};
 
 impl<V> TakenAsOwn<hint::OwnMethod> for Tween<V> {}
 impl TakenAsOwn<hint::OwnMethod> for Sequence {}
 
 /// Only watches: giving up the wait leaves the tween running.
-#[derive(Default)]
+#[derive(Default, Capture)]
 pub struct Watch {
     tween: TweenHandle,
+    #[transient]
     waiter: CoroutineHandle,
 }
 
@@ -24,14 +25,28 @@ impl IntoWait for TweenHandle {
     }
 }
 
+impl Watch {
+    fn sign_up(&mut self, world: &mut World, waiter: CoroutineHandle) {
+        self.waiter = waiter;
+        let list = tweens(world);
+        if let Some(index) = list.find(self.tween) {
+            list.plans[index].waiters.insert(waiter);
+        }
+    }
+}
+
 impl Wait for Watch {
     type Output = ();
 
     fn begin(&mut self, cx: &mut WaitCtx) {
-        self.waiter = cx.coroutine();
-        let list = tweens(cx);
-        if let Some(index) = list.find(self.tween) {
-            list.plans[index].waiters.insert(self.waiter);
+        let coroutine = cx.coroutine();
+        self.sign_up(cx, coroutine);
+    }
+
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        self.sign_up(world, coroutine);
+        if tweens(world).lost.contains(&self.tween) {
+            world.wake_coroutine(coroutine);
         }
     }
 
@@ -48,6 +63,7 @@ impl Wait for Watch {
 }
 
 /// A tween that the `yield` starts, and that stops if the wait is given up.
+#[derive(Capture)]
 pub struct Playback {
     /// Until the wait begins.
     sequence: Option<Sequence>,
@@ -81,6 +97,10 @@ impl Wait for Playback {
             Err(error) => return cx.fail(error),
         }
         self.watch.begin(cx);
+    }
+
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        self.watch.restored(world, coroutine);
     }
 
     fn poll(&mut self, cx: &mut WaitCtx) -> Progress<()> {

@@ -161,9 +161,12 @@ impl World {
         self.random = authored.random.clone();
         self.time.set_time_scale(authored.time_scale)?;
         for old in &authored.lasting {
+            // A loaded game may have something else under that handle.
+            if self.record(old.handle).is_none_or(|record| record.kind != old.kind) {
+                continue;
+            }
             self.set_status(old.handle, Status::STRUCK_OUT, false);
             self.switch(old.handle, old.enabled);
-            // One that game code added there may be gone.
             self.reflect_mut(old.handle).map_or(Ok(()), |it| old.fields.assign_to(it))?;
         }
         self.restore_resources(&authored.resources)

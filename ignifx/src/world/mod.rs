@@ -49,7 +49,9 @@ pub(crate) use part::{Part, PartType};
 pub use random::{Random, RandomRange};
 pub use script::Script;
 pub use signal::{Connection, Signal, Source, Subject};
-pub(crate) use snapshot::{Extent, GameState, Obstacle, Purpose, Transplant};
+pub(crate) use snapshot::{
+    AnyValue, Extent, GameState, Obstacle, Purpose, SavedFn, Transplant, field_obstacles,
+};
 pub use stats::FrameStats;
 pub(crate) use storage::cell::KeyId;
 pub use storage::{ComponentType, Registration, Traits};
@@ -147,6 +149,10 @@ impl World {
     /// The app's seeded random generator.
     pub fn random(&self) -> &Random {
         &self.random
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.uids.seed()
     }
 
     /// The phase that is running. `late_update` and the flushes lie between phases.

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::World;
+use super::{Obstacle, World};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
 use crate::{Result, assets};
 
@@ -12,7 +12,8 @@ pub(crate) trait Part: Capture + Default {
     /// Its key in a save game. A part that saves as `Null` is left out, and loads as its default.
     const NAME: &'static str;
 
-    fn of(world: &mut World) -> Result<Self>;
+    /// Leaves out what it adds to `obstacles`.
+    fn of(world: &mut World, obstacles: &mut Vec<Obstacle>) -> Result<Self>;
 
     /// Entities and components are back by now. `asked_by_game` tells a script's wish from the host's.
     fn restore(self, world: &mut World, asked_by_game: bool);
@@ -50,7 +51,7 @@ pub(crate) struct PartType {
     name: &'static str,
     /// Lower is restored first.
     order: u8,
-    of: fn(&mut World) -> Boxed,
+    of: fn(&mut World, &mut Vec<Obstacle>) -> Boxed,
     load: fn(Option<&Data>, &mut Loader) -> Boxed,
 }
 
@@ -59,7 +60,7 @@ impl PartType {
         Self {
             name: P::NAME,
             order,
-            of: |world| Ok(Box::new(P::of(world)?)),
+            of: |world, obstacles| Ok(Box::new(P::of(world, obstacles)?)),
             load: |data, loader| match data {
                 Some(data) => Ok(Box::new(P::load(data, loader)?)),
                 None => Ok(Box::new(P::default())),
@@ -83,8 +84,8 @@ const MADE_ASSETS: &str = "madeAssets";
 pub(crate) struct Parts(Vec<Box<dyn AnyPart>>);
 
 impl Parts {
-    pub(crate) fn of(world: &mut World) -> Result<Self> {
-        PartType::all().iter().map(|it| (it.of)(world)).collect::<Result<_>>().map(Self)
+    pub(crate) fn of(world: &mut World, obstacles: &mut Vec<Obstacle>) -> Result<Self> {
+        PartType::all().iter().map(|it| (it.of)(world, obstacles)).collect::<Result<_>>().map(Self)
     }
 
     pub(crate) fn copy(&self) -> Result<Self> {

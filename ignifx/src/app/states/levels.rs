@@ -16,6 +16,7 @@ use crate::{App, ComponentId, World};
     Ord,
     serde::Serialize,
     serde::Deserialize,
+    crate::Capture,
 )]
 pub enum Lifecycle {
     /// It runs no frames, and its clocks stand still.
@@ -59,6 +60,11 @@ impl World {
     pub fn lifecycle(&self) -> Lifecycle {
         let states = self.resource::<super::States>();
         states.lifecycle.unwrap_or(states.wanted_lifecycle)
+    }
+
+    /// What the host has asked for, which the next frame brings about.
+    pub(crate) fn wanted_lifecycle(&mut self) -> &mut Lifecycle {
+        &mut self.states().wanted_lifecycle
     }
 
     pub(super) fn lower_lifecycle(&mut self, wanted: Lifecycle) {

@@ -7,12 +7,12 @@ use smallvec::SmallVec;
 use super::States;
 use crate::world::Call;
 use crate::{
-    AppBuilder, Application, Code, Component, ComponentId, ComponentRef, Error, GameSystem, Mode,
-    Result, Scene, State, World,
+    AppBuilder, Application, Code, Component, ComponentId, ComponentRef, Entity, Error, GameSystem,
+    Mode, Result, Scene, State, World,
 };
 
 /// A state or the application, with the systems that it owns.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, crate::Capture)]
 pub(super) struct Members {
     /// The state or application. An app need not have one.
     pub(super) head: Option<ComponentId>,
@@ -90,17 +90,18 @@ impl World {
         Ok(added)
     }
 
-    pub(super) fn add_member<M: Component>(
-        &mut self,
-        owner: Owner,
-        member: M,
-    ) -> Result<ComponentRef<M>> {
+    fn add_member<M: Component>(&mut self, owner: Owner, member: M) -> Result<ComponentRef<M>> {
         member.validate().map_err(|error| error.at(M::INFO.name))?;
+        let entity = self.spawn_member(owner, M::INFO.name);
+        self.add(entity, member)
+    }
+
+    /// The hidden entity for one member.
+    pub(super) fn spawn_member(&mut self, owner: Owner, name: &'static str) -> Entity {
         let existing = self.states().members(owner).and_then(|members| members.backstage);
         let scene = existing.unwrap_or_else(|| self.create_backstage(owner == Owner::App));
         self.states().members(owner).into_iter().for_each(|it| it.backstage = Some(scene));
-        let entity = self.spawn_backstage(M::INFO.name, scene);
-        self.add(entity, member)
+        self.spawn_backstage(name, scene)
     }
 
     pub(super) fn members(&mut self, owner: Owner) -> Members {

@@ -1,5 +1,6 @@
 //! Game states, the app's lifecycle, and edit mode. See `docs/states.md`.
 
+mod capture;
 mod codes;
 mod levels;
 mod members;

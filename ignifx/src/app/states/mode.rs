@@ -61,6 +61,13 @@ impl World {
         self.refresh_standing(&self.entities().collect::<Vec<Entity>>());
     }
 
+    /// A game that is loaded in edit mode plays over what was being edited, which is kept.
+    pub(crate) fn keep_edits(&mut self) {
+        if self.mode() == Mode::Edit || self.standing.holds_scripts {
+            self.keep_authored();
+        }
+    }
+
     fn keep_authored(&mut self) {
         let copy =
             self.guard(|world| Ok((world.copy_authored(), world.resource::<SceneState>().clone())));

@@ -1,42 +1,45 @@
 //! The state stack and its queue of operations.
 
-use std::any::TypeId;
-
 use super::members::{Members, Owner};
-use crate::world::{Call, Floor};
+use crate::world::{AnyValue, Call, Floor};
 use crate::{
-    Code, ComponentId, Error, Failure, FailureSource, Mode, Result, Scene, State, TypeInfo, World,
+    Code, ComponentId, ComponentType, Error, Failure, FailureSource, Mode, Result, Scene, State,
+    World,
 };
 
 /// How many operations one frame applies. States that push one another for ever get no further.
 const MAX_OPERATIONS_PER_FRAME: u32 = 256;
 
 pub(super) enum Operation {
-    Push(Box<dyn NewState>),
-    Change(Box<dyn NewState>),
+    Push(NewState),
+    Change(NewState),
     Pop,
-    PopTo(TypeId, &'static str),
+    PopTo(ComponentType),
     Clear,
 }
 
 /// A state that waits in the queue.
-pub(super) trait NewState {
-    fn info(&self) -> &'static TypeInfo;
-    fn check(&self) -> Result;
-    fn enter(self: Box<Self>, world: &mut World) -> Result<ComponentId>;
+pub(super) struct NewState {
+    pub(super) state_type: ComponentType,
+    pub(super) value: AnyValue,
 }
 
-impl<S: State> NewState for S {
-    fn info(&self) -> &'static TypeInfo {
-        S::INFO
+impl NewState {
+    fn of<S: State>(state: S) -> Self {
+        let state_type = ComponentType::of::<S>();
+        Self {
+            state_type,
+            value: AnyValue { value_type: state_type.value, value: Box::new(state) },
+        }
     }
 
     fn check(&self) -> Result {
-        self.validate().map_err(|error| error.at(S::INFO.name))
+        self.value.value.validate().map_err(|error| error.at(self.state_type.info().name))
     }
 
-    fn enter(self: Box<Self>, world: &mut World) -> Result<ComponentId> {
-        world.add_member(Owner::TopState, *self).map(ComponentId::from)
+    fn enter(self, world: &mut World) -> Result<ComponentId> {
+        let entity = world.spawn_member(Owner::TopState, self.state_type.info().name);
+        (self.state_type.add_boxed)(world, entity, self.value.value)
     }
 }
 
@@ -46,12 +49,12 @@ impl World {
     /// Like every operation on the stack, it is queued, and applied as the next frame begins. One
     /// that cannot be applied then is reported, and changes nothing.
     pub fn push_state(&mut self, state: impl State) {
-        self.states().queue.push_back(Operation::Push(Box::new(state)));
+        self.states().queue.push_back(Operation::Push(NewState::of(state)));
     }
 
     /// Ends the top state and puts another in its place. The one beneath does not wake.
     pub fn change_state(&mut self, state: impl State) {
-        self.states().queue.push_back(Operation::Change(Box::new(state)));
+        self.states().queue.push_back(Operation::Change(NewState::of(state)));
     }
 
     /// Ends the top state. With none, IGX-2500 is reported.
@@ -61,7 +64,7 @@ impl World {
 
     /// Ends every state above the topmost `S`. With no `S` on the stack, IGX-2500 is reported.
     pub fn pop_to_state<S: State>(&mut self) {
-        self.states().queue.push_back(Operation::PopTo(TypeId::of::<S>(), S::INFO.name));
+        self.states().queue.push_back(Operation::PopTo(ComponentType::of::<S>()));
     }
 
     /// Ends every state, top first.
@@ -137,7 +140,8 @@ impl World {
                 let empty = || Error::new(Code::NO_SUCH_STATE, "the state stack is empty");
                 self.state_depth().checked_sub(1).map(|it| self.pop_down_to(it)).ok_or_else(empty)
             }
-            Operation::PopTo(state_type, name) => {
+            Operation::PopTo(wanted) => {
+                let (state_type, name) = (wanted.value.rust_type, wanted.info().name);
                 let is_wanted = |&(_, state): &(usize, ComponentId)| self.is_a(state, state_type);
                 let found = (1..).zip(self.state_stack()).filter(is_wanted).last();
                 let missing =
@@ -151,9 +155,9 @@ impl World {
         }
     }
 
-    fn push(&mut self, state: Box<dyn NewState>) -> Result {
+    fn push(&mut self, state: NewState) -> Result {
         self.lower_top_state();
-        let (info, active) = (state.info(), self.active_scene());
+        let (info, active) = (state.state_type.info(), self.active_scene());
         self.top_floor().active = active;
         self.standing.floors.push(Floor::new(active, info.visible_when_covered));
         self.states().stack.push(Members::default());

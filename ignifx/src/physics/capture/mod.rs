@@ -11,7 +11,7 @@ use super::bodies::Seat;
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
 use super::simulation::{Moves, PhysicsState, Simulation, start_over, with_simulation};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
-use crate::world::{Part, PartType};
+use crate::world::{Obstacle, Part, PartType};
 use crate::{ComponentId, Contact, Entity, Result, World};
 
 /// Goes up whenever a type in [`Exact`] changes.
@@ -63,7 +63,7 @@ inventory::submit!(PartType::new::<Physics>(1));
 impl Part for Physics {
     const NAME: &'static str = "physics";
 
-    fn of(world: &mut World) -> Result<Self> {
+    fn of(world: &mut World, _: &mut Vec<Obstacle>) -> Result<Self> {
         let state = world.resource_mut::<PhysicsState>();
         let Some(mut simulation) = state.simulation.take() else { return Ok(Self::Unused) };
         // The feeds are not captured, so what waits in them moves here. Its order never counts.

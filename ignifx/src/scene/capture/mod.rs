@@ -15,7 +15,7 @@ use super::state::{Build, Origins, PendingLoad, SceneRecord};
 use super::{LoadOptions, read};
 use crate::assets::AnyAsset;
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, Tolerance};
-use crate::world::{Part, PartType};
+use crate::world::{Obstacle, Part, PartType};
 use crate::{Code, ComponentId, Entity, Error, Result, Scene, World};
 
 #[derive(Clone, Default)]
@@ -31,7 +31,7 @@ inventory::submit!(PartType::new::<Scenes>(0));
 impl Part for Scenes {
     const NAME: &'static str = "scenes";
 
-    fn of(world: &mut World) -> Result<Self> {
+    fn of(world: &mut World, _: &mut Vec<Obstacle>) -> Result<Self> {
         let state = world.scene_state();
         let exists = |it: &&(Rc<Build>, u32)| world.name(entity_at(it)).is_some();
         let members = state.origins.iter().flatten().filter(exists).cloned().collect();
@@ -57,7 +57,7 @@ impl World {
     pub(crate) fn recompile_scene_files(&mut self) -> Result {
         self.scene_state_mut().prefabs.clear();
         self.guard(|world| {
-            let scenes = Scenes::of(world)?;
+            let scenes = Scenes::of(world, &mut Vec::new())?;
             let data = scenes.save(&mut world.saver())?;
             if data != Data::Null {
                 let fresh = Scenes::load(&data, &mut Loader::new(world, Tolerance::RELOAD))?;

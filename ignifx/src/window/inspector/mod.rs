@@ -9,6 +9,7 @@ mod hierarchy;
 mod history;
 mod session;
 mod style;
+mod timeline;
 mod toolbar;
 mod viewport;
 

@@ -7,7 +7,7 @@ use super::console::{Console, SharedErrors};
 use super::hierarchy::Hierarchy;
 use super::history::History;
 use super::toolbar::Toolbar;
-use super::{Inspector, details, style, viewport};
+use super::{Inspector, details, style, timeline, viewport};
 use crate::input::{CursorMode, InputEvent, MouseButton};
 use crate::window::ui::{Overlay, Plane, UiOutput};
 use crate::{Entity, Mode, Result, World};
@@ -34,6 +34,8 @@ pub(super) struct Session {
     overlay: Overlay,
     shown: bool,
     mode: Mode,
+    /// How many times the game had been replaced at the last pass.
+    replacements: u64,
     history: History,
     /// That of edit mode, while the game plays.
     shelved_history: History,
@@ -50,6 +52,7 @@ impl Session {
             overlay,
             shown: false,
             mode: Mode::Edit,
+            replacements: 0,
             history: History::default(),
             shelved_history: History::default(),
             toolbar: Toolbar::default(),
@@ -61,6 +64,11 @@ impl Session {
     pub(super) fn show(&mut self, world: &mut World) {
         self.toolbar.end_step(world);
         self.follow_mode(world.mode());
+        let replacements = world.saving.replacements;
+        if std::mem::replace(&mut self.replacements, replacements) != replacements {
+            // These steps were taken in a game that is gone.
+            self.history = History::default();
+        }
         self.begin_pass(world);
         let context = self.overlay.context().clone();
         let selected = world.resource::<Inspector>().selected.filter(|&it| world.is_alive(it));
@@ -71,6 +79,9 @@ impl Session {
         context.root_ui(|ui| {
             Panel::top("toolbar").frame(style::panel()).show(ui, |ui| {
                 self.toolbar.show(ui, world, &mut self.history, selected, &mut requests);
+                if world.mode() == Mode::Play {
+                    timeline::show(ui, world);
+                }
             });
             let details = Panel::right("details").default_size(340.0).min_size(300.0);
             details.frame(style::panel()).show(ui, |ui| {

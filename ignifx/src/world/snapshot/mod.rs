@@ -107,7 +107,7 @@ impl World {
                 connections: world.copy_connections(obstacles),
                 coroutines: world.copy_coroutines(obstacles),
                 deferred: world.copy_deferred(obstacles)?,
-                parts: Parts::of(world)?,
+                parts: Parts::of(world, obstacles)?,
                 timetable: Some(world.schedules.timetable.clone()),
                 new_requirements: Vec::new(),
             })

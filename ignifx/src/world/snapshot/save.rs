@@ -48,6 +48,7 @@ impl World {
     pub(crate) fn save_state(&mut self, state: &GameState, purpose: Purpose) -> Result<Data> {
         self.guard(|world| {
             let mut saver = world.saver();
+            saver.is_for_comparing = matches!(purpose, Purpose::Comparing);
             let columns = state.columns.iter().map(|(kind, copy)| (*kind, &**copy)).collect();
             let mut writer =
                 Writer { world, tables: &state.tables, columns, purpose, types: BTreeMap::new() };

@@ -18,7 +18,7 @@ use crate::world::Component;
 use crate::world::snapshot::support::Functions;
 use crate::world::snapshot::{ColumnType, ValueType};
 use crate::world::watch::MAX_WATCHERS;
-use crate::{Code, Error, Result, TypeInfo};
+use crate::{Code, ComponentId, Entity, Error, Result, TypeInfo, World};
 
 /// A component type as a value.
 #[derive(Clone, Copy)]
@@ -28,6 +28,8 @@ pub struct ComponentType {
     pub(crate) rust_name: fn() -> &'static str,
     requires: &'static [fn() -> ComponentType],
     pub(crate) on_hot_reload: Option<crate::world::ReloadHook>,
+    /// Adds a value of the type to an entity.
+    pub(crate) add_boxed: fn(&mut World, Entity, Box<dyn Any>) -> Result<ComponentId>,
     make_default: fn() -> Box<dyn Reflect>,
     make_column: fn(KindId, &Key, &mut ViewTable) -> NewColumn,
     pub(crate) value: ValueType,
@@ -47,6 +49,10 @@ impl ComponentType {
             rust_name: std::any::type_name::<T>,
             requires: T::__REQUIRES,
             on_hot_reload: T::__ON_HOT_RELOAD,
+            add_boxed: |world, entity, value| {
+                let value = value.downcast::<T>().map_or_else(|_| T::default(), |value| *value);
+                world.add(entity, value).map(ComponentId::from)
+            },
             make_default: || Box::new(T::default()),
             make_column: make_column::<T>,
             value: ValueType::of::<T>(T::INFO),

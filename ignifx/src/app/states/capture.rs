@@ -1,0 +1,120 @@
+//! The state stack and its queue, in snapshots and save games.
+
+use super::States;
+use super::levels::Lifecycle;
+use super::members::Members;
+use super::stack::{NewState, Operation};
+use crate::capture::{Capture, Data, Loader, Saver};
+use crate::world::{AnyValue, Obstacle, Part, PartType, field_obstacles};
+use crate::{ComponentType, Mode, Result, Role, World};
+
+/// What the host wants of the lifecycle is not here, so the next frame brings the game to that.
+#[derive(Capture, Default)]
+struct Stack {
+    app: Members,
+    stack: Vec<Members>,
+    queue: Vec<Queued>,
+    lifecycle: Option<Lifecycle>,
+    next_mode: Mode,
+}
+
+#[derive(Capture)]
+enum Queued {
+    Push(NewState),
+    Change(NewState),
+    Pop,
+    PopTo(StateType),
+    Clear,
+}
+
+inventory::submit!(PartType::new::<Stack>(0));
+
+impl Part for Stack {
+    const NAME: &'static str = "states";
+
+    fn of(world: &mut World, obstacles: &mut Vec<Obstacle>) -> Result<Self> {
+        let States { app, stack, queue, lifecycle, wanted_mode, .. } = world.resource();
+        let mut copy = |state: &NewState| {
+            let of = state.state_type.value;
+            obstacles.extend(field_obstacles(of, of.saved_name()));
+            state.copy()
+        };
+        let queue = queue.iter().map(|operation| match operation {
+            Operation::Push(state) => copy(state).map(Queued::Push),
+            Operation::Change(state) => copy(state).map(Queued::Change),
+            Operation::Pop => Ok(Queued::Pop),
+            Operation::PopTo(wanted) => Ok(Queued::PopTo(StateType(*wanted))),
+            Operation::Clear => Ok(Queued::Clear),
+        });
+        Ok(Self {
+            app: app.clone(),
+            stack: stack.clone(),
+            queue: queue.collect::<Result<_>>()?,
+            lifecycle: *lifecycle,
+            next_mode: *wanted_mode,
+        })
+    }
+
+    fn restore(mut self, world: &mut World, _: bool) {
+        // Those from a file need not agree with the world.
+        self.stack.resize_with(world.state_depth(), Members::default);
+        for members in self.stack.iter_mut().chain([&mut self.app]) {
+            members.backstage.take_if(|scene| world.open_scene(*scene).is_err());
+            members.head.take_if(|head| world.entity_of(*head).is_none());
+            members.systems.retain(|system| world.entity_of(*system).is_some());
+        }
+        let queue = self.queue.into_iter().map(|queued| match queued {
+            Queued::Push(state) => Operation::Push(state),
+            Queued::Change(state) => Operation::Change(state),
+            Queued::Pop => Operation::Pop,
+            Queued::PopTo(StateType(wanted)) => Operation::PopTo(wanted),
+            Queued::Clear => Operation::Clear,
+        });
+        let states = world.states();
+        (states.app, states.stack) = (self.app, self.stack);
+        (states.lifecycle, states.wanted_mode) = (self.lifecycle, self.next_mode);
+        let replaced = std::mem::replace(&mut states.queue, queue.collect());
+        world.drop_replaced(replaced);
+    }
+}
+
+struct StateType(ComponentType);
+
+impl Capture for StateType {
+    fn copy(&self) -> Result<Self> {
+        Ok(Self(self.0))
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let of = self.0.value;
+        Ok(Data::Text(saver.type_name(of.rust_type).unwrap_or(of.saved_name()).to_owned().into()))
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let kind = loader.world.kind_named(data.text()?);
+        let found = kind.map(|kind| loader.world.kinds[kind].component_type);
+        found.filter(is_state).map(Self).ok_or_else(|| data.mismatch("a state of this game"))
+    }
+}
+
+fn is_state(found: &ComponentType) -> bool {
+    found.info().role == Role::State
+}
+
+impl Capture for NewState {
+    fn copy(&self) -> Result<Self> {
+        Ok(Self { state_type: self.state_type, value: self.value.copy()? })
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        self.value.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let (value, kinds) = (AnyValue::load(data, loader)?, &loader.world.kinds);
+        let found =
+            kinds.by_rust_type(value.value_type.rust_type).map(|it| kinds[it].component_type);
+        let state_type = found.filter(is_state).ok_or_else(|| data.mismatch("a state"))?;
+        Ok(Self { state_type, value })
+    }
+}

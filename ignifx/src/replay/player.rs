@@ -1,0 +1,138 @@
+//! Giving the game what a recording has, and comparing what comes of it.
+
+use super::deck::state_of;
+use super::ledger::Ledger;
+use super::recording::{Blob, Recording};
+use crate::capture::{Capture, Data, Loader, Saver};
+use crate::snapshot::{Asker, LoadPolicy};
+use crate::world::{Obstacle, Part, PartType};
+use crate::{Code, Error, Lifecycle, Result, World};
+
+pub(super) struct Player {
+    recording: Recording,
+    /// For each of the deltas, how many frames there are up to its last.
+    ends: Vec<u64>,
+    /// The index of the frame that is running, if it is one of the recording's.
+    playing: Option<u64>,
+    /// How many frames had been played when the last one ended.
+    played: u64,
+    ledger: Ledger,
+    was_live: bool,
+}
+
+impl Player {
+    /// Brings a newly built world to where the recording starts.
+    pub(super) fn start(world: &mut World, recording: Recording) -> Result<Self> {
+        let was_live = world.set_input_live(false);
+        if let Some(Blob(save)) = &recording.start.save {
+            let loaded = world.load_bytes_now(save, LoadPolicy::default(), Asker::Host);
+            loaded.map_err(|error| error.at("the save that the recording starts from"))?;
+        }
+        world.set_screen(recording.start.screen);
+        world.saving.replayed = 0;
+        let ends = recording.deltas.iter().scan(0, |end, &(count, _)| {
+            *end += u64::from(count);
+            Some(*end)
+        });
+        let (ends, ledger) = (ends.collect(), Ledger::default());
+        Ok(Self { recording, ends, playing: None, played: 0, ledger, was_live })
+    }
+
+    pub(super) fn stop(&self, world: &mut World) {
+        world.set_input_live(self.was_live);
+    }
+
+    fn frames(&self) -> u64 {
+        self.ends.last().copied().unwrap_or(0)
+    }
+
+    pub(super) fn frames_left(&self, world: &World) -> u64 {
+        self.frames().saturating_sub(world.saving.replayed)
+    }
+
+    /// The frame's delta, unless the recording is over.
+    pub(super) fn open_frame(&mut self, world: &mut World) -> Option<f32> {
+        let frame = world.saving.replayed;
+        self.playing = (frame < self.frames()).then_some(frame);
+        world.set_input_live(self.was_live && self.playing.is_none());
+        self.playing?;
+        if frame != self.played {
+            self.seek(world, frame);
+        }
+        world.saving.replayed += 1;
+        let changes = &self.recording.lifecycle;
+        let so_far = &changes[..changes.partition_point(|it| it.0 <= frame)];
+        *world.wanted_lifecycle() = so_far.last().map_or(Lifecycle::Foreground, |it| it.1);
+        Some(self.recording.deltas[self.ends.partition_point(|&end| end <= frame)].1)
+    }
+
+    /// Catches up with a host that has restored or loaded the game as it was after `frames`.
+    fn seek(&mut self, world: &mut World, frames: u64) {
+        let mut screen = self.recording.start.screen;
+        let earlier = self.recording.input.iter().take_while(|it| it.0 < frames);
+        earlier.flat_map(|it| &it.1).for_each(|event| screen.follow(event));
+        world.set_screen(screen);
+        self.ledger = Ledger::default();
+        if frames > 0 && !self.recording.checks.is_empty() {
+            state_of(world).into_iter().for_each(|state| self.ledger.start_from(state));
+        }
+    }
+
+    pub(super) fn send_input(&mut self, world: &mut World) {
+        let Some(frame) = self.playing else { return };
+        let (recorded, mut input) = (&self.recording.input, world.input_mut());
+        input.intercept(|_| true);
+        if let Ok(at) = recorded.binary_search_by_key(&frame, |it| it.0) {
+            recorded[at].1.iter().for_each(|event| _ = input.send(event.clone()));
+        }
+    }
+
+    pub(super) fn close_frame(&mut self, world: &mut World) -> Result {
+        let Some(frame) = self.playing.take() else { return Ok(()) };
+        self.played = frame + 1;
+        let check = self.recording.checks.get(frame as usize).filter(|it| !it.0.is_empty());
+        let Some(Blob(check)) = check else { return Ok(()) };
+        let state = state_of(world).map_err(|error| format!("its state has no hash: {error}"));
+        state.and_then(|state| self.ledger.verify(state, check)).map_err(|how| {
+            let (played, frames) = (self.played, self.frames());
+            let message = format!("the replay differs at frame {played} of {frames}: {how}");
+            Error::new(Code::REPLAY_DIVERGED, message)
+        })
+    }
+}
+
+/// How many frames of a replay had been played. It is saved, and is no part of the state hash.
+#[derive(Default)]
+struct Cue(u64);
+
+inventory::submit!(PartType::new::<Cue>(0));
+
+impl Part for Cue {
+    const NAME: &'static str = "replayed";
+
+    fn of(world: &mut World, _: &mut Vec<Obstacle>) -> Result<Self> {
+        Ok(Self(world.saving.replayed))
+    }
+
+    /// A game that rewinds itself did so in the recording too, which simply goes on.
+    fn restore(self, world: &mut World, asked_by_game: bool) {
+        if !asked_by_game {
+            world.saving.replayed = self.0;
+        }
+    }
+}
+
+impl Capture for Cue {
+    fn copy(&self) -> Result<Self> {
+        Ok(Self(self.0))
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let is_kept = self.0 > 0 && !saver.is_for_comparing;
+        if is_kept { self.0.save(saver) } else { Ok(Data::Null) }
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        u64::load(data, loader).map(Self)
+    }
+}

@@ -1,0 +1,95 @@
+//! Writing down what reaches the game.
+
+use super::deck::state_of;
+use super::ledger::Ledger;
+use super::recording::{Blob, Checks, Recording, Start};
+use crate::{Lifecycle, Result, World};
+
+/// Past this many bytes of checks, a recording goes on with the hashes of whole frames alone.
+const MOST_FIELD_BYTES: usize = 256 << 20;
+
+pub(super) struct Recorder {
+    recording: Recording,
+    frames: u64,
+    checks: Checks,
+    ledger: Ledger,
+    check_bytes: usize,
+    has_warned: bool,
+    was_blocking: bool,
+}
+
+impl Recorder {
+    pub(super) fn finish(self, world: &World) -> Recording {
+        world.assets().set_blocking(self.was_blocking);
+        self.recording
+    }
+
+    pub(super) fn new(world: &mut World, checks: Checks) -> Result<Self> {
+        let is_as_built = world.time().frame_count() == 0 && world.saving.replacements == 0;
+        let start = Start {
+            save: (!is_as_built).then(|| world.save_bytes_now().map(Blob)).transpose()?,
+            seed: world.seed(),
+            holds_scripts: world.standing.holds_scripts,
+            screen: world.screen(),
+            opening: Default::default(),
+        };
+        // A replay could not rewind past its own start, nor load as slowly as this disk does.
+        world.saving.history.clear();
+        let was_blocking = world.assets().is_blocking();
+        world.assets().set_blocking(true);
+        let (deltas, lifecycle, input) = Default::default();
+        Ok(Self {
+            recording: Recording { start, deltas, lifecycle, input, checks: Vec::new() },
+            frames: 0,
+            checks,
+            ledger: Ledger::default(),
+            check_bytes: 0,
+            has_warned: false,
+            was_blocking,
+        })
+    }
+
+    pub(super) fn open_frame(&mut self, world: &mut World, dt: f32) {
+        let Recording { deltas, lifecycle, .. } = &mut self.recording;
+        match deltas.last_mut() {
+            Some((count, last)) if last.to_bits() == dt.to_bits() && *count < u32::MAX => {
+                *count += 1
+            }
+            _ => deltas.push((1, dt)),
+        }
+        let wanted = *world.wanted_lifecycle();
+        if wanted != lifecycle.last().map_or(Lifecycle::Foreground, |it| it.1) {
+            lifecycle.push((self.frames, wanted));
+        }
+    }
+
+    pub(super) fn take_input(&mut self, world: &mut World) {
+        let input = world.input_mut();
+        if !input.queued().is_empty() {
+            self.recording.input.push((self.frames, input.queued().to_vec()));
+        }
+    }
+
+    pub(super) fn close_frame(&mut self, world: &mut World) {
+        self.frames += 1;
+        if self.checks != Checks::None {
+            let check = self.check(world).unwrap_or_default();
+            self.check_bytes += check.len();
+            self.recording.checks.push(Blob(check));
+        }
+    }
+
+    fn check(&mut self, world: &mut World) -> Option<Vec<u8>> {
+        // Input piles up meanwhile, which a replay only sends once frames run again.
+        if *world.wanted_lifecycle() == Lifecycle::Suspended {
+            return None;
+        }
+        let state = state_of(world).inspect_err(|error| {
+            if !std::mem::replace(&mut self.has_warned, true) {
+                tracing::warn!(target: "ignifx", "some frames are recorded without checks: {error}");
+            }
+        });
+        let has_fields = self.checks == Checks::Fields && self.check_bytes < MOST_FIELD_BYTES;
+        Some(self.ledger.enter(&state.ok()?, has_fields))
+    }
+}

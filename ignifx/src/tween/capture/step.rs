@@ -1,0 +1,190 @@
+//! Tweens as values, in snapshots and save games.
+
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use crate::capture::{Capture, Data, Loader, Saver};
+use crate::tween::describe::Step;
+use crate::tween::hook::{Callback, Easing, Hook, Hooks};
+use crate::tween::list::Tweens;
+use crate::tween::path::{Home, Track, Unbound};
+use crate::tween::registry::Tracks;
+use crate::tween::value::{Bits, setter_for};
+use crate::tween::{Ease, Sequence, Tween, Tweenable};
+use crate::world::{Obstacle, SavedFn};
+use crate::{Code, Error, Result, Subject, World};
+
+#[derive(Capture)]
+struct Saved {
+    /// The owner and the path, unless it has a setter.
+    field: Option<(String, String)>,
+    value_type: String,
+    on: Option<Subject>,
+    from: Option<Bits>,
+    to: Bits,
+    has_finite_ends: bool,
+    duration: f32,
+    delay: f32,
+    loops: i32,
+    ease: Ease,
+    yoyo: bool,
+    update_when_paused: bool,
+    ease_with: Option<SavedFn>,
+    setter: Option<SavedFn>,
+    on_complete: Option<SavedFn>,
+}
+
+impl World {
+    /// Finds the names of the step's functions, and under `require_saveable` insists on them.
+    #[inline]
+    pub(in crate::tween) fn prepare_for_saving(&mut self, step: &mut Step) {
+        step.hooks.iter_mut().for_each(|hooks| hooks.look_up(self));
+        if self.catalog.is_strict {
+            let tracks = self.resource_mut::<Tweens>().registered.get_or_insert_default();
+            if let Err(error) = step.check_registered(tracks).and_then(|()| step.copy()) {
+                self.note_uncaptured(|| Obstacle { owner: None, error });
+            }
+        }
+    }
+}
+
+impl Step {
+    /// Checks that another process could find its field.
+    fn check_registered(&self, tracks: &Tracks) -> Result {
+        let name = self.track.name();
+        if name.home == Home::Setter || tracks.find(name.saved_owner, name.path).is_some() {
+            return Ok(());
+        }
+        let message = format!(
+            "{name} cannot be saved, since it says `Self` outside a `#[script]` or `#[coroutines]` \
+             block, or in a generic one; write the type's name or an alias in its place"
+        );
+        Err(Error::new(Code::TWEEN_NOT_CAPTURED, message))
+    }
+}
+
+impl Capture for Step {
+    fn copy(&self) -> Result<Self> {
+        self.hooks.as_deref().map(Hooks::names).transpose()?;
+        Ok(self.clone())
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        self.check_registered(saver.shared())?;
+        let names = self.hooks.as_deref().map(Hooks::names).transpose()?;
+        let ([ease_with, setter, on_complete], name) =
+            (names.unwrap_or_default(), self.track.name());
+        let saved = Saved {
+            field: (name.home != Home::Setter).then(|| (name.saved_owner.into(), name.path.into())),
+            value_type: self.value_type.into(),
+            on: self.target,
+            from: self.from,
+            to: self.to,
+            has_finite_ends: self.has_finite_ends,
+            duration: self.duration,
+            delay: self.delay,
+            loops: self.loops,
+            ease: self.ease,
+            yoyo: self.yoyo,
+            update_when_paused: self.update_when_paused,
+            ease_with,
+            setter,
+            on_complete,
+        };
+        saved.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let saved = Saved::load(data, loader)?;
+        let mut hooks = Hooks::default();
+        let (track, value_type): (&dyn Track, _) = match (&saved.field, saved.setter) {
+            (Some((owner, path)), _) => {
+                let track = loader.shared::<Tracks>().find(owner, path);
+                let found = track.and_then(|it| Some((it, it.value_type()?)));
+                found.filter(|it| it.1 == saved.value_type).ok_or_else(|| {
+                    lost(format_args!("no `tween!` moves {owner}{path} as a {}", saved.value_type))
+                })?
+            }
+            (None, Some(function)) => {
+                let found = setter_for(&saved.value_type, &function);
+                let (value_type, call) = found.ok_or_else(|| changed(&function))?;
+                hooks.setter = Some(Hook::named(function, call));
+                (&Unbound, value_type)
+            }
+            (None, None) => return Err(data.mismatch("a tween of a field, or one with a setter")),
+        };
+        if let Some(function) = saved.ease_with {
+            let call = function.pointer::<fn(f32) -> f32>();
+            let call = call.ok_or_else(|| changed(&function))?;
+            hooks.ease = Some(Hook::<Easing>::named(function, Rc::new(call)));
+        }
+        if let Some(function) = saved.on_complete {
+            let call = function.pointer::<fn(&mut World) -> Result>();
+            let call = call.ok_or_else(|| changed(&function))?;
+            hooks.on_complete = Some(Hook::<Callback>::named(function, Rc::new(call)));
+        }
+        let has_hooks =
+            hooks.ease.is_some() || hooks.setter.is_some() || hooks.on_complete.is_some();
+        Ok(Self {
+            track,
+            target: saved.on,
+            from: saved.from,
+            to: saved.to,
+            value_type,
+            has_finite_ends: saved.has_finite_ends,
+            duration: saved.duration,
+            delay: saved.delay,
+            loops: saved.loops,
+            ease: saved.ease,
+            yoyo: saved.yoyo,
+            update_when_paused: saved.update_when_paused,
+            hooks: has_hooks.then(|| Box::new(hooks)),
+        })
+    }
+}
+
+fn changed(function: &SavedFn) -> Error {
+    let message = format!(
+        "a saved tween calls `{}`, which has another signature now; put it back, or load with \
+         `drop_unknown`",
+        function.short_name()
+    );
+    Error::new(Code::SAVE_NAMES_UNKNOWN, message)
+}
+
+fn lost(why: impl std::fmt::Display) -> Error {
+    Error::new(Code::TWEEN_NOT_CAPTURED, format!("a saved tween cannot go on: {why}"))
+}
+
+impl<V: Tweenable> Capture for Tween<V> {
+    fn copy(&self) -> Result<Self> {
+        Ok(Self(self.0.copy()?, PhantomData))
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        self.0.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let step = Some(Step::load(data, loader)?).filter(|step| step.value_type == V::__NAME);
+        let step = step.ok_or_else(|| data.mismatch(format_args!("a tween of a {}", V::__NAME)))?;
+        Ok(Self(step, PhantomData))
+    }
+}
+
+impl Capture for Sequence {
+    fn copy(&self) -> Result<Self> {
+        Ok(Self { first: self.first.copy()?, rest: self.rest.copy()? })
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let steps = std::iter::once(&self.first).chain(&self.rest);
+        steps.map(|step| step.save(saver)).collect::<Result<_>>().map(Data::List)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let mut steps = Vec::<Step>::load(data, loader)?.into_iter();
+        let first = steps.next().ok_or_else(|| data.mismatch("at least one tween"))?;
+        Ok(Self { first, rest: steps.collect() })
+    }
+}

@@ -1,0 +1,53 @@
+//! Finding the field of a saved tween again, among those that `tween!` names anywhere in the game.
+
+use rustc_hash::FxHashMap;
+
+use super::Tweenable;
+use super::path::{FieldPath, Owner, Track, TrackName};
+
+/// What one `tween!` registers.
+pub struct TrackEntry(pub fn() -> Option<Registered>);
+
+inventory::collect!(TrackEntry);
+
+/// A track, out of reach of generated code.
+pub struct Registered(&'static dyn Track);
+
+impl<O: Owner<M>, M, V: Tweenable, F: Fn(&mut O) -> &mut V> FieldPath<O, M, F> {
+    /// The path as a track.
+    pub fn registered(&'static self) -> Option<Registered> {
+        Some(Registered(self))
+    }
+}
+
+/// Keeps a path that cannot be tweened from being reported twice.
+pub trait NoTrack {
+    /// Nothing.
+    fn registered(&self) -> Option<Registered> {
+        None
+    }
+}
+
+impl<T> NoTrack for &T {}
+
+/// The registered tracks, by the saved name of their owner and their path.
+pub(super) struct Tracks(FxHashMap<&'static str, Vec<&'static dyn Track>>);
+
+impl Default for Tracks {
+    fn default() -> Self {
+        let mut by_owner = FxHashMap::<_, Vec<_>>::default();
+        for Registered(track) in inventory::iter::<TrackEntry>().filter_map(|entry| entry.0()) {
+            let TrackName { saved_owner, old_owners, .. } = track.name();
+            for &owner in old_owners.iter().chain([&saved_owner]) {
+                by_owner.entry(owner).or_default().push(track);
+            }
+        }
+        Self(by_owner)
+    }
+}
+
+impl Tracks {
+    pub(super) fn find(&self, owner: &str, path: &str) -> Option<&'static dyn Track> {
+        self.0.get(owner)?.iter().copied().find(|track| track.name().path == path)
+    }
+}

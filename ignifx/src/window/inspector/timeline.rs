@@ -1,0 +1,52 @@
+//! Scrubbing through the world's history.
+
+use egui::{Button, Slider, Ui};
+
+use crate::World;
+
+/// Ten seconds, at the usual frame rate.
+const FRAMES_KEPT: usize = 600;
+
+/// The width that the text after the slider needs.
+const CAPTION_WIDTH: f32 = 210.0;
+
+pub(super) fn show(ui: &mut Ui, world: &mut World) {
+    ui.horizontal(|ui| {
+        let is_on = world.saving.history.is_on();
+        let switch = ui.add(Button::new("History").selected(is_on));
+        if switch.on_hover_text("Keep the last frames, to go back to").clicked() {
+            world.keep_history(if is_on { 0 } else { FRAMES_KEPT });
+        }
+        match world.saving.history.complaint() {
+            Some(complaint) if is_on => {
+                let text = egui::RichText::new(complaint).color(super::style::ERROR);
+                ui.add(egui::Label::new(text).truncate());
+            }
+            _ if is_on && !world.saving.history.snapshots.is_empty() => show_slider(ui, world),
+            _ => _ = ui.weak("No frames are kept"),
+        }
+    });
+}
+
+fn show_slider(ui: &mut Ui, world: &mut World) {
+    let (now, last) = (world.history_len(), world.saving.history.snapshots.len() - 1);
+    let mut wanted = now;
+    if ui.add_enabled(now > 0, Button::new("Back")).on_hover_text("One frame back").clicked() {
+        wanted -= 1;
+    }
+    if ui.add_enabled(now < last, Button::new("Ahead")).on_hover_text("One frame on").clicked() {
+        wanted += 1;
+    }
+    ui.spacing_mut().slider_width = (ui.available_width() - CAPTION_WIDTH).max(60.0);
+    let slider = Slider::new(&mut wanted, 0..=last).show_value(false).smart_aim(false);
+    let is_held = ui.add(slider.trailing_fill(true)).is_pointer_button_down_on();
+    let snapshot = world.saving.history.snapshots[wanted].clone();
+    let frame = snapshot.frame().unwrap_or_default();
+    ui.weak(match last - wanted {
+        0 => format!("frame {frame}, the newest"),
+        back => format!("frame {frame}, {back} back"),
+    });
+    if wanted != now || is_held && !world.time().is_paused() {
+        world.show_past(snapshot);
+    }
+}

@@ -109,13 +109,19 @@ impl World {
     }
 
     /// Whether no callback or handler is on the call stack. A system may be.
+    #[inline]
     pub(crate) fn at_rest(&self) -> bool {
         self.nesting.depth == 0 && !self.in_callback()
     }
 
     #[inline]
+    pub(super) fn is_too_deep(&self) -> bool {
+        self.nesting.depth >= MAX_DEPTH || self.nesting.overflowed
+    }
+
+    #[inline]
     pub(crate) fn check_depth(&mut self) -> Result {
-        if self.nesting.depth < MAX_DEPTH && !self.nesting.overflowed {
+        if !self.is_too_deep() {
             return Ok(());
         }
         self.note_overflow();

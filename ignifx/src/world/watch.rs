@@ -43,6 +43,12 @@ pub(super) struct Changes {
     components: [Vec<ComponentId>; MAX_WATCHERS],
 }
 
+impl Changes {
+    fn list(&mut self, component: ComponentId, watchers: u8) {
+        watchers_in(watchers).for_each(|watcher| self.components[watcher].push(component));
+    }
+}
+
 impl World {
     /// Makes a watcher, which watches nothing yet.
     ///
@@ -114,8 +120,10 @@ impl World {
     pub(super) fn note_changed(&mut self, component: ComponentId) {
         let Some(record) = self.components.get_mut(component.0) else { return };
         let untold = self.kinds[record.kind].watchers & !record.status.noted();
-        record.status.insert(Status::noted_by(untold));
-        watchers_in(untold).for_each(|watcher| self.changes.components[watcher].push(component));
+        if untold != 0 {
+            record.status.insert(Status::noted_by(untold));
+            self.changes.list(component, untold);
+        }
     }
 
     /// After a restore, has every watched component count as changed, and no other.

@@ -7,7 +7,7 @@ use std::iter::successors;
 
 use crate::schema::{Reflect, Target};
 use crate::world::entity::Flags;
-use crate::world::storage::Link;
+use crate::world::storage::{Link, Record};
 use crate::world::{AsEntity, Status, Transform, World};
 use crate::{Code, ComponentId, ComponentRef, ComponentType, Entity, Error, Result, TypeInfo};
 
@@ -30,7 +30,11 @@ impl World {
         if let Some(cast) = (&same as &dyn Any).downcast_ref::<fn(&Transform) -> &T>() {
             return self.transform(entity).map(cast);
         }
-        self.read(self.choose::<T>(entity.resolve(self))?)
+        let entity = entity.resolve(self);
+        let quick = self
+            .first_of_type::<T>(entity)
+            .and_then(|slot| self.read_plainly(&self.components[slot]));
+        quick.or_else(|| self.read_as(self.choose::<T>(entity)?))
     }
 
     /// As [`get`](Self::get), to change.
@@ -40,7 +44,9 @@ impl World {
         if let Some(cast) = (&same as &dyn Any).downcast_ref::<fn(&mut Transform) -> &mut T>() {
             return self.transform_mut(entity).map(cast);
         }
-        self.write(self.choose::<T>(entity.resolve(self))?)
+        let entity = entity.resolve(self);
+        let quick = self.first_of_type::<T>(entity).map(|slot| self.component_at(slot));
+        self.write(quick.filter(|&it| !self.is_busy(it)).or_else(|| self.choose::<T>(entity))?)
     }
 
     /// As [`get_mut`](Self::get_mut), saying why if there is none.
@@ -156,8 +162,24 @@ impl World {
         self.write_or_explain(component.into())
     }
 
+    /// The slot of the entity's first component of the very type `T` that is not destroyed.
+    #[inline(always)]
+    fn first_of_type<T: ?Sized + 'static>(&self, entity: Entity) -> Option<u32> {
+        let mut next = self.node(entity)?.first_component;
+        while let Some(slot) = next.get() {
+            let record = &self.components[slot];
+            if self.kinds[record.kind].any_rows.holds::<T>()
+                && !record.status.contains(Status::DESTROYED)
+            {
+                return Some(slot);
+            }
+            next = record.next;
+        }
+        None
+    }
+
     /// The entity's first `T` that is neither destroyed nor busy; failing that, its first `T`.
-    #[inline]
+    #[inline(never)]
     fn choose<T: ?Sized + 'static>(&self, entity: Entity) -> Option<ComponentId> {
         let slots = self.slots_from(self.node(entity)?.first_component);
         let target = TypeId::of::<T>();
@@ -183,8 +205,20 @@ impl World {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read<T: ?Sized + 'static>(&self, component: ComponentId) -> Option<&T> {
+        self.read_plainly(self.record(component)?).or_else(|| self.read_as(component))
+    }
+
+    /// The value, if `T` is its very type and it is not busy.
+    #[inline(always)]
+    fn read_plainly<T: ?Sized + 'static>(&self, record: &Record) -> Option<&T> {
+        self.kinds[record.kind].any_rows.get(record.row, &self.key)
+    }
+
+    /// The value as any type or trait that it answers to.
+    #[inline(never)]
+    fn read_as<T: ?Sized + 'static>(&self, component: ComponentId) -> Option<&T> {
         let record = self.record(component)?;
         let view = self.kinds.views.get::<T>()?.of(record.kind)?;
         let (_, value) = view.peek(record.row, &self.key)?;
@@ -202,6 +236,10 @@ impl World {
             return None;
         }
         self.note_changed(component);
+        let rows = &self.kinds[record.kind].any_rows;
+        if rows.holds::<T>() {
+            return rows.get_mut(record.row, &mut self.key);
+        }
         self.kinds.views.get::<T>()?.of(record.kind)?.get_mut(record.row, &mut self.key)
     }
 

@@ -53,7 +53,7 @@ impl<T: ?Sized + 'static> ComponentRef<T> {
     }
 
     /// The target. A script that is on the call stack is skipped, with a warning.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, world: &World) -> Option<&T> {
         world.read(self.target(world)?)
     }

@@ -157,11 +157,13 @@ impl Tree {
     }
 
     /// Whether an active child of `parent` is active in the hierarchy.
+    #[inline]
     pub(crate) fn passes_on_activity(&self, parent: Link) -> bool {
         parent.get().is_none_or(|it| self.nodes[it].flags.contains(Flags::ACTIVE_IN_HIERARCHY))
     }
 
     /// The first of the list that `index` belongs in, going by its parent and scene.
+    #[inline]
     pub(crate) fn first_sibling(&self, index: u32) -> Link {
         let node = &self.nodes[index];
         match node.parent.get() {
@@ -170,6 +172,7 @@ impl Tree {
         }
     }
 
+    #[inline]
     fn set_first_sibling(&mut self, index: u32, first: Link) {
         let node = self.nodes[index];
         match node.parent.get() {
@@ -179,6 +182,7 @@ impl Tree {
     }
 
     /// Puts an unlinked entity among its siblings, ahead of `before` or else last.
+    #[inline]
     pub(crate) fn link(&mut self, index: u32, before: Option<u32>) {
         self.nodes[index].next = before.into();
         let Some(first) = self.first_sibling(index).get() else {
@@ -195,6 +199,7 @@ impl Tree {
     }
 
     /// Takes an entity out from among its siblings.
+    #[inline]
     pub(crate) fn unlink(&mut self, index: u32) {
         let Node { next, previous, .. } = self.nodes[index];
         let first = self.first_sibling(index).get().unwrap_or(index);

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::settle::Goal;
 use crate::schema::Value;
+use crate::world::storage::cell::ENTITY_LIMIT;
 use crate::world::storage::{Link, Record};
 use crate::world::{AsEntity, Component, ComponentType, KindId, Status, World};
 use crate::{Code, ComponentId, ComponentRef, Entity, Error, Result};
@@ -34,13 +35,42 @@ impl World {
         };
         value.validate().map_err(|error| error.at(T::INFO.name))?;
         let mut added = SmallVec::new();
-        self.prepare_add(entity, kind, &mut added)?;
+        if !self.takes_plainly(entity, kind) {
+            self.prepare_add(entity, kind, &mut added)?;
+        }
         let rows = self.kinds[kind].rows::<T>().expect("a kind's column holds its own type");
         let row = rows.push(value, 0, entity.0.index);
+        Ok(ComponentRef::to(Some(self.finish_add(entity, kind, row, &mut added))))
+    }
+
+    /// Whether `prepare_add` would surely have nothing to do or to object to.
+    #[inline(always)]
+    fn takes_plainly(&self, entity: Entity, kind: KindId) -> bool {
+        let kind = &self.kinds[kind];
+        self.is_alive(entity)
+            && !self.is_too_deep()
+            && kind.info.role.goes_on_entities()
+            && kind.info.allow_multiple
+            && kind.requires.is_empty()
+            && kind.replaced_by.is_none()
+            && entity.0.index < ENTITY_LIMIT
+    }
+
+    fn finish_add(
+        &mut self,
+        entity: Entity,
+        kind: KindId,
+        row: u32,
+        added: &mut SmallVec<[ComponentId; 2]>,
+    ) -> ComponentId {
         let id = self.enlist(entity, kind, row);
-        added.push(id);
-        self.announce(&mut added);
-        Ok(ComponentRef::to(Some(id)))
+        if added.is_empty() {
+            self.announce(&mut [id]);
+        } else {
+            added.push(id);
+            self.announce(added);
+        }
+        id
     }
 
     /// As [`add`](Self::add), starting from the defaults. It suits a type with private fields.
@@ -97,6 +127,13 @@ impl World {
     fn check_room(&self, entity: Entity, kind: KindId) -> Result {
         self.kinds.replaced_error(kind).map_or(Ok(()), Err)?;
         let info = self.kinds[kind].info;
+        if entity.0.index >= ENTITY_LIMIT {
+            let message = format!(
+                "only the first {ENTITY_LIMIT} entities of a world can have components; look for \
+                 code that spawns without end"
+            );
+            return Err(Error::new(Code::TOO_MANY_ENTITIES, message));
+        }
         if !info.role.goes_on_entities() && self.check_unpinned(entity).is_ok() {
             let message = format!(
                 "{} is not for entities; use `push_state`, `create_system` or \
@@ -144,6 +181,7 @@ impl World {
     }
 
     /// Gives a freshly pushed row its slot, its place on the entity and its place in the schedules.
+    #[inline(always)]
     fn enlist(&mut self, entity: Entity, kind: KindId, row: u32) -> ComponentId {
         let index = entity.0.index;
         let handle = self.components.insert(Record {
@@ -154,7 +192,7 @@ impl World {
             status: Status::ENABLED,
             serial: self.next_serial.take_next(),
         });
-        if let Some(header) = self.kinds[kind].column.header(row) {
+        if let Some(header) = self.kinds[kind].any_rows.header(row) {
             header.slot.set(handle.index);
         }
         match self.slots_from(self.tree.nodes[index].first_component).last() {
@@ -178,6 +216,7 @@ impl World {
     }
 
     /// Runs `on_attach` on inserted components, then wakes them or queues them. It reorders `added`.
+    #[inline]
     pub(crate) fn announce(&mut self, added: &mut [ComponentId]) {
         if self.doomed.is_clearing {
             return;

@@ -8,11 +8,16 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::world::storage::{KindId, push_snugly};
+use crate::world::World;
+use crate::world::storage::cell::Roll;
+use crate::world::storage::{KindId, Lane, push_snugly};
 
 /// How many local scripts of mixed types are sorted by type at a time. Each type's run goes over
 /// the same stretch of transforms, which should stay in the cache meanwhile.
 const TILE: u32 = 512;
+
+/// Fewer scripts than this, unless they are local, are quicker as a run each, called from the roll.
+const SHORTEST_LOOP: usize = 8;
 
 /// Fewer local scripts than this in a row are not worth timing, let alone spreading over cores.
 const SMALLEST_BATCH: u32 = 8;
@@ -22,6 +27,20 @@ pub(super) struct Run {
     pub(super) kind: KindId,
     pub(super) start: u32,
     pub(super) end: u32,
+}
+
+impl Run {
+    fn of_row(kind: KindId, row: u32) -> Self {
+        Self { kind, start: row, end: row + 1 }
+    }
+
+    pub(super) fn rows(self) -> Range<u32> {
+        self.start..self.end
+    }
+
+    fn leads_to(self, next: Self) -> bool {
+        self.kind == next.kind && self.end == next.start
+    }
 }
 
 /// Runs of local scripts with no other run among them.
@@ -44,26 +63,52 @@ struct Tile {
 }
 
 /// The runs of one `execution_order`, or of one type when scripts are grouped by type.
-#[derive(Clone)]
 pub(super) struct Band {
     /// One of its types.
     pub(super) kind: KindId,
     pub(super) runs: Vec<Run>,
     pub(super) batches: Vec<Batch>,
     tile: Tile,
+    /// A cache of the first runs: a call for each that is one row, and a gap for any other.
+    pub(super) roll: Roll<World>,
+}
+
+impl Clone for Band {
+    fn clone(&self) -> Self {
+        let (runs, batches, tile) = (self.runs.clone(), self.batches.clone(), self.tile.clone());
+        Self { kind: self.kind, runs, batches, tile, roll: Roll::default() }
+    }
 }
 
 impl Band {
     pub(super) fn new(kind: KindId) -> Self {
-        Self { kind, runs: Vec::new(), batches: Vec::new(), tile: Tile::default() }
+        Self {
+            kind,
+            runs: Vec::new(),
+            batches: Vec::new(),
+            tile: Tile::default(),
+            roll: Roll::default(),
+        }
     }
 
     /// Adds a script that runs after all that are here, and before all that follow.
     #[inline]
     pub(super) fn push(&mut self, kind: KindId, row: u32) {
-        match self.runs.last_mut() {
-            Some(last) if last.kind == kind && last.end == row => last.end += 1,
-            _ => push_snugly(&mut self.runs, Run { kind, start: row, end: row + 1 }),
+        let new = Run::of_row(kind, row);
+        let tail = self.runs.iter().rev().take(SHORTEST_LOOP - 1);
+        let (mut joined, mut count) = (new, 0);
+        for &run in tail {
+            if !run.leads_to(joined) || joined.rows().len() >= SHORTEST_LOOP {
+                break;
+            }
+            (joined.start, count) = (run.start, count + 1);
+        }
+        if joined.rows().len() >= SHORTEST_LOOP {
+            self.runs.truncate(self.runs.len() - count);
+            self.roll.truncate(self.runs.len());
+            self.runs.push(joined);
+        } else {
+            push_snugly(&mut self.runs, new);
         }
         self.close_tile();
     }
@@ -78,8 +123,11 @@ impl Band {
                 && tile.latest_runs.get(&entity).is_none_or(|&it| it as usize <= position)
         });
         match joined {
-            Some(position) => self.runs[position].end += 1,
-            None => push_snugly(&mut self.runs, Run { kind, start: row, end: row + 1 }),
+            Some(position) => {
+                self.runs[position].end += 1;
+                self.roll.truncate(position);
+            }
+            None => push_snugly(&mut self.runs, Run::of_row(kind, row)),
         }
         let position = joined.unwrap_or(old_len);
         // Nothing overtakes the first run, so a world of one type keeps no table.
@@ -118,6 +166,15 @@ impl Band {
         });
     }
 
+    /// Brings the roll up to date.
+    pub(super) fn fill_roll(&mut self, lanes: &[Lane]) {
+        for run in &self.runs[self.roll.len()..] {
+            let caller =
+                lanes[run.kind.index()].caller.as_deref().filter(|_| run.rows().len() == 1);
+            self.roll.push(caller.map(|caller| (caller, run.start)), run.kind.index());
+        }
+    }
+
     /// Gives each run the rows that `renumbered` says it will have once its column is compacted.
     pub(super) fn renumber(
         &mut self,
@@ -128,13 +185,21 @@ impl Band {
             Range { start: run.start, end: run.end } = renumbered(*run);
             run.start < run.end
         });
-        self.runs.dedup_by(|next, run| {
-            let joins = next.kind == run.kind;
-            if joins {
-                run.end = next.end;
+        let (mut read, mut kept) = (0, 0);
+        while let Some(&first) = self.runs.get(read) {
+            let count = self.runs[read..].iter().take_while(|run| run.kind == first.kind).count();
+            let joined = Run { end: self.runs[read + count - 1].end, ..first };
+            if count == 1 || joined.rows().len() >= SHORTEST_LOOP || is_local(first.kind) {
+                self.runs[kept] = joined;
+                kept += 1;
+            } else {
+                self.runs.copy_within(read..read + count, kept);
+                kept += count;
             }
-            joins
-        });
+            read += count;
+        }
+        self.runs.truncate(kept);
+        self.roll.truncate(0);
         self.close_tile();
         if self.batches.is_empty() {
             return;

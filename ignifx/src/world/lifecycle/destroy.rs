@@ -27,7 +27,9 @@ impl World {
     /// They stop being alive at once, and can still be read until this frame's destroy flush.
     pub fn destroy(&mut self, entity: impl AsEntity) {
         let entity = entity.resolve(self);
-        if !self.is_alive(entity) || self.refuses_destruction(entity) {
+        if !self.is_alive(entity)
+            || self.has_flag(entity, Flags::PINNED) && self.refuses_destruction(entity)
+        {
             return;
         }
         let (root, mut next) = (entity.0.index, Some(entity.0.index));
@@ -37,7 +39,7 @@ impl World {
             node.flags.insert(Flags::DESTROYED);
             let mut component = node.first_component;
             while let Some(slot) = component.get() {
-                self.condemn(self.component_at(slot));
+                self.condemn(slot);
                 component = self.components[slot].next;
             }
             next = self.tree.walk(root, index, was_alive);
@@ -52,7 +54,7 @@ impl World {
         if !self.is_destroyed(component)
             && (is_ordinary || !self.refuses_destruction(self.entity_of(component).resolve(self)))
         {
-            self.condemn(component);
+            self.condemn(component.0.index);
             self.doomed.queue.push(component.into());
         }
     }
@@ -68,18 +70,20 @@ impl World {
         self.record(component.into()).is_none_or(|it| it.status.contains(Status::DESTROYED))
     }
 
-    #[inline]
+    #[cold]
     fn refuses_destruction(&mut self, entity: Entity) -> bool {
         let refusal = self.check_unpinned(entity).err();
         let failure = refusal.map(|error| Failure::new(FailureSource::Lifecycle, "destroy", error));
         failure.map(|failure| self.report(failure)).is_some()
     }
 
-    fn condemn(&mut self, component: ComponentId) {
-        self.set_status(component, Status::DESTROYED, true);
-        self.condemn_coroutines(component);
-        self.refresh_gates(component);
+    #[inline(always)]
+    fn condemn(&mut self, slot: u32) {
+        let component = self.component_at(slot);
+        self.components[slot].status.insert(Status::DESTROYED);
+        self.refresh_gates_of(component, &{ self.components[slot] });
         self.note_changed(component);
+        self.condemn_coroutines(component);
     }
 
     /// Destroys an entity once `seconds` of scaled time have passed.

@@ -1,7 +1,9 @@
 //! The passes that deliver `fixed_update`, `update` and `late_update`.
 
-use super::band::{Band, Run};
-use crate::world::storage::{Beat, Lane, Link, Marks};
+use std::ops::Range;
+
+use super::band::Band;
+use crate::world::storage::{Beat, Lane, Link, Marks, Record};
 use crate::world::{Call, Status, World};
 use crate::{ComponentId, Result};
 
@@ -24,9 +26,9 @@ impl Pass<'_> {
 }
 
 /// How far a pass has come through some runs.
-#[derive(Default)]
 struct Progress {
-    run: usize,
+    /// Those that are left, the current one first.
+    runs: Range<usize>,
     /// Where to pick up the current run after an interruption.
     row: u32,
 }
@@ -55,7 +57,10 @@ impl World {
         let order_of = |band: &Band| lanes[band.kind.index()].info.execution_order;
         for alike in bands.chunk_by_mut(|band, next| order_of(band) == order_of(next)) {
             self.in_pass(|world| {
-                alike.iter_mut().for_each(|band| world.run_band(band, &mut pass));
+                for band in alike {
+                    band.fill_roll(&lanes);
+                    world.run_band(band, &mut pass);
+                }
                 world.settle_batch(&mut pass);
             });
         }
@@ -76,14 +81,14 @@ impl World {
 
     #[cfg(not(feature = "parallel"))]
     fn run_band(&mut self, band: &mut Band, pass: &mut Pass<'_>) {
-        self.run_in_turn(&band.runs, pass);
+        self.run_in_turn(band, 0..band.runs.len(), pass);
     }
 
     /// Calls the scripts of `runs` on this thread.
-    pub(super) fn run_in_turn(&mut self, runs: &[Run], pass: &mut Pass<'_>) {
-        let mut progress = Progress::default();
+    pub(super) fn run_in_turn(&mut self, band: &Band, runs: Range<usize>, pass: &mut Pass<'_>) {
+        let mut progress = Progress { runs, row: 0 };
         loop {
-            let halt = self.guard(|world| Ok(world.advance(runs, &mut progress, pass)));
+            let halt = self.guard(|world| Ok(world.advance(band, &mut progress, pass)));
             let script = self.running_script();
             self.running = Link::NONE;
             let result = match halt.unwrap_or_else(|panic| Halt::Script(Err(panic))) {
@@ -123,12 +128,18 @@ impl World {
     }
 
     /// Runs scripts until the runs end or something needs attention.
-    fn advance(&mut self, runs: &[Run], progress: &mut Progress, pass: &mut Pass<'_>) -> Halt {
+    fn advance(&mut self, band: &Band, progress: &mut Progress, pass: &mut Pass<'_>) -> Halt {
         let timed = self.schedules.profile.is_some();
-        while let Some(run) = runs.get(progress.run) {
-            if progress.row == 0 && pass.unsettled.is_empty() && !pass.paused && !timed {
-                return self.sprint(runs, &mut progress.run, pass);
+        let is_plain = pass.unsettled.is_empty() && !pass.paused && !timed;
+        while !progress.runs.is_empty() {
+            if is_plain && progress.row == 0 && band.roll.has_call_at(progress.runs.start) {
+                let call = (pass.beat, pass.dt);
+                match self.call_roll(&band.roll, &mut progress.runs, call, &mut pass.ran) {
+                    Some(result) => return Halt::Script(result),
+                    None => continue,
+                }
             }
+            let run = band.runs[progress.runs.start];
             let (lane, rows) =
                 (&pass.lanes[run.kind.index()], run.start.max(progress.row)..run.end);
             if pass.admits(lane) {
@@ -141,7 +152,7 @@ impl World {
                 if !pass.unsettled.is_empty() && !lane.is_local && rows.clone().any(is_due) {
                     return Halt::BatchEnded;
                 }
-                let (runner, dt) = (lane.runner(&rows), pass.dt);
+                let (runner, dt) = (&*lane.runner, pass.dt);
                 let scripts = |world: &mut Self, ran: &mut u32| runner.run(world, rows, dt, ran);
                 let result = if timed {
                     self.timed((run.kind, lane.info), pass.beat, &mut pass.ran, scripts)
@@ -152,45 +163,32 @@ impl World {
                     return Halt::Script(result);
                 }
             }
-            *progress = Progress { run: progress.run + 1, row: 0 };
+            (progress.runs.start, progress.row) = (progress.runs.start + 1, 0);
         }
         Halt::Finished
-    }
-
-    /// As `advance`, when every run is simply to be run.
-    #[inline(never)]
-    fn sprint(&mut self, runs: &[Run], position: &mut usize, pass: &mut Pass<'_>) -> Halt {
-        let (lanes, dt) = (pass.lanes, pass.dt);
-        let runner_of = |run: &Run| lanes[run.kind.index()].runner(&(run.start..run.end));
-        let Some((last, most)) = runs[*position..].split_last() else { return Halt::Finished };
-        let mut runner = runner_of(&runs[*position]);
-        for (run, next) in most.iter().zip(&runs[*position + 1..]) {
-            // Found one call ahead: where types alternate unpredictably, the processor then learns
-            // sooner that it has guessed the wrong one.
-            let current = std::mem::replace(&mut runner, runner_of(next));
-            if let Some(result) = current.run(self, run.start..run.end, dt, &mut pass.ran) {
-                return Halt::Script(result);
-            }
-            *position += 1;
-        }
-        let result = runner.run(self, last.start..last.end, dt, &mut pass.ran);
-        result.map_or(Halt::Finished, Halt::Script)
     }
 
     /// Brings the bits that the passes read into line with the script's status. They close at
     /// once, but open only between passes: a script that becomes ready does not join a running one.
     pub(in crate::world) fn refresh_gates(&mut self, script: ComponentId) {
-        let status = self.status(script);
+        if let Some(&record) = self.record(script) {
+            self.refresh_gates_of(script, &record);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn refresh_gates_of(&mut self, script: ComponentId, record: &Record) {
+        let status = record.status;
         let ready = status & (Status::ENGAGED | Status::OWED_DISABLE | Status::DESTROYED)
             == Status::ENGAGED
-            && !self.is_held(script);
+            && !self.holds(record);
         let mut gates = Marks::empty();
         gates.set(Marks::STEPS, ready);
         gates.set(Marks::UPDATES, ready && status.contains(Status::STARTED));
         if self.schedules.in_pass && ready {
             self.schedules.held_back.push(script);
-        } else {
-            self.update_marks(script, |marks| (marks - Marks::GATES) | gates);
+        } else if let Some(header) = self.header_of(record) {
+            header.set_marks(header.marks() & !Marks::GATES.bits() | gates.bits());
         }
     }
 }

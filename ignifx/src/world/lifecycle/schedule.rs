@@ -111,7 +111,7 @@ impl Schedules {
                 band.renumber(
                     |run| {
                         let cursor = &mut cursors[run.kind.index()];
-                        let count = kinds[run.kind].column.count_occupied(run.start..run.end);
+                        let count = kinds[run.kind].column.count_occupied(run.rows());
                         *cursor += count;
                         *cursor - count..*cursor
                     },

@@ -6,11 +6,12 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::ComponentId;
+use super::standing::RUNG_CALLBACKS;
 use crate::world::entity::Flags;
 use crate::world::events::ComponentAdded;
-use crate::world::storage::Marks;
+use crate::world::storage::{Marks, push_snugly};
 use crate::world::{Call, Status, World};
+use crate::{Callbacks, ComponentId};
 
 type Ordered = SmallVec<[ComponentId; 8]>;
 
@@ -23,7 +24,60 @@ pub(super) enum Goal {
 }
 
 impl World {
+    #[inline(always)]
     pub(super) fn settle(&mut self, id: ComponentId, goal: Goal) {
+        if !self.settle_at_once(id, goal) {
+            self.settle_step_by_step(id, goal);
+        }
+    }
+
+    /// Takes all the steps together, if the component has no callback for any and nothing is in the
+    /// way. Otherwise it changes nothing.
+    #[inline(always)]
+    fn settle_at_once(&mut self, id: ComponentId, goal: Goal) -> bool {
+        let Some(mut record) = self.record(id).copied() else { return true };
+        if record.status.intersects(Status::OWED_DISABLE | Status::DESTROYED)
+            || self.is_too_deep()
+            || !self.at_rest() && self.is_busy(id)
+        {
+            return false;
+        }
+        let (kind, slot) = (&self.kinds[record.kind], id.0.index);
+        if !record.status.contains(Status::ATTACHED) {
+            let is_silent = goal == Goal::Attached
+                && !kind.info.callbacks.intersects(RUNG_CALLBACKS.union(Callbacks::ON_ATTACH))
+                && kind.requires.is_empty()
+                && !self.doomed.is_clearing
+                && !self.has_subscribers();
+            self.components[slot].status.set(Status::ATTACHED, is_silent);
+            return is_silent;
+        }
+        if goal == Goal::Attached || !self.runs(&record) {
+            return true;
+        }
+        let wakes = !record.status.contains(Status::AWOKEN);
+        let engages = goal == Goal::Enabled && !record.status.contains(Status::ENGAGED);
+        if wakes && kind.info.callbacks.contains(Callbacks::AWAKE)
+            || engages && kind.info.callbacks.contains(Callbacks::ON_ENABLE)
+        {
+            return false;
+        }
+        if wakes {
+            record.status.insert(Status::AWOKEN);
+            self.tree.nodes[record.entity].flags.insert(Flags::WOKEN);
+        }
+        if engages {
+            record.status.insert(Status::ENGAGED);
+            if !record.status.contains(Status::STARTED) {
+                push_snugly(&mut self.pending.starts, id);
+            }
+            self.refresh_gates_of(id, &record);
+        }
+        self.components[slot].status = record.status;
+        true
+    }
+
+    fn settle_step_by_step(&mut self, id: ComponentId, goal: Goal) {
         // A callback that changes its own script's state is busy then, so `after_return` settles
         // it again, one level deeper. That bounds scripts that switch themselves for ever.
         if !self.status(id).contains(Status::ATTACHED) {
@@ -65,7 +119,7 @@ impl World {
             self.update_marks(id, |marks| marks | Marks::MAIL);
             return false;
         }
-        self.check_depth().inspect_err(|_| self.queue_wake(id)).is_ok()
+        !self.is_too_deep() || self.check_depth().inspect_err(|_| self.queue_wake(id)).is_ok()
     }
 
     fn attach(&mut self, id: ComponentId) {
@@ -135,7 +189,7 @@ impl World {
         }
         self.set_status(id, Status::ENGAGED, true);
         if !self.status(id).contains(Status::STARTED) {
-            self.pending.starts.push(id);
+            push_snugly(&mut self.pending.starts, id);
         }
         self.refresh_gates(id);
         self.invoke(id, Call::OnEnable);
@@ -147,7 +201,7 @@ impl World {
     }
 
     /// Runs one callback of a component that is not busy, if it has written that callback.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn invoke(&mut self, id: ComponentId, call: Call<'_>) {
         if self.type_info(id).is_some_and(|info| info.callbacks.contains(call.bit())) {
             self.invoke_written(id, call);

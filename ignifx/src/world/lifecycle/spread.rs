@@ -9,7 +9,7 @@ use rayon::slice::ParallelSliceMut;
 use rustc_hash::FxHashSet;
 
 use super::LocalSchedule;
-use super::band::{Band, Run};
+use super::band::{Band, Batch, Run};
 use super::passes::Pass;
 use crate::world::storage::Marks;
 use crate::world::{Call, Local, LocalScript, Transform, World, guard};
@@ -76,24 +76,26 @@ impl World {
         let may_spread = (is_forced || self.schedules.local == LocalSchedule::Auto)
             && self.schedules.profile.is_none();
         let mut next_run = 0;
-        for batch in band.batches.iter_mut().filter(|_| may_spread) {
-            if batch.pace.passes_untimed > 0 && !is_forced {
-                batch.pace.passes_untimed -= 1;
+        for position in 0..if may_spread { band.batches.len() } else { 0 } {
+            let Batch { runs, pace, .. } = &mut band.batches[position];
+            if pace.passes_untimed > 0 && !is_forced {
+                pace.passes_untimed -= 1;
                 continue;
             }
-            self.run_in_turn(&band.runs[next_run..batch.runs.start], pass);
-            next_run = batch.runs.end;
-            let (runs, ran_before) = (&band.runs[batch.runs.clone()], pass.ran);
-            let work = if is_forced || batch.pace.is_heavy && rayon::current_num_threads() > 1 {
-                self.spread(runs, pass)
+            let (runs, is_heavy) = (runs.clone(), pace.is_heavy);
+            self.run_in_turn(band, next_run..runs.start, pass);
+            next_run = runs.end;
+            let ran_before = pass.ran;
+            let work = if is_forced || is_heavy && rayon::current_num_threads() > 1 {
+                self.spread(&band.runs[runs], pass)
             } else {
                 let start = Instant::now();
-                self.run_in_turn(runs, pass);
+                self.run_in_turn(band, runs, pass);
                 start.elapsed()
             };
-            batch.pace = Pace::of(work, pass.ran - ran_before);
+            band.batches[position].pace = Pace::of(work, pass.ran - ran_before);
         }
-        self.run_in_turn(&band.runs[next_run..], pass);
+        self.run_in_turn(band, next_run..band.runs.len(), pass);
     }
 
     /// Runs a batch on all cores, and returns the time that they worked, added up.

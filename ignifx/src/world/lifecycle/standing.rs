@@ -2,8 +2,9 @@
 //! each script has been brought. The stack itself is driven by the app.
 
 use crate::world::entity::{Flags, SceneNode};
+use crate::world::storage::Record;
 use crate::world::{AsEntity, Call, Status, World};
-use crate::{Callbacks, Capture, ComponentId, Entity, Role, Scene};
+use crate::{Callbacks, Capture, ComponentId, Entity, Role, Scene, TypeInfo};
 
 /// Whether the game is being played or authored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Capture)]
@@ -31,7 +32,7 @@ const RUNGS: [(Status, Call<'static>, Call<'static>); 3] = [
     (Status::FOREGROUND, Call::OnForegrounded, Call::OnBackgrounded),
 ];
 
-const RUNG_CALLBACKS: Callbacks = Callbacks::ON_ADDED_TO_SCENE
+pub(super) const RUNG_CALLBACKS: Callbacks = Callbacks::ON_ADDED_TO_SCENE
     .union(Callbacks::ON_REMOVED_FROM_SCENE)
     .union(Callbacks::ON_RESUMED)
     .union(Callbacks::ON_SUSPENDED)
@@ -87,9 +88,15 @@ impl Standing {
         floor.map_or(self.app_level, |floor| floor.map_or(Level::Present, |floor| floor.level))
     }
 
+    #[inline]
     pub(crate) fn covers(&self, scene: &SceneNode) -> bool {
         scene.owner().is_some_and(|depth| Some(depth) != self.uncovered)
     }
+}
+
+#[inline]
+fn is_for_play_only(info: &TypeInfo) -> bool {
+    info.role != Role::Component && !info.run_in_edit_mode
 }
 
 impl World {
@@ -126,26 +133,33 @@ impl World {
     /// Whether the component is live, its state is not covered, and the mode lets it run.
     #[inline]
     pub fn is_running(&self, component: impl Into<ComponentId>) -> bool {
-        let component = component.into();
-        self.is_live(component) && !self.is_held(component)
+        self.record(component.into()).is_some_and(|record| self.runs(record))
+    }
+
+    #[inline(always)]
+    pub(super) fn runs(&self, record: &Record) -> bool {
+        record.status & (Status::ENABLED | Status::DESTROYED) == Status::ENABLED
+            && self.tree.nodes[record.entity].flags.contains(Flags::ACTIVE_IN_HIERARCHY)
+            && !self.holds(record)
     }
 
     /// Whether the component's state or the mode keeps it from running.
     #[inline]
     pub(crate) fn is_held(&self, component: ComponentId) -> bool {
-        self.record(component).is_some_and(|record| {
-            self.tree.nodes[record.entity].flags.contains(Flags::COVERED)
-                || self.is_barred_by_mode(component)
-                || self.standing.holds_scripts && self.is_script(component)
-        })
+        self.record(component).is_some_and(|record| self.holds(record))
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&self, record: &Record) -> bool {
+        let info = || self.kinds[record.kind].info;
+        self.tree.nodes[record.entity].flags.contains(Flags::COVERED)
+            || self.mode() == Mode::Edit && is_for_play_only(info())
+            || self.standing.holds_scripts && info().role == Role::Script
     }
 
     #[inline]
     pub(crate) fn is_barred_by_mode(&self, component: ComponentId) -> bool {
-        self.mode() == Mode::Edit
-            && self
-                .type_info(component)
-                .is_some_and(|it| it.role != Role::Component && !it.run_in_edit_mode)
+        self.mode() == Mode::Edit && self.type_info(component).is_some_and(is_for_play_only)
     }
 
     /// Takes a component to `level`, one rung and one callback at a time.
@@ -171,7 +185,10 @@ impl World {
     /// Takes an attached script to where its scene stands. A destroyed one only goes down.
     #[inline]
     pub(super) fn align(&mut self, script: ComponentId) {
-        if self.status(script).contains(Status::ATTACHED) && self.is_script(script) {
+        if self.written_by(script).intersects(RUNG_CALLBACKS)
+            && self.status(script).contains(Status::ATTACHED)
+            && self.is_script(script)
+        {
             self.bring(script, |world| {
                 let ceiling = if world.is_destroyed(script) {
                     world.level_of(script)

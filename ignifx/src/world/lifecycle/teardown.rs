@@ -2,19 +2,39 @@
 
 use smallvec::SmallVec;
 
+use super::standing::RUNG_CALLBACKS;
 use crate::world::events::{ChildRemoved, ComponentRemoved, EntityDestroyed};
+use crate::world::storage::Record;
 use crate::world::{Call, Failure, FailureSource, Level, Status, World};
-use crate::{ComponentId, Entity};
+use crate::{Callbacks, ComponentId, Entity};
+
+const LAST_CALLBACKS: Callbacks = RUNG_CALLBACKS
+    .union(Callbacks::ON_DISABLE)
+    .union(Callbacks::ON_DESTROY)
+    .union(Callbacks::ON_DETACH);
 
 impl World {
     pub(super) fn tear_down_component(&mut self, component: ComponentId) {
-        self.tear_down(&[component]);
+        self.run_last_callbacks(&[component]);
+        self.remove_component(component);
     }
 
     pub(super) fn tear_down_entity(&mut self, entity: Entity) {
-        let components: SmallVec<[ComponentId; 8]> = self.component_ids(entity).collect();
-        self.tear_down(&components);
+        let Some(first) = self.node(entity).map(|node| node.first_component) else { return };
+        let written = |slot| self.kinds[self.components[slot].kind].info.callbacks;
+        if self.slots_from(first).any(|slot| written(slot).intersects(LAST_CALLBACKS)) {
+            let mut components = SmallVec::<[ComponentId; 8]>::new();
+            self.component_ids(entity).for_each(|component| components.push(component));
+            self.run_last_callbacks(&components);
+        }
+        // A destroyed entity takes no new components, so this ends.
+        while let Some(slot) = self.node(entity).and_then(|node| node.first_component.get()) {
+            self.remove_component(self.component_at(slot));
+        }
         self.stats.current.entities_destroyed += 1;
+        if !self.has_subscribers() {
+            return self.free_entity(entity);
+        }
         self.emit_about(entity, EntityDestroyed { entity });
         let parent = self.parent(entity).filter(|&parent| self.is_alive(parent));
         self.free_entity(entity);
@@ -23,19 +43,7 @@ impl World {
         }
     }
 
-    /// Tears down components of one entity. Each stays readable until all have had their callbacks.
-    fn tear_down(&mut self, components: &[ComponentId]) {
-        self.run_last_callbacks(components);
-        for &component in components {
-            let Some(entity) = self.entity_of(component) else { continue };
-            self.unlist(component);
-            let removed = ComponentRemoved { entity, component };
-            self.emit_about_all(&[component.into(), entity.into()], removed);
-            self.free_component(component);
-        }
-    }
-
-    #[inline]
+    /// For components of one entity, which stay readable until all have had their callbacks.
     pub(super) fn run_last_callbacks(&mut self, components: &[ComponentId]) {
         for &component in components {
             if self.status(component).contains(Status::ENGAGED) {
@@ -48,6 +56,10 @@ impl World {
                 self.invoke(component, Call::OnDestroy);
             }
         }
+        let detaching = RUNG_CALLBACKS.union(Callbacks::ON_DETACH);
+        if !components.iter().any(|&it| self.written_by(it).intersects(detaching)) {
+            return;
+        }
         for component in self.in_attach_order(components).into_iter().rev() {
             if self.status(component).contains(Status::ATTACHED) {
                 if self.is_script(component) {
@@ -58,12 +70,24 @@ impl World {
         }
     }
 
+    #[inline(always)]
+    fn remove_component(&mut self, component: ComponentId) {
+        let Some(entity) = self.entity_of(component) else { return };
+        self.unlist(component);
+        if self.has_subscribers() {
+            let removed = ComponentRemoved { entity, component };
+            self.emit_about_all(&[component.into(), entity.into()], removed);
+        }
+        self.free_component(component);
+    }
+
     /// Removes a component that was inserted but never announced.
     pub(super) fn discard_component(&mut self, component: ComponentId) {
         self.unlist(component);
         self.free_component(component);
     }
 
+    #[inline(always)]
     fn unlist(&mut self, component: ComponentId) {
         let slot = component.0.index;
         let record = self.components[slot];
@@ -74,16 +98,15 @@ impl World {
         }
     }
 
+    #[inline(always)]
     fn free_component(&mut self, component: ComponentId) {
         self.release_coroutines(component);
         let Some(&record) = self.record(component) else { return };
-        // The value's `Drop` is game code, but cannot reach the world.
-        let dropped = self.guard(|world| {
-            world.kinds[record.kind].column.vacate(record.row, &mut world.key);
-            Ok(())
-        });
-        if let Err(error) = dropped {
-            self.report(Failure::new(FailureSource::Lifecycle, "drop", error).by(component));
+        let kind = &self.kinds[record.kind];
+        if kind.needs_drop {
+            self.drop_value(component, &record);
+        } else {
+            kind.column.vacate(record.row, &mut self.key);
         }
         self.kinds[record.kind].vacant += 1;
         self.schedules.has_new_vacancies = true;
@@ -95,7 +118,19 @@ impl World {
         self.components.remove(component.0.index);
     }
 
+    /// The value's `Drop` is game code, but cannot reach the world.
+    fn drop_value(&mut self, component: ComponentId, record: &Record) {
+        let dropped = self.guard(|world| {
+            world.kinds[record.kind].column.vacate(record.row, &mut world.key);
+            Ok(())
+        });
+        if let Err(error) = dropped {
+            self.report(Failure::new(FailureSource::Lifecycle, "drop", error).by(component));
+        }
+    }
+
     /// Frees an entity that has no children or components left.
+    #[inline(always)]
     pub(super) fn free_entity(&mut self, entity: Entity) {
         let Some(index) = self.index_of(entity) else { return };
         self.release_connections(entity.into());

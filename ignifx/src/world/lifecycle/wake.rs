@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::settle::Goal;
-use crate::world::storage::Link;
+use super::standing::RUNG_CALLBACKS;
+use crate::world::storage::{Link, push_snugly};
 use crate::world::{Call, Status, World};
 use crate::{Callbacks, ComponentId};
 
@@ -11,24 +12,32 @@ use crate::{Callbacks, ComponentId};
 pub(crate) struct Pending {
     pub(super) wakes: Vec<ComponentId>,
     pub(super) starts: Vec<ComponentId>,
-    /// Swapped with a list being flushed, so that neither gives up its capacity.
+    /// Collects what is queued during a flush, so that no list gives up its capacity.
     spare: Vec<ComponentId>,
+}
+
+/// Ends a flush: `list` gets its own buffer back, and the spare that stood in for it is returned.
+fn swap_back(mut emptied: Vec<ComponentId>, list: &mut Vec<ComponentId>) -> Vec<ComponentId> {
+    emptied.append(list);
+    std::mem::replace(list, emptied)
 }
 
 impl World {
     /// Wakes scripts that have become live: now inside a callback, otherwise at the enable flush.
+    #[inline]
     pub(super) fn wake_or_queue(&mut self, scripts: &mut [ComponentId]) {
         if self.in_callback() {
-            self.wake(scripts);
+            self.wake(scripts, self.callbacks_among(scripts));
         } else {
             scripts.iter().for_each(|&script| self.queue_wake(script));
         }
     }
 
+    #[inline]
     pub(super) fn queue_wake(&mut self, script: ComponentId) {
         if !self.status(script).contains(Status::QUEUED) {
             self.set_status(script, Status::QUEUED, true);
-            self.pending.wakes.push(script);
+            push_snugly(&mut self.pending.wakes, script);
         }
     }
 
@@ -36,10 +45,19 @@ impl World {
     pub(crate) fn flush_enables(&mut self) {
         let spare = std::mem::take(&mut self.pending.spare);
         let mut scripts = std::mem::replace(&mut self.pending.wakes, spare);
-        scripts.iter().for_each(|&script| self.set_status(script, Status::QUEUED, false));
+        let mut written = Callbacks::empty();
+        for &script in &scripts {
+            written |= self.written_by(script);
+            self.set_status(script, Status::QUEUED, false);
+        }
         // One that was cut off by the depth limit may be owed more than its waking.
-        scripts.iter().for_each(|&script| self.align(script));
-        self.wake(&mut scripts);
+        if written.intersects(RUNG_CALLBACKS) {
+            scripts.iter().for_each(|&script| self.align(script));
+        }
+        self.wake(&mut scripts, written);
+        if !written.contains(Callbacks::ON_SCENE_LOADED) {
+            scripts.clear();
+        }
         scripts.retain(|&it| self.status(it).contains(Status::OWED_SCENE_LOADED | Status::ENGAGED));
         self.sort_in_script_order(&mut scripts);
         for script in scripts.drain(..) {
@@ -50,7 +68,7 @@ impl World {
                 self.invoke(script, Call::OnSceneLoaded(scene));
             }
         }
-        self.pending.spare = scripts;
+        self.pending.spare = swap_back(scripts, &mut self.pending.wakes);
     }
 
     /// Promises `on_scene_loaded` to those of the scene's live scripts that cannot wake yet.
@@ -63,8 +81,10 @@ impl World {
         }
     }
 
-    fn wake(&mut self, scripts: &mut [ComponentId]) {
-        if self.order_shows(scripts, Callbacks::AWAKE | Callbacks::ON_ENABLE) {
+    /// `written` is every callback that any of the scripts has.
+    fn wake(&mut self, scripts: &mut [ComponentId], written: Callbacks) {
+        // Otherwise no game code could tell in which order they wake.
+        if scripts.len() > 1 && written.intersects(Callbacks::AWAKE | Callbacks::ON_ENABLE) {
             let places = self.places_in_tree(scripts);
             scripts.sort_unstable_by_key(|&script| {
                 let record = self.record(script)?;
@@ -74,15 +94,14 @@ impl World {
                 };
                 Some((self.schedules.rank(&self.kinds, record.kind), place, record.serial))
             });
+            scripts.iter().for_each(|&script| self.settle(script, Goal::Awake));
         }
-        scripts.iter().for_each(|&script| self.settle(script, Goal::Awake));
         scripts.iter().for_each(|&script| self.settle(script, Goal::Enabled));
     }
 
-    /// Whether game code could tell in which order `scripts` get `callbacks`.
-    fn order_shows(&self, scripts: &[ComponentId], callbacks: Callbacks) -> bool {
-        let mut infos = scripts.iter().filter_map(|&script| self.type_info(script));
-        scripts.len() > 1 && infos.any(|info| info.callbacks.intersects(callbacks))
+    #[inline]
+    fn callbacks_among(&self, scripts: &[ComponentId]) -> Callbacks {
+        scripts.iter().map(|&script| self.written_by(script)).collect()
     }
 
     /// Numbers the scripts' entities parents first, with siblings in creation order. It visits only
@@ -119,20 +138,24 @@ impl World {
     pub(crate) fn flush_starts(&mut self) {
         let spare = std::mem::take(&mut self.pending.spare);
         let mut scripts = std::mem::replace(&mut self.pending.starts, spare);
-        if self.order_shows(&scripts, Callbacks::START) {
+        if scripts.iter().any(|&script| self.written_by(script).contains(Callbacks::START)) {
             self.sort_in_script_order(&mut scripts);
         }
         for script in scripts.drain(..) {
             let stage = Status::ENGAGED | Status::STARTED | Status::DESTROYED;
             // One that is not engaged now is queued again by its next `on_enable`, and one that
             // is covered when its state comes back.
-            if self.status(script) & stage == Status::ENGAGED && !self.is_held(script) {
-                self.set_status(script, Status::STARTED, true);
-                self.refresh_gates(script);
+            if let Some(mut record) = self.record(script).copied()
+                && record.status & stage == Status::ENGAGED
+                && !self.holds(&record)
+            {
+                record.status.insert(Status::STARTED);
+                self.components[script.0.index].status = record.status;
+                self.refresh_gates_of(script, &record);
                 self.invoke(script, Call::Start);
             }
         }
-        self.pending.spare = scripts;
+        self.pending.spare = swap_back(scripts, &mut self.pending.starts);
     }
 
     pub(crate) fn sort_in_script_order(&self, scripts: &mut [ComponentId]) {

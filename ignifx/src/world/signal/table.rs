@@ -365,6 +365,12 @@ impl World {
 
     #[inline]
     pub(in crate::world) fn release_connections(&mut self, anchor: Subject) {
+        if !self.signals.table.get_mut().by_anchor.is_empty() {
+            self.unplug_anchored(anchor);
+        }
+    }
+
+    fn unplug_anchored(&mut self, anchor: Subject) {
         loop {
             let table = self.signals.table.get_mut();
             let range = (anchor, Connection::FIRST)..=(anchor, Connection::LAST);

@@ -1,6 +1,6 @@
 //! The storage cell: lets a script hold `&mut self` and `&mut World` at once.
 //!
-//! This is the runtime's only unsafe code.
+//! With [`erased`], this is the only unsafe code outside the library loader.
 //!
 //! # Why it is sound
 //!
@@ -14,8 +14,8 @@
 //!    a `Rows` hands out each index at most once.
 //! 3. *Lent* (`lend`): taking the loan needs `&mut Key`, so no borrow or claim exists then. The
 //!    row is marked `LENT` until the [`Lent`] drops, and every access refuses such a row.
-//! 4. *In its turn* (`lend_each`): as lent, but marked by its address in the key, which spares a
-//!    pass two writes to every row. Each turn begins with `&mut Key` too. Only the one `lend_each`
+//! 4. *In its turn* (`lend_each`, `Roll::call_each`): as lent, but marked by its address in the key, which spares a
+//!    pass two writes to every row. Each turn begins with `&mut Key` too. Only the one loop
 //!    that found the mark clear changes it, and every access refuses the row that it names.
 //!
 //! Pages are only ever added, so rows keep their address, and every reference also borrows the
@@ -24,16 +24,25 @@
 //! bits and the mark. Nothing here is `Send` or `Sync`.
 #![allow(unsafe_code)]
 
-use std::cell::{Cell, UnsafeCell};
+mod erased;
+
+use std::cell::{Cell, RefCell, UnsafeCell};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut, Range};
+use std::ptr::NonNull;
 use std::rc::Rc;
 
 use elsa::FrozenVec;
+pub(crate) use erased::{AnyRows, Callback, Caller, Roll};
 
-const OCCUPIED: u8 = 1 << 7;
-const LENT: u8 = 1 << 6;
+const STATE_BITS: u32 = 6;
+/// The first entity index that a header has no room for.
+pub(crate) const ENTITY_LIMIT: u32 = 1 << (32 - STATE_BITS);
+
+const OCCUPIED: u8 = 1 << 5;
+const LENT: u8 = 1 << 4;
+const MARKS: u8 = LENT - 1;
 const OWN_BITS: u8 = OCCUPIED | LENT;
 
 /// The right to reach the values of the [`Rows`] made with it.
@@ -76,11 +85,22 @@ impl Key {
 /// What a row says about its value, readable whoever holds the value.
 #[derive(Default)]
 pub(crate) struct Header {
-    state: Cell<u8>,
     /// The component's index in the slot table.
     pub(crate) slot: Cell<u32>,
     /// Its entity's index.
-    pub(crate) entity: Cell<u32>,
+    pub(crate) entity: EntityAndState,
+}
+
+/// An entity's index above the row's state. A pass over small scripts goes at the speed of memory,
+/// so every byte of a row shows.
+#[derive(Default)]
+pub(crate) struct EntityAndState(Cell<u32>);
+
+impl EntityAndState {
+    #[inline(always)]
+    pub(crate) fn get(&self) -> u32 {
+        self.0.get() >> STATE_BITS
+    }
 }
 
 /// A copy of a [`Header`].
@@ -92,6 +112,17 @@ pub(crate) struct Label {
 }
 
 impl Header {
+    /// In the low bits; the others mean nothing.
+    #[inline(always)]
+    fn state(&self) -> u8 {
+        self.entity.0.get() as u8
+    }
+
+    #[inline(always)]
+    fn set_state(&self, state: u8) {
+        self.entity.0.set(self.entity.get() << STATE_BITS | u32::from(state));
+    }
+
     #[inline]
     pub(crate) fn label(&self) -> Label {
         Label { marks: self.marks(), slot: self.slot.get(), entity: self.entity.get() }
@@ -99,12 +130,12 @@ impl Header {
 
     #[inline]
     pub(crate) fn is_occupied(&self) -> bool {
-        self.state.get() & OCCUPIED != 0
+        self.state() & OCCUPIED != 0
     }
 
     #[inline]
     pub(crate) fn is_lent(&self, key: &Key) -> bool {
-        self.state.get() & LENT != 0 || key.in_turn == self.address()
+        self.state() & LENT != 0 || key.in_turn == self.address()
     }
 
     #[inline]
@@ -112,24 +143,25 @@ impl Header {
         std::ptr::from_ref(self).addr()
     }
 
-    /// The six low bits, which are the caller's to use. A vacant row has none set.
+    /// The four low bits, which are the caller's to use. A vacant row has none set.
     #[inline]
     pub(crate) fn marks(&self) -> u8 {
-        self.state.get() & !OWN_BITS
+        self.state() & MARKS
     }
 
     #[inline]
     pub(crate) fn set_marks(&self, marks: u8) {
-        self.state.set(self.state.get() & OWN_BITS | marks & !OWN_BITS);
+        self.set_state(self.state() & OWN_BITS | marks & MARKS);
     }
 
     #[inline]
     fn is_available(&self, marks: u8) -> bool {
-        let marks = marks & !OWN_BITS;
-        self.state.get() & (OWN_BITS | marks) == OCCUPIED | marks
+        let marks = marks & MARKS;
+        self.state() & (OWN_BITS | marks) == OCCUPIED | marks
     }
 }
 
+#[repr(C)]
 struct Row<T> {
     header: Header,
     value: UnsafeCell<MaybeUninit<T>>,
@@ -144,10 +176,14 @@ impl<T> Drop for Row<T> {
     }
 }
 
+/// Where each page of a [`Rows`] starts.
+type Directory = Rc<RefCell<Vec<NonNull<Header>>>>;
+
 /// Values of one type, in the order they were pushed, in pages that never move.
 pub(crate) struct Rows<T> {
     key: KeyId,
     pages: FrozenVec<Box<[Row<T>]>>,
+    directory: Directory,
     len: Cell<u32>,
     /// The last `Exclusive` seen, and the lowest index not yet claimed under it.
     claimed: Cell<(u64, u32)>,
@@ -158,7 +194,13 @@ impl<T> Rows<T> {
     const PAGE: u32 = (16_384 / size_of::<Row<T>>() as u32).next_power_of_two();
 
     pub(crate) fn new(key: &Key) -> Self {
-        Self { key: key.id(), pages: FrozenVec::new(), len: Cell::new(0), claimed: Cell::default() }
+        Self {
+            key: key.id(),
+            pages: FrozenVec::new(),
+            directory: Directory::default(),
+            len: Cell::new(0),
+            claimed: Cell::default(),
+        }
     }
 
     /// The number of rows, vacant ones included.
@@ -237,10 +279,18 @@ impl<T> Rows<T> {
         None
     }
 
+    pub(crate) fn count_occupied(&self, mut range: Range<u32>) -> u32 {
+        let stretches = std::iter::from_fn(|| self.next_stretch(&mut range));
+        stretches.flatten().filter(|row| row.header.is_occupied()).count() as u32
+    }
+
     /// Takes from the front of `range` the rows that lie in one page.
     #[inline(always)]
     fn next_stretch(&self, range: &mut Range<u32>) -> Option<&[Row<T>]> {
-        let wanted = range.end.checked_sub(range.start).filter(|&wanted| wanted > 0)?;
+        if range.start >= range.end {
+            return None;
+        }
+        let wanted = range.end - range.start;
         let page = self.pages.get((range.start / Self::PAGE) as usize)?;
         let rows = page.get((range.start % Self::PAGE) as usize..)?;
         let rows = &rows[..rows.len().min(wanted as usize)];
@@ -248,7 +298,8 @@ impl<T> Rows<T> {
         Some(rows)
     }
 
-    /// Appends a value and returns its index.
+    /// Appends a value and returns its index. `entity` is below [`ENTITY_LIMIT`].
+    #[inline]
     pub(crate) fn push(&self, value: T, slot: u32, entity: u32) -> u32 {
         let index = self.len.get();
         let page = self.pages.get((index / Self::PAGE) as usize).unwrap_or_else(|| self.grow());
@@ -256,9 +307,8 @@ impl<T> Rows<T> {
         assert!(!row.header.is_occupied(), "rows past the end are vacant");
         // SAFETY: the row is vacant, so there is no reference to its value.
         unsafe { row.value.get().write(MaybeUninit::new(value)) };
-        row.header.state.set(OCCUPIED);
+        row.header.entity.0.set(entity << STATE_BITS | u32::from(OCCUPIED));
         row.header.slot.set(slot);
-        row.header.entity.set(entity);
         self.len.set(index + 1);
         index
     }
@@ -266,7 +316,9 @@ impl<T> Rows<T> {
     #[cold]
     fn grow(&self) -> &[Row<T>] {
         let vacant = |_| Row { header: Header::default(), value: MaybeUninit::uninit().into() };
-        self.pages.push_get((0..Self::PAGE).map(vacant).collect())
+        let page = self.pages.push_get((0..Self::PAGE).map(vacant).collect());
+        self.directory.borrow_mut().push(NonNull::from(page).cast());
+        page
     }
 
     /// Every row, vacant ones included.
@@ -305,7 +357,8 @@ impl<T> Rows<T> {
     /// # Panics
     /// If a row is lent. The world compacts only between callbacks.
     pub(crate) fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32)) {
-        let rows = (0..self.len.replace(0)).filter_map(|index| self.row(index));
+        let rows = self.iter();
+        self.len.set(0);
         for row in rows.filter(|row| row.header().is_occupied()) {
             let header = row.header();
             let (marks, slot, entity) = (header.marks(), header.slot.get(), header.entity.get());
@@ -390,21 +443,15 @@ impl<'a, T> RowRef<'a, T> {
     #[inline]
     pub(crate) fn lend(&self, key: &mut Key) -> Option<Lent<'a, T>> {
         self.pointer(key)?;
-        self.row.header.state.update(|state| state | LENT);
+        self.row.header.entity.0.update(|word| word | u32::from(LENT));
         Some(Lent(self.row))
-    }
-
-    /// As `lend`, if the row has all of `marks`.
-    #[inline(always)]
-    pub(crate) fn lend_if(&self, marks: u8, key: &mut Key) -> Option<Lent<'a, T>> {
-        self.row.header.is_available(marks).then(|| self.lend(key))?
     }
 
     /// Moves the value out and leaves the row vacant.
     #[inline]
     pub(crate) fn take(&self, key: &mut Key) -> Option<T> {
         let value = self.pointer(key)?;
-        self.row.header.state.set(0);
+        self.row.header.set_state(0);
         // SAFETY: the value is initialised, not lent and, as we have `&mut Key`, not borrowed.
         // The row is now vacant, so nothing reads it again.
         Some(unsafe { value.read() })
@@ -435,6 +482,6 @@ impl<T> DerefMut for Lent<'_, T> {
 impl<T> Drop for Lent<'_, T> {
     #[inline]
     fn drop(&mut self) {
-        self.0.header.state.update(|state| state & !LENT);
+        self.0.header.entity.0.update(|word| word & !u32::from(LENT));
     }
 }

@@ -74,7 +74,7 @@ impl<T: Component> Column for Rows<T> {
     }
 
     fn count_occupied(&self, rows: Range<u32>) -> u32 {
-        rows.filter(|&row| self.header(row).is_some_and(Header::is_occupied)).count() as u32
+        Rows::count_occupied(self, rows)
     }
 
     fn push_default(&self, slot: u32, entity: u32) -> u32 {

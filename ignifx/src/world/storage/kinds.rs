@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::cell::{Key, Rows};
+use super::cell::{AnyRows, Key, Rows};
 use super::view::ViewTable;
 use super::{Beat, Column, Lane, Traits};
 use crate::Callbacks;
@@ -37,8 +37,14 @@ pub struct ComponentType {
     pub(crate) functions: fn(&mut Functions),
 }
 
-/// A column, its lanes, and the types and traits it can be seen as.
-type NewColumn = (Rc<dyn Column>, [Lane; 3], Vec<TypeId>);
+struct NewColumn {
+    column: Rc<dyn Column>,
+    any_rows: AnyRows,
+    lanes: [Lane; 3],
+    /// The types and traits that it can be seen as.
+    answers_to: Vec<TypeId>,
+    needs_drop: bool,
+}
 
 impl ComponentType {
     /// The value for `T`.
@@ -97,9 +103,13 @@ fn make_column<T: Component>(kind: KindId, key: &Key, table: &mut ViewTable) -> 
     traits.add_inlined::<T>(|value| value, |value| value);
     traits.add_inlined::<dyn Reflect>(|value| value, |value| value);
     T::__implements(&mut traits);
-    let declared = traits.declared;
-    let lanes = Lane::all(&rows);
-    (rows, lanes, declared)
+    NewColumn {
+        answers_to: traits.declared,
+        any_rows: AnyRows::new(&rows),
+        lanes: Lane::all(&rows),
+        column: rows,
+        needs_drop: std::mem::needs_drop::<T>(),
+    }
 }
 
 /// A component type's number in one world. It depends on which types exist, so it is never stored.
@@ -123,8 +133,11 @@ pub(crate) struct Kind {
     pub(crate) type_id: Option<SmolStr>,
     pub(crate) requires: Vec<KindId>,
     /// The type that a hot reload has put in its place.
-    pub(super) replaced_by: Option<KindId>,
+    pub(crate) replaced_by: Option<KindId>,
     pub(crate) column: Rc<dyn Column>,
+    /// The column again, for quick look-ups.
+    pub(crate) any_rows: AnyRows,
+    pub(crate) needs_drop: bool,
     /// How many of the column's rows are vacant.
     pub(crate) vacant: u32,
     /// The watchers that follow this type, one bit each.
@@ -197,7 +210,8 @@ impl Kinds {
             .map(|required| self.install(required(), key).map(|it| self.current(it)));
         let requires = requires.collect::<Result<_>>()?;
         let id = KindId(self.kinds.len() as u32);
-        let (column, lanes, answers_to) = (component_type.make_column)(id, key, &mut self.views);
+        let NewColumn { column, any_rows, lanes, answers_to, needs_drop } =
+            (component_type.make_column)(id, key, &mut self.views);
         self.lanes.iter_mut().zip(lanes).for_each(|(all, lane)| Rc::make_mut(all).push(lane));
         let info = component_type.info;
         let watched = self.watched_callbacks.iter().enumerate();
@@ -210,6 +224,8 @@ impl Kinds {
             requires,
             replaced_by: None,
             column,
+            any_rows,
+            needs_drop,
             vacant: 0,
             watchers,
             answers_to,
@@ -245,6 +261,7 @@ impl Index<KindId> for Kinds {
 }
 
 impl IndexMut<KindId> for Kinds {
+    #[inline]
     fn index_mut(&mut self, kind: KindId) -> &mut Kind {
         &mut self.kinds[kind.0 as usize]
     }

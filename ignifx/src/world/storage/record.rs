@@ -2,7 +2,7 @@
 
 use super::cell::Header;
 use super::{KindId, Link, Marks, Serial};
-use crate::{ComponentId, World};
+use crate::{Callbacks, ComponentId, World};
 
 bitflags::bitflags! {
     /// Where a component is in its life.
@@ -101,20 +101,34 @@ impl World {
         std::iter::successors(first.get(), |&slot| self.components[slot].next.get())
     }
 
+    #[inline(always)]
+    pub(crate) fn header_of(&self, record: &Record) -> Option<&Header> {
+        self.kinds[record.kind].any_rows.header(record.row)
+    }
+
+    #[inline]
     fn header(&self, id: ComponentId) -> Option<&Header> {
-        let record = self.record(id)?;
-        self.kinds[record.kind].column.header(record.row)
+        self.header_of(self.record(id)?)
+    }
+
+    /// The callbacks that the component has written; none once it is gone.
+    #[inline]
+    pub(crate) fn written_by(&self, id: ComponentId) -> Callbacks {
+        self.record(id).map_or(Callbacks::empty(), |record| self.kinds[record.kind].info.callbacks)
     }
 
     /// Whether the component is on the call stack.
+    #[inline]
     pub(crate) fn is_busy(&self, id: ComponentId) -> bool {
         self.header(id).is_some_and(|header| header.is_lent(&self.key))
     }
 
+    #[inline]
     pub(crate) fn marks(&self, id: ComponentId) -> Marks {
         Marks::from_bits_retain(self.header(id).map_or(0, Header::marks))
     }
 
+    #[inline]
     pub(crate) fn update_marks(&self, id: ComponentId, update: impl FnOnce(Marks) -> Marks) {
         if let Some(header) = self.header(id) {
             header.set_marks(update(Marks::from_bits_retain(header.marks())).bits());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::cell::{Header, Host, Key, Rows};
+use super::cell::{Callback, Caller, Header, Host, Key, Roll, Rows};
 use super::{Column, Link, Marks};
 use crate::world::{Call, Component, Ctx, World};
 use crate::{Callbacks, Result, TypeInfo};
@@ -62,8 +62,10 @@ pub(crate) trait Runner {
 /// All that a pass needs of one type. It shares the rows, so they outlive a world that is swapped.
 #[derive(Clone)]
 pub(crate) struct Lane {
-    /// For one row, and for several. Choosing by index costs a pass no second mispredicted branch.
-    runners: [Rc<dyn Runner>; 2],
+    /// For a range of rows.
+    pub(crate) runner: Rc<dyn Runner>,
+    /// For one row, on a [`Roll`].
+    pub(crate) caller: Option<Rc<Caller<World>>>,
     pub(crate) column: Rc<dyn Column>,
     pub(crate) info: &'static TypeInfo,
     pub(crate) is_local: bool,
@@ -76,21 +78,18 @@ impl Lane {
     }
 
     fn of<T: Component, const BEAT: usize>(rows: &Rc<Rows<T>>) -> Self {
-        let runners: [Rc<dyn Runner>; 2] = if const { !T::INFO.callbacks.contains(Beat::ALL[BEAT].bit()) }
-        {
-            [Rc::new(Idle), Rc::new(Idle)]
-        } else if const { T::INFO.local_callbacks.contains(Beat::ALL[BEAT].bit()) } {
-            [Rc::new(One::<T, BEAT>(rows.clone())), Rc::new(Locals::<T, BEAT>(rows.clone()))]
-        } else {
-            [Rc::new(One::<T, BEAT>(rows.clone())), Rc::new(Many::<T, BEAT>(rows.clone()))]
-        };
-        let is_local = T::INFO.local_callbacks.contains(Beat::ALL[BEAT].bit());
-        Self { runners, column: rows.clone(), info: T::INFO, is_local }
-    }
-
-    #[inline(always)]
-    pub(crate) fn runner(&self, rows: &Range<u32>) -> &dyn Runner {
-        &*self.runners[usize::from(rows.start.wrapping_add(1) != rows.end)]
+        let (runner, column) = (Rc::new(Idle), rows.clone());
+        let mut lane = Self { runner, caller: None, column, info: T::INFO, is_local: false };
+        // Being constant, the conditions spare the compiler the loops that a type has no use for.
+        if const { T::INFO.callbacks.contains(Beat::ALL[BEAT].bit()) } {
+            lane.caller = Some(Rc::new(Caller::new::<T, Many<T, BEAT>>(rows)));
+            if const { T::INFO.local_callbacks.contains(Beat::ALL[BEAT].bit()) } {
+                (lane.runner, lane.is_local) = (Rc::new(Locals::<T, BEAT>(rows.clone())), true);
+            } else {
+                lane.runner = Rc::new(Many::<T, BEAT>(rows.clone()));
+            }
+        }
+        lane
     }
 }
 
@@ -103,24 +102,41 @@ impl Runner for Idle {
     }
 }
 
-/// Calls one script, with none of a loop's setting up. Where types alternate, most runs are so.
-struct One<T, const BEAT: usize>(Rc<Rows<T>>);
-
-impl<T: Component, const BEAT: usize> Runner for One<T, BEAT> {
-    fn run(&self, world: &mut World, rows: Range<u32>, dt: f32, ran: &mut u32) -> Option<Result> {
-        let beat = const { Beat::ALL[BEAT] };
-        let row = self.0.row(rows.start)?;
-        let mut script = row.lend_if(beat.gate().bits(), &mut world.key)?;
-        let header = row.header();
-        world.running = Link::to(header.slot.get());
-        *ran += 1;
-        let result = script.__invoke(&mut Ctx::of_row(world, header), beat.call(dt));
-        needing_attention(header, result)
+impl World {
+    /// As [`Runner::run`], for the calls of `roll` in `range`, up to the first gap.
+    #[inline(never)]
+    pub(crate) fn call_roll(
+        &mut self,
+        roll: &Roll<World>,
+        range: &mut Range<usize>,
+        (beat, dt): (Beat, f32),
+        ran: &mut u32,
+    ) -> Option<Result> {
+        let mut tally = Tally { count: 0, total: ran };
+        let before = |world: &mut World, header: &Header| {
+            world.running = Link::to(header.slot.get());
+            tally.count += 1;
+        };
+        match beat.gate() {
+            Marks::STEPS => {
+                roll.call_each(range, (Marks::STEPS.bits(), dt), self, before, needing_attention)
+            }
+            _ => {
+                roll.call_each(range, (Marks::UPDATES.bits(), dt), self, before, needing_attention)
+            }
+        }
     }
 }
 
 /// Calls scripts with a context each.
 struct Many<T, const BEAT: usize>(Rc<Rows<T>>);
+
+impl<T: Component, const BEAT: usize> Callback<World, T> for Many<T, BEAT> {
+    #[inline(always)]
+    fn call(world: &mut World, header: &Header, script: &mut T, dt: f32) -> Result {
+        script.__invoke(&mut Ctx::of_row(world, header), const { Beat::ALL[BEAT] }.call(dt))
+    }
+}
 
 impl<T: Component, const BEAT: usize> Runner for Many<T, BEAT> {
     fn run(&self, world: &mut World, rows: Range<u32>, dt: f32, ran: &mut u32) -> Option<Result> {
@@ -134,8 +150,7 @@ impl<T: Component, const BEAT: usize> Runner for Many<T, BEAT> {
             |world, header, script| {
                 world.running = Link::to(header.slot.get());
                 tally.count += 1;
-                let result = script.__invoke(&mut Ctx::of_row(world, header), beat.call(dt));
-                needing_attention(header, result)
+                needing_attention(header, Self::call(world, header, script, dt))
             },
         )
     }
@@ -167,7 +182,11 @@ impl<T: Component, const BEAT: usize> Runner for Locals<T, BEAT> {
 
 #[inline(always)]
 fn needing_attention(header: &Header, result: Result) -> Option<Result> {
-    (result.is_err() || header.marks() & Marks::AFTERCARE.bits() != 0).then_some(result)
+    if result.is_err() || header.marks() & Marks::AFTERCARE.bits() != 0 {
+        std::hint::cold_path();
+        return Some(result);
+    }
+    None
 }
 
 /// Counts in a register, and hands the count over even if a script panics.

@@ -27,6 +27,7 @@ impl Link {
 }
 
 impl From<Option<u32>> for Link {
+    #[inline]
     fn from(index: Option<u32>) -> Self {
         index.map_or(Self::NONE, Self)
     }
@@ -38,6 +39,7 @@ impl From<Option<u32>> for Link {
 pub(crate) struct Serial(pub(crate) u64);
 
 impl Serial {
+    #[inline]
     pub(crate) fn take_next(&mut self) -> Self {
         std::mem::replace(self, Self(self.0 + 1))
     }
@@ -101,6 +103,7 @@ impl<T> Slots<T> {
         }
     }
 
+    #[inline]
     pub(crate) fn remove(&mut self, index: u32) {
         let slot = &mut self.slots[index as usize];
         slot.generation = slot.generation.saturating_add(1);

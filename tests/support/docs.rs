@@ -15,6 +15,7 @@ pages! {
     entities = "docs/entities.md",
     fields = "docs/fields.md",
     frame = "docs/frame.md",
+    hot_reload = "docs/hot-reload.md",
     #[cfg(feature = "window")]
     input = "docs/input.md",
     #[cfg(feature = "window")]

@@ -188,6 +188,19 @@ fn assets_and_scenes_reload_without_a_build() {
 }
 
 #[test]
+fn leaving_play_mode_after_a_reload_goes_back_to_what_was_authored() {
+    let editable = ("App::builder()", "App::builder().mode(Mode::Play)");
+    let mut game = Session::start_from("edited_mode", &[], &[editable]);
+    game.edit(&[("    level: u32,", "_extra: bool, #[field] level: u32,")]);
+    let stop = "world.set_mode(Mode::Edit); for (_, it) in world.query::<Counter>() { println!(\"level={}\", it.level) }";
+    game.edit(&[
+        ("Phase::PreRender", "Phase::PreRender.in_edit_mode()"),
+        ("println!(\"end=", &format!("{stop} println!(\"end=")),
+    ]);
+    assert_eq!(game.until(|frame| frame.get("ticks").is_none()).gain("level"), -2.0);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn fifty_reloads_leak_no_threads_or_files() {
     let mut game = Session::start("many_edits", &[]);

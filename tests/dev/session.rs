@@ -83,7 +83,13 @@ pub struct Session {
 impl Session {
     /// Tests share a target folder, so each needs its own `name`.
     pub fn start(name: &str, options: &[&str]) -> Self {
+        Self::start_from(name, options, &[])
+    }
+
+    /// As `start`, after `changes` to `src/lib.rs`.
+    pub fn start_from(name: &str, options: &[&str], changes: &[(&str, &str)]) -> Self {
         let folder = make_game(name);
+        replace_in(&folder.path().join("src/lib.rs"), changes);
         let mut command = Command::new(env!("CARGO"));
         command.args(["run", "--features", "ignifx/dev", "--", "dev", "--headless"]).args(options);
         // The workspace's own, which has many of the dependencies compiled.
@@ -104,13 +110,7 @@ impl Session {
     /// Replaces text in a file, and waits for nothing.
     #[track_caller]
     pub fn change(&self, file: &str, replacements: &[(&str, &str)]) {
-        let path = self.folder.path().join(file);
-        let mut text = fs::read_to_string(&path).unwrap();
-        for (old, new) in replacements {
-            assert!(text.contains(old), "{file} lacks {old:?}");
-            text = text.replace(old, new);
-        }
-        fs::write(path, text).unwrap();
+        replace_in(&self.folder.path().join(file), replacements);
     }
 
     /// Edits `src/lib.rs`, and waits for the new code to run a frame.
@@ -195,6 +195,16 @@ impl Drop for Session {
     fn drop(&mut self) {
         _ = self.process.kill().and_then(|()| self.process.wait());
     }
+}
+
+#[track_caller]
+fn replace_in(path: &Path, replacements: &[(&str, &str)]) {
+    let mut text = fs::read_to_string(path).unwrap();
+    for (old, new) in replacements {
+        assert!(text.contains(old), "{path:?} lacks {old:?}");
+        text = text.replace(old, new);
+    }
+    fs::write(path, text).unwrap();
 }
 
 fn lines(pipe: Option<impl Read + Send + 'static>) -> Receiver<String> {

@@ -1,6 +1,7 @@
 use ignifx::prelude::*;
 use ignifx::reload::{Outline, Report, ReportKind};
 use ignifx::{ComponentType, Source};
+use ignifx_tests::DT;
 
 use crate::cast::*;
 
@@ -210,4 +211,65 @@ fn what_requires_a_replaced_type_gets_the_new_one() {
         assert_eq!(game.world().components::<dyn Moves>(entity).count(), 1);
         assert!(game.world().has::<Faster>(entity));
     }
+}
+
+#[test]
+fn a_tween_goes_on_if_the_new_type_has_one_for_its_field() {
+    let _named_somewhere = || tween!(Faster.speed => 0.0, 1.0);
+    let mut game = Game::new();
+    let hero = game.hero;
+    let kept = game.world().tween(tween!(Mover.speed => 13.0, 10.0 * DT).on(hero)).unwrap();
+    let lost = game.world().tween(tween!(Mover.travelled => 0.0, 9.0).on(hero)).unwrap();
+    (0..4).for_each(|_| _ = game.step());
+
+    let report = game.swap_in::<Faster>();
+    assert_eq!((report.kind, codes(&report.warnings)), (ReportKind::Patch, vec![2900]));
+    assert!(report.warnings[0].message().contains("Mover.travelled"), "{report:?}");
+    game.step();
+    assert!((game.get::<Faster>().speed - 8.0).abs() < 1e-3);
+    assert!(!kept.is_done(game.world()) && lost.is_done(game.world()));
+}
+
+#[test]
+fn a_coroutine_still_hears_the_signal_that_it_waits_for() {
+    macro_rules! door {
+        ($name:ident $($option:tt)*) => {
+            #[script(type_id = "test/Door", $($option)*)]
+            struct $name {
+                knocked: Signal<u32>,
+            }
+
+            #[script]
+            impl $name {
+                fn start(&mut self, cx: &mut Ctx) {
+                    self.start_coroutine(cx, Self::answer());
+                }
+
+                coroutine!(
+                    fn answer(&mut self) {
+                        let knocks = yield self.knocked.next();
+                        note(format!("{} heard {knocks}", Self::INFO.name));
+                    }
+                );
+            }
+        };
+    }
+    door!(Door);
+    door!(Patched register = false);
+    door!(Recreated register = false, hot_reload = "recreate");
+
+    let mut game = Game::new();
+    let hero = game.hero;
+    game.world().add(hero, Door::default()).unwrap();
+    let knocked = Source::from(&game.get::<Door>().knocked);
+    game.world()
+        .connect(knocked, |_: &mut World, knocks: &u32| note(format!("neighbour {knocks}")));
+    game.step();
+
+    assert_eq!(game.swap_in::<Patched>().kind, ReportKind::Patch);
+    game.world().call(hero, |door: &mut Patched, cx| door.knocked.emit(cx, 2)).unwrap();
+    assert_eq!(game.step(), ["neighbour 2", "Patched heard 2"]);
+    game.swap_in::<Recreated>();
+    game.world().call(hero, |door: &mut Recreated, cx| door.knocked.emit(cx, 3)).unwrap();
+    assert_eq!(game.step(), ["neighbour 3"]);
 }

@@ -15,6 +15,8 @@ pub(crate) use launch::Pace;
 #[cfg(feature = "cli")]
 pub(crate) use launch::prepare_process;
 pub use runner::FrameLoop;
+#[cfg(feature = "dev")]
+pub(crate) use states::EditHistory;
 pub use states::Lifecycle;
 pub use system::{Stage, System};
 

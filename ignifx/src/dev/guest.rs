@@ -33,7 +33,7 @@ impl Guest {
     ) -> Result<Vec<PathBuf>> {
         // A library has a log and a panic hook of its own.
         prepare_process();
-        let builder = (Reloadable::linked()?.app)();
+        let builder = (Reloadable::linked()?.app)().ready_to_hand_over();
         let mut builder =
             crate::cli::configure(builder, options.scene.as_deref(), options.keep_unknown);
         if builder.runner.take().is_some() && !succeeds {

@@ -3,8 +3,6 @@ crate::error::codes! {
     SHAPE_CHANGED = 207;
     /// A hot reload was asked for inside a callback.
     RELOAD_IN_CALLBACK = 208;
-    /// A warning: some of a type's state could not be carried over to its new code.
-    NOT_CARRIED = 2900;
     /// The game is not set up for the `dev` command.
     NOT_RELOADABLE = 2901;
 }

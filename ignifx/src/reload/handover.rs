@@ -8,9 +8,10 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize, de};
 
+use super::authored::Editing;
 use super::verdict::{Case, warning_for};
 use super::{Outline, Report, ReportKind};
-use crate::capture::{Data, Tolerance};
+use crate::capture::{Change, Data, Tolerance};
 use crate::input::InputEvent;
 use crate::world::{Extent, GameState, Obstacle, Purpose};
 use crate::{Code, Error, Result, World};
@@ -24,6 +25,7 @@ pub(crate) struct Handover {
     obstacles: Vec<(Option<String>, String)>,
     /// No part of a game's state, and the window will not say it again.
     screen: InputEvent,
+    editing: Editing,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,13 +43,14 @@ pub(crate) struct Rehearsal {
     pub(crate) dismissed: Vec<String>,
     warnings: Vec<Error>,
     screen: InputEvent,
+    editing: Editing,
     start: Instant,
 }
 
 impl World {
     pub(crate) fn hand_over(&mut self) -> Result<Handover> {
         let mut obstacles = Vec::new();
-        let world = self.save_leniently(&mut obstacles)?;
+        let (world, editing) = (self.save_leniently(&mut obstacles)?, self.editing());
         let kinds = self.kinds.ids().map(|id| (id, &self.kinds[id]));
         let kinds = kinds.filter(|(_, kind)| !kind.component_type.value.is_the_engines());
         let types = kinds.map(|(id, kind)| OldType {
@@ -58,10 +61,16 @@ impl World {
         let obstacles = obstacles.into_iter().map(|it| (it.owner, it.error.message().to_owned()));
         let (size, scale) = (self.input().screen_size(), self.input().screen_scale());
         let screen = InputEvent::Resized { width: size.x, height: size.y, scale };
-        Ok(Handover { world, types: types.collect(), obstacles: obstacles.collect(), screen })
+        Ok(Handover {
+            world,
+            types: types.collect(),
+            obstacles: obstacles.collect(),
+            screen,
+            editing,
+        })
     }
 
-    fn save_leniently(&mut self, obstacles: &mut Vec<Obstacle>) -> Result<SavedWorld> {
+    pub(super) fn save_leniently(&mut self, obstacles: &mut Vec<Obstacle>) -> Result<SavedWorld> {
         let mut state = self.capture(obstacles)?;
         self.add_survivors(&mut state, obstacles)?;
         let mut bytes = Vec::new();
@@ -70,9 +79,17 @@ impl World {
         Ok(SavedWorld(bytes))
     }
 
+    pub(super) fn load_leniently(
+        &mut self,
+        saved: &SavedWorld,
+    ) -> Result<(GameState, Vec<Change>)> {
+        self.load_state(&Data::decode(&saved.0)?, Tolerance::RELOAD)
+    }
+
     pub(crate) fn rehearse(&mut self, handover: Handover) -> Result<Rehearsal> {
-        let (start, Handover { world, types, obstacles, screen }) = (Instant::now(), handover);
-        let (state, changes) = self.load_state(&Data::decode(&world.0)?, Tolerance::RELOAD)?;
+        let (start, Handover { world, types, obstacles, screen, editing }) =
+            (Instant::now(), handover);
+        let (state, changes) = self.load_leniently(&world)?;
         let case =
             |old: &OldType| Some(Case::new(self.kind_named(&old.name)?, old.outline.clone()));
         let mut cases: Vec<Case> = types.iter().filter_map(case).collect();
@@ -102,7 +119,7 @@ impl World {
         };
         let ending = types.into_iter().filter(|old| old.has_instances && ends(old));
         let dismissed = ending.map(|old| old.name).collect();
-        Ok(Rehearsal { state, cases, dismissed, warnings, screen, start })
+        Ok(Rehearsal { state, cases, dismissed, warnings, screen, editing, start })
     }
 
     pub(crate) fn dismiss(&mut self, types: &[String]) -> Result<SavedWorld> {
@@ -114,13 +131,16 @@ impl World {
 
     /// `later` is the world after the dismissals, if there were any.
     pub(crate) fn take_over(&mut self, rehearsal: Rehearsal, later: Option<SavedWorld>) -> Summary {
-        let Rehearsal { mut state, mut cases, mut warnings, screen, start, .. } = rehearsal;
-        let load = |it: SavedWorld| self.load_state(&Data::decode(&it.0)?, Tolerance::RELOAD);
-        match later.map(load) {
+        let Rehearsal { mut state, mut cases, mut warnings, screen, editing, start, .. } =
+            rehearsal;
+        match later.map(|saved| self.load_leniently(&saved)) {
             Some(Ok((later, _))) => self.drop_replaced(std::mem::replace(&mut state, later)),
             Some(Err(error)) => warnings.push(error.at("what the last callbacks did is lost")),
             None => {}
         }
+        let resumed = self.resume_editing(editing);
+        warnings
+            .extend(resumed.map_err(|it| it.at("the scene that was being edited is lost")).err());
         // The player's hands have not moved, so what was held still is.
         let is_live = self.set_input_live(false);
         self.install(state, false);
@@ -167,6 +187,7 @@ impl fmt::Display for Summary {
 }
 
 /// The data of a save game, encoded. By hand, since serde would take a `Vec` a byte at a time.
+#[derive(Clone)]
 pub(crate) struct SavedWorld(Vec<u8>);
 
 impl Serialize for SavedWorld {

@@ -2,6 +2,8 @@
 //!
 //! The entry points are on [`World`]: `replace_types`, `reload_scene` and `reload_file`.
 
+#[cfg(feature = "dev")]
+mod authored;
 mod codes;
 mod entry;
 mod files;

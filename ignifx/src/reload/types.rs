@@ -68,6 +68,8 @@ impl World {
             self.instances_of(old).into_iter().for_each(|it| self.forget_life(it));
         }
         self.kinds.retire(old, new);
+        let [was, is] = [old, new].map(|kind| self.kinds[kind].component_type.value.rust_type);
+        case.remarks.extend(self.retarget_tweens(was, is));
         Ok(Some((case, self.transplant(plan))))
     }
 

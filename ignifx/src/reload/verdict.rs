@@ -11,7 +11,8 @@ pub(super) struct Case {
     pub previous: Outline,
     /// Each thing that cannot be carried, with how to keep it.
     losses: Vec<String>,
-    remarks: Vec<Error>,
+    /// Warnings that are no reason to recreate it.
+    pub remarks: Vec<Error>,
 }
 
 impl Case {

@@ -10,6 +10,7 @@ mod hook;
 mod list;
 pub(crate) mod path;
 pub(crate) mod registry;
+mod retarget;
 mod start;
 mod value;
 mod wait;

@@ -1,5 +1,7 @@
 //! Finding the field of a saved tween again, among those that `tween!` names anywhere in the game.
 
+use std::any::TypeId;
+
 use rustc_hash::FxHashMap;
 
 use super::Tweenable;
@@ -47,6 +49,12 @@ impl Default for Tracks {
 }
 
 impl Tracks {
+    /// The same field as `of`, in one of the types that go by its owner's name.
+    pub(super) fn find_in(&self, owner: TypeId, of: TrackName) -> Option<&'static dyn Track> {
+        let mut tracks = self.0.get(of.saved_owner)?.iter().copied();
+        tracks.find(|track| (track.name().owner_type, track.name().path) == (owner, of.path))
+    }
+
     pub(super) fn find(&self, owner: &str, path: &str) -> Option<&'static dyn Track> {
         self.0.get(owner)?.iter().copied().find(|track| track.name().path == path)
     }

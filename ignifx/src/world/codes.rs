@@ -39,6 +39,8 @@ crate::error::codes! {
     PINNED = 2502;
     /// A state, a game system or an application was added to an entity.
     NOT_FOR_ENTITIES = 2503;
+    /// A warning: some of a type's state could not be carried over to its new code.
+    NOT_CARRIED = 2900;
     /// A type was used that a hot reload has replaced.
     TYPE_REPLACED = 2905;
 }

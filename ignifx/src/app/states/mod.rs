@@ -11,6 +11,8 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 pub use levels::Lifecycle;
+#[cfg(feature = "dev")]
+pub(crate) use mode::EditHistory;
 
 use self::members::Members;
 use crate::world::Authored;

@@ -2,7 +2,7 @@
 
 use crate::events::WorldRestored;
 use crate::scene::{LoadOptions, SceneState};
-use crate::{AppBuilder, Entity, Mode, Scene, World};
+use crate::{AppBuilder, Entity, Mode, Result, Scene, World};
 
 impl AppBuilder {
     /// The mode that the app starts in.
@@ -69,12 +69,19 @@ impl World {
     }
 
     fn keep_authored(&mut self) {
+        let kept = self.copy_as_authored();
+        #[cfg(feature = "dev")]
+        let kept = kept.and_then(|()| self.save_authored());
+        if let Err(error) = kept {
+            self.report_stack("copying the authored scene", error);
+        }
+    }
+
+    pub(crate) fn copy_as_authored(&mut self) -> Result {
         let copy =
             self.guard(|world| Ok((world.copy_authored(), world.resource::<SceneState>().clone())));
-        match copy {
-            Ok(copy) => self.states().authored = Some(copy),
-            Err(error) => self.report_stack("copying the authored scene", error),
-        }
+        self.states().authored = Some(copy?);
+        Ok(())
     }
 
     fn start_playing(&mut self) {
@@ -144,5 +151,27 @@ impl World {
                 self.report_stack("leaving play mode", error);
             }
         }
+    }
+}
+
+/// How an app has gone between the modes so far, which is no part of its game's state.
+#[cfg(feature = "dev")]
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct EditHistory {
+    pub(crate) has_authored: bool,
+    has_edited: bool,
+    skip_initial: bool,
+}
+
+#[cfg(feature = "dev")]
+impl World {
+    pub(crate) fn edit_history(&mut self) -> EditHistory {
+        let &mut super::States { ref authored, has_edited, skip_initial, .. } = self.states();
+        EditHistory { has_authored: authored.is_some(), has_edited, skip_initial }
+    }
+
+    pub(crate) fn set_edit_history(&mut self, history: EditHistory) {
+        let states = self.states();
+        (states.has_edited, states.skip_initial) = (history.has_edited, history.skip_initial);
     }
 }

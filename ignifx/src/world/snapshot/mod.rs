@@ -121,9 +121,10 @@ impl World {
         state: &mut GameState,
         obstacles: &mut Vec<Obstacle>,
     ) -> Result {
-        // Those of the engine's that have no id hold devices and caches.
+        // The engine's hold devices and caches, but for its settings.
         let is_carried = |it: ValueType| {
-            it.info.survives_restore && (it.info.type_id.is_some() || !it.is_the_engines())
+            let is_settings = ["Window", "Inspector"].contains(&it.info.name);
+            it.info.survives_restore && (is_settings || !it.is_the_engines())
         };
         state
             .resources

@@ -11,6 +11,7 @@ mod everyday;
 mod failures;
 mod forms;
 mod lifetime;
+mod saving;
 mod stage;
 mod timing;
 mod waits;

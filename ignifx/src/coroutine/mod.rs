@@ -64,6 +64,9 @@ pub use waits::{
 /// The closure form is an expression: `coroutine!(move |this, cx| { … })`, where `this` is a
 /// `&mut Self` unless it is given another type, or `coroutine!(|cx| { … })`.
 ///
+/// A named coroutine is saved with the game if its variables are [`Capture`](trait@crate::Capture).
+/// `#[saved]` before the `fn` has the compiler check that, and `#[transient]` leaves it out.
+///
 /// `docs/coroutines.md` has the waits, the timing rules, and what a body may contain.
 #[macro_export]
 macro_rules! coroutine {

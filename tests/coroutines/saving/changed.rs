@@ -1,0 +1,180 @@
+//! A save from another build. Each script here is one build of the same type, in its own module.
+
+use ignifx::capture::ChangeKind;
+use ignifx::prelude::*;
+use ignifx::snapshot::{ChangedCoroutines, LoadPolicy};
+use ignifx_tests::run;
+
+#[resource(survives_restore)]
+struct Transcript {
+    lines: Vec<String>,
+}
+
+fn say(world: &mut World, line: impl std::fmt::Display) {
+    world.resource_mut::<Transcript>().lines.push(line.to_string());
+}
+
+coroutine!(
+    fn pause(frames: u32) {
+        for _ in 0..frames {
+            yield;
+        }
+    }
+);
+
+macro_rules! builds {
+    ($($module:ident $(($($id:tt)*))? { $($members:tt)* })*) => {$(
+        #[allow(dead_code, unused_imports, clippy::wildcard_imports)]
+        mod $module {
+            use super::*;
+
+            builds!(@type $($($id)*)?);
+
+            #[script]
+            impl Guide {
+                $($members)*
+            }
+        }
+    )*};
+    (@type) => { builds!(@type type_id = "test/Guide"); };
+    (@type $($id:tt)+) => {
+        #[script(register = false, $($id)+)]
+        pub struct Guide;
+    };
+}
+
+#[rustfmt::skip]
+builds! {
+    first {
+        coroutine!(pub fn tour(&self, cx: &mut Ctx, from: u32, guest: String) {
+            let room = from + 1;
+            yield pause(1);
+            yield pause(2);
+            say(cx, format!("{guest} in {room}"));
+        });
+    }
+    reworded(type_id = "test/Host", old_ids("test/Guide")) {
+        coroutine!(pub fn tour(&self, cx: &mut Ctx, from: u32, guest: String) {
+            let greeting = "welcome";
+            say(cx, greeting);
+            let room = f64::from(from);
+            yield pause(1);
+            yield pause(7,);
+            say(cx, format!("{guest} went from {from} to {room:.1}"));
+        });
+    }
+    longer {
+        coroutine!(pub fn tour(&self, cx: &mut Ctx, from: u32, guest: String) {
+            say(cx, format!("{guest} starts at {from}"));
+            yield;
+            yield pause(1);
+            yield pause(2);
+        });
+    }
+    swapped {
+        coroutine!(pub fn tour(&self, cx: &mut Ctx, from: u32, guest: String) {
+            let room = from + 1;
+            say(cx, "again");
+            yield pause(2);
+            yield pause(1);
+            say(cx, format!("{guest} in {room}"));
+        });
+    }
+    with_a_new_local {
+        coroutine!(pub fn tour(&self, cx: &mut Ctx, from: u32, guest: String) {
+            let (room, floor) = (from + 1, 2);
+            say(cx, "again");
+            yield pause(1);
+            yield pause(2);
+            say(cx, format!("{guest} in {room} on {floor}"));
+        });
+    }
+    retyped {
+        coroutine!(pub fn tour(&self, cx: &mut Ctx, from: u32, guest: String) {
+            let room = vec![from];
+            say(cx, "again");
+            yield pause(1);
+            yield pause(2);
+            say(cx, format!("{guest} in {room:?}"));
+        });
+    }
+    with_a_new_argument {
+        coroutine!(pub fn tour(&self, cx: &mut Ctx, room: u32, guest: String, fee: u32) {
+            yield pause(1);
+            yield pause(2);
+            say(cx, format!("{guest} in {room} for {fee}"));
+        });
+    }
+    without {}
+}
+
+/// The first build, in the middle of its second pause.
+fn saved() -> Vec<u8> {
+    let mut app = App::builder().register::<first::Guide>().build().unwrap();
+    let entity = app.world_mut().spawn("Guide");
+    let guide = app.world_mut().add(entity, first::Guide).unwrap();
+    app.coroutines().start_on(guide, first::Guide::tour(4, "Ada".to_owned())).unwrap();
+    run(&mut app, 2);
+    app.save_to_bytes().unwrap()
+}
+
+/// What the load reports, and what is said in the frame after it.
+fn load<T: Component>(policy: LoadPolicy) -> (Vec<(ChangeKind, String)>, Vec<String>) {
+    let mut app = App::builder().strict().register::<T>().build().unwrap();
+    let changes = app.load_from_bytes(&saved(), policy).unwrap().changes;
+    assert_eq!(app.world().resource::<Transcript>().lines, [""; 0], "a load runs no game code");
+    run(&mut app, 1);
+    let changes = changes.into_iter().map(|change| (change.kind, change.message));
+    (changes.collect(), app.world().resource::<Transcript>().lines.clone())
+}
+
+#[track_caller]
+fn reported<T: Component>(policy: LoadPolicy, kind: ChangeKind, reason: &str) -> Vec<String> {
+    let (changes, lines) = load::<T>(policy);
+    let [(found, message)] = &changes[..] else { panic!("{changes:?}") };
+    assert_eq!(*found, kind, "{message}");
+    assert!(message.contains("`tour` of test/Guide") && message.contains(reason), "{message}");
+    lines
+}
+
+#[track_caller]
+fn restarted<T: Component>(reason: &str) -> Vec<String> {
+    reported::<T>(LoadPolicy::default(), ChangeKind::CoroutineRestarted, reason)
+}
+
+#[test]
+fn it_goes_on_in_new_code_under_a_new_id_if_only_numbers_and_the_code_between_have_changed() {
+    assert_eq!(load::<first::Guide>(LoadPolicy::default()), (vec![], vec!["Ada in 5".to_owned()]));
+    let (changes, lines) = load::<reworded::Guide>(LoadPolicy::default());
+    assert_eq!(changes, []);
+    assert_eq!(lines, ["Ada went from 4 to 5.0"]);
+}
+
+#[test]
+fn it_starts_over_with_its_arguments_if_its_yields_or_locals_have_changed() {
+    assert_eq!(restarted::<longer::Guide>("its yields have changed"), ["Ada starts at 4"]);
+    assert_eq!(restarted::<swapped::Guide>("its yields have changed"), ["again"]);
+    assert_eq!(restarted::<with_a_new_local::Guide>("it needs `floor`"), ["again"]);
+    assert_eq!(restarted::<retyped::Guide>("`room`: expected a list"), ["again"]);
+}
+
+#[test]
+fn it_ends_if_the_caller_says_so_or_it_cannot_start_over_or_it_is_gone() {
+    let (restart, dropped) = (LoadPolicy::default(), ChangeKind::CoroutineDropped);
+    let drop = restart.changed_coroutines(ChangedCoroutines::Drop);
+    let said = [
+        reported::<longer::Guide>(drop, dropped, "its yields have changed"),
+        reported::<with_a_new_argument::Guide>(restart, dropped, "it cannot start over"),
+        reported::<without::Guide>(restart, dropped, "no such coroutine"),
+    ];
+    assert_eq!(said.concat(), [""; 0]);
+}
+
+#[test]
+fn it_ends_with_a_script_whose_type_the_load_drops() {
+    let mut app = App::builder().strict().build().unwrap();
+    let report = app.load_from_bytes(&saved(), LoadPolicy::default().drop_unknown()).unwrap();
+    assert!(report.changes.iter().any(|change| change.kind == ChangeKind::TypeDropped));
+    assert_eq!(app.world().running_coroutines().count(), 0);
+    run(&mut app, 3);
+}

@@ -1,0 +1,16 @@
+use ignifx::prelude::*;
+
+coroutine!(
+    #[transient]
+    fn blink() {
+        yield;
+    }
+);
+
+coroutine!(
+    fn outer() {
+        yield blink();
+    }
+);
+
+fn main() {}

@@ -109,6 +109,16 @@ fn a_sub_coroutine_is_named_after_the_one_that_waits_for_it() {
 }
 
 #[test]
+fn a_combined_wait_names_only_its_own_members() {
+    coroutine!(
+        fn timed() {
+            yield first_of((hoard(), promise::<bool>().0, wait_seconds(1.0)));
+        }
+    );
+    assert_refused(&mut running(timed()), &["a `first_of` in which a `Promise<bool>` is not"]);
+}
+
+#[test]
 fn all_of_them_are_listed_before_anything_runs() {
     let listed = App::headless().save_obstacles();
     let lines_in = |file: &str| -> Vec<u32> {
@@ -117,7 +127,7 @@ fn all_of_them_are_listed_before_anything_runs() {
     };
     let lines = lines_in(file!());
     assert_eq!(lines[..6], [HOARD + 4, HOARD + 7, HOARD + 10, PLAIN, OTHERS, OTHERS + 8]);
-    assert_eq!(lines.len(), 7, "the last is the closure");
+    assert_eq!(lines.len(), 8, "the last two are declared inside tests");
     assert_eq!([lines_in("saving/waits.rs"), lines_in("saving/loops.rs")].concat(), [0; 0]);
 
     let error = App::builder().require_saveable().build().err().unwrap();

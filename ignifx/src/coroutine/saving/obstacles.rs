@@ -63,18 +63,46 @@ pub(in crate::coroutine) fn within_local(
     error.at(format!("{}, in {}", subject(description, counter), spoken(name)))
 }
 
+/// What is between the `<` that `rest` follows and its `>`.
+fn enclosed(rest: &str) -> &str {
+    let mut depth = 1;
+    let closes = |letter| {
+        depth += i32::from(letter == '<') - i32::from(letter == '>');
+        depth == 0
+    };
+    &rest[..rest.find(closes).unwrap_or(rest.len())]
+}
+
+/// The [`Wait`](crate::coroutine::Wait)s in the type of a yield's wait, but not its sub-coroutines'.
+fn polled(mut type_name: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    while let Some((before, rest)) = type_name.split_once('<') {
+        let is_leaf = before.ends_with("Polled") || before.ends_with("Coroutine");
+        found.extend(before.ends_with("Polled").then(|| enclosed(rest)));
+        type_name = if is_leaf { &rest[enclosed(rest).len()..] } else { rest };
+    }
+    found
+}
+
 fn wait(description: &Description, counter: u32, type_name: &str) -> Error {
     let type_name = short(type_name);
-    let type_name =
-        type_name.strip_prefix("Polled<").and_then(|it| it.strip_suffix('>')).unwrap_or(&type_name);
-    let fix = match type_name.contains("Promise<") {
+    let mut names = polled(&type_name);
+    names.dedup();
+    let names = names.join("` or `");
+    let what = match type_name.split('<').next() {
+        Some("Gathering") if names.is_empty() => "an `all_of` with a result that".to_owned(),
+        Some("Gathering") => format!("an `all_of` in which a result or a `{names}`"),
+        Some("Race") if !names.is_empty() => format!("a `first_of` in which a `{names}`"),
+        _ => format!("a `{}`, which", if names.is_empty() { &type_name } else { &names }),
+    };
+    let fix = match names.contains("Promise<") {
         true => {
             "what another thread is doing cannot be saved, so mark the coroutine `#[transient]`"
         }
         false => &format!("derive that for the wait and its values, {OR_TRANSIENT}"),
     };
     let subject = subject(description, counter);
-    let message = format!("{subject} waits for a `{type_name}`, which is not `Capture`; {fix}");
+    let message = format!("{subject} waits for {what} is not `Capture`; {fix}");
     Error::new(Code::NOT_CAPTURED, message)
 }
 

@@ -30,7 +30,7 @@ fn ending(mut app: App) -> String {
 fn from_every_frame_in_a_new_process() {
     if let Some(folder) = child::folder() {
         for save in fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect::<Vec<_>>() {
-            let mut app = App::headless();
+            let mut app = game(0).build().unwrap();
             app.load_game(&save).unwrap();
             fs::write(save.with_extension("ending"), ending(app)).unwrap();
         }

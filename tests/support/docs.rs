@@ -29,5 +29,7 @@ pages! {
     scenes = "docs/scenes.md",
     scripts = "docs/scripts.md",
     states = "docs/states.md",
+    #[cfg(feature = "window")]
+    tutorial = "docs/tutorial.md",
     tweens = "docs/tweens.md",
 }

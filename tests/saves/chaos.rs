@@ -177,6 +177,7 @@ impl Imp {
     );
 
     coroutine!(
+        #[saved]
         fn dawdle(&mut self, cx: &mut Ctx, most: u64) -> u64 {
             let steps = cx.random().range(1..=most);
             for _ in 0..steps {

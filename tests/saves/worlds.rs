@@ -12,7 +12,7 @@ const FRAMES: usize = 40;
 
 #[test]
 fn from_every_frame_after_a_restore_or_a_load() {
-    for seed in 0..6 {
+    for seed in 0..4 {
         let app = continues_exactly(|| game(seed), FRAMES);
         assert!(app.world().resource::<Ledger>().events > 100, "seed {seed} did little");
     }

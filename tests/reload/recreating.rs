@@ -144,7 +144,8 @@ fn shape_goes_down_through_containers_and_records() {
 
 #[test]
 fn what_cannot_be_carried_recreates_that_type_with_a_warning_that_names_it() {
-    let cases: [(fn(&mut Mover, &mut Ctx), &str); 3] = [
+    type Begin = fn(&mut Mover, &mut Ctx);
+    let cases: [(Begin, &str); 3] = [
         (|mover, cx| _ = mover.subscribe(cx, |_, _, _: &Bell| note("closure")), "recreating.rs:"),
         (|mover, cx| _ = mover.subscribe(cx, Mover::on_bell), "on_bell"),
         (|mover, cx| _ = mover.start_coroutine(cx, Mover::count(0)), "count"),

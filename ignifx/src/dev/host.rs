@@ -40,7 +40,7 @@ impl Host {
         let game = workshop.builds.recv().map_err(stopped)?.map_err(headline)?.library;
         let folders = game.start(options.clone(), screen.clone(), false)?;
         let mut assets = AssetWatcher::new()?;
-        assets.add(&folders);
+        assets.set_roots(folders.clone());
         workshop.leave_out(folders);
         tracing::info!(target: "ignifx", "watching for changes");
         Ok(Self {
@@ -123,7 +123,7 @@ impl Host {
             self.game.leave()?;
             next.enter(handles)?;
         }
-        self.assets.add(&folders);
+        self.assets.set_roots(folders.clone());
         self.workshop.leave_out(folders);
         Ok(recreated)
     }

@@ -1,6 +1,6 @@
 //! Hearing of files that change.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -14,7 +14,7 @@ const ASSET_QUIET: Duration = Duration::from_millis(50);
 
 pub(super) struct Watcher {
     inner: RecommendedWatcher,
-    folders: BTreeSet<PathBuf>,
+    folders: BTreeMap<PathBuf, RecursiveMode>,
 }
 
 impl Watcher {
@@ -27,13 +27,15 @@ impl Watcher {
             Err(cause) => tracing::warn!(target: "ignifx", "{}", cannot_watch("files", &cause)),
         };
         let inner = notify::recommended_watcher(hear).map_err(|it| cannot_watch("files", &it))?;
-        Ok(Self { inner, folders: BTreeSet::new() })
+        Ok(Self { inner, folders: BTreeMap::new() })
     }
 
     /// Watches `folder`, if there is one and it is not watched yet.
     pub fn add(&mut self, folder: &Path, mode: RecursiveMode) {
+        let is_deep = |above| self.folders.get(above) == Some(&RecursiveMode::Recursive);
         if folder.is_dir()
-            && self.folders.insert(folder.to_owned())
+            && !folder.ancestors().any(is_deep)
+            && self.folders.insert(folder.to_owned(), mode) != Some(mode)
             && let Err(cause) = self.inner.watch(folder, mode)
         {
             tracing::warn!(target: "ignifx", "{}", cannot_watch(folder.display(), &cause));
@@ -48,6 +50,7 @@ fn cannot_watch(what: impl std::fmt::Display, cause: &notify::Error) -> Error {
 /// The changes under the asset root.
 pub(super) struct AssetWatcher {
     watcher: Watcher,
+    roots: Vec<PathBuf>,
     changes: Receiver<(PathBuf, Instant)>,
     /// When each file was last written.
     unsettled: BTreeMap<PathBuf, Instant>,
@@ -57,11 +60,13 @@ impl AssetWatcher {
     pub fn new() -> Result<Self> {
         let (sender, changes) = channel();
         let watcher = Watcher::new(move |path| _ = sender.send((path, Instant::now())))?;
-        Ok(Self { watcher, changes, unsettled: BTreeMap::new() })
+        Ok(Self { watcher, roots: Vec::new(), changes, unsettled: BTreeMap::new() })
     }
 
-    pub fn add(&mut self, folders: &[PathBuf]) {
-        folders.iter().for_each(|folder| self.watcher.add(folder, RecursiveMode::Recursive));
+    /// Makes these the folders that addresses are relative to.
+    pub fn set_roots(&mut self, roots: Vec<PathBuf>) {
+        roots.iter().for_each(|folder| self.watcher.add(folder, RecursiveMode::Recursive));
+        self.roots = roots;
     }
 
     /// The addresses of the files that have changed, and have been quiet since.
@@ -69,7 +74,7 @@ impl AssetWatcher {
         self.unsettled.extend(self.changes.try_iter());
         let settled = self.unsettled.extract_if(.., |_, at| at.elapsed() >= ASSET_QUIET);
         let address = |(path, _): (PathBuf, _)| {
-            let relative = self.watcher.folders.iter().find_map(|it| path.strip_prefix(it).ok())?;
+            let relative = self.roots.iter().find_map(|it| path.strip_prefix(it).ok())?;
             Some(relative.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
         };
         settled.filter_map(address).collect()

@@ -97,7 +97,8 @@ fn paint(world: &mut World, text: &str) {
     const MARGIN: f32 = 12.0;
     const MOST_LINES: usize = 30;
     let ui = world.ui();
-    let (painter, screen) = (ui.layer_painter(LayerId::debug()), ui.content_rect());
+    let screen = ui.content_rect().intersect(world.uncovered_area() / ui.zoom_factor());
+    let painter = ui.layer_painter(LayerId::debug());
     let text = text.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n");
     let width = screen.width() - 2.0 * MARGIN;
     let galley = painter.layout(text, FontId::monospace(14.0), Color32::WHITE, width);

@@ -189,3 +189,9 @@ fn a_save_game_that_cannot_be_used_ends_the_run() {
     shell.expect(1, "--load-game missing.save --headless").says("IGX-2807");
     shell.expect(2, "a.scene.json --load-game slot.save");
 }
+
+#[test]
+fn dev_says_what_it_needs() {
+    // Without the feature or without `reloadable!`, whichever this build lacks first.
+    Shell::new().expect(1, "dev --headless").says("IGX-2901");
+}

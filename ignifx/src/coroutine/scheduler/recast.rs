@@ -18,9 +18,11 @@ pub(crate) struct Departures(Vec<(CoroutineHandle, Option<Data>)>);
 pub(crate) struct Recast {
     /// It only holds the pools.
     lodging: Scheduler,
-    /// Each with its new body, and whether that starts over.
-    bodies: Vec<(CoroutineHandle, Option<(&'static Description, Lodged, bool)>)>,
+    bodies: Vec<(CoroutineHandle, Option<NewBody>)>,
 }
+
+/// With whether it starts over.
+type NewBody = (&'static Description, Lodged, bool);
 
 impl World {
     /// Those that are written for any script stay as they are, whatever they hold.

@@ -160,6 +160,9 @@ impl Overlay {
         let hovered = self.has_pointer_over();
         let all = world.resource_mut::<UiOutput>();
         all.receive(self.plane, &self.context, output, hovered);
+        if self.plane == Plane::Inspector {
+            all.beside_inspector = Some(self.free_area * self.context.zoom_factor());
+        }
         if !shown {
             all.clear(self.plane);
         }

@@ -69,6 +69,8 @@ struct Picture {
 #[resource(survives_restore)]
 pub(in crate::window) struct UiOutput {
     pictures: [Option<Picture>; 2],
+    /// What the inspector's panels left of the screen when it was last shown, in points.
+    pub(super) beside_inspector: Option<Rect>,
     textures: TexturesDelta,
     /// Text for the clipboard.
     pub(super) copied: Option<String>,
@@ -185,6 +187,16 @@ impl World {
             }
         }
         texts
+    }
+
+    /// The part of the screen that the inspector does not cover, in points.
+    #[cfg(feature = "dev")]
+    pub(crate) fn uncovered_area(&self) -> Rect {
+        let output = self.resource::<UiOutput>();
+        output
+            .beside_inspector
+            .filter(|_| output.shows(Plane::Inspector))
+            .unwrap_or(Rect::EVERYTHING)
     }
 
     /// Whether the pointer was over the UI or the inspector in the last frame. Clicks there never

@@ -1,5 +1,0 @@
-//! Runs Harvest.
-
-fn main() -> std::process::ExitCode {
-    harvest::app().run_cli()
-}

@@ -1,0 +1,5 @@
+//! Runs Hourglass.
+
+fn main() -> std::process::ExitCode {
+    hourglass::app().run_cli()
+}

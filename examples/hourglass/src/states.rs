@@ -1,0 +1,88 @@
+//! The game's screens.
+
+use ignifx::prelude::*;
+
+use crate::canvas::Canvas;
+use crate::rewind::Timeless;
+
+/// Waits for the player.
+#[state(scene = scene!("assets/title.scene.json"))]
+pub struct Title;
+
+#[state]
+impl Title {
+    fn update(&mut self, cx: &mut Ctx) {
+        if cx.input().pressed(Key::Enter) {
+            cx.change_state(Playing::default());
+        } else if cx.input().pressed(Key::Escape) {
+            cx.quit();
+        }
+    }
+}
+
+/// The temple. A mistake in its file, or in a prefab that it names, fails the build.
+#[state(scene = scene!("assets/temple.scene.json"), visible_when_covered, update_when_paused)]
+pub struct Playing {
+    seconds: f32,
+}
+
+#[state]
+impl Playing {
+    fn update(&mut self, cx: &mut Ctx, dt: f32) {
+        self.seconds += dt;
+        if cx.input().pressed(Key::Escape) {
+            // Paused frames stay out of the history, so no rewind leads back into the menu.
+            cx.time_mut().pause();
+            cx.push_state(Paused);
+        }
+    }
+}
+
+/// Holds the game still.
+#[state(update_when_paused)]
+pub struct Paused;
+
+#[state]
+impl Paused {
+    fn update(&mut self, cx: &mut Ctx) {
+        let keys = "WASD moves, Space jumps, R rewinds. F5 saves and F9 loads.";
+        Canvas::new(cx).card("Paused", &[keys, "Esc goes on. Q gives up."]);
+        if cx.input().pressed(Key::Escape) {
+            cx.pop_state();
+        } else if cx.input().pressed(Key::Q) {
+            cx.change_state(Ending { is_won: false });
+        }
+    }
+
+    fn on_destroy(&mut self, cx: &mut Ctx) {
+        cx.time_mut().resume();
+    }
+}
+
+/// Says how it went.
+#[state(update_when_paused)]
+pub struct Ending {
+    /// Whether the thief has the Hourglass.
+    pub is_won: bool,
+}
+
+#[state]
+impl Ending {
+    fn update(&mut self, cx: &mut Ctx) -> Result {
+        let heading = if self.is_won { "The Hourglass is yours" } else { "Out of time" };
+        let (seconds, timeless) = (cx.single::<Playing>()?.seconds, cx.resource::<Timeless>());
+        let (keys, sand) = (timeless.keys.len(), timeless.sand_spent);
+        let score = format!("{keys} of 4 keys in {seconds:.0} s, for {sand:.1} s of sand.");
+        Canvas::new(cx).card(heading, &[&score, "Enter starts again. F9 loads."]);
+
+        if cx.is_headless() {
+            println!("{heading}: {score}");
+            cx.quit();
+        } else if cx.input().pressed(Key::Enter) {
+            cx.time_mut().resume();
+            cx.clear_states();
+            cx.push_state(Title);
+        }
+        Ok(())
+    }
+}

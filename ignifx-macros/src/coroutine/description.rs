@@ -168,7 +168,7 @@ pub fn wait_enum(count: usize) -> TokenStream {
     let variants: Vec<_> = (0..count).map(waits::variant).collect();
     let types: Vec<_> = (0..count).map(|index| format_ident!("W{index}")).collect();
     let ways: Vec<_> = (0..count).map(|index| format_ident!("C{index}")).collect();
-    let counters = 1..=count as u32;
+    let counters = Vec::from_iter(1..=count as u32);
     let (option, ok) = (quote!(::core::option::Option), quote!(::core::result::Result::Ok));
     let current = quote!(match self {
         Self::Nothing => #option::None,
@@ -181,6 +181,10 @@ pub fn wait_enum(count: usize) -> TokenStream {
         {
             #[inline]
             fn description() -> &'static __ignifx::Description { &__DESCRIPTION }
+            #[inline(always)]
+            fn counter(&self) -> u32 {
+                match self { Self::Nothing => 0, #(Self::#variants(_) => #counters,)* }
+            }
             fn facts() -> ::std::vec::Vec<__ignifx::Facts> {
                 ::core::convert::From::from([#(__ignifx::Pending::<#types, #ways>::facts()),*])
             }

@@ -128,6 +128,7 @@ impl Scheduler {
         }
         clock.alarm = [NEVER; 2];
         self.write_label(index);
+        self.is_disturbed = true;
         if !is_still {
             // Its wait will say again what it needs.
             self.queue_for_update(handle);

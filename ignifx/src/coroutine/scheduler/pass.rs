@@ -44,31 +44,11 @@ pub(super) struct Run {
     pub(super) script: Option<ComponentId>,
     pub(super) point: Point,
     pub(super) stays: Notes,
-    /// How many have been given a turn, and how many of the whole pass have got past a wait.
+    /// How many have been given a turn, and how many of those have not got past their wait.
     pub(super) taken: usize,
-    pub(super) resumed: u32,
+    pub(super) idle: usize,
     /// The last turn, if there is more to do about it than to keep the coroutine.
     pub(super) unusual: Option<Turn>,
-}
-
-/// A value that can stay in registers, and is written home when dropped, also by a panic.
-pub(super) struct Cached<'a, T: Default> {
-    pub(super) value: T,
-    home: &'a mut T,
-}
-
-impl<'a, T: Default> Cached<'a, T> {
-    #[inline(always)]
-    pub(super) fn of(home: &'a mut T) -> Self {
-        Self { value: mem::take(home), home }
-    }
-}
-
-impl<T: Default> Drop for Cached<'_, T> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        *self.home = mem::take(&mut self.value);
-    }
 }
 
 impl World {
@@ -140,8 +120,7 @@ impl World {
     /// Gives each coroutine of `pass` a turn, under one guard for as long as none panics.
     fn walk(&mut self, pass: &mut Pass) {
         let Pass { point, stays, .. } = *pass;
-        let mut run =
-            Run { row: 0, script: None, point, stays, taken: 0, resumed: 0, unusual: None };
+        let mut run = Run { row: 0, script: None, point, stays, taken: 0, idle: 0, unusual: None };
         let mut first = None;
         self.coroutines.woken_in_turn.clear();
         self.in_pass(|world| {
@@ -149,6 +128,9 @@ impl World {
                 world.guard_keeping_caller(|world| world.take_turns(pass, &mut run, &mut first))
             {
                 if let Some(first) = first.take().filter(|_| !world.is_stand_in()) {
+                    let current = world.coroutines.current;
+                    run.taken =
+                        pass.handles[pass.next..].partition_point(|&it| it <= current).max(1);
                     run.unusual.insert(Turn::at(point)).fail(panic);
                     world.end_run(pass, &mut run, first);
                 }
@@ -156,7 +138,6 @@ impl World {
         });
         pass.handles.truncate(pass.kept);
         self.coroutines.current = CoroutineHandle::default();
-        self.stats.current.coroutines_resumed += run.resumed;
     }
 
     /// `first` holds the place of a run's first coroutine for as long as that run lasts.
@@ -178,7 +159,7 @@ impl World {
             } else if is_paused && !entry.flags.contains(Flags::WHEN_PAUSED) {
                 pass.keep(1);
             } else {
-                (run.row, run.script, run.taken) = (entry.row, entry.script, 0);
+                (run.row, run.script, run.idle) = (entry.row, entry.script, 0);
                 let place = first.insert(self.coroutines.place(&self.coroutines.entries[index]));
                 place.pool.resume(self, &pass.handles[pass.next..], run);
                 let Some(place) = first.take().filter(|_| self.is(&home)) else { return };
@@ -189,6 +170,7 @@ impl World {
 
     #[inline]
     fn end_run(&mut self, pass: &mut Pass, run: &mut Run, first: Place) {
+        self.stats.current.coroutines_resumed += (run.taken - run.idle) as u32;
         match (run.taken.checked_sub(1), run.unusual.take()) {
             (Some(plain), Some(turn)) => {
                 pass.keep(plain);

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use elsa::FrozenVec;
 
-use super::pass::{Cached, Run};
+use super::pass::Run;
 use super::table::VACANT;
 use super::turn::{Notes, Turn};
 use crate::capture::{Data, Saver};
@@ -96,8 +96,8 @@ pub(super) struct Bodies<S, R, B> {
 }
 
 impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Bodies<S, R, B> {
-    /// A power of two that makes a page about 8 KiB.
-    const PAGE: u32 = (8_192 / size_of::<Row<B>>() as u32).next_power_of_two();
+    /// A power of two that makes a page about 16 KiB.
+    const PAGE: u32 = (16_384 / size_of::<Row<B>>() as u32).next_power_of_two();
 
     pub(super) fn new() -> Self {
         let (pages, len, free) = Default::default();
@@ -173,40 +173,45 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
     }
 
     fn resume(&self, world: &mut World, handles: &[CoroutineHandle], run: &mut Run) {
-        let Run { row, script, point, stays, taken, resumed, unusual } = run;
-        let (rows, stays) = (self.rows_from(*row), *stays);
-        let count = rows.len().min(handles.len());
-        let (rows, handles) = (&rows[..count], &handles[..count]);
-        let (mut taken, mut resumed) = (Cached::of(taken), Cached::of(resumed));
-        let mut turn = Turn::at(*point);
+        let (mut rows, mut handles) = (self.rows_from(run.row).iter(), handles.iter());
+        let (count, stays) = (handles.len(), run.stays);
+        let mut turn = Turn::at(run.point);
         let mut is_unusual = false;
+        world.coroutines.is_disturbed = false;
         S::lend_each(
             world,
-            *script,
+            run.script,
             #[inline(always)]
             |host, cx, loan| {
-                let Some(row) = rows.get(taken.value) else { return false };
-                let handle = handles[taken.value];
-                if row.label.gate.get() != handle.serial
-                    || row.label.script.get().index != loan.slot()
-                {
+                let (Some(row), Some(&handle)) = (rows.next(), handles.as_slice().first()) else {
+                    return false;
+                };
+                let Label { gate, script } = &row.label;
+                if gate.get() != handle.serial || script.get().index != loan.slot() {
                     return false;
                 }
                 let Ok(mut body) = row.body.try_borrow_mut() else { return false };
                 let Some(body) = &mut *body else { return false };
-                taken.value += 1;
+                handles.next();
                 cx.coroutines.current = handle;
                 turn.notes = Notes::empty();
                 Self::step(body, host, cx, &mut turn);
-                resumed.value += u32::from(turn.notes.contains(Notes::RESUMED));
-                is_unusual = turn.notes - Notes::RESUMED != stays
-                    || row.label.gate.get() != handle.serial
+                if !turn.notes.contains(Notes::RESUMED) {
+                    run.idle += 1;
+                }
+                if turn.notes - Notes::RESUMED != stays
                     || loan.has_mail()
-                    || cx.time().is_paused();
-                !is_unusual
+                    || (cx.coroutines.is_disturbed | cx.time().is_paused())
+                {
+                    std::hint::cold_path();
+                    is_unusual = true;
+                    return false;
+                }
+                true
             },
         );
-        *unusual = is_unusual.then_some(turn);
+        run.taken = count - handles.len();
+        run.unusual = is_unusual.then_some(turn);
     }
 
     fn dispose(&self, row: u32, world: &mut World) {

@@ -175,7 +175,7 @@ impl Scheduler {
     /// body unless it is running, in which case whoever runs it drops it.
     pub(super) fn remove(&mut self, handle: CoroutineHandle) -> Option<Place> {
         let index = self.find(handle)?;
-        self.entries[index].serial = VACANT;
+        (self.entries[index].serial, self.is_disturbed) = (VACANT, true);
         self.write_label(index);
         let Entry { script, older, newer, .. } = self.entries[index];
         if let Some(older) = self.entries.get_mut(older as usize) {

@@ -13,13 +13,8 @@ use crate::coroutine::waits::{Awaitable, Suspended};
 use crate::coroutine::{Body, Coroutine, CoroutineHandle, Site, WithOptions};
 use crate::{Ctx, Result, World};
 
-/// The counter of a coroutine that has ended.
-const FINISHED: u32 = u32::MAX;
-
 /// All that a suspended coroutine is. The fields are in the order that a cancel drops them.
 struct State<W, L> {
-    /// 0 before the start, and n at the nth yield.
-    counter: u32,
     wait: W,
     locals: L,
 }
@@ -27,6 +22,8 @@ struct State<W, L> {
 /// The enum that holds the current wait, with one variant for each yield.
 pub trait Waits: Sized + 'static {
     fn description() -> &'static Description;
+    /// 0 before the start, and n at the nth yield.
+    fn counter(&self) -> u32;
     /// Of each yield's wait.
     fn facts() -> Vec<Facts>;
     fn current(&self) -> Option<&dyn AnyWait>;
@@ -139,7 +136,7 @@ where
     F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned,
     F: Copy + 'static,
 {
-    let state = State { counter: 0, wait, locals };
+    let state = State { wait, locals };
     Coroutine::new(Machine { state, step, types: PhantomData::<(X, OfFunction)> })
 }
 
@@ -155,7 +152,7 @@ where
     L: Slots,
     F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
 {
-    let state = State { counter: 0, wait, locals };
+    let state = State { wait, locals };
     Coroutine::new(Machine { state, step, types: PhantomData::<(X, OfClosure)> })
 }
 
@@ -180,20 +177,14 @@ where
 {
     #[inline]
     fn step(&mut self, script: &mut S, cx: &mut Ctx, turn: &mut Turn) -> Option<R> {
-        let State { counter, wait, locals } = &mut self.state;
-        let mut cursor = Cursor { arm: *counter, begins: false, left: Left::Finished };
+        let State { wait, locals } = &mut self.state;
+        let mut cursor = Cursor { arm: wait.counter(), begins: false, left: Left::Finished };
         loop {
             let returned = (self.step)(&mut cursor, wait, locals, script, cx, turn);
             match cursor.left {
                 Left::Jumped => (cursor.begins, cursor.left) = (true, Left::Finished),
-                Left::Waiting => {
-                    *counter = cursor.arm;
-                    return None;
-                }
-                Left::Finished => {
-                    *counter = FINISHED;
-                    return X::open(returned);
-                }
+                Left::Waiting => return None,
+                Left::Finished => return X::open(returned),
             }
         }
     }
@@ -213,17 +204,18 @@ where
 
     #[inline]
     fn copy(&self) -> Result<Self> {
-        let (description, State { counter, wait, locals }) = (W::description(), &self.state);
+        let (description, State { wait, locals }) = (W::description(), &self.state);
+        let counter = wait.counter();
         let has_name = description.form == Form::Named || catalog::lists(TypeId::of::<Self>());
         let Some(step) = D::duplicate(&self.step).filter(|_| has_name) else {
-            return Err(obstacles::nameless(description, *counter));
+            return Err(obstacles::nameless(description, counter));
         };
         let left = description.locals.len() + description.arguments;
-        let locals = locals.copy(&mut Walk { description, counter: *counter, left })?;
+        let locals = locals.copy(&mut Walk { description, counter, left })?;
         let wait = wait
             .copy()
-            .map_err(|error| obstacles::within_wait(description, *counter, &W::facts(), error))?;
-        Ok(Self { state: State { counter: *counter, wait, locals }, step, types: PhantomData })
+            .map_err(|error| obstacles::within_wait(description, counter, &W::facts(), error))?;
+        Ok(Self { state: State { wait, locals }, step, types: PhantomData })
     }
 
     fn copy_boxed(&self) -> Result<Box<dyn Body<S, R>>> {
@@ -237,7 +229,7 @@ impl<X, W: Waits, L: Slots, F: 'static, D> Frame for Machine<X, W, L, F, D> {
     }
 
     fn counter(&self) -> u32 {
-        self.state.counter
+        self.state.wait.counter()
     }
 
     fn slots(&self) -> Vec<&dyn AnySlot> {
@@ -263,7 +255,7 @@ impl<X, W: Waits, L: Slots, F: 'static, D> Frame for Machine<X, W, L, F, D> {
     }
 
     fn load_wait(&mut self, counter: u32, data: &Data, loader: &mut Loader) -> Result {
-        (self.state.wait, self.state.counter) = (W::load(counter, data, loader)?, counter);
+        self.state.wait = W::load(counter, data, loader)?;
         Ok(())
     }
 }

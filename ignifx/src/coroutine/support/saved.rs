@@ -12,6 +12,9 @@ use super::held::{Captured, Held, Pending, Refused};
 pub trait SavedLocal<T> {}
 #[diagnostic::do_not_recommend]
 impl<T, K> SavedLocal<T> for (Captured, K) {}
+// With no second impl to choose from, the compiler would report a mismatch of types instead.
+#[diagnostic::do_not_recommend]
+impl<T, K> SavedLocal<T> for (std::convert::Infallible, K) {}
 
 macro_rules! never_held {
     ($($verdict:ident)*) => {$(

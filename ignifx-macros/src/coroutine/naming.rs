@@ -151,10 +151,10 @@ impl Declaration {
         let (is_member, owner) =
             (member_of.is_some(), member_of.map_or_else(|| self.host(), ToTokens::to_token_stream));
         let entry = submit(quote!(::core::option::Option::Some(|| {
-            let blank = #make((#(#blanks,)*));
-            let start = __ignifx::start_of(&blank).start();
-            let owner = __ignifx::owner::<#owner>().owner();
-            __ignifx::Known::new(blank, start, owner, #is_member, ::core::any::type_name::<__Here>())
+            let __blank = #make((#(#blanks,)*));
+            let __start = __ignifx::start_of(&__blank).start();
+            let __owner = __ignifx::owner::<#owner>().owner();
+            __ignifx::Known::new(__blank, __start, __owner, #is_member, ::core::any::type_name::<__Here>())
         })));
         quote!(enum __Here {} #function #entry #make(#given))
     }

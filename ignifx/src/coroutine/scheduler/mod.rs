@@ -61,7 +61,7 @@ pub struct Scheduler {
     spare_followers: Vec<CoroutineHandle>,
     /// Those of the present pass that were woken in the middle of their own turn.
     woken_in_turn: Vec<CoroutineHandle>,
-    /// Whether one has been stopped or made to stand still since the present run began.
+    /// Ends the present run after this turn, as when one is stopped or made to stand still.
     is_disturbed: bool,
     clocks: clocks::Clocks,
     /// The innermost coroutine on the call stack.

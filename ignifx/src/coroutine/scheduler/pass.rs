@@ -5,7 +5,7 @@ use std::mem;
 use super::Scheduler;
 use super::queue::Queue;
 use super::table::{Flags, Place};
-use super::turn::{Notes, Point, Turn};
+use super::turn::{Point, Turn};
 use crate::coroutine::CoroutineHandle;
 use crate::{ComponentId, World};
 
@@ -16,14 +16,13 @@ struct Pass {
     /// How many at the front of `handles` stay for the next pass.
     kept: usize,
     point: Point,
-    /// The flag of the queue that the list came from, and the note that keeps a coroutine in it.
+    /// The flag of the queue that the list came from, if it is a queue's.
     queued: Flags,
-    stays: Notes,
 }
 
 impl Pass {
-    fn new(handles: Vec<CoroutineHandle>, point: Point, queued: Flags, stays: Notes) -> Self {
-        Self { handles, next: 0, kept: 0, point, queued, stays }
+    fn new(handles: Vec<CoroutineHandle>, point: Point, queued: Flags) -> Self {
+        Self { handles, next: 0, kept: 0, point, queued }
     }
 
     /// Keeps the next `count` for the next pass.
@@ -43,7 +42,6 @@ pub(super) struct Run {
     pub(super) row: u32,
     pub(super) script: Option<ComponentId>,
     pub(super) point: Point,
-    pub(super) stays: Notes,
     /// How many have been given a turn, and how many of those have not got past their wait.
     pub(super) taken: usize,
     pub(super) idle: usize,
@@ -63,12 +61,7 @@ impl World {
     #[inline]
     pub(crate) fn resume_coroutines_after_fixed_step(&mut self) {
         if !self.coroutines.fixed.is_empty() {
-            self.serve(
-                |scheduler| &mut scheduler.fixed,
-                Point::FixedStep,
-                Flags::IN_FIXED_QUEUE,
-                Notes::AT_FIXED_STEP,
-            );
+            self.serve(|scheduler| &mut scheduler.fixed, Point::FixedStep, Flags::IN_FIXED_QUEUE);
         }
     }
 
@@ -84,12 +77,7 @@ impl World {
 
     fn update_coroutines(&mut self) {
         self.coroutines.followers = Some(mem::take(&mut self.coroutines.spare_followers));
-        self.serve(
-            |scheduler| &mut scheduler.update,
-            Point::Update,
-            Flags::IN_UPDATE_QUEUE,
-            Notes::AT_UPDATE,
-        );
+        self.serve(|scheduler| &mut scheduler.update, Point::Update, Flags::IN_UPDATE_QUEUE);
         // Those that waited for a coroutine which has just ended go on in this same Update.
         let mut round = Vec::new();
         while let Some(followers) = self.coroutines.followers.as_mut().filter(|all| !all.is_empty())
@@ -97,7 +85,7 @@ impl World {
             round.append(followers);
             round.sort_unstable();
             round.dedup();
-            let mut pass = Pass::new(round, Point::Update, Flags::empty(), Notes::all());
+            let mut pass = Pass::new(round, Point::Update, Flags::empty());
             self.walk(&mut pass);
             round = pass.handles;
             round.drain(..).for_each(|held_back| self.coroutines.queue_for_update(held_back));
@@ -105,22 +93,16 @@ impl World {
         self.coroutines.spare_followers = self.coroutines.followers.take().unwrap_or_default();
     }
 
-    fn serve(
-        &mut self,
-        queue: fn(&mut Scheduler) -> &mut Queue,
-        point: Point,
-        queued: Flags,
-        stays: Notes,
-    ) {
-        let mut pass = Pass::new(queue(&mut self.coroutines).open(), point, queued, stays);
+    fn serve(&mut self, queue: fn(&mut Scheduler) -> &mut Queue, point: Point, queued: Flags) {
+        let mut pass = Pass::new(queue(&mut self.coroutines).open(), point, queued);
         self.walk(&mut pass);
         queue(&mut self.coroutines).staying = pass.handles;
     }
 
     /// Gives each coroutine of `pass` a turn, under one guard for as long as none panics.
     fn walk(&mut self, pass: &mut Pass) {
-        let Pass { point, stays, .. } = *pass;
-        let mut run = Run { row: 0, script: None, point, stays, taken: 0, idle: 0, unusual: None };
+        let point = pass.point;
+        let mut run = Run { row: 0, script: None, point, taken: 0, idle: 0, unusual: None };
         let mut first = None;
         self.coroutines.woken_in_turn.clear();
         self.in_pass(|world| {
@@ -161,6 +143,8 @@ impl World {
             } else {
                 (run.row, run.script, run.idle) = (entry.row, entry.script, 0);
                 let place = first.insert(self.coroutines.place(&self.coroutines.entries[index]));
+                // In a list that is no queue's nobody stays, so every run ends after one turn.
+                self.coroutines.is_disturbed = pass.queued.is_empty();
                 place.pool.resume(self, &pass.handles[pass.next..], run);
                 let Some(place) = first.take().filter(|_| self.is(&home)) else { return };
                 self.end_run(pass, run, place);

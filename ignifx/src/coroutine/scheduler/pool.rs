@@ -174,10 +174,9 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
 
     fn resume(&self, world: &mut World, handles: &[CoroutineHandle], run: &mut Run) {
         let (mut rows, mut handles) = (self.rows_from(run.row).iter(), handles.iter());
-        let (count, stays) = (handles.len(), run.stays);
+        let (count, stays) = (handles.len(), run.point.staying_note());
         let mut turn = Turn::at(run.point);
         let mut is_unusual = false;
-        world.coroutines.is_disturbed = false;
         S::lend_each(
             world,
             run.script,

@@ -11,6 +11,14 @@ pub(super) enum Point {
     FixedStep,
 }
 
+impl Point {
+    /// The note of a coroutine that wants the same pass again.
+    #[inline(always)]
+    pub(super) fn staying_note(self) -> Notes {
+        if self == Self::Update { Notes::AT_UPDATE } else { Notes::AT_FIXED_STEP }
+    }
+}
+
 bitflags::bitflags! {
     /// What came of a turn. A whole word, since a byte stored and then loaded as one stalls the pass.
     #[derive(Clone, Copy, PartialEq)]

@@ -115,14 +115,29 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Bodies<S, R, B> {
         self.rows_from(row).first()
     }
 
+    fn vacant_page() -> Box<[Row<B>]> {
+        (0..Self::PAGE).map(|_| Row { label: Label::blank(), body: RefCell::new(None) }).collect()
+    }
+
+    /// Fills a vacant row. The error has the reason, unless the body is to be left out quietly.
+    #[inline(always)]
+    fn copy_row(row: &Row<B>, copy: &mut Row<B>) -> Result<(), Option<Error>> {
+        match &*row.body.try_borrow().map_err(|_| obstacles::running())? {
+            None => {}
+            // Its script is destroyed, and it waits for the flush.
+            Some(_) if row.label.gate.get() == Label::ENDED => return Err(None),
+            Some(body) if body.description().form == Form::Transient => return Err(None),
+            Some(body) => *copy.body.get_mut() = Some(body.copy()?),
+        }
+        copy.label = row.label.clone();
+        Ok(())
+    }
+
     /// Gives the body a row, whose label is still to be written.
     pub(super) fn put(&self, body: B) -> u32 {
         let free = self.free.borrow_mut().pop();
         let index = free.unwrap_or_else(|| self.len.replace(self.len.get() + 1));
-        let row = self.row(index).unwrap_or_else(|| {
-            let vacant = |_| Row { label: Label::blank(), body: RefCell::new(None) };
-            &self.pages.push_get((0..Self::PAGE).map(vacant).collect())[0]
-        });
+        let row = self.row(index).unwrap_or_else(|| &self.pages.push_get(Self::vacant_page())[0]);
         row.body.replace(Some(body));
         index
     }
@@ -225,27 +240,20 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
 
     fn copy(&self, leave_out: &mut dyn FnMut(u32, Option<Error>)) -> Rc<dyn Pool> {
         let (len, mut free) = (self.len.get(), self.free.borrow().clone());
-        let mut copy_row = |(row, index): (&Row<B>, u32)| {
-            let (label, body) = (row.label.clone(), row.body.try_borrow());
-            let reason = match body.as_deref() {
-                Ok(None) => return Row { label, body: RefCell::new(None) },
-                // Its script is destroyed, and it waits for the flush.
-                _ if label.gate.get() == Label::ENDED => None,
-                Ok(Some(body)) if body.description().form == Form::Transient => None,
-                Ok(Some(body)) => match body.copy() {
-                    Ok(copy) => return Row { label, body: RefCell::new(Some(copy)) },
-                    Err(error) => Some(error),
-                },
-                Err(_) => Some(obstacles::running()),
-            };
-            free.push(index);
-            leave_out(index, reason);
-            Row { label: Label::blank(), body: RefCell::new(None) }
-        };
-        let pages = (0..len).step_by(Self::PAGE as usize).map(|first| {
-            self.rows_from(first).iter().zip(first..first + Self::PAGE).map(&mut copy_row).collect()
-        });
-        let pages = pages.collect::<Vec<_>>().into();
+        let mut pages = Vec::with_capacity(self.pages.len());
+        for first in (0..len).step_by(Self::PAGE as usize) {
+            // Filled in place: a row that is put together first and then moved is much slower.
+            let mut page = Self::vacant_page();
+            for ((copy, row), index) in page.iter_mut().zip(self.rows_from(first)).zip(first..) {
+                if let Err(reason) = Self::copy_row(row, copy) {
+                    std::hint::cold_path();
+                    free.push(index);
+                    leave_out(index, reason);
+                }
+            }
+            pages.push(page);
+        }
+        let pages = pages.into();
         Rc::new(Self { pages, len: len.into(), free: free.into(), signature: PhantomData })
     }
 

@@ -202,7 +202,7 @@ where
         self
     }
 
-    #[inline]
+    #[inline(always)]
     fn copy(&self) -> Result<Self> {
         let (description, State { wait, locals }) = (W::description(), &self.state);
         let counter = wait.counter();

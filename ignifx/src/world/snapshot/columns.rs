@@ -29,7 +29,7 @@ impl ColumnType {
     pub(crate) const fn of<T: Component>() -> Self {
         Self {
             copy: |column, key, failure| Box::new(Copied::of(rows_of::<T>(column), key, failure)),
-            empty: || Box::new(Copied::<T>(Vec::new())),
+            empty: || Box::new(Copied::<T>::default()),
             clear: |column, key| rows_of::<T>(column).clear(key),
             save: |column, key, row, saver| {
                 let value = rows_of::<T>(column).row(row).and_then(|row| row.get(key));
@@ -64,25 +64,31 @@ pub(crate) trait ColumnCopy {
     fn fill(self: Box<Self>, column: &dyn Column) -> u32;
 }
 
-/// Vacant rows keep their places, so that schedules and records stay true.
-struct Copied<T>(Vec<Option<(Label, T)>>);
+#[derive(Default)]
+struct Copied<T> {
+    labels: Vec<Label>,
+    values: Vec<T>,
+    /// The rows that have neither. They keep their places, so that schedules and records stay true.
+    vacant: Vec<u32>,
+}
 
 impl<T: Component> Copied<T> {
     /// Of a value that cannot be copied it keeps the schema fields, and says why in `failure`.
     fn of(rows: &Rows<T>, key: &Key, failure: &mut Option<Error>) -> Self {
-        let mut copies = Vec::with_capacity(rows.len() as usize);
-        for row in rows.iter() {
-            copies.push(row.get(key).map(|value| {
-                let copy = value.copy_fields().unwrap_or_else(|error| {
-                    failure.get_or_insert(error);
-                    let mut stand_in = T::default();
-                    copy_schema_fields(value, &mut stand_in);
-                    stand_in
-                });
-                (row.header().label(), copy)
+        let count = rows.len() as usize;
+        let (mut labels, mut values) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut vacant = Vec::new();
+        rows.iter().zip(0..).for_each(|(row, index)| {
+            let Some(value) = row.get(key) else { return vacant.push(index) };
+            labels.push(row.header().label());
+            values.push(value.copy_fields().unwrap_or_else(|error| {
+                failure.get_or_insert(error);
+                let mut stand_in = T::default();
+                copy_schema_fields(value, &mut stand_in);
+                stand_in
             }));
-        }
-        Self(copies)
+        });
+        Self { labels, values, vacant }
     }
 }
 
@@ -96,28 +102,27 @@ fn copy_schema_fields(from: &dyn Reflect, to: &mut dyn Reflect) {
 
 impl<T: Component> ColumnCopy for Copied<T> {
     fn copy(&self) -> Result<Box<dyn ColumnCopy>> {
-        let mut copies = Vec::with_capacity(self.0.len());
-        for row in &self.0 {
-            copies.push(match row {
-                Some((label, value)) => Some((*label, value.copy_fields()?)),
-                None => None,
-            });
+        let mut values = Vec::with_capacity(self.values.len());
+        for value in &self.values {
+            values.push(value.copy_fields()?);
         }
-        Ok(Box::new(Self(copies)))
+        Ok(Box::new(Self { labels: self.labels.clone(), values, vacant: self.vacant.clone() }))
     }
 
     fn save(&self, row: u32, saver: &mut Saver) -> Result<Data> {
-        let (_, value) = self.0[row as usize].as_ref().expect("a record names an occupied row");
-        save_stored(value, saver)
+        let skipped = self.vacant.partition_point(|&vacant| vacant < row);
+        save_stored(&self.values[row as usize - skipped], saver)
     }
 
     fn load(&mut self, label: Label, fields: &Data, loader: &mut Loader) -> Result<u32> {
-        self.0.push(Some((label, load_stored(T::INFO.name, T::default(), fields, loader)?)));
-        Ok(self.0.len() as u32 - 1)
+        self.values.push(load_stored(T::INFO.name, T::default(), fields, loader)?);
+        self.labels.push(label);
+        Ok(self.values.len() as u32 - 1)
     }
 
     fn fill(self: Box<Self>, column: &dyn Column) -> u32 {
-        rows_of::<T>(column).extend(self.0)
+        rows_of::<T>(column).refill(self.labels.into_iter().zip(self.values), &self.vacant);
+        self.vacant.len() as u32
     }
 }
 

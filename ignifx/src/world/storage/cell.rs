@@ -334,22 +334,21 @@ impl<T> Rows<T> {
         self.len.set(0);
     }
 
-    /// Appends rows, each `None` as a vacant one, and says how many of those there were.
-    pub(crate) fn extend(&self, rows: Vec<Option<(Label, T)>>) -> u32 {
-        let mut vacant = 0;
-        for row in rows {
-            if let Some((label, value)) = row {
+    /// Fills an empty column with `values`, passing over the rows in `vacant`, which is sorted.
+    pub(crate) fn refill(&self, mut values: impl Iterator<Item = (Label, T)>, vacant: &[u32]) {
+        for gap in vacant.iter().copied().map(Some).chain([None]) {
+            let count = gap.map_or(usize::MAX, |gap| (gap - self.len()) as usize);
+            for (label, value) in values.by_ref().take(count) {
                 let index = self.push(value, label.slot, label.entity);
                 self.row(index).inspect(|row| row.header().set_marks(label.marks));
-            } else {
-                if self.row(self.len()).is_none() {
+            }
+            if let Some(gap) = gap {
+                if self.row(gap).is_none() {
                     self.grow();
                 }
-                self.len.update(|len| len + 1);
-                vacant += 1;
+                self.len.set(gap + 1);
             }
         }
-        vacant
     }
 
     /// Closes the gaps, keeping the order, and tells `moved` each value's slot and new index.

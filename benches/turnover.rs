@@ -6,7 +6,6 @@ use ignifx::prelude::*;
 use ignifx_benches::{ratio_of_parts, time};
 
 const DT: f32 = 1.0 / 60.0;
-const CHANGES: usize = 1000;
 /// Long enough to hold a compaction of the largest world.
 const FRAMES: u32 = 34;
 
@@ -33,6 +32,8 @@ enum Change {
 struct Game {
     app: App,
     movers: Vec<ComponentRef<Mover>>,
+    /// How many of them a frame changes.
+    changes: usize,
     /// Those that the last frame switched off.
     resting: Vec<ComponentRef<Mover>>,
 }
@@ -47,13 +48,13 @@ impl Game {
         let mut app = App::builder().strict().build().unwrap();
         let movers = (0..count).map(|_| spawn(app.world_mut())).collect();
         app.step(DT).unwrap();
-        Self { app, movers, resting: Vec::new() }
+        Self { app, movers, changes: 1000, resting: Vec::new() }
     }
 
     fn frame(&mut self, change: Change) {
         let world = self.app.world_mut();
         self.resting.drain(..).for_each(|mover| world.set_enabled(mover, true).unwrap());
-        for _ in 0..if matches!(change, Change::None) { 0 } else { CHANGES } {
+        for _ in 0..if matches!(change, Change::None) { 0 } else { self.changes } {
             let picked = world.random().range(0..self.movers.len());
             let mover = &mut self.movers[picked];
             if let Change::Toggle = change {
@@ -85,6 +86,11 @@ fn main() {
         // A cost that followed the world would give 10. Above 1 is the larger world's cache misses.
         let label = format!("{name} 1,000 movers of 100,000, against 1,000 of 10,000");
         ratio_of_parts(&label, 3.0, || large.surcharge(change), || small.surcharge(change));
+
+        let mut busy = Game { changes: 10_000, ..Game::new(100_000) };
+        // Here it would give 1, and a cost that follows the changes gives 0.1.
+        let label = format!("{name} 1% of 100,000, against 10%");
+        ratio_of_parts(&label, 0.2, || large.surcharge(change), || busy.surcharge(change));
 
         large.frames(change, 10_000);
         let label = format!("a frame of {name} 1% after 10,000 such frames, against the first");

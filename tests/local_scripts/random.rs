@@ -216,6 +216,20 @@ fn ops() -> impl Strategy<Value = Vec<Op>> {
     vec(prop_oneof![6 => change, 1 => meddle, 2 => Just(Op::Step)], 1..30)
 }
 
+#[test]
+fn a_batch_of_thousands_plays_as_the_plain_schedule_while_it_turns_over() {
+    let script = |kind: u8| (kind, Habit { factor: 0.1 * f32::from(kind + 1), ..Habit::default() });
+    let lists =
+        [&[0, 3][..], &[6], &[3, 6, 0], &[0]].map(|it| it.iter().copied().map(script).collect());
+    let spawn = Op::Spawn(2600, lists.into());
+    let ops =
+        [spawn.clone(), Op::Step, Op::Destroy(1, 3), Op::Step, spawn, Op::Add(7, 3, script(3).1)];
+    let plain = play(LocalSchedule::InOrder, false, &ops);
+    for &schedule in &SCHEDULES[1..] {
+        assert_eq!(play(schedule, false, &ops), plain, "{schedule:?}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(96))]
 

@@ -12,6 +12,7 @@ mod labels;
 mod limits;
 mod sample;
 mod signals;
+mod stretches;
 mod time;
 mod transforms;
 mod waking;

@@ -108,13 +108,14 @@ impl Transforms {
     }
 
     /// Forgets an entity that is still linked and has no children.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn release(&mut self, tree: &Tree, index: u32) {
         let derived = self.derived.get_mut();
         if let Some(watching) = derived.watching.get_mut(index as usize) {
             watching.interested = 0;
         }
         if derived.touched_count > 0 {
+            std::hint::cold_path();
             derived.catch_up(&self.freshness, tree);
         }
         self.freshness[index as usize].set(Freshness::Stale);

@@ -29,9 +29,13 @@ impl Tags {
     #[inline]
     pub(crate) fn release(&mut self, entity: Entity) {
         if !self.by_entity.is_empty() {
-            for tag in self.by_entity.remove(&entity).into_iter().flatten() {
-                self.unlist(&tag, entity);
-            }
+            self.untag(entity);
+        }
+    }
+
+    fn untag(&mut self, entity: Entity) {
+        for tag in self.by_entity.remove(&entity).into_iter().flatten() {
+            self.unlist(&tag, entity);
         }
     }
 

@@ -199,7 +199,7 @@ impl Tree {
     }
 
     /// Takes an entity out from among its siblings.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn unlink(&mut self, index: u32) {
         let Node { next, previous, .. } = self.nodes[index];
         let first = self.first_sibling(index).get().unwrap_or(index);

@@ -12,7 +12,7 @@ use crate::schema::Value;
 use crate::world::storage::cell::ENTITY_LIMIT;
 use crate::world::storage::{Link, Record};
 use crate::world::{AsEntity, Component, ComponentType, KindId, Status, World};
-use crate::{Code, ComponentId, ComponentRef, Entity, Error, Result};
+use crate::{Code, ComponentId, ComponentRef, Entity, Error, Result, Role};
 
 impl World {
     /// Adds a component or script to an entity, after any that it `requires` and the entity lacks.
@@ -63,12 +63,15 @@ impl World {
         row: u32,
         added: &mut SmallVec<[ComponentId; 2]>,
     ) -> ComponentId {
-        let id = self.enlist(entity, kind, row);
-        if added.is_empty() {
-            self.announce(&mut [id]);
-        } else {
+        let is_silent = self.attaches_silently(kind);
+        let is_script = self.kinds[kind].info.role == Role::Script;
+        let status = if is_silent { Status::ENABLED | Status::ATTACHED } else { Status::ENABLED };
+        let id = self.enlist(entity, kind, row, status);
+        if !is_silent {
             added.push(id);
             self.announce(added);
+        } else if is_script {
+            self.wake_or_queue(&mut [id]);
         }
         id
     }
@@ -158,7 +161,7 @@ impl World {
         let row = self.guard(|world| Ok(world.kinds[kind].column.push_default(0, entity.0.index)));
         let row =
             row.map_err(|it| it.at(format!("the defaults of {}", self.kinds[kind].info.name)))?;
-        Ok(self.enlist(entity, kind, row))
+        Ok(self.enlist(entity, kind, row, Status::ENABLED))
     }
 
     /// Inserts whatever `kind` requires and the entity lacks, and lists it in `added`.
@@ -182,14 +185,14 @@ impl World {
 
     /// Gives a freshly pushed row its slot, its place on the entity and its place in the schedules.
     #[inline(always)]
-    fn enlist(&mut self, entity: Entity, kind: KindId, row: u32) -> ComponentId {
+    fn enlist(&mut self, entity: Entity, kind: KindId, row: u32, status: Status) -> ComponentId {
         let index = entity.0.index;
         let handle = self.components.insert(Record {
             entity: index,
             kind,
             row,
             next: Link::NONE,
-            status: Status::ENABLED,
+            status,
             serial: self.next_serial.take_next(),
         });
         if let Some(header) = self.kinds[kind].any_rows.header(row) {
@@ -216,7 +219,6 @@ impl World {
     }
 
     /// Runs `on_attach` on inserted components, then wakes them or queues them. It reorders `added`.
-    #[inline]
     pub(crate) fn announce(&mut self, added: &mut [ComponentId]) {
         if self.doomed.is_clearing {
             return;

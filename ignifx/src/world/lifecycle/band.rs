@@ -14,7 +14,7 @@ use crate::world::storage::{KindId, Lane, push_snugly};
 
 /// How many local scripts of mixed types are sorted by type at a time. Each type's run goes over
 /// the same stretch of transforms, which should stay in the cache meanwhile.
-const TILE: u32 = 512;
+const TILE: u32 = 2048;
 
 /// Fewer scripts than this, unless they are local, are quicker as a run each, called from the roll.
 const SHORTEST_LOOP: usize = 8;
@@ -34,10 +34,12 @@ impl Run {
         Self { kind, start: row, end: row + 1 }
     }
 
+    #[inline]
     pub(super) fn rows(self) -> Range<u32> {
         self.start..self.end
     }
 
+    #[inline]
     fn leads_to(self, next: Self) -> bool {
         self.kind == next.kind && self.end == next.start
     }
@@ -95,6 +97,15 @@ impl Band {
     #[inline]
     pub(super) fn push(&mut self, kind: KindId, row: u32) {
         let new = Run::of_row(kind, row);
+        match self.runs.last_mut() {
+            Some(last) if last.leads_to(new) && last.rows().len() >= SHORTEST_LOOP => last.end += 1,
+            _ => self.push_short(new),
+        }
+        self.close_tile();
+    }
+
+    /// Adds a run of one row, and joins it with those before it if that makes a loop worthwhile.
+    fn push_short(&mut self, new: Run) {
         let tail = self.runs.iter().rev().take(SHORTEST_LOOP - 1);
         let (mut joined, mut count) = (new, 0);
         for &run in tail {
@@ -110,11 +121,9 @@ impl Band {
         } else {
             push_snugly(&mut self.runs, new);
         }
-        self.close_tile();
     }
 
     /// Adds a local script, as early as it may run.
-    #[inline]
     pub(super) fn push_local(&mut self, kind: KindId, row: u32, entity: u32) {
         let (old_len, tile) = (self.runs.len(), &mut self.tile);
         let of_kind = self.runs[tile.first_run..].iter().rposition(|run| run.kind == kind);

@@ -73,24 +73,24 @@ impl Schedules {
         }
     }
 
+    #[inline(always)]
     fn append(&mut self, kinds: &Kinds, beat: Beat, (kind, row, entity): Place) {
-        let bands = &self.timetable.0[beat as usize];
-        let found = if bands.last().is_some_and(|last| last.kind == kind) {
-            Ok(bands.len() - 1)
-        } else {
-            let rank = self.rank(kinds, kind);
-            bands.binary_search_by_key(&rank, |it| self.rank(kinds, it.kind))
-        };
         let is_batched = self.is_batched(kinds, beat, kind);
+        let band = match self.timetable.0[beat as usize].last_mut() {
+            Some(last) if last.kind == kind => last,
+            _ => self.band_for(kinds, beat, kind),
+        };
+        if is_batched { band.push_local(kind, row, entity) } else { band.push(kind, row) }
+    }
+
+    #[inline(never)]
+    fn band_for(&mut self, kinds: &Kinds, beat: Beat, kind: KindId) -> &mut Band {
+        let (rank, bands) = (self.rank(kinds, kind), &self.timetable.0[beat as usize]);
+        let found = bands.binary_search_by_key(&rank, |it| self.rank(kinds, it.kind));
         let bands = &mut self.timetable.0[beat as usize];
-        let position = found.unwrap_or_else(|position| {
-            bands.insert(position, Band::new(kind));
-            position
-        });
-        if is_batched {
-            bands[position].push_local(kind, row, entity);
-        } else {
-            bands[position].push(kind, row);
+        match found {
+            Ok(position) => &mut bands[position],
+            Err(position) => bands.insert_mut(position, Band::new(kind)),
         }
     }
 

@@ -10,7 +10,7 @@ use super::standing::RUNG_CALLBACKS;
 use crate::world::entity::Flags;
 use crate::world::events::ComponentAdded;
 use crate::world::storage::{Marks, push_snugly};
-use crate::world::{Call, Status, World};
+use crate::world::{Call, KindId, Status, World};
 use crate::{Callbacks, ComponentId};
 
 type Ordered = SmallVec<[ComponentId; 8]>;
@@ -44,11 +44,7 @@ impl World {
         }
         let (kind, slot) = (&self.kinds[record.kind], id.0.index);
         if !record.status.contains(Status::ATTACHED) {
-            let is_silent = goal == Goal::Attached
-                && !kind.info.callbacks.intersects(RUNG_CALLBACKS.union(Callbacks::ON_ATTACH))
-                && kind.requires.is_empty()
-                && !self.doomed.is_clearing
-                && !self.has_subscribers();
+            let is_silent = goal == Goal::Attached && self.attaches_silently(record.kind);
             self.components[slot].status.set(Status::ATTACHED, is_silent);
             return is_silent;
         }
@@ -75,6 +71,16 @@ impl World {
         }
         self.components[slot].status = record.status;
         true
+    }
+
+    /// Whether attaching a component of this kind comes to no more than saying so.
+    #[inline(always)]
+    pub(super) fn attaches_silently(&self, kind: KindId) -> bool {
+        let kind = &self.kinds[kind];
+        !kind.info.callbacks.intersects(RUNG_CALLBACKS.union(Callbacks::ON_ATTACH))
+            && kind.requires.is_empty()
+            && !self.doomed.is_clearing
+            && !self.has_subscribers()
     }
 
     fn settle_step_by_step(&mut self, id: ComponentId, goal: Goal) {

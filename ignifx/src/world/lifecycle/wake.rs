@@ -24,7 +24,7 @@ fn swap_back(mut emptied: Vec<ComponentId>, list: &mut Vec<ComponentId>) -> Vec<
 
 impl World {
     /// Wakes scripts that have become live: now inside a callback, otherwise at the enable flush.
-    #[inline]
+    #[inline(always)]
     pub(super) fn wake_or_queue(&mut self, scripts: &mut [ComponentId]) {
         if self.in_callback() {
             self.wake(scripts, self.callbacks_among(scripts));

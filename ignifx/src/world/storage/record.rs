@@ -48,14 +48,16 @@ impl Status {
     }
 }
 
+/// What a look-up reads comes first, to share a cache line with the slot's generation.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(crate) struct Record {
-    pub(crate) entity: u32,
     pub(crate) kind: KindId,
     pub(crate) row: u32,
+    pub(crate) status: Status,
     /// The entity's next component, in attach order.
     pub(crate) next: Link,
-    pub(crate) status: Status,
+    pub(crate) entity: u32,
     pub(crate) serial: Serial,
 }
 

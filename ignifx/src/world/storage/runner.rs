@@ -112,10 +112,9 @@ impl World {
         (beat, dt): (Beat, f32),
         ran: &mut u32,
     ) -> Option<Result> {
-        let mut tally = Tally { count: 0, total: ran };
         let before = |world: &mut World, header: &Header| {
             world.running = Link::to(header.slot.get());
-            tally.count += 1;
+            *ran += 1;
         };
         match beat.gate() {
             Marks::STEPS => {

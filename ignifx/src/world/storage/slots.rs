@@ -46,6 +46,7 @@ impl Serial {
 }
 
 #[derive(Clone, Copy)]
+#[repr(C)]
 struct Slot<T> {
     /// Odd while the slot is in use.
     generation: NonZeroU32,

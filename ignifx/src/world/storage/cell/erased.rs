@@ -6,6 +6,7 @@
 
 use std::any::{Any, TypeId};
 use std::mem::offset_of;
+use std::ops::Range;
 use std::ptr::NonNull;
 use std::rc::Rc;
 
@@ -174,25 +175,23 @@ impl<H: Host> Roll<H> {
     #[inline(always)]
     pub(crate) fn call_each<R>(
         &self,
-        range: &mut std::ops::Range<usize>,
+        range: &mut Range<usize>,
         (marks, dt): (u8, f32),
         host: &mut H,
         mut before: impl FnMut(&mut H, &Header),
         after: impl Fn(&Header, Result) -> Option<R>,
     ) -> Option<R> {
-        let mut rest = Rest { calls: &self.calls[range.clone()], range };
-        let Some(own) =
-            self.key.as_ref().filter(|own| host.key().in_turn == 0 && host.key().is(own))
-        else {
-            rest.calls = &[];
+        let (own, key) = (self.key.as_ref(), host.key());
+        let Some(own) = own.filter(|own| key.in_turn == 0 && key.is(own)) else {
+            range.start = range.end;
             return None;
         };
         let (id, turns) = (Rc::as_ptr(&own.0), Turns { host, key: own });
-        while let [Some((row, callback)), later @ ..] = rest.calls {
-            let key = turns.host.key();
+        for call in &self.calls[range.clone()] {
+            let ((row, callback), key) = (call.as_ref()?, turns.host.key());
             if Rc::as_ptr(&key.id.0) != id {
                 std::hint::cold_path();
-                rest.calls = &[];
+                range.start = range.end;
                 return None;
             }
             // SAFETY: `owners` keeps the row allocated, and a header is only ever shared.
@@ -205,25 +204,11 @@ impl<H: Host> Roll<H> {
                 // the key has refused the row to everyone else.
                 let result = unsafe { callback(turns.host, *row, dt) };
                 if let Some(result) = after(header, result) {
-                    std::hint::cold_path();
                     return Some(result);
                 }
             }
-            rest.calls = later;
+            range.start += 1;
         }
         None
-    }
-}
-
-/// The calls still to make, in registers. The range hears of the progress at the end.
-struct Rest<'a, C> {
-    calls: &'a [C],
-    range: &'a mut std::ops::Range<usize>,
-}
-
-impl<C> Drop for Rest<'_, C> {
-    #[inline]
-    fn drop(&mut self) {
-        self.range.start = self.range.end - self.calls.len();
     }
 }

@@ -33,12 +33,12 @@ struct Shelf {
     read: String,
 }
 
-fn library() -> AppBuilder {
+pub fn library() -> AppBuilder {
     let root = AssetRoot::embedded(&[("a.verse", b"alpha"), ("b.verse", b"beta")]);
     App::builder().strict().assets(AssetOptions::new().root(root))
 }
 
-fn browse(world: &mut World, _: f32) -> Result {
+pub fn browse(world: &mut World, _: f32) -> Result {
     let (assets, frame) = (world.assets(), world.time().frame_count());
     if frame == 2 {
         let (verse, any, batch) =

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::exactly::step;
 use crate::{chaos, child};
 
-const HEADER: usize = 28;
+pub const HEADER: usize = 28;
 
 fn played(frames: usize) -> App {
     let mut app = chaos::game(1).build().unwrap();
@@ -22,7 +22,7 @@ fn played(frames: usize) -> App {
 }
 
 /// A file with a true header, as `docs/save-files.md` describes it.
-fn sealed(version: u32, body: &[u8]) -> Vec<u8> {
+pub fn sealed(version: u32, body: &[u8]) -> Vec<u8> {
     let (length, checksum) = (body.len() as u64, xxh3_64_with_seed(body, version.into()));
     let header = [&version.to_le_bytes()[..], &length.to_le_bytes(), &checksum.to_le_bytes()];
     [b"IGXSAVE\n", &header.concat()[..], body].concat()
@@ -69,7 +69,7 @@ fn each_sort_of_bad_file_has_its_own_words() {
     assert_eq!(code(app.load_game(folder.path())), 2807);
 }
 
-fn nodes<'a>(data: &'a mut Data, found: &mut Vec<&'a mut Data>) {
+pub fn nodes<'a>(data: &'a mut Data, found: &mut Vec<&'a mut Data>) {
     match data {
         Data::List(items) => items.iter_mut().for_each(|it| nodes(it, found)),
         Data::Record(fields) => fields.iter_mut().for_each(|it| nodes(&mut it.1, found)),

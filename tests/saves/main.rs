@@ -8,6 +8,7 @@ mod drivers;
 mod evolution;
 mod exactly;
 mod files;
+mod forged_parts;
 mod forging;
 mod input;
 mod lifecycle;

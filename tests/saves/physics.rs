@@ -79,7 +79,7 @@ fn named(world: &World, name: &str) -> Entity {
 }
 
 /// After the frame's fixed steps, so that each edit is still waiting when the game is saved.
-fn meddle(world: &mut World, dt: f32) -> Result {
+pub fn meddle(world: &mut World, dt: f32) -> Result {
     world.transform_mut(named(world, "Lift")).unwrap().local_position.z += dt;
     match world.time().frame_count() {
         3 => {
@@ -98,7 +98,7 @@ fn meddle(world: &mut World, dt: f32) -> Result {
     Ok(())
 }
 
-fn yard() -> AppBuilder {
+pub fn yard() -> AppBuilder {
     App::builder().strict().setup(furnish)
 }
 

@@ -58,12 +58,12 @@ fn named(world: &World, name: &str) -> Entity {
     world.entities().find(|&it| world.name(it) == Some(name)).unwrap()
 }
 
-fn harbour(folder: &Path) -> AppBuilder {
+pub fn harbour(folder: &Path) -> AppBuilder {
     let app = App::builder().strict().assets(AssetOptions::new().root(folder));
     app.setup(|world| world.set_keep_unknown(true)).system(Phase::Update, work)
 }
 
-fn folder() -> tempfile::TempDir {
+pub fn folder() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("crate.prefab.json"), CRATE).unwrap();
     fs::write(folder.path().join("dock.scene.json"), DOCK).unwrap();

@@ -85,7 +85,7 @@ impl Menu {
     }
 }
 
-fn game() -> AppBuilder {
+pub fn game() -> AppBuilder {
     App::builder().strict().initial_state::<Title>()
 }
 

@@ -69,7 +69,7 @@ impl Dancer {
     }
 }
 
-fn dance() -> AppBuilder {
+pub fn dance() -> AppBuilder {
     App::builder().strict().setup(|world| {
         let dancer = world.spawn("Dancer");
         world.add(dancer, Dancer::default()).map(drop)

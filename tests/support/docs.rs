@@ -24,6 +24,7 @@ pages! {
     physics = "docs/physics.md",
     #[cfg(feature = "window")]
     rendering = "docs/rendering.md",
+    replays = "docs/replays.md",
     saving = "docs/saving.md",
     scene_files = "docs/scene-files.md",
     scenes = "docs/scenes.md",

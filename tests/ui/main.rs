@@ -3,3 +3,4 @@
 mod driver;
 mod game;
 mod inspector;
+mod replay;

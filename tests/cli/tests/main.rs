@@ -2,6 +2,7 @@
 
 mod check;
 mod fmt;
+mod replay;
 mod run;
 mod schema;
 mod shell;

@@ -39,6 +39,27 @@ fn pause_step_and_time_scale_work_in_whole_frames() {
 }
 
 #[test]
+fn the_timeline_goes_back_and_ahead_and_the_game_goes_on_from_there() {
+    let (ui, _) = &mut inspecting(Counter::default());
+    let updates = |ui: &Driver| ui.single::<Counter>().unwrap().updates;
+    ui.click("History");
+    let oldest = updates(ui) - 3;
+    (0..5).for_each(|_| ui.settle());
+    let newest = updates(ui);
+    ui.click("Back");
+    assert_eq!((updates(ui), ui.time().is_paused()), (newest - 1, true));
+    ui.click("Ahead");
+    assert_eq!(updates(ui), newest);
+
+    let start = ui.find("Ahead");
+    ui.drag(start + Vec2::X * 500.0, start);
+    assert_eq!((updates(ui), ui.history_len()), (oldest, 0));
+    ui.click("Pause");
+    assert_eq!((updates(ui), ui.history_len()), (oldest + 4, 4));
+    ui.assert_says("the newest");
+}
+
+#[test]
 fn edits_made_in_play_are_dropped_and_those_made_in_edit_can_still_be_undone() {
     let ui = &mut open(App::builder().strict().mode(Mode::Edit));
     let hero = ui.spawn("Hero");

@@ -1,0 +1,77 @@
+//! Whatever a file says of the engine's own subsystems, it is refused or the game runs.
+
+use ignifx::Code;
+use ignifx::capture::Data;
+use ignifx::prelude::*;
+use ignifx_tests::{Log, run};
+
+use crate::files::{HEADER, nodes, sealed};
+use crate::{assets, scenes, states, tweens};
+
+/// Puts odd values in place of those under one key of the save's `parts`.
+fn forge_each(part: &str, game: impl Fn() -> AppBuilder, frames: usize) {
+    let mut app = game().build().unwrap();
+    run(&mut app, frames as _);
+    let good: Data = rmp_serde::from_slice(&app.save_to_bytes().unwrap()[HEADER..]).unwrap();
+    let odd =
+        [Data::Int(0), Data::Int(3), Data::Int(u64::MAX.into()), Data::Null, Data::F32(f32::NAN)];
+    let count = leaves(&mut good.clone(), part).len() * odd.len();
+    let cases = std::env::var("IGNIFX_FORGERIES").map_or(40, |it| it.parse().unwrap());
+    let mut refused = 0;
+    for case in (0..count).step_by((count / cases / odd.len()) * odd.len() + 1) {
+        let mut forged = good.clone();
+        *leaves(&mut forged, part)[case / odd.len()] = odd[case % odd.len()].clone();
+        let (panics, bytes) = (Log::default(), sealed(1, &rmp_serde::to_vec(&forged).unwrap()));
+        let heard = panics.clone();
+        let builder = App::builder().assets(options(&app)).on_error(move |failure| {
+            if failure.error.code() == Code::PANIC {
+                heard.push(failure);
+            }
+        });
+        let mut other = builder.build().unwrap();
+        if let Err(error) = other.load_from_bytes(&bytes, Default::default()) {
+            assert_ne!(error.code(), Code::PANIC, "{part} {case}: {error}");
+            refused += 1;
+        }
+        run(&mut other, 3);
+        _ = other.world().scene_to_text(other.world().active_scene());
+        other.shut_down().unwrap();
+        assert_eq!(panics.take(), [""; 0], "{part} {case}");
+    }
+    assert!(refused > 0, "{part}");
+}
+
+fn options(app: &App) -> AssetOptions {
+    AssetOptions::new().root(app.world().assets().root().clone()).workers(0)
+}
+
+fn leaves<'a>(save: &'a mut Data, part: &str) -> Vec<&'a mut Data> {
+    let inner = ["parts", part].into_iter().fold(save, |data, key| match data {
+        Data::Record(fields) => &mut fields.iter_mut().find(|it| it.0 == key).unwrap().1,
+        _ => unreachable!("a save is a record"),
+    });
+    let mut found = Vec::new();
+    nodes(inner, &mut found);
+    found
+}
+
+#[test]
+fn tweens_states_and_input() {
+    forge_each("tweens", tweens::dance, 4);
+    forge_each("states", states::game, 4);
+    forge_each("input", App::builder, 1);
+}
+
+#[test]
+fn scenes_and_assets() {
+    let folder = scenes::folder();
+    forge_each("scenes", || scenes::harbour(folder.path()), 4);
+    forge_each("madeAssets", || assets::library().system(Phase::Update, assets::browse), 5);
+}
+
+#[cfg(feature = "physics")]
+#[test]
+fn physics() {
+    use crate::physics::{meddle, yard};
+    forge_each("physics", || yard().system(Phase::PreRender, meddle), 6);
+}

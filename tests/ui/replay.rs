@@ -33,3 +33,16 @@ fn clicks_on_the_games_ui_replay_without_the_inspector_that_was_open() {
     app.finish_replay().unwrap();
     assert_eq!(app.world().resource::<Shop>().bought, 2);
 }
+
+#[test]
+fn a_games_ui_works_while_the_game_rewinds() {
+    let mut ui = Driver::new(shop().keep_history(20));
+    for step in 0..12 {
+        if step >= 8 {
+            ui.rewind(2);
+        }
+        ui.frame(|input| _ = input.point_at([step as f32, 0.0]));
+    }
+    ui.click("Buy");
+    assert_eq!(ui.resource::<Shop>().bought, 1);
+}

@@ -87,7 +87,7 @@ impl Loop {
             let (code, name, message) = (error.code(), self.stats.name, error.message());
             tracing::warn!(target: "ignifx", "{code}: the driver \"{name}\" failed: {message}");
         }
-        self.stats.failures += 1;
+        self.stats.failures = self.stats.failures.saturating_add(1);
         self.stats.last_error = Some(text);
     }
 
@@ -119,7 +119,7 @@ pub(super) fn ensure(world: &mut World, index: usize) -> bool {
     let starts = answer.inspect_err(|error| idle.fail(error)).unwrap_or(false);
     if starts {
         idle.stats.running = true;
-        idle.stats.starts += 1;
+        idle.stats.starts = idle.stats.starts.saturating_add(1);
         (idle.is_due, idle.overruns) = (false, 0);
     }
     starts
@@ -141,7 +141,7 @@ fn step(world: &mut World, index: usize) -> Option<()> {
     let due = loop_at(world, index).filter(|it| it.is_due && it.stats.running)?;
     let definition = due.definition;
     if definition.gameplay_clock && is_held {
-        due.stats.held += 1;
+        due.stats.held = due.stats.held.saturating_add(1);
         return None;
     }
 
@@ -154,7 +154,7 @@ fn step(world: &mut World, index: usize) -> Option<()> {
     let took = began.map(|(watchdog, at)| (watchdog, world.time().realtime_since_startup() - at));
 
     let due = loop_at(world, index)?;
-    due.stats.steps += u64::from(stepped);
+    due.stats.steps = due.stats.steps.saturating_add(stepped.into());
     match outcome {
         Err(error) => due.fail(&error),
         Ok(()) => due.stats.running &= stepped,

@@ -6,8 +6,8 @@ use egui::{Context, Order, Pos2, RawInput, Rect, ViewportId};
 
 use super::translate::Translator;
 use super::{Plane, UiOutput};
-use crate::World;
 use crate::input::{InputEvent, Key, PadButton};
+use crate::{Time, World};
 
 /// The largest texture that Vulkan promises; Metal, DirectX 12 and OpenGL 4.3 take more.
 const MAX_TEXTURE_SIDE: usize = 4096;
@@ -22,6 +22,8 @@ pub(in crate::window) struct Overlay {
     /// What the panels of the last pass left of the screen.
     free_area: Rect,
     popup_open: bool,
+    /// The time that egui is given, and the game's unscaled time when it last was.
+    clock: (f64, f64),
 }
 
 impl Overlay {
@@ -44,6 +46,7 @@ impl Overlay {
             dragging: false,
             free_area: Rect::EVERYTHING,
             popup_open: false,
+            clock: (0.0, 0.0),
         }
     }
 
@@ -133,8 +136,7 @@ impl Overlay {
         let mut raw = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size)),
             max_texture_side: Some(MAX_TEXTURE_SIDE),
-            // The game's clock rather than the system's, so that a replay clicks the same things.
-            time: Some(world.time().unscaled_time()),
+            time: Some(self.advance_clock(world.time())),
             events: std::mem::take(&mut self.translator.events),
             focused: !self.translator.unfocused,
             ..RawInput::default()
@@ -142,6 +144,15 @@ impl Overlay {
         raw.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
         self.context.begin_pass(raw);
         self.open = true;
+    }
+
+    /// Follows the game's clock, so that a replay clicks the same things. A restore can turn that
+    /// back, and egui's must only go on.
+    fn advance_clock(&mut self, time: &Time) -> f64 {
+        let ((shown, seen), now) = (self.clock, time.unscaled_time());
+        let passed = if now < seen { time.unscaled_delta_time().into() } else { now - seen };
+        self.clock = (shown + passed, now);
+        self.clock.0
     }
 
     /// Ends the pass. Its picture replaces the last one, or, unless `shown`, nothing does.

@@ -111,7 +111,8 @@ impl<E: Engine> Playable for Game<E> {
         let mut hasher = DefaultHasher::new();
         (self.readings, self.engine.entity_count()).hash(&mut hasher);
         for &id in &self.ids {
-            self.engine.position(id).to_array().map(f32::to_bits).hash(&mut hasher);
+            // Adding zero makes the two zeros one, which a matrix product need not keep apart.
+            (self.engine.position(id) + 0.0).to_array().map(f32::to_bits).hash(&mut hasher);
         }
         hasher.finish()
     }

@@ -20,11 +20,12 @@
 //!
 //! Pages are only ever added, so rows keep their address, and every reference also borrows the
 //! `Rows`, which keeps them allocated even if the key's world is swapped away or dropped.
-//! `OCCUPIED` is set exactly while a row's value is initialised. Only this file changes those two
+//! `OCCUPIED` is set exactly while a row's value is initialised. Only this module changes those two
 //! bits and the mark. Nothing here is `Send` or `Sync`.
 #![allow(unsafe_code)]
 
 mod erased;
+mod header;
 
 use std::cell::{Cell, RefCell, UnsafeCell};
 use std::marker::PhantomData;
@@ -35,15 +36,7 @@ use std::rc::Rc;
 
 use elsa::FrozenVec;
 pub(crate) use erased::{AnyRows, Callback, Caller, Roll};
-
-const STATE_BITS: u32 = 6;
-/// The first entity index that a header has no room for.
-pub(crate) const ENTITY_LIMIT: u32 = 1 << (32 - STATE_BITS);
-
-const OCCUPIED: u8 = 1 << 5;
-const LENT: u8 = 1 << 4;
-const MARKS: u8 = LENT - 1;
-const OWN_BITS: u8 = OCCUPIED | LENT;
+pub(crate) use header::{ENTITY_LIMIT, Header, Label};
 
 /// The right to reach the values of the [`Rows`] made with it.
 pub(crate) struct Key {
@@ -79,85 +72,6 @@ impl Key {
     pub(crate) fn exclusive(&mut self) -> Exclusive<'_> {
         self.epoch += 1;
         Exclusive(self, PhantomData)
-    }
-}
-
-/// What a row says about its value, readable whoever holds the value.
-#[derive(Default)]
-pub(crate) struct Header {
-    /// The component's index in the slot table.
-    pub(crate) slot: Cell<u32>,
-    /// Its entity's index.
-    pub(crate) entity: EntityAndState,
-}
-
-/// An entity's index above the row's state. A pass over small scripts goes at the speed of memory,
-/// so every byte of a row shows.
-#[derive(Default)]
-pub(crate) struct EntityAndState(Cell<u32>);
-
-impl EntityAndState {
-    #[inline(always)]
-    pub(crate) fn get(&self) -> u32 {
-        self.0.get() >> STATE_BITS
-    }
-}
-
-/// A copy of a [`Header`].
-#[derive(Clone, Copy)]
-pub(crate) struct Label {
-    pub(crate) marks: u8,
-    pub(crate) slot: u32,
-    pub(crate) entity: u32,
-}
-
-impl Header {
-    /// In the low bits; the others mean nothing.
-    #[inline(always)]
-    fn state(&self) -> u8 {
-        self.entity.0.get() as u8
-    }
-
-    #[inline(always)]
-    fn set_state(&self, state: u8) {
-        self.entity.0.set(self.entity.get() << STATE_BITS | u32::from(state));
-    }
-
-    #[inline]
-    pub(crate) fn label(&self) -> Label {
-        Label { marks: self.marks(), slot: self.slot.get(), entity: self.entity.get() }
-    }
-
-    #[inline]
-    pub(crate) fn is_occupied(&self) -> bool {
-        self.state() & OCCUPIED != 0
-    }
-
-    #[inline]
-    pub(crate) fn is_lent(&self, key: &Key) -> bool {
-        self.state() & LENT != 0 || key.in_turn == self.address()
-    }
-
-    #[inline]
-    fn address(&self) -> usize {
-        std::ptr::from_ref(self).addr()
-    }
-
-    /// The four low bits, which are the caller's to use. A vacant row has none set.
-    #[inline]
-    pub(crate) fn marks(&self) -> u8 {
-        self.state() & MARKS
-    }
-
-    #[inline]
-    pub(crate) fn set_marks(&self, marks: u8) {
-        self.set_state(self.state() & OWN_BITS | marks & MARKS);
-    }
-
-    #[inline]
-    fn is_available(&self, marks: u8) -> bool {
-        let marks = marks & MARKS;
-        self.state() & (OWN_BITS | marks) == OCCUPIED | marks
     }
 }
 
@@ -307,8 +221,7 @@ impl<T> Rows<T> {
         assert!(!row.header.is_occupied(), "rows past the end are vacant");
         // SAFETY: the row is vacant, so there is no reference to its value.
         unsafe { row.value.get().write(MaybeUninit::new(value)) };
-        row.header.entity.0.set(entity << STATE_BITS | u32::from(OCCUPIED));
-        row.header.slot.set(slot);
+        row.header.occupy(slot, entity);
         self.len.set(index + 1);
         index
     }
@@ -442,7 +355,7 @@ impl<'a, T> RowRef<'a, T> {
     #[inline]
     pub(crate) fn lend(&self, key: &mut Key) -> Option<Lent<'a, T>> {
         self.pointer(key)?;
-        self.row.header.entity.0.update(|word| word | u32::from(LENT));
+        self.row.header.set_lent(true);
         Some(Lent(self.row))
     }
 
@@ -450,7 +363,7 @@ impl<'a, T> RowRef<'a, T> {
     #[inline]
     pub(crate) fn take(&self, key: &mut Key) -> Option<T> {
         let value = self.pointer(key)?;
-        self.row.header.set_state(0);
+        self.row.header.vacate();
         // SAFETY: the value is initialised, not lent and, as we have `&mut Key`, not borrowed.
         // The row is now vacant, so nothing reads it again.
         Some(unsafe { value.read() })
@@ -481,6 +394,6 @@ impl<T> DerefMut for Lent<'_, T> {
 impl<T> Drop for Lent<'_, T> {
     #[inline]
     fn drop(&mut self) {
-        self.0.header.entity.0.update(|word| word & !u32::from(LENT));
+        self.0.header.set_lent(false);
     }
 }

@@ -11,6 +11,7 @@ mod everyday;
 mod failures;
 mod forms;
 mod lifetime;
+mod runs;
 mod saving;
 mod stage;
 mod timing;

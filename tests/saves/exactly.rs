@@ -33,11 +33,11 @@ pub fn continues_exactly(game: impl Fn() -> AppBuilder, frames: usize) -> App {
     let scene = scene_text(&app);
     let finish = |app: &mut App, from: usize, how: &str| {
         assert_eq!(app.state_hash().unwrap(), hashes[from], "just {how} at frame {from}");
-        for frame in from + 1..=frames {
+        for (frame, &hash) in hashes.iter().enumerate().skip(from + 1) {
             step(app);
             // A difference lasts, so looking at a few frames finds it.
             if frame < from + 3 || frame == frames {
-                assert_eq!(app.state_hash().unwrap(), hashes[frame], "{how} at {from}, at {frame}");
+                assert_eq!(app.state_hash().unwrap(), hash, "{how} at {from}, at {frame}");
             }
         }
         assert_eq!(scene_text(app), scene, "{how} at frame {from}");

@@ -113,7 +113,10 @@ impl Declaration {
     /// in `__arguments`.
     pub fn registered(&self, machine: &TokenStream, result: &TokenStream) -> TokenStream {
         let names = self.arguments.iter().map(|(name, _)| name);
-        let given = quote!((#(::core::option::Option::Some(#names),)*));
+        let given = quote! {
+            #[allow(clippy::used_underscore_binding)]
+            let __arguments = (#(::core::option::Option::Some(#names),)*);
+        };
         let submit = |known: TokenStream| {
             quote! {
                 __ignifx::inventory::submit!(__ignifx::Declared {
@@ -125,11 +128,11 @@ impl Declaration {
         match self.saving {
             Form::Named => {}
             Form::Transient => {
-                return quote!(let __arguments = #given; __ignifx::transient({ #machine }));
+                return quote!(#given __ignifx::transient({ #machine }));
             }
             _ => {
                 let entry = submit(quote!(::core::option::Option::None));
-                return quote!(#entry let __arguments = #given; #machine);
+                return quote!(#entry #given #machine);
             }
         }
         let types = self.arguments.iter().map(|(_, argument)| &argument.ty);
@@ -156,7 +159,7 @@ impl Declaration {
             let __owner = __ignifx::owner::<#owner>().owner();
             __ignifx::Known::new(__blank, __start, __owner, #is_member, ::core::any::type_name::<__Here>())
         })));
-        quote!(enum __Here {} #function #entry #make(#given))
+        quote!(enum __Here {} #function #entry #given #make(__arguments))
     }
 }
 

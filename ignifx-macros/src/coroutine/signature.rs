@@ -52,10 +52,10 @@ pub struct Declaration {
 
 impl Declaration {
     pub fn parse(krate: TokenStream, input: TokenStream) -> syn::Result<Self> {
-        (|input: ParseStream| Self::declaration(krate, input)).parse2(input)
+        (|input: ParseStream| Self::read(krate, input)).parse2(input)
     }
 
-    fn declaration(krate: TokenStream, input: ParseStream) -> syn::Result<Self> {
+    fn read(krate: TokenStream, input: ParseStream) -> syn::Result<Self> {
         let (mut attrs, mut errors) = (input.call(Attribute::parse_outer)?, Vec::new());
         let marks = Marks::take(&mut attrs, &mut errors);
         let (span, tokens) = (input.span(), input.cursor().token_stream());

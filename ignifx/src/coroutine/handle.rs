@@ -35,7 +35,7 @@ impl CoroutineHandle {
     /// The handle with that [`number`](Self::number), unless no game could have counted so far.
     pub(super) fn numbered(number: u64) -> Option<Self> {
         let is_possible = number < 1 << (62 - TRANSIENT_BITS);
-        is_possible.then(|| Self { serial: number << TRANSIENT_BITS, index: u32::MAX })
+        is_possible.then_some(Self { serial: number << TRANSIENT_BITS, index: u32::MAX })
     }
 
     /// Whether the coroutine is still scheduled, even if it stands still for now.

@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[component(hot_reload = "restart")]
+struct Health;
+
+fn main() {}

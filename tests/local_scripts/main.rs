@@ -4,6 +4,7 @@ mod order;
 mod random;
 #[cfg(feature = "parallel")]
 mod threads;
+mod upheaval;
 
 use ignifx::LocalSchedule;
 

@@ -89,3 +89,36 @@ fn a_panic_on_another_thread_is_reported_and_stops_no_other_script() {
     assert_eq!(log.take(), ["IGX-2001: Worker::update on \"Bob\" failed: panicked: out of luck"]);
     assert_ne!(thread_of(&app, workers[2]), thread::current().id());
 }
+
+macro_rules! porter {
+    ($name:ident: $($bound:tt)*) => {
+        #[script]
+        struct $name<T: $($bound)*> {
+            thread: Option<ThreadId>,
+            _cargo: T,
+        }
+
+        #[script]
+        impl<T: $($bound)*> $name<T> {
+            fn update(&mut self, _: &mut Transform) {
+                self.thread = Some(thread::current().id());
+            }
+        }
+    };
+}
+
+porter!(Bound: Default + Send + 'static);
+porter!(Unbound: Default + 'static);
+
+#[test]
+fn a_generic_script_leaves_the_games_thread_only_if_its_bounds_make_it_send() {
+    let mut app = App::builder().local_schedule(LocalSchedule::Parallel).build().unwrap();
+    let world = app.world_mut();
+    let [first, second] = ["Ann", "Bob"].map(|name| world.spawn(name));
+    let bound = world.add(first, Bound::<u8>::default()).unwrap();
+    let unbound = world.add(second, Unbound::<u8>::default()).unwrap();
+    run(&mut app, 1);
+    let here = thread::current().id();
+    assert_ne!(bound.get(app.world()).unwrap().thread.unwrap(), here);
+    assert_eq!(unbound.get(app.world()).unwrap().thread, Some(here));
+}

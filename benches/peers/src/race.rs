@@ -55,7 +55,7 @@ pub fn race(
     let mut running: Vec<Entrant> = others.copied().filter_map(enter).collect();
     let (mut times, deadline) = (Vec::new(), patience * running.len() as u32);
     let start = Instant::now();
-    while !running.is_empty() {
+    while !running.is_empty() || plain.spent.is_zero() {
         running.iter_mut().chain([&mut plain]).for_each(|it| it.play(turn(workload)));
         // A slow engine leaves early, so that the quick ones get their many rounds.
         let is_over = start.elapsed() > deadline * 2;

@@ -35,6 +35,10 @@ impl World {
                 Err(error) => self.fail_reload(next.info(), "replace_types", error, &mut report),
             }
         }
+        // A type that has only now got its id may have another place among the groups.
+        if self.schedules.group_by_type {
+            self.rebuild_schedules();
+        }
         if !cases.is_empty() {
             self.saving.history.clear();
             report.warnings.extend(self.recompile_scene_files().err());

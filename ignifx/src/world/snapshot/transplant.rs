@@ -126,9 +126,27 @@ impl World {
         let gained = has.iter().filter(|it| !had.contains(it));
         self.catalog.new_requirements.extend(gained.map(|&required| (to, required)));
         self.rewire(rewiring);
+        self.sort_column(to);
         self.rebuild_schedules();
         self.recast_coroutines(coroutines);
         moved
+    }
+
+    /// Puts a column back in creation order, which schedules and queries rely on.
+    fn sort_column(&mut self, kind: KindId) {
+        let kind = &mut self.kinds[kind];
+        let headers = (0..kind.column.len()).filter_map(|row| kind.column.header(row));
+        let mut slots =
+            Vec::from_iter(headers.filter(|it| it.is_occupied()).map(|it| it.slot.get()));
+        if slots.is_sorted_by_key(|&slot| self.components[slot].serial) {
+            return;
+        }
+        slots.sort_by_key(|&slot| self.components[slot].serial);
+        for slot in slots {
+            let row = &mut self.components[slot].row;
+            *row = kind.column.move_to_end(*row, &mut self.key);
+            kind.vacant += 1;
+        }
     }
 }
 

@@ -7,21 +7,23 @@
 //! Every [`Rows`] belongs to one [`Key`], which cannot be copied, and each access checks that it
 //! was given that key. A value is reached in one of four ways:
 //!
-//! 1. *Borrowed* (`get`, `get_mut`, `each_mut`): the reference borrows the key, shared or exclusively, so the
-//!    borrow checker orders it against every other access to a value, which needs the key too.
-//!    `push` takes no key, since it writes only to a vacant row.
+//! 1. *Borrowed* (`get`, `get_mut`, `each_mut`): the reference borrows the key, shared or
+//!    exclusively, so the borrow checker orders it against every other access to a value, which
+//!    needs the key too. `push` takes no key, since it writes only to a vacant row.
 //! 2. *Claimed* (`claim`): an [`Exclusive`] borrows the key exclusively, and under one `Exclusive`
 //!    a `Rows` hands out each index at most once.
 //! 3. *Lent* (`lend`): taking the loan needs `&mut Key`, so no borrow or claim exists then. The
 //!    row is marked `LENT` until the [`Lent`] drops, and every access refuses such a row.
-//! 4. *In its turn* (`lend_each`, `Roll::call_each`): as lent, but marked by its address in the key, which spares a
-//!    pass two writes to every row. Each turn begins with `&mut Key` too. Only the one loop
-//!    that found the mark clear changes it, and every access refuses the row that it names.
+//! 4. *In its turn* (`lend_each`, `Roll::call_each`): as lent, but marked by its address in the
+//!    key, which spares a pass two writes to every row. Each turn begins with `&mut Key` too. Only
+//!    the one loop that found the mark clear changes it, and every access refuses the row that it
+//!    names. If the key is swapped away meanwhile, it keeps the mark for good.
 //!
 //! Pages are only ever added, so rows keep their address, and every reference also borrows the
 //! `Rows`, which keeps them allocated even if the key's world is swapped away or dropped.
 //! `OCCUPIED` is set exactly while a row's value is initialised. Only this module changes those two
-//! bits and the mark. Nothing here is `Send` or `Sync`.
+//! bits and the mark. Keys and rows are neither `Send` nor `Sync`: a value reaches another thread
+//! only as a plain `&mut T`, which the compiler checks, and which does not cover the row's header.
 #![allow(unsafe_code)]
 
 mod erased;
@@ -272,13 +274,21 @@ impl<T> Rows<T> {
         let rows = self.iter();
         self.len.set(0);
         for row in rows.filter(|row| row.header().is_occupied()) {
-            let header = row.header();
-            let (marks, slot, entity) = (header.marks(), header.slot.get(), header.entity.get());
-            let value = row.take(key).expect("no row is lent between callbacks");
-            let index = self.push(value, slot, entity);
-            self.row(index).inspect(|row| row.header().set_marks(marks));
-            moved(slot, index);
+            moved(row.header().slot.get(), self.move_to_end(&row, key));
         }
+    }
+
+    /// Pushes a row's value again, with its header, and returns its new index.
+    ///
+    /// # Panics
+    /// If the row is vacant or lent.
+    #[inline]
+    pub(crate) fn move_to_end(&self, row: &RowRef<'_, T>, key: &mut Key) -> u32 {
+        let Label { marks, slot, entity } = row.header().label();
+        let value = row.take(key).expect("no row is lent between callbacks");
+        let index = self.push(value, slot, entity);
+        self.row(index).inspect(|row| row.header().set_marks(marks));
+        index
     }
 
     /// The value at `index`, if that is above every index claimed under `exclusive` so far.

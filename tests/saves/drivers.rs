@@ -42,6 +42,10 @@ impl FrameDriver for Wind {
     }
 }
 
+pub fn windy() -> AppBuilder {
+    App::builder().strict().register_driver::<Wind>().system(Phase::Update, weather)
+}
+
 fn weather(world: &mut World, _: f32) {
     match world.time().frame_count() {
         1 => _ = Wind::ensure(world),
@@ -55,8 +59,7 @@ fn weather(world: &mut World, _: f32) {
 
 #[test]
 fn drivers_continue_exactly() {
-    let game = || App::builder().strict().register_driver::<Wind>().system(Phase::Update, weather);
-    let app = continues_exactly(game, 13);
+    let app = continues_exactly(windy, 13);
     assert!(app.world().resource::<Ripples>().order.starts_with("wwrwr"));
     assert_eq!((Ripples::stats(app.world()).starts, Wind::stats(app.world()).steps), (2, 13));
 }

@@ -22,6 +22,10 @@ fn count(world: &mut World, dt: f32) {
     tally.looked += look;
 }
 
+pub fn played() -> AppBuilder {
+    App::builder().strict().system(Phase::FixedUpdate, count).system(Phase::PreRender, play)
+}
+
 fn play(world: &mut World, _: f32) {
     let frame = world.time().frame_count();
     let mut input = world.input_mut();
@@ -37,9 +41,7 @@ fn play(world: &mut World, _: f32) {
 
 #[test]
 fn held_keys_owed_presses_and_bindings_continue_exactly() {
-    let game =
-        || App::builder().strict().system(Phase::FixedUpdate, count).system(Phase::PreRender, play);
-    let app = continues_exactly(game, 9);
+    let app = continues_exactly(played, 9);
     let tally = app.world().resource::<Tally>();
     assert_eq!((tally.jumps, tally.looked), (4, Vec2::new(3.0, 1.0)));
     assert!(tally.walked.x > 0.0);

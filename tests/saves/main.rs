@@ -13,6 +13,7 @@ mod forging;
 mod input;
 mod lifecycle;
 mod obstacles;
+mod old_parts;
 #[cfg(feature = "physics")]
 mod physics;
 mod replays;

@@ -30,7 +30,8 @@ pub trait NoTrack {
     }
 }
 
-impl<T> NoTrack for &T {}
+// Naming the marker spares the compiler from asking for it.
+impl<O, F> NoTrack for &FieldPath<O, (), F> {}
 
 /// The registered tracks, by the saved name of their owner and their path.
 pub(super) struct Tracks(FxHashMap<&'static str, Vec<&'static dyn Track>>);

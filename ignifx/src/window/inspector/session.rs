@@ -36,6 +36,7 @@ pub(super) struct Session {
     mode: Mode,
     /// How many times the game had been replaced at the last pass.
     replacements: u64,
+    keeps_frames: bool,
     history: History,
     /// That of edit mode, while the game plays.
     shelved_history: History,
@@ -53,6 +54,7 @@ impl Session {
             shown: false,
             mode: Mode::Edit,
             replacements: 0,
+            keeps_frames: false,
             history: History::default(),
             shelved_history: History::default(),
             toolbar: Toolbar::default(),
@@ -80,7 +82,7 @@ impl Session {
             Panel::top("toolbar").frame(style::panel()).show(ui, |ui| {
                 self.toolbar.show(ui, world, &mut self.history, selected, &mut requests);
                 if world.mode() == Mode::Play {
-                    timeline::show(ui, world);
+                    timeline::show(ui, world, &mut self.keeps_frames);
                 }
             });
             let details = Panel::right("details").default_size(340.0).min_size(300.0);

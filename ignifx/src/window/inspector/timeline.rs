@@ -10,11 +10,13 @@ const FRAMES_KEPT: usize = 600;
 /// The width that the text after the slider needs.
 const CAPTION_WIDTH: f32 = 210.0;
 
-pub(super) fn show(ui: &mut Ui, world: &mut World) {
+/// `is_own` says whether the inspector turned the history on. The game may rely on one that it keeps.
+pub(super) fn show(ui: &mut Ui, world: &mut World, is_own: &mut bool) {
     ui.horizontal(|ui| {
         let is_on = world.saving.history.is_on();
-        let switch = ui.add(Button::new("History").selected(is_on));
+        let switch = ui.add_enabled(!is_on || *is_own, Button::new("History").selected(is_on));
         if switch.on_hover_text("Keep the last frames, to go back to").clicked() {
+            *is_own = !is_on;
             world.keep_history(if is_on { 0 } else { FRAMES_KEPT });
         }
         match world.saving.history.complaint() {

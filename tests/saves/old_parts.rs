@@ -1,0 +1,50 @@
+//! Version 1 saves of each of the engine's subsystems load whole, and go on as the game does.
+
+use ignifx::prelude::*;
+
+use crate::exactly::step;
+use crate::{assets, drivers, input, scenes, states, tweens};
+
+/// The fixture of this name, loaded, and the game that it is of after as many `frames`.
+fn loaded(name: &str, game: impl Fn() -> AppBuilder, frames: usize) -> [App; 2] {
+    let [mut old, mut new] = [game(), game()].map(|it| it.build().unwrap());
+    (0..frames).for_each(|_| step(&mut new));
+    let path = format!("{}/saves/fixtures/{name}-1.save", env!("CARGO_MANIFEST_DIR"));
+    if !std::path::Path::new(&path).exists() {
+        new.save_game(&path).unwrap();
+    } // MAKE
+    let changes = old.load_game(path).unwrap().changes;
+    assert!(changes.iter().all(|it| it.message.contains("physics simulation")), "{changes:?}");
+    [old, new]
+}
+
+#[track_caller]
+fn goes_on(name: &str, game: impl Fn() -> AppBuilder, frames: usize) {
+    let [old, new] = loaded(name, game, frames).map(|mut app| {
+        (0..4).for_each(|_| step(&mut app));
+        app.state_hash().unwrap()
+    });
+    assert_eq!(old, new, "{name}");
+}
+
+#[test]
+fn each_subsystem_goes_on_from_its_fixture() {
+    goes_on("tweens", tweens::dance, 5);
+    goes_on("drivers", drivers::windy, 3);
+    goes_on("states", states::game, 4);
+    goes_on("input", input::played, 5);
+    goes_on("assets", || assets::library().system(Phase::Update, assets::browse), 4);
+    let folder = scenes::folder();
+    goes_on("scenes", || scenes::harbour(folder.path()), 4);
+}
+
+/// A later simulation may move otherwise, and has only the outline to go by.
+#[cfg(feature = "physics")]
+#[test]
+fn bodies_have_their_motion_from_the_fixture() {
+    use crate::physics::{meddle, yard};
+
+    let [old, _] = loaded("physics", || yard().system(Phase::PreRender, meddle), 4);
+    let ball = old.world().entities().find(|&it| old.world().name(it) == Some("Ball")).unwrap();
+    assert!((old.world().velocity(ball).x - 15.0).abs() < 0.1);
+}

@@ -10,9 +10,6 @@ fn loaded(name: &str, game: impl Fn() -> AppBuilder, frames: usize) -> [App; 2] 
     let [mut old, mut new] = [game(), game()].map(|it| it.build().unwrap());
     (0..frames).for_each(|_| step(&mut new));
     let path = format!("{}/saves/fixtures/{name}-1.save", env!("CARGO_MANIFEST_DIR"));
-    if !std::path::Path::new(&path).exists() {
-        new.save_game(&path).unwrap();
-    } // MAKE
     let changes = old.load_game(path).unwrap().changes;
     assert!(changes.iter().all(|it| it.message.contains("physics simulation")), "{changes:?}");
     [old, new]

@@ -3,6 +3,7 @@
 //! A file's asset is saved as its address. One that [`Assets::add`](super::Assets::add) made has no
 //! address that another process knows, so its value is saved, once, and handles give its number.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -59,7 +60,7 @@ struct Wanted {
     made: Vec<Made>,
     depth: usize,
     /// Asked for as they are met and awaited together, so that they load in parallel.
-    files: FxHashMap<AnyAsset, usize>,
+    files: BTreeMap<Key, AnyAsset>,
 }
 
 impl AnyAsset {
@@ -98,9 +99,7 @@ impl AnyAsset {
             return Ok(Self::failed(key.clone(), key.cancellation()));
         }
         let asset = loader.world.assets().request_quietly(address, kind);
-        let files = &mut loader.shared::<Wanted>().files;
-        let next = files.len();
-        files.entry(asset.clone()).or_insert(next);
+        loader.shared::<Wanted>().files.extend(asset.key().cloned().zip(Some(asset.clone())));
         Ok(asset)
     }
 }
@@ -173,9 +172,7 @@ pub(crate) fn keep_made(saver: &mut Saver, loader: &mut Loader) {
 
 /// Waits for every file that the loaded handles name, and reports those that fail.
 pub(crate) fn await_saved(loader: &mut Loader) {
-    let mut files = Vec::from_iter(loader.shared::<Wanted>().files.drain());
-    files.sort_unstable_by_key(|(_, position)| *position);
-    for (asset, _) in files {
+    for asset in std::mem::take(&mut loader.shared::<Wanted>().files).into_values() {
         if let Err(error) = loader.world.assets().wait(&asset) {
             loader.note(ChangeKind::AssetFailed, error.to_string());
         }

@@ -71,5 +71,5 @@ capture_as! {
     RigidBodyHandle => (u32, u32): |it| it.into_raw_parts(), |read| Self::from_raw_parts(read.0, read.1);
     ColliderHandle => (u32, u32): |it| it.into_raw_parts(), |read| Self::from_raw_parts(read.0, read.1);
     Pose => (glam::Vec3, glam::Quat): |it| (it.translation, it.rotation), |read| Self::from_parts(read.0, read.1);
-    Callbacks => u64: |it| u64::from(it.bits()), |read| Self::from_bits(read.try_into().unwrap_or_default());
+    Callbacks => u64: |it| it.bits(), |read| Self::from_bits(read);
 }

@@ -60,7 +60,7 @@ fn crowd<T: Script>() -> App {
         app.world_mut().add(guard, T::default()).unwrap();
     }
     (0..3).for_each(|_| app.step(DT).unwrap());
-    assert_eq!(app.world().running_coroutines().into_iter().count(), COUNT);
+    assert_eq!(app.world().running_coroutines().count(), COUNT);
     app
 }
 

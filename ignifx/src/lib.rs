@@ -36,6 +36,7 @@
 //! | `window` | on | The window, the renderer, game UI and the inspector |
 //! | `physics` | on | Bodies, colliders and contact callbacks |
 //! | `dev` | off | The `dev` command, which reloads code and assets as they are edited |
+//! | `parallel` | off | Spreading heavy local scripts over the cores |
 //! | `wayland` | off | A native Wayland window, in place of XWayland |
 
 // Lets this crate use its own macros.

@@ -17,7 +17,7 @@ struct NextTag;
 #[test]
 fn a_refused_replacement_leaves_the_old_type_running_and_the_others_proceed() {
     mover! { Greedy(register = false, old_ids("test/Tag")) {} }
-    mover! { Panicky(register = false) { #[init(None::<u8>.expect("no default"))] pub _never: u8, } }
+    mover! { Panicky(register = false) { #[init("no default".parse().expect("no default"))] pub _never: u8, } }
     #[component(type_id = "test/Mover", register = false)]
     struct NoScript;
 

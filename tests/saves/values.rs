@@ -68,7 +68,7 @@ fn collections_survive() {
 #[test]
 fn a_range_goes_on_where_its_loop_was() {
     let (mut partway, mut finished) = (250..=255_u8, 255..=255_u8);
-    (partway.next(), finished.next());
+    assert_eq!((partway.next(), finished.next()), (Some(250), Some(255)));
     survives((partway, finished, 3..7));
 }
 

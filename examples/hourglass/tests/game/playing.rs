@@ -45,7 +45,7 @@ fn shows(app: &App, words: &str) -> bool {
 fn the_demo_wins_with_far_more_error_than_another_machines_floats_would_bring() {
     let mut app = demo();
     while app.replay_frames_left() > 0 {
-        if app.replay_frames_left() % 100 == 0 && app.world().is_in_state::<Playing>() {
+        if app.replay_frames_left().is_multiple_of(100) && app.world().is_in_state::<Playing>() {
             let nudged = thief(&app) + Vec3::new(1e-4, 0.0, -1e-4);
             teleport(&mut app, nudged);
         }

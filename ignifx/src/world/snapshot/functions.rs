@@ -33,8 +33,10 @@ pub struct Handler {
     /// `None` if the values cannot be captured.
     pub(crate) codec: Option<Codec>,
     pub(crate) is_method: bool,
-    pub(crate) call: Box<dyn Fn(&mut World, Option<ComponentId>, &dyn Any) -> Result>,
+    pub(crate) call: Box<HandlerCall>,
 }
+
+type HandlerCall = dyn Fn(&mut World, Option<ComponentId>, &dyn Any) -> Result;
 
 #[derive(Clone, Copy)]
 pub struct Codec {

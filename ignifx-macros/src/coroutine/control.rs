@@ -56,12 +56,14 @@ impl Lowering<'_> {
                 this.targets.pop();
             }),
             Expr::If(branch) => self.joined(|this, end| {
-                let at = branch.if_token.span;
-                this.joined(|this, failed| {
-                    this.guarded(*branch.cond, branch.then_branch, destination, end, failed);
+                let (at, test) = (branch.if_token.span, branch.cond.to_token_stream());
+                this.in_branch(quote!(if #test), |this| {
+                    this.joined(|this, failed| {
+                        this.guarded(*branch.cond, branch.then_branch, destination, end, failed);
+                    });
                 });
                 if let Some((_, otherwise)) = branch.else_branch {
-                    this.lower(*otherwise, destination);
+                    this.in_branch(quote!(else #test), |this| this.lower(*otherwise, destination));
                 } else {
                     let unit = this.deliver_unit(destination, at);
                     this.emit(unit);
@@ -220,7 +222,7 @@ impl Lowering<'_> {
         let yields = is_operand || yielding().next().is_some();
         let keeps = yielding().any(|arm| !patterns::takes_everything(&arm.pat));
         let (origin, keyword) = (self.origin_of(&choice.expr), choice.match_token);
-        let mut value = *choice.expr;
+        let (tested, mut value) = (choice.expr.to_token_stream(), *choice.expr);
         self.hoist(&mut value);
         if is_operand
             && !syntax::is_place(&value)
@@ -238,8 +240,9 @@ impl Lowering<'_> {
                                    give the arm a guard, `if cfg!(…)`";
                     this.refuse(Mistake::Cfg, cfg, message);
                 }
+                let test = quote!(match #tested #pat);
                 this.guard(&mut pat);
-                let code = this.case(source, &pat, yields.then_some(origin), |this| match *body {
+                let lower = |this: &mut Self| match *body {
                     Expr::Block(body) if body.label.is_none() && body.attrs.is_empty() => {
                         this.block(body.block, destination, end);
                     }
@@ -247,7 +250,9 @@ impl Lowering<'_> {
                         this.lower(body, destination);
                         this.emit_jump(end);
                     }
-                });
+                };
+                let origin = yields.then_some(origin);
+                let code = this.case(source, &pat, origin, |this| this.in_branch(test, lower));
                 arms.extend(quote!(#(#attrs)* #pat => { #code }));
             }
             this.emit(quote!(#keyword #value { #arms };));

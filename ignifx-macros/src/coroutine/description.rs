@@ -43,6 +43,16 @@ impl Hash {
     }
 }
 
+/// Yields that look alike can change places unseen, so for those their branches count too.
+fn fingerprint(yields: &[waits::Yield]) -> u64 {
+    let add = |all: Hash, point: &waits::Yield| {
+        let all = all.text(&point.shape.0.to_string());
+        let has_twin = yields.iter().filter(|it| it.shape.0 == point.shape.0).count() > 1;
+        if has_twin { all.text(&point.branches.0.to_string()) } else { all }
+    };
+    yields.iter().fold(Hash::NEW, add).0
+}
+
 /// The slots as a tree of tuples. They are given last first, which is the order to drop them in.
 pub fn tree(slots: &[TokenStream]) -> TokenStream {
     if slots.len() <= FAN {
@@ -81,16 +91,17 @@ impl Filler<'_> {
         let (declaration, yields) = (self.lowering.declaration, &self.lowering.yields);
         let (name, arguments) = (declaration.name(), declaration.arguments.len());
         let form = format_ident!("{}", format!("{:?}", declaration.saving));
-        let fingerprint =
-            yields.iter().fold(Hash::NEW, |all, point| all.text(&point.shape.0.to_string())).0;
-        let places = yields.iter().map(|point| (point.span, point.mark.0 as u32));
-        let stops = self.stops().zip([(declaration.span, 0)].into_iter().chain(places));
-        let stops = stops.map(|(arm, (span, mark))| {
+        let fingerprint = fingerprint(yields);
+        let places = yields.iter().map(|it| (it.span, it.mark.0 as u32, it.lead.0 as u32));
+        let stops = self.stops().zip([(declaration.span, 0, 0)].into_iter().chain(places));
+        let stops = stops.map(|(arm, (span, mark, lead))| {
             let (line, scope) = (syntax::line(span), &self.lowering.arms[arm].scope);
             let number = |&local: &LocalId| Literal::usize_unsuffixed(local);
             let live = scope.iter().filter(|&&local| self.is_live(arm, local)).map(number);
             let scope = scope.iter().map(number);
-            quote!(__ignifx::Stop { line: #line, mark: #mark, scope: &[#(#scope),*], live: &[#(#live),*] })
+            quote!(__ignifx::Stop {
+                line: #line, mark: #mark, lead: #lead, scope: &[#(#scope),*], live: &[#(#live),*]
+            })
         });
         let locals = self.lowering.locals.iter().map(|local| {
             let name = match local.origin {

@@ -13,7 +13,7 @@ use super::flow::{Event, Graph, LocalId, NodeId};
 use super::holes::Hole;
 use super::signature::Declaration;
 use super::temporaries::Classes;
-use super::waits::Yield;
+use super::waits::{Approach, Yield};
 
 pub type ArmId = usize;
 pub type JoinId = usize;
@@ -85,6 +85,7 @@ pub struct Lowering<'a> {
     pub locals: Vec<Local>,
     pub scope: Vec<Binding>,
     pub yields: Vec<Yield>,
+    pub approach: Approach,
     pub holes: Vec<Hole>,
     pub classes: Classes,
     /// Items and lint attributes lifted out of the body.
@@ -126,6 +127,7 @@ impl<'a> Lowering<'a> {
             locals: Vec::new(),
             scope: Vec::new(),
             yields: Vec::new(),
+            approach: Approach::default(),
             holes: Vec::new(),
             classes: Classes::default(),
             items: TokenStream::new(),

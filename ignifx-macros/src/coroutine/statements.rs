@@ -158,6 +158,9 @@ impl Lowering<'_> {
     }
 
     fn statement(&mut self, statement: Stmt, yield_follows: bool) {
+        if !syntax::statement_yields(&statement) {
+            self.approach.statement = quote!(#statement);
+        }
         match statement {
             Stmt::Local(local) => self.with_hidden(|this| this.variable(local, yield_follows)),
             Stmt::Item(Item::Macro(definition)) => self.lift_macro(&definition),

@@ -178,3 +178,99 @@ fn it_ends_with_a_script_whose_type_the_load_drops() {
     assert_eq!(app.world().running_coroutines().count(), 0);
     run(&mut app, 3);
 }
+
+#[rustfmt::skip]
+builds! {
+    endings {
+        coroutine!(pub fn play(&self, cx: &mut Ctx, score: u32) {
+            if score > 9 { yield; say(cx, "won") } else { yield; say(cx, "lost") }
+        });
+        coroutine!(pub fn pick(&self, cx: &mut Ctx, door: u32) {
+            match door { 1 => yield, 2 => yield, _ => {} }
+            say(cx, door);
+        });
+        coroutine!(pub fn talk(&self, cx: &mut Ctx) {
+            say(cx, "hello");
+            yield;
+            say(cx, "goodbye");
+            yield;
+        });
+    }
+    endings_tuned {
+        coroutine!(pub fn play(&self, cx: &mut Ctx, score: u32) {
+            if score > 5 { yield; say(cx, "won at last") } else { yield; say(cx, "lost") }
+        });
+        coroutine!(pub fn pick(&self, cx: &mut Ctx, door: u32) {
+            match door { 1 => { yield; } 2 => yield, _ => {} }
+            say(cx, door);
+        });
+        coroutine!(pub fn talk(&self, cx: &mut Ctx) {
+            say(cx, "good morning");
+            yield;
+            say(cx, "farewell");
+            yield;
+        });
+    }
+    endings_reordered {
+        coroutine!(pub fn play(&self, cx: &mut Ctx, score: u32) {
+            if score <= 9 { yield; say(cx, "lost") } else { yield; say(cx, "won") }
+        });
+        coroutine!(pub fn pick(&self, cx: &mut Ctx, door: u32) {
+            match door { 2 => yield, 1 => yield, _ => {} }
+            say(cx, door);
+        });
+        coroutine!(pub fn talk(&self, cx: &mut Ctx) {
+            say(cx, "goodbye");
+            yield;
+            say(cx, "hello");
+            yield;
+        });
+    }
+}
+
+/// How many of the three a load restarts, and what is said in the frame after it.
+fn endings_in<T: Component>() -> (usize, Vec<String>) {
+    let mut app = App::builder().register::<endings::Guide>().build().unwrap();
+    let entity = app.world_mut().spawn("Guide");
+    let guide = app.world_mut().add(entity, endings::Guide).unwrap();
+    app.coroutines().start_on(guide, endings::Guide::play(10)).unwrap();
+    app.coroutines().start_on(guide, endings::Guide::pick(1)).unwrap();
+    app.coroutines().start_on(guide, endings::Guide::talk()).unwrap();
+    let mut other = App::builder().strict().register::<T>().build().unwrap();
+    let report = other.load_from_bytes(&app.save_to_bytes().unwrap(), LoadPolicy::default());
+    let changes = report.unwrap().changes;
+    assert!(changes.iter().all(|it| it.kind == ChangeKind::CoroutineRestarted), "{changes:?}");
+    run(&mut other, 1);
+    (changes.len(), other.world().resource::<Transcript>().lines.clone())
+}
+
+#[test]
+fn yields_that_look_alike_are_told_apart_by_their_branches_and_what_leads_up_to_them() {
+    let (restarts, lines) = endings_in::<endings_tuned::Guide>();
+    assert_eq!((restarts, lines.join(", ")), (0, "won at last, 1, farewell".to_owned()));
+    let (restarts, lines) = endings_in::<endings_reordered::Guide>();
+    assert_eq!((restarts, lines.join(", ")), (3, "goodbye".to_owned()));
+}
+
+#[rustfmt::skip]
+builds! {
+    counting {
+        coroutine!(pub fn call(&self, cx: &mut Ctx) { for n in 0..5_u32 { say(cx, n); yield; } });
+    }
+    listing {
+        coroutine!(pub fn call(&self, cx: &mut Ctx) { for n in [7, 8_u32] { say(cx, n); yield; } });
+    }
+}
+
+#[test]
+fn the_ends_of_a_range_are_not_taken_for_the_rest_of_a_list() {
+    let mut app = App::builder().register::<counting::Guide>().build().unwrap();
+    let entity = app.world_mut().spawn("Guide");
+    let guide = app.world_mut().add(entity, counting::Guide).unwrap();
+    app.coroutines().start_on(guide, counting::Guide::call()).unwrap();
+    let mut other = App::builder().strict().register::<listing::Guide>().build().unwrap();
+    let report = other.load_from_bytes(&app.save_to_bytes().unwrap(), LoadPolicy::default());
+    assert_eq!(report.unwrap().changes[0].kind, ChangeKind::CoroutineRestarted);
+    run(&mut other, 1);
+    assert_eq!(other.world().resource::<Transcript>().lines, ["7"]);
+}

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::{catalog, obstacles};
 use crate::capture::{Data, Loader, Saver};
-use crate::coroutine::support::{Description, Frame};
+use crate::coroutine::support::{Description, Frame, Stop};
 use crate::{Capture, Code, Error, Result};
 
 /// What a save calls a coroutine.
@@ -79,9 +79,12 @@ pub(in crate::coroutine) fn save(
         let wait = wait.save(saver).map_err(|error| {
             obstacles::within_wait(description, counter, &frame.wait_facts(), error)
         })?;
+        // One that several yields have cannot show where this one has gone.
+        let is_own = description.stops[1..].iter().filter(|it| it.lead == stop.lead).count() == 1;
         record.extend([
             ("yield".into(), counter.save(saver)?),
             ("mark".into(), stop.mark.save(saver)?),
+            ("lead".into(), is_own.then_some(stop.lead).save(saver)?),
             ("locals".into(), Data::Record(locals)),
             ("wait".into(), wait),
         ]);
@@ -111,9 +114,13 @@ pub(in crate::coroutine) fn load(
     let counter = u32::load(counter, loader)?;
     let fingerprint = u64::load(field(data, "fingerprint")?, loader)?;
     let mark = u32::load(field(data, "mark")?, loader)?;
+    let lead = Option::<u32>::load(field(data, "lead")?, loader)?;
     let stop = description.stops.get(counter as usize).filter(|stop| {
+        let is_elsewhere = |is_it: &dyn Fn(&Stop) -> bool| {
+            !is_it(stop) && description.stops[1..].iter().any(is_it)
+        };
         let has_moved =
-            stop.mark != mark && description.stops[1..].iter().any(|it| it.mark == mark);
+            is_elsewhere(&|it| it.mark == mark) || is_elsewhere(&|it| Some(it.lead) == lead);
         counter > 0 && fingerprint == description.fingerprint && !has_moved
     });
     let stop = stop.ok_or_else(|| changed("its yields have changed"))?;

@@ -34,6 +34,8 @@ pub struct Stop {
     pub line: u32,
     /// A hash of the yield with its numbers, by which one that has changed places is noticed.
     pub mark: u32,
+    /// The same for yields that look alike: a hash of its branches and of the statement before it.
+    pub lead: u32,
     /// The locals in scope, and those of them that are used again.
     pub scope: &'static [u16],
     pub live: &'static [u16],

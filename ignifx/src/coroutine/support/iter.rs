@@ -11,8 +11,16 @@ use std::{array, vec};
 use crate::capture::{Data, Loader, Saver};
 use crate::{Capture, Result};
 
+/// It keeps a loop that has been changed from reading a range's two ends as two items.
+const REST: &str = "rest";
+
 fn save_rest<T: Capture>(rest: &[T], saver: &mut Saver) -> Result<Data> {
-    rest.iter().map(|item| item.save(saver)).collect::<Result<_>>().map(Data::List)
+    let items = rest.iter().map(|item| item.save(saver)).collect::<Result<_>>()?;
+    Ok(Data::tagged(REST, Data::List(items)))
+}
+
+fn load_rest<T: Capture>(data: &Data, loader: &mut Loader) -> Result<Vec<T>> {
+    Vec::load(data.untag(REST).ok_or_else(|| data.mismatch("the rest of a list"))?, loader)
 }
 
 impl<T: Capture> Capture for vec::IntoIter<T> {
@@ -25,7 +33,7 @@ impl<T: Capture> Capture for vec::IntoIter<T> {
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        Vec::load(data, loader).map(Vec::into_iter)
+        load_rest(data, loader).map(Vec::into_iter)
     }
 }
 
@@ -54,7 +62,7 @@ impl<T: Capture, const N: usize> Capture for array::IntoIter<T, N> {
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let rest = Vec::load(data, loader)?;
+        let rest = load_rest(data, loader)?;
         if rest.len() > N {
             return Err(data.mismatch(format_args!("at most {N} items")));
         }

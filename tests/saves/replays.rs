@@ -285,3 +285,11 @@ fn the_version_1_fixture_plays() {
     };
     assert_eq!(end(&app), end(&played));
 }
+
+#[test]
+fn a_recording_makes_its_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bugs/first.replay");
+    record(game(), 0, Checks::None).0.write(&path).unwrap();
+    assert_eq!(Recording::read(path).unwrap().frames(), 14);
+}

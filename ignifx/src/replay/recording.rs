@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::capture::{Data, load_by_serde, save_by_serde};
 use crate::input::{InputEvent, Screen};
-use crate::scene::write_atomically;
 use crate::snapshot::Container;
 use crate::{Code, Error, Lifecycle, Result};
 
@@ -96,12 +95,12 @@ impl Recording {
         read.map_err(|error| error.at(path.display()))
     }
 
-    /// Writes it to a file, atomically.
+    /// Writes it to a file, atomically, and makes its folder if need be.
     ///
     /// # Errors
     /// IGX-2304 if the file cannot be written, and otherwise as [`to_bytes`](Self::to_bytes).
     pub fn write(&self, path: impl AsRef<Path>) -> Result {
-        write_atomically(path.as_ref(), &self.to_bytes()?)
+        Container::write(path.as_ref(), &self.to_bytes()?)
     }
 
     /// Reads the bytes of a file.

@@ -7,6 +7,7 @@ use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::capture::Data;
+use crate::scene::write_atomically;
 use crate::{Code, Error, Result};
 
 const HEADER: usize = 28;
@@ -70,6 +71,13 @@ impl Container {
         let length = self.header(&bytes)?.length;
         file.take(length + 1).read_to_end(&mut bytes).map_err(unreadable)?;
         Ok(bytes)
+    }
+
+    /// Writes a file atomically, and makes its folder if need be.
+    pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
+        // If this fails, so does the writing, with the better message.
+        _ = path.parent().map(std::fs::create_dir_all);
+        write_atomically(path, bytes)
     }
 
     fn header(&self, bytes: &[u8]) -> Result<Header> {

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::{Asker, Container};
 use crate::capture::{Change, Tolerance};
-use crate::scene::write_atomically;
 use crate::world::Purpose;
 use crate::{Code, Result, World};
 
@@ -71,10 +70,7 @@ impl World {
     }
 
     pub(crate) fn save_now(&mut self, path: &Path) -> Result {
-        let bytes = self.save_bytes_now()?;
-        // If this fails, so does the writing, with the better message.
-        _ = path.parent().map(std::fs::create_dir_all);
-        write_atomically(path, &bytes)
+        Container::write(path, &self.save_bytes_now()?)
     }
 
     pub(crate) fn load_bytes_now(

@@ -251,3 +251,65 @@ fn a_resource_that_the_save_lacks_keeps_what_the_builder_gave_it() {
     let loaded = crate::reloaded(&mut App::headless(), builder);
     assert_eq!(loaded.world().resource::<Difficulty>().level, 3);
 }
+
+#[component(type_id = "test/Lamp", schema_version = 2, migrate = unlit, register = false)]
+struct TimedLamp {
+    fuel: f32,
+    #[init(Some(1.0))]
+    lit_at: Option<f32>,
+}
+
+fn unlit(_: u32, props: &mut Props) -> Result {
+    props.insert("litAt".into(), serde_json::Value::Null);
+    Ok(())
+}
+
+#[test]
+fn a_null_that_a_migration_writes_is_not_taken_for_another_fields_infinity() {
+    let first_entity = App::headless().world_mut().spawn("Hero");
+    let old = saved(OldLamp { owner: first_entity.into(), ..Default::default() });
+    let (app, _) = load::<TimedLamp>(&old, LoadPolicy::default()).unwrap();
+    let lamp = app.world().single::<TimedLamp>().unwrap();
+    assert_eq!((lamp.fuel, lamp.lit_at), (f32::INFINITY, None));
+}
+
+#[component(type_id = "test/Lamp", register = false)]
+struct WideLamp {
+    fuel: f64,
+}
+
+#[test]
+fn a_float_is_narrowed_only_if_it_fits() {
+    let (app, _) = load::<OldLamp>(&saved(WideLamp { fuel: 0.5 }), LoadPolicy::default()).unwrap();
+    assert_eq!(app.world().single::<OldLamp>().unwrap().fuel, 0.5);
+    assert!(refusal::<OldLamp>(&saved(WideLamp { fuel: 1e300 })).contains("fits `f32`"));
+}
+
+mod shop {
+    #[ignifx::prelude::component(register = false)]
+    pub struct Stats {}
+}
+
+mod hud {
+    #[ignifx::prelude::component(register = false)]
+    pub struct Stats {}
+}
+
+mod own {
+    #[ignifx::prelude::component(register = false)]
+    pub struct Transform {}
+}
+
+#[test]
+fn a_type_is_followed_to_another_module_but_not_mistaken_for_a_namesake() {
+    let (app, changes) = load::<hud::Stats>(&saved(shop::Stats {}), LoadPolicy::default()).unwrap();
+    assert!(app.world().single::<hud::Stats>().is_ok() && changes.is_empty());
+
+    let mut app =
+        App::builder().register::<shop::Stats>().register::<hud::Stats>().build().unwrap();
+    let entity = app.world_mut().spawn("Both");
+    app.world_mut().add(entity, shop::Stats {}).unwrap();
+    app.world_mut().add(entity, hud::Stats {}).unwrap();
+    assert!(refusal::<hud::Stats>(&app.save_to_bytes().unwrap()).contains("shop::Stats"));
+    assert!(refusal::<hud::Stats>(&saved(own::Transform {})).contains("own::Transform"));
+}

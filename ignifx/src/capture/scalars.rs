@@ -76,6 +76,9 @@ macro_rules! floats {
         $type: |value| Data::$variant(if value.is_nan() { $type::NAN } else { *value }), |data| {
             match *data {
                 Data::F32(float) => Ok(float as $type),
+                Data::F64(float) if float.is_finite() && !(float as $type).is_finite() => {
+                    Err(data.mismatch(concat!("a number that fits `", stringify!($type), "`")))
+                }
                 Data::F64(float) => Ok(float as $type),
                 Data::Int(whole) => Ok(whole as $type),
                 _ => Err(data.mismatch("a number")),

@@ -2,9 +2,13 @@
 
 use std::any::TypeId;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use smol_str::SmolStr;
 
 use super::ValueType;
 use super::functions::FunctionIndex;
+use crate::TypeInfo;
 use crate::world::{KindId, World};
 
 #[derive(Default)]
@@ -43,7 +47,23 @@ pub(super) fn find_by_path<T>(
         let mut found = candidates.clone().filter(|(_, path)| test(path));
         found.next().filter(|_| found.next().is_none()).map(|(candidate, _)| candidate)
     };
-    only(&|path| path == saved).or_else(|| only(&|path| last_name(path) == last_name(saved)))
+    // No item moves between the game and the engine.
+    let is_the_engines = |path: &str| path.starts_with("ignifx::");
+    let has_moved = |path: &str| {
+        last_name(path) == last_name(saved) && is_the_engines(path) == is_the_engines(saved)
+    };
+    only(&|path| path == saved).or_else(|| only(&has_moved))
+}
+
+/// Whether a type that goes by `own`, and was found by the last part of the path `saved`, is
+/// only a namesake of that one: the same save has it too.
+pub(super) fn is_namesake<T>(
+    saved: &str,
+    own: &str,
+    info: &TypeInfo,
+    in_save: &BTreeMap<SmolStr, T>,
+) -> bool {
+    saved != own && !info.old_ids.contains(&saved) && in_save.contains_key(own)
 }
 
 impl World {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::catalog::is_namesake;
 use super::model::{
     ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedResource, SavedScene, SavedWorld,
     unpack,
@@ -111,26 +112,40 @@ fn read_resources(
     loader: &mut Loader,
 ) -> Result<Vec<AnyValue>> {
     let mut resources = Vec::new();
-    for (name, SavedResource { version, fields }) in saved {
-        match loader.world.resource_named(&name) {
+    for (name, SavedResource { version, fields }) in &saved {
+        let found = loader.world.resource_named(name);
+        match found.filter(|it| !is_namesake(name, it.saved_name(), it.info, &saved)) {
             Some(resource)
                 if resource.info.survives_restore && !loader.tolerance.takes_survivors => {}
             Some(resource) => {
                 loader.owner = Some(resource.saved_name().to_owned());
-                resources.push(resource.load(version, &fields, loader)?);
+                resources.push(resource.load(*version, fields, loader)?);
                 loader.owner = None;
             }
-            None => drop_unknown(&name, loader)?,
+            // The settings of a feature that is off, whose part is dropped in the same way.
+            None if name.starts_with("ignifx/") => {
+                let message = format!("this build has no `{name}`, so that is dropped");
+                loader.note(ChangeKind::TypeDropped, message);
+            }
+            None => drop_unknown(name, loader)?,
         }
     }
     Ok(resources)
 }
 
+/// The component type that stands for one of the save's.
+fn kind_of(name: &str, saved: &SavedWorld, world: &World) -> Option<KindId> {
+    world.kind_named(name).filter(|&id| {
+        let kind = &world.kinds[id];
+        !is_namesake(name, kind.sort_key(), kind.info, &saved.types)
+    })
+}
+
 fn new_requirements(saved: &SavedWorld, world: &World) -> Vec<(KindId, KindId)> {
     let mut pairs = Vec::new();
-    for (name, saved) in &saved.types {
-        let Some(kind) = world.kind_named(name) else { continue };
-        let old: Vec<_> = saved.requires.iter().filter_map(|it| world.kind_named(it)).collect();
+    for (name, of) in &saved.types {
+        let Some(kind) = kind_of(name, saved, world) else { continue };
+        let old: Vec<_> = of.requires.iter().filter_map(|it| world.kind_named(it)).collect();
         let new = world.kinds[kind].requires.iter().filter(|it| !old.contains(it));
         pairs.extend(new.map(|&required| (kind, required)));
     }
@@ -153,9 +168,9 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(saved: &'a SavedWorld, standing: Standing, loader: &mut Loader) -> Result<Self> {
         let mut types = FxHashMap::default();
-        for (name, saved) in &saved.types {
-            match loader.world.kind_named(name) {
-                Some(kind) => _ = types.insert(name.as_str(), (kind, saved.version)),
+        for (name, of) in &saved.types {
+            match kind_of(name, saved, loader.world) {
+                Some(kind) => _ = types.insert(name.as_str(), (kind, of.version)),
                 None => drop_unknown(name, loader)?,
             }
         }

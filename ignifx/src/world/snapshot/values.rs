@@ -119,9 +119,12 @@ pub(super) fn migrate(info: &TypeInfo, version: u32, fields: &Data) -> Result<Op
     let before: Vec<_> = fields.iter().map(|(key, data)| (key, as_json(data), data)).collect();
     let mut props: Props = before.iter().map(|it| (it.0.to_string(), it.1.clone())).collect();
     migrate(version, &mut props).map_err(|it| it.at(format!("migrating {}", info.name)))?;
-    let after = props.into_iter().map(|(key, json)| {
+    let after = props.clone().into_iter().map(|(key, json)| {
         let mut alike = before.iter().filter(|old| old.1 == json);
-        let original = alike.clone().find(|old| *old.0 == key).or_else(|| alike.next());
+        // All that JSON cannot say reads as null, so a new null is one of those only if it has moved.
+        let has_left = |old: &str| props.get(old) != Some(&json);
+        let own = alike.clone().find(|old| *old.0 == key);
+        let original = own.or_else(|| alike.find(|old| !json.is_null() || has_left(old.0)));
         let data = original.map(|old| old.2.clone());
         (key.into(), data.unwrap_or_else(|| serde_json::from_value(json).unwrap_or_default()))
     });

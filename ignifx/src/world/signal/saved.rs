@@ -308,16 +308,34 @@ impl World {
         let named = (!wire.is_cancelled.get()).then(|| NamedWire::of(wire, None, self, obstacles));
         let Some(named) = named.flatten() else { return Ok(None) };
         let Some(codec) = named.handler().codec else {
-            let owner = self.owner_name(wire.script);
-            let message = format!(
-                "a value is queued for `{}{}`, and its type is not `Capture`; derive that for it",
-                owner.map(|owner| format!("{owner}::")).unwrap_or_default(),
-                wire.name
-            );
-            obstacles.push(Obstacle::new(owner, message));
+            obstacles.push(self.uncaptured_value(wire, "is"));
             return Ok(None);
         };
         Ok(Some(SavedDelivery { wire: named, value: (codec.copy)(&**value)? }))
+    }
+
+    /// Under `require_saveable`, reports a new connection that could ever hold up a snapshot.
+    pub(super) fn foresee_obstacle(&self, wire: &Wire) {
+        let lacks_codec = |it: &SavedFn| it.handler().is_some_and(|it| it.codec.is_none());
+        match &wire.keeping {
+            Keeping::Unnamed(place) => {
+                self.note_uncaptured(|| Obstacle::unnamed(None, "connect", place));
+            }
+            Keeping::Named(function) if wire.deferred && lacks_codec(function) => {
+                self.note_uncaptured(|| self.uncaptured_value(wire, "can be"));
+            }
+            _ => {}
+        }
+    }
+
+    fn uncaptured_value(&self, wire: &Wire, verb: &str) -> Obstacle {
+        let owner = self.owner_name(wire.script);
+        let message = format!(
+            "a value {verb} queued for `{}{}`, and its type is not `Capture`; derive that for it",
+            owner.map(|owner| format!("{owner}::")).unwrap_or_default(),
+            wire.name
+        );
+        Obstacle::new(owner, message)
     }
 
     /// It shares its connection, if that still stands, so that disconnecting calls it off.

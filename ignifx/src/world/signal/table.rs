@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::{Delivery, Source, Subject};
 use crate::world::access::short_name;
 use crate::world::guard::panic_error;
-use crate::world::snapshot::{Obstacle, SavedFn};
+use crate::world::snapshot::SavedFn;
 use crate::world::{Ctx, Script, World};
 use crate::{ComponentId, Outcome, Result};
 
@@ -293,9 +293,7 @@ impl World {
             table.newest.game += 1;
             Connection { side: 0, ..table.newest }
         };
-        if let Keeping::Unnamed(place) = wire.keeping {
-            self.note_uncaptured(|| Obstacle::unnamed(None, "connect", place));
-        }
+        self.foresee_obstacle(&wire);
         let id = wire.id;
         table.insert(wire, signal);
         let orphans = table.orphans();

@@ -45,3 +45,15 @@ fn bodies_have_their_motion_from_the_fixture() {
     let ball = old.world().entities().find(|&it| old.world().name(it) == Some("Ball")).unwrap();
     assert!((old.world().velocity(ball).x - 15.0).abs() < 0.1);
 }
+
+#[cfg(not(feature = "physics"))]
+#[test]
+fn a_build_without_physics_takes_the_rest_of_that_fixture_if_it_may() {
+    let (mut app, bytes) = (App::headless(), include_bytes!("fixtures/physics-1.save"));
+    let policy = ignifx::snapshot::LoadPolicy::default();
+    assert_eq!(ignifx_tests::code(app.load_from_bytes(bytes, policy)), 2804);
+    let changes = app.load_from_bytes(bytes, policy.drop_unknown()).unwrap().changes;
+    assert!(changes.iter().any(|it| it.message.contains("no physics")), "{changes:?}");
+    step(&mut app);
+    assert!(app.world().find_by_name("Ball").is_some());
+}

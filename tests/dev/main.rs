@@ -191,7 +191,7 @@ fn assets_and_scenes_reload_without_a_build() {
 fn leaving_play_mode_after_a_reload_goes_back_to_what_was_authored() {
     let editable = ("App::builder()", "App::builder().mode(Mode::Play)");
     let mut game = Session::start_from("edited_mode", &[], &[editable]);
-    game.edit(&[("    level: u32,", "_extra: bool, #[field] level: u32,")]);
+    game.edit(&[("    level: u32,", "extra: bool, #[field] level: u32,")]);
     let stop = "world.set_mode(Mode::Edit); for (_, it) in world.query::<Counter>() { println!(\"level={}\", it.level) }";
     game.edit(&[
         ("Phase::PreRender", "Phase::PreRender.in_edit_mode()"),

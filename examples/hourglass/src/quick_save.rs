@@ -4,6 +4,7 @@ use ignifx::prelude::*;
 use ignifx::snapshot::{GameLoaded, GameSaved, LoadFailed, SaveFailed};
 
 use crate::canvas::Canvas;
+use crate::player::Player;
 
 /// Where the quick save is kept, and what last happened to it. Loading leaves this alone.
 #[resource(survives_restore)]
@@ -29,7 +30,11 @@ impl QuickSave {
     }
 
     fn update(&mut self, cx: &mut Ctx) {
-        if cx.input().pressed(Key::F5) {
+        // A save has no history to rewind through, so one of a thief who is down would be a trap.
+        let is_down = cx.single::<Player>().is_ok_and(|it| it.is_down);
+        if cx.input().pressed(Key::F5) && is_down {
+            announce(cx, "Rewind first");
+        } else if cx.input().pressed(Key::F5) {
             cx.save_game(cx.resource::<SaveSlot>().path.clone());
         } else if cx.input().pressed(Key::F9) {
             cx.load_game(cx.resource::<SaveSlot>().path.clone());

@@ -59,6 +59,8 @@ fn a_fall_is_undone_for_sand_and_with_none_left_the_game_is_lost() {
     let mut app = in_the_temple(hourglass::app());
     hold(&mut app, Key::S, 45);
     assert!(app.world().single::<Player>().unwrap().is_down && shows(&app, "Hold R"));
+    tap(&mut app, Key::F5);
+    assert!(shows(&app, "Rewind first"));
     hold(&mut app, Key::R, 30);
     assert!(!app.world().single::<Player>().unwrap().is_down && thief(&app).y > -0.1);
     assert!(shows(&app, "5.0 s of sand"));

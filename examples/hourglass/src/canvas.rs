@@ -1,6 +1,6 @@
 //! The game's style of drawing on the screen.
 
-use ignifx::prelude::egui::{Align2, Color32, FontId, Painter, Rect, Shape, vec2};
+use ignifx::prelude::egui::{Align2, Color32, FontId, LayerId, Order, Painter, Rect, Shape, vec2};
 use ignifx::prelude::*;
 
 pub const GOLD: Color = Color::rgb(1.0, 0.8, 0.3);
@@ -16,7 +16,7 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(world: &mut World) -> Self {
         let ui = world.ui();
-        Self { painter: ui.layer_painter(egui::LayerId::background()), screen: ui.content_rect() }
+        Self { painter: ui.layer_painter(LayerId::background()), screen: ui.content_rect() }
     }
 
     /// Lays a colour over the whole screen.
@@ -44,8 +44,9 @@ impl Canvas {
         self.plate(Align2::CENTER_BOTTOM, [0.0, -30.0], text);
     }
 
-    /// A line at the top, on a dark plate.
-    pub fn notice(&self, text: &str) {
+    /// A line at the top, on a dark plate, over all else.
+    pub fn notice(mut self, text: &str) {
+        self.painter.set_layer_id(LayerId::new(Order::Foreground, egui::Id::unique("notice")));
         self.plate(Align2::CENTER_TOP, [0.0, 30.0], text);
     }
 

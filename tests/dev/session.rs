@@ -91,7 +91,7 @@ impl Session {
         let folder = make_game(name);
         replace_in(&folder.path().join("src/lib.rs"), changes);
         let mut command = Command::new(env!("CARGO"));
-        command.args(["run", "--features", "ignifx/dev", "--", "dev", "--headless"]).args(options);
+        command.args(["run", "--features", "dev", "--", "dev", "--headless"]).args(options);
         // The workspace's own, which has many of the dependencies compiled.
         command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
         command.env_remove("RUST_LOG").env("RUST_BACKTRACE", "0").current_dir(&folder);
@@ -107,10 +107,14 @@ impl Session {
         self.process.id()
     }
 
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.folder.path().join(file)
+    }
+
     /// Replaces text in a file, and waits for nothing.
     #[track_caller]
     pub fn change(&self, file: &str, replacements: &[(&str, &str)]) {
-        replace_in(&self.folder.path().join(file), replacements);
+        replace_in(&self.path(file), replacements);
     }
 
     /// Edits `src/lib.rs`, and waits for the new code to run a frame.
@@ -235,8 +239,9 @@ fn make_game(name: &str) -> TempDir {
     let shared = read(workspace.join("Cargo.toml"));
     let manifest = format!(
         "{}[dependencies]\n\
-         ignifx = {{ path = {:?}, default-features = false, features = [\"cli\"] }}\n\
+         ignifx = {{ path = {:?}, default-features = false, features = [\"cli\", \"parallel\"] }}\n\
          rules = {{ path = \"rules\", package = \"{name}_rules\" }}\n\
+         [features]\ndev = [\"ignifx/dev\"]\n\
          [workspace]\n{}",
         package(name),
         workspace.join("ignifx"),

@@ -49,6 +49,8 @@ pub(crate) struct Schedules {
     pub(super) profile: Option<super::profile::Profile>,
     pub(crate) group_by_type: bool,
     pub(crate) local: LocalSchedule,
+    #[cfg(feature = "parallel")]
+    pub(super) workers: super::spread::Workers,
     /// Whether a row has been vacated since compaction was last considered.
     pub(super) has_new_vacancies: bool,
     /// Scratch: how many rows of each kind lie before the run being renumbered.

@@ -3,9 +3,11 @@
 //! The game's thread borrows every script of the batch and sorts them by entity. Each worker then
 //! gets a slice of those and the slice of transforms that goes with it, so nothing is shared.
 
+use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
 use rayon::slice::ParallelSliceMut;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustc_hash::FxHashSet;
 
 use super::LocalSchedule;
@@ -39,6 +41,29 @@ impl Pace {
 
     pub(super) fn heaviest(mut all: impl Iterator<Item = Self>) -> Self {
         all.find(|pace| pace.is_heavy).unwrap_or_default()
+    }
+}
+
+/// The threads that scripts are spread over: rayon's global pool, except with `dev`. There each
+/// build would have a global pool of its own, and those never end.
+#[derive(Default)]
+pub(super) struct Workers(OnceCell<Option<ThreadPool>>);
+
+impl Workers {
+    fn own(&self) -> Option<&ThreadPool> {
+        let build = || cfg!(feature = "dev").then(|| ThreadPoolBuilder::new().build().ok());
+        self.0.get_or_init(|| build().flatten()).as_ref()
+    }
+
+    fn count(&self) -> usize {
+        self.own().map_or_else(rayon::current_num_threads, ThreadPool::current_num_threads)
+    }
+
+    fn run(&self, work: impl FnOnce() -> Done + Send) -> Done {
+        match self.own() {
+            Some(pool) => pool.install(work),
+            None => rayon::scope(|_| work()),
+        }
     }
 }
 
@@ -86,7 +111,7 @@ impl World {
             self.run_in_turn(band, next_run..runs.start, pass);
             next_run = runs.end;
             let ran_before = pass.ran;
-            let work = if is_forced || is_heavy && rayon::current_num_threads() > 1 {
+            let work = if is_forced || is_heavy && self.schedules.workers.count() > 1 {
                 self.spread(&band.runs[runs], pass)
             } else {
                 let start = Instant::now();
@@ -139,9 +164,9 @@ impl World {
             None
         });
         let mut shared: Vec<SharedJob<'_>> = shared.collect();
-        let piece = shared.len() / (rayon::current_num_threads() * PIECES_PER_THREAD);
+        let piece = shared.len() / (self.schedules.workers.count() * PIECES_PER_THREAD);
         let (beat, dt, locals) = (pass.beat, pass.dt, transforms.already_lent());
-        let there = rayon::scope(|_| {
+        let there = self.schedules.workers.run(|| {
             // A stable sort, so that one entity's calls stay in order.
             shared.par_sort_by_key(|job| job.entity);
             share(&mut shared, locals, 0, piece.max(1), beat.call(dt))

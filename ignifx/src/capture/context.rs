@@ -82,6 +82,8 @@ pub(crate) struct Tolerance {
     pub(crate) restarts_coroutines: bool,
     /// The resources that survive a restore are taken too, as they are in another build's memory.
     pub(crate) takes_survivors: bool,
+    /// A type's `schema_version` may have gone down, as when an edit is undone.
+    pub(crate) takes_newer: bool,
 }
 
 impl Tolerance {
@@ -91,6 +93,7 @@ impl Tolerance {
         drops_unknown: true,
         restarts_coroutines: true,
         takes_survivors: true,
+        takes_newer: true,
     };
 }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize, de};
 use super::authored::Editing;
 use super::verdict::{Case, warning_for};
 use super::{Outline, Report, ReportKind};
-use crate::capture::{Change, Data, Tolerance};
+use crate::capture::{Change, ChangeKind, Data, Tolerance};
 use crate::input::InputEvent;
 use crate::world::{Extent, GameState, Obstacle, Purpose};
 use crate::{Code, Error, Result, World};
@@ -41,6 +41,8 @@ pub(crate) struct Rehearsal {
     cases: Vec<Case>,
     /// The old names of the types whose instances end: those that are recreated, or gone.
     pub(crate) dismissed: Vec<String>,
+    /// Why each asset that this build cannot read is missing.
+    pub(crate) missing_assets: Vec<String>,
     warnings: Vec<Error>,
     screen: InputEvent,
     editing: Editing,
@@ -107,6 +109,8 @@ impl World {
             }
         }
         warnings.dedup_by(|a, b| a.message() == b.message());
+        let failures = changes.iter().filter(|it| it.kind == ChangeKind::AssetFailed);
+        let missing_assets = failures.map(|it| it.message.clone()).collect();
         for change in changes {
             match position(&cases, &change.owner) {
                 Some(at) => cases[at].note(change),
@@ -119,7 +123,7 @@ impl World {
         };
         let ending = types.into_iter().filter(|old| old.has_instances && ends(old));
         let dismissed = ending.map(|old| old.name).collect();
-        Ok(Rehearsal { state, cases, dismissed, warnings, screen, editing, start })
+        Ok(Rehearsal { state, cases, dismissed, missing_assets, warnings, screen, editing, start })
     }
 
     pub(crate) fn dismiss(&mut self, types: &[String]) -> Result<SavedWorld> {
@@ -138,6 +142,7 @@ impl World {
             Some(Err(error)) => warnings.push(error.at("what the last callbacks did is lost")),
             None => {}
         }
+        let (survivors, newcomers) = (self.take_survivors(), self.take_newcomers());
         let resumed = self.resume_editing(editing);
         warnings
             .extend(resumed.map_err(|it| it.at("the scene that was being edited is lost")).err());
@@ -146,6 +151,7 @@ impl World {
         self.install(state, false);
         self.set_input_live(is_live);
         self.input_mut().send(screen);
+        warnings.extend(survivors.into_iter().filter_map(|it| self.return_survivor(it).err()));
 
         let mut report = Report { warnings, ..Report::new(ReportKind::Patch) };
         let (mut reborn, mut recreated) = (Vec::new(), Vec::new());
@@ -167,6 +173,7 @@ impl World {
         }
         let patched = report.instances - reborn.len();
         self.announce_restore();
+        report.warnings.extend(self.admit_newcomers(newcomers).err());
         self.welcome(&cases, reborn, &mut report);
         self.publish_reload(report, start);
         Summary { patched, recreated }

@@ -51,7 +51,7 @@ impl LoadPolicy {
     fn tolerance(self) -> Tolerance {
         let Self { coroutines, drops_unknown, resets_fields } = self;
         let restarts_coroutines = coroutines == ChangedCoroutines::Restart;
-        Tolerance { resets_fields, drops_unknown, restarts_coroutines, takes_survivors: false }
+        Tolerance { resets_fields, drops_unknown, restarts_coroutines, ..Tolerance::default() }
     }
 }
 

@@ -85,6 +85,20 @@ impl World {
         copies.collect()
     }
 
+    #[cfg(feature = "dev")]
+    pub(super) fn take_resources_if(
+        &mut self,
+        is_wanted: impl Fn(ValueType) -> bool,
+    ) -> Vec<AnyValue> {
+        let taken = self.resources.0.as_mut().extract_if(|_, it| is_wanted(it.value_type));
+        taken.map(|(_, resource)| *resource).collect()
+    }
+
+    #[cfg(feature = "dev")]
+    pub(super) fn put_resource(&mut self, resource: AnyValue) {
+        self.resources.0.as_mut().insert(resource.value_type.rust_type, Box::new(resource));
+    }
+
     /// Puts the present value of each `survives_rewind` resource in place of its `past` one.
     pub(super) fn carry_resources_back(&mut self, past: &mut Vec<AnyValue>) -> Result {
         past.retain(|it| !it.value_type.info.survives_rewind);

@@ -5,6 +5,8 @@ mod codes;
 mod levels;
 mod members;
 mod mode;
+#[cfg(feature = "dev")]
+mod newcomers;
 mod stack;
 
 use std::collections::VecDeque;

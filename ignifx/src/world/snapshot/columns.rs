@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use super::obstacles::field_obstacles;
+use super::values::StoredValue;
 use super::{AnyValue, Obstacle};
 use crate::capture::support::{load_stored, save_stored};
 use crate::capture::{Data, Loader, Saver};
@@ -22,8 +23,10 @@ pub(crate) struct ColumnType {
     /// Adds a row for a slot and an entity.
     pub(super) push: fn(&dyn Column, AnyValue, u32, u32) -> u32,
     /// Puts a value in a row, and gives the one that was there.
-    pub(super) exchange: fn(&dyn Column, &mut Key, u32, AnyValue) -> Box<dyn Any>,
+    pub(super) exchange: fn(&dyn Column, &mut Key, u32, AnyValue) -> Displaced,
 }
+
+type Displaced = Option<Box<dyn StoredValue>>;
 
 impl ColumnType {
     pub(crate) const fn of<T: Component>() -> Self {
@@ -38,7 +41,7 @@ impl ColumnType {
             push: |column, value, slot, entity| rows_of(column).push(own::<T>(value), slot, entity),
             exchange: |column, key, row, value| {
                 let place = rows_of::<T>(column).row(row).and_then(|row| row.get_mut(key));
-                Box::new(place.map(|place| std::mem::replace(place, own(value))))
+                Some(Box::new(std::mem::replace(place?, own(value))))
             },
         }
     }

@@ -296,9 +296,11 @@ impl<'a> Reader<'a> {
             let column = columns.entry(id).or_insert_with(kind.component_type.column.empty);
             let label = Label { marks: 0, slot, entity: entity.id.0.index };
             loader.owner = Some(kind.sort_key().to_owned());
-            let row = migrate(kind.info, version, &component.fields).and_then(|migrated| {
-                column.load(label, migrated.as_ref().unwrap_or(&component.fields), loader)
-            });
+            let row = migrate(kind.info, version, &component.fields, loader.tolerance).and_then(
+                |migrated| {
+                    column.load(label, migrated.as_ref().unwrap_or(&component.fields), loader)
+                },
+            );
             let place = |error: Error| error.at(format!("{} on {:?}", kind.info.name, entity.name));
             self.components[slot].row = row.map_err(place)?;
         }

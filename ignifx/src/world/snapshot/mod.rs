@@ -10,6 +10,8 @@ mod load;
 mod model;
 mod obstacles;
 mod save;
+#[cfg(feature = "dev")]
+mod succession;
 mod transplant;
 mod values;
 
@@ -112,24 +114,6 @@ impl World {
                 new_requirements: Vec::new(),
             })
         })
-    }
-
-    /// Adds the resources that a restore leaves alone, for a new build that has none of them yet.
-    #[cfg(feature = "dev")]
-    pub(crate) fn add_survivors(
-        &mut self,
-        state: &mut GameState,
-        obstacles: &mut Vec<Obstacle>,
-    ) -> Result {
-        // The engine's hold devices and caches, but for its settings.
-        let is_carried = |it: ValueType| {
-            let is_settings = ["Window", "Inspector"].contains(&it.info.name);
-            it.info.survives_restore && (is_settings || !it.is_the_engines())
-        };
-        state
-            .resources
-            .extend(self.guard(|world| Ok(world.copy_resources_if(is_carried, obstacles)))?);
-        Ok(())
     }
 
     /// A copy of `past`, but for the resources that survive a rewind, which are as they are now.

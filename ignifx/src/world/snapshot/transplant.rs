@@ -76,8 +76,7 @@ impl World {
             keep_signals(&mut saver, &mut loader);
             crate::assets::keep_made(&mut saver, &mut loader);
             loader.owner = Some(name.to_owned());
-            // An edit can be undone, so the version may also go down.
-            let version = old.info.schema_version.min(new.info.schema_version);
+            let version = old.info.schema_version;
             let load = |fields| new.component_type.value.load(version, fields, &mut loader);
             let values = saved.iter().map(load).collect::<Result<Vec<_>>>()?;
             let rewiring = world.plan_rewiring(movers, &mut saver, &mut loader, &mut obstacles)?;

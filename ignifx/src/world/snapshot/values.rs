@@ -3,13 +3,15 @@
 use std::any::{Any, TypeId};
 
 use crate::capture::support::{RuntimeField, Stored, load_stored, save_stored};
-use crate::capture::{Capture, Data, Loader, Saver};
+use crate::capture::{Capture, Data, Loader, Saver, Tolerance};
 use crate::schema::Reflect;
 use crate::{Code, Error, Props, Result, TypeInfo};
 
 pub(crate) trait StoredValue: Any + Reflect {
     fn copy_value(&self) -> Result<Box<dyn StoredValue>>;
     fn save_value(&self, saver: &mut Saver) -> Result<Data>;
+    #[cfg(feature = "dev")]
+    fn fill_value(&mut self, record: &mut crate::capture::support::RecordReader<'_, '_>) -> Result;
 }
 
 impl<T: Stored + Reflect> StoredValue for T {
@@ -19,6 +21,11 @@ impl<T: Stored + Reflect> StoredValue for T {
 
     fn save_value(&self, saver: &mut Saver) -> Result<Data> {
         save_stored(self, saver)
+    }
+
+    #[cfg(feature = "dev")]
+    fn fill_value(&mut self, record: &mut crate::capture::support::RecordReader<'_, '_>) -> Result {
+        self.load_fields(record)
     }
 }
 
@@ -60,7 +67,7 @@ impl ValueType {
     }
 
     pub(super) fn load(self, version: u32, fields: &Data, loader: &mut Loader) -> Result<AnyValue> {
-        let migrated = migrate(self.info, version, fields)?;
+        let migrated = migrate(self.info, version, fields, loader.tolerance)?;
         let value = (self.load)(self.info.name, migrated.as_ref().unwrap_or(fields), loader);
         Ok(AnyValue { value_type: self, value: value.map_err(|error| error.at(self.info.name))? })
     }
@@ -101,8 +108,13 @@ impl Capture for AnyValue {
 }
 
 /// `fields` as the type's present `schema_version` has them, if that is not how they are already.
-pub(super) fn migrate(info: &TypeInfo, version: u32, fields: &Data) -> Result<Option<Data>> {
-    if version > info.schema_version {
+pub(super) fn migrate(
+    info: &TypeInfo,
+    version: u32,
+    fields: &Data,
+    tolerance: Tolerance,
+) -> Result<Option<Data>> {
+    if version > info.schema_version && !tolerance.takes_newer {
         let message = format!(
             "the save has version {version} of {}, and this build only knows {}; update the game",
             info.name, info.schema_version
@@ -110,7 +122,7 @@ pub(super) fn migrate(info: &TypeInfo, version: u32, fields: &Data) -> Result<Op
         return Err(Error::new(Code::SAVE_TOO_NEW, message));
     }
     let (Some(migrate), Data::Record(fields)) = (info.migrate, fields) else { return Ok(None) };
-    if version == info.schema_version {
+    if version >= info.schema_version {
         return Ok(None);
     }
     // JSON cannot say all that `Data` can, so what the migration leaves alone or only moves keeps

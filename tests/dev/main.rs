@@ -1,6 +1,8 @@
 //! The `dev` command, end to end: a real game, built by cargo, edited while it runs.
 
 mod session;
+mod surroundings;
+mod whole_app;
 
 use session::Session;
 
@@ -203,7 +205,10 @@ fn leaving_play_mode_after_a_reload_goes_back_to_what_was_authored() {
 #[test]
 #[cfg(target_os = "linux")]
 fn fifty_reloads_leak_no_threads_or_files() {
-    let mut game = Session::start("many_edits", &[]);
+    let parallel =
+        ("App::builder()", "App::builder().local_schedule(ignifx::LocalSchedule::Parallel)");
+    let local = ("fn update(&mut self) {", "fn update(&mut self, _: &mut Transform) {");
+    let mut game = Session::start_from("many_edits", &[], &[parallel, local]);
     // The fewest over some frames, since a loader's thread may be on its way out.
     let in_use = |game: &mut Session| {
         ["task", "fd"].map(|kind| {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::protocol::{Screen, Stepped};
+use super::protocol::{Leftover, Screen, Stepped};
 use super::{Options, Reloadable};
 use crate::app::prepare_process;
 use crate::reload::{Handover, Rehearsal, SavedWorld};
@@ -12,6 +12,7 @@ use crate::{App, Code, Error, Result, World};
 pub(super) struct Guest {
     app: Option<App>,
     rehearsal: Option<Rehearsal>,
+    missing_assets: Vec<String>,
     #[cfg(feature = "window")]
     pub(super) trouble: super::window::Trouble,
 }
@@ -64,16 +65,23 @@ impl Guest {
         Ok(Stepped { has_quit, fixed_delta_time })
     }
 
-    pub fn reload_files(&mut self, addresses: Vec<String>) -> Result {
-        let world = self.world()?;
+    pub fn reload_files(&mut self, addresses: Vec<String>) -> Result<Vec<Leftover>> {
+        let mut leftovers = Vec::new();
         for address in addresses {
+            // The file at fault may be one that the asset depends on, which only the error names.
+            if self.missing_assets.iter().any(|why| why.contains(&address)) {
+                leftovers.push(Leftover::Missed);
+            }
+            let world = self.world()?;
             if world.reload_file(&address)? {
                 tracing::info!(target: "ignifx", "{address} has changed");
-            } else if world.is_scene_file(&address) && !world.reloads_scenes() {
+            } else if !world.is_scene_file(&address) {
+                leftovers.push(Leftover::Unused(address));
+            } else if !world.reloads_scenes() {
                 tracing::info!(target: "ignifx", "{address} has changed; --reload-scenes would reload it");
             }
         }
-        Ok(())
+        Ok(leftovers)
     }
 
     #[cfg_attr(not(feature = "window"), expect(unused_variables))]
@@ -89,6 +97,7 @@ impl Guest {
 
     pub fn rehearse(&mut self, handover: Handover) -> Result<Vec<String>> {
         let rehearsal = self.world()?.rehearse(handover)?;
+        self.missing_assets.clone_from(&rehearsal.missing_assets);
         Ok(self.rehearsal.insert(rehearsal).dismissed.clone())
     }
 

@@ -56,6 +56,11 @@ impl Host {
     }
 
     pub fn run_by_timer(mut self) -> Result {
+        let ran = self.run_frames();
+        ran.and(self.game.end())
+    }
+
+    fn run_frames(&mut self) -> Result {
         let mut last = Instant::now();
         while !self.has_quit {
             let previous = std::mem::replace(&mut last, Instant::now());
@@ -63,7 +68,7 @@ impl Host {
             let frame = Duration::try_from_secs_f32(stepped.fixed_delta_time).unwrap_or_default();
             std::thread::sleep(frame.saturating_sub(last.elapsed()));
         }
-        self.game.end()
+        Ok(())
     }
 
     /// Takes in what has changed, and runs a frame of whichever build is then the game.
@@ -78,7 +83,7 @@ impl Host {
         };
         let changed = self.assets.take_changed();
         if !changed.is_empty() {
-            self.game.reload_files(changed)?;
+            self.game.reload_files(changed)?.into_iter().for_each(|it| self.workshop.consider(it));
         }
         prepare(&self.game)?;
         let stepped = self.game.step(elapsed)?;

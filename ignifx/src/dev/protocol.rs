@@ -52,7 +52,8 @@ calls! {
     fn start(options: Options, screen: Screen, succeeds: bool) -> Vec<PathBuf>;
     /// Runs one frame.
     fn step(elapsed: f32) -> Stepped;
-    fn reload_files(addresses: Vec<String>) -> ();
+    /// Takes in the files that have changed, and gives back those that it cannot.
+    fn reload_files(addresses: Vec<String>) -> Vec<Leftover>;
     /// Shows an error over the game from now on.
     fn show_trouble(text: String) -> ();
 
@@ -97,6 +98,16 @@ pub(super) struct Stepped {
     pub has_quit: bool,
     /// The length of its fixed step, which paces a game without a window.
     pub fixed_delta_time: f32,
+}
+
+/// A changed file under the asset root that does not reload in place.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Leftover {
+    /// No asset is made from the one at this address, though the code may `include!` it.
+    Unused(String),
+    /// It could not be read when this build took over. Handles that have failed stay so, and
+    /// only another swap replaces them.
+    Missed,
 }
 
 /// An [`Error`] on its way across.

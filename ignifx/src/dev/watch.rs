@@ -1,11 +1,13 @@
 //! Hearing of files that change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::event::ModifyKind;
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::{Code, Error, Result};
 
@@ -15,19 +17,51 @@ const ASSET_QUIET: Duration = Duration::from_millis(50);
 pub(super) struct Watcher {
     inner: RecommendedWatcher,
     folders: BTreeMap<PathBuf, RecursiveMode>,
+    /// Whatever is removed or moved.
+    departures: Receiver<PathBuf>,
+    /// The folders that have gone, and their watches with them.
+    lost: BTreeSet<PathBuf>,
 }
 
 impl Watcher {
     /// `changed` is called on another thread.
     pub fn new(mut changed: impl FnMut(PathBuf) + Send + 'static) -> Result<Self> {
+        let (departed, departures) = channel();
         let hear = move |event: notify::Result<Event>| match event {
             // The compiler and the game read these files themselves.
             Ok(event) if event.kind.is_access() => {}
-            Ok(event) => event.paths.into_iter().for_each(&mut changed),
+            Ok(Event { kind, paths, .. }) => {
+                let is_moved = matches!(kind, EventKind::Modify(ModifyKind::Name(_)));
+                for path in paths {
+                    if is_moved || kind.is_remove() {
+                        _ = departed.send(path.clone());
+                    }
+                    // Nothing is said of the files in a folder that arrives whole.
+                    if is_moved || kind.is_create() {
+                        files_under(&path).into_iter().for_each(&mut changed);
+                    }
+                    changed(path);
+                }
+            }
             Err(cause) => tracing::warn!(target: "ignifx", "{}", cannot_watch("files", &cause)),
         };
         let inner = notify::recommended_watcher(hear).map_err(|it| cannot_watch("files", &it))?;
-        Ok(Self { inner, folders: BTreeMap::new() })
+        Ok(Self { inner, folders: BTreeMap::new(), departures, lost: BTreeSet::new() })
+    }
+
+    /// Watches again the folders that have gone and come back, and gives their files.
+    pub fn renew(&mut self) -> Vec<PathBuf> {
+        for path in self.departures.try_iter() {
+            self.lost.extend(self.folders.keys().filter(|it| it.starts_with(&path)).cloned());
+        }
+        let mut files = Vec::new();
+        for folder in Vec::from_iter(self.lost.extract_if(.., |folder| folder.is_dir())) {
+            // One that was only moved away is still being watched.
+            _ = self.inner.unwatch(&folder);
+            self.folders.remove(&folder).into_iter().for_each(|mode| self.add(&folder, mode));
+            files.extend(files_under(&folder));
+        }
+        files
     }
 
     /// Watches `folder`, if there is one and it is not watched yet.
@@ -41,6 +75,17 @@ impl Watcher {
             tracing::warn!(target: "ignifx", "{}", cannot_watch(folder.display(), &cause));
         }
     }
+}
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        match entry.file_type() {
+            Ok(kind) if kind.is_dir() => files.extend(files_under(&entry.path())),
+            _ => files.push(entry.path()),
+        }
+    }
+    files
 }
 
 fn cannot_watch(what: impl std::fmt::Display, cause: &notify::Error) -> Error {
@@ -72,6 +117,7 @@ impl AssetWatcher {
     /// The addresses of the files that have changed, and have been quiet since.
     pub fn take_changed(&mut self) -> Vec<String> {
         self.unsettled.extend(self.changes.try_iter());
+        self.unsettled.extend(self.watcher.renew().into_iter().map(|file| (file, Instant::now())));
         let settled = self.unsettled.extract_if(.., |_, at| at.elapsed() >= ASSET_QUIET);
         let address = |(path, _): (PathBuf, _)| {
             let relative = self.roots.iter().find_map(|it| path.strip_prefix(it).ok())?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, thread};
 
@@ -10,12 +10,15 @@ use notify::RecursiveMode::{NonRecursive, Recursive};
 
 use super::cargo::{Build, Project, Running};
 use super::loader::Library;
+use super::protocol::Leftover;
 use super::watch::Watcher;
 use crate::assets::inputs_of;
 use crate::{Code, Error, Result};
 
 /// One save is often several writes.
 const QUIET: Duration = Duration::from_millis(10);
+/// How often to look for a watched folder that has been removed.
+const RENEWAL: Duration = Duration::from_millis(250);
 
 /// A new build of the game, loaded but not started.
 pub(super) struct Built {
@@ -27,6 +30,7 @@ pub(super) struct Built {
 
 enum Signal {
     Changed(PathBuf, Instant),
+    Leftover(Leftover),
     AssetFolders(Vec<PathBuf>),
     Stop,
 }
@@ -59,6 +63,11 @@ impl Workshop {
     /// but a change to it needs none.
     pub fn leave_out(&self, asset_folders: Vec<PathBuf>) {
         _ = self.signals.send(Signal::AssetFolders(asset_folders));
+    }
+
+    /// Builds, if the file turns out to need it.
+    pub fn consider(&self, leftover: Leftover) {
+        _ = self.signals.send(Signal::Leftover(leftover));
     }
 }
 
@@ -129,22 +138,33 @@ impl Worker {
     fn wait_for_edit(&mut self) -> Option<Instant> {
         let mut edits: Option<(Instant, Instant)> = None;
         loop {
-            let signal = match edits {
-                None => self.inbox.recv().ok()?,
-                Some((first, last)) => {
-                    match self.inbox.recv_timeout(QUIET.saturating_sub(last.elapsed())) {
-                        Ok(signal) => signal,
-                        Err(_) => return Some(first),
-                    }
+            let patience = edits.map_or(RENEWAL, |(_, last)| QUIET.saturating_sub(last.elapsed()));
+            let edited = match (self.inbox.recv_timeout(patience), edits) {
+                (Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected), _) => return None,
+                (Ok(Signal::Changed(path, at)), _) => self.is_source(&path).then_some(at),
+                (Ok(Signal::Leftover(it)), _) => self.needs_a_build(it).then(Instant::now),
+                (Ok(Signal::AssetFolders(folders)), _) => {
+                    self.asset_folders = folders;
+                    None
                 }
+                (Err(RecvTimeoutError::Timeout), Some((first, _))) => return Some(first),
+                (Err(RecvTimeoutError::Timeout), None) => None,
             };
-            match signal {
-                Signal::Changed(path, at) if self.is_source(&path) => {
-                    edits = Some((edits.map_or(at, |(first, _)| first), at));
-                }
-                Signal::Changed(..) => {}
-                Signal::AssetFolders(folders) => self.asset_folders = folders,
-                Signal::Stop => return None,
+            let is_renewed = self.watcher.renew().iter().any(|file| self.is_source(file));
+            if let Some(at) = is_renewed.then(Instant::now).or(edited) {
+                edits = Some((edits.map_or(at, |(first, _)| first), at));
+            }
+        }
+    }
+
+    fn needs_a_build(&mut self, leftover: Leftover) -> bool {
+        match leftover {
+            Leftover::Unused(address) => {
+                self.asset_folders.iter().any(|folder| self.inputs.contains(&folder.join(&address)))
+            }
+            Leftover::Missed => {
+                self.last_built = None;
+                true
             }
         }
     }

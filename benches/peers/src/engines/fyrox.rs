@@ -23,7 +23,7 @@ use ignifx::glam::Vec3;
 
 use super::Engine;
 use crate::rules::*;
-use crate::workloads::Workload;
+use crate::workloads::{Frame, Workload};
 
 /// Declares a script with one field. `$kind` makes its UUID.
 macro_rules! script {
@@ -116,6 +116,7 @@ impl ScriptTrait for Bobber {
 pub struct Fyrox {
     engine: fyrox::engine::Engine,
     scene: Handle<Scene>,
+    has_poses: bool,
 }
 
 impl Fyrox {
@@ -132,7 +133,7 @@ impl Engine for Fyrox {
     type Id = Handle<Node>;
     type Reference = Handle<Node>;
 
-    fn new(_: &Workload) -> Self {
+    fn new(workload: &Workload) -> Self {
         let task_pool = Arc::new(TaskPool::new());
         let mut engine = fyrox::engine::Engine::new(EngineInitParams {
             graphics_context_params: Default::default(),
@@ -145,7 +146,7 @@ impl Engine for Fyrox {
         .unwrap();
         let scene = engine.scenes.add(Scene::new());
         engine.register_scripted_scene(scene);
-        Self { engine, scene }
+        Self { engine, scene, has_poses: workload.frame == Frame::Poses }
     }
 
     fn spawn(&mut self, agent: Agent<Handle<Node>>) -> Handle<Node> {
@@ -176,7 +177,10 @@ impl Engine for Fyrox {
     }
 
     fn position(&self, id: Handle<Node>) -> Vec3 {
-        Vec3::from_array(self.graph()[id].global_position().into())
+        let node = &self.graph()[id];
+        // A world pose can be a frame late where a node takes the slot of one made in that frame.
+        let local = **node.local_transform().position();
+        Vec3::from_array(if self.has_poses { node.global_position() } else { local }.into())
     }
 
     #[inline]

@@ -17,7 +17,7 @@ fn forge_each(part: &str, game: impl Fn() -> AppBuilder, frames: usize) {
         [Data::Int(0), Data::Int(3), Data::Int(u64::MAX.into()), Data::Null, Data::F32(f32::NAN)];
     let count = leaves(&mut good.clone(), part).len() * odd.len();
     let cases = std::env::var("IGNIFX_FORGERIES").map_or(40, |it| it.parse().unwrap());
-    let mut refused = 0;
+    let mut noticed = 0;
     for case in (0..count).step_by((count / cases / odd.len()) * odd.len() + 1) {
         let mut forged = good.clone();
         *leaves(&mut forged, part)[case / odd.len()] = odd[case % odd.len()].clone();
@@ -29,16 +29,20 @@ fn forge_each(part: &str, game: impl Fn() -> AppBuilder, frames: usize) {
             }
         });
         let mut other = builder.build().unwrap();
-        if let Err(error) = other.load_from_bytes(&bytes, Default::default()) {
-            assert_ne!(error.code(), Code::PANIC, "{part} {case}: {error}");
-            refused += 1;
+        match other.load_from_bytes(&bytes, Default::default()) {
+            // Damaged physics tables are rebuilt from the components, and that is reported.
+            Ok(report) => noticed += report.changes.len(),
+            Err(error) => {
+                assert_ne!(error.code(), Code::PANIC, "{part} {case}: {error}");
+                noticed += 1;
+            }
         }
         run(&mut other, 3);
         _ = other.world().scene_to_text(other.world().active_scene());
         other.shut_down().unwrap();
         assert_eq!(panics.take(), [""; 0], "{part} {case}");
     }
-    assert!(refused > 0, "{part}");
+    assert!(noticed > 0, "{part}");
 }
 
 fn options(app: &App) -> AssetOptions {

@@ -134,6 +134,10 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Suspended for Coroutine<S, R, B> {
     fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
         self.body.restored(world, coroutine);
     }
+
+    fn minds_restores() -> bool {
+        B::minds_restores()
+    }
 }
 
 impl<H, S: RunsOn<H>, R: 'static, B: Body<S, R>> Awaitable<H> for Coroutine<S, R, B> {

@@ -141,7 +141,7 @@ fn of_known(known: &Known, found: &mut Vec<(&'static Description, u32, Error)>) 
     let (description, frame) = (known.description, known.frame());
     let stops = || (0..).zip(description.stops);
     for (index, slot) in frame.slots().iter().enumerate().take(description.locals.len()) {
-        let Facts { type_name, is_captured, is_kept } = slot.facts();
+        let Facts { type_name, is_captured, is_kept, .. } = slot.facts();
         let holding = stops().find(|(_, stop)| {
             stop.uses(index) || (is_kept && stop.scope.iter().any(|&it| usize::from(it) == index))
         });

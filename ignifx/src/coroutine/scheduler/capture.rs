@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Scheduler;
-use super::table::VACANT;
+use super::table::{Entry, VACANT};
 use crate::coroutine::CoroutineHandle;
 use crate::world::Obstacle;
 use crate::{ComponentId, Error, World};
@@ -70,14 +70,26 @@ impl World {
         }
         self.coroutines.watchers.clear();
         let outcome = self.guard(|world| {
-            let mut index = 0;
-            while let Some(entry) = world.coroutines.entries.get(index) {
-                index = world.coroutines.place(entry).pool.restored(world, index);
-            }
+            world.tell_waits_restored(0..world.coroutines.entries.len());
             Ok(())
         });
         if let Err(error) = outcome {
             self.report_coroutine("restore", None, error);
+        }
+    }
+
+    /// Has the waits of those entries renew what is not captured.
+    pub(super) fn tell_waits_restored(&mut self, entries: impl IntoIterator<Item = usize>) {
+        let pools = self.coroutines.pools.iter();
+        let minding = Vec::from_iter(pools.map(|pool| pool.minds_restores().then(|| pool.clone())));
+        if minding.iter().all(Option::is_none) {
+            return;
+        }
+        for index in entries {
+            let Entry { serial, pool, row, .. } = self.coroutines.entries[index];
+            if let Some(Some(pool)) = minding.get(pool as usize).filter(|_| serial != VACANT) {
+                pool.restored(row, self, CoroutineHandle { serial, index: index as u32 });
+            }
         }
     }
 

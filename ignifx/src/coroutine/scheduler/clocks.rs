@@ -4,7 +4,8 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 use super::Scheduler;
-use super::table::Flags;
+use super::readings::Readings;
+use super::table::{Flags, VACANT};
 use crate::coroutine::CoroutineHandle;
 use crate::{Capture, Time, World};
 
@@ -18,7 +19,7 @@ pub enum Pace {
 pub(super) const PACES: [Pace; 2] = [Pace::Scaled, Pace::Real];
 
 /// The clocks that coroutines' own clocks follow.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Base {
     Scaled,
     /// Unscaled time without the frames in which the app was paused.
@@ -36,34 +37,22 @@ impl Base {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct OwnClock {
-    /// By [`Pace`]: its reading less that of its base; while it stands still, just its reading.
-    pub(super) offset: [f64; 2],
-    /// By [`Pace`]: the base's reading that its alarm is set for. Any other in the heap is stale.
-    pub(super) alarm: [f64; 2],
-}
-
 /// The reading of an alarm that is not set.
 pub(super) const NEVER: f64 = f64::INFINITY;
 
-impl Default for OwnClock {
-    fn default() -> Self {
-        Self { offset: [0.0; 2], alarm: [NEVER; 2] }
-    }
-}
-
+/// Packed, since a snapshot copies one for every sleeping coroutine.
 #[derive(Clone, Copy, PartialEq)]
+#[repr(C, packed(4))]
 struct Alarm {
     due: f64,
-    handle: CoroutineHandle,
+    entry: u32,
 }
 
 impl Eq for Alarm {}
 
 impl Ord for Alarm {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.due.total_cmp(&other.due)
+        f64::total_cmp(&{ self.due }, &{ other.due })
     }
 }
 
@@ -73,15 +62,52 @@ impl PartialOrd for Alarm {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Clocks {
     /// Unscaled time spent paused.
     pub(super) paused_for: f64,
+    /// By [`Pace`]: a coroutine's reading less that of its base; while it stands still, just its
+    /// reading.
+    offsets: [Readings; 2],
+    /// By [`Pace`]: the base's reading that its alarm is set for. Any other in the heap is stale.
+    due: [Readings; 2],
     /// By [`Base`].
     alarms: [BinaryHeap<Reverse<Alarm>>; 3],
 }
 
+impl Default for Clocks {
+    fn default() -> Self {
+        Self {
+            paused_for: 0.0,
+            offsets: [const { Readings::all(0.0) }; 2],
+            due: [const { Readings::all(NEVER) }; 2],
+            alarms: Default::default(),
+        }
+    }
+}
+
 impl Clocks {
+    /// Forgets what an entry's last coroutine left.
+    #[inline]
+    pub(super) fn reset(&mut self, index: usize) {
+        self.offsets.iter_mut().for_each(|offsets| offsets.set(index, 0.0));
+        self.due.iter_mut().for_each(|due| due.set(index, NEVER));
+    }
+
+    pub(super) fn offset(&self, handle: CoroutineHandle, pace: Pace) -> f64 {
+        self.offsets[pace as usize].get(handle.index as usize)
+    }
+
+    pub(super) fn set_offsets(&mut self, handle: CoroutineHandle, readings: [f64; 2]) {
+        for (offsets, reading) in self.offsets.iter_mut().zip(readings) {
+            offsets.set(handle.index as usize, reading);
+        }
+    }
+
+    pub(super) fn alarm(&self, handle: CoroutineHandle, pace: Pace) -> Option<f64> {
+        Some(self.due[pace as usize].get(handle.index as usize)).filter(|&due| due != NEVER)
+    }
+
     fn read(&self, base: Base, time: &Time) -> f64 {
         match base {
             Base::Scaled => time.time(),
@@ -95,10 +121,11 @@ impl World {
     /// The clock of the running coroutine. Outside one, that of a coroutine started now.
     pub(in crate::coroutine) fn coroutine_clock(&self, pace: Pace) -> f64 {
         let scheduler = &self.coroutines;
-        let Some(entry) = scheduler.entry(scheduler.current) else {
+        let Some(index) = scheduler.find(scheduler.current) else {
             return scheduler.clocks.read(Base::of(pace, Flags::empty()), self.time());
         };
-        let offset = entry.clock.offset[pace as usize];
+        let entry = &scheduler.entries[index];
+        let offset = scheduler.clocks.offsets[pace as usize].get(index);
         if entry.flags.contains(Flags::STANDS_STILL) {
             return offset;
         }
@@ -121,12 +148,12 @@ impl Scheduler {
             return;
         }
         entry.flags = (flags ^ Flags::STANDS_STILL) - Flags::MISSED_FIXED_STEP;
-        let clock = &mut entry.clock;
         for pace in PACES {
             let now = self.clocks.read(Base::of(pace, flags), time);
-            clock.offset[pace as usize] += if is_still { now } else { -now };
+            let offsets = &mut self.clocks.offsets[pace as usize];
+            offsets.set(index, offsets.get(index) + if is_still { now } else { -now });
+            self.clocks.due[pace as usize].set(index, NEVER);
         }
-        clock.alarm = [NEVER; 2];
         self.write_label(index);
         self.is_disturbed = true;
         if !is_still {
@@ -145,31 +172,36 @@ impl Scheduler {
             return;
         }
         for pace in PACES.into_iter().filter(|&pace| readings[pace as usize] < NEVER) {
-            let offset = self.entries[handle.index as usize].clock.offset[pace as usize];
+            let offset = self.clocks.offset(handle, pace);
             self.set_alarm(handle, pace, readings[pace as usize] - offset);
         }
     }
 
     /// Sets an alarm for a reading of the clock that the coroutine's own follows.
     pub(super) fn set_alarm(&mut self, handle: CoroutineHandle, pace: Pace, due: f64) {
-        let Some(entry) = self.entry_mut(handle) else { return };
-        if std::mem::replace(&mut entry.clock.alarm[pace as usize], due) != due {
-            let base = Base::of(pace, entry.flags);
-            self.clocks.alarms[base as usize].push(Reverse(Alarm { due, handle }));
+        let Some(index) = self.find(handle) else { return };
+        if self.clocks.due[pace as usize].get(index) != due {
+            self.clocks.due[pace as usize].set(index, due);
+            let base = Base::of(pace, self.entries[index].flags);
+            self.clocks.alarms[base as usize].push(Reverse(Alarm { due, entry: index as u32 }));
             self.sweep(base, pace);
         }
     }
 
-    fn is_set(&self, alarm: &Alarm, pace: Pace) -> bool {
-        self.entry(alarm.handle).is_some_and(|entry| entry.clock.alarm[pace as usize] == alarm.due)
+    /// One that an entry's last coroutine left counts only if it is just like the present one's.
+    fn is_set(&self, alarm: Alarm, base: Base, pace: Pace) -> bool {
+        let (index, entry) = (alarm.entry as usize, &self.entries[alarm.entry as usize]);
+        entry.serial != VACANT
+            && Base::of(pace, entry.flags) == base
+            && self.clocks.due[pace as usize].get(index) == alarm.due
     }
 
     /// Clears out stale alarms once they are the majority, as long timeouts that keep losing would be.
     fn sweep(&mut self, base: Base, pace: Pace) {
         if self.clocks.alarms[base as usize].len() > 2 * self.len() + 64 {
             let mut alarms = std::mem::take(&mut self.clocks.alarms[base as usize]).into_vec();
-            alarms.retain(|alarm| self.is_set(&alarm.0, pace));
-            alarms.sort_unstable_by_key(|alarm| alarm.0.handle);
+            alarms.retain(|alarm| self.is_set(alarm.0, base, pace));
+            alarms.sort_unstable_by_key(|alarm| alarm.0.entry);
             alarms.dedup();
             self.clocks.alarms[base as usize] = alarms.into();
         }
@@ -194,10 +226,10 @@ impl Scheduler {
             let now = self.clocks.read(base, time);
             while self.clocks.alarms[base as usize].peek().is_some_and(|next| next.0.due <= now) {
                 if let Some(Reverse(alarm)) = self.clocks.alarms[base as usize].pop()
-                    && self.is_set(&alarm, pace)
+                    && self.is_set(alarm, base, pace)
                 {
-                    self.entries[alarm.handle.index as usize].clock.alarm[pace as usize] = NEVER;
-                    self.queue_for_update(alarm.handle);
+                    self.clocks.due[pace as usize].set(alarm.entry as usize, NEVER);
+                    self.queue_for_update(self.handle_at(alarm.entry));
                 }
             }
         }

@@ -72,8 +72,8 @@ impl Capture for CapturedCoroutines {
                 number: handle.number(),
                 script: entry.script,
                 flags: flags.map(|&(_, name)| name.to_owned()).collect(),
-                clocks: entry.clock.offset,
-                alarms: entry.clock.alarm.map(|due| (due != NEVER).then_some(due)),
+                clocks: PACES.map(|pace| scheduler.clocks.offset(handle, pace)),
+                alarms: PACES.map(|pace| scheduler.clocks.alarm(handle, pace)),
                 body: scheduler.pools[entry.pool as usize].save(entry.row, saver)?,
             };
             running.save(saver)
@@ -142,7 +142,7 @@ impl Scheduler {
             self.insert(serial, description, running.script, (pool, row), Options::default());
         let entry = &mut self.entries[handle.index as usize];
         entry.flags = flags - Flags::IN_UPDATE_QUEUE - Flags::IN_FIXED_QUEUE;
-        entry.clock.offset = running.clocks;
+        self.clocks.set_offsets(handle, running.clocks);
         self.write_label(handle.index as usize);
         if flags.contains(Flags::IN_UPDATE_QUEUE) {
             self.queue_for_update(handle);

@@ -11,6 +11,7 @@ mod lifetime;
 mod pass;
 mod pool;
 mod queue;
+mod readings;
 mod recast;
 mod table;
 mod turn;

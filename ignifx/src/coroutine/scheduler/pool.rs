@@ -8,7 +8,6 @@ use std::rc::Rc;
 use elsa::FrozenVec;
 
 use super::pass::Run;
-use super::table::VACANT;
 use super::turn::{Notes, Turn};
 use crate::capture::{Data, Saver};
 use crate::coroutine::saving::{frames, obstacles};
@@ -78,9 +77,11 @@ pub(super) trait Pool: Any {
     /// Whether these coroutines can run on that script, or with none on the app.
     fn runs_on(&self, world: &World, script: Option<ComponentId>) -> bool;
 
-    /// Tells waits that they are restored, from the entry `first` on for as long as the entries
-    /// are of its pool. Gives the index of the next.
-    fn restored(&self, world: &mut World, first: usize) -> usize;
+    /// See [`Suspended::minds_restores`].
+    fn minds_restores(&self) -> bool;
+
+    /// Tells the wait of the body in `row` that it is restored.
+    fn restored(&self, row: u32, world: &mut World, coroutine: CoroutineHandle);
 }
 
 struct Row<B> {
@@ -271,17 +272,15 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
         S::is_at_hand(world, script)
     }
 
-    fn restored(&self, world: &mut World, first: usize) -> usize {
-        let (pool, mut index) = (world.coroutines.entries[first].pool, first);
-        while let Some(entry) = world.coroutines.entries.get(index).filter(|it| it.pool == pool) {
-            if entry.serial != VACANT
-                && let Some(row) = self.row(entry.row)
-                && let Ok(Some(body)) = row.body.try_borrow_mut().as_deref_mut()
-            {
-                body.restored(world, CoroutineHandle { serial: entry.serial, index: index as u32 });
-            }
-            index += 1;
+    fn minds_restores(&self) -> bool {
+        B::minds_restores()
+    }
+
+    fn restored(&self, row: u32, world: &mut World, coroutine: CoroutineHandle) {
+        if let Some(row) = self.row(row)
+            && let Ok(Some(body)) = row.body.try_borrow_mut().as_deref_mut()
+        {
+            body.restored(world, coroutine);
         }
-        index
     }
 }

@@ -77,15 +77,7 @@ impl World {
             recast.push(index);
         }
         recast.sort_unstable();
-        self.report_drop(|world| {
-            let mut next = 0;
-            for index in recast {
-                if index >= next {
-                    let place = world.coroutines.place(&world.coroutines.entries[index]);
-                    next = place.pool.restored(world, index);
-                }
-            }
-        });
+        self.report_drop(|world| world.tell_waits_restored(recast));
     }
 }
 

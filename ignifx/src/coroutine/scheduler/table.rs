@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::clocks::OwnClock;
 use super::pool::{Bodies, Label, Pool};
 use super::{Options, Scheduler};
 use crate::coroutine::support::Description;
@@ -38,7 +37,6 @@ pub(super) struct Entry {
     older: u32,
     newer: u32,
     pub(super) flags: Flags,
-    pub(super) clock: OwnClock,
 }
 
 pub(super) const VACANT: u64 = u64::MAX;
@@ -139,18 +137,9 @@ impl Scheduler {
         let mut flags = Flags::empty();
         flags.set(Flags::WHEN_DISABLED, options.when_disabled);
         flags.set(Flags::WHEN_PAUSED, options.when_paused);
-        let clock = OwnClock::default();
-        let entry = Entry {
-            serial,
-            description,
-            script,
-            pool,
-            row,
-            older: NONE,
-            newer: NONE,
-            flags,
-            clock,
-        };
+        self.clocks.reset(index as usize);
+        let entry =
+            Entry { serial, description, script, pool, row, older: NONE, newer: NONE, flags };
         match self.entries.get_mut(index as usize) {
             Some(vacant) => *vacant = entry,
             None => self.entries.push(entry),
@@ -196,7 +185,7 @@ impl Scheduler {
         Some(self.place(&self.entries[index])).filter(|place| !place.pool.is_running(place.row))
     }
 
-    fn handle_at(&self, index: u32) -> CoroutineHandle {
+    pub(super) fn handle_at(&self, index: u32) -> CoroutineHandle {
         CoroutineHandle { serial: self.entries[index as usize].serial, index }
     }
 

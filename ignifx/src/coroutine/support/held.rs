@@ -96,6 +96,8 @@ pub struct Facts {
     pub is_captured: bool,
     /// Whether a value that is not used again still rests here, for the sake of its destructor.
     pub is_kept: bool,
+    /// Of a wait: see [`Suspended::minds_restores`].
+    pub minds_restores: bool,
 }
 
 /// The slot of a local. `C` is its [`Way`], and `K` its [`Verdict`].
@@ -144,7 +146,12 @@ pub trait AnySlot {
 
 impl<T, C: Way<T>, K: Verdict> AnySlot for Held<T, C, K> {
     fn facts(&self) -> Facts {
-        Facts { type_name: type_name::<T>(), is_captured: C::IS_CAPTURED, is_kept: K::IS_KEPT }
+        Facts {
+            type_name: type_name::<T>(),
+            is_captured: C::IS_CAPTURED,
+            is_kept: K::IS_KEPT,
+            minds_restores: false,
+        }
     }
 
     fn needs_drop(&self) -> bool {
@@ -256,7 +263,12 @@ impl<W, C> Pending<W, C> {
 
 impl<W: Suspended, C: Way<W>> Pending<W, C> {
     pub fn facts() -> Facts {
-        Facts { type_name: type_name::<W>(), is_captured: C::IS_CAPTURED, is_kept: true }
+        Facts {
+            type_name: type_name::<W>(),
+            is_captured: C::IS_CAPTURED,
+            is_kept: true,
+            minds_restores: W::minds_restores(),
+        }
     }
 
     #[inline]

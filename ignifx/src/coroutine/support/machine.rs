@@ -281,4 +281,8 @@ impl<X: 'static, W: Waits, L: 'static, F: 'static, D: 'static> Suspended
             pending.wait_mut().restored(world, coroutine);
         }
     }
+
+    fn minds_restores() -> bool {
+        W::facts().iter().any(|wait| wait.minds_restores)
+    }
 }

@@ -132,6 +132,10 @@ macro_rules! tuples {
             fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
                 $(self.0.$index.restored(world, coroutine);)*
             }
+
+            fn minds_restores() -> bool {
+                $($wait::minds_restores())||*
+            }
         }
 
         #[diagnostic::do_not_recommend]
@@ -182,6 +186,10 @@ macro_rules! lists {
 
             fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
                 self.0.iter_mut().for_each(|member| member.restored(world, coroutine));
+            }
+
+            fn minds_restores() -> bool {
+                M::minds_restores()
             }
         }
 

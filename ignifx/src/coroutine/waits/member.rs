@@ -85,4 +85,8 @@ impl<W: Suspended, T: 'static> Suspended for Member<W, T> {
             wait.restored(world, coroutine);
         }
     }
+
+    fn minds_restores() -> bool {
+        W::minds_restores()
+    }
 }

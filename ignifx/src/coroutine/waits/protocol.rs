@@ -122,6 +122,14 @@ pub trait Suspended: 'static {
     /// See [`Wait::restored`].
     #[inline]
     fn restored(&mut self, _world: &mut World, _coroutine: CoroutineHandle) {}
+
+    /// Whether `restored` can do anything. A restore passes over the coroutines for which it cannot.
+    fn minds_restores() -> bool
+    where
+        Self: Sized,
+    {
+        true
+    }
 }
 
 /// Tests one of the conditions written in a `yield`, by number.
@@ -241,7 +249,12 @@ impl<H, W: Wait> Awaitable<H> for Polled<W> {
 /// Makes a built-in wait, which holds nothing to cancel, yieldable as it is.
 macro_rules! yieldable {
     ($($wait:ty),*) => {$(
-        impl $crate::coroutine::waits::Suspended for $wait {}
+        impl $crate::coroutine::waits::Suspended for $wait {
+            fn minds_restores() -> bool {
+                false
+            }
+        }
+
         impl $crate::coroutine::support::Guaranteed for $wait {}
 
         #[diagnostic::do_not_recommend]

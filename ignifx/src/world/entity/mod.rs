@@ -4,6 +4,7 @@ mod backstage;
 mod glide;
 mod hierarchy;
 mod layers;
+mod names;
 mod pose;
 mod poses;
 mod properties;

@@ -4,8 +4,9 @@ use std::iter::successors;
 
 use smol_str::SmolStr;
 
+use super::names::Names;
 use crate::handle::Handle;
-use crate::world::storage::{Link, Serial, Slots, Spare, push_snugly};
+use crate::world::storage::{Link, Serial, Slots, Spare};
 use crate::{Entity, Result, Scene};
 
 bitflags::bitflags! {
@@ -57,7 +58,7 @@ pub(crate) struct SceneNode {
 #[derive(Clone)]
 pub(crate) struct Tree {
     pub(crate) nodes: Slots<Node>,
-    pub(crate) names: Vec<SmolStr>,
+    pub(crate) names: Names,
     pub(crate) scenes: Slots<SceneNode>,
     /// Oldest first. The first is the default scene.
     pub(crate) scene_order: Vec<Scene>,
@@ -102,7 +103,7 @@ impl Tree {
         let default = Scene(scenes.insert(SceneNode::new("default", true, 0)));
         Self {
             nodes: Slots::default(),
-            names: Vec::new(),
+            names: Names::default(),
             scenes,
             scene_order: vec![default],
             active_scene: default,
@@ -115,10 +116,9 @@ impl Tree {
         scenes: (&[Handle], &Spare),
         active_scene: Scene,
     ) -> Result<Self> {
-        let nodes = Slots::expecting(entities.0, entities.1, Node::BLANK)?;
         Ok(Self {
-            names: vec![SmolStr::default(); nodes.extent()],
-            nodes,
+            nodes: Slots::expecting(entities.0, entities.1, Node::BLANK)?,
+            names: Names::default(),
             scenes: Slots::expecting(scenes.0, scenes.1, SceneNode::new("", false, 0))?,
             scene_order: Vec::new(),
             active_scene,
@@ -148,10 +148,7 @@ impl Tree {
             flags,
             ..Node::BLANK
         });
-        match self.names.get_mut(handle.index as usize) {
-            Some(slot) => *slot = name.into(),
-            None => push_snugly(&mut self.names, name.into()),
-        }
+        self.names.set(handle.index, name);
         self.link(handle.index, None);
         Entity(handle)
     }

@@ -1,6 +1,7 @@
 //! The components of one type, outside the world.
 
 use std::any::Any;
+use std::rc::Rc;
 
 use super::obstacles::field_obstacles;
 use super::values::StoredValue;
@@ -69,7 +70,8 @@ pub(crate) trait ColumnCopy {
 
 #[derive(Default)]
 struct Copied<T> {
-    labels: Vec<Label>,
+    /// Shared, since a restore copies the values once more.
+    labels: Rc<Vec<Label>>,
     values: Vec<T>,
     /// The rows that have neither. They keep their places, so that schedules and records stay true.
     vacant: Vec<u32>,
@@ -91,7 +93,7 @@ impl<T: Component> Copied<T> {
                 stand_in
             }));
         });
-        Self { labels, values, vacant }
+        Self { labels: labels.into(), values, vacant }
     }
 }
 
@@ -119,12 +121,12 @@ impl<T: Component> ColumnCopy for Copied<T> {
 
     fn load(&mut self, label: Label, fields: &Data, loader: &mut Loader) -> Result<u32> {
         self.values.push(load_stored(T::INFO.name, T::default(), fields, loader)?);
-        self.labels.push(label);
+        Rc::make_mut(&mut self.labels).push(label);
         Ok(self.values.len() as u32 - 1)
     }
 
     fn fill(self: Box<Self>, column: &dyn Column) -> u32 {
-        rows_of::<T>(column).refill(self.labels.into_iter().zip(self.values), &self.vacant);
+        rows_of::<T>(column).refill(self.labels.iter().copied().zip(self.values), &self.vacant);
         self.vacant.len() as u32
     }
 }

@@ -194,7 +194,7 @@ impl<'a> Reader<'a> {
         let handles: Vec<Handle> = kept.iter().map(|it| it.id.0).collect();
         Ok(Self {
             types,
-            transforms: vec![Transform::IDENTITY; tree.names.len()],
+            transforms: vec![Transform::IDENTITY; tree.nodes.extent()],
             tree,
             tags: Tags::default(),
             uids: Uids::new(saved.seed),
@@ -294,7 +294,7 @@ impl<'a> Reader<'a> {
             let (id, version) = self.types[component.type_name.as_str()];
             let (kind, slot) = (&world.kinds[id], component.id.0.index);
             let column = columns.entry(id).or_insert_with(kind.component_type.column.empty);
-            let label = Label { marks: 0, slot, entity: entity.id.0.index };
+            let label = Label::new(slot, entity.id.0.index);
             loader.owner = Some(kind.sort_key().to_owned());
             let row = migrate(kind.info, version, &component.fields, loader.tolerance).and_then(
                 |migrated| {

@@ -121,13 +121,13 @@ impl Writer<'_, '_> {
 
     fn entity(&mut self, index: u32, saver: &mut Saver) -> Result<SavedEntity> {
         let Tables { tree, components, uids, tags, transforms, .. } = self.tables;
-        let (id, node, name) = (tree.entity(index), tree.nodes[index], &tree.names[index as usize]);
+        let (id, node, name) = (tree.entity(index), tree.nodes[index], &tree.names[index]);
         let slots =
             std::iter::successors(node.first_component.get(), |&slot| components[slot].next.get());
         let saved = slots.map(|slot| self.component(slot, saver)).collect::<Result<_>>();
         Ok(SavedEntity {
             id,
-            name: name.clone(),
+            name: name.into(),
             parent: node.parent.get().map(|parent| tree.entity(parent)),
             serial: node.serial.0,
             uid: uids.adopted(id.into(), node.serial).map(|uid| SmolStr::new(&*uid)),

@@ -83,6 +83,16 @@ struct Row<T> {
     value: UnsafeCell<MaybeUninit<T>>,
 }
 
+impl<T> Row<T> {
+    #[inline(always)]
+    fn fill(&self, label: Label, value: T) {
+        assert!(!self.header.is_occupied(), "rows past the end are vacant");
+        // SAFETY: the row is vacant, so there is no reference to its value.
+        unsafe { self.value.get().write(MaybeUninit::new(value)) };
+        self.header.occupy(label);
+    }
+}
+
 impl<T> Drop for Row<T> {
     fn drop(&mut self) {
         if self.header.is_occupied() {
@@ -217,15 +227,20 @@ impl<T> Rows<T> {
     /// Appends a value and returns its index. `entity` is below [`ENTITY_LIMIT`].
     #[inline]
     pub(crate) fn push(&self, value: T, slot: u32, entity: u32) -> u32 {
-        let index = self.len.get();
-        let page = self.pages.get((index / Self::PAGE) as usize).unwrap_or_else(|| self.grow());
-        let row = &page[(index % Self::PAGE) as usize];
-        assert!(!row.header.is_occupied(), "rows past the end are vacant");
-        // SAFETY: the row is vacant, so there is no reference to its value.
-        unsafe { row.value.get().write(MaybeUninit::new(value)) };
-        row.header.occupy(slot, entity);
-        self.len.set(index + 1);
-        index
+        self.push_labelled(Label::new(slot, entity), value)
+    }
+
+    #[inline]
+    fn push_labelled(&self, label: Label, value: T) -> u32 {
+        self.room()[0].fill(label, value);
+        self.len.replace(self.len() + 1)
+    }
+
+    /// The rows from the first unused one to the end of its page.
+    #[inline(always)]
+    fn room(&self) -> &[Row<T>] {
+        let page = self.pages.get((self.len() / Self::PAGE) as usize);
+        &page.unwrap_or_else(|| self.grow())[(self.len() % Self::PAGE) as usize..]
     }
 
     #[cold]
@@ -239,7 +254,8 @@ impl<T> Rows<T> {
     /// Every row, vacant ones included.
     #[inline]
     pub(crate) fn iter(&self) -> impl Iterator<Item = RowRef<'_, T>> {
-        let rows = self.pages.iter().flatten().take(self.len() as usize);
+        let mut range = 0..self.len();
+        let rows = std::iter::from_fn(move || self.next_stretch(&mut range)).flatten();
         rows.map(|row| RowRef { row, key: &self.key })
     }
 
@@ -250,17 +266,19 @@ impl<T> Rows<T> {
     }
 
     /// Fills an empty column with `values`, passing over the rows in `vacant`, which is sorted.
-    pub(crate) fn refill(&self, mut values: impl Iterator<Item = (Label, T)>, vacant: &[u32]) {
-        for gap in vacant.iter().copied().map(Some).chain([None]) {
-            let count = gap.map_or(usize::MAX, |gap| (gap - self.len()) as usize);
-            for (label, value) in values.by_ref().take(count) {
-                let index = self.push(value, label.slot, label.entity);
-                self.row(index).inspect(|row| row.header().set_marks(label.marks));
+    pub(crate) fn refill(&self, values: impl ExactSizeIterator<Item = (Label, T)>, vacant: &[u32]) {
+        let (end, mut values) = ((values.len() + vacant.len()) as u32, values);
+        for gap in vacant.iter().copied().chain([end]) {
+            while self.len() < gap {
+                let room = self.room();
+                let rows = &room[..room.len().min((gap - self.len()) as usize)];
+                rows.iter()
+                    .zip(&mut values)
+                    .for_each(|(row, (label, value))| row.fill(label, value));
+                self.len.set(self.len() + rows.len() as u32);
             }
-            if let Some(gap) = gap {
-                if self.row(gap).is_none() {
-                    self.grow();
-                }
+            if gap < end {
+                self.room();
                 self.len.set(gap + 1);
             }
         }
@@ -284,11 +302,8 @@ impl<T> Rows<T> {
     /// If the row is vacant or lent.
     #[inline]
     pub(crate) fn move_to_end(&self, row: &RowRef<'_, T>, key: &mut Key) -> u32 {
-        let Label { marks, slot, entity } = row.header().label();
-        let value = row.take(key).expect("no row is lent between callbacks");
-        let index = self.push(value, slot, entity);
-        self.row(index).inspect(|row| row.header().set_marks(marks));
-        index
+        let label = row.header().label();
+        self.push_labelled(label, row.take(key).expect("no row is lent between callbacks"))
     }
 
     /// The value at `index`, if that is above every index claimed under `exclusive` so far.

@@ -34,12 +34,19 @@ impl EntityAndState {
     }
 }
 
-/// A copy of a [`Header`].
+/// A copy of a [`Header`], without the bits that are the cell's own.
 #[derive(Clone, Copy)]
 pub(crate) struct Label {
-    pub(crate) marks: u8,
-    pub(crate) slot: u32,
-    pub(crate) entity: u32,
+    slot: u32,
+    entity_and_marks: u32,
+}
+
+impl Label {
+    /// `entity` is below [`ENTITY_LIMIT`].
+    #[inline(always)]
+    pub(crate) fn new(slot: u32, entity: u32) -> Self {
+        Self { slot, entity_and_marks: entity << STATE_BITS }
+    }
 }
 
 impl Header {
@@ -55,9 +62,9 @@ impl Header {
     }
 
     #[inline(always)]
-    pub(super) fn occupy(&self, slot: u32, entity: u32) {
-        self.entity.0.set(entity << STATE_BITS | u32::from(OCCUPIED));
-        self.slot.set(slot);
+    pub(super) fn occupy(&self, label: Label) {
+        self.entity.0.set(label.entity_and_marks | u32::from(OCCUPIED));
+        self.slot.set(label.slot);
     }
 
     #[inline(always)]
@@ -74,7 +81,10 @@ impl Header {
 
     #[inline]
     pub(crate) fn label(&self) -> Label {
-        Label { marks: self.marks(), slot: self.slot.get(), entity: self.entity.get() }
+        Label {
+            slot: self.slot.get(),
+            entity_and_marks: self.entity.0.get() & !u32::from(OWN_BITS),
+        }
     }
 
     #[inline]

@@ -113,7 +113,7 @@ pub mod prelude {
     pub use crate::tween::{Ease, Tween, TweenHandle};
     #[cfg(feature = "window")]
     pub use crate::window::{
-        Anchor, Camera, HudText, Light, Material, Mesh, MeshRenderer, Model, Window,
+        Anchor, Camera, HudPanel, HudText, Light, Material, Mesh, MeshRenderer, Model, Window,
     };
     pub use crate::{
         App, AppBuilder, Callbacks, Capture, Component, ComponentRef, Connection, Contact, Ctx,
@@ -137,6 +137,7 @@ pub mod __private {
     pub use crate::dev::Reloadable;
     pub use crate::scene::checked::support as scene;
     pub use crate::support::*;
+    pub use crate::tween::owner::WorldPose;
     pub use crate::tween::path::FieldPath;
     pub use crate::tween::registry::{NoTrack, TrackEntry};
     pub use crate::world::{Call, LocalScript, Registration, Traits};

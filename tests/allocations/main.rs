@@ -130,7 +130,7 @@ fn running_tweens_a_driver_and_loaded_assets_allocate_nothing() {
     let mut app = App::headless();
     let world = app.world_mut();
     let (entity, _palette) = (world.spawn("Bob"), world.assets().add(Palette));
-    let bob = tween!(Transform.local_position.y => 1.0, 0.1).on(entity).loops(-1).yoyo();
+    let bob = tween!(Transform.local_position.y => 1.0, 0.1).on(entity).forever().yoyo();
     world.tween(bob.clone().delay(0.5)).unwrap();
     world.tween(bob.ease_with(f32::sqrt)).unwrap();
     Endless::ensure(world);

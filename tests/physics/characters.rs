@@ -67,6 +67,34 @@ fn it_climbs_only_slopes_within_its_limit() {
 }
 
 #[test]
+fn it_stands_only_on_slopes_within_its_limit_and_slides_down_the_rest() {
+    for (degrees, stands) in [(40.0, true), (50.0, false), (75.0, false)] {
+        let mut app = strict();
+        let slope = place(&mut app, "Slope", Vec3::ZERO, cuboid(40.0, 0.1, 10.0));
+        transform(&mut app, slope).set_rotation_2d(degrees);
+        let hero = place(&mut app, "Hero", Vec3::Y * 3.0, CharacterController::default());
+        walk(&mut app, hero, Vec3::ZERO, 120);
+        assert_eq!(app.world().is_grounded(hero), stands, "{degrees}");
+        assert_eq!(at(&app, hero).x > -0.3, stands, "{degrees}: {}", at(&app, hero));
+    }
+}
+
+#[test]
+fn it_stands_on_the_edge_of_a_ledge_and_in_a_cleft_between_steep_slopes() {
+    let mut app = strict();
+    place(&mut app, "Ledge", Vec3::Z * 20.0, BoxCollider::default());
+    for degrees in [-65.0, 65.0] {
+        let side = place(&mut app, "Side", Vec3::ZERO, cuboid(20.0, 0.1, 10.0));
+        transform(&mut app, side).set_rotation_2d(degrees);
+    }
+    for (start, drop) in [(Vec3::new(0.86, 1.2, 20.0), 0.01), (Vec3::Y * 3.0, 3.0)] {
+        let hero = place(&mut app, "Hero", start, CharacterController::default());
+        let made = app.world_mut().move_character(hero, Vec3::NEG_Y * drop).unwrap();
+        assert!(made.grounded, "{start}: {made:?}");
+    }
+}
+
+#[test]
 fn it_fires_triggers_and_stays_in_them_while_it_stands() {
     let (mut app, hero) = standing();
     let zone = zone(&mut app, Vec3::X * 3.0);

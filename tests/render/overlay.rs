@@ -1,4 +1,4 @@
-//! HUD text, the game's UI, debug lines and screenshots.
+//! The HUD, the game's UI, debug lines and screenshots.
 
 use ignifx::prelude::*;
 use ignifx::window::TextAlign;
@@ -61,6 +61,79 @@ fn the_hud_is_over_the_world_in_its_order_and_under_the_ui() {
     let covered = stage.look();
     assert_eq!(covered.count(RED), 0);
     assert_near(covered.center(), [100; 3]);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_panel_is_placed_within_its_parents_and_drawn_with_it() {
+    let mut stage = Stage::new();
+    let corner = HudPanel::new(Vec2::new(40.0, 20.0), Anchor::BottomRight, Vec2::splat(-10.0));
+    let plate = stage.put([0.0; 3], HudPanel { color: Color::BLUE, ..corner.clone() });
+    let inside = HudPanel::new(Vec2::new(-10.0, 10.0), Anchor::Center, Vec2::ZERO);
+    let bar = HudPanel { stretch: Vec2::X, color: Color::RED, fill: 0.5, order: 9, ..inside };
+    let bar = stage.put([0.0; 3], bar);
+    stage.world().set_parent(bar, Some(plate)).unwrap();
+    let picture = stage.look();
+    assert_eq!(picture.extent(), [[30, 50], [69, 69]]);
+    assert_eq!([picture.count(RED), picture.count(BLUE)], [150, 650]);
+
+    let panel = stage.world().find::<HudPanel>(plate).unwrap();
+    stage.world().set_enabled(panel, false).unwrap();
+    assert_eq!(stage.look().extent(), [[35, 55], [49, 64]]);
+    let cover = stage.put([0.0; 3], HudPanel { color: Color::GREEN, ..corner });
+    assert_eq!(stage.look().count(GREEN), 800);
+    for nonsense in [f32::NAN, -1.0] {
+        let cover = stage.edit::<HudPanel>(cover);
+        (cover.fill, cover.corner_radius) = (nonsense, nonsense);
+        assert_eq!(stage.look().count(GREEN), 0);
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_panel_shows_its_texture_or_that_it_is_missing() {
+    let mut stage = Stage::new();
+    stage.write("icon.png", png(&quarters()));
+    let (texture, stretch) = (stage.load("icon.png"), Vec2::ONE);
+    let icon = stage.put([0.0; 3], HudPanel { texture, stretch, ..HudPanel::default() });
+    assert_eq!(stage.look().corners(1.0), QUARTERS);
+    stage.edit::<HudPanel>(icon).fill = 0.5;
+    assert_eq!(stage.look().corners(1.0), [RED, BLACK, BLUE, BLACK]);
+    stage.edit::<HudPanel>(icon).texture = stage.load("missing.png");
+    assert_eq!(stage.look().count(MAGENTA), 1600);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn text_wraps_within_its_panel_on_a_plate_of_its_own_size() {
+    let mut stage = Stage::new();
+    let half = HudPanel::new(Vec2::new(40.0, 80.0), Anchor::Right, Vec2::ZERO);
+    let label = stage.put([0.0; 3], HudPanel { color: Color::TRANSPARENT, ..half });
+    let words = HudText::new("one two three", Anchor::TopLeft, Vec2::ZERO);
+    let (background, padding) = (Color::BLUE, Vec2::splat(4.0));
+    let text = HudText { font_size: 12.0, wrap: true, background, padding, ..words };
+    stage.world().add(label, text).unwrap();
+    let [corner, [right, bottom]] = stage.look().extent();
+    assert!(corner == [40, 0] && right < 79 && bottom > 40, "{corner:?} {right} {bottom}");
+    stage.edit::<HudText>(label).text.clear();
+    assert_eq!(stage.look().count(BLACK), 6400);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_ui_image_that_is_too_large_for_the_device_is_shrunk() {
+    use egui::{Color32, ColorImage, TextureOptions};
+    let banner = |world: &mut World, _: f32| {
+        let (ui, options) = (world.ui(), TextureOptions::NEAREST);
+        let mut image =
+            ui.load_texture("Banner", ColorImage::filled([70_000, 1], Color32::RED), options);
+        image.set_partial([35_001, 0], ColorImage::filled([34_999, 1], Color32::GREEN), options);
+        let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::splat(1.0));
+        let painter = ui.layer_painter(egui::LayerId::background());
+        painter.image(image.id(), ui.content_rect(), whole, Color32::WHITE);
+    };
+    let mut stage = Stage::of(App::builder().system(Phase::Update, banner).offscreen(SIDE, SIDE));
+    assert_eq!(stage.look().corners(1.0), [RED, GREEN, RED, GREEN]);
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn steep(t: f32) -> f32 {
 impl Dancer {
     fn start(&mut self, cx: &mut Ctx) -> Result {
         let sway = tween!(Transform.local_position.x => 2.0, 0.07).ease(Ease::SineInOut);
-        self.sway = cx.tween(sway.yoyo().loops(-1))?;
+        self.sway = cx.tween(sway.yoyo().forever())?;
         let glow = tween!(Self.glow => 1.0, 0.1).delay(0.05).ease_with(steep);
         let routine =
             cx.tween(glow.then(tween!(Self.steps[1] => 40, 0.1).on_complete(Self::bow)))?;
@@ -200,4 +200,18 @@ fn a_coroutine_goes_on_when_the_tween_that_it_waits_for_is_dropped() {
     app.load_from_bytes(&bytes, LoadPolicy::default()).unwrap();
     run(&mut app, 1);
     assert_eq!(cues(&app), 1);
+}
+
+#[test]
+fn relative_tweens_in_world_space_continue_exactly() {
+    let game = || {
+        App::builder().strict().setup(|world| {
+            let cart = world.build_entity().position(Vec3::X).spawn()?;
+            let flag = world.build_entity().name("Flag").parent(cart).position(Vec3::X).spawn()?;
+            let hoist = || tween!(Transform.position.x => 2.0, 0.06).relative();
+            world.tween(hoist().then(hoist().delay(0.04)).on(flag)).map(drop)
+        })
+    };
+    let app = continues_exactly(game, 12);
+    assert_eq!(app.world().world_position(app.world().find_by_name("Flag")).unwrap().x, 6.0);
 }

@@ -64,10 +64,11 @@ fn stop_leaves_the_value_and_never_completes() {
 
 #[test]
 fn complete_writes_the_last_value_at_once_and_only_once() {
-    for (loops, last) in [(0, 4.0), (1, 1.0), (2, 4.0), (-1, 4.0)] {
+    for (loops, last) in [(Some(0), 4.0), (Some(1), 1.0), (Some(2), 4.0), (None, 4.0)] {
         let mut stage = Stage::new();
         stage.transform().local_position.x = 1.0;
-        let tween = watched(&mut stage, slide(4.0, 0.5).delay(9.0).loops(loops).yoyo());
+        let endless = slide(4.0, 0.5).delay(9.0).yoyo().forever();
+        let tween = watched(&mut stage, loops.into_iter().fold(endless, Tween::loops));
         tween.pause(stage.world());
         tween.complete(stage.world());
         assert_eq!(stage.log.take(), [format!("callback {last} 0"), format!("signal {last} 0")]);

@@ -50,7 +50,7 @@ fn a_sequence_is_checked_whole_before_it_starts() {
     let mut stage = Stage::new();
     let entity = stage.entity;
     for bad in
-        [slide(1.0, 1.0).then(slide(1.0, 0.0)), slide(1.0, 1.0).loops(-1).then(slide(1.0, 1.0))]
+        [slide(1.0, 1.0).then(slide(1.0, 0.0)), slide(1.0, 1.0).forever().then(slide(1.0, 1.0))]
     {
         assert_eq!(stage.world().tween(bad.on(entity)).unwrap_err().code(), Code::BAD_TWEEN_OPTION);
     }

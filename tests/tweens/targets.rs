@@ -203,3 +203,43 @@ fn a_setter_moves_anything_until_it_fails() {
     assert!(tween.is_done(stage.world()));
     assert_eq!(stage.log.take().len(), 1);
 }
+
+#[test]
+fn a_relative_tween_goes_from_where_the_field_is_when_it_starts() {
+    let mut stage = Stage::new();
+    stage.start(slide(2.0, 0.25).relative().delay(0.125).then(slide(-1.0, 0.125).relative()));
+    stage.transform().local_position.x = 10.0;
+    assert_eq!(stage.track(4), [10.0, 11.0, 12.0, 11.0]);
+    stage.start(slide(2.0, 0.25).relative().starting_at(1.0).loops(1));
+    assert_eq!(stage.track(4), [2.0, 1.0, 2.0, 3.0]);
+
+    stage.transform().local_rotation = Quat::from_rotation_y(1.0);
+    stage.start(tween!(Transform.local_rotation => Quat::from_rotation_x(0.5), FRAME).relative());
+    let log = stage.log.clone();
+    let count = Tween::setter(250u8, 9, FRAME, move |_, it| log.push(it.to_string()));
+    stage.start(count.relative());
+    stage.step(FRAME);
+    let turned = Quat::from_rotation_y(1.0) * Quat::from_rotation_x(0.5);
+    assert!(stage.transform().local_rotation.abs_diff_eq(turned, 1e-6));
+    assert_eq!(stage.log.take(), ["255"]);
+}
+
+#[test]
+fn position_and_rotation_are_in_world_space_whatever_the_parent_does() {
+    let mut stage = Stage::new();
+    let (entity, cart) = (stage.entity, stage.world().spawn("Cart"));
+    stage.world().set_parent(entity, Some(cart)).unwrap();
+    stage.world().transform_mut(cart).unwrap().local_scale = Vec3::splat(2.0);
+    stage.start(tween!(Transform.position => Vec3::X * 4.0, 0.5));
+    stage.start(tween!(Transform.position.y => 8.0, 0.5).starting_at(0.0));
+    stage.start(tween!(Transform.rotation => Quat::from_rotation_z(1.0), 0.5));
+    for share in [0.25, 0.5, 0.75, 1.0] {
+        stage.step(FRAME);
+        let pose = stage.world().pose(entity).unwrap();
+        assert!(pose.position().abs_diff_eq(Vec3::new(4.0, 8.0, 0.0) * share, 1e-4), "{pose:?}");
+        assert!(pose.rotation().abs_diff_eq(Quat::from_rotation_z(share), 1e-4), "{pose:?}");
+        let cart = stage.world().transform_mut(cart).unwrap();
+        cart.rotate(Vec3::Y * 40.0);
+        cart.local_position.z += 1.0;
+    }
+}

@@ -24,7 +24,6 @@ fn a_bad_option_is_refused_and_named() {
         (slide(1.0, f32::INFINITY), "duration"),
         (slide(1.0, 1.0).delay(-0.1), "delay"),
         (slide(1.0, 1.0).delay(f32::INFINITY), "delay"),
-        (slide(1.0, 1.0).loops(-2), "loops"),
         (slide(f32::NAN, 1.0), "destination"),
         (slide(1.0, 1.0).starting_at(f32::INFINITY), "start"),
     ] {
@@ -125,10 +124,10 @@ fn loops_are_extra_cycles_from_the_same_start() {
 }
 
 #[test]
-fn minus_one_loops_never_end_however_many_a_frame_spans() {
+fn an_endless_tween_goes_on_however_many_loops_a_frame_spans() {
     let mut stage = Stage::new();
-    let tween = stage.start(slide(2.0, 0.25).loops(-1));
-    let tiny = stage.start(tween!(Transform.local_position.y => 1.0, 1e-30).loops(-1));
+    let tween = stage.start(slide(2.0, 0.25).forever());
+    let tiny = stage.start(tween!(Transform.local_position.y => 1.0, 1e-30).forever());
     for _ in 0..10 {
         stage.step(100.0);
     }

@@ -35,11 +35,13 @@ impl Spring {
 /// Throws sparks from the entity.
 pub fn burst(cx: &mut Ctx, color: Color, sparks: u32) -> Result {
     for _ in 0..sparks {
+        let flight = (cx.random().direction() + Vec3::Y * 0.7) * 1.6;
         let from = cx.position();
-        let to = from + (cx.random().direction() + Vec3::Y * 0.7) * 1.6;
         let spark = cx.instantiate(scene!("assets/parts/spark.prefab.json")).at(from);
         let spark = spark.with(|it: &mut MeshRenderer| it.tint = color).spawn()?;
-        cx.tween(tween!(Transform.local_position => to, 0.5).ease(Ease::CubicOut).on(spark))?;
+        cx.tween(
+            tween!(Transform.position => flight, 0.5).relative().ease(Ease::CubicOut).on(spark),
+        )?;
         cx.tween(tween!(Transform.local_scale => Vec3::ZERO, 0.5).ease(Ease::QuadIn).on(spark))?;
         cx.destroy_in(spark, 0.5)?;
     }

@@ -41,9 +41,8 @@ pub struct Ferry {
 #[script]
 impl Ferry {
     fn start(&mut self, cx: &mut Ctx) -> Result {
-        let end = cx.transform().local_position + self.travel;
-        let trip = tween!(Transform.local_position => end, self.seconds);
-        cx.tween(trip.ease(Ease::SineInOut).loops(-1).yoyo())?;
+        let trip = tween!(Transform.local_position => self.travel, self.seconds).relative();
+        cx.tween(trip.ease(Ease::SineInOut).forever().yoyo())?;
         Ok(())
     }
 }

@@ -19,7 +19,7 @@ use crate::{AsEntity, Code, Ctx, Entity, Result, World};
 pub struct CharacterMove {
     /// How far the character went.
     pub displacement: Vec3,
-    /// Whether it ended up standing on something.
+    /// Whether it ended up standing on something. A slope beyond its limit does not count.
     pub grounded: bool,
     /// Whether it bumped into something above it.
     pub hit_ceiling: bool,

@@ -5,7 +5,8 @@ use glam::Vec3;
 use crate::{Field, component};
 
 /// What moves a [`Rigidbody`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Field)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
+#[non_exhaustive]
 pub enum BodyType {
     /// Gravity, forces and contacts.
     #[default]
@@ -17,7 +18,8 @@ pub enum BodyType {
 }
 
 /// How a [`Rigidbody`] is drawn between fixed steps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Field)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
+#[non_exhaustive]
 pub enum Interpolation {
     /// Where the last step left it.
     None,
@@ -27,7 +29,7 @@ pub enum Interpolation {
 }
 
 /// A choice among the world's three axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Field)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
 pub struct Axes {
     /// The X axis.
     pub x: bool,
@@ -48,7 +50,7 @@ impl Axes {
 }
 
 /// The axis along which a [`CapsuleCollider`] lies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Field)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
 pub enum CapsuleDirection {
     /// The entity's X axis.
     X,
@@ -93,6 +95,9 @@ pub struct Rigidbody {
     /// Keeps it from passing through other moving bodies at speed. Static colliders always stop it.
     #[field]
     pub continuous: bool,
+    #[doc(hidden)]
+    #[transient]
+    pub __non_exhaustive: (),
 }
 
 /// Declares a collider: the fields of its shape, then those that all colliders have.
@@ -117,6 +122,9 @@ macro_rules! collider {
             /// How much speed a bounce keeps. A contact uses the greater of its two colliders'.
             #[field(min = 0.0, max = 1.0)]
             pub restitution: f32,
+            #[doc(hidden)]
+            #[transient]
+            pub __non_exhaustive: (),
         }
     };
 }
@@ -160,6 +168,20 @@ collider! {
 /// A capsule that walks: it goes where [`World::move_character`](crate::World::move_character)
 /// sends it, sliding along walls and climbing steps. While enabled, it takes the place of a
 /// [`Rigidbody`] on its entity.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// let mut app = App::headless();
+/// let world = app.world_mut();
+/// let floor = world.spawn("Floor");
+/// world.add(floor, BoxCollider { size: Vec3::new(10.0, 1.0, 10.0), ..Default::default() })?;
+/// let hero = world.build_entity().position(Vec3::Y * 3.0).spawn()?;
+/// world.add(hero, CharacterController::default())?;
+/// let fall = world.move_character(hero, Vec3::Y * -10.0)?;
+/// assert!(fall.grounded && fall.displacement.y > -2.0);
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[component(type_id = "ignifx/CharacterController", allow_multiple = false)]
 #[derive(Clone, Debug, PartialEq)]
 pub struct CharacterController {
@@ -172,7 +194,7 @@ pub struct CharacterController {
     /// The middle of the capsule, in the entity's space.
     #[field]
     pub center: Vec3,
-    /// The steepest slope that it walks up, in degrees.
+    /// The steepest slope that it walks up or stands on, in degrees.
     #[field(default = 45.0, min = 0.0, max = 90.0)]
     pub slope_limit: f32,
     /// The gap that it keeps from what it touches.
@@ -184,4 +206,7 @@ pub struct CharacterController {
     /// The kilograms with which it pushes the dynamic bodies that it walks into; 0 for none.
     #[field(default = 70.0, min = 0.0)]
     pub push_mass: f32,
+    #[doc(hidden)]
+    #[transient]
+    pub __non_exhaustive: (),
 }

@@ -175,6 +175,18 @@ fn search<R: Default>(
 /// A direction need not be of unit length, and a zero one hits nothing.
 impl World {
     /// The first collider along a ray.
+    ///
+    /// ```
+    /// use ignifx::prelude::*;
+    ///
+    /// let mut app = App::headless();
+    /// let world = app.world_mut();
+    /// let target = world.build_entity().position(Vec3::Z * 5.0).spawn()?;
+    /// world.add(target, BoxCollider::default())?;
+    /// let hit = world.raycast(Vec3::ZERO, Vec3::Z, 100.0, Filter::default())?;
+    /// assert_eq!(hit.map(|it| (it.entity, it.distance)), Some((target, 4.5)));
+    /// # Ok::<(), ignifx::Error>(())
+    /// ```
     pub fn raycast(
         &mut self,
         origin: Vec3,

@@ -4,7 +4,9 @@ use glam::Vec3;
 use rapier3d::control::{CharacterCollision, KinematicCharacterController};
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline, RigidBody, RigidBodySet, Shape};
+use rapier3d::prelude::{
+    Collider, ColliderHandle, QueryPipeline, Ray, RigidBody, RigidBodySet, Shape,
+};
 use smallvec::SmallVec;
 
 use super::sweep::{Gap, gap};
@@ -15,6 +17,9 @@ const GROUND_REACH: f32 = 0.05;
 const SLACK: f32 = 1e-3;
 /// Rapier's controller takes a shorter move for none.
 const SHORTEST: f32 = 1e-5;
+
+/// How far past an edge its top is looked at.
+const FOOTHOLD: f32 = 0.01;
 
 type Collisions = SmallVec<[CharacterCollision; 4]>;
 
@@ -74,7 +79,10 @@ impl Stride<'_> {
         let ground = made.grounded.then(|| self.ground(wanted.y > 0.0)).flatten();
         self.touched.extend(ground);
         Walked {
-            grounded: ground.is_some() || made.grounded && wanted.y <= 0.0,
+            grounded: match ground {
+                Some((handle, gap)) => self.can_stand_on(handle, gap) || self.is_wedged(),
+                None => made.grounded && wanted.y <= 0.0,
+            },
             ground: ground.map(|(handle, _)| handle),
             walls: made.collisions.into_iter().filter(|it| self.is_wall(it.hit.normal1)).collect(),
         }
@@ -85,6 +93,27 @@ impl Stride<'_> {
         let near = self.within(self.skin + if rising { SLACK } else { GROUND_REACH }).into_iter();
         near.filter(|(_, gap)| gap.normal.y > SLACK && !(rising && self.is_wall(gap.normal)))
             .max_by(|a, b| a.1.normal.y.total_cmp(&b.1.normal.y))
+    }
+
+    /// The round end of a capsule meets an edge at a slant, however level the top beyond it is.
+    fn can_stand_on(&self, collider: ColliderHandle, gap: Gap) -> bool {
+        let top = || {
+            let inwards = -gap.normal.with_y(0.0).normalize_or_zero();
+            let ray = Ray::new(gap.point + inwards * FOOTHOLD + Vec3::Y * self.height(), -Vec3::Y);
+            let collider = self.queries.colliders.get(collider)?;
+            collider.shape().cast_ray_and_get_normal(collider.position(), &ray, f32::MAX, true)
+        };
+        !self.is_wall(gap.normal) || top().is_some_and(|hit| !self.is_wall(hit.normal))
+    }
+
+    /// Whether steep faces hold it up between them.
+    fn is_wedged(&self) -> bool {
+        let normals = self.within(self.skin + GROUND_REACH).into_iter().map(|(_, gap)| gap.normal);
+        !self.is_wall(normals.sum::<Vec3>().normalize_or_zero())
+    }
+
+    fn height(&self) -> f32 {
+        self.shape.compute_local_aabb().extents().y
     }
 
     fn is_wall(&self, normal: Vec3) -> bool {

@@ -3,7 +3,8 @@
 use std::mem;
 
 use super::list::{Flags, Motion, Running, Tweens, end};
-use super::path::{Presence, Track, entity_of};
+use super::owner::{Presence, entity_of};
+use super::path::Track;
 use crate::time::TOLERANCE;
 use crate::{Code, Error, Failure, FailureSource, Result, World};
 
@@ -122,7 +123,7 @@ fn advance_step(world: &mut World, index: usize, dt: Option<f64>) -> Option<Resu
             return None;
         }
         motion.elapsed = motion.elapsed.max(0.0);
-        motion.ends[0] = plan.step.from.unwrap_or(current);
+        motion.ends = plan.step.ends(plan.step.from.unwrap_or(current));
         motion.mode.flags -= Flags::WAITING;
     }
     let leftover = running.pass_cycles();

@@ -1,11 +1,13 @@
 //! Tweens as values, before they are started.
 
+use std::fmt;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
 use super::hook::{Callback, Easing, Hook, Hooks, Setter};
-use super::path::{FieldPath, Owner, Track, Unbound};
-use super::value::{Bits, between};
+use super::owner::Owner;
+use super::path::{FieldPath, Track, Unbound};
+use super::value::{Bits, Offset, between, offset};
 use super::{Ease, Tweenable};
 use crate::{Code, Error, Outcome, Result, Subject, World};
 
@@ -16,11 +18,14 @@ pub(super) struct Step {
     pub(super) target: Option<Subject>,
     pub(super) from: Option<Bits>,
     pub(super) to: Bits,
+    /// Set if `to` is relative to the start.
+    pub(super) offset: Option<Offset>,
     pub(super) value_type: &'static str,
     pub(super) has_finite_ends: bool,
     pub(super) duration: f32,
     pub(super) delay: f32,
-    pub(super) loops: i32,
+    /// Extra cycles; `None` for no end.
+    pub(super) loops: Option<u32>,
     pub(super) ease: Ease,
     pub(super) yoyo: bool,
     pub(super) update_when_paused: bool,
@@ -28,15 +33,18 @@ pub(super) struct Step {
 }
 
 impl Step {
+    /// Where it starts and ends, once the start is known.
+    pub(super) fn ends(&self, start: Bits) -> [Bits; 2] {
+        [start, self.offset.map_or(self.to, |offset| offset(start, self.to))]
+    }
+
     pub(super) fn check(&self, is_last: bool) -> Result {
         let Self { duration, delay, loops, .. } = *self;
         let fault = if !(duration.is_finite() && duration > 0.0) {
             format!("the duration must be finite and above 0, not {duration}")
         } else if !(delay.is_finite() && delay >= 0.0) {
             format!("the delay must be finite and 0 or more, not {delay}")
-        } else if loops < -1 {
-            format!("`loops` counts extra cycles, or is -1 for no end; it cannot be {loops}")
-        } else if loops == -1 && !is_last {
+        } else if loops.is_none() && !is_last {
             "it loops for ever, so the steps after it would never run".to_owned()
         } else if !self.has_finite_ends {
             "its start or destination is NaN or infinite".to_owned()
@@ -44,6 +52,12 @@ impl Step {
             return Ok(());
         };
         Err(Error::new(Code::BAD_TWEEN_OPTION, fault))
+    }
+}
+
+impl fmt::Debug for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, over {} s", self.track.name(), self.duration)
     }
 }
 
@@ -81,11 +95,12 @@ impl<V: Tweenable> Tween<V> {
             target: None,
             from: None,
             to: to.__pack(),
+            offset: None,
             value_type: V::__NAME,
             has_finite_ends: to.__is_finite(),
             duration,
             delay: 0.0,
-            loops: 0,
+            loops: Some(0),
             ease: Ease::Linear,
             yoyo: false,
             update_when_paused: false,
@@ -98,6 +113,13 @@ impl<V: Tweenable> Tween<V> {
     pub fn starting_at(mut self, value: V) -> Self {
         self.0.from = Some(value.__pack());
         self.0.has_finite_ends &= value.__is_finite();
+        self
+    }
+
+    /// Takes the destination as a change from the start value: it is added, or for a rotation,
+    /// turns about the rotated axes. Every loop covers the same stretch.
+    pub fn relative(mut self) -> Self {
+        self.0.offset = Some(offset::<V>);
         self
     }
 }
@@ -130,9 +152,15 @@ impl<V> Tween<V> {
         self
     }
 
-    /// How many *extra* cycles to run: 2 runs three, and -1 never ends.
-    pub fn loops(mut self, extra: i32) -> Self {
-        self.0.loops = extra;
+    /// How many *extra* cycles to run: 2 runs three.
+    pub fn loops(mut self, extra: u32) -> Self {
+        self.0.loops = Some(extra);
+        self
+    }
+
+    /// Loops until it is stopped or its target is destroyed.
+    pub fn forever(mut self) -> Self {
+        self.0.loops = None;
         self
     }
 
@@ -167,7 +195,7 @@ impl<V> Tween<V> {
 }
 
 /// Tweens that run one after another, under one handle. [`Tween::then`] makes one.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[must_use = "a sequence does nothing until it is yielded or passed to `cx.tween(..)`"]
 pub struct Sequence {
     pub(super) first: Step,
@@ -198,6 +226,12 @@ impl Sequence {
 
     pub(super) fn steps(&mut self) -> impl Iterator<Item = &mut Step> {
         std::iter::once(&mut self.first).chain(&mut self.rest)
+    }
+}
+
+impl<V> fmt::Debug for Tween<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Tween").field(&self.0).finish()
     }
 }
 

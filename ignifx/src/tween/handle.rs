@@ -1,6 +1,6 @@
 use super::advance::{advance, tweens};
 use super::list::{Flags, Motion, Tweens, end};
-use super::path::Presence;
+use super::owner::Presence;
 use crate::{Signal, Source, World};
 
 /// Names a tween or sequence that was started. Dropping it leaves the tween running.

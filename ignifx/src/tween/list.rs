@@ -6,7 +6,8 @@ use std::collections::{BTreeSet, VecDeque};
 use rustc_hash::FxHashMap;
 
 use super::describe::Step;
-use super::path::{Target, Track};
+use super::owner::Target;
+use super::path::Track;
 use super::registry::Tracks;
 use super::value::Bits;
 use super::{Ease, TweenHandle};
@@ -200,7 +201,7 @@ impl Running<'_> {
     pub(super) fn pass_cycles(&mut self) -> Option<f64> {
         let Self { motion, plan } = self;
         let duration = f64::from(motion.duration);
-        let last = u64::try_from(plan.step.loops).ok();
+        let last = plan.step.loops.map(u64::from);
         // Frame times are `f32`, so their sum can fall a hair short of a duration that they equal.
         let slack = (TOLERANCE * (plan.cycles as f64 + 1.0)).min(Motion::MARGIN);
         let passed = (motion.elapsed / duration + slack).floor().max(0.0);

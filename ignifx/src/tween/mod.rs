@@ -1,4 +1,7 @@
-//! Values that move over time: see `docs/tweens.md`.
+//! Values that move over time.
+//!
+//! [`tween!`](crate::tween!) describes a [`Tween`]. A script starts it with
+//! [`Ctx::tween`](crate::Ctx::tween), which gives a [`TweenHandle`]; a coroutine can yield it.
 
 mod advance;
 mod capture;
@@ -8,6 +11,7 @@ mod ease;
 mod handle;
 mod hook;
 mod list;
+pub(crate) mod owner;
 pub(crate) mod path;
 pub(crate) mod registry;
 mod retarget;
@@ -25,12 +29,34 @@ pub use value::Tweenable;
 ///
 /// `Type` is `Transform`, a component, a script or a resource. The path may go on into the field,
 /// as in `Transform.local_position.y` or `Rope.points[2].x`, and the compiler checks it.
+/// `Transform.position` and `Transform.rotation` are the entity's in world space.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// let mut app = App::headless();
+/// let world = app.world_mut();
+/// let lift = world.build_entity().position(Vec3::Y).spawn()?;
+/// let rise = tween!(Transform.position.y => 3.0, 0.5).relative().ease(Ease::SineInOut);
+/// let rising = world.tween(rise.on(lift))?;
+/// while !rising.is_done(app.world()) {
+///     app.step(1.0 / 60.0)?;
+/// }
+/// assert_eq!(app.world().world_position(lift)?, Vec3::Y * 4.0);
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[macro_export]
 macro_rules! tween {
     (self . $($rest:tt)*) => {
         ::core::compile_error!(
             "IGX-2252: a tween names its field by type, not by value\nhelp: write `Self.` in place of `self.`"
         )
+    };
+    (@path Transform . position $($rest:tt)*) => {
+        $crate::tween!(@path $crate::__private::WorldPose . position $($rest)*)
+    };
+    (@path Transform . rotation $($rest:tt)*) => {
+        $crate::tween!(@path $crate::__private::WorldPose . rotation $($rest)*)
     };
     (@path $($owner:ident)::+ $(. $field:tt $([$index:literal])*)+) => {
         const {

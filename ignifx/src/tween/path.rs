@@ -6,204 +6,9 @@ use std::marker::PhantomData;
 
 use super::Tweenable;
 use super::list::Motion;
+use super::owner::{Home, Owner, Presence, Target};
 use super::value::{Bits, between};
-use crate::handle::Handle;
-use crate::{
-    Code, Component, ComponentId, ComponentRef, Entity, Error, Resource, Result, Subject,
-    Transform, TypeInfo, World,
-};
-
-/// Whether a tween's target can be moved.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Presence {
-    /// It is destroyed, and the tween ends.
-    Gone,
-    /// Not just now: the tween waits, and its time stands still.
-    Held,
-    Ready,
-}
-
-impl Presence {
-    /// Every tween that has an entity asks here.
-    #[inline]
-    fn of(world: &World, entity: Entity) -> Self {
-        match world.is_alive(entity) {
-            false => Self::Gone,
-            true if world.is_covered(entity) => Self::Held,
-            true => Self::Ready,
-        }
-    }
-}
-
-/// Where a tweened value lives.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Home {
-    Entity,
-    Component,
-    Resource,
-    Setter,
-}
-
-/// An entity or a component, as the track that resolved it knows.
-#[derive(Clone, Copy)]
-pub struct Target(Handle);
-
-impl Target {
-    const NONE: Self = Self(Handle::DANGLING);
-
-    pub(super) fn is(self, home: Home, component: ComponentId) -> bool {
-        home == Home::Component && self.0 == component.0
-    }
-
-    pub(super) fn subject(self, home: Home) -> Option<Subject> {
-        match home {
-            _ if self.0 == Handle::DANGLING => None,
-            Home::Component => Some(ComponentId(self.0).into()),
-            _ => Some(Entity(self.0).into()),
-        }
-    }
-
-    pub(super) fn of(subject: Option<Subject>) -> Self {
-        match subject {
-            Some(Subject::Entity(Entity(it)) | Subject::Component(ComponentId(it))) => Self(it),
-            None => Self::NONE,
-        }
-    }
-
-    /// For what lives in no entity, and merely ends with one.
-    fn lifetime(world: &World, subject: Option<Subject>) -> Result<Self> {
-        subject.map_or(Ok(Self::NONE), |subject| Ok(Self(living_entity(world, subject)?.0)))
-    }
-
-    #[inline]
-    fn lifetime_presence(self, world: &World) -> Presence {
-        if self.0 == Handle::DANGLING {
-            Presence::Ready
-        } else {
-            Presence::of(world, Entity(self.0))
-        }
-    }
-}
-
-pub(super) fn entity_of(world: &World, subject: Subject) -> Option<Entity> {
-    match subject {
-        Subject::Entity(entity) => Some(entity),
-        Subject::Component(component) => world.entity_of(component),
-    }
-}
-
-fn living_entity(world: &World, subject: Subject) -> Result<Entity> {
-    let entity = entity_of(world, subject).filter(|&entity| world.is_alive(entity));
-    entity.ok_or_else(|| Error::new(Code::DESTROYED, "its target is empty or destroyed"))
-}
-
-fn required(subject: Option<Subject>) -> Result<Subject> {
-    subject.ok_or_else(|| Error::new(Code::BAD_TWEEN_OPTION, "say whose with `.on(entity)`"))
-}
-
-/// What has fields to tween. `Marker` only keeps the three implementations apart.
-#[diagnostic::on_unimplemented(
-    message = "IGX-0110: the fields of `{Self}` cannot be tweened",
-    label = "not `Transform`, a component, a script or a resource",
-    note = "start the path at the component or resource that holds it, or use `Tween::setter`"
-)]
-pub trait Owner<Marker>: 'static {
-    /// For messages.
-    const NAME: &'static str;
-    const HOME: Home;
-    const INFO: Option<&'static TypeInfo>;
-
-    fn resolve(world: &World, subject: Option<Subject>) -> Result<Target>;
-
-    fn presence(world: &World, target: Target) -> Presence;
-
-    /// Only for a target that is [`Presence::Ready`].
-    fn reach(world: &mut World, target: Target) -> Option<&mut Self>;
-}
-
-pub enum OfEntity {}
-pub enum OfComponent {}
-pub enum OfResource {}
-
-#[diagnostic::do_not_recommend]
-impl Owner<OfEntity> for Transform {
-    const NAME: &'static str = "Transform";
-    const HOME: Home = Home::Entity;
-    const INFO: Option<&'static TypeInfo> = None;
-
-    fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
-        Ok(Target(living_entity(world, required(subject)?)?.0))
-    }
-
-    #[inline]
-    fn presence(world: &World, target: Target) -> Presence {
-        Presence::of(world, Entity(target.0))
-    }
-
-    #[inline]
-    fn reach(world: &mut World, target: Target) -> Option<&mut Self> {
-        world.transform_mut(Entity(target.0))
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<C: Component> Owner<OfComponent> for C {
-    const NAME: &'static str = <C as Component>::INFO.name;
-    const HOME: Home = Home::Component;
-    const INFO: Option<&'static TypeInfo> = Some(<C as Component>::INFO);
-
-    fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
-        let subject = required(subject)?;
-        let entity = living_entity(world, subject)?;
-        let itself = match subject {
-            Subject::Component(component) => world.downcast::<C>(component),
-            Subject::Entity(_) => None,
-        };
-        let found = itself.or_else(|| world.find::<C>(entity)).ok_or_else(|| {
-            let name = world.name(entity).unwrap_or_default();
-            Error::new(
-                Code::MISSING_COMPONENT,
-                format!("{name:?} has no {}", <C as Component>::INFO.name),
-            )
-        })?;
-        Ok(Target(world.living_component(found.id())?.0))
-    }
-
-    #[inline]
-    fn presence(world: &World, target: Target) -> Presence {
-        let component = ComponentId(target.0);
-        match world.entity_of(component) {
-            Some(_) if world.is_destroyed(component) => Presence::Gone,
-            Some(_) if world.is_busy(component) => Presence::Held,
-            Some(entity) => Presence::of(world, entity),
-            None => Presence::Gone,
-        }
-    }
-
-    #[inline]
-    fn reach(world: &mut World, target: Target) -> Option<&mut Self> {
-        ComponentRef::to(Some(ComponentId(target.0))).get_mut(world)
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<R: Resource> Owner<OfResource> for R {
-    const NAME: &'static str = <R as Resource>::INFO.name;
-    const HOME: Home = Home::Resource;
-    const INFO: Option<&'static TypeInfo> = Some(<R as Resource>::INFO);
-
-    fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
-        Target::lifetime(world, subject)
-    }
-
-    fn presence(world: &World, target: Target) -> Presence {
-        target.lifetime_presence(world)
-    }
-
-    fn reach(world: &mut World, _: Target) -> Option<&mut Self> {
-        Some(world.resource_mut())
-    }
-}
+use crate::{Result, Subject, TypeInfo, World};
 
 /// Names a field. `owner` and `path` are the same in every build and at every use.
 #[derive(Clone, Copy)]
@@ -315,13 +120,11 @@ impl<O: Owner<M>, M, V: Tweenable, F: Fn(&mut O) -> &mut V> Track for FieldPath<
     }
 
     fn read(&self, world: &mut World, target: Target) -> Bits {
-        O::reach(world, target).map_or_else(Bits::default, |owner| (self.field)(owner).__pack())
+        O::edit(world, target, |owner| (self.field)(owner).__pack()).unwrap_or_default()
     }
 
     fn write(&self, world: &mut World, target: Target, ends: [Bits; 2], share: f32) {
-        if let Some(owner) = O::reach(world, target) {
-            *(self.field)(owner) = between(ends, share);
-        }
+        O::edit(world, target, |owner| *(self.field)(owner) = between(ends, share));
     }
 
     fn glide(&self, world: &mut World, motions: &mut [Motion], index: &mut usize, dt: f64) {
@@ -333,10 +136,14 @@ impl<O: Owner<M>, M, V: Tweenable, F: Fn(&mut O) -> &mut V> Track for FieldPath<
             {
                 return;
             }
-            let Some(owner) = O::reach(world, motion.target) else { return };
-            motion.elapsed += dt;
-            let [from, to] = motion.ends.map(V::__unpack);
-            *(self.field)(owner) = from.interpolate(to, mode.ease.apply(motion.progress()));
+            let moved = O::edit(world, motion.target, |owner| {
+                motion.elapsed += dt;
+                let [from, to] = motion.ends.map(V::__unpack);
+                *(self.field)(owner) = from.interpolate(to, mode.ease.apply(motion.progress()));
+            });
+            if moved.is_none() {
+                return;
+            }
             *index += 1;
         }
     }

@@ -5,7 +5,8 @@ use std::any::TypeId;
 use rustc_hash::FxHashMap;
 
 use super::Tweenable;
-use super::path::{FieldPath, Owner, Track, TrackName};
+use super::owner::Owner;
+use super::path::{FieldPath, Track, TrackName};
 
 /// What one `tween!` registers.
 pub struct TrackEntry(pub fn() -> Option<Registered>);

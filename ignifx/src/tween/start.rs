@@ -3,7 +3,7 @@
 use super::advance::tweens;
 use super::describe::Step;
 use super::list::{Plan, Tweens, end};
-use super::path::{Home, Presence, Target, entity_of};
+use super::owner::{Home, Presence, Target, entity_of};
 use super::{Sequence, TweenHandle};
 use crate::{ComponentId, Ctx, Result, Subject, World};
 

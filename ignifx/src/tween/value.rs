@@ -13,6 +13,8 @@ use crate::world::SavedFn;
 pub struct Bits([u32; 4]);
 
 /// A number, vector, quaternion or colour: what a tween can move.
+///
+/// It is sealed. Tween a type of your own by its fields, or through [`Tween::setter`](super::Tween::setter).
 #[diagnostic::on_unimplemented(
     message = "IGX-0110: a `{Self}` cannot be tweened",
     label = "not a number, vector, quaternion or colour",
@@ -30,6 +32,9 @@ pub trait Tweenable: Copy + 'static {
     fn __is_finite(self) -> bool;
 
     #[doc(hidden)]
+    fn __offset(self, by: Self) -> Self;
+
+    #[doc(hidden)]
     fn __pack(self) -> Bits;
 
     #[doc(hidden)]
@@ -45,6 +50,13 @@ pub(super) fn between<V: Tweenable>([from, to]: [Bits; 2], t: f32) -> V {
     }
 }
 
+/// From a start and a change to where that ends.
+pub(super) type Offset = fn(Bits, Bits) -> Bits;
+
+pub(super) fn offset<V: Tweenable>(start: Bits, by: Bits) -> Bits {
+    V::__unpack(start).__offset(V::__unpack(by)).__pack()
+}
+
 #[diagnostic::do_not_recommend]
 impl Tweenable for f32 {
     const __NAME: &'static str = "f32";
@@ -56,6 +68,10 @@ impl Tweenable for f32 {
 
     fn __is_finite(self) -> bool {
         self.is_finite()
+    }
+
+    fn __offset(self, by: Self) -> Self {
+        self + by
     }
 
     #[inline]
@@ -80,6 +96,10 @@ impl Tweenable for f64 {
 
     fn __is_finite(self) -> bool {
         self.is_finite()
+    }
+
+    fn __offset(self, by: Self) -> Self {
+        self + by
     }
 
     #[inline]
@@ -109,6 +129,10 @@ macro_rules! integers {
                 true
             }
 
+            fn __offset(self, by: Self) -> Self {
+                self.saturating_add(by)
+            }
+
             #[inline]
             fn __pack(self) -> Bits {
                 Bits([self as u32, (self as u64 >> 32) as u32, 0, 0])
@@ -124,20 +148,27 @@ macro_rules! integers {
 
 integers!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
 
-/// For a struct of `$part`s that each take `$width` of the four words.
+macro_rules! first {
+    ($first:expr $(, $other:expr)?) => {
+        $first
+    };
+}
+
+/// For a struct of `$part`s that each take `$width` of the four words. It blends and adds part by
+/// part, unless it is given functions for those.
 macro_rules! compounds {
-    ($($type:ty: $part:ty, $width:literal, $new:ident($($axis:ident $at:literal),*), $blend:expr;)*) => {$(
+    ($($type:ty: $part:ty, $width:literal, $new:ident($($axis:ident $at:literal),*) $(, $blend:path, $add:path)?;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl Tweenable for $type {
             const __NAME: &'static str = stringify!($type);
 
             #[inline]
             fn interpolate(self, end: Self, t: f32) -> Self {
-                let blend: Option<fn(Self, Self, f32) -> Self> = $blend;
-                match blend {
-                    Some(blend) => blend(self, end, t),
-                    None => Self::$new($(self.$axis.interpolate(end.$axis, t)),*),
-                }
+                first!($($blend(self, end, t),)? Self::$new($(self.$axis.interpolate(end.$axis, t)),*))
+            }
+
+            fn __offset(self, by: Self) -> Self {
+                first!($($add(self, by),)? Self::$new($(self.$axis.__offset(by.$axis)),*))
             }
 
             fn __is_finite(self) -> bool {
@@ -163,31 +194,43 @@ macro_rules! compounds {
 }
 
 compounds! {
-    Vec2: f32, 1, new(x 0, y 1), None;
-    Vec3: f32, 1, new(x 0, y 1, z 2), None;
-    Vec3A: f32, 1, new(x 0, y 1, z 2), None;
-    Vec4: f32, 1, new(x 0, y 1, z 2, w 3), None;
-    DVec2: f64, 2, new(x 0, y 1), None;
-    IVec2: i32, 1, new(x 0, y 1), None;
-    IVec3: i32, 1, new(x 0, y 1, z 2), None;
-    IVec4: i32, 1, new(x 0, y 1, z 2, w 3), None;
-    UVec2: u32, 1, new(x 0, y 1), None;
-    UVec3: u32, 1, new(x 0, y 1, z 2), None;
-    UVec4: u32, 1, new(x 0, y 1, z 2, w 3), None;
-    Color: f32, 1, rgba(r 0, g 1, b 2, a 3), None;
-    Quat: f32, 1, from_xyzw(x 0, y 1, z 2, w 3), Some(Quat::slerp);
+    Vec2: f32, 1, new(x 0, y 1);
+    Vec3: f32, 1, new(x 0, y 1, z 2);
+    Vec3A: f32, 1, new(x 0, y 1, z 2);
+    Vec4: f32, 1, new(x 0, y 1, z 2, w 3);
+    DVec2: f64, 2, new(x 0, y 1);
+    IVec2: i32, 1, new(x 0, y 1);
+    IVec3: i32, 1, new(x 0, y 1, z 2);
+    IVec4: i32, 1, new(x 0, y 1, z 2, w 3);
+    UVec2: u32, 1, new(x 0, y 1);
+    UVec3: u32, 1, new(x 0, y 1, z 2);
+    UVec4: u32, 1, new(x 0, y 1, z 2, w 3);
+    Color: f32, 1, rgba(r 0, g 1, b 2, a 3);
+    Quat: f32, 1, from_xyzw(x 0, y 1, z 2, w 3), Quat::slerp, Quat::mul_quat;
+}
+
+/// `$then`, with `$alias` for the tweenable type that is called `$name`; `None` if there is none.
+macro_rules! by_name {
+    ($name:ident as $alias:ident => $then:expr) => {
+        by_name!($name $alias $then; f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize Color Quat
+            Vec2 Vec3 Vec3A Vec4 DVec2 IVec2 IVec3 IVec4 UVec2 UVec3 UVec4)
+    };
+    ($name:ident $alias:ident $then:expr; $($type:ident)*) => {
+        match $name {
+            $(<$type>::__NAME => {
+                type $alias = $type;
+                $then
+            })*
+            _ => None,
+        }
+    };
 }
 
 /// The tweenable type of this name, and the setter that `function` is for it, if it is one.
 pub(super) fn setter_for(name: &str, function: &SavedFn) -> Option<(&'static str, Rc<Setter>)> {
-    macro_rules! among {
-        ($($type:ty)*) => {$(
-            if name == <$type>::__NAME {
-                return Some((<$type>::__NAME, named_setter::<$type>(function)?));
-            }
-        )*};
-    }
-    among!(f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize Color Quat);
-    among!(Vec2 Vec3 Vec3A Vec4 DVec2 IVec2 IVec3 IVec4 UVec2 UVec3 UVec4);
-    None
+    by_name!(name as V => Some((V::__NAME, named_setter::<V>(function)?)))
+}
+
+pub(super) fn offset_for(name: &str) -> Option<Offset> {
+    by_name!(name as V => Some(offset::<V>))
 }

@@ -16,8 +16,8 @@ pub mod ui;
 
 pub use art::{AlphaMode, Filter, Gltf, Material, Mesh, Texture, Vertex, Wrap};
 pub use components::{
-    Anchor, Camera, HudText, Light, LightKind, MeshRenderer, Model, Projection, Ray, Shadows,
-    TextAlign,
+    Anchor, Camera, HudPanel, HudText, Light, LightKind, MeshRenderer, Model, Projection, Ray,
+    Shadows, TextAlign,
 };
 pub use inspector::Inspector;
 pub use link::RenderStats;

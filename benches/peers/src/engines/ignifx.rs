@@ -74,7 +74,7 @@ struct Bobber;
 #[script]
 impl Bobber {
     fn start(&mut self, cx: &mut Ctx) -> Result {
-        cx.tween(tween!(Transform.local_position.y => 1.0, BOB_SECONDS).loops(-1).yoyo()).map(drop)
+        cx.tween(tween!(Transform.local_position.y => 1.0, BOB_SECONDS).forever().yoyo()).map(drop)
     }
 }
 

@@ -8,7 +8,7 @@ use super::TweenHandle;
 use super::advance::tweens;
 use super::describe::Step;
 use super::list::{Flags, Motion, Plan, Tweens};
-use super::path::Target;
+use super::owner::Target;
 use super::value::Bits;
 use crate::capture::{Capture, ChangeKind, Data, Loader, RecordWriter, Saver};
 use crate::world::{Obstacle, Part, PartType};
@@ -73,7 +73,8 @@ impl Started {
         let Self { handle, completed, cycles, .. } = self;
         let (step, target) = self.step.into_pair();
         let mut motion = list.begin(&step, target);
-        (motion.ends[0], motion.elapsed) = (self.start.unwrap_or_default(), self.elapsed);
+        motion.ends = self.start.map_or(motion.ends, |start| step.ends(start));
+        motion.elapsed = self.elapsed;
         let flags = &mut motion.mode.flags;
         flags.set(Flags::WAITING, self.start.is_none());
         flags.set(Flags::BACKWARDS, step.yoyo && cycles % 2 == 1);

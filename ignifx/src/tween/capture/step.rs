@@ -7,9 +7,10 @@ use crate::capture::{Capture, Data, Loader, Saver};
 use crate::tween::describe::Step;
 use crate::tween::hook::{Callback, Easing, Hook, Hooks};
 use crate::tween::list::Tweens;
-use crate::tween::path::{Home, Track, Unbound};
+use crate::tween::owner::Home;
+use crate::tween::path::{Track, Unbound};
 use crate::tween::registry::Tracks;
-use crate::tween::value::{Bits, setter_for};
+use crate::tween::value::{Bits, offset_for, setter_for};
 use crate::tween::{Ease, Sequence, Tween, Tweenable};
 use crate::world::{Obstacle, SavedFn};
 use crate::{Code, Error, Result, Subject, World};
@@ -22,10 +23,12 @@ struct Saved {
     on: Option<Subject>,
     from: Option<Bits>,
     to: Bits,
+    relative: bool,
     has_finite_ends: bool,
     duration: f32,
     delay: f32,
-    loops: i32,
+    /// Extra cycles, or -1 for no end.
+    loops: i64,
     ease: Ease,
     yoyo: bool,
     update_when_paused: bool,
@@ -80,10 +83,11 @@ impl Capture for Step {
             on: self.target,
             from: self.from,
             to: self.to,
+            relative: self.offset.is_some(),
             has_finite_ends: self.has_finite_ends,
             duration: self.duration,
             delay: self.delay,
-            loops: self.loops,
+            loops: self.loops.map_or(-1, i64::from),
             ease: self.ease,
             yoyo: self.yoyo,
             update_when_paused: self.update_when_paused,
@@ -123,6 +127,8 @@ impl Capture for Step {
             let call = call.ok_or_else(|| changed(&function))?;
             hooks.on_complete = Some(Hook::<Callback>::named(function, Rc::new(call)));
         }
+        let loops = (saved.loops != -1).then(|| u32::try_from(saved.loops)).transpose();
+        let loops = loops.map_err(|_| data.mismatch("a count of loops, or -1"))?;
         let has_hooks =
             hooks.ease.is_some() || hooks.setter.is_some() || hooks.on_complete.is_some();
         Ok(Self {
@@ -130,11 +136,12 @@ impl Capture for Step {
             target: saved.on,
             from: saved.from,
             to: saved.to,
+            offset: offset_for(value_type).filter(|_| saved.relative),
             value_type,
             has_finite_ends: saved.has_finite_ends,
             duration: saved.duration,
             delay: saved.delay,
-            loops: saved.loops,
+            loops,
             ease: saved.ease,
             yoyo: saved.yoyo,
             update_when_paused: saved.update_when_paused,

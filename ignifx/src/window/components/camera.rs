@@ -7,7 +7,8 @@ use crate::schema::Color;
 use crate::{Code, Entity, Error, Field, Result, World, component};
 
 /// How a [`Camera`] flattens the world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Field)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
+#[non_exhaustive]
 pub enum Projection {
     /// Far things look smaller.
     #[default]
@@ -17,8 +18,19 @@ pub enum Projection {
 }
 
 /// Shows the world from its entity, looking along +Z. The entity's scale has no effect.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// let mut app = App::headless();
+/// let world = app.world_mut();
+/// let eye = world.build_entity().position(Vec3::Z * -10.0).spawn()?;
+/// world.add(eye, Camera { fov: 45.0, ..Default::default() })?;
+/// assert_eq!(world.world_to_screen(Vec3::ZERO), Some(world.input().screen_size() / 2.0));
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[component(type_id = "ignifx/Camera")]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
     /// Perspective or orthographic.
     #[field]
@@ -41,6 +53,9 @@ pub struct Camera {
     /// The enabled camera with the highest priority is the one that renders.
     #[field]
     pub priority: i32,
+    #[doc(hidden)]
+    #[transient]
+    pub __non_exhaustive: (),
 }
 
 /// A half line in the world.

@@ -2,7 +2,8 @@ use crate::schema::Color;
 use crate::{Field, component};
 
 /// Where a [`Light`] comes from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Field)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
+#[non_exhaustive]
 pub enum LightKind {
     /// From far away, along the entity's +Z, as the sun's does.
     #[default]
@@ -17,6 +18,7 @@ pub enum LightKind {
 
 /// The shadows of a directional [`Light`].
 #[derive(Clone, Copy, Debug, PartialEq, Field)]
+#[non_exhaustive]
 pub struct Shadows {
     /// Whether the light casts any.
     pub enabled: bool,
@@ -42,7 +44,7 @@ impl Default for Shadows {
 
 /// Lights the world from its entity.
 #[component(type_id = "ignifx/Light")]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Light {
     /// Where the light comes from.
     #[field(rename = "type")]
@@ -66,6 +68,9 @@ pub struct Light {
     /// A directional light's shadows. Only the first light that enables them casts any.
     #[field]
     pub shadows: Shadows,
+    #[doc(hidden)]
+    #[transient]
+    pub __non_exhaustive: (),
 }
 
 impl Light {

@@ -1,13 +1,13 @@
 //! The built-in components. They are plain data, and keep their state in a headless app.
 
 mod camera;
-mod hud_text;
+mod hud;
 mod light;
 mod renderers;
 
 pub(super) use camera::View;
 pub use camera::{Camera, Projection, Ray};
-pub use hud_text::{Anchor, HudText, TextAlign};
+pub use hud::{Anchor, HudPanel, HudText, TextAlign};
 pub use light::{Light, LightKind, Shadows};
 pub use renderers::{MeshRenderer, Model};
 

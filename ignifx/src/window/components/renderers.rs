@@ -7,7 +7,7 @@ use crate::window::{Gltf, Material, Mesh};
 
 /// Draws a mesh at its entity. Renderers that share a mesh and a material are drawn in one call.
 #[component(type_id = "ignifx/MeshRenderer")]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct MeshRenderer {
     /// The shape. Without one, nothing is drawn.
     #[field]
@@ -30,6 +30,9 @@ pub struct MeshRenderer {
     /// Whether `World::pick` can hit it.
     #[field(default = true)]
     pub pickable: bool,
+    #[doc(hidden)]
+    #[transient]
+    pub __non_exhaustive: (),
 }
 
 impl MeshRenderer {
@@ -46,7 +49,7 @@ impl MeshRenderer {
 
 /// Draws a glTF model at its entity, without animation.
 #[component(type_id = "ignifx/Model")]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     /// The `.gltf` or `.glb` file.
     #[field]
@@ -66,6 +69,9 @@ pub struct Model {
     /// Whether `World::pick` can hit it.
     #[field(default = true)]
     pub pickable: bool,
+    #[doc(hidden)]
+    #[transient]
+    pub __non_exhaustive: (),
 }
 
 impl Model {

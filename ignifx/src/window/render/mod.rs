@@ -198,7 +198,10 @@ impl Extension for Renderer {
     fn build(self, app: AppBuilder) -> AppBuilder {
         app.resource(Link { has_renderer: true, ..Link::default() })
             .system(Phase::FixedUpdate.order(i32::MIN), lines::forget_fixed_lines)
-            .system(Phase::PreRender.order(CLOSE_ORDER - 10).in_edit_mode(), hud::paint_hud)
+            .system(
+                Phase::PreRender.order(CLOSE_ORDER - 10).in_edit_mode(),
+                hud::HudPainter::default(),
+            )
             .system(Phase::PreRender.order(900).in_edit_mode(), self)
     }
 }

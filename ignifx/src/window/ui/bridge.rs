@@ -40,7 +40,7 @@ impl CursorWishes {
 
 /// Turns a window's events into [`InputEvent`]s, and gives the window the cursor, input method and
 /// clipboard that the game and its UI ask for.
-pub struct WindowBridge {
+pub(crate) struct WindowBridge {
     /// For the next frame.
     events: Vec<InputEvent>,
     modifiers: ModifiersState,
@@ -54,7 +54,7 @@ pub struct WindowBridge {
 
 impl WindowBridge {
     /// A bridge to a window that has just been made.
-    pub fn new(window: &Window) -> Self {
+    pub(crate) fn new(window: &Window) -> Self {
         Self {
             events: vec![resized(window.inner_size(), window.scale_factor())],
             modifiers: ModifiersState::empty(),
@@ -67,7 +67,7 @@ impl WindowBridge {
     }
 
     /// Takes in one of the window's events.
-    pub fn window_event(&mut self, window: &Window, event: &WindowEvent) {
+    pub(crate) fn window_event(&mut self, window: &Window, event: &WindowEvent) {
         let scale = window.scale_factor();
         let translated = match *event {
             // winit makes up presses for keys that were down already, such as the Tab of Alt+Tab.
@@ -107,7 +107,7 @@ impl WindowBridge {
     }
 
     /// Takes in an event of the mouse itself, while the window has the focus.
-    pub fn device_event(&mut self, event: &DeviceEvent) {
+    pub(crate) fn device_event(&mut self, event: &DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = *event
             && self.focused
         {
@@ -116,15 +116,11 @@ impl WindowBridge {
     }
 
     /// The input since the last call, to [`send`](crate::input::InputMut::send) before a frame.
-    pub fn take_events(&mut self) -> Vec<InputEvent> {
+    pub(crate) fn take_events(&mut self) -> Vec<InputEvent> {
         std::mem::take(&mut self.events)
     }
 
     /// Applies what the frame asked of the window.
-    pub fn after_frame(&mut self, world: &mut World, window: &Window) {
-        self.grant(CursorWishes::take(world), window);
-    }
-
     pub(crate) fn grant(&mut self, wishes: CursorWishes, window: &Window) {
         let mode = if self.focused { wishes.mode } else { CursorMode::Free };
         self.set_grab(window, mode);

@@ -1,7 +1,7 @@
-//! Menus, buttons and health bars, drawn with [`egui`].
+//! Menus and buttons, drawn with [`egui`].
 //!
-//! Game code calls [`World::ui`]. The rest of this module is for whoever owns the window: a
-//! [`WindowBridge`] brings input in, and [`World::take_ui_paint`] hands the picture out.
+//! Game code calls [`World::ui`], and a test reads [`World::ui_texts`]. A renderer of your own gets
+//! the picture from [`World::take_ui_paint`].
 
 mod bridge;
 mod keys;
@@ -9,8 +9,7 @@ mod overlay;
 mod paint;
 mod translate;
 
-pub(crate) use bridge::CursorWishes;
-pub use bridge::WindowBridge;
+pub(crate) use bridge::{CursorWishes, WindowBridge};
 pub(super) use overlay::Overlay;
 pub(super) use paint::{Plane, UiOutput};
 pub use paint::{UiPaint, UiText};

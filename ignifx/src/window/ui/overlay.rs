@@ -10,7 +10,7 @@ use crate::input::{InputEvent, Key, PadButton};
 use crate::{Time, World};
 
 /// The largest texture that Vulkan promises; Metal, DirectX 12 and OpenGL 4.3 take more.
-const MAX_TEXTURE_SIDE: usize = 4096;
+const FONT_TEXTURE_SIDE: usize = 4096;
 
 pub(in crate::window) struct Overlay {
     context: Context,
@@ -135,7 +135,7 @@ impl Overlay {
         let size = egui::vec2(size.x, size.y) / self.context.zoom_factor();
         let mut raw = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size)),
-            max_texture_side: Some(MAX_TEXTURE_SIDE),
+            max_texture_side: Some(FONT_TEXTURE_SIDE),
             time: Some(self.advance_clock(world.time())),
             events: std::mem::take(&mut self.translator.events),
             focused: !self.translator.unfocused,
@@ -143,6 +143,8 @@ impl Overlay {
         };
         raw.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
         self.context.begin_pass(raw);
+        // The fonts have taken their size. Any other image is shrunk to fit when it is painted.
+        self.context.input_mut(|input| input.max_texture_side = i32::MAX as usize);
         self.open = true;
     }
 

@@ -27,6 +27,7 @@ impl Plane {
 }
 
 /// A frame's UI, ready for a painter such as `egui_wgpu::Renderer`.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct UiPaint {
     /// The changes to textures since the last `UiPaint`. None of them comes again.

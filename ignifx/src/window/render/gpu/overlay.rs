@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::epaint::{ImageDelta, Primitive};
-use egui::{ClippedPrimitive, TextureId};
+use egui::{ClippedPrimitive, ColorImage, ImageData, TextureId};
 use egui_wgpu::ScreenDescriptor;
 use glam::UVec2;
 
@@ -84,7 +84,10 @@ impl Painter {
                 self.textures.push(*id);
                 *unsent = deltas.len();
             }
+            let side = deltas.first().map_or(0, |it| it.image.width().max(it.image.height()));
+            let stride = side.div_ceil(device.raw.limits().max_texture_dimension_2d as usize);
             for delta in &deltas[deltas.len() - std::mem::take(unsent)..] {
+                let delta = &thinned(delta, stride);
                 device.count_upload(4 * delta.image.width() * delta.image.height());
                 self.renderer.update_texture(&device.raw, &device.queue, *id, delta);
             }
@@ -109,5 +112,22 @@ impl Painter {
         if !overlay.primitives.is_empty() {
             self.renderer.render(pass, &overlay.primitives, &overlay.screen(self.size));
         }
+    }
+}
+
+/// Keeps every `stride`th row and column of a texture that is too large for the device.
+fn thinned(delta: &ImageDelta, stride: usize) -> ImageDelta {
+    if stride <= 1 {
+        return delta.clone();
+    }
+    let (ImageData::Color(image), at) = (&delta.image, delta.pos.unwrap_or_default());
+    let kept = |axis: usize| {
+        (at[axis].next_multiple_of(stride) - at[axis]..image.resolution()[axis]).step_by(stride)
+    };
+    let pixels = kept(1).flat_map(|y| kept(0).map(move |x| image[(x, y)])).collect();
+    ImageDelta {
+        image: ColorImage::new([kept(0).len(), kept(1).len()], pixels).into(),
+        pos: delta.pos.map(|at| at.map(|it| it.div_ceil(stride))),
+        ..*delta
     }
 }

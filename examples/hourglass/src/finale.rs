@@ -3,7 +3,7 @@
 use ignifx::prelude::*;
 
 use crate::camera::Follow;
-use crate::hud::Caption;
+use crate::hud::Hud;
 use crate::player::Player;
 use crate::states::Ending;
 use crate::warden::Warden;
@@ -35,9 +35,9 @@ impl Finale {
             let wake = tween!(Transform.local_position.y => 0.0, 1.5).ease(Ease::BackOut);
             cx.single_mut::<Follow>()?.shake = 0.5;
             yield wake.on(self.warden);
-            yield say("So. A thief with a pocketful of sand.");
-            yield say("I have flattened you before.");
-            yield say("Press F5, if it comforts you. I can wait.");
+            (yield say("So. A thief with a pocketful of sand."))?;
+            (yield say("I have flattened you before."))?;
+            (yield say("Press F5, if it comforts you. I can wait."))?;
             (yield show(thief.into(), Vec3::new(0.0, 13.0, -15.0)))?;
             cx.single_mut::<Player>()?.is_watching = false;
 
@@ -45,8 +45,8 @@ impl Finale {
             yield wait_while(|| cx.is_alive(self.warden));
             cx.single_mut::<Follow>()?.shake = 0.8;
             let lower = tween!(Transform.local_position.y => 0.0, 2.0).ease(Ease::BounceOut);
-            yield all_of((lower.on(self.prize), say("Not... again...")));
-            Ok(())
+            cx.tween(lower.on(self.prize))?;
+            yield say("Not... again...")
         }
     );
 }
@@ -63,13 +63,14 @@ coroutine!(
 
 coroutine!(
     /// Spells a line out, and leaves time to read it.
-    fn say(cx: &mut Ctx, line: &'static str) {
+    fn say(cx: &mut Ctx, line: &'static str) -> Result {
         for letters in 1..=line.chars().count() {
-            cx.resource_mut::<Caption>().text = line.chars().take(letters).collect();
+            cx.single_mut::<Hud>()?.words = line.chars().take(letters).collect();
             yield wait_seconds(0.03);
         }
         yield wait_seconds(1.2);
-        cx.resource_mut::<Caption>().text.clear();
+        cx.single_mut::<Hud>()?.words.clear();
+        Ok(())
     }
 );
 

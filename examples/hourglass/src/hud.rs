@@ -1,62 +1,65 @@
-use ignifx::prelude::egui::{Align2, Rect, pos2, vec2};
+//! What is laid over the game. Its looks are in `assets/screens/hud.prefab.json`.
+
 use ignifx::prelude::*;
 
-use crate::canvas::{Canvas, GOLD, JADE, SHADE};
 use crate::player::Player;
 use crate::rewind::{Timeless, sand_left};
 
-/// What a sign or the Warden is saying.
-#[resource]
-pub struct Caption {
-    /// Empty for nothing.
-    pub text: String,
-}
+pub const GOLD: Color = Color::rgb(1.0, 0.8, 0.3);
+pub const JADE: Color = Color::rgb(0.3, 1.0, 0.7);
+/// The seconds of sand that fill the bar.
+const FULL_PURSE: f32 = 15.0;
 
 /// Shows the sand, the keys and the caption, and colours the screen when time is not itself.
 #[script(type_id = "hourglass/Hud", update_when_paused)]
-pub struct Hud;
+pub struct Hud {
+    #[field]
+    purse: EntityRef,
+    #[field]
+    sand_bar: ComponentRef<HudPanel>,
+    #[field]
+    sand_label: ComponentRef<HudText>,
+    #[field]
+    keys: Vec<ComponentRef<HudPanel>>,
+    #[field]
+    caption: ComponentRef<HudText>,
+    #[field]
+    letterbox: EntityRef,
+    #[field]
+    when_rewinding: EntityRef,
+    #[field]
+    when_down: EntityRef,
+    /// What a sign or the Warden is saying.
+    pub words: String,
+}
 
 #[script]
 impl Hud {
-    fn awake(&mut self, cx: &mut Ctx) {
-        *cx.resource_mut() = Caption::default();
-    }
-
     fn late_update(&mut self, cx: &mut Ctx) -> Result {
-        let canvas = Canvas::new(cx);
-        let (player, timeless) = (cx.single::<Player>()?, cx.resource::<Timeless>());
-        let mut caption = cx.resource::<Caption>().text.as_str();
-        if timeless.is_rewinding {
-            canvas.wash(Color::rgba(0.1, 0.5, 0.9, 0.3));
-            canvas.text(Align2::RIGHT_TOP, [-30.0, 20.0], 44.0, Color::WHITE, "« Rewinding");
-        } else if player.is_down {
-            canvas.wash(Color::rgba(0.5, 0.0, 0.1, 0.4));
-            caption = "That never happened. Hold R to turn back time.";
-        }
+        let &Player { is_down, is_watching, .. } = cx.single()?;
+        let (sand, is_rewinding) = (sand_left(cx)?, cx.resource::<Timeless>().is_rewinding);
+        cx.set_active(self.purse, !is_watching)?;
+        cx.set_active(self.letterbox, is_watching)?;
+        cx.set_active(self.when_rewinding, is_rewinding)?;
+        cx.set_active(self.when_down, is_down && !is_rewinding && sand > 0.0)?;
 
-        if player.is_watching {
-            let (top, bottom) = (canvas.screen.with_max_y(90.0), canvas.screen.max.y - 90.0);
-            canvas.painter.rect_filled(top, 0, Color::BLACK);
-            canvas.painter.rect_filled(canvas.screen.with_min_y(bottom), 0, Color::BLACK);
-        } else {
-            draw_purse(&canvas, sand_left(cx)?, timeless);
-        }
-        if !caption.is_empty() {
-            canvas.caption(caption);
+        self.sand_bar.require(cx)?.fill = sand / FULL_PURSE;
+        self.sand_label.require(cx)?.text = format!("{sand:.1} s of sand");
+        self.caption.require(cx)?.text.clone_from(&self.words);
+        for (key, number) in self.keys.iter().zip(1..) {
+            let is_found = cx.resource::<Timeless>().keys.contains(&number);
+            key.require(cx)?.color.a = if is_found { 1.0 } else { 0.12 };
         }
         Ok(())
     }
 }
 
-fn draw_purse(canvas: &Canvas, sand: f32, timeless: &Timeless) {
-    let painter = &canvas.painter;
-    painter.rect_filled(Rect::from_min_size(pos2(20.0, 20.0), vec2(330.0, 84.0)), 12, SHADE);
-    let bar = Rect::from_min_size(pos2(34.0, 32.0), vec2(302.0, 18.0));
-    painter.rect_filled(bar, 9, Color::WHITE.with_alpha(0.1));
-    painter.rect_filled(bar.split_left_right_at_fraction((sand / 15.0).min(1.0)).0, 9, GOLD);
-    canvas.text(Align2::LEFT_TOP, [34.0, 62.0], 24.0, GOLD, &format!("{sand:.1} s of sand"));
-    for number in 1..=4 {
-        let color = if timeless.keys.contains(&number) { JADE } else { JADE.with_alpha(0.12) };
-        painter.circle_filled(pos2(206.0 + 30.0 * number as f32, 77.0), 10.0, color);
-    }
+/// Shows a line for this frame. It is game UI and not an entity, so no save or load touches it.
+pub fn notice(screen: &egui::Context, text: &str) {
+    let area =
+        egui::Area::new(egui::Id::unique("notice")).anchor(egui::Align2::CENTER_TOP, [0.0, 24.0]);
+    area.interactable(false).show(screen, |ui| {
+        let text = egui::RichText::new(text).size(26.0).color(Color::WHITE);
+        egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(egui::Label::new(text).extend()));
+    });
 }

@@ -4,7 +4,6 @@
 //! nothing here says how to save or rewind them.
 
 mod camera;
-mod canvas;
 mod effects;
 mod enemies;
 mod finale;
@@ -18,7 +17,7 @@ mod states;
 mod warden;
 
 pub use enemies::Enemy;
-pub use hud::Caption;
+pub use hud::Hud;
 use ignifx::prelude::*;
 pub use player::Player;
 pub use quick_save::SaveSlot;

@@ -2,9 +2,8 @@
 
 use ignifx::prelude::*;
 
-use crate::canvas::{GOLD, JADE};
 use crate::effects::burst;
-use crate::hud::Caption;
+use crate::hud::{GOLD, Hud, JADE};
 use crate::player::Player;
 use crate::rewind::Timeless;
 
@@ -86,15 +85,17 @@ pub struct Sign {
 
 #[script]
 impl Sign {
-    fn on_trigger_enter(&mut self, cx: &mut Ctx, contact: &Contact) {
+    fn on_trigger_enter(&mut self, cx: &mut Ctx, contact: &Contact) -> Result {
         if cx.has::<Player>(contact.other) {
-            cx.resource_mut::<Caption>().text = self.text.clone();
+            cx.single_mut::<Hud>()?.words = self.text.clone();
         }
+        Ok(())
     }
 
-    fn on_trigger_exit(&mut self, cx: &mut Ctx, contact: &Contact) {
+    fn on_trigger_exit(&mut self, cx: &mut Ctx, contact: &Contact) -> Result {
         if cx.has::<Player>(contact.other) {
-            cx.resource_mut::<Caption>().text.clear();
+            cx.single_mut::<Hud>()?.words.clear();
         }
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use ignifx::prelude::*;
 use ignifx::snapshot::{GameLoaded, GameSaved, LoadFailed, SaveFailed};
 
-use crate::canvas::Canvas;
+use crate::hud::notice;
 use crate::player::Player;
 
 /// Where the quick save is kept, and what last happened to it. Loading leaves this alone.
@@ -41,7 +41,7 @@ impl QuickSave {
         }
         cx.resource_mut::<SaveSlot>().seconds_to_show -= cx.time().unscaled_delta_time();
         if cx.resource::<SaveSlot>().seconds_to_show > 0.0 {
-            Canvas::new(cx).notice(&cx.resource::<SaveSlot>().news);
+            notice(&cx.ui(), &cx.resource::<SaveSlot>().news);
         }
     }
 

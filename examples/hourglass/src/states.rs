@@ -2,7 +2,6 @@
 
 use ignifx::prelude::*;
 
-use crate::canvas::Canvas;
 use crate::rewind::Timeless;
 
 /// Waits for the player.
@@ -39,14 +38,12 @@ impl Playing {
 }
 
 /// Holds the game still.
-#[state(update_when_paused)]
+#[state(scene = scene!("assets/screens/pause.scene.json"), update_when_paused)]
 pub struct Paused;
 
 #[state]
 impl Paused {
     fn update(&mut self, cx: &mut Ctx) {
-        let keys = "WASD moves, Space jumps, R rewinds. F5 saves and F9 loads.";
-        Canvas::new(cx).card("Paused", &[keys, "Esc goes on. Q gives up."]);
         if cx.input().pressed(Key::Escape) {
             cx.pop_state();
         } else if cx.input().pressed(Key::Q) {
@@ -59,8 +56,8 @@ impl Paused {
     }
 }
 
-/// Says how it went.
-#[state(update_when_paused)]
+/// Shows how it went.
+#[state(scene = scene!("assets/screens/ending.scene.json"), update_when_paused)]
 pub struct Ending {
     /// Whether the thief has the Hourglass.
     pub is_won: bool,
@@ -68,21 +65,38 @@ pub struct Ending {
 
 #[state]
 impl Ending {
-    fn update(&mut self, cx: &mut Ctx) -> Result {
-        let heading = if self.is_won { "The Hourglass is yours" } else { "Out of time" };
-        let (seconds, timeless) = (cx.single::<Playing>()?.seconds, cx.resource::<Timeless>());
-        let (keys, sand) = (timeless.keys.len(), timeless.sand_spent);
-        let score = format!("{keys} of 4 keys in {seconds:.0} s, for {sand:.1} s of sand.");
-        Canvas::new(cx).card(heading, &[&score, "Enter starts again. F9 loads."]);
-
-        if cx.is_headless() {
-            println!("{heading}: {score}");
-            cx.quit();
-        } else if cx.input().pressed(Key::Enter) {
+    fn update(&mut self, cx: &mut Ctx) {
+        if cx.input().pressed(Key::Enter) {
             cx.time_mut().resume();
             cx.clear_states();
             cx.push_state(Title);
         }
+    }
+}
+
+/// Writes the outcome on the last screen, or prints it where there is no screen.
+#[script(type_id = "hourglass/Outcome", update_when_paused)]
+struct Outcome {
+    #[field]
+    heading: ComponentRef<HudText>,
+    #[field]
+    score: ComponentRef<HudText>,
+}
+
+#[script]
+impl Outcome {
+    fn start(&mut self, cx: &mut Ctx) -> Result {
+        let is_won = cx.single::<Ending>()?.is_won;
+        let heading = if is_won { "The Hourglass is yours" } else { "Out of time" };
+        let (seconds, timeless) = (cx.single::<Playing>()?.seconds, cx.resource::<Timeless>());
+        let (keys, sand) = (timeless.keys.len(), timeless.sand_spent);
+        let score = format!("{keys} of 4 keys in {seconds:.0} s, for {sand:.1} s of sand.");
+        if cx.is_headless() {
+            println!("{heading}: {score}");
+            cx.quit();
+        }
+        self.heading.require(cx)?.text = heading.into();
+        self.score.require(cx)?.text = score;
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Plays the game, with injected keys and from its recording.
 
-use hourglass::{Caption, Ending, Paused, Player, Playing, SaveSlot, Timeless, Title};
+use hourglass::{Ending, Hud, Paused, Player, Playing, SaveSlot, Timeless, Title};
 use ignifx::prelude::*;
 
 use crate::{demo, run};
@@ -38,7 +38,9 @@ fn teleport(app: &mut App, to: Vec3) {
 fn shows(app: &App, words: &str) -> bool {
     let world = app.world();
     world.ui_texts().iter().any(|it| it.text.contains(words))
-        || world.query::<HudText>().any(|(_, it)| it.text.contains(words))
+        || world
+            .query::<HudText>()
+            .any(|(at, it)| world.is_active_in_hierarchy(at) && it.text.contains(words))
 }
 
 #[test]
@@ -117,7 +119,7 @@ fn f5_and_f9_come_back_to_the_middle_of_the_cutscene() {
     let folder = tempfile::tempdir().unwrap();
     let mut app = in_the_temple(hourglass::app());
     app.world_mut().resource_mut::<SaveSlot>().path = folder.path().join("quick.save");
-    let caption = |app: &App| app.world().resource::<Caption>().text.clone();
+    let caption = |app: &App| app.world().single::<Hud>().unwrap().words.clone();
     tap(&mut app, Key::F9);
     assert!(shows(&app, "quick.save"), "a missing save is explained");
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use hourglass::{Caption, Player};
+use hourglass::{Hud, Player};
 use ignifx::prelude::*;
 
 use crate::{demo, run};
@@ -35,7 +35,7 @@ fn straight_through() -> Vec<Moment> {
         samples.retain(|(age_then, _)| *age_then < age);
 
         let is_watching = app.world().single::<Player>().is_ok_and(|it| it.is_watching);
-        let letters = app.world().resource::<Caption>().text.len();
+        let letters = app.world().single::<Hud>().map_or(0, |it| it.words.len());
         if is_watching && (10..20).contains(&letters) {
             in_cutscene.get_or_insert(frame);
         }

@@ -1,6 +1,4 @@
 //! Shapes under a sun, a label, and clicking on things.
-//!
-//! `cargo run -p ignifx-examples --features window --example drawing`
 
 use std::process::ExitCode;
 

@@ -29,7 +29,7 @@ impl Scheduler {
             free: self.free.clone(),
             last_serial: self.last_serial,
             loaded: self.loaded.clone(),
-            pool_of_type: self.pool_of_type.clone(),
+            pool_numbers: self.pool_numbers.clone(),
             newest: self.newest.clone(),
             watchers: self.watchers.clone(),
             paused_scripts: self.paused_scripts.clone(),

@@ -1,6 +1,6 @@
 //! Each coroutine's own clock, which stands still when it does, and the alarms set on it.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use super::Scheduler;
@@ -50,9 +50,10 @@ struct Alarm {
 
 impl Eq for Alarm {}
 
+/// The soonest is the greatest, and so on top of the heap.
 impl Ord for Alarm {
     fn cmp(&self, other: &Self) -> Ordering {
-        f64::total_cmp(&{ self.due }, &{ other.due })
+        f64::total_cmp(&{ other.due }, &{ self.due })
     }
 }
 
@@ -72,7 +73,7 @@ pub(super) struct Clocks {
     /// By [`Pace`]: the base's reading that its alarm is set for. Any other in the heap is stale.
     due: [Readings; 2],
     /// By [`Base`].
-    alarms: [BinaryHeap<Reverse<Alarm>>; 3],
+    alarms: [BinaryHeap<Alarm>; 3],
 }
 
 impl Default for Clocks {
@@ -183,7 +184,7 @@ impl Scheduler {
         if self.clocks.due[pace as usize].get(index) != due {
             self.clocks.due[pace as usize].set(index, due);
             let base = Base::of(pace, self.entries[index].flags);
-            self.clocks.alarms[base as usize].push(Reverse(Alarm { due, entry: index as u32 }));
+            self.clocks.alarms[base as usize].push(Alarm { due, entry: index as u32 });
             self.sweep(base, pace);
         }
     }
@@ -200,8 +201,8 @@ impl Scheduler {
     fn sweep(&mut self, base: Base, pace: Pace) {
         if self.clocks.alarms[base as usize].len() > 2 * self.len() + 64 {
             let mut alarms = std::mem::take(&mut self.clocks.alarms[base as usize]).into_vec();
-            alarms.retain(|alarm| self.is_set(alarm.0, base, pace));
-            alarms.sort_unstable_by_key(|alarm| alarm.0.entry);
+            alarms.retain(|&alarm| self.is_set(alarm, base, pace));
+            alarms.sort_unstable_by_key(|alarm| alarm.entry);
             alarms.dedup();
             self.clocks.alarms[base as usize] = alarms.into();
         }
@@ -224,8 +225,8 @@ impl Scheduler {
             (Base::Real, Pace::Real),
         ] {
             let now = self.clocks.read(base, time);
-            while self.clocks.alarms[base as usize].peek().is_some_and(|next| next.0.due <= now) {
-                if let Some(Reverse(alarm)) = self.clocks.alarms[base as usize].pop()
+            while self.clocks.alarms[base as usize].peek().is_some_and(|next| next.due <= now) {
+                if let Some(alarm) = self.clocks.alarms[base as usize].pop()
                     && self.is_set(alarm, base, pace)
                 {
                     self.clocks.due[pace as usize].set(alarm.entry as usize, NEVER);

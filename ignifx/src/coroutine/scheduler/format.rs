@@ -6,7 +6,7 @@ use super::{CapturedCoroutines, Options, Scheduler};
 use crate::capture::{ChangeKind, Data, Loader, Saver, impossible};
 use crate::coroutine::saving::catalog::{self, Known};
 use crate::coroutine::saving::frames;
-use crate::coroutine::support::{Description, Frame};
+use crate::coroutine::support::Frame;
 use crate::coroutine::{Body, Coroutine, CoroutineHandle, Host};
 use crate::{Capture, ComponentId, Error, Outcome, Result};
 
@@ -52,7 +52,7 @@ pub fn lodge<S: Host, R: Outcome + 'static, B: Body<S, R>>(
 ) -> Result<Lodged> {
     let mut coroutine: Coroutine<S, R, B> = blank.instance()?;
     fill(coroutine.body.frame_mut())?;
-    let (bodies, pool) = scheduler.pool();
+    let (bodies, pool) = scheduler.pool(&coroutine.body);
     Ok(Lodged(pool, bodies.put(coroutine.body)))
 }
 
@@ -128,9 +128,7 @@ impl Scheduler {
             return Err(damaged("clock"));
         }
         self.last_serial = serial;
-        let Some((description, Lodged(pool, row), is_restarted)) =
-            self.revive(&running.body, loader)?
-        else {
+        let Some((Lodged(pool, row), is_restarted)) = self.revive(&running.body, loader)? else {
             return Ok(());
         };
         if is_restarted {
@@ -138,8 +136,7 @@ impl Scheduler {
                 (flags - Flags::IN_FIXED_QUEUE - Flags::MISSED_FIXED_STEP) | Flags::IN_UPDATE_QUEUE;
             alarms = [NEVER; 2];
         }
-        let handle =
-            self.insert(serial, description, running.script, (pool, row), Options::default());
+        let handle = self.insert(serial, running.script, (pool, row), Options::default());
         let entry = &mut self.entries[handle.index as usize];
         entry.flags = flags - Flags::IN_UPDATE_QUEUE - Flags::IN_FIXED_QUEUE;
         self.clocks.set_offsets(handle, running.clocks);
@@ -160,7 +157,7 @@ impl Scheduler {
         &mut self,
         data: &Data,
         loader: &mut Loader,
-    ) -> Result<Option<(&'static Description, Lodged, bool)>> {
+    ) -> Result<Option<(Lodged, bool)>> {
         let name = frames::Name::read(data)?;
         let known = catalog::find(&name, loader);
         let found = known.as_ref().and_then(|known| Some((known, known.start?)));
@@ -176,7 +173,7 @@ impl Scheduler {
         let description = known.description;
         let change =
             match start(known, self, &mut |frame| frames::load(description, frame, data, loader)) {
-                Ok(lodged) => return Ok(Some((description, lodged, false))),
+                Ok(lodged) => return Ok(Some((lodged, false))),
                 Err(change) => change,
             };
         let restarted = loader.tolerance.restarts_coroutines.then(|| {
@@ -185,7 +182,7 @@ impl Scheduler {
         match restarted {
             Some(Ok(lodged)) => {
                 note(loader, &name, ChangeKind::CoroutineRestarted, change.message());
-                return Ok(Some((description, lodged, true)));
+                return Ok(Some((lodged, true)));
             }
             Some(Err(lack)) => {
                 let reason =

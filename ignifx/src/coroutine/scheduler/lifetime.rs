@@ -3,7 +3,7 @@
 use super::pool::Bodies;
 use super::table::{Flags, Place};
 use super::turn::{Notes, Point, Turn};
-use crate::coroutine::{Anywhere, Body, CoroutineHandle, RunsOn, Startable};
+use crate::coroutine::{Anywhere, CoroutineHandle, RunsOn, Startable};
 use crate::{ComponentId, Ctx, Error, Failure, FailureSource, Result, Script, World};
 
 type BodiesOf<H, C> =
@@ -82,12 +82,11 @@ impl World {
         options.when_paused |= script
             .and_then(|script| self.type_info(script))
             .is_some_and(|info| info.update_when_paused);
-        let description = body.description();
-        let (bodies, pool) = self.coroutines.pool();
+        let (bodies, pool) = self.coroutines.pool(&body);
         let row = bodies.put(body);
         let serial =
             CoroutineHandle::serial_after(self.coroutines.last_serial, options.is_transient);
-        let handle = self.coroutines.insert(serial, description, script, (pool, row), options);
+        let handle = self.coroutines.insert(serial, script, (pool, row), options);
         self.coroutines.link(handle.index);
         let place = Place { pool: bodies.clone(), row };
         self.begin(handle, &place, &mut |world, turn| first_segment(&bodies, row, world, turn));

@@ -47,7 +47,8 @@ pub struct Scheduler {
     /// The serials that the first entries were loaded with. A handle from a file has no index.
     loaded: Rc<[u64]>,
     pools: Vec<Rc<dyn pool::Pool>>,
-    pool_of_type: FxHashMap<TypeId, u32>,
+    /// Boxed bodies of any declaration have one type, so the description tells those apart.
+    pool_numbers: FxHashMap<(TypeId, *const super::support::Description), u32>,
     /// By a script's slot: its newest coroutine, from which the older ones are linked.
     newest: Vec<u32>,
     /// Who waits for the end of whom.

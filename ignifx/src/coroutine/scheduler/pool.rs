@@ -1,4 +1,4 @@
-//! The bodies of the running coroutines of one type, side by side in pages that never move.
+//! The bodies of the running coroutines of one declaration and type, side by side in pages that never move.
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
@@ -50,7 +50,7 @@ pub(super) trait Pool: Any {
     /// Whether the body is on the call stack.
     fn is_running(&self, row: u32) -> bool;
 
-    fn description(&self, row: u32) -> Option<&'static Description>;
+    fn description(&self) -> &'static Description;
 
     /// Where the body waits, unless it is running. Its sub-coroutines are added to `inner`.
     fn site(&self, row: u32, inner: &mut Vec<Site>) -> Option<Site>;
@@ -89,7 +89,14 @@ struct Row<B> {
     body: RefCell<Option<B>>,
 }
 
+impl<B> Row<B> {
+    fn vacant() -> Self {
+        Self { label: Label::blank(), body: RefCell::new(None) }
+    }
+}
+
 pub(super) struct Bodies<S, R, B> {
+    description: &'static Description,
     pages: FrozenVec<Box<[Row<B>]>>,
     len: Cell<u32>,
     free: RefCell<Vec<u32>>,
@@ -100,9 +107,9 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Bodies<S, R, B> {
     /// A power of two that makes a page about 16 KiB.
     const PAGE: u32 = (16_384 / size_of::<Row<B>>() as u32).next_power_of_two();
 
-    pub(super) fn new() -> Self {
+    pub(super) fn new(description: &'static Description) -> Self {
         let (pages, len, free) = Default::default();
-        Self { pages, len, free, signature: PhantomData }
+        Self { description, pages, len, free, signature: PhantomData }
     }
 
     /// The rows from `row` to the end of its page.
@@ -116,8 +123,10 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Bodies<S, R, B> {
         self.rows_from(row).first()
     }
 
-    fn vacant_page() -> Box<[Row<B>]> {
-        (0..Self::PAGE).map(|_| Row { label: Label::blank(), body: RefCell::new(None) }).collect()
+    /// Makes a page of `rows` and vacant ones.
+    fn page(mut rows: Vec<Row<B>>) -> Box<[Row<B>]> {
+        rows.resize_with(Self::PAGE as usize, Row::vacant);
+        rows.into()
     }
 
     /// Fills a vacant row. The error has the reason, unless the body is to be left out quietly.
@@ -138,7 +147,8 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Bodies<S, R, B> {
     pub(super) fn put(&self, body: B) -> u32 {
         let free = self.free.borrow_mut().pop();
         let index = free.unwrap_or_else(|| self.len.replace(self.len.get() + 1));
-        let row = self.row(index).unwrap_or_else(|| &self.pages.push_get(Self::vacant_page())[0]);
+        let row =
+            self.row(index).unwrap_or_else(|| &self.pages.push_get(Self::page(Vec::new()))[0]);
         row.body.replace(Some(body));
         index
     }
@@ -178,8 +188,8 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
         self.row(row).is_some_and(|row| row.body.try_borrow().is_err())
     }
 
-    fn description(&self, row: u32) -> Option<&'static Description> {
-        Some(self.row(row)?.body.try_borrow().ok()?.as_ref()?.description())
+    fn description(&self) -> &'static Description {
+        self.description
     }
 
     fn site(&self, row: u32, inner: &mut Vec<Site>) -> Option<Site> {
@@ -243,19 +253,19 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
         let (len, mut free) = (self.len.get(), self.free.borrow().clone());
         let mut pages = Vec::with_capacity(self.pages.len());
         for first in (0..len).step_by(Self::PAGE as usize) {
-            // Filled in place: a row that is put together first and then moved is much slower.
-            let mut page = Self::vacant_page();
-            for ((copy, row), index) in page.iter_mut().zip(self.rows_from(first)).zip(first..) {
-                if let Err(reason) = Self::copy_row(row, copy) {
+            let mut rows = Vec::with_capacity(Self::PAGE as usize);
+            for (row, index) in self.rows_from(first).iter().zip(first..len) {
+                // Filled in place: a row that is put together first and then moved is much slower.
+                if let Err(reason) = Self::copy_row(row, rows.push_mut(Row::vacant())) {
                     std::hint::cold_path();
                     free.push(index);
                     leave_out(index, reason);
                 }
             }
-            pages.push(page);
+            pages.push(Self::page(rows));
         }
-        let pages = pages.into();
-        Rc::new(Self { pages, len: len.into(), free: free.into(), signature: PhantomData })
+        let (pages, len, free) = (pages.into(), len.into(), free.into());
+        Rc::new(Self { pages, len, free, ..*self })
     }
 
     fn save(&self, row: u32, saver: &mut Saver) -> Result<Data> {

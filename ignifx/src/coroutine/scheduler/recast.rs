@@ -7,7 +7,7 @@ use super::pool::Label;
 use super::{Lodged, Scheduler};
 use crate::capture::{Data, Loader, Saver};
 use crate::coroutine::CoroutineHandle;
-use crate::coroutine::support::{Description, Form};
+use crate::coroutine::support::Form;
 use crate::world::Obstacle;
 use crate::{ComponentId, Result, World};
 
@@ -22,7 +22,7 @@ pub(crate) struct Recast {
 }
 
 /// With whether it starts over.
-type NewBody = (&'static Description, Lodged, bool);
+type NewBody = (Lodged, bool);
 
 impl World {
     /// Those that are written for any script stay as they are, whatever they hold.
@@ -36,11 +36,13 @@ impl World {
         let handles = scripts.iter().flat_map(|&script| scheduler.of_script(script));
         let departures = handles.filter_map(|handle| {
             let entry = scheduler.entry(handle)?;
-            if entry.description.form == Form::Transient {
+            let pool = &scheduler.pools[entry.pool as usize];
+            if pool.description().form == Form::Transient {
                 return Some((handle, None));
             }
-            let pool =
-                Some(&scheduler.pools[entry.pool as usize]).filter(|it| it.host() == old_type)?;
+            if pool.host() != old_type {
+                return None;
+            }
             let owner = self.owner_name(entry.script).map(str::to_owned);
             let saved = pool.save(entry.row, saver);
             Some((handle, saved.map_err(|error| obstacles.push(Obstacle { owner, error })).ok()))
@@ -54,7 +56,7 @@ impl World {
         self.coroutines.pools.extend(lodging.pools);
         let mut recast = Vec::new();
         for (handle, body) in bodies {
-            let (Some(index), Some((description, Lodged(pool, row), starts_over))) =
+            let (Some(index), Some((Lodged(pool, row), starts_over))) =
                 (self.coroutines.find(handle), body)
             else {
                 self.stop_coroutines([handle]);
@@ -64,7 +66,7 @@ impl World {
             let old = scheduler.place(&scheduler.entries[index]);
             old.pool.label(old.row).inspect(|label| label.gate.set(Label::ENDED));
             let entry = &mut scheduler.entries[index];
-            (entry.description, entry.pool, entry.row) = (description, first_pool + pool, row);
+            (entry.pool, entry.row) = (first_pool + pool, row);
             scheduler.write_label(index);
             if starts_over {
                 PACES.into_iter().for_each(|pace| scheduler.set_alarm(handle, pace, NEVER));

@@ -25,11 +25,12 @@ bitflags::bitflags! {
     }
 }
 
+/// Packed, since a snapshot copies them all.
 #[derive(Clone, Copy)]
+#[repr(C, packed(4))]
 pub(super) struct Entry {
     /// That of its handle; [`VACANT`] once it has ended.
     pub(super) serial: u64,
-    pub(super) description: &'static Description,
     pub(super) script: Option<ComponentId>,
     pub(super) pool: u32,
     pub(super) row: u32,
@@ -41,6 +42,8 @@ pub(super) struct Entry {
 
 pub(super) const VACANT: u64 = u64::MAX;
 const NONE: u32 = u32::MAX;
+
+type NewPool = fn(&'static Description) -> Rc<dyn Pool>;
 
 /// Where a body is, which stays known after its entry has gone to another.
 pub(super) struct Place {
@@ -54,7 +57,7 @@ impl Place {
     }
 
     pub(super) fn name(&self) -> &'static str {
-        self.pool.description(self.row).map_or("coroutine", |description| description.name)
+        self.pool.description().name
     }
 }
 
@@ -106,18 +109,25 @@ impl Scheduler {
         });
     }
 
-    /// The pool for bodies of one type, and its number.
+    /// The pool for bodies like this one, and its number.
     pub(super) fn pool<S: Host, R: Outcome + 'static, B: Body<S, R>>(
         &mut self,
+        body: &B,
     ) -> (Rc<Bodies<S, R, B>>, u32) {
+        let new: NewPool = |description| Rc::new(Bodies::<S, R, B>::new(description));
         let (pool, number) =
-            self.any_pool(TypeId::of::<Bodies<S, R, B>>(), || Rc::new(Bodies::<S, R, B>::new()));
+            self.any_pool(TypeId::of::<Bodies<S, R, B>>(), body.description(), new);
         (pool.downcast().expect("a pool is filed under its own type"), number)
     }
 
-    fn any_pool(&mut self, of_type: TypeId, new: fn() -> Rc<dyn Pool>) -> (Rc<dyn Any>, u32) {
-        let number = *self.pool_of_type.entry(of_type).or_insert_with(|| {
-            self.pools.push(new());
+    fn any_pool(
+        &mut self,
+        of_type: TypeId,
+        description: &'static Description,
+        new: NewPool,
+    ) -> (Rc<dyn Any>, u32) {
+        let number = *self.pool_numbers.entry((of_type, description)).or_insert_with(|| {
+            self.pools.push(new(description));
             self.pools.len() as u32 - 1
         });
         (self.pools[number as usize].clone(), number)
@@ -127,7 +137,6 @@ impl Scheduler {
     pub(super) fn insert(
         &mut self,
         serial: u64,
-        description: &'static Description,
         script: Option<ComponentId>,
         (pool, row): (u32, u32),
         options: Options,
@@ -138,8 +147,7 @@ impl Scheduler {
         flags.set(Flags::WHEN_DISABLED, options.when_disabled);
         flags.set(Flags::WHEN_PAUSED, options.when_paused);
         self.clocks.reset(index as usize);
-        let entry =
-            Entry { serial, description, script, pool, row, older: NONE, newer: NONE, flags };
+        let entry = Entry { serial, script, pool, row, older: NONE, newer: NONE, flags };
         match self.entries.get_mut(index as usize) {
             Some(vacant) => *vacant = entry,
             None => self.entries.push(entry),
@@ -215,9 +223,9 @@ impl Scheduler {
     }
 
     pub(in crate::coroutine) fn info(&self, handle: CoroutineHandle) -> Option<CoroutineInfo> {
-        let &Entry { description, script, pool, row, flags, .. } = self.entry(handle)?;
-        let mut inner = Vec::new();
-        let site = self.pools[pool as usize].site(row, &mut inner).unwrap_or(description.site(0));
+        let &Entry { script, pool, row, flags, .. } = self.entry(handle)?;
+        let (pool, mut inner) = (&self.pools[pool as usize], Vec::new());
+        let site = pool.site(row, &mut inner).unwrap_or(pool.description().site(0));
         let is_paused = flags.contains(Flags::STANDS_STILL);
         Some(CoroutineInfo { handle, script, site, inner, is_paused })
     }

@@ -78,23 +78,33 @@ struct Copied<T> {
 }
 
 impl<T: Component> Copied<T> {
-    /// Of a value that cannot be copied it keeps the schema fields, and says why in `failure`.
     fn of(rows: &Rows<T>, key: &Key, failure: &mut Option<Error>) -> Self {
         let count = rows.len() as usize;
         let (mut labels, mut values) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let mut vacant = Vec::new();
-        rows.iter().zip(0..).for_each(|(row, index)| {
-            let Some(value) = row.get(key) else { return vacant.push(index) };
-            labels.push(row.header().label());
-            values.push(value.copy_fields().unwrap_or_else(|error| {
-                failure.get_or_insert(error);
-                let mut stand_in = T::default();
-                copy_schema_fields(value, &mut stand_in);
-                stand_in
-            }));
-        });
+        for run in rows.runs() {
+            if run.clone().next().is_some_and(|row| row.header().is_occupied()) {
+                labels.extend(run.clone().map(|row| row.header().label()));
+                let run = run.map(|row| row.get(key).expect("no row is lent between frames"));
+                values.extend(run.map(|value| copy_value(value, failure)));
+            } else {
+                let first = (values.len() + vacant.len()) as u32;
+                vacant.extend(first..first + run.len() as u32);
+            }
+        }
         Self { labels: labels.into(), values, vacant }
     }
+}
+
+/// Of a value that cannot be copied it keeps the schema fields, and says why in `failure`.
+#[inline(always)]
+fn copy_value<T: Component>(value: &T, failure: &mut Option<Error>) -> T {
+    value.copy_fields().unwrap_or_else(|error| {
+        failure.get_or_insert(error);
+        let mut stand_in = T::default();
+        copy_schema_fields(value, &mut stand_in);
+        stand_in
+    })
 }
 
 #[cold]
@@ -107,10 +117,9 @@ fn copy_schema_fields(from: &dyn Reflect, to: &mut dyn Reflect) {
 
 impl<T: Component> ColumnCopy for Copied<T> {
     fn copy(&self) -> Result<Box<dyn ColumnCopy>> {
-        let mut values = Vec::with_capacity(self.values.len());
-        for value in &self.values {
-            values.push(value.copy_fields()?);
-        }
+        let mut failure = None;
+        let values = self.values.iter().map(|value| copy_value(value, &mut failure)).collect();
+        failure.map_or(Ok(()), Err)?;
         Ok(Box::new(Self { labels: self.labels.clone(), values, vacant: self.vacant.clone() }))
     }
 

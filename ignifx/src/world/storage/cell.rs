@@ -259,6 +259,17 @@ impl<T> Rows<T> {
         rows.map(|row| RowRef { row, key: &self.key })
     }
 
+    /// As [`iter`](Self::iter), in runs that are all occupied or all vacant.
+    #[inline]
+    pub(crate) fn runs(
+        &self,
+    ) -> impl Iterator<Item = impl ExactSizeIterator<Item = RowRef<'_, T>> + Clone> {
+        let mut range = 0..self.len();
+        std::iter::from_fn(move || self.next_stretch(&mut range))
+            .flat_map(|rows| rows.chunk_by(|a, b| a.header.is_occupied() == b.header.is_occupied()))
+            .map(|rows| rows.iter().map(|row| RowRef { row, key: &self.key }))
+    }
+
     /// Drops every value. If a `Drop` panics, calling this again goes on with the rest.
     pub(crate) fn clear(&self, key: &mut Key) {
         self.iter().for_each(|row| drop(row.take(key)));

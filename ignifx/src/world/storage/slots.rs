@@ -57,25 +57,12 @@ struct Slot<T> {
 ///
 /// Indexing by a bare `u32` is for indices just read from the world. Whatever is kept across a
 /// call into game code is a [`Handle`].
+#[derive(Clone)]
 pub(crate) struct Slots<T> {
     slots: Vec<Slot<T>>,
     /// The handles to give out next, last first.
     free: Vec<Handle>,
     len: usize,
-}
-
-// A derived `Clone` would go field by field, at a fraction of the speed.
-impl<T: Copy> Clone for Slots<T> {
-    fn clone(&self) -> Self {
-        let slots = self.slots.repeat(1);
-        Self { slots, free: self.free.clone(), len: self.len }
-    }
-}
-
-impl Clone for Slots<crate::world::entity::SceneNode> {
-    fn clone(&self) -> Self {
-        Self { slots: self.slots.clone(), free: self.free.clone(), len: self.len }
-    }
 }
 
 impl<T> Default for Slots<T> {

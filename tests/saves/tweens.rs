@@ -207,7 +207,8 @@ fn relative_tweens_in_world_space_continue_exactly() {
     let game = || {
         App::builder().strict().setup(|world| {
             let cart = world.build_entity().position(Vec3::X).spawn()?;
-            let flag = world.build_entity().name("Flag").parent(cart).position(Vec3::X).spawn()?;
+            let flag =
+                world.build_entity().name("Flag").parent(cart).position(Vec3::X * 2.0).spawn()?;
             let hoist = || tween!(Transform.position.x => 2.0, 0.06).relative();
             world.tween(hoist().then(hoist().delay(0.04)).on(flag)).map(drop)
         })

@@ -34,6 +34,7 @@ use proc_macro::TokenStream;
 /// | `allow_multiple = false` | At most one on an entity. |
 /// | `old_ids("mygame/Life")` | Earlier ids, which files may still use. |
 /// | `schema_version = 2`, `migrate = f` | `f(version, &mut Props)` updates what older files hold. |
+/// | `hot_reload = "recreate"` | A hot reload makes its instances afresh, and does not patch them. |
 /// | `register = false` | Keeps it out of the automatic registry and the check for duplicate ids. |
 /// | `crate = path` | Where `ignifx` is, if it was renamed. |
 ///
@@ -49,6 +50,23 @@ use proc_macro::TokenStream;
 /// | `#[init(expr)]` | The first value of a runtime field, which is one without `#[field]`. |
 /// | `#[transient]` | Snapshots and save games leave it out, so it starts afresh. |
 /// | `#[capture(rename = "hp", alias = "life")]` | A runtime field's names in save games. |
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[component(type_id = "mygame/Health", allow_multiple = false)]
+/// struct Health {
+///     #[field(default = 100, min = 0)]
+///     hit_points: i32,
+/// }
+///
+/// let mut app = App::headless();
+/// let hero = app.world_mut().spawn("Hero");
+/// assert!(app.world_mut().add(hero, Health { hit_points: -1 }).is_err());
+/// app.world_mut().add(hero, Health::default())?;
+/// assert_eq!(app.world_mut().require::<Health>(hero)?.hit_points, 100);
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[proc_macro_attribute]
 pub fn component(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::expand(Role::Component, options.into(), item.into()).into()
@@ -80,6 +98,32 @@ pub fn component(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `on_restored` | |
 ///
 /// The three per-frame callbacks may take `transform: &mut Transform` in place of `cx`.
+/// `on_hot_reload` runs once for the type, and so has no `self`.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[script(type_id = "mygame/Mover")]
+/// struct Mover {
+///     /// Units per second.
+///     #[field(default = 5.0, min = 0.0)]
+///     speed: f32,
+/// }
+///
+/// #[script]
+/// impl Mover {
+///     fn update(&mut self, cx: &mut Ctx, dt: f32) {
+///         cx.translate(Vec3::Z * self.speed * dt);
+///     }
+/// }
+///
+/// let mut app = App::headless();
+/// let cart = app.world_mut().spawn("Cart");
+/// app.world_mut().add(cart, Mover::default())?;
+/// app.step(0.1)?;
+/// assert_eq!(app.world().world_position(cart)?.z, 0.5);
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[proc_macro_attribute]
 pub fn script(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::expand(Role::Script, options.into(), item.into()).into()
@@ -91,6 +135,20 @@ pub fn script(options: TokenStream, item: TokenStream) -> TokenStream {
 /// `type_id`, `old_ids`, `schema_version`, `migrate`, `register` and `crate`. With
 /// `survives_restore` it is no part of the game's state, so loading and rewinding leave it alone.
 /// With `survives_rewind` it is saved and restored, but the game's own `rewind` leaves it alone.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[resource]
+/// struct Lives {
+///     #[field(default = 3)]
+///     left: u32,
+/// }
+///
+/// let mut app = App::headless();
+/// app.world_mut().resource_mut::<Lives>().left -= 1;
+/// assert_eq!(app.world().resource::<Lives>().left, 2);
+/// ```
 #[proc_macro_attribute]
 pub fn resource(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::expand(Role::Resource, options.into(), item.into()).into()
@@ -115,6 +173,29 @@ pub fn system(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | --- | --- |
 /// | `scene = "title.scene.json"` | The scene that it loads. |
 /// | `visible_when_covered` | It is still drawn while another state is on top of it. |
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[state]
+/// struct Splash;
+///
+/// #[state]
+/// impl Splash {
+///     fn update(&mut self, cx: &mut Ctx) {
+///         cx.change_state(Menu);
+///     }
+/// }
+///
+/// #[state]
+/// struct Menu;
+///
+/// let mut app = App::builder().initial_state::<Splash>().build()?;
+/// app.step(0.1)?;
+/// app.step(0.1)?;
+/// assert!(app.world().is_in_state::<Menu>());
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[proc_macro_attribute]
 pub fn state(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::expand(Role::State, options.into(), item.into()).into()
@@ -138,6 +219,25 @@ pub fn application(options: TokenStream, item: TokenStream) -> TokenStream {
 /// - A tuple struct of one field is saved as that field.
 ///
 /// `#[field(crate = path)]` on the type says where `ignifx` is, if it was renamed.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[derive(Clone, Copy, Debug, Default, PartialEq, Field)]
+/// enum Gait {
+///     #[default]
+///     Walk,
+///     Run,
+/// }
+///
+/// #[component]
+/// struct Horse {
+///     #[field(default = Gait::Run)]
+///     gait: Gait,
+/// }
+///
+/// assert_eq!(Horse::default().gait, Gait::Run);
+/// ```
 #[proc_macro_derive(Field, attributes(field, init, transient, capture))]
 pub fn derive_field(item: TokenStream) -> TokenStream {
     derive::expand(item.into()).into()
@@ -154,6 +254,28 @@ pub fn derive_field(item: TokenStream) -> TokenStream {
 /// | `#[capture(rename = "hp", alias = "life")]` | Its name in saves, and others that are read. Also for variants. |
 ///
 /// `#[capture(crate = path)]` on the type says where `ignifx` is, if it was renamed.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[derive(Capture, Default)]
+/// struct Purse {
+///     coins: u32,
+/// }
+///
+/// #[resource]
+/// struct Inventory {
+///     purse: Purse,
+/// }
+///
+/// let mut app = App::headless();
+/// app.world_mut().resource_mut::<Inventory>().purse.coins = 5;
+/// let snapshot = app.snapshot()?;
+/// app.world_mut().resource_mut::<Inventory>().purse.coins = 0;
+/// app.restore(&snapshot)?;
+/// assert_eq!(app.world().resource::<Inventory>().purse.coins, 5);
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[proc_macro_derive(Capture, attributes(capture, transient, init))]
 pub fn derive_capture(item: TokenStream) -> TokenStream {
     derive::capture::expand(item.into()).into()
@@ -183,16 +305,13 @@ pub fn declare(item: TokenStream) -> TokenStream {
 /// | `register = false` | Keeps it out of the automatic registry. |
 /// | `crate = path` | Where `ignifx` is, if it was renamed. |
 #[proc_macro_attribute]
-pub fn asset(
-    options: proc_macro::TokenStream,
-    item: proc_macro::TokenStream,
-) -> proc_macro::TokenStream {
+pub fn asset(options: TokenStream, item: TokenStream) -> TokenStream {
     asset::expand(options.into(), item.into()).into()
 }
 
 #[doc(hidden)]
 #[proc_macro]
-pub fn embedded_files(folder: proc_macro::TokenStream) -> proc_macro::TokenStream {
+pub fn embedded_files(folder: TokenStream) -> TokenStream {
     asset::embed(folder.into()).into()
 }
 

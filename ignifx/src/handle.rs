@@ -70,6 +70,25 @@ impl From<Option<Entity>> for EntityRef {
 /// name in `implements(..)`.
 ///
 /// It reads as empty from the start of the destroy flush that removes its target.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[component]
+/// struct Lamp {
+///     is_lit: bool,
+/// }
+///
+/// let mut app = App::headless();
+/// let post = app.world_mut().spawn("Post");
+/// let lamp = app.world_mut().add(post, Lamp::default())?;
+/// lamp.require(app.world_mut())?.is_lit = true;
+///
+/// app.world_mut().destroy(post);
+/// app.step(0.1)?;
+/// assert!(lamp.get(app.world()).is_none());
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 pub struct ComponentRef<T: ?Sized>(pub(crate) Option<ComponentId>, PhantomData<fn(&T)>);
 
 impl<T: ?Sized> ComponentRef<T> {

@@ -38,6 +38,8 @@
 //! | `dev` | off | The `dev` command, which reloads code and assets as they are edited |
 //! | `parallel` | off | Spreading heavy local scripts over the cores |
 //! | `wayland` | off | A native Wayland window, in place of XWayland |
+//!
+//! `docs/compatibility.md` says what later releases keep.
 
 // Lets this crate use its own macros.
 extern crate self as ignifx;
@@ -54,6 +56,7 @@ pub mod driver;
 mod error;
 mod handle;
 pub mod input;
+mod opaque;
 #[cfg(feature = "physics")]
 pub mod physics;
 mod registry;
@@ -62,6 +65,7 @@ pub mod replay;
 pub mod scene;
 pub mod schema;
 pub mod snapshot;
+mod standard;
 mod support;
 mod time;
 pub mod tween;
@@ -80,7 +84,8 @@ pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
 pub use ignifx_macros::{
     Field, application, asset, component, coroutines, resource, saved, script, state, system,
 };
-pub use registry::{Callbacks, Migrate, Props, Role, TypeInfo, is_valid_type_id};
+pub use registry::{Callbacks, Props, Role, TypeInfo};
+pub use serde_json;
 pub use time::{Clock, ManualClock, Phase, Time};
 pub use world::{
     Application, AsEntity, Component, ComponentType, Connection, Contact, ContactPhase, Ctx,
@@ -90,6 +95,8 @@ pub use world::{
 };
 
 /// What a game's modules import.
+///
+/// It gains names only with new cargo features, so that no glob import comes to clash with it.
 pub mod prelude {
     #[cfg(feature = "window")]
     pub use egui;
@@ -117,7 +124,8 @@ pub mod prelude {
     };
     pub use crate::{
         App, AppBuilder, Callbacks, Capture, Component, ComponentRef, Connection, Contact, Ctx,
-        Entity, EntityRef, Lifecycle, Mode, Phase, Result, Scene, Script, Signal, Transform, World,
+        Entity, EntityRef, Inactive, Lifecycle, Mode, Phase, Result, Scene, Script, Signal, Source,
+        Transform, World,
     };
     pub use crate::{
         Field, Props, application, asset, component, coroutine, coroutines, resource, saved, scene,

@@ -46,7 +46,7 @@ fn neither_a_start_nor_a_yield_allocates() {
     // The scheduler's own lists grow to size in the first round.
     start_all(&mut app);
     run(&mut app, 30);
-    app.coroutines().cancel_all();
+    app.coroutines().stop_all();
     run(&mut app, 5);
 
     assert_eq!(measure(|| start_all(&mut app)).count_total, 0);

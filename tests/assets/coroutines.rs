@@ -52,7 +52,7 @@ fn a_load_that_only_a_stopped_coroutine_wanted_is_cancelled() {
         }
     );
     let handle = app.world_mut().coroutines().start(fetch());
-    app.world_mut().coroutines().stop(handle);
+    handle.stop(app.world_mut());
     run(&mut app, 2);
     assert!(folder.probe.log().is_empty());
 }

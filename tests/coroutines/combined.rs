@@ -151,3 +151,23 @@ fn a_member_that_stops_the_coroutine_is_not_overruled_by_a_later_one() {
     }));
     assert_eq!(stage.run(2), NOTHING);
 }
+
+coroutine!(
+    fn fall() -> Result {
+        yield;
+        Err(ignifx::Error::new(ignifx::Code::new(9001), "the bridge fell"))
+    }
+);
+
+#[test]
+fn an_error_that_a_cancelled_all_of_was_holding_is_reported() {
+    let mut stage = Stage::new();
+    let handle = stage.start(coroutine!(|this: &mut Actor, cx| {
+        let (fallen, ()) = yield all_of((fall(), wait_seconds(60.0)));
+        this.say(cx, fallen.is_err());
+    }));
+    assert_eq!(stage.run(3), NOTHING);
+    handle.stop(&mut stage);
+    let reported = stage.run(1);
+    assert!(matches!(&reported[..], [only] if only.contains("IGX-9001")), "{reported:?}");
+}

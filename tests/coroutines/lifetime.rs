@@ -138,7 +138,7 @@ fn stopping_all_from_inside_spares_other_scripts_and_ends_at_the_next_yield() {
         ["a@0", "b@0", "a@1", "a dropped", "b dropped", "rest of the segment@1"]
     );
     assert_eq!(stage.get::<Counter>(entity).unwrap().count, 3);
-    stage.coroutines().cancel_all();
+    stage.coroutines().stop_all();
     assert_eq!(stage.running_coroutines().count(), 0);
 }
 

@@ -104,7 +104,7 @@ fn connections_and_coroutines_go_on_in_the_new_code() {
 
     let (connection, coroutine) = handles.unwrap();
     game.world().disconnect(connection);
-    game.world().coroutines().stop(coroutine);
+    coroutine.stop(game.world());
     game.world().emit(Bell);
     assert_eq!(game.step(), ["the app's bell", "new bell", "new bell"], "two were queued");
 }

@@ -298,3 +298,36 @@ fn an_unregistered_type_is_not_saved_under_its_id() {
     let impostor = app.world_mut().add(entity, Impostor).unwrap();
     assert_eq!(code(app.world().component_to_text(impostor)), 204);
 }
+
+#[component]
+struct Bead;
+
+#[test]
+fn a_long_list_of_components_keeps_its_order_through_removals_and_restores() {
+    let mut app = App::headless();
+    let random = ignifx::Random::new(7);
+    let strings = ["A", "B"].map(|name| app.world_mut().spawn(name));
+    let mut expected = [Vec::new(), Vec::new()];
+    let mut kept = (app.snapshot().unwrap(), expected.clone());
+    for round in 1..=60 {
+        for (&string, beads) in strings.iter().zip(&mut expected) {
+            for _ in 0..random.range(0..30) {
+                beads.push(app.world_mut().add(string, Bead).unwrap().id());
+            }
+            for _ in 0..random.range(0..20).min(beads.len()) {
+                let position =
+                    if random.chance(0.3) { beads.len() - 1 } else { random.range(0..beads.len()) };
+                app.world_mut().destroy_component(beads.remove(position));
+            }
+        }
+        run(&mut app, 1);
+        if round % 7 == 0 {
+            kept = (app.snapshot().unwrap(), expected.clone());
+        } else if round % 5 == 0 {
+            app.restore(&kept.0).unwrap();
+            expected.clone_from(&kept.1);
+        }
+        assert_eq!(strings.map(|it| Vec::from_iter(app.world().component_ids(it))), expected);
+    }
+    assert!(expected.iter().all(|beads| beads.len() > 50));
+}

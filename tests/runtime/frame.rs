@@ -329,7 +329,7 @@ fn an_extension_is_added_once_and_resources_start_at_their_defaults() {
 fn a_resource_is_checked_against_its_schema_and_reachable_by_name() {
     assert_eq!(code(App::builder().resource(Score { points: -1 }).build()), 606);
     let mut app = App::headless();
-    let score = app.world_mut().reflect_resource("frame/Score").unwrap();
+    let score = app.world_mut().reflect_resource_mut("frame/Score").unwrap();
     score.set_field("points", 4.into()).unwrap();
     assert_eq!(app.world().resource::<Score>().points, 4);
 }

@@ -2,7 +2,8 @@
 
 use ignifx::prelude::*;
 use ignifx::schema::Options;
-use ignifx::{Contact, Props, Resource, Role, Scene, is_valid_type_id};
+use ignifx::{Contact, Props, Resource, Role, Scene};
+use ignifx_format::is_valid_type_id;
 
 #[component]
 struct Plain;
@@ -155,7 +156,9 @@ fn every_callback_is_found_by_name() {
         fn on_hot_reload() {}
     }
     let of_states = Callbacks::ON_INIT | Callbacks::CREATE_SYSTEMS | Callbacks::PUSH_INITIAL_STATE;
-    assert_eq!(Busy::CALLBACKS, Callbacks::all() - of_states);
+    assert!(!Busy::CALLBACKS.intersects(of_states));
+    assert_eq!(format!("{:?}", Busy::CALLBACKS).split(", ").count(), 28);
+    assert_eq!(format!("{of_states:?}"), r#"{"on_init", "create_systems", "push_initial_state"}"#);
 }
 
 #[test]

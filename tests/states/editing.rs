@@ -276,3 +276,68 @@ fn an_app_system_lives_through_the_modes_with_its_fields_restored() {
     }
     assert_eq!(log.take(), [""; 0]);
 }
+
+#[state]
+struct Campaign;
+
+#[state]
+impl Campaign {
+    fn on_init(&mut self, cx: &mut Ctx) {
+        cx.push_state(Chapter { number: 3 });
+    }
+}
+
+#[state]
+struct Chapter {
+    number: u32,
+}
+
+#[state]
+impl Chapter {
+    fn on_init(&mut self, cx: &mut Ctx) -> Result {
+        self.number += 10;
+        cx.load_scene("lair.scene.json").map(drop)
+    }
+}
+
+/// Edits the level that the game is in, and plays it twice.
+fn play_the_edited_level(app: &mut App, log: &Log, depth: usize) {
+    switch(app, Mode::Edit);
+    let witch = app.world().find_by_name("Witch").unwrap();
+    app.world_mut().set_name(witch, "Hag").unwrap();
+    for _ in 0..2 {
+        switch(app, Mode::Edit);
+        assert_eq!((app.world().state_depth(), app.world().entity_count()), (0, 1));
+        log.take();
+        switch(app, Mode::Play);
+        let world = app.world();
+        assert_eq!(log.take(), ["awake", "on_scene_loaded"]);
+        assert_eq!((world.state_depth(), world.state_depth_of(witch)), (depth, Some(depth)));
+        assert_eq!((world.name(witch), world.entity_count()), (Some("Hag"), 2));
+        assert_eq!(world.scene_of(witch), Some(world.active_scene()));
+    }
+}
+
+#[test]
+fn an_edited_level_plays_in_the_state_that_names_its_file_and_ends_with_it() {
+    let log = Log::default();
+    let mut app = with_lair(editor(&log).mode(Mode::Play)).initial_state::<Lair>().build().unwrap();
+    run(&mut app, 1);
+    play_the_edited_level(&mut app, &log, 1);
+    assert!(app.world().is_in_state::<Lair>());
+    app.world_mut().pop_state();
+    run(&mut app, 1);
+    assert_eq!(app.world().entity_count(), 0);
+}
+
+#[test]
+fn an_edited_level_plays_on_the_stack_that_it_came_from_with_the_values_first_pushed() {
+    let log = Log::default();
+    let builder = with_lair(editor(&log).mode(Mode::Play));
+    let mut app = builder.initial_state::<Campaign>().build().unwrap();
+    run(&mut app, 1);
+    app.world_mut().push_state(room("Pause"));
+    run(&mut app, 1);
+    play_the_edited_level(&mut app, &log, 2);
+    assert_eq!(app.world().single::<Chapter>().unwrap().number, 13);
+}

@@ -86,6 +86,8 @@ pub struct Lowering<'a> {
     pub scope: Vec<Binding>,
     pub yields: Vec<Yield>,
     pub approach: Approach,
+    /// The next yield is a whole statement, and waits for a `first_of` or an `all_of`.
+    pub discards_values: bool,
     pub holes: Vec<Hole>,
     pub classes: Classes,
     /// Items and lint attributes lifted out of the body.
@@ -128,6 +130,7 @@ impl<'a> Lowering<'a> {
             scope: Vec::new(),
             yields: Vec::new(),
             approach: Approach::default(),
+            discards_values: false,
             holes: Vec::new(),
             classes: Classes::default(),
             items: TokenStream::new(),

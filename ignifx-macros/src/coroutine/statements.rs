@@ -168,10 +168,15 @@ impl Lowering<'_> {
             Stmt::Expr(mut expr, _) if syntax::yields(&expr) => self.with_hidden(|this| {
                 let keyword =
                     if let Expr::Yield(wait) = &expr { Some(wait.yield_token) } else { None };
+                let is_combined = super::waits::is_combined(&expr);
+                this.discards_values = is_combined;
                 this.hoist(&mut expr);
                 if let (Some(keyword), Expr::Call(syn::ExprCall { args, .. })) = (keyword, &expr) {
                     // With the user's own span, the warning for an unused `Result` points here.
-                    expr = syn::parse_quote_spanned!(keyword.span=> __ignifx::moved(#args));
+                    expr = match is_combined {
+                        true => parse_quote!(__ignifx::discard(#args)),
+                        false => syn::parse_quote_spanned!(keyword.span=> __ignifx::moved(#args)),
+                    };
                 }
                 this.native_statement(Stmt::Expr(expr, Some(Default::default())));
             }),

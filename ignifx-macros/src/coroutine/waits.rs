@@ -42,6 +42,12 @@ pub fn variant(number: usize) -> Ident {
     format_ident!("Yield{number}")
 }
 
+/// Whether `expr` is `yield first_of(…)` or `yield all_of(…)`.
+pub fn is_combined(expr: &Expr) -> bool {
+    let Expr::Yield(syn::ExprYield { expr: Some(wait), .. }) = expr else { return false };
+    matches!(syntax::bare(wait), Expr::Call(call) if matches!(&*syntax::callee(call), "first_of" | "all_of"))
+}
+
 impl Lowering<'_> {
     /// Lowers the code that is chosen by `test`.
     pub fn in_branch<T>(&mut self, test: TokenStream, inside: impl FnOnce(&mut Self) -> T) -> T {
@@ -54,6 +60,7 @@ impl Lowering<'_> {
 
     /// Ends the arm with a yield, and gives the expression for its value in the next.
     pub fn suspend(&mut self, keyword: Token![yield], wait: Option<Expr>) -> Expr {
+        let discards_values = take(&mut self.discards_values);
         let loops = self.targets.iter().filter(|target| target.head.is_some()).count();
         let shape = Hash::NEW.text(&loops.to_string()).tokens(wait.to_token_stream(), false);
         let mark = Hash::NEW.tokens(wait.to_token_stream(), true);
@@ -68,8 +75,14 @@ impl Lowering<'_> {
             this.value(&mut wait);
         });
         let (variant, host) = (variant(self.yields.len()), self.declaration.host());
-        let wait =
+        let mut wait =
             quote_spanned!(keyword.span=> __ignifx::Operand::<#host, _>::into_awaitable(#wait));
+        if discards_values {
+            // The compiler does not look for an unused `Result` inside a `Winner` or a `Vec`.
+            let name = quote!(__combined);
+            let unused = quote_spanned!(keyword.span=> __ignifx::values::<#host, _>(&#name););
+            wait = quote!(match #wait { __combined => { if false { #unused } __combined } });
+        }
         self.emit(quote!(*__wait = __Wait::#variant(__ignifx::Pending::new(#wait));));
         let join = self.new_join();
         self.joins[join].at = Some(keyword.span);

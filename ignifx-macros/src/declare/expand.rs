@@ -74,16 +74,20 @@ impl Declaration<'_> {
         let marker = self.role.struct_marker();
         let marker = self.body.impl_header(own_generics, quote!(__ig::#marker));
         items.extend(quote!(#marker {}));
+        // The hidden constants keep these traits from being implemented by hand.
+        let script = (quote!(Script), quote!(__DECLARED_AS_SCRIPT));
         let subtraits = match self.role {
             Role::Component | Role::Resource => vec![],
-            Role::Script => vec![quote!(Script)],
-            Role::State => vec![quote!(Script), quote!(State)],
-            Role::System => vec![quote!(Script), quote!(GameSystem)],
-            Role::Application => vec![quote!(Script), quote!(Application)],
+            Role::Script => vec![script],
+            Role::State => vec![script, (quote!(State), quote!(__DECLARED_AS_STATE))],
+            Role::System => vec![script, (quote!(GameSystem), quote!(__DECLARED_AS_GAME_SYSTEM))],
+            Role::Application => {
+                vec![script, (quote!(Application), quote!(__DECLARED_AS_APPLICATION))]
+            }
         };
-        for name in subtraits {
+        for (name, seal) in subtraits {
             let header = self.body.impl_header(&generics, quote!(__ig::#name));
-            items.extend(quote!(#header {}));
+            items.extend(quote!(#header { const #seal: () = (); }));
         }
 
         if let Some(id) = &self.settings.type_id {

@@ -14,6 +14,18 @@ use crate::{Component, ComponentType, Failure, Outcome, Resource, Result, World}
 /// A bundle of systems, resources and types that plugs into an app.
 ///
 /// Any `FnOnce(AppBuilder) -> AppBuilder` is one.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// fn weather(app: AppBuilder) -> AppBuilder {
+///     app.setup(|world| _ = world.spawn("Cloud"))
+/// }
+///
+/// let app = App::builder().extension(weather).extension(weather).build()?;
+/// assert_eq!(app.world().entity_count(), 1);
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 pub trait Extension: 'static {
     /// Whether adding this type a second time is passed over, so that extensions can add those
     /// they depend on. It holds for functions, and not for closures that capture something.
@@ -34,6 +46,19 @@ impl<F: FnOnce(AppBuilder) -> AppBuilder + 'static> Extension for F {
 type Step = Box<dyn FnOnce(&mut World) -> Result>;
 
 /// The description of an [`App`]. Mistakes in it are returned by [`build`](Self::build).
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// fn populate(world: &mut World) {
+///     world.spawn("Hero");
+/// }
+///
+/// let mut app = App::builder().seed(7).time_scale(0.5).setup(populate).strict().build()?;
+/// app.step(0.1)?;
+/// assert_eq!((app.world().entity_count(), app.time().delta_time()), (1, 0.05));
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[must_use = "nothing happens until `build` or `run` is called"]
 pub struct AppBuilder {
     seed: u64,
@@ -54,8 +79,10 @@ pub struct AppBuilder {
     pub(crate) demo: Option<String>,
 }
 
+crate::opaque::opaque_debug!(AppBuilder);
+
 impl AppBuilder {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             seed: 0,
             clock: Rc::new(SystemClock::new()),
@@ -70,10 +97,7 @@ impl AppBuilder {
             replay: None,
             demo: None,
         }
-        .extension(crate::input::install)
-        .system(crate::Phase::PreUpdate.order(-900).in_edit_mode(), crate::assets::deliver_assets)
-        .system(crate::Phase::PostUpdate.order(-100).in_edit_mode(), crate::tween::advance_tweens)
-        .system(crate::Phase::PostUpdate.order(-90).in_edit_mode(), crate::driver::step_drivers)
+        .with_built_in_systems()
     }
 
     /// Changes the world as soon as it exists, before any system or `setup` sees it.
@@ -175,6 +199,19 @@ impl AppBuilder {
     }
 
     /// Calls `handler` with every failure of game code, after it has been logged.
+    ///
+    /// ```
+    /// use ignifx::prelude::*;
+    ///
+    /// let (sender, failures) = std::sync::mpsc::channel();
+    /// let mut app = App::builder()
+    ///     .system(Phase::Update, |_: &mut World, _: f32| "x".parse::<u8>().map(drop))
+    ///     .on_error(move |failure| _ = sender.send(failure.error.code()))
+    ///     .build()?;
+    /// app.step(0.1)?;
+    /// assert_eq!(failures.try_recv(), Ok(ignifx::Code::GAME_ERROR));
+    /// # Ok::<(), ignifx::Error>(())
+    /// ```
     pub fn on_error(self, handler: impl FnMut(&Failure) + 'static) -> Self {
         let handler: ErrorHandler = Box::new(handler);
         self.set(|world| world.failures.handlers.push(handler))

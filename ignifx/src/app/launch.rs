@@ -12,7 +12,7 @@ use crate::Result;
 use crate::world::install_panic_hook;
 
 /// How a loop chooses its deltas.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Pace {
     /// One frame per fixed step of real time, each given the time that has passed.
     RealTime,
@@ -68,14 +68,6 @@ impl AppBuilder {
         let builder = self.presented();
         let builder = builder.due_demo().map(|demo| demo.into_iter().fold(builder, Self::replay));
         builder.and_then(Self::build).map_or_else(|error| exit_code(Err(error)), App::run)
-    }
-
-    /// Makes it an app for a player: in a window, if this build can have one.
-    pub(crate) fn presented(self) -> Self {
-        #[cfg(feature = "window")]
-        return self.windowed();
-        #[cfg(not(feature = "window"))]
-        self.stream_assets()
     }
 }
 

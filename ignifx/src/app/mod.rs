@@ -8,7 +8,10 @@ mod replays;
 mod runner;
 mod saving;
 mod states;
+mod subsystems;
 mod system;
+
+use std::fmt;
 
 pub use builder::{AppBuilder, Extension};
 pub(crate) use launch::Pace;
@@ -46,6 +49,12 @@ pub struct App {
     runner: Option<runner::Runner>,
 }
 
+impl fmt::Debug for App {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("App").field("world", &self.world).finish_non_exhaustive()
+    }
+}
+
 impl App {
     /// An app with default settings and no window, for tests and servers.
     ///
@@ -58,18 +67,6 @@ impl App {
             app.build_error = Some(error);
         }
         app
-    }
-
-    /// Starts describing an app.
-    pub fn builder() -> AppBuilder {
-        let builder = AppBuilder::new();
-        #[cfg(feature = "physics")]
-        let builder = builder.extension(crate::physics::install);
-        #[cfg(feature = "window")]
-        let builder = builder.extension(crate::window::ui::install);
-        #[cfg(feature = "window")]
-        let builder = builder.extension(crate::window::inspector::install);
-        builder
     }
 
     /// Runs one frame that is `dt` seconds long. A negative or non-finite `dt` counts as 0.
@@ -177,7 +174,7 @@ impl App {
         }
         self.check_usable()?;
         self.world.end_application();
-        self.world.coroutines().cancel_all();
+        self.world.coroutines().stop_all();
         self.systems.shut_down(&mut self.world);
         // Systems may have spawned something on their way out.
         self.world.destroy_everything();

@@ -6,6 +6,7 @@ use crate::Result;
 pub(super) type Runner = Box<dyn FnOnce(&mut FrameLoop) -> Result>;
 
 /// What a [runner](AppBuilder::runner) drives. It applies the command line's `--frames` and `--dt`.
+#[derive(Debug)]
 pub struct FrameLoop<'a> {
     pub(super) app: &'a mut App,
     pub(super) pace: Pace,

@@ -9,6 +9,19 @@ use crate::{Failure, FailureSource, Mode, Outcome, Phase, Result, World};
 ///
 /// Any `FnMut(&mut World, f32)` that returns `()` or a `Result` is one. Implement the trait for a
 /// system that also needs to know when the app starts and ends.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// fn rain(world: &mut World, _dt: f32) {
+///     world.spawn("Drop");
+/// }
+///
+/// let mut app = App::builder().system(Phase::PostUpdate.order(10), rain).build()?;
+/// app.step(0.1)?;
+/// assert_eq!(app.world().entity_count(), 1);
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     note = "a system is a function like `fn gravity(world: &mut World, dt: f32)`, or a type that \
@@ -38,7 +51,7 @@ impl<R: Outcome, F: FnMut(&mut World, f32) -> R + 'static> System for F {
 }
 
 /// When a system runs. A [`Phase`] converts to one with order 0, for play mode.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Stage {
     phase: Phase,

@@ -8,7 +8,7 @@ pub struct AssetOptions {
     pub(crate) root: AssetRoot,
     pub(super) workers: usize,
     pub(super) unload_delay: f32,
-    pub(super) blocking: Option<bool>,
+    pub(crate) blocking: Option<bool>,
     pub(super) kinds: Vec<&'static AssetInfo>,
 }
 

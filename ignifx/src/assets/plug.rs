@@ -1,7 +1,7 @@
 //! The service as a part of an app.
 
 use super::{AnyAsset, AssetOptions, Assets};
-use crate::{AppBuilder, Failure, FailureSource, Result, World, resource};
+use crate::{Failure, FailureSource, Result, World, resource};
 
 /// The event for an asset that has a new value, which its handles give already.
 #[derive(Clone, Debug, PartialEq, Eq, crate::Capture)]
@@ -24,20 +24,6 @@ impl World {
 
     pub(crate) fn install_assets(&mut self, options: AssetOptions) -> Result {
         self.set_resource(Service { assets: Assets::new(options)? })
-    }
-}
-
-impl AppBuilder {
-    /// Where assets are and how they are loaded.
-    pub fn assets(mut self, options: AssetOptions) -> Self {
-        self.asset_options = options;
-        self
-    }
-
-    /// For a game that runs in real time: frames do not wait for loads, unless it asked them to.
-    pub(crate) fn stream_assets(mut self) -> Self {
-        self.asset_options.blocking.get_or_insert(false);
-        self
     }
 }
 

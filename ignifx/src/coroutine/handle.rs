@@ -119,7 +119,7 @@ impl fmt::Debug for CoroutineHandle {
 }
 
 /// A place in the source of a coroutine. It prints as `patrol (src/guard.rs:31)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Site {
     /// The coroutine function's name, or `closure`.

@@ -4,6 +4,7 @@ use super::{Anywhere, CoroutineHandle, CoroutineInfo, Startable};
 use crate::{ComponentId, ComponentRef, Ctx, Result, Script, World};
 
 /// Starts, stops and pauses the coroutines of a world. See [`World::coroutines`].
+#[derive(Debug)]
 pub struct Coroutines<'w>(&'w mut World);
 
 impl Coroutines<'_> {
@@ -25,18 +26,13 @@ impl Coroutines<'_> {
         self.0.start_coroutine_on(script.id(), coroutine)
     }
 
-    /// Stops one coroutine, as [`CoroutineHandle::stop`] does.
-    pub fn stop(&mut self, coroutine: CoroutineHandle) {
-        coroutine.stop(self.0);
-    }
-
     /// Stops every coroutine of one script.
-    pub fn stop_all(&mut self, script: impl Into<ComponentId>) {
+    pub fn stop_all_of(&mut self, script: impl Into<ComponentId>) {
         self.0.stop_coroutines(self.0.coroutines.of_script(script.into()));
     }
 
     /// Stops every coroutine in the world.
-    pub fn cancel_all(&mut self) {
+    pub fn stop_all(&mut self) {
         self.0.stop_coroutines(self.0.coroutines.all());
     }
 
@@ -79,6 +75,6 @@ impl Ctx<'_> {
     /// yield, and no further.
     pub fn stop_all_coroutines(&mut self) {
         let script = self.id();
-        self.coroutines().stop_all(script);
+        self.coroutines().stop_all_of(script);
     }
 }

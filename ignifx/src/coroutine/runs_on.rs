@@ -4,14 +4,16 @@ use crate::world::Loan;
 use crate::{ComponentId, Ctx, Script, World};
 
 /// What a coroutine that takes a `Ctx` and no script runs on.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct AnyScript;
 
 /// What a coroutine that takes no `Ctx` and no script runs on: any script, or the app.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Anywhere;
 
-/// Says that a coroutine written for `Self` can run on an `H`.
+/// Says that a coroutine written for `Self` can run on an `H`. It is sealed.
 #[diagnostic::on_unimplemented(
     message = "IGX-2212: a coroutine written for `{Self}` cannot run on `{H}`",
     label = "this needs a script or a context that is not at hand here",
@@ -58,9 +60,11 @@ impl<H> RunsOn<H> for Anywhere {
 /// What a coroutine is written for: a script, [`AnyScript`] or [`Anywhere`].
 pub trait Host: Sized + 'static {
     /// Whether such a coroutine can run on that script, or with none on the app.
+    #[doc(hidden)]
     fn is_at_hand(world: &World, script: Option<ComponentId>) -> bool;
 
     /// Runs `visit` as `first` and then as its neighbours, for as long as it answers `true`.
+    #[doc(hidden)]
     fn lend_each(
         world: &mut World,
         first: Option<ComponentId>,

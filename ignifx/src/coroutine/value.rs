@@ -18,6 +18,8 @@ pub struct Coroutine<S, R = (), B = Box<dyn Body<S, R>>> {
     signature: PhantomData<fn(&mut S) -> R>,
 }
 
+crate::opaque::opaque_debug!(Coroutine<S, R, B>, WithOptions<C>);
+
 /// The state machine inside a [`Coroutine`]. Only `coroutine!` implements it.
 pub trait Body<S, R>: Suspended {
     /// Runs until the coroutine has to wait, or to its end.
@@ -142,6 +144,7 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Suspended for Coroutine<S, R, B> {
 
 impl<H, S: RunsOn<H>, R: 'static, B: Body<S, R>> Awaitable<H> for Coroutine<S, R, B> {
     type Output = R;
+    type Values = R;
 
     #[inline]
     fn advance(
@@ -186,6 +189,8 @@ impl<C> WithOptions<C> {
 }
 
 /// A coroutine that can be started on an `H`. It returns `()`, or a `Result` whose error is reported.
+///
+/// It is sealed.
 #[diagnostic::on_unimplemented(
     message = "IGX-2202: `{Self}` is not a coroutine",
     label = "not a coroutine",

@@ -6,8 +6,7 @@ mod run;
 
 use std::time::Duration;
 
-#[doc(hidden)]
-pub use capture::DriverEntry;
+pub(crate) use capture::DriverEntry;
 pub(crate) use run::step_drivers;
 use run::{Drivers, Loop};
 
@@ -18,6 +17,35 @@ use crate::{Result, World};
 /// It belongs to the app, not to whoever started it. Implement [`NAME`](Self::NAME),
 /// [`has_work`](Self::has_work) and [`step`](Self::step), usually on the resource that holds the
 /// work, and call [`ensure`](Self::ensure) whenever work is added.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[resource]
+/// struct Fuse {
+///     seconds: f32,
+/// }
+///
+/// impl FrameDriver for Fuse {
+///     const NAME: &'static str = "fuse";
+///
+///     fn has_work(world: &World) -> bool {
+///         world.resource::<Self>().seconds > 0.0
+///     }
+///
+///     fn step(world: &mut World, dt: f32) -> Result {
+///         world.resource_mut::<Self>().seconds -= dt;
+///         Ok(())
+///     }
+/// }
+///
+/// let mut app = App::headless();
+/// app.world_mut().resource_mut::<Fuse>().seconds = 0.15;
+/// assert!(Fuse::ensure(app.world_mut()));
+/// (0..5).try_for_each(|_| app.step(0.1))?;
+/// assert!(!Fuse::is_running(app.world()));
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 pub trait FrameDriver: Sized + 'static {
     /// What warnings and [`stats`](Self::stats) call it.
     const NAME: &'static str;
@@ -62,7 +90,7 @@ pub trait FrameDriver: Sized + 'static {
 }
 
 /// What a [`FrameDriver`] has done since the app began.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct DriverStats {
     /// The driver's [`NAME`](FrameDriver::NAME).

@@ -9,6 +9,8 @@ use std::sync::Arc;
 pub use code::Code;
 pub(crate) use code::codes;
 
+use crate::opaque::Sealed;
+
 type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// `Result` with ignifx's defaults, so that a callback can be declared `-> Result`.
@@ -17,6 +19,16 @@ pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 /// Something that went wrong, with a [`Code`] and a message that names the cause.
 ///
 /// It prints as `IGX-0306: …`.
+///
+/// ```
+/// use ignifx::{Code, Error};
+///
+/// const LOCKED: Code = Code::new(9001);
+///
+/// let error = Error::new(LOCKED, "it needs the brass key").at("the cellar door");
+/// assert_eq!(error.to_string(), "IGX-9001: the cellar door: it needs the brass key");
+/// assert_eq!(error.code(), LOCKED);
+/// ```
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 
@@ -79,14 +91,22 @@ impl std::error::Error for Error {
 }
 
 /// What game code may return to the engine: `()`, or a `Result<(), E>` with any error type.
+///
+/// It is sealed.
 #[diagnostic::on_unimplemented(
     message = "game code called by the engine returns `()` or `Result<(), E>`, not `{Self}`",
     label = "the engine has no use for this value"
 )]
-pub trait Outcome {
-    /// The outcome as an ignifx result. A foreign error becomes [`Code::GAME_ERROR`].
+pub trait Outcome: Sealed<Error> {
+    /// The outcome as an ignifx result.
+    ///
+    /// # Errors
+    /// The outcome's own. A foreign one becomes [`Code::GAME_ERROR`].
     fn into_result(self) -> Result;
 }
+
+impl Sealed<Error> for () {}
+impl<E> Sealed<Error> for Result<(), E> {}
 
 impl Outcome for () {
     #[inline]

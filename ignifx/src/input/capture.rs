@@ -84,16 +84,6 @@ impl Part for Controls {
     }
 }
 
-#[cfg(feature = "window")]
-impl crate::AppBuilder {
-    pub(crate) fn with_live_input(self) -> Self {
-        self.configure(|world| {
-            world.set_input_live(true);
-            Ok(())
-        })
-    }
-}
-
 impl World {
     pub(crate) fn screen(&self) -> Screen {
         self.resource::<InputState>().devices.screen

@@ -22,7 +22,7 @@ pub use button::{Button, Key, MouseButton, PadAxis, PadButton};
 pub(crate) use devices::Screen;
 pub use event::InputEvent;
 pub use read::{Input, Pressable};
-pub(crate) use state::install;
+pub(crate) use state::{latch_frame, latch_step, report_mistakes};
 pub use write::{CursorMode, InputMut};
 
 /// The order in [`Phase::PreUpdate`](crate::Phase::PreUpdate) at which waiting events become the

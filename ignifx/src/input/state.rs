@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::devices::Devices;
 use super::player::Player;
-use super::{Bindings, CursorMode, InputEvent, LATCH_ORDER};
-use crate::{AppBuilder, Error, Failure, FailureSource, Phase, World, resource};
+use super::{Bindings, CursorMode, InputEvent};
+use crate::{Error, Failure, FailureSource, World, resource};
 
 #[resource(survives_restore)]
 pub(super) struct InputState {
@@ -52,15 +52,18 @@ impl Mistakes {
     }
 }
 
-impl InputState {
+impl World {
     /// Changes a player's bindings as a part of describing the app.
-    pub(super) fn declare(&mut self, number: u8, change: impl FnOnce(&mut Bindings)) {
-        let bindings = &mut self.player_mut(number).bindings;
+    pub(crate) fn declare_bindings(&mut self, player: u8, change: impl FnOnce(&mut Bindings)) {
+        let state = self.resource_mut::<InputState>();
+        let bindings = &mut state.player_mut(player).bindings;
         change(bindings);
         let bindings = bindings.clone();
-        Rc::make_mut(&mut self.declared).insert(number, bindings);
+        Rc::make_mut(&mut state.declared).insert(player, bindings);
     }
+}
 
+impl InputState {
     pub(super) fn player_mut(&mut self, number: u8) -> &mut Player {
         let player =
             self.players.entry(number).or_insert_with(|| Player::new(number, Bindings::new()));
@@ -69,14 +72,7 @@ impl InputState {
     }
 }
 
-/// Adds the systems that every app has.
-pub(crate) fn install(app: AppBuilder) -> AppBuilder {
-    app.system(Phase::PreUpdate.order(LATCH_ORDER).in_edit_mode(), latch_frame)
-        .system(Phase::FixedUpdate.order(i32::MIN), latch_step)
-        .system(Phase::PreRender.order(i32::MAX).in_edit_mode(), report_mistakes)
-}
-
-fn latch_frame(world: &mut World, _: f32) {
+pub(crate) fn latch_frame(world: &mut World, _: f32) {
     let stepping = world.mode() == crate::Mode::Play
         && !world.time().is_paused()
         && world.time().time_scale() > 0.0;
@@ -98,14 +94,14 @@ fn latch_frame(world: &mut World, _: f32) {
     }
 }
 
-fn latch_step(world: &mut World, _: f32) {
+pub(crate) fn latch_step(world: &mut World, _: f32) {
     let InputState { devices, players, .. } = world.resource_mut();
     devices.begin_step();
     let actions = players.values_mut().flat_map(|player| &mut player.actions);
     actions.for_each(|action| action.switch.begin_step());
 }
 
-fn report_mistakes(world: &mut World, _: f32) {
+pub(crate) fn report_mistakes(world: &mut World, _: f32) {
     let mistakes = world.resource_mut::<InputState>().mistakes.get_mut();
     for error in std::mem::take(&mut mistakes.unreported) {
         world.report(Failure::new(FailureSource::Input, "reading input", error));

@@ -4,8 +4,8 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::state::InputState;
-use super::{Bindings, Button, InputEvent, IntoBindings, MouseButton};
-use crate::{AppBuilder, World};
+use super::{Bindings, Button, InputEvent, MouseButton};
+use crate::World;
 
 /// What the window does with the cursor while it has the focus.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,24 +118,5 @@ impl<'w> InputMut<'w> {
     fn send_button(&mut self, button: Button, pressed: bool) -> &mut Self {
         let pad = self.state.players.get(&self.number).map_or(self.number, |it| it.next_pad);
         self.send(InputEvent::of_button(pad, button, pressed))
-    }
-}
-
-impl AppBuilder {
-    /// Defines an action of player 0, or rebinds one of the [standard](Bindings::standard) ones.
-    pub fn action(self, name: impl Into<String>, bindings: impl IntoBindings) -> Self {
-        let added = Bindings::new().with(name, bindings);
-        self.configure(|world| {
-            world.resource_mut::<InputState>().declare(0, |it| it.merge(added));
-            Ok(())
-        })
-    }
-
-    /// Gives a player these actions and no others.
-    pub fn bindings(self, player: u8, bindings: Bindings) -> Self {
-        self.configure(move |world| {
-            world.resource_mut::<InputState>().declare(player, |it| *it = bindings);
-            Ok(())
-        })
     }
 }

@@ -45,7 +45,6 @@ pub use components::{
 };
 pub use query::{Filter, Hit, Volume};
 pub use settings::PhysicsSettings;
-pub(crate) use simulation::start_over;
 
 use self::simulation::{Moves, PhysicsState, with_simulation};
 use crate::{AppBuilder, Phase, Result, System, World};
@@ -56,6 +55,7 @@ pub const STEP_ORDER: i32 = 100;
 pub(crate) fn install(app: AppBuilder) -> AppBuilder {
     app.system(Phase::FixedUpdate.order(i32::MIN), take_in_frame_moves)
         .system(Phase::FixedUpdate.order(STEP_ORDER), Physics)
+        .on_play_left(simulation::start_over)
 }
 
 /// What moved since the last fixed step was drawn as it went, unlike what moves during this one.

@@ -155,7 +155,7 @@ fn search<R: Default>(
         if let Some(asker) = filter.asker {
             let body = simulation.anchor(world, asker).and_then(|(_, body)| body);
             filter.asker = Some(body.map_or(asker, |(owner, _)| owner));
-            if world.depth_of(asker).is_none() {
+            if world.state_depth_of(asker).is_none() {
                 level = simulation.level_of(world, asker);
             }
         }

@@ -76,7 +76,7 @@ pub(super) fn watch(world: &mut World) -> Result {
 
 /// Forgets the simulation, which is then made afresh from the components. Handles repeat in a
 /// rebuilt world, so nothing recorded under them can be trusted there.
-pub(crate) fn start_over(world: &mut World) {
+pub(super) fn start_over(world: &mut World) {
     let Some(watcher) = world.resource::<PhysicsState>().watcher else { return };
     *world.resource_mut() = PhysicsState { watcher: Some(watcher), ..Default::default() };
     // It fails only as it would have when the app was built.
@@ -232,7 +232,7 @@ impl Simulation {
     /// would take away their floor and give them nothing: a menu over a level leaves them waiting.
     fn follow_stack(&mut self, world: &World) {
         let (state, depth) = (world.state_stack().next_back(), world.state_depth());
-        let owned_by = |entity: &Entity, depth| world.depth_of(*entity) == Some(depth);
+        let owned_by = |entity: &Entity, depth| world.state_depth_of(*entity) == Some(depth);
         let is_on_top = |entity| self.members.contains_key(entity) && owned_by(entity, depth);
         let awaited = self.host < depth && self.dirty.iter().any(is_on_top);
         if (state, depth) == (self.state, self.depth) && !awaited {
@@ -243,7 +243,7 @@ impl Simulation {
             self.spaces.push(Space::default());
         }
         let hosts = self.members.keys().filter_map(|&entity| {
-            let owner = world.depth_of(entity)?;
+            let owner = world.state_depth_of(entity)?;
             (owner == depth || owner < depth && is_scenery(world, entity)).then_some(owner)
         });
         let (old, new) = (self.host, hosts.max().unwrap_or(depth));
@@ -293,7 +293,7 @@ impl Simulation {
 
     /// The level of the space in which the entity belongs.
     pub(super) fn level_of(&self, world: &World, entity: Entity) -> usize {
-        self.levels[world.depth_of(entity).map_or(self.host, |depth| depth.min(self.depth))]
+        self.levels[world.state_depth_of(entity).map_or(self.host, |depth| depth.min(self.depth))]
     }
 
     /// Passes on what was read from a component, or reports, once, what is wrong with it.

@@ -1,68 +1,159 @@
-bitflags::bitflags! {
-    /// The callbacks that a type has written. The scheduler never visits one that is not here.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Callbacks: u64 {
-        /// `awake`
-        const AWAKE = 1 << 0;
-        /// `on_enable`
-        const ON_ENABLE = 1 << 1;
-        /// `start`
-        const START = 1 << 2;
-        /// `fixed_update`
-        const FIXED_UPDATE = 1 << 3;
-        /// `update`
-        const UPDATE = 1 << 4;
-        /// `late_update`
-        const LATE_UPDATE = 1 << 5;
-        /// `on_disable`
-        const ON_DISABLE = 1 << 6;
-        /// `on_destroy`
-        const ON_DESTROY = 1 << 7;
-        /// `on_collision_enter`
-        const ON_COLLISION_ENTER = 1 << 8;
-        /// `on_collision_stay`
-        const ON_COLLISION_STAY = 1 << 9;
-        /// `on_collision_exit`
-        const ON_COLLISION_EXIT = 1 << 10;
-        /// `on_trigger_enter`
-        const ON_TRIGGER_ENTER = 1 << 11;
-        /// `on_trigger_stay`
-        const ON_TRIGGER_STAY = 1 << 12;
-        /// `on_trigger_exit`
-        const ON_TRIGGER_EXIT = 1 << 13;
-        /// `on_scene_loaded`
-        const ON_SCENE_LOADED = 1 << 14;
-        /// `on_scene_unloaded`
-        const ON_SCENE_UNLOADED = 1 << 15;
-        /// `on_application_pause`
-        const ON_APPLICATION_PAUSE = 1 << 16;
-        /// `on_application_focus`
-        const ON_APPLICATION_FOCUS = 1 << 17;
-        /// `on_attach`
-        const ON_ATTACH = 1 << 18;
-        /// `on_added_to_scene`
-        const ON_ADDED_TO_SCENE = 1 << 19;
-        /// `on_resumed`
-        const ON_RESUMED = 1 << 20;
-        /// `on_foregrounded`
-        const ON_FOREGROUNDED = 1 << 21;
-        /// `on_backgrounded`
-        const ON_BACKGROUNDED = 1 << 22;
-        /// `on_suspended`
-        const ON_SUSPENDED = 1 << 23;
-        /// `on_removed_from_scene`
-        const ON_REMOVED_FROM_SCENE = 1 << 24;
-        /// `on_detach`
-        const ON_DETACH = 1 << 25;
-        /// `on_restored`
-        const ON_RESTORED = 1 << 26;
-        /// `on_hot_reload`
-        const ON_HOT_RELOAD = 1 << 27;
-        /// `on_init`
-        const ON_INIT = 1 << 28;
-        /// `create_systems`
-        const CREATE_SYSTEMS = 1 << 29;
-        /// `push_initial_state`
-        const PUSH_INITIAL_STATE = 1 << 30;
+use std::fmt;
+use std::ops::{BitAnd, BitOr, BitOrAssign};
+
+/// A set of callbacks, such as those that a type has written. The scheduler never visits one that
+/// is not written.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[script]
+/// struct Idle;
+///
+/// #[script]
+/// impl Idle {
+///     fn start(&mut self) {}
+/// }
+///
+/// assert!(Idle::CALLBACKS.contains(Callbacks::START));
+/// assert!(!Idle::CALLBACKS.intersects(Callbacks::UPDATE | Callbacks::LATE_UPDATE));
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Callbacks(u64);
+
+macro_rules! callbacks {
+    ($($constant:ident $name:literal,)*) => {
+        #[expect(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Bit {
+            $($constant,)*
+        }
+
+        impl Callbacks {
+            $(
+                #[doc = concat!("`", $name, "`")]
+                pub const $constant: Self = Self(1 << Bit::$constant as u32);
+            )*
+        }
+
+        const NAMES: &[(Callbacks, &str)] = &[$((Callbacks::$constant, $name),)*];
+    };
+}
+
+// Save games hold these by position, so a new one goes at the end.
+callbacks! {
+    AWAKE "awake",
+    ON_ENABLE "on_enable",
+    START "start",
+    FIXED_UPDATE "fixed_update",
+    UPDATE "update",
+    LATE_UPDATE "late_update",
+    ON_DISABLE "on_disable",
+    ON_DESTROY "on_destroy",
+    ON_COLLISION_ENTER "on_collision_enter",
+    ON_COLLISION_STAY "on_collision_stay",
+    ON_COLLISION_EXIT "on_collision_exit",
+    ON_TRIGGER_ENTER "on_trigger_enter",
+    ON_TRIGGER_STAY "on_trigger_stay",
+    ON_TRIGGER_EXIT "on_trigger_exit",
+    ON_SCENE_LOADED "on_scene_loaded",
+    ON_SCENE_UNLOADED "on_scene_unloaded",
+    ON_APPLICATION_PAUSE "on_application_pause",
+    ON_APPLICATION_FOCUS "on_application_focus",
+    ON_ATTACH "on_attach",
+    ON_ADDED_TO_SCENE "on_added_to_scene",
+    ON_RESUMED "on_resumed",
+    ON_FOREGROUNDED "on_foregrounded",
+    ON_BACKGROUNDED "on_backgrounded",
+    ON_SUSPENDED "on_suspended",
+    ON_REMOVED_FROM_SCENE "on_removed_from_scene",
+    ON_DETACH "on_detach",
+    ON_RESTORED "on_restored",
+    ON_HOT_RELOAD "on_hot_reload",
+    ON_INIT "on_init",
+    CREATE_SYSTEMS "create_systems",
+    PUSH_INITIAL_STATE "push_initial_state",
+}
+
+// Not `bitflags!`, which would make that crate's traits and the bits themselves a part of the API.
+impl Callbacks {
+    pub(crate) const ALL: Self = Self((1 << NAMES.len()) - 1);
+
+    /// No callbacks.
+    #[inline]
+    pub const fn empty() -> Self {
+        Self(0)
+    }
+
+    /// Whether there are none.
+    #[inline]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether it has all of `other`.
+    #[inline]
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    /// Whether it has any of `other`.
+    #[inline]
+    pub const fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// Those in either, as `|` gives, for a constant.
+    #[inline]
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[cfg(feature = "physics")]
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+
+    #[cfg(feature = "physics")]
+    pub(crate) fn from_bits(bits: u64) -> Option<Self> {
+        Some(Self(bits)).filter(|&it| Self::ALL.contains(it))
+    }
+}
+
+impl BitOr for Callbacks {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        self.union(other)
+    }
+}
+
+impl BitOrAssign for Callbacks {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl BitAnd for Callbacks {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl FromIterator<Self> for Callbacks {
+    fn from_iter<I: IntoIterator<Item = Self>>(sets: I) -> Self {
+        sets.into_iter().fold(Self::empty(), Self::union)
+    }
+}
+
+impl fmt::Debug for Callbacks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let present = NAMES.iter().filter(|(callback, _)| self.contains(*callback));
+        f.debug_set().entries(present.map(|(_, name)| name)).finish()
     }
 }

@@ -5,10 +5,12 @@ use crate::Result;
 use crate::schema::Schema;
 
 /// A component's properties as a file has them, for a `migrate` function to change.
+///
+/// [`serde_json`] is re-exported, for its `Value` and `json!`.
 pub type Props = serde_json::Map<String, serde_json::Value>;
 
 /// Brings properties that were saved at an older `schema_version`, the first argument, up to date.
-pub type Migrate = fn(u32, &mut Props) -> Result;
+pub(crate) type Migrate = fn(u32, &mut Props) -> Result;
 
 /// Which attribute a type has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +54,7 @@ pub struct TypeInfo {
     /// The version of the schema, from 1. A file that gives none has version 1.
     pub schema_version: u32,
     /// Runs on the properties of a file with a lower version, before they are read.
+    #[doc(hidden)]
     pub migrate: Option<Migrate>,
     /// Where the struct is declared.
     pub location: &'static Location<'static>,
@@ -60,6 +63,7 @@ pub struct TypeInfo {
     /// The callbacks it has written.
     pub callbacks: Callbacks,
     /// Those of its per-frame callbacks that take only their own transform, and no `Ctx`.
+    #[doc(hidden)]
     pub local_callbacks: Callbacks,
     /// Whether one entity may hold several.
     pub allow_multiple: bool,
@@ -70,19 +74,25 @@ pub struct TypeInfo {
     /// Whether it also runs in edit mode.
     pub run_in_edit_mode: bool,
     /// The address of the scene that a state loads.
+    #[doc(hidden)]
     pub scene: Option<&'static str>,
     /// Whether a state is still drawn while another is on top of it.
+    #[doc(hidden)]
     pub visible_when_covered: bool,
     /// Whether a hot reload recreates its instances even where it could patch them.
+    #[doc(hidden)]
     pub recreates_on_reload: bool,
     /// Whether a resource is left alone by loading and rewinding.
+    #[doc(hidden)]
     pub survives_restore: bool,
     /// Whether a resource is game state that the game's own rewinding leaves alone.
+    #[doc(hidden)]
     pub survives_rewind: bool,
 }
 
 impl TypeInfo {
     /// A component with these fields, no id and no callbacks, declared where this is called.
+    #[doc(hidden)]
     #[track_caller]
     pub const fn new(schema: &'static Schema) -> Self {
         Self {

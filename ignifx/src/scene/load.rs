@@ -10,7 +10,7 @@ use super::state::{Build, PendingLoad, SceneRecord};
 use super::{LoadOptions, SceneSource, read};
 use crate::assets::AnyAsset;
 use crate::world::{Call, Deferred};
-use crate::{AppBuilder, Code, Error, Result, Scene, Subject, World};
+use crate::{Code, Error, Result, Scene, Subject, World};
 
 /// An event: a scene has been loaded, and its scripts have had `on_scene_loaded`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Capture)]
@@ -36,15 +36,6 @@ pub struct SceneUnloaded {
     pub scene: Scene,
 }
 
-impl AppBuilder {
-    /// Loads a scene when the app is built, in its turn among the [`setup`](Self::setup)s. A later
-    /// call, or a scene on the command line, takes its place.
-    pub fn scene(self, source: impl Into<SceneSource>) -> Self {
-        let source = source.into();
-        self.start_with(|world| world.load_scene(source).map(drop))
-    }
-}
-
 impl World {
     /// Loads a scene in place of those that the calling state has loaded, and makes it the active one.
     ///
@@ -67,7 +58,9 @@ impl World {
         source: impl Into<SceneSource>,
         options: LoadOptions,
     ) -> Result<Scene> {
-        self.load_source(source.into(), options)
+        let source = source.into();
+        let at_hand = self.take_scene_at_hand(&source, options);
+        at_hand.unwrap_or_else(|| self.load_source(source, options))
     }
 
     /// Every problem that loading would report, by file and place. It builds nothing.

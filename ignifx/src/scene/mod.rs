@@ -3,6 +3,7 @@
 //! The entry points are on [`World`](crate::World): `load_scene`, `unload_scene`, `instantiate`,
 //! `save_scene`, `check_scene` and the `revert_*` methods.
 
+mod at_hand;
 mod atomic;
 mod build;
 mod capture;

@@ -2,7 +2,12 @@
 //!
 //! Many of the traits here exist for their error message: the macros cannot see types, so they ask
 //! for a bound that words the mistake.
-#![allow(missing_docs)]
+#![allow(
+    missing_docs,
+    missing_debug_implementations,
+    clippy::exhaustive_structs,
+    clippy::missing_errors_doc
+)]
 
 mod callbacks;
 mod codecs;

@@ -5,6 +5,7 @@ mod clocks;
 mod codes;
 mod phase;
 
+use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -22,6 +23,16 @@ pub(crate) const TOLERANCE: f64 = 1e-6;
 const MAX_FIXED_STEPS_PER_FRAME: f64 = 10_000.0;
 
 /// Frame time, in seconds.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// let mut app = App::headless();
+/// app.time_mut().set_time_scale(0.5)?;
+/// app.step(0.1)?;
+/// assert_eq!((app.time().delta_time(), app.time().unscaled_delta_time()), (0.05, 0.1));
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 pub struct Time {
     fixed_delta: f32,
     /// A write made during a frame, held until the next one.
@@ -43,6 +54,18 @@ pub struct Time {
     in_fixed_step: bool,
     clock: Rc<dyn Clock>,
     started_at: Duration,
+}
+
+impl fmt::Debug for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Time")
+            .field("frame_count", &self.frame_count)
+            .field("time", &self.total)
+            .field("delta_time", &self.delta)
+            .field("time_scale", &self.scale)
+            .field("is_paused", &self.paused)
+            .finish_non_exhaustive()
+    }
 }
 
 /// How much of a frame's raw delta there was, and how much was cut off.

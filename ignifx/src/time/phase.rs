@@ -1,5 +1,6 @@
 /// The points in a frame at which systems run, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Phase {
     /// Opens the frame, before the clock advances, so it sees the previous frame's delta.
     EndOfFrame,

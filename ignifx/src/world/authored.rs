@@ -79,7 +79,7 @@ impl World {
         components.sort_unstable_by_key(|component| component.serial);
         let lasting = self.query_refs::<dyn Reflect>().map(ComponentId::from).filter(|&it| {
             let entity = self.entity_of(it);
-            self.has_flag(entity, Flags::PINNED) && self.depth_of(entity).is_none()
+            self.has_flag(entity, Flags::PINNED) && self.state_depth_of(entity).is_none()
         });
         let lasting = lasting.filter_map(|it| self.copy_component(it)).collect();
         let time_scale = self.time.time_scale();

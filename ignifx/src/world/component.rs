@@ -73,7 +73,10 @@ pub trait Resource: Reflect + Stored + Default {
     label = "not a game state",
     note = "put `#[state]` on the struct"
 )]
-pub trait State: Script {}
+pub trait State: Script {
+    #[doc(hidden)]
+    const __DECLARED_AS_STATE: ();
+}
 
 /// A service that a state or the application owns. Implemented by `#[system]`.
 #[diagnostic::on_unimplemented(
@@ -81,7 +84,10 @@ pub trait State: Script {}
     label = "not a game system",
     note = "put `#[system]` on the struct"
 )]
-pub trait GameSystem: Script {}
+pub trait GameSystem: Script {
+    #[doc(hidden)]
+    const __DECLARED_AS_GAME_SYSTEM: ();
+}
 
 /// The game's own object, which outlives every state. Implemented by `#[application]`.
 #[diagnostic::on_unimplemented(
@@ -89,4 +95,7 @@ pub trait GameSystem: Script {}
     label = "not an application",
     note = "put `#[application]` on the struct"
 )]
-pub trait Application: Script {}
+pub trait Application: Script {
+    #[doc(hidden)]
+    const __DECLARED_AS_APPLICATION: ();
+}

@@ -64,6 +64,7 @@ impl Contact {
 
 /// Whether a [`Contact`] begins, goes on or ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(clippy::exhaustive_enums, reason = "a touch has no other stage")]
 pub enum ContactPhase {
     /// `on_collision_enter` or `on_trigger_enter`.
     Enter,

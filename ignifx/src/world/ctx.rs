@@ -1,5 +1,6 @@
 //! What a callback is given.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use glam::{Quat, Vec3};
@@ -14,10 +15,44 @@ use crate::{ComponentId, Entity, Result};
 /// The methods here concern the script's own entity. `Ctx` dereferences to `World`, so the rest is
 /// at hand too: `cx.time()`, `cx.spawn("Spark")`, `cx.single::<Player>()`. Where both have a method
 /// of one name, the world's is `cx.world().get::<Health>(other)`.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[script]
+/// struct Rocket;
+///
+/// #[script]
+/// impl Rocket {
+///     fn update(&mut self, cx: &mut Ctx, dt: f32) {
+///         cx.translate(Vec3::Y * 100.0 * dt);
+///         if cx.position().y > 5.0 {
+///             cx.spawn("Firework");
+///             cx.destroy_entity();
+///         }
+///     }
+/// }
+///
+/// let mut app = App::headless();
+/// let rocket = app.world_mut().spawn("Rocket");
+/// app.world_mut().add(rocket, Rocket)?;
+/// app.step(0.1)?;
+/// assert!(!app.world().is_alive(rocket) && app.world().find_by_name("Firework").is_some());
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 pub struct Ctx<'w> {
     world: &'w mut World,
     slot: u32,
     entity: u32,
+}
+
+impl fmt::Debug for Ctx<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Ctx")
+            .field("entity", &self.entity())
+            .field("id", &self.id())
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'w> Ctx<'w> {

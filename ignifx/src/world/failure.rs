@@ -12,7 +12,7 @@ use super::{Connection, Status, World, guard};
 use crate::{Code, ComponentId, Entity, Error, Phase, Result};
 
 /// What kind of code a [`Failure`] came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FailureSource {
     /// A callback of a script or component.
@@ -32,7 +32,7 @@ pub enum FailureSource {
 }
 
 /// A panic or `Err` in game code, as the log and the app's error handlers see it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Failure {
     /// What kind of code failed.

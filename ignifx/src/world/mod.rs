@@ -26,6 +26,7 @@ mod stats;
 mod storage;
 mod watch;
 
+use std::fmt;
 use std::rc::Rc;
 
 pub(crate) use access::short_name;
@@ -64,10 +65,31 @@ use crate::time::{Clock, Phase, Time};
 ///
 /// An [`App`](crate::App) owns one. Systems get it as `&mut World`, and scripts through their
 /// [`Ctx`], which dereferences to it.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[component]
+/// struct Health {
+///     #[field(default = 100)]
+///     points: i32,
+/// }
+///
+/// let mut app = App::headless();
+/// let world = app.world_mut();
+/// let hero = world.spawn("Hero");
+/// world.add(hero, Health::default())?;
+/// for (_, health) in world.query_mut::<Health>() {
+///     health.points -= 10;
+/// }
+/// assert_eq!(world.get::<Health>(hero).map(|it| it.points), Some(90));
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 pub struct World {
     key: storage::cell::Key,
     pub(crate) kinds: storage::Kinds,
     components: storage::Slots<storage::Record>,
+    shortcuts: lifecycle::Shortcuts,
     tree: entity::Tree,
     transforms: entity::Transforms,
     glides: entity::Glides,
@@ -99,6 +121,16 @@ pub struct World {
     quit_requested: bool,
 }
 
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("frame", &self.time.frame_count())
+            .field("entities", &self.entity_count())
+            .field("mode", &self.mode())
+            .finish_non_exhaustive()
+    }
+}
+
 impl World {
     pub(crate) fn new(seed: u64, clock: Rc<dyn Clock>) -> Self {
         let tree = entity::Tree::new();
@@ -107,6 +139,7 @@ impl World {
             key: storage::cell::Key::new(),
             kinds: Default::default(),
             components: Default::default(),
+            shortcuts: Default::default(),
             tree,
             transforms: Default::default(),
             glides: Default::default(),

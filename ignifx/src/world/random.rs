@@ -12,10 +12,20 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use crate::capture::{Serde, capture_as};
+use crate::opaque::Sealed;
 
 /// A seeded random generator (PCG32). Each app has one, at [`World::random`](crate::World::random).
 ///
 /// Drawing takes `&self`, so it can be an argument to a call that borrows the context.
+///
+/// ```
+/// use ignifx::Random;
+///
+/// let [one, other] = [Random::new(7), Random::new(7)];
+/// let roll = one.range(1..=6);
+/// assert!((1..=6).contains(&roll));
+/// assert_eq!(other.range(1..=6), roll);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Random(RefCell<Pcg32>);
 
@@ -78,11 +88,16 @@ impl Random {
     }
 }
 
-/// A range that [`Random::range`] can draw from.
-pub trait RandomRange<T> {
-    /// Draws one value.
+/// A range that [`Random::range`] can draw from: `a..b` or `a..=b`, of whole numbers or floats.
+///
+/// It is sealed.
+pub trait RandomRange<T>: Sealed<Random> {
+    #[doc(hidden)]
     fn sample(self, random: &Random) -> T;
 }
+
+impl<T> Sealed<Random> for Range<T> {}
+impl<T> Sealed<Random> for RangeInclusive<T> {}
 
 macro_rules! whole_ranges {
     ($($number:ty)*) => {$(

@@ -140,7 +140,7 @@ impl World {
     }
 
     /// The resource with this `type_id`, for access to its fields by name.
-    pub fn reflect_resource(&mut self, type_id: &str) -> Option<&mut dyn Reflect> {
+    pub fn reflect_resource_mut(&mut self, type_id: &str) -> Option<&mut dyn Reflect> {
         let mut all = self.resources.0.as_mut().values_mut();
         all.find(|resource| resource.value_type.info.type_id == Some(type_id))
             .map(|found| &mut *found.value as _)

@@ -12,6 +12,9 @@ use crate::registry::Callbacks;
     note = "put `#[script]` on the struct and on its impl block"
 )]
 pub trait Script: Component {
+    #[doc(hidden)]
+    const __DECLARED_AS_SCRIPT: ();
+
     /// The callbacks that this script has written.
     const CALLBACKS: Callbacks = Self::INFO.callbacks;
 

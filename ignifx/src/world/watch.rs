@@ -8,7 +8,7 @@ use crate::{Callbacks, Code, ComponentId, Entity, Error, Result};
 pub(super) const MAX_WATCHERS: usize = 8;
 
 /// An extension's own view of what has changed in one world. See [`World::new_watcher`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Watcher(u8);
 
 impl Watcher {

@@ -208,7 +208,7 @@ fn run_lowered<R: Debug + 'static>(
         log("frame");
     }
     let is_finished = handle.is_done(app.world());
-    app.coroutines().stop(handle);
+    handle.stop(app.world_mut());
     log((is_finished, app.world().get::<Door>(entity).unwrap().steps));
     app.world_mut().destroy(entity);
 }

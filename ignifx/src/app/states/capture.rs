@@ -101,6 +101,14 @@ fn is_state(found: &ComponentType) -> bool {
     found.info().role == Role::State
 }
 
+impl NewState {
+    /// The state of this name, at its defaults.
+    pub(super) fn fresh(name: &Data, loader: &mut Loader) -> Result<Self> {
+        let StateType(state_type) = StateType::load(name, loader)?;
+        Ok(Self { state_type, value: state_type.value.fresh() })
+    }
+}
+
 impl Capture for NewState {
     fn copy(&self) -> Result<Self> {
         Ok(Self { state_type: self.state_type, value: self.value.copy()? })

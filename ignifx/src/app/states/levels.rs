@@ -1,8 +1,10 @@
 //! Resuming, foregrounding, backgrounding and suspending: for the whole app, or for the top state.
 
+use serde::{Deserialize, Serialize};
+
 use super::members::Owner;
 use crate::world::{Call, Level};
-use crate::{App, ComponentId, World};
+use crate::{App, Capture, ComponentId, World};
 
 /// How much of the device the app has.
 #[derive(
@@ -14,10 +16,12 @@ use crate::{App, ComponentId, World};
     Eq,
     PartialOrd,
     Ord,
-    serde::Serialize,
-    serde::Deserialize,
-    crate::Capture,
+    Hash,
+    Serialize,
+    Deserialize,
+    Capture,
 )]
+#[non_exhaustive]
 pub enum Lifecycle {
     /// It runs no frames, and its clocks stand still.
     Suspended,

@@ -7,6 +7,7 @@ mod members;
 mod mode;
 #[cfg(feature = "dev")]
 mod newcomers;
+mod reentry;
 mod stack;
 
 use std::collections::VecDeque;
@@ -44,6 +45,9 @@ struct States {
     authored: Option<(Authored, crate::scene::SceneState)>,
     /// Whether the app began in edit mode, or has since taken what it played to be edited.
     has_edited: bool,
+    reentry: reentry::Reentry,
+    /// What the layers above do when play mode is left.
+    resets: Vec<fn(&mut World)>,
 }
 
 impl World {

@@ -25,6 +25,12 @@ impl AppBuilder {
             Ok(())
         })
     }
+
+    /// Has `reset` run when play mode is left, once the entities are rebuilt and before any game code.
+    #[cfg(feature = "physics")]
+    pub(crate) fn on_play_left(self, reset: fn(&mut World)) -> Self {
+        self.set(move |world| world.states().resets.push(reset))
+    }
 }
 
 impl World {
@@ -88,18 +94,15 @@ impl World {
         self.keep_authored();
         let loaded: Vec<Scene> = self.scenes().filter(|&scene| self.was_loaded(scene)).collect();
         loaded.into_iter().for_each(|scene| self.owe_scene_loaded(scene));
-        self.standing.mode = Mode::Play;
-        self.refresh_everything();
-        self.push_initial_state();
+        if !self.reenter() {
+            self.enter_play_mode();
+            self.push_initial_state();
+        }
     }
 
-    /// Those of the topmost state that has any, which may be a level under its pause menu.
-    fn topmost_scene_files(&self) -> Vec<String> {
-        let files = |depth| {
-            let own = self.scenes().filter(|&it| self.scene_owner(it) == Some(depth));
-            own.filter_map(|it| self.scene_address(it)).map(str::to_owned).collect::<Vec<_>>()
-        };
-        (1..=self.state_depth()).rev().map(files).find(|it| !it.is_empty()).unwrap_or_default()
+    pub(super) fn enter_play_mode(&mut self) {
+        self.standing.mode = Mode::Play;
+        self.refresh_everything();
     }
 
     fn stop_playing(&mut self) {
@@ -112,7 +115,7 @@ impl World {
             self.keep_authored();
             self.states().skip_initial |= adopts;
         } else if adopts {
-            addresses = self.topmost_scene_files();
+            addresses = self.choose_level();
             self.states().skip_initial |= !addresses.is_empty();
             // Stopped at a title screen, the game can still have a level opened next time.
             self.states().has_edited = !addresses.is_empty();
@@ -134,8 +137,7 @@ impl World {
         self.standing.mode = Mode::Edit;
         *self.resource_mut() = files;
         let (entities, mut components) = self.rebuild_authored(&authored);
-        #[cfg(feature = "physics")]
-        crate::physics::start_over(self);
+        self.states().resets.clone().into_iter().for_each(|reset| reset(self));
         if self.kinds.ids().any(|kind| self.kinds.current(kind) != kind)
             && let Err(error) = self.recompile_scene_files()
         {
@@ -161,17 +163,25 @@ pub(crate) struct EditHistory {
     pub(crate) has_authored: bool,
     has_edited: bool,
     skip_initial: bool,
+    reentry: super::reentry::Reentry,
 }
 
 #[cfg(feature = "dev")]
 impl World {
     pub(crate) fn edit_history(&mut self) -> EditHistory {
-        let &mut super::States { ref authored, has_edited, skip_initial, .. } = self.states();
-        EditHistory { has_authored: authored.is_some(), has_edited, skip_initial }
+        let &mut super::States { ref authored, has_edited, skip_initial, ref reentry, .. } =
+            self.states();
+        EditHistory {
+            has_authored: authored.is_some(),
+            has_edited,
+            skip_initial,
+            reentry: reentry.clone(),
+        }
     }
 
     pub(crate) fn set_edit_history(&mut self, history: EditHistory) {
         let states = self.states();
         (states.has_edited, states.skip_initial) = (history.has_edited, history.skip_initial);
+        states.reentry = history.reentry;
     }
 }

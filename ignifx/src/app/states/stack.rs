@@ -155,7 +155,8 @@ impl World {
         }
     }
 
-    fn push(&mut self, state: NewState) -> Result {
+    pub(super) fn push(&mut self, state: NewState) -> Result {
+        self.note_pushed(&state);
         self.lower_top_state();
         let (info, active) = (state.state_type.info(), self.active_scene());
         self.top_floor().active = active;

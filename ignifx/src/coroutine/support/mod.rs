@@ -1,4 +1,10 @@
 //! What the expansion of `coroutine!` reaches. No part of the API.
+#![allow(
+    missing_debug_implementations,
+    clippy::exhaustive_enums,
+    clippy::exhaustive_structs,
+    clippy::return_self_not_must_use
+)]
 
 mod classes;
 mod description;
@@ -37,6 +43,14 @@ pub fn stuck() -> ! {
 #[inline(always)]
 pub fn moved<T>(value: T) -> T {
     value
+}
+
+#[inline(always)]
+pub fn discard<T>(_: T) {}
+
+/// Never called. Left unused, it has the compiler warn of each `Result` that the wait would give.
+pub fn values<H, W: super::waits::Awaitable<H>>(_: &W) -> W::Values {
+    stuck()
 }
 
 #[inline(always)]

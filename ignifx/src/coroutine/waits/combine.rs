@@ -10,12 +10,12 @@ use crate::coroutine::{CoroutineHandle, Site};
 use crate::{Capture, Code, Ctx, Error, World};
 
 /// See [`first_of`].
-#[derive(Capture)]
+#[derive(Capture, Debug)]
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct FirstOf<Waits>(Waits);
 
 /// See [`all_of`].
-#[derive(Capture)]
+#[derive(Capture, Debug)]
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct AllOf<Waits>(Waits);
 
@@ -23,6 +23,26 @@ pub struct AllOf<Waits>(Waits);
 ///
 /// A tuple of two to six gives a [`Winner`]. An array or `Vec` gives the winner's index and value;
 /// an empty one fails the coroutine with IGX-2223.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// coroutine!(
+///     fn race(world: &mut World) {
+///         let name = match yield first_of((wait_seconds(9.0), wait_next_frame())) {
+///             Winner::First(()) => "Tortoise",
+///             Winner::Second(()) => "Hare",
+///         };
+///         world.spawn(name);
+///     }
+/// );
+///
+/// let mut app = App::headless();
+/// app.coroutines().start(race());
+/// app.step(0.1)?;
+/// assert!(app.world().find_by_name("Hare").is_some());
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 pub fn first_of<Waits>(waits: Waits) -> FirstOf<Waits> {
     FirstOf(waits)
 }
@@ -30,6 +50,8 @@ pub fn first_of<Waits>(waits: Waits) -> FirstOf<Waits> {
 /// Waits for several waits side by side, and gives all their values.
 ///
 /// A tuple of two to six gives a tuple. An array or `Vec` gives a `Vec`.
+///
+/// A member's `Err` is a value like any other, and the rest go on.
 pub fn all_of<Waits>(waits: Waits) -> AllOf<Waits> {
     AllOf(waits)
 }
@@ -38,6 +60,7 @@ pub fn all_of<Waits>(waits: Waits) -> AllOf<Waits> {
 /// that the tuple has.
 #[derive(Capture, Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each variant is its position")]
+#[expect(clippy::exhaustive_enums, reason = "games match on it")]
 pub enum Winner<A, B, C = Infallible, D = Infallible, E = Infallible, F = Infallible> {
     First(A),
     Second(B),
@@ -71,6 +94,7 @@ macro_rules! tuples {
             for Race<($(Member<$wait, ()>,)*)>
         {
             type Output = Winner<$($value),*>;
+            type Values = ($($wait::Values,)*);
 
             fn advance(
                 &mut self,
@@ -92,6 +116,7 @@ macro_rules! tuples {
             for Gathering<($(Member<$wait, $value>,)*)>
         {
             type Output = ($($value,)*);
+            type Values = ($($wait::Values,)*);
 
             fn advance(
                 &mut self,
@@ -202,6 +227,7 @@ lists!(FirstOf Race Runner AllOf Gathering Gatherer);
 
 impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Race<Vec<Member<W, ()>>> {
     type Output = (usize, T);
+    type Values = [W::Values; 1];
 
     fn advance(
         &mut self,
@@ -227,6 +253,7 @@ impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Race<Vec<Membe
 
 impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Gathering<Vec<Member<W, T>>> {
     type Output = Vec<T>;
+    type Values = [W::Values; 1];
 
     fn advance(
         &mut self,

@@ -50,6 +50,7 @@ pub fn wait_while(condition: impl Condition) -> WaitCondition {
 
 impl<H> Awaitable<H> for WaitCondition {
     type Output = ();
+    type Values = ();
 
     #[inline(always)]
     fn advance(

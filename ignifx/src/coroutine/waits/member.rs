@@ -1,10 +1,12 @@
 //! One wait of several.
 
+use std::any::Any;
+
 use super::{Awaitable, Conditions, Suspended};
 use crate::coroutine::scheduler::Turn;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::{CoroutineHandle, Site};
-use crate::{Capture, Ctx, World};
+use crate::{Capture, Ctx, Failure, FailureSource, Result, World};
 
 /// The wait is dropped as soon as it is over.
 #[derive(Capture)]
@@ -68,8 +70,15 @@ impl<W: Guaranteed, T> Guaranteed for Member<W, T> {}
 
 impl<W: Suspended, T: 'static> Suspended for Member<W, T> {
     fn cancel(&mut self, world: &mut World) {
-        if let Self::Waiting(wait) = self {
-            wait.cancel(world);
+        match self {
+            Self::Waiting(wait) => wait.cancel(world),
+            // The coroutine will never get to see it.
+            Self::Over(value) => {
+                if let Some(Err(error)) = (value as &dyn Any).downcast_ref::<Result>() {
+                    world.report(Failure::new(FailureSource::Coroutine, "all_of", error.clone()));
+                }
+            }
+            Self::Gone => {}
         }
         *self = Self::Gone;
     }

@@ -68,6 +68,8 @@ pub struct WaitCtx<'a> {
     turn: &'a mut Turn,
 }
 
+crate::opaque::opaque_debug!(WaitCtx<'a>);
+
 impl WaitCtx<'_> {
     /// The coroutine that waits.
     pub fn coroutine(&self) -> CoroutineHandle {
@@ -138,6 +140,10 @@ pub type Conditions<'a, H> = dyn FnMut(u32, &mut H, &mut Ctx) -> bool + 'a;
 /// A wait in a coroutine that runs on an `H`.
 pub trait Awaitable<H>: Suspended {
     type Output;
+
+    /// The values in `Output`, as nested tuples and arrays: the forms in which the compiler looks
+    /// for an unused `Result`. None is ever made.
+    type Values;
 
     /// Gives the result, or tells `turn` when to ask again. `begins` is set on the first call.
     fn advance(
@@ -222,6 +228,7 @@ impl<W: Wait> Suspended for Polled<W> {
 
 impl<H, W: Wait> Awaitable<H> for Polled<W> {
     type Output = W::Output;
+    type Values = W::Output;
 
     #[inline]
     fn advance(

@@ -19,6 +19,8 @@ pub struct NextValue<T> {
     heard: Rc<RefCell<Option<Heard<T>>>>,
 }
 
+crate::opaque::opaque_debug!(NextValue<T>);
+
 #[derive(Capture)]
 struct Heard<T> {
     value: T,

@@ -24,6 +24,7 @@ pub fn wait_next_frame() -> NextFrame {
 
 impl<H> Awaitable<H> for NextFrame {
     type Output = ();
+    type Values = ();
 
     #[inline(always)]
     fn advance(
@@ -56,6 +57,7 @@ pub fn wait_fixed_update() -> WaitFixedUpdate {
 
 impl<H> Awaitable<H> for WaitFixedUpdate {
     type Output = ();
+    type Values = ();
 
     #[inline]
     fn advance(
@@ -123,6 +125,7 @@ pub fn wait_seconds_realtime(seconds: f32) -> WaitSeconds {
 
 impl<H> Awaitable<H> for WaitSeconds {
     type Output = ();
+    type Values = ();
 
     #[inline]
     fn advance(

@@ -164,7 +164,8 @@ impl World {
     }
 
     pub(in crate::window) fn rendering_camera(&self) -> Option<(Entity, &Camera)> {
-        let rank = |&(entity, camera): &(Entity, &Camera)| (camera.priority, self.depth_of(entity));
+        let rank =
+            |&(entity, camera): &(Entity, &Camera)| (camera.priority, self.state_depth_of(entity));
         super::shown::<Camera>(self).min_by_key(|it| std::cmp::Reverse(rank(it)))
     }
 

@@ -15,7 +15,7 @@ impl Owner {
     fn reflect(self, world: &mut World) -> Result<&mut dyn Reflect> {
         match self {
             Self::Component(component) => world.reflect_mut(component),
-            Self::Resource(id) => world.reflect_resource(id).ok_or_else(gone),
+            Self::Resource(id) => world.reflect_resource_mut(id).ok_or_else(gone),
         }
     }
 }

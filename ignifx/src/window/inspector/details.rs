@@ -127,7 +127,7 @@ fn show_component(ui: &mut Ui, world: &World, component: ComponentId, requests: 
 fn show_resources(ui: &mut Ui, world: &mut World, requests: &mut Requests) {
     ui.weak("Nothing is selected. These are the resources.");
     for id in world.resource_type_ids() {
-        let Some(resource) = world.reflect_resource(id) else { continue };
+        let Some(resource) = world.reflect_resource_mut(id) else { continue };
         let (schema, values) = (resource.schema(), editors::values_of(resource));
         let body =
             |ui: &mut Ui| show_fields(ui, world, Owner::Resource(id), schema, values, requests);

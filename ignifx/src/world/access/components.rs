@@ -12,7 +12,8 @@ use crate::world::{AsEntity, Status, Transform, World};
 use crate::{Code, ComponentId, ComponentRef, ComponentType, Entity, Error, Result, TypeInfo};
 
 /// What a search among children does with inactive entities.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(clippy::exhaustive_enums, reason = "it is a yes or a no")]
 pub enum Inactive {
     /// Leaves them out, with everything beneath them.
     Skip,

@@ -96,7 +96,7 @@ impl World {
     /// IGX-0201 if there is none; IGX-2005 if there are several.
     pub fn single_ref<T: ?Sized + 'static>(&self) -> Result<ComponentRef<T>> {
         let all = || self.query_refs::<T>().filter(|&it| !self.is_destroyed(it));
-        let height = |it| self.depth_of(self.entity_of(it)).unwrap_or(self.state_depth());
+        let height = |it| self.state_depth_of(self.entity_of(it)).unwrap_or(self.state_depth());
         let highest = (self.state_depth() > 0).then(|| all().map(height).max()).flatten();
         let mut all = all().filter(|&it| highest.is_none_or(|highest| height(it) == highest));
         let first = all.next().ok_or_else(|| self.missing_error::<T>("the world"))?;

@@ -1,20 +1,27 @@
 //! Following tracked references.
 
 use crate::handle::Handle;
+use crate::opaque::Sealed;
 use crate::world::entity::Flags;
 use crate::world::{Ctx, Status, World};
 use crate::{ComponentId, ComponentRef, Entity, EntityRef, Result};
 
 /// What can name an entity in a call: an [`Entity`], an [`EntityRef`] or an `Option<Entity>`.
 /// An empty one counts as an entity that is gone.
+///
+/// It is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not name an entity",
     label = "expected an `Entity` or an `EntityRef`"
 )]
-pub trait AsEntity: Copy + 'static {
+pub trait AsEntity: Copy + Sealed<Entity> + 'static {
     /// The entity that it names. An empty one gives a handle that is never alive.
     fn resolve(self, world: &World) -> Entity;
 }
+
+impl Sealed<Entity> for Entity {}
+impl Sealed<Entity> for Option<Entity> {}
+impl Sealed<Entity> for EntityRef {}
 
 impl AsEntity for Entity {
     #[inline]

@@ -37,7 +37,7 @@ impl World {
 
     /// The entity that carries the pushed state that `entity` belongs to.
     pub(crate) fn state_carrier(&self, entity: Option<Entity>) -> Option<Entity> {
-        self.standing.floors.get(self.depth_of(entity)?)?.carrier
+        self.standing.floors.get(self.state_depth_of(entity)?)?.carrier
     }
 
     pub(super) fn backstage_entity_count(&self) -> usize {

@@ -134,6 +134,7 @@ impl Pose {
 }
 
 /// Moves and turns an entity in world space, by storing the local values that give the result.
+#[derive(Debug)]
 pub struct PoseMut<'w> {
     pub(super) parent: Option<Pose>,
     pub(super) local: &'w mut Transform,

@@ -38,7 +38,7 @@ impl World {
 
     /// The depth of the running script's state.
     fn callers_depth(&self) -> Option<usize> {
-        self.depth_of(self.entity_of(self.running_script()?))
+        self.state_depth_of(self.entity_of(self.running_script()?))
     }
 
     /// Chooses the scene that new root entities join. For a scene of a covered state, that takes
@@ -143,6 +143,14 @@ impl World {
         order.retain(|&it| it != scene);
         order.insert(position + 1, scene);
         self.tree.scenes[scene.0.index].depth = self.tree.scenes[other.0.index].depth;
+    }
+
+    /// Gives scenes to the state that will be pushed at `depth`. The caller refreshes their standing.
+    pub(crate) fn hand_scenes_to(&mut self, scenes: &[Scene], depth: usize) {
+        scenes.iter().for_each(|scene| self.tree.scenes[scene.0.index].depth = depth);
+        if scenes.contains(&self.tree.active_scene) {
+            self.tree.active_scene = self.default_scene();
+        }
     }
 
     /// Whether it is the default scene, or the one that a state was given.

@@ -72,6 +72,7 @@ impl World {
 }
 
 /// An entity being described. See [`World::build_entity`].
+#[derive(Debug)]
 #[must_use = "nothing is made until `spawn` is called"]
 pub struct EntityBuilder<'w> {
     world: &'w mut World,

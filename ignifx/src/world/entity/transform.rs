@@ -4,7 +4,17 @@ use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 ///
 /// Space is left-handed: +X is right, +Y up and +Z forward. Angles are degrees. For world space,
 /// see [`Pose`](crate::Pose) and [`PoseMut`](crate::PoseMut).
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// let mut transform = Transform::IDENTITY;
+/// transform.rotate(Vec3::Y * 90.0);
+/// transform.translate(Vec3::Z);
+/// assert!(transform.local_position.abs_diff_eq(Vec3::X, 1e-6));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, crate::Capture)]
+#[expect(clippy::exhaustive_structs, reason = "it is plain data")]
 pub struct Transform {
     /// The offset from the parent.
     pub local_position: Vec3,

@@ -38,6 +38,18 @@ impl Borrow<str> for Uid {
     }
 }
 
+impl AsRef<str> for Uid {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<String> for Uid {
+    fn from(text: String) -> Self {
+        Self(text.into())
+    }
+}
+
 impl From<&str> for Uid {
     fn from(text: &str) -> Self {
         Self(text.into())

@@ -198,24 +198,10 @@ impl World {
         if let Some(header) = self.kinds[kind].any_rows.header(row) {
             header.slot.set(handle.index);
         }
-        match self.slots_from(self.tree.nodes[index].first_component).last() {
-            Some(last) => self.components[last].next = Link::to(handle.index),
-            None => self.tree.nodes[index].first_component = Link::to(handle.index),
-        }
+        self.list(index, ComponentId(handle));
         self.schedules.add(&self.kinds, (kind, row, index));
         self.note_changed(ComponentId(handle));
         ComponentId(handle)
-    }
-
-    /// Moves those of `first` that the entity has to the front of its list, in that order.
-    pub(crate) fn put_components_first(&mut self, entity: Entity, first: &[ComponentId]) {
-        let mut all: Vec<ComponentId> = self.component_ids(entity).collect();
-        all.sort_by_key(|id| first.iter().position(|it| it == id).unwrap_or(usize::MAX));
-        self.tree.nodes[entity.0.index].first_component =
-            all.iter().rfold(Link::NONE, |next, id| {
-                self.components[id.0.index].next = next;
-                Link::to(id.0.index)
-            });
     }
 
     /// Runs `on_attach` on inserted components, then wakes them or queues them. It reorders `added`.

@@ -5,6 +5,7 @@ mod attach;
 mod backlog;
 mod band;
 mod destroy;
+mod listing;
 mod passes;
 mod profile;
 mod rebirth;
@@ -18,6 +19,7 @@ mod wake;
 
 pub(super) use backlog::Backlog;
 pub(super) use destroy::Doomed;
+pub(super) use listing::Shortcuts;
 pub use profile::ScriptTime;
 pub use schedule::LocalSchedule;
 pub(super) use schedule::Schedules;

@@ -13,7 +13,7 @@ const VACANCY_RATIO: u32 = 4;
 
 /// How local scripts are run: those whose callback takes only its own transform. The game is the
 /// same whichever is chosen. See [`AppBuilder::local_schedule`](crate::AppBuilder::local_schedule).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LocalSchedule {
     /// Type by type. With the feature `parallel`, a batch is spread over the cores for as long as

@@ -7,7 +7,8 @@ use crate::world::{AsEntity, Call, Status, World};
 use crate::{Callbacks, Capture, ComponentId, Entity, Role, Scene, TypeInfo};
 
 /// Whether the game is being played or authored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Capture)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Capture)]
+#[non_exhaustive]
 pub enum Mode {
     /// Everything runs.
     #[default]
@@ -112,7 +113,7 @@ impl World {
     }
 
     /// The depth of the state that owns the entity; `None` if it is in a persistent scene, or gone.
-    pub fn depth_of(&self, entity: impl AsEntity) -> Option<usize> {
+    pub fn state_depth_of(&self, entity: impl AsEntity) -> Option<usize> {
         self.tree.scenes[self.node(entity)?.scene].owner()
     }
 
@@ -125,7 +126,7 @@ impl World {
     /// Whether the entity should be drawn: it is active, and its state is on top or has asked to
     /// stay visible.
     pub fn is_visible(&self, entity: impl AsEntity) -> bool {
-        let floor = || self.standing.floors.get(self.depth_of(entity)?);
+        let floor = || self.standing.floors.get(self.state_depth_of(entity)?);
         self.is_active_in_hierarchy(entity)
             && (!self.is_covered(entity) || floor().is_some_and(|it| it.visible_when_covered))
     }

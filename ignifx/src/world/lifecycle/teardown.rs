@@ -88,17 +88,6 @@ impl World {
     }
 
     #[inline(always)]
-    fn unlist(&mut self, component: ComponentId) {
-        let slot = component.0.index;
-        let record = self.components[slot];
-        let first = self.tree.nodes[record.entity].first_component;
-        match self.slots_from(first).take_while(|&it| it != slot).last() {
-            Some(previous) => self.components[previous].next = record.next,
-            None => self.tree.nodes[record.entity].first_component = record.next,
-        }
-    }
-
-    #[inline(always)]
     fn free_component(&mut self, component: ComponentId) {
         self.release_coroutines(component);
         let Some(&record) = self.record(component) else { return };

@@ -12,6 +12,7 @@ use crate::{ComponentId, ComponentRef, Entity};
 
 /// An entity or a component: the owner of a connection, or what an event is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, crate::Capture)]
+#[expect(clippy::exhaustive_enums, reason = "a world holds nothing else")]
 pub enum Subject {
     /// An entity.
     Entity(Entity),
@@ -145,6 +146,19 @@ impl<T> fmt::Debug for Signal<T> {
 /// A signal or a type of event, with the options of a connection to it.
 ///
 /// A `&Signal` converts to one with no options.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// struct Alarm;
+///
+/// let mut app = App::headless();
+/// let world = app.world_mut();
+/// world.connect(Source::<Alarm>::event().once(), |world, _| _ = world.spawn("Guard"));
+/// world.emit(Alarm);
+/// world.emit(Alarm);
+/// assert_eq!(world.entity_count(), 1);
+/// ```
 #[must_use = "a source does nothing until it is given to `connect`"]
 pub struct Source<T> {
     pub(super) channel: Channel,
@@ -154,6 +168,23 @@ pub struct Source<T> {
     pub(super) transient: bool,
     pub(super) owner: Option<Subject>,
     pub(super) value: PhantomData<fn(T)>,
+}
+
+impl<T> fmt::Debug for Source<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source")
+            .field("once", &self.once)
+            .field("deferred", &self.deferred)
+            .field("transient", &self.transient)
+            .field("owner", &self.owner)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<T> Clone for Source<T> {
+    fn clone(&self) -> Self {
+        Self { signal: self.signal.clone(), ..*self }
+    }
 }
 
 impl<T: 'static> Source<T> {

@@ -177,7 +177,7 @@ impl World {
     /// Works out what a save game leaves out, as it follows from the rest.
     fn rebuild_dispatch(&mut self) {
         self.rebuild_schedules();
-        for component in self.components_with(Callbacks::all()).collect::<Vec<_>>() {
+        for component in self.components_with(Callbacks::ALL).collect::<Vec<_>>() {
             self.refresh_gates(component);
         }
         self.mark_struck_scripts();

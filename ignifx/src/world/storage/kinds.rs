@@ -91,6 +91,12 @@ impl PartialEq for ComponentType {
 
 impl Eq for ComponentType {}
 
+impl std::hash::Hash for ComponentType {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.rust_type.hash(state);
+    }
+}
+
 impl fmt::Debug for ComponentType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str((self.rust_name)())

@@ -1,9 +1,9 @@
 //! Claiming type ids, by hand and from the list that the macros build.
 
+use ignifx_format::is_valid_type_id;
 use smol_str::SmolStr;
 
 use super::ComponentType;
-use crate::registry::is_valid_type_id;
 use crate::world::snapshot::ValueType;
 use crate::world::{Component, Resource, World};
 use crate::{Code, Error, Result, TypeInfo};

@@ -28,7 +28,7 @@ struct Rank {
 pub(super) fn lay_out(world: &World, screen: Rect) -> Vec<(Element<'_>, Rect)> {
     let rank = |entity: Entity, order, is_text, age| Rank {
         order,
-        state: world.depth_of(entity),
+        state: world.state_depth_of(entity),
         is_text,
         age,
     };

@@ -2,20 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use crate::{files, workspace};
 
 const CRATES: [&str; 3] = ["ignifx", "ignifx-format", "ignifx-macros"];
-
-fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
-}
-
-fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let found =
-        entries.flat_map(|path| if path.is_dir() { files(&path, extension) } else { vec![path] });
-    found.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
-}
 
 /// Each `IGX-0306` in `text`, and each `IGX_0306`, as it is spelt inside an identifier.
 fn mentioned(text: &str) -> impl Iterator<Item = u16> {

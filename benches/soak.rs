@@ -29,7 +29,7 @@ fn main() {
     let frames = std::env::args().find_map(|it| it.parse().ok()).unwrap_or(1_000_000_u64);
     let failures = Rc::new(Cell::new(0_u64));
     let counter = failures.clone();
-    let builder = chaos::game(1).keep_history(8).on_error(move |failure| {
+    let builder = chaos::game(1).keep_history(0.15).on_error(move |failure| {
         if failure.error.code() == Code::PANIC {
             eprintln!("{failure}");
             std::process::exit(1);

@@ -115,6 +115,6 @@ fn saved_bindings_load_over_newer_defaults() {
     bindings.merge(serde_json::from_str(&text).unwrap());
     assert_eq!(bindings, saved.with("dash", Key::Q));
 
-    let written = r#"{"jump":[{"type":"button","button":{"key":"J"}}]}"#;
+    let written = r#"{"jump":[{"type":"button","button":{"key":"j"}}]}"#;
     assert_eq!(serde_json::to_string(&Bindings::new().with("jump", Key::J)).unwrap(), written);
 }

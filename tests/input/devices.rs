@@ -130,7 +130,7 @@ fn an_earlier_system_can_take_events_from_the_game() {
 
 #[test]
 fn events_keep_their_written_form() {
-    let text = r#"[{"key":{"key":"W","pressed":true,"symbol":"z"}},{"mouse":{"button":"Left","pressed":false}},{"pointerMoved":{"x":1.5,"y":0.1}},"pointerLeft",{"text":"é"},{"padAxis":{"pad":1,"axis":"LeftX","value":-0.3}},{"focus":false}]"#;
+    let text = r#"[{"key":{"key":"w","pressed":true,"symbol":"z"}},{"mouse":{"button":"left","pressed":false}},{"pointerMoved":{"x":1.5,"y":0.1}},"pointerLeft",{"text":"é"},{"padAxis":{"pad":1,"axis":"leftX","value":-0.3}},{"focus":false}]"#;
     let events: Vec<InputEvent> = serde_json::from_str(text).unwrap();
     assert_eq!(events[1], InputEvent::release(MouseButton::Left));
     assert_eq!(serde_json::to_string(&events).unwrap(), text);

@@ -173,3 +173,28 @@ fn waits_on_loads_continue_exactly() {
     let app = continues_exactly(|| library().setup(add_reader), 5);
     assert_eq!(app.world().query::<Reader>().next().unwrap().1.read, "alpha");
 }
+
+#[resource]
+struct Jukebox {
+    set: std::collections::HashSet<Asset<Song>>,
+    plays: std::collections::HashMap<(Asset<Song>, bool), u32>,
+}
+
+fn compose(world: &mut World, _: f32) {
+    for tempo in 0..8 {
+        let song =
+            world.assets().add(Song { tempo, words: Asset::default(), reprise: Asset::default() });
+        let jukebox = world.resource_mut::<Jukebox>();
+        if tempo % 2 == 0 {
+            jukebox.set.insert(song);
+        } else {
+            jukebox.plays.insert((song, true), tempo);
+        }
+    }
+}
+
+#[test]
+fn hash_tables_of_made_assets_continue_exactly() {
+    let app = continues_exactly(|| library().system(Phase::Update, compose), 3);
+    assert_eq!(app.world().resource::<Jukebox>().set.len(), 12);
+}

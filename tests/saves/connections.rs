@@ -178,3 +178,82 @@ fn a_helper_that_looks_like_a_handler_is_left_alone() {
     };
     assert_eq!(continues_exactly(game, 1).world().resource::<Diary>().lines, ["6"]);
 }
+
+#[resource(survives_restore)]
+struct Volume {
+    sliders: [Signal<u64>; 2],
+}
+
+#[script]
+struct Speaker {
+    #[transient]
+    crackled: Signal<u64>,
+}
+
+#[script]
+impl Speaker {
+    fn start(&mut self, cx: &mut Ctx) {
+        let slider = cx.resource::<Volume>().sliders[1].clone();
+        self.connect(cx, &slider, Self::hear);
+        self.start_coroutine(cx, Self::await_slider());
+    }
+
+    fn hear(&mut self, cx: &mut Ctx, level: &u64) {
+        write(cx, format!("heard {level}"));
+    }
+
+    coroutine!(
+        fn await_slider(cx: &mut Ctx) {
+            let level: u64 = yield cx.resource::<Volume>().sliders[1].next();
+            write(cx, format!("awaited {level}"));
+        }
+    );
+}
+
+fn stereo() -> App {
+    let mut app = App::builder().strict().keep_history(1.0).build().unwrap();
+    let speaker = app.world_mut().spawn("Speaker");
+    app.world_mut().add(speaker, Speaker::default()).unwrap();
+    run(&mut app, 1);
+    app
+}
+
+#[test]
+fn a_signal_in_a_resource_that_survives_a_load_keeps_its_connections() {
+    let mut loaded = reloaded(&mut stereo(), App::builder());
+    for (slider, level) in loaded.world().resource::<Volume>().sliders.clone().iter().zip(1..) {
+        slider.emit(loaded.world_mut(), level);
+    }
+    run(&mut loaded, 1);
+    assert_eq!(loaded.world().resource::<Diary>().lines, ["heard 2", "awaited 2"]);
+}
+
+fn changes_on_loading(save: &[u8]) -> Vec<String> {
+    let changes = App::headless().load_from_bytes(save, Default::default()).unwrap().changes;
+    assert!(changes.iter().all(|it| it.kind == ignifx::capture::ChangeKind::ConnectionDropped));
+    changes.into_iter().map(|it| it.message).collect()
+}
+
+#[test]
+fn a_connection_whose_signal_a_load_cannot_find_is_reported() {
+    let mut app = stereo();
+    let renamed = crate::forging::edited(&app.save_to_bytes().unwrap(), "sliders", "faders_");
+    let changes = changes_on_loading(&renamed);
+    assert!(matches!(&changes[..], [it] if it.contains("Volume") && it.contains("faders_")));
+
+    app.world().connect(&app.world().single::<Speaker>().unwrap().crackled, overhear);
+    let changes = changes_on_loading(&app.save_to_bytes().unwrap());
+    assert!(matches!(&changes[..], [it] if it.contains("overhear") && it.contains("transient")));
+}
+
+#[test]
+fn a_connection_to_a_signal_that_only_the_history_remembers_is_not() {
+    let mut app = stereo();
+    let tower = app.world_mut().spawn("tower");
+    app.world_mut().add(tower, Bell::default()).unwrap();
+    app.world().connect(&app.world().single::<Bell>().unwrap().rung, overhear);
+    run(&mut app, 1);
+    app.world_mut().destroy(tower);
+    run(&mut app, 2);
+    assert_eq!(changes_on_loading(&app.save_to_bytes().unwrap()), [""; 0]);
+}

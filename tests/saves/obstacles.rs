@@ -126,7 +126,7 @@ fn obstacles_are_known_ahead_of_time_and_can_refuse_the_start() {
 #[test]
 fn a_history_that_cannot_be_kept_is_reported_once() {
     let log = Log::default();
-    let mut app = log.failures().keep_history(5).build().unwrap();
+    let mut app = log.failures().keep_history(1.0).build().unwrap();
     app.step(DT).unwrap();
     let entity = app.world_mut().spawn("it");
     app.world_mut().add(entity, Hoarder::default()).unwrap();

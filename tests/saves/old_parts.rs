@@ -3,14 +3,20 @@
 use ignifx::prelude::*;
 
 use crate::exactly::step;
+use crate::fixture::written_like;
 use crate::{assets, drivers, input, scenes, states, tweens};
 
 /// The fixture of this name, loaded, and the game that it is of after as many `frames`.
 fn loaded(name: &str, game: impl Fn() -> AppBuilder, frames: usize) -> [App; 2] {
     let [mut old, mut new] = [game(), game()].map(|it| it.build().unwrap());
     (0..frames).for_each(|_| step(&mut new));
-    let path = format!("{}/saves/fixtures/{name}-1.save", env!("CARGO_MANIFEST_DIR"));
-    let changes = old.load_game(path).unwrap().changes;
+    let mut now = new.save_to_bytes().unwrap();
+    if name == "physics" {
+        // The simulation's own tables are no part of the format, so the fixture must not need them.
+        now = crate::forging::edited(&now, ", rapier ", ", other  ");
+    }
+    let save = written_like(&format!("{name}-1.save"), &now);
+    let changes = old.load_from_bytes(&save, Default::default()).unwrap().changes;
     assert!(changes.iter().all(|it| it.message.contains("physics simulation")), "{changes:?}");
     [old, new]
 }
@@ -49,7 +55,8 @@ fn bodies_have_their_motion_from_the_fixture() {
 #[cfg(not(feature = "physics"))]
 #[test]
 fn a_build_without_physics_takes_the_rest_of_that_fixture_if_it_may() {
-    let (mut app, bytes) = (App::headless(), include_bytes!("fixtures/physics-1.save"));
+    let bytes = &std::fs::read(crate::fixture::folder().join("physics-1.save")).unwrap();
+    let mut app = App::headless();
     let policy = ignifx::snapshot::LoadPolicy::default();
     assert_eq!(ignifx_tests::code(app.load_from_bytes(bytes, policy)), 2804);
     let changes = app.load_from_bytes(bytes, policy.drop_unknown()).unwrap().changes;

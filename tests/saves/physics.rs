@@ -115,7 +115,7 @@ fn bodies_characters_contacts_and_waiting_edits_continue_exactly() {
 
 #[test]
 fn taking_snapshots_does_not_change_the_simulation() {
-    let ends = [0, 100].map(|kept| {
+    let ends = [0.0, 9.0].map(|kept| {
         let mut app = yard().system(Phase::PreRender, meddle).keep_history(kept).build().unwrap();
         run(&mut app, 30);
         app.state_hash().unwrap()

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ignifx::prelude::*;
-use ignifx::snapshot::{GameLoaded, GameSaved, LoadFailed};
+use ignifx::snapshot::SaveEvent;
 use ignifx_tests::{DT, Log, code, run};
 
 enum Wish {
@@ -30,8 +30,7 @@ struct Counter {
 #[script]
 impl Counter {
     fn awake(&mut self, cx: &mut Ctx) {
-        self.subscribe(cx, Self::on_saved);
-        self.subscribe(cx, Self::on_loaded);
+        self.subscribe(cx, Self::on_save_event);
     }
 
     fn update(&mut self, cx: &mut Ctx) {
@@ -52,12 +51,9 @@ impl Counter {
         }
     }
 
-    fn on_saved(&mut self, cx: &mut Ctx, _: &GameSaved) {
-        cx.resource::<Player>().heard.push(format!("saved {}", self.count));
-    }
-
-    fn on_loaded(&mut self, cx: &mut Ctx, _: &GameLoaded) {
-        cx.resource::<Player>().heard.push(format!("loaded {}", self.count));
+    fn on_save_event(&mut self, cx: &mut Ctx, event: &SaveEvent) {
+        let news = event.error().map_or(event.to_string(), |error| error.code().to_string());
+        cx.resource::<Player>().heard.push(format!("{news} {}", self.count));
     }
 }
 
@@ -84,7 +80,7 @@ fn heard(app: &App) -> Vec<String> {
 
 #[test]
 fn the_history_is_bounded_and_a_new_frame_replaces_the_future() {
-    let mut app = game(App::builder().strict().keep_history(4));
+    let mut app = game(App::builder().strict().keep_history(4.0 * DT));
     run(&mut app, 10);
     assert_eq!((app.world().history_len(), app.rewind(1).unwrap(), count(&app)), (4, 1, 9));
     assert_eq!((app.rewind(1).unwrap(), count(&app)), (1, 8));
@@ -95,7 +91,7 @@ fn the_history_is_bounded_and_a_new_frame_replaces_the_future() {
 
 #[test]
 fn paused_frames_do_not_push_the_past_out() {
-    let mut app = game(App::builder().strict().keep_history(2));
+    let mut app = game(App::builder().strict().keep_history(2.0 * DT));
     run(&mut app, 3);
     app.pause();
     run(&mut app, 10);
@@ -112,7 +108,7 @@ fn rewinding_needs_a_history() {
 
 #[test]
 fn a_script_that_rewinds_every_frame_plays_the_game_backwards() {
-    let mut app = game(App::builder().strict().keep_history(100));
+    let mut app = game(App::builder().strict().keep_history(100.0 * DT));
     run(&mut app, 6);
     let counts = [1, 1, 3, 3, 3].map(|frames| wish(&mut app, Wish::Rewind(frames)));
     assert_eq!(counts, [5, 4, 1, 0, 0]);
@@ -122,7 +118,7 @@ fn a_script_that_rewinds_every_frame_plays_the_game_backwards() {
 
 #[test]
 fn frames_are_resimulated_until_the_host_has_caught_up() {
-    let mut app = game(App::builder().strict().keep_history(10));
+    let mut app = game(App::builder().strict().keep_history(10.0 * DT));
     run(&mut app, 5);
     app.rewind(3).unwrap();
     run(&mut app, 1);
@@ -143,24 +139,63 @@ fn a_scripts_snapshot_is_of_the_end_of_its_frame() {
 fn a_script_saves_and_loads_and_hears_of_it() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/folder/quick.save");
-    let mut app = game(App::builder().strict().keep_history(9));
+    let mut app = game(App::builder().strict().keep_history(9.0 * DT));
     wish(&mut app, Wish::Save(path.clone()));
     run(&mut app, 3);
     assert_eq!((wish(&mut app, Wish::Load(path)), app.world().history_len()), (1, 0));
-    assert_eq!(heard(&app), ["saved 1", "loaded 1"]);
+    assert_eq!(heard(&app), ["Saved 1", "Loaded 1"]);
 }
 
 #[test]
 fn a_failed_load_is_an_event_if_anyone_listens_and_otherwise_a_failure() {
     let folder = tempfile::tempdir().unwrap();
     let missing = folder.path().join("missing.save");
-    let mut app = game(App::builder().strict());
-    app.world_mut().load_game(&missing);
-    assert_eq!(code(app.step(DT)), 2807);
+    let mut unheard = App::builder().strict().build().unwrap();
+    unheard.world_mut().load_game(&missing);
+    assert_eq!(code(unheard.step(DT)), 2807);
 
-    let log = Log::default();
-    let listener = log.clone();
-    let hear = move |_: &mut World, failed: &LoadFailed| listener.push(failed.error.code());
-    app.world().connect(ignifx::Source::event(), hear);
-    assert_eq!((wish(&mut app, Wish::Load(missing)), log.take()), (2, vec!["IGX-2807".into()]));
+    let mut app = game(App::builder().strict());
+    assert_eq!((wish(&mut app, Wish::Load(missing)), heard(&app)), (1, vec!["IGX-2807 1".into()]));
+}
+
+#[test]
+fn relative_paths_start_from_the_save_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = game(App::builder().strict().save_folder(folder.path().join("saves")));
+    wish(&mut app, Wish::Save("slot.save".into()));
+    assert!(folder.path().join("saves/slot.save").is_file());
+    run(&mut app, 2);
+    app.load_game("slot.save").unwrap();
+    assert_eq!(count(&app), 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_relative_save_folder_lies_in_the_players_data_folder() {
+    if crate::child::folder().is_some() {
+        return App::builder().save_folder("Game").build().unwrap().save_game("a.save").unwrap();
+    }
+    let data = tempfile::tempdir().unwrap();
+    let child = crate::child::command(data.path()).env("XDG_DATA_HOME", data.path()).output();
+    assert!(child.unwrap().status.success() && data.path().join("Game/a.save").is_file());
+}
+
+coroutine!(
+    #[saved]
+    fn save_and_wait(cx: &mut World) {
+        cx.save_game("slot.save");
+        let event: SaveEvent = yield ignifx::Source::<SaveEvent>::event().next();
+        cx.resource::<Player>().heard.push(event);
+    }
+);
+
+#[test]
+fn a_coroutine_that_waits_for_its_save_is_saved_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = App::builder().strict().save_folder(folder.path()).build().unwrap();
+    app.coroutines().start(save_and_wait());
+    run(&mut app, 2);
+    app.world_mut().load_game("slot.save");
+    run(&mut app, 2);
+    assert_eq!(heard(&app), ["Saved", "Loaded"]);
 }

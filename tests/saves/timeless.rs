@@ -18,7 +18,7 @@ fn game() -> App {
         world.resource_mut::<Meter>().used += 1;
         world.resource_mut::<Score>().points += 1;
     };
-    App::builder().keep_history(20).system(Phase::Update, count).strict().build().unwrap()
+    App::builder().keep_history(1.0).system(Phase::Update, count).strict().build().unwrap()
 }
 
 fn counts(app: &App) -> (u32, u32) {

@@ -216,3 +216,24 @@ fn relative_tweens_in_world_space_continue_exactly() {
     let app = continues_exactly(game, 12);
     assert_eq!(app.world().world_position(app.world().find_by_name("Flag")).unwrap().x, 6.0);
 }
+
+#[test]
+fn a_tween_that_has_yet_to_start_is_saved_if_its_functions_have_names() {
+    let holding = |tween| {
+        let mut app = dance().build().unwrap();
+        app.world_mut().single_mut::<Dancer>().unwrap().planned = Some(tween);
+        app
+    };
+    let plain = || tween!(Stage.dimmer.x => 1.0, 0.01);
+    let mut app = holding(plain().ease_with(steep).on_complete(Dancer::bow));
+    app.snapshot().unwrap();
+    let mut other = reloaded(&mut app, dance());
+    let planned = other.world_mut().single_mut::<Dancer>().unwrap().planned.take().unwrap();
+    other.world_mut().tween(planned).unwrap();
+    run(&mut other, 1);
+    assert_eq!(other.world().resource::<Stage>().bows, 1);
+
+    let (line, mut app) = (line!(), holding(plain().on_complete(|_| {})));
+    let error = app.save_to_bytes().unwrap_err().to_string();
+    assert!(error.contains(&format!("tweens.rs:{line}:")), "{error}");
+}

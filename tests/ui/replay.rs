@@ -36,7 +36,7 @@ fn clicks_on_the_games_ui_replay_without_the_inspector_that_was_open() {
 
 #[test]
 fn a_games_ui_works_while_the_game_rewinds() {
-    let mut ui = Driver::new(shop().keep_history(20));
+    let mut ui = Driver::new(shop().keep_history(1.0));
     for step in 0..12 {
         if step >= 8 {
             ui.rewind(2);

@@ -20,7 +20,6 @@ pub use enemies::Enemy;
 pub use hud::Hud;
 use ignifx::prelude::*;
 pub use player::Player;
-pub use quick_save::SaveSlot;
 pub use rewind::Timeless;
 pub use states::{Ending, Paused, Playing, Title};
 pub use warden::Warden;
@@ -32,7 +31,8 @@ pub fn app() -> AppBuilder {
         .action("rewind", (Key::R, Key::ShiftLeft, PadButton::West))
         .initial_state::<Title>()
         .app_system(quick_save::QuickSave)
-        .keep_history(900)
+        .keep_history(15.0)
+        .save_folder("Hourglass")
         .require_saveable()
         .demo("demo.replay")
         .inspector(true)

@@ -280,7 +280,7 @@ impl AppBuilder {
 
     pub(super) fn assemble(mut self) -> (App, Result) {
         let replay = self.replay.take();
-        if let Some(start) = replay.as_ref().map(|recording| &recording.start) {
+        if let Some(start) = replay.as_ref().map(|recording| &recording.0.start) {
             let holds_scripts = start.holds_scripts;
             self = self.seed(start.seed).set(move |world| {
                 world.standing.holds_scripts = holds_scripts;

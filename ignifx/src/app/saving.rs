@@ -1,14 +1,13 @@
 //! Snapshots and save games between frames, where the outcome can be returned.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{App, AppBuilder};
 use crate::snapshot::{Asker, LoadPolicy, LoadReport, Snapshot};
-use crate::world::Obstacle;
 use crate::{Error, Result, World};
 
 impl App {
-    /// Copies the whole game.
+    /// Copies the whole game. The copy shares the [history](AppBuilder::keep_history) so far.
     ///
     /// # Errors
     /// IGX-2800, which names each thing that cannot be captured.
@@ -33,7 +32,8 @@ impl App {
         self.between_frames(|world| world.rewind_now(frames))
     }
 
-    /// A hash of all that a snapshot holds. Equal games have the same one in any process.
+    /// A hash of the game as it is now, without its history. Equal games have the same one in any
+    /// process of one build.
     ///
     /// # Errors
     /// As [`snapshot`](Self::snapshot).
@@ -42,7 +42,21 @@ impl App {
     }
 
     /// Writes a save game, and makes its folder if need be. If this fails or the process dies, an
-    /// earlier file is left whole.
+    /// earlier file is left whole. A relative `path` is in the [save folder](AppBuilder::save_folder).
+    ///
+    /// ```
+    /// # use ignifx::prelude::*;
+    /// # let folder = std::env::temp_dir().join(format!("ignifx-doc-{}", std::process::id()));
+    /// let mut app = App::builder().save_folder(&folder).build()?;
+    /// let hero = app.world_mut().spawn("Hero");
+    /// app.save_game("slot-1.save")?;
+    ///
+    /// let mut later = App::builder().save_folder(&folder).build()?;
+    /// later.load_game("slot-1.save")?;
+    /// assert_eq!(later.world().name(hero), Some("Hero"));
+    /// # std::fs::remove_dir_all(folder).unwrap();
+    /// # Ok::<(), ignifx::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As [`snapshot`](Self::snapshot), and if the file cannot be written.
@@ -103,20 +117,37 @@ impl App {
 }
 
 impl AppBuilder {
-    /// Keeps a snapshot of each of the last `frames` frames, as [`World::keep_history`] does.
-    pub fn keep_history(self, frames: usize) -> Self {
-        self.set(move |world| world.keep_history(frames))
+    /// Keeps the last `seconds` of the game to rewind through, as [`World::keep_history`] does.
+    pub fn keep_history(self, seconds: f32) -> Self {
+        self.set(move |world| world.saving.history.built_reach = seconds)
+    }
+
+    /// Has save games carry the last `seconds` of the [history](Self::keep_history), so that a loaded
+    /// game can rewind to before it was saved. `f32::INFINITY` is all of it, and the default is 0.
+    ///
+    /// Each frame takes only the room of what changed in it, but as long to write as a save does.
+    pub fn save_history(self, seconds: f32) -> Self {
+        self.set(move |world| world.saving.history.saved_reach = seconds)
+    }
+
+    /// The folder that the relative paths of save games start from, in place of the working folder.
+    ///
+    /// A relative `folder`, such as the game's name, lies in the player's own data folder:
+    /// `~/.local/share` on Linux, `~/Library/Application Support` on macOS and `%APPDATA%` on Windows.
+    ///
+    /// ```
+    /// let app = ignifx::App::builder().save_folder("Hourglass").build()?;
+    /// assert!(app.world().save_folder().ends_with("Hourglass"));
+    /// # Ok::<(), ignifx::Error>(())
+    /// ```
+    pub fn save_folder(self, folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
+        self.set(move |world| world.set_save_folder(&folder))
     }
 
     /// Makes the [obstacles to saving](App::save_obstacles) an error at start-up, so that no save
     /// depends on its timing. One that only shows at run time is reported in the frame that makes it.
     pub fn require_saveable(self) -> Self {
         self.set(|world| world.catalog.is_strict = true)
-    }
-}
-
-impl World {
-    pub(super) fn check_saveable(&self) -> Result {
-        if self.catalog.is_strict { Obstacle::refuse(&self.foreseen_obstacles()) } else { Ok(()) }
     }
 }

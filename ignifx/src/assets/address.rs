@@ -35,9 +35,9 @@ impl Address {
         self.0.starts_with(MEMORY)
     }
 
-    /// Whether [`memory`](Self::memory) could have made it.
-    pub(super) fn is_numbered(&self) -> bool {
-        self.0.strip_prefix(MEMORY).is_some_and(|rest| rest.parse::<u64>().is_ok())
+    /// What [`memory`](Self::memory) was given, if it could have made this.
+    pub(super) fn serial(&self) -> Option<u64> {
+        self.0.strip_prefix(MEMORY)?.parse().ok()
     }
 
     /// The file, without the fragment.

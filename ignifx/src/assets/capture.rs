@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::address::Address;
 use super::kind::{AssetInfo, Value};
 use super::slot::Key;
-use super::{AnyAsset, Asset, AssetBatch, AssetType};
+use super::{AnyAsset, Asset, AssetBatch, AssetType, Assets};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
 use crate::{Code, Error, Result};
 
@@ -19,6 +19,7 @@ const ADDRESS: &str = "$asset";
 const MADE: &str = "$made";
 const TYPE: &str = "type";
 const CANCELLED: &str = "cancelled";
+const ORDER: &str = "order";
 const VALUE: &str = "value";
 
 /// How many made assets may lie inside one another. It keeps a forged file off the stack's end.
@@ -58,6 +59,8 @@ enum Made {
 #[derive(Default)]
 struct Wanted {
     made: Vec<Made>,
+    /// The number that the oldest of them gets in its address.
+    first_serial: u64,
     depth: usize,
     /// Asked for as they are met and awaited together, so that they load in parallel.
     files: BTreeMap<Key, AnyAsset>,
@@ -67,7 +70,10 @@ impl AnyAsset {
     fn save_handle(&self, names_type: bool, saver: &mut Saver) -> Result<Data> {
         let Some(key) = self.key() else { return Ok(Data::Null) };
         let mut record = Vec::new();
-        if key.address.is_numbered() && self.is_loaded() {
+        if let Some(serial) = key.address.serial().filter(|_| self.is_loaded()) {
+            if saver.wants_stand_in() {
+                return serial.save(saver);
+            }
             if !saver.stays_in_process {
                 codec_of(key.kind)?;
             }
@@ -119,7 +125,8 @@ fn load_made(number: usize, kind: &'static AssetInfo, loader: &mut Loader) -> Re
     let unfit = |why: &str| {
         Error::new(Code::SAVE_MISMATCH, format!("the saved {} number {number} {why}", kind.name))
     };
-    let Wanted { made, depth, .. } = loader.shared();
+    let Wanted { made, depth, first_serial, .. } = loader.shared();
+    let serials = *first_serial..*first_serial + made.len() as u64;
     let entry = made.get_mut(number).ok_or_else(|| unfit("is missing"))?;
     let data = match entry {
         Made::Loaded(asset) if asset.type_name() == Some(kind.name) => return Ok(asset.clone()),
@@ -136,7 +143,11 @@ fn load_made(number: usize, kind: &'static AssetInfo, loader: &mut Loader) -> Re
         Some(value) => codec_of(kind).and_then(|codec| (codec.load)(value, loader)),
         None => Err(unfit("has no value")),
     };
-    let asset = value.map(|value| loader.world.assets().add_value(kind, value));
+    let asset = value.and_then(|value| {
+        let serial = serials.clone().nth(data.load_entry(ORDER, loader)?);
+        let serial = serial.ok_or_else(|| unfit("is out of order"))?;
+        Ok(loader.world.assets().add_value(serial, kind, value))
+    });
     let wanted = loader.shared::<Wanted>();
     wanted.depth -= 1;
     wanted.made[number] = asset.clone().map_or(Made::Saved(data), Made::Loaded);
@@ -152,22 +163,48 @@ pub(crate) fn save_made(saver: &mut Saver) -> Result<Data> {
         let (kind, codec) = (slot.key.kind, codec_of(slot.key.kind)?);
         let value = slot.value().map_or(Ok(Data::Null), |value| (codec.save)(&value, saver));
         let value = value.map_err(|error| error.at(&slot.key))?;
-        let name = Data::Text(kind.name.into());
-        list.push(Data::Record(vec![(TYPE.into(), name), (VALUE.into(), value)]));
+        list.push((slot.key.address.serial(), kind.name, value));
     }
-    Ok(if list.is_empty() { Data::Null } else { Data::List(list) })
+    // Sets of them are saved oldest first, so a load has to keep their ages in order.
+    let mut serials = Vec::from_iter(list.iter().map(|it| it.0));
+    serials.sort_unstable();
+    let records = Vec::from_iter(list.into_iter().map(|(serial, name, value)| {
+        let order = Data::Int(serials.partition_point(|&it| it < serial) as i128);
+        let name = Data::Text(name.into());
+        Data::Record(vec![(TYPE.into(), name), (ORDER.into(), order), (VALUE.into(), value)])
+    }));
+    Ok(if records.is_empty() { Data::Null } else { Data::List(records) })
 }
 
 /// Gives a load what [`save_made`] wrote.
 pub(crate) fn offer_made(data: &Data, loader: &mut Loader) -> Result {
-    loader.shared::<Wanted>().made = data.items()?.iter().cloned().map(Made::Saved).collect();
+    let made = Vec::from_iter(data.items()?.iter().cloned().map(Made::Saved));
+    let first_serial = loader.world.assets().reserve_serials(made.len() as u64);
+    *loader.shared() = Wanted { made, first_serial, ..Wanted::default() };
     Ok(())
 }
 
 /// Has `loader` give the very assets that `saver` has met.
 pub(crate) fn keep_made(saver: &mut Saver, loader: &mut Loader) {
-    let met = saver.shared::<Met>().assets.iter().cloned();
-    loader.shared::<Wanted>().made = met.map(Made::Loaded).collect();
+    lend_made(&met_made(saver), loader);
+}
+
+/// The made assets that `saver` has met, by their numbers.
+pub(crate) fn met_made(saver: &mut Saver) -> Vec<AnyAsset> {
+    saver.shared::<Met>().assets.clone()
+}
+
+/// Has `loader` give these very assets for their numbers.
+pub(crate) fn lend_made(assets: &[AnyAsset], loader: &mut Loader) {
+    loader.shared::<Wanted>().made = assets.iter().cloned().map(Made::Loaded).collect();
+}
+
+impl Assets {
+    /// Why a save could not hold an asset that has been made since the last call.
+    pub(crate) fn take_unsaveable(&self) -> Option<Error> {
+        let (kind, place) = self.unsaveable.take()?;
+        codec_of(kind).err().map(|error| error.at(place))
+    }
 }
 
 /// Waits for every file that the loaded handles name, and reports those that fail.

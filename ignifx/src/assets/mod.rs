@@ -25,7 +25,7 @@ mod workers;
 pub use batch::AssetBatch;
 #[doc(hidden)]
 pub use capture::AssetCodec;
-pub(crate) use capture::{await_saved, keep_made, offer_made, save_made};
+pub(crate) use capture::{await_saved, keep_made, lend_made, met_made, offer_made, save_made};
 pub use file::AssetFile;
 pub use handle::{AnyAsset, Asset, LoadState};
 pub use kind::{AssetType, Load, LoadError};

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::cell::Cell;
 use std::mem;
+use std::panic::Location;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -24,6 +25,8 @@ pub struct Assets {
     unload_delay: Cell<f32>,
     priority: Cell<i32>,
     added: Cell<u64>,
+    /// The last asset that was made of a type which a save cannot hold, and where.
+    pub(super) unsaveable: Cell<Option<(&'static AssetInfo, &'static Location<'static>)>>,
 }
 
 /// What one delivery has to tell the game.
@@ -55,6 +58,7 @@ impl Assets {
             unload_delay: Cell::new(options.unload_delay),
             priority: Cell::new(0),
             added: Cell::new(0),
+            unsaveable: Cell::new(None),
         }
     }
 
@@ -147,17 +151,32 @@ impl Assets {
     }
 
     /// Makes an asset of a value, loaded at once, at a new `memory:` address.
+    #[track_caller]
     pub fn add<T: AssetType>(&self, value: T) -> Asset<T> {
-        self.add_value(T::__INFO, Arc::new(value)).typed()
+        if T::__INFO.codec.is_none() {
+            self.unsaveable.set(Some((T::__INFO, Location::caller())));
+        }
+        self.add_value(self.reserve_serials(1), T::__INFO, Arc::new(value)).typed()
     }
 
-    pub(super) fn add_value(&self, kind: &'static AssetInfo, value: Value) -> AnyAsset {
+    /// The first of `count` numbers that no made asset has had.
+    pub(super) fn reserve_serials(&self, count: u64) -> u64 {
+        self.added.replace(self.added.get() + count) + 1
+    }
+
+    /// It takes another number if `add_at` has taken this one.
+    pub(super) fn add_value(
+        &self,
+        mut serial: u64,
+        kind: &'static AssetInfo,
+        value: Value,
+    ) -> AnyAsset {
         loop {
-            self.added.update(|count| count + 1);
-            let key = Key { address: Address::memory(self.added.get()), kind };
+            let key = Key { address: Address::memory(serial), kind };
             if !self.shared.lock().entries.contains_key(&key) {
                 return self.put(key, value);
             }
+            serial = self.reserve_serials(1);
         }
     }
 

@@ -91,9 +91,8 @@ where
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let mut items = save_all(self.iter(), saver)?;
-        items.sort_unstable();
-        Ok(Data::List(items))
+        let items = save_keys(self.iter().map(|item| (item, ())), saver)?;
+        Ok(Data::List(items.into_iter().map(|(item, ())| item).collect()))
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -124,14 +123,31 @@ maps! {
     [K: Capture + Eq + Hash, V: Capture, S: BuildHasher + Default + 'static] HashMap<K, V, S>;
 }
 
+/// Saves keys and sorts them, so that neither they nor their numbers follow a table's order.
+fn save_keys<'a, K: Capture, V>(
+    entries: impl Iterator<Item = (&'a K, V)>,
+    saver: &mut Saver,
+) -> Result<Vec<(Data, V)>> {
+    let (drafts, needs_numbers) = saver.draft(|saver| {
+        entries.map(|(key, value)| Ok((key.save(saver)?, key, value))).collect::<Result<Vec<_>>>()
+    });
+    let mut entries = drafts?;
+    entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    if needs_numbers {
+        for (data, key, _) in &mut entries {
+            *data = key.save(saver)?;
+        }
+        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    }
+    Ok(entries.into_iter().map(|(data, _, value)| (data, value)).collect())
+}
+
 /// Values are saved in the order of their keys, since saving one may number what it holds.
 fn save_entries<'a, K: Capture, V: Capture>(
     entries: impl Iterator<Item = (&'a K, &'a V)>,
     saver: &mut Saver,
 ) -> Result<Data> {
-    let entries = entries.map(|(key, value)| Ok((key.save(saver)?, value)));
-    let mut entries = entries.collect::<Result<Vec<_>>>()?;
-    entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    let entries = save_keys(entries, saver)?;
     let entries = entries.into_iter().map(|(key, value)| Ok((key, value.save(saver)?)));
     entries.collect::<Result<_>>().map(Data::from_entries)
 }

@@ -7,7 +7,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::Data;
+use super::{Change, ChangeKind, Data};
+use crate::world::SavedFn;
 use crate::{Code, Error, Result, World};
 
 /// One value of each type that is asked for, such as a table of what has been seen so far.
@@ -24,8 +25,11 @@ impl Shared {
 /// A save in progress. [`Capture::save`](super::Capture::save) passes it on to what it holds.
 pub struct Saver {
     type_names: Rc<FxHashMap<TypeId, SmolStr>>,
+    functions: Rc<FxHashMap<TypeId, SavedFn>>,
     shared: Shared,
-    /// Whether this same world will load it, so that what it shares need have no saved form.
+    /// During a [draft](Self::draft), whether a stand-in has been written.
+    draft: Option<bool>,
+    /// Whether its loader will be handed the very assets that it has met, which so are not written.
     pub(crate) stays_in_process: bool,
     /// Whether it is only hashed, so that what is no game state is left out.
     pub(crate) is_for_comparing: bool,
@@ -34,10 +38,14 @@ pub struct Saver {
 }
 
 impl Saver {
-    pub(crate) fn new(type_names: FxHashMap<TypeId, SmolStr>) -> Self {
-        let type_names = Rc::new(type_names);
+    pub(crate) fn new(
+        type_names: FxHashMap<TypeId, SmolStr>,
+        functions: Rc<FxHashMap<TypeId, SavedFn>>,
+    ) -> Self {
         Self {
-            type_names,
+            type_names: Rc::new(type_names),
+            functions,
+            draft: None,
             shared: Shared::default(),
             stays_in_process: false,
             is_for_comparing: false,
@@ -47,7 +55,28 @@ impl Saver {
 
     /// A saver for something that will not be part of this save.
     pub(crate) fn aside(&self) -> Self {
-        Self { type_names: self.type_names.clone(), ..Self::new(FxHashMap::default()) }
+        let plain = Self::new(FxHashMap::default(), self.functions.clone());
+        Self { type_names: self.type_names.clone(), ..plain }
+    }
+
+    /// Saves values only to put them in order, numbering nothing. It also says whether they have
+    /// to be saved again, since something in them wanted a number.
+    pub(super) fn draft<T>(&mut self, save: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let outer = self.draft.replace(false);
+        let (saved, has_stand_in) = (save(self), self.draft == Some(true));
+        self.draft = outer.map(|had_one| had_one || has_stand_in);
+        (saved, has_stand_in && outer.is_none())
+    }
+
+    /// Whether a value that would be numbered is to write something to be sorted by instead.
+    pub(crate) fn wants_stand_in(&mut self) -> bool {
+        self.draft = self.draft.map(|_| true);
+        self.draft.is_some()
+    }
+
+    /// The function item of this type by its name, if it has one.
+    pub(crate) fn function(&self, item: TypeId) -> Option<SavedFn> {
+        self.functions.get(&item).cloned()
     }
 
     /// Saves fields, leaving out those that fail, and says why they did.
@@ -68,6 +97,12 @@ impl Saver {
     /// This save's one `T`.
     pub(crate) fn shared<T: Default + 'static>(&mut self) -> &mut T {
         self.shared.get()
+    }
+}
+
+impl fmt::Debug for Saver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Saver").finish_non_exhaustive()
     }
 }
 
@@ -147,8 +182,18 @@ impl<'w> Loader<'w> {
         value.map(Some)
     }
 
+    pub(crate) fn noted(&self) -> &FxHashSet<Change> {
+        &self.noted
+    }
+
     pub(crate) fn into_changes(self) -> Vec<Change> {
         self.changes
+    }
+}
+
+impl fmt::Debug for Loader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader").finish_non_exhaustive()
     }
 }
 
@@ -156,44 +201,4 @@ impl<'w> Loader<'w> {
 #[cold]
 pub(crate) fn impossible(what: impl fmt::Display) -> Error {
     Error::new(Code::BAD_SAVE_FILE, format!("this file is damaged: it has {what}"))
-}
-
-/// Something in a save that did not come back as it was, because the game has changed since.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Change {
-    /// What happened.
-    pub kind: ChangeKind,
-    /// The component or resource that it concerns: its type id, or else its Rust path.
-    pub owner: Option<String>,
-    /// The same in words, with the names involved.
-    pub message: String,
-}
-
-/// What a [`Change`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ChangeKind {
-    /// The type no longer has a field that the save has.
-    FieldDropped,
-    /// A saved value does not fit its field, which took its default.
-    FieldReset,
-    /// The game no longer has a component or resource type.
-    TypeDropped,
-    /// The game no longer has a handler or another function that the save names.
-    FunctionDropped,
-    /// A coroutine's yields or locals have changed, and it starts over.
-    CoroutineRestarted,
-    /// A coroutine has changed or is gone, and it has ended.
-    CoroutineDropped,
-    /// An asset that the save names could not be loaded, and its handles have failed.
-    AssetFailed,
-    /// Something was worked out afresh, so the game may not go on exactly as it would have.
-    Rebuilt,
-}
-
-impl fmt::Display for Change {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
 }

@@ -6,6 +6,7 @@ use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::{Capture, Loader};
 use crate::{Code, Error};
 
 /// A captured value with its types forgotten and its names kept.
@@ -48,6 +49,16 @@ impl Data {
     pub fn get(&self, key: &str) -> Option<&Data> {
         let Self::Record(fields) = self else { return None };
         fields.iter().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    /// The value under a key that the record must have.
+    pub(crate) fn load_entry<T: Capture>(
+        &self,
+        key: &str,
+        loader: &mut Loader,
+    ) -> crate::Result<T> {
+        let lacking = || self.mismatch(format_args!("a record with `{key}`"));
+        T::load(self.get(key).ok_or_else(lacking)?, loader).map_err(|error| error.at(key))
     }
 
     /// A record of one entry, which says what its value is.

@@ -77,7 +77,7 @@ pub(crate) fn load_by_serde<T: DeserializeOwned>(data: &Data) -> Result<T> {
 /// Makes a serde type from another crate [`Capture`]. It dereferences to the value.
 ///
 /// Snapshots clone the value, so it must not hold anything shared and changeable.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Serde<T>(pub T);
 
 impl<T: Clone + Serialize + DeserializeOwned + 'static> Capture for Serde<T> {
@@ -91,6 +91,12 @@ impl<T: Clone + Serialize + DeserializeOwned + 'static> Capture for Serde<T> {
 
     fn load(data: &Data, _: &mut Loader) -> Result<Self> {
         load_by_serde(data).map(Self)
+    }
+}
+
+impl<T> From<T> for Serde<T> {
+    fn from(value: T) -> Self {
+        Self(value)
     }
 }
 

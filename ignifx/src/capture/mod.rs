@@ -1,24 +1,57 @@
 //! Values as snapshots and save games hold them.
 //!
 //! A type takes part by being [`Capture`], which most games only ever derive. The rest of this
-//! module is for implementing it by hand.
+//! module is for implementing it by hand, usually by way of another type:
+//!
+//! ```
+//! use ignifx::capture::{Capture, Data, Loader, Saver};
+//!
+//! /// Only the seed is saved, since the heights follow from it.
+//! #[derive(Clone)]
+//! struct Terrain {
+//!     seed: u64,
+//!     heights: std::rc::Rc<[f32]>,
+//! }
+//!
+//! impl Capture for Terrain {
+//!     fn copy(&self) -> ignifx::Result<Self> {
+//!         Ok(self.clone())
+//!     }
+//!
+//!     fn save(&self, saver: &mut Saver) -> ignifx::Result<Data> {
+//!         self.seed.save(saver)
+//!     }
+//!
+//!     fn load(data: &Data, loader: &mut Loader) -> ignifx::Result<Self> {
+//!         let seed = u64::load(data, loader)?;
+//!         let random = ignifx::Random::new(seed);
+//!         Ok(Self { seed, heights: (0..256).map(|_| random.value()).collect() })
+//!     }
+//! }
+//! ```
 
+mod bytes;
+mod change;
 mod codes;
 mod collections;
 mod context;
 mod data;
 mod encoding;
 mod engine;
+mod pinned;
 mod record;
 mod scalars;
 mod wrappers;
 
-pub use context::{Change, ChangeKind, Loader, Saver};
+pub(crate) use bytes::Bytes;
+pub use change::{Change, ChangeKind};
+pub use context::{Loader, Saver};
 pub(crate) use context::{Tolerance, impossible};
 pub use data::Data;
 pub use encoding::Serde;
 pub(crate) use encoding::{copy_by_serde, load_by_serde, save_by_serde};
 pub use ignifx_macros::Capture;
+pub(crate) use pinned::{capture_as, record};
 pub(crate) use record::{RecordReader, RecordWriter};
 
 /// What generated code calls.
@@ -75,29 +108,3 @@ pub trait Capture: Sized + 'static {
     /// Usually [`Data::mismatch`].
     fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
 }
-
-/// Implements [`Capture`] for `Clone` types that share nothing, by way of another type.
-macro_rules! capture_as {
-    ($($type:ty => $saved:ty: |$value:ident| $into:expr, |$read:ident| $from:expr;)*) => {$(
-        impl $crate::Capture for $type {
-            #[inline]
-            fn copy(&self) -> $crate::Result<Self> {
-                Ok(Clone::clone(self))
-            }
-
-            fn save(&self, saver: &mut $crate::capture::Saver) -> $crate::Result<$crate::capture::Data> {
-                let $value = self;
-                <$saved as $crate::Capture>::save(&$into, saver)
-            }
-
-            fn load(
-                data: &$crate::capture::Data,
-                loader: &mut $crate::capture::Loader,
-            ) -> $crate::Result<Self> {
-                let $read = <$saved as $crate::Capture>::load(data, loader)?;
-                Option::from($from).ok_or_else(|| data.mismatch(concat!("a ", stringify!($type))))
-            }
-        }
-    )*};
-}
-pub(crate) use capture_as;

@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::snapshot::{ChangedCoroutines, LoadPolicy};
 
 /// Runs this game, or works on its files.
 #[derive(Parser)]
@@ -62,9 +64,14 @@ pub(super) struct Run {
     /// Go on from this save game
     #[arg(long, value_name = "IN", conflicts_with = "scene")]
     pub(super) load_game: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) policy: Policy,
     /// Save the whole game to this file at the end
     #[arg(long, value_name = "OUT")]
     pub(super) save_game: Option<PathBuf>,
+    /// Put the last S seconds of the game's history in its saves, for a loaded game to rewind through
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    pub(super) save_history: Option<f32>,
     /// Record the deltas and the input to this file, with checks of each frame's state
     #[arg(long, value_name = "OUT")]
     pub(super) record: Option<PathBuf>,
@@ -78,6 +85,36 @@ pub(super) struct Run {
     #[cfg(feature = "window")]
     #[arg(long, value_name = "PNG")]
     pub(super) screenshot: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct Policy {
+    /// What becomes of a saved coroutine that has changed since [default: restart]
+    #[arg(long, value_name = "FATE", requires = "load_game")]
+    changed_coroutines: Option<Fate>,
+    /// Leave out the saved types and handlers that the game no longer has, instead of failing
+    #[arg(long, requires = "load_game")]
+    drop_unknown: bool,
+    /// Give a field its default if its saved value does not fit, instead of failing
+    #[arg(long, requires = "load_game")]
+    reset_mismatched: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Fate {
+    Restart,
+    Drop,
+}
+
+impl Policy {
+    pub(super) fn to_load_policy(&self) -> LoadPolicy {
+        let policy = LoadPolicy::default().changed_coroutines(match self.changed_coroutines {
+            Some(Fate::Drop) => ChangedCoroutines::Drop,
+            Some(Fate::Restart) | None => ChangedCoroutines::Restart,
+        });
+        let policy = if self.drop_unknown { policy.drop_unknown() } else { policy };
+        if self.reset_mismatched { policy.reset_mismatched() } else { policy }
+    }
 }
 
 #[derive(Args)]

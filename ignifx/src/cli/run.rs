@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::args::Run;
 use super::files::{Location, address_typed_for, root_for};
@@ -72,7 +72,7 @@ fn play(
     frames: Option<u64>,
 ) -> Result {
     if let Some(path) = &options.load_game {
-        app.load_game(path)?;
+        app.load_game_with(as_typed(path), options.policy.to_load_policy())?;
     }
     let longest = app.time().maximum_delta_time();
     if options.dt.is_some_and(|dt| dt > longest) {
@@ -85,7 +85,7 @@ fn play(
     let outcome = app.run_loop(dt.map_or(Pace::RealTime, Pace::Fixed), frames);
     // The recording of a run that went wrong is the one that is wanted most.
     let written = options.record.as_ref().zip(app.stop_recording()).map(|(path, mut recording)| {
-        recording.start.opening = opening;
+        recording.0.start.opening = opening;
         recording.write(path)
     });
     written.unwrap_or(Ok(())).and(outcome)
@@ -93,12 +93,17 @@ fn play(
 
 fn conclude(mut app: App, options: &Run) -> Result<Verdict> {
     if let Some(path) = &options.save_game {
-        app.save_game(path)?;
+        app.save_game(as_typed(path))?;
     }
     if let Some(path) = &options.save_scene {
         save(app.world(), path)?;
     }
     Ok(if app.conclude()? == 0 { Verdict::Passed } else { Verdict::Failed })
+}
+
+/// A path from the working folder, which the game's own save folder is not put in front of.
+fn as_typed(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 fn start_in(mut builder: AppBuilder, typed: &Path) -> AppBuilder {
@@ -135,11 +140,15 @@ fn open(
     options: &Run,
     recording: Option<Recording>,
 ) -> (AppBuilder, Opening) {
-    let recorded = recording.as_ref().map(|it| it.start.opening.clone()).unwrap_or_default();
+    let recorded = recording.as_ref().map(|it| it.0.start.opening.clone()).unwrap_or_default();
     let scene = options.scene.clone().or(recorded.scene.map(Into::into));
     let keep_unknown = options.keep_unknown || recorded.keep_unknown;
     builder = configure(builder, scene.as_deref(), keep_unknown);
-    if options.load_game.is_some() || recording.as_ref().is_some_and(|it| it.start.save.is_some()) {
+    if let Some(seconds) = options.save_history {
+        builder = builder.save_history(seconds);
+    }
+    if options.load_game.is_some() || recording.as_ref().is_some_and(|it| it.0.start.save.is_some())
+    {
         builder = builder.start_with(|_| Ok(())).without_initial_state();
     }
     if let Some(recording) = recording {

@@ -37,6 +37,27 @@ fn named(world: &World, name: &str) -> Option<Definition> {
     alike.next().filter(|first| alike.all(|other| other.type_id == first.type_id))
 }
 
+fn is_found(world: &World, driver: Definition) -> bool {
+    named(world, driver.name).is_some_and(|it| it.type_id == driver.type_id)
+}
+
+fn nameless(name: &str) -> Error {
+    let message = format!(
+        "the driver \"{name}\" cannot be saved; give it a `NAME` that no other has, and unless it \
+         is a `#[resource]`, pass it to `AppBuilder::register_driver`"
+    );
+    Error::new(Code::DRIVER_NOT_CAPTURED, message)
+}
+
+/// The driver's place among the loops. Under `require_saveable`, a new one must have a name.
+pub(super) fn enrol<D: FrameDriver>(world: &mut World) -> usize {
+    let is_new = world.catalog.is_strict && world.resource::<Drivers>().find::<D>().is_none();
+    if is_new && !is_found(world, Definition::of::<D>()) {
+        world.note_uncaptured(|| Obstacle { owner: None, error: nameless(D::NAME) });
+    }
+    world.resource_mut::<Drivers>().enrol::<D>()
+}
+
 #[derive(Clone)]
 struct Driver {
     definition: Definition,
@@ -54,10 +75,10 @@ impl Part for Loops {
     const NAME: &'static str = "drivers";
 
     fn of(world: &mut World, _: &mut Vec<Obstacle>) -> Result<Self> {
-        let driver = |&Loop { definition, ref stats, .. }: &Loop| {
-            let found = named(world, definition.name).map(|it| it.type_id);
-            let is_found_by_name = found == Some(definition.type_id);
-            Driver { definition, stats: stats.clone(), is_found_by_name }
+        let driver = |&Loop { definition, ref stats, .. }: &Loop| Driver {
+            definition,
+            stats: stats.clone(),
+            is_found_by_name: is_found(world, definition),
         };
         Ok(Self(world.resource::<Drivers>().loops.iter().map(driver).collect()))
     }
@@ -92,11 +113,7 @@ impl Driver {
         let DriverStats { name, running, starts, steps, held, failures, last_error } =
             self.stats.clone();
         if !self.is_found_by_name {
-            let message = format!(
-                "the driver \"{name}\" cannot be saved; give it a `NAME` that no other has, and \
-                 unless it is a `#[resource]`, pass it to `AppBuilder::register_driver`"
-            );
-            return Err(Error::new(Code::DRIVER_NOT_CAPTURED, message));
+            return Err(nameless(name));
         }
         Ok(Saved { name: name.to_owned(), running, starts, steps, held, failures, last_error })
     }

@@ -67,13 +67,13 @@ pub trait FrameDriver: Sized + 'static {
         const {
             assert!(Self::MAX_STEP > 0.0, "IGX-2251: a driver's `MAX_STEP` must be above 0");
         }
-        let index = world.resource_mut::<Drivers>().enrol::<Self>();
+        let index = capture::enrol::<Self>(world);
         run::ensure(world, index)
     }
 
     /// Ends the loop, also from inside its step, and says whether it was running.
     fn cancel(world: &mut World) -> bool {
-        let index = world.resource_mut::<Drivers>().enrol::<Self>();
+        let index = capture::enrol::<Self>(world);
         std::mem::take(&mut world.resource_mut::<Drivers>().loops[index].stats.running)
     }
 

@@ -7,13 +7,14 @@ macro_rules! keys {
         /// A key, named for its place on a US keyboard: [`Key::W`] is above [`Key::S`] whatever
         /// the layout prints on them.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(rename_all = "camelCase")]
         #[non_exhaustive]
         pub enum Key {
             $(#[doc = concat!("The ", stringify!($key), " key.")] $key,)*
         }
 
         impl Key {
-            /// The variant's name, which is also how files write it.
+            /// The variant's name. Files write it in camelCase.
             pub const fn name(self) -> &'static str {
                 match self {
                     $(Self::$key => stringify!($key),)*
@@ -39,6 +40,7 @@ keys! {
 
 /// A button of the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum MouseButton {
     /// The main button.
@@ -59,6 +61,7 @@ pub enum MouseButton {
 
 /// A button of a gamepad, named for its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum PadButton {
     /// The bottom face button: A, or cross.
@@ -93,6 +96,7 @@ pub enum PadButton {
 
 /// An analogue control of a gamepad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum PadAxis {
     /// The left stick, from -1 at the left to 1 at the right.

@@ -9,13 +9,13 @@ use super::{Button, InputEvent, MouseButton, PadAxis};
 const MAX_NOTCHES: f32 = 64.0;
 
 /// How far the mouse and its wheel went.
-#[derive(Clone, Copy, Debug, Default, crate::Capture)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Travel {
     pub(super) mouse: Vec2,
     pub(super) wheel: Vec2,
 }
 
-#[derive(Clone, Debug, Default, crate::Capture)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Devices {
     /// Only those that are down or have edges to show, with their pad's number (0 for the others).
     switches: Vec<(u8, Button, Switch)>,
@@ -27,15 +27,32 @@ pub(super) struct Devices {
     part_notch: f32,
     pub(super) pointer: Option<Vec2>,
     pub(super) text: String,
-    #[transient]
     pub(super) screen: Screen,
+}
+
+crate::capture::record! {
+    Travel { mouse: "mouse", wheel: "wheel" }
+    Devices {
+        switches: "switches",
+        axes: "axes",
+        frame_travel: "frameTravel",
+        step_travel: "stepTravel",
+        owed_travel: "owedTravel",
+        part_notch: "partNotch",
+        pointer: "pointer",
+        text: "text";
+        transient screen
+    }
 }
 
 /// The window, which is the host's and no part of a snapshot.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Screen {
+    #[serde(rename = "focused")]
     pub(super) focused: bool,
+    #[serde(rename = "size")]
     pub(super) size: [f32; 2],
+    #[serde(rename = "scale")]
     pub(super) scale: f32,
 }
 

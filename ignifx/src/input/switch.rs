@@ -1,13 +1,13 @@
 //! The state of anything that is either up or down.
 
 /// Whether something went down, and whether it went up. A quick tap does both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, crate::Capture)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Edges {
     pub(super) pressed: bool,
     pub(super) released: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, crate::Capture)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Switch {
     pub(super) held: bool,
     pub(super) frame: Edges,
@@ -17,6 +17,18 @@ pub(super) struct Switch {
     owed_releases: u16,
     /// Whether fixed steps were told of the latest press, and so must be told of its release.
     steps_know: bool,
+}
+
+crate::capture::record! {
+    Edges { pressed: "pressed", released: "released" }
+    Switch {
+        held: "held",
+        frame: "frame",
+        step: "step",
+        owed_presses: "owedPresses",
+        owed_releases: "owedReleases",
+        steps_know: "stepsKnow",
+    }
 }
 
 impl Switch {

@@ -9,6 +9,7 @@ use crate::World;
 
 /// What the window does with the cursor while it has the focus.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum CursorMode {
     /// It is shown, and goes where it likes.

@@ -6,12 +6,12 @@
 use std::fmt;
 use std::time::Instant;
 
-use serde::{Deserialize, Serialize, de};
+use serde::{Deserialize, Serialize};
 
 use super::authored::Editing;
 use super::verdict::{Case, warning_for};
 use super::{Outline, Report, ReportKind};
-use crate::capture::{Change, ChangeKind, Data, Tolerance};
+use crate::capture::{Bytes, Change, ChangeKind, Data, Loader, Tolerance};
 use crate::input::InputEvent;
 use crate::world::{Extent, GameState, Obstacle, Purpose};
 use crate::{Code, Error, Result, World};
@@ -78,14 +78,18 @@ impl World {
         let mut bytes = Vec::new();
         self.save_state(&state, Purpose::Reloading(obstacles))?.encode(&mut bytes)?;
         self.drop_replaced(state);
-        Ok(SavedWorld(bytes))
+        Ok(SavedWorld(Bytes(bytes)))
     }
 
     pub(super) fn load_leniently(
         &mut self,
         saved: &SavedWorld,
     ) -> Result<(GameState, Vec<Change>)> {
-        self.load_state(&Data::decode(&saved.0)?, Tolerance::RELOAD)
+        let data = Data::decode(&saved.0.0)?;
+        self.guard(|world| {
+            let mut loader = Loader::new(world, Tolerance::RELOAD);
+            Ok((GameState::load(&data, &mut loader)?, loader.into_changes()))
+        })
     }
 
     pub(crate) fn rehearse(&mut self, handover: Handover) -> Result<Rehearsal> {
@@ -193,18 +197,6 @@ impl fmt::Display for Summary {
     }
 }
 
-/// The data of a save game, encoded. By hand, since serde would take a `Vec` a byte at a time.
-#[derive(Clone)]
-pub(crate) struct SavedWorld(Vec<u8>);
-
-impl Serialize for SavedWorld {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for SavedWorld {
-    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        <&[u8]>::deserialize(deserializer).map(|bytes| Self(bytes.to_vec()))
-    }
-}
+/// The data of a save game, encoded.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SavedWorld(Bytes);

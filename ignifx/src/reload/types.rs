@@ -40,7 +40,7 @@ impl World {
             self.rebuild_schedules();
         }
         if !cases.is_empty() {
-            self.saving.history.clear();
+            self.clear_history();
             report.warnings.extend(self.recompile_scene_files().err());
             self.tell_restored(moved);
         }

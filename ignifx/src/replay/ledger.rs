@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::fields::{Field, describe, flatten};
 use crate::capture::Data;
+use crate::snapshot::{read_number, write_number};
 
 /// How many of the fields that differ a message names.
 const NAMED: usize = 4;
@@ -98,10 +99,10 @@ impl Ledger {
 
 impl Changes {
     fn write(&self, out: &mut Vec<u8>) {
-        write_number(self.changed.len() as u64, out);
+        write_number(self.changed.len(), out);
         let mut next = 0;
         for (&at, value) in &self.changed {
-            write_number(((at - next) as u64) << 1 | u64::from(value.is_none()), out);
+            write_number((at - next) << 1 | usize::from(value.is_none()), out);
             out.extend(value.iter().flat_map(|value| value.to_le_bytes()));
             next = at + 1;
         }
@@ -112,7 +113,7 @@ impl Changes {
         let (mut changes, mut next) = (Self::default(), 0_usize);
         for _ in 0..read_number(&mut bytes)? {
             let entry = read_number(&mut bytes)?;
-            let at = next.checked_add(usize::try_from(entry >> 1).ok()?)?;
+            let at = next.checked_add(entry >> 1)?;
             let value = match entry & 1 {
                 0 => Some(u16::from_le_bytes(bytes.split_off(..2)?.try_into().ok()?)),
                 _ => None,
@@ -123,25 +124,4 @@ impl Changes {
         changes.added = bytes.as_chunks().0.iter().map(|it| u16::from_le_bytes(*it)).collect();
         Some(changes)
     }
-}
-
-/// As unsigned LEB128.
-fn write_number(mut number: u64, out: &mut Vec<u8>) {
-    while number >= 0x80 {
-        out.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    out.push(number as u8);
-}
-
-fn read_number(bytes: &mut &[u8]) -> Option<u64> {
-    let mut number = 0;
-    for shift in (0..64).step_by(7) {
-        let byte = *bytes.split_off_first()?;
-        number |= u64::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Some(number);
-        }
-    }
-    None
 }

@@ -2,14 +2,14 @@
 
 use super::deck::state_of;
 use super::ledger::Ledger;
-use super::recording::{Blob, Recording};
-use crate::capture::{Capture, Data, Loader, Saver};
+use super::recording::{Recording, Tape};
+use crate::capture::{Bytes, Capture, Data, Loader, Saver};
 use crate::snapshot::{Asker, LoadPolicy};
 use crate::world::{Obstacle, Part, PartType};
 use crate::{Code, Error, Lifecycle, Result, World};
 
 pub(super) struct Player {
-    recording: Recording,
+    recording: Tape,
     /// For each of the deltas, how many frames there are up to its last.
     ends: Vec<u64>,
     /// The index of the frame that is running, if it is one of the recording's.
@@ -22,9 +22,9 @@ pub(super) struct Player {
 
 impl Player {
     /// Brings a newly built world to where the recording starts.
-    pub(super) fn start(world: &mut World, recording: Recording) -> Result<Self> {
+    pub(super) fn start(world: &mut World, Recording(recording): Recording) -> Result<Self> {
         let was_live = world.set_input_live(false);
-        if let Some(Blob(save)) = &recording.start.save {
+        if let Some(Bytes(save)) = &recording.start.save {
             let loaded = world.load_bytes_now(save, LoadPolicy::default(), Asker::Host);
             loaded.map_err(|error| error.at("the save that the recording starts from"))?;
         }
@@ -91,7 +91,7 @@ impl Player {
         let Some(frame) = self.playing.take() else { return Ok(()) };
         self.played = frame + 1;
         let check = self.recording.checks.get(frame as usize).filter(|it| !it.0.is_empty());
-        let Some(Blob(check)) = check else { return Ok(()) };
+        let Some(Bytes(check)) = check else { return Ok(()) };
         let state = state_of(world).map_err(|error| format!("its state has no hash: {error}"));
         state.and_then(|state| self.ledger.verify(state, check)).map_err(|how| {
             let (played, frames) = (self.played, self.frames());

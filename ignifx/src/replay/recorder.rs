@@ -2,14 +2,15 @@
 
 use super::deck::state_of;
 use super::ledger::Ledger;
-use super::recording::{Blob, Checks, Recording, Start};
+use super::recording::{Checks, Recording, Start, Tape};
+use crate::capture::Bytes;
 use crate::{Lifecycle, Result, World};
 
 /// Past this many bytes of checks, a recording goes on with the hashes of whole frames alone.
 const MOST_FIELD_BYTES: usize = 256 << 20;
 
 pub(super) struct Recorder {
-    recording: Recording,
+    recording: Tape,
     frames: u64,
     checks: Checks,
     ledger: Ledger,
@@ -21,25 +22,29 @@ pub(super) struct Recorder {
 impl Recorder {
     pub(super) fn finish(self, world: &World) -> Recording {
         world.assets().set_blocking(self.was_blocking);
-        self.recording
+        Recording(self.recording)
     }
 
     pub(super) fn new(world: &mut World, checks: Checks) -> Result<Self> {
         let is_as_built = world.time().frame_count() == 0 && world.saving.replacements == 0;
         let start = Start {
-            save: (!is_as_built).then(|| world.save_bytes_now().map(Blob)).transpose()?,
+            save: (!is_as_built).then(|| world.save_bytes_now().map(Bytes)).transpose()?,
             seed: world.seed(),
             holds_scripts: world.standing.holds_scripts,
             screen: world.screen(),
             opening: Default::default(),
         };
-        // A replay could not rewind past its own start, nor load as slowly as this disk does.
-        world.saving.history.clear();
+        // A replay could rewind no further than its save, nor load as slowly as this disk does.
+        if is_as_built {
+            world.clear_history()
+        } else {
+            world.clear_unsaved_history()
+        }
         let was_blocking = world.assets().is_blocking();
         world.assets().set_blocking(true);
         let (deltas, lifecycle, input) = Default::default();
         Ok(Self {
-            recording: Recording { start, deltas, lifecycle, input, checks: Vec::new() },
+            recording: Tape { start, deltas, lifecycle, input, checks: Vec::new() },
             frames: 0,
             checks,
             ledger: Ledger::default(),
@@ -50,7 +55,7 @@ impl Recorder {
     }
 
     pub(super) fn open_frame(&mut self, world: &mut World, dt: f32) {
-        let Recording { deltas, lifecycle, .. } = &mut self.recording;
+        let Tape { deltas, lifecycle, .. } = &mut self.recording;
         match deltas.last_mut() {
             Some((count, last)) if last.to_bits() == dt.to_bits() && *count < u32::MAX => {
                 *count += 1
@@ -75,7 +80,7 @@ impl Recorder {
         if self.checks != Checks::None {
             let check = self.check(world).unwrap_or_default();
             self.check_bytes += check.len();
-            self.recording.checks.push(Blob(check));
+            self.recording.checks.push(Bytes(check));
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::capture::{Data, load_by_serde, save_by_serde};
+use crate::capture::{Bytes, load_by_serde, save_by_serde};
 use crate::input::{InputEvent, Screen};
 use crate::snapshot::Container;
 use crate::{Code, Error, Lifecycle, Result};
@@ -13,7 +13,7 @@ use crate::{Code, Error, Lifecycle, Result};
 const RECORDING: Container = Container { magic: *b"IGXPLAY\n", version: 1, noun: "recording" };
 
 /// What a recording keeps of each frame's state, for a replay to compare with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Checks {
     /// Nothing. It costs no time, and other builds and machines can play it.
@@ -29,9 +29,29 @@ pub enum Checks {
 ///
 /// [`App::start_recording`](crate::App::start_recording) makes one, and
 /// [`AppBuilder::replay`](crate::AppBuilder::replay) plays it.
+///
+/// ```
+/// use ignifx::prelude::*;
+/// use ignifx::replay::{Checks, Recording};
+///
+/// let mut app = App::headless();
+/// app.start_recording(Checks::Fields)?;
+/// app.world_mut().input_mut().press(Key::D);
+/// app.step(0.02)?;
+/// let bytes = app.stop_recording().unwrap().to_bytes()?;
+///
+/// let mut again = App::builder().replay(Recording::from_bytes(&bytes)?).build()?;
+/// again.finish_replay()?;
+/// assert!(again.world().input().held(Key::D));
+/// # Ok::<(), ignifx::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Recording(pub(crate) Tape);
+
+/// The body of the file, which `docs/replays.md` documents.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Recording {
+pub(crate) struct Tape {
     pub(crate) start: Start,
     /// Each delta, after the number of frames in a row that have it.
     pub(super) deltas: Vec<(u32, f32)>,
@@ -39,7 +59,7 @@ pub struct Recording {
     pub(super) lifecycle: Vec<(u64, Lifecycle)>,
     pub(super) input: Vec<(u64, Vec<InputEvent>)>,
     /// One for each frame, or none at all. That of a frame which was not checked is empty.
-    pub(super) checks: Vec<Blob>,
+    pub(super) checks: Vec<Bytes>,
 }
 
 /// What the first frame begins from.
@@ -47,7 +67,7 @@ pub struct Recording {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Start {
     /// A save game. Without one, it is the app as it was built.
-    pub(crate) save: Option<Blob>,
+    pub(crate) save: Option<Bytes>,
     pub(crate) seed: u64,
     /// Whether scripts waited for the first frame to wake, as in an app that can be edited.
     pub(crate) holds_scripts: bool,
@@ -63,24 +83,9 @@ pub(crate) struct Opening {
     pub(crate) keep_unknown: bool,
 }
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(try_from = "Data")]
-pub(crate) struct Blob(pub(crate) Vec<u8>);
-
-impl Serialize for Blob {
-    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_bytes(&self.0)
-    }
-}
-
-impl TryFrom<Data> for Blob {
-    type Error = Error;
-
-    fn try_from(data: Data) -> Result<Self> {
-        match data {
-            Data::Bytes(bytes) => Ok(Self(bytes)),
-            _ => Err(data.mismatch("bytes")),
-        }
+impl Tape {
+    fn frames(&self) -> u64 {
+        self.deltas.iter().map(|&(count, _)| u64::from(count)).sum()
     }
 }
 
@@ -111,14 +116,14 @@ impl Recording {
         let damaged = |how: &str| {
             Error::new(Code::BAD_SAVE_FILE, format!("this recording is damaged: {how}"))
         };
-        let read: Self =
+        let read: Tape =
             load_by_serde(&RECORDING.open(bytes)?).map_err(|it| damaged(it.message()))?;
         let is_sound = read.lifecycle.is_sorted_by(|a, b| a.0 < b.0)
             && read.input.is_sorted_by(|a, b| a.0 < b.0)
             && read.deltas.iter().all(|&(count, _)| count > 0)
             && (read.checks.is_empty() || read.checks.len() as u64 == read.frames())
             && read.start.screen.is_usable();
-        is_sound.then_some(read).ok_or_else(|| damaged("its lists do not agree"))
+        is_sound.then_some(Self(read)).ok_or_else(|| damaged("its lists do not agree"))
     }
 
     /// The bytes of its file.
@@ -126,18 +131,18 @@ impl Recording {
     /// # Errors
     /// IGX-2800 if they would be more than 1 GiB.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        RECORDING.seal(&save_by_serde(self)?)
+        RECORDING.seal(&save_by_serde(&self.0)?)
     }
 
     /// How many frames it has.
     pub fn frames(&self) -> u64 {
-        self.deltas.iter().map(|&(count, _)| u64::from(count)).sum()
+        self.0.frames()
     }
 
     /// The same, as if it had been made with [`Checks::None`].
     #[must_use]
     pub fn without_checks(self) -> Self {
-        Self { checks: Vec::new(), ..self }
+        Self(Tape { checks: Vec::new(), ..self.0 })
     }
 }
 

@@ -1,6 +1,6 @@
 /// How a scene is loaded. By default it replaces every scene that is not persistent, and becomes
 /// the active one.
-#[derive(Clone, Copy, Debug, Default, crate::Capture)]
+#[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct LoadOptions {
     pub(super) additive: bool,
@@ -10,6 +10,17 @@ pub struct LoadOptions {
     pub(super) strict_hashes: bool,
     /// The scene that a reload puts it in the place of.
     pub(super) replaces: Option<crate::Scene>,
+}
+
+crate::capture::record! {
+    LoadOptions {
+        additive: "additive",
+        active: "active",
+        persistent: "persistent",
+        keep_unknown: "keepUnknown",
+        strict_hashes: "strictHashes",
+        replaces: "replaces",
+    }
 }
 
 impl LoadOptions {

@@ -2,18 +2,35 @@
 
 use std::path::Path;
 
-use super::{Asker, Container};
-use crate::capture::{Change, Tolerance};
-use crate::world::Purpose;
+use etcetera::BaseStrategy;
+
+use super::{Asker, Container, archive};
+use crate::capture::{Capture, Change, Data, Loader, Tolerance};
+use crate::world::{GameState, Purpose, SurvivingSignals};
 use crate::{Code, Result, World};
 
 const SAVE_GAME: Container = Container { magic: *b"IGXSAVE\n", version: 1, noun: "save game" };
+
+const SURVIVING_SIGNALS: &str = "survivingSignals";
+const HISTORY: &str = "history";
 
 /// What a load does where the game has changed since the save.
 ///
 /// New fields take their defaults and old ones are dropped under any policy. By default, a changed
 /// coroutine restarts, and whatever else does not fit refuses the load.
-#[derive(Clone, Copy, Debug, Default)]
+///
+/// ```
+/// use ignifx::prelude::*;
+/// use ignifx::snapshot::{ChangedCoroutines, LoadPolicy};
+///
+/// # let bytes = App::headless().save_to_bytes()?;
+/// let lenient = LoadPolicy::default().drop_unknown().changed_coroutines(ChangedCoroutines::Drop);
+/// for change in App::headless().load_from_bytes(&bytes, lenient)?.changes {
+///     println!("{change}");
+/// }
+/// # Ok::<(), ignifx::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct LoadPolicy {
     coroutines: ChangedCoroutines,
@@ -22,7 +39,7 @@ pub struct LoadPolicy {
 }
 
 /// What becomes of a saved coroutine whose yields or locals have changed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChangedCoroutines {
     /// It starts over with its arguments. If those do not fit either, it ends.
@@ -56,21 +73,52 @@ impl LoadPolicy {
 }
 
 /// How a load went.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Capture)]
 #[non_exhaustive]
 pub struct LoadReport {
     /// All that did not come back as it was saved. Each is also logged as a warning.
     pub changes: Vec<Change>,
 }
 
+pub(super) fn log_change(change: &Change) {
+    tracing::warn!(target: "ignifx", "{}: {change}", Code::SAVE_CHANGED);
+}
+
 impl World {
+    /// Where the relative paths of save games start from: what [`AppBuilder::save_folder`] chose,
+    /// or else an empty path for the working folder. It is made by the first save.
+    ///
+    /// [`AppBuilder::save_folder`]: crate::AppBuilder::save_folder
+    pub fn save_folder(&self) -> &Path {
+        &self.saving.folder
+    }
+
+    pub(crate) fn set_save_folder(&mut self, folder: &Path) {
+        // A user with no home, as in some containers, gets the working folder.
+        let own = etcetera::base_strategy::choose_native_strategy().map(|it| it.data_dir());
+        self.saving.folder = own.unwrap_or_default().join(folder);
+    }
+
     pub(crate) fn save_bytes_now(&mut self) -> Result<Vec<u8>> {
         let state = self.capture_whole()?;
-        SAVE_GAME.seal(&self.save_state(&state, Purpose::Loading)?)
+        SAVE_GAME.seal(&self.guard(|world| {
+            let mut saver = world.saver();
+            // These come first, since the state ends with the signals and assets that have been met.
+            let surviving = SurvivingSignals::of(world)?;
+            let extras = [
+                (SURVIVING_SIGNALS, surviving.save(&mut saver)?),
+                (HISTORY, archive::save(world, &surviving, &mut saver)?),
+            ];
+            let mut body = state.save(world, Purpose::Loading, &mut saver)?;
+            if let Data::Record(sections) = &mut body {
+                sections.extend(extras.map(|(key, data)| (key.into(), data)));
+            }
+            Ok(body)
+        })?)
     }
 
     pub(crate) fn save_now(&mut self, path: &Path) -> Result {
-        Container::write(path, &self.save_bytes_now()?)
+        Container::write(&self.save_folder().join(path), &self.save_bytes_now()?)
     }
 
     pub(crate) fn load_bytes_now(
@@ -79,13 +127,18 @@ impl World {
         policy: LoadPolicy,
         asker: Asker,
     ) -> Result<LoadReport> {
-        let (state, changes) = self.load_state(&SAVE_GAME.open(bytes)?, policy.tolerance())?;
-        for change in &changes {
-            tracing::warn!(target: "ignifx", "{}: {change}", Code::SAVE_CHANGED);
-        }
+        let body = SAVE_GAME.open(bytes)?;
+        let section = |key| body.get(key).unwrap_or(&Data::Null);
+        let (state, past, changes) = self.guard(|world| {
+            let mut loader = Loader::new(world, policy.tolerance());
+            SurvivingSignals::rejoin(section(SURVIVING_SIGNALS), &mut loader)?;
+            let state = GameState::load(&body, &mut loader)?;
+            let past = archive::load(section(HISTORY), state.frame(), &mut loader)?;
+            Ok((state, past, loader.into_changes()))
+        })?;
+        changes.iter().for_each(log_change);
         self.saving.resimulating_until = 0;
-        self.saving.history.clear();
-        self.replace_game(state, asker);
+        self.replace_game(state, asker, |history| history.replace(past));
         Ok(LoadReport { changes })
     }
 
@@ -95,7 +148,8 @@ impl World {
         policy: LoadPolicy,
         asker: Asker,
     ) -> Result<LoadReport> {
-        let report = SAVE_GAME.read(path).and_then(|it| self.load_bytes_now(&it, policy, asker));
+        let path = self.save_folder().join(path);
+        let report = SAVE_GAME.read(&path).and_then(|it| self.load_bytes_now(&it, policy, asker));
         report.map_err(|error| error.at(path.display()))
     }
 }

@@ -1,27 +1,80 @@
-//! The last frames' snapshots.
+//! The last seconds of the game, frame by frame.
 
-use std::collections::VecDeque;
+use std::collections::{VecDeque, vec_deque};
+use std::rc::Rc;
 
-use super::{Asker, Snapshot};
+use super::Asker;
+use super::archive::Archive;
+use crate::capture::{Capture, Data, Loader, Saver};
+use crate::time::TOLERANCE;
+use crate::world::{GameState, Obstacle, Part, PartType};
 use crate::{Code, Error, Failure, FailureSource, Result, World};
+
+/// The least that a frame counts for, so that frames which take no time cannot fill the memory.
+const SHORTEST_FRAME: f32 = 0.001;
+
+/// The game as one frame left it.
+#[derive(Clone)]
+pub(crate) struct Moment {
+    pub(crate) frame: u64,
+    /// The length of the frames that have been kept, up to this one.
+    pub(super) seconds: f64,
+    pub(super) state: Kept,
+}
+
+#[derive(Clone)]
+pub(super) enum Kept {
+    Live(Rc<GameState>),
+    /// By its place in a save that has been loaded. It is only read if the game goes back to it.
+    Archived(Rc<Archive>, usize),
+}
+
+impl Moment {
+    fn is(&self, other: &Self) -> bool {
+        match (&self.state, &other.state) {
+            (Kept::Live(a), Kept::Live(b)) => Rc::ptr_eq(a, b),
+            (Kept::Archived(a, _), Kept::Archived(b, _)) => {
+                Rc::ptr_eq(a, b) && self.frame == other.frame
+            }
+            _ => false,
+        }
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct History {
-    /// How many frames can be rewound. At 0, nothing is kept.
-    reach: usize,
+    /// The seconds that the builder asked for.
+    pub(crate) built_reach: f32,
+    /// What the game has asked for in their place, which is saved with it.
+    asked_reach: Option<f32>,
+    /// The inspector's, which the game knows nothing of.
+    inspected_reach: f32,
+    /// The seconds of it that save games carry.
+    pub(crate) saved_reach: f32,
     /// Oldest first.
-    pub(crate) snapshots: VecDeque<Snapshot>,
+    pub(crate) moments: VecDeque<Moment>,
     /// How many of the newest have been rewound past. They stay, for scrubbing, until the game
     /// moves on.
-    pub(crate) ahead: usize,
+    ahead: usize,
     /// Why the last frame could not be kept, which has been reported.
     complaint: Option<String>,
 }
 
 impl History {
     #[inline]
+    fn reach(&self) -> f32 {
+        self.asked_reach.unwrap_or(self.built_reach).max(self.inspected_reach)
+    }
+
+    #[inline]
     pub(crate) fn is_on(&self) -> bool {
-        self.reach > 0
+        self.reach() > 0.0
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn set_inspected_reach(&mut self, seconds: f32) {
+        self.inspected_reach = seconds;
+        self.trim();
     }
 
     #[cfg(feature = "window")]
@@ -29,53 +82,111 @@ impl History {
         self.complaint.as_deref()
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.snapshots.clear();
-        self.ahead = 0;
+    /// From the oldest moment to the one that the game is at.
+    pub(super) fn past(&self) -> vec_deque::Iter<'_, Moment> {
+        self.moments.range(..self.moments.len() - self.ahead)
     }
 
-    /// Makes `snapshot` the newest, in place of any that are no older.
-    pub(super) fn branch_from(&mut self, snapshot: &Snapshot) {
-        if self.is_on() {
-            self.snapshots.truncate(self.snapshots.len() - std::mem::take(&mut self.ahead));
-            while self.snapshots.pop_back_if(|it| it.frame() >= snapshot.frame()).is_some() {}
-            self.snapshots.push_back(snapshot.clone());
-            self.trim();
+    /// The end of the [past](Self::past), as far as a save game carries it.
+    pub(super) fn saved_past(&self) -> impl DoubleEndedIterator<Item = &Moment> {
+        let count = if self.saved_reach > 0.0 { self.frames_in(self.saved_reach) + 1 } else { 0 };
+        self.past().skip(self.past().len().saturating_sub(count))
+    }
+
+    pub(super) fn replace(&mut self, past: Vec<Moment>) {
+        self.ahead = 0;
+        self.moments = past.into();
+        self.trim();
+    }
+
+    /// The fewest frames back that took `seconds`, or more than there are.
+    pub(super) fn frames_in(&self, seconds: f32) -> usize {
+        let now = self.past().next_back().map_or(0.0, |it| it.seconds);
+        let then = now - f64::from(seconds.max(0.0)) * (1.0 - TOLERANCE);
+        self.past().len().saturating_sub(self.moments.partition_point(|it| it.seconds <= then))
+    }
+
+    /// Makes `state` the newest, in place of any that are no older.
+    fn push(&mut self, state: GameState, delta: f32) {
+        self.moments.truncate(self.moments.len() - std::mem::take(&mut self.ahead));
+        while self.moments.pop_back_if(|it| it.frame >= state.frame()).is_some() {}
+        let before = self.moments.back().map_or(0.0, |it| it.seconds);
+        let seconds = before + f64::from(delta.max(SHORTEST_FRAME));
+        let (frame, state) = (state.frame(), Kept::Live(Rc::new(state)));
+        self.moments.push_back(Moment { frame, seconds, state });
+        self.trim();
+    }
+
+    /// Has the game be at `moment`, and keeps those after it.
+    fn go_to(&mut self, moment: &Moment) {
+        match self.moments.iter().rev().position(|it| it.is(moment)) {
+            Some(position) => self.ahead = position,
+            None => self.replace(vec![moment.clone()]),
         }
     }
 
     fn trim(&mut self) {
-        let kept = if self.is_on() { self.reach.saturating_add(1) } else { 0 };
-        self.snapshots.drain(..self.snapshots.len().saturating_sub(kept));
-        self.ahead = self.ahead.min(self.snapshots.len().saturating_sub(1));
+        if self.is_on() {
+            let kept = self.frames_in(self.reach()) + 1;
+            self.moments.drain(..self.past().len().saturating_sub(kept));
+        } else {
+            self.ahead = 0;
+            self.moments.clear();
+        }
     }
 }
 
 impl World {
-    /// Keeps a snapshot of each of the last `frames` frames, for [`rewind`](Self::rewind). Frames
-    /// in which time is paused are not kept. At 0, the default, nothing is.
-    pub fn keep_history(&mut self, frames: usize) {
-        self.saving.history.reach = frames;
-        self.saving.history.trim();
+    /// Keeps a snapshot of each frame of the last `seconds`, for [`rewind`](Self::rewind). At 0, the
+    /// default, nothing is kept. The setting is saved and restored with the game.
+    ///
+    /// They are seconds of the player's time, whatever the time scale. Frames in which time is
+    /// paused are not kept and do not count, and any other counts as a millisecond at least.
+    ///
+    /// ```
+    /// let mut app = ignifx::App::headless();
+    /// app.world_mut().keep_history(2.0);
+    /// for _ in 0..100 {
+    ///     app.step(0.1)?;
+    /// }
+    /// assert_eq!(app.world().history_len(), 20);
+    /// app.rewind(5)?;
+    /// assert_eq!(app.time().frame_count(), 95);
+    /// # Ok::<(), ignifx::Error>(())
+    /// ```
+    pub fn keep_history(&mut self, seconds: f32) {
+        self.saving.history.asked_reach = Some(seconds);
+        self.report_drop(|world| world.saving.history.trim());
     }
 
     /// Forgets the frames kept so far, so that no rewind goes back past a checkpoint or the start
     /// of a level. The frame that is running is the first to be kept.
     pub fn clear_history(&mut self) {
-        self.saving.history.clear();
+        self.report_drop(|world| world.saving.history.replace(Vec::new()));
+    }
+
+    /// Forgets the frames that a save game would not carry.
+    pub(crate) fn clear_unsaved_history(&mut self) {
+        let saved = self.saving.history.saved_past().cloned().collect();
+        self.report_drop(|world| world.saving.history.replace(saved));
     }
 
     /// How many frames can be rewound now.
     pub fn history_len(&self) -> usize {
-        let History { snapshots, ahead, .. } = &self.saving.history;
-        snapshots.len().saturating_sub(ahead + 1)
+        self.saving.history.past().len().saturating_sub(1)
+    }
+
+    /// How many seconds can be rewound now.
+    pub fn history_seconds(&self) -> f32 {
+        let mut past = self.saving.history.past();
+        past.next().zip(past.next_back()).map_or(0.0, |(a, b)| (b.seconds - a.seconds) as f32)
     }
 
     pub(super) fn record_history(&mut self) {
         // Dropping the oldest snapshot is game code too.
         let recorded = self.guard(|world| {
-            let snapshot = world.snapshot_now()?;
-            world.saving.history.branch_from(&snapshot);
+            let (state, delta) = (world.capture_whole()?, world.time().unscaled_delta_time());
+            world.saving.history.push(state, delta);
             Ok(())
         });
         let complaint = recorded.as_ref().err().map(ToString::to_string);
@@ -86,33 +197,73 @@ impl World {
         }
     }
 
-    /// The snapshot `frames` before the last frame's, or else the oldest.
-    pub(super) fn look_back(&self, frames: usize) -> Result<(Snapshot, usize)> {
-        let History { snapshots, .. } = &self.saving.history;
+    /// The moment `frames` before the last frame's, or else the oldest.
+    pub(super) fn look_back(&self, frames: usize) -> Result<(Moment, usize)> {
         let frames = frames.min(self.history_len());
-        let snapshot = snapshots.get(self.history_len() - frames).ok_or_else(|| {
+        let moment = self.saving.history.past().nth_back(frames).ok_or_else(|| {
             let message = "no frame has been kept to rewind to; turn that on with `keep_history`";
             Error::new(Code::NO_HISTORY, message)
         })?;
-        Ok((snapshot.clone(), frames))
+        Ok((moment.clone(), frames))
     }
 
-    /// Goes to a snapshot of the history, and keeps those after it.
-    pub(crate) fn scrub_to(&mut self, snapshot: &Snapshot, asker: Asker) -> Result {
-        self.go_back_to(snapshot, asker, |world, past| match asker {
-            Asker::Game => world.rewound(past),
+    pub(super) fn scrub_to(&mut self, moment: &Moment, asker: Asker) -> Result {
+        let past = match &moment.state {
+            Kept::Live(state) => state.clone(),
+            Kept::Archived(archive, at) => {
+                let state = self.guard(|world| archive.read(*at, world));
+                Rc::new(state.inspect_err(|_| self.forget_up_to(moment))?)
+            }
+        };
+        let state = self.guard(move |world| match asker {
+            Asker::Game => world.rewound(&past),
             Asker::Host => past.copy(),
         })?;
-        let History { snapshots, ahead, .. } = &mut self.saving.history;
-        match snapshots.iter().rev().position(|it| std::rc::Rc::ptr_eq(&it.0, &snapshot.0)) {
-            Some(position) => *ahead = position,
-            None => self.saving.history.branch_from(snapshot),
-        }
+        self.go_back_to(state, asker, |history| history.go_to(moment));
         Ok(())
     }
 
+    /// Gives up a frame that this build cannot read, so that the next rewind stops short of it.
+    fn forget_up_to(&mut self, moment: &Moment) {
+        let later = self.saving.history.past().filter(|it| it.frame > moment.frame);
+        let later = later.cloned().collect();
+        self.report_drop(|world| world.saving.history.replace(later));
+    }
+
     pub(crate) fn rewind_now(&mut self, frames: usize) -> Result<usize> {
-        let (snapshot, frames) = self.look_back(frames)?;
-        self.scrub_to(&snapshot, Asker::Host).map(|()| frames)
+        let (moment, frames) = self.look_back(frames)?;
+        self.scrub_to(&moment, Asker::Host).map(|()| frames)
+    }
+}
+
+/// What the game has given to `keep_history`.
+#[derive(Default)]
+struct AskedReach(Option<f32>);
+
+inventory::submit!(PartType::new::<AskedReach>(0));
+
+impl Part for AskedReach {
+    const NAME: &'static str = "historySeconds";
+
+    fn of(world: &mut World, _: &mut Vec<Obstacle>) -> Result<Self> {
+        Ok(Self(world.saving.history.asked_reach))
+    }
+
+    fn restore(self, world: &mut World, _: bool) {
+        world.saving.history.asked_reach = self.0;
+    }
+}
+
+impl Capture for AskedReach {
+    fn copy(&self) -> Result<Self> {
+        Ok(Self(self.0))
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        self.0.filter(|_| !saver.is_for_comparing).save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        Capture::load(data, loader).map(Self)
     }
 }

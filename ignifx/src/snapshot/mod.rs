@@ -3,20 +3,26 @@
 //! Between frames, [`App`](crate::App) does each at once and returns the outcome. Inside one, the
 //! same methods of [`World`] ask for it, and it happens when the frame ends.
 
+mod archive;
 mod codes;
 mod container;
+mod delta;
+mod event;
 mod game;
 mod history;
 mod requests;
 
 pub(crate) use container::Container;
+pub(crate) use delta::{read_number, write_number};
+pub use event::SaveEvent;
 pub use game::{ChangedCoroutines, LoadPolicy, LoadReport};
-pub use requests::{GameLoaded, GameSaved, LoadFailed, SaveFailed};
 
 use std::cell::OnceCell;
 use std::fmt;
+use std::path::PathBuf;
 use std::rc::Rc;
 
+use self::history::{History, Moment};
 use crate::capture::Data;
 use crate::world::{GameState, KeyId, Obstacle, Purpose};
 use crate::{Code, Error, Result, World};
@@ -24,33 +30,53 @@ use crate::{Code, Error, Result, World};
 /// The whole game at one moment, in memory. Clones share it.
 ///
 /// It belongs to the app that made it. To move a game elsewhere, save it.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// let mut app = App::headless();
+/// let hero = app.world_mut().spawn("Hero");
+/// let checkpoint = app.snapshot()?;
+///
+/// app.world_mut().destroy(hero);
+/// app.step(0.02)?;
+/// app.restore(&checkpoint)?;
+/// assert!(app.world().is_alive(hero));
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Snapshot(Rc<Taken>);
 
 struct Taken {
     origin: KeyId,
     /// Empty until the frame in which it was asked for has ended.
-    state: OnceCell<Result<GameState>>,
+    contents: OnceCell<Result<Contents>>,
+}
+
+struct Contents {
+    state: GameState,
+    /// The history as it was, so that a restored game can rewind as the first one could.
+    past: Vec<Moment>,
 }
 
 impl Snapshot {
     /// How many frames the game had run; `None` if it has yet to be taken, or could not be.
     pub fn frame(&self) -> Option<u64> {
-        self.0.state.get()?.as_ref().ok().map(GameState::frame)
+        self.0.contents.get()?.as_ref().ok().map(|it| it.state.frame())
     }
 
     fn pending(world: &World) -> Self {
-        Self(Rc::new(Taken { origin: world.key_id(), state: OnceCell::new() }))
+        Self(Rc::new(Taken { origin: world.key_id(), contents: OnceCell::new() }))
     }
 
-    fn state(&self, world: &World) -> Result<&GameState> {
+    fn contents(&self, world: &World) -> Result<&Contents> {
         let refuse = |why| Err(Error::new(Code::FOREIGN_SNAPSHOT, why));
-        match self.0.state.get() {
+        match self.0.contents.get() {
             _ if !world.has_key(&self.0.origin) => {
                 refuse("this snapshot is of another app; carry a game across with `save_to_bytes`")
             }
             None => refuse("this snapshot is only taken when its frame ends"),
-            Some(state) => state.as_ref().map_err(Error::clone),
+            Some(contents) => contents.as_ref().map_err(Error::clone),
         }
     }
 }
@@ -70,11 +96,13 @@ pub(crate) enum Asker {
     Game,
 }
 
-/// What a world keeps about saving. None of it is game state.
+/// What a world keeps about saving. The state hash covers none of it.
 #[derive(Default)]
 pub(crate) struct Saving {
     requests: Vec<requests::Request>,
-    pub(crate) history: history::History,
+    pub(crate) history: History,
+    /// Where the relative paths of save games start from.
+    folder: PathBuf,
     /// The last frame that has been run before, by a game that the host has since put back.
     resimulating_until: u64,
     /// How many restores and loads there have been.
@@ -100,38 +128,38 @@ impl World {
         Obstacle::refuse(&obstacles).map(|()| state)
     }
 
+    fn capture_with_past(&mut self) -> Result<Contents> {
+        let past = self.saving.history.past().cloned().collect();
+        Ok(Contents { state: self.capture_whole()?, past })
+    }
+
     pub(crate) fn snapshot_now(&mut self) -> Result<Snapshot> {
-        let (snapshot, state) = (Snapshot::pending(self), self.capture_whole()?);
-        snapshot.0.state.get_or_init(|| Ok(state));
+        let (snapshot, contents) = (Snapshot::pending(self), self.capture_with_past()?);
+        snapshot.0.contents.get_or_init(|| Ok(contents));
         Ok(snapshot)
     }
 
     pub(crate) fn restore_now(&mut self, snapshot: &Snapshot, asker: Asker) -> Result {
-        self.go_back_to(snapshot, asker, |_, past| past.copy())?;
-        self.saving.history.branch_from(snapshot);
+        let Contents { state, past } = snapshot.contents(self)?;
+        let state = self.guard(|_| state.copy())?;
+        self.go_back_to(state, asker, |history| history.replace(past.clone()));
         Ok(())
     }
 
-    fn go_back_to(
-        &mut self,
-        snapshot: &Snapshot,
-        asker: Asker,
-        copy: impl FnOnce(&mut World, &GameState) -> Result<GameState>,
-    ) -> Result {
-        let state = snapshot.state(self)?;
-        let state = self.guard(|world| copy(world, state))?;
+    fn go_back_to(&mut self, state: GameState, asker: Asker, follow: impl FnOnce(&mut History)) {
         self.saving.resimulating_until = match asker {
             Asker::Host => self.saving.resimulating_until.max(self.time().frame_count()),
             Asker::Game => 0,
         };
-        self.replace_game(state, asker);
-        Ok(())
+        self.replace_game(state, asker, follow);
     }
 
-    pub(crate) fn replace_game(&mut self, state: GameState, asker: Asker) {
+    /// `follow` brings the history to the same point, before any script can look at it.
+    fn replace_game(&mut self, state: GameState, asker: Asker, follow: impl FnOnce(&mut History)) {
         self.keep_edits();
         self.saving.replacements += 1;
         self.install(state, asker == Asker::Game);
+        self.report_drop(|world| follow(&mut world.saving.history));
         self.announce_restore();
     }
 

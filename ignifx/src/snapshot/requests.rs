@@ -1,58 +1,18 @@
-//! What the game asks for in the middle of a frame, and the events that answer it.
+//! What the game asks for in the middle of a frame.
 
 use std::path::PathBuf;
 
-use super::{Asker, LoadPolicy, LoadReport, Snapshot};
+use super::{Asker, LoadPolicy, Moment, SaveEvent, Snapshot};
 use crate::{Error, Failure, FailureSource, Result, Source, World};
 
 pub(super) enum Request {
     Take(Snapshot),
     Restore(Snapshot),
-    Rewind(Result<Snapshot>),
+    Rewind(Result<Moment>),
     #[cfg(feature = "window")]
-    Show(Snapshot),
+    Show(Moment),
     Save(PathBuf),
     Load(PathBuf, LoadPolicy),
-}
-
-/// The event that follows a [`World::save_game`] that worked.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct GameSaved {
-    /// The file.
-    pub path: PathBuf,
-}
-
-/// The event that follows a [`World::load_game`] that worked. The loaded game gets it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct GameLoaded {
-    /// The file.
-    pub path: PathBuf,
-    /// What did not come back as it was saved.
-    pub report: LoadReport,
-}
-
-/// The event that follows a [`World::save_game`] that failed. With no subscriber, the error is
-/// reported as a failure of the game.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SaveFailed {
-    /// The file, which is as it was.
-    pub path: PathBuf,
-    /// Why.
-    pub error: Error,
-}
-
-/// The event that follows a [`World::load_game`] that failed, and left the game as it was. With no
-/// subscriber, the error is reported as a failure of the game.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct LoadFailed {
-    /// The file.
-    pub path: PathBuf,
-    /// Why.
-    pub error: Error,
 }
 
 impl World {
@@ -72,24 +32,30 @@ impl World {
     /// [history](Self::keep_history) reaches. Asked for in every frame, it plays the game backwards
     /// at that many times its speed. A `survives_rewind` resource stays as it is.
     pub fn rewind(&mut self, frames: usize) {
-        let target = self.look_back(frames).map(|(snapshot, _)| snapshot);
+        let target = self.look_back(frames).map(|(moment, _)| moment);
         self.saving.requests.push(Request::Rewind(target));
     }
 
-    /// When this frame ends, goes to a snapshot of the history and pauses there.
-    #[cfg(feature = "window")]
-    pub(crate) fn show_past(&mut self, snapshot: Snapshot) {
-        // Or this frame would join the history, and push out the oldest.
-        self.time_mut().pause();
-        self.saving.requests.push(Request::Show(snapshot));
+    /// As [`rewind`](Self::rewind), by the fewest frames that took `seconds`.
+    pub fn rewind_seconds(&mut self, seconds: f32) {
+        self.rewind(self.saving.history.frames_in(seconds));
     }
 
-    /// Saves the game when this frame ends. [`GameSaved`] or [`SaveFailed`] follows.
+    /// When this frame ends, goes to a frame of the history and pauses there.
+    #[cfg(feature = "window")]
+    pub(crate) fn show_past(&mut self, moment: Moment) {
+        // Or this frame would join the history, and push out the oldest.
+        self.time_mut().pause();
+        self.saving.requests.push(Request::Show(moment));
+    }
+
+    /// Saves the game when this frame ends. A [`SaveEvent`] follows. A relative `path` is in the
+    /// [save folder](Self::save_folder).
     pub fn save_game(&mut self, path: impl Into<PathBuf>) {
         self.saving.requests.push(Request::Save(path.into()));
     }
 
-    /// Loads a game when this frame ends. [`GameLoaded`] or [`LoadFailed`] follows.
+    /// Loads a game when this frame ends. A [`SaveEvent`] follows.
     pub fn load_game(&mut self, path: impl Into<PathBuf>) {
         self.load_game_with(path, LoadPolicy::default());
     }
@@ -103,7 +69,7 @@ impl World {
     #[inline]
     pub(crate) fn before_frame(&mut self) {
         self.serve_requests();
-        if self.saving.history.is_on() && self.saving.history.snapshots.is_empty() {
+        if self.saving.history.is_on() && self.saving.history.moments.is_empty() {
             self.record_history();
         }
     }
@@ -135,8 +101,8 @@ impl World {
     fn serve_request(&mut self, request: Request) {
         let (name, outcome) = match request {
             Request::Take(snapshot) => {
-                let state = snapshot.0.state.get_or_init(|| self.capture_whole());
-                ("snapshot", state.as_ref().map(drop).map_err(Error::clone))
+                let contents = snapshot.0.contents.get_or_init(|| self.capture_with_past());
+                ("snapshot", contents.as_ref().map(drop).map_err(Error::clone))
             }
             Request::Restore(snapshot) => ("restore", self.restore_now(&snapshot, Asker::Game)),
             Request::Rewind(to) => ("rewind", to.and_then(|it| self.scrub_to(&it, Asker::Game))),
@@ -144,40 +110,42 @@ impl World {
             Request::Show(past) => {
                 ("timeline", self.scrub_to(&past, Asker::Game).map(|()| self.time_mut().pause()))
             }
-            Request::Save(path) => match self.save_now(&path) {
-                Ok(()) => return self.emit(GameSaved { path }),
-                Err(error) => {
-                    ("save_game", self.emit_or_return(error, |error| SaveFailed { path, error }))
-                }
-            },
-            Request::Load(path, policy) => match self.load_now(&path, policy, Asker::Game) {
-                Ok(report) => return self.emit(GameLoaded { path, report }),
-                Err(error) => {
-                    ("load_game", self.emit_or_return(error, |error| LoadFailed { path, error }))
-                }
-            },
+            Request::Save(path) => {
+                let event = match self.save_now(&path) {
+                    Ok(()) => SaveEvent::Saved { path },
+                    Err(error) => SaveEvent::SaveFailed { path, error },
+                };
+                ("save_game", self.answer(event))
+            }
+            Request::Load(path, policy) => {
+                let event = match self.load_now(&path, policy, Asker::Game) {
+                    Ok(report) => SaveEvent::Loaded { path, report },
+                    Err(error) => SaveEvent::LoadFailed { path, error },
+                };
+                ("load_game", self.answer(event))
+            }
         };
         if let Err(error) = outcome {
             self.report(Failure::new(FailureSource::Save, name, error));
         }
     }
 
-    /// Emits the event for an error, or gives the error back if nobody would hear it.
-    fn emit_or_return<E: 'static>(
-        &mut self,
-        error: Error,
-        event: impl FnOnce(Error) -> E,
-    ) -> Result {
-        if self.connection_count(Source::<E>::event()) == 0 {
-            return Err(error);
+    /// Emits the event, or gives its error back if nobody would hear of it.
+    fn answer(&mut self, event: SaveEvent) -> Result {
+        if let Some(error) = event.error() {
+            if self.connection_count(Source::<SaveEvent>::event()) == 0 {
+                return Err(error.clone());
+            }
+            tracing::warn!(target: "ignifx", "{error}");
         }
-        self.emit(event(error));
+        self.emit(event);
         Ok(())
     }
 }
 
 crate::world::forward! {
     fn rewind(frames: usize);
+    fn rewind_seconds(seconds: f32);
     fn save_game(path: impl Into<PathBuf>);
     fn load_game(path: impl Into<PathBuf>);
     fn load_game_with(path: impl Into<PathBuf>, policy: LoadPolicy);

@@ -1,15 +1,17 @@
 //! The part of [`Time`] that is game state. Real time is not.
 
 use super::Time;
-use crate::capture::impossible;
-use crate::{Capture, Result};
+use crate::Result;
+use crate::capture::{impossible, record};
 
 macro_rules! clocks {
-    ($($field:ident: $type:ty,)*) => {
-        #[derive(Clone, Capture)]
+    ($($field:ident: $type:ty as $key:literal,)*) => {
+        #[derive(Clone)]
         pub(crate) struct Clocks {
             $($field: $type,)*
         }
+
+        record!(Clocks { $($field: $key),* });
 
         impl Time {
             pub(crate) fn clocks(&self) -> Clocks {
@@ -24,19 +26,19 @@ macro_rules! clocks {
 }
 
 clocks! {
-    fixed_delta: f32,
-    next_fixed_delta: Option<f32>,
-    maximum_delta: f32,
-    scale: f32,
-    paused: bool,
-    delta: f32,
-    unscaled_delta: f32,
-    total: f64,
-    unscaled_total: f64,
-    fixed_total: f64,
-    accumulator: f64,
-    alpha: f32,
-    frame_count: u64,
+    fixed_delta: f32 as "fixedDelta",
+    next_fixed_delta: Option<f32> as "nextFixedDelta",
+    maximum_delta: f32 as "maximumDelta",
+    scale: f32 as "scale",
+    paused: bool as "paused",
+    delta: f32 as "delta",
+    unscaled_delta: f32 as "unscaledDelta",
+    total: f64 as "total",
+    unscaled_total: f64 as "unscaledTotal",
+    fixed_total: f64 as "fixedTotal",
+    accumulator: f64 as "accumulator",
+    alpha: f32 as "alpha",
+    frame_count: u64 as "frameCount",
 }
 
 impl Clocks {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::Tweenable;
 use super::value::{Bits, between};
+use crate::capture::Saver;
 use crate::world::{Obstacle, SavedFn};
 use crate::{Result, World};
 
@@ -17,6 +18,8 @@ pub(super) struct Hook<F: ?Sized> {
     pub(super) call: Rc<F>,
     /// Looked up when the tween starts, since that takes a world.
     name: Option<SavedFn>,
+    /// Until then, whether it holds nothing and so may turn out to have a name.
+    may_have_name: bool,
     item: TypeId,
     given_at: &'static Location<'static>,
 }
@@ -25,19 +28,26 @@ impl<F: ?Sized> Hook<F> {
     /// `call` wraps the function or closure of type `G` that the game gave.
     #[track_caller]
     pub(super) fn new<G: 'static>(call: Rc<F>) -> Self {
-        Self { call, name: None, item: TypeId::of::<G>(), given_at: Location::caller() }
+        let (item, given_at) = (TypeId::of::<G>(), Location::caller());
+        Self { call, name: None, may_have_name: size_of::<G>() == 0, item, given_at }
     }
 
     pub(super) fn named(name: SavedFn, call: Rc<F>) -> Self {
-        Self { call, item: name.item(), name: Some(name), given_at: Location::caller() }
+        let (item, given_at) = (name.item(), Location::caller());
+        Self { call, name: Some(name), may_have_name: true, item, given_at }
     }
 
     fn look_up(&mut self, world: &World) {
         self.name = world.saved_function_of(self.item);
+        self.may_have_name = self.name.is_some();
     }
 
-    fn name(&self, given_to: &str) -> Result<SavedFn> {
-        self.name.clone().ok_or_else(|| Obstacle::unnamed(None, given_to, self.given_at).error)
+    fn name(&self, given_to: &str, saver: Option<&Saver>) -> Result<Option<SavedFn>> {
+        let name = self.name.clone().or_else(|| saver?.function(self.item));
+        let is_named = name.is_some() || saver.is_none() && self.may_have_name;
+        is_named
+            .then_some(name)
+            .ok_or_else(|| Obstacle::unnamed(None, given_to, self.given_at).error)
     }
 }
 
@@ -62,12 +72,12 @@ impl Hooks {
         self.on_complete.iter_mut().for_each(|it| it.look_up(world));
     }
 
-    /// In the order of the fields.
-    pub(super) fn names(&self) -> Result<[Option<SavedFn>; 3]> {
+    /// In the order of the fields. Only a `saver` can find those of a tween that has not started.
+    pub(super) fn names(&self, saver: Option<&Saver>) -> Result<[Option<SavedFn>; 3]> {
         Ok([
-            self.ease.as_ref().map(|it| it.name("ease_with")).transpose()?,
-            self.setter.as_ref().map(|it| it.name("setter")).transpose()?,
-            self.on_complete.as_ref().map(|it| it.name("on_complete")).transpose()?,
+            self.ease.as_ref().map_or(Ok(None), |it| it.name("ease_with", saver))?,
+            self.setter.as_ref().map_or(Ok(None), |it| it.name("setter", saver))?,
+            self.on_complete.as_ref().map_or(Ok(None), |it| it.name("on_complete", saver))?,
         ])
     }
 }

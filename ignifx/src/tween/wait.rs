@@ -2,19 +2,22 @@
 
 use super::advance::tweens;
 use super::{Sequence, Tween, TweenHandle};
+use crate::World;
 use crate::coroutine::support::{TakenAsOwn, hint};
 use crate::coroutine::{CoroutineHandle, IntoWait, Progress, Wait, WaitCtx};
-use crate::{Capture, World};
 
 impl<V> TakenAsOwn<hint::OwnMethod> for Tween<V> {}
 impl TakenAsOwn<hint::OwnMethod> for Sequence {}
 
 /// Only watches: giving up the wait leaves the tween running.
-#[derive(Default, Capture)]
+#[derive(Default)]
 pub struct Watch {
     tween: TweenHandle,
-    #[transient]
     waiter: CoroutineHandle,
+}
+
+crate::capture::record! {
+    Watch { tween: "tween"; transient waiter }
 }
 
 impl IntoWait for TweenHandle {
@@ -63,11 +66,14 @@ impl Wait for Watch {
 }
 
 /// A tween that the `yield` starts, and that stops if the wait is given up.
-#[derive(Capture)]
 pub struct Playback {
     /// Until the wait begins.
     sequence: Option<Sequence>,
     watch: Watch,
+}
+
+crate::capture::record! {
+    Playback { sequence: "sequence", watch: "watch" }
 }
 
 impl IntoWait for Sequence {

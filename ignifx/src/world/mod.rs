@@ -50,6 +50,7 @@ pub(crate) use part::{Part, PartType};
 pub use random::{Random, RandomRange};
 pub use script::Script;
 pub use signal::{Connection, Signal, Source, Subject};
+pub(crate) use signal::{SurvivingSignals, lend_signals, met_signals};
 pub(crate) use snapshot::{
     AnyValue, Extent, GameState, Obstacle, Purpose, SavedFn, Transplant, field_obstacles,
 };

@@ -102,7 +102,9 @@ impl Parts {
         for part in &self.0 {
             parts.push((part.name().into(), part.save_data(saver)?));
         }
-        parts.push((MADE_ASSETS.into(), assets::save_made(saver)?));
+        if !saver.stays_in_process {
+            parts.push((MADE_ASSETS.into(), assets::save_made(saver)?));
+        }
         parts.retain(|(_, data)| *data != Data::Null);
         Ok(Data::Record(parts))
     }

@@ -11,7 +11,7 @@ use glam::{Vec2, Vec3};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
-use crate::capture::{Serde, capture_as};
+use crate::capture::{Capture, capture_as};
 use crate::opaque::Sealed;
 
 /// A seeded random generator (PCG32). Each app has one, at [`World::random`](crate::World::random).
@@ -29,8 +29,16 @@ use crate::opaque::Sealed;
 #[derive(Clone, Debug)]
 pub struct Random(RefCell<Pcg32>);
 
+/// The generator as save games hold it, whatever the crate behind it calls its fields.
+#[derive(Capture)]
+struct Saved {
+    state: u64,
+    stream: u64,
+}
+
 capture_as! {
-    Random => Serde<Pcg32>: |it| Serde(it.0.borrow().clone()), |read| Self(RefCell::new(read.0));
+    Random => Saved: |it| Saved { state: it.0.borrow().state(), stream: it.0.borrow().stream() },
+        |read| Self(RefCell::new(Pcg32::from_state(read.state, read.stream)));
 }
 
 impl Random {

@@ -67,6 +67,21 @@ impl World {
         results.fold(Ok(()), Result::and)
     }
 
+    /// The resource of this type, if it has been made.
+    pub(super) fn existing_resource(&self, of: ValueType) -> Option<&AnyValue> {
+        self.resources.0.get(&of.rust_type)
+    }
+
+    /// As [`resource`](Self::resource), whatever the type.
+    pub(super) fn any_resource(&self, of: ValueType) -> &AnyValue {
+        let make = || self.resources.0.insert(of.rust_type, Box::new(of.fresh()));
+        self.existing_resource(of).unwrap_or_else(make)
+    }
+
+    pub(super) fn resource_count(&self) -> usize {
+        self.resources.0.len()
+    }
+
     pub(super) fn resource_types(&mut self) -> Vec<ValueType> {
         self.resources.0.as_mut().values().map(|resource| resource.value_type).collect()
     }

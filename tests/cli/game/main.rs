@@ -26,6 +26,16 @@ enum Gait {
 
 #[script]
 impl Mover {
+    fn start(&mut self, cx: &mut Ctx) {
+        self.start_coroutine(cx, Self::idle());
+    }
+
+    coroutine!(
+        fn idle() {
+            yield wait_seconds(60.0);
+        }
+    );
+
     fn update(&mut self, cx: &mut Ctx, dt: f32) {
         cx.translate(Vec3::Z * self.speed * dt);
     }

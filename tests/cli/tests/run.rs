@@ -191,6 +191,29 @@ fn a_save_game_that_cannot_be_used_ends_the_run() {
 }
 
 #[test]
+fn flags_choose_what_a_load_does_about_changes_since_the_save() {
+    let shell = shell_with_mover();
+    shell.expect(0, "a.scene.json --headless --frames 1 --save-game slot.save");
+    let load = |old: &str, new: &str, status, flags: &str| {
+        let mut save = fs::read(shell.path("slot.save")).unwrap();
+        while let Some(at) = save.windows(old.len()).position(|it| it == old.as_bytes()) {
+            save[at..][..new.len()].copy_from_slice(new.as_bytes());
+        }
+        let checksum = xxhash_rust::xxh3::xxh3_64_with_seed(&save[28..], 1);
+        save[20..28].copy_from_slice(&checksum.to_le_bytes());
+        shell.write("old.save", save);
+        shell.expect(status, &format!("--load-game old.save --headless --frames 1 {flags}"))
+    };
+    load("game/Mover", "game/Rover", 1, "").says("IGX-2804");
+    load("game/Mover", "game/Rover", 0, "--drop-unknown").says("`game/Rover` is gone");
+    load("walk", "limp", 1, "").says("IGX-2801");
+    load("walk", "limp", 0, "--reset-mismatched").says("`Mover.gait` does not fit");
+    load("yield\x01", "yield\x02", 0, "").says("starts over");
+    load("yield\x01", "yield\x02", 0, "--changed-coroutines drop").says("has ended");
+    shell.expect(2, "--headless --drop-unknown");
+}
+
+#[test]
 fn dev_says_what_it_needs() {
     // Without the feature or without `reloadable!`, whichever this build lacks first.
     Shell::new().expect(1, "dev --headless").says("IGX-2901");

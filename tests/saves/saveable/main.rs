@@ -1,5 +1,9 @@
 //! A game with no obstacle to saving. It has a binary of its own, since obstacles are found among
 //! all the types that are linked in, and a save holds every resource that has an id.
 
+#[path = "../fixture.rs"]
+mod fixture;
+mod keys;
+mod rarities_1;
 mod strict;
 mod version_1;

@@ -29,3 +29,64 @@ fn a_deferred_connection_for_values_that_are_not_capture_is_reported_before_any_
     let report = reported(|world, signal| _ = world.connect(signal.deferred(), receive));
     assert!(report.contains("can be queued for `receive`"), "{report}");
 }
+
+#[component]
+struct Crate<T: Field> {
+    #[field]
+    contents: T,
+}
+
+#[resource]
+struct Pantry<T: Field> {
+    #[field]
+    contents: T,
+}
+
+struct Wind;
+
+impl FrameDriver for Wind {
+    const NAME: &str = "wind";
+
+    fn has_work(_: &World) -> bool {
+        false
+    }
+
+    fn step(_: &mut World, _: f32) -> Result {
+        Ok(())
+    }
+}
+
+#[asset]
+struct Noise;
+
+#[test]
+fn what_a_new_process_would_not_know_is_reported_in_the_frame_that_makes_it() {
+    let report = reported(|world, _| {
+        let entity = world.spawn("it");
+        world.add(entity, Crate { contents: 1_u32 }).unwrap();
+        world.destroy(entity);
+    });
+    assert!(report.contains("Crate<u32>") && report.contains("register_as"), "{report}");
+    let report = reported(|world, _| world.resource_mut::<Pantry<u32>>().contents += 1);
+    assert!(report.contains("Pantry<u32>") && report.contains("AppBuilder::resource"), "{report}");
+    let report = reported(|world, _| _ = Wind::ensure(world));
+    assert!(report.contains("\"wind\"") && report.contains("register_driver"), "{report}");
+    let (line, report) = (line!(), reported(|world, _| drop(world.assets().add(Noise))));
+    assert!(
+        report.contains("IGX-2850") && report.contains(&format!("strict.rs:{line}")),
+        "{report}"
+    );
+}
+
+#[test]
+fn the_same_are_fine_once_they_are_registered() {
+    let game = App::builder().strict().require_saveable().register_driver::<Wind>();
+    let game = game.register_as::<Crate<u32>>("test/Crate").resource(Pantry { contents: 1_u32 });
+    let mut app = game.build().unwrap();
+    let entity = app.world_mut().spawn("it");
+    app.world_mut().add(entity, Crate { contents: 1_u32 }).unwrap();
+    app.world().assets().add_at("memory:noise", Noise).unwrap();
+    Wind::ensure(app.world_mut());
+    app.step(0.02).unwrap();
+    assert!(app.save_to_bytes().is_ok());
+}

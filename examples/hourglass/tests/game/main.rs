@@ -15,7 +15,7 @@ fn demo() -> App {
 fn run(app: &mut App, frames: u64) {
     // The demo has done its rewinding by the last key, and unoptimised snapshots are slow.
     if app.world().resource::<hourglass::Timeless>().keys.len() == 4 {
-        app.world_mut().keep_history(0);
+        app.world_mut().keep_history(0.0);
     }
     (0..frames).for_each(|_| app.step(1.0 / 30.0).unwrap());
 }

@@ -1,6 +1,6 @@
 //! Plays the game, with injected keys and from its recording.
 
-use hourglass::{Ending, Hud, Paused, Player, Playing, SaveSlot, Timeless, Title};
+use hourglass::{Ending, Hud, Paused, Player, Playing, Timeless, Title};
 use ignifx::prelude::*;
 
 use crate::{demo, run};
@@ -117,8 +117,7 @@ fn pausing_holds_the_game_and_no_rewind_leads_into_the_menu_or_the_title() {
 #[test]
 fn f5_and_f9_come_back_to_the_middle_of_the_cutscene() {
     let folder = tempfile::tempdir().unwrap();
-    let mut app = in_the_temple(hourglass::app());
-    app.world_mut().resource_mut::<SaveSlot>().path = folder.path().join("quick.save");
+    let mut app = in_the_temple(hourglass::app().save_folder(folder.path()));
     let caption = |app: &App| app.world().single::<Hud>().unwrap().words.clone();
     tap(&mut app, Key::F9);
     assert!(shows(&app, "quick.save"), "a missing save is explained");

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use hourglass::{Hud, Player};
+use hourglass::{Hud, Player, Timeless};
 use ignifx::prelude::*;
 
 use crate::{demo, run};
@@ -23,37 +23,49 @@ impl Moment {
     }
 }
 
+/// A moment to save at.
+struct Sample {
+    moment: Moment,
+    /// The game's own count of frames then, which a rewind takes back.
+    age: u64,
+    /// How many frames before it the demo later rewinds to.
+    reach: u64,
+}
+
 /// Runs straight through, and samples frames up to the last ones in the temple.
-fn straight_through() -> Vec<Moment> {
+fn straight_through() -> Vec<Sample> {
     let mut app = demo();
-    let mut samples: Vec<(u64, Moment)> = Vec::new();
-    let mut in_cutscene = None;
+    let (mut samples, mut in_cutscene, mut in_rewind) = (Vec::<Sample>::new(), None, None);
     for frame in 1..=app.replay_frames_left() - 5 {
         run(&mut app, 1);
-        // A save game has no history, so it cannot be rewound to before it was made.
         let age = app.time().frame_count();
-        samples.retain(|(age_then, _)| *age_then < age);
-
+        samples.iter_mut().for_each(|it| it.reach = it.reach.max(it.age.saturating_sub(age)));
+        if app.world().resource::<Timeless>().is_rewinding {
+            in_rewind.get_or_insert(frame);
+        }
         let is_watching = app.world().single::<Player>().is_ok_and(|it| it.is_watching);
         let letters = app.world().single::<Hud>().map_or(0, |it| it.words.len());
         if is_watching && (10..20).contains(&letters) {
             in_cutscene.get_or_insert(frame);
         }
-        if frame % 700 == 250 || in_cutscene == Some(frame) || app.replay_frames_left() == 5 {
-            samples.push((age, Moment::of(&mut app, frame)));
+        let is_telling = [in_cutscene, in_rewind].contains(&Some(frame));
+        if frame % 700 == 250 || is_telling || app.replay_frames_left() == 5 {
+            samples.push(Sample { moment: Moment::of(&mut app, frame), age, reach: 0 });
         }
     }
-    assert!(samples.len() >= 5 && samples.iter().any(|it| Some(it.1.frame) == in_cutscene));
-    samples.into_iter().map(|(_, moment)| moment).collect()
+    assert!(in_cutscene.is_some() && samples.iter().any(|it| it.reach > 0));
+    samples
 }
 
 /// Each stretch between two samples is run by a new process, from the save of the one before.
 /// The last one prints the outcome.
-fn relay_between_processes(moments: &[Moment], folder: &Path) {
+fn relay_between_processes(samples: &[Sample], folder: &Path) {
     let (save, scene) = (folder.join("game.save"), folder.join("game.scene.json"));
     let mut done = 0;
-    for expected in moments {
+    for Sample { moment: expected, reach, .. } in samples {
         let mut game = headless();
+        // All of the history would do as well, and takes long to write unoptimised.
+        game.args(["--save-history", &format!("{reach}/30")]);
         game.args(["--frames", &(expected.frame - done).to_string()]);
         if done > 0 {
             game.arg("--load-game").arg(&save);
@@ -83,9 +95,9 @@ fn play(game: &mut Command) -> String {
 }
 
 /// At each sample the game runs on for a while, and is then put back.
-fn relay_through_snapshots(moments: &[Moment]) {
+fn relay_through_snapshots(samples: &[Sample]) {
     let (mut app, mut done) = (demo(), 0);
-    for expected in moments {
+    for Sample { moment: expected, .. } in samples {
         run(&mut app, expected.frame - done);
         done = expected.frame;
         assert!(Moment::of(&mut app, done) == *expected, "at frame {done}");
@@ -99,9 +111,9 @@ fn relay_through_snapshots(moments: &[Moment]) {
 
 #[test]
 fn the_demo_goes_on_exactly_after_a_load_in_a_new_process_or_a_restore() {
-    let (moments, folder) = (straight_through(), tempfile::tempdir().unwrap());
+    let (samples, folder) = (straight_through(), tempfile::tempdir().unwrap());
     std::thread::scope(|threads| {
-        threads.spawn(|| relay_between_processes(&moments, folder.path()));
-        relay_through_snapshots(&moments);
+        threads.spawn(|| relay_between_processes(&samples, folder.path()));
+        relay_through_snapshots(&samples);
     });
 }

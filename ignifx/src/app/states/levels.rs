@@ -22,6 +22,7 @@ use crate::{App, Capture, ComponentId, World};
     Capture,
 )]
 #[non_exhaustive]
+#[serde(rename_all = "camelCase")]
 pub enum Lifecycle {
     /// It runs no frames, and its clocks stand still.
     Suspended,

@@ -12,12 +12,16 @@ use crate::{
 };
 
 /// A state or the application, with the systems that it owns.
-#[derive(Clone, Default, crate::Capture)]
+#[derive(Clone, Default)]
 pub(super) struct Members {
     /// The state or application. An app need not have one.
     pub(super) head: Option<ComponentId>,
     pub(super) systems: SmallVec<[ComponentId; 4]>,
     pub(super) backstage: Option<Scene>,
+}
+
+crate::capture::record! {
+    Members { head: "head", systems: "systems", backstage: "backstage" }
 }
 
 #[derive(Clone, Copy, PartialEq)]

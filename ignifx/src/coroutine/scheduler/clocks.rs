@@ -12,7 +12,9 @@ use crate::{Capture, Time, World};
 /// Whether a wait follows the time scale.
 #[derive(Capture, Clone, Copy, Debug)]
 pub enum Pace {
+    #[capture(rename = "scaled")]
     Scaled,
+    #[capture(rename = "real")]
     Real,
 }
 

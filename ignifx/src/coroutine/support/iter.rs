@@ -110,52 +110,63 @@ impl Otherwise {
     }
 }
 
-#[derive(Capture, Clone)]
+#[derive(Clone)]
 pub struct Rev<I> {
     reversed: I,
 }
 
-#[derive(Capture, Clone)]
+#[derive(Clone)]
 pub struct Enumerate<I> {
     items: I,
     index: usize,
 }
 
-#[derive(Capture, Clone)]
+#[derive(Clone)]
 pub struct StepBy<I> {
     items: I,
     gap: usize,
     has_begun: bool,
 }
 
-#[derive(Capture, Clone)]
+#[derive(Clone)]
 pub struct Skip<I> {
     items: I,
     skip: usize,
 }
 
-#[derive(Capture, Clone)]
+#[derive(Clone)]
 pub struct Take<I> {
     items: I,
     take: usize,
 }
 
-#[derive(Capture, Clone)]
+#[derive(Clone)]
 pub struct Zip<A, B> {
     left: A,
     right: B,
 }
 
-#[derive(Capture, Clone)]
+#[derive(Clone)]
 pub struct Chain<A, B> {
     first: Option<A>,
     second: B,
 }
 
-#[derive(Capture, Clone)]
+#[derive(Clone)]
 pub struct Cycle<I> {
     whole: I,
     round: I,
+}
+
+crate::capture::record! {
+    Rev<I> { reversed: "reversed" }
+    Enumerate<I> { items: "items", index: "index" }
+    StepBy<I> { items: "items", gap: "gap", has_begun: "hasBegun" }
+    Skip<I> { items: "items", skip: "skip" }
+    Take<I> { items: "items", take: "take" }
+    Zip<A, B> { left: "left", right: "right" }
+    Chain<A, B> { first: "first", second: "second" }
+    Cycle<I> { whole: "whole", round: "round" }
 }
 
 pub fn rev<I: DoubleEndedIterator>(reversed: I) -> Rev<I> {

@@ -3,17 +3,21 @@
 
 use super::protocol::yieldable;
 use super::{Awaitable, Conditions};
+use crate::Ctx;
 use crate::coroutine::scheduler::Turn;
-use crate::{Capture, Ctx};
 
 yieldable!(WaitCondition);
 
 /// See [`wait_until`] and [`wait_while`].
-#[derive(Capture, Debug)]
+#[derive(Debug)]
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct WaitCondition {
     number: u32,
     wanted: bool,
+}
+
+crate::capture::record! {
+    WaitCondition { number: "number", wanted: "wanted" }
 }
 
 /// What the macro puts in place of a condition.

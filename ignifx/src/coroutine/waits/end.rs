@@ -2,13 +2,16 @@
 
 use super::{IntoWait, Progress, Wait, WaitCtx};
 use crate::coroutine::CoroutineHandle;
-use crate::{Capture, Code, Error, World};
+use crate::{Code, Error, World};
 
 /// Only watches: giving up the wait leaves the other coroutine running.
-#[derive(Capture)]
 pub struct End {
     awaited: CoroutineHandle,
     waiter: CoroutineHandle,
+}
+
+crate::capture::record! {
+    End { awaited: "awaited", waiter: "waiter" }
 }
 
 impl IntoWait for CoroutineHandle {

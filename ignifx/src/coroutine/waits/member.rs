@@ -11,8 +11,11 @@ use crate::{Capture, Ctx, Failure, FailureSource, Result, World};
 /// The wait is dropped as soon as it is over.
 #[derive(Capture)]
 pub enum Member<W, T> {
+    #[capture(rename = "waiting")]
     Waiting(W),
+    #[capture(rename = "over")]
     Over(T),
+    #[capture(rename = "gone")]
     Gone,
 }
 

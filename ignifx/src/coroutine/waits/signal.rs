@@ -21,10 +21,13 @@ pub struct NextValue<T> {
 
 crate::opaque::opaque_debug!(NextValue<T>);
 
-#[derive(Capture)]
 struct Heard<T> {
     value: T,
     frame: u64,
+}
+
+crate::capture::record! {
+    Heard<T> { value: "value", frame: "frame" }
 }
 
 impl<T: Clone + 'static> Signal<T> {

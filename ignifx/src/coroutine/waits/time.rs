@@ -9,11 +9,15 @@ use crate::{Capture, Code, Ctx, Error, World};
 yieldable!(NextFrame, WaitFixedUpdate, WaitSeconds);
 
 /// See [`wait_next_frame`].
-#[derive(Capture, Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct NextFrame {
     /// The frame of the yield.
     frame: u64,
+}
+
+crate::capture::record! {
+    NextFrame { frame: "frame" }
 }
 
 /// Waits for the Update of the next frame, as a bare `yield` does.
@@ -77,7 +81,7 @@ impl<H> Awaitable<H> for WaitFixedUpdate {
 }
 
 /// See [`wait_seconds`], [`wait_seconds_realtime`] and [`Interval`].
-#[derive(Capture, Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct WaitSeconds {
     pace: Pace,
@@ -88,6 +92,16 @@ pub struct WaitSeconds {
     /// The time between beats, if this waits for one; otherwise 0.
     period: f64,
     frame: u64,
+}
+
+crate::capture::record! {
+    WaitSeconds {
+        pace: "pace",
+        due: "due",
+        is_relative: "isRelative",
+        period: "period",
+        frame: "frame",
+    }
 }
 
 impl WaitSeconds {
@@ -155,12 +169,16 @@ impl<H> Awaitable<H> for WaitSeconds {
 }
 
 /// A steady beat for the coroutine that made it. See [`World::every`].
-#[derive(Capture, Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Interval {
     pace: Pace,
     origin: f64,
     period: f64,
     ticks: u64,
+}
+
+crate::capture::record! {
+    Interval { pace: "pace", origin: "origin", period: "period", ticks: "ticks" }
 }
 
 impl Interval {

@@ -14,11 +14,9 @@ use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
 use crate::world::{Obstacle, Part, PartType};
 use crate::{ComponentId, Contact, Entity, Result, World};
 
-/// Goes up whenever a type in [`Exact`] changes.
-const LAYOUT: u32 = 1;
-
+/// Any release may change the types in [`Exact`], so none reads another's.
 fn version() -> String {
-    format!("{LAYOUT}, rapier {}", rapier3d::VERSION)
+    format!("ignifx {}, rapier {}", env!("CARGO_PKG_VERSION"), rapier3d::VERSION)
 }
 
 #[derive(Default)]
@@ -196,14 +194,14 @@ impl Capture for Physics {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         let outline = data.get(OUTLINE).ok_or_else(|| data.mismatch("a simulation"))?;
-        let saved_by = data.get(VERSION).map_or(Ok("unknown"), Data::text)?;
+        let saved_by = data.get(VERSION).map_or(Ok("an unknown version"), Data::text)?;
         let why = match data.get(EXACT).filter(|_| saved_by == version()) {
             Some(exact) => match Exact::load(exact, loader) {
                 Ok(exact) if exact.is_sound() => return Ok(Self::Exact { exact, is_loaded: true }),
                 Ok(_) => "its saved tables do not agree".to_owned(),
                 Err(error) => error.message().to_owned(),
             },
-            None => format!("it was saved by version {saved_by}, and this is {}", version()),
+            None => format!("it was saved by {saved_by}, and this is {}", version()),
         };
         let message = format!("the physics simulation is made afresh from its components: {why}");
         loader.note(ChangeKind::Rebuilt, message);

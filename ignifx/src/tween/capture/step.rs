@@ -68,13 +68,13 @@ impl Step {
 
 impl Capture for Step {
     fn copy(&self) -> Result<Self> {
-        self.hooks.as_deref().map(Hooks::names).transpose()?;
+        self.hooks.as_deref().map(|hooks| hooks.names(None)).transpose()?;
         Ok(self.clone())
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         self.check_registered(saver.shared())?;
-        let names = self.hooks.as_deref().map(Hooks::names).transpose()?;
+        let names = self.hooks.as_deref().map(|hooks| hooks.names(Some(saver))).transpose()?;
         let ([ease_with, setter, on_complete], name) =
             (names.unwrap_or_default(), self.track.name());
         let saved = Saved {

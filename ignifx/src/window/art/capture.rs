@@ -2,57 +2,33 @@
 
 use super::texture::{Filter, Wrap};
 use super::{Mesh, Texture, Vertex};
-use crate::Result;
-use crate::capture::{Capture, Data, Loader, Saver};
+use crate::capture::{Bytes, Capture};
 
-/// Bytes, where a list of numbers would take several times the room.
-struct Packed(Vec<u8>);
-
-impl Packed {
-    fn of(words: &[u32]) -> Self {
-        Self(words.iter().flat_map(|word| word.to_le_bytes()).collect())
-    }
-
-    /// In groups of `N`, if they come out even.
-    fn words<const N: usize>(&self) -> Option<Vec<[u32; N]>> {
-        let words: Vec<u32> =
-            self.0.as_chunks().0.iter().map(|it| u32::from_le_bytes(*it)).collect();
-        self.0.len().is_multiple_of(4 * N).then(|| words.as_chunks().0.to_vec())
-    }
+fn pack(words: &[u32]) -> Bytes {
+    Bytes(words.iter().flat_map(|word| word.to_le_bytes()).collect())
 }
 
-impl Capture for Packed {
-    fn copy(&self) -> Result<Self> {
-        Ok(Self(self.0.clone()))
-    }
-
-    fn save(&self, _: &mut Saver) -> Result<Data> {
-        Ok(Data::Bytes(self.0.clone()))
-    }
-
-    fn load(data: &Data, _: &mut Loader) -> Result<Self> {
-        match data {
-            Data::Bytes(bytes) => Ok(Self(bytes.clone())),
-            _ => Err(data.mismatch("bytes")),
-        }
-    }
+/// In groups of `N`, if they come out even.
+fn unpack<const N: usize>(Bytes(bytes): &Bytes) -> Option<Vec<[u32; N]>> {
+    let words: Vec<u32> = bytes.as_chunks().0.iter().map(|it| u32::from_le_bytes(*it)).collect();
+    bytes.len().is_multiple_of(4 * N).then(|| words.as_chunks().0.to_vec())
 }
 
 #[derive(Capture)]
 struct SavedMesh {
-    vertices: Packed,
-    triangles: Packed,
+    vertices: Bytes,
+    triangles: Bytes,
 }
 
 impl SavedMesh {
     fn of(mesh: &Mesh) -> Self {
-        let vertices = Packed::of(bytemuck::cast_slice(mesh.vertices()));
-        Self { vertices, triangles: Packed::of(mesh.triangles().as_flattened()) }
+        let vertices = pack(bytemuck::cast_slice(mesh.vertices()));
+        Self { vertices, triangles: pack(mesh.triangles().as_flattened()) }
     }
 
     fn mesh(&self) -> Option<Mesh> {
-        let vertices = self.vertices.words::<12>()?.into_iter().map(bytemuck::cast::<_, Vertex>);
-        Mesh::new(vertices.collect(), self.triangles.words()?).ok()
+        let vertices = unpack::<12>(&self.vertices)?.into_iter().map(bytemuck::cast::<_, Vertex>);
+        Mesh::new(vertices.collect(), unpack(&self.triangles)?).ok()
     }
 }
 
@@ -60,7 +36,7 @@ impl SavedMesh {
 struct SavedTexture {
     width: u32,
     height: u32,
-    pixels: Packed,
+    pixels: Bytes,
     filter: Filter,
     wrap: [Wrap; 2],
 }
@@ -68,7 +44,7 @@ struct SavedTexture {
 impl SavedTexture {
     fn of(texture: &Texture) -> Self {
         let (width, height) = texture.image.dimensions();
-        let pixels = Packed(texture.image.to_vec());
+        let pixels = Bytes(texture.image.to_vec());
         Self { width, height, pixels, filter: texture.filter, wrap: texture.wrap }
     }
 

@@ -4,8 +4,7 @@ use egui::{Button, Slider, Ui};
 
 use crate::World;
 
-/// Ten seconds, at the usual frame rate.
-const FRAMES_KEPT: usize = 600;
+const SECONDS_KEPT: f32 = 10.0;
 
 /// The width that the text after the slider needs.
 const CAPTION_WIDTH: f32 = 210.0;
@@ -17,21 +16,21 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, is_own: &mut bool) {
         let switch = ui.add_enabled(!is_on || *is_own, Button::new("History").selected(is_on));
         if switch.on_hover_text("Keep the last frames, to go back to").clicked() {
             *is_own = !is_on;
-            world.keep_history(if is_on { 0 } else { FRAMES_KEPT });
+            world.saving.history.set_inspected_reach(if is_on { 0.0 } else { SECONDS_KEPT });
         }
         match world.saving.history.complaint() {
             Some(complaint) if is_on => {
                 let text = egui::RichText::new(complaint).color(super::style::ERROR);
                 ui.add(egui::Label::new(text).truncate());
             }
-            _ if is_on && !world.saving.history.snapshots.is_empty() => show_slider(ui, world),
+            _ if is_on && !world.saving.history.moments.is_empty() => show_slider(ui, world),
             _ => _ = ui.weak("No frames are kept"),
         }
     });
 }
 
 fn show_slider(ui: &mut Ui, world: &mut World) {
-    let (now, last) = (world.history_len(), world.saving.history.snapshots.len() - 1);
+    let (now, last) = (world.history_len(), world.saving.history.moments.len() - 1);
     let mut wanted = now;
     if ui.add_enabled(now > 0, Button::new("Back")).on_hover_text("One frame back").clicked() {
         wanted -= 1;
@@ -42,13 +41,13 @@ fn show_slider(ui: &mut Ui, world: &mut World) {
     ui.spacing_mut().slider_width = (ui.available_width() - CAPTION_WIDTH).max(60.0);
     let slider = Slider::new(&mut wanted, 0..=last).show_value(false).smart_aim(false);
     let is_held = ui.add(slider.trailing_fill(true)).is_pointer_button_down_on();
-    let snapshot = world.saving.history.snapshots[wanted].clone();
-    let frame = snapshot.frame().unwrap_or_default();
+    let moment = world.saving.history.moments[wanted].clone();
+    let frame = moment.frame;
     ui.weak(match last - wanted {
         0 => format!("frame {frame}, the newest"),
         back => format!("frame {frame}, {back} back"),
     });
     if wanted != now || is_held && !world.time().is_paused() {
-        world.show_past(snapshot);
+        world.show_past(moment);
     }
 }

@@ -9,13 +9,17 @@ use crate::world::{AsEntity, World};
 use crate::{Entity, Result};
 
 /// What one fixed step did to a local transform: the values before it and after.
-#[derive(Clone, Copy, crate::Capture)]
+#[derive(Clone, Copy)]
 pub(crate) struct Glide {
     entity: Entity,
     /// The fixed time of that step.
     step: f64,
     position: [Vec3; 2],
     rotation: [Quat; 2],
+}
+
+crate::capture::record! {
+    Glide { entity: "entity", step: "step", position: "position", rotation: "rotation" }
 }
 
 #[derive(Default)]

@@ -1,14 +1,18 @@
 //! What the lifecycle still owes when a frame ends.
 
 use crate::world::{Subject, World};
-use crate::{Capture, ComponentId, Entity};
+use crate::{ComponentId, Entity};
 
-#[derive(Clone, Capture)]
+#[derive(Clone)]
 pub(crate) struct Backlog {
     wakes: Vec<ComponentId>,
     starts: Vec<ComponentId>,
     destroys: Vec<Subject>,
     timers: Vec<(Entity, f64)>,
+}
+
+crate::capture::record! {
+    Backlog { wakes: "wakes", starts: "starts", destroys: "destroys", timers: "timers" }
 }
 
 impl World {

@@ -20,9 +20,13 @@ pub enum Mode {
 /// The rungs that constructive events climb and destructive ones descend.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Capture)]
 pub(crate) enum Level {
+    #[capture(rename = "absent")]
     Absent,
+    #[capture(rename = "present")]
     Present,
+    #[capture(rename = "resumed")]
     Resumed,
+    #[capture(rename = "foreground")]
     Foreground,
 }
 
@@ -41,7 +45,7 @@ pub(super) const RUNG_CALLBACKS: Callbacks = Callbacks::ON_ADDED_TO_SCENE
     .union(Callbacks::ON_BACKGROUNDED);
 
 /// One place on the state stack.
-#[derive(Clone, Capture)]
+#[derive(Clone)]
 pub(crate) struct Floor {
     /// Where its scripts stand.
     pub(crate) level: Level,
@@ -60,7 +64,7 @@ impl Floor {
     }
 }
 
-#[derive(Clone, Capture)]
+#[derive(Clone)]
 pub(crate) struct Standing {
     pub(crate) mode: Mode,
     /// No script wakes yet, because what was authored has still to be copied.
@@ -71,6 +75,23 @@ pub(crate) struct Standing {
     pub(crate) floors: Vec<Floor>,
     /// The floor whose scenes run. It lags behind the top while the stack is changing.
     pub(crate) uncovered: Option<usize>,
+}
+
+crate::capture::record! {
+    Floor {
+        level: "level",
+        home: "home",
+        active: "active",
+        visible_when_covered: "visibleWhenCovered",
+        carrier: "carrier",
+    }
+    Standing {
+        mode: "mode",
+        holds_scripts: "holdsScripts",
+        app_level: "appLevel",
+        floors: "floors",
+        uncovered: "uncovered",
+    }
 }
 
 impl Standing {

@@ -4,16 +4,20 @@
 //! with their owner and be enumerated.
 
 mod emit;
+mod identity;
 mod overhear;
 mod rewire;
 mod saved;
 mod source;
+mod surviving;
 mod table;
 
 pub(super) use emit::Delivery;
+pub(super) use identity::{SIGNAL, keep_signals};
+pub(crate) use identity::{lend_signals, met_signals};
 pub(super) use rewire::Rewiring;
-pub(super) use saved::{SIGNAL, keep_signals};
 pub(super) use saved::{SavedConnections, SavedDelivery};
 pub use source::{Signal, Source, Subject};
+pub(crate) use surviving::SurvivingSignals;
 pub use table::Connection;
 pub(super) use table::Signals;

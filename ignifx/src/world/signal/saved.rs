@@ -1,64 +1,15 @@
-//! Signals, connections and queued deliveries, as snapshots hold them.
+//! Connections and queued deliveries, as snapshots hold them.
 
 use std::any::{Any, TypeId};
 use std::cell::Cell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
+use super::identity::{Identities, Identity, Numbers};
 use super::table::{Channel, Keeping, Wire};
-use super::{Connection, Delivery, Signal, Source, Subject};
-use crate::capture::{Capture, Data, Loader, Saver, capture_as, impossible};
+use super::{Connection, Delivery, Source, Subject};
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, capture_as, impossible};
 use crate::world::snapshot::{Handler, Obstacle, SavedFn};
 use crate::{ComponentId, Result, World};
-
-/// The number of each signal that a save has met, by the address of its identity.
-#[derive(Default)]
-struct Numbers(FxHashMap<usize, u64>, Vec<Rc<()>>);
-
-/// The tag of a saved [`Signal`].
-pub(crate) const SIGNAL: &str = "$signal";
-
-/// The signal of each number that a load has met, and the type of its values.
-#[derive(Default)]
-struct Identities(FxHashMap<u64, (Rc<()>, TypeId)>);
-
-fn number(identity: &Rc<()>, saver: &mut Saver) -> u64 {
-    let Numbers(numbers, met) = saver.shared();
-    *numbers.entry(Rc::as_ptr(identity).addr()).or_insert_with(|| {
-        met.push(identity.clone());
-        met.len() as u64 - 1
-    })
-}
-
-/// Has `loader` give the very signals that `saver` has met, with all that is connected to them.
-pub(crate) fn keep_signals(saver: &mut Saver, loader: &mut Loader) {
-    let Numbers(_, met) = saver.shared();
-    let untyped = met.iter().map(|identity| (identity.clone(), TypeId::of::<()>()));
-    *loader.shared() = Identities((0..).zip(untyped).collect());
-}
-
-fn identity<T: 'static>(number: u64, loader: &mut Loader) -> Rc<()> {
-    let Identities(identities) = loader.shared();
-    identities.entry(number).or_insert_with(|| (Rc::default(), TypeId::of::<T>())).0.clone()
-}
-
-impl<T: 'static> Capture for Signal<T> {
-    fn copy(&self) -> Result<Self> {
-        Ok(Self::with_identity(self.used_identity().cloned()))
-    }
-
-    fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let number = self.used_identity().map(|identity| number(identity, saver));
-        Ok(Data::tagged(SIGNAL, number.save(saver)?))
-    }
-
-    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let number = data.untag(SIGNAL).ok_or_else(|| data.mismatch("a signal"))?;
-        let number = Option::load(number, loader)?;
-        Ok(Self::with_identity(number.map(|number| identity::<T>(number, loader))))
-    }
-}
 
 /// A [`Source`], or the source of a connection, without the type of its values.
 #[derive(Capture)]
@@ -73,7 +24,7 @@ struct SavedSource {
 }
 
 impl SavedSource {
-    fn channel(&self, signal: Option<&Rc<()>>, value_type: TypeId) -> Channel {
+    fn channel(&self, signal: Option<&Rc<Identity>>, value_type: TypeId) -> Channel {
         signal.map_or(Channel::Event(value_type, self.about), Channel::of_signal)
     }
 }
@@ -85,14 +36,14 @@ impl<T: 'static> Capture for Source<T> {
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         let Self { once, deferred, transient, owner, .. } = *self;
-        let signal = self.signal.as_ref().map(|identity| number(identity, saver));
+        let signal = self.signal.as_ref().map(|identity| saver.shared::<Numbers>().give(identity));
         SavedSource { signal, about: self.channel.about(), once, deferred, transient, owner }
             .save(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         let saved = SavedSource::load(data, loader)?;
-        let signal = saved.signal.map(|number| identity::<T>(number, loader));
+        let signal = saved.signal.map(|number| loader.shared::<Identities>().of::<T>(number));
         let channel = saved.channel(signal.as_ref(), TypeId::of::<T>());
         let SavedSource { once, deferred, transient, owner, .. } = saved;
         Ok(Self { once, deferred, transient, owner, ..Self::new(channel, signal) })
@@ -109,7 +60,7 @@ capture_as! {
 pub(super) struct NamedWire {
     pub(super) id: Connection,
     pub(super) channel: Channel,
-    pub(super) signal: Option<Rc<()>>,
+    pub(super) signal: Option<Rc<Identity>>,
     pub(super) once: bool,
     pub(super) deferred: bool,
     pub(super) owner: Option<Subject>,
@@ -129,7 +80,7 @@ impl NamedWire {
     /// `None` if it is not the game's, or is an obstacle.
     pub(super) fn of(
         wire: &Wire,
-        signal: Option<Rc<()>>,
+        signal: Option<Rc<Identity>>,
         world: &World,
         obstacles: &mut Vec<Obstacle>,
     ) -> Option<Self> {
@@ -178,8 +129,7 @@ impl NamedWire {
 
     fn load(saved: SavedWire, loader: &mut Loader) -> Result<Option<Self>> {
         let SavedWire { id, source, script, function } = saved;
-        let Identities(identities) = loader.shared();
-        let signal = source.signal.map(|number| identities.get(&number).cloned());
+        let signal = source.signal.map(|number| loader.shared::<Identities>().get(number));
         // The field that held the signal is gone, which has been reported.
         let Some(signal) = signal.map_or(Some(None), |found| found.map(Some)) else {
             return Ok(None);
@@ -187,7 +137,7 @@ impl NamedWire {
         let fits = |function: &SavedFn| {
             function.handler().is_some_and(|handler| {
                 handler.is_method == script.is_some()
-                    && signal.as_ref().is_none_or(|it| it.1 == handler.value_type)
+                    && signal.as_ref().and_then(|it| it.1).is_none_or(|it| it == handler.value_type)
             })
         };
         let function = SavedFn::load_fitting(&function, loader, fits)?;
@@ -211,6 +161,8 @@ pub(crate) struct SavedConnections {
 struct Listed {
     newest: u64,
     all: Vec<SavedWire>,
+    /// The functions that are connected to signals which the saved game does not hold.
+    ended: Vec<Data>,
 }
 
 impl Capture for SavedConnections {
@@ -219,24 +171,34 @@ impl Capture for SavedConnections {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let mut all = Vec::new();
+        let (mut all, mut ended) = (Vec::new(), Vec::new());
         for wire in &self.wires {
-            let Numbers(numbers, _) = saver.shared();
-            let signal =
-                wire.signal.as_ref().map(|it| numbers.get(&Rc::as_ptr(it).addr()).copied());
-            // A signal that the saved game does not hold can never be emitted in it.
-            if signal != Some(None) {
-                all.push(wire.save(signal.flatten(), saver)?);
+            match wire.signal.as_ref().map(|it| (it, saver.shared::<Numbers>().find(it))) {
+                // The game held this one, and has dropped it. Only snapshots keep it alive.
+                Some((signal, None)) if signal.was_captured() || saver.is_for_comparing => {}
+                Some((_, None)) => ended.push(wire.function.save(saver)?),
+                Some((_, number)) => all.push(wire.save(number, saver)?),
+                None => all.push(wire.save(None, saver)?),
             }
         }
-        Listed { newest: self.newest, all }.save(saver)
+        Listed { newest: self.newest, all, ended }.save(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let Listed { newest, all } = Listed::load(data, loader)?;
+        let Listed { newest, all, ended } = Listed::load(data, loader)?;
         let ids = [0].into_iter().chain(all.iter().map(|wire| wire.id.game));
         if newest > u64::MAX / 2 || !ids.chain([newest + 1]).is_sorted_by(|a, b| a < b) {
             return Err(impossible("connections out of order"));
+        }
+        for function in &ended {
+            let (owner, name) = <(Option<String>, String)>::load(function, loader)?;
+            let message = format!(
+                "`{}{name}` was connected to a signal that the save does not hold, such as one in \
+                 a transient field, so it is no longer called; connect to `signal.transient()`, \
+                 and again in `on_restored`",
+                owner.map(|owner| format!("{owner}::")).unwrap_or_default()
+            );
+            loader.note(ChangeKind::ConnectionDropped, message);
         }
         let wires = all.into_iter().filter_map(|wire| NamedWire::load(wire, loader).transpose());
         Ok(Self { newest, wires: wires.collect::<Result<_>>()? })

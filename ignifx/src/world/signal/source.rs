@@ -6,6 +6,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use super::identity::Identity;
 use super::table::Channel;
 use crate::world::World;
 use crate::{ComponentId, ComponentRef, Entity};
@@ -74,7 +75,7 @@ impl<T: ?Sized> From<ComponentRef<T>> for Subject {
 /// ```
 pub struct Signal<T = ()> {
     /// Made on first use. Its address is the signal's identity.
-    identity: OnceCell<Rc<()>>,
+    identity: OnceCell<Rc<Identity>>,
     value: PhantomData<fn(T)>,
 }
 
@@ -112,15 +113,15 @@ impl<T: 'static> Signal<T> {
         Source::from(self).transient()
     }
 
-    pub(super) fn with_identity(identity: Option<Rc<()>>) -> Self {
+    pub(super) fn with_identity(identity: Option<Rc<Identity>>) -> Self {
         Self { identity: identity.map(OnceCell::from).unwrap_or_default(), value: PhantomData }
     }
 
-    pub(super) fn used_identity(&self) -> Option<&Rc<()>> {
+    pub(super) fn used_identity(&self) -> Option<&Rc<Identity>> {
         self.identity.get()
     }
 
-    fn identity(&self) -> &Rc<()> {
+    pub(super) fn identity(&self) -> &Rc<Identity> {
         self.identity.get_or_init(Rc::default)
     }
 }
@@ -162,7 +163,7 @@ impl<T> fmt::Debug for Signal<T> {
 #[must_use = "a source does nothing until it is given to `connect`"]
 pub struct Source<T> {
     pub(super) channel: Channel,
-    pub(super) signal: Option<Rc<()>>,
+    pub(super) signal: Option<Rc<Identity>>,
     pub(super) once: bool,
     pub(super) deferred: bool,
     pub(super) transient: bool,
@@ -188,7 +189,7 @@ impl<T> Clone for Source<T> {
 }
 
 impl<T: 'static> Source<T> {
-    pub(super) fn new(channel: Channel, signal: Option<Rc<()>>) -> Self {
+    pub(super) fn new(channel: Channel, signal: Option<Rc<Identity>>) -> Self {
         Self {
             channel,
             signal,

@@ -9,6 +9,7 @@ use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
 
+use super::identity::Identity;
 use super::{Delivery, Source, Subject};
 use crate::world::access::short_name;
 use crate::world::guard::panic_error;
@@ -52,7 +53,7 @@ pub(crate) enum Channel {
 }
 
 impl Channel {
-    pub(super) fn of_signal(identity: &Rc<()>) -> Self {
+    pub(super) fn of_signal(identity: &Rc<Identity>) -> Self {
         Self::Signal(Rc::as_ptr(identity).addr())
     }
 
@@ -106,7 +107,7 @@ pub(super) struct Table {
     by_channel: BTreeMap<(Channel, Connection), Rc<Wire>>,
     by_anchor: BTreeSet<(Subject, Connection)>,
     /// The channels in use: how many connections each has, and the signal behind it.
-    channels: FxHashMap<Channel, (usize, Option<Weak<()>>)>,
+    channels: FxHashMap<Channel, (usize, Option<Weak<Identity>>)>,
     event_count: usize,
     /// The size at which to look for signals that have been dropped.
     sweep_at: usize,
@@ -142,7 +143,7 @@ impl Table {
     }
 
     /// Each connection with its signal, but for those whose signal no longer exists.
-    pub(super) fn reachable(&self) -> impl Iterator<Item = (&Wire, Option<Rc<()>>)> {
+    pub(super) fn reachable(&self) -> impl Iterator<Item = (&Wire, Option<Rc<Identity>>)> {
         self.by_id.values().filter_map(|wire| match &self.channels[&wire.channel].1 {
             Some(signal) => Some((&**wire, Some(signal.upgrade()?))),
             None => Some((&**wire, None)),
@@ -166,7 +167,7 @@ impl Table {
         self.by_channel.range(range).map(|(_, wire)| wire)
     }
 
-    pub(super) fn insert(&mut self, wire: impl Into<Rc<Wire>>, signal: Option<&Rc<()>>) {
+    pub(super) fn insert(&mut self, wire: impl Into<Rc<Wire>>, signal: Option<&Rc<Identity>>) {
         let wire = wire.into();
         self.by_anchor.extend(wire.anchors().map(|anchor| (anchor, wire.id)));
         self.channels.entry(wire.channel).or_insert((0, signal.map(Rc::downgrade))).0 += 1;
@@ -195,7 +196,7 @@ impl Table {
         if self.by_id.len() < self.sweep_at {
             return Vec::new();
         }
-        let is_dropped = |signal: &Weak<()>| signal.strong_count() == 0;
+        let is_dropped = |signal: &Weak<Identity>| signal.strong_count() == 0;
         let dropped = self.channels.iter().filter(|(_, it)| it.1.as_ref().is_some_and(is_dropped));
         let orphans: Vec<_> =
             dropped.flat_map(|(&it, _)| self.on(it)).map(|wire| wire.id).collect();
@@ -276,7 +277,7 @@ impl World {
         }
     }
 
-    fn add_wire(&self, mut wire: Wire, signal: Option<&Rc<()>>) -> Connection {
+    fn add_wire(&self, mut wire: Wire, signal: Option<&Rc<Identity>>) -> Connection {
         let is_destroyed = |subject| match subject {
             Subject::Entity(entity) => !self.is_alive(entity),
             Subject::Component(component) => self.is_destroyed(component),

@@ -4,23 +4,28 @@ use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::ValueType;
 use super::functions::FunctionIndex;
-use crate::TypeInfo;
 use crate::world::{KindId, World};
+use crate::{Code, Error, Result, TypeInfo};
 
 #[derive(Default)]
 pub(crate) struct Catalog {
     /// How many component types the app had once it was built, as it will in any other process.
     settled_kinds: Option<usize>,
-    pub(super) resources: Vec<ValueType>,
+    pub(in crate::world) resources: Vec<ValueType>,
     /// The resources that the builder gave a value.
     pub(crate) configured: Vec<TypeId>,
     pub(super) functions: RefCell<FunctionIndex>,
     /// Whether handing the engine something that cannot be captured is a failure.
     pub(crate) is_strict: bool,
+    /// The component and resource types that strictness has been through.
+    pub(super) vetted: FxHashSet<TypeId>,
+    /// How many of each there were by then, and how many restores, which may take resources away.
+    pub(super) vetted_at: (usize, usize, u64),
     pub(super) offences: RefCell<Vec<crate::Failure>>,
     pub(super) new_requirements: Vec<(KindId, KindId)>,
 }
@@ -66,6 +71,12 @@ pub(super) fn is_namesake<T>(
     saved != own && !info.old_ids.contains(&saved) && in_save.contains_key(own)
 }
 
+fn unregistered(name: &str, method: &str) -> Error {
+    let message =
+        format!("a new process could not find the type `{name}`; make it known with {method}");
+    Error::new(Code::NOT_CAPTURED, message)
+}
+
 impl World {
     /// Notes which types the app has by itself. Any that comes later is unknown to a new process.
     pub(crate) fn settle_catalog(&mut self) {
@@ -75,7 +86,21 @@ impl World {
         }
     }
 
-    pub(super) fn is_settled(&self, kind: KindId) -> bool {
+    /// Checks that a new process would find this component type by the name that a save gives it.
+    pub(super) fn check_kind_is_found(&self, kind: KindId) -> Result {
+        let name = self.kinds[kind].sort_key();
+        let is_found = self.is_settled(kind) && self.kind_named(name) == Some(kind);
+        is_found.then_some(()).ok_or_else(|| unregistered(name, "`AppBuilder::register_as`"))
+    }
+
+    /// As [`check_kind_is_found`](Self::check_kind_is_found).
+    pub(super) fn check_resource_is_found(&self, resource: ValueType) -> Result {
+        let name = resource.saved_name();
+        let found = self.resource_named(name).filter(|it| it.rust_type == resource.rust_type);
+        found.map(drop).ok_or_else(|| unregistered(name, "`AppBuilder::resource`"))
+    }
+
+    fn is_settled(&self, kind: KindId) -> bool {
         // One that has replaced such a type is found by the same name.
         let stands_for =
             |count| self.kinds.ids().take(count).any(|it| self.kinds.current(it) == kind);
@@ -91,7 +116,7 @@ impl World {
     }
 
     /// The resource type that a save game means by `name`.
-    pub(super) fn resource_named(&self, name: &str) -> Option<ValueType> {
+    pub(in crate::world) fn resource_named(&self, name: &str) -> Option<ValueType> {
         let all = self.catalog.resources.iter().copied();
         let has_id =
             |it: &ValueType| it.info.type_id == Some(name) || it.info.old_ids.contains(&name);

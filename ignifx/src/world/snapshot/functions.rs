@@ -187,7 +187,7 @@ inventory::collect!(SavedFnEntry);
 pub(super) struct FunctionIndex {
     /// How many of the world's component types have been read; `None` before the first use.
     kinds_read: Option<usize>,
-    by_item: FxHashMap<TypeId, SavedFn>,
+    by_item: Rc<FxHashMap<TypeId, SavedFn>>,
     methods: FxHashMap<TypeId, Vec<SavedFn>>,
     free: Vec<SavedFn>,
 }
@@ -196,7 +196,8 @@ impl FunctionIndex {
     fn read(&mut self, owner: Option<TypeId>, declare: fn(&mut Functions)) {
         let mut functions = Functions { owner, ..Functions::default() };
         declare(&mut functions);
-        self.by_item.extend(functions.found.iter().map(|it| (it.0.item, it.clone())));
+        Rc::make_mut(&mut self.by_item)
+            .extend(functions.found.iter().map(|it| (it.0.item, it.clone())));
         let list = owner.map_or(&mut self.free, |owner| self.methods.entry(owner).or_default());
         list.append(&mut functions.found);
     }
@@ -210,6 +211,10 @@ impl World {
 
     pub(crate) fn saved_function_of(&self, item: TypeId) -> Option<SavedFn> {
         self.function_index().by_item.get(&item).cloned()
+    }
+
+    pub(super) fn functions_by_item(&self) -> Rc<FxHashMap<TypeId, SavedFn>> {
+        self.function_index().by_item.clone()
     }
 
     fn function_index(&self) -> std::cell::RefMut<'_, FunctionIndex> {

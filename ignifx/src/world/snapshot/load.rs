@@ -9,12 +9,12 @@ use smol_str::SmolStr;
 
 use super::catalog::is_namesake;
 use super::model::{
-    ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedResource, SavedScene, SavedWorld,
-    unpack,
+    ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedResource, SavedScene, SavedStrike,
+    SavedWorld, unpack,
 };
 use super::values::migrate;
 use super::{AnyValue, ColumnCopy, GameState, Tables};
-use crate::capture::{Capture, Change, ChangeKind, Data, Loader, Tolerance, impossible};
+use crate::capture::{Capture, ChangeKind, Data, Loader, impossible};
 use crate::handle::Handle;
 use crate::schema::LayerMap;
 use crate::world::deferred::SavedDeferred;
@@ -26,20 +26,6 @@ use crate::world::storage::{Link, Record, Serial, Slots};
 use crate::world::{KindId, Status, Subject, World};
 use crate::{Code, Error, Result, Transform};
 
-impl World {
-    /// The game that `data` describes, in this world's types, with what was given up to get it.
-    pub(crate) fn load_state(
-        &mut self,
-        data: &Data,
-        tolerance: Tolerance,
-    ) -> Result<(GameState, Vec<Change>)> {
-        self.guard(|world| {
-            let mut loader = Loader::new(world, tolerance);
-            Ok((read_state(data, &mut loader)?, loader.into_changes()))
-        })
-    }
-}
-
 fn section<'a>(data: &'a Data, key: &str) -> Result<&'a Data> {
     data.get(key).ok_or_else(|| impossible(format_args!("no `{key}`")))
 }
@@ -49,44 +35,47 @@ fn read<T: Capture>(data: &Data, key: &str, loader: &mut Loader) -> Result<T> {
     T::load(section(data, key)?, loader).map_err(|error| error.at(key))
 }
 
-fn read_state(data: &Data, loader: &mut Loader) -> Result<GameState> {
-    let layers: Vec<SmolStr> = read(data, "layers", loader)?;
-    *loader.shared() = LayerMap::between(&layers, loader.world.layers.all_names());
-    Parts::prepare(section(data, "parts")?, loader)?;
-    let saved: SavedWorld = read(data, "world", loader)?;
-    let mut reader = Reader::new(&saved, read(data, "standing", loader)?, loader)?;
-    saved.scenes.iter().try_for_each(|scene| reader.scene(scene, loader))?;
-    reader.check(&saved)?;
-    let columns = reader.fill_columns(loader)?;
-    let resources = read_resources(read(data, "resources", loader)?, loader)?;
-    let coroutines = read(data, "coroutines", loader)?;
-    let deferred = section(data, "deferred")?.items()?.iter();
-    let deferred = deferred.filter_map(|it| SavedDeferred::load(it, loader).transpose());
-    let deferred = deferred.collect::<Result<_>>()?;
-    Ok(GameState {
-        columns,
-        resources,
-        coroutines,
-        deferred,
-        parts: Parts::load(section(data, "parts")?, loader)?,
-        connections: read(data, "connections", loader)?,
-        timetable: None,
-        new_requirements: new_requirements(&saved, loader.world),
-        tables: Tables {
-            clocks: read::<crate::time::Clocks>(data, "time", loader)?.checked()?,
-            random: read(data, "random", loader)?,
-            next_serial: Serial(saved.next_serial),
-            glides: read(data, "glides", loader)?,
-            backlog: read(data, "backlog", loader)?,
-            strikes: read(data, "strikes", loader)?,
-            tree: reader.tree,
-            transforms: reader.transforms,
-            tags: reader.tags,
-            uids: reader.uids,
-            components: reader.components,
-            standing: reader.standing,
-        },
-    })
+impl GameState {
+    /// The game that `data` describes, in this build's types. It runs game code, so needs a guard.
+    pub(crate) fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let layers: Vec<SmolStr> = read(data, "layers", loader)?;
+        *loader.shared() = LayerMap::between(&layers, loader.world.layers.all_names());
+        Parts::prepare(section(data, "parts")?, loader)?;
+        let saved: SavedWorld = read(data, "world", loader)?;
+        let mut reader = Reader::new(&saved, read(data, "standing", loader)?, loader)?;
+        saved.scenes.iter().try_for_each(|scene| reader.scene(scene, loader))?;
+        reader.check(&saved)?;
+        let columns = reader.fill_columns(loader)?;
+        let resources = read_resources(read(data, "resources", loader)?, loader)?;
+        let coroutines = read(data, "coroutines", loader)?;
+        let deferred = section(data, "deferred")?.items()?.iter();
+        let deferred = deferred.filter_map(|it| SavedDeferred::load(it, loader).transpose());
+        let deferred = deferred.collect::<Result<_>>()?;
+        Ok(Self {
+            columns,
+            resources,
+            coroutines,
+            deferred,
+            parts: Parts::load(section(data, "parts")?, loader)?,
+            connections: read(data, "connections", loader)?,
+            timetable: None,
+            new_requirements: new_requirements(&saved, loader.world),
+            tables: Tables {
+                clocks: read::<crate::time::Clocks>(data, "time", loader)?.checked()?,
+                random: read(data, "random", loader)?,
+                next_serial: Serial(saved.next_serial),
+                glides: read(data, "glides", loader)?,
+                backlog: read(data, "backlog", loader)?,
+                strikes: SavedStrike::table(read(data, "strikes", loader)?),
+                tree: reader.tree,
+                transforms: reader.transforms,
+                tags: reader.tags,
+                uids: reader.uids,
+                components: reader.components,
+                standing: reader.standing,
+            },
+        })
+    }
 }
 
 pub(super) fn unknown_type(name: &str) -> Error {

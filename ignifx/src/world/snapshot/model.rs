@@ -4,13 +4,15 @@
 use std::collections::BTreeMap;
 
 use bitflags::Flags as Bits;
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::capture::Data;
 use crate::world::Status;
 use crate::world::entity::Flags;
+use crate::world::failure::Strikes;
 use crate::world::storage::Spare;
-use crate::{Capture, ComponentId, Entity, Scene, Transform};
+use crate::{Capture, ComponentId, Connection, Entity, Scene, Transform};
 
 #[derive(Capture)]
 pub(super) struct SavedScene {
@@ -71,6 +73,36 @@ pub(super) struct SavedWorld {
     pub(super) spare_scenes: Spare,
     pub(super) spare_entities: Spare,
     pub(super) spare_components: Spare,
+}
+
+/// A callback or a handler that has failed `count` times in a row.
+#[derive(Capture)]
+pub(super) struct SavedStrike {
+    script: ComponentId,
+    callback: &'static str,
+    connection: Option<Connection>,
+    count: u32,
+}
+
+impl SavedStrike {
+    pub(super) fn list(strikes: &FxHashMap<ComponentId, Strikes>) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (&script, strikes) in strikes {
+            for &((callback, connection), count) in strikes {
+                all.push(Self { script, callback, connection, count });
+            }
+        }
+        all.sort_by_key(|it| it.script);
+        all
+    }
+
+    pub(super) fn table(all: Vec<Self>) -> FxHashMap<ComponentId, Strikes> {
+        let mut strikes = FxHashMap::<_, Strikes>::default();
+        for Self { script, callback, connection, count } in all {
+            strikes.entry(script).or_default().push(((callback, connection), count));
+        }
+        strikes
+    }
 }
 
 /// The flags that do not follow from the rest, in the order of their bits in a file.

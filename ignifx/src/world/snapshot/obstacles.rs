@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::ValueType;
 use super::functions::Functions;
-use crate::world::World;
+use crate::world::{KindId, World};
 use crate::{Code, Error, Failure, FailureSource};
 
 /// Something that a snapshot had to leave out.
@@ -67,25 +67,59 @@ pub(crate) fn field_obstacles(of: ValueType, owner: &str) -> impl Iterator<Item 
     })
 }
 
+fn resource_obstacles(of: ValueType) -> impl Iterator<Item = Obstacle> {
+    field_obstacles(of, of.saved_name()).filter(move |_| !of.info.survives_restore)
+}
+
 impl World {
     /// All that could ever keep a snapshot from being taken, as far as the types show it.
     pub(crate) fn foreseen_obstacles(&self) -> Vec<Obstacle> {
-        let mut obstacles = Vec::new();
-        for kind in self.kinds.ids().map(|kind| &self.kinds[kind]) {
-            let owner = kind.sort_key();
-            obstacles.extend(field_obstacles(kind.component_type.value, owner));
-            let mut functions = Functions::default();
-            (kind.component_type.functions)(&mut functions);
-            obstacles.extend(functions.closures.iter().map(|site| {
-                let place = format_args!("{}:{}:{}", site.file, site.line, site.column);
-                Obstacle::unnamed(Some(owner), site.given_to, place)
-            }));
+        let of_kinds = self.kinds.ids().flat_map(|kind| self.kind_obstacles(kind));
+        let of_resources = self.catalog.resources.iter().flat_map(|&it| resource_obstacles(it));
+        of_kinds.chain(of_resources).chain(crate::coroutine::foreseen_obstacles()).collect()
+    }
+
+    fn kind_obstacles(&self, kind: KindId) -> Vec<Obstacle> {
+        let (kind, mut functions) = (&self.kinds[kind], Functions::default());
+        (kind.component_type.functions)(&mut functions);
+        let closures = functions.closures.iter().map(|site| {
+            let place = format_args!("{}:{}:{}", site.file, site.line, site.column);
+            Obstacle::unnamed(Some(kind.sort_key()), site.given_to, place)
+        });
+        field_obstacles(kind.component_type.value, kind.sort_key()).chain(closures).collect()
+    }
+
+    /// Under `require_saveable`, refuses the start of a game whose types show an obstacle.
+    pub(crate) fn check_saveable(&mut self) -> crate::Result {
+        if !self.catalog.is_strict {
+            return Ok(());
         }
-        for &resource in self.catalog.resources.iter().filter(|it| !it.info.survives_restore) {
-            obstacles.extend(field_obstacles(resource, resource.saved_name()));
+        let kinds = self.kinds.ids().map(|kind| self.kinds[kind].component_type.rust_type);
+        self.catalog.vetted =
+            kinds.chain(self.catalog.resources.iter().map(|it| it.rust_type)).collect();
+        Obstacle::refuse(&self.foreseen_obstacles())
+    }
+
+    /// What is wrong with the types that have come into use since the last call, such as generic ones.
+    fn vet_new_types(&mut self) -> Vec<Error> {
+        let mut errors = Vec::new();
+        let counts = (self.kinds.ids().count(), self.resource_count(), self.saving.replacements);
+        if std::mem::replace(&mut self.catalog.vetted_at, counts) == counts {
+            return errors;
         }
-        obstacles.extend(crate::coroutine::foreseen_obstacles());
-        obstacles
+        for kind in self.kinds.ids() {
+            if self.catalog.vetted.insert(self.kinds[kind].component_type.rust_type) {
+                errors.extend(self.check_kind_is_found(kind).err());
+                errors.extend(self.kind_obstacles(kind).into_iter().map(|it| it.error));
+            }
+        }
+        for resource in self.resource_types() {
+            if self.catalog.vetted.insert(resource.rust_type) && !resource.info.survives_restore {
+                errors.extend(self.check_resource_is_found(resource).err());
+                errors.extend(resource_obstacles(resource).map(|it| it.error));
+            }
+        }
+        errors
     }
 
     /// The saved name of a component's type.
@@ -107,7 +141,14 @@ impl World {
     #[inline]
     pub(crate) fn report_uncaptured(&mut self) {
         if self.catalog.is_strict {
-            self.catalog.offences.take().into_iter().for_each(|failure| self.report(failure));
+            self.report_offences();
         }
+    }
+
+    fn report_offences(&mut self) {
+        for error in self.vet_new_types().into_iter().chain(self.assets().take_unsaveable()) {
+            self.note_uncaptured(|| Obstacle { owner: None, error });
+        }
+        self.catalog.offences.take().into_iter().for_each(|failure| self.report(failure));
     }
 }

@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::model::{
-    ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedResource, SavedScene, SavedType,
-    SavedWorld, pack,
+    ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedResource, SavedScene, SavedStrike,
+    SavedType, SavedWorld, pack,
 };
 use super::{ColumnCopy, GameState, Obstacle, Tables};
-use crate::capture::{Data, RecordWriter, Saver};
+use crate::capture::{Capture, Data, Saver};
 use crate::world::{KindId, World};
-use crate::{Code, ComponentId, Error, Result, Scene};
+use crate::{ComponentId, Result, Scene};
 
 pub(crate) enum Purpose<'a> {
     /// A new process must be able to find every type.
@@ -41,42 +41,46 @@ impl Purpose<'_> {
 impl World {
     pub(crate) fn saver(&self) -> Saver {
         let kinds = self.kinds.ids().map(|kind| &self.kinds[kind]);
-        Saver::new(kinds.map(|it| (it.component_type.rust_type, it.sort_key().into())).collect())
+        let names = kinds.map(|it| (it.component_type.rust_type, it.sort_key().into()));
+        Saver::new(names.collect(), self.functions_by_item())
     }
 
     /// The state, which must be one of this world's, by name.
     pub(crate) fn save_state(&mut self, state: &GameState, purpose: Purpose) -> Result<Data> {
-        self.guard(|world| {
-            let mut saver = world.saver();
-            saver.is_for_comparing = matches!(purpose, Purpose::Comparing);
-            let columns = state.columns.iter().map(|(kind, copy)| (*kind, &**copy)).collect();
-            let mut writer =
-                Writer { world, tables: &state.tables, columns, purpose, types: BTreeMap::new() };
-            let saved_world = writer.world(&mut saver)?;
-            let resources = writer.resources(state, &mut saver)?;
-            let coroutines = crate::Capture::save(&state.coroutines, &mut saver)?;
-            let deferred = state.deferred.iter().map(|it| it.save(&mut saver));
-            let deferred = deferred.collect::<Result<Vec<_>>>()?;
-            let parts = state.parts.save(&mut saver)?;
+        self.guard(|world| state.save(world, purpose, &mut world.saver()))
+    }
+}
 
-            let tables = &state.tables;
-            let mut record = RecordWriter::new(&mut saver);
-            record.put("layers", &world.layers.all_names().to_vec())?;
-            record.put("time", &tables.clocks)?;
-            record.put("random", &tables.random)?;
-            record.put("world", &saved_world)?;
-            record.put("standing", &tables.standing)?;
-            record.put("backlog", &tables.backlog)?;
-            record.put("glides", &tables.glides)?;
-            record.put("strikes", &tables.strikes)?;
-            record.put("resources", &resources)?;
-            record.put("coroutines", &coroutines)?;
-            record.put("deferred", &deferred)?;
-            record.put("parts", &parts)?;
-            // Last, since it leaves out the signals that nothing else has named.
-            record.put("connections", &state.connections)?;
-            Ok(record.finish())
-        })
+impl GameState {
+    /// It runs game code, so it needs a guard.
+    pub(crate) fn save(&self, world: &World, purpose: Purpose, saver: &mut Saver) -> Result<Data> {
+        saver.is_for_comparing = matches!(purpose, Purpose::Comparing);
+        let tables = &self.tables;
+        let columns = self.columns.iter().map(|(kind, copy)| (*kind, &**copy)).collect();
+        let mut writer = Writer { world, tables, columns, purpose, types: BTreeMap::new() };
+        let saved_world = writer.world(saver)?;
+        let resources = writer.resources(self, saver)?;
+        let coroutines = self.coroutines.save(saver)?;
+        let deferred = self.deferred.iter().map(|it| it.save(saver)).collect::<Result<_>>()?;
+        let parts = self.parts.save(saver)?;
+        // Last, since it goes by the signals that the rest has named.
+        let connections = self.connections.save(saver)?;
+        let sections = [
+            ("layers", world.layers.all_names().to_vec().save(saver)?),
+            ("time", tables.clocks.save(saver)?),
+            ("random", tables.random.save(saver)?),
+            ("world", saved_world.save(saver)?),
+            ("standing", tables.standing.save(saver)?),
+            ("backlog", tables.backlog.save(saver)?),
+            ("glides", tables.glides.save(saver)?),
+            ("strikes", SavedStrike::list(&tables.strikes).save(saver)?),
+            ("resources", resources.save(saver)?),
+            ("coroutines", coroutines),
+            ("deferred", Data::List(deferred)),
+            ("parts", parts),
+            ("connections", connections),
+        ];
+        Ok(Data::Record(sections.map(|(key, data)| (key.into(), data)).into()))
     }
 }
 
@@ -161,9 +165,8 @@ impl Writer<'_, '_> {
         if let Some((name, _)) = self.types.get_key_value(name) {
             return Ok(name.clone());
         }
-        let is_found = || self.world.is_settled(id) && self.world.kind_named(name) == Some(id);
-        if matches!(self.purpose, Purpose::Loading) && !is_found() {
-            return Err(unregistered(name, "`AppBuilder::register_as`"));
+        if matches!(self.purpose, Purpose::Loading) {
+            self.world.check_kind_is_found(id)?;
         }
         let requires = kind.requires.iter().map(|&it| kinds[it].sort_key().into()).collect();
         self.types.insert(name.into(), SavedType { version: kind.info.schema_version, requires });
@@ -182,11 +185,10 @@ impl Writer<'_, '_> {
             let (of, name) = (resource.value_type, resource.value_type.saved_name());
             let fields = self.purpose.save_fields(name, saver, |it| resource.value.save_value(it));
             let fields = fields.map_err(|it| it.at(of.info.name))?;
-            let found = self.world.resource_named(name).map(|it| it.rust_type);
+            if matches!(self.purpose, Purpose::Loading) {
+                self.world.check_resource_is_found(of)?;
+            }
             match self.purpose {
-                Purpose::Loading if found != Some(of.rust_type) => {
-                    return Err(unregistered(name, "`AppBuilder::resource`"));
-                }
                 Purpose::Comparing
                     if of.fresh().value.save_value(&mut saver.aside())? == fields => {}
                 _ => {
@@ -197,10 +199,4 @@ impl Writer<'_, '_> {
         }
         Ok(saved)
     }
-}
-
-fn unregistered(name: &str, method: &str) -> Error {
-    let message =
-        format!("a new process could not find the type `{name}`; make it known with {method}");
-    Error::new(Code::NOT_CAPTURED, message)
 }

@@ -57,7 +57,6 @@ impl ValueType {
         self.info.type_id.unwrap_or_else(self.rust_name)
     }
 
-    #[cfg(feature = "dev")]
     pub(crate) fn is_the_engines(self) -> bool {
         (self.rust_name)().starts_with("ignifx::")
     }

@@ -1,14 +1,17 @@
 //! The slots of a table that hold nothing, which decide the handles that it gives out next.
 
-use crate::Capture;
 use crate::handle::Handle;
 
-#[derive(Clone, Capture)]
+#[derive(Clone)]
 pub(crate) struct Spare {
     /// The handles to give out next, last first.
     pub(super) free: Vec<Handle>,
     /// The slots whose generations have run out.
     pub(super) retired: Vec<u32>,
+}
+
+crate::capture::record! {
+    Spare { free: "free", retired: "retired" }
 }
 
 impl Spare {

@@ -1,0 +1,49 @@
+//! What a load has had to give up.
+
+use std::fmt;
+
+use super::Capture;
+
+/// Something in a save that did not come back as it was, mostly because the game has changed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Capture)]
+#[non_exhaustive]
+pub struct Change {
+    /// What happened.
+    pub kind: ChangeKind,
+    /// The component or resource that it concerns: its type id, or else its Rust path.
+    pub owner: Option<String>,
+    /// The same in words, with the names involved.
+    pub message: String,
+}
+
+/// What a [`Change`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Capture)]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// The type no longer has a field that the save has.
+    FieldDropped,
+    /// A saved value does not fit its field, which took its default.
+    FieldReset,
+    /// The game no longer has a component or resource type.
+    TypeDropped,
+    /// The game no longer has a handler or another function that the save names.
+    FunctionDropped,
+    /// A connection has ended, since its signal is no part of the saved game.
+    ConnectionDropped,
+    /// A coroutine's yields or locals have changed, and it starts over.
+    CoroutineRestarted,
+    /// A coroutine has changed or is gone, and it has ended.
+    CoroutineDropped,
+    /// An asset that the save names could not be loaded, and its handles have failed.
+    AssetFailed,
+    /// The history in the save cannot be read by this build, so a rewind does not reach as far.
+    HistoryDropped,
+    /// Something was worked out afresh, so the game may not go on exactly as it would have.
+    Rebuilt,
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

@@ -44,7 +44,7 @@ fn set_up(world: &mut World) -> Result {
         (Mesh::cuboid(Vec3::splat(1.4)), Material::color("#d9534f".parse()?)),
         (Mesh::sphere(1.4), metal("#ffd27a".parse()?)),
         (Mesh::cone(1.4, 1.4), Material::color("#5cb85c".parse()?)),
-        (Mesh::capsule(1.4, 0.45), Material::color("#5bc0de99".parse()?)),
+        (Mesh::capsule(1.4, 0.9), Material::color("#5bc0de99".parse()?)),
         (Mesh::torus(1.1, 0.4), Material::color("#9b6bdf".parse()?)),
     ];
     for ((mesh, material), x) in shapes.into_iter().zip([-4.0, -2.0, 0.0, 2.0, 4.0]) {

@@ -86,7 +86,7 @@ fn set_up(world: &mut World) -> Result {
     let guards = world.spawn("Guards");
     for (number, color) in ["#f0a030", "#4a7fd6", "#b065c9"].into_iter().enumerate() {
         let at = Quat::from_rotation_y(2.1 * number as f32) * Vec3::new(0.0, 0.6, -2.8);
-        let guard = place(world, &format!("Guard {number}"), at, Mesh::capsule(1.2, 0.35), color)?;
+        let guard = place(world, &format!("Guard {number}"), at, Mesh::capsule(1.2, 0.7), color)?;
         world.set_parent(guard, Some(guards))?;
         let rest = 1.5 - 0.4 * number as f32;
         world.add(guard, Guard { post: tower.into(), rest, ..Guard::default() })?;

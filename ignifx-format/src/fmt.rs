@@ -11,7 +11,7 @@ use crate::{Data, Json, Node, Problem, Problems, Source, View};
 
 const FORMATS: [&str; 3] = [scene::FORMAT, "ignifx.mesh", "ignifx.material"];
 const MESH: [&str; 5] = ["format", "formatVersion", "name", "primitive", "options"];
-const MATERIAL: [&str; 13] = [
+const MATERIAL: [&str; 18] = [
     "format",
     "formatVersion",
     "type",
@@ -20,11 +20,16 @@ const MATERIAL: [&str; 13] = [
     "metallic",
     "roughness",
     "emissive",
+    "emissiveStrength",
     "alphaMode",
     "alphaCutoff",
     "doubleSided",
     "unlit",
     "baseColorTexture",
+    "metallicRoughnessTexture",
+    "normalTexture",
+    "occlusionTexture",
+    "emissiveTexture",
 ];
 
 /// The canonical text of a scene, prefab, mesh or material file. It needs neither the types nor

@@ -1,7 +1,7 @@
 //! The files of ignifx, with no knowledge of worlds or component types.
 //!
 //! The runtime and the macros both read scenes through this crate, so they cannot disagree. It is
-//! internal to ignifx and has no stable API.
+//! **internal**: any release may change any of it, and none of its types is in the API of `ignifx`.
 //!
 //! A scene goes through these steps, each adding to one list of [`Problems`]:
 //!

@@ -46,7 +46,8 @@ fn a_name_that_fits_two_files_is_not_guessed() {
 #[test]
 fn an_address_outside_the_root_is_refused_at_once() {
     let folder = Folder::new(&[("secret.txt", "no"), ("root/a.txt", "yes")]);
-    let assets = Assets::new(AssetOptions::new().root(folder.dir.path().join("root"))).unwrap();
+    let app = app_with(AssetOptions::new().root(folder.dir.path().join("root"))).unwrap();
+    let assets = app.world().assets();
     let absolute = folder.dir.path().join("secret.txt");
     for (address, why) in [
         ("../secret.txt", "leaves the asset root"),
@@ -74,7 +75,8 @@ fn a_link_is_followed_only_within_the_root() {
     symlink(base.join("secret.txt"), base.join("root/out.txt")).unwrap();
     symlink(base.join("root/a.txt"), base.join("root/in.txt")).unwrap();
     symlink(base.join("root"), base.join("linked")).unwrap();
-    let assets = Assets::new(AssetOptions::new().root(base.join("linked"))).unwrap();
+    let app = app_with(AssetOptions::new().root(base.join("linked"))).unwrap();
+    let assets = app.world().assets();
     assert_eq!(text(&assets.load_now("in.txt").unwrap()), "yes");
     assert_eq!(
         cause_code(&assets.load_now::<Text>("out.txt").unwrap_err()),
@@ -95,7 +97,8 @@ fn a_missing_file_suggests_the_nearest() {
 
 #[test]
 fn a_missing_root_is_named() {
-    let assets = Assets::new(AssetOptions::new().root("no-such-folder")).unwrap();
+    let app = app_with(AssetOptions::new().root("no-such-folder")).unwrap();
+    let assets = app.world().assets();
     assert_says(&assets.load_now::<Text>("a.txt").unwrap_err(), "no-such-folder, which is not");
 }
 
@@ -107,7 +110,8 @@ fn the_default_root_is_the_assets_folder_of_the_package() {
 
 #[test]
 fn an_embedded_root_serves_files_and_their_dependencies() {
-    let assets = Assets::new(AssetOptions::new().root(embed_assets!("assets/embedded"))).unwrap();
+    let app = app_with(AssetOptions::new().root(embed_assets!("assets/embedded"))).unwrap();
+    let assets = app.world().assets();
     let list = assets.load_now::<List>("all.list").unwrap();
     assert_eq!(text(&list.value().unwrap().0[0].downcast().unwrap()), "hello from the binary");
     assert_eq!(assets.root().folders().count(), 0);
@@ -119,7 +123,8 @@ fn a_root_falls_back_on_another_for_the_files_it_lacks() {
     let folder = Folder::new(&[("talk/greeting.txt", "hello from a mod")]);
     let root = AssetRoot::folder(folder.dir.path()).or(embed_assets!("assets/embedded"));
     assert!(root.contains("all.list") && !root.contains("talk"));
-    let assets = Assets::new(AssetOptions::new().root(root)).unwrap();
+    let app = app_with(AssetOptions::new().root(root)).unwrap();
+    let assets = app.world().assets();
     let list = assets.load_now::<List>("all.list").unwrap();
     assert_eq!(text(&list.value().unwrap().0[0].downcast().unwrap()), "hello from a mod");
 }
@@ -150,7 +155,8 @@ proptest! {
         ), 0..7)
     ) {
         let folder = Folder::new(&[("a.txt", "outside"), ("root/a.txt", "inside")]);
-        let assets = Assets::new(folder.options().root(folder.dir.path().join("root"))).unwrap();
+        let app = app_with(folder.options().root(folder.dir.path().join("root"))).unwrap();
+        let assets = app.world().assets();
         let asset = assets.load::<Text>(&(pieces.concat() + "a.txt"));
         match assets.wait(&asset) {
             Ok(()) => prop_assert_eq!(text(&asset), "inside"),

@@ -60,7 +60,7 @@ fn an_optional_dependency_is_awaited_and_kept_but_may_fail() {
 
     impl Load for Wishes {
         fn load(file: &mut AssetFile) -> Result<Self, LoadError> {
-            Ok(Self([file.optional_dependency("a.txt")?, file.optional_dependency("no.txt")?]))
+            Ok(Self(["a.txt", "no.txt"].map(|it| file.optional_dependency::<Text>(it).into())))
         }
     }
 

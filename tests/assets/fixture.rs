@@ -1,15 +1,17 @@
 //! A scratch asset root, and asset types whose loaders can be watched and held up.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::Read;
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
+use std::rc::Rc;
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use ignifx::assets::{AnyAsset, Assets, Delivery};
+use ignifx::assets::{AnyAsset, AssetReplaced, Assets, LoadProgress};
 use ignifx::prelude::*;
-use ignifx::{Code, Error};
+use ignifx::{Code, Error, Source};
 use tempfile::TempDir;
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -154,9 +156,22 @@ impl Folder {
     }
 }
 
-/// An asset service over a [`Folder`].
+/// What an app heard of its assets in one frame.
+#[derive(Default)]
+pub struct Delivery {
+    pub replaced: Vec<AnyAsset>,
+    pub errors: Vec<Error>,
+    pub progress: Option<LoadProgress>,
+}
+
+pub fn app_with(options: AssetOptions) -> Result<App> {
+    App::builder().assets(options).build()
+}
+
+/// An app over a [`Folder`]. It dereferences to its assets.
 pub struct Project {
-    pub assets: Assets,
+    app: App,
+    heard: Rc<RefCell<Delivery>>,
     pub folder: Folder,
 }
 
@@ -172,7 +187,29 @@ impl Project {
 
     pub fn with(files: &[(&str, &str)], adjust: fn(AssetOptions) -> AssetOptions) -> Self {
         let folder = Folder::new(files);
-        Self { assets: Assets::new(adjust(folder.options())).unwrap(), folder }
+        let heard = Rc::<RefCell<Delivery>>::default();
+        let [errors, replaced, progress] = [(); 3].map(|()| heard.clone());
+        let mut app = App::builder()
+            .assets(adjust(folder.options()))
+            .on_error(move |failure| errors.borrow_mut().errors.push(failure.error.clone()))
+            .build()
+            .unwrap();
+        app.world().connect(Source::event(), move |_, event: &AssetReplaced| {
+            replaced.borrow_mut().replaced.push(event.asset.clone());
+        });
+        app.world().connect(Source::event(), move |_, event: &LoadProgress| {
+            progress.borrow_mut().progress = Some(*event);
+        });
+        // So that a frame can be of any length.
+        app.pause();
+        app.time_mut().set_maximum_delta_time(1e9).unwrap();
+        Self { app, heard, folder }
+    }
+
+    /// One frame.
+    pub fn deliver(&mut self, dt: f32) -> Delivery {
+        self.app.step(dt).unwrap();
+        self.heard.take()
     }
 
     /// One delivery that waits for the workers, and takes no frame time.
@@ -193,13 +230,7 @@ impl Deref for Project {
     type Target = Assets;
 
     fn deref(&self) -> &Assets {
-        &self.assets
-    }
-}
-
-impl DerefMut for Project {
-    fn deref_mut(&mut self) -> &mut Assets {
-        &mut self.assets
+        self.app.world().assets()
     }
 }
 

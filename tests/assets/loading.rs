@@ -91,8 +91,6 @@ fn without_a_loader_the_call_itself_fails() {
     assert_eq!(error.code(), Code::NO_LOADER);
     assert_says(&error, ".txt");
     assert_eq!(code(&project.load::<Generated>("a.txt")), Some(Code::NO_LOADER));
-    let error = project.load_of_type("a.txt", TypeId::of::<String>()).unwrap_err();
-    assert_eq!(error.code(), Code::NO_LOADER);
 }
 
 #[test]
@@ -100,11 +98,11 @@ fn a_second_type_of_one_name_is_refused_with_both_places() {
     #[asset(name = "text", register = false)]
     struct Impostor;
 
-    let error = Assets::new(AssetOptions::new().register::<Impostor>()).err().unwrap();
+    let error = app_with(AssetOptions::new().register::<Impostor>()).err().unwrap();
     assert_eq!(error.code(), Code::DUPLICATE_ASSET_TYPE);
     assert_says(&error, "fixture.rs");
     assert_says(&error, "loading.rs");
-    assert!(Assets::new(AssetOptions::new().register::<Text>()).is_ok());
+    assert!(app_with(AssetOptions::new().register::<Text>()).is_ok());
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn players_have_their_own_bindings_and_gamepads() {
 fn rebinding_starts_with_the_next_frame_and_is_no_press() {
     let app = &mut strict(App::builder());
     frame(app, |it| _ = it.press(Key::Z).press(Key::J));
-    let bindings = app.world_mut().input_mut().bindings();
+    let bindings = app.world_mut().input_mut().bindings_mut();
     assert!(bindings.rebind("move", Key::W, Key::Z) && !bindings.rebind("move", Key::W, Key::Z));
     bindings.set("jump", Key::J);
     assert_eq!(bindings.get("move").unwrap()[0].to_string(), "Z/A/S/D");
@@ -117,4 +117,22 @@ fn saved_bindings_load_over_newer_defaults() {
 
     let written = r#"{"jump":[{"type":"button","button":{"key":"j"}}]}"#;
     assert_eq!(serde_json::to_string(&Bindings::new().with("jump", Key::J)).unwrap(), written);
+}
+
+/// Players' settings hold this form, so the file must always load, whole.
+#[test]
+fn version_1_of_stored_bindings_loads_whole() {
+    let text = include_str!("bindings-1.json");
+    let stored: Bindings = serde_json::from_str(text).unwrap();
+    let written: serde_json::Value = serde_json::from_str(text).unwrap();
+    assert_eq!(serde_json::to_value(&stored).unwrap(), written);
+    let meant = [
+        ("lean", &[Binding::axis(Key::Q, Key::E), Binding::WHEEL][..]),
+        ("move", &[Binding::WASD, Binding::LEFT_STICK.dead_zone(0.25)]),
+        ("look", &[Binding::MOUSE_MOTION.scaled(0.5).inverted_y()]),
+        ("unbound", &[]),
+    ];
+    for (action, bindings) in meant {
+        assert_eq!(stored.get(action), Some(bindings));
+    }
 }

@@ -9,7 +9,7 @@ fn reported_once(builder: AppBuilder, read: fn(Input)) -> ignifx::Error {
     let system = move |world: &mut World, _| read(world.input());
     let mut app = strict(builder.system(Phase::Update, system));
     let error = app.step(DT).unwrap_err();
-    app.world_mut().input_mut().bindings();
+    app.world_mut().input_mut().bindings_mut();
     (0..3).for_each(|_| app.step(DT).unwrap());
     error
 }
@@ -59,7 +59,7 @@ fn a_binding_that_cannot_be_used_is_reported_and_left_out() {
 #[test]
 fn an_unbound_action_and_one_defined_in_this_frame_are_no_mistakes() {
     let app = &mut strict(App::builder().action("look", ()));
-    app.world_mut().input_mut().bindings().set("dash", Key::Q);
+    app.world_mut().input_mut().bindings_mut().set("dash", Key::Q);
     assert!(!app.world().input().held("dash"));
     assert_eq!(frame(app, |_| {}).axis2("look"), Vec2::ZERO);
     app.step(DT).unwrap();

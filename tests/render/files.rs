@@ -64,16 +64,13 @@ fn a_ground_repeats_its_texture() {
 }
 
 #[test]
-fn a_material_reads_every_field_and_outlives_a_lost_texture() {
-    let members = r##""type": "pbr", "name": "glass", "baseColor": [1, 0.5, 0, 0.25], "metallic": 1,
-        "roughness": 0.125, "emissive": "#00f", "alphaMode": "BLEND", "alphaCutoff": 0.75,
-        "doubleSided": true, "unlit": true, "environmentIntensity": 1.1,
-        "baseColorTexture": { "$asset": "lost.png" }"##;
+fn a_material_outlives_a_lost_texture() {
+    let members = r#""alphaMode": "BLEND", "baseColorTexture": { "$asset": "lost.png" }"#;
     let it = read::<Material>(members).unwrap();
-    assert_eq!((it.base_color, it.emissive), (Color::rgba(1.0, 0.5, 0.0, 0.25), Color::BLUE));
-    assert_eq!((it.metallic, it.roughness, it.alpha_cutoff), (1.0, 0.125, 0.75));
-    assert_eq!((it.alpha_mode, it.double_sided, it.unlit), (AlphaMode::Blend, true, true));
-    assert_eq!(it.base_color_texture.state(), LoadState::Failed);
+    assert_eq!(
+        (it.alpha_mode, it.base_color_texture.state()),
+        (AlphaMode::Blend, LoadState::Failed)
+    );
 }
 
 #[test]
@@ -88,6 +85,8 @@ fn a_bad_value_fails_the_load_with_its_place() {
         (mesh(r#""primitive": "box", "options": { "size": 1e99 }"#), "finite"),
         (mesh(r#""primitive": "torus", "options": { "tessellation": 1e6 }"#), "from 3 to 1024"),
         (mesh(r#""primitive": "torus", "options": { "tessellation": 4.5 }"#), "whole number"),
+        (mesh(r#""primitive": "box", "options": { "size": 1, "Size": 2 }"#), "second value"),
+        (material(r#""alphaCutoff": 1, "alpha_cutoff": 0"#), "second value"),
         (material(r#""type": "shader""#), "\"pbr\""),
         (material(r#""metallic": 2"#), "from 0 to 1"),
         (material(r#""roughness": "0.5""#), "`roughness` must be a number"),

@@ -11,3 +11,4 @@ mod overlay;
 mod stage;
 mod surfaces;
 mod sync;
+mod version_1;

@@ -44,7 +44,7 @@ fn a_texture_is_upright_and_unmirrored_on_every_primitive() {
         (Mesh::sphere(2.0), Vec3::ZERO),
         (Mesh::cylinder(2.0, 2.0), Vec3::ZERO),
         (Mesh::cylinder(2.0, 2.0), Vec3::X * -90.0),
-        (Mesh::capsule(3.0, 1.0), Vec3::ZERO),
+        (Mesh::capsule(3.0, 2.0), Vec3::ZERO),
         (cube(), Vec3::ZERO),
         (cube(), Vec3::Y * 90.0),
         (cube(), Vec3::Y * 180.0),

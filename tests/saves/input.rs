@@ -32,9 +32,9 @@ fn play(world: &mut World, _: f32) {
     match frame {
         1 => _ = input.press(Key::D).tap(Key::Space).tap(Key::Space).tap(Key::Space),
         2 => _ = input.send(InputEvent::MouseMoved { x: 3.0, y: 1.0 }),
-        4 => input.bindings().set("jump", Key::J),
+        4 => input.bindings_mut().set("jump", Key::J),
         5 => _ = input.tap(Key::J).tap(Key::Space).release(Key::D),
-        6 => _ = input.bindings().remove("fire"),
+        6 => _ = input.bindings_mut().remove("fire"),
         _ => {}
     }
 }
@@ -77,7 +77,7 @@ fn the_window_is_no_part_of_the_game() {
 #[test]
 fn an_older_save_takes_the_bindings_of_the_newer_build_unless_it_changed_them() {
     let mut app = App::builder().action("duck", Key::C).action("wave", Key::V).build().unwrap();
-    app.world_mut().input_mut().bindings().set("wave", Key::B);
+    app.world_mut().input_mut().bindings_mut().set("wave", Key::B);
     run(&mut app, 1);
     let newer = App::builder().action("duck", Key::X).action("wave", Key::N).action("dash", Key::Z);
     let mut other = reloaded(&mut app, newer);

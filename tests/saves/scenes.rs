@@ -97,7 +97,7 @@ fn a_save_does_not_depend_on_its_scene_files_staying_as_they_were() {
     assert_eq!(text(&other), text(&app));
     let (world, scene) = (other.world(), other.world().active_scene());
     assert_eq!(world.scene_address(scene), Some("dock.scene.json"));
-    assert_eq!(world.scene_setting(scene, "tide"), Some(1.5));
+    assert_eq!(world.scene_setting(scene, "tide").unwrap(), Some(1.5));
     assert_eq!(world.prefab_of(named(world, "Lid")).unwrap().address, "crate.prefab.json");
 }
 

@@ -23,7 +23,7 @@ fn another_header_or_version_is_refused() {
     refused(
         r#"{"format": "ignifx.scene", "formatVersion": 2, "entities": []}"#,
         603,
-        &["must be 1, not 2"],
+        &["version 2", "newer"],
     );
     refused(r#"{"format": "ignifx.scene", "entities": []}"#, 603, &["formatVersion"]);
 }
@@ -170,8 +170,7 @@ fn checking_lists_every_problem_in_order_and_builds_nothing() {
 {"instance": {"scene": {"$asset": "broken.prefab.json"}}}"#,
     );
     let problems = project.check_text(&text);
-    let found: Vec<_> =
-        problems.iter().map(|it| (it.code, &it.source.text()[it.span.clone()])).collect();
+    let found: Vec<_> = problems.iter().map(|it| (it.code().number(), it.excerpt())).collect();
     let expected = [
         (606, "-1"),
         (608, "1"),
@@ -183,9 +182,9 @@ fn checking_lists_every_problem_in_order_and_builds_nothing() {
         (606, "\"fly\""),
     ];
     assert_eq!(found, expected);
-    assert_eq!(problems[0].source.name(), "broken.prefab.json");
-    assert_eq!((problems[2].severity, problems[2].line_column()), (Severity::Warning, (2, 27)));
-    assert_eq!(problems[2].suggestion.as_deref(), Some("did you mean `name`?"));
+    assert_eq!(problems[0].file(), "broken.prefab.json");
+    assert_eq!((problems[2].is_error(), problems[2].line_column()), (false, (2, 27)));
+    assert_eq!(problems[2].suggestion(), Some("did you mean `name`?"));
     assert_eq!((project.entity_count(), project.scenes().count()), (0, 1));
 }
 

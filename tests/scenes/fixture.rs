@@ -231,7 +231,7 @@ impl Project {
     #[track_caller]
     pub fn load_warned(&mut self, entities: Json) -> (Scene, Vec<u16>) {
         let scene = self.try_load(entities).unwrap();
-        (scene, self.scene_warnings(scene).iter().map(|problem| problem.code).collect())
+        (scene, self.scene_warnings(scene).iter().map(|problem| problem.code().number()).collect())
     }
 
     pub fn check_text(&self, text: &str) -> Vec<Problem> {

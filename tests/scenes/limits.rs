@@ -117,3 +117,44 @@ fn a_value_too_deep_to_be_read_again_is_not_saved() {
     project.add(entity, Tree { trunk }).unwrap();
     assert_error(project.scene_to_text(project.default_scene()), 2302, &["Oak", "128"]);
 }
+
+#[derive(Field)]
+struct Stall {
+    place: Vec2,
+    stats: Stats,
+}
+
+#[component(type_id = "test/Market")]
+struct Market {
+    #[field]
+    stalls: std::collections::BTreeMap<String, Stall>,
+    #[field]
+    queue: Vec<u32>,
+}
+
+#[test]
+fn thousands_of_overrides_in_one_field_load_and_save() {
+    const COUNT: u32 = 3000;
+    let mut project = Project::new();
+    project.prefab("market", json!([holding("M", "Market", json!({}))]));
+    let edit = |op, path: String, value| json!({"op": op, "path": format!("m/components/m.c/props/{path}"), "value": value});
+    let overrides = (0..COUNT).flat_map(|at| {
+        [
+            edit("add", format!("stalls/{at}"), json!({})),
+            edit("replace", format!("stalls/{at}/place/1"), json!(at)),
+            edit("replace", format!("stalls/{at}/stats/lives"), json!(at)),
+            edit("add", "queue/-".into(), json!(at)),
+        ]
+    });
+    project.load(json!([instance("A", "market", overrides.collect())]));
+    project.reopen();
+    let market = project.on::<Market>("A");
+    assert_eq!(market.queue, Vec::from_iter(0..COUNT));
+    for at in 0..COUNT {
+        let Stall { place, stats } = &market.stalls[&at.to_string()];
+        assert_eq!(
+            (*place, stats),
+            (Vec2::Y * at as f32, &Stats { lives: at as i32, max_mana: 7 })
+        );
+    }
+}

@@ -323,8 +323,9 @@ fn settings_are_readable() {
     let text = typed("")
         .replace("\"entities\"", "\"settings\": {\"clearColor\": [0, 0.5, 1, 1]}, \"entities\"");
     let scene = project.load_scene(SceneSource::text("a/sky.scene.json", text)).unwrap();
-    assert_eq!(project.scene_setting(scene, "clearColor"), Some([0.0, 0.5, 1.0, 1.0]));
-    assert_eq!(project.scene_setting::<f32>(scene, "fog"), None);
+    assert_eq!(project.scene_setting(scene, "clearColor").unwrap(), Some([0.0, 0.5, 1.0, 1.0]));
+    assert_eq!(project.scene_setting::<f32>(scene, "fog").unwrap(), None);
+    assert_error(project.scene_setting::<f32>(scene, "clearColor"), 605, &["`clearColor`", "f32"]);
     assert_eq!(project.scene_name(scene), Some("sky"));
 }
 

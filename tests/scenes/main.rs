@@ -15,3 +15,4 @@ mod saving;
 mod schema_changes;
 mod typed_files;
 mod values;
+mod version_1;

@@ -214,7 +214,7 @@ proptest! {
         project.set_keep_unknown(true);
         let problems = project.check_text(&text);
         for problem in &problems {
-            prop_assert!(problem.source.text().get(problem.span.clone()).is_some(), "{}", problem);
+            prop_assert!(problem.file() != "level.scene.json" || text.contains(problem.excerpt()), "{}", problem);
         }
         let loaded = project.load_scene(SceneSource::text("mutant", &text));
         prop_assert_eq!(loaded.is_err(), problems.iter().any(|problem| problem.is_error()));

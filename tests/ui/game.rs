@@ -120,7 +120,7 @@ fn shortcuts_go_by_what_the_layout_prints_on_a_key() {
     let ui = &mut start();
     ui.click("Name");
     ui.type_text("old");
-    let azerty_a = InputEvent::Key { key: Key::Q, pressed: true, symbol: Some('a') };
+    let azerty_a = InputEvent::press(Key::Q).with_symbol('a');
     ui.act(|it| _ = it.press(Key::ControlLeft).send(azerty_a).release(Key::ControlLeft));
     ui.act(|it| _ = it.send(InputEvent::Paste("new".into())));
     assert_eq!(menu(ui).name, "new");

@@ -25,7 +25,7 @@ fn found_by_loader(address: &str) -> BTreeSet<(u16, String)> {
     let problems = app.world().check_scene(address, LoadOptions::new());
     let place = |problem: &ignifx::scene::Problem| {
         let (line, column) = problem.line_column();
-        (problem.code, format!("{}:{line}:{column}", problem.source.name()))
+        (problem.code().number(), format!("{}:{line}:{column}", problem.file()))
     };
     problems.iter().map(place).collect()
 }

@@ -1,4 +1,7 @@
 //! JSON with comments and trailing commas, read into a flat list that keeps every position.
+//!
+//! It is our own because `serde_json` keeps neither positions nor comments, and the tree of
+//! `jsonc-parser`, whose scanner it uses, is too large for big scenes.
 
 mod data;
 mod lex;

@@ -1,4 +1,4 @@
-//! The grammar. `jsonc-parser` has a tree of its own, but that is too large for big scenes.
+//! The grammar.
 
 use std::sync::Arc;
 

@@ -5,6 +5,21 @@ use crate::rules::same_name;
 use crate::scene::Op;
 use crate::{Problems, Source};
 
+impl Op {
+    /// Applies it at the index `key`, or gives `None` if there is no such place. Adding inserts
+    /// before the index, or at the end for `-`.
+    pub fn edit_list<T>(self, items: &mut Vec<T>, key: &str, value: Option<T>) -> Option<()> {
+        let at = if key == "-" { items.len() } else { key.parse().ok()? };
+        match value {
+            Some(value) if self == Self::Add && at <= items.len() => items.insert(at, value),
+            Some(value) => *items.get_mut(at)? = value,
+            None if at < items.len() => _ = items.remove(at),
+            None => return None,
+        }
+        Some(())
+    }
+}
+
 impl Data {
     /// The value that `keys` lead to. An array takes an index as its key.
     pub fn at_mut(&mut self, keys: &[String]) -> Option<&mut Self> {
@@ -20,7 +35,7 @@ impl Data {
     /// Applies `op` at `keys`, or gives `None` if there is no such place.
     ///
     /// In an object, replacing and adding both set the key, and removing a key that is absent does
-    /// nothing. In an array, adding inserts before the index, or at the end for `-`.
+    /// nothing.
     pub fn patch(&mut self, op: Op, keys: &[String], value: Option<Self>) -> Option<()> {
         let (key, parents) = keys.split_last()?;
         match self.at_mut(parents)? {
@@ -32,15 +47,7 @@ impl Data {
                     (None, None) => {}
                 }
             }
-            Self::List(items) => {
-                let at = if key == "-" { items.len() } else { key.parse().ok()? };
-                match value {
-                    Some(value) if op == Op::Add && at <= items.len() => items.insert(at, value),
-                    Some(value) => *items.get_mut(at)? = value,
-                    None if at < items.len() => _ = items.remove(at),
-                    None => return None,
-                }
-            }
+            Self::List(items) => op.edit_list(items, key, value)?,
             _ => return None,
         }
         Some(())

@@ -79,6 +79,19 @@ pub fn check_header(root: Node<'_>, formats: &[&str]) -> Result<usize, Problem> 
     };
     match keys::get(root, "formatVersion") {
         Some(version) if version.as_f64() == Some(FORMAT_VERSION.into()) => Ok(index),
+        Some(version)
+            if version
+                .as_f64()
+                .is_some_and(|it| it.fract() == 0.0 && it > FORMAT_VERSION.into()) =>
+        {
+            let message = format!(
+                "the file has version {} of its format, and this build reads version {FORMAT_VERSION}",
+                version.found()
+            );
+            Err(version
+                .error(code::VERSION, message)
+                .suggest("open it with a newer build of the game"))
+        }
         Some(version) => {
             Err(version.mismatch(code::VERSION, "`formatVersion`", &FORMAT_VERSION.to_string()))
         }

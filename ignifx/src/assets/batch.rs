@@ -45,3 +45,9 @@ impl<A: Into<AnyAsset>> FromIterator<A> for AssetBatch {
         Self(assets.into_iter().map(Into::into).collect())
     }
 }
+
+impl<A: Into<AnyAsset>> Extend<A> for AssetBatch {
+    fn extend<I: IntoIterator<Item = A>>(&mut self, assets: I) {
+        self.0.extend(assets.into_iter().map(Into::into));
+    }
+}

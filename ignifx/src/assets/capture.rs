@@ -26,7 +26,7 @@ const VALUE: &str = "value";
 const MAX_DEPTH: usize = 64;
 
 /// Saves and loads the values of an asset type that is [`Capture`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct AssetCodec {
     save: fn(&Value, &mut Saver) -> Result<Data>,
     load: fn(&Data, &mut Loader) -> Result<Value>,

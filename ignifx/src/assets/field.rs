@@ -14,8 +14,15 @@ impl From<AnyAsset> for Value {
     }
 }
 
+impl AssetValue {
+    /// A handle to the asset.
+    pub fn handle(&self) -> AnyAsset {
+        self.erased().downcast_ref().cloned().unwrap_or_default()
+    }
+}
+
 impl<T: AssetType> Field for Asset<T> {
-    const KIND: Kind = Kind::Asset(AssetKind::of::<T>(Some(T::NAME)));
+    const KIND: Kind = Kind::Asset(AssetKind::of::<T>(T::NAME));
 
     fn initial() -> Self {
         Self::default()
@@ -28,7 +35,7 @@ impl<T: AssetType> Field for Asset<T> {
     fn from_value(value: Value) -> Result<Self> {
         let handle = match &value {
             Value::None => return Ok(Self::default()),
-            Value::Asset(asset) => asset.handle().downcast_ref::<AnyAsset>(),
+            Value::Asset(asset) => asset.erased().downcast_ref::<AnyAsset>(),
             _ => None,
         };
         let handle = handle.ok_or_else(|| Self::KIND.mismatch(&value))?;

@@ -1,6 +1,5 @@
 //! What a loader is given.
 
-use std::any::TypeId;
 use std::cell::RefCell;
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -63,6 +62,9 @@ impl<'a> AssetFile<'a> {
     }
 
     /// Reads the rest of the file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or the load was called off.
     pub fn bytes(&mut self) -> Result<Vec<u8>, LoadError> {
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(usize::try_from(self.size())?)?;
@@ -71,12 +73,18 @@ impl<'a> AssetFile<'a> {
     }
 
     /// Reads the rest as text: UTF-8 or UTF-16, with any byte-order mark left out.
+    ///
+    /// # Errors
+    /// As [`bytes`](Self::bytes), and if it is in another encoding or is 512 MiB or more.
     pub fn text(&mut self) -> Result<String, LoadError> {
         Ok(self.source()?.text().to_owned())
     }
 
     /// Reads the rest as JSON, as forgivingly as a scene: comments, trailing commas, `5.0` for an
     /// integer, and `hitPoints` for `hit_points`. An error gives the line and column.
+    ///
+    /// # Errors
+    /// As [`text`](Self::text), and if it is not JSON or not a `T`.
     pub fn json<T: DeserializeOwned>(&mut self) -> Result<T, LoadError> {
         Ok(super::json::read(self.source()?)?)
     }
@@ -91,6 +99,9 @@ impl<'a> AssetFile<'a> {
 
     /// Reads another file now, such as the buffer that belongs to a model. Reloading that file
     /// reloads this one.
+    ///
+    /// # Errors
+    /// If the address is malformed, or the file is missing, unreadable, or 512 MiB or more.
     pub fn read_other(&self, address: &str) -> Result<Vec<u8>, LoadError> {
         self.other_files.borrow_mut().push(fold(Address::parse(address)?.path()));
         Ok(self.shared.root.read(address)?)
@@ -102,28 +113,25 @@ impl<'a> AssetFile<'a> {
         self.depend(address, T::__INFO).typed()
     }
 
-    /// A [`dependency`](Self::dependency) whose type is known only at run time.
-    pub fn dependency_of_type(&mut self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
-        let kind = self.shared.kinds.by_type(type_id, address)?;
-        Ok(self.depend(address, kind))
-    }
-
     /// A [`dependency`](Self::dependency) whose type follows from its extension.
+    ///
+    /// # Errors
+    /// As [`Assets::load_any`](super::Assets::load_any).
     pub fn dependency_any(&mut self, address: &str) -> Result<AnyAsset> {
         let kind = self.shared.kinds.by_extension(&Address::parse(address)?)?;
         Ok(self.depend(address, kind))
     }
 
-    /// As [`dependency_any`](Self::dependency_any), but this asset loads even if that one fails.
-    pub fn optional_dependency(&mut self, address: &str) -> Result<AnyAsset> {
-        let handle = self.dependency_any(address)?;
-        self.optional.extend(self.dependencies.pop());
-        Ok(handle)
+    /// Has `address` loaded and kept with this asset, if it can be. Nothing is said if it cannot.
+    pub(crate) fn prefetch(&mut self, address: &str) {
+        if self.dependency_any(address).is_ok() {
+            self.optional.extend(self.dependencies.pop());
+        }
     }
 
     /// As [`dependency`](Self::dependency), but if that asset fails, the failure is logged and this
     /// one loads all the same.
-    pub fn lenient_dependency<T: AssetType>(&mut self, address: &str) -> Asset<T> {
+    pub fn optional_dependency<T: AssetType>(&mut self, address: &str) -> Asset<T> {
         let handle = self.dependency::<T>(address);
         self.optional.extend(self.dependencies.pop());
         self.shared.log_failure_of(&handle);
@@ -144,7 +152,7 @@ impl<'a> AssetFile<'a> {
         }
     }
 
-    fn source(&mut self) -> Result<Arc<Source>, LoadError> {
+    pub(crate) fn source(&mut self) -> Result<Arc<Source>, LoadError> {
         Source::check_size(self.address(), self.size())?;
         let bytes = self.bytes()?;
         Ok(Source::decode(self.address(), bytes)?)
@@ -155,6 +163,12 @@ impl<'a> AssetFile<'a> {
         let handle = held.uncounted();
         self.dependencies.push(held);
         handle
+    }
+}
+
+impl std::fmt::Debug for AssetFile<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("AssetFile").field("address", &self.address()).finish_non_exhaustive()
     }
 }
 

@@ -195,7 +195,10 @@ impl<T: AssetType> Asset<T> {
         self.0.slot.as_ref()?.value()?.downcast().ok()
     }
 
-    /// The value, or [`Code::ASSET_NOT_LOADED`] with the reason that there is none.
+    /// The value, or else the reason that there is none.
+    ///
+    /// # Errors
+    /// IGX-0501 if the handle is empty, or its asset is loading, has failed or was unloaded.
     pub fn value(&self) -> Result<Arc<T>> {
         self.get().ok_or_else(|| self.0.not_loaded())
     }

@@ -14,7 +14,7 @@ pub type LoadError = Box<dyn std::error::Error + Send + Sync>;
 pub(super) type Value = Arc<dyn Any + Send + Sync>;
 type Decode = fn(Option<&Value>, &mut AssetFile<'_>) -> Result<Value, LoadError>;
 
-/// A type that an [`Asset`](super::Asset) can hold. Implemented by `#[asset]`.
+/// A type that an [`Asset`](super::Asset) can hold. Only `#[asset]` implements it.
 #[diagnostic::on_unimplemented(
     message = "IGX-2412: `{Self}` is not an asset type",
     label = "not an asset type",
@@ -41,10 +41,16 @@ pub trait Load: AssetType {
     const HAS_PARTS: bool = false;
 
     /// Reads and decodes the file.
+    ///
+    /// # Errors
+    /// Any: it becomes the `source` of the IGX-0505 that the handle fails with.
     fn load(file: &mut AssetFile<'_>) -> Result<Self, LoadError>;
 
     /// Makes the value that replaces `previous`, which stays in use meanwhile. Write it to carry
     /// something over.
+    ///
+    /// # Errors
+    /// Any: it goes to the app's error handlers, and `previous` stays.
     fn reload(previous: &Self, file: &mut AssetFile<'_>) -> Result<Self, LoadError> {
         let _ = previous;
         Self::load(file)
@@ -52,6 +58,7 @@ pub trait Load: AssetType {
 }
 
 /// An asset type as a value, and an entry of the automatic registry.
+#[derive(Debug)]
 pub struct AssetInfo {
     pub(super) name: &'static str,
     pub(super) type_id: TypeId,
@@ -88,6 +95,7 @@ impl AssetInfo {
     }
 
     /// With the means to save its values, if it has them.
+    #[must_use]
     pub const fn saved_by(self, codec: Option<AssetCodec>) -> Self {
         Self { codec, ..self }
     }

@@ -2,7 +2,7 @@ use super::kind::AssetInfo;
 use super::{AssetRoot, AssetType};
 
 /// How an app loads assets.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct AssetOptions {
     pub(crate) root: AssetRoot,

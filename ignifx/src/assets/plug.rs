@@ -13,6 +13,7 @@ pub struct AssetReplaced {
 
 #[resource(survives_restore)]
 struct Service {
+    #[init(Assets::unchecked(AssetOptions::default()))]
     assets: Assets,
 }
 

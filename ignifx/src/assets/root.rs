@@ -79,7 +79,7 @@ impl AssetRoot {
     pub(crate) fn read(&self, address: &str) -> Result<Vec<u8>> {
         let mut opened = self.open(Address::parse(address)?.path())?;
         Source::check_size(address, opened.size)
-            .map_err(|problem| Error::new(Code::new(problem.code), problem.located()))?;
+            .map_err(|problem| Error::new(Code::FILE_LIMIT, problem.located()))?;
         let mut bytes = Vec::with_capacity(opened.size as usize);
         opened.reader.read_to_end(&mut bytes).map_err(|cause| unreadable(address, cause))?;
         Ok(bytes)

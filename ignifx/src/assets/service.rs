@@ -15,7 +15,7 @@ use super::{AnyAsset, Asset, AssetBatch, AssetOptions, AssetRoot, AssetType, Loa
 use crate::world::panic_error;
 use crate::{Code, Error, Result};
 
-/// Loads, shares and unloads an app's assets.
+/// Loads, shares and unloads an app's assets. [`World::assets`](crate::World::assets) gives it.
 ///
 /// Files are read and decoded on other threads. What they yield becomes visible at one point of
 /// the frame, the *delivery* in `PreUpdate`.
@@ -31,19 +31,17 @@ pub struct Assets {
 
 /// What one delivery has to tell the game.
 #[derive(Debug)]
-#[non_exhaustive]
-pub struct Delivery {
+pub(super) struct Delivery {
     /// The assets that have a new value.
-    pub replaced: Vec<AnyAsset>,
+    pub(super) replaced: Vec<AnyAsset>,
     /// The reloads and unloads that failed.
-    pub errors: Vec<Error>,
+    pub(super) errors: Vec<Error>,
     /// How far loading has come, if that has changed.
-    pub progress: Option<LoadProgress>,
+    pub(super) progress: Option<LoadProgress>,
 }
 
 impl Assets {
-    /// A service that belongs to no app, for a tool. A game uses `world.assets()`.
-    pub fn new(options: AssetOptions) -> Result<Self> {
+    pub(super) fn new(options: AssetOptions) -> Result<Self> {
         let unload_delay = options.unload_delay;
         let assets = Self::unchecked(options);
         assets.shared.kinds.check_names()?;
@@ -51,7 +49,7 @@ impl Assets {
         Ok(assets)
     }
 
-    fn unchecked(options: AssetOptions) -> Self {
+    pub(super) fn unchecked(options: AssetOptions) -> Self {
         Self {
             shared: Shared::new(options.root.pinned(), Kinds::new(&options.kinds), options.workers),
             blocking: Cell::new(options.blocking.unwrap_or(true)),
@@ -66,20 +64,26 @@ impl Assets {
     ///
     /// If the address is malformed or `T` has no loader, the handle has failed on return.
     pub fn load<T: AssetType>(&self, address: &str) -> Asset<T> {
-        self.request(address, T::__INFO).typed()
+        let asset = self.request_quietly(address, T::__INFO);
+        self.shared.log_failure_of(&asset);
+        asset.typed()
     }
 
     /// Loads `address` as the type with the longest matching extension.
+    ///
+    /// # Errors
+    /// IGX-2400 if the address is malformed; IGX-0504 if no type has its extension, or two do.
     pub fn load_any(&self, address: &str) -> Result<AnyAsset> {
         self.try_request(address, self.shared.kinds.by_extension(&Address::parse(address)?)?)
     }
 
     /// Loads `address` as a type that is known only at run time.
-    pub fn load_of_type(&self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
+    #[cfg(feature = "window")]
+    pub(crate) fn load_of_type(&self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
         self.try_request(address, self.shared.kinds.by_type(type_id, address)?)
     }
 
-    /// As [`load_of_type`](Self::load_of_type), for a caller that reports a failure itself. It
+    /// Loads a type that is known only at run time, for a caller that reports a failure itself. It
     /// gives a handle, failed if need be, unless the type is not a registered asset type.
     pub(crate) fn load_quietly(&self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
         Ok(self.request_quietly(address, self.shared.kinds.by_type(type_id, address)?))
@@ -102,11 +106,14 @@ impl Assets {
     }
 
     /// The [`NAME`](AssetType::NAME) of the type that [`load_any`](Self::load_any) would choose.
-    pub fn type_name_for(&self, address: &str) -> Option<&'static str> {
+    pub(crate) fn type_name_for(&self, address: &str) -> Option<&'static str> {
         Some(self.shared.kinds.by_extension(&Address::parse(address).ok()?).ok()?.name)
     }
 
     /// Loads each address as [`load_any`](Self::load_any) does.
+    ///
+    /// # Errors
+    /// As `load_any`, for the first address that is refused.
     pub fn load_all(
         &self,
         addresses: impl IntoIterator<Item = impl AsRef<str>>,
@@ -128,9 +135,18 @@ impl Assets {
     }
 
     /// Blocks until `asset` has loaded or failed, and delivers it and its dependencies at once.
+    ///
+    /// # Errors
+    /// Why the load failed; IGX-0501 if the handle is empty or belongs to another app.
     pub fn wait(&self, asset: &AnyAsset) -> Result {
         if let Some(key) = asset.key().filter(|_| asset.outcome().is_none()) {
-            self.set_log_failure(key, false);
+            // The caller gets the failure.
+            self.shared
+                .lock()
+                .entries
+                .get_mut(key)
+                .into_iter()
+                .for_each(|it| it.log_failure = false);
             self.shared.finish(key);
         }
         asset.outcome().unwrap_or_else(|| {
@@ -139,6 +155,9 @@ impl Assets {
     }
 
     /// [`load`](Self::load), then [`wait`](Self::wait).
+    ///
+    /// # Errors
+    /// Why the load failed: IGX-0505, with the reason as its `source`, or IGX-2400 or IGX-0504.
     pub fn load_now<T: AssetType>(&self, address: &str) -> Result<Asset<T>> {
         let asset = self.shared.request(address, T::__INFO, i32::MAX);
         self.wait(&asset).map(|()| asset.typed())
@@ -182,6 +201,9 @@ impl Assets {
 
     /// Makes `value` what loads of `address` get. If that asset is in use already, its value is
     /// replaced at the next delivery, as by a reload.
+    ///
+    /// # Errors
+    /// IGX-2400 if the address is malformed.
     pub fn add_at<T: AssetType>(&self, address: &str, value: T) -> Result<Asset<T>> {
         let key = Key { address: Address::parse(address)?, kind: T::__INFO };
         Ok(self.put(key, Arc::new(value)).typed())
@@ -227,6 +249,9 @@ impl Assets {
     }
 
     /// Changes the delay: 0 unloads at the next delivery, and infinity never.
+    ///
+    /// # Errors
+    /// IGX-2402 if it is negative or not a number.
     pub fn set_unload_delay(&self, seconds: f32) -> Result {
         if seconds.is_nan() || seconds < 0.0 {
             let message = format!("the unload delay must be 0 or more, not {seconds}");
@@ -257,8 +282,8 @@ impl Assets {
     }
 
     /// Makes finished loads visible, and unloads what has been unused for long enough, `dt`
-    /// seconds after the last call. An app does this itself.
-    pub fn deliver(&mut self, dt: f32) -> Delivery {
+    /// seconds after the last call.
+    pub(super) fn deliver(&mut self, dt: f32) -> Delivery {
         let mut state = self.shared.catch_up(self.blocking.get());
         // First, so that an asset nobody waited for is there for at least a frame.
         state.unload_expired(
@@ -279,29 +304,11 @@ impl Assets {
         Delivery { replaced: outbox.replaced, errors: outbox.errors, progress }
     }
 
-    fn request(&self, address: &str, kind: &'static AssetInfo) -> AnyAsset {
-        let asset = self.shared.request(address, kind, self.priority.get());
-        self.shared.log_failure_of(&asset);
-        asset
-    }
-
     fn try_request(&self, address: &str, kind: &'static AssetInfo) -> Result<AnyAsset> {
-        let asset = self.enlist(address, kind);
-        asset.error().map_or(Ok(asset), Err)
-    }
-
-    fn enlist(&self, address: &str, kind: &'static AssetInfo) -> AnyAsset {
-        let asset = self.shared.request(address, kind, self.priority.get());
-        if let Some(key) = asset.key() {
-            self.set_log_failure(key, true);
-        }
-        asset
-    }
-
-    fn set_log_failure(&self, key: &Key, log: bool) {
-        if let Some(entry) = self.shared.lock().entries.get_mut(key) {
-            entry.log_failure = log;
-        }
+        let asset = self.request_quietly(address, kind);
+        asset.error().map_or(Ok(()), Err)?;
+        self.shared.log_failure_of(&asset);
+        Ok(asset)
     }
 
     fn put(&self, key: Key, value: Value) -> AnyAsset {
@@ -345,9 +352,9 @@ impl Assets {
     }
 }
 
-impl Default for Assets {
-    fn default() -> Self {
-        Self::unchecked(AssetOptions::default())
+impl std::fmt::Debug for Assets {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Assets").field("root", self.root()).finish_non_exhaustive()
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{Capture, Result, World};
 
 /// Lasts into the next frame even if the load is over, since a restored or loaded game does not
 /// have the same assets at hand as the one that ran straight through.
-#[derive(Capture)]
+#[derive(Debug, Capture)]
 pub struct Loading<L> {
     load: L,
     /// The frame of the `yield`.

@@ -54,7 +54,7 @@ fn check_file(world: &mut World, game: &AssetOptions, file: &Path) -> Result<Vec
         assets.type_name_for(&location.address).is_some_and(|name| name != Prefab::NAME)
     };
     Ok(match location.filter(is_other_asset) {
-        None => world.check_scene(source, LoadOptions::new()),
+        None => world.check_scene(source, LoadOptions::new()).into_iter().map(|it| it.0).collect(),
         Some(Location { address, .. }) => {
             let loaded = assets.load_any(&address).and_then(|asset| assets.wait(&asset));
             Vec::from_iter(loaded.err().map(|error| as_problem(&error, file)))

@@ -98,8 +98,8 @@ impl Binding {
     }
 
     /// The buttons that it listens to.
-    pub fn buttons(mut self) -> Vec<Button> {
-        self.buttons_mut().map(|button| *button).collect()
+    pub fn buttons(mut self) -> impl Iterator<Item = Button> {
+        Vec::from_iter(self.buttons_mut().map(|button| *button)).into_iter()
     }
 
     const fn of(source: Source) -> Self {
@@ -207,18 +207,27 @@ impl From<PadAxis> for Binding {
     message = "`{Self}` cannot be bound to an action",
     note = "use a `Key`, `MouseButton`, `PadButton`, `PadAxis` or `Binding`, or a tuple of them"
 )]
-pub trait IntoBindings {
-    /// The bindings, in order.
-    fn into_bindings(self) -> Vec<Binding>;
+pub trait IntoBindings: Sealed {}
+
+mod sealed {
+    pub trait Sealed {
+        fn into_bindings(self) -> Vec<super::Binding>;
+    }
 }
 
-impl<B: Into<Binding>> IntoBindings for Vec<B> {
+use sealed::Sealed;
+
+impl<B: Into<Binding>> IntoBindings for Vec<B> {}
+
+impl<B: Into<Binding>> Sealed for Vec<B> {
     fn into_bindings(self) -> Vec<Binding> {
         self.into_iter().map(Into::into).collect()
     }
 }
 
-impl<B: Into<Binding>, const N: usize> IntoBindings for [B; N] {
+impl<B: Into<Binding>, const N: usize> IntoBindings for [B; N] {}
+
+impl<B: Into<Binding>, const N: usize> Sealed for [B; N] {
     fn into_bindings(self) -> Vec<Binding> {
         self.map(Into::into).into()
     }
@@ -226,7 +235,9 @@ impl<B: Into<Binding>, const N: usize> IntoBindings for [B; N] {
 
 macro_rules! one_binding {
     ($($single:ty),*) => {$(
-        impl IntoBindings for $single {
+        impl IntoBindings for $single {}
+
+        impl Sealed for $single {
             fn into_bindings(self) -> Vec<Binding> {
                 vec![self.into()]
             }
@@ -238,7 +249,9 @@ one_binding!(Binding, Button, Key, MouseButton, PadButton, PadAxis);
 
 macro_rules! tuples {
     ($(($($item:ident $position:tt),*))*) => {$(
-        impl<$($item: Into<Binding>),*> IntoBindings for ($($item,)*) {
+        impl<$($item: Into<Binding>),*> IntoBindings for ($($item,)*) {}
+
+        impl<$($item: Into<Binding>),*> Sealed for ($($item,)*) {
             fn into_bindings(self) -> Vec<Binding> {
                 vec![$(self.$position.into()),*]
             }

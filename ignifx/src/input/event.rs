@@ -13,6 +13,8 @@ use super::{Button, Key, MouseButton, PadAxis, PadButton};
 #[non_exhaustive]
 pub enum InputEvent {
     /// A key went down or up. A press of a key that is down is a repeat, which only a UI uses.
+    /// [`press`](Self::press), [`release`](Self::release) and [`with_symbol`](Self::with_symbol) make one.
+    #[non_exhaustive]
     Key {
         /// Its place on the keyboard.
         key: Key,
@@ -47,7 +49,7 @@ pub enum InputEvent {
     },
     /// The wheel turned, in notches. A touchpad gives fractions.
     Wheel {
-        /// To the left.
+        /// To the right.
         x: f32,
         /// Away from the player.
         y: f32,
@@ -103,6 +105,15 @@ impl InputEvent {
     /// `button` goes up. A gamepad button is that of pad 0.
     pub fn release(button: impl Into<Button>) -> Self {
         Self::of_button(0, button.into(), false)
+    }
+
+    /// Says what the player's layout prints on the key. Any other event stays as it is.
+    #[must_use]
+    pub fn with_symbol(mut self, printed: char) -> Self {
+        if let Self::Key { symbol, .. } = &mut self {
+            *symbol = Some(printed);
+        }
+        self
     }
 
     pub(super) fn of_button(pad: u8, button: Button, pressed: bool) -> Self {

@@ -2,6 +2,18 @@
 //!
 //! A window, a test or a replay sends [`InputEvent`]s through [`InputMut`]. They are applied
 //! together, early in the next frame, and scripts read the result through [`Input`].
+//!
+//! ```
+//! use ignifx::prelude::*;
+//!
+//! let mut app = App::builder().action("dash", (Key::ShiftLeft, PadButton::East)).build()?;
+//! app.world_mut().input_mut().press(Key::D).tap(Key::ShiftLeft);
+//! app.step(1.0 / 60.0)?;
+//! let input = app.world().input();
+//! assert!(input.pressed("dash") && !input.held("dash"));
+//! assert_eq!(input.axis2("move"), Vec2::X);
+//! # Ok::<(), ignifx::Error>(())
+//! ```
 
 mod binding;
 mod bindings;

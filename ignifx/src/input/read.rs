@@ -21,25 +21,41 @@ pub struct Input<'w> {
     fixed: bool,
 }
 
+impl std::fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { number, fixed, .. } = self;
+        f.debug_struct("Input")
+            .field("player", number)
+            .field("fixed", fixed)
+            .finish_non_exhaustive()
+    }
+}
+
 /// What can be pressed: a [`Key`], a [`MouseButton`], a [`PadButton`], or the name of an action.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be pressed",
     note = "use a `Key`, a `MouseButton`, a `PadButton`, or an action's name as a `&str`"
 )]
-pub trait Pressable {
-    #[doc(hidden)]
-    fn __button_or_action(&self) -> Result<Button, &str>;
+pub trait Pressable: sealed::Pressable {}
+
+mod sealed {
+    pub trait Pressable {
+        /// A button, or else the name of an action.
+        fn button(&self) -> Result<super::Button, &str>;
+    }
 }
 
 macro_rules! pressable {
     ($($button:ty),*; $($name:ty),*) => {
-        $(impl Pressable for $button {
-            fn __button_or_action(&self) -> Result<Button, &str> {
+        $(impl Pressable for $button {}
+        impl sealed::Pressable for $button {
+            fn button(&self) -> Result<Button, &str> {
                 Ok((*self).into())
             }
         })*
-        $(impl Pressable for $name {
-            fn __button_or_action(&self) -> Result<Button, &str> {
+        $(impl Pressable for $name {}
+        impl sealed::Pressable for $name {
+            fn button(&self) -> Result<Button, &str> {
                 Err(self)
             }
         })*
@@ -119,7 +135,7 @@ impl<'w> Input<'w> {
         self.travel().mouse
     }
 
-    /// How far the wheel turned in this frame, in notches. Y is away from the player.
+    /// How far the wheel turned in this frame, in notches. X is right, and Y is away from the player.
     pub fn wheel(self) -> Vec2 {
         self.travel().wheel
     }
@@ -178,7 +194,7 @@ impl<'w> Input<'w> {
 
     #[track_caller]
     fn switch(self, what: &impl Pressable) -> Switch {
-        match what.__button_or_action() {
+        match what.button() {
             Ok(button) => self.state.devices.switch(self.pad(), button),
             Err(name) => self.action(name).map(|action| action.switch).unwrap_or_default(),
         }

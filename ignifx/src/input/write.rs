@@ -8,7 +8,7 @@ use super::{Bindings, Button, InputEvent, MouseButton};
 use crate::World;
 
 /// What the window does with the cursor while it has the focus.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum CursorMode {
@@ -38,6 +38,12 @@ pub enum CursorMode {
 pub struct InputMut<'w> {
     state: &'w mut InputState,
     number: u8,
+}
+
+impl std::fmt::Debug for InputMut<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("InputMut").field("player", &self.number).finish_non_exhaustive()
+    }
 }
 
 impl World {
@@ -102,7 +108,7 @@ impl<'w> InputMut<'w> {
     }
 
     /// The player's bindings, to change. A new player starts with none.
-    pub fn bindings(self) -> &'w mut Bindings {
+    pub fn bindings_mut(self) -> &'w mut Bindings {
         &mut self.state.player_mut(self.number).bindings
     }
 

@@ -1,4 +1,5 @@
-//! Writing a file so that a crash leaves either the old one or the new.
+//! Writing a file so that a crash leaves either the old one or the new. The crates for this rename
+//! over a link or a pipe, where we write through it.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};

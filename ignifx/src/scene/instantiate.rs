@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::plan::{Handles, Plan};
-use super::source::{log, verdict};
+use super::problem::{log, verdict};
 use super::state::Build;
 use super::{CheckedScene, Prefab, read};
 use crate::assets::{AnyAsset, Asset};
@@ -21,8 +21,9 @@ use crate::{
     AsEntity, Code, ComponentId, ComponentRef, Entity, Error, Pose, Result, Scene, Transform, World,
 };
 
-/// Where an instance goes: a position, or a position and a rotation.
-#[derive(Clone, Copy, Debug)]
+/// Where an instance goes. A position, a `(position, rotation)`, a [`Pose`] or a [`Transform`]
+/// converts to it; the scale of the last two is not used.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     position: Vec3,
     rotation: Option<Quat>,
@@ -64,23 +65,24 @@ pub struct PrefabLink<'w> {
 
 /// What to instantiate: an `&Asset<Prefab>` or a [`scene!`](crate::scene!) converts to it.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum PrefabSource<'a> {
-    /// A prefab that is loaded.
+pub struct PrefabSource<'a>(Given<'a>);
+
+#[derive(Clone, Copy, Debug)]
+enum Given<'a> {
     Asset(&'a Asset<Prefab>),
-    /// A file, which is loaded on the spot unless it is loaded already.
+    /// It is loaded on the spot, unless it is loaded already.
     Checked(CheckedScene),
 }
 
 impl<'a> From<&'a Asset<Prefab>> for PrefabSource<'a> {
     fn from(asset: &'a Asset<Prefab>) -> Self {
-        Self::Asset(asset)
+        Self(Given::Asset(asset))
     }
 }
 
 impl From<CheckedScene> for PrefabSource<'_> {
     fn from(scene: CheckedScene) -> Self {
-        Self::Checked(scene)
+        Self(Given::Checked(scene))
     }
 }
 
@@ -98,6 +100,12 @@ pub struct Instantiate<'a> {
     rotation: Option<Quat>,
     in_world_space: bool,
     edits: SmallVec<[(Target, Edit<'a>); 1]>,
+}
+
+impl std::fmt::Debug for Instantiate<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Instantiate").field("prefab", &self.prefab).finish_non_exhaustive()
+    }
 }
 
 impl TakenAsOwn<hint::OwnMethod> for Instantiate<'_> {}
@@ -126,9 +134,9 @@ impl World {
     /// }
     /// ```
     pub fn instantiate<'a>(&'a mut self, prefab: impl Into<PrefabSource<'a>>) -> Instantiate<'a> {
-        let prefab = match prefab.into() {
-            PrefabSource::Asset(asset) => Cow::Borrowed(asset),
-            PrefabSource::Checked(scene) => {
+        let prefab = match prefab.into().0 {
+            Given::Asset(asset) => Cow::Borrowed(asset),
+            Given::Checked(scene) => {
                 let asset: Asset<Prefab> = self.assets().load(scene.address());
                 // `spawn` reports a failure.
                 _ = self.assets().wait(&asset);

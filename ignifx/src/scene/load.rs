@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use ignifx_format::{Problem, Problems, Severity};
+use ignifx_format::{Problems, Severity};
 
 use super::plan::Plan;
-use super::source::{log, verdict};
+use super::problem::{Problem, log, verdict};
 use super::state::{Build, PendingLoad, SceneRecord};
 use super::{LoadOptions, SceneSource, read};
 use crate::assets::AnyAsset;
@@ -71,7 +71,7 @@ impl World {
     ) -> Vec<Problem> {
         let mut problems = Problems::default();
         self.compile_scene(&source.into(), options, &mut problems);
-        problems.into_sorted()
+        problems.into_sorted().into_iter().map(Problem).collect()
     }
 
     /// Destroys a scene's entities, after their scripts' `on_scene_unloaded`. If it was the active
@@ -111,14 +111,23 @@ impl World {
         self.assets().root().folders().map(|folder| folder.join(address)).find(|it| it.is_file())
     }
 
-    /// One of the `settings` of the scene's file, such as `clearColor`, if it is there and is a `T`.
+    /// One of the `settings` of the scene's file, such as `clearColor`, if it is there.
+    ///
+    /// # Errors
+    /// IGX-0605 if it is not a `T`.
     pub fn scene_setting<T: serde::de::DeserializeOwned>(
         &self,
         scene: Scene,
         key: &str,
-    ) -> Option<T> {
-        let settings = self.scene_state().files.get(&scene)?.settings.as_ref()?;
-        serde_json::from_value(super::json::to_serde(settings.get(key)?).ok()?).ok()
+    ) -> Result<Option<T>> {
+        let settings = self.scene_state().files.get(&scene).and_then(|it| it.settings.as_ref());
+        let read = |setting| super::json::to_serde(setting).and_then(serde_json::from_value);
+        settings.and_then(|it| it.get(key)).map(read).transpose().map_err(|why| {
+            Error::new(
+                Code::WRONG_TYPE,
+                format!("the scene's setting `{key}` cannot be read: {why}"),
+            )
+        })
     }
 
     /// What was reported while the scene loaded. The log has had the first few.

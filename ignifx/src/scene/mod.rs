@@ -2,6 +2,22 @@
 //!
 //! The entry points are on [`World`](crate::World): `load_scene`, `unload_scene`, `instantiate`,
 //! `save_scene`, `check_scene` and the `revert_*` methods.
+//!
+//! ```
+//! use ignifx::prelude::*;
+//! use ignifx::scene::SceneSource;
+//!
+//! let text = r#"{"format": "ignifx.scene", "formatVersion": 1, "entities": [{"name": "Rock"}]}"#;
+//! let mut app = App::headless();
+//! let world = app.world_mut();
+//! let level = world.load_scene(SceneSource::text("level", text))?;
+//!
+//! let prefab = world.assets().add(Prefab::from_text("rock", text)?);
+//! let copy = world.instantiate(&prefab).name("Pebble").at(Vec3::X).spawn()?;
+//! assert_eq!(world.scene_of(copy), Some(level));
+//! assert!(world.scene_to_text(level)?.contains("Pebble"));
+//! # Ok::<(), ignifx::Error>(())
+//! ```
 
 mod at_hand;
 mod atomic;
@@ -16,23 +32,23 @@ mod load;
 mod options;
 mod plan;
 mod prefab;
+mod problem;
 mod read;
 mod reload;
 mod revert;
-#[doc(hidden)]
-pub mod rules;
+mod rules;
 mod source;
 mod state;
 mod write;
 
 pub(crate) use atomic::write_atomically;
 pub use checked::CheckedScene;
-pub use ignifx_format::scene::Property;
-pub use ignifx_format::{Problem, Severity};
 pub use instantiate::{Instantiate, Placement, PrefabLink, PrefabSource};
 pub use load::{SceneLoaded, SceneUnloaded, SceneUnloading};
 pub use options::{LoadOptions, SaveOptions};
 pub use prefab::Prefab;
+pub use problem::Problem;
+pub use revert::Property;
 pub use source::SceneSource;
 #[cfg(feature = "cli")]
 pub(crate) use source::read_bytes;

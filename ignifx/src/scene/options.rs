@@ -1,6 +1,6 @@
 /// How a scene is loaded. By default it replaces every scene that is not persistent, and becomes
 /// the active one.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct LoadOptions {
     pub(super) additive: bool,
@@ -57,7 +57,7 @@ impl LoadOptions {
 }
 
 /// How a scene is written.
-#[derive(Clone, Copy, Debug, Default, crate::Capture)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, crate::Capture)]
 #[must_use]
 pub struct SaveOptions {
     pub(super) flatten: bool,

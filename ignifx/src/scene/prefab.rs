@@ -1,9 +1,10 @@
 //! Scene files as assets.
 
 use ignifx_format::scene::Bundle;
-use ignifx_format::{Problem, Problems, Source};
+use ignifx_format::{Problems, Source};
 
-use super::source::{gather, verdict};
+use super::problem::{Problem, verdict};
+use super::source::gather;
 use crate::assets::{AssetFile, Load, LoadError};
 use crate::{Result, asset};
 
@@ -45,7 +46,7 @@ impl Prefab {
 
     /// Its files, and the warnings that reading them gave.
     pub(super) fn open(&self, problems: &mut Problems) -> Bundle {
-        self.warnings.iter().for_each(|warning| problems.push(warning.clone()));
+        self.warnings.iter().for_each(|warning| problems.push(warning.0.clone()));
         self.bundle.clone()
     }
 }
@@ -58,7 +59,7 @@ impl Load for Prefab {
         let prefab = Self::read(Source::decode(file.address(), bytes)?, &mut read)?;
         for address in prefab.bundle.asset_addresses() {
             // What is wrong with an address is reported later, with the field that has it.
-            _ = file.optional_dependency(address);
+            file.prefetch(address);
         }
         Ok(prefab)
     }

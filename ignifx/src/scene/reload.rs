@@ -28,7 +28,7 @@ impl World {
             active: Some(self.is_active_in_its_state(old)),
             persistent: self.is_persistent(old),
             keep_unknown: (self.scene_warnings(old).iter())
-                .any(|warning| warning.code == Code::UNKNOWN_TYPE.number()),
+                .any(|warning| warning.code() == Code::UNKNOWN_TYPE),
             replaces: Some(old),
             ..LoadOptions::new()
         };

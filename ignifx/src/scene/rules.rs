@@ -4,14 +4,14 @@
 //! judge one value at a time; a container's contents are for the caller to walk.
 
 use ignifx_format::rules::{self, same_name};
-pub use ignifx_format::rules::{Fault, Literal};
+pub(super) use ignifx_format::rules::{Fault, Literal};
 
 use crate::TypeInfo;
 use crate::schema::{EnumKind, Kind, Range, RecordKind, Schema};
 
 /// What an accepted value is.
 #[derive(Clone, Copy, Debug)]
-pub enum Accepted<'a> {
+pub(super) enum Accepted<'a> {
     /// An empty `Option` or reference.
     Nothing,
     /// A number that fits the kind and the range.
@@ -33,7 +33,7 @@ pub enum Accepted<'a> {
 /// The field that the key `written` means: an exact key, Rust name or alias, or else one of those
 /// in another letter case or with other word separators.
 #[inline]
-pub const fn find_field(schema: &Schema, written: &str) -> Option<usize> {
+pub(super) const fn find_field(schema: &Schema, written: &str) -> Option<usize> {
     let (mut found, mut index) = (schema.index_of(written), 0);
     while found.is_none() && index < schema.fields.len() {
         let field = &schema.fields[index];
@@ -46,7 +46,7 @@ pub const fn find_field(schema: &Schema, written: &str) -> Option<usize> {
 }
 
 /// The file key of the variant that `written` means, matched as by [`find_field`].
-pub const fn find_variant(kind: &EnumKind, written: &str) -> Option<&'static str> {
+pub(super) const fn find_variant(kind: &EnumKind, written: &str) -> Option<&'static str> {
     let (mut found, mut index) = (kind.index_of(written), 0);
     while found.is_none() && index < kind.variants.len() {
         let variant = &kind.variants[index];
@@ -68,13 +68,13 @@ const fn resembles(written: &str, key: &str, name: &str, aliases: &[&str]) -> bo
 }
 
 /// The kind inside any `Option`s.
-pub const fn unwrapped(kind: &Kind) -> &Kind {
+pub(super) const fn unwrapped(kind: &Kind) -> &Kind {
     if let Kind::Optional(inner) = kind { unwrapped(inner) } else { kind }
 }
 
 /// Judges `value` for a field of this kind and range.
 #[inline]
-pub const fn accept<'a>(
+pub(super) const fn accept<'a>(
     kind: &Kind,
     range: Range,
     value: &Literal<'a>,
@@ -111,24 +111,24 @@ pub const fn accept<'a>(
 }
 
 /// Whether an array of `length` items will do for `kind`.
-pub const fn fits_length(kind: &Kind, length: usize) -> bool {
+pub(super) const fn fits_length(kind: &Kind, length: usize) -> bool {
     !matches!(unwrapped(kind), Kind::Array { len: Some(exact), .. } if *exact != length)
 }
 
 /// Whether the `"type"` beside an `$asset`, if there is one, is that of the field.
-pub const fn fits_asset_type(kind: &Kind, value: &Literal<'_>) -> bool {
+pub(super) const fn fits_asset_type(kind: &Kind, value: &Literal<'_>) -> bool {
     let (Kind::Asset(asset), Literal::Object([a, b])) = (unwrapped(kind), *value) else {
         return true;
     };
-    match (asset.name, if same_name(a.0, "type") { a.1 } else { b.1 }) {
-        (Some(name), Literal::Text(written)) => same_name(name, written),
+    match if same_name(a.0, "type") { a.1 } else { b.1 } {
+        Literal::Text(written) => same_name(asset.name, written),
         _ => true,
     }
 }
 
 /// How properties that were written for some version of a schema are read.
 #[derive(Clone, Copy, Debug)]
-pub enum Age {
+pub(super) enum Age {
     /// As they are.
     Current,
     /// After the type's `migrate` function.
@@ -139,7 +139,7 @@ pub enum Age {
 
 /// How to read properties that were written for `version`.
 #[inline]
-pub const fn age(info: &TypeInfo, version: u32) -> Age {
+pub(super) const fn age(info: &TypeInfo, version: u32) -> Age {
     if version > info.schema_version {
         Age::TooNew
     } else if version < info.schema_version && info.migrate.is_some() {
@@ -151,7 +151,7 @@ pub const fn age(info: &TypeInfo, version: u32) -> Age {
 
 /// What the next key of an override's path can reach within a value.
 #[derive(Clone, Copy, Debug)]
-pub enum Inside {
+pub(super) enum Inside {
     /// The items of a list or map, of this kind.
     Items(&'static Kind),
     /// The fields of a record.
@@ -165,7 +165,7 @@ pub enum Inside {
 }
 
 /// What an override can reach within a value of this kind.
-pub const fn inside(kind: &Kind) -> Inside {
+pub(super) const fn inside(kind: &Kind) -> Inside {
     match *unwrapped(kind) {
         Kind::Array { item, .. } | Kind::Map(item) => Inside::Items(item),
         Kind::Record(record) => Inside::Fields(record),
@@ -178,7 +178,7 @@ pub const fn inside(kind: &Kind) -> Inside {
 }
 
 /// The range to quote at a number that was refused; `None` if its fraction is what is wrong.
-pub const fn missed_range(kind: &Kind, range: Range, number: f64) -> Option<Range> {
+pub(super) const fn missed_range(kind: &Kind, range: Range, number: f64) -> Option<Range> {
     if kind.is_integer() && number.fract() != 0.0 {
         None
     } else if range.contains(number) {
@@ -189,7 +189,7 @@ pub const fn missed_range(kind: &Kind, range: Range, number: f64) -> Option<Rang
 }
 
 /// What a file must hold for this kind, for messages.
-pub const fn expected(kind: &Kind) -> &'static str {
+pub(super) const fn expected(kind: &Kind) -> &'static str {
     match kind {
         Kind::Color => "a colour, as [r, g, b, a] or \"#rrggbb\"",
         Kind::EntityRef => "{\"$entity\": uid} or null",

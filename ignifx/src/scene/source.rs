@@ -1,4 +1,4 @@
-//! Where a scene's text comes from, and what its problems become.
+//! Where a scene's text comes from.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -110,31 +110,6 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
     Ok(bytes)
 }
 
-/// `value` and the warnings, or else an error that has the first problem's code and lists several.
-pub(super) fn verdict<T>(value: Option<T>, problems: Problems) -> Result<(T, Vec<Problem>)> {
-    const LISTED: usize = 8;
-    let (errors, warnings): (Vec<_>, _) =
-        problems.into_sorted().into_iter().partition(Problem::is_error);
-    let Some((first, others)) = errors.split_first() else {
-        let nothing = || Error::new(Code::BAD_STRUCTURE, "the file holds no scene");
-        return value.map(|value| (value, warnings)).ok_or_else(nothing);
-    };
-    let mut lines = vec![first.located()];
-    lines.extend(others.iter().take(LISTED - 1).map(Problem::to_string));
-    if errors.len() > LISTED {
-        lines.push(format!("and {} more, which `check` lists", errors.len() - LISTED));
-    }
-    Err(Error::new(Code::new(first.code), lines.join("\n")))
-}
-
-pub(super) fn log(warnings: &[impl std::fmt::Display]) {
-    const LOGGED: usize = 20;
-    warnings.iter().take(LOGGED).for_each(|warning| tracing::warn!("{warning}"));
-    if warnings.len() > LOGGED {
-        tracing::warn!("and {} more warnings about the same scene", warnings.len() - LOGGED);
-    }
-}
-
 impl From<&str> for SceneSource {
     fn from(address: &str) -> Self {
         Self::address(address)
@@ -161,6 +136,12 @@ impl From<CheckedScene> for SceneSource {
 
 impl From<&Path> for SceneSource {
     fn from(path: &Path) -> Self {
+        Self::file(path)
+    }
+}
+
+impl From<&PathBuf> for SceneSource {
+    fn from(path: &PathBuf) -> Self {
         Self::file(path)
     }
 }

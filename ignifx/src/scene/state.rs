@@ -5,11 +5,11 @@ use std::rc::Rc;
 use std::sync::Weak;
 
 use ignifx_format::scene::keys;
-use ignifx_format::{Data, Node, Problem};
+use ignifx_format::{Data, Node};
 use rustc_hash::FxHashMap;
 
 use super::plan::{Handles, Plan};
-use super::{LoadOptions, Prefab};
+use super::{LoadOptions, Prefab, Problem};
 use crate::assets::AnyAsset;
 use crate::{ComponentId, Entity, Scene, World, resource};
 

@@ -42,7 +42,7 @@ impl Schema {
 
     #[cold]
     pub(super) fn no_such_field(&self, name: &str) -> String {
-        match self.nearest_key(name) {
+        match nearest(name, self.fields.iter().map(|field| field.key)) {
             Some(key) => format!("no such field; did you mean `{key}`?"),
             None if self.fields.is_empty() => format!("no such field; `{}` has none", self.name),
             None => {

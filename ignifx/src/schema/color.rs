@@ -4,7 +4,16 @@ use super::{Range, Value};
 use crate::{Code, Error, Result};
 
 /// An sRGB colour with straight alpha. In a field, each channel must be from 0 to 1.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// let orange: Color = "#ff8000".parse()?;
+/// assert_eq!(orange.with_alpha(0.0).to_bytes(), [255, 128, 0, 0]);
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "four channels are all that a colour has")]
 pub struct Color {
     /// Red.
     pub r: f32,
@@ -74,6 +83,11 @@ impl Color {
         Self { r: encode(r), g: encode(g), b: encode(b), a }
     }
 
+    /// The colour with the channels `[r, g, b, a]`, each from 0 to 255.
+    pub fn from_bytes(bytes: [u8; 4]) -> Self {
+        Self::from_array(bytes.map(|byte| f32::from(byte) / 255.0))
+    }
+
     /// `[r, g, b, a]`, each from 0 to 255.
     pub fn to_bytes(self) -> [u8; 4] {
         self.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
@@ -129,7 +143,5 @@ impl FromStr for Color {
 }
 
 crate::capture::capture_as! {
-    Color => [f32; 4]: |it| [it.r, it.g, it.b, it.a], |read| {
-        Self { r: read[0], g: read[1], b: read[2], a: read[3] }
-    };
+    Color => [f32; 4]: |it| it.to_array(), |read| Self::from_array(read);
 }

@@ -1,5 +1,6 @@
 /// One point of a [`Curve`]. Tangents are slopes, in value per unit of time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct CurveKey {
     /// Where the key is.
     pub time: f32,
@@ -12,6 +13,11 @@ pub struct CurveKey {
 }
 
 impl CurveKey {
+    /// A key with these slopes.
+    pub const fn new(time: f32, value: f32, in_tangent: f32, out_tangent: f32) -> Self {
+        Self { time, value, in_tangent, out_tangent }
+    }
+
     /// A key at which the curve is level.
     pub const fn flat(time: f32, value: f32) -> Self {
         Self { time, value, in_tangent: 0.0, out_tangent: 0.0 }
@@ -30,6 +36,13 @@ impl From<[f32; 4]> for CurveKey {
 }
 
 /// A value that changes over time: a cubic Hermite spline through keys.
+///
+/// ```
+/// use ignifx::schema::{Curve, CurveKey};
+///
+/// let bump = Curve::new([CurveKey::flat(0.0, 0.0), CurveKey::flat(1.0, 4.0), CurveKey::flat(2.0, 0.0)]);
+/// assert_eq!([0.5, 1.0, 9.0].map(|time| bump.evaluate(time)), [2.0, 4.0, 0.0]);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, crate::Capture)]
 pub struct Curve {
     keys: Vec<CurveKey>,
@@ -76,7 +89,5 @@ impl Curve {
 }
 
 crate::capture::capture_as! {
-    CurveKey => [f32; 4]: |it| [it.time, it.value, it.in_tangent, it.out_tangent], |read| {
-        Self { time: read[0], value: read[1], in_tangent: read[2], out_tangent: read[3] }
-    };
+    CurveKey => [f32; 4]: |it| it.to_array(), |read| <Self as From<[f32; 4]>>::from(read);
 }

@@ -2,6 +2,36 @@ use super::{Kind, Range, Value};
 use crate::{Capture, Result};
 
 /// A type that can be a schema field. `#[derive(Field)]` implements it for your enums and structs.
+///
+/// Write it by hand for a type that files should spell as another:
+///
+/// ```
+/// use ignifx::prelude::*;
+/// use ignifx::schema::{Kind, Value};
+///
+/// /// Degrees in files, and radians in code.
+/// #[derive(Capture)]
+/// struct Angle(f32);
+///
+/// impl Field for Angle {
+///     const KIND: Kind = f32::KIND;
+///
+///     fn initial() -> Self {
+///         Self(0.0)
+///     }
+///
+///     fn to_value(&self) -> Value {
+///         self.0.to_degrees().into()
+///     }
+///
+///     fn from_value(value: Value) -> Result<Self> {
+///         f32::from_value(value).map(|degrees| Self(degrees.to_radians()))
+///     }
+/// }
+///
+/// assert_eq!(Angle::from_value(180.into())?.0, std::f32::consts::PI);
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "IGX-2101: `{Self}` is not a field type",
     note = "for an enum or struct of your own, add `#[derive(Field)]`"
@@ -24,9 +54,16 @@ pub trait Field: Capture {
     ///
     /// [`Kind::check`] gives better errors, and checks ranges; [`Reflect`](super::Reflect) runs it
     /// first.
+    ///
+    /// # Errors
+    /// IGX-0605 if it is not of this kind, IGX-0606 or IGX-0601 if the type cannot hold it, and
+    /// IGX-0607 for a field that a record lacks.
     fn from_value(value: Value) -> Result<Self>;
 
     /// Overwrites `self`. What a partial record leaves out stays as it is.
+    ///
+    /// # Errors
+    /// As [`from_value`](Self::from_value).
     fn assign(&mut self, value: Value) -> Result {
         *self = Self::from_value(value)?;
         Ok(())

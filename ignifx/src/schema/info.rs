@@ -1,4 +1,3 @@
-use ignifx_format::nearest;
 use ignifx_format::rules::same_text;
 
 use super::{Kind, Range};
@@ -15,6 +14,7 @@ pub struct Schema {
 
 impl Schema {
     /// A schema with these fields.
+    #[doc(hidden)]
     pub const fn new(name: &'static str, fields: &'static [FieldInfo]) -> Self {
         Self { name, fields }
     }
@@ -42,11 +42,6 @@ impl Schema {
             None => None,
         }
     }
-
-    /// The file key that `name` is most likely a misspelling of.
-    pub fn nearest_key(&self, name: &str) -> Option<&'static str> {
-        nearest(name, self.fields.iter().map(|field| field.key))
-    }
 }
 
 /// One schema field.
@@ -62,23 +57,26 @@ pub struct FieldInfo {
     /// What it holds.
     pub kind: Kind,
     /// Its range, and hints for editors.
-    pub options: Options,
+    pub options: FieldOptions,
     /// The type id of the component that its references point at, where that is a concrete type
     /// with an id. Unlike [`Target`](super::Target), `const` code can read it.
+    #[doc(hidden)]
     pub target_id: Option<&'static str>,
     /// The name of the trait that they point at instead, where the field's type spells one out.
+    #[doc(hidden)]
     pub target_trait: Option<&'static str>,
 }
 
 impl FieldInfo {
     /// A field with no aliases and no options.
+    #[doc(hidden)]
     pub const fn new(name: &'static str, key: &'static str, kind: Kind) -> Self {
         Self {
             name,
             key,
             aliases: &[],
             kind,
-            options: Options::NONE,
+            options: FieldOptions::NONE,
             target_id: None,
             target_trait: None,
         }
@@ -88,7 +86,7 @@ impl FieldInfo {
 /// What `#[field(..)]` and the doc comment say about a field.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Options {
+pub struct FieldOptions {
     /// The lowest number allowed.
     pub min: Option<f64>,
     /// The highest number allowed.
@@ -107,9 +105,9 @@ pub struct Options {
     pub transient: bool,
 }
 
-impl Options {
+impl FieldOptions {
     /// No option is set.
-    pub const NONE: Self = Self {
+    pub(crate) const NONE: Self = Self {
         min: None,
         max: None,
         step: None,

@@ -90,7 +90,7 @@ impl Kind {
     }
 
     /// `range`, narrowed to what an integer type can hold.
-    pub const fn narrow(&self, range: Range) -> Range {
+    pub(crate) const fn narrow(&self, range: Range) -> Range {
         match *self {
             Self::I32 { min, max } => range.intersect(Range { min: min as f64, max: max as f64 }),
             Self::U32 { max } => range.intersect(Range { min: 0.0, max: max as f64 }),
@@ -108,7 +108,7 @@ impl Kind {
     }
 
     /// What a value of this kind is, for messages: `a whole number`.
-    pub const fn describe(&self) -> &'static str {
+    pub(crate) const fn describe(&self) -> &'static str {
         match self {
             Self::F32 | Self::F64 => "a number",
             Self::I32 { .. } | Self::U32 { .. } => "a whole number",
@@ -146,6 +146,7 @@ pub struct EnumKind {
 
 impl EnumKind {
     /// An enum with these variants.
+    #[doc(hidden)]
     pub const fn new(name: &'static str, variants: &'static [Variant]) -> Self {
         Self { name, variants }
     }
@@ -181,6 +182,7 @@ pub struct Variant {
 
 impl Variant {
     /// A variant with these names.
+    #[doc(hidden)]
     pub const fn new(name: &'static str, key: &'static str, aliases: &'static [&str]) -> Self {
         Self { name, key, aliases }
     }
@@ -195,7 +197,7 @@ pub struct Target {
 
 impl Target {
     /// The target `T`.
-    pub const fn of<T: ?Sized + 'static>() -> Self {
+    pub(crate) const fn of<T: ?Sized + 'static>() -> Self {
         Self { type_id: TypeId::of::<T>(), name: type_name::<T> }
     }
 
@@ -223,14 +225,14 @@ impl fmt::Debug for Target {
 #[non_exhaustive]
 pub struct AssetKind {
     /// What files write as the reference's `"type"`, such as `mesh`.
-    pub name: Option<&'static str>,
+    pub name: &'static str,
     /// The asset's Rust type.
     pub target: Target,
 }
 
 impl AssetKind {
     /// The kind of a handle to a `T`.
-    pub const fn of<T: ?Sized + 'static>(name: Option<&'static str>) -> Self {
+    pub(crate) const fn of<T: ?Sized + 'static>(name: &'static str) -> Self {
         Self { name, target: Target::of::<T>() }
     }
 }
@@ -252,12 +254,12 @@ enum Link {
 
 impl RecordKind {
     /// The kind of the record `T`.
-    pub const fn of<T: Field>(schema: &'static Schema) -> Self {
+    pub(crate) const fn of<T: Field>(schema: &'static Schema) -> Self {
         Self { schema: Link::Direct(schema), initial: initial_value::<T>, type_id: TypeId::of::<T> }
     }
 
     /// The kind of the record `T`, for use within `T` itself. See [`Field::RECURSIVE_KIND`].
-    pub const fn recursive<T: Field>(schema: fn() -> &'static Schema) -> Self {
+    pub(crate) const fn recursive<T: Field>(schema: fn() -> &'static Schema) -> Self {
         Self {
             schema: Link::Recursive(schema),
             initial: initial_value::<T>,
@@ -280,7 +282,7 @@ impl RecordKind {
 
     /// The record's fields, for `const` code; `None` where a record contains itself. A walk that
     /// follows only these always ends.
-    pub const fn const_schema(self) -> Option<&'static Schema> {
+    pub(crate) const fn const_schema(self) -> Option<&'static Schema> {
         match self.schema {
             Link::Direct(schema) => Some(schema),
             Link::Recursive(_) => None,
@@ -313,7 +315,7 @@ pub struct CustomKind {
 
 impl CustomKind {
     /// The kind of `T`.
-    pub const fn of<T: serde::Serialize + DeserializeOwned + 'static>() -> Self {
+    pub(crate) const fn of<T: serde::Serialize + DeserializeOwned + 'static>() -> Self {
         Self {
             target: Target::of::<T>(),
             check: |json| T::deserialize(json).map(drop),
@@ -327,7 +329,7 @@ impl CustomKind {
     }
 
     /// Whether the type can be read from `json`.
-    pub fn check(self, json: &serde_json::Value) -> serde_json::Result<()> {
+    pub(crate) fn check(self, json: &serde_json::Value) -> serde_json::Result<()> {
         (self.check)(json)
     }
 

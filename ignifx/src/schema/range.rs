@@ -4,6 +4,7 @@ use std::fmt;
 ///
 /// On a list, a map or an `Option`, it applies to each number inside.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "a range is its two ends")]
 pub struct Range {
     /// The lowest number allowed.
     pub min: f64,
@@ -24,7 +25,7 @@ impl Range {
     /// As [`contains`](Self::contains), with the ends rounded as the number was: `0.1_f32` is
     /// above `0.1_f64`, yet satisfies `max = 0.1`.
     #[inline]
-    pub const fn contains_f32(self, number: f32) -> bool {
+    pub(crate) const fn contains_f32(self, number: f32) -> bool {
         number.is_finite() && self.min as f32 <= number && number <= self.max as f32
     }
 
@@ -35,7 +36,7 @@ impl Range {
 
     /// The numbers that are in both ranges.
     #[must_use]
-    pub const fn intersect(self, other: Self) -> Self {
+    pub(crate) const fn intersect(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 }

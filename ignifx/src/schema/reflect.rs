@@ -2,10 +2,26 @@ use super::problem::refuse;
 use super::{Problem, Schema, Value};
 use crate::{Code, Error, Result};
 
-/// Access to a value's schema fields by name. The attribute macros implement it.
+/// Access to a value's schema fields by name. Only the macros implement it.
 ///
 /// A name may be the field's Rust name, its file key or an alias. Every setter checks the value
 /// first, and changes nothing if the check fails.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[component]
+/// struct Health {
+///     #[field(default = 100, min = 0)]
+///     hit_points: i32,
+/// }
+///
+/// let mut health = Health::default();
+/// health.set_field("hitPoints", 40.into())?;
+/// assert!(health.set_field("hit_points", (-1).into()).is_err());
+/// assert_eq!(health.hit_points, 40);
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 pub trait Reflect: 'static {
     /// The type's fields.
     fn schema(&self) -> &'static Schema;
@@ -27,11 +43,18 @@ pub trait Reflect: 'static {
     }
 
     /// Sets the field called `name`. A partial record changes only the fields that it names.
+    ///
+    /// # Errors
+    /// IGX-0607 if there is no such field; IGX-0605, IGX-0606 or IGX-0601 if the value does not
+    /// suit it.
     fn set_field(&mut self, name: &str, value: Value) -> Result {
         self.set_field_at(self.schema().require(name)?, value)
     }
 
     /// Sets the field at `index` in the schema.
+    ///
+    /// # Errors
+    /// As [`set_field`](Self::set_field).
     fn set_field_at(&mut self, index: usize, value: Value) -> Result {
         let schema = self.schema();
         schema.admit(index, &value)?;
@@ -39,6 +62,9 @@ pub trait Reflect: 'static {
     }
 
     /// Sets the fields that `fields`, a [`Value::Record`], names. The error lists every problem.
+    ///
+    /// # Errors
+    /// As [`set_field`](Self::set_field).
     fn set_fields(&mut self, fields: Value) -> Result {
         let schema = self.schema();
         refuse(schema.name, schema.check(&fields))?;
@@ -56,6 +82,9 @@ pub trait Reflect: 'static {
     }
 
     /// Checks every field against its kind and range. It allocates only when it fails.
+    ///
+    /// # Errors
+    /// IGX-0606 or IGX-0601, listing each field that is out of range or not finite.
     #[inline]
     fn validate(&self) -> Result {
         if self.__is_valid() { Ok(()) } else { refuse(self.schema().name, self.problems()) }

@@ -61,7 +61,8 @@ pub enum Value {
     LayerMask(LayerMask),
     /// A curve.
     Curve(Curve),
-    /// What serde made of a `#[field(serde)]` field.
+    /// What serde made of a `#[field(serde)]` field. It is a value of `serde_json` 1, as those in
+    /// [`Props`](crate::Props) are.
     Custom(serde_json::Value),
     /// A `#[field(serde)]` field that serde refused to write, with its reason.
     Unwritable(String),
@@ -163,17 +164,17 @@ pub struct AssetValue {
 
 impl AssetValue {
     /// Wraps `handle`. An asset that was made in memory has no address.
-    pub fn new(address: Option<Rc<str>>, handle: Rc<dyn Any>) -> Self {
+    pub(crate) fn new(address: Option<Rc<str>>, handle: Rc<dyn Any>) -> Self {
         Self { address, handle }
     }
 
-    /// Where the asset is, under the asset root.
+    /// Where the asset is, under the asset root; `None` if it was made in memory.
     pub fn address(&self) -> Option<&str> {
         self.address.as_deref()
     }
 
     /// What [`new`](Self::new) was given.
-    pub fn handle(&self) -> &Rc<dyn Any> {
+    pub(crate) fn erased(&self) -> &Rc<dyn Any> {
         &self.handle
     }
 }

@@ -1,4 +1,8 @@
-//! The window, and what is drawn in it: see `docs/rendering.md`.
+//! The window, and what is drawn in it.
+//!
+//! A [`Camera`] shows each [`MeshRenderer`] and [`Model`], lit by the [`Light`]s. They are plain
+//! components, and [`Window`] is a plain resource, so the same game runs headless. [`ui`] has menus,
+//! and the [`Inspector`] edits a running game.
 
 mod art;
 mod codes;
@@ -14,7 +18,7 @@ pub(crate) mod shell;
 pub(crate) mod tenant;
 pub mod ui;
 
-pub use art::{AlphaMode, Filter, Gltf, Material, Mesh, Texture, Vertex, Wrap};
+pub use art::{AlphaMode, Gltf, Material, Mesh, Texture, TextureFilter, TextureWrap, Vertex};
 pub use components::{
     Anchor, Camera, HudPanel, HudText, Light, LightKind, MeshRenderer, Model, Projection, Ray,
     Shadows, TextAlign,

@@ -6,8 +6,18 @@ use crate::resource;
 
 /// The window's settings. Give them to [`AppBuilder::resource`](crate::AppBuilder::resource), or
 /// change them while the game runs.
+///
+/// It may gain fields, so end a literal with `..`:
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// let game = App::builder().resource(Window { fullscreen: true, ..Window::titled("Quest") });
+/// ```
 #[resource(type_id = "ignifx/Window", survives_restore)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct Window {
     /// The title. If it is empty, the program's name is used.
     #[field]
@@ -33,6 +43,10 @@ pub struct Window {
     /// Whether the game goes on headless, with a warning, where no window can be opened.
     #[field]
     pub optional: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    #[transient]
+    pub __non_exhaustive: (),
 }
 
 impl Window {

@@ -79,7 +79,7 @@ impl<'w> Describer<'w> {
             }
             Kind::EntityRef => reference(ENTITY, None, ["object", "null"]),
             Kind::ComponentRef(_) => reference(COMPONENT, None, ["object", "null"]),
-            Kind::Asset(asset) => reference(ASSET, asset.name, ["object", "null"]),
+            Kind::Asset(asset) => reference(ASSET, Some(asset.name), ["object", "null"]),
             Kind::Array { item, len } => {
                 let mut array = json!({ "type": "array", "items": self.kind(item, range) });
                 if let Some(len) = *len {

@@ -10,7 +10,8 @@ use ignifx_format::{Problems, Source};
 use rustc_hash::FxHashMap;
 
 use crate::scene::Prefab;
-use crate::scene::source::{gather, verdict};
+use crate::scene::problem::verdict;
+use crate::scene::source::gather;
 use crate::{Capture, Code, Error, Result};
 
 #[derive(Capture, Clone, PartialEq, Eq, Hash)]

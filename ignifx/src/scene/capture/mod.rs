@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use self::library::{Librarian, Library};
 use super::plan::{Handles, Plan};
-use super::source::verdict;
+use super::problem::verdict;
 use super::state::{Build, Origins, PendingLoad, SceneRecord};
 use super::{LoadOptions, read};
 use crate::assets::AnyAsset;

@@ -5,6 +5,7 @@ use ignifx_format::limits::LISTED_BY_COMPILER;
 use crate::schema::Range;
 
 /// Problems, one to a line.
+#[derive(Debug)]
 pub struct Report {
     text: [u8; 16 << 10],
     length: usize,

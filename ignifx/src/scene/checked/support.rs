@@ -1,5 +1,5 @@
 //! What `scene!` expands to, as `ignifx::__private::scene`. No part of the API.
-#![allow(missing_docs)]
+#![allow(missing_docs, missing_debug_implementations)]
 
 use std::marker::PhantomData;
 

@@ -179,7 +179,7 @@ impl<'a> Checker<'a> {
     const fn reference(&mut self, Slot { field, kind, .. }: Slot, value: Written<'_>) {
         let (found, uid) = match value.link() {
             Link::NoScene(address)
-                if let Kind::Asset(AssetKind { name: Some(name), .. }) = kind
+                if let Kind::Asset(AssetKind { name, .. }) = kind
                     && same_text(name, Prefab::NAME) =>
             {
                 let report = self.about(code::UNRESOLVED, value);

@@ -2,6 +2,7 @@
 
 mod custom;
 mod props;
+mod spot;
 mod value;
 
 use std::panic::catch_unwind;
@@ -42,7 +43,7 @@ pub(super) fn compile(
         kinds: &kinds,
         assets: FxHashMap::default(),
         problems: std::mem::take(problems),
-        origin: Origin::Plan,
+        origin: Origin::default(),
         owner: "",
         unknown: Vec::new(),
         is_lossy: false,

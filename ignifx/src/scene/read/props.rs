@@ -6,14 +6,15 @@ use std::panic::catch_unwind;
 use ignifx_format::scene::{Component, Op, Patch};
 use ignifx_format::{Data, Node, Problem, Problems, code, did_you_mean};
 
+use super::spot::{Holder, Spot, edit, reach};
 use super::value::{Decoder, Origin};
 use crate::scene::json::{from_serde, to_serde};
 use crate::scene::plan::{Kept, Notes, Pin, PlannedValue};
-use crate::scene::rules::{self, Age, Inside};
+use crate::scene::rules::{self, Age};
 use crate::scene::write::Encoder;
-use crate::schema::{FieldInfo, Kind, Path, Range, Schema, Value};
+use crate::schema::{Kind, Path, Range, Schema, Value};
 use crate::world::ComponentType;
-use crate::{Code, Subject, TypeInfo};
+use crate::{Code, TypeInfo};
 
 /// Adds the values of one component to the end of a plan's.
 pub(super) struct PropsReader<'r, 'c> {
@@ -34,7 +35,7 @@ impl PropsReader<'_, '_> {
         let as_written = || props.map_or(Data::Object(Vec::new()), Data::from);
         let place = json.node(entry.type_id);
         (self.decoder.owner, self.decoder.origin) =
-            (info.name, Origin::File(component.scope, None));
+            (info.name, Origin { scope: component.scope, instance: None });
 
         match self.decoder.problems.take(needs_migration(info, version, place)) {
             Some(false) => props.into_iter().for_each(|props| self.props(props, component.scope)),
@@ -53,7 +54,7 @@ impl PropsReader<'_, '_> {
         // An old override is migrated among the old properties, which it may be combined with.
         let mut old_props = None;
         for patch in &component.patches {
-            self.decoder.origin = Origin::File(patch.scope, Some(patch.instance));
+            self.decoder.origin = Origin { scope: patch.scope, instance: Some(patch.instance) };
             let written_for = patch.schema_version;
             match self.decoder.problems.take(needs_migration(info, written_for, patch.path)) {
                 Some(false) => self.patch(patch, patch.op(), patch.keys, patch.value),
@@ -115,8 +116,8 @@ impl PropsReader<'_, '_> {
             let message = format!("the override is kept but skipped: `{name}` has no `{keys}`");
             patch.path.error(code::STALE_INSTANCE, message).warning()
         };
-        match locate(schema, keys) {
-            Some(spot) if spot.field.options.transient => {}
+        match Spot::locate(schema, keys) {
+            Some(spot) if spot.is_transient => {}
             Some(spot) => {
                 let is_lossy = self.apply(patch, op, &spot, value).unwrap_or_else(|| {
                     // Among its field's other overrides, in another order, it might apply.
@@ -157,61 +158,94 @@ impl PropsReader<'_, '_> {
                 }) else {
                     return Some(false);
                 };
-                Some((kind, value))
+                Some(value)
             }
             _ => None,
         };
         let is_lossy = self.decoder.is_lossy;
         let brought = self.decoder.unknown.split_off(known_before);
-        if keys.len() == 1 {
+        let Some(holder) = spot.holder else {
             follow_patch(&mut self.decoder.unknown, brought, op, keys, None);
-            self.set(*index, value.map(|(_, value)| value));
+            self.set(*index, value);
             return Some(is_lossy);
-        }
+        };
 
-        // Within a field, patching is done on JSON, where every kind has the same few shapes.
-        let by_index = |subject| match subject {
-            Subject::Entity(entity) => Some(entity.0.index.to_string()),
-            Subject::Component(id) => Some(id.0.index.to_string()),
-        };
-        let mut encoder = Encoder::new(self.decoder.world, &by_index);
-        let mut encode =
-            |kind, value: &Value| encoder.value(kind, Range::ANY, value, &Path::Root).ok();
-        let mut whole = encode(&field.kind, &self.current(*index)?)?;
-        let part = value.map_or_else(|| node.map(Data::from), |(kind, value)| encode(kind, &value));
-        let length = match whole.at_mut(&keys[1..keys.len() - 1])? {
-            Data::List(items) => Some(items.len()),
-            _ => None,
-        };
-        whole.patch(op, &keys[1..], part)?;
-        follow_patch(&mut self.decoder.unknown, brought, op, keys, length);
-        let origin = std::mem::replace(&mut self.decoder.origin, Origin::Plan);
-        self.through(&whole, patch.value.unwrap_or(patch.path), "", |this, node| {
-            let path = Path::Field(&Path::Root, field.key);
-            let value = this.decoder.value(&field.kind, field.options.range(), node, &path);
-            this.set(*index, value);
+        let (component_type, place) = (self.component_type, patch.value.unwrap_or(patch.path));
+        let default = || component_type.make_default().field_at(*index);
+        let mut whole = self.take(*index).or_else(default)?;
+        let held = reach(&mut whole, &field.kind, &keys[1..holder.depth], &default);
+        let length = held.and_then(|held| match spot.kind {
+            Some(_) => self.edit_item(held, holder, op, keys, value, place),
+            None => self.edit_json(held, holder, op, keys, node, place),
         });
-        self.decoder.origin = origin;
+        self.set(*index, Some(whole));
+        follow_patch(&mut self.decoder.unknown, brought, op, keys, length?);
         Some(is_lossy)
     }
 
-    /// The whole value that the field would have, with the defaults of what is left out.
-    fn current(&self, index: usize) -> Option<Value> {
-        let mut scratch = self.component_type.make_default();
-        if let Some(planned) =
-            self.values[self.first..].iter().find(|it| it.field as usize == index)
-        {
-            scratch.__assign(index, planned.value.clone()).ok()?;
+    /// Edits a list, a map or a record. Gives the length that it had, if it is a list.
+    fn edit_item(
+        &mut self,
+        held: &mut Value,
+        holder: Holder,
+        op: Op,
+        keys: &[String],
+        value: Option<Value>,
+        place: Node<'_>,
+    ) -> Option<Option<usize>> {
+        let length = if let Value::Array(items) = held { Some(items.len()) } else { None };
+        edit(held, op, &keys[holder.depth], value)?;
+        if let (Kind::Array { len: Some(len), .. }, Op::Add | Op::Remove) = (holder.kind, op) {
+            let list =
+                with_path(&keys[..holder.depth], &Path::Root, &mut |path| self.decoder.place(path));
+            let problem = place.error(code::WRONG_TYPE, format!("{list} must be a list of {len}"));
+            self.decoder.problems.push(problem.suggest("replace its items"));
         }
-        scratch.field_at(index)
+        Some(length)
+    }
+
+    /// As [`edit_item`](Self::edit_item), within a value whose parts have no kinds of their own.
+    fn edit_json(
+        &mut self,
+        held: &mut Value,
+        Holder { kind, range, depth }: Holder,
+        op: Op,
+        keys: &[String],
+        part: Option<Node<'_>>,
+        place: Node<'_>,
+    ) -> Option<Option<usize>> {
+        let mut json = match (kind, &*held) {
+            // With the defaults of what is left out.
+            (Kind::Custom(custom), Value::Custom(json)) => from_serde(&custom.rewrite(json)?),
+            _ => Encoder::new(self.decoder.world, &|_| None)
+                .value(kind, Range::ANY, held, &Path::Root)
+                .ok()?,
+        };
+        let length = match json.at_mut(&keys[depth..keys.len() - 1])? {
+            Data::List(items) => Some(items.len()),
+            _ => None,
+        };
+        json.patch(op, &keys[depth..], part.map(Data::from))?;
+        let known_before = self.decoder.unknown.len();
+        self.through(&json, place, "", |this, node| {
+            let mut read = |path: &Path<'_>| this.decoder.value(kind, range, node, path);
+            if let Some(value) = with_path(&keys[..depth], &Path::Root, &mut read) {
+                *held = value;
+            }
+        });
+        self.decoder.unknown.truncate(known_before);
+        Some(length)
+    }
+
+    fn take(&mut self, index: usize) -> Option<Value> {
+        let at = self.values[self.first..].iter().position(|it| it.field as usize == index)?;
+        Some(self.values.remove(self.first + at).value)
     }
 
     /// With no value, the field goes back to its default.
     fn set(&mut self, index: usize, value: Option<Value>) {
         let field = index as u32;
-        if let Some(at) = self.values[self.first..].iter().position(|it| it.field == field) {
-            self.values.remove(self.first + at);
-        }
+        self.take(index);
         self.values.extend(value.map(|value| PlannedValue { field, has_references: true, value }));
     }
 
@@ -311,38 +345,6 @@ fn migrate(info: &TypeInfo, from: u32, props: &Data, place: Node<'_>) -> Result<
         );
         place.error(Code::MIGRATION_FAILED.number(), message)
     })
-}
-
-/// Where the keys of an override lead in a schema.
-struct Spot {
-    index: usize,
-    field: &'static FieldInfo,
-    /// In their canonical spelling.
-    keys: Vec<String>,
-    /// What is there, unless that is inside a vector, a curve or the like.
-    kind: Option<(&'static Kind, Range)>,
-}
-
-fn locate(schema: &'static Schema, written: &[String]) -> Option<Spot> {
-    let index = rules::find_field(schema, written.first()?)?;
-    let field = &schema.fields[index];
-    let (mut keys, mut kind) =
-        (vec![field.key.to_owned()], Some((&field.kind, field.options.range())));
-    for key in &written[1..] {
-        let mut key = key.as_str();
-        kind = match kind.map(|(kind, range)| (rules::inside(kind), range)) {
-            Some((Inside::Items(item), range)) => Some((item, range)),
-            Some((Inside::Fields(record), _)) => {
-                let field = &record.schema().fields[rules::find_field(record.schema(), key)?];
-                key = field.key;
-                Some((&field.kind, field.options.range()))
-            }
-            Some((Inside::Nothing, _)) => return None,
-            _ => None,
-        };
-        keys.push(key.to_owned());
-    }
-    (keys.len() <= ignifx_format::limits::JSON_DEPTH).then_some(Spot { index, field, keys, kind })
 }
 
 fn with_path<R>(keys: &[String], path: &Path<'_>, run: &mut dyn FnMut(&Path<'_>) -> R) -> R {

@@ -17,13 +17,11 @@ use crate::schema::{Color, Curve, FieldInfo, Kind, LayerMask, Path, Range, Schem
 use crate::world::KindId;
 use crate::{Code, ComponentId, Entity, World};
 
-/// Where references resolve.
-#[derive(Clone, Copy)]
-pub(super) enum Origin {
-    /// In this scope; failing that, in the other.
-    File(u32, Option<u32>),
-    /// They are indices into the plan already.
-    Plan,
+/// Where references resolve: in `scope`, and failing that in `instance`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Origin {
+    pub scope: u32,
+    pub instance: Option<u32>,
 }
 
 pub(super) struct Decoder<'c> {
@@ -74,9 +72,7 @@ impl Decoder<'_> {
     }
 
     pub fn keep(&mut self, keys: Vec<String>, value: Node<'_>) {
-        if let Origin::File(scope, _) = self.origin {
-            self.unknown.push(Kept { keys, value: value.into(), scope });
-        }
+        self.unknown.push(Kept { keys, value: value.into(), scope: self.origin.scope });
     }
 
     /// The value, or `None` once an error has been reported.
@@ -211,21 +207,17 @@ impl Decoder<'_> {
         node: Node<'_>,
         path: &Path<'_>,
     ) -> Option<Value> {
-        let (expansion, wants_entity) = (self.expansion, matches!(kind, Kind::EntityRef));
-        let index = match (kind, self.origin) {
-            (Kind::Asset(asset), _) => {
-                return self.asset(asset.target.type_id(), target, node, path);
-            }
-            (_, Origin::Plan) => target.parse().ok()?,
-            (_, Origin::File(scope, inner)) => {
-                match expansion.resolve(scope, inner, target, wants_entity) {
-                    Ok(Some(index)) => index,
-                    Ok(None) => return Some(Value::None),
-                    Err((why, hint)) => {
-                        self.warn(node, path, &format!("is left empty: {why}"), hint);
-                        return Some(Value::None);
-                    }
-                }
+        if let Kind::Asset(asset) = kind {
+            return self.asset(asset.target.type_id(), target, node, path);
+        }
+        let (Origin { scope, instance }, wants_entity) =
+            (self.origin, matches!(kind, Kind::EntityRef));
+        let index = match self.expansion.resolve(scope, instance, target, wants_entity) {
+            Ok(Some(index)) => index,
+            Ok(None) => return Some(Value::None),
+            Err((why, hint)) => {
+                self.warn(node, path, &format!("is left empty: {why}"), hint);
+                return Some(Value::None);
             }
         };
         self.has_references = true;

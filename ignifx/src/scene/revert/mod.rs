@@ -6,14 +6,51 @@
 mod restore;
 mod strike;
 
-use ignifx_format::scene::{Override, Property, Target};
+use ignifx_format::scene::{Override, Property as Key, Target};
 
 use super::rules;
 use crate::{AsEntity, Code, ComponentId, Entity, Error, Result, World};
 use strike::{Extent, Reverted};
 
 /// The properties of an instance's root that are the prefab's to give.
-const FLAGS: [Property; 4] = [Property::Active, Property::Static, Property::Layer, Property::Tags];
+const FLAGS: [Key; 4] = [Key::Active, Key::Static, Key::Layer, Key::Tags];
+
+/// What an entity has besides components, for [`World::revert_property`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Property {
+    /// Its name.
+    Name,
+    /// Whether it is itself active.
+    Active,
+    /// Whether it is static.
+    Static,
+    /// Its layer.
+    Layer,
+    /// All its tags.
+    Tags,
+    /// Its local position.
+    Position,
+    /// Its local rotation.
+    Rotation,
+    /// Its local scale.
+    Scale,
+}
+
+impl Property {
+    fn key(self) -> Key {
+        match self {
+            Self::Name => Key::Name,
+            Self::Active => Key::Active,
+            Self::Static => Key::Static,
+            Self::Layer => Key::Layer,
+            Self::Tags => Key::Tags,
+            Self::Position => Key::Position,
+            Self::Rotation => Key::Rotation,
+            Self::Scale => Key::Scale,
+        }
+    }
+}
 
 impl World {
     /// Gives one property of an entity its prefab's value, and ends any override of it.
@@ -22,7 +59,7 @@ impl World {
     /// IGX-2307 if the entity does not come from a prefab; IGX-0101 if it is destroyed, or if this
     /// would change `static` after waking.
     pub fn revert_property(&mut self, entity: impl AsEntity, property: Property) -> Result {
-        let entity = self.living(entity)?;
+        let (entity, property) = (self.living(entity)?, property.key());
         let reverted = self.strike_overrides(entity, Extent::Property(property))?;
         self.reset_property(&reverted.build, reverted.index, property)
     }

@@ -12,8 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::assets::AnyAsset;
 use crate::scene::plan::Plan;
+use crate::scene::problem::verdict;
 use crate::scene::read;
-use crate::scene::source::verdict;
 use crate::scene::state::Build;
 use crate::{Code, Entity, Error, Result, World};
 

@@ -3,7 +3,7 @@
 //! It compares the fields as they were loaded with the fields as they are, so it needs no copy of
 //! the prefab's own values: what was overridden stays so, and what has changed since is added.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use ignifx_format::Data;
 use ignifx_format::json::NodeId;
@@ -26,33 +26,42 @@ pub(super) fn diff<'d>(
     now: &'d Data,
     pins: &[Pin],
 ) -> Vec<Change<'d>> {
-    let mut differ = Differ { pins, keys: Vec::new(), changes: Vec::new() };
-    differ.record(schema, loaded, now);
+    let mut differ = Differ { keys: Vec::new(), changes: Vec::new() };
+    differ.record(schema, loaded, now, &Vec::from_iter(pins));
     differ.changes
 }
 
-struct Differ<'p, 'd> {
-    pins: &'p [Pin],
+struct Differ<'d> {
     keys: Vec<String>,
     changes: Vec<Change<'d>>,
 }
 
-impl<'d> Differ<'_, 'd> {
-    fn record(&mut self, schema: &Schema, loaded: &Data, now: &'d Data) {
+/// One key of a record or a map.
+#[derive(Default)]
+struct Member<'l, 'd> {
+    loaded: Option<&'l Data>,
+    now: Option<&'d Data>,
+    /// The overrides at it, or inside it.
+    within: Vec<&'l Pin>,
+}
+
+impl<'d> Differ<'d> {
+    fn record(&mut self, schema: &Schema, loaded: &Data, now: &'d Data, pins: &[&Pin]) {
         for field in schema.fields.iter().filter(|field| !field.options.transient) {
-            self.member(field.key, &field.kind, loaded, now);
+            let within =
+                pins.iter().filter(|pin| pin.keys[self.keys.len()] == field.key).copied().collect();
+            let member = Member { loaded: loaded.get(field.key), now: now.get(field.key), within };
+            self.member(field.key, &field.kind, member);
         }
     }
 
-    fn member(&mut self, key: &str, kind: &Kind, loaded: &Data, now: &'d Data) {
+    fn member(&mut self, key: &str, kind: &Kind, member: Member<'_, 'd>) {
         self.keys.push(key.to_owned());
-        self.value(unwrapped(kind), loaded.get(key), now.get(key));
+        self.value(unwrapped(kind), member);
         self.keys.pop();
     }
 
-    fn value(&mut self, kind: &Kind, loaded: Option<&Data>, now: Option<&'d Data>) {
-        let within: Vec<&Pin> =
-            self.pins.iter().filter(|pin| pin.keys.starts_with(&self.keys)).collect();
+    fn value(&mut self, kind: &Kind, Member { loaded, now, within }: Member<'_, 'd>) {
         let here = within.iter().rfind(|pin| pin.keys.len() == self.keys.len());
         let is_unchanged = loaded == now;
         match (here, kind, loaded, now) {
@@ -63,18 +72,16 @@ impl<'d> Differ<'_, 'd> {
                 Some(loaded @ Data::Object(_)),
                 Some(now @ Data::Object(_)),
             ) => {
-                self.record(record.schema(), loaded, now);
+                self.record(record.schema(), loaded, now, &within);
             }
-            (
-                None,
-                Kind::Map(item),
-                Some(loaded @ Data::Object(old)),
-                Some(now @ Data::Object(new)),
-            ) => {
-                let pinned = within.iter().map(|pin| pin.keys[self.keys.len()].as_str());
-                let keys: BTreeSet<&str> =
-                    old.iter().chain(new).map(|(key, _)| &**key).chain(pinned).collect();
-                keys.into_iter().for_each(|key| self.member(key, item, loaded, now));
+            (None, Kind::Map(item), Some(Data::Object(old)), Some(Data::Object(new))) => {
+                let mut members = BTreeMap::<&str, Member<'_, 'd>>::new();
+                old.iter().for_each(|(key, it)| members.entry(key).or_default().loaded = Some(it));
+                new.iter().for_each(|(key, it)| members.entry(key).or_default().now = Some(it));
+                for &pin in &within {
+                    members.entry(&pin.keys[self.keys.len()]).or_default().within.push(pin);
+                }
+                members.into_iter().for_each(|(key, member)| self.member(key, item, member));
             }
             // Edits to a list depend on their order, so they are kept or replaced as one.
             _ if is_unchanged && (here.is_none() || within.iter().any(|pin| pin.is_lossy)) => {

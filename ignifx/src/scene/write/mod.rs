@@ -12,7 +12,8 @@ use std::path::Path;
 use ignifx_format::scene::{FORMAT, FORMAT_VERSION, keys};
 use ignifx_format::{Data, Json, Problems};
 
-use super::source::{log, read_file};
+use super::problem::log;
+use super::source::read_file;
 use super::{SaveOptions, write_atomically};
 use crate::{AsEntity, Code, ComponentId, Error, Result, Scene, World};
 use outline::Outline;

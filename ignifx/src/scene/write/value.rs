@@ -74,8 +74,7 @@ impl<'e> Encoder<'e> {
             (Kind::Asset(kind), Value::Asset(asset)) => match asset.address() {
                 Some(address) => {
                     let address = (rules::ASSET.into(), Data::text(address));
-                    let name = kind.name.map(|name| ("type".into(), Data::text(name)));
-                    Data::Object([address].into_iter().chain(name).collect())
+                    Data::Object(vec![address, ("type".into(), Data::text(kind.name))])
                 }
                 None => self.drop(path, "an asset that was made in memory"),
             },

@@ -1,6 +1,6 @@
 //! Meshes and textures that were made in code, as save games hold them.
 
-use super::texture::{Filter, Wrap};
+use super::texture::{TextureFilter, TextureWrap};
 use super::{Mesh, Texture, Vertex};
 use crate::capture::{Bytes, Capture};
 
@@ -22,12 +22,13 @@ struct SavedMesh {
 
 impl SavedMesh {
     fn of(mesh: &Mesh) -> Self {
-        let vertices = pack(bytemuck::cast_slice(mesh.vertices()));
+        let vertices = pack(bytemuck::cast_slice(&mesh.packed_vertices()));
         Self { vertices, triangles: pack(mesh.triangles().as_flattened()) }
     }
 
     fn mesh(&self) -> Option<Mesh> {
-        let vertices = unpack::<12>(&self.vertices)?.into_iter().map(bytemuck::cast::<_, Vertex>);
+        let vertices =
+            unpack::<12>(&self.vertices)?.into_iter().map(|it| Vertex::unpack(bytemuck::cast(it)));
         Mesh::new(vertices.collect(), unpack(&self.triangles)?).ok()
     }
 }
@@ -37,8 +38,8 @@ struct SavedTexture {
     width: u32,
     height: u32,
     pixels: Bytes,
-    filter: Filter,
-    wrap: [Wrap; 2],
+    filter: TextureFilter,
+    wrap: [TextureWrap; 2],
 }
 
 impl SavedTexture {

@@ -22,8 +22,18 @@ pub enum AlphaMode {
 /// A metallic-roughness surface, as in glTF, from a `.material.json` file or from code.
 ///
 /// Each texture is multiplied by the field that it is named after.
+///
+/// It may gain fields, so end a literal with `..`:
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// let gold = Material { metallic: 1.0, roughness: 0.3, ..Material::color("#fc4".parse()?) };
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[asset(name = "material", extensions("material.json"))]
-#[derive(Clone, Debug, crate::Capture)]
+#[derive(Clone, Debug, PartialEq, crate::Capture)]
+#[expect(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct Material {
     /// The surface's own colour; white by default.
     pub base_color: Color,
@@ -53,6 +63,9 @@ pub struct Material {
     pub occlusion_texture: Asset<Texture>,
     /// Emitted colour, in sRGB.
     pub emissive_texture: Asset<Texture>,
+    #[doc(hidden)]
+    #[transient]
+    pub __non_exhaustive: (),
 }
 
 impl Default for Material {
@@ -72,6 +85,7 @@ impl Default for Material {
             normal_texture: Asset::default(),
             occlusion_texture: Asset::default(),
             emissive_texture: Asset::default(),
+            __non_exhaustive: (),
         }
     }
 }
@@ -110,7 +124,7 @@ impl Load for Material {
         root.choice("type", &["pbr"])?;
         let mut texture = |root: &mut Object, key| {
             let address = root.address(key)?;
-            Ok::<_, LoadError>(address.map(|it| file.lenient_dependency(&it)).unwrap_or_default())
+            Ok::<_, LoadError>(address.map(|it| file.optional_dependency(&it)).unwrap_or_default())
         };
         let modes = [AlphaMode::Opaque, AlphaMode::Mask, AlphaMode::Blend];
         let material = Self {
@@ -128,11 +142,12 @@ impl Load for Material {
             normal_texture: texture(&mut root, "normalTexture")?,
             occlusion_texture: texture(&mut root, "occlusionTexture")?,
             emissive_texture: texture(&mut root, "emissiveTexture")?,
+            ..default
         };
         for key in IGNORED {
             root.get(key);
         }
-        root.finish("a material");
+        root.finish("a material")?;
         Ok(material)
     }
 }

@@ -1,13 +1,11 @@
 //! Triangles.
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3, Vec3A};
 
 use crate::{Code, Error, Result, asset};
 
 /// A corner of a triangle.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Vertex {
     /// Where it is, in the entity's space.
@@ -25,9 +23,36 @@ impl Vertex {
     pub const fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
         Self { position, normal, uv, color: [1.0; 4] }
     }
+
+    pub(in crate::window) fn pack(&self) -> PackedVertex {
+        let ([x, y, z], [nx, ny, nz]) = (self.position.to_array(), self.normal.to_array());
+        let [r, g, b, a] = self.color;
+        [x, y, z, nx, ny, nz, self.uv.x, self.uv.y, r, g, b, a]
+    }
+
+    pub(super) fn unpack([x, y, z, nx, ny, nz, u, v, color @ ..]: PackedVertex) -> Self {
+        Self { color, ..Self::new([x, y, z].into(), [nx, ny, nz].into(), [u, v].into()) }
+    }
 }
 
+/// A vertex as the shader and save games have it, whatever [`Vertex`] comes to hold.
+pub(in crate::window) type PackedVertex = [f32; 12];
+
 /// A shape made of triangles, from a `.mesh.json` file or from code.
+///
+/// ```
+/// use ignifx::prelude::*;
+/// use ignifx::window::Vertex;
+///
+/// let corners = [Vec3::ZERO, Vec3::Y, Vec3::X].map(|at| Vertex::new(at, Vec3::NEG_Z, at.truncate()));
+/// let sail = Mesh::new(corners.to_vec(), vec![[0, 1, 2]])?;
+///
+/// let mut app = App::headless();
+/// let world = app.world_mut();
+/// let (boat, mesh) = (world.spawn("Boat"), world.assets().add(sail));
+/// world.add(boat, MeshRenderer::tinted(&mesh, Color::RED))?;
+/// # Ok::<(), ignifx::Error>(())
+/// ```
 #[asset(name = "mesh", extensions("mesh.json"))]
 #[derive(Clone, Debug)]
 pub struct Mesh {
@@ -67,6 +92,10 @@ impl Mesh {
     /// The corners of each triangle, as positions in [`vertices`](Self::vertices).
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.triangles
+    }
+
+    pub(in crate::window) fn packed_vertices(&self) -> Vec<PackedVertex> {
+        self.vertices.iter().map(Vertex::pack).collect()
     }
 
     pub(in crate::window) fn bounds(&self) -> Bounds {

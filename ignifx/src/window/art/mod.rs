@@ -11,6 +11,6 @@ mod texture;
 
 pub use gltf::Gltf;
 pub use material::{AlphaMode, Material};
-pub(super) use mesh::Bounds;
+pub(super) use mesh::{Bounds, PackedVertex};
 pub use mesh::{Mesh, Vertex};
-pub use texture::{Filter, Texture, Wrap};
+pub use texture::{Texture, TextureFilter, TextureWrap};

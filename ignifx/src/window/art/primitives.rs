@@ -49,8 +49,8 @@ impl Mesh {
     }
 
     /// An upright capsule. `height` includes both caps.
-    pub fn capsule(height: f32, radius: f32) -> Self {
-        capsule(height, radius, SIDES)
+    pub fn capsule(height: f32, diameter: f32) -> Self {
+        capsule(height, diameter / 2.0, SIDES)
     }
 
     /// A ring that lies flat. `diameter` is measured to the middle of the tube.

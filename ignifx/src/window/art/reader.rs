@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use ignifx_format::scene::{address, check_header, keys};
-use ignifx_format::{Json, Node, Problem, Problems, Source, code, did_you_mean, rules};
+use ignifx_format::{Json, Node, Problem, Problems, code, did_you_mean, rules};
 
 use crate::assets::{AssetFile, LoadError};
 use crate::schema::Color;
@@ -12,9 +12,8 @@ type Read<T> = Result<T, Problem>;
 
 /// Parses `file`, which must be of this `format`.
 pub(super) fn parse(file: &mut AssetFile, format: &str) -> Result<Json, LoadError> {
-    let text = file.text()?;
     let mut problems = Problems::default();
-    let json = Json::parse(Source::new(file.address(), text), &mut problems);
+    let json = Json::parse(file.source()?, &mut problems);
     if let Some(problem) = problems.into_sorted().into_iter().find(Problem::is_error) {
         return Err(problem.into());
     }
@@ -108,13 +107,20 @@ impl<'a> Object<'a> {
         self.get(key).map(|node| convert(node).ok_or_else(|| wrong(node))).transpose()
     }
 
-    /// Warns of each key that nobody asked for.
-    pub fn finish(self, owner: &str) {
+    /// Warns of each key that nobody asked for, and refuses one that is given in two spellings.
+    pub fn finish(self, owner: &str) -> Read<()> {
+        let mut seen = vec![false; self.known.len()];
         for (key, _) in self.node.and_then(Node::members).into_iter().flatten() {
-            if !key.text().starts_with('$') && rules::find_name(key.text(), &self.known).is_none() {
-                let warning = keys::unknown_key(key, owner, self.known.iter().copied());
-                tracing::warn!(target: "ignifx", "{warning}");
+            match rules::find_name(key.text(), &self.known) {
+                Some(at) if seen[at] => return Err(keys::given_twice(key, self.known[at])),
+                Some(at) => seen[at] = true,
+                None if key.text().starts_with('$') => {}
+                None => {
+                    let warning = keys::unknown_key(key, owner, self.known.iter().copied());
+                    tracing::warn!(target: "ignifx", "{warning}");
+                }
             }
         }
+        Ok(())
     }
 }

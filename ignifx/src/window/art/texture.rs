@@ -8,7 +8,7 @@ use crate::{Code, Error, Result, asset};
 /// How a texture looks from close by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, crate::Capture)]
 #[non_exhaustive]
-pub enum Filter {
+pub enum TextureFilter {
     /// Its pixels blend into one another.
     #[default]
     Smooth,
@@ -19,7 +19,7 @@ pub enum Filter {
 /// What lies beyond a texture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, crate::Capture)]
 #[non_exhaustive]
-pub enum Wrap {
+pub enum TextureWrap {
     /// The texture again.
     #[default]
     Repeat,
@@ -30,15 +30,15 @@ pub enum Wrap {
 }
 
 /// A picture, from a PNG or JPEG file or from code. `tiles.png#nearest` loads one with
-/// [`Filter::Nearest`].
+/// [`TextureFilter::Nearest`].
 #[asset(name = "texture", extensions("png", "jpg", "jpeg"))]
 #[derive(Clone)]
 pub struct Texture {
     pub(in crate::window) image: RgbaImage,
     /// How it looks from close by.
-    pub filter: Filter,
+    pub filter: TextureFilter,
     /// What lies beyond its edges, across and then down.
-    pub wrap: [Wrap; 2],
+    pub wrap: [TextureWrap; 2],
 }
 
 impl Texture {
@@ -67,14 +67,14 @@ impl Texture {
     }
 
     pub(in crate::window) fn of(image: RgbaImage) -> Self {
-        Self { image, filter: Filter::default(), wrap: Default::default() }
+        Self { image, filter: TextureFilter::default(), wrap: Default::default() }
     }
 
     /// Magenta and black checks, which nobody takes for art.
     pub(in crate::window) fn placeholder() -> Self {
         let check = |x, y| if (x + y) % 2 == 0 { [255, 0, 255, 255] } else { [0, 0, 0, 255] };
         let image = RgbaImage::from_fn(4, 4, |x, y| check(x, y).into());
-        Self { filter: Filter::Nearest, ..Self::of(image) }
+        Self { filter: TextureFilter::Nearest, ..Self::of(image) }
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, LoadError> {
@@ -85,8 +85,8 @@ impl Texture {
 impl Load for Texture {
     fn load(file: &mut AssetFile) -> Result<Self, LoadError> {
         let filter = match file.fragment() {
-            None => Filter::Smooth,
-            Some("nearest") => Filter::Nearest,
+            None => TextureFilter::Smooth,
+            Some("nearest") => TextureFilter::Nearest,
             Some(other) => return Err(format!("a texture takes #nearest, not #{other}").into()),
         };
         Ok(Self { filter, ..Self::decode(&file.bytes()?)? })

@@ -7,7 +7,7 @@ use super::change::{Change, Owner};
 use super::editors::{self, Editor, widgets};
 use super::session::Requests;
 use super::style;
-use crate::schema::{FieldInfo, Kind, Options, Schema, Value};
+use crate::schema::{FieldInfo, FieldOptions, Kind, Schema, Value};
 use crate::{ComponentId, Entity, Transform, World};
 
 const TRANSFORM: Schema = Schema::new(
@@ -16,7 +16,7 @@ const TRANSFORM: Schema = Schema::new(
         FieldInfo::new("position", "position", Kind::Vec3),
         FieldInfo::new("rotation", "rotation", Kind::Quat),
         FieldInfo {
-            options: Options { step: Some(0.01), ..Options::NONE },
+            options: FieldOptions { step: Some(0.01), ..FieldOptions::NONE },
             ..FieldInfo::new("scale", "scale", Kind::Vec3)
         },
     ],

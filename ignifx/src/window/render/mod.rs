@@ -187,9 +187,10 @@ impl Renderer {
 fn setting(world: &World, camera: Entity) -> Option<Color> {
     world.scene_of(camera).into_iter().chain([world.active_scene()]).find_map(|scene| {
         let key = "clearColor";
-        let rgba = || world.scene_setting(scene, key).map(Color::from_array);
-        let rgb = || world.scene_setting(scene, key).map(|[r, g, b]: [f32; 3]| Color::rgb(r, g, b));
-        let hex = || Color::from_hex(&world.scene_setting::<String>(scene, key)?);
+        let rgba = || world.scene_setting(scene, key).ok()?.map(Color::from_array);
+        let rgb =
+            || world.scene_setting(scene, key).ok()?.map(|[r, g, b]: [f32; 3]| Color::rgb(r, g, b));
+        let hex = || Color::from_hex(&world.scene_setting::<String>(scene, key).ok()??);
         rgba().or_else(rgb).or_else(hex)
     })
 }

@@ -85,11 +85,11 @@ impl WindowBridge {
             }
             WindowEvent::CursorLeft { .. } => InputEvent::PointerLeft,
             WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(x, y), .. } => {
-                InputEvent::Wheel { x, y }
+                InputEvent::Wheel { x: -x, y }
             }
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
-                let LogicalPosition { x, y } = pixels.to_logical(scale * POINTS_PER_NOTCH);
-                InputEvent::Wheel { x, y }
+                let LogicalPosition { x, y } = pixels.to_logical::<f32>(scale * POINTS_PER_NOTCH);
+                InputEvent::Wheel { x: -x, y }
             }
             WindowEvent::Ime(Ime::Commit(ref text)) => InputEvent::Text(text.clone()),
             WindowEvent::Ime(Ime::Preedit(ref text, _)) => InputEvent::Composing(text.clone()),

@@ -88,7 +88,7 @@ impl Translator {
             }
             InputEvent::Wheel { x, y } => self.events.push(Event::MouseWheel {
                 unit: egui::MouseWheelUnit::Line,
-                delta: egui::vec2(x, y),
+                delta: egui::vec2(-x, y),
                 phase: egui::TouchPhase::Move,
                 source: egui::MouseWheelSource::Unknown,
                 modifiers: self.modifiers(),

@@ -9,7 +9,7 @@ use super::Part;
 use crate::Code;
 use crate::assets::{AssetFile, LoadError};
 use crate::schema::Color;
-use crate::window::{AlphaMode, Filter, Material, Mesh, Texture, Wrap};
+use crate::window::{AlphaMode, Material, Mesh, Texture, TextureFilter, TextureWrap};
 
 pub(super) struct Surfaces<'a> {
     file: &'a AssetFile<'a>,
@@ -82,12 +82,12 @@ impl<'a> Surfaces<'a> {
         };
         let sampler = source.sampler();
         if sampler.mag_filter() == Some(MagFilter::Nearest) {
-            texture.filter = Filter::Nearest;
+            texture.filter = TextureFilter::Nearest;
         }
         texture.wrap = [sampler.wrap_s(), sampler.wrap_t()].map(|mode| match mode {
-            WrappingMode::Repeat => Wrap::Repeat,
-            WrappingMode::MirroredRepeat => Wrap::Mirror,
-            WrappingMode::ClampToEdge => Wrap::Clamp,
+            WrappingMode::Repeat => TextureWrap::Repeat,
+            WrappingMode::MirroredRepeat => TextureWrap::Mirror,
+            WrappingMode::ClampToEdge => TextureWrap::Clamp,
         });
         Ok(texture)
     }

@@ -6,7 +6,7 @@ use egui::Ui;
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::{Caption, Editor, curve, numbers, widgets};
-use crate::schema::{Color, Curve, Kind, LayerMask, Options, Value};
+use crate::schema::{Color, Curve, FieldOptions, Kind, LayerMask, Value};
 use crate::{Code, Error};
 
 /// How many items are listed at a time.
@@ -37,7 +37,7 @@ pub(super) fn list_controls(
     ui: &mut Ui,
     item: &Kind,
     can_grow: bool,
-    options: &Options,
+    options: &FieldOptions,
     items: &mut Vec<Value>,
 ) -> bool {
     count(ui, items.len());
@@ -51,7 +51,7 @@ impl Editor<'_> {
         &mut self,
         ui: &mut Ui,
         inner: &Kind,
-        options: &Options,
+        options: &FieldOptions,
         value: &mut Value,
     ) -> bool {
         // These can be empty by themselves.
@@ -74,7 +74,7 @@ impl Editor<'_> {
         &mut self,
         ui: &mut Ui,
         item: &Kind,
-        options: &Options,
+        options: &FieldOptions,
         entries: &mut BTreeMap<String, Value>,
     ) -> bool {
         count(ui, entries.len());
@@ -92,7 +92,7 @@ impl Editor<'_> {
         &mut self,
         ui: &mut Ui,
         kind: &Kind,
-        options: &Options,
+        options: &FieldOptions,
         value: &mut Value,
     ) -> bool {
         match (kind, value) {
@@ -125,7 +125,7 @@ impl Editor<'_> {
         &mut self,
         ui: &mut Ui,
         kind: &Kind,
-        options: &Options,
+        options: &FieldOptions,
         removable: bool,
         items: impl ExactSizeIterator<Item = (String, &'v mut Value)>,
     ) -> (bool, Option<usize>) {
@@ -163,7 +163,7 @@ fn count(ui: &mut Ui, len: usize) {
 }
 
 /// What a new item starts as.
-fn initial(kind: &Kind, options: &Options) -> Value {
+fn initial(kind: &Kind, options: &FieldOptions) -> Value {
     let range = kind.narrow(options.range());
     let zero = 0.0_f64.max(range.min).min(range.max);
     match *kind {

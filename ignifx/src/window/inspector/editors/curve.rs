@@ -4,7 +4,7 @@ use egui::{Rangef, Sense, Stroke, Ui, pos2, remap, vec2};
 use glam::Vec4;
 
 use super::Editor;
-use crate::schema::{Curve, CurveKey, Kind, Options, Value};
+use crate::schema::{Curve, CurveKey, FieldOptions, Kind, Value};
 use crate::window::inspector::style;
 
 const SAMPLES: u16 = 64;
@@ -25,7 +25,7 @@ pub(super) fn keys(editor: &mut Editor, ui: &mut Ui, curve: &mut Curve) -> bool 
     let before = curve.keys();
     let mut rows: Vec<_> = before.iter().map(|key| Value::Vec4(key.to_array().into())).collect();
     let named = rows.iter_mut().enumerate().map(|(index, row)| (format!("Key {index}"), row));
-    let (changed, removed) = editor.items(ui, &Kind::Vec4, &Options::NONE, true, named);
+    let (changed, removed) = editor.items(ui, &Kind::Vec4, &FieldOptions::NONE, true, named);
     if !changed && removed.is_none() {
         return false;
     }

@@ -13,7 +13,7 @@ use egui::{Align, Button, ComboBox, Label, Layout, RichText, Sense, Ui, vec2};
 
 use super::session::Requests;
 use super::style;
-use crate::schema::{Color, EnumKind, Kind, LayerMask, Options, Reflect, Schema, Value};
+use crate::schema::{Color, EnumKind, FieldOptions, Kind, LayerMask, Reflect, Schema, Value};
 use crate::{Code, Error, Result, World};
 
 pub(super) struct Editor<'a> {
@@ -71,7 +71,7 @@ impl<'a> Editor<'a> {
         ui: &mut Ui,
         caption: Caption,
         kind: &Kind,
-        options: &Options,
+        options: &FieldOptions,
         value: &mut Value,
     ) -> bool {
         let folded_id = ui.make_persistent_id("folded");
@@ -90,7 +90,7 @@ impl<'a> Editor<'a> {
             ui.data_mut(|data| data.insert_temp(folded_id, folded));
         }
         if folded == Some(false) {
-            let inner = Options { tooltip: None, ..*options };
+            let inner = FieldOptions { tooltip: None, ..*options };
             ui.indent("parts", |ui| {
                 ui.add_enabled_ui(!options.readonly, |ui| {
                     changed |= self.parts(ui, kind, &inner, value)
@@ -135,7 +135,13 @@ impl<'a> Editor<'a> {
         });
     }
 
-    fn controls(&mut self, ui: &mut Ui, kind: &Kind, options: &Options, value: &mut Value) -> bool {
+    fn controls(
+        &mut self,
+        ui: &mut Ui,
+        kind: &Kind,
+        options: &FieldOptions,
+        value: &mut Value,
+    ) -> bool {
         let edited = match (kind, &mut *value) {
             (Kind::Optional(inner), _) => return self.optional(ui, inner, options, value),
             (Kind::Array { item, len }, Value::Array(items)) => {
@@ -172,13 +178,13 @@ impl<'a> Editor<'a> {
     }
 
     fn color(&mut self, ui: &mut Ui, color: Color) -> Option<Color> {
-        let mut bytes = color.to_array().map(|channel| (channel * 255.0).round() as u8);
+        let mut bytes = color.to_bytes();
         let shown = if bytes[3] == u8::MAX { &bytes[..3] } else { &bytes[..] };
         let hex = shown.iter().fold("#".to_owned(), |text, byte| format!("{text}{byte:02x}"));
         let picked = ui.color_edit_button_srgba_unmultiplied(&mut bytes).changed();
         let typed =
             widgets::text(ui, "hex", &hex, "").and_then(|text| self.accept(text.trim().parse()));
-        typed.or(picked.then(|| Color::from_array(bytes.map(|byte| f32::from(byte) / 255.0))))
+        typed.or(picked.then(|| Color::from_bytes(bytes)))
     }
 
     fn layers(&self, ui: &mut Ui, before: LayerMask) -> Option<LayerMask> {

@@ -4,13 +4,18 @@ use egui::{DragValue, Slider, SliderClamping, Ui, vec2};
 use glam::{Quat, Vec3};
 
 use crate::Transform;
-use crate::schema::{Kind, Options, Range, Value};
+use crate::schema::{FieldOptions, Kind, Range, Value};
 use crate::window::inspector::style;
 
 const BOX_WIDTH: f32 = 56.0;
 
 /// A box to drag or type in, and a slider too if the field has both a `min` and a `max`.
-pub(super) fn number(ui: &mut Ui, kind: &Kind, options: &Options, value: &Value) -> Option<Value> {
+pub(super) fn number(
+    ui: &mut Ui,
+    kind: &Kind,
+    options: &FieldOptions,
+    value: &Value,
+) -> Option<Value> {
     let mut number = value.as_number()?;
     let range = kind.narrow(options.range());
     let step = options.step.or(kind.is_integer().then_some(1.0));
@@ -42,7 +47,11 @@ pub(super) fn of_kind(kind: &Kind, number: f64) -> Value {
     }
 }
 
-pub(super) fn vector<const N: usize>(ui: &mut Ui, parts: &mut [f32; N], options: &Options) -> bool {
+pub(super) fn vector<const N: usize>(
+    ui: &mut Ui,
+    parts: &mut [f32; N],
+    options: &FieldOptions,
+) -> bool {
     boxes(ui, parts, options.range(), options.step.unwrap_or(0.05), options.step)
 }
 

@@ -6,7 +6,7 @@ use super::Editor;
 use super::widgets::{self, MAX_CHOICES};
 use crate::Entity;
 use crate::assets::AnyAsset;
-use crate::schema::{AssetKind, Target, Value};
+use crate::schema::{AssetKind, AssetValue, Target, Value};
 use crate::window::inspector::hierarchy::Query;
 use crate::window::inspector::style;
 
@@ -47,11 +47,11 @@ impl Editor<'_> {
     /// An address to type, with what went wrong if it did not load.
     pub(super) fn asset(&mut self, ui: &mut Ui, kind: &AssetKind, value: &Value) -> Option<Value> {
         let asset = if let Value::Asset(asset) = value { Some(asset) } else { None };
-        let handle = asset.and_then(|asset| asset.handle().downcast_ref::<AnyAsset>());
-        if let Some(error) = handle.and_then(AnyAsset::error) {
+        let handle = asset.map(AssetValue::handle);
+        if let Some(error) = handle.as_ref().and_then(AnyAsset::error) {
             ui.colored_label(style::ERROR, "Failed").on_hover_text(error.to_string());
         }
-        let name = kind.name.unwrap_or("asset");
+        let name = kind.name;
         let hint =
             if asset.is_some() { format!("A {name} in memory") } else { format!("No {name}") };
         let current = asset.and_then(|asset| asset.address()).unwrap_or_default();

@@ -12,7 +12,7 @@ use wgpu::{BindingResource, BufferUsages, FilterMode, TextureFormat};
 use super::device::{Device, texture_descriptor};
 use super::pipelines::{Pipelines, Transfer};
 use crate::window::render::look::{Part, Surface};
-use crate::window::{Filter, Material, Mesh, Texture, Wrap};
+use crate::window::{Material, Mesh, Texture, TextureFilter, TextureWrap};
 
 /// The format of each of [`Material::textures`]: colours are sRGB, and other data is not.
 const FORMATS: [TextureFormat; 5] = {
@@ -46,7 +46,7 @@ pub(super) struct Library {
     meshes: FxHashMap<Address, (Weak<Mesh>, MeshBuffers)>,
     textures: FxHashMap<(Address, TextureFormat), (Weak<Texture>, Sampled)>,
     materials: FxHashMap<(Address, [Address; 5]), (Owners, wgpu::BindGroup)>,
-    samplers: FxHashMap<(Filter, [Wrap; 2]), wgpu::Sampler>,
+    samplers: FxHashMap<(TextureFilter, [TextureWrap; 2]), wgpu::Sampler>,
     /// Fills the bindings of textures that a material lacks. The shader does not read it.
     blank: Arc<Texture>,
 }
@@ -72,7 +72,8 @@ impl Library {
     pub fn add(&mut self, device: &Device, pipelines: &mut Pipelines, part: &Part) {
         let Part { mesh, surface } = part;
         self.meshes.entry(address(mesh)).or_insert_with(|| {
-            let vertices = device.buffer_of(cast_slice(mesh.vertices()), BufferUsages::VERTEX);
+            let vertices =
+                device.buffer_of(cast_slice(&mesh.packed_vertices()), BufferUsages::VERTEX);
             let indices = device.buffer_of(cast_slice(mesh.triangles()), BufferUsages::INDEX);
             (Arc::downgrade(mesh), MeshBuffers { vertices, indices })
         });
@@ -176,14 +177,14 @@ fn upload(
 
 fn create_sampler(device: &Device, texture: &Texture) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = texture.wrap.map(|wrap| match wrap {
-        Wrap::Repeat => wgpu::AddressMode::Repeat,
-        Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
-        Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+        TextureWrap::Repeat => wgpu::AddressMode::Repeat,
+        TextureWrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+        TextureWrap::Clamp => wgpu::AddressMode::ClampToEdge,
     });
     let (mag_filter, anisotropy_clamp) = match texture.filter {
         // Anisotropic filtering is too slow without a GPU.
-        Filter::Smooth => (FilterMode::Linear, if device.is_software { 1 } else { 8 }),
-        Filter::Nearest => (FilterMode::Nearest, 1),
+        TextureFilter::Smooth => (FilterMode::Linear, if device.is_software { 1 } else { 8 }),
+        TextureFilter::Nearest => (FilterMode::Nearest, 1),
     };
     device.raw.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u,

@@ -5,14 +5,15 @@ use wgpu::{BindingType, ShaderStages, TextureFormat, vertex_attr_array};
 
 use super::device::Device;
 use super::targets::{DEPTH, SCENE};
+use crate::window::AlphaMode;
+use crate::window::art::PackedVertex;
 use crate::window::lines::LineEnd;
 use crate::window::render::look::Surface;
 use crate::window::render::plan::Draw;
-use crate::window::{AlphaMode, Vertex};
 
 const MESH_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
     Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
+        array_stride: size_of::<PackedVertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4],
     }),

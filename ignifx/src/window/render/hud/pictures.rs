@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
 
 use crate::assets::{Asset, LoadState};
-use crate::window::{Filter, Texture};
+use crate::window::{Texture, TextureFilter};
 
 #[derive(Default)]
 pub(super) struct Pictures {
@@ -28,8 +28,8 @@ impl Pictures {
         }
         let size = [texture.width(), texture.height()].map(|side| side as usize);
         let options = match texture.filter {
-            Filter::Smooth => TextureOptions::LINEAR,
-            Filter::Nearest => TextureOptions::NEAREST,
+            TextureFilter::Smooth => TextureOptions::LINEAR,
+            TextureFilter::Nearest => TextureOptions::NEAREST,
         };
         let image = ColorImage::from_rgba_unmultiplied(size, &texture.image);
         Some(self.given.push_mut((key, ui.load_texture("HudPanel", image, options))).1.id())

@@ -1,16 +1,39 @@
-//! Writes the coroutine bodies that `coroutines/twins` compares with `async` blocks.
+//! Writes the coroutine bodies that `coroutines/twins` compares with `async` blocks, and the files
+//! that the tutorial has its reader write.
 
 #[path = "coroutines/twins/generate.rs"]
 mod generate;
 #[path = "coroutines/twins/pair.rs"]
 mod pair;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 const WRITTEN: &str = "coroutines/twins/written.txt";
+const TUTORIAL: &str = "../docs/tutorial.md";
 
 fn main() -> io::Result<()> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
+    write_twins(&out)?;
+    write_tutorial(&out.join("coins"))
+}
+
+/// A block of Rust or JSON is the file that was last named before it.
+fn write_tutorial(package: &Path) -> io::Result<()> {
+    println!("cargo::rerun-if-changed={TUTORIAL}");
+    let page = fs::read_to_string(TUTORIAL)?;
+    for [prose, block] in Vec::from_iter(page.split("```")).as_chunks().0 {
+        let name = prose.rsplit('`').find(|it| it.ends_with(".rs") || it.ends_with(".json"));
+        if let (Some(name), Some(("rust" | "json", text))) = (name, block.split_once('\n')) {
+            let path = package.join(name);
+            fs::create_dir_all(path.parent().ok_or(io::ErrorKind::NotFound)?)?;
+            fs::write(path, text)?;
+        }
+    }
+    Ok(())
+}
+
+fn write_twins(out: &Path) -> io::Result<()> {
     println!("cargo::rerun-if-changed={WRITTEN}");
     // Both are for searching further by hand; CI uses the defaults.
     let setting = |name: &str, default: u64| {
@@ -19,7 +42,6 @@ fn main() -> io::Result<()> {
     };
     let (first, count) = (setting("TWINS_SEED", 0), setting("TWINS_COUNT", 200));
     let generated: String = (first..first + count).map(generate::function).collect();
-    let out = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
-    fs::write(Path::new(&out).join("generated_twins.rs"), pair::tests(&generated))?;
-    fs::write(Path::new(&out).join("written_twins.rs"), pair::tests(&fs::read_to_string(WRITTEN)?))
+    fs::write(out.join("generated_twins.rs"), pair::tests(&generated))?;
+    fs::write(out.join("written_twins.rs"), pair::tests(&fs::read_to_string(WRITTEN)?))
 }

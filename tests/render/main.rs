@@ -11,4 +11,5 @@ mod overlay;
 mod stage;
 mod surfaces;
 mod sync;
+mod tutorial;
 mod version_1;

@@ -1,4 +1,5 @@
-//! Runs the Rust blocks of the README and of each page under `docs/`.
+//! Runs the Rust blocks of the README and of each page under `docs/`. The tutorial's are the files
+//! of one package, which `render/tutorial.rs` puts together.
 
 macro_rules! pages {
     ($($(#[$feature:meta])? $name:ident = $path:literal,)*) => {
@@ -30,7 +31,5 @@ pages! {
     scenes = "docs/scenes.md",
     scripts = "docs/scripts.md",
     states = "docs/states.md",
-    #[cfg(feature = "window")]
-    tutorial = "docs/tutorial.md",
     tweens = "docs/tweens.md",
 }

@@ -4,9 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 
-use crate::{files, workspace};
-
-const CRATES: [&str; 3] = ["ignifx", "ignifx-format", "ignifx-macros"];
+use crate::{CRATES, files, workspace};
 
 /// Each `IGX-0306` in `text`, and each `IGX_0306`, as it is spelt inside an identifier.
 fn mentioned(text: &str) -> impl Iterator<Item = u16> {

@@ -1,10 +1,13 @@
-//! Rules that the source keeps, checked by reading it.
+//! Rules that the source and the manual keep, checked by reading them.
 
 mod error_codes;
 mod layers;
+mod pages;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+
+const CRATES: [&str; 3] = ["ignifx", "ignifx-format", "ignifx-macros"];
 
 fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()

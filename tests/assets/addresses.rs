@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use ignifx::assets::{AssetRoot, Assets, LoadState};
+use ignifx::assets::{AssetRoot, LoadState};
 use ignifx::prelude::*;
 use ignifx::{Code, embed_assets};
 use proptest::prelude::*;

@@ -1,8 +1,7 @@
-use std::any::TypeId;
 use std::thread::{self, ThreadId};
 
 use ignifx::Code;
-use ignifx::assets::{AssetBatch, Assets, LoadState};
+use ignifx::assets::{AnyAsset, AssetBatch, LoadState};
 use ignifx::prelude::*;
 use ignifx::schema::Value;
 
@@ -79,7 +78,7 @@ fn the_loader_is_chosen_by_type_or_by_the_longest_extension() {
     assert_eq!(type_of("a.txt"), Some("text"));
     assert_eq!(type_of("a.probed.txt"), Some("probed"));
     assert_eq!(type_of("unprobed.txt"), Some("text"));
-    let by_type = project.load_of_type("a.txt", TypeId::of::<List>()).unwrap();
+    let by_type = AnyAsset::from(project.load::<List>("a.txt"));
     assert_eq!(by_type.type_name(), Some("list"));
     assert!(by_type.downcast::<Text>().is_none());
 }

@@ -106,7 +106,7 @@ fn shutting_down_cancels_those_of_scripts_and_of_the_app() {
 fn stopping_takes_effect_at_once_and_an_old_handle_names_nothing() {
     let mut stage = Stage::new();
     let first = stage.start(Actor::chatter("a"));
-    stage.coroutines().stop(first);
+    first.stop(&mut stage);
     assert_eq!(stage.log.take(), ["a@0", "a dropped"]);
     let second = stage.start(Actor::chatter("b"));
     first.stop(&mut stage);

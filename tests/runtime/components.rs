@@ -314,7 +314,7 @@ fn a_long_list_of_components_keeps_its_order_through_removals_and_restores() {
             for _ in 0..random.range(0..30) {
                 beads.push(app.world_mut().add(string, Bead).unwrap().id());
             }
-            for _ in 0..random.range(0..20).min(beads.len()) {
+            for _ in 0..random.range(0..20_usize).min(beads.len()) {
                 let position =
                     if random.chance(0.3) { beads.len() - 1 } else { random.range(0..beads.len()) };
                 app.world_mut().destroy_component(beads.remove(position));

@@ -1,7 +1,7 @@
 //! Files that must be refused, with the cause and the place.
 
 use ignifx::prelude::*;
-use ignifx::scene::{SceneSource, Severity};
+use ignifx::scene::SceneSource;
 use ignifx::schema::{Kind, Value};
 use ignifx::{Code, Error};
 

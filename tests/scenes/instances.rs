@@ -140,7 +140,7 @@ fn a_stale_hash_is_reported_or_refused() {
         &["tank.prefab.json", "has changed"],
     );
     let scene = project.load_scene("level.scene.json").unwrap();
-    assert_eq!(project.scene_warnings(scene)[0].code, 604);
+    assert_eq!(project.scene_warnings(scene)[0].code(), ignifx::Code::STALE_INSTANCE);
     assert_ne!(project.saved()["entities"][0]["instance"]["hash"], hash);
     let malformed = saved.to_string().replace("sha256:", "md5:");
     assert_error(project.load_scene(SceneSource::text("m", malformed)), 608, &["sha256:"]);

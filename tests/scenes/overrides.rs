@@ -174,10 +174,7 @@ fn an_override_with_no_target_is_reported_skipped_and_kept() {
     ]);
     let (scene, warnings) = project.load_warned(json!([instance("A", "tank", overrides.clone())]));
     assert_eq!((warnings, project.outline().len()), (vec![604; 7], 3));
-    assert_eq!(
-        project.scene_warnings(scene)[4].suggestion.as_deref(),
-        Some("did you mean `float`?")
-    );
+    assert_eq!(project.scene_warnings(scene)[4].suggestion(), Some("did you mean `float`?"));
     assert_eq!(saved_overrides(&project), overrides);
 }
 

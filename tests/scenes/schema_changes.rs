@@ -86,10 +86,7 @@ fn an_unknown_property_is_reported_with_the_nearest_name_and_written_back() {
     let props = json!({"flaot": [1, {"deep": null}], "stats": {"lives": 1, "luck": 7}});
     let (scene, warnings) = project.load_warned(json!([holding("A", "Bag", props)]));
     assert_eq!(warnings, [607, 607]);
-    assert_eq!(
-        project.scene_warnings(scene)[0].suggestion.as_deref(),
-        Some("did you mean `float`?")
-    );
+    assert_eq!(project.scene_warnings(scene)[0].suggestion(), Some("did you mean `float`?"));
     project.on::<Bag>("A").stats.lives = 2;
     let saved = &project.saved()["entities"][0]["components"][0]["props"];
     assert_eq!(saved["flaot"], json!([1, {"deep": null}]));
@@ -135,7 +132,7 @@ fn with_keep_unknown_an_unregistered_component_is_saved_back_unchanged_in_its_pl
     let components = json!([link, alien, {"uid": "d", "type": "test/Diarist"}]);
     let source = level(json!([entity("A", json!({"components": components}))]));
     let scene = project.load_scene_with(source, LoadOptions::new().keep_unknown()).unwrap();
-    assert_eq!(project.scene_warnings(scene)[0].code, 307);
+    assert_eq!(project.scene_warnings(scene)[0].code(), ignifx::Code::UNKNOWN_TYPE);
     assert_eq!(project.component_ids(project.named("A")).count(), 2);
     assert_eq!(project.saved()["entities"][0]["components"].to_string(), components.to_string());
 }

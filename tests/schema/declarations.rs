@@ -1,7 +1,7 @@
 //! What the attributes record about a type, its fields and its callbacks.
 
 use ignifx::prelude::*;
-use ignifx::schema::Options;
+use ignifx::schema::FieldOptions;
 use ignifx::{Contact, Props, Resource, Role, Scene};
 use ignifx_format::is_valid_type_id;
 
@@ -97,14 +97,17 @@ fn a_migration_changes_the_props_or_fails() {
 #[test]
 fn a_field_records_all_eight_options() {
     let [turn_rate, kind, ammo] = Turret::INFO.schema.fields else { panic!("not three fields") };
-    let Options { min, max, step, tooltip, group, hidden, readonly, transient, .. } =
+    let FieldOptions { min, max, step, tooltip, group, hidden, readonly, transient, .. } =
         turn_rate.options;
     assert_eq!((min, max, step), (Some(0.0), Some(90.0), Some(0.5)));
     assert_eq!((tooltip, group), (Some("Degrees per second.\nNot radians."), Some("Aim")));
     assert!(hidden && readonly && transient);
 
     assert_eq!((kind.options.tooltip, kind.options.hidden), (Some("For designers"), false));
-    assert_eq!(ammo.options, Options::NONE);
+    let FieldOptions { min, max, step, tooltip, group, hidden, readonly, transient, .. } =
+        ammo.options;
+    assert_eq!((min, max, step, tooltip, group), (None, None, None, None, None));
+    assert!(!hidden && !readonly && !transient);
 }
 
 #[test]

@@ -103,11 +103,10 @@ impl Ram {
 }
 
 coroutine!(
-    /// Keeps turning to face the thief.
-    pub fn aim(cx: &mut Ctx) -> Result {
-        loop {
-            let prey = player_position(cx)?.with_y(cx.position().y);
-            cx.turn_towards(prey, 400.0 * cx.time().delta_time());
+    /// Keeps turning to face the thief, while there is one.
+    pub fn aim(cx: &mut Ctx) {
+        while let Ok(prey) = player_position(cx) {
+            cx.turn_towards(prey.with_y(cx.position().y), 400.0 * cx.time().delta_time());
             yield;
         }
     }

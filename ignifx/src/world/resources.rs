@@ -78,8 +78,8 @@ impl World {
         self.existing_resource(of).unwrap_or_else(make)
     }
 
-    pub(super) fn resource_count(&self) -> usize {
-        self.resources.0.len()
+    pub(super) fn resource_count(&mut self) -> usize {
+        self.resources.0.as_mut().len()
     }
 
     pub(super) fn resource_types(&mut self) -> Vec<ValueType> {

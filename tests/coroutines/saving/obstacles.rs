@@ -112,7 +112,7 @@ fn a_sub_coroutine_is_named_after_the_one_that_waits_for_it() {
 fn a_combined_wait_names_only_its_own_members() {
     coroutine!(
         fn timed() {
-            yield first_of((hoard(), promise::<bool>().0, wait_seconds(1.0)));
+            let _ = yield first_of((hoard(), promise::<bool>().0, wait_seconds(1.0)));
         }
     );
     assert_refused(&mut running(timed()), &["a `first_of` in which a `Promise<bool>` is not"]);

@@ -103,7 +103,7 @@ fn every_event() -> Vec<InputEvent> {
     vec![
         InputEvent::Focus(true),
         InputEvent::Resized { width: 300.0, height: 200.0, scale: 2.0 },
-        InputEvent::Key { key: Key::ArrowLeft, pressed: true, symbol: Some('q') },
+        InputEvent::press(Key::ArrowLeft).with_symbol('q'),
         InputEvent::press(MouseButton::Right),
         InputEvent::press(PadButton::DpadUp),
         InputEvent::PadAxis { pad: 0, axis: PadAxis::LeftX, value: 0.5 },
@@ -147,7 +147,7 @@ fn played() -> App {
         Binding::MOUSE_MOTION.scaled(2.0),
         Binding::WHEEL,
     ];
-    app.world_mut().input_mut().bindings().set("everything", all);
+    app.world_mut().input_mut().bindings_mut().set("everything", all);
     app.world_mut().input_mut().set_cursor(CursorMode::Confined);
     let keeper = app.world().find::<Keeper>(app.world().find_by_name("Keeper")).unwrap();
     app.coroutines().set_paused(keeper, true);

@@ -117,7 +117,7 @@ impl Host {
         fn perform(&mut self, cx: &mut Ctx) {
             for (at, _) in [1, 2, 3].into_iter().enumerate().rev() {
                 self.song = cx.assets().add(Song { reprise: self.song.clone() });
-                cx.input_mut().bindings().set("jump", Key::J);
+                cx.input_mut().bindings_mut().set("jump", Key::J);
                 yield wait_seconds_realtime(0.02 * at as f32);
             }
         }

@@ -18,7 +18,7 @@ fn builder() -> AppBuilder {
 static FORMAT: LazyLock<Format> = LazyLock::new(|| {
     let events = [
         InputEvent::press(Key::D),
-        InputEvent::Key { key: Key::J, pressed: true, symbol: Some('j') },
+        InputEvent::press(Key::J).with_symbol('j'),
         InputEvent::press(MouseButton::Left),
         InputEvent::PointerMoved { x: 3.0, y: 4.0 },
         InputEvent::MouseMoved { x: 1.0, y: -1.0 },

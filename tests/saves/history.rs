@@ -1,4 +1,4 @@
-//! The history is measured in seconds, and goes with snapshots and, if asked to, with saves.
+//! The history is measured in seconds, and goes with snapshots and saves.
 
 use ignifx::capture::Data;
 use ignifx::prelude::*;
@@ -52,12 +52,10 @@ fn regret(world: &mut World, _: f32) {
 }
 
 fn regretful(game: AppBuilder) -> AppBuilder {
-    game.keep_history(0.12).save_history(f32::INFINITY).system(Phase::PreRender, regret).setup(
-        |world| {
-            let monk = world.spawn("Monk");
-            world.add(monk, Monk::default()).map(drop)
-        },
-    )
+    game.keep_history(0.12).system(Phase::PreRender, regret).setup(|world| {
+        let monk = world.spawn("Monk");
+        world.add(monk, Monk::default()).map(drop)
+    })
 }
 
 fn monastery() -> AppBuilder {
@@ -86,7 +84,7 @@ fn frames_pass_from_save_to_save() {
 
 #[test]
 fn a_recording_that_starts_from_a_save_can_rewind_to_before_it() {
-    let mut app = monastery().build().unwrap();
+    let mut app = monastery().save_history(0.0).build().unwrap();
     run(&mut app, 7);
     app.start_recording(Checks::Fields).unwrap();
     run(&mut app, 2);
@@ -131,12 +129,7 @@ fn a_save_carries_as_many_seconds_as_it_is_asked_to() {
 fn a_frame_takes_the_room_of_what_changed_in_it() {
     let size = |frames| {
         let crowd = |world: &mut World| (0..100).for_each(|_| _ = world.spawn("Idle"));
-        let mut app = App::builder()
-            .keep_history(9.0)
-            .save_history(f32::INFINITY)
-            .setup(crowd)
-            .build()
-            .unwrap();
+        let mut app = App::builder().keep_history(9.0).setup(crowd).build().unwrap();
         run(&mut app, frames);
         app.save_to_bytes().unwrap().len()
     };
@@ -149,7 +142,7 @@ struct Relic;
 
 #[test]
 fn a_frame_that_this_build_cannot_read_fails_one_rewind_and_is_forgotten() {
-    let game = || App::builder().keep_history(1.0).save_history(f32::INFINITY);
+    let game = || App::builder().keep_history(1.0);
     let mut old = game().register::<Relic>().build().unwrap();
     let relic = old.world_mut().spawn("Relic");
     old.world_mut().add(relic, Relic).unwrap();

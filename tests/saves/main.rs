@@ -1,6 +1,7 @@
 //! Snapshots, save games, rewinding and replays.
 
 mod assets;
+mod boundaries;
 mod chaos;
 mod child;
 mod connections;
@@ -12,6 +13,7 @@ mod fixture;
 mod forged_parts;
 mod forging;
 mod history;
+mod identity;
 mod input;
 mod lifecycle;
 mod obstacles;

@@ -167,6 +167,24 @@ fn a_replay_goes_on_from_where_the_host_restores_or_loads_it() {
 }
 
 #[test]
+fn a_game_that_is_put_anywhere_else_is_live() {
+    let (recording, _) = record(game().keep_history(9.0), 4, Checks::Fields);
+    let (other, _) = record(game(), 0, Checks::Fields);
+    let mut elsewhere = game().replay(other).build().unwrap();
+    run(&mut elsewhere, 3);
+    let mut app = game().keep_history(9.0).replay(recording).build().unwrap();
+    run(&mut app, 1);
+    let within = app.snapshot().unwrap();
+
+    assert_eq!((app.rewind(3).unwrap(), app.replay_frames_left()), (3, 0));
+    run(&mut app, 1);
+    app.restore(&within).unwrap();
+    assert_eq!(app.replay_frames_left(), 9);
+    app.load_from_bytes(&elsewhere.save_to_bytes().unwrap(), Default::default()).unwrap();
+    assert_eq!(app.replay_frames_left(), 0);
+}
+
+#[test]
 fn a_game_that_rewinds_itself_replays() {
     let rewinding = || {
         game().keep_history(0.1).system(Phase::Update, |world: &mut World, _| {

@@ -142,7 +142,7 @@ fn a_script_saves_and_loads_and_hears_of_it() {
     let mut app = game(App::builder().strict().keep_history(9.0 * DT));
     wish(&mut app, Wish::Save(path.clone()));
     run(&mut app, 3);
-    assert_eq!((wish(&mut app, Wish::Load(path)), app.world().history_len()), (1, 0));
+    assert_eq!((wish(&mut app, Wish::Load(path)), app.world().history_len()), (1, 1));
     assert_eq!(heard(&app), ["Saved 1", "Loaded 1"]);
 }
 

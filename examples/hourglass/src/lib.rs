@@ -32,6 +32,9 @@ pub fn app() -> AppBuilder {
         .initial_state::<Title>()
         .app_system(quick_save::QuickSave)
         .keep_history(15.0)
+        // Writing 15 seconds of frames would make F5 a long wait.
+        .save_history(0.0)
+        .game_id("hourglass")
         .save_folder("Hourglass")
         .require_saveable()
         .demo("demo.replay")

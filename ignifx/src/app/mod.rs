@@ -178,6 +178,7 @@ impl App {
         self.systems.shut_down(&mut self.world);
         // Systems may have spawned something on their way out.
         self.world.destroy_everything();
+        self.world.refuse_late_saves();
         self.finish()
     }
 }

@@ -54,6 +54,12 @@ impl App {
         self.deck.frames_left(&self.world).unwrap_or(0)
     }
 
+    /// Whether the game is at a frame of its replay, the end included.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_in_replay(&self) -> bool {
+        self.deck.frames_left(&self.world).is_some()
+    }
+
     /// Steps through the rest of the [replay](AppBuilder::replay).
     ///
     /// # Errors

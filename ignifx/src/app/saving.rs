@@ -10,7 +10,7 @@ impl App {
     /// Copies the whole game. The copy shares the [history](AppBuilder::keep_history) so far.
     ///
     /// # Errors
-    /// IGX-2800, which names each thing that cannot be captured.
+    /// IGX-2800, which names each thing that cannot be captured, or IGX-2850 to IGX-2852.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         self.between_frames(World::snapshot_now)
     }
@@ -20,7 +20,7 @@ impl App {
     /// # Errors
     /// IGX-2805 if the snapshot is of another app. The game is then as it was.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result {
-        self.between_frames(|world| world.restore_now(snapshot, Asker::Host))
+        self.replacing(|world| world.restore_now(snapshot, Asker::Host))
     }
 
     /// Goes back by `frames`, or as far as the [history](AppBuilder::keep_history) reaches, and
@@ -29,7 +29,7 @@ impl App {
     /// # Errors
     /// IGX-2806 if no frame has been kept.
     pub fn rewind(&mut self, frames: usize) -> Result<usize> {
-        self.between_frames(|world| world.rewind_now(frames))
+        self.replacing(|world| world.rewind_now(frames))
     }
 
     /// A hash of the game as it is now, without its history. Equal games have the same one in any
@@ -75,7 +75,8 @@ impl App {
     /// Replaces the game with a saved one. Of its callbacks, only `on_restored` runs.
     ///
     /// # Errors
-    /// IGX-2801 to IGX-2804 or IGX-2807 if the file cannot be used. The game is then as it was.
+    /// IGX-2801 to IGX-2804, IGX-2807 or IGX-2809 if the file cannot be used. The game is then as
+    /// it was.
     pub fn load_game(&mut self, path: impl AsRef<Path>) -> Result<LoadReport> {
         self.load_game_with(path, LoadPolicy::default())
     }
@@ -89,7 +90,7 @@ impl App {
         path: impl AsRef<Path>,
         policy: LoadPolicy,
     ) -> Result<LoadReport> {
-        self.between_frames(|world| world.load_now(path.as_ref(), policy, Asker::Host))
+        self.replacing(|world| world.load_now(path.as_ref(), policy, Asker::Host))
     }
 
     /// As [`load_game_with`](Self::load_game_with), from the contents of a file.
@@ -97,12 +98,20 @@ impl App {
     /// # Errors
     /// As [`load_game`](Self::load_game).
     pub fn load_from_bytes(&mut self, bytes: &[u8], policy: LoadPolicy) -> Result<LoadReport> {
-        self.between_frames(|world| world.load_bytes_now(bytes, policy, Asker::Host))
+        self.replacing(|world| world.load_bytes_now(bytes, policy, Asker::Host))
     }
 
     /// Everything in the game's types that could keep it from being saved, at any moment.
     pub fn save_obstacles(&self) -> Vec<Error> {
         self.world.foreseen_obstacles().into_iter().map(|obstacle| obstacle.error).collect()
+    }
+
+    /// What the old game has asked for must not befall the new one.
+    fn replacing<T>(&mut self, replace: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
+        self.between_frames(|world| {
+            world.serve_requests();
+            replace(world)
+        })
     }
 
     pub(crate) fn between_frames<T>(
@@ -122,12 +131,20 @@ impl AppBuilder {
         self.set(move |world| world.saving.history.built_reach = seconds)
     }
 
-    /// Has save games carry the last `seconds` of the [history](Self::keep_history), so that a loaded
-    /// game can rewind to before it was saved. `f32::INFINITY` is all of it, and the default is 0.
+    /// Has save games carry only the last `seconds` of the [history](Self::keep_history). By default
+    /// they carry all of it, so that a loaded game rewinds as the saved one would have.
     ///
     /// Each frame takes only the room of what changed in it, but as long to write as a save does.
+    /// So a large game that keeps many seconds wants 0 here, for a save that no player waits for.
     pub fn save_history(self, seconds: f32) -> Self {
-        self.set(move |world| world.saving.history.saved_reach = seconds)
+        self.set(move |world| world.saving.history.saved_reach = Some(seconds))
+    }
+
+    /// Marks the game's saves and recordings as its own, and refuses those that have another mark,
+    /// with IGX-2809. Choose it once: files without one still load.
+    pub fn game_id(self, id: impl Into<String>) -> Self {
+        let id = id.into();
+        self.set(move |world| world.saving.game_id = Some(id))
     }
 
     /// The folder that the relative paths of save games start from, in place of the working folder.

@@ -69,8 +69,8 @@ pub(super) struct Run {
     /// Save the whole game to this file at the end
     #[arg(long, value_name = "OUT")]
     pub(super) save_game: Option<PathBuf>,
-    /// Put the last S seconds of the game's history in its saves, for a loaded game to rewind through
-    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    /// Put only the last S seconds of the game's history in that save, which is quicker
+    #[arg(long, value_name = "S", requires = "save_game", value_parser = seconds, allow_negative_numbers = true)]
     pub(super) save_history: Option<f32>,
     /// Record the deltas and the input to this file, with checks of each frame's state
     #[arg(long, value_name = "OUT")]

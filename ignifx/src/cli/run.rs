@@ -6,7 +6,8 @@ use super::{Verdict, report};
 use crate::app::Pace;
 use crate::replay::{Checks, Opening, Recording};
 use crate::scene::SceneSource;
-use crate::{App, AppBuilder, Result, World};
+use crate::snapshot::Container;
+use crate::{App, AppBuilder, Code, Error, Result, World};
 
 /// Applies the options that `run` and `dev` share.
 pub(crate) fn configure(
@@ -55,7 +56,7 @@ fn run_for_screenshot(
     const FRAMES: u64 = 30;
     if options.headless {
         let message = "--headless draws nothing; leave it out, since --screenshot needs no display";
-        return Err(crate::Error::new(crate::Code::NO_FRAME, message));
+        return Err(Error::new(Code::NO_FRAME, message));
     }
     let mut app = builder.offscreen_as_window().build()?;
     let frames = options.frames.or(options.replay.is_none().then_some(FRAMES));
@@ -73,6 +74,11 @@ fn play(
 ) -> Result {
     if let Some(path) = &options.load_game {
         app.load_game_with(as_typed(path), options.policy.to_load_policy())?;
+        if let Some(replay) = options.replay.as_ref().filter(|_| !app.is_in_replay()) {
+            let (save, replay) = (path.display(), replay.display());
+            let message = format!("{save} was not made during a replay of {replay}");
+            return Err(Error::new(Code::NOT_OF_REPLAY, message));
+        }
     }
     let longest = app.time().maximum_delta_time();
     if options.dt.is_some_and(|dt| dt > longest) {
@@ -93,7 +99,8 @@ fn play(
 
 fn conclude(mut app: App, options: &Run) -> Result<Verdict> {
     if let Some(path) = &options.save_game {
-        app.save_game(as_typed(path))?;
+        let history = options.save_history.unwrap_or(f32::INFINITY);
+        Container::write(path, &app.between_frames(|world| world.save_bytes_with(history))?)?;
     }
     if let Some(path) = &options.save_scene {
         save(app.world(), path)?;
@@ -144,9 +151,6 @@ fn open(
     let scene = options.scene.clone().or(recorded.scene.map(Into::into));
     let keep_unknown = options.keep_unknown || recorded.keep_unknown;
     builder = configure(builder, scene.as_deref(), keep_unknown);
-    if let Some(seconds) = options.save_history {
-        builder = builder.save_history(seconds);
-    }
     if options.load_game.is_some() || recording.as_ref().is_some_and(|it| it.0.start.save.is_some())
     {
         builder = builder.start_with(|_| Ok(())).without_initial_state();

@@ -3,4 +3,6 @@ crate::error::codes! {
     REPLAY_DIVERGED = 2870;
     /// A recording was started while another was being made.
     ALREADY_RECORDING = 2871;
+    /// A save that a replay is to go on from was not made during that replay.
+    NOT_OF_REPLAY = 2872;
 }

@@ -21,9 +21,9 @@ impl Deck {
         Ok(())
     }
 
-    /// `None` if no recording is being played, or it has diverged.
+    /// `None` if no recording is being played, it has diverged, or the game is not at a frame of it.
     pub(crate) fn frames_left(&self, world: &World) -> Option<u64> {
-        self.player.as_ref().map(|player| player.frames_left(world))
+        self.player.as_ref().and_then(|player| player.frames_left(world))
     }
 
     pub(crate) fn start_recording(&mut self, world: &mut World, checks: Checks) -> Result {
@@ -42,7 +42,11 @@ impl Deck {
     /// Returns the frame's delta, which is `dt` unless a replay has another.
     #[inline]
     pub(crate) fn open_frame(&mut self, world: &mut World, dt: f32) -> f32 {
-        let dt = self.player.as_mut().and_then(|player| player.open_frame(world)).unwrap_or(dt);
+        let recorded = self.player.as_mut().and_then(|player| player.open_frame(world));
+        let dt = recorded.unwrap_or_else(|| {
+            world.saving.cue = None;
+            dt
+        });
         self.recorder.iter_mut().for_each(|recorder| recorder.open_frame(world, dt));
         dt
     }

@@ -23,13 +23,14 @@ pub(super) struct Player {
 impl Player {
     /// Brings a newly built world to where the recording starts.
     pub(super) fn start(world: &mut World, Recording(recording): Recording) -> Result<Self> {
+        world.check_game_id(recording.start.game.as_deref(), "recording")?;
         let was_live = world.set_input_live(false);
         if let Some(Bytes(save)) = &recording.start.save {
             let loaded = world.load_bytes_now(save, LoadPolicy::default(), Asker::Host);
             loaded.map_err(|error| error.at("the save that the recording starts from"))?;
         }
         world.set_screen(recording.start.screen);
-        world.saving.replayed = 0;
+        world.saving.cue = Some(Cue { recording: recording.id, frames: 0 });
         let ends = recording.deltas.iter().scan(0, |end, &(count, _)| {
             *end += u64::from(count);
             Some(*end)
@@ -46,20 +47,24 @@ impl Player {
         self.ends.last().copied().unwrap_or(0)
     }
 
-    pub(super) fn frames_left(&self, world: &World) -> u64 {
-        self.frames().saturating_sub(world.saving.replayed)
+    /// `None` if the game has gone on by itself, or the host has put it somewhere else.
+    fn position(&self, world: &World) -> Option<u64> {
+        world.saving.cue.filter(|cue| cue.recording == self.recording.id).map(|cue| cue.frames)
+    }
+
+    pub(super) fn frames_left(&self, world: &World) -> Option<u64> {
+        self.position(world).map(|played| self.frames().saturating_sub(played))
     }
 
     /// The frame's delta, unless the recording is over.
     pub(super) fn open_frame(&mut self, world: &mut World) -> Option<f32> {
-        let frame = world.saving.replayed;
-        self.playing = (frame < self.frames()).then_some(frame);
+        self.playing = self.position(world).filter(|&frame| frame < self.frames());
         world.set_input_live(self.was_live && self.playing.is_none());
-        self.playing?;
+        let frame = self.playing?;
         if frame != self.played {
             self.seek(world, frame);
         }
-        world.saving.replayed += 1;
+        world.saving.cue = Some(Cue { recording: self.recording.id, frames: frame + 1 });
         let changes = &self.recording.lifecycle;
         let so_far = &changes[..changes.partition_point(|it| it.0 <= frame)];
         *world.wanted_lifecycle() = so_far.last().map_or(Lifecycle::Foreground, |it| it.1);
@@ -101,38 +106,44 @@ impl Player {
     }
 }
 
-/// How many frames of a replay had been played. It is saved, and is no part of the state hash.
+/// How many frames of which recording have been played.
+#[derive(Clone, Copy, Capture)]
+pub(crate) struct Cue {
+    recording: u64,
+    frames: u64,
+}
+
+/// It is saved, and is no part of the state hash.
 #[derive(Default)]
-struct Cue(u64);
+struct Replayed(Option<Cue>);
 
-inventory::submit!(PartType::new::<Cue>(0));
+inventory::submit!(PartType::new::<Replayed>(0));
 
-impl Part for Cue {
+impl Part for Replayed {
     const NAME: &'static str = "replayed";
 
     fn of(world: &mut World, _: &mut Vec<Obstacle>) -> Result<Self> {
-        Ok(Self(world.saving.replayed))
+        Ok(Self(world.saving.cue))
     }
 
     /// A game that rewinds itself did so in the recording too, which simply goes on.
     fn restore(self, world: &mut World, asked_by_game: bool) {
         if !asked_by_game {
-            world.saving.replayed = self.0;
+            world.saving.cue = self.0;
         }
     }
 }
 
-impl Capture for Cue {
+impl Capture for Replayed {
     fn copy(&self) -> Result<Self> {
         Ok(Self(self.0))
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let is_kept = self.0 > 0 && !saver.is_for_comparing;
-        if is_kept { self.0.save(saver) } else { Ok(Data::Null) }
+        self.0.filter(|_| !saver.is_for_comparing).save(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        u64::load(data, loader).map(Self)
+        Capture::load(data, loader).map(Self)
     }
 }

@@ -20,7 +20,8 @@ pub(super) struct Recorder {
 }
 
 impl Recorder {
-    pub(super) fn finish(self, world: &World) -> Recording {
+    pub(super) fn finish(mut self, world: &World) -> Recording {
+        self.recording.identify();
         world.assets().set_blocking(self.was_blocking);
         Recording(self.recording)
     }
@@ -28,7 +29,11 @@ impl Recorder {
     pub(super) fn new(world: &mut World, checks: Checks) -> Result<Self> {
         let is_as_built = world.time().frame_count() == 0 && world.saving.replacements == 0;
         let start = Start {
-            save: (!is_as_built).then(|| world.save_bytes_now().map(Bytes)).transpose()?,
+            game: world.saving.game_id.clone(),
+            save: (!is_as_built)
+                .then(|| world.save_bytes_with(f32::INFINITY))
+                .transpose()?
+                .map(Bytes),
             seed: world.seed(),
             holds_scripts: world.standing.holds_scripts,
             screen: world.screen(),
@@ -38,13 +43,13 @@ impl Recorder {
         if is_as_built {
             world.clear_history()
         } else {
-            world.clear_unsaved_history()
+            world.clear_inspected_history()
         }
         let was_blocking = world.assets().is_blocking();
         world.assets().set_blocking(true);
         let (deltas, lifecycle, input) = Default::default();
         Ok(Self {
-            recording: Tape { start, deltas, lifecycle, input, checks: Vec::new() },
+            recording: Tape { id: 0, start, deltas, lifecycle, input, checks: Vec::new() },
             frames: 0,
             checks,
             ledger: Ledger::default(),

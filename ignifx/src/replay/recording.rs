@@ -52,6 +52,8 @@ pub struct Recording(pub(crate) Tape);
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Tape {
+    /// What a save from the middle of a replay knows it by.
+    pub(super) id: u64,
     pub(crate) start: Start,
     /// Each delta, after the number of frames in a row that have it.
     pub(super) deltas: Vec<(u32, f32)>,
@@ -66,6 +68,7 @@ pub(crate) struct Tape {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Start {
+    pub(super) game: Option<String>,
     /// A save game. Without one, it is the app as it was built.
     pub(crate) save: Option<Bytes>,
     pub(crate) seed: u64,
@@ -84,6 +87,13 @@ pub(crate) struct Opening {
 }
 
 impl Tape {
+    /// Equal runs get the same id, whatever their checks.
+    pub(super) fn identify(&mut self) {
+        let Self { start, deltas, lifecycle, input, .. } = &*self;
+        let run = save_by_serde(&(start, deltas, lifecycle, input));
+        self.id = run.map_or(0, |run| run.stable_hash());
+    }
+
     fn frames(&self) -> u64 {
         self.deltas.iter().map(|&(count, _)| u64::from(count)).sum()
     }

@@ -4,8 +4,14 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::{Code, Error, Result};
+
+const PREFIX: &str = ".ignifx-";
+const SUFFIX: &str = ".tmp";
+/// Far longer than a write takes, so that no other process is still at it.
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
 /// Writes a temporary file beside `path`, syncs it and renames it. A link is followed, and the old
 /// file's permissions are kept.
@@ -14,6 +20,18 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result {
         let message = format!("cannot write {}: {cause}", path.display());
         Error::new(Code::WRITE_FAILED, message).caused_by(cause)
     })
+}
+
+/// Removes the temporary files that killed processes have left in the folder of `path`.
+pub(crate) fn sweep_beside(path: &Path) {
+    let folder = std::path::absolute(path).map(|path| path.with_file_name("."));
+    for entry in folder.and_then(fs::read_dir).into_iter().flatten().flatten() {
+        let is_ours = |name: &str| name.starts_with(PREFIX) && name.ends_with(SUFFIX);
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_str().is_some_and(is_ours) && age() > Some(ABANDONED_AFTER) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -47,7 +65,7 @@ fn create_beside(path: &Path) -> io::Result<(File, PathBuf)> {
     let mut attempt = 0_u32;
     loop {
         let temporary =
-            path.with_file_name(format!(".ignifx-{}-{attempt}.tmp", std::process::id()));
+            path.with_file_name(format!("{PREFIX}{}-{attempt}{SUFFIX}", std::process::id()));
         match File::create_new(&temporary) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
             created => return Ok((created?, temporary)),

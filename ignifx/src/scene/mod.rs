@@ -41,7 +41,7 @@ mod source;
 mod state;
 mod write;
 
-pub(crate) use atomic::write_atomically;
+pub(crate) use atomic::{sweep_beside, write_atomically};
 pub use checked::CheckedScene;
 pub use instantiate::{Instantiate, Placement, PrefabLink, PrefabSource};
 pub use load::{SceneLoaded, SceneUnloaded, SceneUnloading};

@@ -82,10 +82,15 @@ fn place(frame: u64) -> String {
     format!("frame {frame} of the history")
 }
 
-/// The world's history, or `Null` if saves do not carry it. It needs a guard.
-pub(super) fn save(world: &World, surviving: &SurvivingSignals, saver: &mut Saver) -> Result<Data> {
+/// The last `seconds` of the world's history, or `Null` if that is nothing. It needs a guard.
+pub(super) fn save(
+    world: &World,
+    seconds: f32,
+    surviving: &SurvivingSignals,
+    saver: &mut Saver,
+) -> Result<Data> {
     let history = &world.saving.history;
-    if history.saved_past().next().is_none() {
+    if history.saved_past(seconds).next().is_none() {
         return Ok(Data::Null);
     }
     // The frames that this process has run share the first cast.
@@ -93,7 +98,7 @@ pub(super) fn save(world: &World, surviving: &SurvivingSignals, saver: &mut Save
     own.stays_in_process = true;
     surviving.save(&mut own)?;
     let (mut frames, mut newer) = (Vec::new(), Vec::new());
-    for &Moment { frame, seconds, ref state } in history.saved_past().rev() {
+    for &Moment { frame, seconds, ref state } in history.saved_past(seconds).rev() {
         let (cast, body) = match state {
             Kept::Live(state) => {
                 let mut body = Vec::with_capacity(newer.len());

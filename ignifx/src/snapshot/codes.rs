@@ -13,4 +13,10 @@ crate::error::codes! {
     SAVE_UNREADABLE = 2807;
     /// Something in a save did not come back as it was.
     SAVE_CHANGED = 2808;
+    /// A save game or a recording is another game's.
+    OTHER_GAME = 2809;
+    /// A save was asked for when the game was already being torn down.
+    SAVE_TOO_LATE = 2810;
+    /// Saves, loads or rewinds keep asking for more of them.
+    REQUEST_LOOP = 2811;
 }

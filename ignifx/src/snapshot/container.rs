@@ -7,7 +7,7 @@ use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::capture::Data;
-use crate::scene::write_atomically;
+use crate::scene::{sweep_beside, write_atomically};
 use crate::{Code, Error, Result};
 
 const HEADER: usize = 28;
@@ -77,7 +77,7 @@ impl Container {
     pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
         // If this fails, so does the writing, with the better message.
         _ = path.parent().map(std::fs::create_dir_all);
-        write_atomically(path, bytes)
+        write_atomically(path, bytes).inspect(|()| sweep_beside(path))
     }
 
     fn header(&self, bytes: &[u8]) -> Result<Header> {

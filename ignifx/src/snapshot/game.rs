@@ -11,6 +11,7 @@ use crate::{Code, Result, World};
 
 const SAVE_GAME: Container = Container { magic: *b"IGXSAVE\n", version: 1, noun: "save game" };
 
+const GAME: &str = "game";
 const SURVIVING_SIGNALS: &str = "survivingSignals";
 const HISTORY: &str = "history";
 
@@ -100,14 +101,20 @@ impl World {
     }
 
     pub(crate) fn save_bytes_now(&mut self) -> Result<Vec<u8>> {
+        self.save_bytes_with(self.saving.history.saved_reach.unwrap_or(f32::INFINITY))
+    }
+
+    /// A save game that carries up to so many seconds of the history.
+    pub(crate) fn save_bytes_with(&mut self, history: f32) -> Result<Vec<u8>> {
         let state = self.capture_whole()?;
         SAVE_GAME.seal(&self.guard(|world| {
             let mut saver = world.saver();
             // These come first, since the state ends with the signals and assets that have been met.
             let surviving = SurvivingSignals::of(world)?;
             let extras = [
+                (GAME, world.saving.game_id.save(&mut saver)?),
                 (SURVIVING_SIGNALS, surviving.save(&mut saver)?),
-                (HISTORY, archive::save(world, &surviving, &mut saver)?),
+                (HISTORY, archive::save(world, history, &surviving, &mut saver)?),
             ];
             let mut body = state.save(world, Purpose::Loading, &mut saver)?;
             if let Data::Record(sections) = &mut body {
@@ -129,6 +136,11 @@ impl World {
     ) -> Result<LoadReport> {
         let body = SAVE_GAME.open(bytes)?;
         let section = |key| body.get(key).unwrap_or(&Data::Null);
+        let their_id = section(GAME).text().ok();
+        self.check_game_id(their_id, SAVE_GAME.noun)?;
+        if their_id.and(self.saving.game_id.as_ref()).is_none() && !policy.drops_unknown {
+            self.check_types_are_ours(&body)?;
+        }
         let (state, past, changes) = self.guard(|world| {
             let mut loader = Loader::new(world, policy.tolerance());
             SurvivingSignals::rejoin(section(SURVIVING_SIGNALS), &mut loader)?;

@@ -49,8 +49,8 @@ pub(crate) struct History {
     asked_reach: Option<f32>,
     /// The inspector's, which the game knows nothing of.
     inspected_reach: f32,
-    /// The seconds of it that save games carry.
-    pub(crate) saved_reach: f32,
+    /// The seconds of it that save games carry, if not all.
+    pub(crate) saved_reach: Option<f32>,
     /// Oldest first.
     pub(crate) moments: VecDeque<Moment>,
     /// How many of the newest have been rewound past. They stay, for scrubbing, until the game
@@ -62,8 +62,13 @@ pub(crate) struct History {
 
 impl History {
     #[inline]
+    fn games_reach(&self) -> f32 {
+        self.asked_reach.unwrap_or(self.built_reach)
+    }
+
+    #[inline]
     fn reach(&self) -> f32 {
-        self.asked_reach.unwrap_or(self.built_reach).max(self.inspected_reach)
+        self.games_reach().max(self.inspected_reach)
     }
 
     #[inline]
@@ -87,9 +92,10 @@ impl History {
         self.moments.range(..self.moments.len() - self.ahead)
     }
 
-    /// The end of the [past](Self::past), as far as a save game carries it.
-    pub(super) fn saved_past(&self) -> impl DoubleEndedIterator<Item = &Moment> {
-        let count = if self.saved_reach > 0.0 { self.frames_in(self.saved_reach) + 1 } else { 0 };
+    /// The last `seconds` of the [past](Self::past), without what only the inspector keeps.
+    pub(super) fn saved_past(&self, seconds: f32) -> impl DoubleEndedIterator<Item = &Moment> {
+        let reach = seconds.min(self.games_reach());
+        let count = if reach > 0.0 { self.frames_in(reach) + 1 } else { 0 };
         self.past().skip(self.past().len().saturating_sub(count))
     }
 
@@ -143,6 +149,9 @@ impl World {
     /// They are seconds of the player's time, whatever the time scale. Frames in which time is
     /// paused are not kept and do not count, and any other counts as a millisecond at least.
     ///
+    /// Save games carry these frames, which makes them slower to write: see
+    /// [`AppBuilder::save_history`](crate::AppBuilder::save_history).
+    ///
     /// ```
     /// let mut app = ignifx::App::headless();
     /// app.world_mut().keep_history(2.0);
@@ -165,9 +174,9 @@ impl World {
         self.report_drop(|world| world.saving.history.replace(Vec::new()));
     }
 
-    /// Forgets the frames that a save game would not carry.
-    pub(crate) fn clear_unsaved_history(&mut self) {
-        let saved = self.saving.history.saved_past().cloned().collect();
+    /// Forgets the frames that only the inspector keeps.
+    pub(crate) fn clear_inspected_history(&mut self) {
+        let saved = self.saving.history.saved_past(f32::INFINITY).cloned().collect();
         self.report_drop(|world| world.saving.history.replace(saved));
     }
 
@@ -207,7 +216,13 @@ impl World {
         Ok((moment.clone(), frames))
     }
 
-    pub(super) fn scrub_to(&mut self, moment: &Moment, asker: Asker) -> Result {
+    /// `remake` makes the new game of the old one.
+    pub(super) fn scrub_to(
+        &mut self,
+        moment: &Moment,
+        asker: Asker,
+        remake: fn(&mut World, &GameState) -> Result<GameState>,
+    ) -> Result {
         let past = match &moment.state {
             Kept::Live(state) => state.clone(),
             Kept::Archived(archive, at) => {
@@ -215,10 +230,7 @@ impl World {
                 Rc::new(state.inspect_err(|_| self.forget_up_to(moment))?)
             }
         };
-        let state = self.guard(move |world| match asker {
-            Asker::Game => world.rewound(&past),
-            Asker::Host => past.copy(),
-        })?;
+        let state = self.guard(move |world| remake(world, &past))?;
         self.go_back_to(state, asker, |history| history.go_to(moment));
         Ok(())
     }
@@ -232,7 +244,7 @@ impl World {
 
     pub(crate) fn rewind_now(&mut self, frames: usize) -> Result<usize> {
         let (moment, frames) = self.look_back(frames)?;
-        self.scrub_to(&moment, Asker::Host).map(|()| frames)
+        self.scrub_to(&moment, Asker::Host, |_, past| past.copy()).map(|()| frames)
     }
 }
 

@@ -10,6 +10,7 @@ mod delta;
 mod event;
 mod game;
 mod history;
+mod identity;
 mod requests;
 
 pub(crate) use container::Container;
@@ -24,6 +25,7 @@ use std::rc::Rc;
 
 use self::history::{History, Moment};
 use crate::capture::Data;
+use crate::replay::Cue;
 use crate::world::{GameState, KeyId, Obstacle, Purpose};
 use crate::{Code, Error, Result, World};
 
@@ -103,12 +105,13 @@ pub(crate) struct Saving {
     pub(crate) history: History,
     /// Where the relative paths of save games start from.
     folder: PathBuf,
+    pub(crate) game_id: Option<String>,
     /// The last frame that has been run before, by a game that the host has since put back.
     resimulating_until: u64,
     /// How many restores and loads there have been.
     pub(crate) replacements: u64,
-    /// How many frames of a replay have been played.
-    pub(crate) replayed: u64,
+    /// Where in a recording the game is, if only that has driven it.
+    pub(crate) cue: Option<Cue>,
 }
 
 impl World {

@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Asker, LoadPolicy, Moment, SaveEvent, Snapshot};
-use crate::{Error, Failure, FailureSource, Result, Source, World};
+use crate::{Code, Error, Failure, FailureSource, Result, Source, World};
+
+/// How often in a row requests may lead to more, between two frames.
+const MOST_ROUNDS: usize = 8;
 
 pub(super) enum Request {
     Take(Snapshot),
@@ -88,13 +91,46 @@ impl World {
         self.serve_requests();
     }
 
-    /// What these lead the game to ask for waits for the next boundary.
+    /// Also serves what these lead the game to ask for, since no snapshot holds a request.
     #[inline]
-    fn serve_requests(&mut self) {
+    pub(crate) fn serve_requests(&mut self) {
         if !self.saving.requests.is_empty() {
-            std::mem::take(&mut self.saving.requests)
-                .into_iter()
-                .for_each(|it| self.serve_request(it));
+            self.serve_in_rounds();
+        }
+    }
+
+    fn serve_in_rounds(&mut self) {
+        for _ in 0..MOST_ROUNDS {
+            let round = std::mem::take(&mut self.saving.requests);
+            round.into_iter().for_each(|it| self.serve_request(it));
+        }
+        if !std::mem::take(&mut self.saving.requests).is_empty() {
+            let message = format!(
+                "`on_restored` or a handler of `SaveEvent` has asked for another save, load or \
+                 rewind {MOST_ROUNDS} times in a row; the last is dropped"
+            );
+            let error = Error::new(Code::REQUEST_LOOP, message);
+            self.report(Failure::new(FailureSource::Save, "request", error));
+        }
+    }
+
+    /// Serves the saves alone, for a game that will run no further.
+    pub(crate) fn serve_last_saves(&mut self) {
+        let requests = std::mem::take(&mut self.saving.requests).into_iter();
+        requests.filter(|it| matches!(it, Request::Save(_))).for_each(|it| self.serve_request(it));
+    }
+
+    /// Reports the saves that were asked for after those.
+    pub(crate) fn refuse_late_saves(&mut self) {
+        for request in std::mem::take(&mut self.saving.requests) {
+            let Request::Save(path) = request else { continue };
+            let message = format!(
+                "{} is not written, since the game was being torn down; to save on quitting, ask \
+                 in the `on_suspended` of an app's system",
+                path.display()
+            );
+            let error = Error::new(Code::SAVE_TOO_LATE, message);
+            self.report(Failure::new(FailureSource::Save, "save_game", error));
         }
     }
 
@@ -105,10 +141,13 @@ impl World {
                 ("snapshot", contents.as_ref().map(drop).map_err(Error::clone))
             }
             Request::Restore(snapshot) => ("restore", self.restore_now(&snapshot, Asker::Game)),
-            Request::Rewind(to) => ("rewind", to.and_then(|it| self.scrub_to(&it, Asker::Game))),
+            Request::Rewind(to) => {
+                ("rewind", to.and_then(|it| self.scrub_to(&it, Asker::Game, World::rewound)))
+            }
             #[cfg(feature = "window")]
             Request::Show(past) => {
-                ("timeline", self.scrub_to(&past, Asker::Game).map(|()| self.time_mut().pause()))
+                let shown = self.scrub_to(&past, Asker::Game, |_, past| past.copy());
+                ("timeline", shown.map(|()| self.time_mut().pause()))
             }
             Request::Save(path) => {
                 let event = match self.save_now(&path) {

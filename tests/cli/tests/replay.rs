@@ -49,6 +49,7 @@ fn a_save_from_the_middle_of_a_replay_goes_on_from_there_and_can_start_a_recordi
     let rest = format!("--replay run.replay --load-game half.save --record rest.replay {SAVE}");
     assert_eq!(shell.expect(0, &rest).stdout, scene);
     assert_eq!(shell.expect(0, &format!("--replay rest.replay {SAVE}")).stdout, scene);
+    shell.expect(1, "--replay rest.replay --load-game half.save --headless").says("IGX-2872");
 }
 
 #[test]

@@ -121,7 +121,7 @@ fn every_event() -> Vec<InputEvent> {
 fn game() -> AppBuilder {
     let root = AssetRoot::embedded(const { &[("yard.scene.json", YARD.as_bytes())] });
     let game = App::builder().strict().assets(AssetOptions::new().root(root).workers(0));
-    game.save_history(f32::INFINITY).setup(|world| {
+    game.game_id("rarities").setup(|world| {
         let keeper = world.spawn("Keeper");
         world.add(keeper, Keeper::default()).map(drop)
     })

@@ -32,6 +32,11 @@ struct Sample {
     reach: u64,
 }
 
+/// `EVERY=1 cargo test --release -p hourglass` saves at every frame.
+fn stride() -> Option<u64> {
+    std::env::var("EVERY").ok().map(|frames| frames.parse().unwrap())
+}
+
 /// Runs straight through, and samples frames up to the last ones in the temple.
 fn straight_through() -> Vec<Sample> {
     let mut app = demo();
@@ -49,7 +54,8 @@ fn straight_through() -> Vec<Sample> {
             in_cutscene.get_or_insert(frame);
         }
         let is_telling = [in_cutscene, in_rewind].contains(&Some(frame));
-        if frame % 700 == 250 || is_telling || app.replay_frames_left() == 5 {
+        let is_due = stride().map_or(frame % 700 == 250, |every| frame.is_multiple_of(every));
+        if is_due || is_telling || app.replay_frames_left() == 5 {
             samples.push(Sample { moment: Moment::of(&mut app, frame), age, reach: 0 });
         }
     }
@@ -64,8 +70,10 @@ fn relay_between_processes(samples: &[Sample], folder: &Path) {
     let mut done = 0;
     for Sample { moment: expected, reach, .. } in samples {
         let mut game = headless();
-        // All of the history would do as well, and takes long to write unoptimised.
-        game.args(["--save-history", &format!("{reach}/30")]);
+        // The history takes long to write unoptimised, so it is left out where nothing reads it.
+        if *reach == 0 && stride().is_none() {
+            game.args(["--save-history", "0"]);
+        }
         game.args(["--frames", &(expected.frame - done).to_string()]);
         if done > 0 {
             game.arg("--load-game").arg(&save);

@@ -173,6 +173,10 @@ impl World {
     /// Ends everything, in the reverse of the constructive order.
     pub(in crate::app) fn end_application(&mut self) {
         self.lower_app_for_good();
+        // A game that is saved here comes up again as one that has just started.
+        let lifecycle = self.states().lifecycle.take();
+        self.serve_last_saves();
+        self.states().lifecycle = lifecycle;
         let application = self.states().app.head;
         self.tell(application, Call::OnDestroy);
         self.pop_all();

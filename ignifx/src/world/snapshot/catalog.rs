@@ -115,6 +115,17 @@ impl World {
             .or_else(|| find_by_path(name, Vec::from_iter(paths).into_iter()))
     }
 
+    /// The Rust path and the description of the component type that a save means by `name`.
+    pub(crate) fn component_saved_as(&self, name: &str) -> Option<(&str, &TypeInfo)> {
+        let found = self.kinds[self.kind_named(name)?].component_type;
+        Some(((found.rust_name)(), found.info()))
+    }
+
+    /// As [`component_saved_as`](Self::component_saved_as).
+    pub(crate) fn resource_saved_as(&self, name: &str) -> Option<(&str, &TypeInfo)> {
+        self.resource_named(name).map(|found| ((found.rust_name)(), found.info))
+    }
+
     /// The resource type that a save game means by `name`.
     pub(in crate::world) fn resource_named(&self, name: &str) -> Option<ValueType> {
         let all = self.catalog.resources.iter().copied();

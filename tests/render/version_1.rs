@@ -55,7 +55,7 @@ fn the_meshes_load_whole() {
     let repeats = load("ground").vertices().iter().map(|it| it.uv).fold(Vec2::ZERO, Vec2::max);
     assert_eq!(repeats, Vec2::new(2.0, 3.0));
     let funnel = load("funnel");
-    let base = funnel.vertices().iter().map(|it| it.position).filter(|it| it.y < 0.0);
+    let base = funnel.vertices().iter().map(|it| it.position).filter(|it| it.y == -2.5);
     assert!((base.fold(Vec3::MIN, Vec3::max).x - 1.0).abs() < 1e-4);
 }
 

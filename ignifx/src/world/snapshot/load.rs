@@ -257,13 +257,14 @@ impl<'a> Reader<'a> {
 
     fn check(&self, saved: &SavedWorld) -> Result {
         let Standing { floors, uncovered, .. } = &self.standing;
-        let exists = |scene: crate::Scene| self.tree.scenes.get(scene.0).is_some();
+        let is_open = |it: crate::Scene| self.tree.scenes.get(it.0).is_some_and(|it| !it.closing);
         let is_lasting = |it: &SavedScene| it.persistent && !it.closing && !it.backstage;
         let is_sound = saved.scenes.first().is_some_and(is_lasting)
-            && exists(saved.active_scene)
+            && is_open(saved.active_scene)
             && !floors.is_empty()
             && uncovered.is_none_or(|depth| depth < floors.len())
-            && floors.iter().all(|floor| exists(floor.home));
+            && floors.iter().all(|floor| is_open(floor.home))
+            && floors.iter().rev().skip(1).all(|covered| is_open(covered.active));
         if !is_sound {
             return Err(impossible("scenes and states that do not agree"));
         }

@@ -114,6 +114,19 @@ fn bodies_characters_contacts_and_waiting_edits_continue_exactly() {
 }
 
 #[test]
+fn so_do_listeners_that_have_gone_since_the_last_fixed_step() {
+    fn discard(world: &mut World, _: f32) {
+        match world.time().frame_count() {
+            2 => world.destroy(named(world, "Block")),
+            4 => _ = world.remove::<Feeler>(named(world, "Block")),
+            _ => {}
+        }
+    }
+    let app = continues_exactly(|| yard().system(Phase::Update, discard), 6);
+    assert_eq!(app.world().query::<Feeler>().count(), 2);
+}
+
+#[test]
 fn taking_snapshots_does_not_change_the_simulation() {
     let ends = [0.0, 9.0].map(|kept| {
         let mut app = yard().system(Phase::PreRender, meddle).keep_history(kept).build().unwrap();

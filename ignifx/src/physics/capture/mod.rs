@@ -100,8 +100,10 @@ impl Exact {
             changed.extend(simulation.homes.keys().filter(|&&it| world.entity_of(it).is_none()));
             for (&entity, member) in &simulation.members {
                 let listeners = || world.listeners(entity, CONTACT_CALLBACKS);
-                let is_known = world.component_ids(entity).any(|it| changed.contains(&it));
-                if !listeners().eq(member.listeners.iter().copied()) && !is_known {
+                let heard = || member.listeners.iter().copied();
+                // A change that was waiting anyway must not make the loaded game another.
+                let mut old_and_new = heard().chain(world.component_ids(entity));
+                if !listeners().eq(heard()) && !old_and_new.any(|it| changed.contains(&it)) {
                     simulation.moved.insert(entity);
                 }
             }

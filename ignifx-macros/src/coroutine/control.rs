@@ -5,6 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Block, Expr, Pat, Stmt, parse_quote, parse_quote_spanned};
 
+use super::approach::Step;
 use super::bindings::Origin;
 use super::errors::Mistake;
 use super::flow::LocalId;
@@ -56,14 +57,16 @@ impl Lowering<'_> {
                 this.targets.pop();
             }),
             Expr::If(branch) => self.joined(|this, end| {
-                let (at, test) = (branch.if_token.span, branch.cond.to_token_stream());
-                this.in_branch(quote!(if #test), |this| {
+                let at = branch.if_token.span;
+                let [then, unless] =
+                    [quote!(if), quote!(else)].map(|it| Step::keyword(it).testing(&branch.cond));
+                this.in_branch(then, |this| {
                     this.joined(|this, failed| {
                         this.guarded(*branch.cond, branch.then_branch, destination, end, failed);
                     });
                 });
                 if let Some((_, otherwise)) = branch.else_branch {
-                    this.in_branch(quote!(else #test), |this| this.lower(*otherwise, destination));
+                    this.in_branch(unless, |this| this.lower(*otherwise, destination));
                 } else {
                     let unit = this.deliver_unit(destination, at);
                     this.emit(unit);
@@ -72,13 +75,20 @@ impl Lowering<'_> {
             }),
             Expr::Match(choice) => self.joined(|this, end| this.choice(choice, destination, end)),
             Expr::Loop(endless) => self.joined(|this, end| {
-                this.repeat(endless.label, destination, end, |this, head| {
-                    this.block(endless.body, Destination::Unit, head);
-                });
+                this.repeat(
+                    Step::keyword(quote!(loop)),
+                    endless.label,
+                    destination,
+                    end,
+                    |this, head| {
+                        this.block(endless.body, Destination::Unit, head);
+                    },
+                );
             }),
             Expr::While(repeat) => {
                 self.joined(|this, end| {
-                    this.repeat(repeat.label, Destination::Unit, end, |this, head| {
+                    let step = Step::keyword(quote!(while)).testing(&repeat.cond);
+                    this.repeat(step, repeat.label, Destination::Unit, end, |this, head| {
                         this.guarded(*repeat.cond, repeat.body, Destination::Unit, head, end);
                     });
                 });
@@ -222,7 +232,8 @@ impl Lowering<'_> {
         let yields = is_operand || yielding().next().is_some();
         let keeps = yielding().any(|arm| !patterns::takes_everything(&arm.pat));
         let (origin, keyword) = (self.origin_of(&choice.expr), choice.match_token);
-        let (tested, mut value) = (choice.expr.to_token_stream(), *choice.expr);
+        let mut tried = Step::keyword(quote!(match)).testing(&choice.expr);
+        let mut value = *choice.expr;
         self.hoist(&mut value);
         if is_operand
             && !syntax::is_place(&value)
@@ -240,7 +251,9 @@ impl Lowering<'_> {
                                    give the arm a guard, `if cfg!(…)`";
                     this.refuse(Mistake::Cfg, cfg, message);
                 }
-                let test = quote!(match #tested #pat);
+                // An arm is also chosen by the failure of those before it.
+                tried = tried.matching(&pat);
+                let test = tried.clone();
                 this.guard(&mut pat);
                 let lower = |this: &mut Self| match *body {
                     Expr::Block(body) if body.label.is_none() && body.attrs.is_empty() => {
@@ -262,6 +275,7 @@ impl Lowering<'_> {
     /// Starts an arm for the head of a loop, and lowers one round of it.
     fn repeat(
         &mut self,
+        step: Step,
         label: Option<syn::Label>,
         destination: Destination,
         end: JoinId,
@@ -272,13 +286,14 @@ impl Lowering<'_> {
         self.split(head);
         let label = label.map(|label| label.name);
         self.targets.push(Target { label, end, head: Some(head), destination: Some(destination) });
-        round(self, head);
+        self.within(step, |this| round(this, head));
         self.targets.pop();
     }
 
     fn for_each(&mut self, each: syn::ExprForLoop, end: JoinId) {
         let syn::ExprForLoop { label, pat, expr: mut items, body, .. } = each;
         let yields = syntax::block_yields(&body);
+        let step = Step::keyword(quote!(for)).matching(&pat).holding(&items);
         self.hoist(&mut items);
         if !yields {
             let mut each: syn::ExprForLoop = parse_quote!(for _ in () {});
@@ -300,7 +315,7 @@ impl Lowering<'_> {
         self.holding(iterator, at, Origin::Hidden, |this, local| {
             this.locals[local].is_iterator = true;
             let name = this.locals[local].name.clone();
-            this.repeat(label, Destination::Unit, end, |this, head| {
+            this.repeat(step, label, Destination::Unit, end, |this, head| {
                 let next = parse_quote!(__ignifx::next(&mut #name));
                 let at = proc_macro2::Span::call_site().located_at(pat.span());
                 let pattern: Pat = parse_quote_spanned!(at=> ::core::option::Option::Some(#pat));

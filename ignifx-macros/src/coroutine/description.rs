@@ -43,14 +43,8 @@ impl Hash {
     }
 }
 
-/// Yields that look alike can change places unseen, so for those their branches count too.
 fn fingerprint(yields: &[waits::Yield]) -> u64 {
-    let add = |all: Hash, point: &waits::Yield| {
-        let all = all.text(&point.shape.0.to_string());
-        let has_twin = yields.iter().filter(|it| it.shape.0 == point.shape.0).count() > 1;
-        if has_twin { all.text(&point.branches.0.to_string()) } else { all }
-    };
-    yields.iter().fold(Hash::NEW, add).0
+    yields.iter().fold(Hash::NEW, |all, point| all.text(&point.place.0.to_string())).0
 }
 
 /// The slots as a tree of tuples. They are given last first, which is the order to drop them in.

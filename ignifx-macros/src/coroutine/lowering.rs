@@ -7,13 +7,14 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Block, Lifetime};
 
+use super::approach::Approach;
 use super::bindings::{Binding, Local, Use};
 use super::errors::Mistake;
 use super::flow::{Event, Graph, LocalId, NodeId};
 use super::holes::Hole;
 use super::signature::Declaration;
 use super::temporaries::Classes;
-use super::waits::{Approach, Yield};
+use super::waits::Yield;
 
 pub type ArmId = usize;
 pub type JoinId = usize;

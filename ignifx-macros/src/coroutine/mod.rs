@@ -9,6 +9,7 @@
 //! as a hole, which [`holes`] fills afterwards. Where syntax cannot tell whether dropping a value
 //! early would be noticed, the expansion asks the type checker ([`temporaries`]).
 
+mod approach;
 mod bindings;
 mod control;
 mod description;

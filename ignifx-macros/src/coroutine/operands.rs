@@ -6,6 +6,7 @@ use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 use syn::{Expr, Type, UnOp};
 
+use super::approach::Step;
 use super::control::is_control;
 use super::errors::Mistake;
 use super::lowering::{Destination, Lowering};
@@ -115,10 +116,19 @@ impl Lowering<'_> {
             return;
         };
         let later = operands[1..].iter().map(|(operand, _)| operand.to_token_stream()).collect();
+        let mut held = None;
         for (position, (operand, role)) in operands.iter_mut().enumerate().take(last + 1) {
-            self.hoist(operand);
-            if position < last {
+            let written = (position < last).then(|| operand.clone());
+            match held.clone() {
+                Some(step) => self.within(step, |this| this.hoist(operand)),
+                None => self.hoist(operand),
+            }
+            if let Some(written) = written {
+                let locals = self.locals.len();
                 self.spill(operand, *role, &later);
+                if self.locals.len() > locals {
+                    held = Some(held.unwrap_or_else(Step::default).holding(&written));
+                }
             }
         }
         // The parentheses that `(yield a)` needed would be reported as needless around its value.

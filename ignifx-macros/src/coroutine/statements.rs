@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{Attribute, Block, Expr, Item, Pat, Stmt, parse_quote};
 
+use super::approach::Step;
 use super::bindings::{Origin, is_primitive};
 use super::control::is_control;
 use super::errors::Mistake;
@@ -212,6 +213,9 @@ impl Lowering<'_> {
         let (mut origin, mut after) = (Origin::Unknown, quote!());
         self.check_optional_let(&local.attrs, &local.pat, true);
         if let Some(init) = &mut local.init {
+            let unless = Step::keyword(quote!(let else));
+            let unless =
+                init.diverge.is_some().then(|| unless.matching(&local.pat).testing(&init.expr));
             if is_control(&init.expr)
                 && (single.is_some() || !matches!(syntax::bare(&init.expr), Expr::Match(_)))
             {
@@ -225,8 +229,9 @@ impl Lowering<'_> {
                 self.mark_extended(&mut init.expr);
             }
             let source = self.initializer(&local.pat, &mut init.expr);
-            if let Some((_, otherwise)) = &mut init.diverge {
-                let code = self.nested(|this| this.diverging(syntax::take(otherwise)));
+            if let Some(((_, otherwise), unless)) = init.diverge.as_mut().zip(unless) {
+                let lower = |this: &mut Self| this.diverging(syntax::take(otherwise));
+                let code = self.nested(|this| this.within(unless, lower));
                 **otherwise = Expr::Verbatim(quote!({ #code }));
             }
             after = self.matched(source, &local.pat);

@@ -14,27 +14,17 @@ use super::syntax;
 
 pub struct Yield {
     pub span: Span,
-    /// Hashes of its operand: without the numbers but with its depth in loops, and as written.
-    pub shape: Hash,
+    /// A hash of its operand and of the loops and branches around it, without what may be tuned.
+    pub place: Hash,
+    /// A hash of its operand as written.
     pub mark: Hash,
-    /// Hashes that tell it from another of its shape: of the branches that it is in, without the
-    /// numbers, and of its whole [`Approach`].
-    pub branches: Hash,
+    /// A hash of what leads up to it as written, which tells it from another that looks alike.
     pub lead: Hash,
     /// The arm that runs once the wait is over, and the variable that it finds the result in.
     pub arm: ArmId,
     pub result: Ident,
     /// The arm that evaluates the conditions of `wait_until` and `wait_while`, if there are any.
     pub conditions: Option<ArmId>,
-}
-
-/// How control comes to the code that is being lowered.
-#[derive(Default)]
-pub struct Approach {
-    /// The conditions and patterns of the branches that it is in, outermost first.
-    branches: TokenStream,
-    /// The last statement, unless a branch or a yield has come since.
-    pub statement: TokenStream,
 }
 
 /// The variant of the wait enum for the yield with this number.
@@ -49,24 +39,12 @@ pub fn is_combined(expr: &Expr) -> bool {
 }
 
 impl Lowering<'_> {
-    /// Lowers the code that is chosen by `test`.
-    pub fn in_branch<T>(&mut self, test: TokenStream, inside: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = take(&mut self.approach).branches;
-        self.approach.branches = quote!(#outer (#test));
-        let lowered = inside(self);
-        self.approach = Approach { branches: outer, ..Approach::default() };
-        lowered
-    }
-
     /// Ends the arm with a yield, and gives the expression for its value in the next.
     pub fn suspend(&mut self, keyword: Token![yield], wait: Option<Expr>) -> Expr {
         let discards_values = take(&mut self.discards_values);
-        let loops = self.targets.iter().filter(|target| target.head.is_some()).count();
-        let shape = Hash::NEW.text(&loops.to_string()).tokens(wait.to_token_stream(), false);
+        let shape = Hash::NEW.tokens(wait.to_token_stream(), false);
         let mark = Hash::NEW.tokens(wait.to_token_stream(), true);
-        let (within, statement) = (&self.approach.branches, take(&mut self.approach.statement));
-        let branches = Hash::NEW.tokens(within.clone(), false);
-        let lead = shape.tokens(quote!(#within #statement), true);
+        let (place, lead) = self.approach.arrive(shape);
         let mut wait = wait.unwrap_or_else(|| parse_quote!(__ignifx::wait_next_frame()));
         let mut conditions = Vec::new();
         self.extract_conditions(&mut wait, &mut conditions);
@@ -92,9 +70,8 @@ impl Lowering<'_> {
         let result = self.fresh("result");
         self.yields.push(Yield {
             span: keyword.span,
-            shape,
+            place,
             mark,
-            branches,
             lead,
             arm: self.arm,
             result: result.clone(),

@@ -274,3 +274,80 @@ fn the_ends_of_a_range_are_not_taken_for_the_rest_of_a_list() {
     run(&mut other, 1);
     assert_eq!(other.world().resource::<Transcript>().lines, ["7"]);
 }
+
+/// A test that the coroutine `$old`, saved at its first wait, restarts or goes on in `$new`, and
+/// says `$said` within two frames.
+macro_rules! edits {
+    ($($test:ident($cx:ident, $n:ident) $old:tt => $new:tt $restarts:literal $said:literal;)*) => {$(
+        #[allow(clippy::pedantic, clippy::style, clippy::complexity, unused_variables)]
+        mod $test {
+            use super::*;
+
+            builds! {
+                old { coroutine!(pub fn act($cx: &mut Ctx, $n: u32) $old); }
+                new { coroutine!(pub fn act($cx: &mut Ctx, $n: u32) $new); }
+            }
+
+            #[test]
+            fn never_resumes_at_a_wrong_place() {
+                let mut app = App::builder().register::<old::Guide>().build().unwrap();
+                let entity = app.world_mut().spawn("Guide");
+                let guide = app.world_mut().add(entity, old::Guide).unwrap();
+                app.coroutines().start_on(guide, old::Guide::act(1)).unwrap();
+                assert_eq!(carried::<new::Guide>(&mut app), ($restarts, $said.to_owned()));
+            }
+        }
+    )*};
+}
+
+fn carried<T: Component>(app: &mut App) -> (bool, String) {
+    let mut other = App::builder().strict().register::<T>().build().unwrap();
+    let report = other.load_from_bytes(&app.save_to_bytes().unwrap(), LoadPolicy::default());
+    let changes = report.unwrap().changes;
+    assert!(changes.iter().all(|it| it.kind == ChangeKind::CoroutineRestarted), "{changes:?}");
+    run(&mut other, 2);
+    (!changes.is_empty(), other.world().resource::<Transcript>().lines.join(", "))
+}
+
+#[rustfmt::skip]
+edits! {
+    nested_loops_swapped(cx, n)
+        { for row in 0..2 { for col in 5..8 { yield; say(cx, row * 10 + col); } } } =>
+        { for col in 5..8 { for row in 0..2 { yield; say(cx, row * 10 + col); } } } true "5";
+    loops_in_a_row_swapped(cx, n)
+        { for i in 0..n { yield; say(cx, "up"); } for i in n..3 { yield; say(cx, "down"); } } =>
+        { for i in n..3 { yield; say(cx, "down"); } for i in 0..n { yield; say(cx, "up"); } } true "down";
+    lists_in_a_row_swapped(cx, n)
+        { for i in ["a"] { yield; say(cx, i); } for i in ["b"] { yield; say(cx, i); } } =>
+        { for i in ["b"] { yield; say(cx, i); } for i in ["a"] { yield; say(cx, i); } } true "b";
+    one_loop_split(cx, n)
+        { for i in 0..2 { yield; say(cx, i); yield pause(1); } } =>
+        { for i in 0..2 { yield; say(cx, i); } for i in 0..2 { yield pause(1); } } true "0";
+    while_negated(cx, n)
+        { while n > 0 { yield; say(cx, "some"); } } =>
+        { while n < 1 { yield; say(cx, "none"); } } true "";
+    branches_swapped(cx, n)
+        { if n > 0 { yield pause(1); say(cx, "won") } else { yield; say(cx, "lost") } } =>
+        { if n < 1 { yield pause(2); say(cx, "lost") } else { yield; say(cx, "won") } } true "won";
+    early_exit_swapped(cx, n)
+        { if n < 1 { yield pause(1); say(cx, "lost"); return; } yield; say(cx, "won") } =>
+        { if n > 0 { yield pause(1); say(cx, "won"); return; } yield; say(cx, "lost") } true "won";
+    case_renumbered(cx, n)
+        { if n == 1 { yield pause(1); say(cx, "one") } else { yield; say(cx, "two") } } =>
+        { if n == 2 { yield pause(1); say(cx, "two") } else { yield; say(cx, "one") } } true "one";
+    earlier_arm_changed(cx, n)
+        { match n { 2 => say(cx, "two"), _ => { yield; say(cx, "one") } } } =>
+        { match n { 1 => say(cx, "one"), _ => { yield; say(cx, "two") } } } true "one";
+    let_else_negated(cx, n)
+        { let 0 = n else { yield; say(cx, "some"); return }; } =>
+        { let 1.. = n else { yield; say(cx, "none"); return }; } true "";
+    operands_swapped(cx, n)
+        { let (a, b, ()) = (n + 1, n * 7, yield); say(cx, a * 10 + b); } =>
+        { let (b, a, ()) = (n * 7, n + 1, yield); say(cx, a * 10 + b); } true "27";
+    amounts_tuned(cx, n)
+        { for i in 0..2 { if n < 5 { match n { 0..3 => { yield; say(cx, i); } _ => {} } } } } =>
+        { for i in 0..9 { if n < 7 { match n { 0..4 => { yield; say(cx, i + 10); } _ => {} } } } } false "10, 11";
+    lines_reworded(cx, n)
+        { for line in ["a", "b"] { yield; say(cx, line); } } =>
+        { for line in ["x", "y", "z"] { yield; if n > 0 { say(cx, line); } } } false "a, b";
+}

@@ -123,7 +123,8 @@ pub(in crate::coroutine) fn load(
             is_elsewhere(&|it| it.mark == mark) || is_elsewhere(&|it| Some(it.lead) == lead);
         counter > 0 && fingerprint == description.fingerprint && !has_moved
     });
-    let stop = stop.ok_or_else(|| changed("its yields have changed"))?;
+    let stop = stop
+        .ok_or_else(|| changed("its yields have changed, or the loops or branches around them"))?;
     let locals = field(data, "locals")?;
     let Data::Record(saved) = locals else { return Err(locals.mismatch("locals by name")) };
     let is_gone = |name: &&Cow<str>| description.keys(stop).all(|(_, key)| key != **name);

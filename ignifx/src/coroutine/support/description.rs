@@ -8,7 +8,7 @@ pub struct Description {
     pub name: &'static str,
     pub file: &'static str,
     pub form: Form,
-    /// A hash of what the yields wait for and how deep in loops they are. Numbers do not count.
+    /// A hash of what the yields wait for, and of the loops and branches that they are in.
     pub fingerprint: u64,
     /// The start, and then each yield. A coroutine's counter is an index into these.
     pub stops: &'static [Stop],
@@ -34,7 +34,7 @@ pub struct Stop {
     pub line: u32,
     /// A hash of the yield with its numbers, by which one that has changed places is noticed.
     pub mark: u32,
-    /// The same for yields that look alike: a hash of its branches and of the statement before it.
+    /// The same for yields that look alike: a hash of what leads up to it.
     pub lead: u32,
     /// The locals in scope, and those of them that are used again.
     pub scope: &'static [u16],

@@ -144,3 +144,56 @@ fn a_queued_state_with_a_field_that_cannot_be_captured_fails_the_snapshot() {
     let error = app.snapshot().unwrap_err().to_string();
     assert!(error.starts_with("IGX-2800") && error.contains("Loading.work"), "{error}");
 }
+
+#[system]
+struct Achievements {
+    goal: u32,
+    updates: u32,
+}
+
+#[system]
+impl Achievements {
+    fn on_init(&mut self, cx: &mut Ctx) {
+        tell(cx, format!("goal {} after {}", self.goal, self.updates));
+    }
+
+    fn update(&mut self) {
+        self.updates += 1;
+    }
+}
+
+#[application]
+struct Launcher;
+
+#[application]
+impl Launcher {
+    fn on_init(&mut self, cx: &mut Ctx) {
+        tell(cx, "launched");
+    }
+}
+
+#[test]
+fn what_the_builder_has_gained_since_the_save_begins_on_loading() {
+    let older = || App::builder().strict().keep_history(1.0).save_history(1.0);
+    let goal = |goal| Achievements { goal, updates: 0 };
+    let mut old = older().app_system(goal(1)).build().unwrap();
+    run(&mut old, 5);
+    let newer = older().app_system(goal(2)).app_system(goal(3)).application(Launcher);
+    let mut new = newer.build().unwrap();
+    run(&mut new, 2);
+    let expected = "goal 1 after 0, goal 3 after 0, launched";
+    let updates = |app: &App| {
+        Vec::from_iter(app.world().query::<Achievements>().map(|(_, it)| (it.goal, it.updates)))
+    };
+
+    new.load_from_bytes(&old.save_to_bytes().unwrap(), Default::default()).unwrap();
+    run(&mut new, 1);
+    assert_eq!((story(&new).as_str(), updates(&new)), (expected, vec![(1, 6), (3, 1)]));
+
+    let bytes = new.save_to_bytes().unwrap();
+    new.load_from_bytes(&bytes, Default::default()).unwrap();
+    assert_eq!((story(&new).as_str(), updates(&new)), (expected, vec![(1, 6), (3, 1)]));
+
+    new.rewind(3).unwrap();
+    assert_eq!((story(&new).as_str(), updates(&new)), (expected, vec![(1, 3), (3, 0)]));
+}

@@ -176,7 +176,7 @@ impl World {
             }
         }
         let patched = report.instances - reborn.len();
-        self.announce_restore();
+        self.rebuild_transients();
         report.warnings.extend(self.admit_newcomers(newcomers).err());
         self.welcome(&cases, reborn, &mut report);
         self.publish_reload(report, start);

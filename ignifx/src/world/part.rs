@@ -17,6 +17,9 @@ pub(crate) trait Part: Capture + Default {
 
     /// Entities and components are back by now. `asked_by_game` tells a script's wish from the host's.
     fn restore(self, world: &mut World, asked_by_game: bool);
+
+    /// Follows every `on_restored`, and may run game code.
+    fn resume(_: &mut World) {}
 }
 
 trait AnyPart: Any {
@@ -53,6 +56,7 @@ pub(crate) struct PartType {
     order: u8,
     of: fn(&mut World, &mut Vec<Obstacle>) -> Boxed,
     load: fn(Option<&Data>, &mut Loader) -> Boxed,
+    resume: fn(&mut World),
 }
 
 impl PartType {
@@ -65,6 +69,7 @@ impl PartType {
                 Some(data) => Ok(Box::new(P::load(data, loader)?)),
                 None => Ok(Box::new(P::default())),
             },
+            resume: P::resume,
         }
     }
 
@@ -94,6 +99,10 @@ impl Parts {
 
     pub(crate) fn restore(self, world: &mut World, asked_by_game: bool) {
         self.0.into_iter().for_each(|part| part.restore_boxed(world, asked_by_game));
+    }
+
+    pub(crate) fn resume(world: &mut World) {
+        PartType::all().iter().for_each(|it| (it.resume)(world));
     }
 
     /// Comes after all else is saved.

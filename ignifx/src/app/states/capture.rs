@@ -76,6 +76,10 @@ impl Part for Stack {
         let replaced = std::mem::replace(&mut states.queue, queue.collect());
         world.drop_replaced(replaced);
     }
+
+    fn resume(world: &mut World) {
+        world.admit_given();
+    }
 }
 
 struct StateType(ComponentType);

@@ -43,6 +43,7 @@ impl AppBuilder {
     /// Gives the app its [`Application`], which outlives every state. A later call takes its place.
     pub fn application(self, application: impl Application) -> Self {
         self.configure(|world| {
+            let application = world.note_given(application)?;
             let head = world.add_member(Owner::App, application)?.id();
             let earlier = world.states().app.head.replace(head);
             earlier.and_then(|it| world.entity_of(it)).into_iter().for_each(|it| world.discard(it));
@@ -52,7 +53,10 @@ impl AppBuilder {
 
     /// Gives the app a [`GameSystem`], ahead of those from the application's `create_systems`.
     pub fn app_system(self, system: impl GameSystem) -> Self {
-        self.configure(|world| world.add_system(Owner::App, system).map(drop))
+        self.configure(|world| {
+            let system = world.note_given(system)?;
+            world.add_system(Owner::App, system).map(drop)
+        })
     }
 
     /// Names the state that the game begins in, each time that play begins. A scene on the command

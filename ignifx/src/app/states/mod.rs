@@ -5,7 +5,6 @@ mod codes;
 mod levels;
 mod members;
 mod mode;
-#[cfg(feature = "dev")]
 mod newcomers;
 mod reentry;
 mod stack;
@@ -27,6 +26,8 @@ type InitialState = Rc<dyn Fn(&mut World)>;
 struct States {
     /// The application and the app's systems.
     app: Members,
+    /// Those of them that the builder gave, as it gave them.
+    given: Vec<newcomers::Given>,
     /// The pushed states, bottom first.
     stack: Vec<Members>,
     queue: VecDeque<stack::Operation>,

@@ -197,8 +197,14 @@ impl World {
         failure.map(|failure| self.report(failure)).is_none()
     }
 
-    /// Has mirrors start again, and then the game rebuild what is transient.
+    /// Has the game rebuild what is transient, and then gives it what this build adds.
     pub(crate) fn announce_restore(&mut self) {
+        self.rebuild_transients();
+        Parts::resume(self);
+    }
+
+    /// Has mirrors start again, and then the game rebuild what is transient.
+    pub(crate) fn rebuild_transients(&mut self) {
         self.emit(WorldRestored {});
         self.tell_restored(self.components_with(Callbacks::ON_RESTORED).collect());
     }

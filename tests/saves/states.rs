@@ -197,3 +197,83 @@ fn what_the_builder_has_gained_since_the_save_begins_on_loading() {
     new.rewind(3).unwrap();
     assert_eq!((story(&new).as_str(), updates(&new)), (expected, vec![(1, 3), (3, 0)]));
 }
+
+macro_rules! rooms {
+    ($($name:ident $id:literal)*) => {$(
+        #[state(type_id = $id)]
+        struct $name;
+
+        #[state]
+        impl $name {
+            fn on_init(&mut self, cx: &mut Ctx) {
+                cx.spawn(stringify!($name));
+            }
+
+            fn update(&mut self, cx: &mut Ctx) {
+                tell(cx, stringify!($name));
+            }
+        }
+    )*};
+}
+
+rooms!(Town "test/Town" Shop "test/Shop" Till "test/Till" Purse "test/Purse");
+
+/// The town after `enter`, with `queue` asked for, as loaded by a build without the shop.
+fn without_the_shop(enter: fn(&mut World), queue: fn(&mut World)) -> App {
+    let mut app = App::builder().strict().initial_state::<Town>().build().unwrap();
+    enter(app.world_mut());
+    run(&mut app, 1);
+    queue(app.world_mut());
+    let bytes = crate::forging::edited(&app.save_to_bytes().unwrap(), "test/Shop", "test/Gone");
+    let policy = ignifx::snapshot::LoadPolicy::default();
+    assert_eq!(ignifx_tests::code(app.load_from_bytes(&bytes, policy)), 2804);
+    let changes = app.load_from_bytes(&bytes, policy.drop_unknown()).unwrap().changes;
+    assert!(matches!(&changes[..], [it] if it.message.contains("test/Gone")), "{changes:?}");
+    app
+}
+
+/// The state that updates in the next frame, and the entities that there are then.
+fn next_frame(app: &mut App) -> String {
+    app.world_mut().resource_mut::<Story>().lines.clear();
+    run(app, 1);
+    let names = Vec::from_iter(app.world().entities().filter_map(|it| app.world().name(it)));
+    format!("{}: {}", story(app), names.join(" "))
+}
+
+#[test]
+fn a_state_that_is_gone_gives_way_to_the_one_beneath() {
+    let shop = |world: &mut World| world.push_state(Shop);
+    assert_eq!(next_frame(&mut without_the_shop(shop, |_| {})), "Town: Town");
+    assert_eq!(next_frame(&mut without_the_shop(shop, World::pop_state)), "Town: Town");
+
+    let deeper = |world: &mut World| {
+        world.push_state(Shop);
+        world.push_state(Till);
+        world.push_state(Purse);
+    };
+    assert_eq!(
+        next_frame(&mut without_the_shop(deeper, World::pop_to_state::<Shop>)),
+        "Town: Town"
+    );
+    let mut app = without_the_shop(deeper, World::pop_to_state::<Till>);
+    assert_eq!(next_frame(&mut app), "Till: Town Shop Till");
+    app.world_mut().pop_state();
+    assert_eq!(next_frame(&mut app), "Town: Town");
+}
+
+#[test]
+fn a_queued_state_that_is_gone_is_never_entered() {
+    let after = |queue| next_frame(&mut without_the_shop(|_| {}, queue));
+    assert_eq!(after(|world| world.push_state(Shop)), "Town: Town");
+    assert_eq!(after(|world| world.change_state(Shop)), "Town: Town");
+    let and_left = |world: &mut World| {
+        world.push_state(Shop);
+        world.pop_state();
+    };
+    assert_eq!(after(and_left), "Town: Town");
+    let and_changed = |world: &mut World| {
+        world.push_state(Shop);
+        world.change_state(Till);
+    };
+    assert_eq!(after(and_changed), "Till: Town Till");
+}

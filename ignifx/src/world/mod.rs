@@ -52,7 +52,8 @@ pub use script::Script;
 pub use signal::{Connection, Signal, Source, Subject};
 pub(crate) use signal::{SurvivingSignals, lend_signals, met_signals};
 pub(crate) use snapshot::{
-    AnyValue, Extent, GameState, Obstacle, Purpose, SavedFn, Transplant, field_obstacles,
+    AnyValue, Extent, GameState, Obstacle, Purpose, SavedFn, Transplant, drop_unknown,
+    field_obstacles,
 };
 pub use stats::FrameStats;
 pub(crate) use storage::cell::KeyId;

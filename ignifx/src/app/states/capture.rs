@@ -1,11 +1,13 @@
 //! The state stack and its queue, in snapshots and save games.
 
+use std::collections::VecDeque;
+
 use super::States;
 use super::levels::Lifecycle;
 use super::members::Members;
 use super::stack::{NewState, Operation};
 use crate::capture::{Capture, Data, Loader, Saver};
-use crate::world::{AnyValue, Obstacle, Part, PartType, field_obstacles};
+use crate::world::{AnyValue, Obstacle, Part, PartType, drop_unknown, field_obstacles};
 use crate::{ComponentType, Mode, Result, Role, World};
 
 /// What the host wants of the lifecycle is not here, so the next frame brings the game to that.
@@ -20,11 +22,82 @@ struct Stack {
 
 #[derive(Capture)]
 enum Queued {
-    Push(NewState),
-    Change(NewState),
+    Push(IfKnown<NewState>),
+    Change(IfKnown<NewState>),
     Pop,
-    PopTo(StateType),
+    PopTo(IfKnown<StateType>),
     Clear,
+}
+
+/// `None` for a state whose type is gone, which only a load gives.
+struct IfKnown<T>(Option<T>);
+
+impl<T: Capture> Capture for IfKnown<T> {
+    fn copy(&self) -> Result<Self> {
+        self.0.copy().map(Self)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        self.0.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let name = data.get("type").unwrap_or(data).text()?;
+        match loader.world.kind_named(name) {
+            Some(_) => T::load(data, loader).map(|known| Self(Some(known))),
+            None => drop_unknown(name, loader).map(|()| Self(None)),
+        }
+    }
+}
+
+/// A place on the stack as the saved game's queue would have left it.
+#[derive(PartialEq)]
+enum Place {
+    Known(ComponentType),
+    Emptied,
+    NeverPushed,
+}
+
+/// The operations, without those that enter a state that is gone or that would have left it again.
+fn operations(queue: Vec<Queued>, mut places: Vec<Place>) -> VecDeque<Operation> {
+    let mut all = VecDeque::new();
+    for queued in queue {
+        match queued {
+            Queued::Push(IfKnown(None)) => places.push(Place::NeverPushed),
+            Queued::Push(IfKnown(Some(state))) => {
+                places.push(Place::Known(state.state_type));
+                all.push_back(Operation::Push(state));
+            }
+            Queued::Change(IfKnown(None)) => {}
+            Queued::Change(IfKnown(Some(state))) => {
+                let is_absent = places.pop() == Some(Place::NeverPushed);
+                places.push(Place::Known(state.state_type));
+                all.push_back(if is_absent {
+                    Operation::Push(state)
+                } else {
+                    Operation::Change(state)
+                });
+            }
+            Queued::Pop => {
+                all.extend((places.pop() != Some(Place::NeverPushed)).then_some(Operation::Pop));
+            }
+            Queued::PopTo(IfKnown(None)) => {
+                let gone = places.iter().rposition(|it| !matches!(it, Place::Known(_)));
+                let above = gone.map_or(places.len(), |at| at + 1);
+                all.extend(places.drain(above..).map(|_| Operation::Pop));
+            }
+            Queued::PopTo(IfKnown(Some(StateType(wanted)))) => {
+                let found = places.iter().rposition(|it| *it == Place::Known(wanted));
+                places.truncate(found.map_or(places.len(), |at| at + 1));
+                all.push_back(Operation::PopTo(wanted));
+            }
+            Queued::Clear => {
+                places.clear();
+                all.push_back(Operation::Clear);
+            }
+        }
+    }
+    all
 }
 
 inventory::submit!(PartType::new::<Stack>(0));
@@ -37,13 +110,13 @@ impl Part for Stack {
         let mut copy = |state: &NewState| {
             let of = state.state_type.value;
             obstacles.extend(field_obstacles(of, of.saved_name()));
-            state.copy()
+            state.copy().map(|copy| IfKnown(Some(copy)))
         };
         let queue = queue.iter().map(|operation| match operation {
             Operation::Push(state) => copy(state).map(Queued::Push),
             Operation::Change(state) => copy(state).map(Queued::Change),
             Operation::Pop => Ok(Queued::Pop),
-            Operation::PopTo(wanted) => Ok(Queued::PopTo(StateType(*wanted))),
+            Operation::PopTo(wanted) => Ok(Queued::PopTo(IfKnown(Some(StateType(*wanted))))),
             Operation::Clear => Ok(Queued::Clear),
         });
         Ok(Self {
@@ -63,17 +136,13 @@ impl Part for Stack {
             members.head.take_if(|head| world.entity_of(*head).is_none());
             members.systems.retain(|system| world.entity_of(*system).is_some());
         }
-        let queue = self.queue.into_iter().map(|queued| match queued {
-            Queued::Push(state) => Operation::Push(state),
-            Queued::Change(state) => Operation::Change(state),
-            Queued::Pop => Operation::Pop,
-            Queued::PopTo(StateType(wanted)) => Operation::PopTo(wanted),
-            Queued::Clear => Operation::Clear,
-        });
+        let types = self.stack.iter().map(|it| world.component_type(it.head?));
+        let places = types.map(|it| it.map_or(Place::Emptied, Place::Known));
+        let queue = operations(self.queue, places.collect());
         let states = world.states();
         (states.app, states.stack) = (self.app, self.stack);
         (states.lifecycle, states.wanted_mode) = (self.lifecycle, self.next_mode);
-        let replaced = std::mem::replace(&mut states.queue, queue.collect());
+        let replaced = std::mem::replace(&mut states.queue, queue);
         world.drop_replaced(replaced);
     }
 

@@ -51,6 +51,13 @@ struct States {
     resets: Vec<fn(&mut World)>,
 }
 
+impl States {
+    /// Whether a load or a hot reload has left the top of the stack without its state.
+    fn top_is_gone(&self) -> bool {
+        self.stack.last().is_some_and(|top| top.head.is_none())
+    }
+}
+
 impl World {
     fn states(&mut self) -> &mut States {
         self.resource_mut()
@@ -87,6 +94,7 @@ impl World {
     fn has_transitions(&mut self) -> bool {
         let mode = self.mode();
         let states = self.states();
-        states.wanted_mode != mode || mode == Mode::Play && !states.queue.is_empty()
+        states.wanted_mode != mode
+            || mode == Mode::Play && (!states.queue.is_empty() || states.top_is_gone())
     }
 }

@@ -49,12 +49,12 @@ impl World {
         };
         let noted = &self.resource::<super::States>().reentry.states;
         // A loaded game has states that were never pushed.
-        let pushed = |(position, state): (usize, ComponentId)| {
+        let pushed = |(depth, state): (usize, ComponentId)| {
             let name = self.component_type(state)?.value.saved_name().to_owned();
-            let same = noted.get(position).filter(|it| it.name == name);
+            let same = noted.get(depth - 1).filter(|it| it.name == name);
             Some(Pushed { name, value: same.and_then(|it| it.value.clone()) })
         };
-        let states = self.state_stack().take(depth).enumerate().filter_map(pushed).collect();
+        let states = self.states_by_depth().filter(|it| it.0 <= depth).filter_map(pushed).collect();
         self.states().reentry = Reentry { states, addresses: addresses.clone() };
         addresses
     }

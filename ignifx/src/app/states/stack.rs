@@ -77,6 +77,12 @@ impl World {
         self.resource::<super::States>().stack.iter().filter_map(|members| members.head)
     }
 
+    /// Each state with its depth, which counts the places of those that are gone.
+    pub(super) fn states_by_depth(&self) -> impl Iterator<Item = (usize, ComponentId)> {
+        let stack = &self.resource::<super::States>().stack;
+        (1..).zip(stack).filter_map(|(depth, members)| Some((depth, members.head?)))
+    }
+
     /// Whether the top state is an `S`.
     pub fn is_in_state<S: State>(&self) -> bool {
         self.state_stack().next_back().is_some_and(|top| self.downcast::<S>(top).is_some())
@@ -85,7 +91,10 @@ impl World {
     /// Applies what is queued, and what that queues in turn. Nobody is raised yet.
     pub(super) fn apply_operations(&mut self) {
         while self.mode() == Mode::Play && self.states().applied < MAX_OPERATIONS_PER_FRAME {
-            let Some(operation) = self.states().queue.pop_front() else { return };
+            // What is queued goes first, since it may end the state that is gone.
+            let states = self.states();
+            let next = states.queue.pop_front().or(states.top_is_gone().then_some(Operation::Pop));
+            let Some(operation) = next else { return };
             self.states().applied += 1;
             let name = operation.name();
             if let Err(error) = self.apply(operation) {
@@ -143,7 +152,7 @@ impl World {
             Operation::PopTo(wanted) => {
                 let (state_type, name) = (wanted.value.rust_type, wanted.info().name);
                 let is_wanted = |&(_, state): &(usize, ComponentId)| self.is_a(state, state_type);
-                let found = (1..).zip(self.state_stack()).filter(is_wanted).last();
+                let found = self.states_by_depth().filter(is_wanted).last();
                 let missing =
                     || Error::new(Code::NO_SUCH_STATE, format!("{name} is not on the state stack"));
                 found.map(|(depth, _)| self.pop_down_to(depth)).ok_or_else(missing)

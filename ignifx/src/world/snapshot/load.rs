@@ -86,7 +86,7 @@ pub(super) fn unknown_type(name: &str) -> Error {
     Error::new(Code::SAVE_NAMES_UNKNOWN, message)
 }
 
-fn drop_unknown(name: &str, loader: &mut Loader) -> Result {
+pub(crate) fn drop_unknown(name: &str, loader: &mut Loader) -> Result {
     if !loader.tolerance.drops_unknown {
         return Err(unknown_type(name));
     }

@@ -18,6 +18,7 @@ mod values;
 pub(crate) use catalog::Catalog;
 pub(crate) use columns::{ColumnCopy, ColumnType};
 pub(crate) use functions::{Codec, Handler, SavedFn};
+pub(crate) use load::drop_unknown;
 pub(crate) use obstacles::{Obstacle, field_obstacles};
 pub(crate) use save::Purpose;
 pub(crate) use transplant::{Extent, Transplant};

@@ -313,3 +313,56 @@ fn a_type_is_followed_to_another_module_but_not_mistaken_for_a_namesake() {
     assert!(refusal::<hud::Stats>(&app.save_to_bytes().unwrap()).contains("shop::Stats"));
     assert!(refusal::<hud::Stats>(&saved(own::Transform {})).contains("own::Transform"));
 }
+
+type Counts<K> = std::collections::BTreeMap<K, u32>;
+
+#[component(type_id = "test/Bag", register = false)]
+struct OldBag {
+    #[init([(1, 5), (2, 6)].into())]
+    slots: Counts<u32>,
+    #[init([((1, -2), 3)].into())]
+    cells: Counts<(i32, i32)>,
+    #[init(Counts::from([(4, 4)]).into())]
+    foreign: ignifx::capture::Serde<Counts<u8>>,
+    spare: Counts<u32>,
+    #[init([("7".into(), 1)].into())]
+    named: Counts<String>,
+    #[init(vec![f32::INFINITY, 0.1, f32::NEG_INFINITY, f32::NAN])]
+    limits: Vec<f32>,
+}
+
+#[component(type_id = "test/Bag", schema_version = 2, migrate = repack, register = false)]
+struct Bag {
+    slots: Counts<u32>,
+    tiles: Counts<(i32, i32)>,
+    foreign: ignifx::capture::Serde<Counts<u8>>,
+    spare: Counts<u32>,
+    named: Counts<String>,
+    limits: Vec<f32>,
+}
+
+fn repack(_: u32, props: &mut Props) {
+    let cells = props.remove("cells").unwrap();
+    props.insert("tiles".into(), cells);
+    props["tiles"]["[1,-2]"] = 30.into();
+    props["slots"]["1"] = 50.into();
+    for map in ["slots", "foreign", "spare", "named"] {
+        props[map]["9"] = 90.into();
+    }
+    let limits = props["limits"].as_array_mut().unwrap();
+    limits.insert(0, 3.0.into());
+    limits.push(serde_json::json!({"$float": "inf"}));
+}
+
+#[test]
+fn a_migration_edits_maps_with_any_keys_and_lists_with_any_floats() {
+    let (app, changes) = load::<Bag>(&saved(OldBag::default()), LoadPolicy::default()).unwrap();
+    let bag = app.world().single::<Bag>().unwrap();
+    assert_eq!(changes, []);
+    assert_eq!(bag.slots, [(1, 50), (2, 6), (9, 90)].into());
+    assert_eq!(bag.tiles, [((1, -2), 30)].into());
+    assert_eq!(bag.foreign.0, [(4, 4), (9, 90)].into());
+    assert_eq!(bag.spare, [(9, 90)].into());
+    assert_eq!(bag.named, [("7".into(), 1), ("9".into(), 90)].into());
+    assert_eq!(format!("{:?}", bag.limits), "[3.0, inf, 0.1, -inf, NaN, inf]");
+}

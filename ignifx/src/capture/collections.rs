@@ -157,7 +157,11 @@ fn load_entries<K: Capture, V: Capture, M: FromIterator<(K, V)>>(
     loader: &mut Loader,
 ) -> Result<M> {
     let mut entry = |key: &Data, value: &Data| {
-        Ok((K::load(key, loader)?, V::load(value, loader).map_err(|error| error.at(key))?))
+        // A migration has only text for keys, and cannot say which of them stand for numbers.
+        let loaded = K::load(key, loader).or_else(|error| {
+            key.respelled_key().and_then(|key| K::load(&key, loader).ok()).ok_or(error)
+        });
+        Ok((loaded?, V::load(value, loader).map_err(|error| error.at(key))?))
     };
     match data {
         Data::Record(fields) => {

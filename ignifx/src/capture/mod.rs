@@ -38,6 +38,7 @@ mod context;
 mod data;
 mod encoding;
 mod engine;
+mod json;
 mod pinned;
 mod record;
 mod scalars;

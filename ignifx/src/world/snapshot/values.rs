@@ -5,7 +5,7 @@ use std::any::{Any, TypeId};
 use crate::capture::support::{RuntimeField, Stored, load_stored, save_stored};
 use crate::capture::{Capture, Data, Loader, Saver, Tolerance};
 use crate::schema::Reflect;
-use crate::{Code, Error, Props, Result, TypeInfo};
+use crate::{Code, Error, Result, TypeInfo};
 
 pub(crate) trait StoredValue: Any + Reflect {
     fn copy_value(&self) -> Result<Box<dyn StoredValue>>;
@@ -120,24 +120,10 @@ pub(super) fn migrate(
         );
         return Err(Error::new(Code::SAVE_TOO_NEW, message));
     }
-    let (Some(migrate), Data::Record(fields)) = (info.migrate, fields) else { return Ok(None) };
-    if version >= info.schema_version {
+    let Some(migrate) = info.migrate.filter(|_| version < info.schema_version) else {
         return Ok(None);
-    }
-    // JSON cannot say all that `Data` can, so what the migration leaves alone or only moves keeps
-    // its original form.
-    let as_json = |data| serde_json::to_value(data).unwrap_or_default();
-    let before: Vec<_> = fields.iter().map(|(key, data)| (key, as_json(data), data)).collect();
-    let mut props: Props = before.iter().map(|it| (it.0.to_string(), it.1.clone())).collect();
+    };
+    let serde_json::Value::Object(mut props) = fields.to_json() else { return Ok(None) };
     migrate(version, &mut props).map_err(|it| it.at(format!("migrating {}", info.name)))?;
-    let after = props.clone().into_iter().map(|(key, json)| {
-        let mut alike = before.iter().filter(|old| old.1 == json);
-        // All that JSON cannot say reads as null, so a new null is one of those only if it has moved.
-        let has_left = |old: &str| props.get(old) != Some(&json);
-        let own = alike.clone().find(|old| *old.0 == key);
-        let original = own.or_else(|| alike.find(|old| !json.is_null() || has_left(old.0)));
-        let data = original.map(|old| old.2.clone());
-        (key.into(), data.unwrap_or_else(|| serde_json::from_value(json).unwrap_or_default()))
-    });
-    Ok(Some(Data::Record(after.collect())))
+    Ok(Some(Data::from_json(&props.into(), fields)))
 }

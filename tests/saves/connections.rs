@@ -257,3 +257,44 @@ fn a_connection_to_a_signal_that_only_the_history_remembers_is_not() {
     run(&mut app, 2);
     assert_eq!(changes_on_loading(&app.save_to_bytes().unwrap()), [""; 0]);
 }
+
+#[script]
+struct Chime {
+    struck: Signal<u64>,
+    #[transient]
+    parked: Signal<u64>,
+}
+
+#[script]
+impl Chime {}
+
+#[test]
+fn the_history_makes_no_difference_to_which_connections_are_reported() {
+    for (kept, saved, is_reloaded) in
+        [(0.0, 0.0, false), (1.0, 0.0, false), (1.0, 1.0, false), (1.0, 1.0, true)]
+    {
+        let game = || App::builder().keep_history(kept).save_history(saved);
+        let mut app = game().build().unwrap();
+        let tower = app.world_mut().spawn("tower");
+        app.world_mut().add(tower, Chime::default()).unwrap();
+        app.world().connect(&app.world().single::<Chime>().unwrap().struck, overhear);
+        run(&mut app, 3);
+        if is_reloaded {
+            app = reloaded(&mut app, game());
+        }
+        if kept > 0.0 {
+            app.rewind(1).unwrap();
+        }
+        let mut changes_after = |edit: fn(&mut Chime)| {
+            edit(app.world_mut().single_mut::<Chime>().unwrap());
+            run(&mut app, 1);
+            changes_on_loading(&app.save_to_bytes().unwrap()).len()
+        };
+        let counts = [
+            changes_after(|_| {}),
+            changes_after(|it| it.parked = std::mem::take(&mut it.struck)),
+            changes_after(|it| it.parked = Signal::new()),
+        ];
+        assert_eq!(counts, [0, 1, 0], "{kept} s kept, {saved} s saved, reloaded: {is_reloaded}");
+    }
+}

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Signal;
 use crate::Result;
@@ -16,13 +16,54 @@ pub(crate) const SIGNAL: &str = "$signal";
 /// A signal and its clones share one, whose address tells it from any other.
 #[derive(Default)]
 pub(crate) struct Identity {
-    was_captured: Cell<bool>,
+    /// How many [`Signal`]s have it, other than those in snapshots.
+    holders: Cell<usize>,
 }
 
 impl Identity {
-    /// Whether a snapshot or a save has ever held the signal as part of the game.
-    pub(super) fn was_captured(&self) -> bool {
-        self.was_captured.get()
+    /// Whether anything but a snapshot or the history could emit it.
+    pub(super) fn is_in_use(&self) -> bool {
+        self.holders.get() > 0
+    }
+}
+
+thread_local!(static IS_PAST: Cell<bool> = const { Cell::new(false) });
+
+/// The signals that `copy` copies or loads are of the past, and do not count as in use.
+pub(in crate::world) fn as_past<T>(copy: impl FnOnce() -> T) -> T {
+    struct Reset(bool);
+
+    impl Drop for Reset {
+        fn drop(&mut self) {
+            IS_PAST.set(self.0);
+        }
+    }
+
+    let _reset = Reset(IS_PAST.replace(true));
+    copy()
+}
+
+/// One [`Signal`]'s share in its identity.
+pub(super) struct Hold {
+    pub(super) identity: Rc<Identity>,
+    counts: bool,
+}
+
+impl Hold {
+    pub(super) fn first() -> Self {
+        Self { identity: Rc::new(Identity { holders: Cell::new(1) }), counts: true }
+    }
+
+    pub(super) fn another(identity: Rc<Identity>) -> Self {
+        let counts = !IS_PAST.get();
+        identity.holders.set(identity.holders.get() + usize::from(counts));
+        Self { identity, counts }
+    }
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        self.identity.holders.set(self.identity.holders.get() - usize::from(self.counts));
     }
 }
 
@@ -31,6 +72,10 @@ impl Identity {
 pub(super) struct Numbers {
     by_address: FxHashMap<usize, u64>,
     met: Vec<Rc<Identity>>,
+    /// Those that the game being saved has as a [`Signal`]. The history numbers others too.
+    held: FxHashSet<u64>,
+    /// Those of the resources that survive a load.
+    surviving: FxHashSet<u64>,
     /// Whether a signal that has never been used is given an identity, and so a number.
     pub(super) includes_unused: bool,
 }
@@ -43,10 +88,30 @@ impl Numbers {
         })
     }
 
+    pub(super) fn give_surviving(&mut self, identity: &Rc<Identity>) {
+        let number = self.give(identity);
+        self.surviving.insert(number);
+    }
+
+    /// Whether a loaded game will have the signal to emit.
+    pub(super) fn comes_back(&self, identity: &Rc<Identity>) -> bool {
+        self.find(identity)
+            .is_some_and(|it| self.held.contains(&it) || self.surviving.contains(&it))
+    }
+
     pub(super) fn find(&self, identity: &Rc<Identity>) -> Option<u64> {
         self.by_address.get(&Rc::as_ptr(identity).addr()).copied()
     }
 }
+
+/// Comes before each game that `saver` saves.
+pub(in crate::world) fn forget_held_signals(saver: &mut Saver) {
+    saver.shared::<Numbers>().held.clear();
+}
+
+/// Whether a load has finished the game itself, so that what follows is its history.
+#[derive(Default)]
+pub(super) struct GameIsLoaded(pub(super) bool);
 
 /// The signal of each number that a load has met, and the type of its values once that is known.
 #[derive(Default)]
@@ -71,7 +136,7 @@ impl Identities {
 /// The signals that `saver` has met, by their numbers, without the types of their values.
 pub(crate) fn met_signals(saver: &mut Saver) -> Vec<Signal> {
     let met = saver.shared::<Numbers>().met.iter().cloned();
-    met.map(|identity| Signal::with_identity(Some(identity))).collect()
+    as_past(|| met.map(|identity| Signal::with_identity(Some(identity))).collect())
 }
 
 /// Has `loader` give these very signals for their numbers, with all that is connected to them.
@@ -85,26 +150,24 @@ pub(crate) fn keep_signals(saver: &mut Saver, loader: &mut Loader) {
     lend_signals(&met_signals(saver), loader);
 }
 
-impl<T: 'static> Signal<T> {
-    fn captured(identity: Option<Rc<Identity>>) -> Self {
-        Self::with_identity(identity.inspect(|it| it.was_captured.set(true)))
-    }
-}
-
 impl<T: 'static> Capture for Signal<T> {
     fn copy(&self) -> Result<Self> {
-        Ok(Self::captured(self.used_identity().cloned()))
+        Ok(Self::with_identity(self.used_identity().cloned()))
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         let numbers = saver.shared::<Numbers>();
         let identity = self.used_identity().or(numbers.includes_unused.then(|| self.identity()));
-        Ok(Data::tagged(SIGNAL, identity.map(|it| numbers.give(it)).save(saver)?))
+        let number = identity.map(|it| numbers.give(it));
+        numbers.held.extend(number);
+        Ok(Data::tagged(SIGNAL, number.save(saver)?))
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         let number = data.untag(SIGNAL).ok_or_else(|| data.mismatch("a signal"))?;
         let number = Option::load(number, loader)?;
-        Ok(Self::captured(number.map(|it| loader.shared::<Identities>().of::<T>(it))))
+        let identity = number.map(|it| loader.shared::<Identities>().of::<T>(it));
+        let make = || Self::with_identity(identity);
+        Ok(if loader.shared::<GameIsLoaded>().0 { as_past(make) } else { make() })
     }
 }

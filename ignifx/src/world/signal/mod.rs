@@ -13,7 +13,7 @@ mod surviving;
 mod table;
 
 pub(super) use emit::Delivery;
-pub(super) use identity::{SIGNAL, keep_signals};
+pub(super) use identity::{SIGNAL, as_past, forget_held_signals, keep_signals};
 pub(crate) use identity::{lend_signals, met_signals};
 pub(super) use rewire::Rewiring;
 pub(super) use saved::{SavedConnections, SavedDelivery};

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::identity::{Identities, Identity, Numbers};
+use super::identity::{GameIsLoaded, Identities, Identity, Numbers};
 use super::table::{Channel, Keeping, Wire};
 use super::{Connection, Delivery, Source, Subject};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, capture_as, impossible};
@@ -173,12 +173,16 @@ impl Capture for SavedConnections {
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         let (mut all, mut ended) = (Vec::new(), Vec::new());
         for wire in &self.wires {
-            match wire.signal.as_ref().map(|it| (it, saver.shared::<Numbers>().find(it))) {
-                // The game held this one, and has dropped it. Only snapshots keep it alive.
-                Some((signal, None)) if signal.was_captured() || saver.is_for_comparing => {}
-                Some((_, None)) => ended.push(wire.function.save(saver)?),
-                Some((_, number)) => all.push(wire.save(number, saver)?),
-                None => all.push(wire.save(None, saver)?),
+            let Some(signal) = &wire.signal else {
+                all.push(wire.save(None, saver)?);
+                continue;
+            };
+            let numbers = saver.shared::<Numbers>();
+            let (number, comes_back) = (numbers.find(signal), numbers.comes_back(signal));
+            if signal.is_in_use() && !comes_back && !saver.is_for_comparing {
+                ended.push(wire.function.save(saver)?);
+            } else if number.is_some() {
+                all.push(wire.save(number, saver)?);
             }
         }
         Listed { newest: self.newest, all, ended }.save(saver)
@@ -200,6 +204,7 @@ impl Capture for SavedConnections {
             );
             loader.note(ChangeKind::ConnectionDropped, message);
         }
+        loader.shared::<GameIsLoaded>().0 = true;
         let wires = all.into_iter().filter_map(|wire| NamedWire::load(wire, loader).transpose());
         Ok(Self { newest, wires: wires.collect::<Result<_>>()? })
     }

@@ -6,7 +6,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use super::identity::Identity;
+use super::identity::{Hold, Identity};
 use super::table::Channel;
 use crate::world::World;
 use crate::{ComponentId, ComponentRef, Entity};
@@ -75,7 +75,7 @@ impl<T: ?Sized> From<ComponentRef<T>> for Subject {
 /// ```
 pub struct Signal<T = ()> {
     /// Made on first use. Its address is the signal's identity.
-    identity: OnceCell<Rc<Identity>>,
+    identity: OnceCell<Hold>,
     value: PhantomData<fn(T)>,
 }
 
@@ -88,7 +88,7 @@ impl<T: 'static> Signal<T> {
     /// Calls the handlers now, in connection order. A script that is on the call stack gets the
     /// value as soon as it returns.
     pub fn emit(&self, world: &mut World, value: T) {
-        if let Some(identity) = self.identity.get() {
+        if let Some(identity) = self.used_identity() {
             world.emit_on(&[Channel::of_signal(identity)], value);
         }
     }
@@ -114,15 +114,18 @@ impl<T: 'static> Signal<T> {
     }
 
     pub(super) fn with_identity(identity: Option<Rc<Identity>>) -> Self {
-        Self { identity: identity.map(OnceCell::from).unwrap_or_default(), value: PhantomData }
+        Self {
+            identity: identity.map(|it| Hold::another(it).into()).unwrap_or_default(),
+            value: PhantomData,
+        }
     }
 
     pub(super) fn used_identity(&self) -> Option<&Rc<Identity>> {
-        self.identity.get()
+        self.identity.get().map(|hold| &hold.identity)
     }
 
     pub(super) fn identity(&self) -> &Rc<Identity> {
-        self.identity.get_or_init(Rc::default)
+        &self.identity.get_or_init(Hold::first).identity
     }
 }
 
@@ -134,7 +137,7 @@ impl<T: 'static> Default for Signal<T> {
 
 impl<T: 'static> Clone for Signal<T> {
     fn clone(&self) -> Self {
-        Self { identity: self.identity().clone().into(), value: PhantomData }
+        Self::with_identity(Some(self.identity().clone()))
     }
 }
 

@@ -33,6 +33,8 @@ impl SurvivingSignals {
     }
 
     pub(crate) fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let numbers = saver.shared::<Numbers>();
+        self.0.iter().for_each(|it| numbers.give_surviving(it.signal.identity()));
         self.0.save(saver)
     }
 

@@ -36,7 +36,7 @@ use super::entity::{Glide, Tags, Tree, Uids};
 use super::failure::Strikes;
 use super::lifecycle::{Backlog, Standing, Timetable};
 use super::part::Parts;
-use super::signal::SavedConnections;
+use super::signal::{SavedConnections, as_past};
 use super::storage::{KindId, Record, Serial, Slots};
 use super::{Call, Failure, FailureSource, Random, Status, Transform, World};
 use crate::coroutine::CapturedCoroutines;
@@ -102,7 +102,7 @@ impl GameState {
 impl World {
     /// Copies the game, leaving out what `obstacles` then lists. No callback may be running.
     pub(crate) fn capture(&mut self, obstacles: &mut Vec<Obstacle>) -> Result<GameState> {
-        self.guard(|world| {
+        let copy = |world: &mut World| {
             Ok(GameState {
                 tables: world.copy_tables(),
                 columns: world.copy_columns(obstacles),
@@ -114,7 +114,8 @@ impl World {
                 timetable: Some(world.schedules.timetable.clone()),
                 new_requirements: Vec::new(),
             })
-        })
+        };
+        as_past(|| self.guard(copy))
     }
 
     /// A copy of `past`, but for the resources that survive a rewind, which are as they are now.

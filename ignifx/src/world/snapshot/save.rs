@@ -55,6 +55,7 @@ impl GameState {
     /// It runs game code, so it needs a guard.
     pub(crate) fn save(&self, world: &World, purpose: Purpose, saver: &mut Saver) -> Result<Data> {
         saver.is_for_comparing = matches!(purpose, Purpose::Comparing);
+        crate::world::signal::forget_held_signals(saver);
         let tables = &self.tables;
         let columns = self.columns.iter().map(|(kind, copy)| (*kind, &**copy)).collect();
         let mut writer = Writer { world, tables, columns, purpose, types: BTreeMap::new() };

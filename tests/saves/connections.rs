@@ -298,3 +298,30 @@ fn the_history_makes_no_difference_to_which_connections_are_reported() {
         assert_eq!(counts, [0, 1, 0], "{kept} s kept, {saved} s saved, reloaded: {is_reloaded}");
     }
 }
+
+#[derive(Capture, Default)]
+struct Channel {
+    muted: Signal<u64>,
+    #[capture(alias = "shift")]
+    moved: Signal<u64>,
+}
+
+#[resource(survives_restore)]
+struct Mixer {
+    #[capture(alias = "stripes")]
+    channel: [Channel; 2],
+}
+
+#[test]
+fn aliases_find_a_signal_in_a_resource_that_survives_a_load() {
+    let mut app = App::headless();
+    app.world().connect(&app.world().resource::<Mixer>().channel[1].moved, overhear);
+    let bytes = crate::forging::edited(&app.save_to_bytes().unwrap(), "channel", "stripes");
+    let bytes = crate::forging::edited(&bytes, "moved", "shift");
+    let mut loaded = App::headless();
+    assert_eq!(loaded.load_from_bytes(&bytes, Default::default()).unwrap().changes, []);
+    let channels = loaded.world().resource::<Mixer>().channel.iter();
+    let signals = Vec::from_iter(channels.flat_map(|it| [it.muted.clone(), it.moved.clone()]));
+    signals.iter().zip(1..).for_each(|(signal, level)| signal.emit(loaded.world_mut(), level));
+    assert_eq!(loaded.world().resource::<Diary>().lines, ["overheard 4"]);
+}

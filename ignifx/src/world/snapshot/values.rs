@@ -65,7 +65,12 @@ impl ValueType {
         AnyValue { value_type: self, value: (self.fresh)() }
     }
 
-    pub(super) fn load(self, version: u32, fields: &Data, loader: &mut Loader) -> Result<AnyValue> {
+    pub(in crate::world) fn load(
+        self,
+        version: u32,
+        fields: &Data,
+        loader: &mut Loader,
+    ) -> Result<AnyValue> {
         let migrated = migrate(self.info, version, fields, loader.tolerance)?;
         let value = (self.load)(self.info.name, migrated.as_ref().unwrap_or(fields), loader);
         Ok(AnyValue { value_type: self, value: value.map_err(|error| error.at(self.info.name))? })

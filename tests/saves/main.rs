@@ -5,6 +5,7 @@ mod chaos;
 mod child;
 mod connections;
 mod drivers;
+mod every_fixture;
 mod evolution;
 mod exactly;
 mod files;

@@ -263,7 +263,8 @@ impl<'a> Reader<'a> {
             && exists(saved.active_scene)
             && !floors.is_empty()
             && uncovered.is_none_or(|depth| depth < floors.len())
-            && floors.iter().all(|floor| exists(floor.home));
+            && floors.iter().all(|floor| exists(floor.home))
+            && floors.iter().rev().skip(1).all(|covered| exists(covered.active));
         if !is_sound {
             return Err(impossible("scenes and states that do not agree"));
         }

@@ -5,7 +5,6 @@ mod codes;
 mod levels;
 mod members;
 mod mode;
-#[cfg(feature = "dev")]
 mod newcomers;
 mod reentry;
 mod stack;
@@ -27,6 +26,8 @@ type InitialState = Rc<dyn Fn(&mut World)>;
 struct States {
     /// The application and the app's systems.
     app: Members,
+    /// Those of them that the builder gave, as it gave them.
+    given: Vec<newcomers::Given>,
     /// The pushed states, bottom first.
     stack: Vec<Members>,
     queue: VecDeque<stack::Operation>,
@@ -48,6 +49,13 @@ struct States {
     reentry: reentry::Reentry,
     /// What the layers above do when play mode is left.
     resets: Vec<fn(&mut World)>,
+}
+
+impl States {
+    /// Whether a load or a hot reload has left the top of the stack without its state.
+    fn top_is_gone(&self) -> bool {
+        self.stack.last().is_some_and(|top| top.head.is_none())
+    }
 }
 
 impl World {
@@ -86,6 +94,7 @@ impl World {
     fn has_transitions(&mut self) -> bool {
         let mode = self.mode();
         let states = self.states();
-        states.wanted_mode != mode || mode == Mode::Play && !states.queue.is_empty()
+        states.wanted_mode != mode
+            || mode == Mode::Play && (!states.queue.is_empty() || states.top_is_gone())
     }
 }

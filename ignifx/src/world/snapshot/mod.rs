@@ -18,6 +18,7 @@ mod values;
 pub(crate) use catalog::Catalog;
 pub(crate) use columns::{ColumnCopy, ColumnType};
 pub(crate) use functions::{Codec, Handler, SavedFn};
+pub(crate) use load::drop_unknown;
 pub(crate) use obstacles::{Obstacle, field_obstacles};
 pub(crate) use save::Purpose;
 pub(crate) use transplant::{Extent, Transplant};
@@ -35,7 +36,7 @@ use super::entity::{Glide, Tags, Tree, Uids};
 use super::failure::Strikes;
 use super::lifecycle::{Backlog, Standing, Timetable};
 use super::part::Parts;
-use super::signal::SavedConnections;
+use super::signal::{SavedConnections, as_past};
 use super::storage::{KindId, Record, Serial, Slots};
 use super::{Call, Failure, FailureSource, Random, Status, Transform, World};
 use crate::coroutine::CapturedCoroutines;
@@ -101,7 +102,7 @@ impl GameState {
 impl World {
     /// Copies the game, leaving out what `obstacles` then lists. No callback may be running.
     pub(crate) fn capture(&mut self, obstacles: &mut Vec<Obstacle>) -> Result<GameState> {
-        self.guard(|world| {
+        let copy = |world: &mut World| {
             Ok(GameState {
                 tables: world.copy_tables(),
                 columns: world.copy_columns(obstacles),
@@ -113,7 +114,8 @@ impl World {
                 timetable: Some(world.schedules.timetable.clone()),
                 new_requirements: Vec::new(),
             })
-        })
+        };
+        as_past(|| self.guard(copy))
     }
 
     /// A copy of `past`, but for the resources that survive a rewind, which are as they are now.
@@ -197,8 +199,14 @@ impl World {
         failure.map(|failure| self.report(failure)).is_none()
     }
 
-    /// Has mirrors start again, and then the game rebuild what is transient.
+    /// Has the game rebuild what is transient, and then gives it what this build adds.
     pub(crate) fn announce_restore(&mut self) {
+        self.rebuild_transients();
+        Parts::resume(self);
+    }
+
+    /// Has mirrors start again, and then the game rebuild what is transient.
+    pub(crate) fn rebuild_transients(&mut self) {
         self.emit(WorldRestored {});
         self.tell_restored(self.components_with(Callbacks::ON_RESTORED).collect());
     }

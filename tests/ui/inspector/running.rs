@@ -233,9 +233,9 @@ fn edit_opens_the_level_under_a_menu_even_after_an_edit_that_found_none() {
     ui.click("Edit");
     ui.click("Bat");
     ui.enter("Active", 0, "Owl");
-    for mode in ["Play", "Edit"] {
+    for (mode, is_in_cave) in [("Play", true), ("Edit", false)] {
         ui.click(mode);
         assert!(ui.shows("Owl"));
-        assert_eq!((ui.entity_count(), ui.state_depth()), (1, 0));
+        assert_eq!((ui.entity_count(), ui.is_in_state::<Cave>()), (1, is_in_cave));
     }
 }

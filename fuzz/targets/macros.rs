@@ -15,7 +15,7 @@ const MARKS: [&str; 10] = [
     "# [component",
     "# [resource",
     "# [state",
-    "# [system",
+    "# [game_system",
     "# [asset",
     "# [saved",
     "# [derive (Capture",

@@ -21,7 +21,7 @@ pub(crate) enum Role {
     Script,
     Resource,
     State,
-    System,
+    GameSystem,
     Application,
 }
 
@@ -31,7 +31,7 @@ impl Role {
         Self::Script,
         Self::Resource,
         Self::State,
-        Self::System,
+        Self::GameSystem,
         Self::Application,
     ];
 
@@ -41,7 +41,7 @@ impl Role {
             Self::Script => "script",
             Self::Resource => "resource",
             Self::State => "state",
-            Self::System => "system",
+            Self::GameSystem => "game_system",
             Self::Application => "application",
         }
     }
@@ -58,7 +58,7 @@ impl Role {
 
     /// Whether it is a script that lives on no entity of the game's: a state, system or application.
     pub(crate) fn is_app_level(self) -> bool {
-        matches!(self, Self::State | Self::System | Self::Application)
+        matches!(self, Self::State | Self::GameSystem | Self::Application)
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {

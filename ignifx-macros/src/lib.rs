@@ -157,17 +157,17 @@ pub fn resource(options: TokenStream, item: TokenStream) -> TokenStream {
 /// Makes a struct a game system, which a state or the application creates.
 ///
 /// It is like a [`macro@script`] that is on no entity: it has fields and coroutines, and takes the same
-/// options but for `requires`, `allow_multiple` and `execution_order`. Its `#[system] impl` block is
+/// options but for `requires`, `allow_multiple` and `execution_order`. Its `#[game_system] impl` block is
 /// optional, and may have `on_init`, `on_resumed`, `on_foregrounded`, `fixed_update`, `update`,
 /// `on_backgrounded`, `on_suspended`, `on_destroy` and `on_restored`.
 #[proc_macro_attribute]
-pub fn system(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute::expand(Role::System, options.into(), item.into()).into()
+pub fn game_system(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute::expand(Role::GameSystem, options.into(), item.into()).into()
 }
 
 /// Makes a struct a game state, such as a title screen or a level.
 ///
-/// It has the options and callbacks of a [`macro@system`], the callback `create_systems`, and these:
+/// It has the options and callbacks of a [`macro@game_system`], the callback `create_systems`, and these:
 ///
 /// | Option | Meaning |
 /// | --- | --- |
@@ -203,7 +203,7 @@ pub fn state(options: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Makes a struct the application, which outlives every state.
 ///
-/// It has the options and callbacks of a [`macro@system`], and the callbacks `create_systems` and
+/// It has the options and callbacks of a [`macro@game_system`], and the callbacks `create_systems` and
 /// `push_initial_state`.
 #[proc_macro_attribute]
 pub fn application(options: TokenStream, item: TokenStream) -> TokenStream {

@@ -82,7 +82,7 @@ pub use error::{Code, Error, Outcome, Result};
 pub use glam;
 pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
 pub use ignifx_macros::{
-    Field, application, asset, component, coroutines, resource, saved, script, state, system,
+    Field, application, asset, component, coroutines, game_system, resource, saved, script, state,
 };
 pub use registry::{Callbacks, Props, Role, TypeInfo};
 pub use serde_json;
@@ -128,8 +128,8 @@ pub mod prelude {
         Transform, World,
     };
     pub use crate::{
-        Field, Props, application, asset, component, coroutine, coroutines, resource, saved, scene,
-        script, state, system, tween,
+        Field, Props, application, asset, component, coroutine, coroutines, game_system, resource,
+        saved, scene, script, state, tween,
     };
 }
 

@@ -16,14 +16,14 @@ fn a_schema_version_can_be_taken_back() {
 #[test]
 fn a_system_or_application_that_the_builder_gains_begins_once() {
     const MEMBERS: &str = r#"
-        #[system] struct Tide { height: u32 }
-        #[system] impl Tide {
+        #[game_system] struct Tide { height: u32 }
+        #[game_system] impl Tide {
             fn on_init(&mut self) { println!("init=Tide") }
             fn on_resumed(&mut self) { println!("resumed=Tide") }
             fn update(&mut self) { self.height += 1; println!("tide={}", self.height) }
         }
-        #[system] struct Wind;
-        #[system] impl Wind { fn on_init(&mut self) { println!("wind=") } }
+        #[game_system] struct Wind;
+        #[game_system] impl Wind { fn on_init(&mut self) { println!("wind=") } }
         #[application] struct Weather;
         #[application] impl Weather {
             fn create_systems(&mut self, cx: &mut Ctx) -> Result { cx.create_system(Wind).map(drop) }
@@ -32,7 +32,7 @@ fn a_system_or_application_that_the_builder_gains_begins_once() {
         struct Ticked;"#;
     const BEGINNINGS: &[&str] = &["init", "wind", "weather", "resumed"];
     let mut game = Session::start("gained_members", &[]);
-    let builder = "App::builder().app_system(Tide { height: 40 }).application(Weather)";
+    let builder = "App::builder().game_system(Tide { height: 40 }).application(Weather)";
 
     let seam = game.edit(&[("struct Ticked;", MEMBERS), ("App::builder()", builder)]);
     assert_eq!(seam.after.order(BEGINNINGS), BEGINNINGS);

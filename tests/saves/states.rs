@@ -24,12 +24,12 @@ impl Title {
     }
 }
 
-#[system]
+#[game_system]
 struct Ticker {
     ticks: u32,
 }
 
-#[system]
+#[game_system]
 impl Ticker {
     fn update(&mut self) {
         self.ticks += 1;

@@ -173,7 +173,7 @@ fn states_systems_and_the_application_have_their_own_options_and_callbacks() {
         fn on_init(&mut self, _: &mut Ctx) {}
         fn create_systems(&mut self) {}
     }
-    #[system(update_when_paused)]
+    #[game_system(update_when_paused)]
     struct Music;
     #[application(register = false)]
     struct Game;
@@ -185,7 +185,7 @@ fn states_systems_and_the_application_have_their_own_options_and_callbacks() {
         [S::INFO.role, G::INFO.role, A::INFO.role]
     }
 
-    assert_eq!(roles::<Title, Music, Game>(), [Role::State, Role::System, Role::Application]);
+    assert_eq!(roles::<Title, Music, Game>(), [Role::State, Role::GameSystem, Role::Application]);
     assert_eq!(
         (Title::INFO.scene, Title::INFO.visible_when_covered),
         (Some("title.scene.json"), true)

@@ -44,7 +44,7 @@ noting!(#[script] Actor: on_attach on_added_to_scene on_resumed on_foregrounded 
     on_backgrounded on_suspended on_removed_from_scene on_detach on_application_pause
     on_application_focus);
 
-#[system]
+#[game_system]
 pub struct Service {
     pub name: String,
 }
@@ -55,7 +55,7 @@ impl Service {
     }
 }
 
-noting!(#[system] Service: on_init on_resumed on_foregrounded fixed_update update on_backgrounded
+noting!(#[game_system] Service: on_init on_resumed on_foregrounded fixed_update update on_backgrounded
     on_suspended on_destroy);
 
 /// Has a system called `<name>Sys`, whose `on_init` is followed by a script called `<name>Script`.

@@ -239,13 +239,13 @@ fn a_game_of_states_edits_and_then_plays_the_top_states_scene_file() {
     }
 }
 
-#[system]
+#[game_system]
 struct Metronome {
     #[field]
     beats: u32,
 }
 
-#[system]
+#[game_system]
 impl Metronome {
     fn on_init(&mut self, cx: &mut Ctx) {
         self.start_coroutine(cx, Self::beat());
@@ -265,7 +265,7 @@ impl Metronome {
 #[test]
 fn an_app_system_lives_through_the_modes_with_its_fields_restored() {
     let log = Log::default();
-    let mut app = editor(&log).app_system(Metronome::default()).build().unwrap();
+    let mut app = editor(&log).game_system(Metronome::default()).build().unwrap();
     for (mode, expected) in [(Mode::Play, (1, 0.5)), (Mode::Edit, (0, 1.0)), (Mode::Play, (1, 0.5))]
     {
         switch(&mut app, mode);

@@ -30,7 +30,7 @@ pub fn app() -> AppBuilder {
         .resource(Window { optional: true, ..Window::titled("Hourglass") })
         .action("rewind", (Key::R, Key::ShiftLeft, PadButton::West))
         .initial_state::<Title>()
-        .app_system(quick_save::QuickSave)
+        .game_system(quick_save::QuickSave)
         .keep_history(15.0)
         .save_folder("Hourglass")
         .require_saveable()

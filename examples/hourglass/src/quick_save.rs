@@ -14,10 +14,10 @@ struct News {
 }
 
 /// F5 saves the game and F9 loads it, at any moment.
-#[system(update_when_paused)]
+#[game_system(update_when_paused)]
 pub struct QuickSave;
 
-#[system]
+#[game_system]
 impl QuickSave {
     fn on_init(&mut self, cx: &mut Ctx) {
         self.subscribe(cx, Self::on_save_event);

@@ -80,7 +80,9 @@ impl Declaration<'_> {
             Role::Component | Role::Resource => vec![],
             Role::Script => vec![script],
             Role::State => vec![script, (quote!(State), quote!(__DECLARED_AS_STATE))],
-            Role::System => vec![script, (quote!(GameSystem), quote!(__DECLARED_AS_GAME_SYSTEM))],
+            Role::GameSystem => {
+                vec![script, (quote!(GameSystem), quote!(__DECLARED_AS_GAME_SYSTEM))]
+            }
             Role::Application => {
                 vec![script, (quote!(Application), quote!(__DECLARED_AS_APPLICATION))]
             }

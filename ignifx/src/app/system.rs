@@ -26,7 +26,7 @@ use crate::{Failure, FailureSource, Mode, Outcome, Phase, Result, World};
     message = "`{Self}` is not a system",
     note = "a system is a function like `fn gravity(world: &mut World, dt: f32)`, or a type that \
             implements `System`",
-    note = "a `#[system]` struct is added with `app_system` or `create_system`"
+    note = "a `#[game_system]` struct is added with `game_system` or `create_system`"
 )]
 pub trait System: Any {
     /// Runs the system. `dt` is the fixed step in [`Phase::FixedUpdate`], and otherwise the frame's

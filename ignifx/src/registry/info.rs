@@ -24,8 +24,8 @@ pub enum Role {
     Resource,
     /// `#[state]`
     State,
-    /// `#[system]`
-    System,
+    /// `#[game_system]`
+    GameSystem,
     /// `#[application]`
     Application,
 }

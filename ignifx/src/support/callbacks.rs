@@ -96,7 +96,7 @@ struct_markers! {
     ComponentStruct: "IGX-2114: this impl block has `#[component]`, but the struct `{Self}` does not",
     ScriptStruct: "IGX-2114: this impl block has `#[script]`, but the struct `{Self}` does not",
     StateStruct: "IGX-2114: this impl block has `#[state]`, but the struct `{Self}` does not",
-    SystemStruct: "IGX-2114: this impl block has `#[system]`, but the struct `{Self}` does not",
+    GameSystemStruct: "IGX-2114: this impl block has `#[game_system]`, but the struct `{Self}` does not",
     ApplicationStruct: "IGX-2114: this impl block has `#[application]`, but the struct `{Self}` does not",
 }
 

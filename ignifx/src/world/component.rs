@@ -78,11 +78,11 @@ pub trait State: Script {
     const __DECLARED_AS_STATE: ();
 }
 
-/// A service that a state or the application owns. Implemented by `#[system]`.
+/// A service that a state or the application owns. Implemented by `#[game_system]`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a game system",
     label = "not a game system",
-    note = "put `#[system]` on the struct"
+    note = "put `#[game_system]` on the struct"
 )]
 pub trait GameSystem: Script {
     #[doc(hidden)]

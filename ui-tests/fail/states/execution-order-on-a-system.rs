@@ -1,6 +1,6 @@
 use ignifx::prelude::*;
 
-#[system(execution_order = 1)]
+#[game_system(execution_order = 1)]
 struct Music;
 
 fn main() {}

@@ -1,9 +1,9 @@
 use ignifx::prelude::*;
 
-#[system]
+#[game_system]
 struct Music;
 
-#[system]
+#[game_system]
 impl Music {
     fn late_update(&mut self) {}
 }

@@ -51,7 +51,7 @@ impl AppBuilder {
     }
 
     /// Gives the app a [`GameSystem`], ahead of those from the application's `create_systems`.
-    pub fn app_system(self, system: impl GameSystem) -> Self {
+    pub fn game_system(self, system: impl GameSystem) -> Self {
         self.configure(|world| world.add_system(Owner::App, system).map(drop))
     }
 
@@ -80,7 +80,7 @@ impl World {
         let Some(owner) = self.states().creating else {
             let message = format!(
                 "{} can only be created in the `create_systems` of a state or the application, or \
-                 by `AppBuilder::app_system`",
+                 by `AppBuilder::game_system`",
                 S::INFO.name
             );
             return Err(Error::new(Code::SYSTEM_OUT_OF_PLACE, message));

@@ -42,10 +42,10 @@ fn set_up(world: &mut World) -> Result {
     let metal = |color| Material { metallic: 1.0, roughness: 0.3, ..Material::color(color) };
     let shapes = [
         (Mesh::cuboid(Vec3::splat(1.4)), Material::color("#d9534f".parse()?)),
-        (Mesh::sphere(1.4), metal("#ffd27a".parse()?)),
-        (Mesh::cone(1.4, 1.4), Material::color("#5cb85c".parse()?)),
-        (Mesh::capsule(1.4, 0.9), Material::color("#5bc0de99".parse()?)),
-        (Mesh::torus(1.1, 0.4), Material::color("#9b6bdf".parse()?)),
+        (Mesh::sphere(0.7), metal("#ffd27a".parse()?)),
+        (Mesh::cone(0.7, 1.4), Material::color("#5cb85c".parse()?)),
+        (Mesh::capsule(0.45, 1.4), Material::color("#5bc0de99".parse()?)),
+        (Mesh::torus(0.55, 0.2), Material::color("#9b6bdf".parse()?)),
     ];
     for ((mesh, material), x) in shapes.into_iter().zip([-4.0, -2.0, 0.0, 2.0, 4.0]) {
         let shape = world.build_entity().position(Vec3::new(x, 0.7, 0.0)).spawn()?;

@@ -79,14 +79,14 @@ fn set_up(world: &mut World) -> Result {
     let sky = world.spawn("Sky");
     world.add(sky, Light::sky("#cfe2ff".parse()?, "#55503f".parse()?, 0.5))?;
 
-    place(world, "Lawn", Vec3::Y * -0.2, Mesh::cylinder(0.4, 9.0), "#6fa05a")?;
-    let tower = place(world, "Tower", Vec3::Y * 1.25, Mesh::cylinder(2.5, 1.6), "#d9d2c0")?;
-    let roof = place(world, "Roof", Vec3::Y * 3.15, Mesh::cone(1.3, 2.2), "#c2553c")?;
+    place(world, "Lawn", Vec3::Y * -0.2, Mesh::cylinder(4.5, 0.4), "#6fa05a")?;
+    let tower = place(world, "Tower", Vec3::Y * 1.25, Mesh::cylinder(0.8, 2.5), "#d9d2c0")?;
+    let roof = place(world, "Roof", Vec3::Y * 3.15, Mesh::cone(1.1, 1.3), "#c2553c")?;
     world.set_parent(roof, Some(tower))?;
     let guards = world.spawn("Guards");
     for (number, color) in ["#f0a030", "#4a7fd6", "#b065c9"].into_iter().enumerate() {
         let at = Quat::from_rotation_y(2.1 * number as f32) * Vec3::new(0.0, 0.6, -2.8);
-        let guard = place(world, &format!("Guard {number}"), at, Mesh::capsule(1.2, 0.7), color)?;
+        let guard = place(world, &format!("Guard {number}"), at, Mesh::capsule(0.35, 1.2), color)?;
         world.set_parent(guard, Some(guards))?;
         let rest = 1.5 - 0.4 * number as f32;
         world.add(guard, Guard { post: tower.into(), rest, ..Guard::default() })?;

@@ -137,7 +137,7 @@ fn world_to_screen_names_the_pixel_where_a_thing_is_drawn() {
     let mut stage = Stage::of(App::builder().offscreen(160, 90));
     stage.edit::<Camera>(stage.camera).projection = Projection::Perspective;
     stage.transform(stage.camera).set_local_euler_angles(Vec3::new(10.0, -15.0, 30.0));
-    stage.show([-4.0, 1.0, 2.0], Mesh::sphere(0.8), Material::flat(Color::RED));
+    stage.show([-4.0, 1.0, 2.0], Mesh::sphere(0.4), Material::flat(Color::RED));
     let picture = stage.look();
     let point = stage.world().world_to_screen(Vec3::new(-4.0, 1.0, 2.0)).unwrap();
     assert_eq!(picture.0.pixel(point.x as u32, point.y as u32), Some([255, 0, 0, 255]));

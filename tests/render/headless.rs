@@ -75,7 +75,7 @@ fn picking_finds_the_nearest_pickable_triangle() {
     let far = stage.square([0.0, 0.0, 5.0], Color::RED);
     let cube = stage.show([0.0; 3], Mesh::cuboid(Vec3::ONE), Material::default());
     stage.transform(cube).local_scale.z = 4.0;
-    let ring = stage.show([0.0, 0.0, -5.0], Mesh::torus(2.0, 0.5), Material::default());
+    let ring = stage.show([0.0, 0.0, -5.0], Mesh::torus(1.0, 0.25), Material::default());
     stage.transform(ring).set_local_euler_angles(Vec3::X * 90.0);
     let pick = |stage: &mut Stage, x| {
         let ray = Ray { origin: Vec3::new(x, 0.1, -10.0), direction: Vec3::Z };

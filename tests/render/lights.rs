@@ -58,7 +58,7 @@ fn a_spot_light_lights_only_its_cone() {
 fn a_hemispheric_light_has_one_colour_above_and_another_below() {
     let mut stage = Stage::new();
     stage.put([0.0; 3], Light::sky(Color::RED, Color::BLUE, 0.5));
-    stage.show([0.0; 3], Mesh::sphere(4.0), Material::default());
+    stage.show([0.0; 3], Mesh::sphere(2.0), Material::default());
     let picture = stage.look();
     let [top, bottom] = [1.8, -1.8].map(|y| picture.at(0.0, y));
     assert!(top[0] > 170 && top[2] < 60, "{top:?}");
@@ -90,7 +90,7 @@ fn a_metal_shows_a_highlight_in_its_own_colour_and_no_diffuse_light() {
     stage.put([0.0; 3], Light { intensity: 0.1, ..Light::default() });
     for (x, metallic) in [(-1.0, 0.0), (1.0, 1.0)] {
         let material = Material { metallic, roughness: 0.3, ..Material::color(Color::RED) };
-        stage.show([x, 0.0, 0.0], Mesh::sphere(2.0), material);
+        stage.show([x, 0.0, 0.0], Mesh::sphere(1.0), material);
     }
     let picture = stage.look();
     assert!(

@@ -95,7 +95,7 @@ fn control_click_selects_what_is_drawn_there_and_does_not_fire() {
     let ui = &mut open(App::builder().strict());
     let camera = ui.build_entity().position(Vec3::Z * -5.0).spawn().unwrap();
     ui.add(camera, Camera::default()).unwrap();
-    let (ball, mesh) = (ui.spawn("Ball"), ui.assets().add(Mesh::sphere(1.0)));
+    let (ball, mesh) = (ui.spawn("Ball"), ui.assets().add(Mesh::sphere(0.5)));
     ui.add(ball, MeshRenderer::tinted(&mesh, Color::RED)).unwrap();
     let middle = ui.input().screen_size() / 2.0;
     ui.click_at(middle);

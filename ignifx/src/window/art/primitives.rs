@@ -24,8 +24,8 @@ impl Mesh {
     }
 
     /// A sphere.
-    pub fn sphere(diameter: f32) -> Self {
-        sphere(diameter, SIDES / 2)
+    pub fn sphere(radius: f32) -> Self {
+        sphere(radius * 2.0, SIDES / 2)
     }
 
     /// An upright rectangle that faces -Z, and so a camera that looks forward.
@@ -39,23 +39,23 @@ impl Mesh {
     }
 
     /// An upright cylinder with closed ends.
-    pub fn cylinder(height: f32, diameter: f32) -> Self {
-        cylinder(height, diameter, diameter, SIDES)
+    pub fn cylinder(radius: f32, height: f32) -> Self {
+        cylinder(height, radius * 2.0, radius * 2.0, SIDES)
     }
 
     /// A cone with its tip up.
-    pub fn cone(height: f32, diameter: f32) -> Self {
-        cylinder(height, 0.0, diameter, SIDES)
+    pub fn cone(radius: f32, height: f32) -> Self {
+        cylinder(height, 0.0, radius * 2.0, SIDES)
     }
 
     /// An upright capsule. `height` includes both caps.
-    pub fn capsule(height: f32, diameter: f32) -> Self {
-        capsule(height, diameter / 2.0, SIDES)
+    pub fn capsule(radius: f32, height: f32) -> Self {
+        capsule(height, radius, SIDES)
     }
 
-    /// A ring that lies flat. `diameter` is measured to the middle of the tube.
-    pub fn torus(diameter: f32, thickness: f32) -> Self {
-        torus(diameter, thickness, SIDES)
+    /// A ring that lies flat. `radius` is measured to the middle of the tube.
+    pub fn torus(radius: f32, tube_radius: f32) -> Self {
+        torus(radius * 2.0, tube_radius * 2.0, SIDES)
     }
 }
 

@@ -74,7 +74,7 @@ fn everything_after_a_failure_still_runs() {
     assert_eq!(reports.take(), [
         (FailureSource::Handler, Some(Phase::EndOfFrame), None, None),
         (FailureSource::System, Some(Phase::PreUpdate), None, None),
-        (FailureSource::Lifecycle, Some(Phase::Update), Some(entity), Some(probe.id())),
+        (FailureSource::Callback, Some(Phase::Update), Some(entity), Some(probe.id())),
     ]);
 }
 

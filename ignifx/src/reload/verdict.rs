@@ -111,7 +111,7 @@ impl World {
         report: &mut Report,
     ) {
         report.errors.push(error.clone().at(info.name));
-        let failure = Failure::new(FailureSource::Lifecycle, step, error);
+        let failure = Failure::new(FailureSource::Callback, step, error);
         self.report(Failure { type_name: Some(info.name), ..failure });
     }
 }

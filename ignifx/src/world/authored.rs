@@ -152,7 +152,7 @@ impl World {
             self.put_components_first(entity, &old.components);
         }
         if let Err(error) = self.guard(|world| world.restore_lasting(authored)) {
-            self.report(Failure::new(FailureSource::Lifecycle, "leaving play mode", error));
+            self.report(Failure::new(FailureSource::Callback, "leaving play mode", error));
         }
         (entities, components)
     }
@@ -200,7 +200,7 @@ impl World {
         if let Err(error) = filled {
             self.components.skip_reissue(old.handle.0);
             self.report(
-                Failure::new(FailureSource::Lifecycle, "leaving play mode", error).on(entity),
+                Failure::new(FailureSource::Callback, "leaving play mode", error).on(entity),
             );
         }
         inserted.ok()

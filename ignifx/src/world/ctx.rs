@@ -238,7 +238,7 @@ impl<'w> Ctx<'w> {
     /// Destroys the script's entity once `seconds` of scaled time have passed. NaN is reported.
     pub fn destroy_after(&mut self, seconds: f32) {
         if let Err(error) = self.world.destroy_in(self.entity(), seconds) {
-            let failure = Failure::new(FailureSource::Lifecycle, "destroy_after", error);
+            let failure = Failure::new(FailureSource::Callback, "destroy_after", error);
             self.world.report(failure.by(self.id()));
         }
     }

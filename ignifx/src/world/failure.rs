@@ -16,7 +16,7 @@ use crate::{Code, ComponentId, Entity, Error, Phase, Result};
 #[non_exhaustive]
 pub enum FailureSource {
     /// A callback of a script or component.
-    Lifecycle,
+    Callback,
     /// A signal or event handler, or deferred work.
     Handler,
     /// A system.
@@ -161,7 +161,7 @@ impl World {
             Ok(()) if self.failures.strikes.is_empty() => {}
             Ok(()) => self.forgive(script, culprit),
             Err(error) => {
-                let source = culprit.1.map_or(FailureSource::Lifecycle, |_| FailureSource::Handler);
+                let source = culprit.1.map_or(FailureSource::Callback, |_| FailureSource::Handler);
                 self.report(Failure::new(source, culprit.0, error).by(script));
                 self.strike(script, culprit);
             }

@@ -131,7 +131,7 @@ impl World {
     #[cold]
     fn note_overflow(&mut self) {
         if !std::mem::replace(&mut self.nesting.overflowed, true) {
-            let failure = Failure::new(FailureSource::Lifecycle, "nested_call", too_deep());
+            let failure = Failure::new(FailureSource::Callback, "nested_call", too_deep());
             self.report(Failure { component: self.running_script(), ..failure });
         }
     }

@@ -118,7 +118,7 @@ impl World {
     }
 
     pub(super) fn report_stack(&mut self, operation: &'static str, error: Error) {
-        self.report(Failure::new(FailureSource::Lifecycle, operation, error));
+        self.report(Failure::new(FailureSource::Callback, operation, error));
     }
 
     fn apply(&mut self, operation: Operation) -> Result {
@@ -175,7 +175,7 @@ impl World {
         // Additive, so that it keeps what the systems have spawned.
         let options = crate::scene::LoadOptions::new().additive().active(true);
         if let Some(Err(error)) = info.scene.map(|address| self.load_scene_with(address, options)) {
-            self.report(Failure::new(FailureSource::Lifecycle, "scene", error).by(head));
+            self.report(Failure::new(FailureSource::Callback, "scene", error).by(head));
         }
         self.invoke(head, Call::OnInit);
         Ok(())

@@ -73,7 +73,7 @@ impl World {
     #[cold]
     fn refuses_destruction(&mut self, entity: Entity) -> bool {
         let refusal = self.check_unpinned(entity).err();
-        let failure = refusal.map(|error| Failure::new(FailureSource::Lifecycle, "destroy", error));
+        let failure = refusal.map(|error| Failure::new(FailureSource::Callback, "destroy", error));
         failure.map(|failure| self.report(failure)).is_some()
     }
 

@@ -114,7 +114,7 @@ impl World {
             Ok(())
         });
         if let Err(error) = dropped {
-            self.report(Failure::new(FailureSource::Lifecycle, "drop", error).by(component));
+            self.report(Failure::new(FailureSource::Callback, "drop", error).by(component));
         }
     }
 

@@ -193,7 +193,7 @@ impl World {
             drop(world);
             Ok(())
         });
-        let failure = outcome.err().map(|it| Failure::new(FailureSource::Lifecycle, "drop", it));
+        let failure = outcome.err().map(|it| Failure::new(FailureSource::Callback, "drop", it));
         failure.map(|failure| self.report(failure)).is_none()
     }
 
@@ -225,7 +225,7 @@ impl World {
                     let required = self.kinds[required].component_type;
                     let fields = crate::schema::Value::Record(Vec::new());
                     if let Err(error) = self.add_by_type(entity, required, fields) {
-                        let failure = Failure::new(FailureSource::Lifecycle, "requires", error);
+                        let failure = Failure::new(FailureSource::Callback, "requires", error);
                         self.report(failure.on(entity));
                     }
                 }

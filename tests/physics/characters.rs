@@ -60,7 +60,7 @@ fn it_climbs_only_slopes_within_its_limit() {
         let (mut app, hero) = standing();
         edit::<CharacterController>(&mut app, hero).slope_limit = limit;
         let ramp = place(&mut app, "Ramp", Vec3::X * 2.0, cuboid(20.0, 0.1, 10.0));
-        transform(&mut app, ramp).set_rotation_2d(30.0);
+        transform(&mut app, ramp).set_local_rotation_2d(30.0);
         walk(&mut app, hero, Vec3::X * 3.0, 120);
         assert_eq!(at(&app, hero).y > 0.8, climbs, "{limit}: {}", at(&app, hero));
     }
@@ -71,7 +71,7 @@ fn it_stands_only_on_slopes_within_its_limit_and_slides_down_the_rest() {
     for (degrees, stands) in [(40.0, true), (50.0, false), (75.0, false)] {
         let mut app = strict();
         let slope = place(&mut app, "Slope", Vec3::ZERO, cuboid(40.0, 0.1, 10.0));
-        transform(&mut app, slope).set_rotation_2d(degrees);
+        transform(&mut app, slope).set_local_rotation_2d(degrees);
         let hero = place(&mut app, "Hero", Vec3::Y * 3.0, CharacterController::default());
         walk(&mut app, hero, Vec3::ZERO, 120);
         assert_eq!(app.world().is_grounded(hero), stands, "{degrees}");
@@ -85,7 +85,7 @@ fn it_stands_on_the_edge_of_a_ledge_and_in_a_cleft_between_steep_slopes() {
     place(&mut app, "Ledge", Vec3::Z * 20.0, BoxCollider::default());
     for degrees in [-65.0, 65.0] {
         let side = place(&mut app, "Side", Vec3::ZERO, cuboid(20.0, 0.1, 10.0));
-        transform(&mut app, side).set_rotation_2d(degrees);
+        transform(&mut app, side).set_local_rotation_2d(degrees);
     }
     for (start, drop) in [(Vec3::new(0.86, 1.2, 20.0), 0.01), (Vec3::Y * 3.0, 3.0)] {
         let hero = place(&mut app, "Hero", start, CharacterController::default());

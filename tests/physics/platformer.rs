@@ -148,7 +148,7 @@ fn one_that_is_put_into_the_floor_comes_out() {
 fn a_move_up_leaves_the_ground_unless_it_follows_a_slope() {
     let mut app = strict();
     let ground = floor(&mut app);
-    transform(&mut app, ground).set_rotation_2d(20.0);
+    transform(&mut app, ground).set_local_rotation_2d(20.0);
     let hero = place(&mut app, "Hero", Vec3::Y * 2.0, CharacterController::default());
     let uphill = Vec2::from_angle(20_f32.to_radians()).extend(0.0) * 0.1;
     let moves = [Vec3::Y * -3.0, uphill, Vec3::Y * 0.02];

@@ -112,7 +112,7 @@ fn a_camera_without_a_clear_colour_takes_its_scenes() {
 fn multisampling_blends_edges_and_can_be_turned_off() {
     let mut stage = Stage::new();
     let square = stage.square([0.0; 3], Color::WHITE);
-    stage.transform(square).set_rotation_2d(30.0);
+    stage.transform(square).set_local_rotation_2d(30.0);
     let blended = |it: Picture| (SIDE * SIDE) as usize - it.count(WHITE) - it.count(BLACK);
     assert!(blended(stage.look()) > 40);
     stage.world().resource_mut::<Window>().multisampling = false;

@@ -71,7 +71,7 @@ fn a_child_is_drawn_where_its_parent_takes_it() {
     stage.step();
     stage.world().set_parent(child, Some(parent)).unwrap();
     for (angle, x, y) in [(90.0, 0.0, 1.0), (180.0, -1.0, 0.0)] {
-        stage.transform(parent).set_rotation_2d(angle);
+        stage.transform(parent).set_local_rotation_2d(angle);
         assert_eq!(stage.look().at(x, y), RED);
     }
     stage.world().set_active(parent, false).unwrap();

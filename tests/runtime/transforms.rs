@@ -177,13 +177,13 @@ fn a_matrix_that_cannot_be_inverted_fails_nothing() {
 #[test]
 fn the_2d_accessors_leave_z_alone() {
     let mut transform = Transform { local_position: Vec3::Z * 7.0, ..Transform::IDENTITY };
-    transform.set_position_2d(Vec2::new(1.0, 2.0));
-    transform.set_scale_2d(Vec2::splat(3.0));
-    transform.set_rotation_2d(135.0);
+    transform.set_local_position_2d(Vec2::new(1.0, 2.0));
+    transform.set_local_scale_2d(Vec2::splat(3.0));
+    transform.set_local_rotation_2d(135.0);
     near(transform.local_position, [1.0, 2.0, 7.0]);
     near(transform.local_scale, [3.0, 3.0, 1.0]);
     near(transform.local_rotation * Vec3::X * 2.0_f32.sqrt(), [-1.0, 1.0, 0.0]);
-    near(transform.position_2d().extend(transform.rotation_2d()), [1.0, 2.0, 135.0]);
+    near(transform.local_position_2d().extend(transform.local_rotation_2d()), [1.0, 2.0, 135.0]);
 }
 
 #[test]

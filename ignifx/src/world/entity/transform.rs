@@ -68,32 +68,32 @@ impl Transform {
     }
 
     /// The position's X and Y.
-    pub fn position_2d(&self) -> Vec2 {
+    pub fn local_position_2d(&self) -> Vec2 {
         self.local_position.truncate()
     }
 
     /// Sets the position's X and Y, and leaves Z.
-    pub fn set_position_2d(&mut self, position: Vec2) {
+    pub fn set_local_position_2d(&mut self, position: Vec2) {
         self.local_position = position.extend(self.local_position.z);
     }
 
     /// The scale's X and Y.
-    pub fn scale_2d(&self) -> Vec2 {
+    pub fn local_scale_2d(&self) -> Vec2 {
         self.local_scale.truncate()
     }
 
     /// Sets the scale's X and Y, and leaves Z.
-    pub fn set_scale_2d(&mut self, scale: Vec2) {
+    pub fn set_local_scale_2d(&mut self, scale: Vec2) {
         self.local_scale = scale.extend(self.local_scale.z);
     }
 
     /// The angle about +Z.
-    pub fn rotation_2d(&self) -> f32 {
+    pub fn local_rotation_2d(&self) -> f32 {
         self.local_euler_angles().z
     }
 
     /// Makes the rotation an angle about +Z.
-    pub fn set_rotation_2d(&mut self, degrees: f32) {
+    pub fn set_local_rotation_2d(&mut self, degrees: f32) {
         self.local_rotation = Quat::from_rotation_z(degrees.to_radians());
     }
 }

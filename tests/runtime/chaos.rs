@@ -88,7 +88,7 @@ impl Chaos {
         });
         if let Ok(probe) = world.add(entity, probe) {
             self.probes.borrow_mut()[position].1 = probe;
-            _ = probe.call(world, |this, cx| {
+            _ = probe.ask(world, |this, cx| {
                 this.subscribe(cx, |this, cx, (): &()| this.note(cx, "handler"))
             });
         }

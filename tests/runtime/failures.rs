@@ -111,7 +111,7 @@ fn a_handler_that_keeps_failing_disables_its_script() {
     fn on_number(_: &mut ignifx_tests::Probe, _: &mut Ctx, _: &u8) {
         panic!("boom")
     }
-    probe.call(app.world_mut(), |this, cx| this.subscribe(cx, on_number)).unwrap();
+    probe.ask(app.world_mut(), |this, cx| this.subscribe(cx, on_number)).unwrap();
     (0..3_u8).for_each(|number| app.world_mut().emit(number));
     assert_eq!(
         log.take(),
@@ -176,7 +176,7 @@ fn each_closure_has_its_own_count_and_a_script_that_is_out_hears_no_more() {
         this.subscribe(cx, |_, _, (): &()| Err("no"));
         this.subscribe(cx, |_, _, (): &()| ());
     };
-    probe.call(app.world_mut(), subscribe).unwrap();
+    probe.ask(app.world_mut(), subscribe).unwrap();
     (0..10).for_each(|_| app.world_mut().emit(()));
     assert_eq!((log.take().len(), app.world().is_enabled(probe)), (3, false));
 }

@@ -64,7 +64,7 @@ fn a_script_that_mails_itself_without_end_is_stopped() {
     let failures = stopped_by_the_depth_limit(|world| {
         let (_, probe) = Log::default().spawn(world, "Echo");
         let echo = |_: &mut Probe, cx: &mut Ctx, (): &()| (0..2).for_each(|_| cx.emit(()));
-        probe.call(world, |this, cx| this.subscribe(cx, echo)).unwrap();
+        probe.ask(world, |this, cx| this.subscribe(cx, echo)).unwrap();
         world.emit(());
     });
     assert_eq!(failures.len(), 1);

@@ -57,9 +57,9 @@ fn a_handler_connected_twice_runs_twice_and_is_removed_earliest_first() {
     let world = app.world_mut();
     let (_, probe) = log.spawn(world, "p");
     let connect = |this: &mut Probe, cx: &mut Ctx| this.connect(cx, &signal, on_value);
-    let [first, second] = [(); 2].map(|()| probe.call(world, connect).unwrap());
+    let [first, second] = [(); 2].map(|()| probe.ask(world, connect).unwrap());
     signal.emit(world, 1);
-    probe.call(world, |this, cx| this.disconnect(cx, &signal, on_value)).unwrap();
+    probe.ask(world, |this, cx| this.disconnect(cx, &signal, on_value)).unwrap();
     signal.emit(world, 2);
     assert_eq!(log.take()[1..], ["p.got 1", "p.got 1", "p.got 2"]);
     assert!(!world.is_connected(first) && world.is_connected(second));
@@ -182,7 +182,7 @@ fn a_busy_script_gets_its_events_as_soon_as_it_returns() {
         inner.push("returning");
     });
     for (_, probe) in [emitter.spawn(app.world_mut()), log.spawn(app.world_mut(), "b")] {
-        probe.call(app.world_mut(), |this, cx| this.subscribe(cx, on_value)).unwrap();
+        probe.ask(app.world_mut(), |this, cx| this.subscribe(cx, on_value)).unwrap();
     }
     run(&mut app, 1);
     assert_eq!(
@@ -196,7 +196,7 @@ fn a_subscription_goes_on_while_disabled_and_ends_with_its_script() {
     let (mut app, log, _) = fixture();
     let world = app.world_mut();
     let (_, probe) = log.spawn(world, "p");
-    probe.call(world, |this, cx| this.subscribe(cx, on_value)).unwrap();
+    probe.ask(world, |this, cx| this.subscribe(cx, on_value)).unwrap();
     world.set_enabled(probe, false).unwrap();
     world.emit(1);
     world.emit("another type");

@@ -221,7 +221,7 @@ fn what_a_script_spawns_joins_its_own_state() {
     });
     let (_, chest) = probe.spawn(app.world_mut());
     run(&mut app, 2);
-    chest.call(app.world_mut(), |_, cx| cx.spawn("Called")).unwrap();
+    chest.ask(app.world_mut(), |_, cx| cx.spawn("Called")).unwrap();
     app.world_mut().pop_state();
     run(&mut app, 1);
     assert_eq!(names(&app), ["AScript", "Chest", "Deferred", "Called"]);

@@ -41,7 +41,7 @@ fn stage_with_lift() -> (Stage, ComponentRef<Lift>) {
 #[test]
 fn yielded_tweens_follow_one_another_with_no_frame_lost() {
     let (mut stage, lift) = stage_with_lift();
-    lift.call(stage.world(), |lift, cx| lift.start_coroutine(cx, Lift::ride())).unwrap();
+    lift.ask(stage.world(), |lift, cx| lift.start_coroutine(cx, Lift::ride())).unwrap();
     assert_eq!(stage.track(7), [1.0, 2.0, 1.0, 0.0, 0.0, 0.0, 0.0]);
     assert_eq!(stage.log.take(), ["4", "1"]);
 }
@@ -53,7 +53,7 @@ fn a_yielded_tween_stops_with_its_wait_but_a_yielded_handle_runs_on() {
     let race = coroutine!(move |_cx| {
         yield first_of((slide(8.0, 1.0), rise, wait_seconds(0.25)));
     });
-    lift.call(stage.world(), |lift, cx| lift.start_coroutine(cx, race)).unwrap();
+    lift.ask(stage.world(), |lift, cx| lift.start_coroutine(cx, race)).unwrap();
     stage.track(4);
     assert_eq!(stage.transform().local_position, Vec3::new(1.0, 4.0, 0.0));
 }
@@ -71,7 +71,7 @@ fn a_waiter_sleeps_until_its_tween_is_done_in_any_way() {
         let (mut stage, lift) = stage_with_lift();
         let target = stage.world().spawn("Target");
         let tween = stage.start(slide(1.0, 60.0).on(target));
-        lift.call(stage.world(), |lift, cx| lift.start_coroutine(cx, Lift::watch(tween))).unwrap();
+        lift.ask(stage.world(), |lift, cx| lift.start_coroutine(cx, Lift::watch(tween))).unwrap();
         stage.track(3);
         assert!(stage.log.take().is_empty());
         end(stage.world(), tween, target);
@@ -86,7 +86,7 @@ fn yielding_a_bad_tween_fails_the_coroutine() {
     let bad = coroutine!(|_cx| {
         yield slide(1.0, 0.0);
     });
-    let handle = lift.call(stage.world(), |lift, cx| lift.start_coroutine(cx, bad)).unwrap();
+    let handle = lift.ask(stage.world(), |lift, cx| lift.start_coroutine(cx, bad)).unwrap();
     assert!(handle.is_done(stage.world()));
     assert!(stage.log.take()[0].starts_with("IGX-0109"));
 }

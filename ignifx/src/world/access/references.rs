@@ -85,11 +85,19 @@ impl<T: ?Sized + 'static> ComponentRef<T> {
         world.entity_of(self.target(world)?)
     }
 
-    /// Runs `call` on the target with the target's own context, and returns its value.
+    /// Runs `call` on the target with the target's own context.
     ///
     /// # Errors
     /// As [`World::call`].
-    pub fn call<R>(self, world: &mut World, call: impl FnOnce(&mut T, &mut Ctx) -> R) -> Result<R> {
+    pub fn call(self, world: &mut World, call: impl FnOnce(&mut T, &mut Ctx)) -> Result {
+        self.ask(world, call)
+    }
+
+    /// As [`call`](Self::call), for a closure with a value.
+    ///
+    /// # Errors
+    /// As [`World::call`].
+    pub fn ask<R>(self, world: &mut World, call: impl FnOnce(&mut T, &mut Ctx) -> R) -> Result<R> {
         let target = self.target(world).ok_or_else(super::calls::empty_reference::<T>)?;
         world.call_component(target, call)
     }

@@ -259,7 +259,19 @@ fn destroy_after_counts_scaled_time() {
     let (entity, _) = probe.spawn(app.world_mut());
     run(&mut app, 60);
     assert!(app.world().is_alive(entity));
-    assert_eq!(code(app.world_mut().destroy_in(entity, f32::NAN)), 108);
     run(&mut app, 1);
     assert_eq!(app.world().name(entity), None);
+}
+
+#[test]
+fn a_delay_of_nan_is_reported_and_destroys_nothing() {
+    let log = Log::default();
+    let mut app = log.failures().build().unwrap();
+    let probe = Log::default().probe("a").on("start", |cx| cx.destroy_after(f32::NAN));
+    let (entity, _) = probe.spawn(app.world_mut());
+    app.world_mut().destroy_in(entity, f32::NAN);
+    run(&mut app, 2);
+    let codes: Vec<_> = log.take().iter().map(|line| line[..8].to_owned()).collect();
+    assert_eq!(codes, ["IGX-0108", "IGX-0108"]);
+    assert!(app.world().is_alive(entity));
 }

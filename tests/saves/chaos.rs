@@ -111,7 +111,7 @@ impl Imp {
         match cx.random().range(0..48) {
             0..4 => hatch(cx)?,
             4 if cx.entity_count() > 8 => cx.destroy(other),
-            5 => cx.destroy_in(other, 0.3)?,
+            5 => cx.destroy_in(other, 0.3),
             6 => cx.set_parent(other, coin.then_some(me))?,
             7 => cx.set_active(other, coin)?,
             8 => {

@@ -135,7 +135,7 @@ fn what_is_pending_between_frames_still_happens() {
                 ["doomed", "timed"].map(|it| spawn(world, it, Witness::default()));
             spawn(world, "early", EarlyWitness::default());
             world.destroy(doomed);
-            world.destroy_in(timed, 0.1)
+            world.destroy_in(timed, 0.1);
         })
     };
     let app = continues_exactly(game, 10);

@@ -43,7 +43,7 @@ pub fn burst(cx: &mut Ctx, color: Color, sparks: u32) -> Result {
             tween!(Transform.position => flight, 0.5).relative().ease(Ease::CubicOut).on(spark),
         )?;
         cx.tween(tween!(Transform.local_scale => Vec3::ZERO, 0.5).ease(Ease::QuadIn).on(spark))?;
-        cx.destroy_in(spark, 0.5)?;
+        cx.destroy_in(spark, 0.5);
     }
     Ok(())
 }

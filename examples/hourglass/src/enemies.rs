@@ -152,5 +152,6 @@ pub fn fire(cx: &mut Ctx, direction: Vec3) -> Result {
     let muzzle = cx.position() + direction + Vec3::Y * 0.6;
     let bolt = cx.instantiate(scene!("assets/enemies/bolt.prefab.json")).at(muzzle).spawn()?;
     cx.tween(tween!(Transform.position => direction * 18.0, 3.0).relative().on(bolt))?;
-    cx.destroy_in(bolt, 3.0)
+    cx.destroy_in(bolt, 3.0);
+    Ok(())
 }

@@ -69,7 +69,7 @@ impl Gate {
         if has_key && cx.has::<Player>(contact.other) {
             let sink = tween!(Transform.local_scale.y => 0.001, 0.5).ease(Ease::CubicIn);
             cx.tween(sink.on(self.door))?;
-            cx.destroy_in(self.door, 0.5)?;
+            cx.destroy_in(self.door, 0.5);
             cx.disable_self();
         }
         Ok(())

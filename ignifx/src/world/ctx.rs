@@ -235,9 +235,10 @@ impl<'w> Ctx<'w> {
         self.world.destroy(self.entity());
     }
 
-    /// Destroys the script's entity once `seconds` of scaled time have passed. NaN is reported.
+    /// Destroys the script's entity once `seconds` of scaled time have passed. NaN is reported as
+    /// IGX-0108, and destroys nothing.
     pub fn destroy_after(&mut self, seconds: f32) {
-        if let Err(error) = self.world.destroy_in(self.entity(), seconds) {
+        if let Err(error) = self.world.start_destroy_timer(self.entity(), seconds) {
             let failure = Failure::new(FailureSource::Callback, "destroy_after", error);
             self.world.report(failure.by(self.id()));
         }

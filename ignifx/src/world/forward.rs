@@ -26,7 +26,7 @@ forward! {
     fn add[T: Component](entity: impl AsEntity, value: T) -> Result<ComponentRef<T>>;
     fn add_with[T: Component](entity: impl AsEntity, fill: impl FnOnce(&mut T)) -> Result<ComponentRef<T>>;
     fn destroy(entity: impl AsEntity);
-    fn destroy_in(entity: impl AsEntity, seconds: f32) -> Result;
+    fn destroy_in(entity: impl AsEntity, seconds: f32);
     fn set_sibling_index(entity: impl AsEntity, position: usize) -> Result;
     fn move_to_scene(entity: impl AsEntity, scene: Scene) -> Result;
     fn set_resource[T: Resource](value: T) -> Result;

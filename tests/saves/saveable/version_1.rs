@@ -183,7 +183,7 @@ fn cast(world: &mut World) -> Result {
     world.set_parent(extra, Some(lead))?;
     world.set_layer(extra, 8)?;
     world.add_tag(extra, "crowd")?;
-    world.destroy_in(extra, 0.15)?;
+    world.destroy_in(extra, 0.15);
     world.create_scene("backdrop");
     let story = world.resource_mut::<Story>();
     story.quests = vec![Quest::Open, Quest::Fetch(3), Quest::Escort { who: lead, miles: 0.1 }];

@@ -86,12 +86,16 @@ impl World {
         self.condemn_coroutines(component);
     }
 
-    /// Destroys an entity once `seconds` of scaled time have passed.
-    ///
-    /// # Errors
-    /// IGX-0108 if `seconds` is NaN.
-    pub fn destroy_in(&mut self, entity: impl AsEntity, seconds: f32) -> Result {
+    /// Destroys an entity once `seconds` of scaled time have passed. NaN is reported as IGX-0108,
+    /// and destroys nothing.
+    pub fn destroy_in(&mut self, entity: impl AsEntity, seconds: f32) {
         let entity = entity.resolve(self);
+        if let Err(error) = self.start_destroy_timer(entity, seconds) {
+            self.report(Failure::new(FailureSource::Callback, "destroy_in", error).on(entity));
+        }
+    }
+
+    pub(in crate::world) fn start_destroy_timer(&mut self, entity: Entity, seconds: f32) -> Result {
         if seconds.is_nan() {
             return Err(Error::new(Code::BAD_TIME_SETTING, "the delay before destroying is NaN"));
         }

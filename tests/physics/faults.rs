@@ -17,7 +17,7 @@ fn a_bad_number_is_reported_once_for_its_entity_and_the_rest_goes_on() {
         (|app, it| edit::<BoxCollider>(app, it).center = Vec3::NAN, "2601", "center"),
         (|app, it| edit::<BoxCollider>(app, it).friction = f32::NAN, "2601", "friction"),
         (|app, it| edit::<BoxCollider>(app, it).layer_override = "Nil".into(), "0303", "Nil"),
-        (|app, it| transform(app, it).local_scale.z = 0.0, "2601", "scale"),
+        (|app, it| transform(app, it).local_scale.z = 1e12, "2601", "scale"),
         (|app, it| transform(app, it).local_scale.z = f32::NAN, "2601", "scale"),
         (|app, it| edit::<Rigidbody>(app, it).mass = 0.0, "2602", "mass"),
         (|app, it| edit::<Rigidbody>(app, it).mass = f32::NAN, "2602", "mass"),
@@ -64,6 +64,26 @@ fn a_static_collider_with_a_bad_pose_or_no_radius_is_reported() {
     run(&mut app, 2);
     let codes: Vec<_> = log.take().iter().map(|line| line[..8].to_owned()).collect();
     assert_eq!(codes, ["IGX-2601", "IGX-2601", "IGX-2603"]);
+}
+
+#[test]
+fn a_collider_scaled_to_nothing_is_left_out_unreported_until_it_grows() {
+    let is_there = |app: &mut App| {
+        let found = app.world_mut().overlap(Volume::sphere(Vec3::ZERO, 1.0), Filter::default());
+        !found.unwrap().is_empty()
+    };
+    for scale in [Vec3::ZERO, Vec3::new(1.0, 0.0, 1.0), Vec3::splat(1e-7)] {
+        let mut app = weightless();
+        let wall = place(&mut app, "Wall", Vec3::ZERO, BoxCollider::default());
+        let ball = ball(&mut app, Vec3::X * 1.2);
+        for (scale, expected) in [(Vec3::ONE, true), (scale, false), (Vec3::ONE, true)] {
+            transform(&mut app, wall).local_scale = scale;
+            transform(&mut app, ball).local_scale = scale;
+            run(&mut app, 2);
+            assert_eq!(is_there(&mut app), expected, "{scale}");
+            near(at(&app, ball), Vec3::X * 1.2, 1e-4);
+        }
+    }
 }
 
 #[test]

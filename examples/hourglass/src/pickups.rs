@@ -67,7 +67,7 @@ impl Gate {
     fn on_trigger_stay(&mut self, cx: &mut Ctx, contact: &Contact) -> Result {
         let has_key = cx.resource::<Timeless>().keys.contains(&self.number);
         if has_key && cx.has::<Player>(contact.other) {
-            let sink = tween!(Transform.local_scale.y => 0.001, 0.5).ease(Ease::CubicIn);
+            let sink = tween!(Transform.local_scale.y => 0.0, 0.5).ease(Ease::CubicIn);
             cx.tween(sink.on(self.door))?;
             cx.destroy_in(self.door, 0.5);
             cx.disable_self();

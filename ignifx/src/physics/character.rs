@@ -172,7 +172,7 @@ impl World {
         let made = with_simulation(self, Moves::Glide, |simulation, world| {
             simulation.walk(world, entity, displacement, &controller, build)
         });
-        let problem = "cannot walk: its CharacterController is disabled, inactive or was refused";
+        let problem = "cannot walk: its CharacterController is disabled, inactive, scaled to zero or was refused";
         made.flatten().ok_or_else(|| no_body(self, entity, problem))
     }
 

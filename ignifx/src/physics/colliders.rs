@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::bodies::{Seat, is_dynamic};
 use super::contacts::CONTACT_CALLBACKS;
-use super::limits::{self, LENGTH, NOT_NEGATIVE, SIGNED};
+use super::limits::{self, LEAST_SCALE, LENGTH, NOT_NEGATIVE, SIGNED};
 use super::shape::Shape;
 use super::simulation::Simulation;
 use super::space::Party;
@@ -124,7 +124,8 @@ impl Simulation {
             for collider in live {
                 let Some(fields) = fields(world, collider) else { continue };
                 let reading = self.read(world, entity, &fields, &matrix);
-                let Some((surface, offset)) = self.accept(world, collider, reading) else {
+                let Some((surface, offset)) = self.accept(world, collider, reading).flatten()
+                else {
                     continue;
                 };
                 let party = Party { collider, entity, owner: owner.unwrap_or(entity) };
@@ -159,13 +160,14 @@ impl Simulation {
         Some((self.level_of(world, entity), None))
     }
 
+    /// `None` for a collider that its scale has shrunk to nothing.
     fn read(
         &self,
         world: &World,
         entity: Entity,
         fields: &Fields,
         matrix: &Affine3A,
-    ) -> Result<(Surface, Pose)> {
+    ) -> Result<Option<(Surface, Pose)>> {
         let &Fields { is_trigger, friction, restitution, skin, .. } = fields;
         let code = Code::BAD_COLLIDER;
         let own = world.transform(entity).copied().unwrap_or_default();
@@ -176,8 +178,13 @@ impl Simulation {
         skin.map_or(Ok(()), |skin| limits::number(code, "the skin width", skin, LENGTH))?;
 
         let scale = Vec3::from_array([0, 1, 2].map(|axis| matrix.matrix3.col(axis).length()));
-        limits::vector(code, "the scale in the world", scale, 1e-9..=1e9)?;
+        limits::vector(code, "the scale in the world", scale, NOT_NEGATIVE)?;
         let shape = fields.shape.scaled(scale);
+        // A scale on its way to zero passes through sizes that are too small to simulate.
+        let has_shrunk = shape.least_length() < *LENGTH.start() && fields.shape.check(code).is_ok();
+        if has_shrunk || scale.min_element() < LEAST_SCALE {
+            return Ok(None);
+        }
         shape.check(code)?;
         // Every shape is its own mirror image, so whichever axis this flips will do.
         let (_, rotation, _) = matrix.to_scale_rotation_translation();
@@ -189,7 +196,7 @@ impl Simulation {
             name => world.layers().require(name)?,
         };
         let meets = !self.settings.ignored[usize::from(layer)].bits();
-        Ok((Surface { shape, is_trigger, layer, meets, friction, restitution, skin }, offset))
+        Ok(Some((Surface { shape, is_trigger, layer, meets, friction, restitution, skin }, offset)))
     }
 
     /// Whether an edit will do. Otherwise the collider is made anew, which ends its touches.

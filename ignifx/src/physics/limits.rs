@@ -9,6 +9,8 @@ use rapier3d::math::Pose;
 use crate::{Code, Error, Result};
 
 pub(super) const LENGTH: RangeInclusive<f32> = 1e-5..=1e6;
+/// Below this, a scale counts as zero.
+pub(super) const LEAST_SCALE: f32 = 1e-9;
 pub(super) const MASS: RangeInclusive<f32> = 1e-9..=1e12;
 pub(super) const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=1e9;
 pub(super) const SIGNED: RangeInclusive<f32> = -1e9..=1e9;

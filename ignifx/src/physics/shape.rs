@@ -42,6 +42,14 @@ impl Shape {
         }
     }
 
+    pub(super) fn least_length(self) -> f32 {
+        match self {
+            Self::Box { size } => size.min_element(),
+            Self::Sphere { radius } => radius,
+            Self::Capsule { radius, height, .. } => radius.min(height),
+        }
+    }
+
     pub(super) fn check(self, code: Code) -> Result {
         match self {
             Self::Box { size } => limits::vector(code, "the size in the world", size, LENGTH),

@@ -6,6 +6,13 @@ use crate::schema::LayerMask;
 use crate::{AppBuilder, Result, World, resource};
 
 /// What holds for the whole simulation. A change takes effect at the next step.
+///
+/// ```
+/// use ignifx::{physics::PhysicsSettings, prelude::*};
+///
+/// let moon = PhysicsSettings { gravity: Vec3::Y * -1.62, ..Default::default() };
+/// let game = App::builder().resource(moon);
+/// ```
 #[resource(type_id = "ignifx/PhysicsSettings")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct PhysicsSettings {
@@ -13,8 +20,13 @@ pub struct PhysicsSettings {
     #[field(default = Vec3::new(0.0, -9.81, 0.0))]
     pub gravity: Vec3,
     /// For each layer, those that it passes through.
+    // Public only because a private field would forbid `..` in a literal.
+    #[doc(hidden)]
     #[field(hidden)]
-    pub(super) ignored: [LayerMask; 32],
+    pub ignored: [LayerMask; 32],
+    #[doc(hidden)]
+    #[transient]
+    pub __non_exhaustive: (),
 }
 
 impl PhysicsSettings {

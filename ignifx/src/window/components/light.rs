@@ -17,8 +17,14 @@ pub enum LightKind {
 }
 
 /// The shadows of a directional [`Light`].
+///
+/// ```
+/// use ignifx::window::{Light, Shadows};
+///
+/// let shadows = Shadows { enabled: true, distance: 20.0, ..Default::default() };
+/// let sun = Light { shadows, ..Default::default() };
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Field)]
-#[non_exhaustive]
 pub struct Shadows {
     /// Whether the light casts any.
     pub enabled: bool,
@@ -34,6 +40,10 @@ pub struct Shadows {
     /// How far from the camera shadows reach, in metres. Less is sharper.
     #[field(default = 60.0, min = 0.0)]
     pub distance: f32,
+    #[doc(hidden)]
+    #[field(skip)]
+    #[transient]
+    pub __non_exhaustive: (),
 }
 
 impl Default for Shadows {

@@ -35,7 +35,6 @@ use crate::{AppBuilder, Entity, Phase, Result, System, World, resource};
 /// ```
 #[resource(survives_restore)]
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Inspector {
     /// Whether it can be opened. It starts on in a debug build and off in a release build.
     #[init(cfg!(debug_assertions))]
@@ -44,6 +43,9 @@ pub struct Inspector {
     pub open: bool,
     /// The entity that it shows.
     pub selected: Option<Entity>,
+    #[doc(hidden)]
+    #[transient]
+    pub __non_exhaustive: (),
 }
 
 impl AppBuilder {

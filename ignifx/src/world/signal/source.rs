@@ -13,7 +13,7 @@ use crate::{ComponentId, ComponentRef, Entity};
 
 /// An entity or a component: the owner of a connection, or what an event is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, crate::Capture)]
-#[expect(clippy::exhaustive_enums, reason = "a world holds nothing else")]
+#[non_exhaustive]
 pub enum Subject {
     /// An entity.
     Entity(Entity),

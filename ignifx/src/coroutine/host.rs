@@ -66,11 +66,6 @@ impl World {
 }
 
 impl Ctx<'_> {
-    /// Stops one coroutine, as [`CoroutineHandle::stop`] does.
-    pub fn stop_coroutine(&mut self, coroutine: CoroutineHandle) {
-        coroutine.stop(self);
-    }
-
     /// Stops every coroutine of this script. If one of them calls this, it runs on to its next
     /// yield, and no further.
     pub fn stop_all_coroutines(&mut self) {

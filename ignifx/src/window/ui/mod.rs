@@ -1,7 +1,6 @@
 //! Menus and buttons, drawn with [`egui`].
 //!
-//! Game code calls [`World::ui`], and a test reads [`World::ui_texts`]. A renderer of your own gets
-//! the picture from [`World::take_ui_paint`].
+//! Game code calls [`World::ui`], and a test reads [`World::ui_texts`].
 
 mod bridge;
 mod keys;
@@ -11,8 +10,10 @@ mod translate;
 
 pub(crate) use bridge::{CursorWishes, WindowBridge};
 pub(super) use overlay::Overlay;
+#[doc(hidden)]
+pub use paint::UiPaint;
+pub use paint::UiText;
 pub(super) use paint::{Plane, UiOutput};
-pub use paint::{UiPaint, UiText};
 
 use crate::input::{CursorMode, LATCH_ORDER};
 use crate::schema::Color;
@@ -22,7 +23,7 @@ use crate::{AppBuilder, Phase, World, resource};
 pub(super) const OPEN_ORDER: i32 = LATCH_ORDER - 100;
 
 /// The order in [`Phase::PreRender`] at which the frame's UI is complete.
-pub const CLOSE_ORDER: i32 = 800;
+pub(crate) const CLOSE_ORDER: i32 = 800;
 
 #[resource(survives_restore)]
 struct GameUi {

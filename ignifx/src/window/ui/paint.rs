@@ -27,6 +27,7 @@ impl Plane {
 }
 
 /// A frame's UI, ready for a painter such as `egui_wgpu::Renderer`.
+#[doc(hidden)]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct UiPaint {
@@ -169,6 +170,7 @@ impl Picture {
 
 impl World {
     /// The latest UI, for the one renderer that paints it. `None` when there is nothing to paint.
+    #[doc(hidden)]
     pub fn take_ui_paint(&mut self) -> Option<UiPaint> {
         let pixels_per_point = self.input().screen_scale();
         let output = self.resource_mut::<UiOutput>();

@@ -5,7 +5,7 @@
 use std::any::{Any, TypeId};
 use std::iter::successors;
 
-use crate::schema::{Reflect, Target};
+use crate::schema::Reflect;
 use crate::world::entity::Flags;
 use crate::world::storage::{Link, Record};
 use crate::world::{AsEntity, Status, Transform, World};
@@ -141,7 +141,12 @@ impl World {
     }
 
     /// Whether a reference field with this target can point at the component.
-    pub fn is_instance(&self, component: impl Into<ComponentId>, target: Target) -> bool {
+    #[cfg(feature = "window")]
+    pub(crate) fn is_instance(
+        &self,
+        component: impl Into<ComponentId>,
+        target: crate::schema::Target,
+    ) -> bool {
         self.record(component.into()).is_some_and(|it| self.kinds[it.kind].is_a(target.type_id()))
     }
 

@@ -66,6 +66,20 @@ fn a_checked_prefab_is_loaded_or_instantiated() {
 }
 
 #[test]
+fn a_checked_prefab_stays_loaded_until_the_game_unloads_what_is_unused() {
+    let mut app = game(ASSETS).build().unwrap();
+    let is_loaded = |app: &App| app.world().assets().get::<Prefab>(TANK.address()).is_some();
+    let copy = app.world_mut().instantiate(TANK).spawn().unwrap();
+    app.world_mut().destroy(copy);
+    for _ in 0..200 {
+        app.step(0.1).unwrap();
+    }
+    assert!(is_loaded(&app));
+    app.world().assets().unload_unused();
+    assert!(!is_loaded(&app));
+}
+
+#[test]
 fn a_prefab_that_is_not_under_the_apps_root_is_named() {
     let mut app = game("hygiene").build().unwrap();
     let error = app.world_mut().instantiate(TANK).spawn().unwrap_err();

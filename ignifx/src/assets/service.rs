@@ -1,11 +1,13 @@
 //! The game thread's side of loading.
 
 use std::any::TypeId;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::mem;
 use std::panic::Location;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::address::{Address, fold};
 use super::kind::{AssetInfo, Kinds, Value};
@@ -25,6 +27,8 @@ pub struct Assets {
     unload_delay: Cell<f32>,
     priority: Cell<i32>,
     added: Cell<u64>,
+    /// Handles held for a game that has nowhere to hold them. See [`keep`](Self::keep).
+    kept: RefCell<FxHashSet<AnyAsset>>,
     /// The last asset that was made of a type which a save cannot hold, and where.
     pub(super) unsaveable: Cell<Option<(&'static AssetInfo, &'static Location<'static>)>>,
 }
@@ -56,6 +60,7 @@ impl Assets {
             unload_delay: Cell::new(options.unload_delay),
             priority: Cell::new(0),
             added: Cell::new(0),
+            kept: RefCell::default(),
             unsaveable: Cell::new(None),
         }
     }
@@ -229,8 +234,18 @@ impl Assets {
         !keys.is_empty()
     }
 
+    /// Keeps `asset` loaded until [`unload_unused`](Self::unload_unused).
+    pub(crate) fn keep(&self, asset: &AnyAsset) {
+        let mut kept = self.kept.borrow_mut();
+        if !kept.contains(asset) {
+            kept.insert(asset.clone());
+        }
+    }
+
     /// Unloads every unused asset without waiting for the delay, and says how many there were.
+    /// That includes the prefabs kept for [`World::instantiate`](crate::World::instantiate).
     pub fn unload_unused(&self) -> usize {
+        self.kept.take();
         let mut total = 0;
         // A value that goes may have held the last handle to another.
         loop {

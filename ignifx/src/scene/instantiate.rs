@@ -112,7 +112,8 @@ impl TakenAsOwn<hint::OwnMethod> for Instantiate<'_> {}
 
 impl World {
     /// Starts describing a copy of a prefab, which must be loaded. A prefab in a scene's or another
-    /// prefab's field always is, and one from [`scene!`](crate::scene!) is waited for.
+    /// prefab's field always is. One from [`scene!`](crate::scene!) is waited for the first time,
+    /// and then stays loaded until [`unload_unused`](crate::assets::Assets::unload_unused).
     ///
     /// ```
     /// # use ignifx::prelude::*;
@@ -139,7 +140,9 @@ impl World {
             Given::Checked(scene) => {
                 let asset: Asset<Prefab> = self.assets().load(scene.address());
                 // `spawn` reports a failure.
-                _ = self.assets().wait(&asset);
+                if self.assets().wait(&asset).is_ok() {
+                    self.assets().keep(&asset);
+                }
                 Cow::Owned(asset)
             }
         };

@@ -39,7 +39,7 @@ fn leads_somewhere(page: &Path, link: &str) -> bool {
 
 #[test]
 fn no_link_is_dead() {
-    let readmes = ["", "examples/hourglass", "ignifx-format", "ignifx-macros"];
+    let readmes = ["", "examples", "examples/hourglass", "ignifx-format", "ignifx-macros"];
     let readmes = readmes.map(|folder| workspace().join(folder).join("README.md"));
     let mut dead = Vec::new();
     for page in manual().into_iter().chain(readmes) {

@@ -7,7 +7,6 @@ mod chaos;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use ignifx::Code;
 use ignifx::prelude::*;
 
 const STRETCHES: u64 = 10;

@@ -111,21 +111,22 @@ pub mod prelude {
     pub use crate::input::{Binding, Bindings, CursorMode, Key, MouseButton, PadAxis, PadButton};
     #[cfg(feature = "physics")]
     pub use crate::physics::{
-        BodyType, BoxCollider, CapsuleCollider, CharacterController, Filter, Rigidbody,
-        SphereCollider, Volume,
+        Axes, BodyType, BoxCollider, CapsuleCollider, CapsuleDirection, CharacterController,
+        Filter, Hit, Interpolation, PhysicsSettings, Rigidbody, SphereCollider, Volume,
     };
     pub use crate::scene::{CheckedScene, LoadOptions, Prefab};
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
-    pub use crate::snapshot::Snapshot;
+    pub use crate::snapshot::{SaveEvent, Snapshot};
     pub use crate::tween::{Ease, Tween, TweenHandle};
     #[cfg(feature = "window")]
     pub use crate::window::{
-        Anchor, Camera, HudPanel, HudText, Light, Material, Mesh, MeshRenderer, Model, Window,
+        AlphaMode, Anchor, Camera, HudPanel, HudText, Light, LightKind, Material, Mesh,
+        MeshRenderer, Model, Projection, Shadows, TextAlign, Texture, Window,
     };
     pub use crate::{
-        App, AppBuilder, Callbacks, Capture, Component, ComponentRef, Connection, Contact, Ctx,
-        Entity, EntityRef, Inactive, Lifecycle, Mode, Phase, Result, Scene, Script, Signal, Source,
-        Transform, World,
+        App, AppBuilder, Callbacks, Capture, Code, Component, ComponentRef, Connection, Contact,
+        Ctx, Entity, EntityRef, Error, Inactive, Lifecycle, Mode, Phase, Pose, Result, Scene,
+        Script, Signal, Source, Transform, World,
     };
     pub use crate::{
         Field, Props, application, asset, component, coroutine, coroutines, game_system, resource,

@@ -5,8 +5,8 @@ use std::fs;
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 
+use ignifx::prelude::*;
 use ignifx::scene::{Problem, SceneSource};
-use ignifx::{Error, prelude::*};
 use serde::{Deserialize, Serialize};
 pub use serde_json::{Value as Json, json};
 use tempfile::TempDir;

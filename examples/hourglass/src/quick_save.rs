@@ -1,5 +1,4 @@
 use ignifx::prelude::*;
-use ignifx::snapshot::SaveEvent;
 
 use crate::hud::notice;
 use crate::player::Player;

@@ -8,7 +8,7 @@ use crate::{AppBuilder, Result, World, resource};
 /// What holds for the whole simulation. A change takes effect at the next step.
 ///
 /// ```
-/// use ignifx::{physics::PhysicsSettings, prelude::*};
+/// use ignifx::prelude::*;
 ///
 /// let moon = PhysicsSettings { gravity: Vec3::Y * -1.62, ..Default::default() };
 /// let game = App::builder().resource(moon);

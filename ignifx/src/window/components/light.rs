@@ -19,7 +19,7 @@ pub enum LightKind {
 /// The shadows of a directional [`Light`].
 ///
 /// ```
-/// use ignifx::window::{Light, Shadows};
+/// use ignifx::prelude::*;
 ///
 /// let shadows = Shadows { enabled: true, distance: 20.0, ..Default::default() };
 /// let sun = Light { shadows, ..Default::default() };

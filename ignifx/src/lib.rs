@@ -41,6 +41,13 @@
 //!
 //! `docs/compatibility.md` says what later releases keep.
 
+#![warn(
+    missing_debug_implementations,
+    clippy::exhaustive_enums,
+    clippy::exhaustive_structs,
+    clippy::missing_errors_doc
+)]
+
 // Lets this crate use its own macros.
 extern crate self as ignifx;
 

@@ -31,14 +31,23 @@ use crate::{Failure, FailureSource, Mode, Outcome, Phase, Result, World};
 pub trait System: Any {
     /// Runs the system. `dt` is the fixed step in [`Phase::FixedUpdate`], and otherwise the frame's
     /// scaled delta.
+    ///
+    /// # Errors
+    /// An error goes to the app's error handlers.
     fn run(&mut self, world: &mut World, dt: f32) -> Result;
 
     /// Runs once, when the world exists and before any frame.
+    ///
+    /// # Errors
+    /// An error goes to the app's error handlers.
     fn on_init(&mut self, _world: &mut World) -> Result {
         Ok(())
     }
 
     /// Runs once when the app ends, after its entities are gone, last system first.
+    ///
+    /// # Errors
+    /// An error goes to the app's error handlers.
     fn on_destroy(&mut self, _world: &mut World) -> Result {
         Ok(())
     }

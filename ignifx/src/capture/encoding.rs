@@ -78,6 +78,7 @@ pub(crate) fn load_by_serde<T: DeserializeOwned>(data: &Data) -> Result<T> {
 ///
 /// Snapshots clone the value, so it must not hold anything shared and changeable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(clippy::exhaustive_structs, reason = "it only wraps the value")]
 pub struct Serde<T>(pub T);
 
 impl<T: Clone + Serialize + DeserializeOwned + 'static> Capture for Serde<T> {

@@ -1,4 +1,10 @@
 //! Writing and reading structs and enums by name, for generated code.
+#![allow(
+    missing_debug_implementations,
+    clippy::exhaustive_structs,
+    clippy::missing_errors_doc,
+    reason = "no part of the API"
+)]
 #![allow(missing_docs)]
 
 use std::borrow::Cow;

@@ -41,6 +41,7 @@ pub(crate) struct Options {
 }
 
 /// What [`reloadable!`](crate::reloadable) records.
+#[allow(missing_debug_implementations, clippy::exhaustive_structs, reason = "no part of the API")]
 pub struct Reloadable {
     /// Describes the game.
     pub app: fn() -> AppBuilder,

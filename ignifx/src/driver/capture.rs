@@ -7,6 +7,7 @@ use crate::world::{Obstacle, Part, PartType};
 use crate::{AppBuilder, Code, Error, Result, World};
 
 /// What `#[resource]` registers of a type that may be a driver.
+#[allow(missing_debug_implementations, reason = "no part of the API")]
 pub struct DriverEntry(Option<Definition>);
 
 impl DriverEntry {

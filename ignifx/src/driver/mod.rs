@@ -59,7 +59,10 @@ pub trait FrameDriver: Sized + 'static {
     /// Whether there is anything to step. The first `false` ends the loop.
     fn has_work(world: &World) -> bool;
 
-    /// Advances the work by `dt` scaled seconds. After an error or a panic the loop carries on.
+    /// Advances the work by `dt` scaled seconds.
+    ///
+    /// # Errors
+    /// An error or a panic goes to the app's error handlers, and the loop carries on.
     fn step(world: &mut World, dt: f32) -> Result;
 
     /// Starts the loop if it is not running and there is work, and says whether this call did.

@@ -185,6 +185,9 @@ impl World {
 
 impl Ctx<'_> {
     /// [`World::move_character`], for the script's own entity.
+    ///
+    /// # Errors
+    /// As that.
     pub fn move_character(&mut self, displacement: Vec3) -> Result<CharacterMove> {
         let entity = self.entity();
         self.world_mut().move_character(entity, displacement)

@@ -30,6 +30,7 @@ pub enum Interpolation {
 
 /// A choice among the world's three axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
+#[expect(clippy::exhaustive_structs, reason = "space has three axes")]
 pub struct Axes {
     /// The X axis.
     pub x: bool,
@@ -51,6 +52,7 @@ impl Axes {
 
 /// The axis along which a [`CapsuleCollider`] lies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
+#[expect(clippy::exhaustive_enums, reason = "space has three axes")]
 pub enum CapsuleDirection {
     /// The entity's X axis.
     X,
@@ -64,6 +66,7 @@ pub enum CapsuleDirection {
 /// Makes one body of the colliders on its entity and beneath it.
 #[component(type_id = "ignifx/Rigidbody", allow_multiple = false)]
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct Rigidbody {
     /// What moves it.
     #[field]
@@ -105,6 +108,7 @@ macro_rules! collider {
     ($(#[$attribute:meta])* $name:ident { $($shape:tt)* }) => {
         $(#[$attribute])*
         #[derive(Clone, Debug, PartialEq)]
+        #[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
         pub struct $name {
             $($shape)*
             /// The middle of the shape, in the entity's space.
@@ -184,6 +188,7 @@ collider! {
 /// ```
 #[component(type_id = "ignifx/CharacterController", allow_multiple = false)]
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct CharacterController {
     /// The capsule's radius.
     #[field(default = 0.4)]

@@ -90,9 +90,8 @@ impl Simulation {
 
 /// Moving bodies. All vectors are in world space.
 ///
-/// Each method that changes a body wakes it, and fails with IGX-2605 unless the entity has a dynamic
-/// [`Rigidbody`], with IGX-2604 for a vector that is not finite, and with IGX-0101 if the entity is
-/// destroyed. An inactive body keeps a velocity or an impulse for when it is activated.
+/// Each method that changes a body wakes it. An inactive body keeps a velocity or an impulse for
+/// when it is activated.
 impl World {
     /// The velocity of the entity's body, in metres per second; zero if it has none.
     pub fn velocity(&self, entity: impl AsEntity) -> Vec3 {
@@ -110,6 +109,10 @@ impl World {
     }
 
     /// Sets the velocity, in metres per second.
+    ///
+    /// # Errors
+    /// IGX-0101 if the entity is gone, IGX-2604 if a vector is NaN or too large, and IGX-2605 if
+    /// the entity has no dynamic [`Rigidbody`].
     pub fn set_velocity(&mut self, entity: impl AsEntity, velocity: Vec3) -> Result {
         drive(self, entity, ("the velocity", velocity), |body, settings| {
             body.set_linvel(settings.freeze_position.remove_from(velocity), true);
@@ -117,6 +120,9 @@ impl World {
     }
 
     /// Sets how fast the body turns about each axis, in degrees per second.
+    ///
+    /// # Errors
+    /// As [`set_velocity`](Self::set_velocity).
     pub fn set_angular_velocity(&mut self, entity: impl AsEntity, degrees: Vec3) -> Result {
         drive(self, entity, ("the angular velocity", degrees), |body, settings| {
             let radians = degrees.map(f32::to_radians);
@@ -125,27 +131,42 @@ impl World {
     }
 
     /// Pushes the body throughout the next fixed step, in newtons.
+    ///
+    /// # Errors
+    /// As [`set_velocity`](Self::set_velocity).
     pub fn add_force(&mut self, entity: impl AsEntity, force: Vec3) -> Result {
         drive(self, entity, ("the force", force), |body, _| body.add_force(force, true))
     }
 
     /// As [`add_force`](Self::add_force), at a point, so that it also turns the body.
+    ///
+    /// # Errors
+    /// As [`set_velocity`](Self::set_velocity).
     pub fn add_force_at(&mut self, entity: impl AsEntity, force: Vec3, point: Vec3) -> Result {
         limits::motion("the point", point)?;
         drive(self, entity, ("the force", force), |it, _| it.add_force_at_point(force, point, true))
     }
 
     /// Twists the body throughout the next fixed step, in newton metres.
+    ///
+    /// # Errors
+    /// As [`set_velocity`](Self::set_velocity).
     pub fn add_torque(&mut self, entity: impl AsEntity, torque: Vec3) -> Result {
         drive(self, entity, ("the torque", torque), |body, _| body.add_torque(torque, true))
     }
 
     /// Changes the velocity at once, by `impulse` over the mass.
+    ///
+    /// # Errors
+    /// As [`set_velocity`](Self::set_velocity).
     pub fn add_impulse(&mut self, entity: impl AsEntity, impulse: Vec3) -> Result {
         drive(self, entity, ("the impulse", impulse), |body, _| body.apply_impulse(impulse, true))
     }
 
     /// As [`add_impulse`](Self::add_impulse), at a point, so that it also turns the body.
+    ///
+    /// # Errors
+    /// As [`set_velocity`](Self::set_velocity).
     pub fn add_impulse_at(&mut self, entity: impl AsEntity, impulse: Vec3, point: Vec3) -> Result {
         limits::motion("the point", point)?;
         drive(self, entity, ("the impulse", impulse), |body, _| {
@@ -154,6 +175,9 @@ impl World {
     }
 
     /// Changes the spin at once, in newton metre seconds.
+    ///
+    /// # Errors
+    /// As [`set_velocity`](Self::set_velocity).
     pub fn add_angular_impulse(&mut self, entity: impl AsEntity, impulse: Vec3) -> Result {
         drive(self, entity, ("the impulse", impulse), |it, _| {
             it.apply_torque_impulse(impulse, true)
@@ -161,6 +185,9 @@ impl World {
     }
 
     /// Wakes the body.
+    ///
+    /// # Errors
+    /// As [`set_velocity`](Self::set_velocity).
     pub fn wake_body(&mut self, entity: impl AsEntity) -> Result {
         drive(self, entity, ("", Vec3::ZERO), |body, _| body.wake_up(true))
     }
@@ -170,6 +197,9 @@ impl World {
 macro_rules! for_own_entity {
     ($($name:ident($($argument:ident),*);)*) => {$(
         #[doc = concat!("[`World::", stringify!($name), "`], for the script's own entity.")]
+        ///
+        /// # Errors
+        /// As that.
         pub fn $name(&mut self, $($argument: Vec3),*) -> Result {
             let entity = self.entity();
             self.world_mut().$name(entity, $($argument),*)

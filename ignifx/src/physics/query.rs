@@ -187,6 +187,9 @@ impl World {
     /// assert_eq!(hit.map(|it| (it.entity, it.distance)), Some((target, 4.5)));
     /// # Ok::<(), ignifx::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// IGX-2606 for a NaN or a negative distance.
     pub fn raycast(
         &mut self,
         origin: Vec3,
@@ -202,6 +205,9 @@ impl World {
     }
 
     /// Every collider along a ray, nearest first.
+    ///
+    /// # Errors
+    /// IGX-2606 for a NaN or a negative distance.
     pub fn raycast_all(
         &mut self,
         origin: Vec3,
@@ -219,6 +225,9 @@ impl World {
     }
 
     /// The first collider that `volume` meets as it moves along `direction`.
+    ///
+    /// # Errors
+    /// IGX-2606 for a NaN, a negative distance or a volume with no size.
     pub fn shape_cast(
         &mut self,
         volume: Volume,
@@ -240,6 +249,9 @@ impl World {
 
     /// The entities that `volume` overlaps, once each and in a reproducible order. A collider that
     /// is part of a body counts as the body's entity.
+    ///
+    /// # Errors
+    /// IGX-2606 for a NaN or a volume with no size.
     pub fn overlap(&mut self, volume: Volume, filter: impl Into<Filter>) -> Result<Vec<Entity>> {
         let (shape, pose) = volume.build()?;
         let mut entities: Vec<Entity> = search(self, filter.into(), |space, queries| {
@@ -256,6 +268,9 @@ impl World {
 macro_rules! past_own_entity {
     ($($name:ident($($argument:ident: $type:ty),*) -> $found:ty;)*) => {$(
         #[doc = concat!("[`World::", stringify!($name), "`], ignoring the script's own entity and body.")]
+        ///
+        /// # Errors
+        /// As that.
         pub fn $name(&mut self, $($argument: $type,)* filter: impl Into<Filter>) -> Result<$found> {
             let filter = Filter { asker: Some(self.entity()), ..filter.into() };
             self.world_mut().$name($($argument,)* filter)

@@ -15,6 +15,7 @@ use crate::{AppBuilder, Result, World, resource};
 /// ```
 #[resource(type_id = "ignifx/PhysicsSettings")]
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct PhysicsSettings {
     /// Metres per second squared.
     #[field(default = Vec3::new(0.0, -9.81, 0.0))]

@@ -1,4 +1,5 @@
 //! What holds the field that a tween moves: an entity, a component or a resource.
+#![allow(missing_debug_implementations, clippy::exhaustive_structs, reason = "no part of the API")]
 
 use glam::{Quat, Vec3};
 

@@ -78,6 +78,7 @@ impl Track for Unbound {
 }
 
 /// What `tween!` makes of `Owner.path`.
+#[allow(missing_debug_implementations, reason = "no part of the API")]
 pub struct FieldPath<O, M, F> {
     path: &'static str,
     field: F,

@@ -1,4 +1,5 @@
 //! Finding the field of a saved tween again, among those that `tween!` names anywhere in the game.
+#![allow(missing_debug_implementations, clippy::exhaustive_structs, reason = "no part of the API")]
 
 use std::any::TypeId;
 

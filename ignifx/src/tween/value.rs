@@ -10,6 +10,7 @@ use crate::world::SavedFn;
 
 /// Any tweenable value, as plain bits, so that tweens of all types fit in one list.
 #[derive(Clone, Copy, Default, crate::Capture)]
+#[allow(missing_debug_implementations, reason = "no part of the API")]
 pub struct Bits([u32; 4]);
 
 /// A number, vector, quaternion or colour: what a tween can move.

@@ -1,4 +1,5 @@
 //! Tweens as waits.
+#![allow(missing_debug_implementations, reason = "no part of the API")]
 
 use super::advance::tweens;
 use super::{Sequence, Tween, TweenHandle};

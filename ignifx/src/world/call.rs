@@ -7,6 +7,7 @@ macro_rules! calls {
     ($($variant:ident $(($payload:ty))? => $bit:ident $name:literal,)*) => {
         /// A callback and its payload, as the scheduler hands them to generated code.
         #[derive(Clone, Copy)]
+        #[allow(missing_debug_implementations, clippy::exhaustive_enums, reason = "no part of the API")]
         pub enum Call<'a> {
             $(#[doc = $name] $variant $(($payload))?,)*
         }

@@ -8,6 +8,7 @@ use crate::{ComponentId, ComponentRef, Entity, Result, Scene};
 
 macro_rules! forward {
     ($(fn $name:ident $([$($generics:tt)*])? ($($argument:ident: $ty:ty),*) $(-> $output:ty)?;)*) => {
+        #[allow(clippy::missing_errors_doc, reason = "each links to the method that it repeats")]
         impl $crate::Ctx<'_> {
             $(
                 #[doc = concat!("As [`World::", stringify!($name), "`](crate::World::", stringify!($name), ").")]

@@ -12,6 +12,7 @@ use crate::{ComponentId, Result, Time};
 
 /// Says which script is on loan.
 #[derive(Clone, Copy)]
+#[allow(missing_debug_implementations, reason = "no part of the API")]
 pub struct Loan<'a>(&'a Header);
 
 impl Loan<'_> {

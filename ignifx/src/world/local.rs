@@ -10,6 +10,7 @@ pub trait Local {
 }
 
 /// A borrowed script that has local callbacks.
+#[allow(missing_debug_implementations, clippy::exhaustive_enums, reason = "no part of the API")]
 pub enum LocalScript<'a> {
     /// Any thread may call it.
     Send(&'a mut (dyn Local + Send)),

@@ -1,4 +1,5 @@
 //! The coroutines that are linked into the program, by the names that saves use.
+#![allow(missing_debug_implementations, clippy::exhaustive_structs, reason = "no part of the API")]
 #![allow(missing_docs)]
 
 use std::any::{Any, TypeId, type_name};

@@ -3,6 +3,7 @@
 //! A coroutine is in the Update queue, in the fixed-step queue, behind an alarm, or in none of them
 //! until it is woken. One that sleeps or stands still therefore costs a frame nothing. Bodies are
 //! kept in a pool for each type, and a pass resumes neighbours in one loop compiled for that type.
+#![allow(missing_debug_implementations, reason = "no part of the API")]
 
 mod capture;
 mod clocks;

@@ -79,10 +79,12 @@ type Gatherer<H, Y> = Member<Awaited<H, Y>, Value<H, Y>>;
 
 /// A [`FirstOf`] under way.
 #[derive(Capture)]
+#[allow(missing_debug_implementations, reason = "no part of the API")]
 pub struct Race<Members>(Members);
 
 /// An [`AllOf`] under way.
 #[derive(Capture)]
+#[allow(missing_debug_implementations, reason = "no part of the API")]
 pub struct Gathering<Members>(Members);
 
 macro_rules! tuples {

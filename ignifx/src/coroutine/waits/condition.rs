@@ -21,6 +21,7 @@ crate::capture::record! {
 }
 
 /// What the macro puts in place of a condition.
+#[allow(missing_debug_implementations, clippy::exhaustive_structs, reason = "no part of the API")]
 pub struct Numbered(pub u32);
 
 #[diagnostic::on_unimplemented(

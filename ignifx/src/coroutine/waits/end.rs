@@ -5,6 +5,7 @@ use crate::coroutine::CoroutineHandle;
 use crate::{Code, Error, World};
 
 /// Only watches: giving up the wait leaves the other coroutine running.
+#[allow(missing_debug_implementations, reason = "no part of the API")]
 pub struct End {
     awaited: CoroutineHandle,
     waiter: CoroutineHandle,

@@ -10,6 +10,7 @@ use crate::{Capture, Ctx, Failure, FailureSource, Result, World};
 
 /// The wait is dropped as soon as it is over.
 #[derive(Capture)]
+#[allow(missing_debug_implementations, reason = "no part of the API")]
 pub enum Member<W, T> {
     #[capture(rename = "waiting")]
     Waiting(W),

@@ -202,6 +202,7 @@ impl<H, Y: Unimplemented> Operand<H, Infallible> for Y {
 
 /// A [`Wait`] in the general form.
 #[derive(Capture)]
+#[allow(missing_debug_implementations, reason = "no part of the API")]
 pub struct Polled<W>(W);
 
 impl<W> Guaranteed for Polled<W> {}

@@ -1,5 +1,5 @@
 //! What `scene!` expands to, as `ignifx::__private::scene`. No part of the API.
-#![allow(missing_docs, missing_debug_implementations)]
+#![allow(missing_docs, missing_debug_implementations, clippy::exhaustive_structs)]
 
 use std::marker::PhantomData;
 

@@ -31,6 +31,7 @@ pub enum Projection {
 /// ```
 #[component(type_id = "ignifx/Camera")]
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct Camera {
     /// Perspective or orthographic.
     #[field]
@@ -60,6 +61,7 @@ pub struct Camera {
 
 /// A half line in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "a ray is an origin and a direction")]
 pub struct Ray {
     /// Where it starts.
     pub origin: Vec3,

@@ -23,6 +23,7 @@ pub enum TextAlign {
 /// A point of the screen or of a panel, at which the same point of a [`HudText`] or [`HudPanel`] is put.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
 #[allow(missing_docs, reason = "the names say it all")]
+#[expect(clippy::exhaustive_enums, reason = "corners, edges and the center are all")]
 pub enum Anchor {
     #[default]
     TopLeft,
@@ -42,6 +43,7 @@ pub enum Anchor {
 /// Sizes are in points, which are pixels times the display's scale factor.
 #[component(type_id = "ignifx/HudText")]
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct HudText {
     /// What it says. A newline starts a new line.
     #[field]
@@ -106,6 +108,7 @@ impl HudText {
 /// ```
 #[component(type_id = "ignifx/HudPanel", allow_multiple = false)]
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct HudPanel {
     /// Its width and height in points, beyond what `stretch` gives it. They may be negative.
     #[field]

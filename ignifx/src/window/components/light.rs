@@ -25,6 +25,7 @@ pub enum LightKind {
 /// let sun = Light { shadows, ..Default::default() };
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Field)]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct Shadows {
     /// Whether the light casts any.
     pub enabled: bool,
@@ -55,6 +56,7 @@ impl Default for Shadows {
 /// Lights the world from its entity.
 #[component(type_id = "ignifx/Light")]
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct Light {
     /// Where the light comes from.
     #[field(rename = "type")]

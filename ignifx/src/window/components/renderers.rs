@@ -8,6 +8,7 @@ use crate::window::{Gltf, Material, Mesh};
 /// Draws a mesh at its entity. Renderers that share a mesh and a material are drawn in one call.
 #[component(type_id = "ignifx/MeshRenderer")]
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct MeshRenderer {
     /// The shape. Without one, nothing is drawn.
     #[field]
@@ -50,6 +51,7 @@ impl MeshRenderer {
 /// Draws a glTF model at its entity, without animation.
 #[component(type_id = "ignifx/Model")]
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct Model {
     /// The `.gltf` or `.glb` file.
     #[field]

@@ -35,6 +35,7 @@ use crate::{AppBuilder, Entity, Phase, Result, System, World, resource};
 /// ```
 #[resource(survives_restore)]
 #[derive(Clone, Copy, Debug)]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct Inspector {
     /// Whether it can be opened. It starts on in a debug build and off in a release build.
     #[init(cfg!(debug_assertions))]

@@ -1,4 +1,10 @@
 //! The functions that a save game can name: `#[saved]` ones, and those of a `#[script]` impl.
+#![allow(
+    missing_debug_implementations,
+    clippy::exhaustive_structs,
+    clippy::missing_errors_doc,
+    reason = "no part of the API"
+)]
 #![allow(missing_docs)]
 
 use std::any::{Any, TypeId};

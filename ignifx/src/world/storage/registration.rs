@@ -9,6 +9,7 @@ use crate::world::{Component, Resource, World};
 use crate::{Code, Error, Result, TypeInfo};
 
 /// An entry of the automatic registry.
+#[allow(missing_debug_implementations, reason = "no part of the API")]
 pub struct Registration {
     info: &'static TypeInfo,
     entry: Entry,

@@ -102,6 +102,7 @@ impl ViewTable {
 }
 
 /// Collects the traits that `C` implements.
+#[allow(missing_debug_implementations, reason = "no part of the API")]
 pub struct Traits<'a, C> {
     pub(super) kind: KindId,
     pub(super) rows: &'a Rc<Rows<C>>,

@@ -74,14 +74,14 @@ fn a_restored_game_does_not_inherit_the_old_ones_requests() {
     assert_eq!(app.time().frame_count(), 2);
 }
 
-#[system]
+#[game_system]
 struct Autosave {
     is_late: bool,
     updates: u32,
     resumes: u32,
 }
 
-#[system]
+#[game_system]
 impl Autosave {
     fn on_resumed(&mut self) {
         self.resumes += 1;
@@ -107,7 +107,7 @@ fn a_game_can_save_as_it_quits_and_hears_if_it_is_too_late() {
     let folder = tempfile::tempdir().unwrap();
     let game = |is_late| {
         let autosave = Autosave { is_late, ..Default::default() };
-        App::builder().strict().save_folder(folder.path()).app_system(autosave).build().unwrap()
+        App::builder().strict().save_folder(folder.path()).game_system(autosave).build().unwrap()
     };
     let mut app = game(false);
     app.world_mut().spawn("Hero");

@@ -24,12 +24,12 @@ impl Title {
     }
 }
 
-#[system]
+#[game_system]
 struct Ticker {
     ticks: u32,
 }
 
-#[system]
+#[game_system]
 impl Ticker {
     fn update(&mut self) {
         self.ticks += 1;
@@ -145,13 +145,13 @@ fn a_queued_state_with_a_field_that_cannot_be_captured_fails_the_snapshot() {
     assert!(error.starts_with("IGX-2800") && error.contains("Loading.work"), "{error}");
 }
 
-#[system]
+#[game_system]
 struct Achievements {
     goal: u32,
     updates: u32,
 }
 
-#[system]
+#[game_system]
 impl Achievements {
     fn on_init(&mut self, cx: &mut Ctx) {
         tell(cx, format!("goal {} after {}", self.goal, self.updates));
@@ -176,9 +176,9 @@ impl Launcher {
 fn what_the_builder_has_gained_since_the_save_begins_on_loading() {
     let older = || App::builder().strict().keep_history(1.0).save_history(1.0);
     let goal = |goal| Achievements { goal, updates: 0 };
-    let mut old = older().app_system(goal(1)).build().unwrap();
+    let mut old = older().game_system(goal(1)).build().unwrap();
     run(&mut old, 5);
-    let newer = older().app_system(goal(2)).app_system(goal(3)).application(Launcher);
+    let newer = older().game_system(goal(2)).game_system(goal(3)).application(Launcher);
     let mut new = newer.build().unwrap();
     run(&mut new, 2);
     let expected = "goal 1 after 0, goal 3 after 0, launched";

@@ -26,19 +26,28 @@ use crate::{Failure, FailureSource, Mode, Outcome, Phase, Result, World};
     message = "`{Self}` is not a system",
     note = "a system is a function like `fn gravity(world: &mut World, dt: f32)`, or a type that \
             implements `System`",
-    note = "a `#[system]` struct is added with `app_system` or `create_system`"
+    note = "a `#[game_system]` struct is added with `game_system` or `create_system`"
 )]
 pub trait System: Any {
     /// Runs the system. `dt` is the fixed step in [`Phase::FixedUpdate`], and otherwise the frame's
     /// scaled delta.
+    ///
+    /// # Errors
+    /// An error goes to the app's error handlers.
     fn run(&mut self, world: &mut World, dt: f32) -> Result;
 
     /// Runs once, when the world exists and before any frame.
+    ///
+    /// # Errors
+    /// An error goes to the app's error handlers.
     fn on_init(&mut self, _world: &mut World) -> Result {
         Ok(())
     }
 
     /// Runs once when the app ends, after its entities are gone, last system first.
+    ///
+    /// # Errors
+    /// An error goes to the app's error handlers.
     fn on_destroy(&mut self, _world: &mut World) -> Result {
         Ok(())
     }

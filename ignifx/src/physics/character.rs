@@ -172,7 +172,7 @@ impl World {
         let made = with_simulation(self, Moves::Glide, |simulation, world| {
             simulation.walk(world, entity, displacement, &controller, build)
         });
-        let problem = "cannot walk: its CharacterController is disabled, inactive or was refused";
+        let problem = "cannot walk: its CharacterController is disabled, inactive, scaled to zero or was refused";
         made.flatten().ok_or_else(|| no_body(self, entity, problem))
     }
 
@@ -185,6 +185,9 @@ impl World {
 
 impl Ctx<'_> {
     /// [`World::move_character`], for the script's own entity.
+    ///
+    /// # Errors
+    /// As that.
     pub fn move_character(&mut self, displacement: Vec3) -> Result<CharacterMove> {
         let entity = self.entity();
         self.world_mut().move_character(entity, displacement)

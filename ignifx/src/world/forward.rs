@@ -8,6 +8,7 @@ use crate::{ComponentId, ComponentRef, Entity, Result, Scene};
 
 macro_rules! forward {
     ($(fn $name:ident $([$($generics:tt)*])? ($($argument:ident: $ty:ty),*) $(-> $output:ty)?;)*) => {
+        #[allow(clippy::missing_errors_doc, reason = "each links to the method that it repeats")]
         impl $crate::Ctx<'_> {
             $(
                 #[doc = concat!("As [`World::", stringify!($name), "`](crate::World::", stringify!($name), ").")]
@@ -26,7 +27,7 @@ forward! {
     fn add[T: Component](entity: impl AsEntity, value: T) -> Result<ComponentRef<T>>;
     fn add_with[T: Component](entity: impl AsEntity, fill: impl FnOnce(&mut T)) -> Result<ComponentRef<T>>;
     fn destroy(entity: impl AsEntity);
-    fn destroy_in(entity: impl AsEntity, seconds: f32) -> Result;
+    fn destroy_in(entity: impl AsEntity, seconds: f32);
     fn set_sibling_index(entity: impl AsEntity, position: usize) -> Result;
     fn move_to_scene(entity: impl AsEntity, scene: Scene) -> Result;
     fn set_resource[T: Resource](value: T) -> Result;

@@ -17,8 +17,15 @@ pub enum LightKind {
 }
 
 /// The shadows of a directional [`Light`].
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// let shadows = Shadows { enabled: true, distance: 20.0, ..Default::default() };
+/// let sun = Light { shadows, ..Default::default() };
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Field)]
-#[non_exhaustive]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct Shadows {
     /// Whether the light casts any.
     pub enabled: bool,
@@ -34,6 +41,10 @@ pub struct Shadows {
     /// How far from the camera shadows reach, in metres. Less is sharper.
     #[field(default = 60.0, min = 0.0)]
     pub distance: f32,
+    #[doc(hidden)]
+    #[field(skip)]
+    #[transient]
+    pub __non_exhaustive: (),
 }
 
 impl Default for Shadows {
@@ -45,6 +56,7 @@ impl Default for Shadows {
 /// Lights the world from its entity.
 #[component(type_id = "ignifx/Light")]
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct Light {
     /// Where the light comes from.
     #[field(rename = "type")]

@@ -16,13 +16,14 @@ const LAYERS: [&[&str]; 6] = [
 ];
 
 /// The files that may reach upwards, and where to.
-const EXCEPTIONS: [(&str, &str); 5] = [
+const EXCEPTIONS: [(&str, &str); 6] = [
     // A `Loader` carries the world that has the types and the assets.
     ("capture/context.rs", "world"),
     // The world holds the history and the requests to save, which every frame looks at.
     ("world/mod.rs", "snapshot"),
     // Any saved value may refer to an asset that was made in code, so those travel with it.
     ("world/part.rs", "assets"),
+    ("world/signal/surviving.rs", "assets"),
     ("world/snapshot/succession.rs", "assets"),
     ("world/snapshot/transplant.rs", "assets"),
 ];

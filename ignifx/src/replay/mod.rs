@@ -9,7 +9,6 @@ mod recorder;
 mod recording;
 
 pub(crate) use deck::Deck;
-pub(crate) use player::Cue;
 #[cfg(feature = "cli")]
 pub(crate) use recording::Opening;
 pub use recording::{Checks, Recording};

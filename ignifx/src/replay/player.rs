@@ -4,7 +4,7 @@ use super::deck::state_of;
 use super::ledger::Ledger;
 use super::recording::{Recording, Tape};
 use crate::capture::{Bytes, Capture, Data, Loader, Saver};
-use crate::snapshot::{Asker, LoadPolicy};
+use crate::snapshot::{Asker, Cue, LoadPolicy};
 use crate::world::{Obstacle, Part, PartType};
 use crate::{Code, Error, Lifecycle, Result, World};
 
@@ -104,13 +104,6 @@ impl Player {
             Error::new(Code::REPLAY_DIVERGED, message)
         })
     }
-}
-
-/// How many frames of which recording have been played.
-#[derive(Clone, Copy, Capture)]
-pub(crate) struct Cue {
-    recording: u64,
-    frames: u64,
 }
 
 /// It is saved, and is no part of the state hash.

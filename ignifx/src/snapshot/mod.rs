@@ -24,8 +24,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use self::history::{History, Moment};
-use crate::capture::Data;
-use crate::replay::Cue;
+use crate::capture::{Capture, Data};
 use crate::world::{GameState, KeyId, Obstacle, Purpose};
 use crate::{Code, Error, Result, World};
 
@@ -96,6 +95,13 @@ pub(crate) enum Asker {
     Host,
     /// The game itself, whose player goes on to a new future.
     Game,
+}
+
+/// How many frames of which recording have been played.
+#[derive(Clone, Copy, Capture)]
+pub(crate) struct Cue {
+    pub(crate) recording: u64,
+    pub(crate) frames: u64,
 }
 
 /// What a world keeps about saving. The state hash covers none of it.

@@ -97,10 +97,11 @@ impl Exact {
         world.take_moved(watcher, |_, _| {});
         world.take_changed(watcher, &mut Vec::new());
         if is_loaded {
-            changed.extend(simulation.homes.keys().filter(|&&it| world.entity_of(it).is_none()));
+            let is_there = |component: ComponentId| world.entity_of(component).is_some();
+            changed.extend(simulation.homes.keys().filter(|&&it| !is_there(it)));
             for (&entity, member) in &simulation.members {
                 let listeners = || world.listeners(entity, CONTACT_CALLBACKS);
-                let heard = || member.listeners.iter().copied();
+                let heard = || member.listeners.iter().copied().filter(|&it| is_there(it));
                 // A change that was waiting anyway must not make the loaded game another.
                 let mut old_and_new = heard().chain(world.component_ids(entity));
                 if !listeners().eq(heard()) && !old_and_new.any(|it| changed.contains(&it)) {

@@ -104,7 +104,7 @@ impl Host {
     fn start(&mut self, cx: &mut Ctx) -> Result {
         Wind::ensure(cx);
         self.start_coroutine(cx, Self::perform());
-        let sway = tween!(Self.walked.x => 2.0, 0.05).delay(0.03).yoyo().loops(-1);
+        let sway = tween!(Self.walked.x => 2.0, 0.05).delay(0.03).yoyo().forever();
         cx.tween(tween!(Wind.force => 1.0, 0.06).then(sway)).map(drop)
     }
 

@@ -18,11 +18,11 @@ fn equip(builder: AppBuilder) -> AppBuilder {
 }
 
 static FORMAT: LazyLock<Format> = LazyLock::new(|| {
-    let levels = ["yard.scene.json", "bodies.scene.json"].map(|it| App::builder().scene(it));
-    let games = (0..3).map(chaos::game).chain(levels).chain([App::builder().setup(game::host)]);
+    let levels = ["yard.scene.json", "bodies.scene.json"].map(|it| equip(App::builder()).scene(it));
+    let games = (0..3).map(chaos::game).chain([App::builder().setup(game::host)]).map(equip);
     let mut files = Vec::new();
-    for game in games {
-        let mut app = equip(game).build().unwrap();
+    for game in games.chain(levels) {
+        let mut app = game.build().unwrap();
         for frames in [0, 2, 3, 9] {
             app.world_mut().input_mut().press(Key::D).tap(Key::Space);
             (0..frames).for_each(|_| app.step(0.017).unwrap());

@@ -65,7 +65,9 @@ libfuzzer_sys::fuzz_mutator!(|buffer: &mut [u8], size: usize, most: usize, seed:
 });
 
 fn app() -> App {
-    game::equip(App::builder(), &ROOT).build().unwrap()
+    let mut app = game::equip(App::builder(), &ROOT).build().unwrap();
+    app.world_mut().spawn("Bystander");
+    app
 }
 
 fn load_and_save(app: &mut App, source: impl Into<SceneSource>) -> Result<String> {
@@ -102,7 +104,6 @@ fn properties(input: &[u8]) {
     fs::write(ROOT.join(LEVEL), level).unwrap();
     fs::write(ROOT.join("tank.prefab.json"), prefab).unwrap();
     let (canonical, mut first) = (formatted(level), app());
-    first.world_mut().spawn("Bystander");
 
     let problems = first.world().check_scene(LEVEL, LoadOptions::new());
     problems.iter().for_each(|problem| _ = problem.to_string());

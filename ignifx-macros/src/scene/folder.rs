@@ -49,7 +49,9 @@ impl Folder {
             address::normalize(address).map_err(|why| refuse(format!("IGX-2400: {why}")))?;
 
         let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        let source = input.path.span().unwrap().local_file();
+        // The fuzzer runs this outside the compiler.
+        let span = proc_macro::is_available().then(|| input.path.span().unwrap());
+        let source = span.and_then(|span| span.local_file());
         let beside =
             source.and_then(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
         let roots: Vec<PathBuf> = package.iter().chain(&beside).map(|it| it.join(&shown)).collect();

@@ -73,6 +73,42 @@ fn scenes_and_assets() {
     forge_each("madeAssets", || assets::library().system(Phase::Update, assets::browse), 5);
 }
 
+coroutine!(
+    #[saved]
+    fn count_beats(world: &mut World) {
+        let mut beat = world.every(0.01);
+        for (index, _) in (0..9).enumerate() {
+            yield beat.tick();
+            world.spawn(index.to_string());
+        }
+    }
+);
+
+#[test]
+fn no_count_that_a_coroutine_holds_overflows() {
+    let mut app = App::headless();
+    app.coroutines().start(count_beats());
+    run(&mut app, 2);
+    let Data::Record(good) = crate::fixture::body(&app.save_to_bytes().unwrap()) else {
+        unreachable!("a save is a record")
+    };
+    let mut loaded = 0;
+    for at in 0.. {
+        let (mut forged, mut leaves) = (good.clone(), Vec::new());
+        nodes(&mut forged.iter_mut().find(|it| it.0 == "coroutines").unwrap().1, &mut leaves);
+        let Some(leaf) = leaves.get_mut(at) else { break };
+        **leaf = Data::Int(u64::MAX.into());
+        let file = sealed(1, &rmp_serde::to_vec(&Data::Record(forged)).unwrap());
+        let mut other = App::builder().strict().build().unwrap();
+        if other.load_from_bytes(&file, Default::default()).is_ok() {
+            loaded += 1;
+            other.coroutines().start(count_beats());
+            run(&mut other, 3);
+        }
+    }
+    assert!(loaded > 2, "{loaded}");
+}
+
 #[cfg(feature = "physics")]
 #[test]
 fn physics() {

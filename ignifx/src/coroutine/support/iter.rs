@@ -224,8 +224,9 @@ iterators! {
     [I: DoubleEndedIterator] Rev<I> => I::Item: |it| it.reversed.next_back();
     [I: Iterator] Enumerate<I> => (usize, I::Item): |it| {
         let item = it.items.next()?;
-        it.index += 1;
-        Some((it.index - 1, item))
+        let index = it.index;
+        it.index = index.saturating_add(1);
+        Some((index, item))
     };
     [I: Iterator] StepBy<I> => I::Item: |it| {
         it.items.nth(if std::mem::replace(&mut it.has_begun, true) { it.gap } else { 0 })

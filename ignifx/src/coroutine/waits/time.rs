@@ -185,7 +185,7 @@ impl Interval {
     /// The wait for the next beat. Beats that were missed come one a frame until it has caught up.
     /// A wait that is given up, as the loser of a `first_of` is, does not put the next beat off.
     pub fn tick(&mut self) -> WaitSeconds {
-        self.ticks += 1;
+        self.ticks = self.ticks.saturating_add(1);
         let due = self.origin + (self.ticks as f64 - TOLERANCE) * self.period;
         WaitSeconds { pace: self.pace, due, is_relative: false, period: self.period, frame: 0 }
     }

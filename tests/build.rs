@@ -1,5 +1,5 @@
-//! Writes the coroutine bodies that `coroutines/twins` compares with `async` blocks, and the files
-//! that the tutorial has its reader write.
+//! Writes the coroutine bodies that `coroutines/twins` compares with `async` blocks, the files that
+//! the tutorial has its reader write, and the macros' docs as a page.
 
 #[path = "coroutines/twins/generate.rs"]
 mod generate;
@@ -10,12 +10,21 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 const WRITTEN: &str = "coroutines/twins/written.txt";
+const MACROS: &str = "../ignifx-macros/src/lib.rs";
 const TUTORIAL: &str = "../docs/tutorial.md";
 
 fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
     write_twins(&out)?;
+    write_macro_docs(&out)?;
     write_tutorial(&out.join("coins"))
+}
+
+fn write_macro_docs(out: &Path) -> io::Result<()> {
+    println!("cargo::rerun-if-changed={MACROS}");
+    let source = fs::read_to_string(MACROS)?;
+    let lines = source.lines().filter_map(|line| line.strip_prefix("///"));
+    fs::write(out.join("macros.md"), Vec::from_iter(lines).join("\n"))
 }
 
 /// A block of Rust or JSON is the file that was last named before it.

@@ -1,5 +1,8 @@
-//! Runs the Rust blocks of the README and of each page under `docs/`. The tutorial's are the files
-//! of one package, which `render/tutorial.rs` puts together.
+//! Runs the Rust blocks of the README, of each page under `docs/`, and of the macros' docs. The
+//! tutorial's are the files of one package, which `render/tutorial.rs` puts together.
+
+#[doc = include_str!(concat!(env!("OUT_DIR"), "/macros.md"))]
+mod macros {}
 
 macro_rules! pages {
     ($($(#[$feature:meta])? $name:ident = $path:literal,)*) => {

@@ -1,7 +1,7 @@
 //! A game of two crates, put through `cargo check` as its files are edited.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::here;
@@ -51,7 +51,9 @@ impl Game {
     /// Whether it passed, and what cargo said.
     fn check(&self) -> (bool, String) {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["check", "--offline", "--color=never", "--target-dir=target"]);
+        cargo.args(["check", "--offline", "--color=never"]);
+        // The workspace's own, which has the macros and their dependencies compiled.
+        cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
         let output = cargo.current_dir(&self.0).output().unwrap();
         (output.status.success(), String::from_utf8(output.stderr).unwrap())
     }

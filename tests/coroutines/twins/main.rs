@@ -10,7 +10,9 @@ mod written {
     include!(concat!(env!("OUT_DIR"), "/written_twins.rs"));
 }
 
-#[allow(unused, clippy::all)]
+// Clippy would take a minute to read what it is told to ignore.
+#[cfg(not(clippy))]
+#[allow(unused)]
 mod generated {
     use super::harness::*;
     include!(concat!(env!("OUT_DIR"), "/generated_twins.rs"));

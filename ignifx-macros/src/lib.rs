@@ -1,5 +1,8 @@
 //! The macros of `ignifx`. Games use them through that crate.
 
+// `ignifx-tests` runs the examples, which spares a second build of `ignifx` for the host.
+#![cfg(not(doctest))]
+
 mod asset;
 mod attribute;
 mod callbacks;
@@ -54,17 +57,17 @@ use proc_macro::TokenStream;
 /// ```
 /// use ignifx::prelude::*;
 ///
-/// #[component(type_id = "mygame/Health", allow_multiple = false)]
-/// struct Health {
+/// #[component(type_id = "mygame/Shield", allow_multiple = false)]
+/// struct Shield {
 ///     #[field(default = 100, min = 0)]
 ///     hit_points: i32,
 /// }
 ///
 /// let mut app = App::headless();
 /// let hero = app.world_mut().spawn("Hero");
-/// assert!(app.world_mut().add(hero, Health { hit_points: -1 }).is_err());
-/// app.world_mut().add(hero, Health::default())?;
-/// assert_eq!(app.world_mut().require::<Health>(hero)?.hit_points, 100);
+/// assert!(app.world_mut().add(hero, Shield { hit_points: -1 }).is_err());
+/// app.world_mut().add(hero, Shield::default())?;
+/// assert_eq!(app.world_mut().require::<Shield>(hero)?.hit_points, 100);
 /// # Ok::<(), ignifx::Error>(())
 /// ```
 #[proc_macro_attribute]

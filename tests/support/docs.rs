@@ -1,5 +1,7 @@
 //! Runs the Rust blocks of the README, of each page under `docs/`, and of the macros' docs. The
 //! tutorial's are the files of one package, which `render/tutorial.rs` puts together.
+//!
+//! They compile as one program only while no two share a `type_id`. One by one takes far longer.
 
 #[doc = include_str!(concat!(env!("OUT_DIR"), "/macros.md"))]
 mod macros {}

@@ -11,9 +11,8 @@ use ignifx_tests::code;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::exactly::step;
+use crate::forging::HEADER;
 use crate::{chaos, child};
-
-pub const HEADER: usize = 28;
 
 fn played(frames: usize) -> App {
     let mut app = chaos::game(1).build().unwrap();

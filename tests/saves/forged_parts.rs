@@ -5,7 +5,8 @@ use ignifx::capture::Data;
 use ignifx::prelude::*;
 use ignifx_tests::{Log, run};
 
-use crate::files::{HEADER, nodes, sealed};
+use crate::files::{nodes, sealed};
+use crate::forging::HEADER;
 use crate::{assets, scenes, states, tweens};
 
 /// Puts odd values in place of those under one key of the save's `parts`.

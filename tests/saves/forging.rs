@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::files::HEADER;
+pub const HEADER: usize = 28;
 
 /// A save game or a recording with `new` in place of each `old`, and its checksum put right.
 pub fn edited(file: &[u8], old: &str, new: &str) -> Vec<u8> {

@@ -5,7 +5,8 @@ use ignifx::prelude::*;
 use ignifx::replay::Checks;
 use ignifx_tests::{code, run};
 
-use crate::files::{HEADER, nodes, sealed};
+use crate::files::{nodes, sealed};
+use crate::forging::HEADER;
 use crate::{chaos, continues_exactly, reloaded};
 
 #[resource(survives_rewind)]

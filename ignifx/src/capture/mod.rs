@@ -41,6 +41,7 @@ mod engine;
 mod json;
 mod pinned;
 mod record;
+mod rust_path;
 mod scalars;
 mod wrappers;
 
@@ -54,6 +55,7 @@ pub(crate) use encoding::{copy_by_serde, load_by_serde, save_by_serde};
 pub use ignifx_macros::Capture;
 pub(crate) use pinned::{capture_as, record};
 pub(crate) use record::{RecordReader, RecordWriter};
+pub(crate) use rust_path::{PathMatch, find_by_path};
 
 /// What generated code calls.
 pub(crate) mod support {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Tweenable;
 use super::owner::Owner;
 use super::path::{FieldPath, Track, TrackName};
+use crate::capture::find_by_path;
 
 /// What one `tween!` registers.
 pub struct TrackEntry(pub fn() -> Option<Registered>);
@@ -60,5 +61,13 @@ impl Tracks {
 
     pub(super) fn find(&self, owner: &str, path: &str) -> Option<&'static dyn Track> {
         self.0.get(owner)?.iter().copied().find(|track| track.name().path == path)
+    }
+
+    /// As [`find`](Self::find), by a saved name, whose type may have moved to another module since.
+    pub(super) fn find_saved(&self, owner: &str, path: &str) -> Option<&'static dyn Track> {
+        if self.0.contains_key(owner) {
+            return self.find(owner, path);
+        }
+        self.find(find_by_path(owner, self.0.keys().map(|&name| (name, name)))?, path)
     }
 }

@@ -3,7 +3,11 @@
 
 #[path = "../fixture.rs"]
 mod fixture;
+#[path = "../forging.rs"]
+mod forging;
 mod keys;
 mod rarities_1;
+#[cfg(feature = "physics")]
+mod release;
 mod strict;
 mod version_1;

@@ -9,9 +9,9 @@ use std::time::Duration;
 use ignifx::capture::ChangeKind;
 use ignifx::prelude::*;
 use ignifx::{ComponentId, Source};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::fixture::written_like;
+use crate::forging::edited;
 
 const SAVED_AFTER: usize = 3;
 
@@ -234,11 +234,7 @@ fn it_loads_whole_and_goes_on_as_the_game_does() {
 
 #[test]
 fn the_settings_of_a_feature_that_is_off_are_dropped_and_reported() {
-    let mut bytes = App::headless().save_to_bytes().unwrap();
-    let at = bytes.windows(8).position(|it| it == b"v1/Story").unwrap();
-    bytes[at..][..8].copy_from_slice(b"ignifx/X");
-    let checksum = xxh3_64_with_seed(&bytes[28..], 1);
-    bytes[20..28].copy_from_slice(&checksum.to_le_bytes());
+    let bytes = edited(&App::headless().save_to_bytes().unwrap(), "v1/Story", "ignifx/X");
     let changes = App::headless().load_from_bytes(&bytes, Default::default()).unwrap().changes;
     assert_eq!(Vec::from_iter(changes.iter().map(|it| it.kind)), [ChangeKind::TypeDropped]);
 }

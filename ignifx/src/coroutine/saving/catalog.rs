@@ -10,9 +10,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::frames::Name;
-use crate::capture::{Loader, Saver};
+use crate::capture::{Loader, PathMatch, Saver};
 use crate::coroutine::scheduler::{Lodged, Scheduler, lodge};
-use crate::coroutine::support::{Description, Form, Frame};
+use crate::coroutine::support::{Description, Frame};
 use crate::coroutine::{Body, Coroutine, Host};
 use crate::{Code, Component, Error, Outcome, Result, TypeInfo};
 
@@ -183,12 +183,16 @@ pub(in crate::coroutine) fn find(wanted: &Name, loader: &mut Loader) -> Option<R
         named(|name| name == last).filter(|it| last_part(it.name) == last).map(Rc::new).collect()
     });
     let candidates = candidates.iter().filter(has_owner);
-    let may_have_moved = |known: &&Rc<Known>| {
-        let Description { form, fingerprint, .. } = *known.description;
-        form == Form::Named && (known.owner.is_some() || wanted.fingerprint == Some(fingerprint))
+    let fitting = |fit| {
+        candidates.clone().filter(move |known| PathMatch::of(wanted.name, known.name) == Some(fit))
     };
-    only(candidates.clone().filter(|known| known.name == wanted.name))
-        .or_else(|| only(candidates.filter(may_have_moved)))
+    // A namesake in another module is the same coroutine only if its owner or its yields say so.
+    let is_recognised = |known: &&Rc<Known>| {
+        known.owner.is_some() || wanted.fingerprint == Some(known.description.fingerprint)
+    };
+    only(fitting(PathMatch::Exact))
+        .or_else(|| only(fitting(PathMatch::DependenciesMoved)))
+        .or_else(|| only(fitting(PathMatch::Moved).filter(is_recognised)))
 }
 
 fn only<'a>(mut found: impl Iterator<Item = &'a Rc<Known>>) -> Option<Rc<Known>> {

@@ -103,7 +103,7 @@ impl Capture for Step {
         let mut hooks = Hooks::default();
         let (track, value_type): (&dyn Track, _) = match (&saved.field, saved.setter) {
             (Some((owner, path)), _) => {
-                let track = loader.shared::<Tracks>().find(owner, path);
+                let track = loader.shared::<Tracks>().find_saved(owner, path);
                 let found = track.and_then(|it| Some((it, it.value_type()?)));
                 found.filter(|it| it.1 == saved.value_type).ok_or_else(|| {
                     lost(format_args!("no `tween!` moves {owner}{path} as a {}", saved.value_type))

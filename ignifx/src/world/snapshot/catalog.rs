@@ -9,6 +9,7 @@ use smol_str::SmolStr;
 
 use super::ValueType;
 use super::functions::FunctionIndex;
+use crate::capture::{PathMatch, find_by_path};
 use crate::world::{KindId, World};
 use crate::{Code, Error, Result, TypeInfo};
 
@@ -38,28 +39,6 @@ impl Catalog {
     }
 }
 
-/// The one of `candidates`, each with its Rust path, that has the path `saved`. Failing that, the
-/// only one with the same last name, which is what moving an item to another module leaves.
-pub(super) fn find_by_path<T>(
-    saved: &str,
-    candidates: impl Iterator<Item = (T, &'static str)> + Clone,
-) -> Option<T> {
-    fn last_name(path: &str) -> &str {
-        let plain = path.find('<').unwrap_or(path.len());
-        &path[path[..plain].rfind("::").map_or(0, |at| at + 2)..]
-    }
-    let only = |test: &dyn Fn(&str) -> bool| {
-        let mut found = candidates.clone().filter(|(_, path)| test(path));
-        found.next().filter(|_| found.next().is_none()).map(|(candidate, _)| candidate)
-    };
-    // No item moves between the game and the engine.
-    let is_the_engines = |path: &str| path.starts_with("ignifx::");
-    let has_moved = |path: &str| {
-        last_name(path) == last_name(saved) && is_the_engines(path) == is_the_engines(saved)
-    };
-    only(&|path| path == saved).or_else(|| only(&has_moved))
-}
-
 /// Whether a type that goes by `own`, and was found by the last part of the path `saved`, is
 /// only a namesake of that one: the same save has it too.
 pub(super) fn is_namesake<T>(
@@ -68,7 +47,11 @@ pub(super) fn is_namesake<T>(
     info: &TypeInfo,
     in_save: &BTreeMap<SmolStr, T>,
 ) -> bool {
-    saved != own && !info.old_ids.contains(&saved) && in_save.contains_key(own)
+    let fit = PathMatch::of(saved, own);
+    let fits_better = |other: &SmolStr| {
+        PathMatch::of(other, own).is_some_and(|other| fit.is_none_or(|fit| other < fit))
+    };
+    saved != own && !info.old_ids.contains(&saved) && in_save.keys().any(fits_better)
 }
 
 fn unregistered(name: &str, method: &str) -> Error {
@@ -110,9 +93,7 @@ impl World {
     /// The component type that a save game means by `name`.
     pub(crate) fn kind_named(&self, name: &str) -> Option<KindId> {
         let paths = self.kinds.ids().map(|id| (id, (self.kinds[id].component_type.rust_name)()));
-        self.kinds
-            .by_type_id(name)
-            .or_else(|| find_by_path(name, Vec::from_iter(paths).into_iter()))
+        self.kinds.by_type_id(name).or_else(|| find_by_path(name, paths))
     }
 
     /// The Rust path and the description of the component type that a save means by `name`.

@@ -13,8 +13,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::catalog::find_by_path;
-use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, find_by_path};
 use crate::world::{Ctx, Script, World};
 use crate::{Code, ComponentId, Error, Outcome, Result};
 

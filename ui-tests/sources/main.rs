@@ -1,5 +1,6 @@
 //! Rules that the source and the manual keep, checked by reading them.
 
+mod dependencies;
 mod error_codes;
 mod layers;
 mod pages;

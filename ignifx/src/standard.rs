@@ -19,9 +19,10 @@ impl App {
 impl AppBuilder {
     /// Makes it an app for a player: in a window, if this build can have one.
     pub(crate) fn presented(self) -> Self {
+        let builder = self.with_fresh_seed();
         #[cfg(feature = "window")]
-        return self.windowed();
+        return builder.windowed();
         #[cfg(not(feature = "window"))]
-        self.stream_assets()
+        builder.stream_assets()
     }
 }

@@ -177,11 +177,17 @@ impl Session {
     }
 
     /// Has the game quit by itself, and gives the last line that it printed.
-    pub fn quit(mut self) -> String {
-        fs::write(self.folder.path().join("quit"), "").unwrap();
-        let last = self.stdout.iter().last().unwrap();
-        assert!(self.process.wait().unwrap().success());
+    pub fn quit(self) -> String {
+        fs::write(self.path("quit"), "").unwrap();
+        let (code, last) = self.ended();
+        assert_eq!(code, Some(0));
         last
+    }
+
+    /// Waits for the process to end, and gives its exit code and the last line that it printed.
+    pub fn ended(mut self) -> (Option<i32>, String) {
+        let last = self.stdout.iter().last().unwrap();
+        (self.process.wait().unwrap().code(), last)
     }
 
     fn read_log(&mut self) {
@@ -240,6 +246,7 @@ fn make_game(name: &str) -> TempDir {
     let manifest = format!(
         "{}[dependencies]\n\
          ignifx = {{ path = {:?}, default-features = false, features = [\"cli\", \"parallel\"] }}\n\
+         inventory = \"0.3.29\"\n\
          rules = {{ path = \"rules\", package = \"{name}_rules\" }}\n\
          [features]\ndev = [\"ignifx/dev\"]\n\
          [workspace]\n{}",

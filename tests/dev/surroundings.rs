@@ -1,4 +1,4 @@
-//! What happens to a game's files besides a plain edit.
+//! What happens to a game's files and process besides a plain edit.
 
 use std::fs;
 
@@ -57,4 +57,20 @@ fn an_included_file_under_the_asset_root_leads_to_a_build() {
     assert_eq!(game.edit(&[("println!(\"end=", motto)]).after.get("motto"), Some("first"));
     game.change("assets/motto.txt", &[("first", "second")]);
     game.until(|frame| frame.get("motto") == Some("second")).assert_continues(COUNTS);
+}
+
+#[test]
+fn a_script_that_exits_the_process_has_nothing_dropped_under_it() {
+    let game = Session::start("exiting", &[]);
+    fs::write(game.path("exit"), "").unwrap();
+    assert_eq!(game.ended(), (Some(7), "exit=now".to_owned()));
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_tears_the_game_down() {
+    let game = Session::start("terminated", &[]);
+    let kill = format!("kill -TERM {}", game.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert_eq!(game.ended(), (Some(0), "on_destroy=Counter of build 0".to_owned()));
 }

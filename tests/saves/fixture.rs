@@ -7,14 +7,18 @@ use std::path::PathBuf;
 use ignifx::capture::Data;
 
 /// The keys that later releases have added, by the end of their paths. Each needs a default.
-const ADDED_SINCE: [&str; 0] = [];
+const ADDED_SINCE: &[&str] = &["start > players > "];
 
 pub fn folder() -> PathBuf {
     PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/saves/fixtures"))
 }
 
-pub fn body(file: &[u8]) -> Data {
-    rmp_serde::from_slice(&file[28..]).unwrap()
+/// The file's body, and then the entries of an unfinished recording.
+pub fn bodies(mut file: &[u8]) -> impl Iterator<Item = Data> {
+    std::iter::from_fn(move || {
+        let length = u64::from_le_bytes(file.split_off(..28)?[12..20].try_into().unwrap());
+        Some(rmp_serde::from_slice(file.split_off(..length as usize).unwrap()).unwrap())
+    })
 }
 
 /// The fixture of this name. `now` is the same game as this build writes it, and must have the same
@@ -28,7 +32,7 @@ pub fn written_like(name: &str, now: &[u8]) -> Vec<u8> {
     let fixture = std::fs::read(path).unwrap();
     let [old, new] = [&fixture[..], now].map(|file| {
         let mut shape = BTreeSet::new();
-        outline(&body(file), "", &mut shape);
+        bodies(file).for_each(|body| outline(&body, "", &mut shape));
         shape
     });
     // Which resources there are depends on the features, and on the other tests in the program.

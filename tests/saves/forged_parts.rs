@@ -90,7 +90,8 @@ fn no_count_that_a_coroutine_holds_overflows() {
     let mut app = App::headless();
     app.coroutines().start(count_beats());
     run(&mut app, 2);
-    let Data::Record(good) = crate::fixture::body(&app.save_to_bytes().unwrap()) else {
+    let Data::Record(good) = crate::fixture::bodies(&app.save_to_bytes().unwrap()).next().unwrap()
+    else {
         unreachable!("a save is a record")
     };
     let mut loaded = 0;

@@ -7,7 +7,7 @@ use ignifx::snapshot::LoadPolicy;
 use ignifx_tests::{code, run};
 
 use crate::files::{nodes, sealed};
-use crate::fixture::body;
+use crate::fixture::bodies;
 
 #[component]
 struct Namesake {
@@ -62,7 +62,9 @@ fn from_another_crate(save: &[u8]) -> Vec<u8> {
             *name = format!("other::{rest}").into();
         }
     }
-    let Data::Record(mut sections) = body(save) else { unreachable!("a save is a record") };
+    let Data::Record(mut sections) = bodies(save).next().unwrap() else {
+        unreachable!("a save is a record")
+    };
     // The other tests' resources have ids, by which this program would know its own save.
     sections.iter_mut().find(|it| it.0 == "resources").unwrap().1 = Data::Record(Vec::new());
     let world = &mut sections.iter_mut().find(|it| it.0 == "world").unwrap().1;

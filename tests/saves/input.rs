@@ -2,6 +2,7 @@
 
 use ignifx::input::InputEvent;
 use ignifx::prelude::*;
+use ignifx::replay::Checks;
 use ignifx_tests::run;
 
 use crate::{continues_exactly, reloaded};
@@ -84,4 +85,91 @@ fn an_older_save_takes_the_bindings_of_the_newer_build_unless_it_changed_them() 
     other.world_mut().input_mut().press(Key::X).press(Key::B).press(Key::Z);
     run(&mut other, 1);
     assert_eq!(["duck", "wave", "dash"].map(|it| other.world().input().pressed(it)), [true; 3]);
+}
+
+fn jumps_with(app: &mut App, key: Key) -> bool {
+    app.world_mut().input_mut().tap(key);
+    run(app, 1);
+    app.world().input().pressed("jump")
+}
+
+/// F1 puts jump on J, and gives the player another gamepad.
+fn rebinding() -> AppBuilder {
+    App::builder().strict().keep_history(9.0).system(Phase::Update, |world: &mut World, _| {
+        if world.input().pressed(Key::F1) {
+            world.input_mut().bindings_mut().set("jump", Key::J);
+            world.input_mut().assign_pad(3);
+        }
+    })
+}
+
+#[test]
+fn bindings_stay_the_players_through_loads_and_rewinds() {
+    type Back = fn(&mut App, &Snapshot);
+    let ways: [(Back, bool); 6] = [
+        (|app, _| app.world_mut().load_game("old.save"), true),
+        (|app, _| _ = app.load_game("old.save").unwrap(), true),
+        (|app, _| app.world_mut().rewind(9), true),
+        (|app, old| app.world_mut().restore(old), true),
+        // A rollback undoes what frames did, since it runs them again.
+        (|app, old| app.restore(old).unwrap(), false),
+        (|app, _| _ = app.rewind(9).unwrap(), false),
+    ];
+    for (way, (go_back, keeps_what_frames_did)) in ways.into_iter().enumerate() {
+        for is_in_frame in [true, false] {
+            let folder = tempfile::tempdir().unwrap();
+            let mut app = rebinding().save_folder(folder.path()).build().unwrap();
+            app.save_game("old.save").unwrap();
+            let old = app.snapshot().unwrap();
+            run(&mut app, 1);
+            if is_in_frame {
+                app.world_mut().input_mut().tap(Key::F1);
+            } else {
+                app.world_mut().input_mut().bindings_mut().set("jump", Key::J);
+                app.world_mut().input_mut().assign_pad(3);
+            }
+            run(&mut app, 2);
+            go_back(&mut app, &old);
+            run(&mut app, 1);
+            assert_eq!(app.time().frame_count(), 1);
+            let stays = keeps_what_frames_did || !is_in_frame;
+            let jumps = [Key::J, Key::Space].map(|key| jumps_with(&mut app, key));
+            assert_eq!(jumps, [stays, !stays], "way {way}, in a frame: {is_in_frame}");
+            let (pad, button) = (3, PadButton::DpadUp);
+            app.world_mut().input_mut().send(InputEvent::PadButton { pad, button, pressed: true });
+            run(&mut app, 1);
+            assert_eq!(app.world().input().axis2("move") == Vec2::Y, stays);
+        }
+    }
+}
+
+#[test]
+fn the_players_settings_beat_what_a_save_had_rebound_even_at_their_defaults() {
+    let mut old = App::headless();
+    old.world_mut().input_mut().bindings_mut().set("jump", Key::J);
+    let merge = |world: &mut World| world.input_mut().bindings_mut().merge(Bindings::standard());
+    for builder in [App::builder().setup(merge), App::builder().bindings(0, Bindings::standard())] {
+        let mut app = reloaded(&mut old, builder);
+        assert_eq!(app.state_hash().unwrap(), old.state_hash().unwrap());
+        assert_eq!([Key::J, Key::Space].map(|key| jumps_with(&mut app, key)), [false, true]);
+    }
+}
+
+#[test]
+fn a_replay_has_the_bindings_that_it_was_recorded_with() {
+    let with_settings = |key: Key| {
+        let game = App::builder().system(Phase::FixedUpdate, count);
+        game.setup(move |world| world.input_mut().bindings_mut().set("jump", key))
+    };
+    for from in [0, 2] {
+        let mut app = with_settings(Key::J).build().unwrap();
+        run(&mut app, from);
+        app.start_recording(Checks::Fields).unwrap();
+        assert!(jumps_with(&mut app, Key::J));
+        run(&mut app, 2);
+        let recording = app.stop_recording().unwrap();
+        let mut again = with_settings(Key::K).replay(recording).build().unwrap();
+        again.finish_replay().unwrap();
+        assert_eq!(again.world().resource::<Tally>().jumps, 1);
+    }
 }

@@ -21,9 +21,11 @@ mod obstacles;
 mod old_parts;
 #[cfg(feature = "physics")]
 mod physics;
+mod replayed_saves;
 mod replays;
 mod requests;
 mod scenes;
+mod seeds;
 mod states;
 mod timeless;
 mod tweens;

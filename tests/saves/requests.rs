@@ -199,3 +199,36 @@ fn a_coroutine_that_waits_for_its_save_is_saved_too() {
     run(&mut app, 2);
     assert_eq!(heard(&app), ["Saved", "Loaded"]);
 }
+
+#[test]
+fn a_name_cannot_lead_out_of_the_save_folder() {
+    let data = tempfile::tempdir().unwrap();
+    let (folder, other) = (data.path().join("saves"), data.path().join("other.cfg"));
+    let mut app = game(App::builder().strict().save_folder(&folder));
+    app.save_game(&other).unwrap();
+    let before = std::fs::read(&other).unwrap();
+    let relative = ["../other.cfg", "slots/../../other.cfg", "..", ".", ""].map(PathBuf::from);
+    for name in relative.iter().chain([&other, &folder, &folder.join("../other.cfg")]) {
+        wish(&mut app, Wish::Save(name.clone()));
+        wish(&mut app, Wish::Load(name.clone()));
+        let refused = heard(&app).iter().filter(|it| it.starts_with("IGX-2812")).count();
+        assert_eq!(refused, 2, "{name:?}");
+    }
+    for name in &relative {
+        assert_eq!([code(app.save_game(name)), code(app.load_game(name))], [2812; 2]);
+    }
+    assert!(std::fs::read(&other).unwrap() == before && !folder.exists());
+
+    for name in ["./a..b".into(), "slots/1".into(), folder.join("listed")] {
+        wish(&mut app, Wish::Save(name.clone()));
+        assert!(folder.join(name).is_file());
+    }
+}
+
+#[test]
+fn the_save_folder_exists_once_the_game_asks_for_it() {
+    let data = tempfile::tempdir().unwrap();
+    let app = App::builder().save_folder(data.path().join("studio/game")).build().unwrap();
+    assert_eq!(std::fs::read_dir(app.world().save_folder()).unwrap().count(), 0);
+    assert!(data.path().join("studio/game").is_dir());
+}

@@ -1,6 +1,7 @@
 //! Describing an app before it exists.
 
 use std::any::TypeId;
+use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 
 use super::system::Systems;
@@ -61,7 +62,7 @@ type Step = Box<dyn FnOnce(&mut World) -> Result>;
 /// ```
 #[must_use = "nothing happens until `build` or `run` is called"]
 pub struct AppBuilder {
-    seed: u64,
+    seed: Option<u64>,
     clock: Rc<dyn Clock>,
     systems: Systems,
     extensions: Vec<TypeId>,
@@ -75,7 +76,7 @@ pub struct AppBuilder {
     start_scene: Option<usize>,
     /// Whether the application and its systems are made, and the first state pushed.
     starts_game: bool,
-    pub(super) replay: Option<Recording>,
+    pub(crate) replay: Option<Recording>,
     pub(crate) demo: Option<String>,
 }
 
@@ -84,7 +85,7 @@ crate::opaque::opaque_debug!(AppBuilder);
 impl AppBuilder {
     pub(crate) fn new() -> Self {
         Self {
-            seed: 0,
+            seed: None,
             clock: Rc::new(SystemClock::new()),
             systems: Systems::default(),
             extensions: Vec::new(),
@@ -106,9 +107,16 @@ impl AppBuilder {
         self
     }
 
-    /// The seed of the random generator and of generated uids; 0 by default.
+    /// The seed of the random generator and of generated uids. By default a game that is run for a
+    /// player gets a new one at each launch, and one that is headless or stepped by hand has 0.
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self { seed: Some(seed), ..self }
+    }
+
+    pub(crate) fn with_fresh_seed(mut self) -> Self {
+        // The standard library keys its hash maps from the system's entropy.
+        self.seed.get_or_insert_with(|| RandomState::new().hash_one(()));
+        self
     }
 
     /// The source of real time; the system's by default.
@@ -274,7 +282,7 @@ impl AppBuilder {
     /// A world with the game's types and settings, in which no game code has run.
     #[cfg(feature = "cli")]
     pub(crate) fn build_idle_world(self) -> Result<World> {
-        let mut world = World::new(self.seed, self.clock);
+        let mut world = World::new(self.seed.unwrap_or(0), self.clock);
         apply_settings(&mut world, self.asset_options, self.settings).map(|()| world)
     }
 
@@ -287,7 +295,7 @@ impl AppBuilder {
                 world.assets().set_blocking(true);
             });
         }
-        let world = World::new(self.seed, self.clock);
+        let world = World::new(self.seed.unwrap_or(0), self.clock);
         let mut app = App {
             world,
             systems: Systems::default(),
@@ -297,7 +305,12 @@ impl AppBuilder {
             runner: self.runner,
         };
         let configured = apply_settings(&mut app.world, self.asset_options, self.settings);
-        let configured = configured.and_then(|()| app.world.check_saveable());
+        let configured = configured.and_then(|()| {
+            // Before any game code can ask where the saves are.
+            let sandbox = replay.as_ref().map(|recording| recording.0.sandbox(&app.world));
+            app.world.saving.files.sandbox = sandbox.transpose()?;
+            app.world.check_saveable()
+        });
         if configured.is_err() {
             // Nothing has been started, so there is nothing to end.
             app.torn_down = true;

@@ -7,7 +7,7 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 
-use super::{App, AppBuilder, FrameLoop};
+use super::{App, AppBuilder, FrameLoop, catch_signals};
 use crate::Result;
 use crate::world::install_panic_hook;
 
@@ -49,6 +49,7 @@ impl App {
     /// Runs the game in real time until it quits, as [`AppBuilder::run`] does.
     pub fn run(mut self) -> ExitCode {
         prepare_process();
+        catch_signals();
         exit_code(self.run_loop(Pace::RealTime, None).and_then(|()| self.conclude()))
     }
 
@@ -61,10 +62,11 @@ impl App {
 
 impl AppBuilder {
     /// Runs the game in real time until it calls [`World::quit`](crate::World::quit), with the log
-    /// on stderr, and with the `window` feature in a window. The exit code is 1 if the app could
-    /// not be built or game code failed.
+    /// on stderr, and with the `window` feature in a window. Ctrl-C and SIGTERM quit it too. The
+    /// exit code is 1 if the app could not be built or game code failed.
     pub fn run(self) -> ExitCode {
         prepare_process();
+        catch_signals();
         let builder = self.presented();
         let builder = builder.due_demo().map(|demo| demo.into_iter().fold(builder, Self::replay));
         builder.and_then(Self::build).map_or_else(|error| exit_code(Err(error)), App::run)

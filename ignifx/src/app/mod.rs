@@ -7,6 +7,7 @@ mod launch;
 mod replays;
 mod runner;
 mod saving;
+mod signals;
 mod states;
 mod subsystems;
 mod system;
@@ -18,6 +19,7 @@ pub(crate) use launch::Pace;
 #[cfg(feature = "cli")]
 pub(crate) use launch::prepare_process;
 pub use runner::FrameLoop;
+pub(crate) use signals::{catch_signals, is_interrupted};
 #[cfg(feature = "dev")]
 pub(crate) use states::EditHistory;
 pub use states::Lifecycle;

@@ -1,14 +1,17 @@
 //! Recording an app's frames, and playing them again.
 
+use std::path::Path;
+
 use super::{App, AppBuilder};
 use crate::Result;
-use crate::replay::{Checks, Recording};
+use crate::replay::{Checks, Opening, Recording};
 
 impl AppBuilder {
     /// Has the app play a recording, from its seed and from its save if it has one.
     ///
     /// While it lasts, each [`step`](App::step) takes its delta, input and lifecycle from the
-    /// recording, and fails with IGX-2870 if the frame ends otherwise than it did then.
+    /// recording, and fails with IGX-2870 if the frame ends otherwise than it did then. What
+    /// the game saves goes to a temporary folder, and it loads none of the player's saves.
     pub fn replay(mut self, recording: Recording) -> Self {
         self.replay = Some(recording);
         self
@@ -40,13 +43,31 @@ impl App {
     /// IGX-2871 if it is recording already. Once the game has run or been loaded, a recording
     /// starts with a save game, and fails as [`save_game`](Self::save_game) does.
     pub fn start_recording(&mut self, checks: Checks) -> Result {
+        self.record(checks, None, Opening::default())
+    }
+
+    /// As [`start_recording`](Self::start_recording), and adds each frame to the file at `path` as
+    /// it begins. Whatever ends the process, [`Recording::read`] finds every frame up to the last.
+    ///
+    /// # Errors
+    /// As `start_recording`, and IGX-2304 if the file cannot be written.
+    pub fn start_recording_to(&mut self, path: impl AsRef<Path>, checks: Checks) -> Result {
+        self.record(checks, Some(path.as_ref()), Opening::default())
+    }
+
+    pub(crate) fn record(
+        &mut self,
+        checks: Checks,
+        path: Option<&Path>,
+        opening: Opening,
+    ) -> Result {
         self.check_usable()?;
-        self.deck.start_recording(&mut self.world, checks)
+        self.deck.start_recording(&mut self.world, checks, path, opening)
     }
 
     /// Ends the recording that is being made, if one is, and returns it.
     pub fn stop_recording(&mut self) -> Option<Recording> {
-        self.deck.stop_recording(&self.world)
+        self.deck.stop_recording(&mut self.world)
     }
 
     /// How many frames of a [replay](AppBuilder::replay) are still to come. At 0 the app is live.

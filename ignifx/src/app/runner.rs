@@ -1,6 +1,6 @@
 //! Loops that drive an app from outside, such as a window's.
 
-use super::{App, AppBuilder, Pace};
+use super::{App, AppBuilder, Pace, is_interrupted};
 use crate::Result;
 
 pub(super) type Runner = Box<dyn FnOnce(&mut FrameLoop) -> Result>;
@@ -19,9 +19,10 @@ impl FrameLoop<'_> {
         self.app
     }
 
-    /// Whether the runner should return: the game has quit, or has had all its frames.
+    /// Whether the runner should return: the game has quit, has had all its frames, or has been
+    /// asked to end by Ctrl-C or SIGTERM.
     pub fn is_over(&self) -> bool {
-        self.frames_left == 0 || self.app.world.quit_requested()
+        is_interrupted() || self.frames_left == 0 || self.app.world.quit_requested()
     }
 
     /// Runs one frame, `elapsed` seconds of real time after the last.
@@ -30,6 +31,9 @@ impl FrameLoop<'_> {
     /// As [`App::step`].
     pub fn step(&mut self, elapsed: f32) -> Result {
         self.frames_left = self.frames_left.saturating_sub(1);
+        if is_interrupted() {
+            self.app.world.quit();
+        }
         self.app.step(match self.pace {
             Pace::RealTime => elapsed,
             Pace::Fixed(dt) => dt,

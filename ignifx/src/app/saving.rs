@@ -59,7 +59,8 @@ impl App {
     /// ```
     ///
     /// # Errors
-    /// As [`snapshot`](Self::snapshot), and if the file cannot be written.
+    /// As [`snapshot`](Self::snapshot), IGX-2812 if a relative `path` leads out of the save
+    /// folder, and IGX-2304 if the file cannot be written.
     pub fn save_game(&mut self, path: impl AsRef<Path>) -> Result {
         self.between_frames(|world| world.save_now(path.as_ref()))
     }
@@ -90,7 +91,7 @@ impl App {
         path: impl AsRef<Path>,
         policy: LoadPolicy,
     ) -> Result<LoadReport> {
-        self.replacing(|world| world.load_now(path.as_ref(), policy, Asker::Host))
+        self.replacing(|world| world.load_now(path.as_ref(), policy))
     }
 
     /// As [`load_game_with`](Self::load_game_with), from the contents of a file.
@@ -148,18 +149,19 @@ impl AppBuilder {
     }
 
     /// The folder that the relative paths of save games start from, in place of the working folder.
+    /// Scripts can then save and load nowhere else: a name that leads out of it is IGX-2812.
     ///
     /// A relative `folder`, such as the game's name, lies in the player's own data folder:
     /// `~/.local/share` on Linux, `~/Library/Application Support` on macOS and `%APPDATA%` on Windows.
     ///
-    /// ```
+    /// ```no_run
     /// let app = ignifx::App::builder().save_folder("Hourglass").build()?;
     /// assert!(app.world().save_folder().ends_with("Hourglass"));
     /// # Ok::<(), ignifx::Error>(())
     /// ```
     pub fn save_folder(self, folder: impl Into<PathBuf>) -> Self {
         let folder = folder.into();
-        self.set(move |world| world.set_save_folder(&folder))
+        self.set(move |world| world.saving.files.set_folder(&folder))
     }
 
     /// Makes the [obstacles to saving](App::save_obstacles) an error at start-up, so that no save

@@ -43,7 +43,11 @@ impl AppBuilder {
 
     /// Gives a player these actions and no others.
     pub fn bindings(self, player: u8, bindings: Bindings) -> Self {
-        self.set(move |world| world.declare_bindings(player, |it| *it = bindings))
+        self.set(move |world| {
+            world.declare_bindings(player, |it| *it = bindings.clone());
+            // A whole set may come from a settings file, and is then newer than any save's.
+            *world.input_mut().player(player).bindings_mut() = bindings;
+        })
     }
 
     #[cfg(feature = "window")]

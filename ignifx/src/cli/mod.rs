@@ -5,6 +5,8 @@ mod check;
 mod codes;
 mod files;
 mod fmt;
+mod outputs;
+mod record;
 mod report;
 mod run;
 mod schema;

@@ -2,9 +2,10 @@ use std::path::{Path, PathBuf};
 
 use super::args::Run;
 use super::files::{Location, address_typed_for, root_for};
-use super::{Verdict, report};
-use crate::app::Pace;
-use crate::replay::{Checks, Opening, Recording};
+use super::record::Record;
+use super::{Verdict, outputs, report};
+use crate::app::{Pace, catch_signals, is_interrupted};
+use crate::replay::{Opening, Recording};
 use crate::scene::SceneSource;
 use crate::snapshot::Container;
 use crate::{App, AppBuilder, Code, Error, Result, World};
@@ -28,6 +29,8 @@ pub(crate) fn configure(
 }
 
 pub(super) fn run(builder: AppBuilder, options: &Run) -> Result<Verdict> {
+    outputs::check(options)?;
+    catch_signals();
     let recording = options.replay.as_ref().map(Recording::read).transpose()?;
     #[cfg(feature = "window")]
     if let Some(path) = &options.screenshot {
@@ -40,9 +43,7 @@ pub(super) fn run(builder: AppBuilder, options: &Run) -> Result<Verdict> {
         chosen => chosen,
     };
     let (builder, opening) = open(builder, options, recording);
-    let mut app = builder.build()?;
-    play(&mut app, options, opening, options.headless, options.frames)?;
-    conclude(app, options)
+    conclude(play(builder, options, opening, options.headless, options.frames)?, options)
 }
 
 #[cfg(feature = "window")]
@@ -58,20 +59,14 @@ fn run_for_screenshot(
         let message = "--headless draws nothing; leave it out, since --screenshot needs no display";
         return Err(Error::new(Code::NO_FRAME, message));
     }
-    let mut app = builder.offscreen_as_window().build()?;
     let frames = options.frames.or(options.replay.is_none().then_some(FRAMES));
-    play(&mut app, options, opening, true, frames)?;
+    let mut app = play(builder.offscreen_as_window(), options, opening, true, frames)?;
     app.screenshot()?.save(path)?;
     conclude(app, options)
 }
 
-fn play(
-    app: &mut App,
-    options: &Run,
-    opening: Opening,
-    unwatched: bool,
-    frames: Option<u64>,
-) -> Result {
+fn launch(builder: AppBuilder, options: &Run) -> Result<App> {
+    let mut app = builder.build()?;
     if let Some(path) = &options.load_game {
         app.load_game_with(as_typed(path), options.policy.to_load_policy())?;
         if let Some(replay) = options.replay.as_ref().filter(|_| !app.is_in_replay()) {
@@ -80,21 +75,43 @@ fn play(
             return Err(Error::new(Code::NOT_OF_REPLAY, message));
         }
     }
+    Ok(app)
+}
+
+/// Gives the app as its last frame has left it.
+fn play(
+    builder: AppBuilder,
+    options: &Run,
+    opening: Opening,
+    unwatched: bool,
+    frames: Option<u64>,
+) -> Result<App> {
+    let record = Record::of(options, &builder, opening);
+    let mut app = match &record {
+        Some(record) => record.start(builder, |builder| launch(builder, options))?,
+        None => launch(builder, options)?,
+    };
     let longest = app.time().maximum_delta_time();
     if options.dt.is_some_and(|dt| dt > longest) {
         tracing::warn!(target: "ignifx", "--dt is cut to {longest}, the game's maximum delta time");
     }
     let dt = options.dt.or(unwatched.then(|| app.time().fixed_delta_time()));
-    if options.record.is_some() {
-        app.start_recording(if options.no_checks { Checks::None } else { Checks::Fields })?;
-    }
+    // Only `--frames` is a wish to leave part of a replay out.
+    let to_spare = options.frames.map_or(0, |it| app.replay_frames_left().saturating_sub(it));
     let outcome = app.run_loop(dt.map_or(Pace::RealTime, Pace::Fixed), frames);
-    // The recording of a run that went wrong is the one that is wanted most.
-    let written = options.record.as_ref().zip(app.stop_recording()).map(|(path, mut recording)| {
-        recording.0.start.opening = opening;
-        recording.write(path)
-    });
-    written.unwrap_or(Ok(())).and(outcome)
+    let unplayed = app.replay_frames_left().saturating_sub(to_spare);
+    let is_complete = outcome.is_ok() && unplayed == 0;
+    let written = record.map_or(Ok(()), |record| record.finish(&mut app, is_complete));
+    if let (Err(_), Err(error)) = (&outcome, &written) {
+        report::error(error);
+    }
+    outcome.and(written)?;
+    // A script that runs replays as tests must not take this for a pass.
+    if unplayed > 0 && options.replay.is_some() && is_interrupted() {
+        let message = format!("the replay was interrupted with {unplayed} frames to go");
+        return Err(Error::new(Code::REPLAY_CUT_SHORT, message));
+    }
+    Ok(app)
 }
 
 fn conclude(mut app: App, options: &Run) -> Result<Verdict> {

@@ -8,6 +8,7 @@ use super::protocol::{Screen, Stepped};
 use super::watch::AssetWatcher;
 use super::workshop::{Built, Workshop};
 use super::{Options, Reloadable};
+use crate::app::{catch_signals, is_interrupted};
 use crate::{Code, Error, Result};
 
 /// Runs the game until it quits.
@@ -38,6 +39,7 @@ impl Host {
     pub fn start(options: Options, workshop: Workshop, screen: Screen) -> Result<Self> {
         let stopped = |_| Error::new(Code::BUILD_FAILED, "the build was abandoned");
         let game = workshop.builds.recv().map_err(stopped)?.map_err(headline)?.library;
+        catch_signals();
         let folders = game.start(options.clone(), screen.clone(), false)?;
         let mut assets = AssetWatcher::new()?;
         assets.set_roots(folders.clone());
@@ -87,7 +89,7 @@ impl Host {
         }
         prepare(&self.game)?;
         let stepped = self.game.step(elapsed)?;
-        self.has_quit = stepped.has_quit;
+        self.has_quit = stepped.has_quit || is_interrupted();
         if let Some(Announcement { summary, edited, cargo_took }) = announcement {
             let (total, cargo) = (edited.elapsed().as_secs_f32(), cargo_took.as_secs_f32());
             tracing::info!(target: "ignifx", "reloaded in {total:.3} s (cargo {cargo:.3} s): {summary}");

@@ -2,6 +2,7 @@
 //! of [`Guest`] on the other.
 
 use std::cell::RefCell;
+use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
@@ -128,8 +129,9 @@ impl From<Fault> for Error {
 
 /// Answers one request, inside a library. It never unwinds.
 pub(super) fn serve(request: &[u8]) -> Vec<u8> {
-    // Each library has its own.
-    thread_local!(static GUEST: RefCell<Guest> = RefCell::default());
+    // Each library has its own. `process::exit` runs a thread-local's destructor, which would drop
+    // the world under the script that called it; `retire` and `end` drop the game instead.
+    thread_local!(static GUEST: RefCell<ManuallyDrop<Guest>> = RefCell::default());
     let attempt = || GUEST.with_borrow_mut(|guest| answer(guest, decode(request)?));
     catch_unwind(AssertUnwindSafe(attempt))
         .unwrap_or_else(|payload| Err(panic_error(&*payload)))

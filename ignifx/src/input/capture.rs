@@ -46,6 +46,15 @@ struct Controls {
     players: BTreeMap<u8, Player>,
     declared: Rc<BTreeMap<u8, Bindings>>,
     cursor: CursorMode,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Origin {
+    #[default]
+    Snapshot,
+    SaveGame,
+    HotReload,
 }
 
 inventory::submit!(PartType::new::<Controls>(0));
@@ -62,25 +71,52 @@ impl Part for Controls {
             players: players.clone(),
             declared: declared.clone(),
             cursor: *cursor,
+            origin: Origin::Snapshot,
         })
     }
 
     fn restore(mut self, world: &mut World, asked_by_game: bool) {
+        let is_seeking_replay = world.saving.cue.is_some() && !asked_by_game;
         let state = world.resource_mut::<InputState>();
-        if asked_by_game || state.is_live {
-            // The player's hands are where they are: a key that was down then would now stick.
-            for (number, player) in &mut self.players {
-                let now = state.players.remove(number);
-                player.stale = now.as_ref().is_none_or(|now| {
-                    now.stale || (&now.bindings, now.pad) != (&player.bindings, player.next_pad)
-                });
-                player.actions = now.map(|now| now.actions).unwrap_or_default();
+        let is_played = asked_by_game || state.is_live;
+        for (number, now) in std::mem::take(&mut state.players) {
+            let keeps_bindings = match self.origin {
+                // A rollback runs the same frames again, which make their own changes again.
+                Origin::Snapshot => {
+                    let before = self.players.get(&number).map_or(0, |it| it.outside_choices);
+                    is_played || before != now.outside_choices
+                }
+                Origin::SaveGame => now.is_chosen && !is_seeking_replay,
+                Origin::HotReload => false,
+            };
+            let Some(mut player) = self.players.remove(&number) else {
+                state.players.extend(keeps_bindings.then_some((number, now)));
+                continue;
+            };
+            if keeps_bindings {
+                player.rebind(now.bindings.clone(), now.next_pad);
             }
-        } else {
+            player.is_chosen |= now.is_chosen;
+            player.outside_choices = now.outside_choices;
+            if is_played {
+                // The player's hands are where they are: a key that was down then would now stick.
+                player.stale =
+                    now.stale || (&now.bindings, now.pad) != (&player.bindings, player.next_pad);
+                (player.actions, player.pad) = (now.actions, now.pad);
+            }
+            state.players.insert(number, player);
+        }
+        for (number, mut absent) in self.players {
+            if is_played {
+                (absent.stale, absent.actions) = (true, Vec::new());
+            }
+            state.players.insert(number, absent);
+        }
+        if !is_played {
             self.devices.screen = state.devices.screen;
             (state.queue, state.events, state.devices) = (self.queue, self.events, self.devices);
         }
-        (state.players, state.cursor) = (self.players, self.cursor);
+        state.cursor = self.cursor;
     }
 }
 
@@ -143,7 +179,13 @@ impl SavedPlayer {
         }
     }
 
+    /// Bindings and pads are the player's, and so no part of the state hash.
+    fn for_comparing(self) -> Self {
+        Self { pad: 0, next_pad: 0, rebound: BTreeMap::new(), is_rebinding: false, ..self }
+    }
+
     fn into_player(self, mut bindings: Bindings) -> Player {
+        let is_chosen = !self.rebound.is_empty();
         for (name, bound) in self.rebound {
             match bound {
                 Some(bound) => bindings.set(name, bound),
@@ -157,7 +199,8 @@ impl SavedPlayer {
             Action { bindings: usable.copied().collect(), name, switch, level }
         });
         let (actions, stale) = (actions.collect(), self.is_rebinding || has_other_actions);
-        Player { bindings, next_pad: self.next_pad, stale, actions, pad: self.pad }
+        let Self { pad, next_pad, .. } = self;
+        Player { bindings, next_pad, stale, actions, pad, is_chosen, outside_choices: 0 }
     }
 }
 
@@ -167,8 +210,11 @@ impl Capture for Controls {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let Self { queue, events, devices, players, declared, cursor } = self.clone();
-        let players = players.iter().map(|(at, it)| (*at, SavedPlayer::of(it, declared.get(at))));
+        let Self { queue, events, devices, players, declared, cursor, .. } = self.clone();
+        let players = players.iter().map(|(at, player)| {
+            let player = SavedPlayer::of(player, declared.get(at));
+            (*at, if saver.is_for_comparing { player.for_comparing() } else { player })
+        });
         Saved { queued: queue, events, devices, players: players.collect(), cursor }.save(saver)
     }
 
@@ -183,6 +229,8 @@ impl Capture for Controls {
         let fresh = declared.iter().map(|(&number, it)| (number, Player::new(number, it.clone())));
         let mut players: BTreeMap<_, _> = fresh.collect();
         players.extend(saved);
-        Ok(Self { queue, events, devices, players, declared, cursor })
+        let origin =
+            if loader.tolerance.takes_survivors { Origin::HotReload } else { Origin::SaveGame };
+        Ok(Self { queue, events, devices, players, declared, cursor, origin })
     }
 }

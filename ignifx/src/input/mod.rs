@@ -33,6 +33,7 @@ pub use bindings::Bindings;
 pub use button::{Button, Key, MouseButton, PadAxis, PadButton};
 pub(crate) use devices::Screen;
 pub use event::InputEvent;
+pub(crate) use player::PlayerSetup;
 pub use read::{Input, Pressable};
 pub(crate) use state::{latch_frame, latch_step, report_mistakes};
 pub use write::{CursorMode, InputMut};

@@ -1,11 +1,13 @@
 //! One player's actions, as they stand in this frame.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::devices::{Devices, Travel};
+use super::state::InputState;
 use super::switch::Switch;
 use super::{Binding, Bindings};
-use crate::{Code, Error};
+use crate::{Code, Error, World};
 
 /// An analogue control presses an action at the first, and releases it below the second. The gap
 /// keeps a trigger that trembles from pressing again and again.
@@ -50,11 +52,63 @@ pub(super) struct Player {
     pub(super) stale: bool,
     pub(super) actions: Vec<Action>,
     pub(super) pad: u8,
+    /// Whether the bindings or the pad have been chosen in this run, so that no load changes them.
+    pub(super) is_chosen: bool,
+    /// How often that was between frames, where running the frames again would not repeat it.
+    pub(super) outside_choices: u32,
+}
+
+/// A player's bindings and gamepad, as a recording has them.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct PlayerSetup {
+    number: u8,
+    bindings: Bindings,
+    pad: u8,
+    is_chosen: bool,
+}
+
+impl World {
+    pub(crate) fn player_setups(&self) -> Vec<PlayerSetup> {
+        let setup = |(&number, player): (&u8, &Player)| PlayerSetup {
+            number,
+            bindings: player.bindings.clone(),
+            pad: player.next_pad,
+            is_chosen: player.is_chosen,
+        };
+        self.resource::<InputState>().players.iter().map(setup).collect()
+    }
+
+    /// Actions that `setups` lack stay, since a demo may be older than the game.
+    pub(crate) fn set_player_setups(&mut self, setups: &[PlayerSetup]) {
+        let players = &mut self.resource_mut::<InputState>().players;
+        for &PlayerSetup { number, ref bindings, pad, is_chosen } in setups {
+            let player = players.entry(number).or_insert_with(|| Player::new(pad, Bindings::new()));
+            let mut merged = player.bindings.clone();
+            merged.merge(bindings.clone());
+            player.rebind(merged, pad);
+            player.is_chosen = is_chosen;
+        }
+    }
 }
 
 impl Player {
     pub(super) fn new(pad: u8, bindings: Bindings) -> Self {
-        Self { bindings, next_pad: pad, stale: true, actions: Vec::new(), pad }
+        let actions = Vec::new();
+        Self {
+            bindings,
+            next_pad: pad,
+            stale: true,
+            actions,
+            pad,
+            is_chosen: false,
+            outside_choices: 0,
+        }
+    }
+
+    pub(super) fn rebind(&mut self, bindings: Bindings, pad: u8) {
+        self.stale |= (&bindings, pad) != (&self.bindings, self.next_pad);
+        (self.bindings, self.next_pad) = (bindings, pad);
     }
 
     /// Takes up new bindings, and passes those that cannot be used to `refuse`.

@@ -64,7 +64,15 @@ impl World {
 }
 
 impl InputState {
-    pub(super) fn player_mut(&mut self, number: u8) -> &mut Player {
+    /// The player, whose bindings or pad are about to be changed.
+    pub(super) fn choose(&mut self, number: u8, is_in_frame: bool) -> &mut Player {
+        let player = self.player_mut(number);
+        player.is_chosen = true;
+        player.outside_choices = player.outside_choices.wrapping_add(u32::from(!is_in_frame));
+        player
+    }
+
+    fn player_mut(&mut self, number: u8) -> &mut Player {
         let player =
             self.players.entry(number).or_insert_with(|| Player::new(number, Bindings::new()));
         player.stale = true;

@@ -38,6 +38,7 @@ pub enum CursorMode {
 pub struct InputMut<'w> {
     state: &'w mut InputState,
     number: u8,
+    is_in_frame: bool,
 }
 
 impl std::fmt::Debug for InputMut<'_> {
@@ -49,7 +50,8 @@ impl std::fmt::Debug for InputMut<'_> {
 impl World {
     /// Sends input, rebinds the actions of player 0, or sets the cursor.
     pub fn input_mut(&mut self) -> InputMut<'_> {
-        InputMut { state: self.resource_mut(), number: 0 }
+        let is_in_frame = self.time().in_frame();
+        InputMut { state: self.resource_mut(), number: 0, is_in_frame }
     }
 }
 
@@ -107,14 +109,15 @@ impl<'w> InputMut<'w> {
         self.state.queue.retain(|event| !take(event));
     }
 
-    /// The player's bindings, to change. A new player starts with none.
+    /// The player's bindings, to change. A new player starts with none. From then on they are the
+    /// player's own, and neither a load nor a rewind puts older ones back.
     pub fn bindings_mut(self) -> &'w mut Bindings {
-        &mut self.state.player_mut(self.number).bindings
+        &mut self.state.choose(self.number, self.is_in_frame).bindings
     }
 
     /// Gives the player a gamepad. Each starts with the one of their own number.
     pub fn assign_pad(&mut self, pad: u8) {
-        self.state.player_mut(self.number).next_pad = pad;
+        self.state.choose(self.number, self.is_in_frame).next_pad = pad;
     }
 
     /// Frees, hides, confines or locks the cursor.

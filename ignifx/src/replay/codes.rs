@@ -5,4 +5,6 @@ crate::error::codes! {
     ALREADY_RECORDING = 2871;
     /// A save that a replay is to go on from was not made during that replay.
     NOT_OF_REPLAY = 2872;
+    /// A replay was stopped before its end.
+    REPLAY_CUT_SHORT = 2873;
 }

@@ -1,8 +1,10 @@
 //! Where recording and playing meet the frame.
 
+use std::path::Path;
+
 use super::player::Player;
 use super::recorder::Recorder;
-use super::{Checks, Recording};
+use super::{Checks, Opening, Recording, Start};
 use crate::capture::Data;
 use crate::world::Purpose;
 use crate::{Code, Error, Result, World};
@@ -26,16 +28,23 @@ impl Deck {
         self.player.as_ref().and_then(|player| player.frames_left(world))
     }
 
-    pub(crate) fn start_recording(&mut self, world: &mut World, checks: Checks) -> Result {
+    pub(crate) fn start_recording(
+        &mut self,
+        world: &mut World,
+        checks: Checks,
+        path: Option<&Path>,
+        opening: Opening,
+    ) -> Result {
         if self.recorder.is_some() {
             let message = "a recording is being made already; call `stop_recording` first";
             return Err(Error::new(Code::ALREADY_RECORDING, message));
         }
-        self.recorder = Some(Box::new(Recorder::new(world, checks)?));
+        let start = Start::of(world, opening)?;
+        self.recorder = Some(Box::new(Recorder::new(world, start, checks, path)?));
         Ok(())
     }
 
-    pub(crate) fn stop_recording(&mut self, world: &World) -> Option<Recording> {
+    pub(crate) fn stop_recording(&mut self, world: &mut World) -> Option<Recording> {
         Some(self.recorder.take()?.finish(world))
     }
 

@@ -3,12 +3,13 @@
 mod codes;
 mod deck;
 mod fields;
+mod journal;
 mod ledger;
 mod player;
 mod recorder;
 mod recording;
+mod start;
 
 pub(crate) use deck::Deck;
-#[cfg(feature = "cli")]
-pub(crate) use recording::Opening;
 pub use recording::{Checks, Recording};
+pub(crate) use start::{Opening, Start};

@@ -4,7 +4,7 @@ use super::deck::state_of;
 use super::ledger::Ledger;
 use super::recording::{Recording, Tape};
 use crate::capture::{Bytes, Capture, Data, Loader, Saver};
-use crate::snapshot::{Asker, Cue, LoadPolicy};
+use crate::snapshot::{Asker, Cue, LoadPolicy, Sandbox};
 use crate::world::{Obstacle, Part, PartType};
 use crate::{Code, Error, Lifecycle, Result, World};
 
@@ -25,12 +25,16 @@ impl Player {
     pub(super) fn start(world: &mut World, Recording(recording): Recording) -> Result<Self> {
         world.check_game_id(recording.start.game.as_deref(), "recording")?;
         let was_live = world.set_input_live(false);
+        let cue = Some(Cue { recording: recording.id, frames: 0 });
+        // A load within a replay brings back the bindings too.
+        world.saving.cue = cue;
         if let Some(Bytes(save)) = &recording.start.save {
             let loaded = world.load_bytes_now(save, LoadPolicy::default(), Asker::Host);
             loaded.map_err(|error| error.at("the save that the recording starts from"))?;
         }
         world.set_screen(recording.start.screen);
-        world.saving.cue = Some(Cue { recording: recording.id, frames: 0 });
+        world.set_player_setups(&recording.start.players);
+        world.saving.cue = cue;
         let ends = recording.deltas.iter().scan(0, |end, &(count, _)| {
             *end += u64::from(count);
             Some(*end)
@@ -60,6 +64,9 @@ impl Player {
     pub(super) fn open_frame(&mut self, world: &mut World) -> Option<f32> {
         self.playing = self.position(world).filter(|&frame| frame < self.frames());
         world.set_input_live(self.was_live && self.playing.is_none());
+        if let Some(sandbox) = &mut world.saving.files.sandbox {
+            sandbox.is_active = self.playing.is_some();
+        }
         let frame = self.playing?;
         if frame != self.played {
             self.seek(world, frame);
@@ -77,6 +84,7 @@ impl Player {
         let earlier = self.recording.input.iter().take_while(|it| it.0 < frames);
         earlier.flat_map(|it| &it.1).for_each(|event| screen.follow(event));
         world.set_screen(screen);
+        world.saving.files.sandbox.iter_mut().for_each(Sandbox::forget_writes);
         self.ledger = Ledger::default();
         if frames > 0 && !self.recording.checks.is_empty() {
             state_of(world).into_iter().for_each(|state| self.ledger.start_from(state));

@@ -1,14 +1,16 @@
 //! A recording, and its file.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Start;
 use crate::capture::{Bytes, load_by_serde, save_by_serde};
-use crate::input::{InputEvent, Screen};
-use crate::snapshot::Container;
-use crate::{Code, Error, Lifecycle, Result};
+use crate::input::InputEvent;
+use crate::snapshot::{Container, DiskOutcome, MAX_LENGTH, Sandbox};
+use crate::{Code, Error, Lifecycle, Result, World};
 
 const RECORDING: Container = Container { magic: *b"IGXPLAY\n", version: 1, noun: "recording" };
 
@@ -53,7 +55,7 @@ pub struct Recording(pub(crate) Tape);
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Tape {
     /// What a save from the middle of a replay knows it by.
-    pub(super) id: u64,
+    pub(crate) id: u64,
     pub(crate) start: Start,
     /// Each delta, after the number of frames in a row that have it.
     pub(super) deltas: Vec<(u32, f32)>,
@@ -62,31 +64,49 @@ pub(crate) struct Tape {
     pub(super) input: Vec<(u64, Vec<InputEvent>)>,
     /// One for each frame, or none at all. That of a frame which was not checked is empty.
     pub(super) checks: Vec<Bytes>,
+    /// What came of the game's loads and failed saves, by the number of frames that had begun.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) disk: Vec<(u64, String, DiskRecord)>,
+    /// The save games that were loaded, each once.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) files: Vec<Bytes>,
 }
 
-/// What the first frame begins from.
+/// A [`DiskOutcome`], with a place among the `files`, or an error's code and message.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Start {
-    pub(super) game: Option<String>,
-    /// A save game. Without one, it is the app as it was built.
-    pub(crate) save: Option<Bytes>,
-    pub(crate) seed: u64,
-    /// Whether scripts waited for the first frame to wake, as in an app that can be edited.
-    pub(crate) holds_scripts: bool,
-    pub(crate) screen: Screen,
-    pub(crate) opening: Opening,
-}
-
-/// What the command line chose, for it to choose again.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Opening {
-    pub(crate) scene: Option<String>,
-    pub(crate) keep_unknown: bool,
+pub(super) enum DiskRecord {
+    Read(usize),
+    ReadFailed(u16, String),
+    WriteFailed(u16, String),
 }
 
 impl Tape {
+    /// One with no frames.
+    pub(super) fn new(start: Start) -> Self {
+        let (deltas, lifecycle, input, checks, disk, files) = Default::default();
+        Self { id: 0, start, deltas, lifecycle, input, checks, disk, files }
+    }
+
+    pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
+        RECORDING.seal(&save_by_serde(self)?)
+    }
+
+    /// The save folder as the recorded game found it.
+    pub(crate) fn sandbox(&self, world: &World) -> Result<Sandbox> {
+        let files = Vec::from_iter(self.files.iter().map(|it| Rc::<[u8]>::from(&*it.0)));
+        let error = |code: &u16, message: &String| Error::new(Code::new(*code), message);
+        let recorded = self.disk.iter().map(|(frames, name, record)| {
+            let outcome = match record {
+                DiskRecord::Read(file) => DiskOutcome::Read(files[*file].clone()),
+                DiskRecord::ReadFailed(code, why) => DiskOutcome::ReadFailed(error(code, why)),
+                DiskRecord::WriteFailed(code, why) => DiskOutcome::WriteFailed(error(code, why)),
+            };
+            ((*frames, PathBuf::from(name)), outcome)
+        });
+        Sandbox::new(world.saving.files.folder(), &self.start.save_folder, recorded)
+    }
+
     /// Equal runs get the same id, whatever their checks.
     pub(super) fn identify(&mut self) {
         let Self { start, deltas, lifecycle, input, .. } = &*self;
@@ -94,19 +114,26 @@ impl Tape {
         self.id = run.map_or(0, |run| run.stable_hash());
     }
 
-    fn frames(&self) -> u64 {
+    pub(super) fn frames(&self) -> u64 {
         self.deltas.iter().map(|&(count, _)| u64::from(count)).sum()
     }
 }
 
 impl Recording {
-    /// Reads a file that [`write`](Self::write) wrote.
+    #[cfg(feature = "cli")]
+    pub(crate) fn new(start: Start) -> Self {
+        Self(Tape::new(start))
+    }
+
+    /// Reads a file that [`write`](Self::write) wrote, or one that
+    /// [`App::start_recording_to`](crate::App::start_recording_to) has left.
     ///
     /// # Errors
     /// IGX-2807 if it cannot be read, and otherwise as [`from_bytes`](Self::from_bytes).
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let read = RECORDING.read(path).and_then(|bytes| Self::from_bytes(&bytes));
+        let read =
+            RECORDING.read_with_tail(path, MAX_LENGTH).and_then(|bytes| Self::from_bytes(&bytes));
         read.map_err(|error| error.at(path.display()))
     }
 
@@ -126,13 +153,18 @@ impl Recording {
         let damaged = |how: &str| {
             Error::new(Code::BAD_SAVE_FILE, format!("this recording is damaged: {how}"))
         };
-        let read: Tape =
-            load_by_serde(&RECORDING.open(bytes)?).map_err(|it| damaged(it.message()))?;
+        let (body, tail) = RECORDING.split(bytes)?;
+        let mut read: Tape =
+            load_by_serde(&RECORDING.open(body)?).map_err(|it| damaged(it.message()))?;
+        read.add_entries(tail);
+        let lacks_file =
+            |it: &DiskRecord| matches!(*it, DiskRecord::Read(at) if at >= read.files.len());
         let is_sound = read.lifecycle.is_sorted_by(|a, b| a.0 < b.0)
             && read.input.is_sorted_by(|a, b| a.0 < b.0)
             && read.deltas.iter().all(|&(count, _)| count > 0)
             && (read.checks.is_empty() || read.checks.len() as u64 == read.frames())
-            && read.start.screen.is_usable();
+            && !read.disk.iter().any(|it| lacks_file(&it.2))
+            && read.start.is_sound();
         is_sound.then_some(Self(read)).ok_or_else(|| damaged("its lists do not agree"))
     }
 
@@ -141,7 +173,7 @@ impl Recording {
     /// # Errors
     /// IGX-2800 if they would be more than 1 GiB.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        RECORDING.seal(&save_by_serde(&self.0)?)
+        self.0.to_bytes()
     }
 
     /// How many frames it has.

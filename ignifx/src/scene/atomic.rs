@@ -16,10 +16,27 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 /// Writes a temporary file beside `path`, syncs it and renames it. A link is followed, and the old
 /// file's permissions are kept.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result {
-    replace(path, bytes).map_err(|cause| {
-        let message = format!("cannot write {}: {cause}", path.display());
-        Error::new(Code::WRITE_FAILED, message).caused_by(cause)
-    })
+    replace(path, bytes).map_err(|cause| unwritable(path, cause))
+}
+
+/// Fails as [`write_atomically`] would now, a full disk aside, and leaves the file as it is.
+#[cfg(feature = "cli")]
+pub(crate) fn check_writable(path: &Path) -> Result {
+    let probe = || match fs::metadata(path) {
+        Ok(old) if old.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        Ok(old) if !old.is_file() => Ok(()),
+        Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        Ok(_) => fs::remove_file(create_beside(&fs::canonicalize(path)?)?.1),
+        // A link to nothing is renamed over.
+        Err(_) if path.is_symlink() => fs::remove_file(create_beside(path)?.1),
+        Err(_) => File::create_new(path).map(drop).and_then(|()| fs::remove_file(path)),
+    };
+    probe().map_err(|cause| unwritable(path, cause))
+}
+
+pub(crate) fn unwritable(path: &Path, cause: io::Error) -> Error {
+    let message = format!("cannot write {}: {cause}", path.display());
+    Error::new(Code::WRITE_FAILED, message).caused_by(cause)
 }
 
 /// Removes the temporary files that killed processes have left in the folder of `path`.

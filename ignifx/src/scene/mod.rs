@@ -41,7 +41,9 @@ mod source;
 mod state;
 mod write;
 
-pub(crate) use atomic::{sweep_beside, write_atomically};
+#[cfg(feature = "cli")]
+pub(crate) use atomic::check_writable;
+pub(crate) use atomic::{sweep_beside, unwritable, write_atomically};
 pub use checked::CheckedScene;
 pub use instantiate::{Instantiate, Placement, PrefabLink, PrefabSource};
 pub use load::{SceneLoaded, SceneUnloaded, SceneUnloading};

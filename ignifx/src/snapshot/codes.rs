@@ -19,4 +19,6 @@ crate::error::codes! {
     SAVE_TOO_LATE = 2810;
     /// Saves, loads or rewinds keep asking for more of them.
     REQUEST_LOOP = 2811;
+    /// The name of a save game leads out of the save folder.
+    OUTSIDE_SAVE_FOLDER = 2812;
 }

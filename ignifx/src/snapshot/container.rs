@@ -12,7 +12,7 @@ use crate::{Code, Error, Result};
 
 const HEADER: usize = 28;
 /// The most that may follow the header.
-const MAX_LENGTH: u64 = 1 << 30;
+pub(crate) const MAX_LENGTH: u64 = 1 << 30;
 
 /// One sort of file.
 pub(crate) struct Container {
@@ -60,8 +60,19 @@ impl Container {
         Data::decode(body).map_err(|error| self.damaged(error.message()))
     }
 
+    /// The first of the containers that `bytes` has in a row, and the rest.
+    pub(crate) fn split<'a>(&self, bytes: &'a [u8]) -> Result<(&'a [u8], &'a [u8])> {
+        let end = HEADER + self.header(bytes)?.length as usize;
+        Ok(bytes.split_at(end.min(bytes.len())))
+    }
+
     /// The file's bytes. It reads no further than a good header says that there is to read.
     pub(crate) fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.read_with_tail(path, 1)
+    }
+
+    /// As [`read`](Self::read), and up to `tail` bytes of what follows the body.
+    pub(crate) fn read_with_tail(&self, path: &Path, tail: u64) -> Result<Vec<u8>> {
         let unreadable = |cause: std::io::Error| {
             let message = format!("cannot read the {}: {cause}", self.noun);
             Error::new(Code::SAVE_UNREADABLE, message).caused_by(cause)
@@ -69,7 +80,7 @@ impl Container {
         let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
         (&file).take(HEADER as u64).read_to_end(&mut bytes).map_err(unreadable)?;
         let length = self.header(&bytes)?.length;
-        file.take(length + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        file.take(length + tail).read_to_end(&mut bytes).map_err(unreadable)?;
         Ok(bytes)
     }
 

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use etcetera::BaseStrategy;
-
 use super::{Asker, Container, archive};
 use crate::capture::{Capture, Change, Data, Loader, Tolerance};
 use crate::world::{GameState, Purpose, SurvivingSignals};
 use crate::{Code, Result, World};
 
-const SAVE_GAME: Container = Container { magic: *b"IGXSAVE\n", version: 1, noun: "save game" };
+pub(super) const SAVE_GAME: Container =
+    Container { magic: *b"IGXSAVE\n", version: 1, noun: "save game" };
 
 const GAME: &str = "game";
 const SURVIVING_SIGNALS: &str = "survivingSignals";
@@ -86,20 +85,6 @@ pub(super) fn log_change(change: &Change) {
 }
 
 impl World {
-    /// Where the relative paths of save games start from: what [`AppBuilder::save_folder`] chose,
-    /// or else an empty path for the working folder. It is made by the first save.
-    ///
-    /// [`AppBuilder::save_folder`]: crate::AppBuilder::save_folder
-    pub fn save_folder(&self) -> &Path {
-        &self.saving.folder
-    }
-
-    pub(crate) fn set_save_folder(&mut self, folder: &Path) {
-        // A user with no home, as in some containers, gets the working folder.
-        let own = etcetera::base_strategy::choose_native_strategy().map(|it| it.data_dir());
-        self.saving.folder = own.unwrap_or_default().join(folder);
-    }
-
     pub(crate) fn save_bytes_now(&mut self) -> Result<Vec<u8>> {
         self.save_bytes_with(self.saving.history.saved_reach.unwrap_or(f32::INFINITY))
     }
@@ -125,7 +110,7 @@ impl World {
     }
 
     pub(crate) fn save_now(&mut self, path: &Path) -> Result {
-        Container::write(&self.save_folder().join(path), &self.save_bytes_now()?)
+        Container::write(&self.saving.files.path_for_host(path)?, &self.save_bytes_now()?)
     }
 
     pub(crate) fn load_bytes_now(
@@ -154,14 +139,10 @@ impl World {
         Ok(LoadReport { changes })
     }
 
-    pub(crate) fn load_now(
-        &mut self,
-        path: &Path,
-        policy: LoadPolicy,
-        asker: Asker,
-    ) -> Result<LoadReport> {
-        let path = self.save_folder().join(path);
-        let report = SAVE_GAME.read(&path).and_then(|it| self.load_bytes_now(&it, policy, asker));
+    pub(crate) fn load_now(&mut self, path: &Path, policy: LoadPolicy) -> Result<LoadReport> {
+        let path = self.saving.files.path_for_host(path)?;
+        let report =
+            SAVE_GAME.read(&path).and_then(|it| self.load_bytes_now(&it, policy, Asker::Host));
         report.map_err(|error| error.at(path.display()))
     }
 }

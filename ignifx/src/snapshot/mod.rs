@@ -8,19 +8,22 @@ mod codes;
 mod container;
 mod delta;
 mod event;
+mod files;
 mod game;
 mod history;
 mod identity;
 mod requests;
+mod sandbox;
 
-pub(crate) use container::Container;
+pub(crate) use container::{Container, MAX_LENGTH};
 pub(crate) use delta::{read_number, write_number};
 pub use event::SaveEvent;
+pub(crate) use files::DiskOutcome;
 pub use game::{ChangedCoroutines, LoadPolicy, LoadReport};
+pub(crate) use sandbox::Sandbox;
 
 use std::cell::OnceCell;
 use std::fmt;
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use self::history::{History, Moment};
@@ -109,8 +112,7 @@ pub(crate) struct Cue {
 pub(crate) struct Saving {
     requests: Vec<requests::Request>,
     pub(crate) history: History,
-    /// Where the relative paths of save games start from.
-    folder: PathBuf,
+    pub(crate) files: files::SaveFiles,
     pub(crate) game_id: Option<String>,
     /// The last frame that has been run before, by a game that the host has since put back.
     resimulating_until: u64,

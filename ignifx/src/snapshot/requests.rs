@@ -52,8 +52,8 @@ impl World {
         self.saving.requests.push(Request::Show(moment));
     }
 
-    /// Saves the game when this frame ends. A [`SaveEvent`] follows. A relative `path` is in the
-    /// [save folder](Self::save_folder).
+    /// Saves the game when this frame ends. A [`SaveEvent`] follows. If the game has a
+    /// [save folder](Self::save_folder), `path` starts from it and cannot leave it.
     pub fn save_game(&mut self, path: impl Into<PathBuf>) {
         self.saving.requests.push(Request::Save(path.into()));
     }
@@ -150,16 +150,18 @@ impl World {
                 ("timeline", shown.map(|()| self.time_mut().pause()))
             }
             Request::Save(path) => {
-                let event = match self.save_now(&path) {
+                let event = match self.write_own_save(&path) {
                     Ok(()) => SaveEvent::Saved { path },
                     Err(error) => SaveEvent::SaveFailed { path, error },
                 };
                 ("save_game", self.answer(event))
             }
             Request::Load(path, policy) => {
-                let event = match self.load_now(&path, policy, Asker::Game) {
+                let read = self.read_own_save(&path);
+                let event = match read.and_then(|it| self.load_bytes_now(&it, policy, Asker::Game))
+                {
                     Ok(report) => SaveEvent::Loaded { path, report },
-                    Err(error) => SaveEvent::LoadFailed { path, error },
+                    Err(error) => SaveEvent::LoadFailed { error: error.at(path.display()), path },
                 };
                 ("load_game", self.answer(event))
             }

@@ -39,7 +39,7 @@ impl AppBuilder {
     pub(crate) fn drawn_by(self, renderer: Renderer) -> Self {
         // The inspector is on in a debug build, and can go back to the authored scene.
         let app = if cfg!(debug_assertions) { self.editable() } else { self };
-        app.stream_assets().with_live_input().extension(renderer)
+        app.with_fresh_seed().stream_assets().with_live_input().extension(renderer)
     }
 
     /// Has the build fail with `error`, unless the window is optional.

@@ -68,6 +68,52 @@ impl Actor {
     }
 }
 
+/// Rolls a die in each frame, up to the one in which it does its feat.
+#[script(type_id = "game/Stunt")]
+struct Stunt {
+    #[field]
+    feat: Feat,
+    /// At 0 it is done in `awake`, as the app is built.
+    #[field]
+    at_frame: u32,
+}
+
+#[derive(Clone, Copy, Default, Field)]
+enum Feat {
+    #[default]
+    Wait,
+    Abort,
+    Overflow,
+    Hang,
+    Quit,
+}
+
+#[script]
+impl Stunt {
+    fn awake(&mut self, cx: &mut Ctx) {
+        self.update(cx);
+    }
+
+    fn update(&mut self, cx: &mut Ctx) {
+        let frame = cx.time().frame_count();
+        if frame <= self.at_frame.into() {
+            println!("frame {frame} rolls {}", cx.random().range(0..1000));
+        }
+        match self.feat {
+            _ if frame != u64::from(self.at_frame) => {}
+            Feat::Wait => {}
+            Feat::Abort => std::process::abort(),
+            Feat::Overflow => _ = descend(0),
+            Feat::Hang => std::thread::sleep(std::time::Duration::MAX),
+            Feat::Quit => cx.quit(),
+        }
+    }
+}
+
+fn descend(depth: u64) -> u64 {
+    if depth == u64::MAX { 0 } else { std::hint::black_box(descend(depth + 1)) + 1 }
+}
+
 #[asset(extensions("line.json"))]
 #[derive(serde::Deserialize)]
 struct Line {

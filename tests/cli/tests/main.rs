@@ -1,7 +1,10 @@
 //! The command line, through a real game's executable.
 
 mod check;
+#[cfg(unix)]
+mod endings;
 mod fmt;
+mod outputs;
 mod replay;
 mod run;
 mod schema;

@@ -10,8 +10,8 @@ const PAGES: [&str; 2] =
     [include_str!("../../../docs/save-files.md"), include_str!("../../../docs/replays.md")];
 
 /// The maps whose keys the game chooses.
-const BY_NAME: [&str; 7] =
-    ["types", "resources", "arguments", "locals", "actions", "rebound", "prefabs"];
+const BY_NAME: [&str; 8] =
+    ["bindings", "types", "resources", "arguments", "locals", "actions", "rebound", "prefabs"];
 
 /// The first word of each piece of code in the pages' descriptions of the files.
 fn documented() -> BTreeSet<&'static str> {
@@ -36,7 +36,8 @@ impl Words {
     fn of_fixtures() -> Self {
         let mut words = Self::default();
         for file in std::fs::read_dir(fixture::folder()).unwrap() {
-            words.gather(&fixture::body(&std::fs::read(file.unwrap().path()).unwrap()), "", true);
+            let file = std::fs::read(file.unwrap().path()).unwrap();
+            fixture::bodies(&file).for_each(|body| words.gather(&body, "", true));
         }
         words
     }

@@ -60,6 +60,10 @@ impl Counter {
         println!("counter={:?} {:?}", cx.id(), cx.component_uid(cx.id()));
         println!("sign={}", self.sign.value().map_or(String::new(), |sign| sign.0.to_string()));
         cx.emit(Ticked);
+        if std::path::Path::new("exit").exists() {
+            println!("exit=now");
+            std::process::exit(7);
+        }
     }
 
     fn on_destroy(&mut self) {
@@ -98,6 +102,14 @@ impl Listener {
             }
         }
     );
+}
+
+impl Drop for Counter {
+    fn drop(&mut self) {
+        if std::path::Path::new("exit").exists() {
+            println!("drop=Counter");
+        }
+    }
 }
 
 #[asset(extensions("sign.json"))]

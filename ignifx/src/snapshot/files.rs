@@ -1,0 +1,125 @@
+//! Where save games are on disk, and which files a script may name.
+
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use etcetera::BaseStrategy;
+
+use super::game::SAVE_GAME;
+use super::{Container, Sandbox};
+use crate::{Code, Error, Result, World};
+
+/// What the disk did for a save or a load that the game asked for, where a replay needs to know.
+#[derive(Clone)]
+pub(crate) enum DiskOutcome {
+    Read(Rc<[u8]>),
+    ReadFailed(Error),
+    WriteFailed(Error),
+}
+
+type Observer = Box<dyn FnMut(&Path, DiskOutcome)>;
+
+#[derive(Default)]
+pub(crate) struct SaveFiles {
+    /// `None` stands for the working folder, which confines nothing.
+    folder: Option<PathBuf>,
+    pub(crate) sandbox: Option<Sandbox>,
+    /// It hears of a load before that takes effect, which may be the end of the process.
+    pub(crate) observer: Option<Observer>,
+}
+
+impl SaveFiles {
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    pub(crate) fn set_folder(&mut self, folder: &Path) {
+        // A user with no home, as in some containers, gets the working folder.
+        let own = etcetera::base_strategy::choose_native_strategy().map(|it| it.data_dir());
+        self.folder = Some(own.unwrap_or_default().join(folder));
+    }
+
+    fn active_sandbox(&mut self) -> Option<&mut Sandbox> {
+        self.sandbox.as_mut().filter(|it| it.is_active)
+    }
+
+    fn real_path(&self, name: &Path) -> PathBuf {
+        self.folder().unwrap_or(Path::new("")).join(name)
+    }
+
+    /// The file that the program around the game means. It may give any absolute path.
+    pub(super) fn path_for_host(&self, path: &Path) -> Result<PathBuf> {
+        if path.is_absolute() {
+            return Ok(path.to_owned());
+        }
+        self.name_of(path).map(|name| self.real_path(&name))
+    }
+
+    /// The path from the save folder on. It may be a player's text, so it cannot lead anywhere else.
+    fn name_of(&self, path: &Path) -> Result<PathBuf> {
+        let Some(folder) = self.folder() else { return Ok(path.to_owned()) };
+        let folders = [folder].into_iter().chain(self.sandbox.as_ref().map(Sandbox::folder));
+        let name = folders.rev().find_map(|it| path.strip_prefix(it).ok()).unwrap_or(path);
+        let steps = name.components().filter(|it| *it != Component::CurDir);
+        if steps.clone().all(|it| matches!(it, Component::Normal(_))) && steps.clone().count() > 0 {
+            return Ok(steps.collect());
+        }
+        let message = format!(
+            "{path:?} is not the name of a file in the save folder; a name cannot be empty, \
+             contain `..` or be an absolute path to somewhere else"
+        );
+        Err(Error::new(Code::OUTSIDE_SAVE_FOLDER, message))
+    }
+
+    fn observe(&mut self, name: &Path, outcome: DiskOutcome) {
+        if let Some(observer) = &mut self.observer {
+            observer(name, outcome);
+        }
+    }
+}
+
+impl World {
+    /// Where the relative paths of save games start from: what [`AppBuilder::save_folder`] chose,
+    /// which is made now if need be, or else an empty path for the working folder.
+    ///
+    /// In a [replay](crate::AppBuilder::replay) it is a temporary folder that stands in for that one.
+    ///
+    /// [`AppBuilder::save_folder`]: crate::AppBuilder::save_folder
+    pub fn save_folder(&self) -> &Path {
+        let SaveFiles { folder: Some(folder), sandbox, .. } = &self.saving.files else {
+            return Path::new("");
+        };
+        let folder = sandbox.as_ref().filter(|it| it.is_active).map_or(&**folder, Sandbox::folder);
+        // If this fails, so does whatever uses the folder, which can say what for.
+        _ = std::fs::create_dir_all(folder);
+        folder
+    }
+
+    /// Saves as a script asks to.
+    pub(super) fn write_own_save(&mut self, path: &Path) -> Result {
+        let name = self.saving.files.name_of(path)?;
+        let (bytes, played) = (self.save_bytes_now()?, self.frames_replayed());
+        let files = &mut self.saving.files;
+        let written = match files.active_sandbox() {
+            Some(sandbox) => sandbox.write(played, &name, &bytes),
+            None => Container::write(&files.real_path(&name), &bytes),
+        };
+        written.inspect_err(|error| files.observe(&name, DiskOutcome::WriteFailed(error.clone())))
+    }
+
+    /// The save that a script asks to load.
+    pub(super) fn read_own_save(&mut self, path: &Path) -> Result<Rc<[u8]>> {
+        let (name, played) = (self.saving.files.name_of(path)?, self.frames_replayed());
+        let files = &mut self.saving.files;
+        let read = match files.active_sandbox() {
+            Some(sandbox) => sandbox.read(played, &name),
+            None => SAVE_GAME.read(&files.real_path(&name)).map(Rc::from),
+        };
+        files.observe(&name, read.clone().map_or_else(DiskOutcome::ReadFailed, DiskOutcome::Read));
+        read
+    }
+
+    fn frames_replayed(&self) -> u64 {
+        self.saving.cue.map_or(0, |cue| cue.frames)
+    }
+}

@@ -42,6 +42,8 @@ impl Shell {
         command.args(arguments.split_whitespace()).current_dir(&self.0);
         command.env_remove("RUST_LOG").env_remove("RUST_BACKTRACE").env("NO_COLOR", "1");
         command.env("CARGO_MANIFEST_DIR", env!("CARGO_MANIFEST_DIR"));
+        // A replay that crashes leaves its temporary folder behind.
+        command.env("TMPDIR", self.0.path());
         command
     }
 

@@ -3,9 +3,11 @@
 #[cfg(doctest)]
 mod docs;
 mod logged;
+mod model;
 mod probe;
 
 pub use logged::logged;
+pub use model::{Step, play_with_restores, steps};
 pub use probe::{DT, Log, Probe, code, run};
 use proptest::test_runner::{Config, RngSeed};
 

@@ -6,5 +6,6 @@ mod drivers;
 mod easing;
 mod sequences;
 mod stage;
+mod stopping;
 mod targets;
 mod timing;

@@ -9,6 +9,7 @@ use super::describe::Step;
 use super::owner::Target;
 use super::path::Track;
 use super::registry::Tracks;
+use super::targets::TargetIndex;
 use super::value::Bits;
 use super::{Ease, TweenHandle};
 use crate::coroutine::CoroutineHandle;
@@ -97,7 +98,8 @@ pub(super) struct Tweens {
     pub(super) live: usize,
     pub(super) started: u64,
     /// Those that the last load had to drop, whose waiters must not sleep for ever.
-    pub(super) lost: Vec<TweenHandle>,
+    pub(super) lost: BTreeSet<TweenHandle>,
+    pub(super) by_target: TargetIndex,
     /// Read when first needed.
     pub(super) registered: Option<Tracks>,
 }

@@ -16,6 +16,7 @@ pub(crate) mod path;
 pub(crate) mod registry;
 mod retarget;
 mod start;
+mod targets;
 mod value;
 mod wait;
 

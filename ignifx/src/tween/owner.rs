@@ -47,10 +47,6 @@ pub struct Target(Handle);
 impl Target {
     const NONE: Self = Self(Handle::DANGLING);
 
-    pub(super) fn is(self, home: Home, component: ComponentId) -> bool {
-        home == Home::Component && self.0 == component.0
-    }
-
     pub(super) fn subject(self, home: Home) -> Option<Subject> {
         match home {
             _ if self.0 == Handle::DANGLING => None,

@@ -2,8 +2,9 @@
 
 use super::advance::tweens;
 use super::describe::Step;
-use super::list::{Plan, Tweens, end};
-use super::owner::{Home, Presence, Target, entity_of};
+use super::list::{Tweens, end};
+use super::owner::{Home, Presence, entity_of};
+use super::targets::subjects;
 use super::{Sequence, TweenHandle};
 use crate::{ComponentId, Ctx, Result, Subject, World};
 
@@ -59,21 +60,18 @@ impl World {
     /// completion, and says how many there were. A sequence stops if any step left is among them.
     pub fn stop_tweens_of(&mut self, target: impl Into<Subject>) -> usize {
         let wanted = target.into();
-        let is_wanted = |step: &Step, target: Target| match wanted {
-            Subject::Entity(entity) => {
-                step.target.and_then(|it| entity_of(self, it)) == Some(entity)
-            }
-            Subject::Component(component) => target.is(step.track.name().home, component),
+        let mut by_target = std::mem::take(&mut tweens(self).by_target);
+        let candidates = by_target.take(self, wanted);
+        tweens(self).by_target = by_target;
+        let mut stop = |handle| {
+            let list = self.resource::<Tweens>();
+            let Some(index) = list.find(handle) else { return false };
+            let (motion, plan) = (&list.motions[index], &list.plans[index]);
+            let matches = subjects(self, motion, plan).any(|it| it == wanted)
+                && plan.step.track.presence(self, motion.target) != Presence::Gone;
+            matches && end(self, index)
         };
-        let list = self.resource::<Tweens>();
-        let matches = |&index: &usize| {
-            let (Plan { step, queued, .. }, target) =
-                (&list.plans[index], list.motions[index].target);
-            (is_wanted(step, target) || queued.iter().any(|(step, it)| is_wanted(step, *it)))
-                && step.track.presence(self, target) != Presence::Gone
-        };
-        let indices: Vec<usize> = (0..list.plans.len()).filter(matches).collect();
-        indices.into_iter().filter(|&index| end(self, index)).count()
+        candidates.into_iter().filter(|&handle| stop(handle)).count()
     }
 }
 

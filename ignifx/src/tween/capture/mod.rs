@@ -122,7 +122,8 @@ impl Part for Playing {
         let list = tweens(world);
         let replaced = std::mem::take(&mut list.plans);
         list.motions.clear();
-        (list.started, list.live, list.lost) = (self.started, 0, self.lost);
+        (list.started, list.live, list.lost) = (self.started, 0, BTreeSet::from_iter(self.lost));
+        list.by_target = Default::default();
         self.running.into_iter().for_each(|tween| tween.resume(list));
         world.drop_replaced(replaced);
     }

@@ -104,7 +104,7 @@ fn a_missing_or_mistyped_part_says_what_there_is() {
     assert_says(&project.load_now::<Text>("bad.book#one").unwrap_err(), "no `=`");
 }
 
-fn reachable(edges: &[Vec<usize>], from: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
+pub fn reachable(edges: &[Vec<usize>], from: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
     let (mut found, mut open) = (BTreeSet::new(), Vec::from_iter(from));
     while let Some(node) = open.pop() {
         if found.insert(node) {

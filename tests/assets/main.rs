@@ -6,6 +6,7 @@ mod dependencies;
 mod fixture;
 mod formats;
 mod in_app;
+mod lifetimes;
 mod loading;
 mod queue;
 mod reloading;

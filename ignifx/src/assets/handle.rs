@@ -47,7 +47,7 @@ impl AnyAsset {
     }
 
     pub(super) fn failed(key: Key, error: Error) -> Self {
-        Self::counted(&Slot::new(key, Status::Failed(error), Arc::default()))
+        Self::counted(&Slot::new(key, Status::Failed(error), Default::default()))
     }
 
     pub(super) fn key(&self) -> Option<&Key> {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::address::{Address, fold};
+use super::address::Address;
 use super::kind::{AssetInfo, Kinds, Value};
 use super::slot::{Key, Status};
 use super::workers::Shared;
@@ -220,15 +220,13 @@ impl Assets {
         let Some(address) = Address::parse(address).ok().filter(|it| !it.is_memory()) else {
             return false;
         };
-        let path = fold(address.path());
         let mut state = self.shared.lock();
-        let loaded = state.entries.iter().filter(|(key, entry)| {
-            (fold(key.address.path()) == path || entry.other_files.contains(&path))
-                && !entry.slot.is_loading()
+        let loaded = state.readers_of(address.path()).filter(|&key| {
+            !state.entries[key].slot.is_loading()
                 && key.kind.decode.is_some()
                 && self.shared.kinds.whole(&key.address, key.kind).is_none()
         });
-        let keys: Vec<Key> = loaded.map(|(key, _)| key.clone()).collect();
+        let keys: Vec<Key> = loaded.cloned().collect();
         keys.iter().for_each(|key| state.enqueue(key));
         self.shared.staff(&mut state);
         !keys.is_empty()

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
-use std::sync::atomic::Ordering::SeqCst;
 
 use super::AnyAsset;
+use super::address::Address;
 use super::kind::Value;
 use super::slot::{Key, Status};
 use super::table::{Decoded, Parts, Table, Work};
@@ -14,7 +14,6 @@ impl Table {
     /// Delivers those of `scope` that are ready, in key order: which worker finished first must
     /// not show.
     pub(super) fn settle(&mut self, scope: &BTreeSet<Key>) {
-        self.usage_changed.store(true, SeqCst);
         let mut dependants = BTreeMap::<Key, Vec<Key>>::new();
         for key in scope {
             self.take_part(key);
@@ -49,10 +48,10 @@ impl Table {
         }
     }
 
-    pub(super) fn drop_cancelled(&mut self) {
-        let cancelled = |key: &&Key| self.entries[*key].slot.is_cancelled();
-        for key in Vec::from_iter(self.pending.iter().filter(cancelled).cloned()) {
-            self.retire(&key, Status::Failed(key.cancellation()));
+    pub(super) fn drop_cancelled(&mut self, among: &[Key]) {
+        let cancelled = |key: &&Key| self.entries.get(key).is_some_and(|it| it.slot.is_cancelled());
+        for key in BTreeSet::from_iter(among.iter().filter(cancelled)) {
+            self.retire(key, Status::Failed(key.cancellation()));
         }
     }
 
@@ -103,29 +102,32 @@ impl Table {
     /// Returns whether this replaced an earlier value.
     fn publish(&mut self, key: &Key) -> bool {
         self.pending.remove(key);
+        self.reconsider(key);
         let Some(entry) = self.entries.get_mut(key) else { return false };
         let Some(decoded) = entry.decoded.take() else { return false };
         entry.priority = 0;
         let dependencies = decoded.dependencies.iter().chain(&decoded.optional);
         entry.dependencies = dependencies.filter_map(AnyAsset::key).cloned().collect();
-        entry.other_files = decoded.other_files;
+        let old_files = mem::replace(&mut entry.other_files, decoded.other_files.clone());
         let old_parts = mem::replace(&mut entry.parts, decoded.parts);
-        let Some(old) = entry.slot.publish(decoded.value) else {
-            self.tally.count(&entry.slot, true);
+        let slot = entry.slot.clone();
+        self.list_reader(key, &old_files, false);
+        self.list_reader(key, &decoded.other_files, true);
+        let Some(old) = slot.publish(decoded.value) else {
+            self.tally.count(&slot, true);
             return false;
         };
         self.outbox.unload(key, Some(old), old_parts);
-        self.outbox.replaced.push(AnyAsset::counted(&entry.slot));
+        self.outbox.replaced.push(AnyAsset::counted(&slot));
         true
     }
 
     fn refresh_parts(&mut self, whole: &Key) {
         let Some(file) = self.entries.get(whole) else { return };
-        let parts = self.entries.iter().filter(|(key, entry)| {
-            key.address.fragment().is_some()
-                && key.address.path() == whole.address.as_str()
-                && entry.dependencies.contains(whole)
-        });
+        let prefix = format!("{}#", whole.address.as_str());
+        let from = self.entries.range(Key { address: Address::verbatim(&prefix), ..*whole }..);
+        let parts = from.take_while(|(key, _)| key.address.as_str().starts_with(&prefix));
+        let parts = parts.filter(|(_, entry)| entry.dependencies.contains(whole));
         for (key, entry) in parts {
             match find_part(&file.parts, key) {
                 Ok(value) => {

@@ -82,6 +82,17 @@ impl Meter {
     }
 }
 
+/// The assets whose use may have changed. All slots of an app share it, so that a frame looks at
+/// no others.
+#[derive(Clone, Default)]
+pub(super) struct Changes(Arc<Mutex<Vec<Key>>>);
+
+impl Changes {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Vec<Key>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 pub(super) struct Slot {
     pub(super) key: Key,
     pub(super) meter: Meter,
@@ -91,12 +102,13 @@ pub(super) struct Slot {
     /// Whether it has had a user since the collector last looked.
     was_used: AtomicBool,
     cancelled: AtomicBool,
-    /// Shared by all slots of an app, so that a quiet frame looks at none of them.
-    usage_changed: Arc<AtomicBool>,
+    changes: Changes,
+    /// Whether it is in `changes` already.
+    is_listed: AtomicBool,
 }
 
 impl Slot {
-    pub(super) fn new(key: Key, status: Status, usage_changed: Arc<AtomicBool>) -> Arc<Self> {
+    pub(super) fn new(key: Key, status: Status, changes: Changes) -> Arc<Self> {
         Arc::new(Self {
             key,
             meter: Meter::default(),
@@ -104,7 +116,8 @@ impl Slot {
             users: AtomicUsize::new(0),
             was_used: AtomicBool::new(false),
             cancelled: AtomicBool::new(false),
-            usage_changed,
+            changes,
+            is_listed: AtomicBool::new(false),
         })
     }
 
@@ -164,23 +177,32 @@ impl Slot {
         if self.users.fetch_add(1, SeqCst) == 0 {
             self.cancelled.store(false, SeqCst);
             self.was_used.store(true, SeqCst);
-            self.usage_changed.store(true, SeqCst);
+            self.note_change();
         }
     }
 
     pub(super) fn release(&self) {
         if self.users.fetch_sub(1, SeqCst) == 1 {
-            self.usage_changed.store(true, SeqCst);
+            self.note_change();
         }
     }
 
+    fn note_change(&self) {
+        if !self.is_listed.swap(true, SeqCst) {
+            self.changes.lock().push(self.key.clone());
+        }
+    }
+
+    /// The collector calls it before it counts the users, so that a later change is listed again.
     pub(super) fn take_was_used(&self) -> bool {
+        self.is_listed.store(false, SeqCst);
         self.was_used.swap(false, SeqCst)
     }
 
     /// Calls the load off, if there is no user.
     pub(super) fn cancel(&self) {
         self.cancelled.store(self.users() == 0, SeqCst);
+        self.note_change();
     }
 
     pub(super) fn is_cancelled(&self) -> bool {

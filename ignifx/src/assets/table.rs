@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use super::AnyAsset;
+use super::address::fold;
+use super::collect::Usage;
 use super::kind::{AssetInfo, Kinds, Value};
 use super::progress::Tally;
 use super::slot::{Key, Slot, Status};
@@ -60,7 +61,9 @@ pub(super) struct Entry {
     pub(super) parts: Parts,
     /// Whether its failure would go unheard if it were not logged.
     pub(super) log_failure: bool,
-    /// On the table's clock.
+    /// Whether it counts among the holders of its dependencies.
+    pub(super) is_held: bool,
+    /// On the collector's clock.
     pub(super) unused_since: Option<f64>,
 }
 
@@ -115,11 +118,9 @@ pub(super) struct Table {
     pub(super) running: usize,
     /// Whether anything may have become ready to deliver.
     pub(super) has_news: bool,
-    pub(super) usage_changed: Arc<AtomicBool>,
-    /// Seconds of frame time.
-    pub(super) clock: f64,
-    /// The earliest `unused_since`.
-    pub(super) first_unused: Option<f64>,
+    pub(super) usage: Usage,
+    /// By folded path: the assets that were read from each file.
+    readers: BTreeMap<String, BTreeSet<Key>>,
     pub(super) tally: Tally,
     pub(super) outbox: Outbox,
 }
@@ -158,7 +159,8 @@ impl Table {
     }
 
     pub(super) fn insert(&mut self, key: Key, status: Status) -> &mut Entry {
-        let slot = Slot::new(key.clone(), status, self.usage_changed.clone());
+        self.list_reader(&key, &[], true);
+        let slot = Slot::new(key.clone(), status, self.usage.changes.clone());
         self.entries.entry(key).or_insert(Entry {
             slot,
             work: Work::Idle,
@@ -170,19 +172,43 @@ impl Table {
             other_files: Vec::new(),
             parts: Parts::new(),
             log_failure: false,
+            is_held: false,
             unused_since: None,
         })
     }
 
     /// Takes `key` out of the table, leaving its handles with `status`.
     pub(super) fn retire(&mut self, key: &Key, status: Status) {
+        self.reconsider(key);
+        self.set_unused(key, false);
         let Some(entry) = self.entries.remove(key) else { return };
+        self.list_reader(key, &entry.other_files, false);
         if let Work::Queued(ticket) = entry.work {
             self.queue.remove(&ticket);
         }
         self.pending.remove(key);
         self.outbox.unload(key, entry.slot.set(status), entry.parts);
         self.outbox.discard(key, entry.decoded);
+    }
+
+    /// The assets that were read from the file at `path`.
+    pub(super) fn readers_of(&self, path: &str) -> impl Iterator<Item = &Key> {
+        self.readers.get(&fold(path)).into_iter().flatten()
+    }
+
+    /// Puts `key` among the readers of its own file and of `other_files`, or takes it out.
+    pub(super) fn list_reader(&mut self, key: &Key, other_files: &[String], is_reader: bool) {
+        let own = (!key.address.is_memory()).then(|| fold(key.address.path()));
+        for path in other_files.iter().cloned().chain(own) {
+            if is_reader {
+                self.readers.entry(path).or_default().insert(key.clone());
+            } else if let Some(readers) = self.readers.get_mut(&path)
+                && readers.remove(key)
+                && readers.is_empty()
+            {
+                self.readers.remove(&path);
+            }
+        }
     }
 
     /// Has `key` read again, after the attempt that is under way if there is one.
@@ -199,6 +225,7 @@ impl Table {
             }
         };
         self.pending.insert(key.clone());
+        self.usage.changes.lock().push(key.clone());
     }
 
     /// Raises the priority of an unfinished load, and of what it waits for.

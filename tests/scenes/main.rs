@@ -8,6 +8,7 @@ mod instantiating;
 mod keeping;
 mod limits;
 mod loading;
+mod many;
 mod overrides;
 mod random;
 mod reverting;

@@ -188,9 +188,12 @@ impl World {
         });
         let ((plan, held), warnings) = verdict(compiled, problems)?;
         log(&warnings);
-        let (plan, prefabs) = (Rc::new(plan), &mut self.scene_state_mut().prefabs);
-        prefabs.retain(|_, (prefab, _)| prefab.strong_count() > 0);
-        prefabs.insert(key, (Arc::downgrade(&prefab), plan.clone()));
+        let (plan, state) = (Rc::new(plan), self.scene_state_mut());
+        if state.prefabs.len() >= state.sweep_prefabs_at {
+            state.prefabs.retain(|_, (prefab, _)| prefab.strong_count() > 0);
+            state.sweep_prefabs_at = 2 * state.prefabs.len();
+        }
+        state.prefabs.insert(key, (Arc::downgrade(&prefab), plan.clone()));
         Ok((plan, held))
     }
 }

@@ -225,7 +225,7 @@ impl World {
         self.announce_build(&entities, added);
         self.flush_enables();
         self.owe_scene_loaded(scene);
-        self.tell_scripts(scene, Call::OnSceneLoaded(scene));
+        self.broadcast_in(scene, Call::OnSceneLoaded(scene));
         self.emit(SceneLoaded { scene });
         Ok(())
     }
@@ -242,7 +242,7 @@ impl World {
             self.remove_scene(scene);
         } else if self.open_scene(scene).is_ok() {
             self.emit(SceneUnloading { scene });
-            self.tell_scripts(scene, Call::OnSceneUnloaded(scene));
+            self.broadcast_in(scene, Call::OnSceneUnloaded(scene));
             self.remove_scene(scene);
             self.emit(SceneUnloaded { scene });
         }
@@ -261,17 +261,12 @@ impl World {
     }
 
     fn remove_scene(&mut self, scene: Scene) {
+        let count = self.entity_count();
         self.close_scene(scene);
         self.flush_destroys();
         self.scene_state_mut().files.remove(&scene);
         self.scene_state_mut().pending.remove(&scene);
-        self.forget_dead_origins();
-    }
-
-    fn tell_scripts(&mut self, scene: Scene, call: Call<'_>) {
-        self.broadcast(call, |world, script| {
-            world.entity_of(script).and_then(|entity| world.scene_of(entity)) == Some(scene)
-        });
+        self.forget_dead_origins(count.saturating_sub(self.entity_count()));
     }
 
     pub(super) fn discard_if_made(&mut self, root: crate::Entity) {

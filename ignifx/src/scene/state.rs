@@ -21,9 +21,16 @@ pub(crate) struct SceneState {
     pub(super) pending: BTreeMap<Scene, PendingLoad>,
     /// By entity slot. An entry outlasts its entity, until the slot is used again.
     pub(super) origins: Origins,
+    /// How many entities have been built or unloaded since `origins` was last swept.
+    turnover: usize,
     /// Compiled prefabs, by the address of the value, which the weak pointer reserves.
     pub(super) prefabs: FxHashMap<usize, (Weak<Prefab>, Rc<Plan>)>,
+    /// The number of them at which to look for those that have been unloaded.
+    pub(super) sweep_prefabs_at: usize,
 }
+
+/// How many origins a sweep may look at for each entity that has been built or unloaded.
+const SWEEP_RATIO: usize = 16;
 
 pub(super) type Origins = Vec<Option<(Rc<Build>, u32)>>;
 
@@ -101,6 +108,7 @@ impl World {
 
     /// Makes `build` the origin of those of its entities that exist.
     pub(super) fn remember_build(&mut self, build: &Rc<Build>) {
+        self.scene_state_mut().turnover += build.handles.entities.len();
         self.edit_origins(|world, origins| {
             for (index, entity) in (0..).zip(&build.handles.entities) {
                 if world.name(*entity).is_some() {
@@ -112,8 +120,14 @@ impl World {
         });
     }
 
-    /// Lets go of the files of entities that are gone.
-    pub(super) fn forget_dead_origins(&mut self) {
+    /// Lets go of the files of entities that are gone, once enough has changed to pay for looking.
+    pub(super) fn forget_dead_origins(&mut self, unloaded: usize) {
+        let state = self.scene_state_mut();
+        state.turnover += unloaded + 1;
+        if state.turnover < state.origins.len() / SWEEP_RATIO {
+            return;
+        }
+        state.turnover = 0;
         self.edit_origins(|world, origins| {
             for slot in origins {
                 slot.take_if(|(build, at)| {

@@ -3,17 +3,15 @@
 //! Being components gives those a context, coroutines and connections, as scripts have. Their
 //! scenes are not listed, so they are neither found by name nor saved with a level.
 
-use super::{Flags, Transform};
+use super::{Flags, SceneNode, Transform};
 use crate::world::World;
 use crate::{Code, Entity, Error, Result, Scene};
 
 impl World {
     /// Makes a hidden scene, for the top state or else for the app.
     pub(crate) fn create_backstage(&mut self, for_app: bool) -> Scene {
-        let scene = self.create_scene("backstage");
-        let node = &mut self.tree.scenes[scene.0.index];
-        (node.backstage, node.persistent) = (true, for_app);
-        scene
+        let node = self.new_scene_node("backstage");
+        self.tree.add_scene(SceneNode { backstage: true, persistent: for_app, ..node })
     }
 
     /// Makes an entity that game code can neither destroy nor move.
@@ -41,9 +39,7 @@ impl World {
     }
 
     pub(super) fn backstage_entity_count(&self) -> usize {
-        let scenes = self.tree.scene_order.iter().copied();
-        let hidden = scenes.filter(|scene| self.tree.scenes[scene.0.index].backstage);
-        hidden.map(|scene| self.scene_entities(scene).count()).sum()
+        self.tree.backstage_scenes().iter().map(|&scene| self.scene_entities(scene).count()).sum()
     }
 
     #[inline]

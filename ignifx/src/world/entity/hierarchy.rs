@@ -104,6 +104,10 @@ impl World {
     pub(super) fn relocate(&mut self, index: u32, parent: Link, scene: u32) -> Vec<Entity> {
         let scenes = &self.tree.scenes;
         let same_owner = scenes[self.tree.nodes[index].scene].owner() == scenes[scene].owner();
+        if self.tree.nodes[index].scene != scene {
+            let arrivals = &mut self.tree.scenes[scene].arrivals;
+            *arrivals = arrivals.wrapping_add(1);
+        }
         self.tree.unlink(index);
         self.tree.nodes[index].parent = parent;
         self.tree
@@ -128,8 +132,7 @@ impl World {
 
     /// The entity's position among its siblings, or among its scene's roots.
     pub fn sibling_index(&self, entity: impl AsEntity) -> Option<usize> {
-        let index = self.index_of(entity)?;
-        self.tree.siblings_from(self.tree.first_sibling(index)).position(|it| it == index)
+        self.index_of(entity).map(|index| self.tree.position(index))
     }
 
     /// Moves the entity to `position` among its siblings; past the end, it goes last.
@@ -139,7 +142,7 @@ impl World {
     pub fn set_sibling_index(&mut self, entity: impl AsEntity, position: usize) -> Result {
         let index = self.living(entity)?.0.index;
         self.tree.unlink(index);
-        let before = self.tree.siblings_from(self.tree.first_sibling(index)).nth(position);
+        let before = self.tree.nth_sibling(self.tree.first_sibling(index), position);
         self.tree.link(index, before);
         Ok(())
     }

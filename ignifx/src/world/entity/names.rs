@@ -24,10 +24,10 @@ impl Names {
 }
 
 impl Index<u32> for Names {
-    type Output = str;
+    type Output = SmolStr;
 
     #[inline]
-    fn index(&self, index: u32) -> &str {
+    fn index(&self, index: u32) -> &SmolStr {
         &self.0[index as usize / PAGE][index as usize % PAGE]
     }
 }

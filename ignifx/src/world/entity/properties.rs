@@ -61,7 +61,7 @@ impl World {
 
     /// The entity's name.
     pub fn name(&self, entity: impl AsEntity) -> Option<&str> {
-        self.index_of(entity).map(|index| &self.tree.names[index])
+        self.index_of(entity).map(|index| self.tree.name(index))
     }
 
     /// Renames the entity. Names need not be unique.
@@ -70,7 +70,7 @@ impl World {
     /// IGX-0101 if it is destroyed.
     pub fn set_name(&mut self, entity: impl AsEntity, name: impl AsRef<str>) -> Result {
         let index = self.living(entity)?.0.index;
-        self.tree.names.set(index, name.as_ref());
+        self.tree.rename(index, name.as_ref());
         Ok(())
     }
 

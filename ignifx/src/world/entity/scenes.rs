@@ -9,21 +9,22 @@ impl World {
     /// Makes an empty scene that is not persistent. It belongs to the calling script's state, or
     /// else to the top one.
     pub fn create_scene(&mut self, name: impl AsRef<str>) -> Scene {
+        self.tree.add_scene(self.new_scene_node(name.as_ref()))
+    }
+
+    pub(super) fn new_scene_node(&self, name: &str) -> SceneNode {
         let depth = self.callers_depth().unwrap_or(usize::MAX).min(self.state_depth());
-        let node = SceneNode::new(name.as_ref(), false, depth);
-        let scene = Scene(self.tree.scenes.insert(node));
-        self.tree.scene_order.push(scene);
-        scene
+        SceneNode::new(name, false, depth)
     }
 
     /// Every scene, oldest first.
     pub fn scenes(&self) -> impl Iterator<Item = Scene> {
-        self.tree.scene_order.iter().copied().filter(|it| !self.tree.scenes[it.0.index].backstage)
+        self.tree.ordered_scenes().filter(|it| !self.tree.scenes[it.0.index].backstage)
     }
 
     /// The persistent scene named "default", which a world starts with and always has.
     pub fn default_scene(&self) -> Scene {
-        self.tree.scene_order[0]
+        self.tree.ordered_scenes().next().expect("a world always has its default scene")
     }
 
     /// The scene that new root entities join. For a script of a covered state, it is that state's.
@@ -138,11 +139,10 @@ impl World {
 
     /// Gives a new, empty scene the state of `other`, and the place after it among the scenes.
     pub(crate) fn put_scene_beside(&mut self, scene: Scene, other: Scene) {
-        let order = &mut self.tree.scene_order;
-        let Some(position) = order.iter().position(|&it| it == other) else { return };
-        order.retain(|&it| it != scene);
-        order.insert(position + 1, scene);
-        self.tree.scenes[scene.0.index].depth = self.tree.scenes[other.0.index].depth;
+        if let [Some(_), Some(node)] = [scene, other].map(|it| self.tree.scenes.get(it.0)) {
+            self.tree.scenes[scene.0.index].depth = node.depth;
+            self.tree.move_scene_after(scene, other);
+        }
     }
 
     /// Gives scenes to the state that will be pushed at `depth`. The caller refreshes their standing.
@@ -165,7 +165,7 @@ impl World {
         self.tree.active_scene = beneath.active;
         floors.pop();
         // A load that the state asked for must not displace the scenes of its successor.
-        for scene in &self.tree.scene_order {
+        for scene in self.tree.ordered_scenes().collect::<Vec<_>>() {
             let node = &mut self.tree.scenes[scene.0.index];
             if node.persistent && node.depth >= floors.len() {
                 node.depth = usize::MAX;
@@ -188,9 +188,12 @@ impl World {
     /// Destroys the scene's entities, last first. The next destroy flush removes the scene with
     /// them. A home scene is only emptied.
     pub(crate) fn close_scene(&mut self, scene: Scene) {
-        let is_home = self.is_home(scene);
-        let Some(node) = self.tree.scenes.get_mut(scene.0) else { return };
-        node.closing = !is_home;
+        if self.tree.scenes.get(scene.0).is_none() {
+            return;
+        }
+        if !self.is_home(scene) {
+            self.tree.mark_closing(scene);
+        }
         for floor in self.standing.floors.iter_mut().filter(|floor| floor.active == scene) {
             floor.active = floor.home;
         }
@@ -199,17 +202,5 @@ impl World {
         }
         let roots: Vec<Entity> = self.roots(scene).collect();
         roots.into_iter().rev().for_each(|root| self.destroy(root));
-    }
-
-    pub(in crate::world) fn remove_closed_scenes(&mut self) {
-        let scenes = &mut self.tree.scenes;
-        self.tree.scene_order.retain(|scene| {
-            let node = &scenes[scene.0.index];
-            let finished = node.closing && node.first_root == Link::NONE;
-            if finished {
-                scenes.remove(scene.0.index);
-            }
-            !finished
-        });
     }
 }

@@ -1,13 +1,20 @@
 //! The entity table, with the hierarchy as links between its slots. Nothing here recurses.
 
+use std::cell::{RefCell, RefMut};
 use std::iter::successors;
 
 use smol_str::SmolStr;
 
+use super::name_index::{Holders, NameIndex};
 use super::names::Names;
+use super::scene_order::{Place, SceneOrder};
+use super::sibling_index::SiblingIndex;
 use crate::handle::Handle;
 use crate::world::storage::{Link, Serial, Slots, Spare};
 use crate::{Entity, Result, Scene};
+
+/// How many entities are walked past before an index is asked.
+pub(super) const SHORT_WALK: usize = 32;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,15 +60,19 @@ pub(crate) struct SceneNode {
     /// The depth of the state that made it.
     pub(crate) depth: usize,
     pub(crate) first_root: Link,
+    /// Counts the subtrees that were moved here from another scene.
+    pub(crate) arrivals: u32,
+    pub(crate) place: Place,
 }
 
 #[derive(Clone)]
 pub(crate) struct Tree {
     pub(crate) nodes: Slots<Node>,
-    pub(crate) names: Names,
+    names: Names,
+    name_index: RefCell<NameIndex>,
+    sibling_index: RefCell<SiblingIndex>,
     pub(crate) scenes: Slots<SceneNode>,
-    /// Oldest first. The first is the default scene.
-    pub(crate) scene_order: Vec<Scene>,
+    pub(super) scene_order: SceneOrder,
     pub(crate) active_scene: Scene,
 }
 
@@ -88,6 +99,8 @@ impl SceneNode {
             backstage: false,
             depth,
             first_root: Link::NONE,
+            arrivals: 0,
+            place: Place::default(),
         }
     }
 
@@ -99,15 +112,14 @@ impl SceneNode {
 
 impl Tree {
     pub(crate) fn new() -> Self {
-        let mut scenes = Slots::default();
-        let default = Scene(scenes.insert(SceneNode::new("default", true, 0)));
-        Self {
-            nodes: Slots::default(),
-            names: Names::default(),
-            scenes,
-            scene_order: vec![default],
-            active_scene: default,
-        }
+        let mut tree = Self::empty(Slots::default(), Slots::default(), Scene(Handle::DANGLING));
+        tree.active_scene = tree.add_scene(SceneNode::new("default", true, 0));
+        tree
+    }
+
+    fn empty(nodes: Slots<Node>, scenes: Slots<SceneNode>, active_scene: Scene) -> Self {
+        let (names, name_index, sibling_index, scene_order) = Default::default();
+        Self { nodes, names, name_index, sibling_index, scenes, scene_order, active_scene }
     }
 
     /// A tree with no scenes, whose inserts will give out these handles. See [`Slots::expecting`].
@@ -116,13 +128,9 @@ impl Tree {
         scenes: (&[Handle], &Spare),
         active_scene: Scene,
     ) -> Result<Self> {
-        Ok(Self {
-            nodes: Slots::expecting(entities.0, entities.1, Node::BLANK)?,
-            names: Names::default(),
-            scenes: Slots::expecting(scenes.0, scenes.1, SceneNode::new("", false, 0))?,
-            scene_order: Vec::new(),
-            active_scene,
-        })
+        let nodes = Slots::expecting(entities.0, entities.1, Node::BLANK)?;
+        let scenes = Slots::expecting(scenes.0, scenes.1, SceneNode::new("", false, 0))?;
+        Ok(Self::empty(nodes, scenes, active_scene))
     }
 
     #[inline]
@@ -149,8 +157,43 @@ impl Tree {
             ..Node::BLANK
         });
         self.names.set(handle.index, name);
+        self.note_name(handle.index, 1);
         self.link(handle.index, None);
         Entity(handle)
+    }
+
+    /// Frees an entity that has no children.
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, index: u32) {
+        self.note_name(index, -1);
+        self.unlink(index);
+        self.nodes.remove(index);
+    }
+
+    #[inline]
+    pub(crate) fn name(&self, index: u32) -> &str {
+        &self.names[index]
+    }
+
+    pub(super) fn rename(&mut self, index: u32, name: &str) {
+        self.note_name(index, -1);
+        self.names.set(index, name);
+        self.note_name(index, 1);
+    }
+
+    #[inline(always)]
+    fn note_name(&mut self, index: u32, change: i32) {
+        if self.name_index.get_mut().is_kept() {
+            self.name_index.get_mut().note(index, &self.names[index], change);
+        }
+    }
+
+    /// The entities with this name, hidden ones included.
+    pub(super) fn holders_of(&self, name: &str) -> Holders {
+        let slots = 0..self.nodes.extent() as u32;
+        let used = slots.filter(|&slot| self.nodes.handle(slot) != Handle::DANGLING);
+        let all = used.map(|slot| (slot, &self.names[slot]));
+        self.name_index.borrow_mut().holders(name, self.nodes.extent(), all)
     }
 
     /// Whether an active child of `parent` is active in the hierarchy.
@@ -188,6 +231,9 @@ impl Tree {
         };
         let previous = std::mem::replace(&mut self.nodes[before.unwrap_or(first)].previous, index);
         self.nodes[index].previous = previous;
+        if self.sibling_index.get_mut().contains(first) {
+            self.sibling_index.get_mut().insert(index, before, previous);
+        }
         if before == Some(first) {
             self.set_first_sibling(index, Link::to(index));
         } else {
@@ -199,6 +245,9 @@ impl Tree {
     #[inline(always)]
     pub(crate) fn unlink(&mut self, index: u32) {
         let Node { next, previous, .. } = self.nodes[index];
+        if self.sibling_index.get_mut().contains(index) {
+            self.sibling_index.get_mut().remove(index, previous);
+        }
         let first = self.first_sibling(index).get().unwrap_or(index);
         self.nodes[next.get().unwrap_or(first)].previous = previous;
         if first == index {
@@ -210,6 +259,31 @@ impl Tree {
 
     pub(crate) fn siblings_from(&self, first: Link) -> impl Iterator<Item = u32> + Clone {
         successors(first.get(), |&index| self.nodes[index].next.get())
+    }
+
+    /// The position of a linked entity among its siblings.
+    pub(super) fn position(&self, index: u32) -> usize {
+        let first = self.first_sibling(index);
+        let near = self.siblings_from(first).take(SHORT_WALK).position(|it| it == index);
+        near.unwrap_or_else(|| self.indexed(first).position(index))
+    }
+
+    /// The entity at `position` in the list that begins with `first`.
+    pub(super) fn nth_sibling(&self, first: Link, position: usize) -> Option<u32> {
+        let reached = self.siblings_from(first).nth(position.min(SHORT_WALK))?;
+        if position <= SHORT_WALK {
+            Some(reached)
+        } else {
+            self.indexed(first).nth(reached, position)
+        }
+    }
+
+    fn indexed(&self, first: Link) -> RefMut<'_, SiblingIndex> {
+        let mut index = self.sibling_index.borrow_mut();
+        if !first.get().is_some_and(|first| index.contains(first)) {
+            index.add_list(self.siblings_from(first));
+        }
+        index
     }
 
     /// `start` and then each of its ancestors.

@@ -163,7 +163,7 @@ impl World {
             }
         }
         self.doomed.round = round;
-        self.remove_closed_scenes();
+        self.tree.remove_closed_scenes();
         self.compact_if_worthwhile();
     }
 

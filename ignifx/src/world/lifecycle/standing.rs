@@ -253,8 +253,7 @@ impl World {
         if before == depth {
             return;
         }
-        for position in 0..self.tree.scene_order.len() {
-            let scene = self.tree.scene_order[position];
+        for scene in self.tree.ordered_scenes().collect::<Vec<_>>() {
             let owner = self.tree.scenes[scene.0.index].owner();
             if owner.is_some() && (owner == before || owner == depth) {
                 self.refresh_holds(&self.scene_entities(scene).collect::<Vec<_>>());

@@ -126,7 +126,6 @@ impl World {
         self.uids.release(entity.into());
         self.tags.release(entity);
         self.transforms.release(&self.tree, index);
-        self.tree.unlink(index);
-        self.tree.nodes.remove(index);
+        self.tree.remove(index);
     }
 }

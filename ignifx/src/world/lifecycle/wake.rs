@@ -6,7 +6,7 @@ use super::settle::Goal;
 use super::standing::RUNG_CALLBACKS;
 use crate::world::storage::{Link, push_snugly};
 use crate::world::{Call, Status, World};
-use crate::{Callbacks, ComponentId};
+use crate::{Callbacks, ComponentId, Scene};
 
 #[derive(Default)]
 pub(crate) struct Pending {
@@ -72,12 +72,11 @@ impl World {
     }
 
     /// Promises `on_scene_loaded` to those of the scene's live scripts that cannot wake yet.
-    pub(crate) fn owe_scene_loaded(&mut self, scene: crate::Scene) {
-        let owed = self.components_with(Callbacks::ON_SCENE_LOADED).filter(|&it| {
-            self.is_live(it) && self.is_held(it) && self.scene_of(self.entity_of(it)) == Some(scene)
-        });
-        for script in owed.collect::<Vec<_>>() {
-            self.set_status(script, Status::OWED_SCENE_LOADED, true);
+    pub(crate) fn owe_scene_loaded(&mut self, scene: Scene) {
+        for script in self.scene_components_with(scene, Callbacks::ON_SCENE_LOADED) {
+            if self.is_live(script) && self.is_held(script) {
+                self.set_status(script, Status::OWED_SCENE_LOADED, true);
+            }
         }
     }
 
@@ -178,11 +177,44 @@ impl World {
         let mut scripts: Vec<ComponentId> = self.components_with(call.bit()).collect();
         self.sort_in_script_order(&mut scripts);
         for script in scripts {
-            let stage = self.status(script) & (Status::ENGAGED | Status::DESTROYED);
-            if stage == Status::ENGAGED && wanted(self, script) {
+            if self.is_engaged(script) && wanted(self, script) {
                 self.invoke(script, call);
             }
         }
+    }
+
+    /// As [`broadcast`](Self::broadcast), to those that are in the scene when their turn comes.
+    pub(crate) fn broadcast_in(&mut self, scene: Scene, call: Call<'_>) {
+        let is_in = |world: &World, script| world.scene_of(world.entity_of(script)) == Some(scene);
+        let arrivals = |world: &World| world.tree.scenes.get(scene.0).map(|it| it.arrivals);
+        let (arrived, first_newcomer) = (arrivals(self), self.next_serial);
+        let mut scripts = self.scene_components_with(scene, call.bit());
+        self.sort_in_script_order(&mut scripts);
+        for script in scripts {
+            if self.is_engaged(script) && is_in(self, script) {
+                self.invoke(script, call);
+            }
+            if arrivals(self) != arrived {
+                // A callback has brought entities in, so the rest may be any of the world's.
+                return self.broadcast(call, |world, later| {
+                    is_in(world, later)
+                        && world.record(later).is_some_and(|it| it.serial < first_newcomer)
+                        && world.place_in_script_order(later) > world.place_in_script_order(script)
+                });
+            }
+        }
+    }
+
+    fn is_engaged(&self, script: ComponentId) -> bool {
+        self.status(script) & (Status::ENGAGED | Status::DESTROYED) == Status::ENGAGED
+    }
+
+    fn scene_components_with(&self, scene: Scene, callbacks: Callbacks) -> Vec<ComponentId> {
+        if !self.kinds.ids().any(|kind| self.kinds[kind].info.callbacks.intersects(callbacks)) {
+            return Vec::new();
+        }
+        let all = self.scene_entities(scene).flat_map(|entity| self.component_ids(entity));
+        all.filter(|&it| self.written_by(it).intersects(callbacks)).collect()
     }
 
     /// Every component that has written one of `callbacks`, in no particular order.

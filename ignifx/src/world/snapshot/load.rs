@@ -197,8 +197,7 @@ impl<'a> Reader<'a> {
         let &SavedScene { id, ref name, persistent, closing, backstage, depth, .. } = saved;
         let node = SceneNode { closing, backstage, ..SceneNode::new(name, persistent, depth) };
         let is_covered = self.standing.covers(&node);
-        self.tree.scenes.insert(node);
-        self.tree.scene_order.push(id);
+        self.tree.add_scene(node);
         for entity in &saved.entities {
             self.entity(entity, id.0.index, is_covered, loader)?;
         }

@@ -96,7 +96,7 @@ struct Writer<'a, 'p> {
 impl Writer<'_, '_> {
     fn world(&mut self, saver: &mut Saver) -> Result<SavedWorld> {
         let Tables { tree, components, uids, next_serial, .. } = self.tables;
-        let scenes = tree.scene_order.iter().map(|&scene| self.scene(scene, saver));
+        let scenes = tree.ordered_scenes().map(|scene| self.scene(scene, saver));
         Ok(SavedWorld {
             scenes: scenes.collect::<Result<_>>()?,
             seed: uids.seed(),
@@ -126,7 +126,7 @@ impl Writer<'_, '_> {
 
     fn entity(&mut self, index: u32, saver: &mut Saver) -> Result<SavedEntity> {
         let Tables { tree, components, uids, tags, transforms, .. } = self.tables;
-        let (id, node, name) = (tree.entity(index), tree.nodes[index], &tree.names[index]);
+        let (id, node, name) = (tree.entity(index), tree.nodes[index], tree.name(index));
         let slots =
             std::iter::successors(node.first_component.get(), |&slot| components[slot].next.get());
         let saved = slots.map(|slot| self.component(slot, saver)).collect::<Result<_>>();

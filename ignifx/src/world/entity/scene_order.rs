@@ -1,0 +1,78 @@
+//! The order of a world's scenes, kept so that nothing done to one looks at all the others.
+
+use std::collections::BTreeMap;
+
+use super::tree::{SceneNode, Tree};
+use crate::Scene;
+use crate::world::storage::Link;
+
+/// Sorts by the age of a scene, or of the one whose place it took, and then by its own.
+pub(crate) type Place = (u64, u64);
+
+#[derive(Clone, Default)]
+pub(super) struct SceneOrder {
+    all: BTreeMap<Place, Scene>,
+    places_given: u64,
+    closing: Vec<Scene>,
+    backstage: Vec<Scene>,
+}
+
+impl Tree {
+    /// Every scene, oldest first. The first is the default scene.
+    pub(crate) fn ordered_scenes(&self) -> impl Iterator<Item = Scene> {
+        self.scene_order.all.values().copied()
+    }
+
+    pub(super) fn backstage_scenes(&self) -> &[Scene] {
+        &self.scene_order.backstage
+    }
+
+    /// Adds a scene after all the others.
+    pub(crate) fn add_scene(&mut self, node: SceneNode) -> Scene {
+        let order = &mut self.scene_order;
+        order.places_given += 1;
+        let (place, closing, backstage) = ((order.places_given, 0), node.closing, node.backstage);
+        let scene = Scene(self.scenes.insert(SceneNode { place, ..node }));
+        order.all.insert(place, scene);
+        order.closing.extend(closing.then_some(scene));
+        order.backstage.extend(backstage.then_some(scene));
+        scene
+    }
+
+    /// Has `scene` take the place of `other`, once that is gone. Both must exist.
+    pub(super) fn move_scene_after(&mut self, scene: Scene, other: Scene) {
+        let order = &mut self.scene_order;
+        order.places_given += 1;
+        let place = (self.scenes[other.0.index].place.0, order.places_given);
+        order.all.remove(&std::mem::replace(&mut self.scenes[scene.0.index].place, place));
+        order.all.insert(place, scene);
+    }
+
+    /// The scene must exist.
+    pub(super) fn mark_closing(&mut self, scene: Scene) {
+        if !std::mem::replace(&mut self.scenes[scene.0.index].closing, true) {
+            self.scene_order.closing.push(scene);
+        }
+    }
+
+    /// Removes the closing scenes that have no entity left.
+    #[inline]
+    pub(in crate::world) fn remove_closed_scenes(&mut self) {
+        let (scenes, SceneOrder { all, closing, backstage, .. }) =
+            (&mut self.scenes, &mut self.scene_order);
+        // The order decides which handles later scenes get.
+        closing.sort_unstable_by_key(|scene| scenes[scene.0.index].place);
+        for scene in std::mem::take(closing) {
+            let node = &scenes[scene.0.index];
+            if node.first_root != Link::NONE {
+                closing.push(scene);
+                continue;
+            }
+            all.remove(&node.place);
+            if node.backstage {
+                backstage.retain(|&it| it != scene);
+            }
+            scenes.remove(scene.0.index);
+        }
+    }
+}

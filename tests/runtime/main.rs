@@ -10,6 +10,7 @@ mod failures;
 mod frame;
 mod labels;
 mod limits;
+mod lookups;
 mod sample;
 mod signals;
 mod stretches;

@@ -7,6 +7,7 @@ use std::iter::successors;
 
 use crate::schema::Reflect;
 use crate::world::entity::Flags;
+use crate::world::lifecycle::{SHORT, Search};
 use crate::world::storage::{Link, Record};
 use crate::world::{AsEntity, Status, Transform, World};
 use crate::{Code, ComponentId, ComponentRef, ComponentType, Entity, Error, Result, TypeInfo};
@@ -168,11 +169,13 @@ impl World {
         self.write_or_explain(component.into())
     }
 
-    /// The slot of the entity's first component of the very type `T` that is not destroyed.
+    /// The slot of the entity's first component of the very type `T` that is not destroyed, if it
+    /// comes early in the list.
     #[inline(always)]
     fn first_of_type<T: ?Sized + 'static>(&self, entity: Entity) -> Option<u32> {
         let mut next = self.node(entity)?.first_component;
-        while let Some(slot) = next.get() {
+        for _ in 0..SHORT {
+            let slot = next.get()?;
             let record = &self.components[slot];
             if self.kinds[record.kind].any_rows.holds::<T>()
                 && !record.status.contains(Status::DESTROYED)
@@ -187,18 +190,18 @@ impl World {
     /// The entity's first `T` that is neither destroyed nor busy; failing that, its first `T`.
     #[inline(never)]
     fn choose<T: ?Sized + 'static>(&self, entity: Entity) -> Option<ComponentId> {
-        let slots = self.slots_from(self.node(entity)?.first_component);
         let target = TypeId::of::<T>();
-        let mut matches = slots.filter(|&slot| self.kinds[self.components[slot].kind].is_a(target));
-        let first = matches.next()?;
+        let first = self.search(entity, Search::Any(target))?;
         let usable = |&slot: &u32| {
-            !self.components[slot].status.contains(Status::DESTROYED)
-                && !self.is_busy(self.component_at(slot))
+            let component = self.component_at(slot);
+            self.is_a(component, target)
+                && !self.is_destroyed(component)
+                && !self.is_busy(component)
         };
-        let mut others = matches.peekable();
-        let better =
-            if others.peek().is_none() || usable(&first) { None } else { others.find(usable) };
-        Some(self.component_at(better.unwrap_or(first)))
+        let found = Some(first).filter(usable).or_else(|| {
+            self.slots_from(self.search(entity, Search::NotDestroyed(target)).into()).find(usable)
+        });
+        Some(self.component_at(found.unwrap_or(first)))
     }
 
     pub(super) fn choose_or_explain<T: ?Sized + 'static>(

@@ -7,6 +7,7 @@ use std::any::TypeId;
 
 use smallvec::SmallVec;
 
+use super::Search;
 use super::settle::Goal;
 use crate::schema::Value;
 use crate::world::storage::cell::ENTITY_LIMIT;
@@ -222,9 +223,7 @@ impl World {
 
     /// The entity's first component of this kind that is not destroyed.
     pub(crate) fn component_of_kind(&self, entity: Entity, kind: KindId) -> Option<ComponentId> {
-        self.component_ids(entity).find(|id| {
-            let record = &self.components[id.0.index];
-            record.kind == kind && !record.status.contains(Status::DESTROYED)
-        })
+        let search = Search::NotDestroyed(self.kinds[kind].component_type.rust_type);
+        self.search(entity, search).map(|slot| self.component_at(slot))
     }
 }

@@ -1,5 +1,8 @@
 //! Asking for destruction, and the flush that carries it out.
 
+use std::any::TypeId;
+
+use super::Search;
 use crate::time::TOLERANCE;
 use crate::world::entity::Flags;
 use crate::world::storage::Serial;
@@ -61,8 +64,8 @@ impl World {
 
     /// Destroys the entity's first `T`, and says whether it had one.
     pub fn remove<T: ?Sized + 'static>(&mut self, entity: impl AsEntity) -> bool {
-        let found = self.components::<T>(entity.resolve(self)).find(|&it| !self.is_destroyed(it));
-        found.inspect(|&component| self.destroy_component(component)).is_some()
+        let found = self.search(entity.resolve(self), Search::NotDestroyed(TypeId::of::<T>()));
+        found.inspect(|&slot| self.destroy_component(self.component_at(slot))).is_some()
     }
 
     /// Whether the component has been destroyed, alone or with its entity.

@@ -1,15 +1,18 @@
-//! The list of one entity's components: putting one on it, and taking one off.
+//! The list of one entity's components: putting one on it, finding one, and taking one off.
 //!
 //! It is singly linked, since nearly all are short. A long one gets shortcuts on the side.
 
+use std::any::TypeId;
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
-use crate::world::World;
 use crate::world::storage::{Link, Record};
+use crate::world::{Status, World};
 use crate::{ComponentId, Entity};
 
 /// How many links are followed before a shortcut is looked for.
-const SHORT: usize = 16;
+pub(in crate::world) const SHORT: usize = 16;
 
 /// A cache. A restore or a reordering leaves it stale, so each entry is checked as it is used.
 #[derive(Default)]
@@ -18,9 +21,61 @@ pub(crate) struct Shortcuts {
     last: FxHashMap<u32, ComponentId>,
     /// By component slot.
     previous: FxHashMap<u32, ComponentId>,
+    /// By entity slot: the last slot that each search has ruled out. These cannot be checked, so
+    /// they are forgotten when a list is reordered or restored, or a component changes its type.
+    searched: RefCell<FxHashMap<u32, FxHashMap<Search, u32>>>,
+}
+
+/// For the first component that is of a type or trait.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Search {
+    Any(TypeId),
+    NotDestroyed(TypeId),
+}
+
+impl Shortcuts {
+    pub(crate) fn forget_searches(&mut self) {
+        self.searched.get_mut().clear();
+    }
 }
 
 impl World {
+    /// The slot that a search of the entity's components finds.
+    #[inline]
+    pub(crate) fn search(&self, entity: Entity, search: Search) -> Option<u32> {
+        let mut slots = self.slots_from(self.node(entity)?.first_component);
+        let near = slots.by_ref().take(SHORT).find(|&slot| self.answers(slot, search));
+        near.or_else(|| self.search_far(entity.0.index, slots.next()?, search))
+    }
+
+    /// Goes on from where it last stopped. Components join at the end and are destroyed for good,
+    /// so one that was ruled out stays so.
+    #[cold]
+    fn search_far(&self, entity: u32, reached: u32, search: Search) -> Option<u32> {
+        let mut searched = self.shortcuts.searched.borrow_mut();
+        let searches = searched.entry(entity).or_default();
+        let mut ruled_out = searches.get(&search).copied();
+        let from = ruled_out.map_or(Link::to(reached), |slot| self.components[slot].next);
+        let found = self.slots_from(from).find(|&slot| {
+            let answers = self.answers(slot, search);
+            ruled_out = if answers { ruled_out } else { Some(slot) };
+            answers
+        });
+        searches.extend(ruled_out.map(|slot| (search, slot)));
+        found
+    }
+
+    #[inline]
+    fn answers(&self, slot: u32, search: Search) -> bool {
+        let record = &self.components[slot];
+        match search {
+            Search::NotDestroyed(_) if record.status.contains(Status::DESTROYED) => false,
+            Search::Any(target) | Search::NotDestroyed(target) => {
+                self.kinds[record.kind].is_a(target)
+            }
+        }
+    }
+
     /// Puts a new component at the end of its entity's list.
     #[inline(always)]
     pub(super) fn list(&mut self, entity: u32, component: ComponentId) {
@@ -64,7 +119,8 @@ impl World {
             Some(previous) => self.components[previous].next = record.next,
             None => self.tree.nodes[record.entity].first_component = record.next,
         }
-        if !self.shortcuts.previous.is_empty() || !self.shortcuts.last.is_empty() {
+        let Shortcuts { last, previous: links, searched } = &mut self.shortcuts;
+        if !(links.is_empty() && last.is_empty() && searched.get_mut().is_empty()) {
             self.mend_shortcuts(component, &record, previous);
         }
     }
@@ -83,6 +139,15 @@ impl World {
     /// Leaves no shortcut to a component that is off its list, since it lives on for a moment.
     #[cold]
     fn mend_shortcuts(&mut self, gone: ComponentId, record: &Record, previous: Option<u32>) {
+        let searched = self.shortcuts.searched.get_mut();
+        if let Some(searches) = searched.get_mut(&record.entity) {
+            searches.retain(|_, slot| {
+                *slot != gone.0.index || previous.inspect(|&it| *slot = it).is_some()
+            });
+            if searches.is_empty() {
+                searched.remove(&record.entity);
+            }
+        }
         let previous = previous.map(|slot| self.component_at(slot));
         let redirect = |shortcuts: &mut FxHashMap<u32, ComponentId>, key| {
             if shortcuts.get(&key) == Some(&gone) {
@@ -102,6 +167,7 @@ impl World {
         if self.component_ids(entity).take(first.len()).eq(first.iter().copied()) {
             return;
         }
+        self.shortcuts.searched.get_mut().remove(&entity.0.index);
         let places: FxHashMap<_, _> = first.iter().zip(0..).collect();
         let mut all: Vec<ComponentId> = self.component_ids(entity).collect();
         all.sort_by_key(|id| places.get(id).copied().unwrap_or(usize::MAX));

@@ -19,7 +19,7 @@ mod wake;
 
 pub(super) use backlog::Backlog;
 pub(super) use destroy::Doomed;
-pub(super) use listing::Shortcuts;
+pub(super) use listing::{SHORT, Search, Shortcuts};
 pub use profile::ScriptTime;
 pub use schedule::LocalSchedule;
 pub(super) use schedule::Schedules;

@@ -6,6 +6,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::Search;
 use super::standing::RUNG_CALLBACKS;
 use crate::world::entity::Flags;
 use crate::world::events::ComponentAdded;
@@ -170,8 +171,8 @@ impl World {
     ) {
         let (Some(record), Some(at)) = (self.record(needy), self.record(place)) else { return };
         for &kind in &self.kinds[record.kind].requires {
-            let mut beside = self.slots_from(self.tree.nodes[record.entity].first_component);
-            let required = beside.find(|&slot| self.components[slot].kind == kind);
+            let search = Search::Any(self.kinds[kind].component_type.rust_type);
+            let required = self.search(self.tree.entity(record.entity), search);
             let later = required.filter(|&slot| self.components[slot].serial > at.serial);
             if let Some(later) = later.map(|slot| self.component_at(slot))
                 && hoisted.insert(later)

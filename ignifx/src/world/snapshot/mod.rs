@@ -171,6 +171,7 @@ impl World {
         self.tags = tables.tags;
         self.uids = tables.uids;
         self.components = tables.components;
+        self.shortcuts.forget_searches();
         self.standing = tables.standing;
         self.set_backlog(tables.backlog);
         self.failures.strikes = tables.strikes;

@@ -114,6 +114,7 @@ impl World {
                 let row = (rows.push)(&*kind.column, value, id.0.index, old.entity);
                 let record = &mut self.components[id.0.index];
                 (record.kind, record.row) = (to, row);
+                self.shortcuts.forget_searches();
                 self.update_marks(id, |_| marks);
                 self.kinds[old.kind].vacant += 1;
                 self.report_drop(|it| it.kinds[old.kind].column.vacate(old.row, &mut it.key));

@@ -98,14 +98,14 @@ impl World {
                     self.deferred.push_back(Deferred::Delivery(delivery));
                 } else if let Some(script) = busy {
                     self.update_marks(script, |marks| marks | Marks::MAIL);
-                    self.signals.mail.push(delivery);
+                    self.signals.mail.entry(script).or_default().push(delivery);
                 }
             }
         }
     }
 
     pub(in crate::world) fn take_mail(&mut self, script: ComponentId) -> SmallVec<[Delivery; 2]> {
-        self.signals.mail.extract_if(.., |it| it.wire.script == Some(script)).collect()
+        self.signals.mail.remove(&script).unwrap_or_default()
     }
 
     /// Serves a delivery that had to wait, unless it was called off or its owner is gone.

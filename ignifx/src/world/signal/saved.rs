@@ -254,7 +254,7 @@ impl World {
 
     pub(in crate::world) fn install_connections(&mut self, saved: SavedConnections) {
         let replaced =
-            (self.signals.table.get_mut().keep_the_apps(), self.signals.mail.split_off(0));
+            (self.signals.table.get_mut().keep_the_apps(), std::mem::take(&mut self.signals.mail));
         self.drop_replaced(replaced);
         self.signals.table.get_mut().newest.game = saved.newest;
         for named in &saved.wires {

@@ -8,6 +8,7 @@ use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::identity::Identity;
 use super::{Delivery, Source, Subject};
@@ -119,7 +120,7 @@ pub(crate) struct Signals {
     /// lasts across game code, a handler's `Drop` included.
     pub(super) table: RefCell<Table>,
     /// What waits for a busy script to return.
-    pub(super) mail: Vec<Delivery>,
+    pub(super) mail: FxHashMap<ComponentId, SmallVec<[Delivery; 2]>>,
 }
 
 impl Table {
@@ -336,11 +337,13 @@ impl World {
         let table = self.signals.table.borrow();
         let anchor = Subject::from(script);
         let own = table.by_anchor.range((anchor, Connection::FIRST)..=(anchor, Connection::LAST));
-        let earliest = own.map(|&(_, id)| id).find(|id| {
-            let wire = &table.by_id[id];
-            (wire.script, wire.channel, wire.handler_type)
-                == (Some(script), source.channel, handler_type)
-        });
+        // It is in both lists, so walking them together costs only the shorter.
+        let both = own.map(|(_, id)| &table.by_id[id]).zip(table.on(source.channel));
+        let wanted = (Some(script), source.channel, handler_type);
+        let earliest = both
+            .flat_map(|(own, other)| [own, other])
+            .find(|wire| (wire.script, wire.channel, wire.handler_type) == wanted)
+            .map(|wire| wire.id);
         drop(table);
         self.disconnect(earliest.unwrap_or_default());
     }

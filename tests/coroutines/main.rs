@@ -16,3 +16,4 @@ mod saving;
 mod stage;
 mod timing;
 mod waits;
+mod watching;

@@ -16,12 +16,12 @@ mod readings;
 mod recast;
 mod table;
 mod turn;
+mod watchers;
 
 use std::any::TypeId;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
 pub(crate) use capture::CapturedCoroutines;
 pub use clocks::Pace;
@@ -52,8 +52,7 @@ pub struct Scheduler {
     pool_numbers: FxHashMap<(TypeId, *const super::support::Description), u32>,
     /// By a script's slot: its newest coroutine, from which the older ones are linked.
     newest: Vec<u32>,
-    /// Who waits for the end of whom.
-    watchers: FxHashMap<CoroutineHandle, SmallVec<[CoroutineHandle; 2]>>,
+    watchers: watchers::Watchers,
     paused_scripts: FxHashSet<ComponentId>,
     pub(super) all_paused: bool,
 

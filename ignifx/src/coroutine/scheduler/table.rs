@@ -184,7 +184,7 @@ impl Scheduler {
             (None, None) => {}
         }
         self.free.push(index as u32);
-        for watcher in self.watchers.remove(&handle).unwrap_or_default() {
+        for watcher in self.watchers.take(handle) {
             match &mut self.followers {
                 Some(followers) => followers.push(watcher),
                 None => self.queue_for_update(watcher),
@@ -258,7 +258,7 @@ impl Scheduler {
         watcher: CoroutineHandle,
     ) {
         if self.contains(awaited) {
-            self.watchers.entry(awaited).or_default().push(watcher);
+            self.watchers.add(awaited, watcher);
         }
     }
 
@@ -267,11 +267,7 @@ impl Scheduler {
         awaited: CoroutineHandle,
         watcher: CoroutineHandle,
     ) {
-        if let Some(watchers) = self.watchers.get_mut(&awaited)
-            && let Some(position) = watchers.iter().position(|&found| found == watcher)
-        {
-            watchers.swap_remove(position);
-        }
+        self.watchers.remove(awaited, watcher);
     }
 
     pub(in crate::coroutine) fn set_script_paused(&mut self, script: ComponentId, paused: bool) {

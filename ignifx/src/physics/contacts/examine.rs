@@ -31,6 +31,7 @@ impl Contacts {
         }
         self.clues = clues;
         self.news.sort_unstable();
+        self.unlist_ended(spaces);
 
         // Rapier may never have seen these touch, and would then not say when they part.
         let space = &mut spaces[top];
@@ -119,17 +120,27 @@ impl Contacts {
         }
     }
 
-    fn end(&mut self, space: &mut Space, key: PairKey, news: News) {
+    fn end(&mut self, space: &Space, key: PairKey, news: News) {
         let Some(touch) = self.touches.get_mut(&key) else { return };
         if news == News::Ended {
             touch.contact.normal_impulse = 0.0;
         }
         self.news.push((news, key, false));
-        for handle in space.handles(key) {
-            space
+        if news == News::Ended {
+            self.parted.extend(space.handles(key).map(|handle| (key.level, handle)));
+        }
+    }
+
+    /// Goes through each collider's touches once, however many of them have ended.
+    fn unlist_ended(&mut self, spaces: &mut [Space]) {
+        self.parted.sort_unstable_by_key(|(level, handle)| (*level, handle.into_raw_parts()));
+        self.parted.dedup();
+        let goes_on = |key: &PairKey| self.news.binary_search(&(News::Ended, *key, false)).is_err();
+        for (level, handle) in self.parted.drain(..) {
+            spaces[level]
                 .link_mut(handle)
                 .into_iter()
-                .for_each(|link| link.touches.retain(|&it| it != key));
+                .for_each(|link| link.touches.retain(goes_on));
         }
     }
 }

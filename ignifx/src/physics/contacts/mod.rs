@@ -122,6 +122,9 @@ pub(super) struct Contacts {
     news: Vec<(News, PairKey, bool)>,
     /// Exits for scripts that were in a covered state when their touch ended.
     owed: Vec<(ComponentId, Contact)>,
+    /// Scratch: the colliders that have lost a touch in this step, each with its level.
+    #[transient]
+    parted: Vec<(usize, ColliderHandle)>,
 }
 
 impl Contacts {

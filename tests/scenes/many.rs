@@ -67,3 +67,23 @@ fn a_script_is_told_of_an_unload_if_it_is_in_the_scene_when_its_turn_comes() {
     let told = project.journal().into_iter().filter(|line| line.ends_with("unloaded"));
     assert!(told.eq(["Late unloaded", "Last unloaded"]));
 }
+
+#[test]
+fn one_instance_has_the_overrides_and_references_that_saving_its_scene_gives() {
+    let mut project = with_tank();
+    project.load(json!([instance("A", "tank", json!([])), instance("B", "tank", json!([]))]));
+    let [a, b] = ["A", "B"].map(|name| project.named(name));
+    let [turret, neighbour] = [a, b].map(|it| project.find_path(it, "Turret").unwrap());
+    let (elsewhere, link) = (project.default_scene(), project.find::<Link>(turret).unwrap());
+    let stranger = project.build_entity().scene(elsewhere).spawn().unwrap();
+    let doomed = project.spawn("Doomed");
+    project.destroy(doomed);
+    for (target, is_written) in [(neighbour, true), (b, true), (stranger, false), (doomed, false)] {
+        project.get_mut::<Link>(turret).unwrap().others = vec![target.into()];
+        let saved = project.saved()["entities"][0]["instance"]["overrides"][0].clone();
+        assert_eq!(project.overrides(a).unwrap(), [saved["path"].as_str().unwrap()]);
+        let alone: Json = serde_json::from_str(&project.component_to_text(link).unwrap()).unwrap();
+        let uid = is_written.then(|| json!({"$entity": &*project.uid(target).unwrap()}));
+        assert_eq!(alone["props"]["others"], json!([uid]));
+    }
+}

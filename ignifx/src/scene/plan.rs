@@ -1,5 +1,6 @@
 //! A scene file compiled against a world's types: all that is left to do is to build it.
 
+use std::cell::OnceCell;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
@@ -9,6 +10,7 @@ use ignifx_format::scene::{Bundle, Op};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::write::Expanded;
 use crate::assets::{AnyAsset, LoadState};
 use crate::handle::Handle;
 use crate::schema::{Reflect, Value};
@@ -16,7 +18,7 @@ use crate::world::KindId;
 use crate::{ComponentId, Entity, Result, Transform, Uid};
 
 /// Entities and components have the indices that expanding `bundle` gives them, so whatever only
-/// saving needs is not kept here: it is looked up in a fresh expansion.
+/// saving needs is not kept here: it is looked up in `expanded`.
 pub(super) struct Plan {
     pub bundle: Bundle,
     pub entities: Vec<PlannedEntity>,
@@ -28,6 +30,8 @@ pub(super) struct Plan {
     pub assets: Vec<AnyAsset>,
     /// Whether the file holds something that the world alone could not write back.
     pub needed_for_saving: bool,
+    /// Made when something of it is first written.
+    pub expanded: OnceCell<Expanded>,
 }
 
 pub(super) struct PlannedEntity {

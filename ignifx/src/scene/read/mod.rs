@@ -50,6 +50,7 @@ pub(super) fn compile(
         has_references: false,
     };
     let mut plan = Plan {
+        expanded: Default::default(),
         bundle: bundle.clone(),
         entities: Vec::with_capacity(expansion.entities.len()),
         components: Vec::with_capacity(expansion.components.len()),

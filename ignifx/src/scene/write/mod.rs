@@ -16,6 +16,7 @@ use super::problem::log;
 use super::source::read_file;
 use super::{SaveOptions, write_atomically};
 use crate::{AsEntity, Code, ComponentId, Error, Result, Scene, World};
+pub(super) use outline::Expanded;
 use outline::Outline;
 pub(super) use value::Encoder;
 
@@ -97,10 +98,7 @@ impl World {
     /// IGX-0204 if its type has no id, and otherwise as [`scene_to_text`](Self::scene_to_text).
     pub fn component_to_text(&self, component: impl Into<ComponentId>) -> Result<String> {
         let id = self.living_component(component.into())?;
-        let scene = self.entity_of(id).and_then(|entity| self.scene_of(entity));
-        let outline =
-            Outline::new(self, scene.into_iter().flat_map(|it| self.roots(it)).collect(), true);
-        Ok(outline.component(id)?.to_text())
+        Ok(Outline::around(self, self.living(self.entity_of(id))?, true).component(id)?.to_text())
     }
 
     /// The paths of the overrides that saving would write for the instance that the entity is in.
@@ -109,8 +107,7 @@ impl World {
     /// IGX-2307 if it is in none, and otherwise as [`scene_to_text`](Self::scene_to_text).
     pub fn overrides(&self, entity: impl AsEntity) -> Result<Vec<String>> {
         let root = self.instance_root(self.living(entity)?)?;
-        let scene = self.scene_of(root).into_iter();
-        let outline = Outline::new(self, scene.flat_map(|it| self.roots(it)).collect(), false);
+        let outline = Outline::around(self, root, false);
         let overrides = outline.instance_origin(root).map(|origin| outline.overrides(origin));
         let path = |item: &Data| match item.get("path")? {
             Data::Text(path) => Some(path.clone()),

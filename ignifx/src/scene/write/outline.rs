@@ -6,14 +6,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use ignifx_format::scene::Expansion;
+use ignifx_format::scene::{Bundle, Expansion};
 use ignifx_format::{Data, Node, Problems, rules};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Members;
 use crate::scene::plan::Plan;
 use crate::scene::state::{Build, Origin};
-use crate::{ComponentId, Entity, Error, Result, Subject, Uid, World};
+use crate::{ComponentId, Entity, Error, Result, Scene, Subject, Uid, World};
 
 pub(super) struct Outline<'w> {
     pub world: &'w World,
@@ -28,7 +28,9 @@ pub(super) struct Outline<'w> {
     wanted: RefCell<Vec<ComponentId>>,
     flatten: bool,
     names: FxHashMap<Subject, Name>,
-    sources: FxHashMap<*const Plan, Source<'w>>,
+    /// The scene, if `names` has only a part of it.
+    rest: Option<Scene>,
+    sources: FxHashMap<*const Plan, &'w Source<'w>>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,17 +42,36 @@ enum Name {
 }
 
 /// The files behind a plan.
-pub(super) struct Source<'w> {
+pub(in crate::scene) struct Source<'w> {
     pub expansion: Expansion<'w>,
     /// For each instance in the root file, its entities, root first.
     pub members: FxHashMap<usize, Vec<usize>>,
 }
 
+self_cell::self_cell! {
+    /// A [`Source`] that a plan keeps, so that asking about one instance expands no level.
+    pub(in crate::scene) struct Expanded {
+        owner: Bundle,
+        #[covariant]
+        dependent: Source,
+    }
+}
+
 impl<'w> Outline<'w> {
     pub fn new(world: &'w World, mut roots: Vec<Entity>, flatten: bool) -> Self {
-        let (entries, inside, warnings, implied, wanted, names, sources) = Default::default();
-        let mut outline =
-            Self { world, entries, inside, warnings, implied, wanted, flatten, names, sources };
+        let (entries, inside, warnings, implied, wanted, names, rest, sources) = Default::default();
+        let mut outline = Self {
+            world,
+            entries,
+            inside,
+            warnings,
+            implied,
+            wanted,
+            flatten,
+            names,
+            rest,
+            sources,
+        };
         roots.reverse();
         let mut pending: Vec<_> = roots.into_iter().map(|root| (root, None)).collect();
         while let Some((entity, inside)) = pending.pop() {
@@ -60,6 +81,23 @@ impl<'w> Outline<'w> {
             }
         }
         outline
+    }
+
+    /// An outline of one subtree. The rest of its scene goes by uid, even what is inside instances.
+    pub fn around(world: &'w World, root: Entity, flatten: bool) -> Self {
+        Self { rest: world.scene_of(root), ..Self::new(world, vec![root], flatten) }
+    }
+
+    fn naming(&self, subject: Subject) -> Option<Name> {
+        self.names.get(&subject).copied().or_else(|| {
+            let (world, rest) = (self.world, self.rest?);
+            let entity = match subject {
+                Subject::Entity(entity) => entity,
+                Subject::Component(id) if world.is_destroyed(id) => return None,
+                Subject::Component(id) => self.type_id(id).ok().and(world.entity_of(id))?,
+            };
+            (world.is_alive(entity) && world.scene_of(entity) == Some(rest)).then_some(Name::Own)
+        })
     }
 
     /// Gives the instance that the entity is, or is inside.
@@ -122,7 +160,7 @@ impl<'w> Outline<'w> {
     }
 
     pub fn source(&self, origin: Origin<'_>) -> &Source<'w> {
-        &self.sources[&Rc::as_ptr(&origin.build.plan)]
+        self.sources[&Rc::as_ptr(&origin.build.plan)]
     }
 
     /// Whether it is `root`, or is written as part of that instance.
@@ -133,7 +171,7 @@ impl<'w> Outline<'w> {
 
     /// How a reference to it is written, if it is in the file.
     pub fn name(&self, subject: Subject) -> Option<String> {
-        let Name::Inside(root, index) = *self.names.get(&subject)? else {
+        let Name::Inside(root, index) = self.naming(subject)? else {
             return Some(match subject {
                 Subject::Entity(entity) => self.world.uid(entity)?.to_string(),
                 Subject::Component(id) => {
@@ -198,7 +236,7 @@ impl<'w> Outline<'w> {
         let component = &expansion.components[index];
         let uid = expansion.file(component.scope).component_uid(component.entry);
         let entity = handles.entities[component.entity as usize];
-        let instance = match *self.names.get(&entity.into())? {
+        let instance = match self.naming(entity.into())? {
             Name::Inside(root, _) => Some(root),
             Name::Own => self.instance_origin(entity).map(|_| entity),
         };
@@ -252,13 +290,18 @@ fn implied_components(world: &World, origin: Origin<'_>) -> Vec<ComponentId> {
 }
 
 impl<'w> Source<'w> {
-    fn of(plan: &'w Plan) -> Self {
+    fn of(plan: &'w Plan) -> &'w Self {
+        let expand = || Expanded::new(plan.bundle.clone(), |bundle| Source::new(plan, bundle));
+        plan.expanded.get_or_init(expand).borrow_dependent()
+    }
+
+    fn new(plan: &Plan, bundle: &'w Bundle) -> Self {
         let mut members = FxHashMap::<_, Vec<_>>::default();
         for (index, entity) in plan.entities.iter().enumerate() {
             if let Some((root, _)) = entity.instance {
                 members.entry(root as usize).or_default().push(index);
             }
         }
-        Self { expansion: plan.bundle.expand(&mut Problems::default()), members }
+        Self { expansion: bundle.expand(&mut Problems::default()), members }
     }
 }

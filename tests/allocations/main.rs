@@ -137,3 +137,21 @@ fn running_tweens_a_driver_and_loaded_assets_allocate_nothing() {
     run(&mut app, 2);
     assert_eq!(measure(|| run(&mut app, 60)).count_total, 0);
 }
+
+#[test]
+fn indexed_look_ups_amid_turnover_allocate_nothing() {
+    let system = |world: &mut World, _: f32| {
+        let marker = world.find_by_name("Marker").unwrap();
+        world.set_sibling_index(marker, 80).unwrap();
+        assert_eq!(world.sibling_index(marker), Some(80));
+        world.stop_tweens_of(marker);
+    };
+    let mut app = App::builder().strict().system(Phase::PostUpdate, system).build().unwrap();
+    app.world_mut().spawn("Marker");
+    for _ in 0..100 {
+        let spark = app.world_mut().spawn("Spark");
+        app.world_mut().add(spark, Spark).unwrap();
+    }
+    run(&mut app, 10);
+    assert_eq!(measure(|| run(&mut app, 100)).count_total, 0);
+}

@@ -67,7 +67,9 @@ impl World {
     /// Whether the entity has a `T`.
     pub fn has<T: ?Sized + 'static>(&self, entity: impl AsEntity) -> bool {
         let is_transform = TypeId::of::<T>() == TypeId::of::<Transform>();
-        self.find::<T>(entity).is_some() || is_transform && self.node(entity).is_some()
+        let entity = entity.resolve(self);
+        self.search(entity, Search::Any(TypeId::of::<T>())).is_some()
+            || is_transform && self.node(entity).is_some()
     }
 
     /// A reference to the entity's first `T`.
@@ -192,16 +194,25 @@ impl World {
     fn choose<T: ?Sized + 'static>(&self, entity: Entity) -> Option<ComponentId> {
         let target = TypeId::of::<T>();
         let first = self.search(entity, Search::Any(target))?;
-        let usable = |&slot: &u32| {
-            let component = self.component_at(slot);
-            self.is_a(component, target)
-                && !self.is_destroyed(component)
-                && !self.is_busy(component)
-        };
-        let found = Some(first).filter(usable).or_else(|| {
-            self.slots_from(self.search(entity, Search::NotDestroyed(target)).into()).find(usable)
-        });
-        Some(self.component_at(found.unwrap_or(first)))
+        let is_last = self.components[first].next == Link::NONE;
+        let better =
+            if is_last || self.is_usable(first) { None } else { self.first_usable(entity, target) };
+        Some(self.component_at(better.unwrap_or(first)))
+    }
+
+    #[inline]
+    fn is_usable(&self, slot: u32) -> bool {
+        let record = &self.components[slot];
+        !record.status.contains(Status::DESTROYED)
+            && !self.header_of(record).is_some_and(|header| header.is_lent(&self.key))
+    }
+
+    #[cold]
+    fn first_usable(&self, entity: Entity, target: TypeId) -> Option<u32> {
+        let mut rest = self.slots_from(self.search(entity, Search::NotDestroyed(target)).into());
+        rest.find(|&slot| {
+            self.kinds[self.components[slot].kind].is_a(target) && self.is_usable(slot)
+        })
     }
 
     pub(super) fn choose_or_explain<T: ?Sized + 'static>(

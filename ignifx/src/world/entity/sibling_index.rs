@@ -36,6 +36,10 @@ impl Clone for SiblingIndex {
 
 impl SiblingIndex {
     #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
     pub(super) fn contains(&self, slot: u32) -> bool {
         self.nodes.get(slot as usize).is_some_and(|node| node.size > 0)
     }
@@ -74,9 +78,12 @@ impl SiblingIndex {
         }
     }
 
-    /// Puts `slot` ahead of `before`, or else after `last`.
+    /// Puts `slot` ahead of `before`, or else after `last`, if their list is indexed.
     #[cold]
     pub(super) fn insert(&mut self, slot: u32, before: Option<u32>, last: u32) {
+        if !self.contains(last) {
+            return;
+        }
         self.splay(before.unwrap_or(last));
         let left = before.map_or(Link::to(last), |before| {
             let [left, right] = self.node(before).children;
@@ -90,6 +97,9 @@ impl SiblingIndex {
     /// `previous` is the sibling ahead of it, if there is one.
     #[cold]
     pub(super) fn remove(&mut self, slot: u32, previous: u32) {
+        if !self.contains(slot) {
+            return;
+        }
         self.splay(slot);
         let [left, right] = std::mem::replace(self.node_mut(slot), UNINDEXED).children;
         self.set_parent(left, Link::NONE);

@@ -231,23 +231,23 @@ impl Tree {
         };
         let previous = std::mem::replace(&mut self.nodes[before.unwrap_or(first)].previous, index);
         self.nodes[index].previous = previous;
-        if self.sibling_index.get_mut().contains(first) {
-            self.sibling_index.get_mut().insert(index, before, previous);
-        }
         if before == Some(first) {
             self.set_first_sibling(index, Link::to(index));
         } else {
             self.nodes[previous].next = Link::to(index);
+        }
+        if !self.sibling_index.get_mut().is_empty() {
+            self.sibling_index.get_mut().insert(index, before, previous);
         }
     }
 
     /// Takes an entity out from among its siblings.
     #[inline(always)]
     pub(crate) fn unlink(&mut self, index: u32) {
-        let Node { next, previous, .. } = self.nodes[index];
-        if self.sibling_index.get_mut().contains(index) {
-            self.sibling_index.get_mut().remove(index, previous);
+        if !self.sibling_index.get_mut().is_empty() {
+            self.sibling_index.get_mut().remove(index, self.nodes[index].previous);
         }
+        let Node { next, previous, .. } = self.nodes[index];
         let first = self.first_sibling(index).get().unwrap_or(index);
         self.nodes[next.get().unwrap_or(first)].previous = previous;
         if first == index {

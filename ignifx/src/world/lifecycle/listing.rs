@@ -41,11 +41,16 @@ impl Shortcuts {
 
 impl World {
     /// The slot that a search of the entity's components finds.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn search(&self, entity: Entity, search: Search) -> Option<u32> {
-        let mut slots = self.slots_from(self.node(entity)?.first_component);
-        let near = slots.by_ref().take(SHORT).find(|&slot| self.answers(slot, search));
-        near.or_else(|| self.search_far(entity.0.index, slots.next()?, search))
+        let mut slot = self.node(entity)?.first_component.get()?;
+        for _ in 0..SHORT {
+            if self.answers(slot, search) {
+                return Some(slot);
+            }
+            slot = self.components[slot].next.get()?;
+        }
+        self.search_far(entity.0.index, slot, search)
     }
 
     /// Goes on from where it last stopped. Components join at the end and are destroyed for good,
@@ -65,7 +70,7 @@ impl World {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     fn answers(&self, slot: u32, search: Search) -> bool {
         let record = &self.components[slot];
         match search {

@@ -133,7 +133,13 @@ impl Tweens {
 
     /// The index of a tween that is not done.
     pub(super) fn find(&self, handle: TweenHandle) -> Option<usize> {
-        let index = self.plans.binary_search_by_key(&handle, |plan| plan.handle).ok()?;
+        // Handles rise by one but for gaps, which leaves few places to look.
+        let (first, last) = (self.plans.first()?.handle.0, self.plans.last()?.handle.0);
+        let top = self.plans.len() as u64 - 1;
+        let low = top.saturating_sub(last.checked_sub(handle.0)?) as usize;
+        let high = top.min(handle.0.checked_sub(first)?) as usize;
+        let near = self.plans.get(low..=high)?;
+        let index = low + near.binary_search_by_key(&handle, |plan| plan.handle).ok()?;
         (!self.motions.get(index)?.mode.flags.contains(Flags::DONE)).then_some(index)
     }
 

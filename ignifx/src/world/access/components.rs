@@ -7,6 +7,7 @@ use std::iter::successors;
 
 use crate::schema::Reflect;
 use crate::world::entity::Flags;
+use crate::world::lifecycle::{SHORT, Search};
 use crate::world::storage::{Link, Record};
 use crate::world::{AsEntity, Status, Transform, World};
 use crate::{Code, ComponentId, ComponentRef, ComponentType, Entity, Error, Result, TypeInfo};
@@ -66,7 +67,9 @@ impl World {
     /// Whether the entity has a `T`.
     pub fn has<T: ?Sized + 'static>(&self, entity: impl AsEntity) -> bool {
         let is_transform = TypeId::of::<T>() == TypeId::of::<Transform>();
-        self.find::<T>(entity).is_some() || is_transform && self.node(entity).is_some()
+        let entity = entity.resolve(self);
+        self.search(entity, Search::Any(TypeId::of::<T>())).is_some()
+            || is_transform && self.node(entity).is_some()
     }
 
     /// A reference to the entity's first `T`.
@@ -168,11 +171,13 @@ impl World {
         self.write_or_explain(component.into())
     }
 
-    /// The slot of the entity's first component of the very type `T` that is not destroyed.
+    /// The slot of the entity's first component of the very type `T` that is not destroyed, if it
+    /// comes early in the list.
     #[inline(always)]
     fn first_of_type<T: ?Sized + 'static>(&self, entity: Entity) -> Option<u32> {
         let mut next = self.node(entity)?.first_component;
-        while let Some(slot) = next.get() {
+        for _ in 0..SHORT {
+            let slot = next.get()?;
             let record = &self.components[slot];
             if self.kinds[record.kind].any_rows.holds::<T>()
                 && !record.status.contains(Status::DESTROYED)
@@ -187,18 +192,27 @@ impl World {
     /// The entity's first `T` that is neither destroyed nor busy; failing that, its first `T`.
     #[inline(never)]
     fn choose<T: ?Sized + 'static>(&self, entity: Entity) -> Option<ComponentId> {
-        let slots = self.slots_from(self.node(entity)?.first_component);
         let target = TypeId::of::<T>();
-        let mut matches = slots.filter(|&slot| self.kinds[self.components[slot].kind].is_a(target));
-        let first = matches.next()?;
-        let usable = |&slot: &u32| {
-            !self.components[slot].status.contains(Status::DESTROYED)
-                && !self.is_busy(self.component_at(slot))
-        };
-        let mut others = matches.peekable();
+        let first = self.search(entity, Search::Any(target))?;
+        let is_last = self.components[first].next == Link::NONE;
         let better =
-            if others.peek().is_none() || usable(&first) { None } else { others.find(usable) };
+            if is_last || self.is_usable(first) { None } else { self.first_usable(entity, target) };
         Some(self.component_at(better.unwrap_or(first)))
+    }
+
+    #[inline]
+    fn is_usable(&self, slot: u32) -> bool {
+        let record = &self.components[slot];
+        !record.status.contains(Status::DESTROYED)
+            && !self.header_of(record).is_some_and(|header| header.is_lent(&self.key))
+    }
+
+    #[cold]
+    fn first_usable(&self, entity: Entity, target: TypeId) -> Option<u32> {
+        let mut rest = self.slots_from(self.search(entity, Search::NotDestroyed(target)).into());
+        rest.find(|&slot| {
+            self.kinds[self.components[slot].kind].is_a(target) && self.is_usable(slot)
+        })
     }
 
     pub(super) fn choose_or_explain<T: ?Sized + 'static>(

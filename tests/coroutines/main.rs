@@ -7,10 +7,12 @@
 #![allow(clippy::float_cmp, clippy::needless_pass_by_value, clippy::unused_self)]
 
 mod combined;
+mod endless;
 mod everyday;
 mod failures;
 mod forms;
 mod lifetime;
+mod member_errors;
 mod runs;
 mod saving;
 mod stage;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ignifx::prelude::*;
 use ignifx::{FailureSource, Source};
-use ignifx_tests::{DT, Log, code, logged, run};
+use ignifx_tests::{DT, Log, logged, run};
 
 #[script]
 struct Flaky {
@@ -79,9 +79,9 @@ fn everything_after_a_failure_still_runs() {
 }
 
 #[test]
-fn three_failures_in_a_row_disable_the_script_for_good() {
+fn three_failures_in_a_row_disable_the_script_until_it_is_enabled() {
     let log = Log::default();
-    let (mut app, script) = flaky(App::builder(), &log, "xx.xx.xxx");
+    let (mut app, script) = flaky(App::builder(), &log, "xx.xx.xxxxx.xxx");
     run(&mut app, 8);
     assert!(app.world().is_enabled(script));
     let lines = logged(|| run(&mut app, 1));
@@ -90,8 +90,13 @@ fn three_failures_in_a_row_disable_the_script_for_good() {
         "{lines:?}"
     );
     assert_eq!(log.take(), ["on_disable"]);
-    assert_eq!(code(app.world_mut().set_enabled(script, true)), 2004);
-    assert!(!app.world().is_enabled(script));
+    run(&mut app, 9);
+    app.world_mut().set_enabled(script, true).unwrap();
+    // Its count starts at nothing again.
+    run(&mut app, 5);
+    assert!(app.world().is_enabled(script));
+    run(&mut app, 1);
+    assert_eq!(log.take(), ["on_disable"]);
 }
 
 #[test]
@@ -179,4 +184,7 @@ fn each_closure_has_its_own_count_and_a_script_that_is_out_hears_no_more() {
     probe.ask(app.world_mut(), subscribe).unwrap();
     (0..10).for_each(|_| app.world_mut().emit(()));
     assert_eq!((log.take().len(), app.world().is_enabled(probe)), (3, false));
+    app.world_mut().set_enabled(probe, true).unwrap();
+    app.world_mut().emit(());
+    assert_eq!(log.take().len(), 1);
 }

@@ -209,12 +209,13 @@ fn a_subscription_goes_on_while_disabled_and_ends_with_its_script() {
 
 #[test]
 fn handlers_of_dropped_signals_do_not_pile_up() {
-    let (app, captured) = (App::headless(), Rc::new(()));
-    for _ in 0..10_000 {
+    let (mut app, captured) = (App::headless(), Rc::new(()));
+    for _ in 0..100 {
         let captured = captured.clone();
         app.world().connect(&Signal::<()>::new(), move |_, ()| _ = &captured);
     }
-    assert!(Rc::strong_count(&captured) < 200, "{}", Rc::strong_count(&captured));
+    run(&mut app, 1);
+    assert_eq!(Rc::strong_count(&captured), 1);
 }
 
 #[test]

@@ -260,6 +260,8 @@ fn hatch(world: &mut World) -> Result {
 pub fn game(seed: u64) -> AppBuilder {
     App::builder()
         .seed(seed)
+        // Failures are counted, but disable no script, which a load would then revive.
+        .failure_limit(u32::MAX)
         .system(Phase::Update, renew)
         .setup(|world| (0..8).try_for_each(|_| hatch(world)))
 }

@@ -154,7 +154,7 @@ impl Clumsy {
 
 #[test]
 fn a_failing_script_keeps_its_strikes() {
-    let app = continues_exactly(|| App::builder().setup(|it| _ = spawn(it, "oaf", Clumsy)), 5);
+    let app = continues_exactly(|| App::builder().setup(|it| _ = spawn(it, "oaf", Clumsy)), 3);
     let oaf = app.world().find_by_name("oaf").unwrap();
     assert!(!app.world().is_enabled(app.world().components::<Clumsy>(oaf).next().unwrap()));
 }

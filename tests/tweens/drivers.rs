@@ -180,7 +180,7 @@ fn a_cancelled_loop_is_replaced_also_from_inside_its_step() {
 }
 
 #[test]
-fn failures_are_all_counted_and_each_distinct_one_is_logged_once() {
+fn failures_are_all_counted_and_each_distinct_one_is_reported_once() {
     let mut stage = Stage::new();
     for message in ["dry", "dry", "wet", "dry"] {
         add(stage.world(), move |_| Err(Error::new(Code::new(9000), message)));
@@ -192,8 +192,10 @@ fn failures_are_all_counted_and_each_distinct_one_is_logged_once() {
     let stats = Jobs::stats(stage.world());
     assert_eq!((stats.running, stats.steps, stats.failures), (true, 6, 5));
     assert!(stats.last_error.unwrap().contains("burst"));
+    let reported = stage.log.take();
     for message in ["dry", "wet", "burst"] {
         assert_eq!(log.iter().filter(|line| line.contains(message)).count(), 1);
+        assert_eq!(reported.iter().filter(|line| line.contains(message)).count(), 1);
     }
 }
 

@@ -8,6 +8,7 @@ use syn::{Block, Expr, Pat, Stmt, parse_quote, parse_quote_spanned};
 use super::approach::Step;
 use super::bindings::Origin;
 use super::errors::Mistake;
+use super::examined::{Examined, Scope};
 use super::flow::LocalId;
 use super::lowering::{Destination, JoinId, Lowering, Target};
 use super::temporaries::Hint;
@@ -117,8 +118,14 @@ impl Lowering<'_> {
         let links: Vec<Expr> =
             syntax::links(&mut condition).into_iter().map(syntax::take).collect();
         let body_yields = syntax::block_yields(&body);
+        let examined = Vec::from_iter(links.iter().enumerate().map(|(at, link)| match link {
+            Expr::Let(test) if syntax::yields(link) => {
+                Examined::by_pattern(&test.pat, Scope::Guarded(&links[at + 1..], &body))
+            }
+            _ => Examined::everything(),
+        }));
         self.chain(
-            links,
+            links.into_iter().zip(examined).collect(),
             body_yields,
             failed,
             Box::new(|this| this.block(body, destination, next)),
@@ -127,7 +134,7 @@ impl Lowering<'_> {
 
     fn chain(
         &mut self,
-        mut links: Vec<Expr>,
+        mut links: Vec<(Expr, Examined)>,
         body_yields: bool,
         failed: JoinId,
         body: Box<dyn FnOnce(&mut Self) + '_>,
@@ -135,8 +142,8 @@ impl Lowering<'_> {
         if links.is_empty() {
             return body(self);
         }
-        let link = links.remove(0);
-        let yields = body_yields || links.iter().any(syntax::yields);
+        let (link, examined) = links.remove(0);
+        let yields = body_yields || links.iter().any(|(link, _)| syntax::yields(link));
         let rest = |this: &mut Self| this.chain(links, body_yields, failed, body);
         let (pattern, value) = match link {
             Expr::Let(test) => (*test.pat, *test.expr),
@@ -151,6 +158,7 @@ impl Lowering<'_> {
             }
         };
         let origin = self.origin_of(&value);
+        self.note_examined(&value, || examined);
         let keeps = yields && !patterns::takes_everything(&pattern);
         self.scrutinise(value, yields, keeps, |this, value, source| {
             let then = this.case(source, &pattern, yields.then_some(origin), rest);
@@ -234,6 +242,7 @@ impl Lowering<'_> {
         let (origin, keyword) = (self.origin_of(&choice.expr), choice.match_token);
         let mut tried = Step::keyword(quote!(match)).testing(&choice.expr);
         let mut value = *choice.expr;
+        self.note_examined(&value, || Examined::by_arms(&choice.arms));
         self.hoist(&mut value);
         if is_operand
             && !syntax::is_place(&value)

@@ -86,15 +86,19 @@ impl Filler<'_> {
         let (name, arguments) = (declaration.name(), declaration.arguments.len());
         let form = format_ident!("{}", format!("{:?}", declaration.saving));
         let fingerprint = fingerprint(yields);
-        let places = yields.iter().map(|it| (it.span, it.mark.0 as u32, it.lead.0 as u32));
-        let stops = self.stops().zip([(declaration.span, 0, 0)].into_iter().chain(places));
-        let stops = stops.map(|(arm, (span, mark, lead))| {
+        let leads_to_yield = self.lowering.graph.leads_to(yields.iter().map(|it| it.node));
+        let is_last = |arm: ArmId| !leads_to_yield[self.lowering.arms[arm].entry];
+        let places =
+            yields.iter().map(|it| (it.span, it.mark.0 as u32, it.lead.0 as u32, is_last(it.arm)));
+        let stops = self.stops().zip([(declaration.span, 0, 0, false)].into_iter().chain(places));
+        let stops = stops.map(|(arm, (span, mark, lead, is_last))| {
             let (line, scope) = (syntax::line(span), &self.lowering.arms[arm].scope);
             let number = |&local: &LocalId| Literal::usize_unsuffixed(local);
             let live = scope.iter().filter(|&&local| self.is_live(arm, local)).map(number);
             let scope = scope.iter().map(number);
             quote!(__ignifx::Stop {
-                line: #line, mark: #mark, lead: #lead, scope: &[#(#scope),*], live: &[#(#live),*]
+                line: #line, mark: #mark, lead: #lead, is_last: #is_last,
+                scope: &[#(#scope),*], live: &[#(#live),*]
             })
         });
         let locals = self.lowering.locals.iter().map(|local| {

@@ -59,6 +59,16 @@ impl Graph {
         self.0[node].event = event;
     }
 
+    /// For each node, whether one of `targets` can follow it.
+    pub fn leads_to(&self, targets: impl Iterator<Item = NodeId>) -> Vec<bool> {
+        let (mut leads, mut unvisited) = (vec![false; self.0.len()], Vec::from_iter(targets));
+        while let Some(node) = unvisited.pop() {
+            let earlier = self.0[node].predecessors.iter();
+            unvisited.extend(earlier.filter(|&&it| !std::mem::replace(&mut leads[it], true)));
+        }
+        leads
+    }
+
     pub fn analyse(&self, locals: usize) -> Facts {
         let live = self.backwards(locals, |event, set| match *event {
             Event::Read(local) | Event::Offer(local) | Event::Move(local) => set.insert(local),

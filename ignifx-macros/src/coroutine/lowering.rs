@@ -10,6 +10,7 @@ use syn::{Attribute, Block, Lifetime};
 use super::approach::Approach;
 use super::bindings::{Binding, Local, Use};
 use super::errors::Mistake;
+use super::examined::Examined;
 use super::flow::{Event, Graph, LocalId, NodeId};
 use super::holes::Hole;
 use super::signature::Declaration;
@@ -89,6 +90,8 @@ pub struct Lowering<'a> {
     pub approach: Approach,
     /// The next yield is a whole statement, and waits for a `first_of` or an `all_of`.
     pub discards_values: bool,
+    /// What the code looks at in the value of the next yield, if it is known not to be everything.
+    pub examined: Option<Examined>,
     pub holes: Vec<Hole>,
     pub classes: Classes,
     /// Items and lint attributes lifted out of the body.
@@ -132,6 +135,7 @@ impl<'a> Lowering<'a> {
             yields: Vec::new(),
             approach: Approach::default(),
             discards_values: false,
+            examined: None,
             holes: Vec::new(),
             classes: Classes::default(),
             items: TokenStream::new(),

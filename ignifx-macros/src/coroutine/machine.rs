@@ -88,11 +88,11 @@ impl Filler<'_> {
             None => quote!(__ignifx::no_conditions),
         };
         let variant = waits::variant(index);
-        let result = &self.lowering.yields[index].result;
+        let waits::Yield { result, examined, .. } = &self.lowering.yields[index];
         quote! {
             let __Wait::#variant(__current) = __wait else { __ignifx::stuck() };
             let ::core::option::Option::Some(#result) =
-                __cursor.advance(&mut __current.0, __script, __cx, __turn, #conditions)
+                __cursor.advance(&mut __current.0, #examined, __script, __cx, __turn, #conditions)
             else {
                 return #suspended;
             };
@@ -161,14 +161,21 @@ impl Filler<'_> {
         );
         let (declarations, verdicts, warnings) =
             (&classes.declarations, &classes.verdicts, self.warnings());
+        // Probing would settle a type that is still to be inferred from the coroutine's use.
+        let reading = match (declaration.exit, output) {
+            (Exit::Unit, _) | (_, syn::Type::Infer(_)) => quote!(__ignifx::results::AtRunTime),
+            _ => quote!(__returns.probe().reading()),
+        };
         quote! {
             #(#split)*
+            let __returns = __ignifx::results::Returns::new();
             #(#lints)*
             // The lints that the lowering itself would trip, at the user's tokens.
             #[allow(unreachable_code, clippy::diverging_sub_expression, clippy::unit_arg)]
             #[allow(clippy::no_effect_underscore_binding, clippy::used_underscore_binding)]
             #[allow(clippy::redundant_locals, clippy::needless_late_init)]
-            let __machine = __ignifx::#constructor::<#host, #output, #exit, _, _, _>(
+            let __machine = __ignifx::#constructor::<#host, #output, #exit, _, _, _, _>(
+                __returns,
                 __Wait::Nothing,
                 #slots,
                 #capture |__cursor, __wait, __locals, __script, __cx, __turn| {
@@ -185,6 +192,9 @@ impl Filler<'_> {
                     __ignifx::stuck()
                 },
             );
+            if false {
+                __returns.is(#reading);
+            }
             __machine
         }
     }

@@ -14,6 +14,7 @@ mod bindings;
 mod control;
 mod description;
 mod errors;
+mod examined;
 mod flow;
 mod holes;
 mod items;

@@ -9,6 +9,7 @@ use syn::{Expr, Type, UnOp};
 use super::approach::Step;
 use super::control::is_control;
 use super::errors::Mistake;
+use super::examined::Examined;
 use super::lowering::{Destination, Lowering};
 use super::syntax;
 use super::temporaries::{Hint, unchecked};
@@ -105,6 +106,14 @@ impl Lowering<'_> {
                     && !syntax::is_stable_place(&binary.left) =>
             {
                 self.refuse_order(&binary.left);
+            }
+            Expr::Assign(assign) if matches!(*assign.left, Expr::Infer(_)) => {
+                self.note_examined(&assign.right, Examined::default);
+            }
+            Expr::Field(syn::ExprField {
+                base, member: syn::Member::Unnamed(position), ..
+            }) => {
+                self.note_examined(base, || Examined::only(position.index as u8));
             }
             Expr::Struct(record) => {
                 record.fields.iter().for_each(|field| self.lift_attributes(&field.attrs))

@@ -8,6 +8,7 @@ use super::approach::Step;
 use super::bindings::{Origin, is_primitive};
 use super::control::is_control;
 use super::errors::Mistake;
+use super::examined::{Examined, Scope};
 use super::flow::Event;
 use super::lowering::{Destination, JoinId, Lowering};
 use super::signature::Exit;
@@ -141,8 +142,12 @@ impl Lowering<'_> {
         let tail_yields = tail.as_ref().is_some_and(syntax::yields);
         let last_yield = statements.iter().rposition(syntax::statement_yields);
         let count = if tail_yields { statements.len() } else { last_yield.map_or(0, |at| at + 1) };
+        statements.extend(tail.clone().map(|tail| Stmt::Expr(tail, None)));
+        let examined = Vec::from_iter((0..count).map(|at| examined_by(&statements[at..])));
+        statements.truncate(statements.len() - usize::from(tail.is_some()));
         let mut trailing = statements.split_off(count);
-        for (position, statement) in statements.into_iter().enumerate() {
+        for (position, (statement, examined)) in statements.into_iter().zip(examined).enumerate() {
+            self.examined = examined;
             self.statement(statement, tail_yields || position + 1 < count);
         }
         match tail {
@@ -261,5 +266,17 @@ impl Lowering<'_> {
             Expr::Block(block) => self.statements(block.block, Destination::Unit),
             other => self.lower(other, Destination::Unit),
         }
+    }
+}
+
+/// If the first statement is a yield or binds the value of one: what is looked at in that.
+fn examined_by(statements: &[Stmt]) -> Option<Examined> {
+    let is_yield = |expr: &Expr| matches!(syntax::bare(expr), Expr::Yield(_));
+    match statements {
+        [Stmt::Local(local), rest @ ..] if is_yield(&local.init.as_ref()?.expr) => {
+            Some(Examined::by_pattern(&local.pat, Scope::Statements(rest)))
+        }
+        [Stmt::Expr(expr, _), ..] => is_yield(expr).then(Examined::default),
+        _ => None,
     }
 }

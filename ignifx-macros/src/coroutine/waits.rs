@@ -8,6 +8,8 @@ use syn::{Expr, Token, parse_quote};
 
 use super::description::Hash;
 use super::errors::Mistake;
+use super::examined::Examined;
+use super::flow::NodeId;
 use super::holes::Hole;
 use super::lowering::{ArmId, Lowering};
 use super::syntax;
@@ -23,6 +25,9 @@ pub struct Yield {
     /// The arm that runs once the wait is over, and the variable that it finds the result in.
     pub arm: ArmId,
     pub result: Ident,
+    pub examined: Examined,
+    /// Where it begins to wait.
+    pub node: NodeId,
     /// The arm that evaluates the conditions of `wait_until` and `wait_while`, if there are any.
     pub conditions: Option<ArmId>,
 }
@@ -42,6 +47,7 @@ impl Lowering<'_> {
     /// Ends the arm with a yield, and gives the expression for its value in the next.
     pub fn suspend(&mut self, keyword: Token![yield], wait: Option<Expr>) -> Expr {
         let discards_values = take(&mut self.discards_values);
+        let examined = self.examined.take().unwrap_or_else(Examined::everything);
         let shape = Hash::NEW.tokens(wait.to_token_stream(), false);
         let mark = Hash::NEW.tokens(wait.to_token_stream(), true);
         let (place, lead) = self.approach.arrive(shape);
@@ -75,6 +81,8 @@ impl Lowering<'_> {
             lead,
             arm: self.arm,
             result: result.clone(),
+            examined,
+            node: self.joins[join].node,
             conditions,
         });
         let at = Span::call_site().located_at(keyword.span);

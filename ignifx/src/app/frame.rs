@@ -32,6 +32,7 @@ impl App {
         self.world.run_pass(Call::LateUpdate(self.time().delta_time()));
         self.world.flush_destroys();
         self.in_phase(Phase::PreRender, |app| app.run_systems(Orders::All));
+        self.world.disconnect_orphans();
         self.world.stats.publish();
         self.world.time_mut().close_frame();
     }

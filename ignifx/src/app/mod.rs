@@ -23,6 +23,7 @@ pub(crate) use states::EditHistory;
 pub use states::Lifecycle;
 pub use system::{Stage, System};
 
+use crate::error::panics::DropPanics;
 use crate::{Code, Error, Result, Time, World};
 
 /// A game: a [`World`] and the systems that run on it.
@@ -83,6 +84,7 @@ impl App {
             return Err(Error::new(Code::DRIVEN_BY_RUNNER, message));
         }
         self.check_usable()?;
+        let panics = DropPanics::collect();
         self.world.before_frame();
         let dt = self.deck.open_frame(&mut self.world, dt);
         self.run_frame(dt);
@@ -91,6 +93,7 @@ impl App {
             self.world.after_frame();
             replayed = self.deck.close_frame(&mut self.world);
         }
+        self.world.report_drop_panics(panics);
         replayed.and(self.finish())
     }
 
@@ -173,12 +176,15 @@ impl App {
             return self.build_error.clone().map_or(Ok(()), Err);
         }
         self.check_usable()?;
+        let panics = DropPanics::collect();
         self.world.end_application();
         self.world.coroutines().stop_all();
         self.systems.shut_down(&mut self.world);
         // Systems may have spawned something on their way out.
         self.world.destroy_everything();
         self.world.refuse_late_saves();
+        self.world.drop_game_values();
+        self.world.report_drop_panics(panics);
         self.finish()
     }
 }

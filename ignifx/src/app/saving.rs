@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{App, AppBuilder};
+use crate::error::panics::DropPanics;
 use crate::snapshot::{Asker, LoadPolicy, LoadReport, Snapshot};
 use crate::{Error, Result, World};
 
@@ -119,7 +120,9 @@ impl App {
         act: impl FnOnce(&mut World) -> Result<T>,
     ) -> Result<T> {
         self.check_usable()?;
+        let panics = DropPanics::collect();
         let outcome = act(&mut self.world);
+        self.world.report_drop_panics(panics);
         self.world.admit_intruder()?;
         outcome
     }

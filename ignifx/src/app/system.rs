@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use crate::error::panics::drop_each;
 use crate::world::short_name;
 use crate::{Failure, FailureSource, Mode, Outcome, Phase, Result, World};
 
@@ -192,6 +193,6 @@ impl Systems {
     pub(super) fn shut_down(&mut self, world: &mut World) {
         self.entries.iter_mut().rev().for_each(|entry| entry.call(world, System::on_destroy));
         self.by_phase = Default::default();
-        while self.entries.pop().is_some() {}
+        drop_each(self.entries.drain(..).rev());
     }
 }

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::{AnyAsset, Asset, AssetBatch, AssetType};
 use crate::coroutine::{IntoWait, Progress, Wait, WaitCtx};
-use crate::{Capture, Result, World};
+use crate::{Capture, Error, Result, World};
 
 /// Lasts into the next frame even if the load is over, since a restored or loaded game does not
 /// have the same assets at hand as the one that ran straight through.
@@ -29,6 +29,14 @@ macro_rules! waits {
                     Some(outcome) => Progress::Ready(outcome.map(|()| mem::take(&mut self.load))),
                     None => Progress::Pending,
                 }
+            }
+
+            fn error(&self, result: &Result<$load>) -> Option<Error> {
+                result.as_ref().err().cloned()
+            }
+
+            fn __can_fail(&self) -> bool {
+                true
             }
 
             fn cancel(&mut self, _: &mut World) {

@@ -40,6 +40,8 @@ pub enum ChangeKind {
     HistoryDropped,
     /// Something was worked out afresh, so the game may not go on exactly as it would have.
     Rebuilt,
+    /// A script that was disabled for failing has a fresh start.
+    ScriptRevived,
 }
 
 impl fmt::Display for Change {

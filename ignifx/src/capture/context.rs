@@ -115,6 +115,8 @@ pub(crate) struct Tolerance {
     pub(crate) drops_unknown: bool,
     /// A coroutine that has changed starts over where it can, rather than end.
     pub(crate) restarts_coroutines: bool,
+    /// A script that was disabled for failing gets a fresh start.
+    pub(crate) revives_scripts: bool,
     /// The resources that survive a restore are taken too, as they are in another build's memory.
     pub(crate) takes_survivors: bool,
     /// A type's `schema_version` may have gone down, as when an edit is undone.
@@ -127,6 +129,8 @@ impl Tolerance {
         resets_fields: true,
         drops_unknown: true,
         restarts_coroutines: true,
+        // The reload does that itself, and it loses nothing by it.
+        revives_scripts: false,
         takes_survivors: true,
         takes_newer: true,
     };

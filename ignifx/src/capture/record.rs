@@ -12,6 +12,7 @@ use std::borrow::Cow;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::error::panics::{Contained, drop_contained};
 use crate::{Code, Error, Result};
 
 /// The fields of a component or resource. Those that are not [`Capture`] start afresh, as
@@ -106,7 +107,7 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         load: fn(&Data, &mut Loader<'_>) -> Result<T>,
     ) -> Result {
         if let Some(value) = self.take(keys, load)? {
-            *field = value;
+            drop_contained(std::mem::replace(field, value));
         }
         Ok(())
     }
@@ -156,14 +157,15 @@ pub fn save_stored<T: Stored>(value: &T, saver: &mut Saver) -> Result<Data> {
 /// `value`, with the fields that `data` has.
 pub fn load_stored<T: Stored>(
     name: &'static str,
-    mut value: T,
+    value: T,
     data: &Data,
     loader: &mut Loader<'_>,
 ) -> Result<T> {
+    let mut value = Contained::new(value);
     let mut record = RecordReader::new(name, data, loader)?;
     value.load_fields(&mut record)?;
     record.finish();
-    Ok(value)
+    Ok(value.into_inner())
 }
 
 pub fn save_variant(key: &'static str, contents: Option<Result<Data>>) -> Result<Data> {

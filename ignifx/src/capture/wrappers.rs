@@ -7,6 +7,7 @@ use std::ops::{Range, RangeFrom};
 
 use super::record::{open_variant, save_variant};
 use super::{Capture, Data, Loader, Saver};
+use crate::error::panics::Contained;
 use crate::{Code, Error, Result};
 
 /// `Some(x)` is saved as `x`, so that a field can become optional. This marks the cases in which
@@ -137,3 +138,18 @@ macro_rules! tuples {
 }
 
 tuples!(A a B b C c D d E e F f G g H h I i J j K k L l);
+
+impl<T: Capture> Capture for Contained<T> {
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        T::copy(self).map(Self::new)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        T::save(self, saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        T::load(data, loader).map(Self::new)
+    }
+}

@@ -5,8 +5,10 @@ crate::error::codes! {
     BAD_DURATION = 2220;
     /// A promise's resolver was dropped without settling it.
     PROMISE_ABANDONED = 2221;
-    /// A coroutine waited for its own end.
+    /// A coroutine waited for its own end, or for coroutines that wait for it.
     WAITS_FOR_ITSELF = 2222;
     /// `first_of` was given an empty list.
     NOTHING_TO_WAIT_FOR = 2223;
+    /// A coroutine waited for a signal or an event that can no longer come.
+    WAIT_CANNOT_END = 2224;
 }

@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 
 use super::scheduler::{Options, Turn};
 use super::support::{Description, Frame, Guaranteed};
-use super::waits::{Awaitable, Conditions, Suspended, Yieldable};
+use super::waits::{Awaitable, Blockers, Conditions, MemberError, Suspended, Yieldable};
 use super::{CoroutineHandle, RunsOn, Site};
-use crate::{Ctx, Outcome, Result, World};
+use crate::{Ctx, Error, Outcome, Result, World};
 
 /// A coroutine that has not begun: it runs on an `S` and ends with an `R`.
 ///
@@ -28,6 +28,13 @@ pub trait Body<S, R>: Suspended {
 
     #[doc(hidden)]
     fn description(&self) -> &'static Description;
+
+    /// Whether `R` is a `Result`.
+    #[doc(hidden)]
+    fn can_fail(&self) -> bool;
+
+    #[doc(hidden)]
+    fn error(&self, result: &R) -> Option<Error>;
 
     #[doc(hidden)]
     fn frame(&self) -> &dyn Frame;
@@ -85,6 +92,14 @@ impl<S: 'static, R: 'static> Body<S, R> for Box<dyn Body<S, R>> {
         (**self).description()
     }
 
+    fn can_fail(&self) -> bool {
+        (**self).can_fail()
+    }
+
+    fn error(&self, result: &R) -> Option<Error> {
+        (**self).error(result)
+    }
+
     fn frame(&self) -> &dyn Frame {
         (**self).frame()
     }
@@ -117,6 +132,14 @@ impl<S: 'static, R: 'static> Suspended for Box<dyn Body<S, R>> {
         (**self).trace(sites);
     }
 
+    fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
+        (**self).list_blockers(blockers)
+    }
+
+    fn is_at_last_wait(&self) -> bool {
+        (**self).is_at_last_wait()
+    }
+
     fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
         (**self).restored(world, coroutine);
     }
@@ -130,6 +153,14 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Suspended for Coroutine<S, R, B> {
     fn trace(&self, sites: &mut Vec<Site>) {
         sites.push(self.body.site());
         self.body.trace(sites);
+    }
+
+    fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
+        self.body.list_blockers(blockers)
+    }
+
+    fn is_at_last_wait(&self) -> bool {
+        self.body.is_at_last_wait()
     }
 
     #[inline]
@@ -146,6 +177,14 @@ impl<H, S: RunsOn<H>, R: 'static, B: Body<S, R>> Awaitable<H> for Coroutine<S, R
     type Output = R;
     type Values = R;
 
+    fn can_fail(&self) -> bool {
+        self.body.can_fail()
+    }
+
+    fn error(&self, result: &R, cx: &Ctx) -> Option<MemberError> {
+        Some(MemberError::new(self.body.description().name, self.body.error(result)?, cx))
+    }
+
     #[inline]
     fn advance(
         &mut self,
@@ -159,7 +198,12 @@ impl<H, S: RunsOn<H>, R: 'static, B: Body<S, R>> Awaitable<H> for Coroutine<S, R
         if turn.is_over(cx) {
             return None;
         }
-        self.body.step(S::lend(host), cx, turn).filter(|_| !turn.is_over(cx))
+        let result = self.body.step(S::lend(host), cx, turn)?;
+        if turn.is_over(cx) {
+            Awaitable::<H>::error(self, &result, cx)?.report(cx);
+            return None;
+        }
+        Some(result)
     }
 }
 

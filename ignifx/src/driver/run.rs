@@ -2,7 +2,7 @@ use std::any::TypeId;
 use std::collections::BTreeSet;
 
 use super::{DriverStats, FrameDriver, Watchdog};
-use crate::{Code, Error, Result, World, resource};
+use crate::{Code, Error, Failure, FailureSource, Result, World, resource};
 
 /// Messages that hold a changing number are all distinct, and would fill the log and the memory.
 const MOST_WARNINGS: usize = 100;
@@ -80,17 +80,6 @@ impl Loop {
         }
     }
 
-    #[cold]
-    fn fail(&mut self, error: &Error) {
-        let text = error.to_string();
-        if self.warned.len() < MOST_WARNINGS && self.warned.insert(text.clone()) {
-            let (code, name, message) = (error.code(), self.stats.name, error.message());
-            tracing::warn!(target: "ignifx", "{code}: the driver \"{name}\" failed: {message}");
-        }
-        self.stats.failures = self.stats.failures.saturating_add(1);
-        self.stats.last_error = Some(text);
-    }
-
     fn watch(&mut self, Watchdog { budget, overruns }: Watchdog, seconds: f64) {
         let is_over = seconds > budget.as_secs_f64();
         self.overruns = if is_over { self.overruns + 1 } else { 0 };
@@ -111,12 +100,27 @@ fn loop_at(world: &mut World, index: usize) -> Option<&mut Loop> {
     world.resource_mut::<Drivers>().loops.get_mut(index)
 }
 
+/// Counts a failure, and reports it if its message is new.
+#[cold]
+fn fail(world: &mut World, index: usize, error: Error) {
+    let Some(Loop { stats, warned, .. }) = loop_at(world, index) else { return };
+    let (name, text) = (stats.name, error.to_string());
+    stats.failures = stats.failures.saturating_add(1);
+    stats.last_error = Some(text.clone());
+    if warned.len() < MOST_WARNINGS && warned.insert(text) {
+        let (code, message) = (error.code(), error.message());
+        tracing::warn!(target: "ignifx", "{code}: the driver \"{name}\" failed: {message}");
+        let failure = Failure::new(FailureSource::Driver, name, error);
+        world.report_logged(Failure { phase: world.phase(), ..failure });
+    }
+}
+
 pub(super) fn ensure(world: &mut World, index: usize) -> bool {
     let Some(idle) = loop_at(world, index).filter(|it| !it.stats.running) else { return false };
     let has_work = idle.definition.has_work;
     let answer = world.guard(|world| Ok(has_work(world)));
+    let starts = answer.map_err(|error| fail(world, index, error)).unwrap_or(false);
     let Some(idle) = loop_at(world, index) else { return false };
-    let starts = answer.inspect_err(|error| idle.fail(error)).unwrap_or(false);
     if starts {
         idle.stats.running = true;
         idle.stats.starts = idle.stats.starts.saturating_add(1);
@@ -156,9 +160,10 @@ fn step(world: &mut World, index: usize) -> Option<()> {
     let due = loop_at(world, index)?;
     due.stats.steps = due.stats.steps.saturating_add(stepped.into());
     match outcome {
-        Err(error) => due.fail(&error),
+        Err(error) => fail(world, index, error),
         Ok(()) => due.stats.running &= stepped,
     }
+    let due = loop_at(world, index)?;
     // A step that replaced its own loop does not count against the new one.
     let (watchdog, seconds) = took.filter(|_| due.is_due && due.stats.running)?;
     due.watch(watchdog, seconds);

@@ -2,6 +2,7 @@
 
 mod code;
 mod codes;
+pub(crate) mod panics;
 
 use std::fmt;
 use std::sync::Arc;

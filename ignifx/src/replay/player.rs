@@ -26,7 +26,7 @@ impl Player {
         world.check_game_id(recording.start.game.as_deref(), "recording")?;
         let was_live = world.set_input_live(false);
         if let Some(Bytes(save)) = &recording.start.save {
-            let loaded = world.load_bytes_now(save, LoadPolicy::default(), Asker::Host);
+            let loaded = world.load_bytes_now(save, LoadPolicy::exact(), Asker::Host);
             loaded.map_err(|error| error.at("the save that the recording starts from"))?;
         }
         world.set_screen(recording.start.screen);

@@ -37,6 +37,7 @@ pub struct LoadPolicy {
     coroutines: ChangedCoroutines,
     drops_unknown: bool,
     resets_fields: bool,
+    keeps_failed_scripts: bool,
 }
 
 /// What becomes of a saved coroutine whose yields or locals have changed.
@@ -66,10 +67,22 @@ impl LoadPolicy {
         Self { resets_fields: true, ..self }
     }
 
+    /// For a replay, whose game must go on exactly: scripts that were disabled for failing stay so.
+    pub(crate) fn exact() -> Self {
+        Self { keeps_failed_scripts: true, ..Self::default() }
+    }
+
     fn tolerance(self) -> Tolerance {
-        let Self { coroutines, drops_unknown, resets_fields } = self;
+        let Self { coroutines, drops_unknown, resets_fields, keeps_failed_scripts } = self;
+        let revives_scripts = !keeps_failed_scripts;
         let restarts_coroutines = coroutines == ChangedCoroutines::Restart;
-        Tolerance { resets_fields, drops_unknown, restarts_coroutines, ..Tolerance::default() }
+        Tolerance {
+            resets_fields,
+            drops_unknown,
+            restarts_coroutines,
+            revives_scripts,
+            ..Tolerance::default()
+        }
     }
 }
 

@@ -172,6 +172,13 @@ impl World {
         self.announce_restore();
     }
 
+    /// Ends a teardown, while there are still error handlers to tell of a destructor's panic.
+    pub(crate) fn drop_game_values(&mut self) {
+        self.clear_history();
+        self.drop_pending_work();
+        self.drop_game_resources();
+    }
+
     /// The game by name, in the form that is equal for equal games.
     pub(crate) fn comparable_state(&mut self) -> Result<Data> {
         let state = self.capture_whole()?;

@@ -9,6 +9,7 @@ use super::owner::Owner;
 use super::path::{FieldPath, Track, Unbound};
 use super::value::{Bits, Offset, between, offset};
 use super::{Ease, Tweenable};
+use crate::error::panics::Contained;
 use crate::{Code, Error, Outcome, Result, Subject, World};
 
 /// A [`Tween`] with its type erased.
@@ -75,6 +76,7 @@ impl<V: Tweenable> Tween<V> {
         F: Fn(&mut World, V) -> R + 'static,
     {
         let mut tween = Self::new(&Unbound, to, seconds).starting_at(from);
+        let set = Contained::new(set);
         let setter = move |world: &mut World, ends, t| set(world, between(ends, t)).into_result();
         tween.hooks().setter = Some(Hook::<Setter>::new::<F>(Rc::new(setter)));
         tween
@@ -142,6 +144,8 @@ impl<V> Tween<V> {
     /// An easing of your own, from progress to the share of the way.
     #[track_caller]
     pub fn ease_with<F: Fn(f32) -> f32 + 'static>(mut self, ease: F) -> Self {
+        let ease = Contained::new(ease);
+        let ease = move |progress| (*ease)(progress);
         self.hooks().ease = Some(Hook::<Easing>::new::<F>(Rc::new(ease)));
         self
     }
@@ -179,6 +183,7 @@ impl<V> Tween<V> {
     /// Called once the last value is written. A tween that is stopped never completes.
     #[track_caller]
     pub fn on_complete<R: Outcome, F: Fn(&mut World) -> R + 'static>(mut self, call: F) -> Self {
+        let call = Contained::new(call);
         let call = move |world: &mut World| call(world).into_result();
         self.hooks().on_complete = Some(Hook::<Callback>::new::<F>(Rc::new(call)));
         self

@@ -111,7 +111,8 @@ impl World {
             entity: self.entity_of(handle)?,
             kind: record.kind,
             serial: record.serial,
-            enabled: record.status.intersects(Status::ENABLED | Status::STRUCK_OUT),
+            enabled: record.status.intersects(Status::ENABLED | Status::STRUCK_OUT)
+                && !record.status.contains(Status::KEPT_OFF),
             fields: Fields::of(self.reflect(handle).ok()?),
         })
     }
@@ -165,7 +166,7 @@ impl World {
             if self.record(old.handle).is_none_or(|record| record.kind != old.kind) {
                 continue;
             }
-            self.set_status(old.handle, Status::STRUCK_OUT, false);
+            self.set_status(old.handle, Status::STRUCK_OUT | Status::KEPT_OFF, false);
             self.switch(old.handle, old.enabled);
             self.reflect_mut(old.handle).map_or(Ok(()), |it| old.fields.assign_to(it))?;
         }

@@ -74,6 +74,11 @@ impl<'w> Ctx<'w> {
         Self { world, slot: u32::MAX, entity: u32::MAX }
     }
 
+    /// `None` in a coroutine that belongs to the app.
+    pub(crate) fn script(&self) -> Option<ComponentId> {
+        (self.slot != u32::MAX).then(|| self.id())
+    }
+
     /// The script's entity.
     #[inline]
     pub fn entity(&self) -> Entity {
@@ -214,9 +219,8 @@ impl<'w> Ctx<'w> {
 
     /// Disables this script. It gets `on_disable` when the running callback returns.
     pub fn disable_self(&mut self) {
-        if !self.world.is_destroyed(self.id()) {
-            self.world.switch(self.id(), false);
-        }
+        // It fails only on a destroyed script, which is as disabled as can be.
+        let _ = self.world.set_enabled(self.id(), false);
     }
 
     /// Deactivates the script's entity.

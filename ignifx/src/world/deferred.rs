@@ -7,6 +7,7 @@ use super::signal::{Delivery, SavedDelivery};
 use super::snapshot::{Obstacle, SavedFn};
 use super::{Failure, FailureSource, World};
 use crate::capture::{Capture, Data, Loader, Saver};
+use crate::error::panics::Contained;
 use crate::{ComponentId, Outcome, Result, Scene};
 
 type Pointer = fn(&mut World) -> Result;
@@ -14,7 +15,7 @@ type Work = Box<dyn FnOnce(&mut World) -> Result>;
 
 pub(crate) enum Deferred {
     Work {
-        work: Work,
+        work: Contained<Work>,
         asked_by: Option<ComponentId>,
         place: &'static Location<'static>,
     },
@@ -42,8 +43,8 @@ impl World {
             return self.deferred.push_back(Deferred::Named { function, asked_by });
         }
         self.note_uncaptured(|| Obstacle::unnamed(None, "defer", place));
-        let work = Box::new(|world: &mut World| work(world).into_result());
-        self.deferred.push_back(Deferred::Work { work, asked_by, place });
+        let work: Work = Box::new(|world: &mut World| work(world).into_result());
+        self.deferred.push_back(Deferred::Work { work: Contained::new(work), asked_by, place });
     }
 
     pub(crate) fn defer_data(&mut self, work: Deferred) {
@@ -55,7 +56,7 @@ impl World {
         for _ in 0..self.deferred.len() {
             let Some(next) = self.deferred.pop_front() else { return };
             let (outcome, asked_by) = match next {
-                Deferred::Work { work, asked_by, .. } => (self.guard(work), asked_by),
+                Deferred::Work { work, asked_by, .. } => (self.guard(work.into_inner()), asked_by),
                 Deferred::Named { function, asked_by } => {
                     (function.pointer::<Pointer>().map_or(Ok(()), |it| self.guard(it)), asked_by)
                 }
@@ -182,8 +183,7 @@ impl World {
             SavedDeferred::Unload(scene) => Deferred::Unload(scene),
         });
         let restored = restored.collect();
-        for replaced in std::mem::replace(&mut self.deferred, restored) {
-            self.drop_replaced(replaced);
-        }
+        let replaced = std::mem::replace(&mut self.deferred, restored);
+        self.drop_replaced(replaced);
     }
 }

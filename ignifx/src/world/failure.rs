@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::storage::Marks;
-use super::{Connection, Status, World, guard};
+use super::{Connection, Status, World, panic_error};
 use crate::{Code, ComponentId, Entity, Error, Phase, Result};
 
 /// What kind of code a [`Failure`] came from.
@@ -29,6 +29,8 @@ pub enum FailureSource {
     Input,
     /// A snapshot, save, load or rewind that the game asked for.
     Save,
+    /// A frame driver.
+    Driver,
 }
 
 /// A panic or `Err` in game code, as the log and the app's error handlers see it.
@@ -140,11 +142,16 @@ impl World {
         }
         failure.entity_name = self.name(failure.entity).map(str::to_owned);
         tracing::error!(target: "ignifx", "{failure}");
+        self.report_logged(failure);
+    }
 
+    /// As [`report`](Self::report), for a failure that the caller has filled in and logged.
+    #[cold]
+    pub(crate) fn report_logged(&mut self, failure: Failure) {
         self.failures.count += 1;
         for handler in &mut self.failures.handlers {
             if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| handler(&failure))) {
-                let error = guard::panic_error(&*payload).at("an error handler failed");
+                let error = panic_error(&*payload).at("an error handler failed");
                 tracing::error!(target: "ignifx", "{error}");
             }
         }
@@ -209,7 +216,19 @@ impl World {
             self.describe(script),
             culprit.0,
         );
+        self.set_status(script, Status::KEPT_OFF, !self.is_enabled(script));
         self.set_status(script, Status::STRUCK_OUT, true);
         self.switch(script, false);
+    }
+
+    /// Forgets a script's failures. If they had it disabled, it is as the game last set it.
+    pub(crate) fn pardon(&mut self, script: ComponentId) {
+        self.failures.strikes.remove(&script);
+        self.update_marks(script, |marks| marks - Marks::STRUCK);
+        let status = self.status(script);
+        if status & (Status::STRUCK_OUT | Status::DESTROYED) == Status::STRUCK_OUT {
+            self.set_status(script, Status::STRUCK_OUT | Status::KEPT_OFF, false);
+            self.switch(script, !status.contains(Status::KEPT_OFF));
+        }
     }
 }

@@ -1,23 +1,17 @@
 //! The one way into game code: catches its panics and bounds its nesting.
 
-use std::any::Any;
 use std::backtrace::{Backtrace, BacktraceStatus};
-use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use super::storage::Link;
 use super::{Failure, FailureSource, World};
+use crate::error::panics::{DropPanics, GUARDED, PANIC_SITE, panic_error};
 use crate::time::ManualClock;
 use crate::{Code, ComponentId, Error, Result};
 
 /// How deeply calls, handlers and lifecycle callbacks may nest.
 pub(super) const MAX_DEPTH: u32 = 128;
-
-thread_local! {
-    static GUARDED: Cell<bool> = const { Cell::new(false) };
-    static PANIC_SITE: Cell<Option<String>> = const { Cell::new(None) };
-}
 
 #[derive(Default)]
 pub(super) struct Nesting {
@@ -55,6 +49,14 @@ impl World {
             self.set_intruder_aside();
         }
         outcome.unwrap_or_else(|payload| Err(panic_error(&*payload)))
+    }
+
+    /// Reports the destructors that have panicked since `panics` began to collect.
+    #[inline]
+    pub(crate) fn report_drop_panics(&mut self, panics: DropPanics) {
+        for error in panics.finish() {
+            self.report(Failure::new(FailureSource::Callback, "drop", error));
+        }
     }
 
     /// Runs `body` one level deeper. Past the limit it does not run, which is reported once.
@@ -161,16 +163,6 @@ impl World {
     }
 }
 
-/// Runs game code that cannot reach the world, on any thread. A panic becomes an error.
-#[cfg(feature = "parallel")]
-#[inline]
-pub(super) fn catch(run: impl FnOnce() -> Result) -> Result {
-    let was_guarded = GUARDED.replace(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(run));
-    GUARDED.set(was_guarded);
-    outcome.unwrap_or_else(|payload| Err(panic_error(&*payload)))
-}
-
 #[cold]
 pub(super) fn too_deep() -> Error {
     let message = format!(
@@ -178,14 +170,6 @@ pub(super) fn too_deep() -> Error {
          one another without end; break the loop, or use `defer` or a deferred connection"
     );
     Error::new(Code::NESTED_TOO_DEEPLY, message)
-}
-
-#[cold]
-pub(crate) fn panic_error(payload: &(dyn Any + Send)) -> Error {
-    let text = payload.downcast_ref::<String>().map(String::as_str);
-    let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-    let site = PANIC_SITE.take().map(|site| format!(" at {site}")).unwrap_or_default();
-    Error::new(Code::PANIC, format!("panicked{site}: {text}"))
 }
 
 /// Keeps a panic that the engine will report from being printed twice, and notes where it was.

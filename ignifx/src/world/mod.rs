@@ -41,7 +41,7 @@ pub use entity::{EntityBuilder, Layers, Pose, PoseMut, Transform, Uid};
 pub(crate) use failure::ErrorHandler;
 pub use failure::{Failure, FailureSource};
 pub(crate) use forward::forward;
-pub(crate) use guard::{install_panic_hook, panic_error};
+pub(crate) use guard::install_panic_hook;
 pub(crate) use lender::Loan;
 pub(crate) use lifecycle::{Floor, Level};
 pub use lifecycle::{LocalSchedule, Mode, ScriptTime};
@@ -49,8 +49,8 @@ pub use local::{Local, LocalScript};
 pub(crate) use part::{Part, PartType};
 pub use random::{Random, RandomRange};
 pub use script::Script;
+pub(crate) use signal::{AwaitedSignal, Sleeper, SurvivingSignals, lend_signals, met_signals};
 pub use signal::{Connection, Signal, Source, Subject};
-pub(crate) use signal::{SurvivingSignals, lend_signals, met_signals};
 pub(crate) use snapshot::{
     AnyValue, Extent, GameState, Obstacle, Purpose, SavedFn, Transplant, drop_unknown,
     field_obstacles,
@@ -61,6 +61,7 @@ pub use storage::{ComponentType, Registration, Traits};
 pub(crate) use storage::{KindId, Status};
 pub use watch::Watcher;
 
+pub(crate) use crate::error::panics::panic_error;
 use crate::time::{Clock, Phase, Time};
 
 /// Everything in a running game: entities, components, resources and time.

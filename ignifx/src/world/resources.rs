@@ -7,12 +7,12 @@ use rustc_hash::FxBuildHasher;
 
 use super::authored::Fields;
 use super::snapshot::{AnyValue, Obstacle, ValueType, field_obstacles};
-use super::{Resource, World};
+use super::{Failure, FailureSource, Resource, World};
 use crate::schema::Reflect;
 use crate::{Capture, Result};
 
 fn stored<T: Resource>(value: T) -> Box<AnyValue> {
-    Box::new(AnyValue { value_type: ValueType::of::<T>(T::INFO), value: Box::new(value) })
+    Box::new(AnyValue::new(ValueType::of::<T>(T::INFO), Box::new(value)))
 }
 
 /// Grows through `&self`, so that reading a resource for the first time can make it.
@@ -29,13 +29,13 @@ impl World {
     pub fn resource<T: Resource>(&self) -> &T {
         let (all, key) = (&self.resources.0, TypeId::of::<T>());
         let resource = all.get(&key).unwrap_or_else(|| all.insert(key, stored(T::default())));
-        (&*resource.value as &dyn Any).downcast_ref().expect(KEYED_BY_TYPE)
+        (&**resource.value as &dyn Any).downcast_ref().expect(KEYED_BY_TYPE)
     }
 
     /// The world's `T`, to change.
     pub fn resource_mut<T: Resource>(&mut self) -> &mut T {
         let entry = self.resources.0.as_mut().entry(TypeId::of::<T>());
-        let resource: &mut dyn Any = &mut *entry.or_insert_with(|| stored(T::default())).value;
+        let resource: &mut dyn Any = &mut **entry.or_insert_with(|| stored(T::default())).value;
         resource.downcast_mut().expect(KEYED_BY_TYPE)
     }
 
@@ -51,7 +51,7 @@ impl World {
 
     pub(super) fn copy_resources(&mut self) -> Vec<ResourceFields> {
         let all = self.resources.0.as_mut().iter();
-        all.map(|(&key, resource)| ResourceFields(key, Fields::of(&*resource.value))).collect()
+        all.map(|(&key, resource)| ResourceFields(key, Fields::of(&**resource.value))).collect()
     }
 
     /// Puts the schema fields back. Those of a resource made since go back to their defaults.
@@ -59,9 +59,9 @@ impl World {
         let results = self.resources.0.as_mut().iter_mut().map(|(key, resource)| {
             let AnyValue { value_type, value } = &mut **resource;
             match copies.iter().find(|copy| copy.0 == *key) {
-                Some(copy) => copy.1.assign_to(&mut **value),
+                Some(copy) => copy.1.assign_to(&mut ***value),
                 None if value.schema().fields.is_empty() => Ok(()),
-                None => Fields::of(&*value_type.fresh().value).assign_to(&mut **value),
+                None => Fields::of(&**value_type.fresh().value).assign_to(&mut ***value),
             }
         });
         results.fold(Ok(()), Result::and)
@@ -109,6 +109,10 @@ impl World {
         taken.map(|(_, resource)| *resource).collect()
     }
 
+    pub(crate) fn drop_game_resources(&mut self) {
+        self.resources.0.as_mut().retain(|_, it| it.value_type.is_the_engines());
+    }
+
     #[cfg(feature = "dev")]
     pub(super) fn put_resource(&mut self, resource: AnyValue) {
         self.resources.0.as_mut().insert(resource.value_type.rust_type, Box::new(resource));
@@ -141,9 +145,16 @@ impl World {
             replaced.extend(all.insert(resource.value_type.rust_type, Box::new(resource)));
         }
         for of in listed {
-            all.entry(of.rust_type).or_insert_with(|| Box::new(of.fresh()));
+            let made = self.guard(|world| Ok(world.any_resource(of).value_type));
+            if let Err(error) = made {
+                self.report(Failure::new(
+                    FailureSource::Callback,
+                    "default",
+                    error.at(of.info.name),
+                ));
+            }
         }
-        replaced.into_iter().for_each(|resource| self.drop_replaced(resource));
+        self.drop_replaced(replaced);
     }
 
     /// The ids of the resources that have one, sorted.
@@ -158,6 +169,6 @@ impl World {
     pub fn reflect_resource_mut(&mut self, type_id: &str) -> Option<&mut dyn Reflect> {
         let mut all = self.resources.0.as_mut().values_mut();
         all.find(|resource| resource.value_type.info.type_id == Some(type_id))
-            .map(|found| &mut *found.value as _)
+            .map(|found| &mut **found.value as _)
     }
 }

@@ -25,12 +25,12 @@ impl World {
     /// Notes a member that the builder gives, and hands it back.
     pub(super) fn note_given<M: Component>(&mut self, member: M) -> Result<M> {
         let member_type = ComponentType::of::<M>();
-        let boxed = AnyValue { value_type: member_type.value, value: Box::new(member) };
+        let boxed = AnyValue::new(member_type.value, Box::new(member));
         let (value, _) = self.saver().leniently(|saver| boxed.save(saver))?;
         let given = &mut self.states().given;
         given.retain(|it| !(is_head(member_type) && is_head(it.member_type)));
         given.push(Given { member_type, value });
-        let member: Box<dyn std::any::Any> = boxed.value;
+        let member: Box<dyn std::any::Any> = boxed.value.into_inner();
         Ok(*member.downcast().expect("it was boxed as this type"))
     }
 
@@ -91,7 +91,7 @@ impl World {
         let mut new_head = None;
         for (member_type, value) in all {
             let entity = self.spawn_member(Owner::App, member_type.info().name);
-            let id = (member_type.add_boxed)(self, entity, value.value)?;
+            let id = (member_type.add_boxed)(self, entity, value.value.into_inner())?;
             if is_head(member_type) {
                 (self.states().app.head, new_head) = (Some(id), Some(id));
             } else {

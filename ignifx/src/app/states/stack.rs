@@ -27,10 +27,7 @@ pub(super) struct NewState {
 impl NewState {
     fn of<S: State>(state: S) -> Self {
         let state_type = ComponentType::of::<S>();
-        Self {
-            state_type,
-            value: AnyValue { value_type: state_type.value, value: Box::new(state) },
-        }
+        Self { state_type, value: AnyValue::new(state_type.value, Box::new(state)) }
     }
 
     fn check(&self) -> Result {
@@ -39,7 +36,7 @@ impl NewState {
 
     fn enter(self, world: &mut World) -> Result<ComponentId> {
         let entity = world.spawn_member(Owner::TopState, self.state_type.info().name);
-        (self.state_type.add_boxed)(world, entity, self.value.value)
+        (self.state_type.add_boxed)(world, entity, self.value.value.into_inner())
     }
 }
 

@@ -69,13 +69,7 @@ impl World {
             self.match_coroutines_with_scripts();
         }
         self.coroutines.watchers.clear();
-        let outcome = self.guard(|world| {
-            world.tell_waits_restored(0..world.coroutines.entries.len());
-            Ok(())
-        });
-        if let Err(error) = outcome {
-            self.report_coroutine("restore", None, error);
-        }
+        self.tell_waits_restored(0..self.coroutines.entries.len());
     }
 
     /// Has the waits of those entries renew what is not captured.
@@ -85,11 +79,21 @@ impl World {
         if minding.iter().all(Option::is_none) {
             return;
         }
-        for index in entries {
-            let Entry { serial, pool, row, .. } = self.coroutines.entries[index];
-            if let Some(Some(pool)) = minding.get(pool as usize).filter(|_| serial != VACANT) {
-                pool.restored(row, self, CoroutineHandle { serial, index: index as u32 });
+        let mut entries = entries.into_iter();
+        let mut tell_the_rest = |world: &mut World| {
+            for index in entries.by_ref() {
+                let Entry { serial, pool, row, .. } = world.coroutines.entries[index];
+                if let Some(Some(pool)) = minding.get(pool as usize).filter(|_| serial != VACANT) {
+                    let handle = CoroutineHandle { serial, index: index as u32 };
+                    pool.restored(row, world, handle);
+                    world.coroutines.note_sleeper(handle);
+                }
             }
+            Ok(())
+        };
+        // One that panics must not leave the later ones deaf.
+        while let Err(error) = self.guard(&mut tell_the_rest) {
+            self.report_coroutine("restore", None, error);
         }
     }
 

@@ -4,6 +4,7 @@ use super::pool::Bodies;
 use super::table::{Flags, Place};
 use super::turn::{Notes, Point, Turn};
 use crate::coroutine::{Anywhere, CoroutineHandle, RunsOn, Startable};
+use crate::error::panics::DropPanics;
 use crate::{ComponentId, Ctx, Error, Failure, FailureSource, Result, Script, World};
 
 type BodiesOf<H, C> =
@@ -119,6 +120,11 @@ impl World {
     /// Does what a turn has asked for.
     pub(super) fn end_turn(&mut self, handle: CoroutineHandle, place: &Place, turn: &mut Turn) {
         let script = place.script();
+        if (turn.notes - Notes::RESUMED).is_empty()
+            && let Err(deadlock) = self.coroutines.fall_asleep(handle)
+        {
+            turn.fail(deadlock);
+        }
         if self.coroutines.contains(handle) && !turn.notes.contains(Notes::ENDED) {
             if turn.notes.contains(Notes::AT_FIXED_STEP) {
                 self.coroutines.queue_for_fixed_step(handle);
@@ -144,11 +150,12 @@ impl World {
     /// Cancels what a coroutine was waiting for, and drops its variables. Both are game code.
     pub(super) fn dispose(&mut self, place: &Place) {
         let (name, script) = (place.name(), place.script());
+        let panics = DropPanics::collect();
         let outcome = self.guard(|world| {
             place.pool.dispose(place.row, world);
             Ok(())
         });
-        if let Err(error) = outcome {
+        for error in outcome.err().into_iter().chain(panics.finish()) {
             self.report_coroutine(name, script, error);
         }
     }

@@ -14,6 +14,7 @@ mod pool;
 mod queue;
 mod readings;
 mod recast;
+mod sleep;
 mod table;
 mod turn;
 
@@ -54,6 +55,8 @@ pub struct Scheduler {
     newest: Vec<u32>,
     /// Who waits for the end of whom.
     watchers: FxHashMap<CoroutineHandle, SmallVec<[CoroutineHandle; 2]>>,
+    /// Not captured: it follows from the bodies.
+    sleepers: FxHashMap<CoroutineHandle, crate::world::Sleeper>,
     paused_scripts: FxHashSet<ComponentId>,
     pub(super) all_paused: bool,
 

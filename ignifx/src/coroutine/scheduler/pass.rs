@@ -68,6 +68,7 @@ impl World {
     /// The resume point after every script's `update`.
     #[inline]
     pub(crate) fn resume_coroutines_after_update(&mut self) {
+        self.wake_cut_off_coroutines();
         let (scheduler, time) = self.coroutines_and_time();
         scheduler.ring_alarms(time);
         if !scheduler.update.is_empty() {

@@ -12,8 +12,9 @@ use super::turn::{Notes, Turn};
 use crate::capture::{Data, Saver};
 use crate::coroutine::saving::{frames, obstacles};
 use crate::coroutine::support::{Description, Form};
-use crate::coroutine::waits::Suspended;
+use crate::coroutine::waits::{Blocked, Suspended};
 use crate::coroutine::{Body, CoroutineHandle, Host, Site};
+use crate::error::panics::{Contained, drop_contained, drop_each};
 use crate::handle::Handle;
 use crate::{ComponentId, Ctx, Error, Outcome, Result, World};
 
@@ -54,6 +55,9 @@ pub(super) trait Pool: Any {
 
     /// Where the body waits, unless it is running. Its sub-coroutines are added to `inner`.
     fn site(&self, row: u32, inner: &mut Vec<Site>) -> Option<Site>;
+
+    /// What the body waits for, unless it is running.
+    fn blocked(&self, row: u32) -> Option<Blocked>;
 
     /// Resumes `handles` for as long as they are in consecutive rows, on consecutive
     /// scripts, and want nothing but the same pass again.
@@ -101,6 +105,13 @@ pub(super) struct Bodies<S, R, B> {
     len: Cell<u32>,
     free: RefCell<Vec<u32>>,
     signature: PhantomData<fn(&mut S) -> R>,
+}
+
+impl<S, R, B> Drop for Bodies<S, R, B> {
+    fn drop(&mut self) {
+        let rows = self.pages.as_mut().iter_mut().flat_map(|page| page.iter_mut());
+        drop_each(rows.filter_map(|row| row.body.get_mut().take()));
+    }
 }
 
 impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Bodies<S, R, B> {
@@ -198,6 +209,10 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
         Some(body.as_ref()?.site())
     }
 
+    fn blocked(&self, row: u32) -> Option<Blocked> {
+        Blocked::of(self.row(row)?.body.try_borrow().ok()?.as_ref()?)
+    }
+
     fn resume(&self, world: &mut World, handles: &[CoroutineHandle], run: &mut Run) {
         let (mut rows, mut handles) = (self.rows_from(run.row).iter(), handles.iter());
         let (count, stays) = (handles.len(), run.point.staying_note());
@@ -240,13 +255,13 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
     }
 
     fn dispose(&self, row: u32, world: &mut World) {
-        if let Some(mut body) = self.take(row) {
+        if let Some(mut body) = self.take(row).map(Contained::new) {
             body.cancel(world);
         }
     }
 
     fn discard(&self, row: u32) {
-        self.take(row);
+        drop_contained(self.take(row));
     }
 
     fn copy(&self, leave_out: &mut dyn FnMut(u32, Option<Error>)) -> Rc<dyn Pool> {

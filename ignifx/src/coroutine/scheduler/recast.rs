@@ -79,7 +79,7 @@ impl World {
             recast.push(index);
         }
         recast.sort_unstable();
-        self.report_drop(|world| world.tell_waits_restored(recast));
+        self.tell_waits_restored(recast);
     }
 }
 

@@ -1,6 +1,7 @@
 //! One visit to one coroutine.
 
 use super::Pace;
+use crate::coroutine::waits::MemberError;
 use crate::{Error, World};
 
 /// Where in the frame a coroutine is being run.
@@ -29,6 +30,8 @@ bitflags::bitflags! {
         /// A wait ended, so the body ran.
         const RESUMED = 1 << 3;
         const ENDED = 1 << 4;
+        /// It has ended only because a wait can never end.
+        const GIVEN_UP = 1 << 5;
     }
 }
 
@@ -39,11 +42,14 @@ pub struct Turn {
     /// The earliest readings asked for, by [`Pace`].
     pub(super) alarms: [f64; 2],
     pub(super) failure: Option<Error>,
+    /// Those in the value of the `first_of` or `all_of` that has just ended.
+    pub(in crate::coroutine) member_errors: Vec<MemberError>,
 }
 
 impl Turn {
     pub(super) fn at(point: Point) -> Self {
-        Self { point, notes: Notes::empty(), alarms: [f64::INFINITY; 2], failure: None }
+        let (notes, alarms) = (Notes::empty(), [f64::INFINITY; 2]);
+        Self { point, notes, alarms, failure: None, member_errors: Vec::new() }
     }
 
     #[inline]
@@ -88,5 +94,23 @@ impl Turn {
     pub(in crate::coroutine) fn fail(&mut self, error: Error) {
         self.notes |= Notes::ENDED;
         self.failure.get_or_insert(error);
+    }
+
+    /// As [`fail`](Self::fail), for a wait that can never end. A `first_of` may take it back.
+    #[cold]
+    pub(in crate::coroutine) fn give_up(&mut self, reason: Error) {
+        if !self.notes.contains(Notes::ENDED) {
+            self.notes |= Notes::GIVEN_UP;
+            self.fail(reason);
+        }
+    }
+
+    #[inline]
+    pub(in crate::coroutine) fn take_given_up(&mut self) -> Option<Error> {
+        if !self.notes.contains(Notes::GIVEN_UP) {
+            return None;
+        }
+        self.notes -= Notes::GIVEN_UP | Notes::ENDED;
+        self.failure.take()
     }
 }

@@ -36,6 +36,8 @@ pub struct Stop {
     pub mark: u32,
     /// The same for yields that look alike: a hash of what leads up to it.
     pub lead: u32,
+    /// Whether no yield can follow it.
+    pub is_last: bool,
     /// The locals in scope, and those of them that are used again.
     pub scope: &'static [u16],
     pub live: &'static [u16],

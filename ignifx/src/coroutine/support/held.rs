@@ -2,7 +2,7 @@
 //!
 //! The macro sees no types, so those parameters are inferred after the body, by method probing.
 
-use std::any::type_name;
+use std::any::{Any, type_name};
 use std::marker::PhantomData;
 use std::ops::Deref;
 
@@ -11,6 +11,7 @@ use super::description::Description;
 use crate::capture::{Data, Loader, Saver};
 use crate::coroutine::saving::obstacles;
 use crate::coroutine::waits::Suspended;
+use crate::error::panics::drop_contained;
 use crate::{Capture, Code, Error, Result};
 
 /// For a type that is [`Capture`].
@@ -119,6 +120,17 @@ impl<T, C, K> Held<T, C, K> {
     pub fn is(&self, _: C, _: K) {}
 }
 
+impl<T, C, K> Drop for Held<T, C, K> {
+    #[inline]
+    fn drop(&mut self) {
+        if std::mem::needs_drop::<T>()
+            && let Some(value) = self.value.take()
+        {
+            drop_contained(value);
+        }
+    }
+}
+
 impl<T, V> Class<T, V> {
     pub fn verdict(&self) -> V {
         super::stuck()
@@ -138,13 +150,14 @@ pub fn argument<T, C: Way<T>, K>(value: Option<T>) -> [Held<T, C, K>; 2] {
 pub trait AnySlot {
     fn facts(&self) -> Facts;
     fn needs_drop(&self) -> bool;
+    fn as_any(&self) -> Option<&dyn Any>;
     /// `None` if it is empty.
     fn save(&self, saver: &mut Saver) -> Option<Result<Data>>;
     fn load(&mut self, data: &Data, loader: &mut Loader) -> Result;
     fn clear(&mut self);
 }
 
-impl<T, C: Way<T>, K: Verdict> AnySlot for Held<T, C, K> {
+impl<T: 'static, C: Way<T>, K: Verdict> AnySlot for Held<T, C, K> {
     fn facts(&self) -> Facts {
         Facts {
             type_name: type_name::<T>(),
@@ -156,6 +169,10 @@ impl<T, C: Way<T>, K: Verdict> AnySlot for Held<T, C, K> {
 
     fn needs_drop(&self) -> bool {
         std::mem::needs_drop::<T>()
+    }
+
+    fn as_any(&self) -> Option<&dyn Any> {
+        Some(self.value.as_ref()?)
     }
 
     fn save(&self, saver: &mut Saver) -> Option<Result<Data>> {

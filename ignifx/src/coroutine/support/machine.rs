@@ -2,16 +2,18 @@
 
 use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use super::description::{Description, Form};
 use super::held::{AnySlot, AnyWait, Facts, Slots, Walk};
+use super::results::{Reading, Returns};
 use super::{Exit, Guaranteed};
 use crate::capture::{Data, Loader};
 use crate::coroutine::saving::{catalog, obstacles};
 use crate::coroutine::scheduler::{Options, Turn};
-use crate::coroutine::waits::{Awaitable, Suspended};
+use crate::coroutine::waits::{Awaitable, Blockers, Examined, Suspended};
 use crate::coroutine::{Body, Coroutine, CoroutineHandle, Site, WithOptions};
-use crate::{Ctx, Result, World};
+use crate::{Ctx, Error, Result, World};
 
 /// All that a suspended coroutine is. The fields are in the order that a cancel drops them.
 struct State<W, L> {
@@ -40,6 +42,8 @@ pub trait Frame {
     /// The locals in order of declaration, and then the first values of the arguments.
     fn slots(&self) -> Vec<&dyn AnySlot>;
     fn slots_mut(&mut self) -> Vec<&mut dyn AnySlot>;
+    /// The addresses of what the step closure has captured.
+    fn captures(&self) -> Range<usize>;
     fn wait(&self) -> Option<&dyn AnyWait>;
     fn wait_facts(&self) -> Vec<Facts>;
     /// Puts the coroutine at a yield.
@@ -78,12 +82,16 @@ impl Cursor {
     pub fn advance<H, W: Awaitable<H>>(
         &mut self,
         wait: &mut W,
+        examined: Examined,
         host: &mut H,
         cx: &mut Ctx,
         turn: &mut Turn,
         mut conditions: impl FnMut(u32, &mut H, &mut Ctx) -> bool,
     ) -> Option<W::Output> {
         let result = wait.advance(self.begins, host, cx, turn, &mut conditions);
+        if W::IS_GROUP && !turn.member_errors.is_empty() {
+            report_ignored_errors(examined, cx, turn);
+        }
         match result {
             Some(_) => turn.note_resumed(),
             None => self.left = Left::Waiting,
@@ -92,11 +100,17 @@ impl Cursor {
     }
 }
 
-struct Machine<X, W, L, F, D> {
+#[cold]
+fn report_ignored_errors(examined: Examined, world: &mut World, turn: &mut Turn) {
+    let ignored = turn.member_errors.drain(..).filter(|error| !error.is_among(examined));
+    ignored.for_each(|error| error.report(world));
+}
+
+struct Machine<X, K, W, L, F, D> {
     state: State<W, L>,
     /// Of no size, unless the coroutine is a closure with captures.
     step: F,
-    types: PhantomData<(X, D)>,
+    types: PhantomData<(X, K, D)>,
 }
 
 /// Copies a step closure, if it is that of a function.
@@ -121,39 +135,43 @@ impl<F> Duplicate<F> for OfClosure {
 }
 
 // The declaration passes this on only if it is `#[saved]`.
-impl<X, W, L, F> Guaranteed for Machine<X, W, L, F, OfFunction> {}
+impl<X, K, W, L, F> Guaranteed for Machine<X, K, W, L, F, OfFunction> {}
 
 #[inline]
-pub fn machine<S, R, X, W, L, F>(
+pub fn machine<S, R, X, K, W, L, F>(
+    _: Returns<R, K>,
     wait: W,
     locals: L,
     step: F,
 ) -> Coroutine<S, R, impl Body<S, R> + Guaranteed>
 where
     X: Exit<R>,
+    K: Reading<R>,
     W: Waits,
     L: Slots,
     F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned,
     F: Copy + 'static,
 {
     let state = State { wait, locals };
-    Coroutine::new(Machine { state, step, types: PhantomData::<(X, OfFunction)> })
+    Coroutine::new(Machine { state, step, types: PhantomData::<(X, K, OfFunction)> })
 }
 
 #[inline]
-pub fn closure_machine<S, R, X, W, L, F>(
+pub fn closure_machine<S, R, X, K, W, L, F>(
+    _: Returns<R, K>,
     wait: W,
     locals: L,
     step: F,
 ) -> Coroutine<S, R, impl Body<S, R>>
 where
     X: Exit<R>,
+    K: Reading<R>,
     W: Waits,
     L: Slots,
     F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
 {
     let state = State { wait, locals };
-    Coroutine::new(Machine { state, step, types: PhantomData::<(X, OfClosure)> })
+    Coroutine::new(Machine { state, step, types: PhantomData::<(X, K, OfClosure)> })
 }
 
 /// Makes a `#[transient]` coroutine, which can be started but not yielded.
@@ -167,9 +185,10 @@ pub fn stub<S: 'static, R: 'static>() -> Coroutine<S, R> {
     super::stuck()
 }
 
-impl<S, R, X, W, L, F, D> Body<S, R> for Machine<X, W, L, F, D>
+impl<S, R, X, K, W, L, F, D> Body<S, R> for Machine<X, K, W, L, F, D>
 where
     X: Exit<R>,
+    K: Reading<R>,
     W: Waits,
     L: Slots,
     F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
@@ -192,6 +211,15 @@ where
     #[inline]
     fn description(&self) -> &'static Description {
         W::description()
+    }
+
+    fn can_fail(&self) -> bool {
+        K::is_result()
+    }
+
+    #[inline]
+    fn error(&self, result: &R) -> Option<Error> {
+        K::error(result)
     }
 
     fn frame(&self) -> &dyn Frame {
@@ -223,7 +251,7 @@ where
     }
 }
 
-impl<X, W: Waits, L: Slots, F: 'static, D> Frame for Machine<X, W, L, F, D> {
+impl<X, K, W: Waits, L: Slots, F: 'static, D> Frame for Machine<X, K, W, L, F, D> {
     fn identity(&self) -> (TypeId, &'static str) {
         (TypeId::of::<F>(), type_name::<F>())
     }
@@ -246,6 +274,11 @@ impl<X, W: Waits, L: Slots, F: 'static, D> Frame for Machine<X, W, L, F, D> {
         all
     }
 
+    fn captures(&self) -> Range<usize> {
+        let start = std::ptr::from_ref(&self.step).addr();
+        start..start + size_of::<F>()
+    }
+
     fn wait(&self) -> Option<&dyn AnyWait> {
         self.state.wait.current()
     }
@@ -260,8 +293,8 @@ impl<X, W: Waits, L: Slots, F: 'static, D> Frame for Machine<X, W, L, F, D> {
     }
 }
 
-impl<X: 'static, W: Waits, L: 'static, F: 'static, D: 'static> Suspended
-    for Machine<X, W, L, F, D>
+impl<X: 'static, K: 'static, W: Waits, L: Slots, F: 'static, D: 'static> Suspended
+    for Machine<X, K, W, L, F, D>
 {
     fn cancel(&mut self, world: &mut World) {
         if let Some(pending) = self.state.wait.current_mut() {
@@ -273,6 +306,17 @@ impl<X: 'static, W: Waits, L: 'static, F: 'static, D: 'static> Suspended
         if let Some(pending) = self.state.wait.current() {
             pending.wait().trace(sites);
         }
+    }
+
+    fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
+        blockers.frames.push(self);
+        self.state.wait.current().is_some_and(|pending| pending.wait().list_blockers(blockers))
+    }
+
+    fn is_at_last_wait(&self) -> bool {
+        let wait = &self.state.wait;
+        W::description().stops[wait.counter() as usize].is_last
+            && wait.current().is_some_and(|pending| pending.wait().is_at_last_wait())
     }
 
     #[inline]

@@ -13,6 +13,7 @@ mod held;
 mod inert;
 pub mod iter;
 mod machine;
+pub mod results;
 mod saved;
 mod slot;
 

@@ -3,7 +3,8 @@
 use std::convert::Infallible;
 
 use super::member::Member;
-use super::{Awaitable, Conditions, Suspended, Yieldable};
+use super::race::Round;
+use super::{Awaitable, Blockers, Conditions, Suspended, Yieldable};
 use crate::coroutine::scheduler::Turn;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::{CoroutineHandle, Site};
@@ -23,6 +24,9 @@ pub struct AllOf<Waits>(Waits);
 ///
 /// A tuple of two to six gives a [`Winner`]. An array or `Vec` gives the winner's index and value;
 /// an empty one fails the coroutine with IGX-2223.
+///
+/// A member's `Err` is its value, and is reported if the coroutine does not look at it. A member
+/// that can never end drops out, and when all have, the coroutine fails with IGX-2224.
 ///
 /// ```
 /// use ignifx::prelude::*;
@@ -51,7 +55,8 @@ pub fn first_of<Waits>(waits: Waits) -> FirstOf<Waits> {
 ///
 /// A tuple of two to six gives a tuple. An array or `Vec` gives a `Vec`.
 ///
-/// A member's `Err` is a value like any other, and the rest go on.
+/// A member's `Err` is its value, and the rest go on. It is reported if the coroutine does not look
+/// at it. A member that can never end fails the coroutine with IGX-2224.
 pub fn all_of<Waits>(waits: Waits) -> AllOf<Waits> {
     AllOf(waits)
 }
@@ -97,6 +102,11 @@ macro_rules! tuples {
         {
             type Output = Winner<$($value),*>;
             type Values = ($($wait::Values,)*);
+            const IS_GROUP: bool = true;
+
+            fn can_fail(&self) -> bool {
+                $(self.0.$index.can_fail())||*
+            }
 
             fn advance(
                 &mut self,
@@ -106,11 +116,12 @@ macro_rules! tuples {
                 turn: &mut Turn,
                 conditions: &mut Conditions<H>,
             ) -> Option<Self::Output> {
-                $(if let Some(value) = self.0.$index.poll(begins, host, cx, turn, conditions) {
-                    self.cancel(cx);
-                    return Some(Winner::$variant(value));
+                let (mut round, mut winner) = (Round::default(), None);
+                $(let member = (&mut self.0.$index, $index);
+                if let Some(value) = round.ask(member, begins, host, cx, turn, conditions) {
+                    winner = Some(Winner::$variant(value));
                 })*
-                None
+                round.end(self, cx, turn).then_some(winner)?
             }
         }
 
@@ -119,6 +130,11 @@ macro_rules! tuples {
         {
             type Output = ($($value,)*);
             type Values = ($($wait::Values,)*);
+            const IS_GROUP: bool = true;
+
+            fn can_fail(&self) -> bool {
+                $(self.0.$index.can_fail())||*
+            }
 
             fn advance(
                 &mut self,
@@ -129,7 +145,7 @@ macro_rules! tuples {
                 conditions: &mut Conditions<H>,
             ) -> Option<Self::Output> {
                 if $(self.0.$index.gather(begins, host, cx, turn, conditions))&* {
-                    return Some(($(self.0.$index.take()?,)*));
+                    return Some(($(self.0.$index.take($index, turn)?,)*));
                 }
                 None
             }
@@ -143,7 +159,7 @@ macro_rules! tuples {
             type Wait = $running<($($member<H, $wait>,)*)>;
 
             fn into_awaitable(self) -> Self::Wait {
-                $running(($(Member::Waiting(self.0.$index.into_awaitable()),)*))
+                $running(($(Member::new(self.0.$index.into_awaitable()),)*))
             }
         }
 
@@ -154,6 +170,14 @@ macro_rules! tuples {
 
             fn trace(&self, sites: &mut Vec<Site>) {
                 $(self.0.$index.trace(sites);)*
+            }
+
+            fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
+                $(self.0.$index.list_blockers(blockers))&&*
+            }
+
+            fn is_at_last_wait(&self) -> bool {
+                $(self.0.$index.is_at_last_wait())&&*
             }
 
             fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
@@ -187,7 +211,7 @@ macro_rules! lists {
             type Wait = $running<Vec<$member<H, Y>>>;
 
             fn into_awaitable(self) -> Self::Wait {
-                $running(self.0.into_iter().map(|wait| Member::Waiting(wait.into_awaitable())).collect())
+                $running(self.0.into_iter().map(|wait| Member::new(wait.into_awaitable())).collect())
             }
         }
 
@@ -211,6 +235,14 @@ macro_rules! lists {
                 self.0.iter().for_each(|member| member.trace(sites));
             }
 
+            fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
+                self.0.iter().all(|member| member.list_blockers(blockers))
+            }
+
+            fn is_at_last_wait(&self) -> bool {
+                self.0.iter().all(M::is_at_last_wait)
+            }
+
             fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
                 self.0.iter_mut().for_each(|member| member.restored(world, coroutine));
             }
@@ -230,6 +262,11 @@ lists!(FirstOf Race Runner AllOf Gathering Gatherer);
 impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Race<Vec<Member<W, ()>>> {
     type Output = (usize, T);
     type Values = [W::Values; 1];
+    const IS_GROUP: bool = true;
+
+    fn can_fail(&self) -> bool {
+        self.0.iter().any(Member::can_fail)
+    }
 
     fn advance(
         &mut self,
@@ -245,17 +282,24 @@ impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Race<Vec<Membe
                 "`first_of` was given no waits, so it would never end",
             ));
         }
-        let winner = self.0.iter_mut().enumerate().find_map(|(index, member)| {
-            Some((index, member.poll(begins, host, cx, turn, conditions)?))
-        })?;
-        self.cancel(cx);
-        Some(winner)
+        let (mut round, mut winner) = (Round::default(), None);
+        for (index, member) in self.0.iter_mut().enumerate() {
+            if let Some(value) = round.ask((member, 1), begins, host, cx, turn, conditions) {
+                winner = Some((index, value));
+            }
+        }
+        round.end(self, cx, turn).then_some(winner)?
     }
 }
 
 impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Gathering<Vec<Member<W, T>>> {
     type Output = Vec<T>;
     type Values = [W::Values; 1];
+    const IS_GROUP: bool = true;
+
+    fn can_fail(&self) -> bool {
+        self.0.iter().any(Member::can_fail)
+    }
 
     fn advance(
         &mut self,
@@ -269,6 +313,7 @@ impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Gathering<Vec<
         for member in &mut self.0 {
             are_over &= member.gather(begins, host, cx, turn, conditions);
         }
-        are_over.then(|| self.0.iter_mut().filter_map(Member::take).collect())
+        // No pattern takes a `Vec` apart, so the position in it does not matter.
+        are_over.then(|| self.0.iter_mut().filter_map(|member| member.take(0, turn)).collect())
     }
 }

@@ -6,7 +6,11 @@ use super::{Awaitable, Conditions};
 use crate::Ctx;
 use crate::coroutine::scheduler::Turn;
 
-yieldable!(WaitCondition);
+yieldable!(WaitCondition {
+    fn is_at_last_wait(&self) -> bool {
+        false
+    }
+});
 
 /// See [`wait_until`] and [`wait_while`].
 #[derive(Debug)]

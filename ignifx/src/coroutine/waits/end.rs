@@ -1,6 +1,6 @@
 //! Waiting for the end of another coroutine.
 
-use super::{IntoWait, Progress, Wait, WaitCtx};
+use super::{Blocker, IntoWait, Progress, Wait, WaitCtx};
 use crate::coroutine::CoroutineHandle;
 use crate::{Code, Error, World};
 
@@ -37,6 +37,10 @@ impl Wait for End {
 
     fn poll(&mut self, cx: &mut WaitCtx) -> Progress<()> {
         if self.awaited.is_done(cx) { Progress::Ready(()) } else { Progress::Asleep }
+    }
+
+    fn __blocker(&self) -> Option<Blocker> {
+        Some(Blocker::Coroutine(self.awaited))
     }
 
     fn cancel(&mut self, world: &mut World) {

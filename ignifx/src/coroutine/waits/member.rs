@@ -1,27 +1,39 @@
 //! One wait of several.
 
-use std::any::Any;
-
-use super::{Awaitable, Conditions, Suspended};
+use super::{Awaitable, Blockers, Conditions, MemberError, Suspended};
 use crate::coroutine::scheduler::Turn;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::{CoroutineHandle, Site};
-use crate::{Capture, Ctx, Failure, FailureSource, Result, World};
+use crate::error::panics::Contained;
+use crate::{Capture, Ctx, World};
 
 /// The wait is dropped as soon as it is over.
 #[derive(Capture)]
 #[allow(missing_debug_implementations, reason = "no part of the API")]
 pub enum Member<W, T> {
     #[capture(rename = "waiting")]
-    Waiting(W),
+    Waiting(Contained<W>),
     #[capture(rename = "over")]
-    Over(T),
+    Over(Contained<T>),
+    #[capture(rename = "failed")]
+    Failed { value: Contained<T>, errors: Vec<MemberError> },
     #[capture(rename = "gone")]
     Gone,
 }
 
 impl<W, T> Member<W, T> {
-    /// Gives the wait's value, if it ends now.
+    pub(super) fn new(wait: W) -> Self {
+        Self::Waiting(Contained::new(wait))
+    }
+
+    pub(super) fn can_fail<H>(&self) -> bool
+    where
+        W: Awaitable<H>,
+    {
+        matches!(self, Self::Waiting(wait) if wait.can_fail())
+    }
+
+    /// Gives the wait's value and the errors in that, if it ends now.
     pub(super) fn poll<H>(
         &mut self,
         begins: bool,
@@ -29,7 +41,7 @@ impl<W, T> Member<W, T> {
         cx: &mut Ctx,
         turn: &mut Turn,
         conditions: &mut Conditions<H>,
-    ) -> Option<W::Output>
+    ) -> Option<(W::Output, Vec<MemberError>)>
     where
         W: Awaitable<H>,
     {
@@ -39,8 +51,10 @@ impl<W, T> Member<W, T> {
             return None;
         }
         let value = wait.advance(begins, host, cx, turn, conditions)?;
+        let mut errors = std::mem::take(&mut turn.member_errors);
+        errors.extend(wait.error(&value, cx));
         *self = Self::Gone;
-        Some(value)
+        Some((value, errors))
     }
 
     /// Keeps the wait's value, and says whether there is one.
@@ -55,15 +69,22 @@ impl<W, T> Member<W, T> {
     where
         W: Awaitable<H, Output = T>,
     {
-        if let Some(value) = self.poll(begins, host, cx, turn, conditions) {
-            *self = Self::Over(value);
+        if let Some((value, errors)) = self.poll(begins, host, cx, turn, conditions) {
+            let value = Contained::new(value);
+            *self =
+                if errors.is_empty() { Self::Over(value) } else { Self::Failed { value, errors } };
         }
-        matches!(self, Self::Over(_))
+        matches!(self, Self::Over(_) | Self::Failed { .. })
     }
 
-    pub(super) fn take(&mut self) -> Option<T> {
+    /// Gives the value that it has kept, which goes to `position` in that of the group.
+    pub(super) fn take(&mut self, position: u8, turn: &mut Turn) -> Option<T> {
         match std::mem::replace(self, Self::Gone) {
-            Self::Over(value) => Some(value),
+            Self::Over(value) => Some(value.into_inner()),
+            Self::Failed { value, errors } => {
+                turn.member_errors.extend(errors.into_iter().map(|error| error.at(position)));
+                Some(value.into_inner())
+            }
             _ => None,
         }
     }
@@ -76,13 +97,9 @@ impl<W: Suspended, T: 'static> Suspended for Member<W, T> {
     fn cancel(&mut self, world: &mut World) {
         match self {
             Self::Waiting(wait) => wait.cancel(world),
-            // The coroutine will never get to see it.
-            Self::Over(value) => {
-                if let Some(Err(error)) = (value as &dyn Any).downcast_ref::<Result>() {
-                    world.report(Failure::new(FailureSource::Coroutine, "all_of", error.clone()));
-                }
-            }
-            Self::Gone => {}
+            // The coroutine will never get to see them.
+            Self::Failed { errors, .. } => errors.drain(..).for_each(|error| error.report(world)),
+            Self::Over(_) | Self::Gone => {}
         }
         *self = Self::Gone;
     }
@@ -91,6 +108,14 @@ impl<W: Suspended, T: 'static> Suspended for Member<W, T> {
         if let Self::Waiting(wait) = self {
             wait.trace(sites);
         }
+    }
+
+    fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
+        if let Self::Waiting(wait) = self { wait.list_blockers(blockers) } else { true }
+    }
+
+    fn is_at_last_wait(&self) -> bool {
+        if let Self::Waiting(wait) = self { wait.is_at_last_wait() } else { true }
     }
 
     fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {

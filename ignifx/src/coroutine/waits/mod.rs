@@ -1,16 +1,22 @@
 //! What a coroutine can wait for.
 
+mod blockers;
 mod combine;
 mod condition;
 mod end;
+mod errors;
 mod member;
 mod promise;
 mod protocol;
+mod race;
 mod signal;
 mod time;
 
+pub(super) use blockers::Blocked;
+pub use blockers::{Blocker, Blockers};
 pub use combine::{AllOf, FirstOf, Winner, all_of, first_of};
 pub use condition::{Numbered, WaitCondition, wait_until, wait_while};
+pub use errors::{Examined, MemberError};
 pub use promise::{Promise, Resolver, promise};
 pub use protocol::{
     Awaitable, Conditions, IntoWait, Operand, Progress, Suspended, Wait, WaitCtx, Yieldable,

@@ -56,6 +56,14 @@ impl<T> Resolver<T> {
 impl<T: 'static> Wait for Promise<T> {
     type Output = Result<T>;
 
+    fn error(&self, result: &Result<T>) -> Option<Error> {
+        result.as_ref().err().cloned()
+    }
+
+    fn __can_fail(&self) -> bool {
+        true
+    }
+
     fn poll(&mut self, _: &mut WaitCtx) -> Progress<Result<T>> {
         match self.0.try_recv() {
             Ok(result) => Progress::Ready(result),

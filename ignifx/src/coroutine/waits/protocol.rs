@@ -7,8 +7,10 @@
 use std::convert::Infallible;
 use std::ops::{Deref, DerefMut};
 
+use super::{Blocker, Blockers, MemberError};
 use crate::coroutine::scheduler::Turn;
 use crate::coroutine::support::Guaranteed;
+use crate::coroutine::support::results::common_error;
 use crate::coroutine::{CoroutineHandle, Site};
 use crate::{Capture, Ctx, Error, World};
 
@@ -48,6 +50,24 @@ pub trait Wait: 'static {
     /// the game is back. It is for renewing a registration that is not itself captured, and must
     /// not change the game.
     fn restored(&mut self, _world: &mut World, _coroutine: CoroutineHandle) {}
+
+    /// The error in a value that it has given, if any. That is reported if the wait is a member of
+    /// a `first_of` or an `all_of`, and the coroutine never looks at it. The default finds that of
+    /// a `Result<()>`.
+    fn error(&self, value: &Self::Output) -> Option<Error> {
+        common_error(value)
+    }
+
+    /// Whether it is asked once more when it has lost a `first_of`, in case it has failed.
+    #[doc(hidden)]
+    fn __can_fail(&self) -> bool {
+        false
+    }
+
+    #[doc(hidden)]
+    fn __blocker(&self) -> Option<Blocker> {
+        None
+    }
 }
 
 /// A [`Wait`]'s answer.
@@ -79,6 +99,11 @@ impl WaitCtx<'_> {
     /// Ends the coroutine, and reports `error` as its failure.
     pub fn fail(&mut self, error: Error) {
         self.turn.fail(error);
+    }
+
+    /// As [`fail`](Self::fail), unless another wait of a `first_of` can still end.
+    pub(super) fn give_up(&mut self, error: Error) {
+        self.turn.give_up(error);
     }
 }
 
@@ -121,6 +146,16 @@ pub trait Suspended: 'static {
     /// Adds where the sub-coroutines inside are waiting.
     fn trace(&self, _sites: &mut Vec<Site>) {}
 
+    /// Adds what it waits for, and says whether nothing else can wake it.
+    fn list_blockers<'a>(&'a self, _blockers: &mut Blockers<'a>) -> bool {
+        false
+    }
+
+    /// Whether asking it runs no game code, unless that also ends it.
+    fn is_at_last_wait(&self) -> bool {
+        true
+    }
+
     /// See [`Wait::restored`].
     #[inline]
     fn restored(&mut self, _world: &mut World, _coroutine: CoroutineHandle) {}
@@ -144,6 +179,19 @@ pub trait Awaitable<H>: Suspended {
     /// The values in `Output`, as nested tuples and arrays: the forms in which the compiler looks
     /// for an unused `Result`. None is ever made.
     type Values;
+
+    /// Whether it has members, whose errors it leaves in the [`Turn`] as it ends.
+    const IS_GROUP: bool = false;
+
+    /// Whether its value can hold an error.
+    fn can_fail(&self) -> bool {
+        false
+    }
+
+    /// The error that its value is, if any.
+    fn error(&self, _value: &Self::Output, _cx: &Ctx) -> Option<MemberError> {
+        None
+    }
 
     /// Gives the result, or tells `turn` when to ask again. `begins` is set on the first call.
     fn advance(
@@ -222,6 +270,10 @@ impl<W: Wait> Suspended for Polled<W> {
         self.0.cancel(world);
     }
 
+    fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
+        self.0.__blocker().map(|blocker| blockers.add(blocker)).is_some()
+    }
+
     fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
         self.0.restored(world, coroutine);
     }
@@ -230,6 +282,14 @@ impl<W: Wait> Suspended for Polled<W> {
 impl<H, W: Wait> Awaitable<H> for Polled<W> {
     type Output = W::Output;
     type Values = W::Output;
+
+    fn can_fail(&self) -> bool {
+        self.0.__can_fail()
+    }
+
+    fn error(&self, value: &W::Output, cx: &Ctx) -> Option<MemberError> {
+        Some(MemberError::new("a wait", self.0.error(value)?, cx))
+    }
 
     #[inline]
     fn advance(
@@ -256,8 +316,10 @@ impl<H, W: Wait> Awaitable<H> for Polled<W> {
 
 /// Makes a built-in wait, which holds nothing to cancel, yieldable as it is.
 macro_rules! yieldable {
-    ($($wait:ty),*) => {$(
+    ($($wait:ty $({ $($items:tt)* })?),*) => {$(
         impl $crate::coroutine::waits::Suspended for $wait {
+            $($($items)*)?
+
             fn minds_restores() -> bool {
                 false
             }

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Progress, Wait, WaitCtx};
+use super::{Blocker, Progress, Wait, WaitCtx};
 use crate::capture::{Data, Loader, Saver};
 use crate::coroutine::CoroutineHandle;
-use crate::{Capture, Connection, Result, Signal, Source, World};
+use crate::{Capture, Code, Connection, Error, Result, Signal, Source, World};
 
 /// See [`Signal::next`].
 #[must_use = "a wait does nothing unless it is yielded"]
@@ -15,6 +15,8 @@ pub struct NextValue<T> {
     connection: Connection,
     /// In a copy that is still to be restored: the place of its connection among the game's.
     place: Option<u64>,
+    /// The address of the signal that this was asked of, or 0.
+    receiver: usize,
     /// Shared with the handler, for as long as that is connected.
     heard: Rc<RefCell<Option<Heard<T>>>>,
 }
@@ -33,8 +35,11 @@ crate::capture::record! {
 impl<T: Clone + 'static> Signal<T> {
     /// A wait for the first value emitted after the `yield`, which gives a clone of it at the next
     /// Update resume point.
+    ///
+    /// Once nothing can emit the signal, the coroutine fails with IGX-2224. In a
+    /// [`first_of`](super::first_of), the other waits go on.
     pub fn next(&self) -> NextValue<T> {
-        Source::from(self).next()
+        NextValue { receiver: std::ptr::from_ref(self).addr(), ..Source::from(self).next() }
     }
 }
 
@@ -45,18 +50,45 @@ impl<T: Clone + 'static> Source<T> {
             source: self,
             connection: Connection::default(),
             place: None,
+            receiver: 0,
             heard: Rc::default(),
         }
     }
 }
 
+impl<T> NextValue<T> {
+    fn is_connected(&self) -> bool {
+        Rc::strong_count(&self.heard) > 1
+    }
+}
+
 impl<T: Clone + 'static> NextValue<T> {
+    #[cold]
+    fn never_comes(&self) -> Error {
+        let value = std::any::type_name::<T>();
+        let message = match self.source.awaited(self.receiver) {
+            Some(_) => format!(
+                "it waits for a `Signal<{value}>` that can no longer reach it: the emitter is \
+                 gone, or the connection was ended"
+            ),
+            None => format!(
+                "it waits for a `{value}` that can no longer reach it: the subject or the owner \
+                 is gone, or the connection was ended"
+            ),
+        };
+        Error::new(Code::WAIT_CANNOT_END, message)
+    }
+
     fn listen(&mut self, world: &World, coroutine: CoroutineHandle, place: Option<u64>) {
         let heard = self.heard.clone();
-        self.connection = world.overhear(&self.source, place, move |world, value| {
-            heard.replace(Some(Heard { value: value.clone(), frame: world.time().frame_count() }));
-            world.wake_coroutine(coroutine);
-        });
+        self.connection =
+            world.overhear(&self.source, coroutine, place, move |world, value: &T| {
+                heard.replace(Some(Heard {
+                    value: value.clone(),
+                    frame: world.time().frame_count(),
+                }));
+                world.wake_coroutine(coroutine);
+            });
     }
 }
 
@@ -75,7 +107,14 @@ impl<T: Clone + 'static> Wait for NextValue<T> {
         if heard.as_ref().is_some_and(is_early) {
             return Progress::Pending;
         }
+        if heard.is_none() && !self.is_connected() {
+            cx.give_up(self.never_comes());
+        }
         heard.take().map_or(Progress::Asleep, |heard| Progress::Ready(heard.value))
+    }
+
+    fn __blocker(&self) -> Option<Blocker> {
+        self.source.awaited(self.receiver).filter(|_| self.is_connected()).map(Blocker::Signal)
     }
 
     fn cancel(&mut self, world: &mut World) {
@@ -85,6 +124,9 @@ impl<T: Clone + 'static> Wait for NextValue<T> {
     fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
         if let Some(place) = self.place.take() {
             self.listen(world, coroutine, Some(place));
+        }
+        if !self.is_connected() && self.heard.borrow().is_none() {
+            world.note_cut_off(coroutine);
         }
     }
 }
@@ -98,13 +140,13 @@ struct Saved<T: 'static> {
 
 impl<T: Capture> NextValue<T> {
     fn to_saved(&self) -> Result<Saved<T>> {
-        let is_connected = Rc::strong_count(&self.heard) > 1;
-        let place = is_connected.then(|| self.connection.place()).or(self.place);
+        let place = self.is_connected().then(|| self.connection.place()).or(self.place);
         Ok(Saved { source: self.source.copy()?, place, heard: self.heard.borrow().copy()? })
     }
 
     fn from_saved(Saved { source, place, heard }: Saved<T>) -> Self {
-        Self { source, connection: Connection::default(), place, heard: Rc::new(heard.into()) }
+        let heard = Rc::new(heard.into());
+        Self { source, connection: Connection::default(), place, receiver: 0, heard }
     }
 }
 

@@ -6,7 +6,7 @@ use super::settle::Goal;
 use crate::world::entity::Flags;
 use crate::world::events::ActiveChanged;
 use crate::world::{AsEntity, Status, World};
-use crate::{Code, ComponentId, Entity, Error, Result};
+use crate::{ComponentId, Entity, Result};
 
 impl World {
     /// The entity's own switch.
@@ -56,16 +56,20 @@ impl World {
 
     /// Switches a component on or off, with callbacks as for [`set_active`](Self::set_active).
     ///
+    /// Enabling a script that was disabled for failing gives it a fresh start.
+    ///
     /// # Errors
-    /// IGX-0101 if it is destroyed; IGX-2004 for enabling a script that was disabled for failing.
+    /// IGX-0101 if it is destroyed.
     pub fn set_enabled(&mut self, component: impl Into<ComponentId>, enabled: bool) -> Result {
         let component = self.living_component(component.into())?;
-        if enabled && self.status(component).contains(Status::STRUCK_OUT) {
-            let message =
-                format!("{} failed too often in a row, and stays off", self.describe(component));
-            return Err(Error::new(Code::DISABLED_FOR_FAILING, message));
+        if !self.status(component).contains(Status::STRUCK_OUT) {
+            self.switch(component, enabled);
+            return Ok(());
         }
-        self.switch(component, enabled);
+        self.set_status(component, Status::KEPT_OFF, !enabled);
+        if enabled {
+            self.pardon(component);
+        }
         Ok(())
     }
 

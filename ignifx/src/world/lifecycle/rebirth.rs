@@ -2,7 +2,6 @@
 
 use crate::ComponentId;
 use crate::world::events::ComponentRemoved;
-use crate::world::storage::Marks;
 use crate::world::{Status, World};
 
 impl World {
@@ -25,20 +24,14 @@ impl World {
 
     /// As `dismiss_components`, with no callbacks.
     pub(crate) fn forget_life(&mut self, component: ComponentId) {
-        let lasting = Status::ENABLED | Status::STRUCK_OUT | Status::QUEUED | Status::DESTROYED;
+        let lasting = Status::ENABLED
+            | Status::STRUCK_OUT
+            | Status::KEPT_OFF
+            | Status::QUEUED
+            | Status::DESTROYED;
         self.release_coroutines(component);
         self.disconnect_script(component);
         self.set_status(component, Status::all() - lasting, false);
         self.refresh_gates(component);
-    }
-
-    /// Forgets a script's failures, and switches it back on if they had it disabled.
-    pub(crate) fn pardon(&mut self, script: ComponentId) {
-        self.failures.strikes.remove(&script);
-        self.update_marks(script, |marks| marks - Marks::STRUCK);
-        if self.status(script) & (Status::STRUCK_OUT | Status::DESTROYED) == Status::STRUCK_OUT {
-            self.set_status(script, Status::STRUCK_OUT, false);
-            self.switch(script, true);
-        }
     }
 }

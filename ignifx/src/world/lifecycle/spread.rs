@@ -13,8 +13,9 @@ use rustc_hash::FxHashSet;
 use super::LocalSchedule;
 use super::band::{Band, Batch, Run};
 use super::passes::Pass;
+use crate::error::panics::catch;
 use crate::world::storage::Marks;
-use crate::world::{Call, Local, LocalScript, Transform, World, guard};
+use crate::world::{Call, Local, LocalScript, Transform, World};
 use crate::{ComponentId, Result};
 
 /// What it takes to wake the workers and wait for them, several times over.
@@ -159,7 +160,7 @@ impl World {
                 LocalScript::Send(script) => script,
                 LocalScript::Pinned(script) => script,
             };
-            let result = guard::catch(|| script.run(transform, call));
+            let result = catch(|| script.run(transform, call));
             Job { script: (), entity, slot, is_struck }.note(result, &mut here);
             None
         });
@@ -206,7 +207,7 @@ fn share(
     let (start, mut done) = (Instant::now(), Done::default());
     for job in jobs {
         let transform = &mut transforms[(job.entity - first) as usize];
-        let result = guard::catch(|| job.script.run(transform, call));
+        let result = catch(|| job.script.run(transform, call));
         job.note(result, &mut done);
     }
     done.work = start.elapsed();

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::table::{Channel, Wire};
 use super::{Connection, Subject};
 use crate::ComponentId;
+use crate::error::panics::Contained;
 use crate::world::deferred::Deferred;
 use crate::world::storage::Marks;
 use crate::world::{Failure, FailureSource, Status, World};
@@ -15,7 +16,7 @@ use crate::world::{Failure, FailureSource, Status, World};
 /// A value on its way to one handler.
 pub(crate) struct Delivery {
     pub(super) wire: Rc<Wire>,
-    pub(super) value: Rc<dyn Any>,
+    pub(super) value: Contained<Rc<dyn Any>>,
 }
 
 /// An emitted value, which moves to the heap only if some delivery has to wait.
@@ -93,7 +94,7 @@ impl World {
                     continue;
                 }
                 let deferred = wire.deferred;
-                let delivery = Delivery { wire, value: payload.share() };
+                let delivery = Delivery { wire, value: Contained::new(payload.share()) };
                 if deferred {
                     self.deferred.push_back(Deferred::Delivery(delivery));
                 } else if let Some(script) = busy {
@@ -112,7 +113,7 @@ impl World {
     pub(in crate::world) fn deliver_late(&mut self, delivery: &Delivery) {
         let wire = &delivery.wire;
         if !wire.is_cancelled.get() && !wire.owner.is_some_and(|owner| self.is_gone(owner)) {
-            self.deliver(wire, &*delivery.value);
+            self.deliver(wire, &**delivery.value);
         }
     }
 

@@ -1,10 +1,11 @@
 //! What makes two signals the same one, in memory and across a save.
 
 use std::any::TypeId;
-use std::cell::Cell;
-use std::rc::Rc;
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Signal;
 use crate::Result;
@@ -17,13 +18,42 @@ pub(crate) const SIGNAL: &str = "$signal";
 #[derive(Default)]
 pub(crate) struct Identity {
     /// How many [`Signal`]s have it, other than those in snapshots.
-    holders: Cell<usize>,
+    pub(super) holders: Cell<usize>,
+    /// How many of those belong to a [`Sleeper`](super::Sleeper) that waits for this signal.
+    pub(super) sleeping_holders: Cell<usize>,
+    /// One for each world in which it has been connected to.
+    lists: RefCell<SmallVec<[Weak<Suspects>; 1]>>,
 }
+
+/// The addresses of the signals that a world has to check, since they may have lost their emitters.
+pub(super) type Suspects = RefCell<Vec<usize>>;
 
 impl Identity {
     /// Whether anything but a snapshot or the history could emit it.
     pub(super) fn is_in_use(&self) -> bool {
         self.holders.get() > 0
+    }
+
+    /// Whether nothing has it but those that wait for it.
+    pub(super) fn is_suspect(&self) -> bool {
+        self.holders.get() <= self.sleeping_holders.get()
+    }
+
+    /// Has the signal put itself on `list` whenever it becomes suspect.
+    pub(super) fn watch(&self, list: &Rc<Suspects>) {
+        let mut lists = self.lists.borrow_mut();
+        lists.retain(|it| it.strong_count() > 0 && it.as_ptr() != Rc::as_ptr(list));
+        lists.push(Rc::downgrade(list));
+        drop(lists);
+        self.list_if_suspect();
+    }
+
+    pub(super) fn list_if_suspect(&self) {
+        if self.is_suspect() {
+            for list in self.lists.borrow().iter().filter_map(Weak::upgrade) {
+                list.borrow_mut().push(std::ptr::from_ref(self).addr());
+            }
+        }
     }
 }
 
@@ -51,7 +81,8 @@ pub(super) struct Hold {
 
 impl Hold {
     pub(super) fn first() -> Self {
-        Self { identity: Rc::new(Identity { holders: Cell::new(1) }), counts: true }
+        let identity = Identity { holders: Cell::new(1), ..Identity::default() };
+        Self { identity: Rc::new(identity), counts: true }
     }
 
     pub(super) fn another(identity: Rc<Identity>) -> Self {
@@ -63,7 +94,10 @@ impl Hold {
 
 impl Drop for Hold {
     fn drop(&mut self) {
-        self.identity.holders.set(self.identity.holders.get() - usize::from(self.counts));
+        if self.counts {
+            self.identity.holders.update(|count| count - 1);
+            self.identity.list_if_suspect();
+        }
     }
 }
 

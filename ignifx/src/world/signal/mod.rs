@@ -5,9 +5,11 @@
 
 mod emit;
 mod identity;
+mod orphans;
 mod overhear;
 mod rewire;
 mod saved;
+mod sleeper;
 mod source;
 mod surviving;
 mod table;
@@ -17,6 +19,7 @@ pub(super) use identity::{SIGNAL, as_past, forget_held_signals, keep_signals};
 pub(crate) use identity::{lend_signals, met_signals};
 pub(super) use rewire::Rewiring;
 pub(super) use saved::{SavedConnections, SavedDelivery};
+pub(crate) use sleeper::{AwaitedSignal, Sleeper};
 pub use source::{Signal, Source, Subject};
 pub(crate) use surviving::SurvivingSignals;
 pub use table::Connection;

@@ -8,6 +8,7 @@ use super::identity::{GameIsLoaded, Identities, Identity, Numbers};
 use super::table::{Channel, Keeping, Wire};
 use super::{Connection, Delivery, Source, Subject};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, capture_as, impossible};
+use crate::error::panics::Contained;
 use crate::world::snapshot::{Handler, Obstacle, SavedFn};
 use crate::{ComponentId, Result, World};
 
@@ -110,6 +111,7 @@ impl NamedWire {
             deferred,
             owner,
             script,
+            waiter: None,
             name: function.short_name(),
             handler_type: function.item(),
             keeping: Keeping::Named(function.clone()),
@@ -213,12 +215,13 @@ impl Capture for SavedConnections {
 /// A value that waits for the next frame, with the connection that it goes by.
 pub(crate) struct SavedDelivery {
     wire: NamedWire,
-    value: Rc<dyn Any>,
+    value: Contained<Rc<dyn Any>>,
 }
 
 impl SavedDelivery {
     pub(crate) fn copy(&self) -> Result<Self> {
-        Ok(Self { wire: self.wire.clone(), value: (self.codec().copy)(&*self.value)? })
+        let value = Contained::new((self.codec().copy)(&**self.value)?);
+        Ok(Self { wire: self.wire.clone(), value })
     }
 
     fn codec(&self) -> crate::world::snapshot::Codec {
@@ -226,7 +229,7 @@ impl SavedDelivery {
     }
 
     pub(crate) fn save(&self, saver: &mut Saver) -> Result<Data> {
-        (self.wire.save(None, saver)?, (self.codec().save)(&*self.value, saver)?).save(saver)
+        (self.wire.save(None, saver)?, (self.codec().save)(&**self.value, saver)?).save(saver)
     }
 
     pub(crate) fn load(data: &Data, loader: &mut Loader) -> Result<Option<Self>> {
@@ -235,7 +238,7 @@ impl SavedDelivery {
         let codec = wire.handler().codec.ok_or_else(|| value.mismatch("a type with `Capture`"));
         let value = codec.and_then(|codec| (codec.load)(&value, loader));
         let value = loader.excuse(wire.function.short_name(), value)?;
-        Ok(value.map(|value| Self { wire, value }))
+        Ok(value.map(|value| Self { wire, value: Contained::new(value) }))
     }
 }
 
@@ -278,7 +281,7 @@ impl World {
             obstacles.push(self.uncaptured_value(wire, "is"));
             return Ok(None);
         };
-        Ok(Some(SavedDelivery { wire: named, value: (codec.copy)(&**value)? }))
+        Ok(Some(SavedDelivery { wire: named, value: Contained::new((codec.copy)(&***value)?) }))
     }
 
     /// Under `require_saveable`, reports a new connection that could ever hold up a snapshot.

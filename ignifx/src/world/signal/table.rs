@@ -4,15 +4,16 @@ use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound::{Excluded, Included};
-use std::panic::{AssertUnwindSafe, Location, catch_unwind};
+use std::panic::Location;
 use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
 
-use super::identity::Identity;
+use super::identity::{Identity, Suspects};
 use super::{Delivery, Source, Subject};
+use crate::coroutine::CoroutineHandle;
+use crate::error::panics::contain;
 use crate::world::access::short_name;
-use crate::world::guard::panic_error;
 use crate::world::snapshot::SavedFn;
 use crate::world::{Ctx, Script, World};
 use crate::{ComponentId, Outcome, Result};
@@ -73,6 +74,8 @@ pub(super) struct Wire {
     pub(super) owner: Option<Subject>,
     /// The script whose method the handler is.
     pub(super) script: Option<ComponentId>,
+    /// The coroutine whose wait it is.
+    pub(super) waiter: Option<CoroutineHandle>,
     pub(super) name: &'static str,
     pub(super) handler_type: TypeId,
     pub(super) keeping: Keeping,
@@ -85,10 +88,7 @@ impl Drop for Wire {
     // What a handler has captured is game code, and this may be the middle of a teardown.
     fn drop(&mut self) {
         let handler = std::mem::replace(&mut self.handler, Box::new(|_, _| Ok(())));
-        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| drop(handler))) {
-            let error = panic_error(&*payload).at(format_args!("dropping {} failed", self.name));
-            tracing::error!(target: "ignifx", "{error}");
-        }
+        contain(|| drop(handler));
     }
 }
 
@@ -109,8 +109,9 @@ pub(super) struct Table {
     /// The channels in use: how many connections each has, and the signal behind it.
     channels: FxHashMap<Channel, (usize, Option<Weak<Identity>>)>,
     event_count: usize,
-    /// The size at which to look for signals that have been dropped.
-    sweep_at: usize,
+    pub(super) suspects: Rc<Suspects>,
+    /// The coroutines whose connections have ended with no value, and that have yet to be woken.
+    pub(super) cut_off: Vec<CoroutineHandle>,
 }
 
 #[derive(Default)]
@@ -162,7 +163,12 @@ impl Table {
         self.by_id.contains_key(&id)
     }
 
-    fn on(&self, channel: Channel) -> impl Iterator<Item = &Rc<Wire>> {
+    /// The signal at this address, if it has connections.
+    pub(super) fn signal(&self, address: usize) -> Option<&Weak<Identity>> {
+        self.channels.get(&Channel::Signal(address))?.1.as_ref()
+    }
+
+    pub(super) fn on(&self, channel: Channel) -> impl Iterator<Item = &Rc<Wire>> {
         let range = (channel, Connection::FIRST)..=(channel, Connection::LAST);
         self.by_channel.range(range).map(|(_, wire)| wire)
     }
@@ -171,6 +177,7 @@ impl Table {
         let wire = wire.into();
         self.by_anchor.extend(wire.anchors().map(|anchor| (anchor, wire.id)));
         self.channels.entry(wire.channel).or_insert((0, signal.map(Rc::downgrade))).0 += 1;
+        signal.inspect(|signal| signal.watch(&self.suspects));
         self.event_count += usize::from(signal.is_none());
         self.by_channel.insert((wire.channel, wire.id), wire.clone());
         self.by_id.insert(wire.id, wire);
@@ -190,19 +197,6 @@ impl Table {
         }
         Some(wire)
     }
-
-    /// The connections to signals that no longer exist, looked for whenever the table has doubled.
-    fn orphans(&mut self) -> Vec<Connection> {
-        if self.by_id.len() < self.sweep_at {
-            return Vec::new();
-        }
-        let is_dropped = |signal: &Weak<Identity>| signal.strong_count() == 0;
-        let dropped = self.channels.iter().filter(|(_, it)| it.1.as_ref().is_some_and(is_dropped));
-        let orphans: Vec<_> =
-            dropped.flat_map(|(&it, _)| self.on(it)).map(|wire| wire.id).collect();
-        self.sweep_at = 2 * (self.by_id.len() - orphans.len()).max(32);
-        orphans
-    }
 }
 
 impl World {
@@ -216,7 +210,7 @@ impl World {
         source: impl Into<Source<T>>,
         handler: F,
     ) -> Connection {
-        self.wire::<T, F>(&source.into(), None, move |world, value| {
+        self.wire::<T, F>(&source.into(), None, None, move |world, value| {
             handler(world, value).into_result()
         })
     }
@@ -231,16 +225,17 @@ impl World {
     where
         F: Fn(&mut S, &mut Ctx, &T) -> R + 'static,
     {
-        self.wire::<T, F>(source, Some(script), move |world, value| {
+        self.wire::<T, F>(source, Some(script), None, move |world, value| {
             world.lend(script, |this, cx| handler(this, cx, value).into_result())?
         })
     }
 
     #[track_caller]
-    fn wire<T: 'static, F: 'static>(
+    pub(super) fn wire<T: 'static, F: 'static>(
         &self,
         source: &Source<T>,
         script: Option<ComponentId>,
+        waiter: Option<CoroutineHandle>,
         handler: impl Fn(&mut World, &T) -> Result + 'static,
     ) -> Connection {
         let name = short_name::<F>();
@@ -251,6 +246,7 @@ impl World {
             deferred: source.deferred,
             owner: source.owner,
             script,
+            waiter,
             name: if name.starts_with('{') { "a handler" } else { name },
             handler_type: TypeId::of::<F>(),
             keeping: self.keeping::<T, F>(source, script),
@@ -283,7 +279,9 @@ impl World {
             Subject::Component(component) => self.is_destroyed(component),
         };
         let mut owners = wire.owner.into_iter().chain(wire.script.map(Subject::from));
-        if owners.any(is_destroyed) || wire.anchors().any(|anchor| self.is_gone(anchor)) {
+        // A wait that is restored before the destroy flush must be connected, as it was.
+        let is_too_late = wire.waiter.is_none() && owners.any(is_destroyed);
+        if is_too_late || wire.anchors().any(|anchor| self.is_gone(anchor)) {
             return Connection::default();
         }
         let mut table = self.signals.table.borrow_mut();
@@ -297,9 +295,6 @@ impl World {
         self.foresee_obstacle(&wire);
         let id = wire.id;
         table.insert(wire, signal);
-        let orphans = table.orphans();
-        drop(table);
-        orphans.into_iter().for_each(|orphan| _ = self.unplug(orphan));
         id
     }
 
@@ -320,11 +315,18 @@ impl World {
         self.signals.table.borrow_mut().remove(connection)
     }
 
-    /// Ends every connection to a signal or event.
+    /// As [`unplug`](Self::unplug), and tells a coroutine whose wait it is that no value will come.
+    pub(super) fn cut_off(&self, connection: Connection) -> Option<Rc<Wire>> {
+        let wire = self.unplug(connection)?;
+        self.signals.table.borrow_mut().cut_off.extend(wire.waiter);
+        Some(wire)
+    }
+
+    /// Ends every connection to a signal or event, and with that the waits of coroutines for it.
     pub fn disconnect_all<T: 'static>(&self, source: impl Into<Source<T>>) {
         let channel = source.into().channel;
         let ids: Vec<_> = self.signals.table.borrow().on(channel).map(|wire| wire.id).collect();
-        ids.into_iter().for_each(|id| self.disconnect(id));
+        ids.into_iter().filter_map(|id| self.cut_off(id)).for_each(|it| it.is_cancelled.set(true));
     }
 
     pub(in crate::world) fn disconnect_method<T>(
@@ -374,7 +376,7 @@ impl World {
             let table = self.signals.table.get_mut();
             let range = (anchor, Connection::FIRST)..=(anchor, Connection::LAST);
             let Some(&(_, id)) = table.by_anchor.range(range).next() else { return };
-            self.unplug(id);
+            self.cut_off(id);
         }
     }
 }

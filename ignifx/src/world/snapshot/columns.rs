@@ -8,6 +8,7 @@ use super::values::StoredValue;
 use super::{AnyValue, Obstacle};
 use crate::capture::support::{load_stored, save_stored};
 use crate::capture::{Data, Loader, Saver};
+use crate::error::panics::drop_each;
 use crate::schema::Reflect;
 use crate::world::storage::cell::{Key, Label, Rows};
 use crate::world::storage::{Column, KindId};
@@ -53,7 +54,8 @@ fn rows_of<T: Component>(column: &dyn Column) -> &Rows<T> {
 }
 
 fn own<T: Component>(value: AnyValue) -> T {
-    *(value.value as Box<dyn Any>).downcast().expect("a value is put in the column of its own type")
+    let value: Box<dyn Any> = value.value.into_inner();
+    *value.downcast().expect("a value is put in the column of its own type")
 }
 
 pub(crate) trait ColumnCopy {
@@ -77,11 +79,21 @@ struct Copied<T> {
     vacant: Vec<u32>,
 }
 
+impl<T> Drop for Copied<T> {
+    fn drop(&mut self) {
+        drop_each(std::mem::take(&mut self.values));
+    }
+}
+
 impl<T: Component> Copied<T> {
     fn of(rows: &Rows<T>, key: &Key, failure: &mut Option<Error>) -> Self {
         let count = rows.len() as usize;
-        let (mut labels, mut values) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        let mut vacant = Vec::new();
+        // Filled in place, so that a copy that panics drops the earlier ones safely.
+        let mut copy = Self::default();
+        let Self { labels, values, vacant } = &mut copy;
+        let labels = Rc::make_mut(labels);
+        labels.reserve_exact(count);
+        values.reserve_exact(count);
         for run in rows.runs() {
             if run.clone().next().is_some_and(|row| row.header().is_occupied()) {
                 labels.extend(run.clone().map(|row| row.header().label()));
@@ -92,7 +104,7 @@ impl<T: Component> Copied<T> {
                 vacant.extend(first..first + run.len() as u32);
             }
         }
-        Self { labels: labels.into(), values, vacant }
+        copy
     }
 }
 
@@ -118,9 +130,11 @@ fn copy_schema_fields(from: &dyn Reflect, to: &mut dyn Reflect) {
 impl<T: Component> ColumnCopy for Copied<T> {
     fn copy(&self) -> Result<Box<dyn ColumnCopy>> {
         let mut failure = None;
-        let values = self.values.iter().map(|value| copy_value(value, &mut failure)).collect();
+        let values = Vec::with_capacity(self.values.len());
+        let mut copy = Self { labels: self.labels.clone(), values, vacant: self.vacant.clone() };
+        copy.values.extend(self.values.iter().map(|value| copy_value(value, &mut failure)));
         failure.map_or(Ok(()), Err)?;
-        Ok(Box::new(Self { labels: self.labels.clone(), values, vacant: self.vacant.clone() }))
+        Ok(Box::new(copy))
     }
 
     fn save(&self, row: u32, saver: &mut Saver) -> Result<Data> {
@@ -134,8 +148,9 @@ impl<T: Component> ColumnCopy for Copied<T> {
         Ok(self.values.len() as u32 - 1)
     }
 
-    fn fill(self: Box<Self>, column: &dyn Column) -> u32 {
-        rows_of::<T>(column).refill(self.labels.iter().copied().zip(self.values), &self.vacant);
+    fn fill(mut self: Box<Self>, column: &dyn Column) -> u32 {
+        let values = std::mem::take(&mut self.values);
+        rows_of::<T>(column).refill(self.labels.iter().copied().zip(values), &self.vacant);
         self.vacant.len() as u32
     }
 }

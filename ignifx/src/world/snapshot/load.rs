@@ -24,7 +24,7 @@ use crate::world::part::Parts;
 use crate::world::storage::cell::Label;
 use crate::world::storage::{Link, Record, Serial, Slots};
 use crate::world::{KindId, Status, Subject, World};
-use crate::{Code, Error, Result, Transform};
+use crate::{Code, ComponentId, Error, Result, Transform};
 
 fn section<'a>(data: &'a Data, key: &str) -> Result<&'a Data> {
     data.get(key).ok_or_else(|| impossible(format_args!("no `{key}`")))
@@ -60,6 +60,7 @@ impl GameState {
             connections: read(data, "connections", loader)?,
             timetable: None,
             new_requirements: new_requirements(&saved, loader.world),
+            revived: reader.revived,
             tables: Tables {
                 clocks: read::<crate::time::Clocks>(data, "time", loader)?.checked()?,
                 random: read(data, "random", loader)?,
@@ -141,6 +142,15 @@ fn new_requirements(saved: &SavedWorld, world: &World) -> Vec<(KindId, KindId)> 
     pairs
 }
 
+fn note_revival(kind: KindId, entity: &str, loader: &mut Loader) {
+    let kind = &loader.world.kinds[kind];
+    let message =
+        format!("{} on {entity:?} was disabled for failing, and has a fresh start", kind.info.name);
+    loader.owner = Some(kind.sort_key().to_owned());
+    loader.note(ChangeKind::ScriptRevived, message);
+    loader.owner = None;
+}
+
 struct Reader<'a> {
     /// Each type's kind and saved version. One that is dropped has no entry.
     types: FxHashMap<&'a str, (KindId, u32)>,
@@ -152,6 +162,7 @@ struct Reader<'a> {
     standing: Standing,
     /// The components that have a record, and as yet no row.
     unfilled: Vec<(&'a SavedComponent, &'a SavedEntity)>,
+    revived: Vec<ComponentId>,
 }
 
 impl<'a> Reader<'a> {
@@ -190,6 +201,7 @@ impl<'a> Reader<'a> {
             components: Slots::expecting(&handles, &spare_components, Record::VACANT)?,
             standing,
             unfilled: Vec::new(),
+            revived: Vec::new(),
         })
     }
 
@@ -242,6 +254,12 @@ impl<'a> Reader<'a> {
             }
             self.adopt(component.id.into(), component.uid.as_deref())?;
             self.unfilled.push((component, saved));
+            let has_failed =
+                status & (Status::STRUCK_OUT | Status::DESTROYED) == Status::STRUCK_OUT;
+            if has_failed && loader.tolerance.revives_scripts {
+                self.revived.push(component.id);
+                note_revival(kind, &saved.name, loader);
+            }
         }
         Ok(())
     }

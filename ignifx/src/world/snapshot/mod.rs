@@ -40,6 +40,7 @@ use super::signal::{SavedConnections, as_past};
 use super::storage::{KindId, Record, Serial, Slots};
 use super::{Call, Failure, FailureSource, Random, Status, Transform, World};
 use crate::coroutine::CapturedCoroutines;
+use crate::error::panics::DropPanics;
 use crate::events::WorldRestored;
 use crate::time::Clocks;
 use crate::{Callbacks, Capture, ComponentId, Result, Role};
@@ -57,6 +58,8 @@ pub(crate) struct GameState {
     timetable: Option<Timetable>,
     /// The types that require something which they did not when the game was saved.
     new_requirements: Vec<(KindId, KindId)>,
+    /// The scripts that were disabled for failing, and that the load gives a fresh start.
+    revived: Vec<ComponentId>,
 }
 
 /// The part that holds none of the game's own types.
@@ -95,6 +98,7 @@ impl GameState {
             parts: self.parts.copy()?,
             timetable: self.timetable.clone(),
             new_requirements: self.new_requirements.clone(),
+            revived: self.revived.clone(),
         })
     }
 }
@@ -113,6 +117,7 @@ impl World {
                 parts: Parts::of(world, obstacles)?,
                 timetable: Some(world.schedules.timetable.clone()),
                 new_requirements: Vec::new(),
+                revived: Vec::new(),
             })
         };
         as_past(|| self.guard(copy))
@@ -159,6 +164,7 @@ impl World {
         state.parts.restore(self, asked_by_game);
         self.install_coroutines(state.coroutines);
         self.catalog.new_requirements = state.new_requirements;
+        state.revived.into_iter().for_each(|script| self.pardon(script));
     }
 
     fn install_tables(&mut self, tables: Tables) {
@@ -191,10 +197,12 @@ impl World {
     }
 
     pub(crate) fn report_drop(&mut self, drop: impl FnOnce(&mut World)) -> bool {
+        let panics = DropPanics::collect();
         let outcome = self.guard(|world| {
             drop(world);
             Ok(())
         });
+        self.report_drop_panics(panics);
         let failure = outcome.err().map(|it| Failure::new(FailureSource::Callback, "drop", it));
         failure.map(|failure| self.report(failure)).is_none()
     }

@@ -110,7 +110,7 @@ pub(super) const ENTITY_FLAGS: [Flags; 5] =
     [Flags::ACTIVE, Flags::STATIC, Flags::WOKEN, Flags::DESTROYED, Flags::PINNED];
 
 /// As [`ENTITY_FLAGS`].
-pub(super) const STATUSES: [Status; 14] = [
+pub(super) const STATUSES: [Status; 15] = [
     Status::ENABLED,
     Status::ATTACHED,
     Status::AWOKEN,
@@ -125,6 +125,7 @@ pub(super) const STATUSES: [Status; 14] = [
     Status::RESUMED,
     Status::FOREGROUND,
     Status::OWED_SCENE_LOADED,
+    Status::KEPT_OFF,
 ];
 
 pub(super) fn pack<F: Bits + Copy>(flags: F, order: &[F]) -> u32 {

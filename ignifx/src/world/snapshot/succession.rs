@@ -58,6 +58,6 @@ impl World {
         let kind = &self.kinds[record.kind];
         let exchange = kind.component_type.column.exchange;
         let value = exchange(&*kind.column, &mut self.key, record.row, fresh)?;
-        Some(AnyValue { value_type, value })
+        Some(AnyValue::new(value_type, value))
     }
 }

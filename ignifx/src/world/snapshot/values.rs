@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 
 use crate::capture::support::{RuntimeField, Stored, load_stored, save_stored};
 use crate::capture::{Capture, Data, Loader, Saver, Tolerance};
+use crate::error::panics::Contained;
 use crate::schema::Reflect;
 use crate::{Code, Error, Result, TypeInfo};
 
@@ -62,7 +63,7 @@ impl ValueType {
     }
 
     pub(crate) fn fresh(self) -> AnyValue {
-        AnyValue { value_type: self, value: (self.fresh)() }
+        AnyValue::new(self, (self.fresh)())
     }
 
     pub(in crate::world) fn load(
@@ -73,13 +74,19 @@ impl ValueType {
     ) -> Result<AnyValue> {
         let migrated = migrate(self.info, version, fields, loader.tolerance)?;
         let value = (self.load)(self.info.name, migrated.as_ref().unwrap_or(fields), loader);
-        Ok(AnyValue { value_type: self, value: value.map_err(|error| error.at(self.info.name))? })
+        Ok(AnyValue::new(self, value.map_err(|error| error.at(self.info.name))?))
     }
 }
 
 pub(crate) struct AnyValue {
     pub(crate) value_type: ValueType,
-    pub(crate) value: Box<dyn StoredValue>,
+    pub(crate) value: Contained<Box<dyn StoredValue>>,
+}
+
+impl AnyValue {
+    pub(crate) fn new(value_type: ValueType, value: Box<dyn StoredValue>) -> Self {
+        Self { value_type, value: Contained::new(value) }
+    }
 }
 
 #[derive(Capture)]
@@ -94,7 +101,7 @@ struct Saved {
 impl Capture for AnyValue {
     fn copy(&self) -> Result<Self> {
         let value = self.value.copy_value().map_err(|error| error.at(self.value_type.info.name))?;
-        Ok(Self { value_type: self.value_type, value })
+        Ok(Self::new(self.value_type, value))
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {

@@ -40,6 +40,8 @@ use elsa::FrozenVec;
 pub(crate) use erased::{AnyRows, Callback, Caller, Roll};
 pub(crate) use header::{ENTITY_LIMIT, Header, Label};
 
+use crate::error::panics::contain;
+
 /// The right to reach the values of the [`Rows`] made with it.
 pub(crate) struct Key {
     id: KeyId,
@@ -95,9 +97,9 @@ impl<T> Row<T> {
 
 impl<T> Drop for Row<T> {
     fn drop(&mut self) {
-        if self.header.is_occupied() {
+        if std::mem::needs_drop::<T>() && self.header.is_occupied() {
             // SAFETY: an occupied row's value is initialised, and this is its last use.
-            unsafe { self.value.get_mut().assume_init_drop() }
+            contain(|| unsafe { self.value.get_mut().assume_init_drop() });
         }
     }
 }

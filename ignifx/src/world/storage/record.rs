@@ -32,6 +32,8 @@ bitflags::bitflags! {
         const FOREGROUND = 1 << 13;
         /// Its scene was loaded while it was held, so `on_scene_loaded` follows its waking.
         const OWED_SCENE_LOADED = 1 << 14;
+        /// It was disabled for failing and by the game too, so a fresh start leaves it disabled.
+        const KEPT_OFF = 1 << 15;
     }
 }
 

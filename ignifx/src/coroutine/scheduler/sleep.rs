@@ -1,0 +1,70 @@
+//! Coroutines that fall asleep, and whether anything is left that could wake them.
+
+use rustc_hash::FxHashSet;
+
+use super::Scheduler;
+use super::table::Flags;
+use crate::coroutine::CoroutineHandle;
+use crate::coroutine::waits::Blocked;
+use crate::world::Sleeper;
+use crate::{Code, Error, Result};
+
+impl Scheduler {
+    /// Comes after a turn that has asked for no other.
+    ///
+    /// # Errors
+    /// IGX-2222 if the coroutine has closed a ring of some that wait for one another.
+    pub(super) fn fall_asleep(&mut self, handle: CoroutineHandle) -> Result {
+        if self.note_sleeper(handle) && self.is_deadlocked(handle) {
+            let message = "it waits for a coroutine that waits for it, so neither would ever end";
+            return Err(Error::new(Code::WAITS_FOR_ITSELF, message));
+        }
+        Ok(())
+    }
+
+    /// Keeps it if it is a [`Sleeper`], and says whether it waits for coroutines instead.
+    pub(super) fn note_sleeper(&mut self, handle: CoroutineHandle) -> bool {
+        match self.blocked(handle) {
+            Some(Blocked::BySignals(sleeper)) => _ = self.sleepers.insert(handle, sleeper),
+            Some(Blocked::ByCoroutines(_)) => return true,
+            None => {}
+        }
+        false
+    }
+
+    /// Comes whenever a coroutine is woken, stopped or made to stand still.
+    #[inline]
+    pub(super) fn forget_sleeper(&mut self, handle: CoroutineHandle) {
+        if !self.sleepers.is_empty() {
+            self.sleepers.remove(&handle);
+        }
+    }
+
+    pub(crate) fn sleeper(&self, handle: CoroutineHandle) -> Option<&Sleeper> {
+        self.sleepers.get(&handle)
+    }
+
+    fn is_asleep(&self, handle: CoroutineHandle) -> bool {
+        let is_due = Flags::IN_UPDATE_QUEUE | Flags::STANDS_STILL;
+        self.entry(handle).is_some_and(|entry| !entry.flags.intersects(is_due))
+    }
+
+    fn blocked(&self, handle: CoroutineHandle) -> Option<Blocked> {
+        let entry = self.entry(handle).filter(|_| self.is_asleep(handle))?;
+        self.pools[entry.pool as usize].blocked(entry.row)
+    }
+
+    fn is_deadlocked(&self, first: CoroutineHandle) -> bool {
+        // Without this, each link of a long chain would walk the whole of it.
+        if !self.watchers.get(&first).is_some_and(|all| all.iter().any(|&it| self.is_asleep(it))) {
+            return false;
+        }
+        let (mut seen, mut unvisited) =
+            (FxHashSet::default(), smallvec::SmallVec::from_buf([first]));
+        while let Some(handle) = unvisited.pop() {
+            let Some(Blocked::ByCoroutines(awaited)) = self.blocked(handle) else { return false };
+            unvisited.extend(awaited.into_iter().filter(|&it| seen.insert(it)));
+        }
+        true
+    }
+}

@@ -1,0 +1,215 @@
+//! The `Err` of a member of `first_of` or `all_of` is reported, unless the coroutine looks at it.
+
+use ignifx::coroutine::{Progress, Startable, Wait, WaitCtx, WaitSeconds};
+use ignifx::prelude::*;
+use ignifx::{Code, Error};
+use ignifx_tests::DT;
+
+use crate::stage::{Actor, NOTHING, Stage};
+
+coroutine!(
+    fn fall(code: u16) -> Result<u32> {
+        yield;
+        Err(Error::new(Code::new(code), "the bridge fell"))
+    }
+);
+
+fn never() -> WaitSeconds {
+    wait_seconds(60.0)
+}
+
+/// The codes of all that is reported in the life of `coroutine`, which must end.
+#[track_caller]
+fn reported(coroutine: impl Startable<Actor>) -> Vec<u16> {
+    let mut stage = Stage::new();
+    let handle = stage.start(coroutine);
+    let lines = stage.run(8);
+    assert!(handle.is_done(&stage));
+    lines.iter().map(|line| line[4..8].parse().unwrap()).collect()
+}
+
+macro_rules! reports {
+    ($codes:expr, $($body:tt)*) => {
+        let expected: &[u16] = &$codes;
+        assert_eq!(reported(coroutine!(|| -> () { $($body)* })), expected);
+    };
+}
+
+#[test]
+fn the_report_names_the_member_and_its_script_and_the_caller_goes_on() {
+    let mut stage = Stage::new();
+    stage.start(coroutine!(|this: &mut Actor, cx| {
+        if let Winner::Second(()) = yield first_of((fall(9001), never())) {
+            this.say(cx, "timeout");
+        }
+        this.say(cx, "on");
+    }));
+    let report = "IGX-9001: Actor::fall on \"Hero\" failed: the bridge fell";
+    assert_eq!(stage.run(3), [report, "on@1"]);
+}
+
+#[test]
+fn an_error_that_no_pattern_reaches_is_reported() {
+    reports!([9001], let _ = yield first_of((fall(9001), never())););
+    reports!([9001], _ = yield first_of((never(), fall(9001))););
+    reports!(
+        [9001],
+        match yield first_of((fall(9001), never())) {
+            Winner::First(_unused) => yield,
+            Winner::Second(()) => panic!(),
+        }
+    );
+    reports!([9001], let Winner::Second(()) = (yield first_of((fall(9001), never()))) else { return };);
+    reports!([9001], let (index, _) = yield first_of([fall(9001)]); assert_eq!(index, 0););
+    reports!([9001], let index = (yield first_of(vec![fall(9001)])).0; assert_eq!(index, 0););
+    reports!([9001, 9002], let _all = yield all_of([fall(9001), fall(9002)]););
+    reports!([9002], let (a, _) = yield all_of((fall(9001), fall(9002))); assert!(a.is_err()););
+    reports!([9001], let race = first_of((fall(9001), never())); yield race;);
+}
+
+#[test]
+fn variables_and_nested_groups_are_followed() {
+    reports!([9001],
+        let winner = yield first_of((fall(9001), never()));
+        yield;
+        assert!(!matches!(winner, Winner::Second(())));
+        let winner = yield first_of((fall(9002), never()));
+        assert!(matches!(winner, Winner::First(Err(_))));
+    );
+    reports!(
+        [9002],
+        match yield first_of((never(), all_of((fall(9001), first_of((fall(9002), never())))))) {
+            Winner::First(()) => panic!(),
+            Winner::Second((first, inner)) => {
+                assert!(first.is_err());
+                if let Winner::Second(()) = inner {
+                    panic!();
+                }
+            }
+        }
+    );
+}
+
+#[test]
+fn an_error_that_the_caller_handles_is_not_reported() {
+    reports!([], if let Winner::First(Err(_)) = yield first_of((fall(9001), never())) {});
+    reports!([], let (Ok(_), ()) = (yield all_of((fall(9001), wait_next_frame()))) else { return };);
+    reports!([], let winner = yield first_of((fall(9001), never())); assert!(format!("{winner:?}").contains("fell")););
+    reports!([], let all = yield all_of(vec![fall(9001)]); assert!(all[0].is_err()););
+    reports!([], let pair = yield first_of([fall(9001)]); assert!(pair.1.is_err()););
+    let passes_it_on = coroutine!(|| {
+        if let Winner::First(result) = yield first_of((fall(9001), never())) {
+            result?;
+        }
+        Ok(())
+    });
+    assert_eq!(reported(passes_it_on), [9001]);
+}
+
+#[test]
+fn a_member_that_fails_in_a_tie_is_reported_and_the_earlier_one_still_wins() {
+    reports!(
+        [9001],
+        match yield first_of((wait_next_frame(), fall(9001))) {
+            Winner::First(()) => {}
+            Winner::Second(result) => panic!("{result:?}"),
+        }
+    );
+    reports!([9002, 9003], let (index, result) = yield first_of([9001, 9002, 9003].map(fall));
+        assert!(index == 0 && result.is_err());
+    );
+    reports!([9001], let (late, resolver) = promise::<u8>();
+        resolver.settle(Err(Error::new(Code::new(9001), "no route")));
+        let _ = yield first_of((wait_next_frame(), late));
+    );
+}
+
+#[test]
+fn a_loser_that_would_go_on_is_not_run_again() {
+    coroutine!(
+        fn chase(this: &mut Actor, cx: &mut Ctx) -> Result {
+            loop {
+                this.say(cx, "chase");
+                yield;
+            }
+        }
+    );
+    let mut stage = Stage::new();
+    stage.start(coroutine!(
+        |_this: &mut Actor, _cx| _ = yield first_of((wait_seconds(2.0 * DT), chase()))
+    ));
+    assert_eq!(stage.run(4), ["chase@0", "chase@1"]);
+}
+
+#[test]
+fn any_type_of_error_is_reported_as_well_as_it_can_be_told() {
+    #[derive(Debug)]
+    struct Jammed;
+    struct Mute;
+    type Opened = std::result::Result<String, Jammed>;
+    coroutine!(
+        fn parse() -> Result<u8, std::num::ParseIntError> {
+            "x".parse()
+        }
+    );
+    coroutine!(
+        fn jam() -> Opened {
+            Err(Jammed)
+        }
+    );
+    coroutine!(
+        fn hush() -> Result<(), Mute> {
+            Err(Mute)
+        }
+    );
+    struct Broken;
+    impl Wait for Broken {
+        type Output = Result;
+
+        fn poll(&mut self, _: &mut WaitCtx) -> Progress<Result> {
+            Progress::Ready(Err(Error::new(Code::new(9001), "broken")))
+        }
+    }
+    let mut stage = Stage::new();
+    stage.start(coroutine!(|| {
+        let inferred = coroutine!(|| Err::<(), _>("text"));
+        let _ = yield all_of((parse(), jam().boxed(), hush(), Broken, inferred));
+    }));
+    let lines = stage.run(2);
+    let endings = ["invalid digit found in string", "Jammed", "Mute`", "broken", "text"];
+    assert_eq!(lines.len(), endings.len(), "{lines:?}");
+    assert!(lines.iter().zip(endings).all(|(line, end)| line.ends_with(end)), "{lines:?}");
+}
+
+#[test]
+fn an_error_that_is_held_when_its_group_loses_is_reported() {
+    reports!(
+        [9001],
+        match yield first_of((all_of((first_of([fall(9001)]), never())), wait_seconds(3.0 * DT))) {
+            Winner::First(both) => panic!("{both:?}"),
+            Winner::Second(()) => {}
+        }
+    );
+}
+
+#[test]
+fn a_sub_coroutine_that_ends_its_caller_and_fails_is_reported() {
+    coroutine!(
+        fn self_destruct(cx: &mut Ctx) -> Result {
+            yield;
+            cx.destroy_entity();
+            Err(Error::new(Code::new(9001), "no way out"))
+        }
+    );
+    assert_eq!(reported(coroutine!(|_cx| -> Result { yield self_destruct() })), [9001]);
+}
+
+#[test]
+fn a_member_that_succeeds_is_not_reported() {
+    let mut stage = Stage::new();
+    stage.start(coroutine!(|| {
+        let fine = coroutine!(|| -> Result<u8> { Ok(1) });
+        let _ = yield first_of((fine, never()));
+    }));
+    assert_eq!(stage.run(2), NOTHING);
+}

@@ -29,7 +29,7 @@ impl Player {
         // A load within a replay brings back the bindings too.
         world.saving.cue = cue;
         if let Some(Bytes(save)) = &recording.start.save {
-            let loaded = world.load_bytes_now(save, LoadPolicy::default(), Asker::Host);
+            let loaded = world.load_bytes_now(save, LoadPolicy::exact(), Asker::Host);
             loaded.map_err(|error| error.at("the save that the recording starts from"))?;
         }
         world.set_screen(recording.start.screen);

@@ -14,6 +14,7 @@ mod pool;
 mod queue;
 mod readings;
 mod recast;
+mod sleep;
 mod table;
 mod turn;
 mod watchers;
@@ -53,6 +54,8 @@ pub struct Scheduler {
     /// By a script's slot: its newest coroutine, from which the older ones are linked.
     newest: Vec<u32>,
     watchers: watchers::Watchers,
+    /// Not captured: it follows from the bodies.
+    sleepers: FxHashMap<CoroutineHandle, crate::world::Sleeper>,
     paused_scripts: FxHashSet<ComponentId>,
     pub(super) all_paused: bool,
 

@@ -37,6 +37,10 @@ impl Watchers {
         }
     }
 
+    pub(super) fn of(&self, awaited: CoroutineHandle) -> &[CoroutineHandle] {
+        self.lists.get(&awaited).map_or(&[], |list| list)
+    }
+
     pub(super) fn take(&mut self, awaited: CoroutineHandle) -> List {
         let list = self.lists.remove(&awaited).unwrap_or_default();
         list.iter().for_each(|&watcher| _ = self.pairs.remove(&(awaited, watcher)));

@@ -156,13 +156,14 @@ fn the_players_settings_beat_what_a_save_had_rebound_even_at_their_defaults() {
 }
 
 #[test]
-fn a_replay_has_the_bindings_that_it_was_recorded_with() {
+fn a_replay_has_the_bindings_that_it_was_recorded_with_until_it_is_over() {
     let with_settings = |key: Key| {
         let game = App::builder().system(Phase::FixedUpdate, count);
         game.setup(move |world| world.input_mut().bindings_mut().set("jump", key))
     };
     for from in [0, 2] {
         let mut app = with_settings(Key::J).build().unwrap();
+        app.world_mut().input_mut().bindings_mut().remove("fire");
         run(&mut app, from);
         app.start_recording(Checks::Fields).unwrap();
         assert!(jumps_with(&mut app, Key::J));
@@ -171,5 +172,6 @@ fn a_replay_has_the_bindings_that_it_was_recorded_with() {
         let mut again = with_settings(Key::K).replay(recording).build().unwrap();
         again.finish_replay().unwrap();
         assert_eq!(again.world().resource::<Tally>().jumps, 1);
+        assert_eq!([Key::J, Key::K].map(|key| jumps_with(&mut again, key)), [false, true]);
     }
 }

@@ -18,18 +18,26 @@ struct Setup {
     slot: PathBuf,
     /// What a patch may change.
     wage: u32,
+    has_settings: bool,
 }
 
 #[game_system]
 struct Purse {
     coins: u32,
     news: Vec<String>,
+    /// The settings file, and what it had at launch.
+    settings: (PathBuf, Option<String>),
 }
 
 #[game_system]
 impl Purse {
     fn on_init(&mut self, cx: &mut Ctx) {
         self.subscribe(cx, Self::on_save_event);
+        if cx.resource::<Setup>().has_settings {
+            let path = cx.save_folder().join("settings.txt");
+            self.settings = (path.clone(), fs::read_to_string(&path).ok());
+            fs::write(path, "launched").unwrap();
+        }
     }
 
     fn update(&mut self, cx: &mut Ctx) {
@@ -58,7 +66,7 @@ const SLOT: &str = "slots/auto.save";
 
 fn game(folder: &Path, wage: u32) -> AppBuilder {
     let game = App::builder().game_system(Purse::default()).save_folder(folder);
-    game.resource(Setup { slot: SLOT.into(), wage })
+    game.resource(Setup { slot: SLOT.into(), wage, has_settings: false })
 }
 
 fn coins(app: &App) -> u32 {
@@ -112,12 +120,53 @@ fn so_does_a_game_with_no_save_folder() {
     let (folder, save) = players();
     let slot = folder.path().join(SLOT);
     let game = || {
-        App::builder().game_system(Purse::default()).resource(Setup { slot: slot.clone(), wage: 1 })
+        let setup = Setup { slot: slot.clone(), wage: 1, has_settings: false };
+        App::builder().game_system(Purse::default()).resource(setup)
     };
     let (recording, _) = record(game(), ".S..L");
     fs::write(&slot, &save).unwrap();
     assert_eq!(replay(game(), recording), 2);
     assert!(fs::read(&slot).unwrap() == save);
+}
+
+#[test]
+fn a_game_that_saves_in_the_working_folder_finds_its_slots_in_a_replay() {
+    let Some(folder) = crate::child::folder() else {
+        let folder = tempdir().unwrap();
+        let output = crate::child::command(folder.path()).current_dir(&folder).output().unwrap();
+        return assert!(output.status.success(), "{output:?}");
+    };
+    let game = || {
+        let setup = Setup { slot: "auto.save".into(), wage: 1, has_settings: false };
+        App::builder().game_system(Purse::default()).resource(setup)
+    };
+    // The first starts with no save, and the second with what the first left on quitting.
+    let recorded = ["C.S..C", ".C."].map(|keys| record(game(), keys));
+    fs::remove_file(folder.join("auto.save")).unwrap();
+    let replayed = recorded.map(|(recording, coins)| [coins, replay(game(), recording)]);
+    assert_eq!((replayed, fs::read_dir(folder).unwrap().count()), ([[3, 3], [4, 4]], 0));
+}
+
+#[test]
+fn the_games_own_files_are_as_they_were_at_launch_and_their_paths_do_not_count() {
+    let game = |folder: &Path| {
+        game(folder, 1).resource(Setup { slot: SLOT.into(), wage: 1, has_settings: true })
+    };
+    let folder = tempdir().unwrap();
+    let settings = folder.path().join("settings.txt");
+    let (first_launch, _) = record(game(folder.path()), "..");
+    fs::write(&settings, "chosen").unwrap();
+    let (second_launch, _) = record(game(folder.path()), "..");
+    fs::write(&settings, "chosen").unwrap();
+    let read_in = |folder: &Path, recording| {
+        let mut app = game(folder).replay(recording).build().unwrap();
+        app.finish_replay().unwrap();
+        app.world().single::<Purse>().unwrap().settings.1.clone()
+    };
+    assert_eq!(read_in(folder.path(), first_launch), None);
+    assert_eq!(read_in(folder.path(), second_launch.clone()).unwrap(), "chosen");
+    assert_eq!(read_in(tempdir().unwrap().path(), second_launch.without_checks()), None);
+    assert_eq!(fs::read_to_string(settings).unwrap(), "chosen");
 }
 
 #[test]
@@ -203,6 +252,7 @@ fn an_unfinished_file_has_each_frame_that_has_begun_wherever_it_is_cut() {
 fn the_version_1_fixtures_play() {
     let ((folder, _), out) = (players(), tempdir().unwrap());
     let path = out.path().join("run.replay");
+    fs::write(folder.path().join("settings.txt"), "").unwrap();
     let mut app = game(folder.path(), 1).build().unwrap();
     app.start_recording_to(&path, Checks::Frames).unwrap();
     play(&mut app, ".L.");

@@ -305,12 +305,9 @@ impl AppBuilder {
             runner: self.runner,
         };
         let configured = apply_settings(&mut app.world, self.asset_options, self.settings);
-        let configured = configured.and_then(|()| {
-            // Before any game code can ask where the saves are.
-            let sandbox = replay.as_ref().map(|recording| recording.0.sandbox(&app.world));
-            app.world.saving.files.sandbox = sandbox.transpose()?;
-            app.world.check_saveable()
-        });
+        let configured = configured.and_then(|()| app.world.check_saveable());
+        // Before any game code can ask where the saves are.
+        app.world.saving.files.sandbox = replay.as_ref().map(|it| it.0.sandbox(&app.world));
         if configured.is_err() {
             // Nothing has been started, so there is nothing to end.
             app.torn_down = true;

@@ -46,7 +46,8 @@ impl App {
         runner(&mut FrameLoop { app: self, pace, frames_left: frames.unwrap_or(u64::MAX) })
     }
 
-    /// Runs the game in real time until it quits, as [`AppBuilder::run`] does.
+    /// Runs the game in real time until it quits, as [`AppBuilder::run`] does. Whether it has a
+    /// window, and a fresh [seed](AppBuilder::seed), was settled when it was built.
     pub fn run(mut self) -> ExitCode {
         prepare_process();
         catch_signals();

@@ -30,10 +30,12 @@ impl FrameLoop<'_> {
     /// # Errors
     /// As [`App::step`].
     pub fn step(&mut self, elapsed: f32) -> Result {
-        self.frames_left = self.frames_left.saturating_sub(1);
+        // For a runner that looks only at `quit_requested`. No frame sees it, as none would in a replay.
         if is_interrupted() {
             self.app.world.quit();
+            return Ok(());
         }
+        self.frames_left = self.frames_left.saturating_sub(1);
         self.app.step(match self.pace {
             Pace::RealTime => elapsed,
             Pace::Fixed(dt) => dt,

@@ -41,6 +41,8 @@ mod handlers {
     const POLL: Duration = Duration::from_millis(50);
     /// How long a frame may go on after a signal, before the game is taken to hang.
     const FRAME_DEADLINE: Duration = Duration::from_secs(5);
+    /// The same for the teardown, which may be writing a long history.
+    const TEARDOWN_DEADLINE: Duration = Duration::from_secs(60);
 
     /// Whether another signal ends the process at once.
     static IS_SECOND_FATAL: AtomicBool = AtomicBool::new(false);
@@ -69,9 +71,10 @@ mod handlers {
         sleep(POLL);
         IS_SECOND_FATAL.store(true, Ordering::Relaxed);
         sleep(FRAME_DEADLINE);
-        if !IS_QUITTING.load(Ordering::Relaxed) {
-            tracing::error!(target: "ignifx", "the frame does not end, so the game stops with no teardown");
-            _ = low_level::emulate_default_handler(SIGNAL.load(Ordering::Relaxed) as c_int);
+        if IS_QUITTING.load(Ordering::Relaxed) {
+            sleep(TEARDOWN_DEADLINE);
         }
+        tracing::error!(target: "ignifx", "the game does not quit, so it is stopped where it is");
+        _ = low_level::emulate_default_handler(SIGNAL.load(Ordering::Relaxed) as c_int);
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::args::Run;
-use super::outputs::is_stream;
+use super::outputs::{is_stream, resolved};
 use crate::replay::{Checks, Opening, Recording, Start};
 use crate::snapshot::Container;
 use crate::{App, AppBuilder, Code, Error, Result};
@@ -18,19 +18,26 @@ pub(super) struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub(super) fn of(options: &'a Run, builder: &AppBuilder, opening: Opening) -> Option<Self> {
-        let path = options.record.as_deref()?;
-        // By its id, since a demo has no path.
-        let is_in_file = |played: &Recording| {
-            !is_stream(path) && Recording::read(path).is_ok_and(|it| it.0.id == played.0.id)
+    pub(super) fn of(
+        options: &'a Run,
+        builder: &AppBuilder,
+        opening: Opening,
+    ) -> Result<Option<Self>> {
+        let Some(path) = options.record.as_deref() else { return Ok(None) };
+        let is_played = match (&options.replay, &builder.replay) {
+            _ if is_stream(path) => false,
+            (Some(played), _) => resolved(played) == resolved(path),
+            // A demo has no path.
+            (None, Some(demo)) => Recording::read(path).is_ok_and(|it| it.0.id == demo.0.id),
+            (None, None) => false,
         };
+        if is_played && options.load_game.is_some() {
+            let message =
+                format!("{} would lose its frames from before --load-game", path.display());
+            return Err(Error::new(Code::REPLAY_CUT_SHORT, message));
+        }
         let checks = if options.no_checks { Checks::None } else { Checks::Fields };
-        Some(Self {
-            path,
-            checks,
-            opening,
-            is_played: builder.replay.as_ref().is_some_and(is_in_file),
-        })
+        Ok(Some(Self { path, checks, opening, is_played }))
     }
 
     /// Makes the app with `launch`, and starts recording it.

@@ -86,7 +86,7 @@ fn play(
     unwatched: bool,
     frames: Option<u64>,
 ) -> Result<App> {
-    let record = Record::of(options, &builder, opening);
+    let record = Record::of(options, &builder, opening)?;
     let mut app = match &record {
         Some(record) => record.start(builder, |builder| launch(builder, options))?,
         None => launch(builder, options)?,
@@ -99,22 +99,18 @@ fn play(
     // Only `--frames` is a wish to leave part of a replay out.
     let to_spare = options.frames.map_or(0, |it| app.replay_frames_left().saturating_sub(it));
     let outcome = app.run_loop(dt.map_or(Pace::RealTime, Pace::Fixed), frames);
-    let unplayed = app.replay_frames_left().saturating_sub(to_spare);
-    let is_complete = outcome.is_ok() && unplayed == 0;
+    let is_complete = outcome.is_ok() && app.replay_frames_left() <= to_spare;
     let written = record.map_or(Ok(()), |record| record.finish(&mut app, is_complete));
     if let (Err(_), Err(error)) = (&outcome, &written) {
         report::error(error);
     }
-    outcome.and(written)?;
-    // A script that runs replays as tests must not take this for a pass.
-    if unplayed > 0 && options.replay.is_some() && is_interrupted() {
-        let message = format!("the replay was interrupted with {unplayed} frames to go");
-        return Err(Error::new(Code::REPLAY_CUT_SHORT, message));
-    }
-    Ok(app)
+    outcome.and(written).map(|()| app)
 }
 
 fn conclude(mut app: App, options: &Run) -> Result<Verdict> {
+    // A script that runs replays as tests must not take this for a pass.
+    let unplayed = options.replay.as_ref().map_or(0, |_| app.replay_frames_left());
+    let is_cut_short = unplayed > 0 && is_interrupted();
     if let Some(path) = &options.save_game {
         let history = options.save_history.unwrap_or(f32::INFINITY);
         Container::write(path, &app.between_frames(|world| world.save_bytes_with(history))?)?;
@@ -122,7 +118,12 @@ fn conclude(mut app: App, options: &Run) -> Result<Verdict> {
     if let Some(path) = &options.save_scene {
         save(app.world(), path)?;
     }
-    Ok(if app.conclude()? == 0 { Verdict::Passed } else { Verdict::Failed })
+    let failures = app.conclude()?;
+    if is_cut_short {
+        let message = format!("the replay was interrupted with {unplayed} frames to go");
+        return Err(Error::new(Code::REPLAY_CUT_SHORT, message));
+    }
+    Ok(if failures == 0 { Verdict::Passed } else { Verdict::Failed })
 }
 
 /// A path from the working folder, which the game's own save folder is not put in front of.

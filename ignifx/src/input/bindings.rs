@@ -67,6 +67,17 @@ impl Bindings {
         self.0.extend(saved.0);
     }
 
+    /// As [`merge`](Self::merge), where `None` removes an action.
+    pub(super) fn changed(mut self, changes: BTreeMap<String, Option<Vec<Binding>>>) -> Self {
+        for (action, bindings) in changes {
+            match bindings {
+                Some(bindings) => self.0.insert(action, bindings),
+                None => self.0.remove(&action),
+            };
+        }
+        self
+    }
+
     /// What the action is bound to.
     pub fn get(&self, action: &str) -> Option<&[Binding]> {
         self.0.get(action).map(Vec::as_slice)

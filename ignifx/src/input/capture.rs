@@ -162,9 +162,7 @@ struct SavedAction {
 
 impl SavedPlayer {
     fn of(player: &Player, declared: Option<&Bindings>) -> Self {
-        let names = player.bindings.iter().chain(declared.into_iter().flat_map(Bindings::iter));
-        let rebound = names.filter_map(|(name, _)| {
-            let now = player.bindings.get(name);
+        let rebound = player.actions_since(declared).filter_map(|(name, now)| {
             let differs = now != declared.and_then(|it| it.get(name));
             differs.then(|| (name.to_owned(), now.map(<[_]>::to_vec)))
         });
@@ -184,14 +182,9 @@ impl SavedPlayer {
         Self { pad: 0, next_pad: 0, rebound: BTreeMap::new(), is_rebinding: false, ..self }
     }
 
-    fn into_player(self, mut bindings: Bindings) -> Player {
+    fn into_player(self, declared: Bindings) -> Player {
         let is_chosen = !self.rebound.is_empty();
-        for (name, bound) in self.rebound {
-            match bound {
-                Some(bound) => bindings.set(name, bound),
-                None => _ = bindings.remove(&name),
-            }
-        }
+        let bindings = declared.changed(self.rebound);
         let has_other_actions = !bindings.iter().map(|it| it.0).eq(self.actions.keys());
         let actions = self.actions.into_iter().map(|(name, SavedAction { switch, level })| {
             let usable =

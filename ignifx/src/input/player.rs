@@ -1,5 +1,7 @@
 //! One player's actions, as they stand in this frame.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -63,20 +65,22 @@ pub(super) struct Player {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct PlayerSetup {
     number: u8,
-    bindings: Bindings,
+    /// `None` for an action that the builder gave and the game has removed.
+    bindings: BTreeMap<String, Option<Vec<Binding>>>,
     pad: u8,
     is_chosen: bool,
 }
 
 impl World {
     pub(crate) fn player_setups(&self) -> Vec<PlayerSetup> {
-        let setup = |(&number, player): (&u8, &Player)| PlayerSetup {
-            number,
-            bindings: player.bindings.clone(),
-            pad: player.next_pad,
-            is_chosen: player.is_chosen,
+        let InputState { players, declared, .. } = self.resource();
+        let setup = |(&number, player): (&u8, &Player)| {
+            let bindings = player.actions_since(declared.get(&number));
+            let bindings = bindings.map(|(name, now)| (name.to_owned(), now.map(<[_]>::to_vec)));
+            let Player { next_pad: pad, is_chosen, .. } = *player;
+            PlayerSetup { number, bindings: bindings.collect(), pad, is_chosen }
         };
-        self.resource::<InputState>().players.iter().map(setup).collect()
+        players.iter().map(setup).collect()
     }
 
     /// Actions that `setups` lack stay, since a demo may be older than the game.
@@ -84,9 +88,7 @@ impl World {
         let players = &mut self.resource_mut::<InputState>().players;
         for &PlayerSetup { number, ref bindings, pad, is_chosen } in setups {
             let player = players.entry(number).or_insert_with(|| Player::new(pad, Bindings::new()));
-            let mut merged = player.bindings.clone();
-            merged.merge(bindings.clone());
-            player.rebind(merged, pad);
+            player.rebind(player.bindings.clone().changed(bindings.clone()), pad);
             player.is_chosen = is_chosen;
         }
     }
@@ -104,6 +106,15 @@ impl Player {
             is_chosen: false,
             outside_choices: 0,
         }
+    }
+
+    /// Each action that it has or that was `declared`, with what it is bound to now.
+    pub(super) fn actions_since<'a>(
+        &'a self,
+        declared: Option<&'a Bindings>,
+    ) -> impl Iterator<Item = (&'a str, Option<&'a [Binding]>)> {
+        let names = self.bindings.iter().chain(declared.into_iter().flat_map(Bindings::iter));
+        names.map(|(name, _)| (name, self.bindings.get(name)))
     }
 
     pub(super) fn rebind(&mut self, bindings: Bindings, pad: u8) {

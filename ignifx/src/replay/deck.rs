@@ -78,5 +78,7 @@ impl Deck {
 /// What cannot be captured is left out, so that any game can be recorded.
 pub(super) fn state_of(world: &mut World) -> Result<Data> {
     let state = world.capture(&mut Vec::new())?;
-    world.save_state(&state, Purpose::Comparing)
+    let mut state = world.save_state(&state, Purpose::Comparing)?;
+    world.saving.files.strip_folder(&mut state);
+    Ok(state)
 }

@@ -4,6 +4,7 @@ use super::deck::state_of;
 use super::ledger::Ledger;
 use super::recording::{Recording, Tape};
 use crate::capture::{Bytes, Capture, Data, Loader, Saver};
+use crate::input::PlayerSetup;
 use crate::snapshot::{Asker, Cue, LoadPolicy, Sandbox};
 use crate::world::{Obstacle, Part, PartType};
 use crate::{Code, Error, Lifecycle, Result, World};
@@ -18,6 +19,8 @@ pub(super) struct Player {
     played: u64,
     ledger: Ledger,
     was_live: bool,
+    /// Those of whoever is watching, who gets them back when the replay is over.
+    own_setups: Vec<PlayerSetup>,
 }
 
 impl Player {
@@ -25,6 +28,7 @@ impl Player {
     pub(super) fn start(world: &mut World, Recording(recording): Recording) -> Result<Self> {
         world.check_game_id(recording.start.game.as_deref(), "recording")?;
         let was_live = world.set_input_live(false);
+        let own_setups = world.player_setups();
         let cue = Some(Cue { recording: recording.id, frames: 0 });
         // A load within a replay brings back the bindings too.
         world.saving.cue = cue;
@@ -40,11 +44,12 @@ impl Player {
             Some(*end)
         });
         let (ends, ledger) = (ends.collect(), Ledger::default());
-        Ok(Self { recording, ends, playing: None, played: 0, ledger, was_live })
+        Ok(Self { recording, ends, playing: None, played: 0, ledger, was_live, own_setups })
     }
 
     pub(super) fn stop(&self, world: &mut World) {
         world.set_input_live(self.was_live);
+        world.set_player_setups(&self.own_setups);
     }
 
     fn frames(&self) -> u64 {
@@ -62,6 +67,9 @@ impl Player {
 
     /// The frame's delta, unless the recording is over.
     pub(super) fn open_frame(&mut self, world: &mut World) -> Option<f32> {
+        if self.frames_left(world) == Some(0) {
+            self.stop(world);
+        }
         self.playing = self.position(world).filter(|&frame| frame < self.frames());
         world.set_input_live(self.was_live && self.playing.is_none());
         if let Some(sandbox) = &mut world.saving.files.sandbox {

@@ -93,7 +93,7 @@ impl Tape {
     }
 
     /// The save folder as the recorded game found it.
-    pub(crate) fn sandbox(&self, world: &World) -> Result<Sandbox> {
+    pub(crate) fn sandbox(&self, world: &World) -> Sandbox {
         let files = Vec::from_iter(self.files.iter().map(|it| Rc::<[u8]>::from(&*it.0)));
         let error = |code: &u16, message: &String| Error::new(Code::new(*code), message);
         let recorded = self.disk.iter().map(|(frames, name, record)| {
@@ -104,7 +104,7 @@ impl Tape {
             };
             ((*frames, PathBuf::from(name)), outcome)
         });
-        Sandbox::new(world.saving.files.folder(), &self.start.save_folder, recorded)
+        Sandbox::new(world.saving.files.folder(), self.start.save_folder.clone(), recorded)
     }
 
     /// Equal runs get the same id, whatever their checks.

@@ -1,16 +1,11 @@
 //! What the first frame of a recording begins from.
 
-use std::collections::VecDeque;
-use std::path::{Component, Path};
-
 use serde::{Deserialize, Serialize};
 
 use crate::capture::Bytes;
 use crate::input::{PlayerSetup, Screen};
+use crate::snapshot::Listing;
 use crate::{Result, World};
-
-/// How many names from the save folder a recording has at most.
-const MOST_LISTED: usize = 10_000;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,9 +20,8 @@ pub(crate) struct Start {
     pub(crate) opening: Opening,
     #[serde(default)]
     pub(super) players: Vec<PlayerSetup>,
-    /// The names in the save folder. A folder's ends in `/`, and comes before those in it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) save_folder: Vec<String>,
+    #[serde(default, skip_serializing_if = "Listing::is_empty")]
+    pub(super) save_folder: Listing,
 }
 
 /// What the command line chose, for it to choose again.
@@ -42,6 +36,7 @@ impl Start {
     pub(crate) fn of(world: &mut World, opening: Opening) -> Result<Self> {
         let is_as_built = world.time().frame_count() == 0 && world.saving.replacements == 0;
         let save = (!is_as_built).then(|| world.save_bytes_with(f32::INFINITY)).transpose()?;
+        let files = &world.saving.files;
         Ok(Self {
             game: world.saving.game_id.clone(),
             save: save.map(Bytes),
@@ -50,34 +45,11 @@ impl Start {
             screen: world.screen(),
             opening,
             players: world.player_setups(),
-            save_folder: list(world.save_folder()),
+            save_folder: if is_as_built { files.first_listing().clone() } else { files.listing() },
         })
     }
 
     pub(super) fn is_sound(&self) -> bool {
-        let is_inside = |name: &String| {
-            Path::new(name).components().all(|it| matches!(it, Component::Normal(_)))
-        };
-        self.screen.is_usable()
-            && self.save_folder.len() <= MOST_LISTED
-            && self.save_folder.iter().all(is_inside)
+        self.screen.is_usable() && self.save_folder.is_sound()
     }
-}
-
-/// Breadth first, so that the limit cuts the deepest. It follows no link to a folder.
-fn list(folder: &Path) -> Vec<String> {
-    let (mut names, mut waiting) = (Vec::new(), VecDeque::new());
-    waiting.extend((folder != "").then(String::new));
-    while let Some(within) = waiting.pop_front() {
-        let entries = std::fs::read_dir(folder.join(&within)).into_iter().flatten().flatten();
-        for entry in entries.take(MOST_LISTED - names.len()) {
-            let Ok(name) = entry.file_name().into_string() else { continue };
-            let is_folder = entry.file_type().is_ok_and(|it| it.is_dir());
-            let name = format!("{within}{name}{}", if is_folder { "/" } else { "" });
-            waiting.extend(is_folder.then(|| name.clone()));
-            names.push(name);
-        }
-    }
-    names.sort_unstable();
-    names
 }

@@ -1,12 +1,14 @@
 //! Where save games are on disk, and which files a script may name.
 
-use std::path::{Component, Path, PathBuf};
+use std::cell::OnceCell;
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::rc::Rc;
 
 use etcetera::BaseStrategy;
 
 use super::game::SAVE_GAME;
-use super::{Container, Sandbox};
+use super::{Container, Listing, Sandbox};
+use crate::capture::Data;
 use crate::{Code, Error, Result, World};
 
 /// What the disk did for a save or a load that the game asked for, where a replay needs to know.
@@ -23,6 +25,8 @@ type Observer = Box<dyn FnMut(&Path, DiskOutcome)>;
 pub(crate) struct SaveFiles {
     /// `None` stands for the working folder, which confines nothing.
     folder: Option<PathBuf>,
+    /// What it had before any game code could write there, if some asked for it as the app was built.
+    first_listing: OnceCell<Listing>,
     pub(crate) sandbox: Option<Sandbox>,
     /// It hears of a load before that takes effect, which may be the end of the process.
     pub(crate) observer: Option<Observer>,
@@ -39,8 +43,39 @@ impl SaveFiles {
         self.folder = Some(own.unwrap_or_default().join(folder));
     }
 
-    fn active_sandbox(&mut self) -> Option<&mut Sandbox> {
-        self.sandbox.as_mut().filter(|it| it.is_active)
+    fn active_sandbox(&self) -> Option<&Sandbox> {
+        self.sandbox.as_ref().filter(|it| it.is_active)
+    }
+
+    /// What [`World::save_folder`] has now.
+    pub(crate) fn listing(&self) -> Listing {
+        self.active_sandbox().map_or_else(|| Listing::of(self.folder()), Sandbox::listing)
+    }
+
+    /// What it had as the app was built.
+    pub(crate) fn first_listing(&self) -> &Listing {
+        self.first_listing.get_or_init(|| self.listing())
+    }
+
+    /// Those that the game may have been given.
+    fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.sandbox.as_ref().and_then(Sandbox::folder_if_made).into_iter().chain(self.folder())
+    }
+
+    /// Cuts the save folder from the paths that a game has kept, since a replay's is elsewhere.
+    pub(crate) fn strip_folder(&self, data: &mut Data) {
+        match data {
+            Data::Text(text) => {
+                let folders = self.folders().filter_map(Path::to_str);
+                if let Some(rest) = folders.filter_map(|it| text.strip_prefix(it)).next() {
+                    *text = rest.trim_start_matches(MAIN_SEPARATOR).to_owned().into();
+                }
+            }
+            Data::List(items) => items.iter_mut().for_each(|it| self.strip_folder(it)),
+            Data::Record(fields) => fields.iter_mut().for_each(|it| self.strip_folder(&mut it.1)),
+            Data::Map(entries) => entries.iter_mut().for_each(|it| self.strip_folder(&mut it.1)),
+            _ => {}
+        }
     }
 
     fn real_path(&self, name: &Path) -> PathBuf {
@@ -57,12 +92,9 @@ impl SaveFiles {
 
     /// The path from the save folder on. It may be a player's text, so it cannot lead anywhere else.
     fn name_of(&self, path: &Path) -> Result<PathBuf> {
-        let Some(folder) = self.folder() else { return Ok(path.to_owned()) };
-        let folders = [folder].into_iter().chain(self.sandbox.as_ref().map(Sandbox::folder));
-        let name = folders.rev().find_map(|it| path.strip_prefix(it).ok()).unwrap_or(path);
-        let steps = name.components().filter(|it| *it != Component::CurDir);
-        if steps.clone().all(|it| matches!(it, Component::Normal(_))) && steps.clone().count() > 0 {
-            return Ok(steps.collect());
+        let name = self.folders().find_map(|it| path.strip_prefix(it).ok()).unwrap_or(path);
+        if let Some(name) = plain_name(name).or(self.folder.is_none().then(|| path.to_owned())) {
+            return Ok(name);
         }
         let message = format!(
             "{path:?} is not the name of a file in the save folder; a name cannot be empty, \
@@ -78,6 +110,13 @@ impl SaveFiles {
     }
 }
 
+/// The path without `.`, if it names something beneath the folder that it starts from.
+pub(super) fn plain_name(path: &Path) -> Option<PathBuf> {
+    let steps = path.components().filter(|it| *it != Component::CurDir);
+    let is_plain = steps.clone().all(|it| matches!(it, Component::Normal(_)));
+    Some(PathBuf::from_iter(steps)).filter(|name| is_plain && name != "")
+}
+
 impl World {
     /// Where the relative paths of save games start from: what [`AppBuilder::save_folder`] chose,
     /// which is made now if need be, or else an empty path for the working folder.
@@ -86,10 +125,15 @@ impl World {
     ///
     /// [`AppBuilder::save_folder`]: crate::AppBuilder::save_folder
     pub fn save_folder(&self) -> &Path {
-        let SaveFiles { folder: Some(folder), sandbox, .. } = &self.saving.files else {
-            return Path::new("");
-        };
-        let folder = sandbox.as_ref().filter(|it| it.is_active).map_or(&**folder, Sandbox::folder);
+        let files = &self.saving.files;
+        if self.time().frame_count() == 0 {
+            files.first_listing();
+        }
+        if let Some(sandbox) = files.active_sandbox() {
+            // No system opens a path with a NUL in it.
+            return sandbox.folder().unwrap_or(Path::new("\0"));
+        }
+        let folder = files.folder().unwrap_or(Path::new(""));
         // If this fails, so does whatever uses the folder, which can say what for.
         _ = std::fs::create_dir_all(folder);
         folder
@@ -100,7 +144,7 @@ impl World {
         let name = self.saving.files.name_of(path)?;
         let (bytes, played) = (self.save_bytes_now()?, self.frames_replayed());
         let files = &mut self.saving.files;
-        let written = match files.active_sandbox() {
+        let written = match files.sandbox.as_mut().filter(|it| it.is_active) {
             Some(sandbox) => sandbox.write(played, &name, &bytes),
             None => Container::write(&files.real_path(&name), &bytes),
         };

@@ -12,6 +12,7 @@ mod files;
 mod game;
 mod history;
 mod identity;
+mod listing;
 mod requests;
 mod sandbox;
 
@@ -20,6 +21,7 @@ pub(crate) use delta::{read_number, write_number};
 pub use event::SaveEvent;
 pub(crate) use files::DiskOutcome;
 pub use game::{ChangedCoroutines, LoadPolicy, LoadReport};
+pub(crate) use listing::Listing;
 pub(crate) use sandbox::Sandbox;
 
 use std::cell::OnceCell;

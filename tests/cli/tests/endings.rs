@@ -103,9 +103,10 @@ fn an_interrupted_replay_is_no_pass() {
     let shell = staged("wait", 100_000);
     shell.expect(0, &format!("{RECORD} --no-checks --frames 20000"));
     // It cannot get to its end while nobody reads what it prints.
-    let (game, _) = started(&shell, REPLAY, 1);
+    let (game, _) = started(&shell, &format!("{REPLAY} --save-game end.save"), 1);
     send(SIGINT, &game);
     let ended = game.wait_with_output().unwrap();
     let log = String::from_utf8(ended.stderr).unwrap();
     assert!(ended.status.code() == Some(1) && log.contains("IGX-2873"), "{log}");
+    assert!(shell.path("end.save").is_file());
 }

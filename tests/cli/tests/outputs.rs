@@ -79,6 +79,9 @@ fn a_recording_is_recorded_over_only_if_it_has_played_through() {
     assert!(file() == before);
 
     stage("wait");
+    shell.expect(0, "--headless --replay run.replay --frames 4 --save-game half.save");
+    shell.expect(1, &format!("{again} --load-game half.save")).says("IGX-2873");
+    assert!(file() == before);
     shell.expect(0, &format!("{again} --no-checks"));
     assert!(file().len() < before.len() && Recording::from_bytes(&file()).unwrap().frames() == 8);
     shell.expect(0, &format!("{again} --frames 5"));

@@ -25,7 +25,7 @@ pub mod tape;
 mod type_id;
 
 pub use fmt::fmt;
-pub use json::{Data, Json, Node, View};
+pub use json::{Comments, Data, Json, Node, View};
 pub use problem::{Problem, Problems, Severity, code, did_you_mean, nearest};
 pub use source::{Source, Span};
 pub use type_id::is_valid_type_id;

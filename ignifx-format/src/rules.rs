@@ -151,6 +151,12 @@ pub const COMPONENT: &str = "$component";
 /// The key of a reference to an asset.
 pub const ASSET: &str = "$asset";
 
+/// Whether a key is one such as `$comment`, which is meant for people or other tools.
+pub const fn is_annotation(key: &str) -> bool {
+    matches!(key.as_bytes(), [b'$', ..])
+        && !(same_name(key, ENTITY) || same_name(key, COMPONENT) || same_name(key, ASSET))
+}
+
 /// `null`, or `{key: target}` where `key` is [`ENTITY`], [`COMPONENT`] or [`ASSET`]. The last may
 /// have a `"type"` beside it.
 pub const fn reference<'a>(value: &Literal<'a>, key: &str) -> Result<Option<&'a str>, Fault> {

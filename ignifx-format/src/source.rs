@@ -14,7 +14,12 @@ pub struct Source {
     name: String,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters come before each multiple of [`STRIDE`].
+    characters: OnceLock<Vec<usize>>,
 }
+
+/// No more bytes than this are gone through to find a column, however long the line.
+const STRIDE: usize = 512;
 
 impl Source {
     /// Takes text that is already decoded, less any byte-order mark.
@@ -23,7 +28,12 @@ impl Source {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        Arc::new(Self { name: name.into(), text, line_starts: OnceLock::new() })
+        Arc::new(Self {
+            name: name.into(),
+            text,
+            line_starts: OnceLock::new(),
+            characters: OnceLock::new(),
+        })
     }
 
     /// Decodes UTF-8 or UTF-16 of either byte order, with or without a byte-order mark.
@@ -69,13 +79,39 @@ impl Source {
 
     /// The line and column of a byte offset, both from 1. Columns count characters.
     pub fn line_column(&self, offset: usize) -> (usize, usize) {
-        let starts = self.line_starts.get_or_init(|| {
+        let offset = self.text.floor_char_boundary(offset);
+        let line = self.line_starts().partition_point(|&start| start <= offset);
+        let start = self.line_starts()[line - 1];
+        let column = match offset - start {
+            ..STRIDE => self.text[start..offset].chars().count(),
+            _ => self.characters_before(offset) - self.characters_before(start),
+        };
+        (line, column + 1)
+    }
+
+    /// The bytes of a line that [`line_column`](Self::line_column) gave, with its line end.
+    pub fn line(&self, line: usize) -> Span {
+        let starts = self.line_starts();
+        starts[line - 1]..starts.get(line).copied().unwrap_or(self.text.len())
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
             let breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
             std::iter::once(0).chain(breaks).collect()
+        })
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let boundary = |stride: usize| self.text.floor_char_boundary(stride * STRIDE);
+        let before = self.characters.get_or_init(|| {
+            let strides = (0..=self.text.len() / STRIDE).scan(0, |count, stride| {
+                let inside = self.text[boundary(stride)..boundary(stride + 1)].chars().count();
+                Some(std::mem::replace(count, *count + inside))
+            });
+            strides.collect()
         });
-        let offset = self.text.floor_char_boundary(offset);
-        let line = starts.partition_point(|&start| start <= offset);
-        (line, self.text[starts[line - 1]..offset].chars().count() + 1)
+        before[offset / STRIDE] + self.text[boundary(offset / STRIDE)..offset].chars().count()
     }
 }
 

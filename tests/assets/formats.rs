@@ -65,3 +65,18 @@ fn a_fault_in_json_is_placed_by_line_and_column() {
         assert_says(&project.load_now::<Loot>("a.loot.json").unwrap_err(), expected);
     }
 }
+
+#[test]
+fn a_key_that_the_type_lacks_is_reported_with_its_place_and_the_nearest_name() {
+    let typed = r#"{"$schema": "x", "gold_pieces": 1, "nite": "x",
+"drops": {"1": {"Potion": {"Strength": 2, "strenght": 3}}}}"#;
+    let project = Project::with(&[("a.loot.json", typed)], |options| options.workers(0));
+    let log = ignifx_tests::logged(|| {
+        let loot = project.load_now::<Loot>("a.loot.json").and_then(|it| it.value()).unwrap();
+        assert_eq!((&loot.note, &loot.drops[&1]), (&None, &Drop::Potion { strength: 2.0 }));
+    });
+    let [first, second] = &log[..] else { panic!("{log:?}") };
+    assert!(first.contains("IGX-0607: a.loot.json:1:36: `Loot` has no `nite`"), "{first}");
+    assert!(first.contains("did you mean `note`?"), "{first}");
+    assert!(second.contains(":2:43: `Potion` has no `strenght`"), "{second}");
+}

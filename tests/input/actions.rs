@@ -136,3 +136,14 @@ fn version_1_of_stored_bindings_loads_whole() {
         assert_eq!(stored.get(action), Some(bindings));
     }
 }
+
+#[test]
+fn a_misspelt_key_in_a_stored_binding_is_reported() {
+    let log = ignifx_tests::logged(|| {
+        serde_json::from_str::<Bindings>(include_str!("bindings-1.json")).unwrap();
+        let typed = r#"{"type": "wheel", "deadzone": 0.5, "$why": 1}"#;
+        assert_eq!(serde_json::from_str::<Binding>(typed).unwrap(), Binding::WHEEL);
+    });
+    let [line] = &log[..] else { panic!("{log:?}") };
+    assert!(line.contains("IGX-0607") && line.contains("did you mean `deadZone`?"), "{line}");
+}

@@ -64,6 +64,20 @@ fn a_ground_repeats_its_texture() {
 }
 
 #[test]
+fn a_material_reports_each_key_that_has_no_effect() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let members = r#""normalScale": 2, "occlusionStrength": 1, "roughnes": 1, "$comment": 1"#;
+    std::fs::write(folder.path().join("a.material.json"), file("material", members)).unwrap();
+    let app = App::builder().assets(AssetOptions::new().root(folder.path()).workers(0));
+    let app = app.build().unwrap();
+    let load = || _ = app.world().assets().load_now::<Material>("a.material.json").unwrap();
+    let log = ignifx_tests::logged(load);
+    let [first, second] = &log[..] else { panic!("{log:?}") };
+    assert!(first.contains("IGX-0606") && first.contains("`normalScale` has no effect"), "{first}");
+    assert!(second.contains("IGX-0607") && second.contains("`roughness`?"), "{second}");
+}
+
+#[test]
 fn a_material_outlives_a_lost_texture() {
     let members = r#""alphaMode": "BLEND", "baseColorTexture": { "$asset": "lost.png" }"#;
     let it = read::<Material>(members).unwrap();

@@ -240,19 +240,27 @@ impl Project {
 
     /// The active scene as it would be saved, having checked that this survives a load and a save.
     #[track_caller]
-    pub fn saved(&self) -> Json {
+    pub fn saved_text(&self) -> String {
         let text = self.scene_to_text(self.active_scene()).unwrap();
         let mut app = Self::app_in(&self.folder);
         let source = SceneSource::text("saved", &text);
         let scene = app.world_mut().load_scene_with(source, LoadOptions::new().keep_unknown());
         assert_eq!(app.world().scene_to_text(scene.unwrap()).unwrap(), text);
-        serde_json::from_str(&text).unwrap()
+        text
+    }
+
+    /// The same, without its comments.
+    #[track_caller]
+    pub fn saved(&self) -> Json {
+        let source = ignifx_format::Source::new("saved", self.saved_text());
+        let json = ignifx_format::Json::parse(source, &mut Default::default()).unwrap();
+        serde_json::from_str(&ignifx_format::Data::from(json.root()).to_text()).unwrap()
     }
 
     /// Saves the active scene, and loads it in a new app.
     #[track_caller]
     pub fn reopen(&mut self) -> Scene {
-        self.write("saved.scene.json", self.saved().to_string());
+        self.write("saved.scene.json", self.saved_text());
         self.restart();
         self.load_scene_with("saved.scene.json", LoadOptions::new().keep_unknown()).unwrap()
     }

@@ -59,6 +59,11 @@ fn an_unknown_key_stays_with_its_item_of_a_list() {
         it.insert(0, Stats { lives: 9, max_mana: 0 });
     });
     assert_eq!(grown, json!([[9, null], [1, "one"], [2, null], [4, "three"]]));
+    let shrunk = after(|it| {
+        it[2].lives = 4;
+        it.remove(0);
+    });
+    assert_eq!(shrunk, json!([[2, null], [4, "three"]]));
 }
 
 #[test]
@@ -94,6 +99,12 @@ fn a_key_that_serde_ignores_is_reported_and_kept_but_an_alias_is_not() {
     let tuning = json!({"mass": 2, "grip": 5, "parts": [{"parts": [], "grip": 6}]});
     let (_, warnings) = project.load_warned(json!([squad(json!({"tuning": tuning}))]));
     assert_eq!(warnings, [607, 607]);
+    let slip = typed(&squad(json!({"tuning": {"wieght": 1, "$comment": 2}})).to_string());
+    let problems = project.check_text(&slip);
+    assert_eq!(
+        Vec::from_iter(problems.iter().map(|it| it.suggestion())),
+        [Some("did you mean `weight`?")]
+    );
     project.on::<Squad>("S").tuning.weight += 1.0;
     let expected = json!({"weight": 3, "grip": 5, "parts": [{"weight": 0, "grip": 6}]});
     assert_eq!(saved_props(&project)["tuning"], expected);
@@ -149,29 +160,10 @@ fn an_override_that_gives_a_field_its_default_is_saved_as_that() {
 }
 
 #[test]
-fn an_override_that_the_instances_own_entry_overrules_is_reported() {
-    let mut project = with_tank();
-    let named =
-        |name| json!([instance("A", "tank", json!([{"path": "hull/name", "value": name}]))]);
-    assert_eq!(project.load_warned(named("Other")).1, [604]);
-    project.load(named("A"));
-}
-
-#[test]
 fn angles_or_zeros_in_a_rotation_are_reported() {
     let mut project = Project::new();
     let turned = |rotation| json!([entity("A", json!({"transform": {"rotation": rotation}}))]);
     assert_eq!(project.load_warned(turned(json!([0, 90, 0, 1]))).1, [606]);
     assert_eq!(project.load_warned(turned(json!([0, 0, 0, 0]))).1, [606]);
     project.load(turned(json!([0, 0.7, 0, 0.7])));
-}
-
-#[test]
-fn saving_over_comments_says_so() {
-    let mut project = Project::new();
-    project.write("a.scene.json", typed(r#"{"name": "http://x"} // the way in"#));
-    let scene = project.load_scene("a.scene.json").unwrap();
-    let save = || logged(|| project.save_scene(scene, project.path("a.scene.json")).unwrap()).1;
-    assert!(save().contains("IGX-2308"));
-    assert_eq!(save(), "");
 }

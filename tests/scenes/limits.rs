@@ -158,3 +158,11 @@ fn thousands_of_overrides_in_one_field_load_and_save() {
         );
     }
 }
+
+#[test]
+fn columns_count_characters_all_along_a_long_line() {
+    let entities = vec![r#"{"name": "é😀", "nmae": 1}"#; 100].join(",");
+    let problems = Project::new().check_text(&typed(&entities));
+    let places = Vec::from_iter(problems.iter().map(|problem| problem.line_column()));
+    assert_eq!(places, Vec::from_iter((0..100).map(|index| (2, 16 + 26 * index))));
+}

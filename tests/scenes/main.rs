@@ -1,6 +1,8 @@
 //! Scene files and prefabs.
 
 mod bad_files;
+mod comments;
+mod dangling;
 mod fixture;
 mod formatting;
 mod instances;
@@ -9,6 +11,7 @@ mod keeping;
 mod limits;
 mod loading;
 mod overrides;
+mod positions;
 mod random;
 mod reverting;
 mod saving;

@@ -1,5 +1,7 @@
 //! The override grammar, and the overrides that saving works out.
 
+use std::collections::BTreeMap;
+
 use ignifx::prelude::*;
 
 use crate::fixture::*;
@@ -220,4 +222,65 @@ fn an_override_lasts_while_it_equals_the_prefabs_value() {
     let mut project = tank(overrides(10));
     project.on::<Health>("A").hit_points = 50;
     assert_eq!(saved_overrides(&project), overrides(50));
+}
+
+#[test]
+fn an_override_of_the_root_beats_the_entry_which_is_saved_as_it_was() {
+    let mut project = with_tank();
+    let overrides = json!([
+        {"path": "hull/name", "value": "Winner"},
+        {"path": "hull/active", "value": true},
+        {"path": "hull/static", "value": true},
+        {"path": "hull/layer", "value": "Props"},
+        {"path": "hull/tags", "value": ["won"]},
+        {"path": "hull/transform/position", "value": [1, 0, 0]},
+    ]);
+    let own = json!({
+        "active": false, "static": false, "layer": "Enemies", "tags": ["lost"],
+        "transform": {"position": [9, 0, 0]},
+        "instance": instance("A", "tank", overrides.clone())["instance"],
+    });
+    project.load(json!([entity("A", own)]));
+    let root = project.named("Winner");
+    assert!(project.is_active(root) && project.is_static(root));
+    assert_eq!((project.layer(root), Vec::from_iter(project.tags(root))), (Some(9), vec!["won"]));
+    assert_eq!(project.transform(root).unwrap().local_position.x, 1.0);
+    assert_eq!(saved_overrides(&project), overrides);
+
+    project.set_name(root, "Renamed").unwrap();
+    let saved = &project.saved()["entities"][0];
+    assert_eq!([&saved["name"], &saved["layer"]], ["A", "Enemies"]);
+    project.reopen();
+    let root = project.named("Renamed");
+    project.revert_property(root, ignifx::scene::Property::Name).unwrap();
+    project.reopen();
+    assert_eq!(project.outline()[0], "Hull");
+}
+
+#[component(type_id = "test/Ledger", schema_version = 2, migrate = rename_debts)]
+struct Ledger {
+    #[field]
+    owed: BTreeMap<String, i32>,
+    #[field(serde)]
+    paid: BTreeMap<String, u64>,
+}
+
+fn rename_debts(_: u32, props: &mut Props) {
+    props.remove("debts").into_iter().for_each(|debts| _ = props.insert("owed".into(), debts));
+}
+
+#[test]
+fn a_long_run_of_overrides_in_one_map_is_migrated_and_checked() {
+    let mut project = Project::new();
+    project.prefab("p", json!([holding("P", "Ledger", json!({"debts": {"0": 0}}))]));
+    let level = |field: &str, version: u32, last: i32| {
+        let set = |(key, value)| json!({"path": format!("p/components/p.c/props/{field}/{key}"), "schemaVersion": version, "value": value});
+        json!([instance("A", "p", (1..).zip((1..50).chain([last])).map(set).collect())])
+    };
+    project.load(level("debts", 1, 50));
+    project.reopen();
+    assert_eq!(project.on::<Ledger>("A").owed, (0..=50).map(|it| (it.to_string(), it)).collect());
+    project.load(level("paid", 2, 50));
+    assert_eq!(project.on::<Ledger>("A").paid, (1..=50).map(|it| (it.to_string(), it)).collect());
+    assert_error(project.try_load(level("paid", 2, -1)), 605, &["`Ledger.paid`"]);
 }

@@ -3,6 +3,7 @@
 use std::fs;
 
 use ignifx::prelude::*;
+use ignifx::scene::SaveOptions;
 
 use crate::fixture::*;
 
@@ -231,4 +232,60 @@ fn a_script_saves_its_own_scene_by_deferring() {
     project.step();
     project.step();
     assert!(project.outline()[1].contains("test/Autosave"));
+}
+
+#[test]
+fn a_scene_is_not_saved_over_a_prefab_that_it_has_an_instance_of() {
+    let mut project = with_tank();
+    let mut lead = instance("Lead", "tank", json!([]));
+    lead["instance"]["scene"]["$asset"] = "./TANK.prefab.json".into();
+    project.write("army/convoy.prefab.json", file("convoy", json!([lead])));
+    let scene = project.load(json!([instance("C", "army/convoy", json!([]))]));
+    let mut targets =
+        vec!["army/convoy.prefab.json", "tank.prefab.json", "army/../tank.prefab.json"];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(project.path("tank.prefab.json"), project.path("link")).unwrap();
+        targets.push("link");
+    }
+    for path in targets.into_iter().map(|it| project.path(it)) {
+        let before = fs::read(&path).unwrap();
+        for options in [SaveOptions::new(), SaveOptions::new().flatten()] {
+            assert_error(project.save_scene_with(scene, &path, options), 302, &["another file"]);
+        }
+        assert_eq!(fs::read(&path).unwrap(), before);
+    }
+}
+
+#[test]
+fn a_save_that_would_not_load_with_todays_prefabs_is_refused() {
+    let mut project = with_tank();
+    project.prefab("box", json!([entity("Box", json!({}))]));
+    let scene = project.load(json!([instance("A", "box", json!([]))]));
+    let (a, path) = (project.named("A"), project.path("tank.prefab.json"));
+    project.add(a, Health::default()).unwrap();
+    let before = fs::read(&path).unwrap();
+
+    project.prefab("box", json!([instance("T", "tank", json!([]))]));
+    assert_error(project.save_scene(scene, &path), 302, &["tank.prefab.json"]);
+    project.prefab("box", json!([holding("Box", "Health", json!({}))]));
+    assert_error(project.save_scene(scene, &path), 202, &["would not load", "second `Health`"]);
+    fs::remove_file(project.path("box.prefab.json")).unwrap();
+    assert_error(project.save_scene(scene, &path), 301, &["box.prefab.json"]);
+    assert_eq!(fs::read(&path).unwrap(), before);
+
+    project.save_scene_with(scene, &path, SaveOptions::new().flatten()).unwrap();
+    project.load_scene("tank.prefab.json").unwrap();
+    assert_eq!(project.outline(), ["A"]);
+}
+
+#[test]
+fn a_scene_is_not_saved_where_it_would_hide_its_prefab() {
+    let (project, modded) = (with_tank(), tempfile::TempDir::new().unwrap());
+    let root = ignifx::assets::AssetRoot::folder(modded.path()).or(project.path(""));
+    let builder = App::builder().assets(AssetOptions::new().root(root));
+    let app = builder.scene(level(json!([instance("A", "tank", json!([]))]))).build().unwrap();
+    let path = modded.path().join("tank.prefab.json");
+    assert_error(app.world().save_scene(app.world().active_scene(), &path), 302, &[]);
+    assert!(!path.exists());
 }

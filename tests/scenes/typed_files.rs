@@ -51,7 +51,6 @@ fn any_spelling() {
     let transform =
         r#""transform": {"position": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]},"#;
     for (from, to) in [
-        ("\"entities\": [", "// a comment\n\"entities\": /* another */ ["),
         ("0.5}}", "0.5,},}"),
         ("\"hitPoints\": 5, \"armour\": 0.5", "\"armour\": 0.5, \"hitPoints\": 5"),
         ("\"uid\": \"h\", \"type\": \"test/Health\"", "\"Type\": \"test/Health\", \"UID\": \"h\""),

@@ -178,11 +178,11 @@ fn an_asset_that_is_missing_or_of_another_type_is_reported_and_its_address_is_no
 }
 
 #[test]
-fn a_mask_keeps_an_unknown_layer_until_it_is_changed() {
+fn a_mask_keeps_an_unknown_layer_even_when_it_is_changed() {
     let mut project = Project::new();
     let (_, warnings) =
         project.load_warned(json!([holding("A", "Bag", json!({"mask": ["UI", "Ghosts"]}))]));
     assert_eq!((warnings, &saved_props(&project)["mask"]), (vec![303], &json!(["UI", "Ghosts"])));
     project.on::<Bag>("A").mask = LayerMask::NOTHING.with(9);
-    assert_eq!(saved_props(&project)["mask"], json!(["Props"]));
+    assert_eq!(saved_props(&project)["mask"], json!(["Props", "Ghosts"]));
 }

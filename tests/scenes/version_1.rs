@@ -21,7 +21,7 @@ fn migrate(_: u32, props: &mut Props) -> Result {
     Ok(())
 }
 
-fn with_the_files() -> Project {
+pub fn with_the_files() -> Project {
     let project = Project::new();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes/version-1");
     for file in folder.read_dir().unwrap().map(Result::unwrap) {

@@ -205,7 +205,7 @@ noting!(#[script] Summoner: awake on_scene_loaded on_scene_unloaded);
 
 fn with_lair(builder: AppBuilder) -> AppBuilder {
     let lair = br#"{"format": "ignifx.scene", "formatVersion": 1, "name": "Lair", "entities": [
-        {"name": "Witch", "note": "kept", "components": [{"type": "states/Summoner"}]}]}"#;
+        {"name": "Witch", /* hers */ "note": "kept", "components": [{"type": "states/Summoner"}]}]}"#;
     let files = Vec::leak(vec![("lair.scene.json", &lair[..])]);
     builder.assets(AssetOptions::new().root(ignifx::assets::AssetRoot::embedded(files)))
 }
@@ -216,7 +216,7 @@ fn a_loaded_scene_goes_back_to_before_it_woke_and_each_play_hears_of_its_load() 
     let builder = with_lair(editor(&log).mode(Mode::Play)).scene("lair.scene.json");
     let mut app = builder.build().unwrap();
     let authored = app.world().scene_to_text(app.world().active_scene()).unwrap();
-    assert!(authored.contains("kept"));
+    assert!(authored.contains("kept") && authored.contains("/* hers */"));
     for _ in 0..2 {
         switch(&mut app, Mode::Play);
         assert_eq!(app.world().entity_count(), 2);

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::fmt::LowerExp;
 
 use super::write::{Writer, canonical_number};
-use super::{Node, View};
+use super::{Commented, Node, Place, View};
 
 /// A JSON value that stands on its own. Keys keep their order, and numbers all their digits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +19,8 @@ pub enum Data {
     List(Vec<Data>),
     /// An object.
     Object(Vec<(Cow<'static, str>, Data)>),
+    /// One of those, on its way to a file, with what [`Comments`](super::Comments) has given it.
+    Commented(Box<Commented>),
 }
 
 impl Data {
@@ -50,6 +52,7 @@ impl Data {
             Self::Object(members) => {
                 1 + members.iter().map(|(_, it)| it.depth()).max().unwrap_or(0)
             }
+            Self::Commented(commented) => commented.value.depth(),
             _ => 0,
         }
     }
@@ -57,30 +60,40 @@ impl Data {
     /// The canonical text of a file that holds this value.
     pub fn to_text(&self) -> String {
         let mut writer = Writer::default();
-        self.write(&mut writer);
-        writer.finish([])
+        self.write_line(None, &mut writer);
+        writer.finish(self.comments(Place::Below))
+    }
+
+    fn write_line(&self, key: Option<&str>, writer: &mut Writer) {
+        self.comments(Place::Above).for_each(|comment| writer.comment_above(comment));
+        key.into_iter().for_each(|key| writer.key(key));
+        self.write(writer);
+        self.comments(Place::Beside).for_each(|comment| writer.comment_beside(comment));
     }
 
     pub(crate) fn write(&self, writer: &mut Writer) {
-        match self {
+        let inside = || self.comments(Place::Inside);
+        match if let Self::Commented(commented) = self { &commented.value } else { self } {
             Self::Null => writer.raw("null"),
             Self::Bool(value) => writer.raw(if *value { "true" } else { "false" }),
             Self::Number(text) => writer.raw(text),
             Self::Text(text) => writer.string(text),
             Self::List(items) => {
-                let each = |writer: &mut Writer, item: &Self| item.write(writer);
-                if items.iter().all(|item| matches!(item, Self::Number(_) | Self::Text(_))) {
-                    writer.row(items, each);
+                let fits_a_row = |item: &Self| matches!(item, Self::Number(_) | Self::Text(_));
+                if inside().next().is_none() && items.iter().all(fits_a_row) {
+                    writer.row(items, |writer, item| item.write(writer));
                 } else {
-                    writer.block(['[', ']'], items, [], each);
+                    writer.block(['[', ']'], items, inside(), |writer, item| {
+                        item.write_line(None, writer)
+                    });
                 }
             }
             Self::Object(members) => {
-                writer.block(['{', '}'], members, [], |writer, (key, value)| {
-                    writer.key(key);
-                    value.write(writer);
+                writer.block(['{', '}'], members, inside(), |writer, (key, value)| {
+                    value.write_line(Some(key), writer);
                 })
             }
+            commented @ Self::Commented(_) => commented.write(writer),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! It is our own because `serde_json` keeps neither positions nor comments, and the tree of
 //! `jsonc-parser`, whose scanner it uses, is too large for big scenes.
 
+mod comments;
 mod data;
 mod lex;
 mod parse;
@@ -12,6 +13,7 @@ mod write;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+pub use comments::{Commented, Comments};
 pub use data::Data;
 pub(crate) use write::Writer;
 
@@ -26,6 +28,7 @@ pub struct Json {
     slots: Vec<Slot>,
     /// The strings that had escapes, each with the end of its token.
     unescaped: Vec<(Box<str>, u32)>,
+    /// By anchor.
     pub(crate) comments: Vec<Comment>,
     /// No array has more items than this.
     pub(crate) longest_list: usize,
@@ -84,7 +87,7 @@ pub(crate) enum Place {
 }
 
 /// A [`Node`] without its borrow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(NonZeroU32);
 
 impl NodeId {

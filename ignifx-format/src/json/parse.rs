@@ -68,6 +68,7 @@ impl Parser<'_> {
             Token::End => self.place_comments(1, Place::Below),
             other => return Err(self.unexpected(other, "the end of the file")),
         }
+        self.json.comments.sort_by_key(|comment| comment.anchor);
         Ok(())
     }
 

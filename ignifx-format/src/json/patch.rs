@@ -23,7 +23,7 @@ impl Op {
 impl Data {
     /// The value that `keys` lead to. An array takes an index as its key.
     pub fn at_mut(&mut self, keys: &[String]) -> Option<&mut Self> {
-        keys.iter().try_fold(self, |data, key| match data {
+        keys.iter().try_fold(self, |data, key| match data.bare_mut() {
             Self::List(items) => items.get_mut(key.parse::<usize>().ok()?),
             Self::Object(members) => {
                 members.iter_mut().find(|(name, _)| name == key).map(|it| &mut it.1)

@@ -16,6 +16,9 @@ pub struct Bundle {
     pub root: Arc<SceneFile>,
     /// The prefabs that could be read, by address.
     pub prefabs: BTreeMap<String, Arc<SceneFile>>,
+    /// Whether a bare position is held against the hashes on the way to it. If not, it is taken as
+    /// it stands, which is how the files in some save games were expanded.
+    pub checks_positions: bool,
 }
 
 impl Bundle {
@@ -30,7 +33,7 @@ impl Bundle {
         let measured = gatherer.measure(&root);
         let prefabs = gatherer.known.into_iter().filter_map(|(at, known)| Some((at, known?.0)));
         problems.take(measured)?;
-        Some(Self { root: Arc::new(root), prefabs: prefabs.collect() })
+        Some(Self { root: Arc::new(root), prefabs: prefabs.collect(), checks_positions: true })
     }
 
     /// Reports each instance whose `hash` is not that of its prefab today.
@@ -79,7 +82,7 @@ impl Bundle {
         let root = SceneFile::read(Source::new(address, text), &mut Problems::default())?;
         let mut prefabs = self.prefabs.clone();
         prefabs.insert(root.instances.first()?.address.clone(), self.root.clone());
-        Some(Self { root: Arc::new(root), prefabs })
+        Some(Self { root: Arc::new(root), prefabs, ..*self })
     }
 }
 

@@ -3,12 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::file::Entry;
+use super::position::{self, Trust};
 use super::{
     Action, Applied, Bundle, Component, Entity, Expansion, Instance, Override, Patch, Properties,
-    SceneFile, Scope, Target, keys,
+    SceneFile, Scope, Target,
 };
 use crate::json::NodeId;
-use crate::{Data, Problems, code};
+use crate::{Node, Problems, code};
 
 impl Bundle {
     /// What loading the root file would make. The same bundle always gives the same indices.
@@ -20,6 +21,8 @@ impl Bundle {
                 scopes: Vec::new(),
                 entities: Vec::with_capacity(entities),
                 components: Vec::with_capacity(components),
+                pinned_paths: FxHashMap::default(),
+                checks_positions: self.checks_positions,
             },
             children: Lists::default(),
             attached: Lists::default(),
@@ -88,6 +91,10 @@ impl<'a> Expander<'a, '_> {
             };
             self.out.scopes[scope as usize].entities[index as usize] = (Some(entity), inner);
             self.out.entities[entity as usize].properties.overlay(&entry.properties, &file.json);
+            // After the entry's own properties, which an override of the root beats.
+            if let Some((instance, inner)) = instance.zip(inner) {
+                self.apply_all(instance, scope, inner, entity);
+            }
             for component in entry.components.clone() {
                 self.new_component(scope, component, entity);
             }
@@ -108,9 +115,16 @@ impl<'a> Expander<'a, '_> {
         roots
     }
 
-    /// Puts the listed children of one entity first, in that order. Names that are stale are passed
-    /// over: the order is all that they stood for.
+    /// Puts the listed children of one entity first, in that order.
     fn reorder(&mut self, scope: u32, siblings: &[NodeId]) -> Option<()> {
+        for name in siblings {
+            self.named(
+                scope,
+                self.out.file(scope).json.node(*name),
+                "it has no place in `order`",
+                None,
+            );
+        }
         let listed = self.out.siblings(scope, siblings);
         let parent = self.out.entities[listed.clone().next()? as usize].parent?;
         let ranks: FxHashMap<u32, usize> = listed.zip(0..).collect();
@@ -122,15 +136,41 @@ impl<'a> Expander<'a, '_> {
         Some(())
     }
 
-    fn parent(&mut self, scope: u32, uid: crate::Node<'a>) -> Option<u32> {
-        let found = self.out.find_entity(scope, uid.text());
-        let found = found.filter(|parent| !self.removed_entities[*parent as usize]);
+    fn parent(&mut self, scope: u32, uid: Node<'a>) -> Option<u32> {
+        const OUTCOME: &str = "this one is a root";
+        let hint = "`parent` takes an entity's `uid`, not its name";
+        let parent = self.named(scope, uid, OUTCOME, Some(hint))?;
+        if self.removed_entities[parent as usize] {
+            let message = format!("an override removes `{}`, so {OUTCOME}", uid.text());
+            self.problems.push(uid.error(code::UNRESOLVED, message).warning());
+            return None;
+        }
+        Some(parent)
+    }
+
+    /// The entity that a `parent` or an `order` names, or else `None` with a warning.
+    fn named(
+        &mut self,
+        scope: u32,
+        uid: Node<'a>,
+        outcome: &str,
+        hint: Option<&str>,
+    ) -> Option<u32> {
+        let (text, found) = (uid.text(), self.out.find_entity(scope, uid.text()));
         if found.is_none() {
-            let message = format!("no entity has the uid `{}`, so this one is a root", uid.text());
-            let problem = uid.error(code::UNRESOLVED, message).warning();
-            self.problems.push(problem.suggest("`parent` takes an entity's `uid`, not its name"));
+            let problem = uid
+                .error(code::UNRESOLVED, format!("no entity has the uid `{text}`, so {outcome}"));
+            let hint = position::hint(text).or(hint.map(str::to_owned));
+            self.problems.push(problem.warning().maybe_suggest(hint));
+        } else if let Some(doubt) = self.out.doubt(scope, None, text) {
+            self.report_doubt(uid, doubt);
         }
         found
+    }
+
+    fn report_doubt(&mut self, path: Node<'_>, (why, fix): (String, String)) {
+        let problem = path.error(code::STALE_INSTANCE, format!("`{}` {why}", path.text()));
+        self.problems.push(problem.warning().suggest(fix));
     }
 
     fn new_entity(&mut self, scope: u32, entry: u32, prefab_name: Option<&'a str>) -> u32 {
@@ -164,8 +204,7 @@ impl<'a> Expander<'a, '_> {
 
     /// Gives the instance's entity and scope, unless its prefab could not be read.
     fn instance(&mut self, scope: u32, entry: u32, instance: &'a Instance) -> Option<(u32, u32)> {
-        let (json, prefab) =
-            (&self.out.file(scope).json, self.bundle.prefabs.get(&instance.address)?);
+        let prefab = self.bundle.prefabs.get(&instance.address)?;
         let inner = self.out.scopes.len() as u32;
         let entity = match self.scope(prefab, Some((scope, entry)))[..] {
             [only] => {
@@ -180,35 +219,64 @@ impl<'a> Expander<'a, '_> {
                 container
             }
         };
-        for item in &instance.overrides {
-            let applied = self.apply(item, scope, inner, entity).map_err(|why| {
-                let message =
-                    format!("the override is kept but skipped: {why} `{}`", instance.address);
-                json.node(item.path_node).error(code::STALE_INSTANCE, message).warning()
-            });
-            let applied = self.problems.take(applied).flatten();
-            if applied == Some(Applied::Entity(entity)) {
-                self.report_overruled(item, scope, entry);
-            }
-            self.out.scopes[inner as usize].applied.push(applied);
-        }
         Some((entity, inner))
     }
 
-    /// An instance's entry has the last word on its root, even over an override.
-    fn report_overruled(&mut self, item: &Override, scope: u32, entry: u32) -> Option<()> {
-        let (file, Target::Property(property)) = (self.out.file(scope), &item.path.target) else {
+    fn apply_all(&mut self, instance: &'a Instance, scope: u32, inner: u32, root: u32) {
+        for item in &instance.overrides {
+            let path = self.out.file(scope).json.node(item.path_node);
+            if path.text().contains('#') {
+                self.pin_path(item, scope, inner);
+            }
+            let applied = self.apply(item, scope, inner, root).map_err(|why| {
+                let message =
+                    format!("the override is kept but skipped: {why} `{}`", instance.address);
+                let problem = path.error(code::STALE_INSTANCE, message).warning();
+                problem.maybe_suggest(position::hint(path.text()))
+            });
+            let applied = self.problems.take(applied).flatten();
+            self.out.scopes[inner as usize].applied.push(applied);
+        }
+    }
+
+    /// Works out how to save a path that has positions, and reports those that cannot be checked.
+    fn pin_path(&mut self, item: &Override, scope: u32, inner: u32) {
+        let mut path = item.path.clone();
+        let mut trust = self.out.pin(scope, inner, &mut path.entity);
+        if let Target::Component(uid) | Target::Enabled(uid) | Target::Prop(uid, _) =
+            &mut path.target
+        {
+            let entity = self.entity(item, scope, inner);
+            match entity.and_then(|(home, entity)| self.component(entity, scope, home, uid)) {
+                Some((index, own)) => {
+                    let Component { scope, entry, .. } = self.out.components[index as usize];
+                    (*uid, trust) =
+                        (self.out.file(scope).component_uid(entry).into(), trust.max(own));
+                }
+                None => {
+                    if self.out.trust(scope, entity.map_or(inner, |it| it.0), uid) == Trust::Stale {
+                        uid.push('?');
+                    }
+                    trust = Trust::Stale;
+                }
+            }
+        }
+        if trust == Trust::Unchecked {
+            let written = self.out.file(scope).json.node(item.path_node);
+            self.report_doubt(written, position::unchecked(&path.to_string()));
+        }
+        if scope == 0 && path != item.path {
+            self.out.pinned_paths.insert(item.node, path.to_string());
+        }
+    }
+
+    /// The entity of an override's path, after the scope in which the path finds it.
+    fn entity(&self, item: &Override, scope: u32, inner: u32) -> Option<(u32, u32)> {
+        let (home, Entry::Entity(entry)) = self.out.follow(scope, inner, &item.path.entity)? else {
             return None;
         };
-        let (entry, key) = (file.json.node(file.entities[entry as usize].node), property.key());
-        let holder = if property.is_channel() { keys::get(entry, "transform")? } else { entry };
-        let own = keys::get(holder, key).filter(|own| !own.is_null())?;
-        let value = keys::get(file.json.node(item.node), "value")?;
-        (Data::from(own) != Data::from(value)).then(|| {
-            let message = format!("the override has no effect: the instance has its own `{key}`");
-            let problem = value.error(code::STALE_INSTANCE, message).warning();
-            self.problems.push(problem.suggest("change that one, and take the override out"));
-        })
+        let entity = self.out.scopes[home as usize].entities[entry as usize].0?;
+        (!self.removed_entities[entity as usize]).then_some((home, entity))
     }
 
     /// Applies an override written in `scope` to the instance `inner`, whose entity is `root`.
@@ -221,12 +289,7 @@ impl<'a> Expander<'a, '_> {
     ) -> Result<Option<Applied>, String> {
         let json = &self.out.file(scope).json;
         let missing = || format!("there is no entity `{}` in", item.path.entity.join("/"));
-        let Some((home, Entry::Entity(entry))) = self.out.follow(inner, &item.path.entity) else {
-            return Err(missing());
-        };
-        let entity = self.out.scopes[home as usize].entities[entry as usize].0;
-        let entity =
-            entity.filter(|it| !self.removed_entities[*it as usize]).ok_or_else(missing)?;
+        let (home, entity) = self.entity(item, scope, inner).ok_or_else(missing)?;
         let (uid, keys) = match (&item.path.target, &item.action) {
             (Target::Component(uid) | Target::Enabled(uid), _) => (uid, &[][..]),
             (Target::Prop(uid, keys), _) => (uid, &keys[..]),
@@ -243,8 +306,8 @@ impl<'a> Expander<'a, '_> {
                 return Ok(None);
             }
         };
-        let index = self
-            .component(entity, home, uid)
+        let (index, _) = self
+            .component(entity, scope, home, uid)
             .ok_or_else(|| format!("the entity has no component `{uid}` in"))?;
         match item.action {
             Action::Enable(enabled) => self.out.components[index as usize].enabled = enabled,
@@ -271,14 +334,18 @@ impl<'a> Expander<'a, '_> {
 
     /// The root of an instance has components from several files, whose uids may clash. The one
     /// from `home`, the file in which the path found the entity, goes first.
-    fn component(&self, entity: u32, home: u32, uid: &str) -> Option<u32> {
+    fn component(&self, entity: u32, scope: u32, home: u32, uid: &str) -> Option<(u32, Trust)> {
+        // A position that leads to the entity's only component cannot have moved to another.
+        let is_alone = self.attached.backwards(entity).nth(1).is_none();
+        let trust = |of| if is_alone { Trust::Sure } else { self.out.trust(scope, of, uid) };
         let present =
             self.attached.backwards(entity).filter(|at| !self.removed_components[*at as usize]);
         present
             .map(|index| (index, &self.out.components[index as usize]))
-            .filter(|(_, it)| self.out.file(it.scope).component_uid(it.entry) == uid)
+            .filter(|(_, it)| self.out.file(it.scope).find(uid) == Some(Entry::Component(it.entry)))
             .min_by_key(|(_, it)| it.scope != home)
-            .map(|(index, _)| index)
+            .map(|(index, it)| (index, trust(it.scope)))
+            .filter(|(_, trust)| *trust != Trust::Stale)
     }
 
     fn remove(&mut self, entity: u32) {

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::file::Entry;
 use super::path::{escape, unescape};
+use super::position::{self, Trust};
 use super::{ComponentEntry, EntityEntry, Instance, Op, Override, Properties, SceneFile};
 use crate::Node;
 use crate::json::NodeId;
@@ -17,6 +20,9 @@ pub struct Expansion<'a> {
     pub entities: Vec<Entity<'a>>,
     /// By entity, then in each entity's order.
     pub components: Vec<Component<'a>>,
+    /// How to save those of the root file's override paths that have positions, by override.
+    pub pinned_paths: FxHashMap<NodeId, String>,
+    pub(super) checks_positions: bool,
 }
 
 /// One copy of one file. Its uids name the entities and components of that copy.
@@ -147,36 +153,43 @@ impl<'a> Expansion<'a> {
     /// by a newer build since, 1 is what is meant.
     pub(super) fn implied_version(&self, component: &Component<'_>, inner: u32) -> u32 {
         let version = self.component_entry(component).schema_version;
-        let hash = |scope: u32| {
-            let (outer, entry) = self.scopes[scope as usize].outer?;
-            let file = self.file(outer);
-            let instance = &file.instances[file.entities[entry as usize].instance? as usize];
-            Some(file.json.node(instance.hash?).text())
-        };
-        let may_have_changed =
-            |scope| hash(scope).is_none_or(|it| !it.eq_ignore_ascii_case(self.file(scope).hash()));
-        let outwards = |scope: &u32| Some(self.scopes[*scope as usize].outer?.0);
-        let mut prefabs =
-            std::iter::successors(Some(component.scope), outwards).take_while(|it| *it >= inner);
-        if version > 1 && hash(inner).is_some() && prefabs.any(may_have_changed) {
+        let may_have_changed = |scope| self.is_as_saved(scope) != Some(true);
+        let mut prefabs = self.outwards(component.scope).take_while(|it| *it >= inner);
+        if version > 1 && self.is_as_saved(inner).is_some() && prefabs.any(may_have_changed) {
             1
         } else {
             version
         }
     }
 
+    /// Whether the prefab of `scope` has the `hash` that its instance gives, if that gives one.
+    pub(super) fn is_as_saved(&self, scope: u32) -> Option<bool> {
+        let (outer, entry) = self.scopes[scope as usize].outer?;
+        let file = self.file(outer);
+        let instance = &file.instances[file.entities[entry as usize].instance? as usize];
+        Some(file.json.node(instance.hash?).text().eq_ignore_ascii_case(self.file(scope).hash()))
+    }
+
+    /// `scope`, and then each that it lies within.
+    pub(super) fn outwards(&self, scope: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(scope), |scope| Some(self.scopes[*scope as usize].outer?.0))
+    }
+
     /// The entity that a reference written in `scope` names: a uid, or a path into instances.
     pub fn find_entity(&self, scope: u32, reference: &str) -> Option<u32> {
-        match self.find(scope, reference)? {
-            (scope, Entry::Entity(entry)) => self.scopes[scope as usize].entities[entry as usize].0,
-            _ => None,
-        }
+        self.made(self.find(scope, scope, reference)?, true)
     }
 
     /// The component that a reference written in `scope` names.
     pub fn find_component(&self, scope: u32, reference: &str) -> Option<u32> {
-        match self.find(scope, reference)? {
-            (scope, Entry::Component(at)) => self.scopes[scope as usize].components[at as usize],
+        self.made(self.find(scope, scope, reference)?, false)
+    }
+
+    fn made(&self, (scope, entry): (u32, Entry), wants_entity: bool) -> Option<u32> {
+        let scope = &self.scopes[scope as usize];
+        match (entry, wants_entity) {
+            (Entry::Entity(at), true) => scope.entities[at as usize].0,
+            (Entry::Component(at), false) => scope.components[at as usize],
             _ => None,
         }
     }
@@ -191,10 +204,7 @@ impl<'a> Expansion<'a> {
         reference: &str,
         wants_entity: bool,
     ) -> Result<Option<u32>, (String, Option<String>)> {
-        let find = |scope, entity| match entity {
-            true => self.find_entity(scope, reference),
-            false => self.find_component(scope, reference),
-        };
+        let find = |start, entity| self.made(self.find(scope, start, reference)?, entity);
         let found = find(scope, wants_entity).or_else(|| find(instance?, wants_entity));
         if found.is_some() || self.is_removed(scope, reference) {
             return Ok(found);
@@ -202,7 +212,10 @@ impl<'a> Expansion<'a> {
         let (wanted, other) =
             if wants_entity { ("entity", "a component") } else { ("component", "an entity") };
         let hint = find(scope, !wants_entity).map(|_| format!("that is the uid of {other}"));
-        Err((format!("no {wanted} has the uid `{reference}`"), hint))
+        Err((
+            format!("no {wanted} has the uid `{reference}`"),
+            hint.or_else(|| position::hint(reference)),
+        ))
     }
 
     /// The entities that one list of an instance's `order` names.
@@ -213,15 +226,15 @@ impl<'a> Expansion<'a> {
 
     /// Whether a reference written in `scope` names an entry that an override has removed.
     pub fn is_removed(&self, scope: u32, reference: &str) -> bool {
-        self.find(scope, reference).is_some()
+        self.find(scope, scope, reference).is_some()
             && self.find_entity(scope, reference).is_none()
             && self.find_component(scope, reference).is_none()
     }
 
-    /// The entity that the uids of an override's path lead to in the instance `scope`. For one that
-    /// was removed, its nearest ancestor that was not.
+    /// The entity that the uids of an override's path lead to in the instance `scope`, which is in
+    /// the root file. For one that was removed, its nearest ancestor that was not.
     pub fn entity_at_or_above(&self, scope: u32, uids: &[String]) -> Option<u32> {
-        let mut at = self.follow(scope, uids)?;
+        let mut at = self.follow(0, scope, uids)?;
         // Bounded, since a cycle of parents among removed entities is never reported.
         for _ in 0..crate::limits::ENTITIES {
             let (scope, Entry::Entity(entry)) = at else { return None };
@@ -231,7 +244,7 @@ impl<'a> Expansion<'a> {
             }
             let parent = file.entities[entry as usize].parent.map(|it| file.json.node(it).text());
             let holder = outer.map(|(scope, entry)| (scope, Entry::Entity(entry)));
-            at = parent.and_then(|parent| self.find(scope, parent)).or(holder)?;
+            at = parent.and_then(|parent| self.find(scope, scope, parent)).or(holder)?;
         }
         None
     }
@@ -254,23 +267,35 @@ impl<'a> Expansion<'a> {
         uids
     }
 
-    fn find(&self, scope: u32, reference: &str) -> Option<(u32, Entry)> {
+    /// What a reference that is written in `home` leads to from `scope`.
+    fn find(&self, home: u32, scope: u32, reference: &str) -> Option<(u32, Entry)> {
         // A uid may itself contain a slash.
-        let whole = self.file(scope).find(reference).map(|entry| (scope, entry));
-        whole.or_else(|| self.follow(scope, reference.split('/').map(unescape)))
+        let whole = self.entry(home, scope, reference);
+        whole.or_else(|| self.follow(home, scope, reference.split('/').map(unescape)))
+    }
+
+    pub(super) fn entry(&self, home: u32, scope: u32, uid: &str) -> Option<(u32, Entry)> {
+        let entry = self.file(scope).find(uid)?;
+        (self.trust(home, scope, uid) != Trust::Stale).then_some((scope, entry))
+    }
+
+    /// The scope of the instance that an entry is.
+    pub(super) fn inner(&self, (scope, entry): (u32, Entry)) -> Option<u32> {
+        let Entry::Entity(entry) = entry else { return None };
+        self.scopes[scope as usize].entities[entry as usize].1
     }
 
     pub(super) fn follow(
         &self,
+        home: u32,
         scope: u32,
         uids: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Option<(u32, Entry)> {
         let mut uids = uids.into_iter();
-        let first = (scope, self.file(scope).find(uids.next()?.as_ref())?);
+        let first = self.entry(home, scope, uids.next()?.as_ref())?;
         uids.try_fold(first, |(outer, entry), uid| {
-            let Entry::Entity(entry) = entry else { return None };
-            let inner = self.scopes[outer as usize].entities[entry as usize].1?;
-            let find = |scope| Some((scope, self.file(scope).find(uid.as_ref())?));
+            let inner = self.inner((outer, entry))?;
+            let find = |scope| self.entry(home, scope, uid.as_ref());
             // A component that an override adds is declared outside the instance that it is in.
             let added = |(_, entry): &(u32, Entry)| match entry {
                 Entry::Component(at) => self.file(outer).components[*at as usize].owner.is_none(),

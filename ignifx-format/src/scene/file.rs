@@ -10,6 +10,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use sha2::{Digest, Sha256};
 
+use super::fingerprint::Fingerprints;
 use super::{Op, OverridePath, Property};
 use crate::json::NodeId;
 use crate::{Json, Node, Problems, code};
@@ -31,6 +32,7 @@ pub struct SceneFile {
     pub has_unknown_keys: bool,
     pub(super) uids: Uids,
     pub(super) hash: OnceLock<String>,
+    pub(super) fingerprints: OnceLock<Fingerprints>,
 }
 
 /// An item of `entities`.
@@ -181,10 +183,22 @@ pub enum Action {
 }
 
 /// An entry that a uid can name.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Entry {
     Entity(u32),
     Component(u32),
+}
+
+impl Entry {
+    /// Reads a position: `#0` for a file's first entity, `#c0` for its first component.
+    #[inline]
+    pub fn at(position: &str) -> Option<Self> {
+        let position = position.strip_prefix('#')?;
+        match position.strip_prefix('c') {
+            Some(index) => index.parse().ok().map(Self::Component),
+            None => position.parse().ok().map(Self::Entity),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -234,29 +248,47 @@ impl SceneFile {
         })
     }
 
-    /// The uid of an entity. One that has none goes by its position: `#0`, `#1`.
+    /// The uid of an entity. One that has none goes by its position and fingerprints.
     pub fn entity_uid(&self, index: u32) -> Cow<'_, str> {
-        let uid = self.entities[index as usize].uid;
-        uid.map_or_else(|| format!("#{index}").into(), |id| self.json.node(id).text().into())
+        self.uid(Entry::Entity(index))
     }
 
-    /// The uid of a component. One that has none goes by its position in the file: `#c0`, `#c1`.
+    /// The uid of a component, likewise.
     pub fn component_uid(&self, index: u32) -> Cow<'_, str> {
-        let uid = self.components[index as usize].uid;
-        uid.map_or_else(|| format!("#c{index}").into(), |id| self.json.node(id).text().into())
+        self.uid(Entry::Component(index))
+    }
+
+    pub(super) fn uid(&self, entry: Entry) -> Cow<'_, str> {
+        match self.declared_uid(entry) {
+            Some(uid) => self.json.node(uid).text().into(),
+            None => self.fingerprinted(entry).into(),
+        }
+    }
+
+    fn declared_uid(&self, entry: Entry) -> Option<NodeId> {
+        match entry {
+            Entry::Entity(index) => self.entities[index as usize].uid,
+            Entry::Component(index) => self.components[index as usize].uid,
+        }
+    }
+
+    pub(super) fn has(&self, entry: Entry) -> bool {
+        match entry {
+            Entry::Entity(index) => (index as usize) < self.entities.len(),
+            Entry::Component(index) => (index as usize) < self.components.len(),
+        }
+    }
+
+    pub(super) fn find_declared(&self, uid: &str) -> Option<Entry> {
+        let is_it = |(id, _): &(NodeId, Entry)| self.json.node(*id).text() == uid;
+        Some(self.uids.0.find(FxBuildHasher.hash_one(uid), is_it)?.1)
     }
 
     pub(super) fn find(&self, uid: &str) -> Option<Entry> {
-        let is_it = |(id, _): &(NodeId, Entry)| self.json.node(*id).text() == uid;
-        if let Some((_, entry)) = self.uids.0.find(FxBuildHasher.hash_one(uid), is_it) {
-            return Some(*entry);
-        }
-        let position = uid.strip_prefix('#')?;
-        let index: u32 = position.trim_start_matches('c').parse().ok()?;
-        if position.starts_with('c') {
-            self.components.get(index as usize)?.uid.is_none().then_some(Entry::Component(index))
-        } else {
-            self.entities.get(index as usize)?.uid.is_none().then_some(Entry::Entity(index))
-        }
+        self.find_declared(uid).or_else(|| match Entry::at(uid) {
+            Some(entry) => (self.has(entry) && self.declared_uid(entry).is_none()).then_some(entry),
+            None if uid.starts_with('#') => self.find_fingerprinted(uid),
+            None => None,
+        })
     }
 }

@@ -4,8 +4,10 @@ mod bundle;
 mod expand;
 mod expansion;
 mod file;
+mod fingerprint;
 pub mod keys;
 mod path;
+mod position;
 mod read;
 
 pub use bundle::Bundle;

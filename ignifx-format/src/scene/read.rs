@@ -60,8 +60,19 @@ impl SceneFile {
             reader.entity(entity);
         }
         let Reader { entities, components, instances, uids, has_unknown_keys, .. } = reader;
-        let (uids, hash) = (Uids::new(&json, uids, problems), OnceLock::new());
-        Some(Self { json, name, entities, components, instances, has_unknown_keys, uids, hash })
+        let uids = Uids::new(&json, uids, problems);
+        let (hash, fingerprints) = (OnceLock::new(), OnceLock::new());
+        Some(Self {
+            json,
+            name,
+            entities,
+            components,
+            instances,
+            has_unknown_keys,
+            uids,
+            hash,
+            fingerprints,
+        })
     }
 }
 

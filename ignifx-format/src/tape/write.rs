@@ -126,6 +126,18 @@ impl Tape {
         Recorded { at, shape: String::new(), numbers: Vec::new() }
     }
 
+    /// Adds the list of `keys` that lead to a place, and the list of the `values` given for it.
+    pub fn group(&mut self, keys: &[String], values: &[Recorded]) -> [Recorded; 2] {
+        let bare = |at| Recorded { at, shape: String::new(), numbers: Vec::new() };
+        let key = |key: &String| {
+            let head = [form::ABSENT as u32, 0, 0];
+            bare(self.write(head, Label::NONE, &[], &[(Section::Key, key.as_bytes())]))
+        };
+        let keys = Vec::from_iter(keys.iter().map(key));
+        [&keys[..], values]
+            .map(|parts| bare(self.write([form::LIST as u32, 0, 0], Label::NONE, parts, &[])))
+    }
+
     /// The bytes, with `values` as the outermost list.
     pub fn finish(mut self, values: &[Recorded]) -> Vec<u8> {
         let at = self.write([form::LIST as u32, 0, 0], Label::NONE, values, &[]);

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::survey::{Column, Keys, Survey, TypeIndex};
+use super::survey::{Column, Heading, Keys, Survey, TypeIndex};
 
 /// The type that stands for a type id. Components and `scene!` meet at it.
 pub(crate) fn id_type(id: &str) -> TokenStream {
@@ -43,11 +43,13 @@ pub(super) fn checks(survey: Survey<'_>) -> TokenStream {
         let (ty, tape) = (info(ty), Literal::byte_string(&tape.finish(&objects)));
         items.extend(check(quote!(check_keys(#ty, #version, &[#(#all),*], #tape))));
     }
-    for (((ty, version), keys, is_override), Column { tape, values, targets }) in survey.columns {
-        let (ty, tape) = (info(ty), Literal::byte_string(&tape.finish(&values)));
+    for (heading, Column { mut tape, values, targets }) in survey.columns {
+        let Heading { owner: (ty, version), is_override, .. } = heading;
+        let groups = Vec::from_iter(values.iter().flat_map(|(keys, all)| tape.group(keys, all)));
+        let (ty, tape) = (info(ty), Literal::byte_string(&tape.finish(&groups)));
         let targets = targets.into_iter().map(info);
         items.extend(check(quote! {
-            check_values(#ty, #version, (&[#(#keys),*], #is_override), &[#(#targets),*], #tape)
+            check_values(#ty, #version, #is_override, &[#(#targets),*], #tape)
         }));
     }
     items

@@ -30,8 +30,7 @@ pub(super) struct Survey<'i> {
     /// Types that share an entity: the place of the second, and the entity's name.
     pub(super) pairs: BTreeMap<(TypeIndex, TypeIndex), Vec<(String, String)>>,
     pub(super) keys: BTreeMap<Versioned, Keys>,
-    /// By type, by the keys that lead to the field, and by whether they are an override's.
-    pub(super) columns: BTreeMap<(Versioned, Vec<String>, bool), Column>,
+    pub(super) columns: BTreeMap<Heading, Column>,
     type_indices: HashMap<String, TypeIndex>,
     /// What has been taken from each file, which its other instances would only repeat.
     done: HashSet<(String, NodeId)>,
@@ -50,10 +49,20 @@ pub(super) struct Keys {
     counts: HashMap<String, usize>,
 }
 
+/// What one constant checks. Each costs the compiler a millisecond, so the parts of a field share one.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Heading {
+    pub(super) owner: Versioned,
+    field: String,
+    is_part: bool,
+    pub(super) is_override: bool,
+}
+
 /// Every value that is given for one field.
 pub(super) struct Column {
     pub(super) tape: Tape,
-    pub(super) values: Vec<Recorded>,
+    /// By the keys that lead to their place.
+    pub(super) values: BTreeMap<Vec<String>, Vec<Recorded>>,
     /// The types of the components that they refer to.
     pub(super) targets: Vec<TypeIndex>,
 }
@@ -173,10 +182,10 @@ impl<'i> Survey<'i> {
     }
 
     fn props(&mut self, owner: Versioned, props: Node<'_>, origin: Origin<'_>) {
-        let mut names = Vec::new();
+        let (mut names, mut seen) = (Vec::new(), HashSet::new());
         for (key, value) in props.members().into_iter().flatten() {
             // The parser has reported a key that is repeated letter for letter.
-            if !names.contains(&key.text()) {
+            if seen.insert(key.text()) {
                 names.push(key.text());
                 self.value(owner, vec![key.text().to_owned()], key, Some(value), origin);
             }
@@ -207,14 +216,15 @@ impl<'i> Survey<'i> {
         origin: Origin<'_>,
     ) {
         let label = Label { key: Some(key), path: &keys.join(".") };
-        let heading = (owner, keys, origin.instance.is_some());
+        let (field, is_part) = (keys[0].clone(), keys.len() > 1);
+        let heading = Heading { owner, field, is_part, is_override: origin.instance.is_some() };
         let mut column = self.columns.remove(&heading).unwrap_or_else(|| Column {
             tape: Tape::new(&self.folder.shown),
-            values: Vec::new(),
+            values: BTreeMap::new(),
             targets: Vec::new(),
         });
         let Column { tape, values, targets } = &mut column;
-        values.push(match value {
+        values.entry(keys).or_default().push(match value {
             Some(value) => tape.value(value, label, &mut |it| self.follow(it, origin, targets)),
             None => tape.key(label),
         });
@@ -234,7 +244,12 @@ impl<'i> Survey<'i> {
         if key == ASSET {
             return Some(self.asset(object, target));
         }
-        let component = match expansion.resolve(scope, instance, target, key == ENTITY) {
+        let found = expansion.resolve(scope, instance, target, key == ENTITY);
+        if let (Ok(Some(_)), Some((why, fix))) = (&found, expansion.doubt(scope, instance, target))
+        {
+            return Some(Link::Broken(code::STALE_INSTANCE, format!("{why}; {fix}")));
+        }
+        let component = match found {
             Ok(Some(index)) if key == COMPONENT => &expansion.components[index as usize],
             Ok(_) => return Some(Link::Sound),
             Err((why, hint)) => {

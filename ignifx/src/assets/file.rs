@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use ignifx_format::Source;
+use ignifx_format::{Problems, Source};
 use serde::de::DeserializeOwned;
 
 use super::address::{Address, fold};
@@ -81,12 +81,20 @@ impl<'a> AssetFile<'a> {
     }
 
     /// Reads the rest as JSON, as forgivingly as a scene: comments, trailing commas, `5.0` for an
-    /// integer, and `hitPoints` for `hit_points`. An error gives the line and column.
+    /// integer, and `hitPoints` for `hit_points`. An error gives the line and column. A key that
+    /// a struct does not have is a warning, in the log and from `check`, unless it begins with `$`.
     ///
     /// # Errors
     /// As [`text`](Self::text), and if it is not JSON or not a `T`.
     pub fn json<T: DeserializeOwned>(&mut self) -> Result<T, LoadError> {
-        Ok(super::json::read(self.source()?)?)
+        let warnings = RefCell::default();
+        let value = super::json::read(self.source()?, &warnings);
+        self.warn(warnings.into_inner());
+        Ok(value?)
+    }
+
+    pub(crate) fn warn(&self, warnings: Problems) {
+        self.shared.warn(warnings.into_sorted());
     }
 
     /// The address of `path`, which is relative to this file's folder.

@@ -1,14 +1,20 @@
 //! Reads a serde type from JSON as people write it, with errors that name the place.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::sync::Arc;
 
-use ignifx_format::rules::find_name;
+use ignifx_format::rules::{find_name, is_annotation};
+use ignifx_format::scene::keys;
 use ignifx_format::{Json, Node, Problem, Problems, Source, View, code};
-use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+use serde::de::value::{MapDeserializer, SeqDeserializer};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
-pub(super) fn read<T: DeserializeOwned>(source: Arc<Source>) -> Result<T, Problem> {
+/// A key that `T` passes over is added to `warnings`, even if the reading fails.
+pub(super) fn read<T: DeserializeOwned>(
+    source: Arc<Source>,
+    warnings: &RefCell<Problems>,
+) -> Result<T, Problem> {
     let mut problems = Problems::default();
     let json = Json::parse(source.clone(), &mut problems);
     if let Some(problem) = problems.into_sorted().into_iter().find(Problem::is_error) {
@@ -16,7 +22,7 @@ pub(super) fn read<T: DeserializeOwned>(source: Arc<Source>) -> Result<T, Proble
     }
     let json =
         json.ok_or_else(|| Problem::error(code::SYNTAX, &source, 0..0, "this is not JSON"))?;
-    T::deserialize(Reader::of(json.root())).map_err(|fault| fault.at(json.root()))
+    T::deserialize(Reader::of(json.root(), warnings)).map_err(|fault| fault.at(json.root()))
 }
 
 #[derive(Debug)]
@@ -57,23 +63,30 @@ struct Reader<'a> {
     /// The fields or variants that a string, or the keys of an object, may be spelling.
     names: &'static [&'static str],
     is_key: bool,
+    /// Its key, if that is none of its struct's fields; and that struct's name and fields.
+    stray: Option<(Node<'a>, &'static str, &'static [&'static str])>,
+    warnings: &'a RefCell<Problems>,
 }
 
 impl<'a> Reader<'a> {
-    fn of(node: Node<'a>) -> Self {
-        Self { node, names: &[], is_key: false }
+    fn of(node: Node<'a>, warnings: &'a RefCell<Problems>) -> Self {
+        Self { node, names: &[], is_key: false, stray: None, warnings }
     }
 
     fn spelled(self, text: &'a str) -> &'a str {
         find_name(text, self.names).map_or(text, |index| self.names[index])
     }
 
-    fn entries(self) -> MapDeserializer<'a, impl Iterator<Item = (Self, Self)>, Fault> {
-        let members = self.node.members().into_iter().flatten();
-        MapDeserializer::new(
-            members
-                .map(move |(node, value)| (Self { node, is_key: true, ..self }, Self::of(value))),
-        )
+    /// The keys and values of an object. `owner` is the struct that it is read as, if any.
+    fn entries(self, owner: Option<&'static str>) -> impl Iterator<Item = (Self, Self)> {
+        self.node.members().into_iter().flatten().map(move |(key, value)| {
+            let owner = owner.filter(|_| find_name(key.text(), self.names).is_none());
+            let stray = owner.map(|owner| (key, owner, self.names));
+            (
+                Self { node: key, is_key: true, ..self },
+                Self { stray, ..Self::of(value, self.warnings) },
+            )
+        })
     }
 
     fn placed<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {
@@ -115,9 +128,18 @@ impl<'a> Deserializer<'a> for Reader<'a> {
             View::Bool(value) => visitor.visit_bool(value),
             View::Number(text) => Self::number(text, visitor),
             View::Text(text) => visitor.visit_borrowed_str(self.spelled(text)),
-            View::List(items) => SeqDeserializer::new(items.map(Self::of)).deserialize_any(visitor),
-            View::Object(_) => self.entries().deserialize_any(visitor),
+            View::List(items) => SeqDeserializer::new(items.map(|it| Self::of(it, self.warnings)))
+                .deserialize_any(visitor),
+            View::Object(_) => MapDeserializer::new(self.entries(None)).deserialize_any(visitor),
         })
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        if let Some((key, owner, known)) = self.stray.filter(|it| !is_annotation(it.0.text())) {
+            let warning = keys::unknown_key(key, &format!("`{owner}`"), known.iter().copied());
+            self.warnings.borrow_mut().push(warning);
+        }
+        visitor.visit_unit()
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
@@ -134,24 +156,32 @@ impl<'a> Deserializer<'a> for Reader<'a> {
 
     fn deserialize_struct<V: Visitor<'a>>(
         self,
-        _: &'static str,
+        name: &'static str,
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        Self { names, ..self }.deserialize_any(visitor)
+        if self.node.members().is_none() {
+            return self.deserialize_any(visitor);
+        }
+        let entries = Self { names, ..self }.entries(Some(name));
+        self.placed(MapDeserializer::new(entries).deserialize_any(visitor))
     }
 
     fn deserialize_enum<V: Visitor<'a>>(
         self,
-        _: &'static str,
+        name: &'static str,
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
         let named = Self { names, ..self };
+        let mut entries = named.entries(None);
         self.placed(match self.node.view() {
             View::Text(text) => visitor.visit_enum(named.spelled(text).into_deserializer()),
-            View::Object(_) if self.node.members().is_some_and(|all| all.count() == 1) => {
-                visitor.visit_enum(MapAccessDeserializer::new(named.entries()))
+            View::Object(_)
+                if let (Some((key, contents)), None) = (entries.next(), entries.next()) =>
+            {
+                let name = find_name(key.node.text(), names).map_or(name, |index| names[index]);
+                visitor.visit_enum(Variant { name, key, contents })
             }
             _ => named.deserialize_any(visitor),
         })
@@ -165,7 +195,47 @@ impl<'a> Deserializer<'a> for Reader<'a> {
     serde::forward_to_deserialize_any! {
         <V: Visitor<'a>>
         bool i128 u128 f32 f64 char str string bytes byte_buf unit unit_struct seq tuple
-        tuple_struct map identifier ignored_any
+        tuple_struct map identifier
+    }
+}
+
+/// `{key: contents}`. serde's own adapter would not pass on the names of a variant's fields.
+struct Variant<'a> {
+    name: &'static str,
+    key: Reader<'a>,
+    contents: Reader<'a>,
+}
+
+impl<'a> de::EnumAccess<'a> for Variant<'a> {
+    type Error = Fault;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'a>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
+        Ok((seed.deserialize(self.key)?, self))
+    }
+}
+
+impl<'a> de::VariantAccess<'a> for Variant<'a> {
+    type Error = Fault;
+
+    fn unit_variant(self) -> Result<(), Fault> {
+        de::Deserialize::deserialize(self.contents)
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'a>>(self, seed: S) -> Result<S::Value, Fault> {
+        seed.deserialize(self.contents)
+    }
+
+    fn tuple_variant<V: Visitor<'a>>(self, _: usize, visitor: V) -> Result<V::Value, Fault> {
+        self.contents.deserialize_any(visitor)
+    }
+
+    fn struct_variant<V: Visitor<'a>>(
+        self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        self.contents.deserialize_struct(self.name, fields, visitor)
     }
 }
 

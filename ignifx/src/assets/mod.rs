@@ -45,6 +45,7 @@ mod settle;
 mod slot;
 mod table;
 mod wait;
+mod warnings;
 mod workers;
 
 pub use batch::AssetBatch;

@@ -22,7 +22,7 @@ use crate::{Code, Error, Result};
 /// Files are read and decoded on other threads. What they yield becomes visible at one point of
 /// the frame, the *delivery* in `PreUpdate`.
 pub struct Assets {
-    shared: Arc<Shared>,
+    pub(super) shared: Arc<Shared>,
     blocking: Cell<bool>,
     unload_delay: Cell<f32>,
     priority: Cell<i32>,

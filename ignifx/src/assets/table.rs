@@ -122,6 +122,8 @@ pub(super) struct Table {
     pub(super) first_unused: Option<f64>,
     pub(super) tally: Tally,
     pub(super) outbox: Outbox,
+    /// The warnings about files, while `check` takes them in place of the log.
+    pub(super) file_warnings: Option<Vec<ignifx_format::Problem>>,
 }
 
 impl Table {

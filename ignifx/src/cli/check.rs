@@ -53,13 +53,18 @@ fn check_file(world: &mut World, game: &AssetOptions, file: &Path) -> Result<Vec
     let is_other_asset = |location: &Location| {
         assets.type_name_for(&location.address).is_some_and(|name| name != Prefab::NAME)
     };
-    Ok(match location.filter(is_other_asset) {
-        None => world.check_scene(source, LoadOptions::new()).into_iter().map(|it| it.0).collect(),
-        Some(Location { address, .. }) => {
-            let loaded = assets.load_any(&address).and_then(|asset| assets.wait(&asset));
-            Vec::from_iter(loaded.err().map(|error| as_problem(&error, file)))
-        }
-    })
+    let (problems, warnings, failures) =
+        assets.with_warnings(|| match location.filter(is_other_asset) {
+            None => {
+                world.check_scene(source, LoadOptions::new()).into_iter().map(|it| it.0).collect()
+            }
+            Some(Location { address, .. }) => {
+                let loaded = assets.load_any(&address).and_then(|asset| assets.wait(&asset));
+                Vec::from_iter(loaded.err().map(|error| as_problem(&error, file)))
+            }
+        });
+    let failures = failures.iter().map(|error| as_problem(error, file).warning());
+    Ok(problems.into_iter().chain(warnings).chain(failures).collect())
 }
 
 /// A loader's own account of the place, if it gave one.
@@ -80,7 +85,7 @@ struct Tally {
 }
 
 impl Tally {
-    /// `problems` are sorted by file.
+    /// Those of one file come together.
     fn show(&mut self, problems: &[Problem]) {
         for of_one_file in problems.chunk_by(|a, b| Arc::ptr_eq(&a.source, &b.source)) {
             let source: &Source = &of_one_file[0].source;

@@ -42,8 +42,8 @@ pub(super) fn problem(problem: &Problem) {
 
     // Only the first line of the culprit is shown: a whole entity would bury the message.
     let start = text.floor_char_boundary(problem.span.start);
-    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-    let excerpt = text[line_start..].lines().next().unwrap_or_default();
+    let whole_line = problem.source.line(line);
+    let (line_start, excerpt) = (whole_line.start, text[whole_line].trim_end_matches(['\n', '\r']));
     let within = |offset: usize| excerpt.floor_char_boundary(offset.saturating_sub(line_start));
 
     let group = if text.is_empty() || excerpt.len() > LONGEST_EXCERPT {

@@ -6,6 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::devices::{Devices, Travel};
+use super::other_keys::OtherKeys;
 use super::{Button, Key, MouseButton, PadAxis, PadButton};
 
 const STICK_DEAD_ZONE: f32 = 0.15;
@@ -23,6 +24,8 @@ pub struct Binding {
     scale: [f32; 2],
     #[serde(default, skip_serializing_if = "is_zero")]
     dead_zone: f32,
+    #[serde(flatten, skip_serializing)]
+    others: OtherKeys,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,7 +106,7 @@ impl Binding {
     }
 
     const fn of(source: Source) -> Self {
-        Self { source, scale: unscaled(), dead_zone: 0.0 }
+        Self { source, scale: unscaled(), dead_zone: 0.0, others: OtherKeys }
     }
 
     const fn keys([left, right, down, up]: [Key; 4]) -> Self {

@@ -22,6 +22,7 @@ mod capture;
 mod codes;
 mod devices;
 mod event;
+mod other_keys;
 mod player;
 mod read;
 mod state;

@@ -3,7 +3,7 @@ crate::error::codes! {
     NO_TYPE_ID = 204;
     /// A prefab is not loaded, or one that an instance names cannot be read.
     PREFAB_NOT_LOADED = 301;
-    /// A prefab contains an instance of itself.
+    /// A prefab contains an instance of itself, or a save would replace one that the scene uses.
     PREFAB_CYCLE = 302;
     /// A file names a component type that is not registered.
     UNKNOWN_TYPE = 307;
@@ -39,6 +39,4 @@ crate::error::codes! {
     DEFAULT_SCENE = 2306;
     /// The entity or component does not come from a prefab.
     NOT_AN_INSTANCE = 2307;
-    /// A save has replaced a file that had comments.
-    COMMENTS_DROPPED = 2308;
 }

@@ -1,6 +1,7 @@
 //! Between the file reader's values and serde's, which custom fields and migrations use.
 
 use ignifx_format::Data;
+use ignifx_format::scene::Op;
 use serde_json::Value as Json;
 
 /// Fails only for a number that is not finite as an `f64`.
@@ -16,7 +17,36 @@ pub(super) fn to_serde(data: &Data) -> serde_json::Result<Json> {
                 members.iter().map(|(key, value)| Ok((key.to_string(), to_serde(value)?)));
             Json::Object(members.collect::<serde_json::Result<_>>()?)
         }
+        Data::Commented(_) => to_serde(data.clone().bare_mut())?,
     })
+}
+
+/// The value that `keys` lead to. An array takes an index as its key.
+pub(super) fn at<'j>(json: &'j mut Json, keys: &[String]) -> Option<&'j mut Json> {
+    keys.iter().try_fold(json, |json, key| match json {
+        Json::Array(items) => items.get_mut(key.parse::<usize>().ok()?),
+        _ => json.get_mut(key),
+    })
+}
+
+/// As [`Data::patch`], without a search through the keys. Gives the length that an edited list had.
+pub(super) fn patch(
+    json: &mut Json,
+    op: Op,
+    keys: &[String],
+    value: Option<Json>,
+) -> Option<Option<usize>> {
+    let (key, parents) = keys.split_last()?;
+    match (at(json, parents)?, value) {
+        (Json::Object(members), Some(value)) => _ = members.insert(key.clone(), value),
+        (Json::Object(members), None) => _ = members.swap_remove(key),
+        (Json::Array(items), value) => {
+            let length = items.len();
+            return op.edit_list(items, key, value).map(|()| Some(length));
+        }
+        _ => return None,
+    }
+    Some(None)
 }
 
 /// Keys are sorted, since a hash map gives them in another order each run.

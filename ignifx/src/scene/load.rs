@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use ignifx_format::{Problems, Severity};
+use ignifx_format::{Node, Problems, Severity};
 
 use super::plan::Plan;
 use super::problem::{Problem, log, verdict};
@@ -120,8 +120,10 @@ impl World {
         scene: Scene,
         key: &str,
     ) -> Result<Option<T>> {
-        let settings = self.scene_state().files.get(&scene).and_then(|it| it.settings.as_ref());
-        let read = |setting| super::json::to_serde(setting).and_then(serde_json::from_value);
+        let settings = self.scene_state().files.get(&scene).and_then(|it| it.get("settings"));
+        let read = |setting: Node<'_>| {
+            super::json::to_serde(&setting.into()).and_then(serde_json::from_value)
+        };
         settings.and_then(|it| it.get(key)).map(read).transpose().map_err(|why| {
             Error::new(
                 Code::WRONG_TYPE,

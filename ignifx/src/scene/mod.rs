@@ -48,6 +48,7 @@ pub use load::{SceneLoaded, SceneUnloaded, SceneUnloading};
 pub use options::{LoadOptions, SaveOptions};
 pub use prefab::Prefab;
 pub use problem::Problem;
+pub(crate) use problem::log;
 pub use revert::Property;
 pub use source::SceneSource;
 #[cfg(feature = "cli")]

@@ -68,10 +68,8 @@ pub(super) struct PlannedValue {
 /// What a component's entry said that its fields cannot hold.
 #[derive(Default)]
 pub(super) struct Notes {
-    /// Properties that the type does not have, at any depth.
-    pub unknown: Vec<Kept>,
-    /// Fields that lost something on the way in. They are written back so while unchanged.
-    pub lossy: Vec<Kept>,
+    /// At any depth, in written order.
+    pub kept: Vec<Kept>,
     /// The root file's overrides of fields that the type has.
     pub pins: Vec<Pin>,
     /// Its other overrides, which never apply.
@@ -83,6 +81,18 @@ pub(super) struct Kept {
     pub value: Data,
     /// Where the references in it resolve.
     pub scope: u32,
+    pub reason: Reason,
+}
+
+/// Why a field could not hold a [`Kept`] value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reason {
+    /// The type has no such property.
+    UnknownKey,
+    /// It is a reference that leads nowhere, and is written back while its place is empty.
+    Unresolved,
+    /// It lists the layers of a mask that this app does not have.
+    UnknownLayers,
 }
 
 /// An override of a field, which stays one until it is reverted.
@@ -91,8 +101,8 @@ pub(super) struct Pin {
     pub keys: Vec<String>,
     pub op: Op,
     pub source: NodeId,
-    /// Whether its value lost something on the way in, or had no place to go.
-    pub is_lossy: bool,
+    /// Whether its value had no place to go.
+    pub is_skipped: bool,
 }
 
 /// Stands for the entity or component at `index` of a plan. No slot has this generation.

@@ -90,10 +90,10 @@ pub(super) fn verdict<T>(value: Option<T>, problems: Problems) -> Result<(T, Vec
     Err(Error::new(first.code(), lines.join("\n")))
 }
 
-pub(super) fn log(warnings: &[impl fmt::Display]) {
+pub(crate) fn log(warnings: &[impl fmt::Display]) {
     const LOGGED: usize = 20;
     warnings.iter().take(LOGGED).for_each(|warning| tracing::warn!("{warning}"));
     if warnings.len() > LOGGED {
-        tracing::warn!("and {} more warnings about the same scene", warnings.len() - LOGGED);
+        tracing::warn!("and {} more warnings about the same file", warnings.len() - LOGGED);
     }
 }

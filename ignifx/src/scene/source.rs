@@ -87,7 +87,7 @@ pub(super) fn gather(
     Bundle::gather(SceneFile::read(source, problems)?, read, problems)
 }
 
-pub(super) fn read_file(path: &Path) -> Result<Arc<Source>, Problem> {
+fn read_file(path: &Path) -> Result<Arc<Source>, Problem> {
     Source::decode(&path.display().to_string(), read_bytes(path)?)
 }
 

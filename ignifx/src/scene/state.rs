@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Weak;
 
 use ignifx_format::scene::keys;
-use ignifx_format::{Data, Node};
+use ignifx_format::{Comments, Data, Json, Node, Problems};
 use rustc_hash::FxHashMap;
 
 use super::plan::{Handles, Plan};
@@ -32,33 +32,48 @@ pub(super) struct SceneRecord {
     pub address: Option<String>,
     /// The path that it was loaded by, if it has no address.
     pub file: Option<std::path::PathBuf>,
-    /// Its keys other than the format, the name and the entities.
-    pub engine_version: Option<Data>,
-    pub settings: Option<Data>,
-    pub unknown: Vec<(String, Data)>,
+    /// What its file says besides the entities, with the comments on that.
+    pub header: Option<Json>,
     pub warnings: Vec<Problem>,
 }
 
 impl SceneRecord {
     /// With what `root`, the file's outermost object, says besides its entities.
     pub fn of(root: Node<'_>) -> Self {
-        let unknown = keys::unknown(root, &keys::FILE).map(|(key, it)| (key.into(), it.into()));
-        Self {
-            address: None,
-            file: None,
-            engine_version: keys::get(root, "engineVersion").map(Data::from),
-            settings: keys::get(root, "settings").map(Data::from),
-            unknown: unknown.collect(),
-            warnings: Vec::new(),
+        let (mut comments, entities) = (Comments::of(root), keys::get(root, "entities"));
+        if root.has_comments() {
+            entities
+                .and_then(Node::items)
+                .into_iter()
+                .flatten()
+                .for_each(|it| comments.discard(it));
         }
+        let mut members = Vec::new();
+        for key in keys::FILE {
+            let is_needed =
+                |it: &Node<'_>| matches!(key, "engineVersion" | "settings") || comments.any_in(*it);
+            let Some(node) = keys::get(root, key).filter(is_needed) else { continue };
+            let mut value =
+                if key == "entities" { Data::List(Vec::new()) } else { comments.copy(node) };
+            comments.attach(node, &mut value);
+            members.push((key.into(), value));
+        }
+        let unknown = keys::unknown(root, &keys::FILE);
+        members.extend(unknown.map(|(key, it)| (key.to_owned().into(), comments.copy(it))));
+        let mut header = Data::Object(members);
+        comments.attach(root, &mut header);
+        let header = header.to_json(root.source().name(), &mut Problems::default());
+        Self { address: None, file: None, header, warnings: Vec::new() }
+    }
+
+    /// One of the header's values.
+    pub fn get(&self, key: &str) -> Option<Node<'_>> {
+        self.header.as_ref()?.root().get(key)
     }
 
     /// The JSON from which [`of`](Self::of) makes it again.
-    pub fn header(&self) -> String {
-        let known = [("engineVersion", &self.engine_version), ("settings", &self.settings)];
-        let known = known.into_iter().filter_map(|(key, it)| Some((key.into(), it.clone()?)));
-        let unknown = self.unknown.iter().map(|(key, it)| (key.clone().into(), it.clone()));
-        Data::Object(known.chain(unknown).collect()).to_text()
+    pub fn header_text(&self) -> &str {
+        self.header.as_ref().map_or("{}", |header| header.source().text())
     }
 }
 

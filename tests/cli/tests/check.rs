@@ -95,3 +95,26 @@ fn another_kind_of_asset_is_checked_by_its_loader() {
     let ran = shell.expect(1, "check good.line.json bad.line.json");
     assert_eq!(ran.says("--> bad.line.json:2:11").stdout, "checked 2 files: 1 error, 0 warnings\n");
 }
+
+#[test]
+fn a_misspelt_key_in_a_data_asset_is_listed_once_whoever_names_the_asset() {
+    let shell = Shell::new();
+    shell.write("assets/a.line.json", "{\"text\": \"hi\",\n \"txet\": 1, \"$comment\": 2}");
+    let props = json!({ "line": { "$asset": "a.line.json" } });
+    shell.write("assets/b.scene.json", pretty(scene_with("game/Actor", props)));
+    for files in ["assets/a.line.json", "assets/b.scene.json", "assets"] {
+        let ran = shell.expect(0, &format!("check {files}"));
+        assert!(ran.stdout.ends_with("0 errors, 1 warning\n"), "{ran:?}");
+        ran.says("warning[IGX-0607]").says("a.line.json:2:2").says("did you mean `text`?");
+    }
+}
+
+#[test]
+fn a_problem_on_a_long_line_has_its_place_and_no_excerpt() {
+    let shell = Shell::new();
+    let scene = scene_of(json!({ "name": "é".repeat(6000), "nmae": 1 })).to_string();
+    shell.write("a.json", &scene);
+    let column = scene.split_once("\"nmae\"").unwrap().0.chars().count() + 1;
+    let ran = shell.expect(0, "check a.json");
+    assert!(!ran.says(&format!("a.json:1:{column}")).stderr.contains('é'));
+}

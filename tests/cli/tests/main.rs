@@ -4,5 +4,6 @@ mod check;
 mod fmt;
 mod replay;
 mod run;
+mod scene_files;
 mod schema;
 mod shell;

@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ignifx_format::scene::{Bundle, SceneFile};
-use ignifx_format::{Problems, Source};
+use ignifx_format::{Problems, Severity, Source};
 use rustc_hash::FxHashMap;
 
+use crate::capture::{Data, Loader, RecordWriter, Saver};
 use crate::scene::Prefab;
 use crate::scene::problem::verdict;
 use crate::scene::source::gather;
@@ -21,10 +22,36 @@ struct Text {
 }
 
 /// A file and the prefabs that it nests, as positions among the texts.
-#[derive(Capture, Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Document {
     root: usize,
     prefabs: BTreeMap<String, usize>,
+    /// See [`Bundle::checks_positions`]. The saved handles fit only the expansion that they came from.
+    checks_positions: bool,
+}
+
+impl Capture for Document {
+    fn copy(&self) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let mut record = RecordWriter::new(saver);
+        record.put("root", &self.root)?;
+        record.put("prefabs", &self.prefabs)?;
+        if self.checks_positions {
+            record.put("checksPositions", &true)?;
+        }
+        Ok(record.finish())
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        Ok(Self {
+            root: data.load_entry("root", loader)?,
+            prefabs: data.load_entry("prefabs", loader)?,
+            checks_positions: data.get("checksPositions") == Some(&Data::Bool(true)),
+        })
+    }
 }
 
 #[derive(Capture, Default)]
@@ -47,7 +74,11 @@ impl Librarian {
     pub fn enter(&mut self, bundle: &Bundle) -> usize {
         let root = self.enter_file(&bundle.root);
         let prefabs = bundle.prefabs.iter().map(|(at, file)| (at.clone(), self.enter_file(file)));
-        let document = Document { root, prefabs: prefabs.collect() };
+        // It changes the expansion only under a stale hash.
+        let mut stale = Problems::default();
+        bundle.check_hashes(Severity::Warning, &mut stale);
+        let checks_positions = bundle.checks_positions && !stale.is_empty();
+        let document = Document { root, prefabs: prefabs.collect(), checks_positions };
         position(&mut self.documents, &mut self.library.documents, document)
     }
 
@@ -75,7 +106,8 @@ impl Library {
     pub fn read(&self, document: usize) -> Result<Bundle> {
         let missing =
             || Error::new(Code::SAVE_MISMATCH, "the save lacks a scene file that it names");
-        let Document { root, prefabs } = self.documents.get(document).ok_or_else(missing)?;
+        let Document { root, prefabs, checks_positions } =
+            self.documents.get(document).ok_or_else(missing)?;
         let text_at = |address: &str| self.texts.get(*prefabs.get(address)?);
         let source = |it: &Text| Source::new(&it.name, &it.text);
         let mut read = |address: &str| {
@@ -84,6 +116,7 @@ impl Library {
         let mut problems = Problems::default();
         let root = source(self.texts.get(*root).ok_or_else(missing)?);
         let (mut bundle, _) = verdict(gather(root, &mut read, &mut problems), problems)?;
+        bundle.checks_positions = *checks_positions;
         // A prefab that was made from text is not named for its address.
         for (address, file) in &mut bundle.prefabs {
             let renamed = text_at(address).filter(|it| it.name != *address);

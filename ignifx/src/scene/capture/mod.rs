@@ -116,7 +116,7 @@ impl Capture for Scenes {
             scene,
             address: record.address.clone(),
             path: record.file.as_ref().map(|path| path.display().to_string()),
-            header: record.header(),
+            header: record.header_text().to_owned(),
         });
         let mut librarian = Librarian::default();
         let pending = Vec::from_iter(self.pending.iter().map(|(&scene, load)| SavedLoad {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use ignifx_format::code;
 use ignifx_format::rules::same_text;
-use ignifx_format::tape::Written;
+use ignifx_format::tape::{Parts, Written};
 
 use super::CheckedScene;
 pub use super::report::Report;
@@ -118,57 +118,66 @@ pub const fn check_keys(found: Found, version: u32, mut keys: &[&str], tape: &[u
     checker.report
 }
 
-/// That each value on the tape suits the place that `keys` lead to. `targets` are the types of the
-/// components that those values refer to.
+/// That each value on the tape suits the place that the keys of its group lead to. `targets` are the
+/// types of the components that those values refer to.
 pub const fn check_values(
     found: Found,
     version: u32,
-    (keys, is_override): (&[&str], bool),
+    is_override: bool,
     targets: &[Found],
     tape: &[u8],
 ) -> Report {
     let Some(info) = found else { return Report::EMPTY };
-    let (mut checker, values) = (Checker::new(info, targets), Written::open(tape));
     // Only the loader can run a migration.
-    let Age::Current = rules::age(info, version) else { return checker.report };
-    let mut each = values.parts();
-    match locate(info.schema, keys) {
-        Ok(Some(slot)) => checker.all(slot, values),
-        Ok(None) => {}
-        Err(schema) => {
-            while let Some(value) = each.take() {
-                match (is_override, schema) {
-                    (false, Some(schema)) => checker.unknown_key(schema, value),
-                    _ => checker.stray_override(schema, value),
+    let Age::Current = rules::age(info, version) else { return Report::EMPTY };
+    let mut checker = Checker::new(info, targets);
+    loop {
+        let mut groups = Written::open(tape).parts();
+        while let (Some(keys), Some(values)) = (groups.take(), groups.take()) {
+            let mut each = values.parts();
+            match locate(info.schema, keys.parts()) {
+                Ok(Some(slot)) => checker.all(slot, values),
+                Ok(None) => {}
+                Err(schema) => {
+                    while let Some(value) = each.take() {
+                        match (is_override, schema) {
+                            (false, Some(schema)) => checker.unknown_key(schema, value),
+                            _ => checker.stray_override(schema, value),
+                        }
+                    }
                 }
             }
         }
+        if !checker.looks_again() {
+            return checker.report;
+        }
     }
-    checker.report
 }
 
 /// What `keys` lead to, if the compiler can tell. An error has the struct that lacks a key, if that
 /// is what went wrong.
 const fn locate(
     schema: &'static Schema,
-    keys: &[&str],
+    mut keys: Parts<'_>,
 ) -> Result<Option<Slot>, Option<&'static Schema>> {
-    let [first, rest @ ..] = keys else { return Ok(None) };
-    let Some(index) = rules::find_field(schema, first) else { return Err(Some(schema)) };
-    let (mut slot, mut keys) = (Slot::of(&schema.fields[index]), rest);
+    let Some(first) = keys.take() else { return Ok(None) };
+    let Some(index) = rules::find_field(schema, first.key()) else { return Err(Some(schema)) };
+    let mut slot = Slot::of(&schema.fields[index]);
     if slot.field.options.transient {
         return Ok(None);
     }
-    while let [key, rest @ ..] = keys {
+    while let Some(key) = keys.take() {
         match rules::inside(slot.kind) {
             Inside::Items(item) => slot.kind = item,
             Inside::Fields(record) => {
                 let Some(schema) = record.const_schema() else { return Ok(None) };
-                let Some(index) = rules::find_field(schema, key) else { return Err(Some(schema)) };
+                let Some(index) = rules::find_field(schema, key.key()) else {
+                    return Err(Some(schema));
+                };
                 slot = Slot::of(&schema.fields[index]);
             }
             Inside::Numbers(count) => {
-                if !matches!(usize::from_str_radix(key, 10), Ok(index) if index < count) {
+                if !matches!(usize::from_str_radix(key.key(), 10), Ok(index) if index < count) {
                     return Err(None);
                 }
                 let is_color = matches!(rules::unwrapped(slot.kind), Kind::Color);
@@ -178,7 +187,6 @@ const fn locate(
             Inside::Data => return Ok(None),
             Inside::Nothing => return Err(None),
         }
-        keys = rest;
     }
     Ok(Some(slot))
 }

@@ -1,7 +1,7 @@
 //! Walks values in const evaluation. The rules decide; this enters containers and words problems.
 
 use ignifx_format::code;
-use ignifx_format::rules::{find_name, same_text};
+use ignifx_format::rules::{find_name, is_annotation, same_text};
 use ignifx_format::tape::{Link, Room, Written};
 
 use super::report::Report;
@@ -58,10 +58,15 @@ impl<'a> Checker<'a> {
                 self.value(slot, value);
             }
         }
-        if self.report.count() > 0 && !self.is_thorough {
+    }
+
+    /// Starts afresh on every value, if the telling ones have shown a problem.
+    pub const fn looks_again(&mut self) -> bool {
+        let is_needed = self.report.count() > 0 && !self.is_thorough;
+        if is_needed {
             (self.report, self.is_thorough) = (Report::EMPTY, true);
-            self.all(slot, values);
         }
+        is_needed
     }
 
     const fn value(&mut self, slot: Slot, value: Written<'_>) {
@@ -155,6 +160,9 @@ impl<'a> Checker<'a> {
     }
 
     pub const fn unknown_key(&mut self, schema: &Schema, member: Written<'_>) {
+        if is_annotation(member.key()) {
+            return;
+        }
         self.report.begin(code::UNKNOWN_KEY, member.key_place());
         self.report.say(&["`", schema.name, "` has no `", member.key(), "`"]);
         self.list_fields(schema);

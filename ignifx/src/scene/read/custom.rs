@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use ignifx_format::scene::keys;
 use ignifx_format::{Node, View};
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
 use super::value::Decoder;
+use crate::scene::json::at;
 use crate::schema::{CustomKind, Path};
 
 /// A member that the type did not write back.
 struct Suspect<'n> {
+    /// Those that the type did write beside it.
+    known: &'n Map<String, Json>,
     keys: Vec<String>,
     key: Node<'n>,
     value: Node<'n>,
@@ -25,7 +27,8 @@ impl Decoder<'_> {
         if !json.is_object() && !json.is_array() {
             return;
         }
-        let (Some(written), mut suspects) = (kind.rewrite(json), Suspects::new()) else { return };
+        let Some(written) = kind.rewrite(json) else { return };
+        let mut suspects = Suspects::new();
         find_suspects(node, &written, &Path::Root, &mut suspects);
         for alike in suspects.into_values() {
             // An alias is not written back either, but the type minds what it holds.
@@ -34,16 +37,16 @@ impl Decoder<'_> {
                 at(&mut spoilt, keys).into_iter().for_each(|it| *it = json!([{"": []}, true]));
             }
             if kind.rewrite(&spoilt).is_some_and(|it| it == written) {
-                for Suspect { keys, key, value } in alike {
-                    self.problems.push(keys::unknown_key(key, &self.place(path), []));
-                    self.keep([path.keys(), keys].concat(), value);
+                for Suspect { known, keys, key, value } in alike {
+                    let (owner, known) = (self.place(path), known.keys().map(String::as_str));
+                    self.unknown_key([path.keys(), keys].concat(), (key, value), &owner, known);
                 }
             }
         }
     }
 }
 
-fn find_suspects<'n>(node: Node<'n>, written: &Json, path: &Path<'_>, found: &mut Suspects<'n>) {
+fn find_suspects<'n>(node: Node<'n>, written: &'n Json, path: &Path<'_>, found: &mut Suspects<'n>) {
     match (node.view(), written) {
         (View::List(items), Json::Array(written)) => {
             for (index, (item, written)) in items.zip(written).enumerate() {
@@ -56,7 +59,7 @@ fn find_suspects<'n>(node: Node<'n>, written: &Json, path: &Path<'_>, found: &mu
                 match written.get(key.text()) {
                     Some(written) => find_suspects(value, written, &path, found),
                     None => {
-                        let suspect = Suspect { keys: path.keys(), key, value };
+                        let suspect = Suspect { known: written, keys: path.keys(), key, value };
                         found.entry(key.text()).or_default().push(suspect);
                     }
                 }
@@ -64,11 +67,4 @@ fn find_suspects<'n>(node: Node<'n>, written: &Json, path: &Path<'_>, found: &mu
         }
         _ => {}
     }
-}
-
-fn at<'j>(json: &'j mut Json, keys: &[String]) -> Option<&'j mut Json> {
-    keys.iter().try_fold(json, |json, key| match json {
-        Json::Array(items) => items.get_mut(key.parse::<usize>().ok()?),
-        _ => json.get_mut(key),
-    })
 }

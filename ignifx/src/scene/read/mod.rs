@@ -1,6 +1,7 @@
 //! From an expanded file to a [`Plan`]. Nothing here changes the world.
 
 mod custom;
+mod kept;
 mod props;
 mod spot;
 mod value;
@@ -19,6 +20,7 @@ use crate::assets::AnyAsset;
 use crate::schema::Reflect;
 use crate::world::{KindId, panic_error};
 use crate::{Code, Result, Transform, Uid, World};
+use kept::KeptValues;
 use props::PropsReader;
 use value::{Decoder, Origin};
 
@@ -45,8 +47,7 @@ pub(super) fn compile(
         problems: std::mem::take(problems),
         origin: Origin::default(),
         owner: "",
-        unknown: Vec::new(),
-        is_lossy: false,
+        kept: Vec::new(),
         has_references: false,
     };
     let mut plan = Plan {
@@ -83,7 +84,10 @@ impl Plan {
     fn add_entity(&mut self, decoder: &mut Decoder<'_>, entity: &Entity<'_>) {
         let (given, entry) = (&entity.properties, decoder.expansion.entity_entry(entity));
         let layer = given.layer.map_or(Some(0), |name| decoder.layer(name));
-        self.needed_for_saving |= layer.is_none();
+        let has_lost_its_parent = entry.parent.is_some() && entity.parent.is_none();
+        let has_comments =
+            decoder.expansion.file(entity.scope).json.node(entry.node).has_comments();
+        self.needed_for_saving |= layer.is_none() || has_lost_its_parent || has_comments;
         let tags = given.tags.and_then(Node::items).into_iter().flatten();
         self.entities.push(PlannedEntity {
             name: entity.name().into(),
@@ -122,9 +126,18 @@ impl Plan {
                 understudies.entry(kind).or_insert_with(|| understudy(decoder.world, kind));
             let outcome =
                 understudy.as_mut().map_err(|error| error.clone()).and_then(|understudy| {
-                    let (values, notes) = (&mut self.values, Notes::default());
-                    let notes = PropsReader { decoder, component_type, values, first, notes }
-                        .read(component);
+                    let (values, notes, kept) =
+                        (&mut self.values, Notes::default(), KeptValues::default());
+                    let notes = PropsReader {
+                        decoder,
+                        component_type,
+                        values,
+                        first,
+                        notes,
+                        kept,
+                        is_mid_batch: false,
+                    }
+                    .read(component);
                     for planned in &self.values[first..] {
                         let (field, schema) =
                             (planned.field as usize, component_type.info().schema);
@@ -158,10 +171,7 @@ impl Plan {
 
 impl Notes {
     fn is_empty(&self) -> bool {
-        self.unknown.is_empty()
-            && self.lossy.is_empty()
-            && self.pins.is_empty()
-            && self.skipped.is_empty()
+        self.kept.is_empty() && self.pins.is_empty() && self.skipped.is_empty()
     }
 }
 

@@ -3,13 +3,15 @@
 use std::mem::take;
 use std::panic::catch_unwind;
 
+use ignifx_format::rules::same_name;
 use ignifx_format::scene::{Component, Op, Patch};
 use ignifx_format::{Data, Node, Problem, Problems, code, did_you_mean};
 
+use super::kept::KeptValues;
 use super::spot::{Holder, Spot, edit, reach};
 use super::value::{Decoder, Origin};
-use crate::scene::json::{from_serde, to_serde};
-use crate::scene::plan::{Kept, Notes, Pin, PlannedValue};
+use crate::scene::json::{self, from_serde, to_serde};
+use crate::scene::plan::{Notes, Pin, PlannedValue, Reason};
 use crate::scene::rules::{self, Age};
 use crate::scene::write::Encoder;
 use crate::schema::{Kind, Path, Range, Schema, Value};
@@ -24,6 +26,9 @@ pub(super) struct PropsReader<'r, 'c> {
     /// Where this component's values begin.
     pub first: usize,
     pub notes: Notes,
+    pub kept: KeptValues,
+    /// Whether the override at hand has others of its [batch](batches) before and after it.
+    pub is_mid_batch: bool,
 }
 
 impl PropsReader<'_, '_> {
@@ -38,14 +43,12 @@ impl PropsReader<'_, '_> {
             (info.name, Origin { scope: component.scope, instance: None });
 
         match self.decoder.problems.take(needs_migration(info, version, place)) {
-            Some(false) => props.into_iter().for_each(|props| self.props(props, component.scope)),
+            Some(false) => props.into_iter().for_each(|props| self.props(props)),
             Some(true) => {
                 let migrated =
                     self.decoder.problems.take(migrate(info, version, &as_written(), place));
                 if let Some(props) = migrated {
-                    self.through(&props, place, MIGRATED, |this, it| {
-                        this.props(it, component.scope)
-                    });
+                    self.through(&props, place, MIGRATED, Self::props);
                 }
             }
             None => return self.notes,
@@ -53,24 +56,30 @@ impl PropsReader<'_, '_> {
 
         // An old override is migrated among the old properties, which it may be combined with.
         let mut old_props = None;
-        for patch in &component.patches {
+        for batch in batches(&component.patches) {
+            let patch = &batch[0];
             self.decoder.origin = Origin { scope: patch.scope, instance: Some(patch.instance) };
             let written_for = patch.schema_version;
             match self.decoder.problems.take(needs_migration(info, written_for, patch.path)) {
-                Some(false) => self.patch(patch, patch.op(), patch.keys, patch.value),
+                Some(false) => {
+                    for (at, patch) in batch.iter().enumerate() {
+                        self.is_mid_batch = at > 0 && at + 1 < batch.len();
+                        self.patch(patch, patch.op(), patch.keys, patch.value);
+                    }
+                }
                 Some(true) if written_for == version => {
-                    self.old_patch(patch, version, old_props.get_or_insert_with(as_written));
+                    self.old_patches(batch, old_props.get_or_insert_with(as_written));
                 }
                 Some(true) => {
-                    if patch.source.schema_version.is_none() {
+                    for patch in batch.iter().filter(|it| it.source.schema_version.is_none()) {
                         self.decoder.problems.push(assumed_old(info, patch.path));
                     }
-                    self.old_patch(patch, written_for, &mut Data::Object(Vec::new()));
+                    self.old_patches(batch, &mut Data::Object(Vec::new()));
                 }
                 None => {}
             }
         }
-        self.notes.unknown = take(&mut self.decoder.unknown);
+        self.notes.kept = self.kept.into_list();
         self.notes
     }
 
@@ -79,18 +88,16 @@ impl PropsReader<'_, '_> {
     }
 
     #[inline]
-    fn props(&mut self, props: Node<'_>, scope: u32) {
+    fn props(&mut self, props: Node<'_>) {
         self.decoder.fields(self.schema(), props, &Path::Root, |decoder, index, field, node| {
-            (decoder.is_lossy, decoder.has_references) = (false, false);
+            decoder.has_references = false;
             let path = Path::Field(&Path::Root, field.key);
             if let Some(value) = decoder.value(&field.kind, field.options.range(), node, &path) {
                 let has_references = decoder.has_references;
                 self.values.push(PlannedValue { field: index as u32, has_references, value });
             }
-            if decoder.is_lossy {
-                self.notes.lossy.push(Kept { keys: path.keys(), value: node.into(), scope });
-            }
         });
+        self.kept.add(take(&mut self.decoder.kept));
     }
 
     /// Reads `data` as if it stood at `place`.
@@ -119,17 +126,18 @@ impl PropsReader<'_, '_> {
         match Spot::locate(schema, keys) {
             Some(spot) if spot.is_transient => {}
             Some(spot) => {
-                let is_lossy = self.apply(patch, op, &spot, value).unwrap_or_else(|| {
-                    // Among its field's other overrides, in another order, it might apply.
+                // Among its field's other overrides, in another order, it might apply.
+                let is_skipped = self.apply(patch, op, &spot, value).is_none();
+                if is_skipped {
                     self.decoder.problems.push(skipped());
-                    true
-                });
-                let pin = Pin { keys: spot.keys, op, source: patch.source.node, is_lossy };
+                }
+                let pin = Pin { keys: spot.keys, op, source: patch.source.node, is_skipped };
                 return self.notes.pins.extend(is_outermost.then_some(pin));
             }
             None => {
                 if let (Some(value), [_]) = (value, keys) {
-                    self.decoder.keep(keys.to_vec(), value);
+                    self.decoder.keep(keys.to_vec(), value.into(), Reason::UnknownKey);
+                    self.kept.add(take(&mut self.decoder.kept));
                 }
                 let hint = did_you_mean(&keys[0], schema.fields.iter().map(|field| field.key))
                     .filter(|_| rules::find_field(schema, &keys[0]).is_none());
@@ -139,35 +147,28 @@ impl PropsReader<'_, '_> {
         self.notes.skipped.extend(is_outermost.then_some(patch.source.node));
     }
 
-    /// Gives whether the value was lossy, or `None` if the field has no such place just now.
+    /// Gives `None` if the field has no such place just now.
     fn apply(
         &mut self,
         patch: &Patch<'_>,
         op: Op,
         spot: &Spot,
         node: Option<Node<'_>>,
-    ) -> Option<bool> {
+    ) -> Option<()> {
         let Spot { index, field, keys, .. } = spot;
-        let known_before = self.decoder.unknown.len();
-        self.notes.lossy.retain(|kept| kept.keys[0] != field.key);
-        self.decoder.is_lossy = false;
-        let value = match (node, spot.kind) {
-            (Some(node), Some((kind, range))) => {
-                let Some(value) = with_path(keys, &Path::Root, &mut |path| {
-                    self.decoder.value(kind, range, node, path)
-                }) else {
-                    return Some(false);
-                };
-                Some(value)
-            }
-            _ => None,
+        let value = node.zip(spot.kind).map(|(node, (kind, range))| {
+            with_path(keys, &Path::Root, &mut |path| self.decoder.value(kind, range, node, path))
+        });
+        let brought = take(&mut self.decoder.kept);
+        let value = match value {
+            // The error has been reported.
+            Some(None) => return Some(()),
+            value => value.flatten(),
         };
-        let is_lossy = self.decoder.is_lossy;
-        let brought = self.decoder.unknown.split_off(known_before);
         let Some(holder) = spot.holder else {
-            follow_patch(&mut self.decoder.unknown, brought, op, keys, None);
+            self.kept.follow(brought, op, keys, None);
             self.set(*index, value);
-            return Some(is_lossy);
+            return Some(());
         };
 
         let (component_type, place) = (self.component_type, patch.value.unwrap_or(patch.path));
@@ -179,8 +180,8 @@ impl PropsReader<'_, '_> {
             None => self.edit_json(held, holder, op, keys, node, place),
         });
         self.set(*index, Some(whole));
-        follow_patch(&mut self.decoder.unknown, brought, op, keys, length?);
-        Some(is_lossy)
+        self.kept.follow(brought, op, keys, length?);
+        Some(())
     }
 
     /// Edits a list, a map or a record. Gives the length that it had, if it is a list.
@@ -214,6 +215,12 @@ impl PropsReader<'_, '_> {
         part: Option<Node<'_>>,
         place: Node<'_>,
     ) -> Option<Option<usize>> {
+        if let (true, Value::Custom(json)) = (self.is_mid_batch, &mut *held)
+            && let Ok(part) = part.map(|part| to_serde(&part.into())).transpose()
+            && let Some(length) = json::patch(json, op, &keys[depth..], part)
+        {
+            return Some(length);
+        }
         let mut json = match (kind, &*held) {
             // With the defaults of what is left out.
             (Kind::Custom(custom), Value::Custom(json)) => from_serde(&custom.rewrite(json)?),
@@ -226,14 +233,13 @@ impl PropsReader<'_, '_> {
             _ => None,
         };
         json.patch(op, &keys[depth..], part.map(Data::from))?;
-        let known_before = self.decoder.unknown.len();
         self.through(&json, place, "", |this, node| {
             let mut read = |path: &Path<'_>| this.decoder.value(kind, range, node, path);
             if let Some(value) = with_path(&keys[..depth], &Path::Root, &mut read) {
                 *held = value;
             }
         });
-        self.decoder.unknown.truncate(known_before);
+        self.decoder.kept.clear();
         Some(length)
     }
 
@@ -249,16 +255,31 @@ impl PropsReader<'_, '_> {
         self.values.extend(value.map(|value| PlannedValue { field, has_references: true, value }));
     }
 
-    /// Turns an override of `old_props` into overrides of each field that it affects today.
-    fn old_patch(&mut self, patch: &Patch<'_>, version: u32, old_props: &mut Data) {
+    /// Turns overrides of one of `old_props` into overrides of each field that they affect today.
+    fn old_patches(&mut self, batch: &[Patch<'_>], old_props: &mut Data) {
+        // If they are not finite, migrating them has failed already.
+        let Ok(mut patched) = to_serde(old_props) else { return };
+        let mut applied = Vec::new();
+        for patch in batch {
+            let mut keys = patch.keys.to_vec();
+            let spelled =
+                patched.as_object().and_then(|all| all.keys().find(|it| same_name(it, &keys[0])));
+            spelled.cloned().into_iter().for_each(|field| keys[0] = field);
+            match patch.value.map(|value| to_serde(&value.into())).transpose() {
+                Ok(value) => match json::patch(&mut patched, patch.op(), &keys, value) {
+                    Some(_) => applied.push(patch),
+                    None => self.patch(patch, patch.op(), patch.keys, patch.value),
+                },
+                Err(_) => self.decoder.problems.push(not_finite(patch.path)),
+            }
+        }
+        let Some((patch, earlier)) = applied.split_last() else { return };
         let info = self.component_type.info();
-        let migrated = |props: &Data| migrate(info, version, props, patch.path);
+        let migrated = |props: &Data| migrate(info, patch.schema_version, props, patch.path);
         let mut without = old_props.clone();
         without.patch_props(Op::Remove, &patch.keys[..1], None);
         let before = [migrated(old_props).ok(), migrated(&without).ok()];
-        if old_props.patch_props(patch.op(), patch.keys, patch.value.map(Data::from)).is_none() {
-            return self.patch(patch, patch.op(), patch.keys, patch.value);
-        }
+        *old_props = from_serde(&patched);
         let Some(after) = self.decoder.problems.take(migrated(old_props)) else { return };
         let mut affected = std::collections::BTreeSet::new();
         for props in before.iter().flatten().chain([&after]) {
@@ -276,34 +297,29 @@ impl PropsReader<'_, '_> {
                 None => self.patch(patch, Op::Remove, &keys, None),
             }
         }
+        // What the last one could not do, none of them has done.
+        if self.notes.skipped.last() == Some(&patch.source.node) {
+            let last = self.notes.skipped.len() - 1;
+            self.notes.skipped.splice(last..last, earlier.iter().map(|it| it.source.node));
+        }
     }
 }
 
-/// Brings the places of unknown keys into line with an override at `keys`, whose value has `brought`
-/// more. `length` is that of the list that it edits, if it edits one.
-fn follow_patch(
-    unknown: &mut Vec<Kept>,
-    mut brought: Vec<Kept>,
-    op: Op,
-    keys: &[String],
-    length: Option<usize>,
-) {
-    let last = keys.len() - 1;
-    if op != Op::Add || length.is_none() {
-        unknown.retain(|kept| !kept.keys.starts_with(keys));
-    }
-    if let Some(length) = length.filter(|_| op != Op::Replace) {
-        let at = keys[last].parse().unwrap_or(length);
-        for kept in unknown.iter_mut().filter(|kept| kept.keys.starts_with(&keys[..last])) {
-            if let Some(key) = kept.keys.get_mut(last)
-                && let Some(index) = key.parse::<usize>().ok().filter(|index| *index >= at)
-            {
-                *key = if op == Op::Add { index + 1 } else { index.saturating_sub(1) }.to_string();
-            }
-        }
-        brought.iter_mut().for_each(|kept| kept.keys[last] = at.to_string());
-    }
-    unknown.append(&mut brought);
+/// The overrides one by one, but for long runs within one field. A migration or serde goes through
+/// the whole field, so such a run has that done at its ends alone.
+fn batches<'p, 'a>(patches: &'p [Patch<'a>]) -> impl Iterator<Item = &'p [Patch<'a>]> {
+    const LONG: usize = 32;
+    let is_run = |a: &Patch<'_>, b: &Patch<'_>| {
+        (a.instance, a.schema_version, &a.keys[0]) == (b.instance, b.schema_version, &b.keys[0])
+            && a.keys.len().min(b.keys.len()) > 1
+    };
+    patches
+        .chunk_by(is_run)
+        .flat_map(|run| run.chunks(if run.len() < LONG { 1 } else { run.len() }))
+}
+
+fn not_finite(place: Node<'_>) -> Problem {
+    place.error(code::NOT_FINITE, "a property has a number too large to be finite")
 }
 
 fn assumed_old(info: &TypeInfo, place: Node<'_>) -> Problem {
@@ -333,7 +349,7 @@ fn needs_migration(info: &TypeInfo, version: u32, place: Node<'_>) -> Result<boo
 fn migrate(info: &TypeInfo, from: u32, props: &Data, place: Node<'_>) -> Result<Data, Problem> {
     let (Some(migrate), Ok(serde_json::Value::Object(mut props))) = (info.migrate, to_serde(props))
     else {
-        return Err(place.error(code::NOT_FINITE, "a property has a number too large to be finite"));
+        return Err(not_finite(place));
     };
     let outcome = catch_unwind(move || migrate(from, &mut props).map(|()| props));
     let outcome = outcome.unwrap_or_else(|payload| Err(crate::world::panic_error(&*payload)));

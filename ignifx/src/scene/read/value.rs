@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::collections::BTreeMap;
 
 use glam::{Quat, Vec2, Vec3, Vec4};
+use ignifx_format::rules::is_annotation;
 use ignifx_format::scene::{Expansion, address, keys};
 use ignifx_format::{Data, Node, Problem, Problems, code, did_you_mean};
 use rustc_hash::FxHashMap;
@@ -11,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::assets::AnyAsset;
 use crate::scene::json::to_serde;
 use crate::scene::layers;
-use crate::scene::plan::{Kept, placeholder};
+use crate::scene::plan::{Kept, Reason, placeholder};
 use crate::scene::rules::{self, Accepted, Fault, Literal};
 use crate::schema::{Color, Curve, FieldInfo, Kind, LayerMask, Path, Range, Schema, Value};
 use crate::world::KindId;
@@ -36,8 +37,7 @@ pub(super) struct Decoder<'c> {
     /// The type that is being read, for messages.
     pub owner: &'static str,
     /// What was found since the caller last took these.
-    pub unknown: Vec<Kept>,
-    pub is_lossy: bool,
+    pub kept: Vec<Kept>,
     pub has_references: bool,
 }
 
@@ -55,8 +55,9 @@ impl Decoder<'_> {
         for (key, value) in object.members().into_iter().flatten() {
             let Some(index) = rules::find_field(schema, key.text()) else {
                 let known = schema.fields.iter().map(|field| field.key);
-                self.problems.push(keys::unknown_key(key, &format!("`{}`", schema.name), known));
-                self.keep(Path::Field(path, key.text()).keys(), value);
+                let (keys, owner) =
+                    (Path::Field(path, key.text()).keys(), format!("`{}`", schema.name));
+                self.unknown_key(keys, (key, value), &owner, known);
                 continue;
             };
             let field = &schema.fields[index];
@@ -71,8 +72,22 @@ impl Decoder<'_> {
         }
     }
 
-    pub fn keep(&mut self, keys: Vec<String>, value: Node<'_>) {
-        self.unknown.push(Kept { keys, value: value.into(), scope: self.origin.scope });
+    /// Reports and keeps a member that is none of the `known` ones.
+    pub fn unknown_key<'k>(
+        &mut self,
+        keys: Vec<String>,
+        (key, value): (Node<'_>, Node<'_>),
+        owner: &str,
+        known: impl IntoIterator<Item = &'k str>,
+    ) {
+        if !is_annotation(key.text()) {
+            self.problems.push(keys::unknown_key(key, owner, known));
+        }
+        self.keep(keys, value.into(), Reason::UnknownKey);
+    }
+
+    pub fn keep(&mut self, keys: Vec<String>, value: Data, reason: Reason) {
+        self.kept.push(Kept { keys, value, scope: self.origin.scope, reason });
     }
 
     /// The value, or `None` once an error has been reported.
@@ -140,8 +155,17 @@ impl Decoder<'_> {
             }
             Kind::LayerMask => {
                 self.items(&Kind::Str, range, node, path)?;
-                let layers = node.items()?.filter_map(|name| self.layer(name));
-                Some(Value::LayerMask(layers.fold(LayerMask::NOTHING, LayerMask::with)))
+                let (mut mask, mut unknown) = (LayerMask::NOTHING, Vec::new());
+                for name in node.items()? {
+                    match self.layer(name) {
+                        Some(layer) => mask = mask.with(layer),
+                        None => unknown.push(name.into()),
+                    }
+                }
+                if !unknown.is_empty() {
+                    self.keep(path.keys(), Data::List(unknown), Reason::UnknownLayers);
+                }
+                Some(Value::LayerMask(mask))
             }
             Kind::Curve => {
                 let (_, keys) = node.members()?.next()?;
@@ -195,7 +219,6 @@ impl Decoder<'_> {
             );
             let problem = problem.warning().suggest("declare it with `AppBuilder::layers`");
             self.problems.push(problem.maybe_suggest(did_you_mean(name.text(), known)));
-            self.is_lossy = true;
         }
         layer
     }
@@ -216,10 +239,13 @@ impl Decoder<'_> {
             Ok(Some(index)) => index,
             Ok(None) => return Some(Value::None),
             Err((why, hint)) => {
-                self.warn(node, path, &format!("is left empty: {why}"), hint);
-                return Some(Value::None);
+                return self.lose(node, path, &format!("is left empty: {why}"), hint);
             }
         };
+        if let Some((why, fix)) = self.expansion.doubt(scope, instance, target) {
+            let problem = node.error(code::STALE_INSTANCE, format!("{} {why}", self.place(path)));
+            self.problems.push(problem.warning().suggest(fix));
+        }
         self.has_references = true;
         let Kind::ComponentRef(wanted) = kind else {
             return Some(Value::Entity(Entity(placeholder(index))));
@@ -236,7 +262,7 @@ impl Decoder<'_> {
             }
             // The unknown type has been reported.
             None => {
-                self.is_lossy = true;
+                self.keep(path.keys(), node.into(), Reason::Unresolved);
                 Some(Value::None)
             }
         }
@@ -290,7 +316,7 @@ impl Decoder<'_> {
         hint: Option<String>,
     ) -> Option<Value> {
         self.warn(node, path, why, hint);
-        self.is_lossy = true;
+        self.keep(path.keys(), node.into(), Reason::Unresolved);
         Some(Value::None)
     }
 

@@ -7,7 +7,7 @@ use ignifx_format::rules::same_name;
 use ignifx_format::scene::{
     Action, Applied, Bundle, Expansion, Override, Property, SceneFile, Target, keys,
 };
-use ignifx_format::{Data, Problems};
+use ignifx_format::{Comments, Data, Problems};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::assets::AnyAsset;
@@ -126,14 +126,17 @@ impl Strike {
     /// The bundle, with a root file that lacks what is struck out.
     fn apply(&self, bundle: &Bundle, problems: &mut Problems) -> Option<Bundle> {
         fn member<'d>(object: &'d mut Data, key: &str) -> Option<&'d mut Data> {
-            let Data::Object(members) = object else { return None };
-            members.iter_mut().find(|(name, _)| same_name(name, key)).map(|(_, value)| value)
+            let Data::Object(members) = object.bare_mut() else { return None };
+            members
+                .iter_mut()
+                .find(|(name, _)| same_name(name, key))
+                .map(|(_, value)| value.bare_mut())
         }
         let clear = |object: &mut Data, key| {
             member(object, key).into_iter().for_each(|it| *it = Data::Null)
         };
         let (json, entry) = (&bundle.root.json, &bundle.root.entities[self.entry]);
-        let mut file = Data::from(json.root());
+        let mut file = Comments::of(json.root()).copy(json.root());
         let entity = member(&mut file, "entities")?.at_mut(&[self.entry.to_string()])?;
         for property in &self.properties {
             clear(
@@ -147,12 +150,13 @@ impl Strike {
         }
         let instance = json.node(bundle.root.instances[entry.instance? as usize].node);
         if let Some(items) = keys::get(instance, "overrides").and_then(|list| list.items()) {
-            let left = items.filter(|item| !self.overrides.contains(&item.id()));
-            *member(member(entity, "instance")?, "overrides")? =
-                Data::List(left.map(Data::from).collect());
+            let mut is_kept = items.map(|item| !self.overrides.contains(&item.id()));
+            if let Data::List(left) = member(member(entity, "instance")?, "overrides")? {
+                left.retain(|_| is_kept.next() == Some(true));
+            }
         }
         let root = SceneFile::from_json(file.to_json(json.source().name(), problems)?, problems)?;
-        Some(Bundle { root: root.into(), prefabs: bundle.prefabs.clone() })
+        Some(Bundle { root: root.into(), ..bundle.clone() })
     }
 
     /// Gives the new plan the handles of the old, matching them by their entries in the files.

@@ -9,20 +9,29 @@ use ignifx_format::Data;
 use ignifx_format::json::NodeId;
 use ignifx_format::scene::Op;
 
+use super::comments::Reading;
 use crate::scene::plan::Pin;
 use crate::scene::rules::unwrapped;
 use crate::schema::{Kind, Schema};
 
 pub(super) enum Change<'d> {
-    /// An override to write, and the one that it takes over from.
-    Fresh { op: Op, keys: Vec<String>, value: Option<&'d Data>, was: Option<NodeId> },
+    /// An override to write.
+    Fresh {
+        op: Op,
+        keys: Vec<String>,
+        value: Option<&'d Data>,
+        /// The override that it takes over from, and how the value of that one was read.
+        was: Option<(NodeId, Reading<'d>)>,
+        /// Every override that it makes needless.
+        covers: Vec<NodeId>,
+    },
     /// An override to copy as it is.
     Verbatim(NodeId),
 }
 
 pub(super) fn diff<'d>(
-    schema: &Schema,
-    loaded: &Data,
+    schema: &'d Schema,
+    loaded: &'d Data,
     now: &'d Data,
     pins: &[Pin],
 ) -> Vec<Change<'d>> {
@@ -39,14 +48,14 @@ struct Differ<'d> {
 /// One key of a record or a map.
 #[derive(Default)]
 struct Member<'l, 'd> {
-    loaded: Option<&'l Data>,
+    loaded: Option<&'d Data>,
     now: Option<&'d Data>,
     /// The overrides at it, or inside it.
     within: Vec<&'l Pin>,
 }
 
 impl<'d> Differ<'d> {
-    fn record(&mut self, schema: &Schema, loaded: &Data, now: &'d Data, pins: &[&Pin]) {
+    fn record(&mut self, schema: &'d Schema, loaded: &'d Data, now: &'d Data, pins: &[&Pin]) {
         for field in schema.fields.iter().filter(|field| !field.options.transient) {
             let within =
                 pins.iter().filter(|pin| pin.keys[self.keys.len()] == field.key).copied().collect();
@@ -55,13 +64,13 @@ impl<'d> Differ<'d> {
         }
     }
 
-    fn member(&mut self, key: &str, kind: &Kind, member: Member<'_, 'd>) {
+    fn member(&mut self, key: &str, kind: &'d Kind, member: Member<'_, 'd>) {
         self.keys.push(key.to_owned());
         self.value(unwrapped(kind), member);
         self.keys.pop();
     }
 
-    fn value(&mut self, kind: &Kind, Member { loaded, now, within }: Member<'_, 'd>) {
+    fn value(&mut self, kind: &'d Kind, Member { loaded, now, within }: Member<'_, 'd>) {
         let here = within.iter().rfind(|pin| pin.keys.len() == self.keys.len());
         let is_unchanged = loaded == now;
         match (here, kind, loaded, now) {
@@ -84,7 +93,7 @@ impl<'d> Differ<'d> {
                 members.into_iter().for_each(|(key, member)| self.member(key, item, member));
             }
             // Edits to a list depend on their order, so they are kept or replaced as one.
-            _ if is_unchanged && (here.is_none() || within.iter().any(|pin| pin.is_lossy)) => {
+            _ if is_unchanged && (here.is_none() || within.iter().any(|pin| pin.is_skipped)) => {
                 self.changes.extend(within.iter().map(|pin| Change::Verbatim(pin.source)));
             }
             _ => {
@@ -99,8 +108,10 @@ impl<'d> Differ<'d> {
                     _ if here.is_some_and(|pin| pin.op == Op::Add) => Op::Add,
                     _ => Op::Replace,
                 };
-                let was = here.map(|pin| pin.source);
-                self.changes.push(Change::Fresh { op, keys: self.keys.clone(), value: now, was });
+                let was = here.map(|pin| (pin.source, Reading { loaded, kind: Some(kind) }));
+                let (keys, covers) =
+                    (self.keys.clone(), within.iter().map(|pin| pin.source).collect());
+                self.changes.push(Change::Fresh { op, keys, value: now, was, covers });
             }
         }
     }

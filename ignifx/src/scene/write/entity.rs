@@ -2,8 +2,10 @@
 
 use ignifx_format::limits::JSON_DEPTH;
 use ignifx_format::scene::{Property, keys};
-use ignifx_format::{Data, Node};
+use ignifx_format::{Comments, Data, Node};
 
+use super::comments::carry_props;
+use super::kept::Fields;
 use super::object;
 use super::outline::Outline;
 use super::value::{Encoder, Namer, floats};
@@ -24,14 +26,20 @@ impl<'w> Outline<'w> {
                 planned.scope,
             )
         });
+        let own = node.filter(|(.., scope)| *scope == 0);
+        self.comments.replace(own.map(|(node, ..)| Comments::of(node)).unwrap_or_default());
         let [name, active, is_static, layer, tags, position, rotation, scale] =
             Property::ALL.map(|property| {
                 let value = self.property(entity, property)?;
+                if let Some(overruled) = instance.and_then(|it| self.overruled(it, property)) {
+                    return Ok(Some(overruled));
+                }
                 let is_written = match (property, instance) {
                     (
                         Property::Active | Property::Static | Property::Layer | Property::Tags,
                         Some(origin),
                     ) => self.is_set_on_entry(origin, property),
+                    _ if self.commented(node, property.key()).is_some() => true,
                     (Property::Active, _) => !world.is_active(entity),
                     (Property::Static, _) => world.is_static(entity),
                     (Property::Layer, _) => value != Data::Text(layers::name(world, 0)),
@@ -52,19 +60,15 @@ impl<'w> Outline<'w> {
         let values = [
             self.name(entity.into()).map(Data::Text),
             name?,
-            Some(
-                world
-                    .parent(entity)
-                    .and_then(|it| self.name(it.into()))
-                    .map_or(Data::Null, Data::Text),
-            ),
+            Some(self.parent(entity).map_or(Data::Null, Data::Text)),
             active?,
             is_static?,
             layer?,
             tags?,
             Some(transform),
             instance.map(|origin| self.instance(origin)).transpose()?,
-            (!components.is_empty()).then_some(Data::List(components)),
+            (!components.is_empty() || self.commented(node, "components").is_some())
+                .then_some(Data::List(components)),
         ];
         let entry = self.with_unknown(object(keys::ENTITY, values), &keys::ENTITY, node);
         // The file and its list of entities are two more levels.
@@ -74,6 +78,19 @@ impl<'w> Outline<'w> {
             return Err(Error::new(Code::FILE_LIMIT, message).at(self.cannot_save(entity)));
         }
         Ok(entry)
+    }
+
+    /// A `parent` that named nothing stays for as long as the entity is a root.
+    fn parent(&self, entity: Entity) -> Option<String> {
+        if let Some(parent) = self.world.parent(entity) {
+            return self.name(parent.into());
+        }
+        let origin = self.world.file_origin(entity)?;
+        let expansion = &self.source(origin).expansion;
+        let planned = Some(&expansion.entities[origin.index]).filter(|it| it.parent.is_none())?;
+        let written =
+            expansion.file(planned.scope).json.node(expansion.entity_entry(planned).parent?).text();
+        Some(expansion.pinned(planned.scope, None, written).unwrap_or_else(|| written.to_owned()))
     }
 
     pub fn property(&self, entity: Entity, property: Property) -> Result<Data> {
@@ -134,7 +151,11 @@ impl<'w> Outline<'w> {
                 }
                 match id {
                     Some(id) => entries.push((Some(index), self.component(id)?)),
-                    None if origin.build.plan.components[index].kind.is_some() => {}
+                    None if origin.build.plan.components[index].kind.is_some() => {
+                        if let (destroyed, _, 0) = self.component_node(origin, index) {
+                            self.comments.borrow_mut().discard(destroyed);
+                        }
+                    }
                     None => entries.push((Some(index), self.unknown_component(origin, index))),
                 }
             }
@@ -163,18 +184,33 @@ impl<'w> Outline<'w> {
         let (world, type_id) = (self.world, self.type_id(id)?);
         let origin = world.entity_of(id).and_then(|entity| world.file_origin(entity));
         let planned = origin.and_then(|origin| Some((origin, origin.component(id)?)));
-        let mut props = self.props(id)?;
-        if let Some((origin, index)) = planned {
-            self.restore_kept(&mut props, origin, index)?;
-        }
+        let node = planned.map(|(origin, index)| self.component_node(origin, index));
+        let (fields, commented) = (self.props(id)?, self.commented(node, "props"));
+        let has_notes = |(origin, index): &(Origin<'_>, usize)| {
+            origin.build.plan.notes.contains_key(&(*index as u32))
+        };
+        let props = match planned.filter(|it| has_notes(it) || commented.is_some()) {
+            Some((origin, index)) => {
+                let loaded = self.loaded_props(origin, index, &|subject| self.name(subject))?;
+                let [loaded, mut now] = self.with_kept(loaded, fields, origin, index);
+                if let Some(props) = commented {
+                    let schema = world.reflect(id)?.schema();
+                    carry_props(&mut self.comments.borrow_mut(), props, &loaded, &mut now, schema);
+                }
+                now
+            }
+            None => fields.values,
+        };
+        let is_enabled = world.is_enabled(id);
         let values = [
             self.name(id.into()).map(Data::Text),
             Some(Data::text(type_id)),
-            self.schema_version(id),
-            (!world.is_enabled(id)).then_some(Data::Bool(false)),
+            self.schema_version(id)
+                .or(self.commented(node, "schemaVersion").map(|_| Data::number(1))),
+            (!is_enabled || self.commented(node, "enabled").is_some())
+                .then_some(Data::Bool(is_enabled)),
             Some(props).filter(|props| *props != Data::Object(Vec::new())),
         ];
-        let node = planned.map(|(origin, index)| self.component_node(origin, index));
         Ok(self.with_unknown(object(keys::COMPONENT, values), &keys::COMPONENT, node))
     }
 
@@ -216,7 +252,7 @@ impl<'w> Outline<'w> {
     }
 
     /// The component's fields as they are.
-    pub fn props(&self, id: ComponentId) -> Result<Data> {
+    pub fn props(&self, id: ComponentId) -> Result<Fields> {
         if self.world.is_busy(id) {
             let script = self.world.describe(id);
             let message =
@@ -229,7 +265,7 @@ impl<'w> Outline<'w> {
             format!("{}: {}", entity.unwrap_or_default(), component.schema().name)
         };
         let mut encoder = Encoder::new(self.world, &name);
-        let props = encode(&mut encoder, component).map_err(|error| error.at(place()))?;
+        let values = encode(&mut encoder, component).map_err(|error| error.at(place()))?;
         self.warnings.borrow_mut().extend(encoder.dropped.into_iter().map(|(path, what)| {
             let message = format!(
                 "`{path}` of {} is saved as null: it refers to {what}",
@@ -237,7 +273,7 @@ impl<'w> Outline<'w> {
             );
             Error::new(Code::UNRESOLVED_REFERENCE, message)
         }));
-        Ok(props)
+        Ok(Fields { values, unwritten: encoder.unwritten })
     }
 
     /// The fields that the plan gave a component. What its defaults cannot write comes out empty.

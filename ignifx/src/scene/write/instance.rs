@@ -4,13 +4,13 @@ use ignifx_format::json::NodeId;
 use ignifx_format::scene::{
     Action, Applied, Instance, Op, Override, OverridePath, Property, Target, keys,
 };
-use ignifx_format::{Data, rules};
+use ignifx_format::{Data, Node, rules};
 use rustc_hash::FxHashMap;
 
+use super::comments::carry;
 use super::diff::{Change, diff};
 use super::object;
 use super::outline::Outline;
-
 use crate::scene::state::Origin;
 use crate::{Entity, Result};
 
@@ -18,27 +18,37 @@ impl<'w> Outline<'w> {
     pub fn instance(&self, root: Origin<'w>) -> Result<Data> {
         let Some((instance, _)) = self.entry(root) else { return Ok(Data::Null) };
         let (bundle, overrides) = (&root.build.plan.bundle, self.overrides(root)?);
+        let node = Some((bundle.root.json.node(instance.node), root, 0));
         let values = [
             Some(Data::tagged(rules::ASSET, Data::text(&instance.address))),
             bundle.prefabs.get(&instance.address).map(|prefab| Data::text(prefab.hash())),
-            (!overrides.is_empty()).then_some(Data::List(overrides)),
+            (!overrides.is_empty() || self.commented(node, "overrides").is_some())
+                .then_some(Data::List(overrides)),
             Some(self.order(root, instance)).filter(|order| !order.is_empty()).map(Data::List),
         ];
-        let node = bundle.root.json.node(instance.node);
-        Ok(self.with_unknown(
-            object(keys::INSTANCE, values),
-            &keys::INSTANCE,
-            Some((node, root, 0)),
-        ))
+        Ok(self.with_unknown(object(keys::INSTANCE, values), &keys::INSTANCE, node))
     }
 
     /// The children of each entity in the instance, wherever a load would not give them that order.
+    /// Names that lead nowhere keep their places.
     fn order(&self, root: Origin<'w>, instance: &Instance) -> Vec<Data> {
         let (world, expansion) = (self.world, &self.source(root).expansion);
-        let parent = |list: &Vec<NodeId>| {
-            expansion.entities[expansion.siblings(0, list).next()? as usize].parent
-        };
-        let recorded: Vec<u32> = instance.order.iter().filter_map(parent).collect();
+        let (mut unresolved, mut recorded) = (Vec::new(), FxHashMap::default());
+        for list in &instance.order {
+            let names = list.iter().map(|name| expansion.file(0).json.node(*name).text());
+            let lost = names.enumerate().filter(|(_, name)| {
+                expansion.find_entity(0, name).is_none() && !expansion.is_removed(0, name)
+            });
+            let kept = |name: &str| {
+                Data::Text(expansion.pinned(0, None, name).unwrap_or_else(|| name.to_owned()))
+            };
+            let first = expansion.siblings(0, list).next();
+            recorded.insert(
+                first.and_then(|it| expansion.entities[it as usize].parent),
+                unresolved.len(),
+            );
+            unresolved.push(Vec::from_iter(lost.map(|(at, name)| (at, kept(name)))));
+        }
         let rank = |child: &Entity| {
             let origin = world
                 .file_origin(*child)
@@ -48,12 +58,21 @@ impl<'w> Outline<'w> {
         let lists = self.inside[&root.entity()].iter().filter_map(|&index| {
             let children = world.children(root.build.handles.entities[index]);
             let children: Vec<Entity> = children.filter(|child| world.is_alive(*child)).collect();
+            let recorded = recorded.get(&Some(index as u32)).filter(|_| !children.is_empty());
+            let lost = recorded.map(|list| std::mem::take(&mut unresolved[*list]));
             let is_needed = !children.is_sorted_by_key(rank)
-                || (children.len() > 1 && recorded.contains(&(index as u32)));
+                || lost.as_ref().is_some_and(|lost| children.len() + lost.len() > 1);
             let names = children.into_iter().filter_map(|child| self.name(child.into()));
-            is_needed.then(|| Data::List(names.map(Data::Text).collect()))
+            let mut names = Vec::from_iter(is_needed.then_some(names)?.map(Data::Text));
+            for (at, name) in lost.into_iter().flatten() {
+                names.insert(at.min(names.len()), name);
+            }
+            Some(Data::List(names))
         });
-        lists.collect()
+        let mut lists = Vec::from_iter(lists);
+        let rest = unresolved.into_iter().filter(|lost| !lost.is_empty());
+        lists.extend(rest.map(|lost| Data::List(lost.into_iter().map(|(_, name)| name).collect())));
+        lists
     }
 
     fn entry(&self, root: Origin<'_>) -> Option<(&'w Instance, u32)> {
@@ -73,12 +92,28 @@ impl<'w> Outline<'w> {
     /// an override.
     pub fn is_set_on_entry(&self, root: Origin<'_>, property: Property) -> bool {
         let expansion = &self.source(root).expansion;
-        let is_overridden = self.recorded(root).any(|(item, applied)| {
+        expansion.entity_entry(&expansion.entities[root.index]).properties.has(property)
+            || (!self.is_overridden(root, property) && self.has_changed(root, property))
+    }
+
+    /// What the instance's own entry says of a property that an override of its root beats. The
+    /// live value goes in the override, so this stays as it is.
+    pub fn overruled(&self, root: Origin<'_>, property: Property) -> Option<Data> {
+        let expansion = &self.source(root).expansion;
+        let entry = expansion.entity_entry(&expansion.entities[root.index]);
+        if !entry.properties.has(property) || !self.is_overridden(root, property) {
+            return None;
+        }
+        let entry = expansion.file(0).json.node(entry.node);
+        let holder = if property.is_channel() { keys::get(entry, "transform")? } else { entry };
+        keys::get(holder, property.key()).map(Data::from)
+    }
+
+    fn is_overridden(&self, root: Origin<'_>, property: Property) -> bool {
+        self.recorded(root).any(|(item, applied)| {
             applied == Some(Applied::Entity(root.index as u32))
                 && item.path.target == Target::Property(property)
-        });
-        expansion.entity_entry(&expansion.entities[root.index]).properties.has(property)
-            || (!is_overridden && self.has_changed(root, property))
+        })
     }
 
     fn has_changed(&self, member: Origin<'_>, property: Property) -> bool {
@@ -217,8 +252,8 @@ impl<'w> OverrideWriter<'_, 'w> {
         let name = |subject| {
             outline.name(subject).filter(|_| outline.is_part_of(subject, self.root.entity()))
         };
-        let mut props = [outline.loaded_props(member, index, &name)?, outline.props(id)?];
-        outline.restore_unknown(&mut props, member, index);
+        let loaded = outline.loaded_props(member, index, &name)?;
+        let props = outline.with_kept(loaded, outline.props(id)?, member, index);
         let notes = plan.notes.get(&(index as u32));
         let (schema, pins) =
             (outline.world.kinds[kind].info.schema, notes.map_or(&[][..], |it| &it.pins));
@@ -226,13 +261,28 @@ impl<'w> OverrideWriter<'_, 'w> {
         for change in skipped.chain(diff(schema, &props[0], &props[1], pins)) {
             self.rest.push(match change {
                 Change::Verbatim(node) => self.verbatim(node, Some(index)),
-                Change::Fresh { op, keys, value, was } => {
+                Change::Fresh { op, keys, value, was, covers } => {
+                    let (mut value, comments) = (value.cloned(), &outline.comments);
+                    if let (Some(value), Some((was, reading))) = (&mut value, was)
+                        && let Some(written) = keys::get(self.node(was), "value")
+                    {
+                        carry(&mut comments.borrow_mut(), written, value, reading);
+                    }
                     let path = self.component_path(index, |uid| Target::Prop(uid, keys));
-                    self.entry(op, &path, outline.schema_version(id), value.cloned(), was)
+                    let version = outline.schema_version(id);
+                    let mut entry = self.entry(op, &path, version, value, was.map(|it| it.0));
+                    for covered in covers {
+                        comments.borrow_mut().attach_above(self.node(covered), &mut entry);
+                    }
+                    entry
                 }
             });
         }
         Ok(())
+    }
+
+    fn node(&self, id: NodeId) -> Node<'w> {
+        self.root.build.plan.bundle.root.json.node(id)
     }
 
     fn last(&self, applied: Applied, test: impl Fn(&Override) -> bool) -> Option<NodeId> {
@@ -276,15 +326,19 @@ impl<'w> OverrideWriter<'_, 'w> {
     fn version_to_pin(&self, node: NodeId, component: usize) -> Option<Data> {
         let expansion = &self.outline.source(self.root).expansion;
         let component = &expansion.components[component];
-        let patch = (expansion.component_entry(component).schema_version > 1)
-            .then(|| component.patches.iter().find(|it| it.scope == 0 && it.source.node == node));
-        Some(Data::number(patch??.schema_version))
+        // The root file's come last, in its order.
+        let at = component
+            .patches
+            .binary_search_by_key(&(true, node), |it| (it.scope == 0, it.source.node));
+        let at = at.ok().filter(|_| expansion.component_entry(component).schema_version > 1)?;
+        Some(Data::number(component.patches[at].schema_version))
     }
 
     fn verbatim(&self, id: NodeId, component: Option<usize>) -> Data {
-        let node = self.root.build.plan.bundle.root.json.node(id);
+        let (node, expansion) = (self.node(id), &self.outline.source(self.root).expansion);
         let [op, path, version, value] = keys::OVERRIDE
             .map(|key| Some(self.outline.relink(keys::get(node, key)?.into(), self.root, 0)));
+        let path = expansion.pinned_paths.get(&id).map(Data::text).or(path);
         let values = [op, path, version.or_else(|| self.version_to_pin(id, component?)), value];
         self.outline.with_unknown(
             object(keys::OVERRIDE, values),
@@ -301,10 +355,11 @@ impl<'w> OverrideWriter<'_, 'w> {
         value: Option<Data>,
         was: Option<NodeId>,
     ) -> Data {
-        let op = (op != Op::Replace).then(|| Data::text(op.name()));
+        let was = was.map(|node| (self.node(node), self.root, 0));
+        let op = (op != Op::Replace || self.outline.commented(was, "op").is_some())
+            .then(|| Data::text(op.name()));
         let members =
             object(keys::OVERRIDE, [op, Some(Data::Text(path.to_string())), version, value]);
-        let was = was.map(|node| (self.root.build.plan.bundle.root.json.node(node), self.root, 0));
         self.outline.with_unknown(members, &keys::OVERRIDE, was)
     }
 }

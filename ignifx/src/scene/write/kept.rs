@@ -1,86 +1,124 @@
 //! Puts back what a component's entry said that its fields cannot hold.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use ignifx_format::Data;
-use ignifx_format::scene::Op;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::moves::moves;
 use super::outline::Outline;
-use crate::Result;
-use crate::scene::plan::Kept;
+use crate::scene::plan::{Kept, Reason};
 use crate::scene::state::Origin;
 
+/// A component's fields as a file has them.
+pub(super) struct Fields {
+    pub values: Data,
+    /// The keys of each reference that is set, and is written as `null` all the same.
+    pub unwritten: FxHashSet<Vec<String>>,
+}
+
 impl Outline<'_> {
-    /// Adds it all to `props`, the fields of the component at `index` of the plan.
-    pub fn restore_kept(&self, props: &mut Data, origin: Origin<'_>, index: usize) -> Result {
-        let Some(notes) = origin.build.plan.notes.get(&(index as u32)) else { return Ok(()) };
-        let loaded = self.loaded_props(origin, index, &|subject| self.name(subject))?;
-        let is_unchanged = |kept: &&Kept| loaded.get(&kept.keys[0]) == props.get(&kept.keys[0]);
-        let lossy = notes.lossy.iter().filter(is_unchanged).map(|kept| (kept.keys.clone(), kept));
-        let places = lossy.chain(places(&notes.unknown, &loaded, props)).collect();
-        self.put_back(props, places, origin);
-        Ok(())
-    }
-
-    /// Adds the unknown keys to the fields both as they were loaded and as they are.
-    pub fn restore_unknown(&self, [loaded, now]: &mut [Data; 2], origin: Origin<'_>, index: usize) {
-        let Some(notes) = origin.build.plan.notes.get(&(index as u32)) else { return };
-        self.put_back(now, places(&notes.unknown, loaded, now), origin);
-        self.put_back(loaded, places(&notes.unknown, loaded, loaded), origin);
-    }
-
-    fn put_back(&self, props: &mut Data, places: Places<'_>, origin: Origin<'_>) {
-        for (keys, kept) in places {
-            let value = self.relink(kept.value.clone(), origin, kept.scope);
-            props.patch(Op::Replace, &keys, Some(value));
+    /// The fields of the component at `index` of the plan, as they were loaded and as they are, each
+    /// with all that was kept.
+    pub fn with_kept(
+        &self,
+        loaded: Data,
+        now: Fields,
+        origin: Origin<'_>,
+        index: usize,
+    ) -> [Data; 2] {
+        let Fields { values: mut now, unwritten } = now;
+        let notes = origin.build.plan.notes.get(&(index as u32));
+        let kept = Vec::from_iter(notes.iter().flat_map(|notes| &notes.kept));
+        if kept.is_empty() {
+            return [loaded, now];
         }
+        let mut whole = loaded.clone();
+        for (fields, unwritten) in [(&mut whole, FxHashSet::default()), (&mut now, unwritten)] {
+            let mut restorer = Restorer { outline: self, origin, unwritten, keys: Vec::new() };
+            restorer.restore(fields, Some(&loaded), &kept);
+        }
+        [whole, now]
     }
 }
 
-type Places<'k> = Vec<(Vec<String>, &'k Kept)>;
+struct Restorer<'r, 'w> {
+    outline: &'r Outline<'w>,
+    origin: Origin<'r>,
+    unwritten: FxHashSet<Vec<String>>,
+    /// Where the value at hand is now.
+    keys: Vec<String>,
+}
 
-/// Where each unknown key goes `now`. It stays with its item of a list, and goes when that does.
-fn places<'k>(unknown: &'k [Kept], loaded: &Data, now: &Data) -> Places<'k> {
-    let mut lists = BTreeMap::new();
-    let place = |kept: &'k Kept| {
-        let (mut keys, mut old, mut new) = (kept.keys.clone(), Some(loaded), now);
-        let (last, parents) = keys.split_last_mut()?;
-        for (depth, key) in parents.iter_mut().enumerate() {
-            (old, new) = match (old, new) {
-                (Some(Data::List(old)), Data::List(new)) => {
-                    let moves = lists.entry(&kept.keys[..depth]).or_insert_with(|| moves(old, new));
-                    let from: usize = key.parse().ok()?;
-                    let to = (*moves.get(from)?)?;
-                    *key = to.to_string();
-                    (old.get(from), &new[to])
+impl Restorer<'_, '_> {
+    /// `kept` is what lay at `loaded`, or within it. It stays with its item of a list, and goes
+    /// when that does.
+    fn restore(&mut self, now: &mut Data, loaded: Option<&Data>, kept: &[&Kept]) {
+        let depth = self.keys.len();
+        let (mut parts, mut places) = (Vec::<(&str, Vec<&Kept>)>::new(), FxHashMap::default());
+        for &kept in kept {
+            match (kept.keys.get(depth), kept.reason, &mut *now, &kept.value) {
+                (Some(key), ..) => {
+                    let place = *places.entry(key).or_insert_with(|| {
+                        parts.push((key, Vec::new()));
+                        parts.len() - 1
+                    });
+                    parts[place].1.push(kept);
                 }
-                _ => (old.and_then(|old| old.get(key)), new.get(key)?),
-            };
+                (None, Reason::Unresolved, Data::Null, _)
+                    if !self.unwritten.contains(&self.keys) =>
+                {
+                    *now = self.value(kept);
+                }
+                (None, Reason::UnknownLayers, Data::List(known), Data::List(unknown)) => {
+                    known.extend(unknown.iter().cloned());
+                }
+                // The game has set it, or another variant of an enum has a field of that name.
+                _ => {}
+            }
         }
-        // Another variant of an enum may have a field of that name.
-        new.get(last).is_none().then_some((keys, kept))
-    };
-    unknown.iter().filter_map(place).collect()
+        match (now, loaded) {
+            _ if parts.is_empty() => {}
+            (Data::List(new), Some(Data::List(old))) => {
+                let moves = moves(old, new);
+                for (key, within) in parts {
+                    let from = key.parse().unwrap_or(usize::MAX);
+                    if let Some(&Some(to)) = moves.get(from) {
+                        self.enter(to.to_string(), &mut new[to], old.get(from), &within);
+                    }
+                }
+            }
+            (Data::Object(new), _) => {
+                let (old, places) = (members_by_key(loaded), places_by_key(new));
+                for (key, within) in parts {
+                    let is_the_key =
+                        |it: &&&Kept| it.reason == Reason::UnknownKey && it.keys.len() == depth + 1;
+                    if let Some(&at) = places.get(key) {
+                        self.enter(key.to_owned(), &mut new[at].1, old.get(key).copied(), &within);
+                    } else if let Some(kept) = within.iter().find(is_the_key) {
+                        new.push((key.to_owned().into(), self.value(kept)));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn enter(&mut self, key: String, now: &mut Data, loaded: Option<&Data>, kept: &[&Kept]) {
+        self.keys.push(key);
+        self.restore(now, loaded, kept);
+        self.keys.pop();
+    }
+
+    fn value(&self, kept: &Kept) -> Data {
+        self.outline.relink(kept.value.clone(), self.origin, kept.scope)
+    }
 }
 
-/// Where each item of `old` is in `new`. Items have no identity, so equal ones are paired first;
-/// unless the list has shrunk, one that is left is taken for the new item in its old position.
-fn moves(old: &[Data], new: &[Data]) -> Vec<Option<usize>> {
-    let stays = |at: &usize| old.len() == new.len() && old[*at] == new[*at];
-    let mut free = FxHashMap::<&Data, Vec<usize>>::default();
-    for at in (0..new.len()).rev().filter(|at| !stays(at)) {
-        free.entry(&new[at]).or_default().push(at);
-    }
-    let equal = |at| Some(at).filter(stays).or_else(|| free.get_mut(&old[at])?.pop());
-    let mut moves: Vec<_> = (0..old.len()).map(equal).collect();
-    if old.len() <= new.len() {
-        let mut left: BTreeSet<usize> = free.into_values().flatten().collect();
-        let mut next = 0;
-        for to in &mut moves {
-            *to = to.or_else(|| left.take(&next));
-            next = to.map_or(next, |to| to + 1);
-        }
-    }
-    moves
+/// The members of `object`, if it is one.
+pub(super) fn members_by_key(object: Option<&Data>) -> FxHashMap<&str, &Data> {
+    let members = if let Some(Data::Object(members)) = object { &members[..] } else { &[] };
+    members.iter().map(|(key, value)| (&**key, value)).collect()
+}
+
+pub(super) fn places_by_key(members: &super::Members) -> FxHashMap<String, usize> {
+    members.iter().map(|(key, _)| key.to_string()).zip(0..).collect()
 }

@@ -1,21 +1,23 @@
 //! From a world to a file. Nothing here changes the world.
 
+mod comments;
 mod diff;
 mod entity;
 mod instance;
 mod kept;
+mod moves;
 mod outline;
 mod value;
+mod verify;
 
 use std::path::Path;
 
 use ignifx_format::scene::{FORMAT, FORMAT_VERSION, keys};
-use ignifx_format::{Data, Json, Problems};
+use ignifx_format::{Comments, Data, Json};
 
 use super::problem::log;
-use super::source::read_file;
 use super::{SaveOptions, write_atomically};
-use crate::{AsEntity, Code, ComponentId, Error, Result, Scene, World};
+use crate::{AsEntity, ComponentId, Result, Scene, World};
 use outline::Outline;
 pub(super) use value::Encoder;
 
@@ -23,7 +25,9 @@ impl World {
     /// Writes the scene to a file, atomically: a failure or a crash leaves the earlier file whole.
     ///
     /// # Errors
-    /// As [`scene_to_text`](Self::scene_to_text), and IGX-2304 if the file cannot be written.
+    /// As [`scene_to_text`](Self::scene_to_text); IGX-0302 if the file is a prefab that the scene
+    /// has an instance of; whatever would keep the new file from loading, such as IGX-0301 for a
+    /// prefab that is gone; and IGX-2304 if it cannot be written.
     pub fn save_scene(&self, scene: Scene, path: impl AsRef<Path>) -> Result {
         self.save_scene_with(scene, path, SaveOptions::new())
     }
@@ -39,16 +43,9 @@ impl World {
         options: SaveOptions,
     ) -> Result {
         let (path, text) = (path.as_ref(), self.scene_to_text_with(scene, options)?);
-        let drops_comments = has_comments(path);
-        write_atomically(path, text.as_bytes())?;
-        if drops_comments {
-            let message = format!(
-                "saving has dropped the comments in {}; a `\"$comment\"` key would be kept",
-                path.display()
-            );
-            log(&[Error::new(Code::COMMENTS_DROPPED, message)]);
-        }
-        Ok(())
+        let verdict = self.verify_save(scene, path, &text);
+        verdict.map_err(|error| error.at(format_args!("cannot save to {}", path.display())))?;
+        write_atomically(path, text.as_bytes())
     }
 
     /// The scene as canonical text. Loading that and saving again gives the same bytes.
@@ -75,20 +72,24 @@ impl World {
         log(&outline.warnings.borrow());
 
         let record = self.scene_state().files.get(&scene);
+        let from_header = |key| record?.get(key).map(Data::from);
         let mut file = object(
             keys::FILE,
             [
                 Some(Data::text(FORMAT)),
                 Some(Data::number(FORMAT_VERSION)),
-                record.and_then(|record| record.engine_version.clone()),
+                from_header("engineVersion"),
                 self.scene_name(scene).map(Data::text),
-                record.and_then(|record| record.settings.clone()),
+                from_header("settings"),
                 Some(entities),
             ],
         );
-        let unknown = record.into_iter().flat_map(|record| record.unknown.iter().cloned());
-        file.extend(unknown.map(|(key, value)| (key.into(), value)));
-        Ok(Data::Object(file).to_text())
+        let Some(header) = record.and_then(|record| record.header.as_ref()).map(Json::root) else {
+            return Ok(Data::Object(file).to_text());
+        };
+        let unknown = keys::unknown(header, &keys::FILE);
+        file.extend(unknown.map(|(key, value)| (key.to_owned().into(), value.into())));
+        Ok(comments::carry_entry(&mut Comments::of(header), header, file).to_text())
     }
 
     /// One component as it would stand in a scene file.
@@ -118,16 +119,6 @@ impl World {
         };
         Ok(overrides.transpose()?.iter().flatten().filter_map(path).collect())
     }
-}
-
-/// Whether there is a file at `path` that has comments.
-fn has_comments(path: &Path) -> bool {
-    let read = || {
-        let source = read_file(path).ok()?;
-        let may_have = ["//", "/*"].iter().any(|opener| source.text().contains(opener));
-        Json::parse(may_have.then_some(source)?, &mut Problems::default())
-    };
-    path.is_file() && read().is_some_and(|json| json.has_comments())
 }
 
 type Members = Vec<(std::borrow::Cow<'static, str>, Data)>;

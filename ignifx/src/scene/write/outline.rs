@@ -6,11 +6,12 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use ignifx_format::scene::Expansion;
-use ignifx_format::{Data, Node, Problems, rules};
+use ignifx_format::scene::{Expansion, keys};
+use ignifx_format::{Comments, Data, Node, Problems, rules};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Members;
+use super::comments::carry_entry;
 use crate::scene::plan::Plan;
 use crate::scene::state::{Build, Origin};
 use crate::{ComponentId, Entity, Error, Result, Subject, Uid, World};
@@ -22,6 +23,8 @@ pub(super) struct Outline<'w> {
     /// For each instance, the plan's indices of its root and of what is inside it, depth first.
     pub inside: FxHashMap<Entity, Vec<usize>>,
     pub warnings: RefCell<Vec<Error>>,
+    /// What is left of the comments in the entry that is being written.
+    pub comments: RefCell<Comments>,
     /// Components of instances that get no entry, since a load adds them again as they are.
     pub implied: FxHashSet<ComponentId>,
     /// Those of them that something has turned out to refer to.
@@ -48,9 +51,20 @@ pub(super) struct Source<'w> {
 
 impl<'w> Outline<'w> {
     pub fn new(world: &'w World, mut roots: Vec<Entity>, flatten: bool) -> Self {
-        let (entries, inside, warnings, implied, wanted, names, sources) = Default::default();
-        let mut outline =
-            Self { world, entries, inside, warnings, implied, wanted, flatten, names, sources };
+        let (entries, inside, warnings, comments, implied, wanted, names, sources) =
+            Default::default();
+        let mut outline = Self {
+            world,
+            entries,
+            inside,
+            warnings,
+            comments,
+            implied,
+            wanted,
+            flatten,
+            names,
+            sources,
+        };
         roots.reverse();
         let mut pending: Vec<_> = roots.into_iter().map(|root| (root, None)).collect();
         while let Some((entity, inside)) = pending.pop() {
@@ -159,6 +173,11 @@ impl<'w> Outline<'w> {
     /// Data that is copied from `scope` of a file, with its references as this file spells them.
     pub fn relink(&self, mut data: Data, origin: Origin<'_>, scope: u32) -> Data {
         let (expansion, handles) = (&self.source(origin).expansion, &origin.build.handles);
+        let root = origin.build.plan.entities[origin.index].instance.filter(|_| scope == 0);
+        let instance =
+            root.and_then(|(root, _)| expansion.instance(&expansion.entities[root as usize]));
+        let pinned =
+            |target: &str| expansion.pinned(scope, instance.map(|(_, inner)| inner), target);
         let mut pending = vec![&mut data];
         while let Some(data) = pending.pop() {
             match data {
@@ -177,9 +196,9 @@ impl<'w> Outline<'w> {
                             }
                             rules::COMPONENT => (expansion.find_component(scope, target))
                                 .and_then(|index| self.component_name(origin, index as usize)),
-                            _ => None,
+                            _ => continue,
                         };
-                        name.into_iter().for_each(|name| *target = name);
+                        name.or_else(|| pinned(target)).into_iter().for_each(|name| *target = name);
                     }
                 }
                 _ => {}
@@ -216,19 +235,35 @@ impl<'w> Outline<'w> {
         })
     }
 
-    /// Adds the keys of `node` that the format does not know.
+    /// Adds the keys of `node` that the format does not know, and its comments. Those of a prefab
+    /// stay in the prefab.
     pub fn with_unknown(
         &self,
         mut members: Members,
         known: &[&str],
         node: Option<(Node<'_>, Origin<'_>, u32)>,
     ) -> Data {
-        if let Some((node, origin, scope)) = node {
-            for (key, value) in ignifx_format::scene::keys::unknown(node, known) {
-                members.push((key.to_owned().into(), self.relink(value.into(), origin, scope)));
-            }
+        let Some((node, origin, scope)) = node else { return Data::Object(members) };
+        for (key, value) in keys::unknown(node, known) {
+            members.push((key.to_owned().into(), self.relink(value.into(), origin, scope)));
         }
-        Data::Object(members)
+        match scope {
+            0 => carry_entry(&mut self.comments.borrow_mut(), node, members),
+            _ => Data::Object(members),
+        }
+    }
+
+    /// The value of `key` in an object of the root file, if it has comments to place. Such a key is
+    /// written even at its default.
+    pub fn commented<'n>(
+        &self,
+        object: Option<(Node<'n>, Origin<'_>, u32)>,
+        key: &str,
+    ) -> Option<Node<'n>> {
+        let comments = self.comments.borrow();
+        let (object, ..) =
+            object.filter(|(node, _, scope)| *scope == 0 && comments.any_in(*node))?;
+        keys::get(object, key).filter(|value| comments.any_in(*value))
     }
 }
 

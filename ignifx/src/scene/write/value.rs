@@ -3,6 +3,7 @@
 use std::borrow::Borrow;
 
 use ignifx_format::{Data, rules};
+use rustc_hash::FxHashSet;
 
 use crate::scene::json::from_serde;
 use crate::scene::layers;
@@ -18,11 +19,13 @@ pub(in crate::scene) struct Encoder<'e> {
     name: Namer<'e>,
     /// Each reference that had to become `null`: its path, and why.
     pub dropped: Vec<(String, &'static str)>,
+    /// The keys of those, and of each reference to something that is destroyed.
+    pub unwritten: FxHashSet<Vec<String>>,
 }
 
 impl<'e> Encoder<'e> {
     pub fn new(world: &'e World, name: Namer<'e>) -> Self {
-        Self { world, name, dropped: Vec::new() }
+        Self { world, name, dropped: Vec::new(), unwritten: FxHashSet::default() }
     }
 
     /// Every field that is not transient, in declaration order.
@@ -129,13 +132,18 @@ impl<'e> Encoder<'e> {
             (None, Subject::Component(id)) if !self.world.is_destroyed(id) => {
                 self.drop(path, "a component that is not in the file")
             }
-            _ => Data::Null,
+            _ => self.null(path),
         }
+    }
+
+    fn null(&mut self, path: &Path<'_>) -> Data {
+        self.unwritten.insert(path.keys());
+        Data::Null
     }
 
     fn drop(&mut self, path: &Path<'_>, what: &'static str) -> Data {
         self.dropped.push((path.to_string(), what));
-        Data::Null
+        self.null(path)
     }
 }
 

@@ -144,10 +144,8 @@ impl Load for Material {
             emissive_texture: texture(&mut root, "emissiveTexture")?,
             ..default
         };
-        for key in IGNORED {
-            root.get(key);
-        }
-        root.finish("a material")?;
+        IGNORED.into_iter().for_each(|key| root.unapplied_factor(key));
+        root.finish("a material", file)?;
         Ok(material)
     }
 }

@@ -53,8 +53,8 @@ impl Load for Mesh {
         let (name, build) = PRIMITIVES[chosen];
         let mut options = root.object("options")?;
         let mesh = build(&mut options)?;
-        options.finish(&format!("a {name}"))?;
-        root.finish("a mesh")?;
+        options.finish(&format!("a {name}"), file)?;
+        root.finish("a mesh", file)?;
         Ok(mesh)
     }
 }

@@ -26,11 +26,13 @@ pub(super) fn parse(file: &mut AssetFile, format: &str) -> Result<Json, LoadErro
 pub(super) struct Object<'a> {
     node: Option<Node<'a>>,
     known: Vec<&'static str>,
+    warnings: Problems,
 }
 
 impl<'a> Object<'a> {
     pub fn root(json: &'a Json) -> Self {
-        Self { node: Some(json.root()), known: vec!["format", "formatVersion", "name"] }
+        let known = vec!["format", "formatVersion", "name"];
+        Self { node: Some(json.root()), known, warnings: Problems::default() }
     }
 
     pub fn get(&mut self, key: &'static str) -> Option<Node<'a>> {
@@ -40,7 +42,7 @@ impl<'a> Object<'a> {
 
     pub fn object(&mut self, key: &'static str) -> Read<Self> {
         let node = self.read(key, "an object", |node| node.members().map(|_| node))?;
-        Ok(Self { node, known: Vec::new() })
+        Ok(Self { node, known: Vec::new(), warnings: Problems::default() })
     }
 
     pub fn number(&mut self, key: &'static str, range: RangeInclusive<f32>) -> Read<Option<f32>> {
@@ -107,20 +109,27 @@ impl<'a> Object<'a> {
         self.get(key).map(|node| convert(node).ok_or_else(|| wrong(node))).transpose()
     }
 
+    /// Warns unless the factor, which the renderer does not apply, is 1 or left out.
+    pub fn unapplied_factor(&mut self, key: &'static str) {
+        if let Some(value) = self.get(key).filter(|value| value.as_f32() != Some(1.0)) {
+            let message = format!("`{key}` has no effect: this renderer draws as if it were 1");
+            self.warnings.push(value.error(code::OUT_OF_RANGE, message).warning());
+        }
+    }
+
     /// Warns of each key that nobody asked for, and refuses one that is given in two spellings.
-    pub fn finish(self, owner: &str) -> Read<()> {
+    pub fn finish(self, owner: &str, file: &AssetFile) -> Read<()> {
+        let mut warnings = self.warnings;
         let mut seen = vec![false; self.known.len()];
         for (key, _) in self.node.and_then(Node::members).into_iter().flatten() {
             match rules::find_name(key.text(), &self.known) {
                 Some(at) if seen[at] => return Err(keys::given_twice(key, self.known[at])),
                 Some(at) => seen[at] = true,
                 None if key.text().starts_with('$') => {}
-                None => {
-                    let warning = keys::unknown_key(key, owner, self.known.iter().copied());
-                    tracing::warn!(target: "ignifx", "{warning}");
-                }
+                None => warnings.push(keys::unknown_key(key, owner, self.known.iter().copied())),
             }
         }
+        file.warn(warnings);
         Ok(())
     }
 }

@@ -1,0 +1,31 @@
+//! Reports the keys of a stored binding that mean nothing, such as a misspelt `deadZone`.
+
+use std::collections::BTreeMap;
+
+use ignifx_format::did_you_mean;
+use ignifx_format::rules::is_annotation;
+use serde::de::{Deserialize, Deserializer, IgnoredAny};
+
+use crate::{Code, Error};
+
+const KEYS: [&str; 13] = [
+    "type", "scale", "deadZone", "button", "negative", "positive", "left", "right", "down", "up",
+    "axis", "x", "y",
+];
+
+/// Flattened into a binding, it is shown what serde would otherwise pass over.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct OtherKeys;
+
+impl<'de> Deserialize<'de> for OtherKeys {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        for key in BTreeMap::<String, IgnoredAny>::deserialize(deserializer)?.into_keys() {
+            if !KEYS.contains(&key.as_str()) && !is_annotation(&key) {
+                let hint = did_you_mean(&key, KEYS).map(|it| format!("; {it}")).unwrap_or_default();
+                let message = format!("a binding has no `{key}`, so that has no effect{hint}");
+                tracing::warn!("{}", Error::new(Code::UNKNOWN_FIELD, message));
+            }
+        }
+        Ok(Self)
+    }
+}

@@ -79,6 +79,16 @@ fn a_reference_in_an_override_is_kept_and_the_prefabs_own_makes_none() {
 }
 
 #[test]
+fn what_names_an_entity_that_an_override_removes_is_kept() {
+    let mut project = with_tank();
+    let link = under("a/barrel", holding("L", "Link", json!({"target": to("a/barrel")})));
+    let tank = instance("A", "tank", json!([{"op": "remove", "path": "barrel"}]));
+    project.load_warned(json!([link, tank]));
+    assert_eq!(saved_props(&project)["target"], to("a/barrel"));
+    assert_eq!(project.saved()["entities"][0]["parent"], "a/barrel");
+}
+
+#[test]
 fn a_parent_is_kept_until_the_entity_gets_one() {
     let mut project = Project::new();
     project.load_warned(json!([entity("A", json!({})), under("aa", entity("B", json!({})))]));

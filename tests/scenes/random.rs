@@ -152,7 +152,7 @@ proptest! {
     }
 }
 
-const SPLINTERS: [&str; 22] = [
+const SPLINTERS: [&str; 25] = [
     "",
     "null",
     "[]",
@@ -175,6 +175,9 @@ const SPLINTERS: [&str; 22] = [
     "\"add\"",
     "{\"$entity\": \"a\"}",
     "/0",
+    "\"#0/x\"",
+    "/* a */ null /* b */",
+    "[ // c\n]",
 ];
 
 fn specimen() -> String {

@@ -69,27 +69,27 @@ impl Expansion<'_> {
         least
     }
 
-    fn pin_reference(
-        &self,
-        home: u32,
-        instance: Option<u32>,
-        text: &str,
-    ) -> Option<(String, Trust)> {
+    /// The uids of a reference that may have positions, and the scope that they start from.
+    fn split(&self, home: u32, instance: Option<u32>, text: &str) -> Option<(Vec<String>, u32)> {
         if !text.contains('#') || self.file(home).find_declared(text).is_some() {
             return None;
         }
-        let mut uids = Vec::from_iter(text.split('/').map(|uid| unescape(uid).into_owned()));
+        let uids = Vec::from_iter(text.split('/').map(|uid| unescape(uid).into_owned()));
         let start = instance.filter(|_| self.file(home).find(&uids[0]).is_none());
-        let written = uids.clone();
-        let trust = self.pin(home, start.unwrap_or(home), &mut uids);
-        (uids != written)
-            .then(|| (Vec::from_iter(uids.iter().map(|it| escape(it))).join("/"), trust))
+        Some((uids, start.unwrap_or(home)))
     }
 
     /// How to save a reference that is written in `home`, or failing that for `instance`, if it has
     /// positions that could come to mean something else.
     pub fn pinned(&self, home: u32, instance: Option<u32>, reference: &str) -> Option<String> {
-        Some(self.pin_reference(home, instance, reference)?.0)
+        let (written, start) = self.split(home, instance, reference)?;
+        let mut uids = written.clone();
+        self.pin(home, start, &mut uids);
+        if start == home {
+            // A save gives the file's own entries uids, so no position can land on one.
+            uids[0].clone_from(&written[0]);
+        }
+        (uids != written).then(|| join(&uids))
     }
 
     /// If such a reference resolves, but by a position that cannot be checked: the rest of a
@@ -101,7 +101,11 @@ impl Expansion<'_> {
         instance: Option<u32>,
         reference: &str,
     ) -> Option<(String, String)> {
-        let (pinned, trust) = self.pin_reference(home, instance, reference)?;
-        (trust == Trust::Unchecked).then(|| unchecked(&pinned))
+        let (mut uids, start) = self.split(home, instance, reference)?;
+        (self.pin(home, start, &mut uids) == Trust::Unchecked).then(|| unchecked(&join(&uids)))
     }
+}
+
+fn join(uids: &[String]) -> String {
+    Vec::from_iter(uids.iter().map(|uid| escape(uid))).join("/")
 }

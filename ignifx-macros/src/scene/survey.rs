@@ -49,7 +49,7 @@ pub(super) struct Keys {
     counts: HashMap<String, usize>,
 }
 
-/// What one constant checks. Each costs the compiler a millisecond, so the parts of a field share one.
+/// What one constant checks. The parts of a field share one, so that they make one error.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Heading {
     pub(super) owner: Versioned,

@@ -237,7 +237,13 @@ impl Decoder<'_> {
             (self.origin, matches!(kind, Kind::EntityRef));
         let index = match self.expansion.resolve(scope, instance, target, wants_entity) {
             Ok(Some(index)) => index,
-            Ok(None) => return Some(Value::None),
+            Ok(None) => {
+                // An override has removed the target, and may be taken out again.
+                if scope == 0 {
+                    self.keep(path.keys(), node.into(), Reason::Unresolved);
+                }
+                return Some(Value::None);
+            }
             Err((why, hint)) => {
                 return self.lose(node, path, &format!("is left empty: {why}"), hint);
             }

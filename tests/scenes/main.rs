@@ -1,6 +1,8 @@
 //! Scene files and prefabs.
 
 mod bad_files;
+mod comments;
+mod dangling;
 mod fixture;
 mod formatting;
 mod instances;
@@ -10,6 +12,7 @@ mod limits;
 mod loading;
 mod many;
 mod overrides;
+mod positions;
 mod random;
 mod reverting;
 mod saving;

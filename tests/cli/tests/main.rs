@@ -7,5 +7,6 @@ mod fmt;
 mod outputs;
 mod replay;
 mod run;
+mod scene_files;
 mod schema;
 mod shell;

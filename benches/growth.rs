@@ -3,7 +3,10 @@
 //!
 //! Arguments choose the rows whose names contain them. A debug build uses a tenth of the sizes.
 
+use std::fs;
 use std::hint::black_box;
+use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use ignifx::Source;
@@ -43,7 +46,9 @@ const ROWS: &[Row] = &[
     ("scenes/unload", 20_000, unload_scenes),
     ("scenes/prefabs", 10_000, prefabs),
     ("scenes/overrides", 10_000, overrides),
-    ("scenes/check-one-line", 30_000, check_one_line),
+    // As many as there can be warnings.
+    ("scenes/check-one-line", 10_000, check_one_line),
+    ("scenes/compile-one-line", 30_000, compile_one_line),
     ("states/push-and-pop", 10_000, push_and_pop),
     #[cfg(feature = "physics")]
     ("physics/bodies", 10_000, physics::bodies),
@@ -417,6 +422,30 @@ fn check_one_line(count: usize) -> Result<Duration> {
         assert!(!problems.is_empty());
         Vec::from_iter(problems.iter().map(ToString::to_string))
     }))
+}
+
+/// `cargo check` of a crate that has nothing but the `scene!`.
+fn compile_one_line(count: usize) -> Result<Duration> {
+    const LIBRARY: &str = r#"use ignifx::prelude::*;
+        #[component(type_id = "bench/Guest")] pub struct Guest { #[field] age: u32 }
+        pub const LEVEL: CheckedScene = scene!("assets/level.scene.json");"#;
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("one-line");
+    let manifest = format!(
+        "[package]\nname = 'level'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[workspace]\n\
+         [dependencies]\nignifx = {{ path = {:?}, default-features = false }}\n",
+        workspace.join("ignifx")
+    );
+    let level = file_of(r#"{"components":[{"type":"bench/Guest","props":{"age":3}}]}"#, count);
+    let lock = fs::read_to_string(workspace.join("Cargo.lock")).unwrap();
+    fs::create_dir_all(folder.join("assets")).unwrap();
+    let files = [("Cargo.toml", &*manifest), ("Cargo.lock", &lock), ("lib.rs", LIBRARY)];
+    for (name, text) in files.into_iter().chain([("assets/level.scene.json", &*level)]) {
+        fs::write(folder.join(name), text).unwrap();
+    }
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["check", "--quiet", "--offline"]).env("CARGO_INCREMENTAL", "0").current_dir(folder);
+    Ok(time(|| assert!(cargo.status().unwrap().success())))
 }
 
 #[state]

@@ -170,6 +170,28 @@ fn the_games_own_files_are_as_they_were_at_launch_and_their_paths_do_not_count()
 }
 
 #[test]
+fn a_level_that_the_game_saves_is_the_replays_own_too() {
+    let folder = tempdir().unwrap();
+    let level = folder.path().join("mine.scene.json");
+    let game = || {
+        let level = level.clone();
+        App::builder().strict().system(Phase::Update, move |world: &mut World, _| {
+            world.spawn("Brick");
+            world.save_scene(world.default_scene(), &level)?;
+            world.load_scene(&level).map(drop)
+        })
+    };
+    let mut app = game().build().unwrap();
+    app.start_recording(Checks::Fields).unwrap();
+    run(&mut app, 3);
+    fs::write(&level, "the player's").unwrap();
+    let mut again = game().replay(app.stop_recording().unwrap()).build().unwrap();
+    again.finish_replay().unwrap();
+    assert_eq!(again.world().entity_count(), app.world().entity_count());
+    assert_eq!(fs::read_to_string(&level).unwrap(), "the player's");
+}
+
+#[test]
 fn a_recording_brings_the_save_that_the_game_went_on_from_and_once_only() {
     let (folder, save) = players();
     let (recording, recorded) = record(game(folder.path(), 1), ".C.L.L.");

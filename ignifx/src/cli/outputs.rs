@@ -1,10 +1,10 @@
 //! The files that `run` is to write, which are checked before the game starts.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::args::Run;
-use crate::scene::{check_writable, unwritable};
+use crate::scene::{check_writable, real_path, unwritable};
 use crate::{Code, Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +39,7 @@ pub(super) fn check(options: &Run) -> Result {
             fs::create_dir_all(folder).map_err(|cause| unwritable(path, cause).at(argument))?;
         }
         check_writable(path).map_err(|error| error.at(argument))?;
-        let clashes = |other: &&File| other.1 != kind && resolved(other.2) == resolved(path);
+        let clashes = |other: &&File| other.1 != kind && real_path(other.2) == real_path(path);
         if let Some((other, ..)) = inputs.iter().chain(&outputs).find(clashes)
             && !is_stream(path)
         {
@@ -59,13 +59,4 @@ fn given<'a>(
     all: impl IntoIterator<Item = (&'static str, Kind, Option<&'a Path>)>,
 ) -> Vec<File<'a>> {
     all.into_iter().filter_map(|(argument, kind, path)| Some((argument, kind, path?))).collect()
-}
-
-/// Without links or `..`, even if the file is not there yet.
-pub(super) fn resolved(path: &Path) -> PathBuf {
-    let by_folder = || {
-        let path = std::path::absolute(path).ok()?;
-        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-    };
-    path.canonicalize().ok().or_else(by_folder).unwrap_or_else(|| path.to_owned())
 }

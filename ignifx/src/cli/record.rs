@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use super::args::Run;
-use super::outputs::{is_stream, resolved};
+use super::outputs::is_stream;
 use crate::replay::{Checks, Opening, Recording, Start};
+use crate::scene::real_path;
 use crate::snapshot::Container;
 use crate::{App, AppBuilder, Code, Error, Result};
 
@@ -26,7 +27,7 @@ impl<'a> Record<'a> {
         let Some(path) = options.record.as_deref() else { return Ok(None) };
         let is_played = match (&options.replay, &builder.replay) {
             _ if is_stream(path) => false,
-            (Some(played), _) => resolved(played) == resolved(path),
+            (Some(played), _) => real_path(played) == real_path(path),
             // A demo has no path.
             (None, Some(demo)) => Recording::read(path).is_ok_and(|it| it.0.id == demo.0.id),
             (None, None) => false,

@@ -89,3 +89,12 @@ fn create_beside(path: &Path) -> io::Result<(File, PathBuf)> {
         }
     }
 }
+
+/// Without links, even if the file itself is not there yet.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    let beside = || {
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(beside).unwrap_or_else(|| path.to_owned())
+}

@@ -43,7 +43,7 @@ mod write;
 
 #[cfg(feature = "cli")]
 pub(crate) use atomic::check_writable;
-pub(crate) use atomic::{sweep_beside, unwritable, write_atomically};
+pub(crate) use atomic::{real_path, sweep_beside, unwritable, write_atomically};
 pub use checked::CheckedScene;
 pub use instantiate::{Instantiate, Placement, PrefabLink, PrefabSource};
 pub use load::{SceneLoaded, SceneUnloaded, SceneUnloading};

@@ -61,7 +61,8 @@ impl SceneSource {
         };
         let source = match &self.0 {
             Place::Text(source) => Ok(source.clone()),
-            Place::File(path) => read_file(path),
+            Place::File(path) => read_bytes(&world.scene_origin(path))
+                .and_then(|bytes| Source::decode(&path.display().to_string(), bytes)),
             Place::Address(address) => (assets.root().read(address))
                 .map_err(|error| unreadable(address, error))
                 .and_then(|bytes| Source::decode(address, bytes)),
@@ -85,10 +86,6 @@ pub(super) fn gather(
     problems: &mut Problems,
 ) -> Option<Bundle> {
     Bundle::gather(SceneFile::read(source, problems)?, read, problems)
-}
-
-fn read_file(path: &Path) -> Result<Arc<Source>, Problem> {
-    Source::decode(&path.display().to_string(), read_bytes(path)?)
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {

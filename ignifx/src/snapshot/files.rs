@@ -139,6 +139,19 @@ impl World {
         folder
     }
 
+    /// Where a scene that is saved to `path` goes. In a frame of a replay, that is no real file.
+    pub(crate) fn scene_destination(&self, path: &Path) -> Result<PathBuf> {
+        let sandbox = self.saving.files.active_sandbox().filter(|_| self.time().in_frame());
+        sandbox.map_or_else(|| Ok(path.to_owned()), |it| it.stand_in(path))
+    }
+
+    /// Where a scene that is loaded from `path` is read.
+    pub(crate) fn scene_origin(&self, path: &Path) -> PathBuf {
+        let sandbox = self.saving.files.active_sandbox().filter(|it| it.folder_if_made().is_some());
+        let own = sandbox.and_then(|it| it.stand_in(path).ok()).filter(|it| it.exists());
+        own.unwrap_or_else(|| path.to_owned())
+    }
+
     /// Saves as a script asks to.
     pub(super) fn write_own_save(&mut self, path: &Path) -> Result {
         let name = self.saving.files.name_of(path)?;

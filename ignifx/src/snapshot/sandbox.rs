@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::files::plain_name;
 use super::game::SAVE_GAME;
 use super::{Container, DiskOutcome, Listing};
+use crate::scene::real_path;
 use crate::{Code, Error, Result};
 
 /// How many frames had begun, and the name that the game gave.
@@ -20,7 +21,7 @@ type Access = (u64, PathBuf);
 /// A temporary folder, and not a map in memory, since games look for their slots with `std::fs`.
 pub(crate) struct Sandbox {
     /// It is made when the game first needs it.
-    folder: OnceCell<Result<TempDir>>,
+    folder: OnceCell<Result<Folder>>,
     real_folder: Option<PathBuf>,
     listing: Listing,
     /// False while the game goes on by itself, past the end of the recording.
@@ -28,6 +29,12 @@ pub(crate) struct Sandbox {
     written: FxHashSet<PathBuf>,
     recorded_reads: FxHashMap<Access, Result<Rc<[u8]>>>,
     failed_writes: FxHashMap<Access, Error>,
+}
+
+struct Folder {
+    /// Files that belong anywhere else are at its top, under hashes of their paths.
+    root: TempDir,
+    saves: PathBuf,
 }
 
 impl Sandbox {
@@ -55,7 +62,12 @@ impl Sandbox {
         }
     }
 
+    /// What stands in for the save folder.
     pub(super) fn folder(&self) -> Result<&Path> {
+        self.made().map(|folder| &*folder.saves)
+    }
+
+    fn made(&self) -> Result<&Folder> {
         let folder = self.folder.get_or_init(|| {
             let made = self.make_folder().map_err(|cause| {
                 let message = format!("a replay has no temporary folder for its saves: {cause}");
@@ -63,11 +75,11 @@ impl Sandbox {
             });
             made.inspect_err(|error| tracing::error!(target: "ignifx", "{error}"))
         });
-        folder.as_ref().map(TempDir::path).map_err(Error::clone)
+        folder.as_ref().map_err(Error::clone)
     }
 
     pub(super) fn folder_if_made(&self) -> Option<&Path> {
-        self.folder.get()?.as_ref().ok().map(TempDir::path)
+        self.folder.get()?.as_ref().ok().map(|folder| &*folder.saves)
     }
 
     /// What it has now.
@@ -75,13 +87,31 @@ impl Sandbox {
         self.folder_if_made().map_or_else(|| self.listing.clone(), |it| Listing::of(Some(it)))
     }
 
-    fn make_folder(&self) -> io::Result<TempDir> {
+    fn make_folder(&self) -> io::Result<Folder> {
         let mut builder = tempfile::Builder::new();
         // Other users share the folder for temporary files.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix("ignifx-replay-").tempdir()?;
-        self.listing.recreate(self.real_folder.as_deref(), folder.path()).map(|()| folder)
+        let root = builder.prefix("ignifx-replay-").tempdir()?;
+        let saves = root.path().join("saves");
+        std::fs::create_dir(&saves)?;
+        self.listing.recreate(self.real_folder.as_deref(), &saves).map(|()| Folder { root, saves })
+    }
+
+    /// What stands in for the file at `path`, which starts from the working folder.
+    pub(super) fn stand_in(&self, path: &Path) -> Result<PathBuf> {
+        let Folder { root, saves } = self.made()?;
+        let hash = xxh3_128(real_path(path).as_os_str().as_encoded_bytes());
+        Ok(if path.starts_with(saves) {
+            path.into()
+        } else {
+            root.path().join(format!("{hash:x}"))
+        })
+    }
+
+    /// A game with no save folder may give a path to anywhere.
+    fn file_for(&self, name: &Path) -> Result<PathBuf> {
+        plain_name(name).map_or_else(|| self.stand_in(name), |name| Ok(self.folder()?.join(name)))
     }
 
     /// After a jump to another frame, the replay's own saves are of the wrong time.
@@ -93,23 +123,16 @@ impl Sandbox {
         if let Some(error) = self.failed_writes.get(&(played, name.to_owned())) {
             return Err(error.clone());
         }
-        Container::write(&self.folder()?.join(file_for(name)), bytes)?;
-        self.written.insert(file_for(name));
+        Container::write(&self.file_for(name)?, bytes)?;
+        self.written.insert(name.to_owned());
         Ok(())
     }
 
     /// The replay's own save of that name, or else what the recorded game read.
     pub(super) fn read(&self, played: u64, name: &Path) -> Result<Rc<[u8]>> {
-        let file = file_for(name);
         match self.recorded_reads.get(&(played, name.to_owned())) {
-            Some(recorded) if !self.written.contains(&file) => recorded.clone(),
-            _ => SAVE_GAME.read(&self.folder()?.join(file)).map(Rc::from),
+            Some(recorded) if !self.written.contains(name) => recorded.clone(),
+            _ => SAVE_GAME.read(&self.file_for(name)?).map(Rc::from),
         }
     }
-}
-
-/// A game with no save folder may give a path to anywhere.
-fn file_for(name: &Path) -> PathBuf {
-    let hashed = || format!("{:x}", xxh3_128(name.as_os_str().as_encoded_bytes())).into();
-    plain_name(name).unwrap_or_else(hashed)
 }

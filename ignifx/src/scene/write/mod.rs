@@ -43,10 +43,20 @@ impl World {
         path: impl AsRef<Path>,
         options: SaveOptions,
     ) -> Result {
-        let (path, text) = (path.as_ref(), self.scene_to_text_with(scene, options)?);
-        let verdict = self.verify_save(scene, path, &text);
-        verdict.map_err(|error| error.at(format_args!("cannot save to {}", path.display())))?;
-        write_atomically(path, text.as_bytes())
+        let text = self.text_to_save(scene, path.as_ref(), options)?;
+        write_atomically(&self.scene_destination(path.as_ref())?, text.as_bytes())
+    }
+
+    /// The scene's text, if it would load from `path`.
+    pub(crate) fn text_to_save(
+        &self,
+        scene: Scene,
+        path: &Path,
+        options: SaveOptions,
+    ) -> Result<String> {
+        let text = self.scene_to_text_with(scene, options)?;
+        let verdict = self.verify_save(scene, path, &text).map(|()| text);
+        verdict.map_err(|error| error.at(format_args!("cannot save to {}", path.display())))
     }
 
     /// The scene as canonical text. Loading that and saving again gives the same bytes.

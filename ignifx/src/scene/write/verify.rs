@@ -8,8 +8,8 @@ use ignifx_format::{Problems, Source};
 use rustc_hash::FxHashSet;
 
 use crate::scene::problem::verdict;
-use crate::scene::read;
 use crate::scene::source::gather;
+use crate::scene::{read, real_path};
 use crate::{Code, Error, Result, Scene, World};
 
 impl World {
@@ -74,13 +74,4 @@ fn leads_to(folders: impl Iterator<Item = PathBuf>, address: &str, target: &Path
         }
     }
     false
-}
-
-/// Without links, even if the file itself is not there yet.
-fn real_path(path: &Path) -> PathBuf {
-    let beside = || {
-        let path = std::path::absolute(path).ok()?;
-        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-    };
-    path.canonicalize().ok().or_else(beside).unwrap_or_else(|| path.to_owned())
 }

@@ -1,5 +1,7 @@
 //! Modes, time, undo and saving.
 
+use std::path::Path;
+
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Align, Button, DragValue, Key, KeyboardShortcut, Label, Layout, Modifiers};
 use egui::{PopupCloseBehavior, RichText, TextEdit, Ui};
@@ -7,6 +9,7 @@ use egui::{PopupCloseBehavior, RichText, TextEdit, Ui};
 use super::history::History;
 use super::session::Requests;
 use super::style;
+use crate::scene::{SaveOptions, write_atomically};
 use crate::{Entity, Mode, Result, Scene, World};
 
 const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
@@ -106,11 +109,12 @@ impl Toolbar {
                 "The game is playing: what it has moved, spawned and destroyed is saved too.";
             ui.colored_label(style::ACCENT, warning);
         }
-        let verb =
-            if std::path::Path::new(path).exists() { "Replace the file" } else { "Write the file" };
+        let verb = if Path::new(path).exists() { "Replace the file" } else { "Write the file" };
         if ui.add(Button::new(verb).fill(ui.visuals().selection.bg_fill)).clicked() {
-            requests.outcome =
-                Some(world.save_scene(scene, &*path).map(|()| format!("Saved {path}")));
+            // Not `save_scene`, which in a replay writes no real file.
+            let text = world.text_to_save(scene, Path::new(path), SaveOptions::new());
+            let written = text.and_then(|text| write_atomically(Path::new(path), text.as_bytes()));
+            requests.outcome = Some(written.map(|()| format!("Saved {path}")));
             ui.close();
         }
     }

@@ -202,8 +202,9 @@ struct Guest {
 
 #[script]
 impl Guest {
-    fn on_scene_loaded(&mut self) {
-        self.heard += 1;
+    fn on_scene_loaded(&mut self, cx: &mut Ctx) -> Result {
+        let (me, luggage) = (cx.entity(), cx.spawn("Luggage"));
+        cx.set_parent(luggage, Some(me))
     }
 
     fn on_scene_unloaded(&mut self) {

@@ -175,6 +175,22 @@ fn a_matrix_that_cannot_be_inverted_fails_nothing() {
 }
 
 #[test]
+fn a_child_of_a_parent_that_pops_in_ends_where_it_was() {
+    let mut app = App::headless();
+    let world = app.world_mut();
+    let [parent, child] =
+        [10.0, 11.0].map(|x| world.build_entity().position(Vec3::X * x).spawn().unwrap());
+    let popping = world.transform_mut(parent).unwrap();
+    popping.rotate(Vec3::Y * 90.0);
+    popping.local_scale = Vec3::ZERO;
+    world.set_parent(child, Some(parent)).unwrap();
+    world.transform_mut(parent).unwrap().local_scale = Vec3::ONE;
+    let pose = world.pose(child).unwrap();
+    near(pose.position(), [11.0, 0.0, 0.0]);
+    near(pose.transform_direction(Vec3::Z), [0.0, 0.0, 1.0]);
+}
+
+#[test]
 fn the_2d_accessors_leave_z_alone() {
     let mut transform = Transform { local_position: Vec3::Z * 7.0, ..Transform::IDENTITY };
     transform.set_local_position_2d(Vec2::new(1.0, 2.0));

@@ -159,3 +159,26 @@ fn a_restore_a_rewind_and_a_replay_from_mid_game_stay_exact() {
     assert_eq!(app.state_hash().unwrap(), hash);
     assert!(!app.world().is_enabled(porter(&app)));
 }
+
+#[script(type_id = "saves/Dud")]
+struct Dud;
+
+#[script]
+impl Dud {
+    fn update(&mut self) -> Result<(), &'static str> {
+        Err("a bug")
+    }
+}
+
+#[test]
+fn a_scene_has_a_script_as_disabled_only_if_the_game_disabled_it() {
+    let mut app = App::headless();
+    let stage = app.world_mut().spawn("Stage");
+    let dud = app.world_mut().add(stage, Dud).unwrap();
+    let text = |app: &App| app.world().scene_to_text(app.world().active_scene()).unwrap();
+    let before = text(&app);
+    run(&mut app, 3);
+    assert!(!app.world().is_enabled(dud) && text(&app) == before);
+    app.world_mut().set_enabled(dud, false).unwrap();
+    assert!(text(&app).contains(r#""enabled": false"#));
+}

@@ -111,8 +111,7 @@ impl World {
             entity: self.entity_of(handle)?,
             kind: record.kind,
             serial: record.serial,
-            enabled: record.status.intersects(Status::ENABLED | Status::STRUCK_OUT)
-                && !record.status.contains(Status::KEPT_OFF),
+            enabled: self.is_enabled_by_game(handle),
             fields: Fields::of(self.reflect(handle).ok()?),
         })
     }

@@ -201,7 +201,7 @@ impl<'w> Outline<'w> {
             }
             None => fields.values,
         };
-        let is_enabled = world.is_enabled(id);
+        let is_enabled = world.is_enabled_by_game(id);
         let values = [
             self.name(id.into()).map(Data::Text),
             Some(Data::text(type_id)),

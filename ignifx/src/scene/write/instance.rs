@@ -242,7 +242,7 @@ impl<'w> OverrideWriter<'_, 'w> {
             return Ok(());
         }
         let was = self.last(applied, |item| matches!(item.action, Action::Enable(_)));
-        let enabled = outline.world.is_enabled(id);
+        let enabled = outline.world.is_enabled_by_game(id);
         if was.is_some() || enabled != plan.components[index].enabled {
             let path = self.component_path(index, Target::Enabled);
             self.rest.push(self.fresh(Op::Replace, path, Some(Data::Bool(enabled)), was));

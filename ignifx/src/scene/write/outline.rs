@@ -310,7 +310,7 @@ fn implied_components(world: &World, origin: Origin<'_>) -> Vec<ComponentId> {
         let fresh = world.kinds[kind].component_type.make_default();
         let is_default = (live.schema().fields.iter().enumerate())
             .all(|(at, field)| field.options.transient || live.field_at(at) == fresh.field_at(at));
-        (is_default && world.is_enabled(id)).then_some(id)
+        (is_default && world.is_enabled_by_game(id)).then_some(id)
     };
     world.unlisted_requirements(listed.collect()).into_iter().filter_map(implied).collect()
 }

@@ -105,8 +105,8 @@ impl World {
         let scenes = &self.tree.scenes;
         let same_owner = scenes[self.tree.nodes[index].scene].owner() == scenes[scene].owner();
         if self.tree.nodes[index].scene != scene {
-            let arrivals = &mut self.tree.scenes[scene].arrivals;
-            *arrivals = arrivals.wrapping_add(1);
+            let entity = self.tree.entity(index);
+            self.tree.scenes[scene].arrivals.iter_mut().for_each(|it| it.push(entity));
         }
         self.tree.unlink(index);
         self.tree.nodes[index].parent = parent;

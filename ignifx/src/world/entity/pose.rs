@@ -40,6 +40,13 @@ impl Pose {
     /// The transform that puts a child of `self` where `local` puts a child of `old_parent`, as
     /// nearly as one without shear can.
     pub(super) fn adopt(&self, old_parent: &Pose, local: &Transform) -> Transform {
+        if self.scale.cmpeq(Vec3::ZERO).any() && old_parent.inverse().is_some() {
+            // No transform can, so take the one that will once the parent has grown to its own size.
+            let scale = Vec3::select(self.scale.cmpeq(Vec3::ZERO), Vec3::ONE, self.scale);
+            let matrix =
+                Affine3A::from_scale_rotation_translation(scale, self.rotation, self.position());
+            return Self { matrix, scale, ..*self }.adopt(old_parent, local);
+        }
         let pose = old_parent.then(local);
         let local_position = self.inverse_transform_point(pose.position());
         let inverse = self.inverse().filter(|_| self.matrix.matrix3 != old_parent.matrix.matrix3);

@@ -60,8 +60,8 @@ pub(crate) struct SceneNode {
     /// The depth of the state that made it.
     pub(crate) depth: usize,
     pub(crate) first_root: Link,
-    /// Counts the subtrees that were moved here from another scene.
-    pub(crate) arrivals: u32,
+    /// While a callback goes round its scripts: the subtrees that have come from other scenes.
+    pub(crate) arrivals: Option<Vec<Entity>>,
     pub(crate) place: Place,
 }
 
@@ -99,7 +99,7 @@ impl SceneNode {
             backstage: false,
             depth,
             first_root: Link::NONE,
-            arrivals: 0,
+            arrivals: None,
             place: Place::default(),
         }
     }

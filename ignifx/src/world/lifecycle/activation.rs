@@ -24,6 +24,13 @@ impl World {
         self.status(component.into()).contains(Status::ENABLED)
     }
 
+    /// The switch as the game has set it: being disabled for failing does not count.
+    pub(crate) fn is_enabled_by_game(&self, component: ComponentId) -> bool {
+        let status = self.status(component);
+        status.intersects(Status::ENABLED | Status::STRUCK_OUT)
+            && !status.contains(Status::KEPT_OFF)
+    }
+
     /// Whether the component is enabled, not destroyed, and on an entity that is active in the
     /// hierarchy.
     #[inline]

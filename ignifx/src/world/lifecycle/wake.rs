@@ -6,7 +6,7 @@ use super::settle::Goal;
 use super::standing::RUNG_CALLBACKS;
 use crate::world::storage::{Link, push_snugly};
 use crate::world::{Call, Status, World};
-use crate::{Callbacks, ComponentId, Scene};
+use crate::{Callbacks, ComponentId, Entity, Scene};
 
 #[derive(Default)]
 pub(crate) struct Pending {
@@ -73,7 +73,8 @@ impl World {
 
     /// Promises `on_scene_loaded` to those of the scene's live scripts that cannot wake yet.
     pub(crate) fn owe_scene_loaded(&mut self, scene: Scene) {
-        for script in self.scene_components_with(scene, Callbacks::ON_SCENE_LOADED) {
+        for script in self.components_among(self.scene_entities(scene), Callbacks::ON_SCENE_LOADED)
+        {
             if self.is_live(script) && self.is_held(script) {
                 self.set_status(script, Status::OWED_SCENE_LOADED, true);
             }
@@ -185,35 +186,53 @@ impl World {
 
     /// As [`broadcast`](Self::broadcast), to those that are in the scene when their turn comes.
     pub(crate) fn broadcast_in(&mut self, scene: Scene, call: Call<'_>) {
-        let is_in = |world: &World, script| world.scene_of(world.entity_of(script)) == Some(scene);
-        let arrivals = |world: &World| world.tree.scenes.get(scene.0).map(|it| it.arrivals);
-        let (arrived, first_newcomer) = (arrivals(self), self.next_serial);
-        let mut scripts = self.scene_components_with(scene, call.bit());
-        self.sort_in_script_order(&mut scripts);
-        for script in scripts {
-            if self.is_engaged(script) && is_in(self, script) {
+        let swap_arrivals = |world: &mut World, next| {
+            std::mem::replace(&mut world.tree.scenes.get_mut(scene.0)?.arrivals, next)
+        };
+        let first_newcomer = self.next_serial;
+        let mut waiting = self.components_among(self.scene_entities(scene), call.bit());
+        self.sort_in_script_order(&mut waiting);
+        waiting.reverse();
+        swap_arrivals(self, Some(Vec::new()));
+        while let Some(script) = waiting.pop() {
+            if self.is_engaged(script) && self.scene_of(self.entity_of(script)) == Some(scene) {
                 self.invoke(script, call);
             }
-            if arrivals(self) != arrived {
-                // A callback has brought entities in, so the rest may be any of the world's.
-                return self.broadcast(call, |world, later| {
-                    is_in(world, later)
-                        && world.record(later).is_some_and(|it| it.serial < first_newcomer)
-                        && world.place_in_script_order(later) > world.place_in_script_order(script)
-                });
+            let arrived = swap_arrivals(self, Some(Vec::new())).unwrap_or_default();
+            if arrived.is_empty() {
+                continue;
+            }
+            let arrived = arrived
+                .into_iter()
+                .flat_map(|root| [root].into_iter().chain(self.descendants(root)));
+            let mut late = self.components_among(arrived, call.bit());
+            late.retain(|&it| {
+                self.record(it).is_some_and(|it| it.serial < first_newcomer)
+                    && self.place_in_script_order(it) > self.place_in_script_order(script)
+            });
+            if !late.is_empty() {
+                waiting.append(&mut late);
+                self.sort_in_script_order(&mut waiting);
+                waiting.dedup();
+                waiting.reverse();
             }
         }
+        swap_arrivals(self, None);
     }
 
     fn is_engaged(&self, script: ComponentId) -> bool {
         self.status(script) & (Status::ENGAGED | Status::DESTROYED) == Status::ENGAGED
     }
 
-    fn scene_components_with(&self, scene: Scene, callbacks: Callbacks) -> Vec<ComponentId> {
+    fn components_among(
+        &self,
+        entities: impl Iterator<Item = Entity>,
+        callbacks: Callbacks,
+    ) -> Vec<ComponentId> {
         if !self.kinds.ids().any(|kind| self.kinds[kind].info.callbacks.intersects(callbacks)) {
             return Vec::new();
         }
-        let all = self.scene_entities(scene).flat_map(|entity| self.component_ids(entity));
+        let all = entities.flat_map(|entity| self.component_ids(entity));
         all.filter(|&it| self.written_by(it).intersects(callbacks)).collect()
     }
 

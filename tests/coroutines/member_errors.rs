@@ -124,6 +124,112 @@ fn a_member_that_fails_in_a_tie_is_reported_and_the_earlier_one_still_wins() {
     );
 }
 
+coroutine!(
+    fn buy(this: &mut Actor, _cx: &mut Ctx) -> Result {
+        yield;
+        this.hp -= 10;
+        Ok(())
+    }
+);
+
+/// What is left of 100 when `buy` loses to `winner` in frame 1. `$this.hit` has been emitted.
+macro_rules! left_after {
+    (|$this:ident, $cx:ident| $winner:expr) => {{
+        let mut stage = Stage::new();
+        let race = stage.start(coroutine!(move |$this: &mut Actor, $cx| {
+            let winner = yield first_of(($winner, buy()));
+            assert!(matches!(winner, Winner::First(_)));
+        }));
+        stage.script().hit.clone().emit(&mut stage, 1);
+        assert_eq!(stage.run(1), NOTHING);
+        assert!(race.is_done(&stage));
+        stage.script().hp
+    }};
+}
+
+#[test]
+fn what_came_true_before_the_resume_point_wins_outright() {
+    coroutine!(
+        fn hear(signal: Signal<i32>) {
+            yield signal.next();
+        }
+    );
+    let settled = || {
+        let (promise, resolver) = promise();
+        resolver.resolve(());
+        promise
+    };
+    assert_eq!(left_after!(|this, _cx| this.hit.next()), 100);
+    assert_eq!(left_after!(|this, _cx| hear(this.hit.clone())), 100);
+    assert_eq!(left_after!(|this, _cx| all_of([this.hit.next()])), 100);
+    assert_eq!(left_after!(|this, _cx| first_of((Actor::count(9), this.hit.next()))), 100);
+    assert_eq!(left_after!(|_this, _cx| CoroutineHandle::default()), 100);
+    assert_eq!(left_after!(|_this, _cx| settled()), 100);
+    reports!([], let _ = yield first_of((wait_until(|| true), fall(9001))););
+    // The clock that led up to the race does not count.
+    reports!([], yield; let _ = yield first_of((wait_until(|| true), fall(9001))););
+}
+
+#[test]
+fn what_ends_by_the_clock_ties() {
+    assert_eq!(left_after!(|_this, _cx| wait_next_frame()), 90);
+    assert_eq!(left_after!(|_this, _cx| wait_seconds(DT)), 90);
+    assert_eq!(left_after!(|_this, cx| cx.every(DT).tick()), 90);
+    assert_eq!(left_after!(|_this, _cx| coroutine!(|| yield)), 90);
+    assert_eq!(left_after!(|_this, _cx| first_of((never(), wait_next_frame()))), 90);
+    assert_eq!(left_after!(|this, _cx| all_of((wait_next_frame(), this.hit.next()))), 90);
+    let slides = coroutine!(|cx| {
+        let slide = tween!(Transform.local_position.x => 1.0, 0.5 * DT).on(cx.entity());
+        let late = coroutine!(|| -> Result<u32> {
+            yield;
+            yield fall(9001)
+        });
+        let winner = yield first_of((slide, late));
+        assert!(matches!(winner, Winner::First(())));
+    });
+    assert_eq!(reported(slides), [9001]);
+    reports!([9001], let step = coroutine!(|| -> Result {
+            yield wait_fixed_update();
+            Err(Error::new(Code::new(9001), "slipped"))
+        });
+        let _ = yield first_of((wait_fixed_update(), step));
+    );
+}
+
+#[test]
+fn an_error_that_exists_already_is_reported_after_an_outright_win() {
+    fn rejected() -> ignifx::coroutine::Promise<u8> {
+        let (promise, resolver) = promise();
+        resolver.settle(Err(Error::new(Code::new(9002), "no route")));
+        promise
+    }
+    reports!([9002], let _ = yield first_of((wait_until(|| true), rejected())););
+    reports!([9002], let _ = yield first_of((coroutine!(|| {}), rejected())););
+    reports!([9002], let _ = yield first_of((wait_until(|| true), all_of((fall(9001), rejected())))););
+    reports!([9002], let fetch = coroutine!(|| -> Result { (yield rejected())?; Ok(()) });
+        let _ = yield first_of((wait_until(|| true), fetch));
+    );
+}
+
+#[test]
+fn a_loser_that_panics_in_a_tie_is_reported_and_the_winner_stands() {
+    coroutine!(
+        fn trip() -> Result {
+            yield;
+            std::panic::resume_unwind(Box::new("tripped"))
+        }
+    );
+    let mut stage = Stage::new();
+    stage.start(coroutine!(|this: &mut Actor, cx| {
+        let group = all_of((never(), buy(), trip()));
+        if let Winner::First(()) = yield first_of((wait_next_frame(), trip(), group)) {
+            this.say(cx, "won");
+        }
+    }));
+    let report = "IGX-2001: Actor::trip on \"Hero\" failed: panicked: tripped";
+    assert_eq!(stage.run(2), [report, report, "won@1"]);
+}
+
 #[test]
 fn a_loser_that_would_go_on_is_not_run_again() {
     coroutine!(

@@ -35,8 +35,8 @@ macro_rules! waits {
                 result.as_ref().err().cloned()
             }
 
-            fn __can_fail(&self) -> bool {
-                true
+            fn __failure(&mut self) -> Option<Error> {
+                self.load.outcome()?.err()
             }
 
             fn cancel(&mut self, _: &mut World) {

@@ -136,6 +136,10 @@ impl<S: 'static, R: 'static> Suspended for Box<dyn Body<S, R>> {
         (**self).list_blockers(blockers)
     }
 
+    fn report_failed(&mut self, cx: &mut Ctx) {
+        (**self).report_failed(cx);
+    }
+
     fn is_at_last_wait(&self) -> bool {
         (**self).is_at_last_wait()
     }
@@ -157,6 +161,10 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Suspended for Coroutine<S, R, B> {
 
     fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
         self.body.list_blockers(blockers)
+    }
+
+    fn report_failed(&mut self, cx: &mut Ctx) {
+        self.body.report_failed(cx);
     }
 
     fn is_at_last_wait(&self) -> bool {

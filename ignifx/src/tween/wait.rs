@@ -58,6 +58,10 @@ impl Wait for Watch {
         if self.tween.is_done(cx) { Progress::Ready(()) } else { Progress::Asleep }
     }
 
+    fn __is_timed(&self) -> bool {
+        true
+    }
+
     fn cancel(&mut self, world: &mut World) {
         let list = tweens(world);
         if let Some(index) = list.find(self.tween) {
@@ -112,6 +116,10 @@ impl Wait for Playback {
 
     fn poll(&mut self, cx: &mut WaitCtx) -> Progress<()> {
         self.watch.poll(cx)
+    }
+
+    fn __is_timed(&self) -> bool {
+        true
     }
 
     fn cancel(&mut self, world: &mut World) {

@@ -44,12 +44,24 @@ pub struct Turn {
     pub(super) failure: Option<Error>,
     /// Those in the value of the `first_of` or `all_of` that has just ended.
     pub(in crate::coroutine) member_errors: Vec<MemberError>,
+    /// Whether a wait for the clock has ended. A `first_of` clears it before it asks a member.
+    pub(in crate::coroutine) ended_by_clock: bool,
+    /// Whether the member that is being asked has lost already.
+    pub(in crate::coroutine) is_loser: bool,
 }
 
 impl Turn {
     pub(super) fn at(point: Point) -> Self {
         let (notes, alarms) = (Notes::empty(), [f64::INFINITY; 2]);
-        Self { point, notes, alarms, failure: None, member_errors: Vec::new() }
+        Self {
+            point,
+            notes,
+            alarms,
+            failure: None,
+            member_errors: Vec::new(),
+            ended_by_clock: false,
+            is_loser: false,
+        }
     }
 
     #[inline]

@@ -313,6 +313,12 @@ impl<X: 'static, K: 'static, W: Waits, L: Slots, F: 'static, D: 'static> Suspend
         self.state.wait.current().is_some_and(|pending| pending.wait().list_blockers(blockers))
     }
 
+    fn report_failed(&mut self, cx: &mut Ctx) {
+        if let Some(pending) = self.state.wait.current_mut() {
+            pending.wait_mut().report_failed(cx);
+        }
+    }
+
     fn is_at_last_wait(&self) -> bool {
         let wait = &self.state.wait;
         W::description().stops[wait.counter() as usize].is_last

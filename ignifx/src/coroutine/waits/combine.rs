@@ -176,6 +176,10 @@ macro_rules! tuples {
                 $(self.0.$index.list_blockers(blockers))&&*
             }
 
+            fn report_failed(&mut self, cx: &mut Ctx) {
+                $(self.0.$index.report_failed(cx);)*
+            }
+
             fn is_at_last_wait(&self) -> bool {
                 $(self.0.$index.is_at_last_wait())&&*
             }
@@ -237,6 +241,10 @@ macro_rules! lists {
 
             fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
                 self.0.iter().all(|member| member.list_blockers(blockers))
+            }
+
+            fn report_failed(&mut self, cx: &mut Ctx) {
+                self.0.iter_mut().for_each(|member| member.report_failed(cx));
             }
 
             fn is_at_last_wait(&self) -> bool {

@@ -4,8 +4,8 @@ use super::{Awaitable, Blockers, Conditions, MemberError, Suspended};
 use crate::coroutine::scheduler::Turn;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::{CoroutineHandle, Site};
-use crate::error::panics::Contained;
-use crate::{Capture, Ctx, World};
+use crate::error::panics::{Contained, catch};
+use crate::{Capture, Ctx, Error, World};
 
 /// The wait is dropped as soon as it is over.
 #[derive(Capture)]
@@ -21,7 +21,7 @@ pub enum Member<W, T> {
     Gone,
 }
 
-impl<W, T> Member<W, T> {
+impl<W, T: 'static> Member<W, T> {
     pub(super) fn new(wait: W) -> Self {
         Self::Waiting(Contained::new(wait))
     }
@@ -50,11 +50,32 @@ impl<W, T> Member<W, T> {
         if turn.is_over(cx) {
             return None;
         }
-        let value = wait.advance(begins, host, cx, turn, conditions)?;
+        let (is_loser, mut value) = (turn.is_loser, None);
+        let mut advance = || {
+            value = wait.advance(begins, host, cx, turn, conditions);
+            Ok(())
+        };
+        // A loser's panic must not cost the coroutine its winner.
+        if let Err(panic) = if is_loser { catch(advance) } else { advance() } {
+            self.fail(panic, cx);
+            return None;
+        }
+        let value = value?;
         let mut errors = std::mem::take(&mut turn.member_errors);
         errors.extend(wait.error(&value, cx));
         *self = Self::Gone;
         Some((value, errors))
+    }
+
+    #[cold]
+    fn fail(&mut self, error: Error, cx: &mut Ctx)
+    where
+        Self: Suspended,
+    {
+        let mut sites = Vec::new();
+        self.trace(&mut sites);
+        self.cancel(cx);
+        MemberError::new(sites.first().map_or("a wait", |site| site.name), error, cx).report(cx);
     }
 
     /// Keeps the wait's value, and says whether there is one.
@@ -112,6 +133,12 @@ impl<W: Suspended, T: 'static> Suspended for Member<W, T> {
 
     fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
         if let Self::Waiting(wait) = self { wait.list_blockers(blockers) } else { true }
+    }
+
+    fn report_failed(&mut self, cx: &mut Ctx) {
+        if let Self::Waiting(wait) = self {
+            wait.report_failed(cx);
+        }
     }
 
     fn is_at_last_wait(&self) -> bool {

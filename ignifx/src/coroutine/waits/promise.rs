@@ -60,18 +60,24 @@ impl<T: 'static> Wait for Promise<T> {
         result.as_ref().err().cloned()
     }
 
-    fn __can_fail(&self) -> bool {
-        true
+    fn __failure(&mut self) -> Option<Error> {
+        self.outcome()?.err()
     }
 
     fn poll(&mut self, _: &mut WaitCtx) -> Progress<Result<T>> {
+        self.outcome().map_or(Progress::Pending, Progress::Ready)
+    }
+}
+
+impl<T> Promise<T> {
+    fn outcome(&self) -> Option<Result<T>> {
         match self.0.try_recv() {
-            Ok(result) => Progress::Ready(result),
-            Err(TryRecvError::Empty) => Progress::Pending,
+            Ok(result) => Some(result),
+            Err(TryRecvError::Empty) => None,
             Err(TryRecvError::Disconnected) => {
                 let message = "the promise's resolver was dropped without a result; \
                                its thread may have panicked";
-                Progress::Ready(Err(Error::new(Code::PROMISE_ABANDONED, message)))
+                Some(Err(Error::new(Code::PROMISE_ABANDONED, message)))
             }
         }
     }

@@ -58,9 +58,15 @@ pub trait Wait: 'static {
         common_error(value)
     }
 
-    /// Whether it is asked once more when it has lost a `first_of`, in case it has failed.
+    /// The error that it would end with, asked for when it has lost a `first_of`.
     #[doc(hidden)]
-    fn __can_fail(&self) -> bool {
+    fn __failure(&mut self) -> Option<Error> {
+        None
+    }
+
+    /// Whether it ends by the clock, so that another member of a `first_of` can tie with it.
+    #[doc(hidden)]
+    fn __is_timed(&self) -> bool {
         false
     }
 
@@ -151,6 +157,9 @@ pub trait Suspended: 'static {
         false
     }
 
+    /// Reports the waits inside that have failed but not yet ended. It runs no coroutine.
+    fn report_failed(&mut self, _cx: &mut Ctx) {}
+
     /// Whether asking it runs no game code, unless that also ends it.
     fn is_at_last_wait(&self) -> bool {
         true
@@ -183,7 +192,7 @@ pub trait Awaitable<H>: Suspended {
     /// Whether it has members, whose errors it leaves in the [`Turn`] as it ends.
     const IS_GROUP: bool = false;
 
-    /// Whether its value can hold an error.
+    /// Whether it is or holds a coroutine that returns a `Result`.
     fn can_fail(&self) -> bool {
         false
     }
@@ -274,6 +283,12 @@ impl<W: Wait> Suspended for Polled<W> {
         self.0.__blocker().map(|blocker| blockers.add(blocker)).is_some()
     }
 
+    fn report_failed(&mut self, cx: &mut Ctx) {
+        if let Some(error) = self.0.__failure() {
+            MemberError::new("a wait", error, cx).report(cx);
+        }
+    }
+
     fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
         self.0.restored(world, coroutine);
     }
@@ -282,10 +297,6 @@ impl<W: Wait> Suspended for Polled<W> {
 impl<H, W: Wait> Awaitable<H> for Polled<W> {
     type Output = W::Output;
     type Values = W::Output;
-
-    fn can_fail(&self) -> bool {
-        self.0.__can_fail()
-    }
 
     fn error(&self, value: &W::Output, cx: &Ctx) -> Option<MemberError> {
         Some(MemberError::new("a wait", self.0.error(value)?, cx))
@@ -305,7 +316,10 @@ impl<H, W: Wait> Awaitable<H> for Polled<W> {
             turn.ask_at_update();
         } else if turn.is_update() {
             match self.0.poll(&mut WaitCtx { world: cx, turn }) {
-                Progress::Ready(value) if !turn.is_over(cx) => return Some(value),
+                Progress::Ready(value) if !turn.is_over(cx) => {
+                    turn.ended_by_clock |= self.0.__is_timed();
+                    return Some(value);
+                }
                 Progress::Pending => turn.ask_at_update(),
                 Progress::Ready(_) | Progress::Asleep => {}
             }

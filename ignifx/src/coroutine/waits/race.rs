@@ -3,12 +3,16 @@
 use super::member::Member;
 use super::{Awaitable, Conditions, MemberError, Suspended};
 use crate::coroutine::scheduler::Turn;
+use crate::error::panics::drop_contained;
 use crate::{Ctx, Error};
 
 #[derive(Default)]
 pub(super) struct Round {
     /// Those of the winner, once there is one.
     errors: Option<Vec<MemberError>>,
+    /// Whether the winner has ended by the clock. Anything else came true before this resume point,
+    /// and may be guarding the losers.
+    is_tie: bool,
     has_waiting_member: bool,
     /// Why the last member to drop out can never end.
     given_up: Option<Error>,
@@ -26,20 +30,28 @@ impl Round {
         conditions: &mut Conditions<H>,
     ) -> Option<W::Output> {
         // A loser runs only if it ties, and could so have an error to report.
-        if self.errors.is_some() && (begins || !member.can_fail() || !member.is_at_last_wait()) {
+        let has_lost = self.errors.is_some();
+        if has_lost && !(self.is_tie && member.can_fail() && member.is_at_last_wait()) {
             return None;
         }
+        let outer = (turn.ended_by_clock, turn.is_loser);
+        (turn.ended_by_clock, turn.is_loser) = (false, turn.is_loser || has_lost);
         let ended = member.poll(begins, host, cx, turn, conditions);
+        let by_clock = turn.ended_by_clock;
+        (turn.ended_by_clock, turn.is_loser) = outer;
         if let Some(reason) = turn.take_given_up() {
             self.given_up = Some(reason);
             member.cancel(cx);
         }
         self.has_waiting_member |= matches!(member, Member::Waiting(_));
         let (value, errors) = ended?;
-        if self.errors.is_some() {
+        if has_lost {
             errors.into_iter().for_each(|error| error.report(cx));
+            drop_contained(value);
             return None;
         }
+        self.is_tie = by_clock;
+        turn.ended_by_clock |= by_clock;
         self.errors = Some(errors.into_iter().map(|error| error.at(position)).collect());
         Some(value)
     }
@@ -52,6 +64,7 @@ impl Round {
             }
             return false;
         };
+        members.report_failed(cx);
         members.cancel(cx);
         if turn.is_over(cx) {
             errors.into_iter().for_each(|error| error.report(cx));

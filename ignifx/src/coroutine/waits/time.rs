@@ -42,6 +42,7 @@ impl<H> Awaitable<H> for NextFrame {
         if begins {
             self.frame = cx.time().frame_count();
         } else if turn.is_update() && cx.time().frame_count() != self.frame {
+            turn.ended_by_clock = true;
             return Some(());
         }
         turn.ask_at_update();
@@ -73,6 +74,7 @@ impl<H> Awaitable<H> for WaitFixedUpdate {
         _: &mut Conditions<H>,
     ) -> Option<()> {
         if !begins && turn.is_fixed_step() {
+            turn.ended_by_clock = true;
             return Some(());
         }
         turn.ask_at_fixed_step();
@@ -161,6 +163,7 @@ impl<H> Awaitable<H> for WaitSeconds {
             && cx.time().frame_count() != self.frame
             && cx.coroutine_clock(self.pace) >= self.due
         {
+            turn.ended_by_clock = true;
             return Some(());
         }
         turn.ask_at(self.pace, self.due);

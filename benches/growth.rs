@@ -40,6 +40,7 @@ const ROWS: &[Row] = &[
     ("signals/busy-script", 100_000, busy_script),
     ("coroutines/host", 100_000, coroutine_host),
     ("coroutines/one-awaited", 100_000, one_awaited),
+    ("coroutines/watched-queue", 100_000, watched_queue),
     ("assets/drop", 10_000, |count| drop_assets(count, count)),
     ("assets/reload", 10_000, reload_assets),
     ("scenes/load", 20_000, |count| Ok(load_scenes(&mut App::headless(), count)?.1)),
@@ -322,6 +323,21 @@ fn one_awaited(count: usize) -> Result<Duration> {
         followers.into_iter().rev().for_each(|it| it.stop(world));
         Ok(())
     })
+}
+
+/// Each joins the end of a queue, while one `all_of` watches them all.
+fn watched_queue(count: usize) -> Result<Duration> {
+    let mut app = App::builder().strict().build()?;
+    let mut queue = vec![app.coroutines().start(coroutine!(|| yield wait_seconds(100.0)))];
+    for at in 0..count {
+        let previous = queue[at];
+        queue.push(app.coroutines().start(coroutine!(move || {
+            yield;
+            yield previous;
+        })));
+    }
+    app.coroutines().start(coroutine!(move || _ = yield all_of(queue.clone())));
+    timed(|| (0..2).try_for_each(|_| app.step(DT).map(drop)))
 }
 
 #[asset(extensions("note"))]

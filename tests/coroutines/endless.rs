@@ -272,3 +272,26 @@ fn coroutines_that_wait_for_one_another_are_reported_unless_one_can_time_out() {
         assert_eq!(run(&mut stage, 6), expected);
     }
 }
+
+#[test]
+fn a_long_ring_is_found_among_many_watchers_and_a_long_queue_is_none() {
+    coroutine!(
+        fn join(cx: &mut Ctx, previous: usize) {
+            yield;
+            let previous = cx.running_coroutines().nth(previous).unwrap().handle;
+            yield previous;
+        }
+    );
+    for (head_waits_for, expected, left) in [(40, &["IGX-2222@2"][..], 1), (0, &[], 82)] {
+        let mut stage = Stage::new();
+        stage.start(coroutine!(|| yield wait_seconds(60.0)));
+        let mut all = vec![stage.start(join(head_waits_for))];
+        all.extend((1..40).map(|previous| stage.start(join(previous))));
+        for handle in all.clone() {
+            stage.start(coroutine!(move || yield handle));
+        }
+        stage.start(coroutine!(move || _ = yield all_of(all.clone())));
+        assert_eq!(run(&mut stage, 4), expected);
+        assert_eq!(stage.running_coroutines().count(), left);
+    }
+}

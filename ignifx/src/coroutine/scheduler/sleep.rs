@@ -1,6 +1,7 @@
 //! Coroutines that fall asleep, and whether anything is left that could wake them.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::Scheduler;
 use super::table::Flags;
@@ -54,17 +55,40 @@ impl Scheduler {
         self.pools[entry.pool as usize].blocked(entry.row)
     }
 
+    /// Walks on through what `first` waits for, and in step with that back through those who wait
+    /// for it. Either side can show that there is no ring, so a long chain on one costs nothing.
     fn is_deadlocked(&self, first: CoroutineHandle) -> bool {
-        // Without this, each link of a long chain would walk the whole of it.
-        if !self.watchers.of(first).iter().any(|&it| self.is_asleep(it)) {
-            return false;
-        }
-        let (mut seen, mut unvisited) =
-            (FxHashSet::default(), smallvec::SmallVec::from_buf([first]));
+        let mut watchers = self.all_watchers(first);
+        let (mut seen, mut unvisited) = (FxHashSet::default(), SmallVec::from_buf([first]));
+        let mut is_in_ring = false;
         while let Some(handle) = unvisited.pop() {
+            // A step back is the cheaper one, since a step on lists a whole `all_of`.
+            for _ in 0..8 {
+                match watchers.next() {
+                    Some(watcher) => is_in_ring |= watcher == first,
+                    None if !is_in_ring => return false,
+                    None => break,
+                }
+            }
             let Some(Blocked::ByCoroutines(awaited)) = self.blocked(handle) else { return false };
             unvisited.extend(awaited.into_iter().filter(|&it| seen.insert(it)));
         }
         true
+    }
+
+    /// Those who wait for `first`, at any remove, one wait at a time.
+    fn all_watchers(&self, first: CoroutineHandle) -> impl Iterator<Item = CoroutineHandle> {
+        let mut seen = FxHashSet::default();
+        let mut lists = SmallVec::from_buf([self.watchers.of(first)]);
+        std::iter::from_fn(move || {
+            let (&watcher, rest) =
+                std::iter::from_fn(|| lists.pop()).find_map(<[_]>::split_first)?;
+            lists.push(rest);
+            let further = self.watchers.of(watcher);
+            if !further.is_empty() && self.is_asleep(watcher) && seen.insert(watcher) {
+                lists.push(further);
+            }
+            Some(watcher)
+        })
     }
 }

@@ -138,6 +138,112 @@ fn the_waiters_own_clones_do_not_keep_them_waiting() {
     assert_eq!(run(&mut stage, 3), ["IGX-2224@6"; 4]);
 }
 
+coroutine!(
+    fn cycle(opened: Signal<i32>, closed: Signal<i32>) {
+        loop {
+            yield opened.next();
+            yield closed.next();
+        }
+    }
+);
+
+#[test]
+fn nor_do_the_clones_of_those_who_wait_for_another_dead_signal() {
+    let mut stage = Stage::new();
+    let foes = [foe(&mut stage), foe(&mut stage)];
+    let [opened, closed] = foes.map(|foe| died(&stage, foe).clone());
+    stage.start(cycle(opened.clone(), closed.clone()));
+    opened.emit(&mut stage, 1);
+    assert_eq!(run(&mut stage, 1), NOTHING);
+    stage.start(cycle(opened, closed));
+    // The first can still be woken, and could then emit what the second waits for.
+    stage.destroy(foes[0]);
+    assert_eq!(run(&mut stage, 3), NOTHING);
+    stage.destroy(foes[1]);
+    assert_eq!(run(&mut stage, 3), ["IGX-2224@6"; 2]);
+}
+
+#[test]
+fn a_clone_is_found_inside_other_values() {
+    #[derive(Capture)]
+    struct Target {
+        signals: (u8, [Signal<i32>; 2]),
+        plan: Plan,
+    }
+    #[derive(Capture)]
+    enum Plan {
+        Idle,
+        Watch(std::collections::BTreeMap<u8, Option<Signal<i32>>>),
+    }
+    coroutine!(
+        fn watch(target: Target) {
+            for signal in target.signals.1.clone() {
+                yield signal.next();
+            }
+        }
+    );
+    let mut stage = Stage::new();
+    let foe = foe(&mut stage);
+    let clone = |stage: &Stage| died(stage, foe).clone();
+    for plan in [Plan::Idle, Plan::Watch([(1, Some(clone(&stage)))].into())] {
+        let signals = (0, [clone(&stage), clone(&stage)]);
+        stage.start(watch(Target { signals, plan }));
+    }
+    assert_eq!(run(&mut stage, 2), NOTHING);
+    stage.destroy(foe);
+    assert_eq!(run(&mut stage, 3), ["IGX-2224@4"; 2]);
+}
+
+#[test]
+fn an_all_of_cannot_emit_its_clone_whatever_else_it_sleeps_on() {
+    coroutine!(
+        fn both(own: Signal<i32>, other: Source<i32>) {
+            yield all_of((own.next(), other.clone().next()));
+        }
+    );
+    let mut stage = Stage::new();
+    let foe = foe(&mut stage);
+    for other in [Source::event(), Source::from(&stage.script().hit)] {
+        let own = died(&stage, foe).clone();
+        stage.start(both(own, other));
+    }
+    assert_eq!(run(&mut stage, 2), NOTHING);
+    stage.destroy(foe);
+    assert_eq!(run(&mut stage, 3), ["IGX-2224@4"; 2]);
+}
+
+#[test]
+fn a_holder_that_something_can_still_wake_keeps_the_waits_open() {
+    coroutine!(
+        fn relay(cx: &mut Ctx, from: Source<i32>, to: Signal<i32>) {
+            if let Winner::First(value) = yield first_of((from.clone().next(), to.next())) {
+                to.emit(cx, value);
+            }
+        }
+    );
+    coroutine!(
+        fn beside_its_relay(this: &mut Actor, cx: &mut Ctx, own: Signal<i32>) {
+            let (value, ()) = yield all_of((own.next(), relay(Source::event(), own.clone())));
+            this.say(cx, value);
+        }
+    );
+    coroutine!(
+        fn after(cx: &mut Ctx, other: CoroutineHandle, own: Signal<i32>) {
+            yield first_of((own.next(), other));
+            yield wait_seconds(2.0 * DT);
+            own.emit(cx, 6);
+        }
+    );
+    let mut stage = Stage::new();
+    stage.start(beside_its_relay(Signal::new()));
+    let (signal, other) = (Signal::new(), stage.start(coroutine!(|| yield wait_seconds(2.0 * DT))));
+    stage.start(Actor::hear(signal.clone()));
+    stage.start(after(other, signal));
+    assert_eq!(run(&mut stage, 6), ["6@5"]);
+    stage.emit(5_i32);
+    assert_eq!(run(&mut stage, 3), ["5@8"]);
+}
+
 #[test]
 fn a_waiter_that_can_time_out_can_still_emit_its_clone() {
     let mut stage = Stage::new();

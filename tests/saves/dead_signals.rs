@@ -176,6 +176,47 @@ fn the_waiters_that_the_first_release_left_asleep_load_and_are_stopped() {
     assert!(lines.len() == 4 && lines.iter().all(|it| it.starts_with("IGX-2224")), "{lines:?}");
 }
 
+#[test]
+fn it_is_the_same_frame_for_waiters_that_hold_one_anothers_signals() {
+    #[script(type_id = "saves/Keeper")]
+    struct Keeper {
+        lit: [Signal<u8>; 2],
+        /// How many were running in each frame.
+        running: Vec<usize>,
+    }
+
+    #[script]
+    impl Keeper {
+        fn start(&mut self, cx: &mut Ctx) {
+            let [a, b] = self.lit.clone();
+            self.start_coroutine(cx, Self::watch([a.clone(), b.clone()]));
+            self.start_coroutine(cx, Self::watch([b, a]));
+        }
+
+        fn late_update(&mut self, cx: &mut Ctx) {
+            self.running.push(cx.running_coroutines().count());
+            if let frame @ (2 | 4) = self.running.len() {
+                self.lit[frame / 4] = Signal::new();
+            }
+        }
+
+        coroutine!(
+            fn watch(signals: [Signal<u8>; 2]) {
+                yield all_of((signals[0].next(), Source::<u8>::event().next()));
+            }
+        );
+    }
+
+    let game = || {
+        App::builder().setup(|world| {
+            let tower = world.spawn("Tower");
+            world.add(tower, Keeper::default()).map(drop)
+        })
+    };
+    let app = continues_exactly(game, 6);
+    assert_eq!(app.world().single::<Keeper>().unwrap().running, [2, 2, 2, 2, 0, 0]);
+}
+
 fn loaded(name: &str) -> Vec<u8> {
     std::fs::read(folder().join(format!("{name}-1.save"))).unwrap()
 }

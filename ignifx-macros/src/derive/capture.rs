@@ -145,6 +145,11 @@ impl<'a> Shape<'a> {
         }
     }
 
+    fn find_signals(&self) -> TokenStream {
+        let (types, bindings) = (self.kept().map(|it| it.ty), self.kept().map(|it| &it.binding));
+        quote!({ #(<#types as __ig::CaptureType>::find_signals(#bindings, __found);)* })
+    }
+
     /// Reads it from `__contents`.
     fn load(&self) -> TokenStream {
         if self.wrapped().is_some() {
@@ -234,7 +239,8 @@ pub(super) fn capture_impl(
             })
         }
     };
-    functions(
+    let finds = shapes.iter().map(Shape::find_signals);
+    functions_and(
         input,
         generics,
         [
@@ -242,6 +248,12 @@ pub(super) fn capture_impl(
             quote!(match *self { #(#patterns => #saves,)* }),
             load,
         ],
+        &quote! {
+            #[inline]
+            fn __find_signals(&self, __found: &mut __ig::HeldSignals) {
+                match *self { #(#patterns => #finds,)* }
+            }
+        },
     )
 }
 
@@ -256,7 +268,16 @@ pub(super) fn stand_in(input: &DeriveInput) -> TokenStream {
 pub(super) fn functions(
     input: &DeriveInput,
     generics: &Generics,
+    bodies: [TokenStream; 3],
+) -> TokenStream {
+    functions_and(input, generics, bodies, &quote!())
+}
+
+fn functions_and(
+    input: &DeriveInput,
+    generics: &Generics,
     [copy, save, load]: [TokenStream; 3],
+    more: &TokenStream,
 ) -> TokenStream {
     let (ident, (parameters, arguments, bounds)) = (&input.ident, generics.split_for_impl());
     quote! {
@@ -272,6 +293,7 @@ pub(super) fn functions(
             fn load(__data: &__ig::Data, __loader: &mut __ig::Loader<'_>) -> __ig::Result<Self> {
                 #load
             }
+            #more
         }
     }
 }

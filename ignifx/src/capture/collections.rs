@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Capture, Data, Loader, Saver};
 use crate::Result;
+use crate::world::HeldSignals;
 
 #[inline]
 fn copy_all<'a, T: Capture>(items: impl ExactSizeIterator<Item = &'a T>) -> Result<Vec<T>> {
@@ -47,6 +48,10 @@ macro_rules! lists {
             fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
                 load_all(data, loader)
             }
+
+            fn __find_signals(&self, found: &mut HeldSignals) {
+                found.find_in(self.iter());
+            }
         }
     )*};
 }
@@ -78,6 +83,10 @@ impl<T: Capture, const N: usize> Capture for [T; N] {
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         let items: Vec<T> = load_all(data, loader)?;
         items.try_into().map_err(|_| data.mismatch(format_args!("a list of {N}")))
+    }
+
+    fn __find_signals(&self, found: &mut HeldSignals) {
+        found.find_in(self);
     }
 }
 
@@ -113,6 +122,10 @@ macro_rules! maps {
 
             fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
                 load_entries(data, loader)
+            }
+
+            fn __find_signals(&self, found: &mut HeldSignals) {
+                found.find_in(self.values());
             }
         }
     )*};

@@ -63,6 +63,7 @@ pub(crate) mod support {
 }
 
 use crate::Result;
+use crate::world::HeldSignals;
 
 /// A value that can be copied into a snapshot, and written to a save game.
 ///
@@ -110,4 +111,9 @@ pub trait Capture: Sized + 'static {
     /// # Errors
     /// Usually [`Data::mismatch`].
     fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
+
+    /// Adds the signals that this value owns. Unlike a copy or a save, it runs no game code.
+    #[doc(hidden)]
+    #[inline]
+    fn __find_signals(&self, _found: &mut HeldSignals) {}
 }

@@ -8,6 +8,7 @@ use std::ops::{Range, RangeFrom};
 use super::record::{open_variant, save_variant};
 use super::{Capture, Data, Loader, Saver};
 use crate::error::panics::Contained;
+use crate::world::HeldSignals;
 use crate::{Code, Error, Result};
 
 /// `Some(x)` is saved as `x`, so that a field can become optional. This marks the cases in which
@@ -32,6 +33,10 @@ impl<T: Capture> Capture for Option<T> {
             Data::Null => Ok(None),
             _ => T::load(data.untag(SOME).unwrap_or(data), loader).map(Some),
         }
+    }
+
+    fn __find_signals(&self, found: &mut HeldSignals) {
+        found.find_in(self);
     }
 }
 
@@ -131,6 +136,12 @@ macro_rules! tuples {
                     return Err(data.mismatch(format_args!("a list of {count}")));
                 };
                 Ok(($first::load($first_value, loader)?, $($rest::load($value, loader)?),*))
+            }
+
+            fn __find_signals(&self, found: &mut HeldSignals) {
+                let ($first_value, $($value),*) = self;
+                $first_value.__find_signals(found);
+                $($value.__find_signals(found);)*
             }
         }
         tuples!($($rest $value)*);

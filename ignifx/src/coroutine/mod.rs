@@ -19,6 +19,7 @@ pub use runs_on::{AnyScript, Anywhere, RunsOn};
 pub(crate) use saving::obstacles::foreseen_obstacles;
 pub(crate) use scheduler::{CapturedCoroutines, Recast, Scheduler};
 pub use value::{Body, Coroutine, Startable, WithOptions};
+pub(crate) use waits::Blocker;
 pub use waits::{
     AllOf, FirstOf, Interval, IntoWait, NextFrame, NextValue, Progress, Promise, Resolver, Wait,
     WaitCondition, WaitCtx, WaitFixedUpdate, WaitSeconds, Winner, all_of, first_of, promise,

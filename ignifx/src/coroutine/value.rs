@@ -4,7 +4,9 @@ use std::marker::PhantomData;
 
 use super::scheduler::{Options, Turn};
 use super::support::{Description, Frame, Guaranteed};
-use super::waits::{Awaitable, Blockers, Conditions, MemberError, Suspended, Yieldable};
+use super::waits::{
+    Awaitable, BlockedFrames, Blocker, Conditions, MemberError, Suspended, Yieldable,
+};
 use super::{CoroutineHandle, RunsOn, Site};
 use crate::{Ctx, Error, Outcome, Result, World};
 
@@ -132,8 +134,8 @@ impl<S: 'static, R: 'static> Suspended for Box<dyn Body<S, R>> {
         (**self).trace(sites);
     }
 
-    fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
-        (**self).list_blockers(blockers)
+    fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
+        (**self).blocker(frames)
     }
 
     fn report_failed(&mut self, cx: &mut Ctx) {
@@ -159,8 +161,8 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Suspended for Coroutine<S, R, B> {
         self.body.trace(sites);
     }
 
-    fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
-        self.body.list_blockers(blockers)
+    fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
+        self.body.blocker(frames)
     }
 
     fn report_failed(&mut self, cx: &mut Ctx) {

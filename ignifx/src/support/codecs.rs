@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 use crate::Result;
 use crate::capture::{self, Capture, Data, Loader, Saver};
 use crate::schema::{CustomKind, Field, Kind, Range, Value};
+use crate::world::HeldSignals;
 
 /// Any [`Field`]. Asked for directly, that trait's error would list the types that implement it.
 #[diagnostic::on_unimplemented(
@@ -148,6 +149,7 @@ pub trait CaptureType: Sized {
     fn copy(&self) -> Result<Self>;
     fn save(&self, saver: &mut Saver) -> Result<Data>;
     fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
+    fn find_signals(&self, found: &mut HeldSignals);
 }
 
 #[diagnostic::do_not_recommend]
@@ -163,6 +165,11 @@ impl<T: Capture> CaptureType for T {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         Capture::load(data, loader)
+    }
+
+    #[inline]
+    fn find_signals(&self, found: &mut HeldSignals) {
+        self.__find_signals(found);
     }
 }
 

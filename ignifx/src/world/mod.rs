@@ -49,7 +49,10 @@ pub use local::{Local, LocalScript};
 pub(crate) use part::{Part, PartType};
 pub use random::{Random, RandomRange};
 pub use script::Script;
-pub(crate) use signal::{AwaitedSignal, Sleeper, SurvivingSignals, lend_signals, met_signals};
+pub use signal::HeldSignals;
+pub(crate) use signal::{
+    AwaitedSignal, Sleeper, Sleepers, SurvivingSignals, lend_signals, met_signals,
+};
 pub use signal::{Connection, Signal, Source, Subject};
 pub(crate) use snapshot::{
     AnyValue, Extent, GameState, Obstacle, Purpose, SavedFn, Transplant, drop_unknown,

@@ -158,7 +158,7 @@ impl Scheduler {
             self.clocks.due[pace as usize].set(index, NEVER);
         }
         self.write_label(index);
-        self.forget_sleeper(handle);
+        self.sleepers.remove(handle);
         self.is_disturbed = true;
         if !is_still {
             // Its wait will say again what it needs.

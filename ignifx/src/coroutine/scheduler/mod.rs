@@ -54,8 +54,9 @@ pub struct Scheduler {
     /// By a script's slot: its newest coroutine, from which the older ones are linked.
     newest: Vec<u32>,
     watchers: watchers::Watchers,
-    /// Not captured: it follows from the bodies.
-    sleepers: FxHashMap<CoroutineHandle, crate::world::Sleeper>,
+    /// Not captured: it follows from the bodies. One that is woken, stopped or made to stand still
+    /// has to be removed.
+    pub(crate) sleepers: crate::world::Sleepers,
     paused_scripts: FxHashSet<ComponentId>,
     pub(super) all_paused: bool,
 

@@ -12,10 +12,11 @@ use super::turn::{Notes, Turn};
 use crate::capture::{Data, Saver};
 use crate::coroutine::saving::{frames, obstacles};
 use crate::coroutine::support::{Description, Form};
-use crate::coroutine::waits::{Blocked, Suspended};
+use crate::coroutine::waits::{BlockedFrames, Blocker, Suspended};
 use crate::coroutine::{Body, CoroutineHandle, Host, Site};
 use crate::error::panics::{Contained, drop_contained, drop_each};
 use crate::handle::Handle;
+use crate::world::Sleeper;
 use crate::{ComponentId, Ctx, Error, Outcome, Result, World};
 
 /// What a row says of its coroutine, for a run to check without looking in the table.
@@ -56,8 +57,8 @@ pub(super) trait Pool: Any {
     /// Where the body waits, unless it is running. Its sub-coroutines are added to `inner`.
     fn site(&self, row: u32, inner: &mut Vec<Site>) -> Option<Site>;
 
-    /// What the body waits for, unless it is running.
-    fn blocked(&self, row: u32) -> Option<Blocked>;
+    /// What the body waits for, unless it is running. It fills in `sleepers` if that is given.
+    fn blocker(&self, row: u32, sleepers: Option<&mut Vec<Sleeper>>) -> Option<Blocker>;
 
     /// Resumes `handles` for as long as they are in consecutive rows, on consecutive
     /// scripts, and want nothing but the same pass again.
@@ -209,8 +210,14 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
         Some(body.as_ref()?.site())
     }
 
-    fn blocked(&self, row: u32) -> Option<Blocked> {
-        Blocked::of(self.row(row)?.body.try_borrow().ok()?.as_ref()?)
+    fn blocker(&self, row: u32, sleepers: Option<&mut Vec<Sleeper>>) -> Option<Blocker> {
+        let body = self.row(row)?.body.try_borrow().ok()?;
+        let mut frames = BlockedFrames::default();
+        let blocker = body.as_ref()?.blocker(&mut frames)?;
+        if let Some(sleepers) = sleepers {
+            *sleepers = frames.into_sleepers();
+        }
+        Some(blocker)
     }
 
     fn resume(&self, world: &mut World, handles: &[CoroutineHandle], run: &mut Run) {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Scheduler;
 use super::table::Flags;
 use crate::coroutine::CoroutineHandle;
-use crate::coroutine::waits::Blocked;
+use crate::coroutine::waits::Blocker;
 use crate::world::Sleeper;
 use crate::{Code, Error, Result};
 
@@ -23,26 +23,12 @@ impl Scheduler {
         Ok(())
     }
 
-    /// Keeps it if it is a [`Sleeper`], and says whether it waits for coroutines instead.
+    /// Keeps its [`Sleeper`]s, and says whether it waits for nothing but coroutines.
     pub(super) fn note_sleeper(&mut self, handle: CoroutineHandle) -> bool {
-        match self.blocked(handle) {
-            Some(Blocked::BySignals(sleeper)) => _ = self.sleepers.insert(handle, sleeper),
-            Some(Blocked::ByCoroutines(_)) => return true,
-            None => {}
-        }
-        false
-    }
-
-    /// Comes whenever a coroutine is woken, stopped or made to stand still.
-    #[inline]
-    pub(super) fn forget_sleeper(&mut self, handle: CoroutineHandle) {
-        if !self.sleepers.is_empty() {
-            self.sleepers.remove(&handle);
-        }
-    }
-
-    pub(crate) fn sleeper(&self, handle: CoroutineHandle) -> Option<&Sleeper> {
-        self.sleepers.get(&handle)
+        let mut sleepers = Vec::new();
+        let blocker = self.blocker(handle, Some(&mut sleepers));
+        self.sleepers.insert(handle, sleepers);
+        blocker.is_some_and(|it| it.is_coroutines(&mut drop))
     }
 
     fn is_asleep(&self, handle: CoroutineHandle) -> bool {
@@ -50,9 +36,13 @@ impl Scheduler {
         self.entry(handle).is_some_and(|entry| !entry.flags.intersects(is_due))
     }
 
-    fn blocked(&self, handle: CoroutineHandle) -> Option<Blocked> {
+    fn blocker(
+        &self,
+        handle: CoroutineHandle,
+        sleepers: Option<&mut Vec<Sleeper>>,
+    ) -> Option<Blocker> {
         let entry = self.entry(handle).filter(|_| self.is_asleep(handle))?;
-        self.pools[entry.pool as usize].blocked(entry.row)
+        self.pools[entry.pool as usize].blocker(entry.row, sleepers)
     }
 
     /// Walks on through what `first` waits for, and in step with that back through those who wait
@@ -70,8 +60,10 @@ impl Scheduler {
                     None => break,
                 }
             }
-            let Some(Blocked::ByCoroutines(awaited)) = self.blocked(handle) else { return false };
-            unvisited.extend(awaited.into_iter().filter(|&it| seen.insert(it)));
+            let mut visit = |it| unvisited.extend(seen.insert(it).then_some(it));
+            if !self.blocker(handle, None).is_some_and(|it| it.is_coroutines(&mut visit)) {
+                return false;
+            }
         }
         true
     }

@@ -174,7 +174,7 @@ impl Scheduler {
         let index = self.find(handle)?;
         (self.entries[index].serial, self.is_disturbed) = (VACANT, true);
         self.write_label(index);
-        self.forget_sleeper(handle);
+        self.sleepers.remove(handle);
         let Entry { script, older, newer, .. } = self.entries[index];
         if let Some(older) = self.entries.get_mut(older as usize) {
             older.newer = newer;
@@ -186,6 +186,7 @@ impl Scheduler {
         }
         self.free.push(index as u32);
         for watcher in self.watchers.take(handle) {
+            self.sleepers.remove(watcher);
             match &mut self.followers {
                 Some(followers) => followers.push(watcher),
                 None => self.queue_for_update(watcher),
@@ -233,7 +234,7 @@ impl Scheduler {
 
     pub(super) fn queue_for_update(&mut self, handle: CoroutineHandle) {
         let Some(index) = self.find(handle) else { return };
-        self.forget_sleeper(handle);
+        self.sleepers.remove(handle);
         let (handle, entry) = (self.handle_at(index as u32), &mut self.entries[index]);
         if !entry.flags.contains(Flags::IN_UPDATE_QUEUE) {
             entry.flags |= Flags::IN_UPDATE_QUEUE;

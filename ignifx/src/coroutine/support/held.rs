@@ -2,7 +2,7 @@
 //!
 //! The macro sees no types, so those parameters are inferred after the body, by method probing.
 
-use std::any::{Any, type_name};
+use std::any::type_name;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
@@ -12,6 +12,7 @@ use crate::capture::{Data, Loader, Saver};
 use crate::coroutine::saving::obstacles;
 use crate::coroutine::waits::Suspended;
 use crate::error::panics::drop_contained;
+use crate::world::HeldSignals;
 use crate::{Capture, Code, Error, Result};
 
 /// For a type that is [`Capture`].
@@ -26,6 +27,7 @@ pub trait Way<T>: 'static {
     fn copy(value: &T) -> Result<T>;
     fn save(value: &T, saver: &mut Saver) -> Result<Data>;
     fn load(data: &Data, loader: &mut Loader) -> Result<T>;
+    fn find_signals(_value: &T, _found: &mut HeldSignals) {}
 }
 
 impl<T: Capture> Way<T> for Captured {
@@ -42,6 +44,10 @@ impl<T: Capture> Way<T> for Captured {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<T> {
         T::load(data, loader)
+    }
+
+    fn find_signals(value: &T, found: &mut HeldSignals) {
+        found.find_in([value]);
     }
 }
 
@@ -150,7 +156,7 @@ pub fn argument<T, C: Way<T>, K>(value: Option<T>) -> [Held<T, C, K>; 2] {
 pub trait AnySlot {
     fn facts(&self) -> Facts;
     fn needs_drop(&self) -> bool;
-    fn as_any(&self) -> Option<&dyn Any>;
+    fn find_signals(&self, found: &mut HeldSignals);
     /// `None` if it is empty.
     fn save(&self, saver: &mut Saver) -> Option<Result<Data>>;
     fn load(&mut self, data: &Data, loader: &mut Loader) -> Result;
@@ -171,8 +177,8 @@ impl<T: 'static, C: Way<T>, K: Verdict> AnySlot for Held<T, C, K> {
         std::mem::needs_drop::<T>()
     }
 
-    fn as_any(&self) -> Option<&dyn Any> {
-        Some(self.value.as_ref()?)
+    fn find_signals(&self, found: &mut HeldSignals) {
+        self.value.iter().for_each(|value| C::find_signals(value, found));
     }
 
     fn save(&self, saver: &mut Saver) -> Option<Result<Data>> {

@@ -9,6 +9,7 @@ use std::ops::Deref;
 use std::{array, vec};
 
 use crate::capture::{Data, Loader, Saver};
+use crate::world::HeldSignals;
 use crate::{Capture, Result};
 
 /// It keeps a loop that has been changed from reading a range's two ends as two items.
@@ -34,6 +35,10 @@ impl<T: Capture> Capture for vec::IntoIter<T> {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         load_rest(data, loader).map(Vec::into_iter)
+    }
+
+    fn __find_signals(&self, found: &mut HeldSignals) {
+        found.find_in(self.as_slice());
     }
 }
 
@@ -67,6 +72,10 @@ impl<T: Capture, const N: usize> Capture for array::IntoIter<T, N> {
             return Err(data.mismatch(format_args!("at most {N} items")));
         }
         array_with(&rest)
+    }
+
+    fn __find_signals(&self, found: &mut HeldSignals) {
+        found.find_in(self.as_slice());
     }
 }
 

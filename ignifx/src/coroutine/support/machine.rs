@@ -11,7 +11,7 @@ use super::{Exit, Guaranteed};
 use crate::capture::{Data, Loader};
 use crate::coroutine::saving::{catalog, obstacles};
 use crate::coroutine::scheduler::{Options, Turn};
-use crate::coroutine::waits::{Awaitable, Blockers, Examined, Suspended};
+use crate::coroutine::waits::{Awaitable, BlockedFrames, Blocker, Examined, Suspended};
 use crate::coroutine::{Body, Coroutine, CoroutineHandle, Site, WithOptions};
 use crate::{Ctx, Error, Result, World};
 
@@ -308,9 +308,10 @@ impl<X: 'static, K: 'static, W: Waits, L: Slots, F: 'static, D: 'static> Suspend
         }
     }
 
-    fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
-        blockers.frames.push(self);
-        self.state.wait.current().is_some_and(|pending| pending.wait().list_blockers(blockers))
+    fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
+        let blocker = self.state.wait.current()?.wait().blocker(frames)?;
+        frames.add(self, &blocker);
+        Some(blocker)
     }
 
     fn report_failed(&mut self, cx: &mut Ctx) {

@@ -3,53 +3,73 @@
 
 use smallvec::SmallVec;
 
-use super::Suspended;
 use crate::coroutine::CoroutineHandle;
 use crate::coroutine::support::Frame;
-use crate::world::{AwaitedSignal, Sleeper};
+use crate::world::{AwaitedSignal, HeldSignals, Sleeper};
 
+/// What has to happen for a wait to end.
+#[derive(Clone)]
 pub enum Blocker {
     Signal(AwaitedSignal),
+    Event,
     Coroutine(CoroutineHandle),
+    Any(Vec<Self>),
+    All(Vec<Self>),
 }
 
-/// The waits of a coroutine and of its sub-coroutines, and the frames that hold them.
-#[derive(Default)]
-pub struct Blockers<'a> {
-    signals: SmallVec<[AwaitedSignal; 2]>,
-    coroutines: SmallVec<[CoroutineHandle; 2]>,
-    pub(in crate::coroutine) frames: SmallVec<[&'a dyn Frame; 4]>,
-}
+impl Blocker {
+    /// Whether it can happen without the signals at the addresses that are `dead`.
+    pub(crate) fn can_end(&self, dead: &impl Fn(usize) -> bool) -> bool {
+        match self {
+            Self::Signal(signal) => !dead(signal.address()),
+            Self::Event | Self::Coroutine(_) => true,
+            Self::Any(members) => members.iter().any(|it| it.can_end(dead)),
+            Self::All(members) => members.iter().all(|it| it.can_end(dead)),
+        }
+    }
 
-/// A coroutine whose waits are all of one sort.
-pub(in crate::coroutine) enum Blocked {
-    /// By signals, of some of which it holds a clone.
-    BySignals(Sleeper),
-    ByCoroutines(SmallVec<[CoroutineHandle; 2]>),
-}
+    pub(crate) fn each_signal(&self, visit: &mut impl FnMut(&AwaitedSignal)) {
+        match self {
+            Self::Signal(signal) => visit(signal),
+            Self::Event | Self::Coroutine(_) => {}
+            Self::Any(all) | Self::All(all) => all.iter().for_each(|it| it.each_signal(visit)),
+        }
+    }
 
-impl Blockers<'_> {
-    pub(super) fn add(&mut self, blocker: Blocker) {
-        match blocker {
-            Blocker::Signal(signal) => self.signals.push(signal),
-            Blocker::Coroutine(handle) => self.coroutines.push(handle),
+    /// Says whether it is nothing but the ends of coroutines, and gives those to `visit`.
+    pub(in crate::coroutine) fn is_coroutines(
+        &self,
+        visit: &mut impl FnMut(CoroutineHandle),
+    ) -> bool {
+        match self {
+            Self::Signal(_) | Self::Event => false,
+            Self::Coroutine(handle) => {
+                visit(*handle);
+                true
+            }
+            Self::Any(all) | Self::All(all) => all.iter().all(|it| it.is_coroutines(visit)),
         }
     }
 }
 
-impl Blocked {
-    pub(in crate::coroutine) fn of(body: &dyn Suspended) -> Option<Self> {
-        let mut all = Blockers::default();
-        body.list_blockers(&mut all).then_some(())?;
-        match (all.signals.is_empty(), all.coroutines.is_empty()) {
-            (true, false) => Some(Self::ByCoroutines(all.coroutines)),
-            (false, true) => {
-                let slots = all.frames.iter().flat_map(|frame| frame.slots());
-                let variables = Vec::from_iter(slots.filter_map(|slot| slot.as_any()));
-                let captures = Vec::from_iter(all.frames.iter().map(|frame| frame.captures()));
-                Sleeper::new(&all.signals, &variables, &captures).map(Self::BySignals)
-            }
-            _ => None,
+/// The frames of a coroutine and of its sub-coroutines that cannot go on without a signal.
+#[derive(Default)]
+pub struct BlockedFrames<'a>(SmallVec<[(&'a dyn Frame, Blocker); 2]>);
+
+impl<'a> BlockedFrames<'a> {
+    pub(in crate::coroutine) fn add(&mut self, frame: &'a dyn Frame, blocker: &Blocker) {
+        if !blocker.can_end(&|_| true) {
+            self.0.push((frame, blocker.clone()));
         }
+    }
+
+    pub(in crate::coroutine) fn into_sleepers(self) -> Vec<Sleeper> {
+        let sleeper = |(frame, blocker): (&dyn Frame, Blocker)| {
+            let mut held = HeldSignals::default();
+            frame.slots().iter().for_each(|slot| slot.find_signals(&mut held));
+            held.find_captured(&blocker, &frame.captures());
+            Sleeper::new(blocker, held)
+        };
+        self.0.into_iter().filter_map(sleeper).collect()
     }
 }

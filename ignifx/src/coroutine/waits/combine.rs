@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use super::member::Member;
 use super::race::Round;
-use super::{Awaitable, Blockers, Conditions, Suspended, Yieldable};
+use super::{Awaitable, BlockedFrames, Blocker, Conditions, Suspended, Yieldable};
 use crate::coroutine::scheduler::Turn;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::{CoroutineHandle, Site};
@@ -94,8 +94,8 @@ pub struct Gathering<Members>(Members);
 
 macro_rules! tuples {
     ($(($($wait:ident $value:ident $index:tt $variant:ident),*))*) => {$(
-        tuples!(@shared FirstOf Race Runner $($wait $value $index)*);
-        tuples!(@shared AllOf Gathering Gatherer $($wait $value $index)*);
+        tuples!(@shared FirstOf Race Runner Any $($wait $value $index)*);
+        tuples!(@shared AllOf Gathering Gatherer All $($wait $value $index)*);
 
         impl<H, $($wait: Awaitable<H, Output = $value>, $value: 'static),*> Awaitable<H>
             for Race<($(Member<$wait, ()>,)*)>
@@ -151,7 +151,10 @@ macro_rules! tuples {
             }
         }
     )*};
-    (@shared $written:ident $running:ident $member:ident $($wait:ident $value:ident $index:tt)*) => {
+    (
+        @shared $written:ident $running:ident $member:ident $needs:ident
+        $($wait:ident $value:ident $index:tt)*
+    ) => {
         impl<H, $($wait: Yieldable<H>),*> Yieldable<H> for $written<($($wait,)*)>
         where
             $(Value<H, $wait>: 'static,)*
@@ -172,8 +175,8 @@ macro_rules! tuples {
                 $(self.0.$index.trace(sites);)*
             }
 
-            fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
-                $(self.0.$index.list_blockers(blockers))&&*
+            fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
+                Some(Blocker::$needs(vec![$(self.0.$index.blocker(frames)?),*]))
             }
 
             fn report_failed(&mut self, cx: &mut Ctx) {
@@ -207,7 +210,7 @@ tuples! {
 }
 
 macro_rules! lists {
-    ($($written:ident $running:ident $member:ident)*) => {$(
+    ($($written:ident $running:ident $member:ident $needs:ident)*) => {$(
         impl<H, Y: Yieldable<H>> Yieldable<H> for $written<Vec<Y>>
         where
             Value<H, Y>: 'static,
@@ -239,8 +242,9 @@ macro_rules! lists {
                 self.0.iter().for_each(|member| member.trace(sites));
             }
 
-            fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
-                self.0.iter().all(|member| member.list_blockers(blockers))
+            fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
+                let members = self.0.iter().map(|member| member.blocker(frames));
+                members.collect::<Option<_>>().map(Blocker::$needs)
             }
 
             fn report_failed(&mut self, cx: &mut Ctx) {
@@ -265,7 +269,7 @@ macro_rules! lists {
     )*};
 }
 
-lists!(FirstOf Race Runner AllOf Gathering Gatherer);
+lists!(FirstOf Race Runner Any AllOf Gathering Gatherer All);
 
 impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Race<Vec<Member<W, ()>>> {
     type Output = (usize, T);

@@ -1,6 +1,6 @@
 //! One wait of several.
 
-use super::{Awaitable, Blockers, Conditions, MemberError, Suspended};
+use super::{Awaitable, BlockedFrames, Blocker, Conditions, MemberError, Suspended};
 use crate::coroutine::scheduler::Turn;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::{CoroutineHandle, Site};
@@ -131,8 +131,13 @@ impl<W: Suspended, T: 'static> Suspended for Member<W, T> {
         }
     }
 
-    fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
-        if let Self::Waiting(wait) = self { wait.list_blockers(blockers) } else { true }
+    fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
+        match self {
+            Self::Waiting(wait) => wait.blocker(frames),
+            // It neither holds up an `all_of` nor can win a `first_of`.
+            Self::Over(_) | Self::Failed { .. } => Some(Blocker::All(Vec::new())),
+            Self::Gone => Some(Blocker::Any(Vec::new())),
+        }
     }
 
     fn report_failed(&mut self, cx: &mut Ctx) {

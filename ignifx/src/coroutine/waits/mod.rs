@@ -12,8 +12,7 @@ mod race;
 mod signal;
 mod time;
 
-pub(super) use blockers::Blocked;
-pub use blockers::{Blocker, Blockers};
+pub use blockers::{BlockedFrames, Blocker};
 pub use combine::{AllOf, FirstOf, Winner, all_of, first_of};
 pub use condition::{Numbered, WaitCondition, wait_until, wait_while};
 pub use errors::{Examined, MemberError};

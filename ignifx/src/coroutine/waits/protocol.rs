@@ -7,7 +7,7 @@
 use std::convert::Infallible;
 use std::ops::{Deref, DerefMut};
 
-use super::{Blocker, Blockers, MemberError};
+use super::{BlockedFrames, Blocker, MemberError};
 use crate::coroutine::scheduler::Turn;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::support::results::common_error;
@@ -152,9 +152,9 @@ pub trait Suspended: 'static {
     /// Adds where the sub-coroutines inside are waiting.
     fn trace(&self, _sites: &mut Vec<Site>) {}
 
-    /// Adds what it waits for, and says whether nothing else can wake it.
-    fn list_blockers<'a>(&'a self, _blockers: &mut Blockers<'a>) -> bool {
-        false
+    /// What it waits for, unless that includes the clock or something that has to be polled.
+    fn blocker<'a>(&'a self, _frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
+        None
     }
 
     /// Reports the waits inside that have failed but not yet ended. It runs no coroutine.
@@ -279,8 +279,8 @@ impl<W: Wait> Suspended for Polled<W> {
         self.0.cancel(world);
     }
 
-    fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
-        self.0.__blocker().map(|blocker| blockers.add(blocker)).is_some()
+    fn blocker<'a>(&'a self, _: &mut BlockedFrames<'a>) -> Option<Blocker> {
+        self.0.__blocker()
     }
 
     fn report_failed(&mut self, cx: &mut Ctx) {

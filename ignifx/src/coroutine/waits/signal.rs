@@ -114,7 +114,8 @@ impl<T: Clone + 'static> Wait for NextValue<T> {
     }
 
     fn __blocker(&self) -> Option<Blocker> {
-        self.source.awaited(self.receiver).filter(|_| self.is_connected()).map(Blocker::Signal)
+        let signal = self.source.awaited(self.receiver);
+        self.is_connected().then(|| signal.map_or(Blocker::Event, Blocker::Signal))
     }
 
     fn cancel(&mut self, world: &mut World) {

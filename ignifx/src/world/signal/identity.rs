@@ -7,7 +7,7 @@ use std::rc::{Rc, Weak};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::Signal;
+use super::{HeldSignals, Signal};
 use crate::Result;
 use crate::capture::{Capture, Data, Loader, Saver};
 
@@ -19,7 +19,7 @@ pub(crate) const SIGNAL: &str = "$signal";
 pub(crate) struct Identity {
     /// How many [`Signal`]s have it, other than those in snapshots.
     pub(super) holders: Cell<usize>,
-    /// How many of those belong to a [`Sleeper`](super::Sleeper) that waits for this signal.
+    /// How many of those belong to a [`Sleeper`](super::Sleeper).
     pub(super) sleeping_holders: Cell<usize>,
     /// One for each world in which it has been connected to.
     lists: RefCell<SmallVec<[Weak<Suspects>; 1]>>,
@@ -34,7 +34,7 @@ impl Identity {
         self.holders.get() > 0
     }
 
-    /// Whether nothing has it but those that wait for it.
+    /// Whether nothing has it but sleepers.
     pub(super) fn is_suspect(&self) -> bool {
         self.holders.get() <= self.sleeping_holders.get()
     }
@@ -203,5 +203,9 @@ impl<T: 'static> Capture for Signal<T> {
         let identity = number.map(|it| loader.shared::<Identities>().of::<T>(it));
         let make = || Self::with_identity(identity);
         Ok(if loader.shared::<GameIsLoaded>().0 { as_past(make) } else { make() })
+    }
+
+    fn __find_signals(&self, found: &mut HeldSignals) {
+        found.add(self);
     }
 }

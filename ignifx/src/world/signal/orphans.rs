@@ -5,10 +5,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Sleeper;
 use super::table::{Channel, Table};
 use crate::World;
-use crate::coroutine::CoroutineHandle;
 
 impl World {
     /// Comes at the end of a frame.
@@ -17,6 +15,8 @@ impl World {
         // A handler that is dropped may have held the last clone of another signal.
         while !self.signals.table.get_mut().suspects.borrow().is_empty() {
             let table = self.signals.table.borrow();
+            // These are about to be woken, and would be no sleepers after a restore.
+            table.cut_off.iter().for_each(|&waiter| self.coroutines.sleepers.remove(waiter));
             let dead = self.dead_signals(&table, table.suspects.take());
             let wires = dead.into_iter().flat_map(|signal| table.on(Channel::Signal(signal)));
             let mut orphans = Vec::from_iter(wires.map(|wire| wire.id));
@@ -26,60 +26,43 @@ impl World {
         }
     }
 
+    /// Takes for dead every signal around `suspects` that only sleepers hold, and then takes back
+    /// those of each sleeper that can wake all the same.
     fn dead_signals(&self, table: &Table, mut suspects: Vec<usize>) -> FxHashSet<usize> {
-        let (mut dead, mut checked, mut stranded) =
+        let sleepers = &self.coroutines.sleepers;
+        let waiters = |signal| table.on(Channel::Signal(signal)).filter_map(|wire| wire.waiter);
+        let (mut dead, mut checked, mut unsure) =
             <(FxHashSet<_>, FxHashSet<_>, FxHashSet<_>)>::default();
-        while let Some(suspect) = suspects.pop() {
-            if dead.contains(&suspect) || !checked.insert(suspect) {
+        while let Some(signal) = suspects.pop() {
+            if !checked.insert(signal) || !self.is_left_to_sleepers(table, signal) {
                 continue;
             }
-            for signal in self.dead_group(table, suspect).unwrap_or_default() {
-                // This may have been all that could wake the holder of another.
-                for (handle, sleeper) in self.sleepers_on(table, signal) {
-                    if stranded.insert(handle) {
-                        suspects.extend(sleeper.0.keys());
-                    }
+            dead.insert(signal);
+            let around = sleepers.holders(signal).chain(waiters(signal));
+            for sleeper in around.filter(|&it| unsure.insert(it)).flat_map(|it| sleepers.of(it)) {
+                sleeper.blocker.each_signal(&mut |awaited| suspects.push(awaited.address()));
+                suspects.extend(sleeper.held());
+            }
+        }
+        let mut unvisited = Vec::from_iter(unsure.iter().copied());
+        while let Some(handle) = unvisited.pop() {
+            unsure.remove(&handle);
+            for sleeper in sleepers.of(handle) {
+                if sleeper.blocker.can_end(&|signal| dead.contains(&signal)) {
+                    let revived = sleeper.held().filter(|signal| dead.remove(signal));
+                    unvisited.extend(revived.flat_map(waiters).filter(|&it| unsure.insert(it)));
                 }
-                dead.insert(signal);
             }
         }
         dead
     }
 
-    /// `first` and every signal that could wake one of its holders, and so on, unless one of them
-    /// has a holder that is no sleeper.
-    fn dead_group(&self, table: &Table, first: usize) -> Option<FxHashSet<usize>> {
-        let (mut group, mut holders) = (FxHashSet::from_iter([first]), FxHashSet::default());
-        let mut unvisited = vec![first];
-        while let Some(signal) = unvisited.pop() {
-            let Some(identity) = table.signal(signal)?.upgrade() else { continue };
-            if !identity.is_suspect() {
-                return None;
-            }
-            let (mut counted, mut clones) = (FxHashSet::default(), 0);
-            for (handle, sleeper) in self.sleepers_on(table, signal) {
-                let own = sleeper.0.get(&signal).map_or(0, |it| it.1);
-                if own == 0 || !counted.insert(handle) {
-                    continue;
-                }
-                clones += own;
-                if holders.insert(handle) {
-                    sleeper.0.values().all(|it| it.0.is_suspect()).then_some(())?;
-                    unvisited.extend(sleeper.0.keys().filter(|&&it| group.insert(it)));
-                }
-            }
-            // The sleepers of another world can be woken by what this one does not see.
-            (clones == identity.holders.get()).then_some(())?;
-        }
-        Some(group)
-    }
-
-    fn sleepers_on(
-        &self,
-        table: &Table,
-        signal: usize,
-    ) -> impl Iterator<Item = (CoroutineHandle, &Sleeper)> {
-        let waiters = table.on(Channel::Signal(signal)).filter_map(|wire| wire.waiter);
-        waiters.filter_map(|handle| Some((handle, self.coroutines.sleeper(handle)?)))
+    /// Whether it has connections, and no holder but the sleepers of this world. Those of another
+    /// can be woken by what this one does not see.
+    fn is_left_to_sleepers(&self, table: &Table, signal: usize) -> bool {
+        let Some(identity) = table.signal(signal) else { return false };
+        identity.upgrade().is_none_or(|it| {
+            it.is_suspect() && self.coroutines.sleepers.holders(signal).count() == it.holders.get()
+        })
     }
 }

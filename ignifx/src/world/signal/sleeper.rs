@@ -1,90 +1,141 @@
-//! The clones of a signal that a coroutine holds while it waits for that signal. It cannot emit
-//! them, so they must not keep it waiting.
+//! The clones of signals that a coroutine holds while it sleeps. It cannot emit them until it is
+//! woken, so they must not keep it, or anyone else, waiting for ever.
+#![allow(missing_debug_implementations, reason = "no part of the API")]
 
-use std::any::{Any, TypeId};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::identity::Identity;
 use super::{Signal, Source};
-
-/// Adds the address of the identity of each signal in a variable.
-type FindSignals = fn(&dyn Any, &mut Vec<usize>);
+use crate::Capture;
+use crate::coroutine::{Blocker, CoroutineHandle};
 
 /// A signal that a coroutine waits for.
-#[allow(missing_debug_implementations, reason = "no part of the API")]
+#[derive(Clone)]
 pub struct AwaitedSignal {
     identity: Rc<Identity>,
     /// The address of the [`Signal`] that `next` was called on. Nothing else shows that a closure
     /// has captured it.
     receiver: usize,
-    value_type: TypeId,
-    find: FindSignals,
+}
+
+impl AwaitedSignal {
+    pub(crate) fn address(&self) -> usize {
+        address(&self.identity)
+    }
 }
 
 impl<T: 'static> Source<T> {
     /// `None` for an event.
     pub(crate) fn awaited(&self, receiver: usize) -> Option<AwaitedSignal> {
-        let (identity, value_type) = (self.signal.clone()?, TypeId::of::<T>());
-        Some(AwaitedSignal { identity, receiver, value_type, find: find_signals::<T> })
+        Some(AwaitedSignal { identity: self.signal.clone()?, receiver })
     }
 }
 
-fn find_signals<T: 'static>(variable: &dyn Any, found: &mut Vec<usize>) {
-    let signals: Option<&[Signal<T>]> = (variable.downcast_ref().map(std::slice::from_ref))
-        .or_else(|| variable.downcast_ref().map(Option::as_slice))
-        .or_else(|| variable.downcast_ref().map(Vec::<Signal<T>>::as_slice));
-    let identities = signals.unwrap_or_default().iter().filter_map(Signal::used_identity);
-    found.extend(identities.map(address));
-}
-
-pub(super) fn address(identity: &Rc<Identity>) -> usize {
+fn address(identity: &Rc<Identity>) -> usize {
     Rc::as_ptr(identity).addr()
 }
 
-/// A coroutine that only signals can wake: each of those, and how many clones of it that holds.
-pub(crate) struct Sleeper(pub(super) FxHashMap<usize, (Rc<Identity>, usize)>);
+/// The signals in some variables, once for each clone. It misses some, which only keeps waits open.
+#[derive(Default)]
+pub struct HeldSignals(SmallVec<[Rc<Identity>; 2]>);
+
+impl HeldSignals {
+    pub(super) fn add<T: 'static>(&mut self, signal: &Signal<T>) {
+        self.0.extend(signal.used_identity().cloned());
+    }
+
+    #[inline]
+    pub(crate) fn find_in<'a, T: Capture>(&mut self, values: impl IntoIterator<Item = &'a T>) {
+        // A signal has a destructor, so a list of plain data need not be walked.
+        if std::mem::needs_drop::<T>() {
+            values.into_iter().for_each(|value| value.__find_signals(self));
+        }
+    }
+
+    /// Adds those that `blocker` waits for and that lie in `captures`, the memory of a closure.
+    pub(crate) fn find_captured(&mut self, blocker: &Blocker, captures: &Range<usize>) {
+        let mut by_receiver = FxHashMap::default();
+        blocker.each_signal(&mut |signal| {
+            if captures.contains(&signal.receiver) {
+                by_receiver.insert(signal.receiver, signal.identity.clone());
+            }
+        });
+        self.0.extend(by_receiver.into_values());
+    }
+}
+
+/// A coroutine or sub-coroutine that holds signals, and cannot go on unless one is emitted.
+pub(crate) struct Sleeper {
+    pub(super) blocker: Blocker,
+    held: HeldSignals,
+}
 
 impl Sleeper {
-    /// `None` if the coroutine holds none of them. `captures` is the memory of its closures.
-    pub(crate) fn new(
-        awaited: &[AwaitedSignal],
-        variables: &[&dyn Any],
-        captures: &[Range<usize>],
-    ) -> Option<Self> {
-        let (mut held, mut types, mut receivers) = (Vec::new(), Vec::new(), FxHashSet::default());
-        for signal in awaited {
-            if !types.contains(&signal.value_type) {
-                types.push(signal.value_type);
-                variables.iter().for_each(|&variable| (signal.find)(variable, &mut held));
-            }
-            let is_captured = captures.iter().any(|memory| memory.contains(&signal.receiver));
-            if is_captured && receivers.insert(signal.receiver) {
-                held.push(address(&signal.identity));
-            }
-        }
-        if held.is_empty() {
-            return None;
-        }
-        let none_held = |it: &AwaitedSignal| (address(&it.identity), (it.identity.clone(), 0));
-        let mut signals: FxHashMap<_, _> = awaited.iter().map(none_held).collect();
-        for address in held {
-            signals.entry(address).and_modify(|(_, count)| *count += 1);
-        }
-        for (identity, count) in signals.values() {
-            identity.sleeping_holders.update(|all| all + count);
+    /// `None` if it holds none.
+    pub(crate) fn new(blocker: Blocker, held: HeldSignals) -> Option<Self> {
+        for identity in &held.0 {
+            identity.sleeping_holders.update(|count| count + 1);
             identity.list_if_suspect();
         }
-        Some(Self(signals))
+        (!held.0.is_empty()).then(|| Self { blocker, held })
+    }
+
+    pub(super) fn held(&self) -> impl Iterator<Item = usize> {
+        self.held.0.iter().map(address)
     }
 }
 
 impl Drop for Sleeper {
     fn drop(&mut self) {
-        for (identity, count) in self.0.values() {
-            identity.sleeping_holders.update(|all| all - count);
+        self.held.0.iter().for_each(|it| it.sleeping_holders.update(|count| count - 1));
+    }
+}
+
+/// Those of one world.
+#[derive(Default)]
+pub(crate) struct Sleepers {
+    by_coroutine: FxHashMap<CoroutineHandle, Vec<Sleeper>>,
+    /// The address of a signal, a coroutine that holds it, and a number for the clone.
+    clones: BTreeSet<(usize, CoroutineHandle, usize)>,
+}
+
+impl Sleepers {
+    pub(crate) fn insert(&mut self, handle: CoroutineHandle, sleepers: Vec<Sleeper>) {
+        self.remove(handle);
+        if !sleepers.is_empty() {
+            self.clones.extend(clones(handle, &sleepers));
+            self.by_coroutine.insert(handle, sleepers);
         }
     }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, handle: CoroutineHandle) {
+        if !self.by_coroutine.is_empty()
+            && let Some(sleepers) = self.by_coroutine.remove(&handle)
+        {
+            clones(handle, &sleepers).for_each(|clone| _ = self.clones.remove(&clone));
+        }
+    }
+
+    pub(super) fn of(&self, handle: CoroutineHandle) -> &[Sleeper] {
+        self.by_coroutine.get(&handle).map_or(&[], Vec::as_slice)
+    }
+
+    /// The coroutine of each clone.
+    pub(super) fn holders(&self, signal: usize) -> impl Iterator<Item = CoroutineHandle> {
+        let from_first = self.clones.range((signal, CoroutineHandle::default(), 0)..);
+        from_first.take_while(move |it| it.0 == signal).map(|it| it.1)
+    }
+}
+
+fn clones(
+    handle: CoroutineHandle,
+    sleepers: &[Sleeper],
+) -> impl Iterator<Item = (usize, CoroutineHandle, usize)> {
+    sleepers.iter().flat_map(Sleeper::held).zip(0..).map(move |(it, number)| (it, handle, number))
 }

@@ -91,6 +91,64 @@ fn variables_and_nested_groups_are_followed() {
 }
 
 #[test]
+fn a_value_is_followed_through_assignments_and_branches() {
+    reports!([9001],
+        let winner;
+        winner = yield first_of((fall(9001), never()));
+        if let Winner::Second(()) = winner { panic!() }
+    );
+    reports!([9001],
+        let winner = if DT > 0.0 { yield first_of((fall(9001), never())) } else { return };
+        if let Winner::Second(()) = winner { panic!() }
+    );
+    reports!([9001], let mut winner = Winner::Second(());
+        while let Winner::Second(()) = winner {
+            winner = match DT > 0.0 {
+                true => 'race: { break 'race yield first_of((fall(9001), never())) }
+                false => return,
+            };
+        }
+    );
+    // What is looked at earlier in a loop counts too.
+    reports!([], let mut winner = Winner::Second(());
+        while !matches!(winner, Winner::First(Err(_))) {
+            winner = if DT > 0.0 { yield first_of((fall(9001), never())) } else { return };
+        }
+    );
+    // A yield that only decides the branch is not the variable's value.
+    reports!([], let _unused = if (yield all_of([fall(9001)]))[0].is_err() { yield } else { panic!() };);
+}
+
+#[test]
+fn ok_looks_at_the_error_only_if_no_other_member_ends_up_with_it() {
+    macro_rules! arms {
+        ($codes:expr, $($pattern:pat $(if $guard:expr)?),*) => {
+            reports!($codes, match yield first_of((fall(9001), never())) {
+                $($pattern $(if $guard)? => {})*
+            });
+        };
+    }
+    arms!([9001], Winner::First(Ok(_)), _);
+    arms!([9001], Winner::First(Ok(_)), Winner::Second(()) if DT > 1.0, _);
+    arms!([], Winner::First(Ok(_)), Winner::Second(()), _);
+    arms!([], Winner::First(Ok(_)), Winner::First(_), _);
+    arms!([], Winner::First(Ok(_)), Winner::First(Err(_)), _);
+    reports!(
+        [9001],
+        if let Winner::First(Ok(_)) = yield first_of((fall(9001), never())) {
+            panic!()
+        }
+    );
+    reports!(
+        [9001],
+        match yield first_of((fall(9001), never(), never())) {
+            Winner::First(Ok(_)) | Winner::Second(()) => panic!(),
+            _ => {}
+        }
+    );
+}
+
+#[test]
 fn an_error_that_the_caller_handles_is_not_reported() {
     reports!([], if let Winner::First(Err(_)) = yield first_of((fall(9001), never())) {});
     reports!([], let (Ok(_), ()) = (yield all_of((fall(9001), wait_next_frame()))) else { return };);

@@ -5,6 +5,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Expr, Pat, PatIdent, Token, Type};
 
 use super::errors::Mistake;
+use super::examined::Examined;
 use super::flow::{Event, LocalId};
 use super::holes::Hole;
 use super::lowering::Lowering;
@@ -47,6 +48,8 @@ pub struct Local {
     pub gives_a_field: bool,
     /// The kind of method that its [`Event::Offer`]s are calls of.
     pub offered_to: Option<Hint>,
+    /// What the code looks at in a value that is assigned to it, if that is known.
+    pub examined: Option<Examined>,
 }
 
 impl Local {
@@ -161,6 +164,7 @@ impl Lowering<'_> {
             may_be_mutated: false,
             gives_a_field: false,
             offered_to: None,
+            examined: None,
         });
         self.record(Event::Declare(id));
         id

@@ -29,6 +29,7 @@ impl Lowering<'_> {
     pub fn lower(&mut self, mut expr: Expr, destination: Destination) {
         if !is_control(&expr) {
             return self.with_hidden(|this| {
+                this.note_destination(&expr, Some(destination));
                 this.hoist(&mut expr);
                 this.sealed(|this| this.deliver(Some(expr), destination));
             });

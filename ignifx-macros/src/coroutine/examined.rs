@@ -10,14 +10,26 @@ use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 use syn::{Expr, Pat, Stmt};
 
-use super::lowering::Lowering;
+use super::control::is_control;
+use super::lowering::{Destination, Lowering};
 use super::{patterns, syntax};
 
 const VARIANTS: [&str; 6] = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth"];
 
-/// Paths of positions in `Winner`s and tuples. The empty one is the whole value.
-#[derive(Default)]
-pub struct Examined(BTreeSet<Vec<u8>>);
+/// Positions in `Winner`s and tuples. The empty path is the whole value.
+type Path = Vec<u8>;
+
+#[derive(Clone, Default)]
+pub struct Examined {
+    parts: BTreeSet<Path>,
+    /// The parts that meet an `Ok(…)`, which tests for the error only if nothing else fails it.
+    tested: BTreeSet<Path>,
+    /// The parts that meet a `_` or a variable.
+    caught: BTreeSet<Path>,
+    /// The variants of `Winner`s that a pattern names, and those that one takes whole.
+    named: BTreeSet<Path>,
+    taken: BTreeSet<Path>,
+}
 
 /// The code that can use a pattern's variables.
 #[derive(Clone, Copy)]
@@ -31,11 +43,11 @@ pub enum Scope<'a> {
 
 impl Examined {
     pub fn everything() -> Self {
-        Self([Vec::new()].into())
+        Self { parts: [Vec::new()].into(), ..Self::default() }
     }
 
     pub fn only(position: u8) -> Self {
-        Self([vec![position]].into())
+        Self { parts: [vec![position]].into(), ..Self::default() }
     }
 
     pub fn by_arms(arms: &[syn::Arm]) -> Self {
@@ -50,16 +62,40 @@ impl Examined {
         all
     }
 
+    /// The parts that are looked at in the value of `wait`.
+    pub fn of(mut self, wait: Option<&Expr>) -> Self {
+        let tested = self.tested.iter().filter(|path| self.is_told_apart(path, wait));
+        self.parts.extend(Vec::from_iter(tested.cloned()));
+        self
+    }
+
+    /// Whether the `_` or `else` that gets the `Err` at `path` gets no other member's success.
+    fn is_told_apart(&self, path: &[u8], wait: Option<&Expr>) -> bool {
+        let catcher = (0..=path.len()).rfind(|&depth| self.caught.contains(&path[..depth]));
+        (catcher.unwrap_or(0)..path.len()).all(|depth| {
+            let group = &path[..depth];
+            let is_taken = |at: usize| self.taken.contains(&[group, &[at as u8]].concat());
+            !self.named.contains(&path[..=depth])
+                || member_count(wait, group).is_some_and(|count| (0..count).all(is_taken))
+        })
+    }
+
     fn pattern(&mut self, pattern: &Pat, path: &[u8], scope: Scope) {
         let inner = |position: usize| [path, &[position as u8]].concat();
         match pattern {
-            Pat::Wild(_) | Pat::Rest(_) => {}
-            Pat::Guard(it) => self.pattern(&it.pat, path, scope),
+            Pat::Wild(_) | Pat::Rest(_) => _ = self.caught.insert(path.to_vec()),
+            Pat::Guard(it) => {
+                // What the guard turns away goes on to the later arms.
+                let sure = (self.caught.clone(), self.taken.clone());
+                self.pattern(&it.pat, path, scope);
+                (self.caught, self.taken) = sure;
+            }
             Pat::Paren(it) => self.pattern(&it.pat, path, scope),
             Pat::Reference(it) => self.pattern(&it.pat, path, scope),
             Pat::Type(it) => self.pattern(&it.pat, path, scope),
             Pat::Or(or) => or.cases.iter().for_each(|case| self.pattern(case, path, scope)),
             Pat::Ident(it) if it.subpat.is_none() => {
+                self.caught.insert(path.to_vec());
                 Uses { name: &it.ident, path, examined: self }.in_scope(scope);
             }
             // Behind a `..`, the positions are not known.
@@ -74,16 +110,45 @@ impl Examined {
                 if let Some(position) =
                     VARIANTS.iter().position(|&name| name == syntax::last_segment(&it.path)) =>
             {
+                self.named.insert(inner(position));
+                self.taken.extend(it.elems.iter().all(takes_any_success).then(|| inner(position)));
                 it.elems.iter().for_each(|part| self.pattern(part, &inner(position), scope));
             }
-            _ => _ = self.0.insert(path.to_vec()),
+            Pat::TupleStruct(it) if syntax::last_segment(&it.path) == "Ok" => {
+                self.tested.insert(path.to_vec());
+            }
+            _ => _ = self.parts.insert(path.to_vec()),
         }
+    }
+}
+
+fn takes_any_success(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Wild(_) | Pat::Rest(_) => true,
+        Pat::Ident(it) => it.subpat.is_none() && !patterns::bindings(pattern).is_empty(),
+        Pat::Tuple(it) => it.elems.iter().all(takes_any_success),
+        Pat::TupleStruct(it) => {
+            syntax::last_segment(&it.path) == "Ok" && it.elems.iter().all(takes_any_success)
+        }
+        _ => false,
+    }
+}
+
+/// Of the group at `path` in `wait`, if that is written out.
+fn member_count(wait: Option<&Expr>, path: &[u8]) -> Option<usize> {
+    let Expr::Call(call) = syntax::bare(wait?) else { return None };
+    let is_group = matches!(&*syntax::callee(call), "first_of" | "all_of");
+    let members = call.args.first().filter(|_| is_group)?;
+    let Expr::Tuple(members) = syntax::bare(members) else { return None };
+    match path.split_first() {
+        Some((&at, rest)) => member_count(members.elems.iter().nth(at.into()), rest),
+        None => Some(members.elems.len()),
     }
 }
 
 impl ToTokens for Examined {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let paths = self.0.iter().map(|path| quote!(&[#(#path),*]));
+        let paths = self.parts.iter().map(|path| quote!(&[#(#path),*]));
         tokens.extend(quote!(&[#(#paths),*]));
     }
 }
@@ -109,7 +174,7 @@ impl Uses<'_> {
     }
 
     fn uses_all(&mut self) {
-        self.examined.0.insert(self.path.to_vec());
+        self.examined.parts.insert(self.path.to_vec());
     }
 
     fn is_variable(&self, expr: &Expr) -> bool {
@@ -176,7 +241,10 @@ impl Visit<'_> for Uses<'_> {
             Expr::Field(syn::ExprField {
                 base, member: syn::Member::Unnamed(position), ..
             }) if self.is_variable(base) => {
-                self.examined.0.insert([self.path, &[position.index as u8]].concat());
+                self.examined.parts.insert([self.path, &[position.index as u8]].concat());
+            }
+            Expr::Assign(assign) if self.is_variable(&assign.left) => {
+                self.visit_expr(&assign.right)
             }
             Expr::Verbatim(tokens) if self.is_in(tokens.clone()) => self.uses_all(),
             _ if self.is_variable(expr) => self.uses_all(),
@@ -211,10 +279,24 @@ impl Visit<'_> for Uses<'_> {
 }
 
 impl Lowering<'_> {
-    /// If `expr` is a yield, which is to be lowered next, notes what becomes of its value.
+    /// If `expr`, which is to be lowered next, is a yield or may end in one, notes what becomes of
+    /// its value.
     pub fn note_examined(&mut self, expr: &Expr, examined: impl FnOnce() -> Examined) {
-        if matches!(syntax::bare(expr), Expr::Yield(_)) {
+        if may_end_in_yield(expr) {
             self.examined = Some(examined());
         }
     }
+
+    /// As [`note_examined`](Self::note_examined), for a value that goes to `destination`.
+    pub fn note_destination(&mut self, expr: &Expr, destination: Option<Destination>) {
+        if let Some(Destination::Local(local)) = destination
+            && let Some(examined) = self.locals[local].examined.clone()
+        {
+            self.note_examined(expr, || examined);
+        }
+    }
+}
+
+pub fn may_end_in_yield(expr: &Expr) -> bool {
+    matches!(syntax::bare(expr), Expr::Yield(_)) || is_control(expr)
 }

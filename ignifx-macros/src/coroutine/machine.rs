@@ -173,7 +173,7 @@ impl Filler<'_> {
             // The lints that the lowering itself would trip, at the user's tokens.
             #[allow(unreachable_code, clippy::diverging_sub_expression, clippy::unit_arg)]
             #[allow(clippy::no_effect_underscore_binding, clippy::used_underscore_binding)]
-            #[allow(clippy::redundant_locals, clippy::needless_late_init)]
+            #[allow(unused_braces, clippy::redundant_locals, clippy::needless_late_init)]
             let __machine = __ignifx::#constructor::<#host, #output, #exit, _, _, _, _>(
                 __returns,
                 __Wait::Nothing,

@@ -110,6 +110,18 @@ impl Lowering<'_> {
             Expr::Assign(assign) if matches!(*assign.left, Expr::Infer(_)) => {
                 self.note_examined(&assign.right, Examined::default);
             }
+            Expr::Assign(assign) => {
+                self.note_destination(
+                    &assign.right,
+                    self.local_of(&assign.left).map(Destination::Local),
+                );
+            }
+            Expr::Break(syn::ExprBreak { label, expr: Some(value), .. }) => {
+                self.note_destination(
+                    value,
+                    self.target(label.as_ref()).and_then(|it| it.destination),
+                );
+            }
             Expr::Field(syn::ExprField {
                 base, member: syn::Member::Unnamed(position), ..
             }) => {
@@ -151,6 +163,7 @@ impl Lowering<'_> {
     /// Lowers a branch, loop or block into a variable, and gives the expression for its value.
     pub fn through_variable(&mut self, expr: Expr, ty: Option<&Type>) -> Expr {
         let local = self.hidden(ty, None, expr.span());
+        self.locals[local].examined = self.examined.take();
         self.lower(expr, Destination::Local(local));
         if ty.is_none() && !self.locals[local].is_mentioned {
             // No path gives it a value, and so none gives it a type.

@@ -8,7 +8,7 @@ use super::approach::Step;
 use super::bindings::{Origin, is_primitive};
 use super::control::is_control;
 use super::errors::Mistake;
-use super::examined::{Examined, Scope};
+use super::examined::{Examined, Scope, may_end_in_yield};
 use super::flow::Event;
 use super::lowering::{Destination, JoinId, Lowering};
 use super::signature::Exit;
@@ -147,8 +147,7 @@ impl Lowering<'_> {
         statements.truncate(statements.len() - usize::from(tail.is_some()));
         let mut trailing = statements.split_off(count);
         for (position, (statement, examined)) in statements.into_iter().zip(examined).enumerate() {
-            self.examined = examined;
-            self.statement(statement, tail_yields || position + 1 < count);
+            self.statement(statement, examined, tail_yields || position + 1 < count);
         }
         match tail {
             Some(tail) if tail_yields => self.lower(tail, destination),
@@ -163,12 +162,14 @@ impl Lowering<'_> {
         }
     }
 
-    fn statement(&mut self, statement: Stmt, yield_follows: bool) {
+    fn statement(&mut self, statement: Stmt, examined: Examined, yield_follows: bool) {
         if !syntax::statement_yields(&statement) {
             self.approach.statement = quote!(#statement);
         }
         match statement {
-            Stmt::Local(local) => self.with_hidden(|this| this.variable(local, yield_follows)),
+            Stmt::Local(local) => {
+                self.with_hidden(|this| this.variable(local, examined, yield_follows))
+            }
             Stmt::Item(Item::Macro(definition)) => self.lift_macro(&definition),
             Stmt::Expr(expr, None) if is_control(&expr) => self.lower(expr, Destination::Unit),
             Stmt::Expr(mut expr, _) if syntax::yields(&expr) => self.with_hidden(|this| {
@@ -176,6 +177,7 @@ impl Lowering<'_> {
                     if let Expr::Yield(wait) = &expr { Some(wait.yield_token) } else { None };
                 let is_combined = super::waits::is_combined(&expr);
                 this.discards_values = is_combined;
+                this.note_examined(&expr, Examined::default);
                 this.hoist(&mut expr);
                 if let (Some(keyword), Expr::Call(syn::ExprCall { args, .. })) = (keyword, &expr) {
                     // With the user's own span, the warning for an unused `Result` points here.
@@ -211,7 +213,7 @@ impl Lowering<'_> {
         });
     }
 
-    fn variable(&mut self, mut local: syn::Local, has_slots: bool) {
+    fn variable(&mut self, mut local: syn::Local, examined: Examined, has_slots: bool) {
         let annotation = if let Pat::Type(typed) = &local.pat { Some(&*typed.ty) } else { None };
         let single = patterns::single(&local.pat)
             .filter(|_| local.init.as_ref().is_none_or(|init| init.diverge.is_none()));
@@ -221,6 +223,7 @@ impl Lowering<'_> {
             let unless = Step::keyword(quote!(let else));
             let unless =
                 init.diverge.is_some().then(|| unless.matching(&local.pat).testing(&init.expr));
+            self.note_examined(&init.expr, || examined.clone());
             if is_control(&init.expr)
                 && (single.is_some() || !matches!(syntax::bare(&init.expr), Expr::Match(_)))
             {
@@ -250,7 +253,10 @@ impl Lowering<'_> {
         let first = self.locals.len();
         match single {
             _ if !has_slots => self.bind_plainly(&local.pat),
-            Some(binding) => drop(self.track(binding, origin, has_value)),
+            Some(binding) => {
+                let own = self.track(binding, origin, has_value);
+                self.locals[own].examined = Some(examined);
+            }
             None => self.track_all(&local.pat, origin, has_value),
         }
         self.locals[first..].iter_mut().for_each(|own| own.attrs.clone_from(&local.attrs));
@@ -269,14 +275,15 @@ impl Lowering<'_> {
     }
 }
 
-/// If the first statement is a yield or binds the value of one: what is looked at in that.
-fn examined_by(statements: &[Stmt]) -> Option<Examined> {
-    let is_yield = |expr: &Expr| matches!(syntax::bare(expr), Expr::Yield(_));
+/// If the first statement declares what can get the value of a yield: what is looked at in that.
+fn examined_by(statements: &[Stmt]) -> Examined {
     match statements {
-        [Stmt::Local(local), rest @ ..] if is_yield(&local.init.as_ref()?.expr) => {
-            Some(Examined::by_pattern(&local.pat, Scope::Statements(rest)))
+        [Stmt::Local(syn::Local { pat, init, .. }), rest @ ..]
+            if init.as_ref().is_none_or(|init| may_end_in_yield(&init.expr))
+                || patterns::single(pat).is_some_and(|it| it.mutability.is_some()) =>
+        {
+            Examined::by_pattern(pat, Scope::Statements(rest))
         }
-        [Stmt::Expr(expr, _), ..] => is_yield(expr).then(Examined::default),
-        _ => None,
+        _ => Examined::everything(),
     }
 }

@@ -47,7 +47,7 @@ impl Lowering<'_> {
     /// Ends the arm with a yield, and gives the expression for its value in the next.
     pub fn suspend(&mut self, keyword: Token![yield], wait: Option<Expr>) -> Expr {
         let discards_values = take(&mut self.discards_values);
-        let examined = self.examined.take().unwrap_or_else(Examined::everything);
+        let examined = self.examined.take().unwrap_or_else(Examined::everything).of(wait.as_ref());
         let shape = Hash::NEW.tokens(wait.to_token_stream(), false);
         let mark = Hash::NEW.tokens(wait.to_token_stream(), true);
         let (place, lead) = self.approach.arrive(shape);

@@ -37,6 +37,7 @@ fn trip(here: Fault) -> Bomb {
     Bomb
 }
 
+#[derive(Clone)]
 struct Bomb;
 
 impl Drop for Bomb {
@@ -232,4 +233,26 @@ fn so_it_is_when_a_type_is_replaced() {
     let next = [ignifx::ComponentType::of::<NextKeg>()];
     each_is_reported(&logged(|| _ = app.world_mut().replace_types(next).unwrap()));
     assert_eq!(app.world().query::<NextKeg>().count(), 2);
+}
+
+#[test]
+fn so_it_is_with_a_value_that_a_coroutine_has_heard_but_not_yet_got() {
+    coroutine!(
+        fn hear(world: &mut World, signal: Signal<Bomb>) {
+            std::mem::forget(yield signal.next());
+            world.spawn("Heard");
+        }
+    );
+    let log = Log::default();
+    let mut app = log.failures().build().unwrap();
+    let signal = Signal::new();
+    (0..2).for_each(|_| _ = app.coroutines().start(hear(signal.clone())));
+    signal.emit(app.world_mut(), Bomb);
+    BLASTS.set(Some(0));
+    let bytes = app.save_to_bytes().unwrap();
+    each_is_reported(&log.take());
+    assert_eq!(app.load_from_bytes(&bytes, LoadPolicy::default()).unwrap().changes, []);
+    each_is_reported(&log.take());
+    run(&mut app, 1);
+    assert!(app.world().find_by_name("Heard").is_some());
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::{Blocker, Progress, Wait, WaitCtx};
 use crate::capture::{Data, Loader, Saver};
 use crate::coroutine::CoroutineHandle;
+use crate::error::panics::Contained;
 use crate::{Capture, Code, Connection, Error, Result, Signal, Source, World};
 
 /// See [`Signal::next`].
@@ -157,7 +158,8 @@ impl<T: Capture> Capture for NextValue<T> {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        self.to_saved()?.save(saver)
+        // It holds a copy of the game's value.
+        Contained::new(self.to_saved()?).save(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {

@@ -116,7 +116,7 @@ fn a_value_is_followed_through_assignments_and_branches() {
         }
     );
     // A yield that only decides the branch is not the variable's value.
-    reports!([], let _unused = if (yield all_of([fall(9001)]))[0].is_err() { yield } else { panic!() };);
+    reports!([], let _unused = if (yield all_of([fall(9001)]))[0].is_err() { 1 } else { panic!() };);
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Coroutines that fall asleep, and whether anything is left that could wake them.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::Scheduler;
 use super::table::Flags;
 use crate::coroutine::CoroutineHandle;
-use crate::coroutine::waits::Blocked;
+use crate::coroutine::waits::Blocker;
 use crate::world::Sleeper;
 use crate::{Code, Error, Result};
 
@@ -22,26 +23,12 @@ impl Scheduler {
         Ok(())
     }
 
-    /// Keeps it if it is a [`Sleeper`], and says whether it waits for coroutines instead.
+    /// Keeps its [`Sleeper`]s, and says whether it waits for nothing but coroutines.
     pub(super) fn note_sleeper(&mut self, handle: CoroutineHandle) -> bool {
-        match self.blocked(handle) {
-            Some(Blocked::BySignals(sleeper)) => _ = self.sleepers.insert(handle, sleeper),
-            Some(Blocked::ByCoroutines(_)) => return true,
-            None => {}
-        }
-        false
-    }
-
-    /// Comes whenever a coroutine is woken, stopped or made to stand still.
-    #[inline]
-    pub(super) fn forget_sleeper(&mut self, handle: CoroutineHandle) {
-        if !self.sleepers.is_empty() {
-            self.sleepers.remove(&handle);
-        }
-    }
-
-    pub(crate) fn sleeper(&self, handle: CoroutineHandle) -> Option<&Sleeper> {
-        self.sleepers.get(&handle)
+        let mut sleepers = Vec::new();
+        let blocker = self.blocker(handle, Some(&mut sleepers));
+        self.sleepers.insert(handle, sleepers);
+        blocker.is_some_and(|it| it.is_coroutines(&mut drop))
     }
 
     fn is_asleep(&self, handle: CoroutineHandle) -> bool {
@@ -49,22 +36,51 @@ impl Scheduler {
         self.entry(handle).is_some_and(|entry| !entry.flags.intersects(is_due))
     }
 
-    fn blocked(&self, handle: CoroutineHandle) -> Option<Blocked> {
+    fn blocker(
+        &self,
+        handle: CoroutineHandle,
+        sleepers: Option<&mut Vec<Sleeper>>,
+    ) -> Option<Blocker> {
         let entry = self.entry(handle).filter(|_| self.is_asleep(handle))?;
-        self.pools[entry.pool as usize].blocked(entry.row)
+        self.pools[entry.pool as usize].blocker(entry.row, sleepers)
     }
 
+    /// Walks on through what `first` waits for, and in step with that back through those who wait
+    /// for it. Either side can show that there is no ring, so a long chain on one costs nothing.
     fn is_deadlocked(&self, first: CoroutineHandle) -> bool {
-        // Without this, each link of a long chain would walk the whole of it.
-        if !self.watchers.of(first).iter().any(|&it| self.is_asleep(it)) {
-            return false;
-        }
-        let (mut seen, mut unvisited) =
-            (FxHashSet::default(), smallvec::SmallVec::from_buf([first]));
+        let mut watchers = self.all_watchers(first);
+        let (mut seen, mut unvisited) = (FxHashSet::default(), SmallVec::from_buf([first]));
+        let mut is_in_ring = false;
         while let Some(handle) = unvisited.pop() {
-            let Some(Blocked::ByCoroutines(awaited)) = self.blocked(handle) else { return false };
-            unvisited.extend(awaited.into_iter().filter(|&it| seen.insert(it)));
+            // A step back is the cheaper one, since a step on lists a whole `all_of`.
+            for _ in 0..8 {
+                match watchers.next() {
+                    Some(watcher) => is_in_ring |= watcher == first,
+                    None if !is_in_ring => return false,
+                    None => break,
+                }
+            }
+            let mut visit = |it| unvisited.extend(seen.insert(it).then_some(it));
+            if !self.blocker(handle, None).is_some_and(|it| it.is_coroutines(&mut visit)) {
+                return false;
+            }
         }
         true
+    }
+
+    /// Those who wait for `first`, at any remove, one wait at a time.
+    fn all_watchers(&self, first: CoroutineHandle) -> impl Iterator<Item = CoroutineHandle> {
+        let mut seen = FxHashSet::default();
+        let mut lists = SmallVec::from_buf([self.watchers.of(first)]);
+        std::iter::from_fn(move || {
+            let (&watcher, rest) =
+                std::iter::from_fn(|| lists.pop()).find_map(<[_]>::split_first)?;
+            lists.push(rest);
+            let further = self.watchers.of(watcher);
+            if !further.is_empty() && self.is_asleep(watcher) && seen.insert(watcher) {
+                lists.push(further);
+            }
+            Some(watcher)
+        })
     }
 }

@@ -7,7 +7,7 @@
 use std::convert::Infallible;
 use std::ops::{Deref, DerefMut};
 
-use super::{Blocker, Blockers, MemberError};
+use super::{BlockedFrames, Blocker, MemberError};
 use crate::coroutine::scheduler::Turn;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::support::results::common_error;
@@ -58,9 +58,15 @@ pub trait Wait: 'static {
         common_error(value)
     }
 
-    /// Whether it is asked once more when it has lost a `first_of`, in case it has failed.
+    /// The error that it would end with, asked for when it has lost a `first_of`.
     #[doc(hidden)]
-    fn __can_fail(&self) -> bool {
+    fn __failure(&mut self) -> Option<Error> {
+        None
+    }
+
+    /// Whether it ends by the clock, so that another member of a `first_of` can tie with it.
+    #[doc(hidden)]
+    fn __is_timed(&self) -> bool {
         false
     }
 
@@ -146,10 +152,13 @@ pub trait Suspended: 'static {
     /// Adds where the sub-coroutines inside are waiting.
     fn trace(&self, _sites: &mut Vec<Site>) {}
 
-    /// Adds what it waits for, and says whether nothing else can wake it.
-    fn list_blockers<'a>(&'a self, _blockers: &mut Blockers<'a>) -> bool {
-        false
+    /// What it waits for, unless that includes the clock or something that has to be polled.
+    fn blocker<'a>(&'a self, _frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
+        None
     }
+
+    /// Reports the waits inside that have failed but not yet ended. It runs no coroutine.
+    fn report_failed(&mut self, _cx: &mut Ctx) {}
 
     /// Whether asking it runs no game code, unless that also ends it.
     fn is_at_last_wait(&self) -> bool {
@@ -183,7 +192,7 @@ pub trait Awaitable<H>: Suspended {
     /// Whether it has members, whose errors it leaves in the [`Turn`] as it ends.
     const IS_GROUP: bool = false;
 
-    /// Whether its value can hold an error.
+    /// Whether it is or holds a coroutine that returns a `Result`.
     fn can_fail(&self) -> bool {
         false
     }
@@ -270,8 +279,14 @@ impl<W: Wait> Suspended for Polled<W> {
         self.0.cancel(world);
     }
 
-    fn list_blockers<'a>(&'a self, blockers: &mut Blockers<'a>) -> bool {
-        self.0.__blocker().map(|blocker| blockers.add(blocker)).is_some()
+    fn blocker<'a>(&'a self, _: &mut BlockedFrames<'a>) -> Option<Blocker> {
+        self.0.__blocker()
+    }
+
+    fn report_failed(&mut self, cx: &mut Ctx) {
+        if let Some(error) = self.0.__failure() {
+            MemberError::new("a wait", error, cx).report(cx);
+        }
     }
 
     fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
@@ -282,10 +297,6 @@ impl<W: Wait> Suspended for Polled<W> {
 impl<H, W: Wait> Awaitable<H> for Polled<W> {
     type Output = W::Output;
     type Values = W::Output;
-
-    fn can_fail(&self) -> bool {
-        self.0.__can_fail()
-    }
 
     fn error(&self, value: &W::Output, cx: &Ctx) -> Option<MemberError> {
         Some(MemberError::new("a wait", self.0.error(value)?, cx))
@@ -305,7 +316,10 @@ impl<H, W: Wait> Awaitable<H> for Polled<W> {
             turn.ask_at_update();
         } else if turn.is_update() {
             match self.0.poll(&mut WaitCtx { world: cx, turn }) {
-                Progress::Ready(value) if !turn.is_over(cx) => return Some(value),
+                Progress::Ready(value) if !turn.is_over(cx) => {
+                    turn.ended_by_clock |= self.0.__is_timed();
+                    return Some(value);
+                }
                 Progress::Pending => turn.ask_at_update(),
                 Progress::Ready(_) | Progress::Asleep => {}
             }

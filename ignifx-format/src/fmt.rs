@@ -55,7 +55,16 @@ fn format(source: Arc<Source>, problems: &mut Problems) -> Option<String> {
 
 /// The canonical text of a scene, less its comments.
 pub(crate) fn without_comments(json: &Json) -> String {
-    Formatter { json, comments: FxHashMap::default() }.file(Shape::Scene)
+    Formatter { json, comments: FxHashMap::default(), omits_uids: false }.file(Shape::Scene)
+}
+
+/// The canonical text of an entity or else a component, less its comments and uids.
+pub(crate) fn entry_without_uids(json: &Json, entry: NodeId, is_entity: bool) -> String {
+    let formatter = Formatter { json, comments: FxHashMap::default(), omits_uids: true };
+    let shape = if is_entity { Shape::Entity } else { Shape::Component };
+    let mut writer = Writer::default();
+    formatter.value(&mut writer, json.node(entry), shape);
+    writer.finish([])
 }
 
 /// What a value is to the format. An array has the shape of its items.
@@ -141,6 +150,7 @@ enum Member<'a> {
 struct Formatter<'a> {
     json: &'a Json,
     comments: FxHashMap<(NodeId, Place), Vec<&'a str>>,
+    omits_uids: bool,
 }
 
 impl<'a> Formatter<'a> {
@@ -150,7 +160,7 @@ impl<'a> Formatter<'a> {
             let text = &json.source().text()[comment.span.clone()];
             comments.entry((comment.anchor, comment.place)).or_default().push(text);
         }
-        Self { json, comments }
+        Self { json, comments, omits_uids: false }
     }
 
     fn file(&self, shape: Shape) -> String {
@@ -191,9 +201,11 @@ impl<'a> Formatter<'a> {
                 }
             }
             View::Object(_) => {
+                let omits_uid =
+                    self.omits_uids && matches!(shape, Shape::Entity | Shape::Component);
                 writer.block(
                     ['{', '}'],
-                    ordered(node, shape),
+                    ordered(node, shape).into_iter().filter(|(key, _)| !omits_uid || *key != "uid"),
                     inside(),
                     |writer, (key, member)| match member {
                         Member::Written(value) => {

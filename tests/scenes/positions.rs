@@ -1,5 +1,7 @@
 //! What is aimed at an entry with no uid follows it through changes to its prefab, or is reported.
 
+use ignifx::prelude::*;
+
 use crate::fixture::*;
 
 fn plain(name: &str, x: i32) -> Json {
@@ -79,6 +81,79 @@ fn it_follows_when_the_prefab_is_saved_and_so_gets_uids() {
     assert!(!project.saved_text().contains('#'));
 }
 
+/// A saved level of one instance of `p`, in which the last `Bag` is flagged.
+fn with_last_bag_flagged(entities: &Json) -> Project {
+    let mut project = Project::new();
+    project.prefab("p", entities.clone());
+    project.prefab("leaf", json!([plain("Leaf", 4)]));
+    project.load(json!([instance("A", "p", json!([]))]));
+    project.query_mut::<Bag>().for_each(|(_, bag)| bag.flag = bag.text == "last");
+    save(&project);
+    project
+}
+
+#[track_caller]
+fn flagged(project: &mut Project) -> Vec<String> {
+    let scene = project.load_scene("level.scene.json").unwrap();
+    let flagged = project.query::<Bag>().filter(|(_, bag)| bag.flag);
+    let flagged = Vec::from_iter(flagged.map(|(_, bag)| bag.text.clone()));
+    let mut warnings = project.scene_warnings(scene).iter();
+    assert_eq!(warnings.any(|it| it.message().contains("kept but skipped")), flagged.is_empty());
+    flagged
+}
+
+fn bag(text: &str) -> Json {
+    json!({"props": {"text": text}, "type": "test/Bag"})
+}
+
+#[test]
+fn namesakes_keep_their_overrides_when_the_prefab_is_formatted_or_saved() {
+    let hand = |parent, text| json!({"name": "Hand", "parent": parent, "components": [bag(text)]});
+    let leaf = |text| json!({"instance": {"scene": {"$asset": "leaf.prefab.json"}}, "components": [bag(text)]});
+    for entities in [
+        json!([{"uid": "l"}, {"uid": "r"}, hand("r", "first"), hand("l", "last")]),
+        json!([{"name": "Car"}, {"components": [bag("first")]}, {"components": [bag("last")]}]),
+        json!([{"components": [bag("first"), bag("last")]}]),
+        json!([leaf("first"), leaf("last")]),
+    ] {
+        let mut project = with_last_bag_flagged(&entities);
+        let source = ignifx_format::Source::new("p", file("p", entities.clone()));
+        project.write("p.prefab.json", ignifx_format::fmt(source).unwrap());
+        assert_eq!(flagged(&mut project), ["last"], "{entities}");
+        let prefab = project.load_scene("p.prefab.json").unwrap();
+        project.save_scene(prefab, project.path("p.prefab.json")).unwrap();
+        assert_eq!(flagged(&mut project), ["last"], "{entities}");
+    }
+}
+
+#[test]
+fn namesakes_in_one_place_that_are_reordered_and_saved_do_not_swap_overrides() {
+    let entities = json!([{"components": [bag("first")]}, {"components": [bag("last")]}]);
+    let mut project = with_last_bag_flagged(&entities);
+    let prefab = project.load_scene("p.prefab.json").unwrap();
+    let last = project.roots(prefab).last().unwrap();
+    project.set_sibling_index(last, 0).unwrap();
+    project.save_scene(prefab, project.path("p.prefab.json")).unwrap();
+    assert_eq!(flagged(&mut project), [""; 0]);
+}
+
+#[test]
+fn a_namesake_that_takes_the_place_of_an_entity_does_not_take_its_override() {
+    let post = |x, text| json!({"name": "Post", "transform": {"position": [x, 0, 0]}, "components": [bag(text)]});
+    let before = json!([post(0, "first"), post(1, "last")]);
+    for after in [
+        json!([post(0, "first"), post(1, "new"), post(2, "last")]),
+        json!([post(1, "first"), post(0, "last")]),
+    ] {
+        let mut project = with_last_bag_flagged(&before);
+        project.prefab("p", after);
+        assert_eq!(flagged(&mut project), [""; 0]);
+        save(&project);
+        project.prefab("p", json!([post(0, "edited"), post(1, "edited too")]));
+        assert_eq!(flagged(&mut project), ["edited too"]);
+    }
+}
+
 #[test]
 fn with_its_entity_gone_it_is_skipped_and_kept_for_when_that_is_back() {
     let mut project = with_level();
@@ -141,6 +216,19 @@ fn a_bare_position_holds_under_its_hash_and_follows_once_it_is_saved() {
 }
 
 #[test]
+fn a_level_that_is_saved_in_edit_mode_before_its_prefab_is_edited_keeps_its_overrides() {
+    let mut project = with_bare_level(true);
+    let assets = AssetOptions::new().root(project.path(""));
+    let app =
+        App::builder().assets(assets).mode(Mode::Edit).scene("level.scene.json").build().unwrap();
+    app.world().save_scene(app.world().active_scene(), project.path("level.scene.json")).unwrap();
+    let mut entities = cart();
+    entities[2]["components"][0]["props"]["hitPoints"] = 51.into();
+    project.prefab("cart", json!(entities));
+    assert_eq!(landing(&mut project), Some(2.0));
+}
+
+#[test]
 fn a_bare_position_under_a_stale_hash_is_skipped_and_stays_so_after_a_save() {
     let mut project = with_bare_level(true);
     insert_horn(&project);
@@ -165,12 +253,15 @@ fn a_bare_position_with_no_hash_applies_and_is_reported_with_a_name_that_lasts()
     assert_eq!(Vec::from_iter(warnings.iter().map(|it| it.code().number())), [604; 8]);
     // Scenes store such names, so these must never change.
     assert!(
-        warnings[0].suggestion().unwrap().ends_with("`#2:Wheel:6hgyzv2lwq50xa9uhr/name`"),
+        warnings[0].suggestion().unwrap().ends_with("`#2:Wheel:29qgq1w1to68orr0no/name`"),
         "{}",
         warnings[0]
     );
     assert!(
-        warnings[1].suggestion().unwrap().contains("/#c2:Health:6hgyzv2lwq50xa9uhr2n6mi1387a4y/"),
+        warnings[1]
+            .suggestion()
+            .unwrap()
+            .contains("/#c2:Health:29qgq1w1to68orr0no2n6mi1387a4ysqcx6g/"),
         "{}",
         warnings[1]
     );

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::SceneFile;
 use super::file::Entry;
-use crate::Data;
+use crate::fmt::entry_without_uids;
 use crate::json::NodeId;
 
 type Fingerprint = [u8; 6];
@@ -17,37 +17,53 @@ type Fingerprint = [u8; 6];
 #[derive(Debug)]
 pub(super) struct Fingerprints {
     entities: Vec<Vec<Fingerprint>>,
-    components: Vec<[Fingerprint; 2]>,
+    components: Vec<[Fingerprint; 3]>,
     /// Components are listed under their entity. `None` where two entries have the same.
     entries: FxHashMap<(Option<u32>, Fingerprint), Option<Entry>>,
 }
 
+/// What a load and a save leave as it is, though they fill in the rest of an entry.
+struct Place<'a> {
+    /// The name or type, and the prefab if it is an instance.
+    kind: (&'a str, &'a str),
+    parent: Option<&'a str>,
+    position: [u32; 3],
+    uid: Option<&'a str>,
+}
+
 impl Fingerprints {
     fn of(file: &SceneFile) -> Self {
+        let text = |id: NodeId| file.json.node(id).text();
         let mut entries = FxHashMap::default();
         let mut enter = |owner, fingerprint, entry| {
-            entries.entry((owner, fingerprint)).and_modify(|it| *it = None).or_insert(Some(entry));
+            let holder = entries.entry((owner, fingerprint)).or_insert(Some(entry));
+            holder.take_if(|it| *it != entry);
         };
 
-        let names = Vec::from_iter((0..file.entities.len() as u32).map(|it| file.entity_name(it)));
-        let listed = names.iter().zip(&file.entities).map(|(name, entry)| (*name, entry.node));
-        let mut entities = Vec::from_iter(among(file, "entity", listed).into_iter().map(Vec::from));
-        let places = names.iter().zip(&file.entities).map(|(name, entry)| {
-            let position = entry.properties.position.unwrap_or_default();
-            fingerprint(&format!("place {:?} {name}", position.map(|it| (it + 0.0).to_bits())))
-        });
-        let places = Vec::from_iter(places);
-        let (namesakes, neighbours) = (counts(names.iter().copied()), counts(places.iter()));
-        for (index, own) in entities.iter_mut().enumerate() {
-            let entry = Entry::Entity(index as u32);
-            own.iter().chain([&places[index]]).for_each(|it| enter(None, *it, entry));
-            // Saving the prefab fills in every entry, and then only this tells namesakes apart.
-            if namesakes[names[index]] > 1 && neighbours[&places[index]] == 1 {
-                own.push(places[index]);
+        let listed = (0..).zip(&file.entities).map(|(at, it)| (file.entity_name(at), it.node));
+        let mut entities = Vec::from_iter(among(file, true, listed).into_iter().map(Vec::from));
+        // A save fills in the name and position that an instance leaves to its prefab. So its place
+        // is listed with and without each, and other files go by what the instances give today.
+        let instances = || file.entities.iter().filter(|it| it.instance.is_some());
+        let given = (
+            instances().all(|it| it.properties.name.is_some()),
+            instances().all(|it| it.properties.position.is_some()),
+        );
+        let ways = [(true, true), (true, false), (false, true), (false, false)];
+        for way in ways.into_iter().take(if file.instances.is_empty() { 1 } else { 4 }) {
+            let places = (0..file.entities.len() as u32).map(|it| file.place(it, way));
+            for (index, (own, is_telling)) in (0..).zip(by_place(&Vec::from_iter(places))) {
+                entities[index as usize].extend((way == given).then_some(own));
+                if is_telling {
+                    enter(None, own, Entry::Entity(index));
+                }
             }
-            if let Some(uid) = file.entities[index].uid {
-                *own = vec![fingerprint(&format!("uid {}", file.json.node(uid).text()))];
-                enter(None, own[0], entry);
+        }
+        for (index, own) in (0..).zip(&mut entities) {
+            own[..2].iter().for_each(|it| enter(None, *it, Entry::Entity(index)));
+            if let Some(uid) = file.entities[index as usize].uid {
+                *own = vec![fingerprint(&format!("uid {}", text(uid)))];
+                enter(None, own[0], Entry::Entity(index));
             }
         }
 
@@ -57,11 +73,21 @@ impl Fingerprints {
         }
         let mut components = vec![Default::default(); file.components.len()];
         for (owner, indices) in by_owner {
-            let listed = indices.iter().map(|index| &file.components[*index]);
-            let listed = listed.map(|it| (file.json.node(it.type_id).text(), it.node));
-            for (index, own) in indices.iter().zip(among(file, "component", listed)) {
-                own.iter().for_each(|it| enter(owner, *it, Entry::Component(*index as u32)));
-                components[*index] = own;
+            let listed = || indices.iter().map(|index| &file.components[*index]);
+            let places = listed().map(|it| Place {
+                kind: (text(it.type_id), ""),
+                parent: None,
+                position: [0; 3],
+                // A save does not keep the order of those that overrides add.
+                uid: owner.and(it.uid).map(text),
+            });
+            let contents = among(file, false, listed().map(|it| (text(it.type_id), it.node)));
+            let all = contents.into_iter().zip(by_place(&Vec::from_iter(places)));
+            for (index, ([content, name], (place, is_telling))) in indices.iter().zip(all) {
+                components[*index] = [content, name, place];
+                for own in [content, name].into_iter().chain(is_telling.then_some(place)) {
+                    enter(owner, own, Entry::Component(*index as u32));
+                }
             }
         }
         Self { entities, components, entries }
@@ -74,17 +100,17 @@ impl Fingerprints {
 
 /// Two fingerprints for each entry, which comes with its name or type. The first holds while the
 /// entry is unchanged and has as many exact copies; the second while its namesakes are unchanged.
+/// Both are of the canonical text, so whatever keeps a file's hash keeps them.
 fn among<'a>(
     file: &SceneFile,
-    kind: &str,
+    is_entity: bool,
     entries: impl Iterator<Item = (&'a str, NodeId)>,
 ) -> Vec<[Fingerprint; 2]> {
-    let entries = Vec::from_iter(entries.map(|(name, node)| (name, content(file, node))));
+    let kind = if is_entity { "entity" } else { "component" };
+    let content = |node| digest(&entry_without_uids(&file.json, node, is_entity));
+    let entries = Vec::from_iter(entries.map(|(name, node)| (name, content(node))));
     let copies = counts(entries.iter().map(|(_, content)| *content));
-    let mut sums = FxHashMap::<_, u64>::default();
-    for (name, content) in &entries {
-        sums.entry(name).and_modify(|sum| *sum = sum.wrapping_add(*content)).or_insert(*content);
-    }
+    let sums = sums(entries.iter().copied());
     let (mut earlier_copies, mut earlier_namesakes) = (FxHashMap::default(), FxHashMap::default());
     let both = |(name, content): &(&'a str, u64)| {
         let copy = earlier_copies.entry(*content).and_modify(|it| *it += 1).or_insert(0_u32);
@@ -98,18 +124,56 @@ fn among<'a>(
     entries.iter().map(both).collect()
 }
 
-/// A digest of an entry, but for its uid, so that it may be given one.
-fn content(file: &SceneFile, entry: NodeId) -> u64 {
-    let members = file.json.node(entry).members().into_iter().flatten();
-    let members = members.filter(|(key, _)| key.text() != "uid");
-    let entry =
-        Data::Object(members.map(|(key, it)| (key.text().to_owned().into(), it.into())).collect());
-    Sha256::digest(entry.to_text()).iter().take(8).fold(0, |all, byte| all << 8 | u64::from(*byte))
+/// For each entry, a fingerprint that holds while it and all its namesakes keep their places and
+/// order; and whether it can be found by that.
+fn by_place<'a>(places: &[Place<'a>]) -> Vec<(Fingerprint, bool)> {
+    let spot = |Place { kind: (name, prefab), parent, position: [x, y, z], .. }: &Place<'_>| {
+        digest(&format!("{x} {y} {z}\0{name}\0{prefab}\0{}", parent.unwrap_or_default()))
+    };
+    let spots = Vec::from_iter(places.iter().map(spot));
+    let sums = sums(places.iter().map(|it| it.kind).zip(spots.iter().copied()));
+    let sharers = counts(spots.iter());
+    // Only their order tells apart those that share a place. The uids that a save generates sort
+    // by creation, and so show whether they are still in the order that they were loaded in.
+    let mut generated = FxHashMap::<_, Vec<_>>::default();
+    for (place, spot) in places.iter().zip(&spots) {
+        generated.entry(spot).or_default().extend(place.generated_uid());
+    }
+    generated.retain(|_, uids| uids.is_sorted());
+    let mut earlier = FxHashMap::default();
+    let one = |(place, spot): (&Place<'a>, &u64)| {
+        let siblings = (place.kind, place.parent);
+        let rank = earlier.entry(siblings).and_modify(|it| *it += 1).or_insert(0_u32);
+        let is_in_order = place.generated_uid().is_some() && generated.contains_key(spot);
+        let own = fingerprint(&format!("place {spot} {rank} {}", sums[&place.kind]));
+        (own, sharers[spot] == 1 || is_in_order)
+    };
+    places.iter().zip(&spots).map(one).collect()
+}
+
+impl Place<'_> {
+    fn generated_uid(&self) -> Option<&str> {
+        let is_ulid =
+            |it: &&str| it.bytes().all(|it| it.is_ascii_digit() || it.is_ascii_uppercase());
+        self.uid?.get(..26).filter(is_ulid)
+    }
+}
+
+fn digest(text: &str) -> u64 {
+    Sha256::digest(text).iter().take(8).fold(0, |all, byte| all << 8 | u64::from(*byte))
 }
 
 fn fingerprint(text: &str) -> Fingerprint {
     let digest = Sha256::digest(text);
     std::array::from_fn(|at| b"0123456789abcdefghijklmnopqrstuvwxyz"[usize::from(digest[at]) % 36])
+}
+
+fn sums<T: Eq + std::hash::Hash>(items: impl Iterator<Item = (T, u64)>) -> FxHashMap<T, u64> {
+    let mut sums = FxHashMap::<T, u64>::default();
+    for (key, digest) in items {
+        sums.entry(key).and_modify(|sum| *sum = sum.wrapping_add(digest)).or_insert(digest);
+    }
+    sums
 }
 
 fn counts<T: Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> FxHashMap<T, usize> {
@@ -157,13 +221,26 @@ impl SceneFile {
         if let Entry::Entity(_) = position {
             return all.find(None, fingerprints);
         }
-        match fingerprints.split_last_chunk::<2>()? {
+        match fingerprints.split_last_chunk::<3>()? {
             ([], own) => all.find(None, own),
             (owner, own) => match all.find(None, owner)? {
                 Entry::Entity(owner) => all.find(Some(owner), own),
                 Entry::Component(_) => None,
             },
         }
+    }
+
+    /// An entity's place. That of an instance has its name and its position only if asked to.
+    fn place(&self, index: u32, (with_name, with_position): (bool, bool)) -> Place<'_> {
+        let (entry, text) = (&self.entities[index as usize], |id| self.json.node(id).text());
+        let prefab = entry.instance.map(|it| self.instances[it as usize].address.as_str());
+        let name = if with_name || prefab.is_none() { self.entity_name(index) } else { "" };
+        let position = match with_position || prefab.is_none() {
+            true => entry.properties.position.unwrap_or_default().map(|it| (it + 0.0).to_bits()),
+            false => [u32::MAX; 3],
+        };
+        let (parent, uid) = (entry.parent.map(text), entry.uid.map(text));
+        Place { kind: (name, prefab.unwrap_or_default()), parent, position, uid }
     }
 
     fn entity_name(&self, index: u32) -> &str {

@@ -289,3 +289,56 @@ fn a_scene_is_not_saved_where_it_would_hide_its_prefab() {
     assert_error(app.world().save_scene(app.world().active_scene(), &path), 302, &[]);
     assert!(!path.exists());
 }
+
+/// A level, and then a prefab whose uids the level has too.
+fn with_clashing_uids() -> (Project, Scene) {
+    let mut project = Project::new();
+    let link = json!({"target": {"$entity": "root"}, "health": {"$component": "root.c"}});
+    project.prefab("knob", json!([entity("Knob", json!({})), entity("Plate", json!({}))]));
+    project.prefab(
+        "door",
+        json!([
+            holding("Root", "Health", json!({})),
+            under("root", holding("Hinge", "Link", link)),
+            instance("Handle", "knob", json!([])),
+            under("handle/knob", holding("Key", "Unheard", json!({"of": {"$component": "key.c"}}))),
+        ]),
+    );
+    project.load(json!([
+        holding("Root", "Health", json!({})),
+        entity("Handle", json!({})),
+        entity("Key", json!({}))
+    ]));
+    let options = LoadOptions::new().additive().keep_unknown();
+    let door = project.load_scene_with("door.prefab.json", options).unwrap();
+    (project, door)
+}
+
+#[test]
+fn a_save_writes_the_files_own_uids_though_another_scene_has_them() {
+    let (mut project, door) = with_clashing_uids();
+    let (snapshot, bytes) = (project.app.snapshot().unwrap(), project.app.save_to_bytes().unwrap());
+    let beside_level = project.scene_to_text(door).unwrap();
+    let alone = project.load_scene_with("door.prefab.json", LoadOptions::new().keep_unknown());
+    let expected = project.scene_to_text(alone.unwrap()).unwrap();
+    assert_eq!(beside_level, expected);
+    project.app.restore(&snapshot).unwrap();
+    assert_eq!(project.scene_to_text(door).unwrap(), expected);
+    project.restart();
+    project.app.load_from_bytes(&bytes, Default::default()).unwrap();
+    assert_eq!(project.scene_to_text(door).unwrap(), expected);
+}
+
+#[test]
+fn what_moves_into_a_scene_that_has_its_uid_is_saved_under_another() {
+    let (mut project, door) = with_clashing_uids();
+    let (newcomer, hinge) = (project.find_by_uid("root").unwrap(), project.named("Hinge"));
+    project.set_name(newcomer, "Newcomer").unwrap();
+    project.set_parent(newcomer, Some(hinge)).unwrap();
+    project.write("door.prefab.json", project.scene_to_text(door).unwrap());
+    project.load_scene_with("door.prefab.json", LoadOptions::new().keep_unknown()).unwrap();
+    assert_eq!(project.outline()[..3], ["Root", ".Hinge", "..Newcomer"]);
+    let root = project.named("Root");
+    assert_eq!(project.find_by_uid("root"), Some(root));
+    assert_eq!(project.entity_of(project.find_component_by_uid("root.c").unwrap()), Some(root));
+}

@@ -6,7 +6,7 @@ use ignifx_format::{Node, Problems, Severity};
 
 use super::plan::Plan;
 use super::problem::{Problem, log, verdict};
-use super::state::{Build, PendingLoad, SceneRecord};
+use super::state::{Build, PendingLoad, SceneRecord, TakenUids};
 use super::{LoadOptions, SceneSource, read};
 use crate::assets::AnyAsset;
 use crate::world::{Call, Deferred};
@@ -213,7 +213,10 @@ impl World {
         let components =
             plan.components.iter().zip(&handles.components).filter(|(it, _)| it.kind.is_some());
         let all = entities.chain(components.map(|(it, made)| (&it.uid, Subject::from(*made))));
-        self.adopt_uids(all.filter_map(|(uid, holder)| Some((holder, uid.clone()?))));
+        let taken = self.adopt_uids(all.filter_map(|(uid, holder)| Some((holder, uid.clone()?))));
+        if !taken.is_empty() {
+            self.scene_state_mut().taken_uids.insert(scene, Rc::new(TakenUids::new(taken)));
+        }
         let entities = handles.entities.clone();
         if plan.needed_for_saving {
             self.remember_build(&Rc::new(Build { plan, handles }));
@@ -267,6 +270,7 @@ impl World {
         self.close_scene(scene);
         self.flush_destroys();
         self.scene_state_mut().files.remove(&scene);
+        self.scene_state_mut().taken_uids.remove(&scene);
         self.scene_state_mut().pending.remove(&scene);
         self.forget_dead_origins(count.saturating_sub(self.entity_count()));
     }

@@ -11,13 +11,14 @@ use rustc_hash::FxHashMap;
 use super::plan::{Handles, Plan};
 use super::{LoadOptions, Prefab, Problem};
 use crate::assets::AnyAsset;
-use crate::{ComponentId, Entity, Scene, World, resource};
+use crate::{ComponentId, Entity, Scene, Subject, Uid, World, resource};
 
 #[resource(survives_restore)]
 #[derive(Clone)]
 pub(crate) struct SceneState {
     pub(super) keep_unknown: bool,
     pub(super) files: BTreeMap<Scene, Rc<SceneRecord>>,
+    pub(super) taken_uids: BTreeMap<Scene, Rc<TakenUids>>,
     pub(super) pending: BTreeMap<Scene, PendingLoad>,
     /// By entity slot. An entry outlasts its entity, until the slot is used again.
     pub(super) origins: Origins,
@@ -81,6 +82,19 @@ impl SceneRecord {
     /// The JSON from which [`of`](Self::of) makes it again.
     pub fn header_text(&self) -> &str {
         self.header.as_ref().map_or("{}", |header| header.source().text())
+    }
+}
+
+/// The uids of a scene's file that something else had when it was loaded. A save writes them still.
+pub(super) struct TakenUids {
+    pub by_owner: BTreeMap<Subject, Uid>,
+    pub owners: FxHashMap<Uid, Subject>,
+}
+
+impl TakenUids {
+    pub fn new(taken: Vec<(Subject, Uid)>) -> Self {
+        let owners = taken.iter().map(|(owner, uid)| (uid.clone(), *owner)).collect();
+        Self { by_owner: taken.into_iter().collect(), owners }
     }
 }
 

@@ -11,16 +11,17 @@ use rustc_hash::FxHashMap;
 use self::library::{Librarian, Library};
 use super::plan::{Handles, Plan};
 use super::problem::verdict;
-use super::state::{Build, Origins, PendingLoad, SceneRecord};
+use super::state::{Build, Origins, PendingLoad, SceneRecord, TakenUids};
 use super::{LoadOptions, read};
 use crate::assets::AnyAsset;
-use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, Tolerance};
+use crate::capture::{Capture, ChangeKind, Data, Loader, RecordWriter, Saver, Tolerance};
 use crate::world::{Obstacle, Part, PartType};
-use crate::{Code, ComponentId, Entity, Error, Result, Scene, World};
+use crate::{Code, ComponentId, Entity, Error, Result, Scene, Subject, Uid, World};
 
 #[derive(Clone, Default)]
 struct Scenes {
     files: BTreeMap<Scene, Rc<SceneRecord>>,
+    taken_uids: BTreeMap<Scene, Rc<TakenUids>>,
     pending: BTreeMap<Scene, PendingLoad>,
     /// Each build, with the places in it of the entities that it is the origin of.
     members: Vec<(Rc<Build>, u32)>,
@@ -35,7 +36,12 @@ impl Part for Scenes {
         let state = world.scene_state();
         let exists = |it: &&(Rc<Build>, u32)| world.name(entity_at(it)).is_some();
         let members = state.origins.iter().flatten().filter(exists).cloned().collect();
-        Ok(Self { files: state.files.clone(), pending: state.pending.clone(), members })
+        Ok(Self {
+            files: state.files.clone(),
+            taken_uids: state.taken_uids.clone(),
+            pending: state.pending.clone(),
+            members,
+        })
     }
 
     fn restore(self, world: &mut World, _: bool) {
@@ -49,6 +55,7 @@ impl Part for Scenes {
         pending.retain(|&scene, _| world.open_scene(scene).is_ok());
         let state = world.scene_state_mut();
         (state.files, state.pending, state.origins) = (self.files, pending, origins);
+        state.taken_uids = self.taken_uids;
     }
 }
 
@@ -80,12 +87,44 @@ struct Saved {
     builds: Vec<SavedBuild>,
 }
 
-#[derive(Capture)]
+#[derive(Clone)]
 struct SavedFile {
     scene: Scene,
     address: Option<String>,
     path: Option<String>,
     header: String,
+    taken_uids: Vec<(Subject, Uid)>,
+}
+
+impl Capture for SavedFile {
+    fn copy(&self) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        // They have no bearing on play, and the hashes in a recording may be without them.
+        let has_uids = !self.taken_uids.is_empty() && !saver.is_for_comparing;
+        let mut record = RecordWriter::new(saver);
+        record.put("scene", &self.scene)?;
+        record.put("address", &self.address)?;
+        record.put("path", &self.path)?;
+        record.put("header", &self.header)?;
+        if has_uids {
+            record.put("takenUids", &self.taken_uids)?;
+        }
+        Ok(record.finish())
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let taken_uids = data.get("takenUids").map(|it| Capture::load(it, loader));
+        Ok(Self {
+            scene: data.load_entry("scene", loader)?,
+            address: data.load_entry("address", loader)?,
+            path: data.load_entry("path", loader)?,
+            header: data.load_entry("header", loader)?,
+            taken_uids: taken_uids.transpose()?.unwrap_or_default(),
+        })
+    }
 }
 
 #[derive(Capture)]
@@ -117,6 +156,9 @@ impl Capture for Scenes {
             address: record.address.clone(),
             path: record.file.as_ref().map(|path| path.display().to_string()),
             header: record.header_text().to_owned(),
+            taken_uids: Vec::from_iter(
+                self.taken_uids.get(&scene).into_iter().flat_map(|it| it.by_owner.clone()),
+            ),
         });
         let mut librarian = Librarian::default();
         let pending = Vec::from_iter(self.pending.iter().map(|(&scene, load)| SavedLoad {
@@ -144,7 +186,11 @@ impl Capture for Scenes {
             plans.entry(document).or_insert_with(|| compile(world, &library, document)).clone()
         };
         let mut scenes = Self::default();
-        for file in loaded {
+        for mut file in loaded {
+            if !file.taken_uids.is_empty() {
+                let taken = TakenUids::new(std::mem::take(&mut file.taken_uids));
+                scenes.taken_uids.insert(file.scene, Rc::new(taken));
+            }
             scenes.files.insert(file.scene, Rc::new(file.into_record()?));
         }
         for SavedLoad { scene, document, options } in pending {

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Members;
 use super::comments::carry_entry;
 use crate::scene::plan::Plan;
-use crate::scene::state::{Build, Origin};
+use crate::scene::state::{Build, Origin, TakenUids};
 use crate::{ComponentId, Entity, Error, Result, Scene, Subject, Uid, World};
 
 pub(super) struct Outline<'w> {
@@ -33,6 +33,7 @@ pub(super) struct Outline<'w> {
     names: FxHashMap<Subject, Name>,
     /// The scene, if `names` has only a part of it.
     rest: Option<Scene>,
+    taken_uids: Option<&'w TakenUids>,
     sources: FxHashMap<*const Plan, &'w Source<'w>>,
 }
 
@@ -64,6 +65,9 @@ impl<'w> Outline<'w> {
     pub fn new(world: &'w World, mut roots: Vec<Entity>, flatten: bool) -> Self {
         let (entries, inside, warnings, comments, implied, wanted, names, rest, sources) =
             Default::default();
+        let scene = roots.iter().find_map(|root| world.scene_of(*root));
+        let taken_uids =
+            scene.and_then(|it| world.scene_state().taken_uids.get(&it)).map(|it| &**it);
         let mut outline = Self {
             world,
             entries,
@@ -75,6 +79,7 @@ impl<'w> Outline<'w> {
             flatten,
             names,
             rest,
+            taken_uids,
             sources,
         };
         roots.reverse();
@@ -174,16 +179,27 @@ impl<'w> Outline<'w> {
             || subject == root.into()
     }
 
+    /// Its uid in the file: the one that it was loaded with, even if another scene had that.
+    fn uid(&self, subject: Subject) -> Option<Uid> {
+        let live = |subject| match subject {
+            Subject::Entity(entity) => self.world.uid(entity),
+            Subject::Component(id) => self.world.component_uid(id),
+        };
+        let Some(taken) = self.taken_uids else { return live(subject) };
+        if let Some(uid) = taken.by_owner.get(&subject) {
+            return Some(uid.clone());
+        }
+        // What has moved in with such a uid trades it for its owner's live one, so none repeats.
+        std::iter::successors(live(subject), |uid| live(*taken.owners.get(uid)?)).last()
+    }
+
     /// How a reference to it is written, if it is in the file.
     pub fn name(&self, subject: Subject) -> Option<String> {
         let Name::Inside(root, index) = self.naming(subject)? else {
-            return Some(match subject {
-                Subject::Entity(entity) => self.world.uid(entity)?.to_string(),
-                Subject::Component(id) => {
-                    self.wanted.borrow_mut().extend(self.implied.get(&id));
-                    self.world.component_uid(id)?.to_string()
-                }
-            });
+            if let Subject::Component(id) = subject {
+                self.wanted.borrow_mut().extend(self.implied.get(&id));
+            }
+            return Some(self.uid(subject)?.to_string());
         };
         let expansion = &self.source(self.world.file_origin(root)?).expansion;
         let (scope, uid) = match subject {
@@ -196,7 +212,7 @@ impl<'w> Outline<'w> {
                 (component.scope, expansion.file(component.scope).component_uid(component.entry))
             }
         };
-        Some(expansion.reference(&self.world.uid(root)?, scope, &uid))
+        Some(expansion.reference(&self.uid(root.into())?, scope, &uid))
     }
 
     /// Data that is copied from `scope` of a file, with its references as this file spells them.
@@ -250,17 +266,18 @@ impl<'w> Outline<'w> {
             Name::Inside(root, _) => Some(root),
             Name::Own => self.instance_origin(entity).map(|_| entity),
         };
-        // If the file's uids were taken, it has been loaded twice.
-        let taken =
-            |uid: &Uid| self.world.find_by_uid(uid).is_some_and(|it| it != handles.entities[0]);
-        let kept_uids = !plan.entities[0].uid.as_ref().is_some_and(taken);
+        // If an entity has lost its uid, it has moved in from another load, perhaps of this file.
+        let witness = [component.entity as usize, 0].into_iter().find_map(|at| {
+            Some((plan.entities[at].uid.as_ref()?, self.uid(handles.entities[at].into())?))
+        });
+        let kept_uids = witness.is_none_or(|(planned, written)| *planned == written);
         Some(match instance {
             Some(root) if component.scope != 0 => {
-                expansion.reference(&self.world.uid(root)?, component.scope, &uid)
+                expansion.reference(&self.uid(root.into())?, component.scope, &uid)
             }
             _ if plan.components[index].uid.is_some() && kept_uids => uid.into_owned(),
             // It has no uid of its own to give, and the file's may be there several times over.
-            _ => format!("{}.{index}", self.world.uid(entity)?),
+            _ => format!("{}.{index}", self.uid(entity.into())?),
         })
     }
 

@@ -204,16 +204,22 @@ impl World {
         }
     }
 
-    /// Gives new entities and components their uids, no two alike, where those are free.
-    pub(crate) fn adopt_uids(&mut self, uids: impl Iterator<Item = (Subject, Uid)>) {
-        let table = self.uids.table.get_mut();
+    /// Gives new entities and components their uids, no two alike, and returns those that are taken.
+    pub(crate) fn adopt_uids(
+        &mut self,
+        uids: impl Iterator<Item = (Subject, Uid)>,
+    ) -> Vec<(Subject, Uid)> {
+        let (table, mut taken) = (self.uids.table.get_mut(), Vec::new());
         table.index();
         for (holder, uid) in uids {
-            if !table.holders.contains_key(&uid) {
+            if table.holders.contains_key(&uid) {
+                taken.push((holder, uid));
+            } else {
                 *table.slot(holder) = Some(uid);
                 table.unindexed.push(holder);
             }
         }
+        taken
     }
 
     /// Gives an existing entity or component this uid, if it is free.

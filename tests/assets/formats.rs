@@ -80,3 +80,94 @@ fn a_key_that_the_type_lacks_is_reported_with_its_place_and_the_nearest_name() {
     assert!(first.contains("did you mean `note`?"), "{first}");
     assert!(second.contains(":2:43: `Potion` has no `strenght`"), "{second}");
 }
+
+#[asset(extensions("spells.json"))]
+#[derive(Deserialize)]
+#[allow(dead_code)]
+struct Spells {
+    effects: Vec<Effect>,
+    #[serde(default)]
+    costs: Vec<Cost>,
+    #[serde(default)]
+    shapes: Vec<Shape>,
+    #[serde(flatten)]
+    reach: Reach,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "kind")]
+#[allow(dead_code)]
+enum Effect {
+    Burn {
+        #[serde(alias = "time")]
+        seconds: Option<f32>,
+        tint: Option<[f32; 3]>,
+    },
+    Stun,
+    Scripted {
+        #[serde(flatten)]
+        rest: BTreeMap<String, serde_json::Value>,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+#[allow(dead_code)]
+enum Cost {
+    Mana { mana: u32 },
+    Free { note: Option<String> },
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", content = "with")]
+#[allow(dead_code)]
+enum Shape {
+    Ball { radius: Option<f32> },
+}
+
+#[derive(Deserialize)]
+#[allow(dead_code)]
+struct Reach {
+    range: Option<f32>,
+}
+
+impl Load for Spells {
+    fn load(file: &mut AssetFile) -> Result<Self, LoadError> {
+        file.json()
+    }
+}
+
+#[test]
+fn a_misspelt_key_is_reported_in_tagged_untagged_and_flattened_types_of_any_size() {
+    for padding in [0, 2000] {
+        let sound = (0..padding).map(|it| {
+            format!(r#"{{"kind": "Scripted", "k{it}": 1}}, {{"kind": "Burn", "tint": [1, 0, 0]}},"#)
+        });
+        let typed = format!(
+            r#"{{"range": 1, "$note": {{"a": 1}}, "effects": [{}
+{{"kind": "Burn", "secnods": {{"inner": 3}}, "time": 1, "tint": [1, 0, 0]}},
+{{"kind": "Stun", "seconds": 2}}, {{"kind": "Burn", "seconds": 2}}, {{"kind": "Scripted", "any": {{"b": 1}}}}],
+"costs": [{{"mana": 1}}, {{"nite": "x"}}],
+"shapes": [{{"kind": "Ball", "with": {{"raduis": 1}}}}],
+"rnage": 2}}"#,
+            String::from_iter(sound)
+        );
+        let project = Project::with(&[("a.spells.json", &*typed)], |options| options.workers(0));
+        let log = ignifx_tests::logged(|| {
+            let spells = project.load_now::<Spells>("a.spells.json").and_then(|it| it.value());
+            assert_eq!(spells.unwrap().effects.len(), padding * 2 + 4);
+        });
+        let expected = [
+            ("2:18", "secnods"),
+            ("3:18", "seconds"),
+            ("4:25", "nite"),
+            ("5:38", "raduis"),
+            ("6:1", "rnage"),
+        ];
+        assert_eq!(log.len(), expected.len(), "{log:?}");
+        for (line, (place, key)) in log.iter().zip(expected) {
+            let warning = format!("IGX-0607: a.spells.json:{place}: this object has no `{key}`");
+            assert!(line.contains(&warning), "{line}");
+        }
+    }
+}

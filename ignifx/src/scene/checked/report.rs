@@ -34,6 +34,13 @@ impl Report {
         self.count
     }
 
+    /// Counts `more` problems if no more are listed. Wording one is slow in const evaluation.
+    pub(super) const fn only_counts(&mut self, more: usize) -> bool {
+        let is_full = self.count >= LISTED_BY_COMPILER;
+        self.count += if is_full { more } else { 0 };
+        is_full
+    }
+
     /// Starts the line of another problem.
     pub(super) const fn begin(&mut self, code: u16, place: &str) -> &mut Self {
         self.count += 1;

@@ -4,7 +4,7 @@
 use std::marker::PhantomData;
 
 use ignifx_format::code;
-use ignifx_format::rules::same_text;
+use ignifx_format::rules::{is_annotation, same_text};
 use ignifx_format::tape::{Parts, Written};
 
 use super::CheckedScene;
@@ -140,6 +140,12 @@ pub const fn check_values(
                 Ok(None) => {}
                 Err(schema) => {
                     while let Some(value) = each.take() {
+                        // A group has one key, so all the rest are the same problem.
+                        let is_allowed =
+                            !is_override && schema.is_some() && is_annotation(value.key());
+                        if is_allowed || checker.report.only_counts(each.count() + 1) {
+                            break;
+                        }
                         match (is_override, schema) {
                             (false, Some(schema)) => checker.unknown_key(schema, value),
                             _ => checker.stray_override(schema, value),

@@ -84,6 +84,7 @@ impl<'a> Checker<'a> {
             }
             Ok(Accepted::Reference(_)) => self.reference(inner, value),
             Ok(_) => {}
+            Err(_) if self.report.only_counts(1) => {}
             Err(fault) => self.refuse(fault, inner, value),
         }
     }
@@ -160,7 +161,7 @@ impl<'a> Checker<'a> {
     }
 
     pub const fn unknown_key(&mut self, schema: &Schema, member: Written<'_>) {
-        if is_annotation(member.key()) {
+        if is_annotation(member.key()) || self.report.only_counts(1) {
             return;
         }
         self.report.begin(code::UNKNOWN_KEY, member.key_place());
@@ -195,6 +196,7 @@ impl<'a> Checker<'a> {
                 return;
             }
             Link::Sound | Link::NoScene(_) => return,
+            Link::Broken(..) if self.report.only_counts(1) => return,
             Link::Broken(code, why) => {
                 self.about(code, value).say(&[why]);
                 return;

@@ -9,8 +9,8 @@ use crate::here;
 struct Game(PathBuf);
 
 impl Game {
-    fn new(folder: &str) -> Self {
-        let game = Self(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(folder));
+    fn new() -> Self {
+        let game = Self(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("rechecking"));
         let package = |name: &str| {
             format!(
                 "[package]\nname = '{name}'\nedition = '2021'\n[dependencies]\n\
@@ -74,7 +74,7 @@ impl Game {
 
 #[test]
 fn changing_any_file_involved_brings_another_check() {
-    let game = Game::new("rechecking");
+    let game = Game::new();
     let gun = |props| format!(r#"{{"components": [{{"type": "plugin/Gun", "props": {props}}}]}}"#);
     let files = [
         ("level.scene.json", r#"{"instance": {"scene": {"$asset": "tank.prefab.json"}}}"#.into()),
@@ -93,6 +93,15 @@ fn changing_any_file_involved_brings_another_check() {
         game.write_scene(name, entity);
         game.passes();
     }
+    // Past the twentieth, problems are only counted.
+    let faulty = vec![gun(r#"{"amo": 1, "ammo": 10, "$a": 1}"#); 50];
+    game.write_scene("level.scene.json", &faulty.join(","));
+    let (_, said) = game.check();
+    let texts = ["has no `amo`", "IGX-0606", "and 30 more", "has no `$a`"];
+    assert_eq!(texts.map(|it| said.matches(it).count()), [20, 20, 2, 0], "{said}");
+    game.write_scene("level.scene.json", &files[0].1);
+    game.passes();
+
     fs::remove_file(game.0.join("assets/smoke.bin")).unwrap();
     game.fails_with("there is no \"smoke.bin\"");
 
@@ -101,15 +110,4 @@ fn changing_any_file_involved_brings_another_check() {
     let source = fs::read_to_string(game.0.join("src/lib.rs")).unwrap();
     game.write("src/lib.rs", &(source + rival));
     game.fails_with("IGX_0203_each_type_needs_its_own_type_id");
-}
-
-#[test]
-fn problems_past_the_twentieth_are_counted() {
-    let game = Game::new("counting");
-    let gun =
-        r#"{"components": [{"type": "plugin/Gun", "props": {"amo": 1, "ammo": 10, "$a": 1}}]}"#;
-    game.write_scene("level.scene.json", &[gun; 50].join(","));
-    let (_, said) = game.check();
-    let texts = ["has no `amo`", "IGX-0606", "and 30 more", "has no `$a`"];
-    assert_eq!(texts.map(|it| said.matches(it).count()), [20, 20, 2, 0], "{said}");
 }

@@ -41,6 +41,31 @@ fn each_subsystem_goes_on_from_its_fixture() {
     goes_on("scenes", || scenes::harbour(folder.path()), 4);
 }
 
+/// The level is loaded twice, so its uids are taken, and its prefab has changed since it was saved.
+#[test]
+fn a_level_with_taken_uids_and_a_stale_position_goes_on_from_its_fixture() {
+    let folder = scenes::folder();
+    let level = r##"{"format": "ignifx.scene", "formatVersion": 1, "entities": [{"uid": "pile",
+        "instance": {"scene": {"$asset": "pile.prefab.json"}, "hash": "sha256:0",
+            "overrides": [{"path": "#1/name", "value": "Top"}]}}]}"##;
+    let level = level.replace("sha256:0", &format!("sha256:{:064}", 0));
+    let prefab = r#"{"format": "ignifx.scene", "formatVersion": 1, "entities": [{}, {}]}"#;
+    std::fs::write(folder.path().join("pile.prefab.json"), prefab).unwrap();
+    std::fs::write(folder.path().join("yard.scene.json"), level).unwrap();
+    let game = || {
+        let twice = |world: &mut World| {
+            world.load_scene_with("yard.scene.json", LoadOptions::new().additive()).map(drop)
+        };
+        let assets = AssetOptions::new().root(folder.path());
+        App::builder().assets(assets).scene("yard.scene.json").setup(twice)
+    };
+    let [old, _] = loaded("clashing", game, 1);
+    let world = old.world();
+    let text = world.scene_to_text(world.scenes().last().unwrap()).unwrap();
+    assert!(text.contains(r#""uid": "pile""#) && text.contains("#1?/name"), "{text}");
+    assert_eq!(world.find_by_name("Top"), None);
+}
+
 /// A later simulation may move otherwise, and has only the outline to go by.
 #[cfg(feature = "physics")]
 #[test]

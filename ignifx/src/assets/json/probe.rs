@@ -20,8 +20,10 @@ const LEAST_BUDGET: usize = 1000;
 /// The longest array and the largest object that are read whole.
 type Cut = (usize, usize);
 const UNCUT: Cut = (usize::MAX, usize::MAX);
-/// The second is for a type that refuses the first, as a tuple or a wide struct does.
-const CUTS: [Cut; 2] = [(1, 16), (32, 64)];
+/// The later ones are for a type that refuses the first, as a tuple or a wide struct does.
+const CUTS: [Cut; 3] = [(1, 16), (32, 64), UNCUT];
+/// A file of more values is cut down, or each suspect would cost a reading of them all.
+const SMALL_FILE: usize = 64;
 
 /// A member of an object, or an item of an array.
 #[derive(Clone, Copy)]
@@ -91,7 +93,7 @@ impl<'a> Pass<'a> {
             return found;
         }
         let budget = LEAST_BUDGET.max(SHARED_BUDGET / suspects.len());
-        let is_small = self.values_read.get() <= budget;
+        let is_small = self.values_read.get() <= SMALL_FILE;
         let cuts = if is_small { &[UNCUT][..] } else { &CUTS };
         let is_ignored = |path: &[Part<'a>]| {
             let faults = |cut, is_spoilt| {

@@ -5,9 +5,9 @@ use std::hash::{BuildHasher, Hash};
 
 use smallvec::SmallVec;
 
+use super::HeldSignals;
 use super::{Capture, Data, Loader, Saver};
 use crate::Result;
-use crate::world::HeldSignals;
 
 #[inline]
 fn copy_all<'a, T: Capture>(items: impl ExactSizeIterator<Item = &'a T>) -> Result<Vec<T>> {

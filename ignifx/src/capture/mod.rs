@@ -38,6 +38,7 @@ mod context;
 mod data;
 mod encoding;
 mod engine;
+mod held_signals;
 mod json;
 mod pinned;
 mod record;
@@ -52,6 +53,8 @@ pub(crate) use context::{Tolerance, impossible};
 pub use data::Data;
 pub use encoding::Serde;
 pub(crate) use encoding::{copy_by_serde, load_by_serde, save_by_serde};
+#[doc(hidden)]
+pub use held_signals::HeldSignals;
 pub use ignifx_macros::Capture;
 pub(crate) use pinned::{capture_as, record};
 pub(crate) use record::{RecordReader, RecordWriter};
@@ -63,7 +66,6 @@ pub(crate) mod support {
 }
 
 use crate::Result;
-use crate::world::HeldSignals;
 
 /// A value that can be copied into a snapshot, and written to a save game.
 ///

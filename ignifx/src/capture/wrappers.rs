@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use std::num::{Saturating, Wrapping};
 use std::ops::{Range, RangeFrom};
 
+use super::HeldSignals;
 use super::record::{open_variant, save_variant};
 use super::{Capture, Data, Loader, Saver};
 use crate::error::panics::Contained;
-use crate::world::HeldSignals;
 use crate::{Code, Error, Result};
 
 /// `Some(x)` is saved as `x`, so that a field can become optional. This marks the cases in which

@@ -6,9 +6,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use crate::Result;
+use crate::capture::HeldSignals;
 use crate::capture::{self, Capture, Data, Loader, Saver};
 use crate::schema::{CustomKind, Field, Kind, Range, Value};
-use crate::world::HeldSignals;
 
 /// Any [`Field`]. Asked for directly, that trait's error would list the types that implement it.
 #[diagnostic::on_unimplemented(

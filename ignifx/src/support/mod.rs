@@ -28,10 +28,10 @@ pub use hook::*;
 pub use ignifx_macros::Declare;
 pub use probe::*;
 
+pub use crate::capture::HeldSignals;
 pub use crate::capture::support::*;
 pub use crate::capture::{Capture, Data, Loader, Saver};
 pub use crate::schema::{EnumKind, Field, FieldInfo, Kind, Range, Reflect, Schema, Value, Variant};
-pub use crate::world::HeldSignals;
 pub use crate::world::snapshot::support::*;
 pub use crate::{Application, GameSystem, Role, State, Transform};
 pub use crate::{Callbacks, Component, ComponentType, Ctx, Resource, Result, Script, TypeInfo};

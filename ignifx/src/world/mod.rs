@@ -49,7 +49,6 @@ pub use local::{Local, LocalScript};
 pub(crate) use part::{Part, PartType};
 pub use random::{Random, RandomRange};
 pub use script::Script;
-pub use signal::HeldSignals;
 pub(crate) use signal::{
     AwaitedSignal, Sleeper, Sleepers, SurvivingSignals, lend_signals, met_signals,
 };

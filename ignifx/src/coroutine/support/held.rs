@@ -8,11 +8,11 @@ use std::ops::Deref;
 
 use super::classes::{Class, Verdict};
 use super::description::Description;
+use crate::capture::HeldSignals;
 use crate::capture::{Data, Loader, Saver};
 use crate::coroutine::saving::obstacles;
 use crate::coroutine::waits::Suspended;
 use crate::error::panics::drop_contained;
-use crate::world::HeldSignals;
 use crate::{Capture, Code, Error, Result};
 
 /// For a type that is [`Capture`].

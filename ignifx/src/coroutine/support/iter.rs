@@ -8,8 +8,8 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::{array, vec};
 
+use crate::capture::HeldSignals;
 use crate::capture::{Data, Loader, Saver};
-use crate::world::HeldSignals;
 use crate::{Capture, Result};
 
 /// It keeps a loop that has been changed from reading a range's two ends as two items.

@@ -3,9 +3,10 @@
 
 use smallvec::SmallVec;
 
+use crate::capture::HeldSignals;
 use crate::coroutine::CoroutineHandle;
 use crate::coroutine::support::Frame;
-use crate::world::{AwaitedSignal, HeldSignals, Sleeper};
+use crate::world::{AwaitedSignal, Sleeper};
 
 /// What has to happen for a wait to end.
 #[derive(Clone)]

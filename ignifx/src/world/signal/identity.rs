@@ -7,9 +7,9 @@ use std::rc::{Rc, Weak};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{HeldSignals, Signal};
+use super::Signal;
 use crate::Result;
-use crate::capture::{Capture, Data, Loader, Saver};
+use crate::capture::{Capture, Data, HeldSignals, Loader, Saver};
 
 /// The tag of a saved [`Signal`].
 pub(crate) const SIGNAL: &str = "$signal";

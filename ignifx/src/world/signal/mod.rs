@@ -19,7 +19,6 @@ pub(super) use identity::{SIGNAL, as_past, forget_held_signals, keep_signals};
 pub(crate) use identity::{lend_signals, met_signals};
 pub(super) use rewire::Rewiring;
 pub(super) use saved::{SavedConnections, SavedDelivery};
-pub use sleeper::HeldSignals;
 pub(crate) use sleeper::{AwaitedSignal, Sleeper, Sleepers};
 pub use source::{Signal, Source, Subject};
 pub(crate) use surviving::SurvivingSignals;

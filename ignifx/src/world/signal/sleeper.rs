@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::identity::Identity;
 use super::{Signal, Source};
-use crate::Capture;
+use crate::capture::HeldSignals;
 use crate::coroutine::{Blocker, CoroutineHandle};
 
 /// A signal that a coroutine waits for.
@@ -40,21 +40,9 @@ fn address(identity: &Rc<Identity>) -> usize {
     Rc::as_ptr(identity).addr()
 }
 
-/// The signals in some variables, once for each clone. It misses some, which only keeps waits open.
-#[derive(Default)]
-pub struct HeldSignals(SmallVec<[Rc<Identity>; 2]>);
-
 impl HeldSignals {
     pub(super) fn add<T: 'static>(&mut self, signal: &Signal<T>) {
-        self.0.extend(signal.used_identity().cloned());
-    }
-
-    #[inline]
-    pub(crate) fn find_in<'a, T: Capture>(&mut self, values: impl IntoIterator<Item = &'a T>) {
-        // A signal has a destructor, so a list of plain data need not be walked.
-        if std::mem::needs_drop::<T>() {
-            values.into_iter().for_each(|value| value.__find_signals(self));
-        }
+        self.0.extend(signal.used_identity().map(|it| it.clone() as _));
     }
 
     /// Adds those that `blocker` waits for and that lie in `captures`, the memory of a closure.
@@ -65,34 +53,37 @@ impl HeldSignals {
                 by_receiver.insert(signal.receiver, signal.identity.clone());
             }
         });
-        self.0.extend(by_receiver.into_values());
+        self.0.extend(by_receiver.into_values().map(|it| it as _));
     }
 }
 
 /// A coroutine or sub-coroutine that holds signals, and cannot go on unless one is emitted.
 pub(crate) struct Sleeper {
     pub(super) blocker: Blocker,
-    held: HeldSignals,
+    held: SmallVec<[Rc<Identity>; 2]>,
 }
 
 impl Sleeper {
     /// `None` if it holds none.
     pub(crate) fn new(blocker: Blocker, held: HeldSignals) -> Option<Self> {
-        for identity in &held.0 {
+        let held = SmallVec::<[Rc<Identity>; 2]>::from_iter(
+            held.0.into_iter().filter_map(|it| it.downcast().ok()),
+        );
+        for identity in &held {
             identity.sleeping_holders.update(|count| count + 1);
             identity.list_if_suspect();
         }
-        (!held.0.is_empty()).then(|| Self { blocker, held })
+        (!held.is_empty()).then(|| Self { blocker, held })
     }
 
     pub(super) fn held(&self) -> impl Iterator<Item = usize> {
-        self.held.0.iter().map(address)
+        self.held.iter().map(address)
     }
 }
 
 impl Drop for Sleeper {
     fn drop(&mut self) {
-        self.held.0.iter().for_each(|it| it.sleeping_holders.update(|count| count - 1));
+        self.held.iter().for_each(|it| it.sleeping_holders.update(|count| count - 1));
     }
 }
 

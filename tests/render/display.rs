@@ -205,6 +205,8 @@ fn without_a_display_a_game_says_so_and_how_to_run_headless() {
 fn a_screenshot_is_refused_headless_and_without_an_adapter() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("never.png");
+    let nowhere = game().arg("--screenshot").arg(path.join("inside.png")).output();
+    assert_says(nowhere.unwrap(), 1, &["IGX-2304", "--screenshot"]);
     let headless = game().args(["--headless", "--screenshot"]).arg(&path).output();
     assert_says(headless.unwrap(), 1, &["IGX-0707"]);
     let blind = game().env("WGPU_BACKEND", "noop").arg("--screenshot").arg(&path).output();

@@ -116,6 +116,25 @@ fn a_replay_leaves_the_players_save_and_loads_its_own() {
 }
 
 #[test]
+fn so_does_a_demo() {
+    // `run` takes over the process's log, panics and signals.
+    let Some(assets) = crate::child::folder() else {
+        let assets = tempdir().unwrap();
+        let output = crate::child::command(assets.path()).output().unwrap();
+        return assert!(output.status.success(), "{output:?}");
+    };
+    let (recording, _) = record(game(tempdir().unwrap().path(), 1), ".S..L.");
+    recording.write(assets.join("demo.replay")).unwrap();
+    let (folder, save) = players();
+    let demo = game(folder.path(), 1).assets(AssetOptions::new().root(assets)).demo("demo.replay");
+    // No window opens outside the main thread.
+    #[cfg(feature = "window")]
+    let demo = demo.resource(Window { optional: true, ..Window::default() });
+    assert_eq!(demo.run(), std::process::ExitCode::SUCCESS);
+    assert!(fs::read(folder.path().join(SLOT)).unwrap() == save);
+}
+
+#[test]
 fn so_does_a_game_with_no_save_folder() {
     let (folder, save) = players();
     let slot = folder.path().join(SLOT);

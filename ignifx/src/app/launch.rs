@@ -7,7 +7,7 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 
-use super::{App, AppBuilder, FrameLoop, catch_signals};
+use super::{App, AppBuilder, FrameLoop, catch_interrupts};
 use crate::Result;
 use crate::world::install_panic_hook;
 
@@ -50,7 +50,7 @@ impl App {
     /// window, and a fresh [seed](AppBuilder::seed), was settled when it was built.
     pub fn run(mut self) -> ExitCode {
         prepare_process();
-        catch_signals();
+        catch_interrupts();
         exit_code(self.run_loop(Pace::RealTime, None).and_then(|()| self.conclude()))
     }
 
@@ -67,7 +67,7 @@ impl AppBuilder {
     /// exit code is 1 if the app could not be built or game code failed.
     pub fn run(self) -> ExitCode {
         prepare_process();
-        catch_signals();
+        catch_interrupts();
         let builder = self.presented();
         let builder = builder.due_demo().map(|demo| demo.into_iter().fold(builder, Self::replay));
         builder.and_then(Self::build).map_or_else(|error| exit_code(Err(error)), App::run)

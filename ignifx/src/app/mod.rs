@@ -3,11 +3,11 @@
 mod builder;
 mod codes;
 mod frame;
+mod interrupts;
 mod launch;
 mod replays;
 mod runner;
 mod saving;
-mod signals;
 mod states;
 mod subsystems;
 mod system;
@@ -15,11 +15,11 @@ mod system;
 use std::fmt;
 
 pub use builder::{AppBuilder, Extension};
+pub(crate) use interrupts::{catch_interrupts, is_interrupted};
 pub(crate) use launch::Pace;
 #[cfg(feature = "cli")]
 pub(crate) use launch::prepare_process;
 pub use runner::FrameLoop;
-pub(crate) use signals::{catch_signals, is_interrupted};
 #[cfg(feature = "dev")]
 pub(crate) use states::EditHistory;
 pub use states::Lifecycle;

@@ -4,7 +4,7 @@ use super::args::Run;
 use super::files::{Location, address_typed_for, root_for};
 use super::record::Record;
 use super::{Verdict, outputs, report};
-use crate::app::{Pace, catch_signals, is_interrupted};
+use crate::app::{Pace, catch_interrupts, is_interrupted};
 use crate::replay::{Opening, Recording};
 use crate::scene::SceneSource;
 use crate::snapshot::Container;
@@ -30,7 +30,7 @@ pub(crate) fn configure(
 
 pub(super) fn run(builder: AppBuilder, options: &Run) -> Result<Verdict> {
     outputs::check(options)?;
-    catch_signals();
+    catch_interrupts();
     let recording = options.replay.as_ref().map(Recording::read).transpose()?;
     #[cfg(feature = "window")]
     if let Some(path) = &options.screenshot {

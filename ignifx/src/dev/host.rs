@@ -8,7 +8,7 @@ use super::protocol::{Screen, Stepped};
 use super::watch::AssetWatcher;
 use super::workshop::{Built, Workshop};
 use super::{Options, Reloadable};
-use crate::app::{catch_signals, is_interrupted};
+use crate::app::{catch_interrupts, is_interrupted};
 use crate::{Code, Error, Result};
 
 /// Runs the game until it quits.
@@ -39,7 +39,7 @@ impl Host {
     pub fn start(options: Options, workshop: Workshop, screen: Screen) -> Result<Self> {
         let stopped = |_| Error::new(Code::BUILD_FAILED, "the build was abandoned");
         let game = workshop.builds.recv().map_err(stopped)?.map_err(headline)?.library;
-        catch_signals();
+        catch_interrupts();
         let folders = game.start(options.clone(), screen.clone(), false)?;
         let mut assets = AssetWatcher::new()?;
         assets.set_roots(folders.clone());

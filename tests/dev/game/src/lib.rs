@@ -104,10 +104,11 @@ impl Listener {
     );
 }
 
-impl Drop for Counter {
+/// The world owns its resources, whereas a running pass shares the scripts.
+impl Drop for Options {
     fn drop(&mut self) {
         if std::path::Path::new("exit").exists() {
-            println!("drop=Counter");
+            println!("drop=Options");
         }
     }
 }

@@ -15,7 +15,7 @@ pub(crate) fn is_interrupted() -> bool {
 }
 
 /// Handlers are the process's, so only what owns the process calls this.
-pub(crate) fn catch_signals() {
+pub(crate) fn catch_interrupts() {
     #[cfg(any(unix, windows))]
     {
         static INSTALL: std::sync::Once = std::sync::Once::new();

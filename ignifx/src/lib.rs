@@ -51,55 +51,53 @@
 // Lets this crate use its own macros.
 extern crate self as ignifx;
 
-mod app;
-pub mod assets;
-pub mod capture;
-#[cfg(feature = "cli")]
-mod cli;
-pub mod coroutine;
-#[cfg(feature = "dev")]
-mod dev;
+mod kernel;
+
+// Subsystems.
 pub mod driver;
-mod error;
-mod handle;
 pub mod input;
-mod opaque;
 #[cfg(feature = "physics")]
 pub mod physics;
-mod registry;
-pub mod reload;
-pub mod replay;
-pub mod scene;
-pub mod schema;
-pub mod snapshot;
-mod standard;
-mod support;
-mod time;
+#[cfg(feature = "window")]
+mod render;
 pub mod tween;
 #[cfg(feature = "window")]
-pub mod window;
-mod world;
+mod ui;
 
-pub use app::{App, AppBuilder, Extension, FrameLoop, Lifecycle, Stage, System};
+// Hosts and tools.
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "dev")]
+mod dev;
+#[cfg(feature = "window")]
+mod editor;
+mod standard;
+#[cfg(feature = "window")]
+pub mod window;
+
 pub use capture::Capture;
 pub use coroutine::{Coroutine, CoroutineHandle};
 #[cfg(feature = "window")]
 pub use egui;
-pub use error::{Code, Error, Outcome, Result};
 pub use glam;
-pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
 pub use ignifx_macros::{
     Field, application, asset, component, coroutines, game_system, resource, saved, script, state,
 };
-pub use registry::{Callbacks, Props, Role, TypeInfo};
-pub use serde_json;
-pub use time::{Clock, ManualClock, Phase, Time};
-pub use world::{
+pub use kernel::app::{App, AppBuilder, Extension, FrameLoop, Lifecycle, Stage, System};
+pub use kernel::error::{Code, Error, Outcome, Result};
+pub use kernel::handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
+pub use kernel::registry::{Callbacks, Props, Role, TypeInfo};
+pub use kernel::save::{capture, snapshot};
+pub use kernel::subsystem::{CaptureReport, Requester, RestoreCause, Subsystem};
+pub use kernel::time::{Clock, ManualClock, Phase, Time};
+pub use kernel::world::{
     Application, AsEntity, Component, ComponentType, Connection, Contact, ContactPhase, Ctx,
     EntityBuilder, Failure, FailureSource, FrameStats, GameSystem, Inactive, Layers, LocalSchedule,
     Mode, Pose, PoseMut, Random, RandomRange, Resource, Script, ScriptTime, Signal, Source, State,
     Subject, Transform, Uid, Watcher, World, events,
 };
+pub use kernel::{assets, coroutine, host, reload, replay, scene, schema};
+pub use serde_json;
 
 /// What a game's modules import.
 ///
@@ -132,12 +130,9 @@ pub mod prelude {
     };
     pub use crate::{
         App, AppBuilder, Callbacks, Capture, Code, Component, ComponentRef, Connection, Contact,
-        Ctx, Entity, EntityRef, Error, Inactive, Lifecycle, Mode, Phase, Pose, Result, Scene,
-        Script, Signal, Source, Transform, World,
-    };
-    pub use crate::{
-        Field, Props, application, asset, component, coroutine, coroutines, game_system, resource,
-        saved, scene, script, state, tween,
+        Ctx, Entity, EntityRef, Error, Field, Inactive, Lifecycle, Mode, Phase, Pose, Props,
+        Result, Scene, Script, Signal, Source, Transform, World, application, asset, component,
+        coroutine, coroutines, game_system, resource, saved, scene, script, state, tween,
     };
 }
 
@@ -151,10 +146,10 @@ pub mod __private {
     pub use crate::coroutine::support as coroutine;
     #[cfg(feature = "dev")]
     pub use crate::dev::Reloadable;
+    pub use crate::kernel::macro_support::*;
+    pub use crate::kernel::world::{Call, LocalScript, Registration, Traits};
     pub use crate::scene::checked::support as scene;
-    pub use crate::support::*;
     pub use crate::tween::owner::WorldPose;
     pub use crate::tween::path::FieldPath;
     pub use crate::tween::registry::{NoTrack, TrackEntry};
-    pub use crate::world::{Call, LocalScript, Registration, Traits};
 }

@@ -5,13 +5,16 @@ use crate::{App, AppBuilder};
 impl App {
     /// Starts describing an app.
     pub fn builder() -> AppBuilder {
-        let builder = AppBuilder::new();
+        let builder = AppBuilder::new()
+            .subsystem(crate::input::InputState::default())
+            .subsystem(crate::tween::Tweens::default())
+            .subsystem(crate::driver::Drivers::default());
         #[cfg(feature = "physics")]
-        let builder = builder.extension(crate::physics::install);
+        let builder = builder.subsystem(crate::physics::PhysicsState::default());
         #[cfg(feature = "window")]
-        let builder = builder.extension(crate::window::ui::install);
+        let builder = builder.extension(crate::ui::install);
         #[cfg(feature = "window")]
-        let builder = builder.extension(crate::window::inspector::install);
+        let builder = builder.extension(crate::editor::install);
         builder
     }
 }
@@ -26,3 +29,21 @@ impl AppBuilder {
         builder.stream_assets()
     }
 }
+
+/// Gives `World` two private accessors for a subsystem that [`App::builder`] always adds.
+macro_rules! built_in {
+    ($visibility:vis $type:ty: $get:ident, $get_mut:ident) => {
+        impl $crate::World {
+            #[inline]
+            $visibility fn $get(&self) -> &$type {
+                self.subsystem().expect("every app has it")
+            }
+
+            #[inline]
+            $visibility fn $get_mut(&mut self) -> &mut $type {
+                self.subsystem_mut().expect("every app has it")
+            }
+        }
+    };
+}
+pub(crate) use built_in;

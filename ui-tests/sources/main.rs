@@ -2,7 +2,6 @@
 
 mod dependencies;
 mod error_codes;
-mod layers;
 mod pages;
 
 use std::fs;

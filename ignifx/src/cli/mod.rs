@@ -19,7 +19,7 @@ use clap::Parser;
 pub(crate) use run::configure;
 
 use crate::AppBuilder;
-use crate::app::prepare_process;
+use crate::kernel::app::prepare_process;
 
 /// How a command ended that has already said all it has to say.
 #[derive(Clone, Copy, PartialEq, Eq)]

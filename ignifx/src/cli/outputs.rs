@@ -8,7 +8,7 @@ use crate::scene::{check_writable, real_path, unwritable};
 use crate::{Code, Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+pub(in crate::cli) enum Kind {
     Scene,
     SaveGame,
     Recording,

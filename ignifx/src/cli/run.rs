@@ -4,7 +4,7 @@ use super::args::Run;
 use super::files::{Location, address_typed_for, root_for};
 use super::record::Record;
 use super::{Verdict, outputs, report};
-use crate::app::{Pace, catch_interrupts, is_interrupted};
+use crate::kernel::app::{Pace, catch_interrupts, is_interrupted};
 use crate::replay::{Opening, Recording};
 use crate::scene::SceneSource;
 use crate::snapshot::Container;
@@ -22,7 +22,6 @@ pub(crate) fn configure(
     if keep_unknown {
         builder = builder.configure(|world| {
             world.set_keep_unknown(true);
-            Ok(())
         });
     }
     builder
@@ -149,7 +148,7 @@ fn start_in(mut builder: AppBuilder, typed: &Path) -> AppBuilder {
 
 fn save(world: &World, path: &Path) -> Result {
     // A state that the level has pushed, such as its game-over screen, does not take its place.
-    let beneath = world.standing.floors[0].active;
+    let beneath = world.stack_status.entries[0].active;
     let is_covered_level = world.state_depth() > 0 && world.was_loaded(beneath);
     let scene = if is_covered_level { beneath } else { world.active_scene() };
     if path == "-" {

@@ -1,4 +1,4 @@
-crate::error::codes! {
+crate::kernel::error::codes! {
     /// cargo could not be run, or could not build the game.
     BUILD_FAILED = 2902;
     /// A library that was built cannot be loaded, or does not fit the running program.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::protocol::{Leftover, Screen, Stepped};
 use super::{Options, Reloadable};
-use crate::app::prepare_process;
+use crate::kernel::app::prepare_process;
 use crate::reload::{Handover, Rehearsal, SavedWorld};
 use crate::{App, Code, Error, Result, World};
 

@@ -8,7 +8,7 @@ use super::protocol::{Screen, Stepped};
 use super::watch::AssetWatcher;
 use super::workshop::{Built, Workshop};
 use super::{Options, Reloadable};
-use crate::app::{catch_interrupts, is_interrupted};
+use crate::kernel::app::{catch_interrupts, is_interrupted};
 use crate::{Code, Error, Result};
 
 /// Runs the game until it quits.

@@ -8,18 +8,18 @@ use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-
-use super::Options;
-use super::guest::Guest;
-use super::loader::Library;
-use crate::reload::{Handover, SavedWorld};
-use crate::world::panic_error;
-use crate::{Code, Error, Result};
 #[cfg(feature = "window")]
 use {
     super::window::Handles,
     crate::window::tenant::{Happenings, Wishes},
 };
+
+use super::Options;
+use super::guest::Guest;
+use super::loader::Library;
+use crate::kernel::world::panic_error;
+use crate::reload::{Handover, SavedWorld};
+use crate::{Code, Error, Result};
 
 macro_rules! calls {
     ($($(#[doc = $doc:literal])* $(#[cfg($cfg:meta)])?

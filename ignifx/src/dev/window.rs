@@ -16,10 +16,11 @@ use super::guest::Guest;
 use super::host::Host;
 use super::protocol::Screen;
 use super::workshop::Workshop;
-use crate::window::render::{Canvas, Renderer};
+use crate::render::Window;
+use crate::render::renderer::{Canvas, Renderer};
+use crate::ui::CLOSE_ORDER;
+use crate::window::shell;
 use crate::window::tenant::{Happenings, Tenant, Wishes};
-use crate::window::ui::CLOSE_ORDER;
-use crate::window::{Window, shell};
 use crate::{AppBuilder, Code, Error, Phase, Result, World};
 
 pub(super) fn run(options: Options, workshop: Workshop) -> Result {

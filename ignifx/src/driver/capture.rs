@@ -3,8 +3,10 @@
 use super::run::{Definition, Drivers, Loop};
 use super::{DriverStats, FrameDriver};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
-use crate::world::{Obstacle, Part, PartType};
-use crate::{AppBuilder, Code, Error, Result, World};
+use crate::kernel::save::state::Obstacle;
+use crate::{
+    AppBuilder, CaptureReport, Code, Error, Phase, RestoreCause, Result, Subsystem, World,
+};
 
 /// What `#[resource]` registers of a type that may be a driver.
 #[allow(missing_debug_implementations, reason = "no part of the API")]
@@ -24,8 +26,7 @@ impl AppBuilder {
     /// Lets save games name a frame driver. One that is a `#[resource]` needs no such call.
     pub fn register_driver<D: FrameDriver>(self) -> Self {
         self.configure(|world| {
-            world.resource_mut::<Drivers>().registered.push(Definition::of::<D>());
-            Ok(())
+            world.driver_list_mut().registered.push(Definition::of::<D>());
         })
     }
 }
@@ -33,7 +34,7 @@ impl AppBuilder {
 /// The one driver that has this name.
 fn named(world: &World, name: &str) -> Option<Definition> {
     let linked = inventory::iter::<DriverEntry>().filter_map(|entry| entry.0);
-    let all = linked.chain(world.resource::<Drivers>().registered.iter().copied());
+    let all = linked.chain(world.driver_list().registered.iter().copied());
     let mut alike = all.filter(|it| it.name == name);
     alike.next().filter(|first| alike.all(|other| other.type_id == first.type_id))
 }
@@ -52,11 +53,11 @@ fn nameless(name: &str) -> Error {
 
 /// The driver's place among the loops. Under `require_saveable`, a new one must have a name.
 pub(super) fn enrol<D: FrameDriver>(world: &mut World) -> usize {
-    let is_new = world.catalog.is_strict && world.resource::<Drivers>().find::<D>().is_none();
+    let is_new = world.catalog.is_strict && world.driver_list().find::<D>().is_none();
     if is_new && !is_found(world, Definition::of::<D>()) {
         world.note_uncaptured(|| Obstacle { owner: None, error: nameless(D::NAME) });
     }
-    world.resource_mut::<Drivers>().enrol::<D>()
+    world.driver_list_mut().enrol::<D>()
 }
 
 #[derive(Clone)]
@@ -68,26 +69,32 @@ struct Driver {
 
 /// In the order they step in.
 #[derive(Clone, Default)]
-struct Loops(Vec<Driver>);
+pub(crate) struct Loops(Vec<Driver>);
 
-inventory::submit!(PartType::new::<Loops>(0));
-
-impl Part for Loops {
+impl Subsystem for Drivers {
     const NAME: &'static str = "drivers";
+    type State = Loops;
 
-    fn of(world: &mut World, _: &mut Vec<Obstacle>) -> Result<Self> {
+    fn install(app: AppBuilder) -> AppBuilder {
+        app.system(Phase::PostUpdate.order(-90).in_edit_mode(), super::run::step_drivers)
+    }
+
+    fn capture(world: &mut World, _: &mut CaptureReport) -> Result<Loops> {
         let driver = |&Loop { definition, ref stats, .. }: &Loop| Driver {
             definition,
             stats: stats.clone(),
             is_found_by_name: is_found(world, definition),
         };
-        Ok(Self(world.resource::<Drivers>().loops.iter().map(driver).collect()))
+        Ok(Loops(world.driver_list().loops.iter().map(driver).collect()))
     }
 
-    fn restore(self, world: &mut World, _: bool) {
-        let loops = &mut world.resource_mut::<Drivers>().loops;
+    fn restore(saved: Loops, world: &mut World, cause: RestoreCause) -> Result {
+        if cause == RestoreCause::Stop {
+            return Ok(());
+        }
+        let loops = &mut world.driver_list_mut().loops;
         let mut old = std::mem::take(loops);
-        for Driver { definition, stats, .. } in self.0 {
+        for Driver { definition, stats, .. } in saved.0 {
             let mut new = Loop::idle(definition);
             new.stats = stats;
             // What has been logged stays logged.
@@ -95,6 +102,7 @@ impl Part for Loops {
             new.warned = same.map(|it| std::mem::take(&mut it.warned)).unwrap_or_default();
             loops.push(new);
         }
+        Ok(())
     }
 }
 

@@ -7,8 +7,8 @@ mod run;
 use std::time::Duration;
 
 pub(crate) use capture::DriverEntry;
-pub(crate) use run::step_drivers;
-use run::{Drivers, Loop};
+pub(crate) use run::Drivers;
+use run::Loop;
 
 use crate::{Result, World};
 
@@ -77,17 +77,17 @@ pub trait FrameDriver: Sized + 'static {
     /// Ends the loop, also from inside its step, and says whether it was running.
     fn cancel(world: &mut World) -> bool {
         let index = capture::enrol::<Self>(world);
-        std::mem::take(&mut world.resource_mut::<Drivers>().loops[index].stats.running)
+        std::mem::take(&mut world.driver_list_mut().loops[index].stats.running)
     }
 
     /// Whether the loop is running.
     fn is_running(world: &World) -> bool {
-        world.resource::<Drivers>().find::<Self>().is_some_and(|found| found.stats.running)
+        world.driver_list().find::<Self>().is_some_and(|found| found.stats.running)
     }
 
     /// What the driver has done so far.
     fn stats(world: &World) -> DriverStats {
-        let found = world.resource::<Drivers>().find::<Self>();
+        let found = world.driver_list().find::<Self>();
         found.map_or_else(|| Loop::new::<Self>().stats, |found| found.stats.clone())
     }
 }
@@ -130,7 +130,7 @@ impl Watchdog {
 impl World {
     /// Sets the watchdog over all frame drivers. There is none by default.
     pub fn set_driver_watchdog(&mut self, watchdog: Option<Watchdog>) {
-        self.resource_mut::<Drivers>().watchdog = watchdog;
+        self.driver_list_mut().watchdog = watchdog;
     }
 
     /// False only while a game is paused; in edit mode, time always flows.

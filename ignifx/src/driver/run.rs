@@ -2,19 +2,21 @@ use std::any::TypeId;
 use std::collections::BTreeSet;
 
 use super::{DriverStats, FrameDriver, Watchdog};
-use crate::{Code, Error, Failure, FailureSource, Result, World, resource};
+use crate::{Code, Error, Failure, FailureSource, Result, World};
 
 /// Messages that hold a changing number are all distinct, and would fill the log and the memory.
 const MOST_WARNINGS: usize = 100;
 
-#[resource(survives_restore)]
-pub(super) struct Drivers {
+#[derive(Default)]
+pub(crate) struct Drivers {
     /// In the order they were first used, which is the order they step in.
     pub(super) loops: Vec<Loop>,
     pub(super) watchdog: Option<Watchdog>,
     /// Those that the builder named, which no attribute registers.
     pub(super) registered: Vec<Definition>,
 }
+
+crate::standard::built_in!(pub(super) Drivers: driver_list, driver_list_mut);
 
 #[derive(Clone, Copy)]
 pub(super) struct Definition {
@@ -97,7 +99,7 @@ impl Loop {
 }
 
 fn loop_at(world: &mut World, index: usize) -> Option<&mut Loop> {
-    world.resource_mut::<Drivers>().loops.get_mut(index)
+    world.driver_list_mut().loops.get_mut(index)
 }
 
 /// Counts a failure, and reports it if its message is new.
@@ -130,8 +132,8 @@ pub(super) fn ensure(world: &mut World, index: usize) -> bool {
 }
 
 /// The system that steps every running driver.
-pub(crate) fn step_drivers(world: &mut World, _: f32) {
-    let loops = &mut world.resource_mut::<Drivers>().loops;
+pub(super) fn step_drivers(world: &mut World, _: f32) {
+    let loops = &mut world.driver_list_mut().loops;
     loops.iter_mut().for_each(|it| it.is_due = it.stats.running);
     for index in 0..loops.len() {
         step(world, index);
@@ -141,7 +143,7 @@ pub(crate) fn step_drivers(world: &mut World, _: f32) {
 fn step(world: &mut World, index: usize) -> Option<()> {
     let is_held = !world.gameplay_clock_running();
     let dt = world.time().unscaled_delta_time() * world.time().time_scale();
-    let watchdog = world.resource::<Drivers>().watchdog;
+    let watchdog = world.driver_list().watchdog;
     let due = loop_at(world, index).filter(|it| it.is_due && it.stats.running)?;
     let definition = due.definition;
     if definition.gameplay_clock && is_held {

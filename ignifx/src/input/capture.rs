@@ -7,14 +7,13 @@ use glam::Vec2;
 
 use super::devices::{Devices, Screen};
 use super::player::{Action, Player};
-use super::state::InputState;
+use super::state::{InputState, latch_frame, latch_step, report_mistakes};
 use super::switch::Switch;
 use super::{
     Binding, Bindings, Button, CursorMode, InputEvent, Key, MouseButton, PadAxis, PadButton,
 };
 use crate::capture::{Capture, Data, Loader, Saver, load_by_serde, save_by_serde};
-use crate::world::{Obstacle, Part, PartType};
-use crate::{Result, World};
+use crate::{AppBuilder, CaptureReport, Phase, Requester, RestoreCause, Result, Subsystem, World};
 
 /// These are saved as settings files spell them.
 macro_rules! by_serde {
@@ -39,57 +38,58 @@ macro_rules! by_serde {
 by_serde!(Key, MouseButton, PadButton, PadAxis, Button, Binding, Bindings, InputEvent, CursorMode);
 
 #[derive(Clone, Default)]
-struct Controls {
+pub(crate) struct Controls {
     queue: Vec<InputEvent>,
     events: Vec<InputEvent>,
     devices: Devices,
     players: BTreeMap<u8, Player>,
     declared: Rc<BTreeMap<u8, Bindings>>,
     cursor: CursorMode,
-    origin: Origin,
 }
 
-#[derive(Clone, Copy, Default)]
-enum Origin {
-    #[default]
-    Snapshot,
-    SaveGame,
-    HotReload,
-}
-
-inventory::submit!(PartType::new::<Controls>(0));
-
-impl Part for Controls {
+impl Subsystem for InputState {
     const NAME: &'static str = "input";
+    type State = Controls;
 
-    fn of(world: &mut World, _: &mut Vec<Obstacle>) -> Result<Self> {
-        let InputState { queue, events, devices, players, declared, cursor, .. } = world.resource();
-        Ok(Self {
+    fn install(app: AppBuilder) -> AppBuilder {
+        app.system(Phase::PreUpdate.order(super::LATCH_ORDER).in_edit_mode(), latch_frame)
+            .system(Phase::FixedUpdate.order(i32::MIN), latch_step)
+            .system(Phase::PreRender.order(i32::MAX).in_edit_mode(), report_mistakes)
+    }
+
+    fn capture(world: &mut World, _: &mut CaptureReport) -> Result<Controls> {
+        let InputState { queue, events, devices, players, declared, cursor, .. } =
+            world.input_state();
+        Ok(Controls {
             queue: queue.clone(),
             events: events.clone(),
             devices: devices.clone(),
             players: players.clone(),
             declared: declared.clone(),
             cursor: *cursor,
-            origin: Origin::Snapshot,
         })
     }
 
-    fn restore(mut self, world: &mut World, asked_by_game: bool) {
-        let is_seeking_replay = world.saving.cue.is_some() && !asked_by_game;
-        let state = world.resource_mut::<InputState>();
-        let is_played = asked_by_game || state.is_live;
+    fn restore(mut saved: Controls, world: &mut World, cause: RestoreCause) -> Result {
+        if cause == RestoreCause::Stop {
+            return Ok(());
+        }
+        let asked_by_game = world.restore_requester() == Requester::Game;
+        let is_seeking_replay = world.is_replaying() && !asked_by_game;
+        let state = world.input_state_mut();
+        // After a reload the player's hands have not moved, so what was held still is.
+        let is_played = cause != RestoreCause::Reload && (asked_by_game || state.is_live);
         for (number, now) in std::mem::take(&mut state.players) {
-            let keeps_bindings = match self.origin {
+            let keeps_bindings = match cause {
                 // A rollback runs the same frames again, which make their own changes again.
-                Origin::Snapshot => {
-                    let before = self.players.get(&number).map_or(0, |it| it.outside_choices);
+                RestoreCause::Rewind => {
+                    let before = saved.players.get(&number).map_or(0, |it| it.outside_choices);
                     is_played || before != now.outside_choices
                 }
-                Origin::SaveGame => now.is_chosen && !is_seeking_replay,
-                Origin::HotReload => false,
+                RestoreCause::Load => now.is_chosen && !is_seeking_replay,
+                _ => false,
             };
-            let Some(mut player) = self.players.remove(&number) else {
+            let Some(mut player) = saved.players.remove(&number) else {
                 state.players.extend(keeps_bindings.then_some((number, now)));
                 continue;
             };
@@ -106,32 +106,33 @@ impl Part for Controls {
             }
             state.players.insert(number, player);
         }
-        for (number, mut absent) in self.players {
+        for (number, mut absent) in saved.players {
             if is_played {
                 (absent.stale, absent.actions) = (true, Vec::new());
             }
             state.players.insert(number, absent);
         }
         if !is_played {
-            self.devices.screen = state.devices.screen;
-            (state.queue, state.events, state.devices) = (self.queue, self.events, self.devices);
+            saved.devices.screen = state.devices.screen;
+            (state.queue, state.events, state.devices) = (saved.queue, saved.events, saved.devices);
         }
-        state.cursor = self.cursor;
+        state.cursor = saved.cursor;
+        Ok(())
     }
 }
 
 impl World {
     pub(crate) fn screen(&self) -> Screen {
-        self.resource::<InputState>().devices.screen
+        self.input_state().devices.screen
     }
 
     pub(crate) fn set_screen(&mut self, screen: Screen) {
-        self.resource_mut::<InputState>().devices.screen = screen;
+        self.input_state_mut().devices.screen = screen;
     }
 
     /// Says whether real devices send the input, and returns what was said before.
     pub(crate) fn set_input_live(&mut self, is_live: bool) -> bool {
-        std::mem::replace(&mut self.resource_mut::<InputState>().is_live, is_live)
+        std::mem::replace(&mut self.input_state_mut().is_live, is_live)
     }
 }
 
@@ -203,7 +204,7 @@ impl Capture for Controls {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let Self { queue, events, devices, players, declared, cursor, .. } = self.clone();
+        let Self { queue, events, devices, players, declared, cursor } = self.clone();
         let players = players.iter().map(|(at, player)| {
             let player = SavedPlayer::of(player, declared.get(at));
             (*at, if saver.is_for_comparing { player.for_comparing() } else { player })
@@ -215,15 +216,13 @@ impl Capture for Controls {
         let Saved { queued: mut queue, events, devices, players, cursor } =
             Saved::load(data, loader)?;
         queue.retain(InputEvent::is_usable);
-        let declared = loader.world.resource::<InputState>().declared.clone();
+        let declared = loader.world.input_state().declared.clone();
         let saved = players.into_iter().map(|(number, saved)| {
             (number, saved.into_player(declared.get(&number).cloned().unwrap_or_default()))
         });
         let fresh = declared.iter().map(|(&number, it)| (number, Player::new(number, it.clone())));
         let mut players: BTreeMap<_, _> = fresh.collect();
         players.extend(saved);
-        let origin =
-            if loader.tolerance.takes_survivors { Origin::HotReload } else { Origin::SaveGame };
-        Ok(Self { queue, events, devices, players, declared, cursor, origin })
+        Ok(Self { queue, events, devices, players, declared, cursor })
     }
 }

@@ -17,6 +17,7 @@
 
 mod binding;
 mod bindings;
+mod builder;
 mod button;
 mod capture;
 mod codes;
@@ -36,7 +37,7 @@ pub(crate) use devices::Screen;
 pub use event::InputEvent;
 pub(crate) use player::PlayerSetup;
 pub use read::{Input, Pressable};
-pub(crate) use state::{latch_frame, latch_step, report_mistakes};
+pub(crate) use state::InputState;
 pub use write::{CursorMode, InputMut};
 
 /// The order in [`Phase::PreUpdate`](crate::Phase::PreUpdate) at which waiting events become the

@@ -73,7 +73,7 @@ pub(crate) struct PlayerSetup {
 
 impl World {
     pub(crate) fn player_setups(&self) -> Vec<PlayerSetup> {
-        let InputState { players, declared, .. } = self.resource();
+        let InputState { players, declared, .. } = self.input_state();
         let setup = |(&number, player): (&u8, &Player)| {
             let bindings = player.actions_since(declared.get(&number));
             let bindings = bindings.map(|(name, now)| (name.to_owned(), now.map(<[_]>::to_vec)));
@@ -85,7 +85,7 @@ impl World {
 
     /// Actions that `setups` lack stay, since a demo may be older than the game.
     pub(crate) fn set_player_setups(&mut self, setups: &[PlayerSetup]) {
-        let players = &mut self.resource_mut::<InputState>().players;
+        let players = &mut self.input_state_mut().players;
         for &PlayerSetup { number, ref bindings, pad, is_chosen } in setups {
             let player = players.entry(number).or_insert_with(|| Player::new(pad, Bindings::new()));
             player.rebind(player.bindings.clone().changed(bindings.clone()), pad);

@@ -68,7 +68,7 @@ impl World {
     /// The input of player 0, who is the only one in most games.
     #[inline]
     pub fn input(&self) -> Input<'_> {
-        Input { state: self.resource(), number: 0, fixed: false }
+        Input { state: self.input_state(), number: 0, fixed: false }
     }
 }
 

@@ -7,19 +7,16 @@ use std::rc::Rc;
 use super::devices::Devices;
 use super::player::Player;
 use super::{Bindings, CursorMode, InputEvent};
-use crate::{Error, Failure, FailureSource, World, resource};
+use crate::{Error, Failure, FailureSource, World};
 
-#[resource(survives_restore)]
-pub(super) struct InputState {
+pub(crate) struct InputState {
     /// For the next frame.
     pub(super) queue: Vec<InputEvent>,
     /// What reached this frame.
     pub(super) events: Vec<InputEvent>,
     pub(super) devices: Devices,
-    #[init(BTreeMap::from([(0, Player::new(0, Bindings::standard()))]))]
     pub(super) players: BTreeMap<u8, Player>,
     /// The bindings that the builder gave. A save game holds only what differs from them.
-    #[init(Rc::new(BTreeMap::from([(0, Bindings::standard())])))]
     pub(super) declared: Rc<BTreeMap<u8, Bindings>>,
     /// Whether real devices send the events, so that no restore can change what is held.
     pub(super) is_live: bool,
@@ -27,6 +24,23 @@ pub(super) struct InputState {
     /// Reading takes `&self`, so its mistakes wait here for the end of the frame.
     pub(super) mistakes: RefCell<Mistakes>,
 }
+
+impl Default for InputState {
+    fn default() -> Self {
+        Self {
+            queue: Vec::new(),
+            events: Vec::new(),
+            devices: Devices::default(),
+            players: BTreeMap::from([(0, Player::new(0, Bindings::standard()))]),
+            declared: Rc::new(BTreeMap::from([(0, Bindings::standard())])),
+            is_live: false,
+            cursor: CursorMode::default(),
+            mistakes: RefCell::default(),
+        }
+    }
+}
+
+crate::standard::built_in!(pub(super) InputState: input_state, input_state_mut);
 
 #[derive(Clone, Default)]
 pub(super) struct Mistakes {
@@ -54,8 +68,8 @@ impl Mistakes {
 
 impl World {
     /// Changes a player's bindings as a part of describing the app.
-    pub(crate) fn declare_bindings(&mut self, player: u8, change: impl FnOnce(&mut Bindings)) {
-        let state = self.resource_mut::<InputState>();
+    pub(super) fn declare_bindings(&mut self, player: u8, change: impl FnOnce(&mut Bindings)) {
+        let state = self.input_state_mut();
         let bindings = &mut state.player_mut(player).bindings;
         change(bindings);
         let bindings = bindings.clone();
@@ -80,11 +94,11 @@ impl InputState {
     }
 }
 
-pub(crate) fn latch_frame(world: &mut World, _: f32) {
+pub(super) fn latch_frame(world: &mut World, _: f32) {
     let stepping = world.mode() == crate::Mode::Play
         && !world.time().is_paused()
         && world.time().time_scale() > 0.0;
-    let InputState { queue, events, devices, players, mistakes, .. } = world.resource_mut();
+    let InputState { queue, events, devices, players, mistakes, .. } = world.input_state_mut();
     devices.begin_frame();
     for (&number, player) in players.iter_mut() {
         player.begin_frame(devices, |error| {
@@ -102,15 +116,15 @@ pub(crate) fn latch_frame(world: &mut World, _: f32) {
     }
 }
 
-pub(crate) fn latch_step(world: &mut World, _: f32) {
-    let InputState { devices, players, .. } = world.resource_mut();
+pub(super) fn latch_step(world: &mut World, _: f32) {
+    let InputState { devices, players, .. } = world.input_state_mut();
     devices.begin_step();
     let actions = players.values_mut().flat_map(|player| &mut player.actions);
     actions.for_each(|action| action.switch.begin_step());
 }
 
-pub(crate) fn report_mistakes(world: &mut World, _: f32) {
-    let mistakes = world.resource_mut::<InputState>().mistakes.get_mut();
+pub(super) fn report_mistakes(world: &mut World, _: f32) {
+    let mistakes = world.input_state_mut().mistakes.get_mut();
     for error in std::mem::take(&mut mistakes.unreported) {
         world.report(Failure::new(FailureSource::Input, "reading input", error));
     }

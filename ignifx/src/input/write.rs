@@ -51,7 +51,7 @@ impl World {
     /// Sends input, rebinds the actions of player 0, or sets the cursor.
     pub fn input_mut(&mut self) -> InputMut<'_> {
         let is_in_frame = self.time().in_frame();
-        InputMut { state: self.resource_mut(), number: 0, is_in_frame }
+        InputMut { state: self.input_state_mut(), number: 0, is_in_frame }
     }
 }
 

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::CharacterController;
 use super::limits::{self, NOT_NEGATIVE, SIGNED};
 use super::motion::{living, no_body};
-use super::simulation::{Moves, PhysicsState, Simulation, with_simulation};
+use super::simulation::{Moves, Simulation, with_simulation};
 use super::stride::{Stride, Walked};
 use super::sweep::ExactSweeps;
 use crate::{AsEntity, Code, Ctx, Entity, Result, World};
@@ -178,7 +178,7 @@ impl World {
 
     /// Whether the character's last move left it standing on something.
     pub fn is_grounded(&self, entity: impl AsEntity) -> bool {
-        let simulation = self.resource::<PhysicsState>().simulation.as_ref();
+        let simulation = self.physics_state().simulation.as_ref();
         simulation.and_then(|it| it.record(entity.resolve(self))).is_some_and(|it| it.grounded)
     }
 }

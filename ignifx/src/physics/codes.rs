@@ -1,4 +1,4 @@
-crate::error::codes! {
+crate::kernel::error::codes! {
     /// A collider's size, scale, friction or restitution cannot be simulated.
     BAD_COLLIDER = 2601;
     /// A body's mass, damping or gravity scale cannot be simulated.

@@ -46,21 +46,16 @@ pub use components::{
 pub use query::{Filter, Hit, Volume};
 pub use settings::PhysicsSettings;
 
-use self::simulation::{Moves, PhysicsState, with_simulation};
-use crate::{AppBuilder, Phase, Result, System, World};
+pub(crate) use self::simulation::PhysicsState;
+use self::simulation::{Moves, with_simulation};
+use crate::{Result, System, World};
 
-/// The order of the physics step in [`Phase::FixedUpdate`]. A system with a higher one sees its results.
+/// The order of the physics step in [`Phase::FixedUpdate`](crate::Phase::FixedUpdate). A system with a higher one sees its results.
 pub const STEP_ORDER: i32 = 100;
-
-pub(crate) fn install(app: AppBuilder) -> AppBuilder {
-    app.system(Phase::FixedUpdate.order(i32::MIN), take_in_frame_moves)
-        .system(Phase::FixedUpdate.order(STEP_ORDER), Physics)
-        .on_play_left(simulation::start_over)
-}
 
 /// What moved since the last fixed step was drawn as it went, unlike what moves during this one.
 fn take_in_frame_moves(world: &mut World, _dt: f32) {
-    if world.resource::<PhysicsState>().simulation.is_some() {
+    if world.physics_state().simulation.is_some() {
         with_simulation(world, Moves::Drawn, |_, _| {});
     }
 }
@@ -74,14 +69,14 @@ impl System for Physics {
 
     fn run(&mut self, world: &mut World, dt: f32) -> Result {
         let contacts = with_simulation(world, Moves::Glide, |simulation, world| {
-            let mut contacts = std::mem::take(&mut world.resource_mut::<PhysicsState>().contacts);
+            let mut contacts = std::mem::take(&mut world.physics_state_mut().contacts);
             simulation.step(world, dt, &mut contacts.clues);
             contacts.examine(&mut simulation.spaces, simulation.top);
             contacts
         });
         if let Some(mut contacts) = contacts {
             contacts::deliver(&mut contacts, world);
-            world.resource_mut::<PhysicsState>().contacts = contacts;
+            world.physics_state_mut().contacts = contacts;
         }
         Ok(())
     }

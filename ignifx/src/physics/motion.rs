@@ -4,9 +4,8 @@ use glam::Vec3;
 use rapier3d::prelude::RigidBody;
 
 use super::bodies::Seat;
-use super::limits;
-use super::simulation::{Moves, PhysicsState, Simulation, with_simulation};
-use super::{BodyType, Rigidbody};
+use super::simulation::{Moves, Simulation, with_simulation};
+use super::{BodyType, Rigidbody, limits};
 use crate::{AsEntity, Code, Ctx, Entity, Error, Result, World};
 
 /// The entity, if it is alive.
@@ -27,7 +26,7 @@ pub(super) fn no_body(world: &World, entity: Entity, problem: &str) -> Error {
 }
 
 fn read<R>(world: &World, entity: impl AsEntity, read: impl FnOnce(&RigidBody) -> R) -> Option<R> {
-    let simulation = world.resource::<PhysicsState>().simulation.as_ref()?;
+    let simulation = world.physics_state().simulation.as_ref()?;
     simulation.body(entity.resolve(world)).map(read)
 }
 

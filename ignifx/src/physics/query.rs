@@ -26,7 +26,7 @@ pub struct Filter {
     triggers: bool,
     ignored: Option<Entity>,
     /// The entity of the script that asks, or of the body that it is part of.
-    asker: Option<Entity>,
+    requester: Option<Entity>,
 }
 
 const IGNORE_RAYCAST: u8 = 2;
@@ -39,7 +39,7 @@ impl Default for Filter {
 
 impl From<LayerMask> for Filter {
     fn from(layers: LayerMask) -> Self {
-        Self { layers, triggers: false, ignored: None, asker: None }
+        Self { layers, triggers: false, ignored: None, requester: None }
     }
 }
 
@@ -55,7 +55,7 @@ impl Filter {
     }
 
     fn sees(&self, space: &Space, handle: ColliderHandle, collider: &Collider) -> bool {
-        let passed_over = |entity| [self.ignored, self.asker].contains(&Some(entity));
+        let passed_over = |entity| [self.ignored, self.requester].contains(&Some(entity));
         collider.collision_groups().memberships.bits() & self.layers.bits() != 0
             && (self.triggers || !collider.is_sensor())
             && space
@@ -152,11 +152,11 @@ fn search<R: Default>(
 ) -> R {
     let found = with_simulation(world, Moves::Glide, |simulation, world| {
         let mut level = simulation.top;
-        if let Some(asker) = filter.asker {
-            let body = simulation.anchor(world, asker).and_then(|(_, body)| body);
-            filter.asker = Some(body.map_or(asker, |(owner, _)| owner));
-            if world.state_depth_of(asker).is_none() {
-                level = simulation.level_of(world, asker);
+        if let Some(requester) = filter.requester {
+            let body = simulation.anchor(world, requester).and_then(|(_, body)| body);
+            filter.requester = Some(body.map_or(requester, |(owner, _)| owner));
+            if world.state_depth_of(requester).is_none() {
+                level = simulation.level_of(world, requester);
             }
         }
         let space = &mut simulation.spaces[level];
@@ -272,7 +272,7 @@ macro_rules! past_own_entity {
         /// # Errors
         /// As that.
         pub fn $name(&mut self, $($argument: $type,)* filter: impl Into<Filter>) -> Result<$found> {
-            let filter = Filter { asker: Some(self.entity()), ..filter.into() };
+            let filter = Filter { requester: Some(self.entity()), ..filter.into() };
             self.world_mut().$name($($argument,)* filter)
         }
     )*};

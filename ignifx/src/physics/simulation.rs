@@ -11,13 +11,11 @@ use super::space::Space;
 use super::{
     BoxCollider, CapsuleCollider, CharacterController, PhysicsSettings, Rigidbody, SphereCollider,
 };
-use crate::{
-    Capture, Code, ComponentId, Entity, Failure, FailureSource, Result, Watcher, World, resource,
-};
+use crate::{Capture, Code, ComponentId, Entity, Failure, FailureSource, Result, Watcher, World};
 
 /// The one place where physics keeps state.
-#[resource(survives_restore)]
-pub(super) struct PhysicsState {
+#[derive(Default)]
+pub(crate) struct PhysicsState {
     pub(super) watcher: Option<Watcher>,
     /// Taken from the change feed and not yet acted on.
     pub(super) changed: Vec<ComponentId>,
@@ -25,6 +23,8 @@ pub(super) struct PhysicsState {
     pub(super) simulation: Option<Box<Simulation>>,
     pub(super) contacts: Contacts,
 }
+
+crate::standard::built_in!(pub(super) PhysicsState: physics_state, physics_state_mut);
 
 /// What the simulation has of one entity.
 #[derive(Default, Capture)]
@@ -70,15 +70,15 @@ pub(super) struct Simulation {
 /// Starts following the components that physics acts on.
 pub(super) fn watch(world: &mut World) -> Result {
     let watcher = world.new_watcher()?;
-    world.resource_mut::<PhysicsState>().watcher = Some(watcher);
+    world.physics_state_mut().watcher = Some(watcher);
     watch_all(world, watcher)
 }
 
 /// Forgets the simulation, which is then made afresh from the components. Handles repeat in a
 /// rebuilt world, so nothing recorded under them can be trusted there.
 pub(super) fn start_over(world: &mut World) {
-    let Some(watcher) = world.resource::<PhysicsState>().watcher else { return };
-    *world.resource_mut() = PhysicsState { watcher: Some(watcher), ..Default::default() };
+    let Some(watcher) = world.physics_state().watcher else { return };
+    *world.physics_state_mut() = PhysicsState { watcher: Some(watcher), ..Default::default() };
     // It fails only as it would have when the app was built.
     _ = watch_all(world, watcher);
 }
@@ -119,12 +119,12 @@ pub(super) fn with_simulation<R>(
 ) -> Option<R> {
     let mut simulation = take_synced(world, moves)?;
     let value = visit(&mut simulation, world);
-    world.resource_mut::<PhysicsState>().simulation = Some(simulation);
+    world.physics_state_mut().simulation = Some(simulation);
     Some(value)
 }
 
 fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
-    let state = world.resource_mut::<PhysicsState>();
+    let state = world.physics_state_mut();
     let watcher = state.watcher?;
     let (mut simulation, mut changed) =
         (state.simulation.take(), std::mem::take(&mut state.changed));
@@ -133,7 +133,7 @@ fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
         // If a panic inside rapier lost an earlier simulation, this rebuilds all of it.
         watch_all(world, watcher).ok()?;
         world.take_changed(watcher, &mut changed);
-        world.resource_mut::<PhysicsState>().contacts = Contacts::default();
+        world.physics_state_mut().contacts = Contacts::default();
         simulation = Some(Box::new(Simulation::new(watcher)));
     }
     match &mut simulation {
@@ -143,7 +143,7 @@ fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
         }
         None => changed.clear(),
     }
-    world.resource_mut::<PhysicsState>().changed = changed;
+    world.physics_state_mut().changed = changed;
     simulation
 }
 

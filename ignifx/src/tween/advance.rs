@@ -5,7 +5,7 @@ use std::mem;
 use super::list::{Flags, Motion, Running, Tweens, end};
 use super::owner::{Presence, entity_of};
 use super::path::Track;
-use crate::time::TOLERANCE;
+use crate::kernel::time::TOLERANCE;
 use crate::{Code, Error, Failure, FailureSource, Result, World};
 
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ impl Deltas {
 }
 
 /// The system that advances every tween.
-pub(crate) fn advance_tweens(world: &mut World, _: f32) {
+pub(super) fn advance_tweens(world: &mut World, _: f32) {
     let time = world.time();
     let scaled = (!time.is_paused()).then(|| time.delta_time().into());
     let deltas = Deltas { scaled, unscaled: time.unscaled_delta_time().into() };
@@ -179,5 +179,5 @@ fn fail(world: &mut World, index: usize, error: Error) {
 }
 
 pub(super) fn tweens(world: &mut World) -> &mut Tweens {
-    world.resource_mut()
+    world.tween_list_mut()
 }

@@ -1,5 +1,5 @@
 use super::advance::{advance, tweens};
-use super::list::{Flags, Motion, Tweens, end};
+use super::list::{Flags, Motion, end};
 use super::owner::Presence;
 use crate::{Signal, Source, World};
 
@@ -42,7 +42,7 @@ impl TweenHandle {
     /// The signal that it emits on completing, after its own
     /// [`on_complete`](super::Tween::on_complete). That of a tween that is done never fires.
     pub fn completed(self, world: &World) -> Source<Self> {
-        let list = world.resource::<Tweens>();
+        let list = world.tween_list();
         list.find(self)
             .map_or_else(|| Signal::new().once(), |index| list.plans[index].completed.once())
     }
@@ -69,7 +69,7 @@ impl TweenHandle {
     }
 
     fn motion(self, world: &World) -> Option<&Motion> {
-        let list = world.resource::<Tweens>();
+        let list = world.tween_list();
         let index = list.find(self)?;
         let motion = &list.motions[index];
         (list.plans[index].step.track.presence(world, motion.target) != Presence::Gone)

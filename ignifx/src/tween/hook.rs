@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::Tweenable;
 use super::value::{Bits, between};
 use crate::capture::Saver;
-use crate::world::{Obstacle, SavedFn};
+use crate::kernel::save::state::{Obstacle, SavedFn};
 use crate::{Result, World};
 
 pub(super) type Easing = dyn Fn(f32) -> f32;

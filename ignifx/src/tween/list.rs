@@ -13,8 +13,8 @@ use super::targets::TargetIndex;
 use super::value::Bits;
 use super::{Ease, TweenHandle};
 use crate::coroutine::CoroutineHandle;
-use crate::time::TOLERANCE;
-use crate::{Signal, World, resource};
+use crate::kernel::time::TOLERANCE;
+use crate::{Signal, World};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,8 +89,8 @@ pub(super) struct Plan {
 }
 
 /// In the order they were started, which is the order they write in.
-#[resource(survives_restore)]
-pub(super) struct Tweens {
+#[derive(Default)]
+pub(crate) struct Tweens {
     pub(super) motions: Vec<Motion>,
     pub(super) plans: Vec<Plan>,
     pub(super) tracks: Vec<&'static dyn Track>,
@@ -103,6 +103,8 @@ pub(super) struct Tweens {
     /// Read when first needed.
     pub(super) registered: Option<Tracks>,
 }
+
+crate::standard::built_in!(pub(super) Tweens: tween_list, tween_list_mut);
 
 pub(super) struct Running<'a> {
     pub(super) motion: &'a mut Motion,
@@ -192,7 +194,7 @@ impl Tweens {
 
 /// Ends the tween at `index`, and says whether it was running.
 pub(super) fn end(world: &mut World, index: usize) -> bool {
-    let list = world.resource_mut::<Tweens>();
+    let list = world.tween_list_mut();
     let Some(Running { motion, plan }) = list.running(index) else { return false };
     motion.mode.flags = Flags::DONE;
     // They may hold assets, and the entry can linger.

@@ -20,10 +20,10 @@ mod targets;
 mod value;
 mod wait;
 
-pub(crate) use advance::advance_tweens;
 pub use describe::{Sequence, Tween};
 pub use ease::Ease;
 pub use handle::TweenHandle;
+pub(crate) use list::Tweens;
 pub use value::Tweenable;
 
 /// Describes a [`Tween`] of a field: `tween!(Type.field => destination, seconds)`.

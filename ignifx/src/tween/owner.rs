@@ -3,7 +3,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::handle::Handle;
+use crate::kernel::handle::Handle;
 use crate::{
     Code, Component, ComponentId, ComponentRef, Entity, Error, Resource, Result, Subject,
     Transform, TypeInfo, World,

@@ -2,7 +2,7 @@
 
 use super::advance::tweens;
 use super::describe::Step;
-use super::list::{Tweens, end};
+use super::list::end;
 use super::owner::{Home, Presence, entity_of};
 use super::targets::subjects;
 use super::{Sequence, TweenHandle};
@@ -36,7 +36,7 @@ impl World {
         mut sequence: Sequence,
     ) -> Result<TweenHandle> {
         let script = script.map(Subject::from);
-        let state = self.state_carrier(script.and_then(|script| entity_of(self, script)));
+        let state = self.state_entity_of(script.and_then(|script| entity_of(self, script)));
         for step in sequence.steps() {
             let is_resource = step.track.name().home == Home::Resource;
             step.target =
@@ -48,7 +48,7 @@ impl World {
     /// How many tweens and sequences are running or paused. One whose target was destroyed counts
     /// until tweens next advance.
     pub fn tween_count(&self) -> usize {
-        self.resource::<Tweens>().live
+        self.tween_list().live
     }
 
     /// Stops every tween, with no completion, and says how many there were.
@@ -64,7 +64,7 @@ impl World {
         let candidates = by_target.take(self, wanted);
         tweens(self).by_target = by_target;
         let mut stop = |handle| {
-            let list = self.resource::<Tweens>();
+            let list = self.tween_list();
             let Some(index) = list.find(handle) else { return false };
             let (motion, plan) = (&list.motions[index], &list.plans[index]);
             let matches = subjects(self, motion, plan).any(|it| it == wanted)

@@ -22,7 +22,7 @@ pub(super) struct TargetIndex {
 impl TargetIndex {
     /// Takes out the tweens that may concern `subject`.
     pub(super) fn take(&mut self, world: &World, subject: Subject) -> SmallVec<[TweenHandle; 2]> {
-        let Tweens { motions, plans, .. } = world.resource();
+        let Tweens { motions, plans, .. } = world.tween_list();
         // Starting again is how it forgets those that have ended.
         if self.count > 2 * plans.len() + 64 {
             self.tweens.clear();

@@ -9,10 +9,10 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, WindowId};
 
-use super::Window;
-use super::render::Renderer;
 use super::tenant::{Happenings, Tenant};
-use super::ui::WindowBridge;
+use crate::render::Window;
+use crate::render::renderer::Renderer;
+use crate::ui::WindowBridge;
 use crate::{AppBuilder, Code, Error, Lifecycle, Result};
 
 /// The time between frames while the window shows none, and so does not set the pace.
@@ -39,7 +39,10 @@ impl AppBuilder {
     pub(crate) fn drawn_by(self, renderer: Renderer) -> Self {
         // The inspector is on in a debug build, and can go back to the authored scene.
         let app = if cfg!(debug_assertions) { self.editable() } else { self };
-        app.with_fresh_seed().stream_assets().with_live_input().extension(renderer)
+        app.with_fresh_seed()
+            .stream_assets()
+            .configure(|world| _ = world.set_input_live(true))
+            .extension(renderer)
     }
 
     /// Has the build fail with `error`, unless the window is optional.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Window;
-use super::render::{Canvas, Destination, Renderer};
-use super::ui::CursorWishes;
 use crate::input::InputEvent;
+use crate::render::Window;
+use crate::render::renderer::{Canvas, Destination, Renderer};
+use crate::ui::CursorWishes;
 use crate::{App, FrameLoop, Lifecycle, Result};
 
 /// What has happened to the window since the last frame.

@@ -6,11 +6,11 @@
 mod fields;
 mod file;
 
+use fields::Describer;
 use serde_json::{Value as Json, json};
 
 use super::{Verdict, report};
 use crate::{AppBuilder, Result, World};
-use fields::Describer;
 
 pub(super) fn print(builder: AppBuilder) -> Result<Verdict> {
     let schema = builder.build_idle_world()?.guard(|world| Ok(describe(world)))?;

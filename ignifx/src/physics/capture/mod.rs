@@ -11,8 +11,10 @@ use super::bodies::Seat;
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
 use super::simulation::{Moves, PhysicsState, Simulation, start_over, with_simulation};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
-use crate::world::{Obstacle, Part, PartType};
-use crate::{ComponentId, Contact, Entity, Result, World};
+use crate::{
+    AppBuilder, CaptureReport, ComponentId, Contact, Entity, Phase, RestoreCause, Result,
+    Subsystem, World,
+};
 
 /// Any release may change the types in [`Exact`], so none reads another's.
 fn version() -> String {
@@ -20,7 +22,7 @@ fn version() -> String {
 }
 
 #[derive(Default)]
-enum Physics {
+pub(crate) enum Physics {
     #[default]
     Unused,
     Exact {
@@ -32,14 +34,14 @@ enum Physics {
 }
 
 #[derive(Capture)]
-struct Exact {
+pub(crate) struct Exact {
     simulation: Box<Simulation>,
     contacts: Contacts,
     changed: Vec<ComponentId>,
 }
 
 #[derive(Capture)]
-struct Outline {
+pub(crate) struct Outline {
     bodies: Vec<Motion>,
     /// Each script that has had an enter and no exit, with the contact.
     touches: Vec<(ComponentId, Contact)>,
@@ -55,15 +57,23 @@ struct Motion {
     grounded: bool,
 }
 
-// After the state stack, which decides the space that each body is in.
-inventory::submit!(PartType::new::<Physics>(1));
-
-impl Part for Physics {
+impl Subsystem for PhysicsState {
     const NAME: &'static str = "physics";
+    type State = Physics;
 
-    fn of(world: &mut World, _: &mut Vec<Obstacle>) -> Result<Self> {
-        let state = world.resource_mut::<PhysicsState>();
-        let Some(mut simulation) = state.simulation.take() else { return Ok(Self::Unused) };
+    fn install(app: AppBuilder) -> AppBuilder {
+        app.system(Phase::FixedUpdate.order(i32::MIN), super::take_in_frame_moves)
+            .system(Phase::FixedUpdate.order(super::STEP_ORDER), super::Physics)
+    }
+
+    fn play_stopped(world: &mut World) -> Result {
+        start_over(world);
+        Ok(())
+    }
+
+    fn capture(world: &mut World, _: &mut CaptureReport) -> Result<Physics> {
+        let state = world.physics_state_mut();
+        let Some(mut simulation) = state.simulation.take() else { return Ok(Physics::Unused) };
         // The feeds are not captured, so what waits in them moves here. Its order never counts.
         let mut changed = std::mem::take(&mut state.changed);
         world.take_changed(simulation.watcher, &mut changed);
@@ -72,26 +82,28 @@ impl Part for Physics {
         let Simulation { watcher, moved, members, .. } = &mut *simulation;
         world.take_moved(*watcher, |it, _| moved.extend(members.contains_key(&it).then_some(it)));
 
-        let state = world.resource_mut::<PhysicsState>();
+        let state = world.physics_state_mut();
         state.changed.clone_from(&changed);
         let simulation = state.simulation.insert(simulation).copy()?;
         let exact = Exact { simulation, contacts: state.contacts.copy()?, changed };
-        Ok(Self::Exact { exact, is_loaded: false })
+        Ok(Physics::Exact { exact, is_loaded: false })
     }
 
-    fn restore(self, world: &mut World, _: bool) {
-        match self {
-            Self::Unused => start_over(world),
-            Self::Exact { exact, is_loaded } => exact.restore(world, is_loaded),
-            Self::Outline(outline) => outline.restore(world),
+    fn restore(saved: Physics, world: &mut World, cause: RestoreCause) -> Result {
+        match saved {
+            _ if cause == RestoreCause::Stop => start_over(world),
+            Physics::Unused => start_over(world),
+            Physics::Exact { exact, is_loaded } => exact.restore(world, is_loaded),
+            Physics::Outline(outline) => outline.restore(world),
         }
+        Ok(())
     }
 }
 
 impl Exact {
     fn restore(self, world: &mut World, is_loaded: bool) {
         let Self { mut simulation, contacts, mut changed } = self;
-        let Some(watcher) = world.resource::<PhysicsState>().watcher else { return };
+        let Some(watcher) = world.physics_state().watcher else { return };
         simulation.watcher = watcher;
         simulation.members.keys().for_each(|&entity| world.watch_pose(watcher, entity, true));
         world.take_moved(watcher, |_, _| {});
@@ -112,7 +124,7 @@ impl Exact {
             changed.dedup();
         }
         let simulation = Some(simulation);
-        *world.resource_mut() =
+        *world.physics_state_mut() =
             PhysicsState { watcher: Some(watcher), changed, simulation, contacts };
     }
 
@@ -146,7 +158,7 @@ impl Outline {
         for (script, contact) in &mut self.touches {
             contact.entity = world.entity_of(*script).unwrap_or(contact.entity);
         }
-        world.resource_mut::<PhysicsState>().contacts = Contacts::owing(self.touches);
+        world.physics_state_mut().contacts = Contacts::owing(self.touches);
     }
 }
 

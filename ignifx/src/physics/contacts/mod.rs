@@ -10,12 +10,11 @@ mod listener;
 
 use std::collections::BTreeMap;
 
+pub(super) use deliver::deliver;
 use glam::Vec3;
+pub(super) use listener::Listener;
 use rapier3d::prelude::{ColliderHandle, ColliderSet};
 use smallvec::SmallVec;
-
-pub(super) use deliver::deliver;
-pub(super) use listener::Listener;
 
 use super::space::{Party, Serial, Space};
 use super::sweep::Gap;

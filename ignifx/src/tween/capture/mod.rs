@@ -11,11 +11,13 @@ use super::list::{Flags, Motion, Plan, Tweens};
 use super::owner::Target;
 use super::value::Bits;
 use crate::capture::{Capture, ChangeKind, Data, Loader, RecordWriter, Saver};
-use crate::world::{Obstacle, Part, PartType};
-use crate::{Code, Error, Result, Signal, Subject, World};
+use crate::{
+    AppBuilder, CaptureReport, Code, Error, Phase, RestoreCause, Result, Signal, Subject,
+    Subsystem, World,
+};
 
 #[derive(Default)]
-struct Playing {
+pub(crate) struct Playing {
     started: u64,
     running: Vec<Started>,
     lost: Vec<TweenHandle>,
@@ -97,20 +99,28 @@ impl Started {
     }
 }
 
-inventory::submit!(PartType::new::<Playing>(0));
-
-impl Part for Playing {
+impl Subsystem for Tweens {
     const NAME: &'static str = "tweens";
+    type State = Playing;
 
-    fn of(world: &mut World, obstacles: &mut Vec<Obstacle>) -> Result<Self> {
-        let Tweens { motions, plans, started, .. } = world.resource();
+    fn install(app: AppBuilder) -> AppBuilder {
+        app.system(Phase::PostUpdate.order(-100).in_edit_mode(), super::advance::advance_tweens)
+    }
+
+    fn play_stopped(world: &mut World) -> Result {
+        world.stop_all_tweens();
+        Ok(())
+    }
+
+    fn capture(world: &mut World, report: &mut CaptureReport) -> Result<Playing> {
+        let Tweens { motions, plans, started, .. } = world.tween_list();
         let live = motions.iter().zip(plans).filter(|it| !it.0.mode.flags.contains(Flags::DONE));
-        let mut all = Self { started: *started, ..Self::default() };
+        let mut all = Playing { started: *started, ..Playing::default() };
         for (motion, plan) in live {
             match Started::of(motion, plan) {
                 Ok(tween) => all.running.push(tween),
                 Err(error) => {
-                    obstacles.push(Obstacle { owner: None, error });
+                    report.left_out(error);
                     all.lost.push(plan.handle);
                 }
             }
@@ -118,14 +128,18 @@ impl Part for Playing {
         Ok(all)
     }
 
-    fn restore(self, world: &mut World, _: bool) {
+    fn restore(saved: Playing, world: &mut World, cause: RestoreCause) -> Result {
+        if cause == RestoreCause::Stop {
+            return Ok(());
+        }
         let list = tweens(world);
         let replaced = std::mem::take(&mut list.plans);
         list.motions.clear();
-        (list.started, list.live, list.lost) = (self.started, 0, BTreeSet::from_iter(self.lost));
+        (list.started, list.live, list.lost) = (saved.started, 0, BTreeSet::from_iter(saved.lost));
         list.by_target = Default::default();
-        self.running.into_iter().for_each(|tween| tween.resume(list));
+        saved.running.into_iter().for_each(|tween| tween.resume(list));
         world.drop_replaced(replaced);
+        Ok(())
     }
 }
 

@@ -4,15 +4,14 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use crate::capture::{Capture, Data, Loader, Saver};
+use crate::kernel::save::state::{Obstacle, SavedFn};
 use crate::tween::describe::Step;
 use crate::tween::hook::{Callback, Easing, Hook, Hooks};
-use crate::tween::list::Tweens;
 use crate::tween::owner::Home;
 use crate::tween::path::{Track, Unbound};
 use crate::tween::registry::Tracks;
 use crate::tween::value::{Bits, offset_for, setter_for};
 use crate::tween::{Ease, Sequence, Tween, Tweenable};
-use crate::world::{Obstacle, SavedFn};
 use crate::{Code, Error, Result, Subject, World};
 
 #[derive(Capture)]
@@ -43,7 +42,7 @@ impl World {
     pub(in crate::tween) fn prepare_for_saving(&mut self, step: &mut Step) {
         step.hooks.iter_mut().for_each(|hooks| hooks.look_up(self));
         if self.catalog.is_strict {
-            let tracks = self.resource_mut::<Tweens>().registered.get_or_insert_default();
+            let tracks = self.tween_list_mut().registered.get_or_insert_default();
             if let Err(error) = step.check_registered(tracks).and_then(|()| step.copy()) {
                 self.note_uncaptured(|| Obstacle { owner: None, error });
             }

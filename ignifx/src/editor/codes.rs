@@ -1,0 +1,4 @@
+crate::kernel::error::codes! {
+    /// The inspector refused an edit.
+    EDIT_REFUSED = 2760;
+}

@@ -1,0 +1,154 @@
+//! Numbers, vectors and rotations.
+
+use egui::{DragValue, Slider, SliderClamping, Ui, vec2};
+use glam::{Quat, Vec3};
+
+use crate::Transform;
+use crate::editor::style;
+use crate::schema::{FieldOptions, Kind, Range, Value};
+
+const BOX_WIDTH: f32 = 56.0;
+
+/// A box to drag or type in, and a slider too if the field has both a `min` and a `max`.
+pub(super) fn number(
+    ui: &mut Ui,
+    kind: &Kind,
+    options: &FieldOptions,
+    value: &Value,
+) -> Option<Value> {
+    let mut number = value.as_number()?;
+    let range = kind.narrow(options.range());
+    let step = options.step.or(kind.is_integer().then_some(1.0));
+    let mut changed = false;
+    let slider_width = ui.available_width() - BOX_WIDTH - ui.spacing().item_spacing.x;
+    if options.min.is_some() && options.max.is_some() && slider_width > 30.0 {
+        ui.spacing_mut().slider_width = slider_width;
+        let slider = Slider::new(&mut number, range.min..=range.max).show_value(false);
+        let slider = slider.clamping(SliderClamping::Edits).step_by(step.unwrap_or(0.0));
+        changed = ui.add(slider).changed();
+    }
+    let speed = options.step.unwrap_or_else(|| match range.max - range.min {
+        _ if kind.is_integer() => 0.25,
+        span if span.is_finite() => span / 400.0,
+        _ => 0.05,
+    });
+    let width = ui.available_width();
+    changed |= number_box(ui, &mut number, width, range, speed, options.step).0;
+    changed.then(|| of_kind(kind, number))
+}
+
+/// `number` as a value of the number kind `kind`.
+pub(super) fn of_kind(kind: &Kind, number: f64) -> Value {
+    match kind {
+        Kind::F64 => Value::F64(number),
+        Kind::I32 { .. } => Value::I32(number.round() as i32),
+        Kind::U32 { .. } => Value::U32(number.round() as u32),
+        _ => Value::F32(number as f32),
+    }
+}
+
+pub(super) fn vector<const N: usize>(
+    ui: &mut Ui,
+    parts: &mut [f32; N],
+    options: &FieldOptions,
+) -> bool {
+    boxes(ui, parts, options.range(), options.step.unwrap_or(0.05), options.step)
+}
+
+/// As Euler angles in degrees.
+pub(super) fn rotation(ui: &mut Ui, rotation: &mut Quat) -> bool {
+    let mut transform = Transform { local_rotation: *rotation, ..Transform::IDENTITY };
+    // Many angles give one rotation. Those that were entered are kept, or Y could not pass 90.
+    let id = ui.make_persistent_id("angles");
+    let entered = ui.data(|data| data.get_temp::<(Quat, Vec3)>(id)).filter(|it| it.0 == *rotation);
+    let mut angles = entered.map_or_else(|| plainest_angles(&transform), |(_, angles)| angles);
+    let changed = boxes(ui, angles.as_mut(), Range::ANY, 0.5, None);
+    if changed {
+        transform.set_local_euler_angles(angles);
+        *rotation = transform.local_rotation;
+        ui.data_mut(|data| data.insert_temp(id, (*rotation, angles)));
+    }
+    changed
+}
+
+/// Of the two sets of angles that give a rotation, the one that reads `0, 135, 0` rather than
+/// `180, 45, 180`.
+fn plainest_angles(transform: &Transform) -> Vec3 {
+    let angles = transform.local_euler_angles();
+    let opposite = angles - 180.0 * angles.signum();
+    let other = opposite.with_y(-opposite.y);
+    let size = |angles: Vec3| angles.abs().element_sum();
+    let plainest = if size(other) < size(angles) { other } else { angles };
+    (plainest * 1000.0).round() / 1000.0
+}
+
+fn boxes<const N: usize>(
+    ui: &mut Ui,
+    parts: &mut [f32; N],
+    range: Range,
+    speed: f64,
+    step: Option<f64>,
+) -> bool {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.spacing_mut().button_padding.x = 3.0;
+    let width = ((ui.available_width() + 3.0) / N as f32 - 3.0).floor();
+    let mut changed = false;
+    for (part, color) in parts.iter_mut().zip(style::AXES) {
+        let mut number = f64::from(*part);
+        let (edited, rect) = number_box(ui, &mut number, width, range, speed, step);
+        ui.painter().rect_filled(rect.with_max_x(rect.left() + 2.0), 1, color);
+        if edited && (number as f32).is_finite() {
+            (*part, changed) = (number as f32, true);
+        }
+    }
+    changed
+}
+
+/// Dragging moves by whole steps. A typed number is taken as it is, within the range.
+fn number_box(
+    ui: &mut Ui,
+    number: &mut f64,
+    width: f32,
+    range: Range,
+    speed: f64,
+    step: Option<f64>,
+) -> (bool, egui::Rect) {
+    let before = *number;
+    // egui drops what is typed over a number that does not equal itself.
+    let mut edited = if before.is_nan() { f64::INFINITY } else { before };
+    let drag = DragValue::new(&mut edited)
+        .speed(speed)
+        .range(range.min..=range.max)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+        .min_size(vec2(width, ui.spacing().interact_size.y))
+        .clip_text(true)
+        .custom_formatter(|number, _| shorten(if number.is_finite() { number } else { before }))
+        // Clicking in and out again must not round the number to what is shown.
+        .custom_parser(|text| match text.trim() {
+            text if text == shorten(before) => None,
+            text => text.parse().ok().filter(|number: &f64| number.is_finite()),
+        });
+    let response = ui.add(drag);
+    if !response.changed() || !edited.is_finite() {
+        return (false, response.rect);
+    }
+    if let Some(step) = step.filter(|&step| step > 0.0 && response.dragged()) {
+        let origin = if range.min.is_finite() { range.min } else { 0.0 };
+        edited = (origin + ((edited - origin) / step).round() * step).min(range.max);
+    }
+    *number = edited;
+    (edited != before, response.rect)
+}
+
+fn shorten(number: f64) -> String {
+    match number.abs() {
+        0.0 => "0".to_owned(),
+        size if number.fract() == 0.0 && size < 1e10 => number.to_string(),
+        0.001..1e7 => {
+            let decimals = if number.abs() < 100.0 { 3 } else { 1 };
+            format!("{number:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+        }
+        _ => format!("{number:.1e}"),
+    }
+}

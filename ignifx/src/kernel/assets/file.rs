@@ -1,0 +1,193 @@
+//! What a loader is given.
+
+use std::cell::RefCell;
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use ignifx_format::{Problems, Source};
+use serde::de::DeserializeOwned;
+
+use super::address::{Address, fold};
+use super::kind::{AssetInfo, Value};
+use super::root::Opened;
+use super::table::{Decoded, Job, Parts};
+use super::workers::Shared;
+use super::{AnyAsset, Asset, AssetType, LoadError};
+use crate::Result;
+
+/// Reads are cut to this, so that progress moves and a cancelled load stops soon.
+const CHUNK: usize = 1 << 20;
+
+/// The file that a loader is decoding, and its way to other assets.
+///
+/// Take it whole with [`bytes`](Self::bytes), [`text`](Self::text) or [`json`](Self::json), or
+/// stream it through [`Read`].
+pub struct AssetFile<'a> {
+    shared: &'a Arc<Shared>,
+    job: &'a Job,
+    opened: Opened,
+    parts: Parts,
+    dependencies: Vec<AnyAsset>,
+    optional: Vec<AnyAsset>,
+    other_files: RefCell<Vec<String>>,
+}
+
+impl<'a> AssetFile<'a> {
+    pub(super) fn open(shared: &'a Arc<Shared>, job: &'a Job) -> Result<Self> {
+        let opened = shared.root.open(job.slot.key.address.path())?;
+        job.slot.meter.size.store(opened.size, Relaxed);
+        let (parts, dependencies, optional, other_files) = Default::default();
+        Ok(Self { shared, job, opened, parts, dependencies, optional, other_files })
+    }
+
+    pub(super) fn into_decoded(self, value: Value) -> Decoded {
+        let Self { parts, dependencies, optional, other_files, .. } = self;
+        Decoded { value, parts, dependencies, optional, other_files: other_files.into_inner() }
+    }
+
+    /// The file's address, without any `#fragment`.
+    pub fn address(&self) -> &str {
+        self.job.slot.key.address.path()
+    }
+
+    /// What follows `#` in the address, for a loader that has no parts.
+    pub fn fragment(&self) -> Option<&str> {
+        self.job.slot.key.address.fragment()
+    }
+
+    /// The file's size in bytes, known before anything is read.
+    pub fn size(&self) -> u64 {
+        self.opened.size
+    }
+
+    /// Reads the rest of the file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or the load was called off.
+    pub fn bytes(&mut self) -> Result<Vec<u8>, LoadError> {
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(usize::try_from(self.size())?)?;
+        self.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Reads the rest as text: UTF-8 or UTF-16, with any byte-order mark left out.
+    ///
+    /// # Errors
+    /// As [`bytes`](Self::bytes), and if it is in another encoding or is 512 MiB or more.
+    pub fn text(&mut self) -> Result<String, LoadError> {
+        Ok(self.source()?.text().to_owned())
+    }
+
+    /// Reads the rest as JSON, as forgivingly as a scene: comments, trailing commas, `5.0` for an
+    /// integer, and `hitPoints` for `hit_points`. An error gives the line and column. A key that
+    /// a struct does not have is a warning, in the log and from `check`, unless it begins with `$`.
+    ///
+    /// # Errors
+    /// As [`text`](Self::text), and if it is not JSON or not a `T`.
+    pub fn json<T: DeserializeOwned>(&mut self) -> Result<T, LoadError> {
+        let warnings = RefCell::default();
+        let value = super::json::read(self.source()?, &warnings);
+        self.warn(warnings.into_inner());
+        Ok(value?)
+    }
+
+    pub(crate) fn warn(&self, warnings: Problems) {
+        self.shared.warn(warnings.into_sorted());
+    }
+
+    /// The address of `path`, which is relative to this file's folder.
+    pub fn sibling(&self, path: &str) -> String {
+        match self.address().rsplit_once('/') {
+            Some((folder, _)) => format!("{folder}/{path}"),
+            None => path.to_owned(),
+        }
+    }
+
+    /// Reads another file now, such as the buffer that belongs to a model. Reloading that file
+    /// reloads this one.
+    ///
+    /// # Errors
+    /// If the address is malformed, or the file is missing, unreadable, or 512 MiB or more.
+    pub fn read_other(&self, address: &str) -> Result<Vec<u8>, LoadError> {
+        self.other_files.borrow_mut().push(fold(Address::parse(address)?.path()));
+        Ok(self.shared.root.read(address)?)
+    }
+
+    /// Loads another asset, which this one then keeps loaded. This one is delivered only with it,
+    /// and fails if it fails. The handle is for storing: its value is not there yet.
+    pub fn dependency<T: AssetType>(&mut self, address: &str) -> Asset<T> {
+        self.depend(address, T::__INFO).typed()
+    }
+
+    /// A [`dependency`](Self::dependency) whose type follows from its extension.
+    ///
+    /// # Errors
+    /// As [`Assets::load_any`](super::Assets::load_any).
+    pub fn dependency_any(&mut self, address: &str) -> Result<AnyAsset> {
+        let kind = self.shared.kinds.by_extension(&Address::parse(address)?)?;
+        Ok(self.depend(address, kind))
+    }
+
+    /// Has `address` loaded and kept with this asset, if it can be. Nothing is said if it cannot.
+    pub(in crate::kernel) fn prefetch(&mut self, address: &str) {
+        if self.dependency_any(address).is_ok() {
+            self.optional.extend(self.dependencies.pop());
+        }
+    }
+
+    /// As [`dependency`](Self::dependency), but if that asset fails, the failure is logged and this
+    /// one loads all the same.
+    pub fn optional_dependency<T: AssetType>(&mut self, address: &str) -> Asset<T> {
+        let handle = self.dependency::<T>(address);
+        self.optional.extend(self.dependencies.pop());
+        self.shared.log_failure_of(&handle);
+        handle
+    }
+
+    /// Offers `value` at the address `file#name`. See [`Load::HAS_PARTS`](super::Load::HAS_PARTS).
+    pub fn part<T: AssetType>(&mut self, name: impl Into<String>, value: T) -> Arc<T> {
+        let value = Arc::new(value);
+        self.parts.insert(name.into(), (T::__INFO, value.clone()));
+        value
+    }
+
+    /// Says how far the load has come, from 0 to 1, in place of the share of bytes read.
+    pub fn set_progress(&self, fraction: f32) {
+        if fraction >= 0.0 {
+            self.job.slot.meter.reported.store(fraction.max(f32::MIN_POSITIVE).to_bits(), Relaxed);
+        }
+    }
+
+    pub(crate) fn source(&mut self) -> Result<Arc<Source>, LoadError> {
+        Source::check_size(self.address(), self.size())?;
+        let bytes = self.bytes()?;
+        Ok(Source::decode(self.address(), bytes)?)
+    }
+
+    fn depend(&mut self, address: &str, kind: &'static AssetInfo) -> AnyAsset {
+        let held = self.shared.request(address, kind, self.job.priority);
+        let handle = held.uncounted();
+        self.dependencies.push(held);
+        handle
+    }
+}
+
+impl std::fmt::Debug for AssetFile<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("AssetFile").field("address", &self.address()).finish_non_exhaustive()
+    }
+}
+
+impl Read for AssetFile<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.job.slot.is_retired() {
+            return Err(io::Error::other("the asset is no longer wanted"));
+        }
+        let end = buffer.len().min(CHUNK);
+        let count = self.opened.reader.read(&mut buffer[..end])?;
+        self.job.slot.meter.read.fetch_add(count as u64, Relaxed);
+        Ok(count)
+    }
+}

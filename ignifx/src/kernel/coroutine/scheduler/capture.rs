@@ -1,0 +1,124 @@
+//! Copying the scheduler into a snapshot, and putting a copy back.
+
+use rustc_hash::FxHashMap;
+
+use super::Scheduler;
+use super::table::{Entry, VACANT};
+use crate::coroutine::CoroutineHandle;
+use crate::kernel::save::state::Obstacle;
+use crate::{ComponentId, Error, World};
+
+/// The coroutines of a snapshot.
+#[derive(Default)]
+pub(in crate::kernel) struct CapturedCoroutines {
+    pub(super) scheduler: Scheduler,
+    /// Whether they come from a file, and so have not been matched with their scripts.
+    pub(super) is_loaded: bool,
+}
+
+impl Scheduler {
+    /// A copy without the transient coroutines, and without those that `refuse` is told of.
+    pub(super) fn copy(&self, refuse: &mut dyn FnMut(Option<ComponentId>, Error)) -> Self {
+        let mut left_out = FxHashMap::default();
+        let pools = self.pools.iter().zip(0_u32..).map(|(pool, number)| {
+            pool.copy(&mut |row, reason| drop(left_out.insert((number, row), reason)))
+        });
+        let mut copy = Self {
+            pools: pools.collect(),
+            entries: self.entries.clone(),
+            free: self.free.clone(),
+            last_serial: self.last_serial,
+            loaded: self.loaded.clone(),
+            pool_numbers: self.pool_numbers.clone(),
+            newest: self.newest.clone(),
+            watchers: self.watchers.clone(),
+            paused_scripts: self.paused_scripts.clone(),
+            all_paused: self.all_paused,
+            update: self.update.clone(),
+            fixed: self.fixed.clone(),
+            clocks: self.clocks.clone(),
+            ..Self::default()
+        };
+        if !left_out.is_empty() {
+            for handle in self.all() {
+                let entry = &self.entries[handle.index as usize];
+                let Some(reason) = left_out.remove(&(entry.pool, entry.row)) else { continue };
+                copy.remove(handle);
+                reason.into_iter().for_each(|error| refuse(entry.script, error));
+            }
+        }
+        copy
+    }
+}
+
+impl World {
+    /// Copies the coroutines, between frames. One that cannot be copied is left out.
+    pub(in crate::kernel) fn copy_coroutines(
+        &self,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> CapturedCoroutines {
+        let scheduler = self.coroutines.copy(&mut |script, error| {
+            obstacles.push(Obstacle { owner: self.owner_name(script).map(str::to_owned), error });
+        });
+        CapturedCoroutines { scheduler, is_loaded: false }
+    }
+
+    /// Replaces the coroutines, once the scripts, the clocks and the connections are back. Those
+    /// that were running are dropped without being cancelled, as what they began is gone too.
+    pub(in crate::kernel) fn install_coroutines(&mut self, captured: CapturedCoroutines) {
+        let replaced = std::mem::replace(&mut self.coroutines, captured.scheduler);
+        self.drop_replaced(replaced);
+        if captured.is_loaded {
+            self.match_coroutines_with_scripts();
+        }
+        self.coroutines.watchers.clear();
+        self.tell_waits_restored(0..self.coroutines.entries.len());
+    }
+
+    /// Has the waits of those entries renew what is not captured.
+    pub(super) fn tell_waits_restored(&mut self, entries: impl IntoIterator<Item = usize>) {
+        let pools = self.coroutines.pools.iter();
+        let minding = Vec::from_iter(pools.map(|pool| pool.minds_restores().then(|| pool.clone())));
+        if minding.iter().all(Option::is_none) {
+            return;
+        }
+        let mut entries = entries.into_iter();
+        let mut tell_the_rest = |world: &mut World| {
+            for index in entries.by_ref() {
+                let Entry { serial, pool, row, .. } = world.coroutines.entries[index];
+                if let Some(Some(pool)) = minding.get(pool as usize).filter(|_| serial != VACANT) {
+                    let handle = CoroutineHandle { serial, index: index as u32 };
+                    pool.restored(row, world, handle);
+                    world.coroutines.note_sleeper(handle);
+                }
+            }
+            Ok(())
+        };
+        // One that panics must not leave the later ones deaf.
+        while let Err(error) = self.guard(&mut tell_the_rest) {
+            self.report_coroutine("restore", None, error);
+        }
+    }
+
+    /// Ends the coroutines whose scripts the load has dropped, and links the others to theirs.
+    fn match_coroutines_with_scripts(&mut self) {
+        let mut orphans = Vec::new();
+        for index in 0..self.coroutines.entries.len() {
+            let entry = self.coroutines.entries[index];
+            let place = self.coroutines.place(&entry);
+            if entry.serial != VACANT && place.pool.runs_on(self, entry.script) {
+                self.coroutines.link(index as u32);
+            } else {
+                self.coroutines.entries[index].script = None;
+                orphans.push(CoroutineHandle { serial: entry.serial, index: index as u32 });
+            }
+        }
+        for orphan in orphans {
+            self.coroutines.remove(orphan).inspect(|place| place.pool.discard(place.row));
+        }
+        let mut paused = std::mem::take(&mut self.coroutines.paused_scripts);
+        paused.retain(|&script| !self.is_destroyed(script));
+        self.coroutines.paused_scripts = paused;
+        self.refresh_all_coroutines();
+    }
+}

@@ -1,0 +1,203 @@
+//! The scheduler as a save game holds it. `docs/save-files.md` describes the format.
+
+use super::clocks::{NEVER, PACES};
+use super::table::Flags;
+use super::{CapturedCoroutines, Options, Scheduler};
+use crate::capture::{ChangeKind, Data, Loader, Saver, impossible};
+use crate::coroutine::support::Frame;
+use crate::coroutine::{Body, Coroutine, CoroutineHandle, Host};
+use crate::kernel::save::coroutines::catalog::Known;
+use crate::kernel::save::coroutines::{catalog, frames};
+use crate::{Capture, ComponentId, Error, Outcome, Result};
+
+#[derive(Capture)]
+struct Coroutines {
+    /// How many have been started, transient ones apart.
+    started: u64,
+    paused_for: f64,
+    all_paused: bool,
+    paused_scripts: Vec<ComponentId>,
+    /// A list of [`Running`], in the order they were started.
+    running: Data,
+}
+
+#[derive(Capture)]
+struct Running {
+    number: u64,
+    script: Option<ComponentId>,
+    flags: Vec<String>,
+    /// Both by pace: scaled, then real.
+    clocks: [f64; 2],
+    alarms: [Option<f64>; 2],
+    body: Data,
+}
+
+const FLAGS: [(Flags, &str); 6] = [
+    (Flags::WHEN_DISABLED, "evenWhenDisabled"),
+    (Flags::WHEN_PAUSED, "evenWhenPaused"),
+    (Flags::STANDS_STILL, "standsStill"),
+    (Flags::IN_UPDATE_QUEUE, "dueAtUpdate"),
+    (Flags::IN_FIXED_QUEUE, "dueAtFixedStep"),
+    (Flags::MISSED_FIXED_STEP, "missedFixedStep"),
+];
+
+/// The pool and the row that a loaded body has been given.
+pub struct Lodged(pub(super) u32, pub(super) u32);
+
+/// Fills a copy of `blank`, and gives it a row.
+pub fn lodge<S: Host, R: Outcome + 'static, B: Body<S, R>>(
+    blank: &Known,
+    scheduler: &mut Scheduler,
+    fill: &mut dyn FnMut(&mut dyn Frame) -> Result,
+) -> Result<Lodged> {
+    let mut coroutine: Coroutine<S, R, B> = blank.instance()?;
+    fill(coroutine.body.frame_mut())?;
+    let (bodies, pool) = scheduler.pool(&coroutine.body);
+    Ok(Lodged(pool, bodies.put(coroutine.body)))
+}
+
+impl Capture for CapturedCoroutines {
+    fn copy(&self) -> Result<Self> {
+        let mut failure = None;
+        let scheduler = self.scheduler.copy(&mut |_, error| _ = failure.get_or_insert(error));
+        failure.map_or(Ok(Self { scheduler, is_loaded: self.is_loaded }), Err)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let scheduler = &self.scheduler;
+        let running = scheduler.all().into_iter().map(|handle| {
+            let entry = &scheduler.entries[handle.index as usize];
+            let flags = FLAGS.iter().filter(|(flag, _)| entry.flags.contains(*flag));
+            let running = Running {
+                number: handle.number(),
+                script: entry.script,
+                flags: flags.map(|&(_, name)| name.to_owned()).collect(),
+                clocks: PACES.map(|pace| scheduler.clocks.offset(handle, pace)),
+                alarms: PACES.map(|pace| scheduler.clocks.alarm(handle, pace)),
+                body: scheduler.pools[entry.pool as usize].save(entry.row, saver)?,
+            };
+            running.save(saver)
+        });
+        let running = Data::List(running.collect::<Result<_>>()?);
+        let mut paused_scripts = Vec::from_iter(scheduler.paused_scripts.iter().copied());
+        paused_scripts.sort_unstable();
+        let all = Coroutines {
+            started: CoroutineHandle { serial: scheduler.last_serial, index: 0 }.number(),
+            paused_for: scheduler.clocks.paused_for,
+            all_paused: scheduler.all_paused,
+            paused_scripts,
+            running,
+        };
+        all.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let all = Coroutines::load(data, loader)?;
+        let newest = CoroutineHandle::numbered(all.started).filter(|_| all.paused_for.is_finite());
+        let newest = newest.ok_or_else(|| damaged("count or clock"))?;
+        let mut scheduler = Scheduler {
+            all_paused: all.all_paused,
+            paused_scripts: all.paused_scripts.into_iter().collect(),
+            ..Scheduler::default()
+        };
+        scheduler.clocks.paused_for = all.paused_for;
+        for running in all.running.items()? {
+            let running = Running::load(running, loader)?;
+            let handle = CoroutineHandle::numbered(running.number)
+                .filter(|&handle| scheduler.last_serial < handle.serial && handle <= newest);
+            scheduler.admit(handle.ok_or_else(|| damaged("order"))?.serial, &running, loader)?;
+        }
+        scheduler.last_serial = newest.serial;
+        scheduler.loaded = scheduler.entries.iter().map(|entry| entry.serial).collect();
+        Ok(Self { scheduler, is_loaded: true })
+    }
+}
+
+fn damaged(what: &str) -> Error {
+    impossible(format_args!("coroutines with an impossible {what}"))
+}
+
+impl Scheduler {
+    fn admit(&mut self, serial: u64, running: &Running, loader: &mut Loader) -> Result {
+        let mut flags = Flags::empty();
+        for name in &running.flags {
+            flags |= FLAGS.iter().find(|(_, it)| it == name).ok_or_else(|| damaged("flag"))?.0;
+        }
+        let mut alarms = running.alarms.map(|due| due.unwrap_or(NEVER));
+        if !running.clocks.iter().all(|it| it.is_finite()) || alarms.iter().any(|it| it.is_nan()) {
+            return Err(damaged("clock"));
+        }
+        self.last_serial = serial;
+        let Some((Lodged(pool, row), is_restarted)) = self.revive(&running.body, loader)? else {
+            return Ok(());
+        };
+        if is_restarted {
+            flags =
+                (flags - Flags::IN_FIXED_QUEUE - Flags::MISSED_FIXED_STEP) | Flags::IN_UPDATE_QUEUE;
+            alarms = [NEVER; 2];
+        }
+        let handle = self.insert(serial, running.script, (pool, row), Options::default());
+        let entry = &mut self.entries[handle.index as usize];
+        entry.flags = flags - Flags::IN_UPDATE_QUEUE - Flags::IN_FIXED_QUEUE;
+        self.clocks.set_offsets(handle, running.clocks);
+        self.write_label(handle.index as usize);
+        if flags.contains(Flags::IN_UPDATE_QUEUE) {
+            self.queue_for_update(handle);
+        }
+        if flags.contains(Flags::IN_FIXED_QUEUE) {
+            self.queue_for_fixed_step(handle);
+        }
+        PACES.into_iter().for_each(|pace| self.set_alarm(handle, pace, alarms[pace as usize]));
+        Ok(())
+    }
+
+    /// Makes the body that `data` stands for, and says whether it starts over. It is `None` if the
+    /// game has changed too much. Whatever is lost is reported.
+    pub(super) fn revive(
+        &mut self,
+        data: &Data,
+        loader: &mut Loader,
+    ) -> Result<Option<(Lodged, bool)>> {
+        let name = frames::Name::read(data)?;
+        let known = catalog::find(&name, loader);
+        let found = known.as_ref().and_then(|known| Some((known, known.start?)));
+        let Some((known, start)) = found else {
+            note(
+                loader,
+                &name,
+                ChangeKind::CoroutineDropped,
+                "the game has no such coroutine to start any more",
+            );
+            return Ok(None);
+        };
+        let description = known.description;
+        let change =
+            match start(known, self, &mut |frame| frames::load(description, frame, data, loader)) {
+                Ok(lodged) => return Ok(Some((lodged, false))),
+                Err(change) => change,
+            };
+        let restarted = loader.tolerance.restarts_coroutines.then(|| {
+            start(known, self, &mut |frame| frames::restart(description, frame, data, loader))
+        });
+        match restarted {
+            Some(Ok(lodged)) => {
+                note(loader, &name, ChangeKind::CoroutineRestarted, change.message());
+                return Ok(Some((lodged, true)));
+            }
+            Some(Err(lack)) => {
+                let reason =
+                    format!("{}; it cannot start over: {}", change.message(), lack.message());
+                note(loader, &name, ChangeKind::CoroutineDropped, &reason);
+            }
+            None => note(loader, &name, ChangeKind::CoroutineDropped, change.message()),
+        }
+        Ok(None)
+    }
+}
+
+fn note(loader: &mut Loader, name: &frames::Name, kind: ChangeKind, reason: &str) {
+    let fate = if kind == ChangeKind::CoroutineRestarted { "starts over" } else { "has ended" };
+    let outer = std::mem::replace(&mut loader.owner, name.owner.map(str::to_owned));
+    loader.note(kind, format!("the coroutine {name} {fate}: {reason}"));
+    loader.owner = outer;
+}

@@ -1,0 +1,76 @@
+//! Keeps the started coroutines, and resumes each when its wait asks for it.
+//!
+//! A coroutine is in the Update queue, in the fixed-step queue, behind an alarm, or in none of them
+//! until it is woken. One that sleeps or stands still therefore costs a frame nothing. Bodies are
+//! kept in a pool for each type, and a pass resumes neighbours in one loop compiled for that type.
+#![allow(missing_debug_implementations, reason = "no part of the API")]
+
+mod capture;
+mod clocks;
+mod format;
+mod lifetime;
+mod pass;
+mod pool;
+mod queue;
+mod readings;
+mod recast;
+mod sleep;
+mod table;
+mod turn;
+mod watchers;
+
+use std::any::TypeId;
+use std::rc::Rc;
+
+pub(in crate::kernel) use capture::CapturedCoroutines;
+pub use clocks::Pace;
+pub use format::{Lodged, lodge};
+pub(in crate::kernel) use recast::Recast;
+use rustc_hash::{FxHashMap, FxHashSet};
+pub use turn::Turn;
+
+use super::CoroutineHandle;
+use crate::ComponentId;
+
+/// How a coroutine was started.
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    pub(super) when_disabled: bool,
+    pub(super) when_paused: bool,
+    pub(super) is_transient: bool,
+}
+
+#[derive(Default)]
+pub struct Scheduler {
+    entries: Vec<table::Entry>,
+    free: Vec<u32>,
+    last_serial: u64,
+    /// The serials that the first entries were loaded with. A handle from a file has no index.
+    loaded: Rc<[u64]>,
+    pools: Vec<Rc<dyn pool::Pool>>,
+    /// Boxed bodies of any declaration have one type, so the description tells those apart.
+    pool_numbers: FxHashMap<(TypeId, *const super::support::Description), u32>,
+    /// By a script's slot: its newest coroutine, from which the older ones are linked.
+    newest: Vec<u32>,
+    watchers: watchers::Watchers,
+    /// Not captured: it follows from the bodies. One that is woken, stopped or made to stand still
+    /// has to be removed.
+    pub(in crate::kernel) sleepers: crate::kernel::world::Sleepers,
+    paused_scripts: FxHashSet<ComponentId>,
+    pub(super) all_paused: bool,
+
+    update: queue::Queue,
+    fixed: queue::Queue,
+    /// During the Update pass: those whose awaited coroutine has ended in it.
+    followers: Option<Vec<CoroutineHandle>>,
+    spare_followers: Vec<CoroutineHandle>,
+    /// Those of the present pass that were woken in the middle of their own turn.
+    woken_in_turn: Vec<CoroutineHandle>,
+    /// Ends the present run after this turn, as when one is stopped or made to stand still.
+    is_disturbed: bool,
+    clocks: clocks::Clocks,
+    /// The innermost coroutine on the call stack.
+    pub(super) current: CoroutineHandle,
+    /// Those of destroyed scripts, which are dropped in the destroy flush.
+    condemned: Vec<table::Place>,
+}

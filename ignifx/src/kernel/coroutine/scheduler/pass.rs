@@ -1,0 +1,184 @@
+//! The two resume points of a frame.
+
+use std::mem;
+
+use super::Scheduler;
+use super::queue::Queue;
+use super::table::{Flags, Place};
+use super::turn::{Point, Turn};
+use crate::coroutine::CoroutineHandle;
+use crate::{ComponentId, World};
+
+/// A walk down a list of coroutines.
+struct Pass {
+    handles: Vec<CoroutineHandle>,
+    next: usize,
+    /// How many at the front of `handles` stay for the next pass.
+    kept: usize,
+    point: Point,
+    /// The flag of the queue that the list came from, if it is a queue's.
+    queued: Flags,
+}
+
+impl Pass {
+    fn new(handles: Vec<CoroutineHandle>, point: Point, queued: Flags) -> Self {
+        Self { handles, next: 0, kept: 0, point, queued }
+    }
+
+    /// Keeps the next `count` for the next pass.
+    #[inline]
+    fn keep(&mut self, count: usize) {
+        if self.kept != self.next {
+            self.handles.copy_within(self.next..self.next + count, self.kept);
+        }
+        self.next += count;
+        self.kept += count;
+    }
+}
+
+/// The stretch of a pass that one pool resumes. It lives outside the guard, so it survives a panic.
+pub(super) struct Run {
+    /// The row and the script of the first.
+    pub(super) row: u32,
+    pub(super) script: Option<ComponentId>,
+    pub(super) point: Point,
+    /// How many have been given a turn, and how many of those have not got past their wait.
+    pub(super) taken: usize,
+    pub(super) idle: usize,
+    /// The last turn, if there is more to do about it than to keep the coroutine.
+    pub(super) unusual: Option<Turn>,
+}
+
+impl World {
+    /// Called as the clock advances.
+    #[inline]
+    pub(in crate::kernel) fn tally_coroutine_time(&mut self) {
+        let (scheduler, time) = self.coroutines_and_time();
+        scheduler.tally(time);
+    }
+
+    /// The resume point at the end of a fixed step.
+    #[inline]
+    pub(in crate::kernel) fn resume_coroutines_after_fixed_step(&mut self) {
+        if !self.coroutines.fixed.is_empty() {
+            self.serve(|scheduler| &mut scheduler.fixed, Point::FixedStep, Flags::IN_FIXED_QUEUE);
+        }
+    }
+
+    /// The resume point after every script's `update`.
+    #[inline]
+    pub(in crate::kernel) fn resume_coroutines_after_update(&mut self) {
+        self.wake_cut_off_coroutines();
+        let (scheduler, time) = self.coroutines_and_time();
+        scheduler.ring_alarms(time);
+        if !scheduler.update.is_empty() {
+            self.update_coroutines();
+        }
+    }
+
+    fn update_coroutines(&mut self) {
+        self.coroutines.followers = Some(mem::take(&mut self.coroutines.spare_followers));
+        self.serve(|scheduler| &mut scheduler.update, Point::Update, Flags::IN_UPDATE_QUEUE);
+        // Those that waited for a coroutine which has just ended go on in this same Update.
+        let mut round = Vec::new();
+        while let Some(followers) = self.coroutines.followers.as_mut().filter(|all| !all.is_empty())
+        {
+            round.append(followers);
+            round.sort_unstable();
+            round.dedup();
+            let mut pass = Pass::new(round, Point::Update, Flags::empty());
+            self.walk(&mut pass);
+            round = pass.handles;
+            round.drain(..).for_each(|held_back| self.coroutines.queue_for_update(held_back));
+        }
+        self.coroutines.spare_followers = self.coroutines.followers.take().unwrap_or_default();
+    }
+
+    fn serve(&mut self, queue: fn(&mut Scheduler) -> &mut Queue, point: Point, queued: Flags) {
+        let mut pass = Pass::new(queue(&mut self.coroutines).open(), point, queued);
+        self.walk(&mut pass);
+        queue(&mut self.coroutines).staying = pass.handles;
+    }
+
+    /// Gives each coroutine of `pass` a turn, under one guard for as long as none panics.
+    fn walk(&mut self, pass: &mut Pass) {
+        let point = pass.point;
+        let mut run = Run { row: 0, script: None, point, taken: 0, idle: 0, unusual: None };
+        let mut first = None;
+        self.coroutines.woken_in_turn.clear();
+        self.in_pass(|world| {
+            while let Err(panic) =
+                world.guard_keeping_caller(|world| world.take_turns(pass, &mut run, &mut first))
+            {
+                if let Some(first) = first.take().filter(|_| !world.is_stand_in()) {
+                    let current = world.coroutines.current;
+                    run.taken =
+                        pass.handles[pass.next..].partition_point(|&it| it <= current).max(1);
+                    run.unusual.insert(Turn::at(point)).fail(panic);
+                    world.end_run(pass, &mut run, first);
+                }
+            }
+        });
+        pass.handles.truncate(pass.kept);
+        self.coroutines.current = CoroutineHandle::default();
+    }
+
+    /// `first` holds the place of a run's first coroutine for as long as that run lasts.
+    fn take_turns(&mut self, pass: &mut Pass, run: &mut Run, first: &mut Option<Place>) {
+        let home = self.identity();
+        while let Some(&handle) = pass.handles.get(pass.next) {
+            let is_paused = self.time().is_paused();
+            let Some(index) = self.coroutines.find(handle) else {
+                pass.next += 1;
+                continue;
+            };
+            let entry = &mut self.coroutines.entries[index];
+            if entry.flags.contains(Flags::STANDS_STILL) {
+                entry.flags -= pass.queued;
+                if pass.point == Point::FixedStep {
+                    entry.flags |= Flags::MISSED_FIXED_STEP;
+                }
+                pass.next += 1;
+            } else if is_paused && !entry.flags.contains(Flags::WHEN_PAUSED) {
+                pass.keep(1);
+            } else {
+                (run.row, run.script, run.idle) = (entry.row, entry.script, 0);
+                let place = first.insert(self.coroutines.place(&self.coroutines.entries[index]));
+                // In a list that is no queue's nobody stays, so every run ends after one turn.
+                self.coroutines.is_disturbed = pass.queued.is_empty();
+                place.pool.resume(self, &pass.handles[pass.next..], run);
+                let Some(place) = first.take().filter(|_| self.is(&home)) else { return };
+                self.end_run(pass, run, place);
+            }
+        }
+    }
+
+    #[inline]
+    fn end_run(&mut self, pass: &mut Pass, run: &mut Run, first: Place) {
+        self.stats.current.coroutines_resumed += (run.taken - run.idle) as u32;
+        match (run.taken.checked_sub(1), run.unusual.take()) {
+            (Some(plain), Some(turn)) => {
+                pass.keep(plain);
+                self.conclude(pass, Place { row: first.row + plain as u32, ..first }, turn);
+            }
+            // If none had a turn, the script of the first is on the call stack.
+            _ => pass.keep(run.taken.max(1)),
+        }
+    }
+
+    /// Deals with the pass's next coroutine, whose turn was not a plain one.
+    #[inline(never)]
+    fn conclude(&mut self, pass: &mut Pass, place: Place, mut turn: Turn) {
+        let handle = pass.handles[pass.next];
+        pass.next += 1;
+        if let Some(entry) = self.coroutines.entry_mut(handle) {
+            entry.flags -= pass.queued;
+        }
+        if self.coroutines.woken_in_turn.drain(..).any(|woken| woken == handle) {
+            self.coroutines.queue_for_update(handle);
+        }
+        self.leave_script();
+        self.coroutines.current = CoroutineHandle::default();
+        self.end_turn(handle, &place, &mut turn);
+    }
+}

@@ -1,0 +1,318 @@
+//! The bodies of the running coroutines of one declaration and type, side by side in pages that never move.
+
+use std::any::{Any, TypeId};
+use std::cell::{Cell, RefCell};
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use elsa::FrozenVec;
+
+use super::pass::Run;
+use super::turn::{Notes, Turn};
+use crate::capture::{Data, Saver};
+use crate::coroutine::support::{Description, Form};
+use crate::coroutine::waits::{BlockedFrames, Blocker, Suspended};
+use crate::coroutine::{Body, CoroutineHandle, Host, Site};
+use crate::kernel::error::panics::{Contained, drop_contained, drop_each};
+use crate::kernel::handle::Handle;
+use crate::kernel::save::coroutines::{frames, obstacles};
+use crate::kernel::world::Sleeper;
+use crate::{ComponentId, Ctx, Error, Outcome, Result, World};
+
+/// What a row says of its coroutine, for a run to check without looking in the table.
+#[derive(Clone)]
+pub(super) struct Label {
+    /// The coroutine's serial for as long as it may advance.
+    pub(super) gate: Cell<u64>,
+    /// Its script. It dangles if there is none.
+    script: Cell<Handle>,
+}
+
+impl Label {
+    pub(super) const STANDS_STILL: u64 = u64::MAX;
+    pub(super) const ENDED: u64 = 0;
+
+    fn blank() -> Self {
+        Self { gate: Cell::new(Self::ENDED), script: Cell::new(Handle::DANGLING) }
+    }
+
+    pub(super) fn script(&self) -> Option<ComponentId> {
+        Some(self.script.get()).filter(|&script| script != Handle::DANGLING).map(ComponentId)
+    }
+
+    pub(super) fn set_script(&self, script: Option<ComponentId>) {
+        self.script.set(script.map_or(Handle::DANGLING, |script| script.0));
+    }
+}
+
+/// A [`Bodies`] with its types erased.
+pub(super) trait Pool: Any {
+    fn label(&self, row: u32) -> Option<&Label>;
+
+    /// Whether the body is on the call stack.
+    fn is_running(&self, row: u32) -> bool;
+
+    fn description(&self) -> &'static Description;
+
+    /// Where the body waits, unless it is running. Its sub-coroutines are added to `inner`.
+    fn site(&self, row: u32, inner: &mut Vec<Site>) -> Option<Site>;
+
+    /// What the body waits for, unless it is running. It fills in `sleepers` if that is given.
+    fn blocker(&self, row: u32, sleepers: Option<&mut Vec<Sleeper>>) -> Option<Blocker>;
+
+    /// Resumes `handles` for as long as they are in consecutive rows, on consecutive
+    /// scripts, and want nothing but the same pass again.
+    fn resume(&self, world: &mut World, handles: &[CoroutineHandle], run: &mut Run);
+
+    /// Frees the row of one that has ended, cancels its wait, and drops it.
+    fn dispose(&self, row: u32, world: &mut World);
+
+    /// As [`dispose`](Self::dispose), for one whose wait has not begun in this world.
+    fn discard(&self, row: u32);
+
+    /// A pool with a copy of each body in the same row. `leave_out` is told of the rows that stay
+    /// empty instead, with the reason unless the coroutine is transient.
+    fn copy(&self, leave_out: &mut dyn FnMut(u32, Option<Error>)) -> Rc<dyn Pool>;
+
+    fn save(&self, row: u32, saver: &mut Saver) -> Result<Data>;
+
+    /// The type that these coroutines are written for.
+    fn host(&self) -> TypeId;
+
+    /// Whether these coroutines can run on that script, or with none on the app.
+    fn runs_on(&self, world: &World, script: Option<ComponentId>) -> bool;
+
+    /// See [`Suspended::minds_restores`].
+    fn minds_restores(&self) -> bool;
+
+    /// Tells the wait of the body in `row` that it is restored.
+    fn restored(&self, row: u32, world: &mut World, coroutine: CoroutineHandle);
+}
+
+struct Row<B> {
+    label: Label,
+    body: RefCell<Option<B>>,
+}
+
+impl<B> Row<B> {
+    fn vacant() -> Self {
+        Self { label: Label::blank(), body: RefCell::new(None) }
+    }
+}
+
+pub(super) struct Bodies<S, R, B> {
+    description: &'static Description,
+    pages: FrozenVec<Box<[Row<B>]>>,
+    len: Cell<u32>,
+    free: RefCell<Vec<u32>>,
+    signature: PhantomData<fn(&mut S) -> R>,
+}
+
+impl<S, R, B> Drop for Bodies<S, R, B> {
+    fn drop(&mut self) {
+        let rows = self.pages.as_mut().iter_mut().flat_map(|page| page.iter_mut());
+        drop_each(rows.filter_map(|row| row.body.get_mut().take()));
+    }
+}
+
+impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Bodies<S, R, B> {
+    /// A power of two that makes a page about 16 KiB.
+    const PAGE: u32 = (16_384 / size_of::<Row<B>>() as u32).next_power_of_two();
+
+    pub(super) fn new(description: &'static Description) -> Self {
+        let (pages, len, free) = Default::default();
+        Self { description, pages, len, free, signature: PhantomData }
+    }
+
+    /// The rows from `row` to the end of its page.
+    #[inline]
+    fn rows_from(&self, row: u32) -> &[Row<B>] {
+        let page = self.pages.get((row / Self::PAGE) as usize);
+        page.and_then(|page| page.get((row % Self::PAGE) as usize..)).unwrap_or_default()
+    }
+
+    fn row(&self, row: u32) -> Option<&Row<B>> {
+        self.rows_from(row).first()
+    }
+
+    /// Makes a page of `rows` and vacant ones.
+    fn page(mut rows: Vec<Row<B>>) -> Box<[Row<B>]> {
+        rows.resize_with(Self::PAGE as usize, Row::vacant);
+        rows.into()
+    }
+
+    /// Fills a vacant row. The error has the reason, unless the body is to be left out quietly.
+    #[inline(always)]
+    fn copy_row(row: &Row<B>, copy: &mut Row<B>) -> Result<(), Option<Error>> {
+        match &*row.body.try_borrow().map_err(|_| obstacles::running())? {
+            None => {}
+            // Its script is destroyed, and it waits for the flush.
+            Some(_) if row.label.gate.get() == Label::ENDED => return Err(None),
+            Some(body) if body.description().form == Form::Transient => return Err(None),
+            Some(body) => *copy.body.get_mut() = Some(body.copy()?),
+        }
+        copy.label = row.label.clone();
+        Ok(())
+    }
+
+    /// Gives the body a row, whose label is still to be written.
+    pub(super) fn put(&self, body: B) -> u32 {
+        let free = self.free.borrow_mut().pop();
+        let index = free.unwrap_or_else(|| self.len.replace(self.len.get() + 1));
+        let row =
+            self.row(index).unwrap_or_else(|| &self.pages.push_get(Self::page(Vec::new()))[0]);
+        row.body.replace(Some(body));
+        index
+    }
+
+    /// Takes out the body of one that has ended, and frees its row.
+    fn take(&self, index: u32) -> Option<B> {
+        let row = self.row(index).filter(|row| row.label.gate.get() == Label::ENDED)?;
+        row.body.take().inspect(|_| self.free.borrow_mut().push(index))
+    }
+
+    /// Runs one body until it has to wait.
+    pub(super) fn resume_one(&self, row: u32, host: &mut S, cx: &mut Ctx, turn: &mut Turn) {
+        if let Some(row) = self.row(row)
+            && let Some(body) = &mut *row.body.borrow_mut()
+        {
+            Self::step(body, host, cx, turn);
+        }
+    }
+
+    #[inline(always)]
+    fn step(body: &mut B, host: &mut S, cx: &mut Ctx, turn: &mut Turn) {
+        if let Some(output) = body.step(host, cx, turn) {
+            turn.notes |= Notes::ENDED | Notes::RESUMED;
+            if let Err(error) = output.into_result() {
+                turn.fail(error);
+            }
+        }
+    }
+}
+
+impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
+    fn label(&self, row: u32) -> Option<&Label> {
+        self.row(row).map(|row| &row.label)
+    }
+
+    fn is_running(&self, row: u32) -> bool {
+        self.row(row).is_some_and(|row| row.body.try_borrow().is_err())
+    }
+
+    fn description(&self) -> &'static Description {
+        self.description
+    }
+
+    fn site(&self, row: u32, inner: &mut Vec<Site>) -> Option<Site> {
+        let body = self.row(row)?.body.try_borrow().ok()?;
+        Suspended::trace(body.as_ref()?, inner);
+        Some(body.as_ref()?.site())
+    }
+
+    fn blocker(&self, row: u32, sleepers: Option<&mut Vec<Sleeper>>) -> Option<Blocker> {
+        let body = self.row(row)?.body.try_borrow().ok()?;
+        let mut frames = BlockedFrames::default();
+        let blocker = body.as_ref()?.blocker(&mut frames)?;
+        if let Some(sleepers) = sleepers {
+            *sleepers = frames.into_sleepers();
+        }
+        Some(blocker)
+    }
+
+    fn resume(&self, world: &mut World, handles: &[CoroutineHandle], run: &mut Run) {
+        let (mut rows, mut handles) = (self.rows_from(run.row).iter(), handles.iter());
+        let (count, stays) = (handles.len(), run.point.staying_note());
+        let mut turn = Turn::at(run.point);
+        let mut is_unusual = false;
+        S::lend_each(
+            world,
+            run.script,
+            #[inline(always)]
+            |host, cx, loan| {
+                let (Some(row), Some(&handle)) = (rows.next(), handles.as_slice().first()) else {
+                    return false;
+                };
+                let Label { gate, script } = &row.label;
+                if gate.get() != handle.serial || script.get().index != loan.slot() {
+                    return false;
+                }
+                let Ok(mut body) = row.body.try_borrow_mut() else { return false };
+                let Some(body) = &mut *body else { return false };
+                handles.next();
+                cx.coroutines.current = handle;
+                turn.notes = Notes::empty();
+                Self::step(body, host, cx, &mut turn);
+                if !turn.notes.contains(Notes::RESUMED) {
+                    run.idle += 1;
+                }
+                if turn.notes - Notes::RESUMED != stays
+                    || loan.has_mail()
+                    || (cx.coroutines.is_disturbed | cx.time().is_paused())
+                {
+                    std::hint::cold_path();
+                    is_unusual = true;
+                    return false;
+                }
+                true
+            },
+        );
+        run.taken = count - handles.len();
+        run.unusual = is_unusual.then_some(turn);
+    }
+
+    fn dispose(&self, row: u32, world: &mut World) {
+        if let Some(mut body) = self.take(row).map(Contained::new) {
+            body.cancel(world);
+        }
+    }
+
+    fn discard(&self, row: u32) {
+        drop_contained(self.take(row));
+    }
+
+    fn copy(&self, leave_out: &mut dyn FnMut(u32, Option<Error>)) -> Rc<dyn Pool> {
+        let (len, mut free) = (self.len.get(), self.free.borrow().clone());
+        let mut pages = Vec::with_capacity(self.pages.len());
+        for first in (0..len).step_by(Self::PAGE as usize) {
+            let mut rows = Vec::with_capacity(Self::PAGE as usize);
+            for (row, index) in self.rows_from(first).iter().zip(first..len) {
+                // Filled in place: a row that is put together first and then moved is much slower.
+                if let Err(reason) = Self::copy_row(row, rows.push_mut(Row::vacant())) {
+                    std::hint::cold_path();
+                    free.push(index);
+                    leave_out(index, reason);
+                }
+            }
+            pages.push(Self::page(rows));
+        }
+        let (pages, len, free) = (pages.into(), len.into(), free.into());
+        Rc::new(Self { pages, len, free, ..*self })
+    }
+
+    fn save(&self, row: u32, saver: &mut Saver) -> Result<Data> {
+        let body = self.row(row).and_then(|row| row.body.try_borrow().ok());
+        let body = body.as_deref().and_then(Option::as_ref).ok_or_else(obstacles::running)?;
+        frames::save(body.description(), body.frame(), saver)
+    }
+
+    fn host(&self) -> TypeId {
+        TypeId::of::<S>()
+    }
+
+    fn runs_on(&self, world: &World, script: Option<ComponentId>) -> bool {
+        S::is_at_hand(world, script)
+    }
+
+    fn minds_restores(&self) -> bool {
+        B::minds_restores()
+    }
+
+    fn restored(&self, row: u32, world: &mut World, coroutine: CoroutineHandle) {
+        if let Some(row) = self.row(row)
+            && let Ok(Some(body)) = row.body.try_borrow_mut().as_deref_mut()
+        {
+            body.restored(world, coroutine);
+        }
+    }
+}

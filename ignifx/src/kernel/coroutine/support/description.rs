@@ -1,0 +1,86 @@
+//! What `coroutine!` records about a coroutine's source.
+
+use std::borrow::Cow;
+
+use crate::coroutine::Site;
+
+pub struct Description {
+    pub name: &'static str,
+    pub file: &'static str,
+    pub form: Form,
+    /// A hash of what the yields wait for, and of the loops and branches that they are in.
+    pub fingerprint: u64,
+    /// The start, and then each yield. A coroutine's counter is an index into these.
+    pub stops: &'static [Stop],
+    /// The locals that have a slot, in order of declaration, so the arguments come first.
+    pub locals: &'static [Local],
+    pub arguments: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// A function that registers itself.
+    Named,
+    /// One that cannot, since it is generic or a member of a generic impl.
+    Generic,
+    /// One that cannot, since it uses `Self` and nothing has said what that is.
+    OfPlainImpl,
+    Closure,
+    Transient,
+}
+
+/// A place at which a coroutine can be suspended.
+pub struct Stop {
+    pub line: u32,
+    /// A hash of the yield with its numbers, by which one that has changed places is noticed.
+    pub mark: u32,
+    /// The same for yields that look alike: a hash of what leads up to it.
+    pub lead: u32,
+    /// Whether no yield can follow it.
+    pub is_last: bool,
+    /// The locals in scope, and those of them that are used again.
+    pub scope: &'static [u16],
+    pub live: &'static [u16],
+}
+
+pub struct Local {
+    /// [`LOOP`](Self::LOOP) or [`VALUE`](Self::VALUE) if the lowering made it.
+    pub name: &'static str,
+    pub line: u32,
+    pub is_mutable: bool,
+}
+
+impl Local {
+    pub const LOOP: &str = "$loop";
+    pub const VALUE: &str = "$value";
+}
+
+impl Stop {
+    pub(in crate::kernel) fn uses(&self, local: usize) -> bool {
+        self.live.iter().any(|&live| usize::from(live) == local)
+    }
+}
+
+impl Description {
+    /// Where a coroutine with this counter is.
+    pub(in crate::kernel::coroutine) fn site(&self, counter: u32) -> Site {
+        let stop = self.stops.get(counter as usize).filter(|_| counter > 0);
+        Site { name: self.name, file: self.file, line: stop.map(|stop| stop.line) }
+    }
+
+    /// The locals in scope at `stop`, with their names in a save. The second `x` is `x#2`.
+    pub(in crate::kernel) fn keys(
+        &self,
+        stop: &Stop,
+    ) -> impl Iterator<Item = (usize, Cow<'static, str>)> {
+        let name_of = |&local: &u16| self.locals[usize::from(local)].name;
+        stop.scope.iter().enumerate().map(move |(position, local)| {
+            let name = name_of(local);
+            let key = match stop.scope[..position].iter().filter(|it| name_of(it) == name).count() {
+                0 => name.into(),
+                earlier => format!("{name}#{}", earlier + 1).into(),
+            };
+            (usize::from(*local), key)
+        })
+    }
+}

@@ -1,0 +1,326 @@
+//! The places that locals and waits rest in, each typed with whether it can be captured.
+//!
+//! The macro sees no types, so those parameters are inferred after the body, by method probing.
+
+use std::any::type_name;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use super::classes::{Class, Verdict};
+use super::description::Description;
+use crate::capture::{Data, HeldSignals, Loader, Saver};
+use crate::coroutine::waits::Suspended;
+use crate::kernel::error::panics::drop_contained;
+use crate::kernel::save::coroutines::obstacles;
+use crate::{Capture, Code, Error, Result};
+
+/// For a type that is [`Capture`].
+pub struct Captured;
+/// For any other.
+pub struct Refused;
+
+/// [`Capture`], or the lack of it.
+pub trait Way<T>: 'static {
+    const IS_CAPTURED: bool;
+
+    fn copy(value: &T) -> Result<T>;
+    fn save(value: &T, saver: &mut Saver) -> Result<Data>;
+    fn load(data: &Data, loader: &mut Loader) -> Result<T>;
+    fn find_signals(_value: &T, _found: &mut HeldSignals) {}
+}
+
+impl<T: Capture> Way<T> for Captured {
+    const IS_CAPTURED: bool = true;
+
+    #[inline(always)]
+    fn copy(value: &T) -> Result<T> {
+        value.copy()
+    }
+
+    fn save(value: &T, saver: &mut Saver) -> Result<Data> {
+        value.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<T> {
+        T::load(data, loader)
+    }
+
+    fn find_signals(value: &T, found: &mut HeldSignals) {
+        found.find_in([value]);
+    }
+}
+
+impl<T> Way<T> for Refused {
+    const IS_CAPTURED: bool = false;
+
+    fn copy(_: &T) -> Result<T> {
+        Err(refusal(type_name::<T>()))
+    }
+
+    fn save(_: &T, _: &mut Saver) -> Result<Data> {
+        Err(refusal(type_name::<T>()))
+    }
+
+    fn load(_: &Data, _: &mut Loader) -> Result<T> {
+        Err(refusal(type_name::<T>()))
+    }
+}
+
+#[cold]
+fn refusal(type_name: &str) -> Error {
+    let message = format!("`{}` is not `Capture`", obstacles::short(type_name));
+    Error::new(Code::NOT_CAPTURED, message)
+}
+
+pub struct IfCapture<T>(IfNotCapture, PhantomData<T>);
+pub struct IfNotCapture;
+
+impl<T: Capture> IfCapture<T> {
+    pub fn way(&self) -> Captured {
+        Captured
+    }
+}
+
+impl<T> Deref for IfCapture<T> {
+    type Target = IfNotCapture;
+
+    fn deref(&self) -> &IfNotCapture {
+        &self.0
+    }
+}
+
+impl IfNotCapture {
+    pub fn way(&self) -> Refused {
+        Refused
+    }
+}
+
+/// What is known of the type in a slot.
+#[derive(Clone, Copy)]
+pub struct Facts {
+    pub type_name: &'static str,
+    pub is_captured: bool,
+    /// Whether a value that is not used again still rests here, for the sake of its destructor.
+    pub is_kept: bool,
+    /// Of a wait: see [`Suspended::minds_restores`].
+    pub minds_restores: bool,
+}
+
+/// The slot of a local. `C` is its [`Way`], and `K` its [`Verdict`].
+pub struct Held<T, C, K> {
+    pub value: Option<T>,
+    verdicts: PhantomData<(C, K)>,
+}
+
+impl<T, C, K> Held<T, C, K> {
+    #[inline(always)]
+    pub fn new(value: Option<T>) -> Self {
+        Self { value, verdicts: PhantomData }
+    }
+
+    pub fn probe(&self) -> IfCapture<T> {
+        super::stuck()
+    }
+
+    pub fn is(&self, _: C, _: K) {}
+}
+
+impl<T, C, K> Drop for Held<T, C, K> {
+    #[inline]
+    fn drop(&mut self) {
+        if std::mem::needs_drop::<T>()
+            && let Some(value) = self.value.take()
+        {
+            drop_contained(value);
+        }
+    }
+}
+
+impl<T, V> Class<T, V> {
+    pub fn verdict(&self) -> V {
+        super::stuck()
+    }
+}
+
+/// The slot of an argument, and one with its first value, from which a coroutine that has changed
+/// can start over. That is kept only where the copy costs nothing and cannot be noticed.
+#[inline(always)]
+pub fn argument<T, C: Way<T>, K>(value: Option<T>) -> [Held<T, C, K>; 2] {
+    let is_plain = C::IS_CAPTURED && !std::mem::needs_drop::<T>();
+    let first = value.as_ref().filter(|_| is_plain).and_then(|value| C::copy(value).ok());
+    [Held::new(value), Held::new(first)]
+}
+
+/// A [`Held`] with its types erased.
+pub trait AnySlot {
+    fn facts(&self) -> Facts;
+    fn needs_drop(&self) -> bool;
+    fn find_signals(&self, found: &mut HeldSignals);
+    /// `None` if it is empty.
+    fn save(&self, saver: &mut Saver) -> Option<Result<Data>>;
+    fn load(&mut self, data: &Data, loader: &mut Loader) -> Result;
+    fn clear(&mut self);
+}
+
+impl<T: 'static, C: Way<T>, K: Verdict> AnySlot for Held<T, C, K> {
+    fn facts(&self) -> Facts {
+        Facts {
+            type_name: type_name::<T>(),
+            is_captured: C::IS_CAPTURED,
+            is_kept: K::IS_KEPT,
+            minds_restores: false,
+        }
+    }
+
+    fn needs_drop(&self) -> bool {
+        std::mem::needs_drop::<T>()
+    }
+
+    fn find_signals(&self, found: &mut HeldSignals) {
+        self.value.iter().for_each(|value| C::find_signals(value, found));
+    }
+
+    fn save(&self, saver: &mut Saver) -> Option<Result<Data>> {
+        Some(C::save(self.value.as_ref()?, saver))
+    }
+
+    fn load(&mut self, data: &Data, loader: &mut Loader) -> Result {
+        self.value = Some(C::load(data, loader)?);
+        Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.value = None;
+    }
+}
+
+/// Where a copy of a coroutine's slots has got to.
+pub struct Walk {
+    pub(super) description: &'static Description,
+    pub(super) counter: u32,
+    /// How many slots are still to come, which numbers the next.
+    pub(super) left: usize,
+}
+
+/// A tree of tuples whose leaves are the slots, the last declared first.
+pub trait Slots: Sized + 'static {
+    fn copy(&self, walk: &mut Walk) -> Result<Self>;
+    fn list<'a>(&'a self, all: &mut Vec<&'a dyn AnySlot>);
+    fn list_mut<'a>(&'a mut self, all: &mut Vec<&'a mut dyn AnySlot>);
+}
+
+impl<T: 'static, C: Way<T>, K: Verdict + 'static> Slots for Held<T, C, K> {
+    #[inline]
+    fn copy(&self, walk: &mut Walk) -> Result<Self> {
+        walk.left -= 1;
+        let Walk { description, counter, left: local } = *walk;
+        match &self.value {
+            Some(value) if C::IS_CAPTURED => match C::copy(value) {
+                Ok(copy) => Ok(Self::new(Some(copy))),
+                Err(error) => Err(obstacles::within_local(description, counter, local, error)),
+            },
+            Some(_) if K::IS_KEPT || description.stops[counter as usize].uses(local) => {
+                Err(obstacles::local(description, counter, local, type_name::<T>()))
+            }
+            _ => Ok(Self::new(None)),
+        }
+    }
+
+    fn list<'a>(&'a self, all: &mut Vec<&'a dyn AnySlot>) {
+        all.push(self);
+    }
+
+    fn list_mut<'a>(&'a mut self, all: &mut Vec<&'a mut dyn AnySlot>) {
+        all.push(self);
+    }
+}
+
+macro_rules! trees {
+    ($(($($branch:ident $index:tt)*))*) => {$(
+        #[allow(unused_variables)]
+        impl<$($branch: Slots),*> Slots for ($($branch,)*) {
+            #[inline]
+            fn copy(&self, walk: &mut Walk) -> Result<Self> {
+                Ok(($(self.$index.copy(walk)?,)*))
+            }
+
+            fn list<'a>(&'a self, all: &mut Vec<&'a dyn AnySlot>) {
+                $(self.$index.list(all);)*
+            }
+
+            fn list_mut<'a>(&'a mut self, all: &mut Vec<&'a mut dyn AnySlot>) {
+                $(self.$index.list_mut(all);)*
+            }
+        }
+    )*};
+}
+
+trees! {
+    ()
+    (A 0)
+    (A 0 B 1)
+    (A 0 B 1 C 2)
+    (A 0 B 1 C 2 D 3)
+    (A 0 B 1 C 2 D 3 E 4)
+    (A 0 B 1 C 2 D 3 E 4 F 5)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7)
+}
+
+/// The wait of one yield. `C` is its [`Way`].
+pub struct Pending<W, C>(pub W, PhantomData<C>);
+
+impl<W, C> Pending<W, C> {
+    #[inline(always)]
+    pub fn new(wait: W) -> Self {
+        Self(wait, PhantomData)
+    }
+
+    pub fn probe(&self) -> IfCapture<W> {
+        super::stuck()
+    }
+
+    pub fn is(&self, _: C) {}
+}
+
+impl<W: Suspended, C: Way<W>> Pending<W, C> {
+    pub fn facts() -> Facts {
+        Facts {
+            type_name: type_name::<W>(),
+            is_captured: C::IS_CAPTURED,
+            is_kept: true,
+            minds_restores: W::minds_restores(),
+        }
+    }
+
+    #[inline]
+    pub fn copy(&self) -> Result<Self> {
+        C::copy(&self.0).map(Self::new)
+    }
+
+    pub fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        C::load(data, loader).map(Self::new)
+    }
+}
+
+/// A [`Pending`] with its types erased.
+pub trait AnyWait {
+    fn wait(&self) -> &dyn Suspended;
+    fn wait_mut(&mut self) -> &mut dyn Suspended;
+    fn save(&self, saver: &mut Saver) -> Result<Data>;
+}
+
+impl<W: Suspended, C: Way<W>> AnyWait for Pending<W, C> {
+    fn wait(&self) -> &dyn Suspended {
+        &self.0
+    }
+
+    #[inline]
+    fn wait_mut(&mut self) -> &mut dyn Suspended {
+        &mut self.0
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        C::save(&self.0, saver)
+    }
+}

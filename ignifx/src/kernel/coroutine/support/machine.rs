@@ -1,0 +1,339 @@
+//! The state of a coroutine, next to the closure that advances it.
+
+use std::any::{TypeId, type_name};
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use super::description::{Description, Form};
+use super::held::{AnySlot, AnyWait, Facts, Slots, Walk};
+use super::results::{Reading, Returns};
+use super::{Exit, Guaranteed};
+use crate::capture::{Data, Loader};
+use crate::coroutine::scheduler::{Options, Turn};
+use crate::coroutine::waits::{Awaitable, BlockedFrames, Blocker, Examined, Suspended};
+use crate::coroutine::{Body, Coroutine, CoroutineHandle, Site, WithOptions};
+use crate::kernel::save::coroutines::{catalog, obstacles};
+use crate::{Ctx, Error, Result, World};
+
+/// All that a suspended coroutine is. The fields are in the order that a cancel drops them.
+struct State<W, L> {
+    wait: W,
+    locals: L,
+}
+
+/// The enum that holds the current wait, with one variant for each yield.
+pub trait Waits: Sized + 'static {
+    fn description() -> &'static Description;
+    /// 0 before the start, and n at the nth yield.
+    fn counter(&self) -> u32;
+    /// Of each yield's wait.
+    fn facts() -> Vec<Facts>;
+    fn current(&self) -> Option<&dyn AnyWait>;
+    fn current_mut(&mut self) -> Option<&mut dyn AnyWait>;
+    fn copy(&self) -> Result<Self>;
+    fn load(counter: u32, data: &Data, loader: &mut Loader) -> Result<Self>;
+}
+
+/// The state of a coroutine with its types erased, for saving and loading.
+pub trait Frame {
+    /// The type of the step closure, which is another for each instance of a generic coroutine.
+    fn identity(&self) -> (TypeId, &'static str);
+    fn counter(&self) -> u32;
+    /// The locals in order of declaration, and then the first values of the arguments.
+    fn slots(&self) -> Vec<&dyn AnySlot>;
+    fn slots_mut(&mut self) -> Vec<&mut dyn AnySlot>;
+    /// The addresses of what the step closure has captured.
+    fn captures(&self) -> Range<usize>;
+    fn wait(&self) -> Option<&dyn AnyWait>;
+    fn wait_facts(&self) -> Vec<Facts>;
+    /// Puts the coroutine at a yield.
+    fn load_wait(&mut self, counter: u32, data: &Data, loader: &mut Loader) -> Result;
+}
+
+/// Tells the step closure which arm to run, and learns how that was left.
+pub struct Cursor {
+    arm: u32,
+    /// Whether the arm was jumped to, so that its wait is still to begin.
+    begins: bool,
+    left: Left,
+}
+
+#[derive(PartialEq)]
+enum Left {
+    /// By `return`, written or hidden.
+    Finished,
+    Jumped,
+    Waiting,
+}
+
+impl Cursor {
+    #[inline(always)]
+    pub fn arm(&self) -> u32 {
+        self.arm
+    }
+
+    #[inline(always)]
+    pub fn jump(&mut self, arm: u32) {
+        (self.arm, self.left) = (arm, Left::Jumped);
+    }
+
+    /// Asks the wait that the arm starts with.
+    #[inline(always)]
+    pub fn advance<H, W: Awaitable<H>>(
+        &mut self,
+        wait: &mut W,
+        examined: Examined,
+        host: &mut H,
+        cx: &mut Ctx,
+        turn: &mut Turn,
+        mut conditions: impl FnMut(u32, &mut H, &mut Ctx) -> bool,
+    ) -> Option<W::Output> {
+        let result = wait.advance(self.begins, host, cx, turn, &mut conditions);
+        if W::IS_GROUP && !turn.member_errors.is_empty() {
+            report_ignored_errors(examined, cx, turn);
+        }
+        match result {
+            Some(_) => turn.note_resumed(),
+            None => self.left = Left::Waiting,
+        }
+        result
+    }
+}
+
+#[cold]
+fn report_ignored_errors(examined: Examined, world: &mut World, turn: &mut Turn) {
+    let ignored = turn.member_errors.drain(..).filter(|error| !error.is_among(examined));
+    ignored.for_each(|error| error.report(world));
+}
+
+struct Machine<X, K, W, L, F, D> {
+    state: State<W, L>,
+    /// Of no size, unless the coroutine is a closure with captures.
+    step: F,
+    types: PhantomData<(X, K, D)>,
+}
+
+/// Copies a step closure, if it is that of a function.
+trait Duplicate<F>: 'static {
+    fn duplicate(step: &F) -> Option<F>;
+}
+
+struct OfFunction;
+struct OfClosure;
+
+impl<F: Copy> Duplicate<F> for OfFunction {
+    #[inline(always)]
+    fn duplicate(step: &F) -> Option<F> {
+        Some(*step)
+    }
+}
+
+impl<F> Duplicate<F> for OfClosure {
+    fn duplicate(_: &F) -> Option<F> {
+        None
+    }
+}
+
+// The declaration passes this on only if it is `#[saved]`.
+impl<X, K, W, L, F> Guaranteed for Machine<X, K, W, L, F, OfFunction> {}
+
+#[inline]
+pub fn machine<S, R, X, K, W, L, F>(
+    _: Returns<R, K>,
+    wait: W,
+    locals: L,
+    step: F,
+) -> Coroutine<S, R, impl Body<S, R> + Guaranteed>
+where
+    X: Exit<R>,
+    K: Reading<R>,
+    W: Waits,
+    L: Slots,
+    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned,
+    F: Copy + 'static,
+{
+    let state = State { wait, locals };
+    Coroutine::new(Machine { state, step, types: PhantomData::<(X, K, OfFunction)> })
+}
+
+#[inline]
+pub fn closure_machine<S, R, X, K, W, L, F>(
+    _: Returns<R, K>,
+    wait: W,
+    locals: L,
+    step: F,
+) -> Coroutine<S, R, impl Body<S, R>>
+where
+    X: Exit<R>,
+    K: Reading<R>,
+    W: Waits,
+    L: Slots,
+    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
+{
+    let state = State { wait, locals };
+    Coroutine::new(Machine { state, step, types: PhantomData::<(X, K, OfClosure)> })
+}
+
+/// Makes a `#[transient]` coroutine, which can be started but not yielded.
+#[inline]
+pub fn transient<C>(coroutine: C) -> WithOptions<C> {
+    WithOptions(coroutine, Options { is_transient: true, ..Options::default() })
+}
+
+/// Gives a coroutine that failed to compile its type, so that its users raise no more errors.
+pub fn stub<S: 'static, R: 'static>() -> Coroutine<S, R> {
+    super::stuck()
+}
+
+impl<S, R, X, K, W, L, F, D> Body<S, R> for Machine<X, K, W, L, F, D>
+where
+    X: Exit<R>,
+    K: Reading<R>,
+    W: Waits,
+    L: Slots,
+    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
+    D: Duplicate<F>,
+{
+    #[inline]
+    fn step(&mut self, script: &mut S, cx: &mut Ctx, turn: &mut Turn) -> Option<R> {
+        let State { wait, locals } = &mut self.state;
+        let mut cursor = Cursor { arm: wait.counter(), begins: false, left: Left::Finished };
+        loop {
+            let returned = (self.step)(&mut cursor, wait, locals, script, cx, turn);
+            match cursor.left {
+                Left::Jumped => (cursor.begins, cursor.left) = (true, Left::Finished),
+                Left::Waiting => return None,
+                Left::Finished => return X::open(returned),
+            }
+        }
+    }
+
+    #[inline]
+    fn description(&self) -> &'static Description {
+        W::description()
+    }
+
+    fn can_fail(&self) -> bool {
+        K::is_result()
+    }
+
+    #[inline]
+    fn error(&self, result: &R) -> Option<Error> {
+        K::error(result)
+    }
+
+    fn frame(&self) -> &dyn Frame {
+        self
+    }
+
+    fn frame_mut(&mut self) -> &mut dyn Frame {
+        self
+    }
+
+    #[inline(always)]
+    fn copy(&self) -> Result<Self> {
+        let (description, State { wait, locals }) = (W::description(), &self.state);
+        let counter = wait.counter();
+        let has_name = description.form == Form::Named || catalog::lists(TypeId::of::<Self>());
+        let Some(step) = D::duplicate(&self.step).filter(|_| has_name) else {
+            return Err(obstacles::nameless(description, counter));
+        };
+        let left = description.locals.len() + description.arguments;
+        let locals = locals.copy(&mut Walk { description, counter, left })?;
+        let wait = wait
+            .copy()
+            .map_err(|error| obstacles::within_wait(description, counter, &W::facts(), error))?;
+        Ok(Self { state: State { wait, locals }, step, types: PhantomData })
+    }
+
+    fn copy_boxed(&self) -> Result<Box<dyn Body<S, R>>> {
+        Ok(Box::new(Body::<S, R>::copy(self)?))
+    }
+}
+
+impl<X, K, W: Waits, L: Slots, F: 'static, D> Frame for Machine<X, K, W, L, F, D> {
+    fn identity(&self) -> (TypeId, &'static str) {
+        (TypeId::of::<F>(), type_name::<F>())
+    }
+
+    fn counter(&self) -> u32 {
+        self.state.wait.counter()
+    }
+
+    fn slots(&self) -> Vec<&dyn AnySlot> {
+        let mut all = Vec::new();
+        self.state.locals.list(&mut all);
+        all.reverse();
+        all
+    }
+
+    fn slots_mut(&mut self) -> Vec<&mut dyn AnySlot> {
+        let mut all = Vec::new();
+        self.state.locals.list_mut(&mut all);
+        all.reverse();
+        all
+    }
+
+    fn captures(&self) -> Range<usize> {
+        let start = std::ptr::from_ref(&self.step).addr();
+        start..start + size_of::<F>()
+    }
+
+    fn wait(&self) -> Option<&dyn AnyWait> {
+        self.state.wait.current()
+    }
+
+    fn wait_facts(&self) -> Vec<Facts> {
+        W::facts()
+    }
+
+    fn load_wait(&mut self, counter: u32, data: &Data, loader: &mut Loader) -> Result {
+        self.state.wait = W::load(counter, data, loader)?;
+        Ok(())
+    }
+}
+
+impl<X: 'static, K: 'static, W: Waits, L: Slots, F: 'static, D: 'static> Suspended
+    for Machine<X, K, W, L, F, D>
+{
+    fn cancel(&mut self, world: &mut World) {
+        if let Some(pending) = self.state.wait.current_mut() {
+            pending.wait_mut().cancel(world);
+        }
+    }
+
+    fn trace(&self, sites: &mut Vec<Site>) {
+        if let Some(pending) = self.state.wait.current() {
+            pending.wait().trace(sites);
+        }
+    }
+
+    fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
+        let blocker = self.state.wait.current()?.wait().blocker(frames)?;
+        frames.add(self, &blocker);
+        Some(blocker)
+    }
+
+    fn report_failed(&mut self, cx: &mut Ctx) {
+        if let Some(pending) = self.state.wait.current_mut() {
+            pending.wait_mut().report_failed(cx);
+        }
+    }
+
+    fn is_at_last_wait(&self) -> bool {
+        let wait = &self.state.wait;
+        W::description().stops[wait.counter() as usize].is_last
+            && wait.current().is_some_and(|pending| pending.wait().is_at_last_wait())
+    }
+
+    #[inline]
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        if let Some(pending) = self.state.wait.current_mut() {
+            pending.wait_mut().restored(world, coroutine);
+        }
+    }
+
+    fn minds_restores() -> bool {
+        W::facts().iter().any(|wait| wait.minds_restores)
+    }
+}

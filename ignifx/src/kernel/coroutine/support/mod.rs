@@ -1,0 +1,131 @@
+//! What the expansion of `coroutine!` reaches. No part of the API.
+#![allow(
+    missing_debug_implementations,
+    clippy::exhaustive_enums,
+    clippy::exhaustive_structs,
+    clippy::return_self_not_must_use
+)]
+
+mod classes;
+mod description;
+pub mod exit;
+mod held;
+mod inert;
+pub mod iter;
+mod machine;
+pub mod results;
+mod saved;
+mod slot;
+
+pub use classes::*;
+pub use description::{Description, Form, Local, Stop};
+pub use exit::Exit;
+pub use held::{AnySlot, AnyWait, Facts, Held, Pending, Refused, Way, argument};
+pub use inventory;
+pub use machine::{Cursor, Frame, Waits, closure_machine, machine, stub, transient};
+pub use saved::{Guaranteed, saved_if_kept, saved_local, saved_wait};
+pub use slot::{Kept, Slot, link, take};
+
+pub use super::waits::{Numbered, Operand, Suspended, wait_next_frame};
+use crate::Ctx;
+pub use crate::Result;
+pub use crate::capture::{Data, Loader};
+pub use crate::kernel::save::coroutines::catalog::{
+    ByHand, Declared, Known, identity_of, owner, start_of,
+};
+
+/// The type of an arm. Only the `else` of a `let` can fail to leave its arm.
+pub enum ElseOfLetMustDiverge {}
+
+/// Stands where control cannot get to.
+#[cold]
+pub fn stuck() -> ! {
+    unreachable!("a coroutine got to a place that its lowering had ruled out")
+}
+
+#[inline(always)]
+pub fn moved<T>(value: T) -> T {
+    value
+}
+
+#[inline(always)]
+pub fn discard<T>(_: T) {}
+
+/// Never called. Left unused, it has the compiler warn of each `Result` that the wait would give.
+pub fn values<H, W: super::waits::Awaitable<H>>(_: &W) -> W::Values {
+    stuck()
+}
+
+#[inline(always)]
+pub fn unit() {}
+
+#[inline(always)]
+pub fn then<T>(value: T, (): ()) -> T {
+    value
+}
+
+#[inline(always)]
+pub fn next<I: Iterator>(iterator: &mut I) -> Option<I::Item> {
+    iterator.next()
+}
+
+#[inline(always)]
+pub fn test(condition: impl FnOnce() -> bool) -> bool {
+    condition()
+}
+
+pub fn no_conditions<H>(_: u32, _: &mut H, _: &mut Ctx) -> bool {
+    false
+}
+
+// The borrow checker's errors cannot be reworded, but they quote the bound and name the macro that
+// they arise from. So those carry the error code and the fix.
+
+pub fn promoted<T>(_: T)
+where
+    T: 'static, // IGX-2204: this constant has a destructor; bind it with `let` first
+{
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! IGX_2203_only_an_owned_value_can_be_used_after_a_yield {
+    ($slot:ident, $($local:tt)*) => {
+        $slot.put($($local)*)
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield {
+    ($slot:ident, $($local:tt)*) => {
+        let _ = &$($local)*;
+        $slot.put($($local)*)
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! IGX_2206_this_method_does_not_take_self_so_call_it_on_a_reference {
+    ($local:ident, $call:expr) => {
+        ({
+            #[allow(unused_mut)]
+            let mut $local = $local;
+            || $call
+        })()
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before_the_yield {
+    ($slot:ident, $($local:tt)*) => {
+        let _ = &$($local)*;
+        $slot.put($($local)*)
+    };
+}
+
+pub use IGX_2203_only_an_owned_value_can_be_used_after_a_yield;
+pub use IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before_the_yield;
+pub use IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield;
+pub use IGX_2206_this_method_does_not_take_self_so_call_it_on_a_reference;

@@ -1,0 +1,283 @@
+//! A coroutine as a value.
+
+use std::marker::PhantomData;
+
+use super::scheduler::{Options, Turn};
+use super::support::{Description, Frame, Guaranteed};
+use super::waits::{
+    Awaitable, BlockedFrames, Blocker, Conditions, MemberError, Suspended, Yieldable,
+};
+use super::{CoroutineHandle, RunsOn, Site};
+use crate::{Ctx, Error, Outcome, Result, World};
+
+/// A coroutine that has not begun: it runs on an `S` and ends with an `R`.
+///
+/// Start it with [`Script::start_coroutine`](crate::Script::start_coroutine), or yield it from another to run it there and get its
+/// result. `Coroutine<S, R>` is the [`boxed`](Self::boxed) form, whose type can be written down.
+#[must_use = "a coroutine does nothing until it is started or yielded"]
+pub struct Coroutine<S, R = (), B = Box<dyn Body<S, R>>> {
+    pub(in crate::kernel) body: B,
+    signature: PhantomData<fn(&mut S) -> R>,
+}
+
+crate::kernel::opaque::opaque_debug!(Coroutine<S, R, B>, WithOptions<C>);
+
+/// The state machine inside a [`Coroutine`]. Only `coroutine!` implements it.
+pub trait Body<S, R>: Suspended {
+    /// Runs until the coroutine has to wait, or to its end.
+    #[doc(hidden)]
+    fn step(&mut self, script: &mut S, cx: &mut Ctx, turn: &mut Turn) -> Option<R>;
+
+    #[doc(hidden)]
+    fn description(&self) -> &'static Description;
+
+    /// Whether `R` is a `Result`.
+    #[doc(hidden)]
+    fn can_fail(&self) -> bool;
+
+    #[doc(hidden)]
+    fn error(&self, result: &R) -> Option<Error>;
+
+    #[doc(hidden)]
+    fn frame(&self) -> &dyn Frame;
+
+    #[doc(hidden)]
+    fn frame_mut(&mut self) -> &mut dyn Frame;
+
+    #[doc(hidden)]
+    fn copy(&self) -> Result<Self>
+    where
+        Self: Sized;
+
+    #[doc(hidden)]
+    fn copy_boxed(&self) -> Result<Box<dyn Body<S, R>>>;
+
+    #[doc(hidden)]
+    fn site(&self) -> Site {
+        self.description().site(self.frame().counter())
+    }
+}
+
+impl<S, R, B: Body<S, R>> Coroutine<S, R, B> {
+    pub(in crate::kernel) fn new(body: B) -> Self {
+        Self { body, signature: PhantomData }
+    }
+
+    /// Moves the state to the heap, so that a coroutine can yield itself, or different ones can
+    /// share a type.
+    pub fn boxed(self) -> Coroutine<S, R>
+    where
+        S: 'static,
+        R: 'static,
+    {
+        Coroutine::new(Box::new(self.body))
+    }
+
+    /// For starting: keeps the coroutine going while its script is disabled or inactive.
+    pub fn even_when_disabled(self) -> WithOptions<Self> {
+        WithOptions(self, Options::default()).even_when_disabled()
+    }
+
+    /// For starting: keeps the coroutine going while the app is paused, as those of a script with
+    /// `update_when_paused` do anyway.
+    pub fn even_when_paused(self) -> WithOptions<Self> {
+        WithOptions(self, Options::default()).even_when_paused()
+    }
+}
+
+impl<S: 'static, R: 'static> Body<S, R> for Box<dyn Body<S, R>> {
+    fn step(&mut self, script: &mut S, cx: &mut Ctx, turn: &mut Turn) -> Option<R> {
+        (**self).step(script, cx, turn)
+    }
+
+    fn description(&self) -> &'static Description {
+        (**self).description()
+    }
+
+    fn can_fail(&self) -> bool {
+        (**self).can_fail()
+    }
+
+    fn error(&self, result: &R) -> Option<Error> {
+        (**self).error(result)
+    }
+
+    fn frame(&self) -> &dyn Frame {
+        (**self).frame()
+    }
+
+    fn frame_mut(&mut self) -> &mut dyn Frame {
+        (**self).frame_mut()
+    }
+
+    fn copy(&self) -> Result<Self> {
+        (**self).copy_boxed()
+    }
+
+    fn copy_boxed(&self) -> Result<Self> {
+        (**self).copy_boxed()
+    }
+}
+
+// What is in the box is not known, but nothing else lets a coroutine yield itself.
+impl<S, R> Guaranteed for Box<dyn Body<S, R>> {}
+
+#[diagnostic::do_not_recommend]
+impl<S, R, B: Guaranteed> Guaranteed for Coroutine<S, R, B> {}
+
+impl<S: 'static, R: 'static> Suspended for Box<dyn Body<S, R>> {
+    fn cancel(&mut self, world: &mut World) {
+        (**self).cancel(world);
+    }
+
+    fn trace(&self, sites: &mut Vec<Site>) {
+        (**self).trace(sites);
+    }
+
+    fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
+        (**self).blocker(frames)
+    }
+
+    fn report_failed(&mut self, cx: &mut Ctx) {
+        (**self).report_failed(cx);
+    }
+
+    fn is_at_last_wait(&self) -> bool {
+        (**self).is_at_last_wait()
+    }
+
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        (**self).restored(world, coroutine);
+    }
+}
+
+impl<S: 'static, R: 'static, B: Body<S, R>> Suspended for Coroutine<S, R, B> {
+    fn cancel(&mut self, world: &mut World) {
+        self.body.cancel(world);
+    }
+
+    fn trace(&self, sites: &mut Vec<Site>) {
+        sites.push(self.body.site());
+        self.body.trace(sites);
+    }
+
+    fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
+        self.body.blocker(frames)
+    }
+
+    fn report_failed(&mut self, cx: &mut Ctx) {
+        self.body.report_failed(cx);
+    }
+
+    fn is_at_last_wait(&self) -> bool {
+        self.body.is_at_last_wait()
+    }
+
+    #[inline]
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        self.body.restored(world, coroutine);
+    }
+
+    fn minds_restores() -> bool {
+        B::minds_restores()
+    }
+}
+
+impl<H, S: RunsOn<H>, R: 'static, B: Body<S, R>> Awaitable<H> for Coroutine<S, R, B> {
+    type Output = R;
+    type Values = R;
+
+    fn can_fail(&self) -> bool {
+        self.body.can_fail()
+    }
+
+    fn error(&self, result: &R, cx: &Ctx) -> Option<MemberError> {
+        Some(MemberError::new(self.body.description().name, self.body.error(result)?, cx))
+    }
+
+    #[inline]
+    fn advance(
+        &mut self,
+        _: bool,
+        host: &mut H,
+        cx: &mut Ctx,
+        turn: &mut Turn,
+        _: &mut Conditions<H>,
+    ) -> Option<R> {
+        // Passing into or out of a sub-coroutine is a yield, which a stopped one does not get past.
+        if turn.is_over(cx) {
+            return None;
+        }
+        let result = self.body.step(S::lend(host), cx, turn)?;
+        if turn.is_over(cx) {
+            Awaitable::<H>::error(self, &result, cx)?.report(cx);
+            return None;
+        }
+        Some(result)
+    }
+}
+
+impl<H, S: RunsOn<H>, R: 'static, B: Body<S, R>> Yieldable<H> for Coroutine<S, R, B> {
+    type Wait = Self;
+
+    #[inline]
+    fn into_awaitable(self) -> Self {
+        self
+    }
+}
+
+/// A [`Coroutine`] with options for its start, or one that is `#[transient]`.
+#[must_use = "a coroutine does nothing until it is started"]
+pub struct WithOptions<C>(pub(super) C, pub(super) Options);
+
+impl<C> WithOptions<C> {
+    /// See [`Coroutine::even_when_disabled`].
+    pub fn even_when_disabled(self) -> Self {
+        Self(self.0, Options { when_disabled: true, ..self.1 })
+    }
+
+    /// See [`Coroutine::even_when_paused`].
+    pub fn even_when_paused(self) -> Self {
+        Self(self.0, Options { when_paused: true, ..self.1 })
+    }
+}
+
+/// A coroutine that can be started on an `H`. It returns `()`, or a `Result` whose error is reported.
+///
+/// It is sealed.
+#[diagnostic::on_unimplemented(
+    message = "IGX-2202: `{Self}` is not a coroutine",
+    label = "not a coroutine",
+    note = "call a function declared with `coroutine!`, as in `Self::patrol()`"
+)]
+pub trait Startable<H>: 'static {
+    #[doc(hidden)]
+    type Script: RunsOn<H>;
+    #[doc(hidden)]
+    type Output: Outcome + 'static;
+    #[doc(hidden)]
+    type Body: Body<Self::Script, Self::Output>;
+
+    #[doc(hidden)]
+    fn into_parts(self) -> (Self::Body, Options);
+}
+
+impl<H, S: RunsOn<H>, R: Outcome + 'static, B: Body<S, R>> Startable<H> for Coroutine<S, R, B> {
+    type Script = S;
+    type Output = R;
+    type Body = B;
+
+    fn into_parts(self) -> (B, Options) {
+        (self.body, Options::default())
+    }
+}
+
+impl<H, C: Startable<H>> Startable<H> for WithOptions<C> {
+    type Script = C::Script;
+    type Output = C::Output;
+    type Body = C::Body;
+
+    fn into_parts(self) -> (C::Body, Options) {
+        (self.0.into_parts().0, self.1)
+    }
+}

@@ -1,0 +1,162 @@
+//! One wait of several.
+
+use super::{Awaitable, BlockedFrames, Blocker, Conditions, MemberError, Suspended};
+use crate::coroutine::scheduler::Turn;
+use crate::coroutine::support::Guaranteed;
+use crate::coroutine::{CoroutineHandle, Site};
+use crate::kernel::error::panics::{Contained, catch};
+use crate::{Capture, Ctx, Error, World};
+
+/// The wait is dropped as soon as it is over.
+#[derive(Capture)]
+#[allow(missing_debug_implementations, reason = "no part of the API")]
+pub enum Member<W, T> {
+    #[capture(rename = "waiting")]
+    Waiting(Contained<W>),
+    #[capture(rename = "over")]
+    Over(Contained<T>),
+    #[capture(rename = "failed")]
+    Failed { value: Contained<T>, errors: Vec<MemberError> },
+    #[capture(rename = "gone")]
+    Gone,
+}
+
+impl<W, T: 'static> Member<W, T> {
+    pub(super) fn new(wait: W) -> Self {
+        Self::Waiting(Contained::new(wait))
+    }
+
+    pub(super) fn can_fail<H>(&self) -> bool
+    where
+        W: Awaitable<H>,
+    {
+        matches!(self, Self::Waiting(wait) if wait.can_fail())
+    }
+
+    /// Gives the wait's value and the errors in that, if it ends now.
+    pub(super) fn poll<H>(
+        &mut self,
+        begins: bool,
+        host: &mut H,
+        cx: &mut Ctx,
+        turn: &mut Turn,
+        conditions: &mut Conditions<H>,
+    ) -> Option<(W::Output, Vec<MemberError>)>
+    where
+        W: Awaitable<H>,
+    {
+        let Self::Waiting(wait) = self else { return None };
+        // An earlier member may have stopped the coroutine, which no later one may then revive.
+        if turn.is_over(cx) {
+            return None;
+        }
+        let (is_loser, mut value) = (turn.is_loser, None);
+        let mut advance = || {
+            value = wait.advance(begins, host, cx, turn, conditions);
+            Ok(())
+        };
+        // A loser's panic must not cost the coroutine its winner.
+        if let Err(panic) = if is_loser { catch(advance) } else { advance() } {
+            self.fail(panic, cx);
+            return None;
+        }
+        let value = value?;
+        let mut errors = std::mem::take(&mut turn.member_errors);
+        errors.extend(wait.error(&value, cx));
+        *self = Self::Gone;
+        Some((value, errors))
+    }
+
+    #[cold]
+    fn fail(&mut self, error: Error, cx: &mut Ctx)
+    where
+        Self: Suspended,
+    {
+        let mut sites = Vec::new();
+        self.trace(&mut sites);
+        self.cancel(cx);
+        MemberError::new(sites.first().map_or("a wait", |site| site.name), error, cx).report(cx);
+    }
+
+    /// Keeps the wait's value, and says whether there is one.
+    pub(super) fn gather<H>(
+        &mut self,
+        begins: bool,
+        host: &mut H,
+        cx: &mut Ctx,
+        turn: &mut Turn,
+        conditions: &mut Conditions<H>,
+    ) -> bool
+    where
+        W: Awaitable<H, Output = T>,
+    {
+        if let Some((value, errors)) = self.poll(begins, host, cx, turn, conditions) {
+            let value = Contained::new(value);
+            *self =
+                if errors.is_empty() { Self::Over(value) } else { Self::Failed { value, errors } };
+        }
+        matches!(self, Self::Over(_) | Self::Failed { .. })
+    }
+
+    /// Gives the value that it has kept, which goes to `position` in that of the group.
+    pub(super) fn take(&mut self, position: u8, turn: &mut Turn) -> Option<T> {
+        match std::mem::replace(self, Self::Gone) {
+            Self::Over(value) => Some(value.into_inner()),
+            Self::Failed { value, errors } => {
+                turn.member_errors.extend(errors.into_iter().map(|error| error.at(position)));
+                Some(value.into_inner())
+            }
+            _ => None,
+        }
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<W: Guaranteed, T> Guaranteed for Member<W, T> {}
+
+impl<W: Suspended, T: 'static> Suspended for Member<W, T> {
+    fn cancel(&mut self, world: &mut World) {
+        match self {
+            Self::Waiting(wait) => wait.cancel(world),
+            // The coroutine will never get to see them.
+            Self::Failed { errors, .. } => errors.drain(..).for_each(|error| error.report(world)),
+            Self::Over(_) | Self::Gone => {}
+        }
+        *self = Self::Gone;
+    }
+
+    fn trace(&self, sites: &mut Vec<Site>) {
+        if let Self::Waiting(wait) = self {
+            wait.trace(sites);
+        }
+    }
+
+    fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
+        match self {
+            Self::Waiting(wait) => wait.blocker(frames),
+            // It neither holds up an `all_of` nor can win a `first_of`.
+            Self::Over(_) | Self::Failed { .. } => Some(Blocker::All(Vec::new())),
+            Self::Gone => Some(Blocker::Any(Vec::new())),
+        }
+    }
+
+    fn report_failed(&mut self, cx: &mut Ctx) {
+        if let Self::Waiting(wait) = self {
+            wait.report_failed(cx);
+        }
+    }
+
+    fn is_at_last_wait(&self) -> bool {
+        if let Self::Waiting(wait) = self { wait.is_at_last_wait() } else { true }
+    }
+
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        if let Self::Waiting(wait) = self {
+            wait.restored(world, coroutine);
+        }
+    }
+
+    fn minds_restores() -> bool {
+        W::minds_restores()
+    }
+}

@@ -1,0 +1,43 @@
+//! What generated code calls, as `ignifx::__private`. No part of the API.
+//!
+//! Many of the traits here exist for their error message: the macros cannot see types, so they ask
+//! for a bound that words the mistake.
+#![allow(
+    missing_docs,
+    missing_debug_implementations,
+    clippy::exhaustive_structs,
+    clippy::missing_errors_doc
+)]
+
+mod callbacks;
+mod codecs;
+mod cycles;
+mod fields;
+mod hook;
+mod probe;
+
+pub use core::option::Option::{self, None, Some};
+pub use core::primitive::{bool, f64, str, usize};
+pub use core::result::Result::{Err, Ok};
+
+pub use callbacks::*;
+pub use codecs::*;
+pub use cycles::*;
+pub use fields::*;
+pub use hook::*;
+pub use ignifx_macros::Declare;
+pub use probe::*;
+
+pub use crate::capture::support::*;
+pub use crate::capture::{Capture, Data, HeldSignals, Loader, Saver};
+pub use crate::kernel::save::state::support::*;
+pub use crate::schema::{EnumKind, Field, FieldInfo, Kind, Range, Reflect, Schema, Value, Variant};
+pub use crate::{
+    Application, Callbacks, Component, ComponentType, Ctx, GameSystem, Resource, Result, Role,
+    Script, State, Transform, TypeInfo,
+};
+
+/// Stands in for a value in code that is generated beside a compile error.
+pub fn missing<T>() -> T {
+    unreachable!("this is only generated in a build that fails")
+}

@@ -1,0 +1,243 @@
+//! Asks whether a type has a trait, without requiring it.
+//!
+//! `Probe::<T>::ITEM` is the inherent item where `T` meets that impl's bounds, and otherwise the one
+//! from [`Fallback`].
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::marker::PhantomData;
+
+use super::callbacks::Callable;
+use super::{Functions, ReloadHook, is_outside};
+use crate::assets::AssetCodec;
+use crate::capture::{Capture, RecordReader, RecordWriter};
+use crate::driver::{DriverEntry, FrameDriver};
+use crate::kernel::world::{Call, Local, LocalScript, Transform};
+use crate::schema::{Kind, Range};
+use crate::{Callbacks, Component, ComponentRef, Ctx, Result};
+
+pub struct Probe<T>(PhantomData<T>);
+
+pub trait Fallback {
+    const HAS_BLOCK: bool = false;
+    const CALLBACKS: Callbacks = Callbacks::empty();
+    const LOCAL_CALLBACKS: Callbacks = Callbacks::empty();
+    const TARGET_ID: Option<&'static str> = None;
+    const TARGET_IS_NO_TRAIT: bool = false;
+    const TARGET_IS_COMPONENT: bool = false;
+    const STARTS_AT_ZERO: bool = false;
+    const NUMBER: NotANumber = NotANumber;
+    const IS_CAPTURED: bool = false;
+    const ON_HOT_RELOAD: Option<ReloadHook> = None;
+    const ASSET_CODEC: Option<AssetCodec> = None;
+    const DRIVER: DriverEntry = DriverEntry::NONE;
+
+    #[inline(always)]
+    fn invoke<T>(_: &mut T, _: &mut Ctx, _: Call<'_>) -> Result {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn invoke_local<T>(_: &mut T, _: &mut Transform, _: Call<'_>) -> Result {
+        Ok(())
+    }
+
+    fn as_local<T>(_: &mut T) -> Option<LocalScript<'_>> {
+        None
+    }
+
+    fn local_script<T: Local>(this: &mut T) -> LocalScript<'_> {
+        LocalScript::Pinned(this)
+    }
+
+    fn functions(_: &mut Functions) {}
+
+    fn own_default<T>() -> Option<T> {
+        None
+    }
+
+    fn copy_or<T>(_: &T, fresh: impl FnOnce() -> T) -> Result<T> {
+        Ok(fresh())
+    }
+
+    fn put<T>(_: &mut RecordWriter<'_>, _: &'static str, _: &T) -> Result {
+        Ok(())
+    }
+
+    fn fill<T>(_: &mut RecordReader<'_, '_>, _: &[&'static str], _: &mut T) -> Result {
+        Ok(())
+    }
+}
+
+impl<T> Fallback for Probe<T> {}
+
+impl<T: Callable + 'static> Probe<T> {
+    pub const ON_HOT_RELOAD: Option<ReloadHook> = <T as Callable>::ON_HOT_RELOAD;
+    pub const HAS_BLOCK: bool = true;
+    pub const CALLBACKS: Callbacks = <T as Callable>::CALLBACKS;
+    pub const LOCAL_CALLBACKS: Callbacks = <T as Callable>::LOCAL_CALLBACKS;
+
+    #[inline(always)]
+    pub fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result {
+        Callable::invoke(this, cx, call)
+    }
+
+    pub fn functions(list: &mut Functions) {
+        T::functions(list);
+    }
+
+    #[inline(always)]
+    pub fn invoke_local(this: &mut T, transform: &mut Transform, call: Call<'_>) -> Result {
+        Callable::invoke_local(this, transform, call)
+    }
+
+    #[inline]
+    pub fn as_local(this: &mut T) -> Option<LocalScript<'_>> {
+        Callable::as_local(this)
+    }
+}
+
+impl<T: Local + Send> Probe<T> {
+    #[inline]
+    pub fn local_script(this: &mut T) -> LocalScript<'_> {
+        LocalScript::Send(this)
+    }
+}
+
+impl<T: Capture> Probe<T> {
+    pub const IS_CAPTURED: bool = true;
+
+    #[inline]
+    pub fn copy_or(value: &T, _: impl FnOnce() -> T) -> Result<T> {
+        value.copy()
+    }
+
+    pub fn put(record: &mut RecordWriter<'_>, key: &'static str, value: &T) -> Result {
+        record.put(key, value)
+    }
+
+    pub fn fill(record: &mut RecordReader<'_, '_>, keys: &[&'static str], field: &mut T) -> Result {
+        record.fill(keys, field, T::load)
+    }
+}
+
+impl<T: Capture + Send + Sync> Probe<T> {
+    pub const ASSET_CODEC: Option<AssetCodec> = Some(AssetCodec::of::<T>());
+}
+
+impl<T: FrameDriver> Probe<T> {
+    pub const DRIVER: DriverEntry = DriverEntry::of::<T>();
+}
+
+/// `T`, or else `()` if the condition holds.
+pub type Unless<const CONDITION: bool, T> = <Probe<T> as Choice<CONDITION>>::Chosen;
+
+pub trait Choice<const CONDITION: bool> {
+    type Chosen;
+}
+
+impl<T> Choice<false> for Probe<T> {
+    type Chosen = T;
+}
+
+impl<T> Choice<true> for Probe<T> {
+    type Chosen = ();
+}
+
+impl<T: Default> Probe<T> {
+    pub fn own_default() -> Option<T> {
+        Some(T::default())
+    }
+}
+
+/// A component's type id. It is apart from `INFO`, so that a schema can name its own type's.
+pub trait Identified {
+    const TYPE_ID: &'static str;
+}
+
+/// A field type that holds references to components.
+pub trait Refers {
+    type Target: ?Sized;
+}
+
+impl<T: Refers<Target: Identified>> Probe<T> {
+    pub const TARGET_ID: Option<&'static str> = Some(T::Target::TYPE_ID);
+}
+
+impl<T: Refers<Target: Sized>> Probe<T> {
+    pub const TARGET_IS_NO_TRAIT: bool = true;
+}
+
+impl<T: Refers<Target: Component>> Probe<T> {
+    pub const TARGET_IS_COMPONENT: bool = true;
+}
+
+impl<T: ?Sized> Refers for ComponentRef<T> {
+    type Target = T;
+}
+
+macro_rules! containers_refer {
+    ($([$($extra:tt)*] $container:ty),*) => {$(
+        impl<T: Refers, $($extra)*> Refers for $container {
+            type Target = T::Target;
+        }
+    )*};
+}
+
+containers_refer!(
+    [] Option<T>, [] Box<T>, [] Vec<T>, [] VecDeque<T>, [const N: usize] [T; N],
+    [] BTreeMap<String, T>, [S] HashMap<String, T, S>
+);
+
+/// Checks a constant of type `T` against a range. Const code cannot call a trait's method, so each
+/// number type has its own.
+pub struct Number<T>(PhantomData<T>);
+
+pub struct NotANumber;
+
+impl NotANumber {
+    pub const fn is_outside<T>(self, _: &T, _: &Kind, _: Range) -> bool {
+        false
+    }
+}
+
+macro_rules! numbers {
+    ($($type:ty),*) => {$(
+        impl Probe<$type> {
+            pub const STARTS_AT_ZERO: bool = true;
+            pub const NUMBER: Number<$type> = Number(PhantomData);
+        }
+
+        impl Probe<Option<$type>> {
+            pub const NUMBER: Number<Option<$type>> = Number(PhantomData);
+        }
+
+        impl<const N: usize> Probe<[$type; N]> {
+            pub const STARTS_AT_ZERO: bool = N > 0;
+            pub const NUMBER: Number<[$type; N]> = Number(PhantomData);
+        }
+
+        impl<const N: usize> Number<[$type; N]> {
+            pub const fn is_outside(self, numbers: &[$type; N], kind: &Kind, range: Range) -> bool {
+                let mut index = 0;
+                while index < N && !is_outside(numbers[index] as f64, kind, range) {
+                    index += 1;
+                }
+                index < N
+            }
+        }
+
+        impl Number<$type> {
+            pub const fn is_outside(self, number: &$type, kind: &Kind, range: Range) -> bool {
+                is_outside(*number as f64, kind, range)
+            }
+        }
+
+        impl Number<Option<$type>> {
+            pub const fn is_outside(self, number: &Option<$type>, kind: &Kind, range: Range) -> bool {
+                matches!(number, Some(number) if is_outside(*number as f64, kind, range))
+            }
+        }
+    )*};
+}
+
+numbers!(f32, f64, i8, i16, i32, u8, u16, u32);

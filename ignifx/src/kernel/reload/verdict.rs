@@ -1,0 +1,117 @@
+//! Whether a type is patched or recreated, and the last steps of a swap.
+
+use super::{Outline, Report, ReportKind};
+use crate::capture::{Change, ChangeKind};
+use crate::kernel::world::KindId;
+use crate::{Code, ComponentId, Error, Failure, FailureSource, TypeInfo, World};
+
+/// What is known about one type's move to new code.
+pub(super) struct Case {
+    pub kind: KindId,
+    pub previous: Outline,
+    /// Each thing that cannot be carried, with how to keep it.
+    losses: Vec<String>,
+    /// Warnings that are no reason to recreate it.
+    pub remarks: Vec<Error>,
+}
+
+impl Case {
+    pub fn new(kind: KindId, previous: Outline) -> Self {
+        Self { kind, previous, losses: Vec::new(), remarks: Vec::new() }
+    }
+
+    pub fn lose(&mut self, what: String) {
+        if !self.losses.contains(&what) {
+            self.losses.push(what);
+        }
+    }
+
+    pub fn note(&mut self, change: Change) {
+        let Change { kind, message, .. } = &change;
+        let advice = match kind {
+            ChangeKind::FieldReset => "a field keeps its value while its new type can hold that",
+            ChangeKind::FunctionDropped => "a handler stays while its name and value type do",
+            ChangeKind::CoroutineRestarted | ChangeKind::CoroutineDropped => {
+                "a coroutine goes on while its name, yields and locals are the same"
+            }
+            _ => return self.remarks.push(warning_for(change)),
+        };
+        self.lose(format!("{message} ({advice})"));
+    }
+
+    /// A state, a system or the application cannot be made again without ending the game around it.
+    pub fn recreates(&self, info: &TypeInfo) -> bool {
+        info.role.goes_on_entities()
+            && (info.recreates_on_reload
+                || !self.previous.has_shape_of(info)
+                || !self.losses.is_empty())
+    }
+
+    /// Enters the type in `report`, with its warnings.
+    pub fn record(&mut self, world: &World, report: &mut Report) {
+        let kind = &world.kinds[self.kind];
+        let (info, name) = (kind.info, kind.info.name);
+        report.type_ids.push(kind.sort_key().to_owned());
+        report.instances += world.instances_of(self.kind).len();
+        let is_recreated = self.recreates(info);
+        if is_recreated {
+            report.kind = ReportKind::Recreate;
+        }
+        let losses = self.losses.join("; ");
+        if info.recreates_on_reload {
+            // It was asked for.
+        } else if is_recreated && !self.previous.has_shape_of(info) {
+            let message = format!(
+                "the schema fields of {name} have changed, so it is recreated from their values"
+            );
+            report.warnings.push(Error::new(Code::SHAPE_CHANGED, message));
+        } else if !losses.is_empty() {
+            let fate = if is_recreated { "is recreated" } else { "goes on with a loss" };
+            report.warnings.push(Error::new(Code::NOT_CARRIED, format!("{name} {fate}: {losses}")));
+        }
+        report.warnings.append(&mut self.remarks);
+    }
+}
+
+pub(super) fn warning_for(change: Change) -> Error {
+    match change.kind {
+        ChangeKind::FieldDropped => Error::new(Code::UNKNOWN_FIELD, change.message),
+        _ => Error::new(Code::NOT_CARRIED, change.message),
+    }
+}
+
+impl World {
+    /// Lets the new code begin, once every type has moved. `reborn` are the recreated components.
+    pub(super) fn welcome(
+        &mut self,
+        cases: &[Case],
+        mut reborn: Vec<ComponentId>,
+        report: &mut Report,
+    ) {
+        for case in cases {
+            self.instances_of(case.kind).into_iter().for_each(|script| self.reset_failures(script));
+        }
+        reborn.sort_by_key(|&id| self.record(id).map(|record| record.serial));
+        self.announce(&mut reborn);
+        for Case { kind, previous, .. } in cases {
+            let component_type = self.kinds[*kind].component_type;
+            let Some(hook) = component_type.on_hot_reload else { continue };
+            // One level deeper, as any callback is, so that it cannot start another reload.
+            if let Some(Err(error)) = self.nested(|it| it.guard(|world| hook(world, previous))) {
+                self.fail_reload(component_type.info(), "on_hot_reload", error, report);
+            }
+        }
+    }
+
+    pub(super) fn fail_reload(
+        &mut self,
+        info: &TypeInfo,
+        step: &'static str,
+        error: Error,
+        report: &mut Report,
+    ) {
+        report.errors.push(error.clone().at(info.name));
+        let failure = Failure::new(FailureSource::Callback, step, error);
+        self.report(Failure { type_name: Some(info.name), ..failure });
+    }
+}

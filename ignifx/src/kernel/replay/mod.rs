@@ -1,0 +1,16 @@
+//! Recording what reaches a game from outside, and playing it again: see `docs/replays.md`.
+
+mod codes;
+mod field_hashes;
+mod fields;
+mod journal;
+mod player;
+mod recorder;
+mod recording;
+mod replay_state;
+mod start;
+
+pub(in crate::kernel) use player::Replayed;
+pub use recording::{Checks, Recording};
+pub(in crate::kernel) use replay_state::ReplayState;
+pub(crate) use start::{Opening, Start};

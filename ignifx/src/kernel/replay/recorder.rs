@@ -1,0 +1,142 @@
+//! Writing down what reaches the game.
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::Start;
+use super::field_hashes::FieldHashes;
+use super::journal::{Entry, Journal};
+use super::recording::{Checks, DiskRecord, Recording, RecordingData};
+use super::replay_state::state_of;
+use crate::capture::Bytes;
+use crate::snapshot::DiskOutcome;
+use crate::{Lifecycle, Result, World};
+
+/// Past this many bytes of checks, a recording goes on with the hashes of whole frames alone.
+const MOST_FIELD_BYTES: usize = 256 << 20;
+/// Past this many bytes of loaded saves, a replay has only its own to load.
+const MOST_FILE_BYTES: usize = 256 << 20;
+
+pub(super) struct Recorder {
+    /// Shared with the world, which adds what its loads read.
+    writer: Rc<RefCell<Writer>>,
+    checks: Checks,
+    field_hashes: FieldHashes,
+    check_bytes: usize,
+    has_warned: bool,
+    was_blocking: bool,
+}
+
+struct Writer {
+    recording: RecordingData,
+    frames: u64,
+    journal: Option<Journal>,
+}
+
+impl Recorder {
+    /// With a `path`, each frame goes to that file as it begins.
+    pub(super) fn new(
+        world: &mut World,
+        start: Start,
+        checks: Checks,
+        path: Option<&Path>,
+    ) -> Result<Self> {
+        let recording = RecordingData::new(start);
+        let journal = path.map(|path| Journal::create(path, &recording)).transpose()?;
+        // A replay could rewind no further than its save, nor load as slowly as this disk does.
+        match recording.start.save {
+            None => world.clear_history(),
+            Some(_) => world.clear_inspected_history(),
+        }
+        let was_blocking = world.assets().is_blocking();
+        world.assets().set_blocking(true);
+        let writer = Rc::new(RefCell::new(Writer { recording, frames: 0, journal }));
+        let shared = writer.clone();
+        world.saving.files.observer =
+            Some(Box::new(move |name, outcome| shared.borrow_mut().add_disk(name, outcome)));
+        let field_hashes = FieldHashes::default();
+        Ok(Self { writer, checks, field_hashes, check_bytes: 0, has_warned: false, was_blocking })
+    }
+
+    pub(super) fn finish(self, world: &mut World) -> Recording {
+        world.saving.files.observer = None;
+        world.assets().set_blocking(self.was_blocking);
+        let mut recording = Rc::try_unwrap(self.writer).map_or_else(
+            |shared| shared.borrow().recording.clone(),
+            |it| it.into_inner().recording,
+        );
+        recording.identify();
+        Recording(recording)
+    }
+
+    pub(super) fn open_frame(&mut self, world: &mut World, dt: f32) {
+        self.writer.borrow_mut().add(Entry::Frame(dt, *world.wanted_lifecycle()));
+    }
+
+    pub(super) fn take_input(&mut self, world: &mut World) {
+        let input = world.input_mut();
+        if !input.queued().is_empty() {
+            self.writer.borrow_mut().add(Entry::Input(input.queued().to_vec()));
+        }
+    }
+
+    pub(super) fn close_frame(&mut self, world: &mut World) {
+        if self.checks != Checks::None {
+            let check = self.check(world).unwrap_or_default();
+            self.check_bytes += check.len();
+            self.writer.borrow_mut().add(Entry::Check(Bytes(check)));
+        }
+    }
+
+    fn check(&mut self, world: &mut World) -> Option<Vec<u8>> {
+        // Input piles up meanwhile, which a replay only sends once frames run again.
+        if *world.wanted_lifecycle() == Lifecycle::Suspended {
+            return None;
+        }
+        let state = state_of(world).inspect_err(|error| {
+            if !std::mem::replace(&mut self.has_warned, true) {
+                tracing::warn!(target: "ignifx", "some frames are recorded without checks: {error}");
+            }
+        });
+        let has_fields = self.checks == Checks::Fields && self.check_bytes < MOST_FIELD_BYTES;
+        Some(self.field_hashes.enter(&state.ok()?, has_fields))
+    }
+}
+
+impl Writer {
+    fn add(&mut self, entry: Entry) {
+        if let Some(Err(error)) = self.journal.as_mut().map(|journal| journal.append(&entry)) {
+            let frames = self.frames;
+            tracing::error!(target: "ignifx", "{error}; it has the first {frames} frames only");
+            self.journal = None;
+        }
+        self.recording.add(entry, &mut self.frames);
+    }
+
+    fn add_disk(&mut self, name: &Path, outcome: DiskOutcome) {
+        let record = match outcome {
+            DiskOutcome::Read(bytes) => self.add_file(&bytes).map(DiskRecord::Read),
+            DiskOutcome::ReadFailed(error) => {
+                Some(DiskRecord::ReadFailed(error.code().number(), error.message().to_owned()))
+            }
+            DiskOutcome::WriteFailed(error) => {
+                Some(DiskRecord::WriteFailed(error.code().number(), error.message().to_owned()))
+            }
+        };
+        if let Some(record) = record {
+            self.add(Entry::Disk(name.display().to_string(), record));
+        }
+    }
+
+    /// Its place among the recording's files, if there is room for it.
+    fn add_file(&mut self, bytes: &[u8]) -> Option<usize> {
+        let files = &self.recording.files;
+        let (known, next) = (files.iter().rposition(|it| it.0 == bytes), files.len());
+        if known.is_some() || files.iter().map(|it| it.0.len()).sum::<usize>() > MOST_FILE_BYTES {
+            return known;
+        }
+        self.add(Entry::File(Bytes(bytes.to_vec())));
+        Some(next)
+    }
+}

@@ -1,0 +1,55 @@
+//! What the first frame of a recording begins from.
+
+use serde::{Deserialize, Serialize};
+
+use crate::capture::Bytes;
+use crate::input::{PlayerSetup, Screen};
+use crate::snapshot::Listing;
+use crate::{Result, World};
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Start {
+    pub(super) game: Option<String>,
+    /// A save game. Without one, it is the app as it was built.
+    pub(crate) save: Option<Bytes>,
+    pub(in crate::kernel) seed: u64,
+    /// Whether scripts waited for the first frame to wake, as in an app that can be edited.
+    pub(in crate::kernel) holds_scripts: bool,
+    pub(super) screen: Screen,
+    pub(crate) opening: Opening,
+    #[serde(default)]
+    pub(super) players: Vec<PlayerSetup>,
+    #[serde(default, skip_serializing_if = "Listing::is_empty")]
+    pub(super) save_folder: Listing,
+}
+
+/// What the command line chose, for it to choose again.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Opening {
+    pub(crate) scene: Option<String>,
+    pub(crate) keep_unknown: bool,
+}
+
+impl Start {
+    pub(crate) fn of(world: &mut World, opening: Opening) -> Result<Self> {
+        let is_as_built = world.time().frame_count() == 0 && world.saving.replacements == 0;
+        let save = (!is_as_built).then(|| world.save_bytes_with(f32::INFINITY)).transpose()?;
+        let files = &world.saving.files;
+        Ok(Self {
+            game: world.saving.game_id.clone(),
+            save: save.map(Bytes),
+            seed: world.seed(),
+            holds_scripts: world.stack_status.holds_scripts,
+            screen: world.screen(),
+            opening,
+            players: world.player_setups(),
+            save_folder: if is_as_built { files.first_listing().clone() } else { files.listing() },
+        })
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.screen.is_usable() && self.save_folder.is_sound()
+    }
+}

@@ -1,0 +1,185 @@
+//! [`Capture`] for lists, sets and maps.
+
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::hash::{BuildHasher, Hash};
+
+use smallvec::SmallVec;
+
+use super::{Capture, Data, HeldSignals, Loader, Saver};
+use crate::Result;
+
+#[inline]
+fn copy_all<'a, T: Capture>(items: impl ExactSizeIterator<Item = &'a T>) -> Result<Vec<T>> {
+    // Collecting results would not know the length.
+    let mut copies = Vec::with_capacity(items.len());
+    for item in items {
+        copies.push(item.copy()?);
+    }
+    Ok(copies)
+}
+
+fn save_all<'a, T: Capture>(
+    items: impl Iterator<Item = &'a T>,
+    saver: &mut Saver,
+) -> Result<Vec<Data>> {
+    items.map(|item| item.save(saver)).collect()
+}
+
+fn load_all<T: Capture, C: FromIterator<T>>(data: &Data, loader: &mut Loader) -> Result<C> {
+    let items = data.items()?.iter().enumerate();
+    items
+        .map(|(at, item)| T::load(item, loader).map_err(|it| it.at(format!("item {at}"))))
+        .collect()
+}
+
+macro_rules! lists {
+    ($([$($generics:tt)*] $list:ty;)*) => {$(
+        impl<$($generics)*> Capture for $list {
+            #[inline]
+            fn copy(&self) -> Result<Self> {
+                copy_all(self.iter()).map(|items| items.into_iter().collect())
+            }
+
+            fn save(&self, saver: &mut Saver) -> Result<Data> {
+                save_all(self.iter(), saver).map(Data::List)
+            }
+
+            fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+                load_all(data, loader)
+            }
+
+            fn __find_signals(&self, found: &mut HeldSignals) {
+                found.find_in(self.iter());
+            }
+        }
+    )*};
+}
+
+lists! {
+    [T: Capture] Vec<T>;
+    [T: Capture] Box<[T]>;
+    [T: Capture] VecDeque<T>;
+    [T: Capture] LinkedList<T>;
+    [T: Capture + Ord] BTreeSet<T>;
+    [T: Capture + Ord] BinaryHeap<T>;
+    [A: smallvec::Array<Item: Capture> + 'static] SmallVec<A>;
+}
+
+impl<T: Capture, const N: usize> Capture for [T; N] {
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        let copies = self.each_ref().map(T::copy);
+        if let Some(Err(error)) = copies.iter().find(|copy| copy.is_err()) {
+            return Err(error.clone());
+        }
+        Ok(copies.map(|copy| copy.unwrap_or_else(|_| unreachable!("none of them failed"))))
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        save_all(self.iter(), saver).map(Data::List)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let items: Vec<T> = load_all(data, loader)?;
+        items.try_into().map_err(|_| data.mismatch(format_args!("a list of {N}")))
+    }
+
+    fn __find_signals(&self, found: &mut HeldSignals) {
+        found.find_in(self);
+    }
+}
+
+impl<T, S> Capture for HashSet<T, S>
+where
+    T: Capture + Eq + Hash,
+    S: BuildHasher + Default + 'static,
+{
+    fn copy(&self) -> Result<Self> {
+        self.iter().map(T::copy).collect()
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let items = save_keys(self.iter().map(|item| (item, ())), saver)?;
+        Ok(Data::List(items.into_iter().map(|(item, ())| item).collect()))
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        load_all(data, loader)
+    }
+}
+
+macro_rules! maps {
+    ($([$($generics:tt)*] $map:ty;)*) => {$(
+        impl<$($generics)*> Capture for $map {
+            fn copy(&self) -> Result<Self> {
+                self.iter().map(|(key, value)| Ok((key.copy()?, value.copy()?))).collect()
+            }
+
+            fn save(&self, saver: &mut Saver) -> Result<Data> {
+                save_entries(self.iter(), saver)
+            }
+
+            fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+                load_entries(data, loader)
+            }
+
+            fn __find_signals(&self, found: &mut HeldSignals) {
+                found.find_in(self.values());
+            }
+        }
+    )*};
+}
+
+maps! {
+    [K: Capture + Ord, V: Capture] BTreeMap<K, V>;
+    [K: Capture + Eq + Hash, V: Capture, S: BuildHasher + Default + 'static] HashMap<K, V, S>;
+}
+
+/// Saves keys and sorts them, so that neither they nor their numbers follow a table's order.
+fn save_keys<'a, K: Capture, V>(
+    entries: impl Iterator<Item = (&'a K, V)>,
+    saver: &mut Saver,
+) -> Result<Vec<(Data, V)>> {
+    let (drafts, needs_numbers) = saver.draft(|saver| {
+        entries.map(|(key, value)| Ok((key.save(saver)?, key, value))).collect::<Result<Vec<_>>>()
+    });
+    let mut entries = drafts?;
+    entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    if needs_numbers {
+        for (data, key, _) in &mut entries {
+            *data = key.save(saver)?;
+        }
+        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    }
+    Ok(entries.into_iter().map(|(data, _, value)| (data, value)).collect())
+}
+
+/// Values are saved in the order of their keys, since saving one may number what it holds.
+fn save_entries<'a, K: Capture, V: Capture>(
+    entries: impl Iterator<Item = (&'a K, &'a V)>,
+    saver: &mut Saver,
+) -> Result<Data> {
+    let entries = save_keys(entries, saver)?;
+    let entries = entries.into_iter().map(|(key, value)| Ok((key, value.save(saver)?)));
+    entries.collect::<Result<_>>().map(Data::from_entries)
+}
+
+fn load_entries<K: Capture, V: Capture, M: FromIterator<(K, V)>>(
+    data: &Data,
+    loader: &mut Loader,
+) -> Result<M> {
+    let mut entry = |key: &Data, value: &Data| {
+        // A migration has only text for keys, and cannot say which of them stand for numbers.
+        let loaded = K::load(key, loader).or_else(|error| {
+            key.respelled_key().and_then(|key| K::load(&key, loader).ok()).ok_or(error)
+        });
+        Ok((loaded?, V::load(value, loader).map_err(|error| error.at(key))?))
+    };
+    match data {
+        Data::Record(fields) => {
+            fields.iter().map(|(key, value)| entry(&Data::Text(key.clone()), value)).collect()
+        }
+        Data::Map(entries) => entries.iter().map(|(key, value)| entry(key, value)).collect(),
+        _ => Err(data.mismatch("a map")),
+    }
+}

@@ -1,0 +1,208 @@
+//! What the values of one save, or of one load, have in common.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use super::{Change, ChangeKind, Data};
+use crate::kernel::save::state::SavedFn;
+use crate::{Code, Error, Result, World};
+
+/// One value of each type that is asked for, such as a table of what has been seen so far.
+#[derive(Default)]
+struct Shared(FxHashMap<TypeId, Box<dyn Any>>);
+
+impl Shared {
+    fn get<T: Default + 'static>(&mut self) -> &mut T {
+        let value = self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        value.downcast_mut().expect("a value is stored under its own type")
+    }
+}
+
+/// A save in progress. [`Capture::save`](super::Capture::save) passes it on to what it holds.
+pub struct Saver {
+    type_names: Rc<FxHashMap<TypeId, SmolStr>>,
+    functions: Rc<FxHashMap<TypeId, SavedFn>>,
+    shared: Shared,
+    /// During a [draft](Self::draft), whether a stand-in has been written.
+    draft: Option<bool>,
+    /// Whether its loader will be handed the very assets that it has met, which so are not written.
+    pub(in crate::kernel) stays_in_process: bool,
+    /// Whether it is only hashed, so that what is no game state is left out.
+    pub(crate) is_for_comparing: bool,
+    /// `Some` while a field that fails is left out, with the reason here, instead of failing all.
+    pub(super) left_out: Option<Vec<Error>>,
+}
+
+impl Saver {
+    pub(in crate::kernel) fn new(
+        type_names: FxHashMap<TypeId, SmolStr>,
+        functions: Rc<FxHashMap<TypeId, SavedFn>>,
+    ) -> Self {
+        Self {
+            type_names: Rc::new(type_names),
+            functions,
+            draft: None,
+            shared: Shared::default(),
+            stays_in_process: false,
+            is_for_comparing: false,
+            left_out: None,
+        }
+    }
+
+    /// A saver for something that will not be part of this save.
+    pub(in crate::kernel) fn aside(&self) -> Self {
+        let plain = Self::new(FxHashMap::default(), self.functions.clone());
+        Self { type_names: self.type_names.clone(), ..plain }
+    }
+
+    /// Saves values only to put them in order, numbering nothing. It also says whether they have
+    /// to be saved again, since something in them wanted a number.
+    pub(super) fn draft<T>(&mut self, save: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let outer = self.draft.replace(false);
+        let (saved, has_stand_in) = (save(self), self.draft == Some(true));
+        self.draft = outer.map(|had_one| had_one || has_stand_in);
+        (saved, has_stand_in && outer.is_none())
+    }
+
+    /// Whether a value that would be numbered is to write something to be sorted by instead.
+    pub(in crate::kernel) fn wants_stand_in(&mut self) -> bool {
+        self.draft = self.draft.map(|_| true);
+        self.draft.is_some()
+    }
+
+    /// The function item of this type by its name, if it has one.
+    pub(crate) fn function(&self, item: TypeId) -> Option<SavedFn> {
+        self.functions.get(&item).cloned()
+    }
+
+    /// Saves fields, leaving out those that fail, and says why they did.
+    pub(in crate::kernel) fn leniently(
+        &mut self,
+        save: impl FnOnce(&mut Self) -> Result<Data>,
+    ) -> Result<(Data, Vec<Error>)> {
+        self.left_out = Some(Vec::new());
+        let (data, left_out) = (save(self), self.left_out.take());
+        Ok((data?, left_out.unwrap_or_default()))
+    }
+
+    /// What save games call a component type: its id, or else its Rust path.
+    pub(in crate::kernel) fn type_name(&self, component: TypeId) -> Option<&str> {
+        self.type_names.get(&component).map(SmolStr::as_str)
+    }
+
+    /// This save's one `T`.
+    pub(crate) fn shared<T: Default + 'static>(&mut self) -> &mut T {
+        self.shared.get()
+    }
+}
+
+impl fmt::Debug for Saver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Saver").finish_non_exhaustive()
+    }
+}
+
+/// How much of a save a load may give up, rather than fail. All that it gives up is reported.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tolerance {
+    /// A field whose saved value does not fit takes its default.
+    pub(in crate::kernel) resets_fields: bool,
+    /// What the game no longer has a type or function for is left out.
+    pub(crate) drops_unknown: bool,
+    /// A coroutine that has changed starts over where it can, rather than end.
+    pub(in crate::kernel) restarts_coroutines: bool,
+    /// A script that was disabled for failing gets a fresh start.
+    pub(in crate::kernel) revives_scripts: bool,
+    /// The resources that survive a restore are taken too, as they are in another build's memory.
+    pub(crate) takes_survivors: bool,
+    /// A type's `schema_version` may have gone down, as when an edit is undone.
+    pub(in crate::kernel) takes_newer: bool,
+}
+
+impl Tolerance {
+    /// That of a hot reload, which takes whatever it can.
+    pub(in crate::kernel) const RELOAD: Self = Self {
+        resets_fields: true,
+        drops_unknown: true,
+        restarts_coroutines: true,
+        // The reload does that itself, and it loses nothing by it.
+        revives_scripts: false,
+        takes_survivors: true,
+        takes_newer: true,
+    };
+}
+
+/// A load in progress. [`Capture::load`](super::Capture::load) passes it on to what it holds.
+pub struct Loader<'w> {
+    /// The running game, which the load is to replace. It has the types and the assets.
+    pub(crate) world: &'w World,
+    pub(crate) tolerance: Tolerance,
+    /// The saved name of the component or resource that is being read.
+    pub(in crate::kernel) owner: Option<String>,
+    changes: Vec<Change>,
+    noted: FxHashSet<Change>,
+    shared: Shared,
+}
+
+impl<'w> Loader<'w> {
+    pub(in crate::kernel) fn new(world: &'w World, tolerance: Tolerance) -> Self {
+        Self {
+            world,
+            tolerance,
+            owner: None,
+            changes: Vec::new(),
+            noted: FxHashSet::default(),
+            shared: Shared::default(),
+        }
+    }
+
+    /// This load's one `T`.
+    pub(crate) fn shared<T: Default + 'static>(&mut self) -> &mut T {
+        self.shared.get()
+    }
+
+    /// Reports, once however many instances it concerns, that something did not come back whole.
+    pub(crate) fn note(&mut self, kind: ChangeKind, message: String) {
+        let change = Change { kind, owner: self.owner.clone(), message };
+        if self.noted.insert(change.clone()) {
+            self.changes.push(change);
+        }
+    }
+
+    /// The value, or `None` if it did not fit and this load lets `what` start afresh.
+    pub(in crate::kernel) fn excuse<T>(
+        &mut self,
+        what: impl fmt::Display,
+        value: Result<T>,
+    ) -> Result<Option<T>> {
+        if value.is_err() && self.tolerance.resets_fields {
+            self.note(ChangeKind::FieldReset, format!("the saved value of `{what}` does not fit"));
+            return Ok(None);
+        }
+        value.map(Some)
+    }
+
+    pub(in crate::kernel) fn noted(&self) -> &FxHashSet<Change> {
+        &self.noted
+    }
+
+    pub(in crate::kernel) fn into_changes(self) -> Vec<Change> {
+        self.changes
+    }
+}
+
+impl fmt::Debug for Loader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader").finish_non_exhaustive()
+    }
+}
+
+/// The error for a save that holds `what`, which no game could have written.
+#[cold]
+pub(in crate::kernel) fn impossible(what: impl fmt::Display) -> Error {
+    Error::new(Code::BAD_SAVE_FILE, format!("this file is damaged: it has {what}"))
+}

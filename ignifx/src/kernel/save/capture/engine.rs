@@ -1,0 +1,84 @@
+//! [`Capture`] for glam's types and for handles.
+
+use std::num::NonZeroU32;
+
+use glam::{
+    Affine2, Affine3A, DQuat, DVec2, DVec3, DVec4, IVec2, IVec3, IVec4, Mat2, Mat3, Mat3A, Mat4,
+    Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4,
+};
+
+use super::{Capture, Data, Loader, Saver, capture_as};
+use crate::kernel::handle::Handle;
+use crate::{ComponentId, ComponentRef, Entity, EntityRef, Result, Scene};
+
+macro_rules! arrays {
+    ($into:ident, $from:ident: $($type:ty = $array:ty),*) => {capture_as! {$(
+        $type => $array: |value| value.$into(), |read| Self::$from(read);
+    )*}};
+}
+
+arrays!(
+    to_array, from_array:
+    Vec2 = [f32; 2], Vec3 = [f32; 3], Vec3A = [f32; 3], Vec4 = [f32; 4], Quat = [f32; 4],
+    DVec2 = [f64; 2], DVec3 = [f64; 3], DVec4 = [f64; 4], DQuat = [f64; 4],
+    IVec2 = [i32; 2], IVec3 = [i32; 3], IVec4 = [i32; 4],
+    UVec2 = [u32; 2], UVec3 = [u32; 3], UVec4 = [u32; 4]
+);
+
+macro_rules! matrices {
+    ($($type:ty = $count:literal),*) => {capture_as! {$(
+        $type => [f32; $count]: |value| value.to_cols_array(), |read| Self::from_cols_array(&read);
+    )*}};
+}
+
+matrices!(Mat2 = 4, Mat3 = 9, Mat3A = 9, Mat4 = 16, Affine2 = 6, Affine3A = 12);
+
+capture_as! {
+    // An even generation is that of a free slot, which no handle may name.
+    Handle => u64: |it| (u64::from(it.generation.get()) << 32 | u64::from(it.index)), |read| {
+        let generation = NonZeroU32::new((read >> 32) as u32).filter(|it| it.get() % 2 == 1);
+        generation.map(|generation| Self { index: read as u32, generation })
+    };
+    EntityRef => Option<Entity>: |it| it.0, |read| Self(read);
+}
+
+/// The tag keeps a field whose type has changed from reading one kind of handle as another.
+macro_rules! handles {
+    ($($type:ident $tag:literal $words:literal,)*) => {$(
+        impl Capture for $type {
+            #[inline]
+            fn copy(&self) -> Result<Self> {
+                Ok(*self)
+            }
+
+            fn save(&self, saver: &mut Saver) -> Result<Data> {
+                Ok(Data::tagged($tag, self.0.save(saver)?))
+            }
+
+            fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+                Handle::load(data.untag($tag).ok_or_else(|| data.mismatch($words))?, loader).map(Self)
+            }
+        }
+    )*};
+}
+
+handles! {
+    Entity "$entity" "an entity",
+    ComponentId "$component" "a component",
+    Scene "$scene" "a scene",
+}
+
+impl<T: ?Sized + 'static> Capture for ComponentRef<T> {
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        Ok(*self)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        self.0.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        Capture::load(data, loader).map(Self::to)
+    }
+}

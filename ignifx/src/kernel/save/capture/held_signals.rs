@@ -1,0 +1,28 @@
+//! Finding the signals in a value, without running any of the game's code.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::Capture;
+
+/// The identities of the signals in some variables, once for each clone. They are untyped, since
+/// signals belong to a higher layer. It misses some, which only keeps waits open.
+#[derive(Default)]
+pub struct HeldSignals(pub(in crate::kernel) SmallVec<[Rc<dyn Any>; 2]>);
+
+crate::kernel::opaque::opaque_debug!(HeldSignals);
+
+impl HeldSignals {
+    #[inline]
+    pub(in crate::kernel) fn find_in<'a, T: Capture>(
+        &mut self,
+        values: impl IntoIterator<Item = &'a T>,
+    ) {
+        // A signal has a destructor, so a list of plain data need not be walked.
+        if std::mem::needs_drop::<T>() {
+            values.into_iter().for_each(|value| value.__find_signals(self));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Values as snapshots and save games hold them.
+//!
+//! A type takes part by being [`Capture`], which most games only ever derive. The rest of this
+//! module is for implementing it by hand, usually by way of another type:
+//!
+//! ```
+//! use ignifx::capture::{Capture, Data, Loader, Saver};
+//!
+//! /// Only the seed is saved, since the heights follow from it.
+//! #[derive(Clone)]
+//! struct Terrain {
+//!     seed: u64,
+//!     heights: std::rc::Rc<[f32]>,
+//! }
+//!
+//! impl Capture for Terrain {
+//!     fn copy(&self) -> ignifx::Result<Self> {
+//!         Ok(self.clone())
+//!     }
+//!
+//!     fn save(&self, saver: &mut Saver) -> ignifx::Result<Data> {
+//!         self.seed.save(saver)
+//!     }
+//!
+//!     fn load(data: &Data, loader: &mut Loader) -> ignifx::Result<Self> {
+//!         let seed = u64::load(data, loader)?;
+//!         let random = ignifx::Random::new(seed);
+//!         Ok(Self { seed, heights: (0..256).map(|_| random.value()).collect() })
+//!     }
+//! }
+//! ```
+
+mod bytes;
+mod change;
+mod codes;
+mod collections;
+mod context;
+mod data;
+mod encoding;
+mod engine;
+mod held_signals;
+mod json;
+mod pinned;
+mod record;
+mod rust_path;
+mod scalars;
+mod wrappers;
+
+pub(crate) use bytes::Bytes;
+pub use change::{Change, ChangeKind};
+pub use context::{Loader, Saver};
+pub(in crate::kernel) use context::{Tolerance, impossible};
+pub use data::Data;
+pub use encoding::Serde;
+pub(crate) use encoding::{copy_by_serde, load_by_serde, save_by_serde};
+#[doc(hidden)]
+pub use held_signals::HeldSignals;
+pub use ignifx_macros::Capture;
+pub(crate) use pinned::{capture_as, record};
+pub(crate) use record::{RecordReader, RecordWriter};
+pub(crate) use rust_path::{PathMatch, find_by_path};
+
+/// What generated code calls.
+pub(crate) mod support {
+    pub use super::record::*;
+}
+
+use crate::Result;
+
+/// A value that can be copied into a snapshot, and written to a save game.
+///
+/// `#[derive(Capture)]` implements it for your own structs and enums, and so does
+/// `#[derive(Field)]`. Numbers, text, collections, glam's types and the engine's handles have it.
+/// `Rc`, `Arc` and closures do not: a copy could not keep what they share.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[derive(Capture, Default)]
+/// enum Plan {
+///     #[default]
+///     Wander,
+///     Chase { target: Entity, since: f64 },
+/// }
+///
+/// #[script]
+/// struct Guard {
+///     plan: Plan,
+/// }
+/// # #[script]
+/// # impl Guard {}
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "IGX-2800: `{Self}` cannot be captured for a save game",
+    label = "not `Capture`",
+    note = "for a type of your own, add `#[derive(Capture)]`; wrap a serde type in `capture::Serde`; mark a field `#[transient]` to have it start afresh"
+)]
+pub trait Capture: Sized + 'static {
+    /// A copy that shares nothing changeable with `self`.
+    ///
+    /// # Errors
+    /// If this particular value holds something that cannot be captured.
+    fn copy(&self) -> Result<Self>;
+
+    /// The value as a save game holds it. Equal values must give equal data.
+    ///
+    /// # Errors
+    /// As [`copy`](Self::copy).
+    fn save(&self, saver: &mut Saver) -> Result<Data>;
+
+    /// The value that `data` stands for. The data may be from an older build, or damaged.
+    ///
+    /// # Errors
+    /// Usually [`Data::mismatch`].
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
+
+    /// Adds the signals that this value owns. Unlike a copy or a save, it runs no game code.
+    #[doc(hidden)]
+    #[inline]
+    fn __find_signals(&self, _found: &mut HeldSignals) {}
+}

@@ -1,0 +1,187 @@
+//! Writing and reading structs and enums by name, for generated code.
+#![allow(
+    missing_debug_implementations,
+    clippy::exhaustive_structs,
+    clippy::missing_errors_doc,
+    reason = "no part of the API"
+)]
+#![allow(missing_docs)]
+
+use std::borrow::Cow;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::kernel::error::panics::{Contained, drop_contained};
+use crate::{Code, Error, Result};
+
+/// The fields of a component or resource. Those that are not [`Capture`] start afresh, as
+/// transient ones do; it is for the caller to refuse a type that has any.
+pub trait Stored: Sized + 'static {
+    /// Its runtime fields that are not transient.
+    const RUNTIME_FIELDS: &'static [RuntimeField];
+
+    fn copy_fields(&self) -> Result<Self>;
+    fn save_fields(&self, record: &mut RecordWriter<'_>) -> Result;
+    fn load_fields(&mut self, record: &mut RecordReader<'_, '_>) -> Result;
+}
+
+pub struct RuntimeField {
+    pub name: &'static str,
+    /// Its type, as written.
+    pub type_name: &'static str,
+    pub is_captured: bool,
+}
+
+pub struct RecordWriter<'a> {
+    saver: &'a mut Saver,
+    fields: Vec<(Cow<'static, str>, Data)>,
+}
+
+impl<'a> RecordWriter<'a> {
+    pub fn new(saver: &'a mut Saver) -> Self {
+        Self { saver, fields: Vec::new() }
+    }
+
+    pub fn put<T: Capture>(&mut self, key: &'static str, value: &T) -> Result {
+        self.put_with(key, value, T::save)
+    }
+
+    #[inline]
+    pub fn put_with<T>(
+        &mut self,
+        key: &'static str,
+        value: &T,
+        save: fn(&T, &mut Saver) -> Result<Data>,
+    ) -> Result {
+        let data = save(value, self.saver);
+        self.put_data(key, data)
+    }
+
+    fn put_data(&mut self, key: &'static str, data: Result<Data>) -> Result {
+        match (data, &mut self.saver.left_out) {
+            (Ok(data), _) => self.fields.push((key.into(), data)),
+            (Err(error), Some(left_out)) => left_out.push(error.at(key)),
+            (Err(error), None) => return Err(error.at(key)),
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Data {
+        Data::Record(self.fields)
+    }
+}
+
+pub struct RecordReader<'a, 'w> {
+    name: &'static str,
+    fields: &'a [(Cow<'static, str>, Data)],
+    is_read: SmallVec<[bool; 24]>,
+    loader: &'a mut Loader<'w>,
+}
+
+impl<'a, 'w> RecordReader<'a, 'w> {
+    /// `name` is the type's, for messages.
+    pub fn new(name: &'static str, data: &'a Data, loader: &'a mut Loader<'w>) -> Result<Self> {
+        let Data::Record(fields) = data else {
+            return Err(data.mismatch(format_args!("the fields of a {name}")));
+        };
+        Ok(Self { name, fields, is_read: smallvec![false; fields.len()], loader })
+    }
+
+    /// The field under the first of `keys` that the record has. `None` asks for its default.
+    pub fn take<T>(
+        &mut self,
+        keys: &[&'static str],
+        load: fn(&Data, &mut Loader<'_>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some(data) = self.find(keys) else { return Ok(None) };
+        let value = load(data, self.loader).map_err(|error| error.at(keys[0]));
+        self.loader.excuse(format_args!("{}.{}", self.name, keys[0]), value)
+    }
+
+    /// As [`take`](Self::take), straight into a field that is at its default.
+    pub fn fill<T>(
+        &mut self,
+        keys: &[&'static str],
+        field: &mut T,
+        load: fn(&Data, &mut Loader<'_>) -> Result<T>,
+    ) -> Result {
+        if let Some(value) = self.take(keys, load)? {
+            drop_contained(std::mem::replace(field, value));
+        }
+        Ok(())
+    }
+
+    /// As [`take`](Self::take), for a field that may have no default.
+    pub fn take_or<T>(
+        &mut self,
+        keys: &[&'static str],
+        load: fn(&Data, &mut Loader<'_>) -> Result<T>,
+        default: impl FnOnce() -> Option<T>,
+    ) -> Result<T> {
+        self.take(keys, load)?.or_else(default).ok_or_else(|| self.lacks(keys))
+    }
+
+    fn find(&mut self, keys: &[&'static str]) -> Option<&'a Data> {
+        let position = |key| self.fields.iter().position(|(name, _)| name == key);
+        let position = keys.iter().find_map(position)?;
+        self.is_read[position] = true;
+        Some(&self.fields[position].1)
+    }
+
+    #[cold]
+    fn lacks(&self, keys: &[&'static str]) -> Error {
+        let message = format!(
+            "the save has no value for `{}.{}`, whose type has no `Default`; give it `#[init(..)]`",
+            self.name,
+            keys.first().unwrap_or(&"")
+        );
+        Error::new(Code::SAVE_MISMATCH, message)
+    }
+
+    /// Reports the fields that nothing took.
+    pub fn finish(self) {
+        for ((key, _), _) in self.fields.iter().zip(self.is_read).filter(|(_, is_read)| !is_read) {
+            let message = format!("`{}` no longer keeps `{key}`, so that is dropped", self.name);
+            self.loader.note(ChangeKind::FieldDropped, message);
+        }
+    }
+}
+
+pub fn save_stored<T: Stored>(value: &T, saver: &mut Saver) -> Result<Data> {
+    let mut record = RecordWriter::new(saver);
+    value.save_fields(&mut record)?;
+    Ok(record.finish())
+}
+
+/// `value`, with the fields that `data` has.
+pub fn load_stored<T: Stored>(
+    name: &'static str,
+    value: T,
+    data: &Data,
+    loader: &mut Loader<'_>,
+) -> Result<T> {
+    let mut value = Contained::new(value);
+    let mut record = RecordReader::new(name, data, loader)?;
+    value.load_fields(&mut record)?;
+    record.finish();
+    Ok(value.into_inner())
+}
+
+pub fn save_variant(key: &'static str, contents: Option<Result<Data>>) -> Result<Data> {
+    match contents {
+        Some(contents) => Ok(Data::tagged(key, contents.map_err(|error| error.at(key))?)),
+        None => Ok(Data::Text(key.into())),
+    }
+}
+
+/// The name of the variant that `data` is, and its contents. One that had none gives an empty
+/// record, so that a variant can gain fields.
+pub fn open_variant(data: &Data) -> (&str, &Data) {
+    static NO_FIELDS: Data = Data::Record(Vec::new());
+    match data {
+        Data::Text(key) => (key, &NO_FIELDS),
+        Data::Record(entries) if entries.len() == 1 => (&entries[0].0, &entries[0].1),
+        _ => ("", data),
+    }
+}

@@ -1,0 +1,59 @@
+//! Finding an item by the Rust path that a save gives, after modules have been moved or renamed.
+
+/// How well a saved path fits an item's. The closest comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum PathMatch {
+    Exact,
+    /// Only the modules of other crates differ, in type arguments: the engine or glam has changed.
+    DependenciesMoved,
+    /// The last names are the same, but the item or one of its arguments has moved within the game.
+    Moved,
+}
+
+impl PathMatch {
+    pub(in crate::kernel) fn of(saved: &str, own: &str) -> Option<Self> {
+        if saved == own {
+            return Some(Self::Exact);
+        }
+        // No item moves between the game and the engine.
+        let last_name = |path| (is_the_engines(path), last_segment(path));
+        if !paths(saved).map(last_name).eq(paths(own).map(last_name)) {
+            return None;
+        }
+        let game = crate_of(own);
+        let is_in_place = |(saved, own)| {
+            saved == own || (crate_of(own) != game && crate_of(saved) == crate_of(own))
+        };
+        let has_stayed = paths(saved).zip(paths(own)).all(is_in_place);
+        Some(if has_stayed { Self::DependenciesMoved } else { Self::Moved })
+    }
+}
+
+/// The one of `candidates`, each with its Rust path, that fits `saved` better than any other.
+pub(crate) fn find_by_path<'a, T>(
+    saved: &str,
+    candidates: impl IntoIterator<Item = (T, &'a str)>,
+) -> Option<T> {
+    let fitting = |(candidate, path)| Some((PathMatch::of(saved, path)?, candidate));
+    let mut found = Vec::from_iter(candidates.into_iter().filter_map(fitting));
+    let closest = found.iter().map(|it| it.0).min()?;
+    found.retain(|it| it.0 == closest);
+    found.pop().filter(|_| found.is_empty()).map(|it| it.1)
+}
+
+/// `game::Slot<ignifx::Color>` has `game::Slot<` and `ignifx::Color>`.
+fn paths(name: &str) -> impl Iterator<Item = &str> {
+    name.split_inclusive(['<', '>', '(', ')', '[', ']', ',', ';', '&', ' '])
+}
+
+fn crate_of(path: &str) -> &str {
+    path.split_once("::").map_or("", |(name, _)| name)
+}
+
+fn last_segment(path: &str) -> &str {
+    path.rsplit_once("::").map_or(path, |(_, last)| last)
+}
+
+fn is_the_engines(path: &str) -> bool {
+    crate_of(path) == "ignifx"
+}

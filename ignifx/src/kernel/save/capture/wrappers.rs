@@ -1,0 +1,165 @@
+//! [`Capture`] for the types that hold a fixed number of other values.
+
+use std::cell::{Cell, RefCell};
+use std::cmp::Reverse;
+use std::num::{Saturating, Wrapping};
+use std::ops::{Range, RangeFrom};
+
+use super::record::{open_variant, save_variant};
+use super::{Capture, Data, HeldSignals, Loader, Saver};
+use crate::kernel::error::panics::Contained;
+use crate::{Code, Error, Result};
+
+/// `Some(x)` is saved as `x`, so that a field can become optional. This marks the cases in which
+/// that would read as another value.
+const SOME: &str = "$some";
+
+impl<T: Capture> Capture for Option<T> {
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        self.as_ref().map(T::copy).transpose()
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let Some(value) = self else { return Ok(Data::Null) };
+        let data = value.save(saver)?;
+        let is_ambiguous = data == Data::Null || data.untag(SOME).is_some();
+        Ok(if is_ambiguous { Data::tagged(SOME, data) } else { data })
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        match data {
+            Data::Null => Ok(None),
+            _ => T::load(data.untag(SOME).unwrap_or(data), loader).map(Some),
+        }
+    }
+
+    fn __find_signals(&self, found: &mut HeldSignals) {
+        found.find_in(self);
+    }
+}
+
+impl<T: Capture, E: Capture> Capture for Result<T, E> {
+    fn copy(&self) -> Result<Self> {
+        match self {
+            Ok(value) => value.copy().map(Ok),
+            Err(error) => error.copy().map(Err),
+        }
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        match self {
+            Ok(value) => save_variant("ok", Some(value.save(saver))),
+            Err(error) => save_variant("err", Some(error.save(saver))),
+        }
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        match open_variant(data) {
+            ("ok", value) => T::load(value, loader).map(Ok),
+            ("err", error) => E::load(error, loader).map(Err),
+            _ => Err(data.mismatch("a `Result`")),
+        }
+    }
+}
+
+/// Types that are saved as the one value in them.
+macro_rules! transparent {
+    ($($type:ty $(where $bound:path)?: |$outer:ident| $inner:expr, $wrap:expr;)*) => {$(
+        impl<T: Capture $(+ $bound)?> Capture for $type {
+            #[inline]
+            fn copy(&self) -> Result<Self> {
+                let $outer = self;
+                T::copy($inner).map($wrap)
+            }
+
+            fn save(&self, saver: &mut Saver) -> Result<Data> {
+                let $outer = self;
+                T::save($inner, saver)
+            }
+
+            fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+                T::load(data, loader).map($wrap)
+            }
+        }
+    )*};
+}
+
+transparent! {
+    Box<T>: |it| it, Box::new;
+    Cell<T> where Copy: |it| &it.get(), Cell::new;
+    RefCell<T>: |it| &*it.try_borrow().map_err(|_| borrowed())?, RefCell::new;
+    Reverse<T>: |it| &it.0, Reverse;
+    Wrapping<T>: |it| &it.0, Wrapping;
+    Saturating<T>: |it| &it.0, Saturating;
+    RangeFrom<T>: |it| &it.start, |start| start..;
+}
+
+fn borrowed() -> Error {
+    Error::new(Code::NOT_CAPTURED, "a `RefCell` is still borrowed")
+}
+
+impl<T: Capture> Capture for Range<T> {
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        Ok(self.start.copy()?..self.end.copy()?)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        Ok(Data::List(vec![self.start.save(saver)?, self.end.save(saver)?]))
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        Capture::load(data, loader).map(|(start, end)| start..end)
+    }
+}
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $first_value:ident $($rest:ident $value:ident)*) => {
+        impl<$first: Capture, $($rest: Capture),*> Capture for ($first, $($rest),*) {
+            #[inline]
+            fn copy(&self) -> Result<Self> {
+                let ($first_value, $($value),*) = self;
+                Ok(($first_value.copy()?, $($value.copy()?),*))
+            }
+
+            fn save(&self, saver: &mut Saver) -> Result<Data> {
+                let ($first_value, $($value),*) = self;
+                Ok(Data::List(vec![$first_value.save(saver)?, $($value.save(saver)?),*]))
+            }
+
+            fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+                let [$first_value, $($value),*] = data.items()? else {
+                    let count = [stringify!($first), $(stringify!($rest)),*].len();
+                    return Err(data.mismatch(format_args!("a list of {count}")));
+                };
+                Ok(($first::load($first_value, loader)?, $($rest::load($value, loader)?),*))
+            }
+
+            fn __find_signals(&self, found: &mut HeldSignals) {
+                let ($first_value, $($value),*) = self;
+                $first_value.__find_signals(found);
+                $($value.__find_signals(found);)*
+            }
+        }
+        tuples!($($rest $value)*);
+    };
+}
+
+tuples!(A a B b C c D d E e F f G g H h I i J j K k L l);
+
+impl<T: Capture> Capture for Contained<T> {
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        T::copy(self).map(Self::new)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        T::save(self, saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        T::load(data, loader).map(Self::new)
+    }
+}

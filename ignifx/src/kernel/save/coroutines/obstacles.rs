@@ -1,0 +1,174 @@
+//! Why a coroutine cannot be captured: now, or at some moment of its life.
+
+use super::catalog::{self, Declared, Known};
+use crate::coroutine::support::{Description, Facts, Form, Local};
+use crate::kernel::save::state::Obstacle;
+use crate::{Code, Error};
+
+const OR_TRANSIENT: &str = "or mark the coroutine `#[transient]`";
+
+fn subject(description: &Description, counter: u32) -> String {
+    let line = description.stops.get(counter as usize).unwrap_or(&description.stops[0]).line;
+    match description.form {
+        Form::Closure => format!("the coroutine closure at {}:{line}", description.file),
+        _ => format!("the coroutine `{}` at {}:{line}", description.name, description.file),
+    }
+}
+
+/// A type's name without its modules.
+pub(in crate::kernel) fn short(type_name: &str) -> String {
+    let pieces = type_name.split_inclusive(|letter: char| "<>()[],; &".contains(letter));
+    pieces.map(|piece| piece.rsplit("::").next().unwrap_or(piece)).collect()
+}
+
+/// A local, by its name in a save.
+pub(super) fn spoken(key: &str) -> String {
+    match key.split('#').next() {
+        Some(Local::LOOP) => "the iterator of a loop".to_owned(),
+        Some(Local::VALUE) => "the value of an expression".to_owned(),
+        name => format!("`{}`", name.unwrap_or(key)),
+    }
+}
+
+#[cold]
+pub(in crate::kernel) fn local(
+    description: &Description,
+    counter: u32,
+    local: usize,
+    type_name: &str,
+) -> Error {
+    let Local { name, line, .. } = description.locals[local];
+    let kind = format!("a `{}`, which is not `Capture`", short(type_name));
+    let (kind, fix) = match name {
+        Local::LOOP => (&*kind, "loop over a range or a `Vec` of values that are"),
+        _ if type_name.ends_with("{{closure}}") => {
+            ("which is a closure", "declare it in a block that ends before the yield")
+        }
+        _ => (&*kind, "derive that, declare it in a block that ends before the yield"),
+    };
+    let (subject, name) = (subject(description, counter), spoken(name));
+    let message = format!("{subject} holds {name} (line {line}), {kind}; {fix}, {OR_TRANSIENT}");
+    Error::new(Code::NOT_CAPTURED, message)
+}
+
+/// For a local whose type is `Capture`, but whose value has refused.
+#[cold]
+pub(in crate::kernel) fn within_local(
+    description: &Description,
+    counter: u32,
+    local: usize,
+    error: Error,
+) -> Error {
+    let name = description.locals[local % description.locals.len()].name;
+    error.at(format!("{}, in {}", subject(description, counter), spoken(name)))
+}
+
+/// What is between the `<` that `rest` follows and its `>`.
+fn enclosed(rest: &str) -> &str {
+    let mut depth = 1;
+    let closes = |letter| {
+        depth += i32::from(letter == '<') - i32::from(letter == '>');
+        depth == 0
+    };
+    &rest[..rest.find(closes).unwrap_or(rest.len())]
+}
+
+/// The [`Wait`](crate::coroutine::Wait)s in the type of a yield's wait, but not its sub-coroutines'.
+fn polled(mut type_name: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    while let Some((before, rest)) = type_name.split_once('<') {
+        let is_leaf = before.ends_with("Polled") || before.ends_with("Coroutine");
+        found.extend(before.ends_with("Polled").then(|| enclosed(rest)));
+        type_name = if is_leaf { &rest[enclosed(rest).len()..] } else { rest };
+    }
+    found
+}
+
+fn wait(description: &Description, counter: u32, type_name: &str) -> Error {
+    let type_name = short(type_name);
+    let mut names = polled(&type_name);
+    names.dedup();
+    let names = names.join("` or `");
+    let what = match type_name.split('<').next() {
+        Some("Gathering") if names.is_empty() => "an `all_of` with a result that".to_owned(),
+        Some("Gathering") => format!("an `all_of` in which a result or a `{names}`"),
+        Some("Race") if !names.is_empty() => format!("a `first_of` in which a `{names}`"),
+        _ => format!("a `{}`, which", if names.is_empty() { &type_name } else { &names }),
+    };
+    let fix = match names.contains("Promise<") {
+        true => {
+            "what another thread is doing cannot be saved, so mark the coroutine `#[transient]`"
+        }
+        false => &format!("derive that for the wait and its values, {OR_TRANSIENT}"),
+    };
+    let subject = subject(description, counter);
+    let message = format!("{subject} waits for {what} is not `Capture`; {fix}");
+    Error::new(Code::NOT_CAPTURED, message)
+}
+
+/// For the failure of a wait, given the facts of all the coroutine's waits.
+#[cold]
+pub(in crate::kernel) fn within_wait(
+    description: &Description,
+    counter: u32,
+    waits: &[Facts],
+    error: Error,
+) -> Error {
+    match waits.get((counter as usize).wrapping_sub(1)) {
+        Some(facts) if !facts.is_captured => wait(description, counter, facts.type_name),
+        _ => error.at(subject(description, counter)),
+    }
+}
+
+#[cold]
+pub(in crate::kernel) fn nameless(description: &Description, counter: u32) -> Error {
+    let (cause, fix) = match description.form {
+        Form::Closure => ("has no name", "declare it as a function"),
+        Form::OfPlainImpl => ("is in a plain impl block", "put `#[coroutines]` on that block"),
+        _ => ("is generic", "name each instance of it with `register_coroutine!`"),
+    };
+    let subject = subject(description, counter);
+    let message = format!("{subject} {cause}, so a load could not find it; {fix}, {OR_TRANSIENT}");
+    Error::new(Code::NOT_CAPTURED, message)
+}
+
+#[cold]
+pub(in crate::kernel) fn running() -> Error {
+    Error::new(Code::NOT_CAPTURED, "a coroutine cannot be captured in the middle of its turn")
+}
+
+fn of_known(known: &Known, found: &mut Vec<(&'static Description, u32, Error)>) {
+    let (description, frame) = (known.description, known.frame());
+    let stops = || (0..).zip(description.stops);
+    for (index, slot) in frame.slots().iter().enumerate().take(description.locals.len()) {
+        let Facts { type_name, is_captured, is_kept, .. } = slot.facts();
+        let holding = stops().find(|(_, stop)| {
+            stop.uses(index) || (is_kept && stop.scope.iter().any(|&it| usize::from(it) == index))
+        });
+        if let Some((counter, _)) = holding.filter(|_| !is_captured) {
+            found.push((description, counter, local(description, counter, index, type_name)));
+        }
+    }
+    for (counter, facts) in (1..).zip(frame.wait_facts()).filter(|(_, facts)| !facts.is_captured) {
+        found.push((description, counter, wait(description, counter, facts.type_name)));
+    }
+}
+
+/// Whatever could ever make a coroutine of this program fail a snapshot, by file and line.
+pub(in crate::kernel) fn foreseen_obstacles() -> Vec<Obstacle> {
+    let (known, mut found) = (Vec::from_iter(catalog::named(|_| true)), Vec::new());
+    known.iter().for_each(|known| of_known(known, &mut found));
+    for &Declared { description, .. } in
+        inventory::iter::<Declared>().filter(|it| it.known.is_none())
+    {
+        if !known.iter().any(|known| std::ptr::eq(known.description, description)) {
+            found.push((description, 0, nameless(description, 0)));
+        }
+    }
+    let place = |(description, counter, error): &(&Description, u32, Error)| {
+        (description.file.to_owned(), description.stops[*counter as usize].line, error.to_string())
+    };
+    found.sort_by_cached_key(place);
+    found.dedup_by_key(|it| place(it));
+    found.into_iter().map(|(_, _, error)| Obstacle { owner: None, error }).collect()
+}

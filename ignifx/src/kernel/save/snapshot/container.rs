@@ -1,0 +1,126 @@
+//! The header that save games and recordings begin with.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::capture::Data;
+use crate::scene::{sweep_beside, write_atomically};
+use crate::{Code, Error, Result};
+
+const HEADER: usize = 28;
+/// The most that may follow the header.
+pub(crate) const MAX_LENGTH: u64 = 1 << 30;
+
+/// One sort of file.
+pub(crate) struct Container {
+    pub(in crate::kernel) magic: [u8; 8],
+    /// The version that is written. All from 1 up to it are read.
+    pub(in crate::kernel) version: u32,
+    /// What messages call it.
+    pub(in crate::kernel) noun: &'static str,
+}
+
+struct Header {
+    version: u32,
+    length: u64,
+    checksum: u64,
+}
+
+impl Container {
+    pub(in crate::kernel) fn seal(&self, data: &Data) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; HEADER];
+        data.encode(&mut bytes)?;
+        let (header, body) = bytes.split_at_mut(HEADER);
+        let length = body.len() as u64;
+        if length > MAX_LENGTH {
+            let message = format!("a {} may hold 1 GiB, and this has {length} bytes", self.noun);
+            return Err(Error::new(Code::NOT_CAPTURED, message));
+        }
+        let checksum = xxh3_64_with_seed(body, self.version.into()).to_le_bytes();
+        let fields =
+            [&self.magic[..], &self.version.to_le_bytes(), &length.to_le_bytes(), &checksum];
+        header.copy_from_slice(&fields.concat());
+        Ok(bytes)
+    }
+
+    /// The data, which is only parsed once its checksum holds.
+    pub(in crate::kernel) fn open(&self, bytes: &[u8]) -> Result<Data> {
+        let Header { version, length, checksum } = self.header(bytes)?;
+        let body = &bytes[HEADER..];
+        if body.len() as u64 != length {
+            let how = if (body.len() as u64) < length { "is cut short" } else { "runs on too far" };
+            return Err(self.damaged(format_args!("it {how}")));
+        }
+        if xxh3_64_with_seed(body, version.into()) != checksum {
+            return Err(self.damaged("its checksum does not match"));
+        }
+        Data::decode(body).map_err(|error| self.damaged(error.message()))
+    }
+
+    /// The first of the containers that `bytes` has in a row, and the rest.
+    pub(in crate::kernel) fn split<'a>(&self, bytes: &'a [u8]) -> Result<(&'a [u8], &'a [u8])> {
+        let end = HEADER + self.header(bytes)?.length as usize;
+        Ok(bytes.split_at(end.min(bytes.len())))
+    }
+
+    /// The file's bytes. It reads no further than a good header says that there is to read.
+    pub(in crate::kernel) fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.read_with_tail(path, 1)
+    }
+
+    /// As [`read`](Self::read), and up to `tail` bytes of what follows the body.
+    pub(in crate::kernel) fn read_with_tail(&self, path: &Path, tail: u64) -> Result<Vec<u8>> {
+        let unreadable = |cause: std::io::Error| {
+            let message = format!("cannot read the {}: {cause}", self.noun);
+            Error::new(Code::SAVE_UNREADABLE, message).caused_by(cause)
+        };
+        let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+        (&file).take(HEADER as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+        let length = self.header(&bytes)?.length;
+        file.take(length + tail).read_to_end(&mut bytes).map_err(unreadable)?;
+        Ok(bytes)
+    }
+
+    /// Writes a file atomically, and makes its folder if need be.
+    pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
+        // If this fails, so does the writing, with the better message.
+        _ = path.parent().map(std::fs::create_dir_all);
+        write_atomically(path, bytes).inspect(|()| sweep_beside(path))
+    }
+
+    fn header(&self, bytes: &[u8]) -> Result<Header> {
+        let noun = self.noun;
+        if bytes.is_empty() || bytes.iter().zip(&self.magic).any(|(byte, magic)| byte != magic) {
+            return Err(Error::new(Code::BAD_SAVE_FILE, format!("this is not an ignifx {noun}")));
+        }
+        let fields = || {
+            let (version, rest) = bytes.get(self.magic.len()..)?.split_first_chunk()?;
+            let (length, rest) = rest.split_first_chunk()?;
+            let (length, checksum) = (u64::from_le_bytes(*length), rest.first_chunk()?);
+            let (version, checksum) = (u32::from_le_bytes(*version), u64::from_le_bytes(*checksum));
+            Some(Header { version, length, checksum })
+        };
+        match fields() {
+            None => Err(self.damaged("it is cut short")),
+            Some(Header { version, .. }) if version > self.version => {
+                let message = format!(
+                    "this {noun} has format version {version}, and this build reads up to {}; \
+                     update the game",
+                    self.version
+                );
+                Err(Error::new(Code::SAVE_TOO_NEW, message))
+            }
+            Some(header) if header.version == 0 || header.length > MAX_LENGTH => {
+                Err(self.damaged("its header is impossible"))
+            }
+            Some(header) => Ok(header),
+        }
+    }
+
+    fn damaged(&self, how: impl std::fmt::Display) -> Error {
+        Error::new(Code::BAD_SAVE_FILE, format!("this {} is damaged: {how}", self.noun))
+    }
+}

@@ -1,0 +1,182 @@
+//! Where save games are on disk, and which files a script may name.
+
+use std::cell::OnceCell;
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::rc::Rc;
+
+use etcetera::BaseStrategy;
+
+use super::game::SAVE_GAME;
+use super::{Container, Listing, Sandbox};
+use crate::capture::Data;
+use crate::{Code, Error, Result, World};
+
+/// What the disk did for a save or a load that the game asked for, where a replay needs to know.
+#[derive(Clone)]
+pub(in crate::kernel) enum DiskOutcome {
+    Read(Rc<[u8]>),
+    ReadFailed(Error),
+    WriteFailed(Error),
+}
+
+type Observer = Box<dyn FnMut(&Path, DiskOutcome)>;
+
+#[derive(Default)]
+pub(in crate::kernel) struct SaveFiles {
+    /// `None` stands for the working folder, which confines nothing.
+    folder: Option<PathBuf>,
+    /// What it had before any game code could write there, if some asked for it as the app was built.
+    first_listing: OnceCell<Listing>,
+    pub(in crate::kernel) sandbox: Option<Sandbox>,
+    /// It hears of a load before that takes effect, which may be the end of the process.
+    pub(in crate::kernel) observer: Option<Observer>,
+}
+
+impl SaveFiles {
+    pub(in crate::kernel) fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    pub(in crate::kernel) fn set_folder(&mut self, folder: &Path) {
+        // A user with no home, as in some containers, gets the working folder.
+        let own = etcetera::base_strategy::choose_native_strategy().map(|it| it.data_dir());
+        self.folder = Some(own.unwrap_or_default().join(folder));
+    }
+
+    fn active_sandbox(&self) -> Option<&Sandbox> {
+        self.sandbox.as_ref().filter(|it| it.is_active)
+    }
+
+    /// What [`World::save_folder`] has now.
+    pub(in crate::kernel) fn listing(&self) -> Listing {
+        self.active_sandbox().map_or_else(|| Listing::of(self.folder()), Sandbox::listing)
+    }
+
+    /// What it had as the app was built.
+    pub(in crate::kernel) fn first_listing(&self) -> &Listing {
+        self.first_listing.get_or_init(|| self.listing())
+    }
+
+    /// Those that the game may have been given.
+    fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.sandbox.as_ref().and_then(Sandbox::folder_if_made).into_iter().chain(self.folder())
+    }
+
+    /// Cuts the save folder from the paths that a game has kept, since a replay's is elsewhere.
+    pub(in crate::kernel) fn strip_folder(&self, data: &mut Data) {
+        match data {
+            Data::Text(text) => {
+                let folders = self.folders().filter_map(Path::to_str);
+                if let Some(rest) = folders.filter_map(|it| text.strip_prefix(it)).next() {
+                    *text = rest.trim_start_matches(MAIN_SEPARATOR).to_owned().into();
+                }
+            }
+            Data::List(items) => items.iter_mut().for_each(|it| self.strip_folder(it)),
+            Data::Record(fields) => fields.iter_mut().for_each(|it| self.strip_folder(&mut it.1)),
+            Data::Map(entries) => entries.iter_mut().for_each(|it| self.strip_folder(&mut it.1)),
+            _ => {}
+        }
+    }
+
+    fn real_path(&self, name: &Path) -> PathBuf {
+        self.folder().unwrap_or(Path::new("")).join(name)
+    }
+
+    /// The file that the program around the game means. It may give any absolute path.
+    pub(super) fn path_for_host(&self, path: &Path) -> Result<PathBuf> {
+        if path.is_absolute() {
+            return Ok(path.to_owned());
+        }
+        self.name_of(path).map(|name| self.real_path(&name))
+    }
+
+    /// The path from the save folder on. It may be a player's text, so it cannot lead anywhere else.
+    fn name_of(&self, path: &Path) -> Result<PathBuf> {
+        let name = self.folders().find_map(|it| path.strip_prefix(it).ok()).unwrap_or(path);
+        if let Some(name) = plain_name(name).or(self.folder.is_none().then(|| path.to_owned())) {
+            return Ok(name);
+        }
+        let message = format!(
+            "{path:?} is not the name of a file in the save folder; a name cannot be empty, \
+             contain `..` or be an absolute path to somewhere else"
+        );
+        Err(Error::new(Code::OUTSIDE_SAVE_FOLDER, message))
+    }
+
+    fn observe(&mut self, name: &Path, outcome: DiskOutcome) {
+        if let Some(observer) = &mut self.observer {
+            observer(name, outcome);
+        }
+    }
+}
+
+/// The path without `.`, if it names something beneath the folder that it starts from.
+pub(super) fn plain_name(path: &Path) -> Option<PathBuf> {
+    let steps = path.components().filter(|it| *it != Component::CurDir);
+    let is_plain = steps.clone().all(|it| matches!(it, Component::Normal(_)));
+    Some(PathBuf::from_iter(steps)).filter(|name| is_plain && name != "")
+}
+
+impl World {
+    /// Where the relative paths of save games start from: what [`AppBuilder::save_folder`] chose,
+    /// which is made now if need be, or else an empty path for the working folder.
+    ///
+    /// In a [replay](crate::AppBuilder::replay) it is a temporary folder that stands in for that one.
+    ///
+    /// [`AppBuilder::save_folder`]: crate::AppBuilder::save_folder
+    pub fn save_folder(&self) -> &Path {
+        let files = &self.saving.files;
+        if self.time().frame_count() == 0 {
+            files.first_listing();
+        }
+        if let Some(sandbox) = files.active_sandbox() {
+            // No system opens a path with a NUL in it.
+            return sandbox.folder().unwrap_or(Path::new("\0"));
+        }
+        let folder = files.folder().unwrap_or(Path::new(""));
+        // If this fails, so does whatever uses the folder, which can say what for.
+        _ = std::fs::create_dir_all(folder);
+        folder
+    }
+
+    /// Where a scene that is saved to `path` goes. In a frame of a replay, that is no real file.
+    pub(in crate::kernel) fn scene_destination(&self, path: &Path) -> Result<PathBuf> {
+        let sandbox = self.saving.files.active_sandbox().filter(|_| self.time().in_frame());
+        sandbox.map_or_else(|| Ok(path.to_owned()), |it| it.stand_in(path))
+    }
+
+    /// Where a scene that is loaded from `path` is read.
+    pub(in crate::kernel) fn scene_origin(&self, path: &Path) -> PathBuf {
+        let sandbox = self.saving.files.active_sandbox().filter(|it| it.folder_if_made().is_some());
+        let own = sandbox.and_then(|it| it.stand_in(path).ok()).filter(|it| it.exists());
+        own.unwrap_or_else(|| path.to_owned())
+    }
+
+    /// Saves as a script asks to.
+    pub(super) fn write_own_save(&mut self, path: &Path) -> Result {
+        let name = self.saving.files.name_of(path)?;
+        let (bytes, played) = (self.save_bytes_now()?, self.frames_replayed());
+        let files = &mut self.saving.files;
+        let written = match files.sandbox.as_mut().filter(|it| it.is_active) {
+            Some(sandbox) => sandbox.write(played, &name, &bytes),
+            None => Container::write(&files.real_path(&name), &bytes),
+        };
+        written.inspect_err(|error| files.observe(&name, DiskOutcome::WriteFailed(error.clone())))
+    }
+
+    /// The save that a script asks to load.
+    pub(super) fn read_own_save(&mut self, path: &Path) -> Result<Rc<[u8]>> {
+        let (name, played) = (self.saving.files.name_of(path)?, self.frames_replayed());
+        let files = &mut self.saving.files;
+        let read = match files.active_sandbox() {
+            Some(sandbox) => sandbox.read(played, &name),
+            None => SAVE_GAME.read(&files.real_path(&name)).map(Rc::from),
+        };
+        files.observe(&name, read.clone().map_or_else(DiskOutcome::ReadFailed, DiskOutcome::Read));
+        read
+    }
+
+    fn frames_replayed(&self) -> u64 {
+        self.saving.replay_position.map_or(0, |replay_position| replay_position.frames)
+    }
+}

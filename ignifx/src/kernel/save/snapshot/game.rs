@@ -1,0 +1,168 @@
+//! Save games.
+
+use std::path::Path;
+
+use super::{Container, Requester, archive};
+use crate::capture::{Capture, Change, Data, Loader, Tolerance};
+use crate::kernel::save::state::{GameState, Purpose};
+use crate::kernel::world::SurvivingSignals;
+use crate::{Code, Result, World};
+
+pub(super) const SAVE_GAME: Container =
+    Container { magic: *b"IGXSAVE\n", version: 1, noun: "save game" };
+
+const GAME: &str = "game";
+const SURVIVING_SIGNALS: &str = "survivingSignals";
+const HISTORY: &str = "history";
+
+/// What a load does where the game has changed since the save.
+///
+/// New fields take their defaults and old ones are dropped under any policy. By default, a changed
+/// coroutine restarts, and whatever else does not fit refuses the load.
+///
+/// ```
+/// use ignifx::prelude::*;
+/// use ignifx::snapshot::{ChangedCoroutines, LoadPolicy};
+///
+/// # let bytes = App::headless().save_to_bytes()?;
+/// let lenient = LoadPolicy::default().drop_unknown().changed_coroutines(ChangedCoroutines::Drop);
+/// for change in App::headless().load_from_bytes(&bytes, lenient)?.changes {
+///     println!("{change}");
+/// }
+/// # Ok::<(), ignifx::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct LoadPolicy {
+    coroutines: ChangedCoroutines,
+    drops_unknown: bool,
+    resets_fields: bool,
+    keeps_failed_scripts: bool,
+}
+
+/// What becomes of a saved coroutine whose yields or locals have changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ChangedCoroutines {
+    /// It starts over with its arguments. If those do not fit either, it ends.
+    #[default]
+    Restart,
+    /// It ends.
+    Drop,
+}
+
+impl LoadPolicy {
+    /// Chooses what becomes of changed coroutines.
+    pub fn changed_coroutines(self, coroutines: ChangedCoroutines) -> Self {
+        Self { coroutines, ..self }
+    }
+
+    /// Leaves out the components, resources and handlers that the game no longer has.
+    pub fn drop_unknown(self) -> Self {
+        Self { drops_unknown: true, ..self }
+    }
+
+    /// Gives a field its default if its saved value does not fit its type.
+    pub fn reset_mismatched(self) -> Self {
+        Self { resets_fields: true, ..self }
+    }
+
+    /// For a replay, whose game must go on exactly: scripts that were disabled for failing stay so.
+    pub(in crate::kernel) fn exact() -> Self {
+        Self { keeps_failed_scripts: true, ..Self::default() }
+    }
+
+    fn tolerance(self) -> Tolerance {
+        let Self { coroutines, drops_unknown, resets_fields, keeps_failed_scripts } = self;
+        let revives_scripts = !keeps_failed_scripts;
+        let restarts_coroutines = coroutines == ChangedCoroutines::Restart;
+        Tolerance {
+            resets_fields,
+            drops_unknown,
+            restarts_coroutines,
+            revives_scripts,
+            ..Tolerance::default()
+        }
+    }
+}
+
+/// How a load went.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Capture)]
+#[non_exhaustive]
+pub struct LoadReport {
+    /// All that did not come back as it was saved. Each is also logged as a warning.
+    pub changes: Vec<Change>,
+}
+
+pub(super) fn log_change(change: &Change) {
+    tracing::warn!(target: "ignifx", "{}: {change}", Code::SAVE_CHANGED);
+}
+
+impl World {
+    pub(in crate::kernel) fn save_bytes_now(&mut self) -> Result<Vec<u8>> {
+        self.save_bytes_with(self.saving.history.saved_reach.unwrap_or(f32::INFINITY))
+    }
+
+    /// A save game that carries up to so many seconds of the history.
+    pub(crate) fn save_bytes_with(&mut self, history: f32) -> Result<Vec<u8>> {
+        let state = self.capture_whole()?;
+        SAVE_GAME.seal(&self.guard(|world| {
+            let mut saver = world.saver();
+            // These come first, since the state ends with the signals and assets that have been met.
+            let surviving = SurvivingSignals::of(world)?;
+            let extras = [
+                (GAME, world.saving.game_id.save(&mut saver)?),
+                (SURVIVING_SIGNALS, surviving.save(&mut saver)?),
+                (HISTORY, archive::save(world, history, &surviving, &mut saver)?),
+            ];
+            let mut body = state.save(world, Purpose::Loading, &mut saver)?;
+            if let Data::Record(sections) = &mut body {
+                sections.extend(extras.map(|(key, data)| (key.into(), data)));
+            }
+            Ok(body)
+        })?)
+    }
+
+    pub(in crate::kernel) fn save_now(&mut self, path: &Path) -> Result {
+        Container::write(&self.saving.files.path_for_host(path)?, &self.save_bytes_now()?)
+    }
+
+    pub(in crate::kernel) fn load_bytes_now(
+        &mut self,
+        bytes: &[u8],
+        policy: LoadPolicy,
+        requester: Requester,
+    ) -> Result<LoadReport> {
+        let body = SAVE_GAME.open(bytes)?;
+        let section = |key| body.get(key).unwrap_or(&Data::Null);
+        let their_id = section(GAME).text().ok();
+        self.check_game_id(their_id, SAVE_GAME.noun)?;
+        if their_id.and(self.saving.game_id.as_ref()).is_none() && !policy.drops_unknown {
+            self.check_types_are_ours(&body)?;
+        }
+        let (state, past, changes) = self.guard(|world| {
+            let mut loader = Loader::new(world, policy.tolerance());
+            SurvivingSignals::rejoin(section(SURVIVING_SIGNALS), &mut loader)?;
+            let state = GameState::load(&body, &mut loader)?;
+            let past = archive::load(section(HISTORY), state.frame(), &mut loader)?;
+            Ok((state, past, loader.into_changes()))
+        })?;
+        changes.iter().for_each(log_change);
+        self.saving.resimulating_until = 0;
+        self.replace_game(state, crate::RestoreCause::Load, requester, |history| {
+            history.replace(past)
+        });
+        Ok(LoadReport { changes })
+    }
+
+    pub(in crate::kernel) fn load_now(
+        &mut self,
+        path: &Path,
+        policy: LoadPolicy,
+    ) -> Result<LoadReport> {
+        let path = self.saving.files.path_for_host(path)?;
+        let report =
+            SAVE_GAME.read(&path).and_then(|it| self.load_bytes_now(&it, policy, Requester::Host));
+        report.map_err(|error| error.at(path.display()))
+    }
+}

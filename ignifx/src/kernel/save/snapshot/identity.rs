@@ -1,0 +1,52 @@
+//! Telling this game's files from another's.
+
+use crate::capture::Data;
+use crate::{Code, Error, Result, World};
+
+impl World {
+    /// Refuses a file that gives another [`game_id`](crate::AppBuilder::game_id) than this game's.
+    pub(in crate::kernel) fn check_game_id(&self, theirs: Option<&str>, noun: &str) -> Result {
+        match self.saving.game_id.as_deref().zip(theirs) {
+            Some((ours, theirs)) if ours != theirs => {
+                let message =
+                    format!("this {noun} is of the game {theirs:?}, and this is {ours:?}");
+                Err(Error::new(Code::OTHER_GAME, message))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses a save whose types this game has only namesakes of, in other crates.
+    pub(super) fn check_types_are_ours(&self, body: &Data) -> Result {
+        let mut stranger = None;
+        let components = keys(body.get("world").and_then(|world| world.get("types")));
+        let components = components.map(|name| (name, self.component_saved_as(name)));
+        let resources =
+            keys(body.get("resources")).map(|name| (name, self.resource_saved_as(name)));
+        let is_the_engines =
+            |name: &str| name.starts_with("ignifx::") || name.starts_with("ignifx/");
+        for (name, found) in components.chain(resources).filter(|it| !is_the_engines(it.0)) {
+            let Some((path, info)) = found else { continue };
+            let has_id = !name.contains("::") || info.old_ids.contains(&name);
+            if has_id || name.split("::").next() == path.split("::").next() {
+                return Ok(());
+            }
+            stranger.get_or_insert((name, path));
+        }
+        stranger.map_or(Ok(()), |(theirs, ours)| {
+            let message = format!(
+                "this save game seems to be another game's: it has `{theirs}` where this one has \
+                 `{ours}`; if the crate has only been renamed, load with `drop_unknown`"
+            );
+            Err(Error::new(Code::OTHER_GAME, message))
+        })
+    }
+}
+
+fn keys(record: Option<&Data>) -> impl Iterator<Item = &str> {
+    let fields = match record {
+        Some(Data::Record(fields)) => &fields[..],
+        _ => &[],
+    };
+    fields.iter().map(|(key, _)| &**key)
+}

@@ -1,0 +1,87 @@
+//! The names in a save folder, which a recording carries so that its replay finds the same slots.
+
+use std::collections::VecDeque;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path};
+
+use serde::{Deserialize, Serialize};
+
+use super::game::SAVE_GAME;
+
+const MOST_NAMES: usize = 10_000;
+/// Enough for settings, and little enough to leave behind after a crash.
+const MOST_COPIED_BYTES: u64 = 16 << 20;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::kernel) struct Listing {
+    folders: Vec<String>,
+    saves: Vec<String>,
+    others: Vec<String>,
+}
+
+impl Listing {
+    /// Breadth first, so that the limit cuts the deepest. It follows no link to a folder. Of the
+    /// working folder, which is not the game's own, it has only the saves at the top.
+    pub(super) fn of(save_folder: Option<&Path>) -> Self {
+        let (mut listing, mut left) = (Self::default(), MOST_NAMES);
+        let mut waiting = VecDeque::from([String::new()]);
+        while let Some(within) = waiting.pop_front() {
+            let entries = fs::read_dir(save_folder.unwrap_or(".".as_ref()).join(&within));
+            for entry in entries.into_iter().flatten().flatten().take(left) {
+                left -= 1;
+                let Some(name) = entry.file_name().to_str().map(|it| within.clone() + it) else {
+                    continue;
+                };
+                if is_save(&entry.path()) {
+                    listing.saves.push(name);
+                } else if save_folder.is_some() && entry.file_type().is_ok_and(|it| it.is_dir()) {
+                    waiting.push_back(format!("{name}/"));
+                    listing.folders.push(name);
+                } else if save_folder.is_some() {
+                    listing.others.push(name);
+                }
+            }
+        }
+        let Self { folders, saves, others } = &mut listing;
+        [folders, saves, others].into_iter().for_each(|names| names.sort_unstable());
+        listing
+    }
+
+    pub(in crate::kernel) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Whether it keeps to the limit, and to the folder.
+    pub(in crate::kernel) fn is_sound(&self) -> bool {
+        let is_inside = |name: &String| {
+            Path::new(name).components().all(|it| matches!(it, Component::Normal(_)))
+        };
+        let mut names = self.folders.iter().chain(&self.saves).chain(&self.others);
+        names.clone().count() <= MOST_NAMES && names.all(is_inside)
+    }
+
+    /// Gives `copy` the same names. Saves are empty, since the recording has what was loaded. Other
+    /// files may be private, so no recording has them: they are this machine's, if it has them.
+    pub(super) fn recreate(&self, real: Option<&Path>, copy: &Path) -> io::Result<()> {
+        self.folders.iter().try_for_each(|name| fs::create_dir_all(copy.join(name)))?;
+        self.saves.iter().try_for_each(|name| File::create(copy.join(name)).map(drop))?;
+        let Some(real) = real else { return Ok(()) };
+        let mut room = MOST_COPIED_BYTES;
+        for name in &self.others {
+            let fits = |file: fs::Metadata| file.is_file() && file.len() <= room;
+            if fs::metadata(real.join(name)).is_ok_and(fits) {
+                room = room.saturating_sub(fs::copy(real.join(name), copy.join(name)).unwrap_or(0));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_save(path: &Path) -> bool {
+    let mut magic = [0; 8];
+    // Opening a pipe would wait for its writer.
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && magic == SAVE_GAME.magic
+}

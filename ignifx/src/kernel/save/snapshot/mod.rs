@@ -1,0 +1,206 @@
+//! Snapshots, rewinding and save games.
+//!
+//! Between frames, [`App`](crate::App) does each at once and returns the outcome. Inside one, the
+//! same methods of [`World`] ask for it, and it happens when the frame ends.
+
+mod archive;
+mod codes;
+mod container;
+mod delta;
+mod event;
+mod files;
+mod game;
+mod history;
+mod identity;
+mod listing;
+mod requests;
+mod sandbox;
+
+use std::cell::OnceCell;
+use std::fmt;
+use std::rc::Rc;
+
+pub(crate) use container::{Container, MAX_LENGTH};
+pub(in crate::kernel) use delta::{read_number, write_number};
+pub use event::SaveEvent;
+pub(in crate::kernel) use files::DiskOutcome;
+pub use game::{ChangedCoroutines, LoadPolicy, LoadReport};
+pub(in crate::kernel) use listing::Listing;
+pub(in crate::kernel) use sandbox::Sandbox;
+
+pub(in crate::kernel) use self::history::History;
+use self::history::Moment;
+use crate::capture::{Capture, Data};
+use crate::kernel::save::state::{GameState, Obstacle, Purpose};
+use crate::kernel::world::KeyId;
+use crate::{Code, Error, Requester, RestoreCause, Result, World};
+
+/// The whole game at one moment, in memory. Clones share it.
+///
+/// It belongs to the app that made it. To move a game elsewhere, save it.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// let mut app = App::headless();
+/// let hero = app.world_mut().spawn("Hero");
+/// let checkpoint = app.snapshot()?;
+///
+/// app.world_mut().destroy(hero);
+/// app.step(0.02)?;
+/// app.restore(&checkpoint)?;
+/// assert!(app.world().is_alive(hero));
+/// # Ok::<(), ignifx::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Snapshot(Rc<Taken>);
+
+struct Taken {
+    origin: KeyId,
+    /// Empty until the frame in which it was asked for has ended.
+    contents: OnceCell<Result<Contents>>,
+}
+
+struct Contents {
+    state: GameState,
+    /// The history as it was, so that a restored game can rewind as the first one could.
+    past: Vec<Moment>,
+}
+
+impl Snapshot {
+    /// How many frames the game had run; `None` if it has yet to be taken, or could not be.
+    pub fn frame(&self) -> Option<u64> {
+        self.0.contents.get()?.as_ref().ok().map(|it| it.state.frame())
+    }
+
+    fn pending(world: &World) -> Self {
+        Self(Rc::new(Taken { origin: world.key_id(), contents: OnceCell::new() }))
+    }
+
+    fn contents(&self, world: &World) -> Result<&Contents> {
+        let refuse = |why| Err(Error::new(Code::FOREIGN_SNAPSHOT, why));
+        match self.0.contents.get() {
+            _ if !world.has_key(&self.0.origin) => {
+                refuse("this snapshot is of another app; carry a game across with `save_to_bytes`")
+            }
+            None => refuse("this snapshot is only taken when its frame ends"),
+            Some(contents) => contents.as_ref().map_err(Error::clone),
+        }
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("frame", &self.frame()).finish()
+    }
+}
+
+/// How many frames of which recording have been played.
+#[derive(Clone, Copy, Capture)]
+pub(crate) struct ReplayPosition {
+    pub(in crate::kernel) recording: u64,
+    pub(in crate::kernel) frames: u64,
+}
+
+/// What a world keeps about saving. The state hash covers none of it.
+#[derive(Default)]
+pub(crate) struct Saving {
+    requests: Vec<requests::Request>,
+    pub(crate) history: History,
+    pub(in crate::kernel) files: files::SaveFiles,
+    pub(in crate::kernel) game_id: Option<String>,
+    /// The last frame that has been run before, by a game that the host has since put back.
+    resimulating_until: u64,
+    pub(in crate::kernel) requester: Requester,
+    /// How many restores and loads there have been.
+    pub(crate) replacements: u64,
+    /// Where in a recording the game is, if only that has driven it.
+    pub(crate) replay_position: Option<ReplayPosition>,
+}
+
+impl World {
+    /// Whether this frame has been run before: the host has gone back with
+    /// [`App::restore`](crate::App::restore) or [`App::rewind`](crate::App::rewind), and is catching
+    /// up. Hold back sounds and other effects outside the game while it is.
+    pub fn is_resimulating(&self) -> bool {
+        let time = self.time();
+        // The count rises part of the way through a frame.
+        let frame = time.frame_count() + u64::from(!time.has_advanced());
+        frame <= self.saving.resimulating_until
+    }
+
+    /// Whether a recording has driven the game up to now.
+    pub fn is_replaying(&self) -> bool {
+        self.saving.replay_position.is_some()
+    }
+
+    fn capture_whole(&mut self) -> Result<GameState> {
+        let mut obstacles = Vec::new();
+        let state = self.capture(&mut obstacles)?;
+        Obstacle::refuse(&obstacles).map(|()| state)
+    }
+
+    fn capture_with_past(&mut self) -> Result<Contents> {
+        let past = self.saving.history.past().cloned().collect();
+        Ok(Contents { state: self.capture_whole()?, past })
+    }
+
+    pub(in crate::kernel) fn snapshot_now(&mut self) -> Result<Snapshot> {
+        let (snapshot, contents) = (Snapshot::pending(self), self.capture_with_past()?);
+        snapshot.0.contents.get_or_init(|| Ok(contents));
+        Ok(snapshot)
+    }
+
+    pub(in crate::kernel) fn restore_now(
+        &mut self,
+        snapshot: &Snapshot,
+        requester: Requester,
+    ) -> Result {
+        let Contents { state, past } = snapshot.contents(self)?;
+        let state = self.guard(|_| state.copy())?;
+        self.go_back_to(state, requester, |history| history.replace(past.clone()));
+        Ok(())
+    }
+
+    fn go_back_to(
+        &mut self,
+        state: GameState,
+        requester: Requester,
+        follow: impl FnOnce(&mut History),
+    ) {
+        self.saving.resimulating_until = match requester {
+            Requester::Host => self.saving.resimulating_until.max(self.time().frame_count()),
+            Requester::Game => 0,
+        };
+        self.replace_game(state, RestoreCause::Rewind, requester, follow);
+    }
+
+    /// `follow` brings the history to the same point, before any script can look at it.
+    fn replace_game(
+        &mut self,
+        state: GameState,
+        cause: RestoreCause,
+        requester: Requester,
+        follow: impl FnOnce(&mut History),
+    ) {
+        self.keep_edits();
+        self.saving.replacements += 1;
+        self.saving.requester = requester;
+        self.install(state, cause);
+        self.report_drop(|world| follow(&mut world.saving.history));
+        self.announce_restore();
+    }
+
+    /// Ends a teardown, while there are still error handlers to tell of a destructor's panic.
+    pub(in crate::kernel) fn drop_game_values(&mut self) {
+        self.clear_history();
+        self.drop_pending_work();
+        self.drop_game_resources();
+    }
+
+    /// The game by name, in the form that is equal for equal games.
+    pub(in crate::kernel) fn comparable_state(&mut self) -> Result<Data> {
+        let state = self.capture_whole()?;
+        self.save_state(&state, Purpose::Comparing)
+    }
+}

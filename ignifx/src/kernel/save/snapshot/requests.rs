@@ -1,0 +1,194 @@
+//! What the game asks for in the middle of a frame.
+
+use std::path::PathBuf;
+
+use super::{LoadPolicy, Moment, Requester, SaveEvent, Snapshot};
+use crate::{Code, Error, Failure, FailureSource, Result, Source, World};
+
+/// How often in a row requests may lead to more, between two frames.
+const MOST_ROUNDS: usize = 8;
+
+pub(super) enum Request {
+    Take(Snapshot),
+    Restore(Snapshot),
+    Rewind(Result<Moment>),
+    #[cfg(feature = "window")]
+    Show(Moment),
+    Save(PathBuf),
+    Load(PathBuf, LoadPolicy),
+}
+
+impl World {
+    /// Takes a snapshot when this frame ends. Keep it in a `survives_restore` resource.
+    pub fn snapshot(&mut self) -> Snapshot {
+        let snapshot = Snapshot::pending(self);
+        self.saving.requests.push(Request::Take(snapshot.clone()));
+        snapshot
+    }
+
+    /// Goes back to `snapshot` when this frame ends.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.saving.requests.push(Request::Restore(snapshot.clone()));
+    }
+
+    /// When this frame ends, goes back to `frames` before it began, or as far as the
+    /// [history](Self::keep_history) reaches. Asked for in every frame, it plays the game backwards
+    /// at that many times its speed. A `survives_rewind` resource stays as it is.
+    pub fn rewind(&mut self, frames: usize) {
+        let target = self.look_back(frames).map(|(moment, _)| moment);
+        self.saving.requests.push(Request::Rewind(target));
+    }
+
+    /// As [`rewind`](Self::rewind), by the fewest frames that took `seconds`.
+    pub fn rewind_seconds(&mut self, seconds: f32) {
+        self.rewind(self.saving.history.frames_in(seconds));
+    }
+
+    /// When this frame ends, goes to a frame of the history and pauses there.
+    #[cfg(feature = "window")]
+    pub(crate) fn show_past(&mut self, moment: Moment) {
+        // Or this frame would join the history, and push out the oldest.
+        self.time_mut().pause();
+        self.saving.requests.push(Request::Show(moment));
+    }
+
+    /// Saves the game when this frame ends. A [`SaveEvent`] follows. If the game has a
+    /// [save folder](Self::save_folder), `path` starts from it and cannot leave it.
+    pub fn save_game(&mut self, path: impl Into<PathBuf>) {
+        self.saving.requests.push(Request::Save(path.into()));
+    }
+
+    /// Loads a game when this frame ends. A [`SaveEvent`] follows.
+    pub fn load_game(&mut self, path: impl Into<PathBuf>) {
+        self.load_game_with(path, LoadPolicy::default());
+    }
+
+    /// As [`load_game`](Self::load_game), with a policy for what has changed since the save.
+    pub fn load_game_with(&mut self, path: impl Into<PathBuf>, policy: LoadPolicy) {
+        self.saving.requests.push(Request::Load(path.into(), policy));
+    }
+
+    /// Serves what was asked for between frames, and gives an empty history its first entry.
+    #[inline]
+    pub(in crate::kernel) fn before_frame(&mut self) {
+        self.serve_requests();
+        if self.saving.history.is_on() && self.saving.history.moments.is_empty() {
+            self.record_history();
+        }
+    }
+
+    /// Keeps the frame in the history, unless it is about to be undone, and serves its requests.
+    #[inline]
+    pub(in crate::kernel) fn after_frame(&mut self) {
+        self.report_uncaptured();
+        let is_rewind = |request: &Request| matches!(request, Request::Rewind(Ok(_)));
+        if self.saving.history.is_on()
+            && !self.time().is_paused()
+            && !self.saving.requests.iter().any(is_rewind)
+        {
+            self.record_history();
+        }
+        self.serve_requests();
+    }
+
+    /// Also serves what these lead the game to ask for, since no snapshot holds a request.
+    #[inline]
+    pub(in crate::kernel) fn serve_requests(&mut self) {
+        if !self.saving.requests.is_empty() {
+            self.serve_in_rounds();
+        }
+    }
+
+    fn serve_in_rounds(&mut self) {
+        for _ in 0..MOST_ROUNDS {
+            let round = std::mem::take(&mut self.saving.requests);
+            round.into_iter().for_each(|it| self.serve_request(it));
+        }
+        if !std::mem::take(&mut self.saving.requests).is_empty() {
+            let message = format!(
+                "`on_restored` or a handler of `SaveEvent` has asked for another save, load or \
+                 rewind {MOST_ROUNDS} times in a row; the last is dropped"
+            );
+            let error = Error::new(Code::REQUEST_LOOP, message);
+            self.report(Failure::new(FailureSource::Save, "request", error));
+        }
+    }
+
+    /// Serves the saves alone, for a game that will run no further.
+    pub(in crate::kernel) fn serve_last_saves(&mut self) {
+        let requests = std::mem::take(&mut self.saving.requests).into_iter();
+        requests.filter(|it| matches!(it, Request::Save(_))).for_each(|it| self.serve_request(it));
+    }
+
+    /// Reports the saves that were asked for after those.
+    pub(in crate::kernel) fn refuse_late_saves(&mut self) {
+        for request in std::mem::take(&mut self.saving.requests) {
+            let Request::Save(path) = request else { continue };
+            let message = format!(
+                "{} is not written, since the game was being torn down; to save on quitting, ask \
+                 in the `on_suspended` of an app's system",
+                path.display()
+            );
+            let error = Error::new(Code::SAVE_TOO_LATE, message);
+            self.report(Failure::new(FailureSource::Save, "save_game", error));
+        }
+    }
+
+    fn serve_request(&mut self, request: Request) {
+        let (name, outcome) = match request {
+            Request::Take(snapshot) => {
+                let contents = snapshot.0.contents.get_or_init(|| self.capture_with_past());
+                ("snapshot", contents.as_ref().map(drop).map_err(Error::clone))
+            }
+            Request::Restore(snapshot) => ("restore", self.restore_now(&snapshot, Requester::Game)),
+            Request::Rewind(to) => {
+                ("rewind", to.and_then(|it| self.scrub_to(&it, Requester::Game, World::rewound)))
+            }
+            #[cfg(feature = "window")]
+            Request::Show(past) => {
+                let shown = self.scrub_to(&past, Requester::Game, |_, past| past.copy());
+                ("timeline", shown.map(|()| self.time_mut().pause()))
+            }
+            Request::Save(path) => {
+                let event = match self.write_own_save(&path) {
+                    Ok(()) => SaveEvent::Saved { path },
+                    Err(error) => SaveEvent::SaveFailed { path, error },
+                };
+                ("save_game", self.answer(event))
+            }
+            Request::Load(path, policy) => {
+                let read = self.read_own_save(&path);
+                let event = match read
+                    .and_then(|it| self.load_bytes_now(&it, policy, Requester::Game))
+                {
+                    Ok(report) => SaveEvent::Loaded { path, report },
+                    Err(error) => SaveEvent::LoadFailed { error: error.at(path.display()), path },
+                };
+                ("load_game", self.answer(event))
+            }
+        };
+        if let Err(error) = outcome {
+            self.report(Failure::new(FailureSource::Save, name, error));
+        }
+    }
+
+    /// Emits the event, or gives its error back if nobody would hear of it.
+    fn answer(&mut self, event: SaveEvent) -> Result {
+        if let Some(error) = event.error() {
+            if self.connection_count(Source::<SaveEvent>::event()) == 0 {
+                return Err(error.clone());
+            }
+            tracing::warn!(target: "ignifx", "{error}");
+        }
+        self.emit(event);
+        Ok(())
+    }
+}
+
+crate::kernel::world::forward! {
+    fn rewind(frames: usize);
+    fn rewind_seconds(seconds: f32);
+    fn save_game(path: impl Into<PathBuf>);
+    fn load_game(path: impl Into<PathBuf>);
+    fn load_game_with(path: impl Into<PathBuf>, policy: LoadPolicy);
+}

@@ -1,0 +1,138 @@
+//! The save games of a replay, which are kept apart from the player's.
+
+use std::cell::OnceCell;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tempfile::TempDir;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::files::plain_name;
+use super::game::SAVE_GAME;
+use super::{Container, DiskOutcome, Listing};
+use crate::scene::real_path;
+use crate::{Code, Error, Result};
+
+/// How many frames had begun, and the name that the game gave.
+type Access = (u64, PathBuf);
+
+/// A temporary folder, and not a map in memory, since games look for their slots with `std::fs`.
+pub(in crate::kernel) struct Sandbox {
+    /// It is made when the game first needs it.
+    folder: OnceCell<Result<Folder>>,
+    real_folder: Option<PathBuf>,
+    listing: Listing,
+    /// False while the game goes on by itself, past the end of the recording.
+    pub(in crate::kernel) is_active: bool,
+    written: FxHashSet<PathBuf>,
+    recorded_reads: FxHashMap<Access, Result<Rc<[u8]>>>,
+    failed_writes: FxHashMap<Access, Error>,
+}
+
+struct Folder {
+    /// Files that belong anywhere else are at its top, under hashes of their paths.
+    root: TempDir,
+    saves: PathBuf,
+}
+
+impl Sandbox {
+    pub(in crate::kernel) fn new(
+        real_folder: Option<&Path>,
+        listing: Listing,
+        recorded: impl IntoIterator<Item = (Access, DiskOutcome)>,
+    ) -> Self {
+        let (mut recorded_reads, mut failed_writes) = (FxHashMap::default(), FxHashMap::default());
+        for (access, outcome) in recorded {
+            match outcome {
+                DiskOutcome::Read(bytes) => _ = recorded_reads.insert(access, Ok(bytes)),
+                DiskOutcome::ReadFailed(error) => _ = recorded_reads.insert(access, Err(error)),
+                DiskOutcome::WriteFailed(error) => _ = failed_writes.insert(access, error),
+            }
+        }
+        Self {
+            folder: OnceCell::new(),
+            real_folder: real_folder.map(Path::to_owned),
+            listing,
+            is_active: true,
+            written: FxHashSet::default(),
+            recorded_reads,
+            failed_writes,
+        }
+    }
+
+    /// What stands in for the save folder.
+    pub(super) fn folder(&self) -> Result<&Path> {
+        self.made().map(|folder| &*folder.saves)
+    }
+
+    fn made(&self) -> Result<&Folder> {
+        let folder = self.folder.get_or_init(|| {
+            let made = self.make_folder().map_err(|cause| {
+                let message = format!("a replay has no temporary folder for its saves: {cause}");
+                Error::new(Code::WRITE_FAILED, message).caused_by(cause)
+            });
+            made.inspect_err(|error| tracing::error!(target: "ignifx", "{error}"))
+        });
+        folder.as_ref().map_err(Error::clone)
+    }
+
+    pub(super) fn folder_if_made(&self) -> Option<&Path> {
+        self.folder.get()?.as_ref().ok().map(|folder| &*folder.saves)
+    }
+
+    /// What it has now.
+    pub(super) fn listing(&self) -> Listing {
+        self.folder_if_made().map_or_else(|| self.listing.clone(), |it| Listing::of(Some(it)))
+    }
+
+    fn make_folder(&self) -> io::Result<Folder> {
+        let mut builder = tempfile::Builder::new();
+        // Other users share the folder for temporary files.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let root = builder.prefix("ignifx-replay-").tempdir()?;
+        let saves = root.path().join("saves");
+        std::fs::create_dir(&saves)?;
+        self.listing.recreate(self.real_folder.as_deref(), &saves).map(|()| Folder { root, saves })
+    }
+
+    /// What stands in for the file at `path`, which starts from the working folder.
+    pub(super) fn stand_in(&self, path: &Path) -> Result<PathBuf> {
+        let Folder { root, saves } = self.made()?;
+        let hash = xxh3_128(real_path(path).as_os_str().as_encoded_bytes());
+        Ok(if path.starts_with(saves) {
+            path.into()
+        } else {
+            root.path().join(format!("{hash:x}"))
+        })
+    }
+
+    /// A game with no save folder may give a path to anywhere.
+    fn file_for(&self, name: &Path) -> Result<PathBuf> {
+        plain_name(name).map_or_else(|| self.stand_in(name), |name| Ok(self.folder()?.join(name)))
+    }
+
+    /// After a jump to another frame, the replay's own saves are of the wrong time.
+    pub(in crate::kernel) fn forget_writes(&mut self) {
+        self.written.clear();
+    }
+
+    pub(super) fn write(&mut self, played: u64, name: &Path, bytes: &[u8]) -> Result {
+        if let Some(error) = self.failed_writes.get(&(played, name.to_owned())) {
+            return Err(error.clone());
+        }
+        Container::write(&self.file_for(name)?, bytes)?;
+        self.written.insert(name.to_owned());
+        Ok(())
+    }
+
+    /// The replay's own save of that name, or else what the recorded game read.
+    pub(super) fn read(&self, played: u64, name: &Path) -> Result<Rc<[u8]>> {
+        match self.recorded_reads.get(&(played, name.to_owned())) {
+            Some(recorded) if !self.written.contains(name) => recorded.clone(),
+            _ => SAVE_GAME.read(&self.file_for(name)?).map(Rc::from),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The types and functions that a save game can name.
+
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
+use super::ValueType;
+use super::functions::FunctionIndex;
+use crate::capture::{PathMatch, find_by_path};
+use crate::kernel::world::{KindId, World};
+use crate::{Code, Error, Result, TypeInfo};
+
+#[derive(Default)]
+pub(crate) struct Catalog {
+    /// How many component types the app had once it was built, as it will in any other process.
+    settled_kinds: Option<usize>,
+    pub(in crate::kernel) resources: Vec<ValueType>,
+    /// The resources that the builder gave a value.
+    pub(in crate::kernel) configured: Vec<TypeId>,
+    pub(super) functions: RefCell<FunctionIndex>,
+    /// Whether handing the engine something that cannot be captured is a failure.
+    pub(crate) is_strict: bool,
+    /// The component and resource types that strictness has been through.
+    pub(super) vetted: FxHashSet<TypeId>,
+    /// How many of each there were by then, and how many restores, which may take resources away.
+    pub(super) vetted_at: (usize, usize, u64),
+    pub(super) offences: RefCell<Vec<crate::Failure>>,
+    pub(super) new_requirements: Vec<(KindId, KindId)>,
+}
+
+impl Catalog {
+    pub(in crate::kernel) fn add_resource(&mut self, resource: ValueType) {
+        if self.resources.iter().all(|known| known.rust_type != resource.rust_type) {
+            self.resources.push(resource);
+        }
+    }
+}
+
+/// Whether a type that goes by `own`, and was found by the last part of the path `saved`, is
+/// only a namesake of that one: the same save has it too.
+pub(super) fn is_namesake<T>(
+    saved: &str,
+    own: &str,
+    info: &TypeInfo,
+    in_save: &BTreeMap<SmolStr, T>,
+) -> bool {
+    let fit = PathMatch::of(saved, own);
+    let fits_better = |other: &SmolStr| {
+        PathMatch::of(other, own).is_some_and(|other| fit.is_none_or(|fit| other < fit))
+    };
+    saved != own && !info.old_ids.contains(&saved) && in_save.keys().any(fits_better)
+}
+
+fn unregistered(name: &str, method: &str) -> Error {
+    let message =
+        format!("a new process could not find the type `{name}`; make it known with {method}");
+    Error::new(Code::NOT_CAPTURED, message)
+}
+
+impl World {
+    /// Notes which types the app has by itself. Any that comes later is unknown to a new process.
+    pub(in crate::kernel) fn settle_catalog(&mut self) {
+        self.catalog.settled_kinds = Some(self.kinds.ids().count());
+        for resource in self.resource_types() {
+            self.catalog.add_resource(resource);
+        }
+    }
+
+    /// Checks that a new process would find this component type by the name that a save gives it.
+    pub(super) fn check_kind_is_found(&self, kind: KindId) -> Result {
+        let name = self.kinds[kind].sort_key();
+        let is_found = self.is_settled(kind) && self.kind_named(name) == Some(kind);
+        is_found.then_some(()).ok_or_else(|| unregistered(name, "`AppBuilder::register_as`"))
+    }
+
+    /// As [`check_kind_is_found`](Self::check_kind_is_found).
+    pub(super) fn check_resource_is_found(&self, resource: ValueType) -> Result {
+        let name = resource.saved_name();
+        let found = self.resource_named(name).filter(|it| it.rust_type == resource.rust_type);
+        found.map(drop).ok_or_else(|| unregistered(name, "`AppBuilder::resource`"))
+    }
+
+    fn is_settled(&self, kind: KindId) -> bool {
+        // One that has replaced such a type is found by the same name.
+        let stands_for =
+            |count| self.kinds.ids().take(count).any(|it| self.kinds.current(it) == kind);
+        self.catalog.settled_kinds.is_none_or(|count| kind.index() < count || stands_for(count))
+    }
+
+    /// The component type that a save game means by `name`.
+    pub(in crate::kernel) fn kind_named(&self, name: &str) -> Option<KindId> {
+        let paths = self.kinds.ids().map(|id| (id, (self.kinds[id].component_type.rust_name)()));
+        self.kinds.by_type_id(name).or_else(|| find_by_path(name, paths))
+    }
+
+    /// The Rust path and the description of the component type that a save means by `name`.
+    pub(in crate::kernel) fn component_saved_as(&self, name: &str) -> Option<(&str, &TypeInfo)> {
+        let found = self.kinds[self.kind_named(name)?].component_type;
+        Some(((found.rust_name)(), found.info()))
+    }
+
+    /// As [`component_saved_as`](Self::component_saved_as).
+    pub(in crate::kernel) fn resource_saved_as(&self, name: &str) -> Option<(&str, &TypeInfo)> {
+        self.resource_named(name).map(|found| ((found.rust_name)(), found.info))
+    }
+
+    /// The resource type that a save game means by `name`.
+    pub(in crate::kernel) fn resource_named(&self, name: &str) -> Option<ValueType> {
+        let all = self.catalog.resources.iter().copied();
+        let has_id =
+            |it: &ValueType| it.info.type_id == Some(name) || it.info.old_ids.contains(&name);
+        all.clone()
+            .find(has_id)
+            .or_else(|| find_by_path(name, all.map(|it| (it, (it.rust_name)()))))
+    }
+}

@@ -1,0 +1,191 @@
+//! The components of one type, outside the world.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use super::obstacles::field_obstacles;
+use super::values::StoredValue;
+use super::{AnyValue, Obstacle};
+use crate::capture::support::{load_stored, save_stored};
+use crate::capture::{Data, Loader, Saver};
+use crate::kernel::error::panics::drop_each;
+use crate::kernel::world::storage::cell::{Key, Label, Rows};
+use crate::kernel::world::storage::{Column, KindId};
+use crate::kernel::world::{Component, World};
+use crate::schema::Reflect;
+use crate::{Error, Result};
+
+/// How to copy, make and empty the column of one component type.
+#[derive(Clone, Copy)]
+pub(in crate::kernel) struct ColumnType {
+    copy: fn(&dyn Column, &Key, &mut Option<Error>) -> Box<dyn ColumnCopy>,
+    pub(super) empty: fn() -> Box<dyn ColumnCopy>,
+    clear: fn(&dyn Column, &mut Key),
+    pub(super) save: fn(&dyn Column, &Key, u32, &mut Saver) -> Result<Data>,
+    /// Adds a row for a slot and an entity.
+    pub(super) push: fn(&dyn Column, AnyValue, u32, u32) -> u32,
+    /// Puts a value in a row, and gives the one that was there.
+    pub(super) exchange: fn(&dyn Column, &mut Key, u32, AnyValue) -> Displaced,
+}
+
+type Displaced = Option<Box<dyn StoredValue>>;
+
+impl ColumnType {
+    pub(in crate::kernel) const fn of<T: Component>() -> Self {
+        Self {
+            copy: |column, key, failure| Box::new(Copied::of(rows_of::<T>(column), key, failure)),
+            empty: || Box::new(Copied::<T>::default()),
+            clear: |column, key| rows_of::<T>(column).clear(key),
+            save: |column, key, row, saver| {
+                let value = rows_of::<T>(column).row(row).and_then(|row| row.get(key));
+                save_stored(value.expect("a record names an occupied row"), saver)
+            },
+            push: |column, value, slot, entity| rows_of(column).push(own::<T>(value), slot, entity),
+            exchange: |column, key, row, value| {
+                let place = rows_of::<T>(column).row(row).and_then(|row| row.get_mut(key));
+                Some(Box::new(std::mem::replace(place?, own(value))))
+            },
+        }
+    }
+}
+
+fn rows_of<T: Component>(column: &dyn Column) -> &Rows<T> {
+    (column as &dyn Any).downcast_ref().expect("a kind's column holds its own type")
+}
+
+fn own<T: Component>(value: AnyValue) -> T {
+    let value: Box<dyn Any> = value.value.into_inner();
+    *value.downcast().expect("a value is put in the column of its own type")
+}
+
+pub(in crate::kernel) trait ColumnCopy {
+    fn copy(&self) -> Result<Box<dyn ColumnCopy>>;
+
+    fn save(&self, row: u32, saver: &mut Saver) -> Result<Data>;
+
+    /// Appends a row, and returns its index.
+    fn load(&mut self, label: Label, fields: &Data, loader: &mut Loader) -> Result<u32>;
+
+    /// Moves the rows into an empty column, and says how many of them are vacant.
+    fn fill(self: Box<Self>, column: &dyn Column) -> u32;
+}
+
+#[derive(Default)]
+struct Copied<T> {
+    /// Shared, since a restore copies the values once more.
+    labels: Rc<Vec<Label>>,
+    values: Vec<T>,
+    /// The rows that have neither. They keep their places, so that schedules and records stay true.
+    vacant: Vec<u32>,
+}
+
+impl<T> Drop for Copied<T> {
+    fn drop(&mut self) {
+        drop_each(std::mem::take(&mut self.values));
+    }
+}
+
+impl<T: Component> Copied<T> {
+    fn of(rows: &Rows<T>, key: &Key, failure: &mut Option<Error>) -> Self {
+        let count = rows.len() as usize;
+        // Filled in place, so that a copy that panics drops the earlier ones safely.
+        let mut copy = Self::default();
+        let Self { labels, values, vacant } = &mut copy;
+        let labels = Rc::make_mut(labels);
+        labels.reserve_exact(count);
+        values.reserve_exact(count);
+        for run in rows.runs() {
+            if run.clone().next().is_some_and(|row| row.header().is_occupied()) {
+                labels.extend(run.clone().map(|row| row.header().label()));
+                let run = run.map(|row| row.get(key).expect("no row is lent between frames"));
+                values.extend(run.map(|value| copy_value(value, failure)));
+            } else {
+                let first = (values.len() + vacant.len()) as u32;
+                vacant.extend(first..first + run.len() as u32);
+            }
+        }
+        copy
+    }
+}
+
+/// Of a value that cannot be copied it keeps the schema fields, and says why in `failure`.
+#[inline(always)]
+fn copy_value<T: Component>(value: &T, failure: &mut Option<Error>) -> T {
+    value.copy_fields().unwrap_or_else(|error| {
+        failure.get_or_insert(error);
+        let mut stand_in = T::default();
+        copy_schema_fields(value, &mut stand_in);
+        stand_in
+    })
+}
+
+#[cold]
+fn copy_schema_fields(from: &dyn Reflect, to: &mut dyn Reflect) {
+    for index in 0..from.schema().fields.len() {
+        // One that is not valid stays at its default.
+        _ = from.field_at(index).map(|value| to.set_field_at(index, value));
+    }
+}
+
+impl<T: Component> ColumnCopy for Copied<T> {
+    fn copy(&self) -> Result<Box<dyn ColumnCopy>> {
+        let mut failure = None;
+        let values = Vec::with_capacity(self.values.len());
+        let mut copy = Self { labels: self.labels.clone(), values, vacant: self.vacant.clone() };
+        copy.values.extend(self.values.iter().map(|value| copy_value(value, &mut failure)));
+        failure.map_or(Ok(()), Err)?;
+        Ok(Box::new(copy))
+    }
+
+    fn save(&self, row: u32, saver: &mut Saver) -> Result<Data> {
+        let skipped = self.vacant.partition_point(|&vacant| vacant < row);
+        save_stored(&self.values[row as usize - skipped], saver)
+    }
+
+    fn load(&mut self, label: Label, fields: &Data, loader: &mut Loader) -> Result<u32> {
+        self.values.push(load_stored(T::INFO.name, T::default(), fields, loader)?);
+        Rc::make_mut(&mut self.labels).push(label);
+        Ok(self.values.len() as u32 - 1)
+    }
+
+    fn fill(mut self: Box<Self>, column: &dyn Column) -> u32 {
+        let values = std::mem::take(&mut self.values);
+        rows_of::<T>(column).refill(self.labels.iter().copied().zip(values), &self.vacant);
+        self.vacant.len() as u32
+    }
+}
+
+impl World {
+    pub(super) fn copy_columns(
+        &self,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Vec<(KindId, Box<dyn ColumnCopy>)> {
+        let kinds = self.kinds.ids().map(|id| (id, &self.kinds[id]));
+        let copies = kinds.filter(|(_, kind)| kind.column.len() > 0).map(|(id, kind)| {
+            if kind.column.len() > kind.vacant {
+                obstacles.extend(field_obstacles(kind.component_type.value, kind.sort_key()));
+            }
+            let mut failure = None;
+            let copy = (kind.component_type.column.copy)(&*kind.column, &self.key, &mut failure);
+            let failure = failure.map(|error| error.at(kind.info.name));
+            obstacles.extend(failure.map(|error| Obstacle::of_field(kind.sort_key(), error)));
+            (id, copy)
+        });
+        copies.collect()
+    }
+
+    pub(super) fn install_columns(&mut self, copies: Vec<(KindId, Box<dyn ColumnCopy>)>) {
+        for id in self.kinds.ids() {
+            let clear = |world: &mut World| {
+                let kind = &world.kinds[id];
+                (kind.component_type.column.clear)(&*kind.column, &mut world.key);
+            };
+            // A `Drop` that panics has still given up its row.
+            while self.kinds[id].column.len() > 0 && !self.report_drop(clear) {}
+            self.kinds[id].vacant = 0;
+        }
+        for (id, copy) in copies {
+            self.kinds[id].vacant = copy.fill(&*self.kinds[id].column);
+        }
+    }
+}

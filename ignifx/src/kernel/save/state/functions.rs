@@ -1,0 +1,306 @@
+//! The functions that a save game can name: `#[saved]` ones, and those of a `#[script]` impl.
+#![allow(
+    missing_debug_implementations,
+    clippy::exhaustive_structs,
+    clippy::missing_errors_doc,
+    reason = "no part of the API"
+)]
+#![allow(missing_docs)]
+
+use std::any::{Any, TypeId};
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, find_by_path};
+use crate::kernel::world::{Ctx, Script, World};
+use crate::{Code, ComponentId, Error, Outcome, Result};
+
+/// A function with a name that holds in another process.
+#[derive(Clone)]
+pub(crate) struct SavedFn(Rc<Entry>);
+
+struct Entry {
+    /// The script whose impl block has it.
+    owner: Option<TypeId>,
+    /// A method's name, or a free function's path.
+    name: &'static str,
+    /// The type of the function item, by which a call of `connect` or the like is recognised.
+    item: TypeId,
+    pointer: Box<dyn Any>,
+    handler: Option<Handler>,
+}
+
+/// A function that signals and events can be connected to, with the type of their values erased.
+pub struct Handler {
+    pub(in crate::kernel) value_type: TypeId,
+    /// `None` if the values cannot be captured.
+    pub(in crate::kernel) codec: Option<Codec>,
+    pub(in crate::kernel) is_method: bool,
+    pub(in crate::kernel) call: Box<HandlerCall>,
+}
+
+type HandlerCall = dyn Fn(&mut World, Option<ComponentId>, &dyn Any) -> Result;
+
+#[derive(Clone, Copy)]
+pub struct Codec {
+    pub(in crate::kernel) copy: fn(&dyn Any) -> Result<Rc<dyn Any>>,
+    pub(in crate::kernel) save: fn(&dyn Any, &mut Saver) -> Result<Data>,
+    pub(in crate::kernel) load: fn(&Data, &mut Loader) -> Result<Rc<dyn Any>>,
+}
+
+impl SavedFn {
+    /// The function, if it has the signature `P`. One whose first parameter is `&mut World`
+    /// returns a `Result` here, whichever outcome it was written with.
+    pub(crate) fn pointer<P: Copy + 'static>(&self) -> Option<P> {
+        self.0.pointer.downcast_ref().copied()
+    }
+
+    pub(in crate::kernel) fn handler(&self) -> Option<&Handler> {
+        self.0.handler.as_ref()
+    }
+
+    pub(crate) fn item(&self) -> TypeId {
+        self.0.item
+    }
+
+    pub(crate) fn short_name(&self) -> &'static str {
+        self.0.name.rsplit("::").next().unwrap_or_default()
+    }
+
+    /// As `load`, but `None` for a function that is gone or no longer `fits`, if the load allows it.
+    pub(in crate::kernel) fn load_fitting(
+        data: &Data,
+        loader: &mut Loader,
+        fits: impl FnOnce(&Self) -> bool,
+    ) -> Result<Option<Self>> {
+        match Self::find(data, loader)? {
+            (Some(function), _) if fits(&function) => Ok(Some(function)),
+            (_, name) if loader.tolerance.drops_unknown => {
+                let message = format!("`{name}` is gone or has changed, so it is no longer called");
+                let (owner, _) = <(Option<String>, String)>::load(data, loader)?;
+                let outer = loader.owner.clone();
+                loader.owner = owner.or(outer.clone());
+                loader.note(ChangeKind::FunctionDropped, message);
+                loader.owner = outer;
+                Ok(None)
+            }
+            (_, name) => Err(unknown_function(&name)),
+        }
+    }
+
+    fn find(data: &Data, loader: &mut Loader) -> Result<(Option<Self>, String)> {
+        let ((owner, name), world) =
+            (<(Option<String>, String)>::load(data, loader)?, loader.world);
+        let index = world.function_index();
+        let Some(owner) = owner else {
+            let free = index.free.iter().map(|it| (it, it.0.name));
+            return Ok((find_by_path(&name, free).cloned(), name));
+        };
+        let script = world.kind_named(&owner).map(|it| world.kinds[it].component_type.rust_type);
+        let methods = script.and_then(|script| index.methods.get(&script));
+        let found = methods.into_iter().flatten().find(|it| it.0.name == name).cloned();
+        Ok((found, format!("{owner}::{name}")))
+    }
+}
+
+fn unknown_function(name: &str) -> Error {
+    let message = format!(
+        "the save calls `{name}`, which this build lacks or has with another signature; put it \
+         back, or load with `drop_unknown`"
+    );
+    Error::new(Code::SAVE_NAMES_UNKNOWN, message)
+}
+
+impl Capture for SavedFn {
+    fn copy(&self) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let owner = self.0.owner.and_then(|owner| saver.type_name(owner)).map(str::to_owned);
+        (owner, self.0.name).save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let (found, name) = Self::find(data, loader)?;
+        found.ok_or_else(|| unknown_function(&name))
+    }
+}
+
+/// What one impl block, or one `#[saved]` function, declares.
+#[derive(Default)]
+pub struct Functions {
+    owner: Option<TypeId>,
+    found: Vec<SavedFn>,
+    pub(super) closures: Vec<ClosureSite>,
+}
+
+/// Where the source hands the engine a closure.
+pub(super) struct ClosureSite {
+    pub(super) given_to: &'static str,
+    pub(super) file: &'static str,
+    pub(super) line: u32,
+    pub(super) column: u32,
+}
+
+impl Functions {
+    pub fn add(&mut self, name: &'static str, item: impl Any, pointer: impl Any) {
+        self.push(name, item.type_id(), Box::new(pointer), None);
+    }
+
+    pub fn add_handler(&mut self, name: &'static str, item: impl Any, handler: Option<Handler>) {
+        if handler.is_some() {
+            self.push(name, item.type_id(), Box::new(()), handler);
+        }
+    }
+
+    fn push(
+        &mut self,
+        name: &'static str,
+        item: TypeId,
+        pointer: Box<dyn Any>,
+        handler: Option<Handler>,
+    ) {
+        self.found.push(SavedFn(Rc::new(Entry {
+            owner: self.owner,
+            name,
+            item,
+            pointer,
+            handler,
+        })));
+    }
+
+    pub fn add_closure(
+        &mut self,
+        given_to: &'static str,
+        file: &'static str,
+        line: u32,
+        column: u32,
+    ) {
+        self.closures.push(ClosureSite { given_to, file, line, column });
+    }
+}
+
+/// The entry of a `#[saved]` function in the automatic registry.
+pub struct SavedFnEntry(pub fn(&mut Functions));
+
+inventory::collect!(SavedFnEntry);
+
+#[derive(Default)]
+pub(super) struct FunctionIndex {
+    /// How many of the world's component types have been read; `None` before the first use.
+    kinds_read: Option<usize>,
+    by_item: Rc<FxHashMap<TypeId, SavedFn>>,
+    methods: FxHashMap<TypeId, Vec<SavedFn>>,
+    free: Vec<SavedFn>,
+}
+
+impl FunctionIndex {
+    fn read(&mut self, owner: Option<TypeId>, declare: fn(&mut Functions)) {
+        let mut functions = Functions { owner, ..Functions::default() };
+        declare(&mut functions);
+        Rc::make_mut(&mut self.by_item)
+            .extend(functions.found.iter().map(|it| (it.0.item, it.clone())));
+        let list = owner.map_or(&mut self.free, |owner| self.methods.entry(owner).or_default());
+        list.append(&mut functions.found);
+    }
+}
+
+impl World {
+    /// The function item `F` by its name, if it has one.
+    pub(in crate::kernel) fn saved_function<F: 'static>(&self) -> Option<SavedFn> {
+        (size_of::<F>() == 0).then(|| self.saved_function_of(TypeId::of::<F>())).flatten()
+    }
+
+    pub(crate) fn saved_function_of(&self, item: TypeId) -> Option<SavedFn> {
+        self.function_index().by_item.get(&item).cloned()
+    }
+
+    pub(super) fn functions_by_item(&self) -> Rc<FxHashMap<TypeId, SavedFn>> {
+        self.function_index().by_item.clone()
+    }
+
+    fn function_index(&self) -> std::cell::RefMut<'_, FunctionIndex> {
+        let mut index = self.catalog.functions.borrow_mut();
+        let kinds_read = index.kinds_read.replace(self.kinds.ids().count());
+        if kinds_read.is_none() {
+            inventory::iter::<SavedFnEntry>().for_each(|entry| index.read(None, entry.0));
+        }
+        for kind in self.kinds.ids().skip(kinds_read.unwrap_or(0)) {
+            let component_type = self.kinds[kind].component_type;
+            index.read(Some(component_type.rust_type), component_type.functions);
+        }
+        index
+    }
+}
+
+/// Probes a return type, as `Probe` does.
+pub struct Returns<R>(PhantomData<R>);
+
+/// Probes the script `S` and the type `T` that a would-be handler takes a reference to.
+pub struct Takes<S, T: ?Sized>(PhantomData<S>, PhantomData<T>);
+
+/// The answers for a function that does not fit.
+pub trait NoShape {
+    const IS_OUTCOME: bool = false;
+    const CODEC: Option<Codec> = None;
+
+    fn outcome<R>(_: R) -> Result {
+        Ok(())
+    }
+
+    fn method<P>(_: P, _: Option<Codec>) -> Option<Handler> {
+        None
+    }
+
+    fn function<P>(_: P, _: Option<Codec>) -> Option<Handler> {
+        None
+    }
+}
+
+impl<R> NoShape for Returns<R> {}
+
+impl<S, T: ?Sized> NoShape for Takes<S, T> {}
+
+impl<R: Outcome> Returns<R> {
+    pub const IS_OUTCOME: bool = true;
+
+    pub fn outcome(returned: R) -> Result {
+        returned.into_result()
+    }
+}
+
+fn typed<T: 'static>(value: &dyn Any) -> Result<&T> {
+    let wrong = || Error::new(Code::SAVE_MISMATCH, "a handler was sent a value of another type");
+    value.downcast_ref().ok_or_else(wrong)
+}
+
+impl<S, T: Capture> Takes<S, T> {
+    pub const CODEC: Option<Codec> = Some(Codec {
+        copy: |value| Ok(Rc::new(typed::<T>(value)?.copy()?)),
+        save: |value, saver| typed::<T>(value)?.save(saver),
+        load: |data, loader| Ok(Rc::new(T::load(data, loader)?)),
+    });
+}
+
+impl<S: Script, T: 'static> Takes<S, T> {
+    pub fn method(
+        run: fn(&mut S, &mut Ctx, &T) -> Result,
+        codec: Option<Codec>,
+    ) -> Option<Handler> {
+        let call = Box::new(move |world: &mut World, script: Option<_>, value: &dyn Any| {
+            let (Some(script), value) = (script, typed(value)?) else { return Ok(()) };
+            world.lend(script, |this, cx| run(this, cx, value))?
+        });
+        Some(Handler { value_type: TypeId::of::<T>(), codec, is_method: true, call })
+    }
+}
+
+impl<S, T: 'static> Takes<S, T> {
+    pub fn function(run: fn(&mut World, &T) -> Result, codec: Option<Codec>) -> Option<Handler> {
+        let call = Box::new(move |world: &mut World, _, value: &dyn Any| run(world, typed(value)?));
+        Some(Handler { value_type: TypeId::of::<T>(), codec, is_method: false, call })
+    }
+}

@@ -1,0 +1,317 @@
+//! From the data of a save game to a [`GameState`].
+//!
+//! The tables are built by the operations that keep them sound, so no file can make a broken one.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::catalog::is_namesake;
+use super::model::{
+    ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedFailureCount, SavedResource,
+    SavedScene, SavedWorld, unpack,
+};
+use super::values::migrate;
+use super::{AnyValue, ColumnCopy, GameState, Tables};
+use crate::capture::{Capture, ChangeKind, Data, Loader, impossible};
+use crate::kernel::handle::Handle;
+use crate::kernel::save::state::sections::Sections;
+use crate::kernel::world::deferred::SavedDeferred;
+use crate::kernel::world::entity::{Flags, SceneNode, Tags, Tree, Uids};
+use crate::kernel::world::lifecycle::StackStatus;
+use crate::kernel::world::storage::cell::Label;
+use crate::kernel::world::storage::{Link, Record, Serial, Slots};
+use crate::kernel::world::{KindId, Status, Subject, World};
+use crate::schema::LayerMap;
+use crate::{Code, ComponentId, Error, Result, Transform};
+
+fn section<'a>(data: &'a Data, key: &str) -> Result<&'a Data> {
+    data.get(key).ok_or_else(|| impossible(format_args!("no `{key}`")))
+}
+
+/// One of the engine's own sections, none of which may be given up.
+fn read<T: Capture>(data: &Data, key: &str, loader: &mut Loader) -> Result<T> {
+    T::load(section(data, key)?, loader).map_err(|error| error.at(key))
+}
+
+impl GameState {
+    /// The game that `data` describes, in this build's types. It runs game code, so needs a guard.
+    pub(in crate::kernel) fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let layers: Vec<SmolStr> = read(data, "layers", loader)?;
+        *loader.shared() = LayerMap::between(&layers, loader.world.layers.all_names());
+        Sections::prepare(section(data, "parts")?, loader)?;
+        let saved: SavedWorld = read(data, "world", loader)?;
+        let mut reader = Reader::new(&saved, read(data, "standing", loader)?, loader)?;
+        saved.scenes.iter().try_for_each(|scene| reader.scene(scene, loader))?;
+        reader.check(&saved)?;
+        let columns = reader.fill_columns(loader)?;
+        let resources = read_resources(read(data, "resources", loader)?, loader)?;
+        let coroutines = read(data, "coroutines", loader)?;
+        let deferred = section(data, "deferred")?.items()?.iter();
+        let deferred = deferred.filter_map(|it| SavedDeferred::load(it, loader).transpose());
+        let deferred = deferred.collect::<Result<_>>()?;
+        Ok(Self {
+            columns,
+            resources,
+            coroutines,
+            deferred,
+            parts: Sections::load(section(data, "parts")?, loader)?,
+            connections: read(data, "connections", loader)?,
+            timetable: None,
+            new_requirements: new_requirements(&saved, loader.world),
+            revived: reader.revived,
+            tables: Tables {
+                clocks: read::<crate::kernel::time::Clocks>(data, "time", loader)?.checked()?,
+                random: read(data, "random", loader)?,
+                next_serial: Serial(saved.next_serial),
+                interpolations: read(data, "glides", loader)?,
+                backlog: read(data, "backlog", loader)?,
+                failure_counts: SavedFailureCount::table(read(data, "strikes", loader)?),
+                tree: reader.tree,
+                transforms: reader.transforms,
+                tags: reader.tags,
+                uids: reader.uids,
+                components: reader.components,
+                stack_status: reader.stack_status,
+            },
+        })
+    }
+}
+
+pub(super) fn unknown_type(name: &str) -> Error {
+    let message = format!(
+        "the save has the type `{name}`, which this game lacks; if it is this game's, list the \
+         name in a type's `old_ids`, or load with `drop_unknown`"
+    );
+    Error::new(Code::SAVE_NAMES_UNKNOWN, message)
+}
+
+pub(in crate::kernel) fn drop_unknown(name: &str, loader: &mut Loader) -> Result {
+    if !loader.tolerance.drops_unknown {
+        return Err(unknown_type(name));
+    }
+    loader.owner = Some(name.to_owned());
+    loader.note(ChangeKind::TypeDropped, format!("the type `{name}` is gone, so it is dropped"));
+    loader.owner = None;
+    Ok(())
+}
+
+fn read_resources(
+    saved: BTreeMap<SmolStr, SavedResource>,
+    loader: &mut Loader,
+) -> Result<Vec<AnyValue>> {
+    let mut resources = Vec::new();
+    for (name, SavedResource { version, fields }) in &saved {
+        let found = loader.world.resource_named(name);
+        match found.filter(|it| !is_namesake(name, it.saved_name(), it.info, &saved)) {
+            Some(resource)
+                if resource.info.survives_restore && !loader.tolerance.takes_survivors => {}
+            Some(resource) => {
+                loader.owner = Some(resource.saved_name().to_owned());
+                resources.push(resource.load(*version, fields, loader)?);
+                loader.owner = None;
+            }
+            // The settings of a feature that is off, whose part is dropped in the same way.
+            None if name.starts_with("ignifx/") => {
+                let message = format!("this build has no `{name}`, so that is dropped");
+                loader.note(ChangeKind::TypeDropped, message);
+            }
+            None => drop_unknown(name, loader)?,
+        }
+    }
+    Ok(resources)
+}
+
+/// The component type that stands for one of the save's.
+fn kind_of(name: &str, saved: &SavedWorld, world: &World) -> Option<KindId> {
+    world.kind_named(name).filter(|&id| {
+        let kind = &world.kinds[id];
+        !is_namesake(name, kind.sort_key(), kind.info, &saved.types)
+    })
+}
+
+fn new_requirements(saved: &SavedWorld, world: &World) -> Vec<(KindId, KindId)> {
+    let mut pairs = Vec::new();
+    for (name, of) in &saved.types {
+        let Some(kind) = kind_of(name, saved, world) else { continue };
+        let old: Vec<_> = of.requires.iter().filter_map(|it| world.kind_named(it)).collect();
+        let new = world.kinds[kind].requires.iter().filter(|it| !old.contains(it));
+        pairs.extend(new.map(|&required| (kind, required)));
+    }
+    pairs
+}
+
+fn note_revival(kind: KindId, entity: &str, loader: &mut Loader) {
+    let kind = &loader.world.kinds[kind];
+    let message =
+        format!("{} on {entity:?} was disabled for failing, and has a fresh start", kind.info.name);
+    loader.owner = Some(kind.sort_key().to_owned());
+    loader.note(ChangeKind::ScriptRevived, message);
+    loader.owner = None;
+}
+
+struct Reader<'a> {
+    /// Each type's kind and saved version. One that is dropped has no entry.
+    types: FxHashMap<&'a str, (KindId, u32)>,
+    tree: Tree,
+    transforms: Vec<Transform>,
+    tags: Tags,
+    uids: Uids,
+    components: Slots<Record>,
+    stack_status: StackStatus,
+    /// The components that have a record, and as yet no row.
+    unfilled: Vec<(&'a SavedComponent, &'a SavedEntity)>,
+    revived: Vec<ComponentId>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(saved: &'a SavedWorld, stack_status: StackStatus, loader: &mut Loader) -> Result<Self> {
+        let mut types = FxHashMap::default();
+        for (name, of) in &saved.types {
+            match kind_of(name, saved, loader.world) {
+                Some(kind) => _ = types.insert(name.as_str(), (kind, of.version)),
+                None => drop_unknown(name, loader)?,
+            }
+        }
+        let entities = saved.scenes.iter().flat_map(|scene| &scene.entities);
+        let components = entities.clone().flat_map(|entity| &entity.components);
+        if let Some(it) = components.clone().find(|it| !saved.types.contains_key(&it.type_name)) {
+            return Err(impossible(format_args!("a `{}` that its types lack", it.type_name)));
+        }
+        let (kept, dropped): (Vec<_>, Vec<_>) =
+            components.partition(|it| types.contains_key(it.type_name.as_str()));
+        let mut spare_components = saved.spare_components.clone();
+        dropped.iter().for_each(|it| spare_components.release(it.id.0));
+
+        let handles: Vec<Handle> = entities.map(|it| it.id.0).collect();
+        let scenes: Vec<Handle> = saved.scenes.iter().map(|it| it.id.0).collect();
+        let tree = Tree::expecting(
+            (&handles, &saved.spare_entities),
+            (&scenes, &saved.spare_scenes),
+            saved.active_scene,
+        )?;
+        let handles: Vec<Handle> = kept.iter().map(|it| it.id.0).collect();
+        Ok(Self {
+            types,
+            transforms: vec![Transform::IDENTITY; tree.nodes.extent()],
+            tree,
+            tags: Tags::default(),
+            uids: Uids::new(saved.seed),
+            components: Slots::expecting(&handles, &spare_components, Record::VACANT)?,
+            stack_status,
+            unfilled: Vec::new(),
+            revived: Vec::new(),
+        })
+    }
+
+    fn scene(&mut self, saved: &'a SavedScene, loader: &mut Loader) -> Result {
+        let &SavedScene { id, ref name, persistent, closing, hidden_scene, depth, .. } = saved;
+        let node = SceneNode { closing, hidden_scene, ..SceneNode::new(name, persistent, depth) };
+        let is_covered = self.stack_status.covers(&node);
+        self.tree.add_scene(node);
+        for entity in &saved.entities {
+            self.entity(entity, id.0.index, is_covered, loader)?;
+        }
+        Ok(())
+    }
+
+    fn entity(
+        &mut self,
+        saved: &'a SavedEntity,
+        scene: u32,
+        is_covered: bool,
+        loader: &mut Loader,
+    ) -> Result {
+        let is_here = |parent| self.tree.nodes.get(parent).is_some_and(|it| it.scene == scene);
+        if saved.parent.is_some_and(|parent| !is_here(parent.0)) {
+            return Err(impossible(format_args!("{:?} ahead of its parent", saved.name)));
+        }
+        let layer = loader.shared::<LayerMap>().layer(saved.layer);
+        let parent = Link::from(saved.parent.map(|parent| parent.0.index));
+        let index = self.tree.insert(&saved.name, parent, scene, Serial(saved.serial)).0.index;
+        let mut flags = unpack(saved.flags, &ENTITY_FLAGS);
+        let is_active = flags.contains(Flags::ACTIVE) && self.tree.passes_on_activity(parent);
+        flags.set(Flags::ACTIVE_IN_HIERARCHY, is_active);
+        flags.set(Flags::COVERED, is_covered);
+        let node = &mut self.tree.nodes[index];
+        (node.flags, node.layer) = (flags, layer.ok_or_else(|| impossible("a layer above 31"))?);
+        self.transforms[index as usize] = saved.transform;
+        saved.tags.iter().for_each(|tag| self.tags.add(saved.id, tag.clone()));
+        self.adopt(saved.id.into(), saved.uid.as_deref())?;
+
+        let mut previous = None;
+        for component in &saved.components {
+            let Some(&(kind, _)) = self.types.get(component.type_name.as_str()) else { continue };
+            let status: Status = unpack(component.status, &STATUSES);
+            let serial = Serial(component.serial);
+            let record = Record { entity: index, kind, status, serial, ..Record::VACANT };
+            let slot = self.components.insert(record).index;
+            match previous.replace(slot) {
+                Some(previous) => self.components[previous].next = Link::to(slot),
+                None => self.tree.nodes[index].first_component = Link::to(slot),
+            }
+            self.adopt(component.id.into(), component.uid.as_deref())?;
+            self.unfilled.push((component, saved));
+            let has_failed = status & (Status::DISABLED_BY_FAILURE | Status::DESTROYED)
+                == Status::DISABLED_BY_FAILURE;
+            if has_failed && loader.tolerance.revives_scripts {
+                self.revived.push(component.id);
+                note_revival(kind, &saved.name, loader);
+            }
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, holder: Subject, uid: Option<&str>) -> Result {
+        match uid {
+            Some(uid) if !self.uids.adopt(holder, uid.into()) => {
+                Err(impossible(format_args!("the uid {uid:?} twice")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check(&self, saved: &SavedWorld) -> Result {
+        let StackStatus { entries, uncovered, .. } = &self.stack_status;
+        let is_open = |it: crate::Scene| self.tree.scenes.get(it.0).is_some_and(|it| !it.closing);
+        let is_lasting = |it: &SavedScene| it.persistent && !it.closing && !it.hidden_scene;
+        let is_sound = saved.scenes.first().is_some_and(is_lasting)
+            && is_open(saved.active_scene)
+            && !entries.is_empty()
+            && uncovered.is_none_or(|depth| depth < entries.len())
+            && entries.iter().all(|stack_entry| is_open(stack_entry.home))
+            && entries.iter().rev().skip(1).all(|covered| is_open(covered.active));
+        if !is_sound {
+            return Err(impossible("scenes and states that do not agree"));
+        }
+        let entities = saved.scenes.iter().flat_map(|scene| &scene.entities).map(|it| it.serial);
+        let newest = entities.chain(self.unfilled.iter().map(|it| it.0.serial)).max();
+        if newest >= Some(saved.next_serial) || saved.next_serial > u64::MAX / 2 {
+            return Err(impossible("objects that are newer than the game"));
+        }
+        Ok(())
+    }
+
+    /// Reads the components' fields, in creation order as columns have them.
+    fn fill_columns(&mut self, loader: &mut Loader) -> Result<Vec<(KindId, Box<dyn ColumnCopy>)>> {
+        let (mut columns, world) = (BTreeMap::new(), loader.world);
+        self.unfilled.sort_by_key(|(component, _)| component.serial);
+        for &(component, entity) in &self.unfilled {
+            let (id, version) = self.types[component.type_name.as_str()];
+            let (kind, slot) = (&world.kinds[id], component.id.0.index);
+            let column = columns.entry(id).or_insert_with(kind.component_type.column.empty);
+            let label = Label::new(slot, entity.id.0.index);
+            loader.owner = Some(kind.sort_key().to_owned());
+            let row = migrate(kind.info, version, &component.fields, loader.tolerance).and_then(
+                |migrated| {
+                    column.load(label, migrated.as_ref().unwrap_or(&component.fields), loader)
+                },
+            );
+            let place = |error: Error| error.at(format!("{} on {:?}", kind.info.name, entity.name));
+            self.components[slot].row = row.map_err(place)?;
+        }
+        loader.owner = None;
+        Ok(columns.into_iter().collect())
+    }
+}

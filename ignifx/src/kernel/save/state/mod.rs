@@ -1,0 +1,257 @@
+//! The whole game as one value, and putting such a value back.
+//!
+//! A [`GameState`] mirrors the world's tables, so that copying is quick. What a save game holds is
+//! the logical model in `model`, which does not change when those tables do.
+
+mod catalog;
+mod columns;
+mod functions;
+mod load;
+mod model;
+mod obstacles;
+mod save;
+mod sections;
+#[cfg(feature = "dev")]
+mod succession;
+mod transplant;
+mod values;
+
+pub(in crate::kernel) use catalog::Catalog;
+pub(in crate::kernel) use columns::{ColumnCopy, ColumnType};
+pub(crate) use functions::{Codec, Handler, SavedFn};
+pub(in crate::kernel) use load::drop_unknown;
+pub(crate) use obstacles::{Obstacle, field_obstacles};
+pub(in crate::kernel) use save::Purpose;
+pub(in crate::kernel) use sections::Section;
+pub(in crate::kernel) use transplant::{Extent, Transplant};
+pub(in crate::kernel) use values::{AnyValue, ValueType};
+
+/// What generated code calls.
+pub(in crate::kernel) mod support {
+    pub use super::functions::{Functions, NoShape, Returns, SavedFnEntry, Takes};
+}
+
+use rustc_hash::FxHashMap;
+
+use self::sections::Sections;
+use crate::coroutine::CapturedCoroutines;
+use crate::events::WorldRestored;
+use crate::kernel::error::panics::DropPanics;
+use crate::kernel::time::Clocks;
+use crate::kernel::world::deferred::SavedDeferred;
+use crate::kernel::world::entity::{Interpolated, Tags, Tree, Uids};
+use crate::kernel::world::failure::FailureCounts;
+use crate::kernel::world::lifecycle::{Backlog, StackStatus, Timetable};
+use crate::kernel::world::signal::{SavedConnections, as_past};
+use crate::kernel::world::storage::{KindId, Record, Serial, Slots};
+use crate::kernel::world::{Call, Failure, FailureSource, Random, Status, Transform, World};
+use crate::{Callbacks, Capture, ComponentId, RestoreCause, Result, Role};
+
+/// Everything that a game is, between two frames.
+pub(in crate::kernel) struct GameState {
+    tables: Tables,
+    columns: Vec<(KindId, Box<dyn ColumnCopy>)>,
+    resources: Vec<AnyValue>,
+    connections: SavedConnections,
+    coroutines: CapturedCoroutines,
+    deferred: Vec<SavedDeferred>,
+    parts: Sections,
+    /// `None` after a load, since rows and execution orders may have changed.
+    timetable: Option<Timetable>,
+    /// The types that require something which they did not when the game was saved.
+    new_requirements: Vec<(KindId, KindId)>,
+    /// The scripts that were disabled for failing, and that the load gives a fresh start.
+    revived: Vec<ComponentId>,
+}
+
+/// The part that holds none of the game's own types.
+#[derive(Clone)]
+struct Tables {
+    clocks: Clocks,
+    random: Random,
+    next_serial: Serial,
+    tree: Tree,
+    transforms: Vec<Transform>,
+    interpolations: Vec<Interpolated>,
+    tags: Tags,
+    uids: Uids,
+    components: Slots<Record>,
+    stack_status: StackStatus,
+    backlog: Backlog,
+    failure_counts: FxHashMap<ComponentId, FailureCounts>,
+}
+
+impl GameState {
+    /// How many frames the game had run.
+    pub(in crate::kernel) fn frame(&self) -> u64 {
+        self.tables.clocks.frame_count()
+    }
+
+    /// It runs the `Default`s of transient fields, which are game code.
+    pub(in crate::kernel) fn copy(&self) -> Result<Self> {
+        let columns = self.columns.iter().map(|(kind, column)| Ok((*kind, column.copy()?)));
+        Ok(Self {
+            tables: self.tables.clone(),
+            columns: columns.collect::<Result<_>>()?,
+            resources: self.resources.copy()?,
+            connections: self.connections.clone(),
+            coroutines: self.coroutines.copy()?,
+            deferred: self.deferred.iter().map(SavedDeferred::copy).collect::<Result<_>>()?,
+            parts: self.parts.copy()?,
+            timetable: self.timetable.clone(),
+            new_requirements: self.new_requirements.clone(),
+            revived: self.revived.clone(),
+        })
+    }
+}
+
+impl World {
+    /// Copies the game, leaving out what `obstacles` then lists. No callback may be running.
+    pub(in crate::kernel) fn capture(
+        &mut self,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Result<GameState> {
+        let copy = |world: &mut World| {
+            Ok(GameState {
+                tables: world.copy_tables(),
+                columns: world.copy_columns(obstacles),
+                resources: world.copy_resources_if(|it| !it.info.survives_restore, obstacles),
+                connections: world.copy_connections(obstacles),
+                coroutines: world.copy_coroutines(obstacles),
+                deferred: world.copy_deferred(obstacles)?,
+                parts: Sections::of(world, obstacles)?,
+                timetable: Some(world.schedules.timetable.clone()),
+                new_requirements: Vec::new(),
+                revived: Vec::new(),
+            })
+        };
+        as_past(|| self.guard(copy))
+    }
+
+    /// A copy of `past`, but for the resources that survive a rewind, which are as they are now.
+    pub(in crate::kernel) fn rewound(&mut self, past: &GameState) -> Result<GameState> {
+        let mut state = past.copy()?;
+        self.carry_resources_back(&mut state.resources)?;
+        Ok(state)
+    }
+
+    fn copy_tables(&self) -> Tables {
+        Tables {
+            clocks: self.time.clocks(),
+            random: self.random.clone(),
+            next_serial: self.next_serial,
+            tree: self.tree.clone(),
+            transforms: self.transforms.locals().to_vec(),
+            interpolations: self.current_interpolations(),
+            tags: self.tags.clone(),
+            uids: self.uids.clone(),
+            components: self.components.clone(),
+            stack_status: self.stack_status.clone(),
+            backlog: self.backlog(),
+            failure_counts: self.failures.failure_counts.clone(),
+        }
+    }
+
+    /// Makes `state` the game. Of game code, it runs only the `Drop`s of what it replaces.
+    /// [`announce_restore`](Self::announce_restore) must follow.
+    pub(in crate::kernel) fn install(&mut self, state: GameState, cause: RestoreCause) {
+        let GameState { tables, columns, resources, connections, deferred, timetable, .. } = state;
+        self.install_tables(tables);
+        self.install_columns(columns);
+        self.install_resources(resources);
+        self.install_connections(connections);
+        self.install_deferred(deferred);
+        match timetable {
+            Some(timetable) => self.schedules.timetable = timetable,
+            None => self.rebuild_dispatch(),
+        }
+        self.restart_change_feed();
+        state.parts.restore(self, cause);
+        self.install_coroutines(state.coroutines);
+        self.catalog.new_requirements = state.new_requirements;
+        state.revived.into_iter().for_each(|script| self.reset_failures(script));
+    }
+
+    fn install_tables(&mut self, tables: Tables) {
+        self.time.set_clocks(tables.clocks);
+        self.random = tables.random;
+        self.next_serial = tables.next_serial;
+        self.tree = tables.tree;
+        self.transforms.replace_all(tables.transforms);
+        self.set_interpolations(&tables.interpolations);
+        self.tags = tables.tags;
+        self.uids = tables.uids;
+        self.components = tables.components;
+        self.shortcuts.forget_searches();
+        self.stack_status = tables.stack_status;
+        self.set_backlog(tables.backlog);
+        self.failures.failure_counts = tables.failure_counts;
+    }
+
+    /// Works out what a save game leaves out, as it follows from the rest.
+    fn rebuild_dispatch(&mut self) {
+        self.rebuild_schedules();
+        for component in self.components_with(Callbacks::ALL).collect::<Vec<_>>() {
+            self.refresh_gates(component);
+        }
+        self.mark_failed_scripts();
+    }
+
+    /// Drops something that a restore has replaced, whose `Drop` may be game code.
+    pub(crate) fn drop_replaced<T>(&mut self, replaced: T) {
+        self.report_drop(|_| drop(replaced));
+    }
+
+    pub(in crate::kernel) fn report_drop(&mut self, drop: impl FnOnce(&mut World)) -> bool {
+        let panics = DropPanics::collect();
+        let outcome = self.guard(|world| {
+            drop(world);
+            Ok(())
+        });
+        self.report_drop_panics(panics);
+        let failure = outcome.err().map(|it| Failure::new(FailureSource::Callback, "drop", it));
+        failure.map(|failure| self.report(failure)).is_none()
+    }
+
+    /// Has the game rebuild what is transient, and then gives it what this build adds.
+    pub(in crate::kernel) fn announce_restore(&mut self) {
+        self.rebuild_transients();
+        self.admit_given();
+    }
+
+    /// Has mirrors start again, and then the game rebuild what is transient.
+    pub(in crate::kernel) fn rebuild_transients(&mut self) {
+        self.emit(WorldRestored {});
+        self.tell_restored(self.components_with(Callbacks::ON_RESTORED).collect());
+    }
+
+    /// Adds what the types have come to require, and runs the `on_restored` of `listeners`.
+    pub(in crate::kernel) fn tell_restored(&mut self, mut listeners: Vec<ComponentId>) {
+        self.add_new_requirements();
+        self.sort_in_script_order(&mut listeners);
+        for listener in listeners {
+            // A script that has still to wake will set itself up then.
+            let is_plain = self.type_info(listener).is_some_and(|it| it.role == Role::Component);
+            let stage = if is_plain { Status::ATTACHED } else { Status::AWOKEN };
+            if self.status(listener) & (stage | Status::DESTROYED) == stage {
+                self.invoke(listener, Call::OnRestored);
+            }
+        }
+    }
+
+    fn add_new_requirements(&mut self) {
+        for (kind, required) in std::mem::take(&mut self.catalog.new_requirements) {
+            let instances = self.instances_of(kind).into_iter();
+            for entity in Vec::from_iter(instances.filter_map(|it| self.entity_of(it))) {
+                if self.is_alive(entity) && self.component_of_kind(entity, required).is_none() {
+                    let required = self.kinds[required].component_type;
+                    let fields = crate::schema::Value::Record(Vec::new());
+                    if let Err(error) = self.add_by_type(entity, required, fields) {
+                        let failure = Failure::new(FailureSource::Callback, "requires", error);
+                        self.report(failure.on(entity));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! From a [`GameState`] to the data of a save game.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::model::{
+    ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedFailureCount, SavedResource,
+    SavedScene, SavedType, SavedWorld, pack,
+};
+use super::{ColumnCopy, GameState, Obstacle, Tables};
+use crate::capture::{Capture, Data, Saver};
+use crate::kernel::world::{KindId, World};
+use crate::{ComponentId, Result, Scene};
+
+pub(in crate::kernel) enum Purpose<'a> {
+    /// A new process must be able to find every type.
+    Loading,
+    /// Resources at their defaults are left out, since merely reading one makes it.
+    Comparing,
+    /// The next build takes what it can. The fields that had to be left out are listed here.
+    #[cfg_attr(not(feature = "dev"), expect(dead_code))]
+    Reloading(&'a mut Vec<Obstacle>),
+}
+
+impl Purpose<'_> {
+    fn save_fields(
+        &mut self,
+        owner: &str,
+        saver: &mut Saver,
+        save: impl FnOnce(&mut Saver) -> Result<Data>,
+    ) -> Result<Data> {
+        let Self::Reloading(obstacles) = self else { return save(saver) };
+        let (fields, left_out) = saver.leniently(save)?;
+        obstacles.extend(left_out.into_iter().map(|error| Obstacle::of_field(owner, error)));
+        Ok(fields)
+    }
+}
+
+impl World {
+    pub(in crate::kernel) fn saver(&self) -> Saver {
+        let kinds = self.kinds.ids().map(|kind| &self.kinds[kind]);
+        let names = kinds.map(|it| (it.component_type.rust_type, it.sort_key().into()));
+        Saver::new(names.collect(), self.functions_by_item())
+    }
+
+    /// The state, which must be one of this world's, by name.
+    pub(in crate::kernel) fn save_state(
+        &mut self,
+        state: &GameState,
+        purpose: Purpose,
+    ) -> Result<Data> {
+        self.guard(|world| state.save(world, purpose, &mut world.saver()))
+    }
+}
+
+impl GameState {
+    /// It runs game code, so it needs a guard.
+    pub(in crate::kernel) fn save(
+        &self,
+        world: &World,
+        purpose: Purpose,
+        saver: &mut Saver,
+    ) -> Result<Data> {
+        saver.is_for_comparing = matches!(purpose, Purpose::Comparing);
+        crate::kernel::world::signal::forget_held_signals(saver);
+        let tables = &self.tables;
+        let columns = self.columns.iter().map(|(kind, copy)| (*kind, &**copy)).collect();
+        let mut writer = Writer { world, tables, columns, purpose, types: BTreeMap::new() };
+        let saved_world = writer.world(saver)?;
+        let resources = writer.resources(self, saver)?;
+        let coroutines = self.coroutines.save(saver)?;
+        let deferred = self.deferred.iter().map(|it| it.save(saver)).collect::<Result<_>>()?;
+        let parts = self.parts.save(saver)?;
+        // Last, since it goes by the signals that the rest has named.
+        let connections = self.connections.save(saver)?;
+        let sections = [
+            ("layers", world.layers.all_names().to_vec().save(saver)?),
+            ("time", tables.clocks.save(saver)?),
+            ("random", tables.random.save(saver)?),
+            ("world", saved_world.save(saver)?),
+            ("standing", tables.stack_status.save(saver)?),
+            ("backlog", tables.backlog.save(saver)?),
+            ("glides", tables.interpolations.save(saver)?),
+            ("strikes", SavedFailureCount::list(&tables.failure_counts).save(saver)?),
+            ("resources", resources.save(saver)?),
+            ("coroutines", coroutines),
+            ("deferred", Data::List(deferred)),
+            ("parts", parts),
+            ("connections", connections),
+        ];
+        Ok(Data::Record(sections.map(|(key, data)| (key.into(), data)).into()))
+    }
+}
+
+struct Writer<'a, 'p> {
+    world: &'a World,
+    tables: &'a Tables,
+    columns: FxHashMap<KindId, &'a dyn ColumnCopy>,
+    purpose: Purpose<'p>,
+    types: BTreeMap<SmolStr, SavedType>,
+}
+
+impl Writer<'_, '_> {
+    fn world(&mut self, saver: &mut Saver) -> Result<SavedWorld> {
+        let Tables { tree, components, uids, next_serial, .. } = self.tables;
+        let scenes = tree.ordered_scenes().map(|scene| self.scene(scene, saver));
+        Ok(SavedWorld {
+            scenes: scenes.collect::<Result<_>>()?,
+            seed: uids.seed(),
+            next_serial: next_serial.0,
+            types: std::mem::take(&mut self.types),
+            active_scene: tree.active_scene,
+            spare_scenes: tree.scenes.spare(),
+            spare_entities: tree.nodes.spare(),
+            spare_components: components.spare(),
+        })
+    }
+
+    fn scene(&mut self, id: Scene, saver: &mut Saver) -> Result<SavedScene> {
+        let tree = &self.tables.tree;
+        let node = &tree.scenes[id.0.index];
+        let entities = tree.siblings_from(node.first_root).flat_map(|root| tree.subtree(root));
+        Ok(SavedScene {
+            id,
+            name: node.name.clone(),
+            persistent: node.persistent,
+            closing: node.closing,
+            hidden_scene: node.hidden_scene,
+            depth: node.depth,
+            entities: entities.map(|index| self.entity(index, saver)).collect::<Result<_>>()?,
+        })
+    }
+
+    fn entity(&mut self, index: u32, saver: &mut Saver) -> Result<SavedEntity> {
+        let Tables { tree, components, uids, tags, transforms, .. } = self.tables;
+        let (id, node, name) = (tree.entity(index), tree.nodes[index], tree.name(index));
+        let slots =
+            std::iter::successors(node.first_component.get(), |&slot| components[slot].next.get());
+        let saved = slots.map(|slot| self.component(slot, saver)).collect::<Result<_>>();
+        Ok(SavedEntity {
+            id,
+            name: name.into(),
+            parent: node.parent.get().map(|parent| tree.entity(parent)),
+            serial: node.serial.0,
+            uid: uids.adopted(id.into(), node.serial).map(|uid| SmolStr::new(&*uid)),
+            flags: pack(node.flags, &ENTITY_FLAGS),
+            layer: node.layer,
+            tags: tags.of(id).to_vec(),
+            transform: transforms[index as usize],
+            components: saved.map_err(|error| error.at(format_args!("{name:?}")))?,
+        })
+    }
+
+    fn component(&mut self, slot: u32, saver: &mut Saver) -> Result<SavedComponent> {
+        let Tables { components, uids, .. } = self.tables;
+        let (id, record) = (ComponentId(components.handle(slot)), components[slot]);
+        let (column, owner) =
+            (self.columns[&record.kind], self.world.kinds[record.kind].sort_key());
+        let fields = self.purpose.save_fields(owner, saver, |saver| column.save(record.row, saver));
+        Ok(SavedComponent {
+            id,
+            type_name: self.name_type(record.kind)?,
+            serial: record.serial.0,
+            uid: uids.adopted(id.into(), record.serial).map(|uid| SmolStr::new(&*uid)),
+            status: pack(record.status, &STATUSES),
+            fields: fields.map_err(|error| error.at(self.world.kinds[record.kind].info.name))?,
+        })
+    }
+
+    fn name_type(&mut self, id: KindId) -> Result<SmolStr> {
+        let kinds = &self.world.kinds;
+        let (kind, name) = (&kinds[id], kinds[id].sort_key());
+        if let Some((name, _)) = self.types.get_key_value(name) {
+            return Ok(name.clone());
+        }
+        if matches!(self.purpose, Purpose::Loading) {
+            self.world.check_kind_is_found(id)?;
+        }
+        let requires = kind.requires.iter().map(|&it| kinds[it].sort_key().into()).collect();
+        self.types.insert(name.into(), SavedType { version: kind.info.schema_version, requires });
+        Ok(name.into())
+    }
+
+    fn resources(
+        &mut self,
+        state: &GameState,
+        saver: &mut Saver,
+    ) -> Result<BTreeMap<&'static str, SavedResource>> {
+        let mut resources: Vec<_> = state.resources.iter().collect();
+        resources.sort_unstable_by_key(|resource| resource.value_type.saved_name());
+        let mut saved = BTreeMap::new();
+        for resource in resources {
+            let (of, name) = (resource.value_type, resource.value_type.saved_name());
+            let fields = self.purpose.save_fields(name, saver, |it| resource.value.save_value(it));
+            let fields = fields.map_err(|it| it.at(of.info.name))?;
+            if matches!(self.purpose, Purpose::Loading) {
+                self.world.check_resource_is_found(of)?;
+            }
+            match self.purpose {
+                Purpose::Comparing
+                    if of.fresh().value.save_value(&mut saver.aside())? == fields => {}
+                _ => {
+                    _ = saved
+                        .insert(name, SavedResource { version: of.info.schema_version, fields })
+                }
+            }
+        }
+        Ok(saved)
+    }
+}

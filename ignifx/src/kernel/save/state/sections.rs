@@ -1,0 +1,138 @@
+//! The state of each [`Subsystem`], as one section of a snapshot or a save game.
+
+use super::Obstacle;
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::kernel::subsystem::CaptureReport;
+use crate::{Code, Error, Failure, FailureSource, RestoreCause, Result, Subsystem, World, assets};
+
+/// The key of the assets that were made in code, which any saved value may refer to.
+const MADE_ASSETS: &str = "madeAssets";
+
+/// A subsystem's hooks, without its type.
+#[derive(Clone, Copy)]
+pub(in crate::kernel) struct Section {
+    name: &'static str,
+    capture: fn(&mut World, &mut CaptureReport) -> Result<Box<dyn AnyState>>,
+    load: fn(Option<&Data>, &mut Loader) -> Result<Box<dyn AnyState>>,
+    play_stopped: fn(&mut World) -> Result,
+}
+
+trait AnyState {
+    fn name(&self) -> &'static str;
+    fn copy(&self) -> Result<Box<dyn AnyState>>;
+    fn save(&self, saver: &mut Saver) -> Result<Data>;
+    fn restore(self: Box<Self>, world: &mut World, cause: RestoreCause) -> Result;
+}
+
+struct StateOf<S: Subsystem>(S::State);
+
+fn erased<S: Subsystem>(state: S::State) -> Box<dyn AnyState> {
+    Box::new(StateOf::<S>(state))
+}
+
+impl<S: Subsystem> AnyState for StateOf<S> {
+    fn name(&self) -> &'static str {
+        S::NAME
+    }
+
+    fn copy(&self) -> Result<Box<dyn AnyState>> {
+        self.0.copy().map(erased::<S>)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        self.0.save(saver)
+    }
+
+    fn restore(self: Box<Self>, world: &mut World, cause: RestoreCause) -> Result {
+        S::restore(self.0, world, cause)
+    }
+}
+
+impl World {
+    /// Has `S` captured and restored, after those that were added before it.
+    pub(in crate::kernel) fn add_section<S: Subsystem>(&mut self) -> Result {
+        let sections = &mut self.subsystems.sections;
+        if S::NAME == MADE_ASSETS || sections.iter().any(|it| it.name == S::NAME) {
+            let message =
+                format!("two subsystems have the `NAME` \"{}\"; give one another", S::NAME);
+            return Err(Error::new(Code::DUPLICATE_SUBSYSTEM, message));
+        }
+        sections.push(Section {
+            name: S::NAME,
+            capture: |world, report| S::capture(world, report).map(erased::<S>),
+            load: |data, loader| {
+                let loaded = data.map(|data| S::State::load(data, loader)).transpose()?;
+                Ok(erased::<S>(loaded.unwrap_or_default()))
+            },
+            play_stopped: S::play_stopped,
+        });
+        Ok(())
+    }
+
+    pub(in crate::kernel) fn tell_play_stopped(&mut self) {
+        for Section { name, play_stopped, .. } in self.subsystems.sections.clone() {
+            self.run_hook(name, play_stopped);
+        }
+    }
+
+    fn run_hook(&mut self, name: &'static str, hook: impl FnOnce(&mut World) -> Result) {
+        if let Err(error) = self.guard(hook) {
+            self.report(Failure::new(FailureSource::System, name, error));
+        }
+    }
+}
+
+/// The state of every subsystem.
+pub(in crate::kernel) struct Sections(Vec<Box<dyn AnyState>>);
+
+impl Sections {
+    pub(in crate::kernel) fn of(world: &mut World, obstacles: &mut Vec<Obstacle>) -> Result<Self> {
+        let (sections, mut report) = (world.subsystems.sections.clone(), CaptureReport(obstacles));
+        sections.iter().map(|it| (it.capture)(world, &mut report)).collect::<Result<_>>().map(Self)
+    }
+
+    pub(in crate::kernel) fn copy(&self) -> Result<Self> {
+        self.0.iter().map(|state| state.copy()).collect::<Result<_>>().map(Self)
+    }
+
+    pub(in crate::kernel) fn restore(self, world: &mut World, cause: RestoreCause) {
+        for state in self.0 {
+            world.run_hook(state.name(), |world| state.restore(world, cause));
+        }
+    }
+
+    /// Comes after all else is saved. A state that saves as `Null` is left out.
+    pub(in crate::kernel) fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let mut sections = Vec::new();
+        for state in &self.0 {
+            sections.push((state.name().into(), state.save(saver)?));
+        }
+        if !saver.stays_in_process {
+            sections.push((MADE_ASSETS.into(), assets::save_made(saver)?));
+        }
+        sections.retain(|(_, data)| *data != Data::Null);
+        Ok(Data::Record(sections))
+    }
+
+    /// Comes before anything is loaded.
+    pub(in crate::kernel) fn prepare(data: &Data, loader: &mut Loader) -> Result {
+        data.get(MADE_ASSETS).map_or(Ok(()), |made| assets::offer_made(made, loader))
+    }
+
+    /// Comes after all else is loaded.
+    pub(in crate::kernel) fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let Data::Record(saved) = data else { return Err(data.mismatch("the subsystems")) };
+        let sections = &loader.world.subsystems.sections;
+        loader.owner = None;
+        for (name, _) in saved.iter().filter(|(name, _)| name != MADE_ASSETS) {
+            if !sections.iter().any(|it| it.name == name) {
+                let message = format!("this build has no {name}, so that is dropped");
+                loader.note(ChangeKind::TypeDropped, message);
+            }
+        }
+        let load = |it: &Section| (it.load)(data.get(it.name), loader).map_err(|e| e.at(it.name));
+        let states = sections.iter().map(load).collect::<Result<_>>()?;
+        assets::await_saved(loader);
+        Ok(Self(states))
+    }
+}

@@ -1,0 +1,143 @@
+//! One component or resource outside the world, whatever its type.
+
+use std::any::{Any, TypeId};
+
+use crate::capture::support::{RuntimeField, Stored, load_stored, save_stored};
+use crate::capture::{Capture, Data, Loader, Saver, Tolerance};
+use crate::kernel::error::panics::Contained;
+use crate::schema::Reflect;
+use crate::{Code, Error, Result, TypeInfo};
+
+pub(in crate::kernel) trait StoredValue: Any + Reflect {
+    fn copy_value(&self) -> Result<Box<dyn StoredValue>>;
+    fn save_value(&self, saver: &mut Saver) -> Result<Data>;
+    #[cfg(feature = "dev")]
+    fn fill_value(&mut self, record: &mut crate::capture::support::RecordReader<'_, '_>) -> Result;
+}
+
+impl<T: Stored + Reflect> StoredValue for T {
+    fn copy_value(&self) -> Result<Box<dyn StoredValue>> {
+        Ok(Box::new(self.copy_fields()?))
+    }
+
+    fn save_value(&self, saver: &mut Saver) -> Result<Data> {
+        save_stored(self, saver)
+    }
+
+    #[cfg(feature = "dev")]
+    fn fill_value(&mut self, record: &mut crate::capture::support::RecordReader<'_, '_>) -> Result {
+        self.load_fields(record)
+    }
+}
+
+/// What capture needs to know of a component or resource type.
+#[derive(Clone, Copy)]
+pub(crate) struct ValueType {
+    pub(in crate::kernel) info: &'static TypeInfo,
+    pub(in crate::kernel) rust_type: TypeId,
+    pub(in crate::kernel) rust_name: fn() -> &'static str,
+    pub(super) runtime_fields: &'static [RuntimeField],
+    fresh: fn() -> Box<dyn StoredValue>,
+    load: fn(&'static str, &Data, &mut Loader) -> Result<Box<dyn StoredValue>>,
+}
+
+impl ValueType {
+    pub(in crate::kernel) const fn of<T: Stored + Reflect + Default>(
+        info: &'static TypeInfo,
+    ) -> Self {
+        Self {
+            info,
+            rust_type: TypeId::of::<T>(),
+            rust_name: std::any::type_name::<T>,
+            runtime_fields: T::RUNTIME_FIELDS,
+            fresh: || Box::new(T::default()),
+            load: |name, data, loader| Ok(Box::new(load_stored(name, T::default(), data, loader)?)),
+        }
+    }
+
+    /// What save games call it, unless it was registered under another id.
+    pub(in crate::kernel) fn saved_name(self) -> &'static str {
+        self.info.type_id.unwrap_or_else(self.rust_name)
+    }
+
+    pub(in crate::kernel) fn is_the_engines(self) -> bool {
+        (self.rust_name)().starts_with("ignifx::")
+    }
+
+    pub(in crate::kernel) fn fresh(self) -> AnyValue {
+        AnyValue::new(self, (self.fresh)())
+    }
+
+    pub(in crate::kernel) fn load(
+        self,
+        version: u32,
+        fields: &Data,
+        loader: &mut Loader,
+    ) -> Result<AnyValue> {
+        let migrated = migrate(self.info, version, fields, loader.tolerance)?;
+        let value = (self.load)(self.info.name, migrated.as_ref().unwrap_or(fields), loader);
+        Ok(AnyValue::new(self, value.map_err(|error| error.at(self.info.name))?))
+    }
+}
+
+pub(in crate::kernel) struct AnyValue {
+    pub(in crate::kernel) value_type: ValueType,
+    pub(in crate::kernel) value: Contained<Box<dyn StoredValue>>,
+}
+
+impl AnyValue {
+    pub(in crate::kernel) fn new(value_type: ValueType, value: Box<dyn StoredValue>) -> Self {
+        Self { value_type, value: Contained::new(value) }
+    }
+}
+
+#[derive(Capture)]
+struct Saved {
+    #[capture(rename = "type")]
+    name: String,
+    version: u32,
+    fields: Data,
+}
+
+/// For a component value that waits to be added. Resources are saved by the world.
+impl Capture for AnyValue {
+    fn copy(&self) -> Result<Self> {
+        let value = self.value.copy_value().map_err(|error| error.at(self.value_type.info.name))?;
+        Ok(Self::new(self.value_type, value))
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let ValueType { info, rust_type, .. } = self.value_type;
+        let name = saver.type_name(rust_type).unwrap_or(self.value_type.saved_name()).to_owned();
+        Saved { name, version: info.schema_version, fields: self.value.save_value(saver)? }
+            .save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let (Saved { name, version, fields }, world) = (Saved::load(data, loader)?, loader.world);
+        let kind = world.kind_named(&name).ok_or_else(|| super::load::unknown_type(&name))?;
+        world.kinds[kind].component_type.value.load(version, &fields, loader)
+    }
+}
+
+/// `fields` as the type's present `schema_version` has them, if that is not how they are already.
+pub(super) fn migrate(
+    info: &TypeInfo,
+    version: u32,
+    fields: &Data,
+    tolerance: Tolerance,
+) -> Result<Option<Data>> {
+    if version > info.schema_version && !tolerance.takes_newer {
+        let message = format!(
+            "the save has version {version} of {}, and this build only knows {}; update the game",
+            info.name, info.schema_version
+        );
+        return Err(Error::new(Code::SAVE_TOO_NEW, message));
+    }
+    let Some(migrate) = info.migrate.filter(|_| version < info.schema_version) else {
+        return Ok(None);
+    };
+    let serde_json::Value::Object(mut props) = fields.to_json() else { return Ok(None) };
+    migrate(version, &mut props).map_err(|it| it.at(format!("migrating {}", info.name)))?;
+    Ok(Some(Data::from_json(&props.into(), fields)))
+}

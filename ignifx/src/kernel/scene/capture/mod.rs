@@ -1,0 +1,254 @@
+//! What a world remembers of its scene files, in snapshots and save games.
+
+mod library;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use ignifx_format::{Json, Problems, Source};
+use rustc_hash::FxHashMap;
+
+use self::library::{Librarian, Library};
+use super::plan::{Handles, Plan};
+use super::problem::verdict;
+use super::state::{Build, Origins, PendingLoad, SceneRecord, TakenUids};
+use super::{LoadOptions, read};
+use crate::assets::AnyAsset;
+use crate::capture::{Capture, ChangeKind, Data, Loader, RecordWriter, Saver, Tolerance};
+use crate::kernel::subsystem::CaptureReport;
+use crate::{
+    Code, ComponentId, Entity, Error, RestoreCause, Result, Scene, Subject, Subsystem, Uid, World,
+};
+
+#[derive(Clone, Default)]
+pub(in crate::kernel) struct Scenes {
+    files: BTreeMap<Scene, Rc<SceneRecord>>,
+    taken_uids: BTreeMap<Scene, Rc<TakenUids>>,
+    pending: BTreeMap<Scene, PendingLoad>,
+    /// Each build, with the places in it of the entities that it is the origin of.
+    members: Vec<(Rc<Build>, u32)>,
+}
+
+impl Subsystem for super::SceneState {
+    const NAME: &'static str = "scenes";
+    type State = Scenes;
+
+    fn capture(world: &mut World, _: &mut CaptureReport) -> Result<Scenes> {
+        let state = world.scene_state();
+        let exists = |it: &&(Rc<Build>, u32)| world.name(entity_at(it)).is_some();
+        let members = state.origins.iter().flatten().filter(exists).cloned().collect();
+        Ok(Scenes {
+            files: state.files.clone(),
+            taken_uids: state.taken_uids.clone(),
+            pending: state.pending.clone(),
+            members,
+        })
+    }
+
+    fn restore(saved: Scenes, world: &mut World, _: RestoreCause) -> Result {
+        let mut origins = Origins::new();
+        for member in saved.members.into_iter().filter(|it| world.name(entity_at(it)).is_some()) {
+            let slot = entity_at(&member).index();
+            origins.resize(origins.len().max(slot + 1), None);
+            origins[slot] = Some(member);
+        }
+        let mut pending = saved.pending;
+        pending.retain(|&scene, _| world.open_scene(scene).is_ok());
+        let state = world.scene_state_mut();
+        (state.files, state.pending, state.origins) = (saved.files, pending, origins);
+        state.taken_uids = saved.taken_uids;
+        Ok(())
+    }
+}
+
+impl World {
+    /// Reads again, against the types that there are now, the files that entities came from.
+    pub(in crate::kernel) fn recompile_scene_files(&mut self) -> Result {
+        self.scene_state_mut().prefabs.clear();
+        self.guard(|world| {
+            let scenes = super::SceneState::capture(world, &mut CaptureReport(&mut Vec::new()))?;
+            let data = scenes.save(&mut world.saver())?;
+            if data != Data::Null {
+                let fresh = Scenes::load(&data, &mut Loader::new(world, Tolerance::RELOAD))?;
+                super::SceneState::restore(
+                    Scenes { files: scenes.files, ..fresh },
+                    world,
+                    RestoreCause::Reload,
+                )?;
+            }
+            Ok(())
+        })
+    }
+}
+
+fn entity_at((build, index): &(Rc<Build>, u32)) -> Entity {
+    build.handles.entities[*index as usize]
+}
+
+#[derive(Capture)]
+struct Saved {
+    library: Library,
+    loaded: Vec<SavedFile>,
+    pending: Vec<SavedLoad>,
+    builds: Vec<SavedBuild>,
+}
+
+#[derive(Clone)]
+struct SavedFile {
+    scene: Scene,
+    address: Option<String>,
+    path: Option<String>,
+    header: String,
+    taken_uids: Vec<(Subject, Uid)>,
+}
+
+impl Capture for SavedFile {
+    fn copy(&self) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        // They have no bearing on play, and the hashes in a recording may be without them.
+        let has_uids = !self.taken_uids.is_empty() && !saver.is_for_comparing;
+        let mut record = RecordWriter::new(saver);
+        record.put("scene", &self.scene)?;
+        record.put("address", &self.address)?;
+        record.put("path", &self.path)?;
+        record.put("header", &self.header)?;
+        if has_uids {
+            record.put("takenUids", &self.taken_uids)?;
+        }
+        Ok(record.finish())
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let taken_uids = data.get("takenUids").map(|it| Capture::load(it, loader));
+        Ok(Self {
+            scene: data.load_entry("scene", loader)?,
+            address: data.load_entry("address", loader)?,
+            path: data.load_entry("path", loader)?,
+            header: data.load_entry("header", loader)?,
+            taken_uids: taken_uids.transpose()?.unwrap_or_default(),
+        })
+    }
+}
+
+#[derive(Capture)]
+struct SavedLoad {
+    scene: Scene,
+    document: usize,
+    options: LoadOptions,
+}
+
+#[derive(Capture)]
+struct SavedBuild {
+    document: usize,
+    entities: Box<[Entity]>,
+    components: Box<[ComponentId]>,
+    members: Vec<u32>,
+}
+
+impl Capture for Scenes {
+    fn copy(&self) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        if self.files.is_empty() && self.members.is_empty() {
+            return Ok(Data::Null);
+        }
+        let loaded = self.files.iter().map(|(&scene, record)| SavedFile {
+            scene,
+            address: record.address.clone(),
+            path: record.file.as_ref().map(|path| path.display().to_string()),
+            header: record.header_text().to_owned(),
+            taken_uids: Vec::from_iter(
+                self.taken_uids.get(&scene).into_iter().flat_map(|it| it.by_owner.clone()),
+            ),
+        });
+        let mut librarian = Librarian::default();
+        let pending = Vec::from_iter(self.pending.iter().map(|(&scene, load)| SavedLoad {
+            scene,
+            document: librarian.enter(&load.plan.bundle),
+            options: load.options,
+        }));
+        let (mut builds, mut positions) = (Vec::new(), FxHashMap::default());
+        for (build, index) in &self.members {
+            let position = *positions.entry(Rc::as_ptr(build)).or_insert_with(|| {
+                let Handles { entities, components } = build.handles.clone();
+                let document = librarian.enter(&build.plan.bundle);
+                builds.push(SavedBuild { document, entities, components, members: Vec::new() });
+                builds.len() - 1
+            });
+            builds[position].members.push(*index);
+        }
+        Saved { library: librarian.library, loaded: loaded.collect(), pending, builds }.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let Saved { library, loaded, pending, builds } = Saved::load(data, loader)?;
+        let (world, mut plans) = (loader.world, FxHashMap::default());
+        let mut plan_of = |document| {
+            plans.entry(document).or_insert_with(|| compile(world, &library, document)).clone()
+        };
+        let mut scenes = Self::default();
+        for mut file in loaded {
+            if !file.taken_uids.is_empty() {
+                let taken = TakenUids::new(std::mem::take(&mut file.taken_uids));
+                scenes.taken_uids.insert(file.scene, Rc::new(taken));
+            }
+            scenes.files.insert(file.scene, Rc::new(file.into_record()?));
+        }
+        for SavedLoad { scene, document, options } in pending {
+            let (plan, _assets) = plan_of(document)?;
+            scenes.pending.insert(scene, PendingLoad { plan, options, _assets });
+        }
+        for saved in builds {
+            match plan_of(saved.document) {
+                Ok((plan, _)) => scenes.members.extend(saved.into_members(plan)?),
+                Err(error) => {
+                    let message = format!("entities are no longer linked to their file: {error}");
+                    loader.note(ChangeKind::Rebuilt, message);
+                }
+            }
+        }
+        scenes.members.sort_by_key(|member| entity_at(member).index());
+        Ok(scenes)
+    }
+}
+
+fn compile(
+    world: &World,
+    library: &Library,
+    document: usize,
+) -> Result<(Rc<Plan>, Rc<[AnyAsset]>)> {
+    let mut problems = Problems::default();
+    let compiled = read::compile(world, &library.read(document)?, true, &mut problems);
+    let ((plan, assets), _) = verdict(Some(compiled), problems)?;
+    Ok((Rc::new(plan), assets.into()))
+}
+
+impl SavedFile {
+    fn into_record(self) -> Result<SceneRecord> {
+        let mut problems = Problems::default();
+        let header = Json::parse(Source::new("a saved scene", self.header), &mut problems);
+        let (header, _) = verdict(header, problems)?;
+        let (address, file) = (self.address, self.path.map(Into::into));
+        Ok(SceneRecord { address, file, ..SceneRecord::of(header.root()) })
+    }
+}
+
+impl SavedBuild {
+    fn into_members(self, plan: Rc<Plan>) -> Result<impl Iterator<Item = (Rc<Build>, u32)>> {
+        let Self { entities, components, members, .. } = self;
+        if (entities.len(), components.len()) != (plan.entities.len(), plan.components.len())
+            || members.iter().any(|&index| index as usize >= entities.len())
+        {
+            let name = plan.bundle.root.json.source().name();
+            let message = format!("the saved instance of {name} does not fit its file");
+            return Err(Error::new(Code::SAVE_MISMATCH, message));
+        }
+        let build = Rc::new(Build { plan, handles: Handles { entities, components } });
+        Ok(members.into_iter().map(move |index| (build.clone(), index)))
+    }
+}

@@ -1,0 +1,58 @@
+//! Scene files and prefabs: loading, instantiating, checking and saving.
+//!
+//! The entry points are on [`World`](crate::World): `load_scene`, `unload_scene`, `instantiate`,
+//! `save_scene`, `check_scene` and the `revert_*` methods.
+//!
+//! ```
+//! use ignifx::prelude::*;
+//! use ignifx::scene::SceneSource;
+//!
+//! let text = r#"{"format": "ignifx.scene", "formatVersion": 1, "entities": [{"name": "Rock"}]}"#;
+//! let mut app = App::headless();
+//! let world = app.world_mut();
+//! let level = world.load_scene(SceneSource::text("level", text))?;
+//!
+//! let prefab = world.assets().add(Prefab::from_text("rock", text)?);
+//! let copy = world.instantiate(&prefab).name("Pebble").at(Vec3::X).spawn()?;
+//! assert_eq!(world.scene_of(copy), Some(level));
+//! assert!(world.scene_to_text(level)?.contains("Pebble"));
+//! # Ok::<(), ignifx::Error>(())
+//! ```
+
+mod at_hand;
+mod atomic;
+mod build;
+mod capture;
+pub(crate) mod checked;
+mod codes;
+mod instantiate;
+mod json;
+mod layers;
+mod load;
+mod options;
+mod plan;
+mod prefab;
+mod problem;
+mod read;
+mod reload;
+mod revert;
+mod rules;
+mod source;
+mod state;
+mod write;
+
+#[cfg(feature = "cli")]
+pub(crate) use atomic::check_writable;
+pub(crate) use atomic::{real_path, sweep_beside, unwritable, write_atomically};
+pub use checked::CheckedScene;
+pub use instantiate::{Instantiate, Placement, PrefabLink, PrefabSource};
+pub use load::{SceneLoaded, SceneUnloaded, SceneUnloading};
+pub use options::{LoadOptions, SaveOptions};
+pub use prefab::Prefab;
+pub use problem::Problem;
+pub(in crate::kernel) use problem::log;
+pub use revert::Property;
+pub use source::SceneSource;
+#[cfg(feature = "cli")]
+pub(crate) use source::read_bytes;
+pub(in crate::kernel) use state::SceneState;

@@ -1,0 +1,172 @@
+//! A scene file compiled against a world's types: all that is left to do is to build it.
+
+use std::cell::OnceCell;
+use std::num::NonZeroU32;
+use std::ops::Range;
+
+use ignifx_format::Data;
+use ignifx_format::json::NodeId;
+use ignifx_format::scene::{Bundle, Op};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::write::Expanded;
+use crate::assets::{AnyAsset, LoadState};
+use crate::kernel::handle::Handle;
+use crate::kernel::world::KindId;
+use crate::schema::{Reflect, Value};
+use crate::{ComponentId, Entity, Result, Transform, Uid};
+
+/// Entities and components have the indices that expanding `bundle` gives them, so whatever only
+/// saving needs is not kept here: it is looked up in `expanded`.
+pub(super) struct Plan {
+    pub bundle: Bundle,
+    pub entities: Vec<PlannedEntity>,
+    pub components: Vec<PlannedComponent>,
+    pub values: Vec<PlannedValue>,
+    /// By component, for the few that have any.
+    pub notes: FxHashMap<u32, Notes>,
+    /// The assets in `values`. A plan does not keep them loaded.
+    pub assets: Vec<AnyAsset>,
+    /// Whether the file holds something that the world alone could not write back.
+    pub needed_for_saving: bool,
+    /// Made when something of it is first written.
+    pub expanded: OnceCell<Expanded>,
+}
+
+pub(super) struct PlannedEntity {
+    pub name: SmolStr,
+    /// In the root file. What comes from a prefab has none.
+    pub uid: Option<Uid>,
+    pub parent: Option<u32>,
+    pub active: bool,
+    pub is_static: bool,
+    pub layer: u8,
+    pub tags: Box<[SmolStr]>,
+    pub transform: Transform,
+    pub components: Range<u32>,
+    /// The outermost instance that it is part of: that one's entity, and its place in the root
+    /// file's instances.
+    pub instance: Option<(u32, u32)>,
+}
+
+pub(super) struct PlannedComponent {
+    /// `None` for a type that is not registered, which is kept as data and never built.
+    pub kind: Option<KindId>,
+    pub entity: u32,
+    /// Whether a prefab declares it, rather than the root file.
+    pub is_inherited: bool,
+    pub uid: Option<Uid>,
+    pub enabled: bool,
+    pub values: Range<u32>,
+}
+
+/// A checked value for one field.
+pub(super) struct PlannedValue {
+    pub field: u32,
+    /// Whether it has [`placeholder`]s in it.
+    pub has_references: bool,
+    pub value: Value,
+}
+
+/// What a component's entry said that its fields cannot hold.
+#[derive(Default)]
+pub(super) struct Notes {
+    /// At any depth, in written order.
+    pub kept: Vec<Kept>,
+    /// The root file's overrides of fields that the type has.
+    pub pins: Vec<Pin>,
+    /// Its other overrides, which never apply.
+    pub skipped: Vec<NodeId>,
+}
+
+pub(super) struct Kept {
+    pub keys: Vec<String>,
+    pub value: Data,
+    /// Where the references in it resolve.
+    pub scope: u32,
+    pub reason: Reason,
+}
+
+/// Why a field could not hold a [`Kept`] value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reason {
+    /// The type has no such property.
+    UnknownKey,
+    /// It is a reference that leads nowhere, and is written back while its place is empty.
+    Unresolved,
+    /// It lists the layers of a mask that this app does not have.
+    UnknownLayers,
+}
+
+/// An override of a field, which stays one until it is reverted.
+pub(super) struct Pin {
+    /// In their canonical spelling.
+    pub keys: Vec<String>,
+    pub op: Op,
+    pub source: NodeId,
+    /// Whether its value had no place to go.
+    pub is_skipped: bool,
+}
+
+/// Stands for the entity or component at `index` of a plan. No slot has this generation.
+pub(super) fn placeholder(index: u32) -> Handle {
+    Handle { index, generation: NonZeroU32::MAX }
+}
+
+/// What one build of a plan made, by the plan's indices. What was not made names nothing.
+#[derive(Clone)]
+pub(super) struct Handles {
+    pub entities: Box<[Entity]>,
+    pub components: Box<[ComponentId]>,
+}
+
+impl Plan {
+    /// Whether none of its assets has been unloaded since it was compiled.
+    pub fn has_its_assets(&self) -> bool {
+        self.assets.iter().all(|asset| asset.state() != LoadState::Released)
+    }
+
+    pub fn components_of(&self, entity: usize) -> Range<usize> {
+        let Range { start, end } = self.entities[entity].components;
+        start as usize..end as usize
+    }
+
+    /// The entity's components that come from a prefab.
+    pub fn inherited(&self, entity: usize) -> impl Iterator<Item = usize> + Clone {
+        self.components_of(entity).filter(|it| self.components[*it].is_inherited)
+    }
+
+    pub fn no_handles(&self) -> Handles {
+        Handles {
+            entities: vec![Entity(Handle::DANGLING); self.entities.len()].into(),
+            components: vec![ComponentId(Handle::DANGLING); self.components.len()].into(),
+        }
+    }
+
+    /// Gives `target`, which is at its defaults, the values of one component.
+    #[inline]
+    pub fn fill(&self, component: usize, handles: &Handles, target: &mut dyn Reflect) -> Result {
+        let Range { start, end } = self.components[component].values;
+        self.values[start as usize..end as usize].iter().try_for_each(|planned| {
+            let mut value = planned.value.clone();
+            if planned.has_references {
+                handles.link(&mut value);
+            }
+            target.__assign(planned.field as usize, value)
+        })
+    }
+}
+
+impl Handles {
+    fn link(&self, value: &mut Value) {
+        match value {
+            Value::Entity(entity) => *entity = self.entities[entity.0.index as usize],
+            Value::Component(id) => *id = self.components[id.0.index as usize],
+            Value::Array(items) => items.iter_mut().for_each(|item| self.link(item)),
+            Value::Record(fields) => fields.iter_mut().for_each(|(_, item)| self.link(item)),
+            Value::Map(entries) => entries.values_mut().for_each(|item| self.link(item)),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,372 @@
+//! Reads one component's properties: migrates them, and applies the overrides of its fields.
+
+use std::mem::take;
+use std::panic::catch_unwind;
+
+use ignifx_format::rules::same_name;
+use ignifx_format::scene::{Component, Op, Patch};
+use ignifx_format::{Data, Node, Problem, Problems, code, did_you_mean};
+
+use super::kept::KeptValues;
+use super::spot::{Holder, Spot, edit, reach};
+use super::value::{Decoder, Origin};
+use crate::kernel::world::ComponentType;
+use crate::scene::json::{self, from_serde, to_serde};
+use crate::scene::plan::{Notes, Pin, PlannedValue, Reason};
+use crate::scene::rules::{self, Age};
+use crate::scene::write::Encoder;
+use crate::schema::{Kind, Path, Range, Schema, Value};
+use crate::{Code, TypeInfo};
+
+/// Adds the values of one component to the end of a plan's.
+pub(super) struct PropsReader<'r, 'c> {
+    pub decoder: &'r mut Decoder<'c>,
+    pub component_type: ComponentType,
+    pub values: &'r mut Vec<PlannedValue>,
+    /// Where this component's values begin.
+    pub first: usize,
+    pub notes: Notes,
+    pub kept: KeptValues,
+    /// Whether the override at hand has others of its [batch](batches) before and after it.
+    pub is_mid_batch: bool,
+}
+
+impl PropsReader<'_, '_> {
+    pub fn read(mut self, component: &Component<'_>) -> Notes {
+        let (expansion, info) = (self.decoder.expansion, self.component_type.info());
+        let (json, entry) =
+            (&expansion.file(component.scope).json, expansion.component_entry(component));
+        let (props, version) = (entry.props.map(|props| json.node(props)), entry.schema_version);
+        let as_written = || props.map_or(Data::Object(Vec::new()), Data::from);
+        let place = json.node(entry.type_id);
+        (self.decoder.owner, self.decoder.origin) =
+            (info.name, Origin { scope: component.scope, instance: None });
+
+        match self.decoder.problems.take(needs_migration(info, version, place)) {
+            Some(false) => props.into_iter().for_each(|props| self.props(props)),
+            Some(true) => {
+                let migrated =
+                    self.decoder.problems.take(migrate(info, version, &as_written(), place));
+                if let Some(props) = migrated {
+                    self.through(&props, place, MIGRATED, Self::props);
+                }
+            }
+            None => return self.notes,
+        }
+
+        // An old override is migrated among the old properties, which it may be combined with.
+        let mut old_props = None;
+        for batch in batches(&component.patches) {
+            let patch = &batch[0];
+            self.decoder.origin = Origin { scope: patch.scope, instance: Some(patch.instance) };
+            let written_for = patch.schema_version;
+            match self.decoder.problems.take(needs_migration(info, written_for, patch.path)) {
+                Some(false) => {
+                    for (at, patch) in batch.iter().enumerate() {
+                        self.is_mid_batch = at > 0 && at + 1 < batch.len();
+                        self.patch(patch, patch.op(), patch.keys, patch.value);
+                    }
+                }
+                Some(true) if written_for == version => {
+                    self.old_patches(batch, old_props.get_or_insert_with(as_written));
+                }
+                Some(true) => {
+                    for patch in batch.iter().filter(|it| it.source.schema_version.is_none()) {
+                        self.decoder.problems.push(assumed_old(info, patch.path));
+                    }
+                    self.old_patches(batch, &mut Data::Object(Vec::new()));
+                }
+                None => {}
+            }
+        }
+        self.notes.kept = self.kept.into_list();
+        self.notes
+    }
+
+    fn schema(&self) -> &'static Schema {
+        self.component_type.info().schema
+    }
+
+    #[inline]
+    fn props(&mut self, props: Node<'_>) {
+        self.decoder.fields(self.schema(), props, &Path::Root, |decoder, index, field, node| {
+            decoder.has_references = false;
+            let path = Path::Field(&Path::Root, field.key);
+            if let Some(value) = decoder.value(&field.kind, field.options.range(), node, &path) {
+                let has_references = decoder.has_references;
+                self.values.push(PlannedValue { field: index as u32, has_references, value });
+            }
+        });
+        self.kept.add(take(&mut self.decoder.kept));
+    }
+
+    /// Reads `data` as if it stood at `place`.
+    fn through(
+        &mut self,
+        data: &Data,
+        place: Node<'_>,
+        context: &str,
+        read: impl FnOnce(&mut Self, Node<'_>),
+    ) {
+        let earlier = take(&mut self.decoder.problems);
+        if let Some(json) = data.to_json("", &mut self.decoder.problems) {
+            read(self, json.root());
+        }
+        let found: Problems = std::mem::replace(&mut self.decoder.problems, earlier);
+        self.decoder.problems.adopt(found, place, context);
+    }
+
+    fn patch(&mut self, patch: &Patch<'_>, op: Op, keys: &[String], value: Option<Node<'_>>) {
+        let (schema, is_outermost) = (self.schema(), patch.scope == 0);
+        let skipped = || {
+            let (name, keys) = (schema.name, keys.join("/"));
+            let message = format!("the override is kept but skipped: `{name}` has no `{keys}`");
+            patch.path.error(code::STALE_INSTANCE, message).warning()
+        };
+        match Spot::locate(schema, keys) {
+            Some(spot) if spot.is_transient => {}
+            Some(spot) => {
+                // Among its field's other overrides, in another order, it might apply.
+                let is_skipped = self.apply(patch, op, &spot, value).is_none();
+                if is_skipped {
+                    self.decoder.problems.push(skipped());
+                }
+                let pin = Pin { keys: spot.keys, op, source: patch.source.node, is_skipped };
+                return self.notes.pins.extend(is_outermost.then_some(pin));
+            }
+            None => {
+                if let (Some(value), [_]) = (value, keys) {
+                    self.decoder.keep(keys.to_vec(), value.into(), Reason::UnknownKey);
+                    self.kept.add(take(&mut self.decoder.kept));
+                }
+                let hint = did_you_mean(&keys[0], schema.fields.iter().map(|field| field.key))
+                    .filter(|_| rules::find_field(schema, &keys[0]).is_none());
+                self.decoder.problems.push(skipped().maybe_suggest(hint));
+            }
+        }
+        self.notes.skipped.extend(is_outermost.then_some(patch.source.node));
+    }
+
+    /// Gives `None` if the field has no such place just now.
+    fn apply(
+        &mut self,
+        patch: &Patch<'_>,
+        op: Op,
+        spot: &Spot,
+        node: Option<Node<'_>>,
+    ) -> Option<()> {
+        let Spot { index, field, keys, .. } = spot;
+        let value = node.zip(spot.kind).map(|(node, (kind, range))| {
+            with_path(keys, &Path::Root, &mut |path| self.decoder.value(kind, range, node, path))
+        });
+        let brought = take(&mut self.decoder.kept);
+        let value = match value {
+            // The error has been reported.
+            Some(None) => return Some(()),
+            value => value.flatten(),
+        };
+        let Some(holder) = spot.holder else {
+            self.kept.follow(brought, op, keys, None);
+            self.set(*index, value);
+            return Some(());
+        };
+
+        let (component_type, place) = (self.component_type, patch.value.unwrap_or(patch.path));
+        let default = || component_type.make_default().field_at(*index);
+        let mut whole = self.take(*index).or_else(default)?;
+        let held = reach(&mut whole, &field.kind, &keys[1..holder.depth], &default);
+        let length = held.and_then(|held| match spot.kind {
+            Some(_) => self.edit_item(held, holder, op, keys, value, place),
+            None => self.edit_json(held, holder, op, keys, node, place),
+        });
+        self.set(*index, Some(whole));
+        self.kept.follow(brought, op, keys, length?);
+        Some(())
+    }
+
+    /// Edits a list, a map or a record. Gives the length that it had, if it is a list.
+    fn edit_item(
+        &mut self,
+        held: &mut Value,
+        holder: Holder,
+        op: Op,
+        keys: &[String],
+        value: Option<Value>,
+        place: Node<'_>,
+    ) -> Option<Option<usize>> {
+        let length = if let Value::Array(items) = held { Some(items.len()) } else { None };
+        edit(held, op, &keys[holder.depth], value)?;
+        if let (Kind::Array { len: Some(len), .. }, Op::Add | Op::Remove) = (holder.kind, op) {
+            let list =
+                with_path(&keys[..holder.depth], &Path::Root, &mut |path| self.decoder.place(path));
+            let problem = place.error(code::WRONG_TYPE, format!("{list} must be a list of {len}"));
+            self.decoder.problems.push(problem.suggest("replace its items"));
+        }
+        Some(length)
+    }
+
+    /// As [`edit_item`](Self::edit_item), within a value whose parts have no kinds of their own.
+    fn edit_json(
+        &mut self,
+        held: &mut Value,
+        Holder { kind, range, depth }: Holder,
+        op: Op,
+        keys: &[String],
+        part: Option<Node<'_>>,
+        place: Node<'_>,
+    ) -> Option<Option<usize>> {
+        if let (true, Value::Custom(json)) = (self.is_mid_batch, &mut *held)
+            && let Ok(part) = part.map(|part| to_serde(&part.into())).transpose()
+            && let Some(length) = json::patch(json, op, &keys[depth..], part)
+        {
+            return Some(length);
+        }
+        let mut json = match (kind, &*held) {
+            // With the defaults of what is left out.
+            (Kind::Custom(custom), Value::Custom(json)) => from_serde(&custom.rewrite(json)?),
+            _ => Encoder::new(self.decoder.world, &|_| None)
+                .value(kind, Range::ANY, held, &Path::Root)
+                .ok()?,
+        };
+        let length = match json.at_mut(&keys[depth..keys.len() - 1])? {
+            Data::List(items) => Some(items.len()),
+            _ => None,
+        };
+        json.patch(op, &keys[depth..], part.map(Data::from))?;
+        self.through(&json, place, "", |this, node| {
+            let mut read = |path: &Path<'_>| this.decoder.value(kind, range, node, path);
+            if let Some(value) = with_path(&keys[..depth], &Path::Root, &mut read) {
+                *held = value;
+            }
+        });
+        self.decoder.kept.clear();
+        Some(length)
+    }
+
+    fn take(&mut self, index: usize) -> Option<Value> {
+        let at = self.values[self.first..].iter().position(|it| it.field as usize == index)?;
+        Some(self.values.remove(self.first + at).value)
+    }
+
+    /// With no value, the field goes back to its default.
+    fn set(&mut self, index: usize, value: Option<Value>) {
+        let field = index as u32;
+        self.take(index);
+        self.values.extend(value.map(|value| PlannedValue { field, has_references: true, value }));
+    }
+
+    /// Turns overrides of one of `old_props` into overrides of each field that they affect today.
+    fn old_patches(&mut self, batch: &[Patch<'_>], old_props: &mut Data) {
+        // If they are not finite, migrating them has failed already.
+        let Ok(mut patched) = to_serde(old_props) else { return };
+        let mut applied = Vec::new();
+        for patch in batch {
+            let mut keys = patch.keys.to_vec();
+            let spelled =
+                patched.as_object().and_then(|all| all.keys().find(|it| same_name(it, &keys[0])));
+            spelled.cloned().into_iter().for_each(|field| keys[0] = field);
+            match patch.value.map(|value| to_serde(&value.into())).transpose() {
+                Ok(value) => match json::patch(&mut patched, patch.op(), &keys, value) {
+                    Some(_) => applied.push(patch),
+                    None => self.patch(patch, patch.op(), patch.keys, patch.value),
+                },
+                Err(_) => self.decoder.problems.push(not_finite(patch.path)),
+            }
+        }
+        let Some((patch, earlier)) = applied.split_last() else { return };
+        let info = self.component_type.info();
+        let migrated = |props: &Data| migrate(info, patch.schema_version, props, patch.path);
+        let mut without = old_props.clone();
+        without.patch_props(Op::Remove, &patch.keys[..1], None);
+        let before = [migrated(old_props).ok(), migrated(&without).ok()];
+        *old_props = from_serde(&patched);
+        let Some(after) = self.decoder.problems.take(migrated(old_props)) else { return };
+        let mut affected = std::collections::BTreeSet::new();
+        for props in before.iter().flatten().chain([&after]) {
+            let Data::Object(members) = props else { continue };
+            let differs =
+                |key: &&str| before.iter().flatten().any(|it| it.get(key) != after.get(key));
+            affected.extend(members.iter().map(|(key, _)| &**key).filter(differs));
+        }
+        for key in affected {
+            let keys = [key.to_owned()];
+            match after.get(key) {
+                Some(value) => self.through(value, patch.path, MIGRATED, |this, value| {
+                    this.patch(patch, Op::Replace, &keys, Some(value));
+                }),
+                None => self.patch(patch, Op::Remove, &keys, None),
+            }
+        }
+        // What the last one could not do, none of them has done.
+        if self.notes.skipped.last() == Some(&patch.source.node) {
+            let last = self.notes.skipped.len() - 1;
+            self.notes.skipped.splice(last..last, earlier.iter().map(|it| it.source.node));
+        }
+    }
+}
+
+/// The overrides one by one, but for long runs within one field. A migration or serde goes through
+/// the whole field, so such a run has that done at its ends alone.
+fn batches<'p, 'a>(patches: &'p [Patch<'a>]) -> impl Iterator<Item = &'p [Patch<'a>]> {
+    const LONG: usize = 32;
+    let is_run = |a: &Patch<'_>, b: &Patch<'_>| {
+        (a.instance, a.schema_version, &a.keys[0]) == (b.instance, b.schema_version, &b.keys[0])
+            && a.keys.len().min(b.keys.len()) > 1
+    };
+    patches
+        .chunk_by(is_run)
+        .flat_map(|run| run.chunks(if run.len() < LONG { 1 } else { run.len() }))
+}
+
+fn not_finite(place: Node<'_>) -> Problem {
+    place.error(code::NOT_FINITE, "a property has a number too large to be finite")
+}
+
+fn assumed_old(info: &TypeInfo, place: Node<'_>) -> Problem {
+    let (name, version) = (info.name, info.schema_version);
+    let message = format!(
+        "the override is migrated from version 1 of `{name}`, since its prefab may be newer than it"
+    );
+    let fix = format!("save the scene again, or, if it is new, add `\"schemaVersion\": {version}`");
+    place.error(code::STALE_INSTANCE, message).warning().suggest(fix)
+}
+
+const MIGRATED: &str = "after migration, ";
+
+#[inline]
+fn needs_migration(info: &TypeInfo, version: u32, place: Node<'_>) -> Result<bool, Problem> {
+    match rules::age(info, version) {
+        Age::Current => return Ok(false),
+        Age::Old => return Ok(true),
+        Age::TooNew => {}
+    }
+    let (name, known) = (info.name, info.schema_version);
+    let message =
+        format!("this is for version {version} of `{name}`, and this build has version {known}");
+    Err(place.error(code::VERSION, message).suggest("open the file with a newer build of the game"))
+}
+
+fn migrate(info: &TypeInfo, from: u32, props: &Data, place: Node<'_>) -> Result<Data, Problem> {
+    let (Some(migrate), Ok(serde_json::Value::Object(mut props))) = (info.migrate, to_serde(props))
+    else {
+        return Err(not_finite(place));
+    };
+    let outcome = catch_unwind(move || migrate(from, &mut props).map(|()| props));
+    let outcome =
+        outcome.unwrap_or_else(|payload| Err(crate::kernel::world::panic_error(&*payload)));
+    outcome.map(|props| from_serde(&props.into())).map_err(|error| {
+        let message = format!(
+            "`{}` could not be migrated from version {from}: {}",
+            info.name,
+            error.message()
+        );
+        place.error(Code::MIGRATION_FAILED.number(), message)
+    })
+}
+
+fn with_path<R>(keys: &[String], path: &Path<'_>, run: &mut dyn FnMut(&Path<'_>) -> R) -> R {
+    match keys {
+        [] => run(path),
+        [key, rest @ ..] => with_path(rest, &Path::Field(path, key), run),
+    }
+}

@@ -1,0 +1,145 @@
+//! Taking overrides back.
+//!
+//! The overrides are struck out of the file that the instance came from, in memory. Compiling that
+//! again says what the prefab alone gives, and the live objects are then brought into line.
+
+mod restore;
+mod strike;
+
+use ignifx_format::scene::{Override, Property as Key, Target};
+use strike::{Extent, Reverted};
+
+use super::rules;
+use crate::{AsEntity, Code, ComponentId, Entity, Error, Result, World};
+
+/// The properties of an instance's root that are the prefab's to give.
+const FLAGS: [Key; 4] = [Key::Active, Key::Static, Key::Layer, Key::Tags];
+
+/// What an entity has besides components, for [`World::revert_property`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Property {
+    /// Its name.
+    Name,
+    /// Whether it is itself active.
+    Active,
+    /// Whether it is static.
+    Static,
+    /// Its layer.
+    Layer,
+    /// All its tags.
+    Tags,
+    /// Its local position.
+    Position,
+    /// Its local rotation.
+    Rotation,
+    /// Its local scale.
+    Scale,
+}
+
+impl Property {
+    fn key(self) -> Key {
+        match self {
+            Self::Name => Key::Name,
+            Self::Active => Key::Active,
+            Self::Static => Key::Static,
+            Self::Layer => Key::Layer,
+            Self::Tags => Key::Tags,
+            Self::Position => Key::Position,
+            Self::Rotation => Key::Rotation,
+            Self::Scale => Key::Scale,
+        }
+    }
+}
+
+impl World {
+    /// Gives one property of an entity its prefab's value, and ends any override of it.
+    ///
+    /// # Errors
+    /// IGX-2307 if the entity does not come from a prefab; IGX-0101 if it is destroyed, or if this
+    /// would change `static` after waking.
+    pub fn revert_property(&mut self, entity: impl AsEntity, property: Property) -> Result {
+        let (entity, property) = (self.living(entity)?, property.key());
+        let reverted = self.strike_overrides(entity, Extent::Property(property))?;
+        self.reset_property(&reverted.build, reverted.index, property)
+    }
+
+    /// Gives one field its prefab's value, and ends any override of it or of a part of it.
+    ///
+    /// # Errors
+    /// IGX-0607 if there is no such field, and otherwise as
+    /// [`revert_component`](Self::revert_component).
+    pub fn revert_field(&mut self, component: impl Into<ComponentId>, field: &str) -> Result {
+        let id = component.into();
+        let schema = self.reflect(id)?.schema();
+        let Some(field) = rules::find_field(schema, field) else {
+            return Err(Error::new(
+                Code::UNKNOWN_FIELD,
+                format!("`{}` has no field `{field}`", schema.name),
+            ));
+        };
+        let is_about_field = |item: &Override| matches!(&item.path.target, Target::Prop(_, keys) if rules::find_field(schema, &keys[0]) == Some(field));
+        let (reverted, index) = self.strike_component(id, &is_about_field)?;
+        self.reset_fields(&reverted.build, index, Some(field))
+    }
+
+    /// Gives a component its prefab's fields and `enabled`, and ends every override of them.
+    ///
+    /// # Errors
+    /// IGX-2307 if the component does not come from a prefab; IGX-0101 if it is destroyed; IGX-2002
+    /// if it is running.
+    pub fn revert_component(&mut self, component: impl Into<ComponentId>) -> Result {
+        let id = component.into();
+        self.reflect(id)?;
+        let (reverted, index) = self.strike_component(id, &|_| true)?;
+        self.reset_fields(&reverted.build, index, None)?;
+        self.set_enabled(id, reverted.build.plan.components[index].enabled)
+    }
+
+    /// Makes an entity of an instance, and all of the instance beneath it, as the prefab has them:
+    /// what was removed comes back, and components that were added are destroyed. Children that
+    /// were added stay, and so do the name and transform of the instance's root.
+    ///
+    /// # Errors
+    /// IGX-2307 if the entity does not come from a prefab; IGX-0101 if it is destroyed; IGX-2002 if
+    /// one of the scripts concerned is running.
+    pub fn revert_entity(&mut self, entity: impl AsEntity) -> Result {
+        let entity = self.living(entity)?;
+        for below in std::iter::once(entity).chain(self.descendants(entity)) {
+            self.component_ids(below).try_for_each(|id| self.reflect(id).map(drop))?;
+        }
+        let reverted = self.strike_overrides(entity, Extent::Subtree)?;
+        self.restore_members(&reverted.build, reverted.index)
+    }
+
+    pub(super) fn instance_root(&self, entity: Entity) -> Result<Entity> {
+        let name = || format!("{:?}", self.name(entity).unwrap_or_default());
+        self.prefab_of(entity).map(|link| link.root).ok_or_else(|| not_an_instance(&name()))
+    }
+
+    /// Also gives the component's index in the new plan.
+    fn strike_component(
+        &mut self,
+        id: ComponentId,
+        test: &dyn Fn(&Override) -> bool,
+    ) -> Result<(Reverted, usize)> {
+        let place = |world: &World| {
+            let found =
+                world.entity_of(id).and_then(|it| world.file_origin(it)).and_then(|origin| {
+                    let index = origin.component(id)?;
+                    origin.build.plan.components[index]
+                        .is_inherited
+                        .then_some((origin.entity(), index))
+                });
+            found.ok_or_else(|| not_an_instance(&world.describe(id)))
+        };
+        let (entity, index) = place(self)?;
+        let reverted =
+            self.strike_overrides(self.living(entity)?, Extent::Component(index, test))?;
+        Ok((reverted, place(self)?.1))
+    }
+}
+
+fn not_an_instance(what: &str) -> Error {
+    Error::new(Code::NOT_AN_INSTANCE, format!("{what} does not come from a prefab"))
+}

@@ -1,0 +1,166 @@
+//! Writes one field's value.
+
+use std::borrow::Borrow;
+
+use ignifx_format::{Data, rules};
+use rustc_hash::FxHashSet;
+
+use crate::scene::json::from_serde;
+use crate::scene::layers;
+use crate::scene::rules::unwrapped;
+use crate::schema::{Kind, Path, Range, Schema, Value};
+use crate::{Error, Result, Subject, World};
+
+/// What a file calls an entity or component, if it is in that file.
+pub(in crate::kernel::scene) type Namer<'n> = &'n dyn Fn(Subject) -> Option<String>;
+
+pub(in crate::kernel::scene) struct Encoder<'e> {
+    world: &'e World,
+    name: Namer<'e>,
+    /// Each reference that had to become `null`: its path, and why.
+    pub dropped: Vec<(String, &'static str)>,
+    /// The keys of those, and of each reference to something that is destroyed.
+    pub unwritten: FxHashSet<Vec<String>>,
+}
+
+impl<'e> Encoder<'e> {
+    pub fn new(world: &'e World, name: Namer<'e>) -> Self {
+        Self { world, name, dropped: Vec::new(), unwritten: FxHashSet::default() }
+    }
+
+    /// Every field that is not transient, in declaration order.
+    pub fn fields<V: Borrow<Value>>(
+        &mut self,
+        schema: &'static Schema,
+        get: impl Fn(usize) -> Option<V>,
+        path: &Path<'_>,
+    ) -> Result<Data> {
+        let saved = schema.fields.iter().enumerate().filter(|(_, field)| !field.options.transient);
+        let members = saved.filter_map(|(index, field)| {
+            let path = Path::Field(path, field.key);
+            let value = self.value(&field.kind, field.options.range(), get(index)?.borrow(), &path);
+            Some(value.map(|value| (field.key.into(), value)))
+        });
+        members.collect::<Result<_>>().map(Data::Object)
+    }
+
+    /// Fails for what could not be loaded again, such as a NaN or a number outside its range.
+    pub fn value(
+        &mut self,
+        kind: &Kind,
+        range: Range,
+        value: &Value,
+        path: &Path<'_>,
+    ) -> Result<Data> {
+        Ok(match (unwrapped(kind), value) {
+            (_, Value::None) => Data::Null,
+            (Kind::Array { item, .. }, Value::Array(items)) => {
+                let items = items.iter().enumerate();
+                let items =
+                    items.map(|(index, it)| self.value(item, range, it, &Path::Index(path, index)));
+                Data::List(items.collect::<Result<_>>()?)
+            }
+            (Kind::Map(item), Value::Map(entries)) => {
+                let entries = entries.iter().map(|(key, value)| {
+                    Ok((key.clone().into(), self.value(item, range, value, &Path::Key(path, key))?))
+                });
+                Data::Object(entries.collect::<Result<_>>()?)
+            }
+            (Kind::Record(record), Value::Record(fields)) => {
+                let schema = record.schema();
+                let get =
+                    |index: usize| fields.iter().find(|(key, _)| key == schema.fields[index].key);
+                self.fields(schema, |index| get(index).map(|(_, value)| value), path)?
+            }
+            (_, Value::Entity(entity)) => self.reference(Subject::Entity(*entity), path),
+            (_, Value::Component(id)) => self.reference(Subject::Component(*id), path),
+            (Kind::Asset(kind), Value::Asset(asset)) => match asset.address() {
+                Some(address) => {
+                    let address = (rules::ASSET.into(), Data::text(address));
+                    Data::Object(vec![address, ("type".into(), Data::text(kind.name))])
+                }
+                None => self.drop(path, "an asset that was made in memory"),
+            },
+            (kind, leaf) => match kind.check(leaf, range).into_iter().next() {
+                Some(problem) if problem.path.is_empty() => {
+                    return Err(Error::from(problem).at(path));
+                }
+                Some(problem) => {
+                    return Err(Error::new(problem.code, problem.message)
+                        .at(Path::Field(path, &problem.path)));
+                }
+                None => self.leaf(leaf),
+            },
+        })
+    }
+
+    fn leaf(&self, value: &Value) -> Data {
+        match value {
+            Value::F32(number) => Data::number(number),
+            Value::F64(number) => Data::number(number),
+            Value::I32(number) => Data::number(number),
+            Value::U32(number) => Data::number(number),
+            Value::Bool(value) => Data::Bool(*value),
+            Value::Str(text) => Data::text(text),
+            Value::Enum(key) => Data::text(*key),
+            Value::Vec2(vector) => floats(&vector.to_array()),
+            Value::Vec3(vector) => floats(&vector.to_array()),
+            Value::Vec4(vector) => floats(&vector.to_array()),
+            Value::Quat(rotation) => floats(&rotation.to_array()),
+            Value::Color(color) => floats(&color.to_array()),
+            Value::LayerMask(mask) => {
+                let names =
+                    (0..32).filter(|it| mask.has(*it)).map(|it| layers::name(self.world, it));
+                Data::List(names.map(Data::Text).collect())
+            }
+            Value::Curve(curve) => {
+                let keys = curve.keys().iter().map(|key| floats(&key.to_array()));
+                Data::tagged("keys", Data::List(keys.collect()))
+            }
+            Value::Custom(json) => from_serde(json),
+            _ => Data::Null,
+        }
+    }
+
+    fn reference(&mut self, target: Subject, path: &Path<'_>) -> Data {
+        match ((self.name)(target), target) {
+            (Some(name), Subject::Entity(_)) => Data::tagged(rules::ENTITY, Data::Text(name)),
+            (Some(name), _) => Data::tagged(rules::COMPONENT, Data::Text(name)),
+            (None, Subject::Entity(entity)) if self.world.is_alive(entity) => {
+                self.drop(path, "an entity that is not in the file")
+            }
+            (None, Subject::Component(id)) if !self.world.is_destroyed(id) => {
+                self.drop(path, "a component that is not in the file")
+            }
+            _ => self.null(path),
+        }
+    }
+
+    fn null(&mut self, path: &Path<'_>) -> Data {
+        self.unwritten.insert(path.keys());
+        Data::Null
+    }
+
+    fn drop(&mut self, path: &Path<'_>, what: &'static str) -> Data {
+        self.dropped.push((path.to_string(), what));
+        self.null(path)
+    }
+}
+
+#[cfg(feature = "cli")]
+impl World {
+    /// A field's value as a file would have it, if one can.
+    pub(crate) fn field_to_json(
+        &self,
+        field: &crate::schema::FieldInfo,
+        value: &Value,
+    ) -> Option<serde_json::Value> {
+        let mut encoder = Encoder::new(self, &|_| None);
+        let data = encoder.value(&field.kind, field.options.range(), value, &Path::Root);
+        crate::scene::json::to_serde(&data.ok()?).ok()
+    }
+}
+
+pub(super) fn floats(floats: &[f32]) -> Data {
+    Data::List(floats.iter().map(Data::number).collect())
+}

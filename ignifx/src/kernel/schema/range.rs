@@ -1,0 +1,71 @@
+use std::fmt;
+
+/// The `min` and `max` of a field, both inclusive. An end that was not given is infinite.
+///
+/// On a list, a map or an `Option`, it applies to each number inside.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "a range is its two ends")]
+pub struct Range {
+    /// The lowest number allowed.
+    pub min: f64,
+    /// The highest number allowed.
+    pub max: f64,
+}
+
+impl Range {
+    /// Allows every finite number.
+    pub const ANY: Self = Self { min: f64::NEG_INFINITY, max: f64::INFINITY };
+
+    /// Whether `number` is finite and within the range.
+    #[inline]
+    pub const fn contains(self, number: f64) -> bool {
+        number.is_finite() && self.min <= number && number <= self.max
+    }
+
+    /// As [`contains`](Self::contains), with the ends rounded as the number was: `0.1_f32` is
+    /// above `0.1_f64`, yet satisfies `max = 0.1`.
+    #[inline]
+    pub(in crate::kernel) const fn contains_f32(self, number: f32) -> bool {
+        number.is_finite() && self.min as f32 <= number && number <= self.max as f32
+    }
+
+    /// Whether `min` is above `max`, or either is NaN.
+    pub const fn is_empty(self) -> bool {
+        self.min > self.max || self.min.is_nan() || self.max.is_nan()
+    }
+
+    /// The numbers that are in both ranges.
+    #[must_use]
+    pub(in crate::kernel) const fn intersect(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+}
+
+/// Prints as `from 0 to 50`, `at least 0`, `at most 50` or `finite`.
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (min, max) = (Short(self.min), Short(self.max));
+        match (self.min.is_finite(), self.max.is_finite()) {
+            (true, true) => write!(f, "from {min} to {max}"),
+            (true, false) => write!(f, "at least {min}"),
+            (false, true) => write!(f, "at most {max}"),
+            (false, false) => f.write_str("finite"),
+        }
+    }
+}
+
+/// Prints a number that was widened from `f32` as its author wrote it: `0.1`, not `0.100000001…`.
+pub(super) struct Short(pub(super) f64);
+
+impl fmt::Display for Short {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let narrow = self.0 as f32;
+        if self.0.abs() >= 1e16 {
+            write!(f, "{:e}", self.0)
+        } else if f64::from(narrow) == self.0 && self.0.fract() != 0.0 {
+            narrow.fmt(f)
+        } else {
+            self.0.fmt(f)
+        }
+    }
+}

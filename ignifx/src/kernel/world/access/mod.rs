@@ -1,0 +1,10 @@
+//! Reaching components: on an entity, by reference, across the world, and by calling them.
+
+mod calls;
+mod components;
+mod query;
+mod references;
+
+pub(in crate::kernel) use calls::short_name;
+pub use components::Inactive;
+pub use references::AsEntity;

@@ -1,0 +1,189 @@
+//! Work that waits for the next frame to open.
+
+use std::collections::VecDeque;
+use std::panic::Location;
+
+use super::signal::{Delivery, SavedDelivery};
+use super::{Failure, FailureSource, World};
+use crate::capture::{Capture, Data, Loader, Saver};
+use crate::kernel::error::panics::Contained;
+use crate::kernel::save::state::{Obstacle, SavedFn};
+use crate::{ComponentId, Outcome, Result, Scene};
+
+type Pointer = fn(&mut World) -> Result;
+type Work = Box<dyn FnOnce(&mut World) -> Result>;
+
+pub(in crate::kernel) enum Deferred {
+    Work {
+        work: Contained<Work>,
+        asked_by: Option<ComponentId>,
+        place: &'static Location<'static>,
+    },
+    Named {
+        function: SavedFn,
+        asked_by: Option<ComponentId>,
+    },
+    Delivery(Delivery),
+    /// Builds a scene that was asked for inside a callback.
+    FinishLoad(Scene),
+    Unload(Scene),
+}
+
+pub(super) type Queue = VecDeque<Deferred>;
+
+impl World {
+    /// Runs `work` when the next frame opens, with no script on the call stack.
+    ///
+    /// Deferred work and deferred connections are served first in, first out.
+    /// A game can be saved meanwhile only if `work` is a [`#[saved]`](macro@crate::saved) function.
+    #[track_caller]
+    pub fn defer<R: Outcome, F: FnOnce(&mut World) -> R + 'static>(&mut self, work: F) {
+        let (asked_by, place) = (self.running_script(), Location::caller());
+        if let Some(function) = self.saved_function::<F>().filter(is_work) {
+            return self.deferred.push_back(Deferred::Named { function, asked_by });
+        }
+        self.note_uncaptured(|| Obstacle::unnamed(None, "defer", place));
+        let work: Work = Box::new(|world: &mut World| work(world).into_result());
+        self.deferred.push_back(Deferred::Work { work: Contained::new(work), asked_by, place });
+    }
+
+    pub(in crate::kernel) fn defer_data(&mut self, work: Deferred) {
+        self.deferred.push_back(work);
+    }
+
+    /// Serves what was queued before this call; what that queues waits a further frame.
+    pub(in crate::kernel) fn run_deferred(&mut self) {
+        for _ in 0..self.deferred.len() {
+            let Some(next) = self.deferred.pop_front() else { return };
+            let (outcome, asked_by) = match next {
+                Deferred::Work { work, asked_by, .. } => (self.guard(work.into_inner()), asked_by),
+                Deferred::Named { function, asked_by } => {
+                    (function.pointer::<Pointer>().map_or(Ok(()), |it| self.guard(it)), asked_by)
+                }
+                Deferred::FinishLoad(scene) => (self.guard(|it| it.finish_load(scene)), None),
+                Deferred::Unload(scene) => {
+                    let unload = |world: &mut World| {
+                        world.unload_now(scene);
+                        Ok(())
+                    };
+                    (self.guard(unload), None)
+                }
+                // Dropping the value is game code too.
+                Deferred::Delivery(it) => (
+                    self.guard(move |world| {
+                        world.deliver_late(&it);
+                        Ok(())
+                    }),
+                    None,
+                ),
+            };
+            if let Err(error) = outcome {
+                let failure = Failure::new(FailureSource::Handler, "defer", error);
+                self.report(Failure { component: asked_by, ..failure });
+            }
+        }
+    }
+
+    /// Runs `step`, and then at once whatever it has deferred.
+    pub(in crate::kernel) fn with_deferred(&mut self, step: impl FnOnce(&mut World)) {
+        let earlier = self.deferred.len();
+        step(self);
+        let newer = self.deferred.split_off(earlier.min(self.deferred.len()));
+        let mut earlier = std::mem::replace(&mut self.deferred, newer);
+        self.run_deferred();
+        earlier.append(&mut self.deferred);
+        self.deferred = earlier;
+    }
+}
+
+fn is_work(function: &SavedFn) -> bool {
+    function.pointer::<Pointer>().is_some()
+}
+
+/// A [`Deferred`] as snapshots hold it.
+pub(in crate::kernel) enum SavedDeferred {
+    Named(SavedFn, Option<ComponentId>),
+    Delivery(SavedDelivery),
+    FinishLoad(Scene),
+    Unload(Scene),
+}
+
+#[derive(Capture)]
+enum Listed {
+    Call { function: Data, asked_by: Option<ComponentId> },
+    Delivery(Data),
+    FinishLoad(Scene),
+    Unload(Scene),
+}
+
+impl SavedDeferred {
+    pub(in crate::kernel) fn copy(&self) -> Result<Self> {
+        Ok(match self {
+            Self::Named(function, asked_by) => Self::Named(function.clone(), *asked_by),
+            Self::Delivery(delivery) => Self::Delivery(delivery.copy()?),
+            Self::FinishLoad(scene) => Self::FinishLoad(*scene),
+            Self::Unload(scene) => Self::Unload(*scene),
+        })
+    }
+
+    pub(in crate::kernel) fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let listed = match self {
+            Self::Named(it, by) => Listed::Call { function: it.save(saver)?, asked_by: *by },
+            Self::Delivery(delivery) => Listed::Delivery(delivery.save(saver)?),
+            Self::FinishLoad(scene) => Listed::FinishLoad(*scene),
+            Self::Unload(scene) => Listed::Unload(*scene),
+        };
+        listed.save(saver)
+    }
+
+    /// `None` for what the load has given up.
+    pub(in crate::kernel) fn load(data: &Data, loader: &mut Loader) -> Result<Option<Self>> {
+        Ok(match Listed::load(data, loader)? {
+            Listed::Call { function, asked_by } => {
+                SavedFn::load_fitting(&function, loader, is_work)?
+                    .map(|function| Self::Named(function, asked_by))
+            }
+            Listed::Delivery(data) => SavedDelivery::load(&data, loader)?.map(Self::Delivery),
+            Listed::FinishLoad(scene) => Some(Self::FinishLoad(scene)),
+            Listed::Unload(scene) => Some(Self::Unload(scene)),
+        })
+    }
+}
+
+impl World {
+    pub(in crate::kernel) fn copy_deferred(
+        &self,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Result<Vec<SavedDeferred>> {
+        let mut copies = Vec::new();
+        for deferred in &self.deferred {
+            copies.extend(match deferred {
+                Deferred::Work { asked_by, place, .. } => {
+                    obstacles.push(Obstacle::unnamed(self.owner_name(*asked_by), "defer", place));
+                    None
+                }
+                Deferred::Named { function, asked_by } => {
+                    Some(SavedDeferred::Named(function.clone(), *asked_by))
+                }
+                Deferred::Delivery(it) => {
+                    self.copy_delivery(it, obstacles)?.map(SavedDeferred::Delivery)
+                }
+                Deferred::FinishLoad(scene) => Some(SavedDeferred::FinishLoad(*scene)),
+                Deferred::Unload(scene) => Some(SavedDeferred::Unload(*scene)),
+            });
+        }
+        Ok(copies)
+    }
+
+    pub(in crate::kernel) fn install_deferred(&mut self, saved: Vec<SavedDeferred>) {
+        let restored = saved.into_iter().map(|saved| match saved {
+            SavedDeferred::Named(function, asked_by) => Deferred::Named { function, asked_by },
+            SavedDeferred::Delivery(delivery) => Deferred::Delivery(self.revive_delivery(delivery)),
+            SavedDeferred::FinishLoad(scene) => Deferred::FinishLoad(scene),
+            SavedDeferred::Unload(scene) => Deferred::Unload(scene),
+        });
+        let restored = restored.collect();
+        let replaced = std::mem::replace(&mut self.deferred, restored);
+        self.drop_replaced(replaced);
+    }
+}

@@ -1,0 +1,312 @@
+//! Local transforms, and world poses worked out on demand.
+
+mod lender;
+
+use std::cell::{Cell, RefCell};
+
+use super::{Pose, Transform, Tree};
+use crate::kernel::world::storage::{Link, push_snugly};
+use crate::kernel::world::watch::{MAX_WATCHERS, watchers_in};
+use crate::kernel::world::{AsEntity, Watcher, World};
+use crate::{Entity, Result};
+
+/// Who relies on an entity's transform staying as it is.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Freshness {
+    /// Nobody: its cached pose is out of date and its watchers know. The same then holds for
+    /// everything beneath it, so moving an entity that nobody looks at costs nothing.
+    Stale,
+    /// It has been borrowed mutably, and the next reader will make its subtree stale.
+    Touched,
+    /// Its watchers. It has no cached pose.
+    Watched,
+    /// Its cached pose, and its watchers.
+    Cached,
+}
+
+/// One bit per watcher.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Watching {
+    interested: u8,
+    /// Those in whose list the entity's index is. It outlives the entity, as the entry does.
+    listed: u8,
+}
+
+#[derive(Default)]
+pub(in crate::kernel) struct Transforms {
+    locals: Vec<Transform>,
+    freshness: Vec<Cell<Freshness>>,
+    derived: RefCell<Derived>,
+    /// Lent to a script whose entity vanished because it swapped the world away. Boxed, so that
+    /// the compiler can tell that writing a transform changes nothing in the `World` itself.
+    spare: Box<Transform>,
+}
+
+/// All grown on demand: a game that reads no world poses pays for none.
+#[derive(Default)]
+struct Derived {
+    poses: Vec<(Pose, u64)>,
+    path: Vec<u32>,
+    /// Its first `touched_count` are the `Touched` entities. It has room for every entity that
+    /// could be, so that lending a transform calls nothing and a script's loop stays in registers.
+    touched: Vec<u32>,
+    touched_count: usize,
+    watching: Vec<Watching>,
+    moved: [Vec<u32>; MAX_WATCHERS],
+}
+
+impl Derived {
+    /// Makes everything stale that lies at or beneath a touched entity.
+    #[inline]
+    fn catch_up(&mut self, freshness: &[Cell<Freshness>], tree: &Tree) {
+        for position in 0..std::mem::take(&mut self.touched_count) {
+            let root = self.touched[position];
+            let mut next = Some(root);
+            while let Some(index) = next {
+                let is_news =
+                    freshness[index as usize].replace(Freshness::Stale) != Freshness::Stale;
+                if is_news {
+                    self.list_as_moved(index, u8::MAX);
+                }
+                next = tree.walk(root, index, is_news);
+            }
+        }
+        if self.touched.len() < freshness.len() {
+            self.touched.resize(freshness.len(), 0);
+        }
+    }
+
+    #[inline]
+    fn list_as_moved(&mut self, index: u32, watchers: u8) {
+        let Some(watching) = self.watching.get_mut(index as usize) else { return };
+        let untold = watchers & watching.interested & !watching.listed;
+        watching.listed |= untold;
+        watchers_in(untold).for_each(|watcher| self.moved[watcher].push(index));
+    }
+}
+
+impl Transforms {
+    pub(in crate::kernel) fn locals(&self) -> &[Transform] {
+        &self.locals
+    }
+
+    /// Forgets who watches what. Cached poses stay, stale, so that their versions go on rising.
+    pub(in crate::kernel) fn replace_all(&mut self, locals: Vec<Transform>) {
+        let poses = std::mem::take(&mut self.derived.get_mut().poses);
+        self.derived = RefCell::new(Derived { poses, ..Derived::default() });
+        self.freshness.clear();
+        self.freshness.resize(locals.len(), Cell::new(Freshness::Stale));
+        self.locals = locals;
+    }
+
+    #[inline]
+    pub(super) fn insert(&mut self, index: u32, local: Transform) {
+        if let Some(slot) = self.locals.get_mut(index as usize) {
+            *slot = local;
+        } else {
+            push_snugly(&mut self.locals, local);
+            push_snugly(&mut self.freshness, Cell::new(Freshness::Stale));
+        }
+    }
+
+    /// Forgets an entity that is still linked and has no children.
+    #[inline(always)]
+    pub(in crate::kernel) fn release(&mut self, tree: &Tree, index: u32) {
+        let derived = self.derived.get_mut();
+        if let Some(watching) = derived.watching.get_mut(index as usize) {
+            watching.interested = 0;
+        }
+        if derived.touched_count > 0 {
+            std::hint::cold_path();
+            derived.catch_up(&self.freshness, tree);
+        }
+        self.freshness[index as usize].set(Freshness::Stale);
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn local(&self, index: u32) -> &Transform {
+        self.locals.get(index as usize).unwrap_or(&self.spare)
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn local_mut(&mut self, index: u32) -> &mut Transform {
+        let derived = self.derived.get_mut();
+        if let Some(freshness) = self.freshness.get(index as usize)
+            && freshness.get() > Freshness::Touched
+        {
+            std::hint::cold_path();
+            if let Some(entry) = derived.touched.get_mut(derived.touched_count) {
+                freshness.set(Freshness::Touched);
+                *entry = index;
+                derived.touched_count += 1;
+            }
+        }
+        self.locals.get_mut(index as usize).unwrap_or_else(|| {
+            std::hint::cold_path();
+            &mut self.spare
+        })
+    }
+
+    pub(in crate::kernel) fn watch(&mut self, watcher: Watcher, index: u32, watch: bool) {
+        let derived = self.derived.get_mut();
+        derived.watching.resize(self.locals.len(), Watching::default());
+        let interested = &mut derived.watching[index as usize].interested;
+        *interested =
+            if watch { *interested | watcher.bit() } else { *interested & !watcher.bit() };
+        derived.list_as_moved(index, watcher.bit());
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn take_moved(
+        &mut self,
+        tree: &Tree,
+        watcher: Watcher,
+        mut moved: impl FnMut(Entity, &Pose),
+    ) {
+        self.take_lone_movers(tree, watcher, &mut moved);
+        let derived = self.derived.get_mut();
+        derived.catch_up(&self.freshness, tree);
+        let mut indices = std::mem::take(&mut derived.moved[watcher.index()]);
+        for index in indices.drain(..) {
+            let watching = &mut self.derived.get_mut().watching[index as usize];
+            watching.listed &= !watcher.bit();
+            if watching.interested & watcher.bit() == 0 {
+                continue;
+            }
+            let freshness = &self.freshness[index as usize];
+            let pose = if tree.nodes[index].parent == Link::NONE {
+                if freshness.get() == Freshness::Stale {
+                    freshness.set(Freshness::Watched);
+                }
+                Pose::of_root(self.local(index))
+            } else {
+                self.refreshed(tree, index).0
+            };
+            moved(tree.entity(index), &pose);
+        }
+        self.derived.get_mut().moved[watcher.index()] = indices;
+    }
+
+    /// Reports, without listing them first, the touched entities that concern nobody else: those
+    /// with no parent, no child and no other watcher.
+    #[inline]
+    fn take_lone_movers(
+        &mut self,
+        tree: &Tree,
+        watcher: Watcher,
+        moved: &mut impl FnMut(Entity, &Pose),
+    ) {
+        let Derived { touched, touched_count, watching, .. } = self.derived.get_mut();
+        let (touched, watching) = (&mut touched[..*touched_count], &watching[..]);
+        let (freshness, locals, mut kept) = (&self.freshness[..], &self.locals[..], 0);
+        let alone = Watching { interested: watcher.bit(), listed: 0 };
+        for position in 0..touched.len() {
+            let index = touched[position];
+            let (node, freshness) = (&tree.nodes[index], &freshness[index as usize]);
+            if (node.parent, node.first_child) == (Link::NONE, Link::NONE)
+                && watching.get(index as usize) == Some(&alone)
+                && freshness.get() == Freshness::Touched
+            {
+                freshness.set(Freshness::Watched);
+                moved(tree.entity(index), &Pose::of_root(&locals[index as usize]));
+            } else {
+                touched[kept] = index;
+                kept += 1;
+            }
+        }
+        *touched_count = kept;
+    }
+
+    /// The world pose of the entity at `index`, or of the world itself.
+    #[inline]
+    pub(in crate::kernel) fn pose(&self, tree: &Tree, index: Link) -> Pose {
+        match index.get() {
+            None => Pose::IDENTITY,
+            Some(index) if tree.parent_of(index) == Link::NONE => Pose::of_root(self.local(index)),
+            Some(index) => self.refreshed(tree, index).0,
+        }
+    }
+
+    fn refreshed(&self, tree: &Tree, index: u32) -> (Pose, u64) {
+        let derived = &mut *self.derived.borrow_mut();
+        derived.catch_up(&self.freshness, tree);
+        let Derived { poses, path, .. } = derived;
+        if poses.len() < self.locals.len() {
+            poses.resize(self.locals.len(), (Pose::IDENTITY, 0));
+        }
+        let lineage = tree.lineage(Link::to(index));
+        let refresh = |&index: &u32| self.freshness[index as usize].replace(Freshness::Cached);
+        path.extend(lineage.take_while(|index| refresh(index) != Freshness::Cached));
+        while let Some(index) = path.pop() {
+            let local = self.local(index);
+            let pose = match tree.nodes[index].parent.get() {
+                Some(parent) => poses[parent as usize].0.then(local),
+                None => Pose::of_root(local),
+            };
+            let (cached, version) = &mut poses[index as usize];
+            *version += u64::from(cached.matrix() != pose.matrix());
+            *cached = pose;
+        }
+        poses[index as usize]
+    }
+}
+
+impl Tree {
+    /// As indexing, but an index from a world that was swapped away counts as a root.
+    #[inline]
+    pub(in crate::kernel) fn parent_of(&self, index: u32) -> Link {
+        self.nodes.get(self.nodes.handle(index)).map_or(Link::NONE, |node| node.parent)
+    }
+}
+
+impl World {
+    /// The entity's transform.
+    #[inline]
+    pub fn transform(&self, entity: impl AsEntity) -> Option<&Transform> {
+        self.index_of(entity).map(|index| self.transforms.local(index))
+    }
+
+    /// The entity's transform, to change.
+    #[inline]
+    pub fn transform_mut(&mut self, entity: impl AsEntity) -> Option<&mut Transform> {
+        self.index_of(entity).map(|index| self.transforms.local_mut(index))
+    }
+
+    /// Where the entity is in the world, as of now.
+    ///
+    /// # Errors
+    /// IGX-0101 if the entity is gone.
+    pub fn pose(&self, entity: impl AsEntity) -> Result<Pose> {
+        let entity = self.existing(entity)?;
+        Ok(self.transforms.pose(&self.tree, Link::to(entity.0.index)))
+    }
+
+    /// Moves and turns the entity in world space.
+    ///
+    /// # Errors
+    /// IGX-0101 if the entity is gone.
+    pub fn pose_mut(&mut self, entity: impl AsEntity) -> Result<super::PoseMut<'_>> {
+        let Entity(handle) = self.existing(entity)?;
+        Ok(self.pose_mut_at(handle.index))
+    }
+
+    #[inline]
+    pub(in crate::kernel::world) fn pose_mut_at(&mut self, index: u32) -> super::PoseMut<'_> {
+        let parent = self.tree.parent_of(index).get();
+        let parent = parent.map(|parent| self.transforms.pose(&self.tree, Link::to(parent)));
+        super::PoseMut { parent, local: self.transforms.local_mut(index) }
+    }
+
+    /// The entity's position in the world.
+    ///
+    /// # Errors
+    /// IGX-0101 if the entity is gone.
+    pub fn world_position(&self, entity: impl AsEntity) -> Result<glam::Vec3> {
+        self.pose(entity).map(|pose| pose.position())
+    }
+
+    /// A number that is higher than at the last call if the entity or an ancestor has moved since.
+    pub fn pose_version(&self, entity: impl AsEntity) -> Option<u64> {
+        self.index_of(entity).map(|index| self.transforms.refreshed(&self.tree, index).1)
+    }
+}

@@ -1,0 +1,150 @@
+//! Making entities.
+
+use glam::{Quat, Vec3};
+use smol_str::SmolStr;
+
+use super::{Transform, Uid};
+use crate::kernel::world::events::{ChildAdded, EntityCreated};
+use crate::kernel::world::storage::Link;
+use crate::kernel::world::{AsEntity, World};
+use crate::{Entity, Result, Scene};
+
+impl World {
+    /// Makes an active entity at the origin, as a root of the active scene.
+    pub fn spawn(&mut self, name: impl AsRef<str>) -> Entity {
+        let entity =
+            self.spawn_quietly(name.as_ref(), None, self.active_scene(), Transform::IDENTITY);
+        self.announce_entity(entity);
+        entity
+    }
+
+    /// Starts describing an entity that needs more than a name.
+    ///
+    /// ```
+    /// # use ignifx::prelude::*;
+    /// # let mut app = App::headless();
+    /// # let world = app.world_mut();
+    /// let hero = world.spawn("Hero");
+    /// let hat = world.build_entity().name("Hat").parent(hero).position(Vec3::Y).spawn()?;
+    /// assert_eq!(world.parent(hat), Some(hero));
+    /// # Ok::<(), ignifx::Error>(())
+    /// ```
+    pub fn build_entity(&mut self) -> EntityBuilder<'_> {
+        EntityBuilder {
+            name: SmolStr::new_static("Entity"),
+            parent: None,
+            scene: self.active_scene(),
+            position: None,
+            rotation: None,
+            scale: Vec3::ONE,
+            uid: None,
+            world: self,
+        }
+    }
+
+    /// Makes an entity and runs no game code. `parent` must exist; without one, `scene` must.
+    #[inline]
+    pub(in crate::kernel) fn spawn_quietly(
+        &mut self,
+        name: &str,
+        parent: Option<Entity>,
+        scene: Scene,
+        local: Transform,
+    ) -> Entity {
+        let parent = Link::from(parent.map(|parent| parent.0.index));
+        let entity = self.tree.insert(name, parent, scene.0.index, self.next_serial.take_next());
+        self.transforms.insert(entity.0.index, local);
+        let node = &mut self.tree.nodes[entity.0.index];
+        node.flags
+            .set(super::Flags::COVERED, self.stack_status.covers(&self.tree.scenes[node.scene]));
+        entity
+    }
+
+    /// Emits the events that [`spawn_quietly`](Self::spawn_quietly) held back.
+    #[inline]
+    pub(in crate::kernel) fn announce_entity(&mut self, entity: Entity) {
+        if self.has_subscribers() {
+            self.emit_about(entity, EntityCreated { entity });
+            if let Some(parent) = self.parent(entity) {
+                self.emit_about(parent, ChildAdded { parent, child: entity });
+            }
+        }
+    }
+}
+
+/// An entity being described. See [`World::build_entity`].
+#[derive(Debug)]
+#[must_use = "nothing is made until `spawn` is called"]
+pub struct EntityBuilder<'w> {
+    world: &'w mut World,
+    name: SmolStr,
+    parent: Option<Entity>,
+    scene: Scene,
+    position: Option<Vec3>,
+    rotation: Option<Quat>,
+    scale: Vec3,
+    uid: Option<Uid>,
+}
+
+impl EntityBuilder<'_> {
+    /// Its name; "Entity" by default.
+    pub fn name(self, name: impl AsRef<str>) -> Self {
+        Self { name: name.as_ref().into(), ..self }
+    }
+
+    /// Its parent, whose scene it joins.
+    pub fn parent(self, parent: impl AsEntity) -> Self {
+        Self { parent: Some(parent.resolve(self.world)), ..self }
+    }
+
+    /// Its scene, if it has no parent; the active scene by default.
+    pub fn scene(self, scene: Scene) -> Self {
+        Self { scene, ..self }
+    }
+
+    /// Its position in the world, even under a parent.
+    pub fn position(self, position: Vec3) -> Self {
+        Self { position: Some(position), ..self }
+    }
+
+    /// Its rotation in the world, even under a parent.
+    pub fn rotation(self, rotation: Quat) -> Self {
+        Self { rotation: Some(rotation), ..self }
+    }
+
+    /// Its local scale.
+    pub fn scale(self, scale: Vec3) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// The uid it should have. If that is taken, it gets a new one.
+    pub fn uid(self, uid: impl Into<Uid>) -> Self {
+        Self { uid: Some(uid.into()), ..self }
+    }
+
+    /// Makes the entity.
+    ///
+    /// # Errors
+    /// IGX-0101 if the parent is destroyed or the scene unloaded.
+    pub fn spawn(self) -> Result<Entity> {
+        let world = self.world;
+        match self.parent {
+            Some(parent) => world.fit_parent(parent).map(drop)?,
+            None => world.open_scene(self.scene)?,
+        }
+        let local = Transform { local_scale: self.scale, ..Transform::IDENTITY };
+        let entity = world.spawn_quietly(&self.name, self.parent, self.scene, local);
+        let mut pose = world.pose_mut_at(entity.0.index);
+        if let Some(position) = self.position {
+            pose.set_position(position);
+        }
+        if let Some(rotation) = self.rotation {
+            pose.set_rotation(rotation);
+        }
+        if let Some(uid) = self.uid {
+            world.adopt_uid(entity, uid);
+        }
+        world.announce_entity(entity);
+        Ok(entity)
+    }
+}

@@ -1,0 +1,250 @@
+//! Brings one component's callbacks into line with its state.
+//!
+//! Flags change first, with no game code running. Settling then compares what a component is with
+//! what it has been told, so it gives the same result however callbacks have nested meanwhile.
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::Search;
+use super::stack_status::STAGE_CALLBACKS;
+use crate::kernel::world::entity::Flags;
+use crate::kernel::world::events::ComponentAdded;
+use crate::kernel::world::storage::{Marks, push_snugly};
+use crate::kernel::world::{Call, KindId, Status, World};
+use crate::{Callbacks, ComponentId};
+
+type Ordered = SmallVec<[ComponentId; 8]>;
+
+/// How far to take a component.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Goal {
+    Attached,
+    Awake,
+    Enabled,
+}
+
+impl World {
+    #[inline(always)]
+    pub(super) fn settle(&mut self, id: ComponentId, goal: Goal) {
+        if !self.settle_at_once(id, goal) {
+            self.settle_step_by_step(id, goal);
+        }
+    }
+
+    /// Takes all the steps together, if the component has no callback for any and nothing is in the
+    /// way. Otherwise it changes nothing.
+    #[inline(always)]
+    fn settle_at_once(&mut self, id: ComponentId, goal: Goal) -> bool {
+        let Some(mut record) = self.record(id).copied() else { return true };
+        if record.status.intersects(Status::DISABLE_PENDING | Status::DESTROYED)
+            || self.is_too_deep()
+            || !self.at_rest() && self.is_busy(id)
+        {
+            return false;
+        }
+        let (kind, slot) = (&self.kinds[record.kind], id.0.index);
+        if !record.status.contains(Status::ATTACHED) {
+            let is_silent = goal == Goal::Attached && self.attaches_silently(record.kind);
+            self.components[slot].status.set(Status::ATTACHED, is_silent);
+            return is_silent;
+        }
+        if goal == Goal::Attached || !self.runs(&record) {
+            return true;
+        }
+        let wakes = !record.status.contains(Status::AWOKEN);
+        let engages = goal == Goal::Enabled && !record.status.contains(Status::ENABLE_DELIVERED);
+        if wakes && kind.info.callbacks.contains(Callbacks::AWAKE)
+            || engages && kind.info.callbacks.contains(Callbacks::ON_ENABLE)
+        {
+            return false;
+        }
+        if wakes {
+            record.status.insert(Status::AWOKEN);
+            self.tree.nodes[record.entity].flags.insert(Flags::WOKEN);
+        }
+        if engages {
+            record.status.insert(Status::ENABLE_DELIVERED);
+            if !record.status.contains(Status::STARTED) {
+                push_snugly(&mut self.pending.starts, id);
+            }
+            self.refresh_gates_of(id, &record);
+        }
+        self.components[slot].status = record.status;
+        true
+    }
+
+    /// Whether attaching a component of this kind comes to no more than saying so.
+    #[inline(always)]
+    pub(super) fn attaches_silently(&self, kind: KindId) -> bool {
+        let kind = &self.kinds[kind];
+        !kind.info.callbacks.intersects(STAGE_CALLBACKS.union(Callbacks::ON_ATTACH))
+            && kind.requires.is_empty()
+            && !self.pending_destroy.is_clearing
+            && !self.has_subscribers()
+    }
+
+    fn settle_step_by_step(&mut self, id: ComponentId, goal: Goal) {
+        // A callback that changes its own script's state is busy then, so `after_return` settles
+        // it again, one level deeper. That bounds scripts that switch themselves for ever.
+        if !self.status(id).contains(Status::ATTACHED) {
+            if self.pending_destroy.is_clearing {
+                return;
+            }
+            self.step(id, Self::attach);
+        }
+        if self.status(id).contains(Status::DISABLE_PENDING) {
+            self.step(id, Self::disengage);
+        }
+        if goal >= Goal::Awake && self.lacks(id, Status::AWOKEN) {
+            self.step(id, Self::awaken);
+        }
+        if goal >= Goal::Enabled && self.lacks(id, Status::ENABLE_DELIVERED) {
+            self.step(id, Self::engage);
+        }
+    }
+
+    /// Whether the component is running and has not yet reached `stage`.
+    #[inline]
+    fn lacks(&self, id: ComponentId, stage: Status) -> bool {
+        !self.status(id).contains(stage) && self.is_running(id)
+    }
+
+    /// Takes one step now if that is possible, and otherwise arranges to try again.
+    #[inline]
+    fn step(&mut self, id: ComponentId, step: fn(&mut World, ComponentId)) {
+        if !self.is_destroyed(id) && self.can_call_now(id) {
+            step(self, id);
+        }
+    }
+
+    /// Whether the component can have a callback now. If not, it will be settled when it can.
+    #[inline]
+    pub(super) fn can_call_now(&mut self, id: ComponentId) -> bool {
+        if !self.at_rest() && self.is_busy(id) {
+            self.set_status(id, Status::UNSETTLED, true);
+            self.update_marks(id, |marks| marks | Marks::MAIL);
+            return false;
+        }
+        !self.is_too_deep() || self.check_depth().inspect_err(|_| self.queue_wake(id)).is_ok()
+    }
+
+    fn attach(&mut self, id: ComponentId) {
+        let Some(&record) = self.record(id) else { return };
+        let entity = self.tree.entity(record.entity);
+        self.set_status(id, Status::ATTACHED, true);
+        // What it requires goes first, even if listed after it.
+        for position in 0..self.kinds[record.kind].requires.len() {
+            let Some(record) = self.record(id) else { return };
+            let required = self.kinds[record.kind].requires[position];
+            if let Some(required) = self.component_of_kind(entity, required) {
+                self.settle(required, Goal::Attached);
+            }
+        }
+        self.invoke(id, Call::OnAttach);
+        self.align(id);
+        self.emit_about(entity, ComponentAdded { entity, component: id });
+    }
+
+    /// Puts components that are in creation order into the order of their `on_attach`, which
+    /// differs where a file lists one ahead of what it requires.
+    pub(super) fn in_attach_order(&self, components: &[ComponentId]) -> Ordered {
+        if components.len() < 2 {
+            return components.into();
+        }
+        let (mut ordered, mut hoisted) = (Ordered::new(), FxHashSet::default());
+        for &component in components {
+            if !hoisted.contains(&component) {
+                self.hoist_requirements(component, component, &mut ordered, &mut hoisted);
+                ordered.push(component);
+            }
+        }
+        ordered
+    }
+
+    fn hoist_requirements(
+        &self,
+        needy: ComponentId,
+        place: ComponentId,
+        ordered: &mut Ordered,
+        hoisted: &mut FxHashSet<ComponentId>,
+    ) {
+        let (Some(record), Some(at)) = (self.record(needy), self.record(place)) else { return };
+        for &kind in &self.kinds[record.kind].requires {
+            let search = Search::Any(self.kinds[kind].component_type.rust_type);
+            let required = self.search(self.tree.entity(record.entity), search);
+            let later = required.filter(|&slot| self.components[slot].serial > at.serial);
+            if let Some(later) = later.map(|slot| self.component_at(slot))
+                && hoisted.insert(later)
+            {
+                self.hoist_requirements(later, place, ordered, hoisted);
+                ordered.push(later);
+            }
+        }
+    }
+
+    fn awaken(&mut self, id: ComponentId) {
+        self.set_status(id, Status::AWOKEN, true);
+        let entity = self.components[id.0.index].entity;
+        self.tree.nodes[entity].flags.insert(Flags::WOKEN);
+        self.invoke(id, Call::Awake);
+    }
+
+    fn engage(&mut self, id: ComponentId) {
+        if !self.status(id).contains(Status::AWOKEN) {
+            return;
+        }
+        self.set_status(id, Status::ENABLE_DELIVERED, true);
+        if !self.status(id).contains(Status::STARTED) {
+            push_snugly(&mut self.pending.starts, id);
+        }
+        self.refresh_gates(id);
+        self.invoke(id, Call::OnEnable);
+    }
+
+    pub(super) fn disengage(&mut self, id: ComponentId) {
+        self.set_status(id, Status::ENABLE_DELIVERED | Status::DISABLE_PENDING, false);
+        self.invoke(id, Call::OnDisable);
+    }
+
+    /// Runs one callback of a component that is not busy, if it has written that callback.
+    #[inline(always)]
+    pub(in crate::kernel) fn invoke(&mut self, id: ComponentId, call: Call<'_>) {
+        if self.type_info(id).is_some_and(|info| info.callbacks.contains(call.bit())) {
+            self.invoke_written(id, call);
+        }
+    }
+
+    fn invoke_written(&mut self, id: ComponentId, call: Call<'_>) {
+        let record = self.components[id.0.index];
+        let column = self.kinds[record.kind].column.clone();
+        self.nested(|world| {
+            let result = world.guard_as(id, |world| column.invoke(world, record.row, call));
+            world.score(id, (call.name(), None), result);
+            world.after_return(id);
+        });
+    }
+
+    /// Delivers what was meant for a script while it was on the call stack.
+    #[inline]
+    pub(in crate::kernel) fn after_return(&mut self, id: ComponentId) {
+        if self.marks(id).contains(Marks::MAIL) {
+            self.catch_up(id);
+        }
+    }
+
+    #[cold]
+    fn catch_up(&mut self, id: ComponentId) {
+        if self.is_busy(id) {
+            return;
+        }
+        self.update_marks(id, |marks| marks - Marks::MAIL);
+        let mail = self.take_mail(id);
+        if self.status(id).contains(Status::UNSETTLED) {
+            self.set_status(id, Status::UNSETTLED, false);
+            self.align(id);
+            self.settle(id, Goal::Enabled);
+        }
+        mail.iter().for_each(|delivery| self.deliver_late(delivery));
+    }
+}

@@ -1,0 +1,316 @@
+//! What the state stack and the mode mean for entities: who runs, and how far into the foreground
+//! each script has been brought. The stack itself is driven by the app.
+
+use crate::kernel::world::entity::{Flags, SceneNode};
+use crate::kernel::world::storage::Record;
+use crate::kernel::world::{AsEntity, Call, Status, World};
+use crate::{Callbacks, Capture, ComponentId, Entity, Role, Scene, TypeInfo};
+
+/// Whether the game is being played or authored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Capture)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Everything runs.
+    #[default]
+    Play,
+    /// There are no fixed steps, and only scripts and systems that opt in run.
+    Edit,
+}
+
+/// The rungs that constructive events climb and destructive ones descend.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Capture)]
+pub(in crate::kernel) enum LifecycleStage {
+    #[capture(rename = "absent")]
+    Absent,
+    #[capture(rename = "present")]
+    Present,
+    #[capture(rename = "resumed")]
+    Resumed,
+    #[capture(rename = "foreground")]
+    Foreground,
+}
+
+/// For each rung above `Absent`: its mark, and the callbacks that reach it and leave it.
+const STAGES: [(Status, Call<'static>, Call<'static>); 3] = [
+    (Status::PRESENT, Call::OnAddedToScene, Call::OnRemovedFromScene),
+    (Status::RESUMED, Call::OnResumed, Call::OnSuspended),
+    (Status::FOREGROUND, Call::OnForegrounded, Call::OnBackgrounded),
+];
+
+pub(super) const STAGE_CALLBACKS: Callbacks = Callbacks::ON_ADDED_TO_SCENE
+    .union(Callbacks::ON_REMOVED_FROM_SCENE)
+    .union(Callbacks::ON_RESUMED)
+    .union(Callbacks::ON_SUSPENDED)
+    .union(Callbacks::ON_FOREGROUNDED)
+    .union(Callbacks::ON_BACKGROUNDED);
+
+/// One place on the state stack.
+#[derive(Clone)]
+pub(crate) struct StackEntry {
+    /// Where its scripts stand.
+    pub(in crate::kernel) level: LifecycleStage,
+    /// The scene that lasts as long as it does.
+    pub(in crate::kernel) home: Scene,
+    /// Its active scene, kept here while it is covered.
+    pub(crate) active: Scene,
+    pub(in crate::kernel) visible_when_covered: bool,
+    /// The hidden entity of its state.
+    pub(in crate::kernel) state_entity: Option<Entity>,
+}
+
+impl StackEntry {
+    pub(in crate::kernel) fn new(home: Scene, visible_when_covered: bool) -> Self {
+        Self {
+            level: LifecycleStage::Present,
+            home,
+            active: home,
+            visible_when_covered,
+            state_entity: None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct StackStatus {
+    pub(in crate::kernel) mode: Mode,
+    /// No script wakes yet, because what was authored has still to be copied.
+    pub(in crate::kernel) holds_scripts: bool,
+    /// Where the scripts of persistent scenes stand.
+    pub(in crate::kernel) app_level: LifecycleStage,
+    /// Bottom first. The first is the implicit state, which is never popped.
+    pub(crate) entries: Vec<StackEntry>,
+    /// The floor whose scenes run. It lags behind the top while the stack is changing.
+    pub(in crate::kernel) uncovered: Option<usize>,
+}
+
+crate::capture::record! {
+    StackEntry {
+        level: "level",
+        home: "home",
+        active: "active",
+        visible_when_covered: "visibleWhenCovered",
+        state_entity: "carrier",
+    }
+    StackStatus {
+        mode: "mode",
+        holds_scripts: "holdsScripts",
+        app_level: "appLevel",
+        entries: "floors",
+        uncovered: "uncovered",
+    }
+}
+
+impl StackStatus {
+    pub(in crate::kernel) fn new(default: Scene) -> Self {
+        Self {
+            mode: Mode::Play,
+            holds_scripts: false,
+            app_level: LifecycleStage::Present,
+            entries: vec![StackEntry::new(default, false)],
+            uncovered: Some(0),
+        }
+    }
+
+    fn level_of(&self, scene: &SceneNode) -> LifecycleStage {
+        let stack_entry = scene.owner().map(|depth| self.entries.get(depth));
+        stack_entry.map_or(self.app_level, |stack_entry| {
+            stack_entry.map_or(LifecycleStage::Present, |stack_entry| stack_entry.level)
+        })
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn covers(&self, scene: &SceneNode) -> bool {
+        scene.owner().is_some_and(|depth| Some(depth) != self.uncovered)
+    }
+}
+
+#[inline]
+fn is_for_play_only(info: &TypeInfo) -> bool {
+    info.role != Role::Component && !info.run_in_edit_mode
+}
+
+impl World {
+    /// Whether the game is being played or authored.
+    #[inline]
+    pub fn mode(&self) -> Mode {
+        self.stack_status.mode
+    }
+
+    /// How many states have been pushed and not popped.
+    pub fn state_depth(&self) -> usize {
+        self.stack_status.entries.len() - 1
+    }
+
+    /// The depth of the state that owns the entity; `None` if it is in a persistent scene, or gone.
+    pub fn state_depth_of(&self, entity: impl AsEntity) -> Option<usize> {
+        self.tree.scenes[self.node(entity)?.scene].owner()
+    }
+
+    /// Whether the entity belongs to a state that lies beneath another, and so stands still.
+    #[inline]
+    pub fn is_covered(&self, entity: impl AsEntity) -> bool {
+        self.has_flag(entity, Flags::COVERED)
+    }
+
+    /// Whether the entity should be drawn: it is active, and its state is on top or has asked to
+    /// stay visible.
+    pub fn is_visible(&self, entity: impl AsEntity) -> bool {
+        let stack_entry = || self.stack_status.entries.get(self.state_depth_of(entity)?);
+        self.is_active_in_hierarchy(entity)
+            && (!self.is_covered(entity) || stack_entry().is_some_and(|it| it.visible_when_covered))
+    }
+
+    /// Whether the component is live, its state is not covered, and the mode lets it run.
+    #[inline]
+    pub fn is_running(&self, component: impl Into<ComponentId>) -> bool {
+        self.record(component.into()).is_some_and(|record| self.runs(record))
+    }
+
+    #[inline(always)]
+    pub(super) fn runs(&self, record: &Record) -> bool {
+        record.status & (Status::ENABLED | Status::DESTROYED) == Status::ENABLED
+            && self.tree.nodes[record.entity].flags.contains(Flags::ACTIVE_IN_HIERARCHY)
+            && !self.holds(record)
+    }
+
+    /// Whether the component's state or the mode keeps it from running.
+    #[inline]
+    pub(in crate::kernel) fn is_held(&self, component: ComponentId) -> bool {
+        self.record(component).is_some_and(|record| self.holds(record))
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&self, record: &Record) -> bool {
+        let info = || self.kinds[record.kind].info;
+        self.tree.nodes[record.entity].flags.contains(Flags::COVERED)
+            || self.mode() == Mode::Edit && is_for_play_only(info())
+            || self.stack_status.holds_scripts && info().role == Role::Script
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn is_barred_by_mode(&self, component: ComponentId) -> bool {
+        self.mode() == Mode::Edit && self.type_info(component).is_some_and(is_for_play_only)
+    }
+
+    /// Takes a component to `level`, one rung and one callback at a time.
+    pub(in crate::kernel) fn bring(
+        &mut self,
+        id: ComponentId,
+        level: impl Fn(&World) -> LifecycleStage,
+    ) {
+        if !self.type_info(id).is_some_and(|info| info.callbacks.intersects(STAGE_CALLBACKS)) {
+            return;
+        }
+        while self.record(id).is_some() {
+            let reached = self.level_of(id) as usize;
+            let (mark, rising, call) = match level(self) as usize {
+                wanted if wanted > reached => (STAGES[reached].0, true, STAGES[reached].1),
+                wanted if wanted < reached => (STAGES[reached - 1].0, false, STAGES[reached - 1].2),
+                _ => return,
+            };
+            if !self.can_call_now(id) {
+                return;
+            }
+            self.set_status(id, mark, rising);
+            self.invoke(id, call);
+        }
+    }
+
+    /// Takes an attached script to where its scene stands. A destroyed one only goes down.
+    #[inline]
+    pub(super) fn align(&mut self, script: ComponentId) {
+        if self.written_by(script).intersects(STAGE_CALLBACKS)
+            && self.status(script).contains(Status::ATTACHED)
+            && self.is_script(script)
+        {
+            self.bring(script, |world| {
+                let ceiling = if world.is_destroyed(script) {
+                    world.level_of(script)
+                } else {
+                    LifecycleStage::Foreground
+                };
+                world.level_for(script).min(ceiling)
+            });
+        }
+    }
+
+    fn level_of(&self, id: ComponentId) -> LifecycleStage {
+        let reached = STAGES.iter().filter(|stage| self.status(id).contains(stage.0)).count();
+        [
+            LifecycleStage::Absent,
+            LifecycleStage::Present,
+            LifecycleStage::Resumed,
+            LifecycleStage::Foreground,
+        ][reached]
+    }
+
+    fn level_for(&self, script: ComponentId) -> LifecycleStage {
+        let record = &self.components[script.0.index];
+        if self.is_barred_by_mode(script) {
+            return LifecycleStage::Absent;
+        }
+        self.stack_status.level_of(&self.tree.scenes[self.tree.nodes[record.entity].scene])
+    }
+
+    /// Aligns every script, after a level has changed: oldest first on the way up, and newest
+    /// first on the way down.
+    pub(in crate::kernel) fn align_all(&mut self, rising: bool) {
+        let mut scripts: Vec<ComponentId> = self.components_with(STAGE_CALLBACKS).collect();
+        scripts.sort_unstable_by_key(|script| self.components[script.0.index].serial);
+        let mut scripts = self.in_attach_order(&scripts);
+        if !rising {
+            scripts.reverse();
+        }
+        scripts.into_iter().for_each(|script| self.align(script));
+    }
+
+    /// Lets the scenes of one floor run, and holds those of all others. Runs no game code.
+    pub(in crate::kernel) fn uncover_only(&mut self, depth: Option<usize>) {
+        let before = std::mem::replace(&mut self.stack_status.uncovered, depth);
+        if before == depth {
+            return;
+        }
+        for scene in self.tree.ordered_scenes().collect::<Vec<_>>() {
+            let owner = self.tree.scenes[scene.0.index].owner();
+            if owner.is_some() && (owner == before || owner == depth) {
+                self.refresh_holds(&self.scene_entities(scene).collect::<Vec<_>>());
+            }
+        }
+    }
+
+    /// Stops or restarts the components of entities whose cover or mode may have changed, and
+    /// returns their scripts. Runs no game code.
+    pub(in crate::kernel) fn refresh_holds(&mut self, entities: &[Entity]) -> Vec<ComponentId> {
+        let mut components = Vec::new();
+        for &entity in entities {
+            let Some(node) = self.tree.nodes.get_mut(entity.0) else { continue };
+            node.flags.set(Flags::COVERED, self.stack_status.covers(&self.tree.scenes[node.scene]));
+            self.note_entity_changed(entity.0.index);
+            components.extend(self.component_ids(entity));
+        }
+        components.iter().for_each(|&component| self.refresh_coroutines(component));
+        components.retain(|&component| self.is_script(component));
+        for &script in &components {
+            self.refresh_gates(script);
+            let status = self.status(script);
+            if !self.is_running(script)
+                || status.contains(Status::ENABLE_DELIVERED | Status::STARTED)
+            {
+                continue;
+            }
+            if status.contains(Status::ENABLE_DELIVERED) {
+                self.pending.starts.push(script);
+            } else {
+                self.queue_wake(script);
+            }
+        }
+        components
+    }
+
+    /// As `refresh_holds`, and then delivers the events that the change calls for.
+    pub(in crate::kernel) fn refresh_stack_status(&mut self, entities: &[Entity]) {
+        for script in self.refresh_holds(entities) {
+            self.align(script);
+        }
+    }
+}

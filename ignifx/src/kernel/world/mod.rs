@@ -1,0 +1,211 @@
+//! Entities, their components, and the lifecycle.
+
+mod access;
+mod authored;
+mod call;
+mod codes;
+mod component;
+mod contact;
+mod ctx;
+pub(in crate::kernel) mod deferred;
+pub(in crate::kernel) mod entity;
+pub mod events;
+pub(in crate::kernel) mod failure;
+mod forward;
+mod guard;
+mod lender;
+pub(in crate::kernel) mod lifecycle;
+mod local;
+mod random;
+mod resources;
+mod script;
+pub(in crate::kernel) mod signal;
+mod stats;
+pub(in crate::kernel) mod storage;
+mod watch;
+
+use std::fmt;
+use std::rc::Rc;
+
+pub(in crate::kernel) use access::short_name;
+pub use access::{AsEntity, Inactive};
+pub(in crate::kernel) use authored::Authored;
+pub use call::Call;
+pub use component::{Application, Component, GameSystem, ReloadHook, Resource, State};
+pub use contact::{Contact, ContactPhase};
+pub use ctx::Ctx;
+pub(in crate::kernel) use deferred::Deferred;
+pub use entity::{EntityBuilder, Layers, Pose, PoseMut, Transform, Uid};
+pub(in crate::kernel) use failure::ErrorHandler;
+pub use failure::{Failure, FailureSource};
+pub(in crate::kernel) use forward::forward;
+pub(in crate::kernel) use guard::install_panic_hook;
+pub(in crate::kernel) use lender::Loan;
+pub(in crate::kernel) use lifecycle::{LifecycleStage, StackEntry};
+pub use lifecycle::{LocalSchedule, Mode, ScriptTime};
+pub use local::{Local, LocalScript};
+pub use random::{Random, RandomRange};
+pub use script::Script;
+pub(in crate::kernel) use signal::{
+    AwaitedSignal, Sleeper, Sleepers, SurvivingSignals, lend_signals, met_signals,
+};
+pub use signal::{Connection, Signal, Source, Subject};
+pub use stats::FrameStats;
+pub(in crate::kernel) use storage::cell::KeyId;
+pub use storage::{ComponentType, Registration, Traits};
+pub(in crate::kernel) use storage::{KindId, Status};
+pub use watch::Watcher;
+
+pub(crate) use crate::kernel::error::panics::panic_error;
+use crate::kernel::time::{Clock, Phase, Time};
+
+/// Everything in a running game: entities, components, resources and time.
+///
+/// An [`App`](crate::App) owns one. Systems get it as `&mut World`, and scripts through their
+/// [`Ctx`], which dereferences to it.
+///
+/// ```
+/// use ignifx::prelude::*;
+///
+/// #[component]
+/// struct Health {
+///     #[field(default = 100)]
+///     points: i32,
+/// }
+///
+/// let mut app = App::headless();
+/// let world = app.world_mut();
+/// let hero = world.spawn("Hero");
+/// world.add(hero, Health::default())?;
+/// for (_, health) in world.query_mut::<Health>() {
+///     health.points -= 10;
+/// }
+/// assert_eq!(world.get::<Health>(hero).map(|it| it.points), Some(90));
+/// # Ok::<(), ignifx::Error>(())
+/// ```
+pub struct World {
+    pub(in crate::kernel) key: storage::cell::Key,
+    pub(crate) kinds: storage::Kinds,
+    pub(in crate::kernel) components: storage::Slots<storage::Record>,
+    pub(in crate::kernel) shortcuts: lifecycle::Shortcuts,
+    pub(in crate::kernel) tree: entity::Tree,
+    pub(in crate::kernel) transforms: entity::Transforms,
+    interpolations: entity::Interpolations,
+    pub(in crate::kernel) tags: entity::Tags,
+    pub(in crate::kernel) uids: entity::Uids,
+    pub(in crate::kernel) layers: Layers,
+    pub(in crate::kernel) next_serial: storage::Serial,
+    changes: watch::Changes,
+
+    pub(in crate::kernel) schedules: lifecycle::Schedules,
+    pub(crate) stack_status: lifecycle::StackStatus,
+    pending: lifecycle::Pending,
+    pending_destroy: lifecycle::PendingDestroy,
+    /// The slot of the innermost script on the call stack.
+    running: storage::Link,
+    nesting: guard::Nesting,
+    pub(in crate::kernel) phase: Option<Phase>,
+
+    pub(in crate::kernel) coroutines: crate::coroutine::Scheduler,
+    signals: signal::Signals,
+    deferred: deferred::Queue,
+    resources: resources::Resources,
+    pub(in crate::kernel) time: Time,
+    pub(in crate::kernel) random: Random,
+    pub(in crate::kernel) failures: failure::Failures,
+    pub(in crate::kernel) stats: stats::Stats,
+    pub(crate) catalog: crate::kernel::save::state::Catalog,
+    pub(crate) saving: crate::snapshot::Saving,
+    pub(in crate::kernel) states: crate::kernel::app::States,
+    pub(in crate::kernel) scene_state: crate::scene::SceneState,
+    pub(in crate::kernel) subsystems: crate::kernel::subsystem::Subsystems,
+    pub(in crate::kernel) assets: crate::assets::Assets,
+    quit_requested: bool,
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("frame", &self.time.frame_count())
+            .field("entities", &self.entity_count())
+            .field("mode", &self.mode())
+            .finish_non_exhaustive()
+    }
+}
+
+impl World {
+    pub(in crate::kernel) fn new(seed: u64, clock: Rc<dyn Clock>) -> Self {
+        let tree = entity::Tree::new();
+        Self {
+            stack_status: lifecycle::StackStatus::new(tree.active_scene),
+            key: storage::cell::Key::new(),
+            kinds: Default::default(),
+            components: Default::default(),
+            shortcuts: Default::default(),
+            tree,
+            transforms: Default::default(),
+            interpolations: Default::default(),
+            tags: Default::default(),
+            uids: entity::Uids::new(seed),
+            layers: Layers::reserved(),
+            next_serial: Default::default(),
+            changes: Default::default(),
+            schedules: Default::default(),
+            pending: Default::default(),
+            pending_destroy: Default::default(),
+            running: storage::Link::NONE,
+            nesting: Default::default(),
+            phase: None,
+            coroutines: Default::default(),
+            signals: Default::default(),
+            deferred: Default::default(),
+            resources: Default::default(),
+            time: Time::new(clock),
+            random: Random::new(seed),
+            failures: Default::default(),
+            stats: Default::default(),
+            catalog: Default::default(),
+            saving: Default::default(),
+            states: Default::default(),
+            scene_state: Default::default(),
+            subsystems: Default::default(),
+            assets: crate::assets::Assets::unchecked(Default::default()),
+            quit_requested: false,
+        }
+    }
+
+    /// The game's clocks.
+    #[inline]
+    pub fn time(&self) -> &Time {
+        &self.time
+    }
+
+    /// The game's clocks, to pause or scale them.
+    pub fn time_mut(&mut self) -> &mut Time {
+        &mut self.time
+    }
+
+    /// The app's seeded random generator.
+    pub fn random(&self) -> &Random {
+        &self.random
+    }
+
+    pub(in crate::kernel) fn seed(&self) -> u64 {
+        self.uids.seed()
+    }
+
+    /// The phase that is running. `late_update` and the flushes lie between phases.
+    pub fn phase(&self) -> Option<Phase> {
+        self.phase
+    }
+
+    /// Asks the app to stop after this frame.
+    pub fn quit(&mut self) {
+        self.quit_requested = true;
+    }
+
+    /// Whether [`quit`](Self::quit) has been called, for a loop of your own to check.
+    pub fn quit_requested(&self) -> bool {
+        self.quit_requested
+    }
+}

@@ -1,0 +1,153 @@
+//! Delivering values to handlers: now, when a busy script returns, or next frame.
+
+use std::any::{Any, TypeId};
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::table::{Channel, Wire};
+use super::{Connection, Subject};
+use crate::ComponentId;
+use crate::kernel::error::panics::Contained;
+use crate::kernel::world::deferred::Deferred;
+use crate::kernel::world::storage::Marks;
+use crate::kernel::world::{Failure, FailureSource, Status, World};
+
+/// A value on its way to one handler.
+pub(in crate::kernel) struct Delivery {
+    pub(super) wire: Rc<Wire>,
+    pub(super) value: Contained<Rc<dyn Any>>,
+}
+
+/// An emitted value, which moves to the heap only if some delivery has to wait.
+trait Payload {
+    fn get(&self) -> &dyn Any;
+    fn share(&mut self) -> Rc<dyn Any>;
+}
+
+enum Lazy<T> {
+    Inline(T),
+    Shared(Rc<dyn Any>),
+    Moving,
+}
+
+impl<T: 'static> Payload for Lazy<T> {
+    fn get(&self) -> &dyn Any {
+        match self {
+            Self::Inline(value) => value,
+            Self::Shared(value) => &**value,
+            Self::Moving => &(),
+        }
+    }
+
+    fn share(&mut self) -> Rc<dyn Any> {
+        let shared: Rc<dyn Any> = match std::mem::replace(self, Self::Moving) {
+            Self::Inline(value) => Rc::new(value),
+            Self::Shared(value) => value,
+            Self::Moving => Rc::new(()),
+        };
+        *self = Self::Shared(shared.clone());
+        shared
+    }
+}
+
+impl World {
+    /// Sends an event to the subscribers of its type, now, in the order they subscribed. A script
+    /// that is on the call stack gets it as soon as it returns.
+    pub fn emit<E: 'static>(&mut self, event: E) {
+        self.emit_about_all(&[], event);
+    }
+
+    /// As [`emit`](Self::emit), but first to those who asked for events
+    /// [`about`](crate::Source::about) `subject`.
+    #[inline]
+    pub fn emit_about<E: 'static>(&mut self, subject: impl Into<Subject>, event: E) {
+        self.emit_about_all(&[subject.into()], event);
+    }
+
+    #[inline]
+    pub(in crate::kernel::world) fn emit_about_all<E: 'static>(
+        &mut self,
+        subjects: &[Subject],
+        event: E,
+    ) {
+        if self.has_subscribers() {
+            let audiences = subjects.iter().copied().map(Some).chain([None]);
+            let channels: SmallVec<[Channel; 3]> =
+                audiences.map(|about| Channel::Event(TypeId::of::<E>(), about)).collect();
+            self.emit_on(&channels, event);
+        }
+    }
+
+    pub(super) fn emit_on<T: 'static>(&mut self, channels: &[Channel], value: T) {
+        self.emit_payload(channels, &mut Lazy::Inline(value));
+    }
+
+    fn emit_payload(&mut self, channels: &[Channel], payload: &mut dyn Payload) {
+        let last = self.signals.table.get_mut().newest;
+        for &channel in channels {
+            let mut after = Connection::default();
+            while let Some(wire) = self.signals.table.get_mut().next(channel, after, last) {
+                after = wire.id;
+                if wire.once {
+                    self.unplug(wire.id);
+                }
+                let busy = wire.script.filter(|&script| self.is_busy(script));
+                if !wire.deferred && busy.is_none() {
+                    self.deliver(&wire, payload.get());
+                    continue;
+                }
+                let deferred = wire.deferred;
+                let delivery = Delivery { wire, value: Contained::new(payload.share()) };
+                if deferred {
+                    self.deferred.push_back(Deferred::Delivery(delivery));
+                } else if let Some(script) = busy {
+                    self.update_marks(script, |marks| marks | Marks::MAIL);
+                    self.signals.mail.entry(script).or_default().push(delivery);
+                }
+            }
+        }
+    }
+
+    pub(in crate::kernel::world) fn take_mail(
+        &mut self,
+        script: ComponentId,
+    ) -> SmallVec<[Delivery; 2]> {
+        self.signals.mail.remove(&script).unwrap_or_default()
+    }
+
+    /// Serves a delivery that had to wait, unless it was called off or its owner is gone.
+    pub(in crate::kernel::world) fn deliver_late(&mut self, delivery: &Delivery) {
+        let wire = &delivery.wire;
+        if !wire.is_cancelled.get() && !wire.owner.is_some_and(|owner| self.is_gone(owner)) {
+            self.deliver(wire, &**delivery.value);
+        }
+    }
+
+    fn takes_deliveries(&self, script: ComponentId) -> bool {
+        let stage = Status::ATTACHED | Status::DESTROYED | Status::DISABLED_BY_FAILURE;
+        self.status(script) & stage == Status::ATTACHED && !self.is_barred_by_mode(script)
+    }
+
+    fn deliver(&mut self, wire: &Wire, value: &dyn Any) {
+        let handle = |world: &mut World| (wire.handler)(world, value);
+        self.nested(|world| match wire.script {
+            Some(script) if !world.takes_deliveries(script) => {}
+            Some(script) => {
+                let result = world.guard_as(script, handle);
+                world.score(script, (wire.name, Some(wire.id)), result);
+                world.after_return(script);
+            }
+            None => {
+                if let Err(error) = world.guard(handle) {
+                    let failure = Failure::new(FailureSource::Handler, wire.name, error);
+                    world.report(match wire.owner {
+                        Some(Subject::Entity(owner)) => failure.on(owner),
+                        Some(Subject::Component(owner)) => failure.by(owner),
+                        None => failure,
+                    });
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,54 @@
+//! The connections of coroutines that wait for a value. Each such wait captures its own.
+
+use super::{Connection, Source};
+use crate::World;
+use crate::coroutine::CoroutineHandle;
+
+impl Connection {
+    /// How many connections the game had made before this transient one.
+    pub(in crate::kernel) fn place(self) -> u64 {
+        self.game
+    }
+}
+
+impl<T> Source<T> {
+    pub(in crate::kernel) fn is_deferred(&self) -> bool {
+        self.deferred
+    }
+}
+
+impl World {
+    /// Connects `handler` for one value, served at once even if the source is deferred. With a
+    /// [`place`](Connection::place), it has that among the game's connections instead of the last.
+    pub(in crate::kernel) fn overhear<T: 'static, F: Fn(&mut World, &T) + 'static>(
+        &self,
+        source: &Source<T>,
+        waiter: CoroutineHandle,
+        place: Option<u64>,
+        handler: F,
+    ) -> Connection {
+        let signal = source.signal.clone();
+        let source = Source { signal, once: true, deferred: false, transient: true, ..*source };
+        let count = self.signals.table.borrow().newest.game;
+        self.signals.table.borrow_mut().newest.game = place.map_or(count, |place| place.min(count));
+        let connection = self.wire::<T, F>(&source, None, Some(waiter), move |world, value| {
+            handler(world, value);
+            Ok(())
+        });
+        self.signals.table.borrow_mut().newest.game = count;
+        connection
+    }
+
+    /// Has a coroutine find out at the next Update that its wait has no connection.
+    pub(in crate::kernel) fn note_cut_off(&mut self, waiter: CoroutineHandle) {
+        self.signals.table.get_mut().cut_off.push(waiter);
+    }
+
+    /// Comes just before the Update pass, so that the list need not be captured.
+    #[inline]
+    pub(in crate::kernel) fn wake_cut_off_coroutines(&mut self) {
+        while let Some(waiter) = self.signals.table.get_mut().cut_off.pop() {
+            self.wake_coroutine(waiter);
+        }
+    }
+}

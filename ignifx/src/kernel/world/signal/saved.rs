@@ -1,0 +1,317 @@
+//! Connections and queued deliveries, as snapshots hold them.
+
+use std::any::{Any, TypeId};
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::identity::{GameIsLoaded, Identities, Identity, Numbers};
+use super::table::{Channel, Keeping, Wire};
+use super::{Connection, Delivery, Source, Subject};
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, capture_as, impossible};
+use crate::kernel::error::panics::Contained;
+use crate::kernel::save::state::{Handler, Obstacle, SavedFn};
+use crate::{ComponentId, Result, World};
+
+/// A [`Source`], or the source of a connection, without the type of its values.
+#[derive(Capture)]
+struct SavedSource {
+    /// `None` for a type of event.
+    signal: Option<u64>,
+    about: Option<Subject>,
+    once: bool,
+    deferred: bool,
+    transient: bool,
+    owner: Option<Subject>,
+}
+
+impl SavedSource {
+    fn channel(&self, signal: Option<&Rc<Identity>>, value_type: TypeId) -> Channel {
+        signal.map_or(Channel::Event(value_type, self.about), Channel::of_signal)
+    }
+}
+
+impl<T: 'static> Capture for Source<T> {
+    fn copy(&self) -> Result<Self> {
+        Ok(Self { signal: self.signal.clone(), ..*self })
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let Self { once, deferred, transient, owner, .. } = *self;
+        let signal = self.signal.as_ref().map(|identity| saver.shared::<Numbers>().give(identity));
+        SavedSource { signal, about: self.channel.about(), once, deferred, transient, owner }
+            .save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let saved = SavedSource::load(data, loader)?;
+        let signal = saved.signal.map(|number| loader.shared::<Identities>().of::<T>(number));
+        let channel = saved.channel(signal.as_ref(), TypeId::of::<T>());
+        let SavedSource { once, deferred, transient, owner, .. } = saved;
+        Ok(Self { once, deferred, transient, owner, ..Self::new(channel, signal) })
+    }
+}
+
+// One that is not the game's does not outlive the process, so it is saved as none.
+capture_as! {
+    Connection => u64: |it| if it.side == 0 { it.game } else { 0 }, |game| Self { game, side: 0 };
+}
+
+/// A connection of the game's, to a function with a name.
+#[derive(Clone)]
+pub(super) struct NamedWire {
+    pub(super) id: Connection,
+    pub(super) channel: Channel,
+    pub(super) signal: Option<Rc<Identity>>,
+    pub(super) once: bool,
+    pub(super) deferred: bool,
+    pub(super) owner: Option<Subject>,
+    pub(super) script: Option<ComponentId>,
+    pub(super) function: SavedFn,
+}
+
+#[derive(Capture)]
+struct SavedWire {
+    id: Connection,
+    source: SavedSource,
+    script: Option<ComponentId>,
+    function: Data,
+}
+
+impl NamedWire {
+    /// `None` if it is not the game's, or is an obstacle.
+    pub(super) fn of(
+        wire: &Wire,
+        signal: Option<Rc<Identity>>,
+        world: &World,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Option<Self> {
+        let &Wire { id, channel, once, deferred, owner, script, .. } = wire;
+        let function = match &wire.keeping {
+            Keeping::App | Keeping::Transient => return None,
+            Keeping::Named(function) => function.clone(),
+            Keeping::Unnamed(place) => {
+                obstacles.push(Obstacle::unnamed(world.owner_name(script), "connect", place));
+                return None;
+            }
+        };
+        Some(Self { id, channel, signal, once, deferred, owner, script, function })
+    }
+
+    fn handler(&self) -> &Handler {
+        self.function.handler().expect("only a handler is connected")
+    }
+
+    pub(super) fn to_wire(&self) -> Wire {
+        let Self { id, channel, once, deferred, owner, script, .. } = *self;
+        let function = self.function.clone();
+        Wire {
+            id,
+            channel,
+            once,
+            deferred,
+            owner,
+            script,
+            waiter: None,
+            name: function.short_name(),
+            handler_type: function.item(),
+            keeping: Keeping::Named(function.clone()),
+            is_cancelled: Cell::new(false),
+            handler: Box::new(move |world, value| {
+                function.handler().map_or(Ok(()), |it| (it.call)(world, script, value))
+            }),
+        }
+    }
+
+    fn save(&self, signal: Option<u64>, saver: &mut Saver) -> Result<SavedWire> {
+        let Self { id, once, deferred, owner, script, .. } = *self;
+        let about = self.channel.about();
+        let source = SavedSource { signal, about, once, deferred, transient: false, owner };
+        Ok(SavedWire { id, source, script, function: self.function.save(saver)? })
+    }
+
+    fn load(saved: SavedWire, loader: &mut Loader) -> Result<Option<Self>> {
+        let SavedWire { id, source, script, function } = saved;
+        let signal = source.signal.map(|number| loader.shared::<Identities>().get(number));
+        // The field that held the signal is gone, which has been reported.
+        let Some(signal) = signal.map_or(Some(None), |found| found.map(Some)) else {
+            return Ok(None);
+        };
+        let fits = |function: &SavedFn| {
+            function.handler().is_some_and(|handler| {
+                handler.is_method == script.is_some()
+                    && signal.as_ref().and_then(|it| it.1).is_none_or(|it| it == handler.value_type)
+            })
+        };
+        let function = SavedFn::load_fitting(&function, loader, fits)?;
+        Ok(function.and_then(|function| {
+            let signal = signal.map(|(identity, _)| identity);
+            let channel = source.channel(signal.as_ref(), function.handler()?.value_type);
+            let SavedSource { once, deferred, owner, .. } = source;
+            Some(Self { id, channel, signal, once, deferred, owner, script, function })
+        }))
+    }
+}
+
+#[derive(Clone)]
+pub(in crate::kernel) struct SavedConnections {
+    newest: u64,
+    /// Oldest first.
+    wires: Vec<NamedWire>,
+}
+
+#[derive(Capture)]
+struct Listed {
+    newest: u64,
+    all: Vec<SavedWire>,
+    /// The functions that are connected to signals which the saved game does not hold.
+    ended: Vec<Data>,
+}
+
+impl Capture for SavedConnections {
+    fn copy(&self) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let (mut all, mut ended) = (Vec::new(), Vec::new());
+        for wire in &self.wires {
+            let Some(signal) = &wire.signal else {
+                all.push(wire.save(None, saver)?);
+                continue;
+            };
+            let numbers = saver.shared::<Numbers>();
+            let (number, comes_back) = (numbers.find(signal), numbers.comes_back(signal));
+            if signal.is_in_use() && !comes_back && !saver.is_for_comparing {
+                ended.push(wire.function.save(saver)?);
+            } else if number.is_some() {
+                all.push(wire.save(number, saver)?);
+            }
+        }
+        Listed { newest: self.newest, all, ended }.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let Listed { newest, all, ended } = Listed::load(data, loader)?;
+        let ids = [0].into_iter().chain(all.iter().map(|wire| wire.id.game));
+        if newest > u64::MAX / 2 || !ids.chain([newest + 1]).is_sorted_by(|a, b| a < b) {
+            return Err(impossible("connections out of order"));
+        }
+        for function in &ended {
+            let (owner, name) = <(Option<String>, String)>::load(function, loader)?;
+            let message = format!(
+                "`{}{name}` was connected to a signal that the save does not hold, such as one in \
+                 a transient field, so it is no longer called; connect to `signal.transient()`, \
+                 and again in `on_restored`",
+                owner.map(|owner| format!("{owner}::")).unwrap_or_default()
+            );
+            loader.note(ChangeKind::ConnectionDropped, message);
+        }
+        loader.shared::<GameIsLoaded>().0 = true;
+        let wires = all.into_iter().filter_map(|wire| NamedWire::load(wire, loader).transpose());
+        Ok(Self { newest, wires: wires.collect::<Result<_>>()? })
+    }
+}
+
+/// A value that waits for the next frame, with the connection that it goes by.
+pub(in crate::kernel) struct SavedDelivery {
+    wire: NamedWire,
+    value: Contained<Rc<dyn Any>>,
+}
+
+impl SavedDelivery {
+    pub(in crate::kernel) fn copy(&self) -> Result<Self> {
+        let value = Contained::new((self.codec().copy)(&**self.value)?);
+        Ok(Self { wire: self.wire.clone(), value })
+    }
+
+    fn codec(&self) -> crate::kernel::save::state::Codec {
+        self.wire.handler().codec.expect("a delivery is captured only if its value can be")
+    }
+
+    pub(in crate::kernel) fn save(&self, saver: &mut Saver) -> Result<Data> {
+        (self.wire.save(None, saver)?, (self.codec().save)(&**self.value, saver)?).save(saver)
+    }
+
+    pub(in crate::kernel) fn load(data: &Data, loader: &mut Loader) -> Result<Option<Self>> {
+        let (wire, value): (SavedWire, Data) = Capture::load(data, loader)?;
+        let Some(wire) = NamedWire::load(wire, loader)? else { return Ok(None) };
+        let codec = wire.handler().codec.ok_or_else(|| value.mismatch("a type with `Capture`"));
+        let value = codec.and_then(|codec| (codec.load)(&value, loader));
+        let value = loader.excuse(wire.function.short_name(), value)?;
+        Ok(value.map(|value| Self { wire, value: Contained::new(value) }))
+    }
+}
+
+impl World {
+    pub(in crate::kernel) fn copy_connections(
+        &self,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> SavedConnections {
+        let table = self.signals.table.borrow();
+        let wires = table.reachable();
+        let wires = wires.filter_map(|(wire, signal)| NamedWire::of(wire, signal, self, obstacles));
+        let mut wires: Vec<_> = wires.collect();
+        wires.sort_unstable_by_key(|wire| wire.id);
+        SavedConnections { newest: table.newest.game, wires }
+    }
+
+    pub(in crate::kernel) fn install_connections(&mut self, saved: SavedConnections) {
+        let replaced =
+            (self.signals.table.get_mut().keep_the_apps(), std::mem::take(&mut self.signals.mail));
+        self.drop_replaced(replaced);
+        self.signals.table.get_mut().newest.game = saved.newest;
+        for named in &saved.wires {
+            let wire = named.to_wire();
+            // A load may have dropped the type of its script or its owner.
+            if !wire.anchors().any(|anchor| self.is_gone(anchor)) {
+                self.signals.table.get_mut().insert(wire, named.signal.as_ref());
+            }
+        }
+    }
+
+    /// `None` if it will not be served, is not the game's, or is an obstacle.
+    pub(in crate::kernel::world) fn copy_delivery(
+        &self,
+        Delivery { wire, value }: &Delivery,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Result<Option<SavedDelivery>> {
+        let named = (!wire.is_cancelled.get()).then(|| NamedWire::of(wire, None, self, obstacles));
+        let Some(named) = named.flatten() else { return Ok(None) };
+        let Some(codec) = named.handler().codec else {
+            obstacles.push(self.uncaptured_value(wire, "is"));
+            return Ok(None);
+        };
+        Ok(Some(SavedDelivery { wire: named, value: Contained::new((codec.copy)(&***value)?) }))
+    }
+
+    /// Under `require_saveable`, reports a new connection that could ever hold up a snapshot.
+    pub(super) fn foresee_obstacle(&self, wire: &Wire) {
+        let lacks_codec = |it: &SavedFn| it.handler().is_some_and(|it| it.codec.is_none());
+        match &wire.keeping {
+            Keeping::Unnamed(place) => {
+                self.note_uncaptured(|| Obstacle::unnamed(None, "connect", place));
+            }
+            Keeping::Named(function) if wire.deferred && lacks_codec(function) => {
+                self.note_uncaptured(|| self.uncaptured_value(wire, "can be"));
+            }
+            _ => {}
+        }
+    }
+
+    fn uncaptured_value(&self, wire: &Wire, verb: &str) -> Obstacle {
+        let owner = self.owner_name(wire.script);
+        let message = format!(
+            "a value {verb} queued for `{}{}`, and its type is not `Capture`; derive that for it",
+            owner.map(|owner| format!("{owner}::")).unwrap_or_default(),
+            wire.name
+        );
+        Obstacle::new(owner, message)
+    }
+
+    /// It shares its connection, if that still stands, so that disconnecting calls it off.
+    pub(in crate::kernel::world) fn revive_delivery(&self, saved: SavedDelivery) -> Delivery {
+        let stack_status = self.signals.table.borrow().get(saved.wire.id);
+        let wire = stack_status.unwrap_or_else(|| Rc::new(saved.wire.to_wire()));
+        Delivery { wire, value: saved.value }
+    }
+}

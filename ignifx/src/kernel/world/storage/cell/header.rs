@@ -1,0 +1,121 @@
+//! The eight bytes in front of each value.
+
+use std::cell::Cell;
+
+use super::Key;
+
+const STATE_BITS: u32 = 6;
+/// The first entity index that a header has no room for.
+pub(in crate::kernel) const ENTITY_LIMIT: u32 = 1 << (32 - STATE_BITS);
+
+const OCCUPIED: u8 = 1 << 5;
+const LENT: u8 = 1 << 4;
+const MARKS: u8 = LENT - 1;
+const OWN_BITS: u8 = OCCUPIED | LENT;
+
+/// What a row says about its value, readable whoever holds the value.
+#[derive(Default)]
+pub(in crate::kernel) struct Header {
+    /// The component's index in the slot table.
+    pub(in crate::kernel) slot: Cell<u32>,
+    /// Its entity's index.
+    pub(in crate::kernel) entity: EntityAndState,
+}
+
+/// An entity's index above the row's state. A pass over small scripts goes at the speed of memory,
+/// so every byte of a row shows.
+#[derive(Default)]
+pub(in crate::kernel) struct EntityAndState(Cell<u32>);
+
+impl EntityAndState {
+    #[inline(always)]
+    pub(in crate::kernel) fn get(&self) -> u32 {
+        self.0.get() >> STATE_BITS
+    }
+}
+
+/// A copy of a [`Header`], without the bits that are the cell's own.
+#[derive(Clone, Copy)]
+pub(in crate::kernel) struct Label {
+    slot: u32,
+    entity_and_marks: u32,
+}
+
+impl Label {
+    /// `entity` is below [`ENTITY_LIMIT`].
+    #[inline(always)]
+    pub(in crate::kernel) fn new(slot: u32, entity: u32) -> Self {
+        Self { slot, entity_and_marks: entity << STATE_BITS }
+    }
+}
+
+impl Header {
+    /// In the low bits; the others mean nothing.
+    #[inline(always)]
+    fn state(&self) -> u8 {
+        self.entity.0.get() as u8
+    }
+
+    #[inline(always)]
+    fn set_state(&self, state: u8) {
+        self.entity.0.set(self.entity.get() << STATE_BITS | u32::from(state));
+    }
+
+    #[inline(always)]
+    pub(super) fn occupy(&self, label: Label) {
+        self.entity.0.set(label.entity_and_marks | u32::from(OCCUPIED));
+        self.slot.set(label.slot);
+    }
+
+    #[inline(always)]
+    pub(super) fn vacate(&self) {
+        self.set_state(0);
+    }
+
+    #[inline(always)]
+    pub(super) fn set_lent(&self, is_lent: bool) {
+        self.entity
+            .0
+            .update(|word| word & !u32::from(LENT) | u32::from(if is_lent { LENT } else { 0 }));
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn label(&self) -> Label {
+        Label {
+            slot: self.slot.get(),
+            entity_and_marks: self.entity.0.get() & !u32::from(OWN_BITS),
+        }
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn is_occupied(&self) -> bool {
+        self.state() & OCCUPIED != 0
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn is_lent(&self, key: &Key) -> bool {
+        self.state() & LENT != 0 || key.in_turn == self.address()
+    }
+
+    #[inline]
+    pub(super) fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    /// The four low bits, which are the caller's to use. A vacant row has none set.
+    #[inline]
+    pub(in crate::kernel) fn marks(&self) -> u8 {
+        self.state() & MARKS
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn set_marks(&self, marks: u8) {
+        self.set_state(self.state() & OWN_BITS | marks & MARKS);
+    }
+
+    #[inline]
+    pub(super) fn is_available(&self, marks: u8) -> bool {
+        let marks = marks & MARKS;
+        self.state() & (OWN_BITS | marks) == OCCUPIED | marks
+    }
+}

@@ -1,0 +1,136 @@
+//! A component type's rows, with the type erased.
+
+use std::any::Any;
+use std::ops::Range;
+
+#[cfg(feature = "parallel")]
+use {super::cell::Exclusive, crate::kernel::world::LocalScript};
+
+use super::cell::{Header, Key, Rows};
+use crate::Result;
+use crate::kernel::world::{Call, Component, Ctx, World};
+
+bitflags::bitflags! {
+    /// What the scheduler needs to know about a script, kept in its row so that a pass reads
+    /// nothing else.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub(in crate::kernel) struct Marks: u8 {
+        /// It gets `fixed_update`.
+        const STEPS = 1;
+        /// It gets `update` and `late_update`.
+        const UPDATES = 1 << 1;
+        /// Something is to be delivered as soon as it returns.
+        const MAIL = 1 << 2;
+        /// One of its callbacks failed last time.
+        const STRUCK = 1 << 3;
+
+        const GATES = Self::STEPS.bits() | Self::UPDATES.bits();
+        const AFTERCARE = Self::MAIL.bits() | Self::STRUCK.bits();
+    }
+}
+
+pub(in crate::kernel) trait Column: Any {
+    fn len(&self) -> u32;
+
+    fn header(&self, row: u32) -> Option<&Header>;
+
+    fn count_occupied(&self, rows: Range<u32>) -> u32;
+
+    fn push_default(&self, slot: u32, entity: u32) -> u32;
+
+    /// Drops the value in `row`.
+    fn vacate(&self, row: u32, key: &mut Key);
+
+    fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32));
+
+    /// Moves the value in `row` behind all the others, and returns its new row.
+    fn move_to_end(&self, row: u32, key: &mut Key) -> u32;
+
+    /// Runs one callback of one component.
+    fn invoke(&self, world: &mut World, row: u32, call: Call<'_>) -> Result;
+
+    /// Holds each value from row `first` on as busy in turn, for as long as `visit` answers `true`.
+    fn occupy_each(
+        &self,
+        world: &mut World,
+        first: u32,
+        visit: &mut dyn FnMut(&mut World, &Header) -> bool,
+    );
+
+    /// Hands `each` the scripts in `rows` that have the mark `gate`, for their local callbacks.
+    #[cfg(feature = "parallel")]
+    fn claim_locals<'a>(
+        &'a self,
+        rows: Range<u32>,
+        gate: Marks,
+        key: Exclusive<'a>,
+        each: &mut dyn FnMut(&Header, LocalScript<'a>),
+    );
+}
+
+impl<T: Component> Column for Rows<T> {
+    fn len(&self) -> u32 {
+        Rows::len(self)
+    }
+
+    fn header(&self, row: u32) -> Option<&Header> {
+        self.row(row).map(|row| row.header())
+    }
+
+    fn count_occupied(&self, rows: Range<u32>) -> u32 {
+        Rows::count_occupied(self, rows)
+    }
+
+    fn push_default(&self, slot: u32, entity: u32) -> u32 {
+        self.push(T::default(), slot, entity)
+    }
+
+    fn vacate(&self, row: u32, key: &mut Key) {
+        drop(self.row(row).and_then(|row| row.take(key)));
+    }
+
+    fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32)) {
+        Rows::compact(self, key, moved);
+    }
+
+    fn move_to_end(&self, row: u32, key: &mut Key) -> u32 {
+        self.row(row).map_or(row, |row| Rows::move_to_end(self, &row, key))
+    }
+
+    fn invoke(&self, world: &mut World, row: u32, call: Call<'_>) -> Result {
+        let Some(row) = self.row(row) else { return Ok(()) };
+        let Some(mut value) = row.lend(&mut world.key) else { return Ok(()) };
+        value.__invoke(&mut Ctx::of_row(world, row.header()), call)
+    }
+
+    fn occupy_each(
+        &self,
+        world: &mut World,
+        first: u32,
+        visit: &mut dyn FnMut(&mut World, &Header) -> bool,
+    ) {
+        self.lend_each(first..Rows::len(self), 0, world, |world, header, _| {
+            (!visit(world, header)).then_some(())
+        });
+    }
+
+    #[cfg(feature = "parallel")]
+    fn claim_locals<'a>(
+        &'a self,
+        rows: Range<u32>,
+        gate: Marks,
+        key: Exclusive<'a>,
+        each: &mut dyn FnMut(&Header, LocalScript<'a>),
+    ) {
+        if const { T::INFO.local_callbacks.is_empty() } {
+            return;
+        }
+        for row in rows {
+            if let Some(header) = self.header(row).filter(|it| it.marks() & gate.bits() != 0)
+                && let Some(script) = self.claim(row, key).and_then(T::__as_local)
+            {
+                each(header, script);
+            }
+        }
+    }
+}

@@ -1,4 +1,0 @@
-crate::error::codes! {
-    /// A time setting or a delay is not finite, or is out of range.
-    BAD_TIME_SETTING = 108;
-}

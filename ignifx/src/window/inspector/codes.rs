@@ -1,4 +1,0 @@
-crate::error::codes! {
-    /// The inspector refused an edit.
-    EDIT_REFUSED = 2760;
-}

@@ -47,11 +47,14 @@
     clippy::exhaustive_structs,
     clippy::missing_errors_doc
 )]
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "only for the kernel")]
 
 // Lets this crate use its own macros.
 extern crate self as ignifx;
 
+#[warn(clippy::disallowed_methods, clippy::disallowed_types)]
 mod kernel;
+mod platform;
 
 // Subsystems.
 pub mod driver;
@@ -76,6 +79,8 @@ mod standard;
 pub mod window;
 
 pub use capture::Capture;
+#[cfg(feature = "cli")]
+pub use clap;
 pub use coroutine::{Coroutine, CoroutineHandle};
 #[cfg(feature = "window")]
 pub use egui;
@@ -142,7 +147,6 @@ pub mod __private {
     pub use ignifx_macros::{check_scene, embedded_files, lower_coroutine};
     pub use inventory;
 
-    pub use crate::assets::kind::AssetInfo;
     pub use crate::coroutine::support as coroutine;
     #[cfg(feature = "dev")]
     pub use crate::dev::Reloadable;

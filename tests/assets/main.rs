@@ -10,4 +10,5 @@ mod lifetimes;
 mod loading;
 mod queue;
 mod reloading;
+mod sources;
 mod unloading;

@@ -1,47 +1,10 @@
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, ValueEnum};
 
 use crate::snapshot::{ChangedCoroutines, LoadPolicy};
 
-/// Runs this game, or works on its files.
-#[derive(Parser)]
-#[command(args_conflicts_with_subcommands = true)]
-pub(super) struct Arguments {
-    #[command(subcommand)]
-    command: Option<Command>,
-    #[command(flatten)]
-    run: Run,
-}
-
-impl Arguments {
-    pub(super) fn command(self) -> Command {
-        self.command.unwrap_or(Command::Run(self.run))
-    }
-}
-
-#[derive(Subcommand)]
-pub(super) enum Command {
-    /// Run the game (the default)
-    Run(Run),
-    /// List every problem in scene and prefab files, and what could keep the game from being saved
-    Check(Check),
-    /// Rewrite scene, prefab, mesh and material files in the canonical layout
-    Fmt(Fmt),
-    /// Print the JSON Schema of this game's scene files, for editors
-    Schema,
-    /// Run the game, and reload its code and assets as they are edited
-    #[cfg(feature = "dev")]
-    Dev(crate::dev::Options),
-    /// Only so that `dev` is not taken for the name of a scene.
-    #[cfg(not(feature = "dev"))]
-    #[command(hide = true)]
-    Dev {
-        #[arg(allow_hyphen_values = true)]
-        _options: Vec<String>,
-    },
-}
-
+/// Run the game (the default)
 #[derive(Args)]
 pub(super) struct Run {
     /// The scene to start in: a path, or an address under the asset root
@@ -91,7 +54,7 @@ pub(super) struct Run {
 pub(super) struct Policy {
     /// What becomes of a saved coroutine that has changed since [default: restart]
     #[arg(long, value_name = "FATE", requires = "load_game")]
-    changed_coroutines: Option<Fate>,
+    changed_coroutines: Option<OnChange>,
     /// Leave out the saved types and handlers that the game no longer has, instead of failing
     #[arg(long, requires = "load_game")]
     drop_unknown: bool,
@@ -101,7 +64,7 @@ pub(super) struct Policy {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Fate {
+enum OnChange {
     Restart,
     Drop,
 }
@@ -109,16 +72,20 @@ enum Fate {
 impl Policy {
     pub(super) fn to_load_policy(&self) -> LoadPolicy {
         let policy = LoadPolicy::default().changed_coroutines(match self.changed_coroutines {
-            Some(Fate::Drop) => ChangedCoroutines::Drop,
-            Some(Fate::Restart) | None => ChangedCoroutines::Restart,
+            Some(OnChange::Drop) => ChangedCoroutines::Drop,
+            Some(OnChange::Restart) | None => ChangedCoroutines::Restart,
         });
         let policy = if self.drop_unknown { policy.drop_unknown() } else { policy };
         if self.reset_mismatched { policy.reset_mismatched() } else { policy }
     }
 }
 
+/// List every problem in scene and prefab files, and what could keep the game from being saved
 #[derive(Args)]
 pub(super) struct Check {
+    /// Check every file under the game's asset root
+    #[arg(long)]
+    pub(super) all: bool,
     /// Accept components of unknown types
     #[arg(long)]
     pub(super) keep_unknown: bool,
@@ -127,6 +94,7 @@ pub(super) struct Check {
     pub(super) files: Vec<PathBuf>,
 }
 
+/// Rewrite scene, prefab, mesh and material files in the canonical layout
 #[derive(Args)]
 pub(super) struct Fmt {
     /// Change nothing; list the files that would change, and fail if there are any
@@ -138,6 +106,19 @@ pub(super) struct Fmt {
     /// Files, or folders to search for them
     #[arg(required = true, value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
+}
+
+/// Print the JSON Schema of this game's scene files, for editors
+#[derive(Args)]
+pub(super) struct Schema {}
+
+/// Only so that `dev` is not taken for the name of a scene.
+#[cfg(not(feature = "dev"))]
+#[derive(Args)]
+#[command(hide = true)]
+pub(super) struct NoDev {
+    #[arg(allow_hyphen_values = true)]
+    _options: Vec<String>,
 }
 
 fn seconds(text: &str) -> Result<f32, &'static str> {

@@ -1,82 +1,69 @@
 use std::collections::HashSet;
-use std::error::Error as StdError;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::process::ExitCode;
 use std::sync::Arc;
 
 use ignifx_format::{Problem, Source};
 
-use super::Verdict;
 use super::args::Check;
+use super::exit_code;
 use super::files::{Location, address_typed_for, expand, root_for};
 use super::report::{self, count};
-use crate::assets::{AssetOptions, AssetType};
-use crate::scene::{LoadOptions, Prefab, SceneSource};
-use crate::{AppBuilder, Error, Result, World};
+use crate::assets::AssetRoot;
+use crate::{AppBuilder, Code, Error, Result, World, host};
 
-pub(super) fn check(builder: AppBuilder, options: &Check) -> Result<Verdict> {
-    let asset_options = builder.asset_options.clone();
-    let world = &mut builder.build_idle_world()?;
-    let files = expand(&options.files, &|name| world.assets().type_name_for(name).is_some())?;
-
-    let mut tally = Tally::default();
-    let is_required = world.catalog.is_strict;
-    for obstacle in world.foreseen_obstacles() {
-        if is_required {
-            report::error(&obstacle.error)
-        } else {
-            report::warning(&obstacle.error)
-        }
-        *if is_required { &mut tally.errors } else { &mut tally.warnings } += 1;
+pub(super) fn check(builder: AppBuilder, options: Check) -> Result<ExitCode> {
+    let world = &mut host::build_idle_world(builder)?;
+    let root = world.assets().root().clone();
+    let has_loader = |name: &str| world.assets().type_name_for(name).is_some();
+    let files = expand(&options.files, &has_loader)?;
+    let mut addresses = if options.all { root.addresses()? } else { Vec::new() };
+    addresses.retain(|it| has_loader(it) && !it.split('/').any(|name| name.starts_with('.')));
+    if options.all && addresses.is_empty() {
+        return Err(Error::new(Code::NO_FILES, format!("{root:?} lists no file to check")));
     }
+
+    let mut totals = Totals::default();
+    for obstacle in host::save_obstacles(world) {
+        let is_error = world.catalog.is_strict;
+        if is_error {
+            report::error(&obstacle)
+        } else {
+            report::warning(&obstacle)
+        }
+        totals.count(is_error);
+    }
+    // Setting this also drops the prefabs that the last file left cached.
     for file in &files {
         world.set_keep_unknown(options.keep_unknown);
-        tally.show(&check_file(world, &asset_options, file)?);
+        totals.show(&check_path(world, &root, file));
     }
-    let Tally { errors, warnings, .. } = tally;
-    let counts = [count(files.len(), "file"), count(errors, "error"), count(warnings, "warning")];
-    report::print(format_args!("checked {}: {}, {}\n", counts[0], counts[1], counts[2]))?;
-    Ok(Verdict::of(errors))
+    for address in &addresses {
+        world.set_keep_unknown(options.keep_unknown);
+        totals.show(&check_address(world, &root, address));
+    }
+    let (errors, warnings) = (count(totals.errors, "error"), count(totals.warnings, "warning"));
+    let files = count(files.len() + addresses.len(), "file");
+    report::print(format_args!("checked {files}: {errors}, {warnings}\n"))?;
+    Ok(exit_code(totals.errors == 0))
 }
 
-fn check_file(world: &mut World, game: &AssetOptions, file: &Path) -> Result<Vec<Problem>> {
-    let (source, location) = match address_typed_for(file, &game.root) {
-        Some(address) => {
-            (address.into(), Some(Location { own_root: None, address: address.to_owned() }))
-        }
-        None => (SceneSource::file(file), Location::of(file, &game.root)),
-    };
-    let own_root = location.as_ref().and_then(|location| location.own_root.as_deref());
-    world.install_assets(game.clone().root(root_for(own_root, &game.root)))?;
-
-    let assets = world.assets();
-    let is_other_asset = |location: &Location| {
-        assets.type_name_for(&location.address).is_some_and(|name| name != Prefab::NAME)
-    };
-    let (problems, warnings, failures) =
-        assets.with_warnings(|| match location.filter(is_other_asset) {
-            None => {
-                world.check_scene(source, LoadOptions::new()).into_iter().map(|it| it.0).collect()
-            }
-            Some(Location { address, .. }) => {
-                let loaded = assets.load_any(&address).and_then(|asset| assets.wait(&asset));
-                Vec::from_iter(loaded.err().map(|error| as_problem(&error, file)))
-            }
-        });
-    let failures = failures.iter().map(|error| as_problem(error, file).warning());
-    Ok(problems.into_iter().chain(warnings).chain(failures).collect())
+fn check_path(world: &mut World, game: &AssetRoot, file: &Path) -> Vec<Problem> {
+    if let Some(address) = address_typed_for(file, game) {
+        return check_address(world, game, address);
+    }
+    let (own_root, address) = Location::of(file, game).map(|it| (it.own_root, it.address)).unzip();
+    let root = root_for(own_root.flatten().as_deref(), game);
+    host::check_file(world, root, &file.display().to_string(), address.as_deref(), file.into())
 }
 
-/// A loader's own account of the place, if it gave one.
-fn as_problem(error: &Error, file: &Path) -> Problem {
-    let mut causes = std::iter::successors(Some(error as &dyn StdError), |&it| it.source());
-    causes.find_map(|cause| cause.downcast_ref().cloned()).unwrap_or_else(|| {
-        Problem::in_file(error.code().number(), &file.display().to_string(), error.message())
-    })
+fn check_address(world: &mut World, game: &AssetRoot, address: &str) -> Vec<Problem> {
+    host::check_file(world, game.clone(), address, Some(address), address.into())
 }
 
 #[derive(Default)]
-struct Tally {
+struct Totals {
     errors: usize,
     warnings: usize,
     /// A prefab's problem turns up again, under another name, with each file that nests it.
@@ -84,8 +71,12 @@ struct Tally {
     hasher: RandomState,
 }
 
-impl Tally {
-    /// Those of one file come together.
+impl Totals {
+    fn count(&mut self, is_error: bool) {
+        *if is_error { &mut self.errors } else { &mut self.warnings } += 1;
+    }
+
+    /// Prints and counts the new ones. The problems of one file are next to each other.
     fn show(&mut self, problems: &[Problem]) {
         for of_one_file in problems.chunk_by(|a, b| Arc::ptr_eq(&a.source, &b.source)) {
             let source: &Source = &of_one_file[0].source;
@@ -95,14 +86,10 @@ impl Tally {
                 _ => source.name().rsplit(['/', '\\']).next().unwrap_or_default(),
             };
             for problem in of_one_file {
-                if self.shown.insert((
-                    content,
-                    name.into(),
-                    problem.span.start,
-                    problem.message.clone(),
-                )) {
+                let key = (content, name.into(), problem.span.start, problem.message.clone());
+                if self.shown.insert(key) {
                     report::problem(problem);
-                    *if problem.is_error() { &mut self.errors } else { &mut self.warnings } += 1;
+                    self.count(problem.is_error());
                 }
             }
         }

@@ -46,7 +46,7 @@ fn search(
     Ok(())
 }
 
-/// Where a file that was named by its path stands among assets.
+/// The asset root and address of a file that was named by its path.
 pub(super) struct Location {
     /// The folder of its own project, if it lies outside the game's asset root.
     pub(super) own_root: Option<PathBuf>,
@@ -71,7 +71,10 @@ pub(super) fn root_for(own_root: Option<&Path>, game: &AssetRoot) -> AssetRoot {
     own_root.map_or_else(|| game.clone(), |folder| AssetRoot::folder(folder).or(game.clone()))
 }
 
-/// A path, unless nothing is there and it is the address of a file under the game's asset root.
+/// `typed` as an address, if it is no path on disk and the game's asset root has it.
 pub(super) fn address_typed_for<'a>(typed: &'a Path, game: &AssetRoot) -> Option<&'a str> {
-    typed.to_str().filter(|address| !typed.exists() && game.contains(address))
+    // A file that its source fails to read is still there, and that failure is the one to report.
+    let is_absent =
+        |error: Error| [Code::ASSET_NOT_FOUND, Code::BAD_ADDRESS].contains(&error.code());
+    typed.to_str().filter(|address| !typed.exists() && !game.read(address).is_err_and(is_absent))
 }

@@ -1,16 +1,18 @@
 use std::path::Path;
+use std::process::ExitCode;
 
 use ignifx_format::{Problem, Source};
 
 use super::args::Fmt;
 use super::files::expand;
-use super::{Verdict, report};
-use crate::Result;
-use crate::scene::{read_bytes, write_atomically};
+use super::{exit_code, report};
+use crate::platform::atomic;
+use crate::platform::files::read_document;
+use crate::{AppBuilder, Result};
 
 const ENDINGS: [&str; 4] = [".scene.json", ".prefab.json", ".mesh.json", ".material.json"];
 
-pub(super) fn fmt(options: &Fmt) -> Result<Verdict> {
+pub(super) fn fmt(_: AppBuilder, options: Fmt) -> Result<ExitCode> {
     let is_ours = |name: &str| ENDINGS.iter().any(|end| name.to_lowercase().ends_with(end));
     let mut faults = 0;
     for file in expand(&options.files, &is_ours)? {
@@ -25,7 +27,7 @@ pub(super) fn fmt(options: &Fmt) -> Result<Verdict> {
                 report::print(format_args!("would change {}\n", file.display()))?;
                 faults += 1;
             }
-            Ok(Canonical { text, .. }) => match write_atomically(&file, text.as_bytes()) {
+            Ok(Canonical { text, .. }) => match atomic::write(&file, text.as_bytes()) {
                 Ok(()) => report::print(format_args!("formatted {}\n", file.display()))?,
                 Err(error) => {
                     report::error(&error);
@@ -34,7 +36,7 @@ pub(super) fn fmt(options: &Fmt) -> Result<Verdict> {
             },
         }
     }
-    Ok(Verdict::of(faults))
+    Ok(exit_code(faults == 0))
 }
 
 struct Canonical {
@@ -43,7 +45,7 @@ struct Canonical {
 }
 
 fn canonical(file: &Path) -> Result<Canonical, Vec<Problem>> {
-    let bytes = read_bytes(file).map_err(|problem| [problem])?;
+    let bytes = read_document(file).map_err(|problem| [problem])?;
     let source = Source::decode(&file.display().to_string(), bytes.clone());
     let text = ignifx_format::fmt(source.map_err(|problem| [problem])?)?;
     Ok(Canonical { is_on_disk: text.as_bytes() == bytes, text })

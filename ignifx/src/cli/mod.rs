@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod codes;
+mod commands;
 mod files;
 mod fmt;
 mod outputs;
@@ -13,57 +14,57 @@ mod schema;
 
 use std::process::ExitCode;
 
-use args::{Arguments, Command};
-use clap::Parser;
+use clap::Args;
+use commands::Command;
 #[cfg(feature = "dev")]
 pub(crate) use run::configure;
 
-use crate::AppBuilder;
-use crate::kernel::app::prepare_process;
-
-/// How a command ended that has already said all it has to say.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
-    Passed,
-    Failed,
-}
-
-impl Verdict {
-    fn of(faults: usize) -> Self {
-        if faults == 0 { Self::Passed } else { Self::Failed }
-    }
-}
+use crate::{AppBuilder, Result, host};
 
 impl AppBuilder {
-    /// Runs the game, or the `check`, `fmt`, `schema` or `dev` command, as the program's arguments say.
+    /// Runs the game, or the command that the program's arguments name: `check`, `fmt`, `schema`,
+    /// `dev`, or one that was added with [`command`](Self::command).
     ///
     /// The exit code is 0 on success, 1 for a bad file or a run in which game code failed, and 2
     /// for bad usage.
     pub fn run_cli(self) -> ExitCode {
-        let command = match Arguments::try_parse() {
-            Ok(arguments) => arguments.command(),
-            Err(usage) => {
-                _ = usage.print();
-                return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
-            }
-        };
-        prepare_process();
-        let verdict = match command {
-            Command::Run(options) => run::run(self, &options),
-            Command::Check(options) => check::check(self, &options),
-            Command::Fmt(options) => fmt::fmt(&options),
-            Command::Schema => schema::print(self),
-            #[cfg(feature = "dev")]
-            Command::Dev(options) => crate::dev::run(options).map(|()| Verdict::Passed),
-            #[cfg(not(feature = "dev"))]
-            Command::Dev { .. } => Err(crate::Error::new(
-                crate::Code::NOT_RELOADABLE,
-                "this build has no `dev` command; use `cargo run --features ignifx/dev -- dev`",
-            )),
-        };
-        match verdict.inspect_err(report::error) {
-            Ok(Verdict::Passed) => ExitCode::SUCCESS,
-            Ok(Verdict::Failed) | Err(_) => ExitCode::FAILURE,
-        }
+        dispatch(self).inspect_err(report::error).unwrap_or(ExitCode::FAILURE)
     }
+}
+
+fn dispatch(mut builder: AppBuilder) -> Result<ExitCode> {
+    let mut commands = vec![
+        Command::new("run", run::run),
+        Command::new("check", check::check),
+        Command::new("fmt", fmt::fmt),
+        Command::new("schema", schema::print),
+        #[cfg(feature = "dev")]
+        Command::new("dev", |_, options| crate::dev::run(options)),
+        #[cfg(not(feature = "dev"))]
+        Command::new("dev", |_, _: args::NoDev| -> Result {
+            let message =
+                "this build has no `dev` command; use `cargo run --features ignifx/dev -- dev`";
+            Err(crate::Error::new(crate::Code::NOT_RELOADABLE, message))
+        }),
+    ];
+    commands.append(host::builder_data(&mut builder));
+    commands::check_names(&commands)?;
+
+    // With no command, the arguments are those of `run`.
+    let parser = args::Run::augment_args(clap::Command::new("ignifx"))
+        .about("Runs this game, or works on its files")
+        .args_conflicts_with_subcommands(true)
+        .subcommands(commands.iter().map(|command| &command.parser));
+    let matches = match parser.try_get_matches() {
+        Ok(matches) => matches,
+        Err(usage) => return Ok(report::usage(&usage)),
+    };
+    let (name, arguments) = matches.subcommand().unwrap_or(("run", &matches));
+    let index = commands.iter().position(|command| command.parser.get_name() == name);
+    host::prepare_process();
+    (commands.swap_remove(index.unwrap_or(0)).run)(builder, arguments)
+}
+
+fn exit_code(has_passed: bool) -> ExitCode {
+    if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

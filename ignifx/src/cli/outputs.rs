@@ -1,14 +1,15 @@
 //! The files that `run` is to write, which are checked before the game starts.
 
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use super::args::Run;
-use crate::scene::{check_writable, real_path, unwritable};
+use crate::platform::atomic;
+use crate::platform::files::{is_stream, real_path, unwritable};
 use crate::{Code, Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::cli) enum Kind {
+enum Kind {
     Scene,
     SaveGame,
     Recording,
@@ -38,7 +39,7 @@ pub(super) fn check(options: &Run) -> Result {
         if let (Kind::SaveGame | Kind::Recording, Some(folder)) = (kind, path.parent()) {
             fs::create_dir_all(folder).map_err(|cause| unwritable(path, cause).at(argument))?;
         }
-        check_writable(path).map_err(|error| error.at(argument))?;
+        check_writable(path).map_err(|cause| unwritable(path, cause).at(argument))?;
         let clashes = |other: &&File| other.1 != kind && real_path(other.2) == real_path(path);
         if let Some((other, ..)) = inputs.iter().chain(&outputs).find(clashes)
             && !is_stream(path)
@@ -50,9 +51,18 @@ pub(super) fn check(options: &Run) -> Result {
     Ok(())
 }
 
-/// Whether it is a pipe or a device, which takes what it is given once.
-pub(super) fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|it| !it.is_file())
+/// Fails as writing would now, a full disk aside, and leaves the file as it is.
+fn check_writable(path: &Path) -> io::Result<()> {
+    if path.is_dir() {
+        Err(io::ErrorKind::IsADirectory.into())
+    } else if is_stream(path) {
+        Ok(())
+    } else if path.exists() || path.is_symlink() {
+        atomic::prepare(path).map(drop)
+    } else {
+        // This tries the name as well as the folder.
+        fs::File::create_new(path).map(drop).and_then(|()| fs::remove_file(path))
+    }
 }
 
 fn given<'a>(

@@ -1,19 +1,19 @@
-//! `--record`, whose file is there however the run ends, and never costs the one that it plays.
+//! `--record`, which leaves a file however the run ends, and never loses the one being replayed.
 
 use std::fs;
 use std::path::Path;
 
 use super::args::Run;
-use super::outputs::is_stream;
-use crate::replay::{Checks, Opening, Recording, Start};
-use crate::scene::real_path;
-use crate::snapshot::Container;
+use crate::host::{self, LaunchOptions};
+use crate::platform::atomic;
+use crate::platform::files::{is_stream, real_path};
+use crate::replay::Checks;
 use crate::{App, AppBuilder, Code, Error, Result};
 
 pub(super) struct Record<'a> {
     path: &'a Path,
     checks: Checks,
-    opening: Opening,
+    launch_options: LaunchOptions,
     /// Whether the file is the very recording that is played.
     is_played: bool,
 }
@@ -22,15 +22,14 @@ impl<'a> Record<'a> {
     pub(super) fn of(
         options: &'a Run,
         builder: &AppBuilder,
-        opening: Opening,
+        launch_options: LaunchOptions,
     ) -> Result<Option<Self>> {
         let Some(path) = options.record.as_deref() else { return Ok(None) };
-        let is_played = match (&options.replay, &builder.replay) {
+        let is_played = match &options.replay {
             _ if is_stream(path) => false,
-            (Some(played), _) => real_path(played) == real_path(path),
+            Some(played) => real_path(played) == real_path(path),
             // A demo has no path.
-            (None, Some(demo)) => Recording::read(path).is_ok_and(|it| it.0.id == demo.0.id),
-            (None, None) => false,
+            None => host::replays_file(builder, path),
         };
         if is_played && options.load_game.is_some() {
             let message =
@@ -38,7 +37,7 @@ impl<'a> Record<'a> {
             return Err(Error::new(Code::REPLAY_CUT_SHORT, message));
         }
         let checks = if options.no_checks { Checks::None } else { Checks::Fields };
-        Ok(Some(Self { path, checks, opening, is_played }))
+        Ok(Some(Self { path, checks, launch_options, is_played }))
     }
 
     /// Makes the app with `launch`, and starts recording it.
@@ -49,24 +48,25 @@ impl<'a> Record<'a> {
     ) -> Result<App> {
         let begin = |builder, path| {
             let mut app = launch(builder)?;
-            app.record(self.checks, path, self.opening.clone()).map(|()| app)
+            host::start_recording(&mut app, self.checks, path, self.launch_options.clone())
+                .map(|()| app)
         };
         if self.is_played || is_stream(self.path) {
             return begin(builder, None);
         }
         // Game code runs as the app is built. Its seed and scene are enough to repeat a crash there.
-        let (path, opening) = (self.path.to_owned(), self.opening.clone());
+        let (path, options) = (self.path.to_owned(), self.launch_options.clone());
         let builder =
-            builder.configure(move |world| Recording::new(Start::of(world, opening)?).write(path));
+            builder.configure(move |world| host::empty_recording(world, options)?.write(path));
         let earlier = fs::read(self.path).ok();
         // A game that refuses to start, as for a mistyped scene, has nothing to record.
         begin(builder, Some(self.path)).inspect_err(|_| match earlier {
-            Some(earlier) => _ = Container::write(self.path, &earlier),
+            Some(earlier) => _ = atomic::write(self.path, &earlier),
             None => _ = fs::remove_file(self.path),
         })
     }
 
-    /// Writes the file in its compact form. That of a run which went wrong is wanted most.
+    /// Writes the file in its compact form. A run that failed is written too.
     pub(super) fn finish(&self, app: &mut App, is_complete: bool) -> Result {
         let Some(recording) = app.stop_recording() else { return Ok(()) };
         if self.is_played && !is_complete {

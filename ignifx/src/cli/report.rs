@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use ignifx_format::Problem;
@@ -20,6 +21,12 @@ pub(super) fn print(text: impl Display) -> Result {
         }
         _ => Ok(()),
     }
+}
+
+/// Prints the help or a mistake in the arguments, and gives the exit code for it.
+pub(super) fn usage(usage: &clap::Error) -> ExitCode {
+    _ = usage.print();
+    ExitCode::from(if usage.use_stderr() { 2 } else { 0 })
 }
 
 pub(super) fn error(error: &Error) {

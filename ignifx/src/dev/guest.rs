@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::protocol::{Leftover, Screen, Stepped};
 use super::{Options, Reloadable};
-use crate::kernel::app::prepare_process;
+use crate::host::prepare_process;
 use crate::reload::{Handover, Rehearsal, SavedWorld};
 use crate::{App, Code, Error, Result, World};
 
@@ -37,14 +37,14 @@ impl Guest {
         let builder = (Reloadable::linked()?.app)().ready_to_hand_over();
         let mut builder =
             crate::cli::configure(builder, options.scene.as_deref(), options.keep_unknown);
-        if builder.runner.take().is_some() && !succeeds {
+        if crate::host::remove_runner(&mut builder) && !succeeds {
             tracing::warn!(target: "ignifx", "`dev` produces the frames, so the game's runner is not used");
         }
         if options.reload_scenes {
             builder = builder.reload_scenes();
         }
         builder = match screen {
-            Screen::Headless => builder.stream_assets(),
+            Screen::Headless => crate::host::stream_assets(builder),
             #[cfg(feature = "window")]
             Screen::Window => super::window::present(builder, &self.trouble),
             #[cfg(feature = "window")]

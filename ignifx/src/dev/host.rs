@@ -8,7 +8,8 @@ use super::protocol::{Screen, Stepped};
 use super::watch::AssetWatcher;
 use super::workshop::{Built, Workshop};
 use super::{Options, Reloadable};
-use crate::kernel::app::{catch_interrupts, is_interrupted};
+use crate::platform::clock;
+use crate::platform::signals::{catch_interrupts, is_interrupted};
 use crate::{Code, Error, Result};
 
 /// Runs the game until it quits.
@@ -63,12 +64,9 @@ impl Host {
     }
 
     fn run_frames(&mut self) -> Result {
-        let mut last = Instant::now();
+        let (mut last, mut period) = (clock::Instant::now(), 0.0);
         while !self.has_quit {
-            let previous = std::mem::replace(&mut last, Instant::now());
-            let stepped = self.frame((last - previous).as_secs_f32(), |_| Ok(()))?;
-            let frame = Duration::try_from_secs_f32(stepped.fixed_delta_time).unwrap_or_default();
-            std::thread::sleep(frame.saturating_sub(last.elapsed()));
+            period = self.frame(last.tick(period), |_| Ok(()))?.fixed_delta_time;
         }
         Ok(())
     }

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::host::run;
 use crate::{AppBuilder, Code, Error, Result};
 
-/// What the command line says.
+/// Run the game, and reload its code and assets as they are edited
 #[derive(Clone, clap::Args, Serialize, Deserialize)]
 pub(crate) struct Options {
     /// The scene to start in: a path, or an address under the asset root

@@ -12,7 +12,7 @@ use super::cargo::{Build, Project, Running};
 use super::loader::Library;
 use super::protocol::Leftover;
 use super::watch::Watcher;
-use crate::assets::inputs_of;
+use crate::platform::search::inputs_of;
 use crate::{Code, Error, Result};
 
 /// One save is often several writes.

@@ -11,7 +11,7 @@ use egui::{
 use super::history::History;
 use super::session::Requests;
 use super::style;
-use crate::scene::{SaveOptions, write_atomically};
+use crate::scene::SaveOptions;
 use crate::{Entity, Mode, Result, Scene, World};
 
 const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
@@ -115,7 +115,8 @@ impl Toolbar {
         if ui.add(Button::new(verb).fill(ui.visuals().selection.bg_fill)).clicked() {
             // Not `save_scene`, which in a replay writes no real file.
             let text = world.text_to_save(scene, Path::new(path), SaveOptions::new());
-            let written = text.and_then(|text| write_atomically(Path::new(path), text.as_bytes()));
+            let written = text
+                .and_then(|text| crate::platform::atomic::write(Path::new(path), text.as_bytes()));
             requests.outcome = Some(written.map(|()| format!("Saved {path}")));
             ui.close();
         }

@@ -46,7 +46,7 @@ impl Screenshot {
         };
         let mut png = Cursor::new(Vec::new());
         self.0.write_to(&mut png, ImageFormat::Png).map_err(|error| failed(&error.to_string()))?;
-        crate::scene::write_atomically(path.as_ref(), png.get_ref())
+        crate::platform::atomic::write(path.as_ref(), png.get_ref())
             .map_err(|error| failed(error.message()))
     }
 }

@@ -27,7 +27,7 @@ impl AppBuilder {
     /// `build` then fails with IGX-2700 if there is no display and IGX-2701 if there is no graphics
     /// adapter, unless the window is [`optional`](Window::optional).
     pub fn windowed(self) -> Self {
-        if self.runner.is_some() || self.has_extension::<Renderer>() {
+        if crate::host::has_runner(&self) || self.has_extension::<Renderer>() {
             return self;
         }
         match connect() {
@@ -39,8 +39,7 @@ impl AppBuilder {
     pub(crate) fn drawn_by(self, renderer: Renderer) -> Self {
         // The inspector is on in a debug build, and can go back to the authored scene.
         let app = if cfg!(debug_assertions) { self.editable() } else { self };
-        app.with_fresh_seed()
-            .stream_assets()
+        crate::host::stream_assets(crate::host::with_random_seed(app))
             .configure(|world| _ = world.set_input_live(true))
             .extension(renderer)
     }

@@ -1,5 +1,7 @@
 //! The game that the command-line tests run.
 
+mod extensions;
+
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 
@@ -205,5 +207,7 @@ fn main() -> ExitCode {
         .layers(["Enemies"])
         .setup(|_| eprintln!("the game is set up"))
         .scene("start.scene.json")
+        .subsystem(extensions::Census)
+        .extension(extensions::from_surroundings)
         .run_cli()
 }

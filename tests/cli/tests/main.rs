@@ -3,6 +3,7 @@
 mod check;
 #[cfg(unix)]
 mod endings;
+mod extensions;
 mod fmt;
 mod outputs;
 mod replay;

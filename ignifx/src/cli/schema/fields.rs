@@ -4,8 +4,8 @@ use ignifx_format::rules::{ASSET, COMPONENT, ENTITY};
 use serde_json::{Map, Value as Json, json};
 
 use super::{closed, extensible_link, link, numbers};
-use crate::World;
 use crate::schema::{FieldInfo, Kind, Range, RecordKind, Schema, Value};
+use crate::{World, host};
 
 pub(super) struct Describer<'w> {
     world: &'w World,
@@ -45,7 +45,9 @@ impl<'w> Describer<'w> {
         if let Some(tooltip) = field.options.tooltip {
             schema["description"] = tooltip.into();
         }
-        if let Some(default) = default.and_then(|value| self.world.field_to_json(field, &value)) {
+        if let Some(default) =
+            default.and_then(|value| host::field_to_json(self.world, field, &value))
+        {
             schema["default"] = default;
         }
         if field.options.readonly {

@@ -9,29 +9,20 @@ mod file;
 use fields::Describer;
 use serde_json::{Value as Json, json};
 
-use super::{Verdict, report};
-use crate::{AppBuilder, Result, World};
+use super::{args, report};
+use crate::{AppBuilder, Result, World, host};
 
-pub(super) fn print(builder: AppBuilder) -> Result<Verdict> {
-    let schema = builder.build_idle_world()?.guard(|world| Ok(describe(world)))?;
-    report::print(format_args!("{schema:#}\n"))?;
-    Ok(Verdict::Passed)
+pub(super) fn print(builder: AppBuilder, _: args::Schema) -> Result {
+    let schema = host::build_idle_world(builder)?.guard(|world| Ok(describe(world)))?;
+    report::print(format_args!("{schema:#}\n"))
 }
 
 fn describe(world: &World) -> Json {
-    let mut kinds: Vec<_> = world
-        .kinds
-        .ids()
-        .map(|id| &world.kinds[id])
-        .filter_map(|it| Some((it.type_id.as_deref()?, it)))
-        .collect();
-    kinds.sort_by_key(|(id, _)| *id);
-
     let mut describer = Describer::new(world);
     let (mut ids, mut rules) = (Vec::new(), Vec::new());
-    for (id, kind) in kinds {
-        let info = kind.info;
-        let defaults = kind.component_type.make_default();
+    for (id, component_type) in world.registered_types() {
+        let info = component_type.info();
+        let defaults = component_type.make_default();
         let props = describer.object(info.schema, &|field| defaults.field(field));
         let names = Vec::from_iter([id].into_iter().chain(info.old_ids.iter().copied()));
         let version = info.schema_version;

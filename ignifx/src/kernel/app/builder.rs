@@ -1,8 +1,9 @@
 //! Describing an app before it exists.
 
-use std::any::TypeId;
-use std::hash::{BuildHasher, RandomState};
+use std::any::{Any, TypeId};
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::system::Systems;
 use super::{App, Stage, States, System};
@@ -10,7 +11,7 @@ use crate::assets::AssetOptions;
 use crate::kernel::time::{Clock, SystemClock};
 use crate::kernel::world::ErrorHandler;
 use crate::replay::{Recording, Replayed};
-use crate::scene::SceneState;
+use crate::scene::{SceneSource, SceneState};
 use crate::snapshot::History;
 use crate::{Component, ComponentType, Failure, Outcome, Resource, Result, World};
 
@@ -64,12 +65,12 @@ type Step = Box<dyn FnOnce(&mut World) -> Result>;
 /// ```
 #[must_use = "nothing happens until `build` or `run` is called"]
 pub struct AppBuilder {
-    seed: Option<u64>,
+    pub(in crate::kernel) seed: Option<u64>,
     clock: Rc<dyn Clock>,
     systems: Systems,
     extensions: Vec<TypeId>,
-    pub(crate) runner: Option<super::runner::Runner>,
-    pub(crate) asset_options: AssetOptions,
+    pub(in crate::kernel) runner: Option<super::runner::Runner>,
+    pub(in crate::kernel) asset_options: AssetOptions,
     /// Run before the systems are told that the world exists.
     settings: Vec<Step>,
     /// Run after that.
@@ -78,31 +79,35 @@ pub struct AppBuilder {
     start_scene: Option<usize>,
     /// Whether the application and its systems are made, and the first state pushed.
     starts_game: bool,
-    pub(crate) replay: Option<Recording>,
+    pub(in crate::kernel) replay: Option<Recording>,
     pub(in crate::kernel) demo: Option<String>,
+    /// See [`builder_data`](crate::host::builder_data).
+    pub(in crate::kernel) data: FxHashMap<TypeId, Box<dyn Any>>,
 }
 
 crate::kernel::opaque::opaque_debug!(AppBuilder);
 
-impl AppBuilder {
-    pub(crate) fn new() -> Self {
-        Self {
-            seed: None,
-            clock: Rc::new(SystemClock::new()),
-            systems: Systems::default(),
-            extensions: Vec::new(),
-            runner: None,
-            asset_options: Default::default(),
-            settings: Vec::new(),
-            setups: Vec::new(),
-            start_scene: None,
-            starts_game: true,
-            replay: None,
-            demo: None,
-        }
-        .system(crate::Phase::PreUpdate.order(-900).in_edit_mode(), crate::assets::deliver_assets)
+/// What [`App::builder`] starts from, before it adds the subsystems.
+pub fn empty_builder() -> AppBuilder {
+    AppBuilder {
+        seed: None,
+        clock: Rc::new(SystemClock::new()),
+        systems: Systems::default(),
+        extensions: Vec::new(),
+        runner: None,
+        asset_options: Default::default(),
+        settings: Vec::new(),
+        setups: Vec::new(),
+        start_scene: None,
+        starts_game: true,
+        replay: None,
+        demo: None,
+        data: FxHashMap::default(),
     }
+    .system(crate::Phase::PreUpdate.order(-900).in_edit_mode(), crate::assets::deliver_assets)
+}
 
+impl AppBuilder {
     /// Changes the world as soon as it exists, before any system or [`setup`](Self::setup) sees it.
     /// It is for settings: tools such as `check` run these, and no setups. If it fails, so does the
     /// build.
@@ -117,10 +122,9 @@ impl AppBuilder {
         Self { seed: Some(seed), ..self }
     }
 
-    pub(crate) fn with_fresh_seed(mut self) -> Self {
-        // The standard library keys its hash maps from the system's entropy.
-        self.seed.get_or_insert_with(|| RandomState::new().hash_one(()));
-        self
+    /// Where assets are and how they are loaded.
+    pub fn assets(self, asset_options: AssetOptions) -> Self {
+        Self { asset_options, ..self }
     }
 
     /// The source of real time; the system's by default.
@@ -198,8 +202,18 @@ impl AppBuilder {
         self
     }
 
+    /// Loads a scene when the app is built, in its turn among the [`setup`](Self::setup)s. A later
+    /// call, or a scene on the command line, takes its place.
+    pub fn scene(self, source: impl Into<SceneSource>) -> Self {
+        let source = source.into();
+        self.start_with(|world| world.load_scene(source).map(drop))
+    }
+
     /// A [`setup`](Self::setup) that takes the place of any earlier one made this way.
-    pub(crate) fn start_with(mut self, load: impl FnOnce(&mut World) -> Result + 'static) -> Self {
+    pub(in crate::kernel) fn start_with(
+        mut self,
+        load: impl FnOnce(&mut World) -> Result + 'static,
+    ) -> Self {
         match self.start_scene.and_then(|index| self.setups.get_mut(index)) {
             Some(earlier) => *earlier = Box::new(load),
             None => {
@@ -276,14 +290,7 @@ impl AppBuilder {
         self.editable().build()
     }
 
-    /// A world with the game's types and settings, in which no game code has run.
-    #[cfg(feature = "cli")]
-    pub(crate) fn build_idle_world(self) -> Result<World> {
-        let mut world = World::new(self.seed.unwrap_or(0), self.clock);
-        apply_settings(&mut world, self.asset_options, self.settings).map(|()| world)
-    }
-
-    pub(super) fn assemble(mut self) -> (App, Result) {
+    fn assemble(mut self) -> (App, Result) {
         let replay = self.replay.take();
         if let Some(start) = replay.as_ref().map(|recording| &recording.0.start) {
             let holds_scripts = start.holds_scripts;
@@ -324,6 +331,23 @@ impl AppBuilder {
         let result = result.and_then(|()| replay.map_or(Ok(()), play));
         (app, result)
     }
+}
+
+/// Builds an app in any case. If that fails, each step returns the error.
+pub fn build_or_defer_error(builder: AppBuilder) -> App {
+    let (mut app, result) = builder.assemble();
+    app.build_error =
+        result.inspect_err(|error| tracing::error!(target: "ignifx", "{error}")).err();
+    app
+}
+
+/// A world with the game's types and settings, in which no script, system or setup has run.
+///
+/// # Errors
+/// As [`AppBuilder::build`].
+pub fn build_idle_world(builder: AppBuilder) -> Result<World> {
+    let mut world = World::new(builder.seed.unwrap_or(0), builder.clock);
+    apply_settings(&mut world, builder.asset_options, builder.settings).map(|()| world)
 }
 
 fn apply_settings(world: &mut World, assets: AssetOptions, settings: Vec<Step>) -> Result {

@@ -1,23 +1,16 @@
 //! The app: a world, its systems, and the frame that drives them.
 
-mod builder;
+pub mod builder;
 mod codes;
-mod content;
 mod frame;
-mod interrupts;
-mod launch;
 mod replays;
-mod runner;
+pub(in crate::kernel) mod runner;
 mod states;
 mod system;
 
 use std::fmt;
 
 pub use builder::{AppBuilder, Extension};
-pub(crate) use interrupts::{catch_interrupts, is_interrupted};
-pub(crate) use launch::Pace;
-#[cfg(feature = "cli")]
-pub(crate) use launch::prepare_process;
 pub use runner::FrameLoop;
 #[cfg(feature = "dev")]
 pub(in crate::kernel) use states::EditHistory;
@@ -48,7 +41,7 @@ pub struct App {
     /// Why [`headless`](Self::headless) could not build the app. Every step returns it.
     build_error: Option<Error>,
     torn_down: bool,
-    replay_state: crate::replay::ReplayState,
+    pub(in crate::kernel) replay_state: crate::replay::ReplayState,
     runner: Option<runner::Runner>,
 }
 
@@ -59,19 +52,6 @@ impl fmt::Debug for App {
 }
 
 impl App {
-    /// An app with default settings and no window, for tests and servers.
-    ///
-    /// If the program's types cannot be registered, as when two crates use one type id, that is
-    /// logged and every [`step`](Self::step) returns it.
-    pub fn headless() -> Self {
-        let (mut app, result) = Self::builder().assemble();
-        if let Err(error) = result {
-            tracing::error!(target: "ignifx", "{error}");
-            app.build_error = Some(error);
-        }
-        app
-    }
-
     /// Runs one frame that is `dt` seconds long. A negative or non-finite `dt` counts as 0.
     ///
     /// Failures of game code go to the log and the error handlers, and the frame goes on.
@@ -173,7 +153,7 @@ impl App {
         self.world.failures.unreturned.take().map_or(Ok(()), Err)
     }
 
-    fn tear_down(&mut self) -> Result {
+    pub(in crate::kernel) fn tear_down(&mut self) -> Result {
         if std::mem::replace(&mut self.torn_down, true) {
             return self.build_error.clone().map_or(Ok(()), Err);
         }

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::{App, AppBuilder};
 use crate::Result;
-use crate::replay::{Checks, Opening, Recording};
+use crate::host::{self, LaunchOptions};
+use crate::replay::{Checks, Recording};
 
 impl AppBuilder {
     /// Has the app play a recording, from its seed and from its save if it has one.
@@ -23,16 +24,6 @@ impl AppBuilder {
         self.demo = Some(address.into());
         self
     }
-
-    /// The demo, if there is one and nothing else will drive the game.
-    pub(crate) fn due_demo(&self) -> Result<Option<Recording>> {
-        let is_due = self.runner.is_none() && self.replay.is_none();
-        let read = |address: &String| {
-            let bytes = self.asset_options.root.read(address)?;
-            Recording::from_bytes(&bytes).map_err(|error| error.at(address))
-        };
-        self.demo.as_ref().filter(|_| is_due).map(read).transpose()
-    }
 }
 
 impl App {
@@ -43,7 +34,7 @@ impl App {
     /// IGX-2871 if it is recording already. Once the game has run or been loaded, a recording
     /// starts with a save game, and fails as [`save_game`](Self::save_game) does.
     pub fn start_recording(&mut self, checks: Checks) -> Result {
-        self.record(checks, None, Opening::default())
+        host::start_recording(self, checks, None, LaunchOptions::default())
     }
 
     /// As [`start_recording`](Self::start_recording), and adds each frame to the file at `path` as
@@ -52,17 +43,7 @@ impl App {
     /// # Errors
     /// As `start_recording`, and IGX-2304 if the file cannot be written.
     pub fn start_recording_to(&mut self, path: impl AsRef<Path>, checks: Checks) -> Result {
-        self.record(checks, Some(path.as_ref()), Opening::default())
-    }
-
-    pub(crate) fn record(
-        &mut self,
-        checks: Checks,
-        path: Option<&Path>,
-        opening: Opening,
-    ) -> Result {
-        self.check_usable()?;
-        self.replay_state.start_recording(&mut self.world, checks, path, opening)
+        host::start_recording(self, checks, Some(path.as_ref()), LaunchOptions::default())
     }
 
     /// Ends the recording that is being made, if one is, and returns it.
@@ -73,12 +54,6 @@ impl App {
     /// How many frames of a [replay](AppBuilder::replay) are still to come. At 0 the app is live.
     pub fn replay_frames_left(&self) -> u64 {
         self.replay_state.frames_left(&self.world).unwrap_or(0)
-    }
-
-    /// Whether the game is at a frame of its replay, the end included.
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_in_replay(&self) -> bool {
-        self.replay_state.frames_left(&self.world).is_some()
     }
 
     /// Steps through the rest of the [replay](AppBuilder::replay).

@@ -1,16 +1,19 @@
 //! Loops that drive an app from outside, such as a window's.
 
-use super::{App, AppBuilder, Pace, is_interrupted};
+use super::{App, AppBuilder};
 use crate::Result;
+use crate::platform::clock::Instant;
+use crate::platform::signals::is_interrupted;
 
-pub(super) type Runner = Box<dyn FnOnce(&mut FrameLoop) -> Result>;
+pub(in crate::kernel) type Runner = Box<dyn FnOnce(&mut FrameLoop) -> Result>;
 
 /// What a [runner](AppBuilder::runner) drives. It applies the command line's `--frames` and `--dt`.
 #[derive(Debug)]
 pub struct FrameLoop<'a> {
-    pub(super) app: &'a mut App,
-    pub(super) pace: Pace,
-    pub(super) frames_left: u64,
+    app: &'a mut App,
+    /// The delta of every frame, in place of real time.
+    dt: Option<f32>,
+    frames_left: u64,
 }
 
 impl FrameLoop<'_> {
@@ -36,10 +39,7 @@ impl FrameLoop<'_> {
             return Ok(());
         }
         self.frames_left = self.frames_left.saturating_sub(1);
-        self.app.step(match self.pace {
-            Pace::RealTime => elapsed,
-            Pace::Fixed(dt) => dt,
-        })
+        self.app.step(self.dt.unwrap_or(elapsed))
     }
 }
 
@@ -50,4 +50,27 @@ impl AppBuilder {
         self.runner = Some(Box::new(runner));
         self
     }
+}
+
+/// Steps until the game quits, `frames` have run, or a replay is over. With a `dt`, that is each
+/// frame's delta, and the timer does not wait between frames.
+///
+/// # Errors
+/// As [`App::step`], and those of the game's [runner](AppBuilder::runner).
+pub fn run_frames(app: &mut App, dt: Option<f32>, frames: Option<u64>) -> Result {
+    let recorded = app.replay_state.frames_left(&app.world);
+    // A replay has its own deltas, and with nobody watching it need not wait between them.
+    let dt = recorded.map_or(dt, |_| Some(0.0));
+    let frames_left = frames.into_iter().chain(recorded).min().unwrap_or(u64::MAX);
+    let runner = app.runner.take().unwrap_or_else(|| Box::new(run_by_timer));
+    runner(&mut FrameLoop { app, dt, frames_left })
+}
+
+fn run_by_timer(frames: &mut FrameLoop) -> Result {
+    let mut last = Instant::now();
+    while !frames.is_over() {
+        let dt = frames.dt.unwrap_or_else(|| last.tick(frames.app.time().fixed_delta_time()));
+        frames.step(dt)?;
+    }
+    Ok(())
 }

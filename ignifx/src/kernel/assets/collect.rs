@@ -52,14 +52,14 @@ impl Table {
         unused.len()
     }
 
-    /// Has `key` and its dependencies looked at again. It comes ahead of any change to those.
-    pub(super) fn reconsider(&mut self, key: &Key) {
+    /// Has `key` and its dependencies looked at again. Call it before they change.
+    pub(super) fn mark_changed(&mut self, key: &Key) {
         let mut open = vec![key.clone()];
-        self.let_go(key, &mut open);
+        self.release_hold(key, &mut open);
         self.usage.changes.lock().append(&mut open);
     }
 
-    /// Starts the asset's delay now, or calls it off.
+    /// Starts the asset's delay now, or cancels it.
     pub(super) fn set_unused(&mut self, key: &Key, is_unused: bool) {
         let Some(entry) = self.entries.get_mut(key) else { return };
         let since = is_unused.then_some(self.usage.clock);
@@ -77,17 +77,18 @@ impl Table {
         self.drop_cancelled(&open);
         open.append(&mut self.usage.changes.lock());
 
-        // Counts alone would keep a cycle held, so all that is in doubt is let go first.
-        let (mut doubtful, mut touched) = (Vec::new(), Vec::new());
+        // Counts alone would keep a cycle held, so every candidate is released first, then held again
+        // if something reaches it.
+        let (mut candidates, mut touched) = (Vec::new(), Vec::new());
         while let Some(key) = open.pop() {
             let Some(entry) = self.entries.get(&key) else { continue };
             touched.extend(entry.slot.take_was_used().then(|| key.clone()));
             if !self.is_in_use(&key) {
-                self.let_go(&key, &mut open);
+                self.release_hold(&key, &mut open);
             }
-            doubtful.push(key);
+            candidates.push(key);
         }
-        open.extend_from_slice(&doubtful);
+        open.extend_from_slice(&candidates);
         while let Some(key) = open.pop() {
             if self.is_in_use(&key) || self.usage.holders.contains_key(&key) {
                 self.hold(&key, &mut open);
@@ -95,9 +96,9 @@ impl Table {
         }
 
         touched.retain(|key| !self.entries[key].is_held);
-        doubtful
+        candidates
             .retain(|key| !self.entries[key].is_held && self.entries[key].unused_since.is_none());
-        for key in self.unused_dependencies_of(&touched).iter().chain(&touched).chain(&doubtful) {
+        for key in self.unused_dependencies_of(&touched).iter().chain(&touched).chain(&candidates) {
             self.set_unused(key, true);
         }
     }
@@ -118,7 +119,7 @@ impl Table {
     }
 
     /// Adds its dependencies to `open`, if it was held.
-    fn let_go(&mut self, key: &Key, open: &mut Vec<Key>) {
+    fn release_hold(&mut self, key: &Key, open: &mut Vec<Key>) {
         let Some(entry) = self.entries.get_mut(key).filter(|it| it.is_held) else { return };
         entry.is_held = false;
         for dependency in &entry.dependencies {

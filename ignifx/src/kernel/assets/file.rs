@@ -10,10 +10,9 @@ use serde::de::DeserializeOwned;
 
 use super::address::{Address, fold};
 use super::kind::{AssetInfo, Value};
-use super::root::Opened;
 use super::table::{Decoded, Job, Parts};
 use super::workers::Shared;
-use super::{AnyAsset, Asset, AssetType, LoadError};
+use super::{AnyAsset, Asset, AssetReader, AssetType, LoadError};
 use crate::Result;
 
 /// Reads are cut to this, so that progress moves and a cancelled load stops soon.
@@ -26,7 +25,7 @@ const CHUNK: usize = 1 << 20;
 pub struct AssetFile<'a> {
     shared: &'a Arc<Shared>,
     job: &'a Job,
-    opened: Opened,
+    reader: AssetReader,
     parts: Parts,
     dependencies: Vec<AnyAsset>,
     optional: Vec<AnyAsset>,
@@ -35,10 +34,10 @@ pub struct AssetFile<'a> {
 
 impl<'a> AssetFile<'a> {
     pub(super) fn open(shared: &'a Arc<Shared>, job: &'a Job) -> Result<Self> {
-        let opened = shared.root.open(job.slot.key.address.path())?;
-        job.slot.meter.size.store(opened.size, Relaxed);
+        let reader = shared.root.open(job.slot.key.address.path())?;
+        job.slot.counters.size.store(reader.size(), Relaxed);
         let (parts, dependencies, optional, other_files) = Default::default();
-        Ok(Self { shared, job, opened, parts, dependencies, optional, other_files })
+        Ok(Self { shared, job, reader, parts, dependencies, optional, other_files })
     }
 
     pub(super) fn into_decoded(self, value: Value) -> Decoded {
@@ -58,13 +57,13 @@ impl<'a> AssetFile<'a> {
 
     /// The file's size in bytes, known before anything is read.
     pub fn size(&self) -> u64 {
-        self.opened.size
+        self.reader.size()
     }
 
     /// Reads the rest of the file.
     ///
     /// # Errors
-    /// If the file cannot be read, or the load was called off.
+    /// If the file cannot be read, or the load was cancelled.
     pub fn bytes(&mut self) -> Result<Vec<u8>, LoadError> {
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(usize::try_from(self.size())?)?;
@@ -156,7 +155,11 @@ impl<'a> AssetFile<'a> {
     /// Says how far the load has come, from 0 to 1, in place of the share of bytes read.
     pub fn set_progress(&self, fraction: f32) {
         if fraction >= 0.0 {
-            self.job.slot.meter.reported.store(fraction.max(f32::MIN_POSITIVE).to_bits(), Relaxed);
+            self.job
+                .slot
+                .counters
+                .reported
+                .store(fraction.max(f32::MIN_POSITIVE).to_bits(), Relaxed);
         }
     }
 
@@ -186,8 +189,8 @@ impl Read for AssetFile<'_> {
             return Err(io::Error::other("the asset is no longer wanted"));
         }
         let end = buffer.len().min(CHUNK);
-        let count = self.opened.reader.read(&mut buffer[..end])?;
-        self.job.slot.meter.read.fetch_add(count as u64, Relaxed);
+        let count = self.reader.read(&mut buffer[..end])?;
+        self.job.slot.counters.read.fetch_add(count as u64, Relaxed);
         Ok(count)
     }
 }

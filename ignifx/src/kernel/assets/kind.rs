@@ -5,11 +5,8 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::address::Address;
-use super::{AssetCodec, AssetFile};
+use super::{AssetCodec, AssetFile, LoadError};
 use crate::{Code, Error, Result};
-
-/// Why a loader gave up. `?` converts any error into it, and `.into()` a string.
-pub type LoadError = Box<dyn std::error::Error + Send + Sync>;
 
 pub(super) type Value = Arc<dyn Any + Send + Sync>;
 type Decode = fn(Option<&Value>, &mut AssetFile<'_>) -> Result<Value, LoadError>;

@@ -33,19 +33,17 @@ mod collect;
 mod field;
 mod file;
 mod handle;
+mod install;
 mod json;
-pub(crate) mod kind;
+pub(in crate::kernel) mod kind;
 mod options;
-mod plug;
 mod progress;
+mod publish;
 mod root;
-mod search;
 mod service;
-mod settle;
 mod slot;
 mod table;
 mod wait;
-mod warnings;
 mod workers;
 
 pub use batch::AssetBatch;
@@ -54,15 +52,15 @@ pub(in crate::kernel) use capture::{
 };
 pub use file::AssetFile;
 pub use handle::{AnyAsset, Asset, LoadState};
-pub use kind::{AssetType, Load, LoadError};
+pub use install::AssetReplaced;
+pub(in crate::kernel) use install::deliver_assets;
+pub use kind::{AssetType, Load};
 pub use options::AssetOptions;
-pub use plug::AssetReplaced;
-pub(in crate::kernel) use plug::deliver_assets;
 pub use progress::LoadProgress;
 pub use root::AssetRoot;
-#[cfg(feature = "dev")]
-pub(crate) use search::inputs_of;
 pub use service::Assets;
+
+pub use crate::platform::source::{AssetReader, AssetSource, LoadError};
 
 /// An [`AssetRoot`] holding a folder's files inside the binary. The path is relative to the
 /// package's `Cargo.toml`, and names that start with a dot are left out.

@@ -5,7 +5,7 @@ use super::{AssetRoot, AssetType};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct AssetOptions {
-    pub(crate) root: AssetRoot,
+    pub(in crate::kernel) root: AssetRoot,
     pub(super) workers: usize,
     pub(super) unload_delay: f32,
     pub(in crate::kernel) blocking: Option<bool>,

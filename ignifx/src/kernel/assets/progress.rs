@@ -32,43 +32,44 @@ impl LoadProgress {
 
     fn add(&mut self, slot: &Slot) {
         self.total += 1;
-        self.bytes_loaded += slot.meter.read.load(Relaxed);
-        self.bytes_total += slot.meter.size.load(Relaxed);
+        self.bytes_loaded += slot.counters.read.load(Relaxed);
+        self.bytes_total += slot.counters.size.load(Relaxed);
     }
 }
 
 #[derive(Default)]
-pub(super) struct Tally {
-    settled: LoadProgress,
+pub(super) struct Totals {
+    finished: LoadProgress,
     pub(super) shown: LoadProgress,
 }
 
-impl Tally {
+impl Totals {
     pub(super) fn count(&mut self, slot: &Slot, loaded: bool) {
         // A loader need not read to the end.
-        slot.meter.read.store(slot.meter.size.load(Relaxed), Relaxed);
-        self.settled.add(slot);
-        *if loaded { &mut self.settled.loaded } else { &mut self.settled.failed } += 1;
+        slot.counters.read.store(slot.counters.size.load(Relaxed), Relaxed);
+        self.finished.add(slot);
+        *if loaded { &mut self.finished.loaded } else { &mut self.finished.failed } += 1;
     }
 }
 
 impl Table {
-    /// Shows the game how far the workers have come, and returns the total if that is news.
+    /// Shows the game how far the workers have come, and returns the total if that has changed.
     pub(super) fn publish_progress(&mut self) -> Option<LoadProgress> {
-        let mut now = self.tally.settled;
+        let mut now = self.totals.finished;
         for slot in self.pending.iter().map(|key| &self.entries[key].slot) {
             if let Status::Loading { progress } = &mut *slot.status() {
-                *progress = slot.meter.fraction().clamp(*progress, ALMOST_DONE);
+                *progress = slot.counters.fraction().clamp(*progress, ALMOST_DONE);
                 now.add(slot);
             }
         }
         if now.is_done() {
-            self.tally.settled = LoadProgress::default();
+            self.totals.finished = LoadProgress::default();
         }
-        let shown = self.tally.shown;
-        let is_news = if now.is_done() { now.total > 0 || !shown.is_done() } else { now != shown };
-        is_news.then(|| {
-            self.tally.shown = now;
+        let shown = self.totals.shown;
+        let has_changed =
+            if now.is_done() { now.total > 0 || !shown.is_done() } else { now != shown };
+        has_changed.then(|| {
+            self.totals.shown = now;
             now
         })
     }

@@ -1,51 +1,50 @@
-//! Where asset files are, and opening one.
+//! The sources that addresses are looked up in.
 
-use std::io::{self, Read};
+use std::any::Any;
+use std::fmt;
+use std::io::Read;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
+use std::sync::Arc;
 
 use ignifx_format::Source;
-use ignifx_format::address::{Refusal, find, list, nearest, respell};
+use ignifx_format::address::{MEMORY, nearest, respell};
+use ignifx_format::limits::FILE_BYTES;
 
 use super::address::Address;
-use super::search::search;
+use super::{AssetReader, AssetSource, LoadError};
+use crate::kernel::error::panics::panic_error;
+use crate::platform::source::{Embedded, Folder, refused};
 use crate::{Code, Error, Result};
 
-/// The folder that addresses are relative to, on disk or inside the binary.
+/// What addresses are relative to: a folder, files inside the binary, or any other [`AssetSource`].
 ///
 /// The default is [`AssetRoot::find("assets")`](Self::find). A path converts into a root, and
 /// [`embed_assets!`](crate::embed_assets) makes an embedded one.
 #[derive(Clone)]
-pub struct AssetRoot(Vec<Place>);
-
-#[derive(Clone)]
-enum Place {
-    Folder(PathBuf),
-    Search(PathBuf),
-    Embedded(&'static [(&'static str, &'static [u8])]),
-}
-
-pub(super) struct Opened {
-    pub(super) reader: Box<dyn Read + Send>,
-    pub(super) size: u64,
-}
+pub struct AssetRoot(Vec<Arc<dyn AssetSource>>);
 
 impl AssetRoot {
     /// Exactly this folder.
     pub fn folder(path: impl Into<PathBuf>) -> Self {
-        Self(vec![Place::Folder(path.into())])
+        Self::source(Folder::At(path.into()))
     }
 
     /// The first folder called `name` that is in the package cargo is running, beside the
     /// executable, in the package that was built from, in a cargo project above the executable, or
     /// in the working directory.
     pub fn find(name: impl Into<PathBuf>) -> Self {
-        Self(vec![Place::Search(name.into())])
+        Self::source(Folder::Named(name.into()))
     }
 
     /// These files, each with its address.
     pub fn embedded(files: &'static [(&'static str, &'static [u8])]) -> Self {
-        Self(vec![Place::Embedded(files)])
+        Self::source(Embedded(files))
+    }
+
+    /// The files of a source of your own.
+    pub fn source(source: impl AssetSource) -> Self {
+        Self(vec![Arc::new(source)])
     }
 
     /// This root, with `fallback` for the files that it lacks: a mod over the game's own assets.
@@ -57,76 +56,85 @@ impl AssetRoot {
 
     /// The folders on disk, in the order they are searched.
     pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
-        self.0.iter().filter_map(Place::folder)
+        self.0.iter().filter_map(|source| as_folder(&**source).map(Folder::path))
     }
 
     /// Whether there is a readable file at `address`.
     pub fn contains(&self, address: &str) -> bool {
-        Address::parse(address).is_ok_and(|it| matches!(self.try_open(it.path()), Ok(Some(_))))
+        Address::parse(address).is_ok_and(|address| {
+            guarded(&address, || Ok(self.try_open(address.path())?.is_some())).unwrap_or(false)
+        })
     }
 
-    /// The same root, proof against a later change of working directory.
-    pub(super) fn pinned(mut self) -> Self {
-        for place in &mut self.0 {
-            if let Some(folder) = place.folder() {
-                *place = Place::Folder(std::path::absolute(&folder).unwrap_or(folder));
+    /// The address of every file that the sources list, sorted.
+    ///
+    /// # Errors
+    /// IGX-0505 if a source fails.
+    pub fn addresses(&self) -> Result<Vec<String>> {
+        let listed =
+            self.0.iter().map(|source| guarded("the list of assets", || source.addresses()));
+        let mut all = listed.collect::<Result<Vec<_>>>()?.concat();
+        all.sort();
+        all.dedup();
+        Ok(all)
+    }
+
+    /// Reads a whole file, on this thread.
+    ///
+    /// # Errors
+    /// IGX-2400 if the address is malformed, IGX-2401 if there is no such file, IGX-0505 if it
+    /// cannot be read, and IGX-2302 if it has 512 MiB or more.
+    pub fn read(&self, address: &str) -> Result<Vec<u8>> {
+        let check_size = |size| {
+            Source::check_size(address, size)
+                .map_err(|problem| Error::new(Code::FILE_LIMIT, problem.located()))
+        };
+        let parsed = Address::parse(address)?;
+        guarded(&parsed, || {
+            let reader = self.open(parsed.path())?;
+            check_size(reader.size())?;
+            let mut bytes = Vec::with_capacity(reader.size() as usize);
+            // The source may be wrong about the size.
+            check_size(reader.take(FILE_BYTES as u64).read_to_end(&mut bytes)? as u64)?;
+            Ok(bytes)
+        })
+    }
+
+    /// The same root, whatever becomes of the working directory.
+    pub(super) fn into_absolute(mut self) -> Self {
+        for source in &mut self.0 {
+            if let Some(folder) = as_folder(&**source) {
+                *source = Arc::new(folder.to_absolute());
             }
         }
         self
     }
 
-    /// Reads a whole file, on this thread.
-    pub(in crate::kernel) fn read(&self, address: &str) -> Result<Vec<u8>> {
-        let mut opened = self.open(Address::parse(address)?.path())?;
-        Source::check_size(address, opened.size)
-            .map_err(|problem| Error::new(Code::FILE_LIMIT, problem.located()))?;
-        let mut bytes = Vec::with_capacity(opened.size as usize);
-        opened.reader.read_to_end(&mut bytes).map_err(|cause| unreadable(address, cause))?;
-        Ok(bytes)
-    }
-
-    pub(super) fn open(&self, path: &str) -> Result<Opened> {
+    /// `path` is that of a parsed address. The caller catches panics, those of the reader too.
+    pub(super) fn open(&self, path: &str) -> Result<AssetReader> {
         self.try_open(path)?.ok_or_else(|| self.not_found(path))
     }
 
-    fn try_open(&self, path: &str) -> Result<Option<Opened>> {
-        self.0.iter().find_map(|place| place.open(path).transpose()).transpose()
+    fn try_open(&self, path: &str) -> Result<Option<AssetReader>> {
+        // What follows this prefix has not been validated, and is no file's name.
+        if path.starts_with(MEMORY) {
+            return Ok(None);
+        }
+        let open = |source: &Arc<dyn AssetSource>| {
+            let failed = |cause| coded(format_args!("\"{path}\" from {}", source.name()), cause);
+            open_in_any_case(&**source, path).map_err(failed).transpose()
+        };
+        self.0.iter().find_map(open).transpose()
     }
 
     fn not_found(&self, path: &str) -> Error {
-        let is_missing = |place: &Place| place.folder().is_some_and(|folder| !folder.is_dir());
-        let advice = if self.0.iter().all(is_missing) {
+        let advice = if self.0.iter().all(|it| as_folder(&**it).is_some_and(|it| !it.exists())) {
             ", which is not a folder; create it, or name another with `AssetOptions::root`".into()
         } else {
-            nearest(path, self.0.iter().flat_map(Place::addresses))
+            nearest(path, self.0.iter().flat_map(|it| it.addresses().unwrap_or_default()))
                 .map_or_else(String::new, |near| format!("; did you mean \"{near}\"?"))
         };
         Error::new(Code::ASSET_NOT_FOUND, format!("there is no \"{path}\" in {self:?}{advice}"))
-    }
-}
-
-impl Place {
-    fn folder(&self) -> Option<PathBuf> {
-        match self {
-            Self::Folder(folder) => Some(folder.clone()),
-            Self::Search(name) => Some(search(name)),
-            Self::Embedded(_) => None,
-        }
-    }
-
-    fn open(&self, path: &str) -> Result<Option<Opened>> {
-        match self {
-            Self::Embedded(files) => open_embedded(files, path),
-            Self::Folder(folder) => open_in(folder, path),
-            Self::Search(name) => open_in(&search(name), path),
-        }
-    }
-
-    fn addresses(&self) -> Vec<String> {
-        if let Self::Embedded(files) = self {
-            return files.iter().map(|&(address, _)| address.to_owned()).collect();
-        }
-        self.folder().map(list).unwrap_or_default()
     }
 }
 
@@ -144,38 +152,37 @@ impl<P: AsRef<Path>> From<P> for AssetRoot {
 
 impl fmt::Debug for AssetRoot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = |place: &Place| {
-            place.folder().map_or("the embedded assets".into(), |it| it.display().to_string())
-        };
-        f.write_str(&Vec::from_iter(self.0.iter().map(name)).join(" or "))
+        f.write_str(&Vec::from_iter(self.0.iter().map(|source| source.name())).join(" or "))
     }
 }
 
-fn open_embedded(files: &[(&str, &'static [u8])], path: &str) -> Result<Option<Opened>> {
-    let bytes_of = |wanted: &str| files.iter().find(|(name, _)| *name == wanted).map(|file| file.1);
-    let bytes = match bytes_of(path) {
-        Some(bytes) => Some(bytes),
-        None => respell(path, files.iter().map(|file| file.0.to_owned()))
-            .map_err(refused)?
-            .and_then(|name| bytes_of(&name)),
+fn as_folder(source: &dyn AssetSource) -> Option<&Folder> {
+    (source as &dyn Any).downcast_ref()
+}
+
+fn open_in_any_case(
+    source: &dyn AssetSource,
+    path: &str,
+) -> Result<Option<AssetReader>, LoadError> {
+    let exact = source.open(path)?;
+    // A folder matches case by itself, one level at a time, which is cheaper than listing it all.
+    if exact.is_some() || as_folder(source).is_some() {
+        return Ok(exact);
+    }
+    let listed = respell(path, source.addresses()?.into_iter()).map_err(refused)?;
+    listed.map_or(Ok(None), |address| source.open(&address))
+}
+
+/// Runs code that calls a source, which may be the game's and may panic.
+fn guarded<T>(what: impl fmt::Display, read: impl FnOnce() -> Result<T, LoadError>) -> Result<T> {
+    let outcome = catch_unwind(AssertUnwindSafe(read));
+    let outcome = outcome.unwrap_or_else(|it| Err(panic_error(&*it).message().into()));
+    outcome.map_err(|cause| coded(what, cause))
+}
+
+fn coded(what: impl fmt::Display, cause: LoadError) -> Error {
+    let foreign = |cause: LoadError| {
+        Error::new(Code::LOAD_FAILED, format!("cannot read {what}: {cause}")).caused_by(cause)
     };
-    Ok(bytes.map(|bytes| Opened { reader: Box::new(bytes), size: bytes.len() as u64 }))
-}
-
-fn open_in(root: &Path, path: &str) -> Result<Option<Opened>> {
-    let Some((file, size)) = find(root, path).map_err(refused)? else { return Ok(None) };
-    let reader = fs::File::open(&file).map_err(|cause| unreadable(file.display(), cause))?;
-    Ok(Some(Opened { reader: Box::new(reader), size }))
-}
-
-fn refused(refusal: Refusal) -> Error {
-    match refusal {
-        Refusal::BadAddress(why) => Error::new(Code::BAD_ADDRESS, why),
-        Refusal::NotAFile(why) => Error::new(Code::ASSET_NOT_FOUND, why),
-        Refusal::Unreadable(file, cause) => unreadable(file.display(), cause),
-    }
-}
-
-fn unreadable(file: impl fmt::Display, cause: io::Error) -> Error {
-    Error::new(Code::LOAD_FAILED, format!("cannot read {file}: {cause}")).caused_by(cause)
+    cause.downcast().map_or_else(foreign, |own| *own)
 }

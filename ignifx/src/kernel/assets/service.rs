@@ -6,6 +6,7 @@ use std::mem;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 use std::sync::Arc;
 
+use ignifx_format::Problem;
 use rustc_hash::FxHashSet;
 
 use super::address::Address;
@@ -22,6 +23,7 @@ use crate::{Code, Error, Result};
 /// the frame, the *delivery* in `PreUpdate`.
 pub struct Assets {
     pub(super) shared: Arc<Shared>,
+    options: AssetOptions,
     blocking: Cell<bool>,
     unload_delay: Cell<f32>,
     priority: Cell<i32>,
@@ -53,15 +55,22 @@ impl Assets {
     }
 
     pub(in crate::kernel) fn unchecked(options: AssetOptions) -> Self {
+        let (root, kinds) = (options.root.clone().into_absolute(), Kinds::new(&options.kinds));
         Self {
-            shared: Shared::new(options.root.pinned(), Kinds::new(&options.kinds), options.workers),
+            shared: Shared::new(root, kinds, options.workers),
             blocking: Cell::new(options.blocking.unwrap_or(true)),
             unload_delay: Cell::new(options.unload_delay),
             priority: Cell::new(0),
             added: Cell::new(0),
             kept: RefCell::default(),
             unsaveable: Cell::new(None),
+            options,
         }
+    }
+
+    /// A new service with the same options, and nothing loaded.
+    pub(in crate::kernel) fn with_root(&self, root: AssetRoot) -> Self {
+        Self::unchecked(self.options.clone().root(root))
     }
 
     /// Starts loading `address` as a `T`, or joins the load or the asset that is there already.
@@ -81,9 +90,11 @@ impl Assets {
         self.try_request(address, self.shared.kinds.by_extension(&Address::parse(address)?)?)
     }
 
-    /// Loads `address` as a type that is known only at run time.
-    #[cfg(feature = "window")]
-    pub(crate) fn load_of_type(&self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
+    /// Loads `address` as a type that is known only at run time, as from a field's [`Kind`](crate::schema::Kind).
+    ///
+    /// # Errors
+    /// IGX-2400 if the address is malformed; IGX-0504 if the type is not registered or has no loader.
+    pub fn load_of_type(&self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
         self.try_request(address, self.shared.kinds.by_type(type_id, address)?)
     }
 
@@ -114,7 +125,7 @@ impl Assets {
     }
 
     /// The [`NAME`](AssetType::NAME) of the type that [`load_any`](Self::load_any) would choose.
-    pub(crate) fn type_name_for(&self, address: &str) -> Option<&'static str> {
+    pub fn type_name_for(&self, address: &str) -> Option<&'static str> {
         Some(self.shared.kinds.by_extension(&Address::parse(address).ok()?).ok()?.name)
     }
 
@@ -191,7 +202,7 @@ impl Assets {
         self.added.replace(self.added.get() + count) + 1
     }
 
-    /// It takes another number if `add_at` has taken this one.
+    /// Adds a value as `memory:serial`, or under a new number if `add_at` has taken that one.
     pub(super) fn add_value(
         &self,
         mut serial: u64,
@@ -231,7 +242,7 @@ impl Assets {
         });
         let keys: Vec<Key> = loaded.cloned().collect();
         keys.iter().for_each(|key| state.enqueue(key));
-        self.shared.staff(&mut state);
+        self.shared.wake_workers(&mut state);
         !keys.is_empty()
     }
 
@@ -289,7 +300,7 @@ impl Assets {
 
     /// How far loading had come at the last delivery.
     pub fn progress(&self) -> LoadProgress {
-        self.shared.lock().tally.shown
+        self.shared.lock().totals.shown
     }
 
     /// What addresses are relative to.
@@ -300,15 +311,15 @@ impl Assets {
     /// Makes finished loads visible, and unloads what has been unused for long enough, `dt`
     /// seconds after the last call.
     pub(super) fn deliver(&mut self, dt: f32) -> Delivery {
-        let mut state = self.shared.catch_up(self.blocking.get());
+        let mut state = self.shared.drain_queue(self.blocking.get());
         // First, so that an asset nobody waited for is there for at least a frame.
         state.unload_expired(
             if dt.is_finite() { dt.max(0.0).into() } else { 0.0 },
             self.unload_delay.get().into(),
         );
-        if mem::take(&mut state.has_news) {
+        if mem::take(&mut state.has_results) {
             let pending = state.pending.clone();
-            state.settle(&pending);
+            state.publish_ready(&pending);
         }
         let progress = state.publish_progress();
         drop(state);
@@ -320,6 +331,21 @@ impl Assets {
         Delivery { replaced: outbox.replaced, errors: outbox.errors, progress }
     }
 
+    /// Runs `load`, and gives what that would have logged too: the warnings about files, and the
+    /// failures of optional dependencies.
+    pub(in crate::kernel) fn with_warnings<R>(
+        &self,
+        load: impl FnOnce() -> R,
+    ) -> (R, Vec<Problem>, Vec<Error>) {
+        self.shared.lock().file_warnings = Some(Vec::new());
+        let result = load();
+        let mut state = self.shared.drain_queue(true);
+        let mut warnings = state.file_warnings.take().unwrap_or_default();
+        // Sorted, so that the order does not depend on which worker finished first.
+        warnings.sort_by(|a, b| a.source.name().cmp(b.source.name()));
+        (result, warnings, mem::take(&mut state.outbox.warnings))
+    }
+
     fn try_request(&self, address: &str, kind: &'static AssetInfo) -> Result<AnyAsset> {
         let asset = self.request_quietly(address, kind);
         asset.error().map_or(Ok(()), Err)?;
@@ -328,7 +354,7 @@ impl Assets {
     }
 
     fn put(&self, key: Key, value: Value) -> AnyAsset {
-        // A load that is under way would otherwise overwrite the value, or not, as timing had it.
+        // A load that is under way would otherwise race with this value.
         self.shared.finish(&key);
         let mut state = self.shared.lock();
         match state.entries.get(&key) {

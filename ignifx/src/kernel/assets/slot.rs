@@ -65,14 +65,14 @@ pub(super) enum Status {
 
 /// How far a worker has come. The game sees it at the next delivery.
 #[derive(Default)]
-pub(super) struct Meter {
+pub(super) struct Counters {
     pub(super) read: AtomicU64,
     pub(super) size: AtomicU64,
     /// The bits of an `f32`; 0 until the loader reports.
     pub(super) reported: AtomicU32,
 }
 
-impl Meter {
+impl Counters {
     pub(super) fn fraction(&self) -> f32 {
         match (self.reported.load(Relaxed), self.size.load(Relaxed)) {
             (0, 0) => 0.0,
@@ -95,7 +95,7 @@ impl Changes {
 
 pub(super) struct Slot {
     pub(super) key: Key,
-    pub(super) meter: Meter,
+    pub(super) counters: Counters,
     status: Mutex<Status>,
     /// Counted handles. The `Arc`'s own count includes the service and dependants.
     users: AtomicUsize,
@@ -111,7 +111,7 @@ impl Slot {
     pub(super) fn new(key: Key, status: Status, changes: Changes) -> Arc<Self> {
         Arc::new(Self {
             key,
-            meter: Meter::default(),
+            counters: Counters::default(),
             status: Mutex::new(status),
             users: AtomicUsize::new(0),
             was_used: AtomicBool::new(false),
@@ -199,7 +199,7 @@ impl Slot {
         self.was_used.swap(false, SeqCst)
     }
 
-    /// Calls the load off, if there is no user.
+    /// Cancels the load, if there is no user.
     pub(super) fn cancel(&self) {
         self.cancelled.store(self.users() == 0, SeqCst);
         self.note_change();

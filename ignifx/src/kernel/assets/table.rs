@@ -8,12 +8,12 @@ use super::AnyAsset;
 use super::address::fold;
 use super::collect::Usage;
 use super::kind::{AssetInfo, Kinds, Value};
-use super::progress::Tally;
+use super::progress::Totals;
 use super::slot::{Key, Slot, Status};
 use crate::{Code, Error, Result};
 
 /// A place in the queue: by descending priority, then first come.
-type Ticket = (Reverse<i32>, u64);
+type QueuePosition = (Reverse<i32>, u64);
 
 pub(super) type Parts = BTreeMap<String, (&'static AssetInfo, Value)>;
 
@@ -39,7 +39,7 @@ impl Decoded {
 pub(super) enum Work {
     #[default]
     Idle,
-    Queued(Ticket),
+    Queued(QueuePosition),
     Running,
     /// Running, and asked to reload since it began.
     Stale,
@@ -59,7 +59,7 @@ pub(super) struct Entry {
     pub(super) dependencies: Vec<Key>,
     pub(super) other_files: Vec<String>,
     pub(super) parts: Parts,
-    /// Whether its failure would go unheard if it were not logged.
+    /// Whether its failure is logged, since no caller is waiting to report it.
     pub(super) log_failure: bool,
     /// Whether it counts among the holders of its dependencies.
     pub(super) is_held: bool,
@@ -113,15 +113,15 @@ pub(super) struct Table {
     pub(super) entries: BTreeMap<Key, Entry>,
     /// The entries with a load or reload that is not delivered.
     pub(super) pending: BTreeSet<Key>,
-    pub(super) queue: BTreeMap<Ticket, Key>,
-    tickets: u64,
+    pub(super) queue: BTreeMap<QueuePosition, Key>,
+    enqueued: u64,
     pub(super) running: usize,
     /// Whether anything may have become ready to deliver.
-    pub(super) has_news: bool,
+    pub(super) has_results: bool,
     pub(super) usage: Usage,
     /// By folded path: the assets that were read from each file.
     readers: BTreeMap<String, BTreeSet<Key>>,
-    pub(super) tally: Tally,
+    pub(super) totals: Totals,
     pub(super) outbox: Outbox,
     /// The warnings about files, while `check` takes them in place of the log.
     pub(super) file_warnings: Option<Vec<ignifx_format::Problem>>,
@@ -152,7 +152,7 @@ impl Table {
         entry.priority = priority;
         entry.whole = whole;
         if entry.whole.is_some() {
-            self.has_news = true;
+            self.has_results = true;
             self.pending.insert(key.clone());
         } else {
             self.enqueue(key);
@@ -181,12 +181,12 @@ impl Table {
 
     /// Takes `key` out of the table, leaving its handles with `status`.
     pub(super) fn retire(&mut self, key: &Key, status: Status) {
-        self.reconsider(key);
+        self.mark_changed(key);
         self.set_unused(key, false);
         let Some(entry) = self.entries.remove(key) else { return };
         self.list_reader(key, &entry.other_files, false);
-        if let Work::Queued(ticket) = entry.work {
-            self.queue.remove(&ticket);
+        if let Work::Queued(position) = entry.work {
+            self.queue.remove(&position);
         }
         self.pending.remove(key);
         self.outbox.unload(key, entry.slot.set(status), entry.parts);
@@ -220,10 +220,10 @@ impl Table {
             Work::Running | Work::Stale => Work::Stale,
             queued @ Work::Queued(_) => queued,
             Work::Idle => {
-                self.tickets += 1;
-                let ticket = (Reverse(entry.priority), self.tickets);
-                self.queue.insert(ticket, key.clone());
-                Work::Queued(ticket)
+                self.enqueued += 1;
+                let position = (Reverse(entry.priority), self.enqueued);
+                self.queue.insert(position, key.clone());
+                Work::Queued(position)
             }
         };
         self.pending.insert(key.clone());
@@ -240,10 +240,10 @@ impl Table {
             }
             entry.priority = priority;
             keys.extend(entry.awaited().filter_map(AnyAsset::key).cloned());
-            if let Work::Queued(ticket) = &mut entry.work {
-                self.queue.remove(ticket);
-                ticket.0 = Reverse(priority);
-                self.queue.insert(*ticket, key);
+            if let Work::Queued(position) = &mut entry.work {
+                self.queue.remove(position);
+                position.0 = Reverse(priority);
+                self.queue.insert(*position, key);
             }
         }
     }
@@ -265,7 +265,7 @@ impl Table {
     pub(super) fn finish(&mut self, job: &Job, result: Result<Decoded>) {
         let key = &job.slot.key;
         self.running -= 1;
-        self.has_news = true;
+        self.has_results = true;
         let current = self.entries.get_mut(key).filter(|it| Arc::ptr_eq(&it.slot, &job.slot));
         let Some(entry) = current else { return self.outbox.discard(key, result.ok()) };
         entry.error = match result {
@@ -285,6 +285,6 @@ impl Table {
         let Some(entry) = self.entries.get_mut(key) else { return };
         self.outbox.discard(key, entry.decoded.replace(Decoded::bare(value)));
         self.pending.insert(key.clone());
-        self.has_news = true;
+        self.has_results = true;
     }
 }

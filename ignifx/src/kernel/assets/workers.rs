@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
+
+use ignifx_format::Problem;
 
 use super::address::Address;
-use super::kind::{AssetInfo, Kinds, LoadError};
+use super::kind::{AssetInfo, Kinds};
 use super::slot::Key;
 use super::table::{Decoded, Job, Table, Work};
-use super::{AnyAsset, AssetFile, AssetRoot};
+use super::{AnyAsset, AssetFile, AssetRoot, LoadError};
 use crate::kernel::world::panic_error;
+use crate::platform::threads;
 use crate::{Code, Error, Result};
-
-/// As much as a main thread has, so that a loader fits wherever it runs.
-const STACK_SIZE: usize = 8 << 20;
 
 /// What the game thread and the workers have in common.
 pub(super) struct Shared {
@@ -81,8 +81,16 @@ impl Shared {
         };
         let mut state = self.lock();
         let asset = state.request(&self.kinds, &key, priority);
-        self.staff(&mut state);
+        self.wake_workers(&mut state);
         asset.unwrap_or_else(|error| AnyAsset::failed(key, error))
+    }
+
+    /// Logs a loader's warnings, unless `check` is collecting them.
+    pub(super) fn warn(&self, warnings: Vec<Problem>) {
+        if let Some(collected) = &mut self.lock().file_warnings {
+            return collected.extend(warnings);
+        }
+        crate::scene::log(&warnings);
     }
 
     /// Has the failure of `asset` logged: now, or when it comes.
@@ -96,14 +104,13 @@ impl Shared {
         }
     }
 
-    /// Sees that the queue has workers. None exists before the first load.
-    pub(super) fn staff(self: &Arc<Self>, state: &mut State) {
+    /// Starts or wakes workers for the queue. None exists before the first load.
+    pub(super) fn wake_workers(self: &Arc<Self>, state: &mut State) {
         let wanted = (state.running + state.queue.len()).min(self.max_workers);
         while state.workers.len() < wanted && !state.closed {
             let shared = self.clone();
-            let builder = thread::Builder::new().name("ignifx assets".into());
             // Where threads cannot be had, the game thread does the work.
-            let Ok(worker) = builder.stack_size(STACK_SIZE).spawn(move || shared.work()) else {
+            let Some(worker) = threads::spawn("ignifx assets", move || shared.work()) else {
                 break;
             };
             state.workers.push(worker);
@@ -115,7 +122,7 @@ impl Shared {
 
     /// Returns once no load is queued or running; with `block` off, only does the work that no
     /// worker will.
-    pub(super) fn catch_up(self: &Arc<Self>, block: bool) -> Guard<'_> {
+    pub(super) fn drain_queue(self: &Arc<Self>, block: bool) -> Guard<'_> {
         let mut state = self.lock();
         while (block || state.workers.is_empty()) && state.running + state.queue.len() > 0 {
             state = self.advance(state);
@@ -140,7 +147,7 @@ impl Shared {
             let awaited = state.entries.get(&key).into_iter().flat_map(|entry| entry.awaited());
             open.extend(awaited.filter_map(AnyAsset::key).cloned());
         }
-        state.settle(&scope);
+        state.publish_ready(&scope);
     }
 
     /// Ends the workers, each once its loader has returned.

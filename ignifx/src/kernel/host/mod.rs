@@ -1,3 +1,11 @@
 //! What hosts and tools need beyond a game's API: the window, the editor, the command line and `dev`.
 //!
 //! Any crate may use it, and any release may change it.
+
+mod files;
+mod launch;
+mod replay;
+
+pub use files::*;
+pub use launch::*;
+pub use replay::*;

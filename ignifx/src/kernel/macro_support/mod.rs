@@ -28,6 +28,7 @@ pub use hook::*;
 pub use ignifx_macros::Declare;
 pub use probe::*;
 
+pub use crate::assets::kind::AssetInfo;
 pub use crate::capture::support::*;
 pub use crate::capture::{Capture, Data, HeldSignals, Loader, Saver};
 pub use crate::kernel::save::state::support::*;

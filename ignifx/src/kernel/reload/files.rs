@@ -1,6 +1,6 @@
 //! Taking in files that have changed on disk.
 
-use std::time::Instant;
+use crate::platform::clock::Instant;
 
 use super::{Report, ReportKind};
 use crate::{AppBuilder, Failure, FailureSource, Result, Scene, World};

@@ -3,8 +3,8 @@
 //! The old build hands over, and the new one rehearses; until then either may fail, and the game is
 //! untouched. The old one then dismisses what is to be recreated, and the new one takes over.
 
+use crate::platform::clock::Instant;
 use std::fmt;
-use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 

@@ -12,7 +12,9 @@ mod handover;
 mod types;
 mod verdict;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::platform::clock::Instant;
 
 #[cfg(feature = "dev")]
 pub(crate) use self::handover::{Handover, Rehearsal, SavedWorld};

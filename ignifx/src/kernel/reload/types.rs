@@ -1,6 +1,6 @@
 //! Replacing types within one program.
 
-use std::time::Instant;
+use crate::platform::clock::Instant;
 
 use super::verdict::Case;
 use super::{Outline, Report, ReportKind};

@@ -1,6 +1,5 @@
 //! A recording that is written as it grows, so that it outlasts a crash.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::recording::{DiskRecord, RecordingData};
 use crate::capture::{Bytes, load_by_serde, save_by_serde};
 use crate::input::InputEvent;
-use crate::scene::unwritable;
+use crate::platform::atomic;
+use crate::platform::files::{self, unwritable};
 use crate::snapshot::Container;
 use crate::{Lifecycle, Result};
 
@@ -80,15 +80,15 @@ fn take_entry(bytes: &mut &[u8]) -> Result<Entry> {
 
 /// It is neither buffered nor synced: what the system has been given outlasts the process.
 pub(super) struct Journal {
-    file: File,
+    file: Box<dyn Write>,
     path: PathBuf,
 }
 
 impl Journal {
     /// Replaces the file at `path` with `start`, which is a recording with no frames.
     pub(super) fn create(path: &Path, start: &RecordingData) -> Result<Self> {
-        Container::write(path, &start.to_bytes()?)?;
-        let file = File::options().append(true).open(path).map_err(|it| unwritable(path, it))?;
+        atomic::write_save(path, &start.to_bytes()?)?;
+        let file = files::append_to(path).map_err(|it| unwritable(path, it))?;
         Ok(Self { file, path: path.to_owned() })
     }
 

@@ -8,9 +8,9 @@ mod player;
 mod recorder;
 mod recording;
 mod replay_state;
-mod start;
+pub(in crate::kernel) mod start;
 
 pub(in crate::kernel) use player::Replayed;
 pub use recording::{Checks, Recording};
 pub(in crate::kernel) use replay_state::ReplayState;
-pub(crate) use start::{Opening, Start};
+pub(in crate::kernel) use start::{LaunchOptions, Start};

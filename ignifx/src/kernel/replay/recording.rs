@@ -48,15 +48,15 @@ pub enum Checks {
 /// # Ok::<(), ignifx::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Recording(pub(crate) RecordingData);
+pub struct Recording(pub(in crate::kernel) RecordingData);
 
 /// The body of the file, which `docs/replays.md` documents.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct RecordingData {
+pub(in crate::kernel) struct RecordingData {
     /// What a save from the middle of a replay knows it by.
-    pub(crate) id: u64,
-    pub(crate) start: Start,
+    pub(in crate::kernel) id: u64,
+    pub(in crate::kernel) start: Start,
     /// Each delta, after the number of frames in a row that have it.
     pub(super) deltas: Vec<(u32, f32)>,
     /// By the number of frames before. Only changes are listed.
@@ -120,8 +120,7 @@ impl RecordingData {
 }
 
 impl Recording {
-    #[cfg(feature = "cli")]
-    pub(crate) fn new(start: Start) -> Self {
+    pub(in crate::kernel) fn new(start: Start) -> Self {
         Self(RecordingData::new(start))
     }
 
@@ -142,7 +141,7 @@ impl Recording {
     /// # Errors
     /// IGX-2304 if the file cannot be written, and otherwise as [`to_bytes`](Self::to_bytes).
     pub fn write(&self, path: impl AsRef<Path>) -> Result {
-        Container::write(path.as_ref(), &self.to_bytes()?)
+        crate::platform::atomic::write_save(path.as_ref(), &self.to_bytes()?)
     }
 
     /// Reads the bytes of a file.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::player::Player;
 use super::recorder::Recorder;
-use super::{Checks, Opening, Recording, Start};
+use super::{Checks, LaunchOptions, Recording, Start};
 use crate::capture::Data;
 use crate::kernel::save::state::Purpose;
 use crate::{Code, Error, Result, World};
@@ -37,7 +37,7 @@ impl ReplayState {
         world: &mut World,
         checks: Checks,
         path: Option<&Path>,
-        opening: Opening,
+        opening: LaunchOptions,
     ) -> Result {
         if self.recorder.is_some() {
             let message = "a recording is being made already; call `stop_recording` first";

@@ -9,31 +9,34 @@ use crate::{Result, World};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Start {
+pub(in crate::kernel) struct Start {
     pub(super) game: Option<String>,
     /// A save game. Without one, it is the app as it was built.
-    pub(crate) save: Option<Bytes>,
+    pub(in crate::kernel) save: Option<Bytes>,
     pub(in crate::kernel) seed: u64,
     /// Whether scripts waited for the first frame to wake, as in an app that can be edited.
     pub(in crate::kernel) holds_scripts: bool,
     pub(super) screen: Screen,
-    pub(crate) opening: Opening,
+    pub(in crate::kernel) opening: LaunchOptions,
     #[serde(default)]
     pub(super) players: Vec<PlayerSetup>,
     #[serde(default, skip_serializing_if = "Listing::is_empty")]
     pub(super) save_folder: Listing,
 }
 
-/// What the command line chose, for it to choose again.
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// What the command line chose for a recorded run, so that its replay can choose the same.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Opening {
-    pub(crate) scene: Option<String>,
-    pub(crate) keep_unknown: bool,
+#[non_exhaustive]
+pub struct LaunchOptions {
+    /// The scene that it started in, as that was typed.
+    pub scene: Option<String>,
+    /// Whether components of unknown types were kept.
+    pub keep_unknown: bool,
 }
 
 impl Start {
-    pub(crate) fn of(world: &mut World, opening: Opening) -> Result<Self> {
+    pub(in crate::kernel) fn of(world: &mut World, opening: LaunchOptions) -> Result<Self> {
         let is_as_built = world.time().frame_count() == 0 && world.saving.replacements == 0;
         let save = (!is_as_built).then(|| world.save_bytes_with(f32::INFINITY)).transpose()?;
         let files = &world.saving.files;

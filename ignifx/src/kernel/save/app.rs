@@ -105,7 +105,7 @@ impl App {
 
     /// Everything in the game's types that could keep it from being saved, at any moment.
     pub fn save_obstacles(&self) -> Vec<Error> {
-        self.world.foreseen_obstacles().into_iter().map(|obstacle| obstacle.error).collect()
+        crate::host::save_obstacles(&self.world)
     }
 
     /// What the old game has asked for must not befall the new one.
@@ -116,7 +116,7 @@ impl App {
         })
     }
 
-    pub(crate) fn between_frames<T>(
+    pub(in crate::kernel) fn between_frames<T>(
         &mut self,
         act: impl FnOnce(&mut World) -> Result<T>,
     ) -> Result<T> {

@@ -108,7 +108,11 @@ impl World {
     pub fn scene_path(&self, scene: Scene) -> Option<std::path::PathBuf> {
         let record = self.scene_state().files.get(&scene)?;
         let Some(address) = &record.address else { return record.file.clone() };
-        self.assets().root().folders().map(|folder| folder.join(address)).find(|it| it.is_file())
+        self.assets()
+            .root()
+            .folders()
+            .map(|folder| folder.join(address))
+            .find(|it| crate::platform::files::size(it).is_some())
     }
 
     /// One of the `settings` of the scene's file, such as `clearColor`, if it is there.
@@ -261,7 +265,7 @@ impl World {
     }
 
     /// Whether the scene was loaded from a file or a text.
-    pub(crate) fn was_loaded(&self, scene: Scene) -> bool {
+    pub(in crate::kernel) fn was_loaded(&self, scene: Scene) -> bool {
         self.scene_state().files.contains_key(&scene)
     }
 

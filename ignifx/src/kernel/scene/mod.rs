@@ -20,7 +20,6 @@
 //! ```
 
 mod at_hand;
-mod atomic;
 mod build;
 mod capture;
 pub(crate) mod checked;
@@ -41,9 +40,6 @@ mod source;
 mod state;
 mod write;
 
-#[cfg(feature = "cli")]
-pub(crate) use atomic::check_writable;
-pub(crate) use atomic::{real_path, sweep_beside, unwritable, write_atomically};
 pub use checked::CheckedScene;
 pub use instantiate::{Instantiate, Placement, PrefabLink, PrefabSource};
 pub use load::{SceneLoaded, SceneUnloaded, SceneUnloading};
@@ -53,6 +49,4 @@ pub use problem::Problem;
 pub(in crate::kernel) use problem::log;
 pub use revert::Property;
 pub use source::SceneSource;
-#[cfg(feature = "cli")]
-pub(crate) use source::read_bytes;
 pub(in crate::kernel) use state::SceneState;

@@ -20,7 +20,7 @@ use crate::{Code, Error, Result};
 /// assert_eq!(problems[0].suggestion(), Some("did you mean `name`?"));
 /// ```
 #[derive(Clone, Debug)]
-pub struct Problem(pub(crate) ignifx_format::Problem);
+pub struct Problem(pub(in crate::kernel) ignifx_format::Problem);
 
 impl Problem {
     /// Which kind of problem it is.

@@ -3,8 +3,9 @@
 use ignifx_format::address::fold;
 use ignifx_format::{Problems, Source};
 
-use super::source::{gather, read_bytes};
+use super::source::gather;
 use super::{LoadOptions, SceneSource};
+use crate::platform::files::{read_document, real_path};
 use crate::{Code, Error, Result, Scene, World};
 
 impl World {
@@ -39,9 +40,8 @@ impl World {
     pub(in crate::kernel) fn scene_is_built_from(&self, scene: Scene, address: &str) -> bool {
         let Some(path) = self.scene_path(scene) else { return false };
         let root = self.assets().root();
-        let real = |path: &std::path::Path| path.canonicalize().ok();
-        let own = real(&path);
-        if own.is_some() && root.folders().any(|folder| real(&folder.join(address)) == own) {
+        let own = real_path(&path);
+        if root.folders().any(|folder| real_path(&folder.join(address)) == own) {
             return true;
         }
         let (wanted, mut is_nested) = (fold(address), false);
@@ -49,7 +49,7 @@ impl World {
             is_nested |= fold(nested) == wanted;
             root.read(nested).map_err(|error| error.message().to_owned())
         };
-        if let Ok(source) = read_bytes(&path).and_then(|bytes| Source::decode("", bytes)) {
+        if let Ok(source) = read_document(&path).and_then(|bytes| Source::decode("", bytes)) {
             gather(source, &mut read, &mut Problems::default());
         }
         is_nested

@@ -8,7 +8,8 @@ use ignifx_format::{Problem, Problems, Source};
 
 use super::{CheckedScene, Prefab};
 use crate::assets::Asset;
-use crate::{Code, Error, Result, World};
+use crate::platform::files::read_document;
+use crate::{Error, Result, World};
 
 /// A scene to load or check. A string or a [`scene!`](crate::scene!) converts to an address, a
 /// `Path` to a file, and an `&Asset<Prefab>` to that asset.
@@ -61,7 +62,7 @@ impl SceneSource {
         };
         let source = match &self.0 {
             Place::Text(source) => Ok(source.clone()),
-            Place::File(path) => read_bytes(&world.scene_origin(path))
+            Place::File(path) => read_document(&world.scene_origin(path))
                 .and_then(|bytes| Source::decode(&path.display().to_string(), bytes)),
             Place::Address(address) => (assets.root().read(address))
                 .map_err(|error| unreadable(address, error))
@@ -86,25 +87,6 @@ pub(super) fn gather(
     problems: &mut Problems,
 ) -> Option<Bundle> {
     Bundle::gather(SceneFile::read(source, problems)?, read, problems)
-}
-
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
-    let name = path.display().to_string();
-    let unreadable = |cause| {
-        Problem::in_file(
-            Code::READ_FAILED.number(),
-            &name,
-            format!("cannot read the file: {cause}"),
-        )
-    };
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
-    Source::check_size(&name, size)?;
-    // A pipe has no size to go by.
-    let mut file = std::io::Read::take(file, ignifx_format::limits::FILE_BYTES as u64);
-    let mut bytes = Vec::with_capacity(size as usize);
-    std::io::Read::read_to_end(&mut file, &mut bytes).map_err(unreadable)?;
-    Ok(bytes)
 }
 
 impl From<&str> for SceneSource {

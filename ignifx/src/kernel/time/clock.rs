@@ -1,6 +1,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::platform::clock::Instant;
 
 /// The source of real time. Frames never read it: they advance by the delta they are given.
 pub trait Clock: 'static {

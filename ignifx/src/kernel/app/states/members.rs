@@ -68,8 +68,7 @@ impl AppBuilder {
     }
 
     /// Starts with an empty stack, whatever the builder and the application say.
-    #[cfg(feature = "cli")]
-    pub(crate) fn without_initial_state(self) -> Self {
+    pub(in crate::kernel) fn without_initial_state(self) -> Self {
         self.setup(|world| world.states().skip_initial = true)
     }
 }

@@ -1,13 +1,12 @@
 //! The header that save games and recordings begin with.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::capture::Data;
-use crate::scene::{sweep_beside, write_atomically};
+use crate::platform::files;
 use crate::{Code, Error, Result};
 
 const HEADER: usize = 28;
@@ -15,7 +14,7 @@ const HEADER: usize = 28;
 pub(crate) const MAX_LENGTH: u64 = 1 << 30;
 
 /// One sort of file.
-pub(crate) struct Container {
+pub(in crate::kernel) struct Container {
     pub(in crate::kernel) magic: [u8; 8],
     /// The version that is written. All from 1 up to it are read.
     pub(in crate::kernel) version: u32,
@@ -77,18 +76,11 @@ impl Container {
             let message = format!("cannot read the {}: {cause}", self.noun);
             Error::new(Code::SAVE_UNREADABLE, message).caused_by(cause)
         };
-        let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
-        (&file).take(HEADER as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+        let (mut file, mut bytes) = (files::open(path).map_err(unreadable)?, Vec::new());
+        file.by_ref().take(HEADER as u64).read_to_end(&mut bytes).map_err(unreadable)?;
         let length = self.header(&bytes)?.length;
         file.take(length + tail).read_to_end(&mut bytes).map_err(unreadable)?;
         Ok(bytes)
-    }
-
-    /// Writes a file atomically, and makes its folder if need be.
-    pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
-        // If this fails, so does the writing, with the better message.
-        _ = path.parent().map(std::fs::create_dir_all);
-        write_atomically(path, bytes).inspect(|()| sweep_beside(path))
     }
 
     fn header(&self, bytes: &[u8]) -> Result<Header> {

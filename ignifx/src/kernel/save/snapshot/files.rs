@@ -4,11 +4,10 @@ use std::cell::OnceCell;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::rc::Rc;
 
-use etcetera::BaseStrategy;
-
 use super::game::SAVE_GAME;
-use super::{Container, Listing, Sandbox};
+use super::{Listing, Sandbox};
 use crate::capture::Data;
+use crate::platform::{self, atomic};
 use crate::{Code, Error, Result, World};
 
 /// What the disk did for a save or a load that the game asked for, where a replay needs to know.
@@ -38,9 +37,7 @@ impl SaveFiles {
     }
 
     pub(in crate::kernel) fn set_folder(&mut self, folder: &Path) {
-        // A user with no home, as in some containers, gets the working folder.
-        let own = etcetera::base_strategy::choose_native_strategy().map(|it| it.data_dir());
-        self.folder = Some(own.unwrap_or_default().join(folder));
+        self.folder = Some(platform::files::data_folder().join(folder));
     }
 
     fn active_sandbox(&self) -> Option<&Sandbox> {
@@ -135,7 +132,7 @@ impl World {
         }
         let folder = files.folder().unwrap_or(Path::new(""));
         // If this fails, so does whatever uses the folder, which can say what for.
-        _ = std::fs::create_dir_all(folder);
+        _ = platform::files::create_folder(folder);
         folder
     }
 
@@ -148,7 +145,9 @@ impl World {
     /// Where a scene that is loaded from `path` is read.
     pub(in crate::kernel) fn scene_origin(&self, path: &Path) -> PathBuf {
         let sandbox = self.saving.files.active_sandbox().filter(|it| it.folder_if_made().is_some());
-        let own = sandbox.and_then(|it| it.stand_in(path).ok()).filter(|it| it.exists());
+        let own = sandbox
+            .and_then(|it| it.stand_in(path).ok())
+            .filter(|it| platform::files::size(it).is_some());
         own.unwrap_or_else(|| path.to_owned())
     }
 
@@ -159,7 +158,7 @@ impl World {
         let files = &mut self.saving.files;
         let written = match files.sandbox.as_mut().filter(|it| it.is_active) {
             Some(sandbox) => sandbox.write(played, &name, &bytes),
-            None => Container::write(&files.real_path(&name), &bytes),
+            None => atomic::write_save(&files.real_path(&name), &bytes),
         };
         written.inspect_err(|error| files.observe(&name, DiskOutcome::WriteFailed(error.clone())))
     }

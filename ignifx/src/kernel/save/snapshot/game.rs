@@ -104,7 +104,7 @@ impl World {
     }
 
     /// A save game that carries up to so many seconds of the history.
-    pub(crate) fn save_bytes_with(&mut self, history: f32) -> Result<Vec<u8>> {
+    pub(in crate::kernel) fn save_bytes_with(&mut self, history: f32) -> Result<Vec<u8>> {
         let state = self.capture_whole()?;
         SAVE_GAME.seal(&self.guard(|world| {
             let mut saver = world.saver();
@@ -124,7 +124,10 @@ impl World {
     }
 
     pub(in crate::kernel) fn save_now(&mut self, path: &Path) -> Result {
-        Container::write(&self.saving.files.path_for_host(path)?, &self.save_bytes_now()?)
+        crate::platform::atomic::write_save(
+            &self.saving.files.path_for_host(path)?,
+            &self.save_bytes_now()?,
+        )
     }
 
     pub(in crate::kernel) fn load_bytes_now(

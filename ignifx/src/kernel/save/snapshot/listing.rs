@@ -1,13 +1,13 @@
 //! The names in a save folder, which a recording carries so that its replay finds the same slots.
 
 use std::collections::VecDeque;
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
 use super::game::SAVE_GAME;
+use crate::platform::files;
 
 const MOST_NAMES: usize = 10_000;
 /// Enough for settings, and little enough to leave behind after a crash.
@@ -27,15 +27,17 @@ impl Listing {
         let (mut listing, mut left) = (Self::default(), MOST_NAMES);
         let mut waiting = VecDeque::from([String::new()]);
         while let Some(within) = waiting.pop_front() {
-            let entries = fs::read_dir(save_folder.unwrap_or(".".as_ref()).join(&within));
-            for entry in entries.into_iter().flatten().flatten().take(left) {
+            let entries = files::entries(&save_folder.unwrap_or(".".as_ref()).join(&within));
+            for (path, is_folder) in entries.take(left) {
                 left -= 1;
-                let Some(name) = entry.file_name().to_str().map(|it| within.clone() + it) else {
+                let Some(name) =
+                    path.file_name().and_then(|it| Some(within.clone() + it.to_str()?))
+                else {
                     continue;
                 };
-                if is_save(&entry.path()) {
+                if is_save(&path) {
                     listing.saves.push(name);
-                } else if save_folder.is_some() && entry.file_type().is_ok_and(|it| it.is_dir()) {
+                } else if save_folder.is_some() && is_folder {
                     waiting.push_back(format!("{name}/"));
                     listing.folders.push(name);
                 } else if save_folder.is_some() {
@@ -64,14 +66,14 @@ impl Listing {
     /// Gives `copy` the same names. Saves are empty, since the recording has what was loaded. Other
     /// files may be private, so no recording has them: they are this machine's, if it has them.
     pub(super) fn recreate(&self, real: Option<&Path>, copy: &Path) -> io::Result<()> {
-        self.folders.iter().try_for_each(|name| fs::create_dir_all(copy.join(name)))?;
-        self.saves.iter().try_for_each(|name| File::create(copy.join(name)).map(drop))?;
+        self.folders.iter().try_for_each(|name| files::create_folder(&copy.join(name)))?;
+        self.saves.iter().try_for_each(|name| files::create_empty(&copy.join(name)))?;
         let Some(real) = real else { return Ok(()) };
         let mut room = MOST_COPIED_BYTES;
         for name in &self.others {
-            let fits = |file: fs::Metadata| file.is_file() && file.len() <= room;
-            if fs::metadata(real.join(name)).is_ok_and(fits) {
-                room = room.saturating_sub(fs::copy(real.join(name), copy.join(name)).unwrap_or(0));
+            let (from, to) = (real.join(name), copy.join(name));
+            if files::size(&from).is_some_and(|size| size <= room) {
+                room = room.saturating_sub(files::copy(&from, &to).unwrap_or(0));
             }
         }
         Ok(())
@@ -81,7 +83,7 @@ impl Listing {
 fn is_save(path: &Path) -> bool {
     let mut magic = [0; 8];
     // Opening a pipe would wait for its writer.
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+    files::size(path).is_some()
+        && files::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
         && magic == SAVE_GAME.magic
 }

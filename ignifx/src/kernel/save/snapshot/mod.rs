@@ -20,7 +20,7 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::rc::Rc;
 
-pub(crate) use container::{Container, MAX_LENGTH};
+pub(in crate::kernel) use container::{Container, MAX_LENGTH};
 pub(in crate::kernel) use delta::{read_number, write_number};
 pub use event::SaveEvent;
 pub(in crate::kernel) use files::DiskOutcome;

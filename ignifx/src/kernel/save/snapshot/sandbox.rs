@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tempfile::TempDir;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::files::plain_name;
 use super::game::SAVE_GAME;
-use super::{Container, DiskOutcome, Listing};
-use crate::scene::real_path;
+use super::{DiskOutcome, Listing};
+use crate::platform::atomic;
+use crate::platform::files::{self, TempDir, real_path};
 use crate::{Code, Error, Result};
 
 /// How many frames had begun, and the name that the game gave.
@@ -88,13 +88,9 @@ impl Sandbox {
     }
 
     fn make_folder(&self) -> io::Result<Folder> {
-        let mut builder = tempfile::Builder::new();
-        // Other users share the folder for temporary files.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let root = builder.prefix("ignifx-replay-").tempdir()?;
+        let root = files::temporary_folder("ignifx-replay-")?;
         let saves = root.path().join("saves");
-        std::fs::create_dir(&saves)?;
+        files::create_folder(&saves)?;
         self.listing.recreate(self.real_folder.as_deref(), &saves).map(|()| Folder { root, saves })
     }
 
@@ -123,7 +119,7 @@ impl Sandbox {
         if let Some(error) = self.failed_writes.get(&(played, name.to_owned())) {
             return Err(error.clone());
         }
-        Container::write(&self.file_for(name)?, bytes)?;
+        atomic::write_save(&self.file_for(name)?, bytes)?;
         self.written.insert(name.to_owned());
         Ok(())
     }

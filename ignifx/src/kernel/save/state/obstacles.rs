@@ -73,7 +73,7 @@ fn resource_obstacles(of: ValueType) -> impl Iterator<Item = Obstacle> {
 
 impl World {
     /// All that could ever keep a snapshot from being taken, as far as the types show it.
-    pub(crate) fn foreseen_obstacles(&self) -> Vec<Obstacle> {
+    pub(in crate::kernel) fn foreseen_obstacles(&self) -> Vec<Obstacle> {
         let of_kinds = self.kinds.ids().flat_map(|kind| self.kind_obstacles(kind));
         let of_resources = self.catalog.resources.iter().flat_map(|&it| resource_obstacles(it));
         of_kinds

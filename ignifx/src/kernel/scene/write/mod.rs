@@ -18,8 +18,9 @@ pub(super) use outline::Expanded;
 use outline::Outline;
 pub(super) use value::Encoder;
 
+use super::SaveOptions;
 use super::problem::log;
-use super::{SaveOptions, write_atomically};
+use crate::platform::atomic;
 use crate::{AsEntity, ComponentId, Result, Scene, World};
 
 impl World {
@@ -44,7 +45,7 @@ impl World {
         options: SaveOptions,
     ) -> Result {
         let text = self.text_to_save(scene, path.as_ref(), options)?;
-        write_atomically(&self.scene_destination(path.as_ref())?, text.as_bytes())
+        atomic::write(&self.scene_destination(path.as_ref())?, text.as_bytes())
     }
 
     /// The scene's text, if it would load from `path`.

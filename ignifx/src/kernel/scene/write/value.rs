@@ -147,10 +147,9 @@ impl<'e> Encoder<'e> {
     }
 }
 
-#[cfg(feature = "cli")]
 impl World {
     /// A field's value as a file would have it, if one can.
-    pub(crate) fn field_to_json(
+    pub(in crate::kernel) fn field_to_json(
         &self,
         field: &crate::schema::FieldInfo,
         value: &Value,

@@ -7,9 +7,10 @@ use ignifx_format::address::{file_of, find, fold, normalize};
 use ignifx_format::{Problems, Source};
 use rustc_hash::FxHashSet;
 
+use crate::platform::files::real_path;
 use crate::scene::problem::verdict;
+use crate::scene::read;
 use crate::scene::source::gather;
-use crate::scene::{read, real_path};
 use crate::{Code, Error, Result, Scene, World};
 
 impl World {

@@ -4,7 +4,9 @@
 //! gets a slice of those and the slice of transforms that goes with it, so nothing is shared.
 
 use std::cell::OnceCell;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::platform::clock::Instant;
 
 use rayon::slice::ParallelSliceMut;
 use rayon::{ThreadPool, ThreadPoolBuilder};

@@ -67,7 +67,7 @@ impl ComponentType {
     }
 
     /// A value at its defaults, outside any world.
-    pub(crate) fn make_default(self) -> Box<dyn Reflect> {
+    pub fn make_default(self) -> Box<dyn Reflect> {
         (self.make_default)()
     }
 

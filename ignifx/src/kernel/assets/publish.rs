@@ -11,12 +11,12 @@ use super::table::{Decoded, Parts, Table, Work};
 use crate::{Code, Error, Result};
 
 impl Table {
-    /// Delivers those of `scope` that are ready, in key order: which worker finished first must
-    /// not show.
-    pub(super) fn settle(&mut self, scope: &BTreeSet<Key>) {
+    /// Delivers those of `scope` that are ready, in key order, so that the result does not depend
+    /// on which worker finished first.
+    pub(super) fn publish_ready(&mut self, scope: &BTreeSet<Key>) {
         let mut dependants = BTreeMap::<Key, Vec<Key>>::new();
         for key in scope {
-            self.take_part(key);
+            self.resolve_part(key);
             let awaited = self.entries.get(key).into_iter().flat_map(|entry| entry.awaited());
             for dependency in awaited.filter_map(AnyAsset::key) {
                 dependants.entry(dependency.clone()).or_default().push(key.clone());
@@ -24,24 +24,24 @@ impl Table {
         }
         let dependants_of = |key: &Key| dependants.get(key).into_iter().flatten();
 
-        let mut suspects: Vec<&Key> = scope.iter().rev().collect();
-        while let Some(key) = suspects.pop() {
-            if self.settle_failure(key) {
-                suspects.extend(dependants_of(key));
+        let mut may_fail: Vec<&Key> = scope.iter().rev().collect();
+        while let Some(key) = may_fail.pop() {
+            if self.publish_failure(key) {
+                may_fail.extend(dependants_of(key));
             }
         }
 
         // Whatever does not wait on unfinished work is ready, so a cycle is delivered as one.
-        let mut held = BTreeSet::new();
+        let mut blocked = BTreeSet::new();
         let mut unfinished: Vec<&Key> =
             scope.iter().filter(|key| self.is_unfinished(key)).collect();
         while let Some(key) = unfinished.pop() {
-            // A reload holds nothing up: the old value serves meanwhile.
-            if held.insert(key) && self.entries.get(key).is_some_and(|it| it.slot.is_loading()) {
+            // A reload blocks nothing, since the old value is still there.
+            if blocked.insert(key) && self.entries.get(key).is_some_and(|it| it.slot.is_loading()) {
                 unfinished.extend(dependants_of(key));
             }
         }
-        let ready = scope.iter().filter(|key| !held.contains(key));
+        let ready = scope.iter().filter(|key| !blocked.contains(key));
         let replaced: Vec<&Key> = ready.filter(|key| self.publish(key)).collect();
         for whole in replaced {
             self.refresh_parts(whole);
@@ -60,7 +60,7 @@ impl Table {
     }
 
     /// Gives a part its value, once the file it comes from has been decoded.
-    fn take_part(&mut self, key: &Key) {
+    fn resolve_part(&mut self, key: &Key) {
         let whole = self.entries.get(key).and_then(|entry| entry.whole.as_ref()?.key());
         let Some(whole) = whole.and_then(|whole| self.entries.get(whole)) else { return };
         let part = match &whole.decoded {
@@ -77,7 +77,7 @@ impl Table {
     }
 
     /// Returns whether the asset has failed for good.
-    fn settle_failure(&mut self, key: &Key) -> bool {
+    fn publish_failure(&mut self, key: &Key) -> bool {
         let Some(entry) = self.entries.get_mut(key).filter(|it| it.work == Work::Idle) else {
             return false;
         };
@@ -94,7 +94,7 @@ impl Table {
         if entry.log_failure {
             self.outbox.warnings.push(error.clone());
         }
-        self.tally.count(&entry.slot, false);
+        self.totals.count(&entry.slot, false);
         self.retire(key, Status::Failed(error));
         true
     }
@@ -102,7 +102,7 @@ impl Table {
     /// Returns whether this replaced an earlier value.
     fn publish(&mut self, key: &Key) -> bool {
         self.pending.remove(key);
-        self.reconsider(key);
+        self.mark_changed(key);
         let Some(entry) = self.entries.get_mut(key) else { return false };
         let Some(decoded) = entry.decoded.take() else { return false };
         entry.priority = 0;
@@ -114,7 +114,7 @@ impl Table {
         self.list_reader(key, &old_files, false);
         self.list_reader(key, &decoded.other_files, true);
         let Some(old) = slot.publish(decoded.value) else {
-            self.tally.count(&slot, true);
+            self.totals.count(&slot, true);
             return false;
         };
         self.outbox.unload(key, Some(old), old_parts);

@@ -8,14 +8,14 @@ static SIGNAL: AtomicUsize = AtomicUsize::new(0);
 static IS_QUITTING: AtomicBool = AtomicBool::new(false);
 
 /// Whether the process has been asked to end. The caller must then end it.
-pub(crate) fn is_interrupted() -> bool {
+pub fn is_interrupted() -> bool {
     let has_come = SIGNAL.load(Ordering::Relaxed) != 0;
     IS_QUITTING.fetch_or(has_come, Ordering::Relaxed);
     has_come
 }
 
-/// Handlers are the process's, so only what owns the process calls this.
-pub(crate) fn catch_interrupts() {
+/// Handlers belong to the whole process, so only a host calls this.
+pub fn catch_interrupts() {
     #[cfg(any(unix, windows))]
     {
         static INSTALL: std::sync::Once = std::sync::Once::new();
@@ -49,7 +49,7 @@ mod handlers {
 
     pub(super) fn install() -> std::io::Result<()> {
         let mut signals = vec![SIGINT, SIGTERM];
-        // The terminal's closing. Under `nohup`, stderr is no terminal and this must stay ignored.
+        // SIGHUP means that the terminal has closed. Under `nohup` it must stay ignored.
         #[cfg(unix)]
         if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
             signals.push(signal_hook::consts::SIGHUP);
@@ -62,7 +62,7 @@ mod handlers {
         Ok(())
     }
 
-    /// Sees to it that a game which hangs can still be stopped.
+    /// Ends the process if the game hangs after a signal.
     fn watch() {
         while SIGNAL.load(Ordering::Relaxed) == 0 {
             sleep(POLL);

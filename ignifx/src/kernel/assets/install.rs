@@ -1,4 +1,4 @@
-//! The service as a part of an app.
+//! How the asset service joins the world and the frame.
 
 use super::{AnyAsset, AssetOptions, Assets};
 use crate::{Failure, FailureSource, Result, World};
@@ -17,7 +17,7 @@ impl World {
         &self.assets
     }
 
-    pub(crate) fn install_assets(&mut self, options: AssetOptions) -> Result {
+    pub(in crate::kernel) fn install_assets(&mut self, options: AssetOptions) -> Result {
         self.assets = Assets::new(options)?;
         Ok(())
     }

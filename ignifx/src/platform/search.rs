@@ -18,7 +18,7 @@ pub(super) fn search(name: &Path) -> PathBuf {
 
 /// The local files that went into something that cargo built. It lists them beside it, in make's
 /// syntax.
-pub(crate) fn inputs_of(built: &Path) -> Vec<PathBuf> {
+pub fn inputs_of(built: &Path) -> Vec<PathBuf> {
     let rule = fs::read_to_string(built.with_extension("d")).unwrap_or_default();
     let listed = rule.lines().next().and_then(|line| line.split_once(": ")).unwrap_or_default().1;
     let listed = listed.replace("\\ ", "\0");

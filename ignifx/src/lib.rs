@@ -96,7 +96,7 @@ pub use kernel::world::{
     Mode, Pose, PoseMut, Random, RandomRange, Resource, Script, ScriptTime, Signal, Source, State,
     Subject, Transform, Uid, Watcher, World, events,
 };
-pub use kernel::{assets, coroutine, host, reload, replay, scene, schema};
+pub use kernel::{assets, coroutine, host, reload, replay, scene, schema, subsystem};
 pub use serde_json;
 
 /// What a game's modules import.
@@ -146,6 +146,7 @@ pub mod __private {
     pub use crate::coroutine::support as coroutine;
     #[cfg(feature = "dev")]
     pub use crate::dev::Reloadable;
+    pub use crate::driver::capture::NoDriver;
     pub use crate::kernel::macro_support::*;
     pub use crate::kernel::world::{Call, LocalScript, Registration, Traits};
     pub use crate::scene::checked::support as scene;

@@ -225,9 +225,9 @@ impl Declaration<'_> {
             let entry =
                 if self.role == Role::Resource { quote!(resource) } else { quote!(component) };
             items.extend(quote!(__ig::inventory::submit!(__ig::Registration::#entry::<#ident>());));
+            let driver = quote!({ #[allow(unused_imports)] use __ig::NoDriver as _; __ig::Probe::<#ident>::DRIVER });
             items.extend(
-                (self.role == Role::Resource)
-                    .then(|| quote!(__ig::inventory::submit!(__ig::Probe::<#ident>::DRIVER);)),
+                (self.role == Role::Resource).then(|| quote!(__ig::inventory::submit!(#driver);)),
             );
             items.extend(self.names());
         }

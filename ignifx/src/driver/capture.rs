@@ -2,8 +2,8 @@
 
 use super::run::{Definition, Drivers, Loop};
 use super::{DriverStats, FrameDriver};
+use crate::__private::Probe;
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
-use crate::kernel::save::state::Obstacle;
 use crate::{
     AppBuilder, CaptureReport, Code, Error, Phase, RestoreCause, Result, Subsystem, World,
 };
@@ -12,12 +12,17 @@ use crate::{
 #[allow(missing_debug_implementations, reason = "no part of the API")]
 pub struct DriverEntry(Option<Definition>);
 
-impl DriverEntry {
-    pub(crate) const NONE: Self = Self(None);
+/// What the probe of a type that is no driver falls back on.
+pub trait NoDriver {
+    /// Nothing.
+    const DRIVER: DriverEntry = DriverEntry(None);
+}
 
-    pub(crate) const fn of<D: FrameDriver>() -> Self {
-        Self(Some(Definition::of::<D>()))
-    }
+impl<T> NoDriver for Probe<T> {}
+
+impl<D: FrameDriver> Probe<D> {
+    /// The driver.
+    pub const DRIVER: DriverEntry = DriverEntry(Some(Definition::of::<D>()));
 }
 
 inventory::collect!(DriverEntry);
@@ -53,9 +58,9 @@ fn nameless(name: &str) -> Error {
 
 /// The driver's place among the loops. Under `require_saveable`, a new one must have a name.
 pub(super) fn enrol<D: FrameDriver>(world: &mut World) -> usize {
-    let is_new = world.catalog.is_strict && world.driver_list().find::<D>().is_none();
+    let is_new = world.requires_saveable() && world.driver_list().find::<D>().is_none();
     if is_new && !is_found(world, Definition::of::<D>()) {
-        world.note_uncaptured(|| Obstacle { owner: None, error: nameless(D::NAME) });
+        world.report_unsaveable(nameless(D::NAME));
     }
     world.driver_list_mut().enrol::<D>()
 }
@@ -142,7 +147,7 @@ impl Capture for Loops {
         let mut loops = Vec::new();
         for saved in Vec::<Saved>::load(data, loader)? {
             let Saved { name, running, starts, steps, held, failures, last_error } = saved;
-            let Some(definition) = named(loader.world, &name) else {
+            let Some(definition) = named(loader.world(), &name) else {
                 let message = format!("the game no longer has the driver \"{name}\"");
                 loader.note(ChangeKind::FunctionDropped, message);
                 continue;

@@ -1,12 +1,11 @@
 //! Per-frame loops that a module runs on its own behalf: see `docs/drivers.md`.
 
-mod capture;
+pub(crate) mod capture;
 mod codes;
 mod run;
 
 use std::time::Duration;
 
-pub(crate) use capture::DriverEntry;
 pub(crate) use run::Drivers;
 use run::Loop;
 

@@ -120,7 +120,7 @@ fn fail(world: &mut World, index: usize, error: Error) {
 pub(super) fn ensure(world: &mut World, index: usize) -> bool {
     let Some(idle) = loop_at(world, index).filter(|it| !it.stats.running) else { return false };
     let has_work = idle.definition.has_work;
-    let answer = world.guard(|world| Ok(has_work(world)));
+    let answer = world.catch_panics(|world| Ok(has_work(world)));
     let starts = answer.map_err(|error| fail(world, index, error)).unwrap_or(false);
     let Some(idle) = loop_at(world, index) else { return false };
     if starts {
@@ -153,7 +153,7 @@ fn step(world: &mut World, index: usize) -> Option<()> {
 
     let began = watchdog.map(|watchdog| (watchdog, world.time().realtime_since_startup()));
     let mut stepped = false;
-    let outcome = world.guard(|world| {
+    let outcome = world.catch_panics(|world| {
         stepped = (definition.has_work)(world);
         if stepped { (definition.step)(world, dt.min(definition.max_step)) } else { Ok(()) }
     });

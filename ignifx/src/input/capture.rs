@@ -5,14 +5,14 @@ use std::rc::Rc;
 
 use glam::Vec2;
 
-use super::devices::{Devices, Screen};
+use super::devices::Devices;
 use super::player::{Action, Player};
 use super::state::{InputState, latch_frame, latch_step, report_mistakes};
 use super::switch::Switch;
 use super::{
     Binding, Bindings, Button, CursorMode, InputEvent, Key, MouseButton, PadAxis, PadButton,
 };
-use crate::capture::{Capture, Data, Loader, Saver, load_by_serde, save_by_serde};
+use crate::capture::{Capture, Data, Loader, Saver, Serde};
 use crate::{AppBuilder, CaptureReport, Phase, Requester, RestoreCause, Result, Subsystem, World};
 
 /// These are saved as settings files spell them.
@@ -24,12 +24,12 @@ macro_rules! by_serde {
                 Ok(Clone::clone(self))
             }
 
-            fn save(&self, _: &mut Saver) -> Result<Data> {
-                save_by_serde(self)
+            fn save(&self, saver: &mut Saver) -> Result<Data> {
+                Serde(self.clone()).save(saver)
             }
 
-            fn load(data: &Data, _: &mut Loader) -> Result<Self> {
-                load_by_serde(data)
+            fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+                Ok(Serde::load(data, loader)?.0)
             }
         }
     )*};
@@ -52,7 +52,8 @@ impl Subsystem for InputState {
     type State = Controls;
 
     fn install(app: AppBuilder) -> AppBuilder {
-        app.system(Phase::PreUpdate.order(super::LATCH_ORDER).in_edit_mode(), latch_frame)
+        app.input_source::<Self>()
+            .system(Phase::PreUpdate.order(super::LATCH_ORDER).in_edit_mode(), latch_frame)
             .system(Phase::FixedUpdate.order(i32::MIN), latch_step)
             .system(Phase::PreRender.order(i32::MAX).in_edit_mode(), report_mistakes)
     }
@@ -78,7 +79,8 @@ impl Subsystem for InputState {
         let is_seeking_replay = world.is_replaying() && !asked_by_game;
         let state = world.input_state_mut();
         // After a reload the player's hands have not moved, so what was held still is.
-        let is_played = cause != RestoreCause::Reload && (asked_by_game || state.is_live);
+        let is_played =
+            cause != RestoreCause::Reload && (asked_by_game || state.is_live && !is_seeking_replay);
         for (number, now) in std::mem::take(&mut state.players) {
             let keeps_bindings = match cause {
                 // A rollback runs the same frames again, which make their own changes again.
@@ -118,21 +120,6 @@ impl Subsystem for InputState {
         }
         state.cursor = saved.cursor;
         Ok(())
-    }
-}
-
-impl World {
-    pub(crate) fn screen(&self) -> Screen {
-        self.input_state().devices.screen
-    }
-
-    pub(crate) fn set_screen(&mut self, screen: Screen) {
-        self.input_state_mut().devices.screen = screen;
-    }
-
-    /// Says whether real devices send the input, and returns what was said before.
-    pub(crate) fn set_input_live(&mut self, is_live: bool) -> bool {
-        std::mem::replace(&mut self.input_state_mut().is_live, is_live)
     }
 }
 
@@ -207,7 +194,7 @@ impl Capture for Controls {
         let Self { queue, events, devices, players, declared, cursor } = self.clone();
         let players = players.iter().map(|(at, player)| {
             let player = SavedPlayer::of(player, declared.get(at));
-            (*at, if saver.is_for_comparing { player.for_comparing() } else { player })
+            (*at, if saver.is_for_hashing() { player.for_comparing() } else { player })
         });
         Saved { queued: queue, events, devices, players: players.collect(), cursor }.save(saver)
     }
@@ -216,7 +203,7 @@ impl Capture for Controls {
         let Saved { queued: mut queue, events, devices, players, cursor } =
             Saved::load(data, loader)?;
         queue.retain(InputEvent::is_usable);
-        let declared = loader.world.input_state().declared.clone();
+        let declared = loader.world().input_state().declared.clone();
         let saved = players.into_iter().map(|(number, saved)| {
             (number, saved.into_player(declared.get(&number).cloned().unwrap_or_default()))
         });

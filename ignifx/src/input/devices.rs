@@ -47,7 +47,7 @@ crate::capture::record! {
 
 /// The window, which is the host's and no part of a snapshot.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Screen {
+pub(super) struct Screen {
     #[serde(rename = "focused")]
     pub(super) focused: bool,
     #[serde(rename = "size")]
@@ -63,7 +63,7 @@ impl Default for Screen {
 }
 
 impl Screen {
-    pub(crate) fn follow(&mut self, event: &InputEvent) {
+    pub(super) fn follow(&mut self, event: &InputEvent) {
         match *event {
             InputEvent::Focus(focused) => self.focused = focused,
             InputEvent::Resized { width, height, scale } if event.is_usable() => {
@@ -73,7 +73,7 @@ impl Screen {
         }
     }
 
-    pub(crate) fn is_usable(self) -> bool {
+    pub(super) fn is_usable(self) -> bool {
         let [width, height] = self.size;
         InputEvent::Resized { width, height, scale: self.scale }.is_usable()
     }

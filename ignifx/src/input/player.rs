@@ -1,15 +1,11 @@
 //! One player's actions, as they stand in this frame.
 
-use std::collections::BTreeMap;
-
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 use super::devices::{Devices, Travel};
-use super::state::InputState;
 use super::switch::Switch;
 use super::{Binding, Bindings};
-use crate::{Code, Error, World};
+use crate::{Code, Error};
 
 /// An analogue control presses an action at the first, and releases it below the second. The gap
 /// keeps a trigger that trembles from pressing again and again.
@@ -58,40 +54,6 @@ pub(super) struct Player {
     pub(super) is_chosen: bool,
     /// How often that was between frames, where running the frames again would not repeat it.
     pub(super) outside_choices: u32,
-}
-
-/// A player's bindings and gamepad, as a recording has them.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct PlayerSetup {
-    number: u8,
-    /// `None` for an action that the builder gave and the game has removed.
-    bindings: BTreeMap<String, Option<Vec<Binding>>>,
-    pad: u8,
-    is_chosen: bool,
-}
-
-impl World {
-    pub(crate) fn player_setups(&self) -> Vec<PlayerSetup> {
-        let InputState { players, declared, .. } = self.input_state();
-        let setup = |(&number, player): (&u8, &Player)| {
-            let bindings = player.actions_since(declared.get(&number));
-            let bindings = bindings.map(|(name, now)| (name.to_owned(), now.map(<[_]>::to_vec)));
-            let Player { next_pad: pad, is_chosen, .. } = *player;
-            PlayerSetup { number, bindings: bindings.collect(), pad, is_chosen }
-        };
-        players.iter().map(setup).collect()
-    }
-
-    /// Actions that `setups` lack stay, since a demo may be older than the game.
-    pub(crate) fn set_player_setups(&mut self, setups: &[PlayerSetup]) {
-        let players = &mut self.input_state_mut().players;
-        for &PlayerSetup { number, ref bindings, pad, is_chosen } in setups {
-            let player = players.entry(number).or_insert_with(|| Player::new(pad, Bindings::new()));
-            player.rebind(player.bindings.clone().changed(bindings.clone()), pad);
-            player.is_chosen = is_chosen;
-        }
-    }
 }
 
 impl Player {

@@ -62,6 +62,12 @@ impl<'w> InputMut<'w> {
         Self { number, ..self }
     }
 
+    /// Says that real devices send the events, as a window does. No restore then changes what is held.
+    pub fn set_live(&mut self, is_live: bool) -> &mut Self {
+        self.state.is_live = is_live;
+        self
+    }
+
     /// Queues an event.
     pub fn send(&mut self, event: InputEvent) -> &mut Self {
         if event.is_usable() {

@@ -6,14 +6,15 @@ use std::marker::PhantomData;
 use std::num::NonZeroU32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Handle {
+pub(in crate::kernel) struct Handle {
     pub(in crate::kernel) index: u32,
     pub(in crate::kernel) generation: NonZeroU32,
 }
 
 impl Handle {
     /// A handle that no slot ever answers to.
-    pub(crate) const DANGLING: Self = Self { index: u32::MAX, generation: NonZeroU32::MAX };
+    pub(in crate::kernel) const DANGLING: Self =
+        Self { index: u32::MAX, generation: NonZeroU32::MAX };
 }
 
 impl fmt::Debug for Handle {
@@ -24,7 +25,7 @@ impl fmt::Debug for Handle {
 
 /// Names one entity. Once the entity is gone it names nothing, even if the slot is used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Entity(pub(crate) Handle);
+pub struct Entity(pub(in crate::kernel) Handle);
 
 impl Entity {
     /// A small number that no other existing entity has, for indexing a table kept beside the
@@ -37,7 +38,28 @@ impl Entity {
 
 /// Names one component or script, whatever its type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ComponentId(pub(crate) Handle);
+pub struct ComponentId(pub(in crate::kernel) Handle);
+
+macro_rules! bits {
+    ($($handle:ident),*) => {$(
+        impl $handle {
+            /// The handle as a number, never 0, for tables that hold only numbers.
+            #[inline]
+            pub fn to_bits(self) -> u64 {
+                u64::from(self.0.generation.get()) << 32 | u64::from(self.0.index)
+            }
+
+            /// The handle that [`to_bits`](Self::to_bits) made this number from.
+            #[inline]
+            pub fn from_bits(bits: u64) -> Option<Self> {
+                let generation = NonZeroU32::new((bits >> 32) as u32)?;
+                Some(Self(Handle { index: bits as u32, generation }))
+            }
+        }
+    )*};
+}
+
+bits!(Entity, ComponentId);
 
 /// Names one scene of a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -95,7 +117,8 @@ impl<T: ?Sized> ComponentRef<T> {
     /// Points at nothing.
     pub const NONE: Self = Self(None, PhantomData);
 
-    pub(crate) const fn to(id: Option<ComponentId>) -> Self {
+    /// Points at that component, and reads as empty if it is no `T`.
+    pub const fn to(id: Option<ComponentId>) -> Self {
         Self(id, PhantomData)
     }
 

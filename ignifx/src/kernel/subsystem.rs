@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 
 use rustc_hash::FxHashMap;
 
+pub use crate::kernel::error::panics::Contained;
 use crate::kernel::save::state::{Obstacle, Section};
 use crate::kernel::world::short_name;
 use crate::{AppBuilder, Capture, Code, Error, Result, World};
@@ -162,6 +163,26 @@ impl World {
     /// Who asked for the restore that is under way, or else for the last one.
     pub fn restore_requester(&self) -> Requester {
         self.saving.requester
+    }
+
+    /// Whether the app was built with [`require_saveable`](AppBuilder::require_saveable).
+    #[inline]
+    pub fn requires_saveable(&self) -> bool {
+        self.catalog.is_strict
+    }
+
+    /// Says that the game has just made something that a capture would have to leave out. An app
+    /// that [requires saveable](Self::requires_saveable) things reports it when the frame ends.
+    pub fn report_unsaveable(&self, why: Error) {
+        self.note_uncaptured(|| Obstacle { owner: None, error: why });
+    }
+
+    /// Runs a callback of the game's. A panic becomes an error, and runaway recursion is cut short.
+    ///
+    /// # Errors
+    /// The callback's own, or IGX-2001 for its panic.
+    pub fn run_callback(&mut self, callback: impl FnOnce(&mut World) -> Result) -> Result {
+        self.nested(|world| world.guard(callback)).unwrap_or(Ok(()))
     }
 }
 

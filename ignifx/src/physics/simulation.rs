@@ -37,9 +37,6 @@ pub(super) struct Member {
 
 #[derive(Capture)]
 pub(super) struct Simulation {
-    #[transient]
-    #[init(Watcher::FIRST)]
-    pub(super) watcher: Watcher,
     /// A space's position here is its level.
     pub(super) spaces: Vec<Space>,
     /// The level of the space for each depth of the state stack.
@@ -134,12 +131,12 @@ fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
         watch_all(world, watcher).ok()?;
         world.take_changed(watcher, &mut changed);
         world.physics_state_mut().contacts = Contacts::default();
-        simulation = Some(Box::new(Simulation::new(watcher)));
+        simulation = Some(Box::new(Simulation::new()));
     }
     match &mut simulation {
         Some(simulation) => {
-            changed.retain(|&component| !simulation.note(world, component));
-            simulation.sync(world, moves);
+            changed.retain(|&component| !simulation.note(world, watcher, component));
+            simulation.sync(world, watcher, moves);
         }
         None => changed.clear(),
     }
@@ -148,9 +145,8 @@ fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
 }
 
 impl Simulation {
-    fn new(watcher: Watcher) -> Self {
+    fn new() -> Self {
         Self {
-            watcher,
             spaces: vec![Space::default()],
             levels: vec![0],
             state: None,
@@ -169,7 +165,7 @@ impl Simulation {
     }
 
     /// Takes in that a component may have changed, unless it is lent out and cannot be read yet.
-    fn note(&mut self, world: &mut World, component: ComponentId) -> bool {
+    fn note(&mut self, world: &mut World, watcher: Watcher, component: ComponentId) -> bool {
         let entity = world.entity_of(component);
         if let Some(entity) = entity.filter(|_| is_physical(world, component)) {
             if world.reflect(component).is_err() {
@@ -177,7 +173,7 @@ impl Simulation {
             }
             if self.homes.insert(component, entity).is_none() {
                 self.members.entry(entity).or_default();
-                world.watch_pose(self.watcher, entity, true);
+                world.watch_pose(watcher, entity, true);
             }
             self.dirty.push(entity);
         } else {
@@ -187,14 +183,14 @@ impl Simulation {
         true
     }
 
-    fn sync(&mut self, world: &mut World, moves: Moves) {
+    fn sync(&mut self, world: &mut World, watcher: Watcher, moves: Moves) {
         self.follow_stack(world);
         let ignored = &world.resource::<PhysicsSettings>().ignored;
         if self.settings.ignored != *ignored {
             self.settings.ignored = *ignored;
             self.dirty.extend(self.members.keys());
         }
-        world.take_moved(self.watcher, |entity, _| self.dirty.push(entity));
+        world.take_moved(watcher, |entity, _| self.dirty.push(entity));
         if !self.moved.is_empty() {
             self.dirty.extend(std::mem::take(&mut self.moved));
         }
@@ -217,7 +213,7 @@ impl Simulation {
             if !world.component_ids(entity).any(|it| self.homes.contains_key(&it))
                 && self.members.remove(&entity).is_some()
             {
-                world.watch_pose(self.watcher, entity, false);
+                world.watch_pose(watcher, entity, false);
             }
         }
         self.dirty.clear();

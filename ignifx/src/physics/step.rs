@@ -78,7 +78,9 @@ impl Simulation {
             self.move_carried(world);
         }
         // No game code has run since the feed was read, so these are only the moves made here.
-        world.take_moved(self.watcher, |_, _| {});
+        if let Some(watcher) = world.physics_state().watcher {
+            world.take_moved(watcher, |_, _| {});
+        }
     }
 
     /// Beneath a moving body, a dynamic one keeps its own course and any other is taken along.

@@ -2,10 +2,9 @@
 
 use std::mem;
 
-use super::list::{Flags, Motion, Running, Tweens, end};
+use super::list::{Flags, Motion, Running, TOLERANCE, Tweens, end};
 use super::owner::{Presence, entity_of};
 use super::path::Track;
-use crate::kernel::time::TOLERANCE;
 use crate::{Code, Error, Failure, FailureSource, Result, World};
 
 #[derive(Clone, Copy)]
@@ -35,11 +34,17 @@ pub(super) fn advance_tweens(world: &mut World, _: f32) {
     let count = tweens(world).motions.len();
     let mut index = 0;
     while index < count {
-        // No callback runs in `glide`, so nothing misses these while they are out.
+        // No callback runs in `write_fields`, so nothing misses these while they are out.
         let list = tweens(world);
         let (mut motions, tracks) = (mem::take(&mut list.motions), mem::take(&mut list.tracks));
-        let outcome = world.guard(|world| {
-            glide(world, motions.get_mut(..count).unwrap_or_default(), &tracks, deltas, &mut index);
+        let outcome = world.catch_panics(|world| {
+            write_fields(
+                world,
+                motions.get_mut(..count).unwrap_or_default(),
+                &tracks,
+                deltas,
+                &mut index,
+            );
             Ok(())
         });
         let flags = motions.get(index).filter(|_| index < count).map(|motion| motion.mode.flags);
@@ -56,7 +61,7 @@ pub(super) fn advance_tweens(world: &mut World, _: f32) {
 }
 
 /// Advances tweens from `index` on, and stops at one that has more to do than write a field.
-fn glide(
+fn write_fields(
     world: &mut World,
     motions: &mut [Motion],
     tracks: &[&dyn Track],
@@ -70,7 +75,7 @@ fn glide(
             _ if flags.contains(Flags::DONE) => *index += 1,
             _ if flags.contains(Flags::SKIPPING) => {}
             Some(dt) if !flags.intersects(Flags::WAITING | Flags::CALLS_OUT) => {
-                track.glide(world, motions, index, dt);
+                track.write_fields(world, motions, index, dt);
             }
             dt => match (dt, track.presence(world, motion.target)) {
                 (_, Presence::Gone) => {}
@@ -91,7 +96,7 @@ fn glide(
 /// Advances one tween through whatever `dt` brings: the end of its delay, of cycles, of steps.
 pub(super) fn advance(world: &mut World, index: usize, mut dt: Option<f64>) {
     loop {
-        match world.guard(|world| advance_step(world, index, dt).transpose()) {
+        match world.catch_panics(|world| advance_step(world, index, dt).transpose()) {
             Ok(Some(leftover)) => dt = finish_step(world, index).then_some(leftover),
             Ok(None) => return,
             Err(error) => return fail(world, index, error),
@@ -156,7 +161,7 @@ fn finish_step(world: &mut World, index: usize) -> bool {
         end(world, index);
     }
 
-    if let Some(Some(Err(error))) = callback.map(|call| world.nested(|it| it.guard(&*call))) {
+    if let Some(Err(error)) = callback.map(|call| world.run_callback(&*call)) {
         world.report(Failure::new(FailureSource::Handler, "a tween's `on_complete`", error));
     }
     if let Some(signal) = completed {

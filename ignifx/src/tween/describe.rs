@@ -9,7 +9,7 @@ use super::owner::Owner;
 use super::path::{FieldPath, Track, Unbound};
 use super::value::{Bits, Offset, between, offset};
 use super::{Ease, Tweenable};
-use crate::kernel::error::panics::Contained;
+use crate::subsystem::Contained;
 use crate::{Code, Error, Outcome, Result, Subject, World};
 
 /// A [`Tween`] with its type erased.

@@ -6,9 +6,8 @@ use std::rc::Rc;
 
 use super::Tweenable;
 use super::value::{Bits, between};
-use crate::capture::Saver;
-use crate::kernel::save::state::{Obstacle, SavedFn};
-use crate::{Result, World};
+use crate::capture::{SavedFn, Saver};
+use crate::{Code, Error, Result, World};
 
 pub(super) type Easing = dyn Fn(f32) -> f32;
 pub(super) type Setter = dyn Fn(&mut World, [Bits; 2], f32) -> Result;
@@ -38,16 +37,21 @@ impl<F: ?Sized> Hook<F> {
     }
 
     fn look_up(&mut self, world: &World) {
-        self.name = world.saved_function_of(self.item);
+        self.name = SavedFn::of(world, self.item);
         self.may_have_name = self.name.is_some();
     }
 
     fn name(&self, given_to: &str, saver: Option<&Saver>) -> Result<Option<SavedFn>> {
         let name = self.name.clone().or_else(|| saver?.function(self.item));
         let is_named = name.is_some() || saver.is_none() && self.may_have_name;
-        is_named
-            .then_some(name)
-            .ok_or_else(|| Obstacle::unnamed(None, given_to, self.given_at).error)
+        is_named.then_some(name).ok_or_else(|| {
+            let message = format!(
+                "the function given to `{given_to}` at {} has no name that a save could find it by; \
+                 use one of a `#[script]` impl, or a `#[saved]` one",
+                self.given_at
+            );
+            Error::new(Code::NOT_CAPTURED, message)
+        })
     }
 }
 

@@ -13,7 +13,6 @@ use super::targets::TargetIndex;
 use super::value::Bits;
 use super::{Ease, TweenHandle};
 use crate::coroutine::CoroutineHandle;
-use crate::kernel::time::TOLERANCE;
 use crate::{Signal, World};
 
 bitflags::bitflags! {
@@ -87,6 +86,9 @@ pub(super) struct Plan {
     /// The steps to come, each with its resolved target.
     pub(super) queued: VecDeque<(Step, Target)>,
 }
+
+/// A time this close to a tween's start or end, relative to its length, counts as exact.
+pub(super) const TOLERANCE: f64 = 1e-6;
 
 /// In the order they were started, which is the order they write in.
 #[derive(Default)]

@@ -3,7 +3,6 @@
 
 use glam::{Quat, Vec3};
 
-use crate::kernel::handle::Handle;
 use crate::{
     Code, Component, ComponentId, ComponentRef, Entity, Error, Resource, Result, Subject,
     Transform, TypeInfo, World,
@@ -22,7 +21,7 @@ pub enum Presence {
 impl Presence {
     /// Every tween that has an entity asks here.
     #[inline]
-    fn of(world: &World, entity: Entity) -> Self {
+    fn of(world: &World, entity: Option<Entity>) -> Self {
         match world.is_alive(entity) {
             false => Self::Gone,
             true if world.is_covered(entity) => Self::Held,
@@ -40,40 +39,39 @@ pub enum Home {
     Setter,
 }
 
-/// An entity or a component, as the track that resolved it knows.
+/// The bits of an entity or of a component, as the track that resolved it knows. 0 is neither.
 #[derive(Clone, Copy)]
-pub struct Target(Handle);
+pub struct Target(u64);
 
 impl Target {
-    const NONE: Self = Self(Handle::DANGLING);
+    #[inline]
+    fn entity(self) -> Option<Entity> {
+        Entity::from_bits(self.0)
+    }
 
     pub(super) fn subject(self, home: Home) -> Option<Subject> {
         match home {
-            _ if self.0 == Handle::DANGLING => None,
-            Home::Component => Some(ComponentId(self.0).into()),
-            _ => Some(Entity(self.0).into()),
+            Home::Component => ComponentId::from_bits(self.0).map(Subject::from),
+            _ => self.entity().map(Subject::from),
         }
     }
 
     pub(super) fn of(subject: Option<Subject>) -> Self {
-        match subject {
-            Some(Subject::Entity(Entity(it)) | Subject::Component(ComponentId(it))) => Self(it),
-            None => Self::NONE,
-        }
+        Self(match subject {
+            Some(Subject::Entity(entity)) => entity.to_bits(),
+            Some(Subject::Component(component)) => component.to_bits(),
+            None => 0,
+        })
     }
 
     /// For what lives in no entity, and merely ends with one.
     pub(super) fn lifetime(world: &World, subject: Option<Subject>) -> Result<Self> {
-        subject.map_or(Ok(Self::NONE), |subject| Ok(Self(living_entity(world, subject)?.0)))
+        subject.map_or(Ok(Self(0)), |subject| Ok(Self(living_entity(world, subject)?.to_bits())))
     }
 
     #[inline]
     pub(super) fn lifetime_presence(self, world: &World) -> Presence {
-        if self.0 == Handle::DANGLING {
-            Presence::Ready
-        } else {
-            Presence::of(world, Entity(self.0))
-        }
+        if self.0 == 0 { Presence::Ready } else { Presence::of(world, self.entity()) }
     }
 }
 
@@ -124,17 +122,17 @@ impl Owner<OfEntity> for Transform {
     const INFO: Option<&'static TypeInfo> = None;
 
     fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
-        Ok(Target(living_entity(world, required(subject)?)?.0))
+        Ok(Target(living_entity(world, required(subject)?)?.to_bits()))
     }
 
     #[inline]
     fn presence(world: &World, target: Target) -> Presence {
-        Presence::of(world, Entity(target.0))
+        Presence::of(world, target.entity())
     }
 
     #[inline]
     fn edit<T>(world: &mut World, target: Target, edit: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        world.transform_mut(Entity(target.0)).map(edit)
+        world.transform_mut(target.entity()).map(edit)
     }
 }
 
@@ -158,15 +156,15 @@ impl Owner<OfEntity> for WorldPose {
     }
 
     fn presence(world: &World, target: Target) -> Presence {
-        Presence::of(world, Entity(target.0))
+        Presence::of(world, target.entity())
     }
 
     fn edit<T>(world: &mut World, target: Target, edit: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let pose = world.pose(Entity(target.0)).ok()?;
+        let pose = world.pose(target.entity()).ok()?;
         let mut wanted = Self { position: pose.position(), rotation: pose.rotation() };
         let outcome = edit(&mut wanted);
         // The way to local space rounds, so what has not changed does not take it.
-        let mut moved = world.pose_mut(Entity(target.0)).ok()?;
+        let mut moved = world.pose_mut(target.entity()).ok()?;
         if wanted.position != pose.position() {
             moved.set_position(wanted.position);
         }
@@ -197,23 +195,25 @@ impl<C: Component> Owner<OfComponent> for C {
                 format!("{name:?} has no {}", <C as Component>::INFO.name),
             )
         })?;
-        Ok(Target(world.living_component(found.id())?.0))
+        if world.is_destroyed(found.id()) {
+            return Err(Error::new(Code::DESTROYED, "its target is empty or destroyed"));
+        }
+        Ok(Target(found.id().to_bits()))
     }
 
     #[inline]
     fn presence(world: &World, target: Target) -> Presence {
-        let component = ComponentId(target.0);
+        let Some(component) = ComponentId::from_bits(target.0) else { return Presence::Gone };
         match world.entity_of(component) {
             Some(_) if world.is_destroyed(component) => Presence::Gone,
             Some(_) if world.is_busy(component) => Presence::Held,
-            Some(entity) => Presence::of(world, entity),
-            None => Presence::Gone,
+            entity => Presence::of(world, entity),
         }
     }
 
     #[inline]
     fn edit<T>(world: &mut World, target: Target, edit: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        ComponentRef::to(Some(ComponentId(target.0))).get_mut(world).map(edit)
+        ComponentRef::to(ComponentId::from_bits(target.0)).get_mut(world).map(edit)
     }
 }
 

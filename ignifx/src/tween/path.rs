@@ -50,7 +50,7 @@ pub(super) trait Track {
 
     /// Advances the tweens from `index` on, for as long as they are of one mode and have nothing
     /// to do but write.
-    fn glide(&self, _: &mut World, _: &mut [Motion], _index: &mut usize, _dt: f64) {}
+    fn write_fields(&self, _: &mut World, _: &mut [Motion], _index: &mut usize, _dt: f64) {}
 }
 
 /// The track of a tween that has a setter.
@@ -128,7 +128,7 @@ impl<O: Owner<M>, M, V: Tweenable, F: Fn(&mut O) -> &mut V> Track for FieldPath<
         O::edit(world, target, |owner| *(self.field)(owner) = between(ends, share));
     }
 
-    fn glide(&self, world: &mut World, motions: &mut [Motion], index: &mut usize, dt: f64) {
+    fn write_fields(&self, world: &mut World, motions: &mut [Motion], index: &mut usize, dt: f64) {
         let mode = motions[*index].mode;
         for motion in &mut motions[*index..] {
             if motion.mode != mode

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::{DVec2, IVec2, IVec3, IVec4, Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};
 
 use super::hook::{Setter, named_setter};
-use crate::kernel::save::state::SavedFn;
+use crate::capture::SavedFn;
 use crate::schema::Color;
 
 /// Any tweenable value, as plain bits, so that tweens of all types fit in one list.

@@ -41,7 +41,7 @@ impl AppBuilder {
         let app = if cfg!(debug_assertions) { self.editable() } else { self };
         app.with_fresh_seed()
             .stream_assets()
-            .configure(|world| _ = world.set_input_live(true))
+            .configure(|world| _ = world.input_mut().set_live(true))
             .extension(renderer)
     }
 

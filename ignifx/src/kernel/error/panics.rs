@@ -101,7 +101,8 @@ impl Drop for DropPanics {
     }
 }
 
-/// A value of the game's, whose destructor cannot unwind into its holder's.
+/// Holds a value of the game's, such as a closure. If its destructor panics, that is reported and
+/// does not unwind into the holder.
 pub struct Contained<T>(Option<T>);
 
 crate::kernel::opaque::opaque_debug!(Contained<T>);
@@ -109,8 +110,9 @@ crate::kernel::opaque::opaque_debug!(Contained<T>);
 const IS_THERE: &str = "only its drop takes the value";
 
 impl<T> Contained<T> {
+    /// Wraps the value.
     #[inline]
-    pub(crate) fn new(value: T) -> Self {
+    pub fn new(value: T) -> Self {
         Self(Some(value))
     }
 

@@ -10,7 +10,6 @@ use super::callbacks::Callable;
 use super::{Functions, ReloadHook, is_outside};
 use crate::assets::AssetCodec;
 use crate::capture::{Capture, RecordReader, RecordWriter};
-use crate::driver::{DriverEntry, FrameDriver};
 use crate::kernel::world::{Call, Local, LocalScript, Transform};
 use crate::schema::{Kind, Range};
 use crate::{Callbacks, Component, ComponentRef, Ctx, Result};
@@ -29,7 +28,6 @@ pub trait Fallback {
     const IS_CAPTURED: bool = false;
     const ON_HOT_RELOAD: Option<ReloadHook> = None;
     const ASSET_CODEC: Option<AssetCodec> = None;
-    const DRIVER: DriverEntry = DriverEntry::NONE;
 
     #[inline(always)]
     fn invoke<T>(_: &mut T, _: &mut Ctx, _: Call<'_>) -> Result {
@@ -122,10 +120,6 @@ impl<T: Capture> Probe<T> {
 
 impl<T: Capture + Send + Sync> Probe<T> {
     pub const ASSET_CODEC: Option<AssetCodec> = Some(AssetCodec::of::<T>());
-}
-
-impl<T: FrameDriver> Probe<T> {
-    pub const DRIVER: DriverEntry = DriverEntry::of::<T>();
 }
 
 /// `T`, or else `()` if the condition holds.

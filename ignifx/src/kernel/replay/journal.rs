@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::recording::{DiskRecord, RecordingData};
-use crate::capture::{Bytes, load_by_serde, save_by_serde};
-use crate::input::InputEvent;
+use crate::capture::{Bytes, Data, load_by_serde, save_by_serde};
 use crate::scene::unwritable;
 use crate::snapshot::Container;
 use crate::{Lifecycle, Result};
@@ -20,7 +19,7 @@ const ENTRY: Container = Container { magic: *b"IGXMORE\n", version: 1, noun: "re
 #[serde(rename_all = "camelCase")]
 pub(super) enum Entry {
     Frame(f32, Lifecycle),
-    Input(Vec<InputEvent>),
+    Input(Data),
     File(Bytes),
     Disk(String, DiskRecord),
     Check(Bytes),

@@ -14,3 +14,6 @@ pub(in crate::kernel) use player::Replayed;
 pub use recording::{Checks, Recording};
 pub(in crate::kernel) use replay_state::ReplayState;
 pub(crate) use start::{Opening, Start};
+mod source;
+pub use source::InputSource;
+pub(in crate::kernel) use source::Source;

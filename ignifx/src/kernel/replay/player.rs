@@ -3,8 +3,8 @@
 use super::field_hashes::FieldHashes;
 use super::recording::{Recording, RecordingData};
 use super::replay_state::state_of;
+use super::source::Playback;
 use crate::capture::{Bytes, Capture, Data, Loader, Saver};
-use crate::input::PlayerSetup;
 use crate::snapshot::{LoadPolicy, ReplayPosition, Sandbox};
 use crate::{
     CaptureReport, Code, Error, Lifecycle, Requester, RestoreCause, Result, Subsystem, World,
@@ -19,17 +19,14 @@ pub(super) struct Player {
     /// How many frames had been played when the last one ended.
     played: u64,
     field_hashes: FieldHashes,
-    was_live: bool,
-    /// Those of whoever is watching, who gets them back when the replay is over.
-    own_setups: Vec<PlayerSetup>,
+    input: Option<Box<dyn Playback>>,
 }
 
 impl Player {
     /// Brings a newly built world to where the recording starts.
     pub(super) fn start(world: &mut World, Recording(recording): Recording) -> Result<Self> {
         world.check_game_id(recording.start.game.as_deref(), "recording")?;
-        let was_live = world.set_input_live(false);
-        let own_setups = world.player_setups();
+        let input = world.saving.input_source.map(|it| (it.open)(world, &recording)).transpose()?;
         let replay_position = Some(ReplayPosition { recording: recording.id, frames: 0 });
         // A load within a replay brings back the bindings too.
         world.saving.replay_position = replay_position;
@@ -37,20 +34,18 @@ impl Player {
             let loaded = world.load_bytes_now(save, LoadPolicy::exact(), Requester::Host);
             loaded.map_err(|error| error.at("the save that the recording starts from"))?;
         }
-        world.set_screen(recording.start.screen);
-        world.set_player_setups(&recording.start.players);
+        input.iter().for_each(|input| input.start(world));
         world.saving.replay_position = replay_position;
         let ends = recording.deltas.iter().scan(0, |end, &(count, _)| {
             *end += u64::from(count);
             Some(*end)
         });
         let (ends, field_hashes) = (ends.collect(), FieldHashes::default());
-        Ok(Self { recording, ends, playing: None, played: 0, field_hashes, was_live, own_setups })
+        Ok(Self { recording, ends, playing: None, played: 0, field_hashes, input })
     }
 
     pub(super) fn stop(&self, world: &mut World) {
-        world.set_input_live(self.was_live);
-        world.set_player_setups(&self.own_setups);
+        self.input.iter().for_each(|input| input.stop(world));
     }
 
     fn frames(&self) -> u64 {
@@ -76,7 +71,6 @@ impl Player {
             self.stop(world);
         }
         self.playing = self.position(world).filter(|&frame| frame < self.frames());
-        world.set_input_live(self.was_live && self.playing.is_none());
         if let Some(sandbox) = &mut world.saving.files.sandbox {
             sandbox.is_active = self.playing.is_some();
         }
@@ -94,10 +88,7 @@ impl Player {
 
     /// Catches up with a host that has restored or loaded the game as it was after `frames`.
     fn seek(&mut self, world: &mut World, frames: u64) {
-        let mut screen = self.recording.start.screen;
-        let earlier = self.recording.input.iter().take_while(|it| it.0 < frames);
-        earlier.flat_map(|it| &it.1).for_each(|event| screen.follow(event));
-        world.set_screen(screen);
+        self.input.iter().for_each(|input| input.seek(world, frames));
         world.saving.files.sandbox.iter_mut().for_each(Sandbox::forget_writes);
         self.field_hashes = FieldHashes::default();
         if frames > 0 && !self.recording.checks.is_empty() {
@@ -106,11 +97,8 @@ impl Player {
     }
 
     pub(super) fn send_input(&mut self, world: &mut World) {
-        let Some(frame) = self.playing else { return };
-        let (recorded, mut input) = (&self.recording.input, world.input_mut());
-        input.intercept(|_| true);
-        if let Ok(at) = recorded.binary_search_by_key(&frame, |it| it.0) {
-            recorded[at].1.iter().for_each(|event| _ = input.send(event.clone()));
+        if let (Some(frame), Some(input)) = (self.playing, &self.input) {
+            input.send(world, frame);
         }
     }
 

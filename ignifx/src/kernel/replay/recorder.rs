@@ -11,7 +11,7 @@ use super::recording::{Checks, DiskRecord, Recording, RecordingData};
 use super::replay_state::state_of;
 use crate::capture::Bytes;
 use crate::snapshot::DiskOutcome;
-use crate::{Lifecycle, Result, World};
+use crate::{Failure, FailureSource, Lifecycle, Result, World};
 
 /// Past this many bytes of checks, a recording goes on with the hashes of whole frames alone.
 const MOST_FIELD_BYTES: usize = 256 << 20;
@@ -75,9 +75,10 @@ impl Recorder {
     }
 
     pub(super) fn take_input(&mut self, world: &mut World) {
-        let input = world.input_mut();
-        if !input.queued().is_empty() {
-            self.writer.borrow_mut().add(Entry::Input(input.queued().to_vec()));
+        match world.saving.input_source.map_or(Ok(None), |source| (source.pending)(world)) {
+            Ok(Some(events)) => self.writer.borrow_mut().add(Entry::Input(events)),
+            Ok(None) => {}
+            Err(error) => world.report(Failure::new(FailureSource::Input, "recording", error)),
         }
     }
 

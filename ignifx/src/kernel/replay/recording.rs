@@ -7,8 +7,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Start;
-use crate::capture::{Bytes, load_by_serde, save_by_serde};
-use crate::input::InputEvent;
+use crate::capture::{Bytes, Data, load_by_serde, save_by_serde};
 use crate::snapshot::{Container, DiskOutcome, MAX_LENGTH, Sandbox};
 use crate::{Code, Error, Lifecycle, Result, World};
 
@@ -61,7 +60,7 @@ pub(crate) struct RecordingData {
     pub(super) deltas: Vec<(u32, f32)>,
     /// By the number of frames before. Only changes are listed.
     pub(super) lifecycle: Vec<(u64, Lifecycle)>,
-    pub(super) input: Vec<(u64, Vec<InputEvent>)>,
+    pub(super) input: Vec<(u64, Data)>,
     /// One for each frame, or none at all. That of a frame which was not checked is empty.
     pub(super) checks: Vec<Bytes>,
     /// What came of the game's loads and failed saves, by the number of frames that had begun.
@@ -150,9 +149,6 @@ impl Recording {
     /// # Errors
     /// IGX-2802 if they are damaged or are no recording; IGX-2803 if a newer engine wrote them.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let damaged = |how: &str| {
-            Error::new(Code::BAD_SAVE_FILE, format!("this recording is damaged: {how}"))
-        };
         let (body, tail) = RECORDING.split(bytes)?;
         let mut read: RecordingData =
             load_by_serde(&RECORDING.open(body)?).map_err(|it| damaged(it.message()))?;
@@ -164,7 +160,7 @@ impl Recording {
             && read.deltas.iter().all(|&(count, _)| count > 0)
             && (read.checks.is_empty() || read.checks.len() as u64 == read.frames())
             && !read.disk.iter().any(|it| lacks_file(&it.2))
-            && read.start.is_sound();
+            && read.start.save_folder.is_sound();
         is_sound.then_some(Self(read)).ok_or_else(|| damaged("its lists do not agree"))
     }
 
@@ -186,6 +182,10 @@ impl Recording {
     pub fn without_checks(self) -> Self {
         Self(RecordingData { checks: Vec::new(), ..self.0 })
     }
+}
+
+pub(super) fn damaged(how: &str) -> Error {
+    Error::new(Code::BAD_SAVE_FILE, format!("this recording is damaged: {how}"))
 }
 
 impl fmt::Debug for Recording {

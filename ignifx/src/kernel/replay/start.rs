@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::capture::Bytes;
-use crate::input::{PlayerSetup, Screen};
+use crate::capture::{Bytes, Data};
 use crate::snapshot::Listing;
 use crate::{Result, World};
 
@@ -16,10 +15,10 @@ pub(crate) struct Start {
     pub(in crate::kernel) seed: u64,
     /// Whether scripts waited for the first frame to wake, as in an app that can be edited.
     pub(in crate::kernel) holds_scripts: bool,
-    pub(super) screen: Screen,
     pub(crate) opening: Opening,
-    #[serde(default)]
-    pub(super) players: Vec<PlayerSetup>,
+    /// The setup of the app's input source.
+    #[serde(flatten)]
+    pub(super) input: Data,
     #[serde(default, skip_serializing_if = "Listing::is_empty")]
     pub(super) save_folder: Listing,
 }
@@ -42,14 +41,9 @@ impl Start {
             save: save.map(Bytes),
             seed: world.seed(),
             holds_scripts: world.stack_status.holds_scripts,
-            screen: world.screen(),
             opening,
-            players: world.player_setups(),
+            input: world.saving.input_source.map_or(Ok(Data::Null), |it| (it.setup)(world))?,
             save_folder: if is_as_built { files.first_listing().clone() } else { files.listing() },
         })
-    }
-
-    pub(super) fn is_sound(&self) -> bool {
-        self.screen.is_usable() && self.save_folder.is_sound()
     }
 }

@@ -12,10 +12,10 @@ use smol_str::SmolStr;
 
 use super::write::Expanded;
 use crate::assets::{AnyAsset, LoadState};
-use crate::kernel::handle::Handle;
+use crate::kernel::handle::{ComponentId, Entity, Handle};
 use crate::kernel::world::KindId;
 use crate::schema::{Reflect, Value};
-use crate::{ComponentId, Entity, Result, Transform, Uid};
+use crate::{Result, Transform, Uid};
 
 /// Entities and components have the indices that expanding `bundle` gives them, so whatever only
 /// saving needs is not kept here: it is looked up in `expanded`.

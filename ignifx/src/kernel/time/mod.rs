@@ -17,7 +17,7 @@ pub use phase::Phase;
 use crate::{Code, Error, Result};
 
 /// Totals this close to a whole number of steps, relative to the step, count as exact.
-pub(crate) const TOLERANCE: f64 = 1e-6;
+pub(in crate::kernel) const TOLERANCE: f64 = 1e-6;
 
 /// Keeps an absurd time scale or step from hanging the game.
 const MAX_FIXED_STEPS_PER_FRAME: f64 = 10_000.0;
@@ -212,7 +212,8 @@ impl Time {
         self.clock.now()
     }
 
-    pub(crate) fn in_frame(&self) -> bool {
+    /// Whether a frame is running.
+    pub fn in_frame(&self) -> bool {
         self.in_frame
     }
 

@@ -147,7 +147,7 @@ impl World {
 
     /// As [`report`](Self::report), for a failure that the caller has filled in and logged.
     #[cold]
-    pub(crate) fn report_logged(&mut self, failure: Failure) {
+    pub fn report_logged(&mut self, failure: Failure) {
         self.failures.count += 1;
         for handler in &mut self.failures.handlers {
             if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| handler(&failure))) {

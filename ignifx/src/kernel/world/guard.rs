@@ -20,7 +20,7 @@ pub(super) struct Nesting {
     /// branches ends at once instead of exploring every branch to the limit.
     overflowed: bool,
     /// The depth at which the stack counts as unwound: 1 during a pass, and otherwise 0.
-    stack_entry: u32,
+    floor: u32,
     /// A world that game code swapped in, set aside so that the engine cannot damage it.
     intruder: Option<Box<World>>,
 }
@@ -39,6 +39,14 @@ impl World {
     ///
     /// If the code swaps the world for another, `self` is an empty stand-in afterwards, in which
     /// every handle misses. So callers hold handles across this, never bare indices.
+    ///
+    /// # Errors
+    /// Those of `run`, or IGX-2001 for its panic.
+    #[inline]
+    pub fn catch_panics<R>(&mut self, run: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
+        self.guard(run)
+    }
+
     #[inline]
     pub(crate) fn guard<R>(&mut self, run: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
         let key = self.key.id();
@@ -61,14 +69,14 @@ impl World {
 
     /// Runs `body` one level deeper. Past the limit it does not run, which is reported once.
     #[inline]
-    pub(crate) fn nested<R>(&mut self, body: impl FnOnce(&mut World) -> R) -> Option<R> {
+    pub(in crate::kernel) fn nested<R>(&mut self, body: impl FnOnce(&mut World) -> R) -> Option<R> {
         if self.check_depth().is_err() {
             return None;
         }
         self.nesting.depth += 1;
         let value = body(self);
         self.nesting.depth = self.nesting.depth.saturating_sub(1);
-        self.nesting.overflowed &= self.nesting.depth > self.nesting.stack_entry;
+        self.nesting.overflowed &= self.nesting.depth > self.nesting.floor;
         Some(value)
     }
 
@@ -76,9 +84,9 @@ impl World {
     /// that call, and is not held against the next.
     #[inline]
     pub(in crate::kernel) fn in_pass(&mut self, pass: impl FnOnce(&mut World)) {
-        self.nesting.stack_entry += 1;
+        self.nesting.floor += 1;
         self.nested(pass);
-        self.nesting.stack_entry = self.nesting.stack_entry.saturating_sub(1);
+        self.nesting.floor = self.nesting.floor.saturating_sub(1);
     }
 
     /// Runs game code on behalf of `script`, which makes it a callback.

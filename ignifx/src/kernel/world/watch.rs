@@ -12,10 +12,6 @@ pub(super) const MAX_WATCHERS: usize = 8;
 pub struct Watcher(u8);
 
 impl Watcher {
-    /// Stands in for a watcher in a copy that is in no world.
-    #[cfg(feature = "physics")]
-    pub(crate) const FIRST: Self = Self(0);
-
     #[inline]
     pub(super) fn index(self) -> usize {
         usize::from(self.0)

@@ -73,14 +73,16 @@ impl Subsystem for PhysicsState {
 
     fn capture(world: &mut World, _: &mut CaptureReport) -> Result<Physics> {
         let state = world.physics_state_mut();
-        let Some(mut simulation) = state.simulation.take() else { return Ok(Physics::Unused) };
+        let (Some(watcher), Some(mut simulation)) = (state.watcher, state.simulation.take()) else {
+            return Ok(Physics::Unused);
+        };
         // The feeds are not captured, so what waits in them moves here. Its order never counts.
         let mut changed = std::mem::take(&mut state.changed);
-        world.take_changed(simulation.watcher, &mut changed);
+        world.take_changed(watcher, &mut changed);
         changed.sort_unstable();
         changed.dedup();
-        let Simulation { watcher, moved, members, .. } = &mut *simulation;
-        world.take_moved(*watcher, |it, _| moved.extend(members.contains_key(&it).then_some(it)));
+        let Simulation { moved, members, .. } = &mut *simulation;
+        world.take_moved(watcher, |it, _| moved.extend(members.contains_key(&it).then_some(it)));
 
         let state = world.physics_state_mut();
         state.changed.clone_from(&changed);
@@ -104,7 +106,6 @@ impl Exact {
     fn restore(self, world: &mut World, is_loaded: bool) {
         let Self { mut simulation, contacts, mut changed } = self;
         let Some(watcher) = world.physics_state().watcher else { return };
-        simulation.watcher = watcher;
         simulation.members.keys().for_each(|&entity| world.watch_pose(watcher, entity, true));
         world.take_moved(watcher, |_, _| {});
         world.take_changed(watcher, &mut Vec::new());

@@ -10,7 +10,7 @@ use super::describe::Step;
 use super::list::{Flags, Motion, Plan, Tweens};
 use super::owner::Target;
 use super::value::Bits;
-use crate::capture::{Capture, ChangeKind, Data, Loader, RecordWriter, Saver};
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
 use crate::{
     AppBuilder, CaptureReport, Code, Error, Phase, RestoreCause, Result, Signal, Subject,
     Subsystem, World,
@@ -133,12 +133,11 @@ impl Subsystem for Tweens {
             return Ok(());
         }
         let list = tweens(world);
-        let replaced = std::mem::take(&mut list.plans);
+        list.plans.clear();
         list.motions.clear();
         (list.started, list.live, list.lost) = (saved.started, 0, BTreeSet::from_iter(saved.lost));
         list.by_target = Default::default();
         saved.running.into_iter().for_each(|tween| tween.resume(list));
-        world.drop_replaced(replaced);
         Ok(())
     }
 }
@@ -156,13 +155,14 @@ impl Capture for Playing {
         if self.started == 0 {
             return Ok(Data::Null);
         }
-        let mut record = RecordWriter::new(saver);
-        record.put(STARTED, &self.started)?;
-        record.put(RUNNING, &self.running)?;
+        let mut record = vec![
+            (STARTED.into(), self.started.save(saver)?),
+            (RUNNING.into(), self.running.save(saver)?),
+        ];
         if !self.lost.is_empty() {
-            record.put(LOST, &self.lost)?;
+            record.push((LOST.into(), self.lost.save(saver)?));
         }
-        Ok(record.finish())
+        Ok(Data::Record(record))
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -195,5 +195,5 @@ impl Capture for Playing {
 /// A field that no `tween!` moves any more is an ordinary edit. A function may have mattered.
 fn is_excused(error: &Error, loader: &Loader) -> bool {
     error.code() == Code::TWEEN_NOT_CAPTURED
-        || error.code() == Code::SAVE_NAMES_UNKNOWN && loader.tolerance.drops_unknown
+        || error.code() == Code::SAVE_NAMES_UNKNOWN && loader.drops_unknown()
 }

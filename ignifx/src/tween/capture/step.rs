@@ -3,8 +3,7 @@
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use crate::capture::{Capture, Data, Loader, Saver};
-use crate::kernel::save::state::{Obstacle, SavedFn};
+use crate::capture::{Capture, Data, Loader, SavedFn, Saver};
 use crate::tween::describe::Step;
 use crate::tween::hook::{Callback, Easing, Hook, Hooks};
 use crate::tween::owner::Home;
@@ -41,10 +40,10 @@ impl World {
     #[inline]
     pub(in crate::tween) fn prepare_for_saving(&mut self, step: &mut Step) {
         step.hooks.iter_mut().for_each(|hooks| hooks.look_up(self));
-        if self.catalog.is_strict {
+        if self.requires_saveable() {
             let tracks = self.tween_list_mut().registered.get_or_insert_default();
             if let Err(error) = step.check_registered(tracks).and_then(|()| step.copy()) {
-                self.note_uncaptured(|| Obstacle { owner: None, error });
+                self.report_unsaveable(error);
             }
         }
     }

@@ -14,10 +14,10 @@ use crate::coroutine::support::{Description, Form};
 use crate::coroutine::waits::{BlockedFrames, Blocker, Suspended};
 use crate::coroutine::{Body, CoroutineHandle, Host, Site};
 use crate::kernel::error::panics::{Contained, drop_contained, drop_each};
-use crate::kernel::handle::Handle;
+use crate::kernel::handle::{ComponentId, Handle};
 use crate::kernel::save::coroutines::{frames, obstacles};
 use crate::kernel::world::Sleeper;
-use crate::{ComponentId, Ctx, Error, Outcome, Result, World};
+use crate::{Ctx, Error, Outcome, Result, World};
 
 /// What a row says of its coroutine, for a run to check without looking in the table.
 #[derive(Clone)]

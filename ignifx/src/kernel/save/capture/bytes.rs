@@ -1,13 +1,13 @@
-//! Bytes that are saved as one value, where a `Vec<u8>` would be a list of numbers.
-
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Capture, Data, Loader, Saver};
 use crate::{Error, Result};
 
-#[derive(Clone, Default, Deserialize)]
+/// Bytes that are saved as one value, where a `Vec<u8>` would be a list of numbers.
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "Data")]
-pub(crate) struct Bytes(pub(crate) Vec<u8>);
+#[expect(clippy::exhaustive_structs, reason = "it only wraps the bytes")]
+pub struct Bytes(pub Vec<u8>);
 
 impl TryFrom<Data> for Bytes {
     type Error = Error;

@@ -32,7 +32,7 @@ pub struct Saver {
     /// Whether its loader will be handed the very assets that it has met, which so are not written.
     pub(in crate::kernel) stays_in_process: bool,
     /// Whether it is only hashed, so that what is no game state is left out.
-    pub(crate) is_for_comparing: bool,
+    pub(in crate::kernel) is_for_comparing: bool,
     /// `Some` while a field that fails is left out, with the reason here, instead of failing all.
     pub(super) left_out: Option<Vec<Error>>,
 }
@@ -74,8 +74,14 @@ impl Saver {
         self.draft.is_some()
     }
 
-    /// The function item of this type by its name, if it has one.
-    pub(crate) fn function(&self, item: TypeId) -> Option<SavedFn> {
+    /// Whether the data only goes into a state hash. What is not game state, such as a player's
+    /// settings, should then be left out.
+    pub fn is_for_hashing(&self) -> bool {
+        self.is_for_comparing
+    }
+
+    /// As [`SavedFn::of`].
+    pub fn function(&self, item: TypeId) -> Option<SavedFn> {
         self.functions.get(&item).cloned()
     }
 
@@ -94,8 +100,8 @@ impl Saver {
         self.type_names.get(&component).map(SmolStr::as_str)
     }
 
-    /// This save's one `T`.
-    pub(crate) fn shared<T: Default + 'static>(&mut self) -> &mut T {
+    /// This save's one `T`, for what its values have in common, such as a look-up table.
+    pub fn shared<T: Default + 'static>(&mut self) -> &mut T {
         self.shared.get()
     }
 }
@@ -108,17 +114,17 @@ impl fmt::Debug for Saver {
 
 /// How much of a save a load may give up, rather than fail. All that it gives up is reported.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tolerance {
+pub(in crate::kernel) struct Tolerance {
     /// A field whose saved value does not fit takes its default.
     pub(in crate::kernel) resets_fields: bool,
     /// What the game no longer has a type or function for is left out.
-    pub(crate) drops_unknown: bool,
+    pub(in crate::kernel) drops_unknown: bool,
     /// A coroutine that has changed starts over where it can, rather than end.
     pub(in crate::kernel) restarts_coroutines: bool,
     /// A script that was disabled for failing gets a fresh start.
     pub(in crate::kernel) revives_scripts: bool,
     /// The resources that survive a restore are taken too, as they are in another build's memory.
-    pub(crate) takes_survivors: bool,
+    pub(in crate::kernel) takes_survivors: bool,
     /// A type's `schema_version` may have gone down, as when an edit is undone.
     pub(in crate::kernel) takes_newer: bool,
 }
@@ -139,8 +145,8 @@ impl Tolerance {
 /// A load in progress. [`Capture::load`](super::Capture::load) passes it on to what it holds.
 pub struct Loader<'w> {
     /// The running game, which the load is to replace. It has the types and the assets.
-    pub(crate) world: &'w World,
-    pub(crate) tolerance: Tolerance,
+    pub(in crate::kernel) world: &'w World,
+    pub(in crate::kernel) tolerance: Tolerance,
     /// The saved name of the component or resource that is being read.
     pub(in crate::kernel) owner: Option<String>,
     changes: Vec<Change>,
@@ -160,13 +166,24 @@ impl<'w> Loader<'w> {
         }
     }
 
-    /// This load's one `T`.
-    pub(crate) fn shared<T: Default + 'static>(&mut self) -> &mut T {
+    /// The running game, which the load is to replace.
+    pub fn world(&self) -> &'w World {
+        self.world
+    }
+
+    /// Whether what the game no longer has is to be [noted](Self::note) and left out, rather than
+    /// fail the load.
+    pub fn drops_unknown(&self) -> bool {
+        self.tolerance.drops_unknown
+    }
+
+    /// This load's one `T`, as [`Saver::shared`].
+    pub fn shared<T: Default + 'static>(&mut self) -> &mut T {
         self.shared.get()
     }
 
     /// Reports, once however many instances it concerns, that something did not come back whole.
-    pub(crate) fn note(&mut self, kind: ChangeKind, message: String) {
+    pub fn note(&mut self, kind: ChangeKind, message: String) {
         let change = Change { kind, owner: self.owner.clone(), message };
         if self.noted.insert(change.clone()) {
             self.changes.push(change);

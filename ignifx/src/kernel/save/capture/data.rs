@@ -52,17 +52,16 @@ impl Data {
     }
 
     /// The value under a key that the record must have.
-    pub(crate) fn load_entry<T: Capture>(
-        &self,
-        key: &str,
-        loader: &mut Loader,
-    ) -> crate::Result<T> {
+    ///
+    /// # Errors
+    /// IGX-2801 if it lacks the key, or the value is no `T`.
+    pub fn load_entry<T: Capture>(&self, key: &str, loader: &mut Loader) -> crate::Result<T> {
         let lacking = || self.mismatch(format_args!("a record with `{key}`"));
         T::load(self.get(key).ok_or_else(lacking)?, loader).map_err(|error| error.at(key))
     }
 
     /// A record of one entry, which says what its value is.
-    pub(crate) fn tagged(tag: &'static str, value: Data) -> Self {
+    pub fn tagged(tag: &'static str, value: Data) -> Self {
         Self::Record(vec![(tag.into(), value)])
     }
 
@@ -86,14 +85,22 @@ impl Data {
         Self::Record(named.collect())
     }
 
-    pub(crate) fn items(&self) -> crate::Result<&[Data]> {
+    /// The items of a list.
+    ///
+    /// # Errors
+    /// IGX-2801 if it is something else.
+    pub fn items(&self) -> crate::Result<&[Data]> {
         match self {
             Self::List(items) => Ok(items),
             _ => Err(self.mismatch("a list")),
         }
     }
 
-    pub(crate) fn text(&self) -> crate::Result<&str> {
+    /// The text that it is.
+    ///
+    /// # Errors
+    /// IGX-2801 if it is something else.
+    pub fn text(&self) -> crate::Result<&str> {
         match self {
             Self::Text(text) => Ok(text),
             _ => Err(self.mismatch("text")),

@@ -62,15 +62,15 @@ fn from_readable<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     T::deserialize(&mut reader).map_err(|error| Error::new(Code::SAVE_MISMATCH, error.to_string()))
 }
 
-pub(crate) fn copy_by_serde<T: Serialize + DeserializeOwned>(value: &T) -> Result<T> {
+pub(in crate::kernel) fn copy_by_serde<T: Serialize + DeserializeOwned>(value: &T) -> Result<T> {
     from_readable(&to_bytes(value)?)
 }
 
-pub(crate) fn save_by_serde(value: &impl Serialize) -> Result<Data> {
+pub(in crate::kernel) fn save_by_serde(value: &impl Serialize) -> Result<Data> {
     from_bytes(&to_bytes(value)?)
 }
 
-pub(crate) fn load_by_serde<T: DeserializeOwned>(data: &Data) -> Result<T> {
+pub(in crate::kernel) fn load_by_serde<T: DeserializeOwned>(data: &Data) -> Result<T> {
     from_readable(&to_bytes(data)?)
 }
 

@@ -46,19 +46,22 @@ mod rust_path;
 mod scalars;
 mod wrappers;
 
-pub(crate) use bytes::Bytes;
+pub use bytes::Bytes;
 pub use change::{Change, ChangeKind};
 pub use context::{Loader, Saver};
 pub(in crate::kernel) use context::{Tolerance, impossible};
 pub use data::Data;
 pub use encoding::Serde;
-pub(crate) use encoding::{copy_by_serde, load_by_serde, save_by_serde};
+pub(in crate::kernel) use encoding::{copy_by_serde, load_by_serde, save_by_serde};
 #[doc(hidden)]
 pub use held_signals::HeldSignals;
 pub use ignifx_macros::Capture;
 pub(crate) use pinned::{capture_as, record};
-pub(crate) use record::{RecordReader, RecordWriter};
-pub(crate) use rust_path::{PathMatch, find_by_path};
+pub(in crate::kernel) use record::{RecordReader, RecordWriter};
+pub(in crate::kernel) use rust_path::PathMatch;
+pub use rust_path::find_by_path;
+
+pub use super::state::SavedFn;
 
 /// What generated code calls.
 pub(crate) mod support {

@@ -23,9 +23,8 @@ macro_rules! record {
                 &self,
                 saver: &mut $crate::capture::Saver,
             ) -> $crate::Result<$crate::capture::Data> {
-                let mut record = $crate::capture::RecordWriter::new(saver);
-                $(record.put($key, &self.$field)?;)*
-                Ok(record.finish())
+                let entries = [$(($key.into(), $crate::Capture::save(&self.$field, saver)?)),*];
+                Ok($crate::capture::Data::Record(entries.into()))
             }
 
             fn load(

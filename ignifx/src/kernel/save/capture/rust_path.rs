@@ -2,7 +2,7 @@
 
 /// How well a saved path fits an item's. The closest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum PathMatch {
+pub(in crate::kernel) enum PathMatch {
     Exact,
     /// Only the modules of other crates differ, in type arguments: the engine or glam has changed.
     DependenciesMoved,
@@ -30,7 +30,9 @@ impl PathMatch {
 }
 
 /// The one of `candidates`, each with its Rust path, that fits `saved` better than any other.
-pub(crate) fn find_by_path<'a, T>(
+///
+/// Modules may have moved since the save, as long as the last names are the same.
+pub fn find_by_path<'a, T>(
     saved: &str,
     candidates: impl IntoIterator<Item = (T, &'a str)>,
 ) -> Option<T> {

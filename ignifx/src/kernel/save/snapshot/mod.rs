@@ -114,6 +114,7 @@ pub(crate) struct Saving {
     pub(in crate::kernel) requester: Requester,
     /// How many restores and loads there have been.
     pub(crate) replacements: u64,
+    pub(in crate::kernel) input_source: Option<crate::replay::Source>,
     /// Where in a recording the game is, if only that has driven it.
     pub(crate) replay_position: Option<ReplayPosition>,
 }

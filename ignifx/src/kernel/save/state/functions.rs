@@ -17,9 +17,13 @@ use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, find_by_path};
 use crate::kernel::world::{Ctx, Script, World};
 use crate::{Code, ComponentId, Error, Outcome, Result};
 
-/// A function with a name that holds in another process.
+/// A function that a save can find again by name: a `#[saved]` one, or one of a `#[script]` impl.
+///
+/// A subsystem that keeps the game's callbacks saves these in their place.
 #[derive(Clone)]
-pub(crate) struct SavedFn(Rc<Entry>);
+pub struct SavedFn(Rc<Entry>);
+
+crate::kernel::opaque::opaque_debug!(SavedFn);
 
 struct Entry {
     /// The script whose impl block has it.
@@ -51,9 +55,15 @@ pub struct Codec {
 }
 
 impl SavedFn {
+    /// The function whose item has this type, as `TypeId::of::<F>()` gives it for an `F: Fn(..)`.
+    /// A closure has no name.
+    pub fn of(world: &World, item: TypeId) -> Option<Self> {
+        world.function_index().by_item.get(&item).cloned()
+    }
+
     /// The function, if it has the signature `P`. One whose first parameter is `&mut World`
     /// returns a `Result` here, whichever outcome it was written with.
-    pub(crate) fn pointer<P: Copy + 'static>(&self) -> Option<P> {
+    pub fn pointer<P: Copy + 'static>(&self) -> Option<P> {
         self.0.pointer.downcast_ref().copied()
     }
 
@@ -61,11 +71,13 @@ impl SavedFn {
         self.0.handler.as_ref()
     }
 
-    pub(crate) fn item(&self) -> TypeId {
+    /// The type of its item.
+    pub fn item(&self) -> TypeId {
         self.0.item
     }
 
-    pub(crate) fn short_name(&self) -> &'static str {
+    /// Its name, without a path.
+    pub fn short_name(&self) -> &'static str {
         self.0.name.rsplit("::").next().unwrap_or_default()
     }
 
@@ -211,11 +223,7 @@ impl FunctionIndex {
 impl World {
     /// The function item `F` by its name, if it has one.
     pub(in crate::kernel) fn saved_function<F: 'static>(&self) -> Option<SavedFn> {
-        (size_of::<F>() == 0).then(|| self.saved_function_of(TypeId::of::<F>())).flatten()
-    }
-
-    pub(crate) fn saved_function_of(&self, item: TypeId) -> Option<SavedFn> {
-        self.function_index().by_item.get(&item).cloned()
+        (size_of::<F>() == 0).then(|| SavedFn::of(self, TypeId::of::<F>())).flatten()
     }
 
     pub(super) fn functions_by_item(&self) -> Rc<FxHashMap<TypeId, SavedFn>> {

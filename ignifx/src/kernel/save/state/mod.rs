@@ -18,9 +18,10 @@ mod values;
 
 pub(in crate::kernel) use catalog::Catalog;
 pub(in crate::kernel) use columns::{ColumnCopy, ColumnType};
-pub(crate) use functions::{Codec, Handler, SavedFn};
+pub use functions::SavedFn;
+pub(in crate::kernel) use functions::{Codec, Handler};
 pub(in crate::kernel) use load::drop_unknown;
-pub(crate) use obstacles::{Obstacle, field_obstacles};
+pub(in crate::kernel) use obstacles::{Obstacle, field_obstacles};
 pub(in crate::kernel) use save::Purpose;
 pub(in crate::kernel) use sections::Section;
 pub(in crate::kernel) use transplant::{Extent, Transplant};
@@ -198,7 +199,7 @@ impl World {
     }
 
     /// Drops something that a restore has replaced, whose `Drop` may be game code.
-    pub(crate) fn drop_replaced<T>(&mut self, replaced: T) {
+    pub(in crate::kernel) fn drop_replaced<T>(&mut self, replaced: T) {
         self.report_drop(|_| drop(replaced));
     }
 

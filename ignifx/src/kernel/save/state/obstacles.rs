@@ -11,7 +11,7 @@ use crate::{Code, Error, Failure, FailureSource};
 pub(crate) struct Obstacle {
     /// The saved name of the component or resource that has it.
     #[cfg_attr(not(feature = "dev"), expect(dead_code))]
-    pub(crate) owner: Option<String>,
+    pub(in crate::kernel) owner: Option<String>,
     pub(crate) error: Error,
 }
 
@@ -27,7 +27,11 @@ impl Obstacle {
     }
 
     /// A closure, or a function with no saved name, that `place` gave to the method `given_to`.
-    pub(crate) fn unnamed(owner: Option<&str>, given_to: &str, place: impl Display) -> Self {
+    pub(in crate::kernel) fn unnamed(
+        owner: Option<&str>,
+        given_to: &str,
+        place: impl Display,
+    ) -> Self {
         let otherwise = match given_to {
             "connect" | "subscribe" => ", or connect to `source.transient()`",
             _ => "",
@@ -56,7 +60,10 @@ impl Obstacle {
     }
 }
 
-pub(crate) fn field_obstacles(of: ValueType, owner: &str) -> impl Iterator<Item = Obstacle> {
+pub(in crate::kernel) fn field_obstacles(
+    of: ValueType,
+    owner: &str,
+) -> impl Iterator<Item = Obstacle> {
     of.runtime_fields.iter().filter(|field| !field.is_captured).map(move |field| {
         let message = format!(
             "`{}.{}` ({}) is a `{}`, which is not `Capture`; derive that for the type, or mark the \
@@ -136,7 +143,7 @@ impl World {
     /// Under `require_saveable`, has something that would hold up a snapshot reported at the next
     /// frame boundary, whether or not it lasts until then.
     #[inline]
-    pub(crate) fn note_uncaptured(&self, obstacle: impl FnOnce() -> Obstacle) {
+    pub(in crate::kernel) fn note_uncaptured(&self, obstacle: impl FnOnce() -> Obstacle) {
         if self.catalog.is_strict {
             let failure = Failure::new(FailureSource::Save, "require_saveable", obstacle().error);
             let failure = Failure { component: self.running_script(), ..failure };

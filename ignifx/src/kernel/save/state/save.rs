@@ -11,8 +11,9 @@ use super::model::{
 };
 use super::{ColumnCopy, GameState, Obstacle, Tables};
 use crate::capture::{Capture, Data, Saver};
+use crate::kernel::handle::ComponentId;
 use crate::kernel::world::{KindId, World};
-use crate::{ComponentId, Result, Scene};
+use crate::{Result, Scene};
 
 pub(in crate::kernel) enum Purpose<'a> {
     /// A new process must be able to find every type.

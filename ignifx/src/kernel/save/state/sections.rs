@@ -2,6 +2,7 @@
 
 use super::Obstacle;
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::kernel::error::panics::DropPanics;
 use crate::kernel::subsystem::CaptureReport;
 use crate::{Code, Error, Failure, FailureSource, RestoreCause, Result, Subsystem, World, assets};
 
@@ -76,9 +77,11 @@ impl World {
     }
 
     fn run_hook(&mut self, name: &'static str, hook: impl FnOnce(&mut World) -> Result) {
+        let panics = DropPanics::collect();
         if let Err(error) = self.guard(hook) {
             self.report(Failure::new(FailureSource::System, name, error));
         }
+        self.report_drop_panics(panics);
     }
 }
 

@@ -10,13 +10,14 @@ use ignifx_format::{Data, Node, Problem, Problems, code, did_you_mean};
 use rustc_hash::FxHashMap;
 
 use crate::assets::AnyAsset;
+use crate::kernel::handle::{ComponentId, Entity};
 use crate::kernel::world::KindId;
 use crate::scene::json::to_serde;
 use crate::scene::layers;
 use crate::scene::plan::{Kept, Reason, placeholder};
 use crate::scene::rules::{self, Accepted, Fault, Literal};
 use crate::schema::{Color, Curve, FieldInfo, Kind, LayerMask, Path, Range, Schema, Value};
-use crate::{Code, ComponentId, Entity, World};
+use crate::{Code, World};
 
 /// Where references resolve: in `scope`, and failing that in `instance`.
 #[derive(Clone, Copy, Default)]

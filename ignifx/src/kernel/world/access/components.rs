@@ -271,7 +271,10 @@ impl World {
         Ok(self.write(component).expect("it exists, is a `T` and is not busy"))
     }
 
-    pub(crate) fn living_component(&self, component: ComponentId) -> Result<ComponentId> {
+    pub(in crate::kernel) fn living_component(
+        &self,
+        component: ComponentId,
+    ) -> Result<ComponentId> {
         if self.is_destroyed(component) { Err(self.gone_error(component)) } else { Ok(component) }
     }
 

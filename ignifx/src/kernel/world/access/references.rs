@@ -1,10 +1,10 @@
 //! Following tracked references.
 
-use crate::kernel::handle::Handle;
+use crate::kernel::handle::{Entity, Handle};
 use crate::kernel::opaque::Sealed;
 use crate::kernel::world::entity::Flags;
 use crate::kernel::world::{Ctx, Status, World};
-use crate::{ComponentId, ComponentRef, Entity, EntityRef, Result};
+use crate::{ComponentId, ComponentRef, EntityRef, Result};
 
 /// What can name an entity in a call: an [`Entity`], an [`EntityRef`] or an `Option<Entity>`.
 /// An empty one counts as an entity that is gone.

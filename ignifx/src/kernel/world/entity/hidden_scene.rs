@@ -33,8 +33,8 @@ impl World {
         self.flush_destroys();
     }
 
-    /// The entity that carries the pushed state that `entity` belongs to.
-    pub(crate) fn state_entity_of(&self, entity: Option<Entity>) -> Option<Entity> {
+    /// The hidden entity of the pushed state that `entity` belongs to. It ends when that state does.
+    pub fn state_entity_of(&self, entity: Option<Entity>) -> Option<Entity> {
         self.stack_status.entries.get(self.state_depth_of(entity)?)?.state_entity
     }
 

@@ -69,7 +69,7 @@ impl World {
 
     /// Whether any entity may be [gliding](Self::is_gliding).
     #[inline]
-    pub(crate) fn is_anything_gliding(&self) -> bool {
+    pub fn is_anything_gliding(&self) -> bool {
         self.interpolations.newest == Some(self.time.fixed_time())
     }
 

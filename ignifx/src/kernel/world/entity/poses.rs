@@ -5,10 +5,11 @@ mod lender;
 use std::cell::{Cell, RefCell};
 
 use super::{Pose, Transform, Tree};
+use crate::Result;
+use crate::kernel::handle::Entity;
 use crate::kernel::world::storage::{Link, push_snugly};
 use crate::kernel::world::watch::{MAX_WATCHERS, watchers_in};
 use crate::kernel::world::{AsEntity, Watcher, World};
-use crate::{Entity, Result};
 
 /// Who relies on an entity's transform staying as it is.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

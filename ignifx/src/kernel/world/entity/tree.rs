@@ -9,9 +9,9 @@ use super::name_index::{Holders, NameIndex};
 use super::names::Names;
 use super::scene_order::{Place, SceneOrder};
 use super::sibling_index::SiblingIndex;
-use crate::kernel::handle::{Handle, Scene};
+use crate::Result;
+use crate::kernel::handle::{Entity, Handle, Scene};
 use crate::kernel::world::storage::{Link, Serial, Slots, Spare};
-use crate::{Entity, Result};
 
 /// How many entities are walked past before an index is asked.
 pub(super) const SHORT_WALK: usize = 32;

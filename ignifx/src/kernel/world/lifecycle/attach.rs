@@ -9,11 +9,12 @@ use smallvec::SmallVec;
 
 use super::Search;
 use super::settle::Goal;
+use crate::kernel::handle::ComponentId;
 use crate::kernel::world::storage::cell::ENTITY_LIMIT;
 use crate::kernel::world::storage::{Link, Record};
 use crate::kernel::world::{AsEntity, Component, ComponentType, KindId, Status, World};
 use crate::schema::Value;
-use crate::{Code, ComponentId, ComponentRef, Entity, Error, Result, Role};
+use crate::{Code, ComponentRef, Entity, Error, Result, Role};
 
 impl World {
     /// Adds a component or script to an entity, after any that it `requires` and the entity lacks.

@@ -2,7 +2,8 @@
 
 use super::cell::Header;
 use super::{KindId, Link, Marks, Serial};
-use crate::{Callbacks, ComponentId, World};
+use crate::kernel::handle::ComponentId;
+use crate::{Callbacks, World};
 
 bitflags::bitflags! {
     /// Where a component is in its life.
@@ -121,9 +122,9 @@ impl World {
         self.record(id).map_or(Callbacks::empty(), |record| self.kinds[record.kind].info.callbacks)
     }
 
-    /// Whether the component is on the call stack.
+    /// Whether the component is a script on the call stack, which nothing else can reach meanwhile.
     #[inline]
-    pub(crate) fn is_busy(&self, id: ComponentId) -> bool {
+    pub fn is_busy(&self, id: ComponentId) -> bool {
         self.header(id).is_some_and(|header| header.is_lent(&self.key))
     }
 

@@ -1,0 +1,78 @@
+//! Input in recordings.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::devices::Screen;
+use super::player::Player;
+use super::state::InputState;
+use super::{Binding, Bindings, InputEvent};
+use crate::World;
+use crate::replay::InputSource;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Setup {
+    #[serde(deserialize_with = "usable")]
+    screen: Screen,
+    #[serde(default)]
+    players: Vec<PlayerSetup>,
+}
+
+fn usable<'de, D: Deserializer<'de>>(input: D) -> Result<Screen, D::Error> {
+    let screen = Some(Screen::deserialize(input)?).filter(|it| it.is_usable());
+    screen.ok_or_else(|| serde::de::Error::custom("its screen has no size"))
+}
+
+/// A player's bindings and gamepad.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PlayerSetup {
+    number: u8,
+    /// `None` for an action that the builder gave and the game has removed.
+    bindings: BTreeMap<String, Option<Vec<Binding>>>,
+    pad: u8,
+    is_chosen: bool,
+}
+
+impl InputSource for InputState {
+    type Setup = Setup;
+    type Event = InputEvent;
+
+    fn setup(world: &World) -> Setup {
+        let InputState { players, declared, devices, .. } = world.input_state();
+        let setup = |(&number, player): (&u8, &Player)| {
+            let bindings = player.actions_since(declared.get(&number));
+            let bindings = bindings.map(|(name, now)| (name.to_owned(), now.map(<[_]>::to_vec)));
+            let Player { next_pad: pad, is_chosen, .. } = *player;
+            PlayerSetup { number, bindings: bindings.collect(), pad, is_chosen }
+        };
+        Setup { screen: devices.screen, players: players.iter().map(setup).collect() }
+    }
+
+    /// Actions that `setup` lacks stay, since a demo may be older than the game.
+    fn apply_setup(world: &mut World, setup: &Setup) {
+        let players = &mut world.input_state_mut().players;
+        for &PlayerSetup { number, ref bindings, pad, is_chosen } in &setup.players {
+            let player = players.entry(number).or_insert_with(|| Player::new(pad, Bindings::new()));
+            player.rebind(player.bindings.clone().changed(bindings.clone()), pad);
+            player.is_chosen = is_chosen;
+        }
+    }
+
+    fn seek<'a>(world: &mut World, setup: &Setup, earlier: impl Iterator<Item = &'a InputEvent>) {
+        let screen = &mut world.input_state_mut().devices.screen;
+        *screen = setup.screen;
+        earlier.for_each(|event| screen.follow(event));
+    }
+
+    fn pending(world: &World) -> &[InputEvent] {
+        &world.input_state().queue
+    }
+
+    fn replace_pending(world: &mut World, events: &[InputEvent]) {
+        let mut input = world.input_mut();
+        input.intercept(|_| true);
+        events.iter().for_each(|event| _ = input.send(event.clone()));
+    }
+}

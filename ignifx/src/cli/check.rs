@@ -26,7 +26,7 @@ pub(super) fn check(builder: AppBuilder, options: Check) -> Result<ExitCode> {
 
     let mut totals = Totals::default();
     for obstacle in host::save_obstacles(world) {
-        let is_error = world.catalog.is_strict;
+        let is_error = world.requires_saveable();
         if is_error {
             report::error(&obstacle)
         } else {

@@ -40,7 +40,7 @@ impl AppBuilder {
         // The inspector is on in a debug build, and can go back to the authored scene.
         let app = if cfg!(debug_assertions) { self.editable() } else { self };
         crate::host::stream_assets(crate::host::with_random_seed(app))
-            .configure(|world| _ = world.set_input_live(true))
+            .configure(|world| _ = world.input_mut().set_live(true))
             .extension(renderer)
     }
 

@@ -13,7 +13,7 @@ use super::{args, report};
 use crate::{AppBuilder, Result, World, host};
 
 pub(super) fn print(builder: AppBuilder, _: args::Schema) -> Result {
-    let schema = host::build_idle_world(builder)?.guard(|world| Ok(describe(world)))?;
+    let schema = host::build_idle_world(builder)?.catch_panics(|world| Ok(describe(world)))?;
     report::print(format_args!("{schema:#}\n"))
 }
 

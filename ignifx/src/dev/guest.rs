@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::protocol::{Leftover, Screen, Stepped};
+use super::protocol::{Screen, Stepped, Unreloaded};
 use super::{Options, Reloadable};
 use crate::host::prepare_process;
 use crate::reload::{Handover, Rehearsal, SavedWorld};
@@ -14,7 +14,7 @@ pub(super) struct Guest {
     rehearsal: Option<Rehearsal>,
     missing_assets: Vec<String>,
     #[cfg(feature = "window")]
-    pub(super) trouble: super::window::Trouble,
+    pub(super) error_overlay: super::window::Trouble,
 }
 
 impl Guest {
@@ -30,14 +30,14 @@ impl Guest {
         &mut self,
         options: Options,
         screen: Screen,
-        succeeds: bool,
+        is_reload: bool,
     ) -> Result<Vec<PathBuf>> {
         // A library has a log and a panic hook of its own.
         prepare_process();
         let builder = (Reloadable::linked()?.app)().ready_to_hand_over();
         let mut builder =
             crate::cli::configure(builder, options.scene.as_deref(), options.keep_unknown);
-        if crate::host::remove_runner(&mut builder) && !succeeds {
+        if crate::host::remove_runner(&mut builder) && !is_reload {
             tracing::warn!(target: "ignifx", "`dev` produces the frames, so the game's runner is not used");
         }
         if options.reload_scenes {
@@ -46,14 +46,17 @@ impl Guest {
         builder = match screen {
             Screen::Headless => crate::host::stream_assets(builder),
             #[cfg(feature = "window")]
-            Screen::Window => super::window::present(builder, &self.trouble),
+            Screen::Window => super::window::present(builder, &self.error_overlay),
             #[cfg(feature = "window")]
-            Screen::Denied(_) if succeeds => builder,
+            Screen::Denied(_) if is_reload => builder,
             #[cfg(feature = "window")]
             Screen::Denied(why) => builder.denied_a_window(why.into()),
         };
-        let app =
-            self.app.insert(if succeeds { builder.build_successor() } else { builder.build() }?);
+        let app = self.app.insert(if is_reload {
+            crate::host::build_for_reload(builder)
+        } else {
+            builder.build()
+        }?);
         Ok(app.world().assets().root().folders().filter_map(|it| it.canonicalize().ok()).collect())
     }
 
@@ -65,29 +68,29 @@ impl Guest {
         Ok(Stepped { has_quit, fixed_delta_time })
     }
 
-    pub fn reload_files(&mut self, addresses: Vec<String>) -> Result<Vec<Leftover>> {
-        let mut leftovers = Vec::new();
+    pub fn reload_files(&mut self, addresses: Vec<String>) -> Result<Vec<Unreloaded>> {
+        let mut unreloaded = Vec::new();
         for address in addresses {
             // The file at fault may be one that the asset depends on, which only the error names.
             if self.missing_assets.iter().any(|why| why.contains(&address)) {
-                leftovers.push(Leftover::Missed);
+                unreloaded.push(Unreloaded::Missed);
             }
             let world = self.world()?;
             if world.reload_file(&address)? {
                 tracing::info!(target: "ignifx", "{address} has changed");
             } else if !world.is_scene_file(&address) {
-                leftovers.push(Leftover::Unused(address));
+                unreloaded.push(Unreloaded::Unused(address));
             } else if !world.reloads_scenes() {
                 tracing::info!(target: "ignifx", "{address} has changed; --reload-scenes would reload it");
             }
         }
-        Ok(leftovers)
+        Ok(unreloaded)
     }
 
     #[cfg_attr(not(feature = "window"), expect(unused_variables))]
-    pub fn show_trouble(&mut self, text: String) -> Result {
+    pub fn show_error(&mut self, text: String) -> Result {
         #[cfg(feature = "window")]
-        self.trouble.replace(Some(text));
+        self.error_overlay.replace(Some(text));
         Ok(())
     }
 
@@ -110,9 +113,9 @@ impl Guest {
         Ok(self.world()?.take_over(rehearsal, world).to_string())
     }
 
-    pub fn retire(&mut self) -> Result {
+    pub fn discard(&mut self) -> Result {
         self.rehearsal = None;
-        self.app.take().into_iter().for_each(App::abandon);
+        self.app.take().into_iter().for_each(crate::host::discard);
         Ok(())
     }
 

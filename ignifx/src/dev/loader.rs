@@ -56,7 +56,7 @@ unsafe extern "C" fn ignifx_dev_call(request: Bytes) -> Bytes {
 pub(super) struct Library {
     call: unsafe extern "C" fn(Bytes) -> Bytes,
     /// It stays while the library is in use, for debuggers and backtraces.
-    _file: Duplicate,
+    _file: LibraryCopy,
 }
 
 impl Library {
@@ -64,7 +64,7 @@ impl Library {
         let refuse = |why: &dyn std::fmt::Display| {
             Error::new(Code::BAD_LIBRARY, format!("{} cannot be loaded: {why}", built.display()))
         };
-        let file = Duplicate::of(built).map_err(|cause| refuse(&cause))?;
+        let file = LibraryCopy::of(built).map_err(|cause| refuse(&cause))?;
         // SAFETY: it is the game's own code, as cargo has just built it.
         let library = unsafe { libloading::Library::new(&file.0) };
         let library = ManuallyDrop::new(library.map_err(|cause| refuse(&cause))?);
@@ -90,9 +90,9 @@ impl Library {
 }
 
 /// A built library under a name of its own: loading a name twice would give the old code.
-struct Duplicate(PathBuf);
+struct LibraryCopy(PathBuf);
 
-impl Duplicate {
+impl LibraryCopy {
     fn of(built: &Path) -> std::io::Result<Self> {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let (folder, number) = (built.with_extension("dev"), COUNT.fetch_add(1, Ordering::Relaxed));
@@ -129,7 +129,7 @@ fn may_link(_: &Path) -> bool {
     false
 }
 
-impl Drop for Duplicate {
+impl Drop for LibraryCopy {
     fn drop(&mut self) {
         _ = fs::remove_file(&self.0);
     }

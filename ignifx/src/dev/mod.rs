@@ -3,6 +3,7 @@
 //! The running program is the *host*: it keeps the window, watches files and runs cargo. Each build
 //! of the game is a library with an engine of its own, the *guest*. Only bytes pass between them.
 
+mod build_thread;
 mod cargo;
 mod codes;
 mod guest;
@@ -12,7 +13,6 @@ mod protocol;
 mod watch;
 #[cfg(feature = "window")]
 mod window;
-mod workshop;
 
 use std::path::PathBuf;
 

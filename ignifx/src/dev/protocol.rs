@@ -17,7 +17,7 @@ use {
 use super::Options;
 use super::guest::Guest;
 use super::loader::Library;
-use crate::kernel::world::panic_error;
+use crate::host::panic_error;
 use crate::reload::{Handover, SavedWorld};
 use crate::{Code, Error, Result};
 
@@ -34,14 +34,14 @@ macro_rules! calls {
             $($(#[doc = $doc])* $(#[cfg($cfg)])?
             pub(super) fn $name(&self, $($argument: $type),*) -> Result<$reply> {
                 let reply = self.exchange(&encode(&Request::$name { $($argument),* })?);
-                decode::<Result<$reply, Fault>>(&reply)?.map_err(Error::from)
+                decode::<Result<$reply, WireError>>(&reply)?.map_err(Error::from)
             })*
         }
 
         fn answer(guest: &mut Guest, request: Request) -> Result<Vec<u8>> {
             match request {
                 $($(#[cfg($cfg)])? Request::$name { $($argument),* } => {
-                    encode(&Ok::<$reply, Fault>(guest.$name($($argument),*)?))
+                    encode(&Ok::<$reply, WireError>(guest.$name($($argument),*)?))
                 })*
             }
         }
@@ -49,14 +49,14 @@ macro_rules! calls {
 }
 
 calls! {
-    /// Builds the app, and gives its asset folders. One that `succeeds` another stays empty.
-    fn start(options: Options, screen: Screen, succeeds: bool) -> Vec<PathBuf>;
+    /// Builds the app, and gives its asset folders. For a reload, the app starts no game.
+    fn start(options: Options, screen: Screen, is_reload: bool) -> Vec<PathBuf>;
     /// Runs one frame.
     fn step(elapsed: f32) -> Stepped;
-    /// Takes in the files that have changed, and gives back those that it cannot.
-    fn reload_files(addresses: Vec<String>) -> Vec<Leftover>;
+    /// Reloads the files that have changed, and gives back those that it cannot.
+    fn reload_files(addresses: Vec<String>) -> Vec<Unreloaded>;
     /// Shows an error over the game from now on.
-    fn show_trouble(text: String) -> ();
+    fn show_error(text: String) -> ();
 
     /// Describes the running game, and changes nothing.
     fn hand_over() -> Handover;
@@ -67,7 +67,7 @@ calls! {
     /// Goes on from that world, or else from the rehearsed one, and sums up what was done.
     fn take_over(world: Option<SavedWorld>) -> String;
     /// Drops a game that goes on elsewhere, or never began, without its last callbacks.
-    fn retire() -> ();
+    fn discard() -> ();
     /// Tears the game down.
     fn end() -> ();
 
@@ -91,7 +91,7 @@ pub(super) enum Screen {
     Window,
     /// A window was wanted, and this is why there is none.
     #[cfg(feature = "window")]
-    Denied(Fault),
+    Denied(WireError),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -103,7 +103,7 @@ pub(super) struct Stepped {
 
 /// A changed file under the asset root that does not reload in place.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Leftover {
+pub(super) enum Unreloaded {
     /// No asset is made from the one at this address, though the code may `include!` it.
     Unused(String),
     /// It could not be read when this build took over. Handles that have failed stay so, and
@@ -111,18 +111,18 @@ pub(super) enum Leftover {
     Missed,
 }
 
-/// An [`Error`] on its way across.
+/// An [`Error`] in a form that can cross between host and library.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Fault(u16, String);
+pub(super) struct WireError(u16, String);
 
-impl From<Error> for Fault {
+impl From<Error> for WireError {
     fn from(error: Error) -> Self {
         Self(error.code().number(), error.message().to_owned())
     }
 }
 
-impl From<Fault> for Error {
-    fn from(Fault(code, message): Fault) -> Self {
+impl From<WireError> for Error {
+    fn from(WireError(code, message): WireError) -> Self {
         Self::new(Code::new(code), message)
     }
 }
@@ -130,24 +130,24 @@ impl From<Fault> for Error {
 /// Answers one request, inside a library. It never unwinds.
 pub(super) fn serve(request: &[u8]) -> Vec<u8> {
     // Each library has its own. `process::exit` runs a thread-local's destructor, which would drop
-    // the world under the script that called it; `retire` and `end` drop the game instead.
+    // the world under the script that called it; `discard` and `end` drop the game instead.
     thread_local!(static GUEST: RefCell<ManuallyDrop<Guest>> = RefCell::default());
     let attempt = || GUEST.with_borrow_mut(|guest| answer(guest, decode(request)?));
     catch_unwind(AssertUnwindSafe(attempt))
         .unwrap_or_else(|payload| Err(panic_error(&*payload)))
-        .or_else(|error| encode(&Err::<(), Fault>(error.into())))
+        .or_else(|error| encode(&Err::<(), WireError>(error.into())))
         .unwrap_or_default()
 }
 
 fn encode(message: &impl Serialize) -> Result<Vec<u8>> {
-    rmp_serde::to_vec(message).map_err(misunderstood)
+    rmp_serde::to_vec(message).map_err(version_mismatch)
 }
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    rmp_serde::from_slice(bytes).map_err(misunderstood)
+    rmp_serde::from_slice(bytes).map_err(version_mismatch)
 }
 
-fn misunderstood(cause: impl std::fmt::Display) -> Error {
+fn version_mismatch(cause: impl std::fmt::Display) -> Error {
     let message = format!(
         "the game's library and the running program differ in ignifx's version or features; start \
          `dev` again ({cause})"

@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 use wgpu::rwh::{self, HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 
 use super::Options;
+use super::build_thread::BuildThread;
 use super::guest::Guest;
 use super::host::Host;
 use super::protocol::Screen;
-use super::workshop::Workshop;
 use crate::render::Window;
 use crate::render::renderer::{Canvas, Renderer};
 use crate::ui::CLOSE_ORDER;
@@ -23,11 +23,11 @@ use crate::window::shell;
 use crate::window::tenant::{Happenings, Tenant, Wishes};
 use crate::{AppBuilder, Code, Error, Phase, Result, World};
 
-pub(super) fn run(options: Options, workshop: Workshop) -> Result {
+pub(super) fn run(options: Options, build_thread: BuildThread) -> Result {
     let (events, renderer) = match shell::connect() {
         Ok(connected) => connected,
         Err(why) => {
-            return Host::start(options, workshop, Screen::Denied(why.into()))?.run_by_timer();
+            return Host::start(options, build_thread, Screen::Denied(why.into()))?.run_by_timer();
         }
     };
     let backend = renderer.backend()?;
@@ -38,7 +38,7 @@ pub(super) fn run(options: Options, workshop: Workshop) -> Result {
         let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         Renderer::new(wgpu::InstanceDescriptor { backends: backend.into(), ..descriptor })
     });
-    let mut tenant = Hosted { host: Host::start(options, workshop, Screen::Window)?, backend };
+    let mut tenant = Hosted { host: Host::start(options, build_thread, Screen::Window)?, backend };
     let ended = shell::run(events, &mut tenant);
     ended.and(tenant.host.game.end())
 }

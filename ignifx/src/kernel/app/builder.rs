@@ -281,15 +281,6 @@ impl AppBuilder {
         result.map(|()| app)
     }
 
-    /// An app that is about to be given a running game, and so starts none of its own. Its setups
-    /// do run, since what they connect and register is no part of a game's state.
-    #[cfg(feature = "dev")]
-    pub(crate) fn build_successor(mut self) -> Result<App> {
-        self.start_scene.take().into_iter().for_each(|index| drop(self.setups.remove(index)));
-        self.starts_game = false;
-        self.editable().build()
-    }
-
     fn assemble(mut self) -> (App, Result) {
         let replay = self.replay.take();
         if let Some(start) = replay.as_ref().map(|recording| &recording.0.start) {
@@ -339,6 +330,17 @@ pub fn build_or_defer_error(builder: AppBuilder) -> App {
     app.build_error =
         result.inspect_err(|error| tracing::error!(target: "ignifx", "{error}")).err();
     app
+}
+
+/// An app that is about to be given a running game, and so starts none of its own. Its setups do
+/// run, since what they connect and register is no part of a game's state.
+///
+/// # Errors
+/// As [`AppBuilder::build`].
+pub fn build_for_reload(mut builder: AppBuilder) -> Result<App> {
+    builder.start_scene.take().into_iter().for_each(|index| drop(builder.setups.remove(index)));
+    builder.starts_game = false;
+    builder.editable().build()
 }
 
 /// A world with the game's types and settings, in which no script, system or setup has run.

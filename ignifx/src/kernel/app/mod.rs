@@ -127,14 +127,6 @@ impl App {
         self.systems.find()
     }
 
-    /// Drops an app whose game goes on elsewhere. Only its systems are told, since the other app
-    /// has started its own.
-    #[cfg(feature = "dev")]
-    pub(crate) fn abandon(mut self) {
-        self.torn_down = true;
-        self.systems.shut_down(&mut self.world);
-    }
-
     pub(in crate::kernel) fn check_usable(&mut self) -> Result {
         if let Some(error) = &self.build_error {
             return Err(error.clone());
@@ -169,6 +161,13 @@ impl App {
         self.world.report_drop_panics(panics);
         self.finish()
     }
+}
+
+/// Drops an app whose game goes on in another, without the game's last callbacks. Only its systems
+/// are told, since the other app has started its own.
+pub fn discard(mut app: App) {
+    app.torn_down = true;
+    app.systems.shut_down(&mut app.world);
 }
 
 impl Drop for App {

@@ -2,7 +2,7 @@
 
 mod code;
 mod codes;
-pub(crate) mod panics;
+pub(in crate::kernel) mod panics;
 
 use std::fmt;
 use std::sync::Arc;

@@ -18,8 +18,9 @@ thread_local! {
     static COLLECTED: Cell<Option<Vec<Error>>> = const { Cell::new(None) };
 }
 
+/// The IGX-2001 for a panic that has been caught.
 #[cold]
-pub(crate) fn panic_error(payload: &(dyn Any + Send)) -> Error {
+pub fn panic_error(payload: &(dyn Any + Send)) -> Error {
     let text = payload.downcast_ref::<String>().map(String::as_str);
     let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
     let site = PANIC_SITE.try_with(Cell::take).ok().flatten();

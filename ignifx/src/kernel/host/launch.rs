@@ -2,7 +2,10 @@
 
 use std::any::TypeId;
 
+pub use crate::kernel::app::builder::build_for_reload;
+pub use crate::kernel::app::discard;
 pub use crate::kernel::app::runner::run_frames;
+pub use crate::kernel::error::panics::panic_error;
 use crate::kernel::world::install_panic_hook;
 use crate::platform::process;
 use crate::scene::SceneSource;

@@ -10,7 +10,7 @@ use notify::RecursiveMode::{NonRecursive, Recursive};
 
 use super::cargo::{Build, Project, Running};
 use super::loader::Library;
-use super::protocol::Leftover;
+use super::protocol::Unreloaded;
 use super::watch::Watcher;
 use crate::platform::search::inputs_of;
 use crate::{Code, Error, Result};
@@ -28,26 +28,26 @@ pub(super) struct Built {
     pub cargo_took: Duration,
 }
 
-enum Signal {
+enum Message {
     Changed(PathBuf, Instant),
-    Leftover(Leftover),
+    Unreloaded(Unreloaded),
     AssetFolders(Vec<PathBuf>),
     Stop,
 }
 
-pub(super) struct Workshop {
+pub(super) struct BuildThread {
     pub builds: Receiver<Result<Built>>,
-    signals: Sender<Signal>,
+    messages: Sender<Message>,
     running: Running,
 }
 
-impl Workshop {
+impl BuildThread {
     /// Starts the first build at once.
-    pub fn open(project: Project) -> Result<Self> {
-        let ((signals, inbox), (outbox, builds)) = (channel(), channel());
-        let (sender, running) = (signals.clone(), project.running.clone());
+    pub fn start(project: Project) -> Result<Self> {
+        let ((messages, inbox), (outbox, builds)) = (channel(), channel());
+        let (sender, running) = (messages.clone(), project.running.clone());
         let watcher =
-            Watcher::new(move |path| _ = sender.send(Signal::Changed(path, Instant::now())))?;
+            Watcher::new(move |path| _ = sender.send(Message::Changed(path, Instant::now())))?;
         let (inputs, asset_folders, last_built) = Default::default();
         let worker = Worker { project, watcher, inbox, inputs, asset_folders, last_built };
         thread::Builder::new()
@@ -56,24 +56,23 @@ impl Workshop {
             .map_err(|cause| {
                 Error::new(Code::BUILD_FAILED, format!("no thread to build on: {cause}"))
             })?;
-        Ok(Self { builds, signals, running })
+        Ok(Self { builds, messages, running })
     }
 
-    /// Says where files reload in place. `scene!` makes such a file an input of the build as well,
-    /// but a change to it needs none.
-    pub fn leave_out(&self, asset_folders: Vec<PathBuf>) {
-        _ = self.signals.send(Signal::AssetFolders(asset_folders));
+    /// Files in these folders reload without a build, though `scene!` makes them inputs of one.
+    pub fn set_asset_folders(&self, asset_folders: Vec<PathBuf>) {
+        _ = self.messages.send(Message::AssetFolders(asset_folders));
     }
 
     /// Builds, if the file turns out to need it.
-    pub fn consider(&self, leftover: Leftover) {
-        _ = self.signals.send(Signal::Leftover(leftover));
+    pub fn rebuild_if_needed(&self, file: Unreloaded) {
+        _ = self.messages.send(Message::Unreloaded(file));
     }
 }
 
-impl Drop for Workshop {
+impl Drop for BuildThread {
     fn drop(&mut self) {
-        _ = self.signals.send(Signal::Stop);
+        _ = self.messages.send(Message::Stop);
         self.running.stop();
     }
 }
@@ -81,7 +80,7 @@ impl Drop for Workshop {
 struct Worker {
     project: Project,
     watcher: Watcher,
-    inbox: Receiver<Signal>,
+    inbox: Receiver<Message>,
     inputs: BTreeSet<PathBuf>,
     asset_folders: Vec<PathBuf>,
     /// When the library that was last handed over was written.
@@ -127,7 +126,7 @@ impl Worker {
         Ok(Some(Built { library: Library::load(&path)?, edited, cargo_took }))
     }
 
-    /// Not all of it, since the target folder may be inside.
+    /// Watches only `src` and the top level, since the target folder may be inside.
     fn watch_package(&mut self, folder: &Path) {
         let Ok(folder) = folder.canonicalize() else { return };
         self.watcher.add(&folder.join("src"), Recursive);
@@ -138,12 +137,12 @@ impl Worker {
     fn wait_for_edit(&mut self) -> Option<Instant> {
         let mut edits: Option<(Instant, Instant)> = None;
         loop {
-            let patience = edits.map_or(RENEWAL, |(_, last)| QUIET.saturating_sub(last.elapsed()));
-            let edited = match (self.inbox.recv_timeout(patience), edits) {
-                (Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected), _) => return None,
-                (Ok(Signal::Changed(path, at)), _) => self.is_source(&path).then_some(at),
-                (Ok(Signal::Leftover(it)), _) => self.needs_a_build(it).then(Instant::now),
-                (Ok(Signal::AssetFolders(folders)), _) => {
+            let timeout = edits.map_or(RENEWAL, |(_, last)| QUIET.saturating_sub(last.elapsed()));
+            let edited = match (self.inbox.recv_timeout(timeout), edits) {
+                (Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected), _) => return None,
+                (Ok(Message::Changed(path, at)), _) => self.is_source(&path).then_some(at),
+                (Ok(Message::Unreloaded(it)), _) => self.needs_a_build(it).then(Instant::now),
+                (Ok(Message::AssetFolders(folders)), _) => {
                     self.asset_folders = folders;
                     None
                 }
@@ -157,12 +156,12 @@ impl Worker {
         }
     }
 
-    fn needs_a_build(&mut self, leftover: Leftover) -> bool {
-        match leftover {
-            Leftover::Unused(address) => {
+    fn needs_a_build(&mut self, file: Unreloaded) -> bool {
+        match file {
+            Unreloaded::Unused(address) => {
                 self.asset_folders.iter().any(|folder| self.inputs.contains(&folder.join(&address)))
             }
-            Leftover::Missed => {
+            Unreloaded::Missed => {
                 self.last_built = None;
                 true
             }

@@ -134,8 +134,8 @@ impl Filler<'_> {
             .filter(|_| self.stored_if_offer_fails.borrow().contains(&local));
         match (&self.lowering.locals[local].keeping, offer) {
             (Keeping::Always, _) if is_stored => quote!(__ignifx::MustLast),
-            (Keeping::ByType(class), _) if is_stored => quote!(#class.verdict()),
-            (_, Some(class)) => quote!(#class.verdict()),
+            (Keeping::ByType(class), _) if is_stored => quote!(#class.drop_kind()),
+            (_, Some(class)) => quote!(#class.drop_kind()),
             _ => quote!(__ignifx::Droppable),
         }
     }
@@ -145,7 +145,7 @@ impl Filler<'_> {
         let declaration = self.lowering.declaration;
         let is_saved = declaration.marks.saved.is_some();
         let way = match declaration.saving.is_probed() {
-            true => quote!(__probed.probe().way()),
+            true => quote!(__probed.probe().capturability()),
             false => quote!(__ignifx::Refused),
         };
         let check = |function: &str, at: Span| {
@@ -185,7 +185,7 @@ pub fn wait_enum(count: usize) -> TokenStream {
     });
     quote! {
         enum __Wait<#(#types, #ways),*> { Nothing, #(#variants(__ignifx::Pending<#types, #ways>)),* }
-        impl<#(#types: __ignifx::Suspended, #ways: __ignifx::Way<#types>),*> __ignifx::Waits
+        impl<#(#types: __ignifx::Suspended, #ways: __ignifx::Capturability<#types>),*> __ignifx::Waits
             for __Wait<#(#types, #ways),*>
         {
             #[inline]

@@ -32,7 +32,7 @@ impl App {
         self.world.run_pass(Call::LateUpdate(self.time().delta_time()));
         self.world.flush_destroys();
         self.in_phase(Phase::PreRender, |app| app.run_systems(Orders::All));
-        self.world.disconnect_orphans();
+        self.world.disconnect_dead_signals();
         self.world.stats.publish();
         self.world.time_mut().close_frame();
     }
@@ -44,7 +44,7 @@ impl App {
         stats.frame = frame;
         stats.raw_ms = advance.raw * 1000.0;
         stats.dropped_ms = advance.dropped * 1000.0;
-        self.world.tally_coroutine_time();
+        self.world.advance_coroutine_clocks();
         self.world.tick_destroy_timers();
     }
 

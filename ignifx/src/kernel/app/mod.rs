@@ -91,7 +91,7 @@ impl App {
         let dt = self.replay_state.open_frame(&mut self.world, dt);
         self.run_frame(dt);
         let mut replayed = Ok(());
-        if !self.world.is_stand_in() {
+        if !self.world.is_placeholder() {
             self.world.after_frame();
             replayed = self.replay_state.close_frame(&mut self.world);
         }
@@ -159,8 +159,8 @@ impl App {
         if let Some(error) = &self.build_error {
             return Err(error.clone());
         }
-        self.world.admit_intruder()?;
-        if self.world.time().in_frame() || !self.world.at_rest() {
+        self.world.finish_world_swap()?;
+        if self.world.time().in_frame() || !self.world.is_outside_callbacks() {
             let message = "this world was swapped out of its app in the middle of a callback or \
                            frame, which cannot be continued";
             return Err(Error::new(Code::WORLD_SWAPPED, message));
@@ -169,7 +169,7 @@ impl App {
     }
 
     fn finish(&mut self) -> Result {
-        self.world.admit_intruder()?;
+        self.world.finish_world_swap()?;
         self.world.failures.unreturned.take().map_or(Ok(()), Err)
     }
 

@@ -136,7 +136,7 @@ impl Entry {
         world: &mut World,
         call: impl FnOnce(&mut dyn System, &mut World) -> Result,
     ) {
-        if world.is_stand_in() {
+        if world.is_placeholder() {
             return;
         }
         if let Err(error) = world.guard(|world| call(&mut *self.system, world)) {

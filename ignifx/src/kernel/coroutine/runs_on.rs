@@ -61,7 +61,7 @@ impl<H> RunsOn<H> for Anywhere {
 pub trait Host: Sized + 'static {
     /// Whether such a coroutine can run on that script, or with none on the app.
     #[doc(hidden)]
-    fn is_at_hand(world: &World, script: Option<ComponentId>) -> bool;
+    fn can_run_on(world: &World, script: Option<ComponentId>) -> bool;
 
     /// Runs `visit` as `first` and then as its neighbours, for as long as it answers `true`.
     #[doc(hidden)]
@@ -73,7 +73,7 @@ pub trait Host: Sized + 'static {
 }
 
 impl<S: Script> Host for S {
-    fn is_at_hand(world: &World, script: Option<ComponentId>) -> bool {
+    fn can_run_on(world: &World, script: Option<ComponentId>) -> bool {
         script.is_some_and(|script| world.check_script::<S>(script).is_ok())
     }
 
@@ -92,7 +92,7 @@ impl<S: Script> Host for S {
 macro_rules! of_no_type {
     ($($host:ident: on the app $is_on_app:literal),*) => {$(
         impl Host for $host {
-            fn is_at_hand(world: &World, script: Option<ComponentId>) -> bool {
+            fn can_run_on(world: &World, script: Option<ComponentId>) -> bool {
                 script.map_or($is_on_app, |script| !world.is_destroyed(script))
             }
 

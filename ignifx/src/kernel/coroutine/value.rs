@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::scheduler::{Options, Turn};
+use super::scheduler::{Options, PollState};
 use super::support::{Description, Frame, Guaranteed};
 use super::waits::{
     Awaitable, BlockedFrames, Blocker, Conditions, MemberError, Suspended, Yieldable,
@@ -26,7 +26,7 @@ crate::kernel::opaque::opaque_debug!(Coroutine<S, R, B>, WithOptions<C>);
 pub trait Body<S, R>: Suspended {
     /// Runs until the coroutine has to wait, or to its end.
     #[doc(hidden)]
-    fn step(&mut self, script: &mut S, cx: &mut Ctx, turn: &mut Turn) -> Option<R>;
+    fn step(&mut self, script: &mut S, cx: &mut Ctx, poll: &mut PollState) -> Option<R>;
 
     #[doc(hidden)]
     fn description(&self) -> &'static Description;
@@ -86,8 +86,8 @@ impl<S, R, B: Body<S, R>> Coroutine<S, R, B> {
 }
 
 impl<S: 'static, R: 'static> Body<S, R> for Box<dyn Body<S, R>> {
-    fn step(&mut self, script: &mut S, cx: &mut Ctx, turn: &mut Turn) -> Option<R> {
-        (**self).step(script, cx, turn)
+    fn step(&mut self, script: &mut S, cx: &mut Ctx, poll: &mut PollState) -> Option<R> {
+        (**self).step(script, cx, poll)
     }
 
     fn description(&self) -> &'static Description {
@@ -178,8 +178,8 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Suspended for Coroutine<S, R, B> {
         self.body.restored(world, coroutine);
     }
 
-    fn minds_restores() -> bool {
-        B::minds_restores()
+    fn needs_restore() -> bool {
+        B::needs_restore()
     }
 }
 
@@ -201,15 +201,15 @@ impl<H, S: RunsOn<H>, R: 'static, B: Body<S, R>> Awaitable<H> for Coroutine<S, R
         _: bool,
         host: &mut H,
         cx: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         _: &mut Conditions<H>,
     ) -> Option<R> {
         // Passing into or out of a sub-coroutine is a yield, which a stopped one does not get past.
-        if turn.is_over(cx) {
+        if poll.is_over(cx) {
             return None;
         }
-        let result = self.body.step(S::lend(host), cx, turn)?;
-        if turn.is_over(cx) {
+        let result = self.body.step(S::lend(host), cx, poll)?;
+        if poll.is_over(cx) {
             Awaitable::<H>::error(self, &result, cx)?.report(cx);
             return None;
         }

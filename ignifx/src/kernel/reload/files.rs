@@ -50,7 +50,7 @@ impl World {
         let stale: Vec<Scene> = self.scenes().filter(is_stale).collect();
         for &scene in &stale {
             // The scripts of one may have unloaded the next.
-            if self.open_scene(scene).is_ok()
+            if self.check_scene_open(scene).is_ok()
                 && let Err(error) = self.reload_scene(scene)
             {
                 let error = error.at("the last good version stays");

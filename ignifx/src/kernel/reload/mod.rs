@@ -59,7 +59,7 @@ impl Report {
 
 impl World {
     fn check_reloadable(&self) -> Result {
-        if self.at_rest() {
+        if self.is_outside_callbacks() {
             return Ok(());
         }
         let message = "a hot reload cannot be applied inside a callback, whose own code it might \

@@ -124,7 +124,7 @@ impl App {
         let panics = DropPanics::collect();
         let outcome = act(&mut self.world);
         self.world.report_drop_panics(panics);
-        self.world.admit_intruder()?;
+        self.world.finish_world_swap()?;
         outcome
     }
 }

@@ -27,7 +27,7 @@ impl World {
         let scene = self.scene_state.at_hand.remove(position);
         let is_active = options.active.unwrap_or(!options.additive);
         let activated = if is_active { self.set_active_scene(scene) } else { Ok(()) };
-        if self.at_rest() {
+        if self.is_outside_callbacks() {
             self.flush_enables();
         }
         Some(activated.map(|()| scene))

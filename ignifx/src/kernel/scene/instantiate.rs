@@ -252,8 +252,8 @@ impl<'a> Instantiate<'a> {
     pub fn spawn(mut self) -> Result<Entity> {
         let scene = self.scene.unwrap_or_else(|| self.world.active_scene());
         match self.parent {
-            Some(parent) => self.world.fit_parent(parent).map(drop)?,
-            None => self.world.open_scene(scene)?,
+            Some(parent) => self.world.check_parent(parent).map(drop)?,
+            None => self.world.check_scene_open(scene)?,
         }
         self.world.check_depth()?;
         let (plan, _held_until_built) = self.world.plan_of(&self.prefab)?;

@@ -80,11 +80,11 @@ impl World {
     /// # Errors
     /// IGX-2306 for the default scene; IGX-0101 if it is unloaded already.
     pub fn unload_scene(&mut self, scene: Scene) -> Result {
-        self.open_scene(scene)?;
+        self.check_scene_open(scene)?;
         if scene == self.default_scene() {
             return Err(Error::new(Code::DEFAULT_SCENE, "the default scene cannot be unloaded"));
         }
-        if self.at_rest() {
+        if self.is_outside_callbacks() {
             self.unload_now(scene);
         } else {
             self.defer_data(Deferred::Unload(scene));
@@ -167,7 +167,7 @@ impl World {
         self.scene_state_mut().files.insert(scene, Rc::new(record));
         let pending = PendingLoad { plan: Rc::new(plan), options, _assets: assets.into() };
         self.scene_state_mut().pending.insert(scene, pending);
-        if self.at_rest() {
+        if self.is_outside_callbacks() {
             self.finish_load(scene)?;
         } else {
             self.defer_data(Deferred::FinishLoad(scene));
@@ -184,7 +184,7 @@ impl World {
             self.put_scene_beside(scene, old);
             self.unload_now(old);
         }
-        if !options.additive && self.open_scene(scene).is_ok() {
+        if !options.additive && self.check_scene_open(scene).is_ok() {
             let replaced: Vec<Scene> =
                 self.scenes().filter(|it| self.gives_way(*it, scene)).collect();
             replaced.into_iter().rev().for_each(|old| self.unload_now(old));
@@ -245,7 +245,7 @@ impl World {
         if self.is_home(scene) {
             // It is only emptied, and was never loaded.
             self.remove_scene(scene);
-        } else if self.open_scene(scene).is_ok() {
+        } else if self.check_scene_open(scene).is_ok() {
             self.emit(SceneUnloading { scene });
             self.broadcast_in(scene, Call::OnSceneUnloaded(scene));
             self.remove_scene(scene);

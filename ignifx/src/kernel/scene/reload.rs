@@ -11,7 +11,7 @@ impl World {
     /// Puts a scene built from the file's present content in the place of `old`. If the file is
     /// bad, nothing changes.
     pub(in crate::kernel) fn rebuild_scene(&mut self, old: Scene) -> Result<Scene> {
-        self.open_scene(old)?;
+        self.check_scene_open(old)?;
         let record = self.scene_state().files.get(&old);
         let source = record.and_then(|record| {
             let by_address = record.address.as_ref().map(SceneSource::address);

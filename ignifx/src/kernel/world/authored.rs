@@ -165,7 +165,11 @@ impl World {
             if self.record(old.handle).is_none_or(|record| record.kind != old.kind) {
                 continue;
             }
-            self.set_status(old.handle, Status::DISABLED_BY_FAILURE | Status::KEPT_OFF, false);
+            self.set_status(
+                old.handle,
+                Status::DISABLED_BY_FAILURE | Status::DISABLED_BY_GAME,
+                false,
+            );
             self.switch(old.handle, old.enabled);
             self.reflect_mut(old.handle).map_or(Ok(()), |it| old.fields.assign_to(it))?;
         }

@@ -109,7 +109,7 @@ pub(in crate::kernel) enum SavedDeferred {
 }
 
 #[derive(Capture)]
-enum Listed {
+enum DeferredData {
     Call { function: Data, asked_by: Option<ComponentId> },
     Delivery(Data),
     FinishLoad(Scene),
@@ -127,25 +127,25 @@ impl SavedDeferred {
     }
 
     pub(in crate::kernel) fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let listed = match self {
-            Self::Named(it, by) => Listed::Call { function: it.save(saver)?, asked_by: *by },
-            Self::Delivery(delivery) => Listed::Delivery(delivery.save(saver)?),
-            Self::FinishLoad(scene) => Listed::FinishLoad(*scene),
-            Self::Unload(scene) => Listed::Unload(*scene),
+        let data = match self {
+            Self::Named(it, by) => DeferredData::Call { function: it.save(saver)?, asked_by: *by },
+            Self::Delivery(delivery) => DeferredData::Delivery(delivery.save(saver)?),
+            Self::FinishLoad(scene) => DeferredData::FinishLoad(*scene),
+            Self::Unload(scene) => DeferredData::Unload(*scene),
         };
-        listed.save(saver)
+        data.save(saver)
     }
 
     /// `None` for what the load has given up.
     pub(in crate::kernel) fn load(data: &Data, loader: &mut Loader) -> Result<Option<Self>> {
-        Ok(match Listed::load(data, loader)? {
-            Listed::Call { function, asked_by } => {
+        Ok(match DeferredData::load(data, loader)? {
+            DeferredData::Call { function, asked_by } => {
                 SavedFn::load_fitting(&function, loader, is_work)?
                     .map(|function| Self::Named(function, asked_by))
             }
-            Listed::Delivery(data) => SavedDelivery::load(&data, loader)?.map(Self::Delivery),
-            Listed::FinishLoad(scene) => Some(Self::FinishLoad(scene)),
-            Listed::Unload(scene) => Some(Self::Unload(scene)),
+            DeferredData::Delivery(data) => SavedDelivery::load(&data, loader)?.map(Self::Delivery),
+            DeferredData::FinishLoad(scene) => Some(Self::FinishLoad(scene)),
+            DeferredData::Unload(scene) => Some(Self::Unload(scene)),
         })
     }
 }
@@ -178,7 +178,9 @@ impl World {
     pub(in crate::kernel) fn install_deferred(&mut self, saved: Vec<SavedDeferred>) {
         let restored = saved.into_iter().map(|saved| match saved {
             SavedDeferred::Named(function, asked_by) => Deferred::Named { function, asked_by },
-            SavedDeferred::Delivery(delivery) => Deferred::Delivery(self.revive_delivery(delivery)),
+            SavedDeferred::Delivery(delivery) => {
+                Deferred::Delivery(self.restore_delivery(delivery))
+            }
             SavedDeferred::FinishLoad(scene) => Deferred::FinishLoad(scene),
             SavedDeferred::Unload(scene) => Deferred::Unload(scene),
         });

@@ -7,7 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::storage::Marks;
+use super::storage::RowFlags;
 use super::{Connection, Status, World, panic_error};
 use crate::{Code, ComponentId, Entity, Error, Phase, Result};
 
@@ -86,7 +86,7 @@ impl Failure {
         Self { entity: Some(entity), ..self }
     }
 
-    fn culprit(&self) -> String {
+    fn summary(&self) -> String {
         let owner = self.type_name.map(|name| format!("{name}::")).unwrap_or_default();
         let place = self.entity_name.as_ref().map(|name| format!(" on {name:?}"));
         format!("{owner}{}{} failed", self.callback, place.unwrap_or_default())
@@ -95,17 +95,17 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}: {}", self.error.code(), self.culprit(), self.error.message())
+        write!(f, "{}: {}: {}", self.error.code(), self.summary(), self.error.message())
     }
 }
 
 pub(in crate::kernel) type ErrorHandler = Box<dyn FnMut(&Failure)>;
 
 /// A callback by its name, or a handler by its name and connection.
-pub(super) type Culprit = (&'static str, Option<Connection>);
+pub(super) type Callee = (&'static str, Option<Connection>);
 
 /// How many times in a row each of a script's callbacks and handlers has failed.
-pub(in crate::kernel) type FailureCounts = SmallVec<[(Culprit, u32); 1]>;
+pub(in crate::kernel) type FailureCounts = SmallVec<[(Callee, u32); 1]>;
 
 pub(in crate::kernel) struct Failures {
     pub(in crate::kernel) handlers: Vec<ErrorHandler>,
@@ -156,21 +156,21 @@ impl World {
             }
         }
         if self.failures.strict && self.failures.unreturned.is_none() {
-            let culprit = failure.culprit();
-            self.failures.unreturned = Some(failure.error.at(culprit));
+            let summary = failure.summary();
+            self.failures.unreturned = Some(failure.error.at(summary));
         }
     }
 
     /// Reports a failed callback or handler of `script`, and keeps count of failures in a row.
     #[inline]
-    pub(super) fn score(&mut self, script: ComponentId, culprit: Culprit, result: Result) {
+    pub(super) fn record_result(&mut self, script: ComponentId, callee: Callee, result: Result) {
         match result {
             Ok(()) if self.failures.failure_counts.is_empty() => {}
-            Ok(()) => self.forgive(script, culprit),
+            Ok(()) => self.clear_failure_count(script, callee),
             Err(error) => {
-                let source = culprit.1.map_or(FailureSource::Callback, |_| FailureSource::Handler);
-                self.report(Failure::new(source, culprit.0, error).by(script));
-                self.strike(script, culprit);
+                let source = callee.1.map_or(FailureSource::Callback, |_| FailureSource::Handler);
+                self.report(Failure::new(source, callee.0, error).by(script));
+                self.count_failure(script, callee);
             }
         }
     }
@@ -178,31 +178,31 @@ impl World {
     /// Has the passes watch the scripts that a loaded game has strikes against.
     pub(in crate::kernel) fn mark_failed_scripts(&mut self) {
         for &script in self.failures.failure_counts.keys() {
-            self.update_marks(script, |marks| marks | Marks::STRUCK);
+            self.update_row_flags(script, |flags| flags | RowFlags::FAILED);
         }
     }
 
-    fn forgive(&mut self, script: ComponentId, culprit: Culprit) {
+    fn clear_failure_count(&mut self, script: ComponentId, callee: Callee) {
         let Some(failure_counts) = self.failures.failure_counts.get_mut(&script) else { return };
-        failure_counts.retain(|(it, _)| *it != culprit);
+        failure_counts.retain(|(it, _)| *it != callee);
         if failure_counts.is_empty() {
             self.failures.failure_counts.remove(&script);
-            self.update_marks(script, |marks| marks - Marks::STRUCK);
+            self.update_row_flags(script, |flags| flags - RowFlags::FAILED);
         }
     }
 
     #[cold]
-    fn strike(&mut self, script: ComponentId, culprit: Culprit) {
-        let spared = Status::DISABLED_BY_FAILURE | Status::DESTROYED;
+    fn count_failure(&mut self, script: ComponentId, callee: Callee) {
+        let exempt = Status::DISABLED_BY_FAILURE | Status::DESTROYED;
         let limit = self.failures.limit;
-        if limit == 0 || self.record(script).is_none_or(|it| it.status.intersects(spared)) {
+        if limit == 0 || self.record(script).is_none_or(|it| it.status.intersects(exempt)) {
             return;
         }
-        self.update_marks(script, |marks| marks | Marks::STRUCK);
+        self.update_row_flags(script, |flags| flags | RowFlags::FAILED);
         let failure_counts = self.failures.failure_counts.entry(script).or_default();
         let position =
-            failure_counts.iter().position(|(it, _)| *it == culprit).unwrap_or_else(|| {
-                failure_counts.push((culprit, 0));
+            failure_counts.iter().position(|(it, _)| *it == callee).unwrap_or_else(|| {
+                failure_counts.push((callee, 0));
                 failure_counts.len() - 1
             });
         failure_counts[position].1 = failure_counts[position].1.saturating_add(1);
@@ -215,9 +215,9 @@ impl World {
             "{}: {} is disabled, because `{}` failed {limit} times in a row",
             Code::DISABLED_FOR_FAILING,
             self.describe(script),
-            culprit.0,
+            callee.0,
         );
-        self.set_status(script, Status::KEPT_OFF, !self.is_enabled(script));
+        self.set_status(script, Status::DISABLED_BY_GAME, !self.is_enabled(script));
         self.set_status(script, Status::DISABLED_BY_FAILURE, true);
         self.switch(script, false);
     }
@@ -225,12 +225,12 @@ impl World {
     /// Forgets a script's failures. If they had it disabled, it is as the game last set it.
     pub(in crate::kernel) fn reset_failures(&mut self, script: ComponentId) {
         self.failures.failure_counts.remove(&script);
-        self.update_marks(script, |marks| marks - Marks::STRUCK);
+        self.update_row_flags(script, |flags| flags - RowFlags::FAILED);
         let status = self.status(script);
         if status & (Status::DISABLED_BY_FAILURE | Status::DESTROYED) == Status::DISABLED_BY_FAILURE
         {
-            self.set_status(script, Status::DISABLED_BY_FAILURE | Status::KEPT_OFF, false);
-            self.switch(script, !status.contains(Status::KEPT_OFF));
+            self.set_status(script, Status::DISABLED_BY_FAILURE | Status::DISABLED_BY_GAME, false);
+            self.switch(script, !status.contains(Status::DISABLED_BY_GAME));
         }
     }
 }

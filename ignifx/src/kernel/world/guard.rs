@@ -20,9 +20,9 @@ pub(super) struct Nesting {
     /// branches ends at once instead of exploring every branch to the limit.
     overflowed: bool,
     /// The depth at which the stack counts as unwound: 1 during a pass, and otherwise 0.
-    stack_entry: u32,
+    base_depth: u32,
     /// A world that game code swapped in, set aside so that the engine cannot damage it.
-    intruder: Option<Box<World>>,
+    swapped_in: Option<Box<World>>,
 }
 
 impl World {
@@ -46,7 +46,7 @@ impl World {
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| run(self)));
         GUARDED.set(was_guarded);
         if !self.key.is(&key) {
-            self.set_intruder_aside();
+            self.set_swapped_world_aside();
         }
         outcome.unwrap_or_else(|payload| Err(panic_error(&*payload)))
     }
@@ -68,7 +68,7 @@ impl World {
         self.nesting.depth += 1;
         let value = body(self);
         self.nesting.depth = self.nesting.depth.saturating_sub(1);
-        self.nesting.overflowed &= self.nesting.depth > self.nesting.stack_entry;
+        self.nesting.overflowed &= self.nesting.depth > self.nesting.base_depth;
         Some(value)
     }
 
@@ -76,9 +76,9 @@ impl World {
     /// that call, and is not held against the next.
     #[inline]
     pub(in crate::kernel) fn in_pass(&mut self, pass: impl FnOnce(&mut World)) {
-        self.nesting.stack_entry += 1;
+        self.nesting.base_depth += 1;
         self.nested(pass);
-        self.nesting.stack_entry = self.nesting.stack_entry.saturating_sub(1);
+        self.nesting.base_depth = self.nesting.base_depth.saturating_sub(1);
     }
 
     /// Runs game code on behalf of `script`, which makes it a callback.
@@ -112,7 +112,7 @@ impl World {
 
     /// Whether no callback or handler is on the call stack. A system may be.
     #[inline]
-    pub(in crate::kernel) fn at_rest(&self) -> bool {
+    pub(in crate::kernel) fn is_outside_callbacks(&self) -> bool {
         self.nesting.depth == 0 && !self.in_callback()
     }
 
@@ -139,10 +139,10 @@ impl World {
     }
 
     #[cold]
-    fn set_intruder_aside(&mut self) {
-        if self.nesting.intruder.is_none() {
-            let intruder = std::mem::replace(self, World::new(0, Rc::new(ManualClock::new())));
-            self.nesting.intruder = Some(Box::new(intruder));
+    fn set_swapped_world_aside(&mut self) {
+        if self.nesting.swapped_in.is_none() {
+            let swapped_in = std::mem::replace(self, World::new(0, Rc::new(ManualClock::new())));
+            self.nesting.swapped_in = Some(Box::new(swapped_in));
         }
     }
 
@@ -150,16 +150,16 @@ impl World {
     ///
     /// # Errors
     /// IGX-2006 if there was one.
-    pub(in crate::kernel) fn admit_intruder(&mut self) -> Result {
-        let Some(intruder) = self.nesting.intruder.take() else { return Ok(()) };
-        *self = *intruder;
+    pub(in crate::kernel) fn finish_world_swap(&mut self) -> Result {
+        let Some(swapped_in) = self.nesting.swapped_in.take() else { return Ok(()) };
+        *self = *swapped_in;
         let message = "game code swapped the world for another, so the frame was abandoned; \
                        swap worlds between steps, or load a scene instead";
         Err(Error::new(Code::WORLD_SWAPPED, message))
     }
 
-    pub(in crate::kernel) fn is_stand_in(&self) -> bool {
-        self.nesting.intruder.is_some()
+    pub(in crate::kernel) fn is_placeholder(&self) -> bool {
+        self.nesting.swapped_in.is_some()
     }
 }
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 use super::storage::cell::{Header, KeyId, Rows};
-use super::storage::{Link, Marks};
+use super::storage::{Link, RowFlags};
 use super::{Ctx, Script, World};
 use crate::coroutine::Scheduler;
 use crate::kernel::handle::Handle;
@@ -24,8 +24,8 @@ impl Loan<'_> {
 
     /// Whether something is to be delivered by `after_return`.
     #[inline(always)]
-    pub(in crate::kernel) fn has_mail(self) -> bool {
-        self.0.marks() & Marks::MAIL.bits() != 0
+    pub(in crate::kernel) fn has_queued_calls(self) -> bool {
+        self.0.flags() & RowFlags::QUEUED_CALLS.bits() != 0
     }
 }
 
@@ -95,7 +95,7 @@ impl World {
         };
         let Some(record) = self.record(first) else { return };
         let (column, row) = (self.kinds[record.kind].column.clone(), record.row);
-        column.occupy_each(self, row, &mut |world, header| {
+        column.lend_each_erased(self, row, &mut |world, header| {
             world.running = Link::to(header.slot.get());
             visit(&mut Ctx::of_row(world, header), Loan(header))
         });

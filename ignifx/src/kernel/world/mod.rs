@@ -8,6 +8,7 @@ mod component;
 mod contact;
 mod ctx;
 pub(in crate::kernel) mod deferred;
+mod dispatch;
 pub(in crate::kernel) mod entity;
 pub mod events;
 pub(in crate::kernel) mod failure;
@@ -35,19 +36,21 @@ pub use component::{Application, Component, GameSystem, ReloadHook, Resource, St
 pub use contact::{Contact, ContactPhase};
 pub use ctx::Ctx;
 pub(in crate::kernel) use deferred::Deferred;
+pub(in crate::kernel) use dispatch::UpdateOrder;
+pub use dispatch::{LocalSchedule, ScriptTime};
 pub use entity::{EntityBuilder, Layers, Pose, PoseMut, Transform, Uid};
 pub(in crate::kernel) use failure::ErrorHandler;
 pub use failure::{Failure, FailureSource};
 pub(in crate::kernel) use forward::forward;
 pub(in crate::kernel) use guard::install_panic_hook;
 pub(in crate::kernel) use lender::Loan;
+pub use lifecycle::Mode;
 pub(in crate::kernel) use lifecycle::{LifecycleStage, StackEntry};
-pub use lifecycle::{LocalSchedule, Mode, ScriptTime};
 pub use local::{Local, LocalScript};
 pub use random::{Random, RandomRange};
 pub use script::Script;
 pub(in crate::kernel) use signal::{
-    AwaitedSignal, Sleeper, Sleepers, SurvivingSignals, lend_signals, met_signals,
+    AwaitedSignal, BlockedHolder, BlockedHolders, SurvivingSignals, numbered_signals, reuse_signals,
 };
 pub use signal::{Connection, Signal, Source, Subject};
 pub use stats::FrameStats;
@@ -87,7 +90,7 @@ pub struct World {
     pub(in crate::kernel) key: storage::cell::Key,
     pub(crate) kinds: storage::Kinds,
     pub(in crate::kernel) components: storage::Slots<storage::Record>,
-    pub(in crate::kernel) shortcuts: lifecycle::Shortcuts,
+    pub(in crate::kernel) long_lists: lifecycle::LongLists,
     pub(in crate::kernel) tree: entity::Tree,
     pub(in crate::kernel) transforms: entity::Transforms,
     interpolations: entity::Interpolations,
@@ -97,7 +100,7 @@ pub struct World {
     pub(in crate::kernel) next_serial: storage::Serial,
     changes: watch::Changes,
 
-    pub(in crate::kernel) schedules: lifecycle::Schedules,
+    pub(in crate::kernel) schedules: dispatch::Schedules,
     pub(crate) stack_status: lifecycle::StackStatus,
     pending: lifecycle::Pending,
     pending_destroy: lifecycle::PendingDestroy,
@@ -141,7 +144,7 @@ impl World {
             key: storage::cell::Key::new(),
             kinds: Default::default(),
             components: Default::default(),
-            shortcuts: Default::default(),
+            long_lists: Default::default(),
             tree,
             transforms: Default::default(),
             interpolations: Default::default(),

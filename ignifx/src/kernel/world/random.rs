@@ -31,13 +31,13 @@ pub struct Random(RefCell<Pcg32>);
 
 /// The generator as save games hold it, whatever the crate behind it calls its fields.
 #[derive(Capture)]
-struct Saved {
+struct SavedRandom {
     state: u64,
     stream: u64,
 }
 
 capture_as! {
-    Random => Saved: |it| Saved { state: it.0.borrow().state(), stream: it.0.borrow().stream() },
+    Random => SavedRandom: |it| SavedRandom { state: it.0.borrow().state(), stream: it.0.borrow().stream() },
         |read| Self(RefCell::new(Pcg32::from_state(read.state, read.stream)));
 }
 

@@ -119,10 +119,10 @@ impl World {
     #[inline]
     pub(in crate::kernel) fn note_changed(&mut self, component: ComponentId) {
         let Some(record) = self.components.get_mut(component.0) else { return };
-        let untold = self.kinds[record.kind].watchers & !record.status.noted();
-        if untold != 0 {
-            record.status.insert(Status::noted_by(untold));
-            self.changes.list(component, untold);
+        let to_notify = self.kinds[record.kind].watchers & !record.status.noted();
+        if to_notify != 0 {
+            record.status.insert(Status::noted_by(to_notify));
+            self.changes.list(component, to_notify);
         }
     }
 
@@ -130,7 +130,7 @@ impl World {
     pub(in crate::kernel) fn restart_change_feed(&mut self) {
         self.changes.components.iter_mut().for_each(Vec::clear);
         if self.changes.watcher_count > 0 {
-            for slot in 0..self.components.extent() as u32 {
+            for slot in 0..self.components.slot_count() as u32 {
                 self.components[slot].status.remove(Status::noted_by(u8::MAX));
             }
             self.kinds.ids().for_each(|kind| self.note_kind_changed(kind));

@@ -131,7 +131,7 @@ impl Subsystem for States {
         // Those from a file need not agree with the world.
         saved.stack.resize_with(world.state_depth(), Members::default);
         for members in saved.stack.iter_mut().chain([&mut saved.app]) {
-            members.hidden_scene.take_if(|scene| world.open_scene(*scene).is_err());
+            members.hidden_scene.take_if(|scene| world.check_scene_open(*scene).is_err());
             members.head.take_if(|head| world.entity_of(*head).is_none());
             members.systems.retain(|system| world.entity_of(*system).is_some());
         }

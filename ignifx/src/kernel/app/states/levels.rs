@@ -148,10 +148,10 @@ impl World {
 
     fn ascend(&mut self, level: LifecycleStage, scope: Scope) {
         let (systems, heads) = self.parties(scope);
-        systems.into_iter().for_each(|system| self.bring(system, |_| level));
+        systems.into_iter().for_each(|system| self.move_to_stage(system, |_| level));
         self.set_script_level(level, scope);
-        self.align_all(true);
-        heads.into_iter().for_each(|head| self.bring(head, |_| level));
+        self.sync_all_stages(true);
+        heads.into_iter().for_each(|head| self.move_to_stage(head, |_| level));
     }
 
     fn descend(&mut self, level: LifecycleStage, scope: Scope) {
@@ -159,10 +159,10 @@ impl World {
             return;
         }
         let (systems, heads) = self.parties(scope);
-        heads.into_iter().rev().for_each(|head| self.bring(head, |_| level));
+        heads.into_iter().rev().for_each(|head| self.move_to_stage(head, |_| level));
         self.set_script_level(level, scope);
-        self.align_all(false);
-        systems.into_iter().rev().for_each(|system| self.bring(system, |_| level));
+        self.sync_all_stages(false);
+        systems.into_iter().rev().for_each(|system| self.move_to_stage(system, |_| level));
     }
 
     fn set_script_level(&mut self, level: LifecycleStage, scope: Scope) {

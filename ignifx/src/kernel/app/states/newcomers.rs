@@ -105,7 +105,9 @@ impl World {
         let systems = self.members(Owner::App).systems.into_iter().skip(before.systems.len());
         let added: Vec<_> = systems.chain(new_head).collect();
         self.tell(added.iter().copied(), Call::OnInit);
-        added.into_iter().for_each(|id| self.bring(id, |world| world.stack_status.app_level));
+        added
+            .into_iter()
+            .for_each(|id| self.move_to_stage(id, |world| world.stack_status.app_level));
         Ok(())
     }
 }

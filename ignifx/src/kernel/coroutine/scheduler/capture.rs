@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Scheduler;
-use super::table::{Entry, VACANT};
+use super::table::{CoroutineRecord, VACANT};
 use crate::coroutine::CoroutineHandle;
 use crate::kernel::save::state::Obstacle;
 use crate::{ComponentId, Error, World};
@@ -72,49 +72,49 @@ impl World {
             self.match_coroutines_with_scripts();
         }
         self.coroutines.watchers.clear();
-        self.tell_waits_restored(0..self.coroutines.entries.len());
+        self.restore_waits(0..self.coroutines.entries.len());
     }
 
     /// Has the waits of those entries renew what is not captured.
-    pub(super) fn tell_waits_restored(&mut self, entries: impl IntoIterator<Item = usize>) {
+    pub(super) fn restore_waits(&mut self, entries: impl IntoIterator<Item = usize>) {
         let pools = self.coroutines.pools.iter();
-        let minding = Vec::from_iter(pools.map(|pool| pool.minds_restores().then(|| pool.clone())));
-        if minding.iter().all(Option::is_none) {
+        let needing = Vec::from_iter(pools.map(|pool| pool.needs_restore().then(|| pool.clone())));
+        if needing.iter().all(Option::is_none) {
             return;
         }
         let mut entries = entries.into_iter();
-        let mut tell_the_rest = |world: &mut World| {
+        let mut restore_rest = |world: &mut World| {
             for index in entries.by_ref() {
-                let Entry { serial, pool, row, .. } = world.coroutines.entries[index];
-                if let Some(Some(pool)) = minding.get(pool as usize).filter(|_| serial != VACANT) {
+                let CoroutineRecord { serial, pool, row, .. } = world.coroutines.entries[index];
+                if let Some(Some(pool)) = needing.get(pool as usize).filter(|_| serial != VACANT) {
                     let handle = CoroutineHandle { serial, index: index as u32 };
                     pool.restored(row, world, handle);
-                    world.coroutines.note_sleeper(handle);
+                    world.coroutines.track_blocked(handle);
                 }
             }
             Ok(())
         };
         // One that panics must not leave the later ones deaf.
-        while let Err(error) = self.guard(&mut tell_the_rest) {
+        while let Err(error) = self.guard(&mut restore_rest) {
             self.report_coroutine("restore", None, error);
         }
     }
 
     /// Ends the coroutines whose scripts the load has dropped, and links the others to theirs.
     fn match_coroutines_with_scripts(&mut self) {
-        let mut orphans = Vec::new();
+        let mut ownerless = Vec::new();
         for index in 0..self.coroutines.entries.len() {
             let entry = self.coroutines.entries[index];
-            let place = self.coroutines.place(&entry);
-            if entry.serial != VACANT && place.pool.runs_on(self, entry.script) {
+            let body_ref = self.coroutines.body_ref(&entry);
+            if entry.serial != VACANT && body_ref.pool.runs_on(self, entry.script) {
                 self.coroutines.link(index as u32);
             } else {
                 self.coroutines.entries[index].script = None;
-                orphans.push(CoroutineHandle { serial: entry.serial, index: index as u32 });
+                ownerless.push(CoroutineHandle { serial: entry.serial, index: index as u32 });
             }
         }
-        for orphan in orphans {
-            self.coroutines.remove(orphan).inspect(|place| place.pool.discard(place.row));
+        for handle in ownerless {
+            self.coroutines.remove(handle).inspect(|body_ref| body_ref.pool.discard(body_ref.row));
         }
         let mut paused = std::mem::take(&mut self.coroutines.paused_scripts);
         paused.retain(|&script| !self.is_destroyed(script));

@@ -11,14 +11,14 @@ use crate::{Capture, Time, World};
 
 /// Whether a wait follows the time scale.
 #[derive(Capture, Clone, Copy, Debug)]
-pub enum Pace {
+pub enum ClockKind {
     #[capture(rename = "scaled")]
     Scaled,
     #[capture(rename = "real")]
     Real,
 }
 
-pub(super) const PACES: [Pace; 2] = [Pace::Scaled, Pace::Real];
+pub(super) const CLOCK_KINDS: [ClockKind; 2] = [ClockKind::Scaled, ClockKind::Real];
 
 /// The clocks that coroutines' own clocks follow.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,11 +30,11 @@ enum Base {
 }
 
 impl Base {
-    fn of(pace: Pace, flags: Flags) -> Self {
-        match pace {
-            Pace::Scaled => Self::Scaled,
-            Pace::Real if flags.contains(Flags::WHEN_PAUSED) => Self::Real,
-            Pace::Real => Self::RealUnpaused,
+    fn of(clock: ClockKind, flags: Flags) -> Self {
+        match clock {
+            ClockKind::Scaled => Self::Scaled,
+            ClockKind::Real if flags.contains(Flags::WHEN_PAUSED) => Self::Real,
+            ClockKind::Real => Self::RealUnpaused,
         }
     }
 }
@@ -69,10 +69,10 @@ impl PartialOrd for Alarm {
 pub(super) struct Clocks {
     /// Unscaled time spent paused.
     pub(super) paused_for: f64,
-    /// By [`Pace`]: a coroutine's reading less that of its base; while it stands still, just its
+    /// By [`ClockKind`]: a coroutine's reading less that of its base; while it stands still, just its
     /// reading.
     offsets: [Readings; 2],
-    /// By [`Pace`]: the base's reading that its alarm is set for. Any other in the heap is stale.
+    /// By [`ClockKind`]: the base's reading that its alarm is set for. Any other in the heap is stale.
     due: [Readings; 2],
     /// By [`Base`].
     alarms: [BinaryHeap<Alarm>; 3],
@@ -97,8 +97,8 @@ impl Clocks {
         self.due.iter_mut().for_each(|due| due.set(index, NEVER));
     }
 
-    pub(super) fn offset(&self, handle: CoroutineHandle, pace: Pace) -> f64 {
-        self.offsets[pace as usize].get(handle.index as usize)
+    pub(super) fn offset(&self, handle: CoroutineHandle, clock: ClockKind) -> f64 {
+        self.offsets[clock as usize].get(handle.index as usize)
     }
 
     pub(super) fn set_offsets(&mut self, handle: CoroutineHandle, readings: [f64; 2]) {
@@ -107,8 +107,8 @@ impl Clocks {
         }
     }
 
-    pub(super) fn alarm(&self, handle: CoroutineHandle, pace: Pace) -> Option<f64> {
-        Some(self.due[pace as usize].get(handle.index as usize)).filter(|&due| due != NEVER)
+    pub(super) fn alarm(&self, handle: CoroutineHandle, clock: ClockKind) -> Option<f64> {
+        Some(self.due[clock as usize].get(handle.index as usize)).filter(|&due| due != NEVER)
     }
 
     fn read(&self, base: Base, time: &Time) -> f64 {
@@ -122,45 +122,40 @@ impl Clocks {
 
 impl World {
     /// The clock of the running coroutine. Outside one, that of a coroutine started now.
-    pub(in crate::kernel::coroutine) fn coroutine_clock(&self, pace: Pace) -> f64 {
+    pub(in crate::kernel::coroutine) fn coroutine_clock(&self, clock: ClockKind) -> f64 {
         let scheduler = &self.coroutines;
         let Some(index) = scheduler.find(scheduler.current) else {
-            return scheduler.clocks.read(Base::of(pace, Flags::empty()), self.time());
+            return scheduler.clocks.read(Base::of(clock, Flags::empty()), self.time());
         };
         let entry = &scheduler.entries[index];
-        let offset = scheduler.clocks.offsets[pace as usize].get(index);
-        if entry.flags.contains(Flags::STANDS_STILL) {
+        let offset = scheduler.clocks.offsets[clock as usize].get(index);
+        if entry.flags.contains(Flags::FROZEN) {
             return offset;
         }
-        offset + scheduler.clocks.read(Base::of(pace, entry.flags), self.time())
+        offset + scheduler.clocks.read(Base::of(clock, entry.flags), self.time())
     }
 }
 
 impl Scheduler {
     /// Stops or restarts a coroutine and its clock.
-    pub(super) fn set_standing_still(
-        &mut self,
-        handle: CoroutineHandle,
-        is_still: bool,
-        time: &Time,
-    ) {
+    pub(super) fn set_frozen(&mut self, handle: CoroutineHandle, frozen: bool, time: &Time) {
         let Some(index) = self.find(handle) else { return };
         let entry = &mut self.entries[index];
         let flags = entry.flags;
-        if flags.contains(Flags::STANDS_STILL) == is_still {
+        if flags.contains(Flags::FROZEN) == frozen {
             return;
         }
-        entry.flags = (flags ^ Flags::STANDS_STILL) - Flags::MISSED_FIXED_STEP;
-        for pace in PACES {
-            let now = self.clocks.read(Base::of(pace, flags), time);
-            let offsets = &mut self.clocks.offsets[pace as usize];
-            offsets.set(index, offsets.get(index) + if is_still { now } else { -now });
-            self.clocks.due[pace as usize].set(index, NEVER);
+        entry.flags = (flags ^ Flags::FROZEN) - Flags::MISSED_FIXED_STEP;
+        for clock in CLOCK_KINDS {
+            let now = self.clocks.read(Base::of(clock, flags), time);
+            let offsets = &mut self.clocks.offsets[clock as usize];
+            offsets.set(index, offsets.get(index) + if frozen { now } else { -now });
+            self.clocks.due[clock as usize].set(index, NEVER);
         }
         self.write_label(index);
-        self.sleepers.remove(handle);
-        self.is_disturbed = true;
-        if !is_still {
+        self.blocked.remove(handle);
+        self.must_end_run = true;
+        if !frozen {
             // Its wait will say again what it needs.
             self.queue_for_update(handle);
             if flags.contains(Flags::MISSED_FIXED_STEP) {
@@ -169,42 +164,42 @@ impl Scheduler {
         }
     }
 
-    /// Sets alarms for readings of the coroutine's own clock, by [`Pace`].
+    /// Sets alarms for readings of the coroutine's own clock, by [`ClockKind`].
     pub(super) fn set_alarms(&mut self, handle: CoroutineHandle, readings: [f64; 2]) {
         let Some(flags) = self.entry(handle).map(|entry| entry.flags) else { return };
-        if flags.contains(Flags::STANDS_STILL) {
+        if flags.contains(Flags::FROZEN) {
             return;
         }
-        for pace in PACES.into_iter().filter(|&pace| readings[pace as usize] < NEVER) {
-            let offset = self.clocks.offset(handle, pace);
-            self.set_alarm(handle, pace, readings[pace as usize] - offset);
+        for clock in CLOCK_KINDS.into_iter().filter(|&clock| readings[clock as usize] < NEVER) {
+            let offset = self.clocks.offset(handle, clock);
+            self.set_alarm(handle, clock, readings[clock as usize] - offset);
         }
     }
 
     /// Sets an alarm for a reading of the clock that the coroutine's own follows.
-    pub(super) fn set_alarm(&mut self, handle: CoroutineHandle, pace: Pace, due: f64) {
+    pub(super) fn set_alarm(&mut self, handle: CoroutineHandle, clock: ClockKind, due: f64) {
         let Some(index) = self.find(handle) else { return };
-        if self.clocks.due[pace as usize].get(index) != due {
-            self.clocks.due[pace as usize].set(index, due);
-            let base = Base::of(pace, self.entries[index].flags);
+        if self.clocks.due[clock as usize].get(index) != due {
+            self.clocks.due[clock as usize].set(index, due);
+            let base = Base::of(clock, self.entries[index].flags);
             self.clocks.alarms[base as usize].push(Alarm { due, entry: index as u32 });
-            self.sweep(base, pace);
+            self.sweep(base, clock);
         }
     }
 
     /// One that an entry's last coroutine left counts only if it is just like the present one's.
-    fn is_set(&self, alarm: Alarm, base: Base, pace: Pace) -> bool {
+    fn is_set(&self, alarm: Alarm, base: Base, clock: ClockKind) -> bool {
         let (index, entry) = (alarm.entry as usize, &self.entries[alarm.entry as usize]);
         entry.serial != VACANT
-            && Base::of(pace, entry.flags) == base
-            && self.clocks.due[pace as usize].get(index) == alarm.due
+            && Base::of(clock, entry.flags) == base
+            && self.clocks.due[clock as usize].get(index) == alarm.due
     }
 
     /// Clears out stale alarms once they are the majority, as long timeouts that keep losing would be.
-    fn sweep(&mut self, base: Base, pace: Pace) {
+    fn sweep(&mut self, base: Base, clock: ClockKind) {
         if self.clocks.alarms[base as usize].len() > 2 * self.len() + 64 {
             let mut alarms = std::mem::take(&mut self.clocks.alarms[base as usize]).into_vec();
-            alarms.retain(|&alarm| self.is_set(alarm, base, pace));
+            alarms.retain(|&alarm| self.is_set(alarm, base, clock));
             alarms.sort_unstable_by_key(|alarm| alarm.entry);
             alarms.dedup();
             self.clocks.alarms[base as usize] = alarms.into();
@@ -213,7 +208,7 @@ impl Scheduler {
 
     /// Takes note of the frame's time. Called as the clock advances.
     #[inline]
-    pub(super) fn tally(&mut self, time: &Time) {
+    pub(super) fn advance_clocks(&mut self, time: &Time) {
         if time.is_paused() {
             self.clocks.paused_for += f64::from(time.unscaled_delta_time());
         }
@@ -221,18 +216,18 @@ impl Scheduler {
 
     /// Queues the coroutines whose alarms are due.
     #[inline]
-    pub(super) fn ring_alarms(&mut self, time: &Time) {
-        for (base, pace) in [
-            (Base::Scaled, Pace::Scaled),
-            (Base::RealUnpaused, Pace::Real),
-            (Base::Real, Pace::Real),
+    pub(super) fn queue_due_alarms(&mut self, time: &Time) {
+        for (base, clock) in [
+            (Base::Scaled, ClockKind::Scaled),
+            (Base::RealUnpaused, ClockKind::Real),
+            (Base::Real, ClockKind::Real),
         ] {
             let now = self.clocks.read(base, time);
             while self.clocks.alarms[base as usize].peek().is_some_and(|next| next.due <= now) {
                 if let Some(alarm) = self.clocks.alarms[base as usize].pop()
-                    && self.is_set(alarm, base, pace)
+                    && self.is_set(alarm, base, clock)
                 {
-                    self.clocks.due[pace as usize].set(alarm.entry as usize, NEVER);
+                    self.clocks.due[clock as usize].set(alarm.entry as usize, NEVER);
                     self.queue_for_update(self.handle_at(alarm.entry));
                 }
             }

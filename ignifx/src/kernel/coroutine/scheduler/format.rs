@@ -1,6 +1,6 @@
 //! The scheduler as a save game holds it. `docs/save-files.md` describes the format.
 
-use super::clocks::{NEVER, PACES};
+use super::clocks::{CLOCK_KINDS, NEVER};
 use super::table::Flags;
 use super::{CapturedCoroutines, Options, Scheduler};
 use crate::capture::{ChangeKind, Data, Loader, Saver, impossible};
@@ -35,25 +35,25 @@ struct Running {
 const FLAGS: [(Flags, &str); 6] = [
     (Flags::WHEN_DISABLED, "evenWhenDisabled"),
     (Flags::WHEN_PAUSED, "evenWhenPaused"),
-    (Flags::STANDS_STILL, "standsStill"),
+    (Flags::FROZEN, "standsStill"),
     (Flags::IN_UPDATE_QUEUE, "dueAtUpdate"),
     (Flags::IN_FIXED_QUEUE, "dueAtFixedStep"),
     (Flags::MISSED_FIXED_STEP, "missedFixedStep"),
 ];
 
 /// The pool and the row that a loaded body has been given.
-pub struct Lodged(pub(super) u32, pub(super) u32);
+pub struct PoolRow(pub(super) u32, pub(super) u32);
 
 /// Fills a copy of `blank`, and gives it a row.
-pub fn lodge<S: Host, R: Outcome + 'static, B: Body<S, R>>(
+pub fn load_into_pool<S: Host, R: Outcome + 'static, B: Body<S, R>>(
     blank: &Known,
     scheduler: &mut Scheduler,
     fill: &mut dyn FnMut(&mut dyn Frame) -> Result,
-) -> Result<Lodged> {
+) -> Result<PoolRow> {
     let mut coroutine: Coroutine<S, R, B> = blank.instance()?;
     fill(coroutine.body.frame_mut())?;
     let (bodies, pool) = scheduler.pool(&coroutine.body);
-    Ok(Lodged(pool, bodies.put(coroutine.body)))
+    Ok(PoolRow(pool, bodies.put(coroutine.body)))
 }
 
 impl Capture for CapturedCoroutines {
@@ -72,8 +72,8 @@ impl Capture for CapturedCoroutines {
                 number: handle.number(),
                 script: entry.script,
                 flags: flags.map(|&(_, name)| name.to_owned()).collect(),
-                clocks: PACES.map(|pace| scheduler.clocks.offset(handle, pace)),
-                alarms: PACES.map(|pace| scheduler.clocks.alarm(handle, pace)),
+                clocks: CLOCK_KINDS.map(|clock| scheduler.clocks.offset(handle, clock)),
+                alarms: CLOCK_KINDS.map(|clock| scheduler.clocks.alarm(handle, clock)),
                 body: scheduler.pools[entry.pool as usize].save(entry.row, saver)?,
             };
             running.save(saver)
@@ -105,7 +105,11 @@ impl Capture for CapturedCoroutines {
             let running = Running::load(running, loader)?;
             let handle = CoroutineHandle::numbered(running.number)
                 .filter(|&handle| scheduler.last_serial < handle.serial && handle <= newest);
-            scheduler.admit(handle.ok_or_else(|| damaged("order"))?.serial, &running, loader)?;
+            scheduler.load_coroutine(
+                handle.ok_or_else(|| damaged("order"))?.serial,
+                &running,
+                loader,
+            )?;
         }
         scheduler.last_serial = newest.serial;
         scheduler.loaded = scheduler.entries.iter().map(|entry| entry.serial).collect();
@@ -118,7 +122,7 @@ fn damaged(what: &str) -> Error {
 }
 
 impl Scheduler {
-    fn admit(&mut self, serial: u64, running: &Running, loader: &mut Loader) -> Result {
+    fn load_coroutine(&mut self, serial: u64, running: &Running, loader: &mut Loader) -> Result {
         let mut flags = Flags::empty();
         for name in &running.flags {
             flags |= FLAGS.iter().find(|(_, it)| it == name).ok_or_else(|| damaged("flag"))?.0;
@@ -128,7 +132,8 @@ impl Scheduler {
             return Err(damaged("clock"));
         }
         self.last_serial = serial;
-        let Some((Lodged(pool, row), is_restarted)) = self.revive(&running.body, loader)? else {
+        let Some((PoolRow(pool, row), is_restarted)) = self.load_body(&running.body, loader)?
+        else {
             return Ok(());
         };
         if is_restarted {
@@ -147,17 +152,19 @@ impl Scheduler {
         if flags.contains(Flags::IN_FIXED_QUEUE) {
             self.queue_for_fixed_step(handle);
         }
-        PACES.into_iter().for_each(|pace| self.set_alarm(handle, pace, alarms[pace as usize]));
+        CLOCK_KINDS
+            .into_iter()
+            .for_each(|clock| self.set_alarm(handle, clock, alarms[clock as usize]));
         Ok(())
     }
 
     /// Makes the body that `data` stands for, and says whether it starts over. It is `None` if the
     /// game has changed too much. Whatever is lost is reported.
-    pub(super) fn revive(
+    pub(super) fn load_body(
         &mut self,
         data: &Data,
         loader: &mut Loader,
-    ) -> Result<Option<(Lodged, bool)>> {
+    ) -> Result<Option<(PoolRow, bool)>> {
         let name = frames::Name::read(data)?;
         let known = catalog::find(&name, loader);
         let found = known.as_ref().and_then(|known| Some((known, known.start?)));

@@ -1,8 +1,8 @@
 //! Starting, pausing and ending coroutines.
 
+use super::poll::{PollFlags, PollState, ResumePoint};
 use super::pool::Bodies;
-use super::table::{Flags, Place};
-use super::turn::{Notes, Point, Turn};
+use super::table::{BodyRef, Flags};
 use crate::coroutine::{Anywhere, CoroutineHandle, RunsOn, Startable};
 use crate::kernel::error::panics::DropPanics;
 use crate::{ComponentId, Ctx, Error, Failure, FailureSource, Result, Script, World};
@@ -19,9 +19,9 @@ impl Ctx<'_> {
     ) -> CoroutineHandle {
         let id = self.id();
         match self.check_mode(id).and_then(|()| self.check_script::<S>(id)) {
-            Ok(()) => self.start(Some(id), coroutine, |bodies, row, world, turn| {
+            Ok(()) => self.start(Some(id), coroutine, |bodies, row, world, poll| {
                 let cx = &mut Ctx::of_script(world, id);
-                bodies.resume_one(row, C::Script::lend(script), cx, turn);
+                bodies.resume_one(row, C::Script::lend(script), cx, poll);
             }),
             // A destroyed script may still be running, and what it starts is cancelled at once.
             Err(_) if self.is_destroyed(id) => CoroutineHandle::default(),
@@ -41,13 +41,13 @@ impl World {
     ) -> Result<CoroutineHandle> {
         self.check_mode(id)?;
         self.check_script::<S>(id)?;
-        Ok(self.start(Some(id), coroutine, |bodies, row, world, turn| {
+        Ok(self.start(Some(id), coroutine, |bodies, row, world, poll| {
             let lent = world.lend_script::<S>(id, |script, cx| {
-                bodies.resume_one(row, C::Script::lend(script), cx, turn);
+                bodies.resume_one(row, C::Script::lend(script), cx, poll);
             });
             if lent.is_none() {
                 // The script is on the call stack.
-                turn.ask_at_update();
+                poll.ask_at_update();
             }
         }))
     }
@@ -67,9 +67,9 @@ impl World {
         &mut self,
         coroutine: C,
     ) -> CoroutineHandle {
-        self.start(None, coroutine, |bodies, row, world, turn| {
+        self.start(None, coroutine, |bodies, row, world, poll| {
             let cx = &mut Ctx::of_no_script(world);
-            bodies.resume_one(row, C::Script::lend(&mut Anywhere), cx, turn);
+            bodies.resume_one(row, C::Script::lend(&mut Anywhere), cx, poll);
         })
     }
 
@@ -77,7 +77,7 @@ impl World {
         &mut self,
         script: Option<ComponentId>,
         coroutine: C,
-        mut first_segment: impl FnMut(&BodiesOf<H, C>, u32, &mut World, &mut Turn),
+        mut first_segment: impl FnMut(&BodiesOf<H, C>, u32, &mut World, &mut PollState),
     ) -> CoroutineHandle {
         let (body, mut options) = coroutine.into_parts();
         options.when_paused |= script
@@ -89,56 +89,61 @@ impl World {
             CoroutineHandle::serial_after(self.coroutines.last_serial, options.is_transient);
         let handle = self.coroutines.insert(serial, script, (pool, row), options);
         self.coroutines.link(handle.index);
-        let place = Place { pool: bodies.clone(), row };
-        self.begin(handle, &place, &mut |world, turn| first_segment(&bodies, row, world, turn));
+        let body_ref = BodyRef { pool: bodies.clone(), row };
+        self.begin(handle, &body_ref, &mut |world, poll| first_segment(&bodies, row, world, poll));
         handle
     }
 
     fn begin(
         &mut self,
         handle: CoroutineHandle,
-        place: &Place,
-        first_segment: &mut dyn FnMut(&mut World, &mut Turn),
+        body_ref: &BodyRef,
+        first_segment: &mut dyn FnMut(&mut World, &mut PollState),
     ) {
-        let mut turn = Turn::at(Point::Start);
+        let mut poll = PollState::at(ResumePoint::Start);
         if self.refresh_coroutine(handle) {
             let outer = std::mem::replace(&mut self.coroutines.current, handle);
             let outcome = self.nested(|world| {
-                world.guard_keeping_caller(|world| first_segment(world, &mut turn))
+                world.guard_keeping_caller(|world| first_segment(world, &mut poll))
             });
             self.coroutines.current = outer;
             match outcome {
                 Some(Ok(())) => {}
-                Some(Err(panic)) => turn.fail(panic),
+                Some(Err(panic)) => poll.fail(panic),
                 // Starts nest too deeply, which has been reported.
-                None => turn.notes |= Notes::ENDED,
+                None => poll.flags |= PollFlags::ENDED,
             }
         }
-        self.end_turn(handle, place, &mut turn);
+        self.finish_poll(handle, body_ref, &mut poll);
     }
 
     /// Does what a turn has asked for.
-    pub(super) fn end_turn(&mut self, handle: CoroutineHandle, place: &Place, turn: &mut Turn) {
-        let script = place.script();
-        if (turn.notes - Notes::RESUMED).is_empty()
+    pub(super) fn finish_poll(
+        &mut self,
+        handle: CoroutineHandle,
+        body_ref: &BodyRef,
+        poll: &mut PollState,
+    ) {
+        let script = body_ref.script();
+        if (poll.flags - PollFlags::RESUMED).is_empty()
             && let Err(deadlock) = self.coroutines.fall_asleep(handle)
         {
-            turn.fail(deadlock);
+            poll.fail(deadlock);
         }
-        if self.coroutines.contains(handle) && !turn.notes.contains(Notes::ENDED) {
-            if turn.notes.contains(Notes::AT_FIXED_STEP) {
+        if self.coroutines.contains(handle) && !poll.flags.contains(PollFlags::ENDED) {
+            if poll.flags.contains(PollFlags::AT_FIXED_STEP) {
                 self.coroutines.queue_for_fixed_step(handle);
             }
-            if turn.notes.contains(Notes::AT_UPDATE) {
+            if poll.flags.contains(PollFlags::AT_UPDATE) {
                 self.coroutines.queue_for_update(handle);
-            } else if turn.notes.contains(Notes::AT_ALARM) {
-                self.coroutines.set_alarms(handle, turn.alarms);
+            } else if poll.flags.contains(PollFlags::AT_ALARM) {
+                self.coroutines.set_alarms(handle, poll.alarms);
             }
         } else {
             self.coroutines.remove(handle);
-            let name = place.name();
-            self.dispose(place);
-            if let Some(error) = turn.failure.take() {
+            let name = body_ref.name();
+            self.dispose(body_ref);
+            if let Some(error) = poll.failure.take() {
                 self.report_coroutine(name, script, error);
             }
         }
@@ -148,11 +153,11 @@ impl World {
     }
 
     /// Cancels what a coroutine was waiting for, and drops its variables. Both are game code.
-    pub(super) fn dispose(&mut self, place: &Place) {
-        let (name, script) = (place.name(), place.script());
+    pub(super) fn dispose(&mut self, body_ref: &BodyRef) {
+        let (name, script) = (body_ref.name(), body_ref.script());
         let panics = DropPanics::collect();
         let outcome = self.guard(|world| {
-            place.pool.dispose(place.row, world);
+            body_ref.pool.dispose(body_ref.row, world);
             Ok(())
         });
         for error in outcome.err().into_iter().chain(panics.finish()) {
@@ -205,7 +210,7 @@ impl World {
         let may_advance =
             self.may_advance(entry.script, entry.flags.contains(Flags::WHEN_DISABLED));
         let (scheduler, time) = self.coroutines_and_time();
-        scheduler.set_standing_still(handle, !may_advance, time);
+        scheduler.set_frozen(handle, !may_advance, time);
         may_advance
     }
 
@@ -234,12 +239,12 @@ impl World {
 
     /// Called when a script is destroyed. Runs no game code, so the dropping comes later.
     #[inline]
-    pub(in crate::kernel) fn condemn_coroutines(&mut self, script: ComponentId) {
+    pub(in crate::kernel) fn cancel_coroutines(&mut self, script: ComponentId) {
         let scheduler = &mut self.coroutines;
         if scheduler.len() > 0 {
             for handle in scheduler.of_script(script) {
                 let ended = scheduler.remove(handle);
-                scheduler.condemned.extend(ended);
+                scheduler.pending_drop.extend(ended);
             }
         }
         if !scheduler.paused_scripts.is_empty() {
@@ -250,9 +255,9 @@ impl World {
     /// Called when a script is freed.
     #[inline]
     pub(in crate::kernel) fn release_coroutines(&mut self, script: ComponentId) {
-        self.condemn_coroutines(script);
-        if !self.coroutines.condemned.is_empty() {
-            std::mem::take(&mut self.coroutines.condemned)
+        self.cancel_coroutines(script);
+        if !self.coroutines.pending_drop.is_empty() {
+            std::mem::take(&mut self.coroutines.pending_drop)
                 .iter()
                 .for_each(|ended| self.dispose(ended));
         }

@@ -10,24 +10,24 @@ mod clocks;
 mod format;
 mod lifetime;
 mod pass;
+mod poll;
 mod pool;
 mod queue;
 mod readings;
 mod recast;
 mod sleep;
 mod table;
-mod turn;
 mod watchers;
 
 use std::any::TypeId;
 use std::rc::Rc;
 
 pub(in crate::kernel) use capture::CapturedCoroutines;
-pub use clocks::Pace;
-pub use format::{Lodged, lodge};
+pub use clocks::ClockKind;
+pub use format::{PoolRow, load_into_pool};
+pub use poll::PollState;
 pub(in crate::kernel) use recast::Recast;
 use rustc_hash::{FxHashMap, FxHashSet};
-pub use turn::Turn;
 
 use super::CoroutineHandle;
 use crate::ComponentId;
@@ -42,7 +42,7 @@ pub struct Options {
 
 #[derive(Default)]
 pub struct Scheduler {
-    entries: Vec<table::Entry>,
+    entries: Vec<table::CoroutineRecord>,
     free: Vec<u32>,
     last_serial: u64,
     /// The serials that the first entries were loaded with. A handle from a file has no index.
@@ -55,7 +55,7 @@ pub struct Scheduler {
     watchers: watchers::Watchers,
     /// Not captured: it follows from the bodies. One that is woken, stopped or made to stand still
     /// has to be removed.
-    pub(in crate::kernel) sleepers: crate::kernel::world::Sleepers,
+    pub(in crate::kernel) blocked: crate::kernel::world::BlockedHolders,
     paused_scripts: FxHashSet<ComponentId>,
     pub(super) all_paused: bool,
 
@@ -63,14 +63,14 @@ pub struct Scheduler {
     fixed: queue::Queue,
     /// During the Update pass: those whose awaited coroutine has ended in it.
     followers: Option<Vec<CoroutineHandle>>,
-    spare_followers: Vec<CoroutineHandle>,
+    followers_scratch: Vec<CoroutineHandle>,
     /// Those of the present pass that were woken in the middle of their own turn.
-    woken_in_turn: Vec<CoroutineHandle>,
+    woken_while_running: Vec<CoroutineHandle>,
     /// Ends the present run after this turn, as when one is stopped or made to stand still.
-    is_disturbed: bool,
+    must_end_run: bool,
     clocks: clocks::Clocks,
     /// The innermost coroutine on the call stack.
     pub(super) current: CoroutineHandle,
     /// Those of destroyed scripts, which are dropped in the destroy flush.
-    condemned: Vec<table::Place>,
+    pending_drop: Vec<table::BodyRef>,
 }

@@ -3,9 +3,9 @@
 use std::mem;
 
 use super::Scheduler;
+use super::poll::{PollState, ResumePoint};
 use super::queue::Queue;
-use super::table::{Flags, Place};
-use super::turn::{Point, Turn};
+use super::table::{BodyRef, Flags};
 use crate::coroutine::CoroutineHandle;
 use crate::{ComponentId, World};
 
@@ -15,13 +15,13 @@ struct Pass {
     next: usize,
     /// How many at the front of `handles` stay for the next pass.
     kept: usize,
-    point: Point,
+    point: ResumePoint,
     /// The flag of the queue that the list came from, if it is a queue's.
     queued: Flags,
 }
 
 impl Pass {
-    fn new(handles: Vec<CoroutineHandle>, point: Point, queued: Flags) -> Self {
+    fn new(handles: Vec<CoroutineHandle>, point: ResumePoint, queued: Flags) -> Self {
         Self { handles, next: 0, kept: 0, point, queued }
     }
 
@@ -41,44 +41,52 @@ pub(super) struct Run {
     /// The row and the script of the first.
     pub(super) row: u32,
     pub(super) script: Option<ComponentId>,
-    pub(super) point: Point,
+    pub(super) point: ResumePoint,
     /// How many have been given a turn, and how many of those have not got past their wait.
     pub(super) taken: usize,
     pub(super) idle: usize,
     /// The last turn, if there is more to do about it than to keep the coroutine.
-    pub(super) unusual: Option<Turn>,
+    pub(super) follow_up: Option<PollState>,
 }
 
 impl World {
     /// Called as the clock advances.
     #[inline]
-    pub(in crate::kernel) fn tally_coroutine_time(&mut self) {
+    pub(in crate::kernel) fn advance_coroutine_clocks(&mut self) {
         let (scheduler, time) = self.coroutines_and_time();
-        scheduler.tally(time);
+        scheduler.advance_clocks(time);
     }
 
     /// The resume point at the end of a fixed step.
     #[inline]
     pub(in crate::kernel) fn resume_coroutines_after_fixed_step(&mut self) {
         if !self.coroutines.fixed.is_empty() {
-            self.serve(|scheduler| &mut scheduler.fixed, Point::FixedStep, Flags::IN_FIXED_QUEUE);
+            self.run_queue(
+                |scheduler| &mut scheduler.fixed,
+                ResumePoint::FixedStep,
+                Flags::IN_FIXED_QUEUE,
+            );
         }
     }
 
     /// The resume point after every script's `update`.
     #[inline]
     pub(in crate::kernel) fn resume_coroutines_after_update(&mut self) {
-        self.wake_cut_off_coroutines();
+        self.wake_disconnected_coroutines();
         let (scheduler, time) = self.coroutines_and_time();
-        scheduler.ring_alarms(time);
+        scheduler.queue_due_alarms(time);
         if !scheduler.update.is_empty() {
             self.update_coroutines();
         }
     }
 
     fn update_coroutines(&mut self) {
-        self.coroutines.followers = Some(mem::take(&mut self.coroutines.spare_followers));
-        self.serve(|scheduler| &mut scheduler.update, Point::Update, Flags::IN_UPDATE_QUEUE);
+        self.coroutines.followers = Some(mem::take(&mut self.coroutines.followers_scratch));
+        self.run_queue(
+            |scheduler| &mut scheduler.update,
+            ResumePoint::Update,
+            Flags::IN_UPDATE_QUEUE,
+        );
         // Those that waited for a coroutine which has just ended go on in this same Update.
         let mut round = Vec::new();
         while let Some(followers) = self.coroutines.followers.as_mut().filter(|all| !all.is_empty())
@@ -86,15 +94,20 @@ impl World {
             round.append(followers);
             round.sort_unstable();
             round.dedup();
-            let mut pass = Pass::new(round, Point::Update, Flags::empty());
+            let mut pass = Pass::new(round, ResumePoint::Update, Flags::empty());
             self.walk(&mut pass);
             round = pass.handles;
             round.drain(..).for_each(|held_back| self.coroutines.queue_for_update(held_back));
         }
-        self.coroutines.spare_followers = self.coroutines.followers.take().unwrap_or_default();
+        self.coroutines.followers_scratch = self.coroutines.followers.take().unwrap_or_default();
     }
 
-    fn serve(&mut self, queue: fn(&mut Scheduler) -> &mut Queue, point: Point, queued: Flags) {
+    fn run_queue(
+        &mut self,
+        queue: fn(&mut Scheduler) -> &mut Queue,
+        point: ResumePoint,
+        queued: Flags,
+    ) {
         let mut pass = Pass::new(queue(&mut self.coroutines).open(), point, queued);
         self.walk(&mut pass);
         queue(&mut self.coroutines).staying = pass.handles;
@@ -103,18 +116,18 @@ impl World {
     /// Gives each coroutine of `pass` a turn, under one guard for as long as none panics.
     fn walk(&mut self, pass: &mut Pass) {
         let point = pass.point;
-        let mut run = Run { row: 0, script: None, point, taken: 0, idle: 0, unusual: None };
+        let mut run = Run { row: 0, script: None, point, taken: 0, idle: 0, follow_up: None };
         let mut first = None;
-        self.coroutines.woken_in_turn.clear();
+        self.coroutines.woken_while_running.clear();
         self.in_pass(|world| {
             while let Err(panic) =
-                world.guard_keeping_caller(|world| world.take_turns(pass, &mut run, &mut first))
+                world.guard_keeping_caller(|world| world.poll_all(pass, &mut run, &mut first))
             {
-                if let Some(first) = first.take().filter(|_| !world.is_stand_in()) {
+                if let Some(first) = first.take().filter(|_| !world.is_placeholder()) {
                     let current = world.coroutines.current;
                     run.taken =
                         pass.handles[pass.next..].partition_point(|&it| it <= current).max(1);
-                    run.unusual.insert(Turn::at(point)).fail(panic);
+                    run.follow_up.insert(PollState::at(point)).fail(panic);
                     world.end_run(pass, &mut run, first);
                 }
             }
@@ -124,7 +137,7 @@ impl World {
     }
 
     /// `first` holds the place of a run's first coroutine for as long as that run lasts.
-    fn take_turns(&mut self, pass: &mut Pass, run: &mut Run, first: &mut Option<Place>) {
+    fn poll_all(&mut self, pass: &mut Pass, run: &mut Run, first: &mut Option<BodyRef>) {
         let home = self.identity();
         while let Some(&handle) = pass.handles.get(pass.next) {
             let is_paused = self.time().is_paused();
@@ -133,9 +146,9 @@ impl World {
                 continue;
             };
             let entry = &mut self.coroutines.entries[index];
-            if entry.flags.contains(Flags::STANDS_STILL) {
+            if entry.flags.contains(Flags::FROZEN) {
                 entry.flags -= pass.queued;
-                if pass.point == Point::FixedStep {
+                if pass.point == ResumePoint::FixedStep {
                     entry.flags |= Flags::MISSED_FIXED_STEP;
                 }
                 pass.next += 1;
@@ -143,23 +156,24 @@ impl World {
                 pass.keep(1);
             } else {
                 (run.row, run.script, run.idle) = (entry.row, entry.script, 0);
-                let place = first.insert(self.coroutines.place(&self.coroutines.entries[index]));
+                let body_ref =
+                    first.insert(self.coroutines.body_ref(&self.coroutines.entries[index]));
                 // In a list that is no queue's nobody stays, so every run ends after one turn.
-                self.coroutines.is_disturbed = pass.queued.is_empty();
-                place.pool.resume(self, &pass.handles[pass.next..], run);
-                let Some(place) = first.take().filter(|_| self.is(&home)) else { return };
-                self.end_run(pass, run, place);
+                self.coroutines.must_end_run = pass.queued.is_empty();
+                body_ref.pool.resume(self, &pass.handles[pass.next..], run);
+                let Some(body_ref) = first.take().filter(|_| self.is(&home)) else { return };
+                self.end_run(pass, run, body_ref);
             }
         }
     }
 
     #[inline]
-    fn end_run(&mut self, pass: &mut Pass, run: &mut Run, first: Place) {
+    fn end_run(&mut self, pass: &mut Pass, run: &mut Run, first: BodyRef) {
         self.stats.current.coroutines_resumed += (run.taken - run.idle) as u32;
-        match (run.taken.checked_sub(1), run.unusual.take()) {
-            (Some(plain), Some(turn)) => {
+        match (run.taken.checked_sub(1), run.follow_up.take()) {
+            (Some(plain), Some(poll)) => {
                 pass.keep(plain);
-                self.conclude(pass, Place { row: first.row + plain as u32, ..first }, turn);
+                self.finish_next(pass, BodyRef { row: first.row + plain as u32, ..first }, poll);
             }
             // If none had a turn, the script of the first is on the call stack.
             _ => pass.keep(run.taken.max(1)),
@@ -168,17 +182,17 @@ impl World {
 
     /// Deals with the pass's next coroutine, whose turn was not a plain one.
     #[inline(never)]
-    fn conclude(&mut self, pass: &mut Pass, place: Place, mut turn: Turn) {
+    fn finish_next(&mut self, pass: &mut Pass, body_ref: BodyRef, mut poll: PollState) {
         let handle = pass.handles[pass.next];
         pass.next += 1;
         if let Some(entry) = self.coroutines.entry_mut(handle) {
             entry.flags -= pass.queued;
         }
-        if self.coroutines.woken_in_turn.drain(..).any(|woken| woken == handle) {
+        if self.coroutines.woken_while_running.drain(..).any(|woken| woken == handle) {
             self.coroutines.queue_for_update(handle);
         }
         self.leave_script();
         self.coroutines.current = CoroutineHandle::default();
-        self.end_turn(handle, &place, &mut turn);
+        self.finish_poll(handle, &body_ref, &mut poll);
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use elsa::FrozenVec;
 
 use super::pass::Run;
-use super::turn::{Notes, Turn};
+use super::poll::{PollFlags, PollState};
 use crate::capture::{Data, Saver};
 use crate::coroutine::support::{Description, Form};
 use crate::coroutine::waits::{BlockedFrames, Blocker, Suspended};
@@ -16,24 +16,24 @@ use crate::coroutine::{Body, CoroutineHandle, Host, Site};
 use crate::kernel::error::panics::{Contained, drop_contained, drop_each};
 use crate::kernel::handle::Handle;
 use crate::kernel::save::coroutines::{frames, obstacles};
-use crate::kernel::world::Sleeper;
+use crate::kernel::world::BlockedHolder;
 use crate::{ComponentId, Ctx, Error, Outcome, Result, World};
 
 /// What a row says of its coroutine, for a run to check without looking in the table.
 #[derive(Clone)]
 pub(super) struct Label {
     /// The coroutine's serial for as long as it may advance.
-    pub(super) gate: Cell<u64>,
+    pub(super) runnable_serial: Cell<u64>,
     /// Its script. It dangles if there is none.
     script: Cell<Handle>,
 }
 
 impl Label {
-    pub(super) const STANDS_STILL: u64 = u64::MAX;
+    pub(super) const FROZEN: u64 = u64::MAX;
     pub(super) const ENDED: u64 = 0;
 
     fn blank() -> Self {
-        Self { gate: Cell::new(Self::ENDED), script: Cell::new(Handle::DANGLING) }
+        Self { runnable_serial: Cell::new(Self::ENDED), script: Cell::new(Handle::DANGLING) }
     }
 
     pub(super) fn script(&self) -> Option<ComponentId> {
@@ -57,8 +57,8 @@ pub(super) trait Pool: Any {
     /// Where the body waits, unless it is running. Its sub-coroutines are added to `inner`.
     fn site(&self, row: u32, inner: &mut Vec<Site>) -> Option<Site>;
 
-    /// What the body waits for, unless it is running. It fills in `sleepers` if that is given.
-    fn blocker(&self, row: u32, sleepers: Option<&mut Vec<Sleeper>>) -> Option<Blocker>;
+    /// What the body waits for, unless it is running. It fills in `blocked` if that is given.
+    fn blocker(&self, row: u32, blocked: Option<&mut Vec<BlockedHolder>>) -> Option<Blocker>;
 
     /// Resumes `handles` for as long as they are in consecutive rows, on consecutive
     /// scripts, and want nothing but the same pass again.
@@ -82,8 +82,8 @@ pub(super) trait Pool: Any {
     /// Whether these coroutines can run on that script, or with none on the app.
     fn runs_on(&self, world: &World, script: Option<ComponentId>) -> bool;
 
-    /// See [`Suspended::minds_restores`].
-    fn minds_restores(&self) -> bool;
+    /// See [`Suspended::needs_restore`].
+    fn needs_restore(&self) -> bool;
 
     /// Tells the wait of the body in `row` that it is restored.
     fn restored(&self, row: u32, world: &mut World, coroutine: CoroutineHandle);
@@ -147,7 +147,7 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Bodies<S, R, B> {
         match &*row.body.try_borrow().map_err(|_| obstacles::running())? {
             None => {}
             // Its script is destroyed, and it waits for the flush.
-            Some(_) if row.label.gate.get() == Label::ENDED => return Err(None),
+            Some(_) if row.label.runnable_serial.get() == Label::ENDED => return Err(None),
             Some(body) if body.description().form == Form::Transient => return Err(None),
             Some(body) => *copy.body.get_mut() = Some(body.copy()?),
         }
@@ -167,25 +167,25 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Bodies<S, R, B> {
 
     /// Takes out the body of one that has ended, and frees its row.
     fn take(&self, index: u32) -> Option<B> {
-        let row = self.row(index).filter(|row| row.label.gate.get() == Label::ENDED)?;
+        let row = self.row(index).filter(|row| row.label.runnable_serial.get() == Label::ENDED)?;
         row.body.take().inspect(|_| self.free.borrow_mut().push(index))
     }
 
     /// Runs one body until it has to wait.
-    pub(super) fn resume_one(&self, row: u32, host: &mut S, cx: &mut Ctx, turn: &mut Turn) {
+    pub(super) fn resume_one(&self, row: u32, host: &mut S, cx: &mut Ctx, poll: &mut PollState) {
         if let Some(row) = self.row(row)
             && let Some(body) = &mut *row.body.borrow_mut()
         {
-            Self::step(body, host, cx, turn);
+            Self::step(body, host, cx, poll);
         }
     }
 
     #[inline(always)]
-    fn step(body: &mut B, host: &mut S, cx: &mut Ctx, turn: &mut Turn) {
-        if let Some(output) = body.step(host, cx, turn) {
-            turn.notes |= Notes::ENDED | Notes::RESUMED;
+    fn step(body: &mut B, host: &mut S, cx: &mut Ctx, poll: &mut PollState) {
+        if let Some(output) = body.step(host, cx, poll) {
+            poll.flags |= PollFlags::ENDED | PollFlags::RESUMED;
             if let Err(error) = output.into_result() {
-                turn.fail(error);
+                poll.fail(error);
             }
         }
     }
@@ -210,21 +210,21 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
         Some(body.as_ref()?.site())
     }
 
-    fn blocker(&self, row: u32, sleepers: Option<&mut Vec<Sleeper>>) -> Option<Blocker> {
+    fn blocker(&self, row: u32, blocked: Option<&mut Vec<BlockedHolder>>) -> Option<Blocker> {
         let body = self.row(row)?.body.try_borrow().ok()?;
         let mut frames = BlockedFrames::default();
         let blocker = body.as_ref()?.blocker(&mut frames)?;
-        if let Some(sleepers) = sleepers {
-            *sleepers = frames.into_sleepers();
+        if let Some(blocked) = blocked {
+            *blocked = frames.into_holders();
         }
         Some(blocker)
     }
 
     fn resume(&self, world: &mut World, handles: &[CoroutineHandle], run: &mut Run) {
         let (mut rows, mut handles) = (self.rows_from(run.row).iter(), handles.iter());
-        let (count, stays) = (handles.len(), run.point.staying_note());
-        let mut turn = Turn::at(run.point);
-        let mut is_unusual = false;
+        let (count, stays) = (handles.len(), run.point.repeat_flag());
+        let mut poll = PollState::at(run.point);
+        let mut needs_follow_up = false;
         S::lend_each(
             world,
             run.script,
@@ -233,32 +233,32 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
                 let (Some(row), Some(&handle)) = (rows.next(), handles.as_slice().first()) else {
                     return false;
                 };
-                let Label { gate, script } = &row.label;
-                if gate.get() != handle.serial || script.get().index != loan.slot() {
+                let Label { runnable_serial, script } = &row.label;
+                if runnable_serial.get() != handle.serial || script.get().index != loan.slot() {
                     return false;
                 }
                 let Ok(mut body) = row.body.try_borrow_mut() else { return false };
                 let Some(body) = &mut *body else { return false };
                 handles.next();
                 cx.coroutines.current = handle;
-                turn.notes = Notes::empty();
-                Self::step(body, host, cx, &mut turn);
-                if !turn.notes.contains(Notes::RESUMED) {
+                poll.flags = PollFlags::empty();
+                Self::step(body, host, cx, &mut poll);
+                if !poll.flags.contains(PollFlags::RESUMED) {
                     run.idle += 1;
                 }
-                if turn.notes - Notes::RESUMED != stays
-                    || loan.has_mail()
-                    || (cx.coroutines.is_disturbed | cx.time().is_paused())
+                if poll.flags - PollFlags::RESUMED != stays
+                    || loan.has_queued_calls()
+                    || (cx.coroutines.must_end_run | cx.time().is_paused())
                 {
                     std::hint::cold_path();
-                    is_unusual = true;
+                    needs_follow_up = true;
                     return false;
                 }
                 true
             },
         );
         run.taken = count - handles.len();
-        run.unusual = is_unusual.then_some(turn);
+        run.follow_up = needs_follow_up.then_some(poll);
     }
 
     fn dispose(&self, row: u32, world: &mut World) {
@@ -301,11 +301,11 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
     }
 
     fn runs_on(&self, world: &World, script: Option<ComponentId>) -> bool {
-        S::is_at_hand(world, script)
+        S::can_run_on(world, script)
     }
 
-    fn minds_restores(&self) -> bool {
-        B::minds_restores()
+    fn needs_restore(&self) -> bool {
+        B::needs_restore()
     }
 
     fn restored(&self, row: u32, world: &mut World, coroutine: CoroutineHandle) {

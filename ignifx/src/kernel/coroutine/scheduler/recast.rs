@@ -2,9 +2,9 @@
 
 use std::any::TypeId;
 
-use super::clocks::{NEVER, PACES};
+use super::clocks::{CLOCK_KINDS, NEVER};
 use super::pool::Label;
-use super::{Lodged, Scheduler};
+use super::{PoolRow, Scheduler};
 use crate::capture::{Data, Loader, Saver};
 use crate::coroutine::CoroutineHandle;
 use crate::coroutine::support::Form;
@@ -22,7 +22,7 @@ pub(in crate::kernel) struct Recast {
 }
 
 /// With whether it starts over.
-type NewBody = (Lodged, bool);
+type NewBody = (PoolRow, bool);
 
 impl World {
     /// Those that are written for any script stay as they are, whatever they hold.
@@ -56,20 +56,20 @@ impl World {
         self.coroutines.pools.extend(lodging.pools);
         let mut recast = Vec::new();
         for (handle, body) in bodies {
-            let (Some(index), Some((Lodged(pool, row), starts_over))) =
+            let (Some(index), Some((PoolRow(pool, row), starts_over))) =
                 (self.coroutines.find(handle), body)
             else {
                 self.stop_coroutines([handle]);
                 continue;
             };
             let scheduler = &mut self.coroutines;
-            let old = scheduler.place(&scheduler.entries[index]);
-            old.pool.label(old.row).inspect(|label| label.gate.set(Label::ENDED));
+            let old = scheduler.body_ref(&scheduler.entries[index]);
+            old.pool.label(old.row).inspect(|label| label.runnable_serial.set(Label::ENDED));
             let entry = &mut scheduler.entries[index];
             (entry.pool, entry.row) = (first_pool + pool, row);
             scheduler.write_label(index);
             if starts_over {
-                PACES.into_iter().for_each(|pace| scheduler.set_alarm(handle, pace, NEVER));
+                CLOCK_KINDS.into_iter().for_each(|clock| scheduler.set_alarm(handle, clock, NEVER));
                 scheduler.queue_for_update(handle);
                 self.dispose(&old);
             } else {
@@ -79,7 +79,7 @@ impl World {
             recast.push(index);
         }
         recast.sort_unstable();
-        self.tell_waits_restored(recast);
+        self.restore_waits(recast);
     }
 }
 
@@ -87,7 +87,7 @@ impl Departures {
     pub(in crate::kernel) fn recast(self, loader: &mut Loader) -> Result<Recast> {
         let mut lodging = Scheduler::default();
         let bodies = self.0.into_iter().map(|(handle, data)| {
-            Ok((handle, data.map_or(Ok(None), |data| lodging.revive(&data, loader))?))
+            Ok((handle, data.map_or(Ok(None), |data| lodging.load_body(&data, loader))?))
         });
         Ok(Recast { bodies: bodies.collect::<Result<_>>()?, lodging })
     }

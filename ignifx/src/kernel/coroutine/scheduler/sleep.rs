@@ -7,7 +7,7 @@ use super::Scheduler;
 use super::table::Flags;
 use crate::coroutine::CoroutineHandle;
 use crate::coroutine::waits::Blocker;
-use crate::kernel::world::Sleeper;
+use crate::kernel::world::BlockedHolder;
 use crate::{Code, Error, Result};
 
 impl Scheduler {
@@ -16,33 +16,33 @@ impl Scheduler {
     /// # Errors
     /// IGX-2222 if the coroutine has closed a ring of some that wait for one another.
     pub(super) fn fall_asleep(&mut self, handle: CoroutineHandle) -> Result {
-        if self.note_sleeper(handle) && self.is_deadlocked(handle) {
+        if self.track_blocked(handle) && self.is_deadlocked(handle) {
             let message = "it waits for a coroutine that waits for it, so neither would ever end";
             return Err(Error::new(Code::WAITS_FOR_ITSELF, message));
         }
         Ok(())
     }
 
-    /// Keeps its [`Sleeper`]s, and says whether it waits for nothing but coroutines.
-    pub(super) fn note_sleeper(&mut self, handle: CoroutineHandle) -> bool {
-        let mut sleepers = Vec::new();
-        let blocker = self.blocker(handle, Some(&mut sleepers));
-        self.sleepers.insert(handle, sleepers);
+    /// Keeps its [`BlockedHolder`]s, and says whether it waits for nothing but coroutines.
+    pub(super) fn track_blocked(&mut self, handle: CoroutineHandle) -> bool {
+        let mut blocked = Vec::new();
+        let blocker = self.blocker(handle, Some(&mut blocked));
+        self.blocked.insert(handle, blocked);
         blocker.is_some_and(|it| it.is_coroutines(&mut drop))
     }
 
     fn is_asleep(&self, handle: CoroutineHandle) -> bool {
-        let is_due = Flags::IN_UPDATE_QUEUE | Flags::STANDS_STILL;
+        let is_due = Flags::IN_UPDATE_QUEUE | Flags::FROZEN;
         self.entry(handle).is_some_and(|entry| !entry.flags.intersects(is_due))
     }
 
     fn blocker(
         &self,
         handle: CoroutineHandle,
-        sleepers: Option<&mut Vec<Sleeper>>,
+        blocked: Option<&mut Vec<BlockedHolder>>,
     ) -> Option<Blocker> {
         let entry = self.entry(handle).filter(|_| self.is_asleep(handle))?;
-        self.pools[entry.pool as usize].blocker(entry.row, sleepers)
+        self.pools[entry.pool as usize].blocker(entry.row, blocked)
     }
 
     /// Walks on through what `first` waits for, and in step with that back through those who wait

@@ -17,7 +17,7 @@ bitflags::bitflags! {
         const IN_UPDATE_QUEUE = 1;
         const IN_FIXED_QUEUE = 1 << 1;
         /// Its script is not live, or it was paused through the host.
-        const STANDS_STILL = 1 << 2;
+        const FROZEN = 1 << 2;
         const WHEN_DISABLED = 1 << 3;
         const WHEN_PAUSED = 1 << 4;
         /// A fixed step dropped it from the queue while it stood still.
@@ -28,7 +28,7 @@ bitflags::bitflags! {
 /// Packed, since a snapshot copies them all.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
-pub(super) struct Entry {
+pub(super) struct CoroutineRecord {
     /// That of its handle; [`VACANT`] once it has ended.
     pub(super) serial: u64,
     pub(super) script: Option<ComponentId>,
@@ -46,12 +46,12 @@ const NONE: u32 = u32::MAX;
 type NewPool = fn(&'static Description) -> Rc<dyn Pool>;
 
 /// Where a body is, which stays known after its entry has gone to another.
-pub(super) struct Place {
+pub(super) struct BodyRef {
     pub(super) pool: Rc<dyn Pool>,
     pub(super) row: u32,
 }
 
-impl Place {
+impl BodyRef {
     pub(super) fn script(&self) -> Option<ComponentId> {
         self.pool.label(self.row)?.script()
     }
@@ -73,12 +73,12 @@ impl Scheduler {
     }
 
     #[inline]
-    pub(super) fn entry(&self, handle: CoroutineHandle) -> Option<&Entry> {
+    pub(super) fn entry(&self, handle: CoroutineHandle) -> Option<&CoroutineRecord> {
         self.entries.get(self.find(handle)?)
     }
 
     #[inline]
-    pub(super) fn entry_mut(&mut self, handle: CoroutineHandle) -> Option<&mut Entry> {
+    pub(super) fn entry_mut(&mut self, handle: CoroutineHandle) -> Option<&mut CoroutineRecord> {
         self.find(handle).and_then(|index| self.entries.get_mut(index))
     }
 
@@ -93,8 +93,8 @@ impl Scheduler {
     }
 
     #[inline]
-    pub(super) fn place(&self, entry: &Entry) -> Place {
-        Place { pool: self.pools[entry.pool as usize].clone(), row: entry.row }
+    pub(super) fn body_ref(&self, entry: &CoroutineRecord) -> BodyRef {
+        BodyRef { pool: self.pools[entry.pool as usize].clone(), row: entry.row }
     }
 
     /// Tells the coroutine's row whether a run may resume it.
@@ -102,9 +102,9 @@ impl Scheduler {
         let entry = &self.entries[index];
         let Some(label) = self.pools[entry.pool as usize].label(entry.row) else { return };
         label.set_script(entry.script);
-        label.gate.set(match entry.serial {
+        label.runnable_serial.set(match entry.serial {
             VACANT => Label::ENDED,
-            _ if entry.flags.contains(Flags::STANDS_STILL) => Label::STANDS_STILL,
+            _ if entry.flags.contains(Flags::FROZEN) => Label::FROZEN,
             serial => serial,
         });
     }
@@ -147,7 +147,7 @@ impl Scheduler {
         flags.set(Flags::WHEN_DISABLED, options.when_disabled);
         flags.set(Flags::WHEN_PAUSED, options.when_paused);
         self.clocks.reset(index as usize);
-        let entry = Entry { serial, script, pool, row, older: NONE, newer: NONE, flags };
+        let entry = CoroutineRecord { serial, script, pool, row, older: NONE, newer: NONE, flags };
         match self.entries.get_mut(index as usize) {
             Some(vacant) => *vacant = entry,
             None => self.entries.push(entry),
@@ -170,12 +170,12 @@ impl Scheduler {
 
     /// Makes the handle read as done, and wakes those who wait for that. Gives the place of the
     /// body unless it is running, in which case whoever runs it drops it.
-    pub(super) fn remove(&mut self, handle: CoroutineHandle) -> Option<Place> {
+    pub(super) fn remove(&mut self, handle: CoroutineHandle) -> Option<BodyRef> {
         let index = self.find(handle)?;
-        (self.entries[index].serial, self.is_disturbed) = (VACANT, true);
+        (self.entries[index].serial, self.must_end_run) = (VACANT, true);
         self.write_label(index);
-        self.sleepers.remove(handle);
-        let Entry { script, older, newer, .. } = self.entries[index];
+        self.blocked.remove(handle);
+        let CoroutineRecord { script, older, newer, .. } = self.entries[index];
         if let Some(older) = self.entries.get_mut(older as usize) {
             older.newer = newer;
         }
@@ -186,13 +186,14 @@ impl Scheduler {
         }
         self.free.push(index as u32);
         for watcher in self.watchers.take(handle) {
-            self.sleepers.remove(watcher);
+            self.blocked.remove(watcher);
             match &mut self.followers {
                 Some(followers) => followers.push(watcher),
                 None => self.queue_for_update(watcher),
             }
         }
-        Some(self.place(&self.entries[index])).filter(|place| !place.pool.is_running(place.row))
+        Some(self.body_ref(&self.entries[index]))
+            .filter(|body_ref| !body_ref.pool.is_running(body_ref.row))
     }
 
     pub(super) fn handle_at(&self, index: u32) -> CoroutineHandle {
@@ -228,23 +229,23 @@ impl Scheduler {
         &self,
         handle: CoroutineHandle,
     ) -> Option<CoroutineInfo> {
-        let &Entry { script, pool, row, flags, .. } = self.entry(handle)?;
+        let &CoroutineRecord { script, pool, row, flags, .. } = self.entry(handle)?;
         let (pool, mut inner) = (&self.pools[pool as usize], Vec::new());
         let site = pool.site(row, &mut inner).unwrap_or(pool.description().site(0));
-        let is_paused = flags.contains(Flags::STANDS_STILL);
+        let is_paused = flags.contains(Flags::FROZEN);
         Some(CoroutineInfo { handle, script, site, inner, is_paused })
     }
 
     pub(super) fn queue_for_update(&mut self, handle: CoroutineHandle) {
         let Some(index) = self.find(handle) else { return };
-        self.sleepers.remove(handle);
+        self.blocked.remove(handle);
         let (handle, entry) = (self.handle_at(index as u32), &mut self.entries[index]);
         if !entry.flags.contains(Flags::IN_UPDATE_QUEUE) {
             entry.flags |= Flags::IN_UPDATE_QUEUE;
             self.update.arriving.push(handle);
         } else if self.pools[entry.pool as usize].is_running(entry.row) {
             // The flag stays up during a turn, and comes down if the coroutine then goes to sleep.
-            self.woken_in_turn.push(handle);
+            self.woken_while_running.push(handle);
         }
     }
 

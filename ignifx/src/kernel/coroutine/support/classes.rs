@@ -20,9 +20,9 @@ pub struct Borrowed;
 /// Any other type.
 pub struct MustLast;
 
-pub trait Verdict {
-    type IfKept: Gate;
-    type IfCopied: Gate;
+pub trait DropKind {
+    type IfKept: Reachability;
+    type IfCopied: Reachability;
     /// [`Copied`] if both are.
     type And<Other>;
     /// [`Copied`] if this is, and otherwise `Other`.
@@ -31,9 +31,9 @@ pub trait Verdict {
     const IS_COPIED: bool;
 }
 
-macro_rules! verdicts {
-    ($($verdict:ident: kept $kept:literal $if_kept:ty, copied $copied:literal $if_copied:ty, and $and:ty, or $or:ty;)*) => {$(
-        impl Verdict for $verdict {
+macro_rules! drop_kinds {
+    ($($drop_kind:ident: kept $kept:literal $if_kept:ty, copied $copied:literal $if_copied:ty, and $and:ty, or $or:ty;)*) => {$(
+        impl DropKind for $drop_kind {
             type IfKept = $if_kept;
             type IfCopied = $if_copied;
             type And<Other> = $and;
@@ -44,7 +44,7 @@ macro_rules! verdicts {
     )*};
 }
 
-verdicts! {
+drop_kinds! {
     Copied: kept false Infallible, copied true Open, and Other, or Copied;
     Droppable: kept false Infallible, copied false Infallible, and Droppable, or Other;
     Borrowed: kept false Infallible, copied false Infallible, and Droppable, or Other;
@@ -54,18 +54,18 @@ verdicts! {
 /// A gate that lets control through.
 pub struct Open;
 
-pub trait Gate {
+pub trait Reachability {
     fn pass() -> Self;
 }
 
-impl Gate for Open {
+impl Reachability for Open {
     #[inline(always)]
     fn pass() -> Self {
         Self
     }
 }
 
-impl Gate for Infallible {
+impl Reachability for Infallible {
     fn pass() -> Self {
         super::stuck()
     }
@@ -74,7 +74,7 @@ impl Gate for Infallible {
 /// Carries a type `T` and its verdict `V`.
 pub struct Class<T, V>(PhantomData<fn() -> (T, V)>);
 
-impl<T, V: Verdict> Class<T, V> {
+impl<T, V: DropKind> Class<T, V> {
     #[inline(always)]
     #[expect(clippy::new_without_default)]
     pub fn new() -> Self {
@@ -102,7 +102,7 @@ impl<T, V: Verdict> Class<T, V> {
     }
 
     /// The class of what a pattern leaves, given that of all its variables together.
-    pub fn left_by<Variables: Verdict>(&self, _: Variables) -> Class<T, Variables::Or<V>> {
+    pub fn left_by<Variables: DropKind>(&self, _: Variables) -> Class<T, Variables::Or<V>> {
         super::stuck()
     }
 
@@ -113,7 +113,7 @@ impl<T, V: Verdict> Class<T, V> {
 
     #[inline(always)]
     pub fn only_if_kept(&self) -> V::IfKept {
-        Gate::pass()
+        Reachability::pass()
     }
 
     #[inline(always)]
@@ -123,7 +123,7 @@ impl<T, V: Verdict> Class<T, V> {
 
     #[inline(always)]
     pub fn only_if_copied(&self) -> V::IfCopied {
-        Gate::pass()
+        Reachability::pass()
     }
 
     #[inline(always)]
@@ -174,12 +174,12 @@ impl TakenAsOwn<hint::OwnMethod> for crate::EntityBuilder<'_> {}
 
 /// Each probe dereferences to the next, so `class` is that of the first whose bound holds.
 macro_rules! probes {
-    ($probe:ident: $bound:path => $verdict:ident, $next:ident $($rest:tt)*) => {
+    ($probe:ident: $bound:path => $drop_kind:ident, $next:ident $($rest:tt)*) => {
         pub struct $probe<T, H>($next<T, H>);
 
         impl<T: $bound, H> $probe<T, H> {
-            pub fn class(&self) -> $verdict {
-                $verdict
+            pub fn class(&self) -> $drop_kind {
+                $drop_kind
             }
         }
 
@@ -193,12 +193,12 @@ macro_rules! probes {
 
         probes!($next $($rest)*);
     };
-    ($last:ident => $verdict:ident) => {
+    ($last:ident => $drop_kind:ident) => {
         pub struct $last<T, H>(PhantomData<(T, H)>);
 
         impl<T, H> $last<T, H> {
-            pub fn class(&self) -> $verdict {
-                $verdict
+            pub fn class(&self) -> $drop_kind {
+                $drop_kind
             }
         }
     };
@@ -218,12 +218,12 @@ probes! {
 
 /// Declares a trait whose `check` compiles only for the given verdicts.
 macro_rules! check {
-    ($name:ident for $($verdict:ident)|*, $($diagnostic:tt)*) => {
+    ($name:ident for $($drop_kind:ident)|*, $($diagnostic:tt)*) => {
         #[diagnostic::on_unimplemented($($diagnostic)*)]
         pub trait $name<T>: Sized {
             fn check(_: &Class<T, Self>) {}
         }
-        $(#[diagnostic::do_not_recommend] impl<T> $name<T> for $verdict {})*
+        $(#[diagnostic::do_not_recommend] impl<T> $name<T> for $drop_kind {})*
     };
 }
 

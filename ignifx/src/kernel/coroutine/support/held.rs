@@ -6,7 +6,7 @@ use std::any::type_name;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::classes::{Class, Verdict};
+use super::classes::{Class, DropKind};
 use super::description::Description;
 use crate::capture::{Data, HeldSignals, Loader, Saver};
 use crate::coroutine::waits::Suspended;
@@ -20,7 +20,7 @@ pub struct Captured;
 pub struct Refused;
 
 /// [`Capture`], or the lack of it.
-pub trait Way<T>: 'static {
+pub trait Capturability<T>: 'static {
     const IS_CAPTURED: bool;
 
     fn copy(value: &T) -> Result<T>;
@@ -29,7 +29,7 @@ pub trait Way<T>: 'static {
     fn find_signals(_value: &T, _found: &mut HeldSignals) {}
 }
 
-impl<T: Capture> Way<T> for Captured {
+impl<T: Capture> Capturability<T> for Captured {
     const IS_CAPTURED: bool = true;
 
     #[inline(always)]
@@ -50,7 +50,7 @@ impl<T: Capture> Way<T> for Captured {
     }
 }
 
-impl<T> Way<T> for Refused {
+impl<T> Capturability<T> for Refused {
     const IS_CAPTURED: bool = false;
 
     fn copy(_: &T) -> Result<T> {
@@ -76,7 +76,7 @@ pub struct IfCapture<T>(IfNotCapture, PhantomData<T>);
 pub struct IfNotCapture;
 
 impl<T: Capture> IfCapture<T> {
-    pub fn way(&self) -> Captured {
+    pub fn capturability(&self) -> Captured {
         Captured
     }
 }
@@ -90,7 +90,7 @@ impl<T> Deref for IfCapture<T> {
 }
 
 impl IfNotCapture {
-    pub fn way(&self) -> Refused {
+    pub fn capturability(&self) -> Refused {
         Refused
     }
 }
@@ -102,20 +102,20 @@ pub struct Facts {
     pub is_captured: bool,
     /// Whether a value that is not used again still rests here, for the sake of its destructor.
     pub is_kept: bool,
-    /// Of a wait: see [`Suspended::minds_restores`].
-    pub minds_restores: bool,
+    /// Of a wait: see [`Suspended::needs_restore`].
+    pub needs_restore: bool,
 }
 
-/// The slot of a local. `C` is its [`Way`], and `K` its [`Verdict`].
+/// The slot of a local. `C` is its [`Capturability`], and `K` its [`DropKind`].
 pub struct Held<T, C, K> {
     pub value: Option<T>,
-    verdicts: PhantomData<(C, K)>,
+    drop_kinds: PhantomData<(C, K)>,
 }
 
 impl<T, C, K> Held<T, C, K> {
     #[inline(always)]
     pub fn new(value: Option<T>) -> Self {
-        Self { value, verdicts: PhantomData }
+        Self { value, drop_kinds: PhantomData }
     }
 
     pub fn probe(&self) -> IfCapture<T> {
@@ -137,7 +137,7 @@ impl<T, C, K> Drop for Held<T, C, K> {
 }
 
 impl<T, V> Class<T, V> {
-    pub fn verdict(&self) -> V {
+    pub fn drop_kind(&self) -> V {
         super::stuck()
     }
 }
@@ -145,7 +145,7 @@ impl<T, V> Class<T, V> {
 /// The slot of an argument, and one with its first value, from which a coroutine that has changed
 /// can start over. That is kept only where the copy costs nothing and cannot be noticed.
 #[inline(always)]
-pub fn argument<T, C: Way<T>, K>(value: Option<T>) -> [Held<T, C, K>; 2] {
+pub fn argument<T, C: Capturability<T>, K>(value: Option<T>) -> [Held<T, C, K>; 2] {
     let is_plain = C::IS_CAPTURED && !std::mem::needs_drop::<T>();
     let first = value.as_ref().filter(|_| is_plain).and_then(|value| C::copy(value).ok());
     [Held::new(value), Held::new(first)]
@@ -162,13 +162,13 @@ pub trait AnySlot {
     fn clear(&mut self);
 }
 
-impl<T: 'static, C: Way<T>, K: Verdict> AnySlot for Held<T, C, K> {
+impl<T: 'static, C: Capturability<T>, K: DropKind> AnySlot for Held<T, C, K> {
     fn facts(&self) -> Facts {
         Facts {
             type_name: type_name::<T>(),
             is_captured: C::IS_CAPTURED,
             is_kept: K::IS_KEPT,
-            minds_restores: false,
+            needs_restore: false,
         }
     }
 
@@ -209,7 +209,7 @@ pub trait Slots: Sized + 'static {
     fn list_mut<'a>(&'a mut self, all: &mut Vec<&'a mut dyn AnySlot>);
 }
 
-impl<T: 'static, C: Way<T>, K: Verdict + 'static> Slots for Held<T, C, K> {
+impl<T: 'static, C: Capturability<T>, K: DropKind + 'static> Slots for Held<T, C, K> {
     #[inline]
     fn copy(&self, walk: &mut Walk) -> Result<Self> {
         walk.left -= 1;
@@ -267,7 +267,7 @@ trees! {
     (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7)
 }
 
-/// The wait of one yield. `C` is its [`Way`].
+/// The wait of one yield. `C` is its [`Capturability`].
 pub struct Pending<W, C>(pub W, PhantomData<C>);
 
 impl<W, C> Pending<W, C> {
@@ -283,13 +283,13 @@ impl<W, C> Pending<W, C> {
     pub fn is(&self, _: C) {}
 }
 
-impl<W: Suspended, C: Way<W>> Pending<W, C> {
+impl<W: Suspended, C: Capturability<W>> Pending<W, C> {
     pub fn facts() -> Facts {
         Facts {
             type_name: type_name::<W>(),
             is_captured: C::IS_CAPTURED,
             is_kept: true,
-            minds_restores: W::minds_restores(),
+            needs_restore: W::needs_restore(),
         }
     }
 
@@ -310,7 +310,7 @@ pub trait AnyWait {
     fn save(&self, saver: &mut Saver) -> Result<Data>;
 }
 
-impl<W: Suspended, C: Way<W>> AnyWait for Pending<W, C> {
+impl<W: Suspended, C: Capturability<W>> AnyWait for Pending<W, C> {
     fn wait(&self) -> &dyn Suspended {
         &self.0
     }

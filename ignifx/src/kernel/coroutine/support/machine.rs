@@ -9,7 +9,7 @@ use super::held::{AnySlot, AnyWait, Facts, Slots, Walk};
 use super::results::{Reading, Returns};
 use super::{Exit, Guaranteed};
 use crate::capture::{Data, Loader};
-use crate::coroutine::scheduler::{Options, Turn};
+use crate::coroutine::scheduler::{Options, PollState};
 use crate::coroutine::waits::{Awaitable, BlockedFrames, Blocker, Examined, Suspended};
 use crate::coroutine::{Body, Coroutine, CoroutineHandle, Site, WithOptions};
 use crate::kernel::save::coroutines::{catalog, obstacles};
@@ -85,15 +85,15 @@ impl Cursor {
         examined: Examined,
         host: &mut H,
         cx: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         mut conditions: impl FnMut(u32, &mut H, &mut Ctx) -> bool,
     ) -> Option<W::Output> {
-        let result = wait.advance(self.begins, host, cx, turn, &mut conditions);
-        if W::IS_GROUP && !turn.member_errors.is_empty() {
-            report_ignored_errors(examined, cx, turn);
+        let result = wait.advance(self.begins, host, cx, poll, &mut conditions);
+        if W::IS_GROUP && !poll.member_errors.is_empty() {
+            report_ignored_errors(examined, cx, poll);
         }
         match result {
-            Some(_) => turn.note_resumed(),
+            Some(_) => poll.note_resumed(),
             None => self.left = Left::Waiting,
         }
         result
@@ -101,8 +101,8 @@ impl Cursor {
 }
 
 #[cold]
-fn report_ignored_errors(examined: Examined, world: &mut World, turn: &mut Turn) {
-    let ignored = turn.member_errors.drain(..).filter(|error| !error.is_among(examined));
+fn report_ignored_errors(examined: Examined, world: &mut World, poll: &mut PollState) {
+    let ignored = poll.member_errors.drain(..).filter(|error| !error.is_among(examined));
     ignored.for_each(|error| error.report(world));
 }
 
@@ -149,7 +149,7 @@ where
     K: Reading<R>,
     W: Waits,
     L: Slots,
-    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned,
+    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut PollState) -> X::Returned,
     F: Copy + 'static,
 {
     let state = State { wait, locals };
@@ -168,7 +168,8 @@ where
     K: Reading<R>,
     W: Waits,
     L: Slots,
-    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
+    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut PollState) -> X::Returned
+        + 'static,
 {
     let state = State { wait, locals };
     Coroutine::new(Machine { state, step, types: PhantomData::<(X, K, OfClosure)> })
@@ -191,15 +192,16 @@ where
     K: Reading<R>,
     W: Waits,
     L: Slots,
-    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut Turn) -> X::Returned + 'static,
+    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut PollState) -> X::Returned
+        + 'static,
     D: Duplicate<F>,
 {
     #[inline]
-    fn step(&mut self, script: &mut S, cx: &mut Ctx, turn: &mut Turn) -> Option<R> {
+    fn step(&mut self, script: &mut S, cx: &mut Ctx, poll: &mut PollState) -> Option<R> {
         let State { wait, locals } = &mut self.state;
         let mut cursor = Cursor { arm: wait.counter(), begins: false, left: Left::Finished };
         loop {
-            let returned = (self.step)(&mut cursor, wait, locals, script, cx, turn);
+            let returned = (self.step)(&mut cursor, wait, locals, script, cx, poll);
             match cursor.left {
                 Left::Jumped => (cursor.begins, cursor.left) = (true, Left::Finished),
                 Left::Waiting => return None,
@@ -333,7 +335,7 @@ impl<X: 'static, K: 'static, W: Waits, L: Slots, F: 'static, D: 'static> Suspend
         }
     }
 
-    fn minds_restores() -> bool {
-        W::facts().iter().any(|wait| wait.minds_restores)
+    fn needs_restore() -> bool {
+        W::facts().iter().any(|wait| wait.needs_restore)
     }
 }

@@ -20,7 +20,7 @@ mod slot;
 pub use classes::*;
 pub use description::{Description, Form, Local, Stop};
 pub use exit::Exit;
-pub use held::{AnySlot, AnyWait, Facts, Held, Pending, Refused, Way, argument};
+pub use held::{AnySlot, AnyWait, Capturability, Facts, Held, Pending, Refused, argument};
 pub use inventory;
 pub use machine::{Cursor, Frame, Waits, closure_machine, machine, stub, transient};
 pub use saved::{Guaranteed, saved_if_kept, saved_local, saved_wait};

@@ -17,9 +17,9 @@ impl<T, K> SavedLocal<T> for (Captured, K) {}
 impl<T, K> SavedLocal<T> for (std::convert::Infallible, K) {}
 
 macro_rules! never_held {
-    ($($verdict:ident)*) => {$(
+    ($($drop_kind:ident)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<T> SavedLocal<T> for (Refused, $verdict) {}
+        impl<T> SavedLocal<T> for (Refused, $drop_kind) {}
     )*};
 }
 never_held!(Copied Droppable Borrowed);

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::capture::HeldSignals;
 use crate::coroutine::CoroutineHandle;
 use crate::coroutine::support::Frame;
-use crate::kernel::world::{AwaitedSignal, Sleeper};
+use crate::kernel::world::{AwaitedSignal, BlockedHolder};
 
 /// What has to happen for a wait to end.
 #[derive(Clone)]
@@ -64,13 +64,13 @@ impl<'a> BlockedFrames<'a> {
         }
     }
 
-    pub(in crate::kernel::coroutine) fn into_sleepers(self) -> Vec<Sleeper> {
-        let sleeper = |(frame, blocker): (&dyn Frame, Blocker)| {
+    pub(in crate::kernel::coroutine) fn into_holders(self) -> Vec<BlockedHolder> {
+        let holder = |(frame, blocker): (&dyn Frame, Blocker)| {
             let mut held = HeldSignals::default();
             frame.slots().iter().for_each(|slot| slot.find_signals(&mut held));
             held.find_captured(&blocker, &frame.captures());
-            Sleeper::new(blocker, held)
+            BlockedHolder::new(blocker, held)
         };
-        self.0.into_iter().filter_map(sleeper).collect()
+        self.0.into_iter().filter_map(holder).collect()
     }
 }

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use super::member::Member;
 use super::race::Round;
 use super::{Awaitable, BlockedFrames, Blocker, Conditions, Suspended, Yieldable};
-use crate::coroutine::scheduler::Turn;
+use crate::coroutine::scheduler::PollState;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::{CoroutineHandle, Site};
 use crate::{Capture, Code, Ctx, Error, World};
@@ -79,7 +79,7 @@ type Awaited<H, Y> = <Y as Yieldable<H>>::Wait;
 type Value<H, Y> = <Awaited<H, Y> as Awaitable<H>>::Output;
 
 /// A member of a [`Race`], whose value is never kept.
-type Runner<H, Y> = Member<Awaited<H, Y>, ()>;
+type Racer<H, Y> = Member<Awaited<H, Y>, ()>;
 type Gatherer<H, Y> = Member<Awaited<H, Y>, Value<H, Y>>;
 
 /// A [`FirstOf`] under way.
@@ -94,7 +94,7 @@ pub struct Gathering<Members>(Members);
 
 macro_rules! tuples {
     ($(($($wait:ident $value:ident $index:tt $variant:ident),*))*) => {$(
-        tuples!(@shared FirstOf Race Runner Any $($wait $value $index)*);
+        tuples!(@shared FirstOf Race Racer Any $($wait $value $index)*);
         tuples!(@shared AllOf Gathering Gatherer All $($wait $value $index)*);
 
         impl<H, $($wait: Awaitable<H, Output = $value>, $value: 'static),*> Awaitable<H>
@@ -113,15 +113,15 @@ macro_rules! tuples {
                 begins: bool,
                 host: &mut H,
                 cx: &mut Ctx,
-                turn: &mut Turn,
+                poll: &mut PollState,
                 conditions: &mut Conditions<H>,
             ) -> Option<Self::Output> {
                 let (mut round, mut winner) = (Round::default(), None);
                 $(let member = (&mut self.0.$index, $index);
-                if let Some(value) = round.ask(member, begins, host, cx, turn, conditions) {
+                if let Some(value) = round.ask(member, begins, host, cx, poll, conditions) {
                     winner = Some(Winner::$variant(value));
                 })*
-                round.end(self, cx, turn).then_some(winner)?
+                round.end(self, cx, poll).then_some(winner)?
             }
         }
 
@@ -141,11 +141,11 @@ macro_rules! tuples {
                 begins: bool,
                 host: &mut H,
                 cx: &mut Ctx,
-                turn: &mut Turn,
+                poll: &mut PollState,
                 conditions: &mut Conditions<H>,
             ) -> Option<Self::Output> {
-                if $(self.0.$index.gather(begins, host, cx, turn, conditions))&* {
-                    return Some(($(self.0.$index.take($index, turn)?,)*));
+                if $(self.0.$index.gather(begins, host, cx, poll, conditions))&* {
+                    return Some(($(self.0.$index.take($index, poll)?,)*));
                 }
                 None
             }
@@ -191,8 +191,8 @@ macro_rules! tuples {
                 $(self.0.$index.restored(world, coroutine);)*
             }
 
-            fn minds_restores() -> bool {
-                $($wait::minds_restores())||*
+            fn needs_restore() -> bool {
+                $($wait::needs_restore())||*
             }
         }
 
@@ -259,8 +259,8 @@ macro_rules! lists {
                 self.0.iter_mut().for_each(|member| member.restored(world, coroutine));
             }
 
-            fn minds_restores() -> bool {
-                M::minds_restores()
+            fn needs_restore() -> bool {
+                M::needs_restore()
             }
         }
 
@@ -269,7 +269,7 @@ macro_rules! lists {
     )*};
 }
 
-lists!(FirstOf Race Runner Any AllOf Gathering Gatherer All);
+lists!(FirstOf Race Racer Any AllOf Gathering Gatherer All);
 
 impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Race<Vec<Member<W, ()>>> {
     type Output = (usize, T);
@@ -285,22 +285,22 @@ impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Race<Vec<Membe
         begins: bool,
         host: &mut H,
         cx: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         conditions: &mut Conditions<H>,
     ) -> Option<(usize, T)> {
         if self.0.is_empty() {
-            turn.fail(Error::new(
+            poll.fail(Error::new(
                 Code::NOTHING_TO_WAIT_FOR,
                 "`first_of` was given no waits, so it would never end",
             ));
         }
         let (mut round, mut winner) = (Round::default(), None);
         for (index, member) in self.0.iter_mut().enumerate() {
-            if let Some(value) = round.ask((member, 1), begins, host, cx, turn, conditions) {
+            if let Some(value) = round.ask((member, 1), begins, host, cx, poll, conditions) {
                 winner = Some((index, value));
             }
         }
-        round.end(self, cx, turn).then_some(winner)?
+        round.end(self, cx, poll).then_some(winner)?
     }
 }
 
@@ -318,14 +318,14 @@ impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Gathering<Vec<
         begins: bool,
         host: &mut H,
         cx: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         conditions: &mut Conditions<H>,
     ) -> Option<Vec<T>> {
         let mut are_over = true;
         for member in &mut self.0 {
-            are_over &= member.gather(begins, host, cx, turn, conditions);
+            are_over &= member.gather(begins, host, cx, poll, conditions);
         }
         // No pattern takes a `Vec` apart, so the position in it does not matter.
-        are_over.then(|| self.0.iter_mut().filter_map(|member| member.take(0, turn)).collect())
+        are_over.then(|| self.0.iter_mut().filter_map(|member| member.take(0, poll)).collect())
     }
 }

@@ -4,7 +4,7 @@
 use super::protocol::yieldable;
 use super::{Awaitable, Conditions};
 use crate::Ctx;
-use crate::coroutine::scheduler::Turn;
+use crate::coroutine::scheduler::PollState;
 
 yieldable!(WaitCondition {
     fn is_at_last_wait(&self) -> bool {
@@ -67,13 +67,13 @@ impl<H> Awaitable<H> for WaitCondition {
         begins: bool,
         host: &mut H,
         cx: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         conditions: &mut Conditions<H>,
     ) -> Option<()> {
-        if !begins && turn.is_update() && conditions(self.number, host, cx) == self.wanted {
-            return (!turn.is_over(cx)).then_some(());
+        if !begins && poll.is_update() && conditions(self.number, host, cx) == self.wanted {
+            return (!poll.is_over(cx)).then_some(());
         }
-        turn.ask_at_update();
+        poll.ask_at_update();
         None
     }
 }

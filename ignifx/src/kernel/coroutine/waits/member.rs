@@ -1,7 +1,7 @@
 //! One wait of several.
 
 use super::{Awaitable, BlockedFrames, Blocker, Conditions, MemberError, Suspended};
-use crate::coroutine::scheduler::Turn;
+use crate::coroutine::scheduler::PollState;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::{CoroutineHandle, Site};
 use crate::kernel::error::panics::{Contained, catch};
@@ -39,7 +39,7 @@ impl<W, T: 'static> Member<W, T> {
         begins: bool,
         host: &mut H,
         cx: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         conditions: &mut Conditions<H>,
     ) -> Option<(W::Output, Vec<MemberError>)>
     where
@@ -47,12 +47,12 @@ impl<W, T: 'static> Member<W, T> {
     {
         let Self::Waiting(wait) = self else { return None };
         // An earlier member may have stopped the coroutine, which no later one may then revive.
-        if turn.is_over(cx) {
+        if poll.is_over(cx) {
             return None;
         }
-        let (is_loser, mut value) = (turn.is_loser, None);
+        let (is_loser, mut value) = (poll.is_loser, None);
         let mut advance = || {
-            value = wait.advance(begins, host, cx, turn, conditions);
+            value = wait.advance(begins, host, cx, poll, conditions);
             Ok(())
         };
         // A loser's panic must not cost the coroutine its winner.
@@ -61,7 +61,7 @@ impl<W, T: 'static> Member<W, T> {
             return None;
         }
         let value = value?;
-        let mut errors = std::mem::take(&mut turn.member_errors);
+        let mut errors = std::mem::take(&mut poll.member_errors);
         errors.extend(wait.error(&value, cx));
         *self = Self::Gone;
         Some((value, errors))
@@ -84,13 +84,13 @@ impl<W, T: 'static> Member<W, T> {
         begins: bool,
         host: &mut H,
         cx: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         conditions: &mut Conditions<H>,
     ) -> bool
     where
         W: Awaitable<H, Output = T>,
     {
-        if let Some((value, errors)) = self.poll(begins, host, cx, turn, conditions) {
+        if let Some((value, errors)) = self.poll(begins, host, cx, poll, conditions) {
             let value = Contained::new(value);
             *self =
                 if errors.is_empty() { Self::Over(value) } else { Self::Failed { value, errors } };
@@ -99,11 +99,11 @@ impl<W, T: 'static> Member<W, T> {
     }
 
     /// Gives the value that it has kept, which goes to `position` in that of the group.
-    pub(super) fn take(&mut self, position: u8, turn: &mut Turn) -> Option<T> {
+    pub(super) fn take(&mut self, position: u8, poll: &mut PollState) -> Option<T> {
         match std::mem::replace(self, Self::Gone) {
             Self::Over(value) => Some(value.into_inner()),
             Self::Failed { value, errors } => {
-                turn.member_errors.extend(errors.into_iter().map(|error| error.at(position)));
+                poll.member_errors.extend(errors.into_iter().map(|error| error.at(position)));
                 Some(value.into_inner())
             }
             _ => None,
@@ -156,7 +156,7 @@ impl<W: Suspended, T: 'static> Suspended for Member<W, T> {
         }
     }
 
-    fn minds_restores() -> bool {
-        W::minds_restores()
+    fn needs_restore() -> bool {
+        W::needs_restore()
     }
 }

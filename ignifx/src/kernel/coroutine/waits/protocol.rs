@@ -8,7 +8,7 @@ use std::convert::Infallible;
 use std::ops::{Deref, DerefMut};
 
 use super::{BlockedFrames, Blocker, MemberError};
-use crate::coroutine::scheduler::Turn;
+use crate::coroutine::scheduler::PollState;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::support::results::common_error;
 use crate::coroutine::{CoroutineHandle, Site};
@@ -91,7 +91,7 @@ pub enum Progress<T> {
 /// What a [`Wait`] is given. It dereferences to the [`World`].
 pub struct WaitCtx<'a> {
     world: &'a mut World,
-    turn: &'a mut Turn,
+    poll: &'a mut PollState,
 }
 
 crate::kernel::opaque::opaque_debug!(WaitCtx<'a>);
@@ -104,12 +104,12 @@ impl WaitCtx<'_> {
 
     /// Ends the coroutine, and reports `error` as its failure.
     pub fn fail(&mut self, error: Error) {
-        self.turn.fail(error);
+        self.poll.fail(error);
     }
 
     /// As [`fail`](Self::fail), unless another wait of a `first_of` can still end.
     pub(super) fn give_up(&mut self, error: Error) {
-        self.turn.give_up(error);
+        self.poll.give_up(error);
     }
 }
 
@@ -170,7 +170,7 @@ pub trait Suspended: 'static {
     fn restored(&mut self, _world: &mut World, _coroutine: CoroutineHandle) {}
 
     /// Whether `restored` can do anything. A restore passes over the coroutines for which it cannot.
-    fn minds_restores() -> bool
+    fn needs_restore() -> bool
     where
         Self: Sized,
     {
@@ -189,7 +189,7 @@ pub trait Awaitable<H>: Suspended {
     /// for an unused `Result`. None is ever made.
     type Values;
 
-    /// Whether it has members, whose errors it leaves in the [`Turn`] as it ends.
+    /// Whether it has members, whose errors it leaves in the [`PollState`] as it ends.
     const IS_GROUP: bool = false;
 
     /// Whether it is or holds a coroutine that returns a `Result`.
@@ -202,13 +202,13 @@ pub trait Awaitable<H>: Suspended {
         None
     }
 
-    /// Gives the result, or tells `turn` when to ask again. `begins` is set on the first call.
+    /// Gives the result, or tells `poll` when to ask again. `begins` is set on the first call.
     fn advance(
         &mut self,
         begins: bool,
         host: &mut H,
         cx: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         conditions: &mut Conditions<H>,
     ) -> Option<Self::Output>;
 }
@@ -308,19 +308,19 @@ impl<H, W: Wait> Awaitable<H> for Polled<W> {
         begins: bool,
         _: &mut H,
         cx: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         _: &mut Conditions<H>,
     ) -> Option<W::Output> {
         if begins {
-            self.0.begin(&mut WaitCtx { world: cx, turn });
-            turn.ask_at_update();
-        } else if turn.is_update() {
-            match self.0.poll(&mut WaitCtx { world: cx, turn }) {
-                Progress::Ready(value) if !turn.is_over(cx) => {
-                    turn.ended_by_clock |= self.0.__is_timed();
+            self.0.begin(&mut WaitCtx { world: cx, poll });
+            poll.ask_at_update();
+        } else if poll.is_update() {
+            match self.0.poll(&mut WaitCtx { world: cx, poll }) {
+                Progress::Ready(value) if !poll.is_over(cx) => {
+                    poll.ended_by_clock |= self.0.__is_timed();
                     return Some(value);
                 }
-                Progress::Pending => turn.ask_at_update(),
+                Progress::Pending => poll.ask_at_update(),
                 Progress::Ready(_) | Progress::Asleep => {}
             }
         }
@@ -334,7 +334,7 @@ macro_rules! yieldable {
         impl $crate::coroutine::waits::Suspended for $wait {
             $($($items)*)?
 
-            fn minds_restores() -> bool {
+            fn needs_restore() -> bool {
                 false
             }
         }

@@ -2,7 +2,7 @@
 
 use super::member::Member;
 use super::{Awaitable, Conditions, MemberError, Suspended};
-use crate::coroutine::scheduler::Turn;
+use crate::coroutine::scheduler::PollState;
 use crate::kernel::error::panics::drop_contained;
 use crate::{Ctx, Error};
 
@@ -26,7 +26,7 @@ impl Round {
         begins: bool,
         host: &mut H,
         cx: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         conditions: &mut Conditions<H>,
     ) -> Option<W::Output> {
         // A loser runs only if it ties, and could so have an error to report.
@@ -34,12 +34,12 @@ impl Round {
         if has_lost && !(self.is_tie && member.can_fail() && member.is_at_last_wait()) {
             return None;
         }
-        let outer = (turn.ended_by_clock, turn.is_loser);
-        (turn.ended_by_clock, turn.is_loser) = (false, turn.is_loser || has_lost);
-        let ended = member.poll(begins, host, cx, turn, conditions);
-        let by_clock = turn.ended_by_clock;
-        (turn.ended_by_clock, turn.is_loser) = outer;
-        if let Some(reason) = turn.take_given_up() {
+        let outer = (poll.ended_by_clock, poll.is_loser);
+        (poll.ended_by_clock, poll.is_loser) = (false, poll.is_loser || has_lost);
+        let ended = member.poll(begins, host, cx, poll, conditions);
+        let by_clock = poll.ended_by_clock;
+        (poll.ended_by_clock, poll.is_loser) = outer;
+        if let Some(reason) = poll.take_given_up() {
             self.given_up = Some(reason);
             member.cancel(cx);
         }
@@ -51,26 +51,31 @@ impl Round {
             return None;
         }
         self.is_tie = by_clock;
-        turn.ended_by_clock |= by_clock;
+        poll.ended_by_clock |= by_clock;
         self.errors = Some(errors.into_iter().map(|error| error.at(position)).collect());
         Some(value)
     }
 
     /// Says whether the coroutine goes on with the winner's value.
-    pub(super) fn end(self, members: &mut impl Suspended, cx: &mut Ctx, turn: &mut Turn) -> bool {
+    pub(super) fn end(
+        self,
+        members: &mut impl Suspended,
+        cx: &mut Ctx,
+        poll: &mut PollState,
+    ) -> bool {
         let Some(errors) = self.errors else {
             if let Some(reason) = self.given_up.filter(|_| !self.has_waiting_member) {
-                turn.give_up(reason);
+                poll.give_up(reason);
             }
             return false;
         };
         members.report_failed(cx);
         members.cancel(cx);
-        if turn.is_over(cx) {
+        if poll.is_over(cx) {
             errors.into_iter().for_each(|error| error.report(cx));
             return false;
         }
-        turn.member_errors = errors;
+        poll.member_errors = errors;
         true
     }
 }

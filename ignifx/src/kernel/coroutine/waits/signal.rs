@@ -19,18 +19,18 @@ pub struct NextValue<T> {
     /// The address of the signal that this was asked of, or 0.
     receiver: usize,
     /// Shared with the handler, for as long as that is connected.
-    heard: Rc<RefCell<Option<Heard<T>>>>,
+    heard: Rc<RefCell<Option<Received<T>>>>,
 }
 
 crate::kernel::opaque::opaque_debug!(NextValue<T>);
 
-struct Heard<T> {
+struct Received<T> {
     value: T,
     frame: u64,
 }
 
 crate::capture::record! {
-    Heard<T> { value: "value", frame: "frame" }
+    Received<T> { value: "value", frame: "frame" }
 }
 
 impl<T: Clone + 'static> Signal<T> {
@@ -83,8 +83,8 @@ impl<T: Clone + 'static> NextValue<T> {
     fn listen(&mut self, world: &World, coroutine: CoroutineHandle, place: Option<u64>) {
         let heard = self.heard.clone();
         self.connection =
-            world.overhear(&self.source, coroutine, place, move |world, value: &T| {
-                heard.replace(Some(Heard {
+            world.connect_waiter(&self.source, coroutine, place, move |world, value: &T| {
+                heard.replace(Some(Received {
                     value: value.clone(),
                     frame: world.time().frame_count(),
                 }));
@@ -104,7 +104,7 @@ impl<T: Clone + 'static> Wait for NextValue<T> {
         let mut heard = self.heard.borrow_mut();
         // A deferred value waits here and not in the world's queue, so that it is captured.
         let is_early =
-            |it: &Heard<T>| self.source.is_deferred() && it.frame == cx.time().frame_count();
+            |it: &Received<T>| self.source.is_deferred() && it.frame == cx.time().frame_count();
         if heard.as_ref().is_some_and(is_early) {
             return Progress::Pending;
         }
@@ -128,25 +128,29 @@ impl<T: Clone + 'static> Wait for NextValue<T> {
             self.listen(world, coroutine, Some(place));
         }
         if !self.is_connected() && self.heard.borrow().is_none() {
-            world.note_cut_off(coroutine);
+            world.note_disconnected(coroutine);
         }
     }
 }
 
 #[derive(Capture)]
-struct Saved<T: 'static> {
+struct SavedNextValue<T: 'static> {
     source: Source<T>,
     place: Option<u64>,
-    heard: Option<Heard<T>>,
+    heard: Option<Received<T>>,
 }
 
 impl<T: Capture> NextValue<T> {
-    fn to_saved(&self) -> Result<Saved<T>> {
+    fn to_saved(&self) -> Result<SavedNextValue<T>> {
         let place = self.is_connected().then(|| self.connection.place()).or(self.place);
-        Ok(Saved { source: self.source.copy()?, place, heard: self.heard.borrow().copy()? })
+        Ok(SavedNextValue {
+            source: self.source.copy()?,
+            place,
+            heard: self.heard.borrow().copy()?,
+        })
     }
 
-    fn from_saved(Saved { source, place, heard }: Saved<T>) -> Self {
+    fn from_saved(SavedNextValue { source, place, heard }: SavedNextValue<T>) -> Self {
         let heard = Rc::new(heard.into());
         Self { source, connection: Connection::default(), place, receiver: 0, heard }
     }
@@ -163,6 +167,6 @@ impl<T: Capture> Capture for NextValue<T> {
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        Saved::load(data, loader).map(Self::from_saved)
+        SavedNextValue::load(data, loader).map(Self::from_saved)
     }
 }

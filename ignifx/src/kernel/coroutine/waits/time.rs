@@ -2,7 +2,7 @@
 
 use super::protocol::yieldable;
 use super::{Awaitable, Conditions};
-use crate::coroutine::scheduler::{Pace, Turn};
+use crate::coroutine::scheduler::{ClockKind, PollState};
 use crate::kernel::time::TOLERANCE;
 use crate::{Capture, Code, Ctx, Error, World};
 
@@ -36,16 +36,16 @@ impl<H> Awaitable<H> for NextFrame {
         begins: bool,
         _: &mut H,
         cx: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         _: &mut Conditions<H>,
     ) -> Option<()> {
         if begins {
             self.frame = cx.time().frame_count();
-        } else if turn.is_update() && cx.time().frame_count() != self.frame {
-            turn.ended_by_clock = true;
+        } else if poll.is_update() && cx.time().frame_count() != self.frame {
+            poll.ended_by_clock = true;
             return Some(());
         }
-        turn.ask_at_update();
+        poll.ask_at_update();
         None
     }
 }
@@ -70,14 +70,14 @@ impl<H> Awaitable<H> for WaitFixedUpdate {
         begins: bool,
         _: &mut H,
         _: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         _: &mut Conditions<H>,
     ) -> Option<()> {
-        if !begins && turn.is_fixed_step() {
-            turn.ended_by_clock = true;
+        if !begins && poll.is_fixed_step() {
+            poll.ended_by_clock = true;
             return Some(());
         }
-        turn.ask_at_fixed_step();
+        poll.ask_at_fixed_step();
         None
     }
 }
@@ -86,7 +86,7 @@ impl<H> Awaitable<H> for WaitFixedUpdate {
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct WaitSeconds {
-    pace: Pace,
+    clock: ClockKind,
     /// A reading of the coroutine's own clock, which stands still whenever the coroutine does.
     due: f64,
     /// Whether `due` is still to be counted from the yield.
@@ -98,7 +98,7 @@ pub struct WaitSeconds {
 
 crate::capture::record! {
     WaitSeconds {
-        pace: "pace",
+        clock: "pace",
         due: "due",
         is_relative: "isRelative",
         period: "period",
@@ -107,9 +107,9 @@ crate::capture::record! {
 }
 
 impl WaitSeconds {
-    fn lasting(seconds: f32, pace: Pace) -> Self {
+    fn lasting(seconds: f32, clock: ClockKind) -> Self {
         let due = f64::from(seconds) * (1.0 - TOLERANCE);
-        Self { pace, due, is_relative: true, period: 0.0, frame: 0 }
+        Self { clock, due, is_relative: true, period: 0.0, frame: 0 }
     }
 
     /// Settles `due` at the yield.
@@ -131,12 +131,12 @@ impl WaitSeconds {
 ///
 /// NaN fails the coroutine with IGX-2220.
 pub fn wait_seconds(seconds: f32) -> WaitSeconds {
-    WaitSeconds::lasting(seconds, Pace::Scaled)
+    WaitSeconds::lasting(seconds, ClockKind::Scaled)
 }
 
 /// As [`wait_seconds`], whatever the time scale.
 pub fn wait_seconds_realtime(seconds: f32) -> WaitSeconds {
-    WaitSeconds::lasting(seconds, Pace::Real)
+    WaitSeconds::lasting(seconds, ClockKind::Real)
 }
 
 impl<H> Awaitable<H> for WaitSeconds {
@@ -149,24 +149,24 @@ impl<H> Awaitable<H> for WaitSeconds {
         begins: bool,
         _: &mut H,
         cx: &mut Ctx,
-        turn: &mut Turn,
+        poll: &mut PollState,
         _: &mut Conditions<H>,
     ) -> Option<()> {
         if begins {
             if self.due.is_nan() {
-                turn.fail(Error::new(Code::BAD_DURATION, "the time to wait is NaN"));
+                poll.fail(Error::new(Code::BAD_DURATION, "the time to wait is NaN"));
                 return None;
             }
-            self.count_from(cx.coroutine_clock(self.pace));
+            self.count_from(cx.coroutine_clock(self.clock));
             self.frame = cx.time().frame_count();
-        } else if turn.is_update()
+        } else if poll.is_update()
             && cx.time().frame_count() != self.frame
-            && cx.coroutine_clock(self.pace) >= self.due
+            && cx.coroutine_clock(self.clock) >= self.due
         {
-            turn.ended_by_clock = true;
+            poll.ended_by_clock = true;
             return Some(());
         }
-        turn.ask_at(self.pace, self.due);
+        poll.ask_at(self.clock, self.due);
         None
     }
 }
@@ -174,14 +174,14 @@ impl<H> Awaitable<H> for WaitSeconds {
 /// A steady beat for the coroutine that made it. See [`World::every`].
 #[derive(Clone, Copy, Debug)]
 pub struct Interval {
-    pace: Pace,
+    clock: ClockKind,
     origin: f64,
     period: f64,
     ticks: u64,
 }
 
 crate::capture::record! {
-    Interval { pace: "pace", origin: "origin", period: "period", ticks: "ticks" }
+    Interval { clock: "pace", origin: "origin", period: "period", ticks: "ticks" }
 }
 
 impl Interval {
@@ -190,7 +190,7 @@ impl Interval {
     pub fn tick(&mut self) -> WaitSeconds {
         self.ticks = self.ticks.saturating_add(1);
         let due = self.origin + (self.ticks as f64 - TOLERANCE) * self.period;
-        WaitSeconds { pace: self.pace, due, is_relative: false, period: self.period, frame: 0 }
+        WaitSeconds { clock: self.clock, due, is_relative: false, period: self.period, frame: 0 }
     }
 }
 
@@ -211,15 +211,15 @@ impl World {
     /// );
     /// ```
     pub fn every(&self, seconds: f32) -> Interval {
-        self.interval(seconds, Pace::Scaled)
+        self.interval(seconds, ClockKind::Scaled)
     }
 
     /// As [`every`](Self::every), whatever the time scale.
     pub fn every_realtime(&self, seconds: f32) -> Interval {
-        self.interval(seconds, Pace::Real)
+        self.interval(seconds, ClockKind::Real)
     }
 
-    fn interval(&self, seconds: f32, pace: Pace) -> Interval {
-        Interval { pace, origin: self.coroutine_clock(pace), period: seconds.into(), ticks: 0 }
+    fn interval(&self, seconds: f32, clock: ClockKind) -> Interval {
+        Interval { clock, origin: self.coroutine_clock(clock), period: seconds.into(), ticks: 0 }
     }
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::frames::Name;
 use crate::capture::{Loader, PathMatch, Saver};
-use crate::coroutine::scheduler::{Lodged, Scheduler, lodge};
+use crate::coroutine::scheduler::{PoolRow, Scheduler, load_into_pool};
 use crate::coroutine::support::{Description, Frame};
 use crate::coroutine::{Body, Coroutine, Host};
 use crate::{Code, Component, Error, Outcome, Result, TypeInfo};
@@ -48,7 +48,8 @@ impl Owner {
     }
 }
 
-type Start = fn(&Known, &mut Scheduler, &mut dyn FnMut(&mut dyn Frame) -> Result) -> Result<Lodged>;
+type Start =
+    fn(&Known, &mut Scheduler, &mut dyn FnMut(&mut dyn Frame) -> Result) -> Result<PoolRow>;
 
 /// A coroutine that a load can make.
 pub struct Known {
@@ -223,7 +224,7 @@ impl<T: Component> IfComponent<T> {
 
 impl<S: Host, R: Outcome + 'static, B: Body<S, R>> IfStartable<Coroutine<S, R, B>> {
     pub fn start(&self) -> Option<Start> {
-        Some(lodge::<S, R, B>)
+        Some(load_into_pool::<S, R, B>)
     }
 }
 

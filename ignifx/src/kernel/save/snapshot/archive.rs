@@ -17,7 +17,7 @@ use crate::capture::{
     Bytes, Capture, Change, ChangeKind, Data, Loader, Saver, Tolerance, impossible,
 };
 use crate::kernel::save::state::{GameState, Purpose};
-use crate::kernel::world::{SurvivingSignals, lend_signals, met_signals};
+use crate::kernel::world::{SurvivingSignals, numbered_signals, reuse_signals};
 use crate::{Result, Signal, World};
 
 #[derive(Capture)]
@@ -69,7 +69,7 @@ impl Archive {
     pub(super) fn read(&self, at: usize, world: &World) -> Result<GameState> {
         let Cast { signals, assets } = &self.casts[self.frames[at].cast];
         let mut loader = Loader::new(world, self.tolerance);
-        lend_signals(signals, &mut loader);
+        reuse_signals(signals, &mut loader);
         lend_made(assets, &mut loader);
         let state = Data::decode(&self.body(at)).and_then(|it| GameState::load(&it, &mut loader));
         let changes = loader.into_changes();
@@ -118,7 +118,7 @@ pub(super) fn save(
         frames.push(Frame { frame, seconds, cast, delta: Bytes(delta::between(&newer, &body)) });
         newer = body;
     }
-    let own = Cast { signals: met_signals(&mut own), assets: met_made(&mut own) };
+    let own = Cast { signals: numbered_signals(&mut own), assets: met_made(&mut own) };
     let casts = Vec::from_iter([own].into_iter().chain(borrowed.into_iter().cloned()));
     let casts = casts.save(saver).map_err(|error| error.at("the history"))?;
     Saved { casts, frames }.save(saver)

@@ -186,7 +186,7 @@ impl<'a> Reader<'a> {
 
         let handles: Vec<Handle> = entities.map(|it| it.id.0).collect();
         let scenes: Vec<Handle> = saved.scenes.iter().map(|it| it.id.0).collect();
-        let tree = Tree::expecting(
+        let tree = Tree::with_handles(
             (&handles, &saved.spare_entities),
             (&scenes, &saved.spare_scenes),
             saved.active_scene,
@@ -194,11 +194,11 @@ impl<'a> Reader<'a> {
         let handles: Vec<Handle> = kept.iter().map(|it| it.id.0).collect();
         Ok(Self {
             types,
-            transforms: vec![Transform::IDENTITY; tree.nodes.extent()],
+            transforms: vec![Transform::IDENTITY; tree.nodes.slot_count()],
             tree,
             tags: Tags::default(),
             uids: Uids::new(saved.seed),
-            components: Slots::expecting(&handles, &spare_components, Record::VACANT)?,
+            components: Slots::with_handles(&handles, &spare_components, Record::VACANT)?,
             stack_status,
             unfilled: Vec::new(),
             revived: Vec::new(),
@@ -207,7 +207,11 @@ impl<'a> Reader<'a> {
 
     fn scene(&mut self, saved: &'a SavedScene, loader: &mut Loader) -> Result {
         let &SavedScene { id, ref name, persistent, closing, hidden_scene, depth, .. } = saved;
-        let node = SceneNode { closing, hidden_scene, ..SceneNode::new(name, persistent, depth) };
+        let node = SceneNode {
+            closing,
+            is_hidden: hidden_scene,
+            ..SceneNode::new(name, persistent, depth)
+        };
         let is_covered = self.stack_status.covers(&node);
         self.tree.add_scene(node);
         for entity in &saved.entities {

@@ -38,11 +38,12 @@ use crate::coroutine::CapturedCoroutines;
 use crate::events::WorldRestored;
 use crate::kernel::error::panics::DropPanics;
 use crate::kernel::time::Clocks;
+use crate::kernel::world::UpdateOrder;
 use crate::kernel::world::deferred::SavedDeferred;
 use crate::kernel::world::entity::{Interpolated, Tags, Tree, Uids};
 use crate::kernel::world::failure::FailureCounts;
-use crate::kernel::world::lifecycle::{Backlog, StackStatus, Timetable};
-use crate::kernel::world::signal::{SavedConnections, as_past};
+use crate::kernel::world::lifecycle::{LifecycleQueues, StackStatus};
+use crate::kernel::world::signal::{SavedConnections, for_snapshot};
 use crate::kernel::world::storage::{KindId, Record, Serial, Slots};
 use crate::kernel::world::{Call, Failure, FailureSource, Random, Status, Transform, World};
 use crate::{Callbacks, Capture, ComponentId, RestoreCause, Result, Role};
@@ -57,7 +58,7 @@ pub(in crate::kernel) struct GameState {
     deferred: Vec<SavedDeferred>,
     parts: Sections,
     /// `None` after a load, since rows and execution orders may have changed.
-    timetable: Option<Timetable>,
+    timetable: Option<UpdateOrder>,
     /// The types that require something which they did not when the game was saved.
     new_requirements: Vec<(KindId, KindId)>,
     /// The scripts that were disabled for failing, and that the load gives a fresh start.
@@ -77,7 +78,7 @@ struct Tables {
     uids: Uids,
     components: Slots<Record>,
     stack_status: StackStatus,
-    backlog: Backlog,
+    backlog: LifecycleQueues,
     failure_counts: FxHashMap<ComponentId, FailureCounts>,
 }
 
@@ -120,12 +121,12 @@ impl World {
                 coroutines: world.copy_coroutines(obstacles),
                 deferred: world.copy_deferred(obstacles)?,
                 parts: Sections::of(world, obstacles)?,
-                timetable: Some(world.schedules.timetable.clone()),
+                timetable: Some(world.schedules.order.clone()),
                 new_requirements: Vec::new(),
                 revived: Vec::new(),
             })
         };
-        as_past(|| self.guard(copy))
+        for_snapshot(|| self.guard(copy))
     }
 
     /// A copy of `past`, but for the resources that survive a rewind, which are as they are now.
@@ -147,7 +148,7 @@ impl World {
             uids: self.uids.clone(),
             components: self.components.clone(),
             stack_status: self.stack_status.clone(),
-            backlog: self.backlog(),
+            backlog: self.lifecycle_queues(),
             failure_counts: self.failures.failure_counts.clone(),
         }
     }
@@ -162,7 +163,7 @@ impl World {
         self.install_connections(connections);
         self.install_deferred(deferred);
         match timetable {
-            Some(timetable) => self.schedules.timetable = timetable,
+            Some(timetable) => self.schedules.order = timetable,
             None => self.rebuild_dispatch(),
         }
         self.restart_change_feed();
@@ -182,9 +183,9 @@ impl World {
         self.tags = tables.tags;
         self.uids = tables.uids;
         self.components = tables.components;
-        self.shortcuts.forget_searches();
+        self.long_lists.clear();
         self.stack_status = tables.stack_status;
-        self.set_backlog(tables.backlog);
+        self.set_lifecycle_queues(tables.backlog);
         self.failures.failure_counts = tables.failure_counts;
     }
 
@@ -192,7 +193,7 @@ impl World {
     fn rebuild_dispatch(&mut self) {
         self.rebuild_schedules();
         for component in self.components_with(Callbacks::ALL).collect::<Vec<_>>() {
-            self.refresh_gates(component);
+            self.refresh_runnable(component);
         }
         self.mark_failed_scripts();
     }

@@ -11,7 +11,7 @@ use crate::capture::Data;
 use crate::kernel::world::Status;
 use crate::kernel::world::entity::Flags;
 use crate::kernel::world::failure::FailureCounts;
-use crate::kernel::world::storage::Spare;
+use crate::kernel::world::storage::FreeSlots;
 use crate::{Capture, ComponentId, Connection, Entity, Scene, Transform};
 
 #[derive(Capture)]
@@ -71,9 +71,9 @@ pub(super) struct SavedWorld {
     pub(super) types: BTreeMap<SmolStr, SavedType>,
     pub(super) scenes: Vec<SavedScene>,
     pub(super) active_scene: Scene,
-    pub(super) spare_scenes: Spare,
-    pub(super) spare_entities: Spare,
-    pub(super) spare_components: Spare,
+    pub(super) spare_scenes: FreeSlots,
+    pub(super) spare_entities: FreeSlots,
+    pub(super) spare_components: FreeSlots,
 }
 
 /// A callback or a handler that has failed `count` times in a row.
@@ -118,7 +118,7 @@ pub(super) const STATUSES: [Status; 15] = [
     Status::ENABLE_DELIVERED,
     Status::STARTED,
     Status::DISABLE_PENDING,
-    Status::UNSETTLED,
+    Status::RECONCILE_PENDING,
     Status::QUEUED,
     Status::DESTROYED,
     Status::DISABLED_BY_FAILURE,
@@ -126,7 +126,7 @@ pub(super) const STATUSES: [Status; 15] = [
     Status::RESUMED,
     Status::FOREGROUND,
     Status::SCENE_LOADED_PENDING,
-    Status::KEPT_OFF,
+    Status::DISABLED_BY_GAME,
 ];
 
 pub(super) fn pack<F: Bits + Copy>(flags: F, order: &[F]) -> u32 {

@@ -112,9 +112,9 @@ impl Writer<'_, '_> {
             next_serial: next_serial.0,
             types: std::mem::take(&mut self.types),
             active_scene: tree.active_scene,
-            spare_scenes: tree.scenes.spare(),
-            spare_entities: tree.nodes.spare(),
-            spare_components: components.spare(),
+            spare_scenes: tree.scenes.free_slots(),
+            spare_entities: tree.nodes.free_slots(),
+            spare_components: components.free_slots(),
         })
     }
 
@@ -127,7 +127,7 @@ impl Writer<'_, '_> {
             name: node.name.clone(),
             persistent: node.persistent,
             closing: node.closing,
-            hidden_scene: node.hidden_scene,
+            hidden_scene: node.is_hidden,
             depth: node.depth,
             entities: entities.map(|index| self.entity(index, saver)).collect::<Result<_>>()?,
         })

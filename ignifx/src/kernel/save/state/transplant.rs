@@ -104,7 +104,7 @@ impl World {
                 self.drop_replaced(value);
                 continue;
             }
-            let (old, marks) = (self.components[id.0.index], self.marks(id));
+            let (old, marks) = (self.components[id.0.index], self.row_flags(id));
             let kind = &self.kinds[to];
             let rows = kind.component_type.column;
             if old.kind == to {
@@ -114,8 +114,8 @@ impl World {
                 let row = (rows.push)(&*kind.column, value, id.0.index, old.entity);
                 let record = &mut self.components[id.0.index];
                 (record.kind, record.row) = (to, row);
-                self.shortcuts.forget_searches();
-                self.update_marks(id, |_| marks);
+                self.long_lists.clear();
+                self.update_row_flags(id, |_| marks);
                 self.kinds[old.kind].vacant += 1;
                 self.report_drop(|it| it.kinds[old.kind].column.vacate(old.row, &mut it.key));
             }

@@ -53,7 +53,7 @@ impl Subsystem for super::SceneState {
             origins[slot] = Some(member);
         }
         let mut pending = saved.pending;
-        pending.retain(|&scene, _| world.open_scene(scene).is_ok());
+        pending.retain(|&scene, _| world.check_scene_open(scene).is_ok());
         let state = world.scene_state_mut();
         (state.files, state.pending, state.origins) = (saved.files, pending, origins);
         state.taken_uids = saved.taken_uids;

@@ -77,7 +77,7 @@ impl World {
     /// # Errors
     /// As `scene_to_text`.
     pub fn scene_to_text_with(&self, scene: Scene, options: SaveOptions) -> Result<String> {
-        self.open_scene(scene)?;
+        self.check_scene_open(scene)?;
         let mut outline = Outline::new(self, self.roots(scene).collect(), options.flatten);
         let entities = Data::List(outline.write_entries()?);
         log(&outline.warnings.borrow());

@@ -35,7 +35,7 @@ impl World {
         let entity = entity.resolve(self);
         let quick = self
             .first_of_type::<T>(entity)
-            .and_then(|slot| self.read_plainly(&self.components[slot]));
+            .and_then(|slot| self.read_exact_type(&self.components[slot]));
         quick.or_else(|| self.read_as(self.choose::<T>(entity)?))
     }
 
@@ -227,12 +227,12 @@ impl World {
 
     #[inline(always)]
     pub(super) fn read<T: ?Sized + 'static>(&self, component: ComponentId) -> Option<&T> {
-        self.read_plainly(self.record(component)?).or_else(|| self.read_as(component))
+        self.read_exact_type(self.record(component)?).or_else(|| self.read_as(component))
     }
 
     /// The value, if `T` is its very type and it is not busy.
     #[inline(always)]
-    fn read_plainly<T: ?Sized + 'static>(&self, record: &Record) -> Option<&T> {
+    fn read_exact_type<T: ?Sized + 'static>(&self, record: &Record) -> Option<&T> {
         self.kinds[record.kind].any_rows.get(record.row, &self.key)
     }
 

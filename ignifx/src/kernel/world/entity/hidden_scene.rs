@@ -11,7 +11,7 @@ impl World {
     /// Makes a hidden scene, for the top state or else for the app.
     pub(in crate::kernel) fn create_hidden_scene(&mut self, for_app: bool) -> Scene {
         let node = self.new_scene_node("backstage");
-        self.tree.add_scene(SceneNode { hidden_scene: true, persistent: for_app, ..node })
+        self.tree.add_scene(SceneNode { is_hidden: true, persistent: for_app, ..node })
     }
 
     /// Makes an entity that game code can neither destroy nor move.

@@ -57,14 +57,14 @@ impl World {
     }
 
     /// The entity, if it can take children.
-    pub(in crate::kernel) fn fit_parent(&self, parent: Entity) -> Result<Entity> {
+    pub(in crate::kernel) fn check_parent(&self, parent: Entity) -> Result<Entity> {
         self.check_unpinned(parent).and_then(|()| self.living(parent))
     }
 
     fn reparent(&mut self, child: Entity, parent: Option<Entity>, keep: &Keep) -> Result {
         let index = self.living(child)?.0.index;
         self.check_unpinned(child)?;
-        let new_link = parent.map(|parent| self.fit_parent(parent)).transpose()?;
+        let new_link = parent.map(|parent| self.check_parent(parent)).transpose()?;
         let new_link = Link::from(new_link.map(|parent| parent.0.index));
         let (old_parent, old_link) = (self.parent(child), self.tree.nodes[index].parent);
         if old_link == new_link {

@@ -48,7 +48,7 @@ impl World {
             rotation: [before.local_rotation, now.local_rotation],
         };
         // Several moves in one step are drawn as one.
-        if let Some(earlier) = self.glide_at(index) {
+        if let Some(earlier) = self.interpolation_at(index) {
             if earlier.position[1] == before.local_position {
                 interpolation.position[0] = earlier.position[0];
             }
@@ -56,7 +56,7 @@ impl World {
                 interpolation.rotation[0] = earlier.rotation[0];
             }
         }
-        self.put_glide(index, interpolation);
+        self.set_interpolation(index, interpolation);
     }
 
     /// Whether the entity or an ancestor was given to [`glide_from`](Self::glide_from) in the last
@@ -64,7 +64,10 @@ impl World {
     #[inline]
     pub fn is_gliding(&self, entity: impl AsEntity) -> bool {
         self.is_anything_gliding()
-            && self.tree.lineage(self.index_of(entity).into()).any(|it| self.glide_at(it).is_some())
+            && self
+                .tree
+                .lineage(self.index_of(entity).into())
+                .any(|it| self.interpolation_at(it).is_some())
     }
 
     /// Whether any entity may be [gliding](Self::is_gliding).
@@ -92,7 +95,7 @@ impl World {
     pub(in crate::kernel) fn current_interpolations(&self) -> Vec<Interpolated> {
         let count =
             if self.is_anything_gliding() { self.interpolations.all.len() as u32 } else { 0 };
-        (0..count).filter_map(|index| self.glide_at(index).copied()).collect()
+        (0..count).filter_map(|index| self.interpolation_at(index).copied()).collect()
     }
 
     pub(in crate::kernel) fn set_interpolations(&mut self, interpolations: &[Interpolated]) {
@@ -100,13 +103,13 @@ impl World {
         self.interpolations.newest = None;
         for interpolation in interpolations {
             if let Some(index) = self.index_of(interpolation.entity) {
-                self.put_glide(index, *interpolation);
+                self.set_interpolation(index, *interpolation);
             }
         }
     }
 
     #[inline]
-    fn put_glide(&mut self, index: u32, interpolation: Interpolated) {
+    fn set_interpolation(&mut self, index: u32, interpolation: Interpolated) {
         if self.interpolations.all.len() <= index as usize {
             self.interpolations.all.resize(index as usize + 1, None);
         }
@@ -115,7 +118,7 @@ impl World {
     }
 
     #[inline]
-    fn glide_at(&self, index: u32) -> Option<&Interpolated> {
+    fn interpolation_at(&self, index: u32) -> Option<&Interpolated> {
         let interpolation = self.interpolations.all.get(index as usize)?.as_ref()?;
         (interpolation.step == self.time.fixed_time()
             && interpolation.entity == self.tree.entity(index))
@@ -124,7 +127,7 @@ impl World {
 
     fn drawn_local(&self, index: u32) -> Transform {
         let mut local = *self.transforms.local(index);
-        if let Some(Interpolated { position, rotation, .. }) = self.glide_at(index) {
+        if let Some(Interpolated { position, rotation, .. }) = self.interpolation_at(index) {
             let alpha = self.time.fixed_step_alpha();
             if local.local_position == position[1] {
                 local.local_position = position[0].lerp(position[1], alpha);

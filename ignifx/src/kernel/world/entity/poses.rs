@@ -5,7 +5,7 @@ mod lender;
 use std::cell::{Cell, RefCell};
 
 use super::{Pose, Transform, Tree};
-use crate::kernel::world::storage::{Link, push_snugly};
+use crate::kernel::world::storage::{Link, push_compact};
 use crate::kernel::world::watch::{MAX_WATCHERS, watchers_in};
 use crate::kernel::world::{AsEntity, Watcher, World};
 use crate::{Entity, Result};
@@ -39,7 +39,7 @@ pub(in crate::kernel) struct Transforms {
     derived: RefCell<Derived>,
     /// Lent to a script whose entity vanished because it swapped the world away. Boxed, so that
     /// the compiler can tell that writing a transform changes nothing in the `World` itself.
-    spare: Box<Transform>,
+    fallback: Box<Transform>,
 }
 
 /// All grown on demand: a game that reads no world poses pays for none.
@@ -58,17 +58,17 @@ struct Derived {
 impl Derived {
     /// Makes everything stale that lies at or beneath a touched entity.
     #[inline]
-    fn catch_up(&mut self, freshness: &[Cell<Freshness>], tree: &Tree) {
+    fn invalidate_touched(&mut self, freshness: &[Cell<Freshness>], tree: &Tree) {
         for position in 0..std::mem::take(&mut self.touched_count) {
             let root = self.touched[position];
             let mut next = Some(root);
             while let Some(index) = next {
-                let is_news =
+                let was_fresh =
                     freshness[index as usize].replace(Freshness::Stale) != Freshness::Stale;
-                if is_news {
+                if was_fresh {
                     self.list_as_moved(index, u8::MAX);
                 }
-                next = tree.walk(root, index, is_news);
+                next = tree.walk(root, index, was_fresh);
             }
         }
         if self.touched.len() < freshness.len() {
@@ -79,9 +79,9 @@ impl Derived {
     #[inline]
     fn list_as_moved(&mut self, index: u32, watchers: u8) {
         let Some(watching) = self.watching.get_mut(index as usize) else { return };
-        let untold = watchers & watching.interested & !watching.listed;
-        watching.listed |= untold;
-        watchers_in(untold).for_each(|watcher| self.moved[watcher].push(index));
+        let to_notify = watchers & watching.interested & !watching.listed;
+        watching.listed |= to_notify;
+        watchers_in(to_notify).for_each(|watcher| self.moved[watcher].push(index));
     }
 }
 
@@ -104,8 +104,8 @@ impl Transforms {
         if let Some(slot) = self.locals.get_mut(index as usize) {
             *slot = local;
         } else {
-            push_snugly(&mut self.locals, local);
-            push_snugly(&mut self.freshness, Cell::new(Freshness::Stale));
+            push_compact(&mut self.locals, local);
+            push_compact(&mut self.freshness, Cell::new(Freshness::Stale));
         }
     }
 
@@ -118,14 +118,14 @@ impl Transforms {
         }
         if derived.touched_count > 0 {
             std::hint::cold_path();
-            derived.catch_up(&self.freshness, tree);
+            derived.invalidate_touched(&self.freshness, tree);
         }
         self.freshness[index as usize].set(Freshness::Stale);
     }
 
     #[inline]
     pub(in crate::kernel) fn local(&self, index: u32) -> &Transform {
-        self.locals.get(index as usize).unwrap_or(&self.spare)
+        self.locals.get(index as usize).unwrap_or(&self.fallback)
     }
 
     #[inline]
@@ -143,7 +143,7 @@ impl Transforms {
         }
         self.locals.get_mut(index as usize).unwrap_or_else(|| {
             std::hint::cold_path();
-            &mut self.spare
+            &mut self.fallback
         })
     }
 
@@ -163,9 +163,9 @@ impl Transforms {
         watcher: Watcher,
         mut moved: impl FnMut(Entity, &Pose),
     ) {
-        self.take_lone_movers(tree, watcher, &mut moved);
+        self.take_isolated_moves(tree, watcher, &mut moved);
         let derived = self.derived.get_mut();
-        derived.catch_up(&self.freshness, tree);
+        derived.invalidate_touched(&self.freshness, tree);
         let mut indices = std::mem::take(&mut derived.moved[watcher.index()]);
         for index in indices.drain(..) {
             let watching = &mut self.derived.get_mut().watching[index as usize];
@@ -190,7 +190,7 @@ impl Transforms {
     /// Reports, without listing them first, the touched entities that concern nobody else: those
     /// with no parent, no child and no other watcher.
     #[inline]
-    fn take_lone_movers(
+    fn take_isolated_moves(
         &mut self,
         tree: &Tree,
         watcher: Watcher,
@@ -229,7 +229,7 @@ impl Transforms {
 
     fn refreshed(&self, tree: &Tree, index: u32) -> (Pose, u64) {
         let derived = &mut *self.derived.borrow_mut();
-        derived.catch_up(&self.freshness, tree);
+        derived.invalidate_touched(&self.freshness, tree);
         let Derived { poses, path, .. } = derived;
         if poses.len() < self.locals.len() {
             poses.resize(self.locals.len(), (Pose::IDENTITY, 0));

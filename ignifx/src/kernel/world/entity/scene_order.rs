@@ -7,14 +7,14 @@ use crate::kernel::handle::Scene;
 use crate::kernel::world::storage::Link;
 
 /// Sorts by the age of a scene, or of the one whose place it took, and then by its own.
-pub(in crate::kernel) type Place = (u64, u64);
+pub(in crate::kernel) type SortKey = (u64, u64);
 
 #[derive(Clone, Default)]
 pub(super) struct SceneOrder {
-    all: BTreeMap<Place, Scene>,
-    places_given: u64,
+    all: BTreeMap<SortKey, Scene>,
+    keys_given: u64,
     closing: Vec<Scene>,
-    hidden_scene: Vec<Scene>,
+    hidden: Vec<Scene>,
 }
 
 impl Tree {
@@ -24,29 +24,28 @@ impl Tree {
     }
 
     pub(super) fn hidden_scenes(&self) -> &[Scene] {
-        &self.scene_order.hidden_scene
+        &self.scene_order.hidden
     }
 
     /// Adds a scene after all the others.
     pub(in crate::kernel) fn add_scene(&mut self, node: SceneNode) -> Scene {
         let order = &mut self.scene_order;
-        order.places_given += 1;
-        let (place, closing, hidden_scene) =
-            ((order.places_given, 0), node.closing, node.hidden_scene);
-        let scene = Scene(self.scenes.insert(SceneNode { place, ..node }));
-        order.all.insert(place, scene);
+        order.keys_given += 1;
+        let (sort_key, closing, is_hidden) = ((order.keys_given, 0), node.closing, node.is_hidden);
+        let scene = Scene(self.scenes.insert(SceneNode { sort_key, ..node }));
+        order.all.insert(sort_key, scene);
         order.closing.extend(closing.then_some(scene));
-        order.hidden_scene.extend(hidden_scene.then_some(scene));
+        order.hidden.extend(is_hidden.then_some(scene));
         scene
     }
 
     /// Has `scene` take the place of `other`, once that is gone. Both must exist.
     pub(super) fn move_scene_after(&mut self, scene: Scene, other: Scene) {
         let order = &mut self.scene_order;
-        order.places_given += 1;
-        let place = (self.scenes[other.0.index].place.0, order.places_given);
-        order.all.remove(&std::mem::replace(&mut self.scenes[scene.0.index].place, place));
-        order.all.insert(place, scene);
+        order.keys_given += 1;
+        let sort_key = (self.scenes[other.0.index].sort_key.0, order.keys_given);
+        order.all.remove(&std::mem::replace(&mut self.scenes[scene.0.index].sort_key, sort_key));
+        order.all.insert(sort_key, scene);
     }
 
     /// The scene must exist.
@@ -59,19 +58,19 @@ impl Tree {
     /// Removes the closing scenes that have no entity left.
     #[inline]
     pub(in crate::kernel::world) fn remove_closed_scenes(&mut self) {
-        let (scenes, SceneOrder { all, closing, hidden_scene, .. }) =
+        let (scenes, SceneOrder { all, closing, hidden, .. }) =
             (&mut self.scenes, &mut self.scene_order);
         // The order decides which handles later scenes get.
-        closing.sort_unstable_by_key(|scene| scenes[scene.0.index].place);
+        closing.sort_unstable_by_key(|scene| scenes[scene.0.index].sort_key);
         for scene in std::mem::take(closing) {
             let node = &scenes[scene.0.index];
             if node.first_root != Link::NONE {
                 closing.push(scene);
                 continue;
             }
-            all.remove(&node.place);
-            if node.hidden_scene {
-                hidden_scene.retain(|&it| it != scene);
+            all.remove(&node.sort_key);
+            if node.is_hidden {
+                hidden.retain(|&it| it != scene);
             }
             scenes.remove(scene.0.index);
         }

@@ -20,7 +20,7 @@ impl World {
 
     /// Every scene, oldest first.
     pub fn scenes(&self) -> impl Iterator<Item = Scene> {
-        self.tree.ordered_scenes().filter(|it| !self.tree.scenes[it.0.index].hidden_scene)
+        self.tree.ordered_scenes().filter(|it| !self.tree.scenes[it.0.index].is_hidden)
     }
 
     /// The persistent scene named "default", which a world starts with and always has.
@@ -49,7 +49,7 @@ impl World {
     /// # Errors
     /// IGX-0101 if it is unloaded.
     pub fn set_active_scene(&mut self, scene: Scene) -> Result {
-        self.open_scene(scene)?;
+        self.check_scene_open(scene)?;
         match self.scene_owner(scene).filter(|&depth| depth < self.state_depth()) {
             Some(depth) => self.stack_status.entries[depth].active = scene,
             None => self.tree.active_scene = scene,
@@ -73,7 +73,7 @@ impl World {
     /// # Errors
     /// IGX-0101 if it is unloaded.
     pub fn set_persistent(&mut self, scene: Scene, persistent: bool) -> Result {
-        self.open_scene(scene)?;
+        self.check_scene_open(scene)?;
         if self.is_persistent(scene) != persistent && !self.is_home(scene) {
             let depth = self.state_depth();
             let node = &mut self.tree.scenes[scene.0.index];
@@ -107,7 +107,7 @@ impl World {
     /// IGX-0309 if the entity has a parent; IGX-0101 if it is destroyed or the scene unloaded.
     pub fn move_to_scene(&mut self, entity: impl AsEntity, scene: Scene) -> Result {
         let entity = self.living(entity)?;
-        self.open_scene(scene)?;
+        self.check_scene_open(scene)?;
         self.check_unpinned(entity)?;
         if self.parent(entity).is_some() {
             let name = self.name(entity).unwrap_or_default();
@@ -135,8 +135,7 @@ impl World {
     /// Whether it is the active scene, or will be when its state is on top again.
     pub(in crate::kernel) fn is_active_in_its_state(&self, scene: Scene) -> bool {
         let covered = &self.stack_status.entries[..self.state_depth()];
-        self.tree.active_scene == scene
-            || covered.iter().any(|stack_entry| stack_entry.active == scene)
+        self.tree.active_scene == scene || covered.iter().any(|entry| entry.active == scene)
     }
 
     /// Gives a new, empty scene the state of `other`, and the place after it among the scenes.
@@ -157,7 +156,7 @@ impl World {
 
     /// Whether it is the default scene, or the one that a state was given.
     pub(in crate::kernel) fn is_home(&self, scene: Scene) -> bool {
-        self.stack_status.entries.iter().any(|stack_entry| stack_entry.home == scene)
+        self.stack_status.entries.iter().any(|entry| entry.home == scene)
     }
 
     /// Takes the top floor off the stack, with the scenes that it still owns.
@@ -174,13 +173,13 @@ impl World {
             }
         }
         let above = |&scene: &Scene| self.scene_owner(scene) > Some(self.state_depth());
-        let orphans: Vec<Scene> = self.scenes().filter(above).collect();
-        orphans.into_iter().rev().for_each(|scene| self.close_scene(scene));
+        let owned: Vec<Scene> = self.scenes().filter(above).collect();
+        owned.into_iter().rev().for_each(|scene| self.close_scene(scene));
         self.flush_destroys();
     }
 
     /// Checks that the scene can take entities.
-    pub(in crate::kernel) fn open_scene(&self, scene: Scene) -> Result {
+    pub(in crate::kernel) fn check_scene_open(&self, scene: Scene) -> Result {
         match self.tree.scenes.get(scene.0) {
             Some(node) if !node.closing => Ok(()),
             _ => Err(Error::new(Code::DESTROYED, format!("{scene:?} has been unloaded"))),
@@ -196,10 +195,8 @@ impl World {
         if !self.is_home(scene) {
             self.tree.mark_closing(scene);
         }
-        for stack_entry in
-            self.stack_status.entries.iter_mut().filter(|stack_entry| stack_entry.active == scene)
-        {
-            stack_entry.active = stack_entry.home;
+        for entry in self.stack_status.entries.iter_mut().filter(|entry| entry.active == scene) {
+            entry.active = entry.home;
         }
         if self.tree.active_scene == scene {
             self.tree.active_scene = self.stack_status.entries[self.state_depth()].home;

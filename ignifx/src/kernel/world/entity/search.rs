@@ -20,7 +20,7 @@ impl World {
     /// Every entity with this name, depth first.
     pub fn find_all_by_name(&self, name: &str) -> impl Iterator<Item = Entity> {
         let holders = (self.tree.nodes.len() > SHORT_WALK).then(|| self.tree.holders_of(name));
-        let is_listed = |&index: &u32| !self.tree.scenes[self.tree.nodes[index].scene].hidden_scene;
+        let is_listed = |&index: &u32| !self.tree.scenes[self.tree.nodes[index].scene].is_hidden;
         let only = holders.and_then(|it| it.only()).filter(is_listed);
         let walk = holders.is_none_or(|it| it.count > 1).then(|| self.entities());
         let named = walk.into_iter().flatten().filter(move |&it| self.name(it) == Some(name));

@@ -129,8 +129,8 @@ impl EntityBuilder<'_> {
     pub fn spawn(self) -> Result<Entity> {
         let world = self.world;
         match self.parent {
-            Some(parent) => world.fit_parent(parent).map(drop)?,
-            None => world.open_scene(self.scene)?,
+            Some(parent) => world.check_parent(parent).map(drop)?,
+            None => world.check_scene_open(self.scene)?,
         }
         let local = Transform { local_scale: self.scale, ..Transform::IDENTITY };
         let entity = world.spawn_quietly(&self.name, self.parent, self.scene, local);

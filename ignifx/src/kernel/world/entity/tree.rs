@@ -7,10 +7,10 @@ use smol_str::SmolStr;
 
 use super::name_index::{Holders, NameIndex};
 use super::names::Names;
-use super::scene_order::{Place, SceneOrder};
+use super::scene_order::{SceneOrder, SortKey};
 use super::sibling_index::SiblingIndex;
 use crate::kernel::handle::{Handle, Scene};
-use crate::kernel::world::storage::{Link, Serial, Slots, Spare};
+use crate::kernel::world::storage::{FreeSlots, Link, Serial, Slots};
 use crate::{Entity, Result};
 
 /// How many entities are walked past before an index is asked.
@@ -56,13 +56,13 @@ pub(in crate::kernel) struct SceneNode {
     /// It takes no new entities, and goes when its last one does.
     pub(in crate::kernel) closing: bool,
     /// It is hidden, and holds states, game systems or the application.
-    pub(in crate::kernel) hidden_scene: bool,
+    pub(in crate::kernel) is_hidden: bool,
     /// The depth of the state that made it.
     pub(in crate::kernel) depth: usize,
     pub(in crate::kernel) first_root: Link,
     /// While a callback goes round its scripts: the subtrees that have come from other scenes.
     pub(in crate::kernel) arrivals: Option<Vec<Entity>>,
-    pub(in crate::kernel) place: Place,
+    pub(in crate::kernel) sort_key: SortKey,
 }
 
 #[derive(Clone)]
@@ -96,11 +96,11 @@ impl SceneNode {
             name: name.into(),
             persistent,
             closing: false,
-            hidden_scene: false,
+            is_hidden: false,
             depth,
             first_root: Link::NONE,
             arrivals: None,
-            place: Place::default(),
+            sort_key: SortKey::default(),
         }
     }
 
@@ -122,14 +122,14 @@ impl Tree {
         Self { nodes, names, name_index, sibling_index, scenes, scene_order, active_scene }
     }
 
-    /// A tree with no scenes, whose inserts will give out these handles. See [`Slots::expecting`].
-    pub(in crate::kernel) fn expecting(
-        entities: (&[Handle], &Spare),
-        scenes: (&[Handle], &Spare),
+    /// A tree with no scenes, whose inserts will give out these handles. See [`Slots::with_handles`].
+    pub(in crate::kernel) fn with_handles(
+        entities: (&[Handle], &FreeSlots),
+        scenes: (&[Handle], &FreeSlots),
         active_scene: Scene,
     ) -> Result<Self> {
-        let nodes = Slots::expecting(entities.0, entities.1, Node::BLANK)?;
-        let scenes = Slots::expecting(scenes.0, scenes.1, SceneNode::new("", false, 0))?;
+        let nodes = Slots::with_handles(entities.0, entities.1, Node::BLANK)?;
+        let scenes = Slots::with_handles(scenes.0, scenes.1, SceneNode::new("", false, 0))?;
         Ok(Self::empty(nodes, scenes, active_scene))
     }
 
@@ -190,10 +190,10 @@ impl Tree {
 
     /// The entities with this name, hidden ones included.
     pub(super) fn holders_of(&self, name: &str) -> Holders {
-        let slots = 0..self.nodes.extent() as u32;
+        let slots = 0..self.nodes.slot_count() as u32;
         let used = slots.filter(|&slot| self.nodes.handle(slot) != Handle::DANGLING);
         let all = used.map(|slot| (slot, &self.names[slot]));
-        self.name_index.borrow_mut().holders(name, self.nodes.extent(), all)
+        self.name_index.borrow_mut().holders(name, self.nodes.slot_count(), all)
     }
 
     /// Whether an active child of `parent` is active in the hierarchy.

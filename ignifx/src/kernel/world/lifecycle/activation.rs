@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::settle::Goal;
+use super::reconcile::Goal;
 use crate::kernel::world::entity::Flags;
 use crate::kernel::world::events::ActiveChanged;
 use crate::kernel::world::{AsEntity, Status, World};
@@ -28,7 +28,7 @@ impl World {
     pub(in crate::kernel) fn is_enabled_by_game(&self, component: ComponentId) -> bool {
         let status = self.status(component);
         status.intersects(Status::ENABLED | Status::DISABLED_BY_FAILURE)
-            && !status.contains(Status::KEPT_OFF)
+            && !status.contains(Status::DISABLED_BY_GAME)
     }
 
     /// Whether the component is enabled, not destroyed, and on an entity that is active in the
@@ -73,7 +73,7 @@ impl World {
             self.switch(component, enabled);
             return Ok(());
         }
-        self.set_status(component, Status::KEPT_OFF, !enabled);
+        self.set_status(component, Status::DISABLED_BY_GAME, !enabled);
         if enabled {
             self.reset_failures(component);
         }
@@ -126,12 +126,12 @@ impl World {
         for &script in &*scripts {
             if self.status(script).contains(Status::ENABLE_DELIVERED) {
                 self.set_status(script, Status::DISABLE_PENDING, true);
-                self.refresh_gates(script);
+                self.refresh_runnable(script);
             }
         }
         for &script in &*scripts {
             if self.status(script).contains(Status::DISABLE_PENDING) {
-                self.settle(script, Goal::Attached);
+                self.reconcile(script, Goal::Attached);
             }
         }
     }

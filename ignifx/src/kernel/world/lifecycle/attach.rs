@@ -8,7 +8,7 @@ use std::any::TypeId;
 use smallvec::SmallVec;
 
 use super::Search;
-use super::settle::Goal;
+use super::reconcile::Goal;
 use crate::kernel::world::storage::cell::ENTITY_LIMIT;
 use crate::kernel::world::storage::{Link, Record};
 use crate::kernel::world::{AsEntity, Component, ComponentType, KindId, Status, World};
@@ -36,7 +36,7 @@ impl World {
         };
         value.validate().map_err(|error| error.at(T::INFO.name))?;
         let mut added = SmallVec::new();
-        if !self.takes_plainly(entity, kind) {
+        if !self.needs_no_checks(entity, kind) {
             self.prepare_add(entity, kind, &mut added)?;
         }
         let rows = self.kinds[kind].rows::<T>().expect("a kind's column holds its own type");
@@ -46,7 +46,7 @@ impl World {
 
     /// Whether `prepare_add` would surely have nothing to do or to object to.
     #[inline(always)]
-    fn takes_plainly(&self, entity: Entity, kind: KindId) -> bool {
+    fn needs_no_checks(&self, entity: Entity, kind: KindId) -> bool {
         let kind = &self.kinds[kind];
         self.is_alive(entity)
             && !self.is_too_deep()
@@ -67,7 +67,7 @@ impl World {
         let is_silent = self.attaches_silently(kind);
         let is_script = self.kinds[kind].info.role == Role::Script;
         let status = if is_silent { Status::ENABLED | Status::ATTACHED } else { Status::ENABLED };
-        let id = self.enlist(entity, kind, row, status);
+        let id = self.register_row(entity, kind, row, status);
         if !is_silent {
             added.push(id);
             self.announce(added);
@@ -166,7 +166,7 @@ impl World {
         let row = self.guard(|world| Ok(world.kinds[kind].column.push_default(0, entity.0.index)));
         let row =
             row.map_err(|it| it.at(format!("the defaults of {}", self.kinds[kind].info.name)))?;
-        Ok(self.enlist(entity, kind, row, Status::ENABLED))
+        Ok(self.register_row(entity, kind, row, Status::ENABLED))
     }
 
     /// Inserts whatever `kind` requires and the entity lacks, and lists it in `added`.
@@ -190,7 +190,13 @@ impl World {
 
     /// Gives a freshly pushed row its slot, its place on the entity and its place in the schedules.
     #[inline(always)]
-    fn enlist(&mut self, entity: Entity, kind: KindId, row: u32, status: Status) -> ComponentId {
+    fn register_row(
+        &mut self,
+        entity: Entity,
+        kind: KindId,
+        row: u32,
+        status: Status,
+    ) -> ComponentId {
         let index = entity.0.index;
         let handle = self.components.insert(Record {
             entity: index,
@@ -214,7 +220,7 @@ impl World {
         if self.pending_destroy.is_clearing {
             return;
         }
-        added.iter().for_each(|&id| self.settle(id, Goal::Attached));
+        added.iter().for_each(|&id| self.reconcile(id, Goal::Attached));
         let mut script_count = 0;
         for position in 0..added.len() {
             if self.is_script(added[position]) {

@@ -42,7 +42,7 @@ impl World {
             node.flags.insert(Flags::DESTROYED);
             let mut component = node.first_component;
             while let Some(slot) = component.get() {
-                self.condemn(slot);
+                self.mark_destroyed(slot);
                 component = self.components[slot].next;
             }
             next = self.tree.walk(root, index, was_alive);
@@ -57,7 +57,7 @@ impl World {
         if !self.is_destroyed(component)
             && (is_ordinary || !self.refuses_destruction(self.entity_of(component).resolve(self)))
         {
-            self.condemn(component.0.index);
+            self.mark_destroyed(component.0.index);
             self.pending_destroy.queue.push(component.into());
         }
     }
@@ -81,12 +81,12 @@ impl World {
     }
 
     #[inline(always)]
-    fn condemn(&mut self, slot: u32) {
+    fn mark_destroyed(&mut self, slot: u32) {
         let component = self.component_at(slot);
         self.components[slot].status.insert(Status::DESTROYED);
-        self.refresh_gates_of(component, &{ self.components[slot] });
+        self.refresh_runnable_of(component, &{ self.components[slot] });
         self.note_changed(component);
-        self.condemn_coroutines(component);
+        self.cancel_coroutines(component);
     }
 
     /// Destroys an entity once `seconds` of scaled time have passed. NaN is reported as IGX-0108,
@@ -133,7 +133,7 @@ impl World {
     /// IGX-0102 inside a callback or handler; use [`destroy`](Self::destroy) there.
     pub fn destroy_immediate(&mut self, entity: impl AsEntity) -> Result {
         let entity = entity.resolve(self);
-        if !self.at_rest() {
+        if !self.is_outside_callbacks() {
             let message = "`destroy_immediate` cannot run inside a callback or handler; \
                            use `destroy`, which waits for the end of the frame";
             return Err(Error::new(Code::IMMEDIATE_DESTROY_IN_CALLBACK, message));
@@ -152,12 +152,12 @@ impl World {
 
     /// Tears down all that is queued, and whatever that destroys in turn.
     pub(in crate::kernel) fn flush_destroys(&mut self) {
-        let first_newcomer = self.next_serial;
+        let first_new_serial = self.next_serial;
         let mut round = std::mem::take(&mut self.pending_destroy.round);
         for rounds in 0_u32.. {
             // Teardown that spawns and destroys for ever is left for the next frame.
             let endless =
-                rounds >= MAX_GENERATIONS && !self.any_queued(|serial| serial < first_newcomer);
+                rounds >= MAX_GENERATIONS && !self.any_queued(|serial| serial < first_new_serial);
             if self.pending_destroy.queue.is_empty() || endless {
                 break;
             }

@@ -2,28 +2,19 @@
 
 mod activation;
 mod attach;
-mod backlog;
-mod band;
+mod component_list;
 mod destroy;
-mod listing;
-mod passes;
-mod profile;
+mod queues;
 mod rebirth;
-mod schedule;
-mod settle;
-#[cfg(feature = "parallel")]
-mod spread;
+mod reconcile;
 mod stack_status;
 mod teardown;
 mod wake;
 
-pub(in crate::kernel) use backlog::Backlog;
+pub(super) use component_list::{LongLists, SHORT, Search};
 pub(super) use destroy::PendingDestroy;
-pub(super) use listing::{SHORT, Search, Shortcuts};
-pub use profile::ScriptTime;
-pub use schedule::LocalSchedule;
-pub(super) use schedule::Schedules;
-pub(in crate::kernel) use schedule::Timetable;
+pub(in crate::kernel) use queues::LifecycleQueues;
+
 pub use stack_status::Mode;
 pub(in crate::kernel) use stack_status::{LifecycleStage, StackEntry, StackStatus};
 pub(super) use wake::Pending;

@@ -26,12 +26,12 @@ impl World {
     pub(in crate::kernel) fn forget_life(&mut self, component: ComponentId) {
         let lasting = Status::ENABLED
             | Status::DISABLED_BY_FAILURE
-            | Status::KEPT_OFF
+            | Status::DISABLED_BY_GAME
             | Status::QUEUED
             | Status::DESTROYED;
         self.release_coroutines(component);
         self.disconnect_script(component);
         self.set_status(component, Status::all() - lasting, false);
-        self.refresh_gates(component);
+        self.refresh_runnable(component);
     }
 }

@@ -112,9 +112,9 @@ impl StackStatus {
     }
 
     fn level_of(&self, scene: &SceneNode) -> LifecycleStage {
-        let stack_entry = scene.owner().map(|depth| self.entries.get(depth));
-        stack_entry.map_or(self.app_level, |stack_entry| {
-            stack_entry.map_or(LifecycleStage::Present, |stack_entry| stack_entry.level)
+        let entry = scene.owner().map(|depth| self.entries.get(depth));
+        entry.map_or(self.app_level, |entry| {
+            entry.map_or(LifecycleStage::Present, |entry| entry.level)
         })
     }
 
@@ -155,9 +155,9 @@ impl World {
     /// Whether the entity should be drawn: it is active, and its state is on top or has asked to
     /// stay visible.
     pub fn is_visible(&self, entity: impl AsEntity) -> bool {
-        let stack_entry = || self.stack_status.entries.get(self.state_depth_of(entity)?);
+        let entry = || self.stack_status.entries.get(self.state_depth_of(entity)?);
         self.is_active_in_hierarchy(entity)
-            && (!self.is_covered(entity) || stack_entry().is_some_and(|it| it.visible_when_covered))
+            && (!self.is_covered(entity) || entry().is_some_and(|it| it.visible_when_covered))
     }
 
     /// Whether the component is live, its state is not covered, and the mode lets it run.
@@ -180,7 +180,7 @@ impl World {
     }
 
     #[inline(always)]
-    pub(super) fn holds(&self, record: &Record) -> bool {
+    pub(in crate::kernel::world) fn holds(&self, record: &Record) -> bool {
         let info = || self.kinds[record.kind].info;
         self.tree.nodes[record.entity].flags.contains(Flags::COVERED)
             || self.mode() == Mode::Edit && is_for_play_only(info())
@@ -193,7 +193,7 @@ impl World {
     }
 
     /// Takes a component to `level`, one rung and one callback at a time.
-    pub(in crate::kernel) fn bring(
+    pub(in crate::kernel) fn move_to_stage(
         &mut self,
         id: ComponentId,
         level: impl Fn(&World) -> LifecycleStage,
@@ -218,12 +218,12 @@ impl World {
 
     /// Takes an attached script to where its scene stands. A destroyed one only goes down.
     #[inline]
-    pub(super) fn align(&mut self, script: ComponentId) {
+    pub(super) fn sync_stage(&mut self, script: ComponentId) {
         if self.written_by(script).intersects(STAGE_CALLBACKS)
             && self.status(script).contains(Status::ATTACHED)
             && self.is_script(script)
         {
-            self.bring(script, |world| {
+            self.move_to_stage(script, |world| {
                 let ceiling = if world.is_destroyed(script) {
                     world.level_of(script)
                 } else {
@@ -254,14 +254,14 @@ impl World {
 
     /// Aligns every script, after a level has changed: oldest first on the way up, and newest
     /// first on the way down.
-    pub(in crate::kernel) fn align_all(&mut self, rising: bool) {
+    pub(in crate::kernel) fn sync_all_stages(&mut self, rising: bool) {
         let mut scripts: Vec<ComponentId> = self.components_with(STAGE_CALLBACKS).collect();
         scripts.sort_unstable_by_key(|script| self.components[script.0.index].serial);
         let mut scripts = self.in_attach_order(&scripts);
         if !rising {
             scripts.reverse();
         }
-        scripts.into_iter().for_each(|script| self.align(script));
+        scripts.into_iter().for_each(|script| self.sync_stage(script));
     }
 
     /// Lets the scenes of one floor run, and holds those of all others. Runs no game code.
@@ -291,7 +291,7 @@ impl World {
         components.iter().for_each(|&component| self.refresh_coroutines(component));
         components.retain(|&component| self.is_script(component));
         for &script in &components {
-            self.refresh_gates(script);
+            self.refresh_runnable(script);
             let status = self.status(script);
             if !self.is_running(script)
                 || status.contains(Status::ENABLE_DELIVERED | Status::STARTED)
@@ -310,7 +310,7 @@ impl World {
     /// As `refresh_holds`, and then delivers the events that the change calls for.
     pub(in crate::kernel) fn refresh_stack_status(&mut self, entities: &[Entity]) {
         for script in self.refresh_holds(entities) {
-            self.align(script);
+            self.sync_stage(script);
         }
     }
 }

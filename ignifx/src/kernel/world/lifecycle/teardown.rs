@@ -47,7 +47,7 @@ impl World {
     pub(super) fn run_last_callbacks(&mut self, components: &[ComponentId]) {
         for &component in components {
             if self.status(component).contains(Status::ENABLE_DELIVERED) {
-                self.disengage(component);
+                self.deliver_disable(component);
             }
         }
         for &component in components {
@@ -63,7 +63,7 @@ impl World {
         for component in self.in_attach_order(components).into_iter().rev() {
             if self.status(component).contains(Status::ATTACHED) {
                 if self.is_script(component) {
-                    self.bring(component, |_| LifecycleStage::Absent);
+                    self.move_to_stage(component, |_| LifecycleStage::Absent);
                 }
                 self.invoke(component, Call::OnDetach);
             }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::settle::Goal;
+use super::reconcile::Goal;
 use super::stack_status::STAGE_CALLBACKS;
-use crate::kernel::world::storage::{Link, push_snugly};
+use crate::kernel::world::storage::{Link, push_compact};
 use crate::kernel::world::{Call, Status, World};
 use crate::{Callbacks, ComponentId, Entity, Scene};
 
@@ -13,7 +13,7 @@ pub(in crate::kernel) struct Pending {
     pub(super) wakes: Vec<ComponentId>,
     pub(super) starts: Vec<ComponentId>,
     /// Collects what is queued during a flush, so that no list gives up its capacity.
-    spare: Vec<ComponentId>,
+    scratch: Vec<ComponentId>,
 }
 
 /// Ends a flush: `list` gets its own buffer back, and the spare that stood in for it is returned.
@@ -37,14 +37,14 @@ impl World {
     pub(super) fn queue_wake(&mut self, script: ComponentId) {
         if !self.status(script).contains(Status::QUEUED) {
             self.set_status(script, Status::QUEUED, true);
-            push_snugly(&mut self.pending.wakes, script);
+            push_compact(&mut self.pending.wakes, script);
         }
     }
 
     /// Runs every pending `awake`, then every pending `on_enable`.
     pub(in crate::kernel) fn flush_enables(&mut self) {
-        let spare = std::mem::take(&mut self.pending.spare);
-        let mut scripts = std::mem::replace(&mut self.pending.wakes, spare);
+        let scratch = std::mem::take(&mut self.pending.scratch);
+        let mut scripts = std::mem::replace(&mut self.pending.wakes, scratch);
         let mut written = Callbacks::empty();
         for &script in &scripts {
             written |= self.written_by(script);
@@ -52,7 +52,7 @@ impl World {
         }
         // One that was cut off by the depth limit may be owed more than its waking.
         if written.intersects(STAGE_CALLBACKS) {
-            scripts.iter().for_each(|&script| self.align(script));
+            scripts.iter().for_each(|&script| self.sync_stage(script));
         }
         self.wake(&mut scripts, written);
         if !written.contains(Callbacks::ON_SCENE_LOADED) {
@@ -70,7 +70,7 @@ impl World {
                 self.invoke(script, Call::OnSceneLoaded(scene));
             }
         }
-        self.pending.spare = swap_back(scripts, &mut self.pending.wakes);
+        self.pending.scratch = swap_back(scripts, &mut self.pending.wakes);
     }
 
     /// Promises `on_scene_loaded` to those of the scene's live scripts that cannot wake yet.
@@ -96,9 +96,9 @@ impl World {
                 };
                 Some((self.schedules.rank(&self.kinds, record.kind), place, record.serial))
             });
-            scripts.iter().for_each(|&script| self.settle(script, Goal::Awake));
+            scripts.iter().for_each(|&script| self.reconcile(script, Goal::Awake));
         }
-        scripts.iter().for_each(|&script| self.settle(script, Goal::Enabled));
+        scripts.iter().for_each(|&script| self.reconcile(script, Goal::Enabled));
     }
 
     #[inline]
@@ -138,8 +138,8 @@ impl World {
 
     /// Runs `start`, in script order, on the live scripts that have not had it.
     pub(in crate::kernel) fn flush_starts(&mut self) {
-        let spare = std::mem::take(&mut self.pending.spare);
-        let mut scripts = std::mem::replace(&mut self.pending.starts, spare);
+        let scratch = std::mem::take(&mut self.pending.scratch);
+        let mut scripts = std::mem::replace(&mut self.pending.starts, scratch);
         if scripts.iter().any(|&script| self.written_by(script).contains(Callbacks::START)) {
             self.sort_in_script_order(&mut scripts);
         }
@@ -153,11 +153,11 @@ impl World {
             {
                 record.status.insert(Status::STARTED);
                 self.components[script.0.index].status = record.status;
-                self.refresh_gates_of(script, &record);
+                self.refresh_runnable_of(script, &record);
                 self.invoke(script, Call::Start);
             }
         }
-        self.pending.spare = swap_back(scripts, &mut self.pending.starts);
+        self.pending.scratch = swap_back(scripts, &mut self.pending.starts);
     }
 
     pub(in crate::kernel) fn sort_in_script_order(&self, scripts: &mut [ComponentId]) {
@@ -165,7 +165,10 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn place_in_script_order(&self, script: ComponentId) -> Option<impl Ord + use<'_>> {
+    pub(in crate::kernel::world) fn place_in_script_order(
+        &self,
+        script: ComponentId,
+    ) -> Option<impl Ord + use<'_>> {
         let record = self.record(script)?;
         Some((self.schedules.rank(&self.kinds, record.kind), record.serial))
     }
@@ -180,7 +183,7 @@ impl World {
         let mut scripts: Vec<ComponentId> = self.components_with(call.bit()).collect();
         self.sort_in_script_order(&mut scripts);
         for script in scripts {
-            if self.is_engaged(script) && wanted(self, script) {
+            if self.is_enable_delivered(script) && wanted(self, script) {
                 self.invoke(script, call);
             }
         }
@@ -191,13 +194,15 @@ impl World {
         let swap_arrivals = |world: &mut World, next| {
             std::mem::replace(&mut world.tree.scenes.get_mut(scene.0)?.arrivals, next)
         };
-        let first_newcomer = self.next_serial;
+        let first_new_serial = self.next_serial;
         let mut waiting = self.components_among(self.scene_entities(scene), call.bit());
         self.sort_in_script_order(&mut waiting);
         waiting.reverse();
         swap_arrivals(self, Some(Vec::new()));
         while let Some(script) = waiting.pop() {
-            if self.is_engaged(script) && self.scene_of(self.entity_of(script)) == Some(scene) {
+            if self.is_enable_delivered(script)
+                && self.scene_of(self.entity_of(script)) == Some(scene)
+            {
                 self.invoke(script, call);
             }
             let arrived = swap_arrivals(self, Some(Vec::new())).unwrap_or_default();
@@ -209,7 +214,7 @@ impl World {
                 .flat_map(|root| [root].into_iter().chain(self.descendants(root)));
             let mut late = self.components_among(arrived, call.bit());
             late.retain(|&it| {
-                self.record(it).is_some_and(|it| it.serial < first_newcomer)
+                self.record(it).is_some_and(|it| it.serial < first_new_serial)
                     && self.place_in_script_order(it) > self.place_in_script_order(script)
             });
             if !late.is_empty() {
@@ -222,7 +227,7 @@ impl World {
         swap_arrivals(self, None);
     }
 
-    fn is_engaged(&self, script: ComponentId) -> bool {
+    fn is_enable_delivered(&self, script: ComponentId) -> bool {
         self.status(script) & (Status::ENABLE_DELIVERED | Status::DESTROYED)
             == Status::ENABLE_DELIVERED
     }

@@ -5,17 +5,17 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::table::{Channel, Wire};
+use super::table::{Channel, Listener};
 use super::{Connection, Subject};
 use crate::ComponentId;
 use crate::kernel::error::panics::Contained;
 use crate::kernel::world::deferred::Deferred;
-use crate::kernel::world::storage::Marks;
+use crate::kernel::world::storage::RowFlags;
 use crate::kernel::world::{Failure, FailureSource, Status, World};
 
 /// A value on its way to one handler.
 pub(in crate::kernel) struct Delivery {
-    pub(super) wire: Rc<Wire>,
+    pub(super) listener: Rc<Listener>,
     pub(super) value: Contained<Rc<dyn Any>>,
 }
 
@@ -87,40 +87,41 @@ impl World {
         let last = self.signals.table.get_mut().newest;
         for &channel in channels {
             let mut after = Connection::default();
-            while let Some(wire) = self.signals.table.get_mut().next(channel, after, last) {
-                after = wire.id;
-                if wire.once {
-                    self.unplug(wire.id);
+            while let Some(listener) = self.signals.table.get_mut().next(channel, after, last) {
+                after = listener.id;
+                if listener.once {
+                    self.remove_listener(listener.id);
                 }
-                let busy = wire.script.filter(|&script| self.is_busy(script));
-                if !wire.deferred && busy.is_none() {
-                    self.deliver(&wire, payload.get());
+                let busy = listener.script.filter(|&script| self.is_busy(script));
+                if !listener.deferred && busy.is_none() {
+                    self.deliver(&listener, payload.get());
                     continue;
                 }
-                let deferred = wire.deferred;
-                let delivery = Delivery { wire, value: Contained::new(payload.share()) };
+                let deferred = listener.deferred;
+                let delivery = Delivery { listener, value: Contained::new(payload.share()) };
                 if deferred {
                     self.deferred.push_back(Deferred::Delivery(delivery));
                 } else if let Some(script) = busy {
-                    self.update_marks(script, |marks| marks | Marks::MAIL);
-                    self.signals.mail.entry(script).or_default().push(delivery);
+                    self.update_row_flags(script, |flags| flags | RowFlags::QUEUED_CALLS);
+                    self.signals.queued_calls.entry(script).or_default().push(delivery);
                 }
             }
         }
     }
 
-    pub(in crate::kernel::world) fn take_mail(
+    pub(in crate::kernel::world) fn take_queued_calls(
         &mut self,
         script: ComponentId,
     ) -> SmallVec<[Delivery; 2]> {
-        self.signals.mail.remove(&script).unwrap_or_default()
+        self.signals.queued_calls.remove(&script).unwrap_or_default()
     }
 
     /// Serves a delivery that had to wait, unless it was called off or its owner is gone.
     pub(in crate::kernel::world) fn deliver_late(&mut self, delivery: &Delivery) {
-        let wire = &delivery.wire;
-        if !wire.is_cancelled.get() && !wire.owner.is_some_and(|owner| self.is_gone(owner)) {
-            self.deliver(wire, &**delivery.value);
+        let listener = &delivery.listener;
+        if !listener.is_cancelled.get() && !listener.owner.is_some_and(|owner| self.is_gone(owner))
+        {
+            self.deliver(listener, &**delivery.value);
         }
     }
 
@@ -129,19 +130,19 @@ impl World {
         self.status(script) & stage == Status::ATTACHED && !self.is_barred_by_mode(script)
     }
 
-    fn deliver(&mut self, wire: &Wire, value: &dyn Any) {
-        let handle = |world: &mut World| (wire.handler)(world, value);
-        self.nested(|world| match wire.script {
+    fn deliver(&mut self, listener: &Listener, value: &dyn Any) {
+        let handle = |world: &mut World| (listener.handler)(world, value);
+        self.nested(|world| match listener.script {
             Some(script) if !world.takes_deliveries(script) => {}
             Some(script) => {
                 let result = world.guard_as(script, handle);
-                world.score(script, (wire.name, Some(wire.id)), result);
+                world.record_result(script, (listener.name, Some(listener.id)), result);
                 world.after_return(script);
             }
             None => {
                 if let Err(error) = world.guard(handle) {
-                    let failure = Failure::new(FailureSource::Handler, wire.name, error);
-                    world.report(match wire.owner {
+                    let failure = Failure::new(FailureSource::Handler, listener.name, error);
+                    world.report(match listener.owner {
                         Some(Subject::Entity(owner)) => failure.on(owner),
                         Some(Subject::Component(owner)) => failure.by(owner),
                         None => failure,

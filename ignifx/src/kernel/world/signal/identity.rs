@@ -19,14 +19,14 @@ pub(in crate::kernel) const SIGNAL: &str = "$signal";
 pub(in crate::kernel) struct Identity {
     /// How many [`Signal`]s have it, other than those in snapshots.
     pub(super) holders: Cell<usize>,
-    /// How many of those belong to a [`Sleeper`](super::Sleeper).
-    pub(super) sleeping_holders: Cell<usize>,
+    /// How many of those belong to a [`BlockedHolder`](super::BlockedHolder).
+    pub(super) blocked_holders: Cell<usize>,
     /// One for each world in which it has been connected to.
-    lists: RefCell<SmallVec<[Weak<Suspects>; 1]>>,
+    lists: RefCell<SmallVec<[Weak<MaybeDead>; 1]>>,
 }
 
 /// The addresses of the signals that a world has to check, since they may have lost their emitters.
-pub(super) type Suspects = RefCell<Vec<usize>>;
+pub(super) type MaybeDead = RefCell<Vec<usize>>;
 
 impl Identity {
     /// Whether anything but a snapshot or the history could emit it.
@@ -35,21 +35,21 @@ impl Identity {
     }
 
     /// Whether nothing has it but sleepers.
-    pub(super) fn is_suspect(&self) -> bool {
-        self.holders.get() <= self.sleeping_holders.get()
+    pub(super) fn may_be_dead(&self) -> bool {
+        self.holders.get() <= self.blocked_holders.get()
     }
 
     /// Has the signal put itself on `list` whenever it becomes suspect.
-    pub(super) fn watch(&self, list: &Rc<Suspects>) {
+    pub(super) fn watch(&self, list: &Rc<MaybeDead>) {
         let mut lists = self.lists.borrow_mut();
         lists.retain(|it| it.strong_count() > 0 && it.as_ptr() != Rc::as_ptr(list));
         lists.push(Rc::downgrade(list));
         drop(lists);
-        self.list_if_suspect();
+        self.list_if_maybe_dead();
     }
 
-    pub(super) fn list_if_suspect(&self) {
-        if self.is_suspect() {
+    pub(super) fn list_if_maybe_dead(&self) {
+        if self.may_be_dead() {
             for list in self.lists.borrow().iter().filter_map(Weak::upgrade) {
                 list.borrow_mut().push(std::ptr::from_ref(self).addr());
             }
@@ -57,19 +57,19 @@ impl Identity {
     }
 }
 
-thread_local!(static IS_PAST: Cell<bool> = const { Cell::new(false) });
+thread_local!(static FOR_SNAPSHOT: Cell<bool> = const { Cell::new(false) });
 
 /// The signals that `copy` copies or loads are of the past, and do not count as in use.
-pub(in crate::kernel) fn as_past<T>(copy: impl FnOnce() -> T) -> T {
+pub(in crate::kernel) fn for_snapshot<T>(copy: impl FnOnce() -> T) -> T {
     struct Reset(bool);
 
     impl Drop for Reset {
         fn drop(&mut self) {
-            IS_PAST.set(self.0);
+            FOR_SNAPSHOT.set(self.0);
         }
     }
 
-    let _reset = Reset(IS_PAST.replace(true));
+    let _reset = Reset(FOR_SNAPSHOT.replace(true));
     copy()
 }
 
@@ -86,7 +86,7 @@ impl Hold {
     }
 
     pub(super) fn another(identity: Rc<Identity>) -> Self {
-        let counts = !IS_PAST.get();
+        let counts = !FOR_SNAPSHOT.get();
         identity.holders.set(identity.holders.get() + usize::from(counts));
         Self { identity, counts }
     }
@@ -96,7 +96,7 @@ impl Drop for Hold {
     fn drop(&mut self) {
         if self.counts {
             self.identity.holders.update(|count| count - 1);
-            self.identity.list_if_suspect();
+            self.identity.list_if_maybe_dead();
         }
     }
 }
@@ -128,7 +128,7 @@ impl Numbers {
     }
 
     /// Whether a loaded game will have the signal to emit.
-    pub(super) fn comes_back(&self, identity: &Rc<Identity>) -> bool {
+    pub(super) fn is_restored(&self, identity: &Rc<Identity>) -> bool {
         self.find(identity)
             .is_some_and(|it| self.held.contains(&it) || self.surviving.contains(&it))
     }
@@ -168,20 +168,20 @@ impl Identities {
 }
 
 /// The signals that `saver` has met, by their numbers, without the types of their values.
-pub(in crate::kernel) fn met_signals(saver: &mut Saver) -> Vec<Signal> {
+pub(in crate::kernel) fn numbered_signals(saver: &mut Saver) -> Vec<Signal> {
     let met = saver.shared::<Numbers>().met.iter().cloned();
-    as_past(|| met.map(|identity| Signal::with_identity(Some(identity))).collect())
+    for_snapshot(|| met.map(|identity| Signal::with_identity(Some(identity))).collect())
 }
 
 /// Has `loader` give these very signals for their numbers, with all that is connected to them.
-pub(in crate::kernel) fn lend_signals(signals: &[Signal], loader: &mut Loader) {
+pub(in crate::kernel) fn reuse_signals(signals: &[Signal], loader: &mut Loader) {
     let identities = loader.shared::<Identities>();
     (0..).zip(signals).for_each(|(number, signal)| identities.lend(number, signal));
 }
 
 /// Has `loader` give the very signals that `saver` has met.
 pub(in crate::kernel) fn keep_signals(saver: &mut Saver, loader: &mut Loader) {
-    lend_signals(&met_signals(saver), loader);
+    reuse_signals(&numbered_signals(saver), loader);
 }
 
 impl<T: 'static> Capture for Signal<T> {
@@ -202,7 +202,7 @@ impl<T: 'static> Capture for Signal<T> {
         let number = Option::load(number, loader)?;
         let identity = number.map(|it| loader.shared::<Identities>().of::<T>(it));
         let make = || Self::with_identity(identity);
-        Ok(if loader.shared::<GameIsLoaded>().0 { as_past(make) } else { make() })
+        Ok(if loader.shared::<GameIsLoaded>().0 { for_snapshot(make) } else { make() })
     }
 
     fn __find_signals(&self, found: &mut HeldSignals) {

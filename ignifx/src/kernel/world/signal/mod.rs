@@ -3,24 +3,24 @@
 //! Both are channels. Their connections live in the world, not in the signal, so that they can end
 //! with their owner and be enumerated.
 
+mod blocked;
+mod dead;
 mod emit;
 mod identity;
-mod orphans;
-mod overhear;
 mod rewire;
 mod saved;
-mod sleeper;
 mod source;
 mod surviving;
 mod table;
+mod waiter;
 
+pub(in crate::kernel) use blocked::{AwaitedSignal, BlockedHolder, BlockedHolders};
 pub(super) use emit::Delivery;
 pub(in crate::kernel) use identity::{
-    SIGNAL, as_past, forget_held_signals, keep_signals, lend_signals, met_signals,
+    SIGNAL, for_snapshot, forget_held_signals, keep_signals, numbered_signals, reuse_signals,
 };
 pub(in crate::kernel) use rewire::Rewiring;
 pub(in crate::kernel) use saved::{SavedConnections, SavedDelivery};
-pub(in crate::kernel) use sleeper::{AwaitedSignal, Sleeper, Sleepers};
 pub use source::{Signal, Source, Subject};
 pub(in crate::kernel) use surviving::SurvivingSignals;
 pub use table::Connection;

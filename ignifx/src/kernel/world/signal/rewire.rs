@@ -5,15 +5,15 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Connection;
-use super::saved::NamedWire;
-use super::table::{Keeping, Wire};
+use super::saved::NamedListener;
+use super::table::{Listener, Persistence};
 use crate::capture::{Capture, Loader, Saver};
 use crate::kernel::save::state::{Obstacle, SavedFn};
 use crate::kernel::world::deferred::Deferred;
 use crate::{ComponentId, Result, World};
 
 /// The new form of each connection, or `None` for one that ends.
-pub(in crate::kernel) struct Rewiring(FxHashMap<Connection, Option<NamedWire>>);
+pub(in crate::kernel) struct Rewiring(FxHashMap<Connection, Option<NamedListener>>);
 
 impl World {
     pub(in crate::kernel) fn plan_rewiring(
@@ -27,40 +27,42 @@ impl World {
         let table = self.signals.table.borrow();
         // A connection that was for one value only is kept by its delivery alone.
         let queued = self.deferred.iter().filter_map(|deferred| match deferred {
-            Deferred::Delivery(it) if !it.wire.is_cancelled.get() => Some((&*it.wire, None)),
+            Deferred::Delivery(it) if !it.listener.is_cancelled.get() => {
+                Some((&*it.listener, None))
+            }
             _ => None,
         });
         let mut plan = FxHashMap::default();
-        for (wire, signal) in queued.chain(table.reachable()) {
-            if is_of(wire, &scripts) {
-                let successor = match NamedWire::of(wire, signal, self, obstacles) {
+        for (listener, signal) in queued.chain(table.reachable()) {
+            if is_of(listener, &scripts) {
+                let successor = match NamedListener::of(listener, signal, self, obstacles) {
                     Some(named) => named.in_new_code(saver, loader)?,
                     None => None,
                 };
-                plan.insert(wire.id, successor);
+                plan.insert(listener.id, successor);
             }
         }
         Ok(Rewiring(plan))
     }
 
     pub(in crate::kernel) fn rewire(&mut self, Rewiring(plan): Rewiring) {
-        let mut wires = FxHashMap::default();
+        let mut listeners = FxHashMap::default();
         for (id, named) in plan {
             let Some(named) = named else {
                 self.disconnect(id);
                 continue;
             };
-            let wire = Rc::new(named.to_wire());
-            if self.unplug(id).is_some() {
-                self.signals.table.get_mut().insert(wire.clone(), named.signal.as_ref());
+            let listener = Rc::new(named.to_listener());
+            if self.remove_listener(id).is_some() {
+                self.signals.table.get_mut().insert(listener.clone(), named.signal.as_ref());
             }
-            wires.insert(id, wire);
+            listeners.insert(id, listener);
         }
         for deferred in &mut self.deferred {
             if let Deferred::Delivery(delivery) = deferred
-                && let Some(wire) = wires.get(&delivery.wire.id)
+                && let Some(listener) = listeners.get(&delivery.listener.id)
             {
-                delivery.wire = wire.clone();
+                delivery.listener = listener.clone();
             }
         }
     }
@@ -69,9 +71,9 @@ impl World {
     pub(in crate::kernel::world) fn disconnect_script(&mut self, script: ComponentId) {
         for deferred in &self.deferred {
             if let Deferred::Delivery(it) = deferred
-                && it.wire.script == Some(script)
+                && it.listener.script == Some(script)
             {
-                it.wire.is_cancelled.set(true);
+                it.listener.is_cancelled.set(true);
             }
         }
         self.release_connections(script.into());
@@ -79,15 +81,15 @@ impl World {
 }
 
 /// A transient connection that a script owns counts too, since `on_restored` makes it again.
-fn is_of(wire: &Wire, scripts: &FxHashSet<ComponentId>) -> bool {
-    let owner = match (&wire.keeping, wire.owner) {
-        (Keeping::Transient, Some(super::Subject::Component(owner))) => Some(owner),
+fn is_of(listener: &Listener, scripts: &FxHashSet<ComponentId>) -> bool {
+    let owner = match (&listener.persistence, listener.owner) {
+        (Persistence::Transient, Some(super::Subject::Component(owner))) => Some(owner),
         _ => None,
     };
-    wire.script.or(owner).is_some_and(|script| scripts.contains(&script))
+    listener.script.or(owner).is_some_and(|script| scripts.contains(&script))
 }
 
-impl NamedWire {
+impl NamedListener {
     fn in_new_code(self, saver: &mut Saver, loader: &mut Loader) -> Result<Option<Self>> {
         let value_type = |it: &SavedFn| it.handler().map(|it| (it.is_method, it.value_type));
         let fits = |function: &SavedFn| value_type(function) == value_type(&self.function);

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::identity::{GameIsLoaded, Identities, Identity, Numbers};
-use super::table::{Channel, Keeping, Wire};
+use super::table::{Channel, Listener, Persistence};
 use super::{Connection, Delivery, Source, Subject};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, capture_as, impossible};
 use crate::kernel::error::panics::Contained;
@@ -58,7 +58,7 @@ capture_as! {
 
 /// A connection of the game's, to a function with a name.
 #[derive(Clone)]
-pub(super) struct NamedWire {
+pub(super) struct NamedListener {
     pub(super) id: Connection,
     pub(super) channel: Channel,
     pub(super) signal: Option<Rc<Identity>>,
@@ -70,26 +70,26 @@ pub(super) struct NamedWire {
 }
 
 #[derive(Capture)]
-struct SavedWire {
+struct SavedListener {
     id: Connection,
     source: SavedSource,
     script: Option<ComponentId>,
     function: Data,
 }
 
-impl NamedWire {
+impl NamedListener {
     /// `None` if it is not the game's, or is an obstacle.
     pub(super) fn of(
-        wire: &Wire,
+        listener: &Listener,
         signal: Option<Rc<Identity>>,
         world: &World,
         obstacles: &mut Vec<Obstacle>,
     ) -> Option<Self> {
-        let &Wire { id, channel, once, deferred, owner, script, .. } = wire;
-        let function = match &wire.keeping {
-            Keeping::App | Keeping::Transient => return None,
-            Keeping::Named(function) => function.clone(),
-            Keeping::Unnamed(place) => {
+        let &Listener { id, channel, once, deferred, owner, script, .. } = listener;
+        let function = match &listener.persistence {
+            Persistence::App | Persistence::Transient => return None,
+            Persistence::Named(function) => function.clone(),
+            Persistence::Unnamed(place) => {
                 obstacles.push(Obstacle::unnamed(world.owner_name(script), "connect", place));
                 return None;
             }
@@ -101,10 +101,10 @@ impl NamedWire {
         self.function.handler().expect("only a handler is connected")
     }
 
-    pub(super) fn to_wire(&self) -> Wire {
+    pub(super) fn to_listener(&self) -> Listener {
         let Self { id, channel, once, deferred, owner, script, .. } = *self;
         let function = self.function.clone();
-        Wire {
+        Listener {
             id,
             channel,
             once,
@@ -114,7 +114,7 @@ impl NamedWire {
             waiter: None,
             name: function.short_name(),
             handler_type: function.item(),
-            keeping: Keeping::Named(function.clone()),
+            persistence: Persistence::Named(function.clone()),
             is_cancelled: Cell::new(false),
             handler: Box::new(move |world, value| {
                 function.handler().map_or(Ok(()), |it| (it.call)(world, script, value))
@@ -122,15 +122,15 @@ impl NamedWire {
         }
     }
 
-    fn save(&self, signal: Option<u64>, saver: &mut Saver) -> Result<SavedWire> {
+    fn save(&self, signal: Option<u64>, saver: &mut Saver) -> Result<SavedListener> {
         let Self { id, once, deferred, owner, script, .. } = *self;
         let about = self.channel.about();
         let source = SavedSource { signal, about, once, deferred, transient: false, owner };
-        Ok(SavedWire { id, source, script, function: self.function.save(saver)? })
+        Ok(SavedListener { id, source, script, function: self.function.save(saver)? })
     }
 
-    fn load(saved: SavedWire, loader: &mut Loader) -> Result<Option<Self>> {
-        let SavedWire { id, source, script, function } = saved;
+    fn load(saved: SavedListener, loader: &mut Loader) -> Result<Option<Self>> {
+        let SavedListener { id, source, script, function } = saved;
         let signal = source.signal.map(|number| loader.shared::<Identities>().get(number));
         // The field that held the signal is gone, which has been reported.
         let Some(signal) = signal.map_or(Some(None), |found| found.map(Some)) else {
@@ -156,13 +156,13 @@ impl NamedWire {
 pub(in crate::kernel) struct SavedConnections {
     newest: u64,
     /// Oldest first.
-    wires: Vec<NamedWire>,
+    listeners: Vec<NamedListener>,
 }
 
 #[derive(Capture)]
-struct Listed {
+struct ConnectionsData {
     newest: u64,
-    all: Vec<SavedWire>,
+    all: Vec<SavedListener>,
     /// The functions that are connected to signals which the saved game does not hold.
     ended: Vec<Data>,
 }
@@ -174,25 +174,25 @@ impl Capture for SavedConnections {
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         let (mut all, mut ended) = (Vec::new(), Vec::new());
-        for wire in &self.wires {
-            let Some(signal) = &wire.signal else {
-                all.push(wire.save(None, saver)?);
+        for listener in &self.listeners {
+            let Some(signal) = &listener.signal else {
+                all.push(listener.save(None, saver)?);
                 continue;
             };
             let numbers = saver.shared::<Numbers>();
-            let (number, comes_back) = (numbers.find(signal), numbers.comes_back(signal));
-            if signal.is_in_use() && !comes_back && !saver.is_for_comparing {
-                ended.push(wire.function.save(saver)?);
+            let (number, is_restored) = (numbers.find(signal), numbers.is_restored(signal));
+            if signal.is_in_use() && !is_restored && !saver.is_for_comparing {
+                ended.push(listener.function.save(saver)?);
             } else if number.is_some() {
-                all.push(wire.save(number, saver)?);
+                all.push(listener.save(number, saver)?);
             }
         }
-        Listed { newest: self.newest, all, ended }.save(saver)
+        ConnectionsData { newest: self.newest, all, ended }.save(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let Listed { newest, all, ended } = Listed::load(data, loader)?;
-        let ids = [0].into_iter().chain(all.iter().map(|wire| wire.id.game));
+        let ConnectionsData { newest, all, ended } = ConnectionsData::load(data, loader)?;
+        let ids = [0].into_iter().chain(all.iter().map(|listener| listener.id.game));
         if newest > u64::MAX / 2 || !ids.chain([newest + 1]).is_sorted_by(|a, b| a < b) {
             return Err(impossible("connections out of order"));
         }
@@ -207,38 +207,40 @@ impl Capture for SavedConnections {
             loader.note(ChangeKind::ConnectionDropped, message);
         }
         loader.shared::<GameIsLoaded>().0 = true;
-        let wires = all.into_iter().filter_map(|wire| NamedWire::load(wire, loader).transpose());
-        Ok(Self { newest, wires: wires.collect::<Result<_>>()? })
+        let listeners = all
+            .into_iter()
+            .filter_map(|listener| NamedListener::load(listener, loader).transpose());
+        Ok(Self { newest, listeners: listeners.collect::<Result<_>>()? })
     }
 }
 
 /// A value that waits for the next frame, with the connection that it goes by.
 pub(in crate::kernel) struct SavedDelivery {
-    wire: NamedWire,
+    listener: NamedListener,
     value: Contained<Rc<dyn Any>>,
 }
 
 impl SavedDelivery {
     pub(in crate::kernel) fn copy(&self) -> Result<Self> {
         let value = Contained::new((self.codec().copy)(&**self.value)?);
-        Ok(Self { wire: self.wire.clone(), value })
+        Ok(Self { listener: self.listener.clone(), value })
     }
 
     fn codec(&self) -> crate::kernel::save::state::Codec {
-        self.wire.handler().codec.expect("a delivery is captured only if its value can be")
+        self.listener.handler().codec.expect("a delivery is captured only if its value can be")
     }
 
     pub(in crate::kernel) fn save(&self, saver: &mut Saver) -> Result<Data> {
-        (self.wire.save(None, saver)?, (self.codec().save)(&**self.value, saver)?).save(saver)
+        (self.listener.save(None, saver)?, (self.codec().save)(&**self.value, saver)?).save(saver)
     }
 
     pub(in crate::kernel) fn load(data: &Data, loader: &mut Loader) -> Result<Option<Self>> {
-        let (wire, value): (SavedWire, Data) = Capture::load(data, loader)?;
-        let Some(wire) = NamedWire::load(wire, loader)? else { return Ok(None) };
-        let codec = wire.handler().codec.ok_or_else(|| value.mismatch("a type with `Capture`"));
+        let (listener, value): (SavedListener, Data) = Capture::load(data, loader)?;
+        let Some(listener) = NamedListener::load(listener, loader)? else { return Ok(None) };
+        let codec = listener.handler().codec.ok_or_else(|| value.mismatch("a type with `Capture`"));
         let value = codec.and_then(|codec| (codec.load)(&value, loader));
-        let value = loader.excuse(wire.function.short_name(), value)?;
-        Ok(value.map(|value| Self { wire, value: Contained::new(value) }))
+        let value = loader.excuse(listener.function.short_name(), value)?;
+        Ok(value.map(|value| Self { listener, value: Contained::new(value) }))
     }
 }
 
@@ -248,23 +250,26 @@ impl World {
         obstacles: &mut Vec<Obstacle>,
     ) -> SavedConnections {
         let table = self.signals.table.borrow();
-        let wires = table.reachable();
-        let wires = wires.filter_map(|(wire, signal)| NamedWire::of(wire, signal, self, obstacles));
-        let mut wires: Vec<_> = wires.collect();
-        wires.sort_unstable_by_key(|wire| wire.id);
-        SavedConnections { newest: table.newest.game, wires }
+        let listeners = table.reachable();
+        let listeners = listeners
+            .filter_map(|(listener, signal)| NamedListener::of(listener, signal, self, obstacles));
+        let mut listeners: Vec<_> = listeners.collect();
+        listeners.sort_unstable_by_key(|listener| listener.id);
+        SavedConnections { newest: table.newest.game, listeners }
     }
 
     pub(in crate::kernel) fn install_connections(&mut self, saved: SavedConnections) {
-        let replaced =
-            (self.signals.table.get_mut().keep_the_apps(), std::mem::take(&mut self.signals.mail));
+        let replaced = (
+            self.signals.table.get_mut().take_game_connections(),
+            std::mem::take(&mut self.signals.queued_calls),
+        );
         self.drop_replaced(replaced);
         self.signals.table.get_mut().newest.game = saved.newest;
-        for named in &saved.wires {
-            let wire = named.to_wire();
+        for named in &saved.listeners {
+            let listener = named.to_listener();
             // A load may have dropped the type of its script or its owner.
-            if !wire.anchors().any(|anchor| self.is_gone(anchor)) {
-                self.signals.table.get_mut().insert(wire, named.signal.as_ref());
+            if !listener.anchors().any(|anchor| self.is_gone(anchor)) {
+                self.signals.table.get_mut().insert(listener, named.signal.as_ref());
             }
         }
     }
@@ -272,46 +277,47 @@ impl World {
     /// `None` if it will not be served, is not the game's, or is an obstacle.
     pub(in crate::kernel::world) fn copy_delivery(
         &self,
-        Delivery { wire, value }: &Delivery,
+        Delivery { listener, value }: &Delivery,
         obstacles: &mut Vec<Obstacle>,
     ) -> Result<Option<SavedDelivery>> {
-        let named = (!wire.is_cancelled.get()).then(|| NamedWire::of(wire, None, self, obstacles));
+        let named = (!listener.is_cancelled.get())
+            .then(|| NamedListener::of(listener, None, self, obstacles));
         let Some(named) = named.flatten() else { return Ok(None) };
         let Some(codec) = named.handler().codec else {
-            obstacles.push(self.uncaptured_value(wire, "is"));
+            obstacles.push(self.uncaptured_value(listener, "is"));
             return Ok(None);
         };
-        Ok(Some(SavedDelivery { wire: named, value: Contained::new((codec.copy)(&***value)?) }))
+        Ok(Some(SavedDelivery { listener: named, value: Contained::new((codec.copy)(&***value)?) }))
     }
 
     /// Under `require_saveable`, reports a new connection that could ever hold up a snapshot.
-    pub(super) fn foresee_obstacle(&self, wire: &Wire) {
+    pub(super) fn note_if_unsaveable(&self, listener: &Listener) {
         let lacks_codec = |it: &SavedFn| it.handler().is_some_and(|it| it.codec.is_none());
-        match &wire.keeping {
-            Keeping::Unnamed(place) => {
+        match &listener.persistence {
+            Persistence::Unnamed(place) => {
                 self.note_uncaptured(|| Obstacle::unnamed(None, "connect", place));
             }
-            Keeping::Named(function) if wire.deferred && lacks_codec(function) => {
-                self.note_uncaptured(|| self.uncaptured_value(wire, "can be"));
+            Persistence::Named(function) if listener.deferred && lacks_codec(function) => {
+                self.note_uncaptured(|| self.uncaptured_value(listener, "can be"));
             }
             _ => {}
         }
     }
 
-    fn uncaptured_value(&self, wire: &Wire, verb: &str) -> Obstacle {
-        let owner = self.owner_name(wire.script);
+    fn uncaptured_value(&self, listener: &Listener, verb: &str) -> Obstacle {
+        let owner = self.owner_name(listener.script);
         let message = format!(
             "a value {verb} queued for `{}{}`, and its type is not `Capture`; derive that for it",
             owner.map(|owner| format!("{owner}::")).unwrap_or_default(),
-            wire.name
+            listener.name
         );
         Obstacle::new(owner, message)
     }
 
     /// It shares its connection, if that still stands, so that disconnecting calls it off.
-    pub(in crate::kernel::world) fn revive_delivery(&self, saved: SavedDelivery) -> Delivery {
-        let stack_status = self.signals.table.borrow().get(saved.wire.id);
-        let wire = stack_status.unwrap_or_else(|| Rc::new(saved.wire.to_wire()));
-        Delivery { wire, value: saved.value }
+    pub(in crate::kernel::world) fn restore_delivery(&self, saved: SavedDelivery) -> Delivery {
+        let connected = self.signals.table.borrow().get(saved.listener.id);
+        let listener = connected.unwrap_or_else(|| Rc::new(saved.listener.to_listener()));
+        Delivery { listener, value: saved.value }
     }
 }

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::Signal;
-use super::identity::{Identities, Numbers, SIGNAL, keep_signals, met_signals};
+use super::identity::{Identities, Numbers, SIGNAL, keep_signals, numbered_signals};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, Tolerance};
 use crate::kernel::save::state::AnyValue;
 use crate::{Result, World};
@@ -127,7 +127,7 @@ fn signals_in(
     world: &World,
 ) -> Result<Vec<Placed<Signal>>> {
     let (fields, mut saver) = fields_of(resource, includes_unused, world)?;
-    let (signals, mut found) = (met_signals(&mut saver), Vec::new());
+    let (signals, mut found) = (numbered_signals(&mut saver), Vec::new());
     walk(&fields, &mut Vec::new(), &mut |place, number| {
         found.extend(signals.get(number).map(|signal| Placed {
             resource: resource.value_type.saved_name().to_owned(),

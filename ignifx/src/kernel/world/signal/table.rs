@@ -10,7 +10,7 @@ use std::rc::{Rc, Weak};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::identity::{Identity, Suspects};
+use super::identity::{Identity, MaybeDead};
 use super::{Delivery, Source, Subject};
 use crate::coroutine::CoroutineHandle;
 use crate::kernel::error::panics::contain;
@@ -38,7 +38,7 @@ impl Connection {
 }
 
 /// What a snapshot does about a connection.
-pub(super) enum Keeping {
+pub(super) enum Persistence {
     /// It is part of the program, not of the game, and stays through a restore.
     App,
     Transient,
@@ -67,7 +67,7 @@ impl Channel {
 type Handler = dyn Fn(&mut World, &dyn Any) -> Result;
 
 /// One connection.
-pub(super) struct Wire {
+pub(super) struct Listener {
     pub(super) id: Connection,
     pub(super) channel: Channel,
     pub(super) once: bool,
@@ -79,13 +79,13 @@ pub(super) struct Wire {
     pub(super) waiter: Option<CoroutineHandle>,
     pub(super) name: &'static str,
     pub(super) handler_type: TypeId,
-    pub(super) keeping: Keeping,
+    pub(super) persistence: Persistence,
     pub(super) handler: Box<Handler>,
     /// It was disconnected on purpose, which also calls off what is queued for it.
     pub(super) is_cancelled: Cell<bool>,
 }
 
-impl Drop for Wire {
+impl Drop for Listener {
     // What a handler has captured is game code, and this may be the middle of a teardown.
     fn drop(&mut self) {
         let handler = std::mem::replace(&mut self.handler, Box::new(|_, _| Ok(())));
@@ -93,7 +93,7 @@ impl Drop for Wire {
     }
 }
 
-impl Wire {
+impl Listener {
     /// Everything whose removal ends this connection.
     pub(super) fn anchors(&self) -> impl Iterator<Item = Subject> + use<> {
         [self.owner, self.script.map(Subject::from), self.channel.about()].into_iter().flatten()
@@ -104,15 +104,15 @@ impl Wire {
 pub(super) struct Table {
     /// The newest of both counts. Ids rise, so they also give connection order.
     pub(super) newest: Connection,
-    by_id: FxHashMap<Connection, Rc<Wire>>,
-    by_channel: BTreeMap<(Channel, Connection), Rc<Wire>>,
+    by_id: FxHashMap<Connection, Rc<Listener>>,
+    by_channel: BTreeMap<(Channel, Connection), Rc<Listener>>,
     by_anchor: BTreeSet<(Subject, Connection)>,
     /// The channels in use: how many connections each has, and the signal behind it.
     channels: FxHashMap<Channel, (usize, Option<Weak<Identity>>)>,
     event_count: usize,
-    pub(super) suspects: Rc<Suspects>,
+    pub(super) maybe_dead: Rc<MaybeDead>,
     /// The coroutines whose connections have ended with no value, and that have yet to be woken.
-    pub(super) cut_off: Vec<CoroutineHandle>,
+    pub(super) disconnected_waiters: Vec<CoroutineHandle>,
 }
 
 #[derive(Default)]
@@ -121,7 +121,7 @@ pub(in crate::kernel) struct Signals {
     /// lasts across game code, a handler's `Drop` included.
     pub(super) table: RefCell<Table>,
     /// What waits for a busy script to return.
-    pub(super) mail: FxHashMap<ComponentId, SmallVec<[Delivery; 2]>>,
+    pub(super) queued_calls: FxHashMap<ComponentId, SmallVec<[Delivery; 2]>>,
 }
 
 impl Table {
@@ -131,32 +131,35 @@ impl Table {
         channel: Channel,
         after: Connection,
         last: Connection,
-    ) -> Option<Rc<Wire>> {
+    ) -> Option<Rc<Listener>> {
         if !self.channels.contains_key(&channel) {
             return None;
         }
         let range = (Excluded((channel, after)), Included((channel, Connection::LAST)));
-        let mut wires = self.by_channel.range(range).map(|(_, wire)| wire);
-        wires.find(|wire| !wire.id.is_newer_than(last)).cloned()
+        let mut listeners = self.by_channel.range(range).map(|(_, listener)| listener);
+        listeners.find(|listener| !listener.id.is_newer_than(last)).cloned()
     }
 
-    pub(super) fn get(&self, id: Connection) -> Option<Rc<Wire>> {
+    pub(super) fn get(&self, id: Connection) -> Option<Rc<Listener>> {
         self.by_id.get(&id).cloned()
     }
 
     /// Each connection with its signal, but for those whose signal no longer exists.
-    pub(super) fn reachable(&self) -> impl Iterator<Item = (&Wire, Option<Rc<Identity>>)> {
-        self.by_id.values().filter_map(|wire| match &self.channels[&wire.channel].1 {
-            Some(signal) => Some((&**wire, Some(signal.upgrade()?))),
-            None => Some((&**wire, None)),
+    pub(super) fn reachable(&self) -> impl Iterator<Item = (&Listener, Option<Rc<Identity>>)> {
+        self.by_id.values().filter_map(|listener| match &self.channels[&listener.channel].1 {
+            Some(signal) => Some((&**listener, Some(signal.upgrade()?))),
+            None => Some((&**listener, None)),
         })
     }
 
     /// Takes out every connection that is not the app's.
-    pub(super) fn keep_the_apps(&mut self) -> Self {
+    pub(super) fn take_game_connections(&mut self) -> Self {
         let others = std::mem::replace(self, Self { newest: self.newest, ..Self::default() });
-        let apps = others.by_id.values().filter(|wire| matches!(wire.keeping, Keeping::App));
-        apps.for_each(|wire| self.insert(wire.clone(), None));
+        let apps = others
+            .by_id
+            .values()
+            .filter(|listener| matches!(listener.persistence, Persistence::App));
+        apps.for_each(|listener| self.insert(listener.clone(), None));
         others
     }
 
@@ -169,34 +172,38 @@ impl Table {
         self.channels.get(&Channel::Signal(address))?.1.as_ref()
     }
 
-    pub(super) fn on(&self, channel: Channel) -> impl Iterator<Item = &Rc<Wire>> {
+    pub(super) fn on(&self, channel: Channel) -> impl Iterator<Item = &Rc<Listener>> {
         let range = (channel, Connection::FIRST)..=(channel, Connection::LAST);
-        self.by_channel.range(range).map(|(_, wire)| wire)
+        self.by_channel.range(range).map(|(_, listener)| listener)
     }
 
-    pub(super) fn insert(&mut self, wire: impl Into<Rc<Wire>>, signal: Option<&Rc<Identity>>) {
-        let wire = wire.into();
-        self.by_anchor.extend(wire.anchors().map(|anchor| (anchor, wire.id)));
-        self.channels.entry(wire.channel).or_insert((0, signal.map(Rc::downgrade))).0 += 1;
-        signal.inspect(|signal| signal.watch(&self.suspects));
+    pub(super) fn insert(
+        &mut self,
+        listener: impl Into<Rc<Listener>>,
+        signal: Option<&Rc<Identity>>,
+    ) {
+        let listener = listener.into();
+        self.by_anchor.extend(listener.anchors().map(|anchor| (anchor, listener.id)));
+        self.channels.entry(listener.channel).or_insert((0, signal.map(Rc::downgrade))).0 += 1;
+        signal.inspect(|signal| signal.watch(&self.maybe_dead));
         self.event_count += usize::from(signal.is_none());
-        self.by_channel.insert((wire.channel, wire.id), wire.clone());
-        self.by_id.insert(wire.id, wire);
+        self.by_channel.insert((listener.channel, listener.id), listener.clone());
+        self.by_id.insert(listener.id, listener);
     }
 
-    fn remove(&mut self, id: Connection) -> Option<Rc<Wire>> {
-        let wire = self.by_id.remove(&id)?;
-        self.by_channel.remove(&(wire.channel, id));
-        for anchor in wire.anchors() {
+    fn remove(&mut self, id: Connection) -> Option<Rc<Listener>> {
+        let listener = self.by_id.remove(&id)?;
+        self.by_channel.remove(&(listener.channel, id));
+        for anchor in listener.anchors() {
             self.by_anchor.remove(&(anchor, id));
         }
-        let (count, signal) = self.channels.get_mut(&wire.channel)?;
+        let (count, signal) = self.channels.get_mut(&listener.channel)?;
         self.event_count -= usize::from(signal.is_none());
         *count -= 1;
         if *count == 0 {
-            self.channels.remove(&wire.channel);
+            self.channels.remove(&listener.channel);
         }
-        Some(wire)
+        Some(listener)
     }
 }
 
@@ -211,7 +218,7 @@ impl World {
         source: impl Into<Source<T>>,
         handler: F,
     ) -> Connection {
-        self.wire::<T, F>(&source.into(), None, None, move |world, value| {
+        self.connect_handler::<T, F>(&source.into(), None, None, move |world, value| {
             handler(world, value).into_result()
         })
     }
@@ -226,13 +233,13 @@ impl World {
     where
         F: Fn(&mut S, &mut Ctx, &T) -> R + 'static,
     {
-        self.wire::<T, F>(source, Some(script), None, move |world, value| {
+        self.connect_handler::<T, F>(source, Some(script), None, move |world, value| {
             world.lend(script, |this, cx| handler(this, cx, value).into_result())?
         })
     }
 
     #[track_caller]
-    pub(super) fn wire<T: 'static, F: 'static>(
+    pub(super) fn connect_handler<T: 'static, F: 'static>(
         &self,
         source: &Source<T>,
         script: Option<ComponentId>,
@@ -240,7 +247,7 @@ impl World {
         handler: impl Fn(&mut World, &T) -> Result + 'static,
     ) -> Connection {
         let name = short_name::<F>();
-        let wire = Wire {
+        let listener = Listener {
             id: Connection::default(),
             channel: source.channel,
             once: source.once,
@@ -250,52 +257,52 @@ impl World {
             waiter,
             name: if name.starts_with('{') { "a handler" } else { name },
             handler_type: TypeId::of::<F>(),
-            keeping: self.keeping::<T, F>(source, script),
+            persistence: self.persistence::<T, F>(source, script),
             is_cancelled: Cell::new(false),
             handler: Box::new(move |world, value| {
                 value.downcast_ref().map_or(Ok(()), |value| handler(world, value))
             }),
         };
-        self.add_wire(wire, source.signal.as_ref())
+        self.add_listener(listener, source.signal.as_ref())
     }
 
     #[track_caller]
-    fn keeping<T: 'static, F: 'static>(
+    fn persistence<T: 'static, F: 'static>(
         &self,
         source: &Source<T>,
         script: Option<ComponentId>,
-    ) -> Keeping {
+    ) -> Persistence {
         let is_unattached = script.is_none() && source.owner.is_none();
         let named = || self.saved_function::<F>().filter(|it| it.handler().is_some());
         match source.channel {
-            _ if source.transient => Keeping::Transient,
-            Channel::Event(_, None) if is_unattached && !self.in_callback() => Keeping::App,
-            _ => named().map_or(Keeping::Unnamed(Location::caller()), Keeping::Named),
+            _ if source.transient => Persistence::Transient,
+            Channel::Event(_, None) if is_unattached && !self.in_callback() => Persistence::App,
+            _ => named().map_or(Persistence::Unnamed(Location::caller()), Persistence::Named),
         }
     }
 
-    fn add_wire(&self, mut wire: Wire, signal: Option<&Rc<Identity>>) -> Connection {
+    fn add_listener(&self, mut listener: Listener, signal: Option<&Rc<Identity>>) -> Connection {
         let is_destroyed = |subject| match subject {
             Subject::Entity(entity) => !self.is_alive(entity),
             Subject::Component(component) => self.is_destroyed(component),
         };
-        let mut owners = wire.owner.into_iter().chain(wire.script.map(Subject::from));
+        let mut owners = listener.owner.into_iter().chain(listener.script.map(Subject::from));
         // A wait that is restored before the destroy flush must be connected, as it was.
-        let is_too_late = wire.waiter.is_none() && owners.any(is_destroyed);
-        if is_too_late || wire.anchors().any(|anchor| self.is_gone(anchor)) {
+        let is_too_late = listener.waiter.is_none() && owners.any(is_destroyed);
+        if is_too_late || listener.anchors().any(|anchor| self.is_gone(anchor)) {
             return Connection::default();
         }
         let mut table = self.signals.table.borrow_mut();
-        wire.id = if matches!(wire.keeping, Keeping::App | Keeping::Transient) {
+        listener.id = if matches!(listener.persistence, Persistence::App | Persistence::Transient) {
             table.newest.side += 1;
             table.newest
         } else {
             table.newest.game += 1;
             Connection { side: 0, ..table.newest }
         };
-        self.foresee_obstacle(&wire);
-        let id = wire.id;
-        table.insert(wire, signal);
+        self.note_if_unsaveable(&listener);
+        let id = listener.id;
+        table.insert(listener, signal);
         id
     }
 
@@ -308,26 +315,29 @@ impl World {
 
     /// Ends a connection, with any deferred delivery still queued. Doing so again is harmless.
     pub fn disconnect(&self, connection: Connection) {
-        self.unplug(connection).inspect(|wire| wire.is_cancelled.set(true));
+        self.remove_listener(connection).inspect(|listener| listener.is_cancelled.set(true));
     }
 
     /// Ends a connection, and leaves what is queued for it to arrive.
-    pub(super) fn unplug(&self, connection: Connection) -> Option<Rc<Wire>> {
+    pub(super) fn remove_listener(&self, connection: Connection) -> Option<Rc<Listener>> {
         self.signals.table.borrow_mut().remove(connection)
     }
 
-    /// As [`unplug`](Self::unplug), and tells a coroutine whose wait it is that no value will come.
-    pub(super) fn cut_off(&self, connection: Connection) -> Option<Rc<Wire>> {
-        let wire = self.unplug(connection)?;
-        self.signals.table.borrow_mut().cut_off.extend(wire.waiter);
-        Some(wire)
+    /// As [`remove_listener`](Self::remove_listener), and tells a coroutine whose wait it is that no value will come.
+    pub(super) fn end_connection(&self, connection: Connection) -> Option<Rc<Listener>> {
+        let listener = self.remove_listener(connection)?;
+        self.signals.table.borrow_mut().disconnected_waiters.extend(listener.waiter);
+        Some(listener)
     }
 
     /// Ends every connection to a signal or event, and with that the waits of coroutines for it.
     pub fn disconnect_all<T: 'static>(&self, source: impl Into<Source<T>>) {
         let channel = source.into().channel;
-        let ids: Vec<_> = self.signals.table.borrow().on(channel).map(|wire| wire.id).collect();
-        ids.into_iter().filter_map(|id| self.cut_off(id)).for_each(|it| it.is_cancelled.set(true));
+        let ids: Vec<_> =
+            self.signals.table.borrow().on(channel).map(|listener| listener.id).collect();
+        ids.into_iter()
+            .filter_map(|id| self.end_connection(id))
+            .for_each(|it| it.is_cancelled.set(true));
     }
 
     pub(in crate::kernel::world) fn disconnect_method<T>(
@@ -344,8 +354,8 @@ impl World {
         let wanted = (Some(script), source.channel, handler_type);
         let earliest = both
             .flat_map(|(own, other)| [own, other])
-            .find(|wire| (wire.script, wire.channel, wire.handler_type) == wanted)
-            .map(|wire| wire.id);
+            .find(|listener| (listener.script, listener.channel, listener.handler_type) == wanted)
+            .map(|listener| listener.id);
         drop(table);
         self.disconnect(earliest.unwrap_or_default());
     }
@@ -370,16 +380,16 @@ impl World {
     #[inline]
     pub(in crate::kernel::world) fn release_connections(&mut self, anchor: Subject) {
         if !self.signals.table.get_mut().by_anchor.is_empty() {
-            self.unplug_anchored(anchor);
+            self.disconnect_anchored(anchor);
         }
     }
 
-    fn unplug_anchored(&mut self, anchor: Subject) {
+    fn disconnect_anchored(&mut self, anchor: Subject) {
         loop {
             let table = self.signals.table.get_mut();
             let range = (anchor, Connection::FIRST)..=(anchor, Connection::LAST);
             let Some(&(_, id)) = table.by_anchor.range(range).next() else { return };
-            self.cut_off(id);
+            self.end_connection(id);
         }
     }
 }

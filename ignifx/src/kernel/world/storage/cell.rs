@@ -14,7 +14,7 @@
 //!    a `Rows` hands out each index at most once.
 //! 3. *Lent* (`lend`): taking the loan needs `&mut Key`, so no borrow or claim exists then. The
 //!    row is marked `LENT` until the [`Lent`] drops, and every access refuses such a row.
-//! 4. *In its turn* (`lend_each`, `Roll::call_each`): as lent, but marked by its address in the
+//! 4. *In its turn* (`lend_each`, `CallList::call_each`): as lent, but marked by its address in the
 //!    key, which spares a pass two writes to every row. Each turn begins with `&mut Key` too. Only
 //!    the one loop that found the mark clear changes it, and every access refuses the row that it
 //!    names. If the key is swapped away meanwhile, it keeps the mark for good.
@@ -37,7 +37,7 @@ use std::ptr::NonNull;
 use std::rc::Rc;
 
 use elsa::FrozenVec;
-pub(in crate::kernel) use erased::{AnyRows, Callback, Caller, Roll};
+pub(in crate::kernel) use erased::{AnyRows, CallList, Callback, Caller};
 pub(in crate::kernel) use header::{ENTITY_LIMIT, Header, Label};
 
 use crate::kernel::error::panics::contain;
@@ -47,7 +47,7 @@ pub(in crate::kernel) struct Key {
     id: KeyId,
     epoch: u64,
     /// The address of the header whose turn it is, or 0.
-    in_turn: usize,
+    active_row: usize,
 }
 
 /// Recognises a [`Key`]. It shares the key's allocation, so no other key can take its address.
@@ -60,7 +60,7 @@ pub(in crate::kernel) struct Exclusive<'a>(&'a Key, PhantomData<&'a mut Key>);
 
 impl Key {
     pub(in crate::kernel) fn new() -> Self {
-        Self { id: KeyId(Rc::new(())), epoch: 0, in_turn: 0 }
+        Self { id: KeyId(Rc::new(())), epoch: 0, active_row: 0 }
     }
 
     #[inline]
@@ -143,36 +143,36 @@ impl<T> Rows<T> {
         Some(RowRef { row: page.get((index % Self::PAGE) as usize)?, key: &self.key })
     }
 
-    /// Lends `visit` each value in `range` whose row has all of `marks`, together with the key's
+    /// Lends `visit` each value in `range` whose row has all of `flags`, together with the key's
     /// `host`, until it gives a result. It does nothing inside another `lend_each`, and stops if
     /// the host's key is exchanged.
     #[inline(always)]
     pub(in crate::kernel) fn lend_each<H: Host, R>(
         &self,
         mut range: Range<u32>,
-        marks: u8,
+        flags: u8,
         host: &mut H,
         mut visit: impl FnMut(&mut H, &Header, &mut T) -> Option<R>,
     ) -> Option<R> {
         let (id, key) = (Rc::as_ptr(&self.key.0), host.key());
-        if key.in_turn != 0 || !key.is(&self.key) {
+        if key.active_row != 0 || !key.is(&self.key) {
             return None;
         }
-        let turns = Turns { host, key: &self.key };
-        while let Some(rows) = self.next_stretch(&mut range) {
+        let guard = ActiveRowGuard { host, key: &self.key };
+        while let Some(rows) = self.next_page_slice(&mut range) {
             for row in rows {
-                let key = turns.host.key();
+                let key = guard.host.key();
                 if Rc::as_ptr(&key.id.0) != id {
                     std::hint::cold_path();
                     return None;
                 }
-                if row.header.is_available(marks) {
-                    key.in_turn = row.header.address();
+                if row.header.is_available(flags) {
+                    key.active_row = row.header.address();
                     // SAFETY: the value is initialised, not lent and, as we have just had
                     // `&mut Key`, not borrowed. The key now refuses the row to everyone else, and
                     // goes on doing so until `visit`, which cannot keep the reference, has returned.
                     let value = unsafe { &mut *row.value.get().cast() };
-                    if let Some(result) = visit(turns.host, &row.header, value) {
+                    if let Some(result) = visit(guard.host, &row.header, value) {
                         return Some(result);
                     }
                 }
@@ -181,21 +181,21 @@ impl<T> Rows<T> {
         None
     }
 
-    /// Gives `visit` each value in `range` whose row has all of `marks`, until it gives a result.
+    /// Gives `visit` each value in `range` whose row has all of `flags`, until it gives a result.
     /// It does nothing inside a `lend_each`.
     #[inline(always)]
     pub(in crate::kernel) fn each_mut<'a, R>(
         &'a self,
         mut range: Range<u32>,
-        marks: u8,
+        flags: u8,
         key: &mut Key,
         mut visit: impl FnMut(&'a Header, &mut T) -> Option<R>,
     ) -> Option<R> {
-        if key.in_turn != 0 || !key.is(&self.key) {
+        if key.active_row != 0 || !key.is(&self.key) {
             return None;
         }
-        while let Some(rows) = self.next_stretch(&mut range) {
-            for row in rows.iter().filter(|row| row.header.is_available(marks)) {
+        while let Some(rows) = self.next_page_slice(&mut range) {
+            for row in rows.iter().filter(|row| row.header.is_available(flags)) {
                 // SAFETY: the value is initialised, neither lent nor in its turn, and every other
                 // access needs the key, which we hold. `visit` cannot keep the reference.
                 let value = unsafe { &mut *row.value.get().cast() };
@@ -208,13 +208,13 @@ impl<T> Rows<T> {
     }
 
     pub(in crate::kernel) fn count_occupied(&self, mut range: Range<u32>) -> u32 {
-        let stretches = std::iter::from_fn(|| self.next_stretch(&mut range));
+        let stretches = std::iter::from_fn(|| self.next_page_slice(&mut range));
         stretches.flatten().filter(|row| row.header.is_occupied()).count() as u32
     }
 
     /// Takes from the front of `range` the rows that lie in one page.
     #[inline(always)]
-    fn next_stretch(&self, range: &mut Range<u32>) -> Option<&[Row<T>]> {
+    fn next_page_slice(&self, range: &mut Range<u32>) -> Option<&[Row<T>]> {
         if range.start >= range.end {
             return None;
         }
@@ -257,7 +257,7 @@ impl<T> Rows<T> {
     #[inline]
     pub(in crate::kernel) fn iter(&self) -> impl Iterator<Item = RowRef<'_, T>> {
         let mut range = 0..self.len();
-        let rows = std::iter::from_fn(move || self.next_stretch(&mut range)).flatten();
+        let rows = std::iter::from_fn(move || self.next_page_slice(&mut range)).flatten();
         rows.map(|row| RowRef { row, key: &self.key })
     }
 
@@ -267,7 +267,7 @@ impl<T> Rows<T> {
         &self,
     ) -> impl Iterator<Item = impl ExactSizeIterator<Item = RowRef<'_, T>> + Clone> {
         let mut range = 0..self.len();
-        std::iter::from_fn(move || self.next_stretch(&mut range))
+        std::iter::from_fn(move || self.next_page_slice(&mut range))
             .flat_map(|rows| rows.chunk_by(|a, b| a.header.is_occupied() == b.header.is_occupied()))
             .map(|rows| rows.iter().map(|row| RowRef { row, key: &self.key }))
     }
@@ -348,17 +348,17 @@ pub(in crate::kernel) trait Host {
 }
 
 /// Ends the last turn of a `lend_each`, also after a panic.
-struct Turns<'a, H: Host> {
+struct ActiveRowGuard<'a, H: Host> {
     host: &'a mut H,
     key: &'a KeyId,
 }
 
-impl<H: Host> Drop for Turns<'_, H> {
+impl<H: Host> Drop for ActiveRowGuard<'_, H> {
     #[inline]
     fn drop(&mut self) {
         let key = self.host.key();
         if key.is(self.key) {
-            key.in_turn = 0;
+            key.active_row = 0;
         }
     }
 }

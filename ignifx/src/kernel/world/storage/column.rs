@@ -14,18 +14,18 @@ bitflags::bitflags! {
     /// What the scheduler needs to know about a script, kept in its row so that a pass reads
     /// nothing else.
     #[derive(Clone, Copy, PartialEq, Eq)]
-    pub(in crate::kernel) struct Marks: u8 {
+    pub(in crate::kernel) struct RowFlags: u8 {
         /// It gets `fixed_update`.
-        const STEPS = 1;
+        const GETS_FIXED_UPDATE = 1;
         /// It gets `update` and `late_update`.
-        const UPDATES = 1 << 1;
+        const GETS_UPDATE = 1 << 1;
         /// Something is to be delivered as soon as it returns.
-        const MAIL = 1 << 2;
+        const QUEUED_CALLS = 1 << 2;
         /// One of its callbacks failed last time.
-        const STRUCK = 1 << 3;
+        const FAILED = 1 << 3;
 
-        const GATES = Self::STEPS.bits() | Self::UPDATES.bits();
-        const AFTERCARE = Self::MAIL.bits() | Self::STRUCK.bits();
+        const RUNNABLE = Self::GETS_FIXED_UPDATE.bits() | Self::GETS_UPDATE.bits();
+        const FOLLOW_UP = Self::QUEUED_CALLS.bits() | Self::FAILED.bits();
     }
 }
 
@@ -50,19 +50,19 @@ pub(in crate::kernel) trait Column: Any {
     fn invoke(&self, world: &mut World, row: u32, call: Call<'_>) -> Result;
 
     /// Holds each value from row `first` on as busy in turn, for as long as `visit` answers `true`.
-    fn occupy_each(
+    fn lend_each_erased(
         &self,
         world: &mut World,
         first: u32,
         visit: &mut dyn FnMut(&mut World, &Header) -> bool,
     );
 
-    /// Hands `each` the scripts in `rows` that have the mark `gate`, for their local callbacks.
+    /// Hands `each` the scripts in `rows` that have the mark `runnable_flag`, for their local callbacks.
     #[cfg(feature = "parallel")]
     fn claim_locals<'a>(
         &'a self,
         rows: Range<u32>,
-        gate: Marks,
+        runnable_flag: RowFlags,
         key: Exclusive<'a>,
         each: &mut dyn FnMut(&Header, LocalScript<'a>),
     );
@@ -103,7 +103,7 @@ impl<T: Component> Column for Rows<T> {
         value.__invoke(&mut Ctx::of_row(world, row.header()), call)
     }
 
-    fn occupy_each(
+    fn lend_each_erased(
         &self,
         world: &mut World,
         first: u32,
@@ -118,7 +118,7 @@ impl<T: Component> Column for Rows<T> {
     fn claim_locals<'a>(
         &'a self,
         rows: Range<u32>,
-        gate: Marks,
+        runnable_flag: RowFlags,
         key: Exclusive<'a>,
         each: &mut dyn FnMut(&Header, LocalScript<'a>),
     ) {
@@ -126,7 +126,8 @@ impl<T: Component> Column for Rows<T> {
             return;
         }
         for row in rows {
-            if let Some(header) = self.header(row).filter(|it| it.marks() & gate.bits() != 0)
+            if let Some(header) =
+                self.header(row).filter(|it| it.flags() & runnable_flag.bits() != 0)
                 && let Some(script) = self.claim(row, key).and_then(T::__as_local)
             {
                 each(header, script);

@@ -11,10 +11,11 @@ use smol_str::SmolStr;
 
 use super::cell::{AnyRows, Key, Rows};
 use super::view::ViewTable;
-use super::{Beat, Column, Lane, Traits};
+use super::{Column, Traits};
 use crate::kernel::save::state::support::Functions;
 use crate::kernel::save::state::{ColumnType, ValueType};
 use crate::kernel::world::Component;
+use crate::kernel::world::dispatch::{Dispatcher, UpdatePhase};
 use crate::kernel::world::watch::MAX_WATCHERS;
 use crate::schema::Reflect;
 use crate::{Callbacks, Code, ComponentId, Entity, Error, Result, TypeInfo, World};
@@ -39,7 +40,7 @@ pub struct ComponentType {
 struct NewColumn {
     column: Rc<dyn Column>,
     any_rows: AnyRows,
-    lanes: [Lane; 3],
+    dispatchers: [Dispatcher; 3],
     /// The types and traits that it can be seen as.
     answers_to: Vec<TypeId>,
     needs_drop: bool,
@@ -111,7 +112,7 @@ fn make_column<T: Component>(kind: KindId, key: &Key, table: &mut ViewTable) -> 
     NewColumn {
         answers_to: traits.declared,
         any_rows: AnyRows::new(&rows),
-        lanes: Lane::all(&rows),
+        dispatchers: Dispatcher::all(&rows),
         column: rows,
         needs_drop: std::mem::needs_drop::<T>(),
     }
@@ -174,8 +175,8 @@ pub(crate) struct Kinds {
     /// Current and old ids of the registered types.
     pub(super) by_type_id: FxHashMap<SmolStr, KindId>,
     pub(in crate::kernel) views: ViewTable,
-    /// For each [`Beat`], by kind.
-    lanes: [Rc<Vec<Lane>>; 3],
+    /// For each [`UpdatePhase`], by kind.
+    dispatchers: [Rc<Vec<Dispatcher>>; 3],
     /// For each watcher, the callbacks whose types it follows.
     pub(in crate::kernel) watched_callbacks: [Callbacks; MAX_WATCHERS],
     /// The pairs of a busy type and the type that asked for it, which have had their warning.
@@ -188,8 +189,8 @@ impl Kinds {
     }
 
     /// Every kind's lane, for a pass to keep while it runs.
-    pub(in crate::kernel) fn lanes(&self, beat: Beat) -> Rc<Vec<Lane>> {
-        self.lanes[beat as usize].clone()
+    pub(in crate::kernel) fn dispatchers(&self, phase: UpdatePhase) -> Rc<Vec<Dispatcher>> {
+        self.dispatchers[phase as usize].clone()
     }
 
     /// The registered type that has, or once had, this id.
@@ -219,9 +220,12 @@ impl Kinds {
             .map(|required| self.install(required(), key).map(|it| self.current(it)));
         let requires = requires.collect::<Result<_>>()?;
         let id = KindId(self.kinds.len() as u32);
-        let NewColumn { column, any_rows, lanes, answers_to, needs_drop } =
+        let NewColumn { column, any_rows, dispatchers, answers_to, needs_drop } =
             (component_type.make_column)(id, key, &mut self.views);
-        self.lanes.iter_mut().zip(lanes).for_each(|(all, lane)| Rc::make_mut(all).push(lane));
+        self.dispatchers
+            .iter_mut()
+            .zip(dispatchers)
+            .for_each(|(all, dispatcher)| Rc::make_mut(all).push(dispatcher));
         let info = component_type.info;
         let watched = self.watched_callbacks.iter().enumerate();
         let watchers =

@@ -6,20 +6,20 @@ mod growth;
 mod kinds;
 mod record;
 mod registration;
-mod runner;
+
+mod free_slots;
 mod slots;
-mod spare;
 mod succession;
 mod view;
 
-pub(in crate::kernel) use column::{Column, Marks};
-pub(in crate::kernel) use growth::push_snugly;
+pub(in crate::kernel) use column::{Column, RowFlags};
+pub(in crate::kernel) use growth::push_compact;
 pub use kinds::ComponentType;
 pub(in crate::kernel) use kinds::{KindId, Kinds};
 pub(in crate::kernel) use record::{Record, Status};
 pub use registration::Registration;
-pub(in crate::kernel) use runner::{Beat, Lane};
+
+pub(in crate::kernel) use free_slots::FreeSlots;
 pub(in crate::kernel) use slots::{Link, Serial, Slots};
-pub(in crate::kernel) use spare::Spare;
 pub use view::Traits;
 pub(in crate::kernel) use view::Views;

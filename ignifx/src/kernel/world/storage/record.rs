@@ -1,7 +1,7 @@
 //! What the slot table knows about one component.
 
 use super::cell::Header;
-use super::{KindId, Link, Marks, Serial};
+use super::{KindId, Link, RowFlags, Serial};
 use crate::{Callbacks, ComponentId, World};
 
 bitflags::bitflags! {
@@ -18,7 +18,7 @@ bitflags::bitflags! {
         /// It stopped being live while engaged, and has not been told yet.
         const DISABLE_PENDING = 1 << 5;
         /// Its liveness changed while it was busy.
-        const UNSETTLED = 1 << 6;
+        const RECONCILE_PENDING = 1 << 6;
         /// It waits for the enable flush.
         const QUEUED = 1 << 7;
         const DESTROYED = 1 << 8;
@@ -33,7 +33,7 @@ bitflags::bitflags! {
         /// Its scene was loaded while it was held, so `on_scene_loaded` follows its waking.
         const SCENE_LOADED_PENDING = 1 << 14;
         /// It was disabled for failing and by the game too, so a fresh start leaves it disabled.
-        const KEPT_OFF = 1 << 15;
+        const DISABLED_BY_GAME = 1 << 15;
     }
 }
 
@@ -128,18 +128,18 @@ impl World {
     }
 
     #[inline]
-    pub(in crate::kernel) fn marks(&self, id: ComponentId) -> Marks {
-        Marks::from_bits_retain(self.header(id).map_or(0, Header::marks))
+    pub(in crate::kernel) fn row_flags(&self, id: ComponentId) -> RowFlags {
+        RowFlags::from_bits_retain(self.header(id).map_or(0, Header::flags))
     }
 
     #[inline]
-    pub(in crate::kernel) fn update_marks(
+    pub(in crate::kernel) fn update_row_flags(
         &self,
         id: ComponentId,
-        update: impl FnOnce(Marks) -> Marks,
+        update: impl FnOnce(RowFlags) -> RowFlags,
     ) {
         if let Some(header) = self.header(id) {
-            header.set_marks(update(Marks::from_bits_retain(header.marks())).bits());
+            header.set_flags(update(RowFlags::from_bits_retain(header.flags())).bits());
         }
     }
 }

@@ -12,10 +12,10 @@ use crate::{Code, Error, Result, TypeInfo};
 #[allow(missing_debug_implementations, reason = "no part of the API")]
 pub struct Registration {
     info: &'static TypeInfo,
-    entry: Entry,
+    entry: Registered,
 }
 
-enum Entry {
+enum Registered {
     Component(fn() -> ComponentType),
     /// Its type, and what makes it.
     Resource(fn() -> ValueType, fn(&World)),
@@ -24,14 +24,14 @@ enum Entry {
 impl Registration {
     /// The entry for a component or script.
     pub const fn component<T: Component>() -> Self {
-        Self { info: T::INFO, entry: Entry::Component(ComponentType::of::<T>) }
+        Self { info: T::INFO, entry: Registered::Component(ComponentType::of::<T>) }
     }
 
     /// The entry for a resource.
     pub const fn resource<T: Resource>() -> Self {
         Self {
             info: T::INFO,
-            entry: Entry::Resource(
+            entry: Registered::Resource(
                 || ValueType::of::<T>(T::INFO),
                 |world| _ = world.resource::<T>(),
             ),
@@ -49,13 +49,15 @@ impl World {
         all.sort_by_key(|it| (it.info.type_id, it.info.name, it.info.location));
         let mut last_resource: Option<&TypeInfo> = None;
         for &Registration { info, ref entry } in all {
-            if let Entry::Resource(resource, _) = entry {
+            if let Registered::Resource(resource, _) = entry {
                 self.catalog.add_resource(resource());
             }
             match (entry, info.type_id) {
-                (Entry::Component(component_type), _) => self.register(component_type(), None)?,
+                (Registered::Component(component_type), _) => {
+                    self.register(component_type(), None)?
+                }
                 // Only one with an id can be asked for by anything but its type.
-                (Entry::Resource(_, make), Some(id)) => {
+                (Registered::Resource(_, make), Some(id)) => {
                     if let Some(holder) =
                         last_resource.replace(info).filter(|it| it.type_id == Some(id))
                     {
@@ -67,7 +69,7 @@ impl World {
                     });
                     made.map_err(|error| error.at(format!("the defaults of {}", info.name)))?;
                 }
-                (Entry::Resource(..), None) => {}
+                (Registered::Resource(..), None) => {}
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
-use super::Spare;
+use super::FreeSlots;
 use crate::Result;
 use crate::capture::impossible;
 use crate::kernel::handle::Handle;
@@ -80,7 +80,7 @@ impl<T> Slots<T> {
     pub(in crate::kernel) fn insert(&mut self, value: T) -> Handle {
         self.len += 1;
         let Some(handle) = self.free.pop().filter(|&it| it != Handle::DANGLING) else {
-            super::push_snugly(&mut self.slots, Slot { generation: NonZeroU32::MIN, value });
+            super::push_compact(&mut self.slots, Slot { generation: NonZeroU32::MIN, value });
             return Handle { index: self.slots.len() as u32 - 1, generation: NonZeroU32::MIN };
         };
         self.slots[handle.index as usize] = Slot { generation: handle.generation, value };
@@ -140,24 +140,25 @@ impl<T> Slots<T> {
 }
 
 impl<T: Clone> Slots<T> {
-    pub(in crate::kernel) fn spare(&self) -> Spare {
+    pub(in crate::kernel) fn free_slots(&self) -> FreeSlots {
         let slots = self.slots.iter().zip(0..);
         let retired = slots.filter(|(slot, _)| slot.generation.get() == u32::MAX - 1);
-        Spare {
+        FreeSlots {
             free: self.free.iter().copied().filter(|&it| it != Handle::DANGLING).collect(),
             retired: retired.map(|(_, index)| index).collect(),
         }
     }
 
-    /// An empty table whose inserts give out `handles` in order, and then go on as `spare` says.
-    pub(in crate::kernel) fn expecting(
+    /// An empty table whose inserts give out `handles` in order, and then go on as `free_slots` says.
+    pub(in crate::kernel) fn with_handles(
         handles: &[Handle],
-        spare: &Spare,
+        free_slots: &FreeSlots,
         vacant: T,
     ) -> Result<Self> {
-        let free: Vec<Handle> = spare.free.iter().chain(handles.iter().rev()).copied().collect();
+        let free: Vec<Handle> =
+            free_slots.free.iter().chain(handles.iter().rev()).copied().collect();
         let mut indices: Vec<u32> = free.iter().map(|handle| handle.index).collect();
-        indices.extend(&spare.retired);
+        indices.extend(&free_slots.retired);
         indices.sort_unstable();
         if !indices.iter().copied().eq(0..indices.len() as u32)
             || free.iter().any(|handle| handle.generation == NonZeroU32::MAX)
@@ -166,14 +167,14 @@ impl<T: Clone> Slots<T> {
         }
         let unused = NonZeroU32::MIN.saturating_add(1);
         let mut slots = vec![Slot { generation: unused, value: vacant }; indices.len()];
-        for &index in &spare.retired {
+        for &index in &free_slots.retired {
             slots[index as usize].generation = NonZeroU32::MIN.saturating_add(u32::MAX - 2);
         }
         Ok(Self { slots, free, len: 0 })
     }
 
     /// How many slots there are, in use or not.
-    pub(in crate::kernel) fn extent(&self) -> usize {
+    pub(in crate::kernel) fn slot_count(&self) -> usize {
         self.slots.len()
     }
 }

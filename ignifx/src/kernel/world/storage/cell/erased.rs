@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::ptr::NonNull;
 use std::rc::Rc;
 
-use super::{Directory, Header, Host, Key, KeyId, Row, Rows, Turns};
+use super::{ActiveRowGuard, Directory, Header, Host, Key, KeyId, Row, Rows};
 use crate::Result;
 
 /// A [`Rows`] of some type.
@@ -70,7 +70,7 @@ impl AnyRows {
         let row = self.row(index)?;
         // SAFETY: as in `header`.
         let header = unsafe { row.as_ref() };
-        if !header.is_available(0) || key.in_turn == header.address() {
+        if !header.is_available(0) || key.active_row == header.address() {
             return None;
         }
         // SAFETY: the value lies in the row. `T` is its type, and so is sized: a `NonNull<T>` is
@@ -116,7 +116,7 @@ pub(in crate::kernel) struct Caller<H> {
 impl<H> Caller<H> {
     pub(in crate::kernel) fn new<T: 'static, C: Callback<H, T>>(rows: &Rc<Rows<T>>) -> Self {
         let callback: ErasedCallback<H> = |host, row, dt| {
-            // SAFETY: a `Roll` pairs this function only with the rows that are stored beside it.
+            // SAFETY: a `CallList` pairs this function only with the rows that are stored beside it.
             let row = unsafe { row.cast::<Row<T>>().as_ref() };
             // SAFETY: the row is in its turn, and `call` cannot keep the reference.
             C::call(host, &row.header, unsafe { &mut *row.value.get().cast() }, dt)
@@ -127,20 +127,20 @@ impl<H> Caller<H> {
 
 /// A list of calls to rows of any types, and gaps. A call costs little more than one on a
 /// `Box<dyn Trait>`, since its row and its code were found beforehand.
-pub(in crate::kernel) struct Roll<H> {
+pub(in crate::kernel) struct CallList<H> {
     calls: Vec<Option<(NonNull<Header>, ErasedCallback<H>)>>,
     /// The key of every row in `calls`, and what keeps them allocated.
     key: Option<KeyId>,
     owners: Vec<Option<Rc<dyn Any>>>,
 }
 
-impl<H> Default for Roll<H> {
+impl<H> Default for CallList<H> {
     fn default() -> Self {
         Self { calls: Vec::new(), key: None, owners: Vec::new() }
     }
 }
 
-impl<H: Host> Roll<H> {
+impl<H: Host> CallList<H> {
     #[inline]
     pub(in crate::kernel) fn len(&self) -> usize {
         self.calls.len()
@@ -166,29 +166,29 @@ impl<H: Host> Roll<H> {
             let is_kept = Rc::ptr_eq(owner, &rows.owner) && Rc::ptr_eq(&key.0, &rows.key.0);
             Some((rows.row(index).filter(|_| is_kept)?, *callback))
         });
-        crate::kernel::world::storage::push_snugly(&mut self.calls, call);
+        crate::kernel::world::storage::push_compact(&mut self.calls, call);
     }
 
-    /// Makes the calls in `range` whose rows have all of `marks`, up to the first gap, or until
+    /// Makes the calls in `range` whose rows have all of `flags`, up to the first gap, or until
     /// `after` gives a result. `range` is left starting at that place, also after a panic. Like
     /// [`Rows::lend_each`], it gives up inside another such loop or with the wrong key.
     #[inline(always)]
     pub(in crate::kernel) fn call_each<R>(
         &self,
         range: &mut Range<usize>,
-        (marks, dt): (u8, f32),
+        (flags, dt): (u8, f32),
         host: &mut H,
         mut before: impl FnMut(&mut H, &Header),
         after: impl Fn(&Header, Result) -> Option<R>,
     ) -> Option<R> {
         let (own, key) = (self.key.as_ref(), host.key());
-        let Some(own) = own.filter(|own| key.in_turn == 0 && key.is(own)) else {
+        let Some(own) = own.filter(|own| key.active_row == 0 && key.is(own)) else {
             range.start = range.end;
             return None;
         };
-        let (id, turns) = (Rc::as_ptr(&own.0), Turns { host, key: own });
+        let (id, guard) = (Rc::as_ptr(&own.0), ActiveRowGuard { host, key: own });
         for call in &self.calls[range.clone()] {
-            let ((row, callback), key) = (call.as_ref()?, turns.host.key());
+            let ((row, callback), key) = (call.as_ref()?, guard.host.key());
             if Rc::as_ptr(&key.id.0) != id {
                 std::hint::cold_path();
                 range.start = range.end;
@@ -196,13 +196,13 @@ impl<H: Host> Roll<H> {
             }
             // SAFETY: `owners` keeps the row allocated, and a header is only ever shared.
             let header = unsafe { row.as_ref() };
-            if header.is_available(marks) {
-                key.in_turn = header.address();
-                before(turns.host, header);
+            if header.is_available(flags) {
+                key.active_row = header.address();
+                before(guard.host, header);
                 // SAFETY: `push` took the row and the callback from one `Caller`. The value was
                 // initialised, not lent and not borrowed when we had `&mut Key`, and since then
                 // the key has refused the row to everyone else.
-                let result = unsafe { callback(turns.host, *row, dt) };
+                let result = unsafe { callback(guard.host, *row, dt) };
                 if let Some(result) = after(header, result) {
                     return Some(result);
                 }

@@ -10,7 +10,7 @@ pub(in crate::kernel) const ENTITY_LIMIT: u32 = 1 << (32 - STATE_BITS);
 
 const OCCUPIED: u8 = 1 << 5;
 const LENT: u8 = 1 << 4;
-const MARKS: u8 = LENT - 1;
+const USER_FLAGS: u8 = LENT - 1;
 const OWN_BITS: u8 = OCCUPIED | LENT;
 
 /// What a row says about its value, readable whoever holds the value.
@@ -38,14 +38,14 @@ impl EntityAndState {
 #[derive(Clone, Copy)]
 pub(in crate::kernel) struct Label {
     slot: u32,
-    entity_and_marks: u32,
+    entity_and_flags: u32,
 }
 
 impl Label {
     /// `entity` is below [`ENTITY_LIMIT`].
     #[inline(always)]
     pub(in crate::kernel) fn new(slot: u32, entity: u32) -> Self {
-        Self { slot, entity_and_marks: entity << STATE_BITS }
+        Self { slot, entity_and_flags: entity << STATE_BITS }
     }
 }
 
@@ -63,7 +63,7 @@ impl Header {
 
     #[inline(always)]
     pub(super) fn occupy(&self, label: Label) {
-        self.entity.0.set(label.entity_and_marks | u32::from(OCCUPIED));
+        self.entity.0.set(label.entity_and_flags | u32::from(OCCUPIED));
         self.slot.set(label.slot);
     }
 
@@ -83,7 +83,7 @@ impl Header {
     pub(in crate::kernel) fn label(&self) -> Label {
         Label {
             slot: self.slot.get(),
-            entity_and_marks: self.entity.0.get() & !u32::from(OWN_BITS),
+            entity_and_flags: self.entity.0.get() & !u32::from(OWN_BITS),
         }
     }
 
@@ -94,7 +94,7 @@ impl Header {
 
     #[inline]
     pub(in crate::kernel) fn is_lent(&self, key: &Key) -> bool {
-        self.state() & LENT != 0 || key.in_turn == self.address()
+        self.state() & LENT != 0 || key.active_row == self.address()
     }
 
     #[inline]
@@ -104,18 +104,18 @@ impl Header {
 
     /// The four low bits, which are the caller's to use. A vacant row has none set.
     #[inline]
-    pub(in crate::kernel) fn marks(&self) -> u8 {
-        self.state() & MARKS
+    pub(in crate::kernel) fn flags(&self) -> u8 {
+        self.state() & USER_FLAGS
     }
 
     #[inline]
-    pub(in crate::kernel) fn set_marks(&self, marks: u8) {
-        self.set_state(self.state() & OWN_BITS | marks & MARKS);
+    pub(in crate::kernel) fn set_flags(&self, flags: u8) {
+        self.set_state(self.state() & OWN_BITS | flags & USER_FLAGS);
     }
 
     #[inline]
-    pub(super) fn is_available(&self, marks: u8) -> bool {
-        let marks = marks & MARKS;
-        self.state() & (OWN_BITS | marks) == OCCUPIED | marks
+    pub(super) fn is_available(&self, flags: u8) -> bool {
+        let flags = flags & USER_FLAGS;
+        self.state() & (OWN_BITS | flags) == OCCUPIED | flags
     }
 }

@@ -58,20 +58,20 @@ impl HeldSignals {
 }
 
 /// A coroutine or sub-coroutine that holds signals, and cannot go on unless one is emitted.
-pub(in crate::kernel) struct Sleeper {
+pub(in crate::kernel) struct BlockedHolder {
     pub(super) blocker: Blocker,
     held: SmallVec<[Rc<Identity>; 2]>,
 }
 
-impl Sleeper {
+impl BlockedHolder {
     /// `None` if it holds none.
     pub(in crate::kernel) fn new(blocker: Blocker, held: HeldSignals) -> Option<Self> {
         let held = SmallVec::<[Rc<Identity>; 2]>::from_iter(
             held.0.into_iter().filter_map(|it| it.downcast().ok()),
         );
         for identity in &held {
-            identity.sleeping_holders.update(|count| count + 1);
-            identity.list_if_suspect();
+            identity.blocked_holders.update(|count| count + 1);
+            identity.list_if_maybe_dead();
         }
         (!held.is_empty()).then(|| Self { blocker, held })
     }
@@ -81,39 +81,43 @@ impl Sleeper {
     }
 }
 
-impl Drop for Sleeper {
+impl Drop for BlockedHolder {
     fn drop(&mut self) {
-        self.held.iter().for_each(|it| it.sleeping_holders.update(|count| count - 1));
+        self.held.iter().for_each(|it| it.blocked_holders.update(|count| count - 1));
     }
 }
 
 /// Those of one world.
 #[derive(Default)]
-pub(in crate::kernel) struct Sleepers {
-    by_coroutine: FxHashMap<CoroutineHandle, Vec<Sleeper>>,
+pub(in crate::kernel) struct BlockedHolders {
+    by_coroutine: FxHashMap<CoroutineHandle, Vec<BlockedHolder>>,
     /// The address of a signal, a coroutine that holds it, and a number for the clone.
     clones: BTreeSet<(usize, CoroutineHandle, usize)>,
 }
 
-impl Sleepers {
-    pub(in crate::kernel) fn insert(&mut self, handle: CoroutineHandle, sleepers: Vec<Sleeper>) {
+impl BlockedHolders {
+    pub(in crate::kernel) fn insert(
+        &mut self,
+        handle: CoroutineHandle,
+        blocked: Vec<BlockedHolder>,
+    ) {
         self.remove(handle);
-        if !sleepers.is_empty() {
-            self.clones.extend(clones(handle, &sleepers));
-            self.by_coroutine.insert(handle, sleepers);
+        if !blocked.is_empty() {
+            self.clones.extend(clones(handle, &blocked));
+            self.by_coroutine.insert(handle, blocked);
         }
     }
 
     #[inline]
     pub(in crate::kernel) fn remove(&mut self, handle: CoroutineHandle) {
         if !self.by_coroutine.is_empty()
-            && let Some(sleepers) = self.by_coroutine.remove(&handle)
+            && let Some(blocked) = self.by_coroutine.remove(&handle)
         {
-            clones(handle, &sleepers).for_each(|clone| _ = self.clones.remove(&clone));
+            clones(handle, &blocked).for_each(|clone| _ = self.clones.remove(&clone));
         }
     }
 
-    pub(super) fn of(&self, handle: CoroutineHandle) -> &[Sleeper] {
+    pub(super) fn of(&self, handle: CoroutineHandle) -> &[BlockedHolder] {
         self.by_coroutine.get(&handle).map_or(&[], Vec::as_slice)
     }
 
@@ -126,7 +130,11 @@ impl Sleepers {
 
 fn clones(
     handle: CoroutineHandle,
-    sleepers: &[Sleeper],
+    blocked: &[BlockedHolder],
 ) -> impl Iterator<Item = (usize, CoroutineHandle, usize)> {
-    sleepers.iter().flat_map(Sleeper::held).zip(0..).map(move |(it, number)| (it, handle, number))
+    blocked
+        .iter()
+        .flat_map(BlockedHolder::held)
+        .zip(0..)
+        .map(move |(it, number)| (it, handle, number))
 }

@@ -8,13 +8,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::Dispatcher;
 use crate::kernel::world::World;
-use crate::kernel::world::storage::cell::Roll;
-use crate::kernel::world::storage::{KindId, Lane, push_snugly};
+use crate::kernel::world::storage::cell::CallList;
+use crate::kernel::world::storage::{KindId, push_compact};
 
 /// How many local scripts of mixed types are sorted by type at a time. Each type's run goes over
 /// the same stretch of transforms, which should stay in the cache meanwhile.
-const TILE: u32 = 2048;
+const WINDOW_SIZE: u32 = 2048;
 
 /// Fewer scripts than this, unless they are local, are quicker as a run each, called from the roll.
 const SHORTEST_LOOP: usize = 8;
@@ -51,12 +52,12 @@ pub(super) struct Batch {
     pub(super) runs: Range<usize>,
     rows: u32,
     #[cfg(feature = "parallel")]
-    pub(super) pace: super::spread::Pace,
+    pub(super) cost: super::parallel::BatchCost,
 }
 
 /// The last runs of a band, which a new local script may still join.
 #[derive(Clone, Default)]
-struct Tile {
+struct BatchWindow {
     first_run: usize,
     /// How many scripts are in the runs after the first.
     scripts: u32,
@@ -65,31 +66,32 @@ struct Tile {
 }
 
 /// The runs of one `execution_order`, or of one type when scripts are grouped by type.
-pub(super) struct Band {
+pub(super) struct OrderGroup {
     /// One of its types.
     pub(super) kind: KindId,
     pub(super) runs: Vec<Run>,
     pub(super) batches: Vec<Batch>,
-    tile: Tile,
+    window: BatchWindow,
     /// A cache of the first runs: a call for each that is one row, and a gap for any other.
-    pub(super) roll: Roll<World>,
+    pub(super) call_list: CallList<World>,
 }
 
-impl Clone for Band {
+impl Clone for OrderGroup {
     fn clone(&self) -> Self {
-        let (runs, batches, tile) = (self.runs.clone(), self.batches.clone(), self.tile.clone());
-        Self { kind: self.kind, runs, batches, tile, roll: Roll::default() }
+        let (runs, batches, window) =
+            (self.runs.clone(), self.batches.clone(), self.window.clone());
+        Self { kind: self.kind, runs, batches, window, call_list: CallList::default() }
     }
 }
 
-impl Band {
+impl OrderGroup {
     pub(super) fn new(kind: KindId) -> Self {
         Self {
             kind,
             runs: Vec::new(),
             batches: Vec::new(),
-            tile: Tile::default(),
-            roll: Roll::default(),
+            window: BatchWindow::default(),
+            call_list: CallList::default(),
         }
     }
 
@@ -101,7 +103,7 @@ impl Band {
             Some(last) if last.leads_to(new) && last.rows().len() >= SHORTEST_LOOP => last.end += 1,
             _ => self.push_short(new),
         }
-        self.close_tile();
+        self.close_window();
     }
 
     /// Adds a run of one row, and joins it with those before it if that makes a loop worthwhile.
@@ -116,46 +118,46 @@ impl Band {
         }
         if joined.rows().len() >= SHORTEST_LOOP {
             self.runs.truncate(self.runs.len() - count);
-            self.roll.truncate(self.runs.len());
+            self.call_list.truncate(self.runs.len());
             self.runs.push(joined);
         } else {
-            push_snugly(&mut self.runs, new);
+            push_compact(&mut self.runs, new);
         }
     }
 
     /// Adds a local script, as early as it may run.
     pub(super) fn push_local(&mut self, kind: KindId, row: u32, entity: u32) {
-        let (old_len, tile) = (self.runs.len(), &mut self.tile);
-        let of_kind = self.runs[tile.first_run..].iter().rposition(|run| run.kind == kind);
-        let joined = of_kind.map(|found| tile.first_run + found).filter(|&position| {
+        let (old_len, window) = (self.runs.len(), &mut self.window);
+        let of_kind = self.runs[window.first_run..].iter().rposition(|run| run.kind == kind);
+        let joined = of_kind.map(|found| window.first_run + found).filter(|&position| {
             self.runs[position].end == row
-                && tile.latest_runs.get(&entity).is_none_or(|&it| it as usize <= position)
+                && window.latest_runs.get(&entity).is_none_or(|&it| it as usize <= position)
         });
         match joined {
             Some(position) => {
                 self.runs[position].end += 1;
-                self.roll.truncate(position);
+                self.call_list.truncate(position);
             }
-            None => push_snugly(&mut self.runs, Run::of_row(kind, row)),
+            None => push_compact(&mut self.runs, Run::of_row(kind, row)),
         }
         let position = joined.unwrap_or(old_len);
         // Nothing overtakes the first run, so a world of one type keeps no table.
-        if position > tile.first_run {
-            tile.latest_runs.insert(entity, position as u32);
-            tile.scripts += 1;
-            if tile.scripts == TILE {
-                self.close_tile();
-                self.tile.first_run -= 1;
+        if position > window.first_run {
+            window.latest_runs.insert(entity, position as u32);
+            window.scripts += 1;
+            if window.scripts == WINDOW_SIZE {
+                self.close_window();
+                self.window.first_run -= 1;
             }
         }
         self.extend_batch(old_len..self.runs.len(), 1);
     }
 
     #[inline]
-    fn close_tile(&mut self) {
-        self.tile.first_run = self.runs.len();
-        if std::mem::take(&mut self.tile.scripts) > 0 {
-            self.tile.latest_runs.clear();
+    fn close_window(&mut self) {
+        self.window.first_run = self.runs.len();
+        if std::mem::take(&mut self.window.scripts) > 0 {
+            self.window.latest_runs.clear();
         }
     }
 
@@ -171,16 +173,16 @@ impl Band {
             runs,
             rows,
             #[cfg(feature = "parallel")]
-            pace: Default::default(),
+            cost: Default::default(),
         });
     }
 
     /// Brings the roll up to date.
-    pub(super) fn fill_roll(&mut self, lanes: &[Lane]) {
-        for run in &self.runs[self.roll.len()..] {
+    pub(super) fn fill_call_list(&mut self, dispatchers: &[Dispatcher]) {
+        for run in &self.runs[self.call_list.len()..] {
             let caller =
-                lanes[run.kind.index()].caller.as_deref().filter(|_| run.rows().len() == 1);
-            self.roll.push(caller.map(|caller| (caller, run.start)), run.kind.index());
+                dispatchers[run.kind.index()].caller.as_deref().filter(|_| run.rows().len() == 1);
+            self.call_list.push(caller.map(|caller| (caller, run.start)), run.kind.index());
         }
     }
 
@@ -208,13 +210,14 @@ impl Band {
             read += count;
         }
         self.runs.truncate(kept);
-        self.roll.truncate(0);
-        self.close_tile();
+        self.call_list.truncate(0);
+        self.close_window();
         if self.batches.is_empty() {
             return;
         }
         #[cfg(feature = "parallel")]
-        let pace = super::spread::Pace::heaviest(self.batches.iter().map(|batch| batch.pace));
+        let cost =
+            super::parallel::BatchCost::heaviest(self.batches.iter().map(|batch| batch.cost));
         self.batches.clear();
         for position in 0..self.runs.len() {
             let run = self.runs[position];
@@ -223,6 +226,6 @@ impl Band {
             }
         }
         #[cfg(feature = "parallel")]
-        self.batches.iter_mut().for_each(|batch| batch.pace = pace);
+        self.batches.iter_mut().for_each(|batch| batch.cost = cost);
     }
 }

@@ -10,7 +10,7 @@ use super::Search;
 use super::stack_status::STAGE_CALLBACKS;
 use crate::kernel::world::entity::Flags;
 use crate::kernel::world::events::ComponentAdded;
-use crate::kernel::world::storage::{Marks, push_snugly};
+use crate::kernel::world::storage::{RowFlags, push_compact};
 use crate::kernel::world::{Call, KindId, Status, World};
 use crate::{Callbacks, ComponentId};
 
@@ -26,20 +26,20 @@ pub(super) enum Goal {
 
 impl World {
     #[inline(always)]
-    pub(super) fn settle(&mut self, id: ComponentId, goal: Goal) {
-        if !self.settle_at_once(id, goal) {
-            self.settle_step_by_step(id, goal);
+    pub(super) fn reconcile(&mut self, id: ComponentId, goal: Goal) {
+        if !self.reconcile_without_callbacks(id, goal) {
+            self.reconcile_stepwise(id, goal);
         }
     }
 
     /// Takes all the steps together, if the component has no callback for any and nothing is in the
     /// way. Otherwise it changes nothing.
     #[inline(always)]
-    fn settle_at_once(&mut self, id: ComponentId, goal: Goal) -> bool {
+    fn reconcile_without_callbacks(&mut self, id: ComponentId, goal: Goal) -> bool {
         let Some(mut record) = self.record(id).copied() else { return true };
         if record.status.intersects(Status::DISABLE_PENDING | Status::DESTROYED)
             || self.is_too_deep()
-            || !self.at_rest() && self.is_busy(id)
+            || !self.is_outside_callbacks() && self.is_busy(id)
         {
             return false;
         }
@@ -53,9 +53,9 @@ impl World {
             return true;
         }
         let wakes = !record.status.contains(Status::AWOKEN);
-        let engages = goal == Goal::Enabled && !record.status.contains(Status::ENABLE_DELIVERED);
+        let enables = goal == Goal::Enabled && !record.status.contains(Status::ENABLE_DELIVERED);
         if wakes && kind.info.callbacks.contains(Callbacks::AWAKE)
-            || engages && kind.info.callbacks.contains(Callbacks::ON_ENABLE)
+            || enables && kind.info.callbacks.contains(Callbacks::ON_ENABLE)
         {
             return false;
         }
@@ -63,12 +63,12 @@ impl World {
             record.status.insert(Status::AWOKEN);
             self.tree.nodes[record.entity].flags.insert(Flags::WOKEN);
         }
-        if engages {
+        if enables {
             record.status.insert(Status::ENABLE_DELIVERED);
             if !record.status.contains(Status::STARTED) {
-                push_snugly(&mut self.pending.starts, id);
+                push_compact(&mut self.pending.starts, id);
             }
-            self.refresh_gates_of(id, &record);
+            self.refresh_runnable_of(id, &record);
         }
         self.components[slot].status = record.status;
         true
@@ -84,7 +84,7 @@ impl World {
             && !self.has_subscribers()
     }
 
-    fn settle_step_by_step(&mut self, id: ComponentId, goal: Goal) {
+    fn reconcile_stepwise(&mut self, id: ComponentId, goal: Goal) {
         // A callback that changes its own script's state is busy then, so `after_return` settles
         // it again, one level deeper. That bounds scripts that switch themselves for ever.
         if !self.status(id).contains(Status::ATTACHED) {
@@ -94,13 +94,13 @@ impl World {
             self.step(id, Self::attach);
         }
         if self.status(id).contains(Status::DISABLE_PENDING) {
-            self.step(id, Self::disengage);
+            self.step(id, Self::deliver_disable);
         }
         if goal >= Goal::Awake && self.lacks(id, Status::AWOKEN) {
-            self.step(id, Self::awaken);
+            self.step(id, Self::deliver_awake);
         }
         if goal >= Goal::Enabled && self.lacks(id, Status::ENABLE_DELIVERED) {
-            self.step(id, Self::engage);
+            self.step(id, Self::deliver_enable);
         }
     }
 
@@ -121,9 +121,9 @@ impl World {
     /// Whether the component can have a callback now. If not, it will be settled when it can.
     #[inline]
     pub(super) fn can_call_now(&mut self, id: ComponentId) -> bool {
-        if !self.at_rest() && self.is_busy(id) {
-            self.set_status(id, Status::UNSETTLED, true);
-            self.update_marks(id, |marks| marks | Marks::MAIL);
+        if !self.is_outside_callbacks() && self.is_busy(id) {
+            self.set_status(id, Status::RECONCILE_PENDING, true);
+            self.update_row_flags(id, |flags| flags | RowFlags::QUEUED_CALLS);
             return false;
         }
         !self.is_too_deep() || self.check_depth().inspect_err(|_| self.queue_wake(id)).is_ok()
@@ -138,11 +138,11 @@ impl World {
             let Some(record) = self.record(id) else { return };
             let required = self.kinds[record.kind].requires[position];
             if let Some(required) = self.component_of_kind(entity, required) {
-                self.settle(required, Goal::Attached);
+                self.reconcile(required, Goal::Attached);
             }
         }
         self.invoke(id, Call::OnAttach);
-        self.align(id);
+        self.sync_stage(id);
         self.emit_about(entity, ComponentAdded { entity, component: id });
     }
 
@@ -164,12 +164,12 @@ impl World {
 
     fn hoist_requirements(
         &self,
-        needy: ComponentId,
+        dependent: ComponentId,
         place: ComponentId,
         ordered: &mut Ordered,
         hoisted: &mut FxHashSet<ComponentId>,
     ) {
-        let (Some(record), Some(at)) = (self.record(needy), self.record(place)) else { return };
+        let (Some(record), Some(at)) = (self.record(dependent), self.record(place)) else { return };
         for &kind in &self.kinds[record.kind].requires {
             let search = Search::Any(self.kinds[kind].component_type.rust_type);
             let required = self.search(self.tree.entity(record.entity), search);
@@ -183,26 +183,26 @@ impl World {
         }
     }
 
-    fn awaken(&mut self, id: ComponentId) {
+    fn deliver_awake(&mut self, id: ComponentId) {
         self.set_status(id, Status::AWOKEN, true);
         let entity = self.components[id.0.index].entity;
         self.tree.nodes[entity].flags.insert(Flags::WOKEN);
         self.invoke(id, Call::Awake);
     }
 
-    fn engage(&mut self, id: ComponentId) {
+    fn deliver_enable(&mut self, id: ComponentId) {
         if !self.status(id).contains(Status::AWOKEN) {
             return;
         }
         self.set_status(id, Status::ENABLE_DELIVERED, true);
         if !self.status(id).contains(Status::STARTED) {
-            push_snugly(&mut self.pending.starts, id);
+            push_compact(&mut self.pending.starts, id);
         }
-        self.refresh_gates(id);
+        self.refresh_runnable(id);
         self.invoke(id, Call::OnEnable);
     }
 
-    pub(super) fn disengage(&mut self, id: ComponentId) {
+    pub(super) fn deliver_disable(&mut self, id: ComponentId) {
         self.set_status(id, Status::ENABLE_DELIVERED | Status::DISABLE_PENDING, false);
         self.invoke(id, Call::OnDisable);
     }
@@ -220,7 +220,7 @@ impl World {
         let column = self.kinds[record.kind].column.clone();
         self.nested(|world| {
             let result = world.guard_as(id, |world| column.invoke(world, record.row, call));
-            world.score(id, (call.name(), None), result);
+            world.record_result(id, (call.name(), None), result);
             world.after_return(id);
         });
     }
@@ -228,23 +228,23 @@ impl World {
     /// Delivers what was meant for a script while it was on the call stack.
     #[inline]
     pub(in crate::kernel) fn after_return(&mut self, id: ComponentId) {
-        if self.marks(id).contains(Marks::MAIL) {
-            self.catch_up(id);
+        if self.row_flags(id).contains(RowFlags::QUEUED_CALLS) {
+            self.run_queued_calls(id);
         }
     }
 
     #[cold]
-    fn catch_up(&mut self, id: ComponentId) {
+    fn run_queued_calls(&mut self, id: ComponentId) {
         if self.is_busy(id) {
             return;
         }
-        self.update_marks(id, |marks| marks - Marks::MAIL);
-        let mail = self.take_mail(id);
-        if self.status(id).contains(Status::UNSETTLED) {
-            self.set_status(id, Status::UNSETTLED, false);
-            self.align(id);
-            self.settle(id, Goal::Enabled);
+        self.update_row_flags(id, |flags| flags - RowFlags::QUEUED_CALLS);
+        let queued_calls = self.take_queued_calls(id);
+        if self.status(id).contains(Status::RECONCILE_PENDING) {
+            self.set_status(id, Status::RECONCILE_PENDING, false);
+            self.sync_stage(id);
+            self.reconcile(id, Goal::Enabled);
         }
-        mail.iter().for_each(|delivery| self.deliver_late(delivery));
+        queued_calls.iter().for_each(|delivery| self.deliver_late(delivery));
     }
 }

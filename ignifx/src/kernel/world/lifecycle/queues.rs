@@ -4,7 +4,7 @@ use crate::kernel::world::{Subject, World};
 use crate::{ComponentId, Entity};
 
 #[derive(Clone)]
-pub(in crate::kernel) struct Backlog {
+pub(in crate::kernel) struct LifecycleQueues {
     wakes: Vec<ComponentId>,
     starts: Vec<ComponentId>,
     destroys: Vec<Subject>,
@@ -12,12 +12,12 @@ pub(in crate::kernel) struct Backlog {
 }
 
 crate::capture::record! {
-    Backlog { wakes: "wakes", starts: "starts", destroys: "destroys", timers: "timers" }
+    LifecycleQueues { wakes: "wakes", starts: "starts", destroys: "destroys", timers: "timers" }
 }
 
 impl World {
-    pub(in crate::kernel) fn backlog(&self) -> Backlog {
-        Backlog {
+    pub(in crate::kernel) fn lifecycle_queues(&self) -> LifecycleQueues {
+        LifecycleQueues {
             wakes: self.pending.wakes.clone(),
             starts: self.pending.starts.clone(),
             destroys: self.pending_destroy.queue.clone(),
@@ -25,9 +25,9 @@ impl World {
         }
     }
 
-    pub(in crate::kernel) fn set_backlog(&mut self, backlog: Backlog) {
-        (self.pending.wakes, self.pending.starts) = (backlog.wakes, backlog.starts);
+    pub(in crate::kernel) fn set_lifecycle_queues(&mut self, queues: LifecycleQueues) {
+        (self.pending.wakes, self.pending.starts) = (queues.wakes, queues.starts);
         (self.pending_destroy.queue, self.pending_destroy.timers) =
-            (backlog.destroys, backlog.timers);
+            (queues.destroys, queues.timers);
     }
 }

@@ -3,9 +3,10 @@
 //! Switching a script off changes a bit in its row, not the schedule, and destroying one leaves a
 //! vacant row until enough have gathered.
 
-use super::band::Band;
+use super::UpdatePhase;
+use super::order_group::OrderGroup;
 use crate::kernel::world::World;
-use crate::kernel::world::storage::{Beat, KindId, Kinds};
+use crate::kernel::world::storage::{KindId, Kinds};
 
 /// Rows are compacted once more than one in this many is vacant, which spreads the cost evenly
 /// over the removals.
@@ -29,30 +30,30 @@ pub enum LocalSchedule {
     Parallel,
 }
 
-/// The bands of each [`Beat`], in order. It is plain data that names rows by index, so it holds
+/// The bands of each [`UpdatePhase`], in order. It is plain data that names rows by index, so it holds
 /// for any copy of the columns that keeps their vacant rows.
 #[derive(Clone, Default)]
-pub(in crate::kernel) struct Timetable(pub(super) [Vec<Band>; 3]);
+pub(in crate::kernel) struct UpdateOrder(pub(super) [Vec<OrderGroup>; 3]);
 
 /// A script's type, row and entity.
-type Place = (KindId, u32, u32);
+type ScriptRow = (KindId, u32, u32);
 
 #[derive(Default)]
 pub(in crate::kernel) struct Schedules {
-    pub(in crate::kernel) timetable: Timetable,
+    pub(in crate::kernel) order: UpdateOrder,
     /// Rows added during a pass, which join when it ends.
-    pub(super) joining: Vec<Place>,
+    pub(super) joining: Vec<ScriptRow>,
     /// Scripts that became ready during a pass, whose gates open when it ends.
-    pub(super) held_back: Vec<crate::ComponentId>,
+    pub(super) became_ready: Vec<crate::ComponentId>,
     pub(super) in_pass: bool,
     /// `None` unless scripts are being timed.
     pub(super) profile: Option<super::profile::Profile>,
     pub(in crate::kernel) group_by_type: bool,
     pub(in crate::kernel) local: LocalSchedule,
     #[cfg(feature = "parallel")]
-    pub(super) workers: super::spread::Workers,
+    pub(super) workers: super::parallel::Workers,
     /// Whether a row has been vacated since compaction was last considered.
-    pub(super) has_new_vacancies: bool,
+    pub(in crate::kernel::world) has_new_vacancies: bool,
     /// Scratch: how many rows of each kind lie before the run being renumbered.
     cursors: Vec<u32>,
 }
@@ -60,73 +61,77 @@ pub(in crate::kernel) struct Schedules {
 impl Schedules {
     /// What script order goes by, ahead of creation order.
     #[inline]
-    pub(super) fn rank<'k>(&self, kinds: &'k Kinds, kind: KindId) -> (i32, Option<&'k str>) {
+    pub(in crate::kernel::world) fn rank<'k>(
+        &self,
+        kinds: &'k Kinds,
+        kind: KindId,
+    ) -> (i32, Option<&'k str>) {
         (kinds[kind].info.execution_order, self.group_by_type.then(|| kinds[kind].sort_key()))
     }
 
     #[inline]
-    pub(super) fn add(&mut self, kinds: &Kinds, place: Place) {
-        let callbacks = kinds[place.0].info.callbacks;
-        for beat in Beat::ALL.into_iter().filter(|beat| callbacks.contains(beat.bit())) {
+    pub(in crate::kernel::world) fn add(&mut self, kinds: &Kinds, script: ScriptRow) {
+        let callbacks = kinds[script.0].info.callbacks;
+        for phase in UpdatePhase::ALL.into_iter().filter(|phase| callbacks.contains(phase.bit())) {
             if self.in_pass {
-                return self.joining.push(place);
+                return self.joining.push(script);
             }
-            self.append(kinds, beat, place);
+            self.append(kinds, phase, script);
         }
     }
 
     #[inline(always)]
-    fn append(&mut self, kinds: &Kinds, beat: Beat, (kind, row, entity): Place) {
-        let is_batched = self.is_batched(kinds, beat, kind);
-        let band = match self.timetable.0[beat as usize].last_mut() {
+    fn append(&mut self, kinds: &Kinds, phase: UpdatePhase, (kind, row, entity): ScriptRow) {
+        let is_batched = self.is_batched(kinds, phase, kind);
+        let group = match self.order.0[phase as usize].last_mut() {
             Some(last) if last.kind == kind => last,
-            _ => self.band_for(kinds, beat, kind),
+            _ => self.group_for(kinds, phase, kind),
         };
-        if is_batched { band.push_local(kind, row, entity) } else { band.push(kind, row) }
+        if is_batched { group.push_local(kind, row, entity) } else { group.push(kind, row) }
     }
 
     #[inline(never)]
-    fn band_for(&mut self, kinds: &Kinds, beat: Beat, kind: KindId) -> &mut Band {
-        let (rank, bands) = (self.rank(kinds, kind), &self.timetable.0[beat as usize]);
-        let found = bands.binary_search_by_key(&rank, |it| self.rank(kinds, it.kind));
-        let bands = &mut self.timetable.0[beat as usize];
+    fn group_for(&mut self, kinds: &Kinds, phase: UpdatePhase, kind: KindId) -> &mut OrderGroup {
+        let (rank, groups) = (self.rank(kinds, kind), &self.order.0[phase as usize]);
+        let found = groups.binary_search_by_key(&rank, |it| self.rank(kinds, it.kind));
+        let groups = &mut self.order.0[phase as usize];
         match found {
-            Ok(position) => &mut bands[position],
-            Err(position) => bands.insert_mut(position, Band::new(kind)),
+            Ok(position) => &mut groups[position],
+            Err(position) => groups.insert_mut(position, OrderGroup::new(kind)),
         }
     }
 
     #[inline]
-    fn is_batched(&self, kinds: &Kinds, beat: Beat, kind: KindId) -> bool {
-        kinds[kind].info.local_callbacks.contains(beat.bit())
+    fn is_batched(&self, kinds: &Kinds, phase: UpdatePhase, kind: KindId) -> bool {
+        kinds[kind].info.local_callbacks.contains(phase.bit())
             && self.local != LocalSchedule::InOrder
     }
 
     /// Gives every run the rows it will have once its column is compacted.
     fn renumber(&mut self, kinds: &Kinds) {
-        let mut timetable = std::mem::take(&mut self.timetable);
+        let mut order = std::mem::take(&mut self.order);
         let mut cursors = std::mem::take(&mut self.cursors);
-        for (beat, bands) in Beat::ALL.into_iter().zip(&mut timetable.0) {
+        for (phase, groups) in UpdatePhase::ALL.into_iter().zip(&mut order.0) {
             cursors.clear();
             cursors.resize(kinds.ids().count(), 0);
-            for band in bands {
-                band.renumber(
+            for group in groups {
+                group.renumber(
                     |run| {
                         let cursor = &mut cursors[run.kind.index()];
                         let count = kinds[run.kind].column.count_occupied(run.rows());
                         *cursor += count;
                         *cursor - count..*cursor
                     },
-                    |kind| self.is_batched(kinds, beat, kind),
+                    |kind| self.is_batched(kinds, phase, kind),
                 );
             }
         }
-        (self.timetable, self.cursors) = (timetable, cursors);
+        (self.order, self.cursors) = (order, cursors);
     }
 }
 
 fn is_scheduled(kinds: &Kinds, kind: KindId) -> bool {
-    Beat::ALL.iter().any(|beat| kinds[kind].info.callbacks.contains(beat.bit()))
+    UpdatePhase::ALL.iter().any(|phase| kinds[kind].info.callbacks.contains(phase.bit()))
 }
 
 impl World {
@@ -142,13 +147,13 @@ impl World {
             }));
         }
         scripts.sort_by_key(|&(serial, _)| serial);
-        self.schedules.timetable = Timetable::default();
-        scripts.into_iter().for_each(|(_, place)| self.schedules.add(&self.kinds, place));
+        self.schedules.order = UpdateOrder::default();
+        scripts.into_iter().for_each(|(_, script)| self.schedules.add(&self.kinds, script));
     }
 
     /// Closes the gaps that destroyed components left, where there are enough. No callback may be
     /// running.
-    pub(super) fn compact_if_worthwhile(&mut self) {
+    pub(in crate::kernel::world) fn compact_if_worthwhile(&mut self) {
         if !std::mem::take(&mut self.schedules.has_new_vacancies) {
             return;
         }

@@ -3,20 +3,20 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::cell::{Callback, Caller, Header, Host, Key, Roll, Rows};
-use super::{Column, Link, Marks};
+use crate::kernel::world::storage::cell::{CallList, Callback, Caller, Header, Host, Key, Rows};
+use crate::kernel::world::storage::{Column, Link, RowFlags};
 use crate::kernel::world::{Call, Component, Ctx, World};
 use crate::{Callbacks, Result, TypeInfo};
 
 /// One of the three per-frame callbacks.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::kernel) enum Beat {
+pub(in crate::kernel) enum UpdatePhase {
     FixedUpdate,
     Update,
     LateUpdate,
 }
 
-impl Beat {
+impl UpdatePhase {
     pub(in crate::kernel) const ALL: [Self; 3] =
         [Self::FixedUpdate, Self::Update, Self::LateUpdate];
 
@@ -45,15 +45,15 @@ impl Beat {
 
     /// The mark of the rows that get it.
     #[inline(always)]
-    pub(in crate::kernel) const fn gate(self) -> Marks {
+    pub(in crate::kernel) const fn runnable_flag(self) -> RowFlags {
         match self {
-            Self::FixedUpdate => Marks::STEPS,
-            Self::Update | Self::LateUpdate => Marks::UPDATES,
+            Self::FixedUpdate => RowFlags::GETS_FIXED_UPDATE,
+            Self::Update | Self::LateUpdate => RowFlags::GETS_UPDATE,
         }
     }
 }
 
-pub(in crate::kernel) trait Runner {
+pub(in crate::kernel) trait ScriptLoop {
     /// Calls the scripts in `rows`, counting them in `ran`. It stops early, with that call's result,
     /// after one that failed or needs aftercare; `world.running` then names the script, as it does
     /// after a panic.
@@ -62,127 +62,137 @@ pub(in crate::kernel) trait Runner {
 
 /// All that a pass needs of one type. It shares the rows, so they outlive a world that is swapped.
 #[derive(Clone)]
-pub(in crate::kernel) struct Lane {
+pub(in crate::kernel) struct Dispatcher {
     /// For a range of rows.
-    pub(in crate::kernel) runner: Rc<dyn Runner>,
-    /// For one row, on a [`Roll`].
+    pub(in crate::kernel) script_loop: Rc<dyn ScriptLoop>,
+    /// For one row, on a [`CallList`].
     pub(in crate::kernel) caller: Option<Rc<Caller<World>>>,
     pub(in crate::kernel) column: Rc<dyn Column>,
     pub(in crate::kernel) info: &'static TypeInfo,
     pub(in crate::kernel) is_local: bool,
 }
 
-impl Lane {
-    /// The type's lane for each [`Beat`].
-    pub(super) fn all<T: Component>(rows: &Rc<Rows<T>>) -> [Self; 3] {
+impl Dispatcher {
+    /// The type's lane for each [`UpdatePhase`].
+    pub(in crate::kernel::world) fn all<T: Component>(rows: &Rc<Rows<T>>) -> [Self; 3] {
         [Self::of::<T, 0>(rows), Self::of::<T, 1>(rows), Self::of::<T, 2>(rows)]
     }
 
-    fn of<T: Component, const BEAT: usize>(rows: &Rc<Rows<T>>) -> Self {
-        let (runner, column) = (Rc::new(Idle), rows.clone());
-        let mut lane = Self { runner, caller: None, column, info: T::INFO, is_local: false };
+    fn of<T: Component, const PHASE: usize>(rows: &Rc<Rows<T>>) -> Self {
+        let (script_loop, column) = (Rc::new(NoLoop), rows.clone());
+        let mut dispatcher =
+            Self { script_loop, caller: None, column, info: T::INFO, is_local: false };
         // Being constant, the conditions spare the compiler the loops that a type has no use for.
-        if const { T::INFO.callbacks.contains(Beat::ALL[BEAT].bit()) } {
-            lane.caller = Some(Rc::new(Caller::new::<T, Many<T, BEAT>>(rows)));
-            if const { T::INFO.local_callbacks.contains(Beat::ALL[BEAT].bit()) } {
-                (lane.runner, lane.is_local) = (Rc::new(Locals::<T, BEAT>(rows.clone())), true);
+        if const { T::INFO.callbacks.contains(UpdatePhase::ALL[PHASE].bit()) } {
+            dispatcher.caller = Some(Rc::new(Caller::new::<T, CtxLoop<T, PHASE>>(rows)));
+            if const { T::INFO.local_callbacks.contains(UpdatePhase::ALL[PHASE].bit()) } {
+                (dispatcher.script_loop, dispatcher.is_local) =
+                    (Rc::new(LocalLoop::<T, PHASE>(rows.clone())), true);
             } else {
-                lane.runner = Rc::new(Many::<T, BEAT>(rows.clone()));
+                dispatcher.script_loop = Rc::new(CtxLoop::<T, PHASE>(rows.clone()));
             }
         }
-        lane
+        dispatcher
     }
 }
 
 /// For a type that has not written the callback.
-struct Idle;
+struct NoLoop;
 
-impl Runner for Idle {
+impl ScriptLoop for NoLoop {
     fn run(&self, _: &mut World, _: Range<u32>, _: f32, _: &mut u32) -> Option<Result> {
         None
     }
 }
 
 impl World {
-    /// As [`Runner::run`], for the calls of `roll` in `range`, up to the first gap.
+    /// As [`ScriptLoop::run`], for the calls of `call_list` in `range`, up to the first gap.
     #[inline(never)]
-    pub(in crate::kernel) fn call_roll(
+    pub(in crate::kernel) fn run_call_list(
         &mut self,
-        roll: &Roll<World>,
+        call_list: &CallList<World>,
         range: &mut Range<usize>,
-        (beat, dt): (Beat, f32),
+        (phase, dt): (UpdatePhase, f32),
         ran: &mut u32,
     ) -> Option<Result> {
         let before = |world: &mut World, header: &Header| {
             world.running = Link::to(header.slot.get());
             *ran += 1;
         };
-        match beat.gate() {
-            Marks::STEPS => {
-                roll.call_each(range, (Marks::STEPS.bits(), dt), self, before, needing_attention)
-            }
-            _ => {
-                roll.call_each(range, (Marks::UPDATES.bits(), dt), self, before, needing_attention)
-            }
+        match phase.runnable_flag() {
+            RowFlags::GETS_FIXED_UPDATE => call_list.call_each(
+                range,
+                (RowFlags::GETS_FIXED_UPDATE.bits(), dt),
+                self,
+                before,
+                needs_follow_up,
+            ),
+            _ => call_list.call_each(
+                range,
+                (RowFlags::GETS_UPDATE.bits(), dt),
+                self,
+                before,
+                needs_follow_up,
+            ),
         }
     }
 }
 
 /// Calls scripts with a context each.
-struct Many<T, const BEAT: usize>(Rc<Rows<T>>);
+struct CtxLoop<T, const PHASE: usize>(Rc<Rows<T>>);
 
-impl<T: Component, const BEAT: usize> Callback<World, T> for Many<T, BEAT> {
+impl<T: Component, const PHASE: usize> Callback<World, T> for CtxLoop<T, PHASE> {
     #[inline(always)]
     fn call(world: &mut World, header: &Header, script: &mut T, dt: f32) -> Result {
-        script.__invoke(&mut Ctx::of_row(world, header), const { Beat::ALL[BEAT] }.call(dt))
+        script.__invoke(&mut Ctx::of_row(world, header), const { UpdatePhase::ALL[PHASE] }.call(dt))
     }
 }
 
-impl<T: Component, const BEAT: usize> Runner for Many<T, BEAT> {
+impl<T: Component, const PHASE: usize> ScriptLoop for CtxLoop<T, PHASE> {
     fn run(&self, world: &mut World, rows: Range<u32>, dt: f32, ran: &mut u32) -> Option<Result> {
-        let beat = const { Beat::ALL[BEAT] };
-        let mut tally = Tally { count: 0, total: ran };
+        let phase = const { UpdatePhase::ALL[PHASE] };
+        let mut counter = CallCounter { count: 0, total: ran };
         self.0.lend_each(
             rows,
-            beat.gate().bits(),
+            phase.runnable_flag().bits(),
             world,
             #[inline(always)]
             |world, header, script| {
                 world.running = Link::to(header.slot.get());
-                tally.count += 1;
-                needing_attention(header, Self::call(world, header, script, dt))
+                counter.count += 1;
+                needs_follow_up(header, Self::call(world, header, script, dt))
             },
         )
     }
 }
 
 /// Calls scripts with their transforms. They cannot reach the world, so it is read only once.
-struct Locals<T, const BEAT: usize>(Rc<Rows<T>>);
+struct LocalLoop<T, const PHASE: usize>(Rc<Rows<T>>);
 
-impl<T: Component, const BEAT: usize> Runner for Locals<T, BEAT> {
+impl<T: Component, const PHASE: usize> ScriptLoop for LocalLoop<T, PHASE> {
     fn run(&self, world: &mut World, rows: Range<u32>, dt: f32, ran: &mut u32) -> Option<Result> {
-        let beat = const { Beat::ALL[BEAT] };
-        let mut tally = Tally { count: 0, total: ran };
+        let phase = const { UpdatePhase::ALL[PHASE] };
+        let mut counter = CallCounter { count: 0, total: ran };
         let mut last = LastCalled { header: None, running: &mut world.running };
         let mut transforms = world.transforms.lender();
         self.0.each_mut(
             rows,
-            beat.gate().bits(),
+            phase.runnable_flag().bits(),
             &mut world.key,
             #[inline(always)]
             |header, script| {
                 last.header = Some(header);
-                tally.count += 1;
+                counter.count += 1;
                 let transform = transforms.local_mut(header.entity.get())?;
-                needing_attention(header, script.__invoke_local(transform, beat.call(dt)))
+                needs_follow_up(header, script.__invoke_local(transform, phase.call(dt)))
             },
         )
     }
 }
 
 #[inline(always)]
-fn needing_attention(header: &Header, result: Result) -> Option<Result> {
-    if result.is_err() || header.marks() & Marks::AFTERCARE.bits() != 0 {
+fn needs_follow_up(header: &Header, result: Result) -> Option<Result> {
+    if result.is_err() || header.flags() & RowFlags::FOLLOW_UP.bits() != 0 {
         std::hint::cold_path();
         return Some(result);
     }
@@ -190,12 +200,12 @@ fn needing_attention(header: &Header, result: Result) -> Option<Result> {
 }
 
 /// Counts in a register, and hands the count over even if a script panics.
-struct Tally<'a> {
+struct CallCounter<'a> {
     count: u32,
     total: &'a mut u32,
 }
 
-impl Drop for Tally<'_> {
+impl Drop for CallCounter<'_> {
     #[inline]
     fn drop(&mut self) {
         *self.total += self.count;

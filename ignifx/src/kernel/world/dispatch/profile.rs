@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use super::UpdatePhase;
 use crate::TypeInfo;
-use crate::kernel::world::storage::Beat;
 use crate::kernel::world::{KindId, World};
 
 /// The time that the scripts of one type have spent in their per-frame callbacks, with all that
@@ -56,7 +56,7 @@ impl World {
     pub(super) fn timed<R>(
         &mut self,
         (kind, script): (KindId, &'static TypeInfo),
-        beat: Beat,
+        phase: UpdatePhase,
         ran: &mut u32,
         scripts: impl FnOnce(&mut Self, &mut u32) -> R,
     ) -> R {
@@ -68,10 +68,10 @@ impl World {
             let untimed = ScriptTime { script, fixed_update, update, late_update, calls: 0 };
             let time = profile.entry(kind).or_insert(untimed);
             time.calls += u64::from(*ran - ran_before);
-            *match beat {
-                Beat::FixedUpdate => &mut time.fixed_update,
-                Beat::Update => &mut time.update,
-                Beat::LateUpdate => &mut time.late_update,
+            *match phase {
+                UpdatePhase::FixedUpdate => &mut time.fixed_update,
+                UpdatePhase::Update => &mut time.update,
+                UpdatePhase::LateUpdate => &mut time.late_update,
             } += spent;
         }
         result

@@ -20,7 +20,7 @@ impl<T> Source<T> {
 impl World {
     /// Connects `handler` for one value, served at once even if the source is deferred. With a
     /// [`place`](Connection::place), it has that among the game's connections instead of the last.
-    pub(in crate::kernel) fn overhear<T: 'static, F: Fn(&mut World, &T) + 'static>(
+    pub(in crate::kernel) fn connect_waiter<T: 'static, F: Fn(&mut World, &T) + 'static>(
         &self,
         source: &Source<T>,
         waiter: CoroutineHandle,
@@ -31,23 +31,24 @@ impl World {
         let source = Source { signal, once: true, deferred: false, transient: true, ..*source };
         let count = self.signals.table.borrow().newest.game;
         self.signals.table.borrow_mut().newest.game = place.map_or(count, |place| place.min(count));
-        let connection = self.wire::<T, F>(&source, None, Some(waiter), move |world, value| {
-            handler(world, value);
-            Ok(())
-        });
+        let connection =
+            self.connect_handler::<T, F>(&source, None, Some(waiter), move |world, value| {
+                handler(world, value);
+                Ok(())
+            });
         self.signals.table.borrow_mut().newest.game = count;
         connection
     }
 
     /// Has a coroutine find out at the next Update that its wait has no connection.
-    pub(in crate::kernel) fn note_cut_off(&mut self, waiter: CoroutineHandle) {
-        self.signals.table.get_mut().cut_off.push(waiter);
+    pub(in crate::kernel) fn note_disconnected(&mut self, waiter: CoroutineHandle) {
+        self.signals.table.get_mut().disconnected_waiters.push(waiter);
     }
 
     /// Comes just before the Update pass, so that the list need not be captured.
     #[inline]
-    pub(in crate::kernel) fn wake_cut_off_coroutines(&mut self) {
-        while let Some(waiter) = self.signals.table.get_mut().cut_off.pop() {
+    pub(in crate::kernel) fn wake_disconnected_coroutines(&mut self) {
+        while let Some(waiter) = self.signals.table.get_mut().disconnected_waiters.pop() {
             self.wake_coroutine(waiter);
         }
     }

@@ -16,7 +16,7 @@ pub(in crate::kernel::world) const SHORT: usize = 16;
 
 /// A cache. A restore or a reordering leaves it stale, so each entry is checked as it is used.
 #[derive(Default)]
-pub(in crate::kernel) struct Shortcuts {
+pub(in crate::kernel) struct LongLists {
     /// By entity slot.
     last: FxHashMap<u32, ComponentId>,
     /// By component slot.
@@ -33,8 +33,8 @@ pub(in crate::kernel) enum Search {
     NotDestroyed(TypeId),
 }
 
-impl Shortcuts {
-    pub(in crate::kernel) fn forget_searches(&mut self) {
+impl LongLists {
+    pub(in crate::kernel) fn clear(&mut self) {
         self.searched.get_mut().clear();
     }
 }
@@ -57,7 +57,7 @@ impl World {
     /// so one that was ruled out stays so.
     #[cold]
     fn search_far(&self, entity: u32, reached: u32, search: Search) -> Option<u32> {
-        let mut searched = self.shortcuts.searched.borrow_mut();
+        let mut searched = self.long_lists.searched.borrow_mut();
         let searches = searched.entry(entity).or_default();
         let mut ruled_out = searches.get(&search).copied();
         let from = ruled_out.map_or(Link::to(reached), |slot| self.components[slot].next);
@@ -96,12 +96,12 @@ impl World {
 
     #[cold]
     fn list_far(&mut self, entity: u32, component: ComponentId, reached: u32) {
-        let known = self.shortcuts.last.insert(entity, component);
+        let known = self.long_lists.last.insert(entity, component);
         let known = known.filter(|&it| it != component && self.is_on(it, entity));
         let from = known.map_or(reached, |it| it.0.index);
         let last = self.slots_from(Link::to(from)).last().unwrap_or(from);
         self.components[last].next = Link::to(component.0.index);
-        self.shortcuts.previous.insert(component.0.index, self.component_at(last));
+        self.long_lists.previous.insert(component.0.index, self.component_at(last));
     }
 
     fn is_on(&self, component: ComponentId, entity: u32) -> bool {
@@ -124,7 +124,7 @@ impl World {
             Some(previous) => self.components[previous].next = record.next,
             None => self.tree.nodes[record.entity].first_component = record.next,
         }
-        let Shortcuts { last, previous: links, searched } = &mut self.shortcuts;
+        let LongLists { last, previous: links, searched } = &mut self.long_lists;
         if !(links.is_empty() && last.is_empty() && searched.get_mut().is_empty()) {
             self.mend_shortcuts(component, &record, previous);
         }
@@ -134,17 +134,17 @@ impl World {
     fn previous_far(&mut self, first: Link, slot: u32) -> Option<u32> {
         let leads_here =
             |&it: &ComponentId| self.record(it).is_some_and(|record| record.next == Link::to(slot));
-        if !self.shortcuts.previous.get(&slot).is_some_and(leads_here) {
+        if !self.long_lists.previous.get(&slot).is_some_and(leads_here) {
             let all: Vec<_> = self.slots_from(first).map(|it| self.component_at(it)).collect();
-            self.shortcuts.previous.extend(all.windows(2).map(|pair| (pair[1].0.index, pair[0])));
+            self.long_lists.previous.extend(all.windows(2).map(|pair| (pair[1].0.index, pair[0])));
         }
-        self.shortcuts.previous.get(&slot).map(|it| it.0.index)
+        self.long_lists.previous.get(&slot).map(|it| it.0.index)
     }
 
     /// Leaves no shortcut to a component that is off its list, since it lives on for a moment.
     #[cold]
     fn mend_shortcuts(&mut self, gone: ComponentId, record: &Record, previous: Option<u32>) {
-        let searched = self.shortcuts.searched.get_mut();
+        let searched = self.long_lists.searched.get_mut();
         if let Some(searches) = searched.get_mut(&record.entity) {
             searches.retain(|_, slot| {
                 *slot != gone.0.index || previous.inspect(|&it| *slot = it).is_some()
@@ -154,16 +154,16 @@ impl World {
             }
         }
         let previous = previous.map(|slot| self.component_at(slot));
-        let redirect = |shortcuts: &mut FxHashMap<u32, ComponentId>, key| {
-            if shortcuts.get(&key) == Some(&gone) {
-                shortcuts.remove(&key);
-                shortcuts.extend(previous.map(|previous| (key, previous)));
+        let redirect = |long_lists: &mut FxHashMap<u32, ComponentId>, key| {
+            if long_lists.get(&key) == Some(&gone) {
+                long_lists.remove(&key);
+                long_lists.extend(previous.map(|previous| (key, previous)));
             }
         };
-        redirect(&mut self.shortcuts.last, record.entity);
-        self.shortcuts.previous.remove(&gone.0.index);
+        redirect(&mut self.long_lists.last, record.entity);
+        self.long_lists.previous.remove(&gone.0.index);
         if let Some(next) = record.next.get() {
-            redirect(&mut self.shortcuts.previous, next);
+            redirect(&mut self.long_lists.previous, next);
         }
     }
 
@@ -176,7 +176,7 @@ impl World {
         if self.component_ids(entity).take(first.len()).eq(first.iter().copied()) {
             return;
         }
-        self.shortcuts.searched.get_mut().remove(&entity.0.index);
+        self.long_lists.searched.get_mut().remove(&entity.0.index);
         let places: FxHashMap<_, _> = first.iter().zip(0..).collect();
         let mut all: Vec<ComponentId> = self.component_ids(entity).collect();
         all.sort_by_key(|id| places.get(id).copied().unwrap_or(usize::MAX));

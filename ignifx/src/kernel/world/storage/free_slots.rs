@@ -3,7 +3,7 @@
 use crate::kernel::handle::Handle;
 
 #[derive(Clone)]
-pub(in crate::kernel) struct Spare {
+pub(in crate::kernel) struct FreeSlots {
     /// The handles to give out next, last first.
     pub(super) free: Vec<Handle>,
     /// The slots whose generations have run out.
@@ -11,10 +11,10 @@ pub(in crate::kernel) struct Spare {
 }
 
 crate::capture::record! {
-    Spare { free: "free", retired: "retired" }
+    FreeSlots { free: "free", retired: "retired" }
 }
 
-impl Spare {
+impl FreeSlots {
     /// Takes in the slot of a value that is left out.
     pub(in crate::kernel) fn release(&mut self, handle: Handle) {
         match handle.generation.checked_add(2) {

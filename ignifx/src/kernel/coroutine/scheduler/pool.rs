@@ -3,6 +3,7 @@
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use elsa::FrozenVec;
@@ -223,7 +224,9 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
     fn resume(&self, world: &mut World, handles: &[CoroutineHandle], run: &mut Run) {
         let (mut rows, mut handles) = (self.rows_from(run.row).iter(), handles.iter());
         let (count, stays) = (handles.len(), run.point.repeat_flag());
-        let mut poll = PollState::at(run.point);
+        // With a destructor to run on a panic, it would be kept in memory rather than in registers.
+        // It owns nothing unless the coroutine has already failed, so little can leak.
+        let mut poll = ManuallyDrop::new(PollState::at(run.point));
         let mut needs_follow_up = false;
         S::lend_each(
             world,
@@ -258,7 +261,7 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
             },
         );
         run.taken = count - handles.len();
-        run.follow_up = needs_follow_up.then_some(poll);
+        run.follow_up = needs_follow_up.then_some(ManuallyDrop::into_inner(poll));
     }
 
     fn dispose(&self, row: u32, world: &mut World) {

@@ -102,8 +102,8 @@ impl Cursor {
 
 #[cold]
 fn report_ignored_errors(examined: Examined, world: &mut World, poll: &mut PollState) {
-    let ignored = poll.member_errors.drain(..).filter(|error| !error.is_among(examined));
-    ignored.for_each(|error| error.report(world));
+    let errors = std::mem::take(&mut poll.member_errors).into_iter();
+    errors.filter(|error| !error.is_among(examined)).for_each(|error| error.report(world));
 }
 
 struct Machine<X, K, W, L, F, D> {

@@ -209,7 +209,7 @@ impl World {
         if let Some(header) = self.kinds[kind].any_rows.header(row) {
             header.slot.set(handle.index);
         }
-        self.list(index, ComponentId(handle));
+        self.link_component(index, handle.index);
         self.schedules.add(&self.kinds, (kind, row, index));
         self.note_changed(ComponentId(handle));
         ComponentId(handle)

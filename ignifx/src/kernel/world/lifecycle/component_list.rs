@@ -1,32 +1,33 @@
-//! The list of one entity's components: putting one on it, finding one, and taking one off.
+//! The list of one entity's components: linking one, finding one, and unlinking one.
 //!
-//! It is singly linked, since nearly all are short. A long one gets shortcuts on the side.
+//! The list is singly linked, since nearly all are short. A long one is indexed on the side, so
+//! that an entity with thousands of components does not take quadratic time.
 
 use std::any::TypeId;
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 
 use rustc_hash::FxHashMap;
 
-use crate::kernel::world::storage::{Link, Record};
+use crate::kernel::world::storage::Link;
 use crate::kernel::world::{Status, World};
 use crate::{ComponentId, Entity};
 
-/// How many links are followed before a shortcut is looked for.
+/// How many links are followed before the index is used.
 pub(in crate::kernel::world) const SHORT: usize = 16;
 
-/// A cache. A restore or a reordering leaves it stale, so each entry is checked as it is used.
+/// A cache of indexes, by entity slot.
 #[derive(Default)]
-pub(in crate::kernel) struct LongLists {
-    /// By entity slot.
-    last: FxHashMap<u32, ComponentId>,
-    /// By component slot.
-    previous: FxHashMap<u32, ComponentId>,
-    /// By entity slot: the last slot that each search has ruled out. These cannot be checked, so
-    /// they are forgotten when a list is reordered or restored, or a component changes its type.
-    searched: RefCell<FxHashMap<u32, FxHashMap<Search, u32>>>,
+pub(in crate::kernel) struct LongLists(RefCell<FxHashMap<u32, ListIndex>>);
+
+struct ListIndex {
+    /// The component before each one. `Link::NONE` stands for both ends of the list.
+    previous: FxHashMap<Link, Link>,
+    /// The last component that each search has ruled out. Components join at the end and stay
+    /// destroyed, so a search never has to look at those again.
+    ruled_out: FxHashMap<Search, Link>,
 }
 
-/// For the first component that is of a type or trait.
+/// A search for the first component that is of a type or trait.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::kernel) enum Search {
     Any(TypeId),
@@ -34,8 +35,15 @@ pub(in crate::kernel) enum Search {
 }
 
 impl LongLists {
+    /// Must be called when the lists are replaced, or a component changes its type.
     pub(in crate::kernel) fn clear(&mut self) {
-        self.searched.get_mut().clear();
+        self.0.get_mut().clear();
+    }
+
+    #[inline]
+    fn get_mut(&mut self, entity: u32) -> Option<&mut ListIndex> {
+        let all = self.0.get_mut();
+        if all.is_empty() { None } else { all.get_mut(&entity) }
     }
 }
 
@@ -45,33 +53,30 @@ impl World {
     pub(in crate::kernel) fn search(&self, entity: Entity, search: Search) -> Option<u32> {
         let mut slot = self.node(entity)?.first_component.get()?;
         for _ in 0..SHORT {
-            if self.answers(slot, search) {
+            if self.matches(slot, search) {
                 return Some(slot);
             }
             slot = self.components[slot].next.get()?;
         }
-        self.search_far(entity.0.index, slot, search)
+        self.search_long_list(entity.0.index, slot, search)
     }
 
-    /// Goes on from where it last stopped. Components join at the end and are destroyed for good,
-    /// so one that was ruled out stays so.
     #[cold]
-    fn search_far(&self, entity: u32, reached: u32, search: Search) -> Option<u32> {
-        let mut searched = self.long_lists.searched.borrow_mut();
-        let searches = searched.entry(entity).or_default();
-        let mut ruled_out = searches.get(&search).copied();
-        let from = ruled_out.map_or(Link::to(reached), |slot| self.components[slot].next);
-        let found = self.slots_from(from).find(|&slot| {
-            let answers = self.answers(slot, search);
-            ruled_out = if answers { ruled_out } else { Some(slot) };
-            answers
-        });
-        searches.extend(ruled_out.map(|slot| (search, slot)));
-        found
+    fn search_long_list(&self, entity: u32, reached: u32, search: Search) -> Option<u32> {
+        let mut index = self.list_index(entity);
+        let ruled_out = index.ruled_out.entry(search).or_insert(Link::NONE);
+        let from = ruled_out.get().map_or(Link::to(reached), |slot| self.components[slot].next);
+        for slot in self.slots_from(from) {
+            if self.matches(slot, search) {
+                return Some(slot);
+            }
+            *ruled_out = Link::to(slot);
+        }
+        None
     }
 
     #[inline(always)]
-    fn answers(&self, slot: u32, search: Search) -> bool {
+    fn matches(&self, slot: u32, search: Search) -> bool {
         let record = &self.components[slot];
         match search {
             Search::NotDestroyed(_) if record.status.contains(Status::DESTROYED) => false,
@@ -81,89 +86,50 @@ impl World {
         }
     }
 
+    #[cold]
+    fn list_index(&self, entity: u32) -> RefMut<'_, ListIndex> {
+        let build = || {
+            let links = self.slots_from(self.tree.nodes[entity].first_component).map(Link::to);
+            let previous =
+                links.clone().chain([Link::NONE]).zip([Link::NONE].into_iter().chain(links));
+            ListIndex { previous: previous.collect(), ruled_out: FxHashMap::default() }
+        };
+        RefMut::map(self.long_lists.0.borrow_mut(), |all| all.entry(entity).or_insert_with(build))
+    }
+
+    /// Makes the link that leads to `old` lead to `new`, and returns the component that has it.
+    #[inline(always)]
+    fn replace_link(&mut self, entity: u32, old: Link, new: Link) -> Link {
+        let first = self.tree.nodes[entity].first_component;
+        if first == old {
+            self.tree.nodes[entity].first_component = new;
+            return Link::NONE;
+        }
+        let near = self.slots_from(first).take(SHORT).find(|&it| self.components[it].next == old);
+        let previous = near.or_else(|| self.list_index(entity).previous[&old].get());
+        previous.inspect(|&slot| self.components[slot].next = new).into()
+    }
+
     /// Puts a new component at the end of its entity's list.
     #[inline(always)]
-    pub(super) fn list(&mut self, entity: u32, component: ComponentId) {
-        let link = Link::to(component.0.index);
-        match self.slots_from(self.tree.nodes[entity].first_component).take(SHORT).last() {
-            None => self.tree.nodes[entity].first_component = link,
-            Some(last) if self.components[last].next == Link::NONE => {
-                self.components[last].next = link;
-            }
-            Some(reached) => self.list_far(entity, component, reached),
+    pub(super) fn link_component(&mut self, entity: u32, slot: u32) {
+        let last = self.replace_link(entity, Link::NONE, Link::to(slot));
+        if let Some(index) = self.long_lists.get_mut(entity) {
+            index.previous.extend([(Link::to(slot), last), (Link::NONE, Link::to(slot))]);
         }
-    }
-
-    #[cold]
-    fn list_far(&mut self, entity: u32, component: ComponentId, reached: u32) {
-        let known = self.long_lists.last.insert(entity, component);
-        let known = known.filter(|&it| it != component && self.is_on(it, entity));
-        let from = known.map_or(reached, |it| it.0.index);
-        let last = self.slots_from(Link::to(from)).last().unwrap_or(from);
-        self.components[last].next = Link::to(component.0.index);
-        self.long_lists.previous.insert(component.0.index, self.component_at(last));
-    }
-
-    fn is_on(&self, component: ComponentId, entity: u32) -> bool {
-        self.record(component).is_some_and(|record| record.entity == entity)
     }
 
     #[inline(always)]
-    pub(super) fn unlist(&mut self, component: ComponentId) {
-        let slot = component.0.index;
-        let record = self.components[slot];
-        let first = self.tree.nodes[record.entity].first_component;
-        let previous = match self.slots_from(first).take_while(|&it| it != slot).take(SHORT).last()
-        {
-            Some(reached) if self.components[reached].next != Link::to(slot) => {
-                self.previous_far(first, slot)
+    pub(super) fn unlink_component(&mut self, slot: u32) {
+        let (record, link) = (self.components[slot], Link::to(slot));
+        let previous = self.replace_link(record.entity, link, record.next);
+        if let Some(index) = self.long_lists.get_mut(record.entity) {
+            index.previous.remove(&link);
+            index.previous.insert(record.next, previous);
+            index.ruled_out.values_mut().filter(|it| **it == link).for_each(|it| *it = previous);
+            if index.previous.len() == 1 {
+                self.long_lists.0.get_mut().remove(&record.entity);
             }
-            near => near,
-        };
-        match previous {
-            Some(previous) => self.components[previous].next = record.next,
-            None => self.tree.nodes[record.entity].first_component = record.next,
-        }
-        let LongLists { last, previous: links, searched } = &mut self.long_lists;
-        if !(links.is_empty() && last.is_empty() && searched.get_mut().is_empty()) {
-            self.mend_shortcuts(component, &record, previous);
-        }
-    }
-
-    #[cold]
-    fn previous_far(&mut self, first: Link, slot: u32) -> Option<u32> {
-        let leads_here =
-            |&it: &ComponentId| self.record(it).is_some_and(|record| record.next == Link::to(slot));
-        if !self.long_lists.previous.get(&slot).is_some_and(leads_here) {
-            let all: Vec<_> = self.slots_from(first).map(|it| self.component_at(it)).collect();
-            self.long_lists.previous.extend(all.windows(2).map(|pair| (pair[1].0.index, pair[0])));
-        }
-        self.long_lists.previous.get(&slot).map(|it| it.0.index)
-    }
-
-    /// Leaves no shortcut to a component that is off its list, since it lives on for a moment.
-    #[cold]
-    fn mend_shortcuts(&mut self, gone: ComponentId, record: &Record, previous: Option<u32>) {
-        let searched = self.long_lists.searched.get_mut();
-        if let Some(searches) = searched.get_mut(&record.entity) {
-            searches.retain(|_, slot| {
-                *slot != gone.0.index || previous.inspect(|&it| *slot = it).is_some()
-            });
-            if searches.is_empty() {
-                searched.remove(&record.entity);
-            }
-        }
-        let previous = previous.map(|slot| self.component_at(slot));
-        let redirect = |long_lists: &mut FxHashMap<u32, ComponentId>, key| {
-            if long_lists.get(&key) == Some(&gone) {
-                long_lists.remove(&key);
-                long_lists.extend(previous.map(|previous| (key, previous)));
-            }
-        };
-        redirect(&mut self.long_lists.last, record.entity);
-        self.long_lists.previous.remove(&gone.0.index);
-        if let Some(next) = record.next.get() {
-            redirect(&mut self.long_lists.previous, next);
         }
     }
 
@@ -176,7 +142,7 @@ impl World {
         if self.component_ids(entity).take(first.len()).eq(first.iter().copied()) {
             return;
         }
-        self.long_lists.searched.get_mut().remove(&entity.0.index);
+        self.long_lists.0.get_mut().remove(&entity.0.index);
         let places: FxHashMap<_, _> = first.iter().zip(0..).collect();
         let mut all: Vec<ComponentId> = self.component_ids(entity).collect();
         all.sort_by_key(|id| places.get(id).copied().unwrap_or(usize::MAX));

@@ -73,7 +73,7 @@ impl World {
     #[inline(always)]
     fn remove_component(&mut self, component: ComponentId) {
         let Some(entity) = self.entity_of(component) else { return };
-        self.unlist(component);
+        self.unlink_component(component.0.index);
         if self.has_subscribers() {
             let removed = ComponentRemoved { entity, component };
             self.emit_about_all(&[component.into(), entity.into()], removed);
@@ -83,7 +83,7 @@ impl World {
 
     /// Removes a component that was inserted but never announced.
     pub(super) fn discard_component(&mut self, component: ComponentId) {
-        self.unlist(component);
+        self.unlink_component(component.0.index);
         self.free_component(component);
     }
 

@@ -9,7 +9,7 @@ use crate::capture::impossible;
 use crate::kernel::handle::Handle;
 
 /// An optional slot index, in four bytes.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::kernel) struct Link(u32);
 
 impl Link {

@@ -39,6 +39,14 @@ impl World {
     ///
     /// If the code swaps the world for another, `self` is an empty stand-in afterwards, in which
     /// every handle misses. So callers hold handles across this, never bare indices.
+    ///
+    /// # Errors
+    /// Those of `run`, or IGX-2001 for its panic.
+    #[inline]
+    pub fn catch_panics<R>(&mut self, run: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
+        self.guard(run)
+    }
+
     #[inline]
     pub(crate) fn guard<R>(&mut self, run: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
         let key = self.key.id();
@@ -61,7 +69,7 @@ impl World {
 
     /// Runs `body` one level deeper. Past the limit it does not run, which is reported once.
     #[inline]
-    pub(crate) fn nested<R>(&mut self, body: impl FnOnce(&mut World) -> R) -> Option<R> {
+    pub(in crate::kernel) fn nested<R>(&mut self, body: impl FnOnce(&mut World) -> R) -> Option<R> {
         if self.check_depth().is_err() {
             return None;
         }

@@ -47,7 +47,7 @@ impl World {
     pub(super) fn run_last_callbacks(&mut self, components: &[ComponentId]) {
         for &component in components {
             if self.status(component).contains(Status::ENABLE_DELIVERED) {
-                self.disengage(component);
+                self.deliver_disable(component);
             }
         }
         for &component in components {
@@ -63,7 +63,7 @@ impl World {
         for component in self.in_attach_order(components).into_iter().rev() {
             if self.status(component).contains(Status::ATTACHED) {
                 if self.is_script(component) {
-                    self.bring(component, |_| LifecycleStage::Absent);
+                    self.move_to_stage(component, |_| LifecycleStage::Absent);
                 }
                 self.invoke(component, Call::OnDetach);
             }
@@ -73,7 +73,7 @@ impl World {
     #[inline(always)]
     fn remove_component(&mut self, component: ComponentId) {
         let Some(entity) = self.entity_of(component) else { return };
-        self.unlist(component);
+        self.unlink_component(component.0.index);
         if self.has_subscribers() {
             let removed = ComponentRemoved { entity, component };
             self.emit_about_all(&[component.into(), entity.into()], removed);
@@ -83,7 +83,7 @@ impl World {
 
     /// Removes a component that was inserted but never announced.
     pub(super) fn discard_component(&mut self, component: ComponentId) {
-        self.unlist(component);
+        self.unlink_component(component.0.index);
         self.free_component(component);
     }
 

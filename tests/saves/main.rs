@@ -30,6 +30,7 @@ mod requests;
 mod scenes;
 mod seeds;
 mod states;
+mod subsystems;
 mod timeless;
 mod tweens;
 mod values;

@@ -278,10 +278,8 @@ fn no_byte_of_a_file_with_a_good_checksum_makes_a_replay_panic() {
     for at in (28..bytes.len()).step_by(7) {
         let mut forged = bytes.clone();
         forged[at] ^= 1 << (at % 8);
-        match Recording::from_bytes(&resealed(forged)) {
-            Ok(it) => {
-                diverged += u32::from(game().replay(it).build().unwrap().finish_replay().is_err())
-            }
+        match Recording::from_bytes(&resealed(forged)).and_then(|it| game().replay(it).build()) {
+            Ok(mut app) => diverged += u32::from(app.finish_replay().is_err()),
             Err(_) => refused += 1,
         }
     }

@@ -48,7 +48,8 @@ pub trait Subsystem: 'static {
     /// Its key in a save game, which must never change. Give it a prefix, as in `"mygame/weather"`.
     const NAME: &'static str;
 
-    /// What a snapshot holds of it, or `()`. A save from before the subsystem existed gives the default.
+    /// What a snapshot holds of it, or `()`. A save from before the subsystem existed gives the
+    /// default, as does a state that saves as `Null`.
     type State: Capture + Default;
 
     /// Adds its systems, types and settings.

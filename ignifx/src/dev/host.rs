@@ -9,7 +9,7 @@ use super::protocol::{Screen, Stepped};
 use super::watch::AssetWatcher;
 use super::{Options, Reloadable};
 use crate::platform::clock;
-use crate::platform::messages::{catch_interrupts, is_interrupted};
+use crate::platform::signals::{catch_interrupts, is_interrupted};
 use crate::{Code, Error, Result};
 
 /// Runs the game until it quits.

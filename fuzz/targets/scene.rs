@@ -77,7 +77,7 @@ fn load_and_save(app: &mut App, source: impl Into<SceneSource>) -> Result<String
 
 /// The level's canonical text, unless it is refused.
 fn formatted(level: &[u8]) -> Option<String> {
-    let source = Source::decode(LEVEL, level.to_vec()).ok()?;
+    let source = Source::decode(LEVEL, level).ok()?;
     let once = ignifx_format::fmt(source.clone()).ok()?;
     let again = Source::new(LEVEL, &once);
     assert_eq!(ignifx_format::fmt(again.clone()).expect("`fmt` reads its own text"), once);

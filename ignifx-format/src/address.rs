@@ -1,9 +1,10 @@
 //! Addresses, which are paths under the asset root, and the files that they lead to.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::{fs, io};
 
 use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
 
 /// How the address of an asset that has no file begins.
 pub const MEMORY: &str = "memory:";
@@ -108,24 +109,17 @@ pub fn respell(
 
 /// The addresses under `root`, or as many as are worth searching for a suggestion.
 pub fn list(root: PathBuf) -> Vec<String> {
-    let mut found = Vec::new();
-    let mut budget = SUGGESTION_SEARCH_LIMIT;
-    let mut folders = vec![(root, String::new())];
-    while let Some((folder, prefix)) = folders.pop() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(budget) {
-            budget -= 1;
-            let address = format!("{prefix}{}", entry.file_name().display());
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push((entry.path(), address + "/"));
-            } else {
-                found.push(address);
-            }
-        }
-    }
-    found
+    let entries = WalkDir::new(&root).min_depth(1).into_iter().flatten();
+    let files = entries.take(SUGGESTION_SEARCH_LIMIT).filter(|it| !it.file_type().is_dir());
+    files.filter_map(|file| relative(file.path(), &root)).collect()
 }
 
-/// A slip of the keys, the right file in the wrong folder, or a missing extension.
+/// The address of `file`, if it is under `root`.
+pub fn relative(file: &Path, root: &Path) -> Option<String> {
+    Some(file.strip_prefix(root).ok()?.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
+}
+
+/// The address that was probably meant, after a typo, a wrong folder or a missing extension.
 pub fn nearest(wanted: &str, addresses: impl Iterator<Item = String>) -> Option<String> {
     let wanted = fold(wanted);
     let name_of = |address: &str| address.rsplit('/').next().unwrap_or_default().to_owned();

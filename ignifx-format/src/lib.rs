@@ -14,6 +14,8 @@
 //! The caller then checks each component's properties against its type, by the [`rules`].
 
 pub mod address;
+mod callbacks;
+pub mod const_json;
 mod fmt;
 pub mod json;
 pub mod limits;
@@ -21,7 +23,6 @@ mod problem;
 pub mod rules;
 pub mod scene;
 mod source;
-pub mod tape;
 mod type_id;
 
 pub use fmt::fmt;

@@ -186,7 +186,7 @@ impl Problems {
     }
 }
 
-/// The known name that `written` is most likely a slip for.
+/// The known name that `written` is most likely a typo of.
 pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let written = written.to_lowercase();
     known

@@ -18,7 +18,7 @@ pub struct Source {
     characters: OnceLock<Vec<usize>>,
 }
 
-/// No more bytes than this are gone through to find a column, however long the line.
+/// The most bytes that are scanned to find a column. A minified file is one very long line.
 const STRIDE: usize = 512;
 
 impl Source {
@@ -36,24 +36,22 @@ impl Source {
         })
     }
 
-    /// Decodes UTF-8 or UTF-16 of either byte order, with or without a byte-order mark.
-    pub fn decode(name: &str, bytes: Vec<u8>) -> Result<Arc<Self>, Problem> {
+    /// Decodes UTF-8, or UTF-16 that begins with a byte-order mark.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Self>, Problem> {
         Self::check_size(name, bytes.len() as u64)?;
-        let text = match bytes[..] {
-            // JSON begins with an ASCII character, so a zero byte there gives UTF-16 away.
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes),
-            _ => String::from_utf8(bytes).map_err(|error| {
-                let readable = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                String::from_utf8_lossy(readable).into_owned()
-            }),
+        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        // Unmarked UTF-16 is often valid UTF-8, with a NUL beside each letter.
+        let (at, why) = if let Some(at) = text.find('\0') {
+            (at, "has a NUL byte, so it is binary, or UTF-16 without a byte-order mark".to_owned())
+        } else if is_malformed {
+            (text.find('\u{fffd}').unwrap_or(0), format!("is not valid {}", encoding.name()))
+        } else {
+            return Ok(Self::new(name, text));
         };
-        text.map(|text| Self::new(name, text)).map_err(|readable| {
-            let source = Self::new(name, readable + "\u{fffd}");
-            let span = source.text.len() - '\u{fffd}'.len_utf8()..source.text.len();
-            Problem::error(code::ENCODING, &source, span, "the text is neither UTF-8 nor UTF-16")
-                .suggest("save the file as UTF-8")
-        })
+        let source = Self::new(name, format!("{}\u{fffd}", &text[..at]));
+        let span = source.text.len() - '\u{fffd}'.len_utf8()..source.text.len();
+        let problem = Problem::error(code::ENCODING, &source, span, format!("the file {why}"));
+        Err(problem.suggest("save it as UTF-8"))
     }
 
     /// Refuses a file of `bytes` bytes if that is past the limit. Call it before reading one.
@@ -119,17 +117,4 @@ impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Source").field(&self.name).finish()
     }
-}
-
-/// The text, or as much as could be read.
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match character {
-            Ok(character) => text.push(character),
-            Err(_) => return Err(text),
-        }
-    }
-    if odd.is_empty() { Ok(text) } else { Err(text) }
 }

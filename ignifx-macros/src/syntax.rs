@@ -71,7 +71,7 @@ pub(crate) fn type_name(ty: &Type) -> String {
 }
 
 pub(crate) fn last_name(path: &Path) -> String {
-    path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
+    path.segments.last().map(|segment| crate::names::plain(&segment.ident)).unwrap_or_default()
 }
 
 /// Tokens as a user would write them, for messages.

@@ -5,7 +5,6 @@
 
 mod comments;
 mod data;
-mod lex;
 mod parse;
 mod patch;
 mod write;
@@ -337,7 +336,7 @@ impl<'a> Node<'a> {
     pub fn mismatch(self, code: u16, what: &str, expected: &str) -> Problem {
         let found = self.found();
         self.error(code, format!("{what} must be {expected}, not {found}"))
-            .maybe_suggest(self.likely_slip().filter(|_| !expected.contains("string")))
+            .maybe_suggest(self.typo_hint().filter(|_| !expected.contains("string")))
     }
 
     /// As [`mismatch`](Self::mismatch) where an array of numbers is wanted: it points at an item
@@ -351,9 +350,9 @@ impl<'a> Node<'a> {
     }
 
     /// What to do, if it looks like a number or a boolean that was mistyped.
-    pub fn likely_slip(self) -> Option<String> {
+    pub fn typo_hint(self) -> Option<String> {
         let is_number = |text: &str| text.trim().parse::<f64>().is_ok_and(f64::is_finite);
-        let slip = match self.view() {
+        let hint = match self.view() {
             View::Text(text) if is_number(text) || matches!(text, "true" | "false") => {
                 "leave out the quotes"
             }
@@ -369,19 +368,20 @@ impl<'a> Node<'a> {
             }
             _ => return None,
         };
-        Some(slip.to_owned())
+        Some(hint.to_owned())
     }
 }
 
 /// As many of `items` as there is room for.
 #[inline]
-fn fill<T>(room: &mut [T], items: impl Iterator<Item = T>) -> &[T] {
-    let length = room.iter_mut().zip(items).map(|(place, item)| *place = item).count();
-    &room[..length]
+fn fill<T>(buffer: &mut [T], items: impl Iterator<Item = T>) -> &[T] {
+    let length = buffer.iter_mut().zip(items).map(|(place, item)| *place = item).count();
+    &buffer[..length]
 }
 
 /// A number of at most seven digits and no exponent, as a fraction. Both parts are exact even as
-/// `f32`s, so dividing them rounds correctly. Most numbers in a scene are such.
+/// `f32`s, so dividing them rounds correctly. Most numbers in a scene are such, and this is
+/// faster than `str::parse`.
 #[inline(always)]
 fn short_decimal(text: &str) -> Option<(i32, i32)> {
     let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));

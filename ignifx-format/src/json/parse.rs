@@ -1,13 +1,24 @@
-//! The grammar.
+//! The grammar, over the tokens of `jsonc-parser`'s scanner.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 use rustc_hash::FxHashSet;
 
-use super::lex::{Lexer, Token};
 use super::{Comment, Json, NodeId, Place, Slot, tag};
-use crate::{Problem, Problems, Source, code, limits};
+use crate::{Problem, Problems, Source, Span, code, limits};
+
+const OPTIONS: ScannerOptions = ScannerOptions {
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: true,
+    allow_bare_decimal_point_numbers: true,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
 
 const FINITE: &str = "a number must be finite";
 
@@ -27,7 +38,7 @@ impl Json {
             longest_list: 0,
         };
         let mut parser = Parser {
-            lexer: Lexer::new(text),
+            scanner: Scanner::new(text, &OPTIONS),
             text,
             json,
             keys: Vec::new(),
@@ -48,10 +59,10 @@ impl Json {
 type Step<T = ()> = Result<T, Box<Problem>>;
 
 struct Parser<'a> {
-    lexer: Lexer<'a>,
+    scanner: Scanner<'a>,
     text: &'a str,
     json: Json,
-    /// The keys of the objects that are open: a fingerprint, and the slot.
+    /// The keys of the open objects, each after a cheap hash that rules out most repeats.
     keys: Vec<(u32, NodeId)>,
     /// The value that a comment on the same line would be beside, and where that value ends.
     last_value: Option<(usize, usize)>,
@@ -60,55 +71,67 @@ struct Parser<'a> {
     problems: &'a mut Problems,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     fn file(&mut self) -> Step {
-        let first = self.token();
+        let first = self.token()?;
         self.value(first, 0)?;
-        match self.token() {
-            Token::End => self.place_comments(1, Place::Below),
+        match self.token()? {
+            None => self.place_comments(1, Place::Below),
             other => return Err(self.unexpected(other, "the end of the file")),
         }
         self.json.comments.sort_by_key(|comment| comment.anchor);
         Ok(())
     }
 
+    /// The next token other than a comment, or `None` at the end of the file.
     #[inline(always)]
-    fn token(&mut self) -> Token {
+    fn token(&mut self) -> Step<Option<Token<'a>>> {
         loop {
-            match self.lexer.next() {
-                Token::Comment => self.comment(),
-                token => return token,
+            match self.scanner.scan() {
+                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => self.comment(),
+                Ok(token) => return Ok(token),
+                Err(error) => return Err(self.bad_token(&error)),
             }
         }
     }
 
+    /// Where the latest token is.
     #[inline(always)]
-    fn value(&mut self, token: Token, depth: usize) -> Step {
+    fn span(&self) -> Span {
+        self.scanner.token_start()..self.scanner.token_end()
+    }
+
+    #[inline(always)]
+    fn value(&mut self, token: Option<Token<'a>>, depth: usize) -> Step {
         let index = self.json.slots.len();
         self.place_comments(index, Place::Above);
         match token {
-            Token::Null => self.scalar(tag::NULL),
-            Token::False => self.scalar(tag::FALSE),
-            Token::True => self.scalar(tag::TRUE),
-            Token::Number => self.scalar(tag::NUMBER),
-            Token::Text => self.scalar(tag::TEXT),
-            Token::Escaped => self.escaped(),
-            Token::OpenBracket => self.container::<false>(depth)?,
-            Token::OpenBrace => self.container::<true>(depth)?,
-            _ => return Err(self.unexpected(token, "a value")),
+            Some(Token::Null) => self.scalar(tag::NULL),
+            Some(Token::Boolean(false)) => self.scalar(tag::FALSE),
+            Some(Token::Boolean(true)) => self.scalar(tag::TRUE),
+            Some(Token::Number(_)) => self.scalar(tag::NUMBER),
+            Some(Token::String(text)) => self.string(text),
+            Some(Token::OpenBracket) => self.container::<false>(depth)?,
+            Some(Token::OpenBrace) => self.container::<true>(depth)?,
+            other => return Err(self.unexpected(other, "a value")),
         }
-        self.last_value = Some((index, self.lexer.end));
+        self.last_value = Some((index, self.span().end));
         Ok(())
     }
 
     #[inline(always)]
     fn scalar(&mut self, tag: u32) {
-        self.json.slots.push(Slot::new(tag, self.lexer.start, self.lexer.end - self.lexer.start));
+        let Span { start, end } = self.span();
+        self.json.slots.push(Slot::new(tag, start, end - start));
     }
 
-    fn escaped(&mut self) {
-        self.json.slots.push(Slot::new(tag::ESCAPED, self.lexer.start, self.json.unescaped.len()));
-        self.json.unescaped.push((self.lexer.unescaped.as_str().into(), self.lexer.end as u32));
+    /// The scanner allocates only for a string that has escapes.
+    #[inline(always)]
+    fn string(&mut self, text: Cow<'a, str>) {
+        let Cow::Owned(text) = text else { return self.scalar(tag::TEXT) };
+        let Span { start, end } = self.span();
+        self.json.slots.push(Slot::new(tag::ESCAPED, start, self.json.unescaped.len()));
+        self.json.unescaped.push((text.into(), end as u32));
     }
 
     fn container<const IS_OBJECT: bool>(&mut self, depth: usize) -> Step {
@@ -116,24 +139,26 @@ impl Parser<'_> {
             let message = format!("arrays and objects are nested more than {depth} deep");
             return Err(Box::new(self.at_token(code::LIMIT, message)));
         }
-        let (tag, close, expected) = match IS_OBJECT {
-            true => (tag::OBJECT, Token::CloseBrace, "`,` or `}`"),
-            false => (tag::LIST, Token::CloseBracket, "`,` or `]`"),
+        let (tag, expected) = match IS_OBJECT {
+            true => (tag::OBJECT, "`,` or `}`"),
+            false => (tag::LIST, "`,` or `]`"),
         };
-        let (index, start, first_key) = (self.json.slots.len(), self.lexer.start, self.keys.len());
+        let (index, start, first_key) = (self.json.slots.len(), self.span().start, self.keys.len());
         self.json.slots.push(Slot::new(tag, start, 0));
         self.last_value = None;
         let mut length = 0;
         loop {
-            match self.token() {
-                token if token == close => break,
+            match self.token()? {
+                Some(Token::CloseBrace) if IS_OBJECT => break,
+                Some(Token::CloseBracket) if !IS_OBJECT => break,
                 token if IS_OBJECT => self.member(token, depth)?,
                 token => self.value(token, depth + 1)?,
             }
             length += 1;
-            match self.token() {
-                Token::Comma => {}
-                token if token == close => break,
+            match self.token()? {
+                Some(Token::Comma) => {}
+                Some(Token::CloseBrace) if IS_OBJECT => break,
+                Some(Token::CloseBracket) if !IS_OBJECT => break,
                 token => return Err(self.unexpected(token, expected)),
             }
         }
@@ -148,29 +173,23 @@ impl Parser<'_> {
     }
 
     #[inline(always)]
-    fn member(&mut self, key: Token, depth: usize) -> Step {
-        let slot = NodeId::new(self.json.slots.len());
-        let text = match key {
-            Token::Text => {
-                self.scalar(tag::TEXT);
-                &self.text.as_bytes()[self.lexer.start + 1..self.lexer.end - 1]
-            }
-            Token::Escaped => {
-                self.escaped();
-                self.lexer.unescaped.as_bytes()
-            }
-            _ => return Err(self.unexpected(key, "a key in double quotes")),
+    fn member(&mut self, key: Option<Token<'a>>, depth: usize) -> Step {
+        let Some(Token::String(key)) = key else {
+            return Err(self.unexpected(key, "a key in double quotes"));
         };
-        self.keys.push(((text.len() as u32) << 8 | u32::from(*text.first().unwrap_or(&0)), slot));
+        let hash = (key.len() as u32) << 8 | u32::from(key.bytes().next().unwrap_or(0));
+        self.keys.push((hash, NodeId::new(self.json.slots.len())));
+        self.string(key);
         self.last_value = None;
-        match self.token() {
-            Token::Colon => {}
+        match self.token()? {
+            Some(Token::Colon) => {}
             other => return Err(self.unexpected(other, "`:`")),
         }
-        let token = self.token();
+        let token = self.token()?;
         self.value(token, depth + 1)
     }
 
+    /// Reports the repeated keys of the object that has just ended.
     #[inline]
     fn close_keys(&mut self, first: usize) {
         let keys = &self.keys[first..];
@@ -190,7 +209,7 @@ impl Parser<'_> {
 
     #[cold]
     fn comment(&mut self) {
-        let span = self.lexer.start..self.lexer.end;
+        let span = self.span();
         let beside =
             self.last_value.filter(|(_, end)| !self.text[*end..span.start].contains(['\n', '\r']));
         let anchor = NodeId::new(beside.map_or(0, |(index, _)| index));
@@ -210,36 +229,34 @@ impl Parser<'_> {
     }
 
     fn at_token(&self, code: u16, message: String) -> Problem {
-        let span = self.lexer.start..self.lexer.end;
-        Problem::error(code, &self.json.source, span, message)
+        Problem::error(code, &self.json.source, self.span(), message)
     }
 
     #[cold]
-    fn unexpected(&self, token: Token, expected: &str) -> Box<Problem> {
-        if let Some(error) = &self.lexer.error {
-            return self.bad_token(error);
-        }
-        let (before, rest) = self.text.split_at(self.lexer.start);
-        let written = &self.text[self.lexer.start..self.lexer.end];
+    fn unexpected(&self, token: Option<Token<'a>>, expected: &str) -> Box<Problem> {
+        let (before, rest) = self.text.split_at(self.span().start);
+        let written = &self.text[self.span()];
         let found = match token {
-            Token::End => "the end of the file".to_owned(),
-            Token::Text | Token::Escaped => "a string".to_owned(),
+            None => "the end of the file".to_owned(),
+            Some(Token::String(_)) => "a string".to_owned(),
             _ => format!("`{written:.60}`"),
         };
         let after_digit = |text: &str| text.ends_with(|last: char| last.is_ascii_digit());
         let suggestion = match token {
-            Token::End if before.trim().is_empty() => Some("the file is empty"),
-            Token::End => Some("a bracket is not closed, or the file was cut short"),
-            Token::Number if before.strip_suffix(',').is_some_and(after_digit) => {
+            None if before.trim().is_empty() => Some("the file is empty"),
+            None => Some("a bracket is not closed, or the file was cut short"),
+            Some(Token::Number(_)) if before.strip_suffix(',').is_some_and(after_digit) => {
                 Some("write a number with a decimal point, not a comma")
             }
-            Token::Number if after_digit(before) => Some("leave out the leading zero"),
-            Token::Word if matches!(written, "NaN" | "Infinity") => Some(FINITE),
-            Token::Word if after_digit(before) => Some("a number takes no unit or suffix"),
-            Token::Word if matches!(&*written.to_lowercase(), "true" | "false" | "null") => {
+            Some(Token::Number(_)) if after_digit(before) => Some("leave out the leading zero"),
+            Some(Token::Word(_)) if matches!(written, "NaN" | "Infinity") => Some(FINITE),
+            Some(Token::Word(_)) if after_digit(before) => Some("a number takes no unit or suffix"),
+            Some(Token::Word(_))
+                if matches!(&*written.to_lowercase(), "true" | "false" | "null") =>
+            {
                 Some("write it in lower case")
             }
-            Token::Word => Some("put text in double quotes"),
+            Some(Token::Word(_)) => Some("put text in double quotes"),
             _ if expected.starts_with("`,`") && !rest.starts_with([']', '}', ':']) => {
                 Some("a comma is missing before this")
             }
@@ -251,9 +268,8 @@ impl Parser<'_> {
 
     #[cold]
     fn bad_token(&self, error: &ParseError) -> Box<Problem> {
-        let start = self.text.floor_char_boundary(self.lexer.start + error.range().start);
-        let span =
-            start..self.text.ceil_char_boundary(start.max(self.lexer.start + error.range().end));
+        let start = self.text.floor_char_boundary(error.range().start);
+        let span = start..self.text.ceil_char_boundary(start.max(error.range().end));
         let rest = &self.text[start..];
         let suggestion = match error.kind() {
             ParseErrorKind::String(_) if rest.starts_with('\\') => {

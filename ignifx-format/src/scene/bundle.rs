@@ -163,7 +163,7 @@ impl Gatherer<'_> {
         let source = (self.read)(address)
             .map_err(|why| format!("the prefab `{address}` cannot be read: {why}"))
             .map_err(|message| node.error(code::MISSING_PREFAB, message))
-            .and_then(|bytes| Source::decode(address, bytes));
+            .and_then(|bytes| Source::decode(address, &bytes));
         let prefab =
             self.problems.take(source).and_then(|text| SceneFile::read(text, self.problems));
         self.open.push(address.clone());

@@ -105,7 +105,7 @@ impl<'a> Expander<'a, '_> {
         for (entry, &entity) in file.entities.iter().zip(&made) {
             let known = entry.parent_entry.map(|parent| made[parent as usize]);
             match known.or_else(|| self.parent(scope, file.json.node(entry.parent?))) {
-                Some(parent) => self.adopt(parent, entity),
+                Some(parent) => self.set_parent(parent, entity),
                 None => roots.push(entity),
             }
         }
@@ -162,13 +162,13 @@ impl<'a> Expander<'a, '_> {
                 .error(code::UNRESOLVED, format!("no entity has the uid `{text}`, so {outcome}"));
             let hint = position::hint(text).or(hint.map(str::to_owned));
             self.problems.push(problem.warning().maybe_suggest(hint));
-        } else if let Some(doubt) = self.out.doubt(scope, None, text) {
-            self.report_doubt(uid, doubt);
+        } else if let Some(warning) = self.out.unchecked_position(scope, None, text) {
+            self.report_unchecked(uid, warning);
         }
         found
     }
 
-    fn report_doubt(&mut self, path: Node<'_>, (why, fix): (String, String)) {
+    fn report_unchecked(&mut self, path: Node<'_>, (why, fix): (String, String)) {
         let problem = path.error(code::STALE_INSTANCE, format!("`{}` {why}", path.text()));
         self.problems.push(problem.warning().suggest(fix));
     }
@@ -197,7 +197,7 @@ impl<'a> Expander<'a, '_> {
         index
     }
 
-    fn adopt(&mut self, parent: u32, child: u32) {
+    fn set_parent(&mut self, parent: u32, child: u32) {
         self.out.entities[child as usize].parent = Some(parent);
         self.children.push(parent, child);
     }
@@ -215,7 +215,7 @@ impl<'a> Expander<'a, '_> {
             }
             ref roots => {
                 let container = self.new_entity(scope, entry, Some(&prefab.name));
-                roots.iter().for_each(|root| self.adopt(container, *root));
+                roots.iter().for_each(|root| self.set_parent(container, *root));
                 container
             }
         };
@@ -263,7 +263,7 @@ impl<'a> Expander<'a, '_> {
         }
         if trust == Trust::Unchecked {
             let written = self.out.file(scope).json.node(item.path_node);
-            self.report_doubt(written, position::unchecked(&path.to_string()));
+            self.report_unchecked(written, position::unchecked(&path.to_string()));
         }
         if scope == 0 && path != item.path {
             self.out.pinned_paths.insert(item.node, path.to_string());
@@ -337,7 +337,7 @@ impl<'a> Expander<'a, '_> {
     fn component(&self, entity: u32, scope: u32, home: u32, uid: &str) -> Option<(u32, Trust)> {
         // A position that leads to the entity's only component cannot have moved to another.
         let is_alone = self.attached.backwards(entity).nth(1).is_none();
-        let trust = |of| if is_alone { Trust::Sure } else { self.out.trust(scope, of, uid) };
+        let trust = |of| if is_alone { Trust::Reliable } else { self.out.trust(scope, of, uid) };
         let present =
             self.attached.backwards(entity).filter(|at| !self.removed_components[*at as usize]);
         present

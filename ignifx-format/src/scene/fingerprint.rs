@@ -22,7 +22,7 @@ pub(super) struct Fingerprints {
     entries: FxHashMap<(Option<u32>, Fingerprint), Option<Entry>>,
 }
 
-/// What a load and a save leave as it is, though they fill in the rest of an entry.
+/// The parts of an entry that a load and a save leave unchanged. A save fills in the rest.
 struct Place<'a> {
     /// The name or type, and the prefab if it is an instance.
     kind: (&'a str, &'a str),
@@ -35,13 +35,14 @@ impl Fingerprints {
     fn of(file: &SceneFile) -> Self {
         let text = |id: NodeId| file.json.node(id).text();
         let mut entries = FxHashMap::default();
-        let mut enter = |owner, fingerprint, entry| {
+        let mut insert = |owner, fingerprint, entry| {
             let holder = entries.entry((owner, fingerprint)).or_insert(Some(entry));
             holder.take_if(|it| *it != entry);
         };
 
         let listed = (0..).zip(&file.entities).map(|(at, it)| (file.entity_name(at), it.node));
-        let mut entities = Vec::from_iter(among(file, true, listed).into_iter().map(Vec::from));
+        let mut entities =
+            Vec::from_iter(by_content(file, true, listed).into_iter().map(Vec::from));
         // A save fills in the name and position that an instance leaves to its prefab. So its place
         // is listed with and without each, and other files go by what the instances give today.
         let instances = || file.entities.iter().filter(|it| it.instance.is_some());
@@ -49,21 +50,21 @@ impl Fingerprints {
             instances().all(|it| it.properties.name.is_some()),
             instances().all(|it| it.properties.position.is_some()),
         );
-        let ways = [(true, true), (true, false), (false, true), (false, false)];
-        for way in ways.into_iter().take(if file.instances.is_empty() { 1 } else { 4 }) {
-            let places = (0..file.entities.len() as u32).map(|it| file.place(it, way));
-            for (index, (own, is_telling)) in (0..).zip(by_place(&Vec::from_iter(places))) {
-                entities[index as usize].extend((way == given).then_some(own));
-                if is_telling {
-                    enter(None, own, Entry::Entity(index));
+        let variants = [(true, true), (true, false), (false, true), (false, false)];
+        for variant in variants.into_iter().take(if file.instances.is_empty() { 1 } else { 4 }) {
+            let places = (0..file.entities.len() as u32).map(|it| file.place(it, variant));
+            for (index, (own, is_unambiguous)) in (0..).zip(by_place(&Vec::from_iter(places))) {
+                entities[index as usize].extend((variant == given).then_some(own));
+                if is_unambiguous {
+                    insert(None, own, Entry::Entity(index));
                 }
             }
         }
         for (index, own) in (0..).zip(&mut entities) {
-            own[..2].iter().for_each(|it| enter(None, *it, Entry::Entity(index)));
+            own[..2].iter().for_each(|it| insert(None, *it, Entry::Entity(index)));
             if let Some(uid) = file.entities[index as usize].uid {
                 *own = vec![fingerprint(&format!("uid {}", text(uid)))];
-                enter(None, own[0], Entry::Entity(index));
+                insert(None, own[0], Entry::Entity(index));
             }
         }
 
@@ -81,12 +82,12 @@ impl Fingerprints {
                 // A save does not keep the order of those that overrides add.
                 uid: owner.and(it.uid).map(text),
             });
-            let contents = among(file, false, listed().map(|it| (text(it.type_id), it.node)));
+            let contents = by_content(file, false, listed().map(|it| (text(it.type_id), it.node)));
             let all = contents.into_iter().zip(by_place(&Vec::from_iter(places)));
-            for (index, ([content, name], (place, is_telling))) in indices.iter().zip(all) {
+            for (index, ([content, name], (place, is_unambiguous))) in indices.iter().zip(all) {
                 components[*index] = [content, name, place];
-                for own in [content, name].into_iter().chain(is_telling.then_some(place)) {
-                    enter(owner, own, Entry::Component(*index as u32));
+                for own in [content, name].into_iter().chain(is_unambiguous.then_some(place)) {
+                    insert(owner, own, Entry::Component(*index as u32));
                 }
             }
         }
@@ -99,9 +100,9 @@ impl Fingerprints {
 }
 
 /// Two fingerprints for each entry, which comes with its name or type. The first holds while the
-/// entry is unchanged and has as many exact copies; the second while its namesakes are unchanged.
-/// Both are of the canonical text, so whatever keeps a file's hash keeps them.
-fn among<'a>(
+/// entry is unchanged and has as many exact copies; the second while the others of its name are
+/// unchanged. Both are of the canonical text, so whatever keeps a file's hash keeps them.
+fn by_content<'a>(
     file: &SceneFile,
     is_entity: bool,
     entries: impl Iterator<Item = (&'a str, NodeId)>,
@@ -111,20 +112,20 @@ fn among<'a>(
     let entries = Vec::from_iter(entries.map(|(name, node)| (name, content(node))));
     let copies = counts(entries.iter().map(|(_, content)| *content));
     let sums = sums(entries.iter().copied());
-    let (mut earlier_copies, mut earlier_namesakes) = (FxHashMap::default(), FxHashMap::default());
+    let (mut earlier_copies, mut earlier_same_names) = (FxHashMap::default(), FxHashMap::default());
     let both = |(name, content): &(&'a str, u64)| {
         let copy = earlier_copies.entry(*content).and_modify(|it| *it += 1).or_insert(0_u32);
-        let namesake = earlier_namesakes.entry(*name).and_modify(|it| *it += 1).or_insert(0_u32);
+        let same_name = earlier_same_names.entry(*name).and_modify(|it| *it += 1).or_insert(0_u32);
         let others = sums[name].wrapping_sub(*content);
         [
             fingerprint(&format!("{kind} content {content} {copy} {}", copies[content])),
-            fingerprint(&format!("{kind} name {others} {namesake} {name}")),
+            fingerprint(&format!("{kind} name {others} {same_name} {name}")),
         ]
     };
     entries.iter().map(both).collect()
 }
 
-/// For each entry, a fingerprint that holds while it and all its namesakes keep their places and
+/// For each entry, a fingerprint that holds while it and others of its name keep their places and
 /// order; and whether it can be found by that.
 fn by_place<'a>(places: &[Place<'a>]) -> Vec<(Fingerprint, bool)> {
     let spot = |Place { kind: (name, prefab), parent, position: [x, y, z], .. }: &Place<'_>| {
@@ -132,7 +133,7 @@ fn by_place<'a>(places: &[Place<'a>]) -> Vec<(Fingerprint, bool)> {
     };
     let spots = Vec::from_iter(places.iter().map(spot));
     let sums = sums(places.iter().map(|it| it.kind).zip(spots.iter().copied()));
-    let sharers = counts(spots.iter());
+    let counts_by_spot = counts(spots.iter());
     // Only their order tells apart those that share a place. The uids that a save generates sort
     // by creation, and so show whether they are still in the order that they were loaded in.
     let mut generated = FxHashMap::<_, Vec<_>>::default();
@@ -146,7 +147,7 @@ fn by_place<'a>(places: &[Place<'a>]) -> Vec<(Fingerprint, bool)> {
         let rank = earlier.entry(siblings).and_modify(|it| *it += 1).or_insert(0_u32);
         let is_in_order = place.generated_uid().is_some() && generated.contains_key(spot);
         let own = fingerprint(&format!("place {spot} {rank} {}", sums[&place.kind]));
-        (own, sharers[spot] == 1 || is_in_order)
+        (own, counts_by_spot[spot] == 1 || is_in_order)
     };
     places.iter().zip(&spots).map(one).collect()
 }

@@ -7,7 +7,8 @@ use super::path::{escape, unescape};
 /// How far a position can be relied on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Trust {
-    Sure,
+    /// The file is unchanged, or has only one such entry.
+    Reliable,
     /// There is no hash to tell by. It is used, and reported.
     Unchecked,
     /// A prefab on the way to it has changed. It names nothing.
@@ -32,17 +33,17 @@ impl Expansion<'_> {
     /// For `uid` of `scope`, as it is written in `home`.
     pub(super) fn trust(&self, home: u32, scope: u32, uid: &str) -> Trust {
         let file = self.file(scope);
-        let is_in_doubt = match Entry::at(uid) {
+        let is_ambiguous = match Entry::at(uid) {
             None => false,
             Some(Entry::Entity(0)) => file.entities.len() != 1,
             Some(Entry::Component(0)) => file.components.len() != 1,
             Some(_) => true,
         };
-        if !is_in_doubt || !self.checks_positions || file.find_declared(uid).is_some() {
-            return Trust::Sure;
+        if !is_ambiguous || !self.checks_positions || file.find_declared(uid).is_some() {
+            return Trust::Reliable;
         }
         let of_one = |scope| match self.is_as_saved(scope) {
-            Some(true) => Trust::Sure,
+            Some(true) => Trust::Reliable,
             Some(false) => Trust::Stale,
             None => Trust::Unchecked,
         };
@@ -53,7 +54,7 @@ impl Expansion<'_> {
     /// Respells the positions in a path from `scope` so that they mean the same under any later
     /// hash: by fingerprint, or with a `?` where they are stale.
     pub(super) fn pin(&self, home: u32, mut scope: u32, uids: &mut [String]) -> Trust {
-        let (mut least, mut is_lost) = (Trust::Sure, false);
+        let (mut least, mut is_lost) = (Trust::Reliable, false);
         for uid in uids {
             let trust = self.trust(home, scope, uid);
             let found = self.entry(home, scope, uid).filter(|_| !is_lost);
@@ -95,7 +96,7 @@ impl Expansion<'_> {
     /// If such a reference resolves, but by a position that cannot be checked: the rest of a
     /// sentence about it, and what to do.
     #[inline]
-    pub fn doubt(
+    pub fn unchecked_position(
         &self,
         home: u32,
         instance: Option<u32>,

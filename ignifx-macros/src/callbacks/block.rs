@@ -56,10 +56,10 @@ impl Block {
     }
 
     /// Lets the coroutines among its members register themselves.
-    pub(crate) fn adopt_coroutines(&mut self) {
+    pub(crate) fn set_coroutine_owners(&mut self) {
         for member in &mut self.members {
             if let Member::Other(item) = member {
-                crate::coroutine::adopt(item, &self.header);
+                crate::coroutine::set_owner(item, &self.header);
             }
         }
     }

@@ -16,7 +16,7 @@ use crate::diagnostic::{Errors, ends};
 use crate::syntax::{bare_type, last_name, show};
 
 /// The bounds that the struct's `Component` impl has.
-pub(crate) fn offered(generics: &Generics) -> Vec<u64> {
+pub(crate) fn declared(generics: &Generics) -> Vec<u64> {
     let parameters = generics.params.iter().filter_map(|parameter| match parameter {
         syn::GenericParam::Type(parameter) => Some(parameter.ident.to_string()),
         syn::GenericParam::Const(parameter) => Some(parameter.ident.to_string()),
@@ -30,7 +30,7 @@ pub(crate) fn offered(generics: &Generics) -> Vec<u64> {
 }
 
 /// Statements that fail to compile unless the struct has every bound of the block.
-pub(super) fn demand(block: &ItemImpl, errors: &mut Errors) -> TokenStream {
+pub(super) fn require(block: &ItemImpl, errors: &mut Errors) -> TokenStream {
     let Type::Path(ty) = bare_type(&block.self_ty) else { return TokenStream::new() };
     let Some(PathArguments::AngleBracketed(list)) =
         ty.path.segments.last().map(|last| &last.arguments)
@@ -53,11 +53,11 @@ pub(super) fn demand(block: &ItemImpl, errors: &mut Errors) -> TokenStream {
         );
         return TokenStream::new();
     }
-    let demands = bounds(&block.generics, &arguments).map(|(hash, bound)| {
+    let checks = bounds(&block.generics, &arguments).map(|(hash, bound)| {
         let this = quote_spanned!(ends(bound).0=> Self);
         quote!(<#this as __ig::HasBound<#hash>>::HOLDS;)
     });
-    demands.collect()
+    checks.collect()
 }
 
 /// Each trait bound, with a hash that does not depend on what the parameters are called.

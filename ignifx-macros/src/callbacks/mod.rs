@@ -81,7 +81,7 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
             }
         }
     }
-    block.adopt_coroutines();
+    block.set_coroutine_owners();
     let items = runtime.scope(found.callable_impl(role, &block.header, &mut errors));
     let method_errors = found.errors;
     let block = own_tweens::name_owner(quote!(#block), &block.header.self_ty);
@@ -164,7 +164,7 @@ impl Found {
         let marker = role.struct_marker();
         let mut checks = quote!(<#this as __ig::#marker>::HOLDS;);
         if role != Role::Script {
-            checks.extend(bounds::demand(block, errors));
+            checks.extend(bounds::require(block, errors));
         }
         let (impl_token, (parameters, _, bounds)) =
             (block.impl_token, block.generics.split_for_impl());

@@ -30,7 +30,7 @@ const FOREIGN_NAMES: &[(&str, &str)] = &[
 enum Likeness {
     /// The callback's own words or letters: `fixedUpdate`, `on_update`, `udpate`, `on_create`.
     Respelt,
-    /// One slip away, which a real word may be too: `updat`, but also `wake`.
+    /// One edit away, which a real word may be too: `updat`, but also `wake`.
     Typo,
     /// A fair name for a helper: `destroy`, `tick`.
     Related,

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{FnArg, ReceiverKind, ReturnType, Safety, Signature, Type};
 
-use super::table::{Callback, Payload};
+use super::table::Callback;
 use crate::attribute::Role;
 use crate::diagnostic::{Errors, ends};
 use crate::syntax::{bare_type, is_primitive, show, type_name};
@@ -77,7 +77,7 @@ pub(super) fn dispatch(
 
     let (name, variant) = (&sig.ident, callback.variant());
     let pattern = match callback.payload {
-        Payload::Nothing => quote!(__ig::Call::#variant),
+        "" => quote!(__ig::Call::#variant),
         _ => quote!(__ig::Call::#variant(__payload)),
     };
     let call = quote!(Self::#name(self, #(#arguments),*));
@@ -95,7 +95,7 @@ pub(super) fn dispatch(
 }
 
 fn advice(callback: Callback) -> String {
-    let optional = if callback.payload == Payload::Nothing { "`cx`" } else { "either argument" };
+    let optional = if callback.payload.is_empty() { "`cx`" } else { "either argument" };
     format!("write `{}`; {optional} may be left out", callback.signature())
 }
 
@@ -141,29 +141,29 @@ fn check_form(callback: Callback, sig: &Signature, errors: &mut Errors) {
 }
 
 /// Which slot an argument of type `ty` is, and the expression to pass; `None` if it is surely none.
-fn supply(payload: Payload, ty: &Type, leads: bool) -> Option<(Slot, TokenStream)> {
+fn supply(payload: &str, ty: &Type, leads: bool) -> Option<(Slot, TokenStream)> {
     let (borrowed, target) = match bare_type(ty) {
         Type::Reference(reference) => (Some(reference.mutability.is_some()), &*reference.elem),
         other => (None, other),
     };
     let known = match (type_name(target).as_str(), borrowed, payload) {
         ("Ctx", Some(_), _) => (Slot::Context, quote!(__cx)),
-        ("Transform", Some(_), Payload::Delta) => (Slot::Transform, quote!(__transform)),
-        ("f32", None, Payload::Delta)
-        | ("bool", None, Payload::Flag(_))
-        | ("Scene", None, Payload::Scene)
-        | ("Contact", Some(false), Payload::Contact) => (Slot::Payload, quote!(__payload)),
-        ("Contact", None, Payload::Contact) => (Slot::Payload, quote!(*__payload)),
+        ("Transform", Some(_), "f32") => (Slot::Transform, quote!(__transform)),
+        ("f32", None, "f32")
+        | ("bool", None, "bool")
+        | ("Scene", None, "Scene")
+        | ("Contact", Some(false), "Contact") => (Slot::Payload, quote!(__payload)),
+        ("Contact", None, "Contact") => (Slot::Payload, quote!(*__payload)),
         (
             "" | "Ctx" | "Transform" | "Scene" | "Contact" | "World" | "Entity" | "str" | "String",
             ..,
         ) => return None,
         _ if is_primitive(target) => return None,
         // Perhaps an alias. Its form tells which slot it is meant for, and a trait checks it.
-        (_, Some(mutable), _) if mutable || leads || payload != Payload::Contact => {
+        (_, Some(mutable), _) if mutable || leads || payload != "Contact" => {
             (Slot::Context, checked(ty, quote!(__cx)))
         }
-        (_, _, Payload::Nothing) => return None,
+        (_, _, "") => return None,
         _ => (Slot::Payload, checked(ty, quote!(__payload))),
     };
     Some(known)

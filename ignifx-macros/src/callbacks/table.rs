@@ -1,64 +1,50 @@
-//! Every callback, with what the engine passes to it.
+//! The table of callbacks in `ignifx-format`, as the macros use it.
 
 use proc_macro2::{Ident, Span};
 
 use crate::attribute::Role;
 use crate::names::camel_case;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Payload {
-    Nothing,
-    Delta,
-    Contact,
-    Scene,
-    /// A `bool`, and its usual name.
-    Flag(&'static str),
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Callback {
     pub(super) name: &'static str,
-    pub(super) payload: Payload,
+    /// The name of the type of the argument that the engine passes, or nothing.
+    pub(super) payload: &'static str,
+    /// That argument's usual name.
+    argument: &'static str,
+    /// A bit for each [`Role`] that has it.
+    roles: u8,
+    constant: &'static str,
+    /// Empty if it is not dispatched to instances.
+    variant: &'static str,
 }
 
-/// Reserved for an associated function that runs once per type, and is not dispatched with the rest.
+const COMPONENT: u8 = 1 << Role::Component as u8;
+const SCRIPT: u8 = 1 << Role::Script as u8;
+const STATE: u8 = 1 << Role::State as u8;
+const APPLICATION: u8 = 1 << Role::Application as u8;
+const APP_LEVEL: u8 = STATE | 1 << Role::GameSystem as u8 | APPLICATION;
+const ANY: u8 = u8::MAX;
+
+macro_rules! table {
+    ($($name:literal $constant:ident for $roles:expr
+        $(=> $variant:ident $(($argument:ident: $(&$borrow:lifetime)? $payload:ident))?)?;)*) => {
+        const CALLBACKS: &[Callback] = &[$(Callback {
+            name: $name,
+            payload: concat!($($(stringify!($payload))?)?),
+            argument: concat!($($(stringify!($argument))?)?),
+            roles: $roles,
+            constant: stringify!($constant),
+            variant: concat!($(stringify!($variant))?),
+        }),*];
+    };
+}
+ignifx_format::with_callbacks!(table);
+
 pub(super) const ON_HOT_RELOAD: &str = "on_hot_reload";
 
-const CALLBACKS: &[(&str, Payload)] = &[
-    ("awake", Payload::Nothing),
-    ("on_enable", Payload::Nothing),
-    ("start", Payload::Nothing),
-    ("fixed_update", Payload::Delta),
-    ("update", Payload::Delta),
-    ("late_update", Payload::Delta),
-    ("on_disable", Payload::Nothing),
-    ("on_destroy", Payload::Nothing),
-    ("on_collision_enter", Payload::Contact),
-    ("on_collision_stay", Payload::Contact),
-    ("on_collision_exit", Payload::Contact),
-    ("on_trigger_enter", Payload::Contact),
-    ("on_trigger_stay", Payload::Contact),
-    ("on_trigger_exit", Payload::Contact),
-    ("on_scene_loaded", Payload::Scene),
-    ("on_scene_unloaded", Payload::Scene),
-    ("on_application_pause", Payload::Flag("paused")),
-    ("on_application_focus", Payload::Flag("focused")),
-    ("on_attach", Payload::Nothing),
-    ("on_added_to_scene", Payload::Nothing),
-    ("on_resumed", Payload::Nothing),
-    ("on_foregrounded", Payload::Nothing),
-    ("on_backgrounded", Payload::Nothing),
-    ("on_suspended", Payload::Nothing),
-    ("on_removed_from_scene", Payload::Nothing),
-    ("on_detach", Payload::Nothing),
-    ("on_restored", Payload::Nothing),
-    ("on_init", Payload::Nothing),
-    ("create_systems", Payload::Nothing),
-    ("push_initial_state", Payload::Nothing),
-];
-
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    CALLBACKS.iter().map(|(name, _)| *name).chain([ON_HOT_RELOAD])
+    CALLBACKS.iter().map(|callback| callback.name)
 }
 
 /// Whether `key` is a callback's name as files would spell it.
@@ -68,22 +54,13 @@ pub(crate) fn is_callback_key(key: &str) -> bool {
 }
 
 impl Callback {
-    pub(super) fn named(wanted: &str) -> Option<Self> {
-        let (name, payload) = *CALLBACKS.iter().find(|(name, _)| *name == wanted)?;
-        Some(Self { name, payload })
+    /// The callback that is dispatched to instances under this name.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        CALLBACKS.iter().find(|it| it.name == name && !it.variant.is_empty()).copied()
     }
 
     pub(super) fn is_for(self, role: Role) -> bool {
-        match self.name {
-            "on_init" => role.is_app_level(),
-            "create_systems" => matches!(role, Role::State | Role::Application),
-            "push_initial_state" => role == Role::Application,
-            "on_attach" | "on_detach" => matches!(role, Role::Component | Role::Script),
-            "on_restored" => true,
-            "on_resumed" | "on_foregrounded" | "update" | "fixed_update" | "on_backgrounded"
-            | "on_suspended" | "on_destroy" => role == Role::Script || role.is_app_level(),
-            _ => role == Role::Script,
-        }
+        self.roles & 1 << role as u8 != 0
     }
 
     /// This callback, or the one of `role` that does its job.
@@ -116,23 +93,20 @@ impl Callback {
 
     /// Its constant in `Callbacks`.
     pub(super) fn bit(self) -> Ident {
-        Ident::new(&self.name.to_uppercase(), Span::call_site())
+        Ident::new(self.constant, Span::call_site())
     }
 
     /// Its variant of `Call`.
     pub(super) fn variant(self) -> Ident {
-        let key = camel_case(self.name);
-        Ident::new(&(key[..1].to_uppercase() + &key[1..]), Span::call_site())
+        Ident::new(self.variant, Span::call_site())
     }
 
     /// The full signature, for messages.
     pub(super) fn signature(self) -> String {
         let payload = match self.payload {
-            Payload::Nothing => String::new(),
-            Payload::Delta => ", dt: f32".to_owned(),
-            Payload::Contact => ", contact: &Contact".to_owned(),
-            Payload::Scene => ", scene: Scene".to_owned(),
-            Payload::Flag(name) => format!(", {name}: bool"),
+            "" => String::new(),
+            "Contact" => format!(", {}: &Contact", self.argument),
+            ty => format!(", {}: {ty}", self.argument),
         };
         format!("fn {}(&mut self, cx: &mut Ctx{payload})", self.name)
     }

@@ -4,11 +4,11 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Expr, Pat, PatIdent, Token, Type};
 
-use super::errors::Mistake;
+use super::errors::ErrorKind;
 use super::examined::Examined;
 use super::flow::{Event, LocalId};
-use super::holes::Hole;
 use super::lowering::Lowering;
+use super::placeholders::Placeholder;
 use super::temporaries::{Class, Hint};
 use super::{patterns, syntax};
 
@@ -23,7 +23,7 @@ pub struct Binding {
 
 /// How to tell whether a local that is not used again must still be kept to the end of its scope.
 #[derive(Clone)]
-pub enum Keeping {
+pub enum Retention {
     /// It plainly has no destructor.
     Never,
     Always,
@@ -36,7 +36,7 @@ pub enum Keeping {
 pub struct Local {
     pub name: Ident,
     pub mutability: Option<Token![mut]>,
-    pub keeping: Keeping,
+    pub retention: Retention,
     pub origin: Origin,
     pub attrs: Vec<Attribute>,
     /// Whether it is the hidden iterator of a `for` loop.
@@ -45,9 +45,9 @@ pub struct Local {
     pub is_mentioned: bool,
     pub may_be_mutated: bool,
     /// Whether a field of it is used by value, and so may have been moved out.
-    pub gives_a_field: bool,
-    /// The kind of method that its [`Event::Offer`]s are calls of.
-    pub offered_to: Option<Hint>,
+    pub moves_out_a_field: bool,
+    /// The kind of method that its [`Event::MaybeMove`]s are calls of.
+    pub maybe_moved_by: Option<Hint>,
     /// What the code looks at in a value that is assigned to it, if that is known.
     pub examined: Option<Examined>,
 }
@@ -77,7 +77,7 @@ pub enum Origin {
     Borrowed,
     /// A closure without `move`. Calling it either uses it up, or it had nothing to drop.
     BorrowingClosure,
-    /// A `move` closure. Whether it is `Copy` is settled too late for it to be classed by type.
+    /// A `move` closure. Whether it is `Copy` is inferred too late for it to be classed by type.
     OwningClosure,
 }
 
@@ -95,7 +95,7 @@ pub enum Use {
 
 impl Lowering<'_> {
     fn binding(&self, name: &Ident) -> Option<&Binding> {
-        let name = if name == "self" { syntax::SELF.to_owned() } else { syntax::plain_name(name) };
+        let name = if name == "self" { syntax::SELF.to_owned() } else { syntax::plain(name) };
         self.scope.iter().rev().find(|binding| binding.name == name)
     }
 
@@ -120,7 +120,7 @@ impl Lowering<'_> {
         if let Some(hidden) = self.local_named(name) {
             self.locals[hidden].is_shadowed = true;
         }
-        self.scope.push(Binding { name: syntax::plain_name(name), local, is_lent });
+        self.scope.push(Binding { name: syntax::plain(name), local, is_lent });
     }
 
     pub fn bind_lent(&mut self, pattern: &Pat) {
@@ -143,27 +143,27 @@ impl Lowering<'_> {
         mutability: Option<Token![mut]>,
         origin: Origin,
     ) -> LocalId {
-        let keeping = match origin {
-            Origin::Plain => Keeping::Never,
-            Origin::Borrowed => Keeping::ByType(self.new_class(&name, Hint::Borrowed)),
-            Origin::OwningClosure => Keeping::Always,
-            Origin::BorrowingClosure => Keeping::BorrowingClosure(self.classes.add_unprobed()),
-            _ => Keeping::ByType(self.new_class(&name, Hint::Nothing)),
+        let retention = match origin {
+            Origin::Plain => Retention::Never,
+            Origin::Borrowed => Retention::ByType(self.new_class(&name, Hint::Borrowed)),
+            Origin::OwningClosure => Retention::Always,
+            Origin::BorrowingClosure => Retention::BorrowingClosure(self.classes.add_unprobed()),
+            _ => Retention::ByType(self.new_class(&name, Hint::Nothing)),
         };
         let id = self.locals.len();
         self.push_binding(&name, Some(id), false);
         self.locals.push(Local {
             name,
             mutability,
-            keeping,
+            retention,
             origin,
             attrs: Vec::new(),
             is_iterator: false,
             is_shadowed: false,
             is_mentioned: false,
             may_be_mutated: false,
-            gives_a_field: false,
-            offered_to: None,
+            moves_out_a_field: false,
+            maybe_moved_by: None,
             examined: None,
         });
         self.record(Event::Declare(id));
@@ -179,7 +179,8 @@ impl Lowering<'_> {
             self.record(Event::Write(local));
         }
         self.arms[self.arm].touched.insert(local);
-        let declared = self.hole(Hole::Declared { local, has_value }, TokenStream::new());
+        let declared =
+            self.placeholder(Placeholder::Declared { local, has_value }, TokenStream::new());
         self.emit(declared);
         local
     }
@@ -189,7 +190,7 @@ impl Lowering<'_> {
         if let Some(found) = patterns::first_macro(pattern) {
             let message = "the variables that a pattern macro binds cannot be kept across a yield; \
                            write the pattern out";
-            self.refuse(Mistake::Hidden, found, message);
+            self.refuse(ErrorKind::Hidden, found, message);
         }
         // A capitalised name was taken for a constant or variant. If it is a variable, fail.
         let constants = patterns::presumed_constants(pattern);
@@ -258,21 +259,21 @@ impl Lowering<'_> {
         });
         if let Some(position) = self.late_receivers.iter().position(|(late, _)| *late == local) {
             let (_, error) = self.late_receivers.remove(position);
-            self.holes.push(Hole::Receiver { node: self.node, local, error });
+            self.placeholders.push(Placeholder::Receiver { node: self.node, local, error });
         }
     }
 
     /// Notes a call of a method that takes `local` if its type fits `hint`, and else may not.
-    pub fn offer(&mut self, local: LocalId, hint: Hint) {
+    pub fn note_maybe_move(&mut self, local: LocalId, hint: Hint) {
         self.note(local, Use::Touch);
-        if *self.locals[local].offered_to.get_or_insert(hint) == hint {
-            self.record(Event::Offer(local));
+        if *self.locals[local].maybe_moved_by.get_or_insert(hint) == hint {
+            self.record(Event::MaybeMove(local));
         }
     }
 
     /// Whether `expr` is the context, or its world.
     pub fn is_context(&self, expr: &Expr) -> bool {
-        if let Expr::MethodCall(call) = syntax::bare(expr) {
+        if let Expr::MethodCall(call) = syntax::bare_expr(expr) {
             return (call.method == "world" || call.method == "world_mut")
                 && self.is_context(&call.receiver);
         }
@@ -283,7 +284,7 @@ impl Lowering<'_> {
 
     /// What can be said of variables bound to `value`, or to parts of it.
     pub fn origin_of(&self, value: &Expr) -> Origin {
-        match syntax::bare(value) {
+        match syntax::bare_expr(value) {
             Expr::Lit(_) => Origin::Plain,
             Expr::Closure(closure) if closure.capture.is_none() => Origin::BorrowingClosure,
             Expr::Closure(_) => Origin::OwningClosure,
@@ -301,7 +302,7 @@ impl Lowering<'_> {
             self.is_lent(syntax::root(place))
                 || syntax::name(place).is_some_and(|name| self.is_variable(name))
         };
-        match syntax::bare(value) {
+        match syntax::bare_expr(value) {
             Expr::Reference(reference) => is_own(&reference.expr),
             Expr::Try(inner) => self.is_borrow(&inner.expr),
             // A script's own methods could give anything.
@@ -322,13 +323,4 @@ impl Lowering<'_> {
             other => self.is_lent(other),
         }
     }
-}
-
-/// Whether `ty` is one of the language's own scalar types.
-pub fn is_primitive(ty: &Type) -> bool {
-    const NAMES: [&str; 16] = [
-        "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
-        "u32", "u64", "u128", "usize",
-    ];
-    NAMES.contains(&syntax::type_name(ty).as_str())
 }

@@ -5,9 +5,9 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Block, Expr, Pat, Stmt, parse_quote, parse_quote_spanned};
 
-use super::approach::Step;
 use super::bindings::Origin;
-use super::errors::Mistake;
+use super::control_path::Step;
+use super::errors::ErrorKind;
 use super::examined::{Examined, Scope};
 use super::flow::LocalId;
 use super::lowering::{Destination, JoinId, Lowering, Target};
@@ -16,7 +16,7 @@ use super::{iterators, patterns, syntax};
 
 /// Whether `expr` is lowered by sending its value to a [`Destination`].
 pub fn is_control(expr: &Expr) -> bool {
-    match syntax::bare(expr) {
+    match syntax::bare_expr(expr) {
         Expr::Binary(binary) => syntax::is_lazy(&binary.op) && syntax::yields(&binary.right),
         Expr::Block(_) | Expr::If(_) | Expr::Match(_) => syntax::yields(expr),
         Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_) => syntax::yields(expr),
@@ -31,7 +31,7 @@ impl Lowering<'_> {
             return self.with_hidden(|this| {
                 this.note_destination(&expr, Some(destination));
                 this.hoist(&mut expr);
-                this.sealed(|this| this.deliver(Some(expr), destination));
+                this.emit_scoped(|this| this.deliver(Some(expr), destination));
             });
         }
         self.lift_attributes(syntax::attributes(&expr));
@@ -179,15 +179,15 @@ impl Lowering<'_> {
         arms: impl FnOnce(&mut Self, TokenStream, Option<LocalId>),
     ) {
         self.hoist(&mut value);
-        let is_unit_value = matches!(syntax::bare(&value), Expr::Path(path)
-            if syntax::last_segment(&path.path).starts_with(char::is_uppercase));
+        let is_unit_value = matches!(syntax::bare_expr(&value), Expr::Path(path)
+            if syntax::last_name(&path.path).starts_with(char::is_uppercase));
         if syntax::is_place(&value) {
-            let watch = yields && (keeps || !is_unit_value);
-            let source = self.watch(watch, |this| this.scrutinee(&mut value));
+            let is_checked = yields && (keeps || !is_unit_value);
+            let source = self.checking_temporaries(is_checked, |this| this.scrutinee(&mut value));
             return arms(self, value.into_token_stream(), source);
         }
         let at = value.span();
-        self.watch(yields, |this| this.value(&mut value));
+        self.checking_temporaries(yields, |this| this.value(&mut value));
         if !keeps {
             return arms(self, quote!((#value)), None);
         }
@@ -250,7 +250,7 @@ impl Lowering<'_> {
             && !choice.arms.iter().all(|arm| patterns::takes_everything(&arm.pat))
         {
             // What is left of the value would last to the end of the statement around the `match`.
-            self.watch(true, |this| this.temporary(&mut value, Hint::Nothing));
+            self.checking_temporaries(true, |this| this.temporary(&mut value, Hint::Nothing));
         }
         self.scrutinise(value, yields, keeps, |this, value, source| {
             let mut arms = TokenStream::new();
@@ -259,7 +259,7 @@ impl Lowering<'_> {
                 if let Some(cfg) = syntax::cfg(&attrs) {
                     let message = "`#[cfg]` cannot remove an arm of a `match` that yields; \
                                    give the arm a guard, `if cfg!(…)`";
-                    this.refuse(Mistake::Cfg, cfg, message);
+                    this.refuse(ErrorKind::Cfg, cfg, message);
                 }
                 // An arm is also chosen by the failure of those before it.
                 tried = tried.matching(&pat);
@@ -314,13 +314,13 @@ impl Lowering<'_> {
         if self.is_borrow(&items) {
             let message = "this borrow would be held across a yield, while the rest of the game runs; \
                            loop over a copy (`.clone()`), or over indices (`0..items.len()`)";
-            self.refuse(Mistake::Borrow, &items, message);
+            self.refuse(ErrorKind::Borrow, &items, message);
         }
-        let is_counting = matches!(syntax::bare(&items), Expr::Range(_));
+        let is_counting = matches!(syntax::bare_expr(&items), Expr::Range(_));
         let origin = if is_counting { Origin::Plain } else { Origin::Unknown };
         let at = items.span();
         let may_be_collection = !iterators::replace_adaptors(&mut items) && !is_counting;
-        self.watch(true, |this| this.value(&mut items));
+        self.checking_temporaries(true, |this| this.value(&mut items));
         let iterator = iterators::iterator(&items, may_be_collection, at);
         self.holding(iterator, at, Origin::Hidden, |this, local| {
             this.locals[local].is_iterator = true;

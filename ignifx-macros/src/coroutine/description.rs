@@ -4,13 +4,13 @@
 use proc_macro2::{Delimiter, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::bindings::{Keeping, Origin};
+use super::bindings::{Origin, Retention};
 use super::flow::LocalId;
-use super::holes::Filler;
 use super::lowering::ArmId;
+use super::placeholders::Filler;
 use super::{syntax, waits};
 
-/// The most branches that one tuple of slots has.
+/// The most fields in one tuple of slots. The runtime's traits cover tuples up to this size.
 const FAN: usize = 8;
 
 /// FNV-1a. Saves hold its results, so neither it nor what it is fed may change.
@@ -25,7 +25,8 @@ impl Hash {
         Self(text.bytes().chain([0xFF]).fold(self.0, mix))
     }
 
-    /// Blind to what rustfmt may add or remove, and without `numbers` to the values of numbers.
+    /// Ignores commas and braces, which rustfmt may add or remove. Unless `numbers` is set, it
+    /// ignores the values of numbers too.
     pub fn tokens(self, tokens: TokenStream, numbers: bool) -> Self {
         tokens.into_iter().fold(self, |hash, token| match token {
             TokenTree::Group(group) => match group.delimiter() {
@@ -44,7 +45,7 @@ impl Hash {
 }
 
 fn fingerprint(yields: &[waits::Yield]) -> u64 {
-    yields.iter().fold(Hash::NEW, |all, point| all.text(&point.place.0.to_string())).0
+    yields.iter().fold(Hash::NEW, |all, point| all.text(&point.normalised_hash.0.to_string())).0
 }
 
 /// The slots as a tree of tuples. They are given last first, which is the order to drop them in.
@@ -77,7 +78,7 @@ impl Filler<'_> {
 
     fn is_live(&self, arm: ArmId, local: LocalId) -> bool {
         let arm = &self.lowering.arms[arm];
-        arm.scope.contains(&local) && self.facts.live[arm.entry].after.has(local)
+        arm.scope.contains(&local) && self.facts.live[arm.entry].after.contains(local)
     }
 
     /// The static that describes the coroutine.
@@ -88,8 +89,9 @@ impl Filler<'_> {
         let fingerprint = fingerprint(yields);
         let leads_to_yield = self.lowering.graph.leads_to(yields.iter().map(|it| it.node));
         let is_last = |arm: ArmId| !leads_to_yield[self.lowering.arms[arm].entry];
-        let places =
-            yields.iter().map(|it| (it.span, it.mark.0 as u32, it.lead.0 as u32, is_last(it.arm)));
+        let places = yields.iter().map(|it| {
+            (it.span, it.operand_hash.0 as u32, it.context_hash.0 as u32, is_last(it.arm))
+        });
         let stops = self.stops().zip([(declaration.span, 0, 0, false)].into_iter().chain(places));
         let stops = stops.map(|(arm, (span, mark, lead, is_last))| {
             let (line, scope) = (syntax::line(span), &self.lowering.arms[arm].scope);
@@ -105,7 +107,7 @@ impl Filler<'_> {
             let name = match local.origin {
                 Origin::Hidden if local.is_iterator => "$loop".to_owned(),
                 Origin::Hidden => "$value".to_owned(),
-                _ => syntax::plain_name(&local.name),
+                _ => syntax::plain(&local.name),
             };
             let (line, is_mutable) = (syntax::line(local.name.span()), local.mutability.is_some());
             quote!(__ignifx::Local { name: #name, line: #line, is_mutable: #is_mutable })
@@ -124,26 +126,26 @@ impl Filler<'_> {
         }
     }
 
-    /// The verdict on whether a local that is not used again is left in its slot.
-    fn keeping(&self, local: LocalId) -> TokenStream {
+    /// The runtime's marker for whether a local that is not used again stays in its slot.
+    fn retention(&self, local: LocalId) -> TokenStream {
         let is_argument = local < self.lowering.declaration.arguments.len();
         let is_stored = is_argument || self.stored.borrow().contains(&local);
-        let offer = self
-            .offers
+        let maybe_move = self
+            .maybe_moves
             .get(&local)
-            .filter(|_| self.stored_if_offer_fails.borrow().contains(&local));
-        match (&self.lowering.locals[local].keeping, offer) {
-            (Keeping::Always, _) if is_stored => quote!(__ignifx::MustLast),
-            (Keeping::ByType(class), _) if is_stored => quote!(#class.verdict()),
+            .filter(|_| self.stored_unless_moved.borrow().contains(&local));
+        match (&self.lowering.locals[local].retention, maybe_move) {
+            (Retention::Always, _) if is_stored => quote!(__ignifx::MustLast),
+            (Retention::ByType(class), _) if is_stored => quote!(#class.verdict()),
             (_, Some(class)) => quote!(#class.verdict()),
             _ => quote!(__ignifx::Droppable),
         }
     }
 
-    /// Goes after the body, when the types are known: settles which of them can be captured.
+    /// Goes after the body, when the types are known, and decides which of them can be captured.
     pub fn probes(&self) -> TokenStream {
         let declaration = self.lowering.declaration;
-        let is_saved = declaration.marks.saved.is_some();
+        let is_saved = declaration.save_attrs.saved.is_some();
         let way = match declaration.saving.is_probed() {
             true => quote!(__probed.probe().way()),
             false => quote!(__ignifx::Refused),
@@ -153,7 +155,7 @@ impl Filler<'_> {
             is_saved.then(|| quote_spanned!(at=> __ignifx::#function(__probed);))
         };
         let locals = self.lowering.locals.iter().enumerate().map(|(id, local)| {
-            let (held, keeping) = (self.held(id), self.keeping(id));
+            let (held, retention) = (self.held(id), self.retention(id));
             let check = match self.stops().find(|&arm| self.lowering.arms[arm].scope.contains(&id))
             {
                 None => None,
@@ -162,7 +164,7 @@ impl Filler<'_> {
                 }
                 _ => check("saved_if_kept", local.name.span()),
             };
-            quote!({ let __probed = &#held; __probed.is(#way, #keeping); #check })
+            quote!({ let __probed = &#held; __probed.is(#way, #retention); #check })
         });
         let waits = self.lowering.yields.iter().enumerate().map(|(index, point)| {
             let (variant, check) = (waits::variant(index), check("saved_wait", point.span));

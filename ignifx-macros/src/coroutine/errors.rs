@@ -5,7 +5,7 @@ use std::fmt::Display;
 use quote::ToTokens;
 
 #[derive(Clone, Copy)]
-pub enum Mistake {
+pub enum ErrorKind {
     Signature,
     MisplacedYield,
     Borrow,
@@ -18,7 +18,7 @@ pub enum Mistake {
     Nameless,
 }
 
-impl Mistake {
+impl ErrorKind {
     pub fn at(self, tokens: impl ToTokens, message: impl Display) -> syn::Error {
         let code = match self {
             Self::Signature => "IGX-2200",

@@ -108,13 +108,13 @@ impl Examined {
             }
             Pat::TupleStruct(it)
                 if let Some(position) =
-                    VARIANTS.iter().position(|&name| name == syntax::last_segment(&it.path)) =>
+                    VARIANTS.iter().position(|&name| name == syntax::last_name(&it.path)) =>
             {
                 self.named.insert(inner(position));
                 self.taken.extend(it.elems.iter().all(takes_any_success).then(|| inner(position)));
                 it.elems.iter().for_each(|part| self.pattern(part, &inner(position), scope));
             }
-            Pat::TupleStruct(it) if syntax::last_segment(&it.path) == "Ok" => {
+            Pat::TupleStruct(it) if syntax::last_name(&it.path) == "Ok" => {
                 self.tested.insert(path.to_vec());
             }
             _ => _ = self.parts.insert(path.to_vec()),
@@ -128,7 +128,7 @@ fn takes_any_success(pattern: &Pat) -> bool {
         Pat::Ident(it) => it.subpat.is_none() && !patterns::bindings(pattern).is_empty(),
         Pat::Tuple(it) => it.elems.iter().all(takes_any_success),
         Pat::TupleStruct(it) => {
-            syntax::last_segment(&it.path) == "Ok" && it.elems.iter().all(takes_any_success)
+            syntax::last_name(&it.path) == "Ok" && it.elems.iter().all(takes_any_success)
         }
         _ => false,
     }
@@ -136,10 +136,10 @@ fn takes_any_success(pattern: &Pat) -> bool {
 
 /// Of the group at `path` in `wait`, if that is written out.
 fn member_count(wait: Option<&Expr>, path: &[u8]) -> Option<usize> {
-    let Expr::Call(call) = syntax::bare(wait?) else { return None };
+    let Expr::Call(call) = syntax::bare_expr(wait?) else { return None };
     let is_group = matches!(&*syntax::callee(call), "first_of" | "all_of");
     let members = call.args.first().filter(|_| is_group)?;
-    let Expr::Tuple(members) = syntax::bare(members) else { return None };
+    let Expr::Tuple(members) = syntax::bare_expr(members) else { return None };
     match path.split_first() {
         Some((&at, rest)) => member_count(members.elems.iter().nth(at.into()), rest),
         None => Some(members.elems.len()),
@@ -178,14 +178,14 @@ impl Uses<'_> {
     }
 
     fn is_variable(&self, expr: &Expr) -> bool {
-        match syntax::bare(expr) {
+        match syntax::bare_expr(expr) {
             Expr::Reference(reference) => self.is_variable(&reference.expr),
             other => syntax::name(other).is_some_and(|name| self.is_named(name)),
         }
     }
 
     fn is_named(&self, name: &Ident) -> bool {
-        syntax::plain_name(name) == syntax::plain_name(self.name)
+        syntax::plain(name) == syntax::plain(self.name)
     }
 
     fn statements(&mut self, statements: &[Stmt]) {
@@ -218,7 +218,7 @@ impl Uses<'_> {
     }
 
     fn is_formatted_by(&self, text: &str) -> bool {
-        text.contains(&format!("{{{}", syntax::plain_name(self.name)))
+        text.contains(&format!("{{{}", syntax::plain(self.name)))
     }
 }
 
@@ -263,7 +263,7 @@ impl Visit<'_> for Uses<'_> {
             let (value, _): (Expr, syn::Token![,]) = (input.parse()?, input.parse()?);
             Ok((value, Pat::parse_multi_with_leading_vert(input)?, input.parse::<TokenStream>()?))
         };
-        if syntax::last_segment(&call.path) == "matches"
+        if syntax::last_name(&call.path) == "matches"
             && let Ok((value, pattern, guard)) = call.parse_body_with(arguments)
             && self.is_variable(&value)
             && !self.is_in(guard)
@@ -298,5 +298,5 @@ impl Lowering<'_> {
 }
 
 pub fn may_end_in_yield(expr: &Expr) -> bool {
-    matches!(syntax::bare(expr), Expr::Yield(_)) || is_control(expr)
+    matches!(syntax::bare_expr(expr), Expr::Yield(_)) || is_control(expr)
 }

@@ -1,7 +1,11 @@
 //! The control-flow graph of a body, and what follows from it about each local.
 
+use fixedbitset::FixedBitSet;
+
 pub type NodeId = usize;
 pub type LocalId = usize;
+/// A set of locals.
+pub type Set = FixedBitSet;
 
 pub enum Event {
     Pass,
@@ -9,8 +13,9 @@ pub enum Event {
     Read(LocalId),
     /// A use by value, which may turn out to be a copy.
     Move(LocalId),
-    /// A call of a method that takes it, if it is of the type that the method's name suggests.
-    Offer(LocalId),
+    /// A method call that moves it if its type is the one that the name suggests, as `take` does
+    /// for an iterator but not for an `Option`.
+    MaybeMove(LocalId),
     Write(LocalId),
     /// The start of an arm, with the locals in scope there.
     Split(Vec<LocalId>),
@@ -26,7 +31,7 @@ pub struct Graph(Vec<Node>);
 
 /// What holds on entry to a node, and on leaving it.
 #[derive(Clone)]
-pub struct Around {
+pub struct NodeFacts {
     pub before: Set,
     pub after: Set,
 }
@@ -34,15 +39,15 @@ pub struct Around {
 /// The results of the analyses, each indexed by node.
 pub struct Facts {
     /// The local's value may still be used.
-    pub live: Vec<Around>,
+    pub live: Vec<NodeFacts>,
     /// The local may still be in scope at a split.
-    pub crosses: Vec<Around>,
-    /// On some path the local's variable is empty: moved from, never set, or resting in its slot.
-    pub vacant: Vec<Around>,
+    pub crosses_split: Vec<NodeFacts>,
+    /// On some path the local's variable is empty: moved from, never set, or stored in its slot.
+    pub maybe_empty: Vec<NodeFacts>,
     /// On some path the local has been given a value.
-    pub assigned: Vec<Around>,
-    /// On some path the last thing to happen to the local was not an [`Event::Offer`].
-    pub unoffered: Vec<Around>,
+    pub assigned: Vec<NodeFacts>,
+    /// On some path the last thing to happen to the local was not an [`Event::MaybeMove`].
+    pub not_maybe_moved: Vec<NodeFacts>,
 }
 
 impl Graph {
@@ -71,48 +76,48 @@ impl Graph {
 
     pub fn analyse(&self, locals: usize) -> Facts {
         let live = self.backwards(locals, |event, set| match *event {
-            Event::Read(local) | Event::Offer(local) | Event::Move(local) => set.insert(local),
+            Event::Read(local) | Event::MaybeMove(local) | Event::Move(local) => set.insert(local),
             Event::Declare(local) | Event::Write(local) => set.remove(local),
             Event::Pass | Event::Split(_) => {}
         });
-        let crosses = self.backwards(locals, |event, set| match event {
+        let crosses_split = self.backwards(locals, |event, set| match event {
             Event::Split(scope) => scope.iter().for_each(|&local| set.insert(local)),
             Event::Declare(local) => set.remove(*local),
             _ => {}
         });
-        let mut vacant = self.forwards(locals, |node, event, set| {
+        let mut maybe_empty = self.forwards(locals, |node, event, set| {
             match event {
                 Event::Declare(local) | Event::Move(local) => set.insert(*local),
                 Event::Write(local) => set.remove(*local),
                 Event::Split(scope) => scope.iter().for_each(|&local| set.insert(local)),
-                Event::Pass | Event::Read(_) | Event::Offer(_) => {}
+                Event::Pass | Event::Read(_) | Event::MaybeMove(_) => {}
             }
             // What is used later was only copied; if it was not, rustc reports the user's mistake.
-            set.subtract(&live[node].after);
+            set.difference_with(&live[node].after);
         });
-        for (vacant, live) in vacant.iter_mut().zip(&live) {
-            vacant.before.subtract(&live.before);
+        for (maybe_empty, live) in maybe_empty.iter_mut().zip(&live) {
+            maybe_empty.before.difference_with(&live.before);
         }
         let assigned = self.forwards(locals, |_, event, set| match *event {
             Event::Write(local) => set.insert(local),
             Event::Declare(local) => set.remove(local),
             _ => {}
         });
-        let unoffered = self.forwards(locals, |_, event, set| match *event {
+        let not_maybe_moved = self.forwards(locals, |_, event, set| match *event {
             // A macro that seems to read it may be giving it a new value.
             Event::Declare(local) | Event::Write(local) | Event::Read(local) => set.insert(local),
-            Event::Offer(local) => set.remove(local),
+            Event::MaybeMove(local) => set.remove(local),
             _ => {}
         });
-        Facts { live, crosses, vacant, assigned, unoffered }
+        Facts { live, crosses_split, maybe_empty, assigned, not_maybe_moved }
     }
 
-    fn blank(&self, locals: usize) -> Vec<Around> {
-        let empty = Set(vec![0; locals.div_ceil(64)]);
-        vec![Around { before: empty.clone(), after: empty }; self.0.len()]
+    fn blank(&self, locals: usize) -> Vec<NodeFacts> {
+        let empty = Set::with_capacity(locals);
+        vec![NodeFacts { before: empty.clone(), after: empty }; self.0.len()]
     }
 
-    fn backwards(&self, locals: usize, transfer: impl Fn(&Event, &mut Set)) -> Vec<Around> {
+    fn backwards(&self, locals: usize, transfer: impl Fn(&Event, &mut Set)) -> Vec<NodeFacts> {
         let mut facts = self.blank(locals);
         let mut changed = true;
         while std::mem::take(&mut changed) {
@@ -120,7 +125,7 @@ impl Graph {
                 let mut set = facts[id].after.clone();
                 transfer(&node.event, &mut set);
                 for &predecessor in &node.predecessors {
-                    changed |= facts[predecessor].after.absorb(&set);
+                    changed |= grow(&mut facts[predecessor].after, &set);
                 }
                 facts[id].before = set;
             }
@@ -128,52 +133,31 @@ impl Graph {
         facts
     }
 
-    fn forwards(&self, locals: usize, transfer: impl Fn(NodeId, &Event, &mut Set)) -> Vec<Around> {
+    fn forwards(
+        &self,
+        locals: usize,
+        transfer: impl Fn(NodeId, &Event, &mut Set),
+    ) -> Vec<NodeFacts> {
         let mut facts = self.blank(locals);
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for (id, node) in self.0.iter().enumerate() {
                 let mut set = facts[id].before.clone();
                 for &predecessor in &node.predecessors {
-                    set.absorb(&facts[predecessor].after);
+                    set.union_with(&facts[predecessor].after);
                 }
                 facts[id].before = set.clone();
                 transfer(id, &node.event, &mut set);
-                changed |= facts[id].after.absorb(&set);
+                changed |= grow(&mut facts[id].after, &set);
             }
         }
         facts
     }
 }
 
-/// A set of locals.
-#[derive(Clone)]
-pub struct Set(Vec<u64>);
-
-impl Set {
-    pub fn has(&self, local: LocalId) -> bool {
-        self.0[local / 64] & (1 << (local % 64)) != 0
-    }
-
-    fn insert(&mut self, local: LocalId) {
-        self.0[local / 64] |= 1 << (local % 64);
-    }
-
-    fn remove(&mut self, local: LocalId) {
-        self.0[local / 64] &= !(1 << (local % 64));
-    }
-
-    fn subtract(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word &= !other);
-    }
-
-    /// Adds `other`, and says whether that added anything.
-    fn absorb(&mut self, other: &Self) -> bool {
-        let mut grew = false;
-        for (word, other) in self.0.iter_mut().zip(&other.0) {
-            grew |= other & !*word != 0;
-            *word |= other;
-        }
-        grew
-    }
+/// Adds `other` to `set`, and says whether that added anything.
+fn grow(set: &mut Set, other: &Set) -> bool {
+    let is_larger = !other.is_subset(set);
+    set.union_with(other);
+    is_larger
 }

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Block, Item, Stmt, UseTree};
 
-use super::errors::Mistake;
+use super::errors::ErrorKind;
 use super::lowering::Lowering;
 use super::syntax;
 
@@ -27,7 +27,7 @@ impl Lowering<'_> {
             {
                 let clashes = |name: &Ident| count(&own, name) != count(&self.body, name);
                 if names(item).is_none_or(|names| names.iter().any(clashes)) {
-                    self.refuse(Mistake::Hidden, item, WOULD_LEAK);
+                    self.refuse(ErrorKind::Hidden, item, WOULD_LEAK);
                 }
             }
             statement.to_tokens(&mut self.items);
@@ -42,7 +42,7 @@ impl Lowering<'_> {
                 && scope.iter().any(syntax::statement_yields)
                 && count(&quote!(#(#scope)*), name) != count(&self.body, name)
             {
-                self.refuse(Mistake::Hidden, name, WOULD_LEAK);
+                self.refuse(ErrorKind::Hidden, name, WOULD_LEAK);
             }
         }
     }
@@ -52,10 +52,10 @@ impl Lowering<'_> {
         let mut free = None;
         let mut parameters = Vec::new();
         metavariables(definition.mac.tokens.clone(), &mut parameters);
-        syntax::each_ident(definition.mac.tokens.clone(), &mut |name| {
+        syntax::for_each_ident(definition.mac.tokens.clone(), &mut |name| {
             let is_jump = name == "break" || name == "continue" || name == "yield";
-            if is_jump || (self.is_variable(&name) && !parameters.contains(&name)) {
-                free.get_or_insert(name);
+            if is_jump || (self.is_variable(name) && !parameters.contains(name)) {
+                free.get_or_insert_with(|| name.clone());
             }
         });
         if let Some(name) = free {
@@ -63,7 +63,7 @@ impl Lowering<'_> {
                 "a macro defined in a coroutine cannot reach `{name}` from inside; \
                  pass values as arguments, and jump or yield outside the macro"
             );
-            self.refuse(Mistake::Hidden, name, &message);
+            self.refuse(ErrorKind::Hidden, name, &message);
         }
         definition.to_tokens(&mut self.items);
     }
@@ -85,7 +85,7 @@ fn metavariables(tokens: TokenStream, found: &mut Vec<Ident>) {
 
 fn count(tokens: &TokenStream, name: &Ident) -> usize {
     let mut count = 0;
-    syntax::each_ident(tokens.clone(), &mut |found| count += usize::from(found == *name));
+    syntax::for_each_ident(tokens.clone(), &mut |found| count += usize::from(found == name));
     count
 }
 

@@ -20,16 +20,16 @@ const ADAPTORS: [(&str, usize); 8] = [
 
 /// Whether `expr` is surely an iterator, so that a method of it is surely the standard one.
 fn is_source(expr: &Expr) -> bool {
-    match syntax::bare(expr) {
+    match syntax::bare_expr(expr) {
         Expr::MethodCall(call) => call.method == "into_iter" && call.args.is_empty(),
         other => matches!(other, Expr::Range(_)),
     }
 }
 
 fn is_chain(expr: &Expr) -> bool {
-    let Expr::MethodCall(call) = syntax::bare(expr) else { return false };
+    let Expr::MethodCall(call) = syntax::bare_expr(expr) else { return false };
     let name = call.method.to_string();
-    let can_reverse = || match syntax::bare(&call.receiver) {
+    let can_reverse = || match syntax::bare_expr(&call.receiver) {
         Expr::MethodCall(inner) if inner.method == "enumerate" || inner.method == "step_by" => {
             is_source(&inner.receiver)
         }
@@ -46,9 +46,9 @@ pub fn replace_adaptors(expr: &mut Expr) -> bool {
     if !is_chain(expr) {
         return false;
     }
-    let Expr::MethodCall(call) = syntax::bare(expr).clone() else { return false };
+    let Expr::MethodCall(call) = syntax::bare_expr(expr).clone() else { return false };
     let mut arguments =
-        Vec::from_iter([syntax::bare(&call.receiver).clone()].into_iter().chain(call.args));
+        Vec::from_iter([syntax::bare_expr(&call.receiver).clone()].into_iter().chain(call.args));
     arguments.iter_mut().for_each(|argument| _ = replace_adaptors(argument));
     let function = format_ident!("{}", call.method, span = call.method.span());
     let mut replacement: syn::ExprCall = parse_quote!(__ignifx::iter::#function());

@@ -7,12 +7,12 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Block, Lifetime};
 
-use super::approach::Approach;
 use super::bindings::{Binding, Local, Use};
-use super::errors::Mistake;
+use super::control_path::ControlPath;
+use super::errors::ErrorKind;
 use super::examined::Examined;
 use super::flow::{Event, Graph, LocalId, NodeId};
-use super::holes::Hole;
+use super::placeholders::Placeholder;
 use super::signature::Declaration;
 use super::temporaries::Classes;
 use super::waits::Yield;
@@ -43,7 +43,7 @@ pub struct Join {
     pub arm: Option<ArmId>,
     /// For the end of a loop that does not yield: the path on which it runs out.
     pub exhaustion: Option<Edge>,
-    /// The yield, if this is one, at which to report a local that cannot be put away.
+    /// The yield, if this is one, at which to report a local that cannot be stored.
     pub at: Option<Span>,
 }
 
@@ -87,12 +87,12 @@ pub struct Lowering<'a> {
     pub locals: Vec<Local>,
     pub scope: Vec<Binding>,
     pub yields: Vec<Yield>,
-    pub approach: Approach,
+    pub control_path: ControlPath,
     /// The next yield is a whole statement, and waits for a `first_of` or an `all_of`.
     pub discards_values: bool,
     /// What the code looks at in the value of the next yield, if it is known not to be everything.
     pub examined: Option<Examined>,
-    pub holes: Vec<Hole>,
+    pub placeholders: Vec<Placeholder>,
     pub classes: Classes,
     /// Items and lint attributes lifted out of the body.
     pub items: TokenStream,
@@ -103,11 +103,11 @@ pub struct Lowering<'a> {
     pub captures: Option<Vec<(LocalId, Use)>>,
     /// Inside code that may be compiled out, where no move or assignment can be relied on.
     pub uncertain: bool,
-    /// Inside an expression whose temporaries Rust would keep across a yield.
-    pub watching: bool,
+    /// Inside an expression whose temporaries Rust would keep across a yield, and we cannot.
+    pub checks_temporaries: bool,
     /// The `match` about to be lowered is part of a larger expression.
     pub match_is_operand: bool,
-    /// Jumps out of the code being sealed, to be made once its own variables are gone.
+    /// Jumps out of an [`emit_scoped`](Self::emit_scoped) block, made once its variables are gone.
     escapes: Option<Vec<(Lifetime, TokenStream)>>,
     /// Receivers whose use waits for a yield among the arguments, each with the error to report
     /// should the call take it.
@@ -133,10 +133,10 @@ impl<'a> Lowering<'a> {
             locals: Vec::new(),
             scope: Vec::new(),
             yields: Vec::new(),
-            approach: Approach::default(),
+            control_path: ControlPath::default(),
             discards_values: false,
             examined: None,
-            holes: Vec::new(),
+            placeholders: Vec::new(),
             classes: Classes::default(),
             items: TokenStream::new(),
             lints: Vec::new(),
@@ -144,7 +144,7 @@ impl<'a> Lowering<'a> {
             errors: Vec::new(),
             captures: None,
             uncertain: false,
-            watching: false,
+            checks_temporaries: false,
             match_is_operand: false,
             escapes: None,
             late_receivers: Vec::new(),
@@ -155,8 +155,8 @@ impl<'a> Lowering<'a> {
         this
     }
 
-    pub fn refuse(&mut self, mistake: Mistake, tokens: impl ToTokens, message: &str) {
-        self.errors.push(mistake.at(tokens, message));
+    pub fn refuse(&mut self, kind: ErrorKind, tokens: impl ToTokens, message: &str) {
+        self.errors.push(kind.at(tokens, message));
     }
 
     /// An identifier that nothing else uses.
@@ -235,7 +235,7 @@ impl<'a> Lowering<'a> {
         let first_ended = &mut self.arms[self.arm].first_ended;
         *first_ended = self.joins[join].first_inner.min(*first_ended);
         self.diverge();
-        let jump = self.hole(Hole::Jump(edge), TokenStream::new());
+        let jump = self.placeholder(Placeholder::Jump(edge), TokenStream::new());
         let label = Lifetime::new(&format!("'{}", self.fresh("escape")), Span::call_site());
         let Some(escapes) = &mut self.escapes else { return jump };
         escapes.push((label.clone(), jump));
@@ -275,8 +275,8 @@ impl<'a> Lowering<'a> {
     }
 
     /// Emits code that does not yield in a block of its own, so that whatever it declares is gone
-    /// before any local is put away: a guard in it may be borrowing one.
-    pub fn sealed(&mut self, walk: impl FnOnce(&mut Self) -> TokenStream) {
+    /// before any local is stored: a guard in it may be borrowing one.
+    pub fn emit_scoped(&mut self, walk: impl FnOnce(&mut Self) -> TokenStream) {
         let depth = self.scope.len();
         self.escapes = Some(Vec::new());
         let mut code = walk(self);

@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
-use super::bindings::{Keeping, Local, Origin};
-use super::holes::Filler;
+use super::bindings::{Local, Origin, Retention};
 use super::lowering::{ArmId, Lowering};
+use super::placeholders::Filler;
 use super::signature::{Exit, Lent};
 use super::{description, errors};
 use super::{syntax, waits};
@@ -32,11 +32,11 @@ pub fn build(mut lowering: Lowering) -> syn::Result<Built> {
     numbers[0] = 0;
     (1..).zip(&lowering.yields).for_each(|(number, point)| numbers[point.arm] = number);
     let facts = lowering.graph.analyse(lowering.locals.len());
-    let (offers, stored, stored_if_offer_fails) = Default::default();
-    let mut filler = Filler { lowering, facts, numbers, offers, stored, stored_if_offer_fails };
-    filler.classify_offers();
+    let (maybe_moves, stored, stored_unless_moved) = Default::default();
+    let mut filler = Filler { lowering, facts, numbers, maybe_moves, stored, stored_unless_moved };
+    filler.classify_maybe_moves();
     let arms: TokenStream = (0..filler.numbers.len()).map(|arm| filler.dispatched(arm)).collect();
-    filler.check_the_rest();
+    filler.run_checks();
     filler.require_owned();
     errors::combine(filler.lowering.errors.drain(..))?;
     let (description, waits) =
@@ -100,12 +100,12 @@ impl Filler<'_> {
         }
     }
 
-    fn classify_offers(&mut self) {
+    fn classify_maybe_moves(&mut self) {
         for local in 0..self.lowering.locals.len() {
-            let Local { name, keeping, offered_to, .. } = &self.lowering.locals[local];
-            if let (Keeping::ByType(_), Some(hint)) = (keeping, *offered_to) {
+            let Local { name, retention, maybe_moved_by, .. } = &self.lowering.locals[local];
+            if let (Retention::ByType(_), Some(hint)) = (retention, *maybe_moved_by) {
                 let (at, slot) = (syntax::ends(name), self.slot(local));
-                self.offers.insert(local, self.lowering.classes.add_for(at, hint, Some(slot)));
+                self.maybe_moves.insert(local, self.lowering.classes.add_for(at, hint, Some(slot)));
             }
         }
     }
@@ -114,10 +114,10 @@ impl Filler<'_> {
     fn require_owned(&mut self) {
         let Lowering { locals, arms, classes, .. } = &mut self.lowering;
         for (id, local) in locals.iter().enumerate() {
-            let is_carried = arms
-                .iter()
-                .any(|arm| arm.scope.contains(&id) && self.facts.live[arm.entry].after.has(id));
-            if let (true, Keeping::ByType(class)) = (is_carried, &local.keeping) {
+            let is_carried = arms.iter().any(|arm| {
+                arm.scope.contains(&id) && self.facts.live[arm.entry].after.contains(id)
+            });
+            if let (true, Retention::ByType(class)) = (is_carried, &local.retention) {
                 classes.require("Owned", class);
             }
         }
@@ -154,13 +154,13 @@ impl Filler<'_> {
         let (slots, probes) = (description::tree(&Vec::from_iter(slots)), self.probes());
         let arguments = locals.iter().take(declaration.arguments.len()).enumerate().filter_map(
             |(id, local)| {
-                let Keeping::ByType(class) = &local.keeping else { return None };
+                let Retention::ByType(class) = &local.retention else { return None };
                 let slot = self.slot(id);
                 Some(super::temporaries::unchecked(quote!(#class.link_slot(&#slot);)))
             },
         );
-        let (declarations, verdicts, warnings) =
-            (&classes.declarations, &classes.verdicts, self.warnings());
+        let (declarations, checks, warnings) =
+            (&classes.declarations, &classes.checks, self.warnings());
         // Probing would settle a type that is still to be inferred from the coroutine's use.
         let reading = match (declaration.exit, output) {
             (Exit::Unit, _) | (_, syn::Type::Infer(_)) => quote!(__ignifx::results::AtRunTime),
@@ -187,7 +187,7 @@ impl Filler<'_> {
                         #arms
                         _ => __ignifx::stuck(),
                     };
-                    #verdicts
+                    #checks
                     #probes
                     __ignifx::stuck()
                 },

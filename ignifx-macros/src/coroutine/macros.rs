@@ -1,16 +1,17 @@
 //! Macro calls in a body. The arguments of the standard ones are code like any other; those of the
 //! rest are scanned for names.
 
-use proc_macro2::{Group, Ident, Literal, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Ident, Literal, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Expr, Lifetime, LitStr, Macro, Token};
 
 use super::bindings::Use;
-use super::errors::Mistake;
+use super::errors::ErrorKind;
 use super::lowering::Lowering;
 use super::syntax;
+use crate::syntax::regroup;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Known {
@@ -33,7 +34,7 @@ enum Known {
 }
 
 fn known(call: &Macro) -> Option<Known> {
-    Some(match syntax::last_segment(&call.path).as_str() {
+    Some(match syntax::last_name(&call.path).as_str() {
         "vec" | "dbg" => Known::Collects,
         "format" | "format_args" | "print" | "println" | "eprint" | "eprintln" | "write"
         | "writeln" => Known::Formats,
@@ -58,13 +59,13 @@ pub fn may_declare(call: &Macro) -> bool {
 impl Lowering<'_> {
     pub fn macro_call(&mut self, call: &mut Macro) {
         let kind = known(call);
-        let is_nested = syntax::last_segment(&call.path) == "coroutine";
+        let is_nested = syntax::last_name(&call.path) == "coroutine";
         if !is_nested
             && let Some(word) = syntax::find_ident(call.tokens.clone(), |word| word == "yield")
         {
             let message = "`yield` cannot be used inside a macro call; \
                            yield first, `let value = yield …;`, and pass `value`";
-            return self.refuse(Mistake::MisplacedYield, word, message);
+            return self.refuse(ErrorKind::MisplacedYield, word, message);
         }
         match kind {
             Some(Known::Quotes) => {}
@@ -103,7 +104,7 @@ impl Lowering<'_> {
         }
         let mut arguments =
             call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)?;
-        let format = match (kind, syntax::last_segment(&call.path).as_str()) {
+        let format = match (kind, syntax::last_name(&call.path).as_str()) {
             (Known::Collects, _) => usize::MAX,
             (_, "write" | "writeln" | "assert" | "debug_assert") => 1,
             (Known::Asserts(_), _) => 2,
@@ -116,7 +117,7 @@ impl Lowering<'_> {
             .filter(|condition| syntax::mentions(condition.clone(), "self"));
         for (position, argument) in arguments.iter_mut().enumerate() {
             let is_optional = matches!(kind, Known::Asserts(sure) if position >= sure);
-            self.perhaps(is_optional, |this| match argument {
+            self.conditionally(is_optional, |this| match argument {
                 _ if kind == Known::Collects => this.value(argument),
                 Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) if position == format => {
                     *text = this.format_string(text, &named, true);
@@ -138,10 +139,10 @@ impl Lowering<'_> {
         if kind.is_some() {
             return;
         }
-        if self.watching {
+        if self.checks_temporaries {
             let message = "this macro may leave temporaries, which cannot be kept across a yield; \
                            bind its value first: `let value = …;`";
-            self.refuse(Mistake::Temporary, &*call, message);
+            self.refuse(ErrorKind::Temporary, &*call, message);
         }
         let is_jump = |word: &Ident| word == "break" || word == "continue";
         let leaves_lowered = |word: &Ident| {
@@ -154,12 +155,12 @@ impl Lowering<'_> {
         {
             let message = "a macro cannot leave a loop that yields; \
                            have it give a value, and `break` or `continue` outside it";
-            self.refuse(Mistake::Hidden, jump, message);
+            self.refuse(ErrorKind::Hidden, jump, message);
         }
         // It may hide a jump out of the nearest loop. If that loop yields, rustc refuses the jump.
         if let Some(target) = self.target(None).filter(|target| target.destination.is_none()) {
             for join in target.head.into_iter().chain([target.end]) {
-                self.bare_edge(join, syntax::ends(call));
+                self.bare_edge(join, syntax::ends(&call));
             }
         }
     }
@@ -185,10 +186,7 @@ impl Lowering<'_> {
                 TokenTree::Ident(_) if is_member || is_module => {}
                 TokenTree::Ident(name) => self.mention(name, Use::Part),
                 TokenTree::Group(group) => {
-                    let (span, inner) =
-                        (group.span(), self.scan(group.stream(), has_format_strings));
-                    *group = Group::new(group.delimiter(), inner);
-                    group.set_span(span);
+                    *group = regroup(group, self.scan(group.stream(), has_format_strings));
                 }
                 TokenTree::Literal(literal) => {
                     if let syn::Lit::Str(text) = syn::Lit::new(literal.clone()) {
@@ -234,7 +232,7 @@ impl Lowering<'_> {
 
 fn argument_name(argument: &Expr) -> Option<String> {
     let Expr::Assign(assign) = argument else { return None };
-    syntax::name(&assign.left).map(syntax::plain_name)
+    syntax::name(&assign.left).map(syntax::plain)
 }
 
 /// The names in the placeholders of a format string, as arguments, widths or precisions.

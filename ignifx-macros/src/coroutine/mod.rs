@@ -1,22 +1,21 @@
 //! `coroutine!`: compiles a body with `yield` into a state machine.
 //!
 //! The body is cut into *arms* at yields, at the heads of yielding loops, and where paths from
-//! different arms meet. Between arms, each local that is in scope rests in an `Option` slot. An arm
+//! different arms meet. Between arms, each local in scope is stored in an `Option` slot. An arm
 //! takes out the ones it uses as real `let`s, so the user's code is compiled as written.
 //!
-//! One walk over the body ([`statements`], [`control`] and [`operands`] for code that yields,
-//! [`native`] for the rest) builds the arms and a [`flow`] graph. What depends on the graph is left
-//! as a hole, which [`holes`] fills afterwards. Where syntax cannot tell whether dropping a value
-//! early would be noticed, the expansion asks the type checker ([`temporaries`]).
+//! One walk over the body builds the arms and a [`flow`] graph: [`statements`], [`control`] and
+//! [`operands`] for code that yields, and [`native`] for code that does not. Code that depends on
+//! the graph is filled in afterwards, by [`placeholders`]. Where syntax cannot tell whether
+//! dropping a value early would be noticed, the expansion asks the type checker ([`temporaries`]).
 
-mod approach;
 mod bindings;
 mod control;
+mod control_path;
 mod description;
 mod errors;
 mod examined;
 mod flow;
-mod holes;
 mod items;
 mod iterators;
 mod lowering;
@@ -27,6 +26,7 @@ mod native;
 mod native_control;
 mod operands;
 mod patterns;
+mod placeholders;
 mod searches;
 mod signature;
 mod slots;
@@ -40,7 +40,7 @@ mod waits;
 use proc_macro2::{TokenStream, TokenTree};
 
 use lowering::Lowering;
-pub use naming::{adopt, expand_impl};
+pub use naming::{expand_impl, set_owner};
 use signature::Declaration;
 
 /// Expands `$crate; DECLARATION`, which is what the `coroutine!` wrapper passes on.

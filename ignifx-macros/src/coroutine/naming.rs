@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, FnArg, ImplItem, ItemImpl, Meta, Signature, Type};
 
-use super::errors::Mistake;
+use super::errors::ErrorKind;
 use super::signature::Declaration;
 use super::syntax;
 use crate::syntax::last_name;
@@ -16,37 +16,37 @@ use crate::syntax::last_name;
 const OWNER: &str = "ignifx_member_of";
 
 #[derive(Default)]
-pub struct Marks {
+pub struct SaveAttributes {
     pub saved: Option<Attribute>,
     pub transient: Option<Attribute>,
     owner: Option<Option<Type>>,
 }
 
-impl Marks {
+impl SaveAttributes {
     /// Takes the macro's own attributes out of `attrs`.
     pub fn take(attrs: &mut Vec<Attribute>, errors: &mut Vec<syn::Error>) -> Self {
-        let mut marks = Self::default();
+        let mut save_attrs = Self::default();
         attrs.retain(|attr| {
             let place = match last_name(attr.path()).as_str() {
-                "saved" => &mut marks.saved,
-                "transient" => &mut marks.transient,
+                "saved" => &mut save_attrs.saved,
+                "transient" => &mut save_attrs.transient,
                 OWNER => {
-                    marks.owner = Some(attr.parse_args().ok());
+                    save_attrs.owner = Some(attr.parse_args().ok());
                     return false;
                 }
                 _ => return true,
             };
             if !matches!(attr.meta, Meta::Path(_)) {
-                errors.push(Mistake::Signature.at(attr, "this attribute takes no options"));
+                errors.push(ErrorKind::Signature.at(attr, "this attribute takes no options"));
             }
             *place = Some(attr.clone());
             false
         });
-        if let (Some(_), Some(transient)) = (&marks.saved, &marks.transient) {
+        if let (Some(_), Some(transient)) = (&save_attrs.saved, &save_attrs.transient) {
             let message = "a coroutine is `#[saved]` or `#[transient]`, not both";
-            errors.push(Mistake::Signature.at(transient, message));
+            errors.push(ErrorKind::Signature.at(transient, message));
         }
-        marks
+        save_attrs
     }
 }
 
@@ -62,20 +62,20 @@ pub enum Form {
 
 impl Form {
     /// `function` is the signature and the tokens of the whole declaration, unless it is a closure.
-    pub fn of(marks: &Marks, function: Option<(&Signature, TokenStream)>) -> Self {
+    pub fn of(save_attrs: &SaveAttributes, function: Option<(&Signature, TokenStream)>) -> Self {
         let has_anonymous_type = |input: &FnArg| syntax::mentions(input.to_token_stream(), "impl");
         match function {
-            _ if marks.transient.is_some() => Self::Transient,
+            _ if save_attrs.transient.is_some() => Self::Transient,
             None => Self::Closure,
             Some((signature, _))
                 if !signature.generics.params.is_empty()
                     || signature.inputs.iter().any(has_anonymous_type)
-                    || matches!(marks.owner, Some(None)) =>
+                    || matches!(save_attrs.owner, Some(None)) =>
             {
                 Self::Generic
             }
             Some((signature, tokens))
-                if marks.owner.is_none()
+                if save_attrs.owner.is_none()
                     && (signature.receiver().is_some()
                         || syntax::mentions(tokens.clone(), "Self")) =>
             {
@@ -99,7 +99,7 @@ impl Form {
             }
             Self::Closure => "a closure has no name that a load could find it by; declare a `fn`",
         };
-        Some(Mistake::Nameless.at(saved, message))
+        Some(ErrorKind::Nameless.at(saved, message))
     }
 
     /// Whether a value of this form can ever be copied, so that its types are worth probing.
@@ -143,7 +143,7 @@ impl Declaration {
             #[allow(non_snake_case, clippy::type_complexity, clippy::option_option)]
             fn #make(__arguments: (#(::core::option::Option<#types>,)*)) -> #result { #machine }
         };
-        let member_of = self.marks.owner.as_ref().and_then(Option::as_ref);
+        let member_of = self.save_attrs.owner.as_ref().and_then(Option::as_ref);
         let (function, make) = match member_of {
             Some(owner) => (
                 quote!(#[allow(non_local_definitions)] impl #owner { #function }),
@@ -164,7 +164,7 @@ impl Declaration {
 }
 
 /// Tells a `coroutine!` among the members of `block` what `Self` is.
-pub fn adopt(member: &mut ImplItem, block: &ItemImpl) {
+pub fn set_owner(member: &mut ImplItem, block: &ItemImpl) {
     let ImplItem::Macro(item) = member else { return };
     if last_name(&item.mac.path) == "coroutine" {
         let (marker, tokens) =
@@ -177,7 +177,7 @@ pub fn adopt(member: &mut ImplItem, block: &ItemImpl) {
 /// `#[coroutines]`, which does only that.
 pub fn expand_impl(options: TokenStream, item: TokenStream) -> TokenStream {
     let refuse = |tokens: TokenStream, message: &str| {
-        let error = Mistake::Signature.at(tokens, message).into_compile_error();
+        let error = ErrorKind::Signature.at(tokens, message).into_compile_error();
         quote!(#error #item)
     };
     if !options.is_empty() {
@@ -187,6 +187,6 @@ pub fn expand_impl(options: TokenStream, item: TokenStream) -> TokenStream {
         Ok(block) if block.header.trait_.is_none() => block,
         _ => return refuse(quote!(coroutines), "`#[coroutines]` goes on a type's own impl block"),
     };
-    block.adopt_coroutines();
+    block.set_coroutine_owners();
     crate::callbacks::own_tweens::name_owner(block.to_token_stream(), &block.header.self_ty)
 }

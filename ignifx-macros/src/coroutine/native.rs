@@ -6,9 +6,9 @@ use quote::{ToTokens, quote};
 use syn::{Attribute, Block, Expr, ExprMethodCall, Stmt, UnOp};
 
 use super::bindings::{Origin, Use};
-use super::errors::Mistake;
-use super::holes::Hole;
+use super::errors::ErrorKind;
 use super::lowering::Lowering;
+use super::placeholders::Placeholder;
 use super::signature::Exit;
 use super::temporaries::{self, Hint};
 use super::{patterns, syntax};
@@ -17,7 +17,7 @@ impl Lowering<'_> {
     /// Walks an expression whose value is taken.
     pub fn value(&mut self, expr: &mut Expr) {
         let is_optional = syntax::cfg(syntax::attributes(expr)).is_some();
-        self.perhaps(is_optional, |this| this.certain_value(expr));
+        self.conditionally(is_optional, |this| this.certain_value(expr));
     }
 
     fn certain_value(&mut self, expr: &mut Expr) {
@@ -25,7 +25,7 @@ impl Lowering<'_> {
             Expr::Path(_) => self.path(expr, Use::Move),
             Expr::Field(_) | Expr::Index(_) => {
                 if let (Expr::Field(_), Some(local)) = (&*expr, self.local_of(syntax::root(expr))) {
-                    self.locals[local].gives_a_field = true;
+                    self.locals[local].moves_out_a_field = true;
                 }
                 self.place(expr, Use::Part);
             }
@@ -55,7 +55,7 @@ impl Lowering<'_> {
             Expr::Struct(record) => {
                 for field in &mut record.fields {
                     let is_optional = syntax::cfg(&field.attrs).is_some();
-                    self.perhaps(is_optional, |this| this.value(&mut field.expr));
+                    self.conditionally(is_optional, |this| this.value(&mut field.expr));
                 }
                 record.rest.iter_mut().for_each(|rest| self.place(rest, Use::Part));
             }
@@ -88,10 +88,10 @@ impl Lowering<'_> {
                 } else {
                     "`yield` cannot be used here; yield first, `let value = yield …;`, and use `value`"
                 };
-                self.refuse(Mistake::MisplacedYield, misplaced.yield_token, message);
+                self.refuse(ErrorKind::MisplacedYield, misplaced.yield_token, message);
             }
             Expr::Match(choice) => self.native_match(choice),
-            _ => self.watch(false, |this| this.native_control(expr)),
+            _ => self.checking_temporaries(false, |this| this.native_control(expr)),
         }
     }
 
@@ -102,11 +102,11 @@ impl Lowering<'_> {
 
     fn hinted_place(&mut self, expr: &mut Expr, how: Use, hint: Hint) {
         if temporaries::unmark_extended(expr) {
-            return self.watch(true, |this| this.place(expr, how));
+            return self.checking_temporaries(true, |this| this.place(expr, how));
         }
         match expr {
             Expr::Path(path) => {
-                let name = syntax::last_segment(&path.path);
+                let name = syntax::last_name(&path.path);
                 if syntax::name(expr).is_some_and(|name| self.is_variable(name)) {
                     self.path(expr, how);
                 } else if name.contains(char::is_lowercase) {
@@ -175,23 +175,23 @@ impl Lowering<'_> {
                 self.note(local, Use::Touch);
                 self.note(local, Use::Move);
                 let at = syntax::ends(&quote!(#receiver.#method));
-                verification = Some(Hole::Consumed { node: self.node, local, hint, at });
+                verification = Some(Placeholder::Consumed { node: self.node, local, hint, at });
             }
-            Some(local) if guess != Hint::Nothing => self.offer(local, guess),
+            Some(local) if guess != Hint::Nothing => self.note_maybe_move(local, guess),
             _ if self.is_plain_search(receiver, &name) => self.searched(receiver),
             _ => self.hinted_place(receiver, Use::Touch, guess),
         }
         args.iter_mut().for_each(|argument| self.value(argument));
-        if let Some(hole) = verification {
-            *expr = Expr::Verbatim(self.hole(hole, expr.to_token_stream()));
+        if let Some(placeholder) = verification {
+            *expr = Expr::Verbatim(self.placeholder(placeholder, expr.to_token_stream()));
         }
     }
 
     fn binary(&mut self, binary: &mut syn::ExprBinary) {
         let syn::ExprBinary { left, op, right, .. } = binary;
         if syntax::is_lazy(op) {
-            let (join, at) = (self.new_join(), syntax::ends(right));
-            self.watch(false, |this| {
+            let (join, at) = (self.new_join(), syntax::ends(&right));
+            self.checking_temporaries(false, |this| {
                 this.value(left);
                 this.bare_edge(join, at);
                 this.value(right);
@@ -221,11 +221,13 @@ impl Lowering<'_> {
         let mut writes = Vec::new();
         self.assignee(&mut assign.left, &mut writes);
         if !writes.is_empty() {
-            *expr = Expr::Verbatim(self.hole(Hole::Assigned(writes), expr.to_token_stream()));
+            *expr = Expr::Verbatim(
+                self.placeholder(Placeholder::Assigned(writes), expr.to_token_stream()),
+            );
         }
     }
 
-    fn assignee(&mut self, target: &mut Expr, writes: &mut Vec<super::holes::Write>) {
+    fn assignee(&mut self, target: &mut Expr, writes: &mut Vec<super::placeholders::Write>) {
         match target {
             Expr::Tuple(syn::ExprTuple { elems, .. })
             | Expr::Array(syn::ExprArray { elems, .. })
@@ -240,7 +242,7 @@ impl Lowering<'_> {
                 Some(local) if self.captures.is_none() && !self.uncertain => {
                     self.note(local, Use::Write);
                     let target = target.to_token_stream();
-                    writes.push(super::holes::Write { node: self.node, local, target });
+                    writes.push(super::placeholders::Write { node: self.node, local, target });
                 }
                 _ => self.place(target, Use::Touch),
             },
@@ -253,7 +255,7 @@ impl Lowering<'_> {
         let targets = mem::take(&mut self.targets);
         let (node, reachable, depth) = (self.node, self.reachable, self.scope.len());
         self.diverge();
-        self.watch(false, walk);
+        self.checking_temporaries(false, walk);
         (self.node, self.reachable, self.targets) = (node, reachable, targets);
         self.scope.truncate(depth);
         let uses = mem::replace(&mut self.captures, outer).unwrap_or_default();
@@ -268,7 +270,7 @@ impl Lowering<'_> {
     }
 
     /// Walks code that, if `is_optional`, may be compiled out or skipped.
-    pub fn perhaps(&mut self, is_optional: bool, walk: impl FnOnce(&mut Self)) {
+    pub fn conditionally(&mut self, is_optional: bool, walk: impl FnOnce(&mut Self)) {
         if !is_optional {
             return walk(self);
         }
@@ -283,7 +285,7 @@ impl Lowering<'_> {
 
     pub fn native_block(&mut self, block: &mut Block) {
         let depth = self.scope.len();
-        self.watch(false, |this| this.native_statements(&mut block.stmts));
+        self.checking_temporaries(false, |this| this.native_statements(&mut block.stmts));
         self.scope.truncate(depth);
     }
 
@@ -293,7 +295,7 @@ impl Lowering<'_> {
             match &mut statement {
                 Stmt::Local(local) => {
                     self.check_optional_let(&local.attrs, &local.pat, false);
-                    self.perhaps(syntax::cfg(&local.attrs).is_some(), |this| {
+                    self.conditionally(syntax::cfg(&local.attrs).is_some(), |this| {
                         after = this.native_let(local);
                     });
                     self.bind_plainly(&local.pat);
@@ -301,7 +303,7 @@ impl Lowering<'_> {
                 Stmt::Expr(expr, _) => self.value(expr),
                 Stmt::Macro(call) => {
                     let is_optional = syntax::cfg(&call.attrs).is_some();
-                    self.perhaps(is_optional, |this| this.macro_call(&mut call.mac));
+                    self.conditionally(is_optional, |this| this.macro_call(&mut call.mac));
                 }
                 Stmt::Item(syn::Item::Macro(definition)) => {
                     self.macro_definition(&mut definition.mac)
@@ -342,7 +344,7 @@ impl Lowering<'_> {
         {
             let message = "`#[cfg]` cannot remove a variable that is in scope at a yield; \
                            write `let name = if cfg!(…) { … } else { … };`";
-            self.refuse(Mistake::Cfg, cfg, message);
+            self.refuse(ErrorKind::Cfg, cfg, message);
         }
     }
 }

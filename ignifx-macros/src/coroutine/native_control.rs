@@ -7,10 +7,10 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Block, Expr, Lifetime, Pat, Stmt};
 
-use super::errors::Mistake;
+use super::errors::ErrorKind;
 use super::flow::LocalId;
-use super::holes::Hole;
 use super::lowering::{Edge, JoinId, Lowering, Target};
+use super::placeholders::Placeholder;
 use super::syntax;
 
 impl Lowering<'_> {
@@ -38,7 +38,7 @@ impl Lowering<'_> {
     /// Adds a path that has no place for code.
     pub fn bare_edge(&mut self, join: JoinId, at: (Span, Span)) {
         let edge = self.edge(join);
-        self.holes.push(Hole::Bare { edge, at });
+        self.placeholders.push(Placeholder::Bare { edge, at });
     }
 
     /// Walks a block that starts with `start` and leads to `join`.
@@ -46,14 +46,14 @@ impl Lowering<'_> {
         self.native_block(block);
         let edge = self.edge(join);
         let statements = &block.stmts;
-        let code = self.hole(Hole::Branch(edge), quote!(#start #(#statements)*));
+        let code = self.placeholder(Placeholder::Branch(edge), quote!(#start #(#statements)*));
         block.stmts = vec![Stmt::Expr(Expr::Verbatim(code), None)];
     }
 
     /// Walks a condition, with a path to `failed` for each way it can fail. The result goes at the
     /// start of the block that it guards.
     pub fn native_condition(&mut self, condition: &mut Expr, failed: JoinId) -> TokenStream {
-        let at = syntax::ends(condition);
+        let at = syntax::ends(&condition);
         let mut links = syntax::links(condition);
         let last = links.len() - 1;
         let mut start = quote!();
@@ -90,23 +90,27 @@ impl Lowering<'_> {
                 self.value(chained);
                 let edge = self.edge(end);
                 if self.changes != changes {
-                    *chained = Expr::Verbatim(self.hole(Hole::Branch(edge), quote!(#chained)));
+                    *chained = Expr::Verbatim(
+                        self.placeholder(Placeholder::Branch(edge), quote!(#chained)),
+                    );
                 }
             }
             None => {
                 let edge = self.edge(end);
                 if self.changes != changes {
-                    *expr = Expr::Verbatim(self.hole(Hole::MissingElse(edge), quote!(#expr)));
+                    *expr = Expr::Verbatim(
+                        self.placeholder(Placeholder::MissingElse(edge), quote!(#expr)),
+                    );
                 }
             }
         }
         self.arrive(end);
     }
 
-    /// The temporaries of its scrutinee outlive it, so a watch for them stays on that far.
+    /// The temporaries of its scrutinee outlive it, so they are still checked.
     pub fn native_match(&mut self, choice: &mut syn::ExprMatch) {
         let source = self.scrutinee(&mut choice.expr);
-        self.watch(false, |this| this.native_arms(choice, source));
+        self.checking_temporaries(false, |this| this.native_arms(choice, source));
     }
 
     fn native_arms(&mut self, choice: &mut syn::ExprMatch, source: Option<LocalId>) {
@@ -121,7 +125,7 @@ impl Lowering<'_> {
             self.value(&mut arm.body);
             let (edge, body) = (self.edge(end), &arm.body);
             let code = if start.is_empty() { quote!(#body) } else { quote!({ #start #body }) };
-            *arm.body = Expr::Verbatim(self.hole(Hole::Branch(edge), code));
+            *arm.body = Expr::Verbatim(self.placeholder(Placeholder::Branch(edge), code));
             self.scope.truncate(depth);
             (self.node, self.reachable, self.uncertain) = (node, reachable, uncertain);
         }
@@ -134,14 +138,14 @@ impl Lowering<'_> {
         let depth = self.scope.len();
         self.bind_plainly(&guarded.pat);
         let before = self.scope.len();
-        self.perhaps(true, |this| {
+        self.conditionally(true, |this| {
             let failed = this.new_join();
             this.native_condition(&mut guarded.guard, failed);
         });
         if self.scope.len() > before {
             let message = "a match guard in a coroutine cannot bind variables; \
                            move the `if let` into the arm";
-            self.refuse(Mistake::Hidden, &guarded.guard, message);
+            self.refuse(ErrorKind::Hidden, &guarded.guard, message);
         }
         self.scope.truncate(depth);
     }
@@ -161,7 +165,8 @@ impl Lowering<'_> {
                 (&repeat.label, &mut repeat.body, Some(entry))
             }
             Expr::ForLoop(each) => {
-                let items = self.hole(Hole::Branch(entry), each.expr.to_token_stream());
+                let items =
+                    self.placeholder(Placeholder::Branch(entry), each.expr.to_token_stream());
                 *each.expr = Expr::Verbatim(items);
                 self.edge(exhausted);
                 self.bind_plainly(&each.pat);
@@ -176,7 +181,9 @@ impl Lowering<'_> {
         self.arrive(exhausted);
         self.joins[end].exhaustion = Some(self.edge(end));
         self.arrive(end);
-        *expr = Expr::Verbatim(self.hole(Hole::Loop { entry, end }, expr.to_token_stream()));
+        *expr = Expr::Verbatim(
+            self.placeholder(Placeholder::Loop { entry, end }, expr.to_token_stream()),
+        );
     }
 
     /// The construct that a jump with this label leaves.
@@ -210,11 +217,13 @@ impl Lowering<'_> {
         let code = if let Some(value) = value {
             self.value(value);
             let edge = self.edge(join);
-            *value = Expr::Verbatim(self.hole(Hole::Branch(edge), value.to_token_stream()));
+            *value = Expr::Verbatim(
+                self.placeholder(Placeholder::Branch(edge), value.to_token_stream()),
+            );
             expr.to_token_stream()
         } else {
             let edge: Edge = self.edge(join);
-            self.hole(Hole::NativeJump { edge, attrs }, expr.to_token_stream())
+            self.placeholder(Placeholder::NativeJump { edge, attrs }, expr.to_token_stream())
         };
         self.diverge();
         *expr = Expr::Verbatim(code);

@@ -6,9 +6,9 @@ use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 use syn::{Expr, Type, UnOp};
 
-use super::approach::Step;
 use super::control::is_control;
-use super::errors::Mistake;
+use super::control_path::Step;
+use super::errors::ErrorKind;
 use super::examined::Examined;
 use super::lowering::{Destination, Lowering};
 use super::syntax;
@@ -91,7 +91,7 @@ impl Lowering<'_> {
             return;
         }
         if is_control(expr) {
-            self.match_is_operand = matches!(syntax::bare(expr), Expr::Match(_));
+            self.match_is_operand = matches!(syntax::bare_expr(expr), Expr::Match(_));
             *expr = self.through_variable(syntax::take(expr), None);
             return;
         }
@@ -192,7 +192,7 @@ impl Lowering<'_> {
             _ => {}
         }
         let at = operand.span();
-        self.watch(true, |this| match role {
+        self.checking_temporaries(true, |this| match role {
             Role::Value => this.value(operand),
             Role::Receiver(hint) => this.temporary(operand, hint),
             Role::Compared | Role::Base | Role::Callee => this.temporary(operand, Hint::Nothing),
@@ -221,5 +221,5 @@ impl Lowering<'_> {
 fn order_error(operand: &Expr) -> syn::Error {
     let message = "Rust would evaluate this before the yield and hold on to it meanwhile; \
                    yield first, `let value = yield …;`, and use `value` here";
-    Mistake::OperandOrder.at(operand, message)
+    ErrorKind::OperandOrder.at(operand, message)
 }

@@ -7,8 +7,8 @@ use syn::{Expr, Pat, PatIdent};
 
 use super::bindings::Use;
 use super::flow::LocalId;
-use super::holes::Hole;
 use super::lowering::Lowering;
+use super::placeholders::Placeholder;
 use super::syntax;
 
 pub fn of_name(ident: Ident, is_mutable: bool) -> PatIdent {
@@ -41,7 +41,7 @@ fn all(pattern: &Pat) -> Vec<&Pat> {
 /// Whether a name in a pattern is a constant or variant, going by Rust's naming convention.
 fn is_constant(name: &PatIdent) -> bool {
     let is_bare = name.by_ref.is_none() && name.mutability.is_none() && name.subpat.is_none();
-    is_bare && syntax::plain_name(&name.ident).starts_with(char::is_uppercase)
+    is_bare && syntax::plain(&name.ident).starts_with(char::is_uppercase)
 }
 
 /// The variables that `pattern` binds, in order of declaration.
@@ -94,9 +94,9 @@ pub fn takes_everything(pattern: &Pat) -> bool {
         Pat::Ident(name) if is_constant(name) => name.ident == "None",
         Pat::Ident(name) => return name.by_ref.is_none(),
         Pat::Reference(_) | Pat::Lit(_) | Pat::Range(_) => return true,
-        Pat::Path(path) => syntax::last_segment(&path.path) == "None",
+        Pat::Path(path) => syntax::last_name(&path.path) == "None",
         Pat::TupleStruct(tuple) => {
-            matches!(syntax::last_segment(&tuple.path).as_str(), "Some" | "Ok" | "Err")
+            matches!(syntax::last_name(&tuple.path).as_str(), "Some" | "Ok" | "Err")
         }
         Pat::Guard(_)
         | Pat::Paren(_)
@@ -143,7 +143,10 @@ impl Lowering<'_> {
         }
         self.note(local, Use::Move);
         let leftovers = (!leaves_nothing(pattern)).then(|| syntax::ends(pattern));
-        self.hole(Hole::TakenApart { node: self.node, local, names, leftovers }, quote!())
+        self.placeholder(
+            Placeholder::Destructured { node: self.node, local, names, leftovers },
+            quote!(),
+        )
     }
 
     /// Walks the value that patterns are matched against, and gives its local if it is one.

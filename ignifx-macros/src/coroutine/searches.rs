@@ -37,7 +37,7 @@ fn is_among(names: &[&str], call: &ExprMethodCall) -> bool {
 
 /// Whether `call` wraps an iterator in one that owns nothing more.
 fn is_plain_adapter(call: &ExprMethodCall) -> bool {
-    let borrows = |argument: &Expr| match syntax::bare(argument) {
+    let borrows = |argument: &Expr| match syntax::bare_expr(argument) {
         Expr::Closure(closure) => closure.capture.is_none(),
         _ => false,
     };
@@ -50,7 +50,7 @@ impl Lowering<'_> {
     /// Whether `method` searches `receiver`, and that is a known iterator under plain adapters.
     pub fn is_plain_search(&self, receiver: &Expr, method: &str) -> bool {
         match receiver {
-            _ if !self.watching || !SEARCHES.contains(&method) => false,
+            _ if !self.checks_temporaries || !SEARCHES.contains(&method) => false,
             Expr::MethodCall(call) if is_plain_adapter(call) => {
                 self.is_plain_search(&call.receiver, method)
             }
@@ -63,7 +63,7 @@ impl Lowering<'_> {
         is_among(&QUERIES, call) && self.is_context(&call.receiver)
     }
 
-    /// Walks the receiver of a plain search. Only the iterator at its heart could have a destructor.
+    /// Walks the receiver of a plain search. Only the innermost iterator could have a destructor.
     pub fn searched(&mut self, iterator: &mut Expr) {
         match iterator {
             Expr::MethodCall(call) if is_plain_adapter(call) => {

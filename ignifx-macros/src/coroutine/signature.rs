@@ -9,9 +9,9 @@ use syn::{
     Signature, Token, Type, Visibility, parse_quote,
 };
 
-use super::errors::{self, Mistake};
+use super::errors::{self, ErrorKind};
 use super::machine::Built;
-use super::naming::{self, Marks};
+use super::naming::{self, SaveAttributes};
 use super::syntax;
 
 /// How `return` and `?` leave the step function. Each is a type in the runtime.
@@ -38,7 +38,7 @@ pub struct Declaration {
     krate: TokenStream,
     /// Of its name, or of the start of the closure.
     pub span: Span,
-    pub marks: Marks,
+    pub save_attrs: SaveAttributes,
     pub saving: naming::Form,
     pub script: Option<Lent>,
     pub context: Option<Lent>,
@@ -57,24 +57,24 @@ impl Declaration {
 
     fn read(krate: TokenStream, input: ParseStream) -> syn::Result<Self> {
         let (mut attrs, mut errors) = (input.call(Attribute::parse_outer)?, Vec::new());
-        let marks = Marks::take(&mut attrs, &mut errors);
+        let save_attrs = SaveAttributes::take(&mut attrs, &mut errors);
         let (span, tokens) = (input.span(), input.cursor().token_stream());
         let mut this = if input.peek(Token![|]) || input.peek(Token![move]) {
             let message = "the only attribute of a coroutine closure is `#[transient]`";
-            errors.extend(attrs.first().map(|attr| Mistake::Signature.at(attr, message)));
+            errors.extend(attrs.first().map(|attr| ErrorKind::Signature.at(attr, message)));
             Self::closure(krate, input.parse()?)
         } else {
             Self::named(krate, attrs, input)?
         };
         (this.span, this.saving) = match &this.form {
             Form::Named { signature, .. } => {
-                (signature.ident.span(), naming::Form::of(&marks, Some((signature, tokens))))
+                (signature.ident.span(), naming::Form::of(&save_attrs, Some((signature, tokens))))
             }
-            Form::Closure { .. } => (span, naming::Form::of(&marks, None)),
+            Form::Closure { .. } => (span, naming::Form::of(&save_attrs, None)),
         };
-        errors.extend(marks.saved.as_ref().and_then(|saved| this.saving.refusal(saved)));
+        errors.extend(save_attrs.saved.as_ref().and_then(|saved| this.saving.refusal(saved)));
         this.errors.extend(errors);
-        Ok(Self { marks, ..this })
+        Ok(Self { save_attrs, ..this })
     }
 
     fn new(form: Form, krate: TokenStream, body: syn::Result<Block>) -> Self {
@@ -82,7 +82,7 @@ impl Declaration {
             form,
             krate,
             span: Span::call_site(),
-            marks: Marks::default(),
+            save_attrs: SaveAttributes::default(),
             saving: naming::Form::Closure,
             script: None,
             context: None,
@@ -103,10 +103,10 @@ impl Declaration {
             ));
         }
         let signature: Signature = input.parse()?;
-        // The body is parsed apart, so that a slip in it leaves the function declared.
+        // The body is parsed apart, so that a syntax error in it leaves the function declared.
         let body = match input.parse()? {
             TokenTree::Group(body) if body.delimiter() != Delimiter::Parenthesis => body,
-            other => return Err(Mistake::Signature.at(other, "expected the coroutine's body")),
+            other => return Err(ErrorKind::Signature.at(other, "expected the coroutine's body")),
         };
         let rest: TokenStream = input.parse()?;
         let form = Form::Named { attrs, visibility, signature: Box::new(signature.clone()) };
@@ -169,7 +169,7 @@ impl Declaration {
     }
 
     fn refuse(&mut self, tokens: impl ToTokens, message: &str) {
-        self.errors.push(Mistake::Signature.at(tokens, message));
+        self.errors.push(ErrorKind::Signature.at(tokens, message));
     }
 
     fn check_qualifiers(&mut self, signature: &Signature) {
@@ -189,7 +189,7 @@ impl Declaration {
         if let Some(cfg) = syntax::cfg(&parameter.attrs) {
             let message =
                 "`#[cfg]` cannot remove a coroutine's parameter; put it on the whole `fn`";
-            self.errors.push(Mistake::Cfg.at(cfg, message));
+            self.errors.push(ErrorKind::Cfg.at(cfg, message));
         }
         let lent = || Some(Lent { pattern: (*parameter.pat).clone(), ty: (*parameter.ty).clone() });
         let leads = self.context.is_none() && self.arguments.is_empty();
@@ -215,7 +215,7 @@ impl Declaration {
         if let Some(borrow) = borrows.0 {
             let message = "a coroutine outlives its caller, so an argument cannot borrow; \
                            take an owned value, or a `&'static` reference";
-            self.errors.push(Mistake::Borrow.at(borrow, message));
+            self.errors.push(ErrorKind::Borrow.at(borrow, message));
         }
         let name = match &*parameter.pat {
             Pat::Ident(pattern) => pattern.ident.clone(),
@@ -245,7 +245,7 @@ impl Declaration {
 
     pub fn name(&self) -> String {
         match &self.form {
-            Form::Named { signature, .. } => syntax::plain_name(&signature.ident),
+            Form::Named { signature, .. } => syntax::plain(&signature.ident),
             Form::Closure { .. } => "closure".to_owned(),
         }
     }
@@ -297,8 +297,11 @@ impl Declaration {
     /// The function or expression that evaluates the machine, or that reports why there is none.
     pub fn around(&self, built: syn::Result<Built>) -> TokenStream {
         let (krate, host, output) = (&self.krate, self.host(), &self.output);
-        let guarantee =
-            self.marks.saved.as_ref().map(|_| quote!(+ #krate::__private::coroutine::Guaranteed));
+        let guarantee = self
+            .save_attrs
+            .saved
+            .as_ref()
+            .map(|_| quote!(+ #krate::__private::coroutine::Guaranteed));
         let mut result = quote! {
             #krate::Coroutine<#host, #output, impl #krate::coroutine::Body<#host, #output> #guarantee>
         };

@@ -3,10 +3,10 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
-use super::bindings::{Keeping, Local};
+use super::bindings::{Local, Retention};
 use super::flow::{LocalId, NodeId};
-use super::holes::Filler;
 use super::lowering::{ArmId, Edge, JoinId, join_label};
+use super::placeholders::Filler;
 use super::temporaries::{Class, unchecked};
 
 impl Filler<'_> {
@@ -18,9 +18,9 @@ impl Filler<'_> {
     }
 
     pub fn class(&self, local: LocalId) -> Option<&Class> {
-        match &self.lowering.locals[local].keeping {
-            Keeping::Never | Keeping::Always => None,
-            Keeping::BorrowingClosure(class) | Keeping::ByType(class) => Some(class),
+        match &self.lowering.locals[local].retention {
+            Retention::Never | Retention::Always => None,
+            Retention::BorrowingClosure(class) | Retention::ByType(class) => Some(class),
         }
     }
 
@@ -65,12 +65,12 @@ impl Filler<'_> {
         let mut code = quote!(let __kept = __ignifx::Kept::new(););
         let mut is_above_variable = false;
         for &local in &arm.scope {
-            let Local { name, mutability, keeping, .. } = &self.lowering.locals[local];
+            let Local { name, mutability, retention, .. } = &self.lowering.locals[local];
             let slot = self.slot(local);
             if arm.touched.contains(&local) {
                 is_above_variable = true;
                 code.extend(quote!(#[allow(unused_mut, unused_variables, non_snake_case)]));
-                code.extend(if self.facts.live[arm.entry].after.has(local) {
+                code.extend(if self.facts.live[arm.entry].after.contains(local) {
                     quote!(let #mutability #name = __ignifx::take(&mut #slot);)
                 } else {
                     let link = unchecked(quote!(__ignifx::link(&#slot, &#name);));
@@ -78,7 +78,7 @@ impl Filler<'_> {
                 });
                 code.extend([Some(self.guard(local)), self.alias(local)].into_iter().flatten());
             } else if local >= arm.first_ended
-                || (is_above_variable && !matches!(keeping, Keeping::Never))
+                || (is_above_variable && !matches!(retention, Retention::Never))
             {
                 // The others are dropped last in any case, with the coroutine.
                 code.extend(self.guard(local));
@@ -87,64 +87,66 @@ impl Filler<'_> {
         code
     }
 
-    fn put(&self, local: LocalId, at: Option<Span>) -> TokenStream {
+    fn store(&self, local: LocalId, at: Option<Span>) -> TokenStream {
         let at = at.unwrap_or_else(|| self.lowering.locals[local].name.span());
         let (guard, variable) = (Local::guard(local), self.variable(local));
         self.stored.borrow_mut().insert(local);
         quote_spanned!(at=> __ignifx::IGX_2203_only_an_owned_value_can_be_used_after_a_yield!(#guard, #variable);)
     }
 
-    /// Keeps a local that is not used after `node`, if its destructor could be noticed.
-    pub fn park(&self, local: LocalId, node: NodeId) -> Option<TokenStream> {
-        let Local { keeping, name, gives_a_field, .. } = &self.lowering.locals[local];
+    /// Stores a local that is not used after `node`, so that its destructor, if it could be
+    /// noticed, still runs at the end of its scope.
+    pub fn defer_drop(&self, local: LocalId, node: NodeId) -> Option<TokenStream> {
+        let Local { retention, name, moves_out_a_field, .. } = &self.lowering.locals[local];
         let (guard, variable) = (Local::guard(local), self.variable(local));
         let at = name.span();
-        let advice = if *gives_a_field {
+        let advice = if *moves_out_a_field {
             "IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before_the_yield"
         } else {
             "IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield"
         };
         let advice = Ident::new(advice, at);
-        let mut put = quote_spanned!(at=> __ignifx::#advice!(#guard, #variable););
-        if let Some(as_receiver) = self.offers.get(&local)
-            && !self.facts.unoffered[node].after.has(local)
+        let mut store = quote_spanned!(at=> __ignifx::#advice!(#guard, #variable););
+        if let Some(as_receiver) = self.maybe_moves.get(&local)
+            && !self.facts.not_maybe_moved[node].after.contains(local)
         {
-            put = as_receiver.if_kept(put);
-            self.stored_if_offer_fails.borrow_mut().insert(local);
+            store = as_receiver.if_kept(store);
+            self.stored_unless_moved.borrow_mut().insert(local);
         } else {
             self.stored.borrow_mut().insert(local);
         }
-        match keeping {
-            Keeping::Never => None,
-            Keeping::Always => Some(put),
-            Keeping::BorrowingClosure(class) => Some(quote!(#class.has_no_destructor();)),
-            Keeping::ByType(class) => Some(class.if_kept(put)),
+        match retention {
+            Retention::Never => None,
+            Retention::Always => Some(store),
+            Retention::BorrowingClosure(class) => Some(quote!(#class.has_no_destructor();)),
+            Retention::ByType(class) => Some(class.if_kept(store)),
         }
     }
 
-    /// The locals that `edge` still has, and that another path into its join has lost.
-    pub fn stranded(&self, edge: Edge) -> Vec<LocalId> {
+    /// The locals that `edge` still holds, and that another path into its join has moved. Rust
+    /// would give each a drop flag; here the slot does that job.
+    pub fn conditionally_moved(&self, edge: Edge) -> Vec<LocalId> {
         let (facts, join) = (&self.facts, &self.lowering.joins[edge.to]);
-        let is_stranded = |&local: &LocalId| {
+        let is_conditionally_moved = |&local: &LocalId| {
             edge.reachable
-                && !facts.vacant[edge.from].after.has(local)
-                && facts.vacant[join.node].before.has(local)
-                && facts.crosses[join.node].before.has(local)
+                && !facts.maybe_empty[edge.from].after.contains(local)
+                && facts.maybe_empty[join.node].before.contains(local)
+                && facts.crosses_split[join.node].before.contains(local)
         };
-        join.scope.iter().copied().filter(is_stranded).collect()
+        join.scope.iter().copied().filter(is_conditionally_moved).collect()
     }
 
-    pub fn parks(&self, edge: Edge) -> Option<TokenStream> {
-        let parks: TokenStream = self
-            .stranded(edge)
+    pub fn deferred_drops(&self, edge: Edge) -> Option<TokenStream> {
+        let deferred_drops: TokenStream = self
+            .conditionally_moved(edge)
             .into_iter()
-            .filter_map(|local| self.park(local, edge.from))
+            .filter_map(|local| self.defer_drop(local, edge.from))
             .collect();
-        (!parks.is_empty()).then_some(parks)
+        (!deferred_drops.is_empty()).then_some(deferred_drops)
     }
 
-    pub fn exhaustion_parks(&self, end: JoinId) -> Option<TokenStream> {
-        self.parks(self.lowering.joins[end].exhaustion?)
+    pub fn deferred_drops_at_exhaustion(&self, end: JoinId) -> Option<TokenStream> {
+        self.deferred_drops(self.lowering.joins[end].exhaustion?)
     }
 
     pub fn jump(&self, edge: Edge) -> TokenStream {
@@ -152,26 +154,26 @@ impl Filler<'_> {
         match self.lowering.joins[edge.to].arm {
             _ if !edge.reachable => quote!(__ignifx::stuck();),
             Some(arm) => {
-                let (put_away, number) = (self.put_away(edge), self.numbers[arm]);
+                let (store_locals, number) = (self.store_locals(edge), self.numbers[arm]);
                 let suspended = self.suspended();
-                quote!(#put_away __cursor.jump(#number); return #suspended;)
+                quote!(#store_locals __cursor.jump(#number); return #suspended;)
             }
             None => {
-                let parks = self.parks(edge);
-                quote!(#parks break #label;)
+                let deferred_drops = self.deferred_drops(edge);
+                quote!(#deferred_drops break #label;)
             }
         }
     }
 
     /// The end of an arm: the locals that stay in scope go back to their slots.
-    pub fn put_away(&self, edge: Edge) -> TokenStream {
+    pub fn store_locals(&self, edge: Edge) -> TokenStream {
         let (join, arm) = (&self.lowering.joins[edge.to], &self.lowering.arms[edge.arm]);
         let mut code = TokenStream::new();
         for &local in join.scope.iter().rev().filter(|local| arm.touched.contains(local)) {
-            if self.facts.live[join.node].after.has(local) {
-                code.extend(self.put(local, join.at));
-            } else if !self.facts.vacant[edge.from].after.has(local) {
-                code.extend(self.park(local, edge.from));
+            if self.facts.live[join.node].after.contains(local) {
+                code.extend(self.store(local, join.at));
+            } else if !self.facts.maybe_empty[edge.from].after.contains(local) {
+                code.extend(self.defer_drop(local, edge.from));
             }
         }
         let count = join.first_inner as u32;

@@ -4,10 +4,10 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{Attribute, Block, Expr, Item, Pat, Stmt, parse_quote};
 
-use super::approach::Step;
-use super::bindings::{Origin, is_primitive};
+use super::bindings::Origin;
 use super::control::is_control;
-use super::errors::Mistake;
+use super::control_path::Step;
+use super::errors::ErrorKind;
 use super::examined::{Examined, Scope, may_end_in_yield};
 use super::flow::Event;
 use super::lowering::{Destination, JoinId, Lowering};
@@ -31,7 +31,7 @@ impl Lowering<'_> {
             if !rebound.is_empty() {
                 rebound.push(parse_quote!(#(#attrs)* let #pat = #name;));
             }
-            let origin = if is_primitive(ty) { Origin::Plain } else { Origin::Unknown };
+            let origin = if syntax::is_primitive(ty) { Origin::Plain } else { Origin::Unknown };
             let local = self.declare(name.clone(), own.and_then(|own| own.mutability), origin);
             self.locals[local].attrs.clone_from(attrs);
             self.record(Event::Write(local));
@@ -101,7 +101,7 @@ impl Lowering<'_> {
     pub fn lift_attributes(&mut self, attrs: &[Attribute]) {
         if let Some(cfg) = syntax::cfg(attrs) {
             let message = "`#[cfg]` cannot remove code that yields; write `if cfg!(…) { … }`";
-            self.refuse(Mistake::Cfg, cfg, message);
+            self.refuse(ErrorKind::Cfg, cfg, message);
         }
         for attr in attrs {
             if let syn::Meta::List(syn::MetaList { path, tokens, .. }) = &attr.meta
@@ -151,7 +151,7 @@ impl Lowering<'_> {
         }
         match tail {
             Some(tail) if tail_yields => self.lower(tail, destination),
-            tail => self.sealed(|this| {
+            tail => self.emit_scoped(|this| {
                 this.native_statements(&mut trailing);
                 let delivery = match tail {
                     Some(tail) => this.deliver(Some(tail), destination),
@@ -164,7 +164,7 @@ impl Lowering<'_> {
 
     fn statement(&mut self, statement: Stmt, examined: Examined, yield_follows: bool) {
         if !syntax::statement_yields(&statement) {
-            self.approach.statement = quote!(#statement);
+            self.control_path.statement = quote!(#statement);
         }
         match statement {
             Stmt::Local(local) => {
@@ -193,7 +193,7 @@ impl Lowering<'_> {
     }
 
     pub fn native_statement(&mut self, statement: Stmt) {
-        self.sealed(|this| {
+        self.emit_scoped(|this| {
             let mut statements = vec![statement];
             this.native_statements(&mut statements);
             let call = match &statements[..] {
@@ -225,7 +225,7 @@ impl Lowering<'_> {
                 init.diverge.is_some().then(|| unless.matching(&local.pat).testing(&init.expr));
             self.note_examined(&init.expr, || examined.clone());
             if is_control(&init.expr)
-                && (single.is_some() || !matches!(syntax::bare(&init.expr), Expr::Match(_)))
+                && (single.is_some() || !matches!(syntax::bare_expr(&init.expr), Expr::Match(_)))
             {
                 *init.expr = self.through_variable(syntax::take(&mut init.expr), annotation);
             }
@@ -244,7 +244,7 @@ impl Lowering<'_> {
             }
             after = self.matched(source, &local.pat);
         }
-        if annotation.is_some_and(is_primitive) {
+        if annotation.is_some_and(syntax::is_primitive) {
             origin = Origin::Plain;
         }
         let has_value = local.init.is_some();

@@ -1,20 +1,21 @@
 //! Questions that syntax alone can answer.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
-use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
-use syn::{Attribute, BinOp, Block, Expr, Item, Stmt, Type, UnOp};
+use syn::{Attribute, BinOp, Block, Expr, Item, Stmt, UnOp};
+
+pub(crate) use crate::diagnostic::ends;
+pub(crate) use crate::names::plain;
+pub(crate) use crate::syntax::{
+    bare_expr, bare_type, for_each_ident, is_primitive, last_name, type_name,
+};
 
 /// What `self` is called in the step closure.
 pub const SELF: &str = "__self";
 
 pub fn renamed_self(span: Span) -> Ident {
     Ident::new(SELF, span)
-}
-
-pub fn plain_name(ident: &Ident) -> String {
-    ident.unraw().to_string()
 }
 
 /// The source line of `span`.
@@ -77,23 +78,12 @@ pub fn may_give_value(block: &Block) -> bool {
         || search(gives, |search| search.visit_block(block))
 }
 
-/// Calls `visit` with every identifier in `tokens`, at any depth.
-pub fn each_ident(tokens: TokenStream, visit: &mut impl FnMut(Ident)) {
-    for token in tokens {
-        match token {
-            TokenTree::Ident(ident) => visit(ident),
-            TokenTree::Group(group) => each_ident(group.stream(), visit),
-            _ => {}
-        }
-    }
-}
-
 /// The first identifier in `tokens` that `wanted` accepts.
 pub fn find_ident(tokens: TokenStream, wanted: impl Fn(&Ident) -> bool) -> Option<Ident> {
     let mut found = None;
-    each_ident(tokens, &mut |ident| {
-        if found.is_none() && wanted(&ident) {
-            found = Some(ident);
+    for_each_ident(tokens, &mut |ident| {
+        if found.is_none() && wanted(ident) {
+            found = Some(ident.clone());
         }
     });
     found
@@ -103,45 +93,17 @@ pub fn mentions(tokens: TokenStream, name: &str) -> bool {
     find_ident(tokens, |ident| ident == name).is_some()
 }
 
-/// `expr` without its parentheses.
-pub fn bare(expr: &Expr) -> &Expr {
-    match expr {
-        Expr::Paren(inner) => bare(&inner.expr),
-        Expr::Group(inner) => bare(&inner.expr),
-        _ => expr,
-    }
-}
-
-pub fn bare_type(ty: &Type) -> &Type {
-    match ty {
-        Type::Paren(inner) => bare_type(&inner.elem),
-        Type::Group(inner) => bare_type(&inner.elem),
-        _ => ty,
-    }
-}
-
-pub fn last_segment(path: &syn::Path) -> String {
-    path.segments.last().map(|segment| plain_name(&segment.ident)).unwrap_or_default()
-}
-
-pub fn type_name(ty: &Type) -> String {
-    match bare_type(ty) {
-        Type::Path(ty) => last_segment(&ty.path),
-        _ => String::new(),
-    }
-}
-
 /// The name of the function that `call` calls, if it names one.
 pub fn callee(call: &syn::ExprCall) -> String {
-    match bare(&call.func) {
-        Expr::Path(function) => last_segment(&function.path),
+    match bare_expr(&call.func) {
+        Expr::Path(function) => last_name(&function.path),
         _ => String::new(),
     }
 }
 
 /// The name, if `expr` is nothing but one.
 pub fn name(expr: &Expr) -> Option<&Ident> {
-    match bare(expr) {
+    match bare_expr(expr) {
         Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
         _ => None,
     }
@@ -149,7 +111,7 @@ pub fn name(expr: &Expr) -> Option<&Ident> {
 
 /// What `expr` is a field, an element or the target of.
 pub fn projected(expr: &Expr) -> Option<&Expr> {
-    match bare(expr) {
+    match bare_expr(expr) {
         Expr::Field(field) => Some(&field.base),
         Expr::Index(index) => Some(&index.expr),
         Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => Some(&unary.expr),
@@ -159,18 +121,20 @@ pub fn projected(expr: &Expr) -> Option<&Expr> {
 
 /// What is left of `expr` without fields, indices and dereferences.
 pub fn root(expr: &Expr) -> &Expr {
-    projected(expr).map_or(bare(expr), root)
+    projected(expr).map_or(bare_expr(expr), root)
 }
 
 /// Whether `expr` names a place, as opposed to making a value.
 pub fn is_place(expr: &Expr) -> bool {
-    matches!(bare(expr), Expr::Path(_)) || projected(expr).is_some()
+    matches!(bare_expr(expr), Expr::Path(_)) || projected(expr).is_some()
 }
 
 /// Whether `expr` is a place that can be found later just as well, with no call.
 pub fn is_stable_place(expr: &Expr) -> bool {
-    match bare(expr) {
-        Expr::Index(index) if !matches!(bare(&index.index), Expr::Lit(_) | Expr::Path(_)) => false,
+    match bare_expr(expr) {
+        Expr::Index(index) if !matches!(bare_expr(&index.index), Expr::Lit(_) | Expr::Path(_)) => {
+            false
+        }
         other => projected(other).map_or(matches!(other, Expr::Path(_)), is_stable_place),
     }
 }
@@ -182,7 +146,7 @@ pub fn is_literal(expr: &Expr) -> bool {
 
 /// Whether `expr` is a leaf that `accept` takes, or arrays, tuples and references of such.
 pub fn is_built_of(expr: &Expr, accept: &impl Fn(&Expr) -> bool) -> bool {
-    match bare(expr) {
+    match bare_expr(expr) {
         Expr::Array(array) => array.elems.iter().all(|item| is_built_of(item, accept)),
         Expr::Tuple(tuple) => tuple.elems.iter().all(|item| is_built_of(item, accept)),
         Expr::Repeat(repeat) => is_built_of(&repeat.expr, accept),
@@ -265,11 +229,4 @@ pub fn call(function: Expr, argument: Expr) -> Expr {
         paren_token: Default::default(),
         args: std::iter::once(argument).collect(),
     })
-}
-
-/// The spans of the first and last token.
-pub fn ends(tokens: &impl ToTokens) -> (Span, Span) {
-    let mut spans = tokens.to_token_stream().into_iter().map(|token| token.span());
-    let first = spans.next().unwrap_or_else(Span::call_site);
-    (first, spans.last().unwrap_or(first))
 }

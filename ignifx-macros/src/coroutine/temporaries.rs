@@ -1,4 +1,5 @@
-//! Questions for the type checker, and the temporaries that they are asked of.
+//! Checks that a macro cannot make, since it sees no types. Each value in question gets a [`Class`]
+//! variable, whose type the compiler infers and the runtime's traits then test.
 //!
 //! Rust keeps the temporaries of a scrutinee, and those that a `let` borrows, for a whole block.
 //! They have no slot, so one whose destructor could be noticed is refused.
@@ -7,11 +8,11 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Block, Expr, Stmt, parse_quote};
 
-use super::errors::Mistake;
+use super::errors::ErrorKind;
 use super::lowering::Lowering;
 use super::syntax;
 
-/// Marks a place whose temporary lives as long as the variable that borrows it.
+/// SaveAttributes a place whose temporary lives as long as the variable that borrows it.
 const EXTENDED: &str = "__ignifx_extended";
 
 /// What syntax knows that helps to classify a type. Each is a type in the runtime.
@@ -94,7 +95,7 @@ impl ToTokens for Class {
     }
 }
 
-/// Code that takes part in type inference and in nothing else.
+/// Code that takes part in type inference only. The borrow checker skips it, as it is unreachable.
 pub fn unchecked(code: TokenStream) -> TokenStream {
     quote!(if false { __ignifx::stuck(); #code };)
 }
@@ -105,7 +106,7 @@ pub struct Classes {
     /// Goes before the body.
     pub declarations: TokenStream,
     /// Goes after the body, when the types are known.
-    pub verdicts: TokenStream,
+    pub checks: TokenStream,
 }
 
 impl Classes {
@@ -125,8 +126,8 @@ impl Classes {
         let probe = if hint == Hint::Borrowed { quote!(probe_borrow) } else { quote!(probe) };
         let hint = format_ident!("{hint:?}");
         self.declarations.extend(quote!(let #name = __ignifx::Class::new();));
-        self.verdicts.extend(slot.map(|slot| quote!(#name.link_slot(&#slot);)));
-        self.verdicts.extend(quote!(#name.is(#name.#probe::<__ignifx::hint::#hint>().class());));
+        self.checks.extend(slot.map(|slot| quote!(#name.link_slot(&#slot);)));
+        self.checks.extend(quote!(#name.is(#name.#probe::<__ignifx::hint::#hint>().class());));
         Class { name, start }
     }
 
@@ -142,7 +143,7 @@ impl Classes {
     /// Has the compiler apply one of the runtime's checks to a class.
     pub fn require(&mut self, check: &str, class: &Class) {
         let (check, located) = (Ident::new(check, class.start), class.located());
-        self.verdicts.extend(quote_spanned!(class.start=> __ignifx::#check::check(#located);));
+        self.checks.extend(quote_spanned!(class.start=> __ignifx::#check::check(#located);));
     }
 }
 
@@ -151,17 +152,17 @@ impl Lowering<'_> {
         self.classes.add(syntax::ends(tokens), hint)
     }
 
-    /// Walks with the watch for temporaries on or off.
-    pub fn watch<T>(&mut self, on: bool, walk: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.watching, on);
+    /// Walks with the check of temporaries on or off.
+    pub fn checking_temporaries<T>(&mut self, on: bool, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.checks_temporaries, on);
         let result = walk(self);
-        self.watching = outer;
+        self.checks_temporaries = outer;
         result
     }
 
     /// Walks a value that Rust stores in a temporary, unless a method that fits `hint` takes it.
     pub fn temporary(&mut self, value: &mut Expr, hint: Hint) {
-        if !self.watching || syntax::is_literal(value) {
+        if !self.checks_temporaries || syntax::is_literal(value) {
             return self.value(value);
         }
         let class = self.new_class(value, hint);
@@ -182,7 +183,7 @@ impl Lowering<'_> {
     /// Checks a path that is borrowed and names no variable. It makes a temporary unless it is a
     /// static, and only the borrow checker can tell.
     pub fn borrowed_item(&mut self, path: &Expr) {
-        if self.watching {
+        if self.checks_temporaries {
             let class = self.new_class(path, Hint::Nothing);
             let check =
                 class.if_kept(quote_spanned!(syntax::ends(path).0=> __ignifx::promoted(&#path);));
@@ -191,7 +192,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Marks the temporaries that live as long as a variable which starts as `value`.
+    /// SaveAttributes the temporaries that live as long as a variable which starts as `value`.
     pub fn mark_extended(&mut self, value: &mut Expr) {
         match value {
             Expr::Reference(syn::ExprReference { expr, .. })
@@ -221,14 +222,11 @@ impl Lowering<'_> {
                 choice.arms.iter_mut().for_each(|arm| self.mark_extended(&mut arm.body));
             }
             Expr::Macro(call)
-                if matches!(
-                    syntax::last_segment(&call.mac.path).as_str(),
-                    "pin" | "format_args"
-                ) =>
+                if matches!(syntax::last_name(&call.mac.path).as_str(), "pin" | "format_args") =>
             {
                 let message = "this macro's value borrows temporaries, which cannot be kept across \
                                a yield; put the `let` in a block that ends before the yield";
-                self.refuse(Mistake::Temporary, &call.mac, message);
+                self.refuse(ErrorKind::Temporary, &call.mac, message);
             }
             _ => {}
         }

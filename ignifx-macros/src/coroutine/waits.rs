@@ -7,21 +7,21 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Expr, Token, parse_quote};
 
 use super::description::Hash;
-use super::errors::Mistake;
+use super::errors::ErrorKind;
 use super::examined::Examined;
 use super::flow::NodeId;
-use super::holes::Hole;
 use super::lowering::{ArmId, Lowering};
+use super::placeholders::Placeholder;
 use super::syntax;
 
 pub struct Yield {
     pub span: Span,
-    /// A hash of its operand and of the loops and branches around it, without what may be tuned.
-    pub place: Hash,
-    /// A hash of its operand as written.
-    pub mark: Hash,
-    /// A hash of what leads up to it as written, which tells it from another that looks alike.
-    pub lead: Hash,
+    /// Of its operand and the loops and branches around it, with tunable numbers blanked.
+    pub normalised_hash: Hash,
+    /// Of its operand as written.
+    pub operand_hash: Hash,
+    /// Of the code that leads up to it, as written. It tells apart yields with equal operands.
+    pub context_hash: Hash,
     /// The arm that runs once the wait is over, and the variable that it finds the result in.
     pub arm: ArmId,
     pub result: Ident,
@@ -40,7 +40,7 @@ pub fn variant(number: usize) -> Ident {
 /// Whether `expr` is `yield first_of(…)` or `yield all_of(…)`.
 pub fn is_combined(expr: &Expr) -> bool {
     let Expr::Yield(syn::ExprYield { expr: Some(wait), .. }) = expr else { return false };
-    matches!(syntax::bare(wait), Expr::Call(call) if matches!(&*syntax::callee(call), "first_of" | "all_of"))
+    matches!(syntax::bare_expr(wait), Expr::Call(call) if matches!(&*syntax::callee(call), "first_of" | "all_of"))
 }
 
 impl Lowering<'_> {
@@ -49,8 +49,8 @@ impl Lowering<'_> {
         let discards_values = take(&mut self.discards_values);
         let examined = self.examined.take().unwrap_or_else(Examined::everything).of(wait.as_ref());
         let shape = Hash::NEW.tokens(wait.to_token_stream(), false);
-        let mark = Hash::NEW.tokens(wait.to_token_stream(), true);
-        let (place, lead) = self.approach.arrive(shape);
+        let operand_hash = Hash::NEW.tokens(wait.to_token_stream(), true);
+        let (normalised_hash, context_hash) = self.control_path.hashes(shape);
         let mut wait = wait.unwrap_or_else(|| parse_quote!(__ignifx::wait_next_frame()));
         let mut conditions = Vec::new();
         self.extract_conditions(&mut wait, &mut conditions);
@@ -76,9 +76,9 @@ impl Lowering<'_> {
         let result = self.fresh("result");
         self.yields.push(Yield {
             span: keyword.span,
-            place,
-            mark,
-            lead,
+            normalised_hash,
+            operand_hash,
+            context_hash,
             arm: self.arm,
             result: result.clone(),
             examined,
@@ -115,20 +115,20 @@ impl Lowering<'_> {
     }
 
     fn check_condition(&mut self, condition: &Expr) {
-        match syntax::bare(condition) {
+        match syntax::bare_expr(condition) {
             Expr::Closure(closure) if !closure.inputs.is_empty() => {
                 let message = "a condition takes no parameters; use the coroutine's own `self` and \
                                `cx` in it: `|| self.is_open`";
-                self.refuse(Mistake::Predicate, &closure.inputs, message);
+                self.refuse(ErrorKind::Predicate, &closure.inputs, message);
             }
             Expr::Closure(syn::ExprClosure { capture: Some(keyword), .. }) => {
                 let message = "a condition reads the coroutine's variables in place; remove `move`";
-                self.refuse(Mistake::Predicate, keyword, message);
+                self.refuse(ErrorKind::Predicate, keyword, message);
             }
             Expr::Closure(_) | Expr::Path(_) => {}
             other => {
                 let message = "a condition is tested again every frame, so it is a closure: `|| …`";
-                self.refuse(Mistake::Predicate, other, message);
+                self.refuse(ErrorKind::Predicate, other, message);
             }
         }
     }
@@ -137,17 +137,17 @@ impl Lowering<'_> {
     fn conditions(&mut self, conditions: Vec<Expr>, waiting: usize) -> ArmId {
         let mut tests = TokenStream::new();
         for (number, mut condition) in (0_u32..).zip(conditions) {
-            if !matches!(syntax::bare(&condition), Expr::Closure(_)) {
+            if !matches!(syntax::bare_expr(&condition), Expr::Closure(_)) {
                 condition = parse_quote!(|| (#condition)());
             }
             self.value(&mut condition);
             tests.extend(quote!(#number => __ignifx::test(#condition),));
         }
         let again = self.edge(waiting);
-        let put_back = self.hole(Hole::PutBack(again), quote!());
+        let store_locals = self.placeholder(Placeholder::StoreLocals(again), quote!());
         self.emit(quote! {
             let __holds = match __number { #tests _ => false };
-            #put_back
+            #store_locals
             __holds
         });
         let (arm, over) = (self.arm, self.new_join());

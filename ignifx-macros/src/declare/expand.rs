@@ -62,7 +62,7 @@ impl Declaration<'_> {
                 );
             }
         } else {
-            for bound in bounds::offered(&generics) {
+            for bound in bounds::declared(&generics) {
                 let offer = self.body.impl_header(own_generics, quote!(__ig::HasBound<#bound>));
                 items.extend(quote!(#offer {}));
             }

@@ -206,7 +206,7 @@ fn bounded(input: &DeriveInput, shapes: &[Shape<'_>]) -> Generics {
                 predicates.push(parse_quote!(#ty: ::core::default::Default));
             }
         } else if mentions(ty, |ident| ident == "Self" || *ident == input.ident) {
-            // A bound on such a field would rest on itself.
+            // A bound on such a field would be circular.
             used.for_each(|param| predicates.push(parse_quote!(#param: __ig::Capture)));
         } else if used.peek().is_some() {
             predicates.extend(syn::parse2::<syn::WherePredicate>(quote!(#ty: __ig::Capture)));

@@ -24,7 +24,7 @@ impl Struct<'_> {
         }
         for field in self.fields.iter().filter(|field| self.is_generic(field.ty)) {
             let bounds = match &field.schema {
-                // Such a bound would rest on itself.
+                // Such a bound would be circular.
                 Some(schema) if schema.recursive => continue,
                 Some(schema) if !schema.serde => quote!(__ig::Field),
                 Some(_) if field.needs_default() => {

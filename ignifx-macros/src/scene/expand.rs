@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::survey::{Column, Heading, Keys, Survey, TypeIndex};
+use super::survey::{Column, ColumnKey, Keys, Survey, TypeIndex};
 
 /// The type that stands for a type id. Components and `scene!` meet at it.
 pub(crate) fn id_type(id: &str) -> TokenStream {
@@ -39,17 +39,17 @@ pub(super) fn checks(survey: Survey<'_>) -> TokenStream {
         let uses = uses.iter().map(|(place, entity)| quote!((#place, #entity)));
         items.extend(check(quote!(check_pair(#first, #second, &[#(#uses),*]))));
     }
-    for ((ty, version), Keys { all, tape, objects, .. }) in survey.keys {
-        let (ty, tape) = (info(ty), Literal::byte_string(&tape.finish(&objects)));
-        items.extend(check(quote!(check_keys(#ty, #version, &[#(#all),*], #tape))));
+    for ((ty, version), Keys { all, encoder, objects, .. }) in survey.keys {
+        let (ty, bytes) = (info(ty), Literal::byte_string(&encoder.finish(&objects)));
+        items.extend(check(quote!(check_keys(#ty, #version, &[#(#all),*], #bytes))));
     }
-    for (heading, Column { mut tape, values, targets }) in survey.columns {
-        let Heading { owner: (ty, version), is_override, .. } = heading;
-        let groups = Vec::from_iter(values.iter().flat_map(|(keys, all)| tape.group(keys, all)));
-        let (ty, tape) = (info(ty), Literal::byte_string(&tape.finish(&groups)));
+    for (column_key, Column { mut encoder, values, targets }) in survey.columns {
+        let ColumnKey { owner: (ty, version), is_override, .. } = column_key;
+        let groups = Vec::from_iter(values.iter().flat_map(|(keys, all)| encoder.group(keys, all)));
+        let (ty, bytes) = (info(ty), Literal::byte_string(&encoder.finish(&groups)));
         let targets = targets.into_iter().map(info);
         items.extend(check(quote! {
-            check_values(#ty, #version, #is_override, &[#(#targets),*], #tape)
+            check_values(#ty, #version, #is_override, &[#(#targets),*], #bytes)
         }));
     }
     items

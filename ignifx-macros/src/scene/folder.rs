@@ -99,7 +99,7 @@ impl Folder {
 pub(super) fn is_no_scene(file: &Path, size: u64) -> bool {
     let bytes = (size <= WATCHED_BYTES).then(|| fs::read(file).ok()).flatten();
     bytes.is_some_and(|bytes| {
-        let Ok(source) = Source::decode("", bytes) else { return true };
+        let Ok(source) = Source::decode("", &bytes) else { return true };
         source.text().len() <= IDENTIFIED_BYTES
             && SceneFile::read(source, &mut Problems::default()).is_none()
     })

@@ -1,13 +1,14 @@
-//! Goes through the files, and sorts what they say by the question that a type has to answer.
+//! Reads the files, and groups their values by component type and field, so that one constant can
+//! check each group.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use ignifx_format::address::{MEMORY, fold, normalize};
+use ignifx_format::const_json::{Encoded, Encoder, Label, Link};
 use ignifx_format::json::NodeId;
 use ignifx_format::limits::LISTED_BY_COMPILER;
 use ignifx_format::rules::{ASSET, COMPONENT, ENTITY};
 use ignifx_format::scene::{self, Bundle, Component, Entity, Expansion, SceneFile};
-use ignifx_format::tape::{Label, Link, Recorded, Tape};
 use ignifx_format::{Node, Problem, Problems, Source, code};
 
 use super::folder::{Folder, is_no_scene};
@@ -30,7 +31,7 @@ pub(super) struct Survey<'i> {
     /// Types that share an entity: the place of the second, and the entity's name.
     pub(super) pairs: BTreeMap<(TypeIndex, TypeIndex), Vec<(String, String)>>,
     pub(super) keys: BTreeMap<Versioned, Keys>,
-    pub(super) columns: BTreeMap<Heading, Column>,
+    pub(super) columns: BTreeMap<ColumnKey, Column>,
     type_indices: HashMap<String, TypeIndex>,
     /// What has been taken from each file, which its other instances would only repeat.
     done: HashSet<(String, NodeId)>,
@@ -43,15 +44,15 @@ pub(super) struct Survey<'i> {
 /// The keys of one type's `props`.
 pub(super) struct Keys {
     pub(super) all: BTreeSet<String>,
-    pub(super) tape: Tape,
-    pub(super) objects: Vec<Recorded>,
+    pub(super) encoder: Encoder,
+    pub(super) objects: Vec<Encoded>,
     /// How many objects have had each list of keys.
     counts: HashMap<String, usize>,
 }
 
 /// What one constant checks. The parts of a field share one, so that they make one error.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Heading {
+pub(super) struct ColumnKey {
     pub(super) owner: Versioned,
     field: String,
     is_part: bool,
@@ -60,9 +61,9 @@ pub(super) struct Heading {
 
 /// Every value that is given for one field.
 pub(super) struct Column {
-    pub(super) tape: Tape,
+    pub(super) encoder: Encoder,
     /// By the keys that lead to their place.
-    pub(super) values: BTreeMap<Vec<String>, Vec<Recorded>>,
+    pub(super) values: BTreeMap<Vec<String>, Vec<Encoded>>,
     /// The types of the components that they refer to.
     pub(super) targets: Vec<TypeIndex>,
 }
@@ -108,7 +109,7 @@ impl<'i> Survey<'i> {
     fn file(&mut self, address: &str, problems: &mut Problems) -> Option<()> {
         let source = (self.folder.read(address))
             .map_err(|why| Problem::in_file(code::MISSING_PREFAB, address, why))
-            .and_then(|bytes| Source::decode(address, bytes));
+            .and_then(|bytes| Source::decode(address, &bytes));
         let file = SceneFile::read(problems.take(source)?, problems)?;
         let bundle = Bundle::gather(file, &mut |address| self.folder.read(address), problems)?;
         let expansion = bundle.expand(problems);
@@ -195,7 +196,7 @@ impl<'i> Survey<'i> {
         }
         let keys = self.keys.entry(owner).or_insert_with(|| Keys {
             all: BTreeSet::new(),
-            tape: Tape::new(&self.folder.shown),
+            encoder: Encoder::new(&self.folder.shown),
             objects: Vec::new(),
             counts: HashMap::new(),
         });
@@ -203,7 +204,7 @@ impl<'i> Survey<'i> {
         if *count < LISTED_BY_COMPILER {
             *count += 1;
             keys.all.extend(names.into_iter().map(str::to_owned));
-            keys.objects.push(keys.tape.keys(props));
+            keys.objects.push(keys.encoder.keys(props));
         }
     }
 
@@ -217,18 +218,19 @@ impl<'i> Survey<'i> {
     ) {
         let label = Label { key: Some(key), path: &keys.join(".") };
         let (field, is_part) = (keys[0].clone(), keys.len() > 1);
-        let heading = Heading { owner, field, is_part, is_override: origin.instance.is_some() };
-        let mut column = self.columns.remove(&heading).unwrap_or_else(|| Column {
-            tape: Tape::new(&self.folder.shown),
+        let column_key =
+            ColumnKey { owner, field, is_part, is_override: origin.instance.is_some() };
+        let mut column = self.columns.remove(&column_key).unwrap_or_else(|| Column {
+            encoder: Encoder::new(&self.folder.shown),
             values: BTreeMap::new(),
             targets: Vec::new(),
         });
-        let Column { tape, values, targets } = &mut column;
+        let Column { encoder, values, targets } = &mut column;
         values.entry(keys).or_default().push(match value {
-            Some(value) => tape.value(value, label, &mut |it| self.follow(it, origin, targets)),
-            None => tape.key(label),
+            Some(value) => encoder.value(value, label, &mut |it| self.follow(it, origin, targets)),
+            None => encoder.key(label),
         });
-        self.columns.insert(heading, column);
+        self.columns.insert(column_key, column);
     }
 
     /// Where an object leads, if it has the shape of a reference. Whether it is one is up to the
@@ -245,20 +247,21 @@ impl<'i> Survey<'i> {
             return Some(self.asset(object, target));
         }
         let found = expansion.resolve(scope, instance, target, key == ENTITY);
-        if let (Ok(Some(_)), Some((why, fix))) = (&found, expansion.doubt(scope, instance, target))
+        if let (Ok(Some(_)), Some((why, fix))) =
+            (&found, expansion.unchecked_position(scope, instance, target))
         {
             return Some(Link::Broken(code::STALE_INSTANCE, format!("{why}; {fix}")));
         }
         let component = match found {
             Ok(Some(index)) if key == COMPONENT => &expansion.components[index as usize],
-            Ok(_) => return Some(Link::Sound),
+            Ok(_) => return Some(Link::Valid),
             Err((why, hint)) => {
                 let hint = hint.map_or_else(String::new, |hint| format!("; {hint}"));
                 return Some(Link::Broken(code::UNRESOLVED, format!("leads nowhere: {why}{hint}")));
             }
         };
         let Some(ty) = self.type_index(expansion.type_node(component)) else {
-            return Some(Link::Sound);
+            return Some(Link::Valid);
         };
         let index = targets.iter().position(|it| *it == ty).unwrap_or_else(|| {
             targets.push(ty);
@@ -276,7 +279,7 @@ impl<'i> Survey<'i> {
             }
         };
         if address.starts_with(MEMORY) || self.input.skips(&address) {
-            return Link::Sound;
+            return Link::Valid;
         }
         let link = self.assets.entry(address).or_insert_with_key(|address| {
             let (file, size) = match self.folder.find(address) {
@@ -290,7 +293,7 @@ impl<'i> Survey<'i> {
             } else if is_no_scene(&file, size) {
                 return Link::NoScene(address.clone());
             }
-            Link::Sound
+            Link::Valid
         });
         link.clone()
     }

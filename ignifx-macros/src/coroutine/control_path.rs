@@ -1,4 +1,8 @@
-//! How control comes to a yield, by which a save tells whether it is still the same place.
+//! The branches and loops that lead to a yield. Their hash lets a load tell whether a saved
+//! coroutine was suspended at the same yield of the same code.
+//!
+//! Tuning a number, as in `for _ in 0..3`, must not invalidate saves. So each step is kept twice:
+//! as written, and normalised, with such numbers blanked.
 
 use std::mem::take;
 
@@ -15,26 +19,26 @@ use super::syntax;
 #[derive(Clone, Default)]
 pub struct Step {
     written: TokenStream,
-    /// The same, without what may be tuned.
-    essence: TokenStream,
+    /// The same, with its amounts blanked.
+    normalised: TokenStream,
 }
 
 impl Step {
     pub fn keyword(keyword: TokenStream) -> Self {
-        Self { written: keyword.clone(), essence: keyword }
+        Self { written: keyword.clone(), normalised: keyword }
     }
 
     /// Adds something that chooses a branch.
     pub fn testing(self, test: &Expr) -> Self {
-        let mut essence = test.clone();
-        Untune.visit_expr_mut(&mut essence);
-        self.and(test, essence)
+        let mut normalised = test.clone();
+        BlankAmounts.visit_expr_mut(&mut normalised);
+        self.and(test, normalised)
     }
 
     pub fn matching(self, pattern: &Pat) -> Self {
-        let mut essence = pattern.clone();
-        Untune.visit_pat_mut(&mut essence);
-        self.and(pattern, essence)
+        let mut normalised = pattern.clone();
+        BlankAmounts.visit_pat_mut(&mut normalised);
+        self.and(pattern, normalised)
     }
 
     /// Adds something whose value a save holds by position, having no name for it.
@@ -42,28 +46,29 @@ impl Step {
         self.and(value, without_literals(value.to_token_stream()))
     }
 
-    fn and(self, written_part: impl ToTokens, essential_part: impl ToTokens) -> Self {
-        let Self { written, essence } = self;
+    fn and(self, written_part: impl ToTokens, normalised_part: impl ToTokens) -> Self {
+        let Self { written, normalised } = self;
         Self {
             written: quote!(#written (#written_part)),
-            essence: quote!(#essence (#essential_part)),
+            normalised: quote!(#normalised (#normalised_part)),
         }
     }
 }
 
 #[derive(Default)]
-pub struct Approach {
+pub struct ControlPath {
     /// Outermost first, each with the number of yields before it, which tells two that are alike.
     steps: Vec<(Step, usize)>,
     /// The last statement, unless a branch or a yield has come since.
     pub statement: TokenStream,
 }
 
-impl Approach {
-    /// Hashes of the steps without what may be tuned, and of them and the statement as written.
-    pub fn arrive(&mut self, shape: Hash) -> (Hash, Hash) {
+impl ControlPath {
+    /// At a yield: the hash of the normalised steps, and that of the steps and the last statement
+    /// as written.
+    pub fn hashes(&mut self, shape: Hash) -> (Hash, Hash) {
         let add = |hash: Hash, (step, yields): &(Step, usize)| {
-            hash.text(&yields.to_string()).tokens(step.essence.clone(), true)
+            hash.text(&yields.to_string()).tokens(step.normalised.clone(), true)
         };
         let written = self.steps.iter().map(|(step, _)| &step.written);
         let statement = take(&mut self.statement);
@@ -73,16 +78,16 @@ impl Approach {
 
 impl Lowering<'_> {
     pub fn within<T>(&mut self, step: Step, inside: impl FnOnce(&mut Self) -> T) -> T {
-        self.approach.steps.push((step, self.yields.len()));
+        self.control_path.steps.push((step, self.yields.len()));
         let lowered = inside(self);
-        self.approach.steps.pop();
+        self.control_path.steps.pop();
         lowered
     }
 
     pub fn in_branch<T>(&mut self, test: Step, inside: impl FnOnce(&mut Self) -> T) -> T {
-        self.approach.statement = TokenStream::new();
+        self.control_path.statement = TokenStream::new();
         let lowered = self.within(test, inside);
-        self.approach.statement = TokenStream::new();
+        self.control_path.statement = TokenStream::new();
         lowered
     }
 }
@@ -100,11 +105,11 @@ fn without_literals(tokens: TokenStream) -> TokenStream {
 
 /// Blanks the numbers that are amounts. One that names a case stays: in a pattern, beside `==` or
 /// `!=`, or as an index.
-struct Untune;
+struct BlankAmounts;
 
-impl Untune {
+impl BlankAmounts {
     fn visit_case(&mut self, expr: &mut Expr) {
-        match syntax::bare(expr) {
+        match syntax::bare_expr(expr) {
             Expr::Lit(_) => {}
             Expr::Unary(negated) if matches!(*negated.expr, Expr::Lit(_)) => {}
             _ => self.visit_expr_mut(expr),
@@ -112,7 +117,7 @@ impl Untune {
     }
 }
 
-impl VisitMut for Untune {
+impl VisitMut for BlankAmounts {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         match expr {
             Expr::Lit(syn::ExprLit { lit: Lit::Int(_) | Lit::Float(_), .. }) => {
@@ -135,7 +140,7 @@ impl VisitMut for Untune {
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        if syntax::last_segment(&call.path) != "matches" {
+        if syntax::last_name(&call.path) != "matches" {
             call.tokens = without_literals(take(&mut call.tokens));
         }
     }

@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{HEAD_WORDS, Link, PAYLOAD, SECTIONS, Section, form};
 use crate::{Node, View};
 
-/// A tape being written.
-pub struct Tape {
+/// Writes the byte string.
+pub struct Encoder {
     bytes: Vec<u8>,
     /// What goes before a file's name in a place.
     folder: String,
@@ -21,16 +21,16 @@ pub struct Label<'a> {
     pub path: &'a str,
 }
 
-/// A value that is on the tape.
-pub struct Recorded {
+/// A value that has been written.
+pub struct Encoded {
     at: u32,
     /// All that a rule can ask of it, other than how large its numbers are.
     shape: String,
     numbers: Vec<f64>,
 }
 
-impl Tape {
-    /// An empty tape, for files in `folder`.
+impl Encoder {
+    /// An encoder for files in `folder`.
     pub fn new(folder: &str) -> Self {
         Self { bytes: Vec::new(), folder: folder.to_owned() }
     }
@@ -42,7 +42,7 @@ impl Tape {
         node: Node<'_>,
         label: Label<'_>,
         follow: &mut dyn FnMut(Node<'_>) -> Option<Link<String>>,
-    ) -> Recorded {
+    ) -> Encoded {
         let (mut payload, mut parts, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
         let mut link = None;
         let (form, mut shape) = match node.view() {
@@ -86,7 +86,7 @@ impl Tape {
             }
         };
         let (kind, number, about) = match &link {
-            None | Some(Link::Sound) => (0, 0, ""),
+            None | Some(Link::Valid) => (0, 0, ""),
             Some(Link::Broken(code, why)) => (1, u32::from(*code), why.as_str()),
             Some(Link::Component(index, uid)) => (2, *index, uid.as_str()),
             Some(Link::NoScene(address)) => (3, 0, address.as_str()),
@@ -96,7 +96,7 @@ impl Tape {
         }
         parts.iter().for_each(|part| numbers.extend_from_slice(&part.numbers));
 
-        let (place, found, hint) = (self.place(Some(node)), node.found(), node.likely_slip());
+        let (place, found, hint) = (self.place(Some(node)), node.found(), node.typo_hint());
         let at = self.write(
             [form as u32, kind, number],
             label,
@@ -109,26 +109,26 @@ impl Tape {
                 (Section::Hint, hint.unwrap_or_default().as_bytes()),
             ],
         );
-        Recorded { at, shape, numbers }
+        Encoded { at, shape, numbers }
     }
 
     /// Adds a key with no value.
-    pub fn key(&mut self, label: Label<'_>) -> Recorded {
+    pub fn key(&mut self, label: Label<'_>) -> Encoded {
         let at = self.write([form::ABSENT as u32, 0, 0], label, &[], &[]);
-        Recorded { at, shape: String::new(), numbers: Vec::new() }
+        Encoded { at, shape: String::new(), numbers: Vec::new() }
     }
 
     /// Adds the keys of an object, without their values.
-    pub fn keys(&mut self, object: Node<'_>) -> Recorded {
+    pub fn keys(&mut self, object: Node<'_>) -> Encoded {
         let key = |(key, _)| self.key(Label { key: Some(key), path: "" });
-        let keys: Vec<Recorded> = distinct_members(object).map(key).collect();
+        let keys: Vec<Encoded> = distinct_members(object).map(key).collect();
         let at = self.write([form::OBJECT as u32, 0, 0], Label::NONE, &keys, &[]);
-        Recorded { at, shape: String::new(), numbers: Vec::new() }
+        Encoded { at, shape: String::new(), numbers: Vec::new() }
     }
 
     /// Adds the list of `keys` that lead to a place, and the list of the `values` given for it.
-    pub fn group(&mut self, keys: &[String], values: &[Recorded]) -> [Recorded; 2] {
-        let bare = |at| Recorded { at, shape: String::new(), numbers: Vec::new() };
+    pub fn group(&mut self, keys: &[String], values: &[Encoded]) -> [Encoded; 2] {
+        let bare = |at| Encoded { at, shape: String::new(), numbers: Vec::new() };
         let key = |key: &String| {
             let head = [form::ABSENT as u32, 0, 0];
             bare(self.write(head, Label::NONE, &[], &[(Section::Key, key.as_bytes())]))
@@ -139,7 +139,7 @@ impl Tape {
     }
 
     /// The bytes, with `values` as the outermost list.
-    pub fn finish(mut self, values: &[Recorded]) -> Vec<u8> {
+    pub fn finish(mut self, values: &[Encoded]) -> Vec<u8> {
         let at = self.write([form::LIST as u32, 0, 0], Label::NONE, values, &[]);
         self.bytes.extend_from_slice(&at.to_le_bytes());
         self.bytes
@@ -153,18 +153,18 @@ impl Tape {
         &mut self,
         head: [u32; HEAD_WORDS],
         label: Label<'_>,
-        parts: &[Recorded],
+        parts: &[Encoded],
         others: &[(Section, &[u8])],
     ) -> u32 {
         let all: Vec<u8> = parts.iter().flat_map(|part| part.at.to_le_bytes()).collect();
-        let telling: Vec<u8> = match head[0] as usize {
-            form::LIST => telling(parts).into_iter().flat_map(u32::to_le_bytes).collect(),
+        let sample: Vec<u8> = match head[0] as usize {
+            form::LIST => sample(parts).into_iter().flat_map(u32::to_le_bytes).collect(),
             _ => Vec::new(),
         };
         let key_place = self.place(label.key);
         let mut sections: [&[u8]; SECTIONS] = [&[]; SECTIONS];
         sections[Section::Parts as usize] = &all;
-        sections[Section::Telling as usize] = &telling;
+        sections[Section::Sample as usize] = &sample;
         sections[Section::Key as usize] = label.key.map_or("", Node::text).as_bytes();
         sections[Section::KeyPlace as usize] = key_place.as_bytes();
         sections[Section::Path as usize] = label.path.as_bytes();
@@ -200,9 +200,9 @@ fn distinct_members(object: Node<'_>) -> impl Iterator<Item = (Node<'_>, Node<'_
 }
 
 /// Every rule about a number's size is an interval. So among values of one shape, those with the
-/// lowest and the highest number in each position speak for the rest.
-fn telling(values: &[Recorded]) -> BTreeSet<u32> {
-    let mut alike: FxHashMap<&str, Vec<&Recorded>> = FxHashMap::default();
+/// lowest and the highest number in each position stand for the rest.
+fn sample(values: &[Encoded]) -> BTreeSet<u32> {
+    let mut alike: FxHashMap<&str, Vec<&Encoded>> = FxHashMap::default();
     values.iter().for_each(|value| alike.entry(&value.shape).or_default().push(value));
     let mut chosen = BTreeSet::new();
     for group in alike.values() {
@@ -211,9 +211,8 @@ fn telling(values: &[Recorded]) -> BTreeSet<u32> {
             continue;
         }
         for position in 0..group[0].numbers.len() {
-            let size = |a: &&&Recorded, b: &&&Recorded| {
-                a.numbers[position].total_cmp(&b.numbers[position])
-            };
+            let size =
+                |a: &&&Encoded, b: &&&Encoded| a.numbers[position].total_cmp(&b.numbers[position]);
             let ends = [group.iter().min_by(size), group.iter().max_by(size)];
             chosen.extend(ends.into_iter().flatten().map(|value| value.at));
         }

@@ -1,26 +1,26 @@
-//! Values from files as one byte string, which `scene!` writes and const evaluation reads.
+//! JSON values encoded as one byte string, which `scene!` writes and const evaluation reads.
 //!
-//! The compiler spends far longer on an expression than on a literal's bytes, and const evaluation
-//! is slow. So values are not emitted as code, and every list names the few items that are
-//! [telling](Written::telling): the others are read only once one of those has been refused.
+//! Values are not emitted as code, because the compiler spends far longer on an expression than on
+//! a literal's bytes. Const evaluation is slow too, so each list has a small
+//! [sample](ConstValue::sample), and the other items are read only if one of those is refused.
 //!
 //! A value is a header of 32-bit words, which ends with the bounds of each section, and then
-//! those sections. The last word of a tape is the offset of its outermost list.
+//! those sections. The last word of the string is the offset of the outermost list.
 
 mod write;
 
-pub use write::{Label, Recorded, Tape};
+pub use write::{Encoded, Encoder, Label};
 
 use crate::rules::Literal;
 
-/// What the macro found at the far end of a value that has the shape of a reference.
+/// What a value that has the shape of a reference points to, as the macro resolved it.
 #[derive(Clone, Copy, Debug)]
 pub enum Link<Text> {
-    /// Nothing to object to.
-    Sound,
+    /// No reference, or one that needs no further check.
+    Valid,
     /// Nothing usable: the code, and the rest of a sentence about the field.
     Broken(u16, Text),
-    /// A component: its type's place in a list that goes with the tape, and its uid.
+    /// A component: its type's place in a list that goes with the bytes, and its uid.
     Component(u32, Text),
     /// An asset that is neither a scene nor a prefab, and its address.
     NoScene(Text),
@@ -31,7 +31,7 @@ enum Section {
     /// A string's text, or a number as an `f64` and then as an `f32`.
     Payload,
     Parts,
-    Telling,
+    Sample,
     Key,
     Link,
     Place,
@@ -58,46 +58,46 @@ mod form {
     pub const ABSENT: usize = 7;
 }
 
-/// One value on a tape.
+/// One encoded value.
 #[derive(Clone, Copy)]
-pub struct Written<'a> {
-    tape: &'a [u8],
+pub struct ConstValue<'a> {
+    bytes: &'a [u8],
     at: usize,
 }
 
 /// Some of the items or members of a value.
 #[derive(Clone, Copy)]
 pub struct Parts<'a> {
-    tape: &'a [u8],
+    bytes: &'a [u8],
     next: usize,
     end: usize,
 }
 
-/// Holds the first parts of a value while it is lent as a [`Literal`].
-pub struct Room<'a> {
+/// Holds the first parts of a value while it is borrowed as a [`Literal`].
+pub struct LiteralBuffer<'a> {
     items: [Literal<'a>; 5],
     members: [(&'a str, Literal<'a>); 3],
 }
 
-impl Room<'_> {
+impl LiteralBuffer<'_> {
     /// Holding nothing yet.
     pub const EMPTY: Self = Self { items: [Literal::Null; 5], members: [("", Literal::Null); 3] };
 }
 
-const fn word(tape: &[u8], at: usize) -> usize {
+const fn word(bytes: &[u8], at: usize) -> usize {
     // Calls are what const evaluation is slowest at, and `from_le_bytes` makes several.
-    let (low, high) = (tape[at] as usize, (tape[at + 1] as usize) << 8);
-    low | high | (tape[at + 2] as usize) << 16 | (tape[at + 3] as usize) << 24
+    let (low, high) = (bytes[at] as usize, (bytes[at + 1] as usize) << 8);
+    low | high | (bytes[at + 2] as usize) << 16 | (bytes[at + 3] as usize) << 24
 }
 
 impl<'a> Parts<'a> {
     /// Takes the next one.
-    pub const fn take(&mut self) -> Option<Written<'a>> {
+    pub const fn take(&mut self) -> Option<ConstValue<'a>> {
         if self.next == self.end {
             return None;
         }
         self.next += 4;
-        Some(Written { tape: self.tape, at: word(self.tape, self.next - 4) })
+        Some(ConstValue { bytes: self.bytes, at: word(self.bytes, self.next - 4) })
     }
 
     /// How many are left.
@@ -106,20 +106,20 @@ impl<'a> Parts<'a> {
     }
 }
 
-impl<'a> Written<'a> {
-    /// The outermost list of what [`Tape::finish`] gave.
-    pub const fn open(tape: &'a [u8]) -> Self {
-        Self { tape, at: word(tape, tape.len() - 4) }
+impl<'a> ConstValue<'a> {
+    /// The outermost list of what [`Encoder::finish`] gave.
+    pub const fn open(bytes: &'a [u8]) -> Self {
+        Self { bytes, at: word(bytes, bytes.len() - 4) }
     }
 
     const fn section(self, section: Section) -> Parts<'a> {
-        let (tape, bounds) = (self.tape, self.at + 4 * (HEAD_WORDS + section as usize));
-        Parts { tape, next: word(tape, bounds), end: word(tape, bounds + 4) }
+        let (bytes, bounds) = (self.bytes, self.at + 4 * (HEAD_WORDS + section as usize));
+        Parts { bytes, next: word(bytes, bounds), end: word(bytes, bounds + 4) }
     }
 
     const fn text(self, section: Section) -> &'a str {
-        let Parts { tape, next, end } = self.section(section);
-        match str::from_utf8(tape.split_at(end).0.split_at(next).1) {
+        let Parts { bytes, next, end } = self.section(section);
+        match str::from_utf8(bytes.split_at(end).0.split_at(next).1) {
             Ok(text) => text,
             Err(_) => "",
         }
@@ -127,7 +127,7 @@ impl<'a> Written<'a> {
 
     /// Whether it is a key with no value.
     pub const fn is_absent(self) -> bool {
-        self.tape[self.at] as usize == form::ABSENT
+        self.bytes[self.at] as usize == form::ABSENT
     }
 
     /// Its items or members.
@@ -135,21 +135,21 @@ impl<'a> Written<'a> {
         self.section(Section::Parts)
     }
 
-    /// Those of a list's items that speak for all: if a field accepts these, it accepts the rest.
-    pub const fn telling(self) -> Parts<'a> {
-        self.section(Section::Telling)
+    /// A few of a list's items, chosen so that a field which accepts these accepts the rest.
+    pub const fn sample(self) -> Parts<'a> {
+        self.section(Section::Sample)
     }
 
     /// As [`Node::literal`](crate::Node::literal), or with `narrow` as
     /// [`narrow_literal`](crate::Node::narrow_literal).
     pub const fn literal(self, narrow: bool) -> Literal<'a> {
-        match self.tape[self.at] as usize {
+        match self.bytes[self.at] as usize {
             form::NUMBER => {
-                let (tape, at) = (self.tape, self.at + PAYLOAD);
+                let (bytes, at) = (self.bytes, self.at + PAYLOAD);
                 Literal::Number(match narrow {
-                    true => f32::from_bits(word(tape, at + 8) as u32) as f64,
+                    true => f32::from_bits(word(bytes, at + 8) as u32) as f64,
                     false => {
-                        f64::from_bits(word(tape, at) as u64 | (word(tape, at + 4) as u64) << 32)
+                        f64::from_bits(word(bytes, at) as u64 | (word(bytes, at + 4) as u64) << 32)
                     }
                 })
             }
@@ -162,29 +162,29 @@ impl<'a> Written<'a> {
         }
     }
 
-    /// What [`Node::with_literal`](crate::Node::with_literal) lends.
-    pub const fn lend<'r>(self, room: &'r mut Room<'a>) -> Literal<'r> {
+    /// What [`Node::with_literal`](crate::Node::with_literal) passes to its rule.
+    pub const fn to_literal<'r>(self, buffer: &'r mut LiteralBuffer<'a>) -> Literal<'r> {
         let mut count = 0;
         match self.literal(false) {
             Literal::List(_) => {
                 let mut items = self.parts();
-                while count < room.items.len()
+                while count < buffer.items.len()
                     && let Some(item) = items.take()
                 {
-                    room.items[count] = item.literal(true);
+                    buffer.items[count] = item.literal(true);
                     count += 1;
                 }
-                Literal::List(room.items.split_at(count).0)
+                Literal::List(buffer.items.split_at(count).0)
             }
             Literal::Object(_) => {
                 let mut members = self.parts();
-                while count < room.members.len()
+                while count < buffer.members.len()
                     && let Some(member) = members.take()
                 {
-                    room.members[count] = (member.key(), member.literal(false));
+                    buffer.members[count] = (member.key(), member.literal(false));
                     count += 1;
                 }
-                Literal::Object(room.members.split_at(count).0)
+                Literal::Object(buffer.members.split_at(count).0)
             }
             scalar => scalar,
         }
@@ -192,9 +192,9 @@ impl<'a> Written<'a> {
 
     /// Where it leads, if it is a reference.
     pub const fn link(self) -> Link<&'a str> {
-        let number = word(self.tape, self.at + 8);
-        match word(self.tape, self.at + 4) {
-            0 => Link::Sound,
+        let number = word(self.bytes, self.at + 8);
+        match word(self.bytes, self.at + 4) {
+            0 => Link::Valid,
             1 => Link::Broken(number as u16, self.text(Section::Link)),
             2 => Link::Component(number as u32, self.text(Section::Link)),
             _ => Link::NoScene(self.text(Section::Link)),
@@ -226,7 +226,7 @@ impl<'a> Written<'a> {
         self.text(Section::Found)
     }
 
-    /// What [`Node::likely_slip`](crate::Node::likely_slip) gave, or nothing.
+    /// What [`Node::typo_hint`](crate::Node::typo_hint) gave, or nothing.
     pub const fn hint(self) -> &'a str {
         self.text(Section::Hint)
     }

@@ -1,17 +1,19 @@
-//! The code that can only be written once the whole body has been analysed.
+//! Code that depends on the data-flow analysis of the whole body. The walk leaves a marker for
+//! each piece, and [`Filler`] replaces the markers afterwards.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::Attribute;
 
-use super::bindings::{Keeping, Local, Origin};
-use super::errors::Mistake;
+use super::bindings::{Local, Origin, Retention};
+use super::errors::ErrorKind;
 use super::flow::{Facts, LocalId, NodeId};
 use super::lowering::{Edge, JoinId, Lowering, join_label};
 use super::temporaries::{Class, Hint};
+use crate::syntax::regroup;
 
 const MARKER: &str = "__ignifx_hole_";
 
@@ -21,8 +23,8 @@ pub struct Write {
     pub target: TokenStream,
 }
 
-/// Most holes wrap some of the user's code, and are filled with just that if nothing is needed.
-pub enum Hole {
+/// Most wrap some of the user's code, and are filled with just that if nothing is needed.
+pub enum Placeholder {
     Filled,
     /// After the `let` of a local.
     Declared {
@@ -32,7 +34,7 @@ pub enum Hole {
     /// A path to the join of a construct that yields.
     Jump(Edge),
     /// The end of a condition's test.
-    PutBack(Edge),
+    StoreLocals(Edge),
     /// Around a branch that does not yield.
     Branch(Edge),
     /// Around an `if` without `else`.
@@ -57,18 +59,18 @@ pub enum Hole {
         at: (Span, Span),
     },
     /// After a pattern has bound `names` out of `local`, which may only have copied them.
-    TakenApart {
+    Destructured {
         node: NodeId,
         local: LocalId,
         names: Vec<Ident>,
         leftovers: Option<(Span, Span)>,
     },
-    /// No code: a path with no place to put a local away.
+    /// Only a check: a path, such as a failed `&&`, with no room for code that stores a local.
     Bare {
         edge: Edge,
         at: (Span, Span),
     },
-    /// No code: a local whose method is called at `node`, once a yield among the arguments is over.
+    /// Only a check: a local whose method is called at `node`, after a yield among the arguments.
     Receiver {
         node: NodeId,
         local: LocalId,
@@ -77,9 +79,9 @@ pub enum Hole {
 }
 
 impl Lowering<'_> {
-    pub fn hole(&mut self, hole: Hole, inner: TokenStream) -> TokenStream {
-        let marker = format_ident!("{MARKER}{}", self.holes.len());
-        self.holes.push(hole);
+    pub fn placeholder(&mut self, placeholder: Placeholder, inner: TokenStream) -> TokenStream {
+        let marker = format_ident!("{MARKER}{}", self.placeholders.len());
+        self.placeholders.push(placeholder);
         quote!(#marker(#inner))
     }
 }
@@ -89,12 +91,12 @@ pub struct Filler<'a> {
     pub facts: Facts,
     /// The value of the program counter for each arm.
     pub numbers: Vec<u32>,
-    /// For each local that is offered to a method: its class as that method's receiver.
-    pub offers: BTreeMap<LocalId, Class>,
+    /// For each local that a method may have moved: its class as that method's receiver.
+    pub maybe_moves: BTreeMap<LocalId, Class>,
     /// The locals that some code puts in their slots; and those that it does only if the method
-    /// that they were offered to has not taken them.
+    /// that may have moved them has not.
     pub stored: RefCell<BTreeSet<LocalId>>,
-    pub stored_if_offer_fails: RefCell<BTreeSet<LocalId>>,
+    pub stored_unless_moved: RefCell<BTreeSet<LocalId>>,
 }
 
 impl Filler<'_> {
@@ -106,19 +108,18 @@ impl Filler<'_> {
             if let TokenTree::Ident(name) = &token
                 && let Some(Ok(index)) =
                     name.to_string().strip_prefix(MARKER).map(str::parse::<usize>)
-                && index < self.lowering.holes.len()
+                && index < self.lowering.placeholders.len()
                 && let Some(TokenTree::Group(inner)) = tokens.next()
             {
                 let inner = self.fill(inner.stream());
-                let hole = std::mem::replace(&mut self.lowering.holes[index], Hole::Filled);
-                filled.extend(self.code(hole, inner));
+                let placeholder =
+                    std::mem::replace(&mut self.lowering.placeholders[index], Placeholder::Filled);
+                filled.extend(self.code(placeholder, inner));
                 changed = true;
             } else if let TokenTree::Group(group) = &token
                 && let Some(inner) = self.replace_markers(group.stream())
             {
-                let mut rebuilt = Group::new(group.delimiter(), inner);
-                rebuilt.set_span(group.span());
-                filled.push(rebuilt.into());
+                filled.push(regroup(group, inner).into());
                 changed = true;
             } else {
                 filled.push(token);
@@ -131,18 +132,18 @@ impl Filler<'_> {
         self.replace_markers(tokens.clone()).unwrap_or(tokens)
     }
 
-    /// Deals with the holes that stand for a check and have no marker.
-    pub fn check_the_rest(&mut self) {
-        for hole in std::mem::take(&mut self.lowering.holes) {
-            match hole {
-                Hole::Bare { edge, at } => {
-                    for local in self.stranded(edge) {
+    /// Deals with the placeholders that stand for a check and have no marker.
+    pub fn run_checks(&mut self) {
+        for placeholder in std::mem::take(&mut self.lowering.placeholders) {
+            match placeholder {
+                Placeholder::Bare { edge, at } => {
+                    for local in self.conditionally_moved(edge) {
                         self.require_of(local, "CertainMove", Hint::Nothing, at);
                     }
                 }
                 // If it is used again the call only borrows it, and no other code can reach it.
-                Hole::Receiver { node, local, error }
-                    if !self.facts.live[node].after.has(local) =>
+                Placeholder::Receiver { node, local, error }
+                    if !self.facts.live[node].after.contains(local) =>
                 {
                     self.lowering.errors.push(error);
                 }
@@ -151,58 +152,64 @@ impl Filler<'_> {
         }
     }
 
-    fn code(&mut self, hole: Hole, inner: TokenStream) -> TokenStream {
-        match hole {
-            Hole::Declared { local, has_value } => self.declared(local, has_value),
-            Hole::Jump(edge) => self.jump(edge),
-            Hole::PutBack(edge) => self.put_away(edge),
-            Hole::Branch(edge) => then(inner, self.parks(edge)),
-            Hole::MissingElse(edge) => match self.parks(edge) {
-                Some(parks) => quote!(#inner else { #parks }),
+    fn code(&mut self, placeholder: Placeholder, inner: TokenStream) -> TokenStream {
+        match placeholder {
+            Placeholder::Declared { local, has_value } => self.declared(local, has_value),
+            Placeholder::Jump(edge) => self.jump(edge),
+            Placeholder::StoreLocals(edge) => self.store_locals(edge),
+            Placeholder::Branch(edge) => then(inner, self.deferred_drops(edge)),
+            Placeholder::MissingElse(edge) => match self.deferred_drops(edge) {
+                Some(deferred_drops) => quote!(#inner else { #deferred_drops }),
                 None => inner,
             },
-            Hole::NativeJump { edge, attrs } => {
+            Placeholder::NativeJump { edge, attrs } => {
                 let label = join_label(edge.to);
-                let skips = self.exhaustion_parks(edge.to).map(|_| quote!(break #label));
-                match (self.parks(edge), skips) {
+                let skips =
+                    self.deferred_drops_at_exhaustion(edge.to).map(|_| quote!(break #label));
+                match (self.deferred_drops(edge), skips) {
                     (None, None) => inner,
-                    (parks, skips) => {
+                    (deferred_drops, skips) => {
                         let jump = skips.unwrap_or(inner);
-                        quote!(#(#attrs)* { #parks #jump; })
+                        quote!(#(#attrs)* { #deferred_drops #jump; })
                     }
                 }
             }
-            Hole::Loop { entry, end } => {
+            Placeholder::Loop { entry, end } => {
                 let label = join_label(end);
-                match (entry.and_then(|entry| self.parks(entry)), self.exhaustion_parks(end)) {
+                match (
+                    entry.and_then(|entry| self.deferred_drops(entry)),
+                    self.deferred_drops_at_exhaustion(end),
+                ) {
                     (None, None) => inner,
                     (before, None) => quote!({ #before #inner }),
                     (before, after) => quote!({ #before #label: { #inner; #after } }),
                 }
             }
-            Hole::Assigned(writes) => self.assigned(writes, inner),
-            Hole::Consumed { node, local, hint, at } => self.consumed(node, local, hint, at, inner),
-            Hole::TakenApart { node, local, names, leftovers } => {
-                self.taken_apart(node, local, &names, leftovers)
+            Placeholder::Assigned(writes) => self.assigned(writes, inner),
+            Placeholder::Consumed { node, local, hint, at } => {
+                self.consumed(node, local, hint, at, inner)
             }
-            Hole::Filled | Hole::Bare { .. } | Hole::Receiver { .. } => inner,
+            Placeholder::Destructured { node, local, names, leftovers } => {
+                self.destructured(node, local, &names, leftovers)
+            }
+            Placeholder::Filled | Placeholder::Bare { .. } | Placeholder::Receiver { .. } => inner,
         }
     }
 
     fn assigned(&mut self, writes: Vec<Write>, inner: TokenStream) -> TokenStream {
         let mut replaced = TokenStream::new();
         for Write { node, local, target } in writes {
-            let Local { name, mutability, origin, keeping, .. } = &self.lowering.locals[local];
+            let Local { name, mutability, origin, retention, .. } = &self.lowering.locals[local];
             if mutability.is_none()
                 && *origin != Origin::Hidden
-                && self.facts.assigned[node].before.has(local)
+                && self.facts.assigned[node].before.contains(local)
             {
                 let message =
                     format!("cannot assign twice to `{name}`; declare it with `mut {name}`");
-                self.lowering.errors.push(Mistake::Immutable.at(target, message));
-            } else if self.facts.assigned[node].before.has(local)
-                && self.facts.vacant[node].before.has(local)
-                && (!matches!(keeping, Keeping::Never)
+                self.lowering.errors.push(ErrorKind::Immutable.at(target, message));
+            } else if self.facts.assigned[node].before.contains(local)
+                && self.facts.maybe_empty[node].before.contains(local)
+                && (!matches!(retention, Retention::Never)
                     || local < self.lowering.declaration.arguments.len())
             {
                 // The old value may be in the slot, and assigning drops it.
@@ -213,16 +220,17 @@ impl Filler<'_> {
         if replaced.is_empty() { inner } else { quote!(__ignifx::then(#inner, { #replaced })) }
     }
 
-    /// Whether `node` leaves `local` unused but in scope at a split, so that its fate matters.
-    fn fate_matters(&self, node: NodeId, local: LocalId) -> bool {
-        !self.facts.live[node].after.has(local)
-            && self.facts.crosses[node].after.has(local)
+    /// Whether `node` leaves `local` unused but in scope at a split, so its drop must wait.
+    fn drop_matters(&self, node: NodeId, local: LocalId) -> bool {
+        !self.facts.live[node].after.contains(local)
+            && self.facts.crosses_split[node].after.contains(local)
             && self.class(local).is_some()
     }
 
     /// Has the compiler check the type of `local`, and report at `at`.
     fn require_of(&mut self, local: LocalId, check: &str, hint: Hint, at: (Span, Span)) {
-        if matches!(self.lowering.locals[local].keeping, Keeping::ByType(_) | Keeping::Always) {
+        if matches!(self.lowering.locals[local].retention, Retention::ByType(_) | Retention::Always)
+        {
             let slot = self.slot(local);
             let class = self.lowering.classes.add_for(at, hint, Some(slot));
             self.lowering.classes.require(check, &class);
@@ -237,7 +245,7 @@ impl Filler<'_> {
         at: (Span, Span),
         call: TokenStream,
     ) -> TokenStream {
-        if !self.fate_matters(node, local) {
+        if !self.drop_matters(node, local) {
             return call;
         }
         if hint != Hint::Nothing {
@@ -252,34 +260,34 @@ impl Filler<'_> {
         quote!((#if_kept else { #call }))
     }
 
-    fn taken_apart(
+    fn destructured(
         &mut self,
         node: NodeId,
         local: LocalId,
         names: &[Ident],
         leftovers: Option<(Span, Span)>,
     ) -> TokenStream {
-        if !self.fate_matters(node, local) {
+        if !self.drop_matters(node, local) {
             return quote!();
         }
         let (mut links, mut all) = (TokenStream::new(), quote!(__ignifx::Copied));
         let at = leftovers.unwrap_or((Span::call_site(), Span::call_site()));
-        // The pattern's own variables may hide the local; it is parked while they are in scope.
-        let mut park = self.park(local, node).unwrap_or_default();
+        // The pattern's own variables may hide the local; it is stored while they are in scope.
+        let mut deferred = self.defer_drop(local, node).unwrap_or_default();
         for name in names {
             let class = self.lowering.classes.add(at, Hint::Nothing);
             links.extend(class.link(name));
-            park = quote!(if #class.is_copied() { #class.only_if_copied(); #park };);
+            deferred = quote!(if #class.is_copied() { #class.only_if_copied(); #deferred };);
             all = quote!(#class.and(#all));
         }
         if leftovers.is_some() {
             let slot = self.slot(local);
             let classes = &mut self.lowering.classes;
             let whole = classes.add_for(at, Hint::Nothing, Some(slot));
-            classes.verdicts.extend(quote!(let #whole = #whole.left_by(#all);));
+            classes.checks.extend(quote!(let #whole = #whole.left_by(#all);));
             classes.require("NoLeftovers", &whole);
         }
-        quote!(#links #park)
+        quote!(#links #deferred)
     }
 }
 

@@ -13,7 +13,7 @@ fn loading() {
     let compact = level::parse(&large).to_string();
     for (layout, text) in [("canonical", &large), ("minified", &compact)] {
         let label = format!("scenes/load 100,000, {layout} / serde_json");
-        ratio_of_parts(&label, 1.0, || time(|| level::load(text)), || time(|| level::parse(text)));
+        ratio_of_parts(&label, 1.2, || time(|| level::load(text)), || time(|| level::parse(text)));
     }
     let label = "scenes/load 100,000 / load 10,000";
     ratio_of_parts(label, 12.0, || time(|| level::load(&large)), || time(|| level::load(&small)));

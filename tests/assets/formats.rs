@@ -28,7 +28,7 @@ impl Load for Loot {
 }
 
 #[test]
-fn text_is_read_from_utf8_and_utf16_with_or_without_a_mark() {
+fn text_is_read_from_utf8_and_from_utf16_with_a_mark() {
     let project = Project::new(&[("plain.txt", "héllo"), ("marked.txt", "\u{feff}héllo")]);
     let wide: Vec<u8> = "\u{feff}héllo".encode_utf16().flat_map(u16::to_le_bytes).collect();
     project.folder.write("wide.txt", wide);
@@ -37,6 +37,11 @@ fn text_is_read_from_utf8_and_utf16_with_or_without_a_mark() {
     }
     project.folder.write("latin.txt", b"one\nh\xe9llo");
     assert_says(&project.load_now::<Text>("latin.txt").unwrap_err(), "latin.txt:2:2");
+    project.folder.write("bare.txt", b"h\0i\0");
+    assert_says(&project.load_now::<Text>("bare.txt").unwrap_err(), "without a byte-order mark");
+    project.folder.write("cut.txt", b"\xff\xfeh\0i");
+    let cut = project.load_now::<Text>("cut.txt").unwrap_err();
+    assert_says(&cut, "cut.txt:1:2: the file is not valid UTF-16LE");
 }
 
 #[test]

@@ -93,6 +93,31 @@ fn an_override_past_the_end_of_a_list_keeps_its_turn_and_so_stays_skipped() {
     assert_eq!(project.on::<Bag>("Barrel").list, [2, 3]);
 }
 
+#[derive(Default, Serialize, Deserialize)]
+#[serde(tag = "kind")]
+enum Spell {
+    #[default]
+    Stun,
+    Burn {
+        seconds: Option<f32>,
+    },
+}
+
+#[component(type_id = "test/Wand")]
+struct Wand {
+    #[field(serde)]
+    spell: Spell,
+}
+
+#[test]
+fn a_key_that_a_tagged_enum_ignores_is_reported_and_kept() {
+    let mut project = Project::new();
+    let wand = holding("W", "Wand", json!({"spell": {"kind": "Burn", "secnods": 3}}));
+    assert_eq!(project.load_warned(json!([wand])).1, [607]);
+    project.on::<Wand>("W").spell = Spell::Burn { seconds: Some(1.0) };
+    assert_eq!(saved_props(&project)["spell"], json!({"kind": "Burn", "seconds": 1, "secnods": 3}));
+}
+
 #[test]
 fn a_key_that_serde_ignores_is_reported_and_kept_but_an_alias_is_not() {
     let mut project = Project::new();

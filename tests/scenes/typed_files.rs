@@ -38,9 +38,20 @@ fn any_encoding_and_line_end() {
     let (clean, marked) = (result_of(CLEAN), format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")));
     assert!(clean.contains("Zoë's 城 😀"));
     assert_eq!(result_of(&marked), clean);
-    for text in [CLEAN, &marked] {
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(result_of(marked.encode_utf16().flat_map(bytes).collect::<Vec<_>>()), clean);
+    }
+}
+
+#[test]
+fn utf16_without_a_byte_order_mark_is_refused_with_the_cause_and_the_fix() {
+    // All-ASCII text in UTF-16 is valid UTF-8 too, and the other is not.
+    for text in ["{}", CLEAN] {
         for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert_eq!(result_of(text.encode_utf16().flat_map(bytes).collect::<Vec<_>>()), clean);
+            let mut project = Project::new();
+            project.write("a.scene.json", Vec::from_iter(text.encode_utf16().flat_map(bytes)));
+            let words = ["a.scene.json:1:", "UTF-16 without a byte-order mark", "save it as UTF-8"];
+            assert_error(project.load_scene("a.scene.json"), 2301, &words);
         }
     }
 }

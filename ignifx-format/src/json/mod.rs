@@ -262,12 +262,22 @@ impl<'a> Node<'a> {
     pub fn with_literal<R>(self, rule: impl FnOnce(&Literal<'_>) -> R) -> R {
         match self.view() {
             View::List(items) => {
-                let items = items.map(Self::narrow_literal);
-                rule(&Literal::List(fill(&mut [Literal::Null; 5], items)))
+                let (mut buffer, mut length) = ([Literal::Null; 5], 0);
+                for (place, item) in buffer.iter_mut().zip(items) {
+                    // Written in place: copying what `narrow_literal` returns takes twice as long.
+                    match item.as_f32() {
+                        Some(number) => *place = Literal::Number(number.into()),
+                        None => *place = item.literal(),
+                    }
+                    length += 1;
+                }
+                rule(&Literal::List(&buffer[..length]))
             }
             View::Object(members) => {
+                let mut buffer = [("", Literal::Null); 3];
                 let members = members.map(|(key, value)| (key.text(), value.literal()));
-                rule(&Literal::Object(fill(&mut [("", Literal::Null); 3], members)))
+                let length = buffer.iter_mut().zip(members).map(|(place, it)| *place = it).count();
+                rule(&Literal::Object(&buffer[..length]))
             }
             _ => rule(&self.literal()),
         }
@@ -370,13 +380,6 @@ impl<'a> Node<'a> {
         };
         Some(hint.to_owned())
     }
-}
-
-/// As many of `items` as there is room for.
-#[inline]
-fn fill<T>(buffer: &mut [T], items: impl Iterator<Item = T>) -> &[T] {
-    let length = buffer.iter_mut().zip(items).map(|(place, item)| *place = item).count();
-    &buffer[..length]
 }
 
 /// A number of at most seven digits and no exponent, as a fraction. Both parts are exact even as

@@ -15,6 +15,7 @@ use std::sync::Arc;
 pub use comments::{Commented, Comments};
 pub use data::Data;
 pub(crate) use write::Writer;
+pub use write::canonical_number;
 
 use crate::rules::{self, Fault, Literal};
 use crate::{Problem, Source, Span};

@@ -112,7 +112,7 @@ fn tidy(comment: &str) -> String {
 
 /// Respells a number in the fewest digits, laid out as JavaScript does. It works on the text, so
 /// that no value is rounded, however long.
-pub(super) fn canonical_number(text: &str) -> String {
+pub fn canonical_number(text: &str) -> String {
     let sign = if text.starts_with('-') { "-" } else { "" };
     let unsigned = text.trim_start_matches(['-', '+']);
     let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));

@@ -1,7 +1,8 @@
 //! From what was typed to files, and from a file to its asset root.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
 
 use crate::assets::AssetRoot;
 use crate::{Code, Error, Result};
@@ -16,7 +17,12 @@ pub(super) fn expand(paths: &[PathBuf], wanted: &dyn Fn(&str) -> bool) -> Result
         }
         let refuse = |why| Error::new(Code::NO_FILES, format!("{}: {why}", path.display()));
         let mut found = Vec::new();
-        search(path, wanted, &mut found).map_err(|cause| refuse(cause.to_string()))?;
+        for entry in WalkDir::new(path).min_depth(1).into_iter().filter_entry(is_searched) {
+            let entry = entry.map_err(|cause| refuse(cause.to_string()))?;
+            if wanted(&entry.file_name().to_string_lossy()) && entry.path().is_file() {
+                found.push(entry.into_path());
+            }
+        }
         if found.is_empty() {
             return Err(refuse("there is no file for this command in the folder".to_owned()));
         }
@@ -26,24 +32,10 @@ pub(super) fn expand(paths: &[PathBuf], wanted: &dyn Fn(&str) -> bool) -> Result
     Ok(files)
 }
 
-fn search(
-    folder: &Path,
-    wanted: &dyn Fn(&str) -> bool,
-    found: &mut Vec<PathBuf>,
-) -> std::io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-        if name.starts_with('.') || path.join("CACHEDIR.TAG").exists() {
-            continue;
-        }
-        if entry.file_type()?.is_dir() {
-            search(&path, wanted, found)?;
-        } else if wanted(&name) && path.is_file() {
-            found.push(path);
-        }
-    }
-    Ok(())
+/// Hidden files and caches, such as cargo's target folder, are left out.
+fn is_searched(entry: &DirEntry) -> bool {
+    !entry.file_name().to_string_lossy().starts_with('.')
+        && !entry.path().join("CACHEDIR.TAG").exists()
 }
 
 /// Where a file that was named by its path stands among assets.

@@ -44,7 +44,7 @@ struct Canonical {
 
 fn canonical(file: &Path) -> Result<Canonical, Vec<Problem>> {
     let bytes = read_bytes(file).map_err(|problem| [problem])?;
-    let source = Source::decode(&file.display().to_string(), bytes.clone());
+    let source = Source::decode(&file.display().to_string(), &bytes);
     let text = ignifx_format::fmt(source.map_err(|problem| [problem])?)?;
     Ok(Canonical { is_on_disk: text.as_bytes() == bytes, text })
 }

@@ -1,13 +1,16 @@
 //! Having cargo build the game's library as a cdylib.
 
 use std::collections::BTreeSet;
+use std::env::consts::DLL_EXTENSION;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, thread};
 
-use serde::Deserialize;
+use cargo_metadata::camino::Utf8PathBuf;
+use cargo_metadata::diagnostic::DiagnosticLevel as Level;
+use cargo_metadata::{DependencyKind, Message, Metadata};
 
 use crate::{Code, Error, Result};
 
@@ -39,42 +42,6 @@ pub(super) struct Build {
     pub packages: BTreeSet<PathBuf>,
 }
 
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-    workspace_root: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    manifest_path: PathBuf,
-    dependencies: Vec<Dependency>,
-}
-
-#[derive(Deserialize)]
-struct Dependency {
-    name: String,
-    rename: Option<String>,
-    /// `None` for an ordinary one.
-    kind: Option<String>,
-}
-
-/// A line of cargo's output. Each kind has only some of the fields.
-#[derive(Deserialize)]
-struct Message {
-    package_id: String,
-    manifest_path: PathBuf,
-    #[serde(default)]
-    filenames: Vec<PathBuf>,
-    message: Option<Diagnostic>,
-}
-
-#[derive(Deserialize)]
-struct Diagnostic {
-    level: String,
-    rendered: String,
-}
-
 impl Project {
     pub fn open(manifest: &Path, features: &[String]) -> Result<Self> {
         let mut command = cargo("metadata", manifest);
@@ -85,13 +52,14 @@ impl Project {
         })?;
         let own = metadata.packages.iter().filter(|package| package.manifest_path == manifest);
         let mut dependencies = own.flat_map(|package| &package.dependencies);
-        let engine = dependencies.find(|it| it.name == env!("CARGO_PKG_NAME") && it.kind.is_none());
+        let engine = dependencies
+            .find(|it| it.name == env!("CARGO_PKG_NAME") && it.kind == DependencyKind::Normal);
         let mut features = features.to_vec();
         if let Some(engine) = engine.map(|it| it.rename.as_ref().unwrap_or(&it.name)) {
             let enabled = ENGINE_FEATURES.iter().filter(|(_, is_on)| *is_on);
             features.extend(enabled.map(|(feature, _)| format!("{engine}/{feature}")));
         }
-        let (manifest, workspace) = (manifest.to_owned(), metadata.workspace_root);
+        let (manifest, workspace) = (manifest.to_owned(), metadata.workspace_root.into());
         Ok(Self { manifest, workspace, features, running: Running::default() })
     }
 
@@ -114,24 +82,35 @@ impl Project {
 
         let remarks = thread::spawn(|| lines(stderr).map(|line| echo(&line)).collect::<String>());
         let (mut library, mut errors) = (None, String::new());
-        for message in lines(stdout).filter_map(|it| serde_json::from_str::<Message>(&it).ok()) {
-            if message.package_id.starts_with("path+") {
-                packages.extend(message.manifest_path.parent().map(Path::to_owned));
-            }
-            if let Some(Diagnostic { level, rendered }) = message.message {
-                let text = echo(rendered.strip_suffix('\n').unwrap_or(&rendered));
-                errors.extend(level.starts_with("error").then_some(text));
-            } else if message.manifest_path == self.manifest {
-                let is_library = |it: &PathBuf| {
-                    it.extension().is_some_and(|it| it == env::consts::DLL_EXTENSION)
-                };
-                library = message.filenames.into_iter().find(is_library).or(library);
+        for message in lines(stdout).filter_map(|it| serde_json::from_str(&it).ok()) {
+            let (id, manifest) = match message {
+                Message::CompilerMessage(it) => {
+                    let rendered = it.message.rendered.unwrap_or_default();
+                    let text = echo(rendered.strip_suffix('\n').unwrap_or(&rendered));
+                    let is_error = matches!(it.message.level, Level::Error | Level::Ice);
+                    errors.extend(is_error.then_some(text));
+                    // A package that fails has no artifact, and is watched for its repair.
+                    let mut manifests =
+                        it.target.src_path.ancestors().map(|it| it.join("Cargo.toml"));
+                    (it.package_id, manifests.find(|it| it.is_file()).unwrap_or_default())
+                }
+                Message::CompilerArtifact(it) => {
+                    let is_library = |file: &Utf8PathBuf| file.extension() == Some(DLL_EXTENSION);
+                    if it.manifest_path == self.manifest {
+                        library = it.filenames.into_iter().find(is_library).or(library);
+                    }
+                    (it.package_id, it.manifest_path)
+                }
+                _ => continue,
+            };
+            if id.repr.starts_with("path+") {
+                packages.extend(manifest.parent().map(PathBuf::from));
             }
         }
         let remarks = remarks.join().unwrap_or_default();
         let child = self.running.lock().take();
         let succeeded = child.is_some_and(|mut child| child.wait().is_ok_and(|it| it.success()));
-        library.filter(|_| succeeded).ok_or_else(|| {
+        library.filter(|_| succeeded).map(PathBuf::from).ok_or_else(|| {
             let details = if errors.is_empty() { remarks } else { errors };
             Error::new(Code::BUILD_FAILED, format!("the game does not build\n\n{}", details.trim()))
         })

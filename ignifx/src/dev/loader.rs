@@ -102,31 +102,10 @@ impl Duplicate {
         }
         fs::create_dir_all(&folder)?;
         let path = folder.join(format!("{}-{number}{}", process::id(), env::consts::DLL_SUFFIX));
-        // Linkers make a new file each time, so a link keeps this build.
-        if !may_link(built) || fs::hard_link(built, &path).is_err() {
-            fs::copy(built, &path)?;
-        }
+        // Not a hard link: the system knows a loaded file by its inode too.
+        fs::copy(built, &path)?;
         Ok(Self(path))
     }
-}
-
-/// Only once: under any name, a file that is loaded already gives the same library, and its game.
-#[cfg(unix)]
-fn may_link(built: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    use std::sync::Mutex;
-
-    static LINKED: Mutex<Vec<u64>> = Mutex::new(Vec::new());
-    let (Ok(file), Ok(mut linked)) = (fs::metadata(built), LINKED.lock()) else { return false };
-    let is_new = !linked.contains(&file.ino());
-    linked.push(file.ino());
-    is_new
-}
-
-/// Windows would lock both names.
-#[cfg(not(unix))]
-fn may_link(_: &Path) -> bool {
-    false
 }
 
 impl Drop for Duplicate {

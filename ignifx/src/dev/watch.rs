@@ -1,13 +1,14 @@
 //! Hearing of files that change.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
+use ignifx_format::address;
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::{Code, Error, Result};
 
@@ -78,14 +79,8 @@ impl Watcher {
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        match entry.file_type() {
-            Ok(kind) if kind.is_dir() => files.extend(files_under(&entry.path())),
-            _ => files.push(entry.path()),
-        }
-    }
-    files
+    let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
+    entries.filter(|it| !it.file_type().is_dir()).map(DirEntry::into_path).collect()
 }
 
 fn cannot_watch(what: impl std::fmt::Display, cause: &notify::Error) -> Error {
@@ -98,14 +93,14 @@ pub(super) struct AssetWatcher {
     roots: Vec<PathBuf>,
     changes: Receiver<(PathBuf, Instant)>,
     /// When each file was last written.
-    unsettled: BTreeMap<PathBuf, Instant>,
+    last_written: BTreeMap<PathBuf, Instant>,
 }
 
 impl AssetWatcher {
     pub fn new() -> Result<Self> {
         let (sender, changes) = channel();
         let watcher = Watcher::new(move |path| _ = sender.send((path, Instant::now())))?;
-        Ok(Self { watcher, roots: Vec::new(), changes, unsettled: BTreeMap::new() })
+        Ok(Self { watcher, roots: Vec::new(), changes, last_written: BTreeMap::new() })
     }
 
     /// Makes these the folders that addresses are relative to.
@@ -116,13 +111,11 @@ impl AssetWatcher {
 
     /// The addresses of the files that have changed, and have been quiet since.
     pub fn take_changed(&mut self) -> Vec<String> {
-        self.unsettled.extend(self.changes.try_iter());
-        self.unsettled.extend(self.watcher.renew().into_iter().map(|file| (file, Instant::now())));
-        let settled = self.unsettled.extract_if(.., |_, at| at.elapsed() >= ASSET_QUIET);
-        let address = |(path, _): (PathBuf, _)| {
-            let relative = self.roots.iter().find_map(|it| path.strip_prefix(it).ok())?;
-            Some(relative.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
-        };
-        settled.filter_map(address).collect()
+        self.last_written.extend(self.changes.try_iter());
+        self.last_written
+            .extend(self.watcher.renew().into_iter().map(|file| (file, Instant::now())));
+        let quiet = self.last_written.extract_if(.., |_, at| at.elapsed() >= ASSET_QUIET);
+        let address = |path: PathBuf| self.roots.iter().find_map(|it| address::relative(&path, it));
+        quiet.filter_map(|(path, _)| address(path)).collect()
     }
 }

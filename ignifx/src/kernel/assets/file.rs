@@ -72,10 +72,10 @@ impl<'a> AssetFile<'a> {
         Ok(bytes)
     }
 
-    /// Reads the rest as text: UTF-8 or UTF-16, with any byte-order mark left out.
+    /// Reads the rest as text: UTF-8, or UTF-16 with a byte-order mark. The mark is left out.
     ///
     /// # Errors
-    /// As [`bytes`](Self::bytes), and if it is in another encoding or is 512 MiB or more.
+    /// As [`bytes`](Self::bytes), and if it is in another encoding, has a NUL or is 512 MiB or more.
     pub fn text(&mut self) -> Result<String, LoadError> {
         Ok(self.source()?.text().to_owned())
     }
@@ -163,7 +163,7 @@ impl<'a> AssetFile<'a> {
     pub(crate) fn source(&mut self) -> Result<Arc<Source>, LoadError> {
         Source::check_size(self.address(), self.size())?;
         let bytes = self.bytes()?;
-        Ok(Source::decode(self.address(), bytes)?)
+        Ok(Source::decode(self.address(), &bytes)?)
     }
 
     fn depend(&mut self, address: &str, kind: &'static AssetInfo) -> AnyAsset {

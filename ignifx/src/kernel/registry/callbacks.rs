@@ -1,6 +1,8 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign};
 
+use crate::capture::capture_as;
+
 /// A set of callbacks, such as those that a type has written. The scheduler never visits one that
 /// is not written.
 ///
@@ -22,8 +24,8 @@ use std::ops::{BitAnd, BitOr, BitOrAssign};
 pub struct Callbacks(u64);
 
 macro_rules! callbacks {
-    ($($constant:ident $name:literal,)*) => {
-        #[expect(non_camel_case_types, clippy::upper_case_acronyms)]
+    ($($name:literal $constant:ident for $roles:expr $(=> $variant:ident $(($($argument:tt)*))?)?;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Bit {
             $($constant,)*
         }
@@ -39,39 +41,10 @@ macro_rules! callbacks {
     };
 }
 
-// Save games hold these by position, so a new one goes at the end.
-callbacks! {
-    AWAKE "awake",
-    ON_ENABLE "on_enable",
-    START "start",
-    FIXED_UPDATE "fixed_update",
-    UPDATE "update",
-    LATE_UPDATE "late_update",
-    ON_DISABLE "on_disable",
-    ON_DESTROY "on_destroy",
-    ON_COLLISION_ENTER "on_collision_enter",
-    ON_COLLISION_STAY "on_collision_stay",
-    ON_COLLISION_EXIT "on_collision_exit",
-    ON_TRIGGER_ENTER "on_trigger_enter",
-    ON_TRIGGER_STAY "on_trigger_stay",
-    ON_TRIGGER_EXIT "on_trigger_exit",
-    ON_SCENE_LOADED "on_scene_loaded",
-    ON_SCENE_UNLOADED "on_scene_unloaded",
-    ON_APPLICATION_PAUSE "on_application_pause",
-    ON_APPLICATION_FOCUS "on_application_focus",
-    ON_ATTACH "on_attach",
-    ON_ADDED_TO_SCENE "on_added_to_scene",
-    ON_RESUMED "on_resumed",
-    ON_FOREGROUNDED "on_foregrounded",
-    ON_BACKGROUNDED "on_backgrounded",
-    ON_SUSPENDED "on_suspended",
-    ON_REMOVED_FROM_SCENE "on_removed_from_scene",
-    ON_DETACH "on_detach",
-    ON_RESTORED "on_restored",
-    ON_HOT_RELOAD "on_hot_reload",
-    ON_INIT "on_init",
-    CREATE_SYSTEMS "create_systems",
-    PUSH_INITIAL_STATE "push_initial_state",
+ignifx_format::with_callbacks!(callbacks);
+
+capture_as! {
+    Callbacks => u64: |it| it.0, |read| Some(Self(read)).filter(|it| Self::ALL.contains(*it));
 }
 
 // Not `bitflags!`, which would make that crate's traits and the bits themselves a part of the API.
@@ -107,16 +80,6 @@ impl Callbacks {
     #[must_use]
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
-    }
-
-    #[cfg(feature = "physics")]
-    pub(crate) fn bits(self) -> u64 {
-        self.0
-    }
-
-    #[cfg(feature = "physics")]
-    pub(crate) fn from_bits(bits: u64) -> Option<Self> {
-        Some(Self(bits)).filter(|&it| Self::ALL.contains(it))
     }
 }
 

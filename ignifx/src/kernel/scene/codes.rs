@@ -25,7 +25,7 @@ crate::kernel::error::codes! {
     NO_SCENE_FILE = 1506;
     /// An object in a file has one key twice.
     REPEATED_KEY = 2300;
-    /// A file is neither UTF-8 nor UTF-16.
+    /// A file is neither UTF-8 nor UTF-16 with a byte-order mark.
     BAD_ENCODING = 2301;
     /// A file is past one of the limits on size, depth or entities.
     FILE_LIMIT = 2302;

@@ -1,23 +1,24 @@
 //! Between the file reader's values and serde's, which custom fields and migrations use.
 
-use ignifx_format::Data;
+use ignifx_format::json::canonical_number;
 use ignifx_format::scene::Op;
+use ignifx_format::{Data, Node, View};
 use serde_json::Value as Json;
 
 /// Fails only for a number that is not finite as an `f64`.
-pub(super) fn to_serde(data: &Data) -> serde_json::Result<Json> {
-    Ok(match data {
-        Data::Null => Json::Null,
-        Data::Bool(value) => Json::Bool(*value),
-        Data::Number(text) => Json::Number(text.parse()?),
-        Data::Text(text) => Json::String(text.clone()),
-        Data::List(items) => Json::Array(items.iter().map(to_serde).collect::<Result<_, _>>()?),
-        Data::Object(members) => {
-            let members =
-                members.iter().map(|(key, value)| Ok((key.to_string(), to_serde(value)?)));
-            Json::Object(members.collect::<serde_json::Result<_>>()?)
+pub(super) fn to_serde(node: Node<'_>) -> serde_json::Result<Json> {
+    Ok(match node.view() {
+        View::Null => Json::Null,
+        View::Bool(value) => Json::Bool(value),
+        // In its canonical spelling, `5.0` is an integer and `.5` is JSON.
+        View::Number(text) => Json::Number(canonical_number(text).parse()?),
+        View::Text(text) => text.into(),
+        View::List(items) => items.map(to_serde).collect::<Result<_, _>>()?,
+        View::Object(members) => {
+            let member =
+                |(key, value): (Node<'_>, _)| Ok((key.text().to_owned(), to_serde(value)?));
+            members.map(member).collect::<serde_json::Result<_>>()?
         }
-        Data::Commented(_) => to_serde(data.clone().bare_mut())?,
     })
 }
 

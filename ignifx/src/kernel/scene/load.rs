@@ -121,9 +121,8 @@ impl World {
         key: &str,
     ) -> Result<Option<T>> {
         let settings = self.scene_state().files.get(&scene).and_then(|it| it.get("settings"));
-        let read = |setting: Node<'_>| {
-            super::json::to_serde(&setting.into()).and_then(serde_json::from_value)
-        };
+        let read =
+            |setting: Node<'_>| super::json::to_serde(setting).and_then(serde_json::from_value);
         settings.and_then(|it| it.get(key)).map(read).transpose().map_err(|why| {
             Error::new(
                 Code::WRONG_TYPE,

@@ -49,7 +49,7 @@ impl World {
             is_nested |= fold(nested) == wanted;
             root.read(nested).map_err(|error| error.message().to_owned())
         };
-        if let Ok(source) = read_bytes(&path).and_then(|bytes| Source::decode("", bytes)) {
+        if let Ok(source) = read_bytes(&path).and_then(|bytes| Source::decode("", &bytes)) {
             gather(source, &mut read, &mut Problems::default());
         }
         is_nested

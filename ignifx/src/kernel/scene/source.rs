@@ -62,10 +62,10 @@ impl SceneSource {
         let source = match &self.0 {
             Place::Text(source) => Ok(source.clone()),
             Place::File(path) => read_bytes(&world.scene_origin(path))
-                .and_then(|bytes| Source::decode(&path.display().to_string(), bytes)),
+                .and_then(|bytes| Source::decode(&path.display().to_string(), &bytes)),
             Place::Address(address) => (assets.root().read(address))
                 .map_err(|error| unreadable(address, error))
-                .and_then(|bytes| Source::decode(address, bytes)),
+                .and_then(|bytes| Source::decode(address, &bytes)),
             Place::Asset(asset) => {
                 let prefab = assets.wait(asset).and_then(|()| asset.value());
                 let name = asset.address().unwrap_or("a scene");

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use crate::capture::support::{load_stored, save_stored};
 use crate::capture::{Capture, Data, Loader, Saver, capture_as};
 use crate::physics::{PhysicsSettings, Rigidbody};
-use crate::{Callbacks, Code, Error, Result};
+use crate::{Code, Error, Result};
 
 fn pack(value: &impl Serialize) -> Result<Data> {
     let bytes = rmp_serde::to_vec(value);
@@ -71,5 +71,4 @@ capture_as! {
     RigidBodyHandle => (u32, u32): |it| it.into_raw_parts(), |read| Self::from_raw_parts(read.0, read.1);
     ColliderHandle => (u32, u32): |it| it.into_raw_parts(), |read| Self::from_raw_parts(read.0, read.1);
     Pose => (glam::Vec3, glam::Quat): |it| (it.translation, it.rotation), |read| Self::from_parts(read.0, read.1);
-    Callbacks => u64: |it| it.bits(), |read| Self::from_bits(read);
 }

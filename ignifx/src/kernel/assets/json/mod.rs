@@ -90,7 +90,7 @@ struct Reader<'a, 'p> {
     names: &'static [&'static str],
     is_key: bool,
     /// Its key, unless that is one of its struct's fields.
-    stray: Option<(Node<'a>, Struct)>,
+    unknown_key: Option<(Node<'a>, Struct)>,
     /// How many arrays and objects it is in.
     depth: usize,
     pass: &'p Pass<'a>,
@@ -98,7 +98,7 @@ struct Reader<'a, 'p> {
 
 impl<'a, 'p> Reader<'a, 'p> {
     fn of(node: Node<'a>, pass: &'p Pass<'a>) -> Self {
-        Self { node, names: &[], is_key: false, stray: None, depth: 0, pass }
+        Self { node, names: &[], is_key: false, unknown_key: None, depth: 0, pass }
     }
 
     /// The members or items, each with a reader of its value.
@@ -115,8 +115,12 @@ impl<'a, 'p> Reader<'a, 'p> {
     /// The keys and values of an object. `owner` is the struct that it is read as, if any.
     fn entries(self, owner: Struct) -> impl Iterator<Item = (Self, Self)> {
         self.parts().filter_map(move |(Part { key, .. }, value)| {
-            let stray = key.filter(|it| find_name(it.text(), owner.1).is_none()).zip(Some(owner));
-            Some((Self { node: key?, is_key: true, stray: None, ..self }, Self { stray, ..value }))
+            let unknown_key =
+                key.filter(|it| find_name(it.text(), owner.1).is_none()).zip(Some(owner));
+            Some((
+                Self { node: key?, is_key: true, unknown_key: None, ..self },
+                Self { unknown_key, ..value },
+            ))
         })
     }
 
@@ -176,19 +180,19 @@ macro_rules! as_written {
 impl<'a> Deserializer<'a> for Reader<'a, '_> {
     type Error = Fault;
 
-    /// This is how serde puts a value aside, to find out later whether anything wants it.
+    /// This is how serde buffers a value, to find out later whether anything wants it.
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
         let keeps_all = type_name::<V::Value>() == type_name::<serde_json::Value>();
-        if self.stray.is_some() && !keeps_all && self.pass.puts_aside(self.node) {
+        if self.unknown_key.is_some() && !keeps_all && self.pass.note_buffered(self.node) {
             // No type but serde's `IgnoredAny` takes this, not even a JSON value.
-            let spoilt = SeqDeserializer::new([&[0xff_u8][..]; 5].into_iter());
-            return spoilt.deserialize_any(visitor);
+            let corrupted = SeqDeserializer::new([&[0xff_u8][..]; 5].into_iter());
+            return corrupted.deserialize_any(visitor);
         }
         self.visit(visitor)
     }
 
     fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.pass.ignored.borrow_mut().extend(self.stray);
+        self.pass.ignored.borrow_mut().extend(self.unknown_key);
         visitor.visit_unit()
     }
 
@@ -231,7 +235,7 @@ impl<'a> Deserializer<'a> for Reader<'a, '_> {
                 if let (Some((key, contents)), None) = (entries.next(), entries.next()) =>
             {
                 let name = find_name(key.node.text(), names).map_or(name, |index| names[index]);
-                let contents = Self { stray: None, ..contents };
+                let contents = Self { unknown_key: None, ..contents };
                 visitor.visit_enum(Variant { name, key, contents })
             }
             _ => named.visit(visitor),

@@ -1,8 +1,9 @@
 //! Finds the keys that serde drops unseen, in a tagged or untagged enum or beside a `flatten`.
 //!
-//! As in a scene, the value is spoilt and read again, to see whether the type minds. But an asset
-//! need not be `Serialize`, so any member that serde put aside is a suspect. A large file is cut
-//! down to what surrounds each, which keeps the whole linear.
+//! `serde_ignored` cannot see those, since serde reads them from a buffer of its own. So each
+//! buffered member is a candidate: the file is read again with that value corrupted, and if no new
+//! error comes of it, the key is ignored. A large file is cut down to what surrounds each
+//! candidate, which keeps the whole linear.
 
 use std::cell::{Cell, RefCell};
 
@@ -13,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use super::{FAULTS, Struct};
 
-/// How many values the readings for all suspects may share, and how many each gets at least.
+/// How many values the readings for all candidates may share, and how many each gets at least.
 const SHARED_BUDGET: usize = 1 << 20;
 const LEAST_BUDGET: usize = 1000;
 
@@ -22,7 +23,7 @@ type Cut = (usize, usize);
 const UNCUT: Cut = (usize::MAX, usize::MAX);
 /// The later ones are for a type that refuses the first, as a tuple or a wide struct does.
 const CUTS: [Cut; 3] = [(1, 16), (32, 64), UNCUT];
-/// A file of more values is cut down, or each suspect would cost a reading of them all.
+/// A file of more values is cut down, or each candidate would cost a reading of them all.
 const SMALL_FILE: usize = 64;
 
 /// A member of an object, or an item of an array.
@@ -41,18 +42,18 @@ fn parts(node: Node<'_>) -> impl Iterator<Item = Part<'_>> {
 /// One reading of a file.
 #[derive(Default)]
 pub(super) struct Pass<'a> {
-    /// The keys that the type has openly passed over.
+    /// The keys that the type has skipped with `IgnoredAny`, which needs no trial.
     pub ignored: RefCell<Vec<(Node<'a>, Struct)>>,
-    suspects: RefCell<FxHashSet<NodeId>>,
+    candidates: RefCell<FxHashSet<NodeId>>,
     values_read: Cell<usize>,
     /// For any but the first.
     trial: Option<Trial<'a>>,
 }
 
 struct Trial<'a> {
-    /// From the root to the suspect.
+    /// From the root to the candidate.
     path: Vec<Part<'a>>,
-    is_spoilt: bool,
+    is_corrupted: bool,
     cut: Cut,
     budget: usize,
 }
@@ -77,31 +78,31 @@ impl<'a> Pass<'a> {
         })
     }
 
-    /// Notes that serde puts a member's value aside, and says whether to spoil it.
-    pub fn puts_aside(&self, value: Node<'_>) -> bool {
+    /// Notes that serde buffers a member's value, and says whether to corrupt it.
+    pub fn note_buffered(&self, value: Node<'_>) -> bool {
         let Some(trial) = &self.trial else {
-            self.suspects.borrow_mut().insert(value.id());
+            self.candidates.borrow_mut().insert(value.id());
             return false;
         };
-        trial.is_spoilt && trial.path.last().is_some_and(|it| it.value.id() == value.id())
+        trial.is_corrupted && trial.path.last().is_some_and(|it| it.value.id() == value.id())
     }
 
-    /// The keys of those suspects that have no effect. `read` says whether a pass succeeds.
+    /// The keys of those candidates that have no effect. `read` says whether a pass succeeds.
     pub fn probe(&self, root: Node<'a>, read: &dyn Fn(&Pass<'a>) -> bool) -> Vec<Node<'a>> {
-        let (suspects, mut found) = (self.suspects.take(), Vec::new());
-        if suspects.is_empty() {
+        let (candidates, mut found) = (self.candidates.take(), Vec::new());
+        if candidates.is_empty() {
             return found;
         }
-        let budget = LEAST_BUDGET.max(SHARED_BUDGET / suspects.len());
+        let budget = LEAST_BUDGET.max(SHARED_BUDGET / candidates.len());
         let is_small = self.values_read.get() <= SMALL_FILE;
         let cuts = if is_small { &[UNCUT][..] } else { &CUTS };
         let is_ignored = |path: &[Part<'a>]| {
-            let faults = |cut, is_spoilt| {
-                let trial = Some(Trial { path: path.to_vec(), is_spoilt, cut, budget });
+            let faults = |cut, is_corrupted| {
+                let trial = Some(Trial { path: path.to_vec(), is_corrupted, cut, budget });
                 let (pass, before) = (Pass { trial, ..Pass::default() }, FAULTS.get());
                 (read(&pass) && pass.values_read.get() <= budget).then(|| FAULTS.get() - before)
             };
-            suspects.contains(&path[path.len() - 1].value.id())
+            candidates.contains(&path[path.len() - 1].value.id())
                 && (cuts.iter().find_map(|cut| Some((*cut, faults(*cut, false)?))))
                     .is_some_and(|(cut, usual)| faults(cut, true) == Some(usual))
         };

@@ -1,30 +1,13 @@
 //! Bytes that are saved as one value, where a `Vec<u8>` would be a list of numbers.
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::{Capture, Data, Loader, Saver};
-use crate::{Error, Result};
+use crate::Result;
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(try_from = "Data")]
-pub(crate) struct Bytes(pub(crate) Vec<u8>);
-
-impl TryFrom<Data> for Bytes {
-    type Error = Error;
-
-    fn try_from(data: Data) -> Result<Self> {
-        match data {
-            Data::Bytes(bytes) => Ok(Self(bytes)),
-            _ => Err(data.mismatch("bytes")),
-        }
-    }
-}
-
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_bytes(&self.0)
-    }
-}
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Bytes(#[serde(with = "serde_bytes")] pub(crate) Vec<u8>);
 
 impl Capture for Bytes {
     fn copy(&self) -> Result<Self> {
@@ -36,6 +19,7 @@ impl Capture for Bytes {
     }
 
     fn load(data: &Data, _: &mut Loader) -> Result<Self> {
-        data.clone().try_into()
+        let Data::Bytes(bytes) = data else { return Err(data.mismatch("bytes")) };
+        Ok(Self(bytes.clone()))
     }
 }

@@ -4,8 +4,8 @@
 use std::marker::PhantomData;
 
 use ignifx_format::code;
+use ignifx_format::const_json::{ConstValue, Parts};
 use ignifx_format::rules::{is_annotation, same_text};
-use ignifx_format::tape::{Parts, Written};
 
 use super::CheckedScene;
 pub use super::report::Report;
@@ -95,8 +95,8 @@ pub const fn check_pair(first: Found, second: Found, mut uses: &[(&str, &str)]) 
     report
 }
 
-/// That no object on the tape gives one field under two names. `keys` are all that they use.
-pub const fn check_keys(found: Found, version: u32, mut keys: &[&str], tape: &[u8]) -> Report {
+/// That no object in `encoded` gives one field under two names. `keys` are all that they use.
+pub const fn check_keys(found: Found, version: u32, mut keys: &[&str], encoded: &[u8]) -> Report {
     let Some(info) = found else { return Report::EMPTY };
     let mut checker = Checker::new(info, &[]);
     let (mut seen, mut has_synonyms) = (Seen::NONE, false);
@@ -106,7 +106,7 @@ pub const fn check_keys(found: Found, version: u32, mut keys: &[&str], tape: &[u
         }
         keys = rest;
     }
-    let mut objects = Written::open(tape).parts();
+    let mut objects = ConstValue::open(encoded).parts();
     while has_synonyms && let Some(object) = objects.take() {
         let (mut seen, mut members) = (Seen::NONE, object.parts());
         while let Some(member) = members.take() {
@@ -118,21 +118,21 @@ pub const fn check_keys(found: Found, version: u32, mut keys: &[&str], tape: &[u
     checker.report
 }
 
-/// That each value on the tape suits the place that the keys of its group lead to. `targets` are the
+/// That each value in `encoded` suits the place that the keys of its group lead to. `targets` are the
 /// types of the components that those values refer to.
 pub const fn check_values(
     found: Found,
     version: u32,
     is_override: bool,
     targets: &[Found],
-    tape: &[u8],
+    encoded: &[u8],
 ) -> Report {
     let Some(info) = found else { return Report::EMPTY };
     // Only the loader can run a migration.
     let Age::Current = rules::age(info, version) else { return Report::EMPTY };
     let mut checker = Checker::new(info, targets);
     loop {
-        let mut groups = Written::open(tape).parts();
+        let mut groups = ConstValue::open(encoded).parts();
         while let (Some(keys), Some(values)) = (groups.take(), groups.take()) {
             let mut each = values.parts();
             match locate(info.schema, keys.parts()) {

@@ -1,8 +1,8 @@
 //! Walks values in const evaluation. The rules decide; this enters containers and words problems.
 
 use ignifx_format::code;
+use ignifx_format::const_json::{ConstValue, Link, LiteralBuffer};
 use ignifx_format::rules::{find_name, is_annotation, same_text};
-use ignifx_format::tape::{Link, Room, Written};
 
 use super::report::Report;
 use super::support::Found;
@@ -41,7 +41,7 @@ pub(super) struct Checker<'a> {
     pub report: Report,
     owner: &'static str,
     targets: &'a [Found],
-    /// Whether every item of a list is looked at, or only the telling ones.
+    /// Whether every item of a list is looked at, or only a sample.
     is_thorough: bool,
 }
 
@@ -51,8 +51,8 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks each of a list of values. One that is only a key is from an override that removes.
-    pub const fn all(&mut self, slot: Slot, values: Written<'_>) {
-        let mut each = if self.is_thorough { values.parts() } else { values.telling() };
+    pub const fn all(&mut self, slot: Slot, values: ConstValue<'_>) {
+        let mut each = if self.is_thorough { values.parts() } else { values.sample() };
         while let Some(value) = each.take() {
             if !value.is_absent() {
                 self.value(slot, value);
@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Starts afresh on every value, if the telling ones have shown a problem.
+    /// Starts afresh on every value, if the sample has shown a problem.
     pub const fn looks_again(&mut self) -> bool {
         let is_needed = self.report.count() > 0 && !self.is_thorough;
         if is_needed {
@@ -69,13 +69,14 @@ impl<'a> Checker<'a> {
         is_needed
     }
 
-    const fn value(&mut self, slot: Slot, value: Written<'_>) {
-        let (inner, mut room) = (Slot { kind: rules::unwrapped(slot.kind), ..slot }, Room::EMPTY);
+    const fn value(&mut self, slot: Slot, value: ConstValue<'_>) {
+        let (inner, mut buffer) =
+            (Slot { kind: rules::unwrapped(slot.kind), ..slot }, LiteralBuffer::EMPTY);
         let literal = match inner.kind {
             Kind::F32 => value.literal(true),
             // The rules do not look inside these.
             Kind::Str | Kind::Array { .. } | Kind::Record(_) | Kind::Map(_) => value.literal(false),
-            _ => value.lend(&mut room),
+            _ => value.to_literal(&mut buffer),
         };
         match rules::accept(slot.kind, slot.range, &literal) {
             Ok(Accepted::Container) => self.container(inner, value),
@@ -89,7 +90,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    const fn container(&mut self, slot: Slot, value: Written<'_>) {
+    const fn container(&mut self, slot: Slot, value: ConstValue<'_>) {
         let mut parts = value.parts();
         match slot.kind {
             Kind::Array { item, len } => {
@@ -123,14 +124,14 @@ impl<'a> Checker<'a> {
         }
     }
 
-    const fn items(&mut self, slot: Slot, list: Written<'_>) {
-        let mut items = if self.is_thorough { list.parts() } else { list.telling() };
+    const fn items(&mut self, slot: Slot, list: ConstValue<'_>) {
+        let mut items = if self.is_thorough { list.parts() } else { list.sample() };
         while let Some(item) = items.take() {
             self.value(slot, item);
         }
     }
 
-    const fn record(&mut self, schema: &'static Schema, object: Written<'_>) {
+    const fn record(&mut self, schema: &'static Schema, object: ConstValue<'_>) {
         let (mut seen, mut members) = (Seen::NONE, object.parts());
         while let Some(member) = members.take() {
             let Some(index) = rules::find_field(schema, member.key()) else {
@@ -150,7 +151,7 @@ impl<'a> Checker<'a> {
         seen: &mut Seen,
         schema: &Schema,
         index: usize,
-        member: Written<'_>,
+        member: ConstValue<'_>,
     ) -> bool {
         let (is_first, field) = (seen.insert(index), schema.fields[index].key);
         if !is_first {
@@ -160,7 +161,7 @@ impl<'a> Checker<'a> {
         is_first
     }
 
-    pub const fn unknown_key(&mut self, schema: &Schema, member: Written<'_>) {
+    pub const fn unknown_key(&mut self, schema: &Schema, member: ConstValue<'_>) {
         if is_annotation(member.key()) || self.report.only_counts(1) {
             return;
         }
@@ -169,7 +170,7 @@ impl<'a> Checker<'a> {
         self.list_fields(schema);
     }
 
-    pub const fn stray_override(&mut self, schema: Option<&Schema>, value: Written<'_>) {
+    pub const fn stray_override(&mut self, schema: Option<&Schema>, value: ConstValue<'_>) {
         self.report.begin(code::STALE_INSTANCE, value.key_place());
         self.report.say(&["`", self.owner, "` has no `", value.path(), "` to override"]);
         if let Some(schema) = schema {
@@ -185,7 +186,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    const fn reference(&mut self, Slot { field, kind, .. }: Slot, value: Written<'_>) {
+    const fn reference(&mut self, Slot { field, kind, .. }: Slot, value: ConstValue<'_>) {
         let (found, uid) = match value.link() {
             Link::NoScene(address)
                 if let Kind::Asset(AssetKind { name, .. }) = kind
@@ -195,7 +196,7 @@ impl<'a> Checker<'a> {
                 report.say(&["must name a scene or prefab, and \"", address, "\" is not one"]);
                 return;
             }
-            Link::Sound | Link::NoScene(_) => return,
+            Link::Valid | Link::NoScene(_) => return,
             Link::Broken(..) if self.report.only_counts(1) => return,
             Link::Broken(code, why) => {
                 self.about(code, value).say(&[why]);
@@ -216,7 +217,12 @@ impl<'a> Checker<'a> {
         report.say(&["`, but `", uid, "` is a `", found.name, "`", fix]);
     }
 
-    const fn refuse(&mut self, fault: Fault, Slot { kind, range, .. }: Slot, value: Written<'_>) {
+    const fn refuse(
+        &mut self,
+        fault: Fault,
+        Slot { kind, range, .. }: Slot,
+        value: ConstValue<'_>,
+    ) {
         let mut items = value.parts();
         let is_list = matches!(value.literal(false), Literal::List(_));
         while let (Fault::Shape, rules::Inside::Numbers(_), true) =
@@ -259,13 +265,13 @@ impl<'a> Checker<'a> {
         self.instead(value);
     }
 
-    const fn instead(&mut self, value: Written<'_>) {
+    const fn instead(&mut self, value: ConstValue<'_>) {
         let hint = value.hint();
         self.report.say(&[", not ", value.found(), if hint.is_empty() { "" } else { "; " }, hint]);
     }
 
     /// Begins a sentence whose subject is the value's field.
-    const fn about(&mut self, code: u16, value: Written<'_>) -> &mut Report {
+    const fn about(&mut self, code: u16, value: ConstValue<'_>) -> &mut Report {
         self.report.begin(code, value.place()).say(&["`", self.owner, ".", value.path(), "` "])
     }
 }

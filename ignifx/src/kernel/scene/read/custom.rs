@@ -1,4 +1,8 @@
-//! Finds the keys in a `#[field(serde)]` value that its type passes over without a word.
+//! Finds the keys in a `#[field(serde)]` value that its type ignores.
+//!
+//! serde buffers tagged and untagged enums and `flatten`ed structs, so `serde_ignored` does not
+//! hear of their keys, and a save would drop them. Instead, each key that the type does not write
+//! back is given an invalid value: if the result is the same, the key is ignored.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +14,7 @@ use crate::scene::json::at;
 use crate::schema::{CustomKind, Path};
 
 /// A member that the type did not write back.
-struct Suspect<'n> {
+struct Candidate<'n> {
     /// Those that the type did write beside it.
     known: &'n Map<String, Json>,
     keys: Vec<String>,
@@ -19,7 +23,7 @@ struct Suspect<'n> {
 }
 
 /// By key, since a list of records tends to repeat one.
-type Suspects<'n> = BTreeMap<&'n str, Vec<Suspect<'n>>>;
+type Candidates<'n> = BTreeMap<&'n str, Vec<Candidate<'n>>>;
 
 impl Decoder<'_> {
     /// Reports and keeps those keys of `node`, which reads as `json`.
@@ -28,16 +32,16 @@ impl Decoder<'_> {
             return;
         }
         let Some(written) = kind.rewrite(json) else { return };
-        let mut suspects = Suspects::new();
-        find_suspects(node, &written, &Path::Root, &mut suspects);
-        for alike in suspects.into_values() {
-            // An alias is not written back either, but the type minds what it holds.
-            let mut spoilt = json.clone();
-            for Suspect { keys, .. } in &alike {
-                at(&mut spoilt, keys).into_iter().for_each(|it| *it = json!([{"": []}, true]));
+        let mut candidates = Candidates::new();
+        find_candidates(node, &written, &Path::Root, &mut candidates);
+        for same_key in candidates.into_values() {
+            // An alias is not written back either, but its value has an effect.
+            let mut corrupted = json.clone();
+            for Candidate { keys, .. } in &same_key {
+                at(&mut corrupted, keys).into_iter().for_each(|it| *it = json!([{"": []}, true]));
             }
-            if kind.rewrite(&spoilt).is_some_and(|it| it == written) {
-                for Suspect { known, keys, key, value } in alike {
+            if kind.rewrite(&corrupted).is_some_and(|it| it == written) {
+                for Candidate { known, keys, key, value } in same_key {
                     let (owner, known) = (self.place(path), known.keys().map(String::as_str));
                     self.unknown_key([path.keys(), keys].concat(), (key, value), &owner, known);
                 }
@@ -46,21 +50,26 @@ impl Decoder<'_> {
     }
 }
 
-fn find_suspects<'n>(node: Node<'n>, written: &'n Json, path: &Path<'_>, found: &mut Suspects<'n>) {
+fn find_candidates<'n>(
+    node: Node<'n>,
+    written: &'n Json,
+    path: &Path<'_>,
+    found: &mut Candidates<'n>,
+) {
     match (node.view(), written) {
         (View::List(items), Json::Array(written)) => {
             for (index, (item, written)) in items.zip(written).enumerate() {
-                find_suspects(item, written, &Path::Index(path, index), found);
+                find_candidates(item, written, &Path::Index(path, index), found);
             }
         }
         (View::Object(members), Json::Object(written)) => {
             for (key, value) in members {
                 let path = Path::Key(path, key.text());
                 match written.get(key.text()) {
-                    Some(written) => find_suspects(value, written, &path, found),
+                    Some(written) => find_candidates(value, written, &path, found),
                     None => {
-                        let suspect = Suspect { known: written, keys: path.keys(), key, value };
-                        found.entry(key.text()).or_default().push(suspect);
+                        let candidate = Candidate { known: written, keys: path.keys(), key, value };
+                        found.entry(key.text()).or_default().push(candidate);
                     }
                 }
             }

@@ -5,7 +5,8 @@ use std::panic::catch_unwind;
 
 use ignifx_format::rules::same_name;
 use ignifx_format::scene::{Component, Op, Patch};
-use ignifx_format::{Data, Node, Problem, Problems, code, did_you_mean};
+use ignifx_format::{Data, Json, Node, Problem, Problems, Source, code, did_you_mean};
+use serde_json::{Value as Serde, json};
 
 use super::kept::KeptValues;
 use super::spot::{Holder, Spot, edit, reach};
@@ -37,18 +38,17 @@ impl PropsReader<'_, '_> {
         let (json, entry) =
             (&expansion.file(component.scope).json, expansion.component_entry(component));
         let (props, version) = (entry.props.map(|props| json.node(props)), entry.schema_version);
-        let as_written = || props.map_or(Data::Object(Vec::new()), Data::from);
         let place = json.node(entry.type_id);
+        let as_written = || props.map_or(Ok(json!({})), to_serde).map_err(|_| not_finite(place));
         (self.decoder.owner, self.decoder.origin) =
             (info.name, Origin { scope: component.scope, instance: None });
 
         match self.decoder.problems.take(needs_migration(info, version, place)) {
             Some(false) => props.into_iter().for_each(|props| self.props(props)),
             Some(true) => {
-                let migrated =
-                    self.decoder.problems.take(migrate(info, version, &as_written(), place));
-                if let Some(props) = migrated {
-                    self.through(&props, place, MIGRATED, Self::props);
+                let migrated = as_written().and_then(|props| migrate(info, version, props, place));
+                if let Some(props) = self.decoder.problems.take(migrated) {
+                    self.read_text(props.to_string(), place, MIGRATED, Self::props);
                 }
             }
             None => return self.notes,
@@ -68,13 +68,16 @@ impl PropsReader<'_, '_> {
                     }
                 }
                 Some(true) if written_for == version => {
-                    self.old_patches(batch, old_props.get_or_insert_with(as_written));
+                    // If they are not finite, migrating them has failed already.
+                    if let Ok(old_props) = old_props.get_or_insert_with(as_written) {
+                        self.old_patches(batch, old_props);
+                    }
                 }
                 Some(true) => {
                     for patch in batch.iter().filter(|it| it.source.schema_version.is_none()) {
                         self.decoder.problems.push(assumed_old(info, patch.path));
                     }
-                    self.old_patches(batch, &mut Data::Object(Vec::new()));
+                    self.old_patches(batch, &mut json!({}));
                 }
                 None => {}
             }
@@ -100,16 +103,17 @@ impl PropsReader<'_, '_> {
         self.kept.add(take(&mut self.decoder.kept));
     }
 
-    /// Reads `data` as if it stood at `place`.
-    fn through(
+    /// Reads JSON that no file holds, and reports its problems at `place`. It goes through text so
+    /// that one decoder, over nodes, serves both.
+    fn read_text(
         &mut self,
-        data: &Data,
+        text: String,
         place: Node<'_>,
         context: &str,
         read: impl FnOnce(&mut Self, Node<'_>),
     ) {
         let earlier = take(&mut self.decoder.problems);
-        if let Some(json) = data.to_json("", &mut self.decoder.problems) {
+        if let Some(json) = Json::parse(Source::new("", text), &mut self.decoder.problems) {
             read(self, json.root());
         }
         let found: Problems = std::mem::replace(&mut self.decoder.problems, earlier);
@@ -216,7 +220,7 @@ impl PropsReader<'_, '_> {
         place: Node<'_>,
     ) -> Option<Option<usize>> {
         if let (true, Value::Custom(json)) = (self.is_mid_batch, &mut *held)
-            && let Ok(part) = part.map(|part| to_serde(&part.into())).transpose()
+            && let Ok(part) = part.map(to_serde).transpose()
             && let Some(length) = json::patch(json, op, &keys[depth..], part)
         {
             return Some(length);
@@ -233,7 +237,7 @@ impl PropsReader<'_, '_> {
             _ => None,
         };
         json.patch(op, &keys[depth..], part.map(Data::from))?;
-        self.through(&json, place, "", |this, node| {
+        self.read_text(json.to_text(), place, "", |this, node| {
             let mut read = |path: &Path<'_>| this.decoder.value(kind, range, node, path);
             if let Some(value) = with_path(&keys[..depth], &Path::Root, &mut read) {
                 *held = value;
@@ -256,17 +260,15 @@ impl PropsReader<'_, '_> {
     }
 
     /// Turns overrides of one of `old_props` into overrides of each field that they affect today.
-    fn old_patches(&mut self, batch: &[Patch<'_>], old_props: &mut Data) {
-        // If they are not finite, migrating them has failed already.
-        let Ok(mut patched) = to_serde(old_props) else { return };
-        let mut applied = Vec::new();
+    fn old_patches(&mut self, batch: &[Patch<'_>], old_props: &mut Serde) {
+        let (unpatched, mut applied) = (old_props.clone(), Vec::new());
         for patch in batch {
             let mut keys = patch.keys.to_vec();
             let spelled =
-                patched.as_object().and_then(|all| all.keys().find(|it| same_name(it, &keys[0])));
+                old_props.as_object().and_then(|all| all.keys().find(|it| same_name(it, &keys[0])));
             spelled.cloned().into_iter().for_each(|field| keys[0] = field);
-            match patch.value.map(|value| to_serde(&value.into())).transpose() {
-                Ok(value) => match json::patch(&mut patched, patch.op(), &keys, value) {
+            match patch.value.map(to_serde).transpose() {
+                Ok(value) => match json::patch(old_props, patch.op(), &keys, value) {
                     Some(_) => applied.push(patch),
                     None => self.patch(patch, patch.op(), patch.keys, patch.value),
                 },
@@ -275,12 +277,16 @@ impl PropsReader<'_, '_> {
         }
         let Some((patch, earlier)) = applied.split_last() else { return };
         let info = self.component_type.info();
-        let migrated = |props: &Data| migrate(info, patch.schema_version, props, patch.path);
-        let mut without = old_props.clone();
-        without.patch_props(Op::Remove, &patch.keys[..1], None);
-        let before = [migrated(old_props).ok(), migrated(&without).ok()];
-        *old_props = from_serde(&patched);
-        let Some(after) = self.decoder.problems.take(migrated(old_props)) else { return };
+        // As `Data`, 5 and 5.0 are equal.
+        let migrated = |props| {
+            migrate(info, patch.schema_version, props, patch.path).map(|it| from_serde(&it))
+        };
+        let mut without = unpatched.clone();
+        if let Serde::Object(members) = &mut without {
+            members.retain(|key, _| !same_name(key, &patch.keys[0]));
+        }
+        let before = [migrated(unpatched).ok(), migrated(without).ok()];
+        let Some(after) = self.decoder.problems.take(migrated(old_props.clone())) else { return };
         let mut affected = std::collections::BTreeSet::new();
         for props in before.iter().flatten().chain([&after]) {
             let Data::Object(members) = props else { continue };
@@ -291,9 +297,11 @@ impl PropsReader<'_, '_> {
         for key in affected {
             let keys = [key.to_owned()];
             match after.get(key) {
-                Some(value) => self.through(value, patch.path, MIGRATED, |this, value| {
-                    this.patch(patch, Op::Replace, &keys, Some(value));
-                }),
+                Some(value) => {
+                    self.read_text(value.to_text(), patch.path, MIGRATED, |this, value| {
+                        this.patch(patch, Op::Replace, &keys, Some(value));
+                    })
+                }
                 None => self.patch(patch, Op::Remove, &keys, None),
             }
         }
@@ -346,22 +354,24 @@ fn needs_migration(info: &TypeInfo, version: u32, place: Node<'_>) -> Result<boo
     Err(place.error(code::VERSION, message).suggest("open the file with a newer build of the game"))
 }
 
-fn migrate(info: &TypeInfo, from: u32, props: &Data, place: Node<'_>) -> Result<Data, Problem> {
-    let (Some(migrate), Ok(serde_json::Value::Object(mut props))) = (info.migrate, to_serde(props))
-    else {
+fn migrate(info: &TypeInfo, from: u32, props: Serde, place: Node<'_>) -> Result<Serde, Problem> {
+    let (Some(migrate), Serde::Object(mut props)) = (info.migrate, props) else {
         return Err(not_finite(place));
     };
     let outcome = catch_unwind(move || migrate(from, &mut props).map(|()| props));
     let outcome =
         outcome.unwrap_or_else(|payload| Err(crate::kernel::world::panic_error(&*payload)));
-    outcome.map(|props| from_serde(&props.into())).map_err(|error| {
+    let mut props = outcome.map(Serde::Object).map_err(|error| {
         let message = format!(
             "`{}` could not be migrated from version {from}: {}",
             info.name,
             error.message()
         );
         place.error(Code::MIGRATION_FAILED.number(), message)
-    })
+    })?;
+    // A hash map gives its keys in another order each run.
+    props.sort_all_objects();
+    Ok(props)
 }
 
 fn with_path<R>(keys: &[String], path: &Path<'_>, run: &mut dyn FnMut(&Path<'_>) -> R) -> R {

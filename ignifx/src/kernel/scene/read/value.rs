@@ -177,9 +177,7 @@ impl Decoder<'_> {
                 Some(Value::Curve(Curve::new(keys)))
             }
             Kind::Custom(custom) => {
-                match to_serde(&Data::from(node))
-                    .and_then(|json| custom.check(&json).map(|()| json))
-                {
+                match to_serde(node).and_then(|json| custom.check(&json).map(|()| json)) {
                     Ok(json) => {
                         self.keep_ignored(*custom, &json, node, path);
                         Some(Value::Custom(json))
@@ -248,7 +246,7 @@ impl Decoder<'_> {
                 return self.lose(node, path, &format!("is left empty: {why}"), hint);
             }
         };
-        if let Some((why, fix)) = self.expansion.doubt(scope, instance, target) {
+        if let Some((why, fix)) = self.expansion.unchecked_position(scope, instance, target) {
             let problem = node.error(code::STALE_INSTANCE, format!("{} {why}", self.place(path)));
             self.problems.push(problem.warning().suggest(fix));
         }

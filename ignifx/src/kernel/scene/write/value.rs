@@ -157,7 +157,7 @@ impl World {
     ) -> Option<serde_json::Value> {
         let mut encoder = Encoder::new(self, &|_| None);
         let data = encoder.value(&field.kind, field.options.range(), value, &Path::Root);
-        crate::scene::json::to_serde(&data.ok()?).ok()
+        serde_json::from_str(&data.ok()?.to_text()).ok()
     }
 }
 

@@ -1,13 +1,12 @@
 //! Rewrites a file in the canonical layout, keeping every value, unknown key and comment.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use crate::json::{NodeId, Place, Writer};
+use crate::json::NodeId;
 use crate::rules::{self, find_name};
 use crate::scene::{self, OverridePath, SceneFile, Target, keys};
-use crate::{Data, Json, Node, Problem, Problems, Source, View};
+use crate::{Comments, Data, Json, Node, Problem, Problems, Source, View};
 
 const FORMATS: [&str; 3] = [scene::FORMAT, "ignifx.mesh", "ignifx.material"];
 const MESH: [&str; 5] = ["format", "formatVersion", "name", "primitive", "options"];
@@ -44,27 +43,23 @@ pub fn fmt(source: Arc<Source>) -> Result<String, Vec<Problem>> {
 
 fn format(source: Arc<Source>, problems: &mut Problems) -> Option<String> {
     let json = Json::parse(source, problems)?;
-    let shape = [Shape::Scene, Shape::Mesh, Shape::Material];
-    Some(match shape[problems.take(scene::check_header(json.root(), &FORMATS))?] {
-        Shape::Scene => {
-            Formatter::new(&SceneFile::from_json(json, problems)?.json).file(Shape::Scene)
-        }
-        shape => Formatter::new(&json).file(shape),
-    })
+    let shapes = [Shape::Scene, Shape::Mesh, Shape::Material];
+    let shape = shapes[problems.take(scene::check_header(json.root(), &FORMATS))?];
+    let json =
+        if shape == Shape::Scene { SceneFile::from_json(json, problems)?.json } else { json };
+    let mut formatter = Formatter { comments: Comments::of(json.root()), omits_uids: false };
+    Some(formatter.value(json.root(), shape).to_text())
 }
 
-/// The canonical text of a scene, less its comments.
+/// The canonical text of a scene, less its comments. Prefab hashes are of this, so it cannot change.
 pub(crate) fn without_comments(json: &Json) -> String {
-    Formatter { json, comments: FxHashMap::default(), omits_uids: false }.file(Shape::Scene)
+    Formatter::default().value(json.root(), Shape::Scene).to_text()
 }
 
 /// The canonical text of an entity or else a component, less its comments and uids.
 pub(crate) fn entry_without_uids(json: &Json, entry: NodeId, is_entity: bool) -> String {
-    let formatter = Formatter { json, comments: FxHashMap::default(), omits_uids: true };
     let shape = if is_entity { Shape::Entity } else { Shape::Component };
-    let mut writer = Writer::default();
-    formatter.value(&mut writer, json.node(entry), shape);
-    writer.finish([])
+    Formatter { omits_uids: true, ..Formatter::default() }.value(json.node(entry), shape).to_text()
 }
 
 /// What a value is to the format. An array has the shape of its items.
@@ -142,104 +137,48 @@ fn is_instance(entity: Node<'_>) -> bool {
     keys::get(entity, "instance").is_some_and(|instance| !instance.is_null())
 }
 
-enum Member<'a> {
-    Written(Node<'a>),
-    Filled(Data),
-}
-
-struct Formatter<'a> {
-    json: &'a Json,
-    comments: FxHashMap<(NodeId, Place), Vec<&'a str>>,
+#[derive(Default)]
+struct Formatter {
+    comments: Comments,
     omits_uids: bool,
 }
 
-impl<'a> Formatter<'a> {
-    fn new(json: &'a Json) -> Self {
-        let mut comments = FxHashMap::<_, Vec<_>>::default();
-        for comment in &json.comments {
-            let text = &json.source().text()[comment.span.clone()];
-            comments.entry((comment.anchor, comment.place)).or_default().push(text);
-        }
-        Self { json, comments, omits_uids: false }
-    }
-
-    fn file(&self, shape: Shape) -> String {
-        let (mut writer, root) = (Writer::default(), self.json.root());
-        self.line(&mut writer, None, root, shape);
-        writer.finish(self.comments(root, Place::Below))
-    }
-
-    fn comments(&self, node: Node<'_>, place: Place) -> impl Iterator<Item = &'a str> {
-        self.comments.get(&(node.id(), place)).into_iter().flatten().copied()
-    }
-
-    /// A value on a line of its own, with its key and its comments.
-    fn line(&self, writer: &mut Writer, key: Option<&str>, node: Node<'a>, shape: Shape) {
-        self.comments(node, Place::Above).for_each(|comment| writer.comment_above(comment));
-        key.into_iter().for_each(|key| writer.key(key));
-        self.value(writer, node, shape);
-        self.comments(node, Place::Beside).for_each(|comment| writer.comment_beside(comment));
-    }
-
-    fn value(&self, writer: &mut Writer, node: Node<'a>, shape: Shape) {
-        let inside = || self.comments(node, Place::Inside);
-        match node.view() {
+impl Formatter {
+    fn value(&mut self, node: Node<'_>, shape: Shape) -> Data {
+        let mut data = match node.view() {
             View::Text(address) if shape == Shape::Address => {
-                writer.string(&address.replace('\\', "/"))
+                Data::text(address.replace('\\', "/"))
             }
-            View::List(items) => {
-                let fits_a_row = |item: Node<'_>| {
-                    matches!(item.view(), View::Number(_) | View::Text(_))
-                        && self.comments(item, Place::Above).next().is_none()
-                        && self.comments(item, Place::Beside).next().is_none()
-                };
-                let each = |writer: &mut Writer, item| self.line(writer, None, item, shape);
-                if inside().next().is_none() && items.clone().all(fits_a_row) {
-                    writer.row(items, each);
-                } else {
-                    writer.block(['[', ']'], items, inside(), each);
-                }
-            }
-            View::Object(_) => {
-                let omits_uid =
-                    self.omits_uids && matches!(shape, Shape::Entity | Shape::Component);
-                writer.block(
-                    ['{', '}'],
-                    ordered(node, shape).into_iter().filter(|(key, _)| !omits_uid || *key != "uid"),
-                    inside(),
-                    |writer, (key, member)| match member {
-                        Member::Written(value) => {
-                            self.line(writer, Some(key), value, shape.of_member(node, key));
-                        }
-                        Member::Filled(value) => {
-                            writer.key(key);
-                            value.write(writer);
-                        }
-                    },
-                );
-            }
-            _ => Data::from(node).write(writer),
-        }
-    }
-}
-
-/// The known keys in their order and spelling, then the others as they came.
-fn ordered(object: Node<'_>, shape: Shape) -> Vec<(&str, Member<'_>)> {
-    let known = shape.keys();
-    let (mut slots, mut others) = (vec![None; known.len()], Vec::new());
-    for (key, value) in object.members().into_iter().flatten() {
-        let key = key.text();
-        let free = |at: &usize| {
-            slots[*at].is_none() && (known[*at] == key || object.get(known[*at]).is_none())
+            View::List(items) => Data::List(items.map(|item| self.value(item, shape)).collect()),
+            View::Object(_) => Data::Object(self.members(node, shape)),
+            _ => node.into(),
         };
-        match find_name(key, known).filter(free) {
-            Some(index) => slots[index] = Some(value),
-            None => others.push((key, Member::Written(value))),
-        }
+        self.comments.attach(node, &mut data);
+        data
     }
-    let known = known.iter().zip(slots).filter_map(|(key, value)| {
-        let filled = || shape.left_out(object, key).map(Member::Filled);
-        Some((*key, value.map(Member::Written).or_else(filled)?))
-    });
-    known.chain(others).collect()
+
+    /// The known keys in their order and spelling, then the others as they came.
+    fn members(&mut self, object: Node<'_>, shape: Shape) -> Vec<(Cow<'static, str>, Data)> {
+        let known = shape.keys();
+        let (mut slots, mut others) = (vec![None; known.len()], Vec::new());
+        for (key, value) in object.members().into_iter().flatten() {
+            let key = key.text();
+            let is_free = |at: &usize| {
+                slots[*at].is_none() && (known[*at] == key || object.get(known[*at]).is_none())
+            };
+            match find_name(key, known).filter(is_free) {
+                Some(index) => slots[index] = Some(value),
+                None => others.push((Cow::from(key.to_owned()), Some(value))),
+            }
+        }
+        let omits_uid = self.omits_uids && matches!(shape, Shape::Entity | Shape::Component);
+        let all = known.iter().map(|key| Cow::from(*key)).zip(slots).chain(others);
+        let members =
+            all.filter(|(key, _)| !omits_uid || key != "uid").filter_map(|(key, value)| {
+                let written = value.map(|value| self.value(value, shape.of_member(object, &key)));
+                let value = written.or_else(|| shape.left_out(object, &key))?;
+                Some((key, value))
+            });
+        members.collect()
+    }
 }

@@ -71,7 +71,7 @@ impl Data {
         self.comments(Place::Beside).for_each(|comment| writer.comment_beside(comment));
     }
 
-    pub(crate) fn write(&self, writer: &mut Writer) {
+    fn write(&self, writer: &mut Writer) {
         let inside = || self.comments(Place::Inside);
         match if let Self::Commented(commented) = self { &commented.value } else { self } {
             Self::Null => writer.raw("null"),

@@ -14,7 +14,6 @@ use std::sync::Arc;
 
 pub use comments::{Commented, Comments};
 pub use data::Data;
-pub(crate) use write::Writer;
 pub use write::canonical_number;
 
 use crate::rules::{self, Fault, Literal};
@@ -29,7 +28,7 @@ pub struct Json {
     /// The strings that had escapes, each with the end of its token.
     unescaped: Vec<(Box<str>, u32)>,
     /// By anchor.
-    pub(crate) comments: Vec<Comment>,
+    comments: Vec<Comment>,
     /// No array has more items than this.
     pub(crate) longest_list: usize,
 }
@@ -70,14 +69,14 @@ impl Slot {
 
 /// A comment, and the value that it goes with when values move.
 #[derive(Debug)]
-pub(crate) struct Comment {
+struct Comment {
     pub span: Span,
     pub anchor: NodeId,
     pub place: Place,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Place {
+enum Place {
     Above,
     Beside,
     /// Before the closing bracket.

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 #[derive(Default)]
-pub(crate) struct Writer {
+pub(super) struct Writer {
     text: String,
     depth: usize,
     /// Comments that go at the end of this line, after any comma.

@@ -1,13 +1,13 @@
-//! Bytes that are saved as one value, where a `Vec<u8>` would be a list of numbers.
-
 use serde::{Deserialize, Serialize};
 
 use super::{Capture, Data, Loader, Saver};
 use crate::Result;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// Bytes that are saved as one value, where a `Vec<u8>` would be a list of numbers.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Bytes(#[serde(with = "serde_bytes")] pub(crate) Vec<u8>);
+#[expect(clippy::exhaustive_structs, reason = "it only wraps the bytes")]
+pub struct Bytes(#[serde(with = "serde_bytes")] pub Vec<u8>);
 
 impl Capture for Bytes {
     fn copy(&self) -> Result<Self> {

@@ -11,7 +11,7 @@ impl World {
     /// Makes a hidden scene, for the top state or else for the app.
     pub(in crate::kernel) fn create_hidden_scene(&mut self, for_app: bool) -> Scene {
         let node = self.new_scene_node("backstage");
-        self.tree.add_scene(SceneNode { hidden_scene: true, persistent: for_app, ..node })
+        self.tree.add_scene(SceneNode { is_hidden: true, persistent: for_app, ..node })
     }
 
     /// Makes an entity that game code can neither destroy nor move.
@@ -33,8 +33,8 @@ impl World {
         self.flush_destroys();
     }
 
-    /// The entity that carries the pushed state that `entity` belongs to.
-    pub(crate) fn state_entity_of(&self, entity: Option<Entity>) -> Option<Entity> {
+    /// The hidden entity of the pushed state that `entity` belongs to. It ends when that state does.
+    pub fn state_entity_of(&self, entity: Option<Entity>) -> Option<Entity> {
         self.stack_status.entries.get(self.state_depth_of(entity)?)?.state_entity
     }
 

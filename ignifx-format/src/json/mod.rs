@@ -5,7 +5,6 @@
 
 mod comments;
 mod data;
-mod lex;
 mod parse;
 mod patch;
 mod write;
@@ -15,7 +14,7 @@ use std::sync::Arc;
 
 pub use comments::{Commented, Comments};
 pub use data::Data;
-pub(crate) use write::Writer;
+pub use write::canonical_number;
 
 use crate::rules::{self, Fault, Literal};
 use crate::{Problem, Source, Span};
@@ -29,7 +28,7 @@ pub struct Json {
     /// The strings that had escapes, each with the end of its token.
     unescaped: Vec<(Box<str>, u32)>,
     /// By anchor.
-    pub(crate) comments: Vec<Comment>,
+    comments: Vec<Comment>,
     /// No array has more items than this.
     pub(crate) longest_list: usize,
 }
@@ -70,14 +69,14 @@ impl Slot {
 
 /// A comment, and the value that it goes with when values move.
 #[derive(Debug)]
-pub(crate) struct Comment {
+struct Comment {
     pub span: Span,
     pub anchor: NodeId,
     pub place: Place,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Place {
+enum Place {
     Above,
     Beside,
     /// Before the closing bracket.
@@ -263,12 +262,22 @@ impl<'a> Node<'a> {
     pub fn with_literal<R>(self, rule: impl FnOnce(&Literal<'_>) -> R) -> R {
         match self.view() {
             View::List(items) => {
-                let items = items.map(Self::narrow_literal);
-                rule(&Literal::List(fill(&mut [Literal::Null; 5], items)))
+                let (mut buffer, mut length) = ([Literal::Null; 5], 0);
+                for (place, item) in buffer.iter_mut().zip(items) {
+                    // Written in place: copying what `narrow_literal` returns takes twice as long.
+                    match item.as_f32() {
+                        Some(number) => *place = Literal::Number(number.into()),
+                        None => *place = item.literal(),
+                    }
+                    length += 1;
+                }
+                rule(&Literal::List(&buffer[..length]))
             }
             View::Object(members) => {
+                let mut buffer = [("", Literal::Null); 3];
                 let members = members.map(|(key, value)| (key.text(), value.literal()));
-                rule(&Literal::Object(fill(&mut [("", Literal::Null); 3], members)))
+                let length = buffer.iter_mut().zip(members).map(|(place, it)| *place = it).count();
+                rule(&Literal::Object(&buffer[..length]))
             }
             _ => rule(&self.literal()),
         }
@@ -337,7 +346,7 @@ impl<'a> Node<'a> {
     pub fn mismatch(self, code: u16, what: &str, expected: &str) -> Problem {
         let found = self.found();
         self.error(code, format!("{what} must be {expected}, not {found}"))
-            .maybe_suggest(self.likely_slip().filter(|_| !expected.contains("string")))
+            .maybe_suggest(self.typo_hint().filter(|_| !expected.contains("string")))
     }
 
     /// As [`mismatch`](Self::mismatch) where an array of numbers is wanted: it points at an item
@@ -351,9 +360,9 @@ impl<'a> Node<'a> {
     }
 
     /// What to do, if it looks like a number or a boolean that was mistyped.
-    pub fn likely_slip(self) -> Option<String> {
+    pub fn typo_hint(self) -> Option<String> {
         let is_number = |text: &str| text.trim().parse::<f64>().is_ok_and(f64::is_finite);
-        let slip = match self.view() {
+        let hint = match self.view() {
             View::Text(text) if is_number(text) || matches!(text, "true" | "false") => {
                 "leave out the quotes"
             }
@@ -369,19 +378,13 @@ impl<'a> Node<'a> {
             }
             _ => return None,
         };
-        Some(slip.to_owned())
+        Some(hint.to_owned())
     }
 }
 
-/// As many of `items` as there is room for.
-#[inline]
-fn fill<T>(room: &mut [T], items: impl Iterator<Item = T>) -> &[T] {
-    let length = room.iter_mut().zip(items).map(|(place, item)| *place = item).count();
-    &room[..length]
-}
-
 /// A number of at most seven digits and no exponent, as a fraction. Both parts are exact even as
-/// `f32`s, so dividing them rounds correctly. Most numbers in a scene are such.
+/// `f32`s, so dividing them rounds correctly. Most numbers in a scene are such, and this is
+/// faster than `str::parse`.
 #[inline(always)]
 fn short_decimal(text: &str) -> Option<(i32, i32)> {
     let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));

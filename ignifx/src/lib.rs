@@ -52,6 +52,7 @@
 extern crate self as ignifx;
 
 mod kernel;
+mod platform;
 
 // Subsystems.
 pub mod driver;

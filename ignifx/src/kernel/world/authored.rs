@@ -170,7 +170,7 @@ impl World {
                 Status::DISABLED_BY_FAILURE | Status::DISABLED_BY_GAME,
                 false,
             );
-            self.switch(old.handle, old.enabled);
+            self.apply_enabled(old.handle, old.enabled);
             self.reflect_mut(old.handle).map_or(Ok(()), |it| old.fields.assign_to(it))?;
         }
         self.restore_resources(&authored.resources)

@@ -175,7 +175,7 @@ impl World {
         }
     }
 
-    /// Has the passes watch the scripts that a loaded game has strikes against.
+    /// After a load, sets the `FAILED` flag of each script that has failures counted.
     pub(in crate::kernel) fn mark_failed_scripts(&mut self) {
         for &script in self.failures.failure_counts.keys() {
             self.update_row_flags(script, |flags| flags | RowFlags::FAILED);
@@ -199,14 +199,13 @@ impl World {
             return;
         }
         self.update_row_flags(script, |flags| flags | RowFlags::FAILED);
-        let failure_counts = self.failures.failure_counts.entry(script).or_default();
-        let position =
-            failure_counts.iter().position(|(it, _)| *it == callee).unwrap_or_else(|| {
-                failure_counts.push((callee, 0));
-                failure_counts.len() - 1
-            });
-        failure_counts[position].1 = failure_counts[position].1.saturating_add(1);
-        if failure_counts[position].1 < limit {
+        let counts = self.failures.failure_counts.entry(script).or_default();
+        let position = counts.iter().position(|(it, _)| *it == callee).unwrap_or_else(|| {
+            counts.push((callee, 0));
+            counts.len() - 1
+        });
+        counts[position].1 = counts[position].1.saturating_add(1);
+        if counts[position].1 < limit {
             return;
         }
         self.failures.failure_counts.remove(&script);
@@ -219,7 +218,7 @@ impl World {
         );
         self.set_status(script, Status::DISABLED_BY_GAME, !self.is_enabled(script));
         self.set_status(script, Status::DISABLED_BY_FAILURE, true);
-        self.switch(script, false);
+        self.apply_enabled(script, false);
     }
 
     /// Forgets a script's failures. If they had it disabled, it is as the game last set it.
@@ -230,7 +229,7 @@ impl World {
         if status & (Status::DISABLED_BY_FAILURE | Status::DESTROYED) == Status::DISABLED_BY_FAILURE
         {
             self.set_status(script, Status::DISABLED_BY_FAILURE | Status::DISABLED_BY_GAME, false);
-            self.switch(script, !status.contains(Status::DISABLED_BY_GAME));
+            self.apply_enabled(script, !status.contains(Status::DISABLED_BY_GAME));
         }
     }
 }

@@ -26,18 +26,19 @@ pub(super) struct Nesting {
 }
 
 impl World {
-    /// What tells this world from any other.
+    /// Identifies this world, should game code swap it for another.
     pub(in crate::kernel) fn key_id(&self) -> super::KeyId {
         self.key.id()
     }
 
+    #[inline]
     pub(in crate::kernel) fn has_key(&self, id: &super::KeyId) -> bool {
         self.key.is(id)
     }
 
     /// Runs game code. A panic becomes an error.
     ///
-    /// If the code swaps the world for another, `self` is an empty stand-in afterwards, in which
+    /// If the code swaps the world for another, `self` is an empty placeholder afterwards, in which
     /// every handle misses. So callers hold handles across this, never bare indices.
     ///
     /// # Errors
@@ -81,7 +82,7 @@ impl World {
     }
 
     /// Runs a pass over many scripts, one level deeper. One script's runaway recursion ends with
-    /// that call, and is not held against the next.
+    /// that call, and does not affect the next.
     #[inline]
     pub(in crate::kernel) fn in_pass(&mut self, pass: impl FnOnce(&mut World)) {
         self.nesting.base_depth += 1;

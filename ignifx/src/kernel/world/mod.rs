@@ -1,4 +1,13 @@
-//! Entities, their components, and the lifecycle.
+//! Entities, their components, and the calls into them.
+//!
+//! | Folder | Holds |
+//! | --- | --- |
+//! | `entity` | The hierarchy, scenes, transforms, names and tags |
+//! | `storage` | Component values, in one column for each type |
+//! | `access` | Look-ups, queries and calls from one script into another |
+//! | `lifecycle` | When `on_attach`, `awake`, `start`, `on_destroy` and the like are due |
+//! | `dispatch` | Calling the callbacks, the per-frame ones included |
+//! | `signal` | Signals and events |
 
 mod access;
 mod authored;
@@ -6,6 +15,7 @@ mod call;
 mod codes;
 mod component;
 mod contact;
+mod coroutine_access;
 mod ctx;
 pub(in crate::kernel) mod deferred;
 mod dispatch;
@@ -14,7 +24,6 @@ pub mod events;
 pub(in crate::kernel) mod failure;
 mod forward;
 mod guard;
-mod lender;
 pub(in crate::kernel) mod lifecycle;
 mod local;
 mod random;
@@ -34,6 +43,7 @@ pub(in crate::kernel) use authored::Authored;
 pub use call::Call;
 pub use component::{Application, Component, GameSystem, ReloadHook, Resource, State};
 pub use contact::{Contact, ContactPhase};
+pub(in crate::kernel) use coroutine_access::Loan;
 pub use ctx::Ctx;
 pub(in crate::kernel) use deferred::Deferred;
 pub(in crate::kernel) use dispatch::UpdateOrder;
@@ -43,7 +53,6 @@ pub(in crate::kernel) use failure::ErrorHandler;
 pub use failure::{Failure, FailureSource};
 pub(in crate::kernel) use forward::forward;
 pub(in crate::kernel) use guard::install_panic_hook;
-pub(in crate::kernel) use lender::Loan;
 pub use lifecycle::Mode;
 pub(in crate::kernel) use lifecycle::{LifecycleStage, StackEntry};
 pub use local::{Local, LocalScript};

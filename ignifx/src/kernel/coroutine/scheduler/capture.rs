@@ -75,7 +75,7 @@ impl World {
         self.restore_waits(0..self.coroutines.entries.len());
     }
 
-    /// Has the waits of those entries renew what is not captured.
+    /// Calls `Wait::restored` for those entries, so that they renew what is not captured.
     pub(super) fn restore_waits(&mut self, entries: impl IntoIterator<Item = usize>) {
         let pools = self.coroutines.pools.iter();
         let needing = Vec::from_iter(pools.map(|pool| pool.needs_restore().then(|| pool.clone())));
@@ -94,7 +94,7 @@ impl World {
             }
             Ok(())
         };
-        // One that panics must not leave the later ones deaf.
+        // A wait that panics must not keep the later ones from being restored.
         while let Err(error) = self.guard(&mut restore_rest) {
             self.report_coroutine("restore", None, error);
         }

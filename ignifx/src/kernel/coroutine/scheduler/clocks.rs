@@ -1,4 +1,4 @@
-//! Each coroutine's own clock, which stands still when it does, and the alarms set on it.
+//! Each coroutine's own clock, which stops while it is frozen, and the alarms set on it.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -69,7 +69,7 @@ impl PartialOrd for Alarm {
 pub(super) struct Clocks {
     /// Unscaled time spent paused.
     pub(super) paused_for: f64,
-    /// By [`ClockKind`]: a coroutine's reading less that of its base; while it stands still, just its
+    /// By [`ClockKind`]: a coroutine's reading less that of its base; while it is frozen, just its
     /// reading.
     offsets: [Readings; 2],
     /// By [`ClockKind`]: the base's reading that its alarm is set for. Any other in the heap is stale.
@@ -137,7 +137,7 @@ impl World {
 }
 
 impl Scheduler {
-    /// Stops or restarts a coroutine and its clock.
+    /// Freezes or unfreezes a coroutine and its clock.
     pub(super) fn set_frozen(&mut self, handle: CoroutineHandle, frozen: bool, time: &Time) {
         let Some(index) = self.find(handle) else { return };
         let entry = &mut self.entries[index];
@@ -187,7 +187,8 @@ impl Scheduler {
         }
     }
 
-    /// One that an entry's last coroutine left counts only if it is just like the present one's.
+    /// Whether an alarm in the heap is current. One left by the slot's previous coroutine counts
+    /// only if the present one has set the same.
     fn is_set(&self, alarm: Alarm, base: Base, clock: ClockKind) -> bool {
         let (index, entry) = (alarm.entry as usize, &self.entries[alarm.entry as usize]);
         entry.serial != VACANT
@@ -206,7 +207,7 @@ impl Scheduler {
         }
     }
 
-    /// Takes note of the frame's time. Called as the clock advances.
+    /// Counts the time spent paused. Called as the clock advances.
     #[inline]
     pub(super) fn advance_clocks(&mut self, time: &Time) {
         if time.is_paused() {

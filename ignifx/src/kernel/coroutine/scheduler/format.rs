@@ -26,7 +26,7 @@ struct Running {
     number: u64,
     script: Option<ComponentId>,
     flags: Vec<String>,
-    /// Both by pace: scaled, then real.
+    /// Both by kind of clock: scaled, then real.
     clocks: [f64; 2],
     alarms: [Option<f64>; 2],
     body: Data,

@@ -117,7 +117,7 @@ impl World {
         self.finish_poll(handle, body_ref, &mut poll);
     }
 
-    /// Does what a turn has asked for.
+    /// Acts on the outcome of a poll: queues the coroutine, sets its alarms, or ends it.
     pub(super) fn finish_poll(
         &mut self,
         handle: CoroutineHandle,
@@ -204,7 +204,7 @@ impl World {
             })
     }
 
-    /// Makes a coroutine stand still or go on, and says whether it may advance.
+    /// Freezes or unfreezes a coroutine, and says whether it may advance.
     fn refresh_coroutine(&mut self, handle: CoroutineHandle) -> bool {
         let Some(entry) = self.coroutines.entry(handle) else { return false };
         let may_advance =

@@ -1,8 +1,12 @@
 //! Keeps the started coroutines, and resumes each when its wait asks for it.
 //!
 //! A coroutine is in the Update queue, in the fixed-step queue, behind an alarm, or in none of them
-//! until it is woken. One that sleeps or stands still therefore costs a frame nothing. Bodies are
-//! kept in a pool for each type, and a pass resumes neighbours in one loop compiled for that type.
+//! until it is woken. One that sleeps or is *frozen*, as while its script is disabled, therefore
+//! costs a frame nothing.
+//!
+//! The frame calls into `pass.rs`, which walks a queue. Bodies are kept in a pool for each type,
+//! and `Pool::resume` polls neighbours in one loop compiled for that type. `capture.rs` copies the
+//! scheduler for a snapshot, and `format.rs` saves and loads it.
 #![allow(missing_debug_implementations, reason = "no part of the API")]
 
 mod capture;
@@ -53,8 +57,8 @@ pub struct Scheduler {
     /// By a script's slot: its newest coroutine, from which the older ones are linked.
     newest: Vec<u32>,
     watchers: watchers::Watchers,
-    /// Not captured: it follows from the bodies. One that is woken, stopped or made to stand still
-    /// has to be removed.
+    /// Not captured: it follows from the bodies. One that is woken, stopped or frozen has to be
+    /// removed.
     pub(in crate::kernel) blocked: crate::kernel::world::BlockedHolders,
     paused_scripts: FxHashSet<ComponentId>,
     pub(super) all_paused: bool,
@@ -64,9 +68,9 @@ pub struct Scheduler {
     /// During the Update pass: those whose awaited coroutine has ended in it.
     followers: Option<Vec<CoroutineHandle>>,
     followers_scratch: Vec<CoroutineHandle>,
-    /// Those of the present pass that were woken in the middle of their own turn.
+    /// Those of the present pass that were woken while they were running.
     woken_while_running: Vec<CoroutineHandle>,
-    /// Ends the present run after this turn, as when one is stopped or made to stand still.
+    /// Ends the present run after this poll, as when a coroutine is stopped or frozen.
     must_end_run: bool,
     clocks: clocks::Clocks,
     /// The innermost coroutine on the call stack.

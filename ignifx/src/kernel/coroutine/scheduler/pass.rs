@@ -42,10 +42,10 @@ pub(super) struct Run {
     pub(super) row: u32,
     pub(super) script: Option<ComponentId>,
     pub(super) point: ResumePoint,
-    /// How many have been given a turn, and how many of those have not got past their wait.
+    /// How many have been polled, and how many of those have not got past their wait.
     pub(super) taken: usize,
     pub(super) idle: usize,
-    /// The last turn, if there is more to do about it than to keep the coroutine.
+    /// The last poll, if it needs more than keeping the coroutine in the queue.
     pub(super) follow_up: Option<PollState>,
 }
 
@@ -113,7 +113,7 @@ impl World {
         queue(&mut self.coroutines).staying = pass.handles;
     }
 
-    /// Gives each coroutine of `pass` a turn, under one guard for as long as none panics.
+    /// Polls each coroutine of `pass`, under one guard for as long as none panics.
     fn walk(&mut self, pass: &mut Pass) {
         let point = pass.point;
         let mut run = Run { row: 0, script: None, point, taken: 0, idle: 0, follow_up: None };
@@ -124,6 +124,7 @@ impl World {
                 world.guard_keeping_caller(|world| world.poll_all(pass, &mut run, &mut first))
             {
                 if let Some(first) = first.take().filter(|_| !world.is_placeholder()) {
+                    // The panic skipped the count, so it is worked out from who was running.
                     let current = world.coroutines.current;
                     run.taken =
                         pass.handles[pass.next..].partition_point(|&it| it <= current).max(1);
@@ -136,9 +137,9 @@ impl World {
         self.coroutines.current = CoroutineHandle::default();
     }
 
-    /// `first` holds the place of a run's first coroutine for as long as that run lasts.
+    /// `first` holds the body of a run's first coroutine for as long as that run lasts.
     fn poll_all(&mut self, pass: &mut Pass, run: &mut Run, first: &mut Option<BodyRef>) {
-        let home = self.identity();
+        let key = self.key_id();
         while let Some(&handle) = pass.handles.get(pass.next) {
             let is_paused = self.time().is_paused();
             let Some(index) = self.coroutines.find(handle) else {
@@ -158,10 +159,11 @@ impl World {
                 (run.row, run.script, run.idle) = (entry.row, entry.script, 0);
                 let body_ref =
                     first.insert(self.coroutines.body_ref(&self.coroutines.entries[index]));
-                // In a list that is no queue's nobody stays, so every run ends after one turn.
+                // Coroutines do not stay in a list that is not a queue, so each poll needs a
+                // follow-up.
                 self.coroutines.must_end_run = pass.queued.is_empty();
                 body_ref.pool.resume(self, &pass.handles[pass.next..], run);
-                let Some(body_ref) = first.take().filter(|_| self.is(&home)) else { return };
+                let Some(body_ref) = first.take().filter(|_| self.has_key(&key)) else { return };
                 self.end_run(pass, run, body_ref);
             }
         }
@@ -175,12 +177,12 @@ impl World {
                 pass.keep(plain);
                 self.finish_next(pass, BodyRef { row: first.row + plain as u32, ..first }, poll);
             }
-            // If none had a turn, the script of the first is on the call stack.
+            // If none was polled, the script of the first is on the call stack.
             _ => pass.keep(run.taken.max(1)),
         }
     }
 
-    /// Deals with the pass's next coroutine, whose turn was not a plain one.
+    /// Follows up the poll of the pass's next coroutine.
     #[inline(never)]
     fn finish_next(&mut self, pass: &mut Pass, body_ref: BodyRef, mut poll: PollState) {
         let handle = pass.handles[pass.next];

@@ -1,4 +1,4 @@
-//! One visit to one coroutine.
+//! The state of one poll of one coroutine.
 
 use super::ClockKind;
 use crate::coroutine::waits::MemberError;
@@ -13,7 +13,7 @@ pub(super) enum ResumePoint {
 }
 
 impl ResumePoint {
-    /// The note of a coroutine that wants the same pass again.
+    /// The flag of a coroutine that wants the same pass again.
     #[inline(always)]
     pub(super) fn repeat_flag(self) -> PollFlags {
         if self == Self::Update { PollFlags::AT_UPDATE } else { PollFlags::AT_FIXED_STEP }
@@ -21,7 +21,8 @@ impl ResumePoint {
 }
 
 bitflags::bitflags! {
-    /// What came of a turn. A whole word, since a byte stored and then loaded as one stalls the pass.
+    /// The outcome of a poll. It is 32 bits wide, since a byte that is stored and then loaded as
+    /// part of a word stalls the processor.
     #[derive(Clone, Copy, PartialEq)]
     pub(super) struct PollFlags: u32 {
         const AT_UPDATE = 1;
@@ -42,7 +43,7 @@ pub struct PollState {
     /// The earliest readings asked for, by [`ClockKind`].
     pub(super) alarms: [f64; 2],
     pub(super) failure: Option<Error>,
-    /// Those in the value of the `first_of` or `all_of` that has just ended.
+    /// The errors in the value of the `first_of` or `all_of` that has just ended.
     pub(in crate::kernel::coroutine) member_errors: Vec<MemberError>,
     /// Whether a wait for the clock has ended. A `first_of` clears it before it asks a member.
     pub(in crate::kernel::coroutine) ended_by_clock: bool,
@@ -74,7 +75,7 @@ impl PollState {
         self.point == ResumePoint::FixedStep
     }
 
-    /// Whether the coroutine has failed or been stopped during this turn.
+    /// Whether the coroutine has failed or been stopped during this poll.
     #[inline]
     pub(in crate::kernel::coroutine) fn is_over(&self, world: &World) -> bool {
         self.flags.contains(PollFlags::ENDED) || !world.coroutines.current.is_running(world)

@@ -1,4 +1,4 @@
-//! The bodies of the running coroutines of one declaration and type, side by side in pages that never move.
+//! The bodies of the running coroutines of one declaration, in pages that never move.
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
@@ -20,10 +20,10 @@ use crate::kernel::save::coroutines::{frames, obstacles};
 use crate::kernel::world::BlockedHolder;
 use crate::{Ctx, Error, Outcome, Result, World};
 
-/// What a row says of its coroutine, for a run to check without looking in the table.
+/// A copy of what the resume loop checks, kept beside the body to save a look-up in the table.
 #[derive(Clone)]
 pub(super) struct Label {
-    /// The coroutine's serial for as long as it may advance.
+    /// The coroutine's serial, or else `FROZEN` or `ENDED`. One comparison so checks all three.
     pub(super) runnable_serial: Cell<u64>,
     /// Its script. It dangles if there is none.
     script: Cell<Handle>,

@@ -11,10 +11,9 @@ use crate::kernel::world::BlockedHolder;
 use crate::{Code, Error, Result};
 
 impl Scheduler {
-    /// Comes after a turn that has asked for no other.
+    /// Called after a poll that has not asked for another.
     ///
-    /// # Errors
-    /// IGX-2222 if the coroutine has closed a ring of some that wait for one another.
+    /// IGX-2222 if the coroutine has closed a cycle of coroutines that wait for one another.
     pub(super) fn fall_asleep(&mut self, handle: CoroutineHandle) -> Result {
         if self.track_blocked(handle) && self.is_deadlocked(handle) {
             let message = "it waits for a coroutine that waits for it, so neither would ever end";
@@ -23,7 +22,7 @@ impl Scheduler {
         Ok(())
     }
 
-    /// Keeps its [`BlockedHolder`]s, and says whether it waits for nothing but coroutines.
+    /// Records the signals that it holds, and says whether it waits for nothing but coroutines.
     pub(super) fn track_blocked(&mut self, handle: CoroutineHandle) -> bool {
         let mut blocked = Vec::new();
         let blocker = self.blocker(handle, Some(&mut blocked));
@@ -45,18 +44,19 @@ impl Scheduler {
         self.pools[entry.pool as usize].blocker(entry.row, blocked)
     }
 
-    /// Walks on through what `first` waits for, and in step with that back through those who wait
-    /// for it. Either side can show that there is no ring, so a long chain on one costs nothing.
+    /// Searches forwards through what `first` waits for, and in step with that backwards through
+    /// those that wait for it. Either search can rule out a cycle, so a long chain on one side
+    /// costs nothing.
     fn is_deadlocked(&self, first: CoroutineHandle) -> bool {
         let mut watchers = self.all_watchers(first);
         let (mut seen, mut unvisited) = (FxHashSet::default(), SmallVec::from_buf([first]));
-        let mut is_in_ring = false;
+        let mut is_in_cycle = false;
         while let Some(handle) = unvisited.pop() {
-            // A step back is the cheaper one, since a step on lists a whole `all_of`.
+            // A step backwards is cheaper, since a step forwards lists a whole `all_of`.
             for _ in 0..8 {
                 match watchers.next() {
-                    Some(watcher) => is_in_ring |= watcher == first,
-                    None if !is_in_ring => return false,
+                    Some(watcher) => is_in_cycle |= watcher == first,
+                    None if !is_in_cycle => return false,
                     None => break,
                 }
             }
@@ -68,7 +68,7 @@ impl Scheduler {
         true
     }
 
-    /// Those who wait for `first`, at any remove, one wait at a time.
+    /// Those that wait for `first`, directly or not, one wait at a time.
     fn all_watchers(&self, first: CoroutineHandle) -> impl Iterator<Item = CoroutineHandle> {
         let mut seen = FxHashSet::default();
         let mut lists = SmallVec::from_buf([self.watchers.of(first)]);

@@ -20,7 +20,7 @@ bitflags::bitflags! {
         const FROZEN = 1 << 2;
         const WHEN_DISABLED = 1 << 3;
         const WHEN_PAUSED = 1 << 4;
-        /// A fixed step dropped it from the queue while it stood still.
+        /// A fixed step dropped it from the queue while it was frozen.
         const MISSED_FIXED_STEP = 1 << 5;
     }
 }
@@ -45,7 +45,7 @@ const NONE: u32 = u32::MAX;
 
 type NewPool = fn(&'static Description) -> Rc<dyn Pool>;
 
-/// Where a body is, which stays known after its entry has gone to another.
+/// Where a body is. It stays valid after the entry has been reused.
 pub(super) struct BodyRef {
     pub(super) pool: Rc<dyn Pool>,
     pub(super) row: u32,
@@ -244,7 +244,7 @@ impl Scheduler {
             entry.flags |= Flags::IN_UPDATE_QUEUE;
             self.update.arriving.push(handle);
         } else if self.pools[entry.pool as usize].is_running(entry.row) {
-            // The flag stays up during a turn, and comes down if the coroutine then goes to sleep.
+            // The flag stays set during a poll, and is cleared if the coroutine then goes to sleep.
             self.woken_while_running.push(handle);
         }
     }
@@ -258,7 +258,7 @@ impl Scheduler {
         }
     }
 
-    /// Has `watcher` looked at when `awaited` ends.
+    /// Has `watcher` polled when `awaited` ends.
     pub(in crate::kernel::coroutine) fn watch(
         &mut self,
         awaited: CoroutineHandle,

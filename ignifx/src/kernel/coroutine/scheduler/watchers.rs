@@ -1,4 +1,4 @@
-//! Who waits for the end of whom.
+//! Which coroutines wait for the end of which.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

@@ -2,8 +2,8 @@
 //!
 //! A local that is not used again must still last to the end of its scope if it is a guard, and
 //! must not if it is `cx.transform_mut()`. The macro sees no types, so it gives each local a
-//! [`Class`], whose second parameter is inferred after the body by method probing. Code behind a
-//! gate of an uninhabited type is unreachable, so the borrow checker ignores it.
+//! [`Class`], whose second parameter is inferred after the body by method probing. Code that
+//! follows a value of an uninhabited type is unreachable, so the borrow checker ignores it.
 
 use std::convert::Infallible;
 use std::marker::PhantomData;
@@ -20,6 +20,7 @@ pub struct Borrowed;
 /// Any other type.
 pub struct MustLast;
 
+/// Whether dropping a value early could be noticed.
 pub trait DropKind {
     type IfKept: Reachability;
     type IfCopied: Reachability;
@@ -45,20 +46,20 @@ macro_rules! drop_kinds {
 }
 
 drop_kinds! {
-    Copied: kept false Infallible, copied true Open, and Other, or Copied;
+    Copied: kept false Infallible, copied true Reachable, and Other, or Copied;
     Droppable: kept false Infallible, copied false Infallible, and Droppable, or Other;
     Borrowed: kept false Infallible, copied false Infallible, and Droppable, or Other;
-    MustLast: kept true Open, copied false Infallible, and Droppable, or Other;
+    MustLast: kept true Reachable, copied false Infallible, and Droppable, or Other;
 }
 
-/// A gate that lets control through.
-pub struct Open;
+/// The inhabited [`Reachability`]: the code after it is reachable.
+pub struct Reachable;
 
 pub trait Reachability {
     fn pass() -> Self;
 }
 
-impl Reachability for Open {
+impl Reachability for Reachable {
     #[inline(always)]
     fn pass() -> Self {
         Self
@@ -71,7 +72,7 @@ impl Reachability for Infallible {
     }
 }
 
-/// Carries a type `T` and its verdict `V`.
+/// Carries a type `T` and its [`DropKind`] `V`.
 pub struct Class<T, V>(PhantomData<fn() -> (T, V)>);
 
 impl<T, V: DropKind> Class<T, V> {
@@ -216,7 +217,7 @@ probes! {
     Otherwise => MustLast
 }
 
-/// Declares a trait whose `check` compiles only for the given verdicts.
+/// Declares a trait whose `check` compiles only for the given drop kinds.
 macro_rules! check {
     ($name:ident for $($drop_kind:ident)|*, $($diagnostic:tt)*) => {
         #[diagnostic::on_unimplemented($($diagnostic)*)]

@@ -1,4 +1,4 @@
-//! The places that locals and waits rest in, each typed with whether it can be captured.
+//! The slots that hold locals and waits, each typed with whether it can be captured.
 //!
 //! The macro sees no types, so those parameters are inferred after the body, by method probing.
 
@@ -100,7 +100,7 @@ impl IfNotCapture {
 pub struct Facts {
     pub type_name: &'static str,
     pub is_captured: bool,
-    /// Whether a value that is not used again still rests here, for the sake of its destructor.
+    /// Whether a value that is not used again is still kept here, for the sake of its destructor.
     pub is_kept: bool,
     /// Of a wait: see [`Suspended::needs_restore`].
     pub needs_restore: bool,
@@ -194,7 +194,7 @@ impl<T: 'static, C: Capturability<T>, K: DropKind> AnySlot for Held<T, C, K> {
     }
 }
 
-/// Where a copy of a coroutine's slots has got to.
+/// The progress of copying a coroutine's slots.
 pub struct Walk {
     pub(super) description: &'static Description,
     pub(super) counter: u32,

@@ -37,7 +37,7 @@ pub use crate::kernel::save::coroutines::catalog::{
 /// The type of an arm. Only the `else` of a `let` can fail to leave its arm.
 pub enum ElseOfLetMustDiverge {}
 
-/// Stands where control cannot get to.
+/// Marks code that the lowering has made unreachable.
 #[cold]
 pub fn stuck() -> ! {
     unreachable!("a coroutine got to a place that its lowering had ruled out")

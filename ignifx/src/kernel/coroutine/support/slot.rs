@@ -1,4 +1,4 @@
-//! The slots that locals rest in between arms.
+//! The slots that hold locals between arms.
 
 use std::cell::Cell;
 
@@ -19,7 +19,7 @@ impl Kept {
     }
 }
 
-/// Stands where a local is declared, and so drops what is in its slot when Rust would drop it.
+/// Is declared in place of a local, and so drops what is in its slot when Rust would drop it.
 pub struct Slot<'a, T> {
     value: &'a mut Option<T>,
     kept: &'a Kept,

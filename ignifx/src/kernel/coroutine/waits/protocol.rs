@@ -220,8 +220,9 @@ pub trait Yieldable<H> {
     fn into_awaitable(self) -> Self::Wait;
 }
 
-/// [`Yieldable`] as the macro asks for it. With a second, hopeless impl to choose from, the compiler
-/// gives one error for what is no wait, rather than going on with a type that raises more.
+/// [`Yieldable`] as the macro asks for it. With a second impl that never applies to choose from,
+/// the compiler gives one error for what is no wait, rather than going on with a type that raises
+/// more.
 #[diagnostic::on_unimplemented(
     message = "IGX-2202: a coroutine cannot wait for `{Self}`",
     label = "not a wait",

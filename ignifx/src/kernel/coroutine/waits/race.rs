@@ -8,10 +8,10 @@ use crate::{Ctx, Error};
 
 #[derive(Default)]
 pub(super) struct Round {
-    /// Those of the winner, once there is one.
+    /// The errors in the winner's value, once there is a winner.
     errors: Option<Vec<MemberError>>,
-    /// Whether the winner has ended by the clock. Anything else came true before this resume point,
-    /// and may be guarding the losers.
+    /// Whether the winner has ended by the clock, so that others can tie with it. Any other winner
+    /// ended before this resume point, and the game may rely on the losers not running after that.
     is_tie: bool,
     has_waiting_member: bool,
     /// Why the last member to drop out can never end.

@@ -19,7 +19,7 @@ pub struct NextValue<T> {
     /// The address of the signal that this was asked of, or 0.
     receiver: usize,
     /// Shared with the handler, for as long as that is connected.
-    heard: Rc<RefCell<Option<Received<T>>>>,
+    received: Rc<RefCell<Option<Received<T>>>>,
 }
 
 crate::kernel::opaque::opaque_debug!(NextValue<T>);
@@ -52,14 +52,14 @@ impl<T: Clone + 'static> Source<T> {
             connection: Connection::default(),
             place: None,
             receiver: 0,
-            heard: Rc::default(),
+            received: Rc::default(),
         }
     }
 }
 
 impl<T> NextValue<T> {
     fn is_connected(&self) -> bool {
-        Rc::strong_count(&self.heard) > 1
+        Rc::strong_count(&self.received) > 1
     }
 }
 
@@ -81,10 +81,10 @@ impl<T: Clone + 'static> NextValue<T> {
     }
 
     fn listen(&mut self, world: &World, coroutine: CoroutineHandle, place: Option<u64>) {
-        let heard = self.heard.clone();
+        let received = self.received.clone();
         self.connection =
             world.connect_waiter(&self.source, coroutine, place, move |world, value: &T| {
-                heard.replace(Some(Received {
+                received.replace(Some(Received {
                     value: value.clone(),
                     frame: world.time().frame_count(),
                 }));
@@ -101,17 +101,17 @@ impl<T: Clone + 'static> Wait for NextValue<T> {
     }
 
     fn poll(&mut self, cx: &mut WaitCtx) -> Progress<T> {
-        let mut heard = self.heard.borrow_mut();
+        let mut received = self.received.borrow_mut();
         // A deferred value waits here and not in the world's queue, so that it is captured.
         let is_early =
             |it: &Received<T>| self.source.is_deferred() && it.frame == cx.time().frame_count();
-        if heard.as_ref().is_some_and(is_early) {
+        if received.as_ref().is_some_and(is_early) {
             return Progress::Pending;
         }
-        if heard.is_none() && !self.is_connected() {
+        if received.is_none() && !self.is_connected() {
             cx.give_up(self.never_comes());
         }
-        heard.take().map_or(Progress::Asleep, |heard| Progress::Ready(heard.value))
+        received.take().map_or(Progress::Asleep, |received| Progress::Ready(received.value))
     }
 
     fn __blocker(&self) -> Option<Blocker> {
@@ -127,7 +127,7 @@ impl<T: Clone + 'static> Wait for NextValue<T> {
         if let Some(place) = self.place.take() {
             self.listen(world, coroutine, Some(place));
         }
-        if !self.is_connected() && self.heard.borrow().is_none() {
+        if !self.is_connected() && self.received.borrow().is_none() {
             world.note_disconnected(coroutine);
         }
     }
@@ -137,7 +137,8 @@ impl<T: Clone + 'static> Wait for NextValue<T> {
 struct SavedNextValue<T: 'static> {
     source: Source<T>,
     place: Option<u64>,
-    heard: Option<Received<T>>,
+    #[capture(rename = "heard")]
+    received: Option<Received<T>>,
 }
 
 impl<T: Capture> NextValue<T> {
@@ -146,13 +147,13 @@ impl<T: Capture> NextValue<T> {
         Ok(SavedNextValue {
             source: self.source.copy()?,
             place,
-            heard: self.heard.borrow().copy()?,
+            received: self.received.borrow().copy()?,
         })
     }
 
-    fn from_saved(SavedNextValue { source, place, heard }: SavedNextValue<T>) -> Self {
-        let heard = Rc::new(heard.into());
-        Self { source, connection: Connection::default(), place, receiver: 0, heard }
+    fn from_saved(SavedNextValue { source, place, received }: SavedNextValue<T>) -> Self {
+        let received = Rc::new(received.into());
+        Self { source, connection: Connection::default(), place, receiver: 0, received }
     }
 }
 

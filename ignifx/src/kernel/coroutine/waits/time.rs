@@ -87,11 +87,11 @@ impl<H> Awaitable<H> for WaitFixedUpdate {
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct WaitSeconds {
     clock: ClockKind,
-    /// A reading of the coroutine's own clock, which stands still whenever the coroutine does.
+    /// A reading of the coroutine's own clock, which stops while the coroutine is frozen.
     due: f64,
     /// Whether `due` is still to be counted from the yield.
     is_relative: bool,
-    /// The time between beats, if this waits for one; otherwise 0.
+    /// The period of the [`Interval`], if this waits for a tick; otherwise 0.
     period: f64,
     frame: u64,
 }
@@ -112,16 +112,16 @@ impl WaitSeconds {
         Self { clock, due, is_relative: true, period: 0.0, frame: 0 }
     }
 
-    /// Settles `due` at the yield.
+    /// Fixes `due` at the yield.
     #[inline]
     fn count_from(&mut self, now: f64) {
         if std::mem::take(&mut self.is_relative) {
             self.due += now;
         } else if self.period > 0.0 {
-            // A tick that lost a `first_of` has been counted, though its beat is still to come.
-            let beats_before = ((self.due - now) / self.period - TOLERANCE).floor();
-            if beats_before >= 1.0 {
-                self.due -= beats_before * self.period;
+            // A tick that lost a `first_of` has been counted, though its time is still to come.
+            let ticks_early = ((self.due - now) / self.period - TOLERANCE).floor();
+            if ticks_early >= 1.0 {
+                self.due -= ticks_early * self.period;
             }
         }
     }
@@ -171,7 +171,7 @@ impl<H> Awaitable<H> for WaitSeconds {
     }
 }
 
-/// A steady beat for the coroutine that made it. See [`World::every`].
+/// A repeating timer for the coroutine that made it. See [`World::every`].
 #[derive(Clone, Copy, Debug)]
 pub struct Interval {
     clock: ClockKind,
@@ -185,8 +185,8 @@ crate::capture::record! {
 }
 
 impl Interval {
-    /// The wait for the next beat. Beats that were missed come one a frame until it has caught up.
-    /// A wait that is given up, as the loser of a `first_of` is, does not put the next beat off.
+    /// The wait for the next tick. Ticks that were missed come one a frame until it has caught up.
+    /// A wait that is given up, as the loser of a `first_of` is, does not delay the next tick.
     pub fn tick(&mut self) -> WaitSeconds {
         self.ticks = self.ticks.saturating_add(1);
         let due = self.origin + (self.ticks as f64 - TOLERANCE) * self.period;
@@ -195,16 +195,16 @@ impl Interval {
 }
 
 impl World {
-    /// In a coroutine: a beat every `seconds` of scaled time from now. Unlike a loop around
+    /// In a coroutine: a tick every `seconds` of scaled time from now. Unlike a loop around
     /// [`wait_seconds`], it carries each wait's overshoot into the next, and so does not drift.
     ///
     /// ```
     /// # use ignifx::prelude::*;
     /// coroutine!(
     ///     fn drip(cx: &mut Ctx) {
-    ///         let mut beat = cx.every(0.25);
+    ///         let mut timer = cx.every(0.25);
     ///         loop {
-    ///             yield beat.tick();
+    ///             yield timer.tick();
     ///             cx.spawn("Drop");
     ///         }
     ///     }

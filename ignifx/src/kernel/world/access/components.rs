@@ -28,6 +28,7 @@ impl World {
     /// A script that is on the call stack is skipped, with a warning.
     #[inline]
     pub fn get<T: ?Sized + 'static>(&self, entity: impl AsEntity) -> Option<&T> {
+        // The downcast succeeds only if `T` is `Transform`, which is stored apart from components.
         let same: fn(&Transform) -> &Transform = |transform| transform;
         if let Some(cast) = (&same as &dyn Any).downcast_ref::<fn(&Transform) -> &T>() {
             return self.transform(entity).map(cast);
@@ -171,8 +172,8 @@ impl World {
         self.write_or_explain(component.into())
     }
 
-    /// The slot of the entity's first component of the very type `T` that is not destroyed, if it
-    /// comes early in the list.
+    /// The slot of the entity's first component of exactly the type `T` that is not destroyed, if
+    /// it comes early in the list.
     #[inline(always)]
     fn first_of_type<T: ?Sized + 'static>(&self, entity: Entity) -> Option<u32> {
         let mut next = self.node(entity)?.first_component;
@@ -230,13 +231,13 @@ impl World {
         self.read_exact_type(self.record(component)?).or_else(|| self.read_as(component))
     }
 
-    /// The value, if `T` is its very type and it is not busy.
+    /// The value, if `T` is exactly its type and it is not busy.
     #[inline(always)]
     fn read_exact_type<T: ?Sized + 'static>(&self, record: &Record) -> Option<&T> {
         self.kinds[record.kind].any_rows.get(record.row, &self.key)
     }
 
-    /// The value as any type or trait that it answers to.
+    /// The value as any type or trait that it can be seen as.
     #[inline(never)]
     fn read_as<T: ?Sized + 'static>(&self, component: ComponentId) -> Option<&T> {
         let record = self.record(component)?;

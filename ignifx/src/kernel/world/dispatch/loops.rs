@@ -17,10 +17,9 @@ pub(in crate::kernel) enum UpdatePhase {
 }
 
 impl UpdatePhase {
-    pub(in crate::kernel) const ALL: [Self; 3] =
-        [Self::FixedUpdate, Self::Update, Self::LateUpdate];
+    pub(super) const ALL: [Self; 3] = [Self::FixedUpdate, Self::Update, Self::LateUpdate];
 
-    pub(in crate::kernel) fn of(call: Call<'_>) -> Option<(Self, f32)> {
+    pub(super) fn of(call: Call<'_>) -> Option<(Self, f32)> {
         match call {
             Call::FixedUpdate(dt) => Some((Self::FixedUpdate, dt)),
             Call::Update(dt) => Some((Self::Update, dt)),
@@ -30,7 +29,7 @@ impl UpdatePhase {
     }
 
     #[inline(always)]
-    pub(in crate::kernel) const fn call(self, dt: f32) -> Call<'static> {
+    pub(super) const fn call(self, dt: f32) -> Call<'static> {
         match self {
             Self::FixedUpdate => Call::FixedUpdate(dt),
             Self::Update => Call::Update(dt),
@@ -39,13 +38,13 @@ impl UpdatePhase {
     }
 
     #[inline(always)]
-    pub(in crate::kernel) const fn bit(self) -> Callbacks {
+    pub(super) const fn bit(self) -> Callbacks {
         self.call(0.0).bit()
     }
 
-    /// The mark of the rows that get it.
+    /// The flag that a row needs to get this callback.
     #[inline(always)]
-    pub(in crate::kernel) const fn runnable_flag(self) -> RowFlags {
+    pub(super) const fn runnable_flag(self) -> RowFlags {
         match self {
             Self::FixedUpdate => RowFlags::GETS_FIXED_UPDATE,
             Self::Update | Self::LateUpdate => RowFlags::GETS_UPDATE,
@@ -53,62 +52,51 @@ impl UpdatePhase {
     }
 }
 
-pub(in crate::kernel) trait ScriptLoop {
-    /// Calls the scripts in `rows`, counting them in `ran`. It stops early, with that call's result,
-    /// after one that failed or needs aftercare; `world.running` then names the script, as it does
-    /// after a panic.
+pub(super) trait ScriptLoop {
+    /// Calls the scripts in `rows`, counting them in `ran`. It stops early, with that call's
+    /// result, after one that failed or has a `FOLLOW_UP` flag. `world.running` then names the
+    /// script, as it does after a panic.
     fn run(&self, world: &mut World, rows: Range<u32>, dt: f32, ran: &mut u32) -> Option<Result>;
 }
 
-/// All that a pass needs of one type. It shares the rows, so they outlive a world that is swapped.
+/// How a pass calls one type. It shares the rows, so they outlive a world that is swapped away.
 #[derive(Clone)]
 pub(in crate::kernel) struct Dispatcher {
-    /// For a range of rows.
-    pub(in crate::kernel) script_loop: Rc<dyn ScriptLoop>,
+    /// For a range of rows. `None` if the type has not written the callback.
+    pub(super) script_loop: Option<Rc<dyn ScriptLoop>>,
     /// For one row, on a [`CallList`].
-    pub(in crate::kernel) caller: Option<Rc<Caller<World>>>,
-    pub(in crate::kernel) column: Rc<dyn Column>,
-    pub(in crate::kernel) info: &'static TypeInfo,
-    pub(in crate::kernel) is_local: bool,
+    pub(super) caller: Option<Rc<Caller<World>>>,
+    pub(super) column: Rc<dyn Column>,
+    pub(super) info: &'static TypeInfo,
+    pub(super) is_local: bool,
 }
 
 impl Dispatcher {
-    /// The type's lane for each [`UpdatePhase`].
+    /// The type's dispatcher for each [`UpdatePhase`].
     pub(in crate::kernel::world) fn all<T: Component>(rows: &Rc<Rows<T>>) -> [Self; 3] {
         [Self::of::<T, 0>(rows), Self::of::<T, 1>(rows), Self::of::<T, 2>(rows)]
     }
 
     fn of<T: Component, const PHASE: usize>(rows: &Rc<Rows<T>>) -> Self {
-        let (script_loop, column) = (Rc::new(NoLoop), rows.clone());
-        let mut dispatcher =
-            Self { script_loop, caller: None, column, info: T::INFO, is_local: false };
-        // Being constant, the conditions spare the compiler the loops that a type has no use for.
+        let is_local = T::INFO.local_callbacks.contains(UpdatePhase::ALL[PHASE].bit());
+        let (mut script_loop, mut caller) = (None::<Rc<dyn ScriptLoop>>, None);
+        // The conditions are constant, so only the loops that a type uses are compiled.
         if const { T::INFO.callbacks.contains(UpdatePhase::ALL[PHASE].bit()) } {
-            dispatcher.caller = Some(Rc::new(Caller::new::<T, CtxLoop<T, PHASE>>(rows)));
+            caller = Some(Rc::new(Caller::new::<T, CtxLoop<T, PHASE>>(rows)));
             if const { T::INFO.local_callbacks.contains(UpdatePhase::ALL[PHASE].bit()) } {
-                (dispatcher.script_loop, dispatcher.is_local) =
-                    (Rc::new(LocalLoop::<T, PHASE>(rows.clone())), true);
+                script_loop = Some(Rc::new(LocalLoop::<T, PHASE>(rows.clone())));
             } else {
-                dispatcher.script_loop = Rc::new(CtxLoop::<T, PHASE>(rows.clone()));
+                script_loop = Some(Rc::new(CtxLoop::<T, PHASE>(rows.clone())));
             }
         }
-        dispatcher
-    }
-}
-
-/// For a type that has not written the callback.
-struct NoLoop;
-
-impl ScriptLoop for NoLoop {
-    fn run(&self, _: &mut World, _: Range<u32>, _: f32, _: &mut u32) -> Option<Result> {
-        None
+        Self { script_loop, caller, column: rows.clone(), info: T::INFO, is_local }
     }
 }
 
 impl World {
     /// As [`ScriptLoop::run`], for the calls of `call_list` in `range`, up to the first gap.
     #[inline(never)]
-    pub(in crate::kernel) fn run_call_list(
+    pub(super) fn run_call_list(
         &mut self,
         call_list: &CallList<World>,
         range: &mut Range<usize>,
@@ -119,22 +107,13 @@ impl World {
             world.running = Link::to(header.slot.get());
             *ran += 1;
         };
-        match phase.runnable_flag() {
-            RowFlags::GETS_FIXED_UPDATE => call_list.call_each(
-                range,
-                (RowFlags::GETS_FIXED_UPDATE.bits(), dt),
-                self,
-                before,
-                needs_follow_up,
-            ),
-            _ => call_list.call_each(
-                range,
-                (RowFlags::GETS_UPDATE.bits(), dt),
-                self,
-                before,
-                needs_follow_up,
-            ),
-        }
+        call_list.call_each(
+            range,
+            (phase.runnable_flag().bits(), dt),
+            self,
+            before,
+            needs_follow_up,
+        )
     }
 }
 
@@ -212,7 +191,7 @@ impl Drop for CallCounter<'_> {
     }
 }
 
-/// Names the running script only when a loop ends, which is the first that anybody can ask.
+/// Sets `world.running` only when the loop ends, since a local script cannot look at it.
 struct LastCalled<'a> {
     header: Option<&'a Header>,
     running: &'a mut Link,

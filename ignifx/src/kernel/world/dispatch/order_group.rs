@@ -17,7 +17,8 @@ use crate::kernel::world::storage::{KindId, push_compact};
 /// the same stretch of transforms, which should stay in the cache meanwhile.
 const WINDOW_SIZE: u32 = 2048;
 
-/// Fewer scripts than this, unless they are local, are quicker as a run each, called from the roll.
+/// A loop pays for its set-up from this many scripts on. Fewer, unless they are local, are a run
+/// each and are called from the call list.
 const SHORTEST_LOOP: usize = 8;
 
 /// Fewer local scripts than this in a row are not worth timing, let alone spreading over cores.
@@ -51,11 +52,10 @@ impl Run {
 pub(super) struct Batch {
     pub(super) runs: Range<usize>,
     rows: u32,
-    #[cfg(feature = "parallel")]
     pub(super) cost: super::parallel::BatchCost,
 }
 
-/// The last runs of a band, which a new local script may still join.
+/// The last runs of a group, which a new local script may still join.
 #[derive(Clone, Default)]
 struct BatchWindow {
     first_run: usize,
@@ -66,33 +66,21 @@ struct BatchWindow {
 }
 
 /// The runs of one `execution_order`, or of one type when scripts are grouped by type.
+#[derive(Clone)]
 pub(super) struct OrderGroup {
     /// One of its types.
     pub(super) kind: KindId,
     pub(super) runs: Vec<Run>,
     pub(super) batches: Vec<Batch>,
     window: BatchWindow,
-    /// A cache of the first runs: a call for each that is one row, and a gap for any other.
+    /// A cache, parallel to the first `runs`: a call for a run of one row, and a gap for any other.
     pub(super) call_list: CallList<World>,
-}
-
-impl Clone for OrderGroup {
-    fn clone(&self) -> Self {
-        let (runs, batches, window) =
-            (self.runs.clone(), self.batches.clone(), self.window.clone());
-        Self { kind: self.kind, runs, batches, window, call_list: CallList::default() }
-    }
 }
 
 impl OrderGroup {
     pub(super) fn new(kind: KindId) -> Self {
-        Self {
-            kind,
-            runs: Vec::new(),
-            batches: Vec::new(),
-            window: BatchWindow::default(),
-            call_list: CallList::default(),
-        }
+        let (runs, batches, window, call_list) = Default::default();
+        Self { kind, runs, batches, window, call_list }
     }
 
     /// Adds a script that runs after all that are here, and before all that follow.
@@ -125,7 +113,8 @@ impl OrderGroup {
         }
     }
 
-    /// Adds a local script, as early as it may run.
+    /// Adds a local script. It joins the last run of its type in the window, unless a later run has
+    /// a script of the same entity, whose calls must stay in order.
     pub(super) fn push_local(&mut self, kind: KindId, row: u32, entity: u32) {
         let (old_len, window) = (self.runs.len(), &mut self.window);
         let of_kind = self.runs[window.first_run..].iter().rposition(|run| run.kind == kind);
@@ -141,7 +130,7 @@ impl OrderGroup {
             None => push_compact(&mut self.runs, Run::of_row(kind, row)),
         }
         let position = joined.unwrap_or(old_len);
-        // Nothing overtakes the first run, so a world of one type keeps no table.
+        // No script can move ahead of the first run, so a world of one type keeps no table.
         if position > window.first_run {
             window.latest_runs.insert(entity, position as u32);
             window.scripts += 1;
@@ -169,15 +158,10 @@ impl OrderGroup {
             return;
         }
         self.batches.pop_if(|last| last.rows < SMALLEST_BATCH);
-        self.batches.push(Batch {
-            runs,
-            rows,
-            #[cfg(feature = "parallel")]
-            cost: Default::default(),
-        });
+        self.batches.push(Batch { runs, rows, cost: Default::default() });
     }
 
-    /// Brings the roll up to date.
+    /// Adds the runs that are new since the last pass to the call list.
     pub(super) fn fill_call_list(&mut self, dispatchers: &[Dispatcher]) {
         for run in &self.runs[self.call_list.len()..] {
             let caller =
@@ -196,6 +180,7 @@ impl OrderGroup {
             Range { start: run.start, end: run.end } = renumbered(*run);
             run.start < run.end
         });
+        // Neighbouring runs of one type now have adjacent rows, so they may become one.
         let (mut read, mut kept) = (0, 0);
         while let Some(&first) = self.runs.get(read) {
             let count = self.runs[read..].iter().take_while(|run| run.kind == first.kind).count();
@@ -215,9 +200,8 @@ impl OrderGroup {
         if self.batches.is_empty() {
             return;
         }
-        #[cfg(feature = "parallel")]
-        let cost =
-            super::parallel::BatchCost::heaviest(self.batches.iter().map(|batch| batch.cost));
+        // The new batches are heavy if any old one was, until they have been timed.
+        let cost = self.batches.iter().map(|it| it.cost).find(|it| it.is_heavy).unwrap_or_default();
         self.batches.clear();
         for position in 0..self.runs.len() {
             let run = self.runs[position];
@@ -225,7 +209,6 @@ impl OrderGroup {
                 self.extend_batch(position..position + 1, run.end - run.start);
             }
         }
-        #[cfg(feature = "parallel")]
         self.batches.iter_mut().for_each(|batch| batch.cost = cost);
     }
 }

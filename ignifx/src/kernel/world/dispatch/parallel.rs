@@ -1,26 +1,24 @@
-//! Spreading a batch of local scripts over the cores.
+//! Running a batch of local scripts on all cores.
 //!
 //! The game's thread borrows every script of the batch and sorts them by entity. Each worker then
 //! gets a slice of those and the slice of transforms that goes with it, so nothing is shared.
 
-use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
-use rayon::slice::ParallelSliceMut;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustc_hash::FxHashSet;
 
 use super::LocalSchedule;
 use super::order_group::{Batch, OrderGroup, Run};
 use super::pass::Pass;
+use crate::Result;
 use crate::kernel::error::panics::catch;
 use crate::kernel::world::storage::RowFlags;
 use crate::kernel::world::{Call, Local, LocalScript, Transform, World};
-use crate::{ComponentId, Result};
+use crate::platform::parallel;
 
-/// What it takes to wake the workers and wait for them, several times over.
+/// The least time for which a batch is spread: several times that of waking the workers.
 const WORTH_WAKING: Duration = Duration::from_micros(200);
-/// What it takes to borrow and sort one script, several times over.
+/// The least time for each script: several times that of borrowing and sorting it.
 const WORTH_SORTING: Duration = Duration::from_nanos(100);
 /// A batch that was too light to spread is timed again after this many passes.
 const PASSES_UNTIMED: u8 = 15;
@@ -30,7 +28,7 @@ const PIECES_PER_THREAD: usize = 16;
 /// What is known of how long a batch takes. It chooses only the threads, never the result.
 #[derive(Clone, Copy, Default)]
 pub(super) struct BatchCost {
-    is_heavy: bool,
+    pub(super) is_heavy: bool,
     passes_untimed: u8,
 }
 
@@ -39,33 +37,6 @@ impl BatchCost {
         let is_heavy = work >= WORTH_WAKING.max(WORTH_SORTING * calls);
         Self { is_heavy, passes_untimed: if is_heavy { 0 } else { PASSES_UNTIMED } }
     }
-
-    pub(super) fn heaviest(mut all: impl Iterator<Item = Self>) -> Self {
-        all.find(|cost| cost.is_heavy).unwrap_or_default()
-    }
-}
-
-/// The threads that scripts are spread over: rayon's global pool, except with `dev`. There each
-/// build would have a global pool of its own, and those never end.
-#[derive(Default)]
-pub(super) struct Workers(OnceCell<Option<ThreadPool>>);
-
-impl Workers {
-    fn own(&self) -> Option<&ThreadPool> {
-        let build = || cfg!(feature = "dev").then(|| ThreadPoolBuilder::new().build().ok());
-        self.0.get_or_init(|| build().flatten()).as_ref()
-    }
-
-    fn count(&self) -> usize {
-        self.own().map_or_else(rayon::current_num_threads, ThreadPool::current_num_threads)
-    }
-
-    fn run(&self, work: impl FnOnce() -> JobResults + Send) -> JobResults {
-        match self.own() {
-            Some(pool) => pool.install(work),
-            None => rayon::scope(|_| work()),
-        }
-    }
 }
 
 /// One call to make.
@@ -73,13 +44,13 @@ struct Job<S> {
     script: S,
     entity: u32,
     slot: u32,
-    /// Whether even a success has to be reported.
+    /// It failed last time, so even a success is reported, which resets its count.
     has_failed: bool,
 }
 
 type SharedJob<'a> = Job<&'a mut (dyn Local + Send)>;
 
-/// What some jobs came to.
+/// The results of some jobs, and the time that they took.
 #[derive(Default)]
 struct JobResults {
     /// By the script's slot.
@@ -96,10 +67,12 @@ impl<S> Job<S> {
 }
 
 impl World {
+    /// Runs a group. Its batches of local scripts are timed, and heavy ones run in parallel.
     pub(super) fn run_group(&mut self, group: &mut OrderGroup, pass: &mut Pass<'_>) {
         let is_forced = self.schedules.local == LocalSchedule::Parallel;
-        // The profile books time by type, which takes one thread.
-        let may_be_parallel = (is_forced || self.schedules.local == LocalSchedule::Auto)
+        // The profiler times each type, which it can only do on one thread.
+        let may_be_parallel = parallel::IS_ENABLED
+            && (is_forced || self.schedules.local == LocalSchedule::Auto)
             && self.schedules.profile.is_none();
         let mut next_run = 0;
         for position in 0..if may_be_parallel { group.batches.len() } else { 0 } {
@@ -169,14 +142,14 @@ impl World {
         let (phase, dt, locals) = (pass.phase, pass.dt, transforms.already_lent());
         let there = self.schedules.workers.run(|| {
             // A stable sort, so that one entity's calls stay in order.
-            shared.par_sort_by_key(|job| job.entity);
+            parallel::sort_by_key(&mut shared, |job| job.entity);
             run_jobs(&mut shared, locals, 0, piece.max(1), phase.call(dt))
         });
         drop(transforms);
 
         let results = here.results.into_iter().chain(there.results);
-        let named = |(slot, result)| -> (ComponentId, Result) { (self.component_at(slot), result) };
-        pass.pending_results.extend(results.map(named));
+        pass.pending_results
+            .extend(results.map(|(slot, result)| (self.component_at(slot), result)));
         there.work
     }
 }
@@ -195,7 +168,7 @@ fn run_jobs(
         let (left, right) = jobs.split_at_mut(jobs.partition_point(|job| job.entity < middle));
         if !right.is_empty() {
             let (low, high) = transforms.split_at_mut((middle - first) as usize);
-            let (mut done, more) = rayon::join(
+            let (mut done, more) = parallel::join(
                 || run_jobs(left, low, first, piece, call),
                 || run_jobs(right, high, middle, piece, call),
             );

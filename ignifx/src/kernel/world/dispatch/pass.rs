@@ -37,9 +37,9 @@ struct Progress {
 /// Why a pass has come out of game code.
 enum Stop {
     Finished,
-    /// The running script needs attention.
+    /// The running script has failed, or has a `FOLLOW_UP` flag.
     Script(Result),
-    /// A script that is not local comes next, and there are results to settle first.
+    /// A script that is not local comes next, and the pending results have to be applied first.
     BatchEnded,
 }
 
@@ -50,17 +50,12 @@ impl World {
         if self.schedules.order.0[phase as usize].is_empty() {
             return 0;
         }
+        // Taken out, since scripts get `&mut World`. Those added meanwhile wait in `joining`.
         let mut groups = std::mem::take(&mut self.schedules.order.0[phase as usize]);
         let dispatchers = self.kinds.dispatchers(phase);
-        let paused = self.time.is_paused();
-        let mut pass = Pass {
-            phase,
-            dt,
-            dispatchers: &dispatchers,
-            paused,
-            ran: 0,
-            pending_results: Vec::new(),
-        };
+        let (paused, pending_results) = (self.time.is_paused(), Vec::new());
+        let mut pass =
+            Pass { phase, dt, dispatchers: &dispatchers, paused, ran: 0, pending_results };
         self.schedules.in_pass = true;
         let order_of = |group: &OrderGroup| dispatchers[group.kind.index()].info.execution_order;
         for same_order in groups.chunk_by_mut(|group, next| order_of(group) == order_of(next)) {
@@ -79,7 +74,7 @@ impl World {
         self.schedules.in_pass = false;
 
         let mut joining = std::mem::take(&mut self.schedules.joining);
-        joining.drain(..).for_each(|place| self.schedules.add(&self.kinds, place));
+        joining.drain(..).for_each(|script| self.schedules.add(&self.kinds, script));
         self.schedules.joining = joining;
         while let Some(script) = self.schedules.became_ready.pop() {
             self.refresh_runnable(script);
@@ -87,12 +82,8 @@ impl World {
         pass.ran
     }
 
-    #[cfg(not(feature = "parallel"))]
-    fn run_group(&mut self, group: &mut OrderGroup, pass: &mut Pass<'_>) {
-        self.run_serially(group, 0..group.runs.len(), pass);
-    }
-
-    /// Calls the scripts of `runs` on this thread.
+    /// Calls the scripts of `runs` on this thread. One `catch_unwind` covers them all, and is
+    /// entered again after each script that fails or needs a follow-up.
     pub(super) fn run_serially(
         &mut self,
         group: &OrderGroup,
@@ -140,7 +131,7 @@ impl World {
         results.into_iter().for_each(|(script, result)| self.apply_result(script, pass, result));
     }
 
-    /// Runs scripts until the runs end or something needs attention.
+    /// Runs scripts until there is a reason to [`Stop`].
     fn advance(
         &mut self,
         group: &OrderGroup,
@@ -159,15 +150,15 @@ impl World {
                 }
             }
             let run = group.runs[progress.runs.start];
-            let (dispatcher, rows) =
-                (&pass.dispatchers[run.kind.index()], run.start.max(progress.row)..run.end);
-            if pass.admits(dispatcher) {
-                // Only a call that is really made ends a batch. Vacant rows come and go unseen.
+            let dispatcher = &pass.dispatchers[run.kind.index()];
+            let rows = run.start.max(progress.row)..run.end;
+            if let Some(script_loop) =
+                dispatcher.script_loop.as_ref().filter(|_| pass.admits(dispatcher))
+            {
+                // Only a real call ends a batch: when vacant rows are compacted must not show.
+                let runnable = pass.phase.runnable_flag().bits();
                 let is_due = |row| {
-                    dispatcher
-                        .column
-                        .header(row)
-                        .is_some_and(|it| it.flags() & pass.phase.runnable_flag().bits() != 0)
+                    dispatcher.column.header(row).is_some_and(|it| it.flags() & runnable != 0)
                 };
                 if !pass.pending_results.is_empty()
                     && !dispatcher.is_local
@@ -175,7 +166,7 @@ impl World {
                 {
                     return Stop::BatchEnded;
                 }
-                let (script_loop, dt) = (&*dispatcher.script_loop, pass.dt);
+                let dt = pass.dt;
                 let scripts =
                     |world: &mut Self, ran: &mut u32| script_loop.run(world, rows, dt, ran);
                 let result = if timed {
@@ -192,8 +183,8 @@ impl World {
         Stop::Finished
     }
 
-    /// Brings the bits that the passes read into line with the script's status. They close at
-    /// once, but open only between passes: a script that becomes ready does not join a running one.
+    /// Updates the row's runnable flags from the script's status. They are cleared at once, but set
+    /// only between passes: a script that becomes ready does not join a running one.
     pub(in crate::kernel) fn refresh_runnable(&mut self, script: ComponentId) {
         if let Some(&record) = self.record(script) {
             self.refresh_runnable_of(script, &record);
@@ -210,7 +201,7 @@ impl World {
         let ready = status
             & (Status::ENABLE_DELIVERED | Status::DISABLE_PENDING | Status::DESTROYED)
             == Status::ENABLE_DELIVERED
-            && !self.holds(record);
+            && !self.is_record_held(record);
         let mut runnable = RowFlags::empty();
         runnable.set(RowFlags::GETS_FIXED_UPDATE, ready);
         runnable.set(RowFlags::GETS_UPDATE, ready && status.contains(Status::STARTED));

@@ -52,7 +52,8 @@ impl World {
         times
     }
 
-    /// Runs `scripts`, which are all of one kind and count themselves in `ran`, and books the time.
+    /// Runs `scripts`, which are all of one kind and count themselves in `ran`, and records the
+    /// time.
     pub(super) fn timed<R>(
         &mut self,
         (kind, script): (KindId, &'static TypeInfo),

@@ -25,13 +25,13 @@ pub enum LocalSchedule {
     InOrder,
     /// Type by type, on the game's thread.
     ByType,
-    /// Spread over the cores, however little the scripts do.
-    #[cfg(feature = "parallel")]
+    /// Spread over the cores, however little the scripts do. Without the feature `parallel` it is
+    /// the same as `ByType`.
     Parallel,
 }
 
-/// The bands of each [`UpdatePhase`], in order. It is plain data that names rows by index, so it holds
-/// for any copy of the columns that keeps their vacant rows.
+/// The order groups of each [`UpdatePhase`]. It names rows by index, so it is valid for any copy of
+/// the columns that keeps their vacant rows.
 #[derive(Clone, Default)]
 pub(in crate::kernel) struct UpdateOrder(pub(super) [Vec<OrderGroup>; 3]);
 
@@ -43,15 +43,14 @@ pub(in crate::kernel) struct Schedules {
     pub(in crate::kernel) order: UpdateOrder,
     /// Rows added during a pass, which join when it ends.
     pub(super) joining: Vec<ScriptRow>,
-    /// Scripts that became ready during a pass, whose gates open when it ends.
+    /// Scripts that became ready during a pass. Their runnable flags are set when it ends.
     pub(super) became_ready: Vec<crate::ComponentId>,
     pub(super) in_pass: bool,
     /// `None` unless scripts are being timed.
     pub(super) profile: Option<super::profile::Profile>,
     pub(in crate::kernel) group_by_type: bool,
     pub(in crate::kernel) local: LocalSchedule,
-    #[cfg(feature = "parallel")]
-    pub(super) workers: super::parallel::Workers,
+    pub(super) workers: crate::platform::parallel::Workers,
     /// Whether a row has been vacated since compaction was last considered.
     pub(in crate::kernel::world) has_new_vacancies: bool,
     /// Scratch: how many rows of each kind lie before the run being renumbered.
@@ -59,7 +58,7 @@ pub(in crate::kernel) struct Schedules {
 }
 
 impl Schedules {
-    /// What script order goes by, ahead of creation order.
+    /// The sort key of a type in script order. Ties go by creation order.
     #[inline]
     pub(in crate::kernel::world) fn rank<'k>(
         &self,
@@ -135,7 +134,7 @@ fn is_scheduled(kinds: &Kinds, kind: KindId) -> bool {
 }
 
 impl World {
-    /// Makes the timetable afresh from the columns and the creation order. No pass may be running.
+    /// Rebuilds the update order from the columns and the creation order. No pass may be running.
     pub(in crate::kernel) fn rebuild_schedules(&mut self) {
         let mut scripts = Vec::new();
         for kind in self.kinds.ids().filter(|&kind| is_scheduled(&self.kinds, kind)) {

@@ -1,4 +1,4 @@
-//! The hidden entities that carry states, their systems and the application.
+//! The hidden entities that hold states, their systems and the application.
 //!
 //! Being components gives those a context, coroutines and connections, as scripts have. Their
 //! scenes are not listed, so they are neither found by name nor saved with a level.

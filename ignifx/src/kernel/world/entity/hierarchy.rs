@@ -89,7 +89,7 @@ impl World {
         if let Some(parent) = old_parent {
             self.emit_about(parent, ChildRemoved { parent, child });
         }
-        // Game code may move it again meanwhile, and the news of that is then the last word.
+        // A handler may move it again. That emits its own events, which must be the last.
         if let Some(parent) = parent.filter(|_| self.parent(child) == parent) {
             self.emit_about(parent, ChildAdded { parent, child });
         }

@@ -91,7 +91,7 @@ impl World {
         Ok(lineage.iter().rev().fold(Pose::IDENTITY, |pose, &it| pose.then(&self.drawn_local(it))))
     }
 
-    /// Those of the last fixed step, which are all that matter.
+    /// Those of the last fixed step. Older ones are stale.
     pub(in crate::kernel) fn current_interpolations(&self) -> Vec<Interpolated> {
         let count =
             if self.is_anything_gliding() { self.interpolations.all.len() as u32 } else { 0 };

@@ -1,4 +1,4 @@
-//! Which entity has a name, for searches that would otherwise go a long way.
+//! An index from names to entities, made when a search would otherwise walk far.
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;

@@ -29,7 +29,7 @@ enum Freshness {
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Watching {
     interested: u8,
-    /// Those in whose list the entity's index is. It outlives the entity, as the entry does.
+    /// The watchers in whose `moved` list the slot is. It outlives the entity, as that entry does.
     listed: u8,
 }
 
@@ -60,6 +60,7 @@ impl Derived {
     /// Makes everything stale that lies at or beneath a touched entity.
     #[inline]
     fn invalidate_touched(&mut self, freshness: &[Cell<Freshness>], tree: &Tree) {
+        // Everything beneath a stale entity is stale already, so the walk stops there.
         for position in 0..std::mem::take(&mut self.touched_count) {
             let root = self.touched[position];
             let mut next = Some(root);

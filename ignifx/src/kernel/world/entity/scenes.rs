@@ -126,7 +126,8 @@ impl World {
         self.tree.scenes.get(scene.0)?.owner()
     }
 
-    /// Whether loading `loaded` on its own unloads `other`: those of the state that asked go.
+    /// Whether a load of `loaded` that is not additive unloads `other`: it does those of its own
+    /// state.
     pub(in crate::kernel) fn displaces(&self, loaded: Scene, other: Scene) -> bool {
         let requester = self.tree.scenes.get(loaded.0).map(|scene| scene.depth);
         requester.is_some() && self.scene_owner(other) == requester
@@ -146,7 +147,8 @@ impl World {
         }
     }
 
-    /// Gives scenes to the state that will be pushed at `depth`. The caller refreshes their standing.
+    /// Gives scenes to the state that will be pushed at `depth`. The caller refreshes their stack
+    /// status.
     pub(in crate::kernel) fn hand_scenes_to(&mut self, scenes: &[Scene], depth: usize) {
         scenes.iter().for_each(|scene| self.tree.scenes[scene.0.index].depth = depth);
         if scenes.contains(&self.tree.active_scene) {
@@ -159,7 +161,7 @@ impl World {
         self.stack_status.entries.iter().any(|entry| entry.home == scene)
     }
 
-    /// Takes the top floor off the stack, with the scenes that it still owns.
+    /// Pops the top stack entry, and closes the scenes that it still owns.
     pub(in crate::kernel) fn remove_top_entry(&mut self) {
         let entries = &mut self.stack_status.entries;
         let [.., beneath, _] = &entries[..] else { return };

@@ -19,7 +19,7 @@ pub(super) const SHORT_WALK: usize = 32;
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
     pub(in crate::kernel) struct Flags: u8 {
-        /// Its own switch.
+        /// Its own `active` flag.
         const ACTIVE = 1;
         const ACTIVE_IN_HIERARCHY = 1 << 1;
         const STATIC = 1 << 2;
@@ -30,7 +30,7 @@ bitflags::bitflags! {
         const DYING = 1 << 5;
         /// Its state lies beneath another.
         const COVERED = 1 << 6;
-        /// It carries a state, a game system or the application.
+        /// It holds a state, a game system or the application.
         const PINNED = 1 << 7;
     }
 }
@@ -60,7 +60,7 @@ pub(in crate::kernel) struct SceneNode {
     /// The depth of the state that made it.
     pub(in crate::kernel) depth: usize,
     pub(in crate::kernel) first_root: Link,
-    /// While a callback goes round its scripts: the subtrees that have come from other scenes.
+    /// During `broadcast_in`: the subtrees that have been moved here from other scenes.
     pub(in crate::kernel) arrivals: Option<Vec<Entity>>,
     pub(in crate::kernel) sort_key: SortKey,
 }

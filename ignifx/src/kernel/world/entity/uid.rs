@@ -138,7 +138,7 @@ impl Uids {
             if let Some(uid) = table.slot(holder) {
                 return uid.clone();
             }
-            table.assign(holder, draw(serial, &mut random));
+            table.assign(holder, generate(serial, &mut random));
         }
     }
 
@@ -151,7 +151,7 @@ impl Uids {
         let table = &mut *self.table.borrow_mut();
         let (column, index) = table.column(holder);
         let uid = column.get(index)?.as_ref()?;
-        (*uid != draw(serial, &mut Pcg32::new(self.seed, serial.0))).then(|| uid.clone())
+        (*uid != generate(serial, &mut Pcg32::new(self.seed, serial.0))).then(|| uid.clone())
     }
 
     /// Gives the holder this uid, if it is free.
@@ -170,7 +170,7 @@ impl Uids {
 }
 
 /// The serial stands where a ULID has its time, so uids sort by creation.
-fn draw(serial: Serial, random: &mut Pcg32) -> Uid {
+fn generate(serial: Serial, random: &mut Pcg32) -> Uid {
     let bits = u128::from(random.next_u64()) << 64 | u128::from(random.next_u64());
     Uid::from(&*Ulid::from_parts(serial.0, bits).array_to_str(&mut [0; ulid::ULID_LEN]))
 }

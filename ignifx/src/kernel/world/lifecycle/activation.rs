@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::reconcile::Goal;
 use crate::kernel::world::entity::Flags;
 use crate::kernel::world::events::ActiveChanged;
+use crate::kernel::world::storage::Record;
 use crate::kernel::world::{AsEntity, Status, World};
 use crate::{ComponentId, Entity, Result};
 
@@ -35,10 +36,13 @@ impl World {
     /// hierarchy.
     #[inline]
     pub fn is_live(&self, component: impl Into<ComponentId>) -> bool {
-        self.record(component.into()).is_some_and(|record| {
-            record.status & (Status::ENABLED | Status::DESTROYED) == Status::ENABLED
-                && self.tree.nodes[record.entity].flags.contains(Flags::ACTIVE_IN_HIERARCHY)
-        })
+        self.record(component.into()).is_some_and(|record| self.is_record_live(record))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_record_live(&self, record: &Record) -> bool {
+        record.status & (Status::ENABLED | Status::DESTROYED) == Status::ENABLED
+            && self.tree.nodes[record.entity].flags.contains(Flags::ACTIVE_IN_HIERARCHY)
     }
 
     /// Switches an entity, and with it its subtree, on or off.
@@ -53,7 +57,7 @@ impl World {
         if self.is_active(entity) != active {
             self.tree.nodes[entity.0.index].flags.set(Flags::ACTIVE, active);
             self.refresh_activity(entity);
-            // A callback may have switched it back, and has then said so itself.
+            // A callback may have switched it back, which has emitted its own event.
             if self.is_active(entity) == active {
                 self.emit_about(entity, ActiveChanged { entity, active });
             }
@@ -70,7 +74,7 @@ impl World {
     pub fn set_enabled(&mut self, component: impl Into<ComponentId>, enabled: bool) -> Result {
         let component = self.living_component(component.into())?;
         if !self.status(component).contains(Status::DISABLED_BY_FAILURE) {
-            self.switch(component, enabled);
+            self.apply_enabled(component, enabled);
             return Ok(());
         }
         self.set_status(component, Status::DISABLED_BY_GAME, !enabled);
@@ -85,7 +89,11 @@ impl World {
         self.tree.nodes[entity.0.index].flags.remove(Flags::ACTIVE | Flags::ACTIVE_IN_HIERARCHY);
     }
 
-    pub(in crate::kernel::world) fn switch(&mut self, component: ComponentId, enabled: bool) {
+    pub(in crate::kernel::world) fn apply_enabled(
+        &mut self,
+        component: ComponentId,
+        enabled: bool,
+    ) {
         let was_live = self.is_live(component);
         self.set_status(component, Status::ENABLED, enabled);
         self.note_changed(component);
@@ -122,7 +130,7 @@ impl World {
         if live {
             return self.wake_or_queue(scripts);
         }
-        // All of them stop before the first is told.
+        // None may run again, even from the `on_disable` of an earlier one.
         for &script in &*scripts {
             if self.status(script).contains(Status::ENABLE_DELIVERED) {
                 self.set_status(script, Status::DISABLE_PENDING, true);

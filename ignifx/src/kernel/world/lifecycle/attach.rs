@@ -105,7 +105,7 @@ impl World {
     ) -> Result<ComponentId> {
         let entity = entity.resolve(self);
         let kind = self.kinds.install(component_type, &self.key)?;
-        // On a spare value first, so that nothing is added if it fails.
+        // On a throwaway value first, so that nothing is added if it fails.
         self.guard(|_| component_type.make_default().set_fields(fields.clone()))?;
         let mut added = SmallVec::new();
         self.prepare_add(entity, kind, &mut added)?;

@@ -31,7 +31,7 @@ impl World {
     pub fn destroy(&mut self, entity: impl AsEntity) {
         let entity = entity.resolve(self);
         if !self.is_alive(entity)
-            || self.has_flag(entity, Flags::PINNED) && self.refuses_destruction(entity)
+            || self.has_flag(entity, Flags::PINNED) && self.report_if_pinned(entity)
         {
             return;
         }
@@ -55,7 +55,7 @@ impl World {
         let component = component.into();
         let is_ordinary = self.type_info(component).is_some_and(|it| it.role.goes_on_entities());
         if !self.is_destroyed(component)
-            && (is_ordinary || !self.refuses_destruction(self.entity_of(component).resolve(self)))
+            && (is_ordinary || !self.report_if_pinned(self.entity_of(component).resolve(self)))
         {
             self.mark_destroyed(component.0.index);
             self.pending_destroy.queue.push(component.into());
@@ -74,7 +74,7 @@ impl World {
     }
 
     #[cold]
-    fn refuses_destruction(&mut self, entity: Entity) -> bool {
+    fn report_if_pinned(&mut self, entity: Entity) -> bool {
         let refusal = self.check_unpinned(entity).err();
         let failure = refusal.map(|error| Failure::new(FailureSource::Callback, "destroy", error));
         failure.map(|failure| self.report(failure)).is_some()
@@ -141,6 +141,7 @@ impl World {
         self.check_unpinned(entity)?;
         let others = std::mem::take(&mut self.pending_destroy.queue);
         self.destroy(entity);
+        // It was already destroyed, and is among `others`.
         if self.pending_destroy.queue.is_empty() {
             self.pending_destroy.queue.push(entity.into());
         }

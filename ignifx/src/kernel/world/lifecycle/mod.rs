@@ -1,4 +1,4 @@
-//! When each callback runs: from attaching, through the frames, to teardown.
+//! When each one-off callback is due, from attaching to teardown. `dispatch` makes the calls.
 
 mod activation;
 mod attach;

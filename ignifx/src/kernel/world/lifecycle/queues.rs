@@ -1,4 +1,4 @@
-//! What the lifecycle still owes when a frame ends.
+//! The lifecycle's queues between two frames, as snapshots hold them.
 
 use crate::kernel::world::{Subject, World};
 use crate::{ComponentId, Entity};

@@ -1,7 +1,8 @@
-//! Brings one component's callbacks into line with its state.
+//! Delivering the `on_attach`, `awake`, `on_enable` and `on_disable` that a component is due.
 //!
-//! Flags change first, with no game code running. Settling then compares what a component is with
-//! what it has been told, so it gives the same result however callbacks have nested meanwhile.
+//! Flags change first, with no game code running. Reconciling then compares a component's state
+//! with the callbacks that it has had, and delivers the difference. So the result is the same
+//! however callbacks have nested meanwhile.
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -49,7 +50,7 @@ impl World {
             self.components[slot].status.set(Status::ATTACHED, is_silent);
             return is_silent;
         }
-        if goal == Goal::Attached || !self.runs(&record) {
+        if goal == Goal::Attached || !self.is_record_live(&record) || self.is_record_held(&record) {
             return true;
         }
         let wakes = !record.status.contains(Status::AWOKEN);
@@ -74,7 +75,7 @@ impl World {
         true
     }
 
-    /// Whether attaching a component of this kind comes to no more than saying so.
+    /// Whether attaching a component of this kind runs no game code, and so only sets a flag.
     #[inline(always)]
     pub(super) fn attaches_silently(&self, kind: KindId) -> bool {
         let kind = &self.kinds[kind];
@@ -85,8 +86,8 @@ impl World {
     }
 
     fn reconcile_stepwise(&mut self, id: ComponentId, goal: Goal) {
-        // A callback that changes its own script's state is busy then, so `after_return` settles
-        // it again, one level deeper. That bounds scripts that switch themselves for ever.
+        // A script that changes its own state is busy then, so `after_return` reconciles it again,
+        // one level deeper. The depth limit thus stops a script that toggles itself for ever.
         if !self.status(id).contains(Status::ATTACHED) {
             if self.pending_destroy.is_clearing {
                 return;
@@ -118,7 +119,7 @@ impl World {
         }
     }
 
-    /// Whether the component can have a callback now. If not, it will be settled when it can.
+    /// Whether the component can have a callback now. If not, it will be reconciled when it can.
     #[inline]
     pub(super) fn can_call_now(&mut self, id: ComponentId) -> bool {
         if !self.is_outside_callbacks() && self.is_busy(id) {
@@ -162,6 +163,7 @@ impl World {
         ordered
     }
 
+    /// Adds to `ordered` what `dependent` requires and was created after `place`, depth first.
     fn hoist_requirements(
         &self,
         dependent: ComponentId,
@@ -207,34 +209,8 @@ impl World {
         self.invoke(id, Call::OnDisable);
     }
 
-    /// Runs one callback of a component that is not busy, if it has written that callback.
-    #[inline(always)]
-    pub(in crate::kernel) fn invoke(&mut self, id: ComponentId, call: Call<'_>) {
-        if self.type_info(id).is_some_and(|info| info.callbacks.contains(call.bit())) {
-            self.invoke_written(id, call);
-        }
-    }
-
-    fn invoke_written(&mut self, id: ComponentId, call: Call<'_>) {
-        let record = self.components[id.0.index];
-        let column = self.kinds[record.kind].column.clone();
-        self.nested(|world| {
-            let result = world.guard_as(id, |world| column.invoke(world, record.row, call));
-            world.record_result(id, (call.name(), None), result);
-            world.after_return(id);
-        });
-    }
-
-    /// Delivers what was meant for a script while it was on the call stack.
-    #[inline]
-    pub(in crate::kernel) fn after_return(&mut self, id: ComponentId) {
-        if self.row_flags(id).contains(RowFlags::QUEUED_CALLS) {
-            self.run_queued_calls(id);
-        }
-    }
-
     #[cold]
-    fn run_queued_calls(&mut self, id: ComponentId) {
+    pub(in crate::kernel::world) fn run_queued_calls(&mut self, id: ComponentId) {
         if self.is_busy(id) {
             return;
         }

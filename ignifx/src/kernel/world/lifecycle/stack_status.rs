@@ -1,5 +1,5 @@
-//! What the state stack and the mode mean for entities: who runs, and how far into the foreground
-//! each script has been brought. The stack itself is driven by the app.
+//! What the state stack and the mode mean for entities: which scripts are *on hold*, and which
+//! [`LifecycleStage`] each is at. The stack itself is driven by the app.
 
 use crate::kernel::world::entity::{Flags, SceneNode};
 use crate::kernel::world::storage::Record;
@@ -17,7 +17,7 @@ pub enum Mode {
     Edit,
 }
 
-/// The rungs that constructive events climb and destructive ones descend.
+/// How far a script is into the foreground. It passes through every stage on the way up or down.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Capture)]
 pub(in crate::kernel) enum LifecycleStage {
     #[capture(rename = "absent")]
@@ -30,7 +30,7 @@ pub(in crate::kernel) enum LifecycleStage {
     Foreground,
 }
 
-/// For each rung above `Absent`: its mark, and the callbacks that reach it and leave it.
+/// For each stage above `Absent`: its flag, and the callbacks for entering and leaving it.
 const STAGES: [(Status, Call<'static>, Call<'static>); 3] = [
     (Status::PRESENT, Call::OnAddedToScene, Call::OnRemovedFromScene),
     (Status::RESUMED, Call::OnResumed, Call::OnSuspended),
@@ -44,10 +44,10 @@ pub(super) const STAGE_CALLBACKS: Callbacks = Callbacks::ON_ADDED_TO_SCENE
     .union(Callbacks::ON_FOREGROUNDED)
     .union(Callbacks::ON_BACKGROUNDED);
 
-/// One place on the state stack.
+/// One entry of the state stack.
 #[derive(Clone)]
 pub(crate) struct StackEntry {
-    /// Where its scripts stand.
+    /// The stage of its scripts.
     pub(in crate::kernel) level: LifecycleStage,
     /// The scene that lasts as long as it does.
     pub(in crate::kernel) home: Scene,
@@ -60,13 +60,8 @@ pub(crate) struct StackEntry {
 
 impl StackEntry {
     pub(in crate::kernel) fn new(home: Scene, visible_when_covered: bool) -> Self {
-        Self {
-            level: LifecycleStage::Present,
-            home,
-            active: home,
-            visible_when_covered,
-            state_entity: None,
-        }
+        let level = LifecycleStage::Present;
+        Self { level, home, active: home, visible_when_covered, state_entity: None }
     }
 }
 
@@ -75,11 +70,11 @@ pub(crate) struct StackStatus {
     pub(in crate::kernel) mode: Mode,
     /// No script wakes yet, because what was authored has still to be copied.
     pub(in crate::kernel) holds_scripts: bool,
-    /// Where the scripts of persistent scenes stand.
+    /// The stage of the scripts of persistent scenes.
     pub(in crate::kernel) app_level: LifecycleStage,
     /// Bottom first. The first is the implicit state, which is never popped.
     pub(crate) entries: Vec<StackEntry>,
-    /// The floor whose scenes run. It lags behind the top while the stack is changing.
+    /// The entry whose scenes run. It lags behind the top while the stack is changing.
     pub(in crate::kernel) uncovered: Option<usize>,
 }
 
@@ -112,10 +107,8 @@ impl StackStatus {
     }
 
     fn level_of(&self, scene: &SceneNode) -> LifecycleStage {
-        let entry = scene.owner().map(|depth| self.entries.get(depth));
-        entry.map_or(self.app_level, |entry| {
-            entry.map_or(LifecycleStage::Present, |entry| entry.level)
-        })
+        let Some(depth) = scene.owner() else { return self.app_level };
+        self.entries.get(depth).map_or(LifecycleStage::Present, |entry| entry.level)
     }
 
     #[inline]
@@ -163,24 +156,18 @@ impl World {
     /// Whether the component is live, its state is not covered, and the mode lets it run.
     #[inline]
     pub fn is_running(&self, component: impl Into<ComponentId>) -> bool {
-        self.record(component.into()).is_some_and(|record| self.runs(record))
+        self.record(component.into())
+            .is_some_and(|it| self.is_record_live(it) && !self.is_record_held(it))
     }
 
-    #[inline(always)]
-    pub(super) fn runs(&self, record: &Record) -> bool {
-        record.status & (Status::ENABLED | Status::DESTROYED) == Status::ENABLED
-            && self.tree.nodes[record.entity].flags.contains(Flags::ACTIVE_IN_HIERARCHY)
-            && !self.holds(record)
-    }
-
-    /// Whether the component's state or the mode keeps it from running.
+    /// Whether the component is on hold: its state or the mode keeps it from running.
     #[inline]
     pub(in crate::kernel) fn is_held(&self, component: ComponentId) -> bool {
-        self.record(component).is_some_and(|record| self.holds(record))
+        self.record(component).is_some_and(|record| self.is_record_held(record))
     }
 
     #[inline(always)]
-    pub(in crate::kernel::world) fn holds(&self, record: &Record) -> bool {
+    pub(in crate::kernel::world) fn is_record_held(&self, record: &Record) -> bool {
         let info = || self.kinds[record.kind].info;
         self.tree.nodes[record.entity].flags.contains(Flags::COVERED)
             || self.mode() == Mode::Edit && is_for_play_only(info())
@@ -192,18 +179,19 @@ impl World {
         self.mode() == Mode::Edit && self.type_info(component).is_some_and(is_for_play_only)
     }
 
-    /// Takes a component to `level`, one rung and one callback at a time.
+    /// Takes a component to `level`, one stage and one callback at a time. `level` is asked again
+    /// after each, since a callback may move the entity.
     pub(in crate::kernel) fn move_to_stage(
         &mut self,
         id: ComponentId,
         level: impl Fn(&World) -> LifecycleStage,
     ) {
-        if !self.type_info(id).is_some_and(|info| info.callbacks.intersects(STAGE_CALLBACKS)) {
+        if !self.written_by(id).intersects(STAGE_CALLBACKS) {
             return;
         }
         while self.record(id).is_some() {
             let reached = self.level_of(id) as usize;
-            let (mark, rising, call) = match level(self) as usize {
+            let (flag, rising, call) = match level(self) as usize {
                 wanted if wanted > reached => (STAGES[reached].0, true, STAGES[reached].1),
                 wanted if wanted < reached => (STAGES[reached - 1].0, false, STAGES[reached - 1].2),
                 _ => return,
@@ -211,12 +199,12 @@ impl World {
             if !self.can_call_now(id) {
                 return;
             }
-            self.set_status(id, mark, rising);
+            self.set_status(id, flag, rising);
             self.invoke(id, call);
         }
     }
 
-    /// Takes an attached script to where its scene stands. A destroyed one only goes down.
+    /// Takes an attached script to the stage of its scene. A destroyed one only goes down.
     #[inline]
     pub(super) fn sync_stage(&mut self, script: ComponentId) {
         if self.written_by(script).intersects(STAGE_CALLBACKS)
@@ -224,24 +212,16 @@ impl World {
             && self.is_script(script)
         {
             self.move_to_stage(script, |world| {
-                let ceiling = if world.is_destroyed(script) {
-                    world.level_of(script)
-                } else {
-                    LifecycleStage::Foreground
-                };
-                world.level_for(script).min(ceiling)
+                let wanted = world.level_for(script);
+                if world.is_destroyed(script) { wanted.min(world.level_of(script)) } else { wanted }
             });
         }
     }
 
     fn level_of(&self, id: ComponentId) -> LifecycleStage {
+        use LifecycleStage::{Absent, Foreground, Present, Resumed};
         let reached = STAGES.iter().filter(|stage| self.status(id).contains(stage.0)).count();
-        [
-            LifecycleStage::Absent,
-            LifecycleStage::Present,
-            LifecycleStage::Resumed,
-            LifecycleStage::Foreground,
-        ][reached]
+        [Absent, Present, Resumed, Foreground][reached]
     }
 
     fn level_for(&self, script: ComponentId) -> LifecycleStage {
@@ -252,8 +232,8 @@ impl World {
         self.stack_status.level_of(&self.tree.scenes[self.tree.nodes[record.entity].scene])
     }
 
-    /// Aligns every script, after a level has changed: oldest first on the way up, and newest
-    /// first on the way down.
+    /// Syncs every script, after a level has changed: oldest first on the way up, and newest first
+    /// on the way down.
     pub(in crate::kernel) fn sync_all_stages(&mut self, rising: bool) {
         let mut scripts: Vec<ComponentId> = self.components_with(STAGE_CALLBACKS).collect();
         scripts.sort_unstable_by_key(|script| self.components[script.0.index].serial);
@@ -264,7 +244,7 @@ impl World {
         scripts.into_iter().for_each(|script| self.sync_stage(script));
     }
 
-    /// Lets the scenes of one floor run, and holds those of all others. Runs no game code.
+    /// Lets the scenes of one stack entry run, and puts all others on hold. Runs no game code.
     pub(in crate::kernel) fn uncover_only(&mut self, depth: Option<usize>) {
         let before = std::mem::replace(&mut self.stack_status.uncovered, depth);
         if before == depth {

@@ -16,7 +16,7 @@ pub(in crate::kernel) struct Pending {
     scratch: Vec<ComponentId>,
 }
 
-/// Ends a flush: `list` gets its own buffer back, and the spare that stood in for it is returned.
+/// Ends a flush: `list` gets its own buffer back, and the scratch buffer is returned.
 fn swap_back(mut emptied: Vec<ComponentId>, list: &mut Vec<ComponentId>) -> Vec<ComponentId> {
     emptied.append(list);
     std::mem::replace(list, emptied)
@@ -50,7 +50,7 @@ impl World {
             written |= self.written_by(script);
             self.set_status(script, Status::QUEUED, false);
         }
-        // One that was cut off by the depth limit may be owed more than its waking.
+        // One that hit the depth limit may have missed its stage callbacks too.
         if written.intersects(STAGE_CALLBACKS) {
             scripts.iter().for_each(|&script| self.sync_stage(script));
         }
@@ -73,7 +73,7 @@ impl World {
         self.pending.scratch = swap_back(scripts, &mut self.pending.wakes);
     }
 
-    /// Promises `on_scene_loaded` to those of the scene's live scripts that cannot wake yet.
+    /// Queues `on_scene_loaded` for those of the scene's live scripts that cannot wake yet.
     pub(in crate::kernel) fn queue_scene_loaded(&mut self, scene: Scene) {
         for script in self.components_among(self.scene_entities(scene), Callbacks::ON_SCENE_LOADED)
         {
@@ -85,7 +85,7 @@ impl World {
 
     /// `written` is every callback that any of the scripts has.
     fn wake(&mut self, scripts: &mut [ComponentId], written: Callbacks) {
-        // Otherwise no game code could tell in which order they wake.
+        // Sorting is skipped if no game code could tell in which order they wake.
         if scripts.len() > 1 && written.intersects(Callbacks::AWAKE | Callbacks::ON_ENABLE) {
             let places = self.places_in_tree(scripts);
             scripts.sort_unstable_by_key(|&script| {
@@ -145,11 +145,11 @@ impl World {
         }
         for script in scripts.drain(..) {
             let stage = Status::ENABLE_DELIVERED | Status::STARTED | Status::DESTROYED;
-            // One that is not engaged now is queued again by its next `on_enable`, and one that
-            // is covered when its state comes back.
+            // One that is disabled now is queued again by its next `on_enable`, and one that is
+            // covered when its state comes back.
             if let Some(mut record) = self.record(script).copied()
                 && record.status & stage == Status::ENABLE_DELIVERED
-                && !self.holds(&record)
+                && !self.is_record_held(&record)
             {
                 record.status.insert(Status::STARTED);
                 self.components[script.0.index].status = record.status;
@@ -189,7 +189,8 @@ impl World {
         }
     }
 
-    /// As [`broadcast`](Self::broadcast), to those that are in the scene when their turn comes.
+    /// As [`broadcast`](Self::broadcast), to those that are in the scene when they are reached.
+    /// That includes scripts which a callback moves there, unless they are new or already passed.
     pub(in crate::kernel) fn broadcast_in(&mut self, scene: Scene, call: Call<'_>) {
         let swap_arrivals = |world: &mut World, next| {
             std::mem::replace(&mut world.tree.scenes.get_mut(scene.0)?.arrivals, next)

@@ -1,5 +1,5 @@
-//! The clones of signals that a coroutine holds while it sleeps. It cannot emit them until it is
-//! woken, so they must not keep it, or anyone else, waiting for ever.
+//! The signals that a coroutine holds while it waits for a signal. It cannot emit them until it is
+//! woken, so they must not keep it, or another coroutine, waiting for ever.
 #![allow(missing_debug_implementations, reason = "no part of the API")]
 
 use std::collections::BTreeSet;
@@ -87,7 +87,7 @@ impl Drop for BlockedHolder {
     }
 }
 
-/// Those of one world.
+/// The blocked holders of one world.
 #[derive(Default)]
 pub(in crate::kernel) struct BlockedHolders {
     by_coroutine: FxHashMap<CoroutineHandle, Vec<BlockedHolder>>,

@@ -9,13 +9,13 @@ use super::table::{Channel, Table};
 use crate::World;
 
 impl World {
-    /// Comes at the end of a frame.
+    /// Called at the end of each frame.
     #[inline]
     pub(in crate::kernel) fn disconnect_dead_signals(&mut self) {
         // A handler that is dropped may have held the last clone of another signal.
         while !self.signals.table.get_mut().maybe_dead.borrow().is_empty() {
             let table = self.signals.table.borrow();
-            // These are about to be woken, and would be no sleepers after a restore.
+            // These are about to be woken, and would not count as blocked after a restore.
             table
                 .disconnected_waiters
                 .iter()
@@ -29,8 +29,9 @@ impl World {
         }
     }
 
-    /// Takes for dead every signal around `maybe_dead` that only sleepers hold, and then takes back
-    /// those of each sleeper that can wake all the same.
+    /// Finds the dead signals among and around `maybe_dead`, as a cycle collector would. It first
+    /// assumes that every signal which only blocked coroutines hold is dead. Then it revives the
+    /// signals held by each coroutine that can wake without those, until nothing changes.
     fn dead_signals(&self, table: &Table, mut maybe_dead: Vec<usize>) -> FxHashSet<usize> {
         let blocked = &self.coroutines.blocked;
         let waiters =
@@ -61,8 +62,8 @@ impl World {
         dead
     }
 
-    /// Whether it has connections, and no holder but the sleepers of this world. Those of another
-    /// can be woken by what this one does not see.
+    /// Whether it has connections, and no holder but blocked coroutines of this world. Those of
+    /// another world can be woken by something that this one does not see.
     fn is_held_only_by_blocked(&self, table: &Table, signal: usize) -> bool {
         let Some(identity) = table.signal(signal) else { return false };
         identity.upgrade().is_none_or(|it| {

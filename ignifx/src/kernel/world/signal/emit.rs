@@ -25,29 +25,22 @@ trait Payload {
     fn share(&mut self) -> Rc<dyn Any>;
 }
 
-enum Lazy<T> {
-    Inline(T),
-    Shared(Rc<dyn Any>),
-    Moving,
+struct Lazy<T> {
+    inline: Option<T>,
+    shared: Option<Rc<dyn Any>>,
 }
 
 impl<T: 'static> Payload for Lazy<T> {
     fn get(&self) -> &dyn Any {
-        match self {
-            Self::Inline(value) => value,
-            Self::Shared(value) => &**value,
-            Self::Moving => &(),
+        match &self.inline {
+            Some(value) => value,
+            None => self.shared.as_deref().expect("the value has moved to the heap"),
         }
     }
 
     fn share(&mut self) -> Rc<dyn Any> {
-        let shared: Rc<dyn Any> = match std::mem::replace(self, Self::Moving) {
-            Self::Inline(value) => Rc::new(value),
-            Self::Shared(value) => value,
-            Self::Moving => Rc::new(()),
-        };
-        *self = Self::Shared(shared.clone());
-        shared
+        let to_heap = || Rc::new(self.inline.take().expect("the value is still inline")) as _;
+        self.shared.get_or_insert_with(to_heap).clone()
     }
 }
 
@@ -80,7 +73,7 @@ impl World {
     }
 
     pub(super) fn emit_on<T: 'static>(&mut self, channels: &[Channel], value: T) {
-        self.emit_payload(channels, &mut Lazy::Inline(value));
+        self.emit_payload(channels, &mut Lazy { inline: Some(value), shared: None });
     }
 
     fn emit_payload(&mut self, channels: &[Channel], payload: &mut dyn Payload) {
@@ -116,7 +109,7 @@ impl World {
         self.signals.queued_calls.remove(&script).unwrap_or_default()
     }
 
-    /// Serves a delivery that had to wait, unless it was called off or its owner is gone.
+    /// Serves a delivery that had to wait, unless it was cancelled or its owner is gone.
     pub(in crate::kernel::world) fn deliver_late(&mut self, delivery: &Delivery) {
         let listener = &delivery.listener;
         if !listener.is_cancelled.get() && !listener.owner.is_some_and(|owner| self.is_gone(owner))

@@ -34,12 +34,12 @@ impl Identity {
         self.holders.get() > 0
     }
 
-    /// Whether nothing has it but sleepers.
+    /// Whether only blocked coroutines hold it, if anything does.
     pub(super) fn may_be_dead(&self) -> bool {
         self.holders.get() <= self.blocked_holders.get()
     }
 
-    /// Has the signal put itself on `list` whenever it becomes suspect.
+    /// Has the signal put itself on `list` whenever it may have become dead.
     pub(super) fn watch(&self, list: &Rc<MaybeDead>) {
         let mut lists = self.lists.borrow_mut();
         lists.retain(|it| it.strong_count() > 0 && it.as_ptr() != Rc::as_ptr(list));
@@ -59,7 +59,7 @@ impl Identity {
 
 thread_local!(static FOR_SNAPSHOT: Cell<bool> = const { Cell::new(false) });
 
-/// The signals that `copy` copies or loads are of the past, and do not count as in use.
+/// The signals that `copy` copies or loads belong to a snapshot, and so do not count as in use.
 pub(in crate::kernel) fn for_snapshot<T>(copy: impl FnOnce() -> T) -> T {
     struct Reset(bool);
 
@@ -73,7 +73,7 @@ pub(in crate::kernel) fn for_snapshot<T>(copy: impl FnOnce() -> T) -> T {
     copy()
 }
 
-/// One [`Signal`]'s share in its identity.
+/// One [`Signal`]'s reference to its identity. It counts as a holder unless it is in a snapshot.
 pub(super) struct Hold {
     pub(super) identity: Rc<Identity>,
     counts: bool,
@@ -101,7 +101,7 @@ impl Drop for Hold {
     }
 }
 
-/// The signals that a save has met.
+/// The numbers that a save has given to signals.
 #[derive(Default)]
 pub(super) struct Numbers {
     by_address: FxHashMap<usize, u64>,
@@ -173,13 +173,13 @@ pub(in crate::kernel) fn numbered_signals(saver: &mut Saver) -> Vec<Signal> {
     for_snapshot(|| met.map(|identity| Signal::with_identity(Some(identity))).collect())
 }
 
-/// Has `loader` give these very signals for their numbers, with all that is connected to them.
+/// Has `loader` give these same signals for their numbers, with all that is connected to them.
 pub(in crate::kernel) fn reuse_signals(signals: &[Signal], loader: &mut Loader) {
     let identities = loader.shared::<Identities>();
     (0..).zip(signals).for_each(|(number, signal)| identities.lend(number, signal));
 }
 
-/// Has `loader` give the very signals that `saver` has met.
+/// Has `loader` give the same signals that `saver` has met.
 pub(in crate::kernel) fn keep_signals(saver: &mut Saver, loader: &mut Loader) {
     reuse_signals(&numbered_signals(saver), loader);
 }

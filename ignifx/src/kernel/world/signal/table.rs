@@ -24,7 +24,8 @@ use crate::{ComponentId, Outcome, Result};
 pub struct Connection {
     /// Counts the game's connections.
     pub(super) game: u64,
-    /// Counts the others, which so cannot change the game's state. It is 0 for one of the game's.
+    /// Counts the app's and the transient connections apart, so that they do not change the saved
+    /// state. It is 0 for one of the game's.
     pub(super) side: u64,
 }
 
@@ -81,7 +82,7 @@ pub(super) struct Listener {
     pub(super) handler_type: TypeId,
     pub(super) persistence: Persistence,
     pub(super) handler: Box<Handler>,
-    /// It was disconnected on purpose, which also calls off what is queued for it.
+    /// It was disconnected on purpose, which also cancels what is queued for it.
     pub(super) is_cancelled: Cell<bool>,
 }
 

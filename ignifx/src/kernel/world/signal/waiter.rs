@@ -40,12 +40,12 @@ impl World {
         connection
     }
 
-    /// Has a coroutine find out at the next Update that its wait has no connection.
+    /// Wakes a coroutine at the next Update, to find that its wait has no connection.
     pub(in crate::kernel) fn note_disconnected(&mut self, waiter: CoroutineHandle) {
         self.signals.table.get_mut().disconnected_waiters.push(waiter);
     }
 
-    /// Comes just before the Update pass, so that the list need not be captured.
+    /// Called just before the Update pass, so that the list need not be captured.
     #[inline]
     pub(in crate::kernel) fn wake_disconnected_coroutines(&mut self) {
         while let Some(waiter) = self.signals.table.get_mut().disconnected_waiters.pop() {

@@ -14,16 +14,17 @@
 //!    a `Rows` hands out each index at most once.
 //! 3. *Lent* (`lend`): taking the loan needs `&mut Key`, so no borrow or claim exists then. The
 //!    row is marked `LENT` until the [`Lent`] drops, and every access refuses such a row.
-//! 4. *In its turn* (`lend_each`, `CallList::call_each`): as lent, but marked by its address in the
-//!    key, which spares a pass two writes to every row. Each turn begins with `&mut Key` too. Only
-//!    the one loop that found the mark clear changes it, and every access refuses the row that it
-//!    names. If the key is swapped away meanwhile, it keeps the mark for good.
+//! 4. *Active* (`lend_each`, `CallList::call_each`): as lent, but the key records the row's address
+//!    in `active_row`, which saves a pass two writes to every row. A row becomes active only with
+//!    `&mut Key` too. Only the one loop that found `active_row` clear changes it, and every access
+//!    refuses the row that it names. If the key is swapped away meanwhile, it is never cleared.
 //!
 //! Pages are only ever added, so rows keep their address, and every reference also borrows the
 //! `Rows`, which keeps them allocated even if the key's world is swapped away or dropped.
 //! `OCCUPIED` is set exactly while a row's value is initialised. Only this module changes those two
-//! bits and the mark. Keys and rows are neither `Send` nor `Sync`: a value reaches another thread
-//! only as a plain `&mut T`, which the compiler checks, and which does not cover the row's header.
+//! bits and `active_row`. Keys and rows are neither `Send` nor `Sync`: a value reaches another
+//! thread only as a plain `&mut T`, which the compiler checks, and which does not cover the row's
+//! header.
 #![allow(unsafe_code)]
 
 mod erased;
@@ -45,8 +46,9 @@ use crate::kernel::error::panics::contain;
 /// The right to reach the values of the [`Rows`] made with it.
 pub(in crate::kernel) struct Key {
     id: KeyId,
+    /// Counts the [`Exclusive`]s that have been made.
     epoch: u64,
-    /// The address of the header whose turn it is, or 0.
+    /// The address of the header of the row that a loop has lent, or 0.
     active_row: usize,
 }
 
@@ -196,8 +198,8 @@ impl<T> Rows<T> {
         }
         while let Some(rows) = self.next_page_slice(&mut range) {
             for row in rows.iter().filter(|row| row.header.is_available(flags)) {
-                // SAFETY: the value is initialised, neither lent nor in its turn, and every other
-                // access needs the key, which we hold. `visit` cannot keep the reference.
+                // SAFETY: the value is initialised, neither lent nor active, and every other access
+                // needs the key, which we hold. `visit` cannot keep the reference.
                 let value = unsafe { &mut *row.value.get().cast() };
                 if let Some(result) = visit(&row.header, value) {
                     return Some(result);
@@ -347,7 +349,7 @@ pub(in crate::kernel) trait Host {
     fn key(&mut self) -> &mut Key;
 }
 
-/// Ends the last turn of a `lend_each`, also after a panic.
+/// Clears `active_row` when a loop ends, also after a panic.
 struct ActiveRowGuard<'a, H: Host> {
     host: &'a mut H,
     key: &'a KeyId,

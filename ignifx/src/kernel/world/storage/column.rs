@@ -3,28 +3,27 @@
 use std::any::Any;
 use std::ops::Range;
 
-#[cfg(feature = "parallel")]
-use {super::cell::Exclusive, crate::kernel::world::LocalScript};
-
-use super::cell::{Header, Key, Rows};
+use super::cell::{Exclusive, Header, Key, Rows};
 use crate::Result;
-use crate::kernel::world::{Call, Component, Ctx, World};
+use crate::kernel::world::{Call, Component, Ctx, LocalScript, World};
 
 bitflags::bitflags! {
-    /// What the scheduler needs to know about a script, kept in its row so that a pass reads
-    /// nothing else.
+    /// What dispatch needs to know about a script, kept in its row so that a pass reads nothing
+    /// else.
     #[derive(Clone, Copy, PartialEq, Eq)]
     pub(in crate::kernel) struct RowFlags: u8 {
         /// It gets `fixed_update`.
         const GETS_FIXED_UPDATE = 1;
         /// It gets `update` and `late_update`.
         const GETS_UPDATE = 1 << 1;
-        /// Something is to be delivered as soon as it returns.
+        /// Calls are queued for when it returns.
         const QUEUED_CALLS = 1 << 2;
         /// One of its callbacks failed last time.
         const FAILED = 1 << 3;
 
+        /// Both of the flags that let a pass call it.
         const RUNNABLE = Self::GETS_FIXED_UPDATE.bits() | Self::GETS_UPDATE.bits();
+        /// A pass has more to do after calling it.
         const FOLLOW_UP = Self::QUEUED_CALLS.bits() | Self::FAILED.bits();
     }
 }
@@ -49,7 +48,7 @@ pub(in crate::kernel) trait Column: Any {
     /// Runs one callback of one component.
     fn invoke(&self, world: &mut World, row: u32, call: Call<'_>) -> Result;
 
-    /// Holds each value from row `first` on as busy in turn, for as long as `visit` answers `true`.
+    /// Marks each value from row `first` on as busy while `visit` runs, until that returns `false`.
     fn lend_each_erased(
         &self,
         world: &mut World,
@@ -57,8 +56,7 @@ pub(in crate::kernel) trait Column: Any {
         visit: &mut dyn FnMut(&mut World, &Header) -> bool,
     );
 
-    /// Hands `each` the scripts in `rows` that have the mark `runnable_flag`, for their local callbacks.
-    #[cfg(feature = "parallel")]
+    /// Hands `each` the scripts in `rows` that have `runnable_flag`, for their local callbacks.
     fn claim_locals<'a>(
         &'a self,
         rows: Range<u32>,
@@ -114,7 +112,6 @@ impl<T: Component> Column for Rows<T> {
         });
     }
 
-    #[cfg(feature = "parallel")]
     fn claim_locals<'a>(
         &'a self,
         rows: Range<u32>,

@@ -15,7 +15,7 @@ crate::capture::record! {
 }
 
 impl FreeSlots {
-    /// Takes in the slot of a value that is left out.
+    /// Frees the slot of a value that is left out of a save.
     pub(in crate::kernel) fn release(&mut self, handle: Handle) {
         match handle.generation.checked_add(2) {
             Some(generation) => self.free.insert(0, Handle { generation, ..handle }),

@@ -42,7 +42,7 @@ struct NewColumn {
     any_rows: AnyRows,
     dispatchers: [Dispatcher; 3],
     /// The types and traits that it can be seen as.
-    answers_to: Vec<TypeId>,
+    viewable_as: Vec<TypeId>,
     needs_drop: bool,
 }
 
@@ -110,7 +110,7 @@ fn make_column<T: Component>(kind: KindId, key: &Key, table: &mut ViewTable) -> 
     traits.add_inlined::<dyn Reflect>(|value| value, |value| value);
     T::__implements(&mut traits);
     NewColumn {
-        answers_to: traits.declared,
+        viewable_as: traits.declared,
         any_rows: AnyRows::new(&rows),
         dispatchers: Dispatcher::all(&rows),
         column: rows,
@@ -132,6 +132,7 @@ impl KindId {
     }
 }
 
+/// A component type as installed in one world.
 pub(crate) struct Kind {
     pub(crate) component_type: ComponentType,
     pub(crate) info: &'static TypeInfo,
@@ -148,21 +149,21 @@ pub(crate) struct Kind {
     pub(in crate::kernel) vacant: u32,
     /// The watchers that follow this type, one bit each.
     pub(in crate::kernel) watchers: u8,
-    answers_to: Vec<TypeId>,
+    viewable_as: Vec<TypeId>,
 }
 
 impl Kind {
     /// Whether this is the type `target`, or implements the trait `target`.
     #[inline]
     pub(in crate::kernel) fn is_a(&self, target: TypeId) -> bool {
-        self.answers_to.contains(&target)
+        self.viewable_as.contains(&target)
     }
 
     pub(in crate::kernel) fn rows<T: Component>(&self) -> Option<&Rows<T>> {
         (&*self.column as &dyn Any).downcast_ref()
     }
 
-    /// What sorts types the same way in every build.
+    /// A key that sorts types the same way in every build.
     pub(in crate::kernel) fn sort_key(&self) -> &str {
         self.type_id.as_deref().unwrap_or_else(|| (self.component_type.rust_name)())
     }
@@ -188,7 +189,7 @@ impl Kinds {
         (0..self.kinds.len() as u32).map(KindId)
     }
 
-    /// Every kind's lane, for a pass to keep while it runs.
+    /// Every kind's dispatcher, for a pass to keep while it runs.
     pub(in crate::kernel) fn dispatchers(&self, phase: UpdatePhase) -> Rc<Vec<Dispatcher>> {
         self.dispatchers[phase as usize].clone()
     }
@@ -220,7 +221,7 @@ impl Kinds {
             .map(|required| self.install(required(), key).map(|it| self.current(it)));
         let requires = requires.collect::<Result<_>>()?;
         let id = KindId(self.kinds.len() as u32);
-        let NewColumn { column, any_rows, dispatchers, answers_to, needs_drop } =
+        let NewColumn { column, any_rows, dispatchers, viewable_as, needs_drop } =
             (component_type.make_column)(id, key, &mut self.views);
         self.dispatchers
             .iter_mut()
@@ -241,7 +242,7 @@ impl Kinds {
             needs_drop,
             vacant: 0,
             watchers,
-            answers_to,
+            viewable_as,
         });
         self.by_rust_type.insert(component_type.rust_type, id);
         Ok(id)

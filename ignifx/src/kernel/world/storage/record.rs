@@ -9,16 +9,16 @@ bitflags::bitflags! {
     /// Where a component is in its life.
     #[derive(Clone, Copy, PartialEq, Eq)]
     pub(in crate::kernel) struct Status: u32 {
-        /// Its own switch.
+        /// Its own `enabled` flag.
         const ENABLED = 1;
         const ATTACHED = 1 << 1;
         const AWOKEN = 1 << 2;
         /// It has had `on_enable`, and no `on_disable` since.
         const ENABLE_DELIVERED = 1 << 3;
         const STARTED = 1 << 4;
-        /// It stopped being live while engaged, and has not been told yet.
+        /// It stopped being live after `on_enable`, and has not had `on_disable` yet.
         const DISABLE_PENDING = 1 << 5;
-        /// Its liveness changed while it was busy.
+        /// Its state changed while it was busy, so it is reconciled when it returns.
         const RECONCILE_PENDING = 1 << 6;
         /// It waits for the enable flush.
         const QUEUED = 1 << 7;
@@ -27,13 +27,14 @@ bitflags::bitflags! {
         const DYING = 1 << 9;
         /// It was disabled for failing.
         const DISABLED_BY_FAILURE = 1 << 10;
-        /// It has had `on_added_to_scene`, and not yet its mirror. Likewise the next two.
+        /// It has had `on_added_to_scene`, and not yet `on_removed_from_scene`. Likewise the next
+        /// two.
         const PRESENT = 1 << 11;
         const RESUMED = 1 << 12;
         const FOREGROUND = 1 << 13;
-        /// Its scene was loaded while it was held, so `on_scene_loaded` follows its waking.
+        /// Its scene was loaded while it was on hold, so `on_scene_loaded` follows its waking.
         const SCENE_LOADED_PENDING = 1 << 14;
-        /// It was disabled for failing and by the game too, so a fresh start leaves it disabled.
+        /// It was disabled by the game as well as for failing, so a reset leaves it disabled.
         const DISABLED_BY_GAME = 1 << 15;
     }
 }

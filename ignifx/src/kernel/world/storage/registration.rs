@@ -61,7 +61,7 @@ impl World {
                     if let Some(holder) =
                         last_resource.replace(info).filter(|it| it.type_id == Some(id))
                     {
-                        return Err(taken(id, holder, info));
+                        return Err(id_taken_error(id, holder, info));
                     }
                     let made = self.guard(|world| {
                         make(world);
@@ -93,7 +93,7 @@ impl World {
             if let Some(holder) = holder
                 && holder.component_type.rust_type != component_type.rust_type
             {
-                let error = taken(id, holder.info, info);
+                let error = id_taken_error(id, holder.info, info);
                 let is_one_generic = holder.info.location == info.location;
                 let advice = "each instance of a generic type needs its own `register_as`";
                 return Err(if is_one_generic { error.at(advice) } else { error });
@@ -119,7 +119,7 @@ impl World {
     }
 }
 
-fn taken(id: &str, holder: &TypeInfo, claimant: &TypeInfo) -> Error {
+fn id_taken_error(id: &str, holder: &TypeInfo, claimant: &TypeInfo) -> Error {
     let message = format!(
         "the type id {id:?} is claimed by both {} ({}) and {} ({}); give one of them another",
         holder.name, holder.location, claimant.name, claimant.location

@@ -149,7 +149,7 @@ impl<T: Clone> Slots<T> {
         }
     }
 
-    /// An empty table whose inserts give out `handles` in order, and then go on as `free_slots` says.
+    /// An empty table whose inserts give out `handles` in order, and then `free_slots`.
     pub(in crate::kernel) fn with_handles(
         handles: &[Handle],
         free_slots: &FreeSlots,

@@ -80,7 +80,7 @@ impl<T: ?Sized> Views<T> {
     }
 }
 
-/// A [`Views`] for every type and trait that a component answers to.
+/// A [`Views`] for every type and trait that a component can be seen as.
 #[derive(Default)]
 pub(in crate::kernel) struct ViewTable(FxHashMap<TypeId, Box<dyn Any>>);
 

@@ -28,7 +28,6 @@ impl TransformLender<'_> {
     }
 
     /// Every transform, for writing to those that `local_mut` has been asked for.
-    #[cfg(feature = "parallel")]
     pub(in crate::kernel) fn already_lent(&mut self) -> &mut [Transform] {
         self.locals
     }

@@ -99,12 +99,12 @@ impl AnyRows {
     }
 }
 
-/// What to do with a `T` in its turn.
+/// What to do with a `T` whose row is active.
 pub(in crate::kernel) trait Callback<H, T> {
     fn call(host: &mut H, header: &Header, value: &mut T, dt: f32) -> Result;
 }
 
-/// The row must be of the type that the function was made for, and in its turn.
+/// The row must be of the type that the function was made for, and active.
 type ErasedCallback<H> = unsafe fn(&mut H, NonNull<Header>, f32) -> Result;
 
 /// Rows, and a [`Callback`] for their type.
@@ -118,7 +118,7 @@ impl<H> Caller<H> {
         let callback: ErasedCallback<H> = |host, row, dt| {
             // SAFETY: a `CallList` pairs this function only with the rows that are stored beside it.
             let row = unsafe { row.cast::<Row<T>>().as_ref() };
-            // SAFETY: the row is in its turn, and `call` cannot keep the reference.
+            // SAFETY: the row is active, and `call` cannot keep the reference.
             C::call(host, &row.header, unsafe { &mut *row.value.get().cast() }, dt)
         };
         Self { rows: AnyRows::new(rows), callback }
@@ -140,6 +140,13 @@ impl<H> Default for CallList<H> {
     }
 }
 
+/// A copy is empty, since it is for other rows.
+impl<H> Clone for CallList<H> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl<H: Host> CallList<H> {
     #[inline]
     pub(in crate::kernel) fn len(&self) -> usize {
@@ -156,7 +163,8 @@ impl<H: Host> CallList<H> {
         matches!(self.calls.get(position), Some(Some(_)))
     }
 
-    /// Appends a call to a row, or a gap. `number` is small, and always the same for one caller.
+    /// Appends a call to a row, or a gap. `number` indexes `owners`, and is the same for one
+    /// caller.
     #[inline]
     pub(in crate::kernel) fn push(&mut self, call: Option<(&Caller<H>, u32)>, number: usize) {
         let call = call.and_then(|(Caller { rows, callback }, index)| {

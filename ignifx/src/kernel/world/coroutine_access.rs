@@ -1,9 +1,9 @@
-//! What the coroutine scheduler needs of the world's insides: quick ways to its scripts.
+//! Lending scripts to their coroutines.
 
 use std::any::Any;
 use std::rc::Rc;
 
-use super::storage::cell::{Header, KeyId, Rows};
+use super::storage::cell::{Header, Rows};
 use super::storage::{Link, RowFlags};
 use super::{Ctx, Script, World};
 use crate::coroutine::Scheduler;
@@ -22,7 +22,7 @@ impl Loan<'_> {
         self.0.slot.get()
     }
 
-    /// Whether something is to be delivered by `after_return`.
+    /// Whether `after_return` has calls to make.
     #[inline(always)]
     pub(in crate::kernel) fn has_queued_calls(self) -> bool {
         self.0.flags() & RowFlags::QUEUED_CALLS.bits() != 0
@@ -88,9 +88,9 @@ impl World {
         visit: &mut dyn FnMut(&mut Ctx, Loan) -> bool,
     ) {
         let Some(first) = first else {
-            let (home, nobody) = (self.identity(), Header::default());
-            nobody.slot.set(Handle::DANGLING.index);
-            while visit(&mut Ctx::of_no_script(self), Loan(&nobody)) && self.is(&home) {}
+            let (key, no_script) = (self.key_id(), Header::default());
+            no_script.slot.set(Handle::DANGLING.index);
+            while visit(&mut Ctx::of_no_script(self), Loan(&no_script)) && self.has_key(&key) {}
             return;
         };
         let Some(record) = self.record(first) else { return };
@@ -120,16 +120,6 @@ impl World {
     #[inline]
     pub(in crate::kernel) fn leave_script(&mut self) {
         self.running = Link::NONE;
-    }
-
-    /// Recognises this world, should game code swap it for another.
-    pub(in crate::kernel) fn identity(&self) -> KeyId {
-        self.key.id()
-    }
-
-    #[inline]
-    pub(in crate::kernel) fn is(&self, identity: &KeyId) -> bool {
-        self.key.is(identity)
     }
 
     #[inline]

@@ -1,0 +1,3 @@
+//! Every use that the kernel makes of the operating system: all that a browser would replace.
+
+pub mod parallel;

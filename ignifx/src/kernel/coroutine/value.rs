@@ -4,11 +4,9 @@ use std::marker::PhantomData;
 
 use super::scheduler::{Options, PollState};
 use super::support::{Description, Frame, Guaranteed};
-use super::waits::{
-    Awaitable, BlockedFrames, Blocker, Conditions, MemberError, Suspended, Yieldable,
-};
-use super::{CoroutineHandle, RunsOn, Site};
-use crate::{Ctx, Error, Outcome, Result, World};
+use super::waits::{Awaitable, BlockedFrames, Blocker, MemberError, PollCtx, Suspended, Yieldable};
+use super::{RunsOn, Site};
+use crate::{Ctx, Error, Outcome, Result};
 
 /// A coroutine that has not begun: it runs on an `S` and ends with an `R`.
 ///
@@ -126,34 +124,26 @@ impl<S, R> Guaranteed for Box<dyn Body<S, R>> {}
 impl<S, R, B: Guaranteed> Guaranteed for Coroutine<S, R, B> {}
 
 impl<S: 'static, R: 'static> Suspended for Box<dyn Body<S, R>> {
-    fn cancel(&mut self, world: &mut World) {
-        (**self).cancel(world);
+    fn each_inner(&self, visit: &mut dyn FnMut(&dyn Suspended)) {
+        visit(&**self);
     }
 
-    fn trace(&self, sites: &mut Vec<Site>) {
-        (**self).trace(sites);
+    fn each_inner_mut(&mut self, visit: &mut dyn FnMut(&mut dyn Suspended)) {
+        visit(&mut **self);
     }
 
     fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
         (**self).blocker(frames)
     }
-
-    fn report_failed(&mut self, cx: &mut Ctx) {
-        (**self).report_failed(cx);
-    }
-
-    fn is_at_last_wait(&self) -> bool {
-        (**self).is_at_last_wait()
-    }
-
-    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
-        (**self).restored(world, coroutine);
-    }
 }
 
 impl<S: 'static, R: 'static, B: Body<S, R>> Suspended for Coroutine<S, R, B> {
-    fn cancel(&mut self, world: &mut World) {
-        self.body.cancel(world);
+    fn each_inner(&self, visit: &mut dyn FnMut(&dyn Suspended)) {
+        visit(&self.body);
+    }
+
+    fn each_inner_mut(&mut self, visit: &mut dyn FnMut(&mut dyn Suspended)) {
+        visit(&mut self.body);
     }
 
     fn trace(&self, sites: &mut Vec<Site>) {
@@ -163,19 +153,6 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Suspended for Coroutine<S, R, B> {
 
     fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
         self.body.blocker(frames)
-    }
-
-    fn report_failed(&mut self, cx: &mut Ctx) {
-        self.body.report_failed(cx);
-    }
-
-    fn is_at_last_wait(&self) -> bool {
-        self.body.is_at_last_wait()
-    }
-
-    #[inline]
-    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
-        self.body.restored(world, coroutine);
     }
 
     fn needs_restore() -> bool {
@@ -196,21 +173,14 @@ impl<H, S: RunsOn<H>, R: 'static, B: Body<S, R>> Awaitable<H> for Coroutine<S, R
     }
 
     #[inline]
-    fn advance(
-        &mut self,
-        _: bool,
-        host: &mut H,
-        cx: &mut Ctx,
-        poll: &mut PollState,
-        _: &mut Conditions<H>,
-    ) -> Option<R> {
+    fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<R> {
         // Passing into or out of a sub-coroutine is a yield, which a stopped one does not get past.
-        if poll.is_over(cx) {
+        if poll.is_over() {
             return None;
         }
-        let result = self.body.step(S::lend(host), cx, poll)?;
-        if poll.is_over(cx) {
-            Awaitable::<H>::error(self, &result, cx)?.report(cx);
+        let result = self.body.step(S::lend(poll.host), poll.cx, poll.state)?;
+        if poll.is_over() {
+            Awaitable::<H>::error(self, &result, poll.cx)?.report(poll.cx);
             return None;
         }
         Some(result)

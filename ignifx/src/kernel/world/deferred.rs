@@ -55,28 +55,23 @@ impl World {
     pub(in crate::kernel) fn run_deferred(&mut self) {
         for _ in 0..self.deferred.len() {
             let Some(next) = self.deferred.pop_front() else { return };
-            let (outcome, asked_by) = match next {
-                Deferred::Work { work, asked_by, .. } => (self.guard(work.into_inner()), asked_by),
-                Deferred::Named { function, asked_by } => {
-                    (function.pointer::<Pointer>().map_or(Ok(()), |it| self.guard(it)), asked_by)
-                }
-                Deferred::FinishLoad(scene) => (self.guard(|it| it.finish_load(scene)), None),
-                Deferred::Unload(scene) => {
-                    let unload = |world: &mut World| {
-                        world.unload_now(scene);
-                        Ok(())
-                    };
-                    (self.guard(unload), None)
-                }
-                // Dropping the value is game code too.
-                Deferred::Delivery(it) => (
-                    self.guard(move |world| {
-                        world.deliver_late(&it);
-                        Ok(())
-                    }),
-                    None,
-                ),
+            let asked_by = match next {
+                Deferred::Work { asked_by, .. } | Deferred::Named { asked_by, .. } => asked_by,
+                _ => None,
             };
+            // Dropping a delivery's value is game code too, so `next` moves under the guard.
+            let outcome = self.guard(|world| {
+                match next {
+                    Deferred::Work { work, .. } => work.into_inner()(world)?,
+                    Deferred::Named { function, .. } => {
+                        function.pointer::<Pointer>().map_or(Ok(()), |work| work(world))?
+                    }
+                    Deferred::Delivery(delivery) => world.deliver_late(&delivery),
+                    Deferred::FinishLoad(scene) => world.finish_load(scene)?,
+                    Deferred::Unload(scene) => world.unload_now(scene),
+                }
+                Ok(())
+            });
             if let Err(error) = outcome {
                 let failure = Failure::new(FailureSource::Handler, "defer", error);
                 self.report(Failure { component: asked_by, ..failure });

@@ -1,8 +1,8 @@
 //! The state of one poll of one coroutine.
 
 use super::ClockKind;
+use crate::Error;
 use crate::coroutine::waits::MemberError;
-use crate::{Error, World};
 
 /// Where in the frame a coroutine is being run.
 #[derive(Clone, Copy, PartialEq)]
@@ -75,10 +75,9 @@ impl PollState {
         self.point == ResumePoint::FixedStep
     }
 
-    /// Whether the coroutine has failed or been stopped during this poll.
     #[inline]
-    pub(in crate::kernel::coroutine) fn is_over(&self, world: &World) -> bool {
-        self.flags.contains(PollFlags::ENDED) || !world.coroutines.current.is_running(world)
+    pub(in crate::kernel::coroutine) fn has_ended(&self) -> bool {
+        self.flags.contains(PollFlags::ENDED)
     }
 
     #[inline]

@@ -222,8 +222,9 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
     }
 
     fn resume(&self, world: &mut World, handles: &[CoroutineHandle], run: &mut Run) {
-        let (mut rows, mut handles) = (self.rows_from(run.row).iter(), handles.iter());
-        let (count, stays) = (handles.len(), run.point.repeat_flag());
+        let rows = self.rows_from(run.row);
+        let (handles, mut taken) = (&handles[..handles.len().min(rows.len())], 0);
+        let stays = run.point.repeat_flag();
         // With a destructor to run on a panic, it would be kept in memory rather than in registers.
         // It owns nothing unless the coroutine has already failed, so little can leak.
         let mut poll = ManuallyDrop::new(PollState::at(run.point));
@@ -233,16 +234,15 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
             run.script,
             #[inline(always)]
             |host, cx, loan| {
-                let (Some(row), Some(&handle)) = (rows.next(), handles.as_slice().first()) else {
-                    return false;
-                };
+                let Some(&handle) = handles.get(taken) else { return false };
+                let row = &rows[taken];
                 let Label { runnable_serial, script } = &row.label;
                 if runnable_serial.get() != handle.serial || script.get().index != loan.slot() {
                     return false;
                 }
                 let Ok(mut body) = row.body.try_borrow_mut() else { return false };
                 let Some(body) = &mut *body else { return false };
-                handles.next();
+                taken += 1;
                 cx.coroutines.current = handle;
                 poll.flags = PollFlags::empty();
                 Self::step(body, host, cx, &mut poll);
@@ -260,7 +260,7 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
                 true
             },
         );
-        run.taken = count - handles.len();
+        run.taken = taken;
         run.follow_up = needs_follow_up.then_some(ManuallyDrop::into_inner(poll));
     }
 

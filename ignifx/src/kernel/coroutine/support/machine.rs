@@ -10,8 +10,8 @@ use super::results::{Reading, Returns};
 use super::{Exit, Guaranteed};
 use crate::capture::{Data, Loader};
 use crate::coroutine::scheduler::{Options, PollState};
-use crate::coroutine::waits::{Awaitable, BlockedFrames, Blocker, Examined, Suspended};
-use crate::coroutine::{Body, Coroutine, CoroutineHandle, Site, WithOptions};
+use crate::coroutine::waits::{Awaitable, BlockedFrames, Blocker, Examined, PollCtx, Suspended};
+use crate::coroutine::{Body, Coroutine, WithOptions};
 use crate::kernel::save::coroutines::{catalog, obstacles};
 use crate::{Ctx, Error, Result, World};
 
@@ -88,7 +88,8 @@ impl Cursor {
         poll: &mut PollState,
         mut conditions: impl FnMut(u32, &mut H, &mut Ctx) -> bool,
     ) -> Option<W::Output> {
-        let result = wait.advance(self.begins, host, cx, poll, &mut conditions);
+        let (begins, conditions) = (self.begins, &mut conditions);
+        let result = wait.advance(&mut PollCtx { begins, host, cx, state: poll, conditions });
         if W::IS_GROUP && !poll.member_errors.is_empty() {
             report_ignored_errors(examined, cx, poll);
         }
@@ -298,16 +299,12 @@ impl<X, K, W: Waits, L: Slots, F: 'static, D> Frame for Machine<X, K, W, L, F, D
 impl<X: 'static, K: 'static, W: Waits, L: Slots, F: 'static, D: 'static> Suspended
     for Machine<X, K, W, L, F, D>
 {
-    fn cancel(&mut self, world: &mut World) {
-        if let Some(pending) = self.state.wait.current_mut() {
-            pending.wait_mut().cancel(world);
-        }
+    fn each_inner(&self, visit: &mut dyn FnMut(&dyn Suspended)) {
+        self.state.wait.current().into_iter().for_each(|it| visit(it.wait()));
     }
 
-    fn trace(&self, sites: &mut Vec<Site>) {
-        if let Some(pending) = self.state.wait.current() {
-            pending.wait().trace(sites);
-        }
+    fn each_inner_mut(&mut self, visit: &mut dyn FnMut(&mut dyn Suspended)) {
+        self.state.wait.current_mut().into_iter().for_each(|it| visit(it.wait_mut()));
     }
 
     fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
@@ -316,23 +313,10 @@ impl<X: 'static, K: 'static, W: Waits, L: Slots, F: 'static, D: 'static> Suspend
         Some(blocker)
     }
 
-    fn report_failed(&mut self, cx: &mut Ctx) {
-        if let Some(pending) = self.state.wait.current_mut() {
-            pending.wait_mut().report_failed(cx);
-        }
-    }
-
     fn is_at_last_wait(&self) -> bool {
         let wait = &self.state.wait;
         W::description().stops[wait.counter() as usize].is_last
             && wait.current().is_some_and(|pending| pending.wait().is_at_last_wait())
-    }
-
-    #[inline]
-    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
-        if let Some(pending) = self.state.wait.current_mut() {
-            pending.wait_mut().restored(world, coroutine);
-        }
     }
 
     fn needs_restore() -> bool {

@@ -4,11 +4,9 @@ use std::convert::Infallible;
 
 use super::member::Member;
 use super::race::Round;
-use super::{Awaitable, BlockedFrames, Blocker, Conditions, Suspended, Yieldable};
-use crate::coroutine::scheduler::PollState;
+use super::{Awaitable, BlockedFrames, Blocker, PollCtx, Suspended, Yieldable};
 use crate::coroutine::support::Guaranteed;
-use crate::coroutine::{CoroutineHandle, Site};
-use crate::{Capture, Code, Ctx, Error, World};
+use crate::{Capture, Code, Error};
 
 /// See [`first_of`].
 #[derive(Capture, Debug)]
@@ -108,20 +106,12 @@ macro_rules! tuples {
                 $(self.0.$index.can_fail())||*
             }
 
-            fn advance(
-                &mut self,
-                begins: bool,
-                host: &mut H,
-                cx: &mut Ctx,
-                poll: &mut PollState,
-                conditions: &mut Conditions<H>,
-            ) -> Option<Self::Output> {
+            fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<Self::Output> {
                 let (mut round, mut winner) = (Round::default(), None);
-                $(let member = (&mut self.0.$index, $index);
-                if let Some(value) = round.ask(member, begins, host, cx, poll, conditions) {
+                $(if let Some(value) = round.ask(&mut self.0.$index, $index, poll) {
                     winner = Some(Winner::$variant(value));
                 })*
-                round.end(self, cx, poll).then_some(winner)?
+                round.end(self, poll).then_some(winner)?
             }
         }
 
@@ -136,16 +126,9 @@ macro_rules! tuples {
                 $(self.0.$index.can_fail())||*
             }
 
-            fn advance(
-                &mut self,
-                begins: bool,
-                host: &mut H,
-                cx: &mut Ctx,
-                poll: &mut PollState,
-                conditions: &mut Conditions<H>,
-            ) -> Option<Self::Output> {
-                if $(self.0.$index.gather(begins, host, cx, poll, conditions))&* {
-                    return Some(($(self.0.$index.take($index, poll)?,)*));
+            fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<Self::Output> {
+                if $(self.0.$index.gather(poll))&* {
+                    return Some(($(self.0.$index.take($index, poll.state)?,)*));
                 }
                 None
             }
@@ -167,28 +150,16 @@ macro_rules! tuples {
         }
 
         impl<$($wait: Suspended),*> Suspended for $running<($($wait,)*)> {
-            fn cancel(&mut self, world: &mut World) {
-                $(self.0.$index.cancel(world);)*
+            fn each_inner(&self, visit: &mut dyn FnMut(&dyn Suspended)) {
+                $(visit(&self.0.$index);)*
             }
 
-            fn trace(&self, sites: &mut Vec<Site>) {
-                $(self.0.$index.trace(sites);)*
+            fn each_inner_mut(&mut self, visit: &mut dyn FnMut(&mut dyn Suspended)) {
+                $(visit(&mut self.0.$index);)*
             }
 
             fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
                 Some(Blocker::$needs(vec![$(self.0.$index.blocker(frames)?),*]))
-            }
-
-            fn report_failed(&mut self, cx: &mut Ctx) {
-                $(self.0.$index.report_failed(cx);)*
-            }
-
-            fn is_at_last_wait(&self) -> bool {
-                $(self.0.$index.is_at_last_wait())&&*
-            }
-
-            fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
-                $(self.0.$index.restored(world, coroutine);)*
             }
 
             fn needs_restore() -> bool {
@@ -234,29 +205,17 @@ macro_rules! lists {
         }
 
         impl<M: Suspended> Suspended for $running<Vec<M>> {
-            fn cancel(&mut self, world: &mut World) {
-                self.0.iter_mut().for_each(|member| member.cancel(world));
+            fn each_inner(&self, visit: &mut dyn FnMut(&dyn Suspended)) {
+                self.0.iter().for_each(|member| visit(member));
             }
 
-            fn trace(&self, sites: &mut Vec<Site>) {
-                self.0.iter().for_each(|member| member.trace(sites));
+            fn each_inner_mut(&mut self, visit: &mut dyn FnMut(&mut dyn Suspended)) {
+                self.0.iter_mut().for_each(|member| visit(member));
             }
 
             fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
                 let members = self.0.iter().map(|member| member.blocker(frames));
                 members.collect::<Option<_>>().map(Blocker::$needs)
-            }
-
-            fn report_failed(&mut self, cx: &mut Ctx) {
-                self.0.iter_mut().for_each(|member| member.report_failed(cx));
-            }
-
-            fn is_at_last_wait(&self) -> bool {
-                self.0.iter().all(M::is_at_last_wait)
-            }
-
-            fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
-                self.0.iter_mut().for_each(|member| member.restored(world, coroutine));
             }
 
             fn needs_restore() -> bool {
@@ -280,27 +239,20 @@ impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Race<Vec<Membe
         self.0.iter().any(Member::can_fail)
     }
 
-    fn advance(
-        &mut self,
-        begins: bool,
-        host: &mut H,
-        cx: &mut Ctx,
-        poll: &mut PollState,
-        conditions: &mut Conditions<H>,
-    ) -> Option<(usize, T)> {
+    fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<(usize, T)> {
         if self.0.is_empty() {
-            poll.fail(Error::new(
+            poll.state.fail(Error::new(
                 Code::NOTHING_TO_WAIT_FOR,
                 "`first_of` was given no waits, so it would never end",
             ));
         }
         let (mut round, mut winner) = (Round::default(), None);
         for (index, member) in self.0.iter_mut().enumerate() {
-            if let Some(value) = round.ask((member, 1), begins, host, cx, poll, conditions) {
+            if let Some(value) = round.ask(member, 1, poll) {
                 winner = Some((index, value));
             }
         }
-        round.end(self, cx, poll).then_some(winner)?
+        round.end(self, poll).then_some(winner)?
     }
 }
 
@@ -313,19 +265,13 @@ impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Gathering<Vec<
         self.0.iter().any(Member::can_fail)
     }
 
-    fn advance(
-        &mut self,
-        begins: bool,
-        host: &mut H,
-        cx: &mut Ctx,
-        poll: &mut PollState,
-        conditions: &mut Conditions<H>,
-    ) -> Option<Vec<T>> {
+    fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<Vec<T>> {
         let mut are_over = true;
         for member in &mut self.0 {
-            are_over &= member.gather(begins, host, cx, poll, conditions);
+            are_over &= member.gather(poll);
         }
         // No pattern takes a `Vec` apart, so the position in it does not matter.
-        are_over.then(|| self.0.iter_mut().filter_map(|member| member.take(0, poll)).collect())
+        are_over
+            .then(|| self.0.iter_mut().filter_map(|member| member.take(0, poll.state)).collect())
     }
 }

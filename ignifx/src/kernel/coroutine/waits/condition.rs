@@ -2,9 +2,7 @@
 //! so it can use the script, the context and any local, and the wait is plain data.
 
 use super::protocol::yieldable;
-use super::{Awaitable, Conditions};
-use crate::Ctx;
-use crate::coroutine::scheduler::PollState;
+use super::{Awaitable, PollCtx};
 
 yieldable!(WaitCondition {
     fn is_at_last_wait(&self) -> bool {
@@ -62,18 +60,14 @@ impl<H> Awaitable<H> for WaitCondition {
     type Values = ();
 
     #[inline(always)]
-    fn advance(
-        &mut self,
-        begins: bool,
-        host: &mut H,
-        cx: &mut Ctx,
-        poll: &mut PollState,
-        conditions: &mut Conditions<H>,
-    ) -> Option<()> {
-        if !begins && poll.is_update() && conditions(self.number, host, cx) == self.wanted {
-            return (!poll.is_over(cx)).then_some(());
+    fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<()> {
+        if !poll.begins
+            && poll.state.is_update()
+            && (poll.conditions)(self.number, poll.host, poll.cx) == self.wanted
+        {
+            return (!poll.is_over()).then_some(());
         }
-        poll.ask_at_update();
+        poll.state.ask_at_update();
         None
     }
 }

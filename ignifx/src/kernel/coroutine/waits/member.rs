@@ -1,9 +1,8 @@
 //! One wait of several.
 
-use super::{Awaitable, BlockedFrames, Blocker, Conditions, MemberError, Suspended};
+use super::{Awaitable, BlockedFrames, Blocker, MemberError, PollCtx, Suspended};
 use crate::coroutine::scheduler::PollState;
 use crate::coroutine::support::Guaranteed;
-use crate::coroutine::{CoroutineHandle, Site};
 use crate::kernel::error::panics::{Contained, catch};
 use crate::{Capture, Ctx, Error, World};
 
@@ -34,35 +33,28 @@ impl<W, T: 'static> Member<W, T> {
     }
 
     /// Gives the wait's value and the errors in that, if it ends now.
-    pub(super) fn poll<H>(
-        &mut self,
-        begins: bool,
-        host: &mut H,
-        cx: &mut Ctx,
-        poll: &mut PollState,
-        conditions: &mut Conditions<H>,
-    ) -> Option<(W::Output, Vec<MemberError>)>
+    pub(super) fn poll<H>(&mut self, poll: &mut PollCtx<H>) -> Option<(W::Output, Vec<MemberError>)>
     where
         W: Awaitable<H>,
     {
         let Self::Waiting(wait) = self else { return None };
         // An earlier member may have stopped the coroutine, which no later one may then revive.
-        if poll.is_over(cx) {
+        if poll.is_over() {
             return None;
         }
-        let (is_loser, mut value) = (poll.is_loser, None);
+        let (is_loser, mut value) = (poll.state.is_loser, None);
         let mut advance = || {
-            value = wait.advance(begins, host, cx, poll, conditions);
+            value = wait.advance(poll);
             Ok(())
         };
         // A loser's panic must not cost the coroutine its winner.
         if let Err(panic) = if is_loser { catch(advance) } else { advance() } {
-            self.fail(panic, cx);
+            self.fail(panic, poll.cx);
             return None;
         }
         let value = value?;
-        let mut errors = std::mem::take(&mut poll.member_errors);
-        errors.extend(wait.error(&value, cx));
+        let mut errors = std::mem::take(&mut poll.state.member_errors);
+        errors.extend(wait.error(&value, poll.cx));
         *self = Self::Gone;
         Some((value, errors))
     }
@@ -79,18 +71,11 @@ impl<W, T: 'static> Member<W, T> {
     }
 
     /// Keeps the wait's value, and says whether there is one.
-    pub(super) fn gather<H>(
-        &mut self,
-        begins: bool,
-        host: &mut H,
-        cx: &mut Ctx,
-        poll: &mut PollState,
-        conditions: &mut Conditions<H>,
-    ) -> bool
+    pub(super) fn gather<H>(&mut self, poll: &mut PollCtx<H>) -> bool
     where
         W: Awaitable<H, Output = T>,
     {
-        if let Some((value, errors)) = self.poll(begins, host, cx, poll, conditions) {
+        if let Some((value, errors)) = self.poll(poll) {
             let value = Contained::new(value);
             *self =
                 if errors.is_empty() { Self::Over(value) } else { Self::Failed { value, errors } };
@@ -115,6 +100,18 @@ impl<W, T: 'static> Member<W, T> {
 impl<W: Guaranteed, T> Guaranteed for Member<W, T> {}
 
 impl<W: Suspended, T: 'static> Suspended for Member<W, T> {
+    fn each_inner(&self, visit: &mut dyn FnMut(&dyn Suspended)) {
+        if let Self::Waiting(wait) = self {
+            visit(&**wait);
+        }
+    }
+
+    fn each_inner_mut(&mut self, visit: &mut dyn FnMut(&mut dyn Suspended)) {
+        if let Self::Waiting(wait) = self {
+            visit(&mut **wait);
+        }
+    }
+
     fn cancel(&mut self, world: &mut World) {
         match self {
             Self::Waiting(wait) => wait.cancel(world),
@@ -125,34 +122,12 @@ impl<W: Suspended, T: 'static> Suspended for Member<W, T> {
         *self = Self::Gone;
     }
 
-    fn trace(&self, sites: &mut Vec<Site>) {
-        if let Self::Waiting(wait) = self {
-            wait.trace(sites);
-        }
-    }
-
     fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
         match self {
             Self::Waiting(wait) => wait.blocker(frames),
             // It neither holds up an `all_of` nor can win a `first_of`.
             Self::Over(_) | Self::Failed { .. } => Some(Blocker::All(Vec::new())),
             Self::Gone => Some(Blocker::Any(Vec::new())),
-        }
-    }
-
-    fn report_failed(&mut self, cx: &mut Ctx) {
-        if let Self::Waiting(wait) = self {
-            wait.report_failed(cx);
-        }
-    }
-
-    fn is_at_last_wait(&self) -> bool {
-        if let Self::Waiting(wait) = self { wait.is_at_last_wait() } else { true }
-    }
-
-    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
-        if let Self::Waiting(wait) = self {
-            wait.restored(world, coroutine);
         }
     }
 

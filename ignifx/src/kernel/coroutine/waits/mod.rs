@@ -18,7 +18,7 @@ pub use condition::{Numbered, WaitCondition, wait_until, wait_while};
 pub use errors::{Examined, MemberError};
 pub use promise::{Promise, Resolver, promise};
 pub use protocol::{
-    Awaitable, Conditions, IntoWait, Operand, Progress, Suspended, Wait, WaitCtx, Yieldable,
+    Awaitable, IntoWait, Operand, PollCtx, Progress, Suspended, Wait, WaitCtx, Yieldable,
 };
 pub use signal::NextValue;
 pub use time::{

@@ -146,11 +146,20 @@ impl<W: Wait> IntoWait for W {
 
 /// The part of a wait or a coroutine that does not depend on its script.
 pub trait Suspended: 'static {
+    /// Visits the waits and coroutines directly inside it. The other methods pass on to those.
+    fn each_inner(&self, _visit: &mut dyn FnMut(&dyn Suspended)) {}
+
+    fn each_inner_mut(&mut self, _visit: &mut dyn FnMut(&mut dyn Suspended)) {}
+
     /// Gives up the wait, which is dropped next.
-    fn cancel(&mut self, _world: &mut World) {}
+    fn cancel(&mut self, world: &mut World) {
+        self.each_inner_mut(&mut |inner| inner.cancel(world));
+    }
 
     /// Adds where the sub-coroutines inside are waiting.
-    fn trace(&self, _sites: &mut Vec<Site>) {}
+    fn trace(&self, sites: &mut Vec<Site>) {
+        self.each_inner(&mut |inner| inner.trace(sites));
+    }
 
     /// What it waits for, unless that includes the clock or something that has to be polled.
     fn blocker<'a>(&'a self, _frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
@@ -158,16 +167,21 @@ pub trait Suspended: 'static {
     }
 
     /// Reports the waits inside that have failed but not yet ended. It runs no coroutine.
-    fn report_failed(&mut self, _cx: &mut Ctx) {}
+    fn report_failed(&mut self, cx: &mut Ctx) {
+        self.each_inner_mut(&mut |inner| inner.report_failed(cx));
+    }
 
     /// Whether asking it runs no game code, unless that also ends it.
     fn is_at_last_wait(&self) -> bool {
-        true
+        let mut all = true;
+        self.each_inner(&mut |inner| all &= inner.is_at_last_wait());
+        all
     }
 
     /// See [`Wait::restored`].
-    #[inline]
-    fn restored(&mut self, _world: &mut World, _coroutine: CoroutineHandle) {}
+    fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
+        self.each_inner_mut(&mut |inner| inner.restored(world, coroutine));
+    }
 
     /// Whether `restored` can do anything. A restore passes over the coroutines for which it cannot.
     fn needs_restore() -> bool
@@ -178,8 +192,25 @@ pub trait Suspended: 'static {
     }
 }
 
-/// Tests one of the conditions written in a `yield`, by number.
-pub type Conditions<'a, H> = dyn FnMut(u32, &mut H, &mut Ctx) -> bool + 'a;
+/// What an [`Awaitable`] is polled with.
+#[allow(missing_debug_implementations, reason = "no part of the API")]
+pub struct PollCtx<'a, 'w, H> {
+    /// Whether this is the wait's first poll.
+    pub(in crate::kernel::coroutine) begins: bool,
+    pub(in crate::kernel::coroutine) host: &'a mut H,
+    pub(in crate::kernel::coroutine) cx: &'a mut Ctx<'w>,
+    pub(in crate::kernel::coroutine) state: &'a mut PollState,
+    /// Tests one of the conditions written in the `yield`, by number.
+    pub(in crate::kernel::coroutine) conditions: &'a mut dyn FnMut(u32, &mut H, &mut Ctx) -> bool,
+}
+
+impl<H> PollCtx<'_, '_, H> {
+    /// Whether the coroutine has failed or been stopped during this poll.
+    #[inline]
+    pub(in crate::kernel::coroutine) fn is_over(&self) -> bool {
+        self.state.has_ended() || !self.cx.coroutines.current.is_running(self.cx)
+    }
+}
 
 /// A wait in a coroutine that runs on an `H`.
 pub trait Awaitable<H>: Suspended {
@@ -202,15 +233,8 @@ pub trait Awaitable<H>: Suspended {
         None
     }
 
-    /// Gives the result, or tells `poll` when to ask again. `begins` is set on the first call.
-    fn advance(
-        &mut self,
-        begins: bool,
-        host: &mut H,
-        cx: &mut Ctx,
-        poll: &mut PollState,
-        conditions: &mut Conditions<H>,
-    ) -> Option<Self::Output>;
+    /// Gives the result, or tells `poll.state` when to ask again.
+    fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<Self::Output>;
 }
 
 /// What may follow `yield`, or be a member of `first_of` or `all_of`.
@@ -304,24 +328,18 @@ impl<H, W: Wait> Awaitable<H> for Polled<W> {
     }
 
     #[inline]
-    fn advance(
-        &mut self,
-        begins: bool,
-        _: &mut H,
-        cx: &mut Ctx,
-        poll: &mut PollState,
-        _: &mut Conditions<H>,
-    ) -> Option<W::Output> {
-        if begins {
-            self.0.begin(&mut WaitCtx { world: cx, poll });
-            poll.ask_at_update();
-        } else if poll.is_update() {
-            match self.0.poll(&mut WaitCtx { world: cx, poll }) {
-                Progress::Ready(value) if !poll.is_over(cx) => {
-                    poll.ended_by_clock |= self.0.__is_timed();
+    fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<W::Output> {
+        let cx = &mut WaitCtx { world: poll.cx, poll: poll.state };
+        if poll.begins {
+            self.0.begin(cx);
+            poll.state.ask_at_update();
+        } else if cx.poll.is_update() {
+            match self.0.poll(cx) {
+                Progress::Ready(value) if !poll.is_over() => {
+                    poll.state.ended_by_clock |= self.0.__is_timed();
                     return Some(value);
                 }
-                Progress::Pending => poll.ask_at_update(),
+                Progress::Pending => poll.state.ask_at_update(),
                 Progress::Ready(_) | Progress::Asleep => {}
             }
         }

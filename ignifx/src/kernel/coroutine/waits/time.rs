@@ -1,10 +1,10 @@
 //! Waits for frames, fixed steps and the clocks.
 
 use super::protocol::yieldable;
-use super::{Awaitable, Conditions};
-use crate::coroutine::scheduler::{ClockKind, PollState};
+use super::{Awaitable, PollCtx};
+use crate::coroutine::scheduler::ClockKind;
 use crate::kernel::time::TOLERANCE;
-use crate::{Capture, Code, Ctx, Error, World};
+use crate::{Capture, Code, Error, World};
 
 yieldable!(NextFrame, WaitFixedUpdate, WaitSeconds);
 
@@ -31,21 +31,14 @@ impl<H> Awaitable<H> for NextFrame {
     type Values = ();
 
     #[inline(always)]
-    fn advance(
-        &mut self,
-        begins: bool,
-        _: &mut H,
-        cx: &mut Ctx,
-        poll: &mut PollState,
-        _: &mut Conditions<H>,
-    ) -> Option<()> {
-        if begins {
-            self.frame = cx.time().frame_count();
-        } else if poll.is_update() && cx.time().frame_count() != self.frame {
-            poll.ended_by_clock = true;
+    fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<()> {
+        if poll.begins {
+            self.frame = poll.cx.time().frame_count();
+        } else if poll.state.is_update() && poll.cx.time().frame_count() != self.frame {
+            poll.state.ended_by_clock = true;
             return Some(());
         }
-        poll.ask_at_update();
+        poll.state.ask_at_update();
         None
     }
 }
@@ -65,19 +58,12 @@ impl<H> Awaitable<H> for WaitFixedUpdate {
     type Values = ();
 
     #[inline]
-    fn advance(
-        &mut self,
-        begins: bool,
-        _: &mut H,
-        _: &mut Ctx,
-        poll: &mut PollState,
-        _: &mut Conditions<H>,
-    ) -> Option<()> {
-        if !begins && poll.is_fixed_step() {
-            poll.ended_by_clock = true;
+    fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<()> {
+        if !poll.begins && poll.state.is_fixed_step() {
+            poll.state.ended_by_clock = true;
             return Some(());
         }
-        poll.ask_at_fixed_step();
+        poll.state.ask_at_fixed_step();
         None
     }
 }
@@ -144,29 +130,22 @@ impl<H> Awaitable<H> for WaitSeconds {
     type Values = ();
 
     #[inline]
-    fn advance(
-        &mut self,
-        begins: bool,
-        _: &mut H,
-        cx: &mut Ctx,
-        poll: &mut PollState,
-        _: &mut Conditions<H>,
-    ) -> Option<()> {
-        if begins {
+    fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<()> {
+        if poll.begins {
             if self.due.is_nan() {
-                poll.fail(Error::new(Code::BAD_DURATION, "the time to wait is NaN"));
+                poll.state.fail(Error::new(Code::BAD_DURATION, "the time to wait is NaN"));
                 return None;
             }
-            self.count_from(cx.coroutine_clock(self.clock));
-            self.frame = cx.time().frame_count();
-        } else if poll.is_update()
-            && cx.time().frame_count() != self.frame
-            && cx.coroutine_clock(self.clock) >= self.due
+            self.count_from(poll.cx.coroutine_clock(self.clock));
+            self.frame = poll.cx.time().frame_count();
+        } else if poll.state.is_update()
+            && poll.cx.time().frame_count() != self.frame
+            && poll.cx.coroutine_clock(self.clock) >= self.due
         {
-            poll.ended_by_clock = true;
+            poll.state.ended_by_clock = true;
             return Some(());
         }
-        poll.ask_at(self.clock, self.due);
+        poll.state.ask_at(self.clock, self.due);
         None
     }
 }

@@ -14,7 +14,8 @@ use crate::kernel::world::storage::cell::CallList;
 use crate::kernel::world::storage::{KindId, push_compact};
 
 /// How many local scripts of mixed types are sorted by type at a time. Each type's run goes over
-/// the same stretch of transforms, which should stay in the cache meanwhile.
+/// the same stretch of transforms, which should stay in the cache meanwhile. With no limit the
+/// benchmark `local-8` takes 1.4 times as long, and with no sorting 4 times.
 const WINDOW_SIZE: u32 = 2048;
 
 /// A loop pays for its set-up from this many scripts on. Fewer, unless they are local, are a run

@@ -138,11 +138,8 @@ impl World {
     pub(in crate::kernel) fn rebuild_schedules(&mut self) {
         let mut scripts = Vec::new();
         for kind in self.kinds.ids().filter(|&kind| is_scheduled(&self.kinds, kind)) {
-            let column = &self.kinds[kind].column;
-            scripts.extend((0..column.len()).filter_map(|row| {
-                let header = column.header(row).filter(|it| it.is_occupied())?;
-                let serial = self.components[header.slot.get()].serial;
-                Some((serial, (kind, row, header.entity.get())))
+            scripts.extend(self.kinds[kind].headers().map(|(row, header)| {
+                (self.components[header.slot.get()].serial, (kind, row, header.entity.get()))
             }));
         }
         scripts.sort_by_key(|&(serial, _)| serial);

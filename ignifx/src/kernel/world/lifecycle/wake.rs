@@ -251,9 +251,7 @@ impl World {
         callbacks: Callbacks,
     ) -> impl Iterator<Item = ComponentId> {
         let kinds = self.kinds.ids().map(|kind| &self.kinds[kind]);
-        kinds.filter(move |kind| kind.info.callbacks.intersects(callbacks)).flat_map(|kind| {
-            let headers = (0..kind.column.len()).filter_map(|row| kind.column.header(row));
-            headers.filter(|it| it.is_occupied()).map(|it| self.component_at(it.slot.get()))
-        })
+        let kinds = kinds.filter(move |kind| kind.info.callbacks.intersects(callbacks));
+        kinds.flat_map(|kind| kind.headers()).map(|(_, it)| self.component_at(it.slot.get()))
     }
 }

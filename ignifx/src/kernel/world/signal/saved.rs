@@ -314,7 +314,7 @@ impl World {
         Obstacle::new(owner, message)
     }
 
-    /// It shares its connection, if that still stands, so that disconnecting cancels it.
+    /// It shares its connection, if that has not ended, so that disconnecting cancels it.
     pub(in crate::kernel::world) fn restore_delivery(&self, saved: SavedDelivery) -> Delivery {
         let connected = self.signals.table.borrow().get(saved.listener.id);
         let listener = connected.unwrap_or_else(|| Rc::new(saved.listener.to_listener()));

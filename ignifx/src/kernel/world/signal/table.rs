@@ -361,7 +361,7 @@ impl World {
         self.disconnect(earliest.unwrap_or_default());
     }
 
-    /// Whether the connection still stands.
+    /// Whether the connection has not ended.
     pub fn is_connected(&self, connection: Connection) -> bool {
         self.signals.table.borrow().contains(connection)
     }

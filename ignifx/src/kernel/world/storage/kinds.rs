@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::cell::{AnyRows, Key, Rows};
+use super::cell::{AnyRows, Header, Key, Rows};
 use super::view::ViewTable;
 use super::{Column, Traits};
 use crate::kernel::save::state::support::Functions;
@@ -43,7 +43,6 @@ struct NewColumn {
     dispatchers: [Dispatcher; 3],
     /// The types and traits that it can be seen as.
     viewable_as: Vec<TypeId>,
-    needs_drop: bool,
 }
 
 impl ComponentType {
@@ -114,7 +113,6 @@ fn make_column<T: Component>(kind: KindId, key: &Key, table: &mut ViewTable) -> 
         any_rows: AnyRows::new(&rows),
         dispatchers: Dispatcher::all(&rows),
         column: rows,
-        needs_drop: std::mem::needs_drop::<T>(),
     }
 }
 
@@ -144,7 +142,6 @@ pub(crate) struct Kind {
     pub(in crate::kernel) column: Rc<dyn Column>,
     /// The column again, for quick look-ups.
     pub(in crate::kernel) any_rows: AnyRows,
-    pub(in crate::kernel) needs_drop: bool,
     /// How many of the column's rows are vacant.
     pub(in crate::kernel) vacant: u32,
     /// The watchers that follow this type, one bit each.
@@ -161,6 +158,12 @@ impl Kind {
 
     pub(in crate::kernel) fn rows<T: Component>(&self) -> Option<&Rows<T>> {
         (&*self.column as &dyn Any).downcast_ref()
+    }
+
+    /// The rows that hold a component, with their headers.
+    pub(in crate::kernel) fn headers(&self) -> impl Iterator<Item = (u32, &Header)> {
+        let rows = (0..self.column.len()).filter_map(|row| Some((row, self.any_rows.header(row)?)));
+        rows.filter(|(_, header)| header.is_occupied())
     }
 
     /// A key that sorts types the same way in every build.
@@ -221,7 +224,7 @@ impl Kinds {
             .map(|required| self.install(required(), key).map(|it| self.current(it)));
         let requires = requires.collect::<Result<_>>()?;
         let id = KindId(self.kinds.len() as u32);
-        let NewColumn { column, any_rows, dispatchers, viewable_as, needs_drop } =
+        let NewColumn { column, any_rows, dispatchers, viewable_as } =
             (component_type.make_column)(id, key, &mut self.views);
         self.dispatchers
             .iter_mut()
@@ -239,7 +242,6 @@ impl Kinds {
             replaced_by: None,
             column,
             any_rows,
-            needs_drop,
             vacant: 0,
             watchers,
             viewable_as,

@@ -125,8 +125,9 @@ impl<H> Caller<H> {
     }
 }
 
-/// A list of calls to rows of any types, and gaps. A call costs little more than one on a
-/// `Box<dyn Trait>`, since its row and its code were found beforehand.
+/// A list of calls to rows of any types, and gaps. A call costs little more than one on a `Box<dyn
+/// Trait>`, since its row and its code were found beforehand. With a loop for each run instead, the
+/// benchmark `ctx-8` takes 1.9 times as long, and `ctx-8-rotating` 3.5 times.
 pub(in crate::kernel) struct CallList<H> {
     calls: Vec<Option<(NonNull<Header>, ErasedCallback<H>)>>,
     /// The key of every row in `calls`, and what keeps them allocated.

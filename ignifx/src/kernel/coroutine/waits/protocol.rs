@@ -149,6 +149,7 @@ pub trait Suspended: 'static {
     /// Visits the waits and coroutines directly inside it. The other methods pass on to those.
     fn each_inner(&self, _visit: &mut dyn FnMut(&dyn Suspended)) {}
 
+    /// As `each_inner`, to change them.
     fn each_inner_mut(&mut self, _visit: &mut dyn FnMut(&mut dyn Suspended)) {}
 
     /// Gives up the wait, which is dropped next.

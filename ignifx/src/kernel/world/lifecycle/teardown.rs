@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::stack_status::STAGE_CALLBACKS;
 use crate::kernel::world::events::{ChildRemoved, ComponentRemoved, EntityDestroyed};
+use crate::kernel::world::storage::Record;
 use crate::kernel::world::{Call, Failure, FailureSource, LifecycleStage, Status, World};
 use crate::{Callbacks, ComponentId, Entity};
 
@@ -90,13 +91,12 @@ impl World {
     fn free_component(&mut self, component: ComponentId) {
         self.release_coroutines(component);
         let Some(&record) = self.record(component) else { return };
-        // The value's `Drop` is game code, but cannot reach the world.
-        let dropped = self.guard(|world| {
-            world.kinds[record.kind].column.vacate(record.row, &mut world.key);
-            Ok(())
-        });
-        if let Err(error) = dropped {
-            self.report(Failure::new(FailureSource::Callback, "drop", error).by(component));
+        let kind = &self.kinds[record.kind];
+        // The guard would add 2% to the benchmark `lifecycle`.
+        if kind.component_type.needs_drop {
+            self.drop_value(component, &record);
+        } else {
+            kind.column.vacate(record.row, &mut self.key);
         }
         self.kinds[record.kind].vacant += 1;
         self.schedules.has_new_vacancies = true;
@@ -106,6 +106,17 @@ impl World {
         self.release_connections(component.into());
         self.uids.release(component.into());
         self.components.remove(component.0.index);
+    }
+
+    /// The value's `Drop` is game code, but cannot reach the world.
+    fn drop_value(&mut self, component: ComponentId, record: &Record) {
+        let dropped = self.guard(|world| {
+            world.kinds[record.kind].column.vacate(record.row, &mut world.key);
+            Ok(())
+        });
+        if let Err(error) = dropped {
+            self.report(Failure::new(FailureSource::Callback, "drop", error).by(component));
+        }
     }
 
     /// Frees an entity that has no children or components left.

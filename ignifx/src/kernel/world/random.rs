@@ -37,7 +37,8 @@ struct SavedRandom {
 }
 
 capture_as! {
-    Random => SavedRandom: |it| SavedRandom { state: it.0.borrow().state(), stream: it.0.borrow().stream() },
+    Random => SavedRandom:
+        |it| SavedRandom { state: it.0.borrow().state(), stream: it.0.borrow().stream() },
         |read| Self(RefCell::new(Pcg32::from_state(read.state, read.stream)));
 }
 

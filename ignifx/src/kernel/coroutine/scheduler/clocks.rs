@@ -72,7 +72,8 @@ pub(super) struct Clocks {
     /// By [`ClockKind`]: a coroutine's reading less that of its base; while it is frozen, just its
     /// reading.
     offsets: [Readings; 2],
-    /// By [`ClockKind`]: the base's reading that its alarm is set for. Any other in the heap is stale.
+    /// By [`ClockKind`]: the base's reading that its alarm is set for. Others in the heap are
+    /// stale.
     due: [Readings; 2],
     /// By [`Base`].
     alarms: [BinaryHeap<Alarm>; 3],

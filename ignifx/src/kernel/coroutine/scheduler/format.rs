@@ -105,11 +105,8 @@ impl Capture for CapturedCoroutines {
             let running = Running::load(running, loader)?;
             let handle = CoroutineHandle::numbered(running.number)
                 .filter(|&handle| scheduler.last_serial < handle.serial && handle <= newest);
-            scheduler.load_coroutine(
-                handle.ok_or_else(|| damaged("order"))?.serial,
-                &running,
-                loader,
-            )?;
+            let serial = handle.ok_or_else(|| damaged("order"))?.serial;
+            scheduler.load_coroutine(serial, &running, loader)?;
         }
         scheduler.last_serial = newest.serial;
         scheduler.loaded = scheduler.entries.iter().map(|entry| entry.serial).collect();
@@ -152,9 +149,7 @@ impl Scheduler {
         if flags.contains(Flags::IN_FIXED_QUEUE) {
             self.queue_for_fixed_step(handle);
         }
-        CLOCK_KINDS
-            .into_iter()
-            .for_each(|clock| self.set_alarm(handle, clock, alarms[clock as usize]));
+        CLOCK_KINDS.into_iter().for_each(|it| self.set_alarm(handle, it, alarms[it as usize]));
         Ok(())
     }
 

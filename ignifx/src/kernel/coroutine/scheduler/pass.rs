@@ -61,11 +61,7 @@ impl World {
     #[inline]
     pub(in crate::kernel) fn resume_coroutines_after_fixed_step(&mut self) {
         if !self.coroutines.fixed.is_empty() {
-            self.run_queue(
-                |scheduler| &mut scheduler.fixed,
-                ResumePoint::FixedStep,
-                Flags::IN_FIXED_QUEUE,
-            );
+            self.run_queue(|it| &mut it.fixed, ResumePoint::FixedStep, Flags::IN_FIXED_QUEUE);
         }
     }
 
@@ -82,11 +78,7 @@ impl World {
 
     fn update_coroutines(&mut self) {
         self.coroutines.followers = Some(mem::take(&mut self.coroutines.followers_scratch));
-        self.run_queue(
-            |scheduler| &mut scheduler.update,
-            ResumePoint::Update,
-            Flags::IN_UPDATE_QUEUE,
-        );
+        self.run_queue(|it| &mut it.update, ResumePoint::Update, Flags::IN_UPDATE_QUEUE);
         // Those that waited for a coroutine which has just ended go on in this same Update.
         let mut round = Vec::new();
         while let Some(followers) = self.coroutines.followers.as_mut().filter(|all| !all.is_empty())
@@ -159,7 +151,7 @@ impl World {
                 (run.row, run.script, run.idle) = (entry.row, entry.script, 0);
                 let body_ref =
                     first.insert(self.coroutines.body_ref(&self.coroutines.entries[index]));
-                // Coroutines do not stay in a list that is not a queue, so each poll needs a
+                // Only a queue keeps its coroutines, so in another list each poll needs a
                 // follow-up.
                 self.coroutines.must_end_run = pass.queued.is_empty();
                 body_ref.pool.resume(self, &pass.handles[pass.next..], run);

@@ -192,8 +192,7 @@ impl Scheduler {
                 None => self.queue_for_update(watcher),
             }
         }
-        Some(self.body_ref(&self.entries[index]))
-            .filter(|body_ref| !body_ref.pool.is_running(body_ref.row))
+        Some(self.body_ref(&self.entries[index])).filter(|it| !it.pool.is_running(it.row))
     }
 
     pub(super) fn handle_at(&self, index: u32) -> CoroutineHandle {

@@ -33,8 +33,8 @@ pub trait DropKind {
 }
 
 macro_rules! drop_kinds {
-    ($($drop_kind:ident: kept $kept:literal $if_kept:ty, copied $copied:literal $if_copied:ty, and $and:ty, or $or:ty;)*) => {$(
-        impl DropKind for $drop_kind {
+    ($($kind:ident: kept $kept:literal $if_kept:ty, copied $copied:literal $if_copied:ty, and $and:ty, or $or:ty;)*) => {$(
+        impl DropKind for $kind {
             type IfKept = $if_kept;
             type IfCopied = $if_copied;
             type And<Other> = $and;
@@ -175,12 +175,12 @@ impl TakenAsOwn<hint::OwnMethod> for crate::EntityBuilder<'_> {}
 
 /// Each probe dereferences to the next, so `class` is that of the first whose bound holds.
 macro_rules! probes {
-    ($probe:ident: $bound:path => $drop_kind:ident, $next:ident $($rest:tt)*) => {
+    ($probe:ident: $bound:path => $kind:ident, $next:ident $($rest:tt)*) => {
         pub struct $probe<T, H>($next<T, H>);
 
         impl<T: $bound, H> $probe<T, H> {
-            pub fn class(&self) -> $drop_kind {
-                $drop_kind
+            pub fn class(&self) -> $kind {
+                $kind
             }
         }
 
@@ -194,12 +194,12 @@ macro_rules! probes {
 
         probes!($next $($rest)*);
     };
-    ($last:ident => $drop_kind:ident) => {
+    ($last:ident => $kind:ident) => {
         pub struct $last<T, H>(PhantomData<(T, H)>);
 
         impl<T, H> $last<T, H> {
-            pub fn class(&self) -> $drop_kind {
-                $drop_kind
+            pub fn class(&self) -> $kind {
+                $kind
             }
         }
     };
@@ -219,12 +219,12 @@ probes! {
 
 /// Declares a trait whose `check` compiles only for the given drop kinds.
 macro_rules! check {
-    ($name:ident for $($drop_kind:ident)|*, $($diagnostic:tt)*) => {
+    ($name:ident for $($kind:ident)|*, $($diagnostic:tt)*) => {
         #[diagnostic::on_unimplemented($($diagnostic)*)]
         pub trait $name<T>: Sized {
             fn check(_: &Class<T, Self>) {}
         }
-        $(#[diagnostic::do_not_recommend] impl<T> $name<T> for $drop_kind {})*
+        $(#[diagnostic::do_not_recommend] impl<T> $name<T> for $kind {})*
     };
 }
 

@@ -107,13 +107,8 @@ impl World {
             world.running = Link::to(header.slot.get());
             *ran += 1;
         };
-        call_list.call_each(
-            range,
-            (phase.runnable_flag().bits(), dt),
-            self,
-            before,
-            needs_follow_up,
-        )
+        let flag = phase.runnable_flag().bits();
+        call_list.call_each(range, (flag, dt), self, before, needs_follow_up)
     }
 }
 

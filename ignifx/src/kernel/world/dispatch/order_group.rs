@@ -137,6 +137,7 @@ impl OrderGroup {
             window.scripts += 1;
             if window.scripts == WINDOW_SIZE {
                 self.close_window();
+                // The last run stays open, as the first of the next window.
                 self.window.first_run -= 1;
             }
         }

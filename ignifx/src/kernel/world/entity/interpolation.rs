@@ -63,11 +63,8 @@ impl World {
     /// fixed step, so that its drawn pose changes from frame to frame.
     #[inline]
     pub fn is_gliding(&self, entity: impl AsEntity) -> bool {
-        self.is_anything_gliding()
-            && self
-                .tree
-                .lineage(self.index_of(entity).into())
-                .any(|it| self.interpolation_at(it).is_some())
+        let lineage = || self.tree.lineage(self.index_of(entity).into());
+        self.is_anything_gliding() && lineage().any(|it| self.interpolation_at(it).is_some())
     }
 
     /// Whether any entity may be [gliding](Self::is_gliding).

@@ -122,7 +122,7 @@ impl Tree {
         Self { nodes, names, name_index, sibling_index, scenes, scene_order, active_scene }
     }
 
-    /// A tree with no scenes, whose inserts will give out these handles. See [`Slots::with_handles`].
+    /// A tree with no scenes, whose inserts give out these handles. See [`Slots::with_handles`].
     pub(in crate::kernel) fn with_handles(
         entities: (&[Handle], &FreeSlots),
         scenes: (&[Handle], &FreeSlots),

@@ -132,9 +132,6 @@ fn clones(
     handle: CoroutineHandle,
     blocked: &[BlockedHolder],
 ) -> impl Iterator<Item = (usize, CoroutineHandle, usize)> {
-    blocked
-        .iter()
-        .flat_map(BlockedHolder::held)
-        .zip(0..)
-        .map(move |(it, number)| (it, handle, number))
+    let held = blocked.iter().flat_map(BlockedHolder::held);
+    held.zip(0..).map(move |(signal, number)| (signal, handle, number))
 }

@@ -16,10 +16,7 @@ impl World {
         while !self.signals.table.get_mut().maybe_dead.borrow().is_empty() {
             let table = self.signals.table.borrow();
             // These are about to be woken, and would not count as blocked after a restore.
-            table
-                .disconnected_waiters
-                .iter()
-                .for_each(|&waiter| self.coroutines.blocked.remove(waiter));
+            table.disconnected_waiters.iter().for_each(|&it| self.coroutines.blocked.remove(it));
             let dead = self.dead_signals(&table, table.maybe_dead.take());
             let listeners = dead.into_iter().flat_map(|signal| table.on(Channel::Signal(signal)));
             let mut ended = Vec::from_iter(listeners.map(|listener| listener.id));
@@ -34,8 +31,7 @@ impl World {
     /// signals held by each coroutine that can wake without those, until nothing changes.
     fn dead_signals(&self, table: &Table, mut maybe_dead: Vec<usize>) -> FxHashSet<usize> {
         let blocked = &self.coroutines.blocked;
-        let waiters =
-            |signal| table.on(Channel::Signal(signal)).filter_map(|listener| listener.waiter);
+        let waiters = |signal| table.on(Channel::Signal(signal)).filter_map(|it| it.waiter);
         let (mut dead, mut checked, mut unsure) =
             <(FxHashSet<_>, FxHashSet<_>, FxHashSet<_>)>::default();
         while let Some(signal) = maybe_dead.pop() {

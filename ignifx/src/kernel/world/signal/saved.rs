@@ -259,11 +259,9 @@ impl World {
     }
 
     pub(in crate::kernel) fn install_connections(&mut self, saved: SavedConnections) {
-        let replaced = (
-            self.signals.table.get_mut().take_game_connections(),
-            std::mem::take(&mut self.signals.queued_calls),
-        );
-        self.drop_replaced(replaced);
+        let replaced = self.signals.table.get_mut().take_game_connections();
+        let queued_calls = std::mem::take(&mut self.signals.queued_calls);
+        self.drop_replaced((replaced, queued_calls));
         self.signals.table.get_mut().newest.game = saved.newest;
         for named in &saved.listeners {
             let listener = named.to_listener();

@@ -156,10 +156,7 @@ impl Table {
     /// Takes out every connection that is not the app's.
     pub(super) fn take_game_connections(&mut self) -> Self {
         let others = std::mem::replace(self, Self { newest: self.newest, ..Self::default() });
-        let apps = others
-            .by_id
-            .values()
-            .filter(|listener| matches!(listener.persistence, Persistence::App));
+        let apps = others.by_id.values().filter(|it| matches!(it.persistence, Persistence::App));
         apps.for_each(|listener| self.insert(listener.clone(), None));
         others
     }
@@ -324,7 +321,7 @@ impl World {
         self.signals.table.borrow_mut().remove(connection)
     }
 
-    /// As [`remove_listener`](Self::remove_listener), and tells a coroutine whose wait it is that no value will come.
+    /// As `remove_listener`, and tells a coroutine whose wait it is that no value will come.
     pub(super) fn end_connection(&self, connection: Connection) -> Option<Rc<Listener>> {
         let listener = self.remove_listener(connection)?;
         self.signals.table.borrow_mut().disconnected_waiters.extend(listener.waiter);
@@ -355,7 +352,7 @@ impl World {
         let wanted = (Some(script), source.channel, handler_type);
         let earliest = both
             .flat_map(|(own, other)| [own, other])
-            .find(|listener| (listener.script, listener.channel, listener.handler_type) == wanted)
+            .find(|it| (it.script, it.channel, it.handler_type) == wanted)
             .map(|listener| listener.id);
         drop(table);
         self.disconnect(earliest.unwrap_or_default());

@@ -228,10 +228,9 @@ impl Kinds {
         let id = KindId(self.kinds.len() as u32);
         let NewColumn { column, any_rows, dispatchers, viewable_as } =
             (component_type.make_column)(id, key, &mut self.views);
-        self.dispatchers
-            .iter_mut()
-            .zip(dispatchers)
-            .for_each(|(all, dispatcher)| Rc::make_mut(all).push(dispatcher));
+        for (all, dispatcher) in self.dispatchers.iter_mut().zip(dispatchers) {
+            Rc::make_mut(all).push(dispatcher);
+        }
         let info = component_type.info;
         let watched = self.watched_callbacks.iter().enumerate();
         let watchers =

@@ -116,7 +116,7 @@ pub(in crate::kernel) struct Caller<H> {
 impl<H> Caller<H> {
     pub(in crate::kernel) fn new<T: 'static, C: Callback<H, T>>(rows: &Rc<Rows<T>>) -> Self {
         let callback: ErasedCallback<H> = |host, row, dt| {
-            // SAFETY: a `CallList` pairs this function only with the rows that are stored beside it.
+            // SAFETY: a `CallList` pairs this function only with the rows stored beside it.
             let row = unsafe { row.cast::<Row<T>>().as_ref() };
             // SAFETY: the row is active, and `call` cannot keep the reference.
             C::call(host, &row.header, unsafe { &mut *row.value.get().cast() }, dt)

@@ -5,6 +5,7 @@
 pub mod atomic;
 pub mod clock;
 pub mod files;
+pub mod parallel;
 pub mod process;
 pub mod search;
 pub mod signals;

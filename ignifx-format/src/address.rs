@@ -107,11 +107,13 @@ pub fn respell(
     Ok(matches.pop())
 }
 
-/// The addresses under `root`, or as many as are worth searching for a suggestion.
-pub fn list(root: PathBuf) -> Vec<String> {
-    let entries = WalkDir::new(&root).min_depth(1).into_iter().flatten();
-    let files = entries.take(SUGGESTION_SEARCH_LIMIT).filter(|it| !it.file_type().is_dir());
-    files.filter_map(|file| relative(file.path(), &root)).collect()
+/// The address of each file under `root`, as the walk finds it.
+pub fn list(root: PathBuf) -> impl Iterator<Item = walkdir::Result<String>> {
+    WalkDir::new(&root).min_depth(1).into_iter().filter_map(move |entry| {
+        let address =
+            |it: walkdir::DirEntry| relative(it.path(), &root).filter(|_| !it.file_type().is_dir());
+        entry.map(address).transpose()
+    })
 }
 
 /// The address of `file`, if it is under `root`.
@@ -124,7 +126,7 @@ pub fn nearest(wanted: &str, addresses: impl Iterator<Item = String>) -> Option<
     let wanted = fold(wanted);
     let name_of = |address: &str| address.rsplit('/').next().unwrap_or_default().to_owned();
     let name = name_of(&wanted);
-    let scored = addresses.filter_map(|address| {
+    let scored = addresses.take(SUGGESTION_SEARCH_LIMIT).filter_map(|address| {
         let folded = fold(&address);
         let distance = strsim::damerau_levenshtein(&wanted, &folded);
         let same_name = name_of(&folded)

@@ -168,6 +168,7 @@ fn a_folder_can_lie_over_a_source() {
     let folder = Folder::new(&[("talk/Hello.txt", "modded")]);
     let root = AssetRoot::folder(folder.dir.path()).or(AssetRoot::source(pack("hello")));
     let all = ["all.list", "crate.prefab.json", "level.scene.json", "project", "talk/Hello.txt"];
+    let root = root.or(folder.dir.path().join("no-such-mod"));
     assert_eq!(root.addresses().unwrap(), all);
     let mut app = app_with(AssetOptions::new().root(root)).unwrap();
     app.world_mut().load_scene("level.scene.json").unwrap();

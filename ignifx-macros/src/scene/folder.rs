@@ -73,7 +73,7 @@ impl Folder {
             Refusal::Unreadable(_, cause) => format!("cannot read \"{path}\": {cause}"),
         })?;
         let (file, size) = found.ok_or_else(|| {
-            let near = address::nearest(path, address::list(self.path.clone()).into_iter());
+            let near = address::nearest(path, address::list(self.path.clone()).flatten());
             let advice =
                 near.map_or_else(String::new, |near| format!("; did you mean \"{near}\"?"));
             format!("there is no \"{path}\" in {}{advice}", self.shown)

@@ -126,7 +126,8 @@ impl AssetSource for Folder {
     }
 
     fn addresses(&self) -> Result<Vec<String>, LoadError> {
-        Ok(list(self.path()))
+        // A folder that is laid over others, as for mods, need not exist.
+        Ok(if self.exists() { list(self.path()).collect::<Result<_, _>>()? } else { Vec::new() })
     }
 
     fn name(&self) -> String {

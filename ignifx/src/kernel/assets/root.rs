@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignifx_format::Source;
-use ignifx_format::address::{MEMORY, nearest, respell};
+use ignifx_format::address::{MEMORY, list, nearest, respell};
 use ignifx_format::limits::FILE_BYTES;
 
 use super::address::Address;
@@ -131,7 +131,10 @@ impl AssetRoot {
         let advice = if self.0.iter().all(|it| as_folder(&**it).is_some_and(|it| !it.exists())) {
             ", which is not a folder; create it, or name another with `AssetOptions::root`".into()
         } else {
-            nearest(path, self.0.iter().flat_map(|it| it.addresses().unwrap_or_default()))
+            // Folders are walked lazily, since only so many names are compared.
+            let others = self.0.iter().filter(|it| as_folder(&***it).is_none());
+            let listed = others.flat_map(|it| it.addresses().unwrap_or_default());
+            nearest(path, listed.chain(self.folders().flat_map(list).flatten()))
                 .map_or_else(String::new, |near| format!("; did you mean \"{near}\"?"))
         };
         Error::new(Code::ASSET_NOT_FOUND, format!("there is no \"{path}\" in {self:?}{advice}"))

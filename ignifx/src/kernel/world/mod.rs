@@ -68,7 +68,7 @@ pub use storage::{ComponentType, Registration, Traits};
 pub(in crate::kernel) use storage::{KindId, Status};
 pub use watch::Watcher;
 
-pub(crate) use crate::kernel::error::panics::panic_error;
+pub(in crate::kernel) use crate::kernel::error::panics::panic_error;
 use crate::kernel::time::{Clock, Phase, Time};
 
 /// Everything in a running game: entities, components, resources and time.

@@ -12,9 +12,10 @@ impl App {
         #[cfg(feature = "physics")]
         let builder = builder.subsystem(crate::physics::PhysicsState::default());
         #[cfg(feature = "window")]
-        let builder = builder.extension(crate::ui::install);
-        #[cfg(feature = "window")]
-        let builder = builder.extension(crate::editor::install);
+        let builder = builder
+            .subsystem(crate::ui::GameUi::default())
+            .subsystem(crate::render::Rendering::default())
+            .extension(crate::editor::install);
         builder
     }
 }

@@ -14,7 +14,7 @@ pub(super) struct Guest {
     rehearsal: Option<Rehearsal>,
     missing_assets: Vec<String>,
     #[cfg(feature = "window")]
-    pub(super) trouble: super::window::Trouble,
+    pub(super) trouble: super::window::ErrorOverlay,
 }
 
 impl Guest {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "window")]
 use {
     super::window::Handles,
-    crate::window::tenant::{Happenings, Wishes},
+    crate::window::{WindowEvents, WindowRequests},
 };
 
 use super::Options;
@@ -76,9 +76,9 @@ calls! {
     #[cfg(feature = "window")]
     fn leave() -> ();
     #[cfg(feature = "window")]
-    fn hear_window(happenings: Happenings) -> ();
+    fn send_window_events(events: WindowEvents) -> ();
     #[cfg(feature = "window")]
-    fn wishes() -> Wishes;
+    fn window_requests() -> WindowRequests;
     #[cfg(feature = "window")]
     fn quit() -> ();
 }

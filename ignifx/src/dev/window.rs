@@ -16,15 +16,13 @@ use super::guest::Guest;
 use super::host::Host;
 use super::protocol::Screen;
 use super::workshop::Workshop;
-use crate::render::Window;
-use crate::render::renderer::{Canvas, Renderer};
+use crate::render::{Renderer, Window, WindowSurface};
 use crate::ui::CLOSE_ORDER;
-use crate::window::shell;
-use crate::window::tenant::{Happenings, Tenant, Wishes};
+use crate::window::{self, WindowClient, WindowEvents, WindowRequests};
 use crate::{AppBuilder, Code, Error, Phase, Result, World};
 
 pub(super) fn run(options: Options, workshop: Workshop) -> Result {
-    let (events, renderer) = match shell::connect() {
+    let (events, renderer) = match window::connect() {
         Ok(connected) => connected,
         Err(why) => {
             return Host::start(options, workshop, Screen::Denied(why.into()))?.run_by_timer();
@@ -38,37 +36,38 @@ pub(super) fn run(options: Options, workshop: Workshop) -> Result {
         let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         Renderer::new(wgpu::InstanceDescriptor { backends: backend.into(), ..descriptor })
     });
-    let mut tenant = Hosted { host: Host::start(options, workshop, Screen::Window)?, backend };
-    let ended = shell::run(events, &mut tenant);
-    ended.and(tenant.host.game.end())
+    let mut client =
+        LibraryClient { host: Host::start(options, workshop, Screen::Window)?, backend };
+    let ended = window::run(events, &mut client);
+    ended.and(client.host.game.end())
 }
 
-struct Hosted {
+struct LibraryClient {
     host: Host,
     backend: wgpu::Backend,
 }
 
-impl Tenant for Hosted {
+impl WindowClient for LibraryClient {
     fn settings(&mut self) -> Result<Window> {
-        Ok(self.host.game.wishes()?.settings)
+        Ok(self.host.game.window_requests()?.settings)
     }
 
-    fn enter(&mut self, window: &Arc<winit::window::Window>) -> Result {
+    fn attach(&mut self, window: &Arc<winit::window::Window>) -> Result {
         let handles = Handles::of(window, self.backend).ok_or_else(|| {
             Error::new(Code::NO_DISPLAY, "`dev` cannot lend this kind of window; use --headless")
         })?;
         self.host.game.enter(*self.host.window.insert(handles))
     }
 
-    fn leave(&mut self) {
+    fn detach(&mut self) {
         self.host.window = None;
         // A library that has no game has no surface either.
         _ = self.host.game.leave();
     }
 
-    fn frame(&mut self, happenings: Happenings, elapsed: f32) -> Result<Wishes> {
-        self.host.frame(elapsed, |game| game.hear_window(happenings))?;
-        self.host.game.wishes()
+    fn frame(&mut self, events: WindowEvents, elapsed: f32) -> Result<WindowRequests> {
+        self.host.frame(elapsed, |game| game.send_window_events(events))?;
+        self.host.game.window_requests()
     }
 
     fn quit(&mut self) {
@@ -82,25 +81,26 @@ impl Tenant for Hosted {
 }
 
 /// The error that is shown over the game, if any.
-pub(super) type Trouble = Rc<RefCell<Option<String>>>;
+pub(super) type ErrorOverlay = Rc<RefCell<Option<String>>>;
 
 /// Makes a library's app one that can be given a window.
-pub(super) fn present(builder: AppBuilder, trouble: &Trouble) -> AppBuilder {
-    let trouble = trouble.clone();
-    let paint = move |world: &mut World, _| trouble.borrow().iter().for_each(|it| paint(world, it));
+pub(super) fn present(builder: AppBuilder, error: &ErrorOverlay) -> AppBuilder {
+    let error = error.clone();
+    let paint = move |world: &mut World, _| error.borrow().iter().for_each(|it| paint(world, it));
     builder
         .drawn_by(Renderer::default())
         .system(Phase::PreRender.order(CLOSE_ORDER - 1).in_edit_mode(), paint)
 }
 
-/// It is only paint, so the game beneath still takes every click.
+/// It has no widgets, so the game beneath still takes every click.
 fn paint(world: &mut World, text: &str) {
     const MARGIN: f32 = 12.0;
-    const MOST_LINES: usize = 30;
+    const MAX_LINES: usize = 30;
     let ui = world.ui();
-    let screen = ui.content_rect().intersect(world.uncovered_area() / ui.zoom_factor());
+    let uncovered = world.ui_output().uncovered.unwrap_or(Rect::EVERYTHING);
+    let screen = ui.content_rect().intersect(uncovered / ui.zoom_factor());
     let painter = ui.layer_painter(LayerId::debug());
-    let text = text.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n");
+    let text = text.lines().take(MAX_LINES).collect::<Vec<_>>().join("\n");
     let width = screen.width() - 2.0 * MARGIN;
     let galley = painter.layout(text, FontId::monospace(14.0), Color32::WHITE, width);
     let panel =
@@ -112,34 +112,35 @@ fn paint(world: &mut World, text: &str) {
 impl Guest {
     pub(super) fn enter(&mut self, handles: Handles) -> Result {
         let app = self.app()?;
-        let Some(renderer) = app.system_mut::<Renderer>().filter(|it| !it.is_open()) else {
+        if Renderer::with(app.world_mut(), |it, _| it.is_open()) != Some(false) {
             return Ok(());
-        };
+        }
         let descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(handles));
         let backends = wgpu::Backends::from_bits_truncate(handles.backends);
-        renderer.connect(wgpu::InstanceDescriptor { backends, ..descriptor });
+        let descriptor = wgpu::InstanceDescriptor { backends, ..descriptor };
+        Renderer::with(app.world_mut(), |it, _| it.connect(descriptor));
         app.draw_on(Arc::new(handles))
     }
 
     pub(super) fn leave(&mut self) -> Result {
-        self.app()?.system_mut().into_iter().for_each(Renderer::disconnect);
+        Renderer::with(self.app()?.world_mut(), Renderer::disconnect);
         Ok(())
     }
 
-    pub(super) fn hear_window(&mut self, happenings: Happenings) -> Result {
-        self.app().map(|app| app.hear_window(happenings))
+    pub(super) fn send_window_events(&mut self, events: WindowEvents) -> Result {
+        self.app().map(|app| app.send_window_events(events))
     }
 
     pub(super) fn quit(&mut self) -> Result {
         self.app().map(|app| app.world_mut().quit())
     }
 
-    pub(super) fn wishes(&mut self) -> Result<Wishes> {
-        Ok(self.app()?.wishes())
+    pub(super) fn window_requests(&mut self) -> Result<WindowRequests> {
+        Ok(self.app()?.window_requests())
     }
 }
 
-/// What the system knows a window by, as plain numbers.
+/// Raw window and display handles as plain numbers, which can cross into a library.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Handles {
     system: System,
@@ -155,7 +156,7 @@ enum System {
     AppKit { view: usize },
 }
 
-impl Canvas for Handles {}
+impl WindowSurface for Handles {}
 
 impl Handles {
     fn of(window: &winit::window::Window, backend: wgpu::Backend) -> Option<Self> {

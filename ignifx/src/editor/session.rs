@@ -9,7 +9,7 @@ use super::history::History;
 use super::toolbar::Toolbar;
 use super::{Inspector, details, style, timeline, viewport};
 use crate::input::{CursorMode, InputEvent, MouseButton};
-use crate::ui::{Overlay, Plane, UiOutput};
+use crate::ui::{UiContext, UiLayer};
 use crate::{Entity, Mode, Result, World};
 
 /// What the panels ask for while they are drawn. It is done afterwards, so that they all show the
@@ -31,7 +31,7 @@ impl Requests {
 }
 
 pub(super) struct Session {
-    overlay: Overlay,
+    overlay: UiContext,
     shown: bool,
     mode: Mode,
     /// How many times the game had been replaced at the last pass.
@@ -47,8 +47,8 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new(errors: SharedErrors) -> Self {
-        let overlay = Overlay::new(Plane::Inspector);
-        style::apply(overlay.context());
+        let overlay = UiContext::new(UiLayer::Host);
+        style::apply(overlay.egui());
         Self {
             overlay,
             shown: false,
@@ -72,7 +72,7 @@ impl Session {
             self.history = History::default();
         }
         self.begin_pass(world);
-        let context = self.overlay.context().clone();
+        let context = self.overlay.egui().clone();
         let selected = world.resource::<Inspector>().selected.filter(|&it| world.is_alive(it));
         let mut requests = Requests::default();
         if context.input(|input| input.pointer.any_pressed()) {
@@ -111,8 +111,8 @@ impl Session {
         if std::mem::take(&mut self.shown) {
             self.toolbar.end_step(world);
             self.console.stop_profiling(world);
-            self.overlay.context().memory_mut(egui::Memory::stop_text_input);
-            world.resource_mut::<UiOutput>().clear(Plane::Inspector);
+            self.overlay.egui().memory_mut(egui::Memory::stop_text_input);
+            world.ui_output().clear(UiLayer::Host);
         }
     }
 

@@ -5,7 +5,6 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::link::Link;
 use crate::World;
 use crate::schema::Color;
 
@@ -30,8 +29,8 @@ impl Lines {
     }
 }
 
-pub(super) fn forget_fixed_lines(world: &mut World, _dt: f32) {
-    world.resource_mut::<Link>().lines.get_mut().of_fixed_step.clear();
+pub(super) fn clear_fixed_lines(world: &mut World, _dt: f32) {
+    world.rendering_mut().lines.get_mut().of_fixed_step.clear();
 }
 
 impl World {
@@ -41,7 +40,7 @@ impl World {
         if self.is_headless() {
             return;
         }
-        let Lines { of_frame, of_fixed_step } = &mut *self.resource::<Link>().lines.borrow_mut();
+        let Lines { of_frame, of_fixed_step } = &mut *self.rendering().lines.borrow_mut();
         let list = if self.time().in_fixed_step() { of_fixed_step } else { of_frame };
         let color = color.to_linear();
         list.extend([from, to].map(|position| LineEnd { position, color }));

@@ -1,21 +1,34 @@
 //! Rendering: cameras, lights and meshes as plain components, and the renderer that draws them.
+//!
+//! Each frame, `renderer` syncs the `mirror` with the world, culls and sorts it into a `plan`, and
+//! has `gpu` upload and draw that.
 
-pub(in crate::render) mod assets;
+mod assets;
+mod batch;
 mod codes;
-pub(in crate::render) mod components;
-pub(in crate::render) mod lines;
-pub(in crate::render) mod link;
+mod components;
+mod gpu;
+mod hud;
+mod lighting;
+mod lines;
+mod mirror;
 mod picking;
-pub(crate) mod renderer;
-pub(in crate::render) mod screenshot;
-pub(in crate::render) mod settings;
+mod plan;
+mod renderer;
+mod screenshot;
+mod settings;
+mod subsystem;
+mod table;
 
 pub use assets::{AlphaMode, Gltf, Material, Mesh, Texture, TextureFilter, TextureWrap, Vertex};
 pub use components::{
     Anchor, Camera, HudPanel, HudText, Light, LightKind, MeshRenderer, Model, Projection, Ray,
     Shadows, TextAlign,
 };
-pub use link::RenderStats;
 pub use picking::Pick;
+// For the hosts that own a window.
+pub(crate) use renderer::{Destination, Renderer, WindowSurface};
 pub use screenshot::Screenshot;
 pub use settings::Window;
+pub use subsystem::RenderStats;
+pub(crate) use subsystem::Rendering;

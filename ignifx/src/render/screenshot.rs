@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 
 use image::{ImageFormat, RgbaImage};
 
-use super::link::Link;
+use super::{Destination, Renderer, Window};
 use crate::input::InputEvent;
-use crate::render::Window;
-use crate::render::renderer::{Destination, Renderer};
 use crate::{App, AppBuilder, Code, Error, Result, World};
 
 /// The pixels of one frame, with its HUD and UI.
@@ -72,13 +70,13 @@ impl AppBuilder {
 
     /// As [`offscreen`](Self::offscreen), at the size that the game asks of its window.
     pub(crate) fn offscreen_as_window(self) -> Self {
-        let mut renderer = Renderer::new(wgpu::InstanceDescriptor::new_without_display_handle());
-        let opened = renderer.open(Destination::Offscreen);
+        let renderer = Renderer::new(wgpu::InstanceDescriptor::new_without_display_handle());
         self.extension(renderer).configure(move |world| {
             let Window { width, height, .. } = *world.resource();
             let (width, height) = (width as f32, height as f32);
             world.input_mut().send(InputEvent::Resized { width, height, scale: 1.0 });
-            opened
+            Renderer::with(world, |it, world| it.open(world, Destination::Offscreen))
+                .unwrap_or(Ok(()))
         })
     }
 }
@@ -89,7 +87,7 @@ impl App {
     /// # Errors
     /// IGX-0707 if the app is headless or has run no frame; IGX-2702 if the device fails.
     pub fn screenshot(&mut self) -> Result<Screenshot> {
-        self.system_mut::<Renderer>().ok_or_else(headless)?.screenshot()
+        Renderer::with(self.world_mut(), Renderer::screenshot).ok_or_else(headless)?
     }
 }
 
@@ -103,7 +101,7 @@ impl World {
         if self.is_headless() {
             return Err(headless());
         }
-        self.resource_mut::<Link>().screenshots.push(path.into());
+        self.rendering_mut().screenshots.push(path.into());
         Ok(())
     }
 }

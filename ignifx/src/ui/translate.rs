@@ -3,7 +3,7 @@
 use egui::{Event, ImeEvent, Modifiers, PointerButton, Pos2};
 use glam::Vec2;
 
-use super::overlay::navigation_key;
+use super::context::navigation_key;
 use crate::input::{CursorMode, Input, InputEvent, Key, MouseButton};
 
 const NOWHERE: Pos2 = Pos2::new(-1e6, -1e6);

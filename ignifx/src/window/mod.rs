@@ -4,9 +4,16 @@
 //! components, and [`Window`] is a plain resource, so the same game runs headless. [`ui`] has menus,
 //! and the [`Inspector`] edits a running game.
 
-pub(crate) mod shell;
-pub(crate) mod tenant;
+mod bridge;
+mod client;
+mod event_loop;
+mod keys;
 
+#[cfg(feature = "dev")]
+pub(crate) use self::{
+    client::{WindowClient, WindowEvents, WindowRequests},
+    event_loop::{connect, run},
+};
 pub use crate::editor::Inspector;
 pub use crate::render::*;
 
@@ -15,5 +22,7 @@ pub use crate::render::*;
 /// Game code calls [`World::ui`](crate::World::ui), and a test reads
 /// [`World::ui_texts`](crate::World::ui_texts).
 pub mod ui {
-    pub use crate::ui::*;
+    #[doc(hidden)]
+    pub use crate::ui::UiPaint;
+    pub use crate::ui::UiText;
 }

@@ -69,7 +69,7 @@ impl<'a> Object<'a> {
         Ok(self.number(key, 0.0..=1.0)?.unwrap_or(default))
     }
 
-    /// How finely a shape is divided. The limit keeps a slip of the finger from filling memory.
+    /// How finely a shape is divided. The limit keeps a typo from filling memory.
     pub fn divisions(&mut self, key: &'static str, least: u8, default: u32) -> Read<u32> {
         self.read(key, "a whole number", |node| node.as_f32().filter(|it| it.fract() == 0.0))?;
         Ok(self.number(key, least.into()..=1024.0)?.map_or(default, |count| count as u32))

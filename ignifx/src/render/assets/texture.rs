@@ -70,7 +70,7 @@ impl Texture {
         Self { image, filter: TextureFilter::default(), wrap: Default::default() }
     }
 
-    /// Magenta and black checks, which nobody takes for art.
+    /// Magenta and black checks, the usual mark of a missing texture.
     pub(in crate::render) fn placeholder() -> Self {
         let check = |x, y| if (x + y) % 2 == 0 { [255, 0, 255, 255] } else { [0, 0, 0, 255] };
         let image = RgbaImage::from_fn(4, 4, |x, y| check(x, y).into());

@@ -4,7 +4,7 @@ use gltf::accessor::{DataType, Dimensions};
 use gltf::json::validation::Checked;
 use gltf::{Accessor, Document, Primitive, Semantic};
 
-use super::geometry::MOST_VERTICES;
+use super::geometry::MAX_VERTICES;
 use crate::assets::LoadError;
 
 const BINARY_HEADER: u32 = 12;
@@ -73,14 +73,12 @@ fn has_its_items(accessor: &Accessor, buffers: &[Vec<u8>]) -> Result<bool, LoadE
         let (length, stride) =
             (super::viewed(&view, buffers)?.len(), view.stride().unwrap_or(size));
         let end = || offset.saturating_add((count - 1) * stride + size);
-        Ok::<_, LoadError>(
-            (1..=MOST_VERTICES).contains(&count) && stride >= size && end() <= length,
-        )
+        Ok::<_, LoadError>((1..=MAX_VERTICES).contains(&count) && stride >= size && end() <= length)
     };
     let (count, size) = (accessor.count(), accessor.size());
     let mut fits = match accessor.view() {
         Some(view) => holds(view, accessor.offset(), count, size)?,
-        None => (1..=MOST_VERTICES).contains(&count),
+        None => (1..=MAX_VERTICES).contains(&count),
     };
     if let Some(sparse) = accessor.sparse() {
         let (indices, values) = (sparse.indices(), sparse.values());

@@ -10,7 +10,7 @@ use crate::assets::LoadError;
 use crate::render::{Mesh, Vertex};
 
 /// Nodes that share a mesh each get a copy, so a small file can ask for a great many.
-pub(super) const MOST_VERTICES: usize = 1 << 24;
+pub(super) const MAX_VERTICES: usize = 1 << 24;
 
 #[derive(Default)]
 struct Geometry {
@@ -40,8 +40,8 @@ pub(super) fn flatten<'a>(
             let piece = read(&primitive, buffers)
                 .map_err(|error| format!("mesh {}: {error}", mesh.index()))?;
             total += piece.vertices.len();
-            if total > MOST_VERTICES {
-                return Err(format!("it has more than {MOST_VERTICES} vertices").into());
+            if total > MAX_VERTICES {
+                return Err(format!("it has more than {MAX_VERTICES} vertices").into());
             }
             let material = primitive.material();
             let entry = by_material.entry(material.index());

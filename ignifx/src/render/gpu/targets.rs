@@ -1,7 +1,7 @@
 //! The textures that are drawn to.
 //!
 //! The scene blends in linear light, and egui in sRGB. So the scene has a texture of its own, which
-//! is copied to the picture before the overlay is painted there.
+//! is copied to the output before the UI is painted there.
 
 use glam::UVec2;
 use image::RgbaImage;
@@ -10,10 +10,10 @@ use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 use super::device::{Device, failed, texture_descriptor};
 use super::pipelines::Pipelines;
 use crate::Result;
-use crate::render::renderer::lighting::CASCADES;
+use crate::render::lighting::CASCADES;
 
 pub(super) const SCENE: TextureFormat = TextureFormat::Rgba8UnormSrgb;
-pub(super) const PICTURE: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(super) const OUTPUT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
 pub(super) struct Targets {
@@ -22,7 +22,7 @@ pub(super) struct Targets {
     pub multisampled: Option<TextureView>,
     pub depth: TextureView,
     pub scene: TextureView,
-    pub picture: TextureView,
+    pub output: TextureView,
 }
 
 impl Targets {
@@ -34,19 +34,19 @@ impl Targets {
             device.raw.create_texture(&descriptor).create_view(&Default::default())
         };
         let scene = create(SCENE, 1, TextureUsages::TEXTURE_BINDING);
-        let picture = create(PICTURE, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
+        let output = create(OUTPUT, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
         Self {
             size,
             samples,
             multisampled: (samples > 1).then(|| create(SCENE, samples, TextureUsages::empty())),
             depth: create(DEPTH, samples, TextureUsages::empty()),
             scene,
-            picture,
+            output,
         }
     }
 
-    pub fn read_picture(&self, device: &Device) -> Result<RgbaImage> {
-        let (texture, UVec2 { x: width, y: height }) = (self.picture.texture(), self.size);
+    pub fn read_output(&self, device: &Device) -> Result<RgbaImage> {
+        let (texture, UVec2 { x: width, y: height }) = (self.output.texture(), self.size);
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let size = u64::from(stride) * u64::from(height);
         let buffer = device.empty_buffer(size, wgpu::BufferUsages::MAP_READ);

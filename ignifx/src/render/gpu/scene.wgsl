@@ -52,7 +52,7 @@ const BLENDS = 64u;
 
 @group(0) @binding(0) var<uniform> world_to_clip: mat4x4f;
 @group(0) @binding(1) var<storage> placements: array<mat3x4f>;
-@group(0) @binding(2) var<storage> paints: array<vec2u>;
+@group(0) @binding(2) var<storage> tints: array<vec2u>;
 
 @group(1) @binding(0) var<uniform> material: Material;
 @group(1) @binding(1) var base_color_map: texture_2d<f32>;
@@ -101,11 +101,11 @@ fn place(vertex: Vertex) -> Point {
     let normal = mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * vertex.normal;
     let side = select(1.0, -1.0, dot(x, cross(y, z)) < 0.0);
 
-    let paint = paints[vertex.slot];
-    let tint = unpack4x8unorm(paint.x);
+    let packed = tints[vertex.slot];
+    let tint = unpack4x8unorm(packed.x);
     let clip = world_to_clip * vec4f(position, 1.0);
     let linear = vec4f(decode_srgb(tint.rgb), tint.a);
-    return Point(clip, position, unit(normal) * side, vertex.uv, vertex.color, linear, paint.y);
+    return Point(clip, position, unit(normal) * side, vertex.uv, vertex.color, linear, packed.y);
 }
 
 @fragment

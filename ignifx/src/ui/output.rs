@@ -1,4 +1,4 @@
-//! What the game's UI and the inspector have drawn, as one picture.
+//! What the game's UI and the host's have drawn, merged for the renderer and the window.
 
 use egui::emath::TSTransform;
 use egui::epaint::{ClippedShape, Primitive};
@@ -8,17 +8,18 @@ use egui::{
 };
 use glam::Vec2;
 
-use crate::{World, resource};
+use crate::World;
 
 /// The egui contexts, from back to front. Each has its own, so that neither's style, focus or
 /// modal window affects the other.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Plane {
+pub(crate) enum UiLayer {
     Game,
-    Inspector,
+    /// Such as the inspector.
+    Host,
 }
 
-impl Plane {
+impl UiLayer {
     /// Each context numbers its textures from 0.
     fn texture(self, id: TextureId) -> TextureId {
         match id {
@@ -58,8 +59,8 @@ pub struct UiText {
     pub center: Vec2,
 }
 
-struct Picture {
-    plane: Plane,
+struct LayerOutput {
+    layer: UiLayer,
     context: Context,
     shapes: Vec<ClippedShape>,
     pixels_per_point: f32,
@@ -70,14 +71,14 @@ struct Picture {
     caret: Option<Rect>,
 }
 
-#[resource(survives_restore)]
+#[derive(Default)]
 pub(crate) struct UiOutput {
-    pictures: [Option<Picture>; 2],
-    /// What the inspector's panels left of the screen when it was last shown, in points.
-    pub(super) beside_inspector: Option<Rect>,
+    layers: [Option<LayerOutput>; 2],
+    /// What the host's panels leave of the screen, in points, while they are shown.
+    pub uncovered: Option<Rect>,
     textures: TexturesDelta,
     /// Text for the clipboard.
-    pub(super) copied: Option<String>,
+    pub copied: Option<String>,
 }
 
 impl Drop for UiOutput {
@@ -89,7 +90,7 @@ impl Drop for UiOutput {
 impl UiOutput {
     pub(super) fn receive(
         &mut self,
-        plane: Plane,
+        layer: UiLayer,
         context: &Context,
         output: FullOutput,
         hovered: bool,
@@ -97,8 +98,8 @@ impl UiOutput {
         let FullOutput { platform_output, mut textures_delta, shapes, pixels_per_point, .. } =
             output;
         let mut renamed = TexturesDelta::default();
-        renamed.set.extend(textures_delta.set.drain().map(|(id, it)| (plane.texture(id), it)));
-        renamed.free.extend(textures_delta.free.drain().map(|id| plane.texture(id)));
+        renamed.set.extend(textures_delta.set.drain().map(|(id, it)| (layer.texture(id), it)));
+        renamed.free.extend(textures_delta.free.drain().map(|id| layer.texture(id)));
         self.textures.append(renamed);
         for command in platform_output.commands {
             if let OutputCommand::CopyText(text) = command {
@@ -106,8 +107,8 @@ impl UiOutput {
             }
         }
         let zoom = context.zoom_factor();
-        self.pictures[plane as usize] = Some(Picture {
-            plane,
+        self.layers[layer as usize] = Some(LayerOutput {
+            layer,
             context: context.clone(),
             shapes,
             pixels_per_point,
@@ -118,36 +119,37 @@ impl UiOutput {
         });
     }
 
-    pub(crate) fn clear(&mut self, plane: Plane) {
-        self.pictures[plane as usize] = None;
+    pub fn clear(&mut self, layer: UiLayer) {
+        self.layers[layer as usize] = None;
+        self.uncovered.take_if(|_| layer == UiLayer::Host);
     }
 
-    pub(super) fn shows(&self, plane: Plane) -> bool {
-        self.pictures[plane as usize].is_some()
+    pub fn shows(&self, layer: UiLayer) -> bool {
+        self.layers[layer as usize].is_some()
     }
 
-    pub(super) fn cursor(&self) -> CursorIcon {
-        let mut front_first = self.pictures().rev();
+    pub fn cursor(&self) -> CursorIcon {
+        let mut front_first = self.layers().rev();
         let owner = front_first.find(|it| it.hovered || it.cursor != CursorIcon::Default);
-        owner.map(|picture| picture.cursor).unwrap_or_default()
+        owner.map(|output| output.cursor).unwrap_or_default()
     }
 
-    pub(super) fn caret(&self) -> Option<Rect> {
-        self.pictures().rev().find_map(|picture| picture.caret)
+    pub fn caret(&self) -> Option<Rect> {
+        self.layers().rev().find_map(|output| output.caret)
     }
 
-    fn pictures(&self) -> impl DoubleEndedIterator<Item = &Picture> {
-        self.pictures.iter().flatten()
+    fn layers(&self) -> impl DoubleEndedIterator<Item = &LayerOutput> {
+        self.layers.iter().flatten()
     }
 }
 
-impl Picture {
+impl LayerOutput {
     fn tessellate(&self) -> Vec<ClippedPrimitive> {
         let mut primitives = self.context.tessellate(self.shapes.clone(), self.pixels_per_point);
         for ClippedPrimitive { clip_rect, primitive } in &mut primitives {
             *clip_rect = *clip_rect * self.zoom;
             if let Primitive::Mesh(mesh) = primitive {
-                mesh.texture_id = self.plane.texture(mesh.texture_id);
+                mesh.texture_id = self.layer.texture(mesh.texture_id);
                 mesh.transform(TSTransform::from_scaling(self.zoom));
             }
         }
@@ -171,13 +173,17 @@ impl Picture {
 }
 
 impl World {
+    pub(crate) fn ui_output(&mut self) -> &mut UiOutput {
+        &mut self.game_ui_mut().output
+    }
+
     /// The latest UI, for the one renderer that paints it. `None` when there is nothing to paint.
     #[doc(hidden)]
     pub fn take_ui_paint(&mut self) -> Option<UiPaint> {
         let pixels_per_point = self.input().screen_scale();
-        let output = self.resource_mut::<UiOutput>();
-        output.pictures().next()?;
-        let primitives = output.pictures().flat_map(Picture::tessellate).collect();
+        let output = self.ui_output();
+        output.layers().next()?;
+        let primitives = output.layers().flat_map(LayerOutput::tessellate).collect();
         let textures = std::mem::take(&mut output.textures);
         Some(UiPaint { textures, primitives, pixels_per_point })
     }
@@ -186,27 +192,17 @@ impl World {
     /// by it, and [clicks](crate::input::InputMut::click) there.
     pub fn ui_texts(&self) -> Vec<UiText> {
         let mut texts = Vec::new();
-        for picture in self.resource::<UiOutput>().pictures() {
-            for ClippedShape { clip_rect, shape, .. } in &picture.shapes {
-                picture.gather_texts(shape, *clip_rect, &mut texts);
+        for output in self.game_ui().output.layers() {
+            for ClippedShape { clip_rect, shape, .. } in &output.shapes {
+                output.gather_texts(shape, *clip_rect, &mut texts);
             }
         }
         texts
     }
 
-    /// The part of the screen that the inspector does not cover, in points.
-    #[cfg(feature = "dev")]
-    pub(crate) fn uncovered_area(&self) -> Rect {
-        let output = self.resource::<UiOutput>();
-        output
-            .beside_inspector
-            .filter(|_| output.shows(Plane::Inspector))
-            .unwrap_or(Rect::EVERYTHING)
-    }
-
     /// Whether the pointer was over the UI or the inspector in the last frame. Clicks there never
     /// reach the game, but the pointer's position does, so hover effects should ask.
     pub fn is_pointer_over_ui(&self) -> bool {
-        self.resource::<UiOutput>().pictures().any(|picture| picture.hovered)
+        self.game_ui().output.layers().any(|output| output.hovered)
     }
 }

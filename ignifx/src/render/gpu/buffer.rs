@@ -3,18 +3,18 @@
 use bytemuck::{Pod, cast_slice};
 
 use super::device::Device;
-use crate::render::renderer::table::Table;
+use crate::render::table::Table;
 
 pub(super) struct Buffer {
     pub raw: wgpu::Buffer,
     /// What [`set`](Self::set) last sent.
     sent: Vec<u8>,
-    is_following: bool,
+    is_filled: bool,
 }
 
 impl Buffer {
     pub fn new(device: &Device, usage: wgpu::BufferUsages, size: usize) -> Self {
-        Self { raw: device.empty_buffer(size as u64, usage), sent: Vec::new(), is_following: false }
+        Self { raw: device.empty_buffer(size as u64, usage), sent: Vec::new(), is_filled: false }
     }
 
     /// Makes the buffer hold `items`.
@@ -28,9 +28,9 @@ impl Buffer {
     }
 
     /// Sends the written parts of `table`, and says whether the buffer is a new one.
-    pub fn follow<T: Pod>(&mut self, device: &Device, table: &mut Table<T>) -> bool {
+    pub fn upload_changes<T: Pod>(&mut self, device: &Device, table: &mut Table<T>) -> bool {
         let written = table.take_written();
-        let is_first = !std::mem::replace(&mut self.is_following, true);
+        let is_first = !std::mem::replace(&mut self.is_filled, true);
         let replaced = self.reserve(device, size_of_val(table.items())) || is_first;
         if replaced {
             self.write(device, 0, cast_slice(table.items()));

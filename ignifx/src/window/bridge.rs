@@ -6,16 +6,17 @@ use winit::event::{DeviceEvent, Ime, KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{ModifiersState, PhysicalKey};
 use winit::window::{CursorGrabMode, CursorIcon, Window};
 
-use super::{Plane, UiOutput, keys};
+use super::keys;
 use crate::World;
 use crate::input::{CursorMode, InputEvent, Key};
+use crate::ui::UiLayer;
 
 /// How far a touchpad scrolls for one notch of a wheel, in points.
 const POINTS_PER_NOTCH: f64 = 40.0;
 
 /// What a frame asks of the cursor, the input method and the clipboard.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct CursorWishes {
+pub(super) struct CursorRequests {
     mode: CursorMode,
     /// Its place in [`egui::CursorIcon::ALL`].
     icon: usize,
@@ -24,13 +25,13 @@ pub(crate) struct CursorWishes {
     copied: Option<String>,
 }
 
-impl CursorWishes {
-    pub(crate) fn take(world: &mut World) -> Self {
+impl CursorRequests {
+    pub fn take(world: &mut World) -> Self {
         let asked = world.input().cursor();
-        let output = world.resource_mut::<UiOutput>();
+        let output = world.ui_output();
         let (icon, caret) = (output.cursor(), output.caret().filter(egui::Rect::is_finite));
         Self {
-            mode: if output.shows(Plane::Inspector) { CursorMode::Free } else { asked },
+            mode: if output.shows(UiLayer::Host) { CursorMode::Free } else { asked },
             icon: egui::CursorIcon::ALL.iter().position(|&it| it == icon).unwrap_or_default(),
             caret: caret.map(|rect| [rect.min.into(), rect.max.into()]),
             copied: output.copied.take(),
@@ -40,7 +41,7 @@ impl CursorWishes {
 
 /// Turns a window's events into [`InputEvent`]s, and gives the window the cursor, input method and
 /// clipboard that the game and its UI ask for.
-pub(crate) struct WindowBridge {
+pub(super) struct WindowBridge {
     /// For the next frame.
     events: Vec<InputEvent>,
     modifiers: ModifiersState,
@@ -54,7 +55,7 @@ pub(crate) struct WindowBridge {
 
 impl WindowBridge {
     /// A bridge to a window that has just been made.
-    pub(crate) fn new(window: &Window) -> Self {
+    pub fn new(window: &Window) -> Self {
         Self {
             events: vec![resized(window.inner_size(), window.scale_factor())],
             modifiers: ModifiersState::empty(),
@@ -67,7 +68,7 @@ impl WindowBridge {
     }
 
     /// Takes in one of the window's events.
-    pub(crate) fn window_event(&mut self, window: &Window, event: &WindowEvent) {
+    pub fn window_event(&mut self, window: &Window, event: &WindowEvent) {
         let scale = window.scale_factor();
         let translated = match *event {
             // winit makes up presses for keys that were down already, such as the Tab of Alt+Tab.
@@ -107,7 +108,7 @@ impl WindowBridge {
     }
 
     /// Takes in an event of the mouse itself, while the window has the focus.
-    pub(crate) fn device_event(&mut self, event: &DeviceEvent) {
+    pub fn device_event(&mut self, event: &DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = *event
             && self.focused
         {
@@ -116,20 +117,21 @@ impl WindowBridge {
     }
 
     /// The input since the last call, to [`send`](crate::input::InputMut::send) before a frame.
-    pub(crate) fn take_events(&mut self) -> Vec<InputEvent> {
+    pub fn take_events(&mut self) -> Vec<InputEvent> {
         std::mem::take(&mut self.events)
     }
 
     /// Applies what the frame asked of the window.
-    pub(crate) fn grant(&mut self, wishes: CursorWishes, window: &Window) {
-        let mode = if self.focused { wishes.mode } else { CursorMode::Free };
+    pub fn apply(&mut self, requests: CursorRequests, window: &Window) {
+        let mode = if self.focused { requests.mode } else { CursorMode::Free };
         self.set_grab(window, mode);
         let hidden = matches!(mode, CursorMode::Hidden | CursorMode::Locked);
-        let icon = egui::CursorIcon::ALL.get(wishes.icon).copied().unwrap_or_default();
+        let icon = egui::CursorIcon::ALL.get(requests.icon).copied().unwrap_or_default();
         self.set_icon(window, keys::cursor_icon(icon).filter(|_| !hidden));
-        let caret = wishes.caret.map(|[min, max]| egui::Rect::from_min_max(min.into(), max.into()));
+        let caret =
+            requests.caret.map(|[min, max]| egui::Rect::from_min_max(min.into(), max.into()));
         self.set_caret(window, caret);
-        if let Some(text) = wishes.copied {
+        if let Some(text) = requests.copied {
             self.use_clipboard(|clipboard| clipboard.set_text(text));
         }
     }
@@ -168,17 +170,14 @@ impl WindowBridge {
     fn set_grab(&mut self, window: &Window, mode: CursorMode) {
         use CursorGrabMode::{Confined, Locked};
         // X11 cannot lock, and macOS cannot confine.
-        let (wanted, second_best) = match mode {
+        let (wanted, fallback) = match mode {
             CursorMode::Locked => (Locked, Confined),
             CursorMode::Confined => (Confined, CursorGrabMode::None),
             CursorMode::Free | CursorMode::Hidden => (CursorGrabMode::None, CursorGrabMode::None),
         };
         // A grab can fail for a moment, as while the window is dragged; the next frame tries again.
         if self.grab != wanted
-            && window
-                .set_cursor_grab(wanted)
-                .or_else(|_| window.set_cursor_grab(second_best))
-                .is_ok()
+            && window.set_cursor_grab(wanted).or_else(|_| window.set_cursor_grab(fallback)).is_ok()
         {
             self.grab = wanted;
         }

@@ -7,11 +7,11 @@ use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
 use super::device::{Device, failed, find_adapter, no_adapter};
 use crate::Result;
-use crate::render::renderer::Canvas;
+use crate::render::renderer::WindowSurface;
 
 pub(super) struct Swapchain {
     instance: wgpu::Instance,
-    pub window: Arc<dyn Canvas>,
+    pub window: Arc<dyn WindowSurface>,
     /// `None` once it is lost, until the next frame.
     surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
@@ -21,14 +21,14 @@ pub(super) struct Swapchain {
 impl Swapchain {
     pub fn open(
         instance: &wgpu::Instance,
-        window: Arc<dyn Canvas>,
+        window: Arc<dyn WindowSurface>,
     ) -> Result<(Self, wgpu::Adapter)> {
         let unfit = || no_adapter("the one here cannot draw in a window");
         let surface =
             instance.create_surface(window.clone()).map_err(|it| unfit().caused_by(it))?;
         let adapter = find_adapter(instance, Some(&surface))?;
         let mut config = surface.get_default_config(&adapter, 1, 1).ok_or_else(unfit)?;
-        // The picture is in sRGB already.
+        // The output texture is in sRGB already.
         let plain = |it: &_| matches!(it, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
         let formats = surface.get_capabilities(&adapter).formats;
         config.format = formats.into_iter().find(plain).unwrap_or(config.format);

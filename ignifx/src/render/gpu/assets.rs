@@ -11,7 +11,7 @@ use wgpu::{BindingResource, BufferUsages, FilterMode, TextureFormat};
 
 use super::device::{Device, texture_descriptor};
 use super::pipelines::{Pipelines, Transfer};
-use crate::render::renderer::look::{Part, Surface};
+use crate::render::batch::{Part, Surface};
 use crate::render::{Material, Mesh, Texture, TextureFilter, TextureWrap};
 
 /// The format of each of [`Material::textures`]: colours are sRGB, and other data is not.
@@ -37,12 +37,12 @@ pub(super) struct MeshBuffers {
     pub indices: wgpu::Buffer,
 }
 
-/// Values are known by their addresses. The `Weak`s keep those from being used again.
+/// Assets are keyed by pointer. The `Weak`s keep the allocator from reusing an address.
 type Address = usize;
 type Owners = (Weak<Material>, Vec<Weak<Texture>>);
 type Sampled = (wgpu::TextureView, wgpu::Sampler);
 
-pub(super) struct Library {
+pub(super) struct GpuAssets {
     meshes: FxHashMap<Address, (Weak<Mesh>, MeshBuffers)>,
     textures: FxHashMap<(Address, TextureFormat), (Weak<Texture>, Sampled)>,
     materials: FxHashMap<(Address, [Address; 5]), (Owners, wgpu::BindGroup)>,
@@ -51,7 +51,7 @@ pub(super) struct Library {
     blank: Arc<Texture>,
 }
 
-impl Library {
+impl GpuAssets {
     pub fn new() -> Self {
         Self {
             meshes: FxHashMap::default(),
@@ -132,7 +132,7 @@ fn key(surface: &Surface) -> (Address, [Address; 5]) {
     )
 }
 
-/// Sends the picture, and has the device make its smaller copies.
+/// Uploads the image and generates its mipmaps.
 fn upload(
     device: &Device,
     texture: &Texture,

@@ -10,7 +10,7 @@ use crate::render::{Light, LightKind, Shadows};
 use crate::schema::Color;
 
 /// Both are also in `scene.wgsl`.
-const MOST_LIGHTS: usize = 64;
+const MAX_LIGHTS: usize = 64;
 pub(super) const CASCADES: usize = 3;
 
 /// How far into the shadow distance each map reaches, so that near shadows are the sharpest.
@@ -46,7 +46,7 @@ pub(super) struct LightingData {
     map_texel: f32,
     perspective: u32,
     padding: [u32; 3],
-    lights: [LightData; MOST_LIGHTS],
+    lights: [LightData; MAX_LIGHTS],
 }
 
 /// A square column along the light, which one shadow map covers.
@@ -92,20 +92,21 @@ impl Lighting {
         this.data.perspective = view.perspective.into();
         this.data.shadow_light = u32::MAX;
 
-        let stand_ins = stand_ins(view);
+        let default_lights = default_lights(view);
         let mut lights: Vec<_> = shown::<Light>(world)
             .filter_map(|(entity, light)| Some((light, world.drawn_pose(entity).ok()?)))
             .map(|(light, pose)| (light, pose.position(), pose.rotation().normalize()))
             .collect();
         if lights.is_empty() {
-            lights.extend(stand_ins.iter().map(|(light, turn)| (light, Vec3::ZERO, *turn)));
+            lights.extend(default_lights.iter().map(|(light, turn)| (light, Vec3::ZERO, *turn)));
         }
         let is_local = |light: &Light| matches!(light.kind, LightKind::Point | LightKind::Spot);
         let frustum = Frustum::of(view);
         lights.retain(|&(light, at, rotation)| {
             let reaches = !is_local(light) || frustum.touches(at.extend(0.0), light.range);
-            // One light that is not a number would turn every surface that it reaches black.
-            let usable = shine(light).iter().all(|color| color.is_finite()) && rotation.is_finite();
+            // One NaN light would turn every surface that it reaches black.
+            let usable =
+                scaled_colors(light).iter().all(|color| color.is_finite()) && rotation.is_finite();
             reaches && light.intensity > 0.0 && usable
         });
         let rank = |&(light, at, _): &(&Light, Vec3, Quat)| match light.kind {
@@ -117,7 +118,7 @@ impl Lighting {
         };
         lights.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
 
-        for (index, &(light, position, rotation)) in lights.iter().take(MOST_LIGHTS).enumerate() {
+        for (index, &(light, position, rotation)) in lights.iter().take(MAX_LIGHTS).enumerate() {
             this.data.lights[index] = LightData::new(light, position, rotation);
             this.data.count += 1;
             this.data.ambient_count += u32::from(light.kind == LightKind::Hemispheric);
@@ -125,19 +126,19 @@ impl Lighting {
             if casts && this.cascades.is_none() && light.shadows.distance > view.near.max(0.0) {
                 this.data.shadow_light = index as u32;
                 this.map_size = light.shadows.map_size.clamp(16, largest_map);
-                this.cast(&light.shadows, rotation, view);
+                this.fit_cascades(&light.shadows, rotation, view);
             }
         }
         this
     }
 
-    fn cast(&mut self, shadows: &Shadows, rotation: Quat, view: &View) {
+    fn fit_cascades(&mut self, shadows: &Shadows, rotation: Quat, view: &View) {
         let to_light = Mat3A::from_quat(rotation.inverse());
         let (reach, size) = (shadows.distance.min(view.far), self.map_size as f32);
         let cascades: [Cascade; CASCADES] = std::array::from_fn(|index| {
             let [near, far] =
                 [index, index + 1].map(|it| view.near + (reach - view.near) * SPLITS[it]);
-            // The least sphere around this slice of the view, whose size stays put as it turns.
+            // The smallest sphere around this slice of the view, whose size stays put as it turns.
             let [a, b] = [near, far].map(|depth| view.extent_at(depth).length_squared());
             let middle = ((near + far + (b - a) / (far - near)) / 2.0).min(far);
             let radius = (b + (far - middle).powi(2)).sqrt() * (1.0 + 8.0 / size);
@@ -156,7 +157,7 @@ impl Lighting {
 }
 
 /// The lights of a world that has none, so that a first mesh is not a black shape.
-fn stand_ins(view: &View) -> [(Light, Quat); 2] {
+fn default_lights(view: &View) -> [(Light, Quat); 2] {
     let over_the_shoulder = view.rotation * Quat::from_rotation_y(0.5) * Quat::from_rotation_x(0.6);
     [
         (Light { intensity: 2.0, ..Light::default() }, over_the_shoulder),
@@ -165,13 +166,13 @@ fn stand_ins(view: &View) -> [(Light, Quat); 2] {
 }
 
 /// The light's colour and its colour from below, at its intensity.
-fn shine(light: &Light) -> [Vec3; 2] {
+fn scaled_colors(light: &Light) -> [Vec3; 2] {
     [light.color, light.ground_color].map(|it| Vec4::from(it.to_linear()).xyz() * light.intensity)
 }
 
 impl LightData {
     fn new(light: &Light, position: Vec3, rotation: Quat) -> Self {
-        let [color, ground_color] = shine(light);
+        let [color, ground_color] = scaled_colors(light);
         let half_angle = light.spot_angle.to_radians() / 2.0;
         let everywhere = Vec2::new(-3.0, -2.0);
         let (is_local, axis, cone) = match light.kind {

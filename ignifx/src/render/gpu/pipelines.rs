@@ -7,9 +7,9 @@ use super::device::Device;
 use super::targets::{DEPTH, SCENE};
 use crate::render::AlphaMode;
 use crate::render::assets::PackedVertex;
+use crate::render::batch::Surface;
 use crate::render::lines::LineEnd;
-use crate::render::renderer::look::Surface;
-use crate::render::renderer::plan::Draw;
+use crate::render::plan::Draw;
 
 const MESH_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
     Some(wgpu::VertexBufferLayout {

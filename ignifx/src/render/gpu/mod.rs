@@ -1,37 +1,37 @@
-//! All that lives on the graphics device.
+//! Everything that lives on the graphics device.
 
+mod assets;
 mod buffer;
 mod device;
-mod library;
-mod overlay;
-mod passes;
+mod draw;
 mod pipelines;
 mod swapchain;
 mod targets;
+mod ui;
 
+use assets::GpuAssets;
 use buffer::Buffer;
 use device::Device;
 pub(super) use device::find_adapter;
 use glam::{Mat4, UVec2};
 use image::RgbaImage;
-use library::Library;
-pub(super) use overlay::Overlay;
-use overlay::Painter;
 use pipelines::{Pipelines, Transfer};
 use swapchain::Swapchain;
 use targets::{ShadowMaps, Targets};
+pub(super) use ui::UiMeshes;
+use ui::UiPainter;
 use wgpu::BufferUsages;
 
-use super::Destination;
+use super::batch::Tint;
 use super::lighting::{CASCADES, Lighting, LightingData};
-use super::look::Paint;
 use super::mirror::{Mirror, Placement};
 use super::plan::Plan;
+use super::renderer::Destination;
 use crate::Result;
 use crate::render::lines::LineEnd;
 use crate::schema::Color;
 
-/// What a frame needs besides the mirror, the plan and the overlay.
+/// What a frame needs besides the mirror, the plan and the UI.
 pub(super) struct Frame<'a> {
     pub size: UVec2,
     pub multisampling: bool,
@@ -44,14 +44,14 @@ pub(super) struct Gpu {
     swapchain: Option<Swapchain>,
     device: Device,
     pipelines: Pipelines,
-    library: Library,
-    painter: Option<Painter>,
+    assets: GpuAssets,
+    painter: Option<UiPainter>,
     /// `None` before the first frame.
     targets: Option<Targets>,
     shadow_maps: ShadowMaps,
 
     placements: Buffer,
-    paints: Buffer,
+    tints: Buffer,
     slots: Buffer,
     lights: Buffer,
     lines: Buffer,
@@ -82,12 +82,12 @@ impl Gpu {
         let lights = buffer(BufferUsages::UNIFORM, size_of::<LightingData>());
         Ok(Self {
             swapchain,
-            library: Library::new(),
+            assets: GpuAssets::new(),
             painter: None,
             targets: None,
             shadow_maps: ShadowMaps::new(&device, &pipelines, &lights.raw, 1),
             placements: buffer(BufferUsages::STORAGE, size_of::<Placement>()),
-            paints: buffer(BufferUsages::STORAGE, size_of::<Paint>()),
+            tints: buffer(BufferUsages::STORAGE, size_of::<Tint>()),
             slots: buffer(BufferUsages::VERTEX, size_of::<u32>()),
             lights,
             lines: buffer(BufferUsages::VERTEX, size_of::<LineEnd>()),
@@ -127,7 +127,7 @@ impl Gpu {
         frame: &Frame,
         mirror: &mut Mirror,
         plan: &mut Plan,
-        overlay: &mut Overlay,
+        ui: &mut UiMeshes,
     ) -> u64 {
         self.resize(frame);
         self.upload_instances(mirror, plan);
@@ -141,16 +141,16 @@ impl Gpu {
         self.line_ends = if plan.has_camera() { frame.lines.len() as u32 } else { 0 };
         self.background = frame.background;
 
-        self.painter = self.painter.take().or_else(|| Painter::new(device, overlay));
+        self.painter = self.painter.take().or_else(|| UiPainter::new(device, ui));
         if let Some(painter) = &mut self.painter {
-            painter.upload(device, overlay, frame.size);
+            painter.upload(device, ui, frame.size);
         }
         device.take_uploaded()
     }
 
     fn resize(&mut self, frame: &Frame) {
         let (device, pipelines) = (&self.device, &self.pipelines);
-        // Without a GPU it costs too much to do for every frame.
+        // Multisampling every frame is too slow on a software adapter.
         let affordable = !device.is_software || self.swapchain.is_none();
         let samples = if frame.multisampling && affordable { 4 } else { 1 };
         if self.targets.as_ref().is_none_or(|it| (it.size, it.samples) != (frame.size, samples)) {
@@ -164,11 +164,11 @@ impl Gpu {
 
     fn upload_instances(&mut self, mirror: &mut Mirror, plan: &mut Plan) {
         let device = &self.device;
-        let replaced = self.placements.follow(device, &mut mirror.places.placements)
-            | self.paints.follow(device, &mut mirror.paints);
+        let replaced = self.placements.upload_changes(device, &mut mirror.places.placements)
+            | self.tints.upload_changes(device, &mut mirror.tints);
         if replaced {
             let bind = |matrix: &Buffer| {
-                let buffers = [matrix, &self.placements, &self.paints];
+                let buffers = [matrix, &self.placements, &self.tints];
                 device
                     .bind(&self.pipelines.pass_layout, buffers.map(|it| it.raw.as_entire_binding()))
             };
@@ -179,18 +179,18 @@ impl Gpu {
             for (pass, matrix) in plan.passes().zip(&mut self.pass_matrices) {
                 matrix.set(device, &pass.matrix.to_cols_array());
                 for draw in &pass.draws {
-                    self.library.add(device, &mut self.pipelines, &draw.part);
+                    self.assets.add(device, &mut self.pipelines, &draw.part);
                 }
             }
         }
-        self.library.drop_unloaded();
+        self.assets.drop_unloaded();
     }
 
     /// Draws the frame in the window, if there is one that takes it, and says whether it did.
     pub fn present(
         &mut self,
         plan: &Plan,
-        overlay: &Overlay,
+        ui: &UiMeshes,
         vsync: bool,
         shown: bool,
     ) -> Result<bool> {
@@ -204,20 +204,16 @@ impl Gpu {
         let Some(texture) = texture else { return self.device.flush().map(|()| false) };
         let is_srgb = texture.texture.format().is_srgb();
         let transfer = if is_srgb { Transfer::FromSrgb } else { Transfer::Unchanged };
-        self.draw(
-            plan,
-            overlay,
-            Some((&texture.texture.create_view(&Default::default()), transfer)),
-        );
+        self.draw(plan, ui, Some((&texture.texture.create_view(&Default::default()), transfer)));
         self.swapchain.iter().for_each(|swapchain| swapchain.window.before_present());
         self.device.queue.present(texture);
         Ok(true)
     }
 
     /// Draws the frame and reads it back; `None` before the first one.
-    pub fn capture(&mut self, plan: &Plan, overlay: &Overlay) -> Option<Result<RgbaImage>> {
-        self.draw(plan, overlay, None);
-        let picture = self.targets.as_ref()?.read_picture(&self.device);
-        Some(self.device.check().and(picture))
+    pub fn capture(&mut self, plan: &Plan, ui: &UiMeshes) -> Option<Result<RgbaImage>> {
+        self.draw(plan, ui, None);
+        let output = self.targets.as_ref()?.read_output(&self.device);
+        Some(self.device.check().and(output))
     }
 }

@@ -1,4 +1,4 @@
-//! The graphics device, and what goes wrong with it.
+//! The graphics device and its errors.
 
 use std::cell::Cell;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -40,11 +40,11 @@ pub(super) fn failed(cause: impl std::fmt::Display) -> Error {
 pub(super) struct Device {
     pub raw: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// It runs on the processor.
+    /// The adapter is a CPU rasteriser.
     pub is_software: bool,
     uploaded: Cell<u64>,
     lost: Arc<OnceLock<()>>,
-    /// The first error since the last check; later ones mostly follow from it.
+    /// The first error since the last check; later ones mostly upload_changes from it.
     error: Arc<Mutex<Option<String>>>,
     reported: Option<String>,
 }

@@ -9,14 +9,13 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, WindowId};
 
-use super::tenant::{Happenings, Tenant};
-use crate::render::Window;
-use crate::render::renderer::Renderer;
-use crate::ui::WindowBridge;
+use super::bridge::WindowBridge;
+use super::client::{WindowClient, WindowEvents};
+use crate::render::{Renderer, Window};
 use crate::{AppBuilder, Code, Error, Lifecycle, Result};
 
-/// The time between frames while the window shows none, and so does not set the pace.
-const UNSEEN_FRAME: Duration = Duration::from_millis(33);
+/// The time between frames while the window is hidden, when vsync does not pace them.
+const HIDDEN_FRAME_TIME: Duration = Duration::from_millis(33);
 
 impl AppBuilder {
     /// Has the app run in a window, as [`run`](Self::run) does by itself. It is for a game that
@@ -57,6 +56,7 @@ impl AppBuilder {
     }
 }
 
+/// Connects to the display, and checks that an adapter can draw on it.
 pub(crate) fn connect() -> Result<(EventLoop<()>, Renderer)> {
     // winit panics anywhere else.
     if std::thread::current().name() != Some("main") {
@@ -89,17 +89,17 @@ fn no_display(why: &str) -> Error {
     Error::new(Code::NO_DISPLAY, message)
 }
 
-struct Open {
+struct OpenWindow {
     window: Arc<winit::window::Window>,
     bridge: WindowBridge,
     /// The settings that it has been given.
     settings: Window,
 }
 
-struct Shell<'a> {
-    tenant: &'a mut dyn Tenant,
-    open: Option<Open>,
-    /// As last announced. Asking a window that has just been destroyed would panic.
+struct Handler<'a> {
+    client: &'a mut dyn WindowClient,
+    open: Option<OpenWindow>,
+    /// From the last event. Asking a window that has just been destroyed would panic.
     size: PhysicalSize<u32>,
     last_frame: Instant,
     presented: bool,
@@ -109,10 +109,10 @@ struct Shell<'a> {
     outcome: Result,
 }
 
-/// Opens a window for `tenant`, and gives it frames until it is over.
-pub(crate) fn run(events: EventLoop<()>, tenant: &mut dyn Tenant) -> Result {
-    let mut shell = Shell {
-        tenant,
+/// Opens a window for `client`, and gives it frames until it is over.
+pub(crate) fn run(events: EventLoop<()>, client: &mut dyn WindowClient) -> Result {
+    let mut handler = Handler {
+        client,
         open: None,
         size: PhysicalSize::default(),
         last_frame: Instant::now(),
@@ -122,31 +122,31 @@ pub(crate) fn run(events: EventLoop<()>, tenant: &mut dyn Tenant) -> Result {
         suspended: false,
         outcome: Ok(()),
     };
-    let ended = events.run_app(&mut shell);
-    shell.outcome.and(ended.map_err(|error| no_display(&error.to_string())))
+    let ended = events.run_app(&mut handler);
+    handler.outcome.and(ended.map_err(|error| no_display(&error.to_string())))
 }
 
-impl Shell<'_> {
+impl Handler<'_> {
     fn show(&mut self, events: &ActiveEventLoop) -> Result {
         let open = match &mut self.open {
             Some(open) => open,
             closed => {
-                let settings = self.tenant.settings()?;
+                let settings = self.client.settings()?;
                 let window = events.create_window(attributes(&settings));
                 let window = Arc::new(window.map_err(|error| no_display(&error.to_string()))?);
-                closed.insert(Open { bridge: WindowBridge::new(&window), window, settings })
+                closed.insert(OpenWindow { bridge: WindowBridge::new(&window), window, settings })
             }
         };
         self.size = open.window.inner_size();
-        self.tenant.enter(&open.window)
+        self.client.attach(&open.window)
     }
 
     fn frame(&mut self) {
         let is_over = self.is_over();
         let Some(open) = self.open.as_mut().filter(|_| !is_over) else { return };
         let minimised = open.window.is_minimized() == Some(true);
-        let happenings = Happenings {
-            events: open.bridge.take_events(),
+        let events = WindowEvents {
+            input: open.bridge.take_events(),
             size: self.size.into(),
             hidden: minimised || self.occluded,
             lifecycle: match (self.suspended, self.focused && !minimised) {
@@ -156,28 +156,27 @@ impl Shell<'_> {
             },
         };
         let previous = std::mem::replace(&mut self.last_frame, Instant::now());
-        let wishes = match self.tenant.frame(happenings, (self.last_frame - previous).as_secs_f32())
-        {
-            Ok(wishes) => wishes,
+        let requests = match self.client.frame(events, (self.last_frame - previous).as_secs_f32()) {
+            Ok(requests) => requests,
             Err(error) => return self.outcome = Err(error),
         };
-        open.bridge.grant(wishes.cursor, &open.window);
-        self.presented = wishes.presented;
+        open.bridge.apply(requests.cursor, &open.window);
+        self.presented = requests.presented;
         if self.presented {
             open.window.request_redraw();
         }
-        if let Some(size) = open.apply(&wishes.settings) {
+        if let Some(size) = open.apply(&requests.settings) {
             open.bridge.window_event(&open.window, &WindowEvent::Resized(size));
             self.size = size;
         }
     }
 
     fn is_over(&self) -> bool {
-        self.outcome.is_err() || self.tenant.is_over()
+        self.outcome.is_err() || self.client.is_over()
     }
 }
 
-impl ApplicationHandler for Shell<'_> {
+impl ApplicationHandler for Handler<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         self.outcome = self.outcome.clone().and_then(|()| self.show(events));
         (self.suspended, self.last_frame) = (false, Instant::now());
@@ -186,7 +185,7 @@ impl ApplicationHandler for Shell<'_> {
 
     fn suspended(&mut self, _: &ActiveEventLoop) {
         // The system takes the surface away, and may never let the game run again.
-        self.tenant.leave();
+        self.client.detach();
         self.suspended = true;
         self.frame();
     }
@@ -195,10 +194,10 @@ impl ApplicationHandler for Shell<'_> {
         let Some(open) = &mut self.open else { return };
         open.bridge.window_event(&open.window, &event);
         match event {
-            WindowEvent::CloseRequested => self.tenant.quit(),
+            WindowEvent::CloseRequested => self.client.quit(),
             WindowEvent::Destroyed => {
-                self.tenant.quit();
-                self.tenant.leave();
+                self.client.quit();
+                self.client.detach();
             }
             WindowEvent::Resized(size) => self.size = size,
             WindowEvent::Focused(focused) => self.focused = focused,
@@ -216,25 +215,25 @@ impl ApplicationHandler for Shell<'_> {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         // A window that cannot be seen is not asked to redraw, but the game goes on.
-        let patience = if self.presented { 8 * UNSEEN_FRAME } else { UNSEEN_FRAME };
-        if !self.suspended && self.last_frame.elapsed() >= patience {
+        let timeout = if self.presented { 8 * HIDDEN_FRAME_TIME } else { HIDDEN_FRAME_TIME };
+        if !self.suspended && self.last_frame.elapsed() >= timeout {
             self.frame();
         }
         if self.is_over() {
             return events.exit();
         }
-        let next = ControlFlow::WaitUntil(self.last_frame + patience);
+        let next = ControlFlow::WaitUntil(self.last_frame + timeout);
         events.set_control_flow(if self.suspended { ControlFlow::Wait } else { next });
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // A surface must not outlive the connection to the display.
-        self.tenant.leave();
+        self.client.detach();
         self.open = None;
     }
 }
 
-impl Open {
+impl OpenWindow {
     /// Returns the new size if it took effect at once, since there may then be no event for it.
     fn apply(&mut self, wanted: &Window) -> Option<PhysicalSize<u32>> {
         if *wanted == self.settings {

@@ -4,17 +4,17 @@ use std::num::NonZeroUsize;
 
 use egui::{Context, Order, Pos2, RawInput, Rect, ViewportId};
 
+use super::UiLayer;
 use super::translate::Translator;
-use super::{Plane, UiOutput};
 use crate::input::{InputEvent, Key, PadButton};
 use crate::{Time, World};
 
 /// The largest texture that Vulkan promises; Metal, DirectX 12 and OpenGL 4.3 take more.
 const FONT_TEXTURE_SIDE: usize = 4096;
 
-pub(crate) struct Overlay {
+pub(crate) struct UiContext {
     context: Context,
-    plane: Plane,
+    layer: UiLayer,
     translator: Translator,
     open: bool,
     /// Whether a press that the UI took is still held.
@@ -26,8 +26,8 @@ pub(crate) struct Overlay {
     clock: (f64, f64),
 }
 
-impl Overlay {
-    pub(crate) fn new(plane: Plane) -> Self {
+impl UiContext {
+    pub fn new(layer: UiLayer) -> Self {
         let context = Context::default();
         context.set_theme(egui::Theme::Dark);
         context.options_mut(|options| {
@@ -40,7 +40,7 @@ impl Overlay {
         context.all_styles_mut(|style| style.interaction.selectable_labels = false);
         Self {
             context,
-            plane,
+            layer,
             translator: Translator::default(),
             open: false,
             dragging: false,
@@ -50,11 +50,11 @@ impl Overlay {
         }
     }
 
-    pub(crate) fn context(&self) -> &Context {
+    pub fn egui(&self) -> &Context {
         &self.context
     }
 
-    pub(crate) fn is_open(&self) -> bool {
+    pub fn is_open(&self) -> bool {
         self.open
     }
 
@@ -62,12 +62,7 @@ impl Overlay {
     /// pass drew. Releases always go through, so that nothing the game saw go down can stick.
     ///
     /// `shortcuts` are the keys that it always takes together with Control.
-    pub(crate) fn take_input(
-        &mut self,
-        world: &mut World,
-        has_pointer: bool,
-        shortcuts: &[egui::Key],
-    ) {
+    pub fn take_input(&mut self, world: &mut World, has_pointer: bool, shortcuts: &[egui::Key]) {
         let typing = self.context.text_edit_focused();
         let navigating = self.context.egui_wants_keyboard_input();
         self.translator.zoom = self.context.zoom_factor();
@@ -86,7 +81,8 @@ impl Overlay {
                         || shortcut.is_some_and(|key| shortcuts.contains(&key))
                         || navigating && (moves_focus || activates)
                         || self.popup_open && key == Key::Escape;
-                    // Or a game's own use of Tab would leave a button holding on to Space.
+                    // Tab reaches egui only once it has the focus. Otherwise a game that uses Tab
+                    // would focus a button, which would then take Space.
                     (navigating || !moves_focus || !pressed, taken && pressed)
                 }
                 InputEvent::PadButton { button, pressed, .. } => {
@@ -118,14 +114,14 @@ impl Overlay {
     }
 
     /// Starts a pass after a time of not being drawn, from the input that the game has.
-    pub(crate) fn begin_without_input(&mut self, world: &World) {
+    pub fn begin_without_input(&mut self, world: &World) {
         self.translator.zoom = self.context.zoom_factor();
         self.translator.catch_up(world.input());
         self.dragging = false;
         self.begin(world);
     }
 
-    pub(crate) fn begin(&mut self, world: &World) {
+    pub fn begin(&mut self, world: &World) {
         let input = world.input();
         let (size, scale) = self
             .translator
@@ -157,8 +153,8 @@ impl Overlay {
         self.clock.0
     }
 
-    /// Ends the pass. Its picture replaces the last one, or, unless `shown`, nothing does.
-    pub(crate) fn end(&mut self, world: &mut World, shown: bool) {
+    /// Ends the pass. Its output replaces the last pass's, and is drawn only if `shown`.
+    pub fn end(&mut self, world: &mut World, shown: bool) {
         self.open = false;
         self.popup_open = self.context.any_popup_open();
         // A script that panicked inside `root_ui` never gave it back, and asking again would panic.
@@ -171,13 +167,13 @@ impl Overlay {
         }
         let output = self.context.end_pass();
         let hovered = self.has_pointer_over();
-        let all = world.resource_mut::<UiOutput>();
-        all.receive(self.plane, &self.context, output, hovered);
-        if self.plane == Plane::Inspector {
-            all.beside_inspector = Some(self.free_area * self.context.zoom_factor());
+        let all = world.ui_output();
+        all.receive(self.layer, &self.context, output, hovered);
+        if self.layer == UiLayer::Host {
+            all.uncovered = Some(self.free_area * self.context.zoom_factor());
         }
         if !shown {
-            all.clear(self.plane);
+            all.clear(self.layer);
         }
     }
 

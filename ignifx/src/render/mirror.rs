@@ -1,12 +1,12 @@
 //! The renderer's copy of what is drawn, kept up to date from the world's change feed.
 //!
 //! Each enabled renderer has a slot, which is its row in the tables that the shaders read, and
-//! belongs to the group of all that look alike.
+//! belongs to the batch of those with the same [`BatchKey`].
 
 use glam::{Affine3A, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::look::{Drawn, Fallbacks, Look, Paint, Resolved};
+use super::batch::{BatchKey, Drawn, Fallbacks, Resolved, Tint};
 use super::table::Table;
 use crate::render::assets::Bounds;
 use crate::render::components::is_shown;
@@ -18,32 +18,32 @@ const NONE: u32 = u32::MAX;
 /// The three axes, each followed by one coordinate of the position.
 pub(super) type Placement = [[f32; 4]; 3];
 
-pub(super) struct Group {
-    pub look: Look,
+pub(super) struct Batch {
+    pub key: BatchKey,
     pub resolved: Resolved,
     pub slots: Vec<u32>,
 }
 
 struct Owner {
     entity: Entity,
-    /// The slot's position in its group.
+    /// The slot's position in its batch.
     position: u32,
 }
 
 #[derive(Clone, Copy)]
 struct Links {
-    group: u32,
+    batch: u32,
     /// Another slot of the same entity.
     next: u32,
 }
 
-/// All that is touched when an entity moves, kept small and apart.
+/// What a move touches, kept apart from the rest so that it stays in the cache.
 #[derive(Default)]
 pub(super) struct Places {
     /// By entity index.
     first_slot: Vec<u32>,
     links: Vec<Links>,
-    /// By group.
+    /// By batch.
     bounds: Vec<Bounds>,
     pub placements: Table<Placement>,
     /// The centre and radius in the world. The radius of a mirrored instance is negative.
@@ -58,7 +58,7 @@ impl Places {
             [axes.x_axis.extend(at.x), axes.y_axis.extend(at.y), axes.z_axis.extend(at.z)];
         let mut slot = self.first_slot.get(entity.index()).copied().unwrap_or(NONE) as usize;
         while let Some(links) = self.links.get(slot) {
-            let (center, radius) = self.bounds[links.group as usize].sphere(matrix);
+            let (center, radius) = self.bounds[links.batch as usize].sphere(matrix);
             self.spheres[slot] = center.extend(radius.copysign(axes.determinant()));
             self.placements.set(slot, placement.map(Vec4::into));
             slot = links.next as usize;
@@ -90,15 +90,15 @@ impl Places {
 pub(super) struct Mirror {
     watcher: Watcher,
     pub places: Places,
-    pub paints: Table<Paint>,
+    pub tints: Table<Tint>,
     owners: Vec<Owner>,
     slots: FxHashMap<ComponentId, u32>,
     free_slots: Vec<u32>,
-    groups: Vec<Option<Group>>,
-    by_look: FxHashMap<Look, u32>,
-    free_groups: Vec<u32>,
+    batches: Vec<Option<Batch>>,
+    by_key: FxHashMap<BatchKey, u32>,
+    free_batches: Vec<u32>,
     /// Drawn between two fixed steps, so they move in frames that do not touch them.
-    gliding: Vec<Entity>,
+    interpolated: Vec<Entity>,
     fallbacks: Fallbacks,
     is_new: bool,
 }
@@ -108,6 +108,7 @@ impl Mirror {
         Self::watching(world.new_watcher()?, world)
     }
 
+    /// Forgets everything. The next [`sync`](Self::sync) reads the whole world.
     pub fn restart(&mut self, world: &mut World) -> Result {
         self.slots.values().for_each(|&slot| {
             world.watch_pose(self.watcher, self.owners[slot as usize].entity, false);
@@ -121,14 +122,14 @@ impl Mirror {
         Ok(Self {
             watcher,
             places: Places::default(),
-            paints: Table::default(),
+            tints: Table::default(),
             owners: Vec::new(),
             slots: FxHashMap::default(),
             free_slots: Vec::new(),
-            groups: Vec::new(),
-            by_look: FxHashMap::default(),
-            free_groups: Vec::new(),
-            gliding: Vec::new(),
+            batches: Vec::new(),
+            by_key: FxHashMap::default(),
+            free_batches: Vec::new(),
+            interpolated: Vec::new(),
             fallbacks: Fallbacks::default(),
             is_new: true,
         })
@@ -138,8 +139,8 @@ impl Mirror {
         self.slots.len()
     }
 
-    pub fn groups(&self) -> impl Iterator<Item = &Group> {
-        self.groups.iter().flatten()
+    pub fn batches(&self) -> impl Iterator<Item = &Batch> {
+        self.batches.iter().flatten()
     }
 
     /// Catches up with the world, and says whether anything changed.
@@ -160,11 +161,11 @@ impl Mirror {
 
     fn follow_assets(&mut self, world: &mut World) -> bool {
         let mut any = false;
-        for (group, bounds) in self.groups.iter_mut().zip(&mut self.places.bounds) {
-            let Some(group) = group.as_mut().filter(|it| it.resolved.is_stale()) else { continue };
-            group.resolved = Resolved::new(&group.look.shape, &self.fallbacks);
-            *bounds = group.resolved.bounds;
-            for &slot in &group.slots {
+        for (batch, bounds) in self.batches.iter_mut().zip(&mut self.places.bounds) {
+            let Some(batch) = batch.as_mut().filter(|it| it.resolved.is_stale()) else { continue };
+            batch.resolved = Resolved::new(&batch.key.shape, &self.fallbacks);
+            *bounds = batch.resolved.bounds;
+            for &slot in &batch.slots {
                 // This counts as a move, so the slot gets its new bounds.
                 world.watch_pose(self.watcher, self.owners[slot as usize].entity, true);
             }
@@ -174,8 +175,8 @@ impl Mirror {
     }
 
     fn follow_poses(&mut self, world: &mut World) -> bool {
-        let (places, gliding, mut any) = (&mut self.places, &mut self.gliding, false);
-        let may_glide = world.is_anything_gliding();
+        let (places, interpolated, mut any) = (&mut self.places, &mut self.interpolated, false);
+        let may_interpolate = world.is_anything_gliding();
         let mut moved = Vec::new();
         world.take_moved(
             self.watcher,
@@ -183,15 +184,15 @@ impl Mirror {
             |entity, pose| {
                 places.place(entity, &pose.matrix());
                 any = true;
-                if may_glide {
+                if may_interpolate {
                     moved.push(entity);
                 }
             },
         );
-        gliding.extend(moved.into_iter().filter(|&entity| world.is_gliding(entity)));
-        gliding.sort();
-        gliding.dedup();
-        gliding.retain(|&entity| {
+        interpolated.extend(moved.into_iter().filter(|&entity| world.is_gliding(entity)));
+        interpolated.sort();
+        interpolated.dedup();
+        interpolated.retain(|&entity| {
             if let Ok(pose) = world.drawn_pose(entity) {
                 places.place(entity, &pose.matrix());
                 any = true;
@@ -205,50 +206,50 @@ impl Mirror {
     fn refresh<T: Drawn>(&mut self, world: &mut World, component: ComponentId) -> Option<()> {
         let reference = world.downcast::<T>(component)?;
         let (entity, drawn) = (reference.entity(world)?, reference.get(world)?);
-        let (style, paint) = drawn.finish();
+        let (style, tint) = drawn.style();
         let kept = self.slots.get(&component).copied().filter(|&slot| {
-            let group = self.groups[self.places.links[slot as usize].group as usize].as_ref();
-            group.is_some_and(|it| it.look.style == style && drawn.has_shape(&it.look.shape))
+            let batch = self.batches[self.places.links[slot as usize].batch as usize].as_ref();
+            batch.is_some_and(|it| it.key.style == style && drawn.has_shape(&it.key.shape))
         });
         let slot = match kept {
             Some(slot) => slot,
             None => {
-                let look = Look { shape: drawn.shape(), style };
+                let key = BatchKey { shape: drawn.shape(), style };
                 self.remove(world, component);
                 world.watch_pose(self.watcher, entity, true);
-                self.insert(component, entity, look)
+                self.insert(component, entity, key)
             }
         } as usize;
-        if kept.is_none() || self.paints.items()[slot] != paint {
-            self.paints.set(slot, paint);
+        if kept.is_none() || self.tints.items()[slot] != tint {
+            self.tints.set(slot, tint);
         }
         Some(())
     }
 
-    fn insert(&mut self, component: ComponentId, entity: Entity, look: Look) -> u32 {
+    fn insert(&mut self, component: ComponentId, entity: Entity, key: BatchKey) -> u32 {
         let slot = self.free_slots.pop().unwrap_or_else(|| {
             self.owners.push(Owner { entity, position: NONE });
-            self.places.links.push(Links { group: NONE, next: NONE });
+            self.places.links.push(Links { batch: NONE, next: NONE });
             self.places.spheres.push(Vec4::ZERO);
             self.places.placements.grow();
-            self.paints.grow();
+            self.tints.grow();
             self.owners.len() as u32 - 1
         });
-        let index = *self.by_look.entry(look.clone()).or_insert_with(|| {
-            self.free_groups.pop().unwrap_or_else(|| {
-                self.groups.push(None);
+        let index = *self.by_key.entry(key.clone()).or_insert_with(|| {
+            self.free_batches.pop().unwrap_or_else(|| {
+                self.batches.push(None);
                 self.places.bounds.push(Bounds::default());
-                self.groups.len() as u32 - 1
+                self.batches.len() as u32 - 1
             })
         });
-        let group = self.groups[index as usize].get_or_insert_with(|| {
-            let resolved = Resolved::new(&look.shape, &self.fallbacks);
+        let batch = self.batches[index as usize].get_or_insert_with(|| {
+            let resolved = Resolved::new(&key.shape, &self.fallbacks);
             self.places.bounds[index as usize] = resolved.bounds;
-            Group { look, resolved, slots: Vec::new() }
+            Batch { key, resolved, slots: Vec::new() }
         });
-        self.owners[slot as usize] = Owner { entity, position: group.slots.len() as u32 };
-        group.slots.push(slot);
-        self.places.links[slot as usize].group = index;
+        self.owners[slot as usize] = Owner { entity, position: batch.slots.len() as u32 };
+        batch.slots.push(slot);
+        self.places.links[slot as usize].batch = index;
         self.places.attach(entity, slot);
         self.slots.insert(component, slot);
         slot
@@ -262,18 +263,18 @@ impl Mirror {
         }
         self.free_slots.push(slot);
 
-        let index = self.places.links[slot as usize].group;
-        let entry = &mut self.groups[index as usize];
-        if let Some(group) = entry {
-            group.slots.swap_remove(position as usize);
-            if let Some(&moved) = group.slots.get(position as usize) {
+        let index = self.places.links[slot as usize].batch;
+        let entry = &mut self.batches[index as usize];
+        if let Some(batch) = entry {
+            batch.slots.swap_remove(position as usize);
+            if let Some(&moved) = batch.slots.get(position as usize) {
                 self.owners[moved as usize].position = position;
             }
         }
-        // An empty group would keep its assets loaded.
-        if let Some(group) = entry.take_if(|group| group.slots.is_empty()) {
-            self.by_look.remove(&group.look);
-            self.free_groups.push(index);
+        // An empty batch would keep its assets loaded.
+        if let Some(batch) = entry.take_if(|batch| batch.slots.is_empty()) {
+            self.by_key.remove(&batch.key);
+            self.free_batches.push(index);
         }
     }
 }

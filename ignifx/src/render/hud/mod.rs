@@ -1,13 +1,13 @@
 //! Paints [`HudPanel`] and [`HudText`] through the game's UI, beneath all of it.
 
 mod layout;
-mod pictures;
+mod textures;
 
 use egui::epaint::RectShape;
 use egui::text::LayoutJob;
 use egui::{Align, Color32, FontId, LayerId, Painter, Rect, pos2};
 use layout::{Element, anchored, lay_out, panel_rect, to_egui};
-use pictures::Pictures;
+use textures::Textures;
 
 use crate::assets::LoadState;
 use crate::render::components::shown;
@@ -19,12 +19,12 @@ const LARGEST_LETTER: f32 = 512.0;
 
 #[derive(Default)]
 pub(super) struct HudPainter {
-    pictures: Pictures,
+    textures: Textures,
 }
 
 impl System for HudPainter {
     fn run(&mut self, world: &mut World, _dt: f32) -> Result {
-        self.pictures.forget_unloaded();
+        self.textures.forget_unloaded();
         if shown::<HudText>(world).next().is_none() && shown::<HudPanel>(world).next().is_none() {
             return Ok(());
         }
@@ -50,9 +50,9 @@ impl HudPainter {
         let plain = RectShape::filled(rect, panel.corner_radius, panel.color);
         if panel.texture.state() == LoadState::Empty {
             painter.add(plain);
-        } else if let Some(picture) = self.pictures.of(&panel.texture, painter.ctx()) {
+        } else if let Some(texture) = self.textures.of(&panel.texture, painter.ctx()) {
             painter.add(
-                plain.with_texture(picture, Rect { min: pos2(0.0, 0.0), max: pos2(fill, 1.0) }),
+                plain.with_texture(texture, Rect { min: pos2(0.0, 0.0), max: pos2(fill, 1.0) }),
             );
         }
     }

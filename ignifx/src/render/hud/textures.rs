@@ -1,4 +1,4 @@
-//! The textures of panels, as egui's.
+//! Gives the textures of panels to egui.
 
 use std::sync::{Arc, Weak};
 
@@ -8,12 +8,12 @@ use crate::assets::{Asset, LoadState};
 use crate::render::{Texture, TextureFilter};
 
 #[derive(Default)]
-pub(super) struct Pictures {
-    given: Vec<(Weak<Texture>, TextureHandle)>,
+pub(super) struct Textures {
+    loaded: Vec<(Weak<Texture>, TextureHandle)>,
     placeholder: Option<Arc<Texture>>,
 }
 
-impl Pictures {
+impl Textures {
     /// `None` while it is loading.
     pub(super) fn of(&mut self, asset: &Asset<Texture>, ui: &Context) -> Option<TextureId> {
         let texture = match asset.state() {
@@ -23,7 +23,7 @@ impl Pictures {
             _ => asset.get()?,
         };
         let key = Arc::downgrade(&texture);
-        if let Some((_, handle)) = self.given.iter().find(|(known, _)| known.ptr_eq(&key)) {
+        if let Some((_, handle)) = self.loaded.iter().find(|(known, _)| known.ptr_eq(&key)) {
             return Some(handle.id());
         }
         let size = [texture.width(), texture.height()].map(|side| side as usize);
@@ -32,10 +32,10 @@ impl Pictures {
             TextureFilter::Nearest => TextureOptions::NEAREST,
         };
         let image = ColorImage::from_rgba_unmultiplied(size, &texture.image);
-        Some(self.given.push_mut((key, ui.load_texture("HudPanel", image, options))).1.id())
+        Some(self.loaded.push_mut((key, ui.load_texture("HudPanel", image, options))).1.id())
     }
 
     pub(super) fn forget_unloaded(&mut self) {
-        self.given.retain(|(texture, _)| texture.strong_count() > 0);
+        self.loaded.retain(|(texture, _)| texture.strong_count() > 0);
     }
 }

@@ -1,4 +1,4 @@
-//! What a renderer asks to be drawn, and what that comes to once its assets have loaded.
+//! The key that groups renderers into draw calls, and the loaded assets that it resolves to.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,9 +12,9 @@ use crate::render::{Gltf, Material, Mesh, MeshRenderer, Model, Texture};
 use crate::schema::Color;
 use crate::{Code, Component};
 
-/// All that renderers must share to be drawn in one call.
+/// What renderers must share to be drawn in one call.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Look {
+pub(super) struct BatchKey {
     pub shape: Shape,
     pub style: Style,
 }
@@ -34,14 +34,14 @@ pub(super) struct Style {
 }
 
 /// What may differ within one call: the tint's sRGB bytes, and whether shadows fall on it.
-pub(super) type Paint = [u32; 2];
+pub(super) type Tint = [u32; 2];
 
 /// A component that is drawn.
 pub(super) trait Drawn: Component {
     fn shape(&self) -> Shape;
     /// As comparing with [`shape`](Self::shape), without cloning any handles.
     fn has_shape(&self, shape: &Shape) -> bool;
-    fn finish(&self) -> (Style, Paint);
+    fn style(&self) -> (Style, Tint);
 }
 
 impl Drawn for MeshRenderer {
@@ -54,8 +54,8 @@ impl Drawn for MeshRenderer {
             if *mesh == self.mesh && material.as_ref() == self.materials.first())
     }
 
-    fn finish(&self) -> (Style, Paint) {
-        finish(self.tint, self.render_order, self.cast_shadows, self.receive_shadows)
+    fn style(&self) -> (Style, Tint) {
+        style(self.tint, self.render_order, self.cast_shadows, self.receive_shadows)
     }
 }
 
@@ -69,18 +69,18 @@ impl Drawn for Model {
             if *model == self.model && *overrides == self.material_overrides)
     }
 
-    fn finish(&self) -> (Style, Paint) {
-        finish(self.tint, 0, self.cast_shadows, self.receive_shadows)
+    fn style(&self) -> (Style, Tint) {
+        style(self.tint, 0, self.cast_shadows, self.receive_shadows)
     }
 }
 
-fn finish(tint: Color, order: i32, casts_shadows: bool, receives: bool) -> (Style, Paint) {
+fn style(tint: Color, order: i32, casts_shadows: bool, receives: bool) -> (Style, Tint) {
     let bytes = tint.to_bytes();
     let style = Style { order, casts_shadows, faded: bytes[3] < u8::MAX };
     (style, [u32::from_le_bytes(bytes), receives.into()])
 }
 
-/// A material with its textures at hand.
+/// A material with its loaded textures.
 #[derive(Clone)]
 pub(super) struct Surface {
     pub material: Arc<Material>,
@@ -99,18 +99,18 @@ pub(super) struct Fallbacks {
     broken: Surface,
     checks: Arc<Texture>,
     cube: Arc<Mesh>,
-    /// Those that have been given, so that each is given once.
+    /// The warnings logged so far, so that none repeats.
     warnings: RefCell<BTreeSet<String>>,
 }
 
 impl Default for Fallbacks {
     fn default() -> Self {
         let checks = Arc::new(Texture::placeholder());
-        let loud = Material { double_sided: true, ..Material::flat(Color::WHITE) };
+        let unlit = Material { double_sided: true, ..Material::flat(Color::WHITE) };
         let textures = [Some(checks.clone()), None, None, None, None];
         Self {
             plain: Surface { material: Arc::default(), textures: Default::default() },
-            broken: Surface { material: Arc::new(loud), textures },
+            broken: Surface { material: Arc::new(unlit), textures },
             checks,
             cube: Arc::new(Mesh::cuboid(Vec3::ONE)),
             warnings: RefCell::default(),

@@ -1,19 +1,19 @@
-//! The commands of one frame: shadow maps, scene, overlay, window.
+//! The commands of one frame: shadow maps, scene, UI, window.
 
 use wgpu::{CommandEncoder, LoadOp, RenderPass, StoreOp, TextureView};
 
 use super::device::Device;
 use super::pipelines::{Key, Pipelines, Transfer};
 use super::targets::Targets;
-use super::{Gpu, Overlay};
-use crate::render::renderer::lighting::CASCADES;
-use crate::render::renderer::plan::{Draw, Plan};
+use super::{Gpu, UiMeshes};
+use crate::render::lighting::CASCADES;
+use crate::render::plan::{Draw, Plan};
 
 impl Gpu {
     pub(super) fn draw(
         &mut self,
         plan: &Plan,
-        overlay: &Overlay,
+        ui: &UiMeshes,
         window: Option<(&TextureView, Transfer)>,
     ) {
         let Some(targets) = self.targets.take() else { return };
@@ -23,15 +23,14 @@ impl Gpu {
         }
         self.draw_scene(&mut encoder, plan, &targets);
 
-        let (device, Targets { scene, picture, .. }) = (&self.device, &targets);
-        let mut pass =
-            self.pipelines.copy(device, &mut encoder, [scene, picture], Transfer::ToSrgb);
+        let (device, Targets { scene, output, .. }) = (&self.device, &targets);
+        let mut pass = self.pipelines.copy(device, &mut encoder, [scene, output], Transfer::ToSrgb);
         if let Some(painter) = &self.painter {
-            painter.paint(&mut pass, overlay);
+            painter.paint(&mut pass, ui);
         }
         drop(pass);
         if let Some((view, transfer)) = window {
-            self.pipelines.copy(device, &mut encoder, [picture, view], transfer);
+            self.pipelines.copy(device, &mut encoder, [output, view], transfer);
         }
         self.device.queue.submit([encoder.finish()]);
         self.targets = Some(targets);
@@ -75,7 +74,7 @@ impl Gpu {
     fn draw_meshes(&mut self, pass: &mut RenderPass, draws: &[Draw], key: impl Fn(&Draw) -> Key) {
         pass.set_vertex_buffer(1, self.slots.raw.slice(..));
         for draw in draws {
-            let Some((mesh, material)) = self.library.get(&draw.part) else { continue };
+            let Some((mesh, material)) = self.assets.get(&draw.part) else { continue };
             pass.set_pipeline(self.pipelines.get(&self.device, key(draw)));
             pass.set_bind_group(1, material, &[]);
             pass.set_vertex_buffer(0, mesh.vertices.slice(..));

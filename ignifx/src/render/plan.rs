@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use glam::{Mat4, Vec3A, Vec4, Vec4Swizzles};
 
+use super::batch::Part;
 use super::lighting::{CASCADES, Cascade};
-use super::look::Part;
-use super::mirror::{Group, Mirror};
+use super::mirror::{Batch, Mirror};
 use crate::render::AlphaMode;
 use crate::render::components::View;
 
@@ -55,19 +55,19 @@ pub(super) struct Pass {
 pub(super) struct Plan {
     /// The instances of every draw, end to end.
     pub slots: Vec<u32>,
-    /// Whether `slots` has been rewritten since the device last looked.
+    /// Whether `slots` has been rewritten since it was last uploaded.
     pub is_new: bool,
     pub camera: Pass,
     pub shadows: [Pass; CASCADES],
     pub visible: u32,
-    made_for: (Option<View>, Option<[Cascade; CASCADES]>),
-    /// Kept for their capacity: the plain and the mirrored instances of one group.
-    seen: [Vec<u32>; 2],
+    built_for: (Option<View>, Option<[Cascade; CASCADES]>),
+    /// Kept for their capacity: the plain and the mirrored instances of one batch.
+    in_view: [Vec<u32>; 2],
     casters: [Vec<u32>; CASCADES],
 }
 
 /// One part of one instance that blends, and so has to be drawn in order of distance.
-struct Veil<'a> {
+struct Blended<'a> {
     order: i32,
     depth: f32,
     part: &'a Part,
@@ -84,7 +84,7 @@ impl Plan {
     }
 
     pub fn has_camera(&self) -> bool {
-        self.made_for.0.is_some()
+        self.built_for.0.is_some()
     }
 
     pub fn update(
@@ -94,68 +94,69 @@ impl Plan {
         view: Option<View>,
         cascades: Option<[Cascade; CASCADES]>,
     ) {
-        if !mirror_changed && self.made_for == (view, cascades) {
+        if !mirror_changed && self.built_for == (view, cascades) {
             return;
         }
-        (self.made_for, self.is_new, self.visible) = ((view, cascades), true, 0);
+        (self.built_for, self.is_new, self.visible) = ((view, cascades), true, 0);
         self.slots.clear();
         self.shadows.iter_mut().chain([&mut self.camera]).for_each(|pass| pass.draws.clear());
 
-        let mut groups: Vec<_> =
-            mirror.groups().filter(|it| !it.resolved.parts.is_empty()).collect();
+        let mut batches: Vec<_> =
+            mirror.batches().filter(|it| !it.resolved.parts.is_empty()).collect();
         // Floors and skies go last, where most of their pixels are hidden and need no shading. In a
         // flat game things often share a depth, and then the order would show.
-        let in_depth = view.is_some_and(|view| view.perspective);
-        groups.sort_by_key(|group| {
-            let radius = mirror.places.spheres[group.slots[0] as usize].w.abs();
-            (group.look.style.order, if in_depth { radius as u32 / 4 } else { 0 })
+        let is_3d = view.is_some_and(|view| view.perspective);
+        batches.sort_by_key(|batch| {
+            let radius = mirror.places.spheres[batch.slots[0] as usize].w.abs();
+            (batch.key.style.order, if is_3d { radius as u32 / 4 } else { 0 })
         });
         if let Some(view) = view {
-            self.plan_camera(&groups, &mirror.places.spheres, &view);
+            self.plan_camera(&batches, &mirror.places.spheres, &view);
         }
         if let Some(cascades) = cascades {
-            self.plan_shadows(&groups, &mirror.places.spheres, &cascades);
+            self.plan_shadows(&batches, &mirror.places.spheres, &cascades);
         }
     }
 
-    fn plan_camera(&mut self, groups: &[&Group], spheres: &[Vec4], view: &View) {
+    fn plan_camera(&mut self, batches: &[&Batch], spheres: &[Vec4], view: &View) {
         self.camera.matrix = view.matrix();
-        let (frustum, forward, mut veils) = (Frustum::of(view), view.forward(), Vec::new());
-        for group in groups {
-            self.seen.iter_mut().for_each(Vec::clear);
-            for &slot in &group.slots {
+        let (frustum, forward, mut blended) = (Frustum::of(view), view.forward(), Vec::new());
+        for batch in batches {
+            self.in_view.iter_mut().for_each(Vec::clear);
+            for &slot in &batch.slots {
                 let sphere = spheres[slot as usize];
                 if frustum.touches(sphere, sphere.w.abs()) {
-                    self.seen[usize::from(sphere.w < 0.0)].push(slot);
+                    self.in_view[usize::from(sphere.w < 0.0)].push(slot);
                 }
             }
-            for (seen, mirrored) in self.seen.iter().zip([false, true]) {
-                self.visible += seen.len() as u32;
-                self.camera.add_solid(&mut self.slots, group, seen, mirrored);
-                for part in group.resolved.parts.iter().filter(|part| blends(group, part)) {
-                    veils.extend(seen.iter().map(|&slot| {
+            for (in_view, mirrored) in self.in_view.iter().zip([false, true]) {
+                self.visible += in_view.len() as u32;
+                self.camera.add_opaque(&mut self.slots, batch, in_view, mirrored);
+                for part in batch.resolved.parts.iter().filter(|part| blends(batch, part)) {
+                    blended.extend(in_view.iter().map(|&slot| {
                         let depth = spheres[slot as usize].xyz().dot(forward);
-                        Veil { order: group.look.style.order, depth, part, slot }
+                        Blended { order: batch.key.style.order, depth, part, slot }
                     }));
                 }
             }
         }
 
-        veils.sort_by(|a, b| a.order.cmp(&b.order).then(b.depth.total_cmp(&a.depth)));
-        let mirrored = |veil: &Veil| spheres[veil.slot as usize].w < 0.0;
-        let alike = |a: &Veil, b: &Veil| std::ptr::eq(a.part, b.part) && mirrored(a) == mirrored(b);
-        for run in veils.chunk_by(alike) {
-            let instances = append(&mut self.slots, run.iter().map(|veil| veil.slot));
+        blended.sort_by(|a, b| a.order.cmp(&b.order).then(b.depth.total_cmp(&a.depth)));
+        let mirrored = |instance: &Blended| spheres[instance.slot as usize].w < 0.0;
+        let alike =
+            |a: &Blended, b: &Blended| std::ptr::eq(a.part, b.part) && mirrored(a) == mirrored(b);
+        for run in blended.chunk_by(alike) {
+            let instances = append(&mut self.slots, run.iter().map(|instance| instance.slot));
             let (part, mirrored) = (run[0].part.clone(), mirrored(&run[0]));
             self.camera.draws.push(Draw { part, blends: true, mirrored, instances });
         }
     }
 
-    fn plan_shadows(&mut self, groups: &[&Group], spheres: &[Vec4], all: &[Cascade; CASCADES]) {
+    fn plan_shadows(&mut self, batches: &[&Batch], spheres: &[Vec4], all: &[Cascade; CASCADES]) {
         let mut nearest = [f32::MAX; CASCADES];
-        for group in groups.iter().filter(|group| group.look.style.casts_shadows) {
+        for batch in batches.iter().filter(|batch| batch.key.style.casts_shadows) {
             self.casters.iter_mut().for_each(Vec::clear);
-            for &slot in &group.slots {
+            for &slot in &batch.slots {
                 let sphere = spheres[slot as usize];
                 let (center, radius) = (all[0].to_light * Vec3A::from_vec4(sphere), sphere.w.abs());
                 for (index, cascade) in all.iter().enumerate() {
@@ -167,7 +168,7 @@ impl Plan {
             }
             // Both sides of a triangle cast, so mirroring makes no difference.
             for (pass, casters) in self.shadows.iter_mut().zip(&self.casters) {
-                pass.add_solid(&mut self.slots, group, casters, false);
+                pass.add_opaque(&mut self.slots, batch, casters, false);
             }
         }
         for ((pass, cascade), nearest) in self.shadows.iter_mut().zip(all).zip(nearest) {
@@ -178,10 +179,10 @@ impl Plan {
 
 impl Pass {
     /// Draws those parts of the `chosen` instances that do not blend.
-    fn add_solid(&mut self, slots: &mut Vec<u32>, group: &Group, chosen: &[u32], mirrored: bool) {
+    fn add_opaque(&mut self, slots: &mut Vec<u32>, batch: &Batch, chosen: &[u32], mirrored: bool) {
         let mut instances = None;
-        for part in &group.resolved.parts {
-            if !chosen.is_empty() && !blends(group, part) {
+        for part in &batch.resolved.parts {
+            if !chosen.is_empty() && !blends(batch, part) {
                 let instances =
                     instances.get_or_insert_with(|| append(slots, chosen.iter().copied())).clone();
                 self.draws.push(Draw { part: part.clone(), blends: false, mirrored, instances });
@@ -190,8 +191,8 @@ impl Pass {
     }
 }
 
-fn blends(group: &Group, part: &Part) -> bool {
-    group.look.style.faded || part.surface.material.alpha_mode == AlphaMode::Blend
+fn blends(batch: &Batch, part: &Part) -> bool {
+    batch.key.style.faded || part.surface.material.alpha_mode == AlphaMode::Blend
 }
 
 fn append(slots: &mut Vec<u32>, more: impl Iterator<Item = u32>) -> Range<u32> {

@@ -1,4 +1,4 @@
-//! Painting what egui made: the HUD, the game's UI and the inspector.
+//! Painting what egui made: the HUD, the game's UI and the host's.
 
 use std::collections::BTreeMap;
 
@@ -8,12 +8,12 @@ use egui_wgpu::ScreenDescriptor;
 use glam::UVec2;
 
 use super::device::Device;
-use super::targets::PICTURE;
+use super::targets::OUTPUT;
 use crate::ui::UiPaint;
 
 /// egui's output. It outlives any device, since egui sends each texture only once.
 #[derive(Default)]
-pub(in crate::render) struct Overlay {
+pub(in crate::render) struct UiMeshes {
     primitives: Vec<ClippedPrimitive>,
     pixels_per_point: f32,
     /// Whether the device has these primitives already.
@@ -24,7 +24,7 @@ pub(in crate::render) struct Overlay {
     expiring: Vec<TextureId>,
 }
 
-impl Overlay {
+impl UiMeshes {
     pub fn accept(&mut self, paint: Option<UiPaint>) {
         for id in self.expiring.drain(..) {
             self.textures.remove(&id);
@@ -60,26 +60,26 @@ impl Overlay {
     }
 }
 
-/// The device's side of an [`Overlay`].
-pub(super) struct Painter {
+/// The device's side of [`UiMeshes`].
+pub(super) struct UiPainter {
     renderer: egui_wgpu::Renderer,
     textures: Vec<TextureId>,
     size: UVec2,
 }
 
-impl Painter {
+impl UiPainter {
     /// `None` until there is something to paint.
-    pub fn new(device: &Device, overlay: &Overlay) -> Option<Self> {
-        let renderer = || egui_wgpu::Renderer::new(&device.raw, PICTURE, Default::default());
-        let needed = !overlay.primitives.is_empty();
+    pub fn new(device: &Device, ui: &UiMeshes) -> Option<Self> {
+        let renderer = || egui_wgpu::Renderer::new(&device.raw, OUTPUT, Default::default());
+        let needed = !ui.primitives.is_empty();
         needed.then(|| Self { renderer: renderer(), textures: Vec::new(), size: UVec2::ZERO })
     }
 
-    pub fn upload(&mut self, device: &Device, overlay: &mut Overlay, size: UVec2) {
-        for id in self.textures.extract_if(.., |id| !overlay.textures.contains_key(id)) {
+    pub fn upload(&mut self, device: &Device, ui: &mut UiMeshes, size: UVec2) {
+        for id in self.textures.extract_if(.., |id| !ui.textures.contains_key(id)) {
             self.renderer.free_texture(&id);
         }
-        for (id, (deltas, unsent)) in &mut overlay.textures {
+        for (id, (deltas, unsent)) in &mut ui.textures {
             if !self.textures.contains(id) {
                 self.textures.push(*id);
                 *unsent = deltas.len();
@@ -87,36 +87,36 @@ impl Painter {
             let side = deltas.first().map_or(0, |it| it.image.width().max(it.image.height()));
             let stride = side.div_ceil(device.raw.limits().max_texture_dimension_2d as usize);
             for delta in &deltas[deltas.len() - std::mem::take(unsent)..] {
-                let delta = &thinned(delta, stride);
+                let delta = &downsampled(delta, stride);
                 device.count_upload(4 * delta.image.width() * delta.image.height());
                 self.renderer.update_texture(&device.raw, &device.queue, *id, delta);
             }
         }
-        if overlay.primitives.is_empty() || (overlay.is_sent && self.size == size) {
+        if ui.primitives.is_empty() || (ui.is_sent && self.size == size) {
             return;
         }
-        (overlay.is_sent, self.size) = (true, size);
-        for clipped in &overlay.primitives {
+        (ui.is_sent, self.size) = (true, size);
+        for clipped in &ui.primitives {
             if let Primitive::Mesh(mesh) = &clipped.primitive {
                 device.count_upload(size_of_val(&*mesh.vertices) + size_of_val(&*mesh.indices));
             }
         }
         let mut encoder = device.raw.create_command_encoder(&Default::default());
         let Device { raw, queue, .. } = device;
-        let (primitives, screen) = (&overlay.primitives, overlay.screen(size));
+        let (primitives, screen) = (&ui.primitives, ui.screen(size));
         let extra = self.renderer.update_buffers(raw, queue, &mut encoder, primitives, &screen);
         queue.submit(extra.into_iter().chain([encoder.finish()]));
     }
 
-    pub fn paint(&self, pass: &mut wgpu::RenderPass<'static>, overlay: &Overlay) {
-        if !overlay.primitives.is_empty() {
-            self.renderer.render(pass, &overlay.primitives, &overlay.screen(self.size));
+    pub fn paint(&self, pass: &mut wgpu::RenderPass<'static>, ui: &UiMeshes) {
+        if !ui.primitives.is_empty() {
+            self.renderer.render(pass, &ui.primitives, &ui.screen(self.size));
         }
     }
 }
 
 /// Keeps every `stride`th row and column of a texture that is too large for the device.
-fn thinned(delta: &ImageDelta, stride: usize) -> ImageDelta {
+fn downsampled(delta: &ImageDelta, stride: usize) -> ImageDelta {
     if stride <= 1 {
         return delta.clone();
     }

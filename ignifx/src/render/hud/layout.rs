@@ -40,9 +40,9 @@ pub(super) fn lay_out(world: &World, screen: Rect) -> Vec<(Element<'_>, Rect)> {
 
     let place = |element, own: Rank, innermost: Option<Entity>| {
         let lineage = innermost.into_iter().chain(world.ancestors(innermost));
-        let around: SmallVec<[_; 4]> = lineage.filter_map(|it| panels.get(&it)).collect();
-        let area = around.iter().rev().fold(screen, |area, (panel, _)| panel_rect(panel, area));
-        let ranks: SmallVec<[_; 4]> = around.iter().rev().map(|it| it.1).chain([own]).collect();
+        let parents: SmallVec<[_; 4]> = lineage.filter_map(|it| panels.get(&it)).collect();
+        let area = parents.iter().rev().fold(screen, |area, (panel, _)| panel_rect(panel, area));
+        let ranks: SmallVec<[_; 4]> = parents.iter().rev().map(|it| it.1).chain([own]).collect();
         (ranks, element, area)
     };
     let shown_panels = shown::<HudPanel>(world).filter_map(|(entity, it)| {

@@ -1,37 +1,28 @@
-//! The renderer: a system that mirrors the world, decides what is seen, and draws it.
+//! The renderer: it mirrors the world, decides what is seen, and draws it.
 //!
 //! Nothing here is game state. [`Mirror`] can be made again from the world, and [`Gpu`] from that.
 
-mod gpu;
-mod hud;
-mod lighting;
-mod look;
-mod mirror;
-mod plan;
-mod table;
-
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
 use glam::UVec2;
-use gpu::{Frame, Gpu, Overlay};
-use lighting::Lighting;
-use mirror::Mirror;
-use plan::Plan;
 
 use super::components::View;
-use super::lines;
-use super::link::Link;
-use crate::events::WorldRestored;
-use crate::render::{RenderStats, Screenshot, Window};
+use super::gpu::{self, Frame, Gpu, UiMeshes};
+use super::lighting::Lighting;
+use super::mirror::Mirror;
+use super::plan::Plan;
+use super::{RenderStats, Screenshot, Window, hud, lines};
 use crate::schema::Color;
 use crate::ui::CLOSE_ORDER;
-use crate::{AppBuilder, Code, Entity, Error, Extension, Phase, Result, Source, System, World};
+use crate::{AppBuilder, Code, Entity, Error, Extension, Phase, Result, System, World};
 
 const DEFAULT_BACKGROUND: Color = Color::rgb(0.1, 0.12, 0.16);
 
 /// A window to draw in, whoever owns it.
-pub(crate) trait Canvas: wgpu::DisplayAndWindowHandle {
+pub(crate) trait WindowSurface: wgpu::DisplayAndWindowHandle {
     fn before_present(&self) {}
 }
 
@@ -40,7 +31,7 @@ pub(crate) trait Canvas: wgpu::DisplayAndWindowHandle {
 pub(crate) enum Destination {
     /// Nobody sees these frames, so one is drawn only when a screenshot asks for it.
     Offscreen,
-    Window(Arc<dyn Canvas>),
+    Window(Arc<dyn WindowSurface>),
 }
 
 #[derive(Default)]
@@ -51,7 +42,7 @@ pub(crate) struct Renderer {
     gpu: Option<Gpu>,
     mirror: Option<Mirror>,
     plan: Plan,
-    overlay: Overlay,
+    ui: UiMeshes,
     /// In pixels.
     pub window_size: UVec2,
     /// Set while the window cannot be seen.
@@ -68,6 +59,12 @@ impl Renderer {
         renderer
     }
 
+    /// Calls `run` with the world's renderer, unless it is headless.
+    pub fn with<R>(world: &mut World, run: impl FnOnce(&mut Self, &mut World) -> R) -> Option<R> {
+        let renderer = world.rendering().renderer.clone()?;
+        Some(run(&mut renderer.borrow_mut(), world))
+    }
+
     pub fn connect(&mut self, descriptor: wgpu::InstanceDescriptor) {
         // The validation layers are for working on a renderer; `WGPU_VALIDATION=1` asks for them.
         let flags = wgpu::InstanceFlags::empty();
@@ -75,10 +72,9 @@ impl Renderer {
         self.instance = Some(wgpu::Instance::new(descriptor));
     }
 
-    /// Lets go of the window and of the graphics API.
-    #[cfg(feature = "dev")]
-    pub fn disconnect(&mut self) {
-        self.close();
+    /// Releases the window and the graphics API.
+    pub fn disconnect(&mut self, world: &mut World) {
+        self.close(world);
         self.instance = None;
     }
 
@@ -98,43 +94,52 @@ impl Renderer {
             .ok_or_else(|| Error::new(Code::NO_ADAPTER, "no graphics API is open"))
     }
 
-    pub(crate) fn open(&mut self, destination: Destination) -> Result {
+    pub fn open(&mut self, world: &mut World, destination: Destination) -> Result {
         // A window takes one surface at a time.
-        self.close();
+        self.close(world);
         self.gpu = Some(Gpu::open(self.instance()?, &destination)?);
         self.destination = Some(destination);
-        // The new device has nothing, and gets all that a new plan needs.
+        // A new plan uploads everything, which the new device needs.
         self.plan = Plan::default();
         Ok(())
     }
 
-    pub fn close(&mut self) {
+    pub fn close(&mut self, _world: &mut World) {
         (self.gpu, self.destination) = (None, None);
     }
 
-    pub fn screenshot(&mut self) -> Result<Screenshot> {
-        let picture = self.gpu.as_mut().and_then(|gpu| gpu.capture(&self.plan, &self.overlay));
+    pub(super) fn screenshot(&mut self, _world: &mut World) -> Result<Screenshot> {
+        let image = self.gpu.as_mut().and_then(|gpu| gpu.capture(&self.plan, &self.ui));
         let message = "no frame has been drawn yet; step the app before taking a screenshot";
-        picture.unwrap_or_else(|| Err(Error::new(Code::NO_FRAME, message))).map(Screenshot)
+        image.unwrap_or_else(|| Err(Error::new(Code::NO_FRAME, message))).map(Screenshot)
     }
 
+    fn run_frame(&mut self, world: &mut World) -> Result {
+        self.recover(world)?;
+        self.render(world)?;
+        let paths = std::mem::take(&mut world.rendering_mut().screenshots);
+        paths.iter().map(|path| self.screenshot(world)?.save(path)).fold(Ok(()), Result::and)
+    }
+
+    /// Rebuilds what a restore, a lost device or a request has made stale.
     fn recover(&mut self, world: &mut World) -> Result {
-        let link = world.resource_mut::<Link>();
-        let [asked, restored] = [&mut link.rebuild, &mut link.restored].map(std::mem::take);
-        if let Some(mirror) = self.mirror.as_mut().filter(|_| asked || restored) {
+        let rendering = world.rendering_mut();
+        let [requested, stale] =
+            [&mut rendering.rebuild_requested, &mut rendering.is_mirror_stale].map(std::mem::take);
+        if let Some(mirror) = self.mirror.as_mut().filter(|_| requested || stale) {
             mirror.restart(world)?;
         }
         let lost = self.gpu.as_ref().is_some_and(Gpu::is_lost);
-        let Some(destination) = self.destination.clone().filter(|_| asked || lost) else {
+        let Some(destination) = self.destination.clone().filter(|_| requested || lost) else {
             return Ok(());
         };
-        // A game that cannot be seen any more should not go on unseen.
-        self.open(destination).inspect_err(|_| world.quit())
+        // With no device the player would face a frozen window.
+        self.open(world, destination).inspect_err(|_| world.quit())
     }
 
     fn render(&mut self, world: &mut World) -> Result {
-        let lines = world.resource_mut::<Link>().lines.get_mut().take();
-        self.overlay.accept(world.take_ui_paint());
+        let lines = world.rendering_mut().lines.get_mut().take();
+        self.ui.accept(world.take_ui_paint());
         self.presented = false;
         let (Some(gpu), Some(mirror), Some(destination)) =
             (&mut self.gpu, &mut self.mirror, &self.destination)
@@ -142,9 +147,9 @@ impl Renderer {
             return Ok(());
         };
         let mut stats = RenderStats::default();
-        let mut watch = Instant::now();
+        let mut start = Instant::now();
         let mut lap =
-            || std::mem::replace(&mut watch, Instant::now()).elapsed().as_secs_f32() * 1e3;
+            || std::mem::replace(&mut start, Instant::now()).elapsed().as_secs_f32() * 1e3;
 
         let changed = mirror.sync(world);
         stats.sync_ms = lap();
@@ -163,7 +168,8 @@ impl Renderer {
         self.plan.update(mirror, changed, view, lighting.cascades);
         stats.cull_ms = lap();
 
-        let background = camera.and_then(|(at, it)| it.clear_color.or_else(|| setting(world, at)));
+        let background =
+            camera.and_then(|(at, it)| it.clear_color.or_else(|| clear_color_setting(world, at)));
         let settings = world.resource::<Window>();
         let frame = Frame {
             size,
@@ -172,20 +178,20 @@ impl Renderer {
             lighting: &lighting,
             lines: &lines,
         };
-        stats.uploaded_bytes = gpu.upload(&frame, mirror, &mut self.plan, &mut self.overlay);
+        stats.uploaded_bytes = gpu.upload(&frame, mirror, &mut self.plan, &mut self.ui);
         stats.upload_ms = lap();
 
         let shown = !self.hidden && wanted.min_element() > 0;
-        self.presented = gpu.present(&self.plan, &self.overlay, settings.vsync, shown)?;
+        self.presented = gpu.present(&self.plan, &self.ui, settings.vsync, shown)?;
         stats.instances = mirror.len() as u32;
         (stats.visible, stats.draw_calls) = (self.plan.visible, self.plan.draw_calls());
-        world.resource_mut::<Link>().stats = stats;
+        world.rendering_mut().stats = stats;
         gpu.check()
     }
 }
 
 /// The `clearColor` of the camera's scene, or else of the active one.
-fn setting(world: &World, camera: Entity) -> Option<Color> {
+fn clear_color_setting(world: &World, camera: Entity) -> Option<Color> {
     world.scene_of(camera).into_iter().chain([world.active_scene()]).find_map(|scene| {
         let key = "clearColor";
         let rgba = || world.scene_setting(scene, key).ok()?.map(Color::from_array);
@@ -198,30 +204,32 @@ fn setting(world: &World, camera: Entity) -> Option<Color> {
 
 impl Extension for Renderer {
     fn build(self, app: AppBuilder) -> AppBuilder {
-        app.resource(Link { has_renderer: true, ..Link::default() })
-            .system(Phase::FixedUpdate.order(i32::MIN), lines::forget_fixed_lines)
+        let renderer = Rc::new(RefCell::new(self));
+        app.configure(|world| world.rendering_mut().renderer = Some(renderer))
+            .system(Phase::FixedUpdate.order(i32::MIN), lines::clear_fixed_lines)
             .system(
                 Phase::PreRender.order(CLOSE_ORDER - 10).in_edit_mode(),
                 hud::HudPainter::default(),
             )
-            .system(Phase::PreRender.order(900).in_edit_mode(), self)
+            .system(Phase::PreRender.order(900).in_edit_mode(), RenderSystem)
     }
 }
 
-impl System for Renderer {
+struct RenderSystem;
+
+impl System for RenderSystem {
     fn on_init(&mut self, world: &mut World) -> Result {
-        self.mirror = Some(Mirror::new(world)?);
-        world.connect(Source::event(), |world: &mut World, _: &WorldRestored| {
-            let link = world.resource_mut::<Link>();
-            (link.restored, link.lines) = (true, Default::default());
-        });
+        let mirror = Mirror::new(world)?;
+        Renderer::with(world, |renderer, _| renderer.mirror = Some(mirror));
         Ok(())
     }
 
     fn run(&mut self, world: &mut World, _dt: f32) -> Result {
-        self.recover(world)?;
-        self.render(world)?;
-        let paths = std::mem::take(&mut world.resource_mut::<Link>().screenshots);
-        paths.iter().map(|path| self.screenshot()?.save(path)).fold(Ok(()), Result::and)
+        Renderer::with(world, Renderer::run_frame).unwrap_or(Ok(()))
+    }
+
+    fn on_destroy(&mut self, world: &mut World) -> Result {
+        Renderer::with(world, Renderer::disconnect);
+        Ok(())
     }
 }

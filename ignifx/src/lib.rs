@@ -98,6 +98,8 @@ pub use kernel::world::{
 };
 pub use kernel::{assets, coroutine, host, reload, replay, scene, schema, subsystem};
 pub use serde_json;
+#[cfg(feature = "window")]
+pub use wgpu;
 
 /// What a game's modules import.
 ///

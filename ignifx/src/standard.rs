@@ -15,7 +15,7 @@ impl App {
         let builder = builder
             .subsystem(crate::ui::GameUi::default())
             .subsystem(crate::render::Rendering::default())
-            .extension(crate::editor::install);
+            .subsystem(crate::editor::Editing::default());
         builder
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use crate::stage::{RED, Rgb};
+use crate::stage::{GREEN, RED, Rgb};
 
 /// Only a test that fails waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -113,10 +113,15 @@ fn real_keys_move_the_player_in_a_real_window() {
     desktop.expect_pixel(118, 22, RED);
     desktop.expect_pixel(80, 60, BACKGROUND);
 
+    desktop.expect_pixel(140, 90, BACKGROUND);
+    desktop.xdotool("key m");
+    desktop.expect_pixel(140, 90, GREEN);
+
     desktop.xdotool("keyup w keyup d key r");
     desktop.game.expect("rebuilding");
     desktop.xdotool("keydown a");
     desktop.expect_pixel(42, 22, RED);
+    desktop.expect_pixel(140, 90, GREEN);
     desktop.xdotool("keyup a key Escape");
     desktop.expect_clean_exit();
 }

@@ -1,9 +1,12 @@
 //! A game for the window tests: a red square that keys move, which tells stdout what happens.
 
+mod marker;
+
 use std::process::ExitCode;
 
 use ignifx::prelude::*;
-use ignifx::window::Projection;
+use ignifx::window::{PassPoint, Projection};
+use marker::{Marker, MarkerPass};
 
 #[script]
 struct Player {
@@ -29,6 +32,10 @@ impl Player {
         }
         if cx.input().pressed(Key::T) {
             *cx.resource_mut() = Window { width: 100, height: 100, ..Window::titled("Renamed") };
+        }
+        if cx.input().pressed(Key::M) {
+            let entity = cx.build_entity().position(Vec3::new(2.0, -1.0, 0.0)).spawn().unwrap();
+            cx.world_mut().add(entity, Marker::default()).unwrap();
         }
         self.tell_of_mouse_and_ui(cx);
         if cx.input().pressed(Key::Escape) {
@@ -89,5 +96,10 @@ fn set_up(world: &mut World) -> Result {
 fn main() -> ExitCode {
     let optional = std::env::var_os("WINDOW_IS_OPTIONAL").is_some();
     let window = Window { width: 160, height: 120, optional, ..Window::titled("Test game") };
-    App::builder().inspector(true).resource(window).setup(set_up).run_cli()
+    App::builder()
+        .inspector(true)
+        .resource(window)
+        .render_pass(PassPoint::AfterScene, MarkerPass::new)
+        .setup(set_up)
+        .run_cli()
 }

@@ -203,3 +203,23 @@ fn a_covered_state_is_drawn_only_if_it_asks_to_be() {
         assert_eq!(stage.look().center(), RED);
     }
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_restore_or_the_end_of_play_drops_the_lines_of_the_last_fixed_step() {
+    let line = |world: &mut World, _| world.draw_line(-Vec3::X, Vec3::X, Color::RED);
+    let builder = App::builder().mode(Mode::Play).system(Phase::FixedUpdate, line);
+    let mut stage = Stage::of(builder.offscreen(SIDE, SIDE));
+    let is_empty = |stage: &mut Stage| stage.look().count(BLACK) == (SIDE * SIDE) as usize;
+    stage.step();
+    let snapshot = stage.app.snapshot().unwrap();
+    assert!(!is_empty(&mut stage));
+    stage.app.restore(&snapshot).unwrap();
+    stage.app.pause();
+    assert!(is_empty(&mut stage));
+
+    stage.app.resume();
+    assert!(!is_empty(&mut stage));
+    stage.world().set_mode(Mode::Edit);
+    assert!(is_empty(&mut stage));
+}

@@ -253,3 +253,21 @@ fn an_image_may_be_as_wide_as_a_4k_screen() {
     ui.settle();
     assert_eq!(texture.resolution(), [3840, 1]);
 }
+
+#[test]
+fn each_play_starts_with_windows_in_their_first_places() {
+    let window = |world: &mut World, _| {
+        egui::Window::new("Map").show(&world.ui(), |ui| ui.label("Here"));
+    };
+    let ui = &mut Driver::new(App::builder().mode(Mode::Play).system(Phase::Update, window));
+    let first = ui.find("Map");
+    ui.drag(first, EMPTY_SPOT);
+    assert_ne!(ui.find("Map"), first);
+
+    ui.set_mode(Mode::Edit);
+    ui.settle();
+    assert!(!ui.shows("Map"));
+    ui.set_mode(Mode::Play);
+    ui.settle();
+    assert_eq!(ui.find("Map"), first);
+}

@@ -3,7 +3,7 @@
 use crate::schema::{Kind, Reflect, Value};
 use crate::{Code, ComponentId, ComponentType, Entity, Error, Result, Transform, World};
 
-/// What has fields.
+/// A component or resource whose fields are edited.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Owner {
     Component(ComponentId),
@@ -21,7 +21,8 @@ impl Owner {
 }
 
 pub(super) enum Change {
-    Field(Owner, usize, Value),
+    /// Sets all of them, or none.
+    Fields(Owner, Vec<(&'static str, Value)>),
     Transform(Entity, Transform),
     Name(Entity, String),
     Active(Entity, bool),
@@ -43,22 +44,23 @@ pub(super) struct Removed {
     enabled: bool,
 }
 
-/// A component that has come back under a new handle.
+/// The old and new handles of a component that an undo or redo has made again.
 #[derive(Clone, Copy)]
-pub(super) struct Reborn {
+pub(super) struct Remap {
     old: ComponentId,
     new: ComponentId,
 }
 
 impl Change {
     /// Makes the change, and returns the one that undoes it.
-    pub(super) fn apply(self, world: &mut World, reborn: &mut Vec<Reborn>) -> Result<Self> {
+    pub(super) fn apply(self, world: &mut World, remap: &mut Vec<Remap>) -> Result<Self> {
         Ok(match self {
-            Self::Field(owner, index, value) => {
+            Self::Fields(owner, fields) => {
                 let target = owner.reflect(world)?;
-                let before = target.field_at(index).ok_or_else(gone)?;
-                target.set_field_at(index, value)?;
-                Self::Field(owner, index, before)
+                let before = fields.iter().map(|&(key, _)| Some((key, target.field(key)?)));
+                let before = before.collect::<Option<_>>().ok_or_else(gone)?;
+                target.set_fields(Value::record(fields))?;
+                Self::Fields(owner, before)
             }
             Self::Transform(entity, transform) => {
                 let place = world.require::<Transform>(entity)?;
@@ -107,49 +109,55 @@ impl Change {
                 Self::Restore(kept)
             }
             Self::Restore(removed) => {
-                let restored = removed.into_iter().map(|it| it.restore(world, reborn));
+                let restored = removed.into_iter().map(|it| it.restore(world, remap));
                 Self::Remove(restored.collect::<Result<_>>()?)
             }
         })
     }
 
-    /// Whether both set the same thing, so that one drag can be one step of undo.
-    pub(super) fn continues(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Field(a, i, _), Self::Field(b, j, _)) => (a, i) == (b, j),
-            (Self::Transform(a, _), Self::Transform(b, _)) => a == b,
-            _ => false,
+    /// Merges a later undo step of the same drag into this one, or gives it back if it undoes
+    /// something else.
+    pub(super) fn merge(&mut self, later: Self) -> Option<Self> {
+        let has = |fields: &[(&str, Value)], key: &str| fields.iter().any(|it| it.0 == key);
+        match (self, later) {
+            (Self::Fields(a, first), Self::Fields(b, mut next))
+                if *a == b && next.iter().any(|it| has(first, it.0)) =>
+            {
+                next.retain(|it| !has(first, it.0));
+                first.append(&mut next);
+                None
+            }
+            (Self::Transform(a, _), Self::Transform(b, _)) if *a == b => None,
+            (_, later) => Some(later),
         }
     }
 
-    pub(super) fn follow(&mut self, reborn: Reborn) {
+    pub(super) fn remap(&mut self, remap: Remap) {
         match self {
-            Self::Field(owner, _, value) => {
+            Self::Fields(owner, fields) => {
                 if let Owner::Component(id) = owner {
-                    reborn.rename(id);
+                    remap.rename(id);
                 }
-                reborn.rename_in(value);
+                fields.iter_mut().for_each(|(_, value)| _ = remap.rename_in(value));
             }
-            Self::Enabled(id, _) => _ = reborn.rename(id),
-            Self::Remove(ids) => ids.iter_mut().for_each(|id| _ = reborn.rename(id)),
-            Self::Restore(all) => {
-                all.iter_mut().for_each(|it| _ = reborn.rename_in(&mut it.fields))
-            }
+            Self::Enabled(id, _) => _ = remap.rename(id),
+            Self::Remove(ids) => ids.iter_mut().for_each(|id| _ = remap.rename(id)),
+            Self::Restore(all) => all.iter_mut().for_each(|it| _ = remap.rename_in(&mut it.fields)),
             _ => {}
         }
     }
 }
 
 impl Removed {
-    fn capture(world: &World, id: ComponentId, going: &[ComponentId]) -> Result<Self> {
+    fn capture(world: &World, id: ComponentId, removed: &[ComponentId]) -> Result<Self> {
         let entity = world.entity_of(id).filter(|_| !world.is_destroyed(id)).ok_or_else(gone)?;
         let component_type = world.component_type(id).ok_or_else(gone)?;
-        let staying: Vec<ComponentType> = (world.component_ids(entity))
-            .filter(|it| !going.contains(it) && !world.is_destroyed(*it))
+        let remaining: Vec<ComponentType> = (world.component_ids(entity))
+            .filter(|it| !removed.contains(it) && !world.is_destroyed(*it))
             .filter_map(|it| world.component_type(it))
             .collect();
-        let dependant = staying.iter().find(|it| it.requires().any(|it| it == component_type));
-        if let Some(dependant) = dependant.filter(|_| !staying.contains(&component_type)) {
+        let dependant = remaining.iter().find(|it| it.requires().any(|it| it == component_type));
+        if let Some(dependant) = dependant.filter(|_| !remaining.contains(&component_type)) {
             let (name, dependant) = (component_type.info().name, dependant.info().name);
             let message = format!("{dependant} requires {name}; remove {dependant} first");
             return Err(Error::new(Code::EDIT_REFUSED, message));
@@ -164,17 +172,17 @@ impl Removed {
         Ok(Self { id, entity, component_type, fields, enabled })
     }
 
-    fn restore(self, world: &mut World, all_reborn: &mut Vec<Reborn>) -> Result<ComponentId> {
+    fn restore(self, world: &mut World, remaps: &mut Vec<Remap>) -> Result<ComponentId> {
         let new = world.add_by_type(self.entity, self.component_type, self.fields)?;
         world.set_enabled(new, self.enabled)?;
-        all_reborn.push(Reborn { old: self.id, new });
+        remaps.push(Remap { old: self.id, new });
         Ok(new)
     }
 }
 
-impl Reborn {
+impl Remap {
     /// Points every field in the world that named the old handle at the new one.
-    pub(super) fn mend_references(self, world: &mut World) -> Result {
+    pub(super) fn update_references(self, world: &mut World) -> Result {
         let components = world.entities().flat_map(|entity| world.component_ids(entity));
         let mut owners: Vec<_> = components.map(Owner::Component).collect();
         owners.extend(world.resource_type_ids().into_iter().map(Owner::Resource));
@@ -184,7 +192,7 @@ impl Reborn {
                 Owner::Resource(_) => owner.reflect(world)?,
             };
             let fields = target.schema().fields.iter().enumerate();
-            let mended: Vec<_> = fields
+            let updated: Vec<_> = fields
                 .filter(|(_, it)| {
                     matches!(it.kind.innermost(), Kind::ComponentRef(_) | Kind::Record(_))
                 })
@@ -193,7 +201,7 @@ impl Reborn {
                     self.rename_in(&mut value).then_some((index, value))
                 })
                 .collect();
-            for (index, value) in mended {
+            for (index, value) in updated {
                 owner.reflect(world)?.set_field_at(index, value)?;
             }
         }

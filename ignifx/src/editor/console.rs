@@ -21,9 +21,9 @@ pub(super) type SharedErrors = Rc<RefCell<Errors>>;
 
 /// The latest failures, oldest first, kept while the inspector is closed too.
 #[derive(Default)]
-pub(super) struct Errors(VecDeque<Entry>);
+pub(super) struct Errors(VecDeque<LoggedError>);
 
-struct Entry {
+struct LoggedError {
     text: String,
     entity: Option<Entity>,
     count: u64,
@@ -40,7 +40,7 @@ impl Errors {
         if self.0.len() == MAX_ROWS {
             self.0.pop_front();
         }
-        self.0.push_back(Entry { text, entity: failure.entity, count: 1 });
+        self.0.push_back(LoggedError { text, entity: failure.entity, count: 1 });
     }
 }
 

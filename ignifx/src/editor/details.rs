@@ -4,6 +4,7 @@ use egui::collapsing_header::CollapsingState;
 use egui::{Align, Button, ComboBox, Layout, RichText, ScrollArea, Ui};
 
 use super::change::{Change, Owner};
+use super::custom::EditorKey;
 use super::editors::{self, Editor, widgets};
 use super::session::Requests;
 use super::style;
@@ -119,7 +120,16 @@ fn show_component(ui: &mut Ui, world: &World, component: ComponentId, requests: 
     };
     let (schema, owner) = (reflect.schema(), Owner::Component(component));
     card(ui, schema.name, controls, |ui| {
-        show_fields(ui, world, owner, schema, editors::values_of(reflect), requests);
+        let custom = world.component_type(component).map(EditorKey::Component);
+        let custom = custom.and_then(|key| world.editing_state().custom_editors.get(key));
+        if let Some(custom) = custom {
+            let fields = custom.edit_fields(ui, world, requests, schema, &reflect.fields());
+            requests.changes.extend((!fields.is_empty()).then(|| Change::Fields(owner, fields)));
+        }
+        let mut rows = |ui: &mut Ui| {
+            show_fields(ui, world, owner, schema, editors::values_of(reflect), requests);
+        };
+        if custom.is_some() { _ = ui.collapsing("Fields", rows) } else { rows(ui) }
     });
     requests.changes.extend(change);
 }
@@ -144,7 +154,8 @@ fn show_fields(
     requests: &mut Requests,
 ) {
     for index in Editor::new(ui, world, requests).fields(ui, schema, &mut values) {
-        requests.changes.push(Change::Field(owner, index, std::mem::take(&mut values[index])));
+        let field = (schema.fields[index].key, std::mem::take(&mut values[index]));
+        requests.changes.push(Change::Fields(owner, vec![field]));
     }
 }
 

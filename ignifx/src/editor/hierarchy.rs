@@ -27,7 +27,7 @@ enum Item {
 pub(super) struct Hierarchy {
     query: String,
     /// Scenes that are closed, and entities that are open.
-    flipped: FxHashSet<Item>,
+    toggled: FxHashSet<Item>,
     /// Each with its depth.
     rows: Vec<(Item, u16)>,
     frames_until_refresh: usize,
@@ -49,8 +49,8 @@ impl Hierarchy {
         }
         let newly_selected = selected.filter(|_| self.revealed != selected);
         if let Some(entity) = newly_selected {
-            self.flipped.extend(world.ancestors(entity).map(Item::Entity));
-            world.scene_of(entity).map(|scene| self.flipped.remove(&Item::Scene(scene)));
+            self.toggled.extend(world.ancestors(entity).map(Item::Entity));
+            world.scene_of(entity).map(|scene| self.toggled.remove(&Item::Scene(scene)));
             self.frames_until_refresh = 0;
         }
         self.revealed = selected;
@@ -118,7 +118,7 @@ impl Hierarchy {
     }
 
     fn is_open(&self, item: Item) -> bool {
-        self.flipped.contains(&item) == matches!(item, Item::Entity(_))
+        self.toggled.contains(&item) == matches!(item, Item::Entity(_))
     }
 
     fn show_row(
@@ -163,8 +163,8 @@ impl Hierarchy {
             let arrow = Rect::from_min_size(pos2(left, rect.top()), vec2(INDENT + 2.0, ROW_HEIGHT));
             let toggle = ui.interact(arrow, id.with("toggle"), Sense::CLICK);
             if toggle.clicked() || response.double_clicked() {
-                if !self.flipped.remove(&item) {
-                    self.flipped.insert(item);
+                if !self.toggled.remove(&item) {
+                    self.toggled.insert(item);
                 }
                 self.frames_until_refresh = 0;
             }

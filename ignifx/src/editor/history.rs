@@ -9,10 +9,10 @@ use crate::{Result, World};
 const DEPTH: usize = 500;
 
 #[derive(Default)]
-pub(in crate::editor) struct History {
+pub(super) struct History {
     undo: VecDeque<Change>,
     redo: VecDeque<Change>,
-    /// Whether the latest step belongs to a drag that is still going on.
+    /// Whether the latest step belongs to a drag that is still removed on.
     in_gesture: bool,
 }
 
@@ -21,9 +21,11 @@ impl History {
         let inverse = self.apply(world, change)?;
         self.redo.clear();
         let in_gesture = std::mem::replace(&mut self.in_gesture, true);
-        if !(in_gesture && self.undo.back().is_some_and(|last| last.continues(&inverse))) {
-            self.undo.push_back(inverse);
-        }
+        let step = match self.undo.back_mut().filter(|_| in_gesture) {
+            Some(last) => last.merge(inverse),
+            None => Some(inverse),
+        };
+        self.undo.extend(step);
         if self.undo.len() > DEPTH {
             self.undo.pop_front();
         }
@@ -65,11 +67,11 @@ impl History {
     }
 
     fn apply(&mut self, world: &mut World, change: Change) -> Result<Change> {
-        let mut all_reborn = Vec::new();
-        let inverse = change.apply(world, &mut all_reborn);
-        for reborn in all_reborn {
-            self.undo.iter_mut().chain(&mut self.redo).for_each(|step| step.follow(reborn));
-            reborn.mend_references(world)?;
+        let mut remaps = Vec::new();
+        let inverse = change.apply(world, &mut remaps);
+        for remap in remaps {
+            self.undo.iter_mut().chain(&mut self.redo).for_each(|step| step.remap(remap));
+            remap.update_references(world)?;
         }
         inverse
     }

@@ -3,6 +3,7 @@
 mod change;
 mod codes;
 mod console;
+mod custom;
 mod details;
 mod editors;
 mod hierarchy;
@@ -13,13 +14,13 @@ mod timeline;
 mod toolbar;
 mod viewport;
 
-use std::rc::Rc;
-
 use console::SharedErrors;
 use session::Session;
 
 use crate::input::{InputEvent, Key};
-use crate::{AppBuilder, Entity, Phase, Result, System, World, resource};
+use crate::{
+    AppBuilder, Entity, Phase, RestoreCause, Result, Subsystem, System, World, host, resource,
+};
 
 /// The inspector's switches, as a resource.
 ///
@@ -52,23 +53,42 @@ pub struct Inspector {
 impl AppBuilder {
     /// Turns the inspector on or off, whatever the kind of build.
     pub fn inspector(self, enabled: bool) -> Self {
-        let app = if enabled { self.editable() } else { self };
+        let app = if enabled { host::editable(self) } else { self };
         app.configure(move |world| {
             world.resource_mut::<Inspector>().enabled = enabled;
         })
     }
 }
 
-/// Adds the system that every app has.
-pub(crate) fn install(app: AppBuilder) -> AppBuilder {
-    let errors = SharedErrors::default();
-    let system = InspectorSystem { errors: Rc::clone(&errors), session: None, key_down: false };
-    // Between two frames and before the clock moves, so that a pause or a step is of whole frames.
-    app.system(Phase::EndOfFrame.order(i32::MAX).in_edit_mode(), system)
-        .on_error(move |failure| errors.borrow_mut().record(failure))
+/// What the inspector keeps in a world. None of it is saved.
+#[derive(Default)]
+pub(crate) struct Editing {
+    custom_editors: custom::CustomEditors,
+    /// A load or a rewind has replaced the game that the undo steps were made in.
+    is_undo_stale: bool,
 }
 
-/// Its state is here rather than in the world, where saving and rewinding would find it.
+crate::standard::built_in!(Editing: editing_state, editing_state_mut);
+
+impl Subsystem for Editing {
+    const NAME: &'static str = "inspector";
+    type State = ();
+
+    fn install(app: AppBuilder) -> AppBuilder {
+        let errors = SharedErrors::default();
+        let system = InspectorSystem { errors: errors.clone(), session: None, key_down: false };
+        // Between two frames and before the clock moves, so that a pause or a step is of whole frames.
+        app.system(Phase::EndOfFrame.order(i32::MAX).in_edit_mode(), system)
+            .on_error(move |failure| errors.borrow_mut().record(failure))
+    }
+
+    fn restore((): (), world: &mut World, cause: RestoreCause) -> Result {
+        // Stopping goes back to the edited scene, whose steps still apply.
+        world.editing_state_mut().is_undo_stale |= cause != RestoreCause::Stop;
+        Ok(())
+    }
+}
+
 struct InspectorSystem {
     errors: SharedErrors,
     /// Made when the inspector is first opened.

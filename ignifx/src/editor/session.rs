@@ -1,5 +1,7 @@
 //! One frame of the open inspector.
 
+use std::any::Any;
+
 use egui::Panel;
 
 use super::change::Change;
@@ -10,7 +12,7 @@ use super::toolbar::Toolbar;
 use super::{Inspector, details, style, timeline, viewport};
 use crate::input::{CursorMode, InputEvent, MouseButton};
 use crate::ui::{UiContext, UiLayer};
-use crate::{Entity, Mode, Result, World};
+use crate::{Entity, Failure, FailureSource, Mode, Result, World};
 
 /// What the panels ask for while they are drawn. It is done afterwards, so that they all show the
 /// same world, and so that text typed for one entity still lands on it when another is clicked.
@@ -20,6 +22,8 @@ pub(super) struct Requests {
     pub(super) select: Option<Option<Entity>>,
     /// What to tell the user.
     pub(super) outcome: Option<Result<String>>,
+    /// The panics of custom editors, each with the name of its type.
+    pub(super) panics: Vec<(&'static str, Box<dyn Any + Send>)>,
 }
 
 impl Requests {
@@ -31,15 +35,13 @@ impl Requests {
 }
 
 pub(super) struct Session {
-    overlay: UiContext,
+    context: UiContext,
     shown: bool,
     mode: Mode,
-    /// How many times the game had been replaced at the last pass.
-    replacements: u64,
-    keeps_frames: bool,
+    owns_timeline: bool,
     history: History,
-    /// That of edit mode, while the game plays.
-    shelved_history: History,
+    /// Edit mode's steps, kept while the game plays.
+    edit_history: History,
     toolbar: Toolbar,
     hierarchy: Hierarchy,
     console: Console,
@@ -47,16 +49,15 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new(errors: SharedErrors) -> Self {
-        let overlay = UiContext::new(UiLayer::Host);
-        style::apply(overlay.egui());
+        let context = UiContext::new(UiLayer::Host);
+        style::apply(context.egui());
         Self {
-            overlay,
+            context,
             shown: false,
             mode: Mode::Edit,
-            replacements: 0,
-            keeps_frames: false,
+            owns_timeline: false,
             history: History::default(),
-            shelved_history: History::default(),
+            edit_history: History::default(),
             toolbar: Toolbar::default(),
             hierarchy: Hierarchy::default(),
             console: Console::new(errors),
@@ -65,24 +66,22 @@ impl Session {
 
     pub(super) fn show(&mut self, world: &mut World) {
         self.toolbar.end_step(world);
-        self.follow_mode(world.mode());
-        let replacements = world.saving.replacements;
-        if std::mem::replace(&mut self.replacements, replacements) != replacements {
-            // These steps were taken in a game that is gone.
+        self.track_mode(world.mode());
+        if std::mem::take(&mut world.editing_state_mut().is_undo_stale) {
             self.history = History::default();
         }
         self.begin_pass(world);
-        let context = self.overlay.egui().clone();
+        let egui = self.context.egui().clone();
         let selected = world.resource::<Inspector>().selected.filter(|&it| world.is_alive(it));
         let mut requests = Requests::default();
-        if context.input(|input| input.pointer.any_pressed()) {
+        if egui.input(|input| input.pointer.any_pressed()) {
             self.history.end_gesture();
         }
-        context.root_ui(|ui| {
+        egui.root_ui(|ui| {
             Panel::top("toolbar").frame(style::panel()).show(ui, |ui| {
                 self.toolbar.show(ui, world, &mut self.history, selected, &mut requests);
                 if world.mode() == Mode::Play {
-                    timeline::show(ui, world, &mut self.keeps_frames);
+                    timeline::show(ui, world, &mut self.owns_timeline);
                 }
             });
             let details = Panel::right("details").default_size(340.0).min_size(300.0);
@@ -99,9 +98,9 @@ impl Session {
             });
             viewport::show(ui, world, selected, &mut requests);
         });
-        let dragging = context.input(|input| input.pointer.any_down());
-        self.overlay.end(world, true);
-        self.carry_out(world, requests);
+        let dragging = egui.input(|input| input.pointer.any_down());
+        self.context.end(world, true);
+        self.apply(world, requests);
         if !dragging {
             self.history.end_gesture();
         }
@@ -111,42 +110,49 @@ impl Session {
         if std::mem::take(&mut self.shown) {
             self.toolbar.end_step(world);
             self.console.stop_profiling(world);
-            self.overlay.egui().memory_mut(egui::Memory::stop_text_input);
+            self.context.egui().memory_mut(egui::Memory::stop_text_input);
             world.ui_output().clear(UiLayer::Host);
         }
     }
 
     /// Leaving play mode takes back what was edited in it, and so those steps go too.
-    fn follow_mode(&mut self, mode: Mode) {
+    fn track_mode(&mut self, mode: Mode) {
         if std::mem::replace(&mut self.mode, mode) != mode {
-            let shelved = std::mem::take(&mut self.shelved_history);
-            let left = std::mem::replace(&mut self.history, shelved);
+            let suspended = std::mem::take(&mut self.edit_history);
+            let left = std::mem::replace(&mut self.history, suspended);
             if mode == Mode::Play {
-                self.shelved_history = left;
+                self.edit_history = left;
             }
         }
     }
 
     fn begin_pass(&mut self, world: &mut World) {
-        if self.overlay.is_open() {
+        if self.context.is_open() {
             // A field's own code panicked while the last pass read it.
-            self.overlay.end(world, true);
+            self.context.end(world, true);
         }
         if !std::mem::replace(&mut self.shown, true) {
-            return self.overlay.begin_without_input(world);
+            return self.context.begin_without_input(world);
         }
-        self.overlay.take_input(world, true, Toolbar::SHORTCUT_KEYS);
+        self.context.take_input(world, true, Toolbar::SHORTCUT_KEYS);
         let input = world.input();
         // The cursor is free for now, so moving it must not turn the camera, unless that is asked for.
         if input.cursor() == CursorMode::Locked && !input.held(MouseButton::Right) {
             world.input_mut().intercept(|event| matches!(event, InputEvent::MouseMoved { .. }));
         }
-        self.overlay.begin(world);
+        self.context.begin(world);
     }
 
-    fn carry_out(&mut self, world: &mut World, mut requests: Requests) {
+    fn apply(&mut self, world: &mut World, mut requests: Requests) {
         for change in std::mem::take(&mut requests.changes) {
             requests.report(self.history.perform(world, change));
+        }
+        // The panels only borrow the world, so these become errors here.
+        for (name, payload) in requests.panics {
+            if let Err(error) = world.catch_panics::<()>(|_| std::panic::resume_unwind(payload)) {
+                let culprit = format!("the editor of {name}");
+                world.report(Failure::new(FailureSource::System, culprit, error));
+            }
         }
         if let Some(selected) = requests.select {
             world.resource_mut::<Inspector>().selected = selected;

@@ -11,8 +11,7 @@ use egui::{
 use super::history::History;
 use super::session::Requests;
 use super::style;
-use crate::scene::{SaveOptions, write_atomically};
-use crate::{Entity, Mode, Result, Scene, World};
+use crate::{Entity, Mode, Result, Scene, World, host};
 
 const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
 const REDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Y);
@@ -20,7 +19,7 @@ const SHIFT_UNDO: KeyboardShortcut =
     KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z);
 
 pub(super) struct Toolbar {
-    /// What the latest action came to.
+    /// The result of the latest action.
     pub(super) status: Result<String>,
     /// Whether the game is running one frame, after which it is to be paused again.
     stepping: bool,
@@ -67,7 +66,7 @@ impl Toolbar {
                 .config(config)
                 .ui(ui, |ui| self.show_save(ui, world, scene, requests));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.show_figures(ui, world);
+                self.show_stats(ui, world);
                 let status = match &self.status {
                     Ok(message) => RichText::new(message),
                     Err(error) => RichText::new(error.to_string()).color(style::ERROR),
@@ -113,15 +112,13 @@ impl Toolbar {
         }
         let verb = if Path::new(path).exists() { "Replace the file" } else { "Write the file" };
         if ui.add(Button::new(verb).fill(ui.visuals().selection.bg_fill)).clicked() {
-            // Not `save_scene`, which in a replay writes no real file.
-            let text = world.text_to_save(scene, Path::new(path), SaveOptions::new());
-            let written = text.and_then(|text| write_atomically(Path::new(path), text.as_bytes()));
+            let written = host::save_scene(world, scene, Path::new(path));
             requests.outcome = Some(written.map(|()| format!("Saved {path}")));
             ui.close();
         }
     }
 
-    fn show_figures(&mut self, ui: &mut Ui, world: &World) {
+    fn show_stats(&mut self, ui: &mut Ui, world: &World) {
         let latest = world.frame_stats().raw_ms;
         let weight = if self.frame_time > 0.0 { 0.05 } else { 1.0 };
         self.frame_time += (latest - self.frame_time) * weight;

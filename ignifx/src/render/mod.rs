@@ -12,6 +12,7 @@ mod hud;
 mod lighting;
 mod lines;
 mod mirror;
+mod pass;
 mod picking;
 mod plan;
 mod renderer;
@@ -25,6 +26,7 @@ pub use components::{
     Anchor, Camera, HudPanel, HudText, Light, LightKind, MeshRenderer, Model, Projection, Ray,
     Shadows, TextAlign,
 };
+pub use pass::{CameraMatrices, PassContext, PassPoint, RenderPass};
 pub use picking::Pick;
 // For the hosts that own a window.
 pub(crate) use renderer::{Destination, Renderer, WindowSurface};

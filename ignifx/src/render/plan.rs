@@ -83,8 +83,8 @@ impl Plan {
         self.passes().map(|pass| pass.draws.len() as u32).sum()
     }
 
-    pub fn has_camera(&self) -> bool {
-        self.built_for.0.is_some()
+    pub fn view(&self) -> Option<View> {
+        self.built_for.0
     }
 
     pub fn update(
@@ -119,7 +119,8 @@ impl Plan {
     }
 
     fn plan_camera(&mut self, batches: &[&Batch], spheres: &[Vec4], view: &View) {
-        self.camera.matrix = view.matrix();
+        let camera = view.matrices();
+        self.camera.matrix = camera.projection * camera.view;
         let (frustum, forward, mut blended) = (Frustum::of(view), view.forward(), Vec::new());
         for batch in batches {
             self.in_view.iter_mut().for_each(Vec::clear);

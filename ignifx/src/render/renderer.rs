@@ -10,9 +10,10 @@ use std::time::Instant;
 use glam::UVec2;
 
 use super::components::View;
-use super::gpu::{self, Frame, Gpu, UiMeshes};
+use super::gpu::{self, Content, Frame, Gpu, UiMeshes};
 use super::lighting::Lighting;
 use super::mirror::Mirror;
+use super::pass::CustomPass;
 use super::plan::Plan;
 use super::{RenderStats, Screenshot, Window, hud, lines};
 use crate::schema::Color;
@@ -43,6 +44,7 @@ pub(crate) struct Renderer {
     mirror: Option<Mirror>,
     plan: Plan,
     ui: UiMeshes,
+    passes: Vec<CustomPass>,
     /// In pixels.
     pub window_size: UVec2,
     /// Set while the window cannot be seen.
@@ -104,12 +106,14 @@ impl Renderer {
         Ok(())
     }
 
-    pub fn close(&mut self, _world: &mut World) {
+    pub fn close(&mut self, world: &mut World) {
+        self.passes.iter_mut().for_each(|pass| pass.release(world));
         (self.gpu, self.destination) = (None, None);
     }
 
-    pub(super) fn screenshot(&mut self, _world: &mut World) -> Result<Screenshot> {
-        let image = self.gpu.as_mut().and_then(|gpu| gpu.capture(&self.plan, &self.ui));
+    pub(super) fn screenshot(&mut self, world: &mut World) -> Result<Screenshot> {
+        let content = Content { plan: &self.plan, ui: &self.ui, passes: &mut self.passes, world };
+        let image = self.gpu.as_mut().and_then(|gpu| gpu.capture(content));
         let message = "no frame has been drawn yet; step the app before taking a screenshot";
         image.unwrap_or_else(|| Err(Error::new(Code::NO_FRAME, message))).map(Screenshot)
     }
@@ -170,10 +174,10 @@ impl Renderer {
 
         let background =
             camera.and_then(|(at, it)| it.clear_color.or_else(|| clear_color_setting(world, at)));
-        let settings = world.resource::<Window>();
+        let Window { multisampling, vsync, .. } = *world.resource();
         let frame = Frame {
             size,
-            multisampling: settings.multisampling,
+            multisampling,
             background: background.unwrap_or(DEFAULT_BACKGROUND),
             lighting: &lighting,
             lines: &lines,
@@ -182,7 +186,8 @@ impl Renderer {
         stats.upload_ms = lap();
 
         let shown = !self.hidden && wanted.min_element() > 0;
-        self.presented = gpu.present(&self.plan, &self.ui, settings.vsync, shown)?;
+        let content = Content { plan: &self.plan, ui: &self.ui, passes: &mut self.passes, world };
+        self.presented = gpu.present(content, vsync, shown)?;
         stats.instances = mirror.len() as u32;
         (stats.visible, stats.draw_calls) = (self.plan.visible, self.plan.draw_calls());
         world.rendering_mut().stats = stats;
@@ -220,7 +225,8 @@ struct RenderSystem;
 impl System for RenderSystem {
     fn on_init(&mut self, world: &mut World) -> Result {
         let mirror = Mirror::new(world)?;
-        Renderer::with(world, |renderer, _| renderer.mirror = Some(mirror));
+        let passes = std::mem::take(&mut world.rendering_mut().new_passes);
+        Renderer::with(world, |it, _| (it.mirror, it.passes) = (Some(mirror), passes));
         Ok(())
     }
 

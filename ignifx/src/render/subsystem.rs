@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::Renderer;
 use super::lines::Lines;
+use super::pass::CustomPass;
 use crate::{RestoreCause, Result, Subsystem, World};
 
 /// What the renderer did in one frame.
@@ -33,6 +34,8 @@ pub struct RenderStats {
 pub(crate) struct Rendering {
     /// `None` in a headless app. It is shared so that it can be borrowed together with the world.
     pub(super) renderer: Option<Rc<RefCell<Renderer>>>,
+    /// From the builder, until the renderer takes them.
+    pub(super) new_passes: Vec<CustomPass>,
     pub(super) stats: RenderStats,
     pub(super) lines: RefCell<Lines>,
     pub(super) screenshots: Vec<PathBuf>,

@@ -37,7 +37,7 @@ impl AppBuilder {
 
     pub(crate) fn drawn_by(self, renderer: Renderer) -> Self {
         // The inspector is on in a debug build, and can go back to the authored scene.
-        let app = if cfg!(debug_assertions) { self.editable() } else { self };
+        let app = if cfg!(debug_assertions) { crate::host::editable(self) } else { self };
         app.with_fresh_seed()
             .stream_assets()
             .configure(|world| _ = world.input_mut().set_live(true))

@@ -1,4 +1,5 @@
 mod components;
+mod custom;
 mod fields;
 mod hierarchy;
 mod running;

@@ -11,6 +11,7 @@ pub(super) mod widgets;
 
 use egui::{Align, Button, ComboBox, Label, Layout, RichText, Sense, Ui, vec2};
 
+use super::custom::{CustomEditor, EditorKey};
 use super::session::Requests;
 use super::style;
 use crate::schema::{Color, EnumKind, FieldOptions, Kind, LayerMask, Reflect, Schema, Value};
@@ -76,7 +77,8 @@ impl<'a> Editor<'a> {
     ) -> bool {
         let folded_id = ui.make_persistent_id("folded");
         let mut folded = containers::has_parts(value).then(|| {
-            ui.data(|data| data.get_temp(folded_id)).unwrap_or_else(|| containers::is_long(value))
+            let at_first = || containers::is_long(value) || self.custom_editor(kind).is_some();
+            ui.data(|data| data.get_temp(folded_id)).unwrap_or_else(at_first)
         });
         let was_folded = folded;
         let mut changed = false;
@@ -150,6 +152,9 @@ impl<'a> Editor<'a> {
             (Kind::Map(item), Value::Map(entries)) => {
                 return self.map_controls(ui, item, options, entries);
             }
+            (_, value) if let Some(custom) = self.custom_editor(kind) => {
+                return custom.edit_value(ui, self.world, self.requests, kind, value);
+            }
             (Kind::Record(record), _) => {
                 ui.weak(record.schema().name);
                 None
@@ -177,6 +182,10 @@ impl<'a> Editor<'a> {
         edited.is_some_and(|edited| std::mem::replace(value, edited) != *value)
     }
 
+    fn custom_editor(&self, kind: &Kind) -> Option<&'a CustomEditor> {
+        self.world.editing_state().custom_editors.get(EditorKey::of_field(kind)?)
+    }
+
     fn color(&mut self, ui: &mut Ui, color: Color) -> Option<Color> {
         let mut bytes = color.to_bytes();
         let shown = if bytes[3] == u8::MAX { &bytes[..3] } else { &bytes[..] };
@@ -198,7 +207,7 @@ impl<'a> Editor<'a> {
             }
         };
         let mut mask = before;
-        widgets::sticky_menu(ui, &summary, |ui| {
+        widgets::persistent_menu(ui, &summary, |ui| {
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut mask, LayerMask::NOTHING, "None");
                 ui.selectable_value(&mut mask, LayerMask::EVERYTHING, "All");

@@ -61,7 +61,7 @@ pub(super) fn rotation(ui: &mut Ui, rotation: &mut Quat) -> bool {
     // Many angles give one rotation. Those that were entered are kept, or Y could not pass 90.
     let id = ui.make_persistent_id("angles");
     let entered = ui.data(|data| data.get_temp::<(Quat, Vec3)>(id)).filter(|it| it.0 == *rotation);
-    let mut angles = entered.map_or_else(|| plainest_angles(&transform), |(_, angles)| angles);
+    let mut angles = entered.map_or_else(|| simplest_angles(&transform), |(_, angles)| angles);
     let changed = boxes(ui, angles.as_mut(), Range::ANY, 0.5, None);
     if changed {
         transform.set_local_euler_angles(angles);
@@ -73,13 +73,13 @@ pub(super) fn rotation(ui: &mut Ui, rotation: &mut Quat) -> bool {
 
 /// Of the two sets of angles that give a rotation, the one that reads `0, 135, 0` rather than
 /// `180, 45, 180`.
-fn plainest_angles(transform: &Transform) -> Vec3 {
+fn simplest_angles(transform: &Transform) -> Vec3 {
     let angles = transform.local_euler_angles();
     let opposite = angles - 180.0 * angles.signum();
     let other = opposite.with_y(-opposite.y);
     let size = |angles: Vec3| angles.abs().element_sum();
-    let plainest = if size(other) < size(angles) { other } else { angles };
-    (plainest * 1000.0).round() / 1000.0
+    let simplest = if size(other) < size(angles) { other } else { angles };
+    (simplest * 1000.0).round() / 1000.0
 }
 
 fn boxes<const N: usize>(

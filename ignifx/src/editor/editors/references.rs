@@ -4,11 +4,11 @@ use egui::Ui;
 
 use super::Editor;
 use super::widgets::{self, MAX_CHOICES};
-use crate::Entity;
 use crate::assets::AnyAsset;
 use crate::editor::hierarchy::Query;
 use crate::editor::style;
 use crate::schema::{AssetKind, AssetValue, Target, Value};
+use crate::{Entity, host};
 
 const NONE: &str = "None";
 
@@ -37,7 +37,7 @@ impl Editor<'_> {
         self.reference(ui, value, entity, |query| {
             let entities = world.entities().filter(|&entity| query.matches(world, entity));
             (entities.flat_map(|entity| world.component_ids(entity).map(move |id| (entity, id))))
-                .filter(|&(_, id)| world.is_instance(id, target) && !world.is_destroyed(id))
+                .filter(|&(_, id)| host::is_instance(world, id, target) && !world.is_destroyed(id))
                 .take(MAX_CHOICES)
                 .map(|(entity, id)| (entity, Value::Component(id)))
                 .collect()
@@ -58,7 +58,7 @@ impl Editor<'_> {
         match widgets::text(ui, "address", current, &hint)?.trim() {
             "" => Some(Value::None),
             address => {
-                let loading = self.world.assets().load_of_type(address, kind.target.type_id());
+                let loading = host::load_asset(self.world, address, kind);
                 self.accept(loading).map(Value::from)
             }
         }

@@ -32,7 +32,7 @@ pub(in crate::editor) fn text(
 }
 
 /// A drop-down that stays open while it is clicked.
-pub(super) fn sticky_menu(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
+pub(super) fn persistent_menu(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
     ComboBox::from_id_salt("menu")
         .selected_text(label)
         .truncate()
@@ -51,7 +51,7 @@ pub(in crate::editor) fn pick<T>(
     let id = ui.make_persistent_id("query");
     let earlier = ui.data_mut(|data| data.remove_temp::<String>(id));
     let mut chosen = None;
-    sticky_menu(ui, label, |ui| {
+    persistent_menu(ui, label, |ui| {
         let mut query = earlier.unwrap_or_default();
         let search = ui.add(TextEdit::singleline(&mut query).hint_text("Search"));
         let mut entered = ui.input(|input| input.key_pressed(Key::Enter));

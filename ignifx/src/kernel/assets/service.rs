@@ -82,8 +82,11 @@ impl Assets {
     }
 
     /// Loads `address` as a type that is known only at run time.
-    #[cfg(feature = "window")]
-    pub(crate) fn load_of_type(&self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
+    pub(in crate::kernel) fn load_of_type(
+        &self,
+        address: &str,
+        type_id: TypeId,
+    ) -> Result<AnyAsset> {
         self.try_request(address, self.shared.kinds.by_type(type_id, address)?)
     }
 

@@ -107,7 +107,7 @@ pub struct FieldOptions {
 
 impl FieldOptions {
     /// No option is set.
-    pub(crate) const NONE: Self = Self {
+    pub const NONE: Self = Self {
         min: None,
         max: None,
         step: None,

@@ -90,7 +90,7 @@ impl Kind {
     }
 
     /// `range`, narrowed to what an integer type can hold.
-    pub(crate) const fn narrow(&self, range: Range) -> Range {
+    pub const fn narrow(&self, range: Range) -> Range {
         match *self {
             Self::I32 { min, max } => range.intersect(Range { min: min as f64, max: max as f64 }),
             Self::U32 { max } => range.intersect(Range { min: 0.0, max: max as f64 }),
@@ -321,6 +321,11 @@ impl CustomKind {
             check: |json| T::deserialize(json).map(drop),
             rewrite: |json| serde_json::to_value(T::deserialize(json)?),
         }
+    }
+
+    /// The Rust type.
+    pub fn type_id(self) -> TypeId {
+        self.target.type_id
     }
 
     /// The type's name, for messages.

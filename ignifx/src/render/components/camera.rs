@@ -3,6 +3,7 @@
 use glam::camera::lh::proj::directx;
 use glam::{Mat4, Quat, Vec2, Vec3, vec2};
 
+use crate::render::CameraMatrices;
 use crate::schema::Color;
 use crate::{Code, Entity, Error, Field, Result, World, component};
 
@@ -82,7 +83,7 @@ impl Ray {
     }
 }
 
-/// What a camera sees, with its numbers made usable.
+/// What a camera sees, with its numbers clamped to usable ranges.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::render) struct View {
     pub position: Vec3,
@@ -122,18 +123,17 @@ impl View {
         if self.perspective { self.extent * depth } else { self.extent }
     }
 
-    /// From the world to clip space. Depth runs from 1 when near to 0 when far, which spreads the
-    /// precision of a float evenly.
-    pub fn matrix(&self) -> Mat4 {
+    /// Depth runs from 1 when near to 0 when far, which spreads the precision of a float evenly.
+    pub fn matrices(&self) -> CameraMatrices {
         let Vec2 { x, y } = self.extent;
         let projection = if self.perspective {
             directx::perspective(2.0 * y.atan(), x / y, self.far, self.near)
         } else {
             directx::orthographic(-x, x, -y, y, self.far, self.near)
         };
-        projection
-            * Mat4::from_quat(self.rotation.inverse())
-            * Mat4::from_translation(-self.position)
+        let view =
+            Mat4::from_quat(self.rotation.inverse()) * Mat4::from_translation(-self.position);
+        CameraMatrices { view, projection }
     }
 }
 

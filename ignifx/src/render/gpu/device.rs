@@ -33,7 +33,7 @@ pub(super) fn no_adapter(why: &str) -> Error {
     Error::new(Code::NO_ADAPTER, message)
 }
 
-pub(super) fn failed(cause: impl std::fmt::Display) -> Error {
+pub(in crate::render) fn failed(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::GRAPHICS_FAILED, format!("the graphics device failed: {cause}"))
 }
 

@@ -12,7 +12,8 @@ mod ui;
 use assets::GpuAssets;
 use buffer::Buffer;
 use device::Device;
-pub(super) use device::find_adapter;
+pub(super) use device::{failed, find_adapter};
+pub(super) use draw::{Content, begin_pass};
 use glam::{Mat4, UVec2};
 use image::RgbaImage;
 use pipelines::{Pipelines, Transfer};
@@ -138,7 +139,7 @@ impl Gpu {
         lights.shadow_matrices = plan.shadows.each_ref().map(|pass| pass.matrix.to_cols_array());
         self.lights.set(device, &[lights]);
         self.lines.set(device, frame.lines);
-        self.line_ends = if plan.has_camera() { frame.lines.len() as u32 } else { 0 };
+        self.line_ends = if plan.view().is_some() { frame.lines.len() as u32 } else { 0 };
         self.background = frame.background;
 
         self.painter = self.painter.take().or_else(|| UiPainter::new(device, ui));
@@ -187,13 +188,7 @@ impl Gpu {
     }
 
     /// Draws the frame in the window, if there is one that takes it, and says whether it did.
-    pub fn present(
-        &mut self,
-        plan: &Plan,
-        ui: &UiMeshes,
-        vsync: bool,
-        shown: bool,
-    ) -> Result<bool> {
+    pub fn present(&mut self, content: Content, vsync: bool, shown: bool) -> Result<bool> {
         let texture = match (&mut self.swapchain, &self.targets) {
             (Some(swapchain), Some(targets)) if shown => {
                 swapchain.acquire(&self.device, targets.size, vsync)?
@@ -204,15 +199,15 @@ impl Gpu {
         let Some(texture) = texture else { return self.device.flush().map(|()| false) };
         let is_srgb = texture.texture.format().is_srgb();
         let transfer = if is_srgb { Transfer::FromSrgb } else { Transfer::Unchanged };
-        self.draw(plan, ui, Some((&texture.texture.create_view(&Default::default()), transfer)));
+        self.draw(content, Some((&texture.texture.create_view(&Default::default()), transfer)));
         self.swapchain.iter().for_each(|swapchain| swapchain.window.before_present());
         self.device.queue.present(texture);
         Ok(true)
     }
 
     /// Draws the frame and reads it back; `None` before the first one.
-    pub fn capture(&mut self, plan: &Plan, ui: &UiMeshes) -> Option<Result<RgbaImage>> {
-        self.draw(plan, ui, None);
+    pub fn capture(&mut self, content: Content) -> Option<Result<RgbaImage>> {
+        self.draw(content, None);
         let output = self.targets.as_ref()?.read_output(&self.device);
         Some(self.device.check().and(output))
     }

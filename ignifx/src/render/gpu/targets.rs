@@ -33,8 +33,9 @@ impl Targets {
                 wgpu::TextureDescriptor { sample_count, usage, ..texture_descriptor(size, format) };
             device.raw.create_texture(&descriptor).create_view(&Default::default())
         };
-        let scene = create(SCENE, 1, TextureUsages::TEXTURE_BINDING);
-        let output = create(OUTPUT, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
+        let readable = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
+        let scene = create(SCENE, 1, readable);
+        let output = create(OUTPUT, 1, readable);
         Self {
             size,
             samples,

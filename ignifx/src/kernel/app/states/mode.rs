@@ -18,7 +18,7 @@ impl AppBuilder {
     }
 
     /// Has the app keep a copy of what was authored, whichever mode it starts in.
-    pub(crate) fn editable(self) -> Self {
+    pub(in crate::kernel) fn editable(self) -> Self {
         self.configure(|world| {
             world.stack_status.holds_scripts = true;
         })

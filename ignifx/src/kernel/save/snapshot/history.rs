@@ -17,8 +17,8 @@ const SHORTEST_FRAME: f32 = 0.001;
 
 /// The game as one frame left it.
 #[derive(Clone)]
-pub(crate) struct Moment {
-    pub(crate) frame: u64,
+pub(in crate::kernel) struct Moment {
+    pub(in crate::kernel) frame: u64,
     /// The length of the frames that have been kept, up to this one.
     pub(super) seconds: f64,
     pub(super) state: Kept,
@@ -44,7 +44,7 @@ impl Moment {
 }
 
 #[derive(Default)]
-pub(crate) struct History {
+pub(in crate::kernel) struct History {
     /// The seconds that the builder asked for.
     pub(in crate::kernel) built_reach: f32,
     /// What the game has asked for in their place, which is saved with it.
@@ -54,12 +54,12 @@ pub(crate) struct History {
     /// The seconds of it that save games carry, if not all.
     pub(in crate::kernel) saved_reach: Option<f32>,
     /// Oldest first.
-    pub(crate) moments: VecDeque<Moment>,
+    pub(in crate::kernel) moments: VecDeque<Moment>,
     /// How many of the newest have been rewound past. They stay, for scrubbing, until the game
     /// moves on.
     ahead: usize,
     /// Why the last frame could not be kept, which has been reported.
-    complaint: Option<String>,
+    pub(in crate::kernel) complaint: Option<String>,
 }
 
 impl History {
@@ -74,19 +74,13 @@ impl History {
     }
 
     #[inline]
-    pub(crate) fn is_on(&self) -> bool {
+    pub(in crate::kernel) fn is_on(&self) -> bool {
         self.reach() > 0.0
     }
 
-    #[cfg(feature = "window")]
-    pub(crate) fn set_inspected_reach(&mut self, seconds: f32) {
+    pub(in crate::kernel) fn set_inspected_reach(&mut self, seconds: f32) {
         self.inspected_reach = seconds;
         self.trim();
-    }
-
-    #[cfg(feature = "window")]
-    pub(crate) fn complaint(&self) -> Option<&str> {
-        self.complaint.as_deref()
     }
 
     /// From the oldest moment to the one that the game is at.
@@ -252,7 +246,7 @@ impl World {
 
 /// What the game has given to `keep_history`.
 #[derive(Default)]
-pub(crate) struct AskedReach(Option<f32>);
+pub(in crate::kernel) struct AskedReach(Option<f32>);
 
 impl Subsystem for History {
     const NAME: &'static str = "historySeconds";

@@ -106,14 +106,14 @@ pub(crate) struct ReplayPosition {
 #[derive(Default)]
 pub(crate) struct Saving {
     requests: Vec<requests::Request>,
-    pub(crate) history: History,
+    pub(in crate::kernel) history: History,
     pub(in crate::kernel) files: files::SaveFiles,
     pub(in crate::kernel) game_id: Option<String>,
     /// The last frame that has been run before, by a game that the host has since put back.
     resimulating_until: u64,
     pub(in crate::kernel) requester: Requester,
     /// How many restores and loads there have been.
-    pub(crate) replacements: u64,
+    pub(in crate::kernel) replacements: u64,
     pub(in crate::kernel) input_source: Option<crate::replay::Source>,
     /// Where in a recording the game is, if only that has driven it.
     pub(crate) replay_position: Option<ReplayPosition>,

@@ -12,7 +12,6 @@ pub(super) enum Request {
     Take(Snapshot),
     Restore(Snapshot),
     Rewind(Result<Moment>),
-    #[cfg(feature = "window")]
     Show(Moment),
     Save(PathBuf),
     Load(PathBuf, LoadPolicy),
@@ -45,8 +44,7 @@ impl World {
     }
 
     /// When this frame ends, goes to a frame of the history and pauses there.
-    #[cfg(feature = "window")]
-    pub(crate) fn show_past(&mut self, moment: Moment) {
+    pub(in crate::kernel) fn show_past(&mut self, moment: Moment) {
         // Or this frame would join the history, and push out the oldest.
         self.time_mut().pause();
         self.saving.requests.push(Request::Show(moment));
@@ -144,7 +142,6 @@ impl World {
             Request::Rewind(to) => {
                 ("rewind", to.and_then(|it| self.scrub_to(&it, Requester::Game, World::rewound)))
             }
-            #[cfg(feature = "window")]
             Request::Show(past) => {
                 let shown = self.scrub_to(&past, Requester::Game, |_, past| past.copy());
                 ("timeline", shown.map(|()| self.time_mut().pause()))

@@ -48,7 +48,7 @@ impl World {
     }
 
     /// The scene's text, if it would load from `path`.
-    pub(crate) fn text_to_save(
+    pub(in crate::kernel) fn text_to_save(
         &self,
         scene: Scene,
         path: &Path,

@@ -143,16 +143,6 @@ impl World {
         self.record(component.into()).map(|record| self.kinds[record.kind].component_type)
     }
 
-    /// Whether a reference field with this target can point at the component.
-    #[cfg(feature = "window")]
-    pub(crate) fn is_instance(
-        &self,
-        component: impl Into<ComponentId>,
-        target: crate::schema::Target,
-    ) -> bool {
-        self.record(component.into()).is_some_and(|it| self.kinds[it.kind].is_a(target.type_id()))
-    }
-
     /// The component's fields by name.
     ///
     /// # Errors

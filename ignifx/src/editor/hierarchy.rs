@@ -97,22 +97,14 @@ impl Hierarchy {
             return;
         }
         // Not recursion: a hierarchy may be deeper than the stack.
-        let mut open_parents = Vec::new();
-        for root in world.roots(scene) {
-            let mut next = Some(root);
-            while let Some(entity) = next {
-                let depth = u16::try_from(open_parents.len() + 1).unwrap_or(u16::MAX);
-                self.rows.push((Item::Entity(entity), depth));
-                if self.is_open(Item::Entity(entity)) {
-                    open_parents.push(world.children(entity));
-                }
-                next = None;
-                while let (None, Some(children)) = (next, open_parents.last_mut()) {
-                    next = children.next();
-                    if next.is_none() {
-                        open_parents.pop();
-                    }
-                }
+        let mut pending = Vec::from_iter(world.roots(scene).map(|root| (root, 1_u16)));
+        pending.reverse();
+        while let Some((entity, depth)) = pending.pop() {
+            self.rows.push((Item::Entity(entity), depth));
+            if self.is_open(Item::Entity(entity)) {
+                let first = pending.len();
+                pending.extend(world.children(entity).map(|it| (it, depth.saturating_add(1))));
+                pending[first..].reverse();
             }
         }
     }

@@ -46,14 +46,14 @@ impl History {
 
     /// A step whose subject the game has destroyed fails, and is dropped.
     pub(super) fn undo(&mut self, world: &mut World) -> Result {
-        self.replay(world, |it| &mut it.undo, |it| &mut it.redo)
+        self.step(world, |it| &mut it.undo, |it| &mut it.redo)
     }
 
     pub(super) fn redo(&mut self, world: &mut World) -> Result {
-        self.replay(world, |it| &mut it.redo, |it| &mut it.undo)
+        self.step(world, |it| &mut it.redo, |it| &mut it.undo)
     }
 
-    fn replay(
+    fn step(
         &mut self,
         world: &mut World,
         from: fn(&mut Self) -> &mut VecDeque<Change>,

@@ -157,8 +157,6 @@ impl Session {
         if let Some(selected) = requests.select {
             world.resource_mut::<Inspector>().selected = selected;
         }
-        if let Some(outcome) = requests.outcome {
-            self.toolbar.status = outcome;
-        }
+        self.toolbar.status = requests.outcome.or(self.toolbar.status.take());
     }
 }

@@ -18,21 +18,16 @@ const REDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Y)
 const SHIFT_UNDO: KeyboardShortcut =
     KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z);
 
+#[derive(Default)]
 pub(super) struct Toolbar {
     /// The result of the latest action.
-    pub(super) status: Result<String>,
+    pub(super) status: Option<Result<String>>,
     /// Whether the game is running one frame, after which it is to be paused again.
     stepping: bool,
     /// The file that has been typed for a scene.
     destination: Option<(Scene, String)>,
     /// A running mean, in milliseconds.
     frame_time: f32,
-}
-
-impl Default for Toolbar {
-    fn default() -> Self {
-        Self { status: Ok(String::new()), stepping: false, destination: None, frame_time: 0.0 }
-    }
 }
 
 impl Toolbar {
@@ -68,8 +63,9 @@ impl Toolbar {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.show_stats(ui, world);
                 let status = match &self.status {
-                    Ok(message) => RichText::new(message),
-                    Err(error) => RichText::new(error.to_string()).color(style::ERROR),
+                    None => return,
+                    Some(Ok(message)) => RichText::new(message),
+                    Some(Err(error)) => RichText::new(error.to_string()).color(style::ERROR),
                 };
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add(Label::new(status).truncate());

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::assets::{AnyAsset, Asset, AssetType, LoadState};
-use crate::render::assets::Bounds;
+use crate::render::assets::{Bounds, PLACEHOLDER};
 use crate::render::{Gltf, Material, Mesh, MeshRenderer, Model, Texture};
 use crate::schema::Color;
 use crate::{Code, Component};
@@ -97,7 +97,6 @@ pub(super) struct Part {
 pub(super) struct Fallbacks {
     plain: Surface,
     broken: Surface,
-    checks: Arc<Texture>,
     cube: Arc<Mesh>,
     /// The warnings logged so far, so that none repeats.
     warnings: RefCell<BTreeSet<String>>,
@@ -105,13 +104,11 @@ pub(super) struct Fallbacks {
 
 impl Default for Fallbacks {
     fn default() -> Self {
-        let checks = Arc::new(Texture::placeholder());
         let unlit = Material { double_sided: true, ..Material::flat(Color::WHITE) };
-        let textures = [Some(checks.clone()), None, None, None, None];
+        let textures = [Some(PLACEHOLDER.clone()), None, None, None, None];
         Self {
             plain: Surface { material: Arc::default(), textures: Default::default() },
             broken: Surface { material: Arc::new(unlit), textures },
-            checks,
             cube: Arc::new(Mesh::cuboid(Vec3::ONE)),
             warnings: RefCell::default(),
         }
@@ -190,7 +187,7 @@ impl Resolved {
             return failed(asset).then(|| fallbacks.broken.clone());
         };
         let textures = material.textures().map(|texture| {
-            self.read(texture).or_else(|| failed(texture).then(|| fallbacks.checks.clone()))
+            self.read(texture).or_else(|| failed(texture).then(|| PLACEHOLDER.clone()))
         });
         Some(Surface { material, textures })
     }

@@ -139,7 +139,7 @@ impl UiContext {
         };
         raw.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
         self.context.begin_pass(raw);
-        // The fonts have taken their size. Any other image is shrunk to fit when it is painted.
+        // Only the font atlas needs that limit. A larger image is shrunk when it is uploaded.
         self.context.input_mut(|input| input.max_texture_side = i32::MAX as usize);
         self.open = true;
     }
@@ -161,7 +161,7 @@ impl UiContext {
         let free_area = || self.context.root_ui(|ui| ui.available_rect_before_wrap());
         self.free_area = std::panic::catch_unwind(std::panic::AssertUnwindSafe(free_area))
             .unwrap_or(Rect::EVERYTHING);
-        // egui does this itself only in a pass that it runs from start to end.
+        // egui does this in `run`, but not between `begin_pass` and `end_pass`.
         if self.context.input(|input| input.pointer.any_released()) {
             egui::DragAndDrop::clear_payload(&self.context);
         }

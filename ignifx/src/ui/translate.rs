@@ -19,10 +19,11 @@ const MODIFIER_KEYS: [Key; 8] = [
     Key::SuperRight,
 ];
 
+#[derive(Default)]
 pub(super) struct Translator {
     /// For the next pass.
     pub(super) events: Vec<Event>,
-    /// How many of our points make one of egui's.
+    /// How many of our points make one of egui's. It is set before any event is pushed.
     pub(super) zoom: f32,
     pub(super) pointer: Option<Pos2>,
     /// A size and scale that the game's input does not show yet.
@@ -33,22 +34,8 @@ pub(super) struct Translator {
     composing: bool,
 }
 
-impl Default for Translator {
-    fn default() -> Self {
-        Self {
-            events: Vec::new(),
-            zoom: 1.0,
-            pointer: None,
-            resized: None,
-            unfocused: false,
-            held: [false; 8],
-            composing: false,
-        }
-    }
-}
-
 impl Translator {
-    /// Makes up for the events that it was not shown.
+    /// Takes the present state from `input`, after frames in which it got no events.
     pub(super) fn catch_up(&mut self, input: Input) {
         self.unfocused = !input.is_focused();
         self.set_held(MODIFIER_KEYS.map(|key| input.held(key)));

@@ -133,7 +133,7 @@ impl Editor<'_> {
         let (mut changed, mut removed) = (false, None);
         for (index, (name, value)) in items.enumerate().skip(first).take(PAGE) {
             let mut remove = false;
-            let caption = Caption::Item(&name, removable.then_some(&mut remove));
+            let caption = Caption(&name, removable.then_some(&mut remove));
             changed |= ui.push_id(&name, |ui| self.row(ui, caption, kind, options, value)).inner;
             removed = removed.or(remove.then_some(index));
         }

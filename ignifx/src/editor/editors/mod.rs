@@ -24,13 +24,8 @@ pub(super) struct Editor<'a> {
     column: f32,
 }
 
-/// What is at the left of a row.
-enum Caption<'a> {
-    /// A field's name.
-    Field(&'a str),
-    /// An item of a list or map. If it can be removed, the flag says that it should be.
-    Item(&'a str, Option<&'a mut bool>),
-}
+/// What is at the left of a row. For an item that can be removed, the flag says that it should be.
+struct Caption<'a>(&'a str, Option<&'a mut bool>);
 
 impl<'a> Editor<'a> {
     pub(super) fn new(ui: &Ui, world: &'a World, requests: &'a mut Requests) -> Self {
@@ -58,7 +53,7 @@ impl<'a> Editor<'a> {
             }
             for (index, field) in shown().filter(|(_, it)| it.options.group == group) {
                 let Some(value) = values.get_mut(index) else { continue };
-                let caption = Caption::Field(&title_case(field.name));
+                let caption = Caption(&title_case(field.name), None);
                 let row = ui
                     .push_id(index, |ui| self.row(ui, caption, &field.kind, &field.options, value));
                 changed.extend(row.inner.then_some(index));
@@ -105,7 +100,7 @@ impl<'a> Editor<'a> {
     fn caption(
         &self,
         ui: &mut Ui,
-        caption: Caption,
+        Caption(text, removed): Caption,
         tooltip: Option<&str>,
         folded: Option<&mut bool>,
     ) {
@@ -113,10 +108,6 @@ impl<'a> Editor<'a> {
         ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(size);
             ui.spacing_mut().item_spacing.x = 3.0;
-            let (text, removed) = match caption {
-                Caption::Field(text) => (text, None),
-                Caption::Item(text, removed) => (text, removed),
-            };
             if let Some(removed) = removed {
                 let button = Button::new("×").small().frame_when_inactive(false);
                 *removed = ui.add(button).on_hover_text("Remove").clicked();

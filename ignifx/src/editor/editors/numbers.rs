@@ -114,7 +114,7 @@ fn number_box(
     step: Option<f64>,
 ) -> (bool, egui::Rect) {
     let before = *number;
-    // egui drops what is typed over a number that does not equal itself.
+    // egui ignores what is typed over a NaN.
     let mut edited = if before.is_nan() { f64::INFINITY } else { before };
     let drag = DragValue::new(&mut edited)
         .speed(speed)

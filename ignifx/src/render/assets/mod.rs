@@ -13,4 +13,5 @@ pub use gltf::Gltf;
 pub use material::{AlphaMode, Material};
 pub(super) use mesh::{Bounds, PackedVertex};
 pub use mesh::{Mesh, Vertex};
+pub(super) use texture::PLACEHOLDER;
 pub use texture::{Texture, TextureFilter, TextureWrap};

@@ -1,5 +1,7 @@
 //! Pictures for materials.
 
+use std::sync::{Arc, LazyLock};
+
 use image::RgbaImage;
 
 use crate::assets::{AssetFile, Load, LoadError};
@@ -66,21 +68,21 @@ impl Texture {
         self.image.height()
     }
 
-    pub(in crate::render) fn of(image: RgbaImage) -> Self {
+    fn of(image: RgbaImage) -> Self {
         Self { image, filter: TextureFilter::default(), wrap: Default::default() }
-    }
-
-    /// Magenta and black checks, the usual mark of a missing texture.
-    pub(in crate::render) fn placeholder() -> Self {
-        let check = |x, y| if (x + y) % 2 == 0 { [255, 0, 255, 255] } else { [0, 0, 0, 255] };
-        let image = RgbaImage::from_fn(4, 4, |x, y| check(x, y).into());
-        Self { filter: TextureFilter::Nearest, ..Self::of(image) }
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, LoadError> {
         Ok(Self::of(image::load_from_memory(bytes)?.into_rgba8()))
     }
 }
+
+/// Magenta and black checks, the usual mark of a missing texture.
+pub(in crate::render) static PLACEHOLDER: LazyLock<Arc<Texture>> = LazyLock::new(|| {
+    let check = |x, y| if (x + y) % 2 == 0 { [255, 0, 255, 255] } else { [0, 0, 0, 255] };
+    let image = RgbaImage::from_fn(4, 4, |x, y| check(x, y).into());
+    Arc::new(Texture { filter: TextureFilter::Nearest, ..Texture::of(image) })
+});
 
 impl Load for Texture {
     fn load(file: &mut AssetFile) -> Result<Self, LoadError> {

@@ -11,6 +11,7 @@ use wgpu::{BindingResource, BufferUsages, FilterMode, TextureFormat};
 
 use super::device::{Device, texture_descriptor};
 use super::pipelines::{Pipelines, Transfer};
+use crate::render::assets::PLACEHOLDER;
 use crate::render::batch::{Part, Surface};
 use crate::render::{Material, Mesh, Texture, TextureFilter, TextureWrap};
 
@@ -42,26 +43,15 @@ type Address = usize;
 type Owners = (Weak<Material>, Vec<Weak<Texture>>);
 type Sampled = (wgpu::TextureView, wgpu::Sampler);
 
+#[derive(Default)]
 pub(super) struct GpuAssets {
     meshes: FxHashMap<Address, (Weak<Mesh>, MeshBuffers)>,
     textures: FxHashMap<(Address, TextureFormat), (Weak<Texture>, Sampled)>,
     materials: FxHashMap<(Address, [Address; 5]), (Owners, wgpu::BindGroup)>,
     samplers: FxHashMap<(TextureFilter, [TextureWrap; 2]), wgpu::Sampler>,
-    /// Fills the bindings of textures that a material lacks. The shader does not read it.
-    blank: Arc<Texture>,
 }
 
 impl GpuAssets {
-    pub fn new() -> Self {
-        Self {
-            meshes: FxHashMap::default(),
-            textures: FxHashMap::default(),
-            materials: FxHashMap::default(),
-            samplers: FxHashMap::default(),
-            blank: Arc::new(Texture::placeholder()),
-        }
-    }
-
     pub fn get(&self, part: &Part) -> Option<(&MeshBuffers, &wgpu::BindGroup)> {
         Some((
             &self.meshes.get(&address(&part.mesh))?.1,
@@ -82,9 +72,10 @@ impl GpuAssets {
         }
         let data =
             device.buffer_of(bytes_of(&MaterialData::of(&surface.material)), BufferUsages::UNIFORM);
+        // A missing texture still needs a binding, which the shader does not read.
         let sampled: [Sampled; 5] = std::array::from_fn(|index| {
-            let texture = surface.textures[index].as_ref().unwrap_or(&self.blank).clone();
-            self.texture(device, pipelines, &texture, FORMATS[index])
+            let texture = surface.textures[index].as_ref().unwrap_or(&PLACEHOLDER);
+            self.texture(device, pipelines, texture, FORMATS[index])
         });
         let textures = sampled.iter().flat_map(|(view, sampler)| {
             [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]

@@ -153,9 +153,8 @@ impl Pipelines {
         });
         let source = device.bind(&self.copy_layout, [wgpu::BindingResource::TextureView(source)]);
         pass.set_bind_group(0, &source, &[]);
-        pass.set_pipeline(
-            self.get(device, Key::Copy { transfer, format: target.texture().format() }),
-        );
+        let format = target.texture().format();
+        pass.set_pipeline(self.get(device, Key::Copy { transfer, format }));
         pass.draw(0..3, 0..1);
         pass.forget_lifetime()
     }

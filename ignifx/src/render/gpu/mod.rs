@@ -83,7 +83,7 @@ impl Gpu {
         let lights = buffer(BufferUsages::UNIFORM, size_of::<LightingData>());
         Ok(Self {
             swapchain,
-            assets: GpuAssets::new(),
+            assets: GpuAssets::default(),
             painter: None,
             targets: None,
             shadow_maps: ShadowMaps::new(&device, &pipelines, &lights.raw, 1),

@@ -5,21 +5,19 @@ use std::sync::{Arc, Weak};
 use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
 
 use crate::assets::{Asset, LoadState};
+use crate::render::assets::PLACEHOLDER;
 use crate::render::{Texture, TextureFilter};
 
 #[derive(Default)]
 pub(super) struct Textures {
     loaded: Vec<(Weak<Texture>, TextureHandle)>,
-    placeholder: Option<Arc<Texture>>,
 }
 
 impl Textures {
     /// `None` while it is loading.
     pub(super) fn of(&mut self, asset: &Asset<Texture>, ui: &Context) -> Option<TextureId> {
         let texture = match asset.state() {
-            LoadState::Failed => {
-                self.placeholder.get_or_insert_with(|| Texture::placeholder().into()).clone()
-            }
+            LoadState::Failed => PLACEHOLDER.clone(),
             _ => asset.get()?,
         };
         let key = Arc::downgrade(&texture);

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Part;
 use crate::Code;
 use crate::assets::{AssetFile, LoadError};
+use crate::render::assets::PLACEHOLDER;
 use crate::render::{AlphaMode, Material, Mesh, Texture, TextureFilter, TextureWrap};
 use crate::schema::Color;
 
@@ -61,12 +62,12 @@ impl<'a> Surfaces<'a> {
     fn texture(&mut self, source: &gltf::Texture) -> Arc<Texture> {
         let index = source.index();
         if !self.textures.contains_key(&index) {
-            let texture = self.decode(source).unwrap_or_else(|error| {
+            let texture = self.decode(source).map(Arc::new).unwrap_or_else(|error| {
                 let (code, model) = (Code::BAD_GRAPHICS_DATA, self.file.address());
                 tracing::warn!(target: "ignifx", "{code}: texture {index} of {model}: {error}");
-                Texture::placeholder()
+                PLACEHOLDER.clone()
             });
-            self.textures.insert(index, Arc::new(texture));
+            self.textures.insert(index, texture);
         }
         self.textures[&index].clone()
     }

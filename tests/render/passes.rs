@@ -99,7 +99,8 @@ fn post_processing_can_copy_the_scene() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn a_failing_pass_is_reported_once_and_the_frame_is_drawn_without_it() {
-    let faults: [(Code, &str, fn(&PassContext) -> Result<Plain>); 5] = [
+    type Create = fn(&PassContext) -> Result<Plain>;
+    let faults: [(Code, &str, Create); 5] = [
         (Code::new(9000), "no luck", |_| {
             Ok(Plain(|_, _| Err(Error::new(Code::new(9000), "no luck"))))
         }),
@@ -111,7 +112,10 @@ fn a_failing_pass_is_reported_once_and_the_frame_is_drawn_without_it() {
             }))
         }),
         (Code::GRAPHICS_FAILED, "pipeline must be set", |_| {
-            Ok(Plain(|context, encoder| Ok(_ = context.begin_pass(encoder).draw(0..3, 0..1))))
+            Ok(Plain(|context, encoder| {
+                context.begin_pass(encoder).draw(0..3, 0..1);
+                Ok(())
+            }))
         }),
         (Code::GRAPHICS_FAILED, "nonsense", |context| {
             let source = wgpu::ShaderSource::Wgsl("nonsense".into());

@@ -12,9 +12,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::session::Requests;
+use super::style;
 use crate::__private::SerdeField;
 use crate::schema::{Field, Kind, Schema, Value};
-use crate::{AppBuilder, Code, Component, ComponentType, Error, World};
+use crate::{AppBuilder, Code, Component, ComponentType, Error, Result, World};
 
 impl AppBuilder {
     /// Has the inspector show each `T` with `edit`, above its rows, which are folded.
@@ -27,11 +28,15 @@ impl AppBuilder {
         edit: impl Fn(&mut Ui, &mut T, &World) + 'static,
     ) -> Self {
         let read = |value: &Value| {
-            let (Value::Record(fields), mut copy) = (value, T::default()) else { return None };
+            let mut copy = T::default();
             // Unchecked, since the game may have put a field out of its range.
-            let mut fields = fields.iter().enumerate();
-            fields.try_for_each(|(index, it)| copy.__assign(index, it.1.clone())).ok()?;
-            Some(copy)
+            if let Value::Record(fields) = value {
+                fields
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(at, it)| copy.__assign(at, it.1.clone()))?;
+            }
+            Ok(copy)
         };
         self.custom_editor(EditorKey::Component(ComponentType::of::<T>()), read, T::fields, edit)
     }
@@ -49,7 +54,7 @@ impl AppBuilder {
             );
             return self.configure(|_| Err(Error::new(Code::NO_CUSTOM_EDITOR, message)));
         }
-        self.custom_editor(key, |value| T::from_value(value.clone()).ok(), T::to_value, edit)
+        self.custom_editor(key, |value| T::from_value(value.clone()), T::to_value, edit)
     }
 
     /// As [`field_editor`](Self::field_editor), for every `#[field(serde)]` of type `T`.
@@ -58,8 +63,8 @@ impl AppBuilder {
         edit: impl Fn(&mut Ui, &mut T, &World) + 'static,
     ) -> Self {
         let read = |value: &Value| match value {
-            Value::Custom(json) => T::deserialize(json).ok(),
-            _ => None,
+            Value::Custom(json) if let Ok(copy) = T::deserialize(json) => Ok(copy),
+            _ => Err(<T as SerdeField>::KIND.mismatch(value)),
         };
         self.custom_editor(EditorKey::Serde(TypeId::of::<T>()), read, SerdeField::to_value, edit)
     }
@@ -67,12 +72,13 @@ impl AppBuilder {
     fn custom_editor<T: 'static>(
         self,
         key: EditorKey,
-        read: fn(&Value) -> Option<T>,
+        read: fn(&Value) -> Result<T>,
         write: fn(&T) -> Value,
         edit: impl Fn(&mut Ui, &mut T, &World) + 'static,
     ) -> Self {
         let show: Show = Box::new(move |ui, value, world| {
-            let mut copy = read(value)?;
+            let show_error = |error: Error| ui.colored_label(style::ERROR, error.message());
+            let mut copy = read(value).map_err(show_error).ok()?;
             let before = write(&copy);
             edit(ui, &mut copy, world);
             Some([before, write(&copy)])
@@ -111,8 +117,8 @@ impl CustomEditors {
     }
 }
 
-/// Gives the copy's value before and after the edit, or `None` if no copy can be made. Comparing
-/// with the original would take any rounding on the way for an edit.
+/// Gives the copy's value before and after the edit, or shows why no copy can be made. Comparing
+/// with the original would mistake any rounding on the way for an edit.
 type Show = Box<dyn Fn(&mut Ui, &Value, &World) -> Option<[Value; 2]>>;
 
 pub(super) struct CustomEditor {

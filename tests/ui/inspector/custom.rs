@@ -26,6 +26,8 @@ struct Cannon {
     heat: f32,
     #[field(readonly)]
     shots: u32,
+    #[field]
+    aim: Vec3,
     /// Not a field, so no edit may reset it.
     target: u32,
 }
@@ -133,11 +135,23 @@ fn only_an_edit_marks_the_component_as_changed_whatever_it_holds() {
     ui.click("Load");
     assert_eq!(changes(ui), 1);
 
-    *ui.single_mut().unwrap() = Cannon { shells: 99, heat: f32::NAN, ..Cannon::default() };
+    *ui.single_mut().unwrap() = Cannon { shells: 99, aim: Vec3::NAN, ..Cannon::default() };
     changes(ui);
     ui.settle();
     assert!(ui.shows("99 left"));
     assert_eq!(changes(ui), 0);
+}
+
+#[test]
+fn a_value_that_no_copy_can_hold_is_named_and_can_be_corrected_in_the_rows() {
+    let ui = &mut with_cannon(Cannon::default());
+    ui.single_mut::<Cannon>().unwrap().heat = f32::NAN;
+    ui.settle();
+    assert!(!ui.shows("3 left"));
+    ui.assert_says("NaN");
+    ui.click("Fields");
+    ui.enter("Heat", 0, "2");
+    assert!(ui.shows("3 left"));
 }
 
 #[test]

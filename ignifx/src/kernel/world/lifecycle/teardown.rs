@@ -93,7 +93,7 @@ impl World {
         let Some(&record) = self.record(component) else { return };
         let kind = &self.kinds[record.kind];
         // The guard would add 2% to the benchmark `lifecycle`.
-        if kind.component_type.needs_drop {
+        if kind.any_rows.needs_drop {
             self.drop_value(component, &record);
         } else {
             kind.column.vacate(record.row, &mut self.key);

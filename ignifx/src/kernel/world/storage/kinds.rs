@@ -31,7 +31,6 @@ pub struct ComponentType {
     /// Adds a value of the type to an entity.
     pub(in crate::kernel) add_boxed: fn(&mut World, Entity, Box<dyn Any>) -> Result<ComponentId>,
     make_default: fn() -> Box<dyn Reflect>,
-    pub(in crate::kernel::world) needs_drop: bool,
     make_column: fn(KindId, &Key, &mut ViewTable) -> NewColumn,
     pub(in crate::kernel) value: ValueType,
     pub(in crate::kernel) column: ColumnType,
@@ -60,7 +59,6 @@ impl ComponentType {
                 world.add(entity, value).map(ComponentId::from)
             },
             make_default: || Box::new(T::default()),
-            needs_drop: std::mem::needs_drop::<T>(),
             make_column: make_column::<T>,
             value: ValueType::of::<T>(T::INFO),
             column: ColumnType::of::<T>(),

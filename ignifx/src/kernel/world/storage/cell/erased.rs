@@ -23,6 +23,7 @@ pub(in crate::kernel) struct AnyRows {
     row_size: usize,
     value_offset: usize,
     page_bits: u32,
+    pub(in crate::kernel::world) needs_drop: bool,
 }
 
 impl AnyRows {
@@ -35,6 +36,7 @@ impl AnyRows {
             row_size: size_of::<Row<T>>(),
             value_offset: offset_of!(Row<T>, value),
             page_bits: Rows::<T>::PAGE.ilog2(),
+            needs_drop: std::mem::needs_drop::<T>(),
         }
     }
 

@@ -1,10 +1,10 @@
 //! Waits for frames, fixed steps and the clocks.
 
 use super::protocol::yieldable;
-use super::{Awaitable, Conditions};
-use crate::coroutine::scheduler::{ClockKind, PollState};
+use super::{Awaitable, PollCtx};
+use crate::coroutine::scheduler::ClockKind;
 use crate::kernel::time::TOLERANCE;
-use crate::{Capture, Code, Ctx, Error, World};
+use crate::{Capture, Code, Error, World};
 
 yieldable!(NextFrame, WaitFixedUpdate, WaitSeconds);
 
@@ -31,21 +31,14 @@ impl<H> Awaitable<H> for NextFrame {
     type Values = ();
 
     #[inline(always)]
-    fn advance(
-        &mut self,
-        begins: bool,
-        _: &mut H,
-        cx: &mut Ctx,
-        poll: &mut PollState,
-        _: &mut Conditions<H>,
-    ) -> Option<()> {
-        if begins {
-            self.frame = cx.time().frame_count();
-        } else if poll.is_update() && cx.time().frame_count() != self.frame {
-            poll.ended_by_clock = true;
+    fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<()> {
+        if poll.begins {
+            self.frame = poll.cx.time().frame_count();
+        } else if poll.state.is_update() && poll.cx.time().frame_count() != self.frame {
+            poll.state.ended_by_clock = true;
             return Some(());
         }
-        poll.ask_at_update();
+        poll.state.ask_at_update();
         None
     }
 }
@@ -65,19 +58,12 @@ impl<H> Awaitable<H> for WaitFixedUpdate {
     type Values = ();
 
     #[inline]
-    fn advance(
-        &mut self,
-        begins: bool,
-        _: &mut H,
-        _: &mut Ctx,
-        poll: &mut PollState,
-        _: &mut Conditions<H>,
-    ) -> Option<()> {
-        if !begins && poll.is_fixed_step() {
-            poll.ended_by_clock = true;
+    fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<()> {
+        if !poll.begins && poll.state.is_fixed_step() {
+            poll.state.ended_by_clock = true;
             return Some(());
         }
-        poll.ask_at_fixed_step();
+        poll.state.ask_at_fixed_step();
         None
     }
 }
@@ -87,11 +73,11 @@ impl<H> Awaitable<H> for WaitFixedUpdate {
 #[must_use = "a wait does nothing unless it is yielded"]
 pub struct WaitSeconds {
     clock: ClockKind,
-    /// A reading of the coroutine's own clock, which stands still whenever the coroutine does.
+    /// A reading of the coroutine's own clock, which stops while the coroutine is frozen.
     due: f64,
     /// Whether `due` is still to be counted from the yield.
     is_relative: bool,
-    /// The time between beats, if this waits for one; otherwise 0.
+    /// The period of the [`Interval`], if this waits for a tick; otherwise 0.
     period: f64,
     frame: u64,
 }
@@ -112,16 +98,16 @@ impl WaitSeconds {
         Self { clock, due, is_relative: true, period: 0.0, frame: 0 }
     }
 
-    /// Settles `due` at the yield.
+    /// Fixes `due` at the yield.
     #[inline]
     fn count_from(&mut self, now: f64) {
         if std::mem::take(&mut self.is_relative) {
             self.due += now;
         } else if self.period > 0.0 {
-            // A tick that lost a `first_of` has been counted, though its beat is still to come.
-            let beats_before = ((self.due - now) / self.period - TOLERANCE).floor();
-            if beats_before >= 1.0 {
-                self.due -= beats_before * self.period;
+            // A tick that lost a `first_of` has been counted, though its time is still to come.
+            let ticks_early = ((self.due - now) / self.period - TOLERANCE).floor();
+            if ticks_early >= 1.0 {
+                self.due -= ticks_early * self.period;
             }
         }
     }
@@ -144,34 +130,27 @@ impl<H> Awaitable<H> for WaitSeconds {
     type Values = ();
 
     #[inline]
-    fn advance(
-        &mut self,
-        begins: bool,
-        _: &mut H,
-        cx: &mut Ctx,
-        poll: &mut PollState,
-        _: &mut Conditions<H>,
-    ) -> Option<()> {
-        if begins {
+    fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<()> {
+        if poll.begins {
             if self.due.is_nan() {
-                poll.fail(Error::new(Code::BAD_DURATION, "the time to wait is NaN"));
+                poll.state.fail(Error::new(Code::BAD_DURATION, "the time to wait is NaN"));
                 return None;
             }
-            self.count_from(cx.coroutine_clock(self.clock));
-            self.frame = cx.time().frame_count();
-        } else if poll.is_update()
-            && cx.time().frame_count() != self.frame
-            && cx.coroutine_clock(self.clock) >= self.due
+            self.count_from(poll.cx.coroutine_clock(self.clock));
+            self.frame = poll.cx.time().frame_count();
+        } else if poll.state.is_update()
+            && poll.cx.time().frame_count() != self.frame
+            && poll.cx.coroutine_clock(self.clock) >= self.due
         {
-            poll.ended_by_clock = true;
+            poll.state.ended_by_clock = true;
             return Some(());
         }
-        poll.ask_at(self.clock, self.due);
+        poll.state.ask_at(self.clock, self.due);
         None
     }
 }
 
-/// A steady beat for the coroutine that made it. See [`World::every`].
+/// A repeating timer for the coroutine that made it. See [`World::every`].
 #[derive(Clone, Copy, Debug)]
 pub struct Interval {
     clock: ClockKind,
@@ -185,8 +164,8 @@ crate::capture::record! {
 }
 
 impl Interval {
-    /// The wait for the next beat. Beats that were missed come one a frame until it has caught up.
-    /// A wait that is given up, as the loser of a `first_of` is, does not put the next beat off.
+    /// The wait for the next tick. Ticks that were missed come one a frame until it has caught up.
+    /// A wait that is given up, as the loser of a `first_of` is, does not delay the next tick.
     pub fn tick(&mut self) -> WaitSeconds {
         self.ticks = self.ticks.saturating_add(1);
         let due = self.origin + (self.ticks as f64 - TOLERANCE) * self.period;
@@ -195,16 +174,16 @@ impl Interval {
 }
 
 impl World {
-    /// In a coroutine: a beat every `seconds` of scaled time from now. Unlike a loop around
+    /// In a coroutine: a tick every `seconds` of scaled time from now. Unlike a loop around
     /// [`wait_seconds`], it carries each wait's overshoot into the next, and so does not drift.
     ///
     /// ```
     /// # use ignifx::prelude::*;
     /// coroutine!(
     ///     fn drip(cx: &mut Ctx) {
-    ///         let mut beat = cx.every(0.25);
+    ///         let mut timer = cx.every(0.25);
     ///         loop {
-    ///             yield beat.tick();
+    ///             yield timer.tick();
     ///             cx.spawn("Drop");
     ///         }
     ///     }

@@ -92,7 +92,8 @@ impl World {
         self.release_coroutines(component);
         let Some(&record) = self.record(component) else { return };
         let kind = &self.kinds[record.kind];
-        if kind.needs_drop {
+        // The guard would add 2% to the benchmark `lifecycle`.
+        if kind.any_rows.needs_drop {
             self.drop_value(component, &record);
         } else {
             kind.column.vacate(record.row, &mut self.key);

@@ -259,11 +259,9 @@ impl World {
     }
 
     pub(in crate::kernel) fn install_connections(&mut self, saved: SavedConnections) {
-        let replaced = (
-            self.signals.table.get_mut().take_game_connections(),
-            std::mem::take(&mut self.signals.queued_calls),
-        );
-        self.drop_replaced(replaced);
+        let replaced = self.signals.table.get_mut().take_game_connections();
+        let queued_calls = std::mem::take(&mut self.signals.queued_calls);
+        self.drop_replaced((replaced, queued_calls));
         self.signals.table.get_mut().newest.game = saved.newest;
         for named in &saved.listeners {
             let listener = named.to_listener();
@@ -314,7 +312,7 @@ impl World {
         Obstacle::new(owner, message)
     }
 
-    /// It shares its connection, if that still stands, so that disconnecting calls it off.
+    /// It shares its connection, if that has not ended, so that disconnecting cancels it.
     pub(in crate::kernel::world) fn restore_delivery(&self, saved: SavedDelivery) -> Delivery {
         let connected = self.signals.table.borrow().get(saved.listener.id);
         let listener = connected.unwrap_or_else(|| Rc::new(saved.listener.to_listener()));

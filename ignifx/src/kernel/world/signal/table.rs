@@ -24,7 +24,8 @@ use crate::{ComponentId, Outcome, Result};
 pub struct Connection {
     /// Counts the game's connections.
     pub(super) game: u64,
-    /// Counts the others, which so cannot change the game's state. It is 0 for one of the game's.
+    /// Counts the app's and the transient connections apart, so that they do not change the saved
+    /// state. It is 0 for one of the game's.
     pub(super) side: u64,
 }
 
@@ -81,7 +82,7 @@ pub(super) struct Listener {
     pub(super) handler_type: TypeId,
     pub(super) persistence: Persistence,
     pub(super) handler: Box<Handler>,
-    /// It was disconnected on purpose, which also calls off what is queued for it.
+    /// It was disconnected on purpose, which also cancels what is queued for it.
     pub(super) is_cancelled: Cell<bool>,
 }
 
@@ -155,10 +156,7 @@ impl Table {
     /// Takes out every connection that is not the app's.
     pub(super) fn take_game_connections(&mut self) -> Self {
         let others = std::mem::replace(self, Self { newest: self.newest, ..Self::default() });
-        let apps = others
-            .by_id
-            .values()
-            .filter(|listener| matches!(listener.persistence, Persistence::App));
+        let apps = others.by_id.values().filter(|it| matches!(it.persistence, Persistence::App));
         apps.for_each(|listener| self.insert(listener.clone(), None));
         others
     }
@@ -323,7 +321,7 @@ impl World {
         self.signals.table.borrow_mut().remove(connection)
     }
 
-    /// As [`remove_listener`](Self::remove_listener), and tells a coroutine whose wait it is that no value will come.
+    /// As `remove_listener`, and tells a coroutine whose wait it is that no value will come.
     pub(super) fn end_connection(&self, connection: Connection) -> Option<Rc<Listener>> {
         let listener = self.remove_listener(connection)?;
         self.signals.table.borrow_mut().disconnected_waiters.extend(listener.waiter);
@@ -354,13 +352,13 @@ impl World {
         let wanted = (Some(script), source.channel, handler_type);
         let earliest = both
             .flat_map(|(own, other)| [own, other])
-            .find(|listener| (listener.script, listener.channel, listener.handler_type) == wanted)
+            .find(|it| (it.script, it.channel, it.handler_type) == wanted)
             .map(|listener| listener.id);
         drop(table);
         self.disconnect(earliest.unwrap_or_default());
     }
 
-    /// Whether the connection still stands.
+    /// Whether the connection has not ended.
     pub fn is_connected(&self, connection: Connection) -> bool {
         self.signals.table.borrow().contains(connection)
     }

@@ -6,10 +6,41 @@ mod run;
 
 use std::time::Duration;
 
-pub(crate) use run::Drivers;
-use run::Loop;
+use self::capture::DriversSnapshot;
+use self::run::{Definition, Loop};
+use crate::{AppBuilder, CaptureReport, Phase, RestoreCause, Result, Subsystem, World};
 
-use crate::{Result, World};
+#[derive(Default)]
+pub(crate) struct Drivers {
+    /// In the order they were first used, which is the order they step in.
+    loops: Vec<Loop>,
+    watchdog: Option<Watchdog>,
+    /// From `register_driver`. A `#[resource]` registers itself through `inventory` instead.
+    registered: Vec<Definition>,
+}
+
+crate::standard::built_in!(Drivers: drivers, drivers_mut);
+
+impl Subsystem for Drivers {
+    const NAME: &'static str = "drivers";
+    type State = DriversSnapshot;
+
+    fn install(app: AppBuilder) -> AppBuilder {
+        app.system(Phase::PostUpdate.order(-90).in_edit_mode(), run::step_drivers)
+    }
+
+    fn capture(world: &mut World, _: &mut CaptureReport) -> Result<DriversSnapshot> {
+        Ok(DriversSnapshot::of(world.drivers()))
+    }
+
+    fn restore(snapshot: DriversSnapshot, world: &mut World, cause: RestoreCause) -> Result {
+        // Drivers belong to the app, so they run on when play stops.
+        if cause != RestoreCause::Stop {
+            snapshot.restore(world.drivers_mut());
+        }
+        Ok(())
+    }
+}
 
 /// A loop that steps a module's work every frame for as long as there is some.
 ///
@@ -69,25 +100,24 @@ pub trait FrameDriver: Sized + 'static {
         const {
             assert!(Self::MAX_STEP > 0.0, "IGX-2251: a driver's `MAX_STEP` must be above 0");
         }
-        let index = capture::enrol::<Self>(world);
-        run::ensure(world, index)
+        run::ensure(world, Definition::of::<Self>())
     }
 
     /// Ends the loop, also from inside its step, and says whether it was running.
     fn cancel(world: &mut World) -> bool {
-        let index = capture::enrol::<Self>(world);
-        std::mem::take(&mut world.driver_list_mut().loops[index].stats.running)
+        let index = run::index_or_insert(world, Definition::of::<Self>());
+        std::mem::take(&mut world.drivers_mut().loops[index].stats.running)
     }
 
     /// Whether the loop is running.
     fn is_running(world: &World) -> bool {
-        world.driver_list().find::<Self>().is_some_and(|found| found.stats.running)
+        world.drivers().find::<Self>().is_some_and(|found| found.stats.running)
     }
 
     /// What the driver has done so far.
     fn stats(world: &World) -> DriverStats {
-        let found = world.driver_list().find::<Self>();
-        found.map_or_else(|| Loop::new::<Self>().stats, |found| found.stats.clone())
+        let found = world.drivers().find::<Self>();
+        found.map_or_else(|| Loop::new(Definition::of::<Self>()).stats, |found| found.stats.clone())
     }
 }
 
@@ -129,7 +159,7 @@ impl Watchdog {
 impl World {
     /// Sets the watchdog over all frame drivers. There is none by default.
     pub fn set_driver_watchdog(&mut self, watchdog: Option<Watchdog>) {
-        self.driver_list_mut().watchdog = watchdog;
+        self.drivers_mut().watchdog = watchdog;
     }
 
     /// False only while a game is paused; in edit mode, time always flows.

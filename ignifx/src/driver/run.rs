@@ -1,23 +1,16 @@
+//! Starting and stepping the loops.
+
 use std::any::TypeId;
 use std::collections::BTreeSet;
 
-use super::{DriverStats, FrameDriver, Watchdog};
+use super::capture::unsaveable;
+use super::{DriverStats, Drivers, FrameDriver, Watchdog};
 use crate::{Code, Error, Failure, FailureSource, Result, World};
 
-/// Messages that hold a changing number are all distinct, and would fill the log and the memory.
-const MOST_WARNINGS: usize = 100;
+/// Per driver. Messages that hold a changing number are all distinct, and would flood the log.
+const MAX_WARNINGS: usize = 100;
 
-#[derive(Default)]
-pub(crate) struct Drivers {
-    /// In the order they were first used, which is the order they step in.
-    pub(super) loops: Vec<Loop>,
-    pub(super) watchdog: Option<Watchdog>,
-    /// Those that the builder named, which no attribute registers.
-    pub(super) registered: Vec<Definition>,
-}
-
-crate::standard::built_in!(pub(super) Drivers: driver_list, driver_list_mut);
-
+/// A [`FrameDriver`] with its type erased.
 #[derive(Clone, Copy)]
 pub(super) struct Definition {
     pub(super) name: &'static str,
@@ -31,26 +24,16 @@ pub(super) struct Definition {
 pub(super) struct Loop {
     pub(super) definition: Definition,
     pub(super) stats: DriverStats,
-    /// Whether it was running when this frame's pass began.
+    /// Whether it was running when this frame's pass began. One started since waits a frame.
     is_due: bool,
     overruns: u32,
+    /// The failures that have been logged, so that each is logged once.
     pub(super) warned: BTreeSet<String>,
 }
 
 impl Drivers {
     pub(super) fn find<D: FrameDriver>(&self) -> Option<&Loop> {
-        self.position::<D>().map(|index| &self.loops[index])
-    }
-
-    pub(super) fn enrol<D: FrameDriver>(&mut self) -> usize {
-        self.position::<D>().unwrap_or_else(|| {
-            self.loops.push(Loop::new::<D>());
-            self.loops.len() - 1
-        })
-    }
-
-    fn position<D: FrameDriver>(&self) -> Option<usize> {
-        self.loops.iter().position(|it| it.definition.type_id == TypeId::of::<D>())
+        self.loops.iter().find(|it| it.definition.type_id == TypeId::of::<D>())
     }
 }
 
@@ -68,11 +51,7 @@ impl Definition {
 }
 
 impl Loop {
-    pub(super) fn new<D: FrameDriver>() -> Self {
-        Self::idle(Definition::of::<D>())
-    }
-
-    pub(super) fn idle(definition: Definition) -> Self {
+    pub(super) fn new(definition: Definition) -> Self {
         Self {
             definition,
             stats: DriverStats { name: definition.name, ..DriverStats::default() },
@@ -82,7 +61,7 @@ impl Loop {
         }
     }
 
-    fn watch(&mut self, Watchdog { budget, overruns }: Watchdog, seconds: f64) {
+    fn check_budget(&mut self, Watchdog { budget, overruns }: Watchdog, seconds: f64) {
         let is_over = seconds > budget.as_secs_f64();
         self.overruns = if is_over { self.overruns + 1 } else { 0 };
         if is_over && self.overruns >= overruns {
@@ -98,8 +77,21 @@ impl Loop {
     }
 }
 
+/// The index of the driver's loop. Under `require_saveable`, a new driver must be saveable.
+pub(super) fn index_or_insert(world: &mut World, driver: Definition) -> usize {
+    let index = world.drivers().loops.iter().position(|it| it.definition.type_id == driver.type_id);
+    index.unwrap_or_else(|| {
+        if world.requires_saveable() && !world.drivers().is_saveable(driver) {
+            world.report_unsaveable(unsaveable(driver.name));
+        }
+        world.drivers_mut().loops.push(Loop::new(driver));
+        world.drivers().loops.len() - 1
+    })
+}
+
+/// Game code can replace the world, so an index is checked again after each call into it.
 fn loop_at(world: &mut World, index: usize) -> Option<&mut Loop> {
-    world.driver_list_mut().loops.get_mut(index)
+    world.drivers_mut().loops.get_mut(index)
 }
 
 /// Counts a failure, and reports it if its message is new.
@@ -109,7 +101,7 @@ fn fail(world: &mut World, index: usize, error: Error) {
     let (name, text) = (stats.name, error.to_string());
     stats.failures = stats.failures.saturating_add(1);
     stats.last_error = Some(text.clone());
-    if warned.len() < MOST_WARNINGS && warned.insert(text) {
+    if warned.len() < MAX_WARNINGS && warned.insert(text) {
         let (code, message) = (error.code(), error.message());
         tracing::warn!(target: "ignifx", "{code}: the driver \"{name}\" failed: {message}");
         let failure = Failure::new(FailureSource::Driver, name, error);
@@ -117,10 +109,12 @@ fn fail(world: &mut World, index: usize, error: Error) {
     }
 }
 
-pub(super) fn ensure(world: &mut World, index: usize) -> bool {
-    let Some(idle) = loop_at(world, index).filter(|it| !it.stats.running) else { return false };
-    let has_work = idle.definition.has_work;
-    let answer = world.catch_panics(|world| Ok(has_work(world)));
+pub(super) fn ensure(world: &mut World, driver: Definition) -> bool {
+    let index = index_or_insert(world, driver);
+    if world.drivers().loops[index].stats.running {
+        return false;
+    }
+    let answer = world.catch_panics(|world| Ok((driver.has_work)(world)));
     let starts = answer.map_err(|error| fail(world, index, error)).unwrap_or(false);
     let Some(idle) = loop_at(world, index) else { return false };
     if starts {
@@ -133,7 +127,7 @@ pub(super) fn ensure(world: &mut World, index: usize) -> bool {
 
 /// The system that steps every running driver.
 pub(super) fn step_drivers(world: &mut World, _: f32) {
-    let loops = &mut world.driver_list_mut().loops;
+    let loops = &mut world.drivers_mut().loops;
     loops.iter_mut().for_each(|it| it.is_due = it.stats.running);
     for index in 0..loops.len() {
         step(world, index);
@@ -143,7 +137,7 @@ pub(super) fn step_drivers(world: &mut World, _: f32) {
 fn step(world: &mut World, index: usize) -> Option<()> {
     let is_held = !world.gameplay_clock_running();
     let dt = world.time().unscaled_delta_time() * world.time().time_scale();
-    let watchdog = world.driver_list().watchdog;
+    let watchdog = world.drivers().watchdog;
     let due = loop_at(world, index).filter(|it| it.is_due && it.stats.running)?;
     let definition = due.definition;
     if definition.gameplay_clock && is_held {
@@ -166,8 +160,8 @@ fn step(world: &mut World, index: usize) -> Option<()> {
         Ok(()) => due.stats.running &= stepped,
     }
     let due = loop_at(world, index)?;
-    // A step that replaced its own loop does not count against the new one.
+    // A step that cancelled and restarted its loop does not count against the new one.
     let (watchdog, seconds) = took.filter(|_| due.is_due && due.stats.running)?;
-    due.watch(watchdog, seconds);
+    due.check_budget(watchdog, seconds);
     Some(())
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::devices::{Devices, Travel};
-use super::other_keys::OtherKeys;
+use super::devices::{Devices, MouseDelta};
+use super::unknown_keys::UnknownKeys;
 use super::{Button, Key, MouseButton, PadAxis, PadButton};
 
 const STICK_DEAD_ZONE: f32 = 0.15;
@@ -25,7 +25,7 @@ pub struct Binding {
     #[serde(default, skip_serializing_if = "is_zero")]
     dead_zone: f32,
     #[serde(flatten, skip_serializing)]
-    others: OtherKeys,
+    unknown_keys: UnknownKeys,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,7 +106,7 @@ impl Binding {
     }
 
     const fn of(source: Source) -> Self {
-        Self { source, scale: unscaled(), dead_zone: 0.0, others: OtherKeys }
+        Self { source, scale: unscaled(), dead_zone: 0.0, unknown_keys: UnknownKeys }
     }
 
     const fn keys([left, right, down, up]: [Key; 4]) -> Self {
@@ -142,9 +142,9 @@ impl Binding {
             .then(|| format!("its dead zone must be from 0 to below 1, but is {size}"))
     }
 
-    /// How far the control is held over, before scaling.
+    /// How far the control is pushed, after the dead zone and before scaling.
     pub(super) fn deflection(&self, devices: &Devices, pad: u8) -> Vec2 {
-        let level = |button| f32::from(devices.switch(pad, button).held);
+        let level = |button| f32::from(devices.button_state(pad, button).held);
         let raw = match self.source {
             Source::Button { button } => Vec2::X * level(button),
             Source::Axis { negative, positive } => Vec2::X * (level(positive) - level(negative)),
@@ -162,11 +162,11 @@ impl Binding {
         raw / length * ((length.min(1.0) - self.dead_zone) / (1.0 - self.dead_zone))
     }
 
-    /// Its part of a distance that the mouse covered, before scaling.
-    pub(super) fn distance(&self, travel: Travel) -> Vec2 {
+    /// The part of the mouse's motion that it reads, before scaling.
+    pub(super) fn distance(&self, delta: MouseDelta) -> Vec2 {
         match self.source {
-            Source::MouseMotion => travel.mouse,
-            Source::Wheel => Vec2::X * travel.wheel.y,
+            Source::MouseMotion => delta.mouse,
+            Source::Wheel => Vec2::X * delta.wheel.y,
             _ => Vec2::ZERO,
         }
     }

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Binding, Button, IntoBindings, Key, MouseButton, PadAxis, PadButton};
 
+/// Changes to [`Bindings`], by action. `None` removes the action.
+pub(super) type Overrides = BTreeMap<String, Option<Vec<Binding>>>;
+
 /// One player's actions by name. It is plain data, so a settings file can hold it.
 ///
 /// ```
@@ -67,8 +70,7 @@ impl Bindings {
         self.0.extend(saved.0);
     }
 
-    /// As [`merge`](Self::merge), where `None` removes an action.
-    pub(super) fn changed(mut self, changes: BTreeMap<String, Option<Vec<Binding>>>) -> Self {
+    pub(super) fn with_overrides(mut self, changes: Overrides) -> Self {
         for (action, bindings) in changes {
             match bindings {
                 Some(bindings) => self.0.insert(action, bindings),

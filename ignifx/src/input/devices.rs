@@ -2,57 +2,55 @@
 
 use glam::Vec2;
 
-use super::switch::Switch;
+use super::button_state::ButtonState;
 use super::{Button, InputEvent, MouseButton, PadAxis};
 
-/// The most notches that one event is worth as presses.
+/// The most wheel presses that one event can cause.
 const MAX_NOTCHES: f32 = 64.0;
 
 /// How far the mouse and its wheel went.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Travel {
+pub(super) struct MouseDelta {
     pub(super) mouse: Vec2,
     pub(super) wheel: Vec2,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Devices {
-    /// Only those that are down or have edges to show, with their pad's number (0 for the others).
-    switches: Vec<(u8, Button, Switch)>,
+    /// Only those that are not idle, each with its [`pad_slot`].
+    buttons: Vec<(u8, Button, ButtonState)>,
     axes: Vec<(u8, PadAxis, f32)>,
-    pub(super) frame_travel: Travel,
-    pub(super) step_travel: Travel,
-    owed_travel: Travel,
+    pub(super) frame_delta: MouseDelta,
+    pub(super) step_delta: MouseDelta,
+    /// What no fixed step has seen yet.
+    pending_delta: MouseDelta,
     /// The turn of the wheel that has not made up a notch yet.
-    part_notch: f32,
+    wheel_remainder: f32,
     pub(super) pointer: Option<Vec2>,
     pub(super) text: String,
     pub(super) screen: Screen,
 }
 
 crate::capture::record! {
-    Travel { mouse: "mouse", wheel: "wheel" }
+    MouseDelta { mouse: "mouse", wheel: "wheel" }
     Devices {
-        switches: "switches",
+        buttons: "switches",
         axes: "axes",
-        frame_travel: "frameTravel",
-        step_travel: "stepTravel",
-        owed_travel: "owedTravel",
-        part_notch: "partNotch",
+        frame_delta: "frameTravel",
+        step_delta: "stepTravel",
+        pending_delta: "owedTravel",
+        wheel_remainder: "partNotch",
         pointer: "pointer",
         text: "text";
         transient screen
     }
 }
 
-/// The window, which is the host's and no part of a snapshot.
+/// The window. It belongs to the host, so no restore changes it. Recordings store its fields.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Screen {
-    #[serde(rename = "focused")]
     pub(super) focused: bool,
-    #[serde(rename = "size")]
     pub(super) size: [f32; 2],
-    #[serde(rename = "scale")]
     pub(super) scale: f32,
 }
 
@@ -63,7 +61,7 @@ impl Default for Screen {
 }
 
 impl Screen {
-    pub(super) fn follow(&mut self, event: &InputEvent) {
+    pub(super) fn apply(&mut self, event: &InputEvent) {
         match *event {
             InputEvent::Focus(focused) => self.focused = focused,
             InputEvent::Resized { width, height, scale } if event.is_usable() => {
@@ -79,20 +77,20 @@ impl Screen {
     }
 }
 
-/// All players share the keyboard and the mouse.
-fn owner(pad: u8, button: Button) -> u8 {
+/// The pad number that a button is kept under. All players share the keyboard and the mouse.
+fn pad_slot(pad: u8, button: Button) -> u8 {
     if matches!(button, Button::Pad(_)) { pad } else { 0 }
 }
 
 impl Devices {
-    pub(super) fn switch(&self, pad: u8, button: Button) -> Switch {
-        self.position(pad, button).map(|at| self.switches[at].2).unwrap_or_default()
+    pub(super) fn button_state(&self, pad: u8, button: Button) -> ButtonState {
+        self.position(pad, button).map(|at| self.buttons[at].2).unwrap_or_default()
     }
 
-    /// The buttons within reach of the player who has `pad`, unless they are at rest.
-    pub(super) fn switches(&self, pad: u8) -> impl Iterator<Item = (Button, Switch)> {
-        let within_reach = self.switches.iter().filter(move |it| it.0 == owner(pad, it.1));
-        within_reach.map(|&(_, button, switch)| (button, switch))
+    /// The buttons, idle ones aside, that the player who has `pad` can press.
+    pub(super) fn buttons(&self, pad: u8) -> impl Iterator<Item = (Button, ButtonState)> {
+        let own = self.buttons.iter().filter(move |it| it.0 == pad_slot(pad, it.1));
+        own.map(|&(_, button, state)| (button, state))
     }
 
     pub(super) fn axis(&self, pad: u8, axis: PadAxis) -> f32 {
@@ -100,17 +98,17 @@ impl Devices {
     }
 
     pub(super) fn begin_frame(&mut self) {
-        self.switches.retain_mut(|(_, _, switch)| {
-            switch.begin_frame();
-            !switch.is_at_rest()
+        self.buttons.retain_mut(|(_, _, state)| {
+            state.begin_frame();
+            !state.is_idle()
         });
-        (self.frame_travel, self.step_travel) = Default::default();
+        (self.frame_delta, self.step_delta) = Default::default();
         self.text.clear();
     }
 
     pub(super) fn begin_step(&mut self) {
-        self.switches.iter_mut().for_each(|(_, _, switch)| switch.begin_step());
-        self.step_travel = std::mem::take(&mut self.owed_travel);
+        self.buttons.iter_mut().for_each(|(_, _, state)| state.begin_step());
+        self.step_delta = std::mem::take(&mut self.pending_delta);
     }
 
     /// Calls `changed` after each change that an action could see.
@@ -135,18 +133,18 @@ impl Devices {
                 self.release(stepping, |of, button| of == pad && matches!(button, Button::Pad(_)));
             }
             InputEvent::Focus(focused) => {
-                self.screen.follow(event);
+                self.screen.apply(event);
                 if !focused {
                     self.axes.clear();
                     self.release(stepping, |_, _| true);
                 }
             }
             InputEvent::Wheel { x, y } => {
-                self.travel(stepping, |travel| &mut travel.wheel, Vec2::new(x, y));
+                self.add_delta(stepping, |it| &mut it.wheel, Vec2::new(x, y));
                 return self.turn_wheel(y, stepping, changed);
             }
             InputEvent::MouseMoved { x, y } => {
-                return self.travel(stepping, |travel| &mut travel.mouse, Vec2::new(x, y));
+                return self.add_delta(stepping, |it| &mut it.mouse, Vec2::new(x, y));
             }
             InputEvent::PointerMoved { x, y } => return self.pointer = Some(Vec2::new(x, y)),
             InputEvent::PointerLeft => return self.pointer = None,
@@ -154,39 +152,45 @@ impl Devices {
                 return self.text.push_str(text);
             }
             InputEvent::Composing(_) => return,
-            InputEvent::Resized { .. } => return self.screen.follow(event),
+            InputEvent::Resized { .. } => return self.screen.apply(event),
         }
         changed(self);
     }
 
     fn position(&self, pad: u8, button: Button) -> Option<usize> {
-        self.switches.iter().position(|it| (it.0, it.1) == (owner(pad, button), button))
+        self.buttons.iter().position(|it| (it.0, it.1) == (pad_slot(pad, button), button))
     }
 
     fn set(&mut self, pad: u8, button: Button, down: bool, stepping: bool) {
         let at = self.position(pad, button).unwrap_or_else(|| {
-            self.switches.push((pad, button, Switch::default()));
-            self.switches.len() - 1
+            self.buttons.push((pad, button, ButtonState::default()));
+            self.buttons.len() - 1
         });
-        self.switches[at].2.set(down, stepping);
+        self.buttons[at].2.set(down, stepping);
     }
 
     fn release(&mut self, stepping: bool, which: impl Fn(u8, Button) -> bool) {
-        let chosen = self.switches.iter_mut().filter(|it| which(it.0, it.1));
-        chosen.for_each(|(_, _, switch)| switch.set(false, stepping));
+        let chosen = self.buttons.iter_mut().filter(|it| which(it.0, it.1));
+        chosen.for_each(|(_, _, state)| state.set(false, stepping));
     }
 
-    fn travel(&mut self, stepping: bool, part: fn(&mut Travel) -> &mut Vec2, distance: Vec2) {
-        *part(&mut self.frame_travel) += distance;
+    fn add_delta(
+        &mut self,
+        stepping: bool,
+        part: fn(&mut MouseDelta) -> &mut Vec2,
+        distance: Vec2,
+    ) {
+        *part(&mut self.frame_delta) += distance;
         if stepping {
-            *part(&mut self.owed_travel) += distance;
+            *part(&mut self.pending_delta) += distance;
         }
     }
 
+    /// Taps the wheel's button once for each whole notch. Reversing drops the remainder.
     fn turn_wheel(&mut self, turn: f32, stepping: bool, mut changed: impl FnMut(&Self)) {
-        let carried = if turn * self.part_notch < 0.0 { 0.0 } else { self.part_notch };
+        let carried = if turn * self.wheel_remainder < 0.0 { 0.0 } else { self.wheel_remainder };
         let total = (carried + turn).clamp(-MAX_NOTCHES, MAX_NOTCHES);
-        self.part_notch = total.fract();
+        self.wheel_remainder = total.fract();
         let button = if total > 0.0 { MouseButton::WheelUp } else { MouseButton::WheelDown };
         for down in (0..total.abs() as u32).flat_map(|_| [true, false]) {
             self.set(0, button.into(), down, stepping);

@@ -1,14 +1,15 @@
-//! One player's actions, as they stand in this frame.
+//! One player's actions, and their values in this frame.
 
 use glam::Vec2;
 
-use super::devices::{Devices, Travel};
-use super::switch::Switch;
+use super::bindings::Overrides;
+use super::button_state::ButtonState;
+use super::devices::{Devices, MouseDelta};
 use super::{Binding, Bindings};
 use crate::{Code, Error};
 
-/// An analogue control presses an action at the first, and releases it below the second. The gap
-/// keeps a trigger that trembles from pressing again and again.
+/// An analogue control presses an action at the first, and releases it below the second. This
+/// hysteresis keeps a jittering trigger from pressing again and again.
 const PRESS_POINT: f32 = 0.5;
 const RELEASE_POINT: f32 = 0.4;
 
@@ -17,14 +18,14 @@ pub(super) struct Action {
     pub(super) name: String,
     /// A copy, so that rebinding changes nothing until the next frame.
     pub(super) bindings: Vec<Binding>,
-    pub(super) switch: Switch,
-    /// The value of the binding that is held over furthest.
+    pub(super) state: ButtonState,
+    /// The value of the binding with the largest deflection.
     pub(super) level: Vec2,
 }
 
 impl Action {
-    pub(super) fn value(&self, travel: Travel) -> Vec2 {
-        let distances = self.bindings.iter().map(|it| it.distance(travel) * it.scale());
+    pub(super) fn value(&self, delta: MouseDelta) -> Vec2 {
+        let distances = self.bindings.iter().map(|it| it.distance(delta) * it.scale());
         self.level + distances.sum::<Vec2>()
     }
 
@@ -37,12 +38,12 @@ impl Action {
             }
         }
         self.level = level;
-        let threshold = if self.switch.held { RELEASE_POINT } else { PRESS_POINT };
-        self.switch.set(furthest >= threshold, stepping);
+        let threshold = if self.state.held { RELEASE_POINT } else { PRESS_POINT };
+        self.state.set(furthest >= threshold, stepping);
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Player {
     pub(super) bindings: Bindings,
     pub(super) next_pad: u8,
@@ -50,33 +51,21 @@ pub(super) struct Player {
     pub(super) stale: bool,
     pub(super) actions: Vec<Action>,
     pub(super) pad: u8,
-    /// Whether the bindings or the pad have been chosen in this run, so that no load changes them.
-    pub(super) is_chosen: bool,
-    /// How often that was between frames, where running the frames again would not repeat it.
-    pub(super) outside_choices: u32,
+    /// Whether the game has set the bindings or the pad in this run. A load then keeps them.
+    pub(super) is_customized: bool,
+    /// How often it did so between frames. Rerunning frames after a rewind does not repeat those.
+    pub(super) edits_outside_frames: u32,
 }
 
 impl Player {
-    pub(super) fn new(pad: u8, bindings: Bindings) -> Self {
-        let actions = Vec::new();
-        Self {
-            bindings,
-            next_pad: pad,
-            stale: true,
-            actions,
-            pad,
-            is_chosen: false,
-            outside_choices: 0,
-        }
+    pub(super) fn new(pad: u8) -> Self {
+        Self { next_pad: pad, stale: true, pad, ..Self::default() }
     }
 
-    /// Each action that it has or that was `declared`, with what it is bound to now.
-    pub(super) fn actions_since<'a>(
-        &'a self,
-        declared: Option<&'a Bindings>,
-    ) -> impl Iterator<Item = (&'a str, Option<&'a [Binding]>)> {
+    /// What each action is bound to now; `None` for one that was `declared` and has been removed.
+    pub(super) fn overrides(&self, declared: Option<&Bindings>) -> Overrides {
         let names = self.bindings.iter().chain(declared.into_iter().flat_map(Bindings::iter));
-        names.map(|(name, _)| (name, self.bindings.get(name)))
+        names.map(|(name, _)| (name.into(), self.bindings.get(name).map(<[_]>::to_vec))).collect()
     }
 
     pub(super) fn rebind(&mut self, bindings: Bindings, pad: u8) {
@@ -84,9 +73,9 @@ impl Player {
         (self.bindings, self.next_pad) = (bindings, pad);
     }
 
-    /// Takes up new bindings, and passes those that cannot be used to `refuse`.
-    pub(super) fn begin_frame(&mut self, devices: &Devices, mut refuse: impl FnMut(Error)) {
-        self.actions.iter_mut().for_each(|action| action.switch.begin_frame());
+    /// Rebuilds the actions if the bindings have changed, and passes invalid ones to `report`.
+    pub(super) fn begin_frame(&mut self, devices: &Devices, mut report: impl FnMut(Error)) {
+        self.actions.iter_mut().for_each(|action| action.state.begin_frame());
         if !std::mem::take(&mut self.stale) {
             return;
         }
@@ -97,15 +86,15 @@ impl Player {
             bindings.retain(|binding| {
                 let Some(fault) = binding.fault() else { return true };
                 let message = format!("{binding} is left out of the action {name:?}: {fault}");
-                refuse(Error::new(Code::BAD_BINDING, message));
+                report(Error::new(Code::BAD_BINDING, message));
                 false
             });
             let old = before.iter().find(|action| action.name == name);
-            let switch = old.map(|action| action.switch).unwrap_or_default();
-            let mut action = Action { name: name.to_owned(), bindings, switch, level: Vec2::ZERO };
+            let state = old.map(|action| action.state).unwrap_or_default();
+            let mut action = Action { name: name.to_owned(), bindings, state, level: Vec2::ZERO };
             action.evaluate(devices, self.pad, false);
-            // The key that was just chosen in a menu is still down, which is no press of the action.
-            action.switch.frame.pressed = false;
+            // A key that was just bound in a menu is still down, and must not trigger the action.
+            action.state.frame.pressed = false;
             self.actions.push(action);
         }
     }

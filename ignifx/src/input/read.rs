@@ -4,11 +4,12 @@ use std::panic::Location;
 
 use glam::Vec2;
 
-use super::devices::Travel;
+use super::button_state::{ButtonState, Edges};
+use super::devices::MouseDelta;
 use super::player::{Action, Player};
-use super::state::InputState;
-use super::switch::{Edges, Switch};
-use super::{Binding, Bindings, Button, CursorMode, InputEvent, Key, MouseButton, PadButton};
+use super::{
+    Binding, Bindings, Button, CursorMode, InputEvent, InputState, Key, MouseButton, PadButton,
+};
 use crate::{Code, World};
 
 /// One player's input. It is the same from the first script of a frame to the last.
@@ -91,19 +92,19 @@ impl<'w> Input<'w> {
     /// Whether it is down.
     #[track_caller]
     pub fn held(self, what: impl Pressable) -> bool {
-        self.switch(&what).held
+        self.button_state(&what).held
     }
 
     /// Whether it went down in this frame.
     #[track_caller]
     pub fn pressed(self, what: impl Pressable) -> bool {
-        self.edges(self.switch(&what)).pressed
+        self.edges(self.button_state(&what)).pressed
     }
 
     /// Whether it went up in this frame.
     #[track_caller]
     pub fn released(self, what: impl Pressable) -> bool {
-        self.edges(self.switch(&what)).released
+        self.edges(self.button_state(&what)).released
     }
 
     /// The value of an action with one axis: from -1 to 1, unless it is scaled or a wheel.
@@ -121,8 +122,8 @@ impl<'w> Input<'w> {
 
     /// A button that went down in this frame, for "press any key" and for rebinding.
     pub fn any_pressed(self) -> Option<Button> {
-        let mut switches = self.state.devices.switches(self.pad());
-        switches.find(|&(_, switch)| self.edges(switch).pressed).map(|(button, _)| button)
+        let mut buttons = self.state.devices.buttons(self.pad());
+        buttons.find(|&(_, state)| self.edges(state).pressed).map(|(button, _)| button)
     }
 
     /// Where the pointer is, in points from the top left corner, if it is in the window.
@@ -132,12 +133,12 @@ impl<'w> Input<'w> {
 
     /// How far the mouse moved in this frame, in its own counts. Y is away from the player.
     pub fn mouse_motion(self) -> Vec2 {
-        self.travel().mouse
+        self.delta().mouse
     }
 
     /// How far the wheel turned in this frame, in notches. X is right, and Y is away from the player.
     pub fn wheel(self) -> Vec2 {
-        self.travel().wheel
+        self.delta().wheel
     }
 
     /// The text that was typed or pasted in this frame.
@@ -172,31 +173,31 @@ impl<'w> Input<'w> {
 
     /// The player's bindings, if there is such a player.
     pub fn bindings(self) -> Option<&'w Bindings> {
-        self.owner().map(|player| &player.bindings)
+        self.player_state().map(|player| &player.bindings)
     }
 
-    fn owner(self) -> Option<&'w Player> {
+    fn player_state(self) -> Option<&'w Player> {
         self.state.players.get(&self.number)
     }
 
     fn pad(self) -> u8 {
-        self.owner().map_or(self.number, |player| player.pad)
+        self.player_state().map_or(self.number, |player| player.pad)
     }
 
-    fn edges(self, switch: Switch) -> Edges {
-        if self.fixed { switch.step } else { switch.frame }
+    fn edges(self, state: ButtonState) -> Edges {
+        if self.fixed { state.step } else { state.frame }
     }
 
-    fn travel(self) -> Travel {
+    fn delta(self) -> MouseDelta {
         let devices = &self.state.devices;
-        if self.fixed { devices.step_travel } else { devices.frame_travel }
+        if self.fixed { devices.step_delta } else { devices.frame_delta }
     }
 
     #[track_caller]
-    fn switch(self, what: &impl Pressable) -> Switch {
+    fn button_state(self, what: &impl Pressable) -> ButtonState {
         match what.button() {
-            Ok(button) => self.state.devices.switch(self.pad(), button),
-            Err(name) => self.action(name).map(|action| action.switch).unwrap_or_default(),
+            Ok(button) => self.state.devices.button_state(self.pad(), button),
+            Err(name) => self.action(name).map(|action| action.state).unwrap_or_default(),
         }
     }
 
@@ -205,28 +206,29 @@ impl<'w> Input<'w> {
         let Some(action) = self.action(name) else { return Vec2::ZERO };
         let bindings = &action.bindings;
         if !bindings.is_empty() && bindings.iter().any(Binding::has_two_axes) != two_axes {
-            self.note_wrong_shape(name, two_axes, Location::caller());
+            self.report_wrong_shape(name, two_axes, Location::caller());
         }
-        action.value(self.travel())
+        action.value(self.delta())
     }
 
     #[track_caller]
     fn action(self, name: &str) -> Option<&'w Action> {
-        let action = self.owner().and_then(|it| it.actions.iter().find(|it| it.name == name));
+        let action =
+            self.player_state().and_then(|it| it.actions.iter().find(|it| it.name == name));
         if action.is_none() {
-            self.note_unknown(name, Location::caller());
+            self.report_unknown(name, Location::caller());
         }
         action
     }
 
     #[cold]
-    fn note_unknown(self, name: &str, place: &Location) {
+    fn report_unknown(self, name: &str, place: &Location) {
         let (bindings, number) = (self.bindings(), self.number);
-        // One that was defined in this frame starts with the next.
+        // An action that was defined in this frame is no error; it takes effect in the next.
         if bindings.is_some_and(|bindings| bindings.get(name).is_some()) {
             return;
         }
-        self.state.mistakes.borrow_mut().note(Code::UNKNOWN_ACTION, number, name, || {
+        self.state.errors.borrow_mut().push_once(Code::UNKNOWN_ACTION, number, name, || {
             let known: Vec<&str> =
                 bindings.into_iter().flat_map(Bindings::iter).map(|(name, _)| name).collect();
             let help = ignifx_format::did_you_mean(name, known.iter().copied());
@@ -239,10 +241,13 @@ impl<'w> Input<'w> {
     }
 
     #[cold]
-    fn note_wrong_shape(self, name: &str, two_axes: bool, place: &Location) {
+    fn report_wrong_shape(self, name: &str, two_axes: bool, place: &Location) {
         let (has, method) = if two_axes { ("one axis", "axis") } else { ("two axes", "axis2") };
-        self.state.mistakes.borrow_mut().note(Code::WRONG_ACTION_SHAPE, self.number, name, || {
-            format!("{place}: the action {name:?} has {has}; read it with `{method}`")
-        });
+        self.state.errors.borrow_mut().push_once(
+            Code::WRONG_ACTION_SHAPE,
+            self.number,
+            name,
+            || format!("{place}: the action {name:?} has {has}; read it with `{method}`"),
+        );
     }
 }

@@ -1,16 +1,15 @@
 //! Input in recordings.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::bindings::Overrides;
 use super::devices::Screen;
 use super::player::Player;
-use super::state::InputState;
-use super::{Binding, Bindings, InputEvent};
+use super::{InputEvent, InputState};
 use crate::World;
 use crate::replay::InputSource;
 
+/// What a recording needs besides the events.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Setup {
     #[serde(deserialize_with = "usable")]
@@ -26,13 +25,12 @@ fn usable<'de, D: Deserializer<'de>>(input: D) -> Result<Screen, D::Error> {
 
 /// A player's bindings and gamepad.
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 struct PlayerSetup {
     number: u8,
-    /// `None` for an action that the builder gave and the game has removed.
-    bindings: BTreeMap<String, Option<Vec<Binding>>>,
+    bindings: Overrides,
     pad: u8,
-    is_chosen: bool,
+    #[serde(rename = "isChosen")]
+    is_customized: bool,
 }
 
 impl InputSource for InputState {
@@ -42,10 +40,13 @@ impl InputSource for InputState {
     fn setup(world: &World) -> Setup {
         let InputState { players, declared, devices, .. } = world.input_state();
         let setup = |(&number, player): (&u8, &Player)| {
-            let bindings = player.actions_since(declared.get(&number));
-            let bindings = bindings.map(|(name, now)| (name.to_owned(), now.map(<[_]>::to_vec)));
-            let Player { next_pad: pad, is_chosen, .. } = *player;
-            PlayerSetup { number, bindings: bindings.collect(), pad, is_chosen }
+            let Player { next_pad: pad, is_customized, .. } = *player;
+            PlayerSetup {
+                number,
+                bindings: player.overrides(declared.get(&number)),
+                pad,
+                is_customized,
+            }
         };
         Setup { screen: devices.screen, players: players.iter().map(setup).collect() }
     }
@@ -53,17 +54,17 @@ impl InputSource for InputState {
     /// Actions that `setup` lacks stay, since a demo may be older than the game.
     fn apply_setup(world: &mut World, setup: &Setup) {
         let players = &mut world.input_state_mut().players;
-        for &PlayerSetup { number, ref bindings, pad, is_chosen } in &setup.players {
-            let player = players.entry(number).or_insert_with(|| Player::new(pad, Bindings::new()));
-            player.rebind(player.bindings.clone().changed(bindings.clone()), pad);
-            player.is_chosen = is_chosen;
+        for &PlayerSetup { number, ref bindings, pad, is_customized } in &setup.players {
+            let player = players.entry(number).or_insert_with(|| Player::new(pad));
+            player.rebind(player.bindings.clone().with_overrides(bindings.clone()), pad);
+            player.is_customized = is_customized;
         }
     }
 
     fn seek<'a>(world: &mut World, setup: &Setup, earlier: impl Iterator<Item = &'a InputEvent>) {
         let screen = &mut world.input_state_mut().devices.screen;
         *screen = setup.screen;
-        earlier.for_each(|event| screen.follow(event));
+        earlier.for_each(|event| screen.apply(event));
     }
 
     fn pending(world: &World) -> &[InputEvent] {

@@ -1,11 +1,13 @@
 //! Sending input, and changing how it is read.
 
+use std::rc::Rc;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::state::InputState;
-use super::{Bindings, Button, InputEvent, MouseButton};
-use crate::World;
+use super::player::Player;
+use super::{Bindings, Button, InputEvent, InputState, IntoBindings, MouseButton};
+use crate::{AppBuilder, World};
 
 /// What the window does with the cursor while it has the focus.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -52,6 +54,39 @@ impl World {
     pub fn input_mut(&mut self) -> InputMut<'_> {
         let is_in_frame = self.time().in_frame();
         InputMut { state: self.input_state_mut(), number: 0, is_in_frame }
+    }
+}
+
+impl AppBuilder {
+    /// Defines an action of player 0, or rebinds one of the [standard](Bindings::standard) ones.
+    pub fn action(self, name: impl Into<String>, bindings: impl IntoBindings) -> Self {
+        let added = Bindings::new().with(name, bindings);
+        self.configure(|world| world.input_state_mut().declare(0, |it| it.merge(added)))
+    }
+
+    /// Gives a player these actions and no others.
+    pub fn bindings(self, player: u8, bindings: Bindings) -> Self {
+        self.configure(move |world| {
+            world.input_state_mut().declare(player, |it| *it = bindings.clone());
+            // A whole set may come from a settings file, so a load must not replace it.
+            *world.input_mut().player(player).bindings_mut() = bindings;
+        })
+    }
+}
+
+impl InputState {
+    /// Changes a player's default bindings.
+    pub(super) fn declare(&mut self, player: u8, change: impl FnOnce(&mut Bindings)) {
+        let bindings = &mut self.edit_player(player).bindings;
+        change(bindings);
+        let bindings = bindings.clone();
+        Rc::make_mut(&mut self.declared).insert(player, bindings);
+    }
+
+    fn edit_player(&mut self, number: u8) -> &mut Player {
+        let player = self.players.entry(number).or_insert_with(|| Player::new(number));
+        player.stale = true;
+        player
     }
 }
 
@@ -118,17 +153,25 @@ impl<'w> InputMut<'w> {
     /// The player's bindings, to change. A new player starts with none. From then on they are the
     /// player's own, and neither a load nor a rewind puts older ones back.
     pub fn bindings_mut(self) -> &'w mut Bindings {
-        &mut self.state.choose(self.number, self.is_in_frame).bindings
+        &mut self.customize().bindings
     }
 
     /// Gives the player a gamepad. Each starts with the one of their own number.
     pub fn assign_pad(&mut self, pad: u8) {
-        self.state.choose(self.number, self.is_in_frame).next_pad = pad;
+        InputMut { state: self.state, ..*self }.customize().next_pad = pad;
     }
 
     /// Frees, hides, confines or locks the cursor.
     pub fn set_cursor(&mut self, mode: CursorMode) {
         self.state.cursor = mode;
+    }
+
+    fn customize(self) -> &'w mut Player {
+        let player = self.state.edit_player(self.number);
+        player.is_customized = true;
+        player.edits_outside_frames =
+            player.edits_outside_frames.wrapping_add((!self.is_in_frame).into());
+        player
     }
 
     fn send_button(&mut self, button: Button, pressed: bool) -> &mut Self {

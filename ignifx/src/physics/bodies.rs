@@ -1,4 +1,4 @@
-//! Keeping each rapier body in line with its `Rigidbody` or `CharacterController`.
+//! Keeping each rapier body in sync with its `Rigidbody` or `CharacterController`.
 
 use rapier3d::math::Pose;
 use rapier3d::prelude::{
@@ -7,11 +7,11 @@ use rapier3d::prelude::{
 };
 use smallvec::SmallVec;
 
-use super::character::Footing;
+use super::character::PlatformAnchor;
+use super::ghost_collisions::hooks_for;
 use super::limits::{self, MASS, NOT_NEGATIVE, SIGNED};
-use super::seams::hooks_for;
 use super::simulation::{Moves, Simulation};
-use super::space::{BodyLink, Nesting};
+use super::space::{BodyLink, Nesting, Space};
 use super::{BodyType, CharacterController, Interpolation, Rigidbody};
 use crate::{Capture, Code, ComponentId, Entity, Result, Transform, World};
 
@@ -20,42 +20,68 @@ pub(super) struct BodyRecord {
     pub(super) component: ComponentId,
     /// The last settings that were accepted.
     pub(super) settings: Rigidbody,
-    pub(super) seat: Seat,
-    /// The entity's transform when it was last looked at, from which a kinematic move starts.
+    #[capture(rename = "seat")]
+    pub(super) location: BodyLocation,
+    /// The entity's transform at the last sync, from which a kinematic move starts.
     pub(super) local: Transform,
     pub(super) is_character: bool,
     pub(super) grounded: bool,
-    pub(super) footing: Option<Footing>,
-    weighed: bool,
+    #[capture(rename = "footing")]
+    pub(super) anchor: Option<PlatformAnchor>,
+    /// Whether its mass has been computed in a space. Only until then does `start_asleep` apply.
+    #[capture(rename = "weighed")]
+    has_mass: bool,
 }
 
 /// Where a body is. Outside a space it keeps its velocity, for when it returns.
 #[derive(Capture)]
-pub(super) enum Seat {
+pub(super) enum BodyLocation {
     InSpace {
-        level: usize,
+        #[capture(rename = "level")]
+        space_id: usize,
         handle: RigidBodyHandle,
     },
     /// Disabled or inactive. Colliders look further up for a body.
     Off(Box<RigidBody>),
-    /// Refused, and its colliders with it.
+    /// Its settings or pose are invalid. Its colliders are left out too.
     Faulty(Box<RigidBody>),
 }
 
+impl BodyLocation {
+    pub(super) fn body_mut<'a>(&'a mut self, spaces: &'a mut [Space]) -> &'a mut RigidBody {
+        match self {
+            Self::InSpace { space_id, handle } => &mut spaces[*space_id].rapier.bodies[*handle],
+            Self::Off(body) | Self::Faulty(body) => body,
+        }
+    }
+}
+
 impl BodyRecord {
-    pub(super) fn place(&self) -> Option<(usize, RigidBodyHandle)> {
-        match self.seat {
-            Seat::InSpace { level, handle } => Some((level, handle)),
-            Seat::Off(_) | Seat::Faulty(_) => None,
+    fn new(component: ComponentId, is_character: bool) -> Self {
+        Self {
+            component,
+            settings: Rigidbody::default(),
+            location: BodyLocation::Off(Box::new(RigidBodyBuilder::dynamic().build())),
+            local: Transform::IDENTITY,
+            is_character,
+            grounded: false,
+            anchor: None,
+            has_mass: false,
+        }
+    }
+
+    pub(super) fn in_space(&self) -> Option<(usize, RigidBodyHandle)> {
+        match self.location {
+            BodyLocation::InSpace { space_id, handle } => Some((space_id, handle)),
+            BodyLocation::Off(_) | BodyLocation::Faulty(_) => None,
         }
     }
 }
 
 /// The component that makes the entity a body, its settings, and whether it is a character.
-fn source(world: &World, entity: Entity) -> Option<(ComponentId, Rigidbody, bool)> {
-    if let Some(character) =
-        world.components::<CharacterController>(entity).find(|&it| world.is_live(it))
-    {
+fn body_component(world: &World, entity: Entity) -> Option<(ComponentId, Rigidbody, bool)> {
+    let mut characters = world.components::<CharacterController>(entity);
+    if let Some(character) = characters.find(|&it| world.is_live(it)) {
         let settings = Rigidbody { body_type: BodyType::Kinematic, ..Rigidbody::default() };
         return Some((character.id(), settings, true));
     }
@@ -99,7 +125,10 @@ fn configure(body: &mut RigidBody, settings: &Rigidbody) {
 }
 
 /// `mass`, spread evenly through `shapes`; or through a ball a metre wide if there are none.
-fn spread<'a>(mass: f32, shapes: impl Iterator<Item = (&'a dyn Shape, Pose)>) -> MassProperties {
+fn mass_properties<'a>(
+    mass: f32,
+    shapes: impl Iterator<Item = (&'a dyn Shape, Pose)>,
+) -> MassProperties {
     let mut parts: SmallVec<[MassProperties; 2]> =
         shapes.map(|(shape, offset)| shape.mass_properties(1.0).transform_by(&offset)).collect();
     if parts.is_empty() {
@@ -110,6 +139,11 @@ fn spread<'a>(mass: f32, shapes: impl Iterator<Item = (&'a dyn Shape, Pose)>) ->
     let mut whole = if let [only] = parts[..] { only } else { parts.into_iter().sum() };
     whole.set_mass(mass, true);
     whole
+}
+
+pub(super) fn clear_forces(body: &mut RigidBody) {
+    body.reset_forces(false);
+    body.reset_torques(false);
 }
 
 pub(super) fn is_dynamic(world: &World, entity: Entity) -> bool {
@@ -128,49 +162,27 @@ impl Simulation {
     pub(super) fn sync_body(&mut self, world: &mut World, entity: Entity, moves: Moves) {
         let Some(member) = self.members.get_mut(&entity) else { return };
         let mut record = member.body.take();
-        let standing = |record: &Option<BodyRecord>| {
-            let record = record.as_ref()?;
-            Some((
-                record.place(),
-                matches!(record.seat, Seat::Faulty(_)),
-                record.settings.body_type,
-            ))
+        // The colliders beneath depend on these, and are synced again if any changes.
+        let summary = |it: &BodyRecord| {
+            (it.in_space(), matches!(it.location, BodyLocation::Faulty(_)), it.settings.body_type)
         };
-        let before = standing(&record);
+        let before = record.as_ref().map(summary);
 
-        let source = source(world, entity);
+        let source = body_component(world, entity);
         let component = source.as_ref().map(|source| source.0);
         if let Some(old) = record.take_if(|record| Some(record.component) != component) {
-            self.unseat(old.seat, entity);
+            self.take_body(old.location, entity);
         }
         if let Some((component, settings, is_character)) = source {
-            let old = record.unwrap_or_else(|| self.new_record(entity, component, is_character));
+            self.mass_dirty.extend(record.is_none().then_some(entity));
+            let old = record.unwrap_or_else(|| BodyRecord::new(component, is_character));
             record = Some(self.update(world, entity, old, settings, moves));
         }
 
-        if standing(&record) != before {
+        if record.as_ref().map(summary) != before {
             self.dirty.extend(world.descendants(entity).filter(|it| self.members.contains_key(it)));
         }
         self.members.entry(entity).or_default().body = record;
-    }
-
-    fn new_record(
-        &mut self,
-        entity: Entity,
-        component: ComponentId,
-        is_character: bool,
-    ) -> BodyRecord {
-        self.unweighed.push(entity);
-        BodyRecord {
-            component,
-            settings: Rigidbody::default(),
-            seat: Seat::Off(Box::new(RigidBodyBuilder::dynamic().build())),
-            local: Transform::IDENTITY,
-            is_character,
-            grounded: false,
-            footing: None,
-            weighed: false,
-        }
     }
 
     fn update(
@@ -183,63 +195,65 @@ impl Simulation {
     ) -> BodyRecord {
         let checked = check(&settings);
         if checked.is_ok() && record.settings != settings {
-            let body = self.body_mut(&mut record.seat);
+            let body = record.location.body_mut(&mut self.spaces);
             configure(body, &settings);
             body.wake_up(true);
             record.settings = settings;
-            self.unweighed.push(entity);
+            self.mass_dirty.push(entity);
         }
         if !world.is_live(record.component) {
-            record.seat = Seat::Off(self.unseat(record.seat, entity));
+            record.location = BodyLocation::Off(self.take_body(record.location, entity));
             return record;
         }
         let reading = checked.and_then(|()| {
             let pose = world.pose(entity)?;
-            let seen = (pose.position(), pose.rotation());
-            Ok((seen, limits::pose(Code::BAD_POSE, seen.0, seen.1)?))
+            let synced_pose = (pose.position(), pose.rotation());
+            Ok((synced_pose, limits::pose(Code::BAD_POSE, synced_pose.0, synced_pose.1)?))
         });
-        let Some((seen, pose)) = self.accept(world, record.component, reading) else {
-            record.seat = Seat::Faulty(self.unseat(record.seat, entity));
+        let Some((synced_pose, pose)) = self.accept(world, record.component, reading) else {
+            record.location = BodyLocation::Faulty(self.take_body(record.location, entity));
             return record;
         };
 
-        let level = self.level_of(world, entity);
+        let space_id = self.space_id_of(world, entity);
         let local = world.transform(entity).copied().unwrap_or_default();
-        let glides = record.settings.interpolation == Interpolation::Interpolate;
-        let link = BodyLink { entity, seen, nesting: nesting(world, entity), glides };
+        let interpolates = record.settings.interpolation == Interpolation::Interpolate;
+        let link = BodyLink { entity, synced_pose, nesting: nesting(world, entity), interpolates };
         let carried = link.nesting == Nesting::Carried;
-        // A character that its parent takes along is still standing on it.
+        // Setting its position ungrounds a character. Moving with its parent does not.
         record.grounded &= local.local_position == record.local.local_position;
-        match record.place().filter(|place| place.0 == level) {
+        match record.in_space().filter(|it| it.0 == space_id) {
             Some((_, handle)) => {
-                let space = &mut self.spaces[level];
-                let was = std::mem::replace(space.bodies.of(handle), link).seen;
-                if was != seen {
+                let space = &mut self.spaces[space_id];
+                let was = std::mem::replace(space.bodies.of(handle), link).synced_pose;
+                if was != synced_pose {
                     let body = &mut space.rapier.bodies[handle];
                     // A character walks by `move_character`, and only turns by its transform.
-                    let travels = body.is_kinematic() && (!record.is_character || was.0 == seen.0);
-                    if travels && level == self.top {
+                    let moves_smoothly =
+                        body.is_kinematic() && (!record.is_character || was.0 == synced_pose.0);
+                    if moves_smoothly && space_id == self.top {
                         body.set_next_kinematic_position(pose);
-                        if glides && moves == Moves::Glide && !carried {
+                        if interpolates && moves == Moves::Interpolate && !carried {
                             world.glide_from(entity, &record.local);
                         }
                     } else {
                         body.set_position(pose, true);
-                        record.footing = None;
+                        record.anchor = None;
                     }
                     space.body_moved(handle);
                 }
             }
             None => {
-                let mut body = *self.unseat(record.seat, entity);
+                let mut body = *self.take_body(record.location, entity);
                 body.set_position(pose, false);
                 body.wake_up(true);
-                if record.settings.start_asleep && !record.weighed {
+                if record.settings.start_asleep && !record.has_mass {
                     body.sleep();
                 }
-                let handle = self.spaces[level].insert_body(body, link);
-                (record.seat, record.footing) = (Seat::InSpace { level, handle }, None);
-                self.unweighed.push(entity);
+                let handle = self.spaces[space_id].insert_body(body, link);
+                (record.location, record.anchor) =
+                    (BodyLocation::InSpace { space_id, handle }, None);
+                self.mass_dirty.push(entity);
             }
         }
         if carried {
@@ -251,23 +265,16 @@ impl Simulation {
         record
     }
 
-    fn unseat(&mut self, seat: Seat, entity: Entity) -> Box<RigidBody> {
-        match seat {
-            Seat::Off(body) | Seat::Faulty(body) => body,
-            Seat::InSpace { level, handle } => {
+    /// Takes the body out of its space, if it is in one.
+    fn take_body(&mut self, location: BodyLocation, entity: Entity) -> Box<RigidBody> {
+        match location {
+            BodyLocation::Off(body) | BodyLocation::Faulty(body) => body,
+            BodyLocation::InSpace { space_id, handle } => {
                 self.carried.remove(&entity);
-                let mut body = self.spaces[level].remove_body(handle, &mut self.dirty);
-                body.reset_forces(false);
-                body.reset_torques(false);
+                let mut body = self.spaces[space_id].remove_body(handle, &mut self.dirty);
+                clear_forces(&mut body);
                 Box::new(body)
             }
-        }
-    }
-
-    fn body_mut<'a>(&'a mut self, seat: &'a mut Seat) -> &'a mut RigidBody {
-        match seat {
-            Seat::InSpace { level, handle } => &mut self.spaces[*level].rapier.bodies[*handle],
-            Seat::Off(body) | Seat::Faulty(body) => body,
         }
     }
 
@@ -277,24 +284,26 @@ impl Simulation {
 
     /// The entity's rapier body, in a space or not.
     pub(super) fn body(&self, entity: Entity) -> Option<&RigidBody> {
-        Some(match &self.record(entity)?.seat {
-            Seat::InSpace { level, handle } => &self.spaces[*level].rapier.bodies[*handle],
-            Seat::Off(body) | Seat::Faulty(body) => body,
+        Some(match &self.record(entity)?.location {
+            BodyLocation::InSpace { space_id, handle } => {
+                &self.spaces[*space_id].rapier.bodies[*handle]
+            }
+            BodyLocation::Off(body) | BodyLocation::Faulty(body) => body,
         })
     }
 
-    /// Spreads a body's mass through its colliders now, so that an impulse need not await a step.
-    /// The colliders also learn here whether the body is upright.
-    pub(super) fn weigh(&mut self, entity: Entity) {
+    /// Computes a body's inertia from its colliders now, so that an impulse need not await a step.
+    /// It also turns their ghost collision filter on or off.
+    pub(super) fn update_mass(&mut self, entity: Entity) {
         let Some(record) = self.members.get_mut(&entity).and_then(|it| it.body.as_mut()) else {
             return;
         };
         // The mass of a body that is not dynamic has not been checked, and has no effect.
         let dynamic = record.settings.body_type == BodyType::Dynamic;
         let mass = if dynamic { record.settings.mass } else { 1.0 };
-        match &mut record.seat {
-            Seat::InSpace { level, handle } => {
-                let rapier = &mut self.spaces[*level].rapier;
+        match &mut record.location {
+            BodyLocation::InSpace { space_id, handle } => {
+                let rapier = &mut self.spaces[*space_id].rapier;
                 let body = &mut rapier.bodies[*handle];
                 let hooks = hooks_for(&record.settings);
                 for &collider in body.colliders() {
@@ -305,12 +314,15 @@ impl Simulation {
                 let colliders = body.colliders().iter().map(|&it| &rapier.colliders[it]);
                 let solids = colliders.filter(|it| !it.is_sensor());
                 let shapes = solids.filter_map(|it| Some((it.shape(), *it.position_wrt_parent()?)));
-                body.set_additional_mass_properties(spread(mass, shapes), record.weighed);
+                body.set_additional_mass_properties(mass_properties(mass, shapes), record.has_mass);
                 body.recompute_mass_properties_from_colliders(&rapier.colliders);
-                record.weighed = true;
+                record.has_mass = true;
             }
-            Seat::Off(body) | Seat::Faulty(body) => {
-                body.set_additional_mass_properties(spread(mass, std::iter::empty()), false);
+            BodyLocation::Off(body) | BodyLocation::Faulty(body) => {
+                body.set_additional_mass_properties(
+                    mass_properties(mass, std::iter::empty()),
+                    false,
+                );
                 body.recompute_mass_properties_from_colliders(&Default::default());
             }
         }

@@ -6,10 +6,10 @@ use rapier3d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter, RigidBody};
 use smallvec::SmallVec;
 
 use super::CharacterController;
+use super::forces::{no_body, require_alive};
 use super::limits::{self, NOT_NEGATIVE, SIGNED};
-use super::motion::{living, no_body};
+use super::mover::{MoveResult, Mover};
 use super::simulation::{Moves, Simulation, with_simulation};
-use super::stride::{Stride, Walked};
 use super::sweep::ExactSweeps;
 use crate::{AsEntity, Code, Ctx, Entity, Result, World};
 
@@ -27,7 +27,7 @@ pub struct CharacterMove {
 
 /// Where a character last stood on a kinematic body.
 #[derive(Clone, Copy, crate::Capture)]
-pub(super) struct Footing {
+pub(super) struct PlatformAnchor {
     platform: ColliderHandle,
     /// The character's place, in the platform's space and in the world's.
     local: Vec3,
@@ -36,7 +36,7 @@ pub(super) struct Footing {
 }
 
 /// A character that goes unmoved for more seconds than this does not catch up with its platform.
-const FOOTING_LASTS: f64 = 0.5;
+const ANCHOR_LIFETIME: f64 = 0.5;
 
 fn controller(settings: &CharacterController) -> Result<KinematicCharacterController> {
     let code = Code::BAD_BODY;
@@ -67,13 +67,13 @@ impl Simulation {
         entity: Entity,
         wanted: Vec3,
         controller: &KinematicCharacterController,
-        (skin, push_mass): (f32, f32),
+        &CharacterController { skin_width: skin, push_mass, .. }: &CharacterController,
     ) -> Option<CharacterMove> {
         let member = self.members.get_mut(&entity)?;
         let record = member.body.as_mut().filter(|record| record.is_character)?;
-        let (level, body) = record.place()?;
-        let capsule = member.colliders.iter().find(|it| it.party.collider == record.component)?;
-        let space = &mut self.spaces[level];
+        let (space_id, body) = record.in_space()?;
+        let capsule = member.colliders.iter().find(|it| it.ids.collider == record.component)?;
+        let space = &mut self.spaces[space_id];
         space.index_for_queries();
 
         let PhysicsWorld { bodies, colliders, broad_phase, .. } = &mut space.rapier;
@@ -88,7 +88,7 @@ impl Simulation {
         let time = world.time();
         let dt = if time.in_fixed_step() { time.fixed_delta_time() } else { time.delta_time() };
         let now = time.time();
-        let mut stride = Stride {
+        let mut mover = Mover {
             queries: queries.as_ref(),
             controller: *controller,
             shape: &*shape,
@@ -97,30 +97,25 @@ impl Simulation {
             travelled: Vec3::ZERO,
             touched: SmallVec::new(),
         };
-        if let Some(footing) = record.footing.filter(|it| now - it.time <= FOOTING_LASTS)
-            && let Some(platform) = stride.queries.colliders.get(footing.platform)
+        if let Some(anchor) = record.anchor.filter(|it| now - it.time <= ANCHOR_LIFETIME)
+            && let Some(platform) = mover.queries.colliders.get(anchor.platform)
         {
-            stride.ride(platform, platform.position() * footing.local - footing.world);
+            mover.ride(platform, platform.position() * anchor.local - anchor.world);
         }
-        stride.make_room();
-        let Walked { grounded, ground, mut walls } = stride.walk(wanted);
-        let platform = ground.filter(|&it| stride.body_of(it).is_some_and(RigidBody::is_kinematic));
-        record.footing = platform.map(|platform| {
-            let frame = stride.queries.colliders[platform].position();
-            let local = frame.inverse_transform_point(stride.pose.translation);
-            Footing { platform, local, world: frame * local, time: now }
+        mover.depenetrate();
+        let MoveResult { grounded, ground, mut walls } = mover.walk(wanted);
+        let platform = ground.filter(|&it| mover.body_of(it).is_some_and(RigidBody::is_kinematic));
+        record.anchor = platform.map(|platform| {
+            let frame = mover.queries.colliders[platform].position();
+            let local = frame.inverse_transform_point(mover.pose.translation);
+            PlatformAnchor { platform, local, world: frame * local, time: now }
         });
-        let Stride { travelled, touched, .. } = stride;
+        let Mover { travelled, touched, .. } = mover;
         if push_mass > 0.0 {
             // Rapier would pass on only what was left of the move, which halves the pushing speed.
             walls.iter_mut().for_each(|wall| wall.translation_remaining = wanted);
-            controller.solve_character_collision_impulses(
-                dt,
-                &mut queries,
-                &*shape,
-                push_mass,
-                &walls,
-            );
+            let (queries, shape) = (&mut queries, &*shape);
+            controller.solve_character_collision_impulses(dt, queries, shape, push_mass, &walls);
         }
 
         let before = *world.transform(entity)?;
@@ -128,17 +123,17 @@ impl Simulation {
         world.glide_from(entity, &before);
         let pose = world.pose(entity).ok()?;
         bodies[body].set_next_kinematic_translation(pose.position());
-        if level != self.top {
-            // No step is coming to take it there.
+        if space_id != self.top {
+            // Its space is not being stepped, so the next position would never be applied.
             bodies[body].set_translation(pose.position(), false);
         }
         // A character that is told to move is awake, even if it gets nowhere.
         bodies[body].wake_up(true);
-        space.bodies.of(body).seen = (pose.position(), pose.rotation());
+        space.bodies.of(body).synced_pose = (pose.position(), pose.rotation());
         space.body_moved(body);
         let velocity = if dt > 0.0 { wanted / dt } else { Vec3::ZERO };
         for (other, gap) in touched {
-            space.note_bump(level, [own, other], gap, velocity);
+            space.note_bump(space_id, [own, other], gap, velocity);
         }
         record.local = *world.transform(entity)?;
         record.grounded = grounded;
@@ -162,15 +157,14 @@ impl World {
         entity: impl AsEntity,
         displacement: Vec3,
     ) -> Result<CharacterMove> {
-        let entity = living(self, entity)?;
+        let entity = require_alive(self, entity)?;
         limits::vector(Code::BAD_MOTION, "the displacement", displacement, SIGNED)?;
-        let Some(settings) = self.get::<CharacterController>(entity) else {
+        let Some(settings) = self.get::<CharacterController>(entity).cloned() else {
             return Err(no_body(self, entity, "has no CharacterController; add one"));
         };
-        let (controller, build) =
-            (controller(settings)?, (settings.skin_width, settings.push_mass));
-        let made = with_simulation(self, Moves::Glide, |simulation, world| {
-            simulation.walk(world, entity, displacement, &controller, build)
+        let controller = controller(&settings)?;
+        let made = with_simulation(self, Moves::Interpolate, |simulation, world| {
+            simulation.walk(world, entity, displacement, &controller, &settings)
         });
         let problem = "cannot walk: its CharacterController is disabled, inactive, scaled to zero or was refused";
         made.flatten().ok_or_else(|| no_body(self, entity, problem))

@@ -1,4 +1,4 @@
-//! Keeping each rapier collider in line with its component.
+//! Keeping each rapier collider in sync with its component.
 
 use std::iter::once;
 
@@ -10,34 +10,38 @@ use rapier3d::prelude::{
 };
 use smallvec::SmallVec;
 
-use super::bodies::{Seat, is_dynamic};
+use super::bodies::{BodyLocation, is_dynamic};
 use super::contacts::CONTACT_CALLBACKS;
 use super::limits::{self, LEAST_SCALE, LENGTH, NOT_NEGATIVE, SIGNED};
 use super::shape::Shape;
 use super::simulation::Simulation;
-use super::space::Party;
+use super::space::ColliderIds;
 use super::{BoxCollider, CapsuleCollider, CapsuleDirection, CharacterController, SphereCollider};
 use crate::{Capture, Code, ComponentId, Entity, Result, World};
 
 #[derive(Capture)]
 pub(super) struct ColliderRecord {
-    pub(super) level: usize,
+    #[capture(rename = "level")]
+    pub(super) space_id: usize,
     pub(super) handle: ColliderHandle,
-    pub(super) party: Party,
+    #[capture(rename = "party")]
+    pub(super) ids: ColliderIds,
     body: Option<RigidBodyHandle>,
-    surface: Surface,
+    #[capture(rename = "surface")]
+    desc: ColliderDesc,
     /// Relative to its body, or else to the world.
     offset: Pose,
 }
 
-/// All that a component says of a collider, but where it is.
+/// Everything about a collider but its pose.
 #[derive(Clone, Copy, PartialEq, Capture)]
-struct Surface {
+struct ColliderDesc {
     shape: Shape,
     is_trigger: bool,
     layer: u8,
-    /// The layers that it meets, as bits.
-    meets: u32,
+    /// The layers that it collides with, as bits.
+    #[capture(rename = "meets")]
+    mask: u32,
     friction: f32,
     restitution: f32,
     /// Set for a character.
@@ -45,7 +49,7 @@ struct Surface {
 }
 
 /// A collider component's fields, whatever its type.
-struct Fields<'a> {
+struct ColliderFields<'a> {
     shape: Shape,
     center: Vec3,
     is_trigger: bool,
@@ -55,11 +59,11 @@ struct Fields<'a> {
     skin: Option<f32>,
 }
 
-fn fields(world: &World, component: ComponentId) -> Option<Fields<'_>> {
+fn fields(world: &World, component: ComponentId) -> Option<ColliderFields<'_>> {
     macro_rules! read {
         ($type:ty, |$it:ident| $shape:expr) => {
             if let Some($it) = world.downcast::<$type>(component).and_then(|it| it.get(world)) {
-                return Some(Fields {
+                return Some(ColliderFields {
                     shape: $shape,
                     center: $it.center,
                     is_trigger: $it.is_trigger,
@@ -78,7 +82,7 @@ fn fields(world: &World, component: ComponentId) -> Option<Fields<'_>> {
     });
     let &CharacterController { radius, height, center, skin_width, .. } =
         world.downcast::<CharacterController>(component)?.get(world)?;
-    Some(Fields {
+    Some(ColliderFields {
         shape: Shape::Capsule { radius, height, direction: CapsuleDirection::Y },
         center,
         is_trigger: false,
@@ -98,7 +102,7 @@ pub(super) fn is_scenery(world: &World, entity: Entity) -> bool {
 
 /// From the entity's space to its body's unscaled one, or to the world's. It is built from local
 /// transforms alone, so rounding never makes a moving body's colliders seem edited.
-fn placement(world: &World, entity: Entity, body: Option<Entity>) -> Affine3A {
+fn matrix_to_body(world: &World, entity: Entity, body: Option<Entity>) -> Affine3A {
     let (mut matrix, mut above_body) = (Affine3A::IDENTITY, false);
     for link in once(entity).chain(world.ancestors(entity)) {
         let Some(local) = world.transform(link) else { break };
@@ -116,48 +120,48 @@ impl Simulation {
         let mut old = std::mem::take(&mut member.colliders);
         let mut new = SmallVec::new();
 
-        if let Some((level, body)) = self.anchor(world, entity) {
+        if let Some((space_id, body)) = self.attachment(world, entity) {
             let (owner, body) = body.unzip();
-            let matrix = placement(world, entity, owner);
+            let matrix = matrix_to_body(world, entity, owner);
             let live: SmallVec<[_; 8]> =
                 world.component_ids(entity).filter(|&it| world.is_live(it)).collect();
             for collider in live {
                 let Some(fields) = fields(world, collider) else { continue };
                 let reading = self.read(world, entity, &fields, &matrix);
-                let Some((surface, offset)) = self.accept(world, collider, reading).flatten()
-                else {
+                let Some((desc, offset)) = self.accept(world, collider, reading).flatten() else {
                     continue;
                 };
-                let party = Party { collider, entity, owner: owner.unwrap_or(entity) };
+                let ids = ColliderIds { collider, entity, owner: owner.unwrap_or(entity) };
                 let handle = ColliderHandle::invalid();
-                let wanted = ColliderRecord { level, handle, party, body, surface, offset };
-                let kept = old.iter().position(|it| self.can_become(it, &wanted));
+                let wanted = ColliderRecord { space_id, handle, ids, body, desc, offset };
+                let kept = old.iter().position(|it| self.can_edit(it, &wanted));
                 new.push(self.apply(world, kept.map(|it| old.remove(it)), wanted));
             }
         }
         for record in old {
-            self.spaces[record.level].remove_collider(record.handle);
-            self.unweighed.push(record.party.owner);
+            self.spaces[record.space_id].remove_collider(record.handle);
+            self.mass_dirty.push(record.ids.owner);
         }
         self.members.entry(entity).or_default().colliders = new;
     }
 
     /// The space and the body, if any, that the entity's colliders join; none under a faulty body.
-    pub(super) fn anchor(
+    pub(super) fn attachment(
         &self,
         world: &World,
         entity: Entity,
     ) -> Option<(usize, Option<(Entity, RigidBodyHandle)>)> {
         for owner in once(entity).chain(world.ancestors(entity)) {
-            match self.record(owner).map(|record| &record.seat) {
-                Some(&Seat::InSpace { level, handle }) => {
-                    return Some((level, Some((owner, handle))));
+            let Some(record) = self.record(owner) else { continue };
+            match record.location {
+                BodyLocation::InSpace { space_id, handle } => {
+                    return Some((space_id, Some((owner, handle))));
                 }
-                Some(Seat::Faulty(_)) => return None,
-                Some(Seat::Off(_)) | None => {}
+                BodyLocation::Faulty(_) => return None,
+                BodyLocation::Off(_) => {}
             }
         }
-        Some((self.level_of(world, entity), None))
+        Some((self.space_id_of(world, entity), None))
     }
 
     /// `None` for a collider that its scale has shrunk to nothing.
@@ -165,10 +169,10 @@ impl Simulation {
         &self,
         world: &World,
         entity: Entity,
-        fields: &Fields,
+        fields: &ColliderFields,
         matrix: &Affine3A,
-    ) -> Result<Option<(Surface, Pose)>> {
-        let &Fields { is_trigger, friction, restitution, skin, .. } = fields;
+    ) -> Result<Option<(ColliderDesc, Pose)>> {
+        let &ColliderFields { is_trigger, friction, restitution, skin, .. } = fields;
         let code = Code::BAD_COLLIDER;
         let own = world.transform(entity).copied().unwrap_or_default();
         limits::pose(Code::BAD_POSE, own.local_position, own.local_rotation)?;
@@ -186,7 +190,7 @@ impl Simulation {
             return Ok(None);
         }
         shape.check(code)?;
-        // Every shape is its own mirror image, so whichever axis this flips will do.
+        // Our shapes are symmetric, so it does not matter which axis a negative scale flips.
         let (_, rotation, _) = matrix.to_scale_rotation_translation();
         let offset =
             limits::pose(Code::BAD_POSE, matrix.transform_point3(fields.center), rotation)?;
@@ -195,15 +199,18 @@ impl Simulation {
             "" => world.layer(entity).unwrap_or_default(),
             name => world.layers().require(name)?,
         };
-        let meets = !self.settings.ignored[usize::from(layer)].bits();
-        Ok(Some((Surface { shape, is_trigger, layer, meets, friction, restitution, skin }, offset)))
+        let mask = !self.settings.ignored[usize::from(layer)].bits();
+        Ok(Some((
+            ColliderDesc { shape, is_trigger, layer, mask, friction, restitution, skin },
+            offset,
+        )))
     }
 
-    /// Whether an edit will do. Otherwise the collider is made anew, which ends its touches.
-    fn can_become(&self, old: &ColliderRecord, new: &ColliderRecord) -> bool {
-        (old.party, old.level, old.body) == (new.party, new.level, new.body)
-            && old.surface.is_trigger == new.surface.is_trigger
-            && self.spaces[old.level].link(old.handle).is_some()
+    /// Whether the collider can be edited in place. Replacing it ends its touches.
+    fn can_edit(&self, old: &ColliderRecord, new: &ColliderRecord) -> bool {
+        (old.ids, old.space_id, old.body) == (new.ids, new.space_id, new.body)
+            && old.desc.is_trigger == new.desc.is_trigger
+            && self.spaces[old.space_id].link(old.handle).is_some()
     }
 
     fn apply(
@@ -212,42 +219,42 @@ impl Simulation {
         old: Option<ColliderRecord>,
         mut new: ColliderRecord,
     ) -> ColliderRecord {
-        let space = &mut self.spaces[new.level];
-        if let Some(old) = old.as_ref().filter(|it| it.surface.shape.is_near(new.surface.shape)) {
-            new.surface.shape = old.surface.shape;
+        let space = &mut self.spaces[new.space_id];
+        if let Some(old) = old.as_ref().filter(|it| it.desc.shape.is_near(new.desc.shape)) {
+            new.desc.shape = old.desc.shape;
         }
-        let (surface, party) = (new.surface, new.party);
+        let (desc, ids) = (new.desc, new.ids);
         new.handle = match &old {
-            Some(old) if old.surface.shape == surface.shape || surface.is_trigger => old.handle,
+            Some(old) if old.desc.shape == desc.shape || desc.is_trigger => old.handle,
             Some(old) => space.renew_collider(old.handle).unwrap_or(old.handle),
-            None => space.insert_collider(blank(&surface).build(), new.body, party),
+            None => space.insert_collider(base_collider(&desc).build(), new.body, ids),
         };
 
-        let resurfaced = old.as_ref().is_none_or(|old| old.surface != surface);
-        if resurfaced || old.as_ref().is_none_or(|old| old.offset != new.offset) {
+        let desc_changed = old.as_ref().is_none_or(|old| old.desc != desc);
+        if desc_changed || old.as_ref().is_none_or(|old| old.offset != new.offset) {
             let collider = &mut space.rapier.colliders[new.handle];
-            if resurfaced {
+            if desc_changed {
                 // Setting the shape also wakes what it touches, and renews their friction.
-                collider.set_shape(surface.shape.build());
-                collider.set_friction(surface.friction);
-                collider.set_restitution(surface.restitution);
-                collider.set_contact_skin(surface.skin.unwrap_or_default());
+                collider.set_shape(desc.shape.build());
+                collider.set_friction(desc.friction);
+                collider.set_restitution(desc.restitution);
+                collider.set_contact_skin(desc.skin.unwrap_or_default());
                 collider.set_collision_groups(InteractionGroups::new(
-                    Group::from_bits_retain(1 << surface.layer),
-                    Group::from_bits_retain(surface.meets),
+                    Group::from_bits_retain(1 << desc.layer),
+                    Group::from_bits_retain(desc.mask),
                     InteractionTestMode::And,
                 ));
             }
             if new.body.is_some() {
                 collider.set_position_wrt_parent(new.offset);
-                self.unweighed.push(party.owner);
+                self.mass_dirty.push(ids.owner);
             } else {
                 collider.set_position(new.offset);
             }
             space.collider_moved(new.handle);
         }
 
-        let callbacks = world.callbacks_of(party.entity) | world.callbacks_of(party.owner);
+        let callbacks = world.callbacks_of(ids.entity) | world.callbacks_of(ids.owner);
         let callbacks = callbacks & CONTACT_CALLBACKS;
         if let Some(link) = space.link_mut(new.handle).filter(|it| it.callbacks != callbacks) {
             link.callbacks = callbacks;
@@ -260,16 +267,16 @@ impl Simulation {
     }
 }
 
-/// A collider with what never changes about it. Its body has the mass.
-fn blank(surface: &Surface) -> ColliderBuilder {
-    let meets = if surface.is_trigger || surface.skin.is_some() {
+/// The properties that are fixed for life. The density is 0 because the body has the mass.
+fn base_collider(desc: &ColliderDesc) -> ColliderBuilder {
+    let types = if desc.is_trigger || desc.skin.is_some() {
         ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED
     } else {
         ActiveCollisionTypes::default()
     };
     ColliderBuilder::default()
         .density(0.0)
-        .sensor(surface.is_trigger)
-        .active_collision_types(meets)
+        .sensor(desc.is_trigger)
+        .active_collision_types(types)
         .restitution_combine_rule(CoefficientCombineRule::Max)
 }

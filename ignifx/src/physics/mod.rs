@@ -26,16 +26,16 @@ mod codes;
 mod colliders;
 mod components;
 mod contacts;
+mod forces;
+mod ghost_collisions;
 mod limits;
-mod motion;
+mod mover;
 mod query;
-mod seams;
 mod settings;
 mod shape;
 mod simulation;
 mod space;
 mod step;
-mod stride;
 mod sweep;
 
 pub use character::CharacterMove;
@@ -46,17 +46,63 @@ pub use components::{
 pub use query::{Filter, Hit, Volume};
 pub use settings::PhysicsSettings;
 
-pub(crate) use self::simulation::PhysicsState;
-use self::simulation::{Moves, with_simulation};
-use crate::{Result, System, World};
+use self::capture::PhysicsSnapshot;
+use self::contacts::Contacts;
+use self::simulation::{Moves, Simulation, with_simulation};
+use crate::{
+    AppBuilder, CaptureReport, ComponentId, Phase, RestoreCause, Result, Subsystem, System,
+    Watcher, World,
+};
 
-/// The order of the physics step in [`Phase::FixedUpdate`](crate::Phase::FixedUpdate). A system with a higher one sees its results.
+/// The order of the physics step in [`Phase::FixedUpdate`]. A system with a higher one sees its results.
 pub const STEP_ORDER: i32 = 100;
 
-/// What moved since the last fixed step was drawn as it went, unlike what moves during this one.
-fn take_in_frame_moves(world: &mut World, _dt: f32) {
+#[derive(Default)]
+pub(crate) struct PhysicsState {
+    watcher: Option<Watcher>,
+    /// Taken from the watcher and not yet acted on.
+    changed: Vec<ComponentId>,
+    /// Made when the first body or collider appears.
+    simulation: Option<Box<Simulation>>,
+    contacts: Contacts,
+}
+
+crate::standard::built_in!(PhysicsState: physics_state, physics_state_mut);
+
+impl Subsystem for PhysicsState {
+    const NAME: &'static str = "physics";
+    type State = PhysicsSnapshot;
+
+    fn install(app: AppBuilder) -> AppBuilder {
+        app.system(Phase::FixedUpdate.order(i32::MIN), sync_frame_moves)
+            .system(Phase::FixedUpdate.order(STEP_ORDER), Physics)
+    }
+
+    fn capture(world: &mut World, _: &mut CaptureReport) -> Result<PhysicsSnapshot> {
+        PhysicsSnapshot::of(world)
+    }
+
+    fn restore(snapshot: PhysicsSnapshot, world: &mut World, cause: RestoreCause) -> Result {
+        match snapshot {
+            _ if cause == RestoreCause::Stop => simulation::reset(world),
+            PhysicsSnapshot::Unused => simulation::reset(world),
+            PhysicsSnapshot::Exact { exact, is_loaded } => exact.restore(world, is_loaded),
+            PhysicsSnapshot::Outline(outline) => outline.restore(world),
+        }
+        Ok(())
+    }
+
+    fn play_stopped(world: &mut World) -> Result {
+        simulation::reset(world);
+        Ok(())
+    }
+}
+
+/// Moves made in `update` have been drawn already. Syncing them before the fixed step's scripts run
+/// keeps them from being interpolated with the moves that those make.
+fn sync_frame_moves(world: &mut World, _dt: f32) {
     if world.physics_state().simulation.is_some() {
-        with_simulation(world, Moves::Drawn, |_, _| {});
+        with_simulation(world, Moves::Snap, |_, _| {});
     }
 }
 
@@ -64,18 +110,20 @@ struct Physics;
 
 impl System for Physics {
     fn on_init(&mut self, world: &mut World) -> Result {
-        simulation::watch(world)
+        let watcher = world.new_watcher()?;
+        world.physics_state_mut().watcher = Some(watcher);
+        simulation::watch_all(world, watcher)
     }
 
     fn run(&mut self, world: &mut World, dt: f32) -> Result {
-        let contacts = with_simulation(world, Moves::Glide, |simulation, world| {
+        let contacts = with_simulation(world, Moves::Interpolate, |simulation, world| {
             let mut contacts = std::mem::take(&mut world.physics_state_mut().contacts);
-            simulation.step(world, dt, &mut contacts.clues);
-            contacts.examine(&mut simulation.spaces, simulation.top);
+            simulation.step(world, dt, &mut contacts.candidates);
+            contacts.detect(&mut simulation.spaces, simulation.top);
             contacts
         });
         if let Some(mut contacts) = contacts {
-            contacts::deliver(&mut contacts, world);
+            contacts.deliver(world);
             world.physics_state_mut().contacts = contacts;
         }
         Ok(())

@@ -10,7 +10,7 @@ use rapier3d::prelude::{
 use super::CapsuleDirection;
 use super::limits::{self, SIGNED};
 use super::shape::Shape;
-use super::simulation::{Moves, with_simulation};
+use super::simulation::{Moves, sort_dedup, with_simulation};
 use super::space::Space;
 use super::sweep::ExactSweeps;
 use crate::schema::LayerMask;
@@ -55,12 +55,12 @@ impl Filter {
     }
 
     fn sees(&self, space: &Space, handle: ColliderHandle, collider: &Collider) -> bool {
-        let passed_over = |entity| [self.ignored, self.requester].contains(&Some(entity));
+        let is_ignored = |entity| [self.ignored, self.requester].contains(&Some(entity));
         collider.collision_groups().memberships.bits() & self.layers.bits() != 0
             && (self.triggers || !collider.is_sensor())
             && space
                 .link(handle)
-                .is_some_and(|it| !passed_over(it.party.entity) && !passed_over(it.party.owner))
+                .is_some_and(|it| !is_ignored(it.ids.entity) && !is_ignored(it.ids.owner))
     }
 }
 
@@ -119,25 +119,24 @@ pub struct Hit {
 
 impl Hit {
     fn on(space: &Space, handle: ColliderHandle, at: (Vec3, Vec3), distance: f32) -> Option<Self> {
-        let party = space.link(handle)?.party;
+        let ids = space.link(handle)?.ids;
         let (point, normal) = at;
-        Some(Self { entity: party.owner, collider: party.collider, point, normal, distance })
+        Some(Self { entity: ids.owner, collider: ids.collider, point, normal, distance })
     }
 
     fn of_ray(
         space: &Space,
         handle: ColliderHandle,
         ray: &Ray,
-        found: RayIntersection,
+        hit: RayIntersection,
     ) -> Option<Self> {
-        let distance = found.time_of_impact;
-        let normal = found.normal.normalize_or(-ray.dir);
+        let (distance, normal) = (hit.time_of_impact, hit.normal.normalize_or(-ray.dir));
         Self::on(space, handle, (ray.point_at(distance), normal), distance)
     }
 }
 
 /// The ray with a unit direction, and how far it goes; none if it has no direction.
-fn aim(origin: Vec3, direction: Vec3, max_distance: f32) -> Result<Option<(Ray, f32)>> {
+fn checked_ray(origin: Vec3, direction: Vec3, max_distance: f32) -> Result<Option<(Ray, f32)>> {
     let code = Code::BAD_QUERY;
     limits::vector(code, "the origin", origin, SIGNED)?;
     limits::vector(code, "the direction", direction, SIGNED)?;
@@ -150,16 +149,16 @@ fn search<R: Default>(
     mut filter: Filter,
     search: impl FnOnce(&Space, QueryPipeline) -> R,
 ) -> R {
-    let found = with_simulation(world, Moves::Glide, |simulation, world| {
-        let mut level = simulation.top;
+    let found = with_simulation(world, Moves::Interpolate, |simulation, world| {
+        let mut space_id = simulation.top;
         if let Some(requester) = filter.requester {
-            let body = simulation.anchor(world, requester).and_then(|(_, body)| body);
+            let body = simulation.attachment(world, requester).and_then(|(_, body)| body);
             filter.requester = Some(body.map_or(requester, |(owner, _)| owner));
             if world.state_depth_of(requester).is_none() {
-                level = simulation.level_of(world, requester);
+                space_id = simulation.space_id_of(world, requester);
             }
         }
-        let space = &mut simulation.spaces[level];
+        let space = &mut simulation.spaces[space_id];
         space.index_for_queries();
         let sees = |handle, collider: &Collider| filter.sees(space, handle, collider);
         let queries = space.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&sees));
@@ -197,7 +196,9 @@ impl World {
         max_distance: f32,
         filter: impl Into<Filter>,
     ) -> Result<Option<Hit>> {
-        let Some((ray, reach)) = aim(origin, direction, max_distance)? else { return Ok(None) };
+        let Some((ray, reach)) = checked_ray(origin, direction, max_distance)? else {
+            return Ok(None);
+        };
         Ok(search(self, filter.into(), |space, queries| {
             let (handle, found) = queries.cast_ray_and_get_normal(&ray, reach, true)?;
             Hit::of_ray(space, handle, &ray, found)
@@ -215,7 +216,9 @@ impl World {
         max_distance: f32,
         filter: impl Into<Filter>,
     ) -> Result<Vec<Hit>> {
-        let Some((ray, reach)) = aim(origin, direction, max_distance)? else { return Ok(vec![]) };
+        let Some((ray, reach)) = checked_ray(origin, direction, max_distance)? else {
+            return Ok(vec![]);
+        };
         let mut hits: Vec<Hit> = search(self, filter.into(), |space, queries| {
             let found = queries.intersect_ray(ray, reach, true);
             found.filter_map(|(handle, _, found)| Hit::of_ray(space, handle, &ray, found)).collect()
@@ -236,7 +239,7 @@ impl World {
         filter: impl Into<Filter>,
     ) -> Result<Option<Hit>> {
         let (shape, pose) = volume.build()?;
-        let Some((ray, reach)) = aim(volume.center, direction, max_distance)? else {
+        let Some((ray, reach)) = checked_ray(volume.center, direction, max_distance)? else {
             return Ok(None);
         };
         Ok(search(self, filter.into(), |space, queries| {
@@ -256,15 +259,14 @@ impl World {
         let (shape, pose) = volume.build()?;
         let mut entities: Vec<Entity> = search(self, filter.into(), |space, queries| {
             let found = queries.intersect_shape(pose, &*shape);
-            found.filter_map(|(handle, _)| Some(space.link(handle)?.party.owner)).collect()
+            found.filter_map(|(handle, _)| Some(space.link(handle)?.ids.owner)).collect()
         });
-        entities.sort_unstable();
-        entities.dedup();
+        sort_dedup(&mut entities);
         Ok(entities)
     }
 }
 
-/// Gives `Ctx` each of these queries of `World`, blind to the script's own entity.
+/// Gives `Ctx` each of these queries of `World`, ignoring the script's own entity.
 macro_rules! past_own_entity {
     ($($name:ident($($argument:ident: $type:ty),*) -> $found:ty;)*) => {$(
         #[doc = concat!("[`World::", stringify!($name), "`], ignoring the script's own entity and body.")]

@@ -1,4 +1,4 @@
-//! All of the simulation's state, and how it is kept up to date with the world.
+//! The simulation, and how it is kept in sync with the world.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,24 +9,12 @@ use super::colliders::{ColliderRecord, is_scenery};
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
 use super::space::Space;
 use super::{
-    BoxCollider, CapsuleCollider, CharacterController, PhysicsSettings, Rigidbody, SphereCollider,
+    BoxCollider, CapsuleCollider, CharacterController, PhysicsSettings, PhysicsState, Rigidbody,
+    SphereCollider,
 };
 use crate::{Capture, Code, ComponentId, Entity, Failure, FailureSource, Result, Watcher, World};
 
-/// The one place where physics keeps state.
-#[derive(Default)]
-pub(crate) struct PhysicsState {
-    pub(super) watcher: Option<Watcher>,
-    /// Taken from the change feed and not yet acted on.
-    pub(super) changed: Vec<ComponentId>,
-    /// Made when the first body or collider appears.
-    pub(super) simulation: Option<Box<Simulation>>,
-    pub(super) contacts: Contacts,
-}
-
-crate::standard::built_in!(pub(super) PhysicsState: physics_state, physics_state_mut);
-
-/// What the simulation has of one entity.
+/// One entity's body and colliders.
 #[derive(Default, Capture)]
 pub(super) struct Member {
     pub(super) body: Option<BodyRecord>,
@@ -35,52 +23,50 @@ pub(super) struct Member {
     pub(super) listeners: SmallVec<[ComponentId; 2]>,
 }
 
-#[derive(Capture)]
+#[derive(Default, Capture)]
 pub(super) struct Simulation {
-    /// A space's position here is its level.
+    /// Indexed by space id.
     pub(super) spaces: Vec<Space>,
-    /// The level of the space for each depth of the state stack.
-    levels: Vec<usize>,
-    /// The state that is running, with its depth and its level.
+    /// The space for each depth of the state stack.
+    #[capture(rename = "levels")]
+    space_ids: Vec<usize>,
+    /// The state that is running, with its depth and its space.
     state: Option<ComponentId>,
     depth: usize,
     pub(super) top: usize,
     /// The depth of the state that persistent entities are simulated with.
-    host: usize,
+    #[capture(rename = "host")]
+    persistent_depth: usize,
     pub(super) members: BTreeMap<Entity, Member>,
     /// The entity of each body and collider, for when the component has gone.
-    pub(super) homes: BTreeMap<ComponentId, Entity>,
+    #[capture(rename = "homes")]
+    pub(super) entities: BTreeMap<ComponentId, Entity>,
     /// What is wrong with each component that was refused, so that it is reported once.
     faults: BTreeMap<ComponentId, Code>,
     /// The bodies that lie beneath a dynamic one.
     pub(super) carried: BTreeSet<Entity>,
     /// The settings as last seen.
     pub(super) settings: PhysicsSettings,
-    /// Entities that may differ from what is recorded of them.
+    /// Entities that have to be synced.
     pub(super) dirty: Vec<Entity>,
-    /// Moves that a snapshot took from the feed, and that have yet to be acted on.
+    /// Moves that a capture took from the watcher, and that have yet to be synced.
     pub(super) moved: BTreeSet<Entity>,
-    /// Bodies whose mass has to be spread again.
-    pub(super) unweighed: Vec<Entity>,
+    /// Bodies whose mass has to be recomputed.
+    #[capture(rename = "unweighed")]
+    pub(super) mass_dirty: Vec<Entity>,
 }
 
-/// Starts following the components that physics acts on.
-pub(super) fn watch(world: &mut World) -> Result {
-    let watcher = world.new_watcher()?;
-    world.physics_state_mut().watcher = Some(watcher);
-    watch_all(world, watcher)
-}
-
-/// Forgets the simulation, which is then made afresh from the components. Handles repeat in a
-/// rebuilt world, so nothing recorded under them can be trusted there.
-pub(super) fn start_over(world: &mut World) {
+/// Drops the simulation, so that it is rebuilt from the components. A restored world reuses handles,
+/// so nothing recorded under the old ones is valid there.
+pub(super) fn reset(world: &mut World) {
     let Some(watcher) = world.physics_state().watcher else { return };
     *world.physics_state_mut() = PhysicsState { watcher: Some(watcher), ..Default::default() };
-    // It fails only as it would have when the app was built.
+    // This succeeded when the app was built, so it cannot fail now.
     _ = watch_all(world, watcher);
 }
 
-fn watch_all(world: &mut World, watcher: Watcher) -> Result {
+/// Watching also marks every existing component of these types as changed.
+pub(super) fn watch_all(world: &mut World, watcher: Watcher) -> Result {
     world.watch_callbacks(watcher, CONTACT_CALLBACKS);
     world.watch_components::<Rigidbody>(watcher)?;
     world.watch_components::<CharacterController>(watcher)?;
@@ -98,12 +84,12 @@ fn is_physical(world: &World, component: ComponentId) -> bool {
     known && !world.is_destroyed(component)
 }
 
-/// Whether kinematic bodies found to have moved are drawn as gliding there.
+/// Whether kinematic bodies found to have moved are interpolated to their new pose.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Moves {
     /// They were made frame by frame, and are smooth already.
-    Drawn,
-    Glide,
+    Snap,
+    Interpolate,
 }
 
 /// Brings the simulation up to date and lends it to `visit`, which must run no game code.
@@ -135,7 +121,7 @@ fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
     }
     match &mut simulation {
         Some(simulation) => {
-            changed.retain(|&component| !simulation.note(world, watcher, component));
+            changed.retain(|&component| !simulation.mark_changed(world, watcher, component));
             simulation.sync(world, watcher, moves);
         }
         None => changed.clear(),
@@ -146,45 +132,35 @@ fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
 
 impl Simulation {
     fn new() -> Self {
-        Self {
-            spaces: vec![Space::default()],
-            levels: vec![0],
-            state: None,
-            depth: 0,
-            top: 0,
-            host: 0,
-            members: BTreeMap::new(),
-            homes: BTreeMap::new(),
-            faults: BTreeMap::new(),
-            carried: BTreeSet::new(),
-            settings: PhysicsSettings::default(),
-            dirty: Vec::new(),
-            moved: BTreeSet::new(),
-            unweighed: Vec::new(),
-        }
+        Self { spaces: vec![Space::default()], space_ids: vec![0], ..Self::default() }
     }
 
-    /// Takes in that a component may have changed, unless it is lent out and cannot be read yet.
-    fn note(&mut self, world: &mut World, watcher: Watcher, component: ComponentId) -> bool {
+    /// Marks the component's entity dirty. Returns false if it is borrowed, and has to wait.
+    fn mark_changed(
+        &mut self,
+        world: &mut World,
+        watcher: Watcher,
+        component: ComponentId,
+    ) -> bool {
         let entity = world.entity_of(component);
         if let Some(entity) = entity.filter(|_| is_physical(world, component)) {
             if world.reflect(component).is_err() {
                 return false;
             }
-            if self.homes.insert(component, entity).is_none() {
+            if self.entities.insert(component, entity).is_none() {
                 self.members.entry(entity).or_default();
                 world.watch_pose(watcher, entity, true);
             }
             self.dirty.push(entity);
         } else {
             self.faults.remove(&component);
-            self.dirty.extend(self.homes.remove(&component).or(entity));
+            self.dirty.extend(self.entities.remove(&component).or(entity));
         }
         true
     }
 
     fn sync(&mut self, world: &mut World, watcher: Watcher, moves: Moves) {
-        self.follow_stack(world);
+        self.sync_state_stack(world);
         let ignored = &world.resource::<PhysicsSettings>().ignored;
         if self.settings.ignored != *ignored {
             self.settings.ignored = *ignored;
@@ -199,18 +175,18 @@ impl Simulation {
         }
 
         // Bodies come first, since colliders attach to them. Each may add its subtree to the list.
-        tidy(&mut self.dirty);
+        sort_dedup(&mut self.dirty);
         let mut next = 0;
         while let Some(&entity) = self.dirty.get(next) {
             self.sync_body(world, entity, moves);
             self.sync_listeners(world, entity);
             next += 1;
         }
-        tidy(&mut self.dirty);
+        sort_dedup(&mut self.dirty);
         for position in 0..self.dirty.len() {
             let entity = self.dirty[position];
             self.sync_colliders(world, entity);
-            if !world.component_ids(entity).any(|it| self.homes.contains_key(&it))
+            if !world.component_ids(entity).any(|it| self.entities.contains_key(&it))
                 && self.members.remove(&entity).is_some()
             {
                 world.watch_pose(watcher, entity, false);
@@ -218,41 +194,42 @@ impl Simulation {
         }
         self.dirty.clear();
 
-        tidy(&mut self.unweighed);
-        while let Some(entity) = self.unweighed.pop() {
-            self.weigh(entity);
+        sort_dedup(&mut self.mass_dirty);
+        while let Some(entity) = self.mass_dirty.pop() {
+            self.update_mass(entity);
         }
     }
 
-    /// Turns to the space of the state that is now on top. Persistent entities come too, unless that
-    /// would take away their floor and give them nothing: a menu over a level leaves them waiting.
-    fn follow_stack(&mut self, world: &World) {
+    /// Switches to the space of the state that is now on top. Persistent entities follow, unless that
+    /// state has no physics and a lower one has scenery: under a menu, they stay frozen in the level.
+    fn sync_state_stack(&mut self, world: &World) {
         let (state, depth) = (world.state_stack().next_back(), world.state_depth());
         let owned_by = |entity: &Entity, depth| world.state_depth_of(*entity) == Some(depth);
         let is_on_top = |entity| self.members.contains_key(entity) && owned_by(entity, depth);
-        let awaited = self.host < depth && self.dirty.iter().any(is_on_top);
-        if (state, depth) == (self.state, self.depth) && !awaited {
+        let top_gained_members = self.persistent_depth < depth && self.dirty.iter().any(is_on_top);
+        if (state, depth) == (self.state, self.depth) && !top_gained_members {
             return;
         }
-        while self.levels.len() <= depth {
-            self.levels.push(self.spaces.len());
+        while self.space_ids.len() <= depth {
+            self.space_ids.push(self.spaces.len());
             self.spaces.push(Space::default());
         }
-        let hosts = self.members.keys().filter_map(|&entity| {
+        let candidates = self.members.keys().filter_map(|&entity| {
             let owner = world.state_depth_of(entity)?;
             (owner == depth || owner < depth && is_scenery(world, entity)).then_some(owner)
         });
-        let (old, new) = (self.host, hosts.max().unwrap_or(depth));
-        // A space with only persistent entities comes along whole, so that they notice nothing.
-        let leaves_some = old <= depth && self.members.keys().any(|it| owned_by(it, old));
-        if !leaves_some && self.spaces[self.levels[new]].is_empty() {
-            self.levels.swap(old, new);
+        let (old, new) = (self.persistent_depth, candidates.max().unwrap_or(depth));
+        // A space with only persistent entities moves as a whole, which keeps their contacts.
+        let is_shared = old <= depth && self.members.keys().any(|it| owned_by(it, old));
+        if !is_shared && self.spaces[self.space_ids[new]].is_empty() {
+            self.space_ids.swap(old, new);
         }
-        (self.state, self.depth, self.top, self.host) = (state, depth, self.levels[depth], new);
+        (self.state, self.depth, self.top, self.persistent_depth) =
+            (state, depth, self.space_ids[depth], new);
         self.dirty.extend(self.members.keys());
     }
 
-    /// A script that starts listening is told of the touches that are under way.
+    /// Rescans its colliders, so that a script that starts listening gets enters for current touches.
     fn sync_listeners(&mut self, world: &World, entity: Entity) {
         let Some(member) = self.members.get_mut(&entity) else { return };
         let listeners: SmallVec<_> = world.listeners(entity, CONTACT_CALLBACKS).collect();
@@ -261,57 +238,54 @@ impl Simulation {
         }
         member.listeners = listeners;
         for collider in &member.colliders {
-            self.spaces[collider.level].rescan.push(collider.handle);
+            self.spaces[collider.space_id].rescan.push(collider.handle);
         }
-        if let Some((level, body)) = member.body.as_ref().and_then(BodyRecord::place) {
-            let space = &mut self.spaces[level];
+        if let Some((space_id, body)) = member.body.as_ref().and_then(BodyRecord::in_space) {
+            let space = &mut self.spaces[space_id];
             let colliders = space.rapier.bodies[body].colliders();
             space.rescan.extend(colliders);
-            self.dirty
-                .extend(colliders.iter().filter_map(|&it| Some(space.link(it)?.party.entity)));
+            self.dirty.extend(colliders.iter().filter_map(|&it| Some(space.link(it)?.ids.entity)));
         }
     }
 
-    /// Whether its tables agree with one another, which those from a file need not.
-    pub(super) fn is_sound(&self) -> bool {
-        let has_body = |(level, handle)| {
-            self.spaces.get::<usize>(level).is_some_and(|it| it.rapier.bodies.contains(handle))
+    /// Whether its indices are in range, which those from a damaged file may not be.
+    pub(super) fn is_consistent(&self) -> bool {
+        let has_body = |(space_id, handle)| {
+            self.spaces.get::<usize>(space_id).is_some_and(|it| it.rapier.bodies.contains(handle))
         };
-        let is_placed = |member: &Member| {
-            member.body.as_ref().and_then(BodyRecord::place).is_none_or(has_body)
-                && member.colliders.iter().all(|it| it.level < self.spaces.len())
+        let is_in_range = |member: &Member| {
+            member.body.as_ref().and_then(BodyRecord::in_space).is_none_or(has_body)
+                && member.colliders.iter().all(|it| it.space_id < self.spaces.len())
         };
-        self.levels.iter().chain([&self.top]).all(|&level| level < self.spaces.len())
-            && self.depth.max(self.host) < self.levels.len()
+        self.space_ids.iter().chain([&self.top]).all(|&space_id| space_id < self.spaces.len())
+            && self.depth.max(self.persistent_depth) < self.space_ids.len()
             && self.spaces.iter().all(Space::is_linked)
-            && self.members.values().all(is_placed)
+            && self.members.values().all(is_in_range)
     }
 
-    /// The level of the space in which the entity belongs.
-    pub(super) fn level_of(&self, world: &World, entity: Entity) -> usize {
-        self.levels[world.state_depth_of(entity).map_or(self.host, |depth| depth.min(self.depth))]
+    /// The space in which the entity belongs.
+    pub(super) fn space_id_of(&self, world: &World, entity: Entity) -> usize {
+        self.space_ids[world
+            .state_depth_of(entity)
+            .map_or(self.persistent_depth, |depth| depth.min(self.depth))]
     }
 
-    /// Passes on what was read from a component, or reports, once, what is wrong with it.
+    /// Unwraps what was read from a component, or reports its error, once.
     pub(super) fn accept<T>(
         &mut self,
         world: &mut World,
         component: ComponentId,
         reading: Result<T>,
     ) -> Option<T> {
-        match reading {
-            Ok(value) => {
-                self.faults.remove(&component);
-                Some(value)
-            }
-            Err(error) => {
-                if self.faults.insert(component, error.code()) != Some(error.code()) {
-                    let error = error.at("left out of the simulation until this is put right");
-                    world.report(failure(error).by(component));
-                }
-                None
-            }
+        let Err(error) = reading else {
+            self.faults.remove(&component);
+            return reading.ok();
+        };
+        if self.faults.insert(component, error.code()) != Some(error.code()) {
+            let error = error.at("left out of the simulation until this is put right");
+            world.report(failure(error).by(component));
         }
+        None
     }
 }
 
@@ -319,7 +293,7 @@ pub(super) fn failure(error: crate::Error) -> Failure {
     Failure::new(FailureSource::System, "physics", error)
 }
 
-fn tidy(entities: &mut Vec<Entity>) {
-    entities.sort_unstable();
-    entities.dedup();
+pub(super) fn sort_dedup<T: Ord>(list: &mut Vec<T>) {
+    list.sort_unstable();
+    list.dedup();
 }

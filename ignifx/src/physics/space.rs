@@ -15,10 +15,12 @@ use crate::{Callbacks, Capture, ComponentId, Entity};
 #[derive(Capture)]
 pub(super) struct BodyLink {
     pub(super) entity: Entity,
-    /// The entity's world pose when it last agreed with the body's. Any other is a teleport.
-    pub(super) seen: (Vec3, Quat),
+    /// The entity's world pose at the last sync. If it differs now, game code has moved it.
+    #[capture(rename = "seen")]
+    pub(super) synced_pose: (Vec3, Quat),
     pub(super) nesting: Nesting,
-    pub(super) glides: bool,
+    #[capture(rename = "glides")]
+    pub(super) interpolates: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Capture)]
@@ -29,16 +31,16 @@ pub(super) enum Nesting {
     Carried,
 }
 
-/// Whom a collider belongs to.
+/// A collider's component and entities.
 #[derive(Clone, Copy, PartialEq, Capture)]
-pub(super) struct Party {
+pub(super) struct ColliderIds {
     pub(super) collider: ComponentId,
     pub(super) entity: Entity,
     /// The entity of its body, or its own if it has none.
     pub(super) owner: Entity,
 }
 
-/// Numbers a space's colliders in the order of their coming. Unlike a handle, it survives
+/// Numbers a space's colliders in creation order. Unlike a handle, it survives
 /// [`Space::renew_collider`]. Rapier keeps it as the collider's user data.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Capture)]
 pub(super) struct Serial(u64);
@@ -51,7 +53,8 @@ impl Serial {
 
 #[derive(Capture)]
 pub(super) struct ColliderLink {
-    pub(super) party: Party,
+    #[capture(rename = "party")]
+    pub(super) ids: ColliderIds,
     /// The contact callbacks of its entity and its owner.
     pub(super) callbacks: Callbacks,
     /// The reported touches that it is part of.
@@ -99,9 +102,9 @@ pub(super) struct Space {
     pub(super) rapier: PhysicsWorld,
     pub(super) bodies: Links<BodyLink>,
     colliders: Links<ColliderLink>,
-    /// Colliders added or moved since the last step, which rapier's search tree has not seen.
+    /// Colliders added or moved since the last step, which rapier's broad phase has not seen.
     unindexed: Vec<ColliderHandle>,
-    /// Colliders that queries see ahead of their kinematic bodies.
+    /// Colliders placed at their kinematic body's next pose for queries, until the step.
     previewed: Vec<ColliderHandle>,
     /// Bodies with forces that end with the next step.
     pub(super) forced: Vec<RigidBodyHandle>,
@@ -114,7 +117,7 @@ pub(super) struct Space {
     /// The touches that a bump counted for in the last step.
     pub(super) bumped: Vec<PairKey>,
     pub(super) has_stepped: bool,
-    /// Never iterated, so its order cannot show.
+    /// Never iterated, so its order cannot affect determinism.
     handles: FxHashMap<Serial, ColliderHandle>,
     next_serial: u64,
 }
@@ -153,41 +156,37 @@ impl Space {
         &mut self,
         mut collider: Collider,
         body: Option<RigidBodyHandle>,
-        party: Party,
+        ids: ColliderIds,
     ) -> ColliderHandle {
         collider.user_data = self.next_serial.into();
         self.next_serial += 1;
-        self.enlist(collider, body, party)
+        let (callbacks, touches) = (Callbacks::empty(), Vec::new());
+        let link = ColliderLink { ids, callbacks, touches, unindexed: false, previewed: false };
+        self.insert_linked(collider, body, link)
     }
 
-    /// Takes a collider out and puts it back, keeping its touches. Nothing less makes rapier forget
-    /// the contact points of its former shape.
+    /// Takes a collider out and puts it back, keeping its touches. That is the only way to make
+    /// rapier drop the contact points of its former shape.
     pub(super) fn renew_collider(&mut self, handle: ColliderHandle) -> Option<ColliderHandle> {
         let body = self.rapier.colliders.get(handle)?.parent();
         let collider = self.rapier.remove_collider(handle)?;
         let link = self.colliders.slot(handle.into_raw_parts()).take()?;
-        let handle = self.enlist(collider, body, link.party);
-        *self.link_mut(handle)? = ColliderLink { unindexed: false, previewed: false, ..link };
+        let link = ColliderLink { unindexed: false, previewed: false, ..link };
+        let handle = self.insert_linked(collider, body, link);
         self.rescan.push(handle);
         Some(handle)
     }
 
-    fn enlist(
+    fn insert_linked(
         &mut self,
         collider: Collider,
         body: Option<RigidBodyHandle>,
-        party: Party,
+        link: ColliderLink,
     ) -> ColliderHandle {
         let serial = Serial::of(&collider);
         let handle = self.rapier.insert_collider(collider, body);
         self.handles.insert(serial, handle);
-        *self.colliders.slot(handle.into_raw_parts()) = Some(ColliderLink {
-            party,
-            callbacks: Callbacks::empty(),
-            touches: Vec::new(),
-            unindexed: false,
-            previewed: false,
-        });
+        *self.colliders.slot(handle.into_raw_parts()) = Some(link);
         handle
     }
 
@@ -196,10 +195,10 @@ impl Space {
         self.handles.remove(&Serial::of(&self.rapier.remove_collider(handle)?));
         let link = self.colliders.slot(handle.into_raw_parts()).take()?;
         self.broken.extend(link.touches);
-        Some(link.party.entity)
+        Some(link.ids.entity)
     }
 
-    /// The pair's colliders. The handle of one that has been removed names nothing.
+    /// The pair's colliders. One that has been removed gets an invalid handle.
     pub(super) fn handles(&self, key: PairKey) -> [ColliderHandle; 2] {
         key.colliders.map(|it| self.handles.get(&it).copied().unwrap_or(ColliderHandle::invalid()))
     }
@@ -251,7 +250,7 @@ impl Space {
         }
     }
 
-    /// Hands the colliders back to rapier, whose step starts from where the bodies are.
+    /// Undoes `index_for_queries`, since rapier's step starts from where the bodies are.
     pub(super) fn close_queries(&mut self) {
         while let Some(handle) = self.unindexed.pop() {
             if let Some(link) = self.link_mut(handle) {

@@ -2,16 +2,17 @@
 
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 
-use super::contacts::{Clue, Listener};
-use super::seams::Seams;
+use super::bodies::clear_forces;
+use super::contacts::{Candidate, EventCollector};
+use super::ghost_collisions::GhostCollisionFilter;
 use super::simulation::{Simulation, failure};
 use super::space::{BodyLink, Nesting};
 use super::{PhysicsSettings, limits};
 use crate::{Code, Error, World};
 
 impl Simulation {
-    /// Advances the running state's space, and adds to `clues` the pairs that began or ceased to touch.
-    pub(super) fn step(&mut self, world: &mut World, dt: f32, clues: &mut Vec<Clue>) {
+    /// Advances the running state's space, and adds to `candidates` the pairs that began or ceased to touch.
+    pub(super) fn step(&mut self, world: &mut World, dt: f32, candidates: &mut Vec<Candidate>) {
         self.apply_gravity(world);
         let space = &mut self.spaces[self.top];
         space.close_queries();
@@ -19,12 +20,12 @@ impl Simulation {
             return;
         }
         space.rapier.integration_parameters.dt = dt;
-        let listener = Listener::new(self.top, clues);
-        space.rapier.step_with_events(&Seams, &listener);
+        space
+            .rapier
+            .step_with_events(&GhostCollisionFilter, &EventCollector::new(self.top, candidates));
         while let Some(handle) = space.forced.pop() {
             if let Some(body) = space.rapier.bodies.get_mut(handle) {
-                body.reset_forces(false);
-                body.reset_torques(false);
+                clear_forces(body);
             }
         }
         self.release_quarantined(world);
@@ -40,15 +41,12 @@ impl Simulation {
                 world.report(failure(error.at("the earlier gravity is kept")));
             }
         }
-        let rapier = &mut self.spaces[self.top].rapier;
-        if rapier.gravity != self.settings.gravity {
-            rapier.gravity = self.settings.gravity;
-            // Before the first step, what sleeps was asked to.
-            if self.spaces[self.top].has_stepped {
-                self.spaces[self.top].rapier.wake_up_all(true);
-            }
+        let space = &mut self.spaces[self.top];
+        let old = std::mem::replace(&mut space.rapier.gravity, self.settings.gravity);
+        // Before the first step, any sleeping body has `start_asleep`, and must stay so.
+        if std::mem::replace(&mut space.has_stepped, true) && old != self.settings.gravity {
+            space.rapier.wake_up_all(true);
         }
-        self.spaces[self.top].has_stepped = true;
     }
 
     /// Rapier stops and disables a body whose motion overflows. It goes on from there, at rest.
@@ -71,31 +69,32 @@ impl Simulation {
         for handle in space.rapier.islands.active_bodies() {
             let (body, link) = (&space.rapier.bodies[handle], space.bodies.of(handle));
             if body.is_dynamic() && link.nesting != Nesting::Carried {
-                follow(world, body, link);
+                write_back(world, body, link);
             }
         }
         if !self.carried.is_empty() {
             self.move_carried(world);
         }
-        // No game code has run since the feed was read, so these are only the moves made here.
+        // No game code has run since the last sync, so these are only the moves made here.
         if let Some(watcher) = world.physics_state().watcher {
             world.take_moved(watcher, |_, _| {});
         }
     }
 
-    /// Beneath a moving body, a dynamic one keeps its own course and any other is taken along.
+    /// Beneath a moving body, a dynamic one keeps its world pose and any other follows its parent.
     fn move_carried(&mut self, world: &mut World) {
         let mut carried: Vec<_> = self.carried.iter().copied().collect();
         carried.sort_by_cached_key(|&entity| world.ancestors(entity).count());
         for entity in carried {
-            let place = self.record(entity).and_then(|record| record.place());
-            let Some((level, handle)) = place.filter(|place| place.0 == self.top) else { continue };
-            let space = &mut self.spaces[level];
+            let in_space = self.record(entity).and_then(|record| record.in_space());
+            let Some((space_id, handle)) = in_space.filter(|it| it.0 == self.top) else { continue };
+            let space = &mut self.spaces[space_id];
             let (body, link) = (&space.rapier.bodies[handle], space.bodies.of(handle));
-            let displaced =
-                world.pose(entity).is_ok_and(|it| (it.position(), it.rotation()) != link.seen);
+            let displaced = world
+                .pose(entity)
+                .is_ok_and(|it| (it.position(), it.rotation()) != link.synced_pose);
             if body.is_dynamic() && (displaced || !body.is_sleeping()) {
-                follow(world, body, link);
+                write_back(world, body, link);
             } else if displaced {
                 self.dirty.push(entity);
             }
@@ -105,21 +104,22 @@ impl Simulation {
 
 /// Puts the entity where its body is.
 #[inline]
-fn follow(world: &mut World, body: &RigidBody, link: &mut BodyLink) {
+fn write_back(world: &mut World, body: &RigidBody, link: &mut BodyLink) {
     let (entity, position, rotation) = (link.entity, body.translation(), *body.rotation());
     let Some(local) = world.transform_mut(entity) else { return };
     let before = *local;
     if link.nesting == Nesting::Root {
         (local.local_position, local.local_rotation) = (position, rotation);
-        link.seen = (position, rotation);
+        link.synced_pose = (position, rotation);
     } else {
         if let Ok(mut pose) = world.pose_mut(entity) {
             pose.set_position(position);
             pose.set_rotation(rotation);
         }
-        link.seen = world.pose(entity).map_or(link.seen, |it| (it.position(), it.rotation()));
+        link.synced_pose =
+            world.pose(entity).map_or(link.synced_pose, |it| (it.position(), it.rotation()));
     }
-    if link.glides {
+    if link.interpolates {
         world.glide_from(entity, &before);
     }
 }

@@ -11,12 +11,12 @@ use rapier3d::parry::query::{
 };
 use rapier3d::prelude::{Collider, Shape};
 
-/// A gap below which a cast has arrived.
-const ARRIVED: f32 = 1e-5;
-/// The share of its speed at which a shape has to close in, if it is not to count as gliding past.
+/// The gap below which a cast has converged.
+const TOLERANCE: f32 = 1e-5;
+/// A shape that approaches at less than this fraction of its speed is sliding past, and misses.
 const GRAZING: f32 = 1e-4;
-/// The character controller takes a floor's normal that rounding has made a little short for a
-/// slope, and stops dead so as not to slip. One that is a little long does no harm.
+/// If rounding shortens a floor's normal, rapier's character controller sees a slope and stops the
+/// move. A normal that is slightly too long does no harm.
 const NORMAL_LENGTH: f32 = 1.0 + 2e-6;
 
 /// A sphere or capsule, as its axis and radius.
@@ -91,7 +91,7 @@ fn cast(
             return Ok(None);
         }
         rounds += 1;
-        if gap <= ARRIVED || rounds == 32 {
+        if gap <= TOLERANCE || rounds == 32 {
             return Ok(Some(ShapeCastHit {
                 time_of_impact: time,
                 witness1: on_core + normal * padding,
@@ -130,7 +130,7 @@ pub(super) fn gap(collider: &Collider, shape: &dyn Shape, pose: &Pose) -> Option
     let (frame, pose) = (collider.position(), collider.position().inv_mul(pose));
     let on_axis = core.nearest_on(ends.map(|end| pose * end));
     let on_core = core.nearest_to(on_axis);
-    let (distance, point, normal) = if on_axis.distance(on_core) > ARRIVED {
+    let (distance, point, normal) = if on_axis.distance(on_core) > TOLERANCE {
         let (normal, apart) = (on_axis - on_core).normalize_and_length();
         (apart - padding - radius, on_core + normal * padding, normal)
     } else {

@@ -1,9 +1,9 @@
-//! Moving tweens on, once a frame.
+//! Advancing tweens, once a frame: in batches where possible, and otherwise one by one.
 
 use std::mem;
 
-use super::list::{Flags, Motion, Running, TOLERANCE, Tweens, end};
-use super::owner::{Presence, entity_of};
+use super::list::{Flags, HotData, Running, TOLERANCE, end};
+use super::owner::{TargetStatus, entity_of};
 use super::path::Track;
 use crate::{Code, Error, Failure, FailureSource, Result, World};
 
@@ -30,26 +30,21 @@ pub(super) fn advance_tweens(world: &mut World, _: f32) {
     let time = world.time();
     let scaled = (!time.is_paused()).then(|| time.delta_time().into());
     let deltas = Deltas { scaled, unscaled: time.unscaled_delta_time().into() };
-    // Those that a callback starts lie past this, and wait for the next frame.
-    let count = tweens(world).motions.len();
+    // Tweens that a callback starts are past this count, and wait for the next frame.
+    let count = world.tweens_mut().hot_data.len();
     let mut index = 0;
     while index < count {
-        // No callback runs in `write_fields`, so nothing misses these while they are out.
-        let list = tweens(world);
-        let (mut motions, tracks) = (mem::take(&mut list.motions), mem::take(&mut list.tracks));
+        // Taken out so that the world can be borrowed. No callback runs meanwhile to miss them.
+        let list = world.tweens_mut();
+        let (mut hot_data, tracks) = (mem::take(&mut list.hot_data), mem::take(&mut list.tracks));
         let outcome = world.catch_panics(|world| {
-            write_fields(
-                world,
-                motions.get_mut(..count).unwrap_or_default(),
-                &tracks,
-                deltas,
-                &mut index,
-            );
+            let due = hot_data.get_mut(..count).unwrap_or_default();
+            advance_batch(world, due, &tracks, deltas, &mut index);
             Ok(())
         });
-        let flags = motions.get(index).filter(|_| index < count).map(|motion| motion.mode.flags);
-        let list = tweens(world);
-        (list.motions, list.tracks) = (motions, tracks);
+        let flags = hot_data.get(index).filter(|_| index < count).map(|hot| hot.key.flags);
+        let list = world.tweens_mut();
+        (list.hot_data, list.tracks) = (hot_data, tracks);
         match (outcome, flags) {
             (Err(error), _) => fail(world, index, error),
             (Ok(()), Some(flags)) => advance(world, index, deltas.of(flags)),
@@ -57,34 +52,34 @@ pub(super) fn advance_tweens(world: &mut World, _: f32) {
         }
         index += 1;
     }
-    tweens(world).sweep();
+    world.tweens_mut().compact();
 }
 
-/// Advances tweens from `index` on, and stops at one that has more to do than write a field.
-fn write_fields(
+/// The fast path: advances tweens from `index` on, and stops at one that has more to do than write a field.
+fn advance_batch(
     world: &mut World,
-    motions: &mut [Motion],
+    hot_data: &mut [HotData],
     tracks: &[&dyn Track],
     deltas: Deltas,
     index: &mut usize,
 ) {
-    while let Some(motion) = motions.get_mut(*index) {
-        let (flags, track) = (motion.mode.flags, tracks[usize::from(motion.mode.track)]);
+    while let Some(hot) = hot_data.get_mut(*index) {
+        let (flags, track) = (hot.key.flags, tracks[usize::from(hot.key.track)]);
         let before = *index;
         match deltas.of(flags) {
             _ if flags.contains(Flags::DONE) => *index += 1,
-            _ if flags.contains(Flags::SKIPPING) => {}
-            Some(dt) if !flags.intersects(Flags::WAITING | Flags::CALLS_OUT) => {
-                track.write_fields(world, motions, index, dt);
+            _ if flags.contains(Flags::COMPLETING) => {}
+            Some(dt) if !flags.intersects(Flags::DELAYED | Flags::HAS_CLOSURE) => {
+                track.advance_batch(world, hot_data, index, dt);
             }
-            dt => match (dt, track.presence(world, motion.target)) {
-                (_, Presence::Gone) => {}
-                (None, _) | (_, Presence::Held) => *index += 1,
-                (Some(dt), Presence::Ready) if motion.stays_in_delay(dt) => {
-                    motion.elapsed += dt;
+            dt => match (dt, track.status(world, hot.target)) {
+                (_, TargetStatus::Destroyed) => {}
+                (None, _) | (_, TargetStatus::Suspended) => *index += 1,
+                (Some(dt), TargetStatus::Ready) if hot.stays_in_delay(dt) => {
+                    hot.elapsed += dt;
                     *index += 1;
                 }
-                (Some(_), Presence::Ready) => {}
+                (Some(_), TargetStatus::Ready) => {}
             },
         }
         if *index == before {
@@ -93,10 +88,10 @@ fn write_fields(
     }
 }
 
-/// Advances one tween through whatever `dt` brings: the end of its delay, of cycles, of steps.
+/// The slow path: advances one tween, also past the end of its delay, a cycle or a step.
 pub(super) fn advance(world: &mut World, index: usize, mut dt: Option<f64>) {
     loop {
-        match world.catch_panics(|world| advance_step(world, index, dt).transpose()) {
+        match world.catch_panics(|world| advance_step(world, index, dt)) {
             Ok(Some(leftover)) => dt = finish_step(world, index).then_some(leftover),
             Ok(None) => return,
             Err(error) => return fail(world, index, error),
@@ -105,58 +100,54 @@ pub(super) fn advance(world: &mut World, index: usize, mut dt: Option<f64>) {
 }
 
 /// Returns the time left over, if the step has written its last value.
-fn advance_step(world: &mut World, index: usize, dt: Option<f64>) -> Option<Result<f64>> {
-    let Running { motion, plan } = tweens(world).running(index)?;
-    let (track, Motion { target, mode, .. }) = (plan.step.track, *motion);
-    match track.presence(world, target) {
-        Presence::Gone => {
-            end(world, index);
-            return None;
-        }
-        Presence::Held => return None,
-        Presence::Ready => {}
+fn advance_step(world: &mut World, index: usize, dt: Option<f64>) -> Result<Option<f64>> {
+    let Some(Running { hot, cold }) = world.tweens_mut().running(index) else { return Ok(None) };
+    let (track, HotData { target, key, .. }) = (cold.step.track, *hot);
+    let status = track.status(world, target);
+    if status == TargetStatus::Destroyed {
+        end(world, index);
     }
-    let is_skipping = mode.flags.contains(Flags::SKIPPING);
-    let dt = dt.or(is_skipping.then_some(0.0))?;
+    let is_completing = key.flags.contains(Flags::COMPLETING);
+    let dt = dt.or(is_completing.then_some(0.0)).filter(|_| status == TargetStatus::Ready);
+    let Some(dt) = dt else { return Ok(None) };
     let current = track.read(world, target);
 
-    let mut running = tweens(world).running(index)?;
-    let Running { motion, plan } = &mut running;
-    motion.elapsed += dt;
-    if mode.flags.contains(Flags::WAITING) {
-        if motion.elapsed < -f64::from(plan.step.delay) * TOLERANCE && !is_skipping {
-            return None;
+    let Some(mut running) = world.tweens_mut().running(index) else { return Ok(None) };
+    let Running { hot, cold } = &mut running;
+    hot.elapsed += dt;
+    if key.flags.contains(Flags::DELAYED) {
+        if hot.elapsed < -f64::from(cold.step.delay) * TOLERANCE && !is_completing {
+            return Ok(None);
         }
-        motion.elapsed = motion.elapsed.max(0.0);
-        motion.ends = plan.step.ends(plan.step.from.unwrap_or(current));
-        motion.mode.flags -= Flags::WAITING;
+        hot.elapsed = hot.elapsed.max(0.0);
+        hot.ends = cold.step.ends(cold.step.from.unwrap_or(current));
+        hot.key.flags -= Flags::DELAYED;
     }
     let leftover = running.pass_cycles();
-    let (progress, ends) = (running.motion.progress().clamp(0.0, 1.0), running.motion.ends);
-    let hooks = running.plan.step.hooks.as_deref();
-    let ease = hooks.and_then(|it| Some(it.ease.as_ref()?.call.clone()));
-    let setter = hooks.and_then(|it| Some(it.setter.as_ref()?.call.clone()));
+    let (progress, ends) = (running.hot.progress().clamp(0.0, 1.0), running.hot.ends);
+    let functions = running.cold.step.functions.as_deref();
+    let ease = functions.and_then(|it| Some(it.ease.as_ref()?.call.clone()));
+    let setter = functions.and_then(|it| Some(it.setter.as_ref()?.call.clone()));
 
-    let share = ease.map_or_else(|| mode.ease.apply(progress), |ease| ease(progress));
-    if !share.is_finite() {
-        let message = format!("the easing gave {share} for {progress}");
-        return Some(Err(Error::new(Code::BAD_TWEEN_OPTION, message)));
+    let eased = ease.map_or_else(|| key.ease.apply(progress), |ease| ease(progress));
+    if !eased.is_finite() {
+        let message = format!("the easing gave {eased} for {progress}");
+        return Err(Error::new(Code::BAD_TWEEN_OPTION, message));
     }
-    track.write(world, target, ends, share);
-    match setter.map(|set| set(world, ends, share)) {
-        Some(Err(error)) => Some(Err(error)),
-        // A setter that has completed its own tween has finished this step already.
-        _ => leftover.filter(|_| tweens(world).running(index).is_some()).map(Ok),
-    }
+    track.write(world, target, ends, eased);
+    setter.map_or(Ok(()), |set| set(world, ends, eased))?;
+    // A setter that has completed its own tween has finished this step already.
+    Ok(leftover.filter(|_| world.tweens_mut().running(index).is_some()))
 }
 
 /// Returns whether a further step may use the rest of the frame.
 fn finish_step(world: &mut World, index: usize) -> bool {
-    let list = tweens(world);
-    let Some(Running { motion, plan }) = list.running(index) else { return false };
-    let (tween, clock) = (plan.handle, motion.mode.flags & Flags::UNSCALED);
-    let callback = plan.step.hooks.take().and_then(|hooks| Some(hooks.on_complete?.call));
-    let completed = plan.queued.is_empty().then(|| mem::take(&mut plan.completed));
+    let list = world.tweens_mut();
+    let Some(Running { hot, cold }) = list.running(index) else { return false };
+    let (tween, clock) = (cold.handle, hot.key.flags & Flags::UNSCALED);
+    let callback =
+        cold.step.functions.take().and_then(|functions| Some(functions.on_complete?.call));
+    let completed = cold.queued.is_empty().then(|| mem::take(&mut cold.completed));
     if list.next_step(index).is_none() {
         end(world, index);
     }
@@ -167,22 +158,17 @@ fn finish_step(world: &mut World, index: usize) -> bool {
     if let Some(signal) = completed {
         signal.emit(world, tween);
     }
-    // Time on one clock is no use to a step on the other.
-    let next = tweens(world).running(index);
-    next.is_some_and(|next| next.motion.mode.flags & (Flags::UNSCALED | Flags::PAUSED) == clock)
+    // Leftover scaled time cannot go to a step on unscaled time, or the reverse.
+    let next = world.tweens_mut().running(index);
+    next.is_some_and(|next| next.hot.key.flags & (Flags::UNSCALED | Flags::PAUSED) == clock)
 }
 
 #[cold]
 fn fail(world: &mut World, index: usize, error: Error) {
-    let list = tweens(world);
-    let Some(plan) = list.plans.get(index) else { return };
-    let (name, target) = (plan.step.track.name(), plan.step.target);
+    let Some(cold) = world.tweens().cold_data.get(index) else { return };
+    let (name, target) = (cold.step.track.name(), cold.step.target);
     end(world, index);
     let failure = Failure::new(FailureSource::Handler, name.to_string(), error);
     let entity = target.and_then(|target| entity_of(world, target));
     world.report(Failure { entity, ..failure });
-}
-
-pub(super) fn tweens(world: &mut World) -> &mut Tweens {
-    world.tween_list_mut()
 }

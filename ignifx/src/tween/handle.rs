@@ -1,6 +1,6 @@
-use super::advance::{advance, tweens};
-use super::list::{Flags, Motion, end};
-use super::owner::Presence;
+use super::advance::advance;
+use super::list::{Flags, HotData, end};
+use super::owner::TargetStatus;
 use crate::{Signal, Source, World};
 
 /// Names a tween or sequence that was started. Dropping it leaves the tween running.
@@ -13,17 +13,17 @@ pub struct TweenHandle(pub(super) u64);
 impl TweenHandle {
     /// Holds it where it is.
     pub fn pause(self, world: &mut World) {
-        self.change(world, |flags| flags.insert(Flags::PAUSED));
+        self.set_paused(world, true);
     }
 
     /// Lets it carry on from where it was paused.
     pub fn resume(self, world: &mut World) {
-        self.change(world, |flags| flags.remove(Flags::PAUSED));
+        self.set_paused(world, false);
     }
 
     /// Ends it at its present value, with no completion.
     pub fn stop(self, world: &mut World) {
-        if let Some(index) = tweens(world).find(self) {
+        if let Some(index) = world.tweens_mut().find(self) {
             end(world, index);
         }
     }
@@ -31,10 +31,10 @@ impl TweenHandle {
     /// Writes its last value and completes it now. If the field is the calling script's own, that
     /// happens when tweens next advance.
     pub fn complete(self, world: &mut World) {
-        let Some(index) = tweens(world).find(self) else { return };
-        let flags = &mut tweens(world).motions[index].mode.flags;
-        if !flags.contains(Flags::SKIPPING) {
-            flags.insert(Flags::SKIPPING);
+        let Some(index) = world.tweens_mut().find(self) else { return };
+        let flags = &mut world.tweens_mut().hot_data[index].key.flags;
+        if !flags.contains(Flags::COMPLETING) {
+            flags.insert(Flags::COMPLETING);
             advance(world, index, None);
         }
     }
@@ -42,44 +42,44 @@ impl TweenHandle {
     /// The signal that it emits on completing, after its own
     /// [`on_complete`](super::Tween::on_complete). That of a tween that is done never fires.
     pub fn completed(self, world: &World) -> Source<Self> {
-        let list = world.tween_list();
+        let list = world.tweens();
         list.find(self)
-            .map_or_else(|| Signal::new().once(), |index| list.plans[index].completed.once())
+            .map_or_else(|| Signal::new().once(), |index| list.cold_data[index].completed.once())
     }
 
     /// Its place in the current cycle, from 0 to 1: after yoyo reversal, and before easing. It is
     /// 1 once the tween is done.
     pub fn progress(self, world: &World) -> f32 {
-        self.motion(world).map_or(1.0, |motion| motion.progress().clamp(0.0, 1.0))
+        self.hot(world).map_or(1.0, |hot| hot.progress().clamp(0.0, 1.0))
     }
 
     /// Whether it is neither paused nor done.
     pub fn is_playing(self, world: &World) -> bool {
-        self.motion(world).is_some_and(|motion| !motion.mode.flags.contains(Flags::PAUSED))
+        self.hot(world).is_some_and(|hot| !hot.is(Flags::PAUSED))
     }
 
     /// Whether [`pause`](Self::pause) is holding it.
     pub fn is_paused(self, world: &World) -> bool {
-        self.motion(world).is_some_and(|motion| motion.mode.flags.contains(Flags::PAUSED))
+        self.hot(world).is_some_and(|hot| hot.is(Flags::PAUSED))
     }
 
     /// Whether it has completed, been stopped, or died with its target.
     pub fn is_done(self, world: &World) -> bool {
-        self.motion(world).is_none()
+        self.hot(world).is_none()
     }
 
-    fn motion(self, world: &World) -> Option<&Motion> {
-        let list = world.tween_list();
+    /// `None` also for a tween whose target has been destroyed since tweens last advanced.
+    fn hot(self, world: &World) -> Option<&HotData> {
+        let list = world.tweens();
         let index = list.find(self)?;
-        let motion = &list.motions[index];
-        (list.plans[index].step.track.presence(world, motion.target) != Presence::Gone)
-            .then_some(motion)
+        let hot = &list.hot_data[index];
+        (list.cold_data[index].step.track.status(world, hot.target) != TargetStatus::Destroyed)
+            .then_some(hot)
     }
 
-    fn change(self, world: &mut World, change: impl FnOnce(&mut Flags)) {
-        let list = tweens(world);
-        if let Some(index) = list.find(self) {
-            change(&mut list.motions[index].mode.flags);
+    fn set_paused(self, world: &mut World, is_paused: bool) {
+        if let Some(tween) = world.tweens_mut().get_mut(self) {
+            tween.hot.key.flags.set(Flags::PAUSED, is_paused);
         }
     }
 }

@@ -1,4 +1,6 @@
 //! The running tweens of a world.
+//!
+//! Each is split in two parallel arrays, so that an ordinary frame walks only the small hot one.
 
 use std::any::TypeId;
 use std::collections::{BTreeSet, VecDeque};
@@ -19,22 +21,22 @@ bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
     pub(super) struct Flags: u8 {
         /// Its delay has not run out.
-        const WAITING = 1;
+        const DELAYED = 1;
         const PAUSED = 1 << 1;
         const BACKWARDS = 1 << 2;
         const UNSCALED = 1 << 3;
-        /// Writing a value runs a closure.
-        const CALLS_OUT = 1 << 4;
-        /// It was told to complete.
-        const SKIPPING = 1 << 5;
+        /// It has an easing or a setter of the game's, so it cannot be batched.
+        const HAS_CLOSURE = 1 << 4;
+        /// `complete` was called on it.
+        const COMPLETING = 1 << 5;
         const DONE = 1 << 6;
     }
 }
 
-/// Neighbours that agree in this advance in one tight loop.
+/// Adjacent tweens with equal keys advance in one tight loop. It is aligned to compare as one word.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(align(4))]
-pub(super) struct Mode {
+pub(super) struct BatchKey {
     /// An index into [`Tweens::tracks`].
     pub(super) track: u16,
     pub(super) ease: Ease,
@@ -43,39 +45,45 @@ pub(super) struct Mode {
 
 /// What an ordinary frame needs of a tween.
 #[derive(Clone, Copy)]
-pub(super) struct Motion {
+pub(super) struct HotData {
+    /// The start and end values.
     pub(super) ends: [Bits; 2],
     /// Seconds into the cycle; negative during the delay.
     pub(super) elapsed: f64,
     pub(super) duration: f32,
     pub(super) target: Target,
-    pub(super) mode: Mode,
+    pub(super) key: BatchKey,
 }
 
-impl Motion {
-    /// The share of a cycle, at its end, that is left to [`Running::pass_cycles`].
+impl HotData {
+    /// The fraction at the end of a cycle in which the batch loop defers to [`Running::pass_cycles`].
     const MARGIN: f64 = 1e-3;
+
+    #[inline]
+    pub(super) fn is(&self, flags: Flags) -> bool {
+        self.key.flags.contains(flags)
+    }
 
     #[inline]
     pub(super) fn stays_in_cycle(&self, dt: f64) -> bool {
         self.elapsed + dt < f64::from(self.duration) * (1.0 - Self::MARGIN)
     }
 
-    /// Near the end of a delay, it is for the exact tolerance to decide.
+    /// False near the end of a delay, where the slow path decides with [`TOLERANCE`].
     pub(super) fn stays_in_delay(&self, dt: f64) -> bool {
-        self.mode.flags.contains(Flags::WAITING) && self.elapsed + dt < -(dt + Self::MARGIN)
+        self.is(Flags::DELAYED) && self.elapsed + dt < -(dt + Self::MARGIN)
     }
 
     /// From 0 to 1: after yoyo reversal, before easing.
     #[inline]
     pub(super) fn progress(&self) -> f32 {
         let forwards = self.elapsed as f32 / self.duration;
-        if self.mode.flags.contains(Flags::BACKWARDS) { 1.0 - forwards } else { forwards }
+        if self.is(Flags::BACKWARDS) { 1.0 - forwards } else { forwards }
     }
 }
 
-/// The rest of a tween.
-pub(super) struct Plan {
+/// What is needed only when a tween starts, loops or ends.
+pub(super) struct ColdData {
     pub(super) handle: TweenHandle,
     pub(super) completed: Signal<TweenHandle>,
     /// The coroutines to wake when it is done.
@@ -83,9 +91,11 @@ pub(super) struct Plan {
     pub(super) step: Step,
     /// How many cycles of the step are over.
     pub(super) cycles: u64,
-    /// The steps to come, each with its resolved target.
-    pub(super) queued: VecDeque<(Step, Target)>,
+    /// The steps to come.
+    pub(super) queued: VecDeque<Resolved>,
 }
+
+type Resolved = (Step, Target);
 
 /// A time this close to a tween's start or end, relative to its length, counts as exact.
 pub(super) const TOLERANCE: f64 = 1e-6;
@@ -93,144 +103,139 @@ pub(super) const TOLERANCE: f64 = 1e-6;
 /// In the order they were started, which is the order they write in.
 #[derive(Default)]
 pub(crate) struct Tweens {
-    pub(super) motions: Vec<Motion>,
-    pub(super) plans: Vec<Plan>,
+    pub(super) hot_data: Vec<HotData>,
+    pub(super) cold_data: Vec<ColdData>,
     pub(super) tracks: Vec<&'static dyn Track>,
     track_indices: FxHashMap<(TypeId, &'static str), u16>,
+    /// How many are not done.
     pub(super) live: usize,
+    /// How many have ever started, which is the newest handle.
     pub(super) started: u64,
     /// Those that the last load had to drop, whose waiters must not sleep for ever.
     pub(super) lost: BTreeSet<TweenHandle>,
     pub(super) by_target: TargetIndex,
-    /// Read when first needed.
+    /// Collected on first use.
     pub(super) registered: Option<Tracks>,
 }
 
-crate::standard::built_in!(pub(super) Tweens: tween_list, tween_list_mut);
+crate::standard::built_in!(pub(super) Tweens: tweens, tweens_mut);
 
 pub(super) struct Running<'a> {
-    pub(super) motion: &'a mut Motion,
-    pub(super) plan: &'a mut Plan,
+    pub(super) hot: &'a mut HotData,
+    pub(super) cold: &'a mut ColdData,
 }
 
 impl Tweens {
-    pub(super) fn push(
-        &mut self,
-        (step, target): (Step, Target),
-        queued: VecDeque<(Step, Target)>,
-    ) -> TweenHandle {
+    pub(super) fn push(&mut self, first: Resolved, queued: VecDeque<Resolved>) -> TweenHandle {
         self.started += 1;
         self.live += 1;
-        let handle = TweenHandle(self.started);
-        let motion = self.begin(&step, target);
-        self.motions.push(motion);
-        self.plans.push(Plan {
-            handle,
-            completed: Signal::new(),
-            waiters: BTreeSet::new(),
-            step,
-            cycles: 0,
-            queued,
-        });
+        let (handle, (step, target)) = (TweenHandle(self.started), first);
+        let (completed, waiters) = Default::default();
+        let hot = self.begin(&step, target);
+        self.hot_data.push(hot);
+        self.cold_data.push(ColdData { handle, completed, waiters, step, cycles: 0, queued });
         handle
     }
 
     /// The index of a tween that is not done.
     pub(super) fn find(&self, handle: TweenHandle) -> Option<usize> {
-        // Handles rise by one but for gaps, which leaves few places to look.
-        let (first, last) = (self.plans.first()?.handle.0, self.plans.last()?.handle.0);
-        let top = self.plans.len() as u64 - 1;
+        // Handles are consecutive but for removed ones, so the two ends bound the index closely.
+        let (first, last) = (self.cold_data.first()?.handle.0, self.cold_data.last()?.handle.0);
+        let top = self.cold_data.len() as u64 - 1;
         let low = top.saturating_sub(last.checked_sub(handle.0)?) as usize;
         let high = top.min(handle.0.checked_sub(first)?) as usize;
-        let near = self.plans.get(low..=high)?;
-        let index = low + near.binary_search_by_key(&handle, |plan| plan.handle).ok()?;
-        (!self.motions.get(index)?.mode.flags.contains(Flags::DONE)).then_some(index)
+        let near = self.cold_data.get(low..=high)?;
+        let index = low + near.binary_search_by_key(&handle, |cold| cold.handle).ok()?;
+        (!self.hot_data.get(index)?.is(Flags::DONE)).then_some(index)
+    }
+
+    pub(super) fn get_mut(&mut self, handle: TweenHandle) -> Option<Running<'_>> {
+        self.running(self.find(handle)?)
     }
 
     pub(super) fn running(&mut self, index: usize) -> Option<Running<'_>> {
-        let motion =
-            self.motions.get_mut(index).filter(|it| !it.mode.flags.contains(Flags::DONE))?;
-        Some(Running { motion, plan: self.plans.get_mut(index)? })
+        let hot = self.hot_data.get_mut(index).filter(|it| !it.is(Flags::DONE))?;
+        Some(Running { hot, cold: self.cold_data.get_mut(index)? })
     }
 
     /// Moves on to the next step of a sequence, if there is one.
     pub(super) fn next_step(&mut self, index: usize) -> Option<()> {
-        let (step, target) = self.running(index)?.plan.queued.pop_front()?;
+        let (step, target) = self.running(index)?.cold.queued.pop_front()?;
         let mut next = self.begin(&step, target);
-        let Running { motion, plan } = self.running(index)?;
-        next.mode.flags |= motion.mode.flags & (Flags::PAUSED | Flags::SKIPPING);
-        (*motion, plan.step, plan.cycles) = (next, step, 0);
+        let Running { hot, cold } = self.running(index)?;
+        next.key.flags |= hot.key.flags & (Flags::PAUSED | Flags::COMPLETING);
+        (*hot, cold.step, cold.cycles) = (next, step, 0);
         Some(())
     }
 
-    /// Closes the gaps once they are worth it. Indices hold until this is called.
-    pub(super) fn sweep(&mut self) {
-        if (self.motions.len() - self.live) * 8 > self.motions.len() {
-            let is_live = |motion: &Motion| !motion.mode.flags.contains(Flags::DONE);
-            let mut motions = self.motions.iter();
-            self.plans.retain(|_| motions.next().is_some_and(is_live));
-            self.motions.retain(is_live);
+    /// Removes done tweens once they are an eighth of the list. Indices hold until this is called.
+    pub(super) fn compact(&mut self) {
+        if (self.hot_data.len() - self.live) * 8 > self.hot_data.len() {
+            let is_live = |hot: &HotData| !hot.is(Flags::DONE);
+            let mut hot_data = self.hot_data.iter();
+            self.cold_data.retain(|_| hot_data.next().is_some_and(is_live));
+            self.hot_data.retain(is_live);
         }
     }
 
-    pub(super) fn begin(&mut self, step: &Step, target: Target) -> Motion {
+    /// The hot data of a step that is about to begin.
+    pub(super) fn begin(&mut self, step: &Step, target: Target) -> HotData {
         let name = step.track.name();
         let track = *self.track_indices.entry((name.owner_type, name.path)).or_insert_with(|| {
             self.tracks.push(step.track);
             u16::try_from(self.tracks.len() - 1).expect("a game names fewer than 65,536 fields")
         });
-        let calls_out =
-            step.hooks.as_ref().is_some_and(|it| it.ease.is_some() || it.setter.is_some());
-        let mut flags = Flags::WAITING;
+        let has_closure =
+            step.functions.as_ref().is_some_and(|it| it.ease.is_some() || it.setter.is_some());
+        let mut flags = Flags::DELAYED;
         flags.set(Flags::UNSCALED, step.update_when_paused);
-        flags.set(Flags::CALLS_OUT, calls_out);
-        Motion {
+        flags.set(Flags::HAS_CLOSURE, has_closure);
+        HotData {
             ends: [Bits::default(), step.to],
             elapsed: -f64::from(step.delay),
             duration: step.duration,
             target,
-            mode: Mode { track, ease: step.ease, flags },
+            key: BatchKey { track, ease: step.ease, flags },
         }
     }
 }
 
 /// Ends the tween at `index`, and says whether it was running.
 pub(super) fn end(world: &mut World, index: usize) -> bool {
-    let list = world.tween_list_mut();
-    let Some(Running { motion, plan }) = list.running(index) else { return false };
-    motion.mode.flags = Flags::DONE;
-    // They may hold assets, and the entry can linger.
-    (plan.step.hooks, plan.queued, plan.completed) = Default::default();
-    let waiters = std::mem::take(&mut plan.waiters);
+    let list = world.tweens_mut();
+    let Some(Running { hot, cold }) = list.running(index) else { return false };
+    hot.key.flags = Flags::DONE;
+    // These may hold assets, and the entry stays until the next compaction.
+    (cold.step.functions, cold.queued, cold.completed) = Default::default();
+    let waiters = std::mem::take(&mut cold.waiters);
     list.live -= 1;
     waiters.into_iter().for_each(|waiter| world.wake_coroutine(waiter));
     true
 }
 
 impl Running<'_> {
-    /// Counts off the cycles that `elapsed` has passed. If the last is among them, it stops at
+    /// Counts the cycles that `elapsed` has passed. If the last is among them, it stops at
     /// that one's end, and returns the time left over.
     pub(super) fn pass_cycles(&mut self) -> Option<f64> {
-        let Self { motion, plan } = self;
-        let duration = f64::from(motion.duration);
-        let last = plan.step.loops.map(u64::from);
-        // Frame times are `f32`, so their sum can fall a hair short of a duration that they equal.
-        let slack = (TOLERANCE * (plan.cycles as f64 + 1.0)).min(Motion::MARGIN);
-        let passed = (motion.elapsed / duration + slack).floor().max(0.0);
-        let is_skipping = motion.mode.flags.contains(Flags::SKIPPING);
-        let reached = plan.cycles.saturating_add(passed as u64);
+        let Self { hot, cold } = self;
+        let duration = f64::from(hot.duration);
+        let last = cold.step.loops.map(u64::from);
+        // Frame times are `f32`, so their sum can fall just short of a duration that they equal.
+        let slack = (TOLERANCE * (cold.cycles as f64 + 1.0)).min(HotData::MARGIN);
+        let passed = (hot.elapsed / duration + slack).floor().max(0.0);
+        let reached = cold.cycles.saturating_add(passed as u64);
 
-        let leftover = if is_skipping || last.is_some_and(|last| reached > last) {
+        let leftover = if hot.is(Flags::COMPLETING) || last.is_some_and(|last| reached > last) {
             let last = last.unwrap_or(0);
-            let needed = (last + 1).saturating_sub(plan.cycles) as f64 * duration;
-            let leftover = (motion.elapsed - needed).max(0.0);
-            (plan.cycles, motion.elapsed) = (last, duration);
+            let needed = (last + 1).saturating_sub(cold.cycles) as f64 * duration;
+            let leftover = (hot.elapsed - needed).max(0.0);
+            (cold.cycles, hot.elapsed) = (last, duration);
             Some(leftover)
         } else {
-            (plan.cycles, motion.elapsed) = (reached, motion.elapsed - passed * duration);
+            (cold.cycles, hot.elapsed) = (reached, hot.elapsed - passed * duration);
             None
         };
-        motion.mode.flags.set(Flags::BACKWARDS, plan.step.yoyo && plan.cycles % 2 == 1);
+        hot.key.flags.set(Flags::BACKWARDS, cold.step.yoyo && cold.cycles % 2 == 1);
         leftover
     }
 }

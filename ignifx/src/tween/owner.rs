@@ -10,21 +10,20 @@ use crate::{
 
 /// Whether a tween's target can be moved.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Presence {
-    /// It is destroyed, and the tween ends.
-    Gone,
-    /// Not just now: the tween waits, and its time stands still.
-    Held,
+pub enum TargetStatus {
+    /// The tween ends.
+    Destroyed,
+    /// Its game state is covered, or it is a running script. The tween's clock stops meanwhile.
+    Suspended,
     Ready,
 }
 
-impl Presence {
-    /// Every tween that has an entity asks here.
+impl TargetStatus {
     #[inline]
     fn of(world: &World, entity: Option<Entity>) -> Self {
         match world.is_alive(entity) {
-            false => Self::Gone,
-            true if world.is_covered(entity) => Self::Held,
+            false => Self::Destroyed,
+            true if world.is_covered(entity) => Self::Suspended,
             true => Self::Ready,
         }
     }
@@ -32,14 +31,14 @@ impl Presence {
 
 /// Where a tweened value lives.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Home {
+pub enum OwnerKind {
     Entity,
     Component,
     Resource,
     Setter,
 }
 
-/// The bits of an entity or of a component, as the track that resolved it knows. 0 is neither.
+/// The bits of an entity or a component handle, depending on the [`OwnerKind`]. 0 is no target.
 #[derive(Clone, Copy)]
 pub struct Target(u64);
 
@@ -49,9 +48,9 @@ impl Target {
         Entity::from_bits(self.0)
     }
 
-    pub(super) fn subject(self, home: Home) -> Option<Subject> {
-        match home {
-            Home::Component => ComponentId::from_bits(self.0).map(Subject::from),
+    pub(super) fn subject(self, kind: OwnerKind) -> Option<Subject> {
+        match kind {
+            OwnerKind::Component => ComponentId::from_bits(self.0).map(Subject::from),
             _ => self.entity().map(Subject::from),
         }
     }
@@ -64,14 +63,14 @@ impl Target {
         })
     }
 
-    /// For what lives in no entity, and merely ends with one.
+    /// For a resource or a setter, whose target only decides when the tween ends.
     pub(super) fn lifetime(world: &World, subject: Option<Subject>) -> Result<Self> {
         subject.map_or(Ok(Self(0)), |subject| Ok(Self(living_entity(world, subject)?.to_bits())))
     }
 
     #[inline]
-    pub(super) fn lifetime_presence(self, world: &World) -> Presence {
-        if self.0 == 0 { Presence::Ready } else { Presence::of(world, self.entity()) }
+    pub(super) fn lifetime_status(self, world: &World) -> TargetStatus {
+        if self.0 == 0 { TargetStatus::Ready } else { TargetStatus::of(world, self.entity()) }
     }
 }
 
@@ -84,7 +83,11 @@ pub(super) fn entity_of(world: &World, subject: Subject) -> Option<Entity> {
 
 fn living_entity(world: &World, subject: Subject) -> Result<Entity> {
     let entity = entity_of(world, subject).filter(|&entity| world.is_alive(entity));
-    entity.ok_or_else(|| Error::new(Code::DESTROYED, "its target is empty or destroyed"))
+    entity.ok_or_else(destroyed)
+}
+
+fn destroyed() -> Error {
+    Error::new(Code::DESTROYED, "its target is empty or destroyed")
 }
 
 fn required(subject: Option<Subject>) -> Result<Subject> {
@@ -100,14 +103,20 @@ fn required(subject: Option<Subject>) -> Result<Subject> {
 pub trait Owner<Marker>: 'static {
     /// For messages.
     const NAME: &'static str;
-    const HOME: Home;
-    const INFO: Option<&'static TypeInfo>;
+    const KIND: OwnerKind;
+    const INFO: Option<&'static TypeInfo> = None;
 
-    fn resolve(world: &World, subject: Option<Subject>) -> Result<Target>;
+    /// The defaults of this and of `status` are for an owner that every entity has.
+    fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
+        Ok(Target(living_entity(world, required(subject)?)?.to_bits()))
+    }
 
-    fn presence(world: &World, target: Target) -> Presence;
+    #[inline]
+    fn status(world: &World, target: Target) -> TargetStatus {
+        TargetStatus::of(world, target.entity())
+    }
 
-    /// Only for a target that is [`Presence::Ready`].
+    /// Only for a target that is [`TargetStatus::Ready`].
     fn edit<T>(world: &mut World, target: Target, edit: impl FnOnce(&mut Self) -> T) -> Option<T>;
 }
 
@@ -118,17 +127,7 @@ pub enum OfResource {}
 #[diagnostic::do_not_recommend]
 impl Owner<OfEntity> for Transform {
     const NAME: &'static str = "Transform";
-    const HOME: Home = Home::Entity;
-    const INFO: Option<&'static TypeInfo> = None;
-
-    fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
-        Ok(Target(living_entity(world, required(subject)?)?.to_bits()))
-    }
-
-    #[inline]
-    fn presence(world: &World, target: Target) -> Presence {
-        Presence::of(world, target.entity())
-    }
+    const KIND: OwnerKind = OwnerKind::Entity;
 
     #[inline]
     fn edit<T>(world: &mut World, target: Target, edit: impl FnOnce(&mut Self) -> T) -> Option<T> {
@@ -148,22 +147,13 @@ pub struct WorldPose {
 #[diagnostic::do_not_recommend]
 impl Owner<OfEntity> for WorldPose {
     const NAME: &'static str = <Transform as Owner<OfEntity>>::NAME;
-    const HOME: Home = Home::Entity;
-    const INFO: Option<&'static TypeInfo> = None;
-
-    fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
-        <Transform as Owner<OfEntity>>::resolve(world, subject)
-    }
-
-    fn presence(world: &World, target: Target) -> Presence {
-        Presence::of(world, target.entity())
-    }
+    const KIND: OwnerKind = OwnerKind::Entity;
 
     fn edit<T>(world: &mut World, target: Target, edit: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let pose = world.pose(target.entity()).ok()?;
         let mut wanted = Self { position: pose.position(), rotation: pose.rotation() };
         let outcome = edit(&mut wanted);
-        // The way to local space rounds, so what has not changed does not take it.
+        // Converting to local space rounds, so only what has changed is written.
         let mut moved = world.pose_mut(target.entity()).ok()?;
         if wanted.position != pose.position() {
             moved.set_position(wanted.position);
@@ -178,7 +168,7 @@ impl Owner<OfEntity> for WorldPose {
 #[diagnostic::do_not_recommend]
 impl<C: Component> Owner<OfComponent> for C {
     const NAME: &'static str = <C as Component>::INFO.name;
-    const HOME: Home = Home::Component;
+    const KIND: OwnerKind = OwnerKind::Component;
     const INFO: Option<&'static TypeInfo> = Some(<C as Component>::INFO);
 
     fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
@@ -189,25 +179,26 @@ impl<C: Component> Owner<OfComponent> for C {
             Subject::Entity(_) => None,
         };
         let found = itself.or_else(|| world.find::<C>(entity)).ok_or_else(|| {
-            let name = world.name(entity).unwrap_or_default();
-            Error::new(
-                Code::MISSING_COMPONENT,
-                format!("{name:?} has no {}", <C as Component>::INFO.name),
-            )
+            let (name, missing) =
+                (world.name(entity).unwrap_or_default(), <C as Component>::INFO.name);
+            Error::new(Code::MISSING_COMPONENT, format!("{name:?} has no {missing}"))
         })?;
         if world.is_destroyed(found.id()) {
-            return Err(Error::new(Code::DESTROYED, "its target is empty or destroyed"));
+            Err(destroyed())
+        } else {
+            Ok(Target(found.id().to_bits()))
         }
-        Ok(Target(found.id().to_bits()))
     }
 
     #[inline]
-    fn presence(world: &World, target: Target) -> Presence {
-        let Some(component) = ComponentId::from_bits(target.0) else { return Presence::Gone };
+    fn status(world: &World, target: Target) -> TargetStatus {
+        let Some(component) = ComponentId::from_bits(target.0) else {
+            return TargetStatus::Destroyed;
+        };
         match world.entity_of(component) {
-            Some(_) if world.is_destroyed(component) => Presence::Gone,
-            Some(_) if world.is_busy(component) => Presence::Held,
-            entity => Presence::of(world, entity),
+            Some(_) if world.is_destroyed(component) => TargetStatus::Destroyed,
+            Some(_) if world.is_busy(component) => TargetStatus::Suspended,
+            entity => TargetStatus::of(world, entity),
         }
     }
 
@@ -220,15 +211,15 @@ impl<C: Component> Owner<OfComponent> for C {
 #[diagnostic::do_not_recommend]
 impl<R: Resource> Owner<OfResource> for R {
     const NAME: &'static str = <R as Resource>::INFO.name;
-    const HOME: Home = Home::Resource;
+    const KIND: OwnerKind = OwnerKind::Resource;
     const INFO: Option<&'static TypeInfo> = Some(<R as Resource>::INFO);
 
     fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
         Target::lifetime(world, subject)
     }
 
-    fn presence(world: &World, target: Target) -> Presence {
-        target.lifetime_presence(world)
+    fn status(world: &World, target: Target) -> TargetStatus {
+        target.lifetime_status(world)
     }
 
     fn edit<T>(world: &mut World, _: Target, edit: impl FnOnce(&mut Self) -> T) -> Option<T> {

@@ -5,8 +5,8 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::Tweenable;
-use super::list::Motion;
-use super::owner::{Home, Owner, Presence, Target};
+use super::list::HotData;
+use super::owner::{Owner, OwnerKind, Target, TargetStatus};
 use super::value::{Bits, between};
 use crate::{Result, Subject, TypeInfo, World};
 
@@ -14,9 +14,9 @@ use crate::{Result, Subject, TypeInfo, World};
 #[derive(Clone, Copy)]
 pub(super) struct TrackName {
     pub(super) owner_type: TypeId,
-    pub(super) home: Home,
+    pub(super) kind: OwnerKind,
     owner: &'static str,
-    /// What save games call the owner, and what they used to.
+    /// The owner's name in save games, and its former names.
     pub(super) saved_owner: &'static str,
     pub(super) old_owners: &'static [&'static str],
     /// Such as `.local_position.y`.
@@ -40,27 +40,27 @@ pub(super) trait Track {
 
     fn resolve(&self, world: &World, subject: Option<Subject>) -> Result<Target>;
 
-    fn presence(&self, world: &World, target: Target) -> Presence;
+    fn status(&self, world: &World, target: Target) -> TargetStatus;
 
     fn read(&self, _: &mut World, _: Target) -> Bits {
         Bits::default()
     }
 
-    fn write(&self, _: &mut World, _: Target, _ends: [Bits; 2], _share: f32) {}
+    fn write(&self, _: &mut World, _: Target, _ends: [Bits; 2], _eased: f32) {}
 
-    /// Advances the tweens from `index` on, for as long as they are of one mode and have nothing
-    /// to do but write.
-    fn write_fields(&self, _: &mut World, _: &mut [Motion], _index: &mut usize, _dt: f64) {}
+    /// The batch loop, compiled for each field. It advances the tweens from `index` on, for as long
+    /// as they share a batch key and have nothing to do but write.
+    fn advance_batch(&self, _: &mut World, _: &mut [HotData], _index: &mut usize, _dt: f64) {}
 }
 
 /// The track of a tween that has a setter.
-pub(super) struct Unbound;
+pub(super) struct SetterTrack;
 
-impl Track for Unbound {
+impl Track for SetterTrack {
     fn name(&self) -> TrackName {
         TrackName {
             owner_type: TypeId::of::<Self>(),
-            home: Home::Setter,
+            kind: OwnerKind::Setter,
             owner: "a setter",
             saved_owner: "",
             old_owners: &[],
@@ -72,8 +72,8 @@ impl Track for Unbound {
         Target::lifetime(world, subject)
     }
 
-    fn presence(&self, world: &World, target: Target) -> Presence {
-        target.lifetime_presence(world)
+    fn status(&self, world: &World, target: Target) -> TargetStatus {
+        target.lifetime_status(world)
     }
 }
 
@@ -100,7 +100,7 @@ impl<O: Owner<M>, M, V: Tweenable, F: Fn(&mut O) -> &mut V> Track for FieldPath<
         let saved = |info: &TypeInfo| info.type_id.unwrap_or(std::any::type_name::<O>());
         TrackName {
             owner_type: TypeId::of::<O>(),
-            home: O::HOME,
+            kind: O::KIND,
             owner: O::NAME,
             saved_owner: O::INFO.map_or(O::NAME, saved),
             old_owners: O::INFO.map_or(&[], |info| info.old_ids),
@@ -116,31 +116,37 @@ impl<O: Owner<M>, M, V: Tweenable, F: Fn(&mut O) -> &mut V> Track for FieldPath<
         O::resolve(world, subject)
     }
 
-    fn presence(&self, world: &World, target: Target) -> Presence {
-        O::presence(world, target)
+    fn status(&self, world: &World, target: Target) -> TargetStatus {
+        O::status(world, target)
     }
 
     fn read(&self, world: &mut World, target: Target) -> Bits {
         O::edit(world, target, |owner| (self.field)(owner).__pack()).unwrap_or_default()
     }
 
-    fn write(&self, world: &mut World, target: Target, ends: [Bits; 2], share: f32) {
-        O::edit(world, target, |owner| *(self.field)(owner) = between(ends, share));
+    fn write(&self, world: &mut World, target: Target, ends: [Bits; 2], eased: f32) {
+        O::edit(world, target, |owner| *(self.field)(owner) = between(ends, eased));
     }
 
-    fn write_fields(&self, world: &mut World, motions: &mut [Motion], index: &mut usize, dt: f64) {
-        let mode = motions[*index].mode;
-        for motion in &mut motions[*index..] {
-            if motion.mode != mode
-                || !motion.stays_in_cycle(dt)
-                || O::presence(world, motion.target) != Presence::Ready
+    fn advance_batch(
+        &self,
+        world: &mut World,
+        hot_data: &mut [HotData],
+        index: &mut usize,
+        dt: f64,
+    ) {
+        let key = hot_data[*index].key;
+        for hot in &mut hot_data[*index..] {
+            if hot.key != key
+                || !hot.stays_in_cycle(dt)
+                || O::status(world, hot.target) != TargetStatus::Ready
             {
                 return;
             }
-            let moved = O::edit(world, motion.target, |owner| {
-                motion.elapsed += dt;
-                let [from, to] = motion.ends.map(V::__unpack);
-                *(self.field)(owner) = from.interpolate(to, mode.ease.apply(motion.progress()));
+            let moved = O::edit(world, hot.target, |owner| {
+                hot.elapsed += dt;
+                let [from, to] = hot.ends.map(V::__unpack);
+                *(self.field)(owner) = from.interpolate(to, key.ease.apply(hot.progress()));
             });
             if moved.is_none() {
                 return;

@@ -15,7 +15,7 @@ pub struct TrackEntry(pub fn() -> Option<Registered>);
 
 inventory::collect!(TrackEntry);
 
-/// A track, out of reach of generated code.
+/// Wraps a track, so that `Track` can stay private.
 pub struct Registered(&'static dyn Track);
 
 impl<O: Owner<M>, M, V: Tweenable, F: Fn(&mut O) -> &mut V> FieldPath<O, M, F> {
@@ -25,7 +25,7 @@ impl<O: Owner<M>, M, V: Tweenable, F: Fn(&mut O) -> &mut V> FieldPath<O, M, F> {
     }
 }
 
-/// Keeps a path that cannot be tweened from being reported twice.
+/// The fallback for a path that cannot be tweened, so that the compiler reports it only once.
 pub trait NoTrack {
     /// Nothing.
     fn registered(&self) -> Option<Registered> {
@@ -33,7 +33,7 @@ pub trait NoTrack {
     }
 }
 
-// Naming the marker spares the compiler from asking for it.
+// A fixed marker, or the compiler would add "type annotations needed" to the real error.
 impl<O, F> NoTrack for &FieldPath<O, (), F> {}
 
 /// The registered tracks, by the saved name of their owner and their path.

@@ -2,7 +2,6 @@
 
 use std::any::TypeId;
 
-use super::advance::tweens;
 use super::describe::Step;
 use super::list::end;
 use super::registry::Tracks;
@@ -24,16 +23,16 @@ impl World {
             }
             found.map(|track| step.track = track).is_some()
         };
-        for index in 0..tweens(self).plans.len() {
-            let list = tweens(self);
+        for index in 0..self.tweens().cold_data.len() {
+            let list = self.tweens_mut();
             let Some(running) = list.running(index) else { continue };
-            let later = running.plan.queued.iter_mut().map(|(step, _)| step);
-            if !later.chain([&mut running.plan.step]).all(&mut retarget) {
+            let later = running.cold.queued.iter_mut().map(|(step, _)| step);
+            if !later.chain([&mut running.cold.step]).all(&mut retarget) {
                 end(self, index);
                 continue;
             }
-            let (step, target) = (running.plan.step.clone(), running.motion.target);
-            list.motions[index].mode.track = list.begin(&step, target).mode.track;
+            let (step, target) = (running.cold.step.clone(), running.hot.target);
+            list.hot_data[index].key.track = list.begin(&step, target).key.track;
         }
         let warning = |name| {
             let message =

@@ -1,9 +1,8 @@
 //! Starting tweens, and stopping them in bulk.
 
-use super::advance::tweens;
 use super::describe::Step;
 use super::list::end;
-use super::owner::{Home, Presence, entity_of};
+use super::owner::{OwnerKind, TargetStatus, entity_of};
 use super::targets::subjects;
 use super::{Sequence, TweenHandle};
 use crate::{ComponentId, Ctx, Result, Subject, World};
@@ -16,7 +15,7 @@ impl World {
     /// lacks the component.
     pub fn tween(&mut self, tween: impl Into<Sequence>) -> Result<TweenHandle> {
         let mut sequence = tween.into();
-        sequence.steps().for_each(|step| self.prepare_for_saving(step));
+        sequence.steps().for_each(|step| step.prepare_for_saving(self));
         let Sequence { first, rest } = sequence;
         let last = rest.len();
         let resolve = |(step, number): (Step, usize)| {
@@ -26,10 +25,10 @@ impl World {
         };
         let first = resolve((first, 0))?;
         let queued = rest.into_iter().zip(1..).map(resolve).collect::<Result<_>>()?;
-        Ok(tweens(self).push(first, queued))
+        Ok(self.tweens_mut().push(first, queued))
     }
 
-    /// Starts a sequence for a script, which stands in for each target that was left out.
+    /// Starts a sequence for a script, which is the default target of its steps.
     pub(super) fn tween_for(
         &mut self,
         script: Option<ComponentId>,
@@ -38,7 +37,7 @@ impl World {
         let script = script.map(Subject::from);
         let state = self.state_entity_of(script.and_then(|script| entity_of(self, script)));
         for step in sequence.steps() {
-            let is_resource = step.track.name().home == Home::Resource;
+            let is_resource = step.track.name().kind == OwnerKind::Resource;
             step.target =
                 step.target.or(if is_resource { state.map(Subject::from) } else { script });
         }
@@ -48,27 +47,27 @@ impl World {
     /// How many tweens and sequences are running or paused. One whose target was destroyed counts
     /// until tweens next advance.
     pub fn tween_count(&self) -> usize {
-        self.tween_list().live
+        self.tweens().live
     }
 
     /// Stops every tween, with no completion, and says how many there were.
     pub fn stop_all_tweens(&mut self) -> usize {
-        (0..tweens(self).plans.len()).filter(|&index| end(self, index)).count()
+        (0..self.tweens().cold_data.len()).filter(|&index| end(self, index)).count()
     }
 
     /// Stops the tweens of one component, or of an entity and all its components, with no
     /// completion, and says how many there were. A sequence stops if any step left is among them.
     pub fn stop_tweens_of(&mut self, target: impl Into<Subject>) -> usize {
         let wanted = target.into();
-        let mut by_target = std::mem::take(&mut tweens(self).by_target);
+        let mut by_target = std::mem::take(&mut self.tweens_mut().by_target);
         let candidates = by_target.take(self, wanted);
-        tweens(self).by_target = by_target;
+        self.tweens_mut().by_target = by_target;
         let mut stop = |handle| {
-            let list = self.tween_list();
+            let list = self.tweens();
             let Some(index) = list.find(handle) else { return false };
-            let (motion, plan) = (&list.motions[index], &list.plans[index]);
-            let matches = subjects(self, motion, plan).any(|it| it == wanted)
-                && plan.step.track.presence(self, motion.target) != Presence::Gone;
+            let (hot, cold) = (&list.hot_data[index], &list.cold_data[index]);
+            let matches = subjects(self, hot, cold).any(|it| it == wanted)
+                && cold.step.track.status(self, hot.target) != TargetStatus::Destroyed;
             matches && end(self, index)
         };
         candidates.into_iter().filter(|&handle| stop(handle)).count()

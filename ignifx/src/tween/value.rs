@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use glam::{DVec2, IVec2, IVec3, IVec4, Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};
 
-use super::hook::{Setter, named_setter};
+use super::functions::Setter;
 use crate::capture::SavedFn;
 use crate::schema::Color;
+use crate::{Result, World};
 
 /// Any tweenable value, as plain bits, so that tweens of all types fit in one list.
 #[derive(Clone, Copy, Default, crate::Capture)]
@@ -51,68 +52,47 @@ pub(super) fn between<V: Tweenable>([from, to]: [Bits; 2], t: f32) -> V {
     }
 }
 
-/// From a start and a change to where that ends.
+/// Gives the end value of a relative tween, from its start and the change.
 pub(super) type Offset = fn(Bits, Bits) -> Bits;
 
 pub(super) fn offset<V: Tweenable>(start: Bits, by: Bits) -> Bits {
     V::__unpack(start).__offset(V::__unpack(by)).__pack()
 }
 
-#[diagnostic::do_not_recommend]
-impl Tweenable for f32 {
-    const __NAME: &'static str = "f32";
+/// A float packs as the unsigned integer that has its bits.
+macro_rules! floats {
+    ($($type:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Tweenable for $type {
+            const __NAME: &'static str = stringify!($type);
 
-    #[inline]
-    fn interpolate(self, end: Self, t: f32) -> Self {
-        self + (end - self) * t
-    }
+            #[inline]
+            fn interpolate(self, end: Self, t: f32) -> Self {
+                self + (end - self) * Self::from(t)
+            }
 
-    fn __is_finite(self) -> bool {
-        self.is_finite()
-    }
+            fn __is_finite(self) -> bool {
+                self.is_finite()
+            }
 
-    fn __offset(self, by: Self) -> Self {
-        self + by
-    }
+            fn __offset(self, by: Self) -> Self {
+                self + by
+            }
 
-    #[inline]
-    fn __pack(self) -> Bits {
-        Bits([self.to_bits(), 0, 0, 0])
-    }
+            #[inline]
+            fn __pack(self) -> Bits {
+                self.to_bits().__pack()
+            }
 
-    #[inline]
-    fn __unpack(bits: Bits) -> Self {
-        Self::from_bits(bits.0[0])
-    }
+            #[inline]
+            fn __unpack(bits: Bits) -> Self {
+                Self::from_bits(Tweenable::__unpack(bits))
+            }
+        }
+    )*};
 }
 
-#[diagnostic::do_not_recommend]
-impl Tweenable for f64 {
-    const __NAME: &'static str = "f64";
-
-    #[inline]
-    fn interpolate(self, end: Self, t: f32) -> Self {
-        self + (end - self) * Self::from(t)
-    }
-
-    fn __is_finite(self) -> bool {
-        self.is_finite()
-    }
-
-    fn __offset(self, by: Self) -> Self {
-        self + by
-    }
-
-    #[inline]
-    fn __pack(self) -> Bits {
-        self.to_bits().__pack()
-    }
-
-    #[inline]
-    fn __unpack(bits: Bits) -> Self {
-        Self::from_bits(u64::__unpack(bits))
-    }
-}
+floats!(f32, f64);
 
 macro_rules! integers {
     ($($type:ty),*) => {$(
@@ -227,9 +207,12 @@ macro_rules! by_name {
     };
 }
 
-/// The tweenable type of this name, and the setter that `function` is for it, if it is one.
+/// The tweenable type of this name, and `function` as a setter of it, if its signature fits.
 pub(super) fn setter_for(name: &str, function: &SavedFn) -> Option<(&'static str, Rc<Setter>)> {
-    by_name!(name as V => Some((V::__NAME, named_setter::<V>(function)?)))
+    fn setter<V: Tweenable>(set: fn(&mut World, V) -> Result) -> Rc<Setter> {
+        Rc::new(move |world, ends, t| set(world, between(ends, t)))
+    }
+    by_name!(name as V => Some((V::__NAME, setter::<V>(function.pointer()?))))
 }
 
 pub(super) fn offset_for(name: &str) -> Option<Offset> {

@@ -1,16 +1,16 @@
-//! Tweens as waits.
+//! Yielding a tween or its handle from a coroutine.
 #![allow(missing_debug_implementations, reason = "no part of the API")]
 
-use super::advance::tweens;
 use super::{Sequence, Tween, TweenHandle};
 use crate::World;
 use crate::coroutine::support::{TakenAsOwn, hint};
 use crate::coroutine::{CoroutineHandle, IntoWait, Progress, Wait, WaitCtx};
 
+// Tells the coroutine macro that methods such as `then` take these by value.
 impl<V> TakenAsOwn<hint::OwnMethod> for Tween<V> {}
 impl TakenAsOwn<hint::OwnMethod> for Sequence {}
 
-/// Only watches: giving up the wait leaves the tween running.
+/// The wait for a handle. Cancelling it leaves the tween running.
 #[derive(Default)]
 pub struct Watch {
     tween: TweenHandle,
@@ -30,11 +30,10 @@ impl IntoWait for TweenHandle {
 }
 
 impl Watch {
-    fn sign_up(&mut self, world: &mut World, waiter: CoroutineHandle) {
+    fn subscribe(&mut self, world: &mut World, waiter: CoroutineHandle) {
         self.waiter = waiter;
-        let list = tweens(world);
-        if let Some(index) = list.find(self.tween) {
-            list.plans[index].waiters.insert(waiter);
+        if let Some(tween) = world.tweens_mut().get_mut(self.tween) {
+            tween.cold.waiters.insert(waiter);
         }
     }
 }
@@ -44,12 +43,12 @@ impl Wait for Watch {
 
     fn begin(&mut self, cx: &mut WaitCtx) {
         let coroutine = cx.coroutine();
-        self.sign_up(cx, coroutine);
+        self.subscribe(cx, coroutine);
     }
 
     fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
-        self.sign_up(world, coroutine);
-        if tweens(world).lost.contains(&self.tween) {
+        self.subscribe(world, coroutine);
+        if world.tweens_mut().lost.contains(&self.tween) {
             world.wake_coroutine(coroutine);
         }
     }
@@ -63,14 +62,13 @@ impl Wait for Watch {
     }
 
     fn cancel(&mut self, world: &mut World) {
-        let list = tweens(world);
-        if let Some(index) = list.find(self.tween) {
-            list.plans[index].waiters.remove(&self.waiter);
+        if let Some(tween) = world.tweens_mut().get_mut(self.tween) {
+            tween.cold.waiters.remove(&self.waiter);
         }
     }
 }
 
-/// A tween that the `yield` starts, and that stops if the wait is given up.
+/// A tween that the `yield` starts, and that stops if the wait is cancelled.
 pub struct Playback {
     /// Until the wait begins.
     sequence: Option<Sequence>,

@@ -2,55 +2,48 @@
 
 use rapier3d::math::Pose;
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
-use crate::capture::support::{load_stored, save_stored};
-use crate::capture::{Capture, Data, Loader, Saver, capture_as};
+use crate::capture::{Capture, Data, Loader, Saver, capture_as, record};
 use crate::physics::{PhysicsSettings, Rigidbody};
 use crate::{Callbacks, Code, Error, Result};
 
-fn pack(value: &impl Serialize) -> Result<Data> {
-    let bytes = rmp_serde::to_vec(value);
-    bytes.map(Data::Bytes).map_err(|error| Error::new(Code::NOT_CAPTURED, error.to_string()))
-}
-
-fn unpack<T: DeserializeOwned>(data: &Data) -> Result<T> {
-    let Data::Bytes(bytes) = data else { return Err(data.mismatch("rapier's bytes")) };
-    rmp_serde::from_slice(bytes).map_err(|error| Error::new(Code::SAVE_MISMATCH, error.to_string()))
-}
-
-macro_rules! captures {
-    ($($type:ty: $copy:expr, $save:expr, $load:expr;)*) => {$(
+/// Saves these as MessagePack bytes, which keeps rapier's private fields out of the save format.
+macro_rules! as_bytes {
+    ($($type:ty: $copy:path),*) => {$(
         #[doc(hidden)]
         impl Capture for $type {
             fn copy(&self) -> Result<Self> {
                 Ok($copy(self))
             }
 
-            fn save(&self, saver: &mut Saver) -> Result<Data> {
-                $save(self, saver)
+            fn save(&self, _: &mut Saver) -> Result<Data> {
+                let bytes = rmp_serde::to_vec(self).map(Data::Bytes);
+                bytes.map_err(|error| Error::new(Code::NOT_CAPTURED, error.to_string()))
             }
 
-            fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-                $load(data, loader)
+            fn load(data: &Data, _: &mut Loader) -> Result<Self> {
+                let Data::Bytes(bytes) = data else { return Err(data.mismatch("rapier's bytes")) };
+                let value = rmp_serde::from_slice(bytes);
+                value.map_err(|error| Error::new(Code::SAVE_MISMATCH, error.to_string()))
             }
         }
     )*};
 }
 
-captures! {
-    PhysicsWorld: copy_world, |it, _| pack(it), |data, _| unpack(data);
-    RigidBody: Clone::clone, |it, _| pack(it), |data, _| unpack(data);
-    Rigidbody: Clone::clone, save_stored, |data, loader| {
-        load_stored("Rigidbody", Self::default(), data, loader)
-    };
-    PhysicsSettings: Clone::clone, save_stored, |data, loader| {
-        load_stored("PhysicsSettings", Self::default(), data, loader)
-    };
+as_bytes!(PhysicsWorld: copy_world, RigidBody: Clone::clone);
+
+record! {
+    Rigidbody {
+        body_type: "bodyType", mass: "mass", start_asleep: "startAsleep",
+        freeze_rotation: "freezeRotation", interpolation: "interpolation",
+        freeze_position: "freezePosition", gravity_scale: "gravityScale",
+        linear_damping: "linearDamping", angular_damping: "angularDamping", continuous: "continuous";
+        transient __non_exhaustive
+    }
+    PhysicsSettings { gravity: "gravity", ignored: "ignored"; transient __non_exhaustive }
 }
 
-/// What is left out is only room to work in.
+/// The fields left out are scratch space.
 fn copy_world(world: &PhysicsWorld) -> PhysicsWorld {
     PhysicsWorld {
         gravity: world.gravity,

@@ -1,48 +1,44 @@
-//! Tells scripts the news. The simulation is back in the world by now, so they may use it freely.
+//! Calls the scripts. The simulation is back in the world by now, so they may use it freely.
 
-use super::{Contacts, News, PairKey, Told, Touch, callbacks_for};
-use crate::{Contact, ContactPhase, Entity, World};
+use super::{Contacts, PairKey, Recipient, TouchEvent, callbacks_for};
+use crate::{ComponentId, Contact, ContactPhase, World};
 
-pub(in crate::physics) fn deliver(contacts: &mut Contacts, world: &mut World) {
-    contacts.owed.retain(|(script, contact)| {
-        !world.send_contact(*script, ContactPhase::Exit, contact) && world.is_live(*script)
-    });
-    for position in 0..contacts.news.len() {
-        match contacts.news[position] {
-            (News::Touching, key, awake) => contacts.enter_or_stay(world, key, awake),
-            (News::Ended | News::Passed, key, _) => contacts.exit(world, key),
-        }
-    }
-    contacts.news.clear();
-}
-
-impl Touch {
-    fn seen_from(&self, side: usize, entity: Entity) -> Contact {
-        let mut contact = if side == 0 { self.contact } else { self.contact.flipped() };
-        contact.entity = entity;
-        contact
-    }
+/// Returns whether the exit is still due, because the script is in a covered state.
+fn send_exit(world: &mut World, script: ComponentId, contact: &Contact) -> bool {
+    !world.send_contact(script, ContactPhase::Exit, contact) && world.is_live(script)
 }
 
 impl Contacts {
+    pub(in crate::physics) fn deliver(&mut self, world: &mut World) {
+        self.pending_exits.retain(|(script, contact)| send_exit(world, *script, contact));
+        for position in 0..self.events.len() {
+            match self.events[position] {
+                (TouchEvent::Touching, key, awake) => self.enter_or_stay(world, key, awake),
+                (TouchEvent::Ended | TouchEvent::Passed, key, _) => self.exit(world, key),
+            }
+        }
+        self.events.clear();
+    }
+
     fn enter_or_stay(&mut self, world: &mut World, key: PairKey, awake: bool) {
         let Some(touch) = self.touches.get_mut(&key) else { return };
-        touch.told.retain(|told| !world.is_destroyed(told.script));
-        for (side, party) in touch.parties.into_iter().enumerate() {
-            let owner = (party.owner != party.entity).then_some(party.owner);
-            for entity in [party.entity].into_iter().chain(owner) {
-                let contact = touch.seen_from(side, entity);
+        touch.recipients.retain(|it| !world.is_destroyed(it.script));
+        for (side, ids) in touch.sides.into_iter().enumerate() {
+            let owner = (ids.owner != ids.entity).then_some(ids.owner);
+            for entity in [ids.entity].into_iter().chain(owner) {
+                let mut contact = touch.seen_from(side);
+                contact.entity = entity;
                 for script in world.listeners(entity, callbacks_for(contact.is_trigger)) {
-                    let told = Told { script, side };
-                    if touch.told.contains(&told) {
+                    let recipient = Recipient { script, side };
+                    if touch.recipients.contains(&recipient) {
                         if awake {
                             world.send_contact(script, ContactPhase::Stay, &contact);
                         }
                     } else if world.send_contact(script, ContactPhase::Enter, &contact) {
-                        touch.told.push(told);
+                        touch.recipients.push(recipient);
                     } else {
-                        // It has yet to wake, or an earlier callback has just switched it off.
-                        self.clues.push(key.into());
+                        // It has yet to wake, or a callback just disabled it. Retry next step.
+                        self.candidates.push(key.into());
                     }
                 }
             }
@@ -51,11 +47,12 @@ impl Contacts {
 
     fn exit(&mut self, world: &mut World, key: PairKey) {
         let Some(touch) = self.touches.remove(&key) else { return };
-        for &Told { script, side } in &touch.told {
+        for &Recipient { script, side } in &touch.recipients {
             let Some(entity) = world.entity_of(script) else { continue };
-            let contact = touch.seen_from(side, entity);
-            if !world.send_contact(script, ContactPhase::Exit, &contact) && world.is_live(script) {
-                self.owed.push((script, contact));
+            let mut contact = touch.seen_from(side);
+            contact.entity = entity;
+            if send_exit(world, script, &contact) {
+                self.pending_exits.push((script, contact));
             }
         }
     }

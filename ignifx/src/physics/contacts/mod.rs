@@ -1,22 +1,21 @@
 //! From rapier's pairs to the six callbacks.
 //!
-//! Rapier's events are only clues as to which pairs to look at. What is touching is read from its
-//! narrow phase and compared with what each script has been told, so that enters and exits pair up
-//! whatever was edited in between.
+//! Rapier's events only select the pairs to check. What is touching is read from its narrow phase
+//! and compared with what each script has received, so that enters and exits pair up whatever was
+//! edited in between.
 
+mod collector;
 mod deliver;
-mod examine;
-mod listener;
+mod detect;
 
 use std::collections::BTreeMap;
 
-pub(super) use deliver::deliver;
+pub(super) use collector::EventCollector;
 use glam::Vec3;
-pub(super) use listener::Listener;
 use rapier3d::prelude::{ColliderHandle, ColliderSet};
 use smallvec::SmallVec;
 
-use super::space::{Party, Serial, Space};
+use super::space::{ColliderIds, Serial, Space};
 use super::sweep::Gap;
 use crate::{Callbacks, Capture, ComponentId, Contact};
 
@@ -35,27 +34,28 @@ fn callbacks_for(is_trigger: bool) -> Callbacks {
 /// collider first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Capture)]
 pub(super) struct PairKey {
-    level: usize,
+    #[capture(rename = "level")]
+    space_id: usize,
     pub(super) colliders: [Serial; 2],
 }
 
 impl PairKey {
     /// The key of two colliders that are both still there.
-    fn new(level: usize, set: &ColliderSet, pair: [ColliderHandle; 2]) -> Option<Self> {
+    fn new(space_id: usize, set: &ColliderSet, pair: [ColliderHandle; 2]) -> Option<Self> {
         let (first, second) = (Serial::of(set.get(pair[0])?), Serial::of(set.get(pair[1])?));
-        Some(Self { level, colliders: [first.min(second), first.max(second)] })
+        Some(Self { space_id, colliders: [first.min(second), first.max(second)] })
     }
 }
 
-/// A pair that is worth looking at.
+/// A pair whose touch may have begun or ended.
 #[derive(Capture)]
-pub(super) struct Clue {
+pub(super) struct Candidate {
     key: PairKey,
     /// If it has just begun to touch: the second's velocity relative to the first, before the bounce.
     impact: Option<Vec3>,
 }
 
-impl From<PairKey> for Clue {
+impl From<PairKey> for Candidate {
     fn from(key: PairKey) -> Self {
         Self { key, impact: None }
     }
@@ -74,13 +74,13 @@ impl Space {
     /// Notes that a character, the first of `pair`, met the second while going at `velocity`.
     pub(super) fn note_bump(
         &mut self,
-        level: usize,
+        space_id: usize,
         pair: [ColliderHandle; 2],
         gap: Gap,
         velocity: Vec3,
     ) {
-        let Some(key) = PairKey::new(level, &self.rapier.colliders, pair) else { return };
-        let theirs = examine::body_of(&self.rapier, pair[1]).map_or(Vec3::ZERO, |it| it.linvel());
+        let Some(key) = PairKey::new(space_id, &self.rapier.colliders, pair) else { return };
+        let theirs = detect::body_of(&self.rapier, pair[1]).map_or(Vec3::ZERO, |it| it.linvel());
         let sign = if self.handles(key) == pair { 1.0 } else { -1.0 };
         let (normal, impact) = (gap.normal * sign, (theirs - velocity) * sign);
         self.bumps.entry(key).or_insert(Bump { point: gap.point, normal, impact });
@@ -90,23 +90,31 @@ impl Space {
 /// Two colliders that touch, and that some script cares about.
 #[derive(Capture)]
 struct Touch {
-    parties: [Party; 2],
-    /// As last measured, seen from the first party's owner.
+    #[capture(rename = "parties")]
+    sides: [ColliderIds; 2],
+    /// As last measured, seen from the first side's owner.
     contact: Contact,
     /// The scripts that have had the enter, and so are due the exit.
-    told: SmallVec<[Told; 2]>,
+    #[capture(rename = "told")]
+    recipients: SmallVec<[Recipient; 2]>,
+}
+
+impl Touch {
+    fn seen_from(&self, side: usize) -> Contact {
+        if side == 0 { self.contact } else { self.contact.flipped() }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Capture)]
-struct Told {
+struct Recipient {
     script: ComponentId,
     /// Its side of the touch.
     side: usize,
 }
 
-/// What has to be said about a touch, in the order of saying.
+/// What happened to a touch in a step. Events are delivered in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Capture)]
-enum News {
+enum TouchEvent {
     Ended,
     Touching,
     /// It began and ended within one step.
@@ -116,36 +124,37 @@ enum News {
 #[derive(Default, Capture)]
 pub(super) struct Contacts {
     touches: BTreeMap<PairKey, Touch>,
-    pub(super) clues: Vec<Clue>,
+    #[capture(rename = "clues")]
+    pub(super) candidates: Vec<Candidate>,
     /// With whether either body is awake.
-    news: Vec<(News, PairKey, bool)>,
+    #[capture(rename = "news")]
+    events: Vec<(TouchEvent, PairKey, bool)>,
     /// Exits for scripts that were in a covered state when their touch ended.
-    owed: Vec<(ComponentId, Contact)>,
-    /// Scratch: the colliders that have lost a touch in this step, each with its level.
+    #[capture(rename = "owed")]
+    pending_exits: Vec<(ComponentId, Contact)>,
+    /// Scratch: the colliders that have lost a touch in this step, each with its space.
     #[transient]
-    parted: Vec<(usize, ColliderHandle)>,
+    separated: Vec<(usize, ColliderHandle)>,
 }
 
 impl Contacts {
     /// The exit that each script would be due if every touch ended now.
     pub(super) fn exits_due(&self) -> Vec<(ComponentId, Contact)> {
-        let told = self.touches.values().flat_map(|touch| {
-            touch.told.iter().map(|told| match told.side {
-                0 => (told.script, touch.contact),
-                _ => (told.script, touch.contact.flipped()),
-            })
+        let exits = self.touches.values().flat_map(|touch| {
+            touch.recipients.iter().map(|it| (it.script, touch.seen_from(it.side)))
         });
-        self.owed.iter().copied().chain(told).collect()
+        self.pending_exits.iter().copied().chain(exits).collect()
     }
 
     /// No touches, and these exits to deliver after the next step.
-    pub(super) fn owing(owed: Vec<(ComponentId, Contact)>) -> Self {
-        Self { owed, ..Self::default() }
+    pub(super) fn with_pending_exits(pending_exits: Vec<(ComponentId, Contact)>) -> Self {
+        Self { pending_exits, ..Self::default() }
     }
 
-    /// Whether it names only the first `spaces` spaces.
-    pub(super) fn fits(&self, spaces: usize) -> bool {
-        let mut keys = self.touches.keys().chain(self.clues.iter().map(|clue| &clue.key));
-        self.news.is_empty() && keys.all(|key| key.level < spaces)
+    /// Whether it is between steps, and refers only to the first `spaces` spaces.
+    pub(super) fn is_consistent(&self, spaces: usize) -> bool {
+        let mut keys =
+            self.touches.keys().chain(self.candidates.iter().map(|candidate| &candidate.key));
+        self.events.is_empty() && keys.all(|key| key.space_id < spaces)
     }
 }

@@ -5,9 +5,8 @@ mod step;
 use std::collections::{BTreeSet, VecDeque};
 
 use super::TweenHandle;
-use super::advance::tweens;
 use super::describe::Step;
-use super::list::{Flags, Motion, Plan, Tweens};
+use super::list::{ColdData, Flags, HotData, Tweens};
 use super::owner::Target;
 use super::value::Bits;
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
@@ -17,18 +16,18 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(crate) struct Playing {
+pub(crate) struct TweensSnapshot {
     started: u64,
-    running: Vec<Started>,
+    running: Vec<SavedTween>,
     lost: Vec<TweenHandle>,
 }
 
 #[derive(Capture)]
-struct Started {
+struct SavedTween {
     handle: TweenHandle,
     completed: Signal<TweenHandle>,
-    step: Aimed,
-    then: Vec<Aimed>,
+    step: TargetedStep,
+    then: Vec<TargetedStep>,
     /// What the field held when the delay ran out. `None` until then.
     start: Option<Bits>,
     elapsed: f64,
@@ -38,14 +37,14 @@ struct Started {
 }
 
 #[derive(Capture)]
-struct Aimed {
+struct TargetedStep {
     tween: Step,
     target: Option<Subject>,
 }
 
-impl Aimed {
+impl TargetedStep {
     fn of(step: &Step, target: Target) -> Result<Self> {
-        Ok(Self { tween: step.copy()?, target: target.subject(step.track.name().home) })
+        Ok(Self { tween: step.copy()?, target: target.subject(step.track.name().kind) })
     }
 
     fn into_pair(self) -> (Step, Target) {
@@ -53,20 +52,20 @@ impl Aimed {
     }
 }
 
-impl Started {
-    fn of(motion: &Motion, plan: &Plan) -> Result<Self> {
-        let flags = motion.mode.flags;
-        let then = plan.queued.iter().map(|(step, target)| Aimed::of(step, *target));
+impl SavedTween {
+    fn of(hot: &HotData, cold: &ColdData) -> Result<Self> {
+        let flags = hot.key.flags;
+        let then = cold.queued.iter().map(|(step, target)| TargetedStep::of(step, *target));
         Ok(Self {
-            handle: plan.handle,
-            completed: plan.completed.copy()?,
-            step: Aimed::of(&plan.step, motion.target)?,
+            handle: cold.handle,
+            completed: cold.completed.copy()?,
+            step: TargetedStep::of(&cold.step, hot.target)?,
             then: then.collect::<Result<_>>()?,
-            start: (!flags.contains(Flags::WAITING)).then_some(motion.ends[0]),
-            elapsed: motion.elapsed,
-            cycles: plan.cycles,
+            start: (!flags.contains(Flags::DELAYED)).then_some(hot.ends[0]),
+            elapsed: hot.elapsed,
+            cycles: cold.cycles,
             paused: flags.contains(Flags::PAUSED),
-            completing: flags.contains(Flags::SKIPPING),
+            completing: flags.contains(Flags::COMPLETING),
         })
     }
 
@@ -74,17 +73,24 @@ impl Started {
     fn resume(self, list: &mut Tweens) {
         let Self { handle, completed, cycles, .. } = self;
         let (step, target) = self.step.into_pair();
-        let mut motion = list.begin(&step, target);
-        motion.ends = self.start.map_or(motion.ends, |start| step.ends(start));
-        motion.elapsed = self.elapsed;
-        let flags = &mut motion.mode.flags;
-        flags.set(Flags::WAITING, self.start.is_none());
+        let mut hot = list.begin(&step, target);
+        hot.ends = self.start.map_or(hot.ends, |start| step.ends(start));
+        hot.elapsed = self.elapsed;
+        let flags = &mut hot.key.flags;
+        flags.set(Flags::DELAYED, self.start.is_none());
         flags.set(Flags::BACKWARDS, step.yoyo && cycles % 2 == 1);
         flags.set(Flags::PAUSED, self.paused);
-        flags.set(Flags::SKIPPING, self.completing);
-        let queued: VecDeque<_> = self.then.into_iter().map(Aimed::into_pair).collect();
-        list.motions.push(motion);
-        list.plans.push(Plan { handle, completed, waiters: BTreeSet::new(), step, cycles, queued });
+        flags.set(Flags::COMPLETING, self.completing);
+        let queued: VecDeque<_> = self.then.into_iter().map(TargetedStep::into_pair).collect();
+        list.hot_data.push(hot);
+        list.cold_data.push(ColdData {
+            handle,
+            completed,
+            waiters: BTreeSet::new(),
+            step,
+            cycles,
+            queued,
+        });
         list.live += 1;
     }
 
@@ -101,7 +107,7 @@ impl Started {
 
 impl Subsystem for Tweens {
     const NAME: &'static str = "tweens";
-    type State = Playing;
+    type State = TweensSnapshot;
 
     fn install(app: AppBuilder) -> AppBuilder {
         app.system(Phase::PostUpdate.order(-100).in_edit_mode(), super::advance::advance_tweens)
@@ -112,29 +118,29 @@ impl Subsystem for Tweens {
         Ok(())
     }
 
-    fn capture(world: &mut World, report: &mut CaptureReport) -> Result<Playing> {
-        let Tweens { motions, plans, started, .. } = world.tween_list();
-        let live = motions.iter().zip(plans).filter(|it| !it.0.mode.flags.contains(Flags::DONE));
-        let mut all = Playing { started: *started, ..Playing::default() };
-        for (motion, plan) in live {
-            match Started::of(motion, plan) {
+    fn capture(world: &mut World, report: &mut CaptureReport) -> Result<TweensSnapshot> {
+        let Tweens { hot_data, cold_data, started, .. } = world.tweens();
+        let live = hot_data.iter().zip(cold_data).filter(|it| !it.0.is(Flags::DONE));
+        let mut all = TweensSnapshot { started: *started, ..TweensSnapshot::default() };
+        for (hot, cold) in live {
+            match SavedTween::of(hot, cold) {
                 Ok(tween) => all.running.push(tween),
                 Err(error) => {
                     report.left_out(error);
-                    all.lost.push(plan.handle);
+                    all.lost.push(cold.handle);
                 }
             }
         }
         Ok(all)
     }
 
-    fn restore(saved: Playing, world: &mut World, cause: RestoreCause) -> Result {
+    fn restore(saved: TweensSnapshot, world: &mut World, cause: RestoreCause) -> Result {
         if cause == RestoreCause::Stop {
             return Ok(());
         }
-        let list = tweens(world);
-        list.plans.clear();
-        list.motions.clear();
+        let list = world.tweens_mut();
+        list.cold_data.clear();
+        list.hot_data.clear();
         (list.started, list.live, list.lost) = (saved.started, 0, BTreeSet::from_iter(saved.lost));
         list.by_target = Default::default();
         saved.running.into_iter().for_each(|tween| tween.resume(list));
@@ -146,7 +152,7 @@ const STARTED: &str = "started";
 const LOST: &str = "lost";
 const RUNNING: &str = "running";
 
-impl Capture for Playing {
+impl Capture for TweensSnapshot {
     fn copy(&self) -> Result<Self> {
         Ok(Self { started: self.started, running: self.running.copy()?, lost: self.lost.clone() })
     }
@@ -176,12 +182,12 @@ impl Capture for Playing {
             if handle <= std::mem::replace(&mut last, handle) || handle.0 > started {
                 return Err(saved.mismatch("tweens in the order of their starting"));
             }
-            match Started::load(saved, loader) {
+            match SavedTween::load(saved, loader) {
                 Ok(tween) => {
                     tween.check()?;
                     all.running.push(tween);
                 }
-                Err(error) if is_excused(&error, loader) => {
+                Err(error) if can_drop_tween(&error, loader) => {
                     loader.note(ChangeKind::FunctionDropped, error.message().to_owned());
                     all.lost.push(handle);
                 }
@@ -193,7 +199,7 @@ impl Capture for Playing {
 }
 
 /// A field that no `tween!` moves any more is an ordinary edit. A function may have mattered.
-fn is_excused(error: &Error, loader: &Loader) -> bool {
+fn can_drop_tween(error: &Error, loader: &Loader) -> bool {
     error.code() == Code::TWEEN_NOT_CAPTURED
         || error.code() == Code::SAVE_NAMES_UNKNOWN && loader.drops_unknown()
 }

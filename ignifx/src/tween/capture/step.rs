@@ -5,16 +5,16 @@ use std::rc::Rc;
 
 use crate::capture::{Capture, Data, Loader, SavedFn, Saver};
 use crate::tween::describe::Step;
-use crate::tween::hook::{Callback, Easing, Hook, Hooks};
-use crate::tween::owner::Home;
-use crate::tween::path::{Track, Unbound};
+use crate::tween::functions::{Callback, Easing, UserFn, UserFns};
+use crate::tween::owner::OwnerKind;
+use crate::tween::path::{SetterTrack, Track};
 use crate::tween::registry::Tracks;
 use crate::tween::value::{Bits, offset_for, setter_for};
 use crate::tween::{Ease, Sequence, Tween, Tweenable};
 use crate::{Code, Error, Result, Subject, World};
 
 #[derive(Capture)]
-struct Saved {
+struct SavedStep {
     /// The owner and the path, unless it has a setter.
     field: Option<(String, String)>,
     value_type: String,
@@ -35,25 +35,23 @@ struct Saved {
     on_complete: Option<SavedFn>,
 }
 
-impl World {
-    /// Finds the names of the step's functions, and under `require_saveable` insists on them.
+impl Step {
+    /// Looks up the saved names of the step's functions. Under `require_saveable`, each needs one.
     #[inline]
-    pub(in crate::tween) fn prepare_for_saving(&mut self, step: &mut Step) {
-        step.hooks.iter_mut().for_each(|hooks| hooks.look_up(self));
-        if self.requires_saveable() {
-            let tracks = self.tween_list_mut().registered.get_or_insert_default();
-            if let Err(error) = step.check_registered(tracks).and_then(|()| step.copy()) {
-                self.report_unsaveable(error);
+    pub(in crate::tween) fn prepare_for_saving(&mut self, world: &mut World) {
+        self.functions.iter_mut().for_each(|functions| functions.look_up(world));
+        if world.requires_saveable() {
+            let tracks = world.tweens_mut().registered.get_or_insert_default();
+            if let Err(error) = self.check_registered(tracks).and_then(|()| self.copy()) {
+                world.report_unsaveable(error);
             }
         }
     }
-}
 
-impl Step {
     /// Checks that another process could find its field.
     fn check_registered(&self, tracks: &Tracks) -> Result {
         let name = self.track.name();
-        if name.home == Home::Setter || tracks.find(name.saved_owner, name.path).is_some() {
+        if name.kind == OwnerKind::Setter || tracks.find(name.saved_owner, name.path).is_some() {
             return Ok(());
         }
         let message = format!(
@@ -66,17 +64,19 @@ impl Step {
 
 impl Capture for Step {
     fn copy(&self) -> Result<Self> {
-        self.hooks.as_deref().map(|hooks| hooks.names(None)).transpose()?;
+        self.functions.as_deref().map(|functions| functions.names(None)).transpose()?;
         Ok(self.clone())
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         self.check_registered(saver.shared())?;
-        let names = self.hooks.as_deref().map(|hooks| hooks.names(Some(saver))).transpose()?;
+        let names =
+            self.functions.as_deref().map(|functions| functions.names(Some(saver))).transpose()?;
         let ([ease_with, setter, on_complete], name) =
             (names.unwrap_or_default(), self.track.name());
-        let saved = Saved {
-            field: (name.home != Home::Setter).then(|| (name.saved_owner.into(), name.path.into())),
+        let saved = SavedStep {
+            field: (name.kind != OwnerKind::Setter)
+                .then(|| (name.saved_owner.into(), name.path.into())),
             value_type: self.value_type.into(),
             on: self.target,
             from: self.from,
@@ -97,38 +97,43 @@ impl Capture for Step {
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let saved = Saved::load(data, loader)?;
-        let mut hooks = Hooks::default();
+        let saved = SavedStep::load(data, loader)?;
+        let mut functions = UserFns::default();
         let (track, value_type): (&dyn Track, _) = match (&saved.field, saved.setter) {
             (Some((owner, path)), _) => {
                 let track = loader.shared::<Tracks>().find_saved(owner, path);
                 let found = track.and_then(|it| Some((it, it.value_type()?)));
                 found.filter(|it| it.1 == saved.value_type).ok_or_else(|| {
-                    lost(format_args!("no `tween!` moves {owner}{path} as a {}", saved.value_type))
+                    let why = format!("no `tween!` moves {owner}{path} as a {}", saved.value_type);
+                    Error::new(
+                        Code::TWEEN_NOT_CAPTURED,
+                        format!("a saved tween cannot go on: {why}"),
+                    )
                 })?
             }
             (None, Some(function)) => {
                 let found = setter_for(&saved.value_type, &function);
-                let (value_type, call) = found.ok_or_else(|| changed(&function))?;
-                hooks.setter = Some(Hook::named(function, call));
-                (&Unbound, value_type)
+                let (value_type, call) = found.ok_or_else(|| signature_changed(&function))?;
+                functions.setter = Some(UserFn::named(function, call));
+                (&SetterTrack, value_type)
             }
             (None, None) => return Err(data.mismatch("a tween of a field, or one with a setter")),
         };
         if let Some(function) = saved.ease_with {
-            let call = function.pointer::<fn(f32) -> f32>();
-            let call = call.ok_or_else(|| changed(&function))?;
-            hooks.ease = Some(Hook::<Easing>::named(function, Rc::new(call)));
+            let call: fn(f32) -> f32 =
+                function.pointer().ok_or_else(|| signature_changed(&function))?;
+            functions.ease = Some(UserFn::<Easing>::named(function, Rc::new(call)));
         }
         if let Some(function) = saved.on_complete {
             let call = function.pointer::<fn(&mut World) -> Result>();
-            let call = call.ok_or_else(|| changed(&function))?;
-            hooks.on_complete = Some(Hook::<Callback>::named(function, Rc::new(call)));
+            let call = call.ok_or_else(|| signature_changed(&function))?;
+            functions.on_complete = Some(UserFn::<Callback>::named(function, Rc::new(call)));
         }
         let loops = (saved.loops != -1).then(|| u32::try_from(saved.loops)).transpose();
         let loops = loops.map_err(|_| data.mismatch("a count of loops, or -1"))?;
-        let has_hooks =
-            hooks.ease.is_some() || hooks.setter.is_some() || hooks.on_complete.is_some();
+        let has_functions = functions.ease.is_some()
+            || functions.setter.is_some()
+            || functions.on_complete.is_some();
         Ok(Self {
             track,
             target: saved.on,
@@ -143,22 +148,18 @@ impl Capture for Step {
             ease: saved.ease,
             yoyo: saved.yoyo,
             update_when_paused: saved.update_when_paused,
-            hooks: has_hooks.then(|| Box::new(hooks)),
+            functions: has_functions.then(|| Box::new(functions)),
         })
     }
 }
 
-fn changed(function: &SavedFn) -> Error {
+fn signature_changed(function: &SavedFn) -> Error {
     let message = format!(
         "a saved tween calls `{}`, which has another signature now; put it back, or load with \
          `drop_unknown`",
         function.short_name()
     );
     Error::new(Code::SAVE_NAMES_UNKNOWN, message)
-}
-
-fn lost(why: impl std::fmt::Display) -> Error {
-    Error::new(Code::TWEEN_NOT_CAPTURED, format!("a saved tween cannot go on: {why}"))
 }
 
 impl<V: Tweenable> Capture for Tween<V> {

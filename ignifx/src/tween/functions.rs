@@ -4,8 +4,7 @@ use std::any::TypeId;
 use std::panic::Location;
 use std::rc::Rc;
 
-use super::Tweenable;
-use super::value::{Bits, between};
+use super::value::Bits;
 use crate::capture::{SavedFn, Saver};
 use crate::{Code, Error, Result, World};
 
@@ -13,17 +12,18 @@ pub(super) type Easing = dyn Fn(f32) -> f32;
 pub(super) type Setter = dyn Fn(&mut World, [Bits; 2], f32) -> Result;
 pub(super) type Callback = dyn Fn(&mut World) -> Result;
 
-pub(super) struct Hook<F: ?Sized> {
+/// A function of the game's, with what a save needs to find it again.
+pub(super) struct UserFn<F: ?Sized> {
     pub(super) call: Rc<F>,
     /// Looked up when the tween starts, since that takes a world.
     name: Option<SavedFn>,
-    /// Until then, whether it holds nothing and so may turn out to have a name.
+    /// Until then, whether it is zero-sized: a closure with captures never has a name.
     may_have_name: bool,
     item: TypeId,
     given_at: &'static Location<'static>,
 }
 
-impl<F: ?Sized> Hook<F> {
+impl<F: ?Sized> UserFn<F> {
     /// `call` wraps the function or closure of type `G` that the game gave.
     #[track_caller]
     pub(super) fn new<G: 'static>(call: Rc<F>) -> Self {
@@ -55,7 +55,7 @@ impl<F: ?Sized> Hook<F> {
     }
 }
 
-impl<F: ?Sized> Clone for Hook<F> {
+impl<F: ?Sized> Clone for UserFn<F> {
     fn clone(&self) -> Self {
         Self { call: self.call.clone(), name: self.name.clone(), ..*self }
     }
@@ -63,20 +63,20 @@ impl<F: ?Sized> Clone for Hook<F> {
 
 /// The functions of a step. All else in a tween is plain data.
 #[derive(Clone, Default)]
-pub(super) struct Hooks {
-    pub(super) ease: Option<Hook<Easing>>,
-    pub(super) setter: Option<Hook<Setter>>,
-    pub(super) on_complete: Option<Hook<Callback>>,
+pub(super) struct UserFns {
+    pub(super) ease: Option<UserFn<Easing>>,
+    pub(super) setter: Option<UserFn<Setter>>,
+    pub(super) on_complete: Option<UserFn<Callback>>,
 }
 
-impl Hooks {
+impl UserFns {
     pub(super) fn look_up(&mut self, world: &World) {
         self.ease.iter_mut().for_each(|it| it.look_up(world));
         self.setter.iter_mut().for_each(|it| it.look_up(world));
         self.on_complete.iter_mut().for_each(|it| it.look_up(world));
     }
 
-    /// In the order of the fields. Only a `saver` can find those of a tween that has not started.
+    /// The saved names, in field order. Before the tween starts, only a `saver` can look them up.
     pub(super) fn names(&self, saver: Option<&Saver>) -> Result<[Option<SavedFn>; 3]> {
         Ok([
             self.ease.as_ref().map_or(Ok(None), |it| it.name("ease_with", saver))?,
@@ -84,9 +84,4 @@ impl Hooks {
             self.on_complete.as_ref().map_or(Ok(None), |it| it.name("on_complete", saver))?,
         ])
     }
-}
-
-pub(super) fn named_setter<V: Tweenable>(function: &SavedFn) -> Option<Rc<Setter>> {
-    let set = function.pointer::<fn(&mut World, V) -> Result>()?;
-    Some(Rc::new(move |world, ends, share| set(world, between(ends, share))))
 }

@@ -1,4 +1,4 @@
-//! Reports the keys of a stored binding that mean nothing, such as a misspelt `deadZone`.
+//! Warns of unknown keys in a stored binding, such as a misspelt `deadZone`.
 
 use std::collections::BTreeMap;
 
@@ -13,11 +13,11 @@ const KEYS: [&str; 13] = [
     "axis", "x", "y",
 ];
 
-/// Flattened into a binding, it is shown what serde would otherwise pass over.
+/// As a `#[serde(flatten)]` field, it receives the keys that serde would otherwise ignore.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct OtherKeys;
+pub(super) struct UnknownKeys;
 
-impl<'de> Deserialize<'de> for OtherKeys {
+impl<'de> Deserialize<'de> for UnknownKeys {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         for key in BTreeMap::<String, IgnoredAny>::deserialize(deserializer)?.into_keys() {
             if !KEYS.contains(&key.as_str()) && !is_annotation(&key) {

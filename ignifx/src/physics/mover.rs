@@ -13,25 +13,25 @@ use super::sweep::{Gap, gap};
 
 /// How far beyond its skin rapier's controller counts a character as grounded.
 const GROUND_REACH: f32 = 0.05;
-/// An intrusion into the skin that is put down to rounding.
-const SLACK: f32 = 1e-3;
-/// Rapier's controller takes a shorter move for none.
-const SHORTEST: f32 = 1e-5;
+/// Penetration of the skin that counts as rounding error.
+const TOLERANCE: f32 = 1e-3;
+/// Rapier's controller ignores a shorter move.
+const MIN_MOVE: f32 = 1e-5;
 
-/// How far past an edge its top is looked at.
-const FOOTHOLD: f32 = 0.01;
+/// How far past an edge the ray that finds its top surface is cast.
+const EDGE_INSET: f32 = 0.01;
 
 type Collisions = SmallVec<[CharacterCollision; 4]>;
 
-pub(super) struct Walked {
+pub(super) struct MoveResult {
     pub(super) grounded: bool,
     pub(super) ground: Option<ColliderHandle>,
     /// What it ran into that is too steep to stand on, ceilings included.
     pub(super) walls: Collisions,
 }
 
-/// A character on its way.
-pub(super) struct Stride<'a> {
+/// A character during one move.
+pub(super) struct Mover<'a> {
     pub(super) queries: QueryPipeline<'a>,
     pub(super) controller: KinematicCharacterController,
     pub(super) shape: &'a dyn Shape,
@@ -43,7 +43,7 @@ pub(super) struct Stride<'a> {
     pub(super) touched: SmallVec<[(ColliderHandle, Gap); 4]>,
 }
 
-impl Stride<'_> {
+impl Mover<'_> {
     /// Goes along with a platform, as far as all else allows.
     pub(super) fn ride(&mut self, platform: &Collider, motion: Vec3) {
         let elsewhere = |_, other: &Collider| other.parent() != platform.parent();
@@ -51,10 +51,10 @@ impl Stride<'_> {
         self.shift(QueryPipeline { filter, ..self.queries }, motion);
     }
 
-    /// Steps out of what has moved into it, or what it was put into. Dynamic bodies give way instead.
-    pub(super) fn make_room(&mut self) {
+    /// Pushes it out of what it overlaps. Dynamic bodies are left for the solver to push away.
+    pub(super) fn depenetrate(&mut self) {
         let mut push = Vec3::ZERO;
-        for (handle, gap) in self.within(self.skin - SLACK) {
+        for (handle, gap) in self.within(self.skin - TOLERANCE) {
             if !self.is_dynamic(handle) {
                 push += gap.normal * (self.skin - gap.distance - push.dot(gap.normal)).max(0.0);
                 self.touched.push((handle, gap));
@@ -64,34 +64,32 @@ impl Stride<'_> {
     }
 
     /// Makes the move that was asked for.
-    pub(super) fn walk(&mut self, wanted: Vec3) -> Walked {
-        let mut made = self.sweep(self.queries, &self.controller, wanted);
-        if made
-            .collisions
-            .iter()
-            .any(|it| self.is_wall(it.hit.normal1) && self.is_dynamic(it.handle))
-        {
+    pub(super) fn walk(&mut self, wanted: Vec3) -> MoveResult {
+        let mut moved = self.sweep(self.queries, &self.controller, wanted);
+        let mut walls = moved.collisions.iter().filter(|it| self.is_wall(it.hit.normal1));
+        if walls.any(|it| self.is_dynamic(it.handle)) {
             // A dynamic body is pushed, not climbed.
             let flat = KinematicCharacterController { autostep: None, ..self.controller };
-            made = self.sweep(self.queries, &flat, wanted);
+            moved = self.sweep(self.queries, &flat, wanted);
         }
-        self.advance(&made);
-        let ground = made.grounded.then(|| self.ground(wanted.y > 0.0)).flatten();
+        self.advance(&moved);
+        let ground = moved.grounded.then(|| self.ground(wanted.y > 0.0)).flatten();
         self.touched.extend(ground);
-        Walked {
+        MoveResult {
             grounded: match ground {
                 Some((handle, gap)) => self.can_stand_on(handle, gap) || self.is_wedged(),
-                None => made.grounded && wanted.y <= 0.0,
+                None => moved.grounded && wanted.y <= 0.0,
             },
             ground: ground.map(|(handle, _)| handle),
-            walls: made.collisions.into_iter().filter(|it| self.is_wall(it.hit.normal1)).collect(),
+            walls: moved.collisions.into_iter().filter(|it| self.is_wall(it.hit.normal1)).collect(),
         }
     }
 
-    /// The most level thing beneath it. A jump has left that, however little one frame covers.
+    /// The flattest surface beneath it. Rising shortens the reach, so that a jump leaves at once.
     fn ground(&self, rising: bool) -> Option<(ColliderHandle, Gap)> {
-        let near = self.within(self.skin + if rising { SLACK } else { GROUND_REACH }).into_iter();
-        near.filter(|(_, gap)| gap.normal.y > SLACK && !(rising && self.is_wall(gap.normal)))
+        let near =
+            self.within(self.skin + if rising { TOLERANCE } else { GROUND_REACH }).into_iter();
+        near.filter(|(_, gap)| gap.normal.y > TOLERANCE && !(rising && self.is_wall(gap.normal)))
             .max_by(|a, b| a.1.normal.y.total_cmp(&b.1.normal.y))
     }
 
@@ -99,7 +97,8 @@ impl Stride<'_> {
     fn can_stand_on(&self, collider: ColliderHandle, gap: Gap) -> bool {
         let top = || {
             let inwards = -gap.normal.with_y(0.0).normalize_or_zero();
-            let ray = Ray::new(gap.point + inwards * FOOTHOLD + Vec3::Y * self.height(), -Vec3::Y);
+            let ray =
+                Ray::new(gap.point + inwards * EDGE_INSET + Vec3::Y * self.height(), -Vec3::Y);
             let collider = self.queries.colliders.get(collider)?;
             collider.shape().cast_ray_and_get_normal(collider.position(), &ray, f32::MAX, true)
         };
@@ -138,7 +137,7 @@ impl Stride<'_> {
 
     /// A move that is not the character's own, and so takes no steps up or down.
     fn shift(&mut self, queries: QueryPipeline, motion: Vec3) {
-        if motion.length() > SHORTEST {
+        if motion.length() > MIN_MOVE {
             let (autostep, snap_to_ground) = (None, None);
             let plain =
                 KinematicCharacterController { autostep, snap_to_ground, ..self.controller };
@@ -152,19 +151,19 @@ impl Stride<'_> {
         controller: &KinematicCharacterController,
         motion: Vec3,
     ) -> Sweep {
-        // Shown the bodies, the controller would glue the character to each kinematic one near it,
-        // be that a wall or another character. With none, it has no use for a time step either.
+        // Given the bodies, the controller would drag the character along with any kinematic one
+        // near it, even a wall or another character. Without them it needs no time step either.
         let queries = QueryPipeline { bodies: &RigidBodySet::new(), ..queries };
         let mut collisions = Collisions::new();
-        let made = controller
+        let moved = controller
             .move_shape(0.0, &queries, self.shape, &self.pose, motion, |it| collisions.push(it));
-        Sweep { translation: made.translation, grounded: made.grounded, collisions }
+        Sweep { translation: moved.translation, grounded: moved.grounded, collisions }
     }
 
-    fn advance(&mut self, made: &Sweep) {
-        self.pose.translation += made.translation;
-        self.travelled += made.translation;
-        self.touched.extend(made.collisions.iter().map(|it| {
+    fn advance(&mut self, moved: &Sweep) {
+        self.pose.translation += moved.translation;
+        self.travelled += moved.translation;
+        self.touched.extend(moved.collisions.iter().map(|it| {
             let normal = it.hit.normal1.normalize_or(Vec3::Y);
             (it.handle, Gap { distance: self.skin, point: it.hit.witness1, normal })
         }));

@@ -3,14 +3,13 @@
 use glam::Vec3;
 use rapier3d::prelude::RigidBody;
 
-use super::bodies::Seat;
+use super::bodies::clear_forces;
 use super::simulation::{Moves, Simulation, with_simulation};
 use super::{BodyType, Rigidbody, limits};
 use crate::{AsEntity, Code, Ctx, Entity, Error, Result, World};
 
-/// The entity, if it is alive.
-pub(super) fn living(world: &World, entity: impl AsEntity) -> Result<Entity> {
-    // This gives the usual error for one that is gone.
+pub(super) fn require_alive(world: &World, entity: impl AsEntity) -> Result<Entity> {
+    // This gives the usual error for a stale handle.
     world.pose(entity)?;
     let entity = entity.resolve(world);
     if world.is_alive(entity) {
@@ -31,23 +30,24 @@ fn read<R>(world: &World, entity: impl AsEntity, read: impl FnOnce(&RigidBody) -
 }
 
 /// Applies `push`, which may leave a force for the next step, to the entity's dynamic body.
-fn drive(
+fn change_body(
     world: &mut World,
     entity: impl AsEntity,
     (what, amount): (&str, Vec3),
     push: impl FnOnce(&mut RigidBody, &Rigidbody),
 ) -> Result {
-    let entity = living(world, entity)?;
+    let entity = require_alive(world, entity)?;
     limits::motion(what, amount)
         .map_err(|error| error.at(format_args!("{:?}", world.name(entity).unwrap_or_default())))?;
-    let outcome = with_simulation(world, Moves::Glide, |it, world| it.drive(world, entity, push));
+    let outcome =
+        with_simulation(world, Moves::Interpolate, |it, world| it.change_body(world, entity, push));
     outcome.unwrap_or(Err(NO_RIGIDBODY)).map_err(|problem| no_body(world, entity, problem))
 }
 
 const NO_RIGIDBODY: &str = "has no Rigidbody; add one";
 
 impl Simulation {
-    fn drive(
+    fn change_body(
         &mut self,
         world: &World,
         entity: Entity,
@@ -61,27 +61,17 @@ impl Simulation {
         if record.settings.body_type != BodyType::Dynamic {
             return Err("is not a dynamic body, so it moves by its transform alone");
         }
-        match &mut record.seat {
-            &mut Seat::InSpace { level, handle } => {
-                let space = &mut self.spaces[level];
-                let body = &mut space.rapier.bodies[handle];
-                let is_forced =
-                    |it: &RigidBody| [it.user_force(), it.user_torque()] != [Vec3::ZERO; 2];
-                let was_forced = is_forced(body);
-                push(body, &record.settings);
-                if level != self.top && !world.is_covered(entity) {
-                    // It is waiting while its scripts run, so their forces would pile up.
-                    body.reset_forces(false);
-                    body.reset_torques(false);
-                } else if is_forced(body) && !was_forced {
-                    space.forced.push(handle);
-                }
-            }
-            Seat::Off(body) | Seat::Faulty(body) => {
-                push(body, &record.settings);
-                body.reset_forces(false);
-                body.reset_torques(false);
-            }
+        // A force is for the body's next step. If its scripts run while it is not being stepped,
+        // their forces would pile up, so they are dropped.
+        let in_space = record.in_space().filter(|it| it.0 == self.top || world.is_covered(entity));
+        let body = record.location.body_mut(&mut self.spaces);
+        let is_forced = |it: &RigidBody| [it.user_force(), it.user_torque()] != [Vec3::ZERO; 2];
+        let was_forced = is_forced(body);
+        push(body, &record.settings);
+        match in_space {
+            None => clear_forces(body),
+            Some(_) if was_forced || !is_forced(body) => {}
+            Some((space_id, handle)) => self.spaces[space_id].forced.push(handle),
         }
         Ok(())
     }
@@ -113,7 +103,7 @@ impl World {
     /// IGX-0101 if the entity is gone, IGX-2604 if a vector is NaN or too large, and IGX-2605 if
     /// the entity has no dynamic [`Rigidbody`].
     pub fn set_velocity(&mut self, entity: impl AsEntity, velocity: Vec3) -> Result {
-        drive(self, entity, ("the velocity", velocity), |body, settings| {
+        change_body(self, entity, ("the velocity", velocity), |body, settings| {
             body.set_linvel(settings.freeze_position.remove_from(velocity), true);
         })
     }
@@ -123,7 +113,7 @@ impl World {
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
     pub fn set_angular_velocity(&mut self, entity: impl AsEntity, degrees: Vec3) -> Result {
-        drive(self, entity, ("the angular velocity", degrees), |body, settings| {
+        change_body(self, entity, ("the angular velocity", degrees), |body, settings| {
             let radians = degrees.map(f32::to_radians);
             body.set_angvel(settings.freeze_rotation.remove_from(radians), true);
         })
@@ -134,7 +124,7 @@ impl World {
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
     pub fn add_force(&mut self, entity: impl AsEntity, force: Vec3) -> Result {
-        drive(self, entity, ("the force", force), |body, _| body.add_force(force, true))
+        change_body(self, entity, ("the force", force), |body, _| body.add_force(force, true))
     }
 
     /// As [`add_force`](Self::add_force), at a point, so that it also turns the body.
@@ -143,7 +133,9 @@ impl World {
     /// As [`set_velocity`](Self::set_velocity).
     pub fn add_force_at(&mut self, entity: impl AsEntity, force: Vec3, point: Vec3) -> Result {
         limits::motion("the point", point)?;
-        drive(self, entity, ("the force", force), |it, _| it.add_force_at_point(force, point, true))
+        change_body(self, entity, ("the force", force), |it, _| {
+            it.add_force_at_point(force, point, true)
+        })
     }
 
     /// Twists the body throughout the next fixed step, in newton metres.
@@ -151,7 +143,7 @@ impl World {
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
     pub fn add_torque(&mut self, entity: impl AsEntity, torque: Vec3) -> Result {
-        drive(self, entity, ("the torque", torque), |body, _| body.add_torque(torque, true))
+        change_body(self, entity, ("the torque", torque), |body, _| body.add_torque(torque, true))
     }
 
     /// Changes the velocity at once, by `impulse` over the mass.
@@ -159,7 +151,9 @@ impl World {
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
     pub fn add_impulse(&mut self, entity: impl AsEntity, impulse: Vec3) -> Result {
-        drive(self, entity, ("the impulse", impulse), |body, _| body.apply_impulse(impulse, true))
+        change_body(self, entity, ("the impulse", impulse), |body, _| {
+            body.apply_impulse(impulse, true)
+        })
     }
 
     /// As [`add_impulse`](Self::add_impulse), at a point, so that it also turns the body.
@@ -168,7 +162,7 @@ impl World {
     /// As [`set_velocity`](Self::set_velocity).
     pub fn add_impulse_at(&mut self, entity: impl AsEntity, impulse: Vec3, point: Vec3) -> Result {
         limits::motion("the point", point)?;
-        drive(self, entity, ("the impulse", impulse), |body, _| {
+        change_body(self, entity, ("the impulse", impulse), |body, _| {
             body.apply_impulse_at_point(impulse, point, true);
         })
     }
@@ -178,7 +172,7 @@ impl World {
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
     pub fn add_angular_impulse(&mut self, entity: impl AsEntity, impulse: Vec3) -> Result {
-        drive(self, entity, ("the impulse", impulse), |it, _| {
+        change_body(self, entity, ("the impulse", impulse), |it, _| {
             it.apply_torque_impulse(impulse, true)
         })
     }
@@ -188,7 +182,7 @@ impl World {
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
     pub fn wake_body(&mut self, entity: impl AsEntity) -> Result {
-        drive(self, entity, ("", Vec3::ZERO), |body, _| body.wake_up(true))
+        change_body(self, entity, ("", Vec3::ZERO), |body, _| body.wake_up(true))
     }
 }
 

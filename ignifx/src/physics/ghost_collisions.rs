@@ -1,6 +1,6 @@
 //! Lets an upright body slide along a row of separate colliders as if they were one.
 //!
-//! A resting body lies a hair inside its floor, so it would run into the side of the next tile.
+//! A resting body sinks slightly into its floor, so it would catch on the side of the next tile.
 
 use glam::Vec3;
 use rapier3d::prelude::{ActiveHooks, ContactModificationContext, PhysicsHooks};
@@ -8,20 +8,20 @@ use rapier3d::prelude::{ActiveHooks, ContactModificationContext, PhysicsHooks};
 use super::{BodyType, Rigidbody};
 
 /// How far an edge may stand above the bottom of a body and still be a seam.
-const LIP: f32 = 0.01;
+const MAX_SEAM_HEIGHT: f32 = 0.01;
 /// The upward part of a normal above which a round body is on an edge rather than beside it.
-const ON_TOP: f32 = 0.95;
+const MIN_TOP_NORMAL: f32 = 0.95;
 
-/// Only a body that cannot tip is taken for a walker. The others are spared the cost.
+/// Only a body that cannot tip over is filtered, so that the others do not pay for the hook.
 pub(super) fn hooks_for(settings: &Rigidbody) -> ActiveHooks {
     let frozen = settings.freeze_rotation;
     let upright = settings.body_type == BodyType::Dynamic && frozen.x && frozen.z;
     if upright { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() }
 }
 
-pub(super) struct Seams;
+pub(super) struct GhostCollisionFilter;
 
-impl PhysicsHooks for Seams {
+impl PhysicsHooks for GhostCollisionFilter {
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
         let [first, second] =
             [context.collider1, context.collider2].map(|it| &context.colliders[it]);
@@ -31,14 +31,14 @@ impl PhysicsHooks for Seams {
         } else {
             (first, second, -1.0)
         };
-        let is_loose = tile.parent().is_some_and(|it| context.bodies[it].is_dynamic());
+        let is_dynamic = tile.parent().is_some_and(|it| context.bodies[it].is_dynamic());
         let clearance = body.compute_aabb().mins.y - tile.compute_aabb().maxs.y;
-        if is_loose || tile.shape().as_cuboid().is_none() || clearance < -LIP {
+        if is_dynamic || tile.shape().as_cuboid().is_none() || clearance < -MAX_SEAM_HEIGHT {
             return;
         }
         let Some(manifold) = context.rigid_mut() else { return };
         let rise = manifold.normal.y * sign;
-        if rise < ON_TOP {
+        if rise < MIN_TOP_NORMAL {
             manifold.solver_contacts.clear();
         } else if rise < 1.0 && body.shape().as_cuboid().is_none() {
             *manifold.normal = Vec3::Y * sign;

@@ -7,23 +7,23 @@ use rapier3d::prelude::{
     SoftBodyTearEvent,
 };
 
-use super::examine::relative_velocity;
-use super::{Clue, PairKey};
+use super::detect::relative_velocity;
+use super::{Candidate, PairKey};
 use crate::physics::space::Serial;
 
-pub(in crate::physics) struct Listener<'a> {
-    level: usize,
+pub(in crate::physics) struct EventCollector<'a> {
+    space_id: usize,
     /// Rapier asks for `Sync`, though it calls from this thread.
-    clues: Mutex<&'a mut Vec<Clue>>,
+    candidates: Mutex<&'a mut Vec<Candidate>>,
 }
 
-impl<'a> Listener<'a> {
-    pub(in crate::physics) fn new(level: usize, clues: &'a mut Vec<Clue>) -> Self {
-        Self { level, clues: Mutex::new(clues) }
+impl<'a> EventCollector<'a> {
+    pub(in crate::physics) fn new(space_id: usize, candidates: &'a mut Vec<Candidate>) -> Self {
+        Self { space_id, candidates: Mutex::new(candidates) }
     }
 }
 
-impl EventHandler for Listener<'_> {
+impl EventHandler for EventCollector<'_> {
     fn handle_collision_event(
         &self,
         bodies: &RigidBodySet,
@@ -33,10 +33,13 @@ impl EventHandler for Listener<'_> {
     ) {
         let mut pair = [event.collider1(), event.collider2()];
         // The touches of a removed collider are known to have ended.
-        let Some(key) = PairKey::new(self.level, colliders, pair) else { return };
+        let Some(key) = PairKey::new(self.space_id, colliders, pair) else { return };
         pair.sort_unstable_by_key(|&it| Serial::of(&colliders[it]));
         let impact = event.started().then(|| relative_velocity(bodies, colliders, pair));
-        self.clues.lock().unwrap_or_else(PoisonError::into_inner).push(Clue { key, impact });
+        self.candidates
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(Candidate { key, impact });
     }
 
     fn handle_contact_force_event(

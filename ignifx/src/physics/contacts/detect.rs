@@ -9,31 +9,32 @@ use rapier3d::prelude::{
 };
 use smallvec::SmallVec;
 
-use super::{Clue, Contacts, News, PairKey, Touch, callbacks_for};
+use super::{Candidate, Contacts, PairKey, Touch, TouchEvent, callbacks_for};
 use crate::physics::space::Space;
 use crate::{Callbacks, Contact};
 
 const STAY: Callbacks = Callbacks::ON_COLLISION_STAY.union(Callbacks::ON_TRIGGER_STAY);
 
 impl Contacts {
-    /// Fills `news`, from the clues and from the touches of the bodies that are awake.
-    pub(in crate::physics) fn examine(&mut self, spaces: &mut [Space], top: usize) {
+    /// Fills `events`, from the candidates and from the touches of the bodies that are awake.
+    pub(in crate::physics) fn detect(&mut self, spaces: &mut [Space], top: usize) {
         for space in &mut *spaces {
-            self.clues.extend(space.broken.drain(..).map(Clue::from));
+            self.candidates.extend(space.broken.drain(..).map(Candidate::from));
         }
         self.gather(&mut spaces[top], top);
 
-        let mut clues = std::mem::take(&mut self.clues);
-        clues.sort_unstable_by_key(|clue| (clue.key, clue.impact.is_none()));
-        clues.dedup_by_key(|clue| clue.key);
-        for clue in clues.drain(..) {
-            self.examine_pair(&mut spaces[clue.key.level], &clue);
+        let mut candidates = std::mem::take(&mut self.candidates);
+        // Of several for one pair, keep the one that knows the impact.
+        candidates.sort_unstable_by_key(|candidate| (candidate.key, candidate.impact.is_none()));
+        candidates.dedup_by_key(|candidate| candidate.key);
+        for candidate in candidates.drain(..) {
+            self.check_pair(&mut spaces[candidate.key.space_id], &candidate);
         }
-        self.clues = clues;
-        self.news.sort_unstable();
-        self.unlist_ended(spaces);
+        self.candidates = candidates;
+        self.events.sort_unstable();
+        self.unlink_ended(spaces);
 
-        // Rapier may never have seen these touch, and would then not say when they part.
+        // Rapier may never have seen these touch, so no event would come when they separate.
         let space = &mut spaces[top];
         while let Some((key, _)) = space.bumps.pop_first() {
             if self.touches.contains_key(&key) {
@@ -42,44 +43,42 @@ impl Contacts {
         }
     }
 
-    fn gather(&mut self, space: &mut Space, level: usize) {
+    fn gather(&mut self, space: &mut Space, space_id: usize) {
         let bumped = space.bumped.drain(..).chain(space.bumps.keys().copied());
-        self.clues.extend(bumped.map(Clue::from));
+        self.candidates.extend(bumped.map(Candidate::from));
         while let Some(handle) = space.rescan.pop() {
             let Some(link) = space.link(handle) else { continue };
-            self.clues.extend(link.touches.iter().copied().map(Clue::from));
+            self.candidates.extend(link.touches.iter().copied().map(Candidate::from));
             let narrow = &space.rapier.narrow_phase;
             let solid = narrow.contact_pairs_with(handle).map(|it| [it.collider1, it.collider2]);
             let triggers = narrow.intersection_pairs_with(handle).map(|it| [it.0, it.1]);
             let keys = solid
                 .chain(triggers)
-                .filter_map(|it| PairKey::new(level, &space.rapier.colliders, it));
-            self.clues.extend(keys.map(Clue::from));
+                .filter_map(|it| PairKey::new(space_id, &space.rapier.colliders, it));
+            self.candidates.extend(keys.map(Candidate::from));
         }
         if self.touches.is_empty() {
             return;
         }
         let wants_stay = |it| space.link(it).is_some_and(|link| link.callbacks.intersects(STAY));
         for body in space.rapier.islands.active_bodies() {
-            for link in
-                space.rapier.bodies[body].colliders().iter().filter_map(|&it| space.link(it))
-            {
-                let keys = link.touches.iter();
-                let keys = keys.filter(|&&key| space.handles(key).into_iter().any(wants_stay));
-                self.clues.extend(keys.copied().map(Clue::from));
-            }
+            let links =
+                space.rapier.bodies[body].colliders().iter().filter_map(|&it| space.link(it));
+            let keys = links.flat_map(|link| &link.touches).copied();
+            let keys = keys.filter(|&key| space.handles(key).into_iter().any(wants_stay));
+            self.candidates.extend(keys.map(Candidate::from));
         }
     }
 
-    fn examine_pair(&mut self, space: &mut Space, clue: &Clue) {
-        let (key, handles) = (clue.key, space.handles(clue.key));
+    fn check_pair(&mut self, space: &mut Space, candidate: &Candidate) {
+        let (key, handles) = (candidate.key, space.handles(candidate.key));
         let [Some(first), Some(second)] = handles.map(|it| space.link(it)) else {
-            return self.end(space, key, News::Ended);
+            return self.end(space, key, TouchEvent::Ended);
         };
         let rapier = &space.rapier;
         let is_trigger = handles.iter().any(|&it| rapier.colliders[it].is_sensor());
         if !(first.callbacks | second.callbacks).intersects(callbacks_for(is_trigger)) {
-            return self.end(space, key, News::Ended);
+            return self.end(space, key, TouchEvent::Ended);
         }
         let pair = rapier.narrow_phase.contact_pair(handles[0], handles[1]);
         let pair = pair.filter(|pair| pair.has_any_active_contact());
@@ -88,31 +87,31 @@ impl Contacts {
             || bump.is_some()
             || rapier.narrow_phase.intersection_pair(handles[0], handles[1]) == Some(true);
 
-        let parties = [first.party, second.party];
+        let sides = [first.ids, second.ids];
         let (touch, is_new) = match self.touches.entry(key) {
             Entry::Occupied(entry) => (entry.into_mut(), false),
-            Entry::Vacant(_) if !touching && clue.impact.is_none() => return,
+            Entry::Vacant(_) if !touching && candidate.impact.is_none() => return,
             Entry::Vacant(entry) => {
-                let [own, other] = parties.map(|it| (it.owner, it.collider));
+                let [own, other] = sides.map(|it| (it.owner, it.collider));
                 let mut contact = Contact::between(own, other);
                 contact.is_trigger = is_trigger;
-                (entry.insert(Touch { parties, contact, told: SmallVec::new() }), true)
+                (entry.insert(Touch { sides, contact, recipients: SmallVec::new() }), true)
             }
         };
         measure(rapier, handles, pair, &mut touch.contact);
         if let Some(bump) = bump {
             (touch.contact.point, touch.contact.normal) = (bump.point, bump.normal);
         }
-        if let Some(impact) = bump.filter(|_| is_new).map(|it| it.impact).or(clue.impact) {
+        if let Some(impact) = bump.filter(|_| is_new).map(|it| it.impact).or(candidate.impact) {
             touch.contact.relative_velocity = impact;
         }
 
         if touching || is_new {
             let awake = handles.iter().filter_map(|&it| body_of(rapier, it)).any(is_awake);
-            self.news.push((News::Touching, key, awake));
+            self.events.push((TouchEvent::Touching, key, awake));
         }
         if !touching {
-            self.end(space, key, if is_new { News::Passed } else { News::Ended });
+            self.end(space, key, if is_new { TouchEvent::Passed } else { TouchEvent::Ended });
         } else if is_new {
             for handle in handles {
                 space.link_mut(handle).into_iter().for_each(|link| link.touches.push(key));
@@ -120,27 +119,25 @@ impl Contacts {
         }
     }
 
-    fn end(&mut self, space: &Space, key: PairKey, news: News) {
+    fn end(&mut self, space: &Space, key: PairKey, event: TouchEvent) {
         let Some(touch) = self.touches.get_mut(&key) else { return };
-        if news == News::Ended {
+        self.events.push((event, key, false));
+        if event == TouchEvent::Ended {
             touch.contact.normal_impulse = 0.0;
-        }
-        self.news.push((news, key, false));
-        if news == News::Ended {
-            self.parted.extend(space.handles(key).map(|handle| (key.level, handle)));
+            self.separated.extend(space.handles(key).map(|handle| (key.space_id, handle)));
         }
     }
 
-    /// Goes through each collider's touches once, however many of them have ended.
-    fn unlist_ended(&mut self, spaces: &mut [Space]) {
-        self.parted.sort_unstable_by_key(|(level, handle)| (*level, handle.into_raw_parts()));
-        self.parted.dedup();
-        let goes_on = |key: &PairKey| self.news.binary_search(&(News::Ended, *key, false)).is_err();
-        for (level, handle) in self.parted.drain(..) {
-            spaces[level]
-                .link_mut(handle)
-                .into_iter()
-                .for_each(|link| link.touches.retain(goes_on));
+    /// Removes ended touches from the links, in one pass for each collider however many ended.
+    fn unlink_ended(&mut self, spaces: &mut [Space]) {
+        self.separated
+            .sort_unstable_by_key(|(space_id, handle)| (*space_id, handle.into_raw_parts()));
+        self.separated.dedup();
+        let goes_on =
+            |key: &PairKey| self.events.binary_search(&(TouchEvent::Ended, *key, false)).is_err();
+        for (space_id, handle) in self.separated.drain(..) {
+            let Some(link) = spaces[space_id].link_mut(handle) else { continue };
+            link.touches.retain(goes_on);
         }
     }
 }
@@ -188,14 +185,14 @@ fn measure(
 /// The middle of the patch that the solver used, and the normal out of the pair's first collider.
 fn solved_geometry(rapier: &PhysicsWorld, pair: &ContactPair) -> Option<(Vec3, Vec3)> {
     let (manifold, deepest) = pair.find_deepest_contact()?;
-    // Both have moved on since the points were found. The slower has carried them less far.
+    // Both bodies have moved since the points were found, so the slower one's are more accurate.
     let speed = |it| body_of(rapier, it).map_or(0.0, |body| body.linvel().length_squared());
     let on_first = speed(pair.collider1) <= speed(pair.collider2);
     let reach = deepest.dist.max(0.0) + rapier.integration_parameters.prediction_distance();
     let patch = manifold.points.iter().filter(|point| point.dist <= reach);
     let sum: Vec3 = patch.clone().map(|it| if on_first { it.local_p1 } else { it.local_p2 }).sum();
-    let carrier = &rapier.colliders[if on_first { pair.collider1 } else { pair.collider2 }];
-    Some((carrier.position() * (sum / patch.count() as f32), manifold.data.normal))
+    let slower = &rapier.colliders[if on_first { pair.collider1 } else { pair.collider2 }];
+    Some((slower.position() * (sum / patch.count() as f32), manifold.data.normal))
 }
 
 /// For pairs that the solver leaves alone: where they overlap most or come nearest, and the normal

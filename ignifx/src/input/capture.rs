@@ -25,8 +25,8 @@ macro_rules! by_serde {
 by_serde!(Key, MouseButton, PadButton, PadAxis, Button, Binding, Bindings, InputEvent, CursorMode);
 
 impl InputState {
-    /// Takes from this snapshot what belongs to the game, and leaves what is the player's or the host's.
-    pub(super) fn restore(mut self, world: &mut World, cause: RestoreCause) {
+    /// Restores what belongs to the game, and leaves what is the player's or the host's.
+    pub(super) fn restore_into(mut self, world: &mut World, cause: RestoreCause) {
         let asked_by_game = world.restore_requester() == Requester::Game;
         let is_seeking_replay = world.is_replaying() && !asked_by_game;
         let state = world.input_state_mut();
@@ -76,7 +76,8 @@ impl InputState {
 
 #[derive(Capture)]
 struct SavedInput {
-    queued: Vec<InputEvent>,
+    #[capture(rename = "queued")]
+    queue: Vec<InputEvent>,
     events: Vec<InputEvent>,
     devices: Devices,
     players: BTreeMap<u8, SavedPlayer>,
@@ -146,12 +147,11 @@ impl Capture for InputState {
             let player = SavedPlayer::of(player, declared.get(at));
             (*at, if saver.is_for_hashing() { player.without_settings() } else { player })
         });
-        SavedInput { queued: queue, events, devices, players: players.collect(), cursor }
-            .save(saver)
+        SavedInput { queue, events, devices, players: players.collect(), cursor }.save(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let SavedInput { queued: mut queue, events, devices, players, cursor } =
+        let SavedInput { mut queue, events, devices, players, cursor } =
             SavedInput::load(data, loader)?;
         queue.retain(InputEvent::is_usable);
         let declared = loader.world().input_state().declared.clone();

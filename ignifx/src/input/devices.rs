@@ -140,11 +140,11 @@ impl Devices {
                 }
             }
             InputEvent::Wheel { x, y } => {
-                self.add_delta(stepping, |it| &mut it.wheel, Vec2::new(x, y));
+                self.add_delta(stepping, Vec2::ZERO, Vec2::new(x, y));
                 return self.turn_wheel(y, stepping, changed);
             }
             InputEvent::MouseMoved { x, y } => {
-                return self.add_delta(stepping, |it| &mut it.mouse, Vec2::new(x, y));
+                return self.add_delta(stepping, Vec2::new(x, y), Vec2::ZERO);
             }
             InputEvent::PointerMoved { x, y } => return self.pointer = Some(Vec2::new(x, y)),
             InputEvent::PointerLeft => return self.pointer = None,
@@ -174,15 +174,10 @@ impl Devices {
         chosen.for_each(|(_, _, state)| state.set(false, stepping));
     }
 
-    fn add_delta(
-        &mut self,
-        stepping: bool,
-        part: fn(&mut MouseDelta) -> &mut Vec2,
-        distance: Vec2,
-    ) {
-        *part(&mut self.frame_delta) += distance;
-        if stepping {
-            *part(&mut self.pending_delta) += distance;
+    fn add_delta(&mut self, stepping: bool, mouse: Vec2, wheel: Vec2) {
+        let pending = stepping.then_some(&mut self.pending_delta);
+        for delta in pending.into_iter().chain([&mut self.frame_delta]) {
+            (delta.mouse, delta.wheel) = (delta.mouse + mouse, delta.wheel + wheel);
         }
     }
 

@@ -46,8 +46,8 @@ use self::player::Player;
 use self::systems::{ErrorQueue, latch_frame, latch_step, report_errors};
 use crate::{AppBuilder, CaptureReport, Phase, RestoreCause, Result, Subsystem, World};
 
-/// The order in [`Phase::PreUpdate`] at which waiting events become the
-/// frame's input. A system with a lower order can still add to them, or take from them.
+/// The order in [`Phase::PreUpdate`] at which waiting events become the frame's input. A system
+/// with a lower order can still add to them, or take from them.
 pub const LATCH_ORDER: i32 = -1000;
 
 #[derive(Clone, Default)]
@@ -88,7 +88,7 @@ impl Subsystem for InputState {
     fn restore(snapshot: Self, world: &mut World, cause: RestoreCause) -> Result {
         // The devices and the player's bindings outlast play mode.
         if cause != RestoreCause::Stop {
-            snapshot.restore(world, cause);
+            snapshot.restore_into(world, cause);
         }
         Ok(())
     }

@@ -173,15 +173,15 @@ impl<'w> Input<'w> {
 
     /// The player's bindings, if there is such a player.
     pub fn bindings(self) -> Option<&'w Bindings> {
-        self.player_state().map(|player| &player.bindings)
+        self.this_player().map(|player| &player.bindings)
     }
 
-    fn player_state(self) -> Option<&'w Player> {
+    fn this_player(self) -> Option<&'w Player> {
         self.state.players.get(&self.number)
     }
 
     fn pad(self) -> u8 {
-        self.player_state().map_or(self.number, |player| player.pad)
+        self.this_player().map_or(self.number, |player| player.pad)
     }
 
     fn edges(self, state: ButtonState) -> Edges {
@@ -213,8 +213,7 @@ impl<'w> Input<'w> {
 
     #[track_caller]
     fn action(self, name: &str) -> Option<&'w Action> {
-        let action =
-            self.player_state().and_then(|it| it.actions.iter().find(|it| it.name == name));
+        let action = self.this_player().and_then(|it| it.actions.iter().find(|it| it.name == name));
         if action.is_none() {
             self.report_unknown(name, Location::caller());
         }
@@ -243,11 +242,9 @@ impl<'w> Input<'w> {
     #[cold]
     fn report_wrong_shape(self, name: &str, two_axes: bool, place: &Location) {
         let (has, method) = if two_axes { ("one axis", "axis") } else { ("two axes", "axis2") };
-        self.state.errors.borrow_mut().push_once(
-            Code::WRONG_ACTION_SHAPE,
-            self.number,
-            name,
-            || format!("{place}: the action {name:?} has {has}; read it with `{method}`"),
-        );
+        let mut errors = self.state.errors.borrow_mut();
+        errors.push_once(Code::WRONG_ACTION_SHAPE, self.number, name, || {
+            format!("{place}: the action {name:?} has {has}; read it with `{method}`")
+        });
     }
 }

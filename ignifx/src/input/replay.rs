@@ -41,12 +41,8 @@ impl InputSource for InputState {
         let InputState { players, declared, devices, .. } = world.input_state();
         let setup = |(&number, player): (&u8, &Player)| {
             let Player { next_pad: pad, is_customized, .. } = *player;
-            PlayerSetup {
-                number,
-                bindings: player.overrides(declared.get(&number)),
-                pad,
-                is_customized,
-            }
+            let bindings = player.overrides(declared.get(&number));
+            PlayerSetup { number, bindings, pad, is_customized }
         };
         Setup { screen: devices.screen, players: players.iter().map(setup).collect() }
     }

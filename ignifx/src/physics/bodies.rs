@@ -21,7 +21,7 @@ pub(super) struct BodyRecord {
     /// The last settings that were accepted.
     pub(super) settings: Rigidbody,
     #[capture(rename = "seat")]
-    pub(super) location: BodyLocation,
+    pub(super) location: Location,
     /// The entity's transform at the last sync, from which a kinematic move starts.
     pub(super) local: Transform,
     pub(super) is_character: bool,
@@ -35,7 +35,7 @@ pub(super) struct BodyRecord {
 
 /// Where a body is. Outside a space it keeps its velocity, for when it returns.
 #[derive(Capture)]
-pub(super) enum BodyLocation {
+pub(super) enum Location {
     InSpace {
         #[capture(rename = "level")]
         space_id: usize,
@@ -47,7 +47,7 @@ pub(super) enum BodyLocation {
     Faulty(Box<RigidBody>),
 }
 
-impl BodyLocation {
+impl Location {
     pub(super) fn body_mut<'a>(&'a mut self, spaces: &'a mut [Space]) -> &'a mut RigidBody {
         match self {
             Self::InSpace { space_id, handle } => &mut spaces[*space_id].rapier.bodies[*handle],
@@ -61,7 +61,7 @@ impl BodyRecord {
         Self {
             component,
             settings: Rigidbody::default(),
-            location: BodyLocation::Off(Box::new(RigidBodyBuilder::dynamic().build())),
+            location: Location::Off(Box::new(RigidBodyBuilder::dynamic().build())),
             local: Transform::IDENTITY,
             is_character,
             grounded: false,
@@ -72,8 +72,8 @@ impl BodyRecord {
 
     pub(super) fn in_space(&self) -> Option<(usize, RigidBodyHandle)> {
         match self.location {
-            BodyLocation::InSpace { space_id, handle } => Some((space_id, handle)),
-            BodyLocation::Off(_) | BodyLocation::Faulty(_) => None,
+            Location::InSpace { space_id, handle } => Some((space_id, handle)),
+            Location::Off(_) | Location::Faulty(_) => None,
         }
     }
 }
@@ -125,10 +125,7 @@ fn configure(body: &mut RigidBody, settings: &Rigidbody) {
 }
 
 /// `mass`, spread evenly through `shapes`; or through a ball a metre wide if there are none.
-fn mass_properties<'a>(
-    mass: f32,
-    shapes: impl Iterator<Item = (&'a dyn Shape, Pose)>,
-) -> MassProperties {
+fn inertia<'a>(mass: f32, shapes: impl Iterator<Item = (&'a dyn Shape, Pose)>) -> MassProperties {
     let mut parts: SmallVec<[MassProperties; 2]> =
         shapes.map(|(shape, offset)| shape.mass_properties(1.0).transform_by(&offset)).collect();
     if parts.is_empty() {
@@ -164,7 +161,7 @@ impl Simulation {
         let mut record = member.body.take();
         // The colliders beneath depend on these, and are synced again if any changes.
         let summary = |it: &BodyRecord| {
-            (it.in_space(), matches!(it.location, BodyLocation::Faulty(_)), it.settings.body_type)
+            (it.in_space(), matches!(it.location, Location::Faulty(_)), it.settings.body_type)
         };
         let before = record.as_ref().map(summary);
 
@@ -202,7 +199,7 @@ impl Simulation {
             self.mass_dirty.push(entity);
         }
         if !world.is_live(record.component) {
-            record.location = BodyLocation::Off(self.take_body(record.location, entity));
+            record.location = Location::Off(self.take_body(record.location, entity));
             return record;
         }
         let reading = checked.and_then(|()| {
@@ -211,7 +208,7 @@ impl Simulation {
             Ok((synced_pose, limits::pose(Code::BAD_POSE, synced_pose.0, synced_pose.1)?))
         });
         let Some((synced_pose, pose)) = self.accept(world, record.component, reading) else {
-            record.location = BodyLocation::Faulty(self.take_body(record.location, entity));
+            record.location = Location::Faulty(self.take_body(record.location, entity));
             return record;
         };
 
@@ -251,8 +248,7 @@ impl Simulation {
                     body.sleep();
                 }
                 let handle = self.spaces[space_id].insert_body(body, link);
-                (record.location, record.anchor) =
-                    (BodyLocation::InSpace { space_id, handle }, None);
+                (record.location, record.anchor) = (Location::InSpace { space_id, handle }, None);
                 self.mass_dirty.push(entity);
             }
         }
@@ -266,10 +262,10 @@ impl Simulation {
     }
 
     /// Takes the body out of its space, if it is in one.
-    fn take_body(&mut self, location: BodyLocation, entity: Entity) -> Box<RigidBody> {
+    fn take_body(&mut self, location: Location, entity: Entity) -> Box<RigidBody> {
         match location {
-            BodyLocation::Off(body) | BodyLocation::Faulty(body) => body,
-            BodyLocation::InSpace { space_id, handle } => {
+            Location::Off(body) | Location::Faulty(body) => body,
+            Location::InSpace { space_id, handle } => {
                 self.carried.remove(&entity);
                 let mut body = self.spaces[space_id].remove_body(handle, &mut self.dirty);
                 clear_forces(&mut body);
@@ -285,10 +281,10 @@ impl Simulation {
     /// The entity's rapier body, in a space or not.
     pub(super) fn body(&self, entity: Entity) -> Option<&RigidBody> {
         Some(match &self.record(entity)?.location {
-            BodyLocation::InSpace { space_id, handle } => {
+            Location::InSpace { space_id, handle } => {
                 &self.spaces[*space_id].rapier.bodies[*handle]
             }
-            BodyLocation::Off(body) | BodyLocation::Faulty(body) => body,
+            Location::Off(body) | Location::Faulty(body) => body,
         })
     }
 
@@ -302,7 +298,7 @@ impl Simulation {
         let dynamic = record.settings.body_type == BodyType::Dynamic;
         let mass = if dynamic { record.settings.mass } else { 1.0 };
         match &mut record.location {
-            BodyLocation::InSpace { space_id, handle } => {
+            Location::InSpace { space_id, handle } => {
                 let rapier = &mut self.spaces[*space_id].rapier;
                 let body = &mut rapier.bodies[*handle];
                 let hooks = hooks_for(&record.settings);
@@ -314,15 +310,12 @@ impl Simulation {
                 let colliders = body.colliders().iter().map(|&it| &rapier.colliders[it]);
                 let solids = colliders.filter(|it| !it.is_sensor());
                 let shapes = solids.filter_map(|it| Some((it.shape(), *it.position_wrt_parent()?)));
-                body.set_additional_mass_properties(mass_properties(mass, shapes), record.has_mass);
+                body.set_additional_mass_properties(inertia(mass, shapes), record.has_mass);
                 body.recompute_mass_properties_from_colliders(&rapier.colliders);
                 record.has_mass = true;
             }
-            BodyLocation::Off(body) | BodyLocation::Faulty(body) => {
-                body.set_additional_mass_properties(
-                    mass_properties(mass, std::iter::empty()),
-                    false,
-                );
+            Location::Off(body) | Location::Faulty(body) => {
+                body.set_additional_mass_properties(inertia(mass, std::iter::empty()), false);
                 body.recompute_mass_properties_from_colliders(&Default::default());
             }
         }

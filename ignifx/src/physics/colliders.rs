@@ -10,7 +10,7 @@ use rapier3d::prelude::{
 };
 use smallvec::SmallVec;
 
-use super::bodies::{BodyLocation, is_dynamic};
+use super::bodies::{Location, is_dynamic};
 use super::contacts::CONTACT_CALLBACKS;
 use super::limits::{self, LEAST_SCALE, LENGTH, NOT_NEGATIVE, SIGNED};
 use super::shape::Shape;
@@ -154,11 +154,11 @@ impl Simulation {
         for owner in once(entity).chain(world.ancestors(entity)) {
             let Some(record) = self.record(owner) else { continue };
             match record.location {
-                BodyLocation::InSpace { space_id, handle } => {
+                Location::InSpace { space_id, handle } => {
                     return Some((space_id, Some((owner, handle))));
                 }
-                BodyLocation::Faulty(_) => return None,
-                BodyLocation::Off(_) => {}
+                Location::Faulty(_) => return None,
+                Location::Off(_) => {}
             }
         }
         Some((self.space_id_of(world, entity), None))
@@ -200,10 +200,8 @@ impl Simulation {
             name => world.layers().require(name)?,
         };
         let mask = !self.settings.ignored[usize::from(layer)].bits();
-        Ok(Some((
-            ColliderDesc { shape, is_trigger, layer, mask, friction, restitution, skin },
-            offset,
-        )))
+        let desc = ColliderDesc { shape, is_trigger, layer, mask, friction, restitution, skin };
+        Ok(Some((desc, offset)))
     }
 
     /// Whether the collider can be edited in place. Replacing it ends its touches.

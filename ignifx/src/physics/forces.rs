@@ -30,7 +30,7 @@ fn read<R>(world: &World, entity: impl AsEntity, read: impl FnOnce(&RigidBody) -
 }
 
 /// Applies `push`, which may leave a force for the next step, to the entity's dynamic body.
-fn change_body(
+fn edit(
     world: &mut World,
     entity: impl AsEntity,
     (what, amount): (&str, Vec3),
@@ -40,14 +40,14 @@ fn change_body(
     limits::motion(what, amount)
         .map_err(|error| error.at(format_args!("{:?}", world.name(entity).unwrap_or_default())))?;
     let outcome =
-        with_simulation(world, Moves::Interpolate, |it, world| it.change_body(world, entity, push));
+        with_simulation(world, Moves::Interpolate, |it, world| it.edit(world, entity, push));
     outcome.unwrap_or(Err(NO_RIGIDBODY)).map_err(|problem| no_body(world, entity, problem))
 }
 
 const NO_RIGIDBODY: &str = "has no Rigidbody; add one";
 
 impl Simulation {
-    fn change_body(
+    fn edit(
         &mut self,
         world: &World,
         entity: Entity,
@@ -103,7 +103,7 @@ impl World {
     /// IGX-0101 if the entity is gone, IGX-2604 if a vector is NaN or too large, and IGX-2605 if
     /// the entity has no dynamic [`Rigidbody`].
     pub fn set_velocity(&mut self, entity: impl AsEntity, velocity: Vec3) -> Result {
-        change_body(self, entity, ("the velocity", velocity), |body, settings| {
+        edit(self, entity, ("the velocity", velocity), |body, settings| {
             body.set_linvel(settings.freeze_position.remove_from(velocity), true);
         })
     }
@@ -113,7 +113,7 @@ impl World {
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
     pub fn set_angular_velocity(&mut self, entity: impl AsEntity, degrees: Vec3) -> Result {
-        change_body(self, entity, ("the angular velocity", degrees), |body, settings| {
+        edit(self, entity, ("the angular velocity", degrees), |body, settings| {
             let radians = degrees.map(f32::to_radians);
             body.set_angvel(settings.freeze_rotation.remove_from(radians), true);
         })
@@ -124,7 +124,7 @@ impl World {
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
     pub fn add_force(&mut self, entity: impl AsEntity, force: Vec3) -> Result {
-        change_body(self, entity, ("the force", force), |body, _| body.add_force(force, true))
+        edit(self, entity, ("the force", force), |body, _| body.add_force(force, true))
     }
 
     /// As [`add_force`](Self::add_force), at a point, so that it also turns the body.
@@ -133,9 +133,7 @@ impl World {
     /// As [`set_velocity`](Self::set_velocity).
     pub fn add_force_at(&mut self, entity: impl AsEntity, force: Vec3, point: Vec3) -> Result {
         limits::motion("the point", point)?;
-        change_body(self, entity, ("the force", force), |it, _| {
-            it.add_force_at_point(force, point, true)
-        })
+        edit(self, entity, ("the force", force), |it, _| it.add_force_at_point(force, point, true))
     }
 
     /// Twists the body throughout the next fixed step, in newton metres.
@@ -143,7 +141,7 @@ impl World {
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
     pub fn add_torque(&mut self, entity: impl AsEntity, torque: Vec3) -> Result {
-        change_body(self, entity, ("the torque", torque), |body, _| body.add_torque(torque, true))
+        edit(self, entity, ("the torque", torque), |body, _| body.add_torque(torque, true))
     }
 
     /// Changes the velocity at once, by `impulse` over the mass.
@@ -151,9 +149,7 @@ impl World {
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
     pub fn add_impulse(&mut self, entity: impl AsEntity, impulse: Vec3) -> Result {
-        change_body(self, entity, ("the impulse", impulse), |body, _| {
-            body.apply_impulse(impulse, true)
-        })
+        edit(self, entity, ("the impulse", impulse), |body, _| body.apply_impulse(impulse, true))
     }
 
     /// As [`add_impulse`](Self::add_impulse), at a point, so that it also turns the body.
@@ -162,7 +158,7 @@ impl World {
     /// As [`set_velocity`](Self::set_velocity).
     pub fn add_impulse_at(&mut self, entity: impl AsEntity, impulse: Vec3, point: Vec3) -> Result {
         limits::motion("the point", point)?;
-        change_body(self, entity, ("the impulse", impulse), |body, _| {
+        edit(self, entity, ("the impulse", impulse), |body, _| {
             body.apply_impulse_at_point(impulse, point, true);
         })
     }
@@ -172,9 +168,7 @@ impl World {
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
     pub fn add_angular_impulse(&mut self, entity: impl AsEntity, impulse: Vec3) -> Result {
-        change_body(self, entity, ("the impulse", impulse), |it, _| {
-            it.apply_torque_impulse(impulse, true)
-        })
+        edit(self, entity, ("the impulse", impulse), |it, _| it.apply_torque_impulse(impulse, true))
     }
 
     /// Wakes the body.
@@ -182,7 +176,7 @@ impl World {
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
     pub fn wake_body(&mut self, entity: impl AsEntity) -> Result {
-        change_body(self, entity, ("", Vec3::ZERO), |body, _| body.wake_up(true))
+        edit(self, entity, ("", Vec3::ZERO), |body, _| body.wake_up(true))
     }
 }
 

@@ -14,7 +14,7 @@ use super::sweep::{Gap, gap};
 /// How far beyond its skin rapier's controller counts a character as grounded.
 const GROUND_REACH: f32 = 0.05;
 /// Penetration of the skin that counts as rounding error.
-const TOLERANCE: f32 = 1e-3;
+const EPSILON: f32 = 1e-3;
 /// Rapier's controller ignores a shorter move.
 const MIN_MOVE: f32 = 1e-5;
 
@@ -54,7 +54,7 @@ impl Mover<'_> {
     /// Pushes it out of what it overlaps. Dynamic bodies are left for the solver to push away.
     pub(super) fn depenetrate(&mut self) {
         let mut push = Vec3::ZERO;
-        for (handle, gap) in self.within(self.skin - TOLERANCE) {
+        for (handle, gap) in self.within(self.skin - EPSILON) {
             if !self.is_dynamic(handle) {
                 push += gap.normal * (self.skin - gap.distance - push.dot(gap.normal)).max(0.0);
                 self.touched.push((handle, gap));
@@ -87,9 +87,8 @@ impl Mover<'_> {
 
     /// The flattest surface beneath it. Rising shortens the reach, so that a jump leaves at once.
     fn ground(&self, rising: bool) -> Option<(ColliderHandle, Gap)> {
-        let near =
-            self.within(self.skin + if rising { TOLERANCE } else { GROUND_REACH }).into_iter();
-        near.filter(|(_, gap)| gap.normal.y > TOLERANCE && !(rising && self.is_wall(gap.normal)))
+        let near = self.within(self.skin + if rising { EPSILON } else { GROUND_REACH }).into_iter();
+        near.filter(|(_, gap)| gap.normal.y > EPSILON && !(rising && self.is_wall(gap.normal)))
             .max_by(|a, b| a.1.normal.y.total_cmp(&b.1.normal.y))
     }
 

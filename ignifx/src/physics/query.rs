@@ -136,7 +136,7 @@ impl Hit {
 }
 
 /// The ray with a unit direction, and how far it goes; none if it has no direction.
-fn checked_ray(origin: Vec3, direction: Vec3, max_distance: f32) -> Result<Option<(Ray, f32)>> {
+fn unit_ray(origin: Vec3, direction: Vec3, max_distance: f32) -> Result<Option<(Ray, f32)>> {
     let code = Code::BAD_QUERY;
     limits::vector(code, "the origin", origin, SIGNED)?;
     limits::vector(code, "the direction", direction, SIGNED)?;
@@ -196,7 +196,7 @@ impl World {
         max_distance: f32,
         filter: impl Into<Filter>,
     ) -> Result<Option<Hit>> {
-        let Some((ray, reach)) = checked_ray(origin, direction, max_distance)? else {
+        let Some((ray, reach)) = unit_ray(origin, direction, max_distance)? else {
             return Ok(None);
         };
         Ok(search(self, filter.into(), |space, queries| {
@@ -216,7 +216,7 @@ impl World {
         max_distance: f32,
         filter: impl Into<Filter>,
     ) -> Result<Vec<Hit>> {
-        let Some((ray, reach)) = checked_ray(origin, direction, max_distance)? else {
+        let Some((ray, reach)) = unit_ray(origin, direction, max_distance)? else {
             return Ok(vec![]);
         };
         let mut hits: Vec<Hit> = search(self, filter.into(), |space, queries| {
@@ -239,7 +239,7 @@ impl World {
         filter: impl Into<Filter>,
     ) -> Result<Option<Hit>> {
         let (shape, pose) = volume.build()?;
-        let Some((ray, reach)) = checked_ray(volume.center, direction, max_distance)? else {
+        let Some((ray, reach)) = unit_ray(volume.center, direction, max_distance)? else {
             return Ok(None);
         };
         Ok(search(self, filter.into(), |space, queries| {

@@ -56,8 +56,8 @@ pub(super) struct Simulation {
     pub(super) mass_dirty: Vec<Entity>,
 }
 
-/// Drops the simulation, so that it is rebuilt from the components. A restored world reuses handles,
-/// so nothing recorded under the old ones is valid there.
+/// Drops the simulation, so that it is rebuilt from the components. A restored world reuses
+/// handles, so nothing recorded under the old ones is valid there.
 pub(super) fn reset(world: &mut World) {
     let Some(watcher) = world.physics_state().watcher else { return };
     *world.physics_state_mut() = PhysicsState { watcher: Some(watcher), ..Default::default() };
@@ -200,8 +200,8 @@ impl Simulation {
         }
     }
 
-    /// Switches to the space of the state that is now on top. Persistent entities follow, unless that
-    /// state has no physics and a lower one has scenery: under a menu, they stay frozen in the level.
+    /// Switches to the space of the state that is now on top. Persistent entities follow, unless
+    /// that state has no physics and a lower one has scenery: a menu leaves them in the level.
     fn sync_state_stack(&mut self, world: &World) {
         let (state, depth) = (world.state_stack().next_back(), world.state_depth());
         let owned_by = |entity: &Entity, depth| world.state_depth_of(*entity) == Some(depth);
@@ -229,7 +229,7 @@ impl Simulation {
         self.dirty.extend(self.members.keys());
     }
 
-    /// Rescans its colliders, so that a script that starts listening gets enters for current touches.
+    /// Rescans its colliders, so that a new listener gets enters for the touches under way.
     fn sync_listeners(&mut self, world: &World, entity: Entity) {
         let Some(member) = self.members.get_mut(&entity) else { return };
         let listeners: SmallVec<_> = world.listeners(entity, CONTACT_CALLBACKS).collect();

@@ -11,7 +11,7 @@ use super::{PhysicsSettings, limits};
 use crate::{Code, Error, World};
 
 impl Simulation {
-    /// Advances the running state's space, and adds to `candidates` the pairs that began or ceased to touch.
+    /// Steps the running state's space. Pairs that began or ceased to touch go into `candidates`.
     pub(super) fn step(&mut self, world: &mut World, dt: f32, candidates: &mut Vec<Candidate>) {
         self.apply_gravity(world);
         let space = &mut self.spaces[self.top];

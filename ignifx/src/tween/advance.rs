@@ -31,7 +31,7 @@ pub(super) fn advance_tweens(world: &mut World, _: f32) {
     let scaled = (!time.is_paused()).then(|| time.delta_time().into());
     let deltas = Deltas { scaled, unscaled: time.unscaled_delta_time().into() };
     // Tweens that a callback starts are past this count, and wait for the next frame.
-    let count = world.tweens_mut().hot_data.len();
+    let count = world.tweens().hot_data.len();
     let mut index = 0;
     while index < count {
         // Taken out so that the world can be borrowed. No callback runs meanwhile to miss them.
@@ -55,7 +55,7 @@ pub(super) fn advance_tweens(world: &mut World, _: f32) {
     world.tweens_mut().compact();
 }
 
-/// The fast path: advances tweens from `index` on, and stops at one that has more to do than write a field.
+/// The fast path: advances tweens from `index` on, up to one that does more than write a field.
 fn advance_batch(
     world: &mut World,
     hot_data: &mut [HotData],
@@ -125,9 +125,9 @@ fn advance_step(world: &mut World, index: usize, dt: Option<f64>) -> Result<Opti
     }
     let leftover = running.pass_cycles();
     let (progress, ends) = (running.hot.progress().clamp(0.0, 1.0), running.hot.ends);
-    let functions = running.cold.step.functions.as_deref();
-    let ease = functions.and_then(|it| Some(it.ease.as_ref()?.call.clone()));
-    let setter = functions.and_then(|it| Some(it.setter.as_ref()?.call.clone()));
+    let fns = running.cold.step.fns.as_deref();
+    let ease = fns.and_then(|it| Some(it.ease.as_ref()?.call.clone()));
+    let setter = fns.and_then(|it| Some(it.setter.as_ref()?.call.clone()));
 
     let eased = ease.map_or_else(|| key.ease.apply(progress), |ease| ease(progress));
     if !eased.is_finite() {
@@ -145,8 +145,7 @@ fn finish_step(world: &mut World, index: usize) -> bool {
     let list = world.tweens_mut();
     let Some(Running { hot, cold }) = list.running(index) else { return false };
     let (tween, clock) = (cold.handle, hot.key.flags & Flags::UNSCALED);
-    let callback =
-        cold.step.functions.take().and_then(|functions| Some(functions.on_complete?.call));
+    let callback = cold.step.fns.take().and_then(|fns| Some(fns.on_complete?.call));
     let completed = cold.queued.is_empty().then(|| mem::take(&mut cold.completed));
     if list.next_step(index).is_none() {
         end(world, index);

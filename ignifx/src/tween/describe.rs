@@ -30,7 +30,7 @@ pub(super) struct Step {
     pub(super) ease: Ease,
     pub(super) yoyo: bool,
     pub(super) update_when_paused: bool,
-    pub(super) functions: Option<Box<UserFns>>,
+    pub(super) fns: Option<Box<UserFns>>,
 }
 
 impl Step {
@@ -78,7 +78,7 @@ impl<V: Tweenable> Tween<V> {
         let mut tween = Self::new(&SetterTrack, to, seconds).starting_at(from);
         let set = Contained::new(set);
         let setter = move |world: &mut World, ends, t| set(world, between(ends, t)).into_result();
-        tween.functions().setter = Some(UserFn::<Setter>::new::<F>(Rc::new(setter)));
+        tween.fns().setter = Some(UserFn::<Setter>::new::<F>(Rc::new(setter)));
         tween
     }
 
@@ -106,7 +106,7 @@ impl<V: Tweenable> Tween<V> {
             ease: Ease::Linear,
             yoyo: false,
             update_when_paused: false,
-            functions: None,
+            fns: None,
         };
         Self(step, PhantomData)
     }
@@ -137,7 +137,7 @@ impl<V> Tween<V> {
     /// The shape of the motion; linear by default.
     pub fn ease(mut self, ease: Ease) -> Self {
         self.0.ease = ease;
-        self.0.functions.iter_mut().for_each(|functions| functions.ease = None);
+        self.0.fns.iter_mut().for_each(|fns| fns.ease = None);
         self
     }
 
@@ -146,7 +146,7 @@ impl<V> Tween<V> {
     pub fn ease_with<F: Fn(f32) -> f32 + 'static>(mut self, ease: F) -> Self {
         let ease = Contained::new(ease);
         let ease = move |progress| (*ease)(progress);
-        self.functions().ease = Some(UserFn::<Easing>::new::<F>(Rc::new(ease)));
+        self.fns().ease = Some(UserFn::<Easing>::new::<F>(Rc::new(ease)));
         self
     }
 
@@ -185,7 +185,7 @@ impl<V> Tween<V> {
     pub fn on_complete<R: Outcome, F: Fn(&mut World) -> R + 'static>(mut self, call: F) -> Self {
         let call = Contained::new(call);
         let call = move |world: &mut World| call(world).into_result();
-        self.functions().on_complete = Some(UserFn::<Callback>::new::<F>(Rc::new(call)));
+        self.fns().on_complete = Some(UserFn::<Callback>::new::<F>(Rc::new(call)));
         self
     }
 
@@ -194,8 +194,8 @@ impl<V> Tween<V> {
         Sequence::from(self).then(next)
     }
 
-    fn functions(&mut self) -> &mut UserFns {
-        self.0.functions.get_or_insert_default()
+    fn fns(&mut self) -> &mut UserFns {
+        self.0.fns.get_or_insert_default()
     }
 }
 

@@ -23,7 +23,7 @@ impl TweenHandle {
 
     /// Ends it at its present value, with no completion.
     pub fn stop(self, world: &mut World) {
-        if let Some(index) = world.tweens_mut().find(self) {
+        if let Some(index) = world.tweens().find(self) {
             end(world, index);
         }
     }
@@ -31,7 +31,7 @@ impl TweenHandle {
     /// Writes its last value and completes it now. If the field is the calling script's own, that
     /// happens when tweens next advance.
     pub fn complete(self, world: &mut World) {
-        let Some(index) = world.tweens_mut().find(self) else { return };
+        let Some(index) = world.tweens().find(self) else { return };
         let flags = &mut world.tweens_mut().hot_data[index].key.flags;
         if !flags.contains(Flags::COMPLETING) {
             flags.insert(Flags::COMPLETING);

@@ -56,7 +56,7 @@ pub(super) struct HotData {
 }
 
 impl HotData {
-    /// The fraction at the end of a cycle in which the batch loop defers to [`Running::pass_cycles`].
+    /// The last fraction of a cycle, where the batch loop defers to [`Running::pass_cycles`].
     const MARGIN: f64 = 1e-3;
 
     #[inline]
@@ -186,7 +186,7 @@ impl Tweens {
             u16::try_from(self.tracks.len() - 1).expect("a game names fewer than 65,536 fields")
         });
         let has_closure =
-            step.functions.as_ref().is_some_and(|it| it.ease.is_some() || it.setter.is_some());
+            step.fns.as_ref().is_some_and(|it| it.ease.is_some() || it.setter.is_some());
         let mut flags = Flags::DELAYED;
         flags.set(Flags::UNSCALED, step.update_when_paused);
         flags.set(Flags::HAS_CLOSURE, has_closure);
@@ -206,7 +206,7 @@ pub(super) fn end(world: &mut World, index: usize) -> bool {
     let Some(Running { hot, cold }) = list.running(index) else { return false };
     hot.key.flags = Flags::DONE;
     // These may hold assets, and the entry stays until the next compaction.
-    (cold.step.functions, cold.queued, cold.completed) = Default::default();
+    (cold.step.fns, cold.queued, cold.completed) = Default::default();
     let waiters = std::mem::take(&mut cold.waiters);
     list.live -= 1;
     waiters.into_iter().for_each(|waiter| world.wake_coroutine(waiter));

@@ -48,7 +48,7 @@ impl Wait for Watch {
 
     fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
         self.subscribe(world, coroutine);
-        if world.tweens_mut().lost.contains(&self.tween) {
+        if world.tweens().lost.contains(&self.tween) {
             world.wake_coroutine(coroutine);
         }
     }

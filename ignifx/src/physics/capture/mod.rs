@@ -88,12 +88,10 @@ impl Exact {
             changed.extend(simulation.entities.keys().filter(|&&it| !exists(it)));
             for (&entity, member) in &simulation.members {
                 let listeners = || world.listeners(entity, CONTACT_CALLBACKS);
-                let saved_listeners = || member.listeners.iter().copied().filter(|&it| exists(it));
-                // A pending change syncs the entity anyway. Marking it too would alter the state hash.
-                let mut old_and_new = saved_listeners().chain(world.component_ids(entity));
-                if !listeners().eq(saved_listeners())
-                    && !old_and_new.any(|it| changed.contains(&it))
-                {
+                let saved = || member.listeners.iter().copied().filter(|&it| exists(it));
+                // A pending change syncs it anyway, and marking it too would alter the state hash.
+                let mut old_and_new = saved().chain(world.component_ids(entity));
+                if !listeners().eq(saved()) && !old_and_new.any(|it| changed.contains(&it)) {
                     simulation.moved.insert(entity);
                 }
             }

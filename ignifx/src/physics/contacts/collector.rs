@@ -36,10 +36,8 @@ impl EventHandler for EventCollector<'_> {
         let Some(key) = PairKey::new(self.space_id, colliders, pair) else { return };
         pair.sort_unstable_by_key(|&it| Serial::of(&colliders[it]));
         let impact = event.started().then(|| relative_velocity(bodies, colliders, pair));
-        self.candidates
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(Candidate { key, impact });
+        let mut candidates = self.candidates.lock().unwrap_or_else(PoisonError::into_inner);
+        candidates.push(Candidate { key, impact });
     }
 
     fn handle_contact_force_event(

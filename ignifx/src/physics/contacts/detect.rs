@@ -25,8 +25,8 @@ impl Contacts {
 
         let mut candidates = std::mem::take(&mut self.candidates);
         // Of several for one pair, keep the one that knows the impact.
-        candidates.sort_unstable_by_key(|candidate| (candidate.key, candidate.impact.is_none()));
-        candidates.dedup_by_key(|candidate| candidate.key);
+        candidates.sort_unstable_by_key(|it| (it.key, it.impact.is_none()));
+        candidates.dedup_by_key(|it| it.key);
         for candidate in candidates.drain(..) {
             self.check_pair(&mut spaces[candidate.key.space_id], &candidate);
         }
@@ -130,8 +130,7 @@ impl Contacts {
 
     /// Removes ended touches from the links, in one pass for each collider however many ended.
     fn unlink_ended(&mut self, spaces: &mut [Space]) {
-        self.separated
-            .sort_unstable_by_key(|(space_id, handle)| (*space_id, handle.into_raw_parts()));
+        self.separated.sort_unstable_by_key(|it| (it.0, it.1.into_raw_parts()));
         self.separated.dedup();
         let goes_on =
             |key: &PairKey| self.events.binary_search(&(TouchEvent::Ended, *key, false)).is_err();

@@ -153,8 +153,7 @@ impl Contacts {
 
     /// Whether it is between steps, and refers only to the first `spaces` spaces.
     pub(super) fn is_consistent(&self, spaces: usize) -> bool {
-        let mut keys =
-            self.touches.keys().chain(self.candidates.iter().map(|candidate| &candidate.key));
+        let mut keys = self.touches.keys().chain(self.candidates.iter().map(|it| &it.key));
         self.events.is_empty() && keys.all(|key| key.space_id < spaces)
     }
 }

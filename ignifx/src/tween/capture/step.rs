@@ -39,7 +39,7 @@ impl Step {
     /// Looks up the saved names of the step's functions. Under `require_saveable`, each needs one.
     #[inline]
     pub(in crate::tween) fn prepare_for_saving(&mut self, world: &mut World) {
-        self.functions.iter_mut().for_each(|functions| functions.look_up(world));
+        self.fns.iter_mut().for_each(|fns| fns.look_up(world));
         if world.requires_saveable() {
             let tracks = world.tweens_mut().registered.get_or_insert_default();
             if let Err(error) = self.check_registered(tracks).and_then(|()| self.copy()) {
@@ -64,14 +64,13 @@ impl Step {
 
 impl Capture for Step {
     fn copy(&self) -> Result<Self> {
-        self.functions.as_deref().map(|functions| functions.names(None)).transpose()?;
+        self.fns.as_deref().map(|fns| fns.names(None)).transpose()?;
         Ok(self.clone())
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         self.check_registered(saver.shared())?;
-        let names =
-            self.functions.as_deref().map(|functions| functions.names(Some(saver))).transpose()?;
+        let names = self.fns.as_deref().map(|fns| fns.names(Some(saver))).transpose()?;
         let ([ease_with, setter, on_complete], name) =
             (names.unwrap_or_default(), self.track.name());
         let saved = SavedStep {
@@ -98,42 +97,40 @@ impl Capture for Step {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         let saved = SavedStep::load(data, loader)?;
-        let mut functions = UserFns::default();
+        let mut fns = UserFns::default();
         let (track, value_type): (&dyn Track, _) = match (&saved.field, saved.setter) {
             (Some((owner, path)), _) => {
                 let track = loader.shared::<Tracks>().find_saved(owner, path);
                 let found = track.and_then(|it| Some((it, it.value_type()?)));
                 found.filter(|it| it.1 == saved.value_type).ok_or_else(|| {
-                    let why = format!("no `tween!` moves {owner}{path} as a {}", saved.value_type);
-                    Error::new(
-                        Code::TWEEN_NOT_CAPTURED,
-                        format!("a saved tween cannot go on: {why}"),
-                    )
+                    let message = format!(
+                        "a saved tween cannot go on: no `tween!` moves {owner}{path} as a {}",
+                        saved.value_type
+                    );
+                    Error::new(Code::TWEEN_NOT_CAPTURED, message)
                 })?
             }
             (None, Some(function)) => {
                 let found = setter_for(&saved.value_type, &function);
-                let (value_type, call) = found.ok_or_else(|| signature_changed(&function))?;
-                functions.setter = Some(UserFn::named(function, call));
+                let (value_type, call) = found.ok_or_else(|| bad_signature(&function))?;
+                fns.setter = Some(UserFn::named(function, call));
                 (&SetterTrack, value_type)
             }
             (None, None) => return Err(data.mismatch("a tween of a field, or one with a setter")),
         };
         if let Some(function) = saved.ease_with {
             let call: fn(f32) -> f32 =
-                function.pointer().ok_or_else(|| signature_changed(&function))?;
-            functions.ease = Some(UserFn::<Easing>::named(function, Rc::new(call)));
+                function.pointer().ok_or_else(|| bad_signature(&function))?;
+            fns.ease = Some(UserFn::<Easing>::named(function, Rc::new(call)));
         }
         if let Some(function) = saved.on_complete {
             let call = function.pointer::<fn(&mut World) -> Result>();
-            let call = call.ok_or_else(|| signature_changed(&function))?;
-            functions.on_complete = Some(UserFn::<Callback>::named(function, Rc::new(call)));
+            let call = call.ok_or_else(|| bad_signature(&function))?;
+            fns.on_complete = Some(UserFn::<Callback>::named(function, Rc::new(call)));
         }
         let loops = (saved.loops != -1).then(|| u32::try_from(saved.loops)).transpose();
         let loops = loops.map_err(|_| data.mismatch("a count of loops, or -1"))?;
-        let has_functions = functions.ease.is_some()
-            || functions.setter.is_some()
-            || functions.on_complete.is_some();
+        let has_fns = fns.ease.is_some() || fns.setter.is_some() || fns.on_complete.is_some();
         Ok(Self {
             track,
             target: saved.on,
@@ -148,12 +145,12 @@ impl Capture for Step {
             ease: saved.ease,
             yoyo: saved.yoyo,
             update_when_paused: saved.update_when_paused,
-            functions: has_functions.then(|| Box::new(functions)),
+            fns: has_fns.then(|| Box::new(fns)),
         })
     }
 }
 
-fn signature_changed(function: &SavedFn) -> Error {
+fn bad_signature(function: &SavedFn) -> Error {
     let message = format!(
         "a saved tween calls `{}`, which has another signature now; put it back, or load with \
          `drop_unknown`",

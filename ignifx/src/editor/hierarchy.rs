@@ -27,7 +27,7 @@ enum Item {
 pub(super) struct Hierarchy {
     query: String,
     /// Scenes that are closed, and entities that are open.
-    flipped: FxHashSet<Item>,
+    toggled: FxHashSet<Item>,
     /// Each with its depth.
     rows: Vec<(Item, u16)>,
     frames_until_refresh: usize,
@@ -49,8 +49,8 @@ impl Hierarchy {
         }
         let newly_selected = selected.filter(|_| self.revealed != selected);
         if let Some(entity) = newly_selected {
-            self.flipped.extend(world.ancestors(entity).map(Item::Entity));
-            world.scene_of(entity).map(|scene| self.flipped.remove(&Item::Scene(scene)));
+            self.toggled.extend(world.ancestors(entity).map(Item::Entity));
+            world.scene_of(entity).map(|scene| self.toggled.remove(&Item::Scene(scene)));
             self.frames_until_refresh = 0;
         }
         self.revealed = selected;
@@ -97,28 +97,20 @@ impl Hierarchy {
             return;
         }
         // Not recursion: a hierarchy may be deeper than the stack.
-        let mut open_parents = Vec::new();
-        for root in world.roots(scene) {
-            let mut next = Some(root);
-            while let Some(entity) = next {
-                let depth = u16::try_from(open_parents.len() + 1).unwrap_or(u16::MAX);
-                self.rows.push((Item::Entity(entity), depth));
-                if self.is_open(Item::Entity(entity)) {
-                    open_parents.push(world.children(entity));
-                }
-                next = None;
-                while let (None, Some(children)) = (next, open_parents.last_mut()) {
-                    next = children.next();
-                    if next.is_none() {
-                        open_parents.pop();
-                    }
-                }
+        let mut pending = Vec::from_iter(world.roots(scene).map(|root| (root, 1_u16)));
+        pending.reverse();
+        while let Some((entity, depth)) = pending.pop() {
+            self.rows.push((Item::Entity(entity), depth));
+            if self.is_open(Item::Entity(entity)) {
+                let first = pending.len();
+                pending.extend(world.children(entity).map(|it| (it, depth.saturating_add(1))));
+                pending[first..].reverse();
             }
         }
     }
 
     fn is_open(&self, item: Item) -> bool {
-        self.flipped.contains(&item) == matches!(item, Item::Entity(_))
+        self.toggled.contains(&item) == matches!(item, Item::Entity(_))
     }
 
     fn show_row(
@@ -163,8 +155,8 @@ impl Hierarchy {
             let arrow = Rect::from_min_size(pos2(left, rect.top()), vec2(INDENT + 2.0, ROW_HEIGHT));
             let toggle = ui.interact(arrow, id.with("toggle"), Sense::CLICK);
             if toggle.clicked() || response.double_clicked() {
-                if !self.flipped.remove(&item) {
-                    self.flipped.insert(item);
+                if !self.toggled.remove(&item) {
+                    self.toggled.insert(item);
                 }
                 self.frames_until_refresh = 0;
             }

@@ -11,29 +11,23 @@ use egui::{
 use super::history::History;
 use super::session::Requests;
 use super::style;
-use crate::scene::SaveOptions;
-use crate::{Entity, Mode, Result, Scene, World};
+use crate::{Entity, Mode, Result, Scene, World, host};
 
 const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
 const REDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Y);
 const SHIFT_UNDO: KeyboardShortcut =
     KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z);
 
+#[derive(Default)]
 pub(super) struct Toolbar {
-    /// What the latest action came to.
-    pub(super) status: Result<String>,
+    /// The result of the latest action.
+    pub(super) status: Option<Result<String>>,
     /// Whether the game is running one frame, after which it is to be paused again.
     stepping: bool,
     /// The file that has been typed for a scene.
     destination: Option<(Scene, String)>,
     /// A running mean, in milliseconds.
     frame_time: f32,
-}
-
-impl Default for Toolbar {
-    fn default() -> Self {
-        Self { status: Ok(String::new()), stepping: false, destination: None, frame_time: 0.0 }
-    }
 }
 
 impl Toolbar {
@@ -67,10 +61,11 @@ impl Toolbar {
                 .config(config)
                 .ui(ui, |ui| self.show_save(ui, world, scene, requests));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.show_figures(ui, world);
+                self.show_stats(ui, world);
                 let status = match &self.status {
-                    Ok(message) => RichText::new(message),
-                    Err(error) => RichText::new(error.to_string()).color(style::ERROR),
+                    None => return,
+                    Some(Ok(message)) => RichText::new(message),
+                    Some(Err(error)) => RichText::new(error.to_string()).color(style::ERROR),
                 };
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add(Label::new(status).truncate());
@@ -113,16 +108,13 @@ impl Toolbar {
         }
         let verb = if Path::new(path).exists() { "Replace the file" } else { "Write the file" };
         if ui.add(Button::new(verb).fill(ui.visuals().selection.bg_fill)).clicked() {
-            // Not `save_scene`, which in a replay writes no real file.
-            let text = world.text_to_save(scene, Path::new(path), SaveOptions::new());
-            let written = text
-                .and_then(|text| crate::platform::atomic::write(Path::new(path), text.as_bytes()));
+            let written = host::save_scene(world, scene, Path::new(path));
             requests.outcome = Some(written.map(|()| format!("Saved {path}")));
             ui.close();
         }
     }
 
-    fn show_figures(&mut self, ui: &mut Ui, world: &World) {
+    fn show_stats(&mut self, ui: &mut Ui, world: &World) {
         let latest = world.frame_stats().raw_ms;
         let weight = if self.frame_time > 0.0 { 0.05 } else { 1.0 };
         self.frame_time += (latest - self.frame_time) * weight;

@@ -90,11 +90,12 @@ impl Assets {
         self.try_request(address, self.shared.kinds.by_extension(&Address::parse(address)?)?)
     }
 
-    /// Loads `address` as a type that is known only at run time, as from a field's [`Kind`](crate::schema::Kind).
-    ///
-    /// # Errors
-    /// IGX-2400 if the address is malformed; IGX-0504 if the type is not registered or has no loader.
-    pub fn load_of_type(&self, address: &str, type_id: TypeId) -> Result<AnyAsset> {
+    /// Loads `address` as a type that is known only at run time.
+    pub(in crate::kernel) fn load_of_type(
+        &self,
+        address: &str,
+        type_id: TypeId,
+    ) -> Result<AnyAsset> {
         self.try_request(address, self.shared.kinds.by_type(type_id, address)?)
     }
 

@@ -2,10 +2,12 @@
 //!
 //! Any crate may use it, and any release may change it.
 
+mod editing;
 mod files;
 mod launch;
 mod replay;
 
+pub use editing::*;
 pub use files::*;
 pub use launch::*;
 pub use replay::*;

@@ -323,6 +323,11 @@ impl CustomKind {
         }
     }
 
+    /// The Rust type.
+    pub fn type_id(self) -> TypeId {
+        self.target.type_id
+    }
+
     /// The type's name, for messages.
     pub fn name(self) -> &'static str {
         self.target.name()

@@ -61,7 +61,10 @@ pub fn from_surroundings(mut app: AppBuilder) -> AppBuilder {
         app = app.assets(AssetOptions::new().root(AssetRoot::source(pack)));
     }
     match env::var("GAME_COMMAND") {
-        Ok(name) => app.command(name.leak(), |_, ()| Ok(println!("done"))),
+        Ok(name) => app.command(name.leak(), |_, ()| {
+            println!("done");
+            Ok(())
+        }),
         Err(_) => app,
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! A local that is not used again must still last to the end of its scope if it is a guard, and
 //! must not if it is `cx.transform_mut()`. The macro sees no types, so it gives each local a
-//! [`Class`], whose second parameter is inferred after the body by method probing. Code behind a
-//! gate of an uninhabited type is unreachable, so the borrow checker ignores it.
+//! [`Class`], whose second parameter is inferred after the body by method probing. Code that
+//! follows a value of an uninhabited type is unreachable, so the borrow checker ignores it.
 
 use std::convert::Infallible;
 use std::marker::PhantomData;
@@ -20,6 +20,7 @@ pub struct Borrowed;
 /// Any other type.
 pub struct MustLast;
 
+/// Whether dropping a value early could be noticed.
 pub trait DropKind {
     type IfKept: Reachability;
     type IfCopied: Reachability;
@@ -32,8 +33,8 @@ pub trait DropKind {
 }
 
 macro_rules! drop_kinds {
-    ($($drop_kind:ident: kept $kept:literal $if_kept:ty, copied $copied:literal $if_copied:ty, and $and:ty, or $or:ty;)*) => {$(
-        impl DropKind for $drop_kind {
+    ($($kind:ident: kept $kept:literal $if_kept:ty, copied $copied:literal $if_copied:ty, and $and:ty, or $or:ty;)*) => {$(
+        impl DropKind for $kind {
             type IfKept = $if_kept;
             type IfCopied = $if_copied;
             type And<Other> = $and;
@@ -45,20 +46,20 @@ macro_rules! drop_kinds {
 }
 
 drop_kinds! {
-    Copied: kept false Infallible, copied true Open, and Other, or Copied;
+    Copied: kept false Infallible, copied true Reachable, and Other, or Copied;
     Droppable: kept false Infallible, copied false Infallible, and Droppable, or Other;
     Borrowed: kept false Infallible, copied false Infallible, and Droppable, or Other;
-    MustLast: kept true Open, copied false Infallible, and Droppable, or Other;
+    MustLast: kept true Reachable, copied false Infallible, and Droppable, or Other;
 }
 
-/// A gate that lets control through.
-pub struct Open;
+/// The inhabited [`Reachability`]: the code after it is reachable.
+pub struct Reachable;
 
 pub trait Reachability {
     fn pass() -> Self;
 }
 
-impl Reachability for Open {
+impl Reachability for Reachable {
     #[inline(always)]
     fn pass() -> Self {
         Self
@@ -71,7 +72,7 @@ impl Reachability for Infallible {
     }
 }
 
-/// Carries a type `T` and its verdict `V`.
+/// Carries a type `T` and its [`DropKind`] `V`.
 pub struct Class<T, V>(PhantomData<fn() -> (T, V)>);
 
 impl<T, V: DropKind> Class<T, V> {
@@ -174,12 +175,12 @@ impl TakenAsOwn<hint::OwnMethod> for crate::EntityBuilder<'_> {}
 
 /// Each probe dereferences to the next, so `class` is that of the first whose bound holds.
 macro_rules! probes {
-    ($probe:ident: $bound:path => $drop_kind:ident, $next:ident $($rest:tt)*) => {
+    ($probe:ident: $bound:path => $kind:ident, $next:ident $($rest:tt)*) => {
         pub struct $probe<T, H>($next<T, H>);
 
         impl<T: $bound, H> $probe<T, H> {
-            pub fn class(&self) -> $drop_kind {
-                $drop_kind
+            pub fn class(&self) -> $kind {
+                $kind
             }
         }
 
@@ -193,12 +194,12 @@ macro_rules! probes {
 
         probes!($next $($rest)*);
     };
-    ($last:ident => $drop_kind:ident) => {
+    ($last:ident => $kind:ident) => {
         pub struct $last<T, H>(PhantomData<(T, H)>);
 
         impl<T, H> $last<T, H> {
-            pub fn class(&self) -> $drop_kind {
-                $drop_kind
+            pub fn class(&self) -> $kind {
+                $kind
             }
         }
     };
@@ -216,14 +217,14 @@ probes! {
     Otherwise => MustLast
 }
 
-/// Declares a trait whose `check` compiles only for the given verdicts.
+/// Declares a trait whose `check` compiles only for the given drop kinds.
 macro_rules! check {
-    ($name:ident for $($drop_kind:ident)|*, $($diagnostic:tt)*) => {
+    ($name:ident for $($kind:ident)|*, $($diagnostic:tt)*) => {
         #[diagnostic::on_unimplemented($($diagnostic)*)]
         pub trait $name<T>: Sized {
             fn check(_: &Class<T, Self>) {}
         }
-        $(#[diagnostic::do_not_recommend] impl<T> $name<T> for $drop_kind {})*
+        $(#[diagnostic::do_not_recommend] impl<T> $name<T> for $kind {})*
     };
 }
 

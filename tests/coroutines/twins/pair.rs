@@ -8,13 +8,15 @@ pub fn tests(source: &str) -> String {
 fn test(function: &str) -> String {
     let (name, rest) = function.split_once("()").expect("a body has no parameters");
     let is_generated = name.starts_with("seed_");
+    // A load compares the Rust paths of all coroutines of one name, so only ten seeds share each.
+    let lowered = format!("lowered_{}", &name[..name.len() - 1]);
     let awaiting = with_await(rest);
     format!(
         "#[test]
         fn {name}() {{
-            coroutine!(fn lowered(door: &mut Door) {rest}\n);
+            coroutine!(fn {lowered}(door: &mut Door) {rest}\n);
             async fn native(door: &mut Door) {awaiting}\n
-            compare(|| lowered().boxed(), |door| Box::pin(native(door)), {is_generated});
+            compare(|| {lowered}().boxed(), |door| Box::pin(native(door)), {is_generated});
         }}\n"
     )
 }

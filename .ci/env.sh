@@ -1,0 +1,9 @@
+# Sourced by `.ci/run` and `.ci/release`, so that each can use what the other has built.
+
+# Nobody will debug or edit this build. These take about a third off rustc's time.
+export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_CODEGEN_UNITS=2
+if grep -qsF '[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+    export MALLOC_CONF=thp:always,metadata_thp:always
+fi
+
+target=${CARGO_TARGET_DIR:-$PWD/target}

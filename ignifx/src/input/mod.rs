@@ -17,6 +17,7 @@
 
 mod binding;
 mod bindings;
+mod builder;
 mod button;
 mod capture;
 mod codes;
@@ -25,6 +26,7 @@ mod event;
 mod other_keys;
 mod player;
 mod read;
+mod replay;
 mod state;
 mod switch;
 mod write;
@@ -32,11 +34,9 @@ mod write;
 pub use binding::{Binding, IntoBindings};
 pub use bindings::Bindings;
 pub use button::{Button, Key, MouseButton, PadAxis, PadButton};
-pub(crate) use devices::Screen;
 pub use event::InputEvent;
-pub(crate) use player::PlayerSetup;
 pub use read::{Input, Pressable};
-pub(crate) use state::{latch_frame, latch_step, report_mistakes};
+pub(crate) use state::InputState;
 pub use write::{CursorMode, InputMut};
 
 /// The order in [`Phase::PreUpdate`](crate::Phase::PreUpdate) at which waiting events become the

@@ -51,7 +51,7 @@ impl World {
     /// Sends input, rebinds the actions of player 0, or sets the cursor.
     pub fn input_mut(&mut self) -> InputMut<'_> {
         let is_in_frame = self.time().in_frame();
-        InputMut { state: self.resource_mut(), number: 0, is_in_frame }
+        InputMut { state: self.input_state_mut(), number: 0, is_in_frame }
     }
 }
 
@@ -60,6 +60,12 @@ impl<'w> InputMut<'w> {
     #[must_use]
     pub fn player(self, number: u8) -> Self {
         Self { number, ..self }
+    }
+
+    /// Says that real devices send the events, as a window does. No restore then changes what is held.
+    pub fn set_live(&mut self, is_live: bool) -> &mut Self {
+        self.state.is_live = is_live;
+        self
     }
 
     /// Queues an event.

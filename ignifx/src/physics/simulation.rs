@@ -11,13 +11,11 @@ use super::space::Space;
 use super::{
     BoxCollider, CapsuleCollider, CharacterController, PhysicsSettings, Rigidbody, SphereCollider,
 };
-use crate::{
-    Capture, Code, ComponentId, Entity, Failure, FailureSource, Result, Watcher, World, resource,
-};
+use crate::{Capture, Code, ComponentId, Entity, Failure, FailureSource, Result, Watcher, World};
 
 /// The one place where physics keeps state.
-#[resource(survives_restore)]
-pub(super) struct PhysicsState {
+#[derive(Default)]
+pub(crate) struct PhysicsState {
     pub(super) watcher: Option<Watcher>,
     /// Taken from the change feed and not yet acted on.
     pub(super) changed: Vec<ComponentId>,
@@ -25,6 +23,8 @@ pub(super) struct PhysicsState {
     pub(super) simulation: Option<Box<Simulation>>,
     pub(super) contacts: Contacts,
 }
+
+crate::standard::built_in!(pub(super) PhysicsState: physics_state, physics_state_mut);
 
 /// What the simulation has of one entity.
 #[derive(Default, Capture)]
@@ -37,9 +37,6 @@ pub(super) struct Member {
 
 #[derive(Capture)]
 pub(super) struct Simulation {
-    #[transient]
-    #[init(Watcher::FIRST)]
-    pub(super) watcher: Watcher,
     /// A space's position here is its level.
     pub(super) spaces: Vec<Space>,
     /// The level of the space for each depth of the state stack.
@@ -70,15 +67,15 @@ pub(super) struct Simulation {
 /// Starts following the components that physics acts on.
 pub(super) fn watch(world: &mut World) -> Result {
     let watcher = world.new_watcher()?;
-    world.resource_mut::<PhysicsState>().watcher = Some(watcher);
+    world.physics_state_mut().watcher = Some(watcher);
     watch_all(world, watcher)
 }
 
 /// Forgets the simulation, which is then made afresh from the components. Handles repeat in a
 /// rebuilt world, so nothing recorded under them can be trusted there.
 pub(super) fn start_over(world: &mut World) {
-    let Some(watcher) = world.resource::<PhysicsState>().watcher else { return };
-    *world.resource_mut() = PhysicsState { watcher: Some(watcher), ..Default::default() };
+    let Some(watcher) = world.physics_state().watcher else { return };
+    *world.physics_state_mut() = PhysicsState { watcher: Some(watcher), ..Default::default() };
     // It fails only as it would have when the app was built.
     _ = watch_all(world, watcher);
 }
@@ -119,12 +116,12 @@ pub(super) fn with_simulation<R>(
 ) -> Option<R> {
     let mut simulation = take_synced(world, moves)?;
     let value = visit(&mut simulation, world);
-    world.resource_mut::<PhysicsState>().simulation = Some(simulation);
+    world.physics_state_mut().simulation = Some(simulation);
     Some(value)
 }
 
 fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
-    let state = world.resource_mut::<PhysicsState>();
+    let state = world.physics_state_mut();
     let watcher = state.watcher?;
     let (mut simulation, mut changed) =
         (state.simulation.take(), std::mem::take(&mut state.changed));
@@ -133,24 +130,23 @@ fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
         // If a panic inside rapier lost an earlier simulation, this rebuilds all of it.
         watch_all(world, watcher).ok()?;
         world.take_changed(watcher, &mut changed);
-        world.resource_mut::<PhysicsState>().contacts = Contacts::default();
-        simulation = Some(Box::new(Simulation::new(watcher)));
+        world.physics_state_mut().contacts = Contacts::default();
+        simulation = Some(Box::new(Simulation::new()));
     }
     match &mut simulation {
         Some(simulation) => {
-            changed.retain(|&component| !simulation.note(world, component));
-            simulation.sync(world, moves);
+            changed.retain(|&component| !simulation.note(world, watcher, component));
+            simulation.sync(world, watcher, moves);
         }
         None => changed.clear(),
     }
-    world.resource_mut::<PhysicsState>().changed = changed;
+    world.physics_state_mut().changed = changed;
     simulation
 }
 
 impl Simulation {
-    fn new(watcher: Watcher) -> Self {
+    fn new() -> Self {
         Self {
-            watcher,
             spaces: vec![Space::default()],
             levels: vec![0],
             state: None,
@@ -169,7 +165,7 @@ impl Simulation {
     }
 
     /// Takes in that a component may have changed, unless it is lent out and cannot be read yet.
-    fn note(&mut self, world: &mut World, component: ComponentId) -> bool {
+    fn note(&mut self, world: &mut World, watcher: Watcher, component: ComponentId) -> bool {
         let entity = world.entity_of(component);
         if let Some(entity) = entity.filter(|_| is_physical(world, component)) {
             if world.reflect(component).is_err() {
@@ -177,7 +173,7 @@ impl Simulation {
             }
             if self.homes.insert(component, entity).is_none() {
                 self.members.entry(entity).or_default();
-                world.watch_pose(self.watcher, entity, true);
+                world.watch_pose(watcher, entity, true);
             }
             self.dirty.push(entity);
         } else {
@@ -187,14 +183,14 @@ impl Simulation {
         true
     }
 
-    fn sync(&mut self, world: &mut World, moves: Moves) {
+    fn sync(&mut self, world: &mut World, watcher: Watcher, moves: Moves) {
         self.follow_stack(world);
         let ignored = &world.resource::<PhysicsSettings>().ignored;
         if self.settings.ignored != *ignored {
             self.settings.ignored = *ignored;
             self.dirty.extend(self.members.keys());
         }
-        world.take_moved(self.watcher, |entity, _| self.dirty.push(entity));
+        world.take_moved(watcher, |entity, _| self.dirty.push(entity));
         if !self.moved.is_empty() {
             self.dirty.extend(std::mem::take(&mut self.moved));
         }
@@ -217,7 +213,7 @@ impl Simulation {
             if !world.component_ids(entity).any(|it| self.homes.contains_key(&it))
                 && self.members.remove(&entity).is_some()
             {
-                world.watch_pose(self.watcher, entity, false);
+                world.watch_pose(watcher, entity, false);
             }
         }
         self.dirty.clear();

@@ -10,12 +10,14 @@ use super::describe::Step;
 use super::list::{Flags, Motion, Plan, Tweens};
 use super::owner::Target;
 use super::value::Bits;
-use crate::capture::{Capture, ChangeKind, Data, Loader, RecordWriter, Saver};
-use crate::world::{Obstacle, Part, PartType};
-use crate::{Code, Error, Result, Signal, Subject, World};
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::{
+    AppBuilder, CaptureReport, Code, Error, Phase, RestoreCause, Result, Signal, Subject,
+    Subsystem, World,
+};
 
 #[derive(Default)]
-struct Playing {
+pub(crate) struct Playing {
     started: u64,
     running: Vec<Started>,
     lost: Vec<TweenHandle>,
@@ -97,20 +99,28 @@ impl Started {
     }
 }
 
-inventory::submit!(PartType::new::<Playing>(0));
-
-impl Part for Playing {
+impl Subsystem for Tweens {
     const NAME: &'static str = "tweens";
+    type State = Playing;
 
-    fn of(world: &mut World, obstacles: &mut Vec<Obstacle>) -> Result<Self> {
-        let Tweens { motions, plans, started, .. } = world.resource();
+    fn install(app: AppBuilder) -> AppBuilder {
+        app.system(Phase::PostUpdate.order(-100).in_edit_mode(), super::advance::advance_tweens)
+    }
+
+    fn play_stopped(world: &mut World) -> Result {
+        world.stop_all_tweens();
+        Ok(())
+    }
+
+    fn capture(world: &mut World, report: &mut CaptureReport) -> Result<Playing> {
+        let Tweens { motions, plans, started, .. } = world.tween_list();
         let live = motions.iter().zip(plans).filter(|it| !it.0.mode.flags.contains(Flags::DONE));
-        let mut all = Self { started: *started, ..Self::default() };
+        let mut all = Playing { started: *started, ..Playing::default() };
         for (motion, plan) in live {
             match Started::of(motion, plan) {
                 Ok(tween) => all.running.push(tween),
                 Err(error) => {
-                    obstacles.push(Obstacle { owner: None, error });
+                    report.left_out(error);
                     all.lost.push(plan.handle);
                 }
             }
@@ -118,14 +128,17 @@ impl Part for Playing {
         Ok(all)
     }
 
-    fn restore(self, world: &mut World, _: bool) {
+    fn restore(saved: Playing, world: &mut World, cause: RestoreCause) -> Result {
+        if cause == RestoreCause::Stop {
+            return Ok(());
+        }
         let list = tweens(world);
-        let replaced = std::mem::take(&mut list.plans);
+        list.plans.clear();
         list.motions.clear();
-        (list.started, list.live, list.lost) = (self.started, 0, BTreeSet::from_iter(self.lost));
+        (list.started, list.live, list.lost) = (saved.started, 0, BTreeSet::from_iter(saved.lost));
         list.by_target = Default::default();
-        self.running.into_iter().for_each(|tween| tween.resume(list));
-        world.drop_replaced(replaced);
+        saved.running.into_iter().for_each(|tween| tween.resume(list));
+        Ok(())
     }
 }
 
@@ -142,13 +155,14 @@ impl Capture for Playing {
         if self.started == 0 {
             return Ok(Data::Null);
         }
-        let mut record = RecordWriter::new(saver);
-        record.put(STARTED, &self.started)?;
-        record.put(RUNNING, &self.running)?;
+        let mut record = vec![
+            (STARTED.into(), self.started.save(saver)?),
+            (RUNNING.into(), self.running.save(saver)?),
+        ];
         if !self.lost.is_empty() {
-            record.put(LOST, &self.lost)?;
+            record.push((LOST.into(), self.lost.save(saver)?));
         }
-        Ok(record.finish())
+        Ok(Data::Record(record))
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -181,5 +195,5 @@ impl Capture for Playing {
 /// A field that no `tween!` moves any more is an ordinary edit. A function may have mattered.
 fn is_excused(error: &Error, loader: &Loader) -> bool {
     error.code() == Code::TWEEN_NOT_CAPTURED
-        || error.code() == Code::SAVE_NAMES_UNKNOWN && loader.tolerance.drops_unknown
+        || error.code() == Code::SAVE_NAMES_UNKNOWN && loader.drops_unknown()
 }

@@ -12,7 +12,7 @@ const COUNTS: &[&str] = &["ticks", "laps", "heard", "turns", "frames"];
 
 #[test]
 fn edited_code_takes_over_between_two_frames() {
-    let mut game = Session::start("edited_code", &[]);
+    let mut game = Session::start(&[]);
 
     let seam =
         game.edit(&[("self.heard += 1", "self.heard += 100"), ("turns += 1", "turns += 10")]);
@@ -49,7 +49,7 @@ fn edited_code_takes_over_between_two_frames() {
 
 #[test]
 fn fields_cross_by_name_whatever_happens_to_their_layout() {
-    let mut game = Session::start("edited_fields", &[]);
+    let mut game = Session::start(&[]);
 
     let seam = game.edit(&[("ticks: u32", "ticks: f32"), ("STRIDE as u32", "STRIDE as f32 / 2.0")]);
     assert_eq!(seam.gain("ticks"), 0.5);
@@ -100,7 +100,7 @@ fn types_come_and_go_and_what_cannot_be_carried_is_recreated() {
             world.add(guest, Guest::default()).map(drop)
         }
         fn awake(";
-    let mut game = Session::start("edited_types", &[]);
+    let mut game = Session::start(&[]);
 
     let seam = game.edit(&[("struct Ticked;", GUEST), ("fn awake(", HOOK)]);
     seam.assert_continues(COUNTS);
@@ -130,7 +130,7 @@ fn types_come_and_go_and_what_cannot_be_carried_is_recreated() {
 
 #[test]
 fn the_game_outlives_mistakes_in_the_new_code() {
-    let mut game = Session::start("mistaken_code", &[]);
+    let mut game = Session::start(&[]);
     let assert_untouched = |game: &mut Session| {
         let frame = game.fresh_frame();
         assert_eq!((frame.number("end"), frame.number("level")), (0.0, 7.0));
@@ -166,7 +166,7 @@ fn the_game_outlives_mistakes_in_the_new_code() {
 
 #[test]
 fn assets_and_scenes_reload_without_a_build() {
-    let mut game = Session::start("edited_files", &["--reload-scenes"]);
+    let mut game = Session::start(&["--reload-scenes"]);
     game.expect_log("watching for changes");
 
     game.change("assets/door.sign.json", &[("1", "2")]);
@@ -192,7 +192,7 @@ fn assets_and_scenes_reload_without_a_build() {
 #[test]
 fn leaving_play_mode_after_a_reload_goes_back_to_what_was_authored() {
     let editable = ("App::builder()", "App::builder().mode(Mode::Play)");
-    let mut game = Session::start_from("edited_mode", &[], &[editable]);
+    let mut game = Session::start_from(&[], &[editable]);
     game.edit(&[("    level: u32,", "extra: bool, #[field] level: u32,")]);
     let stop = "world.set_mode(Mode::Edit); for (_, it) in world.query::<Counter>() { println!(\"level={}\", it.level) }";
     game.edit(&[
@@ -208,7 +208,7 @@ fn fifty_reloads_leak_no_threads_or_files() {
     let parallel =
         ("App::builder()", "App::builder().local_schedule(ignifx::LocalSchedule::Parallel)");
     let local = ("fn update(&mut self) {", "fn update(&mut self, _: &mut Transform) {");
-    let mut game = Session::start_from("many_edits", &[], &[parallel, local]);
+    let mut game = Session::start_from(&[], &[parallel, local]);
     // The fewest over some frames, since a loader's thread may be on its way out.
     let in_use = |game: &mut Session| {
         ["task", "fd"].map(|kind| {

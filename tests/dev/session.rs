@@ -1,13 +1,14 @@
-//! A copy of `game/` in a temporary folder, running under `dev`.
+//! A copy of `game/`, running under `dev`.
+//!
+//! Tests take turns with one folder, so that each build is an incremental one. Cargo's lock would
+//! make them wait for each other anyway.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
-
-use tempfile::TempDir;
 
 /// Enough for the first build, from cold. Only a test that fails waits this long.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -77,28 +78,34 @@ pub struct Session {
     log: (String, usize),
     build: u32,
     last: Frame,
-    folder: TempDir,
+    folder: PathBuf,
+    /// Locked for as long as this test has the folder.
+    _lock: File,
 }
 
 impl Session {
-    /// Tests share a target folder, so each needs its own `name`.
-    pub fn start(name: &str, options: &[&str]) -> Self {
-        Self::start_from(name, options, &[])
+    pub fn start(options: &[&str]) -> Self {
+        Self::start_from(options, &[])
     }
 
     /// As `start`, after `changes` to `src/lib.rs`.
-    pub fn start_from(name: &str, options: &[&str], changes: &[(&str, &str)]) -> Self {
-        let folder = make_game(name);
-        replace_in(&folder.path().join("src/lib.rs"), changes);
+    pub fn start_from(options: &[&str], changes: &[(&str, &str)]) -> Self {
+        let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        let (folder, lock) =
+            (scratch.join("a game"), File::create(scratch.join("a game.lock")).unwrap());
+        lock.lock().unwrap();
+        make_game(&folder);
+        replace_in(&folder.join("src/lib.rs"), changes);
         let mut command = Command::new(env!("CARGO"));
         command.args(["run", "--features", "dev", "--", "dev", "--headless"]).args(options);
         // The workspace's own, which has many of the dependencies compiled.
-        command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
+        command.env("CARGO_TARGET_DIR", scratch.parent().unwrap());
         command.env_remove("RUST_LOG").env("RUST_BACKTRACE", "0").current_dir(&folder);
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (stdout, stderr) = (lines(process.stdout.take()), lines(process.stderr.take()));
         let (log, last) = Default::default();
-        let mut session = Self { process, stdout, stderr, log, build: 0, last, folder };
+        let mut session =
+            Self { process, stdout, stderr, log, build: 0, last, folder, _lock: lock };
         session.until(|frame| frame.get("turns") == Some("3"));
         session
     }
@@ -108,7 +115,7 @@ impl Session {
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
-        self.folder.path().join(file)
+        self.folder.join(file)
     }
 
     /// Replaces text in a file, and waits for nothing.
@@ -225,35 +232,35 @@ fn lines(pipe: Option<impl Read + Send + 'static>) -> Receiver<String> {
     lines
 }
 
-fn make_game(name: &str) -> TempDir {
+fn make_game(folder: &Path) {
+    if folder.exists() {
+        fs::remove_dir_all(folder).unwrap();
+    }
     let tests = PathBuf::from(env!("CARGO_MANIFEST_DIR"));
-    let (workspace, folder) = (tests.parent().unwrap(), TempDir::with_prefix("a game ").unwrap());
+    let workspace = tests.parent().unwrap();
     let write = |file: &str, text: String| {
-        let path = folder.path().join(file);
+        let path = folder.join(file);
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
     };
     let read = |path: PathBuf| fs::read_to_string(path).unwrap();
     for file in FILES {
-        write(
-            file,
-            read(tests.join("dev/game").join(file)).replace("game::", &format!("{name}::")),
-        );
+        write(file, read(tests.join("dev/game").join(file)));
     }
     write("Cargo.lock", read(workspace.join("Cargo.lock")));
     let package = |name: &str| format!("[package]\nname = {name:?}\nedition = \"2024\"\n");
-    write("rules/Cargo.toml", package(&format!("{name}_rules")) + "[lib]\npath = \"lib.rs\"\n");
+    write("rules/Cargo.toml", package("rules") + "[lib]\npath = \"lib.rs\"\n");
     let shared = read(workspace.join("Cargo.toml"));
     let manifest = format!(
         "{}[dependencies]\n\
          ignifx = {{ path = {:?}, default-features = false, features = [\"cli\", \"parallel\"] }}\n\
          inventory = \"0.3.29\"\n\
-         rules = {{ path = \"rules\", package = \"{name}_rules\" }}\n\
+         rules = {{ path = \"rules\" }}\n\
          [features]\ndev = [\"ignifx/dev\"]\n\
-         [workspace]\n{}",
-        package(name),
+         [workspace]\n{}\
+         [profile.dev.package.game]\nincremental = true\ncodegen-units = 256\n",
+        package("game"),
         workspace.join("ignifx"),
         &shared[shared.find("[profile.").unwrap()..],
     );
     write("Cargo.toml", manifest);
-    folder
 }

@@ -7,7 +7,7 @@ use crate::session::Session;
 
 #[test]
 fn a_mended_manifest_brings_back_the_build_that_is_running() {
-    let mut game = Session::start("edited_manifest", &[]);
+    let mut game = Session::start(&[]);
     game.change("Cargo.toml", &[("[dependencies]", "[dependencies")]);
     game.expect_log("the old code runs on");
     game.change("Cargo.toml", &[("[dependencies\n", "[dependencies]\n")]);
@@ -18,7 +18,7 @@ fn a_mended_manifest_brings_back_the_build_that_is_running() {
 
 #[test]
 fn folders_that_are_replaced_are_still_watched() {
-    let mut game = Session::start("replaced_folders", &[]);
+    let mut game = Session::start(&[]);
     let replace = |game: &Session, folder: &str, (old, new): (&str, &str)| {
         let (folder, next) = (game.path(folder), game.path("spare/next"));
         fs::create_dir_all(&next).unwrap();
@@ -41,7 +41,7 @@ fn folders_that_are_replaced_are_still_watched() {
 
 #[test]
 fn an_asset_that_was_broken_during_a_build_comes_back_once_it_is_mended() {
-    let mut game = Session::start("broken_asset", &[]);
+    let mut game = Session::start(&[]);
     game.change("assets/door.sign.json", &[("1", "[")]);
     game.edit(&[]);
     assert!(game.expect_log("IGX-2900").contains("door.sign.json"));
@@ -51,7 +51,7 @@ fn an_asset_that_was_broken_during_a_build_comes_back_once_it_is_mended() {
 
 #[test]
 fn an_included_file_under_the_asset_root_leads_to_a_build() {
-    let mut game = Session::start("included_asset", &[]);
+    let mut game = Session::start(&[]);
     fs::write(game.path("assets/motto.txt"), "first").unwrap();
     let motto = r#"println!("motto={}", include_str!("../assets/motto.txt")); println!("end="#;
     assert_eq!(game.edit(&[("println!(\"end=", motto)]).after.get("motto"), Some("first"));
@@ -61,7 +61,7 @@ fn an_included_file_under_the_asset_root_leads_to_a_build() {
 
 #[test]
 fn a_script_that_exits_the_process_has_nothing_dropped_under_it() {
-    let game = Session::start("exiting", &[]);
+    let game = Session::start(&[]);
     fs::write(game.path("exit"), "").unwrap();
     assert_eq!(game.ended(), (Some(7), "exit=now".to_owned()));
 }
@@ -69,7 +69,7 @@ fn a_script_that_exits_the_process_has_nothing_dropped_under_it() {
 #[cfg(unix)]
 #[test]
 fn sigterm_tears_the_game_down() {
-    let game = Session::start("terminated", &[]);
+    let game = Session::start(&[]);
     let kill = format!("kill -TERM {}", game.id());
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     assert_eq!(game.ended(), (Some(0), "on_destroy=Counter of build 0".to_owned()));

@@ -9,7 +9,7 @@ fn a_schema_version_can_be_taken_back() {
         "\"game/Counter\")",
         "\"game/Counter\", schema_version = 2, migrate = |_, _| Ok::<(), &str>(()))",
     );
-    let mut game = Session::start_from("undone_version", &[], &[(first, second)]);
+    let mut game = Session::start_from(&[], &[(first, second)]);
     game.edit(&[(second, first)]).assert_continues(COUNTS);
 }
 
@@ -31,7 +31,7 @@ fn a_system_or_application_that_the_builder_gains_begins_once() {
         }
         struct Ticked;"#;
     const BEGINNINGS: &[&str] = &["init", "wind", "weather", "resumed"];
-    let mut game = Session::start("gained_members", &[]);
+    let mut game = Session::start(&[]);
     let builder = "App::builder().game_system(Tide { height: 40 }).application(Weather)";
 
     let seam = game.edit(&[("struct Ticked;", MEMBERS), ("App::builder()", builder)]);
@@ -57,7 +57,7 @@ fn a_surviving_resource_keeps_the_transient_fields_that_setup_gives_it() {
             "println!(\"device={:?}\", world.resource::<Options>().device); println!(\"end=",
         ),
     ];
-    let mut game = Session::start_from("kept_device", &[], &changes);
+    let mut game = Session::start_from(&[], &changes);
     let seam = game.edit(&[]);
     assert_eq!(seam.after.get("device"), Some("Some(1)"));
     seam.assert_continues(COUNTS);

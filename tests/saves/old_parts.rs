@@ -42,6 +42,7 @@ fn each_subsystem_goes_on_from_its_fixture() {
 }
 
 /// The level is loaded twice, so its uids are taken, and its prefab has changed since it was saved.
+#[cfg(feature = "physics")] // The fixture has its settings.
 #[test]
 fn a_level_with_taken_uids_and_a_stale_position_goes_on_from_its_fixture() {
     let folder = scenes::folder();

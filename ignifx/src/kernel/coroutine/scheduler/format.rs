@@ -26,7 +26,7 @@ struct Running {
     number: u64,
     script: Option<ComponentId>,
     flags: Vec<String>,
-    /// Both by pace: scaled, then real.
+    /// Both by kind of clock: scaled, then real.
     clocks: [f64; 2],
     alarms: [Option<f64>; 2],
     body: Data,
@@ -105,11 +105,8 @@ impl Capture for CapturedCoroutines {
             let running = Running::load(running, loader)?;
             let handle = CoroutineHandle::numbered(running.number)
                 .filter(|&handle| scheduler.last_serial < handle.serial && handle <= newest);
-            scheduler.load_coroutine(
-                handle.ok_or_else(|| damaged("order"))?.serial,
-                &running,
-                loader,
-            )?;
+            let serial = handle.ok_or_else(|| damaged("order"))?.serial;
+            scheduler.load_coroutine(serial, &running, loader)?;
         }
         scheduler.last_serial = newest.serial;
         scheduler.loaded = scheduler.entries.iter().map(|entry| entry.serial).collect();
@@ -152,9 +149,7 @@ impl Scheduler {
         if flags.contains(Flags::IN_FIXED_QUEUE) {
             self.queue_for_fixed_step(handle);
         }
-        CLOCK_KINDS
-            .into_iter()
-            .for_each(|clock| self.set_alarm(handle, clock, alarms[clock as usize]));
+        CLOCK_KINDS.into_iter().for_each(|it| self.set_alarm(handle, it, alarms[it as usize]));
         Ok(())
     }
 

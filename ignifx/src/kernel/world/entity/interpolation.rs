@@ -63,11 +63,8 @@ impl World {
     /// fixed step, so that its drawn pose changes from frame to frame.
     #[inline]
     pub fn is_gliding(&self, entity: impl AsEntity) -> bool {
-        self.is_anything_gliding()
-            && self
-                .tree
-                .lineage(self.index_of(entity).into())
-                .any(|it| self.interpolation_at(it).is_some())
+        let lineage = || self.tree.lineage(self.index_of(entity).into());
+        self.is_anything_gliding() && lineage().any(|it| self.interpolation_at(it).is_some())
     }
 
     /// Whether any entity may be [gliding](Self::is_gliding).
@@ -91,7 +88,7 @@ impl World {
         Ok(lineage.iter().rev().fold(Pose::IDENTITY, |pose, &it| pose.then(&self.drawn_local(it))))
     }
 
-    /// Those of the last fixed step, which are all that matter.
+    /// Those of the last fixed step. Older ones are stale.
     pub(in crate::kernel) fn current_interpolations(&self) -> Vec<Interpolated> {
         let count =
             if self.is_anything_gliding() { self.interpolations.all.len() as u32 } else { 0 };

@@ -11,6 +11,7 @@ pub(super) mod widgets;
 
 use egui::{Align, Button, ComboBox, Label, Layout, RichText, Sense, Ui, vec2};
 
+use super::custom::{CustomEditor, EditorKey};
 use super::session::Requests;
 use super::style;
 use crate::schema::{Color, EnumKind, FieldOptions, Kind, LayerMask, Reflect, Schema, Value};
@@ -23,13 +24,8 @@ pub(super) struct Editor<'a> {
     column: f32,
 }
 
-/// What is at the left of a row.
-enum Caption<'a> {
-    /// A field's name.
-    Field(&'a str),
-    /// An item of a list or map. If it can be removed, the flag says that it should be.
-    Item(&'a str, Option<&'a mut bool>),
-}
+/// What is at the left of a row. For an item that can be removed, the flag says that it should be.
+struct Caption<'a>(&'a str, Option<&'a mut bool>);
 
 impl<'a> Editor<'a> {
     pub(super) fn new(ui: &Ui, world: &'a World, requests: &'a mut Requests) -> Self {
@@ -57,7 +53,7 @@ impl<'a> Editor<'a> {
             }
             for (index, field) in shown().filter(|(_, it)| it.options.group == group) {
                 let Some(value) = values.get_mut(index) else { continue };
-                let caption = Caption::Field(&title_case(field.name));
+                let caption = Caption(&title_case(field.name), None);
                 let row = ui
                     .push_id(index, |ui| self.row(ui, caption, &field.kind, &field.options, value));
                 changed.extend(row.inner.then_some(index));
@@ -76,7 +72,8 @@ impl<'a> Editor<'a> {
     ) -> bool {
         let folded_id = ui.make_persistent_id("folded");
         let mut folded = containers::has_parts(value).then(|| {
-            ui.data(|data| data.get_temp(folded_id)).unwrap_or_else(|| containers::is_long(value))
+            let at_first = || containers::is_long(value) || self.custom_editor(kind).is_some();
+            ui.data(|data| data.get_temp(folded_id)).unwrap_or_else(at_first)
         });
         let was_folded = folded;
         let mut changed = false;
@@ -103,7 +100,7 @@ impl<'a> Editor<'a> {
     fn caption(
         &self,
         ui: &mut Ui,
-        caption: Caption,
+        Caption(text, removed): Caption,
         tooltip: Option<&str>,
         folded: Option<&mut bool>,
     ) {
@@ -111,10 +108,6 @@ impl<'a> Editor<'a> {
         ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(size);
             ui.spacing_mut().item_spacing.x = 3.0;
-            let (text, removed) = match caption {
-                Caption::Field(text) => (text, None),
-                Caption::Item(text, removed) => (text, removed),
-            };
             if let Some(removed) = removed {
                 let button = Button::new("×").small().frame_when_inactive(false);
                 *removed = ui.add(button).on_hover_text("Remove").clicked();
@@ -150,6 +143,9 @@ impl<'a> Editor<'a> {
             (Kind::Map(item), Value::Map(entries)) => {
                 return self.map_controls(ui, item, options, entries);
             }
+            (_, value) if let Some(custom) = self.custom_editor(kind) => {
+                return custom.edit_value(ui, self.world, self.requests, kind, value);
+            }
             (Kind::Record(record), _) => {
                 ui.weak(record.schema().name);
                 None
@@ -177,6 +173,10 @@ impl<'a> Editor<'a> {
         edited.is_some_and(|edited| std::mem::replace(value, edited) != *value)
     }
 
+    fn custom_editor(&self, kind: &Kind) -> Option<&'a CustomEditor> {
+        self.world.editing_state().custom_editors.get(EditorKey::of_field(kind)?)
+    }
+
     fn color(&mut self, ui: &mut Ui, color: Color) -> Option<Color> {
         let mut bytes = color.to_bytes();
         let shown = if bytes[3] == u8::MAX { &bytes[..3] } else { &bytes[..] };
@@ -198,7 +198,7 @@ impl<'a> Editor<'a> {
             }
         };
         let mut mask = before;
-        widgets::sticky_menu(ui, &summary, |ui| {
+        widgets::persistent_menu(ui, &summary, |ui| {
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut mask, LayerMask::NOTHING, "None");
                 ui.selectable_value(&mut mask, LayerMask::EVERYTHING, "All");

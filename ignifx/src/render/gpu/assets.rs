@@ -11,7 +11,8 @@ use wgpu::{BindingResource, BufferUsages, FilterMode, TextureFormat};
 
 use super::device::{Device, texture_descriptor};
 use super::pipelines::{Pipelines, Transfer};
-use crate::render::renderer::look::{Part, Surface};
+use crate::render::assets::PLACEHOLDER;
+use crate::render::batch::{Part, Surface};
 use crate::render::{Material, Mesh, Texture, TextureFilter, TextureWrap};
 
 /// The format of each of [`Material::textures`]: colours are sRGB, and other data is not.
@@ -37,31 +38,20 @@ pub(super) struct MeshBuffers {
     pub indices: wgpu::Buffer,
 }
 
-/// Values are known by their addresses. The `Weak`s keep those from being used again.
+/// Assets are keyed by pointer. The `Weak`s keep the allocator from reusing an address.
 type Address = usize;
 type Owners = (Weak<Material>, Vec<Weak<Texture>>);
 type Sampled = (wgpu::TextureView, wgpu::Sampler);
 
-pub(super) struct Library {
+#[derive(Default)]
+pub(super) struct GpuAssets {
     meshes: FxHashMap<Address, (Weak<Mesh>, MeshBuffers)>,
     textures: FxHashMap<(Address, TextureFormat), (Weak<Texture>, Sampled)>,
     materials: FxHashMap<(Address, [Address; 5]), (Owners, wgpu::BindGroup)>,
     samplers: FxHashMap<(TextureFilter, [TextureWrap; 2]), wgpu::Sampler>,
-    /// Fills the bindings of textures that a material lacks. The shader does not read it.
-    blank: Arc<Texture>,
 }
 
-impl Library {
-    pub fn new() -> Self {
-        Self {
-            meshes: FxHashMap::default(),
-            textures: FxHashMap::default(),
-            materials: FxHashMap::default(),
-            samplers: FxHashMap::default(),
-            blank: Arc::new(Texture::placeholder()),
-        }
-    }
-
+impl GpuAssets {
     pub fn get(&self, part: &Part) -> Option<(&MeshBuffers, &wgpu::BindGroup)> {
         Some((
             &self.meshes.get(&address(&part.mesh))?.1,
@@ -82,9 +72,10 @@ impl Library {
         }
         let data =
             device.buffer_of(bytes_of(&MaterialData::of(&surface.material)), BufferUsages::UNIFORM);
+        // A missing texture still needs a binding, which the shader does not read.
         let sampled: [Sampled; 5] = std::array::from_fn(|index| {
-            let texture = surface.textures[index].as_ref().unwrap_or(&self.blank).clone();
-            self.texture(device, pipelines, &texture, FORMATS[index])
+            let texture = surface.textures[index].as_ref().unwrap_or(&PLACEHOLDER);
+            self.texture(device, pipelines, texture, FORMATS[index])
         });
         let textures = sampled.iter().flat_map(|(view, sampler)| {
             [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
@@ -132,7 +123,7 @@ fn key(surface: &Surface) -> (Address, [Address; 5]) {
     )
 }
 
-/// Sends the picture, and has the device make its smaller copies.
+/// Uploads the image and generates its mipmaps.
 fn upload(
     device: &Device,
     texture: &Texture,

@@ -5,7 +5,7 @@ use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle
 
 use crate::capture::{Capture, Data, Loader, Saver, capture_as, record};
 use crate::physics::{PhysicsSettings, Rigidbody};
-use crate::{Callbacks, Code, Error, Result};
+use crate::{Code, Error, Result};
 
 /// Saves these as MessagePack bytes, which keeps rapier's private fields out of the save format.
 macro_rules! as_bytes {
@@ -64,5 +64,4 @@ capture_as! {
     RigidBodyHandle => (u32, u32): |it| it.into_raw_parts(), |read| Self::from_raw_parts(read.0, read.1);
     ColliderHandle => (u32, u32): |it| it.into_raw_parts(), |read| Self::from_raw_parts(read.0, read.1);
     Pose => (glam::Vec3, glam::Quat): |it| (it.translation, it.rotation), |read| Self::from_parts(read.0, read.1);
-    Callbacks => u64: |it| it.bits(), |read| Self::from_bits(read);
 }

@@ -1,30 +1,13 @@
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::{Capture, Data, Loader, Saver};
-use crate::{Error, Result};
+use crate::Result;
 
 /// Bytes that are saved as one value, where a `Vec<u8>` would be a list of numbers.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(try_from = "Data")]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
 #[expect(clippy::exhaustive_structs, reason = "it only wraps the bytes")]
-pub struct Bytes(pub Vec<u8>);
-
-impl TryFrom<Data> for Bytes {
-    type Error = Error;
-
-    fn try_from(data: Data) -> Result<Self> {
-        match data {
-            Data::Bytes(bytes) => Ok(Self(bytes)),
-            _ => Err(data.mismatch("bytes")),
-        }
-    }
-}
-
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_bytes(&self.0)
-    }
-}
+pub struct Bytes(#[serde(with = "serde_bytes")] pub Vec<u8>);
 
 impl Capture for Bytes {
     fn copy(&self) -> Result<Self> {
@@ -36,6 +19,7 @@ impl Capture for Bytes {
     }
 
     fn load(data: &Data, _: &mut Loader) -> Result<Self> {
-        data.clone().try_into()
+        let Data::Bytes(bytes) = data else { return Err(data.mismatch("bytes")) };
+        Ok(Self(bytes.clone()))
     }
 }

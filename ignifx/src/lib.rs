@@ -71,6 +71,7 @@ mod cli;
 mod dev;
 #[cfg(feature = "window")]
 mod editor;
+mod reloadable;
 mod standard;
 #[cfg(feature = "window")]
 pub mod window;

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use super::protocol::{Leftover, Screen, Stepped};
 use super::{Options, Reloadable};
+use crate::host::reload::{self, Handover, Prepared, SavedGame};
+use crate::input::InputEvent;
 use crate::kernel::app::prepare_process;
-use crate::reload::{Handover, Rehearsal, SavedWorld};
 use crate::{App, Code, Error, Result, World};
 
 #[derive(Default)]
 pub(super) struct Guest {
     app: Option<App>,
-    rehearsal: Option<Rehearsal>,
+    prepared: Option<(Prepared, InputEvent)>,
     missing_assets: Vec<String>,
     #[cfg(feature = "window")]
     pub(super) trouble: super::window::Trouble,
@@ -34,7 +35,7 @@ impl Guest {
     ) -> Result<Vec<PathBuf>> {
         // A library has a log and a panic hook of its own.
         prepare_process();
-        let builder = (Reloadable::linked()?.app)().ready_to_hand_over();
+        let builder = (Reloadable::linked()?.app)();
         let mut builder =
             crate::cli::configure(builder, options.scene.as_deref(), options.keep_unknown);
         if builder.runner.take().is_some() && !succeeds {
@@ -75,9 +76,9 @@ impl Guest {
             let world = self.world()?;
             if world.reload_file(&address)? {
                 tracing::info!(target: "ignifx", "{address} has changed");
-            } else if !world.is_scene_file(&address) {
+            } else if !reload::is_scene_file(world, &address) {
                 leftovers.push(Leftover::Unused(address));
-            } else if !world.reloads_scenes() {
+            } else if !reload::reloads_scenes(world) {
                 tracing::info!(target: "ignifx", "{address} has changed; --reload-scenes would reload it");
             }
         }
@@ -91,27 +92,32 @@ impl Guest {
         Ok(())
     }
 
-    pub fn hand_over(&mut self) -> Result<Handover> {
-        self.world()?.hand_over()
+    pub fn hand_over(&mut self) -> Result<(Handover, InputEvent)> {
+        let world = self.world()?;
+        let (size, scale) = (world.input().screen_size(), world.input().screen_scale());
+        let resized = InputEvent::Resized { width: size.x, height: size.y, scale };
+        Ok((reload::hand_over(world)?, resized))
     }
 
-    pub fn rehearse(&mut self, handover: Handover) -> Result<Vec<String>> {
-        let rehearsal = self.world()?.rehearse(handover)?;
-        self.missing_assets.clone_from(&rehearsal.missing_assets);
-        Ok(self.rehearsal.insert(rehearsal).dismissed.clone())
+    pub fn prepare(&mut self, handover: Handover, resized: InputEvent) -> Result<Vec<String>> {
+        let prepared = reload::prepare(self.world()?, handover)?;
+        self.missing_assets.clone_from(&prepared.missing_assets);
+        Ok(self.prepared.insert((prepared, resized)).0.ending.clone())
     }
 
-    pub fn dismiss(&mut self, types: Vec<String>) -> Result<SavedWorld> {
-        self.world()?.dismiss(&types)
+    pub fn tear_down(&mut self, types: Vec<String>) -> Result<SavedGame> {
+        reload::tear_down(self.world()?, &types)
     }
 
-    pub fn take_over(&mut self, world: Option<SavedWorld>) -> Result<String> {
-        let rehearsal = self.rehearsal.take().ok_or_else(out_of_turn)?;
-        Ok(self.world()?.take_over(rehearsal, world).to_string())
+    pub fn commit(&mut self, later: Option<SavedGame>) -> Result<String> {
+        let (prepared, resized) = self.prepared.take().ok_or_else(out_of_turn)?;
+        let summary = reload::commit(self.world()?, prepared, later);
+        self.world()?.input_mut().send(resized);
+        Ok(summary)
     }
 
     pub fn retire(&mut self) -> Result {
-        self.rehearsal = None;
+        self.prepared = None;
         self.app.take().into_iter().for_each(App::abandon);
         Ok(())
     }

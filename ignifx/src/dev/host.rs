@@ -115,16 +115,17 @@ impl Host {
         };
         // From here on the old game is changed, so there is no way back.
         let old = std::mem::replace(&mut self.game, library);
-        let world = (!recreated.is_empty()).then(|| old.dismiss(recreated)).transpose();
+        let world = (!recreated.is_empty()).then(|| old.tear_down(recreated)).transpose();
         let world = world.inspect_err(warn).unwrap_or_default();
         _ = old.retire().inspect_err(warn);
-        Ok(Some(Announcement { summary: self.game.take_over(world)?, edited, cargo_took }))
+        Ok(Some(Announcement { summary: self.game.commit(world)?, edited, cargo_took }))
     }
 
     /// Does all that can go wrong with a new build, and leaves the old game's state as it is.
     fn audition(&mut self, next: &Library) -> Result<Vec<String>> {
         let folders = next.start(self.options.clone(), self.screen.clone(), true)?;
-        let recreated = next.rehearse(self.game.hand_over()?)?;
+        let (handover, resized) = self.game.hand_over()?;
+        let recreated = next.prepare(handover, resized)?;
         #[cfg(feature = "window")]
         if let Some(handles) = self.window {
             self.game.leave()?;

@@ -17,8 +17,9 @@ use {
 use super::Options;
 use super::guest::Guest;
 use super::loader::Library;
+use crate::host::reload::{Handover, SavedGame};
+use crate::input::InputEvent;
 use crate::kernel::world::panic_error;
-use crate::reload::{Handover, SavedWorld};
 use crate::{Code, Error, Result};
 
 macro_rules! calls {
@@ -58,14 +59,15 @@ calls! {
     /// Shows an error over the game from now on.
     fn show_trouble(text: String) -> ();
 
-    /// Describes the running game, and changes nothing.
-    fn hand_over() -> Handover;
+    /// Describes the running game, and changes nothing. The event has the screen's size, which the
+    /// window will not send again.
+    fn hand_over() -> (Handover, InputEvent);
     /// Takes on the old game without running any of it, and names the types to recreate.
-    fn rehearse(handover: Handover) -> Vec<String>;
+    fn prepare(handover: Handover, resized: InputEvent) -> Vec<String>;
     /// Tears down the instances of those types, and gives the world as it is then.
-    fn dismiss(types: Vec<String>) -> SavedWorld;
-    /// Goes on from that world, or else from the rehearsed one, and sums up what was done.
-    fn take_over(world: Option<SavedWorld>) -> String;
+    fn tear_down(types: Vec<String>) -> SavedGame;
+    /// Goes on from that world, or else from the prepared one, and sums up what was done.
+    fn commit(later: Option<SavedGame>) -> String;
     /// Drops a game that goes on elsewhere, or never began, without its last callbacks.
     fn retire() -> ();
     /// Tears the game down.

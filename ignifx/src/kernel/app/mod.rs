@@ -19,8 +19,7 @@ pub(crate) use launch::Pace;
 #[cfg(feature = "cli")]
 pub(crate) use launch::prepare_process;
 pub use runner::FrameLoop;
-#[cfg(feature = "dev")]
-pub(in crate::kernel) use states::EditHistory;
+pub(in crate::kernel) use states::Editing;
 pub use states::Lifecycle;
 pub(in crate::kernel) use states::States;
 pub use system::{Stage, System};

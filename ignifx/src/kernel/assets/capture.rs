@@ -69,6 +69,8 @@ struct Wanted {
 impl AnyAsset {
     fn save_handle(&self, names_type: bool, saver: &mut Saver) -> Result<Data> {
         let Some(key) = self.key() else { return Ok(Data::Null) };
+        // Keeps it loaded: one from `add_at` could not be read again.
+        saver.lend(|| self.clone());
         let mut record = Vec::new();
         if let Some(serial) = key.address.serial().filter(|_| self.is_loaded()) {
             if saver.wants_stand_in() {

@@ -15,7 +15,7 @@ pub use handle::{CoroutineHandle, CoroutineInfo, Site};
 pub use host::Coroutines;
 pub(in crate::kernel) use runs_on::Host;
 pub use runs_on::{AnyScript, Anywhere, RunsOn};
-pub(in crate::kernel) use scheduler::{CapturedCoroutines, Recast, Scheduler};
+pub(in crate::kernel) use scheduler::{CapturedCoroutines, Scheduler};
 pub use value::{Body, Coroutine, Startable, WithOptions};
 pub(in crate::kernel) use waits::Blocker;
 pub use waits::{

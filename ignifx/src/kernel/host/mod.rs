@@ -1,3 +1,5 @@
 //! What hosts and tools need beyond a game's API: the window, the editor, the command line and `dev`.
 //!
 //! Any crate may use it, and any release may change it.
+
+pub mod reload;

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::{Report, ReportKind};
+use crate::host::reload::{is_scene_file, reloads_scenes};
 use crate::{AppBuilder, Failure, FailureSource, Result, Scene, World};
 
 impl AppBuilder {
@@ -41,8 +42,8 @@ impl World {
     /// IGX-0208 inside a callback.
     pub fn reload_file(&mut self, address: &str) -> Result<bool> {
         self.check_reloadable()?;
-        let is_scene = self.is_scene_file(address);
-        if is_scene && !self.reloads_scenes() {
+        let is_scene = is_scene_file(self, address);
+        if is_scene && !reloads_scenes(self) {
             return Ok(false);
         }
         let is_asset = self.assets().reload(address);
@@ -58,14 +59,5 @@ impl World {
             }
         }
         Ok(is_asset || !stale.is_empty())
-    }
-
-    pub(crate) fn reloads_scenes(&self) -> bool {
-        self.scene_state.reloads
-    }
-
-    pub(crate) fn is_scene_file(&self, address: &str) -> bool {
-        use crate::assets::AssetType;
-        self.assets().type_name_for(address) == Some(crate::scene::Prefab::NAME)
     }
 }

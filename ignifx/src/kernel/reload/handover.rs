@@ -1,30 +1,27 @@
-//! Passing a whole game from one build of the program to the next, as data.
+//! Passing a game from old code to new, as data.
 //!
-//! The old build hands over, and the new one rehearses; until then either may fail, and the game is
-//! untouched. The old one then dismisses what is to be recreated, and the new one takes over.
+//! The old code hands over and the new code prepares; until then either may fail, and the game is
+//! untouched. The old code then tears down what is to be recreated, and the new code commits.
+//! `dev` takes these steps in two builds, and `replace_types` in one.
 
-use std::fmt;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::authored::Editing;
-use super::verdict::{Case, warning_for};
+use super::decision::{Decision, warning_for};
 use super::{Outline, Report, ReportKind};
-use crate::capture::{Bytes, Change, ChangeKind, Data, Loader, Tolerance};
-use crate::input::InputEvent;
-use crate::kernel::save::state::{Extent, GameState, Obstacle, Purpose};
-use crate::{Code, Error, Result, World};
+use crate::capture::ChangeKind;
+use crate::kernel::app::Editing;
+use crate::kernel::save::state::{GameState, Lenient, SavedGame};
+use crate::{Code, Error, RestoreCause, Result, World};
 
 /// A running game, and what its build knows of its own types.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Handover {
-    world: SavedWorld,
+pub struct Handover {
+    game: SavedGame,
     types: Vec<OldType>,
     /// What had to be left out, and the type that had it.
     obstacles: Vec<(Option<String>, String)>,
-    /// No part of a game's state, and the window will not say it again.
-    screen: InputEvent,
     editing: Editing,
 }
 
@@ -36,164 +33,138 @@ struct OldType {
 }
 
 /// A game that has been read in the new types, and is ready to be put in place.
-pub(crate) struct Rehearsal {
-    state: GameState,
-    cases: Vec<Case>,
-    /// The old names of the types whose instances end: those that are recreated, or gone.
-    pub(crate) dismissed: Vec<String>,
+pub struct Prepared {
+    /// The old names of the types to [`tear_down`]: those that are recreated, or gone.
+    pub ending: Vec<String>,
     /// Why each asset that this build cannot read is missing.
-    pub(crate) missing_assets: Vec<String>,
-    warnings: Vec<Error>,
-    screen: InputEvent,
+    pub missing_assets: Vec<String>,
+    pub(super) state: GameState,
+    pub(super) decisions: Vec<Decision>,
+    pub(super) warnings: Vec<Error>,
     editing: Editing,
     start: Instant,
 }
 
-impl World {
-    pub(crate) fn hand_over(&mut self) -> Result<Handover> {
-        let mut obstacles = Vec::new();
-        let (world, editing) = (self.save_leniently(&mut obstacles)?, self.editing());
-        let kinds = self.kinds.ids().map(|id| (id, &self.kinds[id]));
-        let kinds = kinds.filter(|(_, kind)| !kind.component_type.value.is_the_engines());
-        let types = kinds.map(|(id, kind)| OldType {
-            name: kind.sort_key().to_owned(),
-            outline: Outline::of(kind.info),
-            has_instances: !self.instances_of(id).is_empty(),
-        });
-        let obstacles = obstacles.into_iter().map(|it| (it.owner, it.error.message().to_owned()));
-        let (size, scale) = (self.input().screen_size(), self.input().screen_scale());
-        let screen = InputEvent::Resized { width: size.x, height: size.y, scale };
-        Ok(Handover {
-            world,
-            types: types.collect(),
-            obstacles: obstacles.collect(),
-            screen,
-            editing,
-        })
-    }
+crate::kernel::opaque::opaque_debug!(Handover, Prepared);
 
-    pub(super) fn save_leniently(&mut self, obstacles: &mut Vec<Obstacle>) -> Result<SavedWorld> {
-        let mut state = self.capture(obstacles)?;
-        self.add_survivors(&mut state, obstacles)?;
-        let mut bytes = Vec::new();
-        self.save_state(&state, Purpose::Reloading(obstacles))?.encode(&mut bytes)?;
-        self.drop_replaced(state);
-        Ok(SavedWorld(Bytes(bytes)))
-    }
+/// Describes the running game, and changes nothing.
+///
+/// # Errors
+/// If a subsystem or a coroutine cannot be saved, or game code panics.
+pub fn hand_over(world: &mut World) -> Result<Handover> {
+    let mut how = Lenient::default();
+    let game = world.save_leniently(&mut how)?;
+    let obstacles = how.obstacles.into_iter().map(|it| (it.owner, it.error.message().to_owned()));
+    let mut obstacles = Vec::from_iter(obstacles);
+    let mut editing = Editing::default();
+    let kinds = match world.catalog.replacement {
+        Some([old, _]) => vec![old],
+        None => {
+            editing = world.editing().clone();
+            match editing.authored.take().map(|it| world.export_authored(it)).transpose() {
+                Ok(authored) => editing.authored = authored,
+                Err(error) => obstacles.push((None, format!("the edited scene: {error}"))),
+            }
+            let is_the_games = |&id: &_| !world.kinds[id].component_type.value.is_the_engines();
+            world.kinds.ids().filter(is_the_games).collect()
+        }
+    };
+    let types = kinds.into_iter().map(|id| OldType {
+        name: world.kinds[id].sort_key().to_owned(),
+        outline: Outline::of(world.kinds[id].info),
+        has_instances: world.all_of_kind(id).next().is_some(),
+    });
+    Ok(Handover { game, types: types.collect(), obstacles, editing })
+}
 
-    pub(super) fn load_leniently(
-        &mut self,
-        saved: &SavedWorld,
-    ) -> Result<(GameState, Vec<Change>)> {
-        let data = Data::decode(&saved.0.0)?;
-        self.guard(|world| {
-            let mut loader = Loader::new(world, Tolerance::RELOAD);
-            Ok((GameState::load(&data, &mut loader)?, loader.into_changes()))
-        })
-    }
-
-    pub(crate) fn rehearse(&mut self, handover: Handover) -> Result<Rehearsal> {
-        let (start, Handover { world, types, obstacles, screen, editing }) =
-            (Instant::now(), handover);
-        let (state, changes) = self.load_leniently(&world)?;
-        let case =
-            |old: &OldType| Some(Case::new(self.kind_named(&old.name)?, old.outline.clone()));
-        let mut cases: Vec<Case> = types.iter().filter_map(case).collect();
-        let position = |cases: &[Case], owner: &Option<String>| {
-            let kind = self.kind_named(owner.as_ref()?)?;
-            cases.iter().position(|case| case.kind == kind)
-        };
-        let mut warnings = Vec::new();
-        for (owner, message) in obstacles {
-            match position(&cases, &owner) {
-                Some(at) => cases[at].lose(message),
-                None => {
-                    warnings.push(Error::new(Code::NOT_CARRIED, format!("this is lost: {message}")))
-                }
+/// Reads the game in this world's types, and decides which are patched and which recreated.
+///
+/// # Errors
+/// If a `migrate` fails, or game code panics. The world is then as it was.
+pub fn prepare(world: &mut World, handover: Handover) -> Result<Prepared> {
+    let (start, Handover { game, types, obstacles, editing }) = (Instant::now(), handover);
+    let (state, changes) = world.load_leniently(&game)?;
+    let decision =
+        |old: &OldType| Some(Decision::new(world.kind_named(&old.name)?, old.outline.clone()));
+    let mut decisions: Vec<Decision> = types.iter().filter_map(decision).collect();
+    let mut warnings = Vec::new();
+    for (owner, message) in obstacles {
+        match Decision::find(&mut decisions, owner.as_deref(), world) {
+            Some(decision) => decision.lose(message),
+            None => {
+                warnings.push(Error::new(Code::NOT_CARRIED, format!("this is lost: {message}")))
             }
         }
-        warnings.dedup_by(|a, b| a.message() == b.message());
-        let failures = changes.iter().filter(|it| it.kind == ChangeKind::AssetFailed);
-        let missing_assets = failures.map(|it| it.message.clone()).collect();
-        for change in changes {
-            match position(&cases, &change.owner) {
-                Some(at) => cases[at].note(change),
-                None => warnings.push(warning_for(change)),
-            }
-        }
-        let ends = |old: &OldType| match position(&cases, &Some(old.name.clone())) {
-            Some(at) => cases[at].recreates(self.kinds[cases[at].kind].info),
-            None => true,
-        };
-        let ending = types.into_iter().filter(|old| old.has_instances && ends(old));
-        let dismissed = ending.map(|old| old.name).collect();
-        Ok(Rehearsal { state, cases, dismissed, missing_assets, warnings, screen, editing, start })
     }
-
-    pub(crate) fn dismiss(&mut self, types: &[String]) -> Result<SavedWorld> {
-        let kinds = types.iter().filter_map(|name| self.kind_named(name));
-        let instances: Vec<_> = kinds.flat_map(|kind| self.instances_of(kind)).collect();
-        self.dismiss_components(&instances);
-        self.save_leniently(&mut Vec::new())
+    warnings.dedup_by(|a, b| a.message() == b.message());
+    let failures = changes.iter().filter(|it| it.kind == ChangeKind::AssetFailed);
+    let missing_assets = failures.map(|it| it.message.clone()).collect();
+    for change in changes {
+        match Decision::find(&mut decisions, change.owner.as_deref(), world) {
+            Some(decision) => decision.note(change),
+            None => warnings.push(warning_for(change)),
+        }
     }
+    let mut ending =
+        Vec::from_iter(types.into_iter().filter(|it| it.has_instances).map(|it| it.name));
+    ending.retain(|name| {
+        Decision::find(&mut decisions, Some(name), world).is_none_or(|it| it.recreates(world))
+    });
+    Ok(Prepared { ending, missing_assets, state, decisions, warnings, editing, start })
+}
 
-    /// `later` is the world after the dismissals, if there were any.
-    pub(crate) fn take_over(&mut self, rehearsal: Rehearsal, later: Option<SavedWorld>) -> Summary {
-        let Rehearsal { mut state, mut cases, mut warnings, screen, editing, start, .. } =
-            rehearsal;
-        match later.map(|saved| self.load_leniently(&saved)) {
-            Some(Ok((later, _))) => self.drop_replaced(std::mem::replace(&mut state, later)),
-            Some(Err(error)) => warnings.push(error.at("what the last callbacks did is lost")),
-            None => {}
-        }
-        let (survivors, newcomers) = (self.take_survivors(), self.take_newcomers());
-        let resumed = self.resume_editing(editing);
-        warnings
-            .extend(resumed.map_err(|it| it.at("the scene that was being edited is lost")).err());
-        self.install(state, crate::RestoreCause::Reload);
-        self.input_mut().send(screen);
-        warnings.extend(survivors.into_iter().filter_map(|it| self.return_survivor(it).err()));
+/// Runs the last callbacks of the instances of `types`, and gives the game as it is then.
+///
+/// # Errors
+/// As [`hand_over`].
+pub fn tear_down(world: &mut World, types: &[String]) -> Result<SavedGame> {
+    let recreated = match world.catalog.replacement {
+        Some(both) => both.to_vec(),
+        None => types.iter().filter_map(|name| world.kind_named(name)).collect(),
+    };
+    world.end_components(recreated.iter().flat_map(|&kind| world.all_of_kind(kind)).collect());
+    world.save_leniently(&mut Lenient { recreated, ..Lenient::default() })
+}
 
-        let mut report = Report { warnings, ..Report::new(ReportKind::Patch) };
-        let (mut reborn, mut recreated) = (Vec::new(), Vec::new());
-        for case in &mut cases {
-            let (info, instances) = (self.kinds[case.kind].info, self.instances_of(case.kind));
-            if instances.is_empty() {
-                continue;
-            }
-            case.record(self, &mut report);
-            if case.recreates(info) {
-                instances.iter().for_each(|&it| self.forget_life(it));
-                match self.plan_transplant((case.kind, case.kind), Extent::Authored) {
-                    Ok(plan) => _ = self.transplant(plan),
-                    Err(error) => self.fail_reload(info, "recreating", error, &mut report),
-                }
-                reborn.extend(instances);
-                recreated.push(info.name);
-            }
+impl Prepared {
+    /// Takes on the game that [`tear_down`] has left.
+    pub(super) fn update(&mut self, world: &mut World, later: &SavedGame) -> Result {
+        let (state, changes) = world.load_leniently(later)?;
+        world.drop_replaced(std::mem::replace(&mut self.state, state));
+        // A field that would have started afresh is no loss.
+        for decision in self.decisions.iter_mut().filter(|it| it.recreates(world)) {
+            decision.warnings.retain(|it| changes.iter().any(|c| c.message == it.message()));
         }
-        let patched = report.instances - reborn.len();
-        self.rebuild_transients();
-        report.warnings.extend(self.admit_newcomers(newcomers).err());
-        self.welcome(&cases, reborn, &mut report);
-        self.publish_reload(report, start);
-        Summary { patched, recreated }
+        Ok(())
     }
 }
 
-/// A reload in a few words, for the terminal.
-pub(crate) struct Summary {
-    patched: usize,
-    recreated: Vec<&'static str>,
-}
+/// Puts the game in place of the world's own, and sums that up in a few words. `later` is what
+/// [`tear_down`] gave, if there was anything to tear down.
+pub fn commit(world: &mut World, mut prepared: Prepared, later: Option<SavedGame>) -> String {
+    let updated = later.map_or(Ok(()), |later| prepared.update(world, &later));
+    let Prepared { state, mut decisions, mut warnings, editing, start, .. } = prepared;
+    warnings.extend(updated.map_err(|it| it.at("what the last callbacks did is lost")).err());
+    let persistent = world.take_resources_if(|it| it.info.survives_restore);
+    let members = world.take_builders_members();
+    *world.editing() = editing;
+    world.install(state, RestoreCause::Reload);
+    warnings
+        .extend(persistent.into_iter().filter_map(|it| world.return_persistent_resource(it).err()));
 
-impl fmt::Display for Summary {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} patched", self.patched)?;
-        self.recreated.iter().try_for_each(|name| write!(f, ", {name} recreated"))
+    let mut report = Report { warnings, ..Report::new(ReportKind::Patch) };
+    for decision in &mut decisions {
+        if !world.instances_of(decision.kind).is_empty() {
+            decision.apply(world, &mut report);
+        }
     }
-}
+    world.rebuild_transients();
+    report.warnings.extend(world.add_members(members).err());
 
-/// The data of a save game, encoded.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct SavedWorld(Bytes);
+    let recreated = decisions.iter().filter(|it| !it.recreated.is_empty());
+    let patched = report.instances - recreated.clone().map(|it| it.recreated.len()).sum::<usize>();
+    let names = recreated.map(|it| format!(", {} recreated", world.kinds[it.kind].info.name));
+    let summary = format!("{patched} patched{}", String::from_iter(names));
+    world.finish_reload(&decisions, report, start);
+    summary
+}

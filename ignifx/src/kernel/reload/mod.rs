@@ -2,20 +2,14 @@
 //!
 //! The entry points are on [`World`]: `replace_types`, `reload_scene` and `reload_file`.
 
-#[cfg(feature = "dev")]
-mod authored;
 mod codes;
-mod entry;
+mod decision;
 mod files;
-#[cfg(feature = "dev")]
-mod handover;
+pub(in crate::kernel) mod handover;
 mod types;
-mod verdict;
 
 use std::time::{Duration, Instant};
 
-#[cfg(feature = "dev")]
-pub(crate) use self::handover::{Handover, Rehearsal, SavedWorld};
 pub use crate::kernel::registry::Outline;
 use crate::{Code, Error, Result, Scene, World};
 

@@ -1,12 +1,12 @@
-//! Replacing types within one program.
+//! Replacing types within one program, by a hand-over of one type at a time.
 
 use std::time::Instant;
 
-use super::verdict::Case;
-use super::{Outline, Report, ReportKind};
-use crate::kernel::save::state::{Extent, Transplant};
-use crate::kernel::world::KindId;
-use crate::{ComponentId, ComponentType, Result, World};
+use super::decision::Decision;
+use super::handover::{Prepared, hand_over, prepare, tear_down};
+use super::{Report, ReportKind};
+use crate::kernel::world::{KindId, Status};
+use crate::{ComponentType, Result, World};
 
 impl World {
     /// Puts each of `types` in the place of the type that has its `type_id`, in a running game.
@@ -23,16 +23,10 @@ impl World {
     ) -> Result<Report> {
         self.check_reloadable()?;
         let (start, mut report) = (Instant::now(), Report::new(ReportKind::Patch));
-        let (mut cases, mut moved, mut reborn) = (Vec::new(), Vec::new(), Vec::new());
+        let mut decisions = Vec::new();
         for next in types {
-            match self.replace_type(next) {
-                Ok(None) => {}
-                Ok(Some((mut case, instances))) => {
-                    case.record(self, &mut report);
-                    if case.recreates(next.info()) { &mut reborn } else { &mut moved }
-                        .extend(instances);
-                    cases.push(case);
-                }
+            match self.replace_type(next, &mut report) {
+                Ok(decided) => decisions.extend(decided),
                 Err(error) => self.fail_reload(next.info(), "replace_types", error, &mut report),
             }
         }
@@ -40,58 +34,48 @@ impl World {
         if self.schedules.group_by_type {
             self.rebuild_schedules();
         }
-        if !cases.is_empty() {
+        if !decisions.is_empty() {
             self.clear_history();
-            report.warnings.extend(self.recompile_scene_files().err());
-            self.tell_restored(moved);
+            self.tell_restored(
+                decisions.iter().flat_map(|it| self.instances_of(it.kind)).collect(),
+            );
         }
-        self.welcome(&cases, reborn, &mut report);
-        Ok(self.publish_reload(report, start))
+        Ok(self.finish_reload(&decisions, report, start))
     }
 
-    /// `None` if it replaces nothing.
-    fn replace_type(&mut self, next: ComponentType) -> Result<Option<(Case, Vec<ComponentId>)>> {
-        let Some(type_id) = next.info().type_id else { return Ok(None) };
+    /// It decides nothing if `next` replaces nothing.
+    fn replace_type(&mut self, next: ComponentType, report: &mut Report) -> Result<Vec<Decision>> {
+        let Some(type_id) = next.info().type_id else { return Ok(Vec::new()) };
         let names = std::iter::once(&type_id).chain(next.info().old_ids);
         let holder = names.filter_map(|id| self.kinds.by_type_id(id)).next();
         let Some(old) = holder.filter(|&it| self.kinds[it].component_type != next) else {
-            return self.register(next, None).map(|()| None);
+            return self.register(next, None).map(|()| Vec::new());
         };
-        let (new, before) = self.give_ids(old, next)?;
-        let mut case = Case::new(new, Outline::of(self.kinds[old].info));
-        let mut plan = match self.plan_move(old, &mut case) {
-            Ok(plan) => plan,
-            Err(error) => {
-                self.kinds.take_back_ids(new, before);
-                return Err(error);
-            }
-        };
-        if case.recreates(next.info()) {
-            self.dismiss_components(&self.instances_of(old));
-            // The last callbacks may have changed fields, or made more instances.
-            plan = self.plan_transplant((old, new), Extent::Authored).unwrap_or(plan);
-            self.instances_of(old).into_iter().for_each(|it| self.forget_life(it));
-        }
-        self.kinds.retire(old, new);
-        let [was, is] = [old, new].map(|kind| self.kinds[kind].component_type.value.rust_type);
-        case.remarks.extend(self.retarget_tweens(was, is));
-        Ok(Some((case, self.transplant(plan))))
+        let (new, earlier) = self.give_ids(old, next)?;
+        self.catalog.replacement = Some([old, new]);
+        let outcome = self.prepare_replacement([old, new]).map(|mut prepared| {
+            self.install_replacement(prepared.state, [old, new]);
+            report.warnings.append(&mut prepared.warnings);
+            prepared.decisions.iter_mut().for_each(|it| it.apply(self, report));
+            prepared.decisions
+        });
+        self.catalog.replacement = None;
+        outcome.inspect_err(|_| self.kinds.take_back_ids(new, earlier))
     }
 
-    fn plan_move(&mut self, old: KindId, case: &mut Case) -> Result<Transplant> {
-        let (kinds, info) = ((old, case.kind), self.kinds[case.kind].info);
-        if !case.recreates(info) {
-            let mut plan = self.plan_transplant(kinds, Extent::Everything)?;
-            plan.obstacles.drain(..).for_each(|it| case.lose(it.error.message().to_owned()));
-            plan.changes.drain(..).for_each(|change| case.note(change));
-            if !case.recreates(info) {
-                return Ok(plan);
-            }
-            self.drop_replaced(plan);
-            return self.plan_transplant(kinds, Extent::Authored);
+    fn prepare_replacement(&mut self, kinds: [KindId; 2]) -> Result<Prepared> {
+        let handover = hand_over(self)?;
+        let mut prepared = prepare(self, handover)?;
+        if !prepared.ending.is_empty()
+            && let Err(error) =
+                tear_down(self, &prepared.ending).and_then(|later| prepared.update(self, &later))
+        {
+            // They have had their last callbacks, so they begin again in the old code.
+            let mut ended = kinds.map(|kind| self.instances_of(kind)).concat();
+            ended.retain(|&it| !self.status(it).contains(Status::ATTACHED));
+            self.announce(&mut ended);
+            return Err(error);
         }
-        let mut plan = self.plan_transplant(kinds, Extent::Authored)?;
-        plan.changes.drain(..).for_each(|change| case.note(change));
-        Ok(plan)
+        Ok(prepared)
     }
 }

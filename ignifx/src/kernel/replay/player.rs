@@ -141,8 +141,8 @@ impl Subsystem for Replayed {
     }
 
     /// A game that rewinds itself did so in the recording too, which simply goes on.
-    fn restore(saved: Replayed, world: &mut World, _: RestoreCause) -> Result {
-        if world.restore_requester() == Requester::Host {
+    fn restore(saved: Replayed, world: &mut World, cause: RestoreCause) -> Result {
+        if cause != RestoreCause::Stop && world.restore_requester() == Requester::Host {
             world.saving.replay_position = saved.0;
         }
         Ok(())

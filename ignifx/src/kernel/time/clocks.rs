@@ -8,7 +8,7 @@ macro_rules! clocks {
     ($($field:ident: $type:ty as $key:literal,)*) => {
         #[derive(Clone)]
         pub(in crate::kernel) struct Clocks {
-            $($field: $type,)*
+            $(pub(in crate::kernel) $field: $type,)*
         }
 
         record!(Clocks { $($field: $key),* });

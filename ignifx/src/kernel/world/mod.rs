@@ -1,7 +1,6 @@
 //! Entities, their components, and the lifecycle.
 
 mod access;
-mod authored;
 mod call;
 mod codes;
 mod component;
@@ -29,7 +28,6 @@ use std::rc::Rc;
 
 pub(in crate::kernel) use access::short_name;
 pub use access::{AsEntity, Inactive};
-pub(in crate::kernel) use authored::Authored;
 pub use call::Call;
 pub use component::{Application, Component, GameSystem, ReloadHook, Resource, State};
 pub use contact::{Contact, ContactPhase};

@@ -5,9 +5,10 @@ use std::any::{Any, TypeId};
 use elsa::FrozenMap;
 use rustc_hash::FxBuildHasher;
 
-use super::authored::Fields;
 use super::{Failure, FailureSource, Resource, World};
-use crate::kernel::save::state::{AnyValue, Obstacle, ValueType, field_obstacles};
+use crate::kernel::save::state::{
+    AnyValue, Obstacle, ValueType, assign_schema_fields, field_obstacles,
+};
 use crate::schema::Reflect;
 use crate::{Capture, Result};
 
@@ -18,9 +19,6 @@ fn stored<T: Resource>(value: T) -> Box<AnyValue> {
 /// Grows through `&self`, so that reading a resource for the first time can make it.
 #[derive(Default)]
 pub(super) struct Resources(FrozenMap<TypeId, Box<AnyValue>, FxBuildHasher>);
-
-/// The schema fields of one resource.
-pub(super) struct ResourceFields(TypeId, Fields);
 
 const KEYED_BY_TYPE: &str = "a resource is stored under its own type";
 
@@ -49,26 +47,23 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn copy_resources(&mut self) -> Vec<ResourceFields> {
-        let all = self.resources.0.as_mut().iter();
-        all.map(|(&key, resource)| ResourceFields(key, Fields::of(&**resource.value))).collect()
-    }
-
-    /// Puts the schema fields back. Those of a resource made since go back to their defaults.
-    pub(super) fn restore_resources(&mut self, copies: &[ResourceFields]) -> Result {
+    /// Puts back the schema fields that `old` has. Those of a resource made since go back to their
+    /// defaults, unless the builder gave it a value.
+    pub(in crate::kernel) fn reset_resources(&mut self, old: Vec<AnyValue>) -> Result {
         let results = self.resources.0.as_mut().iter_mut().map(|(key, resource)| {
             let AnyValue { value_type, value } = &mut **resource;
-            match copies.iter().find(|copy| copy.0 == *key) {
-                Some(copy) => copy.1.assign_to(&mut ***value),
+            match old.iter().find(|it| it.value_type.rust_type == *key) {
+                Some(old) => assign_schema_fields(&**old.value, &mut ***value),
                 None if value.schema().fields.is_empty() => Ok(()),
-                None => Fields::of(&**value_type.fresh().value).assign_to(&mut ***value),
+                None if self.catalog.configured.contains(key) => Ok(()),
+                None => assign_schema_fields(&**value_type.fresh().value, &mut ***value),
             }
         });
         results.fold(Ok(()), Result::and)
     }
 
     /// The resource of this type, if it has been made.
-    pub(super) fn existing_resource(&self, of: ValueType) -> Option<&AnyValue> {
+    pub(in crate::kernel) fn existing_resource(&self, of: ValueType) -> Option<&AnyValue> {
         self.resources.0.get(&of.rust_type)
     }
 
@@ -86,12 +81,13 @@ impl World {
         self.resources.0.as_mut().values().map(|resource| resource.value_type).collect()
     }
 
-    pub(in crate::kernel) fn copy_resources_if(
+    /// Copies those that a restore replaces.
+    pub(in crate::kernel) fn copy_resources(
         &mut self,
-        is_wanted: impl Fn(ValueType) -> bool,
         obstacles: &mut Vec<Obstacle>,
     ) -> Vec<AnyValue> {
-        let wanted = self.resources.0.as_mut().values().filter(|it| is_wanted(it.value_type));
+        let all = self.resources.0.as_mut().values();
+        let wanted = all.filter(|it| !it.value_type.info.survives_restore);
         let copies = wanted.filter_map(|resource| {
             let name = resource.value_type.saved_name();
             obstacles.extend(field_obstacles(resource.value_type, name));
@@ -100,7 +96,6 @@ impl World {
         copies.collect()
     }
 
-    #[cfg(feature = "dev")]
     pub(in crate::kernel) fn take_resources_if(
         &mut self,
         is_wanted: impl Fn(ValueType) -> bool,
@@ -113,7 +108,6 @@ impl World {
         self.resources.0.as_mut().retain(|_, it| it.value_type.is_the_engines());
     }
 
-    #[cfg(feature = "dev")]
     pub(in crate::kernel) fn put_resource(&mut self, resource: AnyValue) {
         self.resources.0.as_mut().insert(resource.value_type.rust_type, Box::new(resource));
     }

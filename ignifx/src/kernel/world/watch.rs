@@ -145,7 +145,7 @@ impl World {
         }
     }
 
-    pub(super) fn note_kind_changed(&mut self, kind: KindId) {
+    pub(in crate::kernel) fn note_kind_changed(&mut self, kind: KindId) {
         if self.kinds[kind].watchers == 0 {
             return;
         }

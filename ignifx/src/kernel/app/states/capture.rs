@@ -105,6 +105,9 @@ impl Subsystem for States {
     type State = Stack;
 
     fn capture(world: &mut World, report: &mut CaptureReport) -> Result<Stack> {
+        if world.catalog.replacement.is_some() {
+            return Ok(Stack::default());
+        }
         let States { app, stack, queue, lifecycle, wanted_mode, .. } = &world.states;
         let mut copy = |state: &NewState| {
             let of = state.state_type.value;
@@ -127,7 +130,10 @@ impl Subsystem for States {
         })
     }
 
-    fn restore(mut saved: Stack, world: &mut World, _: RestoreCause) -> Result {
+    fn restore(mut saved: Stack, world: &mut World, cause: RestoreCause) -> Result {
+        if cause == RestoreCause::Stop || world.catalog.replacement.is_some() {
+            return Ok(());
+        }
         // Those from a file need not agree with the world.
         saved.stack.resize_with(world.state_depth(), Members::default);
         for members in saved.stack.iter_mut().chain([&mut saved.app]) {

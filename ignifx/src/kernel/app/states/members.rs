@@ -68,9 +68,8 @@ impl AppBuilder {
     }
 
     /// Starts with an empty stack, whatever the builder and the application say.
-    #[cfg(feature = "cli")]
     pub(crate) fn without_initial_state(self) -> Self {
-        self.setup(|world| world.states().skip_initial = true)
+        self.setup(|world| world.editing().skip_initial = true)
     }
 }
 
@@ -158,7 +157,7 @@ impl World {
 
     pub(super) fn push_initial_state(&mut self) {
         let states = self.states();
-        if !states.skip_initial {
+        if !states.editing.skip_initial {
             let (initial, application) = (states.initial.clone(), states.app.head);
             // A state's defaults are game code.
             if let Some(Err(error)) = initial.map(|push| {

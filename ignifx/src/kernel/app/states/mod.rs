@@ -1,11 +1,11 @@
 //! Game states, the app's lifecycle, and edit mode. See `docs/states.md`.
 
+mod added_members;
 mod capture;
 mod codes;
 mod levels;
 mod members;
 mod mode;
-mod newcomers;
 mod reentry;
 mod stack;
 
@@ -13,11 +13,9 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 pub use levels::Lifecycle;
-#[cfg(feature = "dev")]
-pub(in crate::kernel) use mode::EditHistory;
+pub(in crate::kernel) use mode::Editing;
 
 use self::members::Members;
-use crate::kernel::world::Authored;
 use crate::{Mode, World};
 
 type InitialState = Rc<dyn Fn(&mut World)>;
@@ -27,7 +25,7 @@ pub(in crate::kernel) struct States {
     /// The application and the app's systems.
     app: Members,
     /// Those of them that the builder gave, as it gave them.
-    given: Vec<newcomers::Given>,
+    given: Vec<added_members::Given>,
     /// The pushed states, bottom first.
     stack: Vec<Members>,
     queue: VecDeque<stack::Operation>,
@@ -37,16 +35,11 @@ pub(in crate::kernel) struct States {
     creating: Option<members::Owner>,
     /// Pushes the state that the builder named.
     initial: Option<InitialState>,
-    skip_initial: bool,
     /// As last applied; `None` until the app has started.
     lifecycle: Option<Lifecycle>,
     wanted_lifecycle: Lifecycle,
     wanted_mode: Mode,
-    /// What leaving play mode goes back to.
-    authored: Option<(Authored, crate::scene::SceneState)>,
-    /// Whether the app began in edit mode, or has since taken what it played to be edited.
-    has_edited: bool,
-    reentry: reentry::Reentry,
+    editing: Editing,
 }
 
 impl States {

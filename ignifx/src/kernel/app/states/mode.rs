@@ -1,8 +1,23 @@
 //! Going between play mode and edit mode.
 
-use crate::events::WorldRestored;
+use serde::{Deserialize, Serialize};
+
+use super::reentry::Reentry;
+use crate::kernel::save::state::{GameState, Lenient, SavedGame};
 use crate::scene::LoadOptions;
-use crate::{AppBuilder, Entity, Mode, Result, Scene, World};
+use crate::{AppBuilder, Entity, Mode, Scene, World};
+
+/// How an app has gone between the modes so far. It crosses a hot reload, but is in no save.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(in crate::kernel) struct Editing {
+    /// What leaving play mode goes back to.
+    pub(in crate::kernel) authored: Option<SavedGame>,
+    /// Whether the app began in edit mode, or has since taken what it played to be edited.
+    pub(super) has_edited: bool,
+    /// Whether play begins without the initial state.
+    pub(super) skip_initial: bool,
+    pub(super) reentry: Reentry,
+}
 
 impl AppBuilder {
     /// The mode that the app starts in.
@@ -12,7 +27,7 @@ impl AppBuilder {
     pub fn mode(self, mode: Mode) -> Self {
         self.editable().configure(move |world| {
             world.stack_status.mode = mode;
-            world.states().has_edited = mode == Mode::Edit;
+            world.editing().has_edited = mode == Mode::Edit;
             world.states().wanted_mode = mode;
         })
     }
@@ -33,6 +48,10 @@ impl World {
     /// `docs/states.md` says what an app that began in play mode goes back to.
     pub fn set_mode(&mut self, mode: Mode) {
         self.states().wanted_mode = mode;
+    }
+
+    pub(in crate::kernel) fn editing(&mut self) -> &mut Editing {
+        &mut self.states.editing
     }
 
     /// Before the first frame of an editable app, copies what was authored and lets scripts wake.
@@ -67,18 +86,27 @@ impl World {
     }
 
     fn keep_authored(&mut self) {
-        let kept = self.copy_as_authored();
-        #[cfg(feature = "dev")]
-        let kept = kept.and_then(|()| self.save_authored());
-        if let Err(error) = kept {
-            self.report_stack("copying the authored scene", error);
+        // A queued state is no part of it, and a copy of one would be dropped.
+        let queue = std::mem::take(&mut self.states().queue);
+        let mut how = Lenient { is_authored: true, ..Lenient::default() };
+        match self.save_leniently(&mut how) {
+            Ok(saved) => self.editing().authored = Some(saved),
+            Err(error) => self.report_stack("copying the authored scene", error),
         }
+        self.states().queue = queue;
     }
 
-    pub(in crate::kernel) fn copy_as_authored(&mut self) -> Result {
-        let copy = self.guard(|world| Ok((world.copy_authored(), world.scene_state.clone())));
-        self.states().authored = Some(copy?);
-        Ok(())
+    /// Takes the copy, unless it cannot be read. A later reload may mend that.
+    fn load_authored(&mut self) -> Option<GameState> {
+        let saved = self.editing().authored.take()?;
+        match self.load_leniently(&saved) {
+            Ok((state, _)) => Some(state),
+            Err(error) => {
+                self.editing().authored = Some(saved);
+                self.report_stack("leaving play mode", error);
+                None
+            }
+        }
     }
 
     fn start_playing(&mut self) {
@@ -100,19 +128,19 @@ impl World {
         // A game of states makes its scenes as it plays, so at first there is nothing to go back
         // to. A state's scenes then become what is edited, and what is played next.
         let adopts =
-            !std::mem::replace(&mut self.states().has_edited, true) && self.state_depth() > 0;
+            !std::mem::replace(&mut self.editing().has_edited, true) && self.state_depth() > 0;
         let mut addresses = Vec::new();
-        if self.states().authored.is_none() {
+        if self.editing().authored.is_none() {
             self.keep_authored();
-            self.states().skip_initial |= adopts;
+            self.editing().skip_initial |= adopts;
         } else if adopts {
             addresses = self.choose_level();
-            self.states().skip_initial |= !addresses.is_empty();
+            self.editing().skip_initial |= !addresses.is_empty();
             // Stopped at a title screen, the game can still have a level opened next time.
-            self.states().has_edited = !addresses.is_empty();
+            self.editing().has_edited = !addresses.is_empty();
         }
         // Without a copy, tearing down would lose the scene.
-        let Some((authored, files)) = self.states().authored.take() else {
+        let Some(authored) = self.load_authored() else {
             self.states().wanted_mode = Mode::Play;
             return;
         };
@@ -126,16 +154,9 @@ impl World {
         self.time_mut().resume();
 
         self.stack_status.mode = Mode::Edit;
-        self.scene_state = files;
-        let (entities, mut components) = self.rebuild_authored(&authored);
-        if self.kinds.ids().any(|kind| self.kinds.current(kind) != kind)
-            && let Err(error) = self.recompile_scene_files()
-        {
+        if let Err(error) = self.rebuild(authored) {
             self.report_stack("leaving play mode", error);
         }
-        self.emit(WorldRestored {});
-        entities.into_iter().for_each(|entity| self.announce_entity(entity));
-        self.announce(&mut components);
         self.refresh_all_coroutines();
         for address in addresses {
             let options = LoadOptions::new().additive().active(true);
@@ -143,35 +164,5 @@ impl World {
                 self.report_stack("leaving play mode", error);
             }
         }
-    }
-}
-
-/// How an app has gone between the modes so far, which is no part of its game's state.
-#[cfg(feature = "dev")]
-#[derive(serde::Serialize, serde::Deserialize)]
-pub(in crate::kernel) struct EditHistory {
-    pub(in crate::kernel) has_authored: bool,
-    has_edited: bool,
-    skip_initial: bool,
-    reentry: super::reentry::Reentry,
-}
-
-#[cfg(feature = "dev")]
-impl World {
-    pub(in crate::kernel) fn edit_history(&mut self) -> EditHistory {
-        let &mut super::States { ref authored, has_edited, skip_initial, ref reentry, .. } =
-            self.states();
-        EditHistory {
-            has_authored: authored.is_some(),
-            has_edited,
-            skip_initial,
-            reentry: reentry.clone(),
-        }
-    }
-
-    pub(in crate::kernel) fn set_edit_history(&mut self, history: EditHistory) {
-        let states = self.states();
-        (states.has_edited, states.skip_initial) = (history.has_edited, history.skip_initial);
-        states.reentry = history.reentry;
     }
 }

@@ -25,13 +25,13 @@ pub(super) struct Reentry {
 impl World {
     /// Notes a state that is about to go on the stack, if play may come to begin in it.
     pub(super) fn note_pushed(&mut self, state: &NewState) {
-        if self.states().has_edited || self.states().authored.is_none() {
+        if self.editing().has_edited || self.editing().authored.is_none() {
             return;
         }
         let name = state.state_type.value.saved_name().to_owned();
         let value = self.guard(|world| state.save(&mut world.saver())).ok();
         let depth = self.state_depth();
-        let states = &mut self.states().reentry.states;
+        let states = &mut self.editing().reentry.states;
         states.resize(depth, Pushed { name: String::new(), value: None });
         states.push(Pushed { name, value });
     }
@@ -47,7 +47,7 @@ impl World {
         let Some((depth, addresses)) = (1..=self.state_depth()).rev().find_map(files) else {
             return Vec::new();
         };
-        let noted = &self.states.reentry.states;
+        let noted = &self.states.editing.reentry.states;
         // A loaded game has states that were never pushed.
         let pushed = |(depth, state): (usize, ComponentId)| {
             let name = self.component_type(state)?.value.saved_name().to_owned();
@@ -55,14 +55,14 @@ impl World {
             Some(Pushed { name, value: same.and_then(|it| it.value.clone()) })
         };
         let states = self.states_by_depth().filter(|it| it.0 <= depth).filter_map(pushed).collect();
-        self.states().reentry = Reentry { states, addresses: addresses.clone() };
+        self.editing().reentry = Reentry { states, addresses: addresses.clone() };
         addresses
     }
 
     /// Goes into play mode with the level in its states. It does nothing, and says so, if what is
     /// being edited came from none.
     pub(super) fn reenter(&mut self) -> bool {
-        let Reentry { states, addresses } = self.states().reentry.clone();
+        let Reentry { states, addresses } = self.editing().reentry.clone();
         let is_of_level = |&scene: &Scene| {
             !self.is_persistent(scene)
                 && self.scene_address(scene).is_some_and(|it| addresses.iter().any(|own| own == it))
@@ -71,7 +71,7 @@ impl World {
         if level.is_empty() {
             return false;
         }
-        let states = self.guard(|world| states.iter().map(|it| world.revive(it)).collect());
+        let states = self.guard(|world| states.iter().map(|it| world.load_pushed(it)).collect());
         let mut states: Vec<NewState> = match states {
             Ok(states) => states,
             Err(error) => {
@@ -96,7 +96,7 @@ impl World {
         true
     }
 
-    fn revive(&self, state: &Pushed) -> Result<NewState> {
+    fn load_pushed(&self, state: &Pushed) -> Result<NewState> {
         let loader = &mut Loader::new(self, Tolerance::RELOAD);
         match &state.value {
             Some(value) => NewState::load(value, loader),

@@ -1,5 +1,7 @@
 //! Copying the scheduler into a snapshot, and putting a copy back.
 
+use std::any::TypeId;
+
 use rustc_hash::FxHashMap;
 
 use super::Scheduler;
@@ -18,9 +20,19 @@ pub(in crate::kernel) struct CapturedCoroutines {
 
 impl Scheduler {
     /// A copy without the transient coroutines, and without those that `refuse` is told of.
-    pub(super) fn copy(&self, refuse: &mut dyn FnMut(Option<ComponentId>, Error)) -> Self {
+    ///
+    /// With a `host` it has only those written for that type, and can be saved but not installed.
+    pub(super) fn copy(
+        &self,
+        host: Option<TypeId>,
+        refuse: &mut dyn FnMut(Option<ComponentId>, Error),
+    ) -> Self {
         let mut left_out = FxHashMap::default();
+        let is_wanted = |pool: u32| host.is_none_or(|it| it == self.pools[pool as usize].host());
         let pools = self.pools.iter().zip(0_u32..).map(|(pool, number)| {
+            if !is_wanted(number) {
+                return pool.clone();
+            }
             pool.copy(&mut |row, reason| drop(left_out.insert((number, row), reason)))
         });
         let mut copy = Self {
@@ -39,6 +51,12 @@ impl Scheduler {
             clocks: self.clocks.clone(),
             ..Self::default()
         };
+        if host.is_some() {
+            copy.entries
+                .iter_mut()
+                .filter(|it| !is_wanted(it.pool))
+                .for_each(|it| it.serial = VACANT);
+        }
         if !left_out.is_empty() {
             for handle in self.all() {
                 let entry = &self.entries[handle.index as usize];
@@ -55,9 +73,10 @@ impl World {
     /// Copies the coroutines, between frames. One that cannot be copied is left out.
     pub(in crate::kernel) fn copy_coroutines(
         &self,
+        host: Option<TypeId>,
         obstacles: &mut Vec<Obstacle>,
     ) -> CapturedCoroutines {
-        let scheduler = self.coroutines.copy(&mut |script, error| {
+        let scheduler = self.coroutines.copy(host, &mut |script, error| {
             obstacles.push(Obstacle { owner: self.owner_name(script).map(str::to_owned), error });
         });
         CapturedCoroutines { scheduler, is_loaded: false }

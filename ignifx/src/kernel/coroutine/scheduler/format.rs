@@ -59,7 +59,7 @@ pub fn lodge<S: Host, R: Outcome + 'static, B: Body<S, R>>(
 impl Capture for CapturedCoroutines {
     fn copy(&self) -> Result<Self> {
         let mut failure = None;
-        let scheduler = self.scheduler.copy(&mut |_, error| _ = failure.get_or_insert(error));
+        let scheduler = self.scheduler.copy(None, &mut |_, error| _ = failure.get_or_insert(error));
         failure.map_or(Ok(Self { scheduler, is_loaded: self.is_loaded }), Err)
     }
 
@@ -134,6 +134,7 @@ impl Scheduler {
         if is_restarted {
             flags =
                 (flags - Flags::IN_FIXED_QUEUE - Flags::MISSED_FIXED_STEP) | Flags::IN_UPDATE_QUEUE;
+            flags |= Flags::RESTARTED;
             alarms = [NEVER; 2];
         }
         let handle = self.insert(serial, running.script, (pool, row), Options::default());
@@ -153,11 +154,7 @@ impl Scheduler {
 
     /// Makes the body that `data` stands for, and says whether it starts over. It is `None` if the
     /// game has changed too much. Whatever is lost is reported.
-    pub(super) fn revive(
-        &mut self,
-        data: &Data,
-        loader: &mut Loader,
-    ) -> Result<Option<(Lodged, bool)>> {
+    fn revive(&mut self, data: &Data, loader: &mut Loader) -> Result<Option<(Lodged, bool)>> {
         let name = frames::Name::read(data)?;
         let known = catalog::find(&name, loader);
         let found = known.as_ref().and_then(|known| Some((known, known.start?)));

@@ -22,6 +22,8 @@ bitflags::bitflags! {
         const WHEN_PAUSED = 1 << 4;
         /// A fixed step dropped it from the queue while it stood still.
         const MISSED_FIXED_STEP = 1 << 5;
+        /// The load that made this scheduler had it start over.
+        const RESTARTED = 1 << 6;
     }
 }
 

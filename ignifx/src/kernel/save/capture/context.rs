@@ -31,6 +31,8 @@ pub struct Saver {
     draft: Option<bool>,
     /// Whether its loader will be handed the very assets that it has met, which so are not written.
     pub(in crate::kernel) stays_in_process: bool,
+    /// `Some` if its loader is in this process. See [`lend`](Self::lend).
+    pub(in crate::kernel) lent: Option<Vec<Rc<dyn Any>>>,
     /// Whether it is only hashed, so that what is no game state is left out.
     pub(crate) is_for_comparing: bool,
     /// `Some` while a field that fails is left out, with the reason here, instead of failing all.
@@ -48,8 +50,16 @@ impl Saver {
             draft: None,
             shared: Shared::default(),
             stays_in_process: false,
+            lent: None,
             is_for_comparing: false,
             left_out: None,
+        }
+    }
+
+    /// Keeps a value beside the save, for a loader in this process to [find](Loader::lent) by type.
+    pub(in crate::kernel) fn lend<T: 'static>(&mut self, value: impl FnOnce() -> T) {
+        if let Some(lent) = &mut self.lent {
+            lent.push(Rc::new(value()));
         }
     }
 
@@ -143,6 +153,7 @@ pub struct Loader<'w> {
     pub(crate) tolerance: Tolerance,
     /// The saved name of the component or resource that is being read.
     pub(in crate::kernel) owner: Option<String>,
+    pub(in crate::kernel) lent: &'w [Rc<dyn Any>],
     changes: Vec<Change>,
     noted: FxHashSet<Change>,
     shared: Shared,
@@ -154,10 +165,16 @@ impl<'w> Loader<'w> {
             world,
             tolerance,
             owner: None,
+            lent: &[],
             changes: Vec::new(),
             noted: FxHashSet::default(),
             shared: Shared::default(),
         }
+    }
+
+    /// The `T` that the save has [lent](Saver::lend), if it has stayed in this process.
+    pub(in crate::kernel) fn lent<T: 'static>(&self) -> Option<&'w T> {
+        self.lent.iter().find_map(|it| it.downcast_ref())
     }
 
     /// This load's one `T`.

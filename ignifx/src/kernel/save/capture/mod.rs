@@ -58,6 +58,7 @@ pub use held_signals::HeldSignals;
 pub use ignifx_macros::Capture;
 pub(crate) use pinned::{capture_as, record};
 pub(crate) use record::{RecordReader, RecordWriter};
+pub(in crate::kernel) use rust_path::is_the_engines;
 pub(crate) use rust_path::{PathMatch, find_by_path};
 
 /// What generated code calls.

@@ -54,6 +54,7 @@ fn last_segment(path: &str) -> &str {
     path.rsplit_once("::").map_or(path, |(_, last)| last)
 }
 
-fn is_the_engines(path: &str) -> bool {
-    crate_of(path) == "ignifx"
+/// Whether a Rust path or a type id is one of ignifx's own.
+pub(in crate::kernel) fn is_the_engines(name: &str) -> bool {
+    name.starts_with("ignifx::") || name.starts_with("ignifx/")
 }

@@ -262,8 +262,10 @@ impl Subsystem for History {
         Ok(AskedReach(world.saving.history.asked_reach))
     }
 
-    fn restore(saved: AskedReach, world: &mut World, _: RestoreCause) -> Result {
-        world.saving.history.asked_reach = saved.0;
+    fn restore(saved: AskedReach, world: &mut World, cause: RestoreCause) -> Result {
+        if cause != RestoreCause::Stop {
+            world.saving.history.asked_reach = saved.0;
+        }
         Ok(())
     }
 }

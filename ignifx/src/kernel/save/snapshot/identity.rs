@@ -1,6 +1,6 @@
 //! Telling this game's files from another's.
 
-use crate::capture::Data;
+use crate::capture::{Data, is_the_engines};
 use crate::{Code, Error, Result, World};
 
 impl World {
@@ -23,8 +23,6 @@ impl World {
         let components = components.map(|name| (name, self.component_saved_as(name)));
         let resources =
             keys(body.get("resources")).map(|name| (name, self.resource_saved_as(name)));
-        let is_the_engines =
-            |name: &str| name.starts_with("ignifx::") || name.starts_with("ignifx/");
         for (name, found) in components.chain(resources).filter(|it| !is_the_engines(it.0)) {
             let Some((path, info)) = found else { continue };
             let has_id = !name.contains("::") || info.old_ids.contains(&name);

@@ -28,6 +28,8 @@ pub(crate) struct Catalog {
     /// How many of each there were by then, and how many restores, which may take resources away.
     pub(super) vetted_at: (usize, usize, u64),
     pub(super) offences: RefCell<Vec<crate::Failure>>,
+    /// During `replace_types`, the old type and the new one.
+    pub(in crate::kernel) replacement: Option<[KindId; 2]>,
     pub(super) new_requirements: Vec<(KindId, KindId)>,
 }
 

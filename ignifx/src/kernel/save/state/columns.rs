@@ -5,15 +5,14 @@ use std::rc::Rc;
 
 use super::obstacles::field_obstacles;
 use super::values::StoredValue;
-use super::{AnyValue, Obstacle};
+use super::{AnyValue, Obstacle, ValueType, assign_schema_fields};
 use crate::capture::support::{load_stored, save_stored};
 use crate::capture::{Data, Loader, Saver};
 use crate::kernel::error::panics::drop_each;
 use crate::kernel::world::storage::cell::{Key, Label, Rows};
 use crate::kernel::world::storage::{Column, KindId};
 use crate::kernel::world::{Component, World};
-use crate::schema::Reflect;
-use crate::{Error, Result};
+use crate::{ComponentId, Error, Result};
 
 /// How to copy, make and empty the column of one component type.
 #[derive(Clone, Copy)]
@@ -25,7 +24,7 @@ pub(in crate::kernel) struct ColumnType {
     /// Adds a row for a slot and an entity.
     pub(super) push: fn(&dyn Column, AnyValue, u32, u32) -> u32,
     /// Puts a value in a row, and gives the one that was there.
-    pub(super) exchange: fn(&dyn Column, &mut Key, u32, AnyValue) -> Displaced,
+    exchange: fn(&dyn Column, &mut Key, u32, AnyValue) -> Displaced,
 }
 
 type Displaced = Option<Box<dyn StoredValue>>;
@@ -68,6 +67,9 @@ pub(in crate::kernel) trait ColumnCopy {
 
     /// Moves the rows into an empty column, and says how many of them are vacant.
     fn fill(self: Box<Self>, column: &dyn Column) -> u32;
+
+    /// Each value, with the slot of its component.
+    fn into_values(self: Box<Self>) -> Vec<(u32, AnyValue)>;
 }
 
 #[derive(Default)]
@@ -114,17 +116,9 @@ fn copy_value<T: Component>(value: &T, failure: &mut Option<Error>) -> T {
     value.copy_fields().unwrap_or_else(|error| {
         failure.get_or_insert(error);
         let mut stand_in = T::default();
-        copy_schema_fields(value, &mut stand_in);
+        _ = assign_schema_fields(value, &mut stand_in);
         stand_in
     })
-}
-
-#[cold]
-fn copy_schema_fields(from: &dyn Reflect, to: &mut dyn Reflect) {
-    for index in 0..from.schema().fields.len() {
-        // One that is not valid stays at its default.
-        _ = from.field_at(index).map(|value| to.set_field_at(index, value));
-    }
 }
 
 impl<T: Component> ColumnCopy for Copied<T> {
@@ -153,9 +147,26 @@ impl<T: Component> ColumnCopy for Copied<T> {
         rows_of::<T>(column).refill(self.labels.iter().copied().zip(values), &self.vacant);
         self.vacant.len() as u32
     }
+
+    fn into_values(mut self: Box<Self>) -> Vec<(u32, AnyValue)> {
+        let boxed = |value| AnyValue::new(ValueType::of::<T>(T::INFO), Box::new(value));
+        let values = std::mem::take(&mut self.values).into_iter().map(boxed);
+        self.labels.iter().map(|label| label.slot).zip(values).collect()
+    }
 }
 
 impl World {
+    /// Takes a component's value, and leaves its default.
+    pub(in crate::kernel) fn take_value(&mut self, id: ComponentId) -> Option<AnyValue> {
+        let record = *self.record(id)?;
+        let value_type = self.kinds[record.kind].component_type.value;
+        let fresh = self.guard(|_| Ok(value_type.fresh())).ok()?;
+        let kind = &self.kinds[record.kind];
+        let exchange = kind.component_type.column.exchange;
+        let value = exchange(&*kind.column, &mut self.key, record.row, fresh)?;
+        Some(AnyValue::new(value_type, value))
+    }
+
     pub(super) fn copy_columns(
         &self,
         obstacles: &mut Vec<Obstacle>,
@@ -176,6 +187,9 @@ impl World {
 
     pub(super) fn install_columns(&mut self, copies: Vec<(KindId, Box<dyn ColumnCopy>)>) {
         for id in self.kinds.ids() {
+            if self.stays_in_place(id) {
+                continue;
+            }
             let clear = |world: &mut World| {
                 let kind = &world.kinds[id];
                 (kind.component_type.column.clear)(&*kind.column, &mut world.key);

@@ -13,8 +13,8 @@ use super::model::{
     SavedScene, SavedWorld, unpack,
 };
 use super::values::migrate;
-use super::{AnyValue, ColumnCopy, GameState, Tables};
-use crate::capture::{Capture, ChangeKind, Data, Loader, impossible};
+use super::{AnyValue, ColumnCopy, GameState, Tables, ValueType};
+use crate::capture::{Capture, ChangeKind, Data, Loader, impossible, is_the_engines};
 use crate::kernel::handle::Handle;
 use crate::kernel::save::state::sections::Sections;
 use crate::kernel::world::deferred::SavedDeferred;
@@ -103,7 +103,9 @@ fn read_resources(
 ) -> Result<Vec<AnyValue>> {
     let mut resources = Vec::new();
     for (name, SavedResource { version, fields }) in &saved {
-        let found = loader.world.resource_named(name);
+        let mut lent = loader.lent::<Vec<ValueType>>().into_iter().flatten().copied();
+        let found = lent.find(|it| it.saved_name() == name);
+        let found = found.or_else(|| loader.world.resource_named(name));
         match found.filter(|it| !is_namesake(name, it.saved_name(), it.info, &saved)) {
             Some(resource)
                 if resource.info.survives_restore && !loader.tolerance.takes_survivors => {}
@@ -113,7 +115,7 @@ fn read_resources(
                 loader.owner = None;
             }
             // The settings of a feature that is off, whose part is dropped in the same way.
-            None if name.starts_with("ignifx/") => {
+            None if is_the_engines(name) => {
                 let message = format!("this build has no `{name}`, so that is dropped");
                 loader.note(ChangeKind::TypeDropped, message);
             }
@@ -127,7 +129,8 @@ fn read_resources(
 fn kind_of(name: &str, saved: &SavedWorld, world: &World) -> Option<KindId> {
     world.kind_named(name).filter(|&id| {
         let kind = &world.kinds[id];
-        !is_namesake(name, kind.sort_key(), kind.info, &saved.types)
+        world.catalog.replacement.is_some()
+            || !is_namesake(name, kind.sort_key(), kind.info, &saved.types)
     })
 }
 
@@ -299,6 +302,9 @@ impl<'a> Reader<'a> {
         self.unfilled.sort_by_key(|(component, _)| component.serial);
         for &(component, entity) in &self.unfilled {
             let (id, version) = self.types[component.type_name.as_str()];
+            if world.stays_in_place(id) {
+                continue;
+            }
             let (kind, slot) = (&world.kinds[id], component.id.0.index);
             let column = columns.entry(id).or_insert_with(kind.component_type.column.empty);
             let label = Label::new(slot, entity.id.0.index);

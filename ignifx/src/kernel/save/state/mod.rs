@@ -6,25 +6,27 @@
 mod catalog;
 mod columns;
 mod functions;
+mod lenient;
 mod load;
 mod model;
 mod obstacles;
+mod persistent;
+mod rebuild;
+mod replace;
 mod save;
 mod sections;
-#[cfg(feature = "dev")]
-mod succession;
-mod transplant;
 mod values;
 
 pub(in crate::kernel) use catalog::Catalog;
 pub(in crate::kernel) use columns::{ColumnCopy, ColumnType};
 pub(crate) use functions::{Codec, Handler, SavedFn};
+pub(in crate::kernel) use lenient::Lenient;
+pub use lenient::SavedGame;
 pub(in crate::kernel) use load::drop_unknown;
 pub(crate) use obstacles::{Obstacle, field_obstacles};
 pub(in crate::kernel) use save::Purpose;
 pub(in crate::kernel) use sections::Section;
-pub(in crate::kernel) use transplant::{Extent, Transplant};
-pub(in crate::kernel) use values::{AnyValue, ValueType};
+pub(in crate::kernel) use values::{AnyValue, ValueType, assign_schema_fields};
 
 /// What generated code calls.
 pub(in crate::kernel) mod support {
@@ -113,19 +115,34 @@ impl World {
     ) -> Result<GameState> {
         let copy = |world: &mut World| {
             Ok(GameState {
-                tables: world.copy_tables(),
                 columns: world.copy_columns(obstacles),
-                resources: world.copy_resources_if(|it| !it.info.survives_restore, obstacles),
+                resources: world.copy_resources(obstacles),
                 connections: world.copy_connections(obstacles),
-                coroutines: world.copy_coroutines(obstacles),
+                coroutines: world.copy_coroutines(None, obstacles),
                 deferred: world.copy_deferred(obstacles)?,
-                parts: Sections::of(world, obstacles)?,
                 timetable: Some(world.schedules.timetable.clone()),
-                new_requirements: Vec::new(),
-                revived: Vec::new(),
+                ..world.capture_tables_and_subsystems(obstacles)?
             })
         };
         as_past(|| self.guard(copy))
+    }
+
+    fn capture_tables_and_subsystems(
+        &mut self,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Result<GameState> {
+        Ok(GameState {
+            tables: self.copy_tables(),
+            parts: Sections::of(self, obstacles)?,
+            columns: Vec::new(),
+            resources: Vec::new(),
+            connections: SavedConnections::default(),
+            coroutines: CapturedCoroutines::default(),
+            deferred: Vec::new(),
+            timetable: None,
+            new_requirements: Vec::new(),
+            revived: Vec::new(),
+        })
     }
 
     /// A copy of `past`, but for the resources that survive a rewind, which are as they are now.
@@ -216,7 +233,7 @@ impl World {
     /// Has the game rebuild what is transient, and then gives it what this build adds.
     pub(in crate::kernel) fn announce_restore(&mut self) {
         self.rebuild_transients();
-        self.admit_given();
+        self.add_given_members();
     }
 
     /// Has mirrors start again, and then the game rebuild what is transient.
@@ -241,7 +258,8 @@ impl World {
 
     fn add_new_requirements(&mut self) {
         for (kind, required) in std::mem::take(&mut self.catalog.new_requirements) {
-            let instances = self.instances_of(kind).into_iter();
+            let (instances, required) =
+                (self.instances_of(kind).into_iter(), self.kinds.current(required));
             for entity in Vec::from_iter(instances.filter_map(|it| self.entity_of(it))) {
                 if self.is_alive(entity) && self.component_of_kind(entity, required).is_none() {
                     let required = self.kinds[required].component_type;

@@ -10,7 +10,6 @@ use crate::{Code, Error, Failure, FailureSource};
 /// Something that a snapshot had to leave out.
 pub(crate) struct Obstacle {
     /// The saved name of the component or resource that has it.
-    #[cfg_attr(not(feature = "dev"), expect(dead_code))]
     pub(crate) owner: Option<String>,
     pub(crate) error: Error,
 }

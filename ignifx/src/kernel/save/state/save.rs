@@ -9,31 +9,31 @@ use super::model::{
     ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedFailureCount, SavedResource,
     SavedScene, SavedType, SavedWorld, pack,
 };
-use super::{ColumnCopy, GameState, Obstacle, Tables};
+use super::{ColumnCopy, GameState, Lenient, Obstacle, Tables};
 use crate::capture::{Capture, Data, Saver};
 use crate::kernel::world::{KindId, World};
-use crate::{ComponentId, Result, Scene};
+use crate::{ComponentId, Result, Scene, TypeInfo};
 
 pub(in crate::kernel) enum Purpose<'a> {
     /// A new process must be able to find every type.
     Loading,
     /// Resources at their defaults are left out, since merely reading one makes it.
     Comparing,
-    /// The next build takes what it can. The fields that had to be left out are listed here.
-    #[cfg_attr(not(feature = "dev"), expect(dead_code))]
-    Reloading(&'a mut Vec<Obstacle>),
+    /// It takes what it can, and reads from the world the values that the state has no copy of.
+    Lenient(&'a mut Lenient),
 }
 
 impl Purpose<'_> {
     fn save_fields(
         &mut self,
-        owner: &str,
+        (owner, info, kind): (&str, &TypeInfo, Option<KindId>),
         saver: &mut Saver,
         save: impl FnOnce(&mut Saver) -> Result<Data>,
     ) -> Result<Data> {
-        let Self::Reloading(obstacles) = self else { return save(saver) };
-        let (fields, left_out) = saver.leniently(save)?;
-        obstacles.extend(left_out.into_iter().map(|error| Obstacle::of_field(owner, error)));
+        let Self::Lenient(how) = self else { return save(saver).map_err(|it| it.at(info.name)) };
+        let (mut fields, left_out) = saver.leniently(save).map_err(|it| it.at(info.name))?;
+        how.obstacles.extend(left_out.into_iter().map(|error| Obstacle::of_field(owner, error)));
+        how.trim(&mut fields, info.schema, kind);
         Ok(fields)
     }
 }
@@ -156,16 +156,22 @@ impl Writer<'_, '_> {
     fn component(&mut self, slot: u32, saver: &mut Saver) -> Result<SavedComponent> {
         let Tables { components, uids, .. } = self.tables;
         let (id, record) = (ComponentId(components.handle(slot)), components[slot]);
-        let (column, owner) =
-            (self.columns[&record.kind], self.world.kinds[record.kind].sort_key());
-        let fields = self.purpose.save_fields(owner, saver, |saver| column.save(record.row, saver));
+        let (world, copy) = (self.world, self.columns.get(&record.kind));
+        let kind = &world.kinds[record.kind];
+        let save = |saver: &mut Saver| match copy {
+            Some(copy) => copy.save(record.row, saver),
+            None if world.stays_in_place(record.kind) => Ok(Data::Null),
+            None => (kind.component_type.column.save)(&*kind.column, &world.key, record.row, saver),
+        };
+        let owner = (kind.sort_key(), kind.info, Some(record.kind));
+        let fields = self.purpose.save_fields(owner, saver, save)?;
         Ok(SavedComponent {
             id,
             type_name: self.name_type(record.kind)?,
             serial: record.serial.0,
             uid: uids.adopted(id.into(), record.serial).map(|uid| SmolStr::new(&*uid)),
             status: pack(record.status, &STATUSES),
-            fields: fields.map_err(|error| error.at(self.world.kinds[record.kind].info.name))?,
+            fields,
         })
     }
 
@@ -189,12 +195,16 @@ impl Writer<'_, '_> {
         saver: &mut Saver,
     ) -> Result<BTreeMap<&'static str, SavedResource>> {
         let mut resources: Vec<_> = state.resources.iter().collect();
+        if let Purpose::Lenient(how) = &self.purpose {
+            resources
+                .extend(how.resources.iter().filter_map(|&it| self.world.existing_resource(it)));
+        }
         resources.sort_unstable_by_key(|resource| resource.value_type.saved_name());
         let mut saved = BTreeMap::new();
         for resource in resources {
             let (of, name) = (resource.value_type, resource.value_type.saved_name());
-            let fields = self.purpose.save_fields(name, saver, |it| resource.value.save_value(it));
-            let fields = fields.map_err(|it| it.at(of.info.name))?;
+            let save = |saver: &mut Saver| resource.value.save_value(saver);
+            let fields = self.purpose.save_fields((name, of.info, None), saver, save)?;
             if matches!(self.purpose, Purpose::Loading) {
                 self.world.check_resource_is_found(of)?;
             }

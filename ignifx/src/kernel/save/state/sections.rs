@@ -40,7 +40,14 @@ impl<S: Subsystem> AnyState for StateOf<S> {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        self.0.save(saver)
+        let saved = self.0.save(saver);
+        // What has no name must not keep a game from being edited, or its types from being replaced.
+        if saved.is_err() && saver.lent.is_some() {
+            let copy = Self(self.0.copy()?);
+            saver.lend(|| copy);
+            return Ok(Data::Null);
+        }
+        saved
     }
 
     fn restore(self: Box<Self>, world: &mut World, cause: RestoreCause) -> Result {
@@ -61,8 +68,9 @@ impl World {
             name: S::NAME,
             capture: |world, report| S::capture(world, report).map(erased::<S>),
             load: |data, loader| {
-                let loaded = data.map(|data| S::State::load(data, loader)).transpose()?;
-                Ok(erased::<S>(loaded.unwrap_or_default()))
+                let lent = loader.lent::<StateOf<S>>().map(|it| it.0.copy());
+                let loaded = lent.or_else(|| data.map(|data| S::State::load(data, loader)));
+                Ok(erased::<S>(loaded.transpose()?.unwrap_or_default()))
             },
             play_stopped: S::play_stopped,
         });

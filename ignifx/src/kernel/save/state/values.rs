@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 
-use crate::capture::support::{RuntimeField, Stored, load_stored, save_stored};
+use crate::capture::support::{RecordReader, RuntimeField, Stored, load_stored, save_stored};
 use crate::capture::{Capture, Data, Loader, Saver, Tolerance};
 use crate::kernel::error::panics::Contained;
 use crate::schema::Reflect;
@@ -11,8 +11,7 @@ use crate::{Code, Error, Result, TypeInfo};
 pub(in crate::kernel) trait StoredValue: Any + Reflect {
     fn copy_value(&self) -> Result<Box<dyn StoredValue>>;
     fn save_value(&self, saver: &mut Saver) -> Result<Data>;
-    #[cfg(feature = "dev")]
-    fn fill_value(&mut self, record: &mut crate::capture::support::RecordReader<'_, '_>) -> Result;
+    fn fill_value(&mut self, record: &mut RecordReader<'_, '_>) -> Result;
 }
 
 impl<T: Stored + Reflect> StoredValue for T {
@@ -24,8 +23,7 @@ impl<T: Stored + Reflect> StoredValue for T {
         save_stored(self, saver)
     }
 
-    #[cfg(feature = "dev")]
-    fn fill_value(&mut self, record: &mut crate::capture::support::RecordReader<'_, '_>) -> Result {
+    fn fill_value(&mut self, record: &mut RecordReader<'_, '_>) -> Result {
         self.load_fields(record)
     }
 }
@@ -61,7 +59,7 @@ impl ValueType {
     }
 
     pub(in crate::kernel) fn is_the_engines(self) -> bool {
-        (self.rust_name)().starts_with("ignifx::")
+        crate::capture::is_the_engines((self.rust_name)())
     }
 
     pub(in crate::kernel) fn fresh(self) -> AnyValue {
@@ -140,4 +138,11 @@ pub(super) fn migrate(
     let serde_json::Value::Object(mut props) = fields.to_json() else { return Ok(None) };
     migrate(version, &mut props).map_err(|it| it.at(format!("migrating {}", info.name)))?;
     Ok(Some(Data::from_json(&props.into(), fields)))
+}
+
+/// Sets the schema fields of `to` to those of `from`, even one that code has put out of its range.
+#[cold]
+pub(in crate::kernel) fn assign_schema_fields(from: &dyn Reflect, to: &mut dyn Reflect) -> Result {
+    let values = (0..from.schema().fields.len()).filter_map(|at| Some((at, from.field_at(at)?)));
+    values.map(|(at, value)| to.__assign(at, value)).fold(Ok(()), Result::and)
 }

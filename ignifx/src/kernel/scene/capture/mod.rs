@@ -14,7 +14,7 @@ use super::problem::verdict;
 use super::state::{Build, Origins, PendingLoad, SceneRecord, TakenUids};
 use super::{LoadOptions, read};
 use crate::assets::AnyAsset;
-use crate::capture::{Capture, ChangeKind, Data, Loader, RecordWriter, Saver, Tolerance};
+use crate::capture::{Capture, ChangeKind, Data, Loader, RecordWriter, Saver};
 use crate::kernel::subsystem::CaptureReport;
 use crate::{
     Code, ComponentId, Entity, Error, RestoreCause, Result, Scene, Subject, Subsystem, Uid, World,
@@ -45,7 +45,7 @@ impl Subsystem for super::SceneState {
         })
     }
 
-    fn restore(saved: Scenes, world: &mut World, _: RestoreCause) -> Result {
+    fn restore(saved: Scenes, world: &mut World, cause: RestoreCause) -> Result {
         let mut origins = Origins::new();
         for member in saved.members.into_iter().filter(|it| world.name(entity_at(it)).is_some()) {
             let slot = entity_at(&member).index();
@@ -57,27 +57,10 @@ impl Subsystem for super::SceneState {
         let state = world.scene_state_mut();
         (state.files, state.pending, state.origins) = (saved.files, pending, origins);
         state.taken_uids = saved.taken_uids;
+        if cause == RestoreCause::Reload {
+            state.prefabs.clear();
+        }
         Ok(())
-    }
-}
-
-impl World {
-    /// Reads again, against the types that there are now, the files that entities came from.
-    pub(in crate::kernel) fn recompile_scene_files(&mut self) -> Result {
-        self.scene_state_mut().prefabs.clear();
-        self.guard(|world| {
-            let scenes = super::SceneState::capture(world, &mut CaptureReport(&mut Vec::new()))?;
-            let data = scenes.save(&mut world.saver())?;
-            if data != Data::Null {
-                let fresh = Scenes::load(&data, &mut Loader::new(world, Tolerance::RELOAD))?;
-                super::SceneState::restore(
-                    Scenes { files: scenes.files, ..fresh },
-                    world,
-                    RestoreCause::Reload,
-                )?;
-            }
-            Ok(())
-        })
     }
 }
 
@@ -157,6 +140,8 @@ impl Capture for Scenes {
         if self.files.is_empty() && self.members.is_empty() {
             return Ok(Data::Null);
         }
+        // They have the files' warnings, which no save holds.
+        saver.lend(|| self.files.clone());
         let loaded = self.files.iter().map(|(&scene, record)| SavedFile {
             scene,
             address: record.address.clone(),
@@ -199,6 +184,7 @@ impl Capture for Scenes {
             }
             scenes.files.insert(file.scene, Rc::new(file.into_record()?));
         }
+        loader.lent().inspect(|&files| scenes.files.clone_from(files));
         for SavedLoad { scene, document, options } in pending {
             let (plan, _assets) = plan_of(document)?;
             scenes.pending.insert(scene, PendingLoad { plan, options, _assets });

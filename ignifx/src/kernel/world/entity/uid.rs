@@ -130,7 +130,7 @@ impl Uids {
         Self { seed, table: RefCell::default() }
     }
 
-    fn get(&self, holder: Subject, serial: Serial) -> Uid {
+    pub(in crate::kernel) fn get(&self, holder: Subject, serial: Serial) -> Uid {
         let table = &mut *self.table.borrow_mut();
         // Further draws are for when a file, saved by an earlier run with this seed, has taken the first.
         let mut random = Pcg32::new(self.seed, serial.0);

@@ -26,9 +26,7 @@ impl World {
 
     /// The switch as the game has set it: being disabled for failing does not count.
     pub(in crate::kernel) fn is_enabled_by_game(&self, component: ComponentId) -> bool {
-        let status = self.status(component);
-        status.intersects(Status::ENABLED | Status::DISABLED_BY_FAILURE)
-            && !status.contains(Status::KEPT_OFF)
+        self.status(component).is_enabled_by_game()
     }
 
     /// Whether the component is enabled, not destroyed, and on an entity that is active in the

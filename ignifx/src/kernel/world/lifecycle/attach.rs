@@ -190,7 +190,13 @@ impl World {
 
     /// Gives a freshly pushed row its slot, its place on the entity and its place in the schedules.
     #[inline(always)]
-    fn enlist(&mut self, entity: Entity, kind: KindId, row: u32, status: Status) -> ComponentId {
+    pub(in crate::kernel) fn enlist(
+        &mut self,
+        entity: Entity,
+        kind: KindId,
+        row: u32,
+        status: Status,
+    ) -> ComponentId {
         let index = entity.0.index;
         let handle = self.components.insert(Record {
             entity: index,

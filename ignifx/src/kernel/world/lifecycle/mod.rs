@@ -8,7 +8,7 @@ mod destroy;
 mod listing;
 mod passes;
 mod profile;
-mod rebirth;
+mod recreate;
 mod schedule;
 mod settle;
 #[cfg(feature = "parallel")]

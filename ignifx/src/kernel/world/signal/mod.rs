@@ -5,9 +5,9 @@
 
 mod emit;
 mod identity;
+mod migrate;
 mod orphans;
 mod overhear;
-mod rewire;
 mod saved;
 mod sleeper;
 mod source;
@@ -18,7 +18,6 @@ pub(super) use emit::Delivery;
 pub(in crate::kernel) use identity::{
     SIGNAL, as_past, forget_held_signals, keep_signals, lend_signals, met_signals,
 };
-pub(in crate::kernel) use rewire::Rewiring;
 pub(in crate::kernel) use saved::{SavedConnections, SavedDelivery};
 pub(in crate::kernel) use sleeper::{AwaitedSignal, Sleeper, Sleepers};
 pub use source::{Signal, Source, Subject};

@@ -97,7 +97,7 @@ impl NamedWire {
         Some(Self { id, channel, signal, once, deferred, owner, script, function })
     }
 
-    fn handler(&self) -> &Handler {
+    pub(super) fn handler(&self) -> &Handler {
         self.function.handler().expect("only a handler is connected")
     }
 
@@ -136,9 +136,11 @@ impl NamedWire {
         let Some(signal) = signal.map_or(Some(None), |found| found.map(Some)) else {
             return Ok(None);
         };
+        let earlier = loader.lent::<HandlerTypes>().and_then(|types| types.get(&id));
         let fits = |function: &SavedFn| {
             function.handler().is_some_and(|handler| {
                 handler.is_method == script.is_some()
+                    && earlier.is_none_or(|&it| it == handler.value_type)
                     && signal.as_ref().and_then(|it| it.1).is_none_or(|it| it == handler.value_type)
             })
         };
@@ -152,11 +154,14 @@ impl NamedWire {
     }
 }
 
-#[derive(Clone)]
+/// The type of value that each handler took before its script's type was replaced.
+pub(super) type HandlerTypes = std::collections::BTreeMap<Connection, TypeId>;
+
+#[derive(Clone, Default)]
 pub(in crate::kernel) struct SavedConnections {
-    newest: u64,
+    pub(super) newest: u64,
     /// Oldest first.
-    wires: Vec<NamedWire>,
+    pub(super) wires: Vec<NamedWire>,
 }
 
 #[derive(Capture)]

@@ -26,8 +26,8 @@ impl SurvivingSignals {
     pub(in crate::kernel) fn of(world: &World) -> Result<Self> {
         let mut all = Vec::new();
         for &of in &world.catalog.resources {
-            let is_survivor = of.info.survives_restore && !of.is_the_engines();
-            if let Some(resource) = world.existing_resource(of).filter(|_| is_survivor) {
+            if let Some(resource) = world.existing_resource(of).filter(|_| of.info.survives_restore)
+            {
                 all.extend(signals_in(resource, false, world)?);
             }
         }

@@ -318,7 +318,7 @@ impl<T> Rows<T> {
     /// # Panics
     /// If the row is vacant or lent.
     #[inline]
-    pub(in crate::kernel) fn move_to_end(&self, row: &RowRef<'_, T>, key: &mut Key) -> u32 {
+    fn move_to_end(&self, row: &RowRef<'_, T>, key: &mut Key) -> u32 {
         let label = row.header().label();
         self.push_labelled(label, row.take(key).expect("no row is lent between callbacks"))
     }

@@ -43,9 +43,6 @@ pub(in crate::kernel) trait Column: Any {
 
     fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32));
 
-    /// Moves the value in `row` behind all the others, and returns its new row.
-    fn move_to_end(&self, row: u32, key: &mut Key) -> u32;
-
     /// Runs one callback of one component.
     fn invoke(&self, world: &mut World, row: u32, call: Call<'_>) -> Result;
 
@@ -91,10 +88,6 @@ impl<T: Component> Column for Rows<T> {
 
     fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32)) {
         Rows::compact(self, key, moved);
-    }
-
-    fn move_to_end(&self, row: u32, key: &mut Key) -> u32 {
-        self.row(row).map_or(row, |row| Rows::move_to_end(self, &row, key))
     }
 
     fn invoke(&self, world: &mut World, row: u32, call: Call<'_>) -> Result {

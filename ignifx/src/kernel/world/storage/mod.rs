@@ -6,10 +6,10 @@ mod growth;
 mod kinds;
 mod record;
 mod registration;
+mod replacement;
 mod runner;
 mod slots;
 mod spare;
-mod succession;
 mod view;
 
 pub(in crate::kernel) use column::{Column, Marks};

@@ -37,6 +37,12 @@ bitflags::bitflags! {
     }
 }
 
+impl Status {
+    pub(in crate::kernel) fn is_enabled_by_game(self) -> bool {
+        self.intersects(Self::ENABLED | Self::DISABLED_BY_FAILURE) && !self.contains(Self::KEPT_OFF)
+    }
+}
+
 // The top byte has a bit for each watcher in whose list the component is.
 impl Status {
     #[inline]

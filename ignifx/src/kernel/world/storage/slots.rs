@@ -96,14 +96,6 @@ impl<T> Slots<T> {
         self.free.extend(free.into_values().rev().chain(reissued));
     }
 
-    /// Passes over a handle given to `reissue` whose insert did not happen.
-    pub(in crate::kernel) fn skip_reissue(&mut self, handle: Handle) {
-        if self.free.pop_if(|next| *next == handle).is_some() {
-            self.free
-                .insert(0, Handle { generation: handle.generation.saturating_add(2), ..handle });
-        }
-    }
-
     #[inline]
     pub(in crate::kernel) fn remove(&mut self, index: u32) {
         let slot = &mut self.slots[index as usize];

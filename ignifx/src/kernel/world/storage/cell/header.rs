@@ -37,7 +37,7 @@ impl EntityAndState {
 /// A copy of a [`Header`], without the bits that are the cell's own.
 #[derive(Clone, Copy)]
 pub(in crate::kernel) struct Label {
-    slot: u32,
+    pub(in crate::kernel) slot: u32,
     entity_and_marks: u32,
 }
 

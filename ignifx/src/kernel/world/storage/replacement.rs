@@ -7,7 +7,7 @@ use super::{ComponentType, KindId, Kinds};
 use crate::kernel::world::World;
 use crate::{Code, Error, Result};
 
-/// Who had each id, and what the newcomer went by.
+/// Who had each id, and what the new type went by.
 pub(in crate::kernel) struct EarlierIds(FxHashMap<SmolStr, KindId>, Option<SmolStr>);
 
 impl World {

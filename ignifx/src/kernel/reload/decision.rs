@@ -1,4 +1,6 @@
-//! Whether a type is patched or recreated, and the last steps of a swap.
+//! Whether a type is patched or recreated, and the last steps of a reload.
+
+use std::time::Instant;
 
 use super::{Outline, Report, ReportKind};
 use crate::capture::{Change, ChangeKind};
@@ -6,18 +8,30 @@ use crate::kernel::world::KindId;
 use crate::{Code, ComponentId, Error, Failure, FailureSource, TypeInfo, World};
 
 /// What is known about one type's move to new code.
-pub(super) struct Case {
+pub(super) struct Decision {
     pub kind: KindId,
-    pub previous: Outline,
+    previous: Outline,
     /// Each thing that cannot be carried, with how to keep it.
     losses: Vec<String>,
-    /// Warnings that are no reason to recreate it.
-    pub remarks: Vec<Error>,
+    /// Those that are no reason to recreate it.
+    pub warnings: Vec<Error>,
+    /// The instances that begin again, once it has been applied.
+    pub recreated: Vec<ComponentId>,
 }
 
-impl Case {
+impl Decision {
     pub fn new(kind: KindId, previous: Outline) -> Self {
-        Self { kind, previous, losses: Vec::new(), remarks: Vec::new() }
+        Self { kind, previous, losses: Vec::new(), warnings: Vec::new(), recreated: Vec::new() }
+    }
+
+    /// The one for the type that a save calls `name`.
+    pub fn find<'a>(
+        all: &'a mut [Self],
+        name: Option<&str>,
+        world: &World,
+    ) -> Option<&'a mut Self> {
+        let kind = world.kind_named(name?)?;
+        all.iter_mut().find(|it| it.kind == kind)
     }
 
     pub fn lose(&mut self, what: String) {
@@ -34,28 +48,32 @@ impl Case {
             ChangeKind::CoroutineRestarted | ChangeKind::CoroutineDropped => {
                 "a coroutine goes on while its name, yields and locals are the same"
             }
-            _ => return self.remarks.push(warning_for(change)),
+            _ => return self.warnings.push(warning_for(change)),
         };
         self.lose(format!("{message} ({advice})"));
     }
 
     /// A state, a system or the application cannot be made again without ending the game around it.
-    pub fn recreates(&self, info: &TypeInfo) -> bool {
+    pub fn recreates(&self, world: &World) -> bool {
+        let info = world.kinds[self.kind].info;
         info.role.goes_on_entities()
             && (info.recreates_on_reload
                 || !self.previous.has_shape_of(info)
                 || !self.losses.is_empty())
     }
 
-    /// Enters the type in `report`, with its warnings.
-    pub fn record(&mut self, world: &World, report: &mut Report) {
-        let kind = &world.kinds[self.kind];
+    /// Enters the installed type in `report`, and resets its instances if they are recreated.
+    pub fn apply(&mut self, world: &mut World, report: &mut Report) {
+        let (kind, instances) = (&world.kinds[self.kind], world.instances_of(self.kind));
         let (info, name) = (kind.info, kind.info.name);
         report.type_ids.push(kind.sort_key().to_owned());
-        report.instances += world.instances_of(self.kind).len();
-        let is_recreated = self.recreates(info);
+        report.instances += instances.len();
+        let is_recreated = self.recreates(world);
         if is_recreated {
             report.kind = ReportKind::Recreate;
+            // The last callbacks may have made more instances, which have not been torn down.
+            instances.iter().for_each(|&it| world.reset_lifecycle(it));
+            self.recreated = instances;
         }
         let losses = self.losses.join("; ");
         if info.recreates_on_reload {
@@ -69,7 +87,7 @@ impl Case {
             let fate = if is_recreated { "is recreated" } else { "goes on with a loss" };
             report.warnings.push(Error::new(Code::NOT_CARRIED, format!("{name} {fate}: {losses}")));
         }
-        report.warnings.append(&mut self.remarks);
+        report.warnings.append(&mut self.warnings);
     }
 }
 
@@ -81,26 +99,28 @@ pub(super) fn warning_for(change: Change) -> Error {
 }
 
 impl World {
-    /// Lets the new code begin, once every type has moved. `reborn` are the recreated components.
-    pub(super) fn welcome(
+    /// Lets the new code begin, once every type has moved, and publishes the report.
+    pub(super) fn finish_reload(
         &mut self,
-        cases: &[Case],
-        mut reborn: Vec<ComponentId>,
-        report: &mut Report,
-    ) {
-        for case in cases {
-            self.instances_of(case.kind).into_iter().for_each(|script| self.reset_failures(script));
+        decisions: &[Decision],
+        mut report: Report,
+        start: Instant,
+    ) -> Report {
+        for decision in decisions {
+            self.instances_of(decision.kind).into_iter().for_each(|it| self.reset_failures(it));
         }
-        reborn.sort_by_key(|&id| self.record(id).map(|record| record.serial));
-        self.announce(&mut reborn);
-        for Case { kind, previous, .. } in cases {
+        let mut recreated = Vec::from_iter(decisions.iter().flat_map(|it| &it.recreated).copied());
+        recreated.sort_by_key(|&id| self.record(id).map(|record| record.serial));
+        self.announce(&mut recreated);
+        for Decision { kind, previous, .. } in decisions {
             let component_type = self.kinds[*kind].component_type;
             let Some(hook) = component_type.on_hot_reload else { continue };
             // One level deeper, as any callback is, so that it cannot start another reload.
             if let Some(Err(error)) = self.nested(|it| it.guard(|world| hook(world, previous))) {
-                self.fail_reload(component_type.info(), "on_hot_reload", error, report);
+                self.fail_reload(component_type.info(), "on_hot_reload", error, &mut report);
             }
         }
+        self.publish_reload(report, start)
     }
 
     pub(super) fn fail_reload(

@@ -12,10 +12,6 @@ pub(super) struct Given {
     value: Data,
 }
 
-/// What the builder gave the app. None of them has begun.
-#[cfg(feature = "dev")]
-pub(in crate::kernel) struct Newcomers(Typed<AnyValue>);
-
 type Typed<T> = Vec<(ComponentType, T)>;
 
 fn is_head(member_type: ComponentType) -> bool {
@@ -36,42 +32,40 @@ impl World {
     }
 
     /// Begins what the builder gave and the game that has just been loaded lacks.
-    pub(in crate::kernel) fn admit_given(&mut self) {
+    pub(in crate::kernel) fn add_given_members(&mut self) {
         let given = self.states.given.iter();
         let lacking = self.lacking(given.map(|it| (it.member_type, &it.value))).0;
         if lacking.is_empty() {
             return;
         }
         let values = Vec::from_iter(lacking.into_iter().map(|(_, value)| value.clone()));
-        let revived = self.guard(|world| values.iter().map(|it| world.revive_given(it)).collect());
-        if let Err(error) = revived.and_then(|all| self.begin_members(all)) {
+        let loaded = self.guard(|world| values.iter().map(|it| world.load_given(it)).collect());
+        if let Err(error) = loaded.and_then(|all| self.begin_members(all)) {
             self.report_stack("adding the builder's systems", error);
         }
     }
 
-    fn revive_given(&self, data: &Data) -> Result<(ComponentType, AnyValue)> {
+    fn load_given(&self, data: &Data) -> Result<(ComponentType, AnyValue)> {
         let value = AnyValue::load(data, &mut Loader::new(self, Tolerance::RELOAD))?;
         let kind = self.kinds.by_rust_type(value.value_type.rust_type);
         Ok((self.kinds[kind.ok_or_else(|| data.mismatch("a system"))?].component_type, value))
     }
 
-    /// For a world that is about to be replaced.
-    #[cfg(feature = "dev")]
-    pub(in crate::kernel) fn take_newcomers(&mut self) -> Newcomers {
+    /// Takes out what the builder gave, none of which has begun, before a game is installed.
+    pub(in crate::kernel) fn take_builders_members(&mut self) -> Typed<AnyValue> {
         let members = self.members(Owner::App);
         let all = members.systems.into_iter().chain(members.head);
-        Newcomers(all.filter_map(|id| self.component_type(id).zip(self.take_value(id))).collect())
+        all.filter_map(|id| self.component_type(id).zip(self.take_value(id))).collect()
     }
 
     /// Begins those that the game does not have.
-    #[cfg(feature = "dev")]
-    pub(in crate::kernel) fn admit_newcomers(&mut self, Newcomers(all): Newcomers) -> Result {
+    pub(in crate::kernel) fn add_members(&mut self, all: Typed<AnyValue>) -> Result {
         let (lacking, present) = self.lacking(all.into_iter());
         self.drop_replaced(present);
         self.begin_members(lacking)
     }
 
-    /// Parts the members that the app lacks from those that it has.
+    /// Separates the members that the app lacks from those that it has.
     fn lacking<T>(&self, all: impl Iterator<Item = (ComponentType, T)>) -> (Typed<T>, Typed<T>) {
         let app = &self.states.app;
         let mut unmatched = app.systems.clone();

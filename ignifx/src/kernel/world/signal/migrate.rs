@@ -1,0 +1,91 @@
+//! Pointing connections at the methods of a type that replaces their script's.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::identity::Numbers;
+use super::saved::{HandlerTypes, NamedWire, SavedConnections};
+use super::table::{Keeping, Wire};
+use super::{Connection, Subject};
+use crate::capture::Saver;
+use crate::kernel::save::state::Obstacle;
+use crate::kernel::world::deferred::Deferred;
+use crate::{ComponentId, World};
+
+impl World {
+    pub(in crate::kernel) fn copy_replaced_connections(
+        &self,
+        saver: &mut Saver,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> SavedConnections {
+        let wires = Vec::from_iter(self.replaced_connections(obstacles).into_values().flatten());
+        // The save lacks the signals that other types hold, but they stay in place.
+        for signal in wires.iter().filter_map(|it| it.signal.as_ref()) {
+            saver.shared::<Numbers>().give_surviving(signal);
+        }
+        let types = wires.iter().map(|it| (it.id, it.handler().value_type));
+        saver.lend(|| HandlerTypes::from_iter(types));
+        SavedConnections { newest: self.signals.table.borrow().newest.game, wires }
+    }
+
+    /// Ends those that `loaded` lacks. What is queued for the others stays, `Capture` or not.
+    pub(in crate::kernel) fn migrate_connections(&mut self, loaded: SavedConnections) {
+        let mut wires = BTreeMap::new();
+        for named in &loaded.wires {
+            wires.insert(named.id, (Rc::new(named.to_wire()), named.signal.as_ref()));
+        }
+        for id in self.replaced_connections(&mut Vec::new()).into_keys() {
+            match wires.get(&id) {
+                None => self.disconnect(id),
+                Some(_) if self.unplug(id).is_none() => {}
+                Some((wire, signal)) => self.signals.table.get_mut().insert(wire.clone(), *signal),
+            }
+        }
+        for deferred in &mut self.deferred {
+            if let Deferred::Delivery(delivery) = deferred
+                && let Some((wire, _)) = wires.get(&delivery.wire.id)
+            {
+                delivery.wire = wire.clone();
+            }
+        }
+    }
+
+    /// The connections of the type that is being replaced, with `None` for one that has no name.
+    fn replaced_connections(
+        &self,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> BTreeMap<Connection, Option<NamedWire>> {
+        let is_replaced =
+            |script| self.record(script).is_some_and(|it| !self.stays_in_place(it.kind));
+        // A connection that was for one value only is kept by its delivery alone.
+        let queued = self.deferred.iter().filter_map(|deferred| match deferred {
+            Deferred::Delivery(it) if !it.wire.is_cancelled.get() => Some((&*it.wire, None)),
+            _ => None,
+        });
+        let table = self.signals.table.borrow();
+        let all = queued.chain(table.reachable());
+        all.filter(|(wire, _)| script_of(wire).is_some_and(is_replaced))
+            .map(|(wire, signal)| (wire.id, NamedWire::of(wire, signal, self, obstacles)))
+            .collect()
+    }
+
+    /// Calls off what is queued for the script's methods, and ends its connections.
+    pub(in crate::kernel::world) fn disconnect_script(&mut self, script: ComponentId) {
+        for deferred in &self.deferred {
+            if let Deferred::Delivery(it) = deferred
+                && it.wire.script == Some(script)
+            {
+                it.wire.is_cancelled.set(true);
+            }
+        }
+        self.release_connections(script.into());
+    }
+}
+
+/// A transient connection that a script owns counts too, since `on_restored` makes it again.
+fn script_of(wire: &Wire) -> Option<ComponentId> {
+    match (&wire.keeping, wire.owner) {
+        (Keeping::Transient, Some(Subject::Component(owner))) => wire.script.or(Some(owner)),
+        _ => wire.script,
+    }
+}

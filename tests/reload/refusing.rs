@@ -40,6 +40,23 @@ fn a_refused_replacement_leaves_the_old_type_running_and_the_others_proceed() {
 }
 
 #[test]
+fn a_type_that_is_refused_after_its_last_callbacks_begins_again_in_the_old_code() {
+    mover! { Fussy(register = false, hot_reload = "recreate", schema_version = 2) {}
+        fn migrate(_: u32, props: &mut Props) -> Result<(), &'static str> {
+            props.get("travelled").map(drop).ok_or("no runtime fields")
+        }
+    }
+
+    let mut game = Game::new();
+    let report = game.swap_in::<Fussy>();
+    assert_eq!((report.errors.len(), report.type_ids.len()), (1, 0), "{report:?}");
+    let notes = game.step();
+    assert_eq!(notes[2..4], ["Mover.on_detach", "Mover.on_attach"]);
+    assert_eq!(notes[5..], ["Mover.awake", "Mover.on_enable", "Mover.start"]);
+    assert_eq!(game.get::<Mover>().travelled, 9.0);
+}
+
+#[test]
 fn inside_a_callback_it_fails_and_changes_nothing() {
     let mut game = Game::new();
     game.as_mover(|_, cx| {

@@ -6,4 +6,5 @@ mod covering;
 mod editing;
 mod lifecycle;
 mod model;
+mod stopping;
 mod transitions;

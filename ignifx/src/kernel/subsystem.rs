@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 
 use rustc_hash::FxHashMap;
 
+pub use crate::kernel::error::panics::Contained;
 use crate::kernel::save::state::{Obstacle, Section};
 use crate::kernel::world::short_name;
 use crate::{AppBuilder, Capture, Code, Error, Result, World};
@@ -55,7 +56,7 @@ pub trait Subsystem: 'static {
         app
     }
 
-    /// Copies its state, between frames. What cannot be copied goes into `report`.
+    /// Copies its state, while no callback runs. What cannot be copied goes into `report`.
     ///
     /// # Errors
     /// An error fails the snapshot, save or reload, and the game goes on as it was.
@@ -88,7 +89,8 @@ pub enum RestoreCause {
     Load,
     /// The game went back to a snapshot, or to a moment of its history.
     Rewind,
-    /// The game goes on in new code, from the moment that it was at.
+    /// The game goes on in new code, from the moment that it was at. Under `replace_types` that
+    /// happens once for each type: see [`World::type_being_replaced`].
     Reload,
     /// Play mode was left. The state is the one from when play began.
     Stop,
@@ -162,6 +164,26 @@ impl World {
     /// Who asked for the restore that is under way, or else for the last one.
     pub fn restore_requester(&self) -> Requester {
         self.saving.requester
+    }
+
+    /// Whether the app was built with [`require_saveable`](AppBuilder::require_saveable).
+    #[inline]
+    pub fn requires_saveable(&self) -> bool {
+        self.catalog.is_strict
+    }
+
+    /// Says that the game has just made something that a capture would have to leave out. An app
+    /// that [requires saveable](Self::requires_saveable) things reports it when the frame ends.
+    pub fn report_unsaveable(&self, why: Error) {
+        self.note_uncaptured(|| Obstacle { owner: None, error: why });
+    }
+
+    /// Runs a callback of the game's. A panic becomes an error, and runaway recursion is cut short.
+    ///
+    /// # Errors
+    /// The callback's own, or IGX-2001 for its panic.
+    pub fn run_callback(&mut self, callback: impl FnOnce(&mut World) -> Result) -> Result {
+        self.nested(|world| world.guard(callback)).unwrap_or(Ok(()))
     }
 }
 

@@ -53,7 +53,7 @@ impl Report {
 
 impl World {
     fn check_reloadable(&self) -> Result {
-        if self.at_rest() {
+        if self.at_rest() && self.catalog.replacement.is_none() {
             return Ok(());
         }
         let message = "a hot reload cannot be applied inside a callback, whose own code it might \

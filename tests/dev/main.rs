@@ -7,8 +7,8 @@ mod whole_app;
 use session::Session;
 
 /// One for each kind of state: a runtime field, a nested one, a connection, a coroutine's local,
-/// and a resource that survives restores.
-const COUNTS: &[&str] = &["ticks", "laps", "heard", "turns", "frames"];
+/// a resource that survives restores, and a subsystem's.
+const COUNTS: &[&str] = &["ticks", "laps", "heard", "turns", "frames", "odometer"];
 
 #[test]
 fn edited_code_takes_over_between_two_frames() {
@@ -18,6 +18,7 @@ fn edited_code_takes_over_between_two_frames() {
         game.edit(&[("self.heard += 1", "self.heard += 100"), ("turns += 1", "turns += 10")]);
     seam.assert_continues(&["ticks", "laps", "frames"]);
     seam.assert_no_lifecycle();
+    assert_eq!((seam.after.get("restored"), seam.gain("odometer")), (Some("Reload"), 1.0));
     assert_eq!((seam.gain("heard"), seam.gain("turns")), (100.0, 10.0));
     assert_eq!(seam.after.get("counter"), seam.before.get("counter"));
     assert_eq!((seam.after.get("level"), seam.after.get("sign")), (Some("7"), Some("1")));

@@ -138,7 +138,7 @@ impl Subsystem for Mixer {
 
     fn capture(world: &mut World, _: &mut CaptureReport) -> Result<u32> {
         let volume = world.subsystem::<Self>()?.0;
-        if volume > 11 { Err("too loud".into()) } else { Ok(volume) }
+        if volume > 11 { Err(Error::new(Code::NOT_CAPTURED, "too loud")) } else { Ok(volume) }
     }
 
     fn restore(volume: u32, world: &mut World, cause: RestoreCause) -> Result {

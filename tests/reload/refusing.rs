@@ -41,10 +41,10 @@ fn a_refused_replacement_leaves_the_old_type_running_and_the_others_proceed() {
 
 #[test]
 fn a_type_that_is_refused_after_its_last_callbacks_begins_again_in_the_old_code() {
-    mover! { Fussy(register = false, hot_reload = "recreate", schema_version = 2) {}
-        fn migrate(_: u32, props: &mut Props) -> Result<(), &'static str> {
-            props.get("travelled").map(drop).ok_or("no runtime fields")
-        }
+    mover! { Fussy(register = false, schema_version = 2, migrate = migrate) {} }
+
+    fn migrate(_: u32, props: &mut Props) -> Result {
+        props.get("travelled").map(drop).ok_or(Error::new(Code::SAVE_MISMATCH, "no runtime fields"))
     }
 
     let mut game = Game::new();

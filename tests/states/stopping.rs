@@ -27,7 +27,11 @@ impl Capture for Track {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        if self.0.is_multiple_of(2) { self.0.save(saver) } else { Err("nameless".into()) }
+        if self.0.is_multiple_of(2) {
+            self.0.save(saver)
+        } else {
+            Err(Error::new(Code::NOT_CAPTURED, "nameless"))
+        }
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -88,8 +92,8 @@ impl Drop for Device {
 struct Wave(std::sync::Arc<u32>);
 
 impl Load for Wave {
-    fn load(_: &mut AssetFile) -> Result<Self, LoadError> {
-        Err("waves are made in code".into())
+    fn load(file: &mut AssetFile) -> Result<Self, LoadError> {
+        file.json().map(|it: u32| Self(it.into()))
     }
 }
 
@@ -161,14 +165,11 @@ fn a_type_that_is_replaced_in_play_is_rebuilt_from_its_authored_fields() {
 
 #[test]
 fn a_copy_that_the_new_code_cannot_read_is_kept_and_play_goes_on() {
-    #[script(type_id = "states/Lamp", register = false, schema_version = 2)]
+    #[component(type_id = "states/Lamp", register = false, schema_version = 2, migrate = migrate)]
     struct Fussy;
 
-    #[script]
-    impl Fussy {
-        fn migrate(_: u32, _: &mut Props) -> Result<(), &'static str> {
-            Err("no way")
-        }
+    fn migrate(_: u32, _: &mut Props) -> Result {
+        Err(Error::new(Code::SAVE_MISMATCH, "no way"))
     }
 
     let log = Log::default();

@@ -8,10 +8,11 @@ use rustc_hash::FxHashMap;
 use super::values::assign_schema_fields;
 use super::{AnyValue, GameState, Tables};
 use crate::events::WorldRestored;
+use crate::kernel::handle::ComponentId;
 use crate::kernel::world::entity::Flags;
 use crate::kernel::world::storage::Record;
 use crate::kernel::world::{Status, World};
-use crate::{ComponentId, Entity, RestoreCause, Result, Scene};
+use crate::{Entity, RestoreCause, Result, Scene};
 
 impl World {
     /// Fills an emptied world with the persistent scenes of `state` and those of its top state,

@@ -83,7 +83,7 @@ impl World {
         self.tree.nodes[entity.0.index].flags.remove(Flags::ACTIVE | Flags::ACTIVE_IN_HIERARCHY);
     }
 
-    pub(in crate::kernel::world) fn switch(&mut self, component: ComponentId, enabled: bool) {
+    pub(in crate::kernel) fn switch(&mut self, component: ComponentId, enabled: bool) {
         let was_live = self.is_live(component);
         self.set_status(component, Status::ENABLED, enabled);
         self.note_changed(component);

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use super::CapturedCoroutines;
-use super::clocks::{NEVER, PACES};
+use super::clocks::{CLOCK_KINDS, NEVER};
 use super::pool::Label;
 use super::table::Flags;
 use crate::coroutine::support::Form;
@@ -24,19 +24,19 @@ impl World {
         for handle in Vec::from_iter(scripts.iter().flat_map(|&it| self.coroutines.of_script(it))) {
             let scheduler = &mut self.coroutines;
             let Some(index) = scheduler.find(handle) else { continue };
-            let old = scheduler.place(&scheduler.entries[index]);
+            let old = scheduler.body_ref(&scheduler.entries[index]);
             let Some(new) = loaded.entry(handle) else {
                 if old.pool.host() == old_type || old.pool.description().form == Form::Transient {
                     self.stop_coroutines([handle]);
                 }
                 continue;
             };
-            old.pool.label(old.row).inspect(|label| label.gate.set(Label::ENDED));
+            old.pool.label(old.row).inspect(|label| label.runnable_serial.set(Label::ENDED));
             let entry = &mut scheduler.entries[index];
             (entry.pool, entry.row) = (first_pool + new.pool, new.row);
             scheduler.write_label(index);
             if new.flags.contains(Flags::RESTARTED) {
-                PACES.into_iter().for_each(|pace| scheduler.set_alarm(handle, pace, NEVER));
+                CLOCK_KINDS.into_iter().for_each(|clock| scheduler.set_alarm(handle, clock, NEVER));
                 scheduler.queue_for_update(handle);
                 self.dispose(&old);
             } else {
@@ -46,6 +46,6 @@ impl World {
             migrated.push(index);
         }
         migrated.sort_unstable();
-        self.tell_waits_restored(migrated);
+        self.restore_waits(migrated);
     }
 }

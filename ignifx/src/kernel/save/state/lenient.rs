@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::{GameState, Obstacle, Purpose, ValueType, field_obstacles};
 use crate::assets::{AnyAsset, lend_made, met_made};
 use crate::capture::{Bytes, Change, Data, Loader, Saver, Tolerance};
-use crate::kernel::world::signal::{SIGNAL, as_past};
-use crate::kernel::world::{KindId, World, lend_signals, met_signals};
+use crate::kernel::world::signal::{SIGNAL, for_snapshot};
+use crate::kernel::world::{KindId, World, numbered_signals, reuse_signals};
 use crate::schema::Schema;
 use crate::{Result, Signal};
 
@@ -64,7 +64,7 @@ impl World {
             let state = world.capture_without_values(how, &mut saver)?;
             state.encode(world, how, saver)
         };
-        as_past(|| self.guard(save))
+        for_snapshot(|| self.guard(save))
     }
 
     fn capture_without_values(
@@ -109,7 +109,7 @@ impl World {
         self.guard(|world| {
             let mut loader = Loader::new(world, Tolerance::RELOAD);
             loader.lent = &saved.lent;
-            loader.lent::<Vec<Signal>>().inspect(|signals| lend_signals(signals, &mut loader));
+            loader.lent::<Vec<Signal>>().inspect(|signals| reuse_signals(signals, &mut loader));
             loader.lent::<Vec<AnyAsset>>().inspect(|assets| lend_made(assets, &mut loader));
             Ok((GameState::load(&data, &mut loader)?, loader.into_changes()))
         })
@@ -130,7 +130,7 @@ impl GameState {
     fn encode(self, world: &World, how: &mut Lenient, mut saver: Saver) -> Result<SavedGame> {
         let mut bytes = Vec::new();
         self.save(world, Purpose::Lenient(how), &mut saver)?.encode(&mut bytes)?;
-        let (signals, assets) = (met_signals(&mut saver), met_made(&mut saver));
+        let (signals, assets) = (numbered_signals(&mut saver), met_made(&mut saver));
         saver.lend(|| signals);
         saver.lend(|| assets);
         Ok(SavedGame { bytes: Bytes(bytes), lent: saver.lent.unwrap_or_default() })

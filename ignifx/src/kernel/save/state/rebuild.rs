@@ -35,7 +35,7 @@ impl World {
         let mut components = Vec::from_iter(shown.into_iter().map(|(old_id, record, value)| {
             let (entity, kind) = (new_entities[&record.entity], &self.kinds[record.kind]);
             let row = (kind.component_type.column.push)(&*kind.column, value, 0, entity.0.index);
-            let id = self.enlist(entity, record.kind, row, Status::empty());
+            let id = self.register_row(entity, record.kind, row, Status::empty());
             self.set_status(id, Status::ENABLED, record.status.is_enabled_by_game());
             self.adopt_uid(id, old.uids.get(old_id.into(), record.serial));
             id
@@ -69,7 +69,7 @@ impl World {
         let (tree, default) = (&old.tree, self.default_scene());
         let scenes = tree.ordered_scenes().map(|scene| (scene, &tree.scenes[scene.0.index]));
         let scenes = Vec::from_iter(scenes.filter(|(_, node)| {
-            !node.hidden_scene && !node.closing && !old.stack_status.covers(node)
+            !node.is_hidden && !node.closing && !old.stack_status.covers(node)
         }));
         let added = scenes.iter().filter(|(scene, _)| *scene != default);
         self.tree.scenes.reissue(added.clone().map(|(scene, _)| scene.0));
@@ -109,7 +109,7 @@ impl World {
         if self.record(id).is_none_or(|record| record.kind != old.kind) {
             return Ok(());
         }
-        self.set_status(id, Status::DISABLED_BY_FAILURE | Status::KEPT_OFF, false);
+        self.set_status(id, Status::DISABLED_BY_FAILURE | Status::DISABLED_BY_GAME, false);
         self.switch(id, old.status.is_enabled_by_game());
         assign_schema_fields(&**value.value, self.reflect_mut(id)?)
     }

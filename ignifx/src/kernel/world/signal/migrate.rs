@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::identity::Numbers;
-use super::saved::{HandlerTypes, NamedWire, SavedConnections};
-use super::table::{Keeping, Wire};
+use super::saved::{HandlerTypes, NamedListener, SavedConnections};
+use super::table::{Listener, Persistence};
 use super::{Connection, Subject};
 use crate::capture::Saver;
 use crate::kernel::save::state::Obstacle;
@@ -18,34 +18,37 @@ impl World {
         saver: &mut Saver,
         obstacles: &mut Vec<Obstacle>,
     ) -> SavedConnections {
-        let wires = Vec::from_iter(self.replaced_connections(obstacles).into_values().flatten());
+        let listeners =
+            Vec::from_iter(self.replaced_connections(obstacles).into_values().flatten());
         // The save lacks the signals that other types hold, but they stay in place.
-        for signal in wires.iter().filter_map(|it| it.signal.as_ref()) {
+        for signal in listeners.iter().filter_map(|it| it.signal.as_ref()) {
             saver.shared::<Numbers>().give_surviving(signal);
         }
-        let types = wires.iter().map(|it| (it.id, it.handler().value_type));
+        let types = listeners.iter().map(|it| (it.id, it.handler().value_type));
         saver.lend(|| HandlerTypes::from_iter(types));
-        SavedConnections { newest: self.signals.table.borrow().newest.game, wires }
+        SavedConnections { newest: self.signals.table.borrow().newest.game, listeners }
     }
 
     /// Ends those that `loaded` lacks. What is queued for the others stays, `Capture` or not.
     pub(in crate::kernel) fn migrate_connections(&mut self, loaded: SavedConnections) {
-        let mut wires = BTreeMap::new();
-        for named in &loaded.wires {
-            wires.insert(named.id, (Rc::new(named.to_wire()), named.signal.as_ref()));
+        let mut listeners = BTreeMap::new();
+        for named in &loaded.listeners {
+            listeners.insert(named.id, (Rc::new(named.to_listener()), named.signal.as_ref()));
         }
         for id in self.replaced_connections(&mut Vec::new()).into_keys() {
-            match wires.get(&id) {
+            match listeners.get(&id) {
                 None => self.disconnect(id),
-                Some(_) if self.unplug(id).is_none() => {}
-                Some((wire, signal)) => self.signals.table.get_mut().insert(wire.clone(), *signal),
+                Some(_) if self.remove_listener(id).is_none() => {}
+                Some((listener, signal)) => {
+                    self.signals.table.get_mut().insert(listener.clone(), *signal)
+                }
             }
         }
         for deferred in &mut self.deferred {
             if let Deferred::Delivery(delivery) = deferred
-                && let Some((wire, _)) = wires.get(&delivery.wire.id)
+                && let Some((listener, _)) = listeners.get(&delivery.listener.id)
             {
-                delivery.wire = wire.clone();
+                delivery.listener = listener.clone();
             }
         }
     }
@@ -54,18 +57,22 @@ impl World {
     fn replaced_connections(
         &self,
         obstacles: &mut Vec<Obstacle>,
-    ) -> BTreeMap<Connection, Option<NamedWire>> {
+    ) -> BTreeMap<Connection, Option<NamedListener>> {
         let is_replaced =
             |script| self.record(script).is_some_and(|it| !self.stays_in_place(it.kind));
         // A connection that was for one value only is kept by its delivery alone.
         let queued = self.deferred.iter().filter_map(|deferred| match deferred {
-            Deferred::Delivery(it) if !it.wire.is_cancelled.get() => Some((&*it.wire, None)),
+            Deferred::Delivery(it) if !it.listener.is_cancelled.get() => {
+                Some((&*it.listener, None))
+            }
             _ => None,
         });
         let table = self.signals.table.borrow();
         let all = queued.chain(table.reachable());
-        all.filter(|(wire, _)| script_of(wire).is_some_and(is_replaced))
-            .map(|(wire, signal)| (wire.id, NamedWire::of(wire, signal, self, obstacles)))
+        all.filter(|(listener, _)| script_of(listener).is_some_and(is_replaced))
+            .map(|(listener, signal)| {
+                (listener.id, NamedListener::of(listener, signal, self, obstacles))
+            })
             .collect()
     }
 
@@ -73,9 +80,9 @@ impl World {
     pub(in crate::kernel::world) fn disconnect_script(&mut self, script: ComponentId) {
         for deferred in &self.deferred {
             if let Deferred::Delivery(it) = deferred
-                && it.wire.script == Some(script)
+                && it.listener.script == Some(script)
             {
-                it.wire.is_cancelled.set(true);
+                it.listener.is_cancelled.set(true);
             }
         }
         self.release_connections(script.into());
@@ -83,9 +90,11 @@ impl World {
 }
 
 /// A transient connection that a script owns counts too, since `on_restored` makes it again.
-fn script_of(wire: &Wire) -> Option<ComponentId> {
-    match (&wire.keeping, wire.owner) {
-        (Keeping::Transient, Some(Subject::Component(owner))) => wire.script.or(Some(owner)),
-        _ => wire.script,
+fn script_of(listener: &Listener) -> Option<ComponentId> {
+    match (&listener.persistence, listener.owner) {
+        (Persistence::Transient, Some(Subject::Component(owner))) => {
+            listener.script.or(Some(owner))
+        }
+        _ => listener.script,
     }
 }

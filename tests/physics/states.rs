@@ -166,3 +166,29 @@ fn edit_mode_holds_bodies_still_and_each_play_is_the_same() {
     assert!((first[0].y - 0.5).abs() < 0.05 && first[1].y < -1.0, "{first:?}");
     assert_eq!(first, second);
 }
+
+#[test]
+fn replacing_a_type_in_the_middle_of_a_step_leaves_the_bodies_as_they_are() {
+    use ignifx::ComponentType;
+
+    #[component(type_id = "physics/Paint")]
+    struct Paint;
+    #[component(type_id = "physics/Paint", register = false)]
+    struct NextPaint;
+
+    let [plain, replaced] = [false, true].map(|replaces| {
+        let swap = move |world: &mut World, _| {
+            let both = [ComponentType::of::<NextPaint>(), ComponentType::of::<Paint>()];
+            let report = world.replace_types(both.into_iter().filter(|_| replaces))?;
+            assert!(report.warnings.is_empty(), "{report:?}");
+            Ok::<_, Error>(())
+        };
+        let mut app = App::builder().strict().system(Phase::FixedUpdate, swap).build().unwrap();
+        floor(&mut app);
+        let cube = cube(&mut app, Vec3::Y * 2.0);
+        app.world_mut().add(cube, Paint).unwrap();
+        Vec::from_iter((0..45).map(|_| (run(&mut app, 1), at(&app, cube)).1))
+    });
+    assert!((plain[44].y - 0.5).abs() < 0.05, "{plain:?}");
+    assert_eq!(plain, replaced);
+}

@@ -45,7 +45,7 @@ impl World {
             (record.kind, record.row) = (new, loaded[id.0.index].row);
         }
         self.kinds.retire(old, new);
-        self.shortcuts.forget_searches();
+        self.long_lists.clear();
         self.install_columns(state.columns);
         self.migrate_connections(state.connections);
         self.rebuild_dispatch();

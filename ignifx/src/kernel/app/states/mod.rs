@@ -77,7 +77,7 @@ impl World {
                 world.apply_mode();
                 world.apply_operations();
                 world.raise_lifecycle(wanted);
-                world.settle_stack();
+                world.finish_transitions();
             });
         }
     }

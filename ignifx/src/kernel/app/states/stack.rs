@@ -102,7 +102,7 @@ impl World {
     }
 
     /// Raises the top state, and follows up whatever operations that sets off.
-    pub(super) fn settle_stack(&mut self) {
+    pub(super) fn finish_transitions(&mut self) {
         loop {
             self.raise_top_state();
             if self.mode() == Mode::Edit || self.states().queue.is_empty() {

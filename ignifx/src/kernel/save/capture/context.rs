@@ -134,7 +134,7 @@ pub(in crate::kernel) struct Tolerance {
     /// A script that was disabled for failing gets a fresh start.
     pub(in crate::kernel) revives_scripts: bool,
     /// The resources that survive a restore are taken too, as they are in another build's memory.
-    pub(in crate::kernel) takes_survivors: bool,
+    pub(in crate::kernel) takes_persistent: bool,
     /// A type's `schema_version` may have gone down, as when an edit is undone.
     pub(in crate::kernel) takes_newer: bool,
 }
@@ -147,7 +147,7 @@ impl Tolerance {
         restarts_coroutines: true,
         // The reload does that itself, and it loses nothing by it.
         revives_scripts: false,
-        takes_survivors: true,
+        takes_persistent: true,
         takes_newer: true,
     };
 }

@@ -16,7 +16,7 @@ use crate::{Code, Error, Result, TypeInfo};
 #[derive(Default)]
 pub(crate) struct Catalog {
     /// How many component types the app had once it was built, as it will in any other process.
-    settled_kinds: Option<usize>,
+    kinds_at_build: Option<usize>,
     pub(in crate::kernel) resources: Vec<ValueType>,
     /// The resources that the builder gave a value.
     pub(in crate::kernel) configured: Vec<TypeId>,
@@ -24,10 +24,10 @@ pub(crate) struct Catalog {
     /// Whether handing the engine something that cannot be captured is a failure.
     pub(crate) is_strict: bool,
     /// The component and resource types that strictness has been through.
-    pub(super) vetted: FxHashSet<TypeId>,
+    pub(super) checked: FxHashSet<TypeId>,
     /// How many of each there were by then, and how many restores, which may take resources away.
-    pub(super) vetted_at: (usize, usize, u64),
-    pub(super) offences: RefCell<Vec<crate::Failure>>,
+    pub(super) checked_at: (usize, usize, u64),
+    pub(super) violations: RefCell<Vec<crate::Failure>>,
     /// During `replace_types`, the old type and the new one.
     pub(in crate::kernel) replacement: Option<[KindId; 2]>,
     pub(super) new_requirements: Vec<(KindId, KindId)>,
@@ -65,7 +65,7 @@ fn unregistered(name: &str, method: &str) -> Error {
 impl World {
     /// Notes which types the app has by itself. Any that comes later is unknown to a new process.
     pub(in crate::kernel) fn settle_catalog(&mut self) {
-        self.catalog.settled_kinds = Some(self.kinds.ids().count());
+        self.catalog.kinds_at_build = Some(self.kinds.ids().count());
         for resource in self.resource_types() {
             self.catalog.add_resource(resource);
         }
@@ -74,7 +74,7 @@ impl World {
     /// Checks that a new process would find this component type by the name that a save gives it.
     pub(super) fn check_kind_is_found(&self, kind: KindId) -> Result {
         let name = self.kinds[kind].sort_key();
-        let is_found = self.is_settled(kind) && self.kind_named(name) == Some(kind);
+        let is_found = self.is_known_at_build(kind) && self.kind_named(name) == Some(kind);
         is_found.then_some(()).ok_or_else(|| unregistered(name, "`AppBuilder::register_as`"))
     }
 
@@ -85,11 +85,11 @@ impl World {
         found.map(drop).ok_or_else(|| unregistered(name, "`AppBuilder::resource`"))
     }
 
-    fn is_settled(&self, kind: KindId) -> bool {
+    fn is_known_at_build(&self, kind: KindId) -> bool {
         // One that has replaced such a type is found by the same name.
         let stands_for =
             |count| self.kinds.ids().take(count).any(|it| self.kinds.current(it) == kind);
-        self.catalog.settled_kinds.is_none_or(|count| kind.index() < count || stands_for(count))
+        self.catalog.kinds_at_build.is_none_or(|count| kind.index() < count || stands_for(count))
     }
 
     /// The component type that a save game means by `name`.

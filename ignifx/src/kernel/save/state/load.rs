@@ -108,7 +108,7 @@ fn read_resources(
         let found = found.or_else(|| loader.world.resource_named(name));
         match found.filter(|it| !is_namesake(name, it.saved_name(), it.info, &saved)) {
             Some(resource)
-                if resource.info.survives_restore && !loader.tolerance.takes_survivors => {}
+                if resource.info.survives_restore && !loader.tolerance.takes_persistent => {}
             Some(resource) => {
                 loader.owner = Some(resource.saved_name().to_owned());
                 resources.push(resource.load(*version, fields, loader)?);

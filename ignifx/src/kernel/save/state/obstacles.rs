@@ -104,26 +104,26 @@ impl World {
             return Ok(());
         }
         let kinds = self.kinds.ids().map(|kind| self.kinds[kind].component_type.rust_type);
-        self.catalog.vetted =
+        self.catalog.checked =
             kinds.chain(self.catalog.resources.iter().map(|it| it.rust_type)).collect();
         Obstacle::refuse(&self.foreseen_obstacles())
     }
 
     /// What is wrong with the types that have come into use since the last call, such as generic ones.
-    fn vet_new_types(&mut self) -> Vec<Error> {
+    fn check_new_types(&mut self) -> Vec<Error> {
         let mut errors = Vec::new();
         let counts = (self.kinds.ids().count(), self.resource_count(), self.saving.replacements);
-        if std::mem::replace(&mut self.catalog.vetted_at, counts) == counts {
+        if std::mem::replace(&mut self.catalog.checked_at, counts) == counts {
             return errors;
         }
         for kind in self.kinds.ids() {
-            if self.catalog.vetted.insert(self.kinds[kind].component_type.rust_type) {
+            if self.catalog.checked.insert(self.kinds[kind].component_type.rust_type) {
                 errors.extend(self.check_kind_is_found(kind).err());
                 errors.extend(self.kind_obstacles(kind).into_iter().map(|it| it.error));
             }
         }
         for resource in self.resource_types() {
-            if self.catalog.vetted.insert(resource.rust_type) && !resource.info.survives_restore {
+            if self.catalog.checked.insert(resource.rust_type) && !resource.info.survives_restore {
                 errors.extend(self.check_resource_is_found(resource).err());
                 errors.extend(resource_obstacles(resource).map(|it| it.error));
             }
@@ -146,21 +146,21 @@ impl World {
         if self.catalog.is_strict {
             let failure = Failure::new(FailureSource::Save, "require_saveable", obstacle().error);
             let failure = Failure { component: self.running_script(), ..failure };
-            self.catalog.offences.borrow_mut().push(failure);
+            self.catalog.violations.borrow_mut().push(failure);
         }
     }
 
     #[inline]
     pub(in crate::kernel) fn report_uncaptured(&mut self) {
         if self.catalog.is_strict {
-            self.report_offences();
+            self.report_violations();
         }
     }
 
-    fn report_offences(&mut self) {
-        for error in self.vet_new_types().into_iter().chain(self.assets().take_unsaveable()) {
+    fn report_violations(&mut self) {
+        for error in self.check_new_types().into_iter().chain(self.assets().take_unsaveable()) {
             self.note_uncaptured(|| Obstacle { owner: None, error });
         }
-        self.catalog.offences.take().into_iter().for_each(|failure| self.report(failure));
+        self.catalog.violations.take().into_iter().for_each(|failure| self.report(failure));
     }
 }

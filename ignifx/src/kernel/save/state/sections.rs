@@ -14,9 +14,11 @@ const MADE_ASSETS: &str = "madeAssets";
 pub(in crate::kernel) struct Section {
     name: &'static str,
     capture: fn(&mut World, &mut CaptureReport) -> Result<Box<dyn AnyState>>,
-    load: fn(Option<&Data>, &mut Loader) -> Result<Box<dyn AnyState>>,
+    load: LoadState,
     play_stopped: fn(&mut World) -> Result,
 }
+
+type LoadState = fn(Option<&Data>, &mut Loader) -> Result<Box<dyn AnyState>>;
 
 trait AnyState {
     fn name(&self) -> &'static str;

@@ -52,6 +52,7 @@
 extern crate self as ignifx;
 
 mod kernel;
+mod platform;
 
 // Subsystems.
 pub mod driver;
@@ -99,6 +100,8 @@ pub use kernel::world::{
 };
 pub use kernel::{assets, coroutine, host, reload, replay, scene, schema, subsystem};
 pub use serde_json;
+#[cfg(feature = "window")]
+pub use wgpu;
 
 /// What a game's modules import.
 ///

@@ -15,7 +15,7 @@ pub(super) struct Guest {
     prepared: Option<(Prepared, InputEvent)>,
     missing_assets: Vec<String>,
     #[cfg(feature = "window")]
-    pub(super) trouble: super::window::Trouble,
+    pub(super) trouble: super::window::ErrorOverlay,
 }
 
 impl Guest {

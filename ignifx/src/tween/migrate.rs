@@ -4,7 +4,6 @@
 
 use std::any::TypeId;
 
-use super::advance::tweens;
 use super::describe::Step;
 use super::list::end;
 use super::path::Track;
@@ -22,10 +21,10 @@ fn new_track(step: &Step, [old, new]: [TypeId; 2], tracks: &Tracks) -> Option<&'
 
 /// Names the tweens that [`migrate`] will end.
 pub(super) fn report_lost(world: &mut World, types: [TypeId; 2], report: &mut CaptureReport) {
-    let (list, tracks) = (tweens(world), Tracks::default());
-    for index in 0..list.plans.len() {
+    let (list, tracks) = (world.tweens_mut(), Tracks::default());
+    for index in 0..list.cold_data.len() {
         let Some(running) = list.running(index) else { continue };
-        let mut steps = running.plan.queued.iter().map(|it| &it.0).chain([&running.plan.step]);
+        let mut steps = running.cold.queued.iter().map(|it| &it.0).chain([&running.cold.step]);
         if let Some(step) = steps.find(|step| new_track(step, types, &tracks).is_none()) {
             let name = step.track.name();
             let message = format!("{name}, since no `tween!` moves that field of the new type");
@@ -37,15 +36,15 @@ pub(super) fn report_lost(world: &mut World, types: [TypeId; 2], report: &mut Ca
 pub(super) fn migrate(world: &mut World, types: [TypeId; 2]) {
     let tracks = Tracks::default();
     let migrate = |step: &mut Step| new_track(step, types, &tracks).map(|it| step.track = it);
-    for index in 0..tweens(world).plans.len() {
-        let list = tweens(world);
+    for index in 0..world.tweens().cold_data.len() {
+        let list = world.tweens_mut();
         let Some(running) = list.running(index) else { continue };
-        let later = running.plan.queued.iter_mut().map(|(step, _)| step);
-        if later.chain([&mut running.plan.step]).try_for_each(migrate).is_none() {
+        let later = running.cold.queued.iter_mut().map(|(step, _)| step);
+        if later.chain([&mut running.cold.step]).try_for_each(migrate).is_none() {
             end(world, index);
             continue;
         }
-        let (step, target) = (running.plan.step.clone(), running.motion.target);
-        list.motions[index].mode.track = list.begin(&step, target).mode.track;
+        let (step, target) = (running.cold.step.clone(), running.hot.target);
+        list.hot_data[index].key.track = list.begin(&step, target).key.track;
     }
 }

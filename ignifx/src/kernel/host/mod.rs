@@ -2,4 +2,7 @@
 //!
 //! Any crate may use it, and any release may change it.
 
+mod editing;
 pub mod reload;
+
+pub use editing::*;

@@ -110,7 +110,7 @@ impl World {
             return Ok(());
         }
         self.set_status(id, Status::DISABLED_BY_FAILURE | Status::DISABLED_BY_GAME, false);
-        self.switch(id, old.status.is_enabled_by_game());
+        self.apply_enabled(id, old.status.is_enabled_by_game());
         assign_schema_fields(&**value.value, self.reflect_mut(id)?)
     }
 }

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use super::protocol::{Screen, Stepped, Unreloaded};
 use super::{Options, Reloadable};
-use crate::host::prepare_process;
-use crate::reload::{Handover, Rehearsal, SavedWorld};
-use crate::{App, Code, Error, Result, World};
+use crate::host::reload::{self, Handover, Prepared, SavedGame};
+use crate::input::InputEvent;
+use crate::{App, Code, Error, Result, World, host};
 
 #[derive(Default)]
 pub(super) struct Guest {
     app: Option<App>,
-    rehearsal: Option<Rehearsal>,
+    prepared: Option<(Prepared, InputEvent)>,
     missing_assets: Vec<String>,
     #[cfg(feature = "window")]
     pub(super) error_overlay: super::window::ErrorOverlay,
@@ -33,18 +33,18 @@ impl Guest {
         is_reload: bool,
     ) -> Result<Vec<PathBuf>> {
         // A library has a log and a panic hook of its own.
-        prepare_process();
-        let builder = (Reloadable::linked()?.app)().ready_to_hand_over();
+        host::prepare_process();
+        let builder = (Reloadable::linked()?.app)();
         let mut builder =
             crate::cli::configure(builder, options.scene.as_deref(), options.keep_unknown);
-        if crate::host::remove_runner(&mut builder) && !is_reload {
+        if host::remove_runner(&mut builder) && !is_reload {
             tracing::warn!(target: "ignifx", "`dev` produces the frames, so the game's runner is not used");
         }
         if options.reload_scenes {
             builder = builder.reload_scenes();
         }
         builder = match screen {
-            Screen::Headless => crate::host::stream_assets(builder),
+            Screen::Headless => host::stream_assets(builder),
             #[cfg(feature = "window")]
             Screen::Window => super::window::present(builder, &self.error_overlay),
             #[cfg(feature = "window")]
@@ -52,11 +52,8 @@ impl Guest {
             #[cfg(feature = "window")]
             Screen::Denied(why) => builder.denied_a_window(why.into()),
         };
-        let app = self.app.insert(if is_reload {
-            crate::host::build_for_reload(builder)
-        } else {
-            builder.build()
-        }?);
+        let app = if is_reload { host::build_for_reload(builder) } else { builder.build() };
+        let app = self.app.insert(app?);
         Ok(app.world().assets().root().folders().filter_map(|it| it.canonicalize().ok()).collect())
     }
 
@@ -78,9 +75,9 @@ impl Guest {
             let world = self.world()?;
             if world.reload_file(&address)? {
                 tracing::info!(target: "ignifx", "{address} has changed");
-            } else if !world.is_scene_file(&address) {
+            } else if !reload::is_scene_file(world, &address) {
                 unreloaded.push(Unreloaded::Unused(address));
-            } else if !world.reloads_scenes() {
+            } else if !reload::reloads_scenes(world) {
                 tracing::info!(target: "ignifx", "{address} has changed; --reload-scenes would reload it");
             }
         }
@@ -94,28 +91,33 @@ impl Guest {
         Ok(())
     }
 
-    pub fn hand_over(&mut self) -> Result<Handover> {
-        self.world()?.hand_over()
+    pub fn hand_over(&mut self) -> Result<(Handover, InputEvent)> {
+        let world = self.world()?;
+        let (size, scale) = (world.input().screen_size(), world.input().screen_scale());
+        let resized = InputEvent::Resized { width: size.x, height: size.y, scale };
+        Ok((reload::hand_over(world)?, resized))
     }
 
-    pub fn rehearse(&mut self, handover: Handover) -> Result<Vec<String>> {
-        let rehearsal = self.world()?.rehearse(handover)?;
-        self.missing_assets.clone_from(&rehearsal.missing_assets);
-        Ok(self.rehearsal.insert(rehearsal).dismissed.clone())
+    pub fn prepare(&mut self, handover: Handover, resized: InputEvent) -> Result<Vec<String>> {
+        let prepared = reload::prepare(self.world()?, handover)?;
+        self.missing_assets.clone_from(&prepared.missing_assets);
+        Ok(self.prepared.insert((prepared, resized)).0.ending.clone())
     }
 
-    pub fn dismiss(&mut self, types: Vec<String>) -> Result<SavedWorld> {
-        self.world()?.dismiss(&types)
+    pub fn tear_down(&mut self, types: Vec<String>) -> Result<SavedGame> {
+        reload::tear_down(self.world()?, &types)
     }
 
-    pub fn take_over(&mut self, world: Option<SavedWorld>) -> Result<String> {
-        let rehearsal = self.rehearsal.take().ok_or_else(out_of_turn)?;
-        Ok(self.world()?.take_over(rehearsal, world).to_string())
+    pub fn commit(&mut self, later: Option<SavedGame>) -> Result<String> {
+        let (prepared, resized) = self.prepared.take().ok_or_else(out_of_turn)?;
+        let summary = reload::commit(self.world()?, prepared, later);
+        self.world()?.input_mut().send(resized);
+        Ok(summary)
     }
 
     pub fn discard(&mut self) -> Result {
-        self.rehearsal = None;
-        self.app.take().into_iter().for_each(crate::host::discard);
+        self.prepared = None;
+        self.app.take().into_iter().for_each(host::discard);
         Ok(())
     }
 

@@ -57,7 +57,7 @@ pub trait Subsystem: 'static {
         app
     }
 
-    /// Copies its state, between frames. What cannot be copied goes into `report`.
+    /// Copies its state, while no callback runs. What cannot be copied goes into `report`.
     ///
     /// # Errors
     /// An error fails the snapshot, save or reload, and the game goes on as it was.
@@ -90,7 +90,8 @@ pub enum RestoreCause {
     Load,
     /// The game went back to a snapshot, or to a moment of its history.
     Rewind,
-    /// The game goes on in new code, from the moment that it was at.
+    /// The game goes on in new code, from the moment that it was at. Under `replace_types` that
+    /// happens once for each type: see [`World::type_being_replaced`].
     Reload,
     /// Play mode was left. The state is the one from when play began.
     Stop,

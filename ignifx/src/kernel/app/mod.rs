@@ -12,8 +12,7 @@ use std::fmt;
 
 pub use builder::{AppBuilder, Extension};
 pub use runner::FrameLoop;
-#[cfg(feature = "dev")]
-pub(in crate::kernel) use states::EditHistory;
+pub(in crate::kernel) use states::Editing;
 pub use states::Lifecycle;
 pub(in crate::kernel) use states::States;
 pub use system::{Stage, System};

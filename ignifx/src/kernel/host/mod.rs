@@ -5,6 +5,7 @@
 mod editing;
 mod files;
 mod launch;
+pub mod reload;
 mod replay;
 
 pub use editing::*;

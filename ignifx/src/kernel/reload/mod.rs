@@ -2,23 +2,16 @@
 //!
 //! The entry points are on [`World`]: `replace_types`, `reload_scene` and `reload_file`.
 
-#[cfg(feature = "dev")]
-mod authored;
 mod codes;
-mod entry;
+mod decision;
 mod files;
-#[cfg(feature = "dev")]
-mod handover;
+pub(in crate::kernel) mod handover;
 mod types;
-mod verdict;
 
 use std::time::Duration;
 
-use crate::platform::clock::Instant;
-
-#[cfg(feature = "dev")]
-pub(crate) use self::handover::{Handover, Rehearsal, SavedWorld};
 pub use crate::kernel::registry::Outline;
+use crate::platform::clock::Instant;
 use crate::{Code, Error, Result, Scene, World};
 
 /// What a hot reload did. It is also emitted as an event.
@@ -61,7 +54,7 @@ impl Report {
 
 impl World {
     fn check_reloadable(&self) -> Result {
-        if self.is_outside_callbacks() {
+        if self.is_outside_callbacks() && self.catalog.replacement.is_none() {
             return Ok(());
         }
         let message = "a hot reload cannot be applied inside a callback, whose own code it might \

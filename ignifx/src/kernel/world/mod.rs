@@ -10,7 +10,6 @@
 //! | `signal` | Signals and events |
 
 mod access;
-mod authored;
 mod call;
 mod codes;
 mod component;
@@ -39,7 +38,6 @@ use std::rc::Rc;
 
 pub(in crate::kernel) use access::short_name;
 pub use access::{AsEntity, Inactive};
-pub(in crate::kernel) use authored::Authored;
 pub use call::Call;
 pub use component::{Application, Component, GameSystem, ReloadHook, Resource, State};
 pub use contact::{Contact, ContactPhase};

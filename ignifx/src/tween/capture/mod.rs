@@ -119,6 +119,10 @@ impl Subsystem for Tweens {
     }
 
     fn capture(world: &mut World, report: &mut CaptureReport) -> Result<TweensSnapshot> {
+        if let Some(types) = world.type_being_replaced() {
+            super::migrate::report_lost(world, types, report);
+            return Ok(TweensSnapshot::default());
+        }
         let Tweens { hot_data, cold_data, started, .. } = world.tweens();
         let live = hot_data.iter().zip(cold_data).filter(|it| !it.0.is(Flags::DONE));
         let mut all = TweensSnapshot { started: *started, ..TweensSnapshot::default() };
@@ -136,6 +140,10 @@ impl Subsystem for Tweens {
 
     fn restore(saved: TweensSnapshot, world: &mut World, cause: RestoreCause) -> Result {
         if cause == RestoreCause::Stop {
+            return Ok(());
+        }
+        if let Some(types) = world.type_being_replaced() {
+            super::migrate::migrate(world, types);
             return Ok(());
         }
         let list = world.tweens_mut();

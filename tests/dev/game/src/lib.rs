@@ -1,12 +1,13 @@
 //! The game that the tests edit. Each frame prints what its scripts hold, and then `end`.
 
 use ignifx::prelude::*;
+use ignifx::{CaptureReport, RestoreCause, Subsystem};
 
 /// Every edit raises it, so that a frame shows which build ran it.
 const BUILD: u32 = 0;
 
 pub fn app() -> AppBuilder {
-    App::builder().scene("level.scene.json").system(Phase::PreRender, end_frame)
+    App::builder().scene("level.scene.json").subsystem(Odometer(0)).system(Phase::PreRender, end_frame)
 }
 
 ignifx::reloadable!(app);
@@ -16,12 +17,33 @@ struct Options {
     frames: u32,
 }
 
+/// Counts frames, outside the world.
+struct Odometer(u32);
+
+impl Subsystem for Odometer {
+    const NAME: &str = "game/odometer";
+    type State = u32;
+
+    fn capture(world: &mut World, _: &mut CaptureReport) -> Result<u32> {
+        Ok(world.subsystem::<Self>()?.0)
+    }
+
+    fn restore(frames: u32, world: &mut World, cause: RestoreCause) -> Result {
+        println!("restored={cause:?}");
+        world.subsystem_mut::<Self>()?.0 = frames;
+        Ok(())
+    }
+}
+
 fn end_frame(world: &mut World, _: f32) {
     if std::path::Path::new("quit").exists() {
         world.quit();
     }
     world.resource_mut::<Options>().frames += 1;
     println!("frames={}", world.resource::<Options>().frames);
+    let odometer = world.subsystem_mut::<Odometer>().unwrap();
+    odometer.0 += 1;
+    println!("odometer={}", odometer.0);
     println!("entities={}", world.entities().count());
     println!("end={BUILD}");
 }

@@ -59,7 +59,7 @@ pub fn load_into_pool<S: Host, R: Outcome + 'static, B: Body<S, R>>(
 impl Capture for CapturedCoroutines {
     fn copy(&self) -> Result<Self> {
         let mut failure = None;
-        let scheduler = self.scheduler.copy(&mut |_, error| _ = failure.get_or_insert(error));
+        let scheduler = self.scheduler.copy(None, &mut |_, error| _ = failure.get_or_insert(error));
         failure.map_or(Ok(Self { scheduler, is_loaded: self.is_loaded }), Err)
     }
 
@@ -136,6 +136,7 @@ impl Scheduler {
         if is_restarted {
             flags =
                 (flags - Flags::IN_FIXED_QUEUE - Flags::MISSED_FIXED_STEP) | Flags::IN_UPDATE_QUEUE;
+            flags |= Flags::RESTARTED;
             alarms = [NEVER; 2];
         }
         let handle = self.insert(serial, running.script, (pool, row), Options::default());
@@ -155,11 +156,7 @@ impl Scheduler {
 
     /// Makes the body that `data` stands for, and says whether it starts over. It is `None` if the
     /// game has changed too much. Whatever is lost is reported.
-    pub(super) fn load_body(
-        &mut self,
-        data: &Data,
-        loader: &mut Loader,
-    ) -> Result<Option<(PoolRow, bool)>> {
+    fn load_body(&mut self, data: &Data, loader: &mut Loader) -> Result<Option<(PoolRow, bool)>> {
         let name = frames::Name::read(data)?;
         let known = catalog::find(&name, loader);
         let found = known.as_ref().and_then(|known| Some((known, known.start?)));

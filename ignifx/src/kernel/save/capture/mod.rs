@@ -58,8 +58,8 @@ pub use held_signals::HeldSignals;
 pub use ignifx_macros::Capture;
 pub(crate) use pinned::{capture_as, record};
 pub(in crate::kernel) use record::{RecordReader, RecordWriter};
-pub(in crate::kernel) use rust_path::PathMatch;
 pub use rust_path::find_by_path;
+pub(in crate::kernel) use rust_path::{PathMatch, is_the_engines};
 
 pub use super::state::SavedFn;
 

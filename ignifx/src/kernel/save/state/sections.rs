@@ -14,9 +14,11 @@ const MADE_ASSETS: &str = "madeAssets";
 pub(in crate::kernel) struct Section {
     name: &'static str,
     capture: fn(&mut World, &mut CaptureReport) -> Result<Box<dyn AnyState>>,
-    load: fn(Option<&Data>, &mut Loader) -> Result<Box<dyn AnyState>>,
+    load: LoadState,
     play_stopped: fn(&mut World) -> Result,
 }
+
+type LoadState = fn(Option<&Data>, &mut Loader) -> Result<Box<dyn AnyState>>;
 
 trait AnyState {
     fn name(&self) -> &'static str;
@@ -41,7 +43,14 @@ impl<S: Subsystem> AnyState for StateOf<S> {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        self.0.save(saver)
+        let saved = self.0.save(saver);
+        // What has no name must not keep a game from being edited, or its types from being replaced.
+        if saved.is_err() && saver.lent.is_some() {
+            let copy = Self(self.0.copy()?);
+            saver.lend(|| copy);
+            return Ok(Data::Null);
+        }
+        saved
     }
 
     fn restore(self: Box<Self>, world: &mut World, cause: RestoreCause) -> Result {
@@ -62,8 +71,9 @@ impl World {
             name: S::NAME,
             capture: |world, report| S::capture(world, report).map(erased::<S>),
             load: |data, loader| {
-                let loaded = data.map(|data| S::State::load(data, loader)).transpose()?;
-                Ok(erased::<S>(loaded.unwrap_or_default()))
+                let lent = loader.lent::<StateOf<S>>().map(|it| it.0.copy());
+                let loaded = lent.or_else(|| data.map(|data| S::State::load(data, loader)));
+                Ok(erased::<S>(loaded.transpose()?.unwrap_or_default()))
             },
             play_stopped: S::play_stopped,
         });

@@ -27,9 +27,7 @@ impl World {
 
     /// The switch as the game has set it: being disabled for failing does not count.
     pub(in crate::kernel) fn is_enabled_by_game(&self, component: ComponentId) -> bool {
-        let status = self.status(component);
-        status.intersects(Status::ENABLED | Status::DISABLED_BY_FAILURE)
-            && !status.contains(Status::DISABLED_BY_GAME)
+        self.status(component).is_enabled_by_game()
     }
 
     /// Whether the component is enabled, not destroyed, and on an entity that is active in the
@@ -89,11 +87,7 @@ impl World {
         self.tree.nodes[entity.0.index].flags.remove(Flags::ACTIVE | Flags::ACTIVE_IN_HIERARCHY);
     }
 
-    pub(in crate::kernel::world) fn apply_enabled(
-        &mut self,
-        component: ComponentId,
-        enabled: bool,
-    ) {
+    pub(in crate::kernel) fn apply_enabled(&mut self, component: ComponentId, enabled: bool) {
         let was_live = self.is_live(component);
         self.set_status(component, Status::ENABLED, enabled);
         self.note_changed(component);

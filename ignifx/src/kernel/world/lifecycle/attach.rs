@@ -191,7 +191,7 @@ impl World {
 
     /// Gives a freshly pushed row its slot, its place on the entity and its place in the schedules.
     #[inline(always)]
-    fn register_row(
+    pub(in crate::kernel) fn register_row(
         &mut self,
         entity: Entity,
         kind: KindId,

@@ -7,7 +7,7 @@ mod blocked;
 mod dead;
 mod emit;
 mod identity;
-mod rewire;
+mod migrate;
 mod saved;
 mod source;
 mod surviving;
@@ -19,7 +19,6 @@ pub(super) use emit::Delivery;
 pub(in crate::kernel) use identity::{
     SIGNAL, for_snapshot, forget_held_signals, keep_signals, numbered_signals, reuse_signals,
 };
-pub(in crate::kernel) use rewire::Rewiring;
 pub(in crate::kernel) use saved::{SavedConnections, SavedDelivery};
 pub use source::{Signal, Source, Subject};
 pub(in crate::kernel) use surviving::SurvivingSignals;

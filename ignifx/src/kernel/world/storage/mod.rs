@@ -2,14 +2,13 @@
 
 pub(in crate::kernel) mod cell;
 mod column;
+mod free_slots;
 mod growth;
 mod kinds;
 mod record;
 mod registration;
-
-mod free_slots;
+mod replacement;
 mod slots;
-mod succession;
 mod view;
 
 pub(in crate::kernel) use column::{Column, RowFlags};

@@ -157,7 +157,7 @@ impl Declaration {
             let __blank = #make((#(#blanks,)*));
             let __start = __ignifx::start_of(&__blank).start();
             let __owner = __ignifx::owner::<#owner>().owner();
-            __ignifx::Known::new(__blank, __start, __owner, #is_member, ::core::any::type_name::<__Here>())
+            __ignifx::CoroutineType::new(__blank, __start, __owner, #is_member, ::core::any::type_name::<__Here>())
         })));
         quote!(enum __Here {} #function #entry #given #make(__arguments))
     }

@@ -21,7 +21,7 @@ impl App {
         self.in_phase(Phase::PreUpdate, |app| app.run_systems(Orders::All));
         self.world.flush_enables();
         if self.world.mode() == Mode::Edit {
-            self.world.time_mut().waive_fixed_steps();
+            self.world.time_mut().clear_accumulator();
         }
         while self.world.time_mut().take_fixed_step() {
             self.in_phase(Phase::FixedUpdate, Self::fixed_step);

@@ -73,7 +73,7 @@ impl AnyAsset {
         saver.lend(|| self.clone());
         let mut record = Vec::new();
         if let Some(serial) = key.address.serial().filter(|_| self.is_loaded()) {
-            if saver.wants_stand_in() {
+            if saver.wants_sort_key() {
                 return serial.save(saver);
             }
             if !saver.stays_in_process {

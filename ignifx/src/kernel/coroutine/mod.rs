@@ -101,7 +101,7 @@ macro_rules! register_coroutine {
                 known: || {
                     let example = $call;
                     let start = __ignifx::start_of(&example).start();
-                    __ignifx::Known::by_hand(example, start)
+                    __ignifx::CoroutineType::by_hand(example, start)
                 },
             });
         };

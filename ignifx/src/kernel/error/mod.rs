@@ -119,12 +119,12 @@ impl Outcome for () {
 impl<E: Into<Box<dyn std::error::Error>>> Outcome for Result<(), E> {
     #[inline]
     fn into_result(self) -> Result {
-        self.map_err(|error| adopt(error.into()))
+        self.map_err(|error| from_game_error(error.into()))
     }
 }
 
 #[cold]
-fn adopt(error: Box<dyn std::error::Error>) -> Error {
+fn from_game_error(error: Box<dyn std::error::Error>) -> Error {
     error.downcast::<Error>().map_or_else(
         |foreign| {
             // A foreign error need not be `Send`, so its chain is kept as text.

@@ -13,8 +13,9 @@ use super::{Code, Error, Result};
 thread_local! {
     /// Whether a panic now would be caught and reported.
     pub(in crate::kernel) static GUARDED: Cell<bool> = const { Cell::new(false) };
+    /// The file and line of the last guarded panic, from the panic hook.
     pub(in crate::kernel) static PANIC_SITE: Cell<Option<String>> = const { Cell::new(None) };
-    /// That of the innermost [`DropPanics`].
+    /// The panics that the innermost [`DropPanics`] has collected.
     static COLLECTED: Cell<Option<Vec<Error>>> = const { Cell::new(None) };
 }
 
@@ -59,7 +60,7 @@ fn collect(error: Error) {
     }
 }
 
-/// An app in a thread-local may be dropped after this one.
+/// Uses `try_with`, since an app in a thread-local may be dropped after `COLLECTED` is.
 fn replace_collected(all: Option<Vec<Error>>) -> Option<Vec<Error>> {
     COLLECTED.try_with(|collected| collected.replace(all)).ok().flatten()
 }
@@ -108,7 +109,7 @@ pub struct Contained<T>(Option<T>);
 
 crate::kernel::opaque::opaque_debug!(Contained<T>);
 
-const IS_THERE: &str = "only its drop takes the value";
+const NOT_TAKEN: &str = "only its drop takes the value";
 
 impl<T> Contained<T> {
     /// Wraps the value.
@@ -119,7 +120,7 @@ impl<T> Contained<T> {
 
     #[inline]
     pub(in crate::kernel) fn into_inner(mut self) -> T {
-        self.0.take().expect(IS_THERE)
+        self.0.take().expect(NOT_TAKEN)
     }
 }
 
@@ -128,14 +129,14 @@ impl<T> Deref for Contained<T> {
 
     #[inline]
     fn deref(&self) -> &T {
-        self.0.as_ref().expect(IS_THERE)
+        self.0.as_ref().expect(NOT_TAKEN)
     }
 }
 
 impl<T> DerefMut for Contained<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
-        self.0.as_mut().expect(IS_THERE)
+        self.0.as_mut().expect(NOT_TAKEN)
     }
 }
 

@@ -15,21 +15,21 @@ pub fn editable(builder: AppBuilder) -> AppBuilder {
 
 /// Keeps `seconds` of history for the host, which the game cannot see in its saves. 0 ends that.
 pub fn keep_host_history(world: &mut World, seconds: f32) {
-    world.saving.history.set_inspected_reach(seconds);
+    world.saving.history.set_inspector_length(seconds);
 }
 
 /// The numbers of the frames in the history, oldest first, with those that have been rewound past.
 /// It is `None` if no history is kept, and `Err` with the reason if a frame could not be.
 pub fn history_frames(world: &World) -> Option<Result<Vec<u64>, &str>> {
     let history = &world.saving.history;
-    let frames = || Ok(history.moments.iter().map(|it| it.frame).collect());
-    history.is_on().then(|| history.complaint.as_deref().map_or_else(frames, Err))
+    let frames = || Ok(history.frames.iter().map(|it| it.frame).collect());
+    history.is_on().then(|| history.last_error.as_deref().map_or_else(frames, Err))
 }
 
 /// When this frame ends, goes to the one at `index` in [`history_frames`], if any, and pauses.
 pub fn show_history_frame(world: &mut World, index: usize) {
-    if let Some(moment) = world.saving.history.moments.get(index).cloned() {
-        world.show_past(moment);
+    if let Some(frame) = world.saving.history.frames.get(index).cloned() {
+        world.show_past(frame);
     }
 }
 

@@ -23,7 +23,7 @@ impl Node {
             && self.column == other.column
     }
 
-    /// An order in which the members of a cycle agree on one of them to report it.
+    /// Only the first member of a cycle in this order reports it, so that it gives one error.
     const fn is_before(&self, other: &Self) -> bool {
         self.line < other.line || self.line == other.line && self.column < other.column
     }

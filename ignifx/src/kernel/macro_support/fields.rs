@@ -1,4 +1,4 @@
-//! Defaults, records and enums.
+//! Field defaults, and the helpers that `#[derive(Field)]` uses for records and enums.
 
 use crate::Result;
 use crate::schema::{Color, Field, Kind, Range, RecordKind, Reflect, Schema, Value};
@@ -125,7 +125,7 @@ pub fn record_from_value<T: Field>(value: Value) -> Result<T> {
 }
 
 pub fn assign_record(record: &mut dyn Reflect, value: Value) -> Result {
-    record.schema().distribute(value, &mut |index, value| record.__assign(index, value))
+    record.schema().assign_each(value, &mut |index, value| record.__assign(index, value))
 }
 
 /// The first value of a record that declares no defaults: its own `Default`, if it has one.

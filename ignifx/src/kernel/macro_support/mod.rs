@@ -1,7 +1,7 @@
 //! What generated code calls, as `ignifx::__private`. No part of the API.
 //!
-//! Many of the traits here exist for their error message: the macros cannot see types, so they ask
-//! for a bound that words the mistake.
+//! Many of the traits here exist for their error message: the macros cannot see types, so they emit
+//! a bound whose `on_unimplemented` text explains the mistake.
 #![allow(
     missing_docs,
     missing_debug_implementations,

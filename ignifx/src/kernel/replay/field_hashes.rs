@@ -1,8 +1,8 @@
-//! Checks that are small, and yet can name the field that differs.
+//! Per-frame checks that are small, yet can name the field at which a replay diverges.
 //!
-//! Up to the frame that differs, a replay has the very fields that the recorded game had. So a
-//! frame's check need not name any: it lists, by their position in the frame before, those that
-//! changed or went, and then the new ones, with 16 bits of each value's hash.
+//! Until it diverges, a replay has the same fields as the recorded game. So a check stores no
+//! names: it lists the fields that changed or were removed by their index in the previous frame,
+//! and then the new ones, with 16 bits of each value's hash.
 
 use std::collections::BTreeMap;
 
@@ -13,9 +13,9 @@ use crate::capture::Data;
 use crate::snapshot::{read_number, write_number};
 
 /// How many of the fields that differ a message names.
-const NAMED: usize = 4;
+const MAX_NAMED: usize = 4;
 
-/// What became of the fields of one frame in the next.
+/// How the fields changed from one frame to the next.
 #[derive(Default)]
 struct Changes {
     /// By position in the earlier frame. `None` if the field is gone.
@@ -32,7 +32,7 @@ pub(super) struct FieldHashes {
 
 impl FieldHashes {
     /// The check for the next frame: its hash, and, if it `has_fields`, what has changed.
-    pub(super) fn enter(&mut self, state: &Data, has_fields: bool) -> Vec<u8> {
+    pub(super) fn next_check(&mut self, state: &Data, has_fields: bool) -> Vec<u8> {
         let mut check = state.stable_hash().to_le_bytes().to_vec();
         if has_fields {
             let fields = flatten(state);
@@ -59,12 +59,12 @@ impl FieldHashes {
             return Err("the recording has no hashes of fields there, to say which".to_owned());
         };
         let keys = self.differing(&flatten(&state), &recorded);
-        let mut lines = Vec::from_iter(keys.iter().take(NAMED).filter_map(|&key| {
+        let mut lines = Vec::from_iter(keys.iter().take(MAX_NAMED).filter_map(|&key| {
             let gone = || describe(&self.state, key).map(|(name, _)| format!("`{name}` is gone"));
             describe(&state, key).map(|(name, value)| format!("`{name}` is {value}")).or_else(gone)
         }));
-        if keys.len() > NAMED {
-            lines.push(format!("{} more fields differ", keys.len() - NAMED));
+        if keys.len() > MAX_NAMED {
+            lines.push(format!("{} more fields differ", keys.len() - MAX_NAMED));
         }
         if lines.is_empty() {
             return Err("the recorded game has fields that this one lacks".to_owned());
@@ -90,9 +90,10 @@ impl FieldHashes {
         let old = self.fields.iter().enumerate();
         let old = old.filter(|(at, _)| own.changed.get(at) != recorded.changed.get(at));
         let differs = |at: &usize| own.added.get(*at) != recorded.added.get(*at);
-        // Where one game has a field more, all those after it are out of step.
-        let in_step = if own.added.len() == recorded.added.len() { usize::MAX } else { 1 };
-        let new = (0..added.len()).filter(differs).take(in_step).map(|at| added[at]);
+        // If the counts differ, every field after the first mismatch is shifted, so only that is
+        // named.
+        let limit = if own.added.len() == recorded.added.len() { usize::MAX } else { 1 };
+        let new = (0..added.len()).filter(differs).take(limit).map(|at| added[at]);
         old.map(|(_, field)| field.key).chain(new).collect()
     }
 }

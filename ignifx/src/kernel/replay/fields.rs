@@ -11,7 +11,7 @@ const OPAQUE: &str = "exact";
 
 #[derive(Clone, Copy)]
 pub(super) struct Field {
-    /// A hash of its place, which stays the same as other entities come and go.
+    /// A hash of its path, which stays the same as other entities come and go.
     pub(super) key: u64,
     pub(super) value: u64,
 }

@@ -17,7 +17,7 @@ const ENTRY: Container = Container { magic: *b"IGXMORE\n", version: 1, noun: "re
 /// One addition to a recording. All but a `Check` are made before the game acts on them.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) enum Entry {
+pub(super) enum JournalEntry {
     Frame(f32, Lifecycle),
     Input(Data),
     File(Bytes),
@@ -26,10 +26,10 @@ pub(super) enum Entry {
 }
 
 impl RecordingData {
-    /// `frames` is how many it has, and goes up with it.
-    pub(super) fn add(&mut self, entry: Entry, frames: &mut u64) {
+    /// Applies an entry. `frames` is the count of frames so far, which a `Frame` entry increases.
+    pub(super) fn add(&mut self, entry: JournalEntry, frames: &mut u64) {
         match entry {
-            Entry::Frame(dt, lifecycle) => {
+            JournalEntry::Frame(dt, lifecycle) => {
                 match self.deltas.last_mut() {
                     Some((count, last)) if last.to_bits() == dt.to_bits() && *count < u32::MAX => {
                         *count += 1
@@ -41,10 +41,10 @@ impl RecordingData {
                 }
                 *frames += 1;
             }
-            Entry::Input(events) => self.input.push((frames.saturating_sub(1), events)),
-            Entry::File(bytes) => self.files.push(bytes),
-            Entry::Disk(name, record) => self.disk.push((*frames, name, record)),
-            Entry::Check(check) => self.checks.push(check),
+            JournalEntry::Input(events) => self.input.push((frames.saturating_sub(1), events)),
+            JournalEntry::File(bytes) => self.files.push(bytes),
+            JournalEntry::Disk(name, record) => self.disk.push((*frames, name, record)),
+            JournalEntry::Check(check) => self.checks.push(check),
         }
     }
 
@@ -63,21 +63,21 @@ impl RecordingData {
                 }
             }
         }
-        // The fatal frame never came to its check.
+        // The frame that crashed has no check.
         if !self.checks.is_empty() && self.checks.len() as u64 + 1 == frames {
             self.checks.push(Bytes::default());
         }
-        self.identify();
+        self.assign_id();
     }
 }
 
-fn take_entry(bytes: &mut &[u8]) -> Result<Entry> {
+fn take_entry(bytes: &mut &[u8]) -> Result<JournalEntry> {
     let entry;
     (entry, *bytes) = ENTRY.split(bytes)?;
-    load_by_serde(&ENTRY.open(entry)?)
+    load_by_serde(&ENTRY.decode(entry)?)
 }
 
-/// It is neither buffered nor synced: what the system has been given outlasts the process.
+/// Writes are not buffered, so they survive a crash of the process without an `fsync`.
 pub(super) struct Journal {
     file: Box<dyn Write>,
     path: PathBuf,
@@ -91,8 +91,8 @@ impl Journal {
         Ok(Self { file, path: path.to_owned() })
     }
 
-    pub(super) fn append(&mut self, entry: &Entry) -> Result {
-        let bytes = ENTRY.seal(&save_by_serde(entry)?)?;
+    pub(super) fn append(&mut self, entry: &JournalEntry) -> Result {
+        let bytes = ENTRY.encode(&save_by_serde(entry)?)?;
         self.file.write_all(&bytes).map_err(|cause| unwritable(&self.path, cause))
     }
 }

@@ -15,5 +15,5 @@ pub use recording::{Checks, Recording};
 pub(in crate::kernel) use replay_state::ReplayState;
 pub(in crate::kernel) use start::{LaunchOptions, Start};
 mod source;
+pub(in crate::kernel) use source::ErasedInputSource;
 pub use source::InputSource;
-pub(in crate::kernel) use source::Source;

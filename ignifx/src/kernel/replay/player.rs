@@ -1,10 +1,10 @@
-//! Giving the game what a recording has, and comparing what comes of it.
+//! Plays a recording: feeds the game each frame, and compares its state with the recorded check.
 
 use super::field_hashes::FieldHashes;
 use super::recording::{Recording, RecordingData};
 use super::replay_state::state_of;
 use super::source::Playback;
-use crate::capture::{Bytes, Capture, Data, Loader, Saver};
+use crate::capture::{Bytes, Unhashed};
 use crate::snapshot::{LoadPolicy, ReplayPosition, Sandbox};
 use crate::{
     CaptureReport, Code, Error, Lifecycle, Requester, RestoreCause, Result, Subsystem, World,
@@ -12,7 +12,7 @@ use crate::{
 
 pub(super) struct Player {
     recording: RecordingData,
-    /// For each of the deltas, how many frames there are up to its last.
+    /// For each run of deltas, the total number of frames at its end.
     ends: Vec<u64>,
     /// The index of the frame that is running, if it is one of the recording's.
     playing: Option<u64>,
@@ -28,7 +28,7 @@ impl Player {
         world.check_game_id(recording.start.game.as_deref(), "recording")?;
         let input = world.saving.input_source.map(|it| (it.open)(world, &recording)).transpose()?;
         let replay_position = Some(ReplayPosition { recording: recording.id, frames: 0 });
-        // A load within a replay brings back the bindings too.
+        // Set before the load too, since the input bindings are only restored during a replay.
         world.saving.replay_position = replay_position;
         if let Some(Bytes(save)) = &recording.start.save {
             let loaded = world.load_bytes_now(save, LoadPolicy::exact(), Requester::Host);
@@ -52,13 +52,10 @@ impl Player {
         self.ends.last().copied().unwrap_or(0)
     }
 
-    /// `None` if the game has gone on by itself, or the host has put it somewhere else.
+    /// How many frames have been played. `None` if the game has left this recording.
     fn position(&self, world: &World) -> Option<u64> {
-        world
-            .saving
-            .replay_position
-            .filter(|replay_position| replay_position.recording == self.recording.id)
-            .map(|replay_position| replay_position.frames)
+        let position = world.saving.replay_position?;
+        (position.recording == self.recording.id).then_some(position.frames)
     }
 
     pub(super) fn frames_left(&self, world: &World) -> Option<u64> {
@@ -116,37 +113,22 @@ impl Player {
     }
 }
 
-/// It is saved, and is no part of the state hash.
-#[derive(Default)]
-pub(in crate::kernel) struct Replayed(Option<ReplayPosition>);
+/// Saves the position in a recording, so that a replay can go on from a save or a snapshot.
+pub(in crate::kernel) struct Replayed;
 
 impl Subsystem for Replayed {
     const NAME: &'static str = "replayed";
-    type State = Replayed;
+    type State = Unhashed<ReplayPosition>;
 
-    fn capture(world: &mut World, _: &mut CaptureReport) -> Result<Replayed> {
-        Ok(Replayed(world.saving.replay_position))
+    fn capture(world: &mut World, _: &mut CaptureReport) -> Result<Self::State> {
+        Ok(Unhashed(world.saving.replay_position))
     }
 
-    /// A game that rewinds itself did so in the recording too, which simply goes on.
-    fn restore(saved: Replayed, world: &mut World, cause: RestoreCause) -> Result {
+    /// A script's rewind was recorded too, so it leaves the position alone.
+    fn restore(saved: Self::State, world: &mut World, cause: RestoreCause) -> Result {
         if cause != RestoreCause::Stop && world.restore_requester() == Requester::Host {
             world.saving.replay_position = saved.0;
         }
         Ok(())
-    }
-}
-
-impl Capture for Replayed {
-    fn copy(&self) -> Result<Self> {
-        Ok(Self(self.0))
-    }
-
-    fn save(&self, saver: &mut Saver) -> Result<Data> {
-        self.0.filter(|_| !saver.is_for_comparing).save(saver)
-    }
-
-    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        Capture::load(data, loader).map(Self)
     }
 }

@@ -1,4 +1,4 @@
-//! Writing down what reaches the game.
+//! Records each frame: its delta, its input, its disk accesses and a check of its state.
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::Start;
 use super::field_hashes::FieldHashes;
-use super::journal::{Entry, Journal};
+use super::journal::{Journal, JournalEntry};
 use super::recording::{Checks, DiskRecord, Recording, RecordingData};
 use super::replay_state::state_of;
 use crate::capture::Bytes;
@@ -14,9 +14,9 @@ use crate::snapshot::DiskOutcome;
 use crate::{Failure, FailureSource, Lifecycle, Result, World};
 
 /// Past this many bytes of checks, a recording goes on with the hashes of whole frames alone.
-const MOST_FIELD_BYTES: usize = 256 << 20;
+const MAX_FIELD_BYTES: usize = 256 << 20;
 /// Past this many bytes of loaded saves, a replay has only its own to load.
-const MOST_FILE_BYTES: usize = 256 << 20;
+const MAX_FILE_BYTES: usize = 256 << 20;
 
 pub(super) struct Recorder {
     /// Shared with the world, which adds what its loads read.
@@ -44,7 +44,8 @@ impl Recorder {
     ) -> Result<Self> {
         let recording = RecordingData::new(start);
         let journal = path.map(|path| Journal::create(path, &recording)).transpose()?;
-        // A replay could rewind no further than its save, nor load as slowly as this disk does.
+        // Match what a replay will have: only the history in the starting save, and assets that
+        // load without delay.
         match recording.start.save {
             None => world.clear_history(),
             Some(_) => world.clear_inspected_history(),
@@ -66,17 +67,17 @@ impl Recorder {
             |shared| shared.borrow().recording.clone(),
             |it| it.into_inner().recording,
         );
-        recording.identify();
+        recording.assign_id();
         Recording(recording)
     }
 
     pub(super) fn open_frame(&mut self, world: &mut World, dt: f32) {
-        self.writer.borrow_mut().add(Entry::Frame(dt, *world.wanted_lifecycle()));
+        self.writer.borrow_mut().add(JournalEntry::Frame(dt, *world.wanted_lifecycle()));
     }
 
     pub(super) fn take_input(&mut self, world: &mut World) {
         match world.saving.input_source.map_or(Ok(None), |source| (source.pending)(world)) {
-            Ok(Some(events)) => self.writer.borrow_mut().add(Entry::Input(events)),
+            Ok(Some(events)) => self.writer.borrow_mut().add(JournalEntry::Input(events)),
             Ok(None) => {}
             Err(error) => world.report(Failure::new(FailureSource::Input, "recording", error)),
         }
@@ -86,12 +87,12 @@ impl Recorder {
         if self.checks != Checks::None {
             let check = self.check(world).unwrap_or_default();
             self.check_bytes += check.len();
-            self.writer.borrow_mut().add(Entry::Check(Bytes(check)));
+            self.writer.borrow_mut().add(JournalEntry::Check(Bytes(check)));
         }
     }
 
     fn check(&mut self, world: &mut World) -> Option<Vec<u8>> {
-        // Input piles up meanwhile, which a replay only sends once frames run again.
+        // While suspended, input queues up here but not in a replay, so the states would differ.
         if *world.wanted_lifecycle() == Lifecycle::Suspended {
             return None;
         }
@@ -100,13 +101,13 @@ impl Recorder {
                 tracing::warn!(target: "ignifx", "some frames are recorded without checks: {error}");
             }
         });
-        let has_fields = self.checks == Checks::Fields && self.check_bytes < MOST_FIELD_BYTES;
-        Some(self.field_hashes.enter(&state.ok()?, has_fields))
+        let has_fields = self.checks == Checks::Fields && self.check_bytes < MAX_FIELD_BYTES;
+        Some(self.field_hashes.next_check(&state.ok()?, has_fields))
     }
 }
 
 impl Writer {
-    fn add(&mut self, entry: Entry) {
+    fn add(&mut self, entry: JournalEntry) {
         if let Some(Err(error)) = self.journal.as_mut().map(|journal| journal.append(&entry)) {
             let frames = self.frames;
             tracing::error!(target: "ignifx", "{error}; it has the first {frames} frames only");
@@ -126,18 +127,18 @@ impl Writer {
             }
         };
         if let Some(record) = record {
-            self.add(Entry::Disk(name.display().to_string(), record));
+            self.add(JournalEntry::Disk(name.display().to_string(), record));
         }
     }
 
-    /// Its place among the recording's files, if there is room for it.
+    /// Its index among the files of the recording, if there is room for it.
     fn add_file(&mut self, bytes: &[u8]) -> Option<usize> {
         let files = &self.recording.files;
         let (known, next) = (files.iter().rposition(|it| it.0 == bytes), files.len());
-        if known.is_some() || files.iter().map(|it| it.0.len()).sum::<usize>() > MOST_FILE_BYTES {
+        if known.is_some() || files.iter().map(|it| it.0.len()).sum::<usize>() > MAX_FILE_BYTES {
             return known;
         }
-        self.add(Entry::File(Bytes(bytes.to_vec())));
+        self.add(JournalEntry::File(Bytes(bytes.to_vec())));
         Some(next)
     }
 }

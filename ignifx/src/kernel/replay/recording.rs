@@ -53,12 +53,12 @@ pub struct Recording(pub(in crate::kernel) RecordingData);
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(in crate::kernel) struct RecordingData {
-    /// What a save from the middle of a replay knows it by.
+    /// Identifies it in a save that is made during its replay.
     pub(in crate::kernel) id: u64,
     pub(in crate::kernel) start: Start,
-    /// Each delta, after the number of frames in a row that have it.
+    /// Run-length encoded: a number of frames, and their delta.
     pub(super) deltas: Vec<(u32, f32)>,
-    /// By the number of frames before. Only changes are listed.
+    /// Each change, with the index of its frame.
     pub(super) lifecycle: Vec<(u64, Lifecycle)>,
     pub(super) input: Vec<(u64, Data)>,
     /// One for each frame, or none at all. That of a frame which was not checked is empty.
@@ -71,7 +71,7 @@ pub(in crate::kernel) struct RecordingData {
     pub(super) files: Vec<Bytes>,
 }
 
-/// A [`DiskOutcome`], with a place among the `files`, or an error's code and message.
+/// A [`DiskOutcome`], with an index into `files`, or the code and message of an error.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) enum DiskRecord {
@@ -88,7 +88,7 @@ impl RecordingData {
     }
 
     pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
-        RECORDING.seal(&save_by_serde(self)?)
+        RECORDING.encode(&save_by_serde(self)?)
     }
 
     /// The save folder as the recorded game found it.
@@ -106,8 +106,9 @@ impl RecordingData {
         Sandbox::new(world.saving.files.folder(), self.start.save_folder.clone(), recorded)
     }
 
-    /// Equal runs get the same id, whatever their checks.
-    pub(super) fn identify(&mut self) {
+    /// Sets the id to a hash of the run, so that equal runs have the same one whatever their
+    /// checks.
+    pub(super) fn assign_id(&mut self) {
         let Self { start, deltas, lifecycle, input, .. } = &*self;
         let run = save_by_serde(&(start, deltas, lifecycle, input));
         self.id = run.map_or(0, |run| run.stable_hash());
@@ -150,17 +151,17 @@ impl Recording {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (body, tail) = RECORDING.split(bytes)?;
         let mut read: RecordingData =
-            load_by_serde(&RECORDING.open(body)?).map_err(|it| damaged(it.message()))?;
+            load_by_serde(&RECORDING.decode(body)?).map_err(|it| damaged(it.message()))?;
         read.add_entries(tail);
         let lacks_file =
             |it: &DiskRecord| matches!(*it, DiskRecord::Read(at) if at >= read.files.len());
-        let is_sound = read.lifecycle.is_sorted_by(|a, b| a.0 < b.0)
+        let is_valid = read.lifecycle.is_sorted_by(|a, b| a.0 < b.0)
             && read.input.is_sorted_by(|a, b| a.0 < b.0)
             && read.deltas.iter().all(|&(count, _)| count > 0)
             && (read.checks.is_empty() || read.checks.len() as u64 == read.frames())
             && !read.disk.iter().any(|it| lacks_file(&it.2))
-            && read.start.save_folder.is_sound();
-        is_sound.then_some(Self(read)).ok_or_else(|| damaged("its lists do not agree"))
+            && read.start.save_folder.is_valid();
+        is_valid.then_some(Self(read)).ok_or_else(|| damaged("its lists do not agree"))
     }
 
     /// The bytes of its file.

@@ -1,4 +1,4 @@
-//! Where recording and playing meet the frame.
+//! The hooks through which the frame loop drives the recorder and the player.
 
 use std::path::Path;
 
@@ -18,21 +18,17 @@ pub(in crate::kernel) struct ReplayState {
 }
 
 impl ReplayState {
-    pub(in crate::kernel) fn start_playing(
-        &mut self,
-        world: &mut World,
-        recording: Recording,
-    ) -> Result {
+    pub fn start_playing(&mut self, world: &mut World, recording: Recording) -> Result {
         self.player = Some(Box::new(Player::start(world, recording)?));
         Ok(())
     }
 
     /// `None` if no recording is being played, it has diverged, or the game is not at a frame of it.
-    pub(in crate::kernel) fn frames_left(&self, world: &World) -> Option<u64> {
+    pub fn frames_left(&self, world: &World) -> Option<u64> {
         self.player.as_ref().and_then(|player| player.frames_left(world))
     }
 
-    pub(in crate::kernel) fn start_recording(
+    pub fn start_recording(
         &mut self,
         world: &mut World,
         checks: Checks,
@@ -48,13 +44,13 @@ impl ReplayState {
         Ok(())
     }
 
-    pub(in crate::kernel) fn stop_recording(&mut self, world: &mut World) -> Option<Recording> {
+    pub fn stop_recording(&mut self, world: &mut World) -> Option<Recording> {
         Some(self.recorder.take()?.finish(world))
     }
 
     /// Returns the frame's delta, which is `dt` unless a replay has another.
     #[inline]
-    pub(in crate::kernel) fn open_frame(&mut self, world: &mut World, dt: f32) -> f32 {
+    pub fn open_frame(&mut self, world: &mut World, dt: f32) -> f32 {
         let recorded = self.player.as_mut().and_then(|player| player.open_frame(world));
         let dt = recorded.unwrap_or_else(|| {
             world.saving.replay_position = None;
@@ -66,20 +62,20 @@ impl ReplayState {
 
     /// Comes after the inspector has taken its input, and before the game's UI does.
     #[inline]
-    pub(in crate::kernel) fn exchange_input(&mut self, world: &mut World) {
+    pub fn exchange_input(&mut self, world: &mut World) {
         self.player.iter_mut().for_each(|player| player.send_input(world));
         self.recorder.iter_mut().for_each(|recorder| recorder.take_input(world));
     }
 
     #[inline]
-    pub(in crate::kernel) fn close_frame(&mut self, world: &mut World) -> Result {
+    pub fn close_frame(&mut self, world: &mut World) -> Result {
         self.recorder.iter_mut().for_each(|recorder| recorder.close_frame(world));
         let outcome = self.player.as_mut().map_or(Ok(()), |player| player.close_frame(world));
         outcome.inspect_err(|_| self.player.take().into_iter().for_each(|it| it.stop(world)))
     }
 }
 
-/// What cannot be captured is left out, so that any game can be recorded.
+/// The state that a check covers. What cannot be captured is left out, so any game can be recorded.
 pub(super) fn state_of(world: &mut World) -> Result<Data> {
     let state = world.capture(&mut Vec::new())?;
     let mut state = world.save_state(&state, Purpose::Comparing)?;

@@ -41,7 +41,7 @@ impl AppBuilder {
     /// Makes `S` the app's [`InputSource`], in place of any other.
     pub fn input_source<S: InputSource>(self) -> Self {
         self.configure(|world| {
-            world.saving.input_source = Some(Source {
+            world.saving.input_source = Some(ErasedInputSource {
                 setup: |world| save_by_serde(&S::setup(world)),
                 pending: |world| {
                     let events = S::pending(world);
@@ -55,7 +55,7 @@ impl AppBuilder {
 
 /// An [`InputSource`], without its type.
 #[derive(Clone, Copy)]
-pub(in crate::kernel) struct Source {
+pub(in crate::kernel) struct ErasedInputSource {
     pub(super) setup: fn(&World) -> Result<Data>,
     pub(super) pending: fn(&World) -> Result<Option<Data>>,
     pub(super) open: fn(&World, &RecordingData) -> Result<Box<dyn Playback>>,
@@ -71,7 +71,7 @@ pub(super) trait Playback {
 
 struct Events<S: InputSource> {
     recorded: S::Setup,
-    viewers: S::Setup,
+    viewer_setup: S::Setup,
     by_frame: Vec<(u64, Vec<S::Event>)>,
 }
 
@@ -80,7 +80,7 @@ impl<S: InputSource> Events<S> {
         let frames = recording.input.iter().map(|(frame, it)| Ok((*frame, load_by_serde(it)?)));
         let read = frames.collect::<Result<_>>().and_then(|by_frame| {
             let recorded = load_by_serde(&recording.start.input)?;
-            Ok(Self { recorded, viewers: S::setup(world), by_frame })
+            Ok(Self { recorded, viewer_setup: S::setup(world), by_frame })
         });
         read.map_err(|error| damaged(error.message()))
     }
@@ -103,6 +103,6 @@ impl<S: InputSource> Playback for Events<S> {
     }
 
     fn stop(&self, world: &mut World) {
-        S::apply_setup(world, &self.viewers);
+        S::apply_setup(world, &self.viewer_setup);
     }
 }

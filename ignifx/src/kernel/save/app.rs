@@ -108,7 +108,7 @@ impl App {
         crate::host::save_obstacles(&self.world)
     }
 
-    /// What the old game has asked for must not befall the new one.
+    /// Serves the old game's requests first, so that none of them applies to the new one.
     fn replacing<T>(&mut self, replace: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
         self.between_frames(|world| {
             world.serve_requests();
@@ -132,7 +132,7 @@ impl App {
 impl AppBuilder {
     /// Keeps the last `seconds` of the game to rewind through, as [`World::keep_history`] does.
     pub fn keep_history(self, seconds: f32) -> Self {
-        self.configure(move |world| world.saving.history.built_reach = seconds)
+        self.configure(move |world| world.saving.history.default_length = seconds)
     }
 
     /// Has save games carry only the last `seconds` of the [history](Self::keep_history). By default
@@ -141,7 +141,7 @@ impl AppBuilder {
     /// Each frame takes only the room of what changed in it, but as long to write as a save does.
     /// So a large game that keeps many seconds wants 0 here, for a save that no player waits for.
     pub fn save_history(self, seconds: f32) -> Self {
-        self.configure(move |world| world.saving.history.saved_reach = Some(seconds))
+        self.configure(move |world| world.saving.history.saved_length = Some(seconds))
     }
 
     /// Marks the game's saves and recordings as its own, and refuses those that have another mark,

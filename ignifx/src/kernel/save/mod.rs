@@ -3,10 +3,21 @@
 //! | Module | Holds |
 //! | --- | --- |
 //! | [`capture`] | The `Capture` trait: how one value is copied, saved and loaded |
-//! | [`coroutines`] | The same for a running coroutine |
+//! | [`coroutines`] | **Where a coroutine is saved**: its name, its yield and its locals |
 //! | [`state`] | `GameState`, the one copy of a whole world, and its form by name |
 //! | [`snapshot`] | What is built on that: snapshots, the rewind history and save files |
 //! | [`app`] | The methods of `App` for them |
+//!
+//! A save takes four steps, and a load takes them in reverse:
+//!
+//! 1. **Request.** `World::save_game` queues one, which is served when the frame ends
+//!    (`snapshot/requests.rs`). `App::save_game` is called between frames, and needs none.
+//! 2. **Copy.** `World::capture` makes a `GameState` (`state/mod.rs`). A snapshot stops here.
+//! 3. **Name.** `GameState::save` turns that into `Data`, a tree keyed by names (`state/save.rs`).
+//! 4. **Write.** `Container::encode` adds a header and a checksum to the tree's MessagePack
+//!    (`snapshot/container.rs`), and the file is replaced atomically.
+//!
+//! `World::save_bytes_with`, in `snapshot/game.rs`, runs the last three.
 
 mod app;
 pub mod capture;

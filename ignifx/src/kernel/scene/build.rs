@@ -1,4 +1,4 @@
-//! Makes the entities and components of a plan. No callback runs until they are announced.
+//! Spawns the entities and components of a plan. No callback runs until `announce_build`.
 
 use smallvec::SmallVec;
 
@@ -10,8 +10,9 @@ use crate::{ComponentId, Entity, Result, Scene, World};
 pub(super) type Added = SmallVec<[ComponentId; 16]>;
 
 impl World {
-    /// Makes the chosen entities and components, which come parents first and by entity. A root of
-    /// the plan goes under `parent`, or else into `scene`. If it fails, the caller discards them.
+    /// Spawns the given entities and components of the plan. Parents must come first, and
+    /// components in the order of their entities. A root goes under `parent`, or else into `scene`.
+    /// On failure, the caller discards what was spawned.
     #[inline]
     pub(super) fn build_plan(
         &mut self,
@@ -25,7 +26,7 @@ impl World {
             let parent = planned.parent.map(|parent| handles.entities[parent as usize]).or(parent);
             let entity = self.spawn_quietly(&planned.name, parent, scene, planned.transform);
             handles.entities[index] = entity;
-            self.mark_planned(entity, planned)?;
+            self.apply_properties(entity, planned)?;
         }
         let known = components.filter_map(|index| Some((index, plan.components[index].kind?)));
         let owner = |handles: &Handles, index: usize| {
@@ -34,7 +35,8 @@ impl World {
         for (index, kind) in known.clone() {
             handles.components[index] = self.insert_default(owner(handles, index), kind)?;
         }
-        // Only now is every target of a reference there, and every required type that is listed.
+        // Fields are filled in a second pass, since they may refer to any component of the plan.
+        // Requirements wait too, or one that the file lists later would be added twice.
         let mut added = Added::new();
         for (index, kind) in known {
             let id = handles.components[index];
@@ -62,9 +64,9 @@ impl World {
         kinds.split_off(listed)
     }
 
-    /// Gives a new entity, which has no components or children yet, what is not at its default.
+    /// Sets the flags, layer and tags of a new entity, which has no components or children yet.
     #[inline]
-    fn mark_planned(&mut self, entity: Entity, planned: &PlannedEntity) -> Result {
+    fn apply_properties(&mut self, entity: Entity, planned: &PlannedEntity) -> Result {
         if !planned.active {
             self.deactivate_quietly(entity);
         }

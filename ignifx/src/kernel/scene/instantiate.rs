@@ -6,12 +6,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use ignifx_format::{Problems, Severity};
+use ignifx_format::Severity;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::plan::{Handles, Plan};
-use super::problem::{log, verdict};
+use super::problem::{log, with_problems};
 use super::state::Build;
 use super::{CheckedScene, Prefab, read};
 use crate::assets::{AnyAsset, Asset};
@@ -65,24 +65,24 @@ pub struct PrefabLink<'w> {
 
 /// What to instantiate: an `&Asset<Prefab>` or a [`scene!`](crate::scene!) converts to it.
 #[derive(Clone, Copy, Debug)]
-pub struct PrefabSource<'a>(Given<'a>);
+pub struct PrefabSource<'a>(PrefabSourceKind<'a>);
 
 #[derive(Clone, Copy, Debug)]
-enum Given<'a> {
+enum PrefabSourceKind<'a> {
     Asset(&'a Asset<Prefab>),
-    /// It is loaded on the spot, unless it is loaded already.
+    /// Loaded on first use.
     Checked(CheckedScene),
 }
 
 impl<'a> From<&'a Asset<Prefab>> for PrefabSource<'a> {
     fn from(asset: &'a Asset<Prefab>) -> Self {
-        Self(Given::Asset(asset))
+        Self(PrefabSourceKind::Asset(asset))
     }
 }
 
 impl From<CheckedScene> for PrefabSource<'_> {
     fn from(scene: CheckedScene) -> Self {
-        Self(Given::Checked(scene))
+        Self(PrefabSourceKind::Checked(scene))
     }
 }
 
@@ -136,8 +136,8 @@ impl World {
     /// ```
     pub fn instantiate<'a>(&'a mut self, prefab: impl Into<PrefabSource<'a>>) -> Instantiate<'a> {
         let prefab = match prefab.into().0 {
-            Given::Asset(asset) => Cow::Borrowed(asset),
-            Given::Checked(scene) => {
+            PrefabSourceKind::Asset(asset) => Cow::Borrowed(asset),
+            PrefabSourceKind::Checked(scene) => {
                 let asset: Asset<Prefab> = self.assets().load(scene.address());
                 // `spawn` reports a failure.
                 if self.assets().wait(&asset).is_ok() {
@@ -168,27 +168,27 @@ impl World {
         Some(PrefabLink { address, root: handles.entities[root as usize] })
     }
 
-    /// The prefab, compiled once for all its copies, and any assets to hold while it is built.
+    /// The plan of the prefab, which is compiled once and cached, and the assets to hold during the
+    /// build.
     fn plan_of(&mut self, asset: &Asset<Prefab>) -> Result<(Rc<Plan>, Vec<AnyAsset>)> {
         let prefab = asset.value().map_err(|cause| {
             let message = format!("cannot instantiate the prefab: {}", cause.message());
             Error::new(Code::PREFAB_NOT_LOADED, message).caused_by(cause)
         })?;
         let key = Arc::as_ptr(&prefab).addr();
-        if let Some((_, plan)) = self.scene_state().prefabs.get(&key)
-            && plan.has_its_assets()
+        if let Some((_, plan)) = self.scene_state.prefabs.get(&key)
+            && plan.are_assets_loaded()
         {
             return Ok((plan.clone(), Vec::new()));
         }
-        let mut problems = Problems::default();
-        let bundle = prefab.open(&mut problems).instance_of(asset.address().unwrap_or_default());
-        let compiled = bundle.map(|bundle| {
-            bundle.check_hashes(Severity::Warning, &mut problems);
-            read::compile(self, &bundle, self.scene_state().keep_unknown, &mut problems)
-        });
-        let ((plan, held), warnings) = verdict(compiled, problems)?;
+        let ((plan, held), warnings) = with_problems(|problems| {
+            let bundle = prefab.open(problems).instance_of(asset.address().unwrap_or_default())?;
+            bundle.check_hashes(Severity::Warning, problems);
+            Some(read::compile(self, &bundle, self.scene_state.keep_unknown, problems))
+        })?;
         log(&warnings);
-        let (plan, state) = (Rc::new(plan), self.scene_state_mut());
+        let (plan, state) = (Rc::new(plan), &mut self.scene_state);
+        // Sweeping only when the cache has doubled keeps the cost per insertion constant.
         if state.prefabs.len() >= state.sweep_prefabs_at {
             state.prefabs.retain(|_, (prefab, _)| prefab.strong_count() > 0);
             state.sweep_prefabs_at = 2 * state.prefabs.len();
@@ -257,19 +257,20 @@ impl<'a> Instantiate<'a> {
         }
         self.world.check_depth()?;
         let (plan, _held_until_built) = self.world.plan_of(&self.prefab)?;
-        let mut handles = plan.no_handles();
+        let mut handles = plan.empty_handles();
         let added =
             (self.world.build_plan(&plan, &mut handles, plan.everything(), (self.parent, scene)))
-                .and_then(|added| self.adjust(&handles, &added).map(|()| added));
+                .and_then(|added| self.apply_options(&handles, &added).map(|()| added));
         let root = handles.entities[0];
         let added = added.inspect_err(|_| self.world.discard_if_made(root))?;
         let build = Rc::new(Build { plan, handles });
-        self.world.remember_build(&build);
+        self.world.record_origins(&build);
         self.world.announce_build(&build.handles.entities, added);
         Ok(root)
     }
 
-    fn adjust(&mut self, handles: &Handles, added: &[ComponentId]) -> Result {
+    /// Applies the builder's name, placement and edits, before any callback has run.
+    fn apply_options(&mut self, handles: &Handles, added: &[ComponentId]) -> Result {
         let (world, root) = (&mut *self.world, handles.entities[0]);
         if let Some(name) = &self.name {
             world.set_name(root, name)?;

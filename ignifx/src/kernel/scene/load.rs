@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ignifx_format::{Node, Problems, Severity};
 
 use super::plan::Plan;
-use super::problem::{Problem, log, verdict};
+use super::problem::{Problem, log, with_problems};
 use super::state::{Build, PendingLoad, SceneRecord, TakenUids};
 use super::{LoadOptions, SceneSource, read};
 use crate::assets::AnyAsset;
@@ -94,19 +94,19 @@ impl World {
 
     /// Makes every load, and every prefab, keep components of unregistered types as data.
     pub fn set_keep_unknown(&mut self, keep: bool) {
-        let state = self.scene_state_mut();
+        let state = &mut self.scene_state;
         state.keep_unknown = keep;
         state.prefabs.clear();
     }
 
     /// The address that the scene was loaded from, if it had one.
     pub fn scene_address(&self, scene: Scene) -> Option<&str> {
-        self.scene_state().files.get(&scene)?.address.as_deref()
+        self.scene_state.files.get(&scene)?.address.as_deref()
     }
 
     /// The file on disk that the scene was loaded from, if there is one.
     pub fn scene_path(&self, scene: Scene) -> Option<std::path::PathBuf> {
-        let record = self.scene_state().files.get(&scene)?;
+        let record = self.scene_state.files.get(&scene)?;
         let Some(address) = &record.address else { return record.file.clone() };
         self.assets()
             .root()
@@ -124,20 +124,18 @@ impl World {
         scene: Scene,
         key: &str,
     ) -> Result<Option<T>> {
-        let settings = self.scene_state().files.get(&scene).and_then(|it| it.get("settings"));
+        let settings = self.scene_state.files.get(&scene).and_then(|it| it.get("settings"));
         let read =
             |setting: Node<'_>| super::json::to_serde(setting).and_then(serde_json::from_value);
         settings.and_then(|it| it.get(key)).map(read).transpose().map_err(|why| {
-            Error::new(
-                Code::WRONG_TYPE,
-                format!("the scene's setting `{key}` cannot be read: {why}"),
-            )
+            let message = format!("the scene's setting `{key}` cannot be read: {why}");
+            Error::new(Code::WRONG_TYPE, message)
         })
     }
 
     /// What was reported while the scene loaded. The log has had the first few.
     pub fn scene_warnings(&self, scene: Scene) -> &[Problem] {
-        self.scene_state().files.get(&scene).map_or(&[], |record| &record.warnings)
+        self.scene_state.files.get(&scene).map_or(&[], |record| &record.warnings)
     }
 
     fn compile_scene(
@@ -149,14 +147,13 @@ impl World {
         let bundle = source.read(self, problems)?;
         let stale = if options.strict_hashes { Severity::Error } else { Severity::Warning };
         bundle.check_hashes(stale, problems);
-        let keep_unknown = options.keep_unknown || self.scene_state().keep_unknown;
+        let keep_unknown = options.keep_unknown || self.scene_state.keep_unknown;
         Some(read::compile(self, &bundle, keep_unknown, problems))
     }
 
     fn load_source(&mut self, source: SceneSource, options: LoadOptions) -> Result<Scene> {
-        let mut problems = Problems::default();
-        let compiled = self.compile_scene(&source, options, &mut problems);
-        let ((plan, assets), warnings) = verdict(compiled, problems)?;
+        let ((plan, assets), warnings) =
+            with_problems(|problems| self.compile_scene(&source, options, problems))?;
         log(&warnings);
 
         let record = SceneRecord {
@@ -167,9 +164,9 @@ impl World {
         };
         let scene = self.create_scene(&plan.bundle.root.name);
         self.set_persistent(scene, options.persistent)?;
-        self.scene_state_mut().files.insert(scene, Rc::new(record));
+        self.scene_state.files.insert(scene, Rc::new(record));
         let pending = PendingLoad { plan: Rc::new(plan), options, _assets: assets.into() };
-        self.scene_state_mut().pending.insert(scene, pending);
+        self.scene_state.pending.insert(scene, pending);
         if self.is_outside_callbacks() {
             self.finish_load(scene)?;
         } else {
@@ -178,9 +175,11 @@ impl World {
         Ok(scene)
     }
 
+    /// The second half of a load, which runs outside callbacks: unloads what the scene replaces,
+    /// builds its plan, and runs the callbacks.
     pub(in crate::kernel) fn finish_load(&mut self, scene: Scene) -> Result {
         // It may have been unloaded while it waited.
-        let Some(options) = self.scene_state().pending.get(&scene).map(|it| it.options) else {
+        let Some(options) = self.scene_state.pending.get(&scene).map(|it| it.options) else {
             return Ok(());
         };
         if let Some(old) = options.replaces {
@@ -189,28 +188,24 @@ impl World {
         }
         if !options.additive && self.check_scene_open(scene).is_ok() {
             let replaced: Vec<Scene> =
-                self.scenes().filter(|it| self.gives_way(*it, scene)).collect();
+                self.scenes().filter(|it| self.is_replaced_by(*it, scene)).collect();
             replaced.into_iter().rev().for_each(|old| self.unload_now(old));
         }
-        let Some(PendingLoad { plan, _assets, .. }) = self.scene_state_mut().pending.remove(&scene)
+        let Some(PendingLoad { plan, _assets, .. }) = self.scene_state.pending.remove(&scene)
         else {
             return Ok(());
         };
 
-        let mut handles = plan.no_handles();
-        let added = match self.build_plan(&plan, &mut handles, plan.everything(), (None, scene)) {
-            Ok(added) => added,
-            Err(error) => {
-                let roots = plan
-                    .entities
-                    .iter()
-                    .zip(&handles.entities)
-                    .filter(|(it, _)| it.parent.is_none());
-                roots.for_each(|(_, root)| self.discard_if_made(*root));
-                self.remove_scene(scene);
-                return Err(error);
+        let mut handles = plan.empty_handles();
+        let built = self.build_plan(&plan, &mut handles, plan.everything(), (None, scene));
+        let added = built.inspect_err(|_| {
+            for (planned, &entity) in plan.entities.iter().zip(&handles.entities) {
+                if planned.parent.is_none() {
+                    self.discard_if_made(entity);
+                }
             }
-        };
+            self.remove_scene(scene);
+        })?;
         let entities =
             plan.entities.iter().zip(&handles.entities).map(|(it, made)| (&it.uid, (*made).into()));
         let components =
@@ -218,12 +213,13 @@ impl World {
         let all = entities.chain(components.map(|(it, made)| (&it.uid, Subject::from(*made))));
         let taken = self.adopt_uids(all.filter_map(|(uid, holder)| Some((holder, uid.clone()?))));
         if !taken.is_empty() {
-            self.scene_state_mut().taken_uids.insert(scene, Rc::new(TakenUids::new(taken)));
+            self.scene_state.taken_uids.insert(scene, Rc::new(TakenUids::new(taken)));
         }
         let entities = handles.entities.clone();
         if plan.needed_for_saving {
-            self.remember_build(&Rc::new(Build { plan, handles }));
+            self.record_origins(&Rc::new(Build { plan, handles }));
         } else {
+            // Frees the file before game code runs.
             drop(plan);
         }
 
@@ -238,15 +234,15 @@ impl World {
         Ok(())
     }
 
-    /// Whether a single load of `loaded` unloads the scene.
-    fn gives_way(&self, scene: Scene, loaded: Scene) -> bool {
-        let is_pending = self.scene_state().pending.contains_key(&scene);
+    /// Whether a load of `loaded` that is not additive unloads `scene`.
+    fn is_replaced_by(&self, scene: Scene, loaded: Scene) -> bool {
+        let is_pending = self.scene_state.pending.contains_key(&scene);
         self.displaces(loaded, scene) && !is_pending && !self.is_home(scene)
     }
 
     pub(in crate::kernel) fn unload_now(&mut self, scene: Scene) {
         if self.is_home(scene) {
-            // It is only emptied, and was never loaded.
+            // A state's own scene was never loaded, so it is emptied without events.
             self.remove_scene(scene);
         } else if self.check_scene_open(scene).is_ok() {
             self.emit(SceneUnloading { scene });
@@ -265,17 +261,17 @@ impl World {
 
     /// Whether the scene was loaded from a file or a text.
     pub(in crate::kernel) fn was_loaded(&self, scene: Scene) -> bool {
-        self.scene_state().files.contains_key(&scene)
+        self.scene_state.files.contains_key(&scene)
     }
 
     fn remove_scene(&mut self, scene: Scene) {
         let count = self.entity_count();
         self.close_scene(scene);
         self.flush_destroys();
-        self.scene_state_mut().files.remove(&scene);
-        self.scene_state_mut().taken_uids.remove(&scene);
-        self.scene_state_mut().pending.remove(&scene);
-        self.forget_dead_origins(count.saturating_sub(self.entity_count()));
+        self.scene_state.files.remove(&scene);
+        self.scene_state.taken_uids.remove(&scene);
+        self.scene_state.pending.remove(&scene);
+        self.sweep_origins(count.saturating_sub(self.entity_count()));
     }
 
     pub(super) fn discard_if_made(&mut self, root: crate::Entity) {

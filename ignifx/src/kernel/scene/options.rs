@@ -8,7 +8,7 @@ pub struct LoadOptions {
     pub(super) persistent: bool,
     pub(super) keep_unknown: bool,
     pub(super) strict_hashes: bool,
-    /// The scene that a reload puts it in the place of.
+    /// In a reload, the scene that it replaces.
     pub(super) replaces: Option<crate::Scene>,
 }
 

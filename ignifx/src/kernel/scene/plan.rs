@@ -10,33 +10,33 @@ use ignifx_format::scene::{Bundle, Op};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::write::Expanded;
+use super::write::CachedSource;
 use crate::assets::{AnyAsset, LoadState};
 use crate::kernel::handle::{ComponentId, Entity, Handle};
 use crate::kernel::world::KindId;
 use crate::schema::{Reflect, Value};
 use crate::{Result, Transform, Uid};
 
-/// Entities and components have the indices that expanding `bundle` gives them, so whatever only
-/// saving needs is not kept here: it is looked up in `expanded`.
+/// Entities and components have the same indices as in the expansion of `bundle`. So what only
+/// saving needs is not copied here, but looked up in `expanded`.
 pub(super) struct Plan {
     pub bundle: Bundle,
     pub entities: Vec<PlannedEntity>,
     pub components: Vec<PlannedComponent>,
     pub values: Vec<PlannedValue>,
-    /// By component, for the few that have any.
-    pub notes: FxHashMap<u32, Notes>,
+    /// By component index. Most components have none.
+    pub extras: FxHashMap<u32, Extras>,
     /// The assets in `values`. A plan does not keep them loaded.
     pub assets: Vec<AnyAsset>,
     /// Whether the file holds something that the world alone could not write back.
     pub needed_for_saving: bool,
-    /// Made when something of it is first written.
-    pub expanded: OnceCell<Expanded>,
+    /// Filled by the first save.
+    pub expanded: OnceCell<CachedSource>,
 }
 
 pub(super) struct PlannedEntity {
     pub name: SmolStr,
-    /// In the root file. What comes from a prefab has none.
+    /// Its uid in the root file. An entity from a prefab has none.
     pub uid: Option<Uid>,
     pub parent: Option<u32>,
     pub active: bool,
@@ -45,8 +45,8 @@ pub(super) struct PlannedEntity {
     pub tags: Box<[SmolStr]>,
     pub transform: Transform,
     pub components: Range<u32>,
-    /// The outermost instance that it is part of: that one's entity, and its place in the root
-    /// file's instances.
+    /// The outermost instance that it is part of: the index of that instance's root entity, and its
+    /// index in the root file's instances.
     pub instance: Option<(u32, u32)>,
 }
 
@@ -69,43 +69,45 @@ pub(super) struct PlannedValue {
     pub value: Value,
 }
 
-/// What a component's entry said that its fields cannot hold.
+/// What a component's entry holds besides field values, so that a save can write it back.
 #[derive(Default)]
-pub(super) struct Notes {
-    /// At any depth, in written order.
-    pub kept: Vec<Kept>,
+pub(super) struct Extras {
+    /// At any depth, in the order of the file.
+    pub preserved: Vec<Preserved>,
     /// The root file's overrides of fields that the type has.
-    pub pins: Vec<Pin>,
-    /// Its other overrides, which never apply.
+    pub overrides: Vec<FieldOverride>,
+    /// The root file's overrides of fields that the type lacks.
     pub skipped: Vec<NodeId>,
 }
 
-pub(super) struct Kept {
+/// A value from the file that no field can hold, and the keys that lead to it.
+pub(super) struct Preserved {
     pub keys: Vec<String>,
     pub value: Data,
-    /// Where the references in it resolve.
+    /// The scope in which its references resolve.
     pub scope: u32,
     pub reason: Reason,
 }
 
-/// Why a field could not hold a [`Kept`] value.
+/// Why a field could not hold a [`Preserved`] value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reason {
     /// The type has no such property.
     UnknownKey,
-    /// It is a reference that leads nowhere, and is written back while its place is empty.
+    /// It is a reference with no target. It is written back as long as the field stays empty.
     Unresolved,
     /// It lists the layers of a mask that this app does not have.
     UnknownLayers,
 }
 
-/// An override of a field, which stays one until it is reverted.
-pub(super) struct Pin {
+/// An override of a field. It is saved until it is reverted, even if it equals the value of the
+/// prefab.
+pub(super) struct FieldOverride {
     /// In their canonical spelling.
     pub keys: Vec<String>,
     pub op: Op,
     pub source: NodeId,
-    /// Whether its value had no place to go.
+    /// Whether its target, such as an item of a list, did not exist.
     pub is_skipped: bool,
 }
 
@@ -114,7 +116,8 @@ pub(super) fn placeholder(index: u32) -> Handle {
     Handle { index, generation: NonZeroU32::MAX }
 }
 
-/// What one build of a plan made, by the plan's indices. What was not made names nothing.
+/// The handles from one build of a plan, by the plan's indices. What was not built has a dangling
+/// one.
 #[derive(Clone)]
 pub(super) struct Handles {
     pub entities: Box<[Entity]>,
@@ -123,7 +126,7 @@ pub(super) struct Handles {
 
 impl Plan {
     /// Whether none of its assets has been unloaded since it was compiled.
-    pub fn has_its_assets(&self) -> bool {
+    pub fn are_assets_loaded(&self) -> bool {
         self.assets.iter().all(|asset| asset.state() != LoadState::Released)
     }
 
@@ -137,7 +140,7 @@ impl Plan {
         self.components_of(entity).filter(|it| self.components[*it].is_inherited)
     }
 
-    pub fn no_handles(&self) -> Handles {
+    pub fn empty_handles(&self) -> Handles {
         Handles {
             entities: vec![Entity(Handle::DANGLING); self.entities.len()].into(),
             components: vec![ComponentId(Handle::DANGLING); self.components.len()].into(),
@@ -159,6 +162,7 @@ impl Plan {
 }
 
 impl Handles {
+    /// Replaces each [`placeholder`] in `value` with the real handle.
     fn link(&self, value: &mut Value) {
         match value {
             Value::Entity(entity) => *entity = self.entities[entity.0.index as usize],

@@ -3,7 +3,7 @@
 use ignifx_format::scene::Bundle;
 use ignifx_format::{Problems, Source};
 
-use super::problem::{Problem, verdict};
+use super::problem::{Problem, with_problems};
 use super::source::gather;
 use crate::assets::{AssetFile, Load, LoadError};
 use crate::{Result, asset};
@@ -39,9 +39,8 @@ impl Prefab {
         source: std::sync::Arc<Source>,
         read: &mut dyn FnMut(&str) -> Result<Vec<u8>, String>,
     ) -> Result<Self> {
-        let mut problems = Problems::default();
-        let bundle = gather(source, read, &mut problems);
-        verdict(bundle, problems).map(|(bundle, warnings)| Self { bundle, warnings })
+        let (bundle, warnings) = with_problems(|problems| gather(source, read, problems))?;
+        Ok(Self { bundle, warnings })
     }
 
     /// Its files, and the warnings that reading them gave.

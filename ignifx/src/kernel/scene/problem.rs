@@ -73,9 +73,14 @@ impl From<Problem> for Error {
     }
 }
 
-/// `value` and the warnings, or else an error that has the first problem's code and lists several.
-pub(super) fn verdict<T>(value: Option<T>, problems: Problems) -> Result<(T, Vec<Problem>)> {
+/// Runs `read`, and gives its value with the warnings. If it reported errors, fails with the code
+/// of the first and a list of several.
+pub(super) fn with_problems<T>(
+    read: impl FnOnce(&mut Problems) -> Option<T>,
+) -> Result<(T, Vec<Problem>)> {
     const LISTED: usize = 8;
+    let mut problems = Problems::default();
+    let value = read(&mut problems);
     let (errors, warnings): (Vec<_>, _) =
         problems.into_sorted().into_iter().map(Problem).partition(Problem::is_error);
     let Some((first, others)) = errors.split_first() else {

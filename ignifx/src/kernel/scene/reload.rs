@@ -13,7 +13,7 @@ impl World {
     /// bad, nothing changes.
     pub(in crate::kernel) fn rebuild_scene(&mut self, old: Scene) -> Result<Scene> {
         self.check_scene_open(old)?;
-        let record = self.scene_state().files.get(&old);
+        let record = self.scene_state.files.get(&old);
         let source = record.and_then(|record| {
             let by_address = record.address.as_ref().map(SceneSource::address);
             by_address.or(record.file.as_ref().map(SceneSource::file))

@@ -1,7 +1,7 @@
 //! What a file may hold for a field, as `const fn`s over a [`Literal`].
 //!
 //! The loader applies these at run time, and `scene!` applies the same ones while compiling. They
-//! judge one value at a time; a container's contents are for the caller to walk.
+//! check one value at a time; the caller walks a container's contents.
 
 use ignifx_format::rules::{self, same_name};
 pub(super) use ignifx_format::rules::{Fault, Literal};
@@ -26,45 +26,41 @@ pub(super) enum Accepted<'a> {
     Variant(&'static str),
     /// The uid, path or address in a reference, which is yet to be resolved.
     Reference(&'a str),
-    /// An array or object whose contents are yet to be judged, or custom data.
+    /// An array or object whose contents are yet to be checked, or custom data.
     Container,
+}
+
+/// A macro, since a `const fn` cannot be generic over fields and variants.
+macro_rules! index_of_loosely {
+    ($owner:expr, $items:expr, $written:expr) => {{
+        let (mut found, mut index) = ($owner.index_of($written), 0);
+        while found.is_none() && index < $items.len() {
+            let item = &$items[index];
+            if same_name($written, item.key)
+                || same_name($written, item.name)
+                || rules::find_name($written, item.aliases).is_some()
+            {
+                found = Some(index);
+            }
+            index += 1;
+        }
+        found
+    }};
 }
 
 /// The field that the key `written` means: an exact key, Rust name or alias, or else one of those
 /// in another letter case or with other word separators.
 #[inline]
 pub(super) const fn find_field(schema: &Schema, written: &str) -> Option<usize> {
-    let (mut found, mut index) = (schema.index_of(written), 0);
-    while found.is_none() && index < schema.fields.len() {
-        let field = &schema.fields[index];
-        if resembles(written, field.key, field.name, field.aliases) {
-            found = Some(index);
-        }
-        index += 1;
-    }
-    found
+    index_of_loosely!(schema, schema.fields, written)
 }
 
 /// The file key of the variant that `written` means, matched as by [`find_field`].
 pub(super) const fn find_variant(kind: &EnumKind, written: &str) -> Option<&'static str> {
-    let (mut found, mut index) = (kind.index_of(written), 0);
-    while found.is_none() && index < kind.variants.len() {
-        let variant = &kind.variants[index];
-        if resembles(written, variant.key, variant.name, variant.aliases) {
-            found = Some(index);
-        }
-        index += 1;
-    }
-    match found {
+    match index_of_loosely!(kind, kind.variants, written) {
         Some(index) => Some(kind.variants[index].key),
         None => None,
     }
-}
-
-const fn resembles(written: &str, key: &str, name: &str, aliases: &[&str]) -> bool {
-    same_name(written, key)
-        || same_name(written, name)
-        || rules::find_name(written, aliases).is_some()
 }
 
 /// The kind inside any `Option`s.
@@ -72,7 +68,7 @@ pub(super) const fn unwrapped(kind: &Kind) -> &Kind {
     if let Kind::Optional(inner) = kind { unwrapped(inner) } else { kind }
 }
 
-/// Judges `value` for a field of this kind and range.
+/// Checks `value` against a field of this kind and range.
 #[inline]
 pub(super) const fn accept<'a>(
     kind: &Kind,
@@ -158,7 +154,7 @@ pub(super) enum Inside {
     Fields(RecordKind),
     /// One of this many numbers.
     Numbers(usize),
-    /// Whatever its JSON has.
+    /// Any path into its JSON.
     Data,
     /// It is only ever replaced whole.
     Nothing,
@@ -177,7 +173,7 @@ pub(super) const fn inside(kind: &Kind) -> Inside {
     }
 }
 
-/// The range to quote at a number that was refused; `None` if its fraction is what is wrong.
+/// The range to name in the error for `number`; `None` if the problem is that it is not whole.
 pub(super) const fn missed_range(kind: &Kind, range: Range, number: f64) -> Option<Range> {
     if kind.is_integer() && number.fract() != 0.0 {
         None

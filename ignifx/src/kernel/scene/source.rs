@@ -70,9 +70,8 @@ impl SceneSource {
             Place::Asset(asset) => {
                 let prefab = assets.wait(asset).and_then(|()| asset.value());
                 let name = asset.address().unwrap_or("a scene");
-                return Some(
-                    problems.take(prefab.map_err(|it| unreadable(name, it)))?.open(problems),
-                );
+                let prefab = problems.take(prefab.map_err(|it| unreadable(name, it)))?;
+                return Some(prefab.open(problems));
             }
         };
         let mut read =
@@ -81,6 +80,7 @@ impl SceneSource {
     }
 }
 
+/// Parses `source` and every prefab that it nests, whose bytes `read` gives by address.
 pub(super) fn gather(
     source: Arc<Source>,
     read: &mut dyn FnMut(&str) -> Result<Vec<u8>, String>,
@@ -89,50 +89,23 @@ pub(super) fn gather(
     Bundle::gather(SceneFile::read(source, problems)?, read, problems)
 }
 
-impl From<&str> for SceneSource {
-    fn from(address: &str) -> Self {
-        Self::address(address)
-    }
+macro_rules! conversions {
+    ($($type:ty => $convert:expr;)*) => {$(
+        impl From<$type> for SceneSource {
+            fn from(source: $type) -> Self {
+                $convert(source)
+            }
+        }
+    )*};
 }
 
-impl From<&String> for SceneSource {
-    fn from(address: &String) -> Self {
-        Self::address(address)
-    }
-}
-
-impl From<String> for SceneSource {
-    fn from(address: String) -> Self {
-        Self::address(address)
-    }
-}
-
-impl From<CheckedScene> for SceneSource {
-    fn from(scene: CheckedScene) -> Self {
-        Self::address(scene.address())
-    }
-}
-
-impl From<&Path> for SceneSource {
-    fn from(path: &Path) -> Self {
-        Self::file(path)
-    }
-}
-
-impl From<&PathBuf> for SceneSource {
-    fn from(path: &PathBuf) -> Self {
-        Self::file(path)
-    }
-}
-
-impl From<PathBuf> for SceneSource {
-    fn from(path: PathBuf) -> Self {
-        Self::file(path)
-    }
-}
-
-impl From<&Asset<Prefab>> for SceneSource {
-    fn from(asset: &Asset<Prefab>) -> Self {
-        Self(Place::Asset(asset.clone()))
-    }
+conversions! {
+    &str => Self::address;
+    &String => Self::address;
+    String => Self::address;
+    CheckedScene => |scene: CheckedScene| Self::address(scene.address());
+    &Path => Self::file;
+    &PathBuf => Self::file;
+    PathBuf => Self::file;
+    &Asset<Prefab> => |asset: &Asset<Prefab>| Self(Place::Asset(asset.clone()));
 }

@@ -16,20 +16,20 @@ use crate::{ComponentId, Entity, Scene, Subject, Uid, World};
 #[derive(Clone, Default)]
 pub(in crate::kernel) struct SceneState {
     pub(super) keep_unknown: bool,
-    /// Whether `reload_file` takes in scenes and prefabs.
+    /// Whether `reload_file` reloads scenes and prefabs.
     pub(in crate::kernel) reloads: bool,
     /// Loaded scenes that answer the next load of their address.
     pub(super) at_hand: Vec<Scene>,
     pub(super) files: BTreeMap<Scene, Rc<SceneRecord>>,
     pub(super) taken_uids: BTreeMap<Scene, Rc<TakenUids>>,
     pub(super) pending: BTreeMap<Scene, PendingLoad>,
-    /// By entity slot. An entry outlasts its entity, until the slot is used again.
+    /// The build that made each entity, by slot. An entry goes stale when its entity is destroyed.
     pub(super) origins: Origins,
     /// How many entities have been built or unloaded since `origins` was last swept.
-    turnover: usize,
-    /// Compiled prefabs, by the address of the value, which the weak pointer reserves.
+    changes_since_sweep: usize,
+    /// Compiled prefabs by pointer. The weak reference keeps that address from being reused.
     pub(super) prefabs: FxHashMap<usize, (Weak<Prefab>, Rc<Plan>)>,
-    /// The number of them at which to look for those that have been unloaded.
+    /// The size of `prefabs` at which unloaded ones are next removed.
     pub(super) sweep_prefabs_at: usize,
 }
 
@@ -43,21 +43,20 @@ pub(super) struct SceneRecord {
     pub address: Option<String>,
     /// The path that it was loaded by, if it has no address.
     pub file: Option<std::path::PathBuf>,
-    /// What its file says besides the entities, with the comments on that.
+    /// The file without its entities: settings, unknown keys and comments.
     pub header: Option<Json>,
     pub warnings: Vec<Problem>,
 }
 
 impl SceneRecord {
-    /// With what `root`, the file's outermost object, says besides its entities.
+    /// A record with the header of the file whose outermost object is `root`.
     pub fn of(root: Node<'_>) -> Self {
         let (mut comments, entities) = (Comments::of(root), keys::get(root, "entities"));
-        if root.has_comments() {
-            entities
-                .and_then(Node::items)
-                .into_iter()
-                .flatten()
-                .for_each(|it| comments.discard(it));
+        // The comments of entities are written with the entities.
+        if root.has_comments()
+            && let Some(entities) = entities.and_then(Node::items)
+        {
+            entities.for_each(|it| comments.discard(it));
         }
         let mut members = Vec::new();
         for key in keys::FILE {
@@ -88,7 +87,8 @@ impl SceneRecord {
     }
 }
 
-/// The uids of a scene's file that something else had when it was loaded. A save writes them still.
+/// The uids in a scene's file that were already in use when it was loaded. Their owners got new
+/// ones, but saving writes the originals, so that the file does not change.
 pub(super) struct TakenUids {
     pub by_owner: BTreeMap<Subject, Uid>,
     pub owners: FxHashMap<Uid, Subject>,
@@ -116,7 +116,7 @@ pub(super) struct Build {
     pub handles: Handles,
 }
 
-/// The place of an entity in the plan that made it.
+/// The build that made an entity, and its index in that plan.
 #[derive(Clone, Copy)]
 pub(super) struct Origin<'w> {
     pub build: &'w Rc<Build>,
@@ -124,56 +124,38 @@ pub(super) struct Origin<'w> {
 }
 
 impl World {
-    pub(super) fn scene_state(&self) -> &SceneState {
-        &self.scene_state
-    }
-
-    pub(super) fn scene_state_mut(&mut self) -> &mut SceneState {
-        &mut self.scene_state
-    }
-
     pub(super) fn file_origin(&self, entity: Entity) -> Option<Origin<'_>> {
-        let (build, index) = self.scene_state().origins.get(entity.0.index as usize)?.as_ref()?;
+        let (build, index) = self.scene_state.origins.get(entity.0.index as usize)?.as_ref()?;
         let index = *index as usize;
         (build.handles.entities[index] == entity).then_some(Origin { build, index })
     }
 
     /// Makes `build` the origin of those of its entities that exist.
-    pub(super) fn remember_build(&mut self, build: &Rc<Build>) {
-        self.scene_state_mut().turnover += build.handles.entities.len();
-        self.edit_origins(|world, origins| {
-            for (index, entity) in (0..).zip(&build.handles.entities) {
-                if world.name(*entity).is_some() {
-                    let slot = entity.0.index as usize;
-                    origins.resize(origins.len().max(slot + 1), None);
-                    origins[slot] = Some((build.clone(), index));
-                }
+    pub(super) fn record_origins(&mut self, build: &Rc<Build>) {
+        self.scene_state.changes_since_sweep += build.handles.entities.len();
+        for (index, entity) in (0..).zip(&build.handles.entities) {
+            if self.name(*entity).is_some() {
+                let (slot, origins) = (entity.index(), &mut self.scene_state.origins);
+                origins.resize(origins.len().max(slot + 1), None);
+                origins[slot] = Some((build.clone(), index));
             }
-        });
+        }
     }
 
-    /// Lets go of the files of entities that are gone, once enough has changed to pay for looking.
-    pub(super) fn forget_dead_origins(&mut self, unloaded: usize) {
-        let state = self.scene_state_mut();
-        state.turnover += unloaded + 1;
-        if state.turnover < state.origins.len() / SWEEP_RATIO {
+    /// Drops the origins of destroyed entities, and with them their files. The scan is amortised: it
+    /// only runs once enough entities have been built or unloaded.
+    pub(super) fn sweep_origins(&mut self, unloaded: usize) {
+        let state = &mut self.scene_state;
+        state.changes_since_sweep += unloaded + 1;
+        if state.changes_since_sweep < state.origins.len() / SWEEP_RATIO {
             return;
         }
-        state.turnover = 0;
-        self.edit_origins(|world, origins| {
-            for slot in origins {
-                slot.take_if(|(build, at)| {
-                    world.name(build.handles.entities[*at as usize]).is_none()
-                });
-            }
-        });
-    }
-
-    #[inline]
-    fn edit_origins(&mut self, edit: impl FnOnce(&World, &mut Origins)) {
-        let mut origins = std::mem::take(&mut self.scene_state_mut().origins);
-        edit(self, &mut origins);
-        self.scene_state_mut().origins = origins;
+        state.changes_since_sweep = 0;
+        let mut origins = std::mem::take(&mut state.origins);
+        for slot in &mut origins {
+            slot.take_if(|(build, at)| self.name(build.handles.entities[*at as usize]).is_none());
+        }
+        self.scene_state.origins = origins;
     }
 }
 

@@ -3,7 +3,7 @@
 use ignifx_format::nearest;
 
 use super::problem::Path;
-use super::range::Short;
+use super::range::ShortFloat;
 use super::{Color, Curve, EnumKind, FieldInfo, Kind, Problem, Range, Schema, Value};
 use crate::{Code, Error};
 
@@ -127,7 +127,7 @@ impl Check {
         if kind.allows(number, range) {
             return;
         }
-        let shown = Short(number);
+        let shown = ShortFloat(number);
         let (code, message) = if !number.is_finite() {
             (Code::NOT_FINITE, format!("{number} is not a finite number"))
         } else if kind.is_integer() && number.fract() != 0.0 {

@@ -2,6 +2,25 @@ use ignifx_format::rules::same_text;
 
 use super::{Kind, Range};
 
+/// A macro, since a `const fn` cannot be generic over fields and variants.
+macro_rules! index_by_name {
+    ($items:expr, $name:expr) => {{
+        let (mut index, mut by_rust_name) = (0, None);
+        while index < $items.len() {
+            let item = &$items[index];
+            if same_text(item.key, $name) || is_among($name, item.aliases) {
+                return Some(index);
+            }
+            if same_text(item.name, $name) {
+                by_rust_name = Some(index);
+            }
+            index += 1;
+        }
+        by_rust_name
+    }};
+}
+pub(super) use index_by_name;
+
 /// The fields of a component, resource or record, in declaration order.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -21,18 +40,7 @@ impl Schema {
 
     /// The position of the field that has `name` as its file key or alias, or else its Rust name.
     pub const fn index_of(&self, name: &str) -> Option<usize> {
-        let (mut index, mut by_rust_name) = (0, None);
-        while index < self.fields.len() {
-            let field = &self.fields[index];
-            if same_text(field.key, name) || is_among(name, field.aliases) {
-                return Some(index);
-            }
-            if same_text(field.name, name) {
-                by_rust_name = Some(index);
-            }
-            index += 1;
-        }
-        by_rust_name
+        index_by_name!(self.fields, name)
     }
 
     /// The field that has `name` as its file key or alias, or else its Rust name.
@@ -71,15 +79,8 @@ impl FieldInfo {
     /// A field with no aliases and no options.
     #[doc(hidden)]
     pub const fn new(name: &'static str, key: &'static str, kind: Kind) -> Self {
-        Self {
-            name,
-            key,
-            aliases: &[],
-            kind,
-            options: FieldOptions::NONE,
-            target_id: None,
-            target_trait: None,
-        }
+        let options = FieldOptions::NONE;
+        Self { name, key, aliases: &[], kind, options, target_id: None, target_trait: None }
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use ignifx_format::rules::same_text;
 use serde::de::DeserializeOwned;
 
-use super::info::is_among;
+use super::info::{index_by_name, is_among};
 use super::{Field, Range, Schema, Value};
 
 /// What a field holds. It follows from the field's type, through [`Field::KIND`].
@@ -153,18 +153,7 @@ impl EnumKind {
 
     /// The position of the variant that has `name` as its file key or alias, or else its Rust name.
     pub const fn index_of(&self, name: &str) -> Option<usize> {
-        let (mut index, mut by_rust_name) = (0, None);
-        while index < self.variants.len() {
-            let variant = &self.variants[index];
-            if same_text(variant.key, name) || is_among(name, variant.aliases) {
-                return Some(index);
-            }
-            if same_text(variant.name, name) {
-                by_rust_name = Some(index);
-            }
-            index += 1;
-        }
-        by_rust_name
+        index_by_name!(self.variants, name)
     }
 }
 
@@ -240,13 +229,13 @@ impl AssetKind {
 /// A nested struct.
 #[derive(Clone, Copy)]
 pub struct RecordKind {
-    schema: Link,
+    schema: SchemaRef,
     initial: fn() -> Value,
     type_id: fn() -> TypeId,
 }
 
 #[derive(Clone, Copy)]
-enum Link {
+enum SchemaRef {
     Direct(&'static Schema),
     /// A constant cannot contain itself, so a record that does is reached through a function.
     Recursive(fn() -> &'static Schema),
@@ -255,16 +244,17 @@ enum Link {
 impl RecordKind {
     /// The kind of the record `T`.
     pub(in crate::kernel) const fn of<T: Field>(schema: &'static Schema) -> Self {
-        Self { schema: Link::Direct(schema), initial: initial_value::<T>, type_id: TypeId::of::<T> }
+        Self {
+            schema: SchemaRef::Direct(schema),
+            initial: initial_value::<T>,
+            type_id: TypeId::of::<T>,
+        }
     }
 
     /// The kind of the record `T`, for use within `T` itself. See [`Field::RECURSIVE_KIND`].
     pub(in crate::kernel) const fn recursive<T: Field>(schema: fn() -> &'static Schema) -> Self {
-        Self {
-            schema: Link::Recursive(schema),
-            initial: initial_value::<T>,
-            type_id: TypeId::of::<T>,
-        }
+        let schema = SchemaRef::Recursive(schema);
+        Self { schema, initial: initial_value::<T>, type_id: TypeId::of::<T> }
     }
 
     /// The Rust type.
@@ -275,8 +265,8 @@ impl RecordKind {
     /// The record's fields.
     pub fn schema(self) -> &'static Schema {
         match self.schema {
-            Link::Direct(schema) => schema,
-            Link::Recursive(schema) => schema(),
+            SchemaRef::Direct(schema) => schema,
+            SchemaRef::Recursive(schema) => schema(),
         }
     }
 
@@ -284,8 +274,8 @@ impl RecordKind {
     /// follows only these always ends.
     pub(in crate::kernel) const fn const_schema(self) -> Option<&'static Schema> {
         match self.schema {
-            Link::Direct(schema) => Some(schema),
-            Link::Recursive(_) => None,
+            SchemaRef::Direct(schema) => Some(schema),
+            SchemaRef::Recursive(_) => None,
         }
     }
 

@@ -32,7 +32,7 @@ impl Default for LayerMap {
 }
 
 impl LayerMap {
-    /// Layers follow their names. The rest make way, so that no two become one.
+    /// Maps layers by name. Swapping keeps it a permutation, so that no two layers merge.
     pub(in crate::kernel) fn between(saved: &[SmolStr], now: &[SmolStr]) -> Self {
         let mut map = Self::default();
         for (old, name) in saved.iter().enumerate().take(32).filter(|(_, name)| !name.is_empty()) {

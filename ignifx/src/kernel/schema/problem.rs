@@ -33,7 +33,7 @@ impl From<Problem> for Error {
 
 /// Succeeds if there is no problem. Otherwise the error has the code of the first, and lists them.
 #[inline]
-pub(super) fn refuse(owner: &str, problems: Vec<Problem>) -> Result {
+pub(super) fn fail_if_any(owner: &str, problems: Vec<Problem>) -> Result {
     if problems.is_empty() { Ok(()) } else { Err(summarize(owner, &problems)) }
 }
 

@@ -44,7 +44,7 @@ impl Range {
 /// Prints as `from 0 to 50`, `at least 0`, `at most 50` or `finite`.
 impl fmt::Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (min, max) = (Short(self.min), Short(self.max));
+        let (min, max) = (ShortFloat(self.min), ShortFloat(self.max));
         match (self.min.is_finite(), self.max.is_finite()) {
             (true, true) => write!(f, "from {min} to {max}"),
             (true, false) => write!(f, "at least {min}"),
@@ -55,9 +55,9 @@ impl fmt::Display for Range {
 }
 
 /// Prints a number that was widened from `f32` as its author wrote it: `0.1`, not `0.100000001…`.
-pub(super) struct Short(pub(super) f64);
+pub(super) struct ShortFloat(pub(super) f64);
 
-impl fmt::Display for Short {
+impl fmt::Display for ShortFloat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let narrow = self.0 as f32;
         if self.0.abs() >= 1e16 {

@@ -1,4 +1,4 @@
-use super::problem::refuse;
+use super::problem::fail_if_any;
 use super::{Problem, Schema, Value};
 use crate::{Code, Error, Result};
 
@@ -57,8 +57,8 @@ pub trait Reflect: 'static {
     /// As [`set_field`](Self::set_field).
     fn set_field_at(&mut self, index: usize, value: Value) -> Result {
         let schema = self.schema();
-        schema.admit(index, &value)?;
-        self.__assign(index, value).map_err(|error| schema.blame(index, error))
+        schema.check_field(index, &value)?;
+        self.__assign(index, value).map_err(|error| schema.error_in_field(index, error))
     }
 
     /// Sets the fields that `fields`, a [`Value::Record`], names. The error lists every problem.
@@ -67,13 +67,13 @@ pub trait Reflect: 'static {
     /// As [`set_field`](Self::set_field).
     fn set_fields(&mut self, fields: Value) -> Result {
         let schema = self.schema();
-        refuse(schema.name, schema.check(&fields))?;
-        schema.distribute(fields, &mut |index, value| self.__assign(index, value))
+        fail_if_any(schema.name, schema.check(&fields))?;
+        schema.assign_each(fields, &mut |index, value| self.__assign(index, value))
     }
 
     /// Every field, as a [`Value::Record`].
     fn fields(&self) -> Value {
-        self.schema().gather(&|index| self.field_at(index))
+        self.schema().collect_fields(&|index| self.field_at(index))
     }
 
     /// Every problem with the fields as they are now.
@@ -87,7 +87,7 @@ pub trait Reflect: 'static {
     /// IGX-0606 or IGX-0601, listing each field that is out of range or not finite.
     #[inline]
     fn validate(&self) -> Result {
-        if self.__is_valid() { Ok(()) } else { refuse(self.schema().name, self.problems()) }
+        if self.__is_valid() { Ok(()) } else { fail_if_any(self.schema().name, self.problems()) }
     }
 }
 
@@ -100,39 +100,36 @@ impl Schema {
         })
     }
 
-    fn admit(&self, index: usize, value: &Value) -> Result {
-        match self.fields.get(index) {
-            Some(field) => refuse(self.name, field.check(value)),
-            None => {
-                let message = format!("`{}` has no field number {index}", self.name);
-                Err(Error::new(Code::UNKNOWN_FIELD, message))
-            }
-        }
+    fn check_field(&self, index: usize, value: &Value) -> Result {
+        let field = self.fields.get(index).ok_or_else(|| {
+            Error::new(Code::UNKNOWN_FIELD, format!("`{}` has no field number {index}", self.name))
+        })?;
+        fail_if_any(self.name, field.check(value))
     }
 
     #[cold]
-    fn blame(&self, index: usize, error: Error) -> Error {
+    fn error_in_field(&self, index: usize, error: Error) -> Error {
         error.at(format_args!("{}.{}", self.name, self.fields[index].key))
     }
 
-    fn gather(&self, read: &dyn Fn(usize) -> Option<Value>) -> Value {
+    fn collect_fields(&self, read: &dyn Fn(usize) -> Option<Value>) -> Value {
         let fields = self.fields.iter().enumerate();
         Value::record(fields.filter_map(|(index, field)| Some((field.key, read(index)?))))
     }
 
-    pub(in crate::kernel) fn distribute(
+    pub(in crate::kernel) fn assign_each(
         &self,
         fields: Value,
         assign: &mut dyn FnMut(usize, Value) -> Result,
     ) -> Result {
         let mut entry = |name: &str, value| {
             let index = self.require(name)?;
-            assign(index, value).map_err(|error| self.blame(index, error))
+            assign(index, value).map_err(|error| self.error_in_field(index, error))
         };
         match fields {
             Value::Record(fields) => fields.into_iter().try_for_each(|(name, v)| entry(&name, v)),
             Value::Map(fields) => fields.into_iter().try_for_each(|(name, v)| entry(&name, v)),
-            other => refuse(self.name, self.check(&other)),
+            other => fail_if_any(self.name, self.check(&other)),
         }
     }
 }

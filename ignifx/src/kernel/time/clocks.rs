@@ -46,7 +46,7 @@ impl Clocks {
         self.frame_count
     }
 
-    /// These, if a running game could have had them.
+    /// Refuses values that only a damaged save could have.
     pub(in crate::kernel) fn checked(self) -> Result<Self> {
         let steps = [self.fixed_delta, self.next_fixed_delta.unwrap_or(1.0), self.maximum_delta];
         let spans = [self.scale, self.delta, self.unscaled_delta, self.alpha].map(f64::from);

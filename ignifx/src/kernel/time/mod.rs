@@ -68,7 +68,7 @@ impl fmt::Debug for Time {
     }
 }
 
-/// How much of a frame's raw delta there was, and how much was cut off.
+/// A frame's raw delta, and how much of it the limits dropped.
 pub(in crate::kernel) struct Advance {
     pub(in crate::kernel) raw: f32,
     pub(in crate::kernel) dropped: f32,
@@ -240,20 +240,21 @@ impl Time {
         self.frame_count += 1;
         self.has_advanced = true;
 
-        let most = f64::from(self.fixed_delta) * MAX_FIXED_STEPS_PER_FRAME;
-        let owed = self.accumulator + f64::from(self.delta);
-        self.accumulator = owed.min(most);
-        Advance { raw, dropped: raw - self.unscaled_delta + (owed - self.accumulator) as f32 }
+        let limit = f64::from(self.fixed_delta) * MAX_FIXED_STEPS_PER_FRAME;
+        let pending = self.accumulator + f64::from(self.delta);
+        self.accumulator = pending.min(limit);
+        Advance { raw, dropped: raw - self.unscaled_delta + (pending - self.accumulator) as f32 }
     }
 
-    pub(in crate::kernel) fn waive_fixed_steps(&mut self) {
+    pub(in crate::kernel) fn clear_accumulator(&mut self) {
         self.accumulator = 0.0;
     }
 
-    /// Pays for one fixed step if the accumulator can. When it cannot, the fixed loop is over.
+    /// Takes one fixed step from the accumulator. False ends the fixed loop of this frame.
     pub(in crate::kernel) fn take_fixed_step(&mut self) -> bool {
         let step = f64::from(self.fixed_delta);
         let steps = self.accumulator / step;
+        // Snap to whole steps, or rounding would make a frame of exactly one step run none or two.
         if (steps - steps.round()).abs() <= TOLERANCE {
             self.accumulator = steps.round() * step;
         }

@@ -6,7 +6,7 @@ use super::{CapturedCoroutines, Options, Scheduler};
 use crate::capture::{ChangeKind, Data, Loader, Saver, impossible};
 use crate::coroutine::support::Frame;
 use crate::coroutine::{Body, Coroutine, CoroutineHandle, Host};
-use crate::kernel::save::coroutines::catalog::Known;
+use crate::kernel::save::coroutines::catalog::CoroutineType;
 use crate::kernel::save::coroutines::{catalog, frames};
 use crate::{Capture, ComponentId, Error, Outcome, Result};
 
@@ -46,7 +46,7 @@ pub struct PoolRow(pub(super) u32, pub(super) u32);
 
 /// Fills a copy of `blank`, and gives it a row.
 pub fn load_into_pool<S: Host, R: Outcome + 'static, B: Body<S, R>>(
-    blank: &Known,
+    blank: &CoroutineType,
     scheduler: &mut Scheduler,
     fill: &mut dyn FnMut(&mut dyn Frame) -> Result,
 ) -> Result<PoolRow> {

@@ -237,7 +237,8 @@ where
     fn copy(&self) -> Result<Self> {
         let (description, State { wait, locals }) = (W::description(), &self.state);
         let counter = wait.counter();
-        let has_name = description.form == Form::Named || catalog::lists(TypeId::of::<Self>());
+        let has_name =
+            description.form == Form::Named || catalog::is_registered(TypeId::of::<Self>());
         let Some(step) = D::duplicate(&self.step).filter(|_| has_name) else {
             return Err(obstacles::nameless(description, counter));
         };

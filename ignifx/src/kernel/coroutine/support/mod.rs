@@ -31,7 +31,7 @@ use crate::Ctx;
 pub use crate::Result;
 pub use crate::capture::{Data, Loader};
 pub use crate::kernel::save::coroutines::catalog::{
-    ByHand, Declared, Known, identity_of, owner, start_of,
+    ByHand, CoroutineType, Declared, identity_of, owner, start_of,
 };
 
 /// The type of an arm. Only the `else` of a `let` can fail to leave its arm.

@@ -1,4 +1,4 @@
-//! What a load has had to give up.
+//! What a load could not restore as it was saved.
 
 use std::fmt;
 

@@ -26,10 +26,8 @@ fn save_all<'a, T: Capture>(
 }
 
 fn load_all<T: Capture, C: FromIterator<T>>(data: &Data, loader: &mut Loader) -> Result<C> {
-    let items = data.items()?.iter().enumerate();
-    items
-        .map(|(at, item)| T::load(item, loader).map_err(|it| it.at(format!("item {at}"))))
-        .collect()
+    let load = |(at, item)| T::load(item, loader).map_err(|it| it.at(format!("item {at}")));
+    data.items()?.iter().enumerate().map(load).collect()
 }
 
 macro_rules! lists {
@@ -135,15 +133,17 @@ maps! {
     [K: Capture + Eq + Hash, V: Capture, S: BuildHasher + Default + 'static] HashMap<K, V, S>;
 }
 
-/// Saves keys and sorts them, so that neither they nor their numbers follow a table's order.
+/// Saves and sorts keys, so that the save does not depend on a hash table's order. Saving may
+/// number things, such as assets, in the order it meets them. So keys are sorted in a dry run
+/// first, and saved again if any needed a number.
 fn save_keys<'a, K: Capture, V>(
     entries: impl Iterator<Item = (&'a K, V)>,
     saver: &mut Saver,
 ) -> Result<Vec<(Data, V)>> {
-    let (drafts, needs_numbers) = saver.draft(|saver| {
+    let (saved, needs_numbers) = saver.dry_run(|saver| {
         entries.map(|(key, value)| Ok((key.save(saver)?, key, value))).collect::<Result<Vec<_>>>()
     });
-    let mut entries = drafts?;
+    let mut entries = saved?;
     entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     if needs_numbers {
         for (data, key, _) in &mut entries {
@@ -154,7 +154,8 @@ fn save_keys<'a, K: Capture, V>(
     Ok(entries.into_iter().map(|(data, _, value)| (data, value)).collect())
 }
 
-/// Values are saved in the order of their keys, since saving one may number what it holds.
+/// Values are saved in the order of their keys, since signals and assets are numbered as they are
+/// met.
 fn save_entries<'a, K: Capture, V: Capture>(
     entries: impl Iterator<Item = (&'a K, &'a V)>,
     saver: &mut Saver,

@@ -1,4 +1,4 @@
-//! What the values of one save, or of one load, have in common.
+//! [`Saver`] and [`Loader`]: the state that is passed through one save or one load.
 
 use std::any::{Any, TypeId};
 use std::fmt;
@@ -27,14 +27,14 @@ pub struct Saver {
     type_names: Rc<FxHashMap<TypeId, SmolStr>>,
     functions: Rc<FxHashMap<TypeId, SavedFn>>,
     shared: Shared,
-    /// During a [draft](Self::draft), whether a stand-in has been written.
-    draft: Option<bool>,
-    /// Whether its loader will be handed the very assets that it has met, which so are not written.
+    /// During a [`dry_run`](Self::dry_run), whether a sort key has been written in place of a number.
+    dry_run: Option<bool>,
+    /// Whether the loader will be given the same asset objects, so that they need not be written.
     pub(in crate::kernel) stays_in_process: bool,
     /// `Some` if its loader is in this process. See [`lend`](Self::lend).
     pub(in crate::kernel) lent: Option<Vec<Rc<dyn Any>>>,
-    /// Whether it is only hashed, so that what is no game state is left out.
-    pub(in crate::kernel) is_for_comparing: bool,
+    /// See [`is_for_hashing`](Self::is_for_hashing).
+    pub(in crate::kernel) is_for_hashing: bool,
     /// `Some` while a field that fails is left out, with the reason here, instead of failing all.
     pub(super) left_out: Option<Vec<Error>>,
 }
@@ -47,11 +47,11 @@ impl Saver {
         Self {
             type_names: Rc::new(type_names),
             functions,
-            draft: None,
+            dry_run: None,
             shared: Shared::default(),
             stays_in_process: false,
             lent: None,
-            is_for_comparing: false,
+            is_for_hashing: false,
             left_out: None,
         }
     }
@@ -63,31 +63,32 @@ impl Saver {
         }
     }
 
-    /// A saver for something that will not be part of this save.
-    pub(in crate::kernel) fn aside(&self) -> Self {
+    /// A saver with the same names but its own numbering, for data that is not part of this save.
+    pub(in crate::kernel) fn fork(&self) -> Self {
         let plain = Self::new(FxHashMap::default(), self.functions.clone());
         Self { type_names: self.type_names.clone(), ..plain }
     }
 
-    /// Saves values only to put them in order, numbering nothing. It also says whether they have
-    /// to be saved again, since something in them wanted a number.
-    pub(super) fn draft<T>(&mut self, save: impl FnOnce(&mut Self) -> T) -> (T, bool) {
-        let outer = self.draft.replace(false);
-        let (saved, has_stand_in) = (save(self), self.draft == Some(true));
-        self.draft = outer.map(|had_one| had_one || has_stand_in);
-        (saved, has_stand_in && outer.is_none())
+    /// Saves values only to sort them, so nothing is numbered. Also says whether they must be saved
+    /// again, because one of them needed a number.
+    pub(super) fn dry_run<T>(&mut self, save: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let outer = self.dry_run.replace(false);
+        let (saved, needs_numbers) = (save(self), self.dry_run == Some(true));
+        self.dry_run = outer.map(|had_one| had_one || needs_numbers);
+        (saved, needs_numbers && outer.is_none())
     }
 
-    /// Whether a value that would be numbered is to write something to be sorted by instead.
-    pub(in crate::kernel) fn wants_stand_in(&mut self) -> bool {
-        self.draft = self.draft.map(|_| true);
-        self.draft.is_some()
+    /// Whether this is a [`dry_run`](Self::dry_run), in which a value that would be numbered writes a
+    /// sort key.
+    pub(in crate::kernel) fn wants_sort_key(&mut self) -> bool {
+        self.dry_run = self.dry_run.map(|_| true);
+        self.dry_run.is_some()
     }
 
     /// Whether the data only goes into a state hash. What is not game state, such as a player's
     /// settings, should then be left out.
     pub fn is_for_hashing(&self) -> bool {
-        self.is_for_comparing
+        self.is_for_hashing
     }
 
     /// As [`SavedFn::of`].
@@ -116,13 +117,9 @@ impl Saver {
     }
 }
 
-impl fmt::Debug for Saver {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Saver").finish_non_exhaustive()
-    }
-}
+crate::kernel::opaque::opaque_debug!(Saver, Loader<'w>);
 
-/// How much of a save a load may give up, rather than fail. All that it gives up is reported.
+/// Which mismatches a load accepts instead of failing. Each one is reported.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::kernel) struct Tolerance {
     /// A field whose saved value does not fit takes its default.
@@ -140,12 +137,12 @@ pub(in crate::kernel) struct Tolerance {
 }
 
 impl Tolerance {
-    /// That of a hot reload, which takes whatever it can.
+    /// For a hot reload, which loads whatever it can.
     pub(in crate::kernel) const RELOAD: Self = Self {
         resets_fields: true,
         drops_unknown: true,
         restarts_coroutines: true,
-        // The reload does that itself, and it loses nothing by it.
+        // A reload re-enables failed scripts itself, without reporting a change.
         revives_scripts: false,
         takes_persistent: true,
         takes_newer: true,
@@ -207,8 +204,8 @@ impl<'w> Loader<'w> {
         }
     }
 
-    /// The value, or `None` if it did not fit and this load lets `what` start afresh.
-    pub(in crate::kernel) fn excuse<T>(
+    /// The value, or `None` if it did not fit and this load resets such fields.
+    pub(in crate::kernel) fn or_reset<T>(
         &mut self,
         what: impl fmt::Display,
         value: Result<T>,
@@ -226,12 +223,6 @@ impl<'w> Loader<'w> {
 
     pub(in crate::kernel) fn into_changes(self) -> Vec<Change> {
         self.changes
-    }
-}
-
-impl fmt::Debug for Loader<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Loader").finish_non_exhaustive()
     }
 }
 

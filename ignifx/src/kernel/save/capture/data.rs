@@ -73,6 +73,10 @@ impl Data {
         }
     }
 
+    pub(in crate::kernel) fn unless_empty(self) -> Option<Self> {
+        Some(self).filter(|it| *it != Self::Bool(false) && *it != Self::List(Vec::new()))
+    }
+
     /// A record if every key is text, and otherwise a map.
     pub(in crate::kernel) fn from_entries(entries: Vec<(Data, Data)>) -> Self {
         if !entries.iter().all(|(key, _)| matches!(key, Self::Text(_))) {
@@ -132,7 +136,7 @@ impl Data {
         }
     }
 
-    /// These numbers are part of the state hash.
+    /// Orders the variants, and seeds their hashes. Changing a number would break recordings.
     fn rank(&self) -> u64 {
         match self {
             Self::Null => 0,

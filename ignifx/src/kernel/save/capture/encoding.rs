@@ -22,8 +22,8 @@ impl Data {
         rmp_serde::encode::write(out, self).map_err(unwritable)
     }
 
-    /// Reads what [`encode`](Self::encode) wrote. No length in `bytes` is taken on trust, so the
-    /// memory needed follows their number.
+    /// Reads what [`encode`](Self::encode) wrote. Lengths in `bytes` are not trusted for
+    /// allocation, so memory use is bounded by the size of the input.
     pub(in crate::kernel) fn decode(bytes: &[u8]) -> Result<Self> {
         from_bytes(bytes)
     }
@@ -51,7 +51,7 @@ fn unwritable(error: rmp_serde::encode::Error) -> Error {
 }
 
 fn to_bytes(value: &impl Serialize) -> Result<Vec<u8>> {
-    // Types that have a form for people use it in scene files, and so in migrations.
+    // Human-readable, so that a type has the same form as in scene files, which migrations expect.
     let mut writer = rmp_serde::Serializer::new(Vec::new()).with_struct_map().with_human_readable();
     value.serialize(&mut writer).map_err(unwritable)?;
     Ok(writer.into_inner())

@@ -13,25 +13,23 @@ use crate::{ComponentId, ComponentRef, Entity, EntityRef, Result, Scene};
 
 macro_rules! arrays {
     ($into:ident, $from:ident: $($type:ty = $array:ty),*) => {capture_as! {$(
-        $type => $array: |value| value.$into(), |read| Self::$from(read);
+        $type => $array: |value| value.$into(), |read| Self::$from(&read);
     )*}};
 }
 
 arrays!(
-    to_array, from_array:
+    to_array, from_slice:
     Vec2 = [f32; 2], Vec3 = [f32; 3], Vec3A = [f32; 3], Vec4 = [f32; 4], Quat = [f32; 4],
     DVec2 = [f64; 2], DVec3 = [f64; 3], DVec4 = [f64; 4], DQuat = [f64; 4],
     IVec2 = [i32; 2], IVec3 = [i32; 3], IVec4 = [i32; 4],
     UVec2 = [u32; 2], UVec3 = [u32; 3], UVec4 = [u32; 4]
 );
 
-macro_rules! matrices {
-    ($($type:ty = $count:literal),*) => {capture_as! {$(
-        $type => [f32; $count]: |value| value.to_cols_array(), |read| Self::from_cols_array(&read);
-    )*}};
-}
-
-matrices!(Mat2 = 4, Mat3 = 9, Mat3A = 9, Mat4 = 16, Affine2 = 6, Affine3A = 12);
+arrays!(
+    to_cols_array, from_cols_array:
+    Mat2 = [f32; 4], Mat3 = [f32; 9], Mat3A = [f32; 9], Mat4 = [f32; 16],
+    Affine2 = [f32; 6], Affine3A = [f32; 12]
+);
 
 capture_as! {
     // An even generation is that of a free slot, which no handle may name.

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use super::Capture;
 
-/// The identities of the signals in some variables, once for each clone. They are untyped, since
-/// signals belong to a higher layer. It misses some, which only keeps waits open.
+/// The signals that some variables hold, once for each clone. They are type-erased, since signals
+/// belong to a higher layer. Missing one is safe: it only keeps a wait alive for longer.
 #[derive(Default)]
 pub struct HeldSignals(pub(in crate::kernel) SmallVec<[Rc<dyn Any>; 2]>);
 

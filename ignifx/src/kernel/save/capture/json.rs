@@ -26,8 +26,8 @@ impl Data {
         }
     }
 
-    /// What `json` stands for, given that it was made by editing the JSON of `before`. That says
-    /// what JSON cannot: the widths of floats, which lists are bytes, and which keys are not text.
+    /// Converts `json`, an edited copy of the JSON of `before`. `before` supplies what JSON loses:
+    /// the widths of floats, which lists are bytes, and which keys are not text.
     pub(in crate::kernel) fn from_json(json: &Value, before: &Self) -> Self {
         if before.to_json() == *json {
             return before.clone();
@@ -82,7 +82,7 @@ impl Data {
         serde_json::from_str(key).ok().map(|json| Self::from_json(&json, &Self::Null))
     }
 
-    /// The other key that JSON would write as it does this one.
+    /// The key that has the same JSON form: the number 1 for the text "1", and the reverse.
     pub(super) fn respelled_key(&self) -> Option<Self> {
         match self {
             Self::Text(key) => Self::from_key(key),

@@ -60,6 +60,7 @@ pub(crate) use pinned::{capture_as, record};
 pub(in crate::kernel) use record::{RecordReader, RecordWriter};
 pub use rust_path::find_by_path;
 pub(in crate::kernel) use rust_path::{PathMatch, is_the_engines};
+pub(in crate::kernel) use wrappers::Unhashed;
 
 pub use super::state::SavedFn;
 

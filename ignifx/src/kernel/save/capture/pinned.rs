@@ -1,13 +1,16 @@
 //! [`Capture`](super::Capture) for the engine's own types, whose saved form is part of the file
 //! format and must not follow their Rust names.
 
-/// Implements `Capture` for a struct as a record with the given keys, each of which a save must
-/// have. A field that is renamed keeps its key, and a new one does not compile until it is listed:
-/// with a key, or as `transient`.
+/// Implements `Capture` for a struct as a record with the given keys. A renamed field keeps its
+/// key, and a new one does not compile until it is listed. A save must have every key but an
+/// `optional` one, which is left out while its value is empty or false. `transient` fields are
+/// never saved.
 macro_rules! record {
     ($(
         $type:ident $(<$($generic:ident),*>)? {
-            $($field:ident: $key:literal),* $(,)? $(; transient $($fresh:ident),*)?
+            $($field:ident: $key:literal),* $(,)?
+            $(; optional $optional:ident: $optional_key:literal)?
+            $(; transient $($fresh:ident),*)?
         }
     )*) => {$(
         impl $(<$($generic: $crate::Capture),*>)? $crate::Capture for $type $(<$($generic),*>)? {
@@ -15,6 +18,7 @@ macro_rules! record {
             fn copy(&self) -> $crate::Result<Self> {
                 Ok(Self {
                     $($field: $crate::Capture::copy(&self.$field)?,)*
+                    $($optional: $crate::Capture::copy(&self.$optional)?,)?
                     $($($fresh: Default::default(),)*)?
                 })
             }
@@ -24,7 +28,10 @@ macro_rules! record {
                 saver: &mut $crate::capture::Saver,
             ) -> $crate::Result<$crate::capture::Data> {
                 let entries = [$(($key.into(), $crate::Capture::save(&self.$field, saver)?)),*];
-                Ok($crate::capture::Data::Record(entries.into()))
+                $(let entries = entries.into_iter().chain(
+                    self.$optional.save(saver)?.unless_empty().map(|it| ($optional_key.into(), it)),
+                );)?
+                Ok($crate::capture::Data::Record(Vec::from_iter(entries)))
             }
 
             fn load(
@@ -33,6 +40,10 @@ macro_rules! record {
             ) -> $crate::Result<Self> {
                 Ok(Self {
                     $($field: data.load_entry($key, loader)?,)*
+                    $($optional: match data.get($optional_key) {
+                        Some(_) => data.load_entry($optional_key, loader)?,
+                        None => Default::default(),
+                    },)?
                     $($($fresh: Default::default(),)*)?
                 })
             }

@@ -96,7 +96,7 @@ impl<'a, 'w> RecordReader<'a, 'w> {
     ) -> Result<Option<T>> {
         let Some(data) = self.find(keys) else { return Ok(None) };
         let value = load(data, self.loader).map_err(|error| error.at(keys[0]));
-        self.loader.excuse(format_args!("{}.{}", self.name, keys[0]), value)
+        self.loader.or_reset(format_args!("{}.{}", self.name, keys[0]), value)
     }
 
     /// As [`take`](Self::take), straight into a field that is at its default.

@@ -16,7 +16,7 @@ impl PathMatch {
             return Some(Self::Exact);
         }
         // No item moves between the game and the engine.
-        let last_name = |path| (is_the_engines(path), last_segment(path));
+        let last_name = |path| (is_built_in(path), last_segment(path));
         if !paths(saved).map(last_name).eq(paths(own).map(last_name)) {
             return None;
         }
@@ -24,8 +24,8 @@ impl PathMatch {
         let is_in_place = |(saved, own)| {
             saved == own || (crate_of(own) != game && crate_of(saved) == crate_of(own))
         };
-        let has_stayed = paths(saved).zip(paths(own)).all(is_in_place);
-        Some(if has_stayed { Self::DependenciesMoved } else { Self::Moved })
+        let is_unmoved = paths(saved).zip(paths(own)).all(is_in_place);
+        Some(if is_unmoved { Self::DependenciesMoved } else { Self::Moved })
     }
 }
 
@@ -57,6 +57,6 @@ fn last_segment(path: &str) -> &str {
 }
 
 /// Whether a Rust path or a type id is one of ignifx's own.
-pub(in crate::kernel) fn is_the_engines(name: &str) -> bool {
+pub(in crate::kernel) fn is_built_in(name: &str) -> bool {
     name.starts_with("ignifx::") || name.starts_with("ignifx/")
 }

@@ -111,7 +111,7 @@ plain! {
     Data: |value| value.clone(), |data| Ok(data.clone());
 }
 
-/// Text that lasts for good. Each distinct one is leaked once.
+/// Makes a `&'static str`, by leaking each distinct text once.
 fn intern(text: &str) -> &'static str {
     thread_local!(static LEAKED: RefCell<FxHashSet<&'static str>> = RefCell::default());
     LEAKED.with_borrow_mut(|leaked| {

@@ -87,6 +87,7 @@ macro_rules! transparent {
 
 transparent! {
     Box<T>: |it| it, Box::new;
+    Contained<T>: |it| it, Contained::new;
     Cell<T> where Copy: |it| &it.get(), Cell::new;
     RefCell<T>: |it| &*it.try_borrow().map_err(|_| borrowed())?, RefCell::new;
     Reverse<T>: |it| &it.0, Reverse;
@@ -149,17 +150,25 @@ macro_rules! tuples {
 
 tuples!(A a B b C c D d E e F f G g H h I i J j K k L l);
 
-impl<T: Capture> Capture for Contained<T> {
-    #[inline]
+/// A value that is saved, but left out of the state hash.
+pub struct Unhashed<T>(pub Option<T>);
+
+impl<T> Default for Unhashed<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Capture> Capture for Unhashed<T> {
     fn copy(&self) -> Result<Self> {
-        T::copy(self).map(Self::new)
+        self.0.copy().map(Self)
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        T::save(self, saver)
+        if saver.is_for_hashing() { Ok(Data::Null) } else { self.0.save(saver) }
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        T::load(data, loader).map(Self::new)
+        Capture::load(data, loader).map(Self)
     }
 }

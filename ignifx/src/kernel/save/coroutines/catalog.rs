@@ -1,4 +1,5 @@
-//! The coroutines that are linked into the program, by the names that saves use.
+//! Every coroutine type in the program, by the name that saves use. The macros submit them through
+//! `inventory`, so that a load can make one that no code has started yet.
 #![allow(missing_debug_implementations, clippy::exhaustive_structs, reason = "no part of the API")]
 #![allow(missing_docs)]
 
@@ -20,14 +21,14 @@ use crate::{Code, Component, Error, Outcome, Result, TypeInfo};
 pub struct Declared {
     pub description: &'static Description,
     /// `None` unless its form is `Named`.
-    pub known: Option<fn() -> Known>,
+    pub known: Option<fn() -> CoroutineType>,
 }
 
 /// What `register_coroutine!` submits.
 pub struct ByHand {
     /// The type of the coroutine, found without making one.
     pub identity: fn() -> TypeId,
-    pub known: fn() -> Known,
+    pub known: fn() -> CoroutineType,
 }
 
 inventory::collect!(Declared);
@@ -49,27 +50,27 @@ impl Owner {
 }
 
 type Start =
-    fn(&Known, &mut Scheduler, &mut dyn FnMut(&mut dyn Frame) -> Result) -> Result<PoolRow>;
+    fn(&CoroutineType, &mut Scheduler, &mut dyn FnMut(&mut dyn Frame) -> Result) -> Result<PoolRow>;
 
-/// A coroutine that a load can make.
-pub struct Known {
+/// A coroutine type that a load can instantiate.
+pub struct CoroutineType {
     pub(in crate::kernel) description: &'static Description,
     owner: Option<Owner>,
     /// Its own name if it is a member of its owner, and otherwise its Rust path.
     name: &'static str,
-    blank: Box<dyn Blank>,
+    prototype: Box<dyn Prototype>,
     /// `None` if it gives a value, and so can only be yielded.
     pub(in crate::kernel) start: Option<Start>,
 }
 
-/// A coroutine that has not begun and has no arguments.
-trait Blank: Any {
+/// An unstarted coroutine with empty slots, which a load copies and fills in.
+trait Prototype: Any {
     fn frame(&self) -> &dyn Frame;
     /// A copy of it, in the form that `Coroutine::boxed` gives.
     fn boxed_copy(&self) -> Result<Box<dyn Any>>;
 }
 
-impl<S: 'static, R: 'static, B: Body<S, R>> Blank for Coroutine<S, R, B> {
+impl<S: 'static, R: 'static, B: Body<S, R>> Prototype for Coroutine<S, R, B> {
     fn frame(&self) -> &dyn Frame {
         self.body.frame()
     }
@@ -79,19 +80,19 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Blank for Coroutine<S, R, B> {
     }
 }
 
-impl Known {
+impl CoroutineType {
     /// `inside` is the path of an item in the coroutine's function.
     pub fn new<S: 'static, R: 'static, B: Body<S, R>>(
-        blank: Coroutine<S, R, B>,
+        prototype: Coroutine<S, R, B>,
         start: Option<Start>,
         owner: Option<Owner>,
         is_member: bool,
         inside: &'static str,
     ) -> Self {
-        let description = blank.body.description();
+        let description = prototype.body.description();
         let path = inside.rsplit_once("::").map_or(inside, |(path, _)| path);
         let name = if is_member && owner.is_some() { description.name } else { path };
-        Self { description, owner, name, blank: Box::new(blank), start }
+        Self { description, owner, name, prototype: Box::new(prototype), start }
     }
 
     pub fn by_hand<S: 'static, R: 'static, B: Body<S, R>>(
@@ -104,37 +105,37 @@ impl Known {
     }
 
     pub(super) fn frame(&self) -> &dyn Frame {
-        self.blank.frame()
+        self.prototype.frame()
     }
 
     fn name(&self) -> Name<'static> {
         Name { owner: self.owner.as_ref().map(Owner::name), name: self.name, fingerprint: None }
     }
 
-    /// A blank of this coroutine, as it is or boxed.
+    /// An unstarted copy of this coroutine, boxed if `B` asks for that.
     pub(in crate::kernel) fn instance<S: 'static, R: 'static, B: Body<S, R>>(
         &self,
     ) -> Result<Coroutine<S, R, B>> {
-        if let Some(blank) = (&*self.blank as &dyn Any).downcast_ref::<Coroutine<S, R, B>>() {
-            return blank.body.copy().map(Coroutine::new);
+        if let Some(it) = (&*self.prototype as &dyn Any).downcast_ref::<Coroutine<S, R, B>>() {
+            return it.body.copy().map(Coroutine::new);
         }
-        self.blank.boxed_copy()?.downcast().map(|boxed| *boxed).map_err(|_| self.out_of_place())
+        self.prototype.boxed_copy()?.downcast().map(|boxed| *boxed).map_err(|_| self.wrong_type())
     }
 
-    fn out_of_place(&self) -> Error {
+    fn wrong_type(&self) -> Error {
         Error::new(Code::SAVE_MISMATCH, format!("{} is not what is expected here", self.name()))
     }
 }
 
-/// The coroutines that a load can make, of those whose function's name is `wanted`.
-pub(super) fn named(wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Known> {
+/// The coroutine types whose function name passes `wanted`, and all that were registered by hand.
+pub(super) fn named(wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = CoroutineType> {
     let declared = inventory::iter::<Declared>().filter(move |it| wanted(it.description.name));
     let declared = declared.filter_map(|entry| entry.known);
     declared.chain(inventory::iter::<ByHand>().map(|entry| entry.known)).map(|known| known())
 }
 
 /// Whether a body of this type has been registered by hand.
-pub(in crate::kernel) fn lists(body: TypeId) -> bool {
+pub(in crate::kernel) fn is_registered(body: TypeId) -> bool {
     inventory::iter::<ByHand>().any(|entry| (entry.identity)() == body)
 }
 
@@ -142,6 +143,7 @@ pub fn identity_of<S, R, B: 'static>(_: impl FnOnce() -> Coroutine<S, R, B>) -> 
     TypeId::of::<B>()
 }
 
+/// A cache for one save, by the type of the coroutine.
 #[derive(Default)]
 struct Names(FxHashMap<TypeId, Option<(Option<Owner>, &'static str)>>);
 
@@ -160,35 +162,35 @@ pub(super) fn name_of(
     Some((owner.map(|it| saver.type_name(it.rust_type).unwrap_or(it.name()).to_owned()), name))
 }
 
-/// By the last part of their names.
+/// A cache for one load, by the last segment of the name.
 #[derive(Default)]
-struct Candidates(FxHashMap<String, Vec<Rc<Known>>>);
+struct Candidates(FxHashMap<String, Vec<Rc<CoroutineType>>>);
 
-fn last_part(name: &str) -> &str {
+fn last_segment(name: &str) -> &str {
     name.rsplit_once("::").map_or(name, |(_, last)| last)
 }
 
-/// The coroutine that goes by `wanted` now.
-pub(in crate::kernel) fn find(wanted: &Name, loader: &mut Loader) -> Option<Rc<Known>> {
+/// The coroutine type that a saved name means in this build.
+pub(in crate::kernel) fn find(wanted: &Name, loader: &mut Loader) -> Option<Rc<CoroutineType>> {
     let world = loader.world;
-    let holder = wanted.owner.and_then(|name| world.kind_named(name));
-    let has_owner = |known: &&Rc<Known>| match (known.owner, holder) {
-        (Some(owner), Some(_)) => world.kinds.by_rust_type(owner.rust_type) == holder,
+    let owner_kind = wanted.owner.and_then(|name| world.kind_named(name));
+    let has_owner = |known: &&Rc<CoroutineType>| match (known.owner, owner_kind) {
+        (Some(owner), Some(_)) => world.kinds.by_rust_type(owner.rust_type) == owner_kind,
         (Some(owner), None) => wanted.owner.is_some_and(|name| {
             name == owner.name() || name == owner.rust_name || owner.info.old_ids.contains(&name)
         }),
         (None, _) => wanted.owner.is_none(),
     };
-    let last = last_part(wanted.name);
+    let last = last_segment(wanted.name);
     let candidates = loader.shared::<Candidates>().0.entry(last.to_owned()).or_insert_with(|| {
-        named(|name| name == last).filter(|it| last_part(it.name) == last).map(Rc::new).collect()
+        named(|name| name == last).filter(|it| last_segment(it.name) == last).map(Rc::new).collect()
     });
     let candidates = candidates.iter().filter(has_owner);
     let fitting = |fit| {
         candidates.clone().filter(move |known| PathMatch::of(wanted.name, known.name) == Some(fit))
     };
-    // A namesake in another module is the same coroutine only if its owner or its yields say so.
-    let is_recognised = |known: &&Rc<Known>| {
+    // One of the same name in another module only matches if its owner or its fingerprint does too.
+    let is_recognised = |known: &&Rc<CoroutineType>| {
         known.owner.is_some() || wanted.fingerprint == Some(known.description.fingerprint)
     };
     only(fitting(PathMatch::Exact))
@@ -196,39 +198,39 @@ pub(in crate::kernel) fn find(wanted: &Name, loader: &mut Loader) -> Option<Rc<K
         .or_else(|| only(fitting(PathMatch::Moved).filter(is_recognised)))
 }
 
-fn only<'a>(mut found: impl Iterator<Item = &'a Rc<Known>>) -> Option<Rc<Known>> {
+/// The one match; `None` if there are none, or several different ones.
+fn only<'a>(mut found: impl Iterator<Item = &'a Rc<CoroutineType>>) -> Option<Rc<CoroutineType>> {
     let first = found.next()?;
     let identity = first.frame().identity();
     found.all(|other| other.frame().identity() == identity).then(|| first.clone())
 }
 
-// Two probes. Each dereferences to a fallback for when its bound does not hold.
+/// Lets generated code use a bound only if it holds: otherwise the method call goes through `Deref`
+/// to [`Fallback`].
+pub struct Probe<T>(PhantomData<T>);
+pub struct Fallback;
 
-pub struct IfComponent<T>(Otherwise, PhantomData<T>);
-pub struct IfStartable<C>(Otherwise, PhantomData<C>);
-pub struct Otherwise;
-
-pub fn owner<T>() -> IfComponent<T> {
-    IfComponent(Otherwise, PhantomData)
+pub fn owner<T>() -> Probe<T> {
+    Probe(PhantomData)
 }
 
-pub fn start_of<C>(_: &C) -> IfStartable<C> {
-    IfStartable(Otherwise, PhantomData)
+pub fn start_of<C>(_: &C) -> Probe<C> {
+    Probe(PhantomData)
 }
 
-impl<T: Component> IfComponent<T> {
+impl<T: Component> Probe<T> {
     pub fn owner(&self) -> Option<Owner> {
         Some(Owner { rust_type: TypeId::of::<T>(), rust_name: type_name::<T>(), info: T::INFO })
     }
 }
 
-impl<S: Host, R: Outcome + 'static, B: Body<S, R>> IfStartable<Coroutine<S, R, B>> {
+impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Probe<Coroutine<S, R, B>> {
     pub fn start(&self) -> Option<Start> {
         Some(load_into_pool::<S, R, B>)
     }
 }
 
-impl Otherwise {
+impl Fallback {
     pub fn owner(&self) -> Option<Owner> {
         None
     }
@@ -238,18 +240,10 @@ impl Otherwise {
     }
 }
 
-impl<T> Deref for IfComponent<T> {
-    type Target = Otherwise;
+impl<T> Deref for Probe<T> {
+    type Target = Fallback;
 
-    fn deref(&self) -> &Otherwise {
-        &self.0
-    }
-}
-
-impl<C> Deref for IfStartable<C> {
-    type Target = Otherwise;
-
-    fn deref(&self) -> &Otherwise {
-        &self.0
+    fn deref(&self) -> &Fallback {
+        &Fallback
     }
 }

@@ -11,14 +11,14 @@ use crate::{Capture, Code, Error, Result};
 /// What a save calls a coroutine.
 #[derive(Clone, Copy)]
 pub(in crate::kernel) struct Name<'a> {
-    pub(in crate::kernel) owner: Option<&'a str>,
+    pub owner: Option<&'a str>,
     pub(super) name: &'a str,
-    /// By which one that has moved to another module is recognised.
+    /// The hash of its yields, which identifies it after a move to another module.
     pub(super) fingerprint: Option<u64>,
 }
 
 impl<'a> Name<'a> {
-    pub(in crate::kernel) fn read(data: &'a Data) -> Result<Self> {
+    pub fn read(data: &'a Data) -> Result<Self> {
         let name = data.get("name").ok_or_else(|| data.mismatch("a coroutine"))?.text()?;
         let fingerprint = match data.get("fingerprint") {
             Some(&Data::Int(fingerprint)) => fingerprint.try_into().ok(),
@@ -36,15 +36,15 @@ impl fmt::Display for Name<'_> {
 }
 
 /// Whether a local is an argument that still has the value which the caller gave it.
-fn is_as_given(description: &Description, counter: u32, local: usize) -> bool {
+fn is_original(description: &Description, counter: u32, local: usize) -> bool {
     local < description.arguments && (counter == 0 || !description.locals[local].is_mutable)
 }
 
-pub(in crate::kernel) fn save(
-    description: &Description,
-    frame: &dyn Frame,
-    saver: &mut Saver,
-) -> Result<Data> {
+/// Saves a suspended coroutine. `counter` is the number of its yield, or 0 before it has started.
+///
+/// Arguments are saved apart from the locals, so that a later build whose code has changed can
+/// [`restart`] it.
+pub fn save(description: &Description, frame: &dyn Frame, saver: &mut Saver) -> Result<Data> {
     let counter = frame.counter();
     let (owner, name) = catalog::name_of(description, frame, saver)
         .ok_or_else(|| obstacles::nameless(description, counter))?;
@@ -62,7 +62,8 @@ pub(in crate::kernel) fn save(
         };
         let mut value = if is_held { save_slot(local)? } else { None };
         if local < description.arguments {
-            let given = match value.take_if(|_| is_as_given(description, counter, local)) {
+            // The slots after the locals keep the original values of the arguments.
+            let given = match value.take_if(|_| is_original(description, counter, local)) {
                 None => save_slot(description.locals.len() + local)?,
                 given => given,
             };
@@ -79,12 +80,12 @@ pub(in crate::kernel) fn save(
         let wait = wait.save(saver).map_err(|error| {
             obstacles::within_wait(description, counter, &frame.wait_facts(), error)
         })?;
-        // One that several yields have cannot show where this one has gone.
-        let is_own = description.stops[1..].iter().filter(|it| it.lead == stop.lead).count() == 1;
+        // A `lead` that several yields share cannot tell a load that this one has moved.
+        let same_lead = description.stops[1..].iter().filter(|it| it.lead == stop.lead).count();
         record.extend([
             ("yield".into(), counter.save(saver)?),
             ("mark".into(), stop.mark.save(saver)?),
-            ("lead".into(), is_own.then_some(stop.lead).save(saver)?),
+            ("lead".into(), (same_lead == 1).then_some(stop.lead).save(saver)?),
             ("locals".into(), Data::Record(locals)),
             ("wait".into(), wait),
         ]);
@@ -100,11 +101,11 @@ fn field<'a>(data: &'a Data, key: &str) -> Result<&'a Data> {
     data.get(key).ok_or_else(|| changed(format!("the save has no `{key}` for it")))
 }
 
-/// Fills a blank so that it goes on where the saved coroutine waited.
+/// Fills an unstarted `frame` so that it resumes at the saved yield.
 ///
 /// # Errors
-/// If the code has changed so that it could not, or might do so at a wrong place.
-pub(in crate::kernel) fn load(
+/// If the code has changed so that it cannot resume, or might resume at the wrong yield.
+pub fn load(
     description: &Description,
     frame: &mut dyn Frame,
     data: &Data,
@@ -115,6 +116,8 @@ pub(in crate::kernel) fn load(
     let fingerprint = u64::load(field(data, "fingerprint")?, loader)?;
     let mark = u32::load(field(data, "mark")?, loader)?;
     let lead = Option::<u32>::load(field(data, "lead")?, loader)?;
+    // The fingerprint only covers the control flow around the yields, so two of them could have
+    // been swapped. Then the saved `mark` or `lead` is found at another yield.
     let stop = description.stops.get(counter as usize).filter(|stop| {
         let is_elsewhere = |is_it: &dyn Fn(&Stop) -> bool| {
             !is_it(stop) && description.stops[1..].iter().any(is_it)
@@ -129,15 +132,15 @@ pub(in crate::kernel) fn load(
     let Data::Record(saved) = locals else { return Err(locals.mismatch("locals by name")) };
     let is_gone = |name: &&Cow<str>| description.keys(stop).all(|(_, key)| key != **name);
     if let Some(name) = saved.iter().map(|(name, _)| name).find(is_gone) {
-        return Err(changed(format!("it no longer has {} at that yield", obstacles::spoken(name))));
+        return Err(changed(format!("it no longer has {} at that yield", obstacles::label(name))));
     }
     fill(description, frame, counter, field(data, "arguments")?, locals, loader)?;
     let wait = field(data, "wait")?;
     frame.load_wait(counter, wait, loader).map_err(|error| error.at("what it waits for"))
 }
 
-/// Fills a blank with the arguments that the saved coroutine was called with.
-pub(in crate::kernel) fn restart(
+/// Fills an unstarted `frame` with the arguments that the saved coroutine was called with.
+pub fn restart(
     description: &Description,
     frame: &mut dyn Frame,
     data: &Data,
@@ -157,20 +160,20 @@ fn fill(
     let (stop, mut slots) = (&description.stops[counter as usize], frame.slots_mut());
     for (local, key) in description.keys(stop) {
         let given = arguments.get(&key).filter(|_| local < description.arguments);
-        let value = locals.get(&key).or(given.filter(|_| is_as_given(description, counter, local)));
+        let value = locals.get(&key).or(given.filter(|_| is_original(description, counter, local)));
         let slot = &mut slots[local];
         match value {
             Some(value) if stop.uses(local) || slot.facts().is_kept => {
-                slot.load(value, loader).map_err(|error| error.at(obstacles::spoken(&key)))?;
+                slot.load(value, loader).map_err(|error| error.at(obstacles::label(&key)))?;
             }
             None if stop.uses(local) => {
-                let name = obstacles::spoken(&key);
+                let name = obstacles::label(&key);
                 return Err(changed(format!("it needs {name}, which the save does not have")));
             }
             _ => {}
         }
         if let Some(given) = given.filter(|_| !slot.needs_drop()) {
-            // Only a later restart wants it, and can say that it is missing.
+            // Only a later restart needs this, and reports it if it is missing.
             let _ = slots[description.locals.len() + local].load(given, loader);
         }
     }

@@ -1,7 +1,16 @@
-//! Coroutines as values that snapshots and save games hold.
+//! How one coroutine is saved and loaded. Start at [`frames::save`] and [`frames::load`].
 //!
-//! In memory a coroutine is copied as it is. In a file it has a name, which the [`catalog`] turns
-//! into a blank of its type, and [`frames`] fills that in. [`obstacles`] says why one cannot be held.
+//! | Where | Its part |
+//! | --- | --- |
+//! | Code that `coroutine!` generates | A state machine with a slot for each local, which is a `Frame`; a `Description` of its yields and locals; and an entry in the [`catalog`] |
+//! | `kernel/coroutine/scheduler/capture.rs` | Copies all running coroutines into a snapshot, and puts them back |
+//! | `kernel/coroutine/scheduler/format.rs` | Saves that copy as a list. It writes each one's script, flags and timers, and leaves its body to [`frames`] |
+//! | [`frames`] | Writes one body by name: its function, the yield it waits at, its locals and its wait |
+//! | [`catalog`] | Gives a coroutine its saved name, and for a load finds its type by that name |
+//! | [`obstacles`] | The errors for a coroutine that cannot be saved |
+//!
+//! A coroutine that is held as a value, such as one that another has yielded, reaches [`frames`]
+//! through the `Capture` impl below.
 
 pub(in crate::kernel) mod catalog;
 pub(in crate::kernel) mod frames;

@@ -1,6 +1,6 @@
-//! Why a coroutine cannot be captured: now, or at some moment of its life.
+//! The errors for a coroutine that cannot be captured, in a save or in the check at start-up.
 
-use super::catalog::{self, Declared, Known};
+use super::catalog::{self, CoroutineType, Declared};
 use crate::coroutine::support::{Description, Facts, Form, Local};
 use crate::kernel::save::state::Obstacle;
 use crate::{Code, Error};
@@ -16,13 +16,13 @@ fn subject(description: &Description, counter: u32) -> String {
 }
 
 /// A type's name without its modules.
-pub(in crate::kernel) fn short(type_name: &str) -> String {
+pub fn short(type_name: &str) -> String {
     let pieces = type_name.split_inclusive(|letter: char| "<>()[],; &".contains(letter));
     pieces.map(|piece| piece.rsplit("::").next().unwrap_or(piece)).collect()
 }
 
-/// A local, by its name in a save.
-pub(super) fn spoken(key: &str) -> String {
+/// What messages call the local that a save has under `key`.
+pub(super) fn label(key: &str) -> String {
     match key.split('#').next() {
         Some(Local::LOOP) => "the iterator of a loop".to_owned(),
         Some(Local::VALUE) => "the value of an expression".to_owned(),
@@ -30,13 +30,9 @@ pub(super) fn spoken(key: &str) -> String {
     }
 }
 
+/// For a local whose type is not `Capture`.
 #[cold]
-pub(in crate::kernel) fn local(
-    description: &Description,
-    counter: u32,
-    local: usize,
-    type_name: &str,
-) -> Error {
+pub fn local(description: &Description, counter: u32, local: usize, type_name: &str) -> Error {
     let Local { name, line, .. } = description.locals[local];
     let kind = format!("a `{}`, which is not `Capture`", short(type_name));
     let (kind, fix) = match name {
@@ -46,25 +42,20 @@ pub(in crate::kernel) fn local(
         }
         _ => (&*kind, "derive that, declare it in a block that ends before the yield"),
     };
-    let (subject, name) = (subject(description, counter), spoken(name));
+    let (subject, name) = (subject(description, counter), label(name));
     let message = format!("{subject} holds {name} (line {line}), {kind}; {fix}, {OR_TRANSIENT}");
     Error::new(Code::NOT_CAPTURED, message)
 }
 
-/// For a local whose type is `Capture`, but whose value has refused.
+/// For a local whose type is `Capture`, but whose value failed to be captured.
 #[cold]
-pub(in crate::kernel) fn within_local(
-    description: &Description,
-    counter: u32,
-    local: usize,
-    error: Error,
-) -> Error {
+pub fn within_local(description: &Description, counter: u32, local: usize, error: Error) -> Error {
     let name = description.locals[local % description.locals.len()].name;
-    error.at(format!("{}, in {}", subject(description, counter), spoken(name)))
+    error.at(format!("{}, in {}", subject(description, counter), label(name)))
 }
 
-/// What is between the `<` that `rest` follows and its `>`.
-fn enclosed(rest: &str) -> &str {
+/// The text up to the `>` that closes the `<` just before `rest`.
+fn type_arguments(rest: &str) -> &str {
     let mut depth = 1;
     let closes = |letter| {
         depth += i32::from(letter == '<') - i32::from(letter == '>');
@@ -74,19 +65,19 @@ fn enclosed(rest: &str) -> &str {
 }
 
 /// The [`Wait`](crate::coroutine::Wait)s in the type of a yield's wait, but not its sub-coroutines'.
-fn polled(mut type_name: &str) -> Vec<&str> {
+fn polled_waits(mut type_name: &str) -> Vec<&str> {
     let mut found = Vec::new();
     while let Some((before, rest)) = type_name.split_once('<') {
         let is_leaf = before.ends_with("Polled") || before.ends_with("Coroutine");
-        found.extend(before.ends_with("Polled").then(|| enclosed(rest)));
-        type_name = if is_leaf { &rest[enclosed(rest).len()..] } else { rest };
+        found.extend(before.ends_with("Polled").then(|| type_arguments(rest)));
+        type_name = if is_leaf { &rest[type_arguments(rest).len()..] } else { rest };
     }
     found
 }
 
 fn wait(description: &Description, counter: u32, type_name: &str) -> Error {
     let type_name = short(type_name);
-    let mut names = polled(&type_name);
+    let mut names = polled_waits(&type_name);
     names.dedup();
     let names = names.join("` or `");
     let what = match type_name.split('<').next() {
@@ -108,7 +99,7 @@ fn wait(description: &Description, counter: u32, type_name: &str) -> Error {
 
 /// For the failure of a wait, given the facts of all the coroutine's waits.
 #[cold]
-pub(in crate::kernel) fn within_wait(
+pub fn within_wait(
     description: &Description,
     counter: u32,
     waits: &[Facts],
@@ -120,8 +111,9 @@ pub(in crate::kernel) fn within_wait(
     }
 }
 
+/// For a coroutine that is not in the catalog.
 #[cold]
-pub(in crate::kernel) fn nameless(description: &Description, counter: u32) -> Error {
+pub fn nameless(description: &Description, counter: u32) -> Error {
     let (cause, fix) = match description.form {
         Form::Closure => ("has no name", "declare it as a function"),
         Form::OfPlainImpl => ("is in a plain impl block", "put `#[coroutines]` on that block"),
@@ -133,11 +125,11 @@ pub(in crate::kernel) fn nameless(description: &Description, counter: u32) -> Er
 }
 
 #[cold]
-pub(in crate::kernel) fn running() -> Error {
+pub fn running() -> Error {
     Error::new(Code::NOT_CAPTURED, "a coroutine cannot be captured in the middle of its turn")
 }
 
-fn of_known(known: &Known, found: &mut Vec<(&'static Description, u32, Error)>) {
+fn check_every_yield(known: &CoroutineType, found: &mut Vec<(&'static Description, u32, Error)>) {
     let (description, frame) = (known.description, known.frame());
     let stops = || (0..).zip(description.stops);
     for (index, slot) in frame.slots().iter().enumerate().take(description.locals.len()) {
@@ -157,7 +149,7 @@ fn of_known(known: &Known, found: &mut Vec<(&'static Description, u32, Error)>) 
 /// Whatever could ever make a coroutine of this program fail a snapshot, by file and line.
 pub(in crate::kernel) fn foreseen_obstacles() -> Vec<Obstacle> {
     let (known, mut found) = (Vec::from_iter(catalog::named(|_| true)), Vec::new());
-    known.iter().for_each(|known| of_known(known, &mut found));
+    known.iter().for_each(|known| check_every_yield(known, &mut found));
     for &Declared { description, .. } in
         inventory::iter::<Declared>().filter(|it| it.known.is_none())
     {

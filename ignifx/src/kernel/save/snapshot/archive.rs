@@ -1,8 +1,9 @@
 //! The history in a save game.
 //!
-//! Each frame is the body of a save, written as its difference from the next newer one. Frames give
-//! signals and made assets by their numbers in a *cast*, which the save holds as ordinary values. So
-//! they stay the same ones as the loaded game's, and a frame can pass from save to save unread.
+//! Each frame is the body of a save, stored as a delta from the next newer one. Frames refer to
+//! signals and runtime-made assets by index into a [`RefTable`], which the save holds as ordinary
+//! values. So they resolve to the same objects as in the loaded game, and a frame can be copied
+//! from one save to the next without being decoded.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -11,7 +12,7 @@ use rustc_hash::FxHashSet;
 
 use super::delta;
 use super::game::log_change;
-use super::history::{Kept, Moment};
+use super::history::{FrameState, HistoryFrame};
 use crate::assets::{AnyAsset, await_saved, lend_made, met_made};
 use crate::capture::{
     Bytes, Capture, Change, ChangeKind, Data, Loader, Saver, Tolerance, impossible,
@@ -21,31 +22,33 @@ use crate::kernel::world::{SurvivingSignals, numbered_signals, reuse_signals};
 use crate::{Result, Signal, World};
 
 #[derive(Capture)]
-struct Saved {
-    /// A list of [`Cast`]s.
-    casts: Data,
+struct SavedHistory {
+    /// A list of [`RefTable`]s.
+    #[capture(rename = "casts")]
+    tables: Data,
     /// Newest first.
-    frames: Vec<Frame>,
+    frames: Vec<SavedFrame>,
 }
 
 #[derive(Capture, Clone)]
-struct Cast {
+struct RefTable {
     signals: Vec<Signal>,
     assets: Vec<AnyAsset>,
 }
 
 #[derive(Capture)]
-struct Frame {
+struct SavedFrame {
     frame: u64,
     seconds: f64,
-    cast: usize,
+    #[capture(rename = "cast")]
+    table: usize,
     delta: Bytes,
 }
 
 /// The frames that a loaded game came with.
 pub(super) struct Archive {
-    casts: Vec<Cast>,
-    frames: Vec<Frame>,
+    tables: Vec<RefTable>,
+    frames: Vec<SavedFrame>,
     tolerance: Tolerance,
     /// How many deltas have been applied, and the body that they give.
     cursor: RefCell<(usize, Vec<u8>)>,
@@ -53,7 +56,7 @@ pub(super) struct Archive {
 }
 
 impl Archive {
-    /// It is quickest from the newest frame to the oldest, as rewinding goes.
+    /// The bytes of a frame. Going from newer frames to older, as a rewind does, reuses the cursor.
     fn body(&self, at: usize) -> Vec<u8> {
         let (applied, body) = &mut *self.cursor.borrow_mut();
         if *applied > at + 1 {
@@ -65,16 +68,16 @@ impl Archive {
         body.clone()
     }
 
-    /// It runs game code, so it needs a guard.
+    /// Decodes a frame. That runs game code, so call it within `World::guard`.
     pub(super) fn read(&self, at: usize, world: &World) -> Result<GameState> {
-        let Cast { signals, assets } = &self.casts[self.frames[at].cast];
+        let RefTable { signals, assets } = &self.tables[self.frames[at].table];
         let mut loader = Loader::new(world, self.tolerance);
         reuse_signals(signals, &mut loader);
         lend_made(assets, &mut loader);
         let state = Data::decode(&self.body(at)).and_then(|it| GameState::load(&it, &mut loader));
         let changes = loader.into_changes();
-        let is_news = |change: &&Change| self.logged.borrow_mut().insert((*change).clone());
-        changes.iter().filter(is_news).for_each(log_change);
+        let is_new = |change: &&Change| self.logged.borrow_mut().insert((*change).clone());
+        changes.iter().filter(is_new).for_each(log_change);
         state.map_err(|error| error.at(place(self.frames[at].frame)))
     }
 }
@@ -83,7 +86,8 @@ fn place(frame: u64) -> String {
     format!("frame {frame} of the history")
 }
 
-/// The last `seconds` of the world's history, or `Null` if that is nothing. It needs a guard.
+/// The last `seconds` of the world's history, or `Null` if there are none. Call it within
+/// `World::guard`.
 pub(super) fn save(
     world: &World,
     seconds: f32,
@@ -94,44 +98,45 @@ pub(super) fn save(
     if history.saved_past(seconds).next().is_none() {
         return Ok(Data::Null);
     }
-    // The frames that this process has run share the first cast.
-    let (mut own, mut borrowed) = (saver.aside(), Vec::<&Cast>::new());
+    // Frames that this process has run share table 0. Those from an earlier load keep their own.
+    let (mut own, mut borrowed) = (saver.fork(), Vec::<&RefTable>::new());
     own.stays_in_process = true;
     surviving.save(&mut own)?;
     let (mut frames, mut newer) = (Vec::new(), Vec::new());
-    for &Moment { frame, seconds, ref state } in history.saved_past(seconds).rev() {
-        let (cast, body) = match state {
-            Kept::Live(state) => {
+    for &HistoryFrame { frame, seconds, ref state } in history.saved_past(seconds).rev() {
+        let (table, body) = match state {
+            FrameState::Live(state) => {
                 let mut body = Vec::with_capacity(newer.len());
                 let saved = state.save(world, Purpose::Loading, &mut own);
                 saved.and_then(|it| it.encode(&mut body)).map_err(|it| it.at(place(frame)))?;
                 (0, body)
             }
-            Kept::Archived(archive, at) => {
-                let cast = &archive.casts[archive.frames[*at].cast];
-                if borrowed.last().is_none_or(|&last| !std::ptr::eq(last, cast)) {
-                    borrowed.push(cast);
+            FrameState::Archived(archive, at) => {
+                let table = &archive.tables[archive.frames[*at].table];
+                if borrowed.last().is_none_or(|&last| !std::ptr::eq(last, table)) {
+                    borrowed.push(table);
                 }
                 (borrowed.len(), archive.body(*at))
             }
         };
-        frames.push(Frame { frame, seconds, cast, delta: Bytes(delta::between(&newer, &body)) });
+        let delta = Bytes(delta::between(&newer, &body));
+        frames.push(SavedFrame { frame, seconds, table, delta });
         newer = body;
     }
-    let own = Cast { signals: numbered_signals(&mut own), assets: met_made(&mut own) };
-    let casts = Vec::from_iter([own].into_iter().chain(borrowed.into_iter().cloned()));
-    let casts = casts.save(saver).map_err(|error| error.at("the history"))?;
-    Saved { casts, frames }.save(saver)
+    let own = RefTable { signals: numbered_signals(&mut own), assets: met_made(&mut own) };
+    let tables = Vec::from_iter([own].into_iter().chain(borrowed.into_iter().cloned()));
+    let tables = tables.save(saver).map_err(|error| error.at("the history"))?;
+    SavedHistory { tables, frames }.save(saver)
 }
 
-/// The moments, oldest first, of a game that has run `frames`. Comes after that has been loaded.
-pub(super) fn load(data: &Data, frames: u64, loader: &mut Loader) -> Result<Vec<Moment>> {
-    let Some(saved) = Option::<Saved>::load(data, loader)? else { return Ok(Vec::new()) };
-    if !saved.is_sound(frames) {
+/// The history, oldest first, of a game that has run `frames`. Call it after loading that game.
+pub(super) fn load(data: &Data, frames: u64, loader: &mut Loader) -> Result<Vec<HistoryFrame>> {
+    let Some(saved) = Option::<SavedHistory>::load(data, loader)? else { return Ok(Vec::new()) };
+    if !saved.is_valid(frames) {
         return Err(impossible("a history that no game could have"));
     }
-    let casts = match Vec::load(&saved.casts, loader) {
-        Ok(casts) => casts,
+    let tables = match Vec::load(&saved.tables, loader) {
+        Ok(tables) => tables,
         Err(error) => {
             let message = format!("the history is dropped: {}", error.message());
             loader.note(ChangeKind::HistoryDropped, message);
@@ -140,23 +145,24 @@ pub(super) fn load(data: &Data, frames: u64, loader: &mut Loader) -> Result<Vec<
     };
     await_saved(loader);
     let archive = Rc::new(Archive {
-        casts,
+        tables,
         frames: saved.frames,
         tolerance: loader.tolerance,
         cursor: RefCell::default(),
         logged: RefCell::new(loader.noted().clone()),
     });
-    let moments = archive.frames.iter().enumerate().map(|(at, &Frame { frame, seconds, .. })| {
-        Moment { frame, seconds, state: Kept::Archived(archive.clone(), at) }
+    let history = archive.frames.iter().enumerate().map(|(at, saved)| {
+        let state = FrameState::Archived(archive.clone(), at);
+        HistoryFrame { frame: saved.frame, seconds: saved.seconds, state }
     });
-    Ok(moments.rev().collect())
+    Ok(history.rev().collect())
 }
 
-impl Saved {
-    fn is_sound(&self, frames: u64) -> bool {
-        let casts = self.casts.items().map_or(0, <[_]>::len);
+impl SavedHistory {
+    fn is_valid(&self, frames: u64) -> bool {
+        let tables = self.tables.items().map_or(0, <[_]>::len);
         let is_possible =
-            |it: &Frame| it.frame <= frames && it.cast < casts && it.seconds.is_finite();
+            |it: &SavedFrame| it.frame <= frames && it.table < tables && it.seconds.is_finite();
         let mut deltas = self.frames.iter().map(|it| &it.delta.0);
         self.frames.iter().all(is_possible)
             && self.frames.is_sorted_by(|a, b| a.frame > b.frame && a.seconds >= b.seconds)

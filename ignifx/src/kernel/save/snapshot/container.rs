@@ -13,7 +13,7 @@ const HEADER: usize = 28;
 /// The most that may follow the header.
 pub(crate) const MAX_LENGTH: u64 = 1 << 30;
 
-/// One sort of file.
+/// A kind of file: magic bytes, version, length and checksum, and then [`Data`] as MessagePack.
 pub(in crate::kernel) struct Container {
     pub(in crate::kernel) magic: [u8; 8],
     /// The version that is written. All from 1 up to it are read.
@@ -29,7 +29,7 @@ struct Header {
 }
 
 impl Container {
-    pub(in crate::kernel) fn seal(&self, data: &Data) -> Result<Vec<u8>> {
+    pub(in crate::kernel) fn encode(&self, data: &Data) -> Result<Vec<u8>> {
         let mut bytes = vec![0; HEADER];
         data.encode(&mut bytes)?;
         let (header, body) = bytes.split_at_mut(HEADER);
@@ -46,7 +46,7 @@ impl Container {
     }
 
     /// The data, which is only parsed once its checksum holds.
-    pub(in crate::kernel) fn open(&self, bytes: &[u8]) -> Result<Data> {
+    pub(in crate::kernel) fn decode(&self, bytes: &[u8]) -> Result<Data> {
         let Header { version, length, checksum } = self.header(bytes)?;
         let body = &bytes[HEADER..];
         if body.len() as u64 != length {
@@ -59,13 +59,14 @@ impl Container {
         Data::decode(body).map_err(|error| self.damaged(error.message()))
     }
 
-    /// The first of the containers that `bytes` has in a row, and the rest.
+    /// Splits off the first of several concatenated containers.
     pub(in crate::kernel) fn split<'a>(&self, bytes: &'a [u8]) -> Result<(&'a [u8], &'a [u8])> {
         let end = HEADER + self.header(bytes)?.length as usize;
         Ok(bytes.split_at(end.min(bytes.len())))
     }
 
-    /// The file's bytes. It reads no further than a good header says that there is to read.
+    /// The file's bytes. It reads no more than the header allows, so a huge or endless file is
+    /// harmless.
     pub(in crate::kernel) fn read(&self, path: &Path) -> Result<Vec<u8>> {
         self.read_with_tail(path, 1)
     }

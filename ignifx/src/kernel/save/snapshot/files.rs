@@ -10,7 +10,7 @@ use crate::capture::Data;
 use crate::platform::{self, atomic};
 use crate::{Code, Error, Result, World};
 
-/// What the disk did for a save or a load that the game asked for, where a replay needs to know.
+/// The outcome of a script's disk access, which a recording keeps for its replay.
 #[derive(Clone)]
 pub(in crate::kernel) enum DiskOutcome {
     Read(Rc<[u8]>),
@@ -22,12 +22,13 @@ type Observer = Box<dyn FnMut(&Path, DiskOutcome)>;
 
 #[derive(Default)]
 pub(in crate::kernel) struct SaveFiles {
-    /// `None` stands for the working folder, which confines nothing.
+    /// `None` means the working folder, and then any path is allowed.
     folder: Option<PathBuf>,
-    /// What it had before any game code could write there, if some asked for it as the app was built.
+    /// Its contents before any game code could write there, if it was used while the app was built.
     first_listing: OnceCell<Listing>,
     pub(in crate::kernel) sandbox: Option<Sandbox>,
-    /// It hears of a load before that takes effect, which may be the end of the process.
+    /// The recorder. It is told of a load before that takes effect, in case the load crashes the
+    /// game.
     pub(in crate::kernel) observer: Option<Observer>,
 }
 
@@ -49,17 +50,18 @@ impl SaveFiles {
         self.active_sandbox().map_or_else(|| Listing::of(self.folder()), Sandbox::listing)
     }
 
-    /// What it had as the app was built.
+    /// Its contents when the app was built.
     pub(in crate::kernel) fn first_listing(&self) -> &Listing {
         self.first_listing.get_or_init(|| self.listing())
     }
 
-    /// Those that the game may have been given.
+    /// The paths that [`World::save_folder`] may have returned.
     fn folders(&self) -> impl Iterator<Item = &Path> {
         self.sandbox.as_ref().and_then(Sandbox::folder_if_made).into_iter().chain(self.folder())
     }
 
-    /// Cuts the save folder from the paths that a game has kept, since a replay's is elsewhere.
+    /// Strips the save folder from paths in the game's state, so that a replay, whose folder is
+    /// another, has the same hash.
     pub(in crate::kernel) fn strip_folder(&self, data: &mut Data) {
         match data {
             Data::Text(text) => {
@@ -79,7 +81,7 @@ impl SaveFiles {
         self.folder().unwrap_or(Path::new("")).join(name)
     }
 
-    /// The file that the program around the game means. It may give any absolute path.
+    /// Resolves a path given to `App`, which unlike a script may use any absolute path.
     pub(super) fn path_for_host(&self, path: &Path) -> Result<PathBuf> {
         if path.is_absolute() {
             return Ok(path.to_owned());
@@ -87,7 +89,8 @@ impl SaveFiles {
         self.name_of(path).map(|name| self.real_path(&name))
     }
 
-    /// The path from the save folder on. It may be a player's text, so it cannot lead anywhere else.
+    /// The path relative to the save folder. It may be text that a player typed, so it must stay
+    /// inside.
     fn name_of(&self, path: &Path) -> Result<PathBuf> {
         let name = self.folders().find_map(|it| path.strip_prefix(it).ok()).unwrap_or(path);
         if let Some(name) = plain_name(name).or(self.folder.is_none().then(|| path.to_owned())) {
@@ -136,23 +139,23 @@ impl World {
         folder
     }
 
-    /// Where a scene that is saved to `path` goes. In a frame of a replay, that is no real file.
+    /// Where a scene that is saved to `path` goes. A replay redirects it to the sandbox.
     pub(in crate::kernel) fn scene_destination(&self, path: &Path) -> Result<PathBuf> {
         let sandbox = self.saving.files.active_sandbox().filter(|_| self.time().in_frame());
-        sandbox.map_or_else(|| Ok(path.to_owned()), |it| it.stand_in(path))
+        sandbox.map_or_else(|| Ok(path.to_owned()), |it| it.redirect(path))
     }
 
     /// Where a scene that is loaded from `path` is read.
     pub(in crate::kernel) fn scene_origin(&self, path: &Path) -> PathBuf {
         let sandbox = self.saving.files.active_sandbox().filter(|it| it.folder_if_made().is_some());
         let own = sandbox
-            .and_then(|it| it.stand_in(path).ok())
+            .and_then(|it| it.redirect(path).ok())
             .filter(|it| platform::files::size(it).is_some());
         own.unwrap_or_else(|| path.to_owned())
     }
 
-    /// Saves as a script asks to.
-    pub(super) fn write_own_save(&mut self, path: &Path) -> Result {
+    /// Serves a script's `save_game`.
+    pub(super) fn write_script_save(&mut self, path: &Path) -> Result {
         let name = self.saving.files.name_of(path)?;
         let (bytes, played) = (self.save_bytes_now()?, self.frames_replayed());
         let files = &mut self.saving.files;
@@ -163,8 +166,8 @@ impl World {
         written.inspect_err(|error| files.observe(&name, DiskOutcome::WriteFailed(error.clone())))
     }
 
-    /// The save that a script asks to load.
-    pub(super) fn read_own_save(&mut self, path: &Path) -> Result<Rc<[u8]>> {
+    /// Reads the file for a script's `load_game`.
+    pub(super) fn read_script_save(&mut self, path: &Path) -> Result<Rc<[u8]>> {
         let (name, played) = (self.saving.files.name_of(path)?, self.frames_replayed());
         let files = &mut self.saving.files;
         let read = match files.active_sandbox() {
@@ -176,6 +179,6 @@ impl World {
     }
 
     fn frames_replayed(&self) -> u64 {
-        self.saving.replay_position.map_or(0, |replay_position| replay_position.frames)
+        self.saving.replay_position.map_or(0, |position| position.frames)
     }
 }

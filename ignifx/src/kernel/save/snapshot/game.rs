@@ -6,7 +6,7 @@ use super::{Container, Requester, archive};
 use crate::capture::{Capture, Change, Data, Loader, Tolerance};
 use crate::kernel::save::state::{GameState, Purpose};
 use crate::kernel::world::SurvivingSignals;
-use crate::{Code, Result, World};
+use crate::{Code, RestoreCause, Result, World};
 
 pub(super) const SAVE_GAME: Container =
     Container { magic: *b"IGXSAVE\n", version: 1, noun: "save game" };
@@ -73,14 +73,11 @@ impl LoadPolicy {
     }
 
     fn tolerance(self) -> Tolerance {
-        let Self { coroutines, drops_unknown, resets_fields, keeps_failed_scripts } = self;
-        let revives_scripts = !keeps_failed_scripts;
-        let restarts_coroutines = coroutines == ChangedCoroutines::Restart;
         Tolerance {
-            resets_fields,
-            drops_unknown,
-            restarts_coroutines,
-            revives_scripts,
+            resets_fields: self.resets_fields,
+            drops_unknown: self.drops_unknown,
+            restarts_coroutines: self.coroutines == ChangedCoroutines::Restart,
+            revives_scripts: !self.keeps_failed_scripts,
             ..Tolerance::default()
         }
     }
@@ -100,15 +97,16 @@ pub(super) fn log_change(change: &Change) {
 
 impl World {
     pub(in crate::kernel) fn save_bytes_now(&mut self) -> Result<Vec<u8>> {
-        self.save_bytes_with(self.saving.history.saved_reach.unwrap_or(f32::INFINITY))
+        self.save_bytes_with(self.saving.history.saved_length.unwrap_or(f32::INFINITY))
     }
 
     /// A save game that carries up to so many seconds of the history.
     pub(in crate::kernel) fn save_bytes_with(&mut self, history: f32) -> Result<Vec<u8>> {
         let state = self.capture_whole()?;
-        SAVE_GAME.seal(&self.guard(|world| {
+        SAVE_GAME.encode(&self.guard(|world| {
             let mut saver = world.saver();
-            // These come first, since the state ends with the signals and assets that have been met.
+            // These are saved first: the state ends with a table of all the signals and assets seen
+            // so far.
             let surviving = SurvivingSignals::of(world)?;
             let extras = [
                 (GAME, world.saving.game_id.save(&mut saver)?),
@@ -136,7 +134,7 @@ impl World {
         policy: LoadPolicy,
         requester: Requester,
     ) -> Result<LoadReport> {
-        let body = SAVE_GAME.open(bytes)?;
+        let body = SAVE_GAME.decode(bytes)?;
         let section = |key| body.get(key).unwrap_or(&Data::Null);
         let their_id = section(GAME).text().ok();
         self.check_game_id(their_id, SAVE_GAME.noun)?;
@@ -152,9 +150,7 @@ impl World {
         })?;
         changes.iter().for_each(log_change);
         self.saving.resimulating_until = 0;
-        self.replace_game(state, crate::RestoreCause::Load, requester, |history| {
-            history.replace(past)
-        });
+        self.replace_game(state, RestoreCause::Load, requester, |history| history.replace(past));
         Ok(LoadReport { changes })
     }
 

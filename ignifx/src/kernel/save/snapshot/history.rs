@@ -4,7 +4,7 @@ use std::collections::{VecDeque, vec_deque};
 use std::rc::Rc;
 
 use super::archive::Archive;
-use crate::capture::{Capture, Data, Loader, Saver};
+use crate::capture::Unhashed;
 use crate::kernel::save::state::GameState;
 use crate::kernel::time::TOLERANCE;
 use crate::{
@@ -17,25 +17,25 @@ const SHORTEST_FRAME: f32 = 0.001;
 
 /// The game as one frame left it.
 #[derive(Clone)]
-pub(in crate::kernel) struct Moment {
+pub(in crate::kernel) struct HistoryFrame {
     pub(in crate::kernel) frame: u64,
-    /// The length of the frames that have been kept, up to this one.
+    /// The running total of frame times, up to and including this frame.
     pub(super) seconds: f64,
-    pub(super) state: Kept,
+    pub(super) state: FrameState,
 }
 
 #[derive(Clone)]
-pub(super) enum Kept {
+pub(super) enum FrameState {
     Live(Rc<GameState>),
-    /// By its place in a save that has been loaded. It is only read if the game goes back to it.
+    /// An index into a loaded save. It is only decoded if the game rewinds to it.
     Archived(Rc<Archive>, usize),
 }
 
-impl Moment {
+impl HistoryFrame {
     fn is(&self, other: &Self) -> bool {
         match (&self.state, &other.state) {
-            (Kept::Live(a), Kept::Live(b)) => Rc::ptr_eq(a, b),
-            (Kept::Archived(a, _), Kept::Archived(b, _)) => {
+            (FrameState::Live(a), FrameState::Live(b)) => Rc::ptr_eq(a, b),
+            (FrameState::Archived(a, _), FrameState::Archived(b, _)) => {
                 Rc::ptr_eq(a, b) && self.frame == other.frame
             }
             _ => false,
@@ -45,59 +45,62 @@ impl Moment {
 
 #[derive(Default)]
 pub(in crate::kernel) struct History {
-    /// The seconds that the builder asked for.
-    pub(in crate::kernel) built_reach: f32,
-    /// What the game has asked for in their place, which is saved with it.
-    asked_reach: Option<f32>,
-    /// The inspector's, which the game knows nothing of.
-    inspected_reach: f32,
+    /// The length from `AppBuilder::keep_history`.
+    pub(in crate::kernel) default_length: f32,
+    /// The length from `World::keep_history`, which takes precedence and is saved with the game.
+    requested_length: Option<f32>,
+    /// The length that the inspector's timeline wants. The game cannot observe it.
+    inspector_length: f32,
     /// The seconds of it that save games carry, if not all.
-    pub(in crate::kernel) saved_reach: Option<f32>,
+    pub(in crate::kernel) saved_length: Option<f32>,
     /// Oldest first.
-    pub(in crate::kernel) moments: VecDeque<Moment>,
+    pub(in crate::kernel) frames: VecDeque<HistoryFrame>,
     /// How many of the newest have been rewound past. They stay, for scrubbing, until the game
     /// moves on.
     ahead: usize,
-    /// Why the last frame could not be kept, which has been reported.
-    pub(in crate::kernel) complaint: Option<String>,
+    /// Why capturing last failed, so that the same error is not reported in every frame.
+    pub(in crate::kernel) last_error: Option<String>,
 }
 
 impl History {
     #[inline]
-    fn games_reach(&self) -> f32 {
-        self.asked_reach.unwrap_or(self.built_reach)
+    fn game_length(&self) -> f32 {
+        self.requested_length.unwrap_or(self.default_length)
     }
 
     #[inline]
-    fn reach(&self) -> f32 {
-        self.games_reach().max(self.inspected_reach)
+    fn length(&self) -> f32 {
+        self.game_length().max(self.inspector_length)
     }
 
     #[inline]
     pub(in crate::kernel) fn is_on(&self) -> bool {
-        self.reach() > 0.0
+        self.length() > 0.0
     }
 
-    pub(in crate::kernel) fn set_inspected_reach(&mut self, seconds: f32) {
-        self.inspected_reach = seconds;
+    pub(in crate::kernel) fn set_inspector_length(&mut self, seconds: f32) {
+        self.inspector_length = seconds;
         self.trim();
     }
 
-    /// From the oldest moment to the one that the game is at.
-    pub(super) fn past(&self) -> vec_deque::Iter<'_, Moment> {
-        self.moments.range(..self.moments.len() - self.ahead)
+    /// From the oldest frame to the one that the game is at.
+    pub(super) fn past(&self) -> vec_deque::Iter<'_, HistoryFrame> {
+        self.frames.range(..self.frames.len() - self.ahead)
     }
 
     /// The last `seconds` of the [past](Self::past), without what only the inspector keeps.
-    pub(super) fn saved_past(&self, seconds: f32) -> impl DoubleEndedIterator<Item = &Moment> {
-        let reach = seconds.min(self.games_reach());
-        let count = if reach > 0.0 { self.frames_in(reach) + 1 } else { 0 };
+    pub(super) fn saved_past(
+        &self,
+        seconds: f32,
+    ) -> impl DoubleEndedIterator<Item = &HistoryFrame> {
+        let length = seconds.min(self.game_length());
+        let count = if length > 0.0 { self.frames_in(length) + 1 } else { 0 };
         self.past().skip(self.past().len().saturating_sub(count))
     }
 
-    pub(super) fn replace(&mut self, past: Vec<Moment>) {
+    pub(super) fn replace(&mut self, past: Vec<HistoryFrame>) {
         self.ahead = 0;
-        self.moments = past.into();
+        self.frames = past.into();
         self.trim();
     }
 
@@ -105,35 +108,35 @@ impl History {
     pub(super) fn frames_in(&self, seconds: f32) -> usize {
         let now = self.past().next_back().map_or(0.0, |it| it.seconds);
         let then = now - f64::from(seconds.max(0.0)) * (1.0 - TOLERANCE);
-        self.past().len().saturating_sub(self.moments.partition_point(|it| it.seconds <= then))
+        self.past().len().saturating_sub(self.frames.partition_point(|it| it.seconds <= then))
     }
 
     /// Makes `state` the newest, in place of any that are no older.
     fn push(&mut self, state: GameState, delta: f32) {
-        self.moments.truncate(self.moments.len() - std::mem::take(&mut self.ahead));
-        while self.moments.pop_back_if(|it| it.frame >= state.frame()).is_some() {}
-        let before = self.moments.back().map_or(0.0, |it| it.seconds);
+        self.frames.truncate(self.frames.len() - std::mem::take(&mut self.ahead));
+        while self.frames.pop_back_if(|it| it.frame >= state.frame()).is_some() {}
+        let before = self.frames.back().map_or(0.0, |it| it.seconds);
         let seconds = before + f64::from(delta.max(SHORTEST_FRAME));
-        let (frame, state) = (state.frame(), Kept::Live(Rc::new(state)));
-        self.moments.push_back(Moment { frame, seconds, state });
+        let (frame, state) = (state.frame(), FrameState::Live(Rc::new(state)));
+        self.frames.push_back(HistoryFrame { frame, seconds, state });
         self.trim();
     }
 
-    /// Has the game be at `moment`, and keeps those after it.
-    fn go_to(&mut self, moment: &Moment) {
-        match self.moments.iter().rev().position(|it| it.is(moment)) {
+    /// Moves the cursor to `frame`, and keeps the later frames.
+    fn go_to(&mut self, frame: &HistoryFrame) {
+        match self.frames.iter().rev().position(|it| it.is(frame)) {
             Some(position) => self.ahead = position,
-            None => self.replace(vec![moment.clone()]),
+            None => self.replace(vec![frame.clone()]),
         }
     }
 
     fn trim(&mut self) {
         if self.is_on() {
-            let kept = self.frames_in(self.reach()) + 1;
-            self.moments.drain(..self.past().len().saturating_sub(kept));
+            let kept = self.frames_in(self.length()) + 1;
+            self.frames.drain(..self.past().len().saturating_sub(kept));
         } else {
             self.ahead = 0;
-            self.moments.clear();
+            self.frames.clear();
         }
     }
 }
@@ -160,7 +163,7 @@ impl World {
     /// # Ok::<(), ignifx::Error>(())
     /// ```
     pub fn keep_history(&mut self, seconds: f32) {
-        self.saving.history.asked_reach = Some(seconds);
+        self.saving.history.requested_length = Some(seconds);
         self.report_drop(|world| world.saving.history.trim());
     }
 
@@ -194,86 +197,66 @@ impl World {
             world.saving.history.push(state, delta);
             Ok(())
         });
-        let complaint = recorded.as_ref().err().map(ToString::to_string);
-        let is_news = complaint.is_some() && complaint != self.saving.history.complaint;
-        if let (Err(error), true) = (recorded, is_news) {
-            self.saving.history.complaint = complaint;
+        if let Err(error) = recorded
+            && self.saving.history.last_error != Some(error.to_string())
+        {
+            self.saving.history.last_error = Some(error.to_string());
             self.report(Failure::new(FailureSource::Save, "history", error));
         }
     }
 
-    /// The moment `frames` before the last frame's, or else the oldest.
-    pub(super) fn look_back(&self, frames: usize) -> Result<(Moment, usize)> {
+    /// The frame that is `frames` before the latest, or else the oldest, and how far back it is.
+    pub(super) fn frame_before(&self, frames: usize) -> Result<(HistoryFrame, usize)> {
         let frames = frames.min(self.history_len());
-        let moment = self.saving.history.past().nth_back(frames).ok_or_else(|| {
+        let frame = self.saving.history.past().nth_back(frames).ok_or_else(|| {
             let message = "no frame has been kept to rewind to; turn that on with `keep_history`";
             Error::new(Code::NO_HISTORY, message)
         })?;
-        Ok((moment.clone(), frames))
+        Ok((frame.clone(), frames))
     }
 
-    /// `remake` makes the new game of the old one.
-    pub(super) fn scrub_to(
+    /// Restores a frame of the history. `remake` gives the state to install, from that frame.
+    pub(super) fn restore_frame(
         &mut self,
-        moment: &Moment,
+        frame: &HistoryFrame,
         requester: Requester,
         remake: fn(&mut World, &GameState) -> Result<GameState>,
     ) -> Result {
-        let past = match &moment.state {
-            Kept::Live(state) => state.clone(),
-            Kept::Archived(archive, at) => {
+        let past = match &frame.state {
+            FrameState::Live(state) => state.clone(),
+            FrameState::Archived(archive, at) => {
                 let state = self.guard(|world| archive.read(*at, world));
-                Rc::new(state.inspect_err(|_| self.forget_up_to(moment))?)
+                Rc::new(state.inspect_err(|_| self.forget_up_to(frame))?)
             }
         };
         let state = self.guard(move |world| remake(world, &past))?;
-        self.go_back_to(state, requester, |history| history.go_to(moment));
+        self.go_back_to(state, requester, |history| history.go_to(frame));
         Ok(())
     }
 
-    /// Gives up a frame that this build cannot read, so that the next rewind stops short of it.
-    fn forget_up_to(&mut self, moment: &Moment) {
-        let later = self.saving.history.past().filter(|it| it.frame > moment.frame);
+    /// Drops the frames up to one that this build cannot decode, so that the next rewind works.
+    fn forget_up_to(&mut self, frame: &HistoryFrame) {
+        let later = self.saving.history.past().filter(|it| it.frame > frame.frame);
         let later = later.cloned().collect();
         self.report_drop(|world| world.saving.history.replace(later));
     }
 
     pub(in crate::kernel) fn rewind_now(&mut self, frames: usize) -> Result<usize> {
-        let (moment, frames) = self.look_back(frames)?;
-        self.scrub_to(&moment, Requester::Host, |_, past| past.copy()).map(|()| frames)
+        let (frame, frames) = self.frame_before(frames)?;
+        self.restore_frame(&frame, Requester::Host, |_, past| past.copy()).map(|()| frames)
     }
 }
-
-/// What the game has given to `keep_history`.
-#[derive(Default)]
-pub(in crate::kernel) struct AskedReach(Option<f32>);
 
 impl Subsystem for History {
     const NAME: &'static str = "historySeconds";
-    type State = AskedReach;
+    type State = Unhashed<f32>;
 
-    fn capture(world: &mut World, _: &mut CaptureReport) -> Result<AskedReach> {
-        Ok(AskedReach(world.saving.history.asked_reach))
+    fn capture(world: &mut World, _: &mut CaptureReport) -> Result<Self::State> {
+        Ok(Unhashed(world.saving.history.requested_length))
     }
 
-    fn restore(saved: AskedReach, world: &mut World, cause: RestoreCause) -> Result {
-        if cause != RestoreCause::Stop {
-            world.saving.history.asked_reach = saved.0;
-        }
+    fn restore(saved: Self::State, world: &mut World, _: RestoreCause) -> Result {
+        world.saving.history.requested_length = saved.0;
         Ok(())
-    }
-}
-
-impl Capture for AskedReach {
-    fn copy(&self) -> Result<Self> {
-        Ok(Self(self.0))
-    }
-
-    fn save(&self, saver: &mut Saver) -> Result<Data> {
-        self.0.filter(|_| !saver.is_for_comparing).save(saver)
-    }
-
-    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        Capture::load(data, loader).map(Self)
     }
 }

@@ -1,6 +1,6 @@
 //! Telling this game's files from another's.
 
-use crate::capture::{Data, is_the_engines};
+use crate::capture::{Data, is_built_in};
 use crate::{Code, Error, Result, World};
 
 impl World {
@@ -16,22 +16,23 @@ impl World {
         }
     }
 
-    /// Refuses a save whose types this game has only namesakes of, in other crates.
+    /// For a save with no game id: refuses it if its types match this game's only by their last
+    /// names, and all come from other crates.
     pub(super) fn check_types_are_ours(&self, body: &Data) -> Result {
-        let mut stranger = None;
+        let mut foreign = None;
         let components = keys(body.get("world").and_then(|world| world.get("types")));
         let components = components.map(|name| (name, self.component_saved_as(name)));
         let resources =
             keys(body.get("resources")).map(|name| (name, self.resource_saved_as(name)));
-        for (name, found) in components.chain(resources).filter(|it| !is_the_engines(it.0)) {
+        for (name, found) in components.chain(resources).filter(|it| !is_built_in(it.0)) {
             let Some((path, info)) = found else { continue };
             let has_id = !name.contains("::") || info.old_ids.contains(&name);
             if has_id || name.split("::").next() == path.split("::").next() {
                 return Ok(());
             }
-            stranger.get_or_insert((name, path));
+            foreign.get_or_insert((name, path));
         }
-        stranger.map_or(Ok(()), |(theirs, ours)| {
+        foreign.map_or(Ok(()), |(theirs, ours)| {
             let message = format!(
                 "this save game seems to be another game's: it has `{theirs}` where this one has \
                  `{ours}`; if the crate has only been renamed, load with `drop_unknown`"

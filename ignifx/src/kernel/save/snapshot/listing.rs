@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::game::SAVE_GAME;
 use crate::platform::files;
 
-const MOST_NAMES: usize = 10_000;
+const MAX_NAMES: usize = 10_000;
 /// Enough for settings, and little enough to leave behind after a crash.
-const MOST_COPIED_BYTES: u64 = 16 << 20;
+const MAX_COPIED_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::kernel) struct Listing {
@@ -24,7 +24,7 @@ impl Listing {
     /// Breadth first, so that the limit cuts the deepest. It follows no link to a folder. Of the
     /// working folder, which is not the game's own, it has only the saves at the top.
     pub(super) fn of(save_folder: Option<&Path>) -> Self {
-        let (mut listing, mut left) = (Self::default(), MOST_NAMES);
+        let (mut listing, mut left) = (Self::default(), MAX_NAMES);
         let mut waiting = VecDeque::from([String::new()]);
         while let Some(within) = waiting.pop_front() {
             let entries = files::entries(&save_folder.unwrap_or(".".as_ref()).join(&within));
@@ -55,12 +55,12 @@ impl Listing {
     }
 
     /// Whether it keeps to the limit, and to the folder.
-    pub(in crate::kernel) fn is_sound(&self) -> bool {
+    pub(in crate::kernel) fn is_valid(&self) -> bool {
         let is_inside = |name: &String| {
             Path::new(name).components().all(|it| matches!(it, Component::Normal(_)))
         };
         let mut names = self.folders.iter().chain(&self.saves).chain(&self.others);
-        names.clone().count() <= MOST_NAMES && names.all(is_inside)
+        names.clone().count() <= MAX_NAMES && names.all(is_inside)
     }
 
     /// Gives `copy` the same names. Saves are empty, since the recording has what was loaded. Other
@@ -69,7 +69,7 @@ impl Listing {
         self.folders.iter().try_for_each(|name| files::create_folder(&copy.join(name)))?;
         self.saves.iter().try_for_each(|name| files::create_empty(&copy.join(name)))?;
         let Some(real) = real else { return Ok(()) };
-        let mut room = MOST_COPIED_BYTES;
+        let mut room = MAX_COPIED_BYTES;
         for name in &self.others {
             let (from, to) = (real.join(name), copy.join(name));
             if files::size(&from).is_some_and(|size| size <= room) {

@@ -29,7 +29,7 @@ pub(in crate::kernel) use listing::Listing;
 pub(in crate::kernel) use sandbox::Sandbox;
 
 pub(in crate::kernel) use self::history::History;
-use self::history::Moment;
+use self::history::HistoryFrame;
 use crate::capture::{Capture, Data};
 use crate::kernel::save::state::{GameState, Obstacle, Purpose};
 use crate::kernel::world::KeyId;
@@ -53,9 +53,9 @@ use crate::{Code, Error, Requester, RestoreCause, Result, World};
 /// # Ok::<(), ignifx::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Snapshot(Rc<Taken>);
+pub struct Snapshot(Rc<SnapshotInner>);
 
-struct Taken {
+struct SnapshotInner {
     origin: KeyId,
     /// Empty until the frame in which it was asked for has ended.
     contents: OnceCell<Result<Contents>>,
@@ -64,7 +64,7 @@ struct Taken {
 struct Contents {
     state: GameState,
     /// The history as it was, so that a restored game can rewind as the first one could.
-    past: Vec<Moment>,
+    past: Vec<HistoryFrame>,
 }
 
 impl Snapshot {
@@ -74,7 +74,7 @@ impl Snapshot {
     }
 
     fn pending(world: &World) -> Self {
-        Self(Rc::new(Taken { origin: world.key_id(), contents: OnceCell::new() }))
+        Self(Rc::new(SnapshotInner { origin: world.key_id(), contents: OnceCell::new() }))
     }
 
     fn contents(&self, world: &World) -> Result<&Contents> {
@@ -109,13 +109,13 @@ pub(crate) struct Saving {
     pub(in crate::kernel) history: History,
     pub(in crate::kernel) files: files::SaveFiles,
     pub(in crate::kernel) game_id: Option<String>,
-    /// The last frame that has been run before, by a game that the host has since put back.
+    /// Frames up to this one have been run before the host restored or rewound the game.
     resimulating_until: u64,
     pub(in crate::kernel) requester: Requester,
     /// How many restores and loads there have been.
     pub(in crate::kernel) replacements: u64,
-    pub(in crate::kernel) input_source: Option<crate::replay::Source>,
-    /// Where in a recording the game is, if only that has driven it.
+    pub(in crate::kernel) input_source: Option<crate::replay::ErasedInputSource>,
+    /// The game's position in a recording, as long as nothing else has driven it.
     pub(crate) replay_position: Option<ReplayPosition>,
 }
 
@@ -135,6 +135,7 @@ impl World {
         self.saving.replay_position.is_some()
     }
 
+    /// Copies the game, and fails if anything had to be left out.
     fn capture_whole(&mut self) -> Result<GameState> {
         let mut obstacles = Vec::new();
         let state = self.capture(&mut obstacles)?;
@@ -167,39 +168,40 @@ impl World {
         &mut self,
         state: GameState,
         requester: Requester,
-        follow: impl FnOnce(&mut History),
+        update_history: impl FnOnce(&mut History),
     ) {
         self.saving.resimulating_until = match requester {
             Requester::Host => self.saving.resimulating_until.max(self.time().frame_count()),
             Requester::Game => 0,
         };
-        self.replace_game(state, RestoreCause::Rewind, requester, follow);
+        self.replace_game(state, RestoreCause::Rewind, requester, update_history);
     }
 
-    /// `follow` brings the history to the same point, before any script can look at it.
+    /// Installs `state`. `update_history` runs before any script does, so that none sees a stale history.
     fn replace_game(
         &mut self,
         state: GameState,
         cause: RestoreCause,
         requester: Requester,
-        follow: impl FnOnce(&mut History),
+        update_history: impl FnOnce(&mut History),
     ) {
         self.keep_edits();
         self.saving.replacements += 1;
         self.saving.requester = requester;
         self.install(state, cause);
-        self.report_drop(|world| follow(&mut world.saving.history));
+        self.report_drop(|world| update_history(&mut world.saving.history));
         self.announce_restore();
     }
 
-    /// Ends a teardown, while there are still error handlers to tell of a destructor's panic.
+    /// The last step of teardown. It runs while error handlers can still report a destructor's
+    /// panic.
     pub(in crate::kernel) fn drop_game_values(&mut self) {
         self.clear_history();
         self.drop_pending_work();
         self.drop_game_resources();
     }
 
-    /// The game by name, in the form that is equal for equal games.
+    /// The saved form of the game that the state hash covers.
     pub(in crate::kernel) fn comparable_state(&mut self) -> Result<Data> {
         let state = self.capture_whole()?;
         self.save_state(&state, Purpose::Comparing)

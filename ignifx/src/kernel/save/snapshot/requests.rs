@@ -1,18 +1,18 @@
-//! What the game asks for in the middle of a frame.
+//! Saves, loads and rewinds that are requested during a frame, and served when it ends.
 
 use std::path::PathBuf;
 
-use super::{LoadPolicy, Moment, Requester, SaveEvent, Snapshot};
+use super::{HistoryFrame, LoadPolicy, Requester, SaveEvent, Snapshot};
 use crate::{Code, Error, Failure, FailureSource, Result, Source, World};
 
-/// How often in a row requests may lead to more, between two frames.
-const MOST_ROUNDS: usize = 8;
+/// Serving a request runs callbacks, which may make more. This limits the rounds of that.
+const MAX_ROUNDS: usize = 8;
 
 pub(super) enum Request {
     Take(Snapshot),
     Restore(Snapshot),
-    Rewind(Result<Moment>),
-    Show(Moment),
+    Rewind(Result<HistoryFrame>),
+    Show(HistoryFrame),
     Save(PathBuf),
     Load(PathBuf, LoadPolicy),
 }
@@ -34,7 +34,7 @@ impl World {
     /// [history](Self::keep_history) reaches. Asked for in every frame, it plays the game backwards
     /// at that many times its speed. A `survives_rewind` resource stays as it is.
     pub fn rewind(&mut self, frames: usize) {
-        let target = self.look_back(frames).map(|(moment, _)| moment);
+        let target = self.frame_before(frames).map(|(frame, _)| frame);
         self.saving.requests.push(Request::Rewind(target));
     }
 
@@ -44,10 +44,10 @@ impl World {
     }
 
     /// When this frame ends, goes to a frame of the history and pauses there.
-    pub(in crate::kernel) fn show_past(&mut self, moment: Moment) {
+    pub(in crate::kernel) fn show_past(&mut self, frame: HistoryFrame) {
         // Or this frame would join the history, and push out the oldest.
         self.time_mut().pause();
-        self.saving.requests.push(Request::Show(moment));
+        self.saving.requests.push(Request::Show(frame));
     }
 
     /// Saves the game when this frame ends. A [`SaveEvent`] follows. If the game has a
@@ -70,7 +70,7 @@ impl World {
     #[inline]
     pub(in crate::kernel) fn before_frame(&mut self) {
         self.serve_requests();
-        if self.saving.history.is_on() && self.saving.history.moments.is_empty() {
+        if self.saving.history.is_on() && self.saving.history.frames.is_empty() {
             self.record_history();
         }
     }
@@ -89,7 +89,7 @@ impl World {
         self.serve_requests();
     }
 
-    /// Also serves what these lead the game to ask for, since no snapshot holds a request.
+    /// Serves the queue until it is empty, since a snapshot cannot hold a pending request.
     #[inline]
     pub(in crate::kernel) fn serve_requests(&mut self) {
         if !self.saving.requests.is_empty() {
@@ -98,27 +98,27 @@ impl World {
     }
 
     fn serve_in_rounds(&mut self) {
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             let round = std::mem::take(&mut self.saving.requests);
             round.into_iter().for_each(|it| self.serve_request(it));
         }
         if !std::mem::take(&mut self.saving.requests).is_empty() {
             let message = format!(
                 "`on_restored` or a handler of `SaveEvent` has asked for another save, load or \
-                 rewind {MOST_ROUNDS} times in a row; the last is dropped"
+                 rewind {MAX_ROUNDS} times in a row; the last is dropped"
             );
             let error = Error::new(Code::REQUEST_LOOP, message);
             self.report(Failure::new(FailureSource::Save, "request", error));
         }
     }
 
-    /// Serves the saves alone, for a game that will run no further.
+    /// Serves only the saves, when the game is quitting.
     pub(in crate::kernel) fn serve_last_saves(&mut self) {
         let requests = std::mem::take(&mut self.saving.requests).into_iter();
         requests.filter(|it| matches!(it, Request::Save(_))).for_each(|it| self.serve_request(it));
     }
 
-    /// Reports the saves that were asked for after those.
+    /// Reports the saves that were requested during teardown, which is too late.
     pub(in crate::kernel) fn refuse_late_saves(&mut self) {
         for request in std::mem::take(&mut self.saving.requests) {
             let Request::Save(path) = request else { continue };
@@ -139,29 +139,29 @@ impl World {
                 ("snapshot", contents.as_ref().map(drop).map_err(Error::clone))
             }
             Request::Restore(snapshot) => ("restore", self.restore_now(&snapshot, Requester::Game)),
-            Request::Rewind(to) => {
-                ("rewind", to.and_then(|it| self.scrub_to(&it, Requester::Game, World::rewound)))
-            }
+            Request::Rewind(to) => (
+                "rewind",
+                to.and_then(|it| self.restore_frame(&it, Requester::Game, World::rewound)),
+            ),
             Request::Show(past) => {
-                let shown = self.scrub_to(&past, Requester::Game, |_, past| past.copy());
+                let shown = self.restore_frame(&past, Requester::Game, |_, past| past.copy());
                 ("timeline", shown.map(|()| self.time_mut().pause()))
             }
             Request::Save(path) => {
-                let event = match self.write_own_save(&path) {
+                let event = match self.write_script_save(&path) {
                     Ok(()) => SaveEvent::Saved { path },
                     Err(error) => SaveEvent::SaveFailed { path, error },
                 };
-                ("save_game", self.answer(event))
+                ("save_game", self.emit_save_event(event))
             }
             Request::Load(path, policy) => {
-                let read = self.read_own_save(&path);
-                let event = match read
-                    .and_then(|it| self.load_bytes_now(&it, policy, Requester::Game))
-                {
+                let bytes = self.read_script_save(&path);
+                let loaded = bytes.and_then(|it| self.load_bytes_now(&it, policy, Requester::Game));
+                let event = match loaded {
                     Ok(report) => SaveEvent::Loaded { path, report },
                     Err(error) => SaveEvent::LoadFailed { error: error.at(path.display()), path },
                 };
-                ("load_game", self.answer(event))
+                ("load_game", self.emit_save_event(event))
             }
         };
         if let Err(error) = outcome {
@@ -169,8 +169,8 @@ impl World {
         }
     }
 
-    /// Emits the event, or gives its error back if nobody would hear of it.
-    fn answer(&mut self, event: SaveEvent) -> Result {
+    /// Emits the event. If it is a failure and has no subscriber, returns the error instead.
+    fn emit_save_event(&mut self, event: SaveEvent) -> Result {
         if let Some(error) = event.error() {
             if self.connection_count(Source::<SaveEvent>::event()) == 0 {
                 return Err(error.clone());

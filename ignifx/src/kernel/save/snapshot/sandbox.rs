@@ -24,7 +24,7 @@ pub(in crate::kernel) struct Sandbox {
     folder: OnceCell<Result<Folder>>,
     real_folder: Option<PathBuf>,
     listing: Listing,
-    /// False while the game goes on by itself, past the end of the recording.
+    /// False once the game has run past the end of the recording.
     pub(in crate::kernel) is_active: bool,
     written: FxHashSet<PathBuf>,
     recorded_reads: FxHashMap<Access, Result<Rc<[u8]>>>,
@@ -62,18 +62,18 @@ impl Sandbox {
         }
     }
 
-    /// What stands in for the save folder.
+    /// The folder that replaces the save folder.
     pub(super) fn folder(&self) -> Result<&Path> {
-        self.made().map(|folder| &*folder.saves)
+        self.get_or_create().map(|folder| &*folder.saves)
     }
 
-    fn made(&self) -> Result<&Folder> {
+    fn get_or_create(&self) -> Result<&Folder> {
         let folder = self.folder.get_or_init(|| {
-            let made = self.make_folder().map_err(|cause| {
+            let get_or_create = self.make_folder().map_err(|cause| {
                 let message = format!("a replay has no temporary folder for its saves: {cause}");
                 Error::new(Code::WRITE_FAILED, message).caused_by(cause)
             });
-            made.inspect_err(|error| tracing::error!(target: "ignifx", "{error}"))
+            get_or_create.inspect_err(|error| tracing::error!(target: "ignifx", "{error}"))
         });
         folder.as_ref().map_err(Error::clone)
     }
@@ -82,7 +82,7 @@ impl Sandbox {
         self.folder.get()?.as_ref().ok().map(|folder| &*folder.saves)
     }
 
-    /// What it has now.
+    /// Its current contents.
     pub(super) fn listing(&self) -> Listing {
         self.folder_if_made().map_or_else(|| self.listing.clone(), |it| Listing::of(Some(it)))
     }
@@ -94,23 +94,23 @@ impl Sandbox {
         self.listing.recreate(self.real_folder.as_deref(), &saves).map(|()| Folder { root, saves })
     }
 
-    /// What stands in for the file at `path`, which starts from the working folder.
-    pub(super) fn stand_in(&self, path: &Path) -> Result<PathBuf> {
-        let Folder { root, saves } = self.made()?;
+    /// The sandbox's file for `path`, which is absolute or relative to the working folder.
+    pub(super) fn redirect(&self, path: &Path) -> Result<PathBuf> {
+        let Folder { root, saves } = self.get_or_create()?;
+        if path.starts_with(saves) {
+            return Ok(path.into());
+        }
         let hash = xxh3_128(real_path(path).as_os_str().as_encoded_bytes());
-        Ok(if path.starts_with(saves) {
-            path.into()
-        } else {
-            root.path().join(format!("{hash:x}"))
-        })
+        Ok(root.path().join(format!("{hash:x}")))
     }
 
     /// A game with no save folder may give a path to anywhere.
     fn file_for(&self, name: &Path) -> Result<PathBuf> {
-        plain_name(name).map_or_else(|| self.stand_in(name), |name| Ok(self.folder()?.join(name)))
+        plain_name(name).map_or_else(|| self.redirect(name), |name| Ok(self.folder()?.join(name)))
     }
 
-    /// After a jump to another frame, the replay's own saves are of the wrong time.
+    /// After a seek, the replay's own saves are from the wrong frame, so loads use the recorded
+    /// ones.
     pub(in crate::kernel) fn forget_writes(&mut self) {
         self.written.clear();
     }

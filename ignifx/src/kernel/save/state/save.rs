@@ -64,7 +64,7 @@ impl GameState {
         purpose: Purpose,
         saver: &mut Saver,
     ) -> Result<Data> {
-        saver.is_for_comparing = matches!(purpose, Purpose::Comparing);
+        saver.is_for_hashing = matches!(purpose, Purpose::Comparing);
         crate::kernel::world::signal::forget_held_signals(saver);
         let tables = &self.tables;
         let columns = self.columns.iter().map(|(kind, copy)| (*kind, &**copy)).collect();
@@ -210,8 +210,8 @@ impl Writer<'_, '_> {
                 self.world.check_resource_is_found(of)?;
             }
             match self.purpose {
-                Purpose::Comparing
-                    if of.fresh().value.save_value(&mut saver.aside())? == fields => {}
+                Purpose::Comparing if of.fresh().value.save_value(&mut saver.fork())? == fields => {
+                }
                 _ => {
                     _ = saved
                         .insert(name, SavedResource { version: of.info.schema_version, fields })

@@ -1,6 +1,6 @@
-//! The scene files that a save game carries.
+//! The scene files that are embedded in a save game.
 //!
-//! It has their text, so that an instance stays what it was when its prefab has since been edited.
+//! A save holds their text, so that an instance loads as it was even if its prefab has been edited.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,19 +9,19 @@ use ignifx_format::scene::{Bundle, SceneFile};
 use ignifx_format::{Problems, Severity, Source};
 use rustc_hash::FxHashMap;
 
-use crate::capture::{Data, Loader, RecordWriter, Saver};
+use crate::capture::{capture_as, record};
 use crate::scene::Prefab;
-use crate::scene::problem::verdict;
+use crate::scene::problem::with_problems;
 use crate::scene::source::gather;
 use crate::{Capture, Code, Error, Result};
 
 #[derive(Capture, Clone, PartialEq, Eq, Hash)]
-struct Text {
+struct FileText {
     name: String,
     text: String,
 }
 
-/// A file and the prefabs that it nests, as positions among the texts.
+/// A file and the prefabs that it nests, as indices into the texts.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Document {
     root: usize,
@@ -30,68 +30,48 @@ struct Document {
     checks_positions: bool,
 }
 
-impl Capture for Document {
-    fn copy(&self) -> Result<Self> {
-        Ok(self.clone())
-    }
-
-    fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let mut record = RecordWriter::new(saver);
-        record.put("root", &self.root)?;
-        record.put("prefabs", &self.prefabs)?;
-        if self.checks_positions {
-            record.put("checksPositions", &true)?;
-        }
-        Ok(record.finish())
-    }
-
-    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        Ok(Self {
-            root: data.load_entry("root", loader)?,
-            prefabs: data.load_entry("prefabs", loader)?,
-            checks_positions: data.get("checksPositions") == Some(&Data::Bool(true)),
-        })
-    }
+record! {
+    Document { root: "root", prefabs: "prefabs"; optional checks_positions: "checksPositions" }
 }
 
 #[derive(Capture, Default)]
 pub(super) struct Library {
-    texts: Vec<Text>,
+    texts: Vec<FileText>,
     documents: Vec<Document>,
 }
 
-/// Fills a library. Equal files are entered once, whether or not they were read as one.
+/// Builds a [`Library`], in which equal files are stored once.
 #[derive(Default)]
-pub(super) struct Librarian {
+pub(super) struct LibraryBuilder {
     pub library: Library,
     by_pointer: FxHashMap<*const SceneFile, usize>,
-    texts: FxHashMap<Text, usize>,
+    texts: FxHashMap<FileText, usize>,
     documents: FxHashMap<Document, usize>,
 }
 
-impl Librarian {
-    /// The bundle's position among the documents.
-    pub fn enter(&mut self, bundle: &Bundle) -> usize {
-        let root = self.enter_file(&bundle.root);
-        let prefabs = bundle.prefabs.iter().map(|(at, file)| (at.clone(), self.enter_file(file)));
-        // It changes the expansion only under a stale hash.
+impl LibraryBuilder {
+    /// Adds the bundle, and gives its index among the documents.
+    pub fn add(&mut self, bundle: &Bundle) -> usize {
+        let root = self.add_file(&bundle.root);
+        let prefabs = bundle.prefabs.iter().map(|(at, file)| (at.clone(), self.add_file(file)));
+        // The flag only matters when a hash is stale. Leaving it off otherwise keeps saves equal.
         let mut stale = Problems::default();
         bundle.check_hashes(Severity::Warning, &mut stale);
         let checks_positions = bundle.checks_positions && !stale.is_empty();
         let document = Document { root, prefabs: prefabs.collect(), checks_positions };
-        position(&mut self.documents, &mut self.library.documents, document)
+        intern(&mut self.documents, &mut self.library.documents, document)
     }
 
-    fn enter_file(&mut self, file: &Arc<SceneFile>) -> usize {
+    fn add_file(&mut self, file: &Arc<SceneFile>) -> usize {
         *self.by_pointer.entry(Arc::as_ptr(file)).or_insert_with(|| {
             let source = file.json.source();
-            let text = Text { name: source.name().to_owned(), text: source.text().to_owned() };
-            position(&mut self.texts, &mut self.library.texts, text)
+            let text = FileText { name: source.name().to_owned(), text: source.text().to_owned() };
+            intern(&mut self.texts, &mut self.library.texts, text)
         })
     }
 }
 
-fn position<T: Clone + Eq + std::hash::Hash>(
+fn intern<T: Clone + Eq + std::hash::Hash>(
     known: &mut FxHashMap<T, usize>,
     list: &mut Vec<T>,
     item: T,
@@ -109,13 +89,12 @@ impl Library {
         let Document { root, prefabs, checks_positions } =
             self.documents.get(document).ok_or_else(missing)?;
         let text_at = |address: &str| self.texts.get(*prefabs.get(address)?);
-        let source = |it: &Text| Source::new(&it.name, &it.text);
+        let source = |it: &FileText| Source::new(&it.name, &it.text);
         let mut read = |address: &str| {
             text_at(address).map(|it| it.text.clone().into()).ok_or_else(|| missing().to_string())
         };
-        let mut problems = Problems::default();
         let root = source(self.texts.get(*root).ok_or_else(missing)?);
-        let (mut bundle, _) = verdict(gather(root, &mut read, &mut problems), problems)?;
+        let (mut bundle, _) = with_problems(|problems| gather(root, &mut read, problems))?;
         bundle.checks_positions = *checks_positions;
         // A prefab that was made from text is not named for its address.
         for (address, file) in &mut bundle.prefabs {
@@ -127,13 +106,13 @@ impl Library {
     }
 
     fn of(bundle: &Bundle) -> Self {
-        let mut librarian = Librarian::default();
-        librarian.enter(bundle);
-        librarian.library
+        let mut builder = LibraryBuilder::default();
+        builder.add(bundle);
+        builder.library
     }
 }
 
-crate::capture::capture_as! {
+capture_as! {
     Prefab => Library: |it| Library::of(&it.bundle), |read| {
         read.read(0).ok().map(|bundle| Self { bundle, warnings: Vec::new() })
     };

@@ -5,16 +5,16 @@ mod library;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use ignifx_format::{Json, Problems, Source};
+use ignifx_format::{Json, Source};
 use rustc_hash::FxHashMap;
 
-use self::library::{Librarian, Library};
+use self::library::{Library, LibraryBuilder};
 use super::plan::{Handles, Plan};
-use super::problem::verdict;
+use super::problem::with_problems;
 use super::state::{Build, Origins, PendingLoad, SceneRecord, TakenUids};
 use super::{LoadOptions, read};
 use crate::assets::AnyAsset;
-use crate::capture::{Capture, ChangeKind, Data, Loader, RecordWriter, Saver};
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, record};
 use crate::kernel::subsystem::CaptureReport;
 use crate::{
     Code, ComponentId, Entity, Error, RestoreCause, Result, Scene, Subject, Subsystem, Uid, World,
@@ -34,7 +34,7 @@ impl Subsystem for super::SceneState {
     type State = Scenes;
 
     fn capture(world: &mut World, _: &mut CaptureReport) -> Result<Scenes> {
-        let state = world.scene_state();
+        let state = &world.scene_state;
         let exists = |it: &&(Rc<Build>, u32)| world.name(entity_at(it)).is_some();
         let members = state.origins.iter().flatten().filter(exists).cloned().collect();
         Ok(Scenes {
@@ -54,7 +54,7 @@ impl Subsystem for super::SceneState {
         }
         let mut pending = saved.pending;
         pending.retain(|&scene, _| world.check_scene_open(scene).is_ok());
-        let state = world.scene_state_mut();
+        let state = &mut world.scene_state;
         (state.files, state.pending, state.origins) = (saved.files, pending, origins);
         state.taken_uids = saved.taken_uids;
         if cause == RestoreCause::Reload {
@@ -69,14 +69,13 @@ fn entity_at((build, index): &(Rc<Build>, u32)) -> Entity {
 }
 
 #[derive(Capture)]
-struct Saved {
+struct SavedScenes {
     library: Library,
     loaded: Vec<SavedFile>,
     pending: Vec<SavedLoad>,
     builds: Vec<SavedBuild>,
 }
 
-#[derive(Clone)]
 struct SavedFile {
     scene: Scene,
     address: Option<String>,
@@ -85,34 +84,10 @@ struct SavedFile {
     taken_uids: Vec<(Subject, Uid)>,
 }
 
-impl Capture for SavedFile {
-    fn copy(&self) -> Result<Self> {
-        Ok(self.clone())
-    }
-
-    fn save(&self, saver: &mut Saver) -> Result<Data> {
-        // They have no bearing on play, and the hashes in a recording may be without them.
-        let has_uids = !self.taken_uids.is_empty() && !saver.is_for_comparing;
-        let mut record = RecordWriter::new(saver);
-        record.put("scene", &self.scene)?;
-        record.put("address", &self.address)?;
-        record.put("path", &self.path)?;
-        record.put("header", &self.header)?;
-        if has_uids {
-            record.put("takenUids", &self.taken_uids)?;
-        }
-        Ok(record.finish())
-    }
-
-    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let taken_uids = data.get("takenUids").map(|it| Capture::load(it, loader));
-        Ok(Self {
-            scene: data.load_entry("scene", loader)?,
-            address: data.load_entry("address", loader)?,
-            path: data.load_entry("path", loader)?,
-            header: data.load_entry("header", loader)?,
-            taken_uids: taken_uids.transpose()?.unwrap_or_default(),
-        })
+record! {
+    SavedFile {
+        scene: "scene", address: "address", path: "path", header: "header";
+        optional taken_uids: "takenUids"
     }
 }
 
@@ -142,36 +117,40 @@ impl Capture for Scenes {
         }
         // They have the files' warnings, which no save holds.
         saver.lend(|| self.files.clone());
-        let loaded = self.files.iter().map(|(&scene, record)| SavedFile {
-            scene,
-            address: record.address.clone(),
-            path: record.file.as_ref().map(|path| path.display().to_string()),
-            header: record.header_text().to_owned(),
-            taken_uids: Vec::from_iter(
-                self.taken_uids.get(&scene).into_iter().flat_map(|it| it.by_owner.clone()),
-            ),
+        // Taken uids have no bearing on play, and the hashes in a recording may be without them.
+        let taken_uids = Some(&self.taken_uids).filter(|_| !saver.is_for_hashing());
+        let loaded = self.files.iter().map(|(&scene, record)| {
+            let taken = taken_uids.and_then(|all| all.get(&scene));
+            SavedFile {
+                scene,
+                address: record.address.clone(),
+                path: record.file.as_ref().map(|path| path.display().to_string()),
+                header: record.header_text().to_owned(),
+                taken_uids: taken.into_iter().flat_map(|it| it.by_owner.clone()).collect(),
+            }
         });
-        let mut librarian = Librarian::default();
+        let mut builder = LibraryBuilder::default();
         let pending = Vec::from_iter(self.pending.iter().map(|(&scene, load)| SavedLoad {
             scene,
-            document: librarian.enter(&load.plan.bundle),
+            document: builder.add(&load.plan.bundle),
             options: load.options,
         }));
         let (mut builds, mut positions) = (Vec::new(), FxHashMap::default());
         for (build, index) in &self.members {
             let position = *positions.entry(Rc::as_ptr(build)).or_insert_with(|| {
                 let Handles { entities, components } = build.handles.clone();
-                let document = librarian.enter(&build.plan.bundle);
+                let document = builder.add(&build.plan.bundle);
                 builds.push(SavedBuild { document, entities, components, members: Vec::new() });
                 builds.len() - 1
             });
             builds[position].members.push(*index);
         }
-        Saved { library: librarian.library, loaded: loaded.collect(), pending, builds }.save(saver)
+        SavedScenes { library: builder.library, loaded: loaded.collect(), pending, builds }
+            .save(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let Saved { library, loaded, pending, builds } = Saved::load(data, loader)?;
+        let SavedScenes { library, loaded, pending, builds } = SavedScenes::load(data, loader)?;
         let (world, mut plans) = (loader.world, FxHashMap::default());
         let mut plan_of = |document| {
             plans.entry(document).or_insert_with(|| compile(world, &library, document)).clone()
@@ -208,17 +187,15 @@ fn compile(
     library: &Library,
     document: usize,
 ) -> Result<(Rc<Plan>, Rc<[AnyAsset]>)> {
-    let mut problems = Problems::default();
-    let compiled = read::compile(world, &library.read(document)?, true, &mut problems);
-    let ((plan, assets), _) = verdict(Some(compiled), problems)?;
+    let bundle = library.read(document)?;
+    let ((plan, assets), _) = with_problems(|it| Some(read::compile(world, &bundle, true, it)))?;
     Ok((Rc::new(plan), assets.into()))
 }
 
 impl SavedFile {
     fn into_record(self) -> Result<SceneRecord> {
-        let mut problems = Problems::default();
-        let header = Json::parse(Source::new("a saved scene", self.header), &mut problems);
-        let (header, _) = verdict(header, problems)?;
+        let source = Source::new("a saved scene", self.header);
+        let (header, _) = with_problems(|problems| Json::parse(source, problems))?;
         let (address, file) = (self.address, self.path.map(Into::into));
         Ok(SceneRecord { address, file, ..SceneRecord::of(header.root()) })
     }

@@ -22,7 +22,7 @@ impl Report {
         }
         if self.count > LISTED_BY_COMPILER {
             let unlisted = std::mem::replace(&mut self.count, 1) - LISTED_BY_COMPILER;
-            self.say(&["\nand "]).digits(unlisted as u64, 1).say(&[" more in the same field"]);
+            self.push(&["\nand "]).digits(unlisted as u64, 1).push(&[" more in the same field"]);
         }
         match str::from_utf8(self.text.split_at(self.length).0) {
             Ok(text) => Some(text),
@@ -34,8 +34,9 @@ impl Report {
         self.count
     }
 
-    /// Counts `more` problems if no more are listed. Wording one is slow in const evaluation.
-    pub(super) const fn only_counts(&mut self, more: usize) -> bool {
+    /// If the list is full, only counts `more` problems, since formatting is slow in const
+    /// evaluation.
+    pub(super) const fn count_if_full(&mut self, more: usize) -> bool {
         let is_full = self.count >= LISTED_BY_COMPILER;
         self.count += if is_full { more } else { 0 };
         is_full
@@ -45,10 +46,10 @@ impl Report {
     pub(super) const fn begin(&mut self, code: u16, place: &str) -> &mut Self {
         self.count += 1;
         let start = if self.count == 1 { "IGX-" } else { "\nIGX-" };
-        self.say(&[start]).digits(code as u64, 4).say(&[": ", place, ": "])
+        self.push(&[start]).digits(code as u64, 4).push(&[": ", place, ": "])
     }
 
-    pub(super) const fn say(&mut self, mut pieces: &[&str]) -> &mut Self {
+    pub(super) const fn push(&mut self, mut pieces: &[&str]) -> &mut Self {
         while let [piece, rest @ ..] = pieces {
             self.write(piece.as_bytes());
             pieces = rest;
@@ -58,16 +59,16 @@ impl Report {
 
     pub(super) const fn range(&mut self, Range { min, max }: Range) -> &mut Self {
         match (min.is_finite(), max.is_finite()) {
-            (true, true) => self.say(&["from "]).number(min).say(&[" to "]).number(max),
-            (true, false) => self.say(&["at least "]).number(min),
-            (false, true) => self.say(&["at most "]).number(max),
-            (false, false) => self.say(&["finite"]),
+            (true, true) => self.push(&["from "]).number(min).push(&[" to "]).number(max),
+            (true, false) => self.push(&["at least "]).number(min),
+            (false, true) => self.push(&["at most "]).number(max),
+            (false, false) => self.push(&["finite"]),
         }
     }
 
     /// A finite number, with as few decimals as an `f32` needs.
     pub(super) const fn number(&mut self, number: f64) -> &mut Self {
-        self.say(&[if number < 0.0 { "-" } else { "" }]);
+        self.push(&[if number < 0.0 { "-" } else { "" }]);
         let (mut size, mut exponent) = (number.abs(), 0_i32);
         if size >= 1e16 || size != 0.0 && size < 1e-5 {
             while size >= 9.999_999_9 {
@@ -85,10 +86,10 @@ impl Report {
         let scaled = (size * scale as f64).round() as u64;
         self.digits(scaled / scale, 1);
         if decimals > 0 {
-            self.say(&["."]).digits(scaled % scale, decimals);
+            self.push(&["."]).digits(scaled % scale, decimals);
         }
         if exponent != 0 {
-            self.say(&[if exponent < 0 { "e-" } else { "e" }]);
+            self.push(&[if exponent < 0 { "e-" } else { "e" }]);
             self.digits(exponent.unsigned_abs() as u64, 1);
         }
         self

@@ -52,10 +52,10 @@ pub const fn check_known(found: Found, id: &str, mut places: &[&str]) -> Report 
     let (mut report, None) = (Report::EMPTY, found) else { return Report::EMPTY };
     while let [place, rest @ ..] = places {
         report.begin(Code::UNKNOWN_TYPE.number(), place);
-        report.say(&["no component type has the id `", id, "`"]);
+        report.push(&["no component type has the id `", id, "`"]);
         places = rest;
     }
-    report.say(&[
+    report.push(&[
         "\nhelp: correct the id, or give a `#[component]` or `#[script]` that `type_id`",
         "\nhelp: if it is in another crate, link that with `use that_crate as _;`",
         "\nhelp: if it is registered at run time, as generic types are, add `types(\"",
@@ -70,8 +70,8 @@ pub const fn check_version(found: Found, version: u32, mut places: &[&str]) -> R
     let Some(info) = found else { return Report::EMPTY };
     let mut report = Report::EMPTY;
     while let ([place, rest @ ..], Age::TooNew) = (places, rules::age(info, version)) {
-        report.begin(code::VERSION, place).say(&["this is for version "]).number(version as f64);
-        report.say(&[" of `", info.name, "`, and this build has version "]);
+        report.begin(code::VERSION, place).push(&["this is for version "]).number(version as f64);
+        report.push(&[" of `", info.name, "`, and this build has version "]);
         report.number(info.schema_version as f64);
         places = rest;
     }
@@ -89,7 +89,7 @@ pub const fn check_pair(first: Found, second: Found, mut uses: &[(&str, &str)]) 
         };
     while let ([(place, entity), rest @ ..], true) = (uses, clash) {
         report.begin(Code::DUPLICATE_COMPONENT.number(), place);
-        report.say(&["`", entity, "` has a second `", second.name, "`, and may have only one"]);
+        report.push(&["`", entity, "` has a second `", second.name, "`, and may have only one"]);
         uses = rest;
     }
     report
@@ -143,18 +143,18 @@ pub const fn check_values(
                         // A group has one key, so all the rest are the same problem.
                         let is_allowed =
                             !is_override && schema.is_some() && is_annotation(value.key());
-                        if is_allowed || checker.report.only_counts(each.count() + 1) {
+                        if is_allowed || checker.report.count_if_full(each.count() + 1) {
                             break;
                         }
                         match (is_override, schema) {
                             (false, Some(schema)) => checker.unknown_key(schema, value),
-                            _ => checker.stray_override(schema, value),
+                            _ => checker.unknown_override(schema, value),
                         }
                     }
                 }
             }
         }
-        if !checker.looks_again() {
+        if !checker.needs_full_pass() {
             return checker.report;
         }
     }

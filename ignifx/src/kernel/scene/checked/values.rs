@@ -1,4 +1,5 @@
-//! Walks values in const evaluation. The rules decide; this enters containers and words problems.
+//! Checks values in const evaluation. `rules` validates; this walks containers and reports
+//! problems.
 
 use ignifx_format::code;
 use ignifx_format::const_json::{ConstValue, Link, LiteralBuffer};
@@ -42,17 +43,17 @@ pub(super) struct Checker<'a> {
     owner: &'static str,
     targets: &'a [Found],
     /// Whether every item of a list is looked at, or only a sample.
-    is_thorough: bool,
+    is_full_pass: bool,
 }
 
 impl<'a> Checker<'a> {
     pub const fn new(owner: &TypeInfo, targets: &'a [Found]) -> Self {
-        Self { report: Report::EMPTY, owner: owner.name, targets, is_thorough: false }
+        Self { report: Report::EMPTY, owner: owner.name, targets, is_full_pass: false }
     }
 
     /// Checks each of a list of values. One that is only a key is from an override that removes.
     pub const fn all(&mut self, slot: Slot, values: ConstValue<'_>) {
-        let mut each = if self.is_thorough { values.parts() } else { values.sample() };
+        let mut each = if self.is_full_pass { values.parts() } else { values.sample() };
         while let Some(value) = each.take() {
             if !value.is_absent() {
                 self.value(slot, value);
@@ -60,11 +61,11 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Starts afresh on every value, if the sample has shown a problem.
-    pub const fn looks_again(&mut self) -> bool {
-        let is_needed = self.report.count() > 0 && !self.is_thorough;
+    /// If the sample had a problem, resets for a second pass over every value, and returns true.
+    pub const fn needs_full_pass(&mut self) -> bool {
+        let is_needed = self.report.count() > 0 && !self.is_full_pass;
         if is_needed {
-            (self.report, self.is_thorough) = (Report::EMPTY, true);
+            (self.report, self.is_full_pass) = (Report::EMPTY, true);
         }
         is_needed
     }
@@ -81,12 +82,12 @@ impl<'a> Checker<'a> {
         match rules::accept(slot.kind, slot.range, &literal) {
             Ok(Accepted::Container) => self.container(inner, value),
             Ok(Accepted::Reference(_)) if !rules::fits_asset_type(inner.kind, &literal) => {
-                self.about(code::UNRESOLVED, value).say(&[rules::OTHER_ASSET_TYPE]);
+                self.begin(code::UNRESOLVED, value).push(&[rules::OTHER_ASSET_TYPE]);
             }
             Ok(Accepted::Reference(_)) => self.reference(inner, value),
             Ok(_) => {}
-            Err(_) if self.report.only_counts(1) => {}
-            Err(fault) => self.refuse(fault, inner, value),
+            Err(_) if self.report.count_if_full(1) => {}
+            Err(fault) => self.report_fault(fault, inner, value),
         }
     }
 
@@ -99,8 +100,8 @@ impl<'a> Checker<'a> {
                 if let (Some(len), false) = (len, rules::fits_length(slot.kind, parts.count()))
                     && self.report.count() == earlier
                 {
-                    self.about(code::WRONG_TYPE, value).say(&["must be a list of "]);
-                    self.report.number(*len as f64).say(&[", not ", value.found()]);
+                    self.begin(code::WRONG_TYPE, value).push(&["must be a list of "]);
+                    self.report.number(*len as f64).push(&[", not ", value.found()]);
                 }
             }
             Kind::Map(item) => {
@@ -125,7 +126,7 @@ impl<'a> Checker<'a> {
     }
 
     const fn items(&mut self, slot: Slot, list: ConstValue<'_>) {
-        let mut items = if self.is_thorough { list.parts() } else { list.sample() };
+        let mut items = if self.is_full_pass { list.parts() } else { list.sample() };
         while let Some(item) = items.take() {
             self.value(slot, item);
         }
@@ -155,24 +156,24 @@ impl<'a> Checker<'a> {
     ) -> bool {
         let (is_first, field) = (seen.insert(index), schema.fields[index].key);
         if !is_first {
-            self.report.begin(code::REPEATED_KEY, member.key_place()).say(&["`", member.key()]);
-            self.report.say(&["` gives `", schema.name, ".", field, "` a second value; keep one"]);
+            self.report.begin(code::REPEATED_KEY, member.key_place()).push(&["`", member.key()]);
+            self.report.push(&["` gives `", schema.name, ".", field, "` a second value; keep one"]);
         }
         is_first
     }
 
     pub const fn unknown_key(&mut self, schema: &Schema, member: ConstValue<'_>) {
-        if is_annotation(member.key()) || self.report.only_counts(1) {
+        if is_annotation(member.key()) || self.report.count_if_full(1) {
             return;
         }
         self.report.begin(code::UNKNOWN_KEY, member.key_place());
-        self.report.say(&["`", schema.name, "` has no `", member.key(), "`"]);
+        self.report.push(&["`", schema.name, "` has no `", member.key(), "`"]);
         self.list_fields(schema);
     }
 
-    pub const fn stray_override(&mut self, schema: Option<&Schema>, value: ConstValue<'_>) {
+    pub const fn unknown_override(&mut self, schema: Option<&Schema>, value: ConstValue<'_>) {
         self.report.begin(code::STALE_INSTANCE, value.key_place());
-        self.report.say(&["`", self.owner, "` has no `", value.path(), "` to override"]);
+        self.report.push(&["`", self.owner, "` has no `", value.path(), "` to override"]);
         if let Some(schema) = schema {
             self.list_fields(schema);
         }
@@ -181,7 +182,7 @@ impl<'a> Checker<'a> {
     const fn list_fields(&mut self, schema: &Schema) {
         let (mut fields, mut before) = (schema.fields, "; the fields are `");
         while let [field, rest @ ..] = fields {
-            self.report.say(&[before, field.key, "`"]);
+            self.report.push(&[before, field.key, "`"]);
             (fields, before) = (rest, ", `");
         }
     }
@@ -192,14 +193,14 @@ impl<'a> Checker<'a> {
                 if let Kind::Asset(AssetKind { name, .. }) = kind
                     && same_text(name, Prefab::NAME) =>
             {
-                let report = self.about(code::UNRESOLVED, value);
-                report.say(&["must name a scene or prefab, and \"", address, "\" is not one"]);
+                let report = self.begin(code::UNRESOLVED, value);
+                report.push(&["must name a scene or prefab, and \"", address, "\" is not one"]);
                 return;
             }
             Link::Valid | Link::NoScene(_) => return,
-            Link::Broken(..) if self.report.only_counts(1) => return,
+            Link::Broken(..) if self.report.count_if_full(1) => return,
             Link::Broken(code, why) => {
-                self.about(code, value).say(&[why]);
+                self.begin(code, value).push(&[why]);
                 return;
             }
             Link::Component(index, uid) => (self.targets[index as usize], uid),
@@ -213,11 +214,11 @@ impl<'a> Checker<'a> {
             }
             _ => return,
         };
-        let report = self.about(code::WRONG_TYPE, value).say(&["must refer to a `", wanted]);
-        report.say(&["`, but `", uid, "` is a `", found.name, "`", fix]);
+        let report = self.begin(code::WRONG_TYPE, value).push(&["must refer to a `", wanted]);
+        report.push(&["`, but `", uid, "` is a `", found.name, "`", fix]);
     }
 
-    const fn refuse(
+    const fn report_fault(
         &mut self,
         fault: Fault,
         Slot { kind, range, .. }: Slot,
@@ -230,48 +231,48 @@ impl<'a> Checker<'a> {
             && let Some(item) = items.take()
         {
             if !matches!(item.literal(false), Literal::Number(_)) {
-                self.about(fault.code(), item).say(&["must be a number"]);
-                return self.instead(item);
+                self.begin(fault.code(), item).push(&["must be a number"]);
+                return self.push_found(item);
             }
         }
-        let report = self.about(fault.code(), value);
+        let report = self.begin(fault.code(), value);
         match (fault, kind, value.literal(false)) {
             (Fault::NotFinite, ..) => {
-                report.say(&[rules::NOT_FINITE]);
+                report.push(&[rules::NOT_FINITE]);
                 return;
             }
             (Fault::Range, Kind::Color, _) => {
-                report.say(&[rules::BAD_CHANNEL, "; ", rules::BAD_CHANNEL_FIX]);
+                report.push(&[rules::BAD_CHANNEL, "; ", rules::BAD_CHANNEL_FIX]);
                 return;
             }
             (Fault::Range, _, Literal::Number(number))
                 if let Some(range) = rules::missed_range(kind, range, number) =>
             {
-                report.say(&["must be "]).range(range);
+                report.push(&["must be "]).range(range);
             }
             (_, Kind::Enum(kind), _) => {
                 let (mut variants, mut before) = (kind.variants, "must be one of \"");
                 while let [variant, rest @ ..] = variants {
-                    report.say(&[before, variant.key, "\""]);
+                    report.push(&[before, variant.key, "\""]);
                     (variants, before) = (rest, ", \"");
                 }
             }
             (_, Kind::Str, _) => {
-                report.say(&["must be ", kind.describe(), ", not ", value.found()]);
+                report.push(&["must be ", kind.describe(), ", not ", value.found()]);
                 return;
             }
-            _ => _ = report.say(&["must be ", rules::expected(kind)]),
+            _ => _ = report.push(&["must be ", rules::expected(kind)]),
         }
-        self.instead(value);
+        self.push_found(value);
     }
 
-    const fn instead(&mut self, value: ConstValue<'_>) {
+    const fn push_found(&mut self, value: ConstValue<'_>) {
         let hint = value.hint();
-        self.report.say(&[", not ", value.found(), if hint.is_empty() { "" } else { "; " }, hint]);
+        self.report.push(&[", not ", value.found(), if hint.is_empty() { "" } else { "; " }, hint]);
     }
 
-    /// Begins a sentence whose subject is the value's field.
-    const fn about(&mut self, code: u16, value: ConstValue<'_>) -> &mut Report {
-        self.report.begin(code, value.place()).say(&["`", self.owner, ".", value.path(), "` "])
+    /// Starts a problem's line with the name of the value's field.
+    const fn begin(&mut self, code: u16, value: ConstValue<'_>) -> &mut Report {
+        self.report.begin(code, value.place()).push(&["`", self.owner, ".", value.path(), "` "])
     }
 }

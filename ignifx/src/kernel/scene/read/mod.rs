@@ -1,9 +1,9 @@
-//! From an expanded file to a [`Plan`]. Nothing here changes the world.
+//! Compiles scene files into a [`Plan`]. Nothing here changes the world.
 
 mod custom;
-mod kept;
+mod field_path;
+mod preserved;
 mod props;
-mod spot;
 mod value;
 
 use std::panic::catch_unwind;
@@ -12,27 +12,27 @@ use glam::{Quat, Vec3};
 use ignifx_format::json::NodeId;
 use ignifx_format::scene::{Bundle, Component, Entity, Expansion};
 use ignifx_format::{Node, Problem, Problems, did_you_mean};
-use kept::KeptValues;
+
 use props::PropsReader;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use value::{Decoder, Origin};
+use value::{Decoder, RefScope};
 
-use super::plan::{Notes, Plan, PlannedComponent, PlannedEntity};
+use super::plan::{Extras, Plan, PlannedComponent, PlannedEntity};
 use crate::assets::AnyAsset;
 use crate::kernel::world::{KindId, panic_error};
 use crate::schema::Reflect;
 use crate::{Code, Result, Transform, Uid, World};
 
-/// Checks `bundle` against the world's types, and waits for the assets that it names. The plan is
-/// fit to build if no error was added, and for as long as those assets' handles are held.
+/// Checks `bundle` against the world's types, and waits for the assets that it names. The plan can
+/// be built if no error was reported, and while the returned asset handles are held.
 pub(super) fn compile(
     world: &World,
     bundle: &Bundle,
     keep_unknown: bool,
     problems: &mut Problems,
 ) -> (Plan, Vec<AnyAsset>) {
-    // Asked for together, they load in parallel.
+    // Requested up front, so that they load in parallel.
     let addresses = bundle.asset_addresses().into_iter();
     let mut held: Vec<_> =
         addresses.filter_map(|it| world.assets().load_any_quietly(it).ok()).collect();
@@ -45,9 +45,9 @@ pub(super) fn compile(
         kinds: &kinds,
         assets: FxHashMap::default(),
         problems: std::mem::take(problems),
-        origin: Origin::default(),
+        lookup: RefScope::default(),
         owner: "",
-        kept: Vec::new(),
+        preserved: Vec::new(),
         has_references: false,
     };
     let mut plan = Plan {
@@ -56,17 +56,17 @@ pub(super) fn compile(
         entities: Vec::with_capacity(expansion.entities.len()),
         components: Vec::with_capacity(expansion.components.len()),
         values: Vec::new(),
-        notes: FxHashMap::default(),
+        extras: FxHashMap::default(),
         assets: Vec::new(),
         needed_for_saving: !bundle.root.instances.is_empty() || bundle.root.has_unknown_keys,
     };
-    let mut understudies = FxHashMap::default();
+    let mut scratch = FxHashMap::default();
     for entity in &expansion.entities {
         plan.add_entity(&mut decoder, entity);
-        refuse_duplicates(&mut decoder, entity);
+        check_duplicates(&mut decoder, entity);
         for index in entity.components.clone().map(|index| index as usize) {
             let component = &expansion.components[index];
-            plan.add_component(&mut decoder, component, kinds[index], &mut understudies);
+            plan.add_component(&mut decoder, component, kinds[index], &mut scratch);
         }
     }
     for (asset, _) in decoder.assets.into_values() {
@@ -77,6 +77,9 @@ pub(super) fn compile(
     (plan, held)
 }
 
+/// One component of each type, to try values on.
+type Scratch = FxHashMap<KindId, Result<Box<dyn Reflect>>>;
+
 impl Plan {
     fn own_uid(&self, scope: u32, uid: Option<NodeId>) -> Option<Uid> {
         uid.filter(|_| scope == 0).map(|uid| self.bundle.root.json.node(uid).text().into())
@@ -85,10 +88,10 @@ impl Plan {
     fn add_entity(&mut self, decoder: &mut Decoder<'_>, entity: &Entity<'_>) {
         let (given, entry) = (&entity.properties, decoder.expansion.entity_entry(entity));
         let layer = given.layer.map_or(Some(0), |name| decoder.layer(name));
-        let has_lost_its_parent = entry.parent.is_some() && entity.parent.is_none();
+        let has_unresolved_parent = entry.parent.is_some() && entity.parent.is_none();
         let has_comments =
             decoder.expansion.file(entity.scope).json.node(entry.node).has_comments();
-        self.needed_for_saving |= layer.is_none() || has_lost_its_parent || has_comments;
+        self.needed_for_saving |= layer.is_none() || has_unresolved_parent || has_comments;
         let tags = given.tags.and_then(Node::items).into_iter().flatten();
         self.entities.push(PlannedEntity {
             name: entity.name().into(),
@@ -111,52 +114,25 @@ impl Plan {
         });
     }
 
-    /// Each value is tried on an understudy of its type. So a `Default` that panics, or a `Field`
-    /// of the game's own that refuses a value, fails the load before the world is touched.
     fn add_component(
         &mut self,
         decoder: &mut Decoder<'_>,
         component: &Component<'_>,
         kind: Option<KindId>,
-        understudies: &mut FxHashMap<KindId, Result<Box<dyn Reflect>>>,
+        scratch: &mut Scratch,
     ) {
         let first = self.values.len();
-        let notes = kind.and_then(|kind| {
-            let component_type = decoder.world.kinds[kind].component_type;
-            let understudy =
-                understudies.entry(kind).or_insert_with(|| understudy(decoder.world, kind));
-            let outcome =
-                understudy.as_mut().map_err(|error| error.clone()).and_then(|understudy| {
-                    let (values, notes, kept) =
-                        (&mut self.values, Notes::default(), KeptValues::default());
-                    let notes = PropsReader {
-                        decoder,
-                        component_type,
-                        values,
-                        first,
-                        notes,
-                        kept,
-                        is_mid_batch: false,
-                    }
-                    .read(component);
-                    for planned in &self.values[first..] {
-                        let (field, schema) =
-                            (planned.field as usize, component_type.info().schema);
-                        let outcome = understudy.__assign(field, planned.value.clone());
-                        outcome.map_err(|error| error.at(schema.fields[field].key))?;
-                    }
-                    Ok(notes)
-                });
-            let outcome = outcome.map_err(|error| {
-                let message =
-                    format!("`{}` cannot be made: {}", component_type.info().name, error.message());
+        let extras = kind.and_then(|kind| {
+            let read = self.read_values(decoder, component, kind, scratch).map_err(|error| {
+                let name = decoder.world.kinds[kind].info.name;
+                let message = format!("`{name}` cannot be made: {}", error.message());
                 decoder.expansion.type_node(component).error(error.code().number(), message)
             });
-            decoder.problems.take(outcome)
+            decoder.problems.take(read)
         });
         self.needed_for_saving |= kind.is_none();
-        if let Some(notes) = notes.filter(|notes| !notes.is_empty()) {
-            self.notes.insert(self.components.len() as u32, notes);
+        if let Some(extras) = extras.filter(|extras| !extras.is_empty()) {
+            self.extras.insert(self.components.len() as u32, extras);
             self.needed_for_saving = true;
         }
         self.components.push(PlannedComponent {
@@ -168,19 +144,44 @@ impl Plan {
             values: first as u32..self.values.len() as u32,
         });
     }
-}
 
-impl Notes {
-    fn is_empty(&self) -> bool {
-        self.kept.is_empty() && self.pins.is_empty() && self.skipped.is_empty()
+    /// Each value is also assigned to a scratch component. So a `Default` that panics, or a `Field`
+    /// of the game's own that refuses a value, fails the load before the world is touched.
+    fn read_values(
+        &mut self,
+        decoder: &mut Decoder<'_>,
+        component: &Component<'_>,
+        kind: KindId,
+        scratch: &mut Scratch,
+    ) -> Result<Extras> {
+        let component_type = decoder.world.kinds[kind].component_type;
+        let scratch = scratch.entry(kind).or_insert_with(|| try_default(decoder.world, kind));
+        let scratch = scratch.as_mut().map_err(|error| error.clone())?;
+        let (first, values) = (self.values.len(), &mut self.values);
+        let (extras, preserved, is_mid_batch) = Default::default();
+        let reader =
+            PropsReader { decoder, component_type, values, first, extras, preserved, is_mid_batch };
+        let extras = reader.read(component);
+        for planned in &self.values[first..] {
+            let field = planned.field as usize;
+            let assigned = scratch.__assign(field, planned.value.clone());
+            assigned.map_err(|error| error.at(component_type.info().schema.fields[field].key))?;
+        }
+        Ok(extras)
     }
 }
 
-/// A value at its defaults. Those of the types that it requires are tried too.
-fn understudy(world: &World, kind: KindId) -> Result<Box<dyn Reflect>> {
+impl Extras {
+    fn is_empty(&self) -> bool {
+        self.preserved.is_empty() && self.overrides.is_empty() && self.skipped.is_empty()
+    }
+}
+
+/// A default component. The defaults of the types that it requires are tried too.
+fn try_default(world: &World, kind: KindId) -> Result<Box<dyn Reflect>> {
     let (component_type, requires) =
         (world.kinds[kind].component_type, &world.kinds[kind].requires);
-    requires.iter().try_for_each(|required| understudy(world, *required).map(drop))?;
+    requires.iter().try_for_each(|required| try_default(world, *required).map(drop))?;
     catch_unwind(|| component_type.make_default()).map_err(|payload| panic_error(&*payload))
 }
 
@@ -232,7 +233,7 @@ fn how_to_register(world: &World, written: &str) -> String {
     }
 }
 
-fn refuse_duplicates(decoder: &mut Decoder<'_>, entity: &Entity<'_>) {
+fn check_duplicates(decoder: &mut Decoder<'_>, entity: &Entity<'_>) {
     let (first, end) = (entity.components.start as usize, entity.components.end as usize);
     for index in first + 1..end {
         let Some(kind) = decoder.kinds[index] else { continue };

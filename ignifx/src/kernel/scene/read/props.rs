@@ -8,12 +8,12 @@ use ignifx_format::scene::{Component, Op, Patch};
 use ignifx_format::{Data, Json, Node, Problem, Problems, Source, code, did_you_mean};
 use serde_json::{Value as Serde, json};
 
-use super::kept::KeptValues;
-use super::spot::{Holder, Spot, edit, reach};
-use super::value::{Decoder, Origin};
+use super::field_path::{FieldPath, Parent, edit, value_at};
+use super::preserved::PreservedValues;
+use super::value::{Decoder, RefScope};
 use crate::kernel::world::ComponentType;
 use crate::scene::json::{self, from_serde, to_serde};
-use crate::scene::plan::{Notes, Pin, PlannedValue, Reason};
+use crate::scene::plan::{Extras, FieldOverride, PlannedValue, Reason};
 use crate::scene::rules::{self, Age};
 use crate::scene::write::Encoder;
 use crate::schema::{Kind, Path, Range, Schema, Value};
@@ -26,22 +26,22 @@ pub(super) struct PropsReader<'r, 'c> {
     pub values: &'r mut Vec<PlannedValue>,
     /// Where this component's values begin.
     pub first: usize,
-    pub notes: Notes,
-    pub kept: KeptValues,
-    /// Whether the override at hand has others of its [batch](batches) before and after it.
+    pub extras: Extras,
+    pub preserved: PreservedValues,
+    /// Whether the current override is in the middle of its [batch](batches).
     pub is_mid_batch: bool,
 }
 
 impl PropsReader<'_, '_> {
-    pub fn read(mut self, component: &Component<'_>) -> Notes {
+    pub fn read(mut self, component: &Component<'_>) -> Extras {
         let (expansion, info) = (self.decoder.expansion, self.component_type.info());
         let (json, entry) =
             (&expansion.file(component.scope).json, expansion.component_entry(component));
         let (props, version) = (entry.props.map(|props| json.node(props)), entry.schema_version);
         let place = json.node(entry.type_id);
         let as_written = || props.map_or(Ok(json!({})), to_serde).map_err(|_| not_finite(place));
-        (self.decoder.owner, self.decoder.origin) =
-            (info.name, Origin { scope: component.scope, instance: None });
+        (self.decoder.owner, self.decoder.lookup) =
+            (info.name, RefScope { scope: component.scope, instance: None });
 
         match self.decoder.problems.take(needs_migration(info, version, place)) {
             Some(false) => props.into_iter().for_each(|props| self.props(props)),
@@ -51,14 +51,14 @@ impl PropsReader<'_, '_> {
                     self.read_text(props.to_string(), place, MIGRATED, Self::props);
                 }
             }
-            None => return self.notes,
+            None => return self.extras,
         }
 
         // An old override is migrated among the old properties, which it may be combined with.
         let mut old_props = None;
         for batch in batches(&component.patches) {
             let patch = &batch[0];
-            self.decoder.origin = Origin { scope: patch.scope, instance: Some(patch.instance) };
+            self.decoder.lookup = RefScope { scope: patch.scope, instance: Some(patch.instance) };
             let written_for = patch.schema_version;
             match self.decoder.problems.take(needs_migration(info, written_for, patch.path)) {
                 Some(false) => {
@@ -82,8 +82,8 @@ impl PropsReader<'_, '_> {
                 None => {}
             }
         }
-        self.notes.kept = self.kept.into_list();
-        self.notes
+        self.extras.preserved = self.preserved.into_list();
+        self.extras
     }
 
     fn schema(&self) -> &'static Schema {
@@ -100,7 +100,7 @@ impl PropsReader<'_, '_> {
                 self.values.push(PlannedValue { field: index as u32, has_references, value });
             }
         });
-        self.kept.add(take(&mut self.decoder.kept));
+        self.preserved.add(take(&mut self.decoder.preserved));
     }
 
     /// Reads JSON that no file holds, and reports its problems at `place`. It goes through text so
@@ -127,28 +127,29 @@ impl PropsReader<'_, '_> {
             let message = format!("the override is kept but skipped: `{name}` has no `{keys}`");
             patch.path.error(code::STALE_INSTANCE, message).warning()
         };
-        match Spot::locate(schema, keys) {
-            Some(spot) if spot.is_transient => {}
-            Some(spot) => {
-                // Among its field's other overrides, in another order, it might apply.
-                let is_skipped = self.apply(patch, op, &spot, value).is_none();
+        match FieldPath::locate(schema, keys) {
+            Some(target) if target.is_transient => {}
+            Some(target) => {
+                // It might still apply if the overrides of its field were in another order.
+                let is_skipped = self.apply(patch, op, &target, value).is_none();
                 if is_skipped {
                     self.decoder.problems.push(skipped());
                 }
-                let pin = Pin { keys: spot.keys, op, source: patch.source.node, is_skipped };
-                return self.notes.pins.extend(is_outermost.then_some(pin));
+                let entry =
+                    FieldOverride { keys: target.keys, op, source: patch.source.node, is_skipped };
+                return self.extras.overrides.extend(is_outermost.then_some(entry));
             }
             None => {
                 if let (Some(value), [_]) = (value, keys) {
-                    self.decoder.keep(keys.to_vec(), value.into(), Reason::UnknownKey);
-                    self.kept.add(take(&mut self.decoder.kept));
+                    self.decoder.preserve(keys.to_vec(), value.into(), Reason::UnknownKey);
+                    self.preserved.add(take(&mut self.decoder.preserved));
                 }
                 let hint = did_you_mean(&keys[0], schema.fields.iter().map(|field| field.key))
                     .filter(|_| rules::find_field(schema, &keys[0]).is_none());
                 self.decoder.problems.push(skipped().maybe_suggest(hint));
             }
         }
-        self.notes.skipped.extend(is_outermost.then_some(patch.source.node));
+        self.extras.skipped.extend(is_outermost.then_some(patch.source.node));
     }
 
     /// Gives `None` if the field has no such place just now.
@@ -156,21 +157,21 @@ impl PropsReader<'_, '_> {
         &mut self,
         patch: &Patch<'_>,
         op: Op,
-        spot: &Spot,
+        target: &FieldPath,
         node: Option<Node<'_>>,
     ) -> Option<()> {
-        let Spot { index, field, keys, .. } = spot;
-        let value = node.zip(spot.kind).map(|(node, (kind, range))| {
+        let FieldPath { index, field, keys, .. } = target;
+        let value = node.zip(target.kind).map(|(node, (kind, range))| {
             with_path(keys, &Path::Root, &mut |path| self.decoder.value(kind, range, node, path))
         });
-        let brought = take(&mut self.decoder.kept);
+        let incoming = take(&mut self.decoder.preserved);
         let value = match value {
             // The error has been reported.
             Some(None) => return Some(()),
             value => value.flatten(),
         };
-        let Some(holder) = spot.holder else {
-            self.kept.follow(brought, op, keys, None);
+        let Some(parent) = target.parent else {
+            self.preserved.apply_override(incoming, op, keys, None);
             self.set(*index, value);
             return Some(());
         };
@@ -178,13 +179,13 @@ impl PropsReader<'_, '_> {
         let (component_type, place) = (self.component_type, patch.value.unwrap_or(patch.path));
         let default = || component_type.make_default().field_at(*index);
         let mut whole = self.take(*index).or_else(default)?;
-        let held = reach(&mut whole, &field.kind, &keys[1..holder.depth], &default);
-        let length = held.and_then(|held| match spot.kind {
-            Some(_) => self.edit_item(held, holder, op, keys, value, place),
-            None => self.edit_json(held, holder, op, keys, node, place),
+        let held = value_at(&mut whole, &field.kind, &keys[1..parent.depth], &default);
+        let length = held.and_then(|held| match target.kind {
+            Some(_) => self.edit_item(held, parent, op, keys, value, place),
+            None => self.edit_json(held, parent, op, keys, node, place),
         });
         self.set(*index, Some(whole));
-        self.kept.follow(brought, op, keys, length?);
+        self.preserved.apply_override(incoming, op, keys, length?);
         Some(())
     }
 
@@ -192,17 +193,17 @@ impl PropsReader<'_, '_> {
     fn edit_item(
         &mut self,
         held: &mut Value,
-        holder: Holder,
+        parent: Parent,
         op: Op,
         keys: &[String],
         value: Option<Value>,
         place: Node<'_>,
     ) -> Option<Option<usize>> {
         let length = if let Value::Array(items) = held { Some(items.len()) } else { None };
-        edit(held, op, &keys[holder.depth], value)?;
-        if let (Kind::Array { len: Some(len), .. }, Op::Add | Op::Remove) = (holder.kind, op) {
+        edit(held, op, &keys[parent.depth], value)?;
+        if let (Kind::Array { len: Some(len), .. }, Op::Add | Op::Remove) = (parent.kind, op) {
             let list =
-                with_path(&keys[..holder.depth], &Path::Root, &mut |path| self.decoder.place(path));
+                with_path(&keys[..parent.depth], &Path::Root, &mut |path| self.decoder.place(path));
             let problem = place.error(code::WRONG_TYPE, format!("{list} must be a list of {len}"));
             self.decoder.problems.push(problem.suggest("replace its items"));
         }
@@ -213,7 +214,7 @@ impl PropsReader<'_, '_> {
     fn edit_json(
         &mut self,
         held: &mut Value,
-        Holder { kind, range, depth }: Holder,
+        Parent { kind, range, depth }: Parent,
         op: Op,
         keys: &[String],
         part: Option<Node<'_>>,
@@ -243,7 +244,7 @@ impl PropsReader<'_, '_> {
                 *held = value;
             }
         });
-        self.decoder.kept.clear();
+        self.decoder.preserved.clear();
         Some(length)
     }
 
@@ -305,16 +306,16 @@ impl PropsReader<'_, '_> {
                 None => self.patch(patch, Op::Remove, &keys, None),
             }
         }
-        // What the last one could not do, none of them has done.
-        if self.notes.skipped.last() == Some(&patch.source.node) {
-            let last = self.notes.skipped.len() - 1;
-            self.notes.skipped.splice(last..last, earlier.iter().map(|it| it.source.node));
+        // If the last one was skipped, so were all that were merged into it.
+        if self.extras.skipped.last() == Some(&patch.source.node) {
+            let last = self.extras.skipped.len() - 1;
+            self.extras.skipped.splice(last..last, earlier.iter().map(|it| it.source.node));
         }
     }
 }
 
-/// The overrides one by one, but for long runs within one field. A migration or serde goes through
-/// the whole field, so such a run has that done at its ends alone.
+/// Groups the overrides: one to a batch, except for long runs within one field. A migration or
+/// serde processes the whole field, so doing that only at the ends of a run avoids quadratic time.
 fn batches<'p, 'a>(patches: &'p [Patch<'a>]) -> impl Iterator<Item = &'p [Patch<'a>]> {
     const LONG: usize = 32;
     let is_run = |a: &Patch<'_>, b: &Patch<'_>| {

@@ -1,7 +1,9 @@
-//! Reads one field's value. The rules decide; this walks containers, resolves and words problems.
+//! Decodes one field's value. `rules` validates; this walks containers, resolves references and
+//! reports problems.
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 use ignifx_format::rules::is_annotation;
@@ -14,14 +16,14 @@ use crate::kernel::handle::{ComponentId, Entity};
 use crate::kernel::world::KindId;
 use crate::scene::json::to_serde;
 use crate::scene::layers;
-use crate::scene::plan::{Kept, Reason, placeholder};
+use crate::scene::plan::{Preserved, Reason, placeholder};
 use crate::scene::rules::{self, Accepted, Fault, Literal};
 use crate::schema::{Color, Curve, FieldInfo, Kind, LayerMask, Path, Range, Schema, Value};
 use crate::{Code, World};
 
 /// Where references resolve: in `scope`, and failing that in `instance`.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Origin {
+pub(super) struct RefScope {
     pub scope: u32,
     pub instance: Option<u32>,
 }
@@ -34,16 +36,16 @@ pub(super) struct Decoder<'c> {
     /// Holds each asset until the scene is built, beside the value that fields get.
     pub assets: FxHashMap<(String, TypeId), (AnyAsset, Value)>,
     pub problems: Problems,
-    pub origin: Origin,
+    pub lookup: RefScope,
     /// The type that is being read, for messages.
     pub owner: &'static str,
-    /// What was found since the caller last took these.
-    pub kept: Vec<Kept>,
+    /// The preserved values found since the caller last took them.
+    pub preserved: Vec<Preserved>,
     pub has_references: bool,
 }
 
 impl Decoder<'_> {
-    /// Calls `each` with the members of `object` that are fields, and keeps the others.
+    /// Calls `each` with the members of `object` that are fields, and preserves the others.
     #[inline]
     pub fn fields(
         &mut self,
@@ -73,7 +75,7 @@ impl Decoder<'_> {
         }
     }
 
-    /// Reports and keeps a member that is none of the `known` ones.
+    /// Reports and preserves a member that is not among the `known` keys.
     pub fn unknown_key<'k>(
         &mut self,
         keys: Vec<String>,
@@ -84,11 +86,11 @@ impl Decoder<'_> {
         if !is_annotation(key.text()) {
             self.problems.push(keys::unknown_key(key, owner, known));
         }
-        self.keep(keys, value.into(), Reason::UnknownKey);
+        self.preserve(keys, value.into(), Reason::UnknownKey);
     }
 
-    pub fn keep(&mut self, keys: Vec<String>, value: Data, reason: Reason) {
-        self.kept.push(Kept { keys, value, scope: self.origin.scope, reason });
+    pub fn preserve(&mut self, keys: Vec<String>, value: Data, reason: Reason) {
+        self.preserved.push(Preserved { keys, value, scope: self.lookup.scope, reason });
     }
 
     /// The value, or `None` once an error has been reported.
@@ -103,11 +105,11 @@ impl Decoder<'_> {
         let mut read = |literal: &Literal<'_>| match rules::accept(kind, range, literal) {
             Ok(Accepted::Container) => self.container(inner, range, node, path),
             Ok(Accepted::Reference(_)) if !rules::fits_asset_type(inner, literal) => {
-                self.lose(node, path, rules::OTHER_ASSET_TYPE, None)
+                self.unresolved(node, path, rules::OTHER_ASSET_TYPE, None)
             }
             Ok(Accepted::Reference(target)) => self.reference(inner, target, node, path),
             Ok(accepted) => Some(leaf(inner, accepted)),
-            Err(fault) => self.fail(refusal(fault, inner, range, node, &self.place(path))),
+            Err(fault) => self.fail(describe_fault(fault, inner, range, node, &self.place(path))),
         };
         match inner {
             Kind::F32 => read(&node.narrow_literal()),
@@ -127,11 +129,8 @@ impl Decoder<'_> {
                 let items = self.items(item, range, node, path)?;
                 if !rules::fits_length(kind, items.len()) {
                     let expected = format!("a list of {}", len.unwrap_or_default());
-                    return self.fail(node.mismatch(
-                        code::WRONG_TYPE,
-                        &self.place(path),
-                        &expected,
-                    ));
+                    let place = self.place(path);
+                    return self.fail(node.mismatch(code::WRONG_TYPE, &place, &expected));
                 }
                 Some(Value::Array(items))
             }
@@ -139,11 +138,8 @@ impl Decoder<'_> {
                 let mut fields = Vec::new();
                 self.fields(record.schema(), node, path, |decoder, _, field, node| {
                     let (range, path) = (field.options.range(), Path::Field(path, field.key));
-                    fields.push(
-                        decoder
-                            .value(&field.kind, range, node, &path)
-                            .map(|it| (field.key.into(), it)),
-                    );
+                    let value = decoder.value(&field.kind, range, node, &path);
+                    fields.push(value.map(|value| (field.key.into(), value)));
                 });
                 fields.into_iter().collect::<Option<_>>().map(Value::Record)
             }
@@ -152,7 +148,7 @@ impl Decoder<'_> {
                     let value = self.value(item, range, node, &Path::Key(path, key.text()))?;
                     Some((key.text().to_owned(), value))
                 });
-                every::<_, BTreeMap<_, _>>(entries).map(Value::Map)
+                collect_all::<_, BTreeMap<_, _>>(entries).map(Value::Map)
             }
             Kind::LayerMask => {
                 self.items(&Kind::Str, range, node, path)?;
@@ -164,7 +160,7 @@ impl Decoder<'_> {
                     }
                 }
                 if !unknown.is_empty() {
-                    self.keep(path.keys(), Data::List(unknown), Reason::UnknownLayers);
+                    self.preserve(path.keys(), Data::List(unknown), Reason::UnknownLayers);
                 }
                 Some(Value::LayerMask(mask))
             }
@@ -185,10 +181,8 @@ impl Decoder<'_> {
                     }
                     Err(why) => {
                         let (place, name) = (self.place(path), custom.name());
-                        self.fail(node.error(
-                            code::WRONG_TYPE,
-                            format!("{place} is not a valid `{name}`: {why}"),
-                        ))
+                        let message = format!("{place} is not a valid `{name}`: {why}");
+                        self.fail(node.error(code::WRONG_TYPE, message))
                     }
                 }
             }
@@ -204,7 +198,9 @@ impl Decoder<'_> {
         path: &Path<'_>,
     ) -> Option<Vec<Value>> {
         let items = list.items()?.enumerate();
-        every(items.map(|(index, item)| self.value(kind, range, item, &Path::Index(path, index))))
+        collect_all(
+            items.map(|(index, item)| self.value(kind, range, item, &Path::Index(path, index))),
+        )
     }
 
     /// The layer that `name` names, or else `None` with a warning.
@@ -212,10 +208,8 @@ impl Decoder<'_> {
         let layer = layers::number(self.world, name.text());
         if layer.is_none() {
             let known = (0..32).filter_map(|layer| self.world.layers().name(layer));
-            let problem = name.error(
-                Code::UNKNOWN_LAYER.number(),
-                format!("no layer is called `{}`", name.text()),
-            );
+            let message = format!("no layer is called `{}`", name.text());
+            let problem = name.error(Code::UNKNOWN_LAYER.number(), message);
             let problem = problem.warning().suggest("declare it with `AppBuilder::layers`");
             self.problems.push(problem.maybe_suggest(did_you_mean(name.text(), known)));
         }
@@ -232,19 +226,19 @@ impl Decoder<'_> {
         if let Kind::Asset(asset) = kind {
             return self.asset(asset.target.type_id(), target, node, path);
         }
-        let (Origin { scope, instance }, wants_entity) =
-            (self.origin, matches!(kind, Kind::EntityRef));
+        let (RefScope { scope, instance }, wants_entity) =
+            (self.lookup, matches!(kind, Kind::EntityRef));
         let index = match self.expansion.resolve(scope, instance, target, wants_entity) {
             Ok(Some(index)) => index,
             Ok(None) => {
                 // An override has removed the target, and may be taken out again.
                 if scope == 0 {
-                    self.keep(path.keys(), node.into(), Reason::Unresolved);
+                    self.preserve(path.keys(), node.into(), Reason::Unresolved);
                 }
                 return Some(Value::None);
             }
             Err((why, hint)) => {
-                return self.lose(node, path, &format!("is left empty: {why}"), hint);
+                return self.unresolved(node, path, &format!("is left empty: {why}"), hint);
             }
         };
         if let Some((why, fix)) = self.expansion.unchecked_position(scope, instance, target) {
@@ -267,7 +261,7 @@ impl Decoder<'_> {
             }
             // The unknown type has been reported.
             None => {
-                self.keep(path.keys(), node.into(), Reason::Unresolved);
+                self.preserve(path.keys(), node.into(), Reason::Unresolved);
                 Some(Value::None)
             }
         }
@@ -283,19 +277,17 @@ impl Decoder<'_> {
     ) -> Option<Value> {
         let (address, assets) = (self.problems.take(address(node, written))?, self.world.assets());
         let (held, value) = match self.assets.entry((address, type_id)) {
-            std::collections::hash_map::Entry::Occupied(known) => known.get().clone(),
-            std::collections::hash_map::Entry::Vacant(new) => {
-                match assets.load_quietly(&new.key().0, type_id) {
-                    Ok(held) => {
-                        _ = assets.wait(&held);
-                        let value = held.uncounted().into();
-                        new.insert((held, value)).clone()
-                    }
-                    Err(error) => {
-                        return self.lose(node, path, &format!("is left empty: {error}"), None);
-                    }
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => match assets.load_quietly(&new.key().0, type_id) {
+                Ok(held) => {
+                    _ = assets.wait(&held);
+                    let value = held.uncounted().into();
+                    new.insert((held, value)).clone()
                 }
-            }
+                Err(error) => {
+                    return self.unresolved(node, path, &format!("is left empty: {error}"), None);
+                }
+            },
         };
         if let Some(error) = held.error() {
             self.warn(node, path, &format!("has no asset: {error}"), None);
@@ -313,7 +305,8 @@ impl Decoder<'_> {
         self.problems.push(problem.warning().maybe_suggest(hint));
     }
 
-    fn lose(
+    /// Leaves a reference empty, with a warning, and preserves its text for the next save.
+    fn unresolved(
         &mut self,
         node: Node<'_>,
         path: &Path<'_>,
@@ -321,7 +314,7 @@ impl Decoder<'_> {
         hint: Option<String>,
     ) -> Option<Value> {
         self.warn(node, path, why, hint);
-        self.keep(path.keys(), node.into(), Reason::Unresolved);
+        self.preserve(path.keys(), node.into(), Reason::Unresolved);
         Some(Value::None)
     }
 
@@ -332,7 +325,7 @@ impl Decoder<'_> {
 }
 
 /// Unlike `collect`, it goes on after a failure, so that every problem is found.
-fn every<T, C: Default + Extend<T>>(items: impl Iterator<Item = Option<T>>) -> Option<C> {
+fn collect_all<T, C: Default + Extend<T>>(items: impl Iterator<Item = Option<T>>) -> Option<C> {
     let (mut all, mut failed) = (C::default(), false);
     all.extend(items.inspect(|item| failed |= item.is_none()).flatten());
     (!failed).then_some(all)
@@ -358,26 +351,23 @@ fn leaf(kind: &Kind, accepted: Accepted<'_>) -> Value {
 }
 
 #[cold]
-fn refusal(fault: Fault, kind: &Kind, range: Range, node: Node<'_>, place: &str) -> Problem {
+fn describe_fault(fault: Fault, kind: &Kind, range: Range, node: Node<'_>, place: &str) -> Problem {
     let expected = match (fault, kind) {
         (Fault::NotFinite, _) => {
             return node.error(fault.code(), format!("{place} {}", rules::NOT_FINITE));
         }
         (Fault::Range, Kind::Color) => {
-            return node
-                .error(fault.code(), format!("{place} {}", rules::BAD_CHANNEL))
-                .suggest(rules::BAD_CHANNEL_FIX);
+            let problem = node.error(fault.code(), format!("{place} {}", rules::BAD_CHANNEL));
+            return problem.suggest(rules::BAD_CHANNEL_FIX);
         }
         (Fault::Range, _) => (node.as_f64())
             .and_then(|number| rules::missed_range(kind, range, number))
             .map_or_else(|| kind.describe().to_owned(), |range| range.to_string()),
         (_, Kind::Enum(kind)) => {
             let names = kind.variants.iter().map(|variant| variant.key);
-            let expected =
-                format!("one of \"{}\"", names.clone().collect::<Vec<_>>().join("\", \""));
-            return node
-                .mismatch(fault.code(), place, &expected)
-                .maybe_suggest(did_you_mean(node.text(), names));
+            let expected = format!("one of \"{}\"", Vec::from_iter(names.clone()).join("\", \""));
+            let problem = node.mismatch(fault.code(), place, &expected);
+            return problem.maybe_suggest(did_you_mean(node.text(), names));
         }
         _ => rules::expected(kind).to_owned(),
     };

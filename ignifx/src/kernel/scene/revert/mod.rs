@@ -1,18 +1,18 @@
-//! Taking overrides back.
+//! Reverting the overrides of a prefab instance.
 //!
-//! The overrides are struck out of the file that the instance came from, in memory. Compiling that
-//! again says what the prefab alone gives, and the live objects are then brought into line.
+//! [`remove`] deletes them from an in-memory copy of the file that the instance came from, and
+//! compiles that again. [`restore`] then resets the live entities and components to the new plan.
 
+mod remove;
 mod restore;
-mod strike;
 
 use ignifx_format::scene::{Override, Property as Key, Target};
-use strike::{Extent, Reverted};
+use remove::{Reverted, Selection};
 
 use super::rules;
 use crate::{AsEntity, Code, ComponentId, Entity, Error, Result, World};
 
-/// The properties of an instance's root that are the prefab's to give.
+/// The properties of an instance's root that a revert resets. Its name and transform are its own.
 const FLAGS: [Key; 4] = [Key::Active, Key::Static, Key::Layer, Key::Tags];
 
 /// What an entity has besides components, for [`World::revert_property`].
@@ -60,7 +60,7 @@ impl World {
     /// would change `static` after waking.
     pub fn revert_property(&mut self, entity: impl AsEntity, property: Property) -> Result {
         let (entity, property) = (self.living(entity)?, property.key());
-        let reverted = self.strike_overrides(entity, Extent::Property(property))?;
+        let reverted = self.remove_overrides(entity, Selection::Property(property))?;
         self.reset_property(&reverted.build, reverted.index, property)
     }
 
@@ -72,14 +72,14 @@ impl World {
     pub fn revert_field(&mut self, component: impl Into<ComponentId>, field: &str) -> Result {
         let id = component.into();
         let schema = self.reflect(id)?.schema();
-        let Some(field) = rules::find_field(schema, field) else {
-            return Err(Error::new(
-                Code::UNKNOWN_FIELD,
-                format!("`{}` has no field `{field}`", schema.name),
-            ));
+        let field = rules::find_field(schema, field).ok_or_else(|| {
+            Error::new(Code::UNKNOWN_FIELD, format!("`{}` has no field `{field}`", schema.name))
+        })?;
+        let is_about_field = |item: &Override| match &item.path.target {
+            Target::Prop(_, keys) => rules::find_field(schema, &keys[0]) == Some(field),
+            _ => false,
         };
-        let is_about_field = |item: &Override| matches!(&item.path.target, Target::Prop(_, keys) if rules::find_field(schema, &keys[0]) == Some(field));
-        let (reverted, index) = self.strike_component(id, &is_about_field)?;
+        let (reverted, index) = self.remove_component_overrides(id, &is_about_field)?;
         self.reset_fields(&reverted.build, index, Some(field))
     }
 
@@ -91,7 +91,7 @@ impl World {
     pub fn revert_component(&mut self, component: impl Into<ComponentId>) -> Result {
         let id = component.into();
         self.reflect(id)?;
-        let (reverted, index) = self.strike_component(id, &|_| true)?;
+        let (reverted, index) = self.remove_component_overrides(id, &|_| true)?;
         self.reset_fields(&reverted.build, index, None)?;
         self.set_enabled(id, reverted.build.plan.components[index].enabled)
     }
@@ -108,7 +108,7 @@ impl World {
         for below in std::iter::once(entity).chain(self.descendants(entity)) {
             self.component_ids(below).try_for_each(|id| self.reflect(id).map(drop))?;
         }
-        let reverted = self.strike_overrides(entity, Extent::Subtree)?;
+        let reverted = self.remove_overrides(entity, Selection::Subtree)?;
         self.restore_members(&reverted.build, reverted.index)
     }
 
@@ -118,25 +118,25 @@ impl World {
     }
 
     /// Also gives the component's index in the new plan.
-    fn strike_component(
+    fn remove_component_overrides(
         &mut self,
         id: ComponentId,
         test: &dyn Fn(&Override) -> bool,
     ) -> Result<(Reverted, usize)> {
-        let place = |world: &World| {
-            let found =
-                world.entity_of(id).and_then(|it| world.file_origin(it)).and_then(|origin| {
-                    let index = origin.component(id)?;
-                    origin.build.plan.components[index]
-                        .is_inherited
-                        .then_some((origin.entity(), index))
-                });
-            found.ok_or_else(|| not_an_instance(&world.describe(id)))
-        };
-        let (entity, index) = place(self)?;
+        let (entity, index) = self.inherited_component(id)?;
         let reverted =
-            self.strike_overrides(self.living(entity)?, Extent::Component(index, test))?;
-        Ok((reverted, place(self)?.1))
+            self.remove_overrides(self.living(entity)?, Selection::Component(index, test))?;
+        Ok((reverted, self.inherited_component(id)?.1))
+    }
+
+    /// The component's entity and its index in the plan, if it comes from a prefab.
+    fn inherited_component(&self, id: ComponentId) -> Result<(Entity, usize)> {
+        let origin = self.entity_of(id).and_then(|entity| self.file_origin(entity));
+        let found = origin.and_then(|origin| {
+            let index = origin.component(id)?;
+            origin.build.plan.components[index].is_inherited.then_some((origin.entity(), index))
+        });
+        found.ok_or_else(|| not_an_instance(&self.describe(id)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Brings live entities and components back into line with their plan.
+//! Resets live entities and components to their plan.
 
 use std::rc::Rc;
 
@@ -25,22 +25,22 @@ impl World {
     pub(super) fn restore_members(&mut self, old: &Build, top: usize) -> Result {
         let (plan, mut handles, members) =
             (&old.plan, old.handles.clone(), old.plan.members_from(top));
-        let (kept, missing): (Vec<usize>, Vec<usize>) =
+        let (existing, missing): (Vec<usize>, Vec<usize>) =
             members.iter().partition(|it| self.is_alive(handles.entities[**it]));
         let components = members.iter().flat_map(|it| plan.inherited(*it));
-        let (kept_components, missing_components): (Vec<usize>, Vec<usize>) =
+        let (existing_components, missing_components): (Vec<usize>, Vec<usize>) =
             components.partition(|it| !self.is_destroyed(handles.components[*it]));
-        kept.iter().for_each(|index| self.destroy_added(old, *index));
+        existing.iter().for_each(|index| self.destroy_added(old, *index));
         let chosen = (missing.iter().copied(), missing_components.iter().copied());
         let added = self.build_plan(plan, &mut handles, chosen, (None, self.active_scene()))?;
         let build = Rc::new(Build { plan: plan.clone(), handles });
-        self.remember_build(&build);
+        self.record_origins(&build);
         let Build { handles, .. } = &*build;
-        for index in &kept {
+        for index in &existing {
             let order: Vec<_> = plan.inherited(*index).map(|it| handles.components[it]).collect();
             self.put_components_first(handles.entities[*index], &order);
         }
-        kept_components.iter().try_for_each(|index| self.reset_fields(&build, *index, None))?;
+        existing_components.iter().try_for_each(|index| self.reset_fields(&build, *index, None))?;
         let made: Vec<Entity> = missing.iter().map(|index| handles.entities[*index]).collect();
         self.announce_build(&made, added);
 
@@ -50,7 +50,7 @@ impl World {
         };
         let parent_of =
             |index: usize| plan.entities[index].parent.map(|it| handles.entities[it as usize]);
-        for index in kept {
+        for index in existing {
             let entity = handles.entities[index];
             if !is_root(index) {
                 // It stays where it is if its parent is gone, or has since been put beneath it.
@@ -62,6 +62,8 @@ impl World {
                 }
             }
         }
+        // Moving each to the front, last first, restores the prefab's order ahead of added
+        // children.
         for &index in members[1..].iter().rev() {
             if self.is_alive(handles.entities[index])
                 && self.parent(handles.entities[index]) == parent_of(index)
@@ -69,7 +71,7 @@ impl World {
                 self.set_sibling_index(handles.entities[index], 0)?;
             }
         }
-        for index in kept_components {
+        for index in existing_components {
             if !self.is_destroyed(handles.components[index]) {
                 self.set_enabled(handles.components[index], plan.components[index].enabled)?;
             }
@@ -127,10 +129,8 @@ impl World {
         build.plan.fill(index, &build.handles, &mut *planned)?;
         let live = self.reflect_mut(build.handles.components[index])?;
         for (field, info) in planned.schema().fields.iter().enumerate() {
-            if let Some(value) = planned
-                .field_at(field)
-                .filter(|_| only.map_or(!info.options.transient, |it| it == field))
-            {
+            let is_chosen = only.map_or(!info.options.transient, |only| only == field);
+            if is_chosen && let Some(value) = planned.field_at(field) {
                 live.__assign(field, value)?;
             }
         }

@@ -1,27 +1,28 @@
-//! Gives each comment of a file to the value that is written in place of the one that it was on.
+//! Carries the comments of a file over to the values that a save writes.
 //!
-//! What the game has removed takes its comments with it. Any other comment whose value is no longer
-//! written goes to the end of the array or object that held that value.
+//! A comment is dropped if the game has removed its value. Any other comment whose value is no
+//! longer written goes to the end of the enclosing array or object.
 
 use ignifx_format::rules::same_name;
 use ignifx_format::scene::keys;
 use ignifx_format::{Comments, Data, Node, View};
 
 use super::Members;
-use super::kept::{members_by_key, places_by_key};
 use super::moves::moves;
+use super::preserved::{members_by_key, places_by_key};
 use crate::scene::rules::{find_field, unwrapped};
 use crate::schema::{Kind, Schema};
 
-/// What is known of a value besides its text.
+/// How a value in the file was loaded.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Reading<'a> {
-    /// What it was read as, in the spelling of a save.
+pub(super) struct Before<'a> {
+    /// Its loaded value, as a save would write it.
     pub loaded: Option<&'a Data>,
     pub kind: Option<&'a Kind>,
 }
 
-/// For one of the format's own objects. The entries in its lists have had their comments.
+/// Carries the comments of one of the format's own objects, such as an entity. The entries in its
+/// lists have been handled already.
 pub(super) fn carry_entry(comments: &mut Comments, node: Node<'_>, mut members: Members) -> Data {
     if comments.any_in(node) {
         for (key, value) in &mut members {
@@ -29,7 +30,7 @@ pub(super) fn carry_entry(comments: &mut Comments, node: Node<'_>, mut members: 
                 (Some(list), "entities" | "components" | "overrides") => {
                     comments.attach(list, value)
                 }
-                (Some(written), _) => carry(comments, written, value, Reading::default()),
+                (Some(written), _) => carry(comments, written, value, Before::default()),
                 (None, _) => {}
             }
         }
@@ -39,7 +40,7 @@ pub(super) fn carry_entry(comments: &mut Comments, node: Node<'_>, mut members: 
     entry
 }
 
-/// For a component's `props`.
+/// Carries the comments of a component's `props`.
 pub(super) fn carry_props(
     comments: &mut Comments,
     node: Node<'_>,
@@ -48,31 +49,24 @@ pub(super) fn carry_props(
     schema: &Schema,
 ) {
     if let Data::Object(members) = now {
-        carry_members(
-            comments,
-            node,
-            members,
-            Reading { loaded: Some(loaded), kind: None },
-            Some(schema),
-        );
+        let before = Before { loaded: Some(loaded), kind: None };
+        carry_members(comments, node, members, before, Some(schema));
     }
     comments.attach(node, now);
 }
 
-pub(super) fn carry(comments: &mut Comments, node: Node<'_>, now: &mut Data, reading: Reading<'_>) {
+pub(super) fn carry(comments: &mut Comments, node: Node<'_>, now: &mut Data, before: Before<'_>) {
     if !comments.any_in(node) {
         return;
     }
-    let reading = Reading { kind: reading.kind.map(unwrapped), ..reading };
-    match (node.view(), &mut *now, reading.kind) {
+    let before = Before { kind: before.kind.map(unwrapped), ..before };
+    match (node.view(), &mut *now, before.kind) {
         (View::List(items), Data::List(new), _) => {
-            carry_items(comments, items.collect(), new, reading)
+            carry_items(comments, items.collect(), new, before)
         }
-        (View::Object(_), Data::Object(new), Some(Kind::Record(record))) => {
-            carry_members(comments, node, new, reading, Some(record.schema()));
-        }
-        (View::Object(_), Data::Object(new), _) => {
-            carry_members(comments, node, new, reading, None)
+        (View::Object(_), Data::Object(new), kind) => {
+            let schema = if let Some(Kind::Record(it)) = kind { Some(it.schema()) } else { None };
+            carry_members(comments, node, new, before, schema);
         }
         _ => {}
     }
@@ -83,14 +77,15 @@ fn carry_items(
     comments: &mut Comments,
     items: Vec<Node<'_>>,
     new: &mut [Data],
-    reading: Reading<'_>,
+    before: Before<'_>,
 ) {
-    let kind = if let Some(Kind::Array { item, .. }) = reading.kind { Some(*item) } else { None };
+    let kind = if let Some(Kind::Array { item, .. }) = before.kind { Some(*item) } else { None };
     let written = Vec::from_iter(items.iter().copied().map(Data::from));
-    let old = match reading.loaded {
+    let old = match before.loaded {
         Some(Data::List(old)) if kind.is_some() && old.len() == items.len() => old,
         _ => &written,
     };
+    // The numbers of a vector keep their positions, whatever their values.
     let is_vector = kind.is_none() && old.iter().all(|it| matches!(it, Data::Number(_)));
     let places = match is_vector {
         true => (0..old.len()).map(|at| (at < new.len()).then_some(at)).collect(),
@@ -98,7 +93,7 @@ fn carry_items(
     };
     for ((item, loaded), place) in items.into_iter().zip(old).zip(places) {
         match place {
-            Some(at) => carry(comments, item, &mut new[at], Reading { loaded: Some(loaded), kind }),
+            Some(at) => carry(comments, item, &mut new[at], Before { loaded: Some(loaded), kind }),
             None if kind.is_some() => comments.discard(item),
             None => {}
         }
@@ -109,11 +104,11 @@ fn carry_members(
     comments: &mut Comments,
     node: Node<'_>,
     new: &mut Members,
-    reading: Reading<'_>,
+    before: Before<'_>,
     schema: Option<&Schema>,
 ) {
-    let item_kind = if let Some(Kind::Map(item)) = reading.kind { Some(*item) } else { None };
-    let (old, places) = (members_by_key(reading.loaded), places_by_key(new));
+    let item_kind = if let Some(Kind::Map(item)) = before.kind { Some(*item) } else { None };
+    let (old, places) = (members_by_key(before.loaded), places_by_key(new));
     for (key, value) in node.members().into_iter().flatten() {
         if !comments.any_in(value) {
             continue;
@@ -126,7 +121,7 @@ fn carry_members(
         match places.get(key).copied().or_else(respelled) {
             Some(at) => {
                 let kind = field.map(|field| &field.kind).or(item_kind);
-                carry(comments, value, &mut new[at].1, Reading { loaded, kind });
+                carry(comments, value, &mut new[at].1, Before { loaded, kind });
             }
             None if loaded.is_some() => comments.discard(value),
             None => {}

@@ -2,59 +2,32 @@
 
 use ignifx_format::limits::JSON_DEPTH;
 use ignifx_format::scene::{Property, keys};
-use ignifx_format::{Comments, Data, Node};
+use ignifx_format::{Comments, Data};
 
 use super::comments::carry_props;
-use super::kept::Fields;
-use super::object;
-use super::outline::Outline;
+use super::preserved::Fields;
 use super::value::{Encoder, Namer, floats};
+use super::writer::{FileNode, SceneWriter};
 use crate::scene::layers;
 use crate::scene::state::Origin;
 use crate::schema::{Path, Reflect};
 use crate::{Code, ComponentId, Entity, Error, Result, Transform};
 
-impl<'w> Outline<'w> {
+impl<'w> SceneWriter<'w> {
     pub fn entity(&self, entity: Entity) -> Result<Data> {
         let (world, instance) = (self.world, self.instance_origin(entity));
         let node = world.file_origin(entity).map(|origin| {
-            let expansion = &self.source(origin).expansion;
+            let expansion = self.expansion(origin);
             let planned = &expansion.entities[origin.index];
-            (
-                expansion.file(planned.scope).json.node(expansion.entity_entry(planned).node),
-                origin,
-                planned.scope,
-            )
+            self.file_node(origin, planned.scope, expansion.entity_entry(planned).node)
         });
-        let own = node.filter(|(.., scope)| *scope == 0);
-        self.comments.replace(own.map(|(node, ..)| Comments::of(node)).unwrap_or_default());
+        let own = node.filter(|it| it.scope == 0);
+        self.comments.replace(own.map(|it| Comments::of(it.node)).unwrap_or_default());
         let [name, active, is_static, layer, tags, position, rotation, scale] =
-            Property::ALL.map(|property| {
-                let value = self.property(entity, property)?;
-                if let Some(overruled) = instance.and_then(|it| self.overruled(it, property)) {
-                    return Ok(Some(overruled));
-                }
-                let is_written = match (property, instance) {
-                    (
-                        Property::Active | Property::Static | Property::Layer | Property::Tags,
-                        Some(origin),
-                    ) => self.is_set_on_entry(origin, property),
-                    _ if self.commented(node, property.key()).is_some() => true,
-                    (Property::Active, _) => !world.is_active(entity),
-                    (Property::Static, _) => world.is_static(entity),
-                    (Property::Layer, _) => value != Data::Text(layers::name(world, 0)),
-                    (Property::Tags, _) => world.tags(entity).next().is_some(),
-                    _ => true,
-                };
-                Ok::<_, Error>(is_written.then_some(value))
-            });
-        let transform = self.with_unknown(
-            object(keys::TRANSFORM, [position?, rotation?, scale?]),
-            &keys::TRANSFORM,
-            node.and_then(|(node, origin, scope)| {
-                Some((keys::get(node, "transform")?, origin, scope))
-            }),
-        );
+            Property::ALL.map(|property| self.entry_property(entity, property, instance, node));
+        let old_transform =
+            node.and_then(|it| Some(FileNode { node: keys::get(it.node, "transform")?, ..it }));
+        let transform = self.object(keys::TRANSFORM, [position?, rotation?, scale?], old_transform);
         let components = self.own_components(entity, instance.is_some())?;
         let components: Vec<Data> = components.into_iter().map(|(_, entry)| entry).collect();
         let values = [
@@ -70,7 +43,7 @@ impl<'w> Outline<'w> {
             (!components.is_empty() || self.commented(node, "components").is_some())
                 .then_some(Data::List(components)),
         ];
-        let entry = self.with_unknown(object(keys::ENTITY, values), &keys::ENTITY, node);
+        let entry = self.object(keys::ENTITY, values, node);
         // The file and its list of entities are two more levels.
         if entry.depth() + 2 > JSON_DEPTH {
             let message =
@@ -80,13 +53,38 @@ impl<'w> Outline<'w> {
         Ok(entry)
     }
 
-    /// A `parent` that named nothing stays for as long as the entity is a root.
+    /// The value of a property in the entity's own entry, unless it can be left out.
+    fn entry_property(
+        &self,
+        entity: Entity,
+        property: Property,
+        instance: Option<Origin<'w>>,
+        node: Option<FileNode<'w>>,
+    ) -> Result<Option<Data>> {
+        use Property::{Active, Layer, Static, Tags};
+        let (world, value) = (self.world, self.property(entity, property)?);
+        if let Some(shadowed) = instance.and_then(|it| self.shadowed_value(it, property)) {
+            return Ok(Some(shadowed));
+        }
+        let is_written = match (property, instance) {
+            (Active | Static | Layer | Tags, Some(root)) => self.is_set_on_entry(root, property),
+            _ if self.commented(node, property.key()).is_some() => true,
+            (Active, _) => !world.is_active(entity),
+            (Static, _) => world.is_static(entity),
+            (Layer, _) => value != Data::Text(layers::name(world, 0)),
+            (Tags, _) => world.tags(entity).next().is_some(),
+            _ => true,
+        };
+        Ok(is_written.then_some(value))
+    }
+
+    /// An unresolved `parent` is written back for as long as the entity is a root.
     fn parent(&self, entity: Entity) -> Option<String> {
         if let Some(parent) = self.world.parent(entity) {
             return self.name(parent.into());
         }
         let origin = self.world.file_origin(entity)?;
-        let expansion = &self.source(origin).expansion;
+        let expansion = self.expansion(origin);
         let planned = Some(&expansion.entities[origin.index]).filter(|it| it.parent.is_none())?;
         let written =
             expansion.file(planned.scope).json.node(expansion.entity_entry(planned).parent?).text();
@@ -126,7 +124,7 @@ impl<'w> Outline<'w> {
     /// The layer that the entity's file gave it, if this app has no such layer.
     fn unknown_layer(&self, entity: Entity) -> Option<&'w str> {
         let origin = self.world.file_origin(entity)?;
-        let written = self.source(origin).expansion.entities[origin.index].properties.layer?.text();
+        let written = self.expansion(origin).entities[origin.index].properties.layer?.text();
         layers::number(self.world, written).is_none().then_some(written)
     }
 
@@ -152,8 +150,9 @@ impl<'w> Outline<'w> {
                 match id {
                     Some(id) => entries.push((Some(index), self.component(id)?)),
                     None if origin.build.plan.components[index].kind.is_some() => {
-                        if let (destroyed, _, 0) = self.component_node(origin, index) {
-                            self.comments.borrow_mut().discard(destroyed);
+                        let destroyed = self.component_node(origin, index);
+                        if destroyed.scope == 0 {
+                            self.comments.borrow_mut().discard(destroyed.node);
                         }
                     }
                     None => entries.push((Some(index), self.unknown_component(origin, index))),
@@ -172,9 +171,9 @@ impl<'w> Outline<'w> {
     pub fn type_id(&self, id: ComponentId) -> Result<&'w str> {
         let kind = self.world.record(id).map(|record| &self.world.kinds[record.kind]);
         kind.and_then(|kind| kind.type_id.as_deref()).ok_or_else(|| {
+            let what = self.world.describe(id);
             let message = format!(
-                "{} cannot be saved, since its type has no `type_id` or is not registered",
-                self.world.describe(id)
+                "{what} cannot be saved, since its type has no `type_id` or is not registered"
             );
             Error::new(Code::NO_TYPE_ID, message)
         })
@@ -186,13 +185,13 @@ impl<'w> Outline<'w> {
         let planned = origin.and_then(|origin| Some((origin, origin.component(id)?)));
         let node = planned.map(|(origin, index)| self.component_node(origin, index));
         let (fields, commented) = (self.props(id)?, self.commented(node, "props"));
-        let has_notes = |(origin, index): &(Origin<'_>, usize)| {
-            origin.build.plan.notes.contains_key(&(*index as u32))
+        let has_extras = |(origin, index): &(Origin<'_>, usize)| {
+            origin.build.plan.extras.contains_key(&(*index as u32))
         };
-        let props = match planned.filter(|it| has_notes(it) || commented.is_some()) {
+        let props = match planned.filter(|it| has_extras(it) || commented.is_some()) {
             Some((origin, index)) => {
                 let loaded = self.loaded_props(origin, index, &|subject| self.name(subject))?;
-                let [loaded, mut now] = self.with_kept(loaded, fields, origin, index);
+                let [loaded, mut now] = self.with_preserved(loaded, fields, origin, index);
                 if let Some(props) = commented {
                     let schema = world.reflect(id)?.schema();
                     carry_props(&mut self.comments.borrow_mut(), props, &loaded, &mut now, schema);
@@ -211,7 +210,7 @@ impl<'w> Outline<'w> {
                 .then_some(Data::Bool(is_enabled)),
             Some(props).filter(|props| *props != Data::Object(Vec::new())),
         ];
-        Ok(self.with_unknown(object(keys::COMPONENT, values), &keys::COMPONENT, node))
+        Ok(self.object(keys::COMPONENT, values, node))
     }
 
     pub fn schema_version(&self, id: ComponentId) -> Option<Data> {
@@ -219,36 +218,31 @@ impl<'w> Outline<'w> {
     }
 
     /// A component of a type that is not registered: as its file had it, with any overrides.
-    fn unknown_component(&self, origin: Origin<'_>, index: usize) -> Data {
-        let expansion = &self.source(origin).expansion;
-        let (component, node) = (&expansion.components[index], self.component_node(origin, index));
+    fn unknown_component(&self, origin: Origin<'w>, index: usize) -> Data {
+        let expansion = self.expansion(origin);
+        let (component, old) = (&expansion.components[index], self.component_node(origin, index));
         let entry = expansion.component_entry(component);
         let mut props =
-            keys::get(node.0, "props").map(|it| self.relink(it.into(), origin, component.scope));
+            keys::get(old.node, "props").map(|it| self.relink(it.into(), origin, component.scope));
         for patch in &component.patches {
             let value = patch.value.map(|value| self.relink(value.into(), origin, patch.scope));
-            props.get_or_insert(Data::Object(Vec::new())).patch_props(
-                patch.op(),
-                patch.keys,
-                value,
-            );
+            let props = props.get_or_insert(Data::Object(Vec::new()));
+            props.patch_props(patch.op(), patch.keys, value);
         }
         let values = [
             self.component_name(origin, index).map(Data::Text),
-            keys::get(node.0, "type").map(Data::from),
+            keys::get(old.node, "type").map(Data::from),
             (entry.schema_version != 1).then(|| Data::number(entry.schema_version)),
             (!component.enabled).then_some(Data::Bool(false)),
             props,
         ];
-        self.with_unknown(object(keys::COMPONENT, values), &keys::COMPONENT, Some(node))
+        self.object(keys::COMPONENT, values, Some(old))
     }
 
-    fn component_node<'o>(&self, origin: Origin<'o>, index: usize) -> (Node<'w>, Origin<'o>, u32) {
-        let expansion = &self.source(origin).expansion;
+    fn component_node(&self, origin: Origin<'w>, index: usize) -> FileNode<'w> {
+        let expansion = self.expansion(origin);
         let component = &expansion.components[index];
-        let node =
-            expansion.file(component.scope).json.node(expansion.component_entry(component).node);
-        (node, origin, component.scope)
+        self.file_node(origin, component.scope, expansion.component_entry(component).node)
     }
 
     /// The component's fields as they are.
@@ -267,16 +261,15 @@ impl<'w> Outline<'w> {
         let mut encoder = Encoder::new(self.world, &name);
         let values = encode(&mut encoder, component).map_err(|error| error.at(place()))?;
         self.warnings.borrow_mut().extend(encoder.dropped.into_iter().map(|(path, what)| {
-            let message = format!(
-                "`{path}` of {} is saved as null: it refers to {what}",
-                self.world.describe(id)
-            );
+            let owner = self.world.describe(id);
+            let message = format!("`{path}` of {owner} is saved as null: it refers to {what}");
             Error::new(Code::UNRESOLVED_REFERENCE, message)
         }));
         Ok(Fields { values, unwritten: encoder.unwritten })
     }
 
-    /// The fields that the plan gave a component. What its defaults cannot write comes out empty.
+    /// The fields that the plan gave a component. Empty if they cannot be encoded, as with a NaN
+    /// default.
     pub fn loaded_props(&self, origin: Origin<'_>, index: usize, name: Namer<'_>) -> Result<Data> {
         let (plan, nothing) = (&origin.build.plan, Data::Object(Vec::new()));
         let Some(kind) = plan.components[index].kind else { return Ok(nothing) };

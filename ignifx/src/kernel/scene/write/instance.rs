@@ -2,23 +2,22 @@
 
 use ignifx_format::json::NodeId;
 use ignifx_format::scene::{
-    Action, Applied, Instance, Op, Override, OverridePath, Property, Target, keys,
+    Action, Applied, Expansion, Instance, Op, Override, OverridePath, Property, Target, keys,
 };
 use ignifx_format::{Data, Node, rules};
 use rustc_hash::FxHashMap;
 
 use super::comments::carry;
 use super::diff::{Change, diff};
-use super::object;
-use super::outline::Outline;
+use super::writer::SceneWriter;
 use crate::scene::state::Origin;
 use crate::{Entity, Result};
 
-impl<'w> Outline<'w> {
+impl<'w> SceneWriter<'w> {
     pub fn instance(&self, root: Origin<'w>) -> Result<Data> {
         let Some((instance, _)) = self.entry(root) else { return Ok(Data::Null) };
         let (bundle, overrides) = (&root.build.plan.bundle, self.overrides(root)?);
-        let node = Some((bundle.root.json.node(instance.node), root, 0));
+        let node = Some(self.file_node(root, 0, instance.node));
         let values = [
             Some(Data::tagged(rules::ASSET, Data::text(&instance.address))),
             bundle.prefabs.get(&instance.address).map(|prefab| Data::text(prefab.hash())),
@@ -26,34 +25,30 @@ impl<'w> Outline<'w> {
                 .then_some(Data::List(overrides)),
             Some(self.order(root, instance)).filter(|order| !order.is_empty()).map(Data::List),
         ];
-        Ok(self.with_unknown(object(keys::INSTANCE, values), &keys::INSTANCE, node))
+        Ok(self.object(keys::INSTANCE, values, node))
     }
 
-    /// The children of each entity in the instance, wherever a load would not give them that order.
-    /// Names that lead nowhere keep their places.
+    /// The `order` of an instance: a list of children for each entity whose children a load would
+    /// order otherwise. Unresolved names keep their positions.
     fn order(&self, root: Origin<'w>, instance: &Instance) -> Vec<Data> {
-        let (world, expansion) = (self.world, &self.source(root).expansion);
+        let (world, expansion) = (self.world, self.expansion(root));
         let (mut unresolved, mut recorded) = (Vec::new(), FxHashMap::default());
         for list in &instance.order {
             let names = list.iter().map(|name| expansion.file(0).json.node(*name).text());
             let lost = names.enumerate().filter(|(_, name)| {
                 expansion.find_entity(0, name).is_none() && !expansion.is_removed(0, name)
             });
-            let kept = |name: &str| {
+            let as_written = |name: &str| {
                 Data::Text(expansion.pinned(0, None, name).unwrap_or_else(|| name.to_owned()))
             };
             let first = expansion.siblings(0, list).next();
-            recorded.insert(
-                first.and_then(|it| expansion.entities[it as usize].parent),
-                unresolved.len(),
-            );
-            unresolved.push(Vec::from_iter(lost.map(|(at, name)| (at, kept(name)))));
+            let parent = first.and_then(|it| expansion.entities[it as usize].parent);
+            recorded.insert(parent, unresolved.len());
+            unresolved.push(Vec::from_iter(lost.map(|(at, name)| (at, as_written(name)))));
         }
         let rank = |child: &Entity| {
-            let origin = world
-                .file_origin(*child)
-                .filter(|_| self.is_part_of((*child).into(), root.entity()));
-            origin.map_or(usize::MAX, |origin| origin.index)
+            let is_inside = self.is_part_of((*child).into(), root.entity());
+            world.file_origin(*child).filter(|_| is_inside).map_or(usize::MAX, |it| it.index)
         };
         let lists = self.inside[&root.entity()].iter().filter_map(|&index| {
             let children = world.children(root.build.handles.entities[index]);
@@ -76,13 +71,13 @@ impl<'w> Outline<'w> {
     }
 
     fn entry(&self, root: Origin<'_>) -> Option<(&'w Instance, u32)> {
-        let expansion = &self.source(root).expansion;
+        let expansion = self.expansion(root);
         expansion.instance(&expansion.entities[root.index])
     }
 
-    /// Each override in the file, with what it reached.
+    /// Each override in the file, with what it applied to.
     fn recorded(&self, root: Origin<'_>) -> impl Iterator<Item = (&'w Override, Option<Applied>)> {
-        let expansion = &self.source(root).expansion;
+        let expansion = self.expansion(root);
         self.entry(root).into_iter().flat_map(|(instance, scope)| {
             instance.overrides.iter().zip(expansion.scopes[scope as usize].applied.iter().copied())
         })
@@ -91,15 +86,15 @@ impl<'w> Outline<'w> {
     /// Whether the instance's own entry gives this property of its root, rather than the prefab or
     /// an override.
     pub fn is_set_on_entry(&self, root: Origin<'_>, property: Property) -> bool {
-        let expansion = &self.source(root).expansion;
+        let expansion = self.expansion(root);
         expansion.entity_entry(&expansion.entities[root.index]).properties.has(property)
             || (!self.is_overridden(root, property) && self.has_changed(root, property))
     }
 
-    /// What the instance's own entry says of a property that an override of its root beats. The
-    /// live value goes in the override, so this stays as it is.
-    pub fn overruled(&self, root: Origin<'_>, property: Property) -> Option<Data> {
-        let expansion = &self.source(root).expansion;
+    /// The value in the instance's own entry, if an override of the root takes precedence. The live
+    /// value goes into that override, so this one is written back unchanged.
+    pub fn shadowed_value(&self, root: Origin<'_>, property: Property) -> Option<Data> {
+        let expansion = self.expansion(root);
         let entry = expansion.entity_entry(&expansion.entities[root.index]);
         if !entry.properties.has(property) || !self.is_overridden(root, property) {
             return None;
@@ -135,20 +130,15 @@ impl<'w> Outline<'w> {
         }
     }
 
-    /// Those that reach nothing come first, then removals, then the rest by entity. A removal
-    /// reaches nothing after the next load, so this order is the same at the next save.
+    /// Overrides with no target come first, then removals, then the rest by entity. A removal has
+    /// no target after the next load, so the next save has the same order.
     pub fn overrides(&self, root: Origin<'w>) -> Result<Vec<Data>> {
-        let mut writer = OverrideWriter {
-            outline: self,
-            root,
-            recorded: FxHashMap::default(),
-            first: Vec::new(),
-            rest: Vec::new(),
-        };
+        let (expansion, (recorded, first, rest)) = (self.expansion(root), Default::default());
+        let mut out = OverrideWriter { scene: self, expansion, root, recorded, first, rest };
         for (item, applied) in self.recorded(root) {
             match applied {
-                Some(applied) => writer.recorded.entry(applied).or_default().push(item),
-                None => writer.first.push(writer.verbatim(item.node, None)),
+                Some(applied) => out.recorded.entry(applied).or_default().push(item),
+                None => out.first.push(out.verbatim(item.node, None)),
             }
         }
         let (handles, entity) = (&root.build.handles, root.entity());
@@ -159,24 +149,20 @@ impl<'w> Outline<'w> {
             if !self.is_part_of(member.entity().into(), entity)
                 && parent.is_some_and(|parent| self.is_part_of(parent.into(), entity))
             {
-                writer.first.push(writer.fresh(
-                    Op::Remove,
-                    writer.path(index, Target::Entity),
-                    None,
-                    None,
-                ));
+                out.push(Op::Remove, out.path(index, Target::Entity), None, None);
             }
         }
         for &index in &self.inside[&entity] {
-            writer.member(Origin { index, ..root })?;
+            out.member(Origin { index, ..root })?;
         }
-        writer.first.append(&mut writer.rest);
-        Ok(writer.first)
+        out.first.append(&mut out.rest);
+        Ok(out.first)
     }
 }
 
 struct OverrideWriter<'o, 'w> {
-    outline: &'o Outline<'w>,
+    scene: &'o SceneWriter<'w>,
+    expansion: &'w Expansion<'w>,
     root: Origin<'w>,
     recorded: FxHashMap<Applied, Vec<&'w Override>>,
     first: Vec<Data>,
@@ -185,19 +171,14 @@ struct OverrideWriter<'o, 'w> {
 
 impl<'w> OverrideWriter<'_, 'w> {
     fn member(&mut self, member: Origin<'w>) -> Result {
-        let (outline, is_root) = (self.outline, member.index == self.root.index);
+        let (scene, is_root) = (self.scene, member.index == self.root.index);
         for property in Property::ALL {
             let target = Target::Property(property);
             let was =
                 self.last(Applied::Entity(member.index as u32), |item| item.path.target == target);
-            if was.is_some() || (!is_root && outline.has_changed(member, property)) {
-                let value = outline.property(member.entity(), property)?;
-                self.rest.push(self.fresh(
-                    Op::Replace,
-                    self.path(member.index, target),
-                    Some(value),
-                    was,
-                ));
+            if was.is_some() || (!is_root && scene.has_changed(member, property)) {
+                let value = scene.property(member.entity(), property)?;
+                self.push(Op::Replace, self.path(member.index, target), Some(value), was);
             }
         }
         for index in member.components() {
@@ -207,22 +188,17 @@ impl<'w> OverrideWriter<'_, 'w> {
         }
         // What is added to the root is listed in the instance's own entry.
         if !is_root {
-            for (index, entry) in outline.own_components(member.entity(), true)? {
+            for (index, entry) in scene.own_components(member.entity(), true)? {
                 let adds = |item: &Override| matches!(item.action, Action::AddComponent(_));
                 let was = index.and_then(|index| self.last(Applied::Component(index as u32), adds));
-                self.rest.push(self.fresh(
-                    Op::Add,
-                    self.path(member.index, Target::Components),
-                    Some(entry),
-                    was,
-                ));
+                self.push(Op::Add, self.path(member.index, Target::Components), Some(entry), was);
             }
         }
         Ok(())
     }
 
     fn inherited(&mut self, member: Origin<'w>, index: usize) -> Result {
-        let (outline, plan) = (self.outline, &member.build.plan);
+        let (scene, plan) = (self.scene, &member.build.plan);
         let (id, applied) =
             (member.build.handles.components[index], Applied::Component(index as u32));
         let Some(kind) = plan.components[index].kind else {
@@ -232,47 +208,41 @@ impl<'w> OverrideWriter<'_, 'w> {
             self.rest.extend(copies);
             return Ok(());
         };
-        if outline.world.is_destroyed(id) {
-            self.first.push(self.fresh(
-                Op::Remove,
-                self.component_path(index, Target::Component),
-                None,
-                None,
-            ));
+        if scene.world.is_destroyed(id) {
+            self.push(Op::Remove, self.component_path(index, Target::Component), None, None);
             return Ok(());
         }
         let was = self.last(applied, |item| matches!(item.action, Action::Enable(_)));
-        let enabled = outline.world.is_enabled_by_game(id);
+        let enabled = scene.world.is_enabled_by_game(id);
         if was.is_some() || enabled != plan.components[index].enabled {
             let path = self.component_path(index, Target::Enabled);
-            self.rest.push(self.fresh(Op::Replace, path, Some(Data::Bool(enabled)), was));
+            self.push(Op::Replace, path, Some(Data::Bool(enabled)), was);
         }
 
         // After a load, the prefab's own references will reach only what is still in the instance.
-        let name = |subject| {
-            outline.name(subject).filter(|_| outline.is_part_of(subject, self.root.entity()))
-        };
-        let loaded = outline.loaded_props(member, index, &name)?;
-        let props = outline.with_kept(loaded, outline.props(id)?, member, index);
-        let notes = plan.notes.get(&(index as u32));
-        let (schema, pins) =
-            (outline.world.kinds[kind].info.schema, notes.map_or(&[][..], |it| &it.pins));
-        let skipped = notes.iter().flat_map(|it| &it.skipped).map(|node| Change::Verbatim(*node));
-        for change in skipped.chain(diff(schema, &props[0], &props[1], pins)) {
+        let name =
+            |subject| scene.name(subject).filter(|_| scene.is_part_of(subject, self.root.entity()));
+        let loaded = scene.loaded_props(member, index, &name)?;
+        let props = scene.with_preserved(loaded, scene.props(id)?, member, index);
+        let extras = plan.extras.get(&(index as u32));
+        let (schema, overrides) =
+            (scene.world.kinds[kind].info.schema, extras.map_or(&[][..], |it| &it.overrides));
+        let skipped = extras.iter().flat_map(|it| &it.skipped).map(|node| Change::Verbatim(*node));
+        for change in skipped.chain(diff(schema, &props[0], &props[1], overrides)) {
             self.rest.push(match change {
                 Change::Verbatim(node) => self.verbatim(node, Some(index)),
-                Change::Fresh { op, keys, value, was, covers } => {
-                    let (mut value, comments) = (value.cloned(), &outline.comments);
-                    if let (Some(value), Some((was, reading))) = (&mut value, was)
+                Change::New { op, keys, value, was, supersedes } => {
+                    let (mut value, comments) = (value.cloned(), &scene.comments);
+                    if let (Some(value), Some((was, before))) = (&mut value, was)
                         && let Some(written) = keys::get(self.node(was), "value")
                     {
-                        carry(&mut comments.borrow_mut(), written, value, reading);
+                        carry(&mut comments.borrow_mut(), written, value, before);
                     }
                     let path = self.component_path(index, |uid| Target::Prop(uid, keys));
-                    let version = outline.schema_version(id);
+                    let version = scene.schema_version(id);
                     let mut entry = self.entry(op, &path, version, value, was.map(|it| it.0));
-                    for covered in covers {
-                        comments.borrow_mut().attach_above(self.node(covered), &mut entry);
+                    for superseded in supersedes {
+                        comments.borrow_mut().attach_above(self.node(superseded), &mut entry);
                     }
                     entry
                 }
@@ -282,7 +252,7 @@ impl<'w> OverrideWriter<'_, 'w> {
     }
 
     fn node(&self, id: NodeId) -> Node<'w> {
-        self.root.build.plan.bundle.root.json.node(id)
+        self.expansion.file(0).json.node(id)
     }
 
     fn last(&self, applied: Applied, test: impl Fn(&Override) -> bool) -> Option<NodeId> {
@@ -290,43 +260,40 @@ impl<'w> OverrideWriter<'_, 'w> {
     }
 
     fn path(&self, entity: usize, target: Target) -> OverridePath {
-        let expansion = &self.outline.source(self.root).expansion;
+        let expansion = self.expansion;
         let planned = &expansion.entities[entity];
-        // The instance's entity is known in the prefab as the root that it has become.
+        // A path names the instance's root by the uid of the prefab's root.
         let (scope, entry) = match expansion.instance(planned).filter(|_| planned.scope == 0) {
             Some((_, inner)) => (inner, expansion.scopes[inner as usize].root.unwrap_or_default()),
             None => (planned.scope, planned.entry),
         };
-        OverridePath {
-            entity: expansion.uids(scope, &expansion.file(scope).entity_uid(entry)),
-            target,
-        }
+        let entity = expansion.uids(scope, &expansion.file(scope).entity_uid(entry));
+        OverridePath { entity, target }
     }
 
     fn component_path(&self, index: usize, target: impl FnOnce(String) -> Target) -> OverridePath {
-        let expansion = &self.outline.source(self.root).expansion;
+        let expansion = self.expansion;
         let component = &expansion.components[index];
         let file = expansion.file(component.scope);
         let target = target(file.component_uid(component.entry).into_owned());
-        match expansion.component_entry(component).owner {
-            Some(owner) => OverridePath {
-                entity: expansion.uids(component.scope, &file.entity_uid(owner)),
-                target,
-            },
-            None => self.path(component.entity as usize, target),
-        }
+        let Some(owner) = expansion.component_entry(component).owner else {
+            return self.path(component.entity as usize, target);
+        };
+        OverridePath { entity: expansion.uids(component.scope, &file.entity_uid(owner)), target }
     }
 
-    fn fresh(&self, op: Op, path: OverridePath, value: Option<Data>, was: Option<NodeId>) -> Data {
-        self.entry(op, &path, None, value, was)
+    /// Adds an override of anything but a field, in place of the one at `was`.
+    fn push(&mut self, op: Op, path: OverridePath, value: Option<Data>, was: Option<NodeId>) {
+        let entry = self.entry(op, &path, None, value, was);
+        if op == Op::Remove { self.first.push(entry) } else { self.rest.push(entry) }
     }
 
-    /// The version that an override of `component` was read as, where leaving it out could come to
-    /// mean another once the instance has a new hash.
+    /// The schema version that an override of `component` was read as. It is written out, since its
+    /// default could change once the instance has a new prefab hash.
     fn version_to_pin(&self, node: NodeId, component: usize) -> Option<Data> {
-        let expansion = &self.outline.source(self.root).expansion;
+        let expansion = self.expansion;
         let component = &expansion.components[component];
-        // The root file's come last, in its order.
+        // The root file's patches come last, in the order of that file.
         let at = component
             .patches
             .binary_search_by_key(&(true, node), |it| (it.scope == 0, it.source.node));
@@ -335,16 +302,12 @@ impl<'w> OverrideWriter<'_, 'w> {
     }
 
     fn verbatim(&self, id: NodeId, component: Option<usize>) -> Data {
-        let (node, expansion) = (self.node(id), &self.outline.source(self.root).expansion);
+        let node = self.node(id);
         let [op, path, version, value] = keys::OVERRIDE
-            .map(|key| Some(self.outline.relink(keys::get(node, key)?.into(), self.root, 0)));
-        let path = expansion.pinned_paths.get(&id).map(Data::text).or(path);
+            .map(|key| Some(self.scene.relink(keys::get(node, key)?.into(), self.root, 0)));
+        let path = self.expansion.pinned_paths.get(&id).map(Data::text).or(path);
         let values = [op, path, version.or_else(|| self.version_to_pin(id, component?)), value];
-        self.outline.with_unknown(
-            object(keys::OVERRIDE, values),
-            &keys::OVERRIDE,
-            Some((node, self.root, 0)),
-        )
+        self.scene.object(keys::OVERRIDE, values, Some(self.scene.file_node(self.root, 0, id)))
     }
 
     fn entry(
@@ -355,11 +318,10 @@ impl<'w> OverrideWriter<'_, 'w> {
         value: Option<Data>,
         was: Option<NodeId>,
     ) -> Data {
-        let was = was.map(|node| (self.node(node), self.root, 0));
-        let op = (op != Op::Replace || self.outline.commented(was, "op").is_some())
+        let was = was.map(|node| self.scene.file_node(self.root, 0, node));
+        let op = (op != Op::Replace || self.scene.commented(was, "op").is_some())
             .then(|| Data::text(op.name()));
-        let members =
-            object(keys::OVERRIDE, [op, Some(Data::Text(path.to_string())), version, value]);
-        self.outline.with_unknown(members, &keys::OVERRIDE, was)
+        let values = [op, Some(Data::Text(path.to_string())), version, value];
+        self.scene.object(keys::OVERRIDE, values, was)
     }
 }

@@ -1,22 +1,22 @@
-//! From a world to a file. Nothing here changes the world.
+//! Writes a scene as a file. Nothing here changes the world.
 
 mod comments;
 mod diff;
 mod entity;
 mod instance;
-mod kept;
 mod moves;
-mod outline;
+mod preserved;
 mod value;
 mod verify;
+mod writer;
 
 use std::path::Path;
 
 use ignifx_format::scene::{FORMAT, FORMAT_VERSION, keys};
 use ignifx_format::{Comments, Data, Json};
-pub(super) use outline::Expanded;
-use outline::Outline;
 pub(super) use value::Encoder;
+pub(super) use writer::CachedSource;
+use writer::SceneWriter;
 
 use super::SaveOptions;
 use super::problem::log;
@@ -56,8 +56,8 @@ impl World {
         options: SaveOptions,
     ) -> Result<String> {
         let text = self.scene_to_text_with(scene, options)?;
-        let verdict = self.verify_save(scene, path, &text).map(|()| text);
-        verdict.map_err(|error| error.at(format_args!("cannot save to {}", path.display())))
+        let verified = self.verify_save(scene, path, &text).map(|()| text);
+        verified.map_err(|error| error.at(format_args!("cannot save to {}", path.display())))
     }
 
     /// The scene as canonical text. Loading that and saving again gives the same bytes.
@@ -79,23 +79,21 @@ impl World {
     /// As `scene_to_text`.
     pub fn scene_to_text_with(&self, scene: Scene, options: SaveOptions) -> Result<String> {
         self.check_scene_open(scene)?;
-        let mut outline = Outline::new(self, self.roots(scene).collect(), options.flatten);
-        let entities = Data::List(outline.write_entries()?);
-        log(&outline.warnings.borrow());
+        let mut writer = SceneWriter::new(self, self.roots(scene).collect(), options.flatten);
+        let entities = Data::List(writer.write_entries()?);
+        log(&writer.warnings.borrow());
 
-        let record = self.scene_state().files.get(&scene);
+        let record = self.scene_state.files.get(&scene);
         let from_header = |key| record?.get(key).map(Data::from);
-        let mut file = object(
-            keys::FILE,
-            [
-                Some(Data::text(FORMAT)),
-                Some(Data::number(FORMAT_VERSION)),
-                from_header("engineVersion"),
-                self.scene_name(scene).map(Data::text),
-                from_header("settings"),
-                Some(entities),
-            ],
-        );
+        let values = [
+            Some(Data::text(FORMAT)),
+            Some(Data::number(FORMAT_VERSION)),
+            from_header("engineVersion"),
+            self.scene_name(scene).map(Data::text),
+            from_header("settings"),
+            Some(entities),
+        ];
+        let mut file = members(keys::FILE, values);
         let Some(header) = record.and_then(|record| record.header.as_ref()).map(Json::root) else {
             return Ok(Data::Object(file).to_text());
         };
@@ -110,7 +108,9 @@ impl World {
     /// IGX-0204 if its type has no id, and otherwise as [`scene_to_text`](Self::scene_to_text).
     pub fn component_to_text(&self, component: impl Into<ComponentId>) -> Result<String> {
         let id = self.living_component(component.into())?;
-        Ok(Outline::around(self, self.living(self.entity_of(id))?, true).component(id)?.to_text())
+        Ok(SceneWriter::for_subtree(self, self.living(self.entity_of(id))?, true)
+            .component(id)?
+            .to_text())
     }
 
     /// The paths of the overrides that saving would write for the instance that the entity is in.
@@ -119,8 +119,8 @@ impl World {
     /// IGX-2307 if it is in none, and otherwise as [`scene_to_text`](Self::scene_to_text).
     pub fn overrides(&self, entity: impl AsEntity) -> Result<Vec<String>> {
         let root = self.instance_root(self.living(entity)?)?;
-        let outline = Outline::around(self, root, false);
-        let overrides = outline.instance_origin(root).map(|origin| outline.overrides(origin));
+        let writer = SceneWriter::for_subtree(self, root, false);
+        let overrides = writer.instance_origin(root).map(|origin| writer.overrides(origin));
         let path = |item: &Data| match item.get("path")? {
             Data::Text(path) => Some(path.clone()),
             _ => None,
@@ -132,6 +132,6 @@ impl World {
 type Members = Vec<(std::borrow::Cow<'static, str>, Data)>;
 
 /// The members that have a value.
-fn object<const N: usize>(keys: [&'static str; N], values: [Option<Data>; N]) -> Members {
+fn members<const N: usize>(keys: [&'static str; N], values: [Option<Data>; N]) -> Members {
     keys.into_iter().zip(values).filter_map(|(key, value)| Some((key.into(), value?))).collect()
 }

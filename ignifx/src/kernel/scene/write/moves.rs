@@ -1,4 +1,5 @@
-//! Finds the items of a list again after it was edited. They have no identity but their contents.
+//! Matches the items of a list before and after an edit. Items have no ids, so this goes by
+//! content.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,11 +23,9 @@ pub(super) fn moves(old: &[Data], new: &[Data]) -> Vec<Option<usize>> {
     let mut equal = FxHashMap::<&Data, Vec<usize>>::default();
     pairs.free.iter().rev().for_each(|to| equal.entry(&new[*to]).or_default().push(*to));
     for from in pairs.unpaired() {
-        equal
-            .get_mut(&old[from])
-            .and_then(Vec::pop)
-            .into_iter()
-            .for_each(|to| pairs.join(from, to));
+        if let Some(to) = equal.get_mut(&old[from]).and_then(Vec::pop) {
+            pairs.join(from, to);
+        }
     }
 
     pairs.join_alike(old, new);
@@ -45,7 +44,7 @@ struct Pairs {
 }
 
 impl Pairs {
-    /// Unless either is taken.
+    /// Pairs the two, unless either is paired already.
     fn join(&mut self, from: usize, to: usize) {
         self.to[from] = self.to[from].or_else(|| self.free.take(&to));
     }
@@ -54,11 +53,12 @@ impl Pairs {
         (0..self.to.len()).filter(|from| self.to[*from].is_none()).collect()
     }
 
-    /// A member that only one old item and one new item have speaks for that pair.
+    /// Pairs records by vote: a member that only one old and one new record have counts for that
+    /// pair.
     fn join_alike(&mut self, old: &[Data], new: &[Data]) {
-        let before = sole_holders(old, self.unpaired());
+        let before = unique_members(old, self.unpaired());
         let mut votes = BTreeMap::<_, usize>::new();
-        for (member, to) in sole_holders(new, self.free.iter().copied()) {
+        for (member, to) in unique_members(new, self.free.iter().copied()) {
             if let Some(pair) = before.get(&member).copied().flatten().zip(to) {
                 *votes.entry(pair).or_default() += 1;
             }
@@ -70,16 +70,16 @@ impl Pairs {
 }
 
 /// Each member of the chosen records, with its record unless several have it.
-fn sole_holders(
+fn unique_members(
     items: &[Data],
     chosen: impl IntoIterator<Item = usize>,
 ) -> FxHashMap<(&str, &Data), Option<usize>> {
-    let mut holders = FxHashMap::default();
+    let mut owners = FxHashMap::default();
     for at in chosen {
         let Data::Object(members) = &items[at] else { continue };
         for (key, value) in members {
-            holders.entry((&**key, value)).and_modify(|it| *it = None).or_insert(Some(at));
+            owners.entry((&**key, value)).and_modify(|it| *it = None).or_insert(Some(at));
         }
     }
-    holders
+    owners
 }

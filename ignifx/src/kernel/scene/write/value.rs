@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::scene::json::from_serde;
 use crate::scene::layers;
 use crate::scene::rules::unwrapped;
-use crate::schema::{Kind, Path, Range, Schema, Value};
+use crate::schema::{Kind, Path, Problem, Range, Schema, Value};
 use crate::{Error, Result, Subject, World};
 
 /// What a file calls an entity or component, if it is in that file.
@@ -82,12 +82,9 @@ impl<'e> Encoder<'e> {
                 None => self.drop(path, "an asset that was made in memory"),
             },
             (kind, leaf) => match kind.check(leaf, range).into_iter().next() {
-                Some(problem) if problem.path.is_empty() => {
-                    return Err(Error::from(problem).at(path));
-                }
-                Some(problem) => {
-                    return Err(Error::new(problem.code, problem.message)
-                        .at(Path::Field(path, &problem.path)));
+                Some(Problem { code, message, path: inner }) => {
+                    let path = if inner.is_empty() { *path } else { Path::Field(path, &inner) };
+                    return Err(Error::new(code, message).at(path));
                 }
                 None => self.leaf(leaf),
             },

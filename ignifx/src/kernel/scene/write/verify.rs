@@ -3,18 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use ignifx_format::Source;
 use ignifx_format::address::{file_of, find, fold, normalize};
-use ignifx_format::{Problems, Source};
 use rustc_hash::FxHashSet;
 
 use crate::platform::files::real_path;
-use crate::scene::problem::verdict;
+use crate::scene::problem::with_problems;
 use crate::scene::read;
 use crate::scene::source::gather;
 use crate::{Code, Error, Result, Scene, World};
 
 impl World {
-    /// `text` is what `scene` would write at `path`.
+    /// Checks that `text`, the saved form of `scene`, would load from `path`.
     pub(super) fn verify_save(&self, scene: Scene, path: &Path, text: &str) -> Result {
         let (root, target) = (self.assets().root(), real_path(path));
         let is_target = |address: &str| leads_to(root.folders(), address, &target);
@@ -29,16 +29,18 @@ impl World {
         }
 
         // The prefabs on disk may have changed since the scene was loaded.
-        let (mut problems, mut replaced) = (Problems::default(), None);
+        let mut replaced = None;
         let mut read_prefab = |address: &str| {
             replaced = replaced.take().or_else(|| is_target(address).then(|| own_prefab(address)));
             root.read(address).map_err(|error| error.message().to_owned())
         };
         let source = Source::new(path.display().to_string(), text);
-        let bundle = gather(source, &mut read_prefab, &mut problems);
+        let compiled = with_problems(|problems| {
+            let bundle = gather(source, &mut read_prefab, problems)?;
+            Some(read::compile(self, &bundle, true, problems))
+        });
         replaced.map_or(Ok(()), Err)?;
-        let compiled = bundle.map(|bundle| read::compile(self, &bundle, true, &mut problems));
-        verdict(compiled, problems).map(drop).map_err(|error| error.at("the file would not load"))
+        compiled.map(drop).map_err(|error| error.at("the file would not load"))
     }
 
     /// The addresses of the prefabs that the scene's entities came from, nested ones too.

@@ -186,7 +186,7 @@ impl Capture for SavedConnections {
             };
             let numbers = saver.shared::<Numbers>();
             let (number, is_restored) = (numbers.find(signal), numbers.is_restored(signal));
-            if signal.is_in_use() && !is_restored && !saver.is_for_comparing {
+            if signal.is_in_use() && !is_restored && !saver.is_for_hashing {
                 ended.push(listener.function.save(saver)?);
             } else if number.is_some() {
                 all.push(listener.save(number, saver)?);
@@ -244,7 +244,7 @@ impl SavedDelivery {
         let Some(listener) = NamedListener::load(listener, loader)? else { return Ok(None) };
         let codec = listener.handler().codec.ok_or_else(|| value.mismatch("a type with `Capture`"));
         let value = codec.and_then(|codec| (codec.load)(&value, loader));
-        let value = loader.excuse(listener.function.short_name(), value)?;
+        let value = loader.or_reset(listener.function.short_name(), value)?;
         Ok(value.map(|value| Self { listener, value: Contained::new(value) }))
     }
 }

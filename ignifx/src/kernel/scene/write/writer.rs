@@ -1,22 +1,22 @@
-//! Decides which entities get an entry, and what the file calls everything.
+//! Decides which entities get an entry, and how the file refers to each entity and component.
 //!
-//! What an instance made stays *inside* it, with no entry, for as long as it has the parent that the
+//! An entity of an instance is *inside* it, and has no entry, as long as it has the parent that the
 //! prefab gave it. One that was moved is written as removed, and again as an entity of its own.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use ignifx_format::json::NodeId;
 use ignifx_format::scene::{Bundle, Expansion, keys};
 use ignifx_format::{Comments, Data, Node, Problems, rules};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Members;
 use super::comments::carry_entry;
 use crate::scene::plan::Plan;
 use crate::scene::state::{Build, Origin, TakenUids};
 use crate::{ComponentId, Entity, Error, Result, Scene, Subject, Uid, World};
 
-pub(super) struct Outline<'w> {
+pub(super) struct SceneWriter<'w> {
     pub world: &'w World,
     /// Depth first.
     pub entries: Vec<Entity>,
@@ -27,14 +27,22 @@ pub(super) struct Outline<'w> {
     pub comments: RefCell<Comments>,
     /// Components of instances that get no entry, since a load adds them again as they are.
     pub implied: FxHashSet<ComponentId>,
-    /// Those of them that something has turned out to refer to.
-    wanted: RefCell<Vec<ComponentId>>,
+    /// The implied components that a reference points at, which need an entry after all.
+    referenced: RefCell<Vec<ComponentId>>,
     flatten: bool,
     names: FxHashMap<Subject, Name>,
-    /// The scene, if `names` has only a part of it.
-    rest: Option<Scene>,
+    /// When only a subtree is written, the scene around it.
+    outer_scene: Option<Scene>,
     taken_uids: Option<&'w TakenUids>,
-    sources: FxHashMap<*const Plan, &'w Source<'w>>,
+    sources: FxHashMap<*const Plan, &'w PlanSource<'w>>,
+}
+
+/// An object in the files that a build came from. Scope 0 is the root file.
+#[derive(Clone, Copy)]
+pub(super) struct FileNode<'w> {
+    pub node: Node<'w>,
+    pub origin: Origin<'w>,
+    pub scope: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -45,76 +53,77 @@ enum Name {
     Inside(Entity, usize),
 }
 
-/// The files behind a plan.
-pub(in crate::kernel::scene) struct Source<'w> {
+/// The expansion of the files of a plan.
+pub(in crate::kernel::scene) struct PlanSource<'w> {
     pub expansion: Expansion<'w>,
     /// For each instance in the root file, its entities, root first.
     pub members: FxHashMap<usize, Vec<usize>>,
 }
 
 self_cell::self_cell! {
-    /// A [`Source`] that a plan keeps, so that asking about one instance expands no level.
-    pub(in crate::kernel::scene) struct Expanded {
+    /// Cached in the plan, so that a question about one instance does not expand the whole level
+    /// again.
+    pub(in crate::kernel::scene) struct CachedSource {
         owner: Bundle,
         #[covariant]
-        dependent: Source,
+        dependent: PlanSource,
     }
 }
 
-impl<'w> Outline<'w> {
-    pub fn new(world: &'w World, mut roots: Vec<Entity>, flatten: bool) -> Self {
-        let (entries, inside, warnings, comments, implied, wanted, names, rest, sources) =
+impl<'w> SceneWriter<'w> {
+    pub fn new(world: &'w World, roots: Vec<Entity>, flatten: bool) -> Self {
+        let (entries, inside, warnings, comments, implied, referenced, names, outer_scene, sources) =
             Default::default();
         let scene = roots.iter().find_map(|root| world.scene_of(*root));
-        let taken_uids =
-            scene.and_then(|it| world.scene_state().taken_uids.get(&it)).map(|it| &**it);
-        let mut outline = Self {
+        let taken_uids = scene.and_then(|it| world.scene_state.taken_uids.get(&it)).map(|it| &**it);
+        let mut writer = Self {
             world,
             entries,
             inside,
             warnings,
             comments,
             implied,
-            wanted,
+            referenced,
             flatten,
             names,
-            rest,
+            outer_scene,
             taken_uids,
             sources,
         };
-        roots.reverse();
-        let mut pending: Vec<_> = roots.into_iter().map(|root| (root, None)).collect();
+        let mut pending: Vec<_> = roots.into_iter().rev().map(|root| (root, None)).collect();
         while let Some((entity, inside)) = pending.pop() {
             if world.is_alive(entity) {
-                let instance = outline.name_entity(entity, inside);
-                pending.extend(outline.children(entity, instance).into_iter().rev());
+                let instance = writer.name_entity(entity, inside);
+                pending.extend(writer.children(entity, instance).into_iter().rev());
             }
         }
-        outline
+        writer
     }
 
-    /// An outline of one subtree. The rest of its scene goes by uid, even what is inside instances.
-    pub fn around(world: &'w World, root: Entity, flatten: bool) -> Self {
-        Self { rest: world.scene_of(root), ..Self::new(world, vec![root], flatten) }
+    /// A writer for one subtree. The rest of its scene is referred to by uid, even inside
+    /// instances.
+    pub fn for_subtree(world: &'w World, root: Entity, flatten: bool) -> Self {
+        Self { outer_scene: world.scene_of(root), ..Self::new(world, vec![root], flatten) }
     }
 
     fn naming(&self, subject: Subject) -> Option<Name> {
         self.names.get(&subject).copied().or_else(|| {
-            let (world, rest) = (self.world, self.rest?);
+            let (world, outer_scene) = (self.world, self.outer_scene?);
             let entity = match subject {
                 Subject::Entity(entity) => entity,
                 Subject::Component(id) if world.is_destroyed(id) => return None,
                 Subject::Component(id) => self.type_id(id).ok().and(world.entity_of(id))?,
             };
-            (world.is_alive(entity) && world.scene_of(entity) == Some(rest)).then_some(Name::Own)
+            (world.is_alive(entity) && world.scene_of(entity) == Some(outer_scene))
+                .then_some(Name::Own)
         })
     }
 
-    /// Gives the instance that the entity is, or is inside.
+    /// Names the entity and its components. Gives the root of the instance that it is part of.
     fn name_entity(&mut self, entity: Entity, inside: Option<Entity>) -> Option<Entity> {
         let (world, origin) = (self.world, self.world.file_origin(entity));
         if let Some(plan) = origin.map(|origin| &origin.build.plan) {
-            self.sources.entry(Rc::as_ptr(plan)).or_insert_with(|| Source::of(plan));
+            self.sources.entry(Rc::as_ptr(plan)).or_insert_with(|| PlanSource::of(plan));
         }
         let name = inside.zip(origin).map_or(Name::Own, |(root, it)| Name::Inside(root, it.index));
         self.names.insert(entity.into(), name);
@@ -138,25 +147,26 @@ impl<'w> Outline<'w> {
         instance
     }
 
-    /// Every entry, in order.
+    /// Every entry, in order. If an implied component turns out to be referred to, it needs an
+    /// entry, so everything is written again.
     pub fn write_entries(&mut self) -> Result<Vec<Data>> {
         loop {
             let entries = self.entries.iter().map(|it| self.entity(*it)).collect::<Result<_>>()?;
-            if self.wanted.get_mut().is_empty() {
+            if self.referenced.get_mut().is_empty() {
                 return Ok(entries);
             }
-            self.wanted.get_mut().drain(..).for_each(|id| _ = self.implied.remove(&id));
+            self.referenced.get_mut().drain(..).for_each(|id| _ = self.implied.remove(&id));
             self.warnings.get_mut().clear();
         }
     }
 
-    /// Each with the instance that it is inside, if any.
+    /// The children, each with the instance that it is inside, if any.
     fn children(&self, parent: Entity, instance: Option<Entity>) -> Vec<(Entity, Option<Entity>)> {
         let from = self.world.file_origin(parent).filter(|_| instance.is_some());
         let place = |child: Entity| {
             let (from, origin) = from.zip(self.world.file_origin(child))?;
             let planned = Rc::ptr_eq(from.build, origin.build)
-                .then(|| &self.source(from).expansion.entities[origin.index])?;
+                .then(|| &self.expansion(from).entities[origin.index])?;
             (planned.scope != 0 && planned.parent == Some(from.index as u32)).then_some(instance?)
         };
         self.world.children(parent).map(|child| (child, place(child))).collect()
@@ -169,8 +179,16 @@ impl<'w> Outline<'w> {
         (link.root == entity && !link.address.starts_with("memory:")).then_some(origin)
     }
 
-    pub fn source(&self, origin: Origin<'_>) -> &Source<'w> {
+    pub fn source(&self, origin: Origin<'_>) -> &'w PlanSource<'w> {
         self.sources[&Rc::as_ptr(&origin.build.plan)]
+    }
+
+    pub fn expansion(&self, origin: Origin<'_>) -> &'w Expansion<'w> {
+        &self.source(origin).expansion
+    }
+
+    pub fn file_node(&self, origin: Origin<'w>, scope: u32, id: NodeId) -> FileNode<'w> {
+        FileNode { node: self.expansion(origin).file(scope).json.node(id), origin, scope }
     }
 
     /// Whether it is `root`, or is written as part of that instance.
@@ -189,7 +207,8 @@ impl<'w> Outline<'w> {
         if let Some(uid) = taken.by_owner.get(&subject) {
             return Some(uid.clone());
         }
-        // What has moved in with such a uid trades it for its owner's live one, so none repeats.
+        // An object that was moved in may have one of those uids. It takes the live uid of that
+        // uid's owner, so that none is written twice.
         std::iter::successors(live(subject), |uid| live(*taken.owners.get(uid)?)).last()
     }
 
@@ -197,11 +216,11 @@ impl<'w> Outline<'w> {
     pub fn name(&self, subject: Subject) -> Option<String> {
         let Name::Inside(root, index) = self.naming(subject)? else {
             if let Subject::Component(id) = subject {
-                self.wanted.borrow_mut().extend(self.implied.get(&id));
+                self.referenced.borrow_mut().extend(self.implied.get(&id));
             }
             return Some(self.uid(subject)?.to_string());
         };
-        let expansion = &self.source(self.world.file_origin(root)?).expansion;
+        let expansion = self.expansion(self.world.file_origin(root)?);
         let (scope, uid) = match subject {
             Subject::Entity(_) => {
                 let entity = &expansion.entities[index];
@@ -215,9 +234,9 @@ impl<'w> Outline<'w> {
         Some(expansion.reference(&self.uid(root.into())?, scope, &uid))
     }
 
-    /// Data that is copied from `scope` of a file, with its references as this file spells them.
+    /// Rewrites the references in `data`, which is copied from `scope` of a file, for the new file.
     pub fn relink(&self, mut data: Data, origin: Origin<'_>, scope: u32) -> Data {
-        let (expansion, handles) = (&self.source(origin).expansion, &origin.build.handles);
+        let (expansion, handles) = (self.expansion(origin), &origin.build.handles);
         let root = origin.build.plan.entities[origin.index].instance.filter(|_| scope == 0);
         let instance =
             root.and_then(|(root, _)| expansion.instance(&expansion.entities[root as usize]));
@@ -225,28 +244,24 @@ impl<'w> Outline<'w> {
             |target: &str| expansion.pinned(scope, instance.map(|(_, inner)| inner), target);
         let mut pending = vec![&mut data];
         while let Some(data) = pending.pop() {
-            match data {
-                Data::List(items) => pending.extend(items),
-                Data::Object(members) => {
-                    for (key, value) in members {
-                        let Data::Text(target) = value else {
-                            pending.push(value);
-                            continue;
-                        };
-                        let name = match &**key {
-                            rules::ENTITY => {
-                                (expansion.find_entity(scope, target)).and_then(|index| {
-                                    self.name(handles.entities[index as usize].into())
-                                })
-                            }
-                            rules::COMPONENT => (expansion.find_component(scope, target))
-                                .and_then(|index| self.component_name(origin, index as usize)),
-                            _ => continue,
-                        };
-                        name.or_else(|| pinned(target)).into_iter().for_each(|name| *target = name);
-                    }
-                }
-                _ => {}
+            if let Data::List(items) = data {
+                pending.extend(items);
+                continue;
+            }
+            let Data::Object(members) = data else { continue };
+            for (key, value) in members {
+                let Data::Text(target) = value else {
+                    pending.push(value);
+                    continue;
+                };
+                let name = match &**key {
+                    rules::ENTITY => (expansion.find_entity(scope, target))
+                        .and_then(|index| self.name(handles.entities[index as usize].into())),
+                    rules::COMPONENT => (expansion.find_component(scope, target))
+                        .and_then(|index| self.component_name(origin, index as usize)),
+                    _ => continue,
+                };
+                name.or_else(|| pinned(target)).into_iter().for_each(|name| *target = name);
             }
         }
         data
@@ -258,7 +273,7 @@ impl<'w> Outline<'w> {
         if plan.components[index].kind.is_some() {
             return self.name(handles.components[index].into());
         }
-        let expansion = &self.source(origin).expansion;
+        let expansion = self.expansion(origin);
         let component = &expansion.components[index];
         let uid = expansion.file(component.scope).component_uid(component.entry);
         let entity = handles.entities[component.entity as usize];
@@ -267,30 +282,31 @@ impl<'w> Outline<'w> {
             Name::Own => self.instance_origin(entity).map(|_| entity),
         };
         // If an entity has lost its uid, it has moved in from another load, perhaps of this file.
-        let witness = [component.entity as usize, 0].into_iter().find_map(|at| {
+        let sample = [component.entity as usize, 0].into_iter().find_map(|at| {
             Some((plan.entities[at].uid.as_ref()?, self.uid(handles.entities[at].into())?))
         });
-        let kept_uids = witness.is_none_or(|(planned, written)| *planned == written);
+        let has_file_uids = sample.is_none_or(|(planned, written)| *planned == written);
         Some(match instance {
             Some(root) if component.scope != 0 => {
                 expansion.reference(&self.uid(root.into())?, component.scope, &uid)
             }
-            _ if plan.components[index].uid.is_some() && kept_uids => uid.into_owned(),
-            // It has no uid of its own to give, and the file's may be there several times over.
+            _ if plan.components[index].uid.is_some() && has_file_uids => uid.into_owned(),
+            // Its uid in the file may be missing or repeated, so one is made from the entity's.
             _ => format!("{}.{index}", self.uid(entity.into())?),
         })
     }
 
-    /// Adds the keys of `node` that the format does not know, and its comments. Those of a prefab
-    /// stay in the prefab.
-    pub fn with_unknown(
+    /// One of the format's objects, with the unknown keys and the comments of the one that it
+    /// replaces. A prefab's comments stay in the prefab.
+    pub fn object<const N: usize>(
         &self,
-        mut members: Members,
-        known: &[&str],
-        node: Option<(Node<'_>, Origin<'_>, u32)>,
+        keys: [&'static str; N],
+        values: [Option<Data>; N],
+        old: Option<FileNode<'_>>,
     ) -> Data {
-        let Some((node, origin, scope)) = node else { return Data::Object(members) };
-        for (key, value) in keys::unknown(node, known) {
+        let mut members = super::members(keys, values);
+        let Some(FileNode { node, origin, scope }) = old else { return Data::Object(members) };
+        for (key, value) in keys::unknown(node, &keys) {
             members.push((key.to_owned().into(), self.relink(value.into(), origin, scope)));
         }
         match scope {
@@ -301,15 +317,10 @@ impl<'w> Outline<'w> {
 
     /// The value of `key` in an object of the root file, if it has comments to place. Such a key is
     /// written even at its default.
-    pub fn commented<'n>(
-        &self,
-        object: Option<(Node<'n>, Origin<'_>, u32)>,
-        key: &str,
-    ) -> Option<Node<'n>> {
+    pub fn commented<'n>(&self, object: Option<FileNode<'n>>, key: &str) -> Option<Node<'n>> {
         let comments = self.comments.borrow();
-        let (object, ..) =
-            object.filter(|(node, _, scope)| *scope == 0 && comments.any_in(*node))?;
-        keys::get(object, key).filter(|value| comments.any_in(*value))
+        let object = object.filter(|it| it.scope == 0 && comments.any_in(it.node))?;
+        keys::get(object.node, key).filter(|value| comments.any_in(*value))
     }
 }
 
@@ -332,9 +343,10 @@ fn implied_components(world: &World, origin: Origin<'_>) -> Vec<ComponentId> {
     world.unlisted_requirements(listed.collect()).into_iter().filter_map(implied).collect()
 }
 
-impl<'w> Source<'w> {
+impl<'w> PlanSource<'w> {
     fn of(plan: &'w Plan) -> &'w Self {
-        let expand = || Expanded::new(plan.bundle.clone(), |bundle| Source::new(plan, bundle));
+        let expand =
+            || CachedSource::new(plan.bundle.clone(), |bundle| PlanSource::new(plan, bundle));
         plan.expanded.get_or_init(expand).borrow_dependent()
     }
 

@@ -1,4 +1,4 @@
-//! The place in a component that an override names.
+//! Resolves the keys of an override against a component's schema, and edits the value there.
 
 use ignifx_format::scene::Op;
 
@@ -6,48 +6,48 @@ use crate::scene::rules::{self, Inside};
 use crate::schema::{FieldInfo, Kind, Range, Schema, Value};
 
 /// Where the keys of an override lead in a schema.
-pub(super) struct Spot {
+pub(super) struct FieldPath {
     pub index: usize,
     pub field: &'static FieldInfo,
     /// In their canonical spelling.
     pub keys: Vec<String>,
-    /// What is there, unless that is inside a vector, a curve or the like.
+    /// The kind of the target. `None` inside a vector, a curve or the like, whose parts have none.
     pub kind: Option<(&'static Kind, Range)>,
-    /// The last value with a kind that the keys go into, unless they name a whole field.
-    pub holder: Option<Holder>,
+    /// The innermost container that has a kind. `None` if the keys name a whole field.
+    pub parent: Option<Parent>,
     pub is_transient: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Holder {
+pub(super) struct Parent {
     pub kind: &'static Kind,
     pub range: Range,
     /// How many of the keys lead to it.
     pub depth: usize,
 }
 
-impl Spot {
+impl FieldPath {
     pub fn locate(schema: &'static Schema, written: &[String]) -> Option<Self> {
         let index = rules::find_field(schema, written.first()?)?;
         let field = &schema.fields[index];
-        let mut spot = Self {
+        let mut target = Self {
             index,
             field,
             keys: vec![field.key.to_owned()],
             kind: Some((&field.kind, field.options.range())),
-            holder: None,
+            parent: None,
             is_transient: field.options.transient,
         };
         for key in &written[1..] {
-            spot.enter(key)?;
+            target.enter(key)?;
         }
-        (spot.keys.len() <= ignifx_format::limits::JSON_DEPTH).then_some(spot)
+        (target.keys.len() <= ignifx_format::limits::JSON_DEPTH).then_some(target)
     }
 
     fn enter(&mut self, mut key: &str) -> Option<()> {
         if let Some((kind, range)) = self.kind {
             let depth = self.keys.len();
-            self.holder = Some(Holder { kind: rules::unwrapped(kind), range, depth });
+            self.parent = Some(Parent { kind: rules::unwrapped(kind), range, depth });
             self.kind = match rules::inside(kind) {
                 Inside::Items(item) => Some((item, range)),
                 Inside::Fields(record) => {
@@ -65,9 +65,9 @@ impl Spot {
     }
 }
 
-/// The part of `value` that `keys` lead to. What a record on the way leaves out is filled in from
-/// `default`, which gives what `value` will be assigned over.
-pub(super) fn reach<'v>(
+/// The part of `value` that `keys` lead to. Fields that a record on the way leaves out are filled
+/// in from `default`, which gives the value that `value` will be assigned over.
+pub(super) fn value_at<'v>(
     value: &'v mut Value,
     kind: &Kind,
     keys: &[String],
@@ -76,10 +76,10 @@ pub(super) fn reach<'v>(
     let Some((key, rest)) = keys.split_first() else { return Some(value) };
     match (value, rules::unwrapped(kind)) {
         (Value::Array(items), Kind::Array { item, .. }) => {
-            reach(items.get_mut(key.parse::<usize>().ok()?)?, item, rest, &|| None)
+            value_at(items.get_mut(key.parse::<usize>().ok()?)?, item, rest, &|| None)
         }
         (Value::Map(entries), Kind::Map(item)) => {
-            reach(entries.get_mut(key)?, item, rest, &|| None)
+            value_at(entries.get_mut(key)?, item, rest, &|| None)
         }
         (Value::Record(fields), Kind::Record(record)) => {
             let member = |whole| match whole {
@@ -91,15 +91,15 @@ pub(super) fn reach<'v>(
                 fields.push((key.clone().into(), default()?));
             }
             let (_, value) = fields.iter_mut().find(|it| it.0 == *key)?;
-            reach(value, &record.schema().field(key)?.kind, rest, &default)
+            value_at(value, &record.schema().field(key)?.kind, rest, &default)
         }
         _ => None,
     }
 }
 
 /// As [`Data::patch`](ignifx_format::Data::patch), at one key of a list, a map or a record.
-pub(super) fn edit(holder: &mut Value, op: Op, key: &str, value: Option<Value>) -> Option<()> {
-    match (holder, value) {
+pub(super) fn edit(parent: &mut Value, op: Op, key: &str, value: Option<Value>) -> Option<()> {
+    match (parent, value) {
         (Value::Array(items), value) => op.edit_list(items, key, value)?,
         (Value::Map(entries), Some(value)) => _ = entries.insert(key.to_owned(), value),
         (Value::Map(entries), None) => _ = entries.remove(key),

@@ -1,11 +1,11 @@
-//! Puts back what a component's entry said that its fields cannot hold.
+//! Writes back the values from the file that no field could hold.
 
 use ignifx_format::Data;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::moves::moves;
-use super::outline::Outline;
-use crate::scene::plan::{Kept, Reason};
+use super::writer::SceneWriter;
+use crate::scene::plan::{Preserved, Reason};
 use crate::scene::state::Origin;
 
 /// A component's fields as a file has them.
@@ -15,10 +15,10 @@ pub(super) struct Fields {
     pub unwritten: FxHashSet<Vec<String>>,
 }
 
-impl Outline<'_> {
-    /// The fields of the component at `index` of the plan, as they were loaded and as they are, each
-    /// with all that was kept.
-    pub fn with_kept(
+impl SceneWriter<'_> {
+    /// The fields of the plan's component at `index`, as loaded and as they are now, each with its
+    /// preserved values merged in.
+    pub fn with_preserved(
         &self,
         loaded: Data,
         now: Fields,
@@ -26,47 +26,47 @@ impl Outline<'_> {
         index: usize,
     ) -> [Data; 2] {
         let Fields { values: mut now, unwritten } = now;
-        let notes = origin.build.plan.notes.get(&(index as u32));
-        let kept = Vec::from_iter(notes.iter().flat_map(|notes| &notes.kept));
-        if kept.is_empty() {
+        let extras = origin.build.plan.extras.get(&(index as u32));
+        let preserved = Vec::from_iter(extras.iter().flat_map(|extras| &extras.preserved));
+        if preserved.is_empty() {
             return [loaded, now];
         }
         let mut whole = loaded.clone();
         for (fields, unwritten) in [(&mut whole, FxHashSet::default()), (&mut now, unwritten)] {
-            let mut restorer = Restorer { outline: self, origin, unwritten, keys: Vec::new() };
-            restorer.restore(fields, Some(&loaded), &kept);
+            let mut restorer = Restorer { writer: self, origin, unwritten, keys: Vec::new() };
+            restorer.restore(fields, Some(&loaded), &preserved);
         }
         [whole, now]
     }
 }
 
 struct Restorer<'r, 'w> {
-    outline: &'r Outline<'w>,
+    writer: &'r SceneWriter<'w>,
     origin: Origin<'r>,
     unwritten: FxHashSet<Vec<String>>,
-    /// Where the value at hand is now.
+    /// The keys of the value being visited, as they are now.
     keys: Vec<String>,
 }
 
 impl Restorer<'_, '_> {
-    /// `kept` is what lay at `loaded`, or within it. It stays with its item of a list, and goes
-    /// when that does.
-    fn restore(&mut self, now: &mut Data, loaded: Option<&Data>, kept: &[&Kept]) {
+    /// Merges into `now` the preserved values that were at or within `loaded`. One within a list
+    /// follows its item, and is dropped with it.
+    fn restore(&mut self, now: &mut Data, loaded: Option<&Data>, preserved: &[&Preserved]) {
         let depth = self.keys.len();
-        let (mut parts, mut places) = (Vec::<(&str, Vec<&Kept>)>::new(), FxHashMap::default());
-        for &kept in kept {
-            match (kept.keys.get(depth), kept.reason, &mut *now, &kept.value) {
+        let (mut parts, mut places) = (Vec::<(&str, Vec<&Preserved>)>::new(), FxHashMap::default());
+        for &item in preserved {
+            match (item.keys.get(depth), item.reason, &mut *now, &item.value) {
                 (Some(key), ..) => {
                     let place = *places.entry(key).or_insert_with(|| {
                         parts.push((key, Vec::new()));
                         parts.len() - 1
                     });
-                    parts[place].1.push(kept);
+                    parts[place].1.push(item);
                 }
                 (None, Reason::Unresolved, Data::Null, _)
                     if !self.unwritten.contains(&self.keys) =>
                 {
-                    *now = self.value(kept);
+                    *now = self.value(item);
                 }
                 (None, Reason::UnknownLayers, Data::List(known), Data::List(unknown)) => {
                     known.extend(unknown.iter().cloned());
@@ -89,12 +89,13 @@ impl Restorer<'_, '_> {
             (Data::Object(new), _) => {
                 let (old, places) = (members_by_key(loaded), places_by_key(new));
                 for (key, within) in parts {
-                    let is_the_key =
-                        |it: &&&Kept| it.reason == Reason::UnknownKey && it.keys.len() == depth + 1;
+                    let is_the_key = |it: &&&Preserved| {
+                        it.reason == Reason::UnknownKey && it.keys.len() == depth + 1
+                    };
                     if let Some(&at) = places.get(key) {
                         self.enter(key.to_owned(), &mut new[at].1, old.get(key).copied(), &within);
-                    } else if let Some(kept) = within.iter().find(is_the_key) {
-                        new.push((key.to_owned().into(), self.value(kept)));
+                    } else if let Some(preserved) = within.iter().find(is_the_key) {
+                        new.push((key.to_owned().into(), self.value(preserved)));
                     }
                 }
             }
@@ -102,14 +103,14 @@ impl Restorer<'_, '_> {
         }
     }
 
-    fn enter(&mut self, key: String, now: &mut Data, loaded: Option<&Data>, kept: &[&Kept]) {
+    fn enter(&mut self, key: String, now: &mut Data, loaded: Option<&Data>, within: &[&Preserved]) {
         self.keys.push(key);
-        self.restore(now, loaded, kept);
+        self.restore(now, loaded, within);
         self.keys.pop();
     }
 
-    fn value(&self, kept: &Kept) -> Data {
-        self.outline.relink(kept.value.clone(), self.origin, kept.scope)
+    fn value(&self, preserved: &Preserved) -> Data {
+        self.writer.relink(preserved.value.clone(), self.origin, preserved.scope)
     }
 }
 

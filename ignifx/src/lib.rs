@@ -52,17 +52,22 @@
 // Lets this crate use its own macros.
 extern crate self as ignifx;
 
+#[macro_use]
+mod macros;
 #[warn(clippy::disallowed_methods, clippy::disallowed_types)]
 mod kernel;
 mod platform;
 
-// Subsystems.
+// Subsystems. CI also checks the crate with `--cfg kernel_only`, so the kernel cannot use them.
+#[cfg(not(kernel_only))]
 pub mod driver;
+#[cfg(not(kernel_only))]
 pub mod input;
 #[cfg(feature = "physics")]
 pub mod physics;
 #[cfg(feature = "window")]
 mod render;
+#[cfg(not(kernel_only))]
 pub mod tween;
 #[cfg(feature = "window")]
 mod ui;
@@ -75,6 +80,7 @@ mod dev;
 #[cfg(feature = "window")]
 mod editor;
 mod reloadable;
+#[cfg(not(kernel_only))]
 mod standard;
 #[cfg(feature = "window")]
 pub mod window;
@@ -110,6 +116,7 @@ pub use wgpu;
 /// What a game's modules import.
 ///
 /// It gains names only with new cargo features, so that no glob import comes to clash with it.
+#[cfg(not(kernel_only))]
 pub mod prelude {
     #[cfg(feature = "window")]
     pub use egui;
@@ -153,11 +160,9 @@ pub mod __private {
     pub use crate::coroutine::support as coroutine;
     #[cfg(feature = "dev")]
     pub use crate::dev::Reloadable;
-    pub use crate::driver::capture::NoDriver;
     pub use crate::kernel::macro_support::*;
     pub use crate::kernel::world::{Call, LocalScript, Registration, Traits};
     pub use crate::scene::checked::support as scene;
-    pub use crate::tween::owner::WorldPose;
-    pub use crate::tween::path::FieldPath;
-    pub use crate::tween::registry::{NoTrack, TrackEntry};
+    #[cfg(not(kernel_only))]
+    pub use crate::{driver::capture::NoDriver, tween::macro_support::*};
 }

@@ -68,21 +68,3 @@ fn run_process(build: impl FnOnce() -> Result<App>) -> ExitCode {
         _ => ExitCode::FAILURE,
     }
 }
-
-/// Gives `World` two private accessors for a subsystem that [`App::builder`] always adds.
-macro_rules! built_in {
-    ($visibility:vis $type:ty: $get:ident, $get_mut:ident) => {
-        impl $crate::World {
-            #[inline]
-            $visibility fn $get(&self) -> &$type {
-                self.subsystem().expect("every app has it")
-            }
-
-            #[inline]
-            $visibility fn $get_mut(&mut self) -> &mut $type {
-                self.subsystem_mut().expect("every app has it")
-            }
-        }
-    };
-}
-pub(crate) use built_in;

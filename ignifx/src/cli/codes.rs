@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// A command's result could not be written to stdout.
     CANNOT_PRINT = 2450;
     /// A folder that was given to a command cannot be listed, or holds no file for it.

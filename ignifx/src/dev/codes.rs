@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// cargo could not be run, or could not build the game.
     BUILD_FAILED = 2902;
     /// A library that was built cannot be loaded, or does not fit the running program.

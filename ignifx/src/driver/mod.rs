@@ -19,7 +19,7 @@ pub(crate) struct Drivers {
     registered: Vec<Definition>,
 }
 
-crate::standard::built_in!(Drivers: drivers, drivers_mut);
+built_in!(Drivers: drivers, drivers_mut);
 
 impl Subsystem for Drivers {
     const NAME: &'static str = "drivers";

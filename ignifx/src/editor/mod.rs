@@ -68,7 +68,7 @@ pub(crate) struct Editing {
     is_undo_stale: bool,
 }
 
-crate::standard::built_in!(Editing: editing_state, editing_state_mut);
+built_in!(Editing: editing_state, editing_state_mut);
 
 impl Subsystem for Editing {
     const NAME: &'static str = "inspector";

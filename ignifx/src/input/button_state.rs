@@ -19,7 +19,7 @@ pub(super) struct ButtonState {
     press_was_queued: bool,
 }
 
-crate::capture::record! {
+record! {
     Edges { pressed: "pressed", released: "released" }
     ButtonState {
         held: "held",

@@ -12,7 +12,7 @@ use super::{
     Binding, Bindings, Button, CursorMode, InputEvent, InputState, Key, MouseButton, PadAxis,
     PadButton,
 };
-use crate::capture::{Capture, Data, Loader, Saver, Serde, capture_as};
+use crate::capture::{Capture, Data, Loader, Saver, Serde};
 use crate::{Requester, RestoreCause, Result, World};
 
 /// Saves these as settings files spell them.

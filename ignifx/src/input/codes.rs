@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// Game code read an action that has not been defined, or a player who has none.
     UNKNOWN_ACTION = 2750;
     /// An action with two axes was read as one, or the reverse.

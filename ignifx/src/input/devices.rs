@@ -31,7 +31,7 @@ pub(super) struct Devices {
     pub(super) screen: Screen,
 }
 
-crate::capture::record! {
+record! {
     MouseDelta { mouse: "mouse", wheel: "wheel" }
     Devices {
         buttons: "switches",

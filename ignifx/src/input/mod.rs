@@ -67,7 +67,7 @@ pub(crate) struct InputState {
     errors: Rc<RefCell<ErrorQueue>>,
 }
 
-crate::standard::built_in!(InputState: input_state, input_state_mut);
+built_in!(InputState: input_state, input_state_mut);
 
 impl Subsystem for InputState {
     const NAME: &'static str = "input";

@@ -119,7 +119,7 @@ impl CaptureReport<'_> {
     }
 }
 
-crate::kernel::opaque::opaque_debug!(CaptureReport<'a>);
+opaque_debug!(CaptureReport<'a>);
 
 #[derive(Default)]
 pub(in crate::kernel) struct Subsystems {

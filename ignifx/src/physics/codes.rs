@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// A collider's size, scale, friction or restitution cannot be simulated.
     BAD_COLLIDER = 2601;
     /// A body's mass, damping or gravity scale cannot be simulated.

@@ -67,7 +67,7 @@ pub(crate) struct PhysicsState {
     contacts: Contacts,
 }
 
-crate::standard::built_in!(PhysicsState: physics_state, physics_state_mut);
+built_in!(PhysicsState: physics_state, physics_state_mut);
 
 impl Subsystem for PhysicsState {
     const NAME: &'static str = "physics";

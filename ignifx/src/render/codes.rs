@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// A screenshot was asked of an app that has drawn no frame and will draw none.
     NO_FRAME = 707;
     /// No window can be opened.

@@ -44,7 +44,7 @@ pub(crate) struct Rendering {
     pub(super) is_mirror_stale: bool,
 }
 
-crate::standard::built_in!(pub(super) Rendering: rendering, rendering_mut);
+built_in!(pub(super) Rendering: rendering, rendering_mut);
 
 impl Subsystem for Rendering {
     const NAME: &'static str = "rendering";

@@ -118,7 +118,7 @@ pub(crate) struct Tweens {
     pub(super) registered: Option<Tracks>,
 }
 
-crate::standard::built_in!(pub(super) Tweens: tweens, tweens_mut);
+built_in!(pub(super) Tweens: tweens, tweens_mut);
 
 pub(super) struct Running<'a> {
     pub(super) hot: &'a mut HotData,

@@ -12,9 +12,9 @@ mod functions;
 mod handle;
 mod list;
 mod migrate;
-pub(crate) mod owner;
-pub(crate) mod path;
-pub(crate) mod registry;
+mod owner;
+mod path;
+mod registry;
 mod start;
 mod targets;
 mod value;
@@ -25,6 +25,13 @@ pub use ease::Ease;
 pub use handle::TweenHandle;
 pub(crate) use list::Tweens;
 pub use value::Tweenable;
+
+/// What `tween!` generates code for.
+pub(crate) mod macro_support {
+    pub use super::owner::WorldPose;
+    pub use super::path::FieldPath;
+    pub use super::registry::{NoTrack, TrackEntry};
+}
 
 /// Describes a [`Tween`] of a field: `tween!(Type.field => destination, seconds)`.
 ///

@@ -17,7 +17,7 @@ pub struct Watch {
     waiter: CoroutineHandle,
 }
 
-crate::capture::record! {
+record! {
     Watch { tween: "tween"; transient waiter }
 }
 
@@ -75,7 +75,7 @@ pub struct Playback {
     watch: Watch,
 }
 
-crate::capture::record! {
+record! {
     Playback { sequence: "sequence", watch: "watch" }
 }
 

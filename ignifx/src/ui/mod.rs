@@ -33,7 +33,7 @@ pub(crate) struct GameUi {
     output: UiOutput,
 }
 
-crate::standard::built_in!(GameUi: game_ui, game_ui_mut);
+built_in!(GameUi: game_ui, game_ui_mut);
 
 impl Subsystem for GameUi {
     const NAME: &'static str = "ui";

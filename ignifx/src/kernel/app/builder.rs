@@ -85,7 +85,7 @@ pub struct AppBuilder {
     pub(in crate::kernel) data: FxHashMap<TypeId, Box<dyn Any>>,
 }
 
-crate::kernel::opaque::opaque_debug!(AppBuilder);
+opaque_debug!(AppBuilder);
 
 /// What [`App::builder`] starts from, before it adds the subsystems.
 pub fn empty_builder() -> AppBuilder {

@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// `step` was called on an app whose frames come from a window or another runner.
     DRIVEN_BY_RUNNER = 105;
     /// Two subsystems have the same `NAME`.

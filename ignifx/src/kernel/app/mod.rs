@@ -12,9 +12,8 @@ use std::fmt;
 
 pub use builder::{AppBuilder, Extension};
 pub use runner::FrameLoop;
-pub(in crate::kernel) use states::Editing;
 pub use states::Lifecycle;
-pub(in crate::kernel) use states::States;
+pub(in crate::kernel) use states::{Editing, States};
 pub use system::{Stage, System};
 
 use crate::kernel::error::panics::DropPanics;

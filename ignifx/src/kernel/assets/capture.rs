@@ -256,6 +256,6 @@ impl Capture for AnyAsset {
     }
 }
 
-crate::capture::capture_as! {
+capture_as! {
     AssetBatch => Vec<AnyAsset>: |it| it.assets().to_vec(), |read| Self::from_iter(read);
 }

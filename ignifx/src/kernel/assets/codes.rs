@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// The value of an asset that is not loaded was asked for.
     ASSET_NOT_LOADED = 501;
     /// The load was cancelled.

@@ -92,7 +92,9 @@ impl<'a> AssetFile<'a> {
         Ok(value?)
     }
 
-    pub(crate) fn warn(&self, warnings: Problems) {
+    /// For the engine's own formats, whose warnings have a place in the file.
+    #[doc(hidden)]
+    pub fn warn(&self, warnings: Problems) {
         self.shared.warn(warnings.into_sorted());
     }
 
@@ -163,7 +165,7 @@ impl<'a> AssetFile<'a> {
         }
     }
 
-    pub(crate) fn source(&mut self) -> Result<Arc<Source>, LoadError> {
+    pub(in crate::kernel) fn source(&mut self) -> Result<Arc<Source>, LoadError> {
         Source::check_size(self.address(), self.size())?;
         let bytes = self.bytes()?;
         Ok(Source::decode(self.address(), &bytes)?)

@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// A script that has not opted in started a coroutine in edit mode.
     COROUTINE_IN_EDIT_MODE = 111;
     /// A wait was given a duration that is not a number.

@@ -18,7 +18,7 @@ pub struct Coroutine<S, R = (), B = Box<dyn Body<S, R>>> {
     signature: PhantomData<fn(&mut S) -> R>,
 }
 
-crate::kernel::opaque::opaque_debug!(Coroutine<S, R, B>, WithOptions<C>);
+opaque_debug!(Coroutine<S, R, B>, WithOptions<C>);
 
 /// The state machine inside a [`Coroutine`]. Only `coroutine!` implements it.
 pub trait Body<S, R>: Suspended {

@@ -29,13 +29,3 @@ impl fmt::Debug for Code {
         fmt::Display::fmt(self, f)
     }
 }
-
-/// Declares [`Code`] constants. Each subject lists its own, in a file named `codes.rs`.
-macro_rules! codes {
-    ($($(#[$doc:meta])* $name:ident = $number:literal;)*) => {
-        impl $crate::Code {
-            $($(#[$doc])* pub const $name: Self = Self::new($number);)*
-        }
-    };
-}
-pub(crate) use codes;

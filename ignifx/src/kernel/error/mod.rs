@@ -8,9 +8,8 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use code::Code;
-pub(crate) use code::codes;
 
-use crate::kernel::opaque::Sealed;
+use crate::kernel::sealed::Sealed;
 
 type Cause = Box<dyn std::error::Error + Send + Sync>;
 

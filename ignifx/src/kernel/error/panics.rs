@@ -107,7 +107,7 @@ impl Drop for DropPanics {
 /// does not unwind into the holder.
 pub struct Contained<T>(Option<T>);
 
-crate::kernel::opaque::opaque_debug!(Contained<T>);
+opaque_debug!(Contained<T>);
 
 const NOT_TAKEN: &str = "only its drop takes the value";
 

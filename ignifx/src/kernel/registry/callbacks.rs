@@ -1,8 +1,6 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign};
 
-use crate::capture::capture_as;
-
 /// A set of callbacks, such as those that a type has written. The scheduler never visits one that
 /// is not written.
 ///

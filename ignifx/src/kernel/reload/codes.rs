@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// A warning: a type's schema fields have changed, so its instances were recreated.
     SHAPE_CHANGED = 207;
     /// A hot reload was asked for inside a callback.

@@ -44,7 +44,7 @@ pub struct Prepared {
     start: Instant,
 }
 
-crate::kernel::opaque::opaque_debug!(Handover, Prepared);
+opaque_debug!(Handover, Prepared);
 
 /// Describes the running game, and changes nothing.
 ///
@@ -64,7 +64,7 @@ pub fn hand_over(world: &mut World) -> Result<Handover> {
                 Ok(authored) => editing.authored = authored,
                 Err(error) => obstacles.push((None, format!("the edited scene: {error}"))),
             }
-            let is_the_games = |&id: &_| !world.kinds[id].component_type.value.is_the_engines();
+            let is_the_games = |&id: &_| !world.kinds[id].component_type.value.is_built_in();
             world.kinds.ids().filter(is_the_games).collect()
         }
     };

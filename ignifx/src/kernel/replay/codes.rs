@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// A replay has come to another state than the recorded game did.
     REPLAY_DIVERGED = 2870;
     /// A recording was started while another was being made.

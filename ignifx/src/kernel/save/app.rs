@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::kernel::app::{App, AppBuilder};
 use crate::kernel::error::panics::DropPanics;
 use crate::snapshot::{LoadPolicy, LoadReport, Snapshot};
-use crate::{Error, Requester, Result, World};
+use crate::{App, AppBuilder, Error, Requester, Result, World};
 
 impl App {
     /// Copies the whole game. The copy shares the [history](AppBuilder::keep_history) so far.

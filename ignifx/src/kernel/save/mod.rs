@@ -23,4 +23,4 @@ mod app;
 pub mod capture;
 pub(in crate::kernel) mod coroutines;
 pub mod snapshot;
-pub(crate) mod state;
+pub(in crate::kernel) mod state;

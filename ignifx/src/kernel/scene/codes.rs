@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// A component whose type has no `type_id` cannot be written to a file.
     NO_TYPE_ID = 204;
     /// A prefab is not loaded, or one that an instance names cannot be read.

@@ -22,7 +22,8 @@
 mod at_hand;
 mod build;
 mod capture;
-pub(crate) mod checked;
+#[doc(hidden)]
+pub mod checked;
 mod codes;
 mod instantiate;
 mod json;

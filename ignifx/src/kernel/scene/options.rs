@@ -12,7 +12,7 @@ pub struct LoadOptions {
     pub(super) replaces: Option<crate::Scene>,
 }
 
-crate::capture::record! {
+record! {
     LoadOptions {
         additive: "additive",
         active: "active",

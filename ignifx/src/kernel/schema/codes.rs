@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// A number is NaN or infinite.
     NOT_FINITE = 601;
     /// A value has the wrong type or shape for its field.

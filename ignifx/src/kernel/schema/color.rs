@@ -142,6 +142,6 @@ impl FromStr for Color {
     }
 }
 
-crate::capture::capture_as! {
+capture_as! {
     Color => [f32; 4]: |it| it.to_array(), |read| Self::from_array(read);
 }

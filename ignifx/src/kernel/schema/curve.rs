@@ -88,6 +88,6 @@ impl Curve {
     }
 }
 
-crate::capture::capture_as! {
+capture_as! {
     CurveKey => [f32; 4]: |it| it.to_array(), |read| <Self as From<[f32; 4]>>::from(read);
 }

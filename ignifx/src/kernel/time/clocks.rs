@@ -2,7 +2,7 @@
 
 use super::Time;
 use crate::Result;
-use crate::capture::{impossible, record};
+use crate::capture::impossible;
 
 macro_rules! clocks {
     ($($field:ident: $type:ty as $key:literal,)*) => {

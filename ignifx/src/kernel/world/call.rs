@@ -1,7 +1,6 @@
 //! One callback with its payload.
 
-use crate::kernel::registry::Callbacks;
-use crate::{Contact, Scene};
+use crate::{Callbacks, Contact, Scene};
 
 macro_rules! calls {
     ($($name:literal $bit:ident for $roles:expr

@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// The entity, component or scene is destroyed, or `static` was changed after waking.
     DESTROYED = 101;
     /// `destroy_immediate` was called inside a callback or handler.

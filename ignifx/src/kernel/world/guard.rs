@@ -7,8 +7,7 @@ use std::rc::Rc;
 use super::storage::Link;
 use super::{Failure, FailureSource, World};
 use crate::kernel::error::panics::{DropPanics, GUARDED, PANIC_SITE, panic_error};
-use crate::kernel::time::ManualClock;
-use crate::{Code, ComponentId, Error, Result};
+use crate::{Code, ComponentId, Error, ManualClock, Result};
 
 /// How deeply calls, handlers and lifecycle callbacks may nest.
 pub(super) const MAX_DEPTH: u32 = 128;
@@ -49,7 +48,10 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn guard<R>(&mut self, run: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
+    pub(in crate::kernel) fn guard<R>(
+        &mut self,
+        run: impl FnOnce(&mut World) -> Result<R>,
+    ) -> Result<R> {
         let key = self.key.id();
         let was_guarded = GUARDED.replace(true);
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| run(self)));

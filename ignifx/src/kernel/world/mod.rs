@@ -95,7 +95,7 @@ use crate::kernel::time::{Clock, Phase, Time};
 /// ```
 pub struct World {
     pub(in crate::kernel) key: storage::cell::Key,
-    pub(crate) kinds: storage::Kinds,
+    pub(in crate::kernel) kinds: storage::Kinds,
     pub(in crate::kernel) components: storage::Slots<storage::Record>,
     pub(in crate::kernel) long_lists: lifecycle::LongLists,
     pub(in crate::kernel) tree: entity::Tree,
@@ -108,7 +108,7 @@ pub struct World {
     changes: watch::Changes,
 
     pub(in crate::kernel) schedules: dispatch::Schedules,
-    pub(crate) stack_status: lifecycle::StackStatus,
+    pub(in crate::kernel) stack_status: lifecycle::StackStatus,
     pending: lifecycle::Pending,
     pending_destroy: lifecycle::PendingDestroy,
     /// The slot of the innermost script on the call stack.
@@ -124,8 +124,8 @@ pub struct World {
     pub(in crate::kernel) random: Random,
     pub(in crate::kernel) failures: failure::Failures,
     pub(in crate::kernel) stats: stats::Stats,
-    pub(crate) catalog: crate::kernel::save::state::Catalog,
-    pub(crate) saving: crate::snapshot::Saving,
+    pub(in crate::kernel) catalog: crate::kernel::save::state::Catalog,
+    pub(in crate::kernel) saving: crate::snapshot::Saving,
     pub(in crate::kernel) states: crate::kernel::app::States,
     pub(in crate::kernel) scene_state: crate::scene::SceneState,
     pub(in crate::kernel) subsystems: crate::kernel::subsystem::Subsystems,

@@ -11,8 +11,8 @@ use glam::{Vec2, Vec3};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
-use crate::capture::{Capture, capture_as};
-use crate::kernel::opaque::Sealed;
+use crate::capture::Capture;
+use crate::kernel::sealed::Sealed;
 
 /// A seeded random generator (PCG32). Each app has one, at [`World::random`](crate::World::random).
 ///

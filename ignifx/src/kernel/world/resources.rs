@@ -105,7 +105,7 @@ impl World {
     }
 
     pub(in crate::kernel) fn drop_game_resources(&mut self) {
-        self.resources.0.as_mut().retain(|_, it| it.value_type.is_the_engines());
+        self.resources.0.as_mut().retain(|_, it| it.value_type.is_built_in());
     }
 
     pub(in crate::kernel) fn put_resource(&mut self, resource: AnyValue) {

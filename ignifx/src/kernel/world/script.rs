@@ -1,9 +1,8 @@
 use std::any::TypeId;
 
 use super::{Component, Connection, Ctx, Source};
-use crate::Outcome;
 use crate::coroutine::{CoroutineHandle, Startable};
-use crate::kernel::registry::Callbacks;
+use crate::{Callbacks, Outcome};
 
 /// A component with lifecycle callbacks. Implemented by `#[script]`.
 #[diagnostic::on_unimplemented(

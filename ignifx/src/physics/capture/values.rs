@@ -3,7 +3,7 @@
 use rapier3d::math::Pose;
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle};
 
-use crate::capture::{Capture, Data, Loader, Saver, capture_as, record};
+use crate::capture::{Capture, Data, Loader, Saver};
 use crate::physics::{PhysicsSettings, Rigidbody};
 use crate::{Code, Error, Result};
 

@@ -55,7 +55,7 @@ impl SavedTexture {
     }
 }
 
-crate::capture::capture_as! {
+capture_as! {
     Mesh => SavedMesh: |it| SavedMesh::of(it), |read| read.mesh();
     Texture => SavedTexture: |it| SavedTexture::of(it), |read| read.texture();
 }

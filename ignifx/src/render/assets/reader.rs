@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use ignifx_format::scene::{address, check_header, keys};
-use ignifx_format::{Json, Node, Problem, Problems, code, did_you_mean, rules};
+use ignifx_format::{Json, Node, Problem, Problems, Source, code, did_you_mean, rules};
 
 use crate::assets::{AssetFile, LoadError};
 use crate::schema::Color;
@@ -13,7 +13,7 @@ type Read<T> = Result<T, Problem>;
 /// Parses `file`, which must be of this `format`.
 pub(super) fn parse(file: &mut AssetFile, format: &str) -> Result<Json, LoadError> {
     let mut problems = Problems::default();
-    let json = Json::parse(file.source()?, &mut problems);
+    let json = Json::parse(Source::new(file.address().to_owned(), file.text()?), &mut problems);
     if let Some(problem) = problems.into_sorted().into_iter().find(Problem::is_error) {
         return Err(problem.into());
     }

@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// There is no state to pop, or none of the type to pop to.
     NO_SUCH_STATE = 2500;
     /// `create_system` was called outside `create_systems`.

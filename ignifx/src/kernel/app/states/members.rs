@@ -20,7 +20,7 @@ pub(super) struct Members {
     pub(super) hidden_scene: Option<Scene>,
 }
 
-crate::capture::record! {
+record! {
     Members { head: "head", systems: "systems", hidden_scene: "backstage" }
 }
 

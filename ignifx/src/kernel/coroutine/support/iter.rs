@@ -166,7 +166,7 @@ pub struct Cycle<I> {
     round: I,
 }
 
-crate::capture::record! {
+record! {
     Rev<I> { reversed: "reversed" }
     Enumerate<I> { items: "items", index: "index" }
     StepBy<I> { items: "items", gap: "gap", has_begun: "hasBegun" }

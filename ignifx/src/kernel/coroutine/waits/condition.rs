@@ -18,7 +18,7 @@ pub struct WaitCondition {
     wanted: bool,
 }
 
-crate::capture::record! {
+record! {
     WaitCondition { number: "number", wanted: "wanted" }
 }
 

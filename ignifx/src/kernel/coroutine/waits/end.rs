@@ -11,7 +11,7 @@ pub struct End {
     waiter: CoroutineHandle,
 }
 
-crate::capture::record! {
+record! {
     End { awaited: "awaited", waiter: "waiter" }
 }
 

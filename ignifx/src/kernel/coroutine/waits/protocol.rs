@@ -94,7 +94,7 @@ pub struct WaitCtx<'a> {
     poll: &'a mut PollState,
 }
 
-crate::kernel::opaque::opaque_debug!(WaitCtx<'a>);
+opaque_debug!(WaitCtx<'a>);
 
 impl WaitCtx<'_> {
     /// The coroutine that waits.

@@ -22,14 +22,14 @@ pub struct NextValue<T> {
     received: Rc<RefCell<Option<Received<T>>>>,
 }
 
-crate::kernel::opaque::opaque_debug!(NextValue<T>);
+opaque_debug!(NextValue<T>);
 
 struct Received<T> {
     value: T,
     frame: u64,
 }
 
-crate::capture::record! {
+record! {
     Received<T> { value: "value", frame: "frame" }
 }
 

@@ -16,7 +16,7 @@ pub struct NextFrame {
     frame: u64,
 }
 
-crate::capture::record! {
+record! {
     NextFrame { frame: "frame" }
 }
 
@@ -82,7 +82,7 @@ pub struct WaitSeconds {
     frame: u64,
 }
 
-crate::capture::record! {
+record! {
     WaitSeconds {
         clock: "pace",
         due: "due",
@@ -159,7 +159,7 @@ pub struct Interval {
     ticks: u64,
 }
 
-crate::capture::record! {
+record! {
     Interval { clock: "pace", origin: "origin", period: "period", ticks: "ticks" }
 }
 

@@ -117,7 +117,7 @@ impl Saver {
     }
 }
 
-crate::kernel::opaque::opaque_debug!(Saver, Loader<'w>);
+opaque_debug!(Saver, Loader<'w>);
 
 /// Which mismatches a load accepts instead of failing. Each one is reported.
 #[derive(Clone, Copy, Debug, Default)]

@@ -7,7 +7,7 @@ use glam::{
     Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4,
 };
 
-use super::{Capture, Data, Loader, Saver, capture_as};
+use super::{Capture, Data, Loader, Saver};
 use crate::kernel::handle::Handle;
 use crate::{ComponentId, ComponentRef, Entity, EntityRef, Result, Scene};
 

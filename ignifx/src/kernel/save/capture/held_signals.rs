@@ -12,7 +12,7 @@ use super::Capture;
 #[derive(Default)]
 pub struct HeldSignals(pub(in crate::kernel) SmallVec<[Rc<dyn Any>; 2]>);
 
-crate::kernel::opaque::opaque_debug!(HeldSignals);
+opaque_debug!(HeldSignals);
 
 impl HeldSignals {
     #[inline]

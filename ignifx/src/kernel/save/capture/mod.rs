@@ -40,7 +40,6 @@ mod encoding;
 mod engine;
 mod held_signals;
 mod json;
-mod pinned;
 mod record;
 mod rust_path;
 mod scalars;
@@ -56,16 +55,15 @@ pub(in crate::kernel) use encoding::{copy_by_serde, load_by_serde, save_by_serde
 #[doc(hidden)]
 pub use held_signals::HeldSignals;
 pub use ignifx_macros::Capture;
-pub(crate) use pinned::{capture_as, record};
 pub(in crate::kernel) use record::{RecordReader, RecordWriter};
 pub use rust_path::find_by_path;
-pub(in crate::kernel) use rust_path::{PathMatch, is_the_engines};
+pub(in crate::kernel) use rust_path::{PathMatch, is_built_in};
 pub(in crate::kernel) use wrappers::Unhashed;
 
 pub use super::state::SavedFn;
 
 /// What generated code calls.
-pub(crate) mod support {
+pub(in crate::kernel) mod support {
     pub use super::record::*;
 }
 

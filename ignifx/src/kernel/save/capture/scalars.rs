@@ -14,7 +14,7 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::{Capture, Data, Loader, Saver, capture_as};
+use super::{Capture, Data, Loader, Saver};
 use crate::{Code, Error, Result};
 
 macro_rules! plain {

@@ -1,4 +1,4 @@
-crate::kernel::error::codes! {
+codes! {
     /// A file is not a save game or a recording, or is damaged.
     BAD_SAVE_FILE = 2802;
     /// A file is from a newer version of the engine or the game.

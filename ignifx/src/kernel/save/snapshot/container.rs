@@ -11,7 +11,7 @@ use crate::{Code, Error, Result};
 
 const HEADER: usize = 28;
 /// The most that may follow the header.
-pub(crate) const MAX_LENGTH: u64 = 1 << 30;
+pub(in crate::kernel) const MAX_LENGTH: u64 = 1 << 30;
 
 /// A kind of file: magic bytes, version, length and checksum, and then [`Data`] as MessagePack.
 pub(in crate::kernel) struct Container {

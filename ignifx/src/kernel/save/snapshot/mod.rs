@@ -97,14 +97,14 @@ impl fmt::Debug for Snapshot {
 
 /// How many frames of which recording have been played.
 #[derive(Clone, Copy, Capture)]
-pub(crate) struct ReplayPosition {
+pub(in crate::kernel) struct ReplayPosition {
     pub(in crate::kernel) recording: u64,
     pub(in crate::kernel) frames: u64,
 }
 
 /// What a world keeps about saving. The state hash covers none of it.
 #[derive(Default)]
-pub(crate) struct Saving {
+pub(in crate::kernel) struct Saving {
     requests: Vec<requests::Request>,
     pub(in crate::kernel) history: History,
     pub(in crate::kernel) files: files::SaveFiles,
@@ -116,7 +116,7 @@ pub(crate) struct Saving {
     pub(in crate::kernel) replacements: u64,
     pub(in crate::kernel) input_source: Option<crate::replay::ErasedInputSource>,
     /// The game's position in a recording, as long as nothing else has driven it.
-    pub(crate) replay_position: Option<ReplayPosition>,
+    pub(in crate::kernel) replay_position: Option<ReplayPosition>,
 }
 
 impl World {

@@ -14,7 +14,7 @@ use crate::kernel::world::{KindId, World};
 use crate::{Code, Error, Result, TypeInfo};
 
 #[derive(Default)]
-pub(crate) struct Catalog {
+pub(in crate::kernel) struct Catalog {
     /// How many component types the app had once it was built, as it will in any other process.
     kinds_at_build: Option<usize>,
     pub(in crate::kernel) resources: Vec<ValueType>,
@@ -22,7 +22,7 @@ pub(crate) struct Catalog {
     pub(in crate::kernel) configured: Vec<TypeId>,
     pub(super) functions: RefCell<FunctionIndex>,
     /// Whether handing the engine something that cannot be captured is a failure.
-    pub(crate) is_strict: bool,
+    pub(in crate::kernel) is_strict: bool,
     /// The component and resource types that strictness has been through.
     pub(super) checked: FxHashSet<TypeId>,
     /// How many of each there were by then, and how many restores, which may take resources away.

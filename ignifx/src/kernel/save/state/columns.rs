@@ -11,8 +11,7 @@ use crate::capture::{Data, Loader, Saver};
 use crate::kernel::error::panics::drop_each;
 use crate::kernel::world::storage::cell::{Key, Label, Rows};
 use crate::kernel::world::storage::{Column, KindId};
-use crate::kernel::world::{Component, World};
-use crate::{ComponentId, Error, Result};
+use crate::{Component, ComponentId, Error, Result, World};
 
 /// How to copy, make and empty the column of one component type.
 #[derive(Clone, Copy)]

@@ -14,8 +14,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, find_by_path};
-use crate::kernel::world::{Ctx, Script, World};
-use crate::{Code, ComponentId, Error, Outcome, Result};
+use crate::{Code, ComponentId, Ctx, Error, Outcome, Result, Script, World};
 
 /// A function that a save can find again by name: a `#[saved]` one, or one of a `#[script]` impl.
 ///
@@ -23,7 +22,7 @@ use crate::{Code, ComponentId, Error, Outcome, Result};
 #[derive(Clone)]
 pub struct SavedFn(Rc<Entry>);
 
-crate::kernel::opaque::opaque_debug!(SavedFn);
+opaque_debug!(SavedFn);
 
 struct Entry {
     /// The script whose impl block has it.

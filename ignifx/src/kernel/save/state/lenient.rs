@@ -25,7 +25,7 @@ pub struct SavedGame {
     lent: Vec<Rc<dyn Any>>,
 }
 
-crate::kernel::opaque::opaque_debug!(SavedGame);
+opaque_debug!(SavedGame);
 
 /// What a lenient save is to hold, and what it has had to leave out.
 #[derive(Default)]

@@ -14,7 +14,7 @@ use super::model::{
 };
 use super::values::migrate;
 use super::{AnyValue, ColumnCopy, GameState, Tables, ValueType};
-use crate::capture::{Capture, ChangeKind, Data, Loader, impossible, is_the_engines};
+use crate::capture::{Capture, ChangeKind, Data, Loader, impossible, is_built_in};
 use crate::kernel::handle::Handle;
 use crate::kernel::save::state::sections::Sections;
 use crate::kernel::world::deferred::SavedDeferred;
@@ -115,7 +115,7 @@ fn read_resources(
                 loader.owner = None;
             }
             // The settings of a feature that is off, whose part is dropped in the same way.
-            None if is_the_engines(name) => {
+            None if is_built_in(name) => {
                 let message = format!("this build has no `{name}`, so that is dropped");
                 loader.note(ChangeKind::TypeDropped, message);
             }

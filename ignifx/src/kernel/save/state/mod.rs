@@ -41,14 +41,15 @@ use crate::coroutine::CapturedCoroutines;
 use crate::events::WorldRestored;
 use crate::kernel::error::panics::DropPanics;
 use crate::kernel::time::Clocks;
-use crate::kernel::world::UpdateOrder;
 use crate::kernel::world::deferred::SavedDeferred;
 use crate::kernel::world::entity::{Interpolated, Tags, Tree, Uids};
 use crate::kernel::world::failure::FailureCounts;
 use crate::kernel::world::lifecycle::{LifecycleQueues, StackStatus};
 use crate::kernel::world::signal::{SavedConnections, for_snapshot};
 use crate::kernel::world::storage::{KindId, Record, Serial, Slots};
-use crate::kernel::world::{Call, Failure, FailureSource, Random, Status, Transform, World};
+use crate::kernel::world::{
+    Call, Failure, FailureSource, Random, Status, Transform, UpdateOrder, World,
+};
 use crate::{Callbacks, Capture, ComponentId, RestoreCause, Result, Role};
 
 /// Everything that a game is, between two frames.

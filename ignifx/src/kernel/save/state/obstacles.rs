@@ -8,10 +8,10 @@ use crate::kernel::world::{KindId, World};
 use crate::{Code, Error, Failure, FailureSource};
 
 /// Something that a snapshot had to leave out.
-pub(crate) struct Obstacle {
+pub(in crate::kernel) struct Obstacle {
     /// The saved name of the component or resource that has it.
     pub(in crate::kernel) owner: Option<String>,
-    pub(crate) error: Error,
+    pub(in crate::kernel) error: Error,
 }
 
 impl Obstacle {

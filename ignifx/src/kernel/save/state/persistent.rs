@@ -1,11 +1,10 @@
 //! Carrying the `survives_restore` resources into a new build, whose builder has made its own.
 
 use super::{AnyValue, ValueType};
-use crate::Result;
 use crate::capture::support::RecordReader;
 use crate::capture::{Loader, Tolerance};
-use crate::kernel::world::World;
 use crate::kernel::world::signal::keep_signals;
+use crate::{Result, World};
 
 impl World {
     /// Puts `own` back, with the fields of the one that has been installed since it was taken out.

@@ -30,7 +30,7 @@ impl<T: Stored + Reflect> StoredValue for T {
 
 /// What capture needs to know of a component or resource type.
 #[derive(Clone, Copy)]
-pub(crate) struct ValueType {
+pub(in crate::kernel) struct ValueType {
     pub(in crate::kernel) info: &'static TypeInfo,
     pub(in crate::kernel) rust_type: TypeId,
     pub(in crate::kernel) rust_name: fn() -> &'static str,
@@ -58,8 +58,8 @@ impl ValueType {
         self.info.type_id.unwrap_or_else(self.rust_name)
     }
 
-    pub(in crate::kernel) fn is_the_engines(self) -> bool {
-        crate::capture::is_the_engines((self.rust_name)())
+    pub(in crate::kernel) fn is_built_in(self) -> bool {
+        crate::capture::is_built_in((self.rust_name)())
     }
 
     pub(in crate::kernel) fn fresh(self) -> AnyValue {

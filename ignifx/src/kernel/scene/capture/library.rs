@@ -9,7 +9,6 @@ use ignifx_format::scene::{Bundle, SceneFile};
 use ignifx_format::{Problems, Severity, Source};
 use rustc_hash::FxHashMap;
 
-use crate::capture::{capture_as, record};
 use crate::scene::Prefab;
 use crate::scene::problem::with_problems;
 use crate::scene::source::gather;

@@ -14,7 +14,7 @@ use super::problem::with_problems;
 use super::state::{Build, Origins, PendingLoad, SceneRecord, TakenUids};
 use super::{LoadOptions, read};
 use crate::assets::AnyAsset;
-use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, record};
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
 use crate::kernel::subsystem::CaptureReport;
 use crate::{
     Code, ComponentId, Entity, Error, RestoreCause, Result, Scene, Subject, Subsystem, Uid, World,

@@ -12,7 +12,6 @@ use glam::{Quat, Vec3};
 use ignifx_format::json::NodeId;
 use ignifx_format::scene::{Bundle, Component, Entity, Expansion};
 use ignifx_format::{Node, Problem, Problems, did_you_mean};
-
 use props::PropsReader;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;

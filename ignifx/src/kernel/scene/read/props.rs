@@ -11,13 +11,12 @@ use serde_json::{Value as Serde, json};
 use super::field_path::{FieldPath, Parent, edit, value_at};
 use super::preserved::PreservedValues;
 use super::value::{Decoder, RefScope};
-use crate::kernel::world::ComponentType;
 use crate::scene::json::{self, from_serde, to_serde};
 use crate::scene::plan::{Extras, FieldOverride, PlannedValue, Reason};
 use crate::scene::rules::{self, Age};
 use crate::scene::write::Encoder;
 use crate::schema::{Kind, Path, Range, Schema, Value};
-use crate::{Code, TypeInfo};
+use crate::{Code, ComponentType, TypeInfo};
 
 /// Adds the values of one component to the end of a plan's.
 pub(super) struct PropsReader<'r, 'c> {

@@ -7,8 +7,7 @@ use std::any::TypeId;
 
 use super::calls::short_name;
 use crate::kernel::world::storage::Views;
-use crate::kernel::world::{Ctx, World};
-use crate::{Code, ComponentId, ComponentRef, Entity, Error, Result};
+use crate::{Code, ComponentId, ComponentRef, Ctx, Entity, Error, Result, World};
 
 impl World {
     /// Every `T` with its entity. A script that is on the call stack is skipped, with a warning.

@@ -1,7 +1,7 @@
 //! Following tracked references.
 
 use crate::kernel::handle::{Entity, Handle};
-use crate::kernel::opaque::Sealed;
+use crate::kernel::sealed::Sealed;
 use crate::kernel::world::entity::Flags;
 use crate::kernel::world::{Ctx, Status, World};
 use crate::{ComponentId, ComponentRef, EntityRef, Result};

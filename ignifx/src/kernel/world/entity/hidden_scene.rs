@@ -4,8 +4,7 @@
 //! scenes are not listed, so they are neither found by name nor saved with a level.
 
 use super::{Flags, SceneNode, Transform};
-use crate::kernel::world::World;
-use crate::{Code, Entity, Error, Result, Scene};
+use crate::{Code, Entity, Error, Result, Scene, World};
 
 impl World {
     /// Makes a hidden scene, for the top state or else for the app.

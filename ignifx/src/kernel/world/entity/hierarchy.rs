@@ -2,8 +2,7 @@
 
 use crate::kernel::world::events::{ChildAdded, ChildRemoved, ParentChanged};
 use crate::kernel::world::storage::Link;
-use crate::kernel::world::{AsEntity, World};
-use crate::{Code, Entity, Error, Result};
+use crate::{AsEntity, Code, Entity, Error, Result, World};
 
 #[derive(PartialEq)]
 enum Keep {

@@ -5,8 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Pose, Transform};
 use crate::kernel::world::storage::Link;
-use crate::kernel::world::{AsEntity, World};
-use crate::{Entity, Result};
+use crate::{AsEntity, Entity, Result, World};
 
 /// What one fixed step did to a local transform: the values before it and after.
 #[derive(Clone, Copy)]
@@ -18,7 +17,7 @@ pub(in crate::kernel) struct Interpolated {
     rotation: [Quat; 2],
 }
 
-crate::capture::record! {
+record! {
     Interpolated { entity: "entity", step: "step", position: "position", rotation: "rotation" }
 }
 

@@ -2,9 +2,8 @@
 
 use smol_str::SmolStr;
 
-use crate::kernel::world::{AsEntity, World};
 use crate::schema::LayerMask;
-use crate::{Code, Error, Result};
+use crate::{AsEntity, Code, Error, Result, World};
 
 const COUNT: u8 = 32;
 /// Layers 0 to 7. The last three are spare.

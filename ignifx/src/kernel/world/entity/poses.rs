@@ -5,11 +5,10 @@ mod lender;
 use std::cell::{Cell, RefCell};
 
 use super::{Pose, Transform, Tree};
-use crate::Result;
 use crate::kernel::handle::Entity;
 use crate::kernel::world::storage::{Link, push_compact};
 use crate::kernel::world::watch::{MAX_WATCHERS, watchers_in};
-use crate::kernel::world::{AsEntity, Watcher, World};
+use crate::{AsEntity, Result, Watcher, World};
 
 /// Who relies on an entity's transform staying as it is.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

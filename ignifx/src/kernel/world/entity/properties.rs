@@ -2,8 +2,7 @@
 
 use super::{Flags, Node};
 use crate::kernel::handle::Handle;
-use crate::kernel::world::{AsEntity, World};
-use crate::{Code, Entity, Error, Result};
+use crate::{AsEntity, Code, Entity, Error, Result, World};
 
 impl World {
     #[inline]

@@ -3,8 +3,7 @@
 use super::tree::SceneNode;
 use crate::kernel::handle::Scene;
 use crate::kernel::world::storage::Link;
-use crate::kernel::world::{AsEntity, World};
-use crate::{Code, Entity, Error, Result};
+use crate::{AsEntity, Code, Entity, Error, Result, World};
 
 impl World {
     /// Makes an empty scene that is not persistent. It belongs to the calling script's state, or

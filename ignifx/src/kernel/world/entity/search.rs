@@ -1,9 +1,8 @@
 //! Finding entities by name.
 
 use super::tree::SHORT_WALK;
-use crate::Entity;
 use crate::kernel::world::storage::Link;
-use crate::kernel::world::{AsEntity, World};
+use crate::{AsEntity, Entity, World};
 
 impl World {
     /// Every entity: scene by scene, depth first.

@@ -6,8 +6,7 @@ use smol_str::SmolStr;
 use super::{Transform, Uid};
 use crate::kernel::world::events::{ChildAdded, EntityCreated};
 use crate::kernel::world::storage::Link;
-use crate::kernel::world::{AsEntity, World};
-use crate::{Entity, Result, Scene};
+use crate::{AsEntity, Entity, Result, Scene, World};
 
 impl World {
     /// Makes an active entity at the origin, as a root of the active scene.

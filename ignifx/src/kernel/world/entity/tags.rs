@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use crate::kernel::world::{AsEntity, World};
-use crate::{Entity, Result};
+use crate::{AsEntity, Entity, Result, World};
 
 #[derive(Clone, Default)]
 pub(in crate::kernel) struct Tags {

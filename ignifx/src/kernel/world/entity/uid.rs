@@ -12,15 +12,14 @@ use rustc_hash::FxHashMap;
 use ulid::Ulid;
 
 use crate::kernel::world::storage::Serial;
-use crate::kernel::world::{AsEntity, Subject, World};
-use crate::{ComponentId, Entity};
+use crate::{AsEntity, ComponentId, Entity, Subject, World};
 
 /// The name by which files know an entity or component. A generated one is a ULID, made from the
 /// app's seed and a counter; a file may use any text.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Uid(Rc<str>);
 
-crate::capture::capture_as! {
+capture_as! {
     Uid => Rc<str>: |it| it.0, |read| Self(read);
 }
 

@@ -14,7 +14,6 @@ mod wake;
 pub(super) use component_list::{LongLists, SHORT, Search};
 pub(super) use destroy::PendingDestroy;
 pub(in crate::kernel) use queues::LifecycleQueues;
-
 pub use stack_status::Mode;
 pub(in crate::kernel) use stack_status::{LifecycleStage, StackEntry, StackStatus};
 pub(super) use wake::Pending;

@@ -1,7 +1,6 @@
 //! The lifecycle's queues between two frames, as snapshots hold them.
 
-use crate::kernel::world::{Subject, World};
-use crate::{ComponentId, Entity};
+use crate::{ComponentId, Entity, Subject, World};
 
 #[derive(Clone)]
 pub(in crate::kernel) struct LifecycleQueues {
@@ -11,7 +10,7 @@ pub(in crate::kernel) struct LifecycleQueues {
     timers: Vec<(Entity, f64)>,
 }
 
-crate::capture::record! {
+record! {
     LifecycleQueues { wakes: "wakes", starts: "starts", destroys: "destroys", timers: "timers" }
 }
 

@@ -46,13 +46,13 @@ pub(super) const STAGE_CALLBACKS: Callbacks = Callbacks::ON_ADDED_TO_SCENE
 
 /// One entry of the state stack.
 #[derive(Clone)]
-pub(crate) struct StackEntry {
+pub(in crate::kernel) struct StackEntry {
     /// The stage of its scripts.
     pub(in crate::kernel) level: LifecycleStage,
     /// The scene that lasts as long as it does.
     pub(in crate::kernel) home: Scene,
     /// Its active scene, kept here while it is covered.
-    pub(crate) active: Scene,
+    pub(in crate::kernel) active: Scene,
     pub(in crate::kernel) visible_when_covered: bool,
     /// The hidden entity of its state.
     pub(in crate::kernel) state_entity: Option<Entity>,
@@ -66,19 +66,19 @@ impl StackEntry {
 }
 
 #[derive(Clone)]
-pub(crate) struct StackStatus {
+pub(in crate::kernel) struct StackStatus {
     pub(in crate::kernel) mode: Mode,
     /// No script wakes yet, because what was authored has still to be copied.
     pub(in crate::kernel) holds_scripts: bool,
     /// The stage of the scripts of persistent scenes.
     pub(in crate::kernel) app_level: LifecycleStage,
     /// Bottom first. The first is the implicit state, which is never popped.
-    pub(crate) entries: Vec<StackEntry>,
+    pub(in crate::kernel) entries: Vec<StackEntry>,
     /// The entry whose scenes run. It lags behind the top while the stack is changing.
     pub(in crate::kernel) uncovered: Option<usize>,
 }
 
-crate::capture::record! {
+record! {
     StackEntry {
         level: "level",
         home: "home",

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::identity::{GameIsLoaded, Identities, Identity, Numbers};
 use super::table::{Channel, Listener, Persistence};
 use super::{Connection, Delivery, Source, Subject};
-use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, capture_as, impossible};
+use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, impossible};
 use crate::kernel::error::panics::Contained;
 use crate::kernel::save::state::{Handler, Obstacle, SavedFn};
 use crate::{ComponentId, Result, World};

@@ -9,8 +9,7 @@ use std::rc::Rc;
 use super::identity::{Hold, Identity};
 use super::table::Channel;
 use crate::kernel::handle::Entity;
-use crate::kernel::world::World;
-use crate::{ComponentId, ComponentRef};
+use crate::{ComponentId, ComponentRef, World};
 
 /// An entity or a component: the owner of a connection, or what an event is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, crate::Capture)]

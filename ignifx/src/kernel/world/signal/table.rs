@@ -16,8 +16,7 @@ use crate::coroutine::CoroutineHandle;
 use crate::kernel::error::panics::contain;
 use crate::kernel::save::state::SavedFn;
 use crate::kernel::world::access::short_name;
-use crate::kernel::world::{Ctx, Script, World};
-use crate::{ComponentId, Outcome, Result};
+use crate::{ComponentId, Ctx, Outcome, Result, Script, World};
 
 /// Names one connection to a signal or event. The default names none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -10,7 +10,7 @@ pub(in crate::kernel) struct FreeSlots {
     pub(super) retired: Vec<u32>,
 }
 
-crate::capture::record! {
+record! {
     FreeSlots { free: "free", retired: "retired" }
 }
 

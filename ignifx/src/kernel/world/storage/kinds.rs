@@ -14,11 +14,10 @@ use super::view::ViewTable;
 use super::{Column, Traits};
 use crate::kernel::save::state::support::Functions;
 use crate::kernel::save::state::{ColumnType, ValueType};
-use crate::kernel::world::Component;
 use crate::kernel::world::dispatch::{Dispatcher, UpdatePhase};
 use crate::kernel::world::watch::MAX_WATCHERS;
 use crate::schema::Reflect;
-use crate::{Callbacks, Code, ComponentId, Entity, Error, Result, TypeInfo, World};
+use crate::{Callbacks, Code, Component, ComponentId, Entity, Error, Result, TypeInfo, World};
 
 /// A component type as a value.
 #[derive(Clone, Copy)]
@@ -118,7 +117,7 @@ fn make_column<T: Component>(kind: KindId, key: &Key, table: &mut ViewTable) -> 
 
 /// A component type's number in one world. It depends on which types exist, so it is never stored.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct KindId(u32);
+pub(in crate::kernel) struct KindId(u32);
 
 impl KindId {
     /// Names no type.
@@ -131,11 +130,11 @@ impl KindId {
 }
 
 /// A component type as installed in one world.
-pub(crate) struct Kind {
-    pub(crate) component_type: ComponentType,
-    pub(crate) info: &'static TypeInfo,
+pub(in crate::kernel) struct Kind {
+    pub(in crate::kernel) component_type: ComponentType,
+    pub(in crate::kernel) info: &'static TypeInfo,
     /// The id that files use, once the type is registered.
-    pub(crate) type_id: Option<SmolStr>,
+    pub(in crate::kernel) type_id: Option<SmolStr>,
     pub(in crate::kernel) requires: Vec<KindId>,
     /// The type that a hot reload has put in its place.
     pub(in crate::kernel) replaced_by: Option<KindId>,
@@ -173,7 +172,7 @@ impl Kind {
 }
 
 #[derive(Default)]
-pub(crate) struct Kinds {
+pub(in crate::kernel) struct Kinds {
     kinds: Vec<Kind>,
     by_rust_type: FxHashMap<TypeId, KindId>,
     /// Current and old ids of the registered types.
@@ -188,7 +187,7 @@ pub(crate) struct Kinds {
 }
 
 impl Kinds {
-    pub(crate) fn ids(&self) -> impl Iterator<Item = KindId> + use<> {
+    pub(in crate::kernel) fn ids(&self) -> impl Iterator<Item = KindId> + use<> {
         (0..self.kinds.len() as u32).map(KindId)
     }
 

@@ -12,13 +12,12 @@ mod slots;
 mod view;
 
 pub(in crate::kernel) use column::{Column, RowFlags};
+pub(in crate::kernel) use free_slots::FreeSlots;
 pub(in crate::kernel) use growth::push_compact;
 pub use kinds::ComponentType;
 pub(in crate::kernel) use kinds::{KindId, Kinds};
 pub(in crate::kernel) use record::{Record, Status};
 pub use registration::Registration;
-
-pub(in crate::kernel) use free_slots::FreeSlots;
 pub(in crate::kernel) use slots::{Link, Serial, Slots};
 pub use view::Traits;
 pub(in crate::kernel) use view::Views;

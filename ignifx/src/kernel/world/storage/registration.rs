@@ -5,8 +5,7 @@ use smol_str::SmolStr;
 
 use super::ComponentType;
 use crate::kernel::save::state::ValueType;
-use crate::kernel::world::{Component, Resource, World};
-use crate::{Code, Error, Result, TypeInfo};
+use crate::{Code, Component, Error, Resource, Result, TypeInfo, World};
 
 /// An entry of the automatic registry.
 #[allow(missing_debug_implementations, reason = "no part of the API")]

@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::{ComponentType, KindId, Kinds};
-use crate::kernel::world::World;
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, World};
 
 /// Who had each id, and what the new type went by.
 pub(in crate::kernel) struct EarlierIds(FxHashMap<SmolStr, KindId>, Option<SmolStr>);

@@ -1,5 +1,24 @@
-//! [`Capture`](super::Capture) for the engine's own types, whose saved form is part of the file
-//! format and must not follow their Rust names.
+//! Shorthands for the whole crate. What they expand to, any crate could write.
+
+/// Declares [`Code`](crate::Code) constants. Each subject lists its own, in a file named `codes.rs`.
+macro_rules! codes {
+    ($($(#[$doc:meta])* $name:ident = $number:literal;)*) => {
+        impl $crate::Code {
+            $($(#[$doc])* pub const $name: Self = Self::new($number);)*
+        }
+    };
+}
+
+/// Implements `Debug` as the type's name alone, and asks nothing of its parameters.
+macro_rules! opaque_debug {
+    ($($name:ident $(<$($parameter:tt),*>)?),* $(,)?) => {$(
+        impl $(<$($parameter),*>)? std::fmt::Debug for $name $(<$($parameter),*>)? {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
 
 /// Implements `Capture` for a struct as a record with the given keys. A renamed field keeps its
 /// key, and a new one does not compile until it is listed. A save must have every key but an
@@ -50,7 +69,6 @@ macro_rules! record {
         }
     )*};
 }
-pub(crate) use record;
 
 /// Implements `Capture` for `Clone` types that share nothing, by way of another type.
 macro_rules! capture_as {
@@ -76,4 +94,20 @@ macro_rules! capture_as {
         }
     )*};
 }
-pub(crate) use capture_as;
+
+/// Gives `World` two private accessors for a subsystem that `App::builder` always adds.
+macro_rules! built_in {
+    ($visibility:vis $type:ty: $get:ident, $get_mut:ident) => {
+        impl $crate::World {
+            #[inline]
+            $visibility fn $get(&self) -> &$type {
+                self.subsystem().expect("every app has it")
+            }
+
+            #[inline]
+            $visibility fn $get_mut(&mut self) -> &mut $type {
+                self.subsystem_mut().expect("every app has it")
+            }
+        }
+    };
+}

@@ -7,14 +7,13 @@ use std::num::NonZeroU32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(in crate::kernel) struct Handle {
-    pub(in crate::kernel) index: u32,
-    pub(in crate::kernel) generation: NonZeroU32,
+    pub index: u32,
+    pub generation: NonZeroU32,
 }
 
 impl Handle {
     /// A handle that no slot ever answers to.
-    pub(in crate::kernel) const DANGLING: Self =
-        Self { index: u32::MAX, generation: NonZeroU32::MAX };
+    pub const DANGLING: Self = Self { index: u32::MAX, generation: NonZeroU32::MAX };
 }
 
 impl fmt::Debug for Handle {

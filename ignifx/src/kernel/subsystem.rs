@@ -125,7 +125,7 @@ opaque_debug!(CaptureReport<'a>);
 pub(in crate::kernel) struct Subsystems {
     values: FxHashMap<TypeId, Box<dyn Any>>,
     /// In the order they are restored.
-    pub(in crate::kernel) sections: Vec<Section>,
+    pub sections: Vec<Section>,
 }
 
 impl AppBuilder {

@@ -14,7 +14,7 @@ pub(in crate::kernel) struct Address(SmolStr);
 
 impl Address {
     /// Reads an address as a person typed it.
-    pub(in crate::kernel) fn parse(typed: &str) -> Result<Self> {
+    pub fn parse(typed: &str) -> Result<Self> {
         normalize(typed).map(|it| Self(it.into())).map_err(|why| Error::new(Code::BAD_ADDRESS, why))
     }
 
@@ -27,7 +27,7 @@ impl Address {
         Self(format!("{MEMORY}{serial}").into())
     }
 
-    pub(in crate::kernel) fn as_str(&self) -> &str {
+    pub fn as_str(&self) -> &str {
         &self.0
     }
 

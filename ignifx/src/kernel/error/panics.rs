@@ -86,12 +86,12 @@ pub(in crate::kernel) struct DropPanics {
 
 impl DropPanics {
     #[inline]
-    pub(in crate::kernel) fn collect() -> Self {
+    pub fn collect() -> Self {
         Self { outer: replace_collected(Some(Vec::new())) }
     }
 
     #[inline]
-    pub(in crate::kernel) fn finish(self) -> Vec<Error> {
+    pub fn finish(self) -> Vec<Error> {
         replace_collected(None).unwrap_or_default()
     }
 }

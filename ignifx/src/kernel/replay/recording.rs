@@ -54,8 +54,8 @@ pub struct Recording(pub(in crate::kernel) RecordingData);
 #[serde(rename_all = "camelCase")]
 pub(in crate::kernel) struct RecordingData {
     /// Identifies it in a save that is made during its replay.
-    pub(in crate::kernel) id: u64,
-    pub(in crate::kernel) start: Start,
+    pub id: u64,
+    pub start: Start,
     /// Run-length encoded: a number of frames, and their delta.
     pub(super) deltas: Vec<(u32, f32)>,
     /// Each change, with the index of its frame.
@@ -92,7 +92,7 @@ impl RecordingData {
     }
 
     /// The save folder as the recorded game found it.
-    pub(in crate::kernel) fn sandbox(&self, world: &World) -> Sandbox {
+    pub fn sandbox(&self, world: &World) -> Sandbox {
         let files = Vec::from_iter(self.files.iter().map(|it| Rc::<[u8]>::from(&*it.0)));
         let error = |code: &u16, message: &String| Error::new(Code::new(*code), message);
         let recorded = self.disk.iter().map(|(frames, name, record)| {

@@ -11,11 +11,11 @@ use crate::{Result, World};
 pub(in crate::kernel) struct Start {
     pub(super) game: Option<String>,
     /// A save game. Without one, it is the app as it was built.
-    pub(in crate::kernel) save: Option<Bytes>,
-    pub(in crate::kernel) seed: u64,
+    pub save: Option<Bytes>,
+    pub seed: u64,
     /// Whether scripts waited for the first frame to wake, as in an app that can be edited.
-    pub(in crate::kernel) holds_scripts: bool,
-    pub(in crate::kernel) opening: LaunchOptions,
+    pub holds_scripts: bool,
+    pub opening: LaunchOptions,
     /// The setup of the app's input source.
     #[serde(flatten)]
     pub(super) input: Data,
@@ -35,7 +35,7 @@ pub struct LaunchOptions {
 }
 
 impl Start {
-    pub(in crate::kernel) fn of(world: &mut World, opening: LaunchOptions) -> Result<Self> {
+    pub fn of(world: &mut World, opening: LaunchOptions) -> Result<Self> {
         let is_as_built = world.time().frame_count() == 0 && world.saving.replacements == 0;
         let save = (!is_as_built).then(|| world.save_bytes_with(f32::INFINITY)).transpose()?;
         let files = &world.saving.files;

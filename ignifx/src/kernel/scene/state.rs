@@ -17,7 +17,7 @@ use crate::{ComponentId, Entity, Scene, Subject, Uid, World};
 pub(in crate::kernel) struct SceneState {
     pub(super) keep_unknown: bool,
     /// Whether `reload_file` reloads scenes and prefabs.
-    pub(in crate::kernel) reloads: bool,
+    pub reloads: bool,
     /// Loaded scenes that answer the next load of their address.
     pub(super) at_hand: Vec<Scene>,
     pub(super) files: BTreeMap<Scene, Rc<SceneRecord>>,

@@ -33,7 +33,7 @@ impl Default for LayerMap {
 
 impl LayerMap {
     /// Maps layers by name. Swapping keeps it a permutation, so that no two layers merge.
-    pub(in crate::kernel) fn between(saved: &[SmolStr], now: &[SmolStr]) -> Self {
+    pub fn between(saved: &[SmolStr], now: &[SmolStr]) -> Self {
         let mut map = Self::default();
         for (old, name) in saved.iter().enumerate().take(32).filter(|(_, name)| !name.is_empty()) {
             let new = now.iter().position(|it| it == name);
@@ -44,7 +44,7 @@ impl LayerMap {
         map
     }
 
-    pub(in crate::kernel) fn layer(&self, saved: u8) -> Option<u8> {
+    pub fn layer(&self, saved: u8) -> Option<u8> {
         self.0.get(usize::from(saved)).copied()
     }
 }

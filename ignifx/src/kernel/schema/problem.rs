@@ -65,7 +65,7 @@ pub(in crate::kernel) enum Path<'a> {
 
 impl Path<'_> {
     /// The names, indices and keys that lead here.
-    pub(in crate::kernel) fn keys(&self) -> Vec<String> {
+    pub fn keys(&self) -> Vec<String> {
         let (parent, key) = match self {
             Self::Root => return Vec::new(),
             Self::Field(parent, key) | Self::Key(parent, key) => (parent, key.to_string()),

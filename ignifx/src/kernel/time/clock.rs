@@ -13,7 +13,7 @@ pub trait Clock: 'static {
 pub(in crate::kernel) struct SystemClock(Instant);
 
 impl SystemClock {
-    pub(in crate::kernel) fn new() -> Self {
+    pub fn new() -> Self {
         Self(Instant::now())
     }
 }

@@ -70,8 +70,8 @@ impl fmt::Debug for Time {
 
 /// A frame's raw delta, and how much of it the limits dropped.
 pub(in crate::kernel) struct Advance {
-    pub(in crate::kernel) raw: f32,
-    pub(in crate::kernel) dropped: f32,
+    pub raw: f32,
+    pub dropped: f32,
 }
 
 impl Time {

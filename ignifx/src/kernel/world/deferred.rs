@@ -112,7 +112,7 @@ enum DeferredData {
 }
 
 impl SavedDeferred {
-    pub(in crate::kernel) fn copy(&self) -> Result<Self> {
+    pub fn copy(&self) -> Result<Self> {
         Ok(match self {
             Self::Named(function, asked_by) => Self::Named(function.clone(), *asked_by),
             Self::Delivery(delivery) => Self::Delivery(delivery.copy()?),
@@ -121,7 +121,7 @@ impl SavedDeferred {
         })
     }
 
-    pub(in crate::kernel) fn save(&self, saver: &mut Saver) -> Result<Data> {
+    pub fn save(&self, saver: &mut Saver) -> Result<Data> {
         let data = match self {
             Self::Named(it, by) => DeferredData::Call { function: it.save(saver)?, asked_by: *by },
             Self::Delivery(delivery) => DeferredData::Delivery(delivery.save(saver)?),
@@ -132,7 +132,7 @@ impl SavedDeferred {
     }
 
     /// `None` for what the load has given up.
-    pub(in crate::kernel) fn load(data: &Data, loader: &mut Loader) -> Result<Option<Self>> {
+    pub fn load(data: &Data, loader: &mut Loader) -> Result<Option<Self>> {
         Ok(match DeferredData::load(data, loader)? {
             DeferredData::Call { function, asked_by } => {
                 SavedFn::load_fitting(&function, loader, is_work)?

@@ -108,14 +108,14 @@ pub(super) type Callee = (&'static str, Option<Connection>);
 pub(in crate::kernel) type FailureCounts = SmallVec<[(Callee, u32); 1]>;
 
 pub(in crate::kernel) struct Failures {
-    pub(in crate::kernel) handlers: Vec<ErrorHandler>,
+    pub handlers: Vec<ErrorHandler>,
     /// Failures in a row that disable a script; 0 for never.
-    pub(in crate::kernel) limit: u32,
-    pub(in crate::kernel) strict: bool,
+    pub limit: u32,
+    pub strict: bool,
     /// In a strict app, the first failure that `step` has not returned yet.
-    pub(in crate::kernel) unreturned: Option<Error>,
-    pub(in crate::kernel) count: u64,
-    pub(in crate::kernel) failure_counts: FxHashMap<ComponentId, FailureCounts>,
+    pub unreturned: Option<Error>,
+    pub count: u64,
+    pub failure_counts: FxHashMap<ComponentId, FailureCounts>,
 }
 
 impl Default for Failures {

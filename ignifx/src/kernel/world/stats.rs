@@ -22,12 +22,12 @@ pub struct FrameStats {
 
 #[derive(Default)]
 pub(in crate::kernel) struct Stats {
-    pub(in crate::kernel) current: FrameStats,
+    pub current: FrameStats,
     last: FrameStats,
 }
 
 impl Stats {
-    pub(in crate::kernel) fn publish(&mut self) {
+    pub fn publish(&mut self) {
         self.last = std::mem::take(&mut self.current);
     }
 }

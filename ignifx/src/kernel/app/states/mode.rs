@@ -11,7 +11,7 @@ use crate::{AppBuilder, Entity, Mode, Scene, World};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(in crate::kernel) struct Editing {
     /// What leaving play mode goes back to.
-    pub(in crate::kernel) authored: Option<SavedGame>,
+    pub authored: Option<SavedGame>,
     /// Whether the app began in edit mode, or has since taken what it played to be edited.
     pub(super) has_edited: bool,
     /// Whether play begins without the initial state.

@@ -123,22 +123,22 @@ opaque_debug!(Saver, Loader<'w>);
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::kernel) struct Tolerance {
     /// A field whose saved value does not fit takes its default.
-    pub(in crate::kernel) resets_fields: bool,
+    pub resets_fields: bool,
     /// What the game no longer has a type or function for is left out.
-    pub(in crate::kernel) drops_unknown: bool,
+    pub drops_unknown: bool,
     /// A coroutine that has changed starts over where it can, rather than end.
-    pub(in crate::kernel) restarts_coroutines: bool,
+    pub restarts_coroutines: bool,
     /// A script that was disabled for failing gets a fresh start.
-    pub(in crate::kernel) revives_scripts: bool,
+    pub revives_scripts: bool,
     /// The resources that survive a restore are taken too, as they are in another build's memory.
-    pub(in crate::kernel) takes_persistent: bool,
+    pub takes_persistent: bool,
     /// A type's `schema_version` may have gone down, as when an edit is undone.
-    pub(in crate::kernel) takes_newer: bool,
+    pub takes_newer: bool,
 }
 
 impl Tolerance {
     /// For a hot reload, which loads whatever it can.
-    pub(in crate::kernel) const RELOAD: Self = Self {
+    pub const RELOAD: Self = Self {
         resets_fields: true,
         drops_unknown: true,
         restarts_coroutines: true,

@@ -11,7 +11,7 @@ pub(in crate::kernel) enum PathMatch {
 }
 
 impl PathMatch {
-    pub(in crate::kernel) fn of(saved: &str, own: &str) -> Option<Self> {
+    pub fn of(saved: &str, own: &str) -> Option<Self> {
         if saved == own {
             return Some(Self::Exact);
         }

@@ -15,11 +15,11 @@ pub(in crate::kernel) const MAX_LENGTH: u64 = 1 << 30;
 
 /// A kind of file: magic bytes, version, length and checksum, and then [`Data`] as MessagePack.
 pub(in crate::kernel) struct Container {
-    pub(in crate::kernel) magic: [u8; 8],
+    pub magic: [u8; 8],
     /// The version that is written. All from 1 up to it are read.
-    pub(in crate::kernel) version: u32,
+    pub version: u32,
     /// What messages call it.
-    pub(in crate::kernel) noun: &'static str,
+    pub noun: &'static str,
 }
 
 struct Header {
@@ -29,7 +29,7 @@ struct Header {
 }
 
 impl Container {
-    pub(in crate::kernel) fn encode(&self, data: &Data) -> Result<Vec<u8>> {
+    pub fn encode(&self, data: &Data) -> Result<Vec<u8>> {
         let mut bytes = vec![0; HEADER];
         data.encode(&mut bytes)?;
         let (header, body) = bytes.split_at_mut(HEADER);
@@ -46,7 +46,7 @@ impl Container {
     }
 
     /// The data, which is only parsed once its checksum holds.
-    pub(in crate::kernel) fn decode(&self, bytes: &[u8]) -> Result<Data> {
+    pub fn decode(&self, bytes: &[u8]) -> Result<Data> {
         let Header { version, length, checksum } = self.header(bytes)?;
         let body = &bytes[HEADER..];
         if body.len() as u64 != length {
@@ -60,19 +60,19 @@ impl Container {
     }
 
     /// Splits off the first of several concatenated containers.
-    pub(in crate::kernel) fn split<'a>(&self, bytes: &'a [u8]) -> Result<(&'a [u8], &'a [u8])> {
+    pub fn split<'a>(&self, bytes: &'a [u8]) -> Result<(&'a [u8], &'a [u8])> {
         let end = HEADER + self.header(bytes)?.length as usize;
         Ok(bytes.split_at(end.min(bytes.len())))
     }
 
     /// The file's bytes. It reads no more than the header allows, so a huge or endless file is
     /// harmless.
-    pub(in crate::kernel) fn read(&self, path: &Path) -> Result<Vec<u8>> {
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
         self.read_with_tail(path, 1)
     }
 
     /// As [`read`](Self::read), and up to `tail` bytes of what follows the body.
-    pub(in crate::kernel) fn read_with_tail(&self, path: &Path, tail: u64) -> Result<Vec<u8>> {
+    pub fn read_with_tail(&self, path: &Path, tail: u64) -> Result<Vec<u8>> {
         let unreadable = |cause: std::io::Error| {
             let message = format!("cannot read the {}: {cause}", self.noun);
             Error::new(Code::SAVE_UNREADABLE, message).caused_by(cause)

@@ -26,18 +26,18 @@ pub(in crate::kernel) struct SaveFiles {
     folder: Option<PathBuf>,
     /// Its contents before any game code could write there, if it was used while the app was built.
     first_listing: OnceCell<Listing>,
-    pub(in crate::kernel) sandbox: Option<Sandbox>,
+    pub sandbox: Option<Sandbox>,
     /// The recorder. It is told of a load before that takes effect, in case the load crashes the
     /// game.
-    pub(in crate::kernel) observer: Option<Observer>,
+    pub observer: Option<Observer>,
 }
 
 impl SaveFiles {
-    pub(in crate::kernel) fn folder(&self) -> Option<&Path> {
+    pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
     }
 
-    pub(in crate::kernel) fn set_folder(&mut self, folder: &Path) {
+    pub fn set_folder(&mut self, folder: &Path) {
         self.folder = Some(platform::files::data_folder().join(folder));
     }
 
@@ -46,12 +46,12 @@ impl SaveFiles {
     }
 
     /// What [`World::save_folder`] has now.
-    pub(in crate::kernel) fn listing(&self) -> Listing {
+    pub fn listing(&self) -> Listing {
         self.active_sandbox().map_or_else(|| Listing::of(self.folder()), Sandbox::listing)
     }
 
     /// Its contents when the app was built.
-    pub(in crate::kernel) fn first_listing(&self) -> &Listing {
+    pub fn first_listing(&self) -> &Listing {
         self.first_listing.get_or_init(|| self.listing())
     }
 
@@ -62,7 +62,7 @@ impl SaveFiles {
 
     /// Strips the save folder from paths in the game's state, so that a replay, whose folder is
     /// another, has the same hash.
-    pub(in crate::kernel) fn strip_folder(&self, data: &mut Data) {
+    pub fn strip_folder(&self, data: &mut Data) {
         match data {
             Data::Text(text) => {
                 let folders = self.folders().filter_map(Path::to_str);

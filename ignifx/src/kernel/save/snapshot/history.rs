@@ -18,7 +18,7 @@ const SHORTEST_FRAME: f32 = 0.001;
 /// The game as one frame left it.
 #[derive(Clone)]
 pub(in crate::kernel) struct HistoryFrame {
-    pub(in crate::kernel) frame: u64,
+    pub frame: u64,
     /// The running total of frame times, up to and including this frame.
     pub(super) seconds: f64,
     pub(super) state: FrameState,
@@ -46,20 +46,20 @@ impl HistoryFrame {
 #[derive(Default)]
 pub(in crate::kernel) struct History {
     /// The length from `AppBuilder::keep_history`.
-    pub(in crate::kernel) default_length: f32,
+    pub default_length: f32,
     /// The length from `World::keep_history`, which takes precedence and is saved with the game.
     requested_length: Option<f32>,
     /// The length that the inspector's timeline wants. The game cannot observe it.
     inspector_length: f32,
     /// The seconds of it that save games carry, if not all.
-    pub(in crate::kernel) saved_length: Option<f32>,
+    pub saved_length: Option<f32>,
     /// Oldest first.
-    pub(in crate::kernel) frames: VecDeque<HistoryFrame>,
+    pub frames: VecDeque<HistoryFrame>,
     /// How many of the newest have been rewound past. They stay, for scrubbing, until the game
     /// moves on.
     ahead: usize,
     /// Why capturing last failed, so that the same error is not reported in every frame.
-    pub(in crate::kernel) last_error: Option<String>,
+    pub last_error: Option<String>,
 }
 
 impl History {
@@ -74,11 +74,11 @@ impl History {
     }
 
     #[inline]
-    pub(in crate::kernel) fn is_on(&self) -> bool {
+    pub fn is_on(&self) -> bool {
         self.length() > 0.0
     }
 
-    pub(in crate::kernel) fn set_inspector_length(&mut self, seconds: f32) {
+    pub fn set_inspector_length(&mut self, seconds: f32) {
         self.inspector_length = seconds;
         self.trim();
     }

@@ -50,12 +50,12 @@ impl Listing {
         listing
     }
 
-    pub(in crate::kernel) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 
     /// Whether it keeps to the limit, and to the folder.
-    pub(in crate::kernel) fn is_valid(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let is_inside = |name: &String| {
             Path::new(name).components().all(|it| matches!(it, Component::Normal(_)))
         };

@@ -98,25 +98,25 @@ impl fmt::Debug for Snapshot {
 /// How many frames of which recording have been played.
 #[derive(Clone, Copy, Capture)]
 pub(in crate::kernel) struct ReplayPosition {
-    pub(in crate::kernel) recording: u64,
-    pub(in crate::kernel) frames: u64,
+    pub recording: u64,
+    pub frames: u64,
 }
 
 /// What a world keeps about saving. The state hash covers none of it.
 #[derive(Default)]
 pub(in crate::kernel) struct Saving {
     requests: Vec<requests::Request>,
-    pub(in crate::kernel) history: History,
-    pub(in crate::kernel) files: files::SaveFiles,
-    pub(in crate::kernel) game_id: Option<String>,
+    pub history: History,
+    pub files: files::SaveFiles,
+    pub game_id: Option<String>,
     /// Frames up to this one have been run before the host restored or rewound the game.
     resimulating_until: u64,
-    pub(in crate::kernel) requester: Requester,
+    pub requester: Requester,
     /// How many restores and loads there have been.
-    pub(in crate::kernel) replacements: u64,
-    pub(in crate::kernel) input_source: Option<crate::replay::ErasedInputSource>,
+    pub replacements: u64,
+    pub input_source: Option<crate::replay::ErasedInputSource>,
     /// The game's position in a recording, as long as nothing else has driven it.
-    pub(in crate::kernel) replay_position: Option<ReplayPosition>,
+    pub replay_position: Option<ReplayPosition>,
 }
 
 impl World {

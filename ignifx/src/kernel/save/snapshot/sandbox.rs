@@ -25,7 +25,7 @@ pub(in crate::kernel) struct Sandbox {
     real_folder: Option<PathBuf>,
     listing: Listing,
     /// False once the game has run past the end of the recording.
-    pub(in crate::kernel) is_active: bool,
+    pub is_active: bool,
     written: FxHashSet<PathBuf>,
     recorded_reads: FxHashMap<Access, Result<Rc<[u8]>>>,
     failed_writes: FxHashMap<Access, Error>,
@@ -38,7 +38,7 @@ struct Folder {
 }
 
 impl Sandbox {
-    pub(in crate::kernel) fn new(
+    pub fn new(
         real_folder: Option<&Path>,
         listing: Listing,
         recorded: impl IntoIterator<Item = (Access, DiskOutcome)>,
@@ -111,7 +111,7 @@ impl Sandbox {
 
     /// After a seek, the replay's own saves are from the wrong frame, so loads use the recorded
     /// ones.
-    pub(in crate::kernel) fn forget_writes(&mut self) {
+    pub fn forget_writes(&mut self) {
         self.written.clear();
     }
 

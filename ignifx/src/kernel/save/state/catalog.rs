@@ -17,24 +17,24 @@ use crate::{Code, Error, Result, TypeInfo};
 pub(in crate::kernel) struct Catalog {
     /// How many component types the app had once it was built, as it will in any other process.
     kinds_at_build: Option<usize>,
-    pub(in crate::kernel) resources: Vec<ValueType>,
+    pub resources: Vec<ValueType>,
     /// The resources that the builder gave a value.
-    pub(in crate::kernel) configured: Vec<TypeId>,
+    pub configured: Vec<TypeId>,
     pub(super) functions: RefCell<FunctionIndex>,
     /// Whether handing the engine something that cannot be captured is a failure.
-    pub(in crate::kernel) is_strict: bool,
+    pub is_strict: bool,
     /// The component and resource types that strictness has been through.
     pub(super) checked: FxHashSet<TypeId>,
     /// How many of each there were by then, and how many restores, which may take resources away.
     pub(super) checked_at: (usize, usize, u64),
     pub(super) violations: RefCell<Vec<crate::Failure>>,
     /// During `replace_types`, the old type and the new one.
-    pub(in crate::kernel) replacement: Option<[KindId; 2]>,
+    pub replacement: Option<[KindId; 2]>,
     pub(super) new_requirements: Vec<(KindId, KindId)>,
 }
 
 impl Catalog {
-    pub(in crate::kernel) fn add_resource(&mut self, resource: ValueType) {
+    pub fn add_resource(&mut self, resource: ValueType) {
         if self.resources.iter().all(|known| known.rust_type != resource.rust_type) {
             self.resources.push(resource);
         }

@@ -29,7 +29,7 @@ pub(in crate::kernel) struct ColumnType {
 type Displaced = Option<Box<dyn StoredValue>>;
 
 impl ColumnType {
-    pub(in crate::kernel) const fn of<T: Component>() -> Self {
+    pub const fn of<T: Component>() -> Self {
         Self {
             copy: |column, key, failure| Box::new(Copied::of(rows_of::<T>(column), key, failure)),
             empty: || Box::new(Copied::<T>::default()),

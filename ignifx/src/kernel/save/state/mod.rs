@@ -88,12 +88,12 @@ struct Tables {
 
 impl GameState {
     /// How many frames the game had run.
-    pub(in crate::kernel) fn frame(&self) -> u64 {
+    pub fn frame(&self) -> u64 {
         self.tables.clocks.frame_count()
     }
 
     /// It runs the `Default`s of transient fields, which are game code.
-    pub(in crate::kernel) fn copy(&self) -> Result<Self> {
+    pub fn copy(&self) -> Result<Self> {
         let columns = self.columns.iter().map(|(kind, column)| Ok((*kind, column.copy()?)));
         Ok(Self {
             tables: self.tables.clone(),

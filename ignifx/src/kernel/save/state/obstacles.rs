@@ -10,27 +10,23 @@ use crate::{Code, Error, Failure, FailureSource};
 /// Something that a snapshot had to leave out.
 pub(in crate::kernel) struct Obstacle {
     /// The saved name of the component or resource that has it.
-    pub(in crate::kernel) owner: Option<String>,
-    pub(in crate::kernel) error: Error,
+    pub owner: Option<String>,
+    pub error: Error,
 }
 
 impl Obstacle {
     /// `message` names the thing, its place in the source, and the fix.
-    pub(in crate::kernel) fn new(owner: Option<&str>, message: impl Into<String>) -> Self {
+    pub fn new(owner: Option<&str>, message: impl Into<String>) -> Self {
         Self { owner: owner.map(str::to_owned), error: Error::new(Code::NOT_CAPTURED, message) }
     }
 
     /// A field whose type is `Capture`, but not the value that it holds now.
-    pub(in crate::kernel) fn of_field(owner: &str, error: Error) -> Self {
+    pub fn of_field(owner: &str, error: Error) -> Self {
         Self { owner: Some(owner.to_owned()), error }
     }
 
     /// A closure, or a function with no saved name, that `place` gave to the method `given_to`.
-    pub(in crate::kernel) fn unnamed(
-        owner: Option<&str>,
-        given_to: &str,
-        place: impl Display,
-    ) -> Self {
+    pub fn unnamed(owner: Option<&str>, given_to: &str, place: impl Display) -> Self {
         let otherwise = match given_to {
             "connect" | "subscribe" => ", or connect to `source.transient()`",
             _ => "",
@@ -43,7 +39,7 @@ impl Obstacle {
     }
 
     /// One error that lists them, if there are any.
-    pub(in crate::kernel) fn refuse(obstacles: &[Self]) -> crate::Result {
+    pub fn refuse(obstacles: &[Self]) -> crate::Result {
         let mut messages: Vec<&str> = obstacles.iter().map(|it| it.error.message()).collect();
         messages.sort_unstable();
         messages.dedup();

@@ -99,23 +99,23 @@ impl World {
 pub(in crate::kernel) struct Sections(Vec<Box<dyn AnyState>>);
 
 impl Sections {
-    pub(in crate::kernel) fn of(world: &mut World, obstacles: &mut Vec<Obstacle>) -> Result<Self> {
+    pub fn of(world: &mut World, obstacles: &mut Vec<Obstacle>) -> Result<Self> {
         let (sections, mut report) = (world.subsystems.sections.clone(), CaptureReport(obstacles));
         sections.iter().map(|it| (it.capture)(world, &mut report)).collect::<Result<_>>().map(Self)
     }
 
-    pub(in crate::kernel) fn copy(&self) -> Result<Self> {
+    pub fn copy(&self) -> Result<Self> {
         self.0.iter().map(|state| state.copy()).collect::<Result<_>>().map(Self)
     }
 
-    pub(in crate::kernel) fn restore(self, world: &mut World, cause: RestoreCause) {
+    pub fn restore(self, world: &mut World, cause: RestoreCause) {
         for state in self.0 {
             world.run_hook(state.name(), |world| state.restore(world, cause));
         }
     }
 
     /// Comes after all else is saved. A state that saves as `Null` is left out.
-    pub(in crate::kernel) fn save(&self, saver: &mut Saver) -> Result<Data> {
+    pub fn save(&self, saver: &mut Saver) -> Result<Data> {
         let mut sections = Vec::new();
         for state in &self.0 {
             sections.push((state.name().into(), state.save(saver)?));
@@ -128,12 +128,12 @@ impl Sections {
     }
 
     /// Comes before anything is loaded.
-    pub(in crate::kernel) fn prepare(data: &Data, loader: &mut Loader) -> Result {
+    pub fn prepare(data: &Data, loader: &mut Loader) -> Result {
         data.get(MADE_ASSETS).map_or(Ok(()), |made| assets::offer_made(made, loader))
     }
 
     /// Comes after all else is loaded.
-    pub(in crate::kernel) fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+    pub fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         let Data::Record(saved) = data else { return Err(data.mismatch("the subsystems")) };
         let sections = &loader.world.subsystems.sections;
         loader.owner = None;

@@ -31,18 +31,16 @@ impl<T: Stored + Reflect> StoredValue for T {
 /// What capture needs to know of a component or resource type.
 #[derive(Clone, Copy)]
 pub(in crate::kernel) struct ValueType {
-    pub(in crate::kernel) info: &'static TypeInfo,
-    pub(in crate::kernel) rust_type: TypeId,
-    pub(in crate::kernel) rust_name: fn() -> &'static str,
+    pub info: &'static TypeInfo,
+    pub rust_type: TypeId,
+    pub rust_name: fn() -> &'static str,
     pub(super) runtime_fields: &'static [RuntimeField],
     fresh: fn() -> Box<dyn StoredValue>,
     load: fn(&'static str, &Data, &mut Loader) -> Result<Box<dyn StoredValue>>,
 }
 
 impl ValueType {
-    pub(in crate::kernel) const fn of<T: Stored + Reflect + Default>(
-        info: &'static TypeInfo,
-    ) -> Self {
+    pub const fn of<T: Stored + Reflect + Default>(info: &'static TypeInfo) -> Self {
         Self {
             info,
             rust_type: TypeId::of::<T>(),
@@ -54,24 +52,19 @@ impl ValueType {
     }
 
     /// What save games call it, unless it was registered under another id.
-    pub(in crate::kernel) fn saved_name(self) -> &'static str {
+    pub fn saved_name(self) -> &'static str {
         self.info.type_id.unwrap_or_else(self.rust_name)
     }
 
-    pub(in crate::kernel) fn is_built_in(self) -> bool {
+    pub fn is_built_in(self) -> bool {
         crate::capture::is_built_in((self.rust_name)())
     }
 
-    pub(in crate::kernel) fn fresh(self) -> AnyValue {
+    pub fn fresh(self) -> AnyValue {
         AnyValue::new(self, (self.fresh)())
     }
 
-    pub(in crate::kernel) fn load(
-        self,
-        version: u32,
-        fields: &Data,
-        loader: &mut Loader,
-    ) -> Result<AnyValue> {
+    pub fn load(self, version: u32, fields: &Data, loader: &mut Loader) -> Result<AnyValue> {
         let migrated = migrate(self.info, version, fields, loader.tolerance)?;
         let value = (self.load)(self.info.name, migrated.as_ref().unwrap_or(fields), loader);
         Ok(AnyValue::new(self, value.map_err(|error| error.at(self.info.name))?))
@@ -79,12 +72,12 @@ impl ValueType {
 }
 
 pub(in crate::kernel) struct AnyValue {
-    pub(in crate::kernel) value_type: ValueType,
-    pub(in crate::kernel) value: Contained<Box<dyn StoredValue>>,
+    pub value_type: ValueType,
+    pub value: Contained<Box<dyn StoredValue>>,
 }
 
 impl AnyValue {
-    pub(in crate::kernel) fn new(value_type: ValueType, value: Box<dyn StoredValue>) -> Self {
+    pub fn new(value_type: ValueType, value: Box<dyn StoredValue>) -> Self {
         Self { value_type, value: Contained::new(value) }
     }
 }

@@ -40,7 +40,7 @@ type ScriptRow = (KindId, u32, u32);
 
 #[derive(Default)]
 pub(in crate::kernel) struct Schedules {
-    pub(in crate::kernel) order: UpdateOrder,
+    pub order: UpdateOrder,
     /// Rows added during a pass, which join when it ends.
     pub(super) joining: Vec<ScriptRow>,
     /// Scripts that became ready during a pass. Their runnable flags are set when it ends.
@@ -48,8 +48,8 @@ pub(in crate::kernel) struct Schedules {
     pub(super) in_pass: bool,
     /// `None` unless scripts are being timed.
     pub(super) profile: Option<super::profile::Profile>,
-    pub(in crate::kernel) group_by_type: bool,
-    pub(in crate::kernel) local: LocalSchedule,
+    pub group_by_type: bool,
+    pub local: LocalSchedule,
     pub(super) workers: crate::platform::parallel::Workers,
     /// Whether a row has been vacated since compaction was last considered.
     pub(in crate::kernel::world) has_new_vacancies: bool,

@@ -13,7 +13,7 @@ pub(in crate::kernel) struct Names(Vec<Rc<[SmolStr; PAGE]>>);
 
 impl Names {
     #[inline]
-    pub(in crate::kernel) fn set(&mut self, index: u32, name: &str) {
+    pub fn set(&mut self, index: u32, name: &str) {
         let page = index as usize / PAGE;
         while self.0.len() <= page {
             std::hint::cold_path();

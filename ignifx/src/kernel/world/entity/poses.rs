@@ -87,12 +87,12 @@ impl Derived {
 }
 
 impl Transforms {
-    pub(in crate::kernel) fn locals(&self) -> &[Transform] {
+    pub fn locals(&self) -> &[Transform] {
         &self.locals
     }
 
     /// Forgets who watches what. Cached poses stay, stale, so that their versions go on rising.
-    pub(in crate::kernel) fn replace_all(&mut self, locals: Vec<Transform>) {
+    pub fn replace_all(&mut self, locals: Vec<Transform>) {
         let poses = std::mem::take(&mut self.derived.get_mut().poses);
         self.derived = RefCell::new(Derived { poses, ..Derived::default() });
         self.freshness.clear();
@@ -112,7 +112,7 @@ impl Transforms {
 
     /// Forgets an entity that is still linked and has no children.
     #[inline(always)]
-    pub(in crate::kernel) fn release(&mut self, tree: &Tree, index: u32) {
+    pub fn release(&mut self, tree: &Tree, index: u32) {
         let derived = self.derived.get_mut();
         if let Some(watching) = derived.watching.get_mut(index as usize) {
             watching.interested = 0;
@@ -125,12 +125,12 @@ impl Transforms {
     }
 
     #[inline]
-    pub(in crate::kernel) fn local(&self, index: u32) -> &Transform {
+    pub fn local(&self, index: u32) -> &Transform {
         self.locals.get(index as usize).unwrap_or(&self.fallback)
     }
 
     #[inline]
-    pub(in crate::kernel) fn local_mut(&mut self, index: u32) -> &mut Transform {
+    pub fn local_mut(&mut self, index: u32) -> &mut Transform {
         let derived = self.derived.get_mut();
         if let Some(freshness) = self.freshness.get(index as usize)
             && freshness.get() > Freshness::Touched
@@ -148,7 +148,7 @@ impl Transforms {
         })
     }
 
-    pub(in crate::kernel) fn watch(&mut self, watcher: Watcher, index: u32, watch: bool) {
+    pub fn watch(&mut self, watcher: Watcher, index: u32, watch: bool) {
         let derived = self.derived.get_mut();
         derived.watching.resize(self.locals.len(), Watching::default());
         let interested = &mut derived.watching[index as usize].interested;
@@ -158,7 +158,7 @@ impl Transforms {
     }
 
     #[inline]
-    pub(in crate::kernel) fn take_moved(
+    pub fn take_moved(
         &mut self,
         tree: &Tree,
         watcher: Watcher,
@@ -221,7 +221,7 @@ impl Transforms {
 
     /// The world pose of the entity at `index`, or of the world itself.
     #[inline]
-    pub(in crate::kernel) fn pose(&self, tree: &Tree, index: Link) -> Pose {
+    pub fn pose(&self, tree: &Tree, index: Link) -> Pose {
         match index.get() {
             None => Pose::IDENTITY,
             Some(index) if tree.parent_of(index) == Link::NONE => Pose::of_root(self.local(index)),

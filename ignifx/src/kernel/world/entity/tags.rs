@@ -15,18 +15,18 @@ pub(in crate::kernel) struct Tags {
 }
 
 impl Tags {
-    pub(in crate::kernel) fn of(&self, entity: Entity) -> &[SmolStr] {
+    pub fn of(&self, entity: Entity) -> &[SmolStr] {
         self.by_entity.get(&entity).map_or(&[], |tags| tags)
     }
 
-    pub(in crate::kernel) fn add(&mut self, entity: Entity, tag: SmolStr) {
+    pub fn add(&mut self, entity: Entity, tag: SmolStr) {
         if self.by_tag.entry(tag.clone()).or_default().insert(entity) {
             self.by_entity.entry(entity).or_default().push(tag);
         }
     }
 
     #[inline]
-    pub(in crate::kernel) fn release(&mut self, entity: Entity) {
+    pub fn release(&mut self, entity: Entity) {
         if !self.by_entity.is_empty() {
             self.untag(entity);
         }

@@ -37,43 +37,43 @@ bitflags::bitflags! {
 
 #[derive(Clone, Copy)]
 pub(in crate::kernel) struct Node {
-    pub(in crate::kernel) parent: Link,
-    pub(in crate::kernel) first_child: Link,
+    pub parent: Link,
+    pub first_child: Link,
     next: Link,
     /// The first sibling points back to the last, so that appending takes no walk.
     previous: u32,
-    pub(in crate::kernel) first_component: Link,
-    pub(in crate::kernel) scene: u32,
-    pub(in crate::kernel) serial: Serial,
-    pub(in crate::kernel) flags: Flags,
-    pub(in crate::kernel) layer: u8,
+    pub first_component: Link,
+    pub scene: u32,
+    pub serial: Serial,
+    pub flags: Flags,
+    pub layer: u8,
 }
 
 #[derive(Clone)]
 pub(in crate::kernel) struct SceneNode {
-    pub(in crate::kernel) name: SmolStr,
-    pub(in crate::kernel) persistent: bool,
+    pub name: SmolStr,
+    pub persistent: bool,
     /// It takes no new entities, and goes when its last one does.
-    pub(in crate::kernel) closing: bool,
+    pub closing: bool,
     /// It is hidden, and holds states, game systems or the application.
-    pub(in crate::kernel) is_hidden: bool,
+    pub is_hidden: bool,
     /// The depth of the state that made it.
-    pub(in crate::kernel) depth: usize,
-    pub(in crate::kernel) first_root: Link,
+    pub depth: usize,
+    pub first_root: Link,
     /// During `broadcast_in`: the subtrees that have been moved here from other scenes.
-    pub(in crate::kernel) arrivals: Option<Vec<Entity>>,
-    pub(in crate::kernel) sort_key: SortKey,
+    pub arrivals: Option<Vec<Entity>>,
+    pub sort_key: SortKey,
 }
 
 #[derive(Clone)]
 pub(in crate::kernel) struct Tree {
-    pub(in crate::kernel) nodes: Slots<Node>,
+    pub nodes: Slots<Node>,
     names: Names,
     name_index: RefCell<NameIndex>,
     sibling_index: RefCell<SiblingIndex>,
-    pub(in crate::kernel) scenes: Slots<SceneNode>,
+    pub scenes: Slots<SceneNode>,
     pub(super) scene_order: SceneOrder,
-    pub(in crate::kernel) active_scene: Scene,
+    pub active_scene: Scene,
 }
 
 impl Node {
@@ -91,7 +91,7 @@ impl Node {
 }
 
 impl SceneNode {
-    pub(in crate::kernel) fn new(name: &str, persistent: bool, depth: usize) -> Self {
+    pub fn new(name: &str, persistent: bool, depth: usize) -> Self {
         Self {
             name: name.into(),
             persistent,
@@ -105,13 +105,13 @@ impl SceneNode {
     }
 
     /// The depth of the state that owns it. A persistent scene is the app's.
-    pub(in crate::kernel) fn owner(&self) -> Option<usize> {
+    pub fn owner(&self) -> Option<usize> {
         (!self.persistent).then_some(self.depth)
     }
 }
 
 impl Tree {
-    pub(in crate::kernel) fn new() -> Self {
+    pub fn new() -> Self {
         let mut tree = Self::empty(Slots::default(), Slots::default(), Scene(Handle::DANGLING));
         tree.active_scene = tree.add_scene(SceneNode::new("default", true, 0));
         tree
@@ -123,7 +123,7 @@ impl Tree {
     }
 
     /// A tree with no scenes, whose inserts give out these handles. See [`Slots::with_handles`].
-    pub(in crate::kernel) fn with_handles(
+    pub fn with_handles(
         entities: (&[Handle], &FreeSlots),
         scenes: (&[Handle], &FreeSlots),
         active_scene: Scene,
@@ -134,19 +134,13 @@ impl Tree {
     }
 
     #[inline]
-    pub(in crate::kernel) fn entity(&self, index: u32) -> Entity {
+    pub fn entity(&self, index: u32) -> Entity {
         Entity(self.nodes.handle(index))
     }
 
     /// Adds an active entity, last under `parent`, or else last among the roots of `scene`.
     #[inline]
-    pub(in crate::kernel) fn insert(
-        &mut self,
-        name: &str,
-        parent: Link,
-        scene: u32,
-        serial: Serial,
-    ) -> Entity {
+    pub fn insert(&mut self, name: &str, parent: Link, scene: u32, serial: Serial) -> Entity {
         let mut flags = Flags::ACTIVE;
         flags.set(Flags::ACTIVE_IN_HIERARCHY, self.passes_on_activity(parent));
         let handle = self.nodes.insert(Node {
@@ -164,14 +158,14 @@ impl Tree {
 
     /// Frees an entity that has no children.
     #[inline(always)]
-    pub(in crate::kernel) fn remove(&mut self, index: u32) {
+    pub fn remove(&mut self, index: u32) {
         self.note_name(index, -1);
         self.unlink(index);
         self.nodes.remove(index);
     }
 
     #[inline]
-    pub(in crate::kernel) fn name(&self, index: u32) -> &str {
+    pub fn name(&self, index: u32) -> &str {
         &self.names[index]
     }
 
@@ -198,13 +192,13 @@ impl Tree {
 
     /// Whether an active child of `parent` is active in the hierarchy.
     #[inline]
-    pub(in crate::kernel) fn passes_on_activity(&self, parent: Link) -> bool {
+    pub fn passes_on_activity(&self, parent: Link) -> bool {
         parent.get().is_none_or(|it| self.nodes[it].flags.contains(Flags::ACTIVE_IN_HIERARCHY))
     }
 
     /// The first of the list that `index` belongs in, going by its parent and scene.
     #[inline]
-    pub(in crate::kernel) fn first_sibling(&self, index: u32) -> Link {
+    pub fn first_sibling(&self, index: u32) -> Link {
         let node = &self.nodes[index];
         match node.parent.get() {
             Some(parent) => self.nodes[parent].first_child,
@@ -223,7 +217,7 @@ impl Tree {
 
     /// Puts an unlinked entity among its siblings, ahead of `before` or else last.
     #[inline]
-    pub(in crate::kernel) fn link(&mut self, index: u32, before: Option<u32>) {
+    pub fn link(&mut self, index: u32, before: Option<u32>) {
         self.nodes[index].next = before.into();
         let Some(first) = self.first_sibling(index).get() else {
             self.nodes[index].previous = index;
@@ -243,7 +237,7 @@ impl Tree {
 
     /// Takes an entity out from among its siblings.
     #[inline(always)]
-    pub(in crate::kernel) fn unlink(&mut self, index: u32) {
+    pub fn unlink(&mut self, index: u32) {
         if !self.sibling_index.get_mut().is_empty() {
             self.sibling_index.get_mut().remove(index, self.nodes[index].previous);
         }
@@ -257,10 +251,7 @@ impl Tree {
         }
     }
 
-    pub(in crate::kernel) fn siblings_from(
-        &self,
-        first: Link,
-    ) -> impl Iterator<Item = u32> + Clone {
+    pub fn siblings_from(&self, first: Link) -> impl Iterator<Item = u32> + Clone {
         successors(first.get(), |&index| self.nodes[index].next.get())
     }
 
@@ -290,14 +281,14 @@ impl Tree {
     }
 
     /// `start` and then each of its ancestors.
-    pub(in crate::kernel) fn lineage(&self, start: Link) -> impl Iterator<Item = u32> + Clone {
+    pub fn lineage(&self, start: Link) -> impl Iterator<Item = u32> + Clone {
         successors(start.get(), |&index| self.nodes[index].parent.get())
     }
 
     /// The entity after `current` in a parents-first walk of the subtree at `root`, leaving out
     /// what lies beneath `current` unless `descend`.
     #[inline]
-    pub(in crate::kernel) fn walk(&self, root: u32, current: u32, descend: bool) -> Option<u32> {
+    pub fn walk(&self, root: u32, current: u32, descend: bool) -> Option<u32> {
         if descend && let Some(child) = self.nodes[current].first_child.get() {
             return Some(child);
         }
@@ -306,17 +297,13 @@ impl Tree {
     }
 
     /// `root` and everything beneath it, parents first.
-    pub(in crate::kernel) fn subtree(&self, root: u32) -> impl Iterator<Item = u32> + Clone {
+    pub fn subtree(&self, root: u32) -> impl Iterator<Item = u32> + Clone {
         successors(Some(root), move |&current| self.walk(root, current, true))
     }
 
     /// Visits the subtree at `root`, parents first, going beneath those for which `visit` is true.
     #[inline]
-    pub(in crate::kernel) fn visit(
-        &mut self,
-        root: u32,
-        mut visit: impl FnMut(&mut Tree, u32) -> bool,
-    ) {
+    pub fn visit(&mut self, root: u32, mut visit: impl FnMut(&mut Tree, u32) -> bool) {
         let mut next = Some(root);
         while let Some(current) = next {
             let descend = visit(self, current);
@@ -325,7 +312,7 @@ impl Tree {
     }
 
     /// Whether `candidate` is `root` or lies beneath it.
-    pub(in crate::kernel) fn contains(&self, root: u32, candidate: u32) -> bool {
+    pub fn contains(&self, root: u32, candidate: u32) -> bool {
         // A path down from `root` is no longer than its subtree is large, so walking both at once
         // costs only the smaller of the two.
         self.lineage(Link::to(candidate)).zip(self.subtree(root)).any(|(index, _)| index == root)

@@ -125,11 +125,11 @@ impl Table {
 }
 
 impl Uids {
-    pub(in crate::kernel) fn new(seed: u64) -> Self {
+    pub fn new(seed: u64) -> Self {
         Self { seed, table: RefCell::default() }
     }
 
-    pub(in crate::kernel) fn get(&self, holder: Subject, serial: Serial) -> Uid {
+    pub fn get(&self, holder: Subject, serial: Serial) -> Uid {
         let table = &mut *self.table.borrow_mut();
         // Further draws are for when a file, saved by an earlier run with this seed, has taken the first.
         let mut random = Pcg32::new(self.seed, serial.0);
@@ -141,12 +141,12 @@ impl Uids {
         }
     }
 
-    pub(in crate::kernel) fn seed(&self) -> u64 {
+    pub fn seed(&self) -> u64 {
         self.seed
     }
 
     /// The holder's uid, unless that is the one it would be given on being asked for it.
-    pub(in crate::kernel) fn adopted(&self, holder: Subject, serial: Serial) -> Option<Uid> {
+    pub fn adopted(&self, holder: Subject, serial: Serial) -> Option<Uid> {
         let table = &mut *self.table.borrow_mut();
         let (column, index) = table.column(holder);
         let uid = column.get(index)?.as_ref()?;
@@ -154,12 +154,12 @@ impl Uids {
     }
 
     /// Gives the holder this uid, if it is free.
-    pub(in crate::kernel) fn adopt(&mut self, holder: Subject, uid: Uid) -> bool {
+    pub fn adopt(&mut self, holder: Subject, uid: Uid) -> bool {
         self.table.get_mut().assign(holder, uid)
     }
 
     #[inline]
-    pub(in crate::kernel) fn release(&mut self, holder: Subject) {
+    pub fn release(&mut self, holder: Subject) {
         let table = self.table.get_mut();
         let (column, index) = table.column(holder);
         if let Some(uid) = column.get_mut(index).and_then(Option::take) {

@@ -36,7 +36,7 @@ pub(in crate::kernel) enum Search {
 
 impl LongLists {
     /// Must be called when the lists are replaced, or a component changes its type.
-    pub(in crate::kernel) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.0.get_mut().clear();
     }
 

@@ -48,18 +48,18 @@ pub(super) const STAGE_CALLBACKS: Callbacks = Callbacks::ON_ADDED_TO_SCENE
 #[derive(Clone)]
 pub(in crate::kernel) struct StackEntry {
     /// The stage of its scripts.
-    pub(in crate::kernel) level: LifecycleStage,
+    pub level: LifecycleStage,
     /// The scene that lasts as long as it does.
-    pub(in crate::kernel) home: Scene,
+    pub home: Scene,
     /// Its active scene, kept here while it is covered.
-    pub(in crate::kernel) active: Scene,
-    pub(in crate::kernel) visible_when_covered: bool,
+    pub active: Scene,
+    pub visible_when_covered: bool,
     /// The hidden entity of its state.
-    pub(in crate::kernel) state_entity: Option<Entity>,
+    pub state_entity: Option<Entity>,
 }
 
 impl StackEntry {
-    pub(in crate::kernel) fn new(home: Scene, visible_when_covered: bool) -> Self {
+    pub fn new(home: Scene, visible_when_covered: bool) -> Self {
         let level = LifecycleStage::Present;
         Self { level, home, active: home, visible_when_covered, state_entity: None }
     }
@@ -67,15 +67,15 @@ impl StackEntry {
 
 #[derive(Clone)]
 pub(in crate::kernel) struct StackStatus {
-    pub(in crate::kernel) mode: Mode,
+    pub mode: Mode,
     /// No script wakes yet, because what was authored has still to be copied.
-    pub(in crate::kernel) holds_scripts: bool,
+    pub holds_scripts: bool,
     /// The stage of the scripts of persistent scenes.
-    pub(in crate::kernel) app_level: LifecycleStage,
+    pub app_level: LifecycleStage,
     /// Bottom first. The first is the implicit state, which is never popped.
-    pub(in crate::kernel) entries: Vec<StackEntry>,
+    pub entries: Vec<StackEntry>,
     /// The entry whose scenes run. It lags behind the top while the stack is changing.
-    pub(in crate::kernel) uncovered: Option<usize>,
+    pub uncovered: Option<usize>,
 }
 
 record! {
@@ -96,7 +96,7 @@ record! {
 }
 
 impl StackStatus {
-    pub(in crate::kernel) fn new(default: Scene) -> Self {
+    pub fn new(default: Scene) -> Self {
         Self {
             mode: Mode::Play,
             holds_scripts: false,
@@ -112,7 +112,7 @@ impl StackStatus {
     }
 
     #[inline]
-    pub(in crate::kernel) fn covers(&self, scene: &SceneNode) -> bool {
+    pub fn covers(&self, scene: &SceneNode) -> bool {
         scene.owner().is_some_and(|depth| Some(depth) != self.uncovered)
     }
 }

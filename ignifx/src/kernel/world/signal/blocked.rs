@@ -65,7 +65,7 @@ pub(in crate::kernel) struct BlockedHolder {
 
 impl BlockedHolder {
     /// `None` if it holds none.
-    pub(in crate::kernel) fn new(blocker: Blocker, held: HeldSignals) -> Option<Self> {
+    pub fn new(blocker: Blocker, held: HeldSignals) -> Option<Self> {
         let held = SmallVec::<[Rc<Identity>; 2]>::from_iter(
             held.0.into_iter().filter_map(|it| it.downcast().ok()),
         );
@@ -96,11 +96,7 @@ pub(in crate::kernel) struct BlockedHolders {
 }
 
 impl BlockedHolders {
-    pub(in crate::kernel) fn insert(
-        &mut self,
-        handle: CoroutineHandle,
-        blocked: Vec<BlockedHolder>,
-    ) {
+    pub fn insert(&mut self, handle: CoroutineHandle, blocked: Vec<BlockedHolder>) {
         self.remove(handle);
         if !blocked.is_empty() {
             self.clones.extend(clones(handle, &blocked));
@@ -109,7 +105,7 @@ impl BlockedHolders {
     }
 
     #[inline]
-    pub(in crate::kernel) fn remove(&mut self, handle: CoroutineHandle) {
+    pub fn remove(&mut self, handle: CoroutineHandle) {
         if !self.by_coroutine.is_empty()
             && let Some(blocked) = self.by_coroutine.remove(&handle)
         {

@@ -226,7 +226,7 @@ pub(in crate::kernel) struct SavedDelivery {
 }
 
 impl SavedDelivery {
-    pub(in crate::kernel) fn copy(&self) -> Result<Self> {
+    pub fn copy(&self) -> Result<Self> {
         let value = Contained::new((self.codec().copy)(&**self.value)?);
         Ok(Self { listener: self.listener.clone(), value })
     }
@@ -235,11 +235,11 @@ impl SavedDelivery {
         self.listener.handler().codec.expect("a delivery is captured only if its value can be")
     }
 
-    pub(in crate::kernel) fn save(&self, saver: &mut Saver) -> Result<Data> {
+    pub fn save(&self, saver: &mut Saver) -> Result<Data> {
         (self.listener.save(None, saver)?, (self.codec().save)(&**self.value, saver)?).save(saver)
     }
 
-    pub(in crate::kernel) fn load(data: &Data, loader: &mut Loader) -> Result<Option<Self>> {
+    pub fn load(data: &Data, loader: &mut Loader) -> Result<Option<Self>> {
         let (listener, value): (SavedListener, Data) = Capture::load(data, loader)?;
         let Some(listener) = NamedListener::load(listener, loader)? else { return Ok(None) };
         let codec = listener.handler().codec.ok_or_else(|| value.mismatch("a type with `Capture`"));

@@ -23,7 +23,7 @@ struct Placed<S> {
 }
 
 impl SurvivingSignals {
-    pub(in crate::kernel) fn of(world: &World) -> Result<Self> {
+    pub fn of(world: &World) -> Result<Self> {
         let mut all = Vec::new();
         for &of in &world.catalog.resources {
             if let Some(resource) = world.existing_resource(of).filter(|_| of.info.survives_restore)
@@ -34,14 +34,14 @@ impl SurvivingSignals {
         Ok(Self(all))
     }
 
-    pub(in crate::kernel) fn save(&self, saver: &mut Saver) -> Result<Data> {
+    pub fn save(&self, saver: &mut Saver) -> Result<Data> {
         let numbers = saver.shared::<Numbers>();
         self.0.iter().for_each(|it| numbers.give_surviving(it.signal.identity()));
         self.0.save(saver)
     }
 
     /// Comes before anything else is loaded.
-    pub(in crate::kernel) fn rejoin(data: &Data, loader: &mut Loader) -> Result {
+    pub fn rejoin(data: &Data, loader: &mut Loader) -> Result {
         let world = loader.world;
         let saved = Option::<Vec<Placed<Data>>>::load(data, loader)?.unwrap_or_default();
         for of_one in saved.chunk_by(|a, b| a.resource == b.resource) {

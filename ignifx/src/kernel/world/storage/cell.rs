@@ -61,21 +61,21 @@ pub(in crate::kernel) struct KeyId(Rc<()>);
 pub(in crate::kernel) struct Exclusive<'a>(&'a Key, PhantomData<&'a mut Key>);
 
 impl Key {
-    pub(in crate::kernel) fn new() -> Self {
+    pub fn new() -> Self {
         Self { id: KeyId(Rc::new(())), epoch: 0, active_row: 0 }
     }
 
     #[inline]
-    pub(in crate::kernel) fn id(&self) -> KeyId {
+    pub fn id(&self) -> KeyId {
         self.id.clone()
     }
 
     #[inline]
-    pub(in crate::kernel) fn is(&self, id: &KeyId) -> bool {
+    pub fn is(&self, id: &KeyId) -> bool {
         Rc::ptr_eq(&self.id.0, &id.0)
     }
 
-    pub(in crate::kernel) fn exclusive(&mut self) -> Exclusive<'_> {
+    pub fn exclusive(&mut self) -> Exclusive<'_> {
         self.epoch += 1;
         Exclusive(self, PhantomData)
     }
@@ -123,7 +123,7 @@ impl<T> Rows<T> {
     /// A power of two that makes a page about 16 KiB.
     const PAGE: u32 = (16_384 / size_of::<Row<T>>() as u32).next_power_of_two();
 
-    pub(in crate::kernel) fn new(key: &Key) -> Self {
+    pub fn new(key: &Key) -> Self {
         Self {
             key: key.id(),
             pages: FrozenVec::new(),
@@ -135,12 +135,12 @@ impl<T> Rows<T> {
 
     /// The number of rows, vacant ones included.
     #[inline]
-    pub(in crate::kernel) fn len(&self) -> u32 {
+    pub fn len(&self) -> u32 {
         self.len.get()
     }
 
     #[inline]
-    pub(in crate::kernel) fn row(&self, index: u32) -> Option<RowRef<'_, T>> {
+    pub fn row(&self, index: u32) -> Option<RowRef<'_, T>> {
         let page = self.pages.get((index / Self::PAGE) as usize)?;
         Some(RowRef { row: page.get((index % Self::PAGE) as usize)?, key: &self.key })
     }
@@ -149,7 +149,7 @@ impl<T> Rows<T> {
     /// `host`, until it gives a result. It does nothing inside another `lend_each`, and stops if
     /// the host's key is exchanged.
     #[inline(always)]
-    pub(in crate::kernel) fn lend_each<H: Host, R>(
+    pub fn lend_each<H: Host, R>(
         &self,
         mut range: Range<u32>,
         flags: u8,
@@ -186,7 +186,7 @@ impl<T> Rows<T> {
     /// Gives `visit` each value in `range` whose row has all of `flags`, until it gives a result.
     /// It does nothing inside a `lend_each`.
     #[inline(always)]
-    pub(in crate::kernel) fn each_mut<'a, R>(
+    pub fn each_mut<'a, R>(
         &'a self,
         mut range: Range<u32>,
         flags: u8,
@@ -209,7 +209,7 @@ impl<T> Rows<T> {
         None
     }
 
-    pub(in crate::kernel) fn count_occupied(&self, mut range: Range<u32>) -> u32 {
+    pub fn count_occupied(&self, mut range: Range<u32>) -> u32 {
         let stretches = std::iter::from_fn(|| self.next_page_slice(&mut range));
         stretches.flatten().filter(|row| row.header.is_occupied()).count() as u32
     }
@@ -230,7 +230,7 @@ impl<T> Rows<T> {
 
     /// Appends a value and returns its index. `entity` is below [`ENTITY_LIMIT`].
     #[inline]
-    pub(in crate::kernel) fn push(&self, value: T, slot: u32, entity: u32) -> u32 {
+    pub fn push(&self, value: T, slot: u32, entity: u32) -> u32 {
         self.push_labelled(Label::new(slot, entity), value)
     }
 
@@ -257,7 +257,7 @@ impl<T> Rows<T> {
 
     /// Every row, vacant ones included.
     #[inline]
-    pub(in crate::kernel) fn iter(&self) -> impl Iterator<Item = RowRef<'_, T>> {
+    pub fn iter(&self) -> impl Iterator<Item = RowRef<'_, T>> {
         let mut range = 0..self.len();
         let rows = std::iter::from_fn(move || self.next_page_slice(&mut range)).flatten();
         rows.map(|row| RowRef { row, key: &self.key })
@@ -265,7 +265,7 @@ impl<T> Rows<T> {
 
     /// As [`iter`](Self::iter), in runs that are all occupied or all vacant.
     #[inline]
-    pub(in crate::kernel) fn runs(
+    pub fn runs(
         &self,
     ) -> impl Iterator<Item = impl ExactSizeIterator<Item = RowRef<'_, T>> + Clone> {
         let mut range = 0..self.len();
@@ -275,17 +275,13 @@ impl<T> Rows<T> {
     }
 
     /// Drops every value. If a `Drop` panics, calling this again goes on with the rest.
-    pub(in crate::kernel) fn clear(&self, key: &mut Key) {
+    pub fn clear(&self, key: &mut Key) {
         self.iter().for_each(|row| drop(row.take(key)));
         self.len.set(0);
     }
 
     /// Fills an empty column with `values`, passing over the rows in `vacant`, which is sorted.
-    pub(in crate::kernel) fn refill(
-        &self,
-        values: impl ExactSizeIterator<Item = (Label, T)>,
-        vacant: &[u32],
-    ) {
+    pub fn refill(&self, values: impl ExactSizeIterator<Item = (Label, T)>, vacant: &[u32]) {
         let (end, mut values) = ((values.len() + vacant.len()) as u32, values);
         for gap in vacant.iter().copied().chain([end]) {
             while self.len() < gap {
@@ -307,7 +303,7 @@ impl<T> Rows<T> {
     ///
     /// # Panics
     /// If a row is lent. The world compacts only between callbacks.
-    pub(in crate::kernel) fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32)) {
+    pub fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32)) {
         let rows = self.iter();
         self.len.set(0);
         for row in rows.filter(|row| row.header().is_occupied()) {
@@ -327,11 +323,7 @@ impl<T> Rows<T> {
 
     /// The value at `index`, if that is above every index claimed under `exclusive` so far.
     #[inline]
-    pub(in crate::kernel) fn claim<'a>(
-        &'a self,
-        index: u32,
-        exclusive: Exclusive<'a>,
-    ) -> Option<&'a mut T> {
+    pub fn claim<'a>(&'a self, index: u32, exclusive: Exclusive<'a>) -> Option<&'a mut T> {
         let (epoch, unclaimed) = self.claimed.get();
         if epoch == exclusive.0.epoch && index < unclaimed {
             return None;
@@ -373,7 +365,7 @@ pub(in crate::kernel) struct RowRef<'a, T> {
 
 impl<'a, T> RowRef<'a, T> {
     #[inline]
-    pub(in crate::kernel) fn header(&self) -> &'a Header {
+    pub fn header(&self) -> &'a Header {
         &self.row.header
     }
 
@@ -386,14 +378,14 @@ impl<'a, T> RowRef<'a, T> {
     }
 
     #[inline]
-    pub(in crate::kernel) fn get(&self, key: &'a Key) -> Option<&'a T> {
+    pub fn get(&self, key: &'a Key) -> Option<&'a T> {
         // SAFETY: the value is initialised and not lent, and whatever could change either, or
         // write to it, needs `&mut Key`, which cannot exist during `'a`.
         self.pointer(key).map(|value| unsafe { &*value })
     }
 
     #[inline]
-    pub(in crate::kernel) fn get_mut(&self, key: &'a mut Key) -> Option<&'a mut T> {
+    pub fn get_mut(&self, key: &'a mut Key) -> Option<&'a mut T> {
         // SAFETY: the value is initialised and not lent, and every other access needs the key,
         // which is borrowed exclusively for `'a`.
         self.pointer(key).map(|value| unsafe { &mut *value })
@@ -401,7 +393,7 @@ impl<'a, T> RowRef<'a, T> {
 
     /// Lends the value without keeping the key.
     #[inline]
-    pub(in crate::kernel) fn lend(&self, key: &mut Key) -> Option<Lent<'a, T>> {
+    pub fn lend(&self, key: &mut Key) -> Option<Lent<'a, T>> {
         self.pointer(key)?;
         self.row.header.set_lent(true);
         Some(Lent(self.row))
@@ -409,7 +401,7 @@ impl<'a, T> RowRef<'a, T> {
 
     /// Moves the value out and leaves the row vacant.
     #[inline]
-    pub(in crate::kernel) fn take(&self, key: &mut Key) -> Option<T> {
+    pub fn take(&self, key: &mut Key) -> Option<T> {
         let value = self.pointer(key)?;
         self.row.header.vacate();
         // SAFETY: the value is initialised, not lent and, as we have `&mut Key`, not borrowed.

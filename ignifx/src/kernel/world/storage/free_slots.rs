@@ -16,7 +16,7 @@ record! {
 
 impl FreeSlots {
     /// Frees the slot of a value that is left out of a save.
-    pub(in crate::kernel) fn release(&mut self, handle: Handle) {
+    pub fn release(&mut self, handle: Handle) {
         match handle.generation.checked_add(2) {
             Some(generation) => self.free.insert(0, Handle { generation, ..handle }),
             None => self.retired.push(handle.index),

@@ -124,49 +124,49 @@ impl KindId {
     pub(super) const NONE: Self = Self(u32::MAX);
 
     #[inline]
-    pub(in crate::kernel) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 /// A component type as installed in one world.
 pub(in crate::kernel) struct Kind {
-    pub(in crate::kernel) component_type: ComponentType,
-    pub(in crate::kernel) info: &'static TypeInfo,
+    pub component_type: ComponentType,
+    pub info: &'static TypeInfo,
     /// The id that files use, once the type is registered.
-    pub(in crate::kernel) type_id: Option<SmolStr>,
-    pub(in crate::kernel) requires: Vec<KindId>,
+    pub type_id: Option<SmolStr>,
+    pub requires: Vec<KindId>,
     /// The type that a hot reload has put in its place.
-    pub(in crate::kernel) replaced_by: Option<KindId>,
-    pub(in crate::kernel) column: Rc<dyn Column>,
+    pub replaced_by: Option<KindId>,
+    pub column: Rc<dyn Column>,
     /// The column again, for quick look-ups.
-    pub(in crate::kernel) any_rows: AnyRows,
+    pub any_rows: AnyRows,
     /// How many of the column's rows are vacant.
-    pub(in crate::kernel) vacant: u32,
+    pub vacant: u32,
     /// The watchers that follow this type, one bit each.
-    pub(in crate::kernel) watchers: u8,
+    pub watchers: u8,
     viewable_as: Vec<TypeId>,
 }
 
 impl Kind {
     /// Whether this is the type `target`, or implements the trait `target`.
     #[inline]
-    pub(in crate::kernel) fn is_a(&self, target: TypeId) -> bool {
+    pub fn is_a(&self, target: TypeId) -> bool {
         self.viewable_as.contains(&target)
     }
 
-    pub(in crate::kernel) fn rows<T: Component>(&self) -> Option<&Rows<T>> {
+    pub fn rows<T: Component>(&self) -> Option<&Rows<T>> {
         (&*self.column as &dyn Any).downcast_ref()
     }
 
     /// The rows that hold a component, with their headers.
-    pub(in crate::kernel) fn headers(&self) -> impl Iterator<Item = (u32, &Header)> {
+    pub fn headers(&self) -> impl Iterator<Item = (u32, &Header)> {
         let rows = (0..self.column.len()).filter_map(|row| Some((row, self.any_rows.header(row)?)));
         rows.filter(|(_, header)| header.is_occupied())
     }
 
     /// A key that sorts types the same way in every build.
-    pub(in crate::kernel) fn sort_key(&self) -> &str {
+    pub fn sort_key(&self) -> &str {
         self.type_id.as_deref().unwrap_or_else(|| (self.component_type.rust_name)())
     }
 }
@@ -177,42 +177,38 @@ pub(in crate::kernel) struct Kinds {
     by_rust_type: FxHashMap<TypeId, KindId>,
     /// Current and old ids of the registered types.
     pub(super) by_type_id: FxHashMap<SmolStr, KindId>,
-    pub(in crate::kernel) views: ViewTable,
+    pub views: ViewTable,
     /// For each [`UpdatePhase`], by kind.
     dispatchers: [Rc<Vec<Dispatcher>>; 3],
     /// For each watcher, the callbacks whose types it follows.
-    pub(in crate::kernel) watched_callbacks: [Callbacks; MAX_WATCHERS],
+    pub watched_callbacks: [Callbacks; MAX_WATCHERS],
     /// The pairs of a busy type and the type that asked for it, which have had their warning.
-    pub(in crate::kernel) warned_busy: RefCell<FxHashSet<(Option<KindId>, Option<KindId>)>>,
+    pub warned_busy: RefCell<FxHashSet<(Option<KindId>, Option<KindId>)>>,
 }
 
 impl Kinds {
-    pub(in crate::kernel) fn ids(&self) -> impl Iterator<Item = KindId> + use<> {
+    pub fn ids(&self) -> impl Iterator<Item = KindId> + use<> {
         (0..self.kinds.len() as u32).map(KindId)
     }
 
     /// Every kind's dispatcher, for a pass to keep while it runs.
-    pub(in crate::kernel) fn dispatchers(&self, phase: UpdatePhase) -> Rc<Vec<Dispatcher>> {
+    pub fn dispatchers(&self, phase: UpdatePhase) -> Rc<Vec<Dispatcher>> {
         self.dispatchers[phase as usize].clone()
     }
 
     /// The registered type that has, or once had, this id.
-    pub(in crate::kernel) fn by_type_id(&self, type_id: &str) -> Option<KindId> {
+    pub fn by_type_id(&self, type_id: &str) -> Option<KindId> {
         self.by_type_id.get(type_id).copied()
     }
 
     #[inline]
-    pub(in crate::kernel) fn by_rust_type(&self, rust_type: TypeId) -> Option<KindId> {
+    pub fn by_rust_type(&self, rust_type: TypeId) -> Option<KindId> {
         self.by_rust_type.get(&rust_type).copied()
     }
 
     /// Gives the type and all that it requires a column each, unless they have one. This alone
     /// lets code add the type; files need it registered too.
-    pub(in crate::kernel) fn install(
-        &mut self,
-        component_type: ComponentType,
-        key: &Key,
-    ) -> Result<KindId> {
+    pub fn install(&mut self, component_type: ComponentType, key: &Key) -> Result<KindId> {
         if let Some(kind) = self.by_rust_type(component_type.rust_type) {
             return Ok(kind);
         }

@@ -63,18 +63,18 @@ impl Status {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(in crate::kernel) struct Record {
-    pub(in crate::kernel) kind: KindId,
-    pub(in crate::kernel) row: u32,
-    pub(in crate::kernel) status: Status,
+    pub kind: KindId,
+    pub row: u32,
+    pub status: Status,
     /// The entity's next component, in attach order.
-    pub(in crate::kernel) next: Link,
-    pub(in crate::kernel) entity: u32,
-    pub(in crate::kernel) serial: Serial,
+    pub next: Link,
+    pub entity: u32,
+    pub serial: Serial,
 }
 
 impl Record {
     /// What a slot holds before its first use.
-    pub(in crate::kernel) const VACANT: Self = Self {
+    pub const VACANT: Self = Self {
         entity: 0,
         kind: KindId::NONE,
         row: 0,

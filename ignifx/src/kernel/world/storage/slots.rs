@@ -13,15 +13,15 @@ use crate::kernel::handle::Handle;
 pub(in crate::kernel) struct Link(u32);
 
 impl Link {
-    pub(in crate::kernel) const NONE: Self = Self(u32::MAX);
+    pub const NONE: Self = Self(u32::MAX);
 
     #[inline]
-    pub(in crate::kernel) fn to(index: u32) -> Self {
+    pub fn to(index: u32) -> Self {
         Self(index)
     }
 
     #[inline]
-    pub(in crate::kernel) fn get(self) -> Option<u32> {
+    pub fn get(self) -> Option<u32> {
         (self != Self::NONE).then_some(self.0)
     }
 }
@@ -40,7 +40,7 @@ pub(in crate::kernel) struct Serial(pub(in crate::kernel) u64);
 
 impl Serial {
     #[inline]
-    pub(in crate::kernel) fn take_next(&mut self) -> Self {
+    pub fn take_next(&mut self) -> Self {
         std::mem::replace(self, Self(self.0 + 1))
     }
 }
@@ -72,12 +72,12 @@ impl<T> Default for Slots<T> {
 }
 
 impl<T> Slots<T> {
-    pub(in crate::kernel) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.len
     }
 
     #[inline]
-    pub(in crate::kernel) fn insert(&mut self, value: T) -> Handle {
+    pub fn insert(&mut self, value: T) -> Handle {
         self.len += 1;
         let Some(handle) = self.free.pop().filter(|&it| it != Handle::DANGLING) else {
             super::push_compact(&mut self.slots, Slot { generation: NonZeroU32::MIN, value });
@@ -88,7 +88,7 @@ impl<T> Slots<T> {
     }
 
     /// Makes the next inserts give out these handles again, each if its slot is free.
-    pub(in crate::kernel) fn reissue(&mut self, handles: impl DoubleEndedIterator<Item = Handle>) {
+    pub fn reissue(&mut self, handles: impl DoubleEndedIterator<Item = Handle>) {
         let mut free: std::collections::BTreeMap<u32, Handle> =
             self.free.drain(..).map(|handle| (handle.index, handle)).collect();
         let claim = |old: Handle| free.remove(&old.index).map_or(Handle::DANGLING, |_| old);
@@ -97,7 +97,7 @@ impl<T> Slots<T> {
     }
 
     #[inline]
-    pub(in crate::kernel) fn remove(&mut self, index: u32) {
+    pub fn remove(&mut self, index: u32) {
         let slot = &mut self.slots[index as usize];
         slot.generation = slot.generation.saturating_add(1);
         self.len -= 1;
@@ -108,20 +108,20 @@ impl<T> Slots<T> {
     }
 
     #[inline]
-    pub(in crate::kernel) fn get(&self, handle: Handle) -> Option<&T> {
+    pub fn get(&self, handle: Handle) -> Option<&T> {
         let slot = self.slots.get(handle.index as usize)?;
         (slot.generation == handle.generation).then_some(&slot.value)
     }
 
     #[inline]
-    pub(in crate::kernel) fn get_mut(&mut self, handle: Handle) -> Option<&mut T> {
+    pub fn get_mut(&mut self, handle: Handle) -> Option<&mut T> {
         let slot = self.slots.get_mut(handle.index as usize)?;
         (slot.generation == handle.generation).then_some(&mut slot.value)
     }
 
     /// The handle of the value at `index`, dangling if there is none.
     #[inline]
-    pub(in crate::kernel) fn handle(&self, index: u32) -> Handle {
+    pub fn handle(&self, index: u32) -> Handle {
         match self.slots.get(index as usize) {
             Some(&Slot { generation, .. }) if generation.get() % 2 == 1 => {
                 Handle { index, generation }
@@ -132,7 +132,7 @@ impl<T> Slots<T> {
 }
 
 impl<T: Clone> Slots<T> {
-    pub(in crate::kernel) fn free_slots(&self) -> FreeSlots {
+    pub fn free_slots(&self) -> FreeSlots {
         let slots = self.slots.iter().zip(0..);
         let retired = slots.filter(|(slot, _)| slot.generation.get() == u32::MAX - 1);
         FreeSlots {
@@ -142,11 +142,7 @@ impl<T: Clone> Slots<T> {
     }
 
     /// An empty table whose inserts give out `handles` in order, and then `free_slots`.
-    pub(in crate::kernel) fn with_handles(
-        handles: &[Handle],
-        free_slots: &FreeSlots,
-        vacant: T,
-    ) -> Result<Self> {
+    pub fn with_handles(handles: &[Handle], free_slots: &FreeSlots, vacant: T) -> Result<Self> {
         let free: Vec<Handle> =
             free_slots.free.iter().chain(handles.iter().rev()).copied().collect();
         let mut indices: Vec<u32> = free.iter().map(|handle| handle.index).collect();
@@ -166,7 +162,7 @@ impl<T: Clone> Slots<T> {
     }
 
     /// How many slots there are, in use or not.
-    pub(in crate::kernel) fn slot_count(&self) -> usize {
+    pub fn slot_count(&self) -> usize {
         self.slots.len()
     }
 }

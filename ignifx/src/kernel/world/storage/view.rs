@@ -65,16 +65,16 @@ where
 pub(in crate::kernel) struct Views<T: ?Sized>(Vec<(KindId, Rc<dyn View<T>>)>);
 
 impl<T: ?Sized> Views<T> {
-    pub(in crate::kernel) fn iter(views: Option<&Self>) -> impl Iterator<Item = &Rc<dyn View<T>>> {
+    pub fn iter(views: Option<&Self>) -> impl Iterator<Item = &Rc<dyn View<T>>> {
         views.into_iter().flat_map(|views| &views.0).map(|(_, view)| view)
     }
 
-    pub(in crate::kernel) fn kind_at(&self, position: usize) -> Option<KindId> {
+    pub fn kind_at(&self, position: usize) -> Option<KindId> {
         self.0.get(position).map(|&(kind, _)| kind)
     }
 
     #[inline]
-    pub(in crate::kernel) fn of(&self, kind: KindId) -> Option<&Rc<dyn View<T>>> {
+    pub fn of(&self, kind: KindId) -> Option<&Rc<dyn View<T>>> {
         let position = self.0.binary_search_by_key(&kind, |&(kind, _)| kind).ok()?;
         Some(&self.0[position].1)
     }
@@ -86,7 +86,7 @@ pub(in crate::kernel) struct ViewTable(FxHashMap<TypeId, Box<dyn Any>>);
 
 impl ViewTable {
     #[inline]
-    pub(in crate::kernel) fn get<T: ?Sized + 'static>(&self) -> Option<&Views<T>> {
+    pub fn get<T: ?Sized + 'static>(&self) -> Option<&Views<T>> {
         self.0.get(&TypeId::of::<T>())?.downcast_ref()
     }
 

@@ -15,7 +15,7 @@ pub(in crate::kernel) struct TransformLender<'a> {
 
 impl TransformLender<'_> {
     #[inline(always)]
-    pub(in crate::kernel) fn local_mut(&mut self, index: u32) -> Option<&mut Transform> {
+    pub fn local_mut(&mut self, index: u32) -> Option<&mut Transform> {
         if let Some(freshness) = self.freshness.get(index as usize)
             && freshness.get() > Freshness::Touched
             && let Some(entry) = self.touched.get_mut(self.count)
@@ -28,7 +28,7 @@ impl TransformLender<'_> {
     }
 
     /// Every transform, for writing to those that `local_mut` has been asked for.
-    pub(in crate::kernel) fn already_lent(&mut self) -> &mut [Transform] {
+    pub fn already_lent(&mut self) -> &mut [Transform] {
         self.locals
     }
 }

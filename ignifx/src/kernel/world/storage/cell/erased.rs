@@ -27,7 +27,7 @@ pub(in crate::kernel) struct AnyRows {
 }
 
 impl AnyRows {
-    pub(in crate::kernel) fn new<T: 'static>(rows: &Rc<Rows<T>>) -> Self {
+    pub fn new<T: 'static>(rows: &Rc<Rows<T>>) -> Self {
         Self {
             owner: rows.clone(),
             directory: rows.directory.clone(),
@@ -42,7 +42,7 @@ impl AnyRows {
 
     /// Whether the values are `T`s. It is known to be false, at compile time, for a `dyn Trait`.
     #[inline(always)]
-    pub(in crate::kernel) fn holds<T: ?Sized + 'static>(&self) -> bool {
+    pub fn holds<T: ?Sized + 'static>(&self) -> bool {
         size_of::<&T>() == size_of::<&u8>() && self.value_type == TypeId::of::<T>()
     }
 
@@ -57,7 +57,7 @@ impl AnyRows {
     }
 
     #[inline(always)]
-    pub(in crate::kernel) fn header(&self, index: u32) -> Option<&Header> {
+    pub fn header(&self, index: u32) -> Option<&Header> {
         // SAFETY: `owner` keeps the row allocated, and a header is only ever shared.
         self.row(index).map(|row| unsafe { row.as_ref() })
     }
@@ -81,17 +81,13 @@ impl AnyRows {
     }
 
     #[inline(always)]
-    pub(in crate::kernel) fn get<'a, T: ?Sized + 'static>(
-        &'a self,
-        index: u32,
-        key: &'a Key,
-    ) -> Option<&'a T> {
+    pub fn get<'a, T: ?Sized + 'static>(&'a self, index: u32, key: &'a Key) -> Option<&'a T> {
         // SAFETY: as in `RowRef::get`.
         self.pointer(index, key).map(|value| unsafe { value.as_ref() })
     }
 
     #[inline(always)]
-    pub(in crate::kernel) fn get_mut<'a, T: ?Sized + 'static>(
+    pub fn get_mut<'a, T: ?Sized + 'static>(
         &'a self,
         index: u32,
         key: &'a mut Key,
@@ -116,7 +112,7 @@ pub(in crate::kernel) struct Caller<H> {
 }
 
 impl<H> Caller<H> {
-    pub(in crate::kernel) fn new<T: 'static, C: Callback<H, T>>(rows: &Rc<Rows<T>>) -> Self {
+    pub fn new<T: 'static, C: Callback<H, T>>(rows: &Rc<Rows<T>>) -> Self {
         let callback: ErasedCallback<H> = |host, row, dt| {
             // SAFETY: a `CallList` pairs this function only with the rows stored beside it.
             let row = unsafe { row.cast::<Row<T>>().as_ref() };
@@ -152,24 +148,24 @@ impl<H> Clone for CallList<H> {
 
 impl<H: Host> CallList<H> {
     #[inline]
-    pub(in crate::kernel) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.calls.len()
     }
 
     #[inline]
-    pub(in crate::kernel) fn truncate(&mut self, len: usize) {
+    pub fn truncate(&mut self, len: usize) {
         self.calls.truncate(len);
     }
 
     #[inline]
-    pub(in crate::kernel) fn has_call_at(&self, position: usize) -> bool {
+    pub fn has_call_at(&self, position: usize) -> bool {
         matches!(self.calls.get(position), Some(Some(_)))
     }
 
     /// Appends a call to a row, or a gap. `number` indexes `owners`, and is the same for one
     /// caller.
     #[inline]
-    pub(in crate::kernel) fn push(&mut self, call: Option<(&Caller<H>, u32)>, number: usize) {
+    pub fn push(&mut self, call: Option<(&Caller<H>, u32)>, number: usize) {
         let call = call.and_then(|(Caller { rows, callback }, index)| {
             self.owners.resize(self.owners.len().max(number + 1), None);
             let owner = self.owners[number].get_or_insert_with(|| rows.owner.clone());
@@ -184,7 +180,7 @@ impl<H: Host> CallList<H> {
     /// `after` gives a result. `range` is left starting at that place, also after a panic. Like
     /// [`Rows::lend_each`], it gives up inside another such loop or with the wrong key.
     #[inline(always)]
-    pub(in crate::kernel) fn call_each<R>(
+    pub fn call_each<R>(
         &self,
         range: &mut Range<usize>,
         (flags, dt): (u8, f32),

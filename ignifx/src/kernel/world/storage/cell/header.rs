@@ -17,9 +17,9 @@ const OWN_BITS: u8 = OCCUPIED | LENT;
 #[derive(Default)]
 pub(in crate::kernel) struct Header {
     /// The component's index in the slot table.
-    pub(in crate::kernel) slot: Cell<u32>,
+    pub slot: Cell<u32>,
     /// Its entity's index.
-    pub(in crate::kernel) entity: EntityAndState,
+    pub entity: EntityAndState,
 }
 
 /// An entity's index above the row's state. A pass over small scripts goes at the speed of memory,
@@ -29,7 +29,7 @@ pub(in crate::kernel) struct EntityAndState(Cell<u32>);
 
 impl EntityAndState {
     #[inline(always)]
-    pub(in crate::kernel) fn get(&self) -> u32 {
+    pub fn get(&self) -> u32 {
         self.0.get() >> STATE_BITS
     }
 }
@@ -37,14 +37,14 @@ impl EntityAndState {
 /// A copy of a [`Header`], without the bits that are the cell's own.
 #[derive(Clone, Copy)]
 pub(in crate::kernel) struct Label {
-    pub(in crate::kernel) slot: u32,
+    pub slot: u32,
     entity_and_flags: u32,
 }
 
 impl Label {
     /// `entity` is below [`ENTITY_LIMIT`].
     #[inline(always)]
-    pub(in crate::kernel) fn new(slot: u32, entity: u32) -> Self {
+    pub fn new(slot: u32, entity: u32) -> Self {
         Self { slot, entity_and_flags: entity << STATE_BITS }
     }
 }
@@ -80,7 +80,7 @@ impl Header {
     }
 
     #[inline]
-    pub(in crate::kernel) fn label(&self) -> Label {
+    pub fn label(&self) -> Label {
         Label {
             slot: self.slot.get(),
             entity_and_flags: self.entity.0.get() & !u32::from(OWN_BITS),
@@ -88,12 +88,12 @@ impl Header {
     }
 
     #[inline]
-    pub(in crate::kernel) fn is_occupied(&self) -> bool {
+    pub fn is_occupied(&self) -> bool {
         self.state() & OCCUPIED != 0
     }
 
     #[inline]
-    pub(in crate::kernel) fn is_lent(&self, key: &Key) -> bool {
+    pub fn is_lent(&self, key: &Key) -> bool {
         self.state() & LENT != 0 || key.active_row == self.address()
     }
 
@@ -104,12 +104,12 @@ impl Header {
 
     /// The four low bits, which are the caller's to use. A vacant row has none set.
     #[inline]
-    pub(in crate::kernel) fn flags(&self) -> u8 {
+    pub fn flags(&self) -> u8 {
         self.state() & USER_FLAGS
     }
 
     #[inline]
-    pub(in crate::kernel) fn set_flags(&self, flags: u8) {
+    pub fn set_flags(&self, flags: u8) {
         self.set_state(self.state() & OWN_BITS | flags & USER_FLAGS);
     }
 

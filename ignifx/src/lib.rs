@@ -95,20 +95,7 @@ pub use glam;
 pub use ignifx_macros::{
     Field, application, asset, component, coroutines, game_system, resource, saved, script, state,
 };
-pub use kernel::app::{App, AppBuilder, Extension, FrameLoop, Lifecycle, Stage, System};
-pub use kernel::error::{Code, Error, Outcome, Result};
-pub use kernel::handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
-pub use kernel::registry::{Callbacks, Props, Role, TypeInfo};
-pub use kernel::save::{capture, snapshot};
-pub use kernel::subsystem::{CaptureReport, Requester, RestoreCause, Subsystem};
-pub use kernel::time::{Clock, ManualClock, Phase, Time};
-pub use kernel::world::{
-    Application, AsEntity, Component, ComponentType, Connection, Contact, ContactPhase, Ctx,
-    EntityBuilder, Failure, FailureSource, FrameStats, GameSystem, Inactive, Layers, LocalSchedule,
-    Mode, Pose, PoseMut, Random, RandomRange, Resource, Script, ScriptTime, Signal, Source, State,
-    Subject, Transform, Uid, Watcher, World, events,
-};
-pub use kernel::{assets, coroutine, host, reload, replay, scene, schema, subsystem};
+pub use kernel::*;
 pub use serde_json;
 #[cfg(feature = "window")]
 pub use wgpu;
@@ -161,7 +148,6 @@ pub mod __private {
     #[cfg(feature = "dev")]
     pub use crate::dev::Reloadable;
     pub use crate::kernel::macro_support::*;
-    pub use crate::kernel::world::{Call, LocalScript, Registration, Traits};
     pub use crate::scene::checked::support as scene;
     #[cfg(not(kernel_only))]
     pub use crate::{driver::capture::NoDriver, tween::macro_support::*};

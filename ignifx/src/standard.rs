@@ -2,14 +2,13 @@
 
 use std::process::ExitCode;
 
-use crate::kernel::app::builder::{build_or_defer_error, empty_builder};
 use crate::platform::signals::catch_interrupts;
 use crate::{App, AppBuilder, Result, host};
 
 impl App {
     /// Starts describing an app.
     pub fn builder() -> AppBuilder {
-        let builder = empty_builder()
+        let builder = host::empty_builder()
             .subsystem(crate::input::InputState::default())
             .subsystem(crate::tween::Tweens::default())
             .subsystem(crate::driver::Drivers::default());
@@ -28,7 +27,7 @@ impl App {
     /// If the program's types cannot be registered, as when two crates use one type id, that is
     /// logged and every [`step`](Self::step) returns it.
     pub fn headless() -> Self {
-        build_or_defer_error(Self::builder())
+        host::build_or_defer_error(Self::builder())
     }
 
     /// Runs the game in real time until it quits, as [`AppBuilder::run`] does. Whether it has a

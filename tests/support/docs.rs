@@ -14,6 +14,7 @@ macro_rules! pages {
 
 pages! {
     readme = "README.md",
+    architecture = "docs/architecture.md",
     assets = "docs/assets.md",
     command_line = "docs/command-line.md",
     coroutines = "docs/coroutines.md",

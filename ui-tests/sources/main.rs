@@ -2,6 +2,7 @@
 
 mod dependencies;
 mod error_codes;
+mod kernel;
 mod pages;
 
 use std::fs;

@@ -3,20 +3,35 @@
 //! The kernel's insides are `pub(in crate::kernel)` or less, so the rest of the crate has the API
 //! that any other crate has.
 
-pub mod app;
+mod app;
 pub mod assets;
 pub mod coroutine;
-pub mod error;
-pub mod handle;
+mod error;
+mod handle;
 pub mod host;
+#[doc(hidden)]
 pub mod macro_support;
-pub mod registry;
+mod registry;
 pub mod reload;
 pub mod replay;
-pub mod save;
+mod save;
 pub mod scene;
 pub mod schema;
-pub mod sealed;
+mod sealed;
 pub mod subsystem;
-pub mod time;
-pub mod world;
+mod time;
+mod world;
+
+pub use app::{App, AppBuilder, Extension, FrameLoop, Lifecycle, Stage, System};
+pub use error::{Code, Error, Outcome, Result};
+pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
+pub use registry::{Callbacks, Props, Role, TypeInfo};
+pub use save::{capture, snapshot};
+pub use subsystem::{CaptureReport, Requester, RestoreCause, Subsystem};
+pub use time::{Clock, ManualClock, Phase, Time};
+pub use world::{
+    Application, AsEntity, Component, ComponentType, Connection, Contact, ContactPhase, Ctx,
+    EntityBuilder, Failure, FailureSource, FrameStats, GameSystem, Inactive, Layers, LocalSchedule,
+    Mode, Pose, PoseMut, Random, RandomRange, Resource, Script, ScriptTime, Signal, Source, State,
+    Subject, Transform, Uid, Watcher, World, events,
+};

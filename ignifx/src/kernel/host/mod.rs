@@ -12,3 +12,5 @@ pub use editing::*;
 pub use files::*;
 pub use launch::*;
 pub use replay::*;
+
+pub use super::app::builder::{build_or_defer_error, empty_builder};

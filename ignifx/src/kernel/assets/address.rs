@@ -49,10 +49,6 @@ impl Address {
         self.0.split_once('#').map(|(_, fragment)| fragment)
     }
 
-    pub(super) fn without_fragment(&self) -> Self {
-        Self(self.path().into())
-    }
-
     /// Whether the file name ends in `.extension`, in any letter case.
     pub(super) fn has_extension(&self, extension: &str) -> bool {
         fold(self.path()).strip_suffix(&fold(extension)).is_some_and(|stem| stem.ends_with('.'))

@@ -251,7 +251,7 @@ impl Capture for AnyAsset {
             return Ok(Self::default());
         }
         let name = data.get(TYPE).ok_or_else(|| data.mismatch("an asset with its type"))?;
-        let kind = loader.world.assets().kind_named(name.text()?);
+        let kind = loader.world.assets().shared.kinds.by_name(name.text()?);
         Self::load_handle(data, kind.ok_or_else(|| name.mismatch("an asset type"))?, loader)
     }
 }

@@ -3,26 +3,26 @@
 use std::rc::Rc;
 
 use super::{AnyAsset, Asset, AssetType};
-use crate::schema::{AssetKind, AssetValue, Field, Kind, Value};
+use crate::schema::{AssetKind, AssetValue, Field, Kind, Target, Value};
 use crate::{Code, Error, Result};
 
 impl From<AnyAsset> for Value {
     fn from(asset: AnyAsset) -> Self {
         let Some(key) = asset.key() else { return Self::None };
         let address = (!key.address.is_memory()).then(|| key.address.as_str().into());
-        Self::Asset(AssetValue::new(address, Rc::new(asset)))
+        Self::Asset(AssetValue { address, handle: Rc::new(asset) })
     }
 }
 
 impl AssetValue {
     /// A handle to the asset.
     pub fn handle(&self) -> AnyAsset {
-        self.erased().downcast_ref().cloned().unwrap_or_default()
+        self.handle.downcast_ref().cloned().unwrap_or_default()
     }
 }
 
 impl<T: AssetType> Field for Asset<T> {
-    const KIND: Kind = Kind::Asset(AssetKind::of::<T>(T::NAME));
+    const KIND: Kind = Kind::Asset(AssetKind { name: T::NAME, target: Target::of::<T>() });
 
     fn initial() -> Self {
         Self::default()
@@ -35,7 +35,7 @@ impl<T: AssetType> Field for Asset<T> {
     fn from_value(value: Value) -> Result<Self> {
         let handle = match &value {
             Value::None => return Ok(Self::default()),
-            Value::Asset(asset) => asset.erased().downcast_ref::<AnyAsset>(),
+            Value::Asset(asset) => asset.handle.downcast_ref::<AnyAsset>(),
             _ => None,
         };
         let handle = handle.ok_or_else(|| Self::KIND.mismatch(&value))?;

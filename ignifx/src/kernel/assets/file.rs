@@ -86,9 +86,9 @@ impl<'a> AssetFile<'a> {
     /// # Errors
     /// As [`text`](Self::text), and if it is not JSON or not a `T`.
     pub fn json<T: DeserializeOwned>(&mut self) -> Result<T, LoadError> {
-        let warnings = RefCell::default();
-        let value = super::json::read(self.source()?, &warnings);
-        self.warn(warnings.into_inner());
+        let mut warnings = Problems::default();
+        let value = super::json::read(self.source()?, &mut warnings);
+        self.warn(warnings);
         Ok(value?)
     }
 
@@ -157,11 +157,8 @@ impl<'a> AssetFile<'a> {
     /// Says how far the load has come, from 0 to 1, in place of the share of bytes read.
     pub fn set_progress(&self, fraction: f32) {
         if fraction >= 0.0 {
-            self.job
-                .slot
-                .counters
-                .reported
-                .store(fraction.max(f32::MIN_POSITIVE).to_bits(), Relaxed);
+            let bits = fraction.max(f32::MIN_POSITIVE).to_bits();
+            self.job.slot.counters.reported.store(bits, Relaxed);
         }
     }
 

@@ -85,7 +85,10 @@ impl AnyAsset {
 
     /// Why the load failed, if it did.
     pub fn error(&self) -> Option<Error> {
-        self.slot.as_ref()?.error()
+        match &*self.slot.as_ref()?.status() {
+            Status::Failed(error) => Some(error.clone()),
+            _ => None,
+        }
     }
 
     /// From 0 to 1. It never falls, and is 1 only when nothing is left to wait for.
@@ -139,10 +142,6 @@ impl AnyAsset {
             None => error(format!("{key} is still loading; yield it in a coroutine to wait")),
         }
     }
-
-    fn identity(&self) -> Option<*const Slot> {
-        self.slot.as_ref().map(Arc::as_ptr)
-    }
 }
 
 impl Clone for AnyAsset {
@@ -161,7 +160,7 @@ impl Drop for AnyAsset {
 
 impl PartialEq for AnyAsset {
     fn eq(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
+        self.slot.as_ref().map(Arc::as_ptr) == other.slot.as_ref().map(Arc::as_ptr)
     }
 }
 

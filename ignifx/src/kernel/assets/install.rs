@@ -26,14 +26,14 @@ impl World {
 /// The system that makes finished loads visible.
 pub(in crate::kernel) fn deliver_assets(world: &mut World, _: f32) {
     let dt = world.time().unscaled_delta_time();
-    let delivery = world.assets.deliver(dt);
-    for error in delivery.errors {
+    let (outbox, progress) = world.assets.deliver(dt);
+    for error in outbox.errors {
         world.report(Failure::new(FailureSource::Asset, "an asset", error));
     }
-    for asset in delivery.replaced {
+    for asset in outbox.replaced {
         world.emit(AssetReplaced { asset });
     }
-    if let Some(progress) = delivery.progress {
+    if let Some(progress) = progress {
         world.emit(progress);
     }
 }

@@ -118,17 +118,14 @@ impl Kinds {
     }
 
     pub(super) fn check_names(&self) -> Result {
-        match self.0.array_windows().find(|[a, b]| a.name == b.name) {
-            None => Ok(()),
-            Some([a, b]) => {
-                let (name, first, second) = (a.name, a.location, b.location);
-                let message = format!(
-                    "two asset types are named \"{name}\", at {first} and at {second}; \
-                     give one another `name`"
-                );
-                Err(Error::new(Code::DUPLICATE_ASSET_TYPE, message))
-            }
-        }
+        let clash = self.0.array_windows().find(|[a, b]| a.name == b.name);
+        let Some([a, b]) = clash else { return Ok(()) };
+        let (name, first, second) = (a.name, a.location, b.location);
+        let message = format!(
+            "two asset types are named \"{name}\", at {first} and at {second}; \
+             give one another `name`"
+        );
+        Err(Error::new(Code::DUPLICATE_ASSET_TYPE, message))
     }
 
     pub(super) fn by_type(&self, type_id: TypeId, address: &str) -> Result<&'static AssetInfo> {

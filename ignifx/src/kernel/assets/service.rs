@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 use super::address::Address;
 use super::kind::{AssetInfo, Kinds, Value};
 use super::slot::{Key, Status};
+use super::table::Outbox;
 use super::workers::Shared;
 use super::{AnyAsset, Asset, AssetBatch, AssetOptions, AssetRoot, AssetType, LoadProgress};
 use crate::kernel::world::panic_error;
@@ -32,17 +33,6 @@ pub struct Assets {
     kept: RefCell<FxHashSet<AnyAsset>>,
     /// The last asset that was made of a type which a save cannot hold, and where.
     pub(super) unsaveable: Cell<Option<(&'static AssetInfo, &'static Location<'static>)>>,
-}
-
-/// What one delivery has to tell the game.
-#[derive(Debug)]
-pub(super) struct Delivery {
-    /// The assets that have a new value.
-    pub(super) replaced: Vec<AnyAsset>,
-    /// The reloads and unloads that failed.
-    pub(super) errors: Vec<Error>,
-    /// How far loading has come, if that has changed.
-    pub(super) progress: Option<LoadProgress>,
 }
 
 impl Assets {
@@ -91,38 +81,24 @@ impl Assets {
     }
 
     /// Loads `address` as a type that is known only at run time.
-    pub(in crate::kernel) fn load_of_type(
-        &self,
-        address: &str,
-        type_id: TypeId,
-    ) -> Result<AnyAsset> {
-        self.try_request(address, self.shared.kinds.by_type(type_id, address)?)
+    pub(in crate::kernel) fn load_of_type(&self, address: &str, id: TypeId) -> Result<AnyAsset> {
+        self.try_request(address, self.shared.kinds.by_type(id, address)?)
     }
 
     /// Loads a type that is known only at run time, for a caller that reports a failure itself. It
     /// gives a handle, failed if need be, unless the type is not a registered asset type.
-    pub(in crate::kernel) fn load_quietly(
-        &self,
-        address: &str,
-        type_id: TypeId,
-    ) -> Result<AnyAsset> {
-        Ok(self.request_quietly(address, self.shared.kinds.by_type(type_id, address)?))
+    pub(in crate::kernel) fn load_quietly(&self, address: &str, id: TypeId) -> Result<AnyAsset> {
+        Ok(self.request_quietly(address, self.shared.kinds.by_type(id, address)?))
     }
 
     pub(super) fn request_quietly(&self, address: &str, kind: &'static AssetInfo) -> AnyAsset {
         self.shared.request(address, kind, self.priority.get())
     }
 
-    pub(super) fn kind_named(&self, name: &str) -> Option<&'static AssetInfo> {
-        self.shared.kinds.by_name(name)
-    }
-
     /// As [`load_quietly`](Self::load_quietly), with the type that the extension gives.
     pub(in crate::kernel) fn load_any_quietly(&self, address: &str) -> Result<AnyAsset> {
-        self.load_quietly(
-            address,
-            self.shared.kinds.by_extension(&Address::parse(address)?)?.type_id,
-        )
+        let kind = self.shared.kinds.by_extension(&Address::parse(address)?)?;
+        Ok(self.request_quietly(address, kind))
     }
 
     /// The [`NAME`](AssetType::NAME) of the type that [`load_any`](Self::load_any) would choose.
@@ -161,12 +137,9 @@ impl Assets {
     pub fn wait(&self, asset: &AnyAsset) -> Result {
         if let Some(key) = asset.key().filter(|_| asset.outcome().is_none()) {
             // The caller gets the failure.
-            self.shared
-                .lock()
-                .entries
-                .get_mut(key)
-                .into_iter()
-                .for_each(|it| it.log_failure = false);
+            if let Some(entry) = self.shared.lock().entries.get_mut(key) {
+                entry.log_failure = false;
+            }
             self.shared.finish(key);
         }
         asset.outcome().unwrap_or_else(|| {
@@ -311,13 +284,11 @@ impl Assets {
 
     /// Makes finished loads visible, and unloads what has been unused for long enough, `dt`
     /// seconds after the last call.
-    pub(super) fn deliver(&mut self, dt: f32) -> Delivery {
+    pub(super) fn deliver(&mut self, dt: f32) -> (Outbox, Option<LoadProgress>) {
         let mut state = self.shared.drain_queue(self.blocking.get());
         // First, so that an asset nobody waited for is there for at least a frame.
-        state.unload_expired(
-            if dt.is_finite() { dt.max(0.0).into() } else { 0.0 },
-            self.unload_delay.get().into(),
-        );
+        let dt = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
+        state.unload_expired(dt.into(), self.unload_delay.get().into());
         if mem::take(&mut state.has_results) {
             let pending = state.pending.clone();
             state.publish_ready(&pending);
@@ -326,10 +297,8 @@ impl Assets {
         drop(state);
         self.drop_unloaded();
         let outbox = mem::take(&mut self.shared.lock().outbox);
-        for warning in outbox.warnings {
-            tracing::warn!("{warning}");
-        }
-        Delivery { replaced: outbox.replaced, errors: outbox.errors, progress }
+        outbox.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        (outbox, progress)
     }
 
     /// Runs `load`, and gives what that would have logged too: the warnings about files, and the
@@ -358,16 +327,13 @@ impl Assets {
         // A load that is under way would otherwise race with this value.
         self.shared.finish(&key);
         let mut state = self.shared.lock();
-        match state.entries.get(&key) {
-            Some(entry) => {
-                let asset = AnyAsset::counted(&entry.slot);
-                state.replace(&key, value);
-                asset
-            }
-            None => {
-                AnyAsset::counted(&state.insert(key, Status::Loaded { value, version: 1 }).slot)
-            }
-        }
+        let Some(entry) = state.entries.get(&key) else {
+            let entry = state.insert(key, Status::Loaded { value, version: 1 });
+            return AnyAsset::counted(&entry.slot);
+        };
+        let asset = AnyAsset::counted(&entry.slot);
+        state.replace(&key, value);
+        asset
     }
 
     fn drop_unloaded(&self) {

@@ -153,13 +153,6 @@ impl Slot {
         }
     }
 
-    pub(super) fn error(&self) -> Option<Error> {
-        match &*self.status() {
-            Status::Failed(error) => Some(error.clone()),
-            _ => None,
-        }
-    }
-
     pub(super) fn is_loading(&self) -> bool {
         matches!(*self.status(), Status::Loading { .. })
     }

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use super::AnyAsset;
-use super::address::fold;
+use super::address::{Address, fold};
 use super::collect::Usage;
 use super::kind::{AssetInfo, Kinds, Value};
 use super::progress::Totals;
@@ -116,6 +117,8 @@ pub(super) struct Table {
     pub(super) queue: BTreeMap<QueuePosition, Key>,
     enqueued: u64,
     pub(super) running: usize,
+    pub(super) workers: Vec<JoinHandle<()>>,
+    pub(super) closed: bool,
     /// Whether anything may have become ready to deliver.
     pub(super) has_results: bool,
     pub(super) usage: Usage,
@@ -139,10 +142,9 @@ impl Table {
             let message = format!("{key} was never added, or has been unloaded");
             return Err(key.failure(Error::new(Code::ASSET_NOT_FOUND, message)));
         }
-        let whole = kinds.whole(&key.address, key.kind).map(|kind| {
-            self.request(kinds, &Key { address: key.address.without_fragment(), kind }, priority)
-        });
-        let whole = whole.transpose()?;
+        let whole = kinds.whole(&key.address, key.kind);
+        let whole = whole.map(|kind| Key { address: Address::verbatim(key.address.path()), kind });
+        let whole = whole.map(|whole| self.request(kinds, &whole, priority)).transpose()?;
         if whole.is_none() && key.kind.decode.is_none() {
             let message = format!("cannot load {key}: `#[asset]` gives that type no `extensions`");
             return Err(Error::new(Code::NO_LOADER, message));

@@ -1,10 +1,8 @@
 //! The threads that read and decode, and waiting for them.
 
 use std::collections::BTreeSet;
-use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread::JoinHandle;
 
 use ignifx_format::Problem;
 
@@ -22,33 +20,12 @@ pub(super) struct Shared {
     pub(super) root: AssetRoot,
     pub(super) kinds: Kinds,
     max_workers: usize,
-    state: Mutex<State>,
+    state: Mutex<Table>,
     job_queued: Condvar,
     job_finished: Condvar,
 }
 
-#[derive(Default)]
-pub(super) struct State {
-    table: Table,
-    workers: Vec<JoinHandle<()>>,
-    closed: bool,
-}
-
-impl Deref for State {
-    type Target = Table;
-
-    fn deref(&self) -> &Table {
-        &self.table
-    }
-}
-
-impl DerefMut for State {
-    fn deref_mut(&mut self) -> &mut Table {
-        &mut self.table
-    }
-}
-
-type Guard<'a> = MutexGuard<'a, State>;
+type Guard<'a> = MutexGuard<'a, Table>;
 
 impl Shared {
     pub(super) fn new(root: AssetRoot, kinds: Kinds, max_workers: usize) -> Arc<Self> {
@@ -105,7 +82,7 @@ impl Shared {
     }
 
     /// Starts or wakes workers for the queue. None exists before the first load.
-    pub(super) fn wake_workers(self: &Arc<Self>, state: &mut State) {
+    pub(super) fn wake_workers(self: &Arc<Self>, state: &mut Table) {
         let wanted = (state.running + state.queue.len()).min(self.max_workers);
         while state.workers.len() < wanted && !state.closed {
             let shared = self.clone();

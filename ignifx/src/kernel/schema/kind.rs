@@ -219,13 +219,6 @@ pub struct AssetKind {
     pub target: Target,
 }
 
-impl AssetKind {
-    /// The kind of a handle to a `T`.
-    pub(in crate::kernel) const fn of<T: ?Sized + 'static>(name: &'static str) -> Self {
-        Self { name, target: Target::of::<T>() }
-    }
-}
-
 /// A nested struct.
 #[derive(Clone, Copy)]
 pub struct RecordKind {
@@ -244,17 +237,16 @@ enum SchemaRef {
 impl RecordKind {
     /// The kind of the record `T`.
     pub(in crate::kernel) const fn of<T: Field>(schema: &'static Schema) -> Self {
-        Self {
-            schema: SchemaRef::Direct(schema),
-            initial: initial_value::<T>,
-            type_id: TypeId::of::<T>,
-        }
+        Self::new::<T>(SchemaRef::Direct(schema))
     }
 
     /// The kind of the record `T`, for use within `T` itself. See [`Field::RECURSIVE_KIND`].
     pub(in crate::kernel) const fn recursive<T: Field>(schema: fn() -> &'static Schema) -> Self {
-        let schema = SchemaRef::Recursive(schema);
-        Self { schema, initial: initial_value::<T>, type_id: TypeId::of::<T> }
+        Self::new::<T>(SchemaRef::Recursive(schema))
+    }
+
+    const fn new<T: Field>(schema: SchemaRef) -> Self {
+        Self { schema, initial: || T::initial().to_value(), type_id: TypeId::of::<T> }
     }
 
     /// The Rust type.
@@ -283,10 +275,6 @@ impl RecordKind {
     pub fn initial(self) -> Value {
         (self.initial)()
     }
-}
-
-fn initial_value<T: Field>() -> Value {
-    T::initial().to_value()
 }
 
 impl fmt::Debug for RecordKind {

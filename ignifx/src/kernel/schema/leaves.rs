@@ -95,42 +95,31 @@ fn from_floats<T: From<[f32; N]> + AsRef<[f32; N]>, const N: usize>(value: &Valu
     value.as_floats().map(T::from)
 }
 
-impl Field for EntityRef {
-    const KIND: Kind = Kind::EntityRef;
+macro_rules! references {
+    ($([$($generics:tt)*] $type:ty: $kind:expr, $variant:ident, $to:path;)*) => {$(
+        impl<$($generics)*> Field for $type {
+            const KIND: Kind = $kind;
 
-    fn initial() -> Self {
-        Self::NONE
-    }
+            fn initial() -> Self {
+                Self::NONE
+            }
 
-    fn to_value(&self) -> Value {
-        self.0.map_or(Value::None, Value::Entity)
-    }
+            fn to_value(&self) -> Value {
+                self.0.map_or(Value::None, Value::$variant)
+            }
 
-    fn from_value(value: Value) -> Result<Self> {
-        match value {
-            Value::None => Ok(Self::NONE),
-            Value::Entity(entity) => Ok(entity.into()),
-            _ => Err(Self::KIND.mismatch(&value)),
+            fn from_value(value: Value) -> Result<Self> {
+                match value {
+                    Value::None => Ok(Self::NONE),
+                    Value::$variant(target) => Ok($to(Some(target))),
+                    _ => Err(Self::KIND.mismatch(&value)),
+                }
+            }
         }
-    }
+    )*};
 }
 
-impl<T: ?Sized + 'static> Field for ComponentRef<T> {
-    const KIND: Kind = Kind::ComponentRef(Target::of::<T>());
-
-    fn initial() -> Self {
-        Self::NONE
-    }
-
-    fn to_value(&self) -> Value {
-        self.0.map_or(Value::None, Value::Component)
-    }
-
-    fn from_value(value: Value) -> Result<Self> {
-        match value {
-            Value::None => Ok(Self::NONE),
-            Value::Component(id) => Ok(Self::to(Some(id))),
-            _ => Err(Self::KIND.mismatch(&value)),
-        }
-    }
+references! {
+    [] EntityRef: Kind::EntityRef, Entity, Self;
+    [T: ?Sized + 'static] ComponentRef<T>: Kind::ComponentRef(Target::of::<T>()), Component, Self::to;
 }

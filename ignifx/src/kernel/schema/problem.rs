@@ -40,14 +40,11 @@ pub(super) fn fail_if_any(owner: &str, problems: Vec<Problem>) -> Result {
 #[cold]
 fn summarize(owner: &str, problems: &[Problem]) -> Error {
     const MAX_LISTED: usize = 8;
-    let mut lines: Vec<String> = problems
-        .iter()
-        .take(MAX_LISTED)
-        .map(|Problem { path, message, .. }| match path.as_str() {
-            "" => format!("{owner}: {message}"),
-            path => format!("{owner}.{path}: {message}"),
-        })
-        .collect();
+    let line = |Problem { path, message, .. }: &Problem| match path.as_str() {
+        "" => format!("{owner}: {message}"),
+        path => format!("{owner}.{path}: {message}"),
+    };
+    let mut lines = Vec::from_iter(problems.iter().take(MAX_LISTED).map(line));
     if problems.len() > MAX_LISTED {
         lines.push(format!("and {} more", problems.len() - MAX_LISTED));
     }

@@ -158,24 +158,14 @@ impl From<Entity> for Value {
 /// A handle to an asset of any type. While it exists, the asset stays loaded.
 #[derive(Clone)]
 pub struct AssetValue {
-    address: Option<Rc<str>>,
-    handle: Rc<dyn Any>,
+    pub(in crate::kernel) address: Option<Rc<str>>,
+    pub(in crate::kernel) handle: Rc<dyn Any>,
 }
 
 impl AssetValue {
-    /// Wraps `handle`. An asset that was made in memory has no address.
-    pub(in crate::kernel) fn new(address: Option<Rc<str>>, handle: Rc<dyn Any>) -> Self {
-        Self { address, handle }
-    }
-
     /// Where the asset is, under the asset root; `None` if it was made in memory.
     pub fn address(&self) -> Option<&str> {
         self.address.as_deref()
-    }
-
-    /// What [`new`](Self::new) was given.
-    pub(in crate::kernel) fn erased(&self) -> &Rc<dyn Any> {
-        &self.handle
     }
 }
 

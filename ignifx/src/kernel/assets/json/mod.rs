@@ -3,7 +3,7 @@
 mod probe;
 
 use std::any::type_name;
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeser
 /// A key that `T` passes over is added to `warnings`, even if the reading fails.
 pub(super) fn read<T: DeserializeOwned>(
     source: Arc<Source>,
-    warnings: &RefCell<Problems>,
+    warnings: &mut Problems,
 ) -> Result<T, Problem> {
     let mut problems = Problems::default();
     let json = Json::parse(source.clone(), &mut problems);
@@ -35,7 +35,7 @@ pub(super) fn read<T: DeserializeOwned>(
     }
     for (key, (name, fields)) in ignored.into_iter().filter(|it| !is_annotation(it.0.text())) {
         let owner = if name.is_empty() { "this object".to_owned() } else { format!("`{name}`") };
-        warnings.borrow_mut().push(keys::unknown_key(key, &owner, fields.iter().copied()));
+        warnings.push(keys::unknown_key(key, &owner, fields.iter().copied()));
     }
     value.map_err(|fault| fault.at(root))
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 pub use crate::replay::start::LaunchOptions;
-use crate::replay::{Checks, Recording, Start};
+use crate::replay::{Checks, Recording, RecordingData, Start};
 use crate::{App, AppBuilder, Result, World};
 
 /// The game's [demo](AppBuilder::demo), if it has one and nothing else will drive it.
@@ -40,7 +40,7 @@ pub fn starts_from_save(recording: &Recording) -> bool {
 /// # Errors
 /// As [`App::start_recording`].
 pub fn empty_recording(world: &mut World, options: LaunchOptions) -> Result<Recording> {
-    Start::of(world, options).map(Recording::new)
+    Start::of(world, options).map(|start| Recording(RecordingData::new(start)))
 }
 
 /// As [`App::start_recording`], or with a `path` as [`App::start_recording_to`].

@@ -24,10 +24,8 @@ impl World {
         self.check_reloadable()?;
         let start = Instant::now();
         let scene = self.rebuild_scene(scene)?;
-        let report = Report {
-            instances: self.scene_entities(scene).count(),
-            ..Report::new(ReportKind::Scene(scene))
-        };
+        let instances = self.scene_entities(scene).count();
+        let report = Report { instances, ..Report::new(ReportKind::Scene(scene)) };
         Ok(self.publish_reload(report, start))
     }
 

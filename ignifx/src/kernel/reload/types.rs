@@ -35,9 +35,8 @@ impl World {
         }
         if !decisions.is_empty() {
             self.clear_history();
-            self.tell_restored(
-                decisions.iter().flat_map(|it| self.instances_of(it.kind)).collect(),
-            );
+            let instances = decisions.iter().flat_map(|it| self.instances_of(it.kind)).collect();
+            self.tell_restored(instances);
         }
         Ok(self.finish_reload(&decisions, report, start))
     }

@@ -82,7 +82,7 @@ pub(super) enum DiskRecord {
 
 impl RecordingData {
     /// One with no frames.
-    pub(super) fn new(start: Start) -> Self {
+    pub fn new(start: Start) -> Self {
         let (deltas, lifecycle, input, checks, disk, files) = Default::default();
         Self { id: 0, start, deltas, lifecycle, input, checks, disk, files }
     }
@@ -120,10 +120,6 @@ impl RecordingData {
 }
 
 impl Recording {
-    pub(in crate::kernel) fn new(start: Start) -> Self {
-        Self(RecordingData::new(start))
-    }
-
     /// Reads a file that [`write`](Self::write) wrote, or one that
     /// [`App::start_recording_to`](crate::App::start_recording_to) has left.
     ///

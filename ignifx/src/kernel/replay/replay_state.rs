@@ -6,7 +6,6 @@ use super::player::Player;
 use super::recorder::Recorder;
 use super::{Checks, LaunchOptions, Recording, Start};
 use crate::capture::Data;
-use crate::kernel::save::state::Purpose;
 use crate::{Code, Error, Result, World};
 
 /// An app's recorder and player. Both may run at once, which renews a recording's checks.
@@ -78,7 +77,7 @@ impl ReplayState {
 /// The state that a check covers. What cannot be captured is left out, so any game can be recorded.
 pub(super) fn state_of(world: &mut World) -> Result<Data> {
     let state = world.capture(&mut Vec::new())?;
-    let mut state = world.save_state(&state, Purpose::Comparing)?;
+    let mut state = world.save_for_comparing(&state)?;
     world.saving.files.strip_folder(&mut state);
     Ok(state)
 }

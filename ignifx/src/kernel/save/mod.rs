@@ -6,7 +6,6 @@
 //! | [`coroutines`] | **Where a coroutine is saved**: its name, its yield and its locals |
 //! | [`state`] | `GameState`, the one copy of a whole world, and its form by name |
 //! | [`snapshot`] | What is built on that: snapshots, the rewind history and save files |
-//! | [`app`] | The methods of `App` for them |
 //!
 //! A save takes four steps, and a load takes them in reverse:
 //!
@@ -19,7 +18,6 @@
 //!
 //! `World::save_bytes_with`, in `snapshot/game.rs`, runs the last three.
 
-mod app;
 pub mod capture;
 pub(in crate::kernel) mod coroutines;
 pub mod snapshot;

@@ -158,7 +158,7 @@ pub struct Loader<'w> {
     pub(in crate::kernel) owner: Option<String>,
     pub(in crate::kernel) lent: &'w [Rc<dyn Any>],
     changes: Vec<Change>,
-    noted: FxHashSet<Change>,
+    pub(in crate::kernel) noted: FxHashSet<Change>,
     shared: Shared,
 }
 
@@ -215,10 +215,6 @@ impl<'w> Loader<'w> {
             return Ok(None);
         }
         value.map(Some)
-    }
-
-    pub(in crate::kernel) fn noted(&self) -> &FxHashSet<Change> {
-        &self.noted
     }
 
     pub(in crate::kernel) fn into_changes(self) -> Vec<Change> {

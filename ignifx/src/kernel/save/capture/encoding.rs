@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::scalars::plain;
 use super::{Capture, Data, Loader, Saver};
 use crate::{Code, Error, Result};
 
@@ -81,18 +82,9 @@ pub(in crate::kernel) fn load_by_serde<T: DeserializeOwned>(data: &Data) -> Resu
 #[expect(clippy::exhaustive_structs, reason = "it only wraps the value")]
 pub struct Serde<T>(pub T);
 
-impl<T: Clone + Serialize + DeserializeOwned + 'static> Capture for Serde<T> {
-    fn copy(&self) -> Result<Self> {
-        Ok(self.clone())
-    }
-
-    fn save(&self, _: &mut Saver) -> Result<Data> {
-        save_by_serde(&self.0)
-    }
-
-    fn load(data: &Data, _: &mut Loader) -> Result<Self> {
-        load_by_serde(data).map(Self)
-    }
+plain! {
+    Serde<T> where [T: Clone + Serialize + DeserializeOwned + 'static]:
+        |it, _| save_by_serde(&it.0), |data, _| load_by_serde(data).map(Self);
 }
 
 impl<T> From<T> for Serde<T> {

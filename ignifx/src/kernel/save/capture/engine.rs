@@ -7,6 +7,7 @@ use glam::{
     Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4,
 };
 
+use super::scalars::plain;
 use super::{Capture, Data, Loader, Saver};
 use crate::kernel::handle::Handle;
 use crate::{ComponentId, ComponentRef, Entity, EntityRef, Result, Scene};
@@ -42,22 +43,11 @@ capture_as! {
 
 /// The tag keeps a field whose type has changed from reading one kind of handle as another.
 macro_rules! handles {
-    ($($type:ident $tag:literal $words:literal,)*) => {$(
-        impl Capture for $type {
-            #[inline]
-            fn copy(&self) -> Result<Self> {
-                Ok(*self)
-            }
-
-            fn save(&self, saver: &mut Saver) -> Result<Data> {
-                Ok(Data::tagged($tag, self.0.save(saver)?))
-            }
-
-            fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-                Handle::load(data.untag($tag).ok_or_else(|| data.mismatch($words))?, loader).map(Self)
-            }
-        }
-    )*};
+    ($($type:ident $tag:literal $words:literal,)*) => {plain! {$(
+        $type: |it, saver| Ok(Data::tagged($tag, it.0.save(saver)?)), |data, loader| {
+            Handle::load(data.untag($tag).ok_or_else(|| data.mismatch($words))?, loader).map(Self)
+        };
+    )*}};
 }
 
 handles! {
@@ -66,17 +56,7 @@ handles! {
     Scene "$scene" "a scene",
 }
 
-impl<T: ?Sized + 'static> Capture for ComponentRef<T> {
-    #[inline]
-    fn copy(&self) -> Result<Self> {
-        Ok(*self)
-    }
-
-    fn save(&self, saver: &mut Saver) -> Result<Data> {
-        self.0.save(saver)
-    }
-
-    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        Capture::load(data, loader).map(Self::to)
-    }
+plain! {
+    ComponentRef<T> where [T: ?Sized + 'static]:
+        |it, saver| it.0.save(saver), |data, loader| Capture::load(data, loader).map(Self::to);
 }

@@ -30,7 +30,6 @@
 //! }
 //! ```
 
-mod bytes;
 mod change;
 mod codes;
 mod collections;
@@ -45,7 +44,6 @@ mod rust_path;
 mod scalars;
 mod wrappers;
 
-pub use bytes::Bytes;
 pub use change::{Change, ChangeKind};
 pub use context::{Loader, Saver};
 pub(in crate::kernel) use context::{Tolerance, impossible};
@@ -57,7 +55,8 @@ pub use held_signals::HeldSignals;
 pub use ignifx_macros::Capture;
 pub(in crate::kernel) use record::{RecordReader, RecordWriter};
 pub use rust_path::find_by_path;
-pub(in crate::kernel) use rust_path::{PathMatch, is_built_in};
+pub(in crate::kernel) use rust_path::{PathMatch, is_built_in, last_segment};
+pub use scalars::Bytes;
 pub(in crate::kernel) use wrappers::Unhashed;
 
 pub use super::state::SavedFn;

@@ -52,7 +52,7 @@ fn crate_of(path: &str) -> &str {
     path.split_once("::").map_or("", |(name, _)| name)
 }
 
-fn last_segment(path: &str) -> &str {
+pub(in crate::kernel) fn last_segment(path: &str) -> &str {
     path.rsplit_once("::").map_or(path, |(_, last)| last)
 }
 

@@ -12,35 +12,47 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::{Capture, Data, Loader, Saver};
 use crate::{Code, Error, Result};
 
+/// Bytes that are saved as one value, where a `Vec<u8>` would be a list of numbers.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+#[expect(clippy::exhaustive_structs, reason = "it only wraps the bytes")]
+pub struct Bytes(#[serde(with = "serde_bytes")] pub Vec<u8>);
+
+/// Implements `Capture` for types whose copy is their clone, from the bodies of `save` and `load`.
 macro_rules! plain {
-    ($($type:ty: |$value:ident| $save:expr, |$data:ident| $load:expr;)*) => {$(
-        impl Capture for $type {
+    ($($type:ty $(where [$($generics:tt)*])?:
+        |$value:pat_param, $saver:pat_param| $save:expr,
+        |$data:pat_param, $loader:pat_param| $load:expr;
+    )*) => {$(
+        impl $(<$($generics)*>)? Capture for $type {
             #[inline]
             fn copy(&self) -> Result<Self> {
                 Ok(Clone::clone(self))
             }
 
-            fn save(&self, _: &mut Saver) -> Result<Data> {
+            fn save(&self, $saver: &mut Saver) -> Result<Data> {
                 let $value = self;
-                Ok($save)
+                $save
             }
 
-            fn load($data: &Data, _: &mut Loader) -> Result<Self> {
+            fn load($data: &Data, $loader: &mut Loader) -> Result<Self> {
                 $load
             }
         }
     )*};
 }
+pub(super) use plain;
 
 macro_rules! whole_numbers {
     ($($type:ty)*) => {$(
         plain! {
-            $type: |value| save_whole(*value), |data| load_whole(data, stringify!($type));
+            $type: |value, _| Ok(save_whole(*value)), |data, _| load_whole(data, stringify!($type));
         }
         capture_as! {
             NonZero<$type> => $type: |value| value.get(), |read| Self::new(read);
@@ -73,7 +85,7 @@ fn load_whole<T: TryFrom<i128> + std::str::FromStr>(data: &Data, name: &str) -> 
 macro_rules! floats {
     ($($type:ident $variant:ident),*) => {plain! {$(
         // Which NaN a calculation gives depends on the processor.
-        $type: |value| Data::$variant(if value.is_nan() { $type::NAN } else { *value }), |data| {
+        $type: |it, _| Ok(Data::$variant(if it.is_nan() { $type::NAN } else { *it })), |data, _| {
             match *data {
                 Data::F32(float) => Ok(float as $type),
                 Data::F64(float) if float.is_finite() && !(float as $type).is_finite() => {
@@ -91,24 +103,29 @@ floats!(f32 F32, f64 F64);
 
 macro_rules! texts {
     ($($type:ty),*) => {plain! {$(
-        $type: |value| Data::Text(value.to_string().into()), |data| data.text().map(Self::from);
+        $type: |it, _| Ok(Data::Text(it.to_string().into())), |data, _| data.text().map(Self::from);
     )*}};
 }
 
 texts!(String, Box<str>, Rc<str>, Arc<str>, SmolStr);
 
 plain! {
-    (): |_value| Data::Null, |data| match data {
+    (): |_, _| Ok(Data::Null), |data, _| match data {
         Data::Null => Ok(()),
         _ => Err(data.mismatch("nothing")),
     };
-    bool: |value| Data::Bool(*value), |data| match data {
+    bool: |it, _| Ok(Data::Bool(*it)), |data, _| match data {
         Data::Bool(value) => Ok(*value),
         _ => Err(data.mismatch("`true` or `false`")),
     };
-    Cow<'static, str>: |value| Data::Text(value.clone()), |data| Ok(data.text()?.to_owned().into());
-    &'static str: |value| Data::Text(Cow::Borrowed(value)), |data| data.text().map(intern);
-    Data: |value| value.clone(), |data| Ok(data.clone());
+    Bytes: |it, _| Ok(Data::Bytes(it.0.clone())), |data, _| match data {
+        Data::Bytes(bytes) => Ok(Self(bytes.clone())),
+        _ => Err(data.mismatch("bytes")),
+    };
+    Cow<'static, str>: |it, _| Ok(Data::Text(it.clone())), |data, _| Ok(data.text()?.to_owned().into());
+    &'static str: |it, _| Ok(Data::Text(Cow::Borrowed(it))), |data, _| data.text().map(intern);
+    Data: |it, _| Ok(it.clone()), |data, _| Ok(data.clone());
+    PhantomData<T> where [T: ?Sized + 'static]: |_, _| Ok(Data::Null), |_, _| Ok(Self);
 }
 
 /// Makes a `&'static str`, by leaking each distinct text once.
@@ -181,19 +198,5 @@ impl Capture for std::convert::Infallible {
 
     fn load(data: &Data, _: &mut Loader) -> Result<Self> {
         Err(data.mismatch("no value at all"))
-    }
-}
-
-impl<T: ?Sized + 'static> Capture for PhantomData<T> {
-    fn copy(&self) -> Result<Self> {
-        Ok(Self)
-    }
-
-    fn save(&self, _: &mut Saver) -> Result<Data> {
-        Ok(Data::Null)
-    }
-
-    fn load(_: &Data, _: &mut Loader) -> Result<Self> {
-        Ok(Self)
     }
 }

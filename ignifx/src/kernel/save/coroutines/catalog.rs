@@ -11,7 +11,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::frames::Name;
-use crate::capture::{Loader, PathMatch, Saver};
+use crate::capture::{Loader, PathMatch, Saver, last_segment};
 use crate::coroutine::scheduler::{PoolRow, Scheduler, load_into_pool};
 use crate::coroutine::support::{Description, Frame};
 use crate::coroutine::{Body, Coroutine, Host};
@@ -119,11 +119,9 @@ impl CoroutineType {
         if let Some(it) = (&*self.prototype as &dyn Any).downcast_ref::<Coroutine<S, R, B>>() {
             return it.body.copy().map(Coroutine::new);
         }
-        self.prototype.boxed_copy()?.downcast().map(|boxed| *boxed).map_err(|_| self.wrong_type())
-    }
-
-    fn wrong_type(&self) -> Error {
-        Error::new(Code::SAVE_MISMATCH, format!("{} is not what is expected here", self.name()))
+        self.prototype.boxed_copy()?.downcast().map(|boxed| *boxed).map_err(|_| {
+            Error::new(Code::SAVE_MISMATCH, format!("{} is not what is expected here", self.name()))
+        })
     }
 }
 
@@ -165,10 +163,6 @@ pub(super) fn name_of(
 /// A cache for one load, by the last segment of the name.
 #[derive(Default)]
 struct Candidates(FxHashMap<String, Vec<Rc<CoroutineType>>>);
-
-fn last_segment(name: &str) -> &str {
-    name.rsplit_once("::").map_or(name, |(_, last)| last)
-}
 
 /// The coroutine type that a saved name means in this build.
 pub(in crate::kernel) fn find(wanted: &Name, loader: &mut Loader) -> Option<Rc<CoroutineType>> {

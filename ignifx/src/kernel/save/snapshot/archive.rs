@@ -149,7 +149,7 @@ pub(super) fn load(data: &Data, frames: u64, loader: &mut Loader) -> Result<Vec<
         frames: saved.frames,
         tolerance: loader.tolerance,
         cursor: RefCell::default(),
-        logged: RefCell::new(loader.noted().clone()),
+        logged: RefCell::new(loader.noted.clone()),
     });
     let history = archive.frames.iter().enumerate().map(|(at, saved)| {
         let state = FrameState::Archived(archive.clone(), at);

@@ -148,10 +148,8 @@ impl World {
     /// Where a scene that is loaded from `path` is read.
     pub(in crate::kernel) fn scene_origin(&self, path: &Path) -> PathBuf {
         let sandbox = self.saving.files.active_sandbox().filter(|it| it.folder_if_made().is_some());
-        let own = sandbox
-            .and_then(|it| it.redirect(path).ok())
-            .filter(|it| platform::files::size(it).is_some());
-        own.unwrap_or_else(|| path.to_owned())
+        let own = sandbox.and_then(|it| it.redirect(path).ok());
+        own.filter(|it| platform::files::size(it).is_some()).unwrap_or_else(|| path.to_owned())
     }
 
     /// Serves a script's `save_game`.

@@ -1,7 +1,5 @@
 //! Save games.
 
-use std::path::Path;
-
 use super::{Container, Requester, archive};
 use crate::capture::{Capture, Change, Data, Loader, Tolerance};
 use crate::kernel::save::state::{GameState, Purpose};
@@ -96,7 +94,7 @@ pub(super) fn log_change(change: &Change) {
 }
 
 impl World {
-    pub(in crate::kernel) fn save_bytes_now(&mut self) -> Result<Vec<u8>> {
+    pub(super) fn save_bytes_now(&mut self) -> Result<Vec<u8>> {
         self.save_bytes_with(self.saving.history.saved_length.unwrap_or(f32::INFINITY))
     }
 
@@ -119,13 +117,6 @@ impl World {
             }
             Ok(body)
         })?)
-    }
-
-    pub(in crate::kernel) fn save_now(&mut self, path: &Path) -> Result {
-        crate::platform::atomic::write_save(
-            &self.saving.files.path_for_host(path)?,
-            &self.save_bytes_now()?,
-        )
     }
 
     pub(in crate::kernel) fn load_bytes_now(
@@ -152,16 +143,5 @@ impl World {
         self.saving.resimulating_until = 0;
         self.replace_game(state, RestoreCause::Load, requester, |history| history.replace(past));
         Ok(LoadReport { changes })
-    }
-
-    pub(in crate::kernel) fn load_now(
-        &mut self,
-        path: &Path,
-        policy: LoadPolicy,
-    ) -> Result<LoadReport> {
-        let path = self.saving.files.path_for_host(path)?;
-        let report =
-            SAVE_GAME.read(&path).and_then(|it| self.load_bytes_now(&it, policy, Requester::Host));
-        report.map_err(|error| error.at(path.display()))
     }
 }

@@ -240,11 +240,6 @@ impl World {
         let later = later.cloned().collect();
         self.report_drop(|world| world.saving.history.replace(later));
     }
-
-    pub(in crate::kernel) fn rewind_now(&mut self, frames: usize) -> Result<usize> {
-        let (frame, frames) = self.frame_before(frames)?;
-        self.restore_frame(&frame, Requester::Host, |_, past| past.copy()).map(|()| frames)
-    }
 }
 
 impl Subsystem for History {

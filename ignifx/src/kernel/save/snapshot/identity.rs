@@ -21,11 +21,13 @@ impl World {
     pub(super) fn check_types_are_ours(&self, body: &Data) -> Result {
         let mut foreign = None;
         let components = keys(body.get("world").and_then(|world| world.get("types")));
-        let components = components.map(|name| (name, self.component_saved_as(name)));
-        let resources =
-            keys(body.get("resources")).map(|name| (name, self.resource_saved_as(name)));
+        let components = components.filter_map(|name| {
+            Some((name, self.kinds[self.kind_named(name)?].component_type.value))
+        });
+        let resources = keys(body.get("resources"));
+        let resources = resources.filter_map(|name| Some((name, self.resource_named(name)?)));
         for (name, found) in components.chain(resources).filter(|it| !is_built_in(it.0)) {
-            let Some((path, info)) = found else { continue };
+            let (path, info) = ((found.rust_name)(), found.info);
             let has_id = !name.contains("::") || info.old_ids.contains(&name);
             if has_id || name.split("::").next() == path.split("::").next() {
                 return Ok(());

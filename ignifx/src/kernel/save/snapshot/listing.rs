@@ -30,11 +30,8 @@ impl Listing {
             let entries = files::entries(&save_folder.unwrap_or(".".as_ref()).join(&within));
             for (path, is_folder) in entries.take(left) {
                 left -= 1;
-                let Some(name) =
-                    path.file_name().and_then(|it| Some(within.clone() + it.to_str()?))
-                else {
-                    continue;
-                };
+                let Some(name) = path.file_name().and_then(|it| it.to_str()) else { continue };
+                let name = within.clone() + name;
                 if is_save(&path) {
                     listing.saves.push(name);
                 } else if save_folder.is_some() && is_folder {

@@ -3,6 +3,7 @@
 //! Between frames, [`App`](crate::App) does each at once and returns the outcome. Inside one, the
 //! same methods of [`World`] ask for it, and it happens when the frame ends.
 
+mod app;
 mod archive;
 mod codes;
 mod container;
@@ -30,8 +31,8 @@ pub(in crate::kernel) use sandbox::Sandbox;
 
 pub(in crate::kernel) use self::history::History;
 use self::history::HistoryFrame;
-use crate::capture::{Capture, Data};
-use crate::kernel::save::state::{GameState, Obstacle, Purpose};
+use crate::capture::Capture;
+use crate::kernel::save::state::{GameState, Obstacle};
 use crate::kernel::world::KeyId;
 use crate::{Code, Error, Requester, RestoreCause, Result, World};
 
@@ -147,17 +148,7 @@ impl World {
         Ok(Contents { state: self.capture_whole()?, past })
     }
 
-    pub(in crate::kernel) fn snapshot_now(&mut self) -> Result<Snapshot> {
-        let (snapshot, contents) = (Snapshot::pending(self), self.capture_with_past()?);
-        snapshot.0.contents.get_or_init(|| Ok(contents));
-        Ok(snapshot)
-    }
-
-    pub(in crate::kernel) fn restore_now(
-        &mut self,
-        snapshot: &Snapshot,
-        requester: Requester,
-    ) -> Result {
+    fn restore_now(&mut self, snapshot: &Snapshot, requester: Requester) -> Result {
         let Contents { state, past } = snapshot.contents(self)?;
         let state = self.guard(|_| state.copy())?;
         self.go_back_to(state, requester, |history| history.replace(past.clone()));
@@ -199,11 +190,5 @@ impl World {
         self.clear_history();
         self.drop_pending_work();
         self.drop_game_resources();
-    }
-
-    /// The saved form of the game that the state hash covers.
-    pub(in crate::kernel) fn comparable_state(&mut self) -> Result<Data> {
-        let state = self.capture_whole()?;
-        self.save_state(&state, Purpose::Comparing)
     }
 }

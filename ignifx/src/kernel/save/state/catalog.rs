@@ -98,24 +98,12 @@ impl World {
         self.kinds.by_type_id(name).or_else(|| find_by_path(name, paths))
     }
 
-    /// The Rust path and the description of the component type that a save means by `name`.
-    pub(in crate::kernel) fn component_saved_as(&self, name: &str) -> Option<(&str, &TypeInfo)> {
-        let found = self.kinds[self.kind_named(name)?].component_type;
-        Some(((found.rust_name)(), found.info()))
-    }
-
-    /// As [`component_saved_as`](Self::component_saved_as).
-    pub(in crate::kernel) fn resource_saved_as(&self, name: &str) -> Option<(&str, &TypeInfo)> {
-        self.resource_named(name).map(|found| ((found.rust_name)(), found.info))
-    }
-
     /// The resource type that a save game means by `name`.
     pub(in crate::kernel) fn resource_named(&self, name: &str) -> Option<ValueType> {
         let all = self.catalog.resources.iter().copied();
         let has_id =
             |it: &ValueType| it.info.type_id == Some(name) || it.info.old_ids.contains(&name);
-        all.clone()
-            .find(has_id)
-            .or_else(|| find_by_path(name, all.map(|it| (it, (it.rust_name)()))))
+        let by_id = all.clone().find(has_id);
+        by_id.or_else(|| find_by_path(name, all.map(|it| (it, (it.rust_name)()))))
     }
 }

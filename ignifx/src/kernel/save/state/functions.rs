@@ -145,15 +145,8 @@ impl Capture for SavedFn {
 pub struct Functions {
     owner: Option<TypeId>,
     found: Vec<SavedFn>,
-    pub(super) closures: Vec<ClosureSite>,
-}
-
-/// Where the source hands the engine a closure.
-pub(super) struct ClosureSite {
-    pub(super) given_to: &'static str,
-    pub(super) file: &'static str,
-    pub(super) line: u32,
-    pub(super) column: u32,
+    /// For each closure that no save can name, what it is given to and where.
+    pub(super) closures: Vec<(&'static str, String)>,
 }
 
 impl Functions {
@@ -174,23 +167,12 @@ impl Functions {
         pointer: Box<dyn Any>,
         handler: Option<Handler>,
     ) {
-        self.found.push(SavedFn(Rc::new(Entry {
-            owner: self.owner,
-            name,
-            item,
-            pointer,
-            handler,
-        })));
+        let entry = Entry { owner: self.owner, name, item, pointer, handler };
+        self.found.push(SavedFn(Rc::new(entry)));
     }
 
-    pub fn add_closure(
-        &mut self,
-        given_to: &'static str,
-        file: &'static str,
-        line: u32,
-        column: u32,
-    ) {
-        self.closures.push(ClosureSite { given_to, file, line, column });
+    pub fn add_closure(&mut self, given_to: &'static str, file: &str, line: u32, column: u32) {
+        self.closures.push((given_to, format!("{file}:{line}:{column}")));
     }
 }
 
@@ -203,7 +185,7 @@ inventory::collect!(SavedFnEntry);
 pub(super) struct FunctionIndex {
     /// How many of the world's component types have been read; `None` before the first use.
     kinds_read: Option<usize>,
-    by_item: Rc<FxHashMap<TypeId, SavedFn>>,
+    pub(super) by_item: Rc<FxHashMap<TypeId, SavedFn>>,
     methods: FxHashMap<TypeId, Vec<SavedFn>>,
     free: Vec<SavedFn>,
 }
@@ -225,11 +207,7 @@ impl World {
         (size_of::<F>() == 0).then(|| SavedFn::of(self, TypeId::of::<F>())).flatten()
     }
 
-    pub(super) fn functions_by_item(&self) -> Rc<FxHashMap<TypeId, SavedFn>> {
-        self.function_index().by_item.clone()
-    }
-
-    fn function_index(&self) -> std::cell::RefMut<'_, FunctionIndex> {
+    pub(super) fn function_index(&self) -> std::cell::RefMut<'_, FunctionIndex> {
         let mut index = self.catalog.functions.borrow_mut();
         let kinds_read = index.kinds_read.replace(self.kinds.ids().count());
         if kinds_read.is_none() {

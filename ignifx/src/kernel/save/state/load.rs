@@ -209,12 +209,8 @@ impl<'a> Reader<'a> {
     }
 
     fn scene(&mut self, saved: &'a SavedScene, loader: &mut Loader) -> Result {
-        let &SavedScene { id, ref name, persistent, closing, hidden_scene, depth, .. } = saved;
-        let node = SceneNode {
-            closing,
-            is_hidden: hidden_scene,
-            ..SceneNode::new(name, persistent, depth)
-        };
+        let &SavedScene { id, ref name, persistent, closing, is_hidden, depth, .. } = saved;
+        let node = SceneNode { closing, is_hidden, ..SceneNode::new(name, persistent, depth) };
         let is_covered = self.stack_status.covers(&node);
         self.tree.add_scene(node);
         for entity in &saved.entities {
@@ -282,7 +278,7 @@ impl<'a> Reader<'a> {
     fn check(&self, saved: &SavedWorld) -> Result {
         let StackStatus { entries, uncovered, .. } = &self.stack_status;
         let is_open = |it: crate::Scene| self.tree.scenes.get(it.0).is_some_and(|it| !it.closing);
-        let is_lasting = |it: &SavedScene| it.persistent && !it.closing && !it.hidden_scene;
+        let is_lasting = |it: &SavedScene| it.persistent && !it.closing && !it.is_hidden;
         let is_sound = saved.scenes.first().is_some_and(is_lasting)
             && is_open(saved.active_scene)
             && !entries.is_empty()
@@ -313,11 +309,10 @@ impl<'a> Reader<'a> {
             let column = columns.entry(id).or_insert_with(kind.component_type.column.empty);
             let label = Label::new(slot, entity.id.0.index);
             loader.owner = Some(kind.sort_key().to_owned());
-            let row = migrate(kind.info, version, &component.fields, loader.tolerance).and_then(
-                |migrated| {
-                    column.load(label, migrated.as_ref().unwrap_or(&component.fields), loader)
-                },
-            );
+            let fields = &component.fields;
+            let row = migrate(kind.info, version, fields, loader.tolerance).and_then(|migrated| {
+                column.load(label, migrated.as_ref().unwrap_or(fields), loader)
+            });
             let place = |error: Error| error.at(format!("{} on {:?}", kind.info.name, entity.name));
             self.components[slot].row = row.map_err(place)?;
         }

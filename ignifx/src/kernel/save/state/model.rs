@@ -21,7 +21,7 @@ pub(super) struct SavedScene {
     pub(super) persistent: bool,
     pub(super) closing: bool,
     #[capture(rename = "backstage")]
-    pub(super) hidden_scene: bool,
+    pub(super) is_hidden: bool,
     pub(super) depth: usize,
     /// Parents first, and siblings in order.
     pub(super) entities: Vec<SavedEntity>,

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::ValueType;
 use super::functions::Functions;
 use crate::kernel::world::{KindId, World};
-use crate::{Code, Error, Failure, FailureSource};
+use crate::{Code, ComponentId, Error, Failure, FailureSource};
 
 /// Something that a snapshot had to leave out.
 pub(in crate::kernel) struct Obstacle {
@@ -55,10 +55,7 @@ impl Obstacle {
     }
 }
 
-pub(in crate::kernel) fn field_obstacles(
-    of: ValueType,
-    owner: &str,
-) -> impl Iterator<Item = Obstacle> {
+pub fn field_obstacles(of: ValueType, owner: &str) -> impl Iterator<Item = Obstacle> {
     of.runtime_fields.iter().filter(|field| !field.is_captured).map(move |field| {
         let message = format!(
             "`{}.{}` ({}) is a `{}`, which is not `Capture`; derive that for the type, or mark the \
@@ -78,19 +75,15 @@ impl World {
     pub(in crate::kernel) fn foreseen_obstacles(&self) -> Vec<Obstacle> {
         let of_kinds = self.kinds.ids().flat_map(|kind| self.kind_obstacles(kind));
         let of_resources = self.catalog.resources.iter().flat_map(|&it| resource_obstacles(it));
-        of_kinds
-            .chain(of_resources)
-            .chain(crate::kernel::save::coroutines::obstacles::foreseen_obstacles())
-            .collect()
+        let of_coroutines = crate::kernel::save::coroutines::obstacles::foreseen_obstacles();
+        of_kinds.chain(of_resources).chain(of_coroutines).collect()
     }
 
     fn kind_obstacles(&self, kind: KindId) -> Vec<Obstacle> {
         let (kind, mut functions) = (&self.kinds[kind], Functions::default());
         (kind.component_type.functions)(&mut functions);
-        let closures = functions.closures.iter().map(|site| {
-            let place = format_args!("{}:{}:{}", site.file, site.line, site.column);
-            Obstacle::unnamed(Some(kind.sort_key()), site.given_to, place)
-        });
+        let closures = functions.closures.iter();
+        let closures = closures.map(|it| Obstacle::unnamed(Some(kind.sort_key()), it.0, &it.1));
         field_obstacles(kind.component_type.value, kind.sort_key()).chain(closures).collect()
     }
 
@@ -128,10 +121,7 @@ impl World {
     }
 
     /// The saved name of a component's type.
-    pub(in crate::kernel) fn owner_name(
-        &self,
-        component: Option<crate::ComponentId>,
-    ) -> Option<&str> {
+    pub(in crate::kernel) fn owner_name(&self, component: Option<ComponentId>) -> Option<&str> {
         Some(self.kinds[self.record(component?)?.kind].sort_key())
     }
 

@@ -43,27 +43,18 @@ impl World {
     pub(in crate::kernel) fn saver(&self) -> Saver {
         let kinds = self.kinds.ids().map(|kind| &self.kinds[kind]);
         let names = kinds.map(|it| (it.component_type.rust_type, it.sort_key().into()));
-        Saver::new(names.collect(), self.functions_by_item())
+        Saver::new(names.collect(), self.function_index().by_item.clone())
     }
 
-    /// The state, which must be one of this world's, by name.
-    pub(in crate::kernel) fn save_state(
-        &mut self,
-        state: &GameState,
-        purpose: Purpose,
-    ) -> Result<Data> {
-        self.guard(|world| state.save(world, purpose, &mut world.saver()))
+    /// The form of one of this world's states that the state hash covers.
+    pub(in crate::kernel) fn save_for_comparing(&mut self, state: &GameState) -> Result<Data> {
+        self.guard(|world| state.save(world, Purpose::Comparing, &mut world.saver()))
     }
 }
 
 impl GameState {
     /// It runs game code, so it needs a guard.
-    pub(in crate::kernel) fn save(
-        &self,
-        world: &World,
-        purpose: Purpose,
-        saver: &mut Saver,
-    ) -> Result<Data> {
+    pub fn save(&self, world: &World, purpose: Purpose, saver: &mut Saver) -> Result<Data> {
         saver.is_for_hashing = matches!(purpose, Purpose::Comparing);
         crate::kernel::world::signal::forget_held_signals(saver);
         let tables = &self.tables;
@@ -128,7 +119,7 @@ impl Writer<'_, '_> {
             name: node.name.clone(),
             persistent: node.persistent,
             closing: node.closing,
-            hidden_scene: node.is_hidden,
+            is_hidden: node.is_hidden,
             depth: node.depth,
             entities: entities.map(|index| self.entity(index, saver)).collect::<Result<_>>()?,
         })
@@ -209,13 +200,10 @@ impl Writer<'_, '_> {
             if matches!(self.purpose, Purpose::Loading) {
                 self.world.check_resource_is_found(of)?;
             }
-            match self.purpose {
-                Purpose::Comparing if of.fresh().value.save_value(&mut saver.fork())? == fields => {
-                }
-                _ => {
-                    _ = saved
-                        .insert(name, SavedResource { version: of.info.schema_version, fields })
-                }
+            let is_left_out = matches!(self.purpose, Purpose::Comparing)
+                && of.fresh().value.save_value(&mut saver.fork())? == fields;
+            if !is_left_out {
+                saved.insert(name, SavedResource { version: of.info.schema_version, fields });
             }
         }
         Ok(saved)

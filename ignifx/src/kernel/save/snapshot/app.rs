@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::game::SAVE_GAME;
+use super::{LoadPolicy, LoadReport, Snapshot};
 use crate::kernel::error::panics::DropPanics;
-use crate::snapshot::{LoadPolicy, LoadReport, Snapshot};
+use crate::platform::atomic;
 use crate::{App, AppBuilder, Error, Requester, Result, World};
 
 impl App {
@@ -12,7 +14,11 @@ impl App {
     /// # Errors
     /// IGX-2800, which names each thing that cannot be captured, or IGX-2850 to IGX-2852.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        self.between_frames(World::snapshot_now)
+        self.between_frames(|world| {
+            let (snapshot, contents) = (Snapshot::pending(world), world.capture_with_past()?);
+            snapshot.0.contents.get_or_init(|| Ok(contents));
+            Ok(snapshot)
+        })
     }
 
     /// Puts the game back as it was. Of its callbacks, only `on_restored` runs.
@@ -29,7 +35,10 @@ impl App {
     /// # Errors
     /// IGX-2806 if no frame has been kept.
     pub fn rewind(&mut self, frames: usize) -> Result<usize> {
-        self.replacing(|world| world.rewind_now(frames))
+        self.replacing(|world| {
+            let (frame, frames) = world.frame_before(frames)?;
+            world.restore_frame(&frame, Requester::Host, |_, past| past.copy()).map(|()| frames)
+        })
     }
 
     /// A hash of the game as it is now, without its history. Equal games have the same one in any
@@ -38,7 +47,10 @@ impl App {
     /// # Errors
     /// As [`snapshot`](Self::snapshot).
     pub fn state_hash(&mut self) -> Result<u64> {
-        self.between_frames(|world| Ok(world.comparable_state()?.stable_hash()))
+        self.between_frames(|world| {
+            let state = world.capture_whole()?;
+            Ok(world.save_for_comparing(&state)?.stable_hash())
+        })
     }
 
     /// Writes a save game, and makes its folder if need be. If this fails or the process dies, an
@@ -62,7 +74,10 @@ impl App {
     /// As [`snapshot`](Self::snapshot), IGX-2812 if a relative `path` leads out of the save
     /// folder, and IGX-2304 if the file cannot be written.
     pub fn save_game(&mut self, path: impl AsRef<Path>) -> Result {
-        self.between_frames(|world| world.save_now(path.as_ref()))
+        self.between_frames(|world| {
+            let path = world.saving.files.path_for_host(path.as_ref())?;
+            atomic::write_save(&path, &world.save_bytes_now()?)
+        })
     }
 
     /// What [`save_game`](Self::save_game) would write.
@@ -91,7 +106,12 @@ impl App {
         path: impl AsRef<Path>,
         policy: LoadPolicy,
     ) -> Result<LoadReport> {
-        self.replacing(|world| world.load_now(path.as_ref(), policy))
+        self.replacing(|world| {
+            let path = world.saving.files.path_for_host(path.as_ref())?;
+            let bytes = SAVE_GAME.read(&path);
+            let report = bytes.and_then(|it| world.load_bytes_now(&it, policy, Requester::Host));
+            report.map_err(|error| error.at(path.display()))
+        })
     }
 
     /// As [`load_game_with`](Self::load_game_with), from the contents of a file.

@@ -7,8 +7,8 @@ use ignifx_format::Problem;
 
 use crate::assets::{AssetRoot, AssetType};
 pub use crate::kernel::app::builder::build_idle_world;
-use crate::scene::{LoadOptions, Prefab, SceneSource};
-use crate::schema::{FieldInfo, Value};
+use crate::scene::{Encoder, LoadOptions, Prefab, SceneSource};
+use crate::schema::{self, FieldInfo, Value};
 use crate::{App, AppBuilder, Error, Result, Scene, World};
 
 /// The root that the app will have.
@@ -55,7 +55,9 @@ pub fn check_file(
 
 /// A field's value as a scene file would have it, if one can.
 pub fn field_to_json(world: &World, field: &FieldInfo, value: &Value) -> Option<serde_json::Value> {
-    world.field_to_json(field, value)
+    let mut encoder = Encoder::new(world, &|_| None);
+    let data = encoder.value(&field.kind, field.options.range(), value, &schema::Path::Root);
+    serde_json::from_str(&data.ok()?.to_text()).ok()
 }
 
 /// The active scene, or the level beneath it if that has pushed a state, such as a game-over screen.

@@ -85,10 +85,3 @@ impl World {
         self.announce(&mut added);
     }
 }
-
-impl Plan {
-    /// Every entity and every component, for [`World::build_plan`].
-    pub fn everything(&self) -> (std::ops::Range<usize>, std::ops::Range<usize>) {
-        (0..self.entities.len(), 0..self.components.len())
-    }
-}

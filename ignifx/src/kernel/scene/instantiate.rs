@@ -1,6 +1,5 @@
 //! Making copies of a prefab from code.
 
-use std::any::TypeId;
 use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -284,7 +283,10 @@ impl<'a> Instantiate<'a> {
             local.local_rotation = self.rotation.unwrap_or(local.local_rotation);
         }
         for (target, edit) in self.edits.drain(..) {
-            let Some(id) = first_of(world, added, target.type_id()) else {
+            let is_target = |id: &&ComponentId| {
+                world.record(**id).is_some_and(|it| world.kinds[it.kind].is_a(target.type_id()))
+            };
+            let Some(&id) = added.iter().find(is_target) else {
                 let (address, name) = (self.prefab.address().unwrap_or_default(), target.name());
                 let message =
                     format!("the prefab \"{address}\" has no {name} for `with` to change");
@@ -294,10 +296,4 @@ impl<'a> Instantiate<'a> {
         }
         Ok(())
     }
-}
-
-fn first_of(world: &World, components: &[ComponentId], target: TypeId) -> Option<ComponentId> {
-    let is_target =
-        |id: &ComponentId| world.record(*id).is_some_and(|it| world.kinds[it.kind].is_a(target));
-    components.iter().copied().find(is_target)
 }

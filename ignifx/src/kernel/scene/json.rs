@@ -64,9 +64,8 @@ pub(super) fn from_serde(json: &Json) -> Data {
         Json::Object(members) => {
             let mut members: Vec<_> = members.iter().collect();
             members.sort_by_key(|(key, _)| *key);
-            Data::Object(
-                members.into_iter().map(|(key, it)| (key.clone().into(), from_serde(it))).collect(),
-            )
+            let members = members.into_iter().map(|(key, it)| (key.clone().into(), from_serde(it)));
+            Data::Object(members.collect())
         }
     }
 }

@@ -108,11 +108,8 @@ impl World {
     pub fn scene_path(&self, scene: Scene) -> Option<std::path::PathBuf> {
         let record = self.scene_state.files.get(&scene)?;
         let Some(address) = &record.address else { return record.file.clone() };
-        self.assets()
-            .root()
-            .folders()
-            .map(|folder| folder.join(address))
-            .find(|it| crate::platform::files::size(it).is_some())
+        let mut paths = self.assets().root().folders().map(|folder| folder.join(address));
+        paths.find(|it| crate::platform::files::size(it).is_some())
     }
 
     /// One of the `settings` of the scene's file, such as `clearColor`, if it is there.

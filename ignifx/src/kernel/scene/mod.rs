@@ -51,3 +51,4 @@ pub(in crate::kernel) use problem::log;
 pub use revert::Property;
 pub use source::SceneSource;
 pub(in crate::kernel) use state::SceneState;
+pub(in crate::kernel) use write::Encoder;

@@ -125,6 +125,11 @@ pub(super) struct Handles {
 }
 
 impl Plan {
+    /// Every entity and every component, for `World::build_plan`.
+    pub fn everything(&self) -> (Range<usize>, Range<usize>) {
+        (0..self.entities.len(), 0..self.components.len())
+    }
+
     /// Whether none of its assets has been unloaded since it was compiled.
     pub fn are_assets_loaded(&self) -> bool {
         self.assets.iter().all(|asset| asset.state() != LoadState::Released)

@@ -52,10 +52,9 @@ impl Prefab {
 
 impl Load for Prefab {
     fn load(file: &mut AssetFile<'_>) -> Result<Self, LoadError> {
-        Source::check_size(file.address(), file.size())?;
-        let bytes = file.bytes()?;
+        let source = file.source()?;
         let mut read = |address: &str| file.read_other(address).map_err(|why| why.to_string());
-        let prefab = Self::read(Source::decode(file.address(), &bytes)?, &mut read)?;
+        let prefab = Self::read(source, &mut read)?;
         for address in prefab.bundle.asset_addresses() {
             // What is wrong with an address is reported later, with the field that has it.
             file.prefetch(address);

@@ -7,7 +7,7 @@ use ignifx_format::rules::{self, same_name};
 pub(super) use ignifx_format::rules::{Fault, Literal};
 
 use crate::TypeInfo;
-use crate::schema::{EnumKind, Kind, Range, RecordKind, Schema};
+use crate::schema::{Kind, Range, RecordKind, Schema};
 
 /// What an accepted value is.
 #[derive(Clone, Copy, Debug)]
@@ -55,14 +55,6 @@ pub(super) const fn find_field(schema: &Schema, written: &str) -> Option<usize> 
     index_of_loosely!(schema, schema.fields, written)
 }
 
-/// The file key of the variant that `written` means, matched as by [`find_field`].
-pub(super) const fn find_variant(kind: &EnumKind, written: &str) -> Option<&'static str> {
-    match index_of_loosely!(kind, kind.variants, written) {
-        Some(index) => Some(kind.variants[index].key),
-        None => None,
-    }
-}
-
 /// The kind inside any `Option`s.
 pub(super) const fn unwrapped(kind: &Kind) -> &Kind {
     if let Kind::Optional(inner) = kind { unwrapped(inner) } else { kind }
@@ -89,8 +81,8 @@ pub(super) const fn accept<'a>(
         (Kind::Vec3, _) => floats(rules::vector::<3>(value)),
         (Kind::Vec4 | Kind::Quat, _) => floats(rules::vector::<4>(value)),
         (Kind::Color, _) => floats(rules::color(value)),
-        (Kind::Enum(variants), Literal::Text(written)) => match find_variant(variants, written) {
-            Some(key) => Ok(Accepted::Variant(key)),
+        (Kind::Enum(it), Literal::Text(text)) => match index_of_loosely!(it, it.variants, text) {
+            Some(index) => Ok(Accepted::Variant(it.variants[index].key)),
             None => Err(Fault::UnknownName),
         },
         (Kind::EntityRef, _) => reference(value, rules::ENTITY),

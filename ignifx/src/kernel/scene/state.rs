@@ -80,11 +80,6 @@ impl SceneRecord {
     pub fn get(&self, key: &str) -> Option<Node<'_>> {
         self.header.as_ref()?.root().get(key)
     }
-
-    /// The JSON from which [`of`](Self::of) makes it again.
-    pub fn header_text(&self) -> &str {
-        self.header.as_ref().map_or("{}", |header| header.source().text())
-    }
 }
 
 /// The uids in a scene's file that were already in use when it was loaded. Their owners got new

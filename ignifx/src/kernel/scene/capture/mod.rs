@@ -125,7 +125,7 @@ impl Capture for Scenes {
                 scene,
                 address: record.address.clone(),
                 path: record.file.as_ref().map(|path| path.display().to_string()),
-                header: record.header_text().to_owned(),
+                header: record.header.as_ref().map_or("{}", |it| it.source().text()).to_owned(),
                 taken_uids: taken.into_iter().flat_map(|it| it.by_owner.clone()).collect(),
             }
         });
@@ -156,12 +156,15 @@ impl Capture for Scenes {
             plans.entry(document).or_insert_with(|| compile(world, &library, document)).clone()
         };
         let mut scenes = Self::default();
-        for mut file in loaded {
-            if !file.taken_uids.is_empty() {
-                let taken = TakenUids::new(std::mem::take(&mut file.taken_uids));
-                scenes.taken_uids.insert(file.scene, Rc::new(taken));
+        for SavedFile { scene, address, path, header, taken_uids } in loaded {
+            if !taken_uids.is_empty() {
+                scenes.taken_uids.insert(scene, Rc::new(TakenUids::new(taken_uids)));
             }
-            scenes.files.insert(file.scene, Rc::new(file.into_record()?));
+            let source = Source::new("a saved scene", header);
+            let (header, _) = with_problems(|problems| Json::parse(source, problems))?;
+            let file = path.map(Into::into);
+            let record = SceneRecord { address, file, ..SceneRecord::of(header.root()) };
+            scenes.files.insert(scene, Rc::new(record));
         }
         loader.lent().inspect(|&files| scenes.files.clone_from(files));
         for SavedLoad { scene, document, options } in pending {
@@ -190,15 +193,6 @@ fn compile(
     let bundle = library.read(document)?;
     let ((plan, assets), _) = with_problems(|it| Some(read::compile(world, &bundle, true, it)))?;
     Ok((Rc::new(plan), assets.into()))
-}
-
-impl SavedFile {
-    fn into_record(self) -> Result<SceneRecord> {
-        let source = Source::new("a saved scene", self.header);
-        let (header, _) = with_problems(|problems| Json::parse(source, problems))?;
-        let (address, file) = (self.address, self.path.map(Into::into));
-        Ok(SceneRecord { address, file, ..SceneRecord::of(header.root()) })
-    }
 }
 
 impl SavedBuild {

@@ -50,12 +50,7 @@ impl Decoder<'_> {
     }
 }
 
-fn find_candidates<'n>(
-    node: Node<'n>,
-    written: &'n Json,
-    path: &Path<'_>,
-    found: &mut Candidates<'n>,
-) {
+fn find_candidates<'n>(node: Node<'n>, written: &'n Json, path: &Path, found: &mut Candidates<'n>) {
     match (node.view(), written) {
         (View::List(items), Json::Array(written)) => {
             for (index, (item, written)) in items.zip(written).enumerate() {

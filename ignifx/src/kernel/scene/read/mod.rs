@@ -11,7 +11,7 @@ use std::panic::catch_unwind;
 use glam::{Quat, Vec3};
 use ignifx_format::json::NodeId;
 use ignifx_format::scene::{Bundle, Component, Entity, Expansion};
-use ignifx_format::{Node, Problem, Problems, did_you_mean};
+use ignifx_format::{Node, Problems, did_you_mean};
 use props::PropsReader;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -130,7 +130,8 @@ impl Plan {
             decoder.problems.take(read)
         });
         self.needed_for_saving |= kind.is_none();
-        if let Some(extras) = extras.filter(|extras| !extras.is_empty()) {
+        let count = |it: &Extras| it.preserved.len() + it.overrides.len() + it.skipped.len();
+        if let Some(extras) = extras.filter(|it| count(it) > 0) {
             self.extras.insert(self.components.len() as u32, extras);
             self.needed_for_saving = true;
         }
@@ -170,12 +171,6 @@ impl Plan {
     }
 }
 
-impl Extras {
-    fn is_empty(&self) -> bool {
-        self.preserved.is_empty() && self.overrides.is_empty() && self.skipped.is_empty()
-    }
-}
-
 /// A default component. The defaults of the types that it requires are tried too.
 fn try_default(world: &World, kind: KindId) -> Result<Box<dyn Reflect>> {
     let (component_type, requires) =
@@ -199,21 +194,17 @@ fn find_kinds(
             let suggestion = suggestions
                 .entry(node.text())
                 .or_insert_with(|| how_to_register(world, node.text()));
-            let problem = unknown_type(node, keep_unknown).suggest(suggestion.as_str());
-            problems.push(problem);
+            let code = Code::UNKNOWN_TYPE.number();
+            let message = format!("no component type has the id `{}`", node.text());
+            let problem = match keep_unknown {
+                true => node.error(code, message + ", so this one is kept as data").warning(),
+                false => node.error(code, message),
+            };
+            problems.push(problem.suggest(suggestion.as_str()));
         }
         kind
     };
     expansion.components.iter().map(find).collect()
-}
-
-fn unknown_type(node: Node<'_>, keep_unknown: bool) -> Problem {
-    let (code, message) =
-        (Code::UNKNOWN_TYPE.number(), format!("no component type has the id `{}`", node.text()));
-    match keep_unknown {
-        true => node.error(code, message + ", so this one is kept as data").warning(),
-        false => node.error(code, message),
-    }
 }
 
 fn how_to_register(world: &World, written: &str) -> String {

@@ -362,11 +362,8 @@ fn migrate(info: &TypeInfo, from: u32, props: Serde, place: Node<'_>) -> Result<
     let outcome =
         outcome.unwrap_or_else(|payload| Err(crate::kernel::world::panic_error(&*payload)));
     let mut props = outcome.map(Serde::Object).map_err(|error| {
-        let message = format!(
-            "`{}` could not be migrated from version {from}: {}",
-            info.name,
-            error.message()
-        );
+        let (name, why) = (info.name, error.message());
+        let message = format!("`{name}` could not be migrated from version {from}: {why}");
         place.error(Code::MIGRATION_FAILED.number(), message)
     })?;
     // A hash map gives its keys in another order each run.

@@ -94,13 +94,7 @@ impl Decoder<'_> {
     }
 
     /// The value, or `None` once an error has been reported.
-    pub fn value(
-        &mut self,
-        kind: &Kind,
-        range: Range,
-        node: Node<'_>,
-        path: &Path<'_>,
-    ) -> Option<Value> {
+    pub fn value(&mut self, kind: &Kind, range: Range, node: Node, path: &Path) -> Option<Value> {
         let inner = rules::unwrapped(kind);
         let mut read = |literal: &Literal<'_>| match rules::accept(kind, range, literal) {
             Ok(Accepted::Container) => self.container(inner, range, node, path),
@@ -117,13 +111,7 @@ impl Decoder<'_> {
         }
     }
 
-    fn container(
-        &mut self,
-        kind: &Kind,
-        range: Range,
-        node: Node<'_>,
-        path: &Path<'_>,
-    ) -> Option<Value> {
+    fn container(&mut self, kind: &Kind, range: Range, node: Node, path: &Path) -> Option<Value> {
         match kind {
             Kind::Array { item, len } => {
                 let items = self.items(item, range, node, path)?;
@@ -190,17 +178,9 @@ impl Decoder<'_> {
         }
     }
 
-    fn items(
-        &mut self,
-        kind: &Kind,
-        range: Range,
-        list: Node<'_>,
-        path: &Path<'_>,
-    ) -> Option<Vec<Value>> {
-        let items = list.items()?.enumerate();
-        collect_all(
-            items.map(|(index, item)| self.value(kind, range, item, &Path::Index(path, index))),
-        )
+    fn items(&mut self, kind: &Kind, range: Range, list: Node, path: &Path) -> Option<Vec<Value>> {
+        let read = |(index, item)| self.value(kind, range, item, &Path::Index(path, index));
+        collect_all(list.items()?.enumerate().map(read))
     }
 
     /// The layer that `name` names, or else `None` with a warning.
@@ -216,13 +196,7 @@ impl Decoder<'_> {
         layer
     }
 
-    fn reference(
-        &mut self,
-        kind: &Kind,
-        target: &str,
-        node: Node<'_>,
-        path: &Path<'_>,
-    ) -> Option<Value> {
+    fn reference(&mut self, kind: &Kind, target: &str, node: Node, path: &Path) -> Option<Value> {
         if let Kind::Asset(asset) = kind {
             return self.asset(asset.target.type_id(), target, node, path);
         }
@@ -268,13 +242,7 @@ impl Decoder<'_> {
     }
 
     /// A handle that has failed stays in the field, so that its address is saved again.
-    fn asset(
-        &mut self,
-        type_id: TypeId,
-        written: &str,
-        node: Node<'_>,
-        path: &Path<'_>,
-    ) -> Option<Value> {
+    fn asset(&mut self, type_id: TypeId, written: &str, node: Node, path: &Path) -> Option<Value> {
         let (address, assets) = (self.problems.take(address(node, written))?, self.world.assets());
         let (held, value) = match self.assets.entry((address, type_id)) {
             Entry::Occupied(known) => known.get().clone(),

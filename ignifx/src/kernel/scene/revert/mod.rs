@@ -37,21 +37,6 @@ pub enum Property {
     Scale,
 }
 
-impl Property {
-    fn key(self) -> Key {
-        match self {
-            Self::Name => Key::Name,
-            Self::Active => Key::Active,
-            Self::Static => Key::Static,
-            Self::Layer => Key::Layer,
-            Self::Tags => Key::Tags,
-            Self::Position => Key::Position,
-            Self::Rotation => Key::Rotation,
-            Self::Scale => Key::Scale,
-        }
-    }
-}
-
 impl World {
     /// Gives one property of an entity its prefab's value, and ends any override of it.
     ///
@@ -59,7 +44,8 @@ impl World {
     /// IGX-2307 if the entity does not come from a prefab; IGX-0101 if it is destroyed, or if this
     /// would change `static` after waking.
     pub fn revert_property(&mut self, entity: impl AsEntity, property: Property) -> Result {
-        let (entity, property) = (self.living(entity)?, property.key());
+        // The two enums list their variants in the same order.
+        let (entity, property) = (self.living(entity)?, Key::ALL[property as usize]);
         let reverted = self.remove_overrides(entity, Selection::Property(property))?;
         self.reset_property(&reverted.build, reverted.index, property)
     }

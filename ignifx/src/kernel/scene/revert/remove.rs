@@ -73,12 +73,7 @@ impl World {
 }
 
 impl Removal {
-    fn new(
-        plan: &Plan,
-        expansion: &Expansion<'_>,
-        index: usize,
-        selection: Selection<'_>,
-    ) -> Option<Self> {
+    fn new(plan: &Plan, expansion: &Expansion, index: usize, selection: Selection) -> Option<Self> {
         let root_index = plan.entities[index].instance?.0 as usize;
         let (root, is_root) = (&expansion.entities[root_index], root_index == index);
         let (entry, (instance, scope)) = (expansion.entity_entry(root), expansion.instance(root)?);

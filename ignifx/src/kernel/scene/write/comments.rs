@@ -73,12 +73,7 @@ pub(super) fn carry(comments: &mut Comments, node: Node<'_>, now: &mut Data, bef
     comments.attach(node, now);
 }
 
-fn carry_items(
-    comments: &mut Comments,
-    items: Vec<Node<'_>>,
-    new: &mut [Data],
-    before: Before<'_>,
-) {
+fn carry_items(comments: &mut Comments, items: Vec<Node>, new: &mut [Data], before: Before) {
     let kind = if let Some(Kind::Array { item, .. }) = before.kind { Some(*item) } else { None };
     let written = Vec::from_iter(items.iter().copied().map(Data::from));
     let old = match before.loaded {

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use ignifx_format::scene::{FORMAT, FORMAT_VERSION, keys};
 use ignifx_format::{Comments, Data, Json};
-pub(super) use value::Encoder;
+pub(in crate::kernel) use value::Encoder;
 pub(super) use writer::CachedSource;
 use writer::SceneWriter;
 
@@ -108,9 +108,8 @@ impl World {
     /// IGX-0204 if its type has no id, and otherwise as [`scene_to_text`](Self::scene_to_text).
     pub fn component_to_text(&self, component: impl Into<ComponentId>) -> Result<String> {
         let id = self.living_component(component.into())?;
-        Ok(SceneWriter::for_subtree(self, self.living(self.entity_of(id))?, true)
-            .component(id)?
-            .to_text())
+        let writer = SceneWriter::for_subtree(self, self.living(self.entity_of(id))?, true);
+        Ok(writer.component(id)?.to_text())
     }
 
     /// The paths of the overrides that saving would write for the instance that the entity is in.

@@ -14,7 +14,7 @@ use crate::{Error, Result, Subject, World};
 /// What a file calls an entity or component, if it is in that file.
 pub(in crate::kernel::scene) type Namer<'n> = &'n dyn Fn(Subject) -> Option<String>;
 
-pub(in crate::kernel::scene) struct Encoder<'e> {
+pub(in crate::kernel) struct Encoder<'e> {
     world: &'e World,
     name: Namer<'e>,
     /// Each reference that had to become `null`: its path, and why.
@@ -45,13 +45,7 @@ impl<'e> Encoder<'e> {
     }
 
     /// Fails for what could not be loaded again, such as a NaN or a number outside its range.
-    pub fn value(
-        &mut self,
-        kind: &Kind,
-        range: Range,
-        value: &Value,
-        path: &Path<'_>,
-    ) -> Result<Data> {
+    pub fn value(&mut self, kind: &Kind, range: Range, value: &Value, path: &Path) -> Result<Data> {
         Ok(match (unwrapped(kind), value) {
             (_, Value::None) => Data::Null,
             (Kind::Array { item, .. }, Value::Array(items)) => {
@@ -141,19 +135,6 @@ impl<'e> Encoder<'e> {
     fn drop(&mut self, path: &Path<'_>, what: &'static str) -> Data {
         self.dropped.push((path.to_string(), what));
         self.null(path)
-    }
-}
-
-impl World {
-    /// A field's value as a file would have it, if one can.
-    pub(in crate::kernel) fn field_to_json(
-        &self,
-        field: &crate::schema::FieldInfo,
-        value: &Value,
-    ) -> Option<serde_json::Value> {
-        let mut encoder = Encoder::new(self, &|_| None);
-        let data = encoder.value(&field.kind, field.options.range(), value, &Path::Root);
-        serde_json::from_str(&data.ok()?.to_text()).ok()
     }
 }
 

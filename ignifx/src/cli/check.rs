@@ -27,11 +27,8 @@ pub(super) fn check(builder: AppBuilder, options: Check) -> Result<ExitCode> {
     let mut totals = Totals::default();
     for obstacle in host::save_obstacles(world) {
         let is_error = world.requires_saveable();
-        if is_error {
-            report::error(&obstacle)
-        } else {
-            report::warning(&obstacle)
-        }
+        let show = if is_error { report::error } else { report::warning };
+        show(&obstacle);
         totals.count(is_error);
     }
     // Setting this also drops the prefabs that the last file left cached.

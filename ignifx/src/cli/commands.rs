@@ -51,9 +51,8 @@ pub(super) fn check_names(commands: &[Command]) -> Result {
                 && name.chars().all(|it| it.is_alphanumeric() || it == '-');
             let refuse = |why| Error::new(Code::BAD_COMMAND, format!("the command {name:?} {why}"));
             if !is_word {
-                return Err(refuse(
-                    "must begin with a letter, and have only letters, digits and `-`",
-                ));
+                let why = "must begin with a letter, and have only letters, digits and `-`";
+                return Err(refuse(why));
             } else if taken.contains(&name) {
                 return Err(refuse("exists already; give yours another name"));
             }

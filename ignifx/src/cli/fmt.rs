@@ -21,13 +21,13 @@ pub(super) fn fmt(_: AppBuilder, options: Fmt) -> Result<ExitCode> {
                 problems.iter().for_each(report::problem);
                 faults += 1;
             }
-            Ok(Canonical { text, .. }) if options.stdout => report::print(text)?,
-            Ok(Canonical { is_on_disk: true, .. }) => {}
+            Ok((text, _)) if options.stdout => report::print(text)?,
+            Ok((text, old)) if text.as_bytes() == old => {}
             Ok(_) if options.check => {
                 report::print(format_args!("would change {}\n", file.display()))?;
                 faults += 1;
             }
-            Ok(Canonical { text, .. }) => match atomic::write(&file, text.as_bytes()) {
+            Ok((text, _)) => match atomic::write(&file, text.as_bytes()) {
                 Ok(()) => report::print(format_args!("formatted {}\n", file.display()))?,
                 Err(error) => {
                     report::error(&error);
@@ -39,14 +39,9 @@ pub(super) fn fmt(_: AppBuilder, options: Fmt) -> Result<ExitCode> {
     Ok(exit_code(faults == 0))
 }
 
-struct Canonical {
-    text: String,
-    is_on_disk: bool,
-}
-
-fn canonical(file: &Path) -> Result<Canonical, Vec<Problem>> {
+/// The canonical text of a file, and the bytes that it has now.
+fn canonical(file: &Path) -> Result<(String, Vec<u8>), Vec<Problem>> {
     let bytes = read_document(file).map_err(|problem| [problem])?;
     let source = Source::decode(&file.display().to_string(), &bytes);
-    let text = ignifx_format::fmt(source.map_err(|problem| [problem])?)?;
-    Ok(Canonical { is_on_disk: text.as_bytes() == bytes, text })
+    Ok((ignifx_format::fmt(source.map_err(|problem| [problem])?)?, bytes))
 }

@@ -9,7 +9,7 @@ use crate::host::{self, LaunchOptions};
 use crate::platform::signals::{catch_interrupts, is_interrupted};
 use crate::replay::Recording;
 use crate::scene::SceneSource;
-use crate::{App, AppBuilder, Code, Error, Result, World};
+use crate::{App, AppBuilder, Code, Error, Result};
 
 /// Applies the options that `run` and `dev` share.
 pub(crate) fn configure(
@@ -115,7 +115,11 @@ fn finish(mut app: App, options: &Run) -> Result<ExitCode> {
         host::save_game(&mut app, path, history)?;
     }
     if let Some(path) = &options.save_scene {
-        save(app.world(), path)?;
+        let (world, scene) = (app.world(), host::level_scene(app.world()));
+        match path == "-" {
+            true => report::print(world.scene_to_text(scene)?)?,
+            false => world.save_scene(scene, path)?,
+        }
     }
     let failures = host::shut_down(app)?;
     if is_cut_short {
@@ -144,15 +148,6 @@ fn start_in(mut builder: AppBuilder, typed: &Path) -> AppBuilder {
         }
     };
     host::start_in(builder, Some(source))
-}
-
-fn save(world: &World, path: &Path) -> Result {
-    let scene = host::level_scene(world);
-    if path == "-" {
-        report::print(world.scene_to_text(scene)?)
-    } else {
-        world.save_scene(scene, path)
-    }
 }
 
 /// Chooses what the game begins with. A recording supplies what the arguments leave out.

@@ -50,12 +50,9 @@ impl BuildThread {
             Watcher::new(move |path| _ = sender.send(Message::Changed(path, Instant::now())))?;
         let (inputs, asset_folders, last_built) = Default::default();
         let worker = Worker { project, watcher, inbox, inputs, asset_folders, last_built };
-        thread::Builder::new()
-            .name("ignifx-dev".into())
-            .spawn(move || worker.work(&outbox))
-            .map_err(|cause| {
-                Error::new(Code::BUILD_FAILED, format!("no thread to build on: {cause}"))
-            })?;
+        let refuse = |it| Error::new(Code::BUILD_FAILED, format!("no thread to build on: {it}"));
+        let thread = thread::Builder::new().name("ignifx-dev".into());
+        thread.spawn(move || worker.work(&outbox)).map_err(refuse)?;
         Ok(Self { builds, messages, running })
     }
 

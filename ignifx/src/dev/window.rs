@@ -161,26 +161,23 @@ impl WindowSurface for Handles {}
 impl Handles {
     fn of(window: &winit::window::Window, backend: wgpu::Backend) -> Option<Self> {
         let number = |pointer: NonNull<c_void>| pointer.as_ptr().expose_provenance();
-        let system =
-            match (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw()) {
-                (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(it)) => System::Xlib {
-                    display: number(display.display?),
-                    screen: display.screen,
-                    window: it.window,
-                    visual: it.visual_id,
-                },
-                (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(it)) => {
-                    System::Wayland {
-                        display: number(display.display),
-                        surface: number(it.surface),
-                    }
-                }
-                (_, RawWindowHandle::Win32(it)) => {
-                    System::Win32 { window: it.hwnd, module: it.hinstance }
-                }
-                (_, RawWindowHandle::AppKit(it)) => System::AppKit { view: number(it.ns_view) },
-                _ => return None,
-            };
+        let (display, window) = (window.display_handle().ok()?, window.window_handle().ok()?);
+        let system = match (display.as_raw(), window.as_raw()) {
+            (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(it)) => System::Xlib {
+                display: number(display.display?),
+                screen: display.screen,
+                window: it.window,
+                visual: it.visual_id,
+            },
+            (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(it)) => {
+                System::Wayland { display: number(display.display), surface: number(it.surface) }
+            }
+            (_, RawWindowHandle::Win32(it)) => {
+                System::Win32 { window: it.hwnd, module: it.hinstance }
+            }
+            (_, RawWindowHandle::AppKit(it)) => System::AppKit { view: number(it.ns_view) },
+            _ => return None,
+        };
         Some(Self { system, backends: wgpu::Backends::from(backend).bits() })
     }
 

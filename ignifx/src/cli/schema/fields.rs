@@ -45,9 +45,7 @@ impl<'w> Describer<'w> {
         if let Some(tooltip) = field.options.tooltip {
             schema["description"] = tooltip.into();
         }
-        if let Some(default) =
-            default.and_then(|value| host::field_to_json(self.world, field, &value))
-        {
+        if let Some(default) = default.and_then(|it| host::field_to_json(self.world, field, &it)) {
             schema["default"] = default;
         }
         if field.options.readonly {

@@ -8,12 +8,11 @@ use rustc_hash::FxHashMap;
 use super::system::Systems;
 use super::{App, Stage, States, System};
 use crate::assets::AssetOptions;
-use crate::kernel::time::{Clock, SystemClock};
-use crate::kernel::world::ErrorHandler;
+use crate::platform::clock::Instant;
 use crate::replay::{Recording, Replayed};
 use crate::scene::{SceneSource, SceneState};
 use crate::snapshot::History;
-use crate::{Component, ComponentType, Failure, Outcome, Resource, Result, World};
+use crate::{Clock, Component, ComponentType, Failure, Outcome, Resource, Result, World};
 
 /// A bundle of systems, resources and types that plugs into an app.
 ///
@@ -91,7 +90,7 @@ opaque_debug!(AppBuilder);
 pub fn empty_builder() -> AppBuilder {
     AppBuilder {
         seed: None,
-        clock: Rc::new(SystemClock::new()),
+        clock: Rc::new(Instant::now()),
         systems: Systems::default(),
         extensions: Vec::new(),
         runner: None,
@@ -239,8 +238,7 @@ impl AppBuilder {
     /// # Ok::<(), ignifx::Error>(())
     /// ```
     pub fn on_error(self, handler: impl FnMut(&Failure) + 'static) -> Self {
-        let handler: ErrorHandler = Box::new(handler);
-        self.configure(|world| world.failures.handlers.push(handler))
+        self.configure(|world| world.failures.handlers.push(Box::new(handler)))
     }
 
     /// Makes [`App::step`] return the first failure of game code, once the frame is over. For tests.

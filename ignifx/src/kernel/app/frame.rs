@@ -1,9 +1,9 @@
 //! The eleven steps of a frame.
 
-use super::App;
-use super::system::Orders;
+use std::ops::RangeBounds;
+
 use crate::kernel::world::Call;
-use crate::{Mode, Phase};
+use crate::{App, Mode, Phase};
 
 impl App {
     pub(super) fn run_frame(&mut self, raw_delta: f32) {
@@ -13,12 +13,12 @@ impl App {
         self.world.time_mut().open_frame();
         self.in_phase(Phase::EndOfFrame, |app| {
             app.world.run_deferred();
-            app.run_systems(Orders::All);
+            app.run_systems(..);
         });
         self.world.apply_transitions();
         self.advance_clock(raw_delta);
         self.replay_state.exchange_input(&mut self.world);
-        self.in_phase(Phase::PreUpdate, |app| app.run_systems(Orders::All));
+        self.in_phase(Phase::PreUpdate, |app| app.run_systems(..));
         self.world.flush_enables();
         if self.world.mode() == Mode::Edit {
             self.world.time_mut().clear_accumulator();
@@ -28,40 +28,39 @@ impl App {
         }
         self.world.flush_starts();
         self.in_phase(Phase::Update, Self::update);
-        self.in_phase(Phase::PostUpdate, |app| app.run_systems(Orders::All));
+        self.in_phase(Phase::PostUpdate, |app| app.run_systems(..));
         self.world.run_pass(Call::LateUpdate(self.time().delta_time()));
         self.world.flush_destroys();
-        self.in_phase(Phase::PreRender, |app| app.run_systems(Orders::All));
+        self.in_phase(Phase::PreRender, |app| app.run_systems(..));
         self.world.disconnect_dead_signals();
-        self.world.stats.publish();
+        self.world.stats.last = std::mem::take(&mut self.world.stats.current);
         self.world.time_mut().close_frame();
     }
 
     fn advance_clock(&mut self, raw_delta: f32) {
-        let advance = self.world.time_mut().advance(raw_delta);
-        let frame = self.time().frame_count();
+        let (raw, dropped) = self.world.time_mut().advance(raw_delta);
         let stats = &mut self.world.stats.current;
-        stats.frame = frame;
-        stats.raw_ms = advance.raw * 1000.0;
-        stats.dropped_ms = advance.dropped * 1000.0;
-        self.world.advance_coroutine_clocks();
+        stats.frame = self.world.time.frame_count();
+        stats.raw_ms = raw * 1000.0;
+        stats.dropped_ms = dropped * 1000.0;
+        self.world.coroutines.advance_clocks(&self.world.time);
         self.world.tick_destroy_timers();
     }
 
     fn fixed_step(&mut self) {
         self.world.stats.current.fixed_steps += 1;
-        self.run_systems(Orders::Negative);
+        self.run_systems(..0);
         self.world.run_updates(Call::FixedUpdate(self.time().fixed_delta_time()));
-        self.run_systems(Orders::NotNegative);
+        self.run_systems(0..);
         self.world.resume_coroutines_after_fixed_step();
     }
 
     fn update(&mut self) {
-        self.run_systems(Orders::Negative);
+        self.run_systems(..0);
         let updated = self.world.run_updates(Call::Update(self.time().delta_time()));
         self.world.stats.current.scripts_updated = updated;
         self.world.resume_coroutines_after_update();
-        self.run_systems(Orders::NotNegative);
+        self.run_systems(0..);
     }
 
     fn in_phase(&mut self, phase: Phase, run: impl FnOnce(&mut Self)) {
@@ -70,7 +69,7 @@ impl App {
         self.world.phase = None;
     }
 
-    fn run_systems(&mut self, orders: Orders) {
+    fn run_systems(&mut self, orders: impl RangeBounds<i32>) {
         self.systems.run(&mut self.world, orders);
     }
 }

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use super::{App, AppBuilder};
-use crate::Result;
 use crate::host::{self, LaunchOptions};
 use crate::replay::{Checks, Recording};
+use crate::{App, AppBuilder, Result};
 
 impl AppBuilder {
     /// Has the app play a recording, from its seed and from its save if it has one.

@@ -1,9 +1,8 @@
 //! Loops that drive an app from outside, such as a window's.
 
-use super::{App, AppBuilder};
-use crate::Result;
 use crate::platform::clock::Instant;
 use crate::platform::signals::is_interrupted;
+use crate::{App, AppBuilder, Result};
 
 pub(in crate::kernel) type Runner = Box<dyn FnOnce(&mut FrameLoop) -> Result>;
 

@@ -1,6 +1,7 @@
 //! Code that runs on the whole world, once per phase.
 
 use std::any::Any;
+use std::ops::RangeBounds;
 
 use crate::kernel::error::panics::drop_each;
 use crate::kernel::world::short_name;
@@ -116,14 +117,6 @@ impl Stage {
     }
 }
 
-/// Which of a phase's systems to run.
-#[derive(Clone, Copy)]
-pub(super) enum Orders {
-    All,
-    Negative,
-    NotNegative,
-}
-
 struct Entry {
     stage: Stage,
     name: &'static str,
@@ -171,17 +164,14 @@ impl Systems {
         self.entries.iter_mut().for_each(|entry| entry.call(world, System::on_init));
     }
 
-    /// Runs systems of the world's current phase.
-    pub(super) fn run(&mut self, world: &mut World, orders: Orders) {
+    /// Runs the systems of the world's current phase whose order is in `orders`.
+    pub(super) fn run(&mut self, world: &mut World, orders: impl RangeBounds<i32>) {
         let Some(phase) = world.phase() else { return };
         for &position in &self.by_phase[phase as usize] {
             let entry = &mut self.entries[position];
             let (time, stage) = (world.time(), entry.stage);
-            let due = match orders {
-                Orders::All => true,
-                Orders::Negative => stage.order < 0,
-                Orders::NotNegative => stage.order >= 0,
-            } && stage.mode.is_none_or(|mode| mode == world.mode());
+            let due =
+                orders.contains(&stage.order) && stage.mode.is_none_or(|it| it == world.mode());
             if due && (phase != Phase::Update || stage.when_paused || !time.is_paused()) {
                 let fixed = phase == Phase::FixedUpdate;
                 let dt = if fixed { time.fixed_delta_time() } else { time.delta_time() };

@@ -3,7 +3,6 @@
 
 mod codes;
 mod handle;
-mod host;
 mod runs_on;
 pub(in crate::kernel) mod scheduler;
 #[doc(hidden)]
@@ -12,9 +11,9 @@ mod value;
 mod waits;
 
 pub use handle::{CoroutineHandle, CoroutineInfo, Site};
-pub use host::Coroutines;
 pub(in crate::kernel) use runs_on::Host;
 pub use runs_on::{AnyScript, Anywhere, RunsOn};
+pub use scheduler::Coroutines;
 pub(in crate::kernel) use scheduler::{CapturedCoroutines, Scheduler};
 pub use value::{Body, Coroutine, Startable, WithOptions};
 pub(in crate::kernel) use waits::Blocker;

@@ -1,7 +1,9 @@
 //! The link between a struct and its impl block.
 
 use super::Functions;
-use crate::kernel::world::{Call, Local, LocalScript, ReloadHook, Transform};
+use crate::kernel::registry::Outline;
+pub use crate::kernel::world::ReloadHook;
+use crate::kernel::world::{Call, Local, LocalScript, Transform, World};
 use crate::{Callbacks, Component, ComponentType, Contact, Ctx, Outcome, Props, Result, Scene};
 
 /// The callbacks of an impl block. A second block gets the compiler's error about conflicting
@@ -188,4 +190,31 @@ impl<T: Component> Requirable for T {
     fn component_type() -> ComponentType {
         ComponentType::of::<T>()
     }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "IGX-2120: `on_hot_reload` cannot have this signature",
+    label = "the engine cannot call this",
+    note = "it takes `world: &mut World` and then `previous: &reload::Outline`, either of which may be left out, and returns nothing or a `Result`"
+)]
+pub trait OnHotReload<Parameters> {
+    fn run(self, world: &mut World, previous: &Outline) -> Result;
+}
+
+macro_rules! signatures {
+    ($($marker:ty: ($($type:ty),*) |$world:pat_param, $previous:pat_param| ($($argument:expr),*);)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<R: Outcome, F: FnOnce($($type),*) -> R> OnHotReload<$marker> for F {
+            fn run(self, $world: &mut World, $previous: &Outline) -> Result {
+                self($($argument),*).into_result()
+            }
+        }
+    )*};
+}
+
+signatures! {
+    (): () |_, _| ();
+    World: (&mut World) |world, _| (world);
+    Outline: (&Outline) |_, previous| (previous);
+    (World, Outline): (&mut World, &Outline) |world, previous| (world, previous);
 }

@@ -13,7 +13,6 @@ mod callbacks;
 mod codecs;
 mod cycles;
 mod fields;
-mod hook;
 mod probe;
 
 pub use core::option::Option::{self, None, Some};
@@ -24,7 +23,6 @@ pub use callbacks::*;
 pub use codecs::*;
 pub use cycles::*;
 pub use fields::*;
-pub use hook::*;
 pub use ignifx_macros::Declare;
 pub use probe::*;
 

@@ -1,8 +1,7 @@
 use std::panic::Location;
 
-use super::Callbacks;
-use crate::Result;
 use crate::schema::Schema;
+use crate::{Callbacks, Result};
 
 /// A component's properties as a file has them, for a `migrate` function to change.
 ///

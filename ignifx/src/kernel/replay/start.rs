@@ -42,7 +42,7 @@ impl Start {
         Ok(Self {
             game: world.saving.game_id.clone(),
             save: save.map(Bytes),
-            seed: world.seed(),
+            seed: world.uids.seed(),
             holds_scripts: world.stack_status.holds_scripts,
             opening,
             input: world.saving.input_source.map_or(Ok(Data::Null), |it| (it.setup)(world))?,

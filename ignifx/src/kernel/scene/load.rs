@@ -87,7 +87,7 @@ impl World {
         if self.is_outside_callbacks() {
             self.unload_now(scene);
         } else {
-            self.defer_data(Deferred::Unload(scene));
+            self.deferred.push_back(Deferred::Unload(scene));
         }
         Ok(())
     }
@@ -170,7 +170,7 @@ impl World {
         if self.is_outside_callbacks() {
             self.finish_load(scene)?;
         } else {
-            self.defer_data(Deferred::FinishLoad(scene));
+            self.deferred.push_back(Deferred::FinishLoad(scene));
         }
         Ok(scene)
     }

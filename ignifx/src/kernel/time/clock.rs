@@ -10,17 +10,9 @@ pub trait Clock: 'static {
     fn now(&self) -> Duration;
 }
 
-pub(in crate::kernel) struct SystemClock(Instant);
-
-impl SystemClock {
-    pub fn new() -> Self {
-        Self(Instant::now())
-    }
-}
-
-impl Clock for SystemClock {
+impl Clock for Instant {
     fn now(&self) -> Duration {
-        self.0.elapsed()
+        self.elapsed()
     }
 }
 

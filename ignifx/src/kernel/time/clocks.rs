@@ -1,32 +1,22 @@
-//! The part of [`Time`] that is game state. Real time is not.
+//! The part of [`Time`](super::Time) that is game state. Real time is not.
 
-use super::Time;
 use crate::Result;
 use crate::capture::impossible;
 
 macro_rules! clocks {
-    ($($field:ident: $type:ty as $key:literal,)*) => {
-        #[derive(Clone)]
+    ($($(#[$doc:meta])* $field:ident: $type:ty as $key:literal,)*) => {
+        #[derive(Clone, Default)]
         pub(in crate::kernel) struct Clocks {
-            $(pub(in crate::kernel) $field: $type,)*
+            $($(#[$doc])* pub $field: $type,)*
         }
 
         record!(Clocks { $($field: $key),* });
-
-        impl Time {
-            pub(in crate::kernel) fn clocks(&self) -> Clocks {
-                Clocks { $($field: self.$field,)* }
-            }
-
-            pub(in crate::kernel) fn set_clocks(&mut self, clocks: Clocks) {
-                $(self.$field = clocks.$field;)*
-            }
-        }
     };
 }
 
 clocks! {
     fixed_delta: f32 as "fixedDelta",
+    /// A write made during a frame, held until the next one.
     next_fixed_delta: Option<f32> as "nextFixedDelta",
     maximum_delta: f32 as "maximumDelta",
     scale: f32 as "scale",
@@ -42,10 +32,6 @@ clocks! {
 }
 
 impl Clocks {
-    pub(in crate::kernel) fn frame_count(&self) -> u64 {
-        self.frame_count
-    }
-
     /// Refuses values that only a damaged save could have.
     pub(in crate::kernel) fn checked(self) -> Result<Self> {
         let steps = [self.fixed_delta, self.next_fixed_delta.unwrap_or(1.0), self.maximum_delta];

@@ -9,7 +9,6 @@ use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
 
-pub(in crate::kernel) use clock::SystemClock;
 pub use clock::{Clock, ManualClock};
 pub(in crate::kernel) use clocks::Clocks;
 pub use phase::Phase;
@@ -34,20 +33,7 @@ const MAX_FIXED_STEPS_PER_FRAME: f64 = 10_000.0;
 /// # Ok::<(), ignifx::Error>(())
 /// ```
 pub struct Time {
-    fixed_delta: f32,
-    /// A write made during a frame, held until the next one.
-    next_fixed_delta: Option<f32>,
-    maximum_delta: f32,
-    scale: f32,
-    paused: bool,
-    delta: f32,
-    unscaled_delta: f32,
-    total: f64,
-    unscaled_total: f64,
-    fixed_total: f64,
-    accumulator: f64,
-    alpha: f32,
-    frame_count: u64,
+    pub(in crate::kernel) clocks: Clocks,
     in_frame: bool,
     /// The open frame has been counted.
     has_advanced: bool,
@@ -59,37 +45,20 @@ pub struct Time {
 impl fmt::Debug for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Time")
-            .field("frame_count", &self.frame_count)
-            .field("time", &self.total)
-            .field("delta_time", &self.delta)
-            .field("time_scale", &self.scale)
-            .field("is_paused", &self.paused)
+            .field("frame_count", &self.clocks.frame_count)
+            .field("time", &self.clocks.total)
+            .field("delta_time", &self.clocks.delta)
+            .field("time_scale", &self.clocks.scale)
+            .field("is_paused", &self.clocks.paused)
             .finish_non_exhaustive()
     }
 }
 
-/// A frame's raw delta, and how much of it the limits dropped.
-pub(in crate::kernel) struct Advance {
-    pub raw: f32,
-    pub dropped: f32,
-}
-
 impl Time {
     pub(in crate::kernel) fn new(clock: Rc<dyn Clock>) -> Self {
+        let (fixed_delta, maximum_delta, scale) = (1.0 / 60.0, 0.1, 1.0);
         Self {
-            fixed_delta: 1.0 / 60.0,
-            next_fixed_delta: None,
-            maximum_delta: 0.1,
-            scale: 1.0,
-            paused: false,
-            delta: 0.0,
-            unscaled_delta: 0.0,
-            total: 0.0,
-            unscaled_total: 0.0,
-            fixed_total: 0.0,
-            accumulator: 0.0,
-            alpha: 0.0,
-            frame_count: 0,
+            clocks: Clocks { fixed_delta, maximum_delta, scale, ..Clocks::default() },
             in_frame: false,
             has_advanced: false,
             in_fixed_step: false,
@@ -100,37 +69,37 @@ impl Time {
 
     /// This frame's scaled delta; 0 while paused.
     pub fn delta_time(&self) -> f32 {
-        self.delta
+        self.clocks.delta
     }
 
     /// This frame's delta, capped at the maximum, whatever the scale and pause.
     pub fn unscaled_delta_time(&self) -> f32 {
-        self.unscaled_delta
+        self.clocks.unscaled_delta
     }
 
     /// The sum of all scaled deltas.
     pub fn time(&self) -> f64 {
-        self.total
+        self.clocks.total
     }
 
     /// The sum of all unscaled deltas.
     pub fn unscaled_time(&self) -> f64 {
-        self.unscaled_total
+        self.clocks.unscaled_total
     }
 
     /// The sum of all fixed steps, the running one included.
     pub fn fixed_time(&self) -> f64 {
-        self.fixed_total
+        self.clocks.fixed_total
     }
 
     /// The number of this frame. The first is 1.
     pub fn frame_count(&self) -> u64 {
-        self.frame_count
+        self.clocks.frame_count
     }
 
     /// How far the frame has come towards the next fixed step, in `0.0..1.0`.
     pub fn fixed_step_alpha(&self) -> f32 {
-        self.alpha
+        self.clocks.alpha
     }
 
     /// Whether a fixed step is running.
@@ -145,7 +114,7 @@ impl Time {
 
     /// The length of a fixed step; 1/60 by default.
     pub fn fixed_delta_time(&self) -> f32 {
-        self.fixed_delta
+        self.clocks.fixed_delta
     }
 
     /// Sets the length of a fixed step. During a frame, it takes effect with the next one.
@@ -155,17 +124,17 @@ impl Time {
     pub fn set_fixed_delta_time(&mut self, seconds: f32) -> Result {
         check("fixed_delta_time", seconds, seconds > 0.0, "above 0")?;
         if self.in_frame {
-            self.next_fixed_delta = Some(seconds);
+            self.clocks.next_fixed_delta = Some(seconds);
         } else {
-            self.fixed_delta = seconds;
-            self.next_fixed_delta = None;
+            self.clocks.fixed_delta = seconds;
+            self.clocks.next_fixed_delta = None;
         }
         Ok(())
     }
 
     /// The most that one frame advances; 0.1 by default. The rest is dropped.
     pub fn maximum_delta_time(&self) -> f32 {
-        self.maximum_delta
+        self.clocks.maximum_delta
     }
 
     /// Sets the most that one frame advances.
@@ -174,13 +143,13 @@ impl Time {
     /// IGX-0108 unless `seconds` is finite and above 0.
     pub fn set_maximum_delta_time(&mut self, seconds: f32) -> Result {
         check("maximum_delta_time", seconds, seconds > 0.0, "above 0")?;
-        self.maximum_delta = seconds;
+        self.clocks.maximum_delta = seconds;
         Ok(())
     }
 
     /// How fast scaled time runs; 1 by default.
     pub fn time_scale(&self) -> f32 {
-        self.scale
+        self.clocks.scale
     }
 
     /// Sets how fast scaled time runs, from the next frame on.
@@ -189,23 +158,23 @@ impl Time {
     /// IGX-0108 unless `scale` is finite and 0 or more.
     pub fn set_time_scale(&mut self, scale: f32) -> Result {
         check("time_scale", scale, scale >= 0.0, "0 or more")?;
-        self.scale = scale;
+        self.clocks.scale = scale;
         Ok(())
     }
 
     /// Whether the game is paused.
     pub fn is_paused(&self) -> bool {
-        self.paused
+        self.clocks.paused
     }
 
     /// Stops scaled time, fixed steps, and the updates of whatever has not opted in.
     pub fn pause(&mut self) {
-        self.paused = true;
+        self.clocks.paused = true;
     }
 
     /// Ends a pause. The paused time is not made up.
     pub fn resume(&mut self) {
-        self.paused = false;
+        self.clocks.paused = false;
     }
 
     pub(in crate::kernel) fn real_now(&self) -> Duration {
@@ -218,8 +187,9 @@ impl Time {
     }
 
     pub(in crate::kernel) fn open_frame(&mut self) {
+        let clocks = &mut self.clocks;
         self.in_frame = true;
-        self.fixed_delta = self.next_fixed_delta.take().unwrap_or(self.fixed_delta);
+        clocks.fixed_delta = clocks.next_fixed_delta.take().unwrap_or(clocks.fixed_delta);
     }
 
     pub(in crate::kernel) fn has_advanced(&self) -> bool {
@@ -230,40 +200,43 @@ impl Time {
         (self.in_frame, self.has_advanced) = (false, false);
     }
 
-    pub(in crate::kernel) fn advance(&mut self, raw: f32) -> Advance {
+    /// Returns the frame's raw delta, and how much of it the limits dropped.
+    pub(in crate::kernel) fn advance(&mut self, raw: f32) -> (f32, f32) {
+        let clocks = &mut self.clocks;
         let raw = if raw.is_finite() && raw > 0.0 { raw } else { 0.0 };
-        self.unscaled_delta = raw.min(self.maximum_delta);
-        self.delta =
-            if self.paused { 0.0 } else { (self.unscaled_delta * self.scale).min(f32::MAX) };
-        self.unscaled_total += f64::from(self.unscaled_delta);
-        self.total += f64::from(self.delta);
-        self.frame_count += 1;
+        clocks.unscaled_delta = raw.min(clocks.maximum_delta);
+        clocks.delta =
+            if clocks.paused { 0.0 } else { (clocks.unscaled_delta * clocks.scale).min(f32::MAX) };
+        clocks.unscaled_total += f64::from(clocks.unscaled_delta);
+        clocks.total += f64::from(clocks.delta);
+        clocks.frame_count += 1;
         self.has_advanced = true;
 
-        let limit = f64::from(self.fixed_delta) * MAX_FIXED_STEPS_PER_FRAME;
-        let pending = self.accumulator + f64::from(self.delta);
-        self.accumulator = pending.min(limit);
-        Advance { raw, dropped: raw - self.unscaled_delta + (pending - self.accumulator) as f32 }
+        let limit = f64::from(clocks.fixed_delta) * MAX_FIXED_STEPS_PER_FRAME;
+        let pending = clocks.accumulator + f64::from(clocks.delta);
+        clocks.accumulator = pending.min(limit);
+        (raw, raw - clocks.unscaled_delta + (pending - clocks.accumulator) as f32)
     }
 
     pub(in crate::kernel) fn clear_accumulator(&mut self) {
-        self.accumulator = 0.0;
+        self.clocks.accumulator = 0.0;
     }
 
     /// Takes one fixed step from the accumulator. False ends the fixed loop of this frame.
     pub(in crate::kernel) fn take_fixed_step(&mut self) -> bool {
-        let step = f64::from(self.fixed_delta);
-        let steps = self.accumulator / step;
+        let clocks = &mut self.clocks;
+        let step = f64::from(clocks.fixed_delta);
+        let steps = clocks.accumulator / step;
         // Snap to whole steps, or rounding would make a frame of exactly one step run none or two.
         if (steps - steps.round()).abs() <= TOLERANCE {
-            self.accumulator = steps.round() * step;
+            clocks.accumulator = steps.round() * step;
         }
-        self.in_fixed_step = !self.paused && self.accumulator >= step;
+        self.in_fixed_step = !clocks.paused && clocks.accumulator >= step;
         if self.in_fixed_step {
-            self.accumulator -= step;
-            self.fixed_total += step;
+            clocks.accumulator -= step;
+            clocks.fixed_total += step;
         } else {
-            self.alpha = ((self.accumulator / step) as f32).clamp(0.0, 1.0_f32.next_down());
+            clocks.alpha = ((clocks.accumulator / step) as f32).clamp(0.0, 1.0_f32.next_down());
         }
         self.in_fixed_step
     }

@@ -1,6 +1,6 @@
 //! The traits that the attribute macros implement.
 
-use super::{Call, ComponentType, Ctx, LocalScript, Script, Traits, Transform};
+use super::{Call, ComponentType, Ctx, Script, Traits, Transform};
 use crate::Result;
 use crate::capture::support::Stored;
 use crate::kernel::registry::{Outline, TypeInfo};
@@ -98,4 +98,20 @@ pub trait GameSystem: Script {
 pub trait Application: Script {
     #[doc(hidden)]
     const __DECLARED_AS_APPLICATION: ();
+}
+
+/// A script seen through its local callbacks alone.
+/// Implemented for every type that has an impl block with callbacks.
+pub trait Local {
+    /// Runs one local callback.
+    fn run(&mut self, transform: &mut Transform, call: Call<'_>) -> Result;
+}
+
+/// A borrowed script that has local callbacks.
+#[allow(missing_debug_implementations, clippy::exhaustive_enums, reason = "no part of the API")]
+pub enum LocalScript<'a> {
+    /// Any thread may call it.
+    Send(&'a mut (dyn Local + Send)),
+    /// It stays on the game's thread.
+    Pinned(&'a mut dyn Local),
 }

@@ -5,10 +5,8 @@ use std::rc::Rc;
 
 use super::storage::cell::{Header, Rows};
 use super::storage::{Link, RowFlags};
-use super::{Ctx, Script, World};
-use crate::coroutine::Scheduler;
 use crate::kernel::handle::Handle;
-use crate::{ComponentId, Result, Time};
+use crate::{ComponentId, Ctx, Result, Script, World};
 
 /// Says which script is on loan.
 #[derive(Clone, Copy)]
@@ -88,9 +86,9 @@ impl World {
         visit: &mut dyn FnMut(&mut Ctx, Loan) -> bool,
     ) {
         let Some(first) = first else {
-            let (key, no_script) = (self.key_id(), Header::default());
+            let (key, no_script) = (self.key.id(), Header::default());
             no_script.slot.set(Handle::DANGLING.index);
-            while visit(&mut Ctx::of_no_script(self), Loan(&no_script)) && self.has_key(&key) {}
+            while visit(&mut Ctx::of_no_script(self), Loan(&no_script)) && self.key.is(&key) {}
             return;
         };
         let Some(record) = self.record(first) else { return };
@@ -108,10 +106,7 @@ impl World {
         run: impl FnOnce(&mut World),
     ) -> Result {
         let caller = self.running;
-        let result = self.guard(|world| {
-            run(world);
-            Ok(())
-        });
+        let result = self.guard_infallible(run);
         self.running = caller;
         result
     }
@@ -120,10 +115,5 @@ impl World {
     #[inline]
     pub(in crate::kernel) fn leave_script(&mut self) {
         self.running = Link::NONE;
-    }
-
-    #[inline]
-    pub(in crate::kernel) fn coroutines_and_time(&mut self) -> (&mut Scheduler, &Time) {
-        (&mut self.coroutines, &self.time)
     }
 }

@@ -7,8 +7,7 @@ use glam::{Quat, Vec3};
 
 use super::storage::Link;
 use super::storage::cell::Header;
-use super::{Failure, FailureSource, Pose, PoseMut, Transform, World};
-use crate::{ComponentId, Entity, Result};
+use crate::{ComponentId, Entity, Failure, FailureSource, Pose, PoseMut, Result, Transform, World};
 
 /// A script's view of the game: its own entity, and the whole [`World`].
 ///

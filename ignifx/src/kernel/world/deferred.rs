@@ -1,14 +1,12 @@
 //! Work that waits for the next frame to open.
 
-use std::collections::VecDeque;
 use std::panic::Location;
 
 use super::signal::{Delivery, SavedDelivery};
-use super::{Failure, FailureSource, World};
 use crate::capture::{Capture, Data, Loader, Saver};
 use crate::kernel::error::panics::Contained;
 use crate::kernel::save::state::{Obstacle, SavedFn};
-use crate::{ComponentId, Outcome, Result, Scene};
+use crate::{ComponentId, Failure, FailureSource, Outcome, Result, Scene, World};
 
 type Pointer = fn(&mut World) -> Result;
 type Work = Box<dyn FnOnce(&mut World) -> Result>;
@@ -29,8 +27,6 @@ pub(in crate::kernel) enum Deferred {
     Unload(Scene),
 }
 
-pub(super) type Queue = VecDeque<Deferred>;
-
 impl World {
     /// Runs `work` when the next frame opens, with no script on the call stack.
     ///
@@ -45,10 +41,6 @@ impl World {
         self.note_uncaptured(|| Obstacle::unnamed(None, "defer", place));
         let work: Work = Box::new(|world: &mut World| work(world).into_result());
         self.deferred.push_back(Deferred::Work { work: Contained::new(work), asked_by, place });
-    }
-
-    pub(in crate::kernel) fn defer_data(&mut self, work: Deferred) {
-        self.deferred.push_back(work);
     }
 
     /// Serves what was queued before this call; what that queues waits a further frame.
@@ -88,6 +80,44 @@ impl World {
         self.run_deferred();
         earlier.append(&mut self.deferred);
         self.deferred = earlier;
+    }
+
+    pub(in crate::kernel) fn copy_deferred(
+        &self,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Result<Vec<SavedDeferred>> {
+        let mut copies = Vec::new();
+        for deferred in &self.deferred {
+            copies.extend(match deferred {
+                Deferred::Work { asked_by, place, .. } => {
+                    obstacles.push(Obstacle::unnamed(self.owner_name(*asked_by), "defer", place));
+                    None
+                }
+                Deferred::Named { function, asked_by } => {
+                    Some(SavedDeferred::Named(function.clone(), *asked_by))
+                }
+                Deferred::Delivery(it) => {
+                    self.copy_delivery(it, obstacles)?.map(SavedDeferred::Delivery)
+                }
+                Deferred::FinishLoad(scene) => Some(SavedDeferred::FinishLoad(*scene)),
+                Deferred::Unload(scene) => Some(SavedDeferred::Unload(*scene)),
+            });
+        }
+        Ok(copies)
+    }
+
+    pub(in crate::kernel) fn install_deferred(&mut self, saved: Vec<SavedDeferred>) {
+        let restored = saved.into_iter().map(|saved| match saved {
+            SavedDeferred::Named(function, asked_by) => Deferred::Named { function, asked_by },
+            SavedDeferred::Delivery(delivery) => {
+                Deferred::Delivery(self.restore_delivery(delivery))
+            }
+            SavedDeferred::FinishLoad(scene) => Deferred::FinishLoad(scene),
+            SavedDeferred::Unload(scene) => Deferred::Unload(scene),
+        });
+        let restored = restored.collect();
+        let replaced = std::mem::replace(&mut self.deferred, restored);
+        self.drop_replaced(replaced);
     }
 }
 
@@ -142,45 +172,5 @@ impl SavedDeferred {
             DeferredData::FinishLoad(scene) => Some(Self::FinishLoad(scene)),
             DeferredData::Unload(scene) => Some(Self::Unload(scene)),
         })
-    }
-}
-
-impl World {
-    pub(in crate::kernel) fn copy_deferred(
-        &self,
-        obstacles: &mut Vec<Obstacle>,
-    ) -> Result<Vec<SavedDeferred>> {
-        let mut copies = Vec::new();
-        for deferred in &self.deferred {
-            copies.extend(match deferred {
-                Deferred::Work { asked_by, place, .. } => {
-                    obstacles.push(Obstacle::unnamed(self.owner_name(*asked_by), "defer", place));
-                    None
-                }
-                Deferred::Named { function, asked_by } => {
-                    Some(SavedDeferred::Named(function.clone(), *asked_by))
-                }
-                Deferred::Delivery(it) => {
-                    self.copy_delivery(it, obstacles)?.map(SavedDeferred::Delivery)
-                }
-                Deferred::FinishLoad(scene) => Some(SavedDeferred::FinishLoad(*scene)),
-                Deferred::Unload(scene) => Some(SavedDeferred::Unload(*scene)),
-            });
-        }
-        Ok(copies)
-    }
-
-    pub(in crate::kernel) fn install_deferred(&mut self, saved: Vec<SavedDeferred>) {
-        let restored = saved.into_iter().map(|saved| match saved {
-            SavedDeferred::Named(function, asked_by) => Deferred::Named { function, asked_by },
-            SavedDeferred::Delivery(delivery) => {
-                Deferred::Delivery(self.restore_delivery(delivery))
-            }
-            SavedDeferred::FinishLoad(scene) => Deferred::FinishLoad(scene),
-            SavedDeferred::Unload(scene) => Deferred::Unload(scene),
-        });
-        let restored = restored.collect();
-        let replaced = std::mem::replace(&mut self.deferred, restored);
-        self.drop_replaced(replaced);
     }
 }

@@ -99,7 +99,7 @@ impl fmt::Display for Failure {
     }
 }
 
-pub(in crate::kernel) type ErrorHandler = Box<dyn FnMut(&Failure)>;
+type ErrorHandler = Box<dyn FnMut(&Failure)>;
 
 /// A callback by its name, or a handler by its name and connection.
 pub(super) type Callee = (&'static str, Option<Connection>);
@@ -107,6 +107,7 @@ pub(super) type Callee = (&'static str, Option<Connection>);
 /// How many times in a row each of a script's callbacks and handlers has failed.
 pub(in crate::kernel) type FailureCounts = SmallVec<[(Callee, u32); 1]>;
 
+#[derive(Default)]
 pub(in crate::kernel) struct Failures {
     pub handlers: Vec<ErrorHandler>,
     /// Failures in a row that disable a script; 0 for never.
@@ -116,19 +117,6 @@ pub(in crate::kernel) struct Failures {
     pub unreturned: Option<Error>,
     pub count: u64,
     pub failure_counts: FxHashMap<ComponentId, FailureCounts>,
-}
-
-impl Default for Failures {
-    fn default() -> Self {
-        Self {
-            handlers: Vec::new(),
-            limit: 3,
-            strict: false,
-            unreturned: None,
-            count: 0,
-            failure_counts: FxHashMap::default(),
-        }
-    }
 }
 
 impl World {

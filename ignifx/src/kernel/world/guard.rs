@@ -5,16 +5,15 @@ use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use super::storage::Link;
-use super::{Failure, FailureSource, World};
 use crate::kernel::error::panics::{DropPanics, GUARDED, PANIC_SITE, panic_error};
-use crate::{Code, ComponentId, Error, ManualClock, Result};
+use crate::{Code, ComponentId, Error, Failure, FailureSource, ManualClock, Result, World};
 
 /// How deeply calls, handlers and lifecycle callbacks may nest.
 pub(super) const MAX_DEPTH: u32 = 128;
 
 #[derive(Default)]
 pub(super) struct Nesting {
-    depth: u32,
+    pub(super) depth: u32,
     /// Set from hitting the limit until the stack has unwound, so that runaway recursion that
     /// branches ends at once instead of exploring every branch to the limit.
     overflowed: bool,
@@ -25,16 +24,6 @@ pub(super) struct Nesting {
 }
 
 impl World {
-    /// Identifies this world, should game code swap it for another.
-    pub(in crate::kernel) fn key_id(&self) -> super::KeyId {
-        self.key.id()
-    }
-
-    #[inline]
-    pub(in crate::kernel) fn has_key(&self, id: &super::KeyId) -> bool {
-        self.key.is(id)
-    }
-
     /// Runs game code. A panic becomes an error.
     ///
     /// If the code swaps the world for another, `self` is an empty placeholder afterwards, in which
@@ -60,6 +49,15 @@ impl World {
             self.set_swapped_world_aside();
         }
         outcome.unwrap_or_else(|payload| Err(panic_error(&*payload)))
+    }
+
+    /// As `guard`, for code that can only fail by panicking.
+    #[inline]
+    pub(in crate::kernel) fn guard_infallible(&mut self, run: impl FnOnce(&mut World)) -> Result {
+        self.guard(|world| {
+            run(world);
+            Ok(())
+        })
     }
 
     /// Reports the destructors that have panicked since `panics` began to collect.
@@ -115,10 +113,6 @@ impl World {
     #[inline]
     pub(in crate::kernel) fn in_callback(&self) -> bool {
         self.running != Link::NONE
-    }
-
-    pub(super) fn nesting_depth(&self) -> u32 {
-        self.nesting.depth
     }
 
     /// Whether no callback or handler is on the call stack. A system may be.

@@ -24,7 +24,6 @@ pub(in crate::kernel) mod failure;
 mod forward;
 mod guard;
 pub(in crate::kernel) mod lifecycle;
-mod local;
 mod random;
 mod resources;
 mod script;
@@ -39,7 +38,9 @@ use std::rc::Rc;
 pub(in crate::kernel) use access::short_name;
 pub use access::{AsEntity, Inactive};
 pub use call::Call;
-pub use component::{Application, Component, GameSystem, ReloadHook, Resource, State};
+pub use component::{
+    Application, Component, GameSystem, Local, LocalScript, ReloadHook, Resource, State,
+};
 pub use contact::{Contact, ContactPhase};
 pub(in crate::kernel) use coroutine_access::Loan;
 pub use ctx::Ctx;
@@ -47,13 +48,11 @@ pub(in crate::kernel) use deferred::Deferred;
 pub(in crate::kernel) use dispatch::UpdateOrder;
 pub use dispatch::{LocalSchedule, ScriptTime};
 pub use entity::{EntityBuilder, Layers, Pose, PoseMut, Transform, Uid};
-pub(in crate::kernel) use failure::ErrorHandler;
 pub use failure::{Failure, FailureSource};
 pub(in crate::kernel) use forward::forward;
 pub(in crate::kernel) use guard::install_panic_hook;
 pub use lifecycle::Mode;
 pub(in crate::kernel) use lifecycle::{LifecycleStage, StackEntry};
-pub use local::{Local, LocalScript};
 pub use random::{Random, RandomRange};
 pub use script::Script;
 pub(in crate::kernel) use signal::{
@@ -94,6 +93,7 @@ use crate::kernel::time::{Clock, Phase, Time};
 /// # Ok::<(), ignifx::Error>(())
 /// ```
 pub struct World {
+    /// Also identifies this world, should game code swap it for another.
     pub(in crate::kernel) key: storage::cell::Key,
     pub(in crate::kernel) kinds: storage::Kinds,
     pub(in crate::kernel) components: storage::Slots<storage::Record>,
@@ -118,7 +118,7 @@ pub struct World {
 
     pub(in crate::kernel) coroutines: crate::coroutine::Scheduler,
     signals: signal::Signals,
-    deferred: deferred::Queue,
+    pub(in crate::kernel) deferred: std::collections::VecDeque<Deferred>,
     resources: resources::Resources,
     pub(in crate::kernel) time: Time,
     pub(in crate::kernel) random: Random,
@@ -172,7 +172,7 @@ impl World {
             resources: Default::default(),
             time: Time::new(clock),
             random: Random::new(seed),
-            failures: Default::default(),
+            failures: failure::Failures { limit: 3, ..Default::default() },
             stats: Default::default(),
             catalog: Default::default(),
             saving: Default::default(),
@@ -198,10 +198,6 @@ impl World {
     /// The app's seeded random generator.
     pub fn random(&self) -> &Random {
         &self.random
-    }
-
-    pub(in crate::kernel) fn seed(&self) -> u64 {
-        self.uids.seed()
     }
 
     /// The phase that is running. `late_update` and the flushes lie between phases.

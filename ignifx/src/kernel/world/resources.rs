@@ -5,12 +5,11 @@ use std::any::{Any, TypeId};
 use elsa::FrozenMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Failure, FailureSource, Resource, World};
 use crate::kernel::save::state::{
     AnyValue, Obstacle, ValueType, assign_schema_fields, field_obstacles,
 };
 use crate::schema::Reflect;
-use crate::{Capture, Result};
+use crate::{Capture, Failure, FailureSource, Resource, Result, World};
 
 fn stored<T: Resource>(value: T) -> Box<AnyValue> {
     Box::new(AnyValue::new(ValueType::of::<T>(T::INFO), Box::new(value)))
@@ -141,11 +140,8 @@ impl World {
         for of in listed {
             let made = self.guard(|world| Ok(world.any_resource(of).value_type));
             if let Err(error) = made {
-                self.report(Failure::new(
-                    FailureSource::Callback,
-                    "default",
-                    error.at(of.info.name),
-                ));
+                let error = error.at(of.info.name);
+                self.report(Failure::new(FailureSource::Callback, "default", error));
             }
         }
         self.drop_replaced(replaced);

@@ -1,8 +1,7 @@
 use std::any::TypeId;
 
-use super::{Component, Connection, Ctx, Source};
 use crate::coroutine::{CoroutineHandle, Startable};
-use crate::{Callbacks, Outcome};
+use crate::{Callbacks, Component, Connection, Ctx, Outcome, Source};
 
 /// A component with lifecycle callbacks. Implemented by `#[script]`.
 #[diagnostic::on_unimplemented(

@@ -23,13 +23,7 @@ pub struct FrameStats {
 #[derive(Default)]
 pub(in crate::kernel) struct Stats {
     pub current: FrameStats,
-    last: FrameStats,
-}
-
-impl Stats {
-    pub fn publish(&mut self) {
-        self.last = std::mem::take(&mut self.current);
-    }
+    pub last: FrameStats,
 }
 
 impl World {

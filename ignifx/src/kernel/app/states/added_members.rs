@@ -6,13 +6,7 @@ use crate::kernel::save::state::AnyValue;
 use crate::kernel::world::Call;
 use crate::{Component, ComponentType, Result, Role, World};
 
-/// A member by name, so that no second copy of it is made or dropped unless a load needs one.
-pub(super) struct Given {
-    member_type: ComponentType,
-    value: Data,
-}
-
-type Typed<T> = Vec<(ComponentType, T)>;
+pub(super) type Typed<T> = Vec<(ComponentType, T)>;
 
 fn is_head(member_type: ComponentType) -> bool {
     member_type.info().role == Role::Application
@@ -24,17 +18,16 @@ impl World {
         let member_type = ComponentType::of::<M>();
         let boxed = AnyValue::new(member_type.value, Box::new(member));
         let (value, _) = self.saver().leniently(|saver| boxed.save(saver))?;
-        let given = &mut self.states().given;
-        given.retain(|it| !(is_head(member_type) && is_head(it.member_type)));
-        given.push(Given { member_type, value });
+        let given = &mut self.states.given;
+        given.retain(|it| !(is_head(member_type) && is_head(it.0)));
+        given.push((member_type, value));
         let member: Box<dyn std::any::Any> = boxed.value.into_inner();
         Ok(*member.downcast().expect("it was boxed as this type"))
     }
 
     /// Begins what the builder gave and the game that has just been loaded lacks.
     pub(in crate::kernel) fn add_given_members(&mut self) {
-        let given = self.states.given.iter();
-        let lacking = self.lacking(given.map(|it| (it.member_type, &it.value))).0;
+        let lacking = self.lacking(self.states.given.iter().map(|it| (it.0, &it.1))).0;
         if lacking.is_empty() {
             return;
         }
@@ -88,20 +81,20 @@ impl World {
             let entity = self.spawn_member(Owner::App, member_type.info().name);
             let id = (member_type.add_boxed)(self, entity, value.value.into_inner())?;
             if is_head(member_type) {
-                (self.states().app.head, new_head) = (Some(id), Some(id));
+                (self.states.app.head, new_head) = (Some(id), Some(id));
             } else {
-                self.states().app.systems.push(id);
+                self.states.app.systems.push(id);
             }
         }
-        self.states().creating = Some(Owner::App);
+        self.states.creating = Some(Owner::App);
         self.tell(new_head, Call::CreateSystems);
-        self.states().creating = None;
+        self.states.creating = None;
         let systems = self.members(Owner::App).systems.into_iter().skip(before.systems.len());
         let added: Vec<_> = systems.chain(new_head).collect();
         self.tell(added.iter().copied(), Call::OnInit);
-        added
-            .into_iter()
-            .for_each(|id| self.move_to_stage(id, |world| world.stack_status.app_level));
+        for id in added {
+            self.move_to_stage(id, |world| world.stack_status.app_level);
+        }
         Ok(())
     }
 }

@@ -144,7 +144,7 @@ impl Subsystem for States {
         let types = saved.stack.iter().map(|it| world.component_type(it.head?));
         let places = types.map(|it| it.map_or(Place::Emptied, Place::Known));
         let queue = operations(saved.queue, places.collect());
-        let states = world.states();
+        let states = &mut world.states;
         (states.app, states.stack) = (saved.app, saved.stack);
         (states.lifecycle, states.wanted_mode) = (saved.lifecycle, saved.next_mode);
         let replaced = std::mem::replace(&mut states.queue, queue);

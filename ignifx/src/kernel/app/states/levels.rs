@@ -3,25 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::members::Owner;
-use crate::kernel::world::{Call, LifecycleStage};
+use crate::kernel::world::{Call, LifecycleStage, StackEntry};
 use crate::{App, Capture, ComponentId, World};
 
 /// How much of the device the app has.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    Capture,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Capture)]
 #[non_exhaustive]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Lifecycle {
     /// It runs no frames, and its clocks stand still.
@@ -49,7 +37,7 @@ impl App {
     /// It takes effect as the next step begins, so a change that is taken back before then
     /// delivers nothing.
     pub fn set_lifecycle(&mut self, lifecycle: Lifecycle) {
-        self.world.states().wanted_lifecycle = lifecycle;
+        self.world.states.wanted_lifecycle = lifecycle;
     }
 }
 
@@ -69,38 +57,38 @@ impl World {
 
     /// What the host has asked for, which the next frame brings about.
     pub(in crate::kernel) fn wanted_lifecycle(&mut self) -> &mut Lifecycle {
-        &mut self.states().wanted_lifecycle
+        &mut self.states.wanted_lifecycle
     }
 
     pub(super) fn lower_lifecycle(&mut self, wanted: Lifecycle) {
-        while let Some(now) = self.states().lifecycle.filter(|&now| now > wanted) {
+        while let Some(now) = self.states.lifecycle.filter(|&now| now > wanted) {
             let (next, call) = match now {
                 Lifecycle::Foreground => (Lifecycle::Background, Call::OnApplicationFocus(false)),
                 _ => (Lifecycle::Suspended, Call::OnApplicationPause(true)),
             };
-            self.states().lifecycle = Some(next);
-            self.broadcast(call, |world, script| world.is_running(script));
+            self.states.lifecycle = Some(next);
+            self.broadcast(call);
             self.descend(next.level(), Scope::WholeApp);
         }
     }
 
     pub(super) fn raise_lifecycle(&mut self, wanted: Lifecycle) {
-        if self.states().lifecycle >= Some(wanted) {
+        if self.states.lifecycle >= Some(wanted) {
             return;
         }
         // Starting is not the end of a pause.
-        let has_started = self.states().lifecycle.is_some();
+        let has_started = self.states.lifecycle.is_some();
         let steps = [
             (Lifecycle::Background, Call::OnApplicationPause(false)),
             (Lifecycle::Foreground, Call::OnApplicationFocus(true)),
         ];
         for (next, call) in steps {
-            if next <= wanted && self.states().lifecycle < Some(next) {
-                self.states().lifecycle = Some(next);
+            if next <= wanted && self.states.lifecycle < Some(next) {
+                self.states.lifecycle = Some(next);
                 self.raise_top_state();
                 self.ascend(next.level(), Scope::WholeApp);
                 if has_started {
-                    self.broadcast(call, |world, script| world.is_running(script));
+                    self.broadcast(call);
                 }
             }
         }
@@ -130,7 +118,7 @@ impl World {
         }
     }
 
-    pub(super) fn top_entry(&mut self) -> &mut crate::kernel::world::StackEntry {
+    pub(super) fn top_entry(&mut self) -> &mut StackEntry {
         let depth = self.state_depth();
         &mut self.stack_status.entries[depth]
     }
@@ -140,10 +128,8 @@ impl World {
         let app =
             if scope == Scope::WholeApp { self.members(Owner::App) } else { Default::default() };
         let top = self.members(Owner::TopState);
-        (
-            app.systems.into_iter().chain(top.systems).collect(),
-            top.head.into_iter().chain(app.head).collect(),
-        )
+        let systems = app.systems.into_iter().chain(top.systems).collect();
+        (systems, top.head.into_iter().chain(app.head).collect())
     }
 
     fn ascend(&mut self, level: LifecycleStage, scope: Scope) {

@@ -1,7 +1,5 @@
 //! The application, states and their systems: making them, updating them and ending them.
 
-use std::rc::Rc;
-
 use smallvec::SmallVec;
 
 use super::States;
@@ -45,7 +43,7 @@ impl AppBuilder {
         self.configure(|world| {
             let application = world.note_given(application)?;
             let head = world.add_member(Owner::App, application)?.id();
-            let earlier = world.states().app.head.replace(head);
+            let earlier = world.states.app.head.replace(head);
             earlier.and_then(|it| world.entity_of(it)).into_iter().for_each(|it| world.discard(it));
             Ok::<_, Error>(())
         })
@@ -62,9 +60,7 @@ impl AppBuilder {
     /// Names the state that the game begins in, each time that play begins. A scene on the command
     /// line takes its place.
     pub fn initial_state<S: State>(self) -> Self {
-        self.configure(|world| {
-            world.states().initial = Some(Rc::new(|world| world.push_state(S::default())));
-        })
+        self.configure(|world| world.states.initial = Some(|world| world.push_state(S::default())))
     }
 
     /// Starts with an empty stack, whatever the builder and the application say.
@@ -79,7 +75,7 @@ impl World {
     /// # Errors
     /// IGX-2501 anywhere else; IGX-0601 or IGX-0606 if a field is not finite or out of its range.
     pub fn create_system<S: GameSystem>(&mut self, system: S) -> Result<ComponentRef<S>> {
-        let Some(owner) = self.states().creating else {
+        let Some(owner) = self.states.creating else {
             let message = format!(
                 "{} can only be created in the `create_systems` of a state or the application, or \
                  by `AppBuilder::game_system`",
@@ -92,7 +88,7 @@ impl World {
 
     fn add_system<S: GameSystem>(&mut self, owner: Owner, system: S) -> Result<ComponentRef<S>> {
         let added = self.add_member(owner, system)?;
-        self.states().members(owner).into_iter().for_each(|it| it.systems.push(added.id()));
+        self.states.members(owner).into_iter().for_each(|it| it.systems.push(added.id()));
         Ok(added)
     }
 
@@ -104,14 +100,14 @@ impl World {
 
     /// The hidden entity for one member.
     pub(super) fn spawn_member(&mut self, owner: Owner, name: &'static str) -> Entity {
-        let existing = self.states().members(owner).and_then(|members| members.hidden_scene);
+        let existing = self.states.members(owner).and_then(|members| members.hidden_scene);
         let scene = existing.unwrap_or_else(|| self.create_hidden_scene(owner == Owner::App));
-        self.states().members(owner).into_iter().for_each(|it| it.hidden_scene = Some(scene));
+        self.states.members(owner).into_iter().for_each(|it| it.hidden_scene = Some(scene));
         self.spawn_hidden(name, scene)
     }
 
     pub(super) fn members(&mut self, owner: Owner) -> Members {
-        self.states().members(owner).cloned().unwrap_or_default()
+        self.states.members(owner).cloned().unwrap_or_default()
     }
 
     pub(super) fn tell(&mut self, members: impl IntoIterator<Item = ComponentId>, call: Call<'_>) {
@@ -121,9 +117,9 @@ impl World {
     /// Runs the owner's `create_systems`, then the `on_init` of all its systems.
     pub(super) fn start_systems(&mut self, owner: Owner) {
         let head = self.members(owner).head;
-        self.states().creating = Some(owner);
+        self.states.creating = Some(owner);
         self.tell(head, Call::CreateSystems);
-        self.states().creating = None;
+        self.states.creating = None;
         let systems = self.members(owner).systems;
         self.tell(systems, Call::OnInit);
     }
@@ -142,30 +138,23 @@ impl World {
     /// Finishes building the app. With a state on its way, the app comes to the foreground
     /// together with that state, at the first frame.
     pub(in crate::kernel::app) fn start_application(&mut self, is_sound: bool) {
-        let application = self.states().app.head;
-        self.tell(application, Call::OnInit);
+        self.tell(self.states.app.head, Call::OnInit);
         if !is_sound {
             return;
         }
         if self.mode() == Mode::Play {
             self.push_initial_state();
         }
-        if self.states().queue.is_empty() {
+        if self.states.queue.is_empty() {
             self.raise_lifecycle(super::Lifecycle::Foreground);
         }
     }
 
     pub(super) fn push_initial_state(&mut self) {
-        let states = self.states();
-        if !states.editing.skip_initial {
-            let (initial, application) = (states.initial.clone(), states.app.head);
+        if !self.states.editing.skip_initial {
+            let (initial, application) = (self.states.initial, self.states.app.head);
             // A state's defaults are game code.
-            if let Some(Err(error)) = initial.map(|push| {
-                self.guard(|world| {
-                    push(world);
-                    Ok(())
-                })
-            }) {
+            if let Some(Err(error)) = initial.map(|push| self.guard_infallible(push)) {
                 self.report_stack("the initial state", error);
             }
             self.tell(application, Call::PushInitialState);
@@ -176,12 +165,11 @@ impl World {
     pub(in crate::kernel::app) fn end_application(&mut self) {
         self.lower_app_for_good();
         // A game that is saved here comes up again as one that has just started.
-        let lifecycle = self.states().lifecycle.take();
+        let lifecycle = self.states.lifecycle.take();
         self.serve_last_saves();
-        self.states().lifecycle = lifecycle;
-        let application = self.states().app.head;
-        self.tell(application, Call::OnDestroy);
-        self.pop_all();
+        self.states.lifecycle = lifecycle;
+        self.tell(self.states.app.head, Call::OnDestroy);
+        self.pop_down_to(0);
         self.unload_everything();
         self.end_systems(Owner::App);
     }
@@ -189,21 +177,20 @@ impl World {
     /// Delivers a per-frame callback to the app's systems, the top state's, the scripts, the top
     /// state and the application, and returns how many scripts got it.
     pub(in crate::kernel::app) fn run_updates(&mut self, call: Call<'static>) -> u32 {
-        let states = self.states();
-        if states.app.hidden_scene.is_none() && states.stack.is_empty() {
+        if self.states.app.hidden_scene.is_none() && self.states.stack.is_empty() {
             return self.run_pass(call);
         }
         let [app, top] = [Owner::App, Owner::TopState];
         for owner in [app, top] {
             for position in 0.. {
-                let members = self.states().members(owner);
+                let members = self.states.members(owner);
                 let Some(&system) = members.and_then(|it| it.systems.get(position)) else { break };
                 self.update_member(system, call);
             }
         }
         let ran = self.run_pass(call);
         for owner in [top, app] {
-            if let Some(head) = self.states().members(owner).and_then(|members| members.head) {
+            if let Some(head) = self.states.members(owner).and_then(|members| members.head) {
                 self.update_member(head, call);
             }
         }

@@ -10,7 +10,6 @@ mod reentry;
 mod stack;
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 pub use levels::Lifecycle;
 pub(in crate::kernel) use mode::Editing;
@@ -18,14 +17,13 @@ pub(in crate::kernel) use mode::Editing;
 use self::members::Members;
 use crate::{Mode, World};
 
-type InitialState = Rc<dyn Fn(&mut World)>;
-
 #[derive(Default)]
 pub(in crate::kernel) struct States {
     /// The application and the app's systems.
     app: Members,
     /// Those of them that the builder gave, as it gave them.
-    given: Vec<added_members::Given>,
+    /// They are kept as data, so that no second copy is made or dropped unless a load needs one.
+    given: added_members::Typed<crate::capture::Data>,
     /// The pushed states, bottom first.
     stack: Vec<Members>,
     queue: VecDeque<stack::Operation>,
@@ -34,7 +32,7 @@ pub(in crate::kernel) struct States {
     /// Whose `create_systems` is running.
     creating: Option<members::Owner>,
     /// Pushes the state that the builder named.
-    initial: Option<InitialState>,
+    initial: Option<fn(&mut World)>,
     /// As last applied; `None` until the app has started.
     lifecycle: Option<Lifecycle>,
     wanted_lifecycle: Lifecycle,
@@ -50,14 +48,10 @@ impl States {
 }
 
 impl World {
-    fn states(&mut self) -> &mut States {
-        &mut self.states
-    }
-
     /// Applies what must come before anything else in a frame, and says whether the frame runs.
     pub(super) fn apply_lifecycle(&mut self) -> bool {
         self.release_scripts();
-        let wanted = self.states().wanted_lifecycle;
+        let wanted = self.states.wanted_lifecycle;
         self.lower_lifecycle(wanted);
         // Otherwise the app comes up afterwards, so that nothing wakes only to be put back to sleep.
         if !self.has_transitions() {
@@ -69,9 +63,8 @@ impl World {
     /// The one point in the frame at which the mode and the stack change. It follows the deferred
     /// work, which so belongs to the state that asked for it.
     pub(super) fn apply_transitions(&mut self) {
-        let states = self.states();
-        let wanted = states.wanted_lifecycle;
-        if states.lifecycle != Some(wanted) || self.has_transitions() {
+        let wanted = self.states.wanted_lifecycle;
+        if self.states.lifecycle != Some(wanted) || self.has_transitions() {
             // A scene that `on_init` loads is then there for the state's first frame.
             self.with_deferred(|world| {
                 world.apply_mode();
@@ -82,9 +75,8 @@ impl World {
         }
     }
 
-    fn has_transitions(&mut self) -> bool {
-        let mode = self.mode();
-        let states = self.states();
+    fn has_transitions(&self) -> bool {
+        let (mode, states) = (self.mode(), &self.states);
         states.wanted_mode != mode
             || mode == Mode::Play && (!states.queue.is_empty() || states.top_is_gone())
     }

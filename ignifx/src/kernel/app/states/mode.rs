@@ -28,15 +28,13 @@ impl AppBuilder {
         self.editable().configure(move |world| {
             world.stack_status.mode = mode;
             world.editing().has_edited = mode == Mode::Edit;
-            world.states().wanted_mode = mode;
+            world.states.wanted_mode = mode;
         })
     }
 
     /// Has the app keep a copy of what was authored, whichever mode it starts in.
     pub(in crate::kernel) fn editable(self) -> Self {
-        self.configure(|world| {
-            world.stack_status.holds_scripts = true;
-        })
+        self.configure(|world| world.stack_status.holds_scripts = true)
     }
 }
 
@@ -47,7 +45,7 @@ impl World {
     /// fields as they were when play began, under the same handles. Runtime fields start afresh.
     /// `docs/states.md` says what an app that began in play mode goes back to.
     pub fn set_mode(&mut self, mode: Mode) {
-        self.states().wanted_mode = mode;
+        self.states.wanted_mode = mode;
     }
 
     pub(in crate::kernel) fn editing(&mut self) -> &mut Editing {
@@ -66,7 +64,7 @@ impl World {
     }
 
     pub(super) fn apply_mode(&mut self) {
-        match (self.mode(), self.states().wanted_mode) {
+        match (self.mode(), self.states.wanted_mode) {
             (Mode::Edit, Mode::Play) => self.start_playing(),
             (Mode::Play, Mode::Edit) => self.stop_playing(),
             _ => {}
@@ -87,13 +85,13 @@ impl World {
 
     fn keep_authored(&mut self) {
         // A queued state is no part of it, and a copy of one would be dropped.
-        let queue = std::mem::take(&mut self.states().queue);
+        let queue = std::mem::take(&mut self.states.queue);
         let mut how = Lenient { is_authored: true, ..Lenient::default() };
         match self.save_leniently(&mut how) {
             Ok(saved) => self.editing().authored = Some(saved),
             Err(error) => self.report_stack("copying the authored scene", error),
         }
-        self.states().queue = queue;
+        self.states.queue = queue;
     }
 
     /// Takes the copy, unless it cannot be read. A later reload may mend that.
@@ -141,16 +139,16 @@ impl World {
         }
         // Without a copy, tearing down would lose the scene.
         let Some(authored) = self.load_authored() else {
-            self.states().wanted_mode = Mode::Play;
+            self.states.wanted_mode = Mode::Play;
             return;
         };
-        self.pop_all();
+        self.pop_down_to(0);
         self.lower_top_state();
         self.unload_everything();
         self.stop_app_coroutines();
         self.tell_play_stopped();
         self.drop_pending_work();
-        self.states().queue.clear();
+        self.states.queue.clear();
         self.time_mut().resume();
 
         self.stack_status.mode = Mode::Edit;

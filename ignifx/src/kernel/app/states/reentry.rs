@@ -84,9 +84,9 @@ impl World {
         self.enter_play_mode();
 
         // What those beneath queue as they begin has been done: it is how the stack came about.
-        let waiting = std::mem::take(&mut self.states().queue);
+        let waiting = std::mem::take(&mut self.states.queue);
         let beneath = states.into_iter().try_for_each(|state| self.push(state));
-        let done = std::mem::replace(&mut self.states().queue, waiting);
+        let done = std::mem::replace(&mut self.states.queue, waiting);
         self.drop_replaced(done);
         let entered =
             beneath.and_then(|()| self.with_scenes_at_hand(level, |world| world.push(owner)));

@@ -34,11 +34,6 @@ impl NewState {
     fn check(&self) -> Result {
         self.value.value.validate().map_err(|error| error.at(self.state_type.info().name))
     }
-
-    fn enter(self, world: &mut World) -> Result<ComponentId> {
-        let entity = world.spawn_member(Owner::TopState, self.state_type.info().name);
-        (self.state_type.add_boxed)(world, entity, self.value.value.into_inner())
-    }
 }
 
 impl World {
@@ -47,27 +42,27 @@ impl World {
     /// Like every operation on the stack, it is queued, and applied as the next frame begins. One
     /// that cannot be applied then is reported, and changes nothing.
     pub fn push_state(&mut self, state: impl State) {
-        self.states().queue.push_back(Operation::Push(NewState::of(state)));
+        self.states.queue.push_back(Operation::Push(NewState::of(state)));
     }
 
     /// Ends the top state and puts another in its place. The one beneath does not wake.
     pub fn change_state(&mut self, state: impl State) {
-        self.states().queue.push_back(Operation::Change(NewState::of(state)));
+        self.states.queue.push_back(Operation::Change(NewState::of(state)));
     }
 
     /// Ends the top state. With none, IGX-2500 is reported.
     pub fn pop_state(&mut self) {
-        self.states().queue.push_back(Operation::Pop);
+        self.states.queue.push_back(Operation::Pop);
     }
 
     /// Ends every state above the topmost `S`. With no `S` on the stack, IGX-2500 is reported.
     pub fn pop_to_state<S: State>(&mut self) {
-        self.states().queue.push_back(Operation::PopTo(ComponentType::of::<S>()));
+        self.states.queue.push_back(Operation::PopTo(ComponentType::of::<S>()));
     }
 
     /// Ends every state, top first.
     pub fn clear_states(&mut self) {
-        self.states().queue.push_back(Operation::Clear);
+        self.states.queue.push_back(Operation::Clear);
     }
 
     /// The states on the stack, bottom first.
@@ -88,12 +83,12 @@ impl World {
 
     /// Applies what is queued, and what that queues in turn. Nobody is raised yet.
     pub(super) fn apply_operations(&mut self) {
-        while self.mode() == Mode::Play && self.states().applied < MAX_OPERATIONS_PER_FRAME {
+        while self.mode() == Mode::Play && self.states.applied < MAX_OPERATIONS_PER_FRAME {
             // What is queued goes first, since it may end the state that is gone.
-            let states = self.states();
+            let states = &mut self.states;
             let next = states.queue.pop_front().or(states.top_is_gone().then_some(Operation::Pop));
             let Some(operation) = next else { return };
-            self.states().applied += 1;
+            self.states.applied += 1;
             let name = operation.name();
             if let Err(error) = self.apply(operation) {
                 self.report_stack(name, error);
@@ -105,23 +100,21 @@ impl World {
     pub(super) fn finish_transitions(&mut self) {
         loop {
             self.raise_top_state();
-            if self.mode() == Mode::Edit || self.states().queue.is_empty() {
+            if self.mode() == Mode::Edit || self.states.queue.is_empty() {
                 break;
             }
-            if self.states().applied >= MAX_OPERATIONS_PER_FRAME {
+            if self.states.applied >= MAX_OPERATIONS_PER_FRAME {
                 let message = format!(
                     "more than {MAX_OPERATIONS_PER_FRAME} operations were queued in one frame, so \
                      states probably trigger one another without end; the rest wait a frame"
                 );
-                self.report_stack(
-                    "the state stack",
-                    Error::new(Code::ENDLESS_TRANSITIONS, message),
-                );
+                let error = Error::new(Code::ENDLESS_TRANSITIONS, message);
+                self.report_stack("the state stack", error);
                 break;
             }
             self.apply_operations();
         }
-        self.states().applied = 0;
+        self.states.applied = 0;
     }
 
     pub(super) fn report_stack(&mut self, operation: &'static str, error: Error) {
@@ -156,7 +149,7 @@ impl World {
                 found.map(|(depth, _)| self.pop_down_to(depth)).ok_or_else(missing)
             }
             Operation::Clear => {
-                self.pop_all();
+                self.pop_down_to(0);
                 Ok(())
             }
         }
@@ -168,16 +161,16 @@ impl World {
         let (info, active) = (state.state_type.info(), self.active_scene());
         self.top_entry().active = active;
         self.stack_status.entries.push(StackEntry::new(active, info.visible_when_covered));
-        self.states().stack.push(Members::default());
+        self.states.stack.push(Members::default());
         self.uncover_only(Some(self.state_depth()));
         let home = self.create_scene(info.name);
         self.top_entry().home = home;
         self.set_active_scene(home)?;
 
-        let head = state
-            .enter(self)
+        let entity = self.spawn_member(Owner::TopState, info.name);
+        let head = (state.state_type.add_boxed)(self, entity, state.value.value.into_inner())
             .inspect_err(|_| self.pop_down_to(self.state_depth().saturating_sub(1)))?;
-        self.states().stack.last_mut().into_iter().for_each(|top| top.head = Some(head));
+        self.states.stack.last_mut().into_iter().for_each(|top| top.head = Some(head));
         self.start_systems(Owner::TopState);
         // Additive, so that it keeps what the systems have spawned.
         let options = crate::scene::LoadOptions::new().additive().active(true);
@@ -188,11 +181,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn pop_all(&mut self) {
-        self.pop_down_to(0);
-    }
-
-    fn pop_down_to(&mut self, depth: usize) {
+    pub(super) fn pop_down_to(&mut self, depth: usize) {
         while self.state_depth() > depth {
             self.lower_top_state();
             let head = self.members(Owner::TopState).head;
@@ -202,7 +191,7 @@ impl World {
             // What the systems have spawned on their way out goes with the state too.
             self.unload_top_scenes();
             self.remove_top_entry();
-            self.states().stack.pop();
+            self.states.stack.pop();
         }
     }
 

@@ -6,9 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::Scheduler;
 use super::table::{CoroutineRecord, VACANT};
-use crate::coroutine::CoroutineHandle;
 use crate::kernel::save::state::Obstacle;
-use crate::{ComponentId, Error, World};
+use crate::{ComponentId, CoroutineHandle, Error, World};
 
 /// The coroutines of a snapshot.
 #[derive(Default)]
@@ -52,10 +51,8 @@ impl Scheduler {
             ..Self::default()
         };
         if host.is_some() {
-            copy.entries
-                .iter_mut()
-                .filter(|it| !is_wanted(it.pool))
-                .for_each(|it| it.serial = VACANT);
+            let unwanted = copy.entries.iter_mut().filter(|it| !is_wanted(it.pool));
+            unwanted.for_each(|it| it.serial = VACANT);
         }
         if !left_out.is_empty() {
             for handle in self.all() {
@@ -90,7 +87,7 @@ impl World {
         if captured.is_loaded {
             self.match_coroutines_with_scripts();
         }
-        self.coroutines.watchers.clear();
+        self.coroutines.watchers = Default::default();
         self.restore_waits(0..self.coroutines.entries.len());
     }
 

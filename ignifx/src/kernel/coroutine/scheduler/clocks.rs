@@ -4,10 +4,8 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use super::Scheduler;
-use super::readings::Readings;
 use super::table::{Flags, VACANT};
-use crate::coroutine::CoroutineHandle;
-use crate::{Capture, Time, World};
+use crate::{Capture, CoroutineHandle, Time, World};
 
 /// Whether a wait follows the time scale.
 #[derive(Capture, Clone, Copy, Debug)]
@@ -62,6 +60,35 @@ impl Ord for Alarm {
 impl PartialOrd for Alarm {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
+    }
+}
+
+/// A clock reading for each entry, kept apart from the table since most are never set. It takes no
+/// room, in the world or in a snapshot, until one is.
+#[derive(Clone)]
+struct Readings {
+    values: Vec<f64>,
+    unset: f64,
+}
+
+impl Readings {
+    const fn all(unset: f64) -> Self {
+        Self { values: Vec::new(), unset }
+    }
+
+    #[inline]
+    fn get(&self, index: usize) -> f64 {
+        self.values.get(index).copied().unwrap_or(self.unset)
+    }
+
+    #[inline]
+    fn set(&mut self, index: usize, reading: f64) {
+        if let Some(value) = self.values.get_mut(index) {
+            *value = reading;
+        } else if reading.to_bits() != self.unset.to_bits() {
+            self.values.resize(index, self.unset);
+            self.values.push(reading);
+        }
     }
 }
 
@@ -210,7 +237,7 @@ impl Scheduler {
 
     /// Counts the time spent paused. Called as the clock advances.
     #[inline]
-    pub(super) fn advance_clocks(&mut self, time: &Time) {
+    pub(in crate::kernel) fn advance_clocks(&mut self, time: &Time) {
         if time.is_paused() {
             self.clocks.paused_for += f64::from(time.unscaled_delta_time());
         }

@@ -161,12 +161,8 @@ impl Scheduler {
         let known = catalog::find(&name, loader);
         let found = known.as_ref().and_then(|known| Some((known, known.start?)));
         let Some((known, start)) = found else {
-            note(
-                loader,
-                &name,
-                ChangeKind::CoroutineDropped,
-                "the game has no such coroutine to start any more",
-            );
+            let reason = "the game has no such coroutine to start any more";
+            note(loader, &name, ChangeKind::CoroutineDropped, reason);
             return Ok(None);
         };
         let description = known.description;

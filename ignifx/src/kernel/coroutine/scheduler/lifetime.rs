@@ -3,7 +3,7 @@
 use super::poll::{PollFlags, PollState, ResumePoint};
 use super::pool::Bodies;
 use super::table::{BodyRef, Flags};
-use crate::coroutine::{Anywhere, CoroutineHandle, RunsOn, Startable};
+use crate::coroutine::{CoroutineHandle, RunsOn, Startable};
 use crate::kernel::error::panics::DropPanics;
 use crate::{ComponentId, Ctx, Error, Failure, FailureSource, Result, Script, World};
 
@@ -34,25 +34,7 @@ impl Ctx<'_> {
 }
 
 impl World {
-    pub(in crate::kernel::coroutine) fn start_coroutine_on<S: Script, C: Startable<S>>(
-        &mut self,
-        id: ComponentId,
-        coroutine: C,
-    ) -> Result<CoroutineHandle> {
-        self.check_mode(id)?;
-        self.check_script::<S>(id)?;
-        Ok(self.start(Some(id), coroutine, |bodies, row, world, poll| {
-            let lent = world.lend_script::<S>(id, |script, cx| {
-                bodies.resume_one(row, C::Script::lend(script), cx, poll);
-            });
-            if lent.is_none() {
-                // The script is on the call stack.
-                poll.ask_at_update();
-            }
-        }))
-    }
-
-    fn check_mode(&self, script: ComponentId) -> Result {
+    pub(super) fn check_mode(&self, script: ComponentId) -> Result {
         // The application and its systems start once, so theirs wait for play instead.
         if !self.is_barred_by_mode(script) || !self.is_script(script) {
             return Ok(());
@@ -63,17 +45,7 @@ impl World {
         Err(Error::new(crate::Code::COROUTINE_IN_EDIT_MODE, message))
     }
 
-    pub(in crate::kernel::coroutine) fn start_app_coroutine<C: Startable<Anywhere>>(
-        &mut self,
-        coroutine: C,
-    ) -> CoroutineHandle {
-        self.start(None, coroutine, |bodies, row, world, poll| {
-            let cx = &mut Ctx::of_no_script(world);
-            bodies.resume_one(row, C::Script::lend(&mut Anywhere), cx, poll);
-        })
-    }
-
-    fn start<H, C: Startable<H>>(
+    pub(super) fn start<H, C: Startable<H>>(
         &mut self,
         script: Option<ComponentId>,
         coroutine: C,
@@ -156,10 +128,7 @@ impl World {
     pub(super) fn dispose(&mut self, body_ref: &BodyRef) {
         let (name, script) = (body_ref.name(), body_ref.script());
         let panics = DropPanics::collect();
-        let outcome = self.guard(|world| {
-            body_ref.pool.dispose(body_ref.row, world);
-            Ok(())
-        });
+        let outcome = self.guard_infallible(|world| body_ref.pool.dispose(body_ref.row, world));
         for error in outcome.err().into_iter().chain(panics.finish()) {
             self.report_coroutine(name, script, error);
         }
@@ -172,9 +141,8 @@ impl World {
         script: Option<ComponentId>,
         error: Error,
     ) {
-        let mut failure = Failure::new(FailureSource::Coroutine, name, error);
-        failure.component = script;
-        self.report(failure);
+        let failure = Failure::new(FailureSource::Coroutine, name, error);
+        self.report(Failure { component: script, ..failure });
     }
 
     /// Stops them all before the first is dropped.
@@ -209,8 +177,7 @@ impl World {
         let Some(entry) = self.coroutines.entry(handle) else { return false };
         let may_advance =
             self.may_advance(entry.script, entry.flags.contains(Flags::WHEN_DISABLED));
-        let (scheduler, time) = self.coroutines_and_time();
-        scheduler.set_frozen(handle, !may_advance, time);
+        self.coroutines.set_frozen(handle, !may_advance, &self.time);
         may_advance
     }
 
@@ -257,9 +224,8 @@ impl World {
     pub(in crate::kernel) fn release_coroutines(&mut self, script: ComponentId) {
         self.cancel_coroutines(script);
         if !self.coroutines.pending_drop.is_empty() {
-            std::mem::take(&mut self.coroutines.pending_drop)
-                .iter()
-                .for_each(|ended| self.dispose(ended));
+            let ended = std::mem::take(&mut self.coroutines.pending_drop);
+            ended.iter().for_each(|ended| self.dispose(ended));
         }
     }
 }

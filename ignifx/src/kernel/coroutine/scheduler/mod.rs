@@ -12,13 +12,13 @@
 mod capture;
 mod clocks;
 mod format;
+mod host;
 mod lifetime;
 mod migrate;
 mod pass;
 mod poll;
 mod pool;
 mod queue;
-mod readings;
 mod sleep;
 mod table;
 mod watchers;
@@ -29,11 +29,11 @@ use std::rc::Rc;
 pub(in crate::kernel) use capture::CapturedCoroutines;
 pub use clocks::ClockKind;
 pub use format::{PoolRow, load_into_pool};
+pub use host::Coroutines;
 pub use poll::PollState;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::CoroutineHandle;
-use crate::ComponentId;
+use crate::{ComponentId, CoroutineHandle};
 
 /// How a coroutine was started.
 #[derive(Clone, Copy, Default)]
@@ -55,12 +55,12 @@ pub struct Scheduler {
     pool_numbers: FxHashMap<(TypeId, *const super::support::Description), u32>,
     /// By a script's slot: its newest coroutine, from which the older ones are linked.
     newest: Vec<u32>,
-    watchers: watchers::Watchers,
+    pub(super) watchers: watchers::Watchers,
     /// Not captured: it follows from the bodies. One that is woken, stopped or frozen has to be
     /// removed.
     pub(in crate::kernel) blocked: crate::kernel::world::BlockedHolders,
     paused_scripts: FxHashSet<ComponentId>,
-    pub(super) all_paused: bool,
+    all_paused: bool,
 
     update: queue::Queue,
     fixed: queue::Queue,

@@ -6,8 +6,7 @@ use super::Scheduler;
 use super::poll::{PollState, ResumePoint};
 use super::queue::Queue;
 use super::table::{BodyRef, Flags};
-use crate::coroutine::CoroutineHandle;
-use crate::{ComponentId, World};
+use crate::{ComponentId, CoroutineHandle, World};
 
 /// A walk down a list of coroutines.
 struct Pass {
@@ -50,13 +49,6 @@ pub(super) struct Run {
 }
 
 impl World {
-    /// Called as the clock advances.
-    #[inline]
-    pub(in crate::kernel) fn advance_coroutine_clocks(&mut self) {
-        let (scheduler, time) = self.coroutines_and_time();
-        scheduler.advance_clocks(time);
-    }
-
     /// The resume point at the end of a fixed step.
     #[inline]
     pub(in crate::kernel) fn resume_coroutines_after_fixed_step(&mut self) {
@@ -69,9 +61,8 @@ impl World {
     #[inline]
     pub(in crate::kernel) fn resume_coroutines_after_update(&mut self) {
         self.wake_disconnected_coroutines();
-        let (scheduler, time) = self.coroutines_and_time();
-        scheduler.queue_due_alarms(time);
-        if !scheduler.update.is_empty() {
+        self.coroutines.queue_due_alarms(&self.time);
+        if !self.coroutines.update.is_empty() {
             self.update_coroutines();
         }
     }
@@ -131,7 +122,7 @@ impl World {
 
     /// `first` holds the body of a run's first coroutine for as long as that run lasts.
     fn poll_all(&mut self, pass: &mut Pass, run: &mut Run, first: &mut Option<BodyRef>) {
-        let key = self.key_id();
+        let key = self.key.id();
         while let Some(&handle) = pass.handles.get(pass.next) {
             let is_paused = self.time().is_paused();
             let Some(index) = self.coroutines.find(handle) else {
@@ -155,7 +146,7 @@ impl World {
                 // follow-up.
                 self.coroutines.must_end_run = pass.queued.is_empty();
                 body_ref.pool.resume(self, &pass.handles[pass.next..], run);
-                let Some(body_ref) = first.take().filter(|_| self.has_key(&key)) else { return };
+                let Some(body_ref) = first.take().filter(|_| self.key.is(&key)) else { return };
                 self.end_run(pass, run, body_ref);
             }
         }

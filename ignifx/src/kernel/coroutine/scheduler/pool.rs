@@ -33,10 +33,6 @@ impl Label {
     pub(super) const FROZEN: u64 = u64::MAX;
     pub(super) const ENDED: u64 = 0;
 
-    fn blank() -> Self {
-        Self { runnable_serial: Cell::new(Self::ENDED), script: Cell::new(Handle::DANGLING) }
-    }
-
     pub(super) fn script(&self) -> Option<ComponentId> {
         Some(self.script.get()).filter(|&script| script != Handle::DANGLING).map(ComponentId)
     }
@@ -97,7 +93,8 @@ struct Row<B> {
 
 impl<B> Row<B> {
     fn vacant() -> Self {
-        Self { label: Label::blank(), body: RefCell::new(None) }
+        let (runnable_serial, script) = (Cell::new(Label::ENDED), Cell::new(Handle::DANGLING));
+        Self { label: Label { runnable_serial, script }, body: RefCell::new(None) }
     }
 }
 

@@ -5,10 +5,9 @@ use smallvec::SmallVec;
 
 use super::Scheduler;
 use super::table::Flags;
-use crate::coroutine::CoroutineHandle;
 use crate::coroutine::waits::Blocker;
 use crate::kernel::world::BlockedHolder;
-use crate::{Code, Error, Result};
+use crate::{Code, CoroutineHandle, Error, Result};
 
 impl Scheduler {
     /// Called after a poll that has not asked for another.

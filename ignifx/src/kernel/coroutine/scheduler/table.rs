@@ -202,7 +202,7 @@ impl Scheduler {
     }
 
     /// Every coroutine, in start order.
-    pub(in crate::kernel::coroutine) fn all(&self) -> Vec<CoroutineHandle> {
+    pub(super) fn all(&self) -> Vec<CoroutineHandle> {
         let handles = (0..self.entries.len() as u32).map(|index| self.handle_at(index));
         let mut all: Vec<_> = handles.filter(|handle| handle.serial != VACANT).collect();
         all.sort_unstable();
@@ -210,10 +210,7 @@ impl Scheduler {
     }
 
     /// One script's coroutines, in start order.
-    pub(in crate::kernel::coroutine) fn of_script(
-        &self,
-        script: ComponentId,
-    ) -> SmallVec<[CoroutineHandle; 4]> {
+    pub(super) fn of_script(&self, script: ComponentId) -> SmallVec<[CoroutineHandle; 4]> {
         let mut handles = SmallVec::new();
         let mut index = self.newest.get(script.0.index as usize).copied().unwrap_or(NONE);
         while let Some(entry) =
@@ -256,37 +253,6 @@ impl Scheduler {
         {
             entry.flags |= Flags::IN_FIXED_QUEUE;
             self.fixed.arriving.push(handle);
-        }
-    }
-
-    /// Has `watcher` polled when `awaited` ends.
-    pub(in crate::kernel::coroutine) fn watch(
-        &mut self,
-        awaited: CoroutineHandle,
-        watcher: CoroutineHandle,
-    ) {
-        if self.contains(awaited) {
-            self.watchers.add(awaited, watcher);
-        }
-    }
-
-    pub(in crate::kernel::coroutine) fn unwatch(
-        &mut self,
-        awaited: CoroutineHandle,
-        watcher: CoroutineHandle,
-    ) {
-        self.watchers.remove(awaited, watcher);
-    }
-
-    pub(in crate::kernel::coroutine) fn set_script_paused(
-        &mut self,
-        script: ComponentId,
-        paused: bool,
-    ) {
-        if paused {
-            self.paused_scripts.insert(script);
-        } else {
-            self.paused_scripts.remove(&script);
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::coroutine::CoroutineHandle;
 type List = SmallVec<[CoroutineHandle; 2]>;
 
 #[derive(Clone, Default)]
-pub(super) struct Watchers {
+pub(in crate::kernel::coroutine) struct Watchers {
     /// By the awaited coroutine, in no order.
     lists: FxHashMap<CoroutineHandle, List>,
     /// By the awaited one and its watcher: the position in the list, and how many waits there are.
@@ -16,7 +16,7 @@ pub(super) struct Watchers {
 }
 
 impl Watchers {
-    pub(super) fn add(&mut self, awaited: CoroutineHandle, watcher: CoroutineHandle) {
+    pub fn add(&mut self, awaited: CoroutineHandle, watcher: CoroutineHandle) {
         let list = self.lists.entry(awaited).or_default();
         let (_, waits) = self.pairs.entry((awaited, watcher)).or_insert_with(|| {
             list.push(watcher);
@@ -25,7 +25,7 @@ impl Watchers {
         *waits += 1;
     }
 
-    pub(super) fn remove(&mut self, awaited: CoroutineHandle, watcher: CoroutineHandle) {
+    pub fn remove(&mut self, awaited: CoroutineHandle, watcher: CoroutineHandle) {
         let Some((position, waits)) = self.pairs.remove(&(awaited, watcher)) else { return };
         if waits > 1 {
             self.pairs.insert((awaited, watcher), (position, waits - 1));
@@ -37,18 +37,13 @@ impl Watchers {
         }
     }
 
-    pub(super) fn of(&self, awaited: CoroutineHandle) -> &[CoroutineHandle] {
+    pub fn of(&self, awaited: CoroutineHandle) -> &[CoroutineHandle] {
         self.lists.get(&awaited).map_or(&[], |list| list)
     }
 
-    pub(super) fn take(&mut self, awaited: CoroutineHandle) -> List {
+    pub fn take(&mut self, awaited: CoroutineHandle) -> List {
         let list = self.lists.remove(&awaited).unwrap_or_default();
         list.iter().for_each(|&watcher| _ = self.pairs.remove(&(awaited, watcher)));
         list
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.lists.clear();
-        self.pairs.clear();
     }
 }

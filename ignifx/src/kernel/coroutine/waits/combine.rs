@@ -241,10 +241,8 @@ impl<H, W: Awaitable<H, Output = T>, T: 'static> Awaitable<H> for Race<Vec<Membe
 
     fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<(usize, T)> {
         if self.0.is_empty() {
-            poll.state.fail(Error::new(
-                Code::NOTHING_TO_WAIT_FOR,
-                "`first_of` was given no waits, so it would never end",
-            ));
+            let message = "`first_of` was given no waits, so it would never end";
+            poll.state.fail(Error::new(Code::NOTHING_TO_WAIT_FOR, message));
         }
         let (mut round, mut winner) = (Round::default(), None);
         for (index, member) in self.0.iter_mut().enumerate() {

@@ -1,8 +1,7 @@
 //! Waiting for the end of another coroutine.
 
 use super::{Blocker, IntoWait, Progress, Wait, WaitCtx};
-use crate::coroutine::CoroutineHandle;
-use crate::{Code, Error, World};
+use crate::{Code, CoroutineHandle, Error, World};
 
 /// Only watches: giving up the wait leaves the other coroutine running.
 #[allow(missing_debug_implementations, reason = "no part of the API")]
@@ -32,7 +31,9 @@ impl Wait for End {
             let message = "the coroutine waits for its own handle, which would never end";
             return cx.fail(Error::new(Code::WAITS_FOR_ITSELF, message));
         }
-        cx.coroutines.watch(self.awaited, self.waiter);
+        if self.awaited.is_running(cx) {
+            cx.coroutines.watchers.add(self.awaited, self.waiter);
+        }
     }
 
     fn poll(&mut self, cx: &mut WaitCtx) -> Progress<()> {
@@ -44,12 +45,12 @@ impl Wait for End {
     }
 
     fn cancel(&mut self, world: &mut World) {
-        world.coroutines.unwatch(self.awaited, self.waiter);
+        world.coroutines.watchers.remove(self.awaited, self.waiter);
     }
 
     fn restored(&mut self, world: &mut World, coroutine: CoroutineHandle) {
         if self.awaited.is_running(world) {
-            world.coroutines.watch(self.awaited, coroutine);
+            world.coroutines.watchers.add(self.awaited, coroutine);
         } else {
             // It was transient, or the load has dropped it. Otherwise this one is awake already.
             world.wake_coroutine(coroutine);

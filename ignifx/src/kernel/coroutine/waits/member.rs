@@ -1,10 +1,10 @@
 //! One wait of several.
 
-use super::{Awaitable, BlockedFrames, Blocker, MemberError, PollCtx, Suspended};
+use super::{Awaitable, BlockedFrames, Blocker, PollCtx, Suspended};
 use crate::coroutine::scheduler::PollState;
 use crate::coroutine::support::Guaranteed;
 use crate::kernel::error::panics::{Contained, catch};
-use crate::{Capture, Ctx, Error, World};
+use crate::{Capture, ComponentId, Ctx, Error, Failure, FailureSource, World};
 
 /// The wait is dropped as soon as it is over.
 #[derive(Capture)]
@@ -133,5 +133,43 @@ impl<W: Suspended, T: 'static> Suspended for Member<W, T> {
 
     fn needs_restore() -> bool {
         W::needs_restore()
+    }
+}
+
+/// The parts of a yield's value that the coroutine looks at. A part is a path of positions in
+/// [`Winner`](super::Winner)s and tuples, so the empty one is the whole value.
+pub type Examined = &'static [&'static [u8]];
+
+/// An error that a member has ended with, until the coroutine gets it.
+#[derive(Capture)]
+#[allow(missing_debug_implementations, reason = "no part of the API")]
+pub struct MemberError {
+    /// The path to its `Result` in the value of the wait that holds it.
+    place: Vec<u8>,
+    name: String,
+    script: Option<ComponentId>,
+    error: Error,
+}
+
+impl MemberError {
+    #[cold]
+    pub(in crate::kernel::coroutine) fn new(name: &str, error: Error, cx: &Ctx) -> Self {
+        Self { place: Vec::new(), name: name.to_owned(), script: cx.script(), error }
+    }
+
+    /// The same error, in a value that has the present one at `position`.
+    pub(super) fn at(mut self, position: u8) -> Self {
+        self.place.insert(0, position);
+        self
+    }
+
+    pub(in crate::kernel::coroutine) fn is_among(&self, examined: Examined) -> bool {
+        examined.iter().any(|part| self.place.starts_with(part))
+    }
+
+    #[cold]
+    pub(in crate::kernel::coroutine) fn report(self, world: &mut World) {
+        let failure = Failure::new(FailureSource::Coroutine, self.name, self.error);
+        world.report(Failure { component: self.script, ..failure });
     }
 }

@@ -4,7 +4,6 @@ mod blockers;
 mod combine;
 mod condition;
 mod end;
-mod errors;
 mod member;
 mod promise;
 mod protocol;
@@ -15,7 +14,7 @@ mod time;
 pub use blockers::{BlockedFrames, Blocker};
 pub use combine::{AllOf, FirstOf, Winner, all_of, first_of};
 pub use condition::{Numbered, WaitCondition, wait_until, wait_while};
-pub use errors::{Examined, MemberError};
+pub use member::{Examined, MemberError};
 pub use promise::{Promise, Resolver, promise};
 pub use protocol::{
     Awaitable, IntoWait, Operand, PollCtx, Progress, Suspended, Wait, WaitCtx, Yieldable,

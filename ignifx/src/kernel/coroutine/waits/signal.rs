@@ -5,9 +5,8 @@ use std::rc::Rc;
 
 use super::{Blocker, Progress, Wait, WaitCtx};
 use crate::capture::{Data, Loader, Saver};
-use crate::coroutine::CoroutineHandle;
 use crate::kernel::error::panics::Contained;
-use crate::{Capture, Code, Connection, Error, Result, Signal, Source, World};
+use crate::{Capture, Code, Connection, CoroutineHandle, Error, Result, Signal, Source, World};
 
 /// See [`Signal::next`].
 #[must_use = "a wait does nothing unless it is yielded"]
@@ -84,10 +83,8 @@ impl<T: Clone + 'static> NextValue<T> {
         let received = self.received.clone();
         self.connection =
             world.connect_waiter(&self.source, coroutine, place, move |world, value: &T| {
-                received.replace(Some(Received {
-                    value: value.clone(),
-                    frame: world.time().frame_count(),
-                }));
+                let (value, frame) = (value.clone(), world.time().frame_count());
+                received.replace(Some(Received { value, frame }));
                 world.wake_coroutine(coroutine);
             });
     }
@@ -104,7 +101,7 @@ impl<T: Clone + 'static> Wait for NextValue<T> {
         let mut received = self.received.borrow_mut();
         // A deferred value waits here and not in the world's queue, so that it is captured.
         let is_early =
-            |it: &Received<T>| self.source.is_deferred() && it.frame == cx.time().frame_count();
+            |it: &Received<T>| self.source.deferred && it.frame == cx.time().frame_count();
         if received.as_ref().is_some_and(is_early) {
             return Progress::Pending;
         }
@@ -144,11 +141,8 @@ struct SavedNextValue<T: 'static> {
 impl<T: Capture> NextValue<T> {
     fn to_saved(&self) -> Result<SavedNextValue<T>> {
         let place = self.is_connected().then(|| self.connection.place()).or(self.place);
-        Ok(SavedNextValue {
-            source: self.source.copy()?,
-            place,
-            received: self.received.borrow().copy()?,
-        })
+        let received = self.received.borrow().copy()?;
+        Ok(SavedNextValue { source: self.source.clone(), place, received })
     }
 
     fn from_saved(SavedNextValue { source, place, received }: SavedNextValue<T>) -> Self {

@@ -74,13 +74,13 @@ impl Snapshot {
     }
 
     fn pending(world: &World) -> Self {
-        Self(Rc::new(SnapshotInner { origin: world.key_id(), contents: OnceCell::new() }))
+        Self(Rc::new(SnapshotInner { origin: world.key.id(), contents: OnceCell::new() }))
     }
 
     fn contents(&self, world: &World) -> Result<&Contents> {
         let refuse = |why| Err(Error::new(Code::FOREIGN_SNAPSHOT, why));
         match self.0.contents.get() {
-            _ if !world.has_key(&self.0.origin) => {
+            _ if !world.key.is(&self.0.origin) => {
                 refuse("this snapshot is of another app; carry a game across with `save_to_bytes`")
             }
             None => refuse("this snapshot is only taken when its frame ends"),

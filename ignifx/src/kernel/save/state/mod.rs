@@ -89,7 +89,7 @@ struct Tables {
 impl GameState {
     /// How many frames the game had run.
     pub fn frame(&self) -> u64 {
-        self.tables.clocks.frame_count()
+        self.tables.clocks.frame_count
     }
 
     /// It runs the `Default`s of transient fields, which are game code.
@@ -157,7 +157,7 @@ impl World {
 
     fn copy_tables(&self) -> Tables {
         Tables {
-            clocks: self.time.clocks(),
+            clocks: self.time.clocks.clone(),
             random: self.random.clone(),
             next_serial: self.next_serial,
             tree: self.tree.clone(),
@@ -193,7 +193,7 @@ impl World {
     }
 
     fn install_tables(&mut self, tables: Tables) {
-        self.time.set_clocks(tables.clocks);
+        self.time.clocks = tables.clocks;
         self.random = tables.random;
         self.next_serial = tables.next_serial;
         self.tree = tables.tree;

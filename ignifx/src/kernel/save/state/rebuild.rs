@@ -37,7 +37,7 @@ impl World {
             let row = (kind.component_type.column.push)(&*kind.column, value, 0, entity.0.index);
             let id = self.register_row(entity, record.kind, row, Status::empty());
             self.set_status(id, Status::ENABLED, record.status.is_enabled_by_game());
-            self.adopt_uid(id, old.uids.get(old_id.into(), record.serial));
+            self.uids.adopt(id.into(), old.uids.get(old_id.into(), record.serial));
             id
         }));
         for &(index, entity) in &entities {
@@ -97,7 +97,7 @@ impl World {
             new.flags = node.flags & (Flags::ACTIVE | Flags::ACTIVE_IN_HIERARCHY | Flags::STATIC);
             new.layer = node.layer;
             old.tags.of(handle).iter().for_each(|tag| self.tags.add(entity, tag.clone()));
-            self.adopt_uid(entity, old.uids.get(handle.into(), node.serial));
+            self.uids.adopt(entity.into(), old.uids.get(handle.into(), node.serial));
             spawned.insert(index, entity);
         }
         slots.into_iter().map(|index| (index, spawned[&index])).collect()

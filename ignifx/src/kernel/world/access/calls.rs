@@ -92,15 +92,15 @@ impl World {
         &self,
         component: ComponentId,
     ) -> Error {
-        if let Some(replaced) = self.replaced_error::<T>() {
-            return replaced;
-        }
         let message = format!("{} is not a {}", self.describe(component), short_name::<T>());
-        Error::new(Code::MISSING_COMPONENT, message)
+        self.missing_or_replaced::<T>(message)
     }
 
-    fn replaced_error<T: ?Sized + 'static>(&self) -> Option<Error> {
-        self.kinds.replaced_error(self.kinds.by_rust_type(TypeId::of::<T>())?)
+    /// IGX-0201 with this message, unless a hot reload has replaced `T`.
+    fn missing_or_replaced<T: ?Sized + 'static>(&self, message: String) -> Error {
+        let kind = self.kinds.by_rust_type(TypeId::of::<T>());
+        let replaced = kind.and_then(|kind| self.kinds.replaced_error(kind));
+        replaced.unwrap_or_else(|| Error::new(Code::MISSING_COMPONENT, message))
     }
 
     pub(super) fn check_reachable(&self, component: ComponentId) -> Result {
@@ -139,14 +139,11 @@ impl World {
 
     #[cold]
     pub(super) fn missing_error<T: ?Sized + 'static>(&self, place: &str) -> Error {
-        if let Some(replaced) = self.replaced_error::<T>() {
-            return replaced;
-        }
         let hint = match self.kinds.views.get::<T>() {
             Some(_) => "add one, or name it in `requires(..)`",
             None => "no known component is that type or names it in `implements(..)`",
         };
-        Error::new(Code::MISSING_COMPONENT, format!("{place} has no {}; {hint}", short_name::<T>()))
+        self.missing_or_replaced::<T>(format!("{place} has no {}; {hint}", short_name::<T>()))
     }
 }
 

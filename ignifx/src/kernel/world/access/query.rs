@@ -140,7 +140,7 @@ impl World {
     ) -> impl Iterator<Item = (Entity, &mut T)> {
         // The warnings need the whole world, so they come first. Only a nested call can have any.
         self.queried::<T>();
-        if self.in_callback() && (self.nesting_depth() > 1 || except.is_none()) {
+        if self.in_callback() && (self.nesting.depth > 1 || except.is_none()) {
             self.query_except::<T>(except).for_each(drop);
         }
         for position in 0.. {

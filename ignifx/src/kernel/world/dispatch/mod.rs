@@ -18,7 +18,8 @@ mod pass;
 mod profile;
 mod schedule;
 
-pub(super) use loops::{Dispatcher, UpdatePhase};
+pub(super) use loops::Dispatcher;
+use loops::UpdatePhase;
 pub use profile::ScriptTime;
 pub use schedule::LocalSchedule;
 pub(super) use schedule::Schedules;

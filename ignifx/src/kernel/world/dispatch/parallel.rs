@@ -7,15 +7,14 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use super::LocalSchedule;
 use super::order_group::{Batch, OrderGroup, Run};
 use super::pass::Pass;
-use crate::Result;
 use crate::kernel::error::panics::catch;
 use crate::kernel::world::storage::RowFlags;
 use crate::kernel::world::{Call, Local, LocalScript, Transform, World};
 use crate::platform::clock::Instant;
 use crate::platform::parallel;
+use crate::{LocalSchedule, Result};
 
 /// The least time for which a batch is spread: several times that of waking the workers.
 const WORTH_WAKING: Duration = Duration::from_micros(200);

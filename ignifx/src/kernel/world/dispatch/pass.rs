@@ -52,7 +52,7 @@ impl World {
         }
         // Taken out, since scripts get `&mut World`. Those added meanwhile wait in `joining`.
         let mut groups = std::mem::take(&mut self.schedules.order.0[phase as usize]);
-        let dispatchers = self.kinds.dispatchers(phase);
+        let dispatchers = self.kinds.dispatchers[phase as usize].clone();
         let (paused, pending_results) = (self.time.is_paused(), Vec::new());
         let mut pass =
             Pass { phase, dt, dispatchers: &dispatchers, paused, ran: 0, pending_results };

@@ -38,7 +38,8 @@ impl World {
     }
 
     pub(super) fn hidden_entity_count(&self) -> usize {
-        self.tree.hidden_scenes().iter().map(|&scene| self.scene_entities(scene).count()).sum()
+        let hidden = self.tree.scene_order.hidden.iter();
+        hidden.map(|&scene| self.scene_entities(scene).count()).sum()
     }
 
     #[inline]

@@ -3,9 +3,8 @@
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
-use super::{Pose, Transform};
 use crate::kernel::world::storage::Link;
-use crate::{AsEntity, Entity, Result, World};
+use crate::{AsEntity, Entity, Pose, Result, Transform, World};
 
 /// What one fixed step did to a local transform: the values before it and after.
 #[derive(Clone, Copy)]
@@ -116,9 +115,8 @@ impl World {
     #[inline]
     fn interpolation_at(&self, index: u32) -> Option<&Interpolated> {
         let interpolation = self.interpolations.all.get(index as usize)?.as_ref()?;
-        (interpolation.step == self.time.fixed_time()
-            && interpolation.entity == self.tree.entity(index))
-        .then_some(interpolation)
+        Some(interpolation)
+            .filter(|it| it.step == self.time.fixed_time() && it.entity == self.tree.entity(index))
     }
 
     fn drawn_local(&self, index: u32) -> Transform {

@@ -20,11 +20,8 @@ impl Pose {
 
     #[inline]
     pub(super) fn of_root(local: &Transform) -> Self {
-        Self {
-            matrix: local.local_matrix(),
-            rotation: local.local_rotation,
-            scale: local.local_scale,
-        }
+        let matrix = local.local_matrix();
+        Self { matrix, rotation: local.local_rotation, scale: local.local_scale }
     }
 
     /// The pose of a child with this transform.

@@ -1,14 +1,11 @@
 //! Local transforms, and world poses worked out on demand.
 
-mod lender;
-
 use std::cell::{Cell, RefCell};
 
 use super::{Pose, Transform, Tree};
-use crate::kernel::handle::Entity;
 use crate::kernel::world::storage::{Link, push_compact};
 use crate::kernel::world::watch::{MAX_WATCHERS, watchers_in};
-use crate::{AsEntity, Result, Watcher, World};
+use crate::{AsEntity, Entity, Result, Watcher, World};
 
 /// Who relies on an entity's transform staying as it is.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -148,6 +145,19 @@ impl Transforms {
         })
     }
 
+    #[inline]
+    pub fn lender(&mut self) -> TransformLender<'_> {
+        let Derived { touched, touched_count, .. } = self.derived.get_mut();
+        TransformLender {
+            // Nobody relies on an entity that `touched` has no room for. Often that is all of them.
+            freshness: &self.freshness[..touched.len().min(self.freshness.len())],
+            locals: &mut self.locals,
+            touched,
+            count: *touched_count,
+            touched_count,
+        }
+    }
+
     pub fn watch(&mut self, watcher: Watcher, index: u32, watch: bool) {
         let derived = self.derived.get_mut();
         derived.watching.resize(self.locals.len(), Watching::default());
@@ -253,11 +263,39 @@ impl Transforms {
     }
 }
 
-impl Tree {
-    /// As indexing, but an index from a world that was swapped away counts as a root.
+/// Lends one transform after another, as [`Transforms::local_mut`] does, from registers.
+pub(in crate::kernel) struct TransformLender<'a> {
+    locals: &'a mut [Transform],
+    freshness: &'a [Cell<Freshness>],
+    touched: &'a mut [u32],
+    count: usize,
+    touched_count: &'a mut usize,
+}
+
+impl TransformLender<'_> {
+    #[inline(always)]
+    pub fn local_mut(&mut self, index: u32) -> Option<&mut Transform> {
+        if let Some(freshness) = self.freshness.get(index as usize)
+            && freshness.get() > Freshness::Touched
+            && let Some(entry) = self.touched.get_mut(self.count)
+        {
+            freshness.set(Freshness::Touched);
+            *entry = index;
+            self.count += 1;
+        }
+        self.locals.get_mut(index as usize)
+    }
+
+    /// Every transform, for writing to those that `local_mut` has been asked for.
+    pub fn already_lent(&mut self) -> &mut [Transform] {
+        self.locals
+    }
+}
+
+impl Drop for TransformLender<'_> {
     #[inline]
-    pub(in crate::kernel) fn parent_of(&self, index: u32) -> Link {
-        self.nodes.get(self.nodes.handle(index)).map_or(Link::NONE, |node| node.parent)
+    fn drop(&mut self) {
+        *self.touched_count = self.count;
     }
 }
 
@@ -288,8 +326,8 @@ impl World {
     /// # Errors
     /// IGX-0101 if the entity is gone.
     pub fn pose_mut(&mut self, entity: impl AsEntity) -> Result<super::PoseMut<'_>> {
-        let Entity(handle) = self.existing(entity)?;
-        Ok(self.pose_mut_at(handle.index))
+        let index = self.existing(entity)?.0.index;
+        Ok(self.pose_mut_at(index))
     }
 
     #[inline]

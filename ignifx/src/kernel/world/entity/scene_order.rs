@@ -14,17 +14,13 @@ pub(super) struct SceneOrder {
     all: BTreeMap<SortKey, Scene>,
     keys_given: u64,
     closing: Vec<Scene>,
-    hidden: Vec<Scene>,
+    pub(super) hidden: Vec<Scene>,
 }
 
 impl Tree {
     /// Every scene, oldest first. The first is the default scene.
     pub(in crate::kernel) fn ordered_scenes(&self) -> impl Iterator<Item = Scene> {
         self.scene_order.all.values().copied()
-    }
-
-    pub(super) fn hidden_scenes(&self) -> &[Scene] {
-        &self.scene_order.hidden
     }
 
     /// Adds a scene after all the others.

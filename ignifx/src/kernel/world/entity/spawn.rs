@@ -3,10 +3,9 @@
 use glam::{Quat, Vec3};
 use smol_str::SmolStr;
 
-use super::{Transform, Uid};
 use crate::kernel::world::events::{ChildAdded, EntityCreated};
 use crate::kernel::world::storage::Link;
-use crate::{AsEntity, Entity, Result, Scene, World};
+use crate::{AsEntity, Entity, Result, Scene, Transform, Uid, World};
 
 impl World {
     /// Makes an active entity at the origin, as a root of the active scene.
@@ -141,7 +140,7 @@ impl EntityBuilder<'_> {
             pose.set_rotation(rotation);
         }
         if let Some(uid) = self.uid {
-            world.adopt_uid(entity, uid);
+            world.uids.adopt(entity.into(), uid);
         }
         world.announce_entity(entity);
         Ok(entity)

@@ -38,11 +38,8 @@ impl Transform {
     /// Translation × rotation × scale.
     #[inline]
     pub fn local_matrix(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(
-            self.local_scale,
-            self.local_rotation,
-            self.local_position,
-        )
+        let Self { local_position, local_rotation, local_scale } = *self;
+        Affine3A::from_scale_rotation_translation(local_scale, local_rotation, local_position)
     }
 
     /// Moves along the entity's own axes, in its parent's units.

@@ -138,6 +138,12 @@ impl Tree {
         Entity(self.nodes.handle(index))
     }
 
+    /// As indexing, but an index from a world that was swapped away counts as a root.
+    #[inline]
+    pub fn parent_of(&self, index: u32) -> Link {
+        self.nodes.get(self.nodes.handle(index)).map_or(Link::NONE, |node| node.parent)
+    }
+
     /// Adds an active entity, last under `parent`, or else last among the roots of `scene`.
     #[inline]
     pub fn insert(&mut self, name: &str, parent: Link, scene: u32, serial: Serial) -> Entity {

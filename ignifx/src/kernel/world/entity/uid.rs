@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 use std::cell::RefCell;
+use std::collections::hash_map::Entry;
 use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -112,10 +113,7 @@ impl Table {
     }
 
     fn assign(&mut self, holder: Subject, uid: Uid) -> bool {
-        let std::collections::hash_map::Entry::Vacant(entry) = self.index().entry(uid.clone())
-        else {
-            return false;
-        };
+        let Entry::Vacant(entry) = self.index().entry(uid.clone()) else { return false };
         entry.insert(holder);
         if let Some(former) = self.slot(holder).replace(uid) {
             self.holders.remove(&former);
@@ -219,10 +217,5 @@ impl World {
             }
         }
         taken
-    }
-
-    /// Gives an existing entity or component this uid, if it is free.
-    pub(in crate::kernel) fn adopt_uid(&mut self, holder: impl Into<Subject>, uid: Uid) -> bool {
-        self.uids.adopt(holder.into(), uid)
     }
 }

@@ -164,7 +164,7 @@ impl World {
     ) -> Result<ComponentId> {
         self.check_room(entity, kind)?;
         // Defaults are game code, but cannot reach the world.
-        let row = self.guard(|world| Ok(world.kinds[kind].column.push_default(0, entity.0.index)));
+        let row = self.guard(|world| Ok(world.kinds[kind].column.push_default(entity.0.index)));
         let row =
             row.map_err(|it| it.at(format!("the defaults of {}", self.kinds[kind].info.name)))?;
         Ok(self.register_row(entity, kind, row, Status::ENABLED))

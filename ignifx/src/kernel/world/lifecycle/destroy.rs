@@ -157,8 +157,7 @@ impl World {
         let mut round = std::mem::take(&mut self.pending_destroy.round);
         for rounds in 0_u32.. {
             // Teardown that spawns and destroys for ever is left for the next frame.
-            let endless =
-                rounds >= MAX_GENERATIONS && !self.any_queued(|serial| serial < first_new_serial);
+            let endless = rounds >= MAX_GENERATIONS && !self.any_queued_before(first_new_serial);
             if self.pending_destroy.queue.is_empty() || endless {
                 break;
             }
@@ -175,10 +174,10 @@ impl World {
         self.compact_if_worthwhile();
     }
 
-    fn any_queued(&self, test: impl Fn(Serial) -> bool) -> bool {
+    fn any_queued_before(&self, serial: Serial) -> bool {
         self.pending_destroy.queue.iter().any(|&subject| match subject {
-            Subject::Entity(entity) => self.node(entity).is_some_and(|it| test(it.serial)),
-            Subject::Component(id) => self.record(id).is_some_and(|it| test(it.serial)),
+            Subject::Entity(entity) => self.node(entity).is_some_and(|it| it.serial < serial),
+            Subject::Component(id) => self.record(id).is_some_and(|it| it.serial < serial),
         })
     }
 

@@ -6,7 +6,6 @@ mod component_list;
 mod destroy;
 mod queues;
 mod reconcile;
-mod recreate;
 mod stack_status;
 mod teardown;
 mod wake;

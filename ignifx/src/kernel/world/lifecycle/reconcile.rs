@@ -216,7 +216,7 @@ impl World {
             return;
         }
         self.update_row_flags(id, |flags| flags - RowFlags::QUEUED_CALLS);
-        let queued_calls = self.take_queued_calls(id);
+        let queued_calls = self.signals.queued_calls.remove(&id).unwrap_or_default();
         if self.status(id).contains(Status::RECONCILE_PENDING) {
             self.set_status(id, Status::RECONCILE_PENDING, false);
             self.sync_stage(id);

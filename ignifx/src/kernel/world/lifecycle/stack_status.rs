@@ -106,11 +106,6 @@ impl StackStatus {
         }
     }
 
-    fn level_of(&self, scene: &SceneNode) -> LifecycleStage {
-        let Some(depth) = scene.owner() else { return self.app_level };
-        self.entries.get(depth).map_or(LifecycleStage::Present, |entry| entry.level)
-    }
-
     #[inline]
     pub fn covers(&self, scene: &SceneNode) -> bool {
         scene.owner().is_some_and(|depth| Some(depth) != self.uncovered)
@@ -229,7 +224,9 @@ impl World {
         if self.is_barred_by_mode(script) {
             return LifecycleStage::Absent;
         }
-        self.stack_status.level_of(&self.tree.scenes[self.tree.nodes[record.entity].scene])
+        let scene = &self.tree.scenes[self.tree.nodes[record.entity].scene];
+        let Some(depth) = scene.owner() else { return self.stack_status.app_level };
+        self.stack_status.entries.get(depth).map_or(LifecycleStage::Present, |entry| entry.level)
     }
 
     /// Syncs every script, after a level has changed: oldest first on the way up, and newest first

@@ -43,8 +43,37 @@ impl World {
         }
     }
 
+    /// Runs the last callbacks of the components, and takes each back to before its `on_attach`.
+    /// [`announce`](Self::announce) begins them again.
+    pub(in crate::kernel) fn end_components(&mut self, mut components: Vec<ComponentId>) {
+        self.sort_in_script_order(&mut components);
+        for component in components {
+            let Some(entity) = self.entity_of(component) else { continue };
+            self.run_last_callbacks(&[component]);
+            // The destroy flush emits it for a destroyed one.
+            if !self.is_destroyed(component) {
+                let removed = ComponentRemoved { entity, component };
+                self.emit_about_all(&[component.into(), entity.into()], removed);
+            }
+            self.reset_lifecycle(component);
+        }
+    }
+
+    /// As `end_components`, with no callbacks.
+    pub(in crate::kernel) fn reset_lifecycle(&mut self, component: ComponentId) {
+        let lasting = Status::ENABLED
+            | Status::DISABLED_BY_FAILURE
+            | Status::DISABLED_BY_GAME
+            | Status::QUEUED
+            | Status::DESTROYED;
+        self.release_coroutines(component);
+        self.disconnect_script(component);
+        self.set_status(component, Status::all() - lasting, false);
+        self.refresh_runnable(component);
+    }
+
     /// For components of one entity, which stay readable until all have had their callbacks.
-    pub(super) fn run_last_callbacks(&mut self, components: &[ComponentId]) {
+    fn run_last_callbacks(&mut self, components: &[ComponentId]) {
         for &component in components {
             if self.status(component).contains(Status::ENABLE_DELIVERED) {
                 self.deliver_disable(component);
@@ -110,9 +139,8 @@ impl World {
 
     /// The value's `Drop` is game code, but cannot reach the world.
     fn drop_value(&mut self, component: ComponentId, record: &Record) {
-        let dropped = self.guard(|world| {
+        let dropped = self.guard_infallible(|world| {
             world.kinds[record.kind].column.vacate(record.row, &mut world.key);
-            Ok(())
         });
         if let Err(error) = dropped {
             self.report(Failure::new(FailureSource::Callback, "drop", error).by(component));

@@ -27,7 +27,7 @@ impl World {
     #[inline(always)]
     pub(super) fn wake_or_queue(&mut self, scripts: &mut [ComponentId]) {
         if self.in_callback() {
-            self.wake(scripts, self.callbacks_among(scripts));
+            self.wake(scripts, scripts.iter().map(|&script| self.written_by(script)).collect());
         } else {
             scripts.iter().for_each(|&script| self.queue_wake(script));
         }
@@ -101,11 +101,6 @@ impl World {
         scripts.iter().for_each(|&script| self.reconcile(script, Goal::Enabled));
     }
 
-    #[inline]
-    fn callbacks_among(&self, scripts: &[ComponentId]) -> Callbacks {
-        scripts.iter().map(|&script| self.written_by(script)).collect()
-    }
-
     /// Numbers the scripts' entities parents first, with siblings in creation order. It visits only
     /// them and their ancestors, and gives `None` when creation order alone will do.
     fn places_in_tree(&self, scripts: &[ComponentId]) -> Option<FxHashMap<u32, u64>> {
@@ -173,17 +168,13 @@ impl World {
         Some((self.schedules.rank(&self.kinds, record.kind), record.serial))
     }
 
-    /// Delivers a callback, in script order, to each running script that has written it and that
-    /// `wanted` accepts. No script may be on the call stack.
-    pub(in crate::kernel) fn broadcast(
-        &mut self,
-        call: Call<'_>,
-        wanted: impl Fn(&World, ComponentId) -> bool,
-    ) {
+    /// Delivers a callback, in script order, to each running script that has written it.
+    /// No script may be on the call stack.
+    pub(in crate::kernel) fn broadcast(&mut self, call: Call<'_>) {
         let mut scripts: Vec<ComponentId> = self.components_with(call.bit()).collect();
         self.sort_in_script_order(&mut scripts);
         for script in scripts {
-            if self.is_enable_delivered(script) && wanted(self, script) {
+            if self.is_enable_delivered(script) && self.is_running(script) {
                 self.invoke(script, call);
             }
         }
@@ -210,10 +201,8 @@ impl World {
             if arrived.is_empty() {
                 continue;
             }
-            let arrived = arrived
-                .into_iter()
-                .flat_map(|root| [root].into_iter().chain(self.descendants(root)));
-            let mut late = self.components_among(arrived, call.bit());
+            let subtree = |root: Entity| [root].into_iter().chain(self.descendants(root));
+            let mut late = self.components_among(arrived.into_iter().flat_map(subtree), call.bit());
             late.retain(|&it| {
                 self.record(it).is_some_and(|it| it.serial < first_new_serial)
                     && self.place_in_script_order(it) > self.place_in_script_order(script)

@@ -66,9 +66,8 @@ pub(in crate::kernel) struct BlockedHolder {
 impl BlockedHolder {
     /// `None` if it holds none.
     pub fn new(blocker: Blocker, held: HeldSignals) -> Option<Self> {
-        let held = SmallVec::<[Rc<Identity>; 2]>::from_iter(
-            held.0.into_iter().filter_map(|it| it.downcast().ok()),
-        );
+        let held = held.0.into_iter().filter_map(|it| it.downcast().ok());
+        let held: SmallVec<[Rc<Identity>; 2]> = held.collect();
         for identity in &held {
             identity.blocked_holders.update(|count| count + 1);
             identity.list_if_maybe_dead();

@@ -6,12 +6,10 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::table::{Channel, Listener};
-use super::{Connection, Subject};
-use crate::ComponentId;
 use crate::kernel::error::panics::Contained;
-use crate::kernel::world::deferred::Deferred;
 use crate::kernel::world::storage::RowFlags;
-use crate::kernel::world::{Failure, FailureSource, Status, World};
+use crate::kernel::world::{Deferred, Failure, FailureSource, Status, World};
+use crate::{ComponentId, Connection, Subject};
 
 /// A value on its way to one handler.
 pub(in crate::kernel) struct Delivery {
@@ -100,13 +98,6 @@ impl World {
                 }
             }
         }
-    }
-
-    pub(in crate::kernel::world) fn take_queued_calls(
-        &mut self,
-        script: ComponentId,
-    ) -> SmallVec<[Delivery; 2]> {
-        self.signals.queued_calls.remove(&script).unwrap_or_default()
     }
 
     /// Serves a delivery that had to wait, unless it was cancelled or its owner is gone.

@@ -7,9 +7,8 @@ use std::rc::{Rc, Weak};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::Signal;
-use crate::Result;
 use crate::capture::{Capture, Data, HeldSignals, Loader, Saver};
+use crate::{Result, Signal};
 
 /// The tag of a saved [`Signal`].
 pub(in crate::kernel) const SIGNAL: &str = "$signal";
@@ -29,11 +28,6 @@ pub(in crate::kernel) struct Identity {
 pub(super) type MaybeDead = RefCell<Vec<usize>>;
 
 impl Identity {
-    /// Whether anything but a snapshot or the history could emit it.
-    pub(super) fn is_in_use(&self) -> bool {
-        self.holders.get() > 0
-    }
-
     /// Whether only blocked coroutines hold it, if anything does.
     pub(super) fn may_be_dead(&self) -> bool {
         self.holders.get() <= self.blocked_holders.get()

@@ -6,11 +6,10 @@ use std::rc::Rc;
 use super::identity::Numbers;
 use super::saved::{HandlerTypes, NamedListener, SavedConnections};
 use super::table::{Listener, Persistence};
-use super::{Connection, Subject};
 use crate::capture::Saver;
 use crate::kernel::save::state::Obstacle;
 use crate::kernel::world::deferred::Deferred;
-use crate::{ComponentId, World};
+use crate::{ComponentId, Connection, Subject, World};
 
 impl World {
     pub(in crate::kernel) fn copy_replaced_connections(
@@ -69,10 +68,9 @@ impl World {
         });
         let table = self.signals.table.borrow();
         let all = queued.chain(table.reachable());
-        all.filter(|(listener, _)| script_of(listener).is_some_and(is_replaced))
-            .map(|(listener, signal)| {
-                (listener.id, NamedListener::of(listener, signal, self, obstacles))
-            })
+        let replaced = all.filter(|(listener, _)| script_of(listener).is_some_and(is_replaced));
+        replaced
+            .map(|(it, signal)| (it.id, NamedListener::of(it, signal, self, obstacles)))
             .collect()
     }
 

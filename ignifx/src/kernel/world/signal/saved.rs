@@ -186,7 +186,9 @@ impl Capture for SavedConnections {
             };
             let numbers = saver.shared::<Numbers>();
             let (number, is_restored) = (numbers.find(signal), numbers.is_restored(signal));
-            if signal.is_in_use() && !is_restored && !saver.is_for_hashing {
+            // Whether anything but a snapshot or the history could emit it.
+            let is_in_use = signal.holders.get() > 0;
+            if is_in_use && !is_restored && !saver.is_for_hashing {
                 ended.push(listener.function.save(saver)?);
             } else if number.is_some() {
                 all.push(listener.save(number, saver)?);
@@ -212,9 +214,8 @@ impl Capture for SavedConnections {
             loader.note(ChangeKind::ConnectionDropped, message);
         }
         loader.shared::<GameIsLoaded>().0 = true;
-        let listeners = all
-            .into_iter()
-            .filter_map(|listener| NamedListener::load(listener, loader).transpose());
+        let listeners =
+            all.into_iter().filter_map(|it| NamedListener::load(it, loader).transpose());
         Ok(Self { newest, listeners: listeners.collect::<Result<_>>()? })
     }
 }
@@ -255,10 +256,8 @@ impl World {
         obstacles: &mut Vec<Obstacle>,
     ) -> SavedConnections {
         let table = self.signals.table.borrow();
-        let listeners = table.reachable();
-        let listeners = listeners
-            .filter_map(|(listener, signal)| NamedListener::of(listener, signal, self, obstacles));
-        let mut listeners: Vec<_> = listeners.collect();
+        let named = |(listener, signal)| NamedListener::of(listener, signal, self, obstacles);
+        let mut listeners: Vec<_> = table.reachable().filter_map(named).collect();
         listeners.sort_unstable_by_key(|listener| listener.id);
         SavedConnections { newest: table.newest.game, listeners }
     }

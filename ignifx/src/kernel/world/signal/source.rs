@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::identity::{Hold, Identity};
 use super::table::Channel;
-use crate::kernel::handle::Entity;
+use crate::kernel::handle::{Entity, Handle};
 use crate::{ComponentId, ComponentRef, World};
 
 /// An entity or a component: the owner of a connection, or what an event is about.
@@ -30,7 +30,7 @@ impl From<Entity> for Subject {
 /// An empty reference counts as an entity that is gone.
 impl From<crate::EntityRef> for Subject {
     fn from(entity: crate::EntityRef) -> Self {
-        Self::Entity(entity.0.unwrap_or(Entity(crate::kernel::handle::Handle::DANGLING)))
+        Self::Entity(entity.0.unwrap_or(Entity(Handle::DANGLING)))
     }
 }
 
@@ -114,10 +114,8 @@ impl<T: 'static> Signal<T> {
     }
 
     pub(super) fn with_identity(identity: Option<Rc<Identity>>) -> Self {
-        Self {
-            identity: identity.map(|it| Hold::another(it).into()).unwrap_or_default(),
-            value: PhantomData,
-        }
+        let identity = identity.map(|it| Hold::another(it).into()).unwrap_or_default();
+        Self { identity, value: PhantomData }
     }
 
     pub(super) fn used_identity(&self) -> Option<&Rc<Identity>> {
@@ -168,7 +166,7 @@ pub struct Source<T> {
     pub(super) channel: Channel,
     pub(super) signal: Option<Rc<Identity>>,
     pub(super) once: bool,
-    pub(super) deferred: bool,
+    pub(in crate::kernel) deferred: bool,
     pub(super) transient: bool,
     pub(super) owner: Option<Subject>,
     pub(super) value: PhantomData<fn(T)>,

@@ -5,11 +5,10 @@
 
 use std::rc::Rc;
 
-use super::Signal;
 use super::identity::{Identities, Numbers, SIGNAL, keep_signals, numbered_signals};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, Tolerance};
 use crate::kernel::save::state::AnyValue;
-use crate::{Result, World};
+use crate::{Result, Signal, World};
 
 /// Those that have been used.
 pub(in crate::kernel) struct SurvivingSignals(Vec<Placed<Signal>>);

@@ -12,11 +12,10 @@ use smallvec::SmallVec;
 
 use super::identity::{Identity, MaybeDead};
 use super::{Delivery, Source, Subject};
-use crate::coroutine::CoroutineHandle;
 use crate::kernel::error::panics::contain;
 use crate::kernel::save::state::SavedFn;
 use crate::kernel::world::access::short_name;
-use crate::{ComponentId, Ctx, Outcome, Result, Script, World};
+use crate::{ComponentId, CoroutineHandle, Ctx, Outcome, Result, Script, World};
 
 /// Names one connection to a signal or event. The default names none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -121,7 +120,7 @@ pub(in crate::kernel) struct Signals {
     /// lasts across game code, a handler's `Drop` included.
     pub(super) table: RefCell<Table>,
     /// What waits for a busy script to return.
-    pub(super) queued_calls: FxHashMap<ComponentId, SmallVec<[Delivery; 2]>>,
+    pub(in crate::kernel::world) queued_calls: FxHashMap<ComponentId, SmallVec<[Delivery; 2]>>,
 }
 
 impl Table {
@@ -158,10 +157,6 @@ impl Table {
         let apps = others.by_id.values().filter(|it| matches!(it.persistence, Persistence::App));
         apps.for_each(|listener| self.insert(listener.clone(), None));
         others
-    }
-
-    pub(super) fn contains(&self, id: Connection) -> bool {
-        self.by_id.contains_key(&id)
     }
 
     /// The signal at this address, if it has connections.
@@ -332,9 +327,8 @@ impl World {
         let channel = source.into().channel;
         let ids: Vec<_> =
             self.signals.table.borrow().on(channel).map(|listener| listener.id).collect();
-        ids.into_iter()
-            .filter_map(|id| self.end_connection(id))
-            .for_each(|it| it.is_cancelled.set(true));
+        let ended = ids.into_iter().filter_map(|id| self.end_connection(id));
+        ended.for_each(|it| it.is_cancelled.set(true));
     }
 
     pub(in crate::kernel::world) fn disconnect_method<T>(
@@ -359,7 +353,7 @@ impl World {
 
     /// Whether the connection has not ended.
     pub fn is_connected(&self, connection: Connection) -> bool {
-        self.signals.table.borrow().contains(connection)
+        self.signals.table.borrow().by_id.contains_key(&connection)
     }
 
     /// How many connections a signal or event has.

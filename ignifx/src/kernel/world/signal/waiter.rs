@@ -1,19 +1,11 @@
 //! The connections of coroutines that wait for a value. Each such wait captures its own.
 
-use super::{Connection, Source};
-use crate::World;
-use crate::coroutine::CoroutineHandle;
+use crate::{Connection, CoroutineHandle, Source, World};
 
 impl Connection {
     /// How many connections the game had made before this transient one.
     pub(in crate::kernel) fn place(self) -> u64 {
         self.game
-    }
-}
-
-impl<T> Source<T> {
-    pub(in crate::kernel) fn is_deferred(&self) -> bool {
-        self.deferred
     }
 }
 
@@ -27,8 +19,7 @@ impl World {
         place: Option<u64>,
         handler: F,
     ) -> Connection {
-        let signal = source.signal.clone();
-        let source = Source { signal, once: true, deferred: false, transient: true, ..*source };
+        let source = Source { once: true, deferred: false, transient: true, ..source.clone() };
         let count = self.signals.table.borrow().newest.game;
         self.signals.table.borrow_mut().newest.game = place.map_or(count, |place| place.min(count));
         let connection =

@@ -35,7 +35,7 @@ pub(in crate::kernel) trait Column: Any {
 
     fn count_occupied(&self, rows: Range<u32>) -> u32;
 
-    fn push_default(&self, slot: u32, entity: u32) -> u32;
+    fn push_default(&self, entity: u32) -> u32;
 
     /// Drops the value in `row`.
     fn vacate(&self, row: u32, key: &mut Key);
@@ -76,8 +76,8 @@ impl<T: Component> Column for Rows<T> {
         Rows::count_occupied(self, rows)
     }
 
-    fn push_default(&self, slot: u32, entity: u32) -> u32 {
-        self.push(T::default(), slot, entity)
+    fn push_default(&self, entity: u32) -> u32 {
+        self.push(T::default(), 0, entity)
     }
 
     fn vacate(&self, row: u32, key: &mut Key) {

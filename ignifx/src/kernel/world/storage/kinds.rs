@@ -14,7 +14,7 @@ use super::view::ViewTable;
 use super::{Column, Traits};
 use crate::kernel::save::state::support::Functions;
 use crate::kernel::save::state::{ColumnType, ValueType};
-use crate::kernel::world::dispatch::{Dispatcher, UpdatePhase};
+use crate::kernel::world::dispatch::Dispatcher;
 use crate::kernel::world::watch::MAX_WATCHERS;
 use crate::schema::Reflect;
 use crate::{Callbacks, Code, Component, ComponentId, Entity, Error, Result, TypeInfo, World};
@@ -178,8 +178,8 @@ pub(in crate::kernel) struct Kinds {
     /// Current and old ids of the registered types.
     pub(super) by_type_id: FxHashMap<SmolStr, KindId>,
     pub views: ViewTable,
-    /// For each [`UpdatePhase`], by kind.
-    dispatchers: [Rc<Vec<Dispatcher>>; 3],
+    /// For each `UpdatePhase`, by kind. They are shared, for a pass to keep while it runs.
+    pub dispatchers: [Rc<Vec<Dispatcher>>; 3],
     /// For each watcher, the callbacks whose types it follows.
     pub watched_callbacks: [Callbacks; MAX_WATCHERS],
     /// The pairs of a busy type and the type that asked for it, which have had their warning.
@@ -189,11 +189,6 @@ pub(in crate::kernel) struct Kinds {
 impl Kinds {
     pub fn ids(&self) -> impl Iterator<Item = KindId> + use<> {
         (0..self.kinds.len() as u32).map(KindId)
-    }
-
-    /// Every kind's dispatcher, for a pass to keep while it runs.
-    pub fn dispatchers(&self, phase: UpdatePhase) -> Rc<Vec<Dispatcher>> {
-        self.dispatchers[phase as usize].clone()
     }
 
     /// The registered type that has, or once had, this id.
@@ -213,11 +208,8 @@ impl Kinds {
             return Ok(kind);
         }
         self.refuse_cycle(component_type, &mut Vec::new())?;
-        let requires = component_type
-            .requires
-            .iter()
-            .map(|required| self.install(required(), key).map(|it| self.current(it)));
-        let requires = requires.collect::<Result<_>>()?;
+        let install = |required| self.install(required, key).map(|it| self.current(it));
+        let requires = component_type.requires().map(install).collect::<Result<_>>()?;
         let id = KindId(self.kinds.len() as u32);
         let NewColumn { column, any_rows, dispatchers, viewable_as } =
             (component_type.make_column)(id, key, &mut self.views);

@@ -2,8 +2,6 @@
 
 pub(in crate::kernel) mod cell;
 mod column;
-mod free_slots;
-mod growth;
 mod kinds;
 mod record;
 mod registration;
@@ -12,12 +10,10 @@ mod slots;
 mod view;
 
 pub(in crate::kernel) use column::{Column, RowFlags};
-pub(in crate::kernel) use free_slots::FreeSlots;
-pub(in crate::kernel) use growth::push_compact;
 pub use kinds::ComponentType;
 pub(in crate::kernel) use kinds::{KindId, Kinds};
 pub(in crate::kernel) use record::{Record, Status};
 pub use registration::Registration;
-pub(in crate::kernel) use slots::{Link, Serial, Slots};
+pub(in crate::kernel) use slots::{FreeSlots, Link, Serial, Slots, push_compact};
 pub use view::Traits;
 pub(in crate::kernel) use view::Views;

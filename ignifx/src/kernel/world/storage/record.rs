@@ -44,10 +44,7 @@ impl Status {
         self.intersects(Self::ENABLED | Self::DISABLED_BY_FAILURE)
             && !self.contains(Self::DISABLED_BY_GAME)
     }
-}
-
-// The top byte has a bit for each watcher in whose list the component is.
-impl Status {
+    /// The top byte has a bit for each watcher in whose list the component is.
     #[inline]
     pub(in crate::kernel) fn noted_by(watchers: u8) -> Self {
         Self::from_bits_retain(u32::from(watchers) << 24)

@@ -3,9 +3,8 @@
 use ignifx_format::is_valid_type_id;
 use smol_str::SmolStr;
 
-use super::ComponentType;
 use crate::kernel::save::state::ValueType;
-use crate::{Code, Component, Error, Resource, Result, TypeInfo, World};
+use crate::{Code, Component, ComponentType, Error, Resource, Result, TypeInfo, World};
 
 /// An entry of the automatic registry.
 #[allow(missing_debug_implementations, reason = "no part of the API")]
@@ -28,13 +27,8 @@ impl Registration {
 
     /// The entry for a resource.
     pub const fn resource<T: Resource>() -> Self {
-        Self {
-            info: T::INFO,
-            entry: Registered::Resource(
-                || ValueType::of::<T>(T::INFO),
-                |world| _ = world.resource::<T>(),
-            ),
-        }
+        let make = |world: &World| _ = world.resource::<T>();
+        Self { info: T::INFO, entry: Registered::Resource(|| ValueType::of::<T>(T::INFO), make) }
     }
 }
 
@@ -62,10 +56,7 @@ impl World {
                     {
                         return Err(id_taken_error(id, holder, info));
                     }
-                    let made = self.guard(|world| {
-                        make(world);
-                        Ok(())
-                    });
+                    let made = self.guard_infallible(|world| make(world));
                     made.map_err(|error| error.at(format!("the defaults of {}", info.name)))?;
                 }
                 (Registered::Resource(..), None) => {}

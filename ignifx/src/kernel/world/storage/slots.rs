@@ -3,7 +3,6 @@
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
-use super::FreeSlots;
 use crate::Result;
 use crate::capture::impossible;
 use crate::kernel::handle::Handle;
@@ -71,7 +70,7 @@ impl<T> Default for Slots<T> {
     }
 }
 
-impl<T> Slots<T> {
+impl<T: Clone> Slots<T> {
     pub fn len(&self) -> usize {
         self.len
     }
@@ -80,7 +79,7 @@ impl<T> Slots<T> {
     pub fn insert(&mut self, value: T) -> Handle {
         self.len += 1;
         let Some(handle) = self.free.pop().filter(|&it| it != Handle::DANGLING) else {
-            super::push_compact(&mut self.slots, Slot { generation: NonZeroU32::MIN, value });
+            push_compact(&mut self.slots, Slot { generation: NonZeroU32::MIN, value });
             return Handle { index: self.slots.len() as u32 - 1, generation: NonZeroU32::MIN };
         };
         self.slots[handle.index as usize] = Slot { generation: handle.generation, value };
@@ -129,9 +128,7 @@ impl<T> Slots<T> {
             _ => Handle::DANGLING,
         }
     }
-}
 
-impl<T: Clone> Slots<T> {
     pub fn free_slots(&self) -> FreeSlots {
         let slots = self.slots.iter().zip(0..);
         let retired = slots.filter(|(slot, _)| slot.generation.get() == u32::MAX - 1);
@@ -181,4 +178,37 @@ impl<T> IndexMut<u32> for Slots<T> {
     fn index_mut(&mut self, index: u32) -> &mut T {
         &mut self.slots[index as usize].value
     }
+}
+
+/// The slots of a table that hold nothing, which decide the handles that it gives out next.
+#[derive(Clone)]
+pub(in crate::kernel) struct FreeSlots {
+    /// The handles to give out next, last first.
+    free: Vec<Handle>,
+    /// The slots whose generations have run out.
+    retired: Vec<u32>,
+}
+
+record! {
+    FreeSlots { free: "free", retired: "retired" }
+}
+
+impl FreeSlots {
+    /// Frees the slot of a value that is left out of a save.
+    pub fn release(&mut self, handle: Handle) {
+        match handle.generation.checked_add(2) {
+            Some(generation) => self.free.insert(0, Handle { generation, ..handle }),
+            None => self.retired.push(handle.index),
+        }
+    }
+}
+
+/// As `push`, but a large table grows by an eighth, so that it never holds much more than it uses.
+#[inline]
+pub(in crate::kernel) fn push_compact<T>(table: &mut Vec<T>, value: T) {
+    if table.len() == table.capacity() {
+        std::hint::cold_path();
+        table.reserve_exact((table.len() / 8).max(table.len().clamp(4, 1024)));
+    }
+    table.push(value);
 }

@@ -74,17 +74,14 @@ impl Header {
 
     #[inline(always)]
     pub(super) fn set_lent(&self, is_lent: bool) {
-        self.entity
-            .0
-            .update(|word| word & !u32::from(LENT) | u32::from(if is_lent { LENT } else { 0 }));
+        let lent = u32::from(if is_lent { LENT } else { 0 });
+        self.entity.0.update(|word| word & !u32::from(LENT) | lent);
     }
 
     #[inline]
     pub fn label(&self) -> Label {
-        Label {
-            slot: self.slot.get(),
-            entity_and_flags: self.entity.0.get() & !u32::from(OWN_BITS),
-        }
+        let entity_and_flags = self.entity.0.get() & !u32::from(OWN_BITS);
+        Label { slot: self.slot.get(), entity_and_flags }
     }
 
     #[inline]

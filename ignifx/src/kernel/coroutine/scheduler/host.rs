@@ -1,6 +1,6 @@
 //! Starting and stopping coroutines from outside their script.
 
-use super::{Anywhere, CoroutineHandle, CoroutineInfo, Startable};
+use crate::coroutine::{Anywhere, CoroutineHandle, CoroutineInfo, RunsOn, Startable};
 use crate::{ComponentId, ComponentRef, Ctx, Result, Script, World};
 
 /// Starts, stops and pauses the coroutines of a world. See [`World::coroutines`].
@@ -10,7 +10,10 @@ pub struct Coroutines<'w>(&'w mut World);
 impl Coroutines<'_> {
     /// Starts a coroutine that belongs to the app and to no script, and runs it to its first wait.
     pub fn start(&mut self, coroutine: impl Startable<Anywhere>) -> CoroutineHandle {
-        self.0.start_app_coroutine(coroutine)
+        self.0.start::<Anywhere, _>(None, coroutine, |bodies, row, world, poll| {
+            let cx = &mut Ctx::of_no_script(world);
+            bodies.resume_one(row, RunsOn::lend(&mut Anywhere), cx, poll);
+        })
     }
 
     /// Starts a coroutine on a script, as [`Script::start_coroutine`] does.
@@ -23,7 +26,18 @@ impl Coroutines<'_> {
         script: ComponentRef<S>,
         coroutine: impl Startable<S>,
     ) -> Result<CoroutineHandle> {
-        self.0.start_coroutine_on(script.id(), coroutine)
+        let id = script.id();
+        self.0.check_mode(id)?;
+        self.0.check_script::<S>(id)?;
+        Ok(self.0.start::<S, _>(Some(id), coroutine, |bodies, row, world, poll| {
+            let lent = world.lend_script::<S>(id, |script, cx| {
+                bodies.resume_one(row, RunsOn::lend(script), cx, poll);
+            });
+            if lent.is_none() {
+                // The script is on the call stack.
+                poll.ask_at_update();
+            }
+        }))
     }
 
     /// Stops every coroutine of one script.
@@ -41,7 +55,8 @@ impl Coroutines<'_> {
     pub fn set_paused(&mut self, script: impl Into<ComponentId>, paused: bool) {
         let script = script.into();
         if !self.0.is_destroyed(script) {
-            self.0.coroutines.set_script_paused(script, paused);
+            let scripts = &mut self.0.coroutines.paused_scripts;
+            _ = if paused { scripts.insert(script) } else { scripts.remove(&script) };
             self.0.refresh_coroutines(script);
         }
     }

@@ -1,5 +1,6 @@
 //! Game states, the app's lifecycle and edit mode.
 
+mod authored_copy;
 mod cast;
 mod chaos;
 mod covering;

@@ -15,7 +15,7 @@ pub fn editable(builder: AppBuilder) -> AppBuilder {
 
 /// Keeps `seconds` of history for the host, which the game cannot see in its saves. 0 ends that.
 pub fn keep_host_history(world: &mut World, seconds: f32) {
-    world.saving.history.set_inspector_length(seconds);
+    world.saving.history.set_timeline_length(seconds);
 }
 
 /// The numbers of the frames in the history, oldest first, with those that have been rewound past.

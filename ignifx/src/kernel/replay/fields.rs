@@ -82,7 +82,7 @@ fn walk<'d>(
 fn is_one_field(data: &Data, path: &[Step]) -> bool {
     let is_plain = |it: &Data| !matches!(it, Data::Record(_) | Data::List(_) | Data::Map(_));
     match (data, path) {
-        (_, [.., Step::Key("physics"), Step::Key(OPAQUE)]) => true,
+        (_, [.., Step::Key("parts"), _, Step::Key(OPAQUE)]) => true,
         (Data::Record(fields), _) => fields.is_empty() || is_handle(data),
         (Data::List(items), _) => items.iter().all(is_plain),
         (Data::Map(entries), _) => entries.is_empty(),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::reentry::Reentry;
 use crate::kernel::save::state::{GameState, Lenient, SavedGame};
 use crate::scene::LoadOptions;
-use crate::{AppBuilder, Entity, Mode, Scene, World};
+use crate::{AppBuilder, Entity, Mode, Result, Scene, World};
 
 /// How an app has gone between the modes so far. It crosses a hot reload, but is in no save.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ impl World {
     pub(super) fn release_scripts(&mut self) {
         if self.stack_status.holds_scripts {
             if self.mode() == Mode::Play {
-                self.keep_authored();
+                self.try_keep_authored();
             }
             self.stack_status.holds_scripts = false;
             self.refresh_everything();
@@ -77,21 +77,23 @@ impl World {
     }
 
     /// A game that is loaded in edit mode plays over what was being edited, which is kept.
-    pub(in crate::kernel) fn keep_edits(&mut self) {
-        if self.mode() == Mode::Edit || self.stack_status.holds_scripts {
-            self.keep_authored();
-        }
+    pub(in crate::kernel) fn keep_edits(&mut self) -> Result {
+        let is_editing = self.mode() == Mode::Edit || self.stack_status.holds_scripts;
+        if is_editing { self.keep_authored() } else { Ok(()) }
     }
 
-    fn keep_authored(&mut self) {
+    fn keep_authored(&mut self) -> Result {
         // A queued state is no part of it, and a copy of one would be dropped.
         let queue = std::mem::take(&mut self.states.queue);
-        let mut how = Lenient { is_authored: true, ..Lenient::default() };
-        match self.save_leniently(&mut how) {
-            Ok(saved) => self.editing().authored = Some(saved),
-            Err(error) => self.report_stack("copying the authored scene", error),
-        }
+        let saved = self.save_leniently(&mut Lenient::authored());
         self.states.queue = queue;
+        saved.map(|saved| self.editing().authored = Some(saved))
+    }
+
+    fn try_keep_authored(&mut self) -> bool {
+        self.keep_authored()
+            .map_err(|it| self.report_stack("copying the authored scene", it))
+            .is_ok()
     }
 
     /// Takes the copy, unless it cannot be read. A later reload may mend that.
@@ -108,7 +110,11 @@ impl World {
     }
 
     fn start_playing(&mut self) {
-        self.keep_authored();
+        // Without a copy, playing would lose the edits.
+        if !self.try_keep_authored() {
+            self.states.wanted_mode = Mode::Edit;
+            return;
+        }
         let loaded: Vec<Scene> = self.scenes().filter(|&scene| self.was_loaded(scene)).collect();
         loaded.into_iter().for_each(|scene| self.queue_scene_loaded(scene));
         if !self.reenter() {
@@ -129,7 +135,7 @@ impl World {
             !std::mem::replace(&mut self.editing().has_edited, true) && self.state_depth() > 0;
         let mut addresses = Vec::new();
         if self.editing().authored.is_none() {
-            self.keep_authored();
+            self.try_keep_authored();
             self.editing().skip_initial |= adopts;
         } else if adopts {
             addresses = self.choose_level();
@@ -147,6 +153,8 @@ impl World {
         self.unload_everything();
         self.stop_app_coroutines();
         self.tell_play_stopped();
+        // What a subsystem has just spawned would take an authored entity's handle.
+        self.unload_everything();
         self.drop_pending_work();
         self.states.queue.clear();
         self.time_mut().resume();

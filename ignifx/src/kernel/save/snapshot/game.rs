@@ -139,6 +139,7 @@ impl World {
             let past = archive::load(section(HISTORY), state.frame(), &mut loader)?;
             Ok((state, past, loader.into_changes()))
         })?;
+        self.keep_edits()?;
         changes.iter().for_each(log_change);
         self.saving.resimulating_until = 0;
         self.replace_game(state, RestoreCause::Load, requester, |history| history.replace(past));

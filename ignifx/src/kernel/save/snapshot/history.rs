@@ -50,7 +50,7 @@ pub(in crate::kernel) struct History {
     /// The length from `World::keep_history`, which takes precedence and is saved with the game.
     requested_length: Option<f32>,
     /// The length that the inspector's timeline wants. The game cannot observe it.
-    inspector_length: f32,
+    timeline_length: f32,
     /// The seconds of it that save games carry, if not all.
     pub saved_length: Option<f32>,
     /// Oldest first.
@@ -70,7 +70,7 @@ impl History {
 
     #[inline]
     fn length(&self) -> f32 {
-        self.game_length().max(self.inspector_length)
+        self.game_length().max(self.timeline_length)
     }
 
     #[inline]
@@ -78,8 +78,8 @@ impl History {
         self.length() > 0.0
     }
 
-    pub fn set_inspector_length(&mut self, seconds: f32) {
-        self.inspector_length = seconds;
+    pub fn set_timeline_length(&mut self, seconds: f32) {
+        self.timeline_length = seconds;
         self.trim();
     }
 
@@ -230,8 +230,7 @@ impl World {
             }
         };
         let state = self.guard(move |world| remake(world, &past))?;
-        self.go_back_to(state, requester, |history| history.go_to(frame));
-        Ok(())
+        self.go_back_to(state, requester, |history| history.go_to(frame))
     }
 
     /// Drops the frames up to one that this build cannot decode, so that the next rewind works.

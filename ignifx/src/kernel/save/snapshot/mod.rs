@@ -151,8 +151,7 @@ impl World {
     fn restore_now(&mut self, snapshot: &Snapshot, requester: Requester) -> Result {
         let Contents { state, past } = snapshot.contents(self)?;
         let state = self.guard(|_| state.copy())?;
-        self.go_back_to(state, requester, |history| history.replace(past.clone()));
-        Ok(())
+        self.go_back_to(state, requester, |history| history.replace(past.clone()))
     }
 
     fn go_back_to(
@@ -160,12 +159,14 @@ impl World {
         state: GameState,
         requester: Requester,
         update_history: impl FnOnce(&mut History),
-    ) {
+    ) -> Result {
+        self.keep_edits()?;
         self.saving.resimulating_until = match requester {
             Requester::Host => self.saving.resimulating_until.max(self.time().frame_count()),
             Requester::Game => 0,
         };
         self.replace_game(state, RestoreCause::Rewind, requester, update_history);
+        Ok(())
     }
 
     /// Installs `state`. `update_history` runs before any script does, so that none sees a stale history.
@@ -176,7 +177,6 @@ impl World {
         requester: Requester,
         update_history: impl FnOnce(&mut History),
     ) {
-        self.keep_edits();
         self.saving.replacements += 1;
         self.saving.requester = requester;
         self.install(state, cause);

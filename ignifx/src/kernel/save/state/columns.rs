@@ -61,8 +61,14 @@ pub(in crate::kernel) trait ColumnCopy {
 
     fn save(&self, row: u32, saver: &mut Saver) -> Result<Data>;
 
-    /// Appends a row, and returns its index.
-    fn load(&mut self, label: Label, fields: &Data, loader: &mut Loader) -> Result<u32>;
+    /// How many rows it has, vacant ones apart.
+    fn len(&self) -> u32;
+
+    /// Appends a row.
+    fn load(&mut self, label: Label, fields: &Data, loader: &mut Loader) -> Result;
+
+    /// As `load`, for a value that is at hand.
+    fn push(&mut self, label: Label, value: AnyValue);
 
     /// Moves the rows into an empty column, and says how many of them are vacant.
     fn fill(self: Box<Self>, column: &dyn Column) -> u32;
@@ -135,10 +141,19 @@ impl<T: Component> ColumnCopy for Copied<T> {
         save_stored(&self.values[row as usize - skipped], saver)
     }
 
-    fn load(&mut self, label: Label, fields: &Data, loader: &mut Loader) -> Result<u32> {
+    fn len(&self) -> u32 {
+        self.values.len() as u32
+    }
+
+    fn load(&mut self, label: Label, fields: &Data, loader: &mut Loader) -> Result {
         self.values.push(load_stored(T::INFO.name, T::default(), fields, loader)?);
         Rc::make_mut(&mut self.labels).push(label);
-        Ok(self.values.len() as u32 - 1)
+        Ok(())
+    }
+
+    fn push(&mut self, label: Label, value: AnyValue) {
+        self.values.push(own(value));
+        Rc::make_mut(&mut self.labels).push(label);
     }
 
     fn fill(mut self: Box<Self>, column: &dyn Column) -> u32 {

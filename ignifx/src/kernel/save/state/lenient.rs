@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::in_process::InProcess;
 use super::{GameState, Obstacle, Purpose, ValueType, field_obstacles};
 use crate::assets::{AnyAsset, lend_made, met_made};
 use crate::capture::{Bytes, Change, Data, Loader, Saver, Tolerance};
@@ -40,6 +41,10 @@ pub(in crate::kernel) struct Lenient {
 }
 
 impl Lenient {
+    pub fn authored() -> Self {
+        Self { is_authored: true, ..Self::default() }
+    }
+
     /// Drops the fields that are to start afresh. A resource has no `kind`.
     pub(super) fn trim(&self, fields: &mut Data, schema: &Schema, kind: Option<KindId>) {
         let Data::Record(fields) = fields else { return };
@@ -62,6 +67,9 @@ impl World {
         saver.lent = saver.stays_in_process.then(Vec::new);
         let save = |world: &mut World| {
             let state = world.capture_without_values(how, &mut saver)?;
+            if saver.stays_in_process {
+                saver.lend(|| InProcess::new(world, state.tables.clone(), how.is_authored));
+            }
             state.encode(world, how, saver)
         };
         for_snapshot(|| self.guard(save))
@@ -75,10 +83,6 @@ impl World {
         let Lenient { is_authored, resources, obstacles, .. } = how;
         let mut state = self.capture_tables_and_subsystems(obstacles)?;
         if *is_authored {
-            *resources = self.resource_types();
-            resources.retain(|it| !it.info.schema.fields.is_empty());
-            // The catalog lacks a generic one that the builder did not name.
-            saver.lend(|| resources.clone());
             return Ok(state);
         }
         for kind in self.kinds.ids().filter(|&it| !self.stays_in_place(it)) {
@@ -121,7 +125,7 @@ impl World {
             return Ok(saved);
         }
         let (state, _) = self.load_leniently(&saved)?;
-        let how = &mut Lenient { is_authored: true, ..Lenient::default() };
+        let how = &mut Lenient::authored();
         self.guard(|world| state.encode(world, how, world.saver()))
     }
 }

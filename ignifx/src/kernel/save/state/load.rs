@@ -8,12 +8,13 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::catalog::is_namesake;
+use super::in_process::InProcess;
 use super::model::{
     ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedFailureCount, SavedResource,
     SavedScene, SavedWorld, unpack,
 };
 use super::values::migrate;
-use super::{AnyValue, ColumnCopy, GameState, Tables, ValueType};
+use super::{AnyValue, ColumnCopy, GameState, Tables};
 use crate::capture::{Capture, ChangeKind, Data, Loader, impossible, is_built_in};
 use crate::kernel::handle::Handle;
 use crate::kernel::save::state::sections::Sections;
@@ -41,40 +42,102 @@ impl GameState {
         let layers: Vec<SmolStr> = read(data, "layers", loader)?;
         *loader.shared() = LayerMap::between(&layers, loader.world.layers.all_names());
         Sections::prepare(section(data, "parts")?, loader)?;
-        let saved: SavedWorld = read(data, "world", loader)?;
-        let mut reader = Reader::new(&saved, read(data, "standing", loader)?, loader)?;
-        saved.scenes.iter().try_for_each(|scene| reader.scene(scene, loader))?;
-        reader.check(&saved)?;
-        let columns = reader.fill_columns(loader)?;
-        let resources = read_resources(read(data, "resources", loader)?, loader)?;
+        let (loaded, mut resources) = match loader.lent::<InProcess>() {
+            Some(kept) => (kept.load(section(data, "world")?, loader)?, kept.resources()?),
+            None => (Loaded::read(data, loader)?, Vec::new()),
+        };
+        resources.extend(read_resources(read(data, "resources", loader)?, loader)?);
         let coroutines = read(data, "coroutines", loader)?;
         let deferred = section(data, "deferred")?.items()?.iter();
         let deferred = deferred.filter_map(|it| SavedDeferred::load(it, loader).transpose());
         let deferred = deferred.collect::<Result<_>>()?;
         Ok(Self {
-            columns,
+            columns: loaded.columns.into_iter().collect(),
             resources,
             coroutines,
             deferred,
             parts: Sections::load(section(data, "parts")?, loader)?,
             connections: read(data, "connections", loader)?,
             timetable: None,
-            new_requirements: new_requirements(&saved, loader.world),
-            revived: reader.revived,
-            tables: Tables {
-                clocks: read::<crate::kernel::time::Clocks>(data, "time", loader)?.checked()?,
-                random: read(data, "random", loader)?,
-                next_serial: Serial(saved.next_serial),
-                interpolations: read(data, "glides", loader)?,
-                backlog: read(data, "backlog", loader)?,
-                failure_counts: SavedFailureCount::table(read(data, "strikes", loader)?),
-                tree: reader.tree,
-                transforms: reader.transforms,
-                tags: reader.tags,
-                uids: reader.uids,
-                components: reader.components,
-                stack_status: reader.stack_status,
-            },
+            new_requirements: loaded.new_requirements,
+            revived: loaded.revived,
+            tables: loaded.tables,
+        })
+    }
+}
+
+/// A game's entities and components, as they are read.
+pub(super) struct Loaded {
+    tables: Tables,
+    columns: BTreeMap<KindId, Box<dyn ColumnCopy>>,
+    pub(super) new_requirements: Vec<(KindId, KindId)>,
+    revived: Vec<ComponentId>,
+}
+
+impl Loaded {
+    pub(super) fn of(tables: Tables) -> Self {
+        Self { tables, columns: BTreeMap::new(), new_requirements: Vec::new(), revived: Vec::new() }
+    }
+
+    fn read(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let saved: SavedWorld = read(data, "world", loader)?;
+        let mut reader = Reader::new(&saved, read(data, "standing", loader)?, loader)?;
+        saved.scenes.iter().try_for_each(|scene| reader.scene(scene, loader))?;
+        reader.check(&saved)?;
+        let mut loaded = Self::of(Tables {
+            clocks: read::<crate::kernel::time::Clocks>(data, "time", loader)?.checked()?,
+            random: read(data, "random", loader)?,
+            next_serial: Serial(saved.next_serial),
+            interpolations: read(data, "glides", loader)?,
+            backlog: read(data, "backlog", loader)?,
+            failure_counts: SavedFailureCount::table(read(data, "strikes", loader)?),
+            tree: reader.tree,
+            transforms: reader.transforms,
+            tags: reader.tags,
+            uids: reader.uids,
+            components: reader.components,
+            stack_status: reader.stack_status,
+        });
+        // Columns are in creation order.
+        reader.unfilled.sort_by_key(|component| component.serial);
+        for component in reader.unfilled {
+            let (kind, version) = reader.types[component.type_name.as_str()];
+            loaded.load_row(component.id.0.index, kind, (version, &component.fields), loader)?;
+        }
+        let new_requirements = new_requirements(&saved, loader.world);
+        Ok(Self { new_requirements, revived: reader.revived, ..loaded })
+    }
+
+    /// The column of `kind`, whose next row the component in `slot` is to have.
+    pub(super) fn column(
+        &mut self,
+        slot: u32,
+        kind: KindId,
+        world: &World,
+    ) -> (&mut dyn ColumnCopy, Label) {
+        let column =
+            self.columns.entry(kind).or_insert_with(world.kinds[kind].component_type.column.empty);
+        let record = &mut self.tables.components[slot];
+        (record.kind, record.row) = (kind, column.len());
+        (&mut **column, Label::new(slot, record.entity))
+    }
+
+    pub(super) fn load_row(
+        &mut self,
+        slot: u32,
+        id: KindId,
+        (version, fields): (u32, &Data),
+        loader: &mut Loader,
+    ) -> Result {
+        let kind = &loader.world.kinds[id];
+        let (column, label) = self.column(slot, id, loader.world);
+        loader.owner = Some(kind.sort_key().to_owned());
+        let loaded = migrate(kind.info, version, fields, loader.tolerance)
+            .and_then(|migrated| column.load(label, migrated.as_ref().unwrap_or(fields), loader));
+        loader.owner = None;
+        let Tables { tree, components, .. } = &self.tables;
+        loaded.map_err(|it| {
+            it.at(format!("{} on {:?}", kind.info.name, tree.name(components[slot].entity)))
         })
     }
 }
@@ -103,9 +166,7 @@ fn read_resources(
 ) -> Result<Vec<AnyValue>> {
     let mut resources = Vec::new();
     for (name, SavedResource { version, fields }) in &saved {
-        let mut lent = loader.lent::<Vec<ValueType>>().into_iter().flatten().copied();
-        let found = lent.find(|it| it.saved_name() == name);
-        let found = found.or_else(|| loader.world.resource_named(name));
+        let found = loader.world.resource_named(name);
         match found.filter(|it| !is_namesake(name, it.saved_name(), it.info, &saved)) {
             Some(resource)
                 if resource.info.survives_restore && !loader.tolerance.takes_persistent => {}
@@ -129,8 +190,7 @@ fn read_resources(
 fn kind_of(name: &str, saved: &SavedWorld, world: &World) -> Option<KindId> {
     world.kind_named(name).filter(|&id| {
         let kind = &world.kinds[id];
-        world.catalog.replacement.is_some()
-            || !is_namesake(name, kind.sort_key(), kind.info, &saved.types)
+        !is_namesake(name, kind.sort_key(), kind.info, &saved.types)
     })
 }
 
@@ -164,7 +224,7 @@ struct Reader<'a> {
     components: Slots<Record>,
     stack_status: StackStatus,
     /// The components that have a record, and as yet no row.
-    unfilled: Vec<(&'a SavedComponent, &'a SavedEntity)>,
+    unfilled: Vec<&'a SavedComponent>,
     revived: Vec<ComponentId>,
 }
 
@@ -255,7 +315,7 @@ impl<'a> Reader<'a> {
                 None => self.tree.nodes[index].first_component = Link::to(slot),
             }
             self.adopt(component.id.into(), component.uid.as_deref())?;
-            self.unfilled.push((component, saved));
+            self.unfilled.push(component);
             let has_failed = status & (Status::DISABLED_BY_FAILURE | Status::DESTROYED)
                 == Status::DISABLED_BY_FAILURE;
             if has_failed && loader.tolerance.revives_scripts {
@@ -289,34 +349,10 @@ impl<'a> Reader<'a> {
             return Err(impossible("scenes and states that do not agree"));
         }
         let entities = saved.scenes.iter().flat_map(|scene| &scene.entities).map(|it| it.serial);
-        let newest = entities.chain(self.unfilled.iter().map(|it| it.0.serial)).max();
+        let newest = entities.chain(self.unfilled.iter().map(|it| it.serial)).max();
         if newest >= Some(saved.next_serial) || saved.next_serial > u64::MAX / 2 {
             return Err(impossible("objects that are newer than the game"));
         }
         Ok(())
-    }
-
-    /// Reads the components' fields, in creation order as columns have them.
-    fn fill_columns(&mut self, loader: &mut Loader) -> Result<Vec<(KindId, Box<dyn ColumnCopy>)>> {
-        let (mut columns, world) = (BTreeMap::new(), loader.world);
-        self.unfilled.sort_by_key(|(component, _)| component.serial);
-        for &(component, entity) in &self.unfilled {
-            let (id, version) = self.types[component.type_name.as_str()];
-            if world.stays_in_place(id) {
-                continue;
-            }
-            let (kind, slot) = (&world.kinds[id], component.id.0.index);
-            let column = columns.entry(id).or_insert_with(kind.component_type.column.empty);
-            let label = Label::new(slot, entity.id.0.index);
-            loader.owner = Some(kind.sort_key().to_owned());
-            let fields = &component.fields;
-            let row = migrate(kind.info, version, fields, loader.tolerance).and_then(|migrated| {
-                column.load(label, migrated.as_ref().unwrap_or(fields), loader)
-            });
-            let place = |error: Error| error.at(format!("{} on {:?}", kind.info.name, entity.name));
-            self.components[slot].row = row.map_err(place)?;
-        }
-        loader.owner = None;
-        Ok(columns.into_iter().collect())
     }
 }

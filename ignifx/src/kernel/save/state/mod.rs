@@ -6,6 +6,7 @@
 mod catalog;
 mod columns;
 mod functions;
+mod in_process;
 mod lenient;
 mod load;
 mod model;
@@ -117,6 +118,7 @@ impl World {
         obstacles: &mut Vec<Obstacle>,
     ) -> Result<GameState> {
         let copy = |world: &mut World| {
+            let state = world.capture_tables_and_subsystems(obstacles)?;
             Ok(GameState {
                 columns: world.copy_columns(obstacles),
                 resources: world.copy_resources(obstacles),
@@ -124,7 +126,7 @@ impl World {
                 coroutines: world.copy_coroutines(None, obstacles),
                 deferred: world.copy_deferred(obstacles)?,
                 timetable: Some(world.schedules.order.clone()),
-                ..world.capture_tables_and_subsystems(obstacles)?
+                ..state
             })
         };
         for_snapshot(|| self.guard(copy))
@@ -135,8 +137,9 @@ impl World {
         obstacles: &mut Vec<Obstacle>,
     ) -> Result<GameState> {
         Ok(GameState {
-            tables: self.copy_tables(),
+            // First, since a subsystem may change the world as it is captured.
             parts: Sections::of(self, obstacles)?,
+            tables: self.copy_tables(),
             columns: Vec::new(),
             resources: Vec::new(),
             connections: SavedConnections::default(),

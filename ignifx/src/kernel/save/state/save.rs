@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::in_process::Replaced;
 use super::model::{
     ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedFailureCount, SavedResource,
     SavedScene, SavedType, SavedWorld, pack,
@@ -60,29 +61,38 @@ impl GameState {
         let tables = &self.tables;
         let columns = self.columns.iter().map(|(kind, copy)| (*kind, &**copy)).collect();
         let mut writer = Writer { world, tables, columns, purpose, types: BTreeMap::new() };
-        let saved_world = writer.world(saver)?;
+        // A save that stays in this process keeps its tables as they are, beside it.
+        let has_tables = saver.lent.is_none();
+        let entities = match has_tables {
+            true => writer.world(saver)?.save(saver)?,
+            false => writer.replaced(saver)?.save(saver)?,
+        };
         let resources = writer.resources(self, saver)?;
         let coroutines = self.coroutines.save(saver)?;
         let deferred = self.deferred.iter().map(|it| it.save(saver)).collect::<Result<_>>()?;
         let parts = self.parts.save(saver)?;
         // Last, since it goes by the signals that the rest has named.
         let connections = self.connections.save(saver)?;
-        let sections = [
-            ("layers", world.layers.all_names().to_vec().save(saver)?),
-            ("time", tables.clocks.save(saver)?),
-            ("random", tables.random.save(saver)?),
-            ("world", saved_world.save(saver)?),
-            ("standing", tables.stack_status.save(saver)?),
-            ("backlog", tables.backlog.save(saver)?),
-            ("glides", tables.interpolations.save(saver)?),
-            ("strikes", SavedFailureCount::list(&tables.failure_counts).save(saver)?),
+        let mut sections = vec![("layers", world.layers.all_names().to_vec().save(saver)?)];
+        if has_tables {
+            sections.extend([
+                ("time", tables.clocks.save(saver)?),
+                ("random", tables.random.save(saver)?),
+                ("standing", tables.stack_status.save(saver)?),
+                ("backlog", tables.backlog.save(saver)?),
+                ("glides", tables.interpolations.save(saver)?),
+                ("strikes", SavedFailureCount::list(&tables.failure_counts).save(saver)?),
+            ]);
+        }
+        sections.extend([
+            ("world", entities),
             ("resources", resources.save(saver)?),
             ("coroutines", coroutines),
             ("deferred", Data::List(deferred)),
             ("parts", parts),
             ("connections", connections),
-        ];
-        Ok(Data::Record(sections.map(|(key, data)| (key.into(), data)).into()))
+        ]);
+        Ok(Data::Record(sections.into_iter().map(|(key, data)| (key.into(), data)).collect()))
     }
 }
 
@@ -108,6 +118,18 @@ impl Writer<'_, '_> {
             spare_entities: tree.nodes.free_slots(),
             spare_components: components.free_slots(),
         })
+    }
+
+    fn replaced(&mut self, saver: &mut Saver) -> Result<Vec<Replaced>> {
+        let (world, components) = (self.world, &self.tables.components);
+        let kinds = world.catalog.replacement.into_iter().flatten();
+        let mut all = Vec::from_iter(kinds.flat_map(|kind| world.all_of_kind(kind)));
+        all.sort_by_key(|id| components[id.0.index].serial);
+        let saved = all.into_iter().map(|id| {
+            let version = world.kinds[components[id.0.index].kind].info.schema_version;
+            Ok((id, version, self.component(id.0.index, saver)?.fields))
+        });
+        saved.collect()
     }
 
     fn scene(&mut self, id: Scene, saver: &mut Saver) -> Result<SavedScene> {
@@ -152,7 +174,6 @@ impl Writer<'_, '_> {
         let kind = &world.kinds[record.kind];
         let save = |saver: &mut Saver| match copy {
             Some(copy) => copy.save(record.row, saver),
-            None if world.stays_in_place(record.kind) => Ok(Data::Null),
             None => (kind.component_type.column.save)(&*kind.column, &world.key, record.row, saver),
         };
         let owner = (kind.sort_key(), kind.info, Some(record.kind));

@@ -28,12 +28,8 @@ impl Source {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        Arc::new(Self {
-            name: name.into(),
-            text,
-            line_starts: OnceLock::new(),
-            characters: OnceLock::new(),
-        })
+        let (line_starts, characters) = Default::default();
+        Arc::new(Self { name: name.into(), text, line_starts, characters })
     }
 
     /// Decodes UTF-8, or UTF-16 that begins with a byte-order mark.

@@ -6,6 +6,7 @@ use super::{HEAD_WORDS, Link, PAYLOAD, SECTIONS, Section, form};
 use crate::{Node, View};
 
 /// Writes the byte string.
+#[derive(Default)]
 pub struct Encoder {
     bytes: Vec<u8>,
     /// What goes before a file's name in a place.
@@ -96,51 +97,45 @@ impl Encoder {
         }
         parts.iter().for_each(|part| numbers.extend_from_slice(&part.numbers));
 
-        let (place, found, hint) = (self.place(Some(node)), node.found(), node.typo_hint());
-        let at = self.write(
-            [form as u32, kind, number],
-            label,
-            &parts,
-            &[
-                (Section::Payload, &payload),
-                (Section::Link, about.as_bytes()),
-                (Section::Place, place.as_bytes()),
-                (Section::Found, found.as_bytes()),
-                (Section::Hint, hint.unwrap_or_default().as_bytes()),
-            ],
-        );
+        let (place, found) = (self.place(Some(node)), node.found());
+        let hint = node.typo_hint().unwrap_or_default();
+        let sections: [(_, &[u8]); _] = [
+            (Section::Payload, &payload),
+            (Section::Link, about.as_bytes()),
+            (Section::Place, place.as_bytes()),
+            (Section::Found, found.as_bytes()),
+            (Section::Hint, hint.as_bytes()),
+        ];
+        let at = self.write([form as u32, kind, number], label, &parts, &sections).at;
         Encoded { at, shape, numbers }
     }
 
     /// Adds a key with no value.
     pub fn key(&mut self, label: Label<'_>) -> Encoded {
-        let at = self.write([form::ABSENT as u32, 0, 0], label, &[], &[]);
-        Encoded { at, shape: String::new(), numbers: Vec::new() }
+        self.write([form::ABSENT as u32, 0, 0], label, &[], &[])
     }
 
     /// Adds the keys of an object, without their values.
     pub fn keys(&mut self, object: Node<'_>) -> Encoded {
         let key = |(key, _)| self.key(Label { key: Some(key), path: "" });
         let keys: Vec<Encoded> = distinct_members(object).map(key).collect();
-        let at = self.write([form::OBJECT as u32, 0, 0], Label::NONE, &keys, &[]);
-        Encoded { at, shape: String::new(), numbers: Vec::new() }
+        self.write([form::OBJECT as u32, 0, 0], Label::NONE, &keys, &[])
     }
 
     /// Adds the list of `keys` that lead to a place, and the list of the `values` given for it.
     pub fn group(&mut self, keys: &[String], values: &[Encoded]) -> [Encoded; 2] {
-        let bare = |at| Encoded { at, shape: String::new(), numbers: Vec::new() };
         let key = |key: &String| {
             let head = [form::ABSENT as u32, 0, 0];
-            bare(self.write(head, Label::NONE, &[], &[(Section::Key, key.as_bytes())]))
+            self.write(head, Label::NONE, &[], &[(Section::Key, key.as_bytes())])
         };
         let keys = Vec::from_iter(keys.iter().map(key));
         [&keys[..], values]
-            .map(|parts| bare(self.write([form::LIST as u32, 0, 0], Label::NONE, parts, &[])))
+            .map(|parts| self.write([form::LIST as u32, 0, 0], Label::NONE, parts, &[]))
     }
 
     /// The bytes, with `values` as the outermost list.
     pub fn finish(mut self, values: &[Encoded]) -> Vec<u8> {
-        let at = self.write([form::LIST as u32, 0, 0], Label::NONE, values, &[]);
+        let at = self.write([form::LIST as u32, 0, 0], Label::NONE, values, &[]).at;
         self.bytes.extend_from_slice(&at.to_le_bytes());
         self.bytes
     }
@@ -155,7 +150,7 @@ impl Encoder {
         label: Label<'_>,
         parts: &[Encoded],
         others: &[(Section, &[u8])],
-    ) -> u32 {
+    ) -> Encoded {
         let all: Vec<u8> = parts.iter().flat_map(|part| part.at.to_le_bytes()).collect();
         let sample: Vec<u8> = match head[0] as usize {
             form::LIST => sample(parts).into_iter().flat_map(u32::to_le_bytes).collect(),
@@ -174,10 +169,9 @@ impl Encoder {
 
         let at = self.bytes.len();
         let mut bound = (at + PAYLOAD) as u32;
-        for word in &head {
+        for word in head.iter().chain([&bound]) {
             self.bytes.extend_from_slice(&word.to_le_bytes());
         }
-        self.bytes.extend_from_slice(&bound.to_le_bytes());
         for section in &sections {
             bound += section.len() as u32;
             self.bytes.extend_from_slice(&bound.to_le_bytes());
@@ -185,7 +179,7 @@ impl Encoder {
         for section in sections.iter().filter(|section| !section.is_empty()) {
             self.bytes.extend_from_slice(section);
         }
-        at as u32
+        Encoded { at: at as u32, shape: String::new(), numbers: Vec::new() }
     }
 }
 

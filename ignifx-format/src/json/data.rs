@@ -81,7 +81,7 @@ impl Data {
             Self::List(items) => {
                 let fits_a_row = |item: &Self| matches!(item, Self::Number(_) | Self::Text(_));
                 if inside().next().is_none() && items.iter().all(fits_a_row) {
-                    writer.row(items, |writer, item| item.write(writer));
+                    writer.row(items, Self::write);
                 } else {
                     writer.block(['[', ']'], items, inside(), |writer, item| {
                         item.write_line(None, writer)

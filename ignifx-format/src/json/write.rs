@@ -37,15 +37,11 @@ impl Writer {
     }
 
     /// An array on one line.
-    pub fn row<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        mut each: impl FnMut(&mut Self, T),
-    ) {
+    pub fn row<T>(&mut self, items: &[T], each: impl Fn(&T, &mut Self)) {
         self.raw("[");
-        for (index, item) in items.into_iter().enumerate() {
+        for (index, item) in items.iter().enumerate() {
             self.raw(if index == 0 { "" } else { ", " });
-            each(self, item);
+            each(item, self);
         }
         self.raw("]");
     }

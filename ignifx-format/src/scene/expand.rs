@@ -73,14 +73,8 @@ impl<'a> Expander<'a, '_> {
         let scope = self.out.scopes.len() as u32;
         let entities = vec![(None, None); file.entities.len()];
         let components = vec![None; file.components.len()];
-        self.out.scopes.push(Scope {
-            file,
-            outer,
-            root: None,
-            applied: vec![],
-            entities,
-            components,
-        });
+        let applied = Vec::new();
+        self.out.scopes.push(Scope { file, outer, root: None, applied, entities, components });
 
         let mut made = Vec::with_capacity(file.entities.len());
         for (index, entry) in (0..).zip(&file.entities) {
@@ -118,12 +112,8 @@ impl<'a> Expander<'a, '_> {
     /// Puts the listed children of one entity first, in that order.
     fn reorder(&mut self, scope: u32, siblings: &[NodeId]) -> Option<()> {
         for name in siblings {
-            self.named(
-                scope,
-                self.out.file(scope).json.node(*name),
-                "it has no place in `order`",
-                None,
-            );
+            let uid = self.out.file(scope).json.node(*name);
+            self.named(scope, uid, "it has no place in `order`", None);
         }
         let listed = self.out.siblings(scope, siblings);
         let parent = self.out.entities[listed.clone().next()? as usize].parent?;
@@ -174,15 +164,9 @@ impl<'a> Expander<'a, '_> {
     }
 
     fn new_entity(&mut self, scope: u32, entry: u32, prefab_name: Option<&'a str>) -> u32 {
-        let properties = Properties::NONE;
-        self.out.entities.push(Entity {
-            scope,
-            entry,
-            parent: None,
-            prefab_name,
-            properties,
-            components: 0..0,
-        });
+        let (properties, components) = (Properties::NONE, 0..0);
+        let entity = Entity { scope, entry, parent: None, prefab_name, properties, components };
+        self.out.entities.push(entity);
         self.removed_entities.push(false);
         self.out.entities.len() as u32 - 1
     }
@@ -317,15 +301,9 @@ impl<'a> Expander<'a, '_> {
                 let schema_version = item.schema_version.unwrap_or_else(|| {
                     self.out.implied_version(&self.out.components[index as usize], inner)
                 });
-                self.out.components[index as usize].patches.push(Patch {
-                    source: item,
-                    keys,
-                    value,
-                    schema_version,
-                    path,
-                    scope,
-                    instance: inner,
-                });
+                let (source, instance) = (item, inner);
+                let patch = Patch { source, keys, value, schema_version, path, scope, instance };
+                self.out.components[index as usize].patches.push(patch);
             }
             _ => self.removed_components[index as usize] = true,
         }

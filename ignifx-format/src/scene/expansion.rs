@@ -212,10 +212,8 @@ impl<'a> Expansion<'a> {
         let (wanted, other) =
             if wants_entity { ("entity", "a component") } else { ("component", "an entity") };
         let hint = find(scope, !wants_entity).map(|_| format!("that is the uid of {other}"));
-        Err((
-            format!("no {wanted} has the uid `{reference}`"),
-            hint.or_else(|| position::hint(reference)),
-        ))
+        let hint = hint.or_else(|| position::hint(reference));
+        Err((format!("no {wanted} has the uid `{reference}`"), hint))
     }
 
     /// The entities that one list of an instance's `order` names.

@@ -177,10 +177,8 @@ fn sums<T: Eq + std::hash::Hash>(items: impl Iterator<Item = (T, u64)>) -> FxHas
     sums
 }
 
-fn counts<T: Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> FxHashMap<T, usize> {
-    let mut counts = FxHashMap::default();
-    items.for_each(|item| *counts.entry(item).or_default() += 1);
-    counts
+fn counts<T: Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> FxHashMap<T, u64> {
+    sums(items.map(|item| (item, 1)))
 }
 
 impl SceneFile {

@@ -88,27 +88,21 @@ pub fn check_header(root: Node<'_>, formats: &[&str]) -> Result<usize, Problem> 
     let Some(index) = formats.iter().position(|name| format.as_str() == Some(name)) else {
         return Err(format.mismatch(code::HEADER, "`format`", &expected()));
     };
-    match keys::get(root, "formatVersion") {
-        Some(version) if version.as_f64() == Some(FORMAT_VERSION.into()) => Ok(index),
-        Some(version)
-            if version
-                .as_f64()
-                .is_some_and(|it| it.fract() == 0.0 && it > FORMAT_VERSION.into()) =>
-        {
+    let Some(version) = keys::get(root, "formatVersion") else {
+        let problem = root.error(code::VERSION, "the file has no `formatVersion`");
+        return Err(problem.suggest(format!("add `\"formatVersion\": {FORMAT_VERSION}`")));
+    };
+    match version.as_f64() {
+        Some(number) if number == f64::from(FORMAT_VERSION) => Ok(index),
+        Some(number) if number.fract() == 0.0 && number > f64::from(FORMAT_VERSION) => {
             let message = format!(
                 "the file has version {} of its format, and this build reads version {FORMAT_VERSION}",
                 version.found()
             );
-            Err(version
-                .error(code::VERSION, message)
-                .suggest("open it with a newer build of the game"))
+            let problem = version.error(code::VERSION, message);
+            Err(problem.suggest("open it with a newer build of the game"))
         }
-        Some(version) => {
-            Err(version.mismatch(code::VERSION, "`formatVersion`", &FORMAT_VERSION.to_string()))
-        }
-        None => Err(root
-            .error(code::VERSION, "the file has no `formatVersion`")
-            .suggest(format!("add `\"formatVersion\": {FORMAT_VERSION}`"))),
+        _ => Err(version.mismatch(code::VERSION, "`formatVersion`", &FORMAT_VERSION.to_string())),
     }
 }
 
@@ -165,15 +159,9 @@ impl<'a> Reader<'a, '_> {
         }
         let components = first..self.components.len() as u32;
         let node = node.id();
-        self.entities.push(EntityEntry {
-            node,
-            uid,
-            parent,
-            parent_entry,
-            properties,
-            components,
-            instance,
-        });
+        let entry =
+            EntityEntry { node, uid, parent, parent_entry, properties, components, instance };
+        self.entities.push(entry);
         Some(())
     }
 
@@ -260,14 +248,8 @@ impl<'a> Reader<'a, '_> {
             scene.as_reference(rules::ASSET).ok()?
         })?;
         let address = self.problems.take(address(scene, written))?;
-        self.instances.push(Instance {
-            node: node.id(),
-            scene: scene.id(),
-            address,
-            hash,
-            overrides,
-            order,
-        });
+        let (node, scene) = (node.id(), scene.id());
+        self.instances.push(Instance { node, scene, address, hash, overrides, order });
         Some(self.instances.len() as u32 - 1)
     }
 
@@ -301,14 +283,8 @@ impl<'a> Reader<'a, '_> {
             }
         };
         let schema_version = self.version(version);
-        Some(Override {
-            node: node.id(),
-            path_node: path_node.id(),
-            path,
-            op,
-            schema_version,
-            action,
-        })
+        let (node, path_node) = (node.id(), path_node.id());
+        Some(Override { node, path_node, path, op, schema_version, action })
     }
 
     fn uid(&mut self, uid: Option<Node<'a>>, entry: Entry) -> Option<NodeId> {
@@ -337,12 +313,7 @@ impl<'a> Reader<'a, '_> {
         Some(values)
     }
 
-    fn required(
-        &mut self,
-        value: Option<Node<'a>>,
-        owner: Node<'a>,
-        lack: &str,
-    ) -> Option<Node<'a>> {
+    fn required<T>(&mut self, value: Option<T>, owner: Node<'a>, lack: &str) -> Option<T> {
         self.problems.take(value.ok_or_else(|| owner.error(code::STRUCTURE, lack)))
     }
 

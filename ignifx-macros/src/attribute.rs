@@ -26,24 +26,13 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    pub(crate) const ALL: [Self; 6] = [
-        Self::Component,
-        Self::Script,
-        Self::Resource,
-        Self::State,
-        Self::GameSystem,
-        Self::Application,
-    ];
+    pub(crate) const ALL: [Self; 6] = {
+        use Role::*;
+        [Component, Script, Resource, State, GameSystem, Application]
+    };
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Component => "component",
-            Self::Script => "script",
-            Self::Resource => "resource",
-            Self::State => "state",
-            Self::GameSystem => "game_system",
-            Self::Application => "application",
-        }
+        ["component", "script", "resource", "state", "game_system", "application"][self as usize]
     }
 
     /// Its variant of `ignifx::Role`.
@@ -119,9 +108,8 @@ fn split(input: ParseStream<'_>) -> syn::Result<(Vec<Attribute>, Shape, TokenStr
 /// Takes out the attributes and derives that would implement the same traits again.
 fn remove_conflicts(role: Role, attrs: &mut Vec<Attribute>, errors: &mut Errors) {
     let name = role.name();
-    for attr in
-        attrs.extract_if(.., |attr| Role::ALL.iter().any(|r| attr.path().is_ident(r.name())))
-    {
+    let is_role = |attr: &mut Attribute| Role::ALL.iter().any(|it| attr.path().is_ident(it.name()));
+    for attr in attrs.extract_if(.., is_role) {
         let what = format!("IGX-2108: this struct is already a `#[{name}]`");
         errors.report(attr, what, "keep one of the attributes");
     }
@@ -136,11 +124,8 @@ fn remove_conflicts(role: Role, attrs: &mut Vec<Attribute>, errors: &mut Errors)
             "Default" => false,
             "Field" => {
                 let what = format!("IGX-2108: a `#[{name}]` cannot also derive `Field`");
-                errors.report(
-                    path,
-                    what,
-                    "remove `Field`, or move the shared fields to a struct that derives it",
-                );
+                let fix = "remove `Field`, or move the shared fields to a struct that derives it";
+                errors.report(path, what, fix);
                 false
             }
             _ => true,

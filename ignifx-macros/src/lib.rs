@@ -315,7 +315,7 @@ pub fn asset(options: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn embedded_files(folder: TokenStream) -> TokenStream {
-    asset::embed(folder.into()).into()
+    asset::embed(folder.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// Lets saves name the coroutines of an impl block that has no `#[script]` or the like on it.

@@ -8,7 +8,7 @@ use syn::{FnArg, ItemFn, ReceiverKind, ReturnType, Safety, Signature, Type};
 use crate::diagnostic::Errors;
 use crate::names::plain;
 use crate::options::Options;
-use crate::syntax::{bare_type, mentions, type_name};
+use crate::syntax::{bare_type, is_word, mentions, type_name};
 
 pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
@@ -123,10 +123,11 @@ pub(crate) fn closure_entries(tokens: TokenStream, entries: &mut Vec<TokenStream
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     for (at, token) in tokens.iter().enumerate() {
         let TokenTree::Group(group) = token else { continue };
+        let is_of_tween = at >= 4 && is_word(&tokens[at - 4], "Tween");
         if let [.., receiver, TokenTree::Punct(dot), TokenTree::Ident(method)] = &tokens[..at]
             && matches!(dot.as_char(), '.' | ':')
             && group.delimiter() == Delimiter::Parenthesis
-            && keeps_function(receiver, &method.to_string(), at >= 4 && is_tween(&tokens[at - 4]))
+            && keeps_function(receiver, &method.to_string(), is_of_tween)
             && gives_lasting_closure(group.stream())
         {
             let (list, name) = (quote!(__list), method.to_string());
@@ -136,10 +137,6 @@ pub(crate) fn closure_entries(tokens: TokenStream, entries: &mut Vec<TokenStream
         }
         closure_entries(group.stream(), entries);
     }
-}
-
-fn is_tween(token: &TokenTree) -> bool {
-    matches!(token, TokenTree::Ident(name) if name == "Tween")
 }
 
 fn keeps_function(receiver: &TokenTree, method: &str, is_of_tween: bool) -> bool {

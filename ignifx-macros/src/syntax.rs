@@ -23,6 +23,14 @@ pub(crate) fn mentions(tokens: impl ToTokens, wanted: impl Fn(&Ident) -> bool) -
     found
 }
 
+pub(crate) fn is_word(token: &TokenTree, word: &str) -> bool {
+    matches!(token, TokenTree::Ident(ident) if ident == word)
+}
+
+pub(crate) fn is_mark(token: &TokenTree, mark: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == mark)
+}
+
 /// `tokens` with `name` for each `Self`, for use outside the type's impls.
 pub(crate) fn replace_self(tokens: TokenStream, name: &Ident) -> TokenStream {
     let replace = |token| match token {
@@ -90,9 +98,9 @@ pub(crate) fn conditions(attrs: &[Attribute]) -> TokenStream {
             return meta.path().is_ident("cfg").then(|| quote!(#meta));
         }
         let mut tokens = meta.require_list().ok()?.tokens.clone().into_iter();
-        let is_comma =
-            |token: &TokenTree| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ',');
-        let predicate: TokenStream = tokens.by_ref().take_while(|token| !is_comma(token)).collect();
+
+        let predicate: TokenStream =
+            tokens.by_ref().take_while(|token| !is_mark(token, ',')).collect();
         let inner =
             Punctuated::<Meta, Token![,]>::parse_terminated.parse2(tokens.collect()).ok()?;
         let inner: Vec<TokenStream> = inner.iter().filter_map(condition).collect();

@@ -6,11 +6,7 @@ use quote::quote;
 use syn::LitStr;
 
 /// Expands to a slice of `(address, bytes)`, sorted by address.
-pub(crate) fn embed(input: TokenStream) -> TokenStream {
-    files(input).unwrap_or_else(syn::Error::into_compile_error)
-}
-
-fn files(input: TokenStream) -> syn::Result<TokenStream> {
+pub(crate) fn embed(input: TokenStream) -> syn::Result<TokenStream> {
     let folder: LitStr = syn::parse2(input)?;
     let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     let root = package.join(folder.value());

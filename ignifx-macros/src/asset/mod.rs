@@ -16,11 +16,8 @@ pub(crate) fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let generated = match syn::parse2(item.clone()) {
         Ok(input) => generate(&input, Options::parse(arguments, &mut errors)),
         Err(_) => {
-            errors.report(
-                quote!(asset),
-                "IGX-2410: `#[asset]` goes on a type",
-                "put it on the struct or enum that files are loaded into",
-            );
+            let fix = "put it on the struct or enum that files are loaded into";
+            errors.report(quote!(asset), "IGX-2410: `#[asset]` goes on a type", fix);
             TokenStream::new()
         }
     };
@@ -66,11 +63,8 @@ fn generate(input: &DeriveInput, mut options: Options<'_>) -> TokenStream {
 fn ending(extension: &LitStr, errors: &mut Errors) -> String {
     let ending = extension.value().trim_start_matches(['*', '.']).to_owned();
     if ending.is_empty() || ending.contains(['/', '\\', '#', '*', ',', ' ']) {
-        errors.report(
-            extension,
-            "IGX-2410: this is not how a file name ends",
-            "give each ending its own string, as in `extensions(\"png\", \"mesh.json\")`",
-        );
+        let fix = "give each ending its own string, as in `extensions(\"png\", \"mesh.json\")`";
+        errors.report(extension, "IGX-2410: this is not how a file name ends", fix);
     }
     ending
 }

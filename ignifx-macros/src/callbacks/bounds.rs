@@ -46,11 +46,8 @@ pub(super) fn require(block: &ItemImpl, errors: &mut Errors) -> TokenStream {
     };
     if !arguments.iter().all(is_parameter) {
         let what = "IGX-2116: the callbacks of this generic type must be the same for all its type arguments";
-        errors.report(
-            list,
-            what,
-            "write `impl<T> Name<T>`; only a `#[script]` can have callbacks for one argument",
-        );
+        let fix = "write `impl<T> Name<T>`; only a `#[script]` can have callbacks for one argument";
+        errors.report(list, what, fix);
         return TokenStream::new();
     }
     let checks = bounds(&block.generics, &arguments).map(|(hash, bound)| {

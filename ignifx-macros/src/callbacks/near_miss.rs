@@ -94,10 +94,8 @@ fn resemblance(name: &str) -> Option<(&'static str, Likeness)> {
         .map(|likeness| (edits, likeness))
     };
     if let Some((_, callback)) = FOREIGN_NAMES.iter().find(|(foreign, _)| *foreign == folded) {
-        return Some((
-            callback,
-            if unprefixed.is_some() { Likeness::Respelt } else { Likeness::Related },
-        ));
+        let likeness = if unprefixed.is_some() { Likeness::Respelt } else { Likeness::Related };
+        return Some((callback, likeness));
     }
     let candidates = table::names().filter_map(|callback| Some((callback, likeness(callback)?)));
     let (callback, (_, likeness)) = candidates.min_by_key(|(_, (edits, _))| *edits)?;

@@ -5,7 +5,7 @@
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use syn::Type;
 
-use crate::syntax::regroup;
+use crate::syntax::{is_mark, is_word, regroup};
 
 /// `block`, an impl of `owner`, with that type's name in each tween of `Self`.
 pub(crate) fn name_owner(block: TokenStream, owner: &Type) -> TokenStream {
@@ -65,12 +65,4 @@ fn with_owner(group: &Group, inner: Option<TokenStream>, owner: &[&Ident]) -> Op
 fn ends_statement(token: &TokenTree) -> bool {
     is_mark(token, ';')
         || matches!(token, TokenTree::Group(it) if it.delimiter() != proc_macro2::Delimiter::Parenthesis)
-}
-
-fn is_word(token: &TokenTree, word: &str) -> bool {
-    matches!(token, TokenTree::Ident(ident) if ident == word)
-}
-
-fn is_mark(token: &TokenTree, mark: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == mark)
 }

@@ -62,11 +62,8 @@ pub(super) fn dispatch(
                     }
                     Some(_) => "takes either `cx` or its transform, and not both".to_owned(),
                 };
-                errors.report(
-                    ty,
-                    format!("IGX-2120: `{}` {problem}", callback.name),
-                    advice(callback),
-                );
+                let what = format!("IGX-2120: `{}` {problem}", callback.name);
+                errors.report(ty, what, advice(callback));
                 break;
             }
         }
@@ -88,10 +85,8 @@ pub(super) fn dispatch(
             quote!(<#returned as __ig::CallbackOutcome>::finish(#call))
         }
     };
-    Some(Dispatch {
-        arm: quote!(#pattern => #outcome,),
-        is_local: slots.contains(&Slot::Transform),
-    })
+    let is_local = slots.contains(&Slot::Transform);
+    Some(Dispatch { arm: quote!(#pattern => #outcome,), is_local })
 }
 
 fn advice(callback: Callback) -> String {
@@ -102,34 +97,26 @@ fn advice(callback: Callback) -> String {
 /// Checks everything but the arguments after `self`.
 fn check_form(callback: Callback, sig: &Signature, errors: &mut Errors) {
     let name = callback.name;
-    let mut refuse = |at: &dyn ToTokens, what: String| errors.report(at, what, advice(callback));
+    let mut refuse = |at: &dyn ToTokens, code: &str, what: &str| {
+        errors.report(at, format!("{code}: `{name}` {what}"), advice(callback));
+    };
     match sig.receiver() {
-        None => refuse(
-            &sig.ident,
-            format!("IGX-2120: `{name}` is a callback, so it takes `&mut self` or `&self`"),
-        ),
+        None => refuse(&sig.ident, "IGX-2120", "is a callback, so it takes `&mut self` or `&self`"),
         Some(receiver) => match &receiver.kind {
             ReceiverKind::Reference(..) => {}
             ReceiverKind::Typed(_, ty) if matches!(bare_type(ty), Type::Reference(_)) => {}
             _ => refuse(
                 receiver,
-                format!(
-                    "IGX-2122: `{name}` cannot take `self` by value: the world keeps owning it"
-                ),
+                "IGX-2122",
+                "cannot take `self` by value: the world keeps owning it",
             ),
         },
     }
     if let Safety::Unsafe(keyword) = &sig.safety {
-        refuse(
-            keyword,
-            format!("IGX-2120: `{name}` is called by the engine, so it cannot be `unsafe`"),
-        );
+        refuse(keyword, "IGX-2120", "is called by the engine, so it cannot be `unsafe`");
     }
     if sig.generics.type_params().next().is_some() || sig.generics.const_params().next().is_some() {
-        refuse(
-            &sig.generics,
-            format!("IGX-2120: `{name}` is called by the engine, so it cannot be generic"),
-        );
+        refuse(&sig.generics, "IGX-2120", "is called by the engine, so it cannot be generic");
     }
     if let Some(keyword) = &sig.asyncness {
         errors.report(

@@ -1,6 +1,6 @@
 //! Variables: which are in scope, which need a slot, and how they are used.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Expr, Pat, PatIdent, Token, Type};
 
@@ -190,7 +190,7 @@ impl Lowering<'_> {
         if let Some(found) = patterns::first_macro(pattern) {
             let message = "the variables that a pattern macro binds cannot be kept across a yield; \
                            write the pattern out";
-            self.refuse(ErrorKind::Hidden, found, message);
+            self.refuse(ErrorKind::HIDDEN, found, message);
         }
         // A capitalised name was taken for a constant or variant. If it is a variable, fail.
         let constants = patterns::presumed_constants(pattern);
@@ -215,12 +215,7 @@ impl Lowering<'_> {
     }
 
     /// Declares a variable of the lowering's own, with a value or without.
-    pub fn hidden(
-        &mut self,
-        ty: Option<&Type>,
-        value: Option<&Expr>,
-        at: proc_macro2::Span,
-    ) -> LocalId {
+    pub fn hidden(&mut self, ty: Option<&Type>, value: Option<&Expr>, at: Span) -> LocalId {
         let mut name = self.fresh("value");
         name.set_span(name.span().located_at(at));
         let (ty, values) = (ty.into_iter(), value.into_iter());

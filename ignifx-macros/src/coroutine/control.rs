@@ -49,12 +49,8 @@ impl Lowering<'_> {
             }
             Expr::Block(block) => self.joined(|this, end| {
                 let label = block.label.map(|label| label.name);
-                this.targets.push(Target {
-                    label,
-                    end,
-                    head: None,
-                    destination: Some(destination),
-                });
+                let target = Target { label, end, head: None, destination: Some(destination) };
+                this.targets.push(target);
                 this.block(block.block, destination, end);
                 this.targets.pop();
             }),
@@ -77,15 +73,10 @@ impl Lowering<'_> {
             }),
             Expr::Match(choice) => self.joined(|this, end| this.choice(choice, destination, end)),
             Expr::Loop(endless) => self.joined(|this, end| {
-                this.repeat(
-                    Step::keyword(quote!(loop)),
-                    endless.label,
-                    destination,
-                    end,
-                    |this, head| {
-                        this.block(endless.body, Destination::Unit, head);
-                    },
-                );
+                let step = Step::keyword(quote!(loop));
+                this.repeat(step, endless.label, destination, end, |this, head| {
+                    this.block(endless.body, Destination::Unit, head);
+                });
             }),
             Expr::While(repeat) => {
                 self.joined(|this, end| {
@@ -125,12 +116,8 @@ impl Lowering<'_> {
             }
             _ => Examined::everything(),
         }));
-        self.chain(
-            links.into_iter().zip(examined).collect(),
-            body_yields,
-            failed,
-            Box::new(|this| this.block(body, destination, next)),
-        );
+        let body = Box::new(|this: &mut Self| this.block(body, destination, next));
+        self.chain(links.into_iter().zip(examined).collect(), body_yields, failed, body);
     }
 
     fn chain(
@@ -259,7 +246,7 @@ impl Lowering<'_> {
                 if let Some(cfg) = syntax::cfg(&attrs) {
                     let message = "`#[cfg]` cannot remove an arm of a `match` that yields; \
                                    give the arm a guard, `if cfg!(…)`";
-                    this.refuse(ErrorKind::Cfg, cfg, message);
+                    this.refuse(ErrorKind::CFG, cfg, message);
                 }
                 // An arm is also chosen by the failure of those before it.
                 tried = tried.matching(&pat);
@@ -314,7 +301,7 @@ impl Lowering<'_> {
         if self.is_borrow(&items) {
             let message = "this borrow would be held across a yield, while the rest of the game runs; \
                            loop over a copy (`.clone()`), or over indices (`0..items.len()`)";
-            self.refuse(ErrorKind::Borrow, &items, message);
+            self.refuse(ErrorKind::BORROW, &items, message);
         }
         let is_counting = matches!(syntax::bare_expr(&items), Expr::Range(_));
         let origin = if is_counting { Origin::Plain } else { Origin::Unknown };

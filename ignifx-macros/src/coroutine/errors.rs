@@ -4,35 +4,24 @@ use std::fmt::Display;
 
 use quote::ToTokens;
 
+/// A kind of mistake, by its code.
 #[derive(Clone, Copy)]
-pub enum ErrorKind {
-    Signature,
-    MisplacedYield,
-    Borrow,
-    Temporary,
-    Cfg,
-    Immutable,
-    Hidden,
-    OperandOrder,
-    Predicate,
-    Nameless,
-}
+pub struct ErrorKind(&'static str);
 
 impl ErrorKind {
+    pub const SIGNATURE: Self = Self("IGX-2200");
+    pub const MISPLACED_YIELD: Self = Self("IGX-2201");
+    pub const BORROW: Self = Self("IGX-2203");
+    pub const TEMPORARY: Self = Self("IGX-2204");
+    pub const CFG: Self = Self("IGX-2207");
+    pub const IMMUTABLE: Self = Self("IGX-2208");
+    pub const HIDDEN: Self = Self("IGX-2209");
+    pub const OPERAND_ORDER: Self = Self("IGX-2210");
+    pub const PREDICATE: Self = Self("IGX-2211");
+    pub const NAMELESS: Self = Self("IGX-2831");
+
     pub fn at(self, tokens: impl ToTokens, message: impl Display) -> syn::Error {
-        let code = match self {
-            Self::Signature => "IGX-2200",
-            Self::MisplacedYield => "IGX-2201",
-            Self::Borrow => "IGX-2203",
-            Self::Temporary => "IGX-2204",
-            Self::Cfg => "IGX-2207",
-            Self::Immutable => "IGX-2208",
-            Self::Hidden => "IGX-2209",
-            Self::OperandOrder => "IGX-2210",
-            Self::Predicate => "IGX-2211",
-            Self::Nameless => "IGX-2831",
-        };
-        syn::Error::new_spanned(tokens, format!("{code}: {message}"))
+        syn::Error::new_spanned(tokens, format!("{}: {message}", self.0))
     }
 }
 

@@ -27,7 +27,7 @@ impl Lowering<'_> {
             {
                 let clashes = |name: &Ident| count(&own, name) != count(&self.body, name);
                 if names(item).is_none_or(|names| names.iter().any(clashes)) {
-                    self.refuse(ErrorKind::Hidden, item, WOULD_LEAK);
+                    self.refuse(ErrorKind::HIDDEN, item, WOULD_LEAK);
                 }
             }
             statement.to_tokens(&mut self.items);
@@ -42,7 +42,7 @@ impl Lowering<'_> {
                 && scope.iter().any(syntax::statement_yields)
                 && count(&quote!(#(#scope)*), name) != count(&self.body, name)
             {
-                self.refuse(ErrorKind::Hidden, name, WOULD_LEAK);
+                self.refuse(ErrorKind::HIDDEN, name, WOULD_LEAK);
             }
         }
     }
@@ -63,7 +63,7 @@ impl Lowering<'_> {
                 "a macro defined in a coroutine cannot reach `{name}` from inside; \
                  pass values as arguments, and jump or yield outside the macro"
             );
-            self.refuse(ErrorKind::Hidden, name, &message);
+            self.refuse(ErrorKind::HIDDEN, name, &message);
         }
         definition.to_tokens(&mut self.items);
     }

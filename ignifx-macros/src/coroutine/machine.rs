@@ -125,11 +125,8 @@ impl Filler<'_> {
 
     /// Declarations that make rustc warn of the user's unused variables, which the arms seem to use.
     fn warnings(&self) -> TokenStream {
-        let unused = self
-            .lowering
-            .locals
-            .iter()
-            .filter(|local| !local.is_mentioned && local.origin != Origin::Hidden);
+        let locals = self.lowering.locals.iter();
+        let unused = locals.filter(|local| !local.is_mentioned && local.origin != Origin::Hidden);
         unused.map(|Local { attrs, name, .. }| quote!({ #[allow(non_snake_case)] #(#attrs)* let #name = 0_u8; };)).collect()
     }
 
@@ -152,13 +149,11 @@ impl Filler<'_> {
             None => quote!(__ignifx::Held::new(::core::option::Option::None)),
         });
         let (slots, probes) = (description::tree(&Vec::from_iter(slots)), self.probes());
-        let arguments = locals.iter().take(declaration.arguments.len()).enumerate().filter_map(
-            |(id, local)| {
-                let Retention::ByType(class) = &local.retention else { return None };
-                let slot = self.slot(id);
-                Some(super::temporaries::unchecked(quote!(#class.link_slot(&#slot);)))
-            },
-        );
+        let arguments = locals.iter().take(count).enumerate().filter_map(|(id, local)| {
+            let Retention::ByType(class) = &local.retention else { return None };
+            let slot = self.slot(id);
+            Some(super::temporaries::unchecked(quote!(#class.link_slot(&#slot);)))
+        });
         let (declarations, checks, warnings) =
             (&classes.declarations, &classes.checks, self.warnings());
         // Probing would settle a type that is still to be inferred from the coroutine's use.

@@ -65,7 +65,7 @@ impl Lowering<'_> {
         {
             let message = "`yield` cannot be used inside a macro call; \
                            yield first, `let value = yield …;`, and pass `value`";
-            return self.refuse(ErrorKind::MisplacedYield, word, message);
+            return self.refuse(ErrorKind::MISPLACED_YIELD, word, message);
         }
         match kind {
             Some(Known::Quotes) => {}
@@ -142,7 +142,7 @@ impl Lowering<'_> {
         if self.checks_temporaries {
             let message = "this macro may leave temporaries, which cannot be kept across a yield; \
                            bind its value first: `let value = …;`";
-            self.refuse(ErrorKind::Temporary, &*call, message);
+            self.refuse(ErrorKind::TEMPORARY, &*call, message);
         }
         let is_jump = |word: &Ident| word == "break" || word == "continue";
         let leaves_lowered = |word: &Ident| {
@@ -155,7 +155,7 @@ impl Lowering<'_> {
         {
             let message = "a macro cannot leave a loop that yields; \
                            have it give a value, and `break` or `continue` outside it";
-            self.refuse(ErrorKind::Hidden, jump, message);
+            self.refuse(ErrorKind::HIDDEN, jump, message);
         }
         // It may hide a jump out of the nearest loop. If that loop yields, rustc refuses the jump.
         if let Some(target) = self.target(None).filter(|target| target.destination.is_none()) {
@@ -165,13 +165,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// Notes the locals that a `macro_rules!` in code that does not yield refers to.
-    pub fn macro_definition(&mut self, definition: &mut Macro) {
-        definition.tokens = self.scan(definition.tokens.clone(), false);
-    }
-
     /// Notes every name that could be a local, and renames `self`.
-    fn scan(&mut self, tokens: TokenStream, has_format_strings: bool) -> TokenStream {
+    pub fn scan(&mut self, tokens: TokenStream, has_format_strings: bool) -> TokenStream {
         let mut tokens: Vec<TokenTree> = tokens.into_iter().collect();
         let punct = |token: Option<&TokenTree>| match token {
             Some(TokenTree::Punct(punct)) => Some((punct.as_char(), punct.spacing())),

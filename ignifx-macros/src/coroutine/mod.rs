@@ -37,8 +37,9 @@ mod temporaries;
 mod tests;
 mod waits;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 
+use crate::syntax::is_mark;
 use lowering::Lowering;
 pub use naming::{expand_impl, set_owner};
 use signature::Declaration;
@@ -46,9 +47,7 @@ use signature::Declaration;
 /// Expands `$crate; DECLARATION`, which is what the `coroutine!` wrapper passes on.
 pub fn expand(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();
-    let is_separator =
-        |token: &TokenTree| matches!(token, TokenTree::Punct(p) if p.as_char() == ';');
-    let krate: TokenStream = tokens.by_ref().take_while(|token| !is_separator(token)).collect();
+    let krate: TokenStream = tokens.by_ref().take_while(|token| !is_mark(token, ';')).collect();
     let mut declaration = match Declaration::parse(krate, tokens.collect()) {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),

@@ -37,14 +37,14 @@ impl SaveAttributes {
                 _ => return true,
             };
             if !matches!(attr.meta, Meta::Path(_)) {
-                errors.push(ErrorKind::Signature.at(attr, "this attribute takes no options"));
+                errors.push(ErrorKind::SIGNATURE.at(attr, "this attribute takes no options"));
             }
             *place = Some(attr.clone());
             false
         });
         if let (Some(_), Some(transient)) = (&save_attrs.saved, &save_attrs.transient) {
             let message = "a coroutine is `#[saved]` or `#[transient]`, not both";
-            errors.push(ErrorKind::Signature.at(transient, message));
+            errors.push(ErrorKind::SIGNATURE.at(transient, message));
         }
         save_attrs
     }
@@ -99,7 +99,7 @@ impl Form {
             }
             Self::Closure => "a closure has no name that a load could find it by; declare a `fn`",
         };
-        Some(ErrorKind::Nameless.at(saved, message))
+        Some(ErrorKind::NAMELESS.at(saved, message))
     }
 
     /// Whether a value of this form can ever be copied, so that its types are worth probing.
@@ -177,7 +177,7 @@ pub fn set_owner(member: &mut ImplItem, block: &ItemImpl) {
 /// `#[coroutines]`, which does only that.
 pub fn expand_impl(options: TokenStream, item: TokenStream) -> TokenStream {
     let refuse = |tokens: TokenStream, message: &str| {
-        let error = ErrorKind::Signature.at(tokens, message).into_compile_error();
+        let error = ErrorKind::SIGNATURE.at(tokens, message).into_compile_error();
         quote!(#error #item)
     };
     if !options.is_empty() {

@@ -88,7 +88,7 @@ impl Lowering<'_> {
                 } else {
                     "`yield` cannot be used here; yield first, `let value = yield …;`, and use `value`"
                 };
-                self.refuse(ErrorKind::MisplacedYield, misplaced.yield_token, message);
+                self.refuse(ErrorKind::MISPLACED_YIELD, misplaced.yield_token, message);
             }
             Expr::Match(choice) => self.native_match(choice),
             _ => self.checking_temporaries(false, |this| this.native_control(expr)),
@@ -183,7 +183,7 @@ impl Lowering<'_> {
         }
         args.iter_mut().for_each(|argument| self.value(argument));
         if let Some(placeholder) = verification {
-            *expr = Expr::Verbatim(self.placeholder(placeholder, expr.to_token_stream()));
+            self.wrap(expr, placeholder);
         }
     }
 
@@ -221,9 +221,7 @@ impl Lowering<'_> {
         let mut writes = Vec::new();
         self.assignee(&mut assign.left, &mut writes);
         if !writes.is_empty() {
-            *expr = Expr::Verbatim(
-                self.placeholder(Placeholder::Assigned(writes), expr.to_token_stream()),
-            );
+            self.wrap(expr, Placeholder::Assigned(writes));
         }
     }
 
@@ -305,8 +303,9 @@ impl Lowering<'_> {
                     let is_optional = syntax::cfg(&call.attrs).is_some();
                     self.conditionally(is_optional, |this| this.macro_call(&mut call.mac));
                 }
-                Stmt::Item(syn::Item::Macro(definition)) => {
-                    self.macro_definition(&mut definition.mac)
+                // It may refer to locals.
+                Stmt::Item(syn::Item::Macro(syn::ItemMacro { mac, .. })) => {
+                    mac.tokens = self.scan(mac.tokens.clone(), false);
                 }
                 Stmt::Item(_) => {}
             }
@@ -344,7 +343,7 @@ impl Lowering<'_> {
         {
             let message = "`#[cfg]` cannot remove a variable that is in scope at a yield; \
                            write `let name = if cfg!(…) { … } else { … };`";
-            self.refuse(ErrorKind::Cfg, cfg, message);
+            self.refuse(ErrorKind::CFG, cfg, message);
         }
     }
 }

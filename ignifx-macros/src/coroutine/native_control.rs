@@ -90,17 +90,13 @@ impl Lowering<'_> {
                 self.value(chained);
                 let edge = self.edge(end);
                 if self.changes != changes {
-                    *chained = Expr::Verbatim(
-                        self.placeholder(Placeholder::Branch(edge), quote!(#chained)),
-                    );
+                    self.wrap(chained, Placeholder::Branch(edge));
                 }
             }
             None => {
                 let edge = self.edge(end);
                 if self.changes != changes {
-                    *expr = Expr::Verbatim(
-                        self.placeholder(Placeholder::MissingElse(edge), quote!(#expr)),
-                    );
+                    self.wrap(expr, Placeholder::MissingElse(edge));
                 }
             }
         }
@@ -145,7 +141,7 @@ impl Lowering<'_> {
         if self.scope.len() > before {
             let message = "a match guard in a coroutine cannot bind variables; \
                            move the `if let` into the arm";
-            self.refuse(ErrorKind::Hidden, &guarded.guard, message);
+            self.refuse(ErrorKind::HIDDEN, &guarded.guard, message);
         }
         self.scope.truncate(depth);
     }
@@ -165,9 +161,7 @@ impl Lowering<'_> {
                 (&repeat.label, &mut repeat.body, Some(entry))
             }
             Expr::ForLoop(each) => {
-                let items =
-                    self.placeholder(Placeholder::Branch(entry), each.expr.to_token_stream());
-                *each.expr = Expr::Verbatim(items);
+                self.wrap(&mut each.expr, Placeholder::Branch(entry));
                 self.edge(exhausted);
                 self.bind_plainly(&each.pat);
                 (&each.label, &mut each.body, None)
@@ -181,9 +175,7 @@ impl Lowering<'_> {
         self.arrive(exhausted);
         self.joins[end].exhaustion = Some(self.edge(end));
         self.arrive(end);
-        *expr = Expr::Verbatim(
-            self.placeholder(Placeholder::Loop { entry, end }, expr.to_token_stream()),
-        );
+        self.wrap(expr, Placeholder::Loop { entry, end });
     }
 
     /// The construct that a jump with this label leaves.
@@ -217,9 +209,7 @@ impl Lowering<'_> {
         let code = if let Some(value) = value {
             self.value(value);
             let edge = self.edge(join);
-            *value = Expr::Verbatim(
-                self.placeholder(Placeholder::Branch(edge), value.to_token_stream()),
-            );
+            self.wrap(value, Placeholder::Branch(edge));
             expr.to_token_stream()
         } else {
             let edge: Edge = self.edge(join);

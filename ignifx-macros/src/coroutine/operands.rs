@@ -4,7 +4,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
-use syn::{Expr, Type, UnOp};
+use syn::{Expr, Type};
 
 use super::control::is_control;
 use super::control_path::Step;
@@ -75,11 +75,7 @@ fn operands(expr: &mut Expr) -> Vec<(&mut Expr, Role)> {
         | Expr::Reference(syn::ExprReference { expr, .. })
         | Expr::Repeat(syn::ExprRepeat { expr, .. })
         | Expr::Try(syn::ExprTry { expr, .. })
-        | Expr::Unary(syn::ExprUnary {
-            expr,
-            op: UnOp::Deref(_) | UnOp::Neg(_) | UnOp::Not(_),
-            ..
-        }) => values([&mut **expr]),
+        | Expr::Unary(syn::ExprUnary { expr, .. }) => values([&mut **expr]),
         _ => Vec::new(),
     }
 }
@@ -111,16 +107,12 @@ impl Lowering<'_> {
                 self.note_examined(&assign.right, Examined::default);
             }
             Expr::Assign(assign) => {
-                self.note_destination(
-                    &assign.right,
-                    self.local_of(&assign.left).map(Destination::Local),
-                );
+                let destination = self.local_of(&assign.left).map(Destination::Local);
+                self.note_destination(&assign.right, destination);
             }
             Expr::Break(syn::ExprBreak { label, expr: Some(value), .. }) => {
-                self.note_destination(
-                    value,
-                    self.target(label.as_ref()).and_then(|it| it.destination),
-                );
+                let destination = self.target(label.as_ref()).and_then(|it| it.destination);
+                self.note_destination(value, destination);
             }
             Expr::Field(syn::ExprField {
                 base, member: syn::Member::Unnamed(position), ..
@@ -221,5 +213,5 @@ impl Lowering<'_> {
 fn order_error(operand: &Expr) -> syn::Error {
     let message = "Rust would evaluate this before the yield and hold on to it meanwhile; \
                    yield first, `let value = yield …;`, and use `value` here";
-    ErrorKind::OperandOrder.at(operand, message)
+    ErrorKind::OPERAND_ORDER.at(operand, message)
 }

@@ -143,10 +143,8 @@ impl Lowering<'_> {
         }
         self.note(local, Use::Move);
         let leftovers = (!leaves_nothing(pattern)).then(|| syntax::ends(pattern));
-        self.placeholder(
-            Placeholder::Destructured { node: self.node, local, names, leftovers },
-            quote!(),
-        )
+        let placeholder = Placeholder::Destructured { node: self.node, local, names, leftovers };
+        self.placeholder(placeholder, quote!())
     }
 
     /// Walks the value that patterns are matched against, and gives its local if it is one.

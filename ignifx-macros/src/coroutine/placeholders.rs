@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
-use syn::Attribute;
+use syn::{Attribute, Expr};
 
 use super::bindings::{Local, Origin, Retention};
 use super::errors::ErrorKind;
@@ -25,12 +25,10 @@ pub struct Write {
 
 /// Most wrap some of the user's code, and are filled with just that if nothing is needed.
 pub enum Placeholder {
+    /// One whose marker has been replaced.
     Filled,
     /// After the `let` of a local.
-    Declared {
-        local: LocalId,
-        has_value: bool,
-    },
+    Declared { local: LocalId, has_value: bool },
     /// A path to the join of a construct that yields.
     Jump(Edge),
     /// The end of a condition's test.
@@ -40,24 +38,13 @@ pub enum Placeholder {
     /// Around an `if` without `else`.
     MissingElse(Edge),
     /// Around a `break` or `continue` whose loop does not yield.
-    NativeJump {
-        edge: Edge,
-        attrs: Vec<Attribute>,
-    },
+    NativeJump { edge: Edge, attrs: Vec<Attribute> },
     /// Around a loop that does not yield.
-    Loop {
-        entry: Option<Edge>,
-        end: JoinId,
-    },
+    Loop { entry: Option<Edge>, end: JoinId },
     /// Around an assignment to locals.
     Assigned(Vec<Write>),
     /// Around a call of a method that is presumed to take `local`.
-    Consumed {
-        node: NodeId,
-        local: LocalId,
-        hint: Hint,
-        at: (Span, Span),
-    },
+    Consumed { node: NodeId, local: LocalId, hint: Hint, at: (Span, Span) },
     /// After a pattern has bound `names` out of `local`, which may only have copied them.
     Destructured {
         node: NodeId,
@@ -66,16 +53,9 @@ pub enum Placeholder {
         leftovers: Option<(Span, Span)>,
     },
     /// Only a check: a path, such as a failed `&&`, with no room for code that stores a local.
-    Bare {
-        edge: Edge,
-        at: (Span, Span),
-    },
+    Bare { edge: Edge, at: (Span, Span) },
     /// Only a check: a local whose method is called at `node`, after a yield among the arguments.
-    Receiver {
-        node: NodeId,
-        local: LocalId,
-        error: syn::Error,
-    },
+    Receiver { node: NodeId, local: LocalId, error: syn::Error },
 }
 
 impl Lowering<'_> {
@@ -83,6 +63,11 @@ impl Lowering<'_> {
         let marker = format_ident!("{MARKER}{}", self.placeholders.len());
         self.placeholders.push(placeholder);
         quote!(#marker(#inner))
+    }
+
+    /// Puts `placeholder` around `expr`.
+    pub fn wrap(&mut self, expr: &mut Expr, placeholder: Placeholder) {
+        *expr = Expr::Verbatim(self.placeholder(placeholder, quote!(#expr)));
     }
 }
 
@@ -176,10 +161,8 @@ impl Filler<'_> {
             }
             Placeholder::Loop { entry, end } => {
                 let label = join_label(end);
-                match (
-                    entry.and_then(|entry| self.deferred_drops(entry)),
-                    self.deferred_drops_at_exhaustion(end),
-                ) {
+                let before = entry.and_then(|entry| self.deferred_drops(entry));
+                match (before, self.deferred_drops_at_exhaustion(end)) {
                     (None, None) => inner,
                     (before, None) => quote!({ #before #inner }),
                     (before, after) => quote!({ #before #label: { #inner; #after } }),
@@ -206,7 +189,7 @@ impl Filler<'_> {
             {
                 let message =
                     format!("cannot assign twice to `{name}`; declare it with `mut {name}`");
-                self.lowering.errors.push(ErrorKind::Immutable.at(target, message));
+                self.lowering.errors.push(ErrorKind::IMMUTABLE.at(target, message));
             } else if self.facts.assigned[node].before.contains(local)
                 && self.facts.maybe_empty[node].before.contains(local)
                 && (!matches!(retention, Retention::Never)

@@ -61,7 +61,7 @@ impl Declaration {
         let (span, tokens) = (input.span(), input.cursor().token_stream());
         let mut this = if input.peek(Token![|]) || input.peek(Token![move]) {
             let message = "the only attribute of a coroutine closure is `#[transient]`";
-            errors.extend(attrs.first().map(|attr| ErrorKind::Signature.at(attr, message)));
+            errors.extend(attrs.first().map(|attr| ErrorKind::SIGNATURE.at(attr, message)));
             Self::closure(krate, input.parse()?)
         } else {
             Self::named(krate, attrs, input)?
@@ -106,7 +106,7 @@ impl Declaration {
         // The body is parsed apart, so that a syntax error in it leaves the function declared.
         let body = match input.parse()? {
             TokenTree::Group(body) if body.delimiter() != Delimiter::Parenthesis => body,
-            other => return Err(ErrorKind::Signature.at(other, "expected the coroutine's body")),
+            other => return Err(ErrorKind::SIGNATURE.at(other, "expected the coroutine's body")),
         };
         let rest: TokenStream = input.parse()?;
         let form = Form::Named { attrs, visibility, signature: Box::new(signature.clone()) };
@@ -169,7 +169,7 @@ impl Declaration {
     }
 
     fn refuse(&mut self, tokens: impl ToTokens, message: &str) {
-        self.errors.push(ErrorKind::Signature.at(tokens, message));
+        self.errors.push(ErrorKind::SIGNATURE.at(tokens, message));
     }
 
     fn check_qualifiers(&mut self, signature: &Signature) {
@@ -189,7 +189,7 @@ impl Declaration {
         if let Some(cfg) = syntax::cfg(&parameter.attrs) {
             let message =
                 "`#[cfg]` cannot remove a coroutine's parameter; put it on the whole `fn`";
-            self.errors.push(ErrorKind::Cfg.at(cfg, message));
+            self.errors.push(ErrorKind::CFG.at(cfg, message));
         }
         let lent = || Some(Lent { pattern: (*parameter.pat).clone(), ty: (*parameter.ty).clone() });
         let leads = self.context.is_none() && self.arguments.is_empty();
@@ -215,7 +215,7 @@ impl Declaration {
         if let Some(borrow) = borrows.0 {
             let message = "a coroutine outlives its caller, so an argument cannot borrow; \
                            take an owned value, or a `&'static` reference";
-            self.errors.push(ErrorKind::Borrow.at(borrow, message));
+            self.errors.push(ErrorKind::BORROW.at(borrow, message));
         }
         let name = match &*parameter.pat {
             Pat::Ident(pattern) => pattern.ident.clone(),
@@ -297,11 +297,8 @@ impl Declaration {
     /// The function or expression that evaluates the machine, or that reports why there is none.
     pub fn around(&self, built: syn::Result<Built>) -> TokenStream {
         let (krate, host, output) = (&self.krate, self.host(), &self.output);
-        let guarantee = self
-            .save_attrs
-            .saved
-            .as_ref()
-            .map(|_| quote!(+ #krate::__private::coroutine::Guaranteed));
+        let saved = self.save_attrs.saved.as_ref();
+        let guarantee = saved.map(|_| quote!(+ #krate::__private::coroutine::Guaranteed));
         let mut result = quote! {
             #krate::Coroutine<#host, #output, impl #krate::coroutine::Body<#host, #output> #guarantee>
         };

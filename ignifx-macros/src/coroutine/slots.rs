@@ -137,11 +137,9 @@ impl Filler<'_> {
     }
 
     pub fn deferred_drops(&self, edge: Edge) -> Option<TokenStream> {
-        let deferred_drops: TokenStream = self
-            .conditionally_moved(edge)
-            .into_iter()
-            .filter_map(|local| self.defer_drop(local, edge.from))
-            .collect();
+        let moved = self.conditionally_moved(edge).into_iter();
+        let deferred_drops: TokenStream =
+            moved.filter_map(|local| self.defer_drop(local, edge.from)).collect();
         (!deferred_drops.is_empty()).then_some(deferred_drops)
     }
 

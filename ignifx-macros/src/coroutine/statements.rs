@@ -101,7 +101,7 @@ impl Lowering<'_> {
     pub fn lift_attributes(&mut self, attrs: &[Attribute]) {
         if let Some(cfg) = syntax::cfg(attrs) {
             let message = "`#[cfg]` cannot remove code that yields; write `if cfg!(…) { … }`";
-            self.refuse(ErrorKind::Cfg, cfg, message);
+            self.refuse(ErrorKind::CFG, cfg, message);
         }
         for attr in attrs {
             if let syn::Meta::List(syn::MetaList { path, tokens, .. }) = &attr.meta

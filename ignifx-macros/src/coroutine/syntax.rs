@@ -220,13 +220,3 @@ pub fn block_of(expr: Expr) -> Block {
 pub fn take(expr: &mut Expr) -> Expr {
     std::mem::replace(expr, Expr::Verbatim(TokenStream::new()))
 }
-
-/// Calls `function` on `argument`, as a tree that later steps can still look into.
-pub fn call(function: Expr, argument: Expr) -> Expr {
-    Expr::Call(syn::ExprCall {
-        attrs: Vec::new(),
-        func: Box::new(function),
-        paren_token: Default::default(),
-        args: std::iter::once(argument).collect(),
-    })
-}

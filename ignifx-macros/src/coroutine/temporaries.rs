@@ -12,7 +12,7 @@ use super::errors::ErrorKind;
 use super::lowering::Lowering;
 use super::syntax;
 
-/// SaveAttributes a place whose temporary lives as long as the variable that borrows it.
+/// Marks a place whose temporary lives as long as the variable that borrows it.
 const EXTENDED: &str = "__ignifx_extended";
 
 /// What syntax knows that helps to classify a type. Each is a type in the runtime.
@@ -72,12 +72,6 @@ pub struct Class {
 }
 
 impl Class {
-    /// A reference to the variable that spans the user's tokens, so that errors point at them.
-    pub fn located(&self) -> TokenStream {
-        let name = &self.name;
-        quote_spanned!(self.start=> &#name)
-    }
-
     /// Ties the class to the type of `place`, in code that the borrow checker does not see.
     pub fn link(&self, place: impl ToTokens) -> TokenStream {
         unchecked(quote!(#self.link(&#place);))
@@ -142,8 +136,9 @@ impl Classes {
 
     /// Has the compiler apply one of the runtime's checks to a class.
     pub fn require(&mut self, check: &str, class: &Class) {
-        let (check, located) = (Ident::new(check, class.start), class.located());
-        self.checks.extend(quote_spanned!(class.start=> __ignifx::#check::check(#located);));
+        // The reference spans the user's tokens, so that errors point at them.
+        let (check, name) = (Ident::new(check, class.start), &class.name);
+        self.checks.extend(quote_spanned!(class.start=> __ignifx::#check::check(&#name);));
     }
 }
 
@@ -192,7 +187,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// SaveAttributes the temporaries that live as long as a variable which starts as `value`.
+    /// Marks the temporaries that live as long as a variable which starts as `value`.
     pub fn mark_extended(&mut self, value: &mut Expr) {
         match value {
             Expr::Reference(syn::ExprReference { expr, .. })
@@ -226,7 +221,7 @@ impl Lowering<'_> {
             {
                 let message = "this macro's value borrows temporaries, which cannot be kept across \
                                a yield; put the `let` in a block that ends before the yield";
-                self.refuse(ErrorKind::Temporary, &call.mac, message);
+                self.refuse(ErrorKind::TEMPORARY, &call.mac, message);
             }
             _ => {}
         }
@@ -244,7 +239,10 @@ impl Lowering<'_> {
             _ => {
                 self.mark_extended(place);
                 let marker = format_ident!("{EXTENDED}");
-                *place = syntax::call(parse_quote!(#marker), syntax::take(place));
+                // As a tree, which later steps can still look into.
+                let mut call: syn::ExprCall = parse_quote!(#marker());
+                call.args.push(syntax::take(place));
+                *place = Expr::Call(call);
             }
         }
     }

@@ -119,16 +119,16 @@ impl Lowering<'_> {
             Expr::Closure(closure) if !closure.inputs.is_empty() => {
                 let message = "a condition takes no parameters; use the coroutine's own `self` and \
                                `cx` in it: `|| self.is_open`";
-                self.refuse(ErrorKind::Predicate, &closure.inputs, message);
+                self.refuse(ErrorKind::PREDICATE, &closure.inputs, message);
             }
             Expr::Closure(syn::ExprClosure { capture: Some(keyword), .. }) => {
                 let message = "a condition reads the coroutine's variables in place; remove `move`";
-                self.refuse(ErrorKind::Predicate, keyword, message);
+                self.refuse(ErrorKind::PREDICATE, keyword, message);
             }
             Expr::Closure(_) | Expr::Path(_) => {}
             other => {
                 let message = "a condition is tested again every frame, so it is a closure: `|| …`";
-                self.refuse(ErrorKind::Predicate, other, message);
+                self.refuse(ErrorKind::PREDICATE, other, message);
             }
         }
     }

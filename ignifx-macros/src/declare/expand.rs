@@ -1,5 +1,5 @@
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::{Data, Expr, Generics, parse_quote};
 
 use super::settings::{Settings, Trait};
@@ -75,19 +75,11 @@ impl Declaration<'_> {
         let marker = self.body.impl_header(own_generics, quote!(__ig::#marker));
         items.extend(quote!(#marker {}));
         // The hidden constants keep these traits from being implemented by hand.
-        let script = (quote!(Script), quote!(__DECLARED_AS_SCRIPT));
-        let subtraits = match self.role {
-            Role::Component | Role::Resource => vec![],
-            Role::Script => vec![script],
-            Role::State => vec![script, (quote!(State), quote!(__DECLARED_AS_STATE))],
-            Role::GameSystem => {
-                vec![script, (quote!(GameSystem), quote!(__DECLARED_AS_GAME_SYSTEM))]
-            }
-            Role::Application => {
-                vec![script, (quote!(Application), quote!(__DECLARED_AS_APPLICATION))]
-            }
-        };
-        for (name, seal) in subtraits {
+        let is_script = self.role == Role::Script || self.role.is_app_level();
+        let own = Some(self.role).filter(|role| role.is_app_level());
+        for role in is_script.then_some(Role::Script).into_iter().chain(own) {
+            let (name, seal) =
+                (role.variant(), format_ident!("__DECLARED_AS_{}", role.name().to_uppercase()));
             let header = self.body.impl_header(&generics, quote!(__ig::#name));
             items.extend(quote!(#header { const #seal: () = (); }));
         }
@@ -166,16 +158,16 @@ impl Declaration<'_> {
             }
             _ => quote!(scene = __ig::Some(#scene)),
         }));
-        settings.extend(
-            self.settings.visible_when_covered.then(|| quote!(visible_when_covered = true)),
-        );
-        settings.extend((!self.settings.allow_multiple).then(|| quote!(allow_multiple = false)));
-        settings
-            .extend(self.settings.update_when_paused.then(|| quote!(update_when_paused = true)));
-        settings.extend(self.settings.run_in_edit_mode.then(|| quote!(run_in_edit_mode = true)));
-        settings.extend(self.settings.survives_restore.then(|| quote!(survives_restore = true)));
-        settings.extend(self.settings.survives_rewind.then(|| quote!(survives_rewind = true)));
-        settings.extend(self.settings.recreates.then(|| quote!(recreates_on_reload = true)));
+        let flags = [
+            (self.settings.visible_when_covered, quote!(visible_when_covered = true)),
+            (!self.settings.allow_multiple, quote!(allow_multiple = false)),
+            (self.settings.update_when_paused, quote!(update_when_paused = true)),
+            (self.settings.run_in_edit_mode, quote!(run_in_edit_mode = true)),
+            (self.settings.survives_restore, quote!(survives_restore = true)),
+            (self.settings.survives_rewind, quote!(survives_rewind = true)),
+            (self.settings.recreates, quote!(recreates_on_reload = true)),
+        ];
+        settings.extend(flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)));
         if self.role != Role::Resource {
             let callbacks = self.callbacks();
             settings.push(quote!(callbacks = #callbacks::CALLBACKS));

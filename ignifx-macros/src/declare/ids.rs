@@ -15,11 +15,8 @@ pub(super) fn retain_valid(settings: &mut Settings, ident: &Ident, errors: &mut 
     let mut seen = Vec::new();
     let mut keep = |Key { text, at }: &Key| {
         if seen.contains(text) {
-            errors.report(
-                at,
-                format!("IGX-0203: `{ident}` already has the id \"{text}\""),
-                "remove this one",
-            );
+            let what = format!("IGX-0203: `{ident}` already has the id \"{text}\"");
+            errors.report(at, what, "remove this one");
             return false;
         }
         seen.push(text.clone());

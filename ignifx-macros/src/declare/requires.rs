@@ -13,11 +13,8 @@ pub(super) fn retain_others(requires: &mut Vec<Type>, input: &DeriveInput, error
     let ident = &input.ident;
     let is_itself = |ty: &mut Type| matches!(bare_type(ty), Type::Path(ty) if ty.path.is_ident(ident) || ty.path.is_ident("Self"));
     for ty in requires.extract_if(.., is_itself) {
-        errors.report(
-            ty,
-            format!("IGX-0209: `{ident}` requires itself"),
-            "remove it from `requires`",
-        );
+        let what = format!("IGX-0209: `{ident}` requires itself");
+        errors.report(ty, what, "remove it from `requires`");
     }
 }
 

@@ -240,44 +240,33 @@ pub(super) fn capture_impl(
         }
     };
     let finds = shapes.iter().map(Shape::find_signals);
-    functions_and(
-        input,
-        generics,
-        [
-            quote!(match *self { #(#patterns => __ig::Ok(#copies),)* }),
-            quote!(match *self { #(#patterns => #saves,)* }),
-            load,
-        ],
-        &quote! {
-            #[inline]
-            fn __find_signals(&self, __found: &mut __ig::HeldSignals) {
-                match *self { #(#patterns => #finds,)* }
-            }
-        },
-    )
+    let bodies = [
+        quote!(match *self { #(#patterns => __ig::Ok(#copies),)* }),
+        quote!(match *self { #(#patterns => #saves,)* }),
+        load,
+    ];
+    let find_signals = quote! {
+        #[inline]
+        fn __find_signals(&self, __found: &mut __ig::HeldSignals) {
+            match *self { #(#patterns => #finds,)* }
+        }
+    };
+    functions(input, generics, bodies, Some(find_signals))
 }
 
 /// An impl for a type that was refused, so that its uses add no errors.
 pub(super) fn stand_in(input: &DeriveInput) -> TokenStream {
     let mut generics = input.generics.clone();
     generics.make_where_clause().predicates.push(parse_quote!(Self: 'static));
-    functions(input, &generics, [(); 3].map(|()| quote!(__ig::missing())))
+    functions(input, &generics, [(); 3].map(|()| quote!(__ig::missing())), None)
 }
 
-/// The impl, from the bodies of `copy`, `save` and `load`.
+/// The impl, from the bodies of `copy`, `save` and `load`, with any `more` members.
 pub(super) fn functions(
     input: &DeriveInput,
     generics: &Generics,
-    bodies: [TokenStream; 3],
-) -> TokenStream {
-    functions_and(input, generics, bodies, &quote!())
-}
-
-fn functions_and(
-    input: &DeriveInput,
-    generics: &Generics,
     [copy, save, load]: [TokenStream; 3],
-    more: &TokenStream,
+    more: Option<TokenStream>,
 ) -> TokenStream {
     let (ident, (parameters, arguments, bounds)) = (&input.ident, generics.split_for_impl());
     quote! {

@@ -36,11 +36,8 @@ pub(super) fn expand(
         let aliases = options.keys("alias", " = \"oldName\"");
         for default in options.remove("default") {
             let what = "IGX-2104: `default` is not an option of an enum's variant";
-            options.errors.report(
-                default,
-                what,
-                "derive `Default`, and mark the variant `#[default]`",
-            );
+            let fix = "derive `Default`, and mark the variant `#[default]`";
+            options.errors.report(default, what, fix);
         }
         options.finish("an enum's variant");
         let key = Key::of(&variant.ident, rename.map(|rename| rename.value.into()));

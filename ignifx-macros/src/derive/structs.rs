@@ -29,7 +29,7 @@ pub(super) fn record(input: &DeriveInput, fields: &Fields, errors: &mut Errors) 
         quote!(__ig::save_stored(self, __saver)),
         quote!(__ig::load_stored(#name, <Self as __ig::Field>::initial(), __data, __loader)),
     ];
-    let capture = capture::functions(input, &generics, capture);
+    let capture = capture::functions(input, &generics, capture, None);
     quote! {
         #reflection
         #capture
@@ -90,7 +90,7 @@ pub(super) fn newtype(
         quote!(#inner::save(&self.0, __saver)),
         quote!(#inner::load(__data, __loader).map(Self)),
     ];
-    let capture = capture::functions(input, &generics, capture);
+    let capture = capture::functions(input, &generics, capture, None);
     let (parameters, arguments, bounds) = generics.split_for_impl();
     Some(quote! {
         #capture

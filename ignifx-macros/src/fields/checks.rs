@@ -133,14 +133,9 @@ impl Field<'_> {
             }
             _ => {
                 let what = format!("IGX-0606: `{name}` starts at 0, which is outside `{ends}`");
-                fault(
-                    quote!(__ig::Probe::<#ty>::STARTS_AT_ZERO && !#range.contains(0.0)),
-                    const_error(
-                        &first_end.at,
-                        what,
-                        "add a `default = ..` that is within the range",
-                    ),
-                );
+                let fix = "add a `default = ..` that is within the range";
+                let when = quote!(__ig::Probe::<#ty>::STARTS_AT_ZERO && !#range.contains(0.0));
+                fault(when, const_error(&first_end.at, what, fix));
             }
         }
         faults

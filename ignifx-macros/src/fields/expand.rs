@@ -161,9 +161,7 @@ impl Field<'_> {
         let kind = self.item(schema, if through_pointer { "RECURSIVE_KIND" } else { "KIND" });
 
         let mut settings = Vec::new();
-        if !aliases.is_empty() {
-            settings.push(quote!(aliases = &[#(#aliases),*]));
-        }
+        settings.extend((!aliases.is_empty()).then(|| quote!(aliases = &[#(#aliases),*])));
         if !is_primitive(self.ty) {
             let ty = self.ty;
             settings.push(quote!(target_id = __ig::Probe::<#ty>::TARGET_ID));

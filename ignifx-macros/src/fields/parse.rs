@@ -122,20 +122,14 @@ impl SchemaField {
         };
         for range in options.remove("range") {
             let what = "IGX-2104: `range` is not an option of `#[field]`";
-            options.errors.report(
-                range.path(),
-                what,
-                "give its ends, like `min = 0.0, max = 10.0`",
-            );
+            let fix = "give its ends, like `min = 0.0, max = 10.0`";
+            options.errors.report(range.path(), what, fix);
         }
         for skip in options.remove("skip") {
             let what =
                 "IGX-2104: `skip` is not needed here: a field without `#[field]` is not saved";
-            options.errors.report(
-                skip.path(),
-                what,
-                "remove `#[field]`, or write `transient` to keep it in editors",
-            );
+            let fix = "remove `#[field]`, or write `transient` to keep it in editors";
+            options.errors.report(skip.path(), what, fix);
         }
         options.finish("`#[field]`");
         parsed

@@ -37,11 +37,8 @@ pub(super) fn names(field: &syn::Field, schema: &SchemaField, owner: Owner, erro
         field.ident.as_ref().map(|ident| Key { text: plain(ident), at: quote::quote!(#ident) });
     for Key { text: name, at } in rust_name.iter().chain([&schema.key]) {
         if let Some((why, fix)) = objection(name, owner) {
-            return errors.report(
-                at,
-                format!("IGX-0607: a field cannot be called `{name}`: {why}"),
-                fix,
-            );
+            let what = format!("IGX-0607: a field cannot be called `{name}`: {why}");
+            return errors.report(at, what, fix);
         }
     }
 }
@@ -104,16 +101,10 @@ fn unsupported(ty: &Type) -> Option<(&Type, &'static str)> {
                     GenericArgument::Type(ty) => Some(ty),
                     _ => None,
                 });
-                if type_name(ty).ends_with("Map") {
-                    let key = types.next()?;
-                    if is_primitive(key) {
-                        return Some((
-                            ty,
-                            "a map's keys are `String`s; for other keys, write `#[field(serde)]`",
-                        ));
-                    }
+                if !(type_name(ty).ends_with("Map") && is_primitive(types.next()?)) {
+                    return unsupported(types.next()?);
                 }
-                return unsupported(types.next()?);
+                "a map's keys are `String`s; for other keys, write `#[field(serde)]`"
             }
             _ => return None,
         },

@@ -42,6 +42,7 @@ pub(super) struct Survey<'i> {
 }
 
 /// The keys of one type's `props`.
+#[derive(Default)]
 pub(super) struct Keys {
     pub(super) all: BTreeSet<String>,
     pub(super) encoder: Encoder,
@@ -60,6 +61,7 @@ pub(super) struct ColumnKey {
 }
 
 /// Every value that is given for one field.
+#[derive(Default)]
 pub(super) struct Column {
     pub(super) encoder: Encoder,
     /// By the keys that lead to their place.
@@ -194,12 +196,8 @@ impl<'i> Survey<'i> {
         if names.len() < 2 {
             return;
         }
-        let keys = self.keys.entry(owner).or_insert_with(|| Keys {
-            all: BTreeSet::new(),
-            encoder: Encoder::new(&self.folder.shown),
-            objects: Vec::new(),
-            counts: HashMap::new(),
-        });
+        let new = || Keys { encoder: Encoder::new(&self.folder.shown), ..Keys::default() };
+        let keys = self.keys.entry(owner).or_insert_with(new);
         let count = keys.counts.entry(names.join("\n")).or_default();
         if *count < LISTED_BY_COMPILER {
             *count += 1;
@@ -220,11 +218,8 @@ impl<'i> Survey<'i> {
         let (field, is_part) = (keys[0].clone(), keys.len() > 1);
         let column_key =
             ColumnKey { owner, field, is_part, is_override: origin.instance.is_some() };
-        let mut column = self.columns.remove(&column_key).unwrap_or_else(|| Column {
-            encoder: Encoder::new(&self.folder.shown),
-            values: BTreeMap::new(),
-            targets: Vec::new(),
-        });
+        let new = || Column { encoder: Encoder::new(&self.folder.shown), ..Column::default() };
+        let mut column = self.columns.remove(&column_key).unwrap_or_else(new);
         let Column { encoder, values, targets } = &mut column;
         values.entry(keys).or_default().push(match value {
             Some(value) => encoder.value(value, label, &mut |it| self.follow(it, origin, targets)),

@@ -53,7 +53,7 @@ pub(super) struct Remap {
 
 impl Change {
     /// Makes the change, and returns the one that undoes it.
-    pub(super) fn apply(self, world: &mut World, remap: &mut Vec<Remap>) -> Result<Self> {
+    pub fn apply(self, world: &mut World, remap: &mut Vec<Remap>) -> Result<Self> {
         Ok(match self {
             Self::Fields(owner, fields) => {
                 let target = owner.reflect(world)?;
@@ -117,7 +117,7 @@ impl Change {
 
     /// Merges a later undo step of the same drag into this one, or gives it back if it undoes
     /// something else.
-    pub(super) fn merge(&mut self, later: Self) -> Option<Self> {
+    pub fn merge(&mut self, later: Self) -> Option<Self> {
         let has = |fields: &[(&str, Value)], key: &str| fields.iter().any(|it| it.0 == key);
         match (self, later) {
             (Self::Fields(a, first), Self::Fields(b, mut next))
@@ -132,7 +132,7 @@ impl Change {
         }
     }
 
-    pub(super) fn remap(&mut self, remap: Remap) {
+    pub fn remap(&mut self, remap: Remap) {
         match self {
             Self::Fields(owner, fields) => {
                 if let Owner::Component(id) = owner {
@@ -182,7 +182,7 @@ impl Removed {
 
 impl Remap {
     /// Points every field in the world that named the old handle at the new one.
-    pub(super) fn update_references(self, world: &mut World) -> Result {
+    pub fn update_references(self, world: &mut World) -> Result {
         let components = world.entities().flat_map(|entity| world.component_ids(entity));
         let mut owners: Vec<_> = components.map(Owner::Component).collect();
         owners.extend(world.resource_type_ids().into_iter().map(Owner::Resource));

@@ -30,7 +30,7 @@ struct LoggedError {
 }
 
 impl Errors {
-    pub(super) fn record(&mut self, failure: &Failure) {
+    pub fn record(&mut self, failure: &Failure) {
         let text = failure.to_string();
         if let Some(entry) = self.0.iter_mut().rfind(|entry| entry.text == text) {
             entry.count += 1;
@@ -44,13 +44,15 @@ impl Errors {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Hash, Debug)]
+#[derive(Clone, Copy, Default, PartialEq, Hash, Debug)]
 enum Tab {
+    #[default]
     Errors,
     Coroutines,
     Scripts,
 }
 
+#[derive(Default)]
 pub(super) struct Console {
     errors: SharedErrors,
     tab: Tab,
@@ -61,23 +63,11 @@ pub(super) struct Console {
 }
 
 impl Console {
-    pub(super) fn new(errors: SharedErrors) -> Self {
-        Self {
-            errors,
-            tab: Tab::Errors,
-            only_selected: false,
-            timed_frames: None,
-            times: Vec::new(),
-        }
+    pub fn new(errors: SharedErrors) -> Self {
+        Self { errors, ..Self::default() }
     }
 
-    pub(super) fn show(
-        &mut self,
-        ui: &mut Ui,
-        world: &mut World,
-        selected: Option<Entity>,
-        requests: &mut Requests,
-    ) {
+    pub fn show(&mut self, ui: &mut Ui, world: &mut World, requests: &mut Requests) {
         ui.horizontal(|ui| self.show_tabs(ui));
         if self.tab == Tab::Scripts {
             self.sample(world);
@@ -86,16 +76,15 @@ impl Console {
         }
         let area =
             ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).min_scrolled_height(0.0);
+        let only = requests.selected.filter(|_| self.only_selected);
         area.show(ui, |ui| match self.tab {
             Tab::Errors => self.show_errors(ui, world, requests),
-            Tab::Coroutines => {
-                show_coroutines(ui, world, selected.filter(|_| self.only_selected), requests)
-            }
+            Tab::Coroutines => show_coroutines(ui, world, only, requests),
             Tab::Scripts => self.show_times(ui),
         });
     }
 
-    pub(super) fn stop_profiling(&mut self, world: &mut World) {
+    pub fn stop_profiling(&mut self, world: &mut World) {
         if self.timed_frames.take().is_some() {
             world.set_profiling(false);
             self.times.clear();
@@ -130,11 +119,8 @@ impl Console {
                     ui.weak(format!("{} times", entry.count));
                 }
                 let text = Label::new(RichText::new(&entry.text).color(style::ERROR));
-                if ui
-                    .add(text.wrap().sense(egui::Sense::CLICK))
-                    .on_hover_text("Click to copy")
-                    .clicked()
-                {
+                let response = ui.add(text.wrap().sense(egui::Sense::CLICK));
+                if response.on_hover_text("Click to copy").clicked() {
                     ui.ctx().copy_text(entry.text.clone());
                 }
             });
@@ -159,29 +145,22 @@ impl Console {
         let all: Duration = self.times.iter().map(ScriptTime::total).sum();
         let per_frame =
             |time: Duration| format!("{:.3}", (time / FRAMES_PER_SAMPLE).as_secs_f64() * 1e3);
-        table(
-            ui,
-            &["Script", "ms per frame", "fixed_update", "update", "late_update", "Calls", ""],
-            |ui| {
-                for time in &self.times {
-                    ui.label(time.script.name);
-                    for part in [time.total(), time.fixed_update, time.update, time.late_update] {
-                        ui.monospace(per_frame(part));
-                    }
-                    ui.monospace(
-                        (time.calls as f64 / f64::from(FRAMES_PER_SAMPLE)).round().to_string(),
-                    );
-                    let share = time.total().div_duration_f32(all.max(Duration::from_nanos(1)));
-                    ui.add(
-                        ProgressBar::new(share)
-                            .desired_width(110.0)
-                            .desired_height(6.0)
-                            .fill(style::ACCENT),
-                    );
-                    ui.end_row();
+        let headings =
+            ["Script", "ms per frame", "fixed_update", "update", "late_update", "Calls", ""];
+        table(ui, &headings, |ui| {
+            for time in &self.times {
+                ui.label(time.script.name);
+                for part in [time.total(), time.fixed_update, time.update, time.late_update] {
+                    ui.monospace(per_frame(part));
                 }
-            },
-        );
+                let calls = time.calls as f64 / f64::from(FRAMES_PER_SAMPLE);
+                ui.monospace(calls.round().to_string());
+                let share = time.total().div_duration_f32(all.max(Duration::from_nanos(1)));
+                let bar = ProgressBar::new(share).desired_width(110.0).desired_height(6.0);
+                ui.add(bar.fill(style::ACCENT));
+                ui.end_row();
+            }
+        });
     }
 }
 

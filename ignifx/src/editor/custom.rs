@@ -7,11 +7,10 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use egui::Ui;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::session::Requests;
+use super::editors::Editor;
 use super::style;
 use crate::__private::SerdeField;
 use crate::schema::{Field, Kind, Schema, Value};
@@ -85,7 +84,7 @@ impl AppBuilder {
         });
         let editor = CustomEditor { name: type_name::<T>(), show, has_failed: Cell::new(false) };
         self.configure(move |world| {
-            _ = world.editing_state_mut().custom_editors.0.insert(key, editor)
+            _ = world.editing_state_mut().custom_editors.insert(key, editor)
         })
     }
 }
@@ -106,14 +105,9 @@ impl EditorKey {
             _ => None,
         }
     }
-}
 
-#[derive(Default)]
-pub(super) struct CustomEditors(FxHashMap<EditorKey, CustomEditor>);
-
-impl CustomEditors {
-    pub fn get(&self, key: EditorKey) -> Option<&CustomEditor> {
-        self.0.get(&key).filter(|editor| !editor.has_failed.get())
+    pub fn editor(self, world: &World) -> Option<&CustomEditor> {
+        world.editing_state().custom_editors.get(&self).filter(|editor| !editor.has_failed.get())
     }
 }
 
@@ -129,19 +123,12 @@ pub(super) struct CustomEditor {
 
 impl CustomEditor {
     /// Edits a field's value, and says whether it changed.
-    pub fn edit_value(
-        &self,
-        ui: &mut Ui,
-        world: &World,
-        requests: &mut Requests,
-        kind: &Kind,
-        value: &mut Value,
-    ) -> bool {
+    pub fn edit(&self, ui: &mut Ui, editor: &mut Editor, kind: &Kind, value: &mut Value) -> bool {
         let Kind::Record(record) = kind else {
-            let edited = self.run(ui, world, requests, value).filter(|[a, b]| differs(a, b));
+            let edited = self.run(ui, editor, value).filter(|[a, b]| differs(a, b));
             return edited.map(|[_, after]| *value = after).is_some();
         };
-        let changed = self.edit_fields(ui, world, requests, record.schema(), value);
+        let changed = self.edit_fields(ui, editor, record.schema(), value);
         let Value::Record(fields) = value else { return false };
         for (key, field) in fields {
             if let Some((_, new)) = changed.iter().find(|it| it.0 == key) {
@@ -155,13 +142,11 @@ impl CustomEditor {
     pub fn edit_fields(
         &self,
         ui: &mut Ui,
-        world: &World,
-        requests: &mut Requests,
+        editor: &mut Editor,
         schema: &Schema,
         record: &Value,
     ) -> Vec<(&'static str, Value)> {
-        let Some([Value::Record(before), Value::Record(after)]) =
-            self.run(ui, world, requests, record)
+        let Some([Value::Record(before), Value::Record(after)]) = self.run(ui, editor, record)
         else {
             return Vec::new();
         };
@@ -169,7 +154,7 @@ impl CustomEditor {
         for (field, ((_, old), (_, new))) in schema.fields.iter().zip(before.iter().zip(after)) {
             if differs(old, &new) && field.options.readonly {
                 let message = format!("{}.{} is read-only", schema.name, field.key);
-                requests.report(Err(Error::new(Code::EDIT_REFUSED, message)));
+                editor.requests.report(Err(Error::new(Code::EDIT_REFUSED, message)));
                 return Vec::new();
             }
             changed.extend(differs(old, &new).then_some((field.key, new)));
@@ -177,17 +162,11 @@ impl CustomEditor {
         changed
     }
 
-    fn run(
-        &self,
-        ui: &mut Ui,
-        world: &World,
-        requests: &mut Requests,
-        value: &Value,
-    ) -> Option<[Value; 2]> {
-        let shown = catch_unwind(AssertUnwindSafe(|| (self.show)(ui, value, world)));
+    fn run(&self, ui: &mut Ui, editor: &mut Editor, value: &Value) -> Option<[Value; 2]> {
+        let shown = catch_unwind(AssertUnwindSafe(|| (self.show)(ui, value, editor.world)));
         let values = shown.unwrap_or_else(|payload| {
             self.has_failed.set(true);
-            requests.panics.push((self.name, payload));
+            editor.requests.panics.push((self.name, payload));
             None
         });
         // The row of a read-only field is disabled.

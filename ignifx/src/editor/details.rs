@@ -9,7 +9,7 @@ use super::editors::{self, Editor, widgets};
 use super::session::Requests;
 use super::style;
 use crate::schema::{FieldInfo, FieldOptions, Kind, Schema, Value};
-use crate::{ComponentId, Entity, Transform, World};
+use crate::{ComponentId, Entity, Role, Transform, World};
 
 const TRANSFORM: Schema = Schema::new(
     "Transform",
@@ -23,12 +23,8 @@ const TRANSFORM: Schema = Schema::new(
     ],
 );
 
-pub(super) fn show(
-    ui: &mut Ui,
-    world: &mut World,
-    selected: Option<Entity>,
-    requests: &mut Requests,
-) {
+pub(super) fn show(ui: &mut Ui, world: &mut World, requests: &mut Requests) {
+    let selected = requests.selected;
     ScrollArea::vertical().id_salt(selected).auto_shrink(false).show(ui, |ui| {
         ui.push_id(selected, |ui| match selected {
             Some(entity) => show_entity(ui, world, entity, requests),
@@ -47,9 +43,7 @@ fn show_entity(ui: &mut Ui, world: &World, entity: Entity, requests: &mut Reques
         let held: Vec<_> =
             world.component_ids(entity).flat_map(|it| world.component_type(it)).collect();
         (world.registered_types().into_iter())
-            .filter(|(_, it)| {
-                matches!(it.info().role, crate::Role::Component | crate::Role::Script)
-            })
+            .filter(|(_, it)| matches!(it.info().role, Role::Component | Role::Script))
             .filter(|(id, it)| query.is_in(id) && (it.info().allow_multiple || !held.contains(it)))
             .map(|(id, component_type)| (id.to_owned(), component_type))
             .collect()
@@ -121,9 +115,10 @@ fn show_component(ui: &mut Ui, world: &World, component: ComponentId, requests: 
     let (schema, owner) = (reflect.schema(), Owner::Component(component));
     card(ui, schema.name, controls, |ui| {
         let custom = world.component_type(component).map(EditorKey::Component);
-        let custom = custom.and_then(|key| world.editing_state().custom_editors.get(key));
+        let custom = custom.and_then(|key| key.editor(world));
         if let Some(custom) = custom {
-            let fields = custom.edit_fields(ui, world, requests, schema, &reflect.fields());
+            let mut editor = Editor::new(ui, world, requests);
+            let fields = custom.edit_fields(ui, &mut editor, schema, &reflect.fields());
             requests.changes.extend((!fields.is_empty()).then(|| Change::Fields(owner, fields)));
         }
         let mut rows = |ui: &mut Ui| {

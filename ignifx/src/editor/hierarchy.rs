@@ -36,13 +36,8 @@ pub(super) struct Hierarchy {
 }
 
 impl Hierarchy {
-    pub(super) fn show(
-        &mut self,
-        ui: &mut Ui,
-        world: &World,
-        selected: Option<Entity>,
-        requests: &mut Requests,
-    ) {
+    pub fn show(&mut self, ui: &mut Ui, world: &World, requests: &mut Requests) {
+        let selected = requests.selected;
         let search = TextEdit::singleline(&mut self.query).hint_text("Search, or t:Type");
         if ui.add(search.desired_width(f32::INFINITY)).changed() {
             self.frames_until_refresh = 0;
@@ -67,7 +62,7 @@ impl Hierarchy {
             area = area.vertical_scroll_offset(offset.max(0.0));
         }
         area.show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, range| {
-            range.for_each(|row| self.show_row(ui, world, row, selected, requests));
+            range.for_each(|row| self.show_row(ui, world, row, requests));
         });
     }
 
@@ -113,14 +108,7 @@ impl Hierarchy {
         self.toggled.contains(&item) == matches!(item, Item::Entity(_))
     }
 
-    fn show_row(
-        &mut self,
-        ui: &mut Ui,
-        world: &World,
-        row: usize,
-        selected: Option<Entity>,
-        requests: &mut Requests,
-    ) {
+    fn show_row(&mut self, ui: &mut Ui, world: &World, row: usize, requests: &mut Requests) {
         let (item, depth) = self.rows[row];
         let visuals = ui.visuals().clone();
         let (entity, name, color, has_children) = match item {
@@ -138,7 +126,7 @@ impl Hierarchy {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
         let id = ui.make_persistent_id(item);
         let response = ui.interact(rect, id, Sense::CLICK);
-        let is_selected = entity.is_some() && entity == selected;
+        let is_selected = entity.is_some() && entity == requests.selected;
         if is_selected {
             ui.painter().rect_filled(rect, 3, visuals.selection.bg_fill);
         } else if response.hovered() {
@@ -178,13 +166,13 @@ pub(super) struct Query {
 }
 
 impl Query {
-    pub(super) fn new(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         let after_prefix = text.strip_prefix("t:");
         let lowercase = after_prefix.unwrap_or(text).trim().to_lowercase();
         Self { lowercase, by_type: after_prefix.is_some() }
     }
 
-    pub(super) fn matches(&self, world: &World, entity: Entity) -> bool {
+    pub fn matches(&self, world: &World, entity: Entity) -> bool {
         if self.by_type {
             let mut types = world.component_ids(entity).filter_map(|id| world.type_info(id));
             types.any(|info| self.is_in(info.name))
@@ -193,7 +181,7 @@ impl Query {
         }
     }
 
-    pub(super) fn is_in(&self, text: &str) -> bool {
+    pub fn is_in(&self, text: &str) -> bool {
         let wanted = self.lowercase.as_bytes();
         if wanted.is_empty() || !text.is_ascii() {
             return text.to_lowercase().contains(&self.lowercase);

@@ -15,6 +15,8 @@ mod toolbar;
 mod viewport;
 
 use console::SharedErrors;
+use custom::{CustomEditor, EditorKey};
+use rustc_hash::FxHashMap;
 use session::Session;
 
 use crate::input::{InputEvent, Key};
@@ -54,16 +56,14 @@ impl AppBuilder {
     /// Turns the inspector on or off, whatever the kind of build.
     pub fn inspector(self, enabled: bool) -> Self {
         let app = if enabled { host::editable(self) } else { self };
-        app.configure(move |world| {
-            world.resource_mut::<Inspector>().enabled = enabled;
-        })
+        app.configure(move |world| world.resource_mut::<Inspector>().enabled = enabled)
     }
 }
 
 /// What the inspector keeps in a world. None of it is saved.
 #[derive(Default)]
 pub(crate) struct Editing {
-    custom_editors: custom::CustomEditors,
+    custom_editors: FxHashMap<EditorKey, CustomEditor>,
     /// A load or a rewind has replaced the game that the undo steps were made in.
     is_undo_stale: bool,
 }

@@ -18,17 +18,19 @@ use crate::{Entity, Failure, FailureSource, Mode, Result, World};
 /// same world, and so that text typed for one entity still lands on it when another is clicked.
 #[derive(Default)]
 pub(super) struct Requests {
-    pub(super) changes: Vec<Change>,
-    pub(super) select: Option<Option<Entity>>,
+    /// The selection that the panels show, until `select` replaces it.
+    pub selected: Option<Entity>,
+    pub changes: Vec<Change>,
+    pub select: Option<Option<Entity>>,
     /// What to tell the user.
-    pub(super) outcome: Option<Result<String>>,
+    pub outcome: Option<Result<String>>,
     /// The panics of custom editors, each with the name of its type.
-    pub(super) panics: Vec<(&'static str, Box<dyn Any + Send>)>,
+    pub panics: Vec<(&'static str, Box<dyn Any + Send>)>,
 }
 
 impl Requests {
     /// Shows an error, or else clears the last message.
-    pub(super) fn report(&mut self, result: Result) {
+    pub fn report(&mut self, result: Result) {
         let earlier = self.outcome.take().filter(Result::is_err);
         self.outcome = earlier.or(Some(result.map(|()| String::new())));
     }
@@ -48,7 +50,7 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub(super) fn new(errors: SharedErrors) -> Self {
+    pub fn new(errors: SharedErrors) -> Self {
         let context = UiContext::new(UiLayer::Host);
         style::apply(context.egui());
         Self {
@@ -64,7 +66,7 @@ impl Session {
         }
     }
 
-    pub(super) fn show(&mut self, world: &mut World) {
+    pub fn show(&mut self, world: &mut World) {
         self.toolbar.end_step(world);
         self.track_mode(world.mode());
         if std::mem::take(&mut world.editing_state_mut().is_undo_stale) {
@@ -73,30 +75,28 @@ impl Session {
         self.begin_pass(world);
         let egui = self.context.egui().clone();
         let selected = world.resource::<Inspector>().selected.filter(|&it| world.is_alive(it));
-        let mut requests = Requests::default();
+        let mut requests = Requests { selected, ..Requests::default() };
         if egui.input(|input| input.pointer.any_pressed()) {
             self.history.end_gesture();
         }
         egui.root_ui(|ui| {
             Panel::top("toolbar").frame(style::panel()).show(ui, |ui| {
-                self.toolbar.show(ui, world, &mut self.history, selected, &mut requests);
+                self.toolbar.show(ui, world, &mut self.history, &mut requests);
                 if world.mode() == Mode::Play {
                     timeline::show(ui, world, &mut self.owns_timeline);
                 }
             });
             let details = Panel::right("details").default_size(340.0).min_size(300.0);
-            details.frame(style::panel()).show(ui, |ui| {
-                details::show(ui, world, selected, &mut requests);
-            });
+            details.frame(style::panel()).show(ui, |ui| details::show(ui, world, &mut requests));
             let hierarchy = Panel::left("hierarchy").default_size(220.0).min_size(140.0);
             hierarchy.frame(style::panel()).show(ui, |ui| {
-                self.hierarchy.show(ui, world, selected, &mut requests);
+                self.hierarchy.show(ui, world, &mut requests);
             });
             let console = Panel::bottom("console").resizable(true).default_size(150.0);
             console.min_size(36.0).frame(style::panel()).show(ui, |ui| {
-                self.console.show(ui, world, selected, &mut requests);
+                self.console.show(ui, world, &mut requests);
             });
-            viewport::show(ui, world, selected, &mut requests);
+            viewport::show(ui, world, &mut requests);
         });
         let dragging = egui.input(|input| input.pointer.any_down());
         self.context.end(world, true);
@@ -106,7 +106,7 @@ impl Session {
         }
     }
 
-    pub(super) fn hide(&mut self, world: &mut World) {
+    pub fn hide(&mut self, world: &mut World) {
         if std::mem::take(&mut self.shown) {
             self.toolbar.end_step(world);
             self.console.stop_profiling(world);

@@ -8,10 +8,10 @@ use egui::{
     RichText, TextEdit, Ui,
 };
 
-use super::history::History;
+use super::history::{Direction, History};
 use super::session::Requests;
 use super::style;
-use crate::{Entity, Mode, Result, Scene, World, host};
+use crate::{Mode, Result, Scene, World, host};
 
 const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
 const REDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Y);
@@ -21,7 +21,7 @@ const SHIFT_UNDO: KeyboardShortcut =
 #[derive(Default)]
 pub(super) struct Toolbar {
     /// The result of the latest action.
-    pub(super) status: Option<Result<String>>,
+    pub status: Option<Result<String>>,
     /// Whether the game is running one frame, after which it is to be paused again.
     stepping: bool,
     /// The file that has been typed for a scene.
@@ -32,20 +32,20 @@ pub(super) struct Toolbar {
 
 impl Toolbar {
     /// The keys that it uses together with Control.
-    pub(super) const SHORTCUT_KEYS: &[Key] = &[UNDO.logical_key, REDO.logical_key];
+    pub const SHORTCUT_KEYS: &[Key] = &[UNDO.logical_key, REDO.logical_key];
 
-    pub(super) fn end_step(&mut self, world: &mut World) {
+    pub fn end_step(&mut self, world: &mut World) {
         if std::mem::take(&mut self.stepping) {
             world.time_mut().pause();
         }
     }
 
-    pub(super) fn show(
+    pub fn show(
         &mut self,
         ui: &mut Ui,
         world: &mut World,
         history: &mut History,
-        selected: Option<Entity>,
+
         requests: &mut Requests,
     ) {
         ui.horizontal(|ui| {
@@ -55,7 +55,7 @@ impl Toolbar {
             ui.separator();
             show_history(ui, world, history, requests);
             ui.separator();
-            let scene = world.scene_of(selected).unwrap_or(world.active_scene());
+            let scene = world.scene_of(requests.selected).unwrap_or(world.active_scene());
             let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
             MenuButton::new("Save scene")
                 .config(config)
@@ -129,11 +129,8 @@ fn show_modes(ui: &mut Ui, world: &mut World) {
         (Mode::Play, "Play", "Run the game. Going back to Edit undoes what happens in it"),
     ];
     for (mode, label, tooltip) in modes {
-        if ui
-            .add(Button::new(label).selected(world.mode() == mode))
-            .on_hover_text(tooltip)
-            .clicked()
-        {
+        let button = Button::new(label).selected(world.mode() == mode);
+        if ui.add(button).on_hover_text(tooltip).clicked() {
             world.set_mode(mode);
         }
     }
@@ -144,10 +141,10 @@ fn show_history(ui: &mut Ui, world: &mut World, history: &mut History, requests:
     let typing = ui.ctx().text_edit_focused();
     let [shift_undo, redo, undo] = [SHIFT_UNDO, REDO, UNDO]
         .map(|shortcut| !typing && ui.input_mut(|input| input.consume_shortcut(&shortcut)));
-    if ui.add_enabled(history.can_undo(), Button::new("Undo")).clicked() || undo {
-        requests.report(history.undo(world));
-    }
-    if ui.add_enabled(history.can_redo(), Button::new("Redo")).clicked() || redo || shift_undo {
-        requests.report(history.redo(world));
+    let buttons = [("Undo", Direction::Undo, undo), ("Redo", Direction::Redo, redo || shift_undo)];
+    for (label, direction, is_typed) in buttons {
+        if ui.add_enabled(history.can_step(direction), Button::new(label)).clicked() || is_typed {
+            requests.report(history.step(world, direction));
+        }
     }
 }

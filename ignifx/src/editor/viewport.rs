@@ -1,20 +1,21 @@
 //! The part of the screen where the game shows through.
 
-use egui::Ui;
+use egui::{Event, PointerButton, Ui};
 use glam::Vec2;
 
 use super::session::Requests;
 use super::style;
+use crate::World;
 use crate::input::{InputEvent, MouseButton};
 use crate::schema::Color;
-use crate::{Entity, World};
 
 /// How long the selection's axes are, as a share of its distance from the camera.
 const AXIS_LENGTH: f32 = 0.15;
 
 /// Draws the selection's axes, and selects what is clicked with Control held.
-pub(super) fn show(ui: &Ui, world: &mut World, selected: Option<Entity>, requests: &mut Requests) {
-    if let (Ok(pose), Ok(eye)) = (world.pose(selected), world.world_position(world.main_camera())) {
+pub(super) fn show(ui: &Ui, world: &mut World, requests: &mut Requests) {
+    let eye = world.world_position(world.main_camera());
+    if let (Ok(pose), Ok(eye)) = (world.pose(requests.selected), eye) {
         let (origin, length) = (pose.position(), pose.position().distance(eye) * AXIS_LENGTH);
         for (axis, color) in [pose.right(), pose.up(), pose.forward()].into_iter().zip(style::AXES)
         {
@@ -25,9 +26,9 @@ pub(super) fn show(ui: &Ui, world: &mut World, selected: Option<Entity>, request
 
     let click = ui.input(|input| {
         input.events.iter().find_map(|event| match *event {
-            egui::Event::PointerButton {
+            Event::PointerButton {
                 pos,
-                button: egui::PointerButton::Primary,
+                button: PointerButton::Primary,
                 pressed: true,
                 modifiers,
             } => modifiers.command.then_some(pos),

@@ -47,7 +47,7 @@ pub(super) fn list_controls(
 }
 
 impl Editor<'_> {
-    pub(super) fn optional(
+    pub fn optional(
         &mut self,
         ui: &mut Ui,
         inner: &Kind,
@@ -55,10 +55,8 @@ impl Editor<'_> {
         value: &mut Value,
     ) -> bool {
         // These can be empty by themselves.
-        if matches!(
-            inner,
-            Kind::EntityRef | Kind::ComponentRef(_) | Kind::Asset(_) | Kind::Optional(_)
-        ) {
+        if let Kind::EntityRef | Kind::ComponentRef(_) | Kind::Asset(_) | Kind::Optional(_) = inner
+        {
             return self.controls(ui, inner, options, value);
         }
         let mut present = *value != Value::None;
@@ -70,7 +68,7 @@ impl Editor<'_> {
         toggled | (present && self.controls(ui, inner, options, value))
     }
 
-    pub(super) fn map_controls(
+    pub fn map_controls(
         &mut self,
         ui: &mut Ui,
         item: &Kind,
@@ -88,7 +86,7 @@ impl Editor<'_> {
     }
 
     /// The rows beneath a value.
-    pub(super) fn parts(
+    pub fn parts(
         &mut self,
         ui: &mut Ui,
         kind: &Kind,
@@ -121,7 +119,7 @@ impl Editor<'_> {
     }
 
     /// Returns whether an item changed, and the position of one to remove.
-    pub(super) fn items<'v>(
+    pub fn items<'v>(
         &mut self,
         ui: &mut Ui,
         kind: &Kind,
@@ -148,12 +146,8 @@ fn first_shown(ui: &mut Ui, len: usize) -> usize {
     }
     let (id, pages) = (ui.make_persistent_id("page"), len.div_ceil(PAGE));
     let mut page: usize = ui.data(|data| data.get_temp(id)).unwrap_or(1);
-    ui.add(
-        egui::DragValue::new(&mut page)
-            .range(1..=pages)
-            .prefix("Page ")
-            .suffix(format!(" of {pages}")),
-    );
+    let drag = egui::DragValue::new(&mut page).range(1..=pages);
+    ui.add(drag.prefix("Page ").suffix(format!(" of {pages}")));
     ui.data_mut(|data| data.insert_temp(id, page));
     (page - 1) * PAGE
 }

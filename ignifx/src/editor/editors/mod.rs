@@ -18,8 +18,8 @@ use crate::schema::{Color, EnumKind, FieldOptions, Kind, LayerMask, Reflect, Sch
 use crate::{Code, Error, Result, World};
 
 pub(super) struct Editor<'a> {
-    world: &'a World,
-    requests: &'a mut Requests,
+    pub world: &'a World,
+    pub requests: &'a mut Requests,
     /// Where the controls of every row begin, however deep it is.
     column: f32,
 }
@@ -28,17 +28,12 @@ pub(super) struct Editor<'a> {
 struct Caption<'a>(&'a str, Option<&'a mut bool>);
 
 impl<'a> Editor<'a> {
-    pub(super) fn new(ui: &Ui, world: &'a World, requests: &'a mut Requests) -> Self {
+    pub fn new(ui: &Ui, world: &'a World, requests: &'a mut Requests) -> Self {
         Self { world, requests, column: ui.cursor().left() + ui.available_width() * 0.32 }
     }
 
     /// Edits `values`, which are in the schema's order, and returns the positions that changed.
-    pub(super) fn fields(
-        &mut self,
-        ui: &mut Ui,
-        schema: &Schema,
-        values: &mut [Value],
-    ) -> Vec<usize> {
+    pub fn fields(&mut self, ui: &mut Ui, schema: &Schema, values: &mut [Value]) -> Vec<usize> {
         let shown = || schema.fields.iter().enumerate().filter(|(_, it)| !it.options.hidden);
         let mut groups = vec![None];
         for (_, field) in shown() {
@@ -144,7 +139,7 @@ impl<'a> Editor<'a> {
                 return self.map_controls(ui, item, options, entries);
             }
             (_, value) if let Some(custom) = self.custom_editor(kind) => {
-                return custom.edit_value(ui, self.world, self.requests, kind, value);
+                return custom.edit(ui, self, kind, value);
             }
             (Kind::Record(record), _) => {
                 ui.weak(record.schema().name);
@@ -174,7 +169,7 @@ impl<'a> Editor<'a> {
     }
 
     fn custom_editor(&self, kind: &Kind) -> Option<&'a CustomEditor> {
-        self.world.editing_state().custom_editors.get(EditorKey::of_field(kind)?)
+        EditorKey::of_field(kind)?.editor(self.world)
     }
 
     fn color(&mut self, ui: &mut Ui, color: Color) -> Option<Color> {

@@ -47,11 +47,7 @@ pub(super) fn of_kind(kind: &Kind, number: f64) -> Value {
     }
 }
 
-pub(super) fn vector<const N: usize>(
-    ui: &mut Ui,
-    parts: &mut [f32; N],
-    options: &FieldOptions,
-) -> bool {
+pub(super) fn vector(ui: &mut Ui, parts: &mut [f32], options: &FieldOptions) -> bool {
     boxes(ui, parts, options.range(), options.step.unwrap_or(0.05), options.step)
 }
 
@@ -82,16 +78,10 @@ fn simplest_angles(transform: &Transform) -> Vec3 {
     (simplest * 1000.0).round() / 1000.0
 }
 
-fn boxes<const N: usize>(
-    ui: &mut Ui,
-    parts: &mut [f32; N],
-    range: Range,
-    speed: f64,
-    step: Option<f64>,
-) -> bool {
+fn boxes(ui: &mut Ui, parts: &mut [f32], range: Range, speed: f64, step: Option<f64>) -> bool {
     ui.spacing_mut().item_spacing.x = 3.0;
     ui.spacing_mut().button_padding.x = 3.0;
-    let width = ((ui.available_width() + 3.0) / N as f32 - 3.0).floor();
+    let width = ((ui.available_width() + 3.0) / parts.len() as f32 - 3.0).floor();
     let mut changed = false;
     for (part, color) in parts.iter_mut().zip(style::AXES) {
         let mut number = f64::from(*part);

@@ -13,7 +13,7 @@ use crate::{Entity, host};
 const NONE: &str = "None";
 
 impl Editor<'_> {
-    pub(super) fn entity(&mut self, ui: &mut Ui, value: &Value) -> Option<Value> {
+    pub fn entity(&mut self, ui: &mut Ui, value: &Value) -> Option<Value> {
         let world = self.world;
         let entity = if let Value::Entity(entity) = *value { Some(entity) } else { None };
         self.reference(ui, value, entity.filter(|&it| world.is_alive(it)), |query| {
@@ -23,12 +23,7 @@ impl Editor<'_> {
         })
     }
 
-    pub(super) fn component(
-        &mut self,
-        ui: &mut Ui,
-        target: Target,
-        value: &Value,
-    ) -> Option<Value> {
+    pub fn component(&mut self, ui: &mut Ui, target: Target, value: &Value) -> Option<Value> {
         let world = self.world;
         let entity = match *value {
             Value::Component(id) if !world.is_destroyed(id) => world.entity_of(id),
@@ -45,7 +40,7 @@ impl Editor<'_> {
     }
 
     /// An address to type, with what went wrong if it did not load.
-    pub(super) fn asset(&mut self, ui: &mut Ui, kind: &AssetKind, value: &Value) -> Option<Value> {
+    pub fn asset(&mut self, ui: &mut Ui, kind: &AssetKind, value: &Value) -> Option<Value> {
         let asset = if let Value::Asset(asset) = value { Some(asset) } else { None };
         let handle = asset.map(AssetValue::handle);
         if let Some(error) = handle.as_ref().and_then(AnyAsset::error) {
@@ -87,11 +82,8 @@ impl Editor<'_> {
             None if *value == Value::None => NONE.to_owned(),
             None => "Destroyed".to_owned(),
         };
-        if ui
-            .add_enabled(entity.is_some(), egui::Button::new("Go"))
-            .on_hover_text("Select it")
-            .clicked()
-        {
+        let button = ui.add_enabled(entity.is_some(), egui::Button::new("Go"));
+        if button.on_hover_text("Select it").clicked() {
             self.requests.select = Some(entity);
         }
         widgets::pick(ui, &label, |query| {

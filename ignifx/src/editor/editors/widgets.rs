@@ -5,15 +5,10 @@ use egui::{ComboBox, Key, PopupCloseBehavior, TextEdit, Ui};
 use crate::editor::hierarchy::Query;
 
 /// The most choices that a picker lists. Typing narrows them.
-pub(in crate::editor) const MAX_CHOICES: usize = 200;
+pub const MAX_CHOICES: usize = 200;
 
 /// A text box that gives its text when the user has finished changing it. Escape cancels.
-pub(in crate::editor) fn text(
-    ui: &mut Ui,
-    salt: &str,
-    current: &str,
-    hint: &str,
-) -> Option<String> {
+pub fn text(ui: &mut Ui, salt: &str, current: &str, hint: &str) -> Option<String> {
     let id = ui.make_persistent_id(salt);
     let editing = ui.memory(|memory| memory.has_focus(id) || memory.had_focus_last_frame(id));
     let draft = ui.data_mut(|data| data.remove_temp::<String>(id)).filter(|_| editing);
@@ -43,7 +38,7 @@ pub(super) fn persistent_menu(ui: &mut Ui, label: &str, contents: impl FnOnce(&m
 }
 
 /// A drop-down with a search box. `choices` is asked only while it is open.
-pub(in crate::editor) fn pick<T>(
+pub fn pick<T>(
     ui: &mut Ui,
     label: &str,
     choices: impl FnOnce(&Query) -> Vec<(String, T)>,

@@ -210,12 +210,10 @@ fn clear_color_setting(world: &World, camera: Entity) -> Option<Color> {
 impl Extension for Renderer {
     fn build(self, app: AppBuilder) -> AppBuilder {
         let renderer = Rc::new(RefCell::new(self));
+        let hud = hud::HudPainter::default();
         app.configure(|world| world.rendering_mut().renderer = Some(renderer))
             .system(Phase::FixedUpdate.order(i32::MIN), lines::clear_fixed_lines)
-            .system(
-                Phase::PreRender.order(CLOSE_ORDER - 10).in_edit_mode(),
-                hud::HudPainter::default(),
-            )
+            .system(Phase::PreRender.order(CLOSE_ORDER - 10).in_edit_mode(), hud)
             .system(Phase::PreRender.order(900).in_edit_mode(), RenderSystem)
     }
 }

@@ -123,11 +123,8 @@ impl UiContext {
 
     pub fn begin(&mut self, world: &World) {
         let input = world.input();
-        let (size, scale) = self
-            .translator
-            .resized
-            .take()
-            .unwrap_or_else(|| (input.screen_size(), input.screen_scale()));
+        let resized = self.translator.resized.take();
+        let (size, scale) = resized.unwrap_or_else(|| (input.screen_size(), input.screen_scale()));
         let size = egui::vec2(size.x, size.y) / self.context.zoom_factor();
         let mut raw = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size)),

@@ -22,13 +22,13 @@ const MODIFIER_KEYS: [Key; 8] = [
 #[derive(Default)]
 pub(super) struct Translator {
     /// For the next pass.
-    pub(super) events: Vec<Event>,
+    pub events: Vec<Event>,
     /// How many of our points make one of egui's. It is set before any event is pushed.
-    pub(super) zoom: f32,
-    pub(super) pointer: Option<Pos2>,
+    pub zoom: f32,
+    pub pointer: Option<Pos2>,
     /// A size and scale that the game's input does not show yet.
-    pub(super) resized: Option<(Vec2, f32)>,
-    pub(super) unfocused: bool,
+    pub resized: Option<(Vec2, f32)>,
+    pub unfocused: bool,
     /// Which of [`MODIFIER_KEYS`] are down.
     held: [bool; 8],
     composing: bool,
@@ -36,7 +36,7 @@ pub(super) struct Translator {
 
 impl Translator {
     /// Takes the present state from `input`, after frames in which it got no events.
-    pub(super) fn catch_up(&mut self, input: Input) {
+    pub fn catch_up(&mut self, input: Input) {
         self.unfocused = !input.is_focused();
         self.set_held(MODIFIER_KEYS.map(|key| input.held(key)));
         // A UI that went away under a press never saw the release.
@@ -50,13 +50,13 @@ impl Translator {
         }
     }
 
-    pub(super) fn find_pointer(&mut self, input: Input) {
+    pub fn find_pointer(&mut self, input: Input) {
         if let Some(Vec2 { x, y }) = input.pointer() {
             self.push(&InputEvent::PointerMoved { x, y });
         }
     }
 
-    pub(super) fn push(&mut self, event: &InputEvent) {
+    pub fn push(&mut self, event: &InputEvent) {
         match *event {
             InputEvent::Key { key, pressed, symbol } => self.key(key, pressed, symbol),
             InputEvent::PadButton { button, pressed, .. } => {
@@ -103,7 +103,7 @@ impl Translator {
     }
 
     /// The key, if it would be pressed together with Control.
-    pub(super) fn shortcut(&self, key: Key, symbol: Option<char>) -> Option<egui::Key> {
+    pub fn shortcut(&self, key: Key, symbol: Option<char>) -> Option<egui::Key> {
         logical_key(key, symbol).filter(|_| self.modifiers().command)
     }
 
@@ -135,12 +135,8 @@ impl Translator {
         };
         // A release outside the window must still end a drag.
         let Some(pos) = self.pointer.or((!pressed).then_some(NOWHERE)) else { return };
-        self.events.push(Event::PointerButton {
-            pos,
-            button,
-            pressed,
-            modifiers: self.modifiers(),
-        });
+        let modifiers = self.modifiers();
+        self.events.push(Event::PointerButton { pos, button, pressed, modifiers });
     }
 
     fn set_held(&mut self, held: [bool; 8]) {

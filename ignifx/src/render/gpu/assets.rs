@@ -53,10 +53,8 @@ pub(super) struct GpuAssets {
 
 impl GpuAssets {
     pub fn get(&self, part: &Part) -> Option<(&MeshBuffers, &wgpu::BindGroup)> {
-        Some((
-            &self.meshes.get(&address(&part.mesh))?.1,
-            &self.materials.get(&key(&part.surface))?.1,
-        ))
+        let (_, mesh) = self.meshes.get(&address(&part.mesh))?;
+        Some((mesh, &self.materials.get(&key(&part.surface))?.1))
     }
 
     pub fn add(&mut self, device: &Device, pipelines: &mut Pipelines, part: &Part) {
@@ -80,10 +78,8 @@ impl GpuAssets {
         let textures = sampled.iter().flat_map(|(view, sampler)| {
             [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
         });
-        let group = device.bind(
-            &pipelines.material_layout,
-            [data.as_entire_binding()].into_iter().chain(textures),
-        );
+        let resources = [data.as_entire_binding()].into_iter().chain(textures);
+        let group = device.bind(&pipelines.material_layout, resources);
         let textures = surface.textures.iter().flatten().map(Arc::downgrade).collect();
         self.materials.insert(key(surface), ((Arc::downgrade(&surface.material), textures), group));
     }
@@ -117,10 +113,8 @@ fn address<T>(value: &Arc<T>) -> Address {
 }
 
 fn key(surface: &Surface) -> (Address, [Address; 5]) {
-    (
-        address(&surface.material),
-        surface.textures.each_ref().map(|it| it.as_ref().map_or(0, address)),
-    )
+    let textures = surface.textures.each_ref().map(|it| it.as_ref().map_or(0, address));
+    (address(&surface.material), textures)
 }
 
 /// Uploads the image and generates its mipmaps.
@@ -155,12 +149,8 @@ fn upload(
     };
     let mut encoder = device.raw.create_command_encoder(&Default::default());
     for smaller in 1..descriptor.mip_level_count {
-        pipelines.copy(
-            device,
-            &mut encoder,
-            [&level(smaller - 1), &level(smaller)],
-            Transfer::Halved,
-        );
+        let views = [&level(smaller - 1), &level(smaller)];
+        pipelines.copy(device, &mut encoder, views, Transfer::Halved);
     }
     device.queue.submit([encoder.finish()]);
     raw.create_view(&Default::default())

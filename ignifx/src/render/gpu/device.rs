@@ -44,7 +44,7 @@ pub(super) struct Device {
     pub is_software: bool,
     uploaded: Cell<u64>,
     lost: Arc<OnceLock<()>>,
-    /// The first error since the last check; later ones mostly upload_changes from it.
+    /// The first error since the last check; later ones mostly follow from it.
     error: Arc<Mutex<Option<String>>>,
     reported: Option<String>,
 }
@@ -91,20 +91,15 @@ impl Device {
 
     pub fn buffer_of(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.count_upload(contents.len());
-        self.raw.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents,
-            usage,
-        })
+        let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
+        self.raw.create_buffer_init(&descriptor)
     }
 
     pub fn empty_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.raw.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size,
-            usage: usage | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        })
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        let descriptor =
+            wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        self.raw.create_buffer(&descriptor)
     }
 
     /// Binds `resources` in order, from binding 0.
@@ -115,11 +110,8 @@ impl Device {
     ) -> wgpu::BindGroup {
         let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
         let entries: Vec<_> = resources.into_iter().zip(0..).map(entry).collect();
-        self.raw.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &entries,
-        })
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
+        self.raw.create_bind_group(&descriptor)
     }
 
     /// Sends what has been written, without drawing, and waits until the device has it.

@@ -1,7 +1,10 @@
 //! The pipelines, each compiled when it is first needed.
 
 use rustc_hash::FxHashMap;
-use wgpu::{BindingType, ShaderStages, TextureFormat, vertex_attr_array};
+use wgpu::{
+    BindGroupLayoutEntry, BindingType, BufferBindingType, ShaderStages, TextureFormat,
+    TextureSampleType, TextureViewDimension, vertex_attr_array,
+};
 
 use super::device::Device;
 use super::targets::{DEPTH, SCENE};
@@ -41,6 +44,7 @@ pub(super) enum Transfer {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Key {
+    /// A mesh, for the camera.
     Mesh {
         samples: u32,
         features: u8,
@@ -49,31 +53,20 @@ pub(super) enum Key {
         double_sided: bool,
         mirrored: bool,
     },
-    Shadow {
-        features: u8,
-        masked: bool,
-    },
-    Lines {
-        samples: u32,
-    },
-    Copy {
-        transfer: Transfer,
-        format: TextureFormat,
-    },
+    /// A mesh, for a shadow map.
+    Shadow { features: u8, masked: bool },
+    /// Debug lines.
+    Lines { samples: u32 },
+    /// One texture over the whole of another.
+    Copy { transfer: Transfer, format: TextureFormat },
 }
 
 impl Key {
     pub fn mesh(draw: &Draw, samples: u32) -> Self {
         let Draw { blends, mirrored, ref part, .. } = *draw;
         let double_sided = part.surface.material.double_sided;
-        Self::Mesh {
-            samples,
-            features: features(draw),
-            masked: is_masked(draw),
-            blends,
-            double_sided,
-            mirrored,
-        }
+        let (features, masked) = (features(draw), is_masked(draw));
+        Self::Mesh { samples, features, masked, blends, double_sided, mirrored }
     }
 
     pub fn shadow(draw: &Draw) -> Self {
@@ -107,12 +100,8 @@ pub(super) struct Pipelines {
 impl Pipelines {
     pub fn new(device: &Device) -> Self {
         let layout = |visibility, types: &[BindingType]| {
-            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility,
-                ty,
-                count: None,
-            };
+            let entry =
+                |(&ty, binding)| BindGroupLayoutEntry { binding, visibility, ty, count: None };
             let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
             let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
             device.raw.create_bind_group_layout(&descriptor)
@@ -122,32 +111,24 @@ impl Pipelines {
                 wgpu::ShaderSource::Wgsl([code, include_str!("srgb.wgsl")].concat().into());
             device.raw.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
         };
-        let [uniform, storage] = [
-            wgpu::BufferBindingType::Uniform,
-            wgpu::BufferBindingType::Storage { read_only: true },
-        ]
-        .map(|ty| BindingType::Buffer {
-            ty,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        });
-        let [picture, shadow_maps] = [
-            (wgpu::TextureSampleType::Float { filterable: true }, wgpu::TextureViewDimension::D2),
-            (wgpu::TextureSampleType::Depth, wgpu::TextureViewDimension::D2Array),
-        ]
-        .map(|(sample_type, view_dimension)| BindingType::Texture {
+        let buffer =
+            |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let uniform = buffer(BufferBindingType::Uniform);
+        let storage = buffer(BufferBindingType::Storage { read_only: true });
+        let texture = |sample_type, view_dimension| BindingType::Texture {
             sample_type,
             view_dimension,
             multisampled: false,
-        });
+        };
+        let picture =
+            texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
+        let shadow_maps = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
         let sampled = [picture, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)];
         let comparison = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        let material = [vec![uniform], sampled.repeat(5)].concat();
         Self {
             pass_layout: layout(ShaderStages::VERTEX, &[uniform, storage, storage]),
-            material_layout: layout(
-                ShaderStages::FRAGMENT,
-                &[vec![uniform], sampled.repeat(5)].concat(),
-            ),
+            material_layout: layout(ShaderStages::FRAGMENT, &material),
             lighting_layout: layout(ShaderStages::FRAGMENT, &[uniform, shadow_maps, comparison]),
             copy_layout: layout(ShaderStages::FRAGMENT, &[picture]),
             scene_shader: shader(include_str!("scene.wgsl")),

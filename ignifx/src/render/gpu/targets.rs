@@ -34,15 +34,13 @@ impl Targets {
             device.raw.create_texture(&descriptor).create_view(&Default::default())
         };
         let readable = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
-        let scene = create(SCENE, 1, readable);
-        let output = create(OUTPUT, 1, readable);
         Self {
             size,
             samples,
+            scene: create(SCENE, 1, readable),
+            output: create(OUTPUT, 1, readable),
             multisampled: (samples > 1).then(|| create(SCENE, samples, TextureUsages::empty())),
             depth: create(DEPTH, samples, TextureUsages::empty()),
-            scene,
-            output,
         }
     }
 

@@ -45,12 +45,11 @@ impl UiMeshes {
         }
         self.is_sent &= self.pixels_per_point == pixels_per_point
             && self.primitives.len() == primitives.len()
-            && self.primitives.iter().zip(&primitives).all(|pair| match pair {
-                (
-                    ClippedPrimitive { primitive: Primitive::Mesh(old), .. },
-                    ClippedPrimitive { primitive: Primitive::Mesh(new), .. },
-                ) => old == new,
-                _ => false,
+            && self.primitives.iter().zip(&primitives).all(|(old, new)| {
+                match (&old.primitive, &new.primitive) {
+                    (Primitive::Mesh(old), Primitive::Mesh(new)) => old == new,
+                    _ => false,
+                }
             });
         (self.primitives, self.pixels_per_point) = (primitives, pixels_per_point);
     }

@@ -1,6 +1,6 @@
 //! Where the HUD's panels and texts go, and which is on top.
 
-use egui::{Align2, Rect};
+use egui::{Align, Align2, Rect};
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -69,16 +69,8 @@ pub(super) fn to_egui(vector: Vec2) -> egui::Vec2 {
     vector.to_array().into()
 }
 
+/// The anchors are declared row by row.
 fn alignment(anchor: Anchor) -> Align2 {
-    match anchor {
-        Anchor::TopLeft => Align2::LEFT_TOP,
-        Anchor::Top => Align2::CENTER_TOP,
-        Anchor::TopRight => Align2::RIGHT_TOP,
-        Anchor::Left => Align2::LEFT_CENTER,
-        Anchor::Center => Align2::CENTER_CENTER,
-        Anchor::Right => Align2::RIGHT_CENTER,
-        Anchor::BottomLeft => Align2::LEFT_BOTTOM,
-        Anchor::Bottom => Align2::CENTER_BOTTOM,
-        Anchor::BottomRight => Align2::RIGHT_BOTTOM,
-    }
+    let (column, row) = (anchor as usize % 3, anchor as usize / 3);
+    Align2([column, row].map(|at| [Align::Min, Align::Center, Align::Max][at]))
 }

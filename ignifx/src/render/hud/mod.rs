@@ -1,17 +1,21 @@
 //! Paints [`HudPanel`] and [`HudText`] through the game's UI, beneath all of it.
 
 mod layout;
-mod textures;
+
+use std::sync::{Arc, Weak};
 
 use egui::epaint::RectShape;
 use egui::text::LayoutJob;
-use egui::{Align, Color32, FontId, LayerId, Painter, Rect, pos2};
+use egui::{
+    Align, Color32, ColorImage, Context, FontId, LayerId, Painter, Rect, TextureHandle, TextureId,
+    TextureOptions, pos2,
+};
 use layout::{Element, anchored, lay_out, panel_rect, to_egui};
-use textures::Textures;
 
-use crate::assets::LoadState;
+use crate::assets::{Asset, LoadState};
+use crate::render::assets::PLACEHOLDER;
 use crate::render::components::shown;
-use crate::render::{HudPanel, HudText, TextAlign};
+use crate::render::{HudPanel, HudText, TextAlign, Texture, TextureFilter};
 use crate::{Result, System, World};
 
 /// In pixels. Larger letters would not fit the font's texture.
@@ -19,12 +23,13 @@ const LARGEST_LETTER: f32 = 512.0;
 
 #[derive(Default)]
 pub(super) struct HudPainter {
-    textures: Textures,
+    /// The textures of panels, as egui has them.
+    textures: Vec<(Weak<Texture>, TextureHandle)>,
 }
 
 impl System for HudPainter {
     fn run(&mut self, world: &mut World, _dt: f32) -> Result {
-        self.textures.forget_unloaded();
+        self.textures.retain(|(texture, _)| texture.strong_count() > 0);
         if shown::<HudText>(world).next().is_none() && shown::<HudPanel>(world).next().is_none() {
             return Ok(());
         }
@@ -50,11 +55,29 @@ impl HudPainter {
         let plain = RectShape::filled(rect, panel.corner_radius, panel.color);
         if panel.texture.state() == LoadState::Empty {
             painter.add(plain);
-        } else if let Some(texture) = self.textures.of(&panel.texture, painter.ctx()) {
-            painter.add(
-                plain.with_texture(texture, Rect { min: pos2(0.0, 0.0), max: pos2(fill, 1.0) }),
-            );
+        } else if let Some(texture) = self.texture(&panel.texture, painter.ctx()) {
+            let uv = Rect { min: pos2(0.0, 0.0), max: pos2(fill, 1.0) };
+            painter.add(plain.with_texture(texture, uv));
         }
+    }
+
+    /// `None` while it is loading.
+    fn texture(&mut self, asset: &Asset<Texture>, ui: &Context) -> Option<TextureId> {
+        let texture = match asset.state() {
+            LoadState::Failed => PLACEHOLDER.clone(),
+            _ => asset.get()?,
+        };
+        let key = Arc::downgrade(&texture);
+        if let Some((_, handle)) = self.textures.iter().find(|(known, _)| known.ptr_eq(&key)) {
+            return Some(handle.id());
+        }
+        let size = [texture.width(), texture.height()].map(|side| side as usize);
+        let options = match texture.filter {
+            TextureFilter::Smooth => TextureOptions::LINEAR,
+            TextureFilter::Nearest => TextureOptions::NEAREST,
+        };
+        let image = ColorImage::from_rgba_unmultiplied(size, &texture.image);
+        Some(self.textures.push_mut((key, ui.load_texture("HudPanel", image, options))).1.id())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gltf::image::Source;
 use gltf::texture::{MagFilter, WrappingMode};
 use rustc_hash::FxHashMap;
 
@@ -74,12 +75,8 @@ impl<'a> Surfaces<'a> {
 
     fn decode(&self, source: &gltf::Texture) -> Result<Texture, LoadError> {
         let mut texture = match source.source().source() {
-            gltf::image::Source::View { view, .. } => {
-                Texture::decode(super::viewed(&view, self.buffers)?)?
-            }
-            gltf::image::Source::Uri { uri, .. } => {
-                Texture::decode(&super::fetch(self.file, uri)?)?
-            }
+            Source::View { view, .. } => Texture::decode(super::viewed(&view, self.buffers)?)?,
+            Source::Uri { uri, .. } => Texture::decode(&super::fetch(self.file, uri)?)?,
         };
         let sampler = source.sampler();
         if sampler.mag_filter() == Some(MagFilter::Nearest) {

@@ -98,7 +98,6 @@ pub(crate) fn conditions(attrs: &[Attribute]) -> TokenStream {
             return meta.path().is_ident("cfg").then(|| quote!(#meta));
         }
         let mut tokens = meta.require_list().ok()?.tokens.clone().into_iter();
-
         let predicate: TokenStream =
             tokens.by_ref().take_while(|token| !is_mark(token, ',')).collect();
         let inner =

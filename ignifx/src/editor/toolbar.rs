@@ -45,7 +45,6 @@ impl Toolbar {
         ui: &mut Ui,
         world: &mut World,
         history: &mut History,
-
         requests: &mut Requests,
     ) {
         ui.horizontal(|ui| {

@@ -57,7 +57,7 @@ impl Source {
         }
         let (size, limit) = (bytes >> 20, limits::FILE_BYTES >> 20);
         let message = format!("the file is {size} MiB, and must be smaller than {limit} MiB");
-        Err(Problem::in_file(code::LIMIT, name, message).suggest("split it into several scenes"))
+        Err(Problem::in_file(code::LIMIT, name, message).suggest("split it into several files"))
     }
 
     /// The file's path or address.

@@ -50,8 +50,8 @@ macro_rules! bits {
 
             /// The handle that [`to_bits`](Self::to_bits) made this number from.
             #[inline]
-            pub fn from_bits(bits: u64) -> Option<Self> {
-                let generation = NonZeroU32::new((bits >> 32) as u32)?;
+            pub const fn from_bits(bits: u64) -> Option<Self> {
+                let Some(generation) = NonZeroU32::new((bits >> 32) as u32) else { return None };
                 Some(Self(Handle { index: bits as u32, generation }))
             }
         }

@@ -4,7 +4,7 @@
 use glam::{Quat, Vec3};
 
 use crate::{
-    Code, Component, ComponentId, ComponentRef, Entity, Error, Resource, Result, Subject,
+    AsEntity, Code, Component, ComponentId, ComponentRef, Entity, Error, Resource, Result, Subject,
     Transform, TypeInfo, World,
 };
 
@@ -20,7 +20,7 @@ pub enum TargetStatus {
 
 impl TargetStatus {
     #[inline]
-    fn of(world: &World, entity: Option<Entity>) -> Self {
+    fn of(world: &World, entity: impl AsEntity) -> Self {
         match world.is_alive(entity) {
             false => Self::Destroyed,
             true if world.is_covered(entity) => Self::Suspended,
@@ -38,39 +38,43 @@ pub enum OwnerKind {
     Setter,
 }
 
-/// The bits of an entity or a component handle, depending on the [`OwnerKind`]. 0 is no target.
-#[derive(Clone, Copy)]
-pub struct Target(u64);
+/// An entity or, if the [`OwnerKind`] says so, the component with the same bits. It is kept as an
+/// entity so that the loop over transforms converts nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Target(Entity);
 
 impl Target {
+    const NONE: Self = Self(Entity::from_bits(u64::MAX).unwrap());
+
     #[inline]
-    fn entity(self) -> Option<Entity> {
-        Entity::from_bits(self.0)
+    fn component(self) -> Option<ComponentId> {
+        ComponentId::from_bits(self.0.to_bits())
     }
 
     pub(super) fn subject(self, kind: OwnerKind) -> Option<Subject> {
         match kind {
-            OwnerKind::Component => ComponentId::from_bits(self.0).map(Subject::from),
-            _ => self.entity().map(Subject::from),
+            _ if self == Self::NONE => None,
+            OwnerKind::Component => self.component().map(Subject::from),
+            _ => Some(self.0.into()),
         }
     }
 
     pub(super) fn of(subject: Option<Subject>) -> Self {
-        Self(match subject {
-            Some(Subject::Entity(entity)) => entity.to_bits(),
-            Some(Subject::Component(component)) => component.to_bits(),
-            None => 0,
-        })
+        let entity = subject.and_then(|subject| match subject {
+            Subject::Entity(entity) => Some(entity),
+            Subject::Component(component) => Entity::from_bits(component.to_bits()),
+        });
+        entity.map_or(Self::NONE, Self)
     }
 
     /// For a resource or a setter, whose target only decides when the tween ends.
     pub(super) fn lifetime(world: &World, subject: Option<Subject>) -> Result<Self> {
-        subject.map_or(Ok(Self(0)), |subject| Ok(Self(living_entity(world, subject)?.to_bits())))
+        subject.map_or(Ok(Self::NONE), |subject| living_entity(world, subject).map(Self))
     }
 
     #[inline]
     pub(super) fn lifetime_status(self, world: &World) -> TargetStatus {
-        if self.0 == 0 { TargetStatus::Ready } else { TargetStatus::of(world, self.entity()) }
+        if self == Self::NONE { TargetStatus::Ready } else { TargetStatus::of(world, self.0) }
     }
 }
 
@@ -108,12 +112,12 @@ pub trait Owner<Marker>: 'static {
 
     /// The defaults of this and of `status` are for an owner that every entity has.
     fn resolve(world: &World, subject: Option<Subject>) -> Result<Target> {
-        Ok(Target(living_entity(world, required(subject)?)?.to_bits()))
+        Ok(Target(living_entity(world, required(subject)?)?))
     }
 
     #[inline]
     fn status(world: &World, target: Target) -> TargetStatus {
-        TargetStatus::of(world, target.entity())
+        TargetStatus::of(world, target.0)
     }
 
     /// Only for a target that is [`TargetStatus::Ready`].
@@ -131,7 +135,7 @@ impl Owner<OfEntity> for Transform {
 
     #[inline]
     fn edit<T>(world: &mut World, target: Target, edit: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        world.transform_mut(target.entity()).map(edit)
+        world.transform_mut(target.0).map(edit)
     }
 }
 
@@ -150,11 +154,11 @@ impl Owner<OfEntity> for WorldPose {
     const KIND: OwnerKind = OwnerKind::Entity;
 
     fn edit<T>(world: &mut World, target: Target, edit: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let pose = world.pose(target.entity()).ok()?;
+        let pose = world.pose(target.0).ok()?;
         let mut wanted = Self { position: pose.position(), rotation: pose.rotation() };
         let outcome = edit(&mut wanted);
         // Converting to local space rounds, so only what has changed is written.
-        let mut moved = world.pose_mut(target.entity()).ok()?;
+        let mut moved = world.pose_mut(target.0).ok()?;
         if wanted.position != pose.position() {
             moved.set_position(wanted.position);
         }
@@ -186,13 +190,13 @@ impl<C: Component> Owner<OfComponent> for C {
         if world.is_destroyed(found.id()) {
             Err(destroyed())
         } else {
-            Ok(Target(found.id().to_bits()))
+            Ok(Target::of(Some(found.id().into())))
         }
     }
 
     #[inline]
     fn status(world: &World, target: Target) -> TargetStatus {
-        let Some(component) = ComponentId::from_bits(target.0) else {
+        let Some(component) = target.component() else {
             return TargetStatus::Destroyed;
         };
         match world.entity_of(component) {
@@ -204,7 +208,7 @@ impl<C: Component> Owner<OfComponent> for C {
 
     #[inline]
     fn edit<T>(world: &mut World, target: Target, edit: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        ComponentRef::to(ComponentId::from_bits(target.0)).get_mut(world).map(edit)
+        ComponentRef::to(target.component()).get_mut(world).map(edit)
     }
 }
 

@@ -205,7 +205,7 @@ fn leaving_play_mode_after_a_reload_goes_back_to_what_was_authored() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn fifty_reloads_leak_no_threads_or_files() {
+fn reloads_leak_no_threads_or_files() {
     let parallel =
         ("App::builder()", "App::builder().local_schedule(ignifx::LocalSchedule::Parallel)");
     let local = ("fn update(&mut self) {", "fn update(&mut self, _: &mut Transform) {");
@@ -222,7 +222,8 @@ fn fifty_reloads_leak_no_threads_or_files() {
     };
     game.edit(&[]);
     let at_first = in_use(&mut game);
-    for _ in 0..50 {
+    // One thread or file for each reload shows at once. `.ci/release` looks for slower leaks.
+    for _ in 0..std::env::var("IGNIFX_RELOADS").map_or(5, |it| it.parse().unwrap()) {
         game.edit(&[]).assert_continues(COUNTS);
     }
     assert_eq!(in_use(&mut game), at_first);

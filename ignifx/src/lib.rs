@@ -58,7 +58,7 @@ mod macros;
 mod kernel;
 mod platform;
 
-// Subsystems. CI also checks the crate with `--cfg kernel_only`, so the kernel cannot use them.
+// Subsystems. `.ci/release` builds with `--cfg kernel_only`, so the kernel cannot use them.
 #[cfg(not(kernel_only))]
 pub mod driver;
 #[cfg(not(kernel_only))]

@@ -148,7 +148,6 @@ pub mod __private {
     #[cfg(feature = "dev")]
     pub use crate::dev::Reloadable;
     pub use crate::kernel::macro_support::*;
-    pub use crate::scene::checked::support as scene;
     #[cfg(not(kernel_only))]
     pub use crate::{driver::capture::NoDriver, tween::macro_support::*};
 }

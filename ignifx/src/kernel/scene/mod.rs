@@ -22,8 +22,7 @@
 mod at_hand;
 mod build;
 mod capture;
-#[doc(hidden)]
-pub mod checked;
+pub(super) mod checked;
 mod codes;
 mod instantiate;
 mod json;

@@ -184,7 +184,7 @@ impl World {
     /// # Errors
     /// The callback's own, or IGX-2001 for its panic.
     pub fn run_callback(&mut self, callback: impl FnOnce(&mut World) -> Result) -> Result {
-        self.nested(|world| world.guard(callback)).unwrap_or(Ok(()))
+        self.nested(|world| world.catch_panics(callback)).unwrap_or(Ok(()))
     }
 }
 

@@ -362,5 +362,5 @@ fn apply_settings(world: &mut World, assets: AssetOptions, settings: Vec<Step>) 
 }
 
 fn run_steps(world: &mut World, steps: Vec<Step>) -> Result {
-    steps.into_iter().try_for_each(|step| world.guard(step))
+    steps.into_iter().try_for_each(|step| world.catch_panics(step))
 }

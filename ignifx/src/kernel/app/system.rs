@@ -132,7 +132,7 @@ impl Entry {
         if world.is_placeholder() {
             return;
         }
-        if let Err(error) = world.guard(|world| call(&mut *self.system, world)) {
+        if let Err(error) = world.catch_panics(|world| call(&mut *self.system, world)) {
             world.report(Failure::new(FailureSource::System, self.name, error));
         }
     }

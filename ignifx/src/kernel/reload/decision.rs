@@ -115,7 +115,9 @@ impl World {
             let component_type = self.kinds[*kind].component_type;
             let Some(hook) = component_type.on_hot_reload else { continue };
             // One level deeper, as any callback is, so that it cannot start another reload.
-            if let Some(Err(error)) = self.nested(|it| it.guard(|world| hook(world, previous))) {
+            if let Some(Err(error)) =
+                self.nested(|it| it.catch_panics(|world| hook(world, previous)))
+            {
                 self.fail_reload(component_type.info(), "on_hot_reload", error, &mut report);
             }
         }

@@ -292,7 +292,7 @@ impl<'a> Instantiate<'a> {
                     format!("the prefab \"{address}\" has no {name} for `with` to change");
                 return Err(Error::new(Code::MISSING_COMPONENT, message));
             };
-            world.guard(|world| edit(world, id))?;
+            world.catch_panics(|world| edit(world, id))?;
         }
         Ok(())
     }

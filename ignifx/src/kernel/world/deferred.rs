@@ -52,7 +52,7 @@ impl World {
                 _ => None,
             };
             // Dropping a delivery's value is game code too, so `next` moves under the guard.
-            let outcome = self.guard(|world| {
+            let outcome = self.catch_panics(|world| {
                 match next {
                     Deferred::Work { work, .. } => work.into_inner()(world)?,
                     Deferred::Named { function, .. } => {

@@ -33,14 +33,6 @@ impl World {
     /// Those of `run`, or IGX-2001 for its panic.
     #[inline]
     pub fn catch_panics<R>(&mut self, run: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
-        self.guard(run)
-    }
-
-    #[inline]
-    pub(in crate::kernel) fn guard<R>(
-        &mut self,
-        run: impl FnOnce(&mut World) -> Result<R>,
-    ) -> Result<R> {
         let key = self.key.id();
         let was_guarded = GUARDED.replace(true);
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| run(self)));
@@ -54,7 +46,7 @@ impl World {
     /// As `guard`, for code that can only fail by panicking.
     #[inline]
     pub(in crate::kernel) fn guard_infallible(&mut self, run: impl FnOnce(&mut World)) -> Result {
-        self.guard(|world| {
+        self.catch_panics(|world| {
             run(world);
             Ok(())
         })
@@ -98,7 +90,7 @@ impl World {
         run: impl FnOnce(&mut World) -> Result<R>,
     ) -> Result<R> {
         let outer = std::mem::replace(&mut self.running, Link::to(script.0.index));
-        let result = self.guard(run);
+        let result = self.catch_panics(run);
         self.running = outer;
         result
     }

@@ -138,7 +138,7 @@ impl World {
             replaced.extend(all.insert(resource.value_type.rust_type, Box::new(resource)));
         }
         for of in listed {
-            let made = self.guard(|world| Ok(world.any_resource(of).value_type));
+            let made = self.catch_panics(|world| Ok(world.any_resource(of).value_type));
             if let Err(error) = made {
                 let error = error.at(of.info.name);
                 self.report(Failure::new(FailureSource::Callback, "default", error));

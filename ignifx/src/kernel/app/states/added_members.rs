@@ -32,7 +32,8 @@ impl World {
             return;
         }
         let values = Vec::from_iter(lacking.into_iter().map(|(_, value)| value.clone()));
-        let loaded = self.guard(|world| values.iter().map(|it| world.load_given(it)).collect());
+        let loaded =
+            self.catch_panics(|world| values.iter().map(|it| world.load_given(it)).collect());
         if let Err(error) = loaded.and_then(|all| self.begin_members(all)) {
             self.report_stack("adding the builder's systems", error);
         }

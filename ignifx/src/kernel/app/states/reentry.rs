@@ -29,7 +29,7 @@ impl World {
             return;
         }
         let name = state.state_type.value.saved_name().to_owned();
-        let value = self.guard(|world| state.save(&mut world.saver())).ok();
+        let value = self.catch_panics(|world| state.save(&mut world.saver())).ok();
         let depth = self.state_depth();
         let states = &mut self.editing().reentry.states;
         states.resize(depth, Pushed { name: String::new(), value: None });
@@ -71,7 +71,8 @@ impl World {
         if level.is_empty() {
             return false;
         }
-        let states = self.guard(|world| states.iter().map(|it| world.load_pushed(it)).collect());
+        let states =
+            self.catch_panics(|world| states.iter().map(|it| world.load_pushed(it)).collect());
         let mut states: Vec<NewState> = match states {
             Ok(states) => states,
             Err(error) => {

@@ -111,7 +111,7 @@ impl World {
             Ok(())
         };
         // A wait that panics must not keep the later ones from being restored.
-        while let Err(error) = self.guard(&mut restore_rest) {
+        while let Err(error) = self.catch_panics(&mut restore_rest) {
             self.report_coroutine("restore", None, error);
         }
     }

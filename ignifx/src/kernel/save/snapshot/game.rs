@@ -101,7 +101,7 @@ impl World {
     /// A save game that carries up to so many seconds of the history.
     pub(in crate::kernel) fn save_bytes_with(&mut self, history: f32) -> Result<Vec<u8>> {
         let state = self.capture_whole()?;
-        SAVE_GAME.encode(&self.guard(|world| {
+        SAVE_GAME.encode(&self.catch_panics(|world| {
             let mut saver = world.saver();
             // These are saved first: the state ends with a table of all the signals and assets seen
             // so far.
@@ -132,7 +132,7 @@ impl World {
         if their_id.and(self.saving.game_id.as_ref()).is_none() && !policy.drops_unknown {
             self.check_types_are_ours(&body)?;
         }
-        let (state, past, changes) = self.guard(|world| {
+        let (state, past, changes) = self.catch_panics(|world| {
             let mut loader = Loader::new(world, policy.tolerance());
             SurvivingSignals::rejoin(section(SURVIVING_SIGNALS), &mut loader)?;
             let state = GameState::load(&body, &mut loader)?;

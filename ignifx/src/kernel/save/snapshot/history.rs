@@ -192,7 +192,7 @@ impl World {
 
     pub(super) fn record_history(&mut self) {
         // Dropping the oldest snapshot is game code too.
-        let recorded = self.guard(|world| {
+        let recorded = self.catch_panics(|world| {
             let (state, delta) = (world.capture_whole()?, world.time().unscaled_delta_time());
             world.saving.history.push(state, delta);
             Ok(())
@@ -225,11 +225,11 @@ impl World {
         let past = match &frame.state {
             FrameState::Live(state) => state.clone(),
             FrameState::Archived(archive, at) => {
-                let state = self.guard(|world| archive.read(*at, world));
+                let state = self.catch_panics(|world| archive.read(*at, world));
                 Rc::new(state.inspect_err(|_| self.forget_up_to(frame))?)
             }
         };
-        let state = self.guard(move |world| remake(world, &past))?;
+        let state = self.catch_panics(move |world| remake(world, &past))?;
         self.go_back_to(state, requester, |history| history.go_to(frame))
     }
 

@@ -150,7 +150,7 @@ impl World {
 
     fn restore_now(&mut self, snapshot: &Snapshot, requester: Requester) -> Result {
         let Contents { state, past } = snapshot.contents(self)?;
-        let state = self.guard(|_| state.copy())?;
+        let state = self.catch_panics(|_| state.copy())?;
         self.go_back_to(state, requester, |history| history.replace(past.clone()))
     }
 

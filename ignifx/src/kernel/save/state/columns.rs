@@ -174,7 +174,7 @@ impl World {
     pub(in crate::kernel) fn take_value(&mut self, id: ComponentId) -> Option<AnyValue> {
         let record = *self.record(id)?;
         let value_type = self.kinds[record.kind].component_type.value;
-        let fresh = self.guard(|_| Ok(value_type.fresh())).ok()?;
+        let fresh = self.catch_panics(|_| Ok(value_type.fresh())).ok()?;
         let kind = &self.kinds[record.kind];
         let exchange = kind.component_type.column.exchange;
         let value = exchange(&*kind.column, &mut self.key, record.row, fresh)?;

@@ -72,7 +72,7 @@ impl World {
             }
             state.encode(world, how, saver)
         };
-        for_snapshot(|| self.guard(save))
+        for_snapshot(|| self.catch_panics(save))
     }
 
     fn capture_without_values(
@@ -110,7 +110,7 @@ impl World {
         saved: &SavedGame,
     ) -> Result<(GameState, Vec<Change>)> {
         let data = Data::decode(&saved.bytes.0)?;
-        self.guard(|world| {
+        self.catch_panics(|world| {
             let mut loader = Loader::new(world, Tolerance::RELOAD);
             loader.lent = &saved.lent;
             loader.lent::<Vec<Signal>>().inspect(|signals| reuse_signals(signals, &mut loader));
@@ -126,7 +126,7 @@ impl World {
         }
         let (state, _) = self.load_leniently(&saved)?;
         let how = &mut Lenient::authored();
-        self.guard(|world| state.encode(world, how, world.saver()))
+        self.catch_panics(|world| state.encode(world, how, world.saver()))
     }
 }
 

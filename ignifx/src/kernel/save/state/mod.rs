@@ -129,7 +129,7 @@ impl World {
                 ..state
             })
         };
-        for_snapshot(|| self.guard(copy))
+        for_snapshot(|| self.catch_panics(copy))
     }
 
     fn capture_tables_and_subsystems(
@@ -227,7 +227,7 @@ impl World {
 
     pub(in crate::kernel) fn report_drop(&mut self, drop: impl FnOnce(&mut World)) -> bool {
         let panics = DropPanics::collect();
-        let outcome = self.guard(|world| {
+        let outcome = self.catch_panics(|world| {
             drop(world);
             Ok(())
         });

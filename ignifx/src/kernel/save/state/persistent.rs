@@ -12,7 +12,7 @@ impl World {
     pub(in crate::kernel) fn return_persistent_resource(&mut self, mut own: AnyValue) -> Result {
         let ValueType { info, rust_type, .. } = own.value_type;
         let carried = self.take_resources_if(|it| it.rust_type == rust_type).pop();
-        let filled = self.guard(|world| {
+        let filled = self.catch_panics(|world| {
             let Some(carried) = &carried else { return Ok(()) };
             let mut saver = world.saver();
             saver.stays_in_process = true;

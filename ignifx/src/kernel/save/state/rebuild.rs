@@ -49,7 +49,7 @@ impl World {
         }
 
         self.random = old.random;
-        let reset = self.guard(|world| {
+        let reset = self.catch_panics(|world| {
             world.time.set_time_scale(old.clocks.scale)?;
             let members = others.into_iter().map(|member| world.reset_member(member));
             members.fold(Ok(()), Result::and).and(world.reset_resources(resources))

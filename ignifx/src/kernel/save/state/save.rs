@@ -49,7 +49,7 @@ impl World {
 
     /// The form of one of this world's states that the state hash covers.
     pub(in crate::kernel) fn save_for_comparing(&mut self, state: &GameState) -> Result<Data> {
-        self.guard(|world| state.save(world, Purpose::Comparing, &mut world.saver()))
+        self.catch_panics(|world| state.save(world, Purpose::Comparing, &mut world.saver()))
     }
 }
 

@@ -88,7 +88,7 @@ impl World {
 
     fn run_hook(&mut self, name: &'static str, hook: impl FnOnce(&mut World) -> Result) {
         let panics = DropPanics::collect();
-        if let Err(error) = self.guard(hook) {
+        if let Err(error) = self.catch_panics(hook) {
             self.report(Failure::new(FailureSource::System, name, error));
         }
         self.report_drop_panics(panics);

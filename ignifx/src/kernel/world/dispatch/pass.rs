@@ -92,7 +92,7 @@ impl World {
     ) {
         let mut progress = Progress { runs, row: 0 };
         loop {
-            let stop = self.guard(|world| Ok(world.advance(group, &mut progress, pass)));
+            let stop = self.catch_panics(|world| Ok(world.advance(group, &mut progress, pass)));
             let script = self.running_script();
             self.running = Link::NONE;
             let result = match stop.unwrap_or_else(|panic| Stop::Script(Err(panic))) {

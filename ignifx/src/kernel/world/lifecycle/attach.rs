@@ -106,7 +106,7 @@ impl World {
         let entity = entity.resolve(self);
         let kind = self.kinds.install(component_type, &self.key)?;
         // On a throwaway value first, so that nothing is added if it fails.
-        self.guard(|_| component_type.make_default().set_fields(fields.clone()))?;
+        self.catch_panics(|_| component_type.make_default().set_fields(fields.clone()))?;
         let mut added = SmallVec::new();
         self.prepare_add(entity, kind, &mut added)?;
         let id = self.insert_default(entity, kind)?;
@@ -164,7 +164,8 @@ impl World {
     ) -> Result<ComponentId> {
         self.check_room(entity, kind)?;
         // Defaults are game code, but cannot reach the world.
-        let row = self.guard(|world| Ok(world.kinds[kind].column.push_default(entity.0.index)));
+        let row =
+            self.catch_panics(|world| Ok(world.kinds[kind].column.push_default(entity.0.index)));
         let row =
             row.map_err(|it| it.at(format!("the defaults of {}", self.kinds[kind].info.name)))?;
         Ok(self.register_row(entity, kind, row, Status::ENABLED))

@@ -124,7 +124,7 @@ impl World {
                 world.after_return(script);
             }
             None => {
-                if let Err(error) = world.guard(handle) {
+                if let Err(error) = world.catch_panics(handle) {
                     let failure = Failure::new(FailureSource::Handler, listener.name, error);
                     world.report(match listener.owner {
                         Some(Subject::Entity(owner)) => failure.on(owner),

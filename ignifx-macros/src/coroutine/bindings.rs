@@ -53,6 +53,11 @@ pub struct Local {
 }
 
 impl Local {
+    /// The variable that borrows the slot, with what is known of its type.
+    pub fn held(id: LocalId) -> Ident {
+        format_ident!("__held_slot{id}")
+    }
+
     /// The variable that guards the slot.
     pub fn guard(id: LocalId) -> Ident {
         format_ident!("__slot{id}")

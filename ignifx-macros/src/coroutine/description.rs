@@ -1,17 +1,14 @@
 //! What a snapshot needs to know about a coroutine: its yields, its locals, and which of their
 //! types can be captured.
 
-use proc_macro2::{Delimiter, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::bindings::{Origin, Retention};
+use super::bindings::{Local, Origin, Retention};
 use super::flow::LocalId;
 use super::lowering::ArmId;
 use super::placeholders::Filler;
 use super::{syntax, waits};
-
-/// The most fields in one tuple of slots. The runtime's traits cover tuples up to this size.
-const FAN: usize = 8;
 
 /// FNV-1a. Saves hold its results, so neither it nor what it is fed may change.
 #[derive(Clone, Copy)]
@@ -48,27 +45,6 @@ fn fingerprint(yields: &[waits::Yield]) -> u64 {
     yields.iter().fold(Hash::NEW, |all, point| all.text(&point.normalised_hash.0.to_string())).0
 }
 
-/// The slots as a tree of tuples. They are given last first, which is the order to drop them in.
-pub fn tree(slots: &[TokenStream]) -> TokenStream {
-    if slots.len() <= FAN {
-        return quote!((#(#slots,)*));
-    }
-    let branches = slots.chunks(branch_size(slots.len())).map(tree);
-    quote!((#(#branches,)*))
-}
-
-/// The fields that lead to a leaf of a [`tree`] of `count`.
-pub fn path(leaf: usize, count: usize) -> TokenStream {
-    let size = if count <= FAN { 1 } else { branch_size(count) };
-    let (branch, index) = (leaf / size, syn::Index::from(leaf / size));
-    let rest = (size > 1).then(|| path(leaf % size, size.min(count - branch * size)));
-    quote!(.#index #rest)
-}
-
-fn branch_size(count: usize) -> usize {
-    count.div_ceil(FAN).max(FAN)
-}
-
 impl Filler<'_> {
     /// The arms at whose start the coroutine can be suspended: the first, and one for each yield.
     fn stops(&self) -> impl Iterator<Item = ArmId> {
@@ -78,7 +54,7 @@ impl Filler<'_> {
 
     fn is_live(&self, arm: ArmId, local: LocalId) -> bool {
         let arm = &self.lowering.arms[arm];
-        arm.scope.contains(&local) && self.facts.live[arm.entry].after.contains(local)
+        self.facts.live[arm.entry].after.contains(local) && arm.has_in_scope(local)
     }
 
     /// The static that describes the coroutine.
@@ -95,12 +71,16 @@ impl Filler<'_> {
         let stops = self.stops().zip([(declaration.span, 0, 0, false)].into_iter().chain(places));
         let stops = stops.map(|(arm, (span, mark, lead, is_last))| {
             let (line, scope) = (syntax::line(span), &self.lowering.arms[arm].scope);
-            let number = |&local: &LocalId| Literal::usize_unsuffixed(local);
-            let live = scope.iter().filter(|&&local| self.is_live(arm, local)).map(number);
-            let scope = scope.iter().map(number);
+            let live = ranges(
+                self.facts.live[self.lowering.arms[arm].entry]
+                    .after
+                    .ones()
+                    .filter(|&local| self.is_live(arm, local)),
+            );
+            let scope = ranges(scope.iter().copied());
             quote!(__ignifx::Stop {
                 line: #line, mark: #mark, lead: #lead, is_last: #is_last,
-                scope: &[#(#scope),*], live: &[#(#live),*]
+                scope: #scope, live: #live
             })
         });
         let locals = self.lowering.locals.iter().map(|local| {
@@ -123,6 +103,11 @@ impl Filler<'_> {
                 locals: &[#(#locals),*],
                 arguments: #arguments,
             };
+            struct __Source;
+            impl __ignifx::Described for __Source {
+                #[inline]
+                fn description() -> &'static __ignifx::Description { &__DESCRIPTION }
+            }
         }
     }
 
@@ -142,79 +127,59 @@ impl Filler<'_> {
         }
     }
 
-    /// Goes after the body, when the types are known, and decides which of them can be captured.
-    pub fn probes(&self) -> TokenStream {
-        let declaration = self.lowering.declaration;
-        let is_saved = declaration.save_attrs.saved.is_some();
-        let way = match declaration.saving.is_probed() {
-            true => quote!(__probed.probe().capturability()),
+    /// Decides whether the type in `probed`, a slot or a yield's key, can be captured.
+    fn capturability(&self, probed: &Ident) -> TokenStream {
+        match self.lowering.declaration.saving.is_probed() {
+            true => quote!(#probed.probe().capturability()),
             false => quote!(__ignifx::Refused),
-        };
-        let check = |function: &str, at: Span| {
-            let (function, at) = (format_ident!("{function}"), Span::call_site().located_at(at));
-            is_saved.then(|| quote_spanned!(at=> __ignifx::#function(__probed);))
-        };
+        }
+    }
+
+    fn is_saved(&self) -> bool {
+        self.lowering.declaration.save_attrs.saved.is_some()
+    }
+
+    /// Statements that go after the uses of the locals, when their types are known.
+    pub fn local_probes(&self) -> TokenStream {
         let locals = self.lowering.locals.iter().enumerate().map(|(id, local)| {
-            let (held, retention) = (self.held(id), self.retention(id));
-            let check = match self.stops().find(|&arm| self.lowering.arms[arm].scope.contains(&id))
-            {
-                None => None,
-                _ if self.stops().any(|arm| self.is_live(arm, id)) => {
-                    check("saved_local", local.name.span())
-                }
-                _ => check("saved_if_kept", local.name.span()),
-            };
-            quote!({ let __probed = &#held; __probed.is(#way, #retention); #check })
+            let (held, retention) = (Local::held(id), self.retention(id));
+            let is_in_scope = |arm: ArmId| self.lowering.arms[arm].has_in_scope(id);
+            let check = (self.is_saved() && self.stops().any(is_in_scope)).then(|| {
+                let is_live = self.stops().any(|arm| self.is_live(arm, id));
+                let function = if is_live { "saved_local" } else { "saved_if_kept" };
+                let check = saved_check(function, local.name.span());
+                quote!({ let __probed = &*#held; #check };)
+            });
+            let capturability = self.capturability(&held);
+            quote!(#held.is(#capturability, #retention); #check)
         });
-        let waits = self.lowering.yields.iter().enumerate().map(|(index, point)| {
-            let (variant, check) = (waits::variant(index), check("saved_wait", point.span));
-            quote!(if let __Wait::#variant(__probed) = &*__wait { __probed.is(#way); #check })
-        });
-        quote!(#(#locals)* #(#waits)*)
+        locals.collect()
+    }
+
+    /// The leaf for a yield in the tree of waits.
+    pub fn wait_probe(&self, index: usize) -> TokenStream {
+        let key = waits::key(index);
+        let capturability = self.capturability(&key);
+        let leaf = quote!(#key.leaf(#capturability));
+        if !self.is_saved() {
+            return leaf;
+        }
+        let check = saved_check("saved_wait", self.lowering.yields[index].span);
+        quote!({ let __leaf = #leaf; let __probed = &__leaf; #check __leaf })
     }
 }
 
-/// The enum that holds the current wait, with one inferred type for each yield.
-pub fn wait_enum(count: usize) -> TokenStream {
-    let variants: Vec<_> = (0..count).map(waits::variant).collect();
-    let types: Vec<_> = (0..count).map(|index| format_ident!("W{index}")).collect();
-    let ways: Vec<_> = (0..count).map(|index| format_ident!("C{index}")).collect();
-    let counters = Vec::from_iter(1..=count as u32);
-    let (option, ok) = (quote!(::core::option::Option), quote!(::core::result::Result::Ok));
-    let current = quote!(match self {
-        Self::Nothing => #option::None,
-        #(Self::#variants(wait) => #option::Some(wait),)*
+fn saved_check(function: &str, at: Span) -> TokenStream {
+    let (function, at) = (format_ident!("{function}"), Span::call_site().located_at(at));
+    quote_spanned!(at=> __ignifx::#function(__probed);)
+}
+
+/// Ascending numbers as a list of ranges, which stays short however many locals there are.
+fn ranges(locals: impl Iterator<Item = LocalId>) -> TokenStream {
+    let locals = Vec::from_iter(locals);
+    let ranges = locals.chunk_by(|local, next| local + 1 == *next).map(|run| {
+        let [start, end] = [run[0], run[0] + run.len()].map(Literal::usize_unsuffixed);
+        quote!((#start, #end))
     });
-    quote! {
-        enum __Wait<#(#types, #ways),*> { Nothing, #(#variants(__ignifx::Pending<#types, #ways>)),* }
-        impl<#(#types: __ignifx::Suspended, #ways: __ignifx::Capturability<#types>),*> __ignifx::Waits
-            for __Wait<#(#types, #ways),*>
-        {
-            #[inline]
-            fn description() -> &'static __ignifx::Description { &__DESCRIPTION }
-            #[inline(always)]
-            fn counter(&self) -> u32 {
-                match self { Self::Nothing => 0, #(Self::#variants(_) => #counters,)* }
-            }
-            fn facts() -> ::std::vec::Vec<__ignifx::Facts> {
-                ::core::convert::From::from([#(__ignifx::Pending::<#types, #ways>::facts()),*])
-            }
-            fn current(&self) -> #option<&dyn __ignifx::AnyWait> { #current }
-            #[inline]
-            fn current_mut(&mut self) -> #option<&mut dyn __ignifx::AnyWait> { #current }
-            #[inline]
-            fn copy(&self) -> __ignifx::Result<Self> {
-                match self {
-                    Self::Nothing => #ok(Self::Nothing),
-                    #(Self::#variants(wait) => #ok(Self::#variants(wait.copy()?)),)*
-                }
-            }
-            fn load(__counter: u32, __data: &__ignifx::Data, __loader: &mut __ignifx::Loader) -> __ignifx::Result<Self> {
-                match __counter {
-                    #(#counters => #ok(Self::#variants(__ignifx::Pending::load(__data, __loader)?)),)*
-                    _ => #ok(Self::Nothing),
-                }
-            }
-        }
-    }
+    quote!(&[#(#ranges),*])
 }

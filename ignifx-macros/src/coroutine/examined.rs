@@ -190,6 +190,9 @@ impl Uses<'_> {
 
     fn statements(&mut self, statements: &[Stmt]) {
         for (at, statement) in statements.iter().enumerate() {
+            if self.examined.parts.contains(&Path::new()) {
+                return;
+            }
             let Stmt::Local(syn::Local { attrs, pat, init, .. }) = statement else {
                 self.visit_stmt(statement);
                 continue;

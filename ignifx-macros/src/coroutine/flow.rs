@@ -1,5 +1,7 @@
 //! The control-flow graph of a body, and what follows from it about each local.
 
+use std::mem::{replace, take};
+
 use fixedbitset::FixedBitSet;
 
 pub type NodeId = usize;
@@ -18,7 +20,7 @@ pub enum Event {
     MaybeMove(LocalId),
     Write(LocalId),
     /// The start of an arm, with the locals in scope there.
-    Split(Vec<LocalId>),
+    Split(Set),
 }
 
 struct Node {
@@ -69,27 +71,28 @@ impl Graph {
         let (mut leads, mut unvisited) = (vec![false; self.0.len()], Vec::from_iter(targets));
         while let Some(node) = unvisited.pop() {
             let earlier = self.0[node].predecessors.iter();
-            unvisited.extend(earlier.filter(|&&it| !std::mem::replace(&mut leads[it], true)));
+            unvisited.extend(earlier.filter(|&&it| !replace(&mut leads[it], true)));
         }
         leads
     }
 
     pub fn analyse(&self, locals: usize) -> Facts {
-        let live = self.backwards(locals, |event, set| match *event {
+        let order = &self.order();
+        let live = self.backwards(order, locals, |event, set| match *event {
             Event::Read(local) | Event::MaybeMove(local) | Event::Move(local) => set.insert(local),
             Event::Declare(local) | Event::Write(local) => set.remove(local),
             Event::Pass | Event::Split(_) => {}
         });
-        let crosses_split = self.backwards(locals, |event, set| match event {
-            Event::Split(scope) => scope.iter().for_each(|&local| set.insert(local)),
+        let crosses_split = self.backwards(order, locals, |event, set| match event {
+            Event::Split(scope) => set.union_with(scope),
             Event::Declare(local) => set.remove(*local),
             _ => {}
         });
-        let mut maybe_empty = self.forwards(locals, |node, event, set| {
+        let mut maybe_empty = self.forwards(order, locals, |node, event, set| {
             match event {
                 Event::Declare(local) | Event::Move(local) => set.insert(*local),
                 Event::Write(local) => set.remove(*local),
-                Event::Split(scope) => scope.iter().for_each(|&local| set.insert(local)),
+                Event::Split(scope) => set.union_with(scope),
                 Event::Pass | Event::Read(_) | Event::MaybeMove(_) => {}
             }
             // What is used later was only copied; if it was not, rustc reports the user's mistake.
@@ -98,12 +101,12 @@ impl Graph {
         for (maybe_empty, live) in maybe_empty.iter_mut().zip(&live) {
             maybe_empty.before.difference_with(&live.before);
         }
-        let assigned = self.forwards(locals, |_, event, set| match *event {
+        let assigned = self.forwards(order, locals, |_, event, set| match *event {
             Event::Write(local) => set.insert(local),
             Event::Declare(local) => set.remove(local),
             _ => {}
         });
-        let not_maybe_moved = self.forwards(locals, |_, event, set| match *event {
+        let not_maybe_moved = self.forwards(order, locals, |_, event, set| match *event {
             // A macro that seems to read it may be giving it a new value.
             Event::Declare(local) | Event::Write(local) | Event::Read(local) => set.insert(local),
             Event::MaybeMove(local) => set.remove(local),
@@ -112,16 +115,43 @@ impl Graph {
         Facts { live, crosses_split, maybe_empty, assigned, not_maybe_moved }
     }
 
+    /// The nodes, each after its predecessors but for one in each loop. In this order, the passes
+    /// that an analysis needs depend on how deep loops nest and not on how many there are.
+    fn order(&self) -> Vec<NodeId> {
+        let mut successors = vec![Vec::new(); self.0.len()];
+        for (id, node) in self.0.iter().enumerate() {
+            node.predecessors.iter().for_each(|&earlier| successors[earlier].push(id));
+        }
+        let (mut order, mut is_seen) = (Vec::new(), vec![false; self.0.len()]);
+        for root in 0..self.0.len() {
+            let mut path = Vec::from_iter((!replace(&mut is_seen[root], true)).then_some(root));
+            while let Some(&node) = path.last() {
+                match successors[node].pop() {
+                    Some(next) => path.extend((!replace(&mut is_seen[next], true)).then_some(next)),
+                    None => order.extend(path.pop()),
+                }
+            }
+        }
+        order.reverse();
+        order
+    }
+
     fn blank(&self, locals: usize) -> Vec<NodeFacts> {
         let empty = Set::with_capacity(locals);
         vec![NodeFacts { before: empty.clone(), after: empty }; self.0.len()]
     }
 
-    fn backwards(&self, locals: usize, transfer: impl Fn(&Event, &mut Set)) -> Vec<NodeFacts> {
+    fn backwards(
+        &self,
+        order: &[NodeId],
+        locals: usize,
+        transfer: impl Fn(&Event, &mut Set),
+    ) -> Vec<NodeFacts> {
         let mut facts = self.blank(locals);
         let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for (id, node) in self.0.iter().enumerate().rev() {
+        while take(&mut changed) {
+            for &id in order.iter().rev() {
+                let node = &self.0[id];
                 let mut set = facts[id].after.clone();
                 transfer(&node.event, &mut set);
                 for &predecessor in &node.predecessors {
@@ -135,13 +165,15 @@ impl Graph {
 
     fn forwards(
         &self,
+        order: &[NodeId],
         locals: usize,
         transfer: impl Fn(NodeId, &Event, &mut Set),
     ) -> Vec<NodeFacts> {
         let mut facts = self.blank(locals);
         let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for (id, node) in self.0.iter().enumerate() {
+        while take(&mut changed) {
+            for &id in order {
+                let node = &self.0[id];
                 let mut set = facts[id].before.clone();
                 for &predecessor in &node.predecessors {
                     set.union_with(&facts[predecessor].after);

@@ -28,7 +28,15 @@ pub struct Arm {
     pub touched: BTreeSet<LocalId>,
     /// The first local that some jump out of this arm takes out of scope.
     pub first_ended: LocalId,
+    /// Whether it tests the conditions of a wait, and so is not dispatched to.
+    pub tests_conditions: bool,
     pub code: TokenStream,
+}
+
+impl Arm {
+    pub fn has_in_scope(&self, local: LocalId) -> bool {
+        self.scope.binary_search(&local).is_ok()
+    }
 }
 
 /// A point where paths meet.
@@ -217,7 +225,7 @@ impl<'a> Lowering<'a> {
     pub fn split(&mut self, join: JoinId) {
         self.arrive(join);
         let scope = self.joins[join].scope.clone();
-        self.graph.set_event(self.node, Event::Split(scope.clone()));
+        self.graph.set_event(self.node, Event::Split(scope.iter().copied().collect()));
         self.arm = self.arms.len();
         self.joins[join].arm = Some(self.arm);
         self.arms.push(Arm {
@@ -225,6 +233,7 @@ impl<'a> Lowering<'a> {
             scope,
             touched: BTreeSet::new(),
             first_ended: LocalId::MAX,
+            tests_conditions: false,
             code: TokenStream::new(),
         });
     }
@@ -263,13 +272,14 @@ impl<'a> Lowering<'a> {
         let join = self.new_join();
         let code = self.nested(|this| lower(this, join));
         let sources = &self.joins[join].sources;
+        // The `let ()` saves the compiler from inferring the type of a block that diverges.
         // While only this arm gets here, the user's borrows may live on.
         if sources.iter().all(|&source| source == self.arm) {
             let label = (!sources.is_empty()).then(|| join_label(join)).into_iter();
-            self.emit(quote!(#(#label:)* { #code };));
+            self.emit(quote!(let () = #(#label:)* { #code };));
             self.arrive(join);
         } else {
-            self.emit(quote!({ #code };));
+            self.emit(quote!(let () = { #code };));
             self.split(join);
         }
     }
@@ -283,7 +293,7 @@ impl<'a> Lowering<'a> {
         self.scope.truncate(depth);
         let escapes = self.escapes.take().unwrap_or_default();
         if escapes.is_empty() {
-            return self.emit(quote!({ #code };));
+            return self.emit(quote!(let () = { #code };));
         }
         let end = if self.reachable { quote!(break '__sealed) } else { quote!(__ignifx::stuck()) };
         code = quote!({ #code }; #end;);

@@ -1,14 +1,14 @@
 //! Puts the arms together as the step closure of a state machine.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote};
 
 use super::bindings::{Local, Origin, Retention};
 use super::lowering::{ArmId, Lowering};
 use super::placeholders::Filler;
+use super::sections::{self, Dispatched};
 use super::signature::{Exit, Lent};
-use super::{description, errors};
-use super::{syntax, waits};
+use super::{errors, syntax, tree, waits};
 
 pub fn exit_type(exit: Exit) -> TokenStream {
     match exit {
@@ -35,13 +35,11 @@ pub fn build(mut lowering: Lowering) -> syn::Result<Built> {
     let (maybe_moves, stored, stored_unless_moved) = Default::default();
     let mut filler = Filler { lowering, facts, numbers, maybe_moves, stored, stored_unless_moved };
     filler.classify_maybe_moves();
-    let arms: TokenStream = (0..filler.numbers.len()).map(|arm| filler.dispatched(arm)).collect();
+    let arms = Vec::from_iter((0..filler.numbers.len()).filter_map(|arm| filler.dispatched(arm)));
     filler.run_checks();
     filler.require_owned();
     errors::combine(filler.lowering.errors.drain(..))?;
-    let (description, waits) =
-        (filler.description(), description::wait_enum(filler.lowering.yields.len()));
-    Ok(Built { items: quote!(#description #waits), machine: filler.machine(arms) })
+    Ok(Built { items: filler.description(), machine: filler.machine(&arms) })
 }
 
 impl Filler<'_> {
@@ -60,14 +58,14 @@ impl Filler<'_> {
     }
 
     /// The arm of the dispatching `match`, if this one has any.
-    fn dispatched(&mut self, arm: ArmId) -> TokenStream {
-        let yields = &self.lowering.yields;
-        if yields.iter().any(|point| point.conditions == Some(arm)) {
-            return quote!();
+    fn dispatched(&mut self, arm: ArmId) -> Option<Dispatched> {
+        if self.lowering.arms[arm].tests_conditions {
+            return None;
         }
-        let poll = yields.iter().position(|point| point.arm == arm).map(|index| self.poll(index));
+        let resumed = self.lowering.yields.binary_search_by_key(&arm, |point| point.arm);
+        let poll = resumed.ok().map(|index| self.poll(index));
         let (number, body) = (self.numbers[arm], self.arm_body(arm));
-        quote!(#number => { #poll #body })
+        Some(Dispatched { number, code: quote!(#poll #body) })
     }
 
     /// What the step closure returns when the coroutine has not finished.
@@ -87,16 +85,14 @@ impl Filler<'_> {
             }
             None => quote!(__ignifx::no_conditions),
         };
-        let variant = waits::variant(index);
+        let key = waits::key(index);
         let waits::Yield { result, examined, .. } = &self.lowering.yields[index];
         quote! {
-            let __Wait::#variant(__current) = __wait else { __ignifx::stuck() };
             let ::core::option::Option::Some(#result) =
-                __cursor.advance(&mut __current.0, #examined, __script, __cx, __turn, #conditions)
+                #key.advance((__cursor, __wait, __turn), #examined, __script, __cx, #conditions)
             else {
                 return #suspended;
             };
-            *__wait = __Wait::Nothing;
         }
     }
 
@@ -114,9 +110,9 @@ impl Filler<'_> {
     fn require_owned(&mut self) {
         let Lowering { locals, arms, classes, .. } = &mut self.lowering;
         for (id, local) in locals.iter().enumerate() {
-            let is_carried = arms.iter().any(|arm| {
-                arm.scope.contains(&id) && self.facts.live[arm.entry].after.contains(id)
-            });
+            let is_carried = arms
+                .iter()
+                .any(|arm| self.facts.live[arm.entry].after.contains(id) && arm.has_in_scope(id));
             if let (true, Retention::ByType(class)) = (is_carried, &local.retention) {
                 classes.require("Owned", class);
             }
@@ -130,8 +126,8 @@ impl Filler<'_> {
         unused.map(|Local { attrs, name, .. }| quote!({ #[allow(non_snake_case)] #(#attrs)* let #name = 0_u8; };)).collect()
     }
 
-    fn machine(&self, arms: TokenStream) -> TokenStream {
-        let Lowering { declaration, locals, classes, items, lints, .. } = &self.lowering;
+    fn machine(&self, arms: &[Dispatched]) -> TokenStream {
+        let Lowering { declaration, locals, yields, classes, items, lints, .. } = &self.lowering;
         let (host, exit, output) =
             (declaration.host(), exit_type(declaration.exit), &declaration.output);
         let capture = declaration.capture();
@@ -143,19 +139,27 @@ impl Filler<'_> {
             let ((given, first), index) = (given(id), syn::Index::from(id));
             quote!(let [#given, #first] = __ignifx::argument(__arguments.#index);)
         });
-        let slots = (0..locals.len() + count).rev().map(|id| match id.checked_sub(locals.len()) {
-            Some(argument) => given(argument).1.into_token_stream(),
-            None if id < count => given(id).0.into_token_stream(),
-            None => quote!(__ignifx::Held::new(::core::option::Option::None)),
+        let slots = tree::slots(self.slot_ids(), &|id| match id.checked_sub(locals.len()) {
+            Some(argument) => Some(given(argument).1),
+            None => (id < count).then(|| given(id).0),
         });
-        let (slots, probes) = (description::tree(&Vec::from_iter(slots)), self.probes());
+        let held = tree::take_apart(&format_ident!("__locals"), self.slot_ids());
+        let mut waits = tree::Waits::default();
+        let all_waits = waits.add(0..yields.len(), &[], &|index| self.wait_probe(index));
+        let tree::Waits { declarations: keys, checks: wait_probes } = waits;
         let arguments = locals.iter().take(count).enumerate().filter_map(|(id, local)| {
             let Retention::ByType(class) = &local.retention else { return None };
             let slot = self.slot(id);
-            Some(super::temporaries::unchecked(quote!(#class.link_slot(&#slot);)))
+            Some(quote!(#class.link_slot(&#slot);))
         });
-        let (declarations, checks, warnings) =
-            (&classes.declarations, &classes.checks, self.warnings());
+        let (declarations, checks, probes) =
+            (&classes.declarations, &classes.checks, self.local_probes());
+        let dispatch = sections::dispatch(
+            quote!(#held #keys #declarations),
+            arms,
+            quote!(#(#arguments)* #checks #probes #wait_probes),
+        );
+        let warnings = self.warnings();
         // Probing would settle a type that is still to be inferred from the coroutine's use.
         let reading = match (declaration.exit, output) {
             (Exit::Unit, _) | (_, syn::Type::Infer(_)) => quote!(__ignifx::results::AtRunTime),
@@ -169,24 +173,17 @@ impl Filler<'_> {
             #[allow(unreachable_code, clippy::diverging_sub_expression, clippy::unit_arg)]
             #[allow(clippy::no_effect_underscore_binding, clippy::used_underscore_binding)]
             #[allow(unused_braces, clippy::redundant_locals, clippy::needless_late_init)]
-            let __machine = __ignifx::#constructor::<#host, #output, #exit, _, _, _, _>(
-                __returns,
-                __Wait::Nothing,
+            let __parts = __ignifx::parts::<#host, #output, #exit, _, _, _>(
                 #slots,
                 #capture |__cursor, __wait, __locals, __script, __cx, __turn| {
                     #items
                     #warnings
-                    #declarations
-                    #(#arguments)*
-                    let _: __ignifx::ElseOfLetMustDiverge = match __cursor.arm() {
-                        #arms
-                        _ => __ignifx::stuck(),
-                    };
-                    #checks
-                    #probes
+                    #dispatch
+                    __ignifx::link_waits(__wait, #all_waits);
                     __ignifx::stuck()
                 },
             );
+            let __machine = __ignifx::#constructor(__Source, __returns, __parts);
             if false {
                 __returns.is(#reading);
             }

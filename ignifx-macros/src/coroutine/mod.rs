@@ -28,6 +28,7 @@ mod operands;
 mod patterns;
 mod placeholders;
 mod searches;
+mod sections;
 mod signature;
 mod slots;
 mod statements;
@@ -35,6 +36,7 @@ mod syntax;
 mod temporaries;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod waits;
 
 use proc_macro2::TokenStream;

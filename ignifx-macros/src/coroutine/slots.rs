@@ -1,13 +1,16 @@
 //! The code that moves locals between their variables and their slots.
 
+use std::ops::Range;
+
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::bindings::{Local, Retention};
 use super::flow::{LocalId, NodeId};
-use super::lowering::{ArmId, Edge, JoinId, join_label};
+use super::lowering::{Arm, ArmId, Edge, JoinId, join_label};
 use super::placeholders::Filler;
 use super::temporaries::{Class, unchecked};
+use super::tree;
 
 impl Filler<'_> {
     /// The expression for a local's variable, hidden or not.
@@ -24,15 +27,13 @@ impl Filler<'_> {
         }
     }
 
-    /// The place of a local. The first values of the arguments are numbered after the locals.
-    pub fn held(&self, local: LocalId) -> TokenStream {
-        let count = self.lowering.locals.len() + self.lowering.declaration.arguments.len();
-        let path = super::description::path(count - 1 - local, count);
-        quote!(__locals #path)
+    /// The first values of the arguments are numbered after the locals.
+    pub fn slot_ids(&self) -> Range<LocalId> {
+        0..self.lowering.locals.len() + self.lowering.declaration.arguments.len()
     }
 
     pub fn slot(&self, local: LocalId) -> TokenStream {
-        let held = self.held(local);
+        let held = Local::held(local);
         quote!(#held.value)
     }
 
@@ -59,12 +60,40 @@ impl Filler<'_> {
         quote!(#used #link #guard #alias)
     }
 
+    /// The tuples of slots that get one guard between them, so that an arm's code does not grow
+    /// with the locals that it leaves alone.
+    fn guarded_tuples(&self, arm: &Arm) -> Vec<Range<LocalId>> {
+        // The arm after the conditions could no longer use a slot of a tuple that they had borrowed.
+        let Some(&last) = arm.scope.last().filter(|_| !arm.tests_conditions) else {
+            return Vec::new();
+        };
+        let first = arm.touched.first().map_or(arm.first_ended, |&it| it.min(arm.first_ended));
+        let is_guarded = |ids: &Range<LocalId>| {
+            let from = arm.scope.partition_point(|&local| local < ids.start);
+            first <= ids.start
+                && ids.end <= last + 1
+                && arm.scope.get(from).is_some_and(|local| ids.contains(local))
+                && arm.touched.range(ids.clone()).next().is_none()
+        };
+        tree::tuples(self.slot_ids(), &is_guarded)
+    }
+
     /// The start of an arm: its locals come out of their slots, in their order of declaration.
     pub fn prologue(&self, arm: ArmId) -> TokenStream {
         let arm = &self.lowering.arms[arm];
         let mut code = quote!(let __kept = __ignifx::Kept::new(););
         let mut is_above_variable = false;
+        let mut tuples = self.guarded_tuples(arm).into_iter().peekable();
+        let mut guarded_up_to = 0;
         for &local in &arm.scope {
+            while let Some(ids) = tuples.next_if(|ids| ids.start <= local) {
+                let (tuple, end) = (tree::tuple(&ids), ids.end as u32);
+                code.extend(quote!(let __slots = __ignifx::Scope::new(#tuple, &__kept, #end);));
+                guarded_up_to = ids.end;
+            }
+            if local < guarded_up_to {
+                continue;
+            }
             let Local { name, mutability, retention, .. } = &self.lowering.locals[local];
             let slot = self.slot(local);
             if arm.touched.contains(&local) {

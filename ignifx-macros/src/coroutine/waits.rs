@@ -32,9 +32,9 @@ pub struct Yield {
     pub conditions: Option<ArmId>,
 }
 
-/// The variant of the wait enum for the yield with this number.
-pub fn variant(number: usize) -> Ident {
-    format_ident!("Yield{number}")
+/// The variable through which the wait of the yield with this number is reached.
+pub fn key(number: usize) -> Ident {
+    format_ident!("__yield{number}")
 }
 
 /// Whether `expr` is `yield first_of(…)` or `yield all_of(…)`.
@@ -58,7 +58,7 @@ impl Lowering<'_> {
             this.hoist(&mut wait);
             this.value(&mut wait);
         });
-        let (variant, host) = (variant(self.yields.len()), self.declaration.host());
+        let (key, host) = (key(self.yields.len()), self.declaration.host());
         let mut wait =
             quote_spanned!(keyword.span=> __ignifx::Operand::<#host, _>::into_awaitable(#wait));
         if discards_values {
@@ -67,7 +67,7 @@ impl Lowering<'_> {
             let unused = quote_spanned!(keyword.span=> __ignifx::values::<#host, _>(&#name););
             wait = quote!(match #wait { __combined => { if false { #unused } __combined } });
         }
-        self.emit(quote!(*__wait = __Wait::#variant(__ignifx::Pending::new(#wait));));
+        self.emit(quote!(#key.begin(__wait, #wait);));
         let join = self.new_join();
         self.joins[join].at = Some(keyword.span);
         self.emit_jump(join);
@@ -135,6 +135,7 @@ impl Lowering<'_> {
 
     /// Makes the arm just begun at `waiting` test the conditions, and starts another after it.
     fn conditions(&mut self, conditions: Vec<Expr>, waiting: usize) -> ArmId {
+        self.arms[self.arm].tests_conditions = true;
         let mut tests = TokenStream::new();
         for (number, mut condition) in (0_u32..).zip(conditions) {
             if !matches!(syntax::bare_expr(&condition), Expr::Closure(_)) {

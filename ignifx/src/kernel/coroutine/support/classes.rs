@@ -75,7 +75,7 @@ impl Reachability for Infallible {
 /// Carries a type `T` and its [`DropKind`] `V`.
 pub struct Class<T, V>(PhantomData<fn() -> (T, V)>);
 
-impl<T, V: DropKind> Class<T, V> {
+impl<T, V> Class<T, V> {
     #[inline(always)]
     #[expect(clippy::new_without_default)]
     pub fn new() -> Self {
@@ -97,7 +97,9 @@ impl<T, V: DropKind> Class<T, V> {
     }
 
     pub fn is(&self, _: V) {}
+}
 
+impl<T, V: DropKind> Class<T, V> {
     pub fn and<Other>(&self, _: Other) -> V::And<Other> {
         super::stuck()
     }

@@ -17,6 +17,11 @@ pub struct Description {
     pub arguments: usize,
 }
 
+/// The macro declares such a type for each coroutine.
+pub trait Described: 'static {
+    fn description() -> &'static Description;
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     /// A function that registers itself.
@@ -38,9 +43,9 @@ pub struct Stop {
     pub lead: u32,
     /// Whether no yield can follow it.
     pub is_last: bool,
-    /// The locals in scope, and those of them that are used again.
-    pub scope: &'static [u16],
-    pub live: &'static [u16],
+    /// The locals in scope, and those of them that are used again, as half-open ranges.
+    pub scope: &'static [(u16, u16)],
+    pub live: &'static [(u16, u16)],
 }
 
 pub struct Local {
@@ -57,7 +62,11 @@ impl Local {
 
 impl Stop {
     pub(in crate::kernel) fn uses(&self, local: usize) -> bool {
-        self.live.iter().any(|&live| usize::from(live) == local)
+        self.live.iter().any(|&(start, end)| (start.into()..end.into()).contains(&local))
+    }
+
+    pub(in crate::kernel) fn in_scope(&self) -> impl Iterator<Item = usize> {
+        self.scope.iter().flat_map(|&(start, end)| start.into()..end.into())
     }
 }
 
@@ -73,14 +82,15 @@ impl Description {
         &self,
         stop: &Stop,
     ) -> impl Iterator<Item = (usize, Cow<'static, str>)> {
-        let name_of = |&local: &u16| self.locals[usize::from(local)].name;
-        stop.scope.iter().enumerate().map(move |(position, local)| {
+        let name_of = |local: usize| self.locals[local].name;
+        stop.in_scope().enumerate().map(move |(position, local)| {
             let name = name_of(local);
-            let key = match stop.scope[..position].iter().filter(|it| name_of(it) == name).count() {
+            let key = match stop.in_scope().take(position).filter(|&it| name_of(it) == name).count()
+            {
                 0 => name.into(),
                 earlier => format!("{name}#{}", earlier + 1).into(),
             };
-            (usize::from(*local), key)
+            (local, key)
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The slots that hold locals and waits, each typed with whether it can be captured.
+//! The slots that hold locals, each typed with whether it can be captured.
 //!
 //! The macro sees no types, so those parameters are inferred after the body, by method probing.
 
@@ -9,7 +9,6 @@ use std::ops::Deref;
 use super::classes::{Class, DropKind};
 use super::description::Description;
 use crate::capture::{Data, HeldSignals, Loader, Saver};
-use crate::coroutine::waits::Suspended;
 use crate::kernel::error::panics::drop_contained;
 use crate::kernel::save::coroutines::obstacles;
 use crate::{Capture, Code, Error, Result};
@@ -102,7 +101,7 @@ pub struct Facts {
     pub is_captured: bool,
     /// Whether a value that is not used again is still kept here, for the sake of its destructor.
     pub is_kept: bool,
-    /// Of a wait: see [`Suspended::needs_restore`].
+    /// Of a wait: see `Suspended::needs_restore`.
     pub needs_restore: bool,
 }
 
@@ -255,72 +254,22 @@ macro_rules! trees {
     )*};
 }
 
-trees! {
-    ()
-    (A 0)
-    (A 0 B 1)
-    (A 0 B 1 C 2)
-    (A 0 B 1 C 2 D 3)
-    (A 0 B 1 C 2 D 3 E 4)
-    (A 0 B 1 C 2 D 3 E 4 F 5)
-    (A 0 B 1 C 2 D 3 E 4 F 5 G 6)
-    (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7)
-}
-
-/// The wait of one yield. `C` is its [`Capturability`].
-pub struct Pending<W, C>(pub W, PhantomData<C>);
-
-impl<W, C> Pending<W, C> {
-    #[inline(always)]
-    pub fn new(wait: W) -> Self {
-        Self(wait, PhantomData)
-    }
-
-    pub fn probe(&self) -> IfCapture<W> {
-        super::stuck()
-    }
-
-    pub fn is(&self, _: C) {}
-}
-
-impl<W: Suspended, C: Capturability<W>> Pending<W, C> {
-    pub fn facts() -> Facts {
-        Facts {
-            type_name: type_name::<W>(),
-            is_captured: C::IS_CAPTURED,
-            is_kept: true,
-            needs_restore: W::needs_restore(),
+/// Calls a macro with the fields of each size of tuple.
+macro_rules! for_tuples {
+    ($implement:ident) => {
+        $implement! {
+            ()
+            (A 0)
+            (A 0 B 1)
+            (A 0 B 1 C 2)
+            (A 0 B 1 C 2 D 3)
+            (A 0 B 1 C 2 D 3 E 4)
+            (A 0 B 1 C 2 D 3 E 4 F 5)
+            (A 0 B 1 C 2 D 3 E 4 F 5 G 6)
+            (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7)
         }
-    }
-
-    #[inline]
-    pub fn copy(&self) -> Result<Self> {
-        C::copy(&self.0).map(Self::new)
-    }
-
-    pub fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        C::load(data, loader).map(Self::new)
-    }
+    };
 }
+pub(super) use for_tuples;
 
-/// A [`Pending`] with its types erased.
-pub trait AnyWait {
-    fn wait(&self) -> &dyn Suspended;
-    fn wait_mut(&mut self) -> &mut dyn Suspended;
-    fn save(&self, saver: &mut Saver) -> Result<Data>;
-}
-
-impl<W: Suspended, C: Capturability<W>> AnyWait for Pending<W, C> {
-    fn wait(&self) -> &dyn Suspended {
-        &self.0
-    }
-
-    #[inline]
-    fn wait_mut(&mut self) -> &mut dyn Suspended {
-        &mut self.0
-    }
-
-    fn save(&self, saver: &mut Saver) -> Result<Data> {
-        C::save(&self.0, saver)
-    }
-}
+for_tuples!(trees);

@@ -4,8 +4,9 @@ use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::description::{Description, Form};
-use super::held::{AnySlot, AnyWait, Facts, Slots, Walk};
+use super::description::{Described, Description, Form};
+use super::held::{AnySlot, Facts, Slots, Walk};
+use super::pending::{AnyWait, Branch, Leaf, Waits, Yield};
 use super::results::{Reading, Returns};
 use super::{Exit, Guaranteed};
 use crate::capture::{Data, Loader};
@@ -17,21 +18,28 @@ use crate::{Ctx, Error, Result, World};
 
 /// All that a suspended coroutine is. The fields are in the order that a cancel drops them.
 struct State<W, L> {
-    wait: W,
+    /// There is none before the start.
+    wait: Option<W>,
     locals: L,
 }
 
-/// The enum that holds the current wait, with one variant for each yield.
-pub trait Waits: Sized + 'static {
-    fn description() -> &'static Description;
+impl<W: Waits, L> State<W, L> {
     /// 0 before the start, and n at the nth yield.
-    fn counter(&self) -> u32;
-    /// Of each yield's wait.
-    fn facts() -> Vec<Facts>;
-    fn current(&self) -> Option<&dyn AnyWait>;
-    fn current_mut(&mut self) -> Option<&mut dyn AnyWait>;
-    fn copy(&self) -> Result<Self>;
-    fn load(counter: u32, data: &Data, loader: &mut Loader) -> Result<Self>;
+    #[inline(always)]
+    fn counter(&self) -> u32 {
+        self.wait.as_ref().map_or(0, |wait| wait.number() + 1)
+    }
+
+    fn current(&self) -> Option<&dyn AnyWait> {
+        self.wait.as_ref().map(W::current)
+    }
+}
+
+/// Those of each yield's wait.
+fn facts<W: Waits>() -> Vec<Facts> {
+    let mut all = Vec::with_capacity(W::COUNT as usize);
+    W::list_facts(&mut all);
+    all
 }
 
 /// The state of a coroutine with its types erased, for saving and loading.
@@ -76,26 +84,33 @@ impl Cursor {
     pub fn jump(&mut self, arm: u32) {
         (self.arm, self.left) = (arm, Left::Jumped);
     }
+}
 
-    /// Asks the wait that the arm starts with.
+impl<Path, G: Leaf<Branch<INDEX>, W>, const INDEX: usize, W> Yield<Path, G, INDEX, W> {
+    /// Asks the wait that the arm starts with, and drops it if it is over.
     #[inline(always)]
-    pub fn advance<H, W: Awaitable<H>>(
-        &mut self,
-        wait: &mut W,
+    pub fn advance<H, T: Leaf<Path, G>>(
+        &self,
+        (cursor, waits, poll): (&mut Cursor, &mut Option<T>, &mut PollState),
         examined: Examined,
         host: &mut H,
         cx: &mut Ctx,
-        poll: &mut PollState,
         mut conditions: impl FnMut(u32, &mut H, &mut Ctx) -> bool,
-    ) -> Option<W::Output> {
-        let (begins, conditions) = (self.begins, &mut conditions);
+    ) -> Option<W::Output>
+    where
+        W: Awaitable<H>,
+    {
+        let Some(wait) = waits.as_mut().and_then(T::get).and_then(G::get) else { super::stuck() };
+        let (begins, conditions) = (cursor.begins, &mut conditions);
         let result = wait.advance(&mut PollCtx { begins, host, cx, state: poll, conditions });
         if W::IS_GROUP && !poll.member_errors.is_empty() {
             report_ignored_errors(examined, cx, poll);
         }
-        match result {
-            Some(_) => poll.note_resumed(),
-            None => self.left = Left::Waiting,
+        if result.is_some() {
+            poll.note_resumed();
+            *waits = None;
+        } else {
+            cursor.left = Left::Waiting;
         }
         result
     }
@@ -107,11 +122,11 @@ fn report_ignored_errors(examined: Examined, world: &mut World, poll: &mut PollS
     errors.filter(|error| !error.is_among(examined)).for_each(|error| error.report(world));
 }
 
-struct Machine<X, K, W, L, F, D> {
+struct Machine<N, X, K, W, L, F, D> {
     state: State<W, L>,
     /// Of no size, unless the coroutine is a closure with captures.
     step: F,
-    types: PhantomData<(X, K, D)>,
+    types: PhantomData<(N, X, K, D)>,
 }
 
 /// Copies a step closure, if it is that of a function.
@@ -136,44 +151,55 @@ impl<F> Duplicate<F> for OfClosure {
 }
 
 // The declaration passes this on only if it is `#[saved]`.
-impl<X, K, W, L, F> Guaranteed for Machine<X, K, W, L, F, OfFunction> {}
+impl<N, X, K, W, L, F> Guaranteed for Machine<N, X, K, W, L, F, OfFunction> {}
+
+/// The slots and the step closure of a coroutine that runs on an `S`, and whose waits are a `W`.
+pub struct Parts<S, R, X, W, L, F>(L, F, PhantomData<(S, R, X, W)>);
+
+/// Gives the step closure its signature. The other bounds come later, since the compiler would try
+/// them again at every statement of the body.
+#[inline(always)]
+pub fn parts<S, R, X: Exit<R>, W, L, F>(locals: L, step: F) -> Parts<S, R, X, W, L, F>
+where
+    F: FnMut(&mut Cursor, &mut Option<W>, &mut L, &mut S, &mut Ctx, &mut PollState) -> X::Returned,
+{
+    Parts(locals, step, PhantomData)
+}
 
 #[inline]
-pub fn machine<S, R, X, K, W, L, F>(
+pub fn machine<N: Described, S, R, X, K, W, L, F>(
+    _: N,
     _: Returns<R, K>,
-    wait: W,
-    locals: L,
-    step: F,
+    Parts(locals, step, _): Parts<S, R, X, W, L, F>,
 ) -> Coroutine<S, R, impl Body<S, R> + Guaranteed>
 where
     X: Exit<R>,
     K: Reading<R>,
     W: Waits,
     L: Slots,
-    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut PollState) -> X::Returned,
+    F: FnMut(&mut Cursor, &mut Option<W>, &mut L, &mut S, &mut Ctx, &mut PollState) -> X::Returned,
     F: Copy + 'static,
 {
-    let state = State { wait, locals };
-    Coroutine::new(Machine { state, step, types: PhantomData::<(X, K, OfFunction)> })
+    let state = State { wait: None, locals };
+    Coroutine::new(Machine { state, step, types: PhantomData::<(N, X, K, OfFunction)> })
 }
 
 #[inline]
-pub fn closure_machine<S, R, X, K, W, L, F>(
+pub fn closure_machine<N: Described, S, R, X, K, W, L, F>(
+    _: N,
     _: Returns<R, K>,
-    wait: W,
-    locals: L,
-    step: F,
+    Parts(locals, step, _): Parts<S, R, X, W, L, F>,
 ) -> Coroutine<S, R, impl Body<S, R>>
 where
     X: Exit<R>,
     K: Reading<R>,
     W: Waits,
     L: Slots,
-    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut PollState) -> X::Returned
+    F: FnMut(&mut Cursor, &mut Option<W>, &mut L, &mut S, &mut Ctx, &mut PollState) -> X::Returned
         + 'static,
 {
-    let state = State { wait, locals };
-    Coroutine::new(Machine { state, step, types: PhantomData::<(X, K, OfClosure)> })
+    let state = State { wait: None, locals };
+    Coroutine::new(Machine { state, step, types: PhantomData::<(N, X, K, OfClosure)> })
 }
 
 /// Makes a `#[transient]` coroutine, which can be started but not yielded.
@@ -187,20 +213,20 @@ pub fn stub<S: 'static, R: 'static>() -> Coroutine<S, R> {
     super::stuck()
 }
 
-impl<S, R, X, K, W, L, F, D> Body<S, R> for Machine<X, K, W, L, F, D>
+impl<N: Described, S, R, X, K, W, L, F, D> Body<S, R> for Machine<N, X, K, W, L, F, D>
 where
     X: Exit<R>,
     K: Reading<R>,
     W: Waits,
     L: Slots,
-    F: FnMut(&mut Cursor, &mut W, &mut L, &mut S, &mut Ctx, &mut PollState) -> X::Returned
+    F: FnMut(&mut Cursor, &mut Option<W>, &mut L, &mut S, &mut Ctx, &mut PollState) -> X::Returned
         + 'static,
     D: Duplicate<F>,
 {
     #[inline]
     fn step(&mut self, script: &mut S, cx: &mut Ctx, poll: &mut PollState) -> Option<R> {
+        let mut cursor = Cursor { arm: self.state.counter(), begins: false, left: Left::Finished };
         let State { wait, locals } = &mut self.state;
-        let mut cursor = Cursor { arm: wait.counter(), begins: false, left: Left::Finished };
         loop {
             let returned = (self.step)(&mut cursor, wait, locals, script, cx, poll);
             match cursor.left {
@@ -213,7 +239,7 @@ where
 
     #[inline]
     fn description(&self) -> &'static Description {
-        W::description()
+        N::description()
     }
 
     fn can_fail(&self) -> bool {
@@ -235,8 +261,8 @@ where
 
     #[inline(always)]
     fn copy(&self) -> Result<Self> {
-        let (description, State { wait, locals }) = (W::description(), &self.state);
-        let counter = wait.counter();
+        let (description, State { wait, locals }) = (N::description(), &self.state);
+        let counter = self.state.counter();
         let has_name =
             description.form == Form::Named || catalog::is_registered(TypeId::of::<Self>());
         let Some(step) = D::duplicate(&self.step).filter(|_| has_name) else {
@@ -244,9 +270,8 @@ where
         };
         let left = description.locals.len() + description.arguments;
         let locals = locals.copy(&mut Walk { description, counter, left })?;
-        let wait = wait
-            .copy()
-            .map_err(|error| obstacles::within_wait(description, counter, &W::facts(), error))?;
+        let wait = (wait.as_ref().map(W::copy).transpose())
+            .map_err(|error| obstacles::within_wait(description, counter, &facts::<W>(), error))?;
         Ok(Self { state: State { wait, locals }, step, types: PhantomData })
     }
 
@@ -255,13 +280,13 @@ where
     }
 }
 
-impl<X, K, W: Waits, L: Slots, F: 'static, D> Frame for Machine<X, K, W, L, F, D> {
+impl<N, X, K, W: Waits, L: Slots, F: 'static, D> Frame for Machine<N, X, K, W, L, F, D> {
     fn identity(&self) -> (TypeId, &'static str) {
         (TypeId::of::<F>(), type_name::<F>())
     }
 
     fn counter(&self) -> u32 {
-        self.state.wait.counter()
+        self.state.counter()
     }
 
     fn slots(&self) -> Vec<&dyn AnySlot> {
@@ -284,43 +309,43 @@ impl<X, K, W: Waits, L: Slots, F: 'static, D> Frame for Machine<X, K, W, L, F, D
     }
 
     fn wait(&self) -> Option<&dyn AnyWait> {
-        self.state.wait.current()
+        self.state.current()
     }
 
     fn wait_facts(&self) -> Vec<Facts> {
-        W::facts()
+        facts::<W>()
     }
 
     fn load_wait(&mut self, counter: u32, data: &Data, loader: &mut Loader) -> Result {
-        self.state.wait = W::load(counter, data, loader)?;
+        let number = counter.checked_sub(1).filter(|&number| number < W::COUNT);
+        self.state.wait = number.map(|number| W::load(number, data, loader)).transpose()?;
         Ok(())
     }
 }
 
-impl<X: 'static, K: 'static, W: Waits, L: Slots, F: 'static, D: 'static> Suspended
-    for Machine<X, K, W, L, F, D>
+impl<N: Described, X: 'static, K: 'static, W: Waits, L: Slots, F: 'static, D: 'static> Suspended
+    for Machine<N, X, K, W, L, F, D>
 {
     fn each_inner(&self, visit: &mut dyn FnMut(&dyn Suspended)) {
-        self.state.wait.current().into_iter().for_each(|it| visit(it.wait()));
+        self.state.current().into_iter().for_each(|it| visit(it.wait()));
     }
 
     fn each_inner_mut(&mut self, visit: &mut dyn FnMut(&mut dyn Suspended)) {
-        self.state.wait.current_mut().into_iter().for_each(|it| visit(it.wait_mut()));
+        self.state.wait.iter_mut().for_each(|it| visit(it.current_mut().wait_mut()));
     }
 
     fn blocker<'a>(&'a self, frames: &mut BlockedFrames<'a>) -> Option<Blocker> {
-        let blocker = self.state.wait.current()?.wait().blocker(frames)?;
+        let blocker = self.state.current()?.wait().blocker(frames)?;
         frames.add(self, &blocker);
         Some(blocker)
     }
 
     fn is_at_last_wait(&self) -> bool {
-        let wait = &self.state.wait;
-        W::description().stops[wait.counter() as usize].is_last
-            && wait.current().is_some_and(|pending| pending.wait().is_at_last_wait())
+        N::description().stops[self.state.counter() as usize].is_last
+            && self.state.current().is_some_and(|pending| pending.wait().is_at_last_wait())
     }
 
     fn needs_restore() -> bool {
-        W::facts().iter().any(|wait| wait.needs_restore)
+        facts::<W>().iter().any(|wait| wait.needs_restore)
     }
 }

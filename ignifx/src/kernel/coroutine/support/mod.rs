@@ -13,20 +13,22 @@ mod held;
 mod inert;
 pub mod iter;
 mod machine;
+mod pending;
 pub mod results;
 mod saved;
 mod slot;
 
 pub use classes::*;
-pub use description::{Description, Form, Local, Stop};
+pub use description::{Described, Description, Form, Local, Stop};
 pub use exit::Exit;
-pub use held::{AnySlot, AnyWait, Capturability, Facts, Held, Pending, Refused, argument};
+pub use held::{AnySlot, Facts, Held, Refused, argument};
 pub use inventory;
-pub use machine::{Cursor, Frame, Waits, closure_machine, machine, stub, transient};
+pub use machine::{Cursor, Frame, closure_machine, machine, parts, stub, transient};
+pub use pending::{Branch, Group, link_waits};
 pub use saved::{Guaranteed, saved_if_kept, saved_local, saved_wait};
-pub use slot::{Kept, Slot, link, take};
+pub use slot::{Kept, Scope, Slot, empty, link, take};
 
-pub use super::waits::{Numbered, Operand, Suspended, wait_next_frame};
+pub use super::waits::{Numbered, Operand, wait_next_frame};
 use crate::Ctx;
 pub use crate::Result;
 pub use crate::capture::{Data, Loader};

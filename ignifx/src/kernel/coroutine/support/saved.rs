@@ -1,7 +1,8 @@
 //! The checks that `#[saved]` adds.
 
 use super::classes::{Borrowed, Copied, Droppable};
-use super::held::{Captured, Held, Pending, Refused};
+use super::held::{Captured, Held, Refused};
+use super::pending::Pending;
 
 #[diagnostic::on_unimplemented(
     message = "IGX-2830: this `{T}` is held across a yield of a `#[saved]` coroutine, and is not `Capture`",

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use super::held::Held;
+
 /// How many of the locals, counted in order of declaration, stay in scope as an arm is left.
 /// It is none unless the arm ends in a jump, so `return`, `?` and a panic drop them all.
 #[derive(Default)]
@@ -51,6 +53,78 @@ impl<T> Drop for Slot<'_, T> {
     fn drop(&mut self) {
         if self.number >= self.kept.0.get() {
             self.clear();
+        }
+    }
+}
+
+/// A slot, or a tuple of trees with the last declared first.
+pub trait Tree {
+    const COUNT: u32;
+
+    fn empty() -> Self;
+    /// Empties the slots that are not kept, of which the last declared, number `end - 1`, is one.
+    fn clear(&mut self, kept: &Kept, end: u32);
+}
+
+impl<T, C, K> Tree for Held<T, C, K> {
+    const COUNT: u32 = 1;
+
+    #[inline(always)]
+    fn empty() -> Self {
+        Self::new(None)
+    }
+
+    #[inline]
+    fn clear(&mut self, _: &Kept, _: u32) {
+        self.value = None;
+    }
+}
+
+macro_rules! trees {
+    ($(($($branch:ident $index:tt)*))*) => {$(
+        #[allow(unused, clippy::unused_unit)]
+        impl<$($branch: Tree),*> Tree for ($($branch,)*) {
+            const COUNT: u32 = 0 $(+ $branch::COUNT)*;
+
+            #[inline(always)]
+            fn empty() -> Self {
+                ($($branch::empty(),)*)
+            }
+
+            fn clear(&mut self, kept: &Kept, mut end: u32) {
+                let mut next = |count: u32| { end -= count; end + count };
+                // Through guards, so that the rest still go in order if a destructor panics.
+                let _scopes = ($(Scope::new(&mut self.$index, kept, next($branch::COUNT)),)*);
+            }
+        }
+    )*};
+}
+super::held::for_tuples!(trees);
+
+#[inline(always)]
+pub fn empty<T: Tree>() -> T {
+    T::empty()
+}
+
+/// As [`Slot`], for a whole tree of locals that an arm does not use.
+pub struct Scope<'a, T: Tree> {
+    slots: &'a mut T,
+    kept: &'a Kept,
+    end: u32,
+}
+
+impl<'a, T: Tree> Scope<'a, T> {
+    #[inline(always)]
+    pub fn new(slots: &'a mut T, kept: &'a Kept, end: u32) -> Self {
+        Self { slots, kept, end }
+    }
+}
+
+impl<T: Tree> Drop for Scope<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.end > self.kept.0.get() {
+            self.slots.clear(self.kept, self.end);
         }
     }
 }

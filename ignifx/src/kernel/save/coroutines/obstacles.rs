@@ -135,7 +135,7 @@ fn check_every_yield(known: &CoroutineType, found: &mut Vec<(&'static Descriptio
     for (index, slot) in frame.slots().iter().enumerate().take(description.locals.len()) {
         let Facts { type_name, is_captured, is_kept, .. } = slot.facts();
         let holding = stops().find(|(_, stop)| {
-            stop.uses(index) || (is_kept && stop.scope.iter().any(|&it| usize::from(it) == index))
+            stop.uses(index) || (is_kept && stop.in_scope().any(|it| it == index))
         });
         if let Some((counter, _)) = holding.filter(|_| !is_captured) {
             found.push((description, counter, local(description, counter, index, type_name)));

@@ -1,0 +1,293 @@
+//! The wait that a coroutine is suspended at: one of as many types as it has yields.
+//!
+//! They form a tree of enums, which takes the room of the largest. The body reaches each through
+//! its [`Yield`], and the tree's own type is given only after the body. If it were known there,
+//! every use would have the compiler go through the types of all the yields. For the same reason,
+//! the type of each [`Group`] is given as soon as its yields are past.
+
+use std::any::type_name;
+use std::marker::PhantomData;
+
+use super::held::{Capturability, Facts, IfCapture};
+use crate::Result;
+use crate::capture::{Data, Loader, Saver};
+use crate::coroutine::waits::Suspended;
+
+/// A tree whose leaves are the waits, numbered from 0 in the order of their yields.
+pub trait Waits: Sized + 'static {
+    const COUNT: u32;
+
+    fn number(&self) -> u32;
+    /// Adds those of each leaf.
+    fn list_facts(all: &mut Vec<Facts>);
+    fn current(&self) -> &dyn AnyWait;
+    fn current_mut(&mut self) -> &mut dyn AnyWait;
+    fn copy(&self) -> Result<Self>;
+    /// `number` is less than `COUNT`.
+    fn load(number: u32, data: &Data, loader: &mut Loader) -> Result<Self>;
+}
+
+/// A tree that has a `W` at the end of `Path`.
+pub trait Leaf<Path, W> {
+    fn new(wait: W) -> Self;
+    fn get(&mut self) -> Option<&mut W>;
+}
+
+/// A step of a path, followed by the rest of it. A path ends in `()`.
+pub struct Branch<const INDEX: usize, Rest = ()>(PhantomData<Rest>);
+
+/// Carries the place in the tree of one enum of leaves, and its type `G`.
+pub struct Group<Path, G>(PhantomData<fn() -> (Path, G)>);
+
+impl<Path, G> Group<Path, G> {
+    pub const NEW: Self = Self(PhantomData);
+
+    #[inline(always)]
+    pub fn key<const INDEX: usize, W>(&self) -> Yield<Path, G, INDEX, W> {
+        Yield(PhantomData)
+    }
+
+    pub fn is(&self, _: impl Shape<Waits = G>) {}
+}
+
+/// Carries the place of one yield's wait in its [`Group`], and its type `W`.
+pub struct Yield<Path, G, const INDEX: usize, W>(PhantomData<fn(Path, G) -> W>);
+
+impl<Path, G: Leaf<Branch<INDEX>, W>, const INDEX: usize, W> Yield<Path, G, INDEX, W> {
+    #[inline(always)]
+    pub fn begin<T: Leaf<Path, G>>(&self, waits: &mut Option<T>, wait: W) {
+        *waits = Some(T::new(G::new(wait)));
+    }
+}
+
+impl<Path, G, const INDEX: usize, W> Yield<Path, G, INDEX, W> {
+    pub fn probe(&self) -> IfCapture<W> {
+        super::stuck()
+    }
+
+    pub fn leaf<C>(&self, _: C) -> Pending<W, C> {
+        super::stuck()
+    }
+}
+
+/// The wait of one yield. `C` is its [`Capturability`].
+pub struct Pending<W, C>(W, PhantomData<C>);
+
+impl<W, C> Leaf<(), W> for Pending<W, C> {
+    #[inline(always)]
+    fn new(wait: W) -> Self {
+        Self(wait, PhantomData)
+    }
+
+    #[inline(always)]
+    fn get(&mut self) -> Option<&mut W> {
+        Some(&mut self.0)
+    }
+}
+
+impl<W: Suspended, C: Capturability<W>> Waits for Pending<W, C> {
+    const COUNT: u32 = 1;
+
+    #[inline(always)]
+    fn number(&self) -> u32 {
+        0
+    }
+
+    fn list_facts(all: &mut Vec<Facts>) {
+        all.push(Facts {
+            type_name: type_name::<W>(),
+            is_captured: C::IS_CAPTURED,
+            is_kept: true,
+            needs_restore: W::needs_restore(),
+        });
+    }
+
+    fn current(&self) -> &dyn AnyWait {
+        self
+    }
+
+    #[inline]
+    fn current_mut(&mut self) -> &mut dyn AnyWait {
+        self
+    }
+
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        C::copy(&self.0).map(Self::new)
+    }
+
+    fn load(_: u32, data: &Data, loader: &mut Loader) -> Result<Self> {
+        C::load(data, loader).map(Self::new)
+    }
+}
+
+/// A [`Pending`] with its types erased.
+pub trait AnyWait {
+    fn wait(&self) -> &dyn Suspended;
+    fn wait_mut(&mut self) -> &mut dyn Suspended;
+    fn save(&self, saver: &mut Saver) -> Result<Data>;
+}
+
+impl<W: Suspended, C: Capturability<W>> AnyWait for Pending<W, C> {
+    fn wait(&self) -> &dyn Suspended {
+        &self.0
+    }
+
+    #[inline]
+    fn wait_mut(&mut self) -> &mut dyn Suspended {
+        &mut self.0
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        C::save(&self.0, saver)
+    }
+}
+
+/// A branch with no leaves.
+pub enum NoWait {}
+
+impl Waits for NoWait {
+    const COUNT: u32 = 0;
+
+    #[inline(always)]
+    fn number(&self) -> u32 {
+        super::stuck()
+    }
+
+    fn list_facts(_: &mut Vec<Facts>) {}
+
+    fn current(&self) -> &dyn AnyWait {
+        super::stuck()
+    }
+
+    fn current_mut(&mut self) -> &mut dyn AnyWait {
+        super::stuck()
+    }
+
+    fn copy(&self) -> Result<Self> {
+        super::stuck()
+    }
+
+    fn load(_: u32, _: &Data, _: &mut Loader) -> Result<Self> {
+        super::stuck()
+    }
+}
+
+/// A tree of tuples, which is how the macro spells the tree of enums.
+pub trait Shape {
+    type Waits;
+}
+
+impl<W, C> Shape for Pending<W, C> {
+    type Waits = Self;
+}
+
+impl<Path, G> Shape for Group<Path, G> {
+    type Waits = G;
+}
+
+/// Gives the tree its type.
+pub fn link_waits<S: Shape>(_: &Option<S::Waits>, _: S) {}
+
+macro_rules! one_of {
+    ($($branch:ident $index:literal)*) => {
+        pub enum OneOf<$($branch = NoWait),*> {
+            $($branch($branch)),*
+        }
+
+        impl<$($branch: Waits),*> OneOf<$($branch),*> {
+            /// The number of the first leaf of each branch.
+            const FIRST: [u32; 8] = {
+                let (mut first, mut count) = ([0; 8], 0);
+                $(first[$index] = count; count += $branch::COUNT;)*
+                let _ = count;
+                first
+            };
+        }
+
+        impl<$($branch: Waits),*> Waits for OneOf<$($branch),*> {
+            const COUNT: u32 = 0 $(+ $branch::COUNT)*;
+
+            #[inline(always)]
+            fn number(&self) -> u32 {
+                match self {
+                    $(Self::$branch(it) => Self::FIRST[$index] + it.number()),*
+                }
+            }
+
+            fn list_facts(all: &mut Vec<Facts>) {
+                $($branch::list_facts(all);)*
+            }
+
+            fn current(&self) -> &dyn AnyWait {
+                match self {
+                    $(Self::$branch(it) => it.current()),*
+                }
+            }
+
+            #[inline]
+            fn current_mut(&mut self) -> &mut dyn AnyWait {
+                match self {
+                    $(Self::$branch(it) => it.current_mut()),*
+                }
+            }
+
+            #[inline]
+            fn copy(&self) -> Result<Self> {
+                match self {
+                    $(Self::$branch(it) => Ok(Self::$branch(it.copy()?))),*
+                }
+            }
+
+            fn load(number: u32, data: &Data, loader: &mut Loader) -> Result<Self> {
+                $(if number - Self::FIRST[$index] < $branch::COUNT {
+                    let branch = $branch::load(number - Self::FIRST[$index], data, loader)?;
+                    return Ok(Self::$branch(branch));
+                })*
+                super::stuck()
+            }
+        }
+
+        impl<$($branch),*> Leaf<(), Self> for OneOf<$($branch),*> {
+            #[inline(always)]
+            fn new(group: Self) -> Self {
+                group
+            }
+
+            #[inline(always)]
+            fn get(&mut self) -> Option<&mut Self> {
+                Some(self)
+            }
+        }
+
+        one_of!(@each [$($branch)*] [] $($branch $index)*);
+    };
+    (@each [$($all:ident)*] [$($earlier:ident)*] $($branch:ident $index:literal $($rest:tt)*)?) => {
+        impl<$($earlier: Shape),*> Shape for ($($earlier,)*) {
+            type Waits = OneOf<$($earlier::Waits),*>;
+        }
+
+        one_of!(@leaf [$($all)*] [$($earlier)*] $($branch $index $($rest)*)?);
+    };
+    (@leaf $all:tt $earlier:tt) => {};
+    (@leaf [$($all:ident)*] [$($earlier:ident)*] $branch:ident $index:literal $($rest:tt)*) => {
+        impl<Rest, W, $($all),*> Leaf<Branch<$index, Rest>, W> for OneOf<$($all),*>
+        where
+            $branch: Leaf<Rest, W>,
+        {
+            #[inline(always)]
+            fn new(wait: W) -> Self {
+                Self::$branch($branch::new(wait))
+            }
+
+            #[inline(always)]
+            fn get(&mut self) -> Option<&mut W> {
+                if let Self::$branch(it) = self { it.get() } else { None }
+            }
+        }
+
+        one_of!(@each [$($all)*] [$($earlier)* $branch] $($rest)*);
+    };
+}
+
+one_of!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7);

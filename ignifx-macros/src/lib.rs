@@ -18,6 +18,7 @@ mod options;
 mod saved;
 mod saving;
 mod scene;
+mod siblings;
 mod syntax;
 
 use attribute::Role;

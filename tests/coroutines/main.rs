@@ -6,6 +6,7 @@
 #![warn(clippy::pedantic)]
 #![allow(clippy::float_cmp, clippy::needless_pass_by_value, clippy::unused_self)]
 
+mod calls;
 mod combined;
 mod endless;
 mod everyday;
@@ -15,6 +16,7 @@ mod lifetime;
 mod member_errors;
 mod runs;
 mod saving;
+mod siblings;
 mod stage;
 mod timing;
 mod waits;

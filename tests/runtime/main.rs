@@ -12,6 +12,7 @@ mod labels;
 mod limits;
 mod lookups;
 mod sample;
+mod siblings;
 mod signals;
 mod stretches;
 mod time;

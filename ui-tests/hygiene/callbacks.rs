@@ -40,19 +40,19 @@ fn arguments_may_be_aliases_and_have_lifetimes() {
     #[script]
     #[allow(clippy::needless_lifetimes, clippy::needless_arbitrary_self_type)]
     impl Timer {
-        fn start<'a>(self: &mut Self, _: &'a Context<'_>) -> Result<(), std::fmt::Error> {
+        fn start<'a>(self: &mut Self, _cx: &'a Context<'_>) -> Result<(), std::fmt::Error> {
             self.0 = 1.0;
             Ok(())
         }
-        pub fn update(&mut self, _: &mut Context, mut dt: Seconds) {
+        pub fn update(&mut self, _cx: &mut Context, mut dt: Seconds) {
             dt *= 2.0;
             self.0 += dt;
         }
         fn late_update(&mut self, dt: Seconds) {
             self.0 += dt;
         }
-        fn on_trigger_enter(&self, _: &Context, _: &Touch) {}
-        fn on_trigger_stay(&self, _: &Touch) {}
+        fn on_trigger_enter(&self, _ctx: &Context, _contact: &Touch) {}
+        fn on_trigger_stay(&self, _contact: &Touch) {}
         fn on_trigger_exit(&self, &Contact { other: _, .. }: &ignifx::Contact) {}
     }
     assert_eq!(after_a_frame(Timer::default(), |timer| timer.0), 1.1875);

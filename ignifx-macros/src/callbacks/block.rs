@@ -8,7 +8,9 @@ use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, ImplItem, ItemImpl, Signature, Visibility};
 
-use crate::syntax::regroup;
+use crate::coroutine::{self, Caller, Function};
+use crate::siblings::Sibling;
+use crate::syntax::{conditions, last_name, regroup};
 
 pub(crate) struct Block {
     /// The block with no members.
@@ -53,6 +55,49 @@ impl Block {
         };
         let (inner_attrs, members) = read_body.parse2(braces.stream())?;
         Ok(Self { header, members, before_braces, braces, inner_attrs })
+    }
+
+    /// Gives each coroutine a `coroutine!` of its own, and lets all members call them as methods.
+    /// The result is their siblings, each with its `#[cfg]`s.
+    pub(crate) fn link_coroutines(&mut self) -> Vec<(TokenStream, Sibling)> {
+        let mut members = Vec::new();
+        for member in std::mem::take(&mut self.members) {
+            let functions = match &member {
+                Member::Other(item) if let ImplItem::Macro(item) = &**item => {
+                    let is_coroutine = last_name(&item.mac.path) == "coroutine";
+                    is_coroutine.then(|| Function::parse_all(item.mac.tokens.clone())).flatten()
+                }
+                _ => None,
+            };
+            members.push((member, functions.unwrap_or_default()));
+        }
+        let mut all: Vec<_> = members.iter_mut().flat_map(|(_, functions)| functions).collect();
+        let callees = coroutine::link(&mut all);
+        let has_calls = !callees.is_empty() || self.braces.to_string().contains("start_coroutine");
+        let mut siblings = Vec::new();
+        for (member, functions) in members {
+            match member {
+                Member::Method(mut method) if has_calls => {
+                    method.body = Caller::method(&method.sig, &callees).rewrite(&method.body);
+                    self.members.push(Member::Method(method));
+                }
+                Member::Other(ref item)
+                    if !functions.is_empty()
+                        && let ImplItem::Macro(item) = &**item =>
+                {
+                    for function in functions {
+                        let cfgs = [&item.attrs[..], function.attrs()].map(conditions);
+                        let cfgs = TokenStream::from_iter(cfgs);
+                        siblings.extend(function.siblings().map(|it| (cfgs.clone(), it)));
+                        let mut item = item.clone();
+                        item.mac.tokens = function.into_token_stream();
+                        self.members.push(Member::Other(Box::new(ImplItem::Macro(item))));
+                    }
+                }
+                member => self.members.push(member),
+            }
+        }
+        siblings
     }
 
     /// Lets the coroutines among its members register themselves.

@@ -11,13 +11,15 @@ pub(crate) mod unmarked;
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
-use syn::{ImplItem, ItemImpl, Signature, parse_quote};
+use syn::{ImplItem, ItemImpl, Signature, Type, parse_quote};
 
 use crate::attribute::Role;
+use crate::declare::requires::sibling_cycle_check;
 use crate::diagnostic::{Errors, ends};
 use crate::names::plain;
 use crate::options::Options;
 use crate::saved;
+use crate::siblings::Sibling;
 use crate::syntax::{conditions, last_name, show};
 pub(crate) use block::Block;
 use block::{Member, Method};
@@ -33,6 +35,8 @@ struct Found {
     /// Statements that list what a save game can name, and what it cannot.
     functions: Vec<TokenStream>,
     local_arms: Vec<TokenStream>,
+    /// The siblings that cannot be done without.
+    required: Vec<(TokenStream, Type)>,
     reload_hook: TokenStream,
     errors: TokenStream,
 }
@@ -62,6 +66,9 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
 
     let contents = block.contents();
     let mut found = Found::default();
+    for (cfgs, sibling) in block.link_coroutines().iter().filter(|_| !role.is_app_level()) {
+        found.require(cfgs, sibling);
+    }
     for member in &mut block.members {
         match member {
             Member::Method(method) => {
@@ -95,6 +102,11 @@ impl Found {
         self.functions.extend(entries.into_iter().map(|entry| quote!(#cfgs { #entry })));
     }
 
+    fn require(&mut self, cfgs: &TokenStream, sibling: &Sibling) {
+        let required = sibling.required().filter(|_| sibling.conflict(&[]).is_none());
+        self.required.extend(required.map(|ty| (cfgs.clone(), ty.clone())));
+    }
+
     fn examine(
         &mut self,
         role: Role,
@@ -120,6 +132,7 @@ impl Found {
             return;
         };
 
+        dispatch.siblings.iter().for_each(|sibling| self.require(cfgs, sibling));
         let (bit, arm) = (callback.bit(), dispatch.arm);
         let bit = quote!(#cfgs __ig::Callbacks::#bit);
         if dispatch.is_local {
@@ -181,7 +194,14 @@ impl Found {
                 }
             }
         });
+        let siblings = (!self.required.is_empty()).then(|| {
+            let each = self.required.iter();
+            let each = each.map(|(cfgs, ty)| quote!(#cfgs __ig::Probe::<#ty>::COMPONENT_TYPE));
+            quote!(const SIBLINGS: __ig::Siblings = &[#(#each),*];)
+        });
+        let cycle_check = sibling_cycle_check(&self.required, block);
         let members = quote! {
+                #siblings
                 #locals
                 const CALLBACKS: __ig::Callbacks = __ig::union(&[#(#bits),*]);
                 const LOCAL_CALLBACKS: __ig::Callbacks = __ig::union(&[#(#local_bits),*]);
@@ -197,7 +217,7 @@ impl Found {
         let callable = callable();
         let header = quote!(#impl_token #parameters #callable for #ty #bounds);
         // With the user's spans at both ends, a second block is reported at its `impl`.
-        quote_spanned!(last=> #[automatically_derived] #header { #members })
+        quote_spanned!(last=> #[automatically_derived] #header { #members } #cycle_check)
     }
 }
 

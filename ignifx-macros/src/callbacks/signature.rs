@@ -2,11 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{FnArg, ReceiverKind, ReturnType, Safety, Signature, Type};
+use syn::{FnArg, Pat, ReceiverKind, ReturnType, Safety, Signature, Type};
 
 use super::table::Callback;
 use crate::attribute::Role;
 use crate::diagnostic::{Errors, ends};
+use crate::siblings::{self, Sibling};
 use crate::syntax::{bare_type, is_primitive, show, type_name};
 
 /// A `match` arm that runs the callback.
@@ -14,6 +15,7 @@ pub(super) struct Dispatch {
     pub(super) arm: TokenStream,
     /// It takes its own transform, and no `Ctx`.
     pub(super) is_local: bool,
+    pub(super) siblings: Vec<Sibling>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,14 +33,25 @@ pub(super) fn dispatch(
 ) -> Option<Dispatch> {
     let errors_before = errors.count();
     check_form(callback, sig, errors);
-    let types: Vec<&Type> = sig
-        .inputs
-        .iter()
-        .filter_map(|input| match input {
-            FnArg::Typed(argument) => Some(&*argument.ty),
-            FnArg::Receiver(_) => None,
-        })
-        .collect();
+    let parameters = sig.inputs.iter().filter_map(|input| match input {
+        FnArg::Typed(parameter) => Some(parameter),
+        FnArg::Receiver(_) => None,
+    });
+    let (mut types, mut siblings, mut places) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, parameter) in parameters.enumerate() {
+        let Some(sibling) = Sibling::of(parameter).filter(|it| !is_alias(it)) else {
+            types.push(&*parameter.ty);
+            continue;
+        };
+        if role.is_app_level() {
+            let what = format!("IGX-2136: a `#[{}]` is on no entity of the game", role.name());
+            errors.report(&parameter.ty, what, "look the component up, as with `cx.single_mut()`");
+        } else if let Some((what, fix)) = sibling.conflict(&siblings) {
+            errors.report(&parameter.ty, what, fix);
+        }
+        siblings.push(sibling);
+        places.push(place);
+    }
 
     let mut slots: Vec<Slot> = Vec::new();
     let mut arguments = Vec::new();
@@ -72,6 +85,14 @@ pub(super) fn dispatch(
         return None;
     }
 
+    // Siblings are reached through the world, so a callback that takes one is not local.
+    let has_transform = slots.contains(&Slot::Transform);
+    if has_transform && !siblings.is_empty() {
+        arguments[0] = quote!(__cx.transform_mut());
+    }
+    for (position, (sibling, place)) in siblings.iter().zip(places).enumerate() {
+        arguments.insert(place, sibling.argument(position));
+    }
     let (name, variant) = (&sig.ident, callback.variant());
     let pattern = match callback.payload {
         "" => quote!(__ig::Call::#variant),
@@ -85,8 +106,21 @@ pub(super) fn dispatch(
             quote!(<#returned as __ig::CallbackOutcome>::finish(#call))
         }
     };
-    let is_local = slots.contains(&Slot::Transform);
-    Some(Dispatch { arm: quote!(#pattern => #outcome,), is_local })
+    let arm = match siblings.is_empty() {
+        true => quote!(#pattern => #outcome,),
+        false => {
+            let lent = siblings::lend(&siblings, &quote!(__ig), outcome);
+            quote!(#pattern => ::core::result::Result::flatten(#lent),)
+        }
+    };
+    Some(Dispatch { arm, is_local: has_transform && siblings.is_empty(), siblings })
+}
+
+/// Whether it is rather the context or the contact. A macro cannot see through an alias of their
+/// types, so this goes by the parameter's name.
+fn is_alias(sibling: &Sibling) -> bool {
+    let Pat::Ident(name) = &sibling.pattern else { return false };
+    matches!(name.ident.to_string().trim_start_matches('_'), "cx" | "ctx" | "contact")
 }
 
 fn advice(callback: Callback) -> String {

@@ -6,7 +6,7 @@ use quote::{ToTokens, format_ident, quote};
 use super::bindings::{Local, Origin, Retention};
 use super::lowering::{ArmId, Lowering};
 use super::placeholders::Filler;
-use super::signature::{Exit, Lent};
+use super::signature::Exit;
 use super::{description, errors};
 use super::{syntax, waits};
 
@@ -46,17 +46,9 @@ pub fn build(mut lowering: Lowering) -> syn::Result<Built> {
 
 impl Filler<'_> {
     fn arm_body(&mut self, arm: ArmId) -> TokenStream {
-        let declaration = self.lowering.declaration;
-        let lend = |lent: &Option<Lent>, source: TokenStream| {
-            lent.as_ref().map(|Lent { pattern, ty }| {
-                quote!(#[allow(unused_variables)] let #pattern: #ty = &mut *#source;)
-            })
-        };
-        let (script, context) =
-            (lend(&declaration.script, quote!(__script)), lend(&declaration.context, quote!(__cx)));
         let code = std::mem::take(&mut self.lowering.arms[arm].code);
         let (prologue, code) = (self.prologue(arm), self.fill(code));
-        quote!(#script #context #prologue #code)
+        quote!(#prologue #code)
     }
 
     /// The arm of the dispatching `match`, if this one has any.
@@ -67,6 +59,7 @@ impl Filler<'_> {
         }
         let poll = yields.iter().position(|point| point.arm == arm).map(|index| self.poll(index));
         let (number, body) = (self.numbers[arm], self.arm_body(arm));
+        let body = self.lowering.declaration.lend_to_arm(&body);
         quote!(#number => { #poll #body })
     }
 
@@ -80,9 +73,12 @@ impl Filler<'_> {
     /// Returns from the step unless the wait of this yield is over.
     fn poll(&mut self, index: usize) -> TokenStream {
         let suspended = self.suspended();
-        let conditions = match self.lowering.yields[index].conditions {
+        let (declaration, arm) =
+            (self.lowering.declaration, self.lowering.yields[index].conditions);
+        let check = arm.and_then(|_| declaration.check_siblings(&suspended));
+        let conditions = match arm {
             Some(arm) => {
-                let body = self.arm_body(arm);
+                let body = declaration.lend_to_conditions(&self.arm_body(arm));
                 quote!(|__number, __script, __cx| { #body })
             }
             None => quote!(__ignifx::no_conditions),
@@ -90,6 +86,7 @@ impl Filler<'_> {
         let variant = waits::variant(index);
         let waits::Yield { result, examined, .. } = &self.lowering.yields[index];
         quote! {
+            #check
             let __Wait::#variant(__current) = __wait else { __ignifx::stuck() };
             let ::core::option::Option::Some(#result) =
                 __cursor.advance(&mut __current.0, #examined, __script, __cx, __turn, #conditions)

@@ -10,14 +10,18 @@
 //! dropping a value early would be noticed, the expansion asks the type checker ([`temporaries`]).
 
 mod bindings;
+mod calls;
+mod conditions;
 mod control;
 mod control_path;
 mod description;
 mod errors;
 mod examined;
 mod flow;
+mod functions;
 mod items;
 mod iterators;
+mod lending;
 mod lowering;
 mod machine;
 mod macros;
@@ -27,6 +31,7 @@ mod native_control;
 mod operands;
 mod patterns;
 mod placeholders;
+mod recursion;
 mod searches;
 mod signature;
 mod slots;
@@ -38,17 +43,29 @@ mod tests;
 mod waits;
 
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 
 use crate::syntax::is_mark;
+pub use calls::Caller;
+pub use functions::{Function, link};
 use lowering::Lowering;
 pub use naming::{expand_impl, set_owner};
 use signature::Declaration;
 
-/// Expands `$crate; DECLARATION`, which is what the `coroutine!` wrapper passes on.
+/// Expands `$crate; DECLARATIONS`, which is what the `coroutine!` wrapper passes on.
 pub fn expand(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();
     let krate: TokenStream = tokens.by_ref().take_while(|token| !is_mark(token, ';')).collect();
-    let mut declaration = match Declaration::parse(krate, tokens.collect()) {
+    let tokens: TokenStream = tokens.collect();
+    let Some(mut functions) = Function::parse_all(tokens.clone()) else {
+        return expand_one(krate, tokens);
+    };
+    link(&mut Vec::from_iter(&mut functions));
+    functions.iter().map(|function| expand_one(krate.clone(), function.to_token_stream())).collect()
+}
+
+fn expand_one(krate: TokenStream, tokens: TokenStream) -> TokenStream {
+    let mut declaration = match Declaration::parse(krate, tokens) {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),
     };

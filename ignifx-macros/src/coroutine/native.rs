@@ -182,6 +182,9 @@ impl Lowering<'_> {
             _ => self.hinted_place(receiver, Use::Touch, guess),
         }
         args.iter_mut().for_each(|argument| self.value(argument));
+        if let ("start_coroutine", Some(started)) = (name.as_str(), args.last_mut()) {
+            self.adapt_calls(started);
+        }
         if let Some(placeholder) = verification {
             self.wrap(expr, placeholder);
         }

@@ -94,6 +94,12 @@ impl Lowering<'_> {
         self.lift_attributes(syntax::attributes(expr));
         match expr {
             Expr::Yield(wait) => {
+                let moves = wait.expr.iter_mut().flat_map(|wait| self.moves_into_conditions(wait));
+                let moves: Vec<_> = moves.collect();
+                if !moves.is_empty() {
+                    *expr = self.through_variable(syn::parse_quote!({ #(#moves)* #wait }), None);
+                    return;
+                }
                 *expr = self.suspend(wait.yield_token, wait.expr.take().map(|wait| *wait));
                 return;
             }

@@ -12,7 +12,9 @@ use syn::{
 use super::errors::{self, ErrorKind};
 use super::machine::Built;
 use super::naming::{self, SaveAttributes};
-use super::syntax;
+use super::{recursion, syntax};
+use crate::diagnostic::message;
+use crate::siblings::Sibling;
 
 /// How `return` and `?` leave the step function. Each is a type in the runtime.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +28,15 @@ pub enum Exit {
 pub struct Lent {
     pub pattern: Pat,
     pub ty: Type,
+}
+
+impl Lent {
+    fn referent(&self) -> &Type {
+        match syntax::bare_type(&self.ty) {
+            Type::Reference(reference) => &reference.elem,
+            other => other,
+        }
+    }
 }
 
 enum Form {
@@ -42,6 +53,9 @@ pub struct Declaration {
     pub saving: naming::Form,
     pub script: Option<Lent>,
     pub context: Option<Lent>,
+    pub siblings: Vec<Sibling>,
+    /// The coroutines that it calls, and that lead back to it.
+    recursive_calls: Vec<Ident>,
     /// The arguments: what the caller's value is bound to, and the user's pattern for it.
     pub arguments: Vec<(Ident, PatType)>,
     pub output: Type,
@@ -58,6 +72,7 @@ impl Declaration {
     fn read(krate: TokenStream, input: ParseStream) -> syn::Result<Self> {
         let (mut attrs, mut errors) = (input.call(Attribute::parse_outer)?, Vec::new());
         let save_attrs = SaveAttributes::take(&mut attrs, &mut errors);
+        let recursive_calls = recursion::take_markers(&mut attrs);
         let (span, tokens) = (input.span(), input.cursor().token_stream());
         let mut this = if input.peek(Token![|]) || input.peek(Token![move]) {
             let message = "the only attribute of a coroutine closure is `#[transient]`";
@@ -74,7 +89,7 @@ impl Declaration {
         };
         errors.extend(save_attrs.saved.as_ref().and_then(|saved| this.saving.refusal(saved)));
         this.errors.extend(errors);
-        Ok(Self { save_attrs, ..this })
+        Ok(Self { save_attrs, recursive_calls, ..this })
     }
 
     fn new(form: Form, krate: TokenStream, body: syn::Result<Block>) -> Self {
@@ -86,6 +101,8 @@ impl Declaration {
             saving: naming::Form::Closure,
             script: None,
             context: None,
+            siblings: Vec::new(),
+            recursive_calls: Vec::new(),
             arguments: Vec::new(),
             output: parse_quote!(()),
             exit: Exit::Unit,
@@ -112,7 +129,7 @@ impl Declaration {
         let form = Form::Named { attrs, visibility, signature: Box::new(signature.clone()) };
         let mut this = Self::new(form, krate, syn::parse2(body.into_token_stream()));
         if let Some(extra) = rest.into_iter().next() {
-            this.refuse(extra, "one `coroutine!` holds one function; give this one its own");
+            this.refuse(extra, "expected another `fn`; a `coroutine!` holds nothing else");
         }
         this.check_qualifiers(&signature);
         for input in signature.inputs {
@@ -193,10 +210,16 @@ impl Declaration {
         }
         let lent = || Some(Lent { pattern: (*parameter.pat).clone(), ty: (*parameter.ty).clone() });
         let leads = self.context.is_none() && self.arguments.is_empty();
+        let is_first = leads && self.script.is_none() && self.siblings.is_empty();
         if let Type::Reference(reference) = syntax::bare_type(&parameter.ty) {
             let name = syntax::type_name(&reference.elem);
-            if matches!(name.as_str(), "Ctx" | "World") {
-                if !leads {
+            let is_transform = name == "Transform" && reference.mutability.is_some();
+            if matches!(name.as_str(), "Ctx" | "World") || is_transform {
+                if self.context.is_some() && (is_transform || self.context_type() == "Transform") {
+                    let message = "a coroutine takes either `cx` or its transform, and not both; \
+                                   use `cx.transform_mut()`";
+                    self.refuse(&parameter, message);
+                } else if !leads {
                     let message = "the context comes once, straight after the script and before \
                                    the arguments";
                     self.refuse(&parameter, message);
@@ -205,10 +228,13 @@ impl Declaration {
                 return;
             }
             let is_lent = reference.mutability.is_some() && reference.lifetime.is_none();
-            if leads && self.script.is_none() && is_lent {
+            if is_first && is_lent {
                 self.script = lent();
                 return;
             }
+        }
+        if let Some(sibling) = Sibling::of(&parameter).filter(|sibling| sibling.is_mutable) {
+            return self.add_sibling(sibling, &parameter.ty);
         }
         let mut borrows = Borrows(None);
         borrows.visit_type(&parameter.ty);
@@ -222,6 +248,23 @@ impl Declaration {
             _ => Ident::new(&format!("argument{}", self.arguments.len()), Span::call_site()),
         };
         self.arguments.push((name, parameter));
+    }
+
+    fn add_sibling(&mut self, sibling: Sibling, at: &Type) {
+        let has_entity =
+            self.script.is_some() || matches!(&*self.context_type(), "Ctx" | "Transform");
+        let refusal = sibling.conflict(&self.siblings).or_else(|| {
+            let what = "IGX-2136: this coroutine may run on the app, which has no siblings to lend";
+            (!has_entity).then(|| (what.to_owned(), "take `cx: &mut Ctx` before it"))
+        });
+        let error = |(what, fix)| syn::Error::new_spanned(at, message(what, fix));
+        self.errors.extend(refusal.map(error));
+        self.siblings.push(sibling);
+    }
+
+    /// `Ctx`, `World`, `Transform` or nothing.
+    pub fn context_type(&self) -> String {
+        self.context.as_ref().map(|it| syntax::type_name(it.referent())).unwrap_or_default()
     }
 
     fn set_output(&mut self, output: ReturnType) {
@@ -264,16 +307,10 @@ impl Declaration {
 
     /// The type that says what the coroutine can run on.
     pub fn host(&self) -> TokenStream {
-        let referent = |lent: &Lent| match syntax::bare_type(&lent.ty) {
-            Type::Reference(reference) => (*reference.elem).clone(),
-            other => other.clone(),
-        };
         let krate = &self.krate;
-        match (&self.script, &self.context) {
-            (Some(script), _) => referent(script).into_token_stream(),
-            (None, Some(context)) if syntax::type_name(&referent(context)) == "Ctx" => {
-                quote!(#krate::coroutine::AnyScript)
-            }
+        match (&self.script, &*self.context_type()) {
+            (Some(script), _) => script.referent().into_token_stream(),
+            (None, "Ctx" | "Transform") => quote!(#krate::coroutine::AnyScript),
             (None, _) => quote!(#krate::coroutine::Anywhere),
         }
     }
@@ -291,7 +328,8 @@ impl Declaration {
         if self.saving == naming::Form::Transient {
             stub = quote!(__ignifx::transient(#stub));
         }
-        quote!(#(let _ = #names;)* #(let _: #lent;)* #stub)
+        let siblings = self.siblings.iter().map(|sibling| &sibling.component);
+        quote!(#(let _ = #names;)* #(let _: #lent;)* #(let _: &#siblings;)* #stub)
     }
 
     /// The function or expression that evaluates the machine, or that reports why there is none.
@@ -304,6 +342,11 @@ impl Declaration {
         };
         let statements = match built {
             Ok(Built { items, machine }) => {
+                let has_self = self
+                    .script
+                    .as_ref()
+                    .is_some_and(|it| syntax::type_name(it.referent()) == "Self");
+                let machine = recursion::box_calls(machine, &self.recursive_calls, has_self);
                 let registered = self.registered(&machine, &result);
                 quote!(#items #registered)
             }

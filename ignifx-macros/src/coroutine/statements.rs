@@ -20,6 +20,7 @@ impl Lowering<'_> {
         for lent in declaration.script.iter().chain(&declaration.context) {
             self.bind_lent(&lent.pattern);
         }
+        declaration.siblings.iter().for_each(|sibling| self.bind_lent(&sibling.pattern));
         // As in an `async fn`, the arguments from the first pattern on are bound again in the body,
         // so that a pattern's variables are dropped in their parameter's turn.
         let mut rebound: Vec<Stmt> = Vec::new();

@@ -2,17 +2,15 @@
 
 use std::mem::take;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Expr, Token, parse_quote};
 
 use super::description::Hash;
-use super::errors::ErrorKind;
 use super::examined::Examined;
 use super::flow::NodeId;
 use super::lowering::{ArmId, Lowering};
-use super::placeholders::Placeholder;
-use super::syntax;
+use super::{calls, patterns, syntax};
 
 pub struct Yield {
     pub span: Span,
@@ -57,6 +55,7 @@ impl Lowering<'_> {
         self.with_hidden(|this| {
             this.hoist(&mut wait);
             this.value(&mut wait);
+            this.adapt_calls(&mut wait);
         });
         let (variant, host) = (variant(self.yields.len()), self.declaration.host());
         let mut wait =
@@ -89,73 +88,13 @@ impl Lowering<'_> {
         syn::parse_quote_spanned!(at=> __ignifx::moved(#result))
     }
 
-    /// Replaces each condition in a wait with its number. The coroutine tests it when asked.
-    fn extract_conditions(&mut self, wait: &mut Expr, found: &mut Vec<Expr>) {
-        match wait {
-            Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {
-                self.extract_conditions(expr, found);
-            }
-            Expr::Tuple(syn::ExprTuple { elems, .. })
-            | Expr::Array(syn::ExprArray { elems, .. }) => {
-                elems.iter_mut().for_each(|member| self.extract_conditions(member, found));
-            }
-            Expr::Call(call) => match (syntax::callee(call).as_str(), call.args.first_mut()) {
-                ("first_of" | "all_of", Some(members)) => self.extract_conditions(members, found),
-                ("wait_until" | "wait_while", Some(condition)) => {
-                    let number = found.len() as u32;
-                    let number = parse_quote!(__ignifx::Numbered(#number));
-                    let condition = std::mem::replace(condition, number);
-                    self.check_condition(&condition);
-                    found.push(condition);
-                }
-                _ => {}
-            },
-            _ => {}
-        }
-    }
-
-    fn check_condition(&mut self, condition: &Expr) {
-        match syntax::bare_expr(condition) {
-            Expr::Closure(closure) if !closure.inputs.is_empty() => {
-                let message = "a condition takes no parameters; use the coroutine's own `self` and \
-                               `cx` in it: `|| self.is_open`";
-                self.refuse(ErrorKind::PREDICATE, &closure.inputs, message);
-            }
-            Expr::Closure(syn::ExprClosure { capture: Some(keyword), .. }) => {
-                let message = "a condition reads the coroutine's variables in place; remove `move`";
-                self.refuse(ErrorKind::PREDICATE, keyword, message);
-            }
-            Expr::Closure(_) | Expr::Path(_) => {}
-            other => {
-                let message = "a condition is tested again every frame, so it is a closure: `|| …`";
-                self.refuse(ErrorKind::PREDICATE, other, message);
-            }
-        }
-    }
-
-    /// Makes the arm just begun at `waiting` test the conditions, and starts another after it.
-    fn conditions(&mut self, conditions: Vec<Expr>, waiting: usize) -> ArmId {
-        let mut tests = TokenStream::new();
-        for (number, mut condition) in (0_u32..).zip(conditions) {
-            if !matches!(syntax::bare_expr(&condition), Expr::Closure(_)) {
-                condition = parse_quote!(|| (#condition)());
-            }
-            self.value(&mut condition);
-            tests.extend(quote!(#number => __ignifx::test(#condition),));
-        }
-        let again = self.edge(waiting);
-        let store_locals = self.placeholder(Placeholder::StoreLocals(again), quote!());
-        self.emit(quote! {
-            let __holds = match __number { #tests _ => false };
-            #store_locals
-            __holds
-        });
-        let (arm, over) = (self.arm, self.new_join());
-        self.joins[over].at = self.joins[waiting].at;
-        self.edge(over);
-        self.split(over);
-        // Whoever jumps to the wait is dispatched to the arm after it, which polls first.
-        self.joins[waiting].arm = Some(self.arm);
-        arm
+    /// Lets `expr`, which has been walked, call coroutines as it would methods.
+    pub fn adapt_calls(&self, expr: &mut Expr) {
+        let script = self.declaration.script.as_ref().and_then(|it| patterns::single(&it.pattern));
+        let is_script = |expr: &Expr| {
+            script.is_some_and(|script| calls::is_named(expr, &syntax::plain(&script.ident)))
+                && self.is_lent(expr)
+        };
+        calls::adapt(expr, &self.declaration.host(), &|expr| self.is_lent(expr), &is_script);
     }
 }

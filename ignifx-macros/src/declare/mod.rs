@@ -2,7 +2,7 @@
 
 mod expand;
 mod ids;
-mod requires;
+pub(crate) mod requires;
 mod settings;
 
 use proc_macro2::TokenStream;

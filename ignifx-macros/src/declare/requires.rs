@@ -1,8 +1,8 @@
 //! `requires(..)`: that it names neither the type itself nor a cycle.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{DeriveInput, Type};
+use syn::{DeriveInput, ItemImpl, Type};
 
 use crate::diagnostic::{Errors, ends};
 use crate::names::plain;
@@ -23,15 +23,37 @@ pub(super) fn retain_others(requires: &mut Vec<Type>, input: &DeriveInput, error
 /// Constants that name each other are a bare cycle error, but `const fn`s may call each other. So
 /// each type that requires anything has a constant whose `visit` method visits those types.
 pub(super) fn cycle_check(requires: &[Type], input: &DeriveInput) -> Option<TokenStream> {
-    if requires.is_empty() || !input.generics.params.is_empty() {
-        return None;
-    }
-    let (ident, name) = (&input.ident, plain(&input.ident));
-    let (first, last) = (ends(requires.first()).0, ends(requires.last()).1);
+    let requires: Vec<_> = requires.iter().map(|ty| (TokenStream::new(), ty.clone())).collect();
+    let constant = quote!(__IGNIFX_REQUIRES);
+    input.generics.params.is_empty().then(|| search(&requires, &input.ident, &constant))?
+}
+
+/// As [`cycle_check`], for the siblings that an impl block takes, each under its `#[cfg]`s.
+pub(crate) fn sibling_cycle_check(
+    siblings: &[(TokenStream, Type)],
+    block: &ItemImpl,
+) -> Option<TokenStream> {
+    let Type::Path(owner) = bare_type(&block.self_ty) else { return None };
+    search(siblings, owner.path.get_ident()?, &quote!(__IGNIFX_SIBLINGS))
+}
+
+fn search(
+    requires: &[(TokenStream, Type)],
+    ident: &Ident,
+    constant: &TokenStream,
+) -> Option<TokenStream> {
+    let name = plain(ident);
+    let (first, last) = (ends(&requires.first()?.1).0, ends(&requires.last()?.1).1);
     let mut error = quote_spanned!(first=> ::core::panic!);
     let message = quote!(__message);
     error.extend(quote_spanned!(last=> ("{}", #message)));
-    let visits = replace_self(quote!(#(<#requires>::__IGNIFX_REQUIRES.visit(__search);)*), ident);
+    let visits = requires.iter().map(|(cfgs, ty)| {
+        quote!(#cfgs {
+            <#ty>::__IGNIFX_REQUIRES.visit(__search);
+            <#ty>::__IGNIFX_SIBLINGS.visit(__search);
+        })
+    });
+    let visits = replace_self(visits.collect(), ident);
     let place = quote_spanned!(ident.span()=> ::core::panic::Location::caller());
     Some(quote! {
         #[doc(hidden)]
@@ -51,7 +73,7 @@ pub(super) fn cycle_check(requires: &[Type], input: &DeriveInput) -> Option<Toke
 
         impl #ident {
             #[doc(hidden)]
-            pub const __IGNIFX_REQUIRES: __Requires = __Requires;
+            pub const #constant: __Requires = __Requires;
         }
 
         const _: () = {

@@ -3,7 +3,7 @@
 mod changed;
 #[expect(clippy::pedantic)]
 #[path = "../../saves/exactly.rs"]
-mod exactly;
+pub mod exactly;
 mod loops;
 mod obstacles;
 mod scheduling;

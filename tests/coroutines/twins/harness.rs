@@ -120,6 +120,14 @@ impl<T: Unpin> Future for Echo<T> {
 
 type Native<R> = for<'a> fn(&'a mut Door) -> Pin<Box<dyn Future<Output = R> + 'a>>;
 
+/// What `wait_until` is to an `async fn`.
+pub async fn echo_until(mut condition: impl FnMut() -> bool) {
+    echo(()).await;
+    while !condition() {
+        echo(()).await;
+    }
+}
+
 /// Runs both for 0, 1, 2… frames until they finish, under several sequences of flips. A generated
 /// body must also do the same when it is restored and loaded at every yield.
 pub fn compare<R: Debug + 'static>(

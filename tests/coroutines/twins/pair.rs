@@ -21,10 +21,11 @@ fn test(function: &str) -> String {
     )
 }
 
-/// Rewrites `yield;` and `yield echo(…)`. The operand of a yield is a temporary scope, hence the `let`.
+/// Rewrites `yield;`, `yield echo(…)` and `yield wait_until(…)`. The operand of a yield is a temporary scope, hence the `let`.
 fn with_await(body: &str) -> String {
     let mut body = body.replace("yield;", "echo(()).await;");
-    while let Some(start) = body.rfind("yield echo(") {
+    body = body.replace("yield wait_until(", "yield echo_until(");
+    while let Some(start) = body.rfind("yield echo") {
         let mut depth = 0;
         let closes = |letter| {
             depth += i32::from(letter == '(') - i32::from(letter == ')');

@@ -24,7 +24,7 @@ pub use waits::{
     wait_while,
 };
 
-/// Compiles a function or closure whose body contains `yield` into a [`Coroutine`].
+/// Compiles functions, or a closure, whose bodies contain `yield` into [`Coroutine`]s.
 ///
 /// ```
 /// use ignifx::prelude::*;
@@ -37,7 +37,7 @@ pub use waits::{
 /// #[script]
 /// impl Door {
 ///     fn start(&mut self, cx: &mut Ctx) {
-///         self.start_coroutine(cx, Self::open(2.0));
+///         self.start_coroutine(cx, self.open(2.0));
 ///     }
 ///
 ///     coroutine!(
@@ -50,8 +50,9 @@ pub use waits::{
 /// }
 /// ```
 ///
-/// The script and the context are lent afresh after every yield, so the function that the macro
-/// declares takes only the other arguments. Either may be left out.
+/// The script, the context and any sibling, such as `health: &mut Health`, are lent afresh after
+/// every yield, so the function that the macro declares takes only the other arguments. Any of them
+/// may be left out.
 ///
 /// | Leading parameters | Runs on |
 /// | --- | --- |

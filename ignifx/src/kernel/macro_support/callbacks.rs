@@ -2,8 +2,8 @@
 
 use super::Functions;
 use crate::kernel::registry::Outline;
-pub use crate::kernel::world::ReloadHook;
 use crate::kernel::world::{Call, Local, LocalScript, Transform, World};
+pub use crate::kernel::world::{ReloadHook, Siblings};
 use crate::{Callbacks, Component, ComponentType, Contact, Ctx, Outcome, Props, Result, Scene};
 
 /// The callbacks of an impl block. A second block gets the compiler's error about conflicting
@@ -13,6 +13,7 @@ pub trait IGX_2115_write_all_callbacks_in_one_impl_block {
     const CALLBACKS: Callbacks;
     const LOCAL_CALLBACKS: Callbacks;
     const ON_HOT_RELOAD: Option<ReloadHook> = None;
+    const SIBLINGS: Siblings = &[];
     fn invoke(&mut self, cx: &mut Ctx, call: Call<'_>) -> Result;
 
     fn functions(_: &mut Functions)
@@ -49,6 +50,7 @@ pub trait ImplOf<T> {
     const CALLBACKS: Callbacks;
     const LOCAL_CALLBACKS: Callbacks;
     const ON_HOT_RELOAD: Option<ReloadHook>;
+    const SIBLINGS: Siblings;
     fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result;
     fn functions(list: &mut Functions);
     fn invoke_local(this: &mut T, transform: &mut Transform, call: Call<'_>) -> Result;
@@ -60,6 +62,7 @@ impl<T: Callable + 'static> ImplOf<T> for () {
     const CALLBACKS: Callbacks = T::CALLBACKS;
     const LOCAL_CALLBACKS: Callbacks = T::LOCAL_CALLBACKS;
     const ON_HOT_RELOAD: Option<ReloadHook> = T::ON_HOT_RELOAD;
+    const SIBLINGS: Siblings = T::SIBLINGS;
 
     #[inline(always)]
     fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result {
@@ -122,7 +125,7 @@ pub const fn union(mut bits: &[Callbacks]) -> Callbacks {
 #[diagnostic::on_unimplemented(
     message = "IGX-2120: this callback cannot take `{Self}`",
     label = "the engine passes `{Given}` here",
-    note = "after `self`, a callback takes `cx: &mut Ctx` and then its payload, such as `dt: f32`; either may be left out"
+    note = "after `self`, a callback takes `cx: &mut Ctx`, its siblings and its payload, such as `dt: f32`; any may be left out"
 )]
 pub trait Argument<Given> {
     fn accept(given: Given) -> Self;

@@ -102,6 +102,7 @@ impl CycleSearch {
         }
         self.write(self.path[0]);
         self.write("\nhelp: remove one of these from the `requires` of the type before it");
+        self.write(", or take that sibling as an `Option`");
     }
 
     const fn write(&mut self, text: &str) {
@@ -120,9 +121,10 @@ impl RequiresNothing {
     pub const fn visit(self, _: &mut CycleSearch) {}
 }
 
-/// A type that does require something hides this constant with an inherent one.
+/// A type that does require something hides one of these with an inherent constant.
 pub trait MayRequire {
     const __IGNIFX_REQUIRES: RequiresNothing = RequiresNothing;
+    const __IGNIFX_SIBLINGS: RequiresNothing = RequiresNothing;
 }
 
 impl<T: ?Sized> MayRequire for T {}

@@ -30,6 +30,7 @@ pub use crate::assets::kind::AssetInfo;
 pub use crate::capture::support::*;
 pub use crate::capture::{Capture, Data, HeldSignals, Loader, Saver};
 pub use crate::kernel::save::state::support::*;
+pub use crate::kernel::world::access::siblings::{Sibling, lend, lend_optional};
 pub use crate::kernel::world::{Call, LocalScript, Registration, Traits};
 pub use crate::scene::checked::support as scene;
 pub use crate::schema::{EnumKind, Field, FieldInfo, Kind, Range, Reflect, Schema, Value, Variant};

@@ -7,12 +7,12 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::marker::PhantomData;
 
 use super::callbacks::Callable;
-use super::{Functions, ReloadHook, is_outside};
+use super::{Functions, ReloadHook, Siblings, is_outside};
 use crate::assets::AssetCodec;
 use crate::capture::{Capture, RecordReader, RecordWriter};
 use crate::kernel::world::{Call, Local, LocalScript, Transform};
 use crate::schema::{Kind, Range};
-use crate::{Callbacks, Component, ComponentRef, Ctx, Result};
+use crate::{Callbacks, Component, ComponentRef, ComponentType, Ctx, Result};
 
 pub struct Probe<T>(PhantomData<T>);
 
@@ -27,6 +27,8 @@ pub trait Fallback {
     const NUMBER: NotANumber = NotANumber;
     const IS_CAPTURED: bool = false;
     const ON_HOT_RELOAD: Option<ReloadHook> = None;
+    const SIBLINGS: Siblings = &[];
+    const COMPONENT_TYPE: Option<fn() -> ComponentType> = None;
     const ASSET_CODEC: Option<AssetCodec> = None;
 
     #[inline(always)]
@@ -70,6 +72,7 @@ impl<T> Fallback for Probe<T> {}
 
 impl<T: Callable + 'static> Probe<T> {
     pub const ON_HOT_RELOAD: Option<ReloadHook> = <T as Callable>::ON_HOT_RELOAD;
+    pub const SIBLINGS: Siblings = <T as Callable>::SIBLINGS;
     pub const HAS_BLOCK: bool = true;
     pub const CALLBACKS: Callbacks = <T as Callable>::CALLBACKS;
     pub const LOCAL_CALLBACKS: Callbacks = <T as Callable>::LOCAL_CALLBACKS;
@@ -92,6 +95,10 @@ impl<T: Callable + 'static> Probe<T> {
     pub fn as_local(this: &mut T) -> Option<LocalScript<'_>> {
         Callable::as_local(this)
     }
+}
+
+impl<T: Component> Probe<T> {
+    pub const COMPONENT_TYPE: Option<fn() -> ComponentType> = Some(ComponentType::of::<T>);
 }
 
 impl<T: Local + Send> Probe<T> {

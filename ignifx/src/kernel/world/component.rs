@@ -10,6 +10,9 @@ use crate::schema::Reflect;
 /// A type's `on_hot_reload`, whichever parameters it takes.
 pub type ReloadHook = fn(&mut super::World, &Outline) -> Result;
 
+/// `None` stands for a type that is no component, which the compiler has refused elsewhere.
+pub type Siblings = &'static [Option<fn() -> ComponentType>];
+
 /// Data attached to an entity. Implemented by `#[component]` and `#[script]`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component",
@@ -23,6 +26,10 @@ pub trait Component: Reflect + Stored + Default {
     /// The types named in `requires(..)`.
     #[doc(hidden)]
     const __REQUIRES: &'static [fn() -> ComponentType] = &[];
+
+    /// The types that its callbacks and coroutines are lent, and cannot do without.
+    #[doc(hidden)]
+    const __SIBLINGS: Siblings = &[];
 
     /// Its `on_hot_reload`.
     #[doc(hidden)]

@@ -9,7 +9,7 @@
 //! | `dispatch` | Calling the callbacks, the per-frame ones included |
 //! | `signal` | Signals and events |
 
-mod access;
+pub(in crate::kernel) mod access;
 mod call;
 mod codes;
 mod component;
@@ -39,7 +39,7 @@ pub(in crate::kernel) use access::short_name;
 pub use access::{AsEntity, Inactive};
 pub use call::Call;
 pub use component::{
-    Application, Component, GameSystem, Local, LocalScript, ReloadHook, Resource, State,
+    Application, Component, GameSystem, Local, LocalScript, ReloadHook, Resource, Siblings, State,
 };
 pub use contact::{Contact, ContactPhase};
 pub(in crate::kernel) use coroutine_access::Loan;

@@ -77,6 +77,18 @@ impl Cursor {
         (self.arm, self.left) = (arm, Left::Jumped);
     }
 
+    /// Leaves an arm that could not be lent a sibling. One that has not begun waits for whoever
+    /// started it to give the sibling back.
+    #[cold]
+    pub fn lacks_sibling(&mut self, error: Error, poll: &mut PollState) {
+        self.left = Left::Waiting;
+        if self.arm == 0 && error.code() == crate::Code::BUSY {
+            poll.ask_at_update();
+        } else {
+            poll.fail(error);
+        }
+    }
+
     /// Asks the wait that the arm starts with.
     #[inline(always)]
     pub fn advance<H, W: Awaitable<H>>(

@@ -33,6 +33,7 @@ pub use crate::capture::{Data, Loader};
 pub use crate::kernel::save::coroutines::catalog::{
     ByHand, CoroutineType, Declared, identity_of, owner, start_of,
 };
+pub use crate::kernel::world::access::siblings::{Sibling, lend, lend_optional};
 
 /// The type of an arm. Only the `else` of a `let` can fail to leave its arm.
 pub enum ElseOfLetMustDiverge {}

@@ -67,6 +67,15 @@ impl World {
         visit: impl FnOnce(&mut T, &mut Ctx) -> R,
     ) -> Result<R> {
         self.note_changed(target);
+        self.lend_unnoted(target, visit)
+    }
+
+    /// As `lend`, without telling the component's watchers.
+    pub(super) fn lend_unnoted<T: ?Sized + 'static, R>(
+        &mut self,
+        target: ComponentId,
+        visit: impl FnOnce(&mut T, &mut Ctx) -> R,
+    ) -> Result<R> {
         let (mut visit, mut value) = (Some(visit), None);
         if let Some(&record) = self.record(target)
             && let Some(view) = self.kinds.views.get::<T>().and_then(|it| it.of(record.kind))

@@ -183,7 +183,7 @@ impl World {
 
     /// The entity's first `T` that is neither destroyed nor busy; failing that, its first `T`.
     #[inline(never)]
-    fn choose<T: ?Sized + 'static>(&self, entity: Entity) -> Option<ComponentId> {
+    pub(super) fn choose<T: ?Sized + 'static>(&self, entity: Entity) -> Option<ComponentId> {
         let target = TypeId::of::<T>();
         let first = self.search(entity, Search::Any(target))?;
         let is_last = self.components[first].next == Link::NONE;

@@ -4,6 +4,7 @@ mod calls;
 mod components;
 mod query;
 mod references;
+pub(in crate::kernel) mod siblings;
 
 pub(in crate::kernel) use calls::short_name;
 pub use components::Inactive;

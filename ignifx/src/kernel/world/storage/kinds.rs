@@ -27,6 +27,7 @@ pub struct ComponentType {
     pub(in crate::kernel) rust_name: fn() -> &'static str,
     requires: &'static [fn() -> ComponentType],
     pub(in crate::kernel) on_hot_reload: Option<crate::kernel::world::ReloadHook>,
+    siblings: crate::kernel::world::Siblings,
     /// Adds a value of the type to an entity.
     pub(in crate::kernel) add_boxed: fn(&mut World, Entity, Box<dyn Any>) -> Result<ComponentId>,
     make_default: fn() -> Box<dyn Reflect>,
@@ -52,6 +53,7 @@ impl ComponentType {
             rust_type: TypeId::of::<T>(),
             rust_name: std::any::type_name::<T>,
             requires: T::__REQUIRES,
+            siblings: T::__SIBLINGS,
             on_hot_reload: T::__ON_HOT_RELOAD,
             add_boxed: |world, entity, value| {
                 let value = value.downcast::<T>().map_or_else(|_| T::default(), |value| *value);
@@ -75,9 +77,11 @@ impl ComponentType {
         self.info
     }
 
-    /// The types named in its `requires(..)`.
+    /// The types named in its `requires(..)`, and then those that it takes as siblings.
     pub fn requires(self) -> impl Iterator<Item = Self> {
-        self.requires.iter().map(|required| required())
+        let all = move || self.requires.iter().chain(self.siblings.iter().flatten()).map(|it| it());
+        let is_first = move |(at, next): &(usize, Self)| !all().take(*at).any(|it| it == *next);
+        all().enumerate().filter(is_first).map(|(_, required)| required)
     }
 }
 
@@ -243,11 +247,13 @@ impl Kinds {
         if let Some(start) = path.iter().position(|seen| seen.rust_type == next.rust_type) {
             let cycle = path[start..].iter().chain([&next]).map(|step| step.info.name);
             let cycle = cycle.collect::<Vec<_>>().join(" requires ");
-            let message = format!("{cycle}; take one of them out of its `requires(..)`");
+            let message = format!(
+                "{cycle}; take one of them out of its `requires(..)`, or take that sibling as an `Option`"
+            );
             return Err(Error::new(Code::REQUIRES_CYCLE, message).at(next.info.location));
         }
         path.push(next);
-        next.requires.iter().try_for_each(|required| self.refuse_cycle(required(), path))?;
+        next.requires().try_for_each(|required| self.refuse_cycle(required, path))?;
         path.pop();
         Ok(())
     }

@@ -1,0 +1,141 @@
+//! Callbacks that are lent the components beside their script.
+
+use ignifx::prelude::*;
+use ignifx::{Code, ComponentType};
+use ignifx_tests::{Log, run};
+
+#[component]
+struct Purse {
+    #[field(default = 10)]
+    coins: i32,
+}
+
+#[component(implements(Tax))]
+struct Toll;
+
+trait Tax {
+    fn rate(&self) -> i32;
+}
+
+impl Tax for Toll {
+    fn rate(&self) -> i32 {
+        3
+    }
+}
+
+#[script]
+struct Earner {
+    seconds: f32,
+}
+
+#[script]
+impl Earner {
+    fn start(&mut self, purse: &Purse) {
+        self.seconds = purse.coins as f32;
+    }
+
+    fn update(
+        &mut self,
+        cx: &mut Ctx,
+        purse: &mut Purse,
+        dt: f32,
+        tax: Option<&dyn Tax>,
+    ) -> Result {
+        purse.coins += 5 - tax.map_or(0, Tax::rate);
+        self.seconds += dt;
+        cx.require::<Transform>()?.local_position.x += 1.0;
+        Ok(())
+    }
+
+    fn late_update(&mut self, transform: &mut Transform, purse: &Purse, _: Option<&mut Toll>) {
+        transform.local_position.y = purse.coins as f32;
+    }
+}
+
+fn with_earner(log: &Log) -> (App, Entity) {
+    let mut app = log.failures().build().unwrap();
+    let entity = app.world_mut().spawn("Earner");
+    app.world_mut().add(entity, Earner::default()).unwrap();
+    (app, entity)
+}
+
+#[test]
+fn a_sibling_is_required_unless_it_is_optional() {
+    let required: Vec<_> = ComponentType::of::<Earner>().requires().collect();
+    assert_eq!(required, [ComponentType::of::<Purse>()]);
+    let (app, entity) = with_earner(&Log::default());
+    assert!(app.world().has::<Purse>(entity) && !app.world().has::<Toll>(entity));
+}
+
+#[test]
+fn a_callback_has_its_siblings_and_the_world_at_once() {
+    let log = Log::default();
+    let (mut app, entity) = with_earner(&log);
+    app.step(0.0625).unwrap();
+    app.world_mut().add(entity, Toll).unwrap();
+    app.step(0.0625).unwrap();
+    assert_eq!(app.world().transform(entity).unwrap().local_position, Vec3::new(2.0, 17.0, 0.0));
+    assert_eq!(app.world().get::<Earner>(entity).unwrap().seconds, 10.125);
+    assert_eq!(log.take(), [""; 0]);
+}
+
+#[test]
+fn a_sibling_that_is_gone_fails_the_callback() {
+    let log = Log::default();
+    let (mut app, entity) = with_earner(&log);
+    run(&mut app, 1);
+    let purse = app.world().find::<Purse>(entity).unwrap();
+    app.world_mut().destroy(purse);
+    run(&mut app, 2);
+    let first = log.take().remove(0);
+    assert!(first.contains("Earner::update") && first.contains("has no Purse"), "{first}");
+}
+
+#[script]
+struct Bell {
+    rung: Signal<()>,
+    heard: u32,
+}
+
+#[script]
+impl Bell {
+    fn awake(&mut self, cx: &mut Ctx) {
+        self.connect(cx, self.rung.clone(), Self::on_rung);
+    }
+
+    fn on_rung(&mut self, _: &mut Ctx, (): &()) {
+        self.heard += 1;
+    }
+}
+
+#[script]
+struct Ringer {
+    panics: bool,
+    seen: Vec<(u32, Code)>,
+}
+
+#[script]
+impl Ringer {
+    fn update(&mut self, cx: &mut Ctx, bell: &mut Bell) {
+        bell.rung.emit(cx, ());
+        self.seen.push((bell.heard, cx.require::<Bell>().err().unwrap().code()));
+        assert!(!self.panics, "cracked");
+    }
+}
+
+#[test]
+fn a_lent_sibling_is_busy_and_gets_its_signals_when_the_callback_ends() {
+    for panics in [false, true] {
+        let log = Log::default();
+        let mut app = log.failures().build().unwrap();
+        let entity = app.world_mut().spawn("Tower");
+        app.world_mut().add(entity, Ringer { panics, ..Default::default() }).unwrap();
+        run(&mut app, 2);
+        assert_eq!(
+            app.world().get::<Ringer>(entity).unwrap().seen,
+            [(0, Code::BUSY), (1, Code::BUSY)]
+        );
+        assert_eq!(app.world().get::<Bell>(entity).unwrap().heard, 2);
+        assert_eq!(log.take_only(&["cracked"]).len(), if panics { 2 } else { 0 });
+    }
+}

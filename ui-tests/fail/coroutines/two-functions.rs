@@ -1,8 +1,0 @@
-use ignifx::prelude::*;
-
-coroutine!(
-    fn first() {}
-    fn second() {}
-);
-
-fn main() {}

@@ -124,29 +124,29 @@ fn said<C: Startable<Teller>>(frames: usize, make: fn() -> C) -> String {
 
 #[test]
 fn a_coroutine_of_the_same_block_is_called_as_a_method() {
-    assert_eq!(said(8, Teller::same_block), "1@2 2@3 3@4 4@5 0@5 6@6 7@6");
+    assert_eq!(said(8, Teller::same_block), "1@1 2@2 3@3 4@4 0@4 6@5 7@5");
 }
 
 #[test]
 fn so_is_one_of_another_block_and_a_method_that_gives_a_wait_still_is() {
-    assert_eq!(said(8, Teller::other_block), "1@2 2@3 3@4 a coercion 5@6");
+    assert_eq!(said(8, Teller::other_block), "1@1 2@2 3@3 a coercion 5@5");
 }
 
 #[test]
 fn a_method_starts_them_in_the_same_way() {
     let app = play(3, Teller::tell);
-    assert_eq!(app.world().single::<Teller>().unwrap().said, ["1@2", "2@2"]);
+    assert_eq!(app.world().single::<Teller>().unwrap().said, ["1@1", "2@1"]);
     assert!(app.world().find_by_name("Line 3").is_some());
 }
 
 #[test]
 fn a_coroutine_may_call_itself() {
-    assert_eq!(said(7, || Teller::tree(2)), "2@2 1@3 0@4 1@5 0@6");
+    assert_eq!(said(7, || Teller::tree(2)), "2@1 1@2 0@3 1@4 0@5");
     let app = play(5, |teller, cx| _ = teller.start_coroutine(cx, countdown(2)));
     assert!(app.world().find_by_name("Line 0").is_some());
 }
 
 #[test]
 fn coroutines_of_one_block_may_call_each_other() {
-    assert_eq!(said(6, Teller::rally), "2@2 1@3 0@4 11@5");
+    assert_eq!(said(6, Teller::rally), "2@1 1@2 0@3 11@4");
 }

@@ -85,7 +85,7 @@ fn a_sibling_that_goes_fails_the_coroutine_at_a_yield_or_a_condition() {
         run(&mut app, frames);
         let hero = app.world().single_entity::<Poison>().unwrap();
         let health = app.world().find::<Health>(hero).unwrap();
-        app.world_mut().destroy(health);
+        app.world_mut().destroy_component(health);
         run(&mut app, 4);
         let [failure] = &log.take()[..] else { panic!("one failure after {frames} frames") };
         assert!(failure.contains("IGX-0201") && failure.contains("has no Health"), "{failure}");

@@ -85,7 +85,7 @@ fn a_sibling_that_is_gone_fails_the_callback() {
     let (mut app, entity) = with_earner(&log);
     run(&mut app, 1);
     let purse = app.world().find::<Purse>(entity).unwrap();
-    app.world_mut().destroy(purse);
+    app.world_mut().destroy_component(purse);
     run(&mut app, 2);
     let first = log.take().remove(0);
     assert!(first.contains("Earner::update") && first.contains("has no Purse"), "{first}");
@@ -100,7 +100,7 @@ struct Bell {
 #[script]
 impl Bell {
     fn awake(&mut self, cx: &mut Ctx) {
-        self.connect(cx, self.rung.clone(), Self::on_rung);
+        self.connect(cx, &self.rung, Self::on_rung);
     }
 
     fn on_rung(&mut self, _: &mut Ctx, (): &()) {

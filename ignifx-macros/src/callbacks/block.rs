@@ -72,6 +72,7 @@ impl Block {
             members.push((member, functions.unwrap_or_default()));
         }
         let mut all: Vec<_> = members.iter_mut().flat_map(|(_, functions)| functions).collect();
+        all.iter_mut().for_each(|function| function.is_member = true);
         let callees = coroutine::link(&mut all);
         let has_calls = !callees.is_empty() || self.braces.to_string().contains("start_coroutine");
         let mut siblings = Vec::new();

@@ -10,6 +10,7 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Expr, FnArg, Pat, Signature, Token, Type};
 
+use super::functions::Function;
 use super::syntax;
 use crate::siblings::Sibling;
 use crate::syntax::{is_mark, is_word, regroup};
@@ -21,12 +22,14 @@ pub struct Callee {
     name: Ident,
     /// How many parameters it has that are not lent.
     arity: usize,
+    is_member: bool,
 }
 
 impl Callee {
-    pub fn of(signature: &Signature) -> Self {
+    pub fn of(function: &Function) -> Self {
+        let signature = &function.signature;
         let arity = signature.inputs.iter().filter(|input| !is_lent(input)).count();
-        Self { name: signature.ident.clone(), arity }
+        Self { name: signature.ident.clone(), arity, is_member: function.is_member }
     }
 }
 
@@ -107,7 +110,9 @@ impl<'a> Caller<'a> {
                 (is_word(this, "self") || is_word(this, "this")).then_some(true)?
             }
             [.., this, _, colon] if is_word(this, "Self") && is_mark(colon, ':') => false,
-            _ => return None,
+            [.., mark] if is_mark(mark, ':') || is_word(mark, "fn") => return None,
+            _ if callee.is_member => return None,
+            _ => false,
         };
         let kept = parse().and_then(|list| self.without_lent(list, callee.arity));
         if is_method {

@@ -6,7 +6,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, FnArg, Signature, Visibility};
 
 use super::calls::{Callee, Caller};
-use super::recursion;
+use super::{naming, recursion};
 use crate::siblings::Sibling;
 
 pub struct Function {
@@ -15,6 +15,8 @@ pub struct Function {
     pub signature: Signature,
     /// The body, or the `;` of a trait's declaration.
     pub body: TokenTree,
+    /// Whether it is known to be in an impl block.
+    pub is_member: bool,
 }
 
 impl Function {
@@ -32,12 +34,10 @@ impl Function {
                     continue;
                 }
                 let (attrs, visibility) = (Attribute::parse_outer(input)?, input.parse()?);
-                all.push(Self {
-                    attrs,
-                    visibility,
-                    signature: input.parse()?,
-                    body: input.parse()?,
-                });
+                let (signature, body): (Signature, _) = (input.parse()?, input.parse()?);
+                let is_member = signature.receiver().is_some()
+                    || attrs.iter().any(|attr| attr.path().is_ident(naming::OWNER));
+                all.push(Self { attrs, visibility, signature, body, is_member });
             }
             Ok(all)
         };
@@ -64,14 +64,14 @@ impl Function {
 
 impl ToTokens for Function {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { attrs, visibility, signature, body } = self;
+        let Self { attrs, visibility, signature, body, .. } = self;
         tokens.extend(quote!(#(#attrs)* #visibility #signature #body));
     }
 }
 
 /// Lets coroutines that are declared together call one another as methods, and in cycles.
 pub fn link(functions: &mut [&mut Function]) -> Vec<Callee> {
-    let callees: Vec<_> = functions.iter().map(|it| Callee::of(&it.signature)).collect();
+    let callees: Vec<_> = functions.iter().map(|it| Callee::of(it)).collect();
     for function in functions.iter_mut() {
         if let TokenTree::Group(body) = &mut function.body {
             *body = Caller::coroutine(&function.signature, &callees).rewrite(body);

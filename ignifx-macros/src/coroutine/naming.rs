@@ -13,7 +13,7 @@ use super::syntax;
 use crate::syntax::last_name;
 
 /// What an attribute on the impl block passes in: the type, or nothing if the block is generic.
-const OWNER: &str = "ignifx_member_of";
+pub const OWNER: &str = "ignifx_member_of";
 
 #[derive(Default)]
 pub struct SaveAttributes {

@@ -20,8 +20,7 @@ pub fn markers(functions: &[&mut Function]) -> Vec<Option<Attribute>> {
     };
     let calls = functions.iter().map(|caller| {
         let mut found = Vec::new();
-        let has_self = caller.signature.receiver().is_some();
-        each_call(caller.body.clone().into(), has_self, &mut |name| {
+        each_call(caller.body.clone().into(), caller.is_member, &mut |name| {
             found.extend(functions.iter().position(|it| it.name() == name && !is_transient(it)));
             false
         });
@@ -56,18 +55,18 @@ pub fn take_markers(attrs: &mut Vec<Attribute>) -> Vec<Ident> {
     markers.filter_map(|attr| attr.parse_args_with(parse).ok()).flatten().collect()
 }
 
-pub fn box_calls(machine: TokenStream, names: &[Ident], has_self: bool) -> TokenStream {
+pub fn box_calls(machine: TokenStream, names: &[Ident], is_member: bool) -> TokenStream {
     if names.is_empty() {
         return machine;
     }
-    each_call(machine, has_self, &mut |name| names.contains(name))
+    each_call(machine, is_member, &mut |name| names.contains(name))
 }
 
-/// Visits each `Self::name(..)`, and in a function without `self` each `name(..)`, that is neither
+/// Visits each `Self::name(..)`, and outside an impl each `name(..)`, that is neither
 /// boxed nor started. Those for which `visit` gives `true` are boxed.
 fn each_call(
     tokens: TokenStream,
-    has_self: bool,
+    is_member: bool,
     visit: &mut dyn FnMut(&Ident) -> bool,
 ) -> TokenStream {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
@@ -82,7 +81,7 @@ fn each_call(
             result.extend([token.clone()]);
             continue;
         }
-        let inner = regroup(group, each_call(group.stream(), has_self, visit));
+        let inner = regroup(group, each_call(group.stream(), is_member, visit));
         result.extend([TokenTree::from(inner)]);
         let name = match before {
             _ if group.delimiter() != Delimiter::Parenthesis => continue,
@@ -90,7 +89,7 @@ fn each_call(
                 Some(name).filter(|_| is_word(this, "Self"))
             }
             [.., mark, _] if is_mark(mark, '.') || is_word(mark, "fn") => None,
-            [.., TokenTree::Ident(name)] if !has_self => Some(name),
+            [.., TokenTree::Ident(name)] if !is_member => Some(name),
             _ => None,
         };
         let is_boxed = after.get(1).is_some_and(|method| is_word(method, "boxed"));

@@ -8,7 +8,7 @@ use std::task::{Context, Poll, Waker};
 
 use ignifx::coroutine::{Progress, Wait, WaitCtx};
 use ignifx::prelude::{App, Capture, script};
-pub use ignifx::prelude::{Coroutine, coroutine};
+pub use ignifx::prelude::{Coroutine, coroutine, wait_until};
 use ignifx::snapshot::LoadPolicy;
 
 thread_local! {

@@ -10,11 +10,12 @@ use super::flow::{Event, LocalId};
 use super::lowering::Lowering;
 use super::placeholders::Placeholder;
 use super::temporaries::{Class, Hint};
-use super::{patterns, syntax};
+use super::{hygiene, patterns, syntax};
 
 /// A name in scope.
 pub struct Binding {
     name: String,
+    ident: Ident,
     /// Set if the variable is in scope at a yield.
     pub local: Option<LocalId>,
     /// Whether this is the script or the context.
@@ -99,9 +100,14 @@ pub enum Use {
 }
 
 impl Lowering<'_> {
-    fn binding(&self, name: &Ident) -> Option<&Binding> {
+    /// The variables that are spelt as `name` is, innermost first.
+    fn namesakes(&self, name: &Ident) -> impl Iterator<Item = &Binding> {
         let name = if name == "self" { syntax::SELF.to_owned() } else { syntax::plain(name) };
-        self.scope.iter().rev().find(|binding| binding.name == name)
+        self.scope.iter().rev().filter(move |binding| binding.name == name)
+    }
+
+    fn binding(&self, name: &Ident) -> Option<&Binding> {
+        hygiene::resolve(name, self.namesakes(name).map(|binding| (&binding.ident, binding)))
     }
 
     pub fn is_variable(&self, name: &Ident) -> bool {
@@ -113,8 +119,20 @@ impl Lowering<'_> {
         syntax::name(expr).and_then(|name| self.binding(name)).is_some_and(|found| found.is_lent)
     }
 
+    /// The local that `name` surely means.
     pub fn local_named(&self, name: &Ident) -> Option<LocalId> {
-        self.binding(name)?.local
+        self.binding(name).filter(|found| hygiene::are_of_one_expansion(&found.ident, name))?.local
+    }
+
+    /// Notes a use of `name`, if that may be a local.
+    pub fn note_name(&mut self, name: &Ident, how: Use) {
+        let namesakes = Vec::from_iter(self.namesakes(name).map(|found| found.ident.clone()));
+        self.confirm_variable(name, &Vec::from_iter(&namesakes));
+        if let Some(local) = self.binding(name).and_then(|found| found.local) {
+            // From another expansion it may be something else, so no move can be relied on.
+            let is_sure = how == Use::Read || self.local_named(name).is_some();
+            self.note(local, if is_sure { how } else { Use::Part });
+        }
     }
 
     pub fn local_of(&self, expr: &Expr) -> Option<LocalId> {
@@ -122,10 +140,11 @@ impl Lowering<'_> {
     }
 
     fn push_binding(&mut self, name: &Ident, local: Option<LocalId>, is_lent: bool) {
-        if let Some(hidden) = self.local_named(name) {
+        let hidden = self.namesakes(name).next().and_then(|found| found.local);
+        if let Some(hidden) = hidden {
             self.locals[hidden].is_shadowed = true;
         }
-        self.scope.push(Binding { name: syntax::plain(name), local, is_lent });
+        self.scope.push(Binding { name: syntax::plain(name), ident: name.clone(), local, is_lent });
     }
 
     pub fn bind_lent(&mut self, pattern: &Pat) {
@@ -265,7 +284,6 @@ impl Lowering<'_> {
 
     /// Notes a call of a method that takes `local` if its type fits `hint`, and else may not.
     pub fn note_maybe_move(&mut self, local: LocalId, hint: Hint) {
-        self.note(local, Use::Touch);
         if *self.locals[local].maybe_moved_by.get_or_insert(hint) == hint {
             self.record(Event::MaybeMove(local));
         }

@@ -142,7 +142,7 @@ impl Lowering<'_> {
                 });
                 let (then, otherwise) =
                     (self.nested(rest), self.nested(|this| this.emit_jump(failed)));
-                return self.emit(quote!(if (#test) { #then } else { #otherwise };));
+                return self.emit(quote!(let () = if (#test) { #then } else { #otherwise };));
             }
         };
         let origin = self.origin_of(&value);
@@ -152,7 +152,7 @@ impl Lowering<'_> {
             let then = this.case(source, &pattern, yields.then_some(origin), rest);
             let otherwise = this.nested(|this| this.emit_jump(failed));
             let keyword = quote_spanned!(pattern.span()=> let);
-            this.emit(quote!(if #keyword #pattern = #value { #then } else { #otherwise };));
+            this.emit(quote!(let () = if #keyword #pattern = #value { #then } else { #otherwise };));
         });
     }
 
@@ -200,7 +200,7 @@ impl Lowering<'_> {
             let local = this.track(&binding, origin, true);
             inside(this, local);
         });
-        self.emit(quote!(match (#value) { #binding => { #code } };));
+        self.emit(quote!(let () = match (#value) { #binding => { #code } };));
     }
 
     /// The code for when `pattern` has matched. Its variables get slots if an origin is given.
@@ -243,11 +243,7 @@ impl Lowering<'_> {
             let mut arms = TokenStream::new();
             for syn::Arm { attrs, mut pat, body, .. } in choice.arms {
                 let yields = syntax::yields(&body);
-                if let Some(cfg) = syntax::cfg(&attrs) {
-                    let message = "`#[cfg]` cannot remove an arm of a `match` that yields; \
-                                   give the arm a guard, `if cfg!(…)`";
-                    this.refuse(ErrorKind::CFG, cfg, message);
-                }
+                this.require_unconditional(&attrs);
                 // An arm is also chosen by the failure of those before it.
                 tried = tried.matching(&pat);
                 let test = tried.clone();
@@ -265,7 +261,7 @@ impl Lowering<'_> {
                 let code = this.case(source, &pat, origin, |this| this.in_branch(test, lower));
                 arms.extend(quote!(#(#attrs)* #pat => { #code }));
             }
-            this.emit(quote!(#keyword #value { #arms };));
+            this.emit(quote!(let () = #keyword #value { #arms };));
         });
     }
 
@@ -322,7 +318,7 @@ impl Lowering<'_> {
                         this.block(body, Destination::Unit, head);
                     });
                     let done = this.nested(|this| this.emit_jump(end));
-                    this.emit(quote!(match #value {
+                    this.emit(quote!(let () = match #value {
                         #pattern => { #round }
                         ::core::option::Option::None => { #done }
                     };));

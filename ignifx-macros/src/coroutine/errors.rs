@@ -18,10 +18,15 @@ impl ErrorKind {
     pub const HIDDEN: Self = Self("IGX-2209");
     pub const OPERAND_ORDER: Self = Self("IGX-2210");
     pub const PREDICATE: Self = Self("IGX-2211");
+    pub const HIDDEN_YIELD: Self = Self("IGX-2218");
     pub const NAMELESS: Self = Self("IGX-2831");
 
     pub fn at(self, tokens: impl ToTokens, message: impl Display) -> syn::Error {
         syn::Error::new_spanned(tokens, format!("{}: {message}", self.0))
+    }
+
+    pub fn is_among(self, errors: &syn::Error) -> bool {
+        errors.into_iter().any(|error| error.to_string().starts_with(self.0))
     }
 }
 

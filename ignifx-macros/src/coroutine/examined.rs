@@ -11,6 +11,7 @@ use syn::visit::{self, Visit};
 use syn::{Expr, Pat, Stmt};
 
 use super::control::is_control;
+use super::hygiene::is_same;
 use super::lowering::{Destination, Lowering};
 use super::{patterns, syntax};
 
@@ -204,7 +205,7 @@ impl Uses<'_> {
                 }
                 _ => self.visit_stmt(statement),
             }
-            let shadows = patterns::bindings(pat).iter().any(|it| self.is_named(&it.ident));
+            let shadows = patterns::bindings(pat).iter().any(|it| is_same(&it.ident, self.name));
             if shadows && syntax::cfg(attrs).is_none() {
                 return;
             }

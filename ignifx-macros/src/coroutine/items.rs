@@ -1,12 +1,13 @@
 //! Items in a block that yields. The block is cut into arms, so they move in front of them all.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Block, Item, Stmt, UseTree};
 
 use super::errors::ErrorKind;
 use super::lowering::Lowering;
-use super::syntax;
+use super::{macros, syntax};
+use crate::syntax::{is_mark, is_word};
 
 const WOULD_LEAK: &str = "this item would become visible outside its block, since the block \
                           yields; move it to the top of the coroutine, or out of it";
@@ -49,19 +50,18 @@ impl Lowering<'_> {
 
     /// Lifts a `macro_rules!`, unless it depends on where it stands.
     pub fn lift_macro(&mut self, definition: &syn::ItemMacro) {
-        let mut free = None;
-        let mut parameters = Vec::new();
-        metavariables(definition.mac.tokens.clone(), &mut parameters);
-        syntax::for_each_ident(definition.mac.tokens.clone(), &mut |name| {
-            let is_jump = name == "break" || name == "continue" || name == "yield";
-            if is_jump || (self.is_variable(name) && !parameters.contains(name)) {
-                free.get_or_insert_with(|| name.clone());
-            }
-        });
-        if let Some(name) = free {
+        let mut words = Words::default();
+        words.collect(definition.mac.tokens.clone());
+        let is_reached = |name: &&Ident| {
+            let is_own = words.parameters.contains(name) && words.declared.contains(name);
+            *name == "break" || *name == "continue" || (self.is_variable(name) && !is_own)
+        };
+        if let Some(word) = words.others.iter().find(|name| *name == "yield") {
+            self.refuse(ErrorKind::HIDDEN_YIELD, word, macros::HIDES_A_YIELD);
+        } else if let Some(name) = words.others.iter().find(is_reached) {
             let message = format!(
                 "a macro defined in a coroutine cannot reach `{name}` from inside; \
-                 pass values as arguments, and jump or yield outside the macro"
+                 pass values as arguments, and jump outside the macro"
             );
             self.refuse(ErrorKind::HIDDEN, name, &message);
         }
@@ -69,17 +69,39 @@ impl Lowering<'_> {
     }
 }
 
-/// Collects the names that follow a `$`.
-fn metavariables(tokens: TokenStream, found: &mut Vec<Ident>) {
-    use proc_macro2::TokenTree::{Group, Ident, Punct};
-    let mut follows_dollar = false;
-    for token in tokens {
-        match &token {
-            Ident(name) if follows_dollar => found.push(name.clone()),
-            Group(group) => metavariables(group.stream(), found),
-            _ => {}
+/// The names in the definition of a macro, but for those of members.
+#[derive(Default)]
+struct Words {
+    parameters: Vec<Ident>,
+    declared: Vec<Ident>,
+    /// With those that a format string may capture.
+    others: Vec<Ident>,
+}
+
+impl Words {
+    fn collect(&mut self, tokens: TokenStream) {
+        let tokens = Vec::from_iter(tokens);
+        for (at, token) in tokens.iter().enumerate() {
+            match (&tokens[..at], token, &tokens[at + 1..]) {
+                (_, TokenTree::Group(group), _) => self.collect(group.stream()),
+                ([.., mark], TokenTree::Ident(name), _) if is_mark(mark, '$') => {
+                    self.parameters.push(name.clone());
+                }
+                ([.., word], TokenTree::Ident(name), _) | ([.., word, _], TokenTree::Ident(name), _)
+                    if is_word(word, "let") || is_word(word, "for") =>
+                {
+                    self.declared.push(name.clone());
+                }
+                ([.., base, dot], TokenTree::Ident(_), _) if is_mark(dot, '.') && !is_mark(base, '.') => {}
+                (_, TokenTree::Ident(_), [colon, ..]) if is_mark(colon, ':') => {}
+                (_, TokenTree::Ident(name), _) => self.others.push(name.clone()),
+                (_, TokenTree::Literal(text), _) => {
+                    let names = macros::captured_names(&text.to_string(), text.span());
+                    self.others.extend(names.into_iter().map(|(_, name)| name));
+                }
+                _ => {}
+            }
         }
-        follows_dollar = matches!(token, Punct(punct) if punct.as_char() == '$');
     }
 }
 

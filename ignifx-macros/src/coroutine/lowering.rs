@@ -167,6 +167,16 @@ impl<'a> Lowering<'a> {
         self.errors.push(kind.at(tokens, message));
     }
 
+    /// Gives up on `attrs` if they have a `#[cfg]`. The macro then starts again with that decided,
+    /// so the error is seen only where Rust could not remove the code either.
+    pub fn require_unconditional(&mut self, attrs: &[Attribute]) {
+        if let Some(cfg) = super::syntax::cfg(attrs) {
+            let message = "`#[cfg]` cannot remove this part of an expression; \
+                           put it on the whole statement";
+            self.refuse(ErrorKind::CFG, cfg, message);
+        }
+    }
+
     /// An identifier that nothing else uses.
     pub fn fresh(&mut self, stem: &str) -> Ident {
         self.names += 1;
@@ -296,11 +306,11 @@ impl<'a> Lowering<'a> {
             return self.emit(quote!(let () = { #code };));
         }
         let end = if self.reachable { quote!(break '__sealed) } else { quote!(__ignifx::stuck()) };
-        code = quote!({ #code }; #end;);
+        code = quote!(let () = { #code }; #end;);
         for (label, jump) in escapes {
-            code = quote!(#label: { #code }; #jump);
+            code = quote!(let () = #label: { #code }; #jump);
         }
-        self.emit(quote!('__sealed: { #code };));
+        self.emit(quote!(let () = '__sealed: { #code };));
     }
 }
 

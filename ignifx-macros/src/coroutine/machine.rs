@@ -141,9 +141,15 @@ impl Filler<'_> {
             None => (id < count).then(|| given(id).0),
         });
         let held = tree::take_apart(&format_ident!("__locals"), self.slot_ids());
-        let mut waits = tree::Waits::default();
-        let all_waits = waits.add(0..yields.len(), &[], &|index| self.wait_probe(index));
-        let tree::Waits { declarations: keys, checks: wait_probes } = waits;
+        let (wait, paths) = match sections::is_long(arms) {
+            true => (
+                quote!(let __wait = __ignifx::erased(__waits);),
+                (0..yields.len()).map(|number| quote!(__ignifx::Branch<#number>)).collect(),
+            ),
+            false => (quote!(let __wait = &mut *__waits;), tree::paths(0..yields.len())),
+        };
+        let keys = (0..yields.len()).map(waits::key);
+        let waits = tree::waits(0..yields.len(), &|index| self.wait_probe(index));
         let arguments = locals.iter().take(count).enumerate().filter_map(|(id, local)| {
             let Retention::ByType(class) = &local.retention else { return None };
             let slot = self.slot(id);
@@ -152,9 +158,9 @@ impl Filler<'_> {
         let (declarations, checks, probes) =
             (&classes.declarations, &classes.checks, self.local_probes());
         let dispatch = sections::dispatch(
-            quote!(#held #keys #declarations),
+            quote!(#held #(let #keys = __ignifx::Yield::<#paths, _>::NEW;)* #declarations),
             arms,
-            quote!(#(#arguments)* #checks #probes #wait_probes),
+            quote!(#(#arguments)* #checks #probes),
         );
         let warnings = self.warnings();
         // Probing would settle a type that is still to be inferred from the coroutine's use.
@@ -169,14 +175,16 @@ impl Filler<'_> {
             // The lints that the lowering itself would trip, at the user's tokens.
             #[allow(unreachable_code, clippy::diverging_sub_expression, clippy::unit_arg)]
             #[allow(clippy::no_effect_underscore_binding, clippy::used_underscore_binding)]
+            #[allow(clippy::semicolon_if_nothing_returned)]
             #[allow(unused_braces, clippy::redundant_locals, clippy::needless_late_init)]
             let __parts = __ignifx::parts::<#host, #output, #exit, _, _, _>(
                 #slots,
-                #capture |__cursor, __wait, __locals, __script, __cx, __turn| {
+                #capture |__cursor, __waits, __locals, __script, __cx, __turn| {
                     #items
                     #warnings
+                    #wait
                     #dispatch
-                    __ignifx::link_waits(__wait, #all_waits);
+                    __ignifx::link_waits(__waits, #waits);
                     __ignifx::stuck()
                 },
             );

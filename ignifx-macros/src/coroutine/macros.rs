@@ -1,16 +1,23 @@
 //! Macro calls in a body. The arguments of the standard ones are code like any other; those of the
 //! rest are scanned for names.
 
-use proc_macro2::{Ident, Literal, Spacing, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
-use syn::parse::ParseStream;
+use std::ops::Range;
+
+use proc_macro2::{Ident, Literal, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Expr, Lifetime, LitStr, Macro, Token};
+use syn::spanned::Spanned;
+use syn::{Attribute, Expr, Lifetime, LitStr, Macro, Token};
 
 use super::bindings::Use;
+use super::definitions::Rules;
 use super::errors::ErrorKind;
 use super::lowering::Lowering;
+use super::placeholders::Placeholder;
 use super::syntax;
+use super::temporaries::Hint;
 use crate::syntax::regroup;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,8 +40,13 @@ enum Known {
     Quotes,
 }
 
-fn known(call: &Macro) -> Option<Known> {
-    Some(match syntax::last_name(&call.path).as_str() {
+pub const HIDES_A_YIELD: &str = "a coroutine cannot see a `yield` inside another macro; write the macro \
+                                 as a coroutine of its own, and yield that: `yield Self::name(…);`";
+
+/// What a macro of this name does, if it is the usual one. A game may have its own, so whatever
+/// could make a coroutine differ from Rust is also checked.
+fn known(name: &str) -> Option<Known> {
+    Some(match name {
         "vec" | "dbg" => Known::Collects,
         "format" | "format_args" | "print" | "println" | "eprint" | "eprintln" | "write"
         | "writeln" => Known::Formats,
@@ -46,19 +58,62 @@ fn known(call: &Macro) -> Option<Known> {
         "coroutine" => Known::Harmless,
         "trace" | "debug" | "info" | "warn" | "error" => Known::Logs,
         "stringify" | "concat" | "cfg" | "env" | "include_str" => Known::Quotes,
-        "line" | "file" if call.tokens.is_empty() => Known::Quotes,
+        "line" | "file" => Known::Quotes,
         _ => return None,
     })
 }
 
-/// Whether `call`, as a statement, could declare a variable.
-pub fn may_declare(call: &Macro) -> bool {
-    known(call).is_none()
+/// What `call` is known to do, given the rules that the game has for it.
+fn kind_of(call: &Macro, rules: Option<&Rules>) -> Option<Known> {
+    match (known(&syntax::last_name(&call.path))?, rules) {
+        (Known::Quotes, _) if call.path.is_ident("line") || call.path.is_ident("file") => {
+            call.tokens.is_empty().then_some(Known::Quotes)
+        }
+        (kind, None) => Some(kind),
+        (kind @ (Known::Formats | Known::Logs | Known::Asserts(_)), Some(rules)) => {
+            (!rules.mention(&["break", "continue"])).then_some(kind)
+        }
+        _ => None,
+    }
+}
+
+/// Puts a macro of the runtime around `call`.
+fn wrap(call: &mut Macro, name: TokenStream, tokens: TokenStream) {
+    (call.path, call.tokens) = (syn::parse_quote!(__ignifx::#name), tokens);
 }
 
 impl Lowering<'_> {
+    /// The code for a macro call that is a statement, with a yield still to come in its block. A
+    /// variable that it declared would have no slot.
+    pub fn macro_statement(&mut self, attrs: &[Attribute], call: &Macro) -> TokenStream {
+        let is_standard = |name: &str| {
+            let name = format_ident!("{name}", span = call.path.span());
+            let call = Macro { path: name.into(), ..call.clone() };
+            kind_of(&call, None).is_some() && Rules::of(&call).is_none()
+        };
+        match Rules::of(call) {
+            Some(rules) if rules.declare_nothing(call, is_standard) => return quote!(#(#attrs)* #call;),
+            Some(rules) if rules.always_declare() => {
+                let message = "this macro declares a variable, which cannot be kept across a yield; \
+                               write the `let` here, or put the call in a block that does not yield";
+                self.refuse(ErrorKind::HIDDEN, call, message);
+            }
+            _ => {}
+        }
+        // As an expression it cannot declare one.
+        quote!(#(#attrs)* #[allow(semicolon_in_expressions_from_macros)] let () = { (#call); };)
+    }
+
     pub fn macro_call(&mut self, call: &mut Macro) {
-        let kind = known(call);
+        let rules = Rules::of(call);
+        let kind = kind_of(call, rules.as_ref());
+        if rules.is_some_and(|rules| rules.always_yield()) {
+            // Every call has the same cause.
+            if !self.errors.iter().any(|error| ErrorKind::HIDDEN_YIELD.is_among(error)) {
+                self.refuse(ErrorKind::HIDDEN_YIELD, &*call, HIDES_A_YIELD);
+            }
+            return;
+        }
         let is_nested = syntax::last_name(&call.path) == "coroutine";
         if !is_nested
             && let Some(word) = syntax::find_ident(call.tokens.clone(), |word| word == "yield")
@@ -68,7 +123,11 @@ impl Lowering<'_> {
             return self.refuse(ErrorKind::MISPLACED_YIELD, word, message);
         }
         match kind {
-            Some(Known::Quotes) => {}
+            // If it does evaluate a variable, it has to find that, or else an error.
+            Some(Known::Quotes) => syntax::for_each_ident(call.tokens.clone(), &mut |name| {
+                let local = self.local_named(name);
+                self.arms[self.arm].touched.extend(local);
+            }),
             Some(Known::Harmless | Known::Logs) | None => self.opaque_call(call, kind),
             Some(Known::Matches) => self.matches_call(call),
             Some(kind) => {
@@ -78,7 +137,22 @@ impl Lowering<'_> {
             }
         }
         if kind == Some(Known::Panics) {
+            let tokens = call.to_token_stream();
+            wrap(call, quote!(IGX_2209_a_macro_of_this_name_must_not_return), tokens);
             self.diverge();
+        } else if syntax::last_name(&call.path) == "dbg" && kind.is_some() {
+            self.confirm_move(call);
+        }
+    }
+
+    /// Has the compiler confirm that `call`, if its argument is a local, takes that.
+    fn confirm_move(&mut self, call: &mut Macro) {
+        let local = call.parse_body().ok().and_then(|name| self.local_named(&name));
+        if let Some(local) = local.filter(|_| self.captures.is_none() && !self.uncertain) {
+            let (node, at) = (self.node, syntax::ends(&call));
+            let consumed = Placeholder::Consumed { node, local, hint: Hint::Nothing, at };
+            let tokens = self.placeholder(consumed, call.to_token_stream());
+            wrap(call, quote!(expression), tokens);
         }
     }
 
@@ -116,6 +190,10 @@ impl Lowering<'_> {
             .then(|| arguments[0].to_token_stream())
             .filter(|condition| syntax::mentions(condition.clone(), "self"));
         for (position, argument) in arguments.iter_mut().enumerate() {
+            if let (true, Expr::Lit(text)) = (position == format, syntax::bare_expr(argument)) {
+                // Without the invisible group of a `$text:literal`.
+                *argument = Expr::Lit(text.clone());
+            }
             let is_optional = matches!(kind, Known::Asserts(sure) if position >= sure);
             self.conditionally(is_optional, |this| match argument {
                 _ if kind == Known::Collects => this.value(argument),
@@ -195,9 +273,8 @@ impl Lowering<'_> {
     }
 
     fn mention(&mut self, name: &mut Ident, how: Use) {
-        if let Some(local) = self.local_named(name) {
-            self.note(local, how);
-        } else if name == "self" && self.is_variable(name) {
+        self.note_name(name, how);
+        if name == "self" && self.is_variable(name) {
             *name = syntax::renamed_self(name.span());
         }
     }
@@ -206,14 +283,10 @@ impl Lowering<'_> {
     fn format_string(&mut self, literal: &LitStr, named: &[String], is_sure: bool) -> LitStr {
         let text = literal.value();
         let mut renamed = text.clone();
-        for (start, name) in captures(&text).into_iter().rev() {
-            let ident =
-                syn::parse::Parser::parse_str(<Ident as syn::ext::IdentExt>::parse_any, name);
-            if let Ok(mut ident) = ident
-                && !named.iter().any(|named| named == name)
-            {
-                self.mention(&mut ident, if is_sure { Use::Read } else { Use::Part });
-                renamed.replace_range(start..start + name.len(), &ident.to_string());
+        for (place, mut name) in captured_names(&text, literal.span()).into_iter().rev() {
+            if !named.iter().any(|named| name == named) {
+                self.mention(&mut name, if is_sure { Use::Read } else { Use::Part });
+                renamed.replace_range(place, &name.to_string());
             }
         }
         if !is_sure || renamed == text {
@@ -228,6 +301,16 @@ impl Lowering<'_> {
 fn argument_name(argument: &Expr) -> Option<String> {
     let Expr::Assign(assign) = argument else { return None };
     syntax::name(&assign.left).map(syntax::plain)
+}
+
+/// The variables that a format string at `span` captures, each with its place in the text.
+pub fn captured_names(text: &str, span: Span) -> Vec<(Range<usize>, Ident)> {
+    let names = captures(text).into_iter().filter_map(|(start, name)| {
+        let mut ident = Ident::parse_any.parse_str(name).ok()?;
+        ident.set_span(span);
+        Some((start..start + name.len(), ident))
+    });
+    names.collect()
 }
 
 /// The names in the placeholders of a format string, as arguments, widths or precisions.

@@ -12,13 +12,16 @@
 mod bindings;
 mod calls;
 mod conditions;
+mod cfg;
 mod control;
 mod control_path;
+mod definitions;
 mod description;
 mod errors;
 mod examined;
 mod flow;
 mod functions;
+mod hygiene;
 mod items;
 mod iterators;
 mod lending;
@@ -67,11 +70,16 @@ pub fn expand(input: TokenStream) -> TokenStream {
 }
 
 fn expand_one(krate: TokenStream, tokens: TokenStream) -> TokenStream {
-    let mut declaration = match Declaration::parse(krate, tokens) {
+    let mut declaration = match Declaration::parse(krate.clone(), tokens.clone()) {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),
     };
     let built =
         declaration.take_body().and_then(|body| machine::build(Lowering::run(&declaration, body)));
+    if built.as_ref().is_err_and(|errors| errors::ErrorKind::CFG.is_among(errors))
+        && let Some(both) = cfg::fork(&krate, tokens)
+    {
+        return both;
+    }
     declaration.around(built)
 }

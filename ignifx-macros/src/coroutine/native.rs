@@ -133,9 +133,10 @@ impl Lowering<'_> {
     }
 
     fn path(&mut self, expr: &mut Expr, how: Use) {
-        if let Some(local) = self.local_of(expr) {
-            self.note(local, how);
-        } else if self.is_lent(expr)
+        if let Some(name) = syntax::name(expr) {
+            self.note_name(name, how);
+        }
+        if self.is_lent(expr)
             && let Expr::Path(path) = expr
             && let Some(segment) = path.path.segments.first_mut()
             && segment.ident == "self"
@@ -147,12 +148,12 @@ impl Lowering<'_> {
     fn call(&mut self, call: &mut syn::ExprCall) {
         match self.local_of(&call.func) {
             Some(local) if self.locals[local].origin == Origin::BorrowingClosure => {
-                self.note(local, Use::Touch);
+                self.path(&mut call.func, Use::Touch);
                 if self.captures.is_none() {
                     self.note(local, Use::Move);
                 }
             }
-            None if matches!(*call.func, Expr::Path(_)) => {}
+            None if matches!(*call.func, Expr::Path(_)) => self.path(&mut call.func, Use::Touch),
             _ => self.place(&mut call.func, Use::Touch),
         }
         call.args.iter_mut().for_each(|argument| self.value(argument));
@@ -172,12 +173,15 @@ impl Lowering<'_> {
         match local {
             _ if is_conversion => self.value(receiver),
             Some(local) if hint != Hint::Nothing || is_named_so => {
-                self.note(local, Use::Touch);
+                self.place(receiver, Use::Touch);
                 self.note(local, Use::Move);
                 let at = syntax::ends(&quote!(#receiver.#method));
                 verification = Some(Placeholder::Consumed { node: self.node, local, hint, at });
             }
-            Some(local) if guess != Hint::Nothing => self.note_maybe_move(local, guess),
+            Some(local) if guess != Hint::Nothing => {
+                self.place(receiver, Use::Touch);
+                self.note_maybe_move(local, guess);
+            }
             _ if self.is_plain_search(receiver, &name) => self.searched(receiver),
             _ => self.hinted_place(receiver, Use::Touch, guess),
         }
@@ -241,7 +245,7 @@ impl Lowering<'_> {
             Expr::Infer(_) | Expr::Range(_) => {}
             _ => match self.local_of(target) {
                 Some(local) if self.captures.is_none() && !self.uncertain => {
-                    self.note(local, Use::Write);
+                    self.path(target, Use::Write);
                     let target = target.to_token_stream();
                     writes.push(super::placeholders::Write { node: self.node, local, target });
                 }
@@ -338,15 +342,11 @@ impl Lowering<'_> {
         self.scrutinee(value)
     }
 
-    /// Refuses a `let` under `#[cfg]` if it matters to the lowering whether the variable exists.
+    /// Has the `#[cfg]` of a `let` decided, if it matters to the lowering whether the variable exists.
     pub fn check_optional_let(&mut self, attrs: &[Attribute], pattern: &syn::Pat, has_slot: bool) {
         let hides = |name: &&syn::PatIdent| self.local_named(&name.ident).is_some();
-        if let Some(cfg) = syntax::cfg(attrs)
-            && (has_slot || patterns::bindings(pattern).iter().any(hides))
-        {
-            let message = "`#[cfg]` cannot remove a variable that is in scope at a yield; \
-                           write `let name = if cfg!(…) { … } else { … };`";
-            self.refuse(ErrorKind::CFG, cfg, message);
+        if has_slot || patterns::bindings(pattern).iter().any(hides) {
+            self.require_unconditional(attrs);
         }
     }
 }

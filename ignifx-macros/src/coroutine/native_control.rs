@@ -11,7 +11,7 @@ use super::errors::ErrorKind;
 use super::flow::LocalId;
 use super::lowering::{Edge, JoinId, Lowering, Target};
 use super::placeholders::Placeholder;
-use super::syntax;
+use super::{hygiene, syntax};
 
 impl Lowering<'_> {
     pub fn native_control(&mut self, expr: &mut Expr) {
@@ -180,10 +180,10 @@ impl Lowering<'_> {
 
     /// The construct that a jump with this label leaves.
     pub fn target(&self, label: Option<&Lifetime>) -> Option<&Target> {
-        self.targets.iter().rev().find(|target| match label {
-            Some(label) => target.label.as_ref().is_some_and(|own| own.ident == label.ident),
-            None => target.head.is_some(),
-        })
+        let mut targets = self.targets.iter().rev();
+        let Some(label) = label else { return targets.find(|target| target.head.is_some()) };
+        let labelled = targets.filter_map(|target| Some((&target.label.as_ref()?.ident, target)));
+        hygiene::resolve(&label.ident, labelled.filter(|(own, _)| **own == label.ident))
     }
 
     fn native_jump(&mut self, expr: &mut Expr) {
@@ -193,6 +193,7 @@ impl Lowering<'_> {
             Expr::Continue(jump) => (&jump.label, None, false),
             _ => return,
         };
+        label.iter().for_each(|label| self.confirm_label(label));
         let target = self.target(label.as_ref());
         let join = target.and_then(|target| if is_break { Some(target.end) } else { target.head });
         // With no such loop, rustc reports the jump.

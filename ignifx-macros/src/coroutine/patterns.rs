@@ -50,7 +50,7 @@ pub fn bindings(pattern: &Pat) -> Vec<&PatIdent> {
     for part in all(pattern) {
         if let Pat::Ident(name) = part
             && !is_constant(name)
-            && !found.iter().any(|earlier| earlier.ident == name.ident)
+            && !found.iter().any(|earlier| super::hygiene::is_same(&earlier.ident, &name.ident))
         {
             found.push(name);
         }

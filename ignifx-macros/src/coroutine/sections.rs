@@ -23,13 +23,17 @@ pub struct Dispatched {
     pub code: TokenStream,
 }
 
+pub fn is_long(arms: &[Dispatched]) -> bool {
+    arms.len() > WHOLE
+}
+
 /// `declarations` are `let` statements, and `checks` are statements that are never run.
 pub fn dispatch(
     declarations: TokenStream,
     arms: &[Dispatched],
     checks: TokenStream,
 ) -> TokenStream {
-    if arms.len() <= WHOLE {
+    if !is_long(arms) {
         let choice = choice(arms);
         return quote!(#declarations #choice #checks);
     }

@@ -365,6 +365,8 @@ impl Declaration {
         let parameters = self.arguments.iter().map(|(name, PatType { ty, .. })| quote!(#name: #ty));
         quote! {
             #(#attrs)*
+            // It is written as a method.
+            #[allow(clippy::self_named_constructors)]
             #visibility #fn_token #ident #generics(#(#parameters),*) -> #result #bounds #block
         }
     }

@@ -7,12 +7,11 @@ use syn::{Attribute, Block, Expr, Item, Pat, Stmt, parse_quote};
 use super::bindings::Origin;
 use super::control::is_control;
 use super::control_path::Step;
-use super::errors::ErrorKind;
 use super::examined::{Examined, Scope, may_end_in_yield};
 use super::flow::Event;
 use super::lowering::{Destination, JoinId, Lowering};
 use super::signature::Exit;
-use super::{macros, patterns, syntax};
+use super::{patterns, syntax};
 
 impl Lowering<'_> {
     pub fn function(&mut self, mut body: Block) {
@@ -100,10 +99,7 @@ impl Lowering<'_> {
 
     /// Takes over the attributes of something that the lowering takes apart.
     pub fn lift_attributes(&mut self, attrs: &[Attribute]) {
-        if let Some(cfg) = syntax::cfg(attrs) {
-            let message = "`#[cfg]` cannot remove code that yields; write `if cfg!(…) { … }`";
-            self.refuse(ErrorKind::CFG, cfg, message);
-        }
+        self.require_unconditional(attrs);
         for attr in attrs {
             if let syn::Meta::List(syn::MetaList { path, tokens, .. }) = &attr.meta
                 && (path.is_ident("allow") || path.is_ident("expect"))
@@ -139,6 +135,13 @@ impl Lowering<'_> {
             Some(tail) if syntax::cfg(syntax::attributes(&tail)).is_some() => (None, Some(tail)),
             tail => (tail, None),
         };
+        let gives_value = match destination {
+            Destination::Return => self.declaration.exit != Exit::Unit,
+            other => matches!(other, Destination::Local(_)),
+        };
+        if let Some(last) = optional.as_ref().filter(|_| gives_value) {
+            self.require_unconditional(syntax::attributes(last));
+        }
         statements.extend(optional.map(|last| Stmt::Expr(last, Some(Default::default()))));
         let tail_yields = tail.as_ref().is_some_and(syntax::yields);
         let last_yield = statements.iter().rposition(syntax::statement_yields);
@@ -203,13 +206,8 @@ impl Lowering<'_> {
                 _ => None,
             };
             match call {
-                // As an expression it cannot declare a variable, which would have no slot.
-                Some((attrs, call)) if macros::may_declare(call) => quote! {
-                    #(#attrs)*
-                    #[allow(semicolon_in_expressions_from_macros)]
-                    let _ = #call;
-                },
-                _ => quote!(#(#statements)*),
+                Some((attrs, call)) => this.macro_statement(attrs, call),
+                None => quote!(#(#statements)*),
             }
         });
     }

@@ -195,21 +195,29 @@ pub fn cfg(attrs: &[Attribute]) -> Option<&Attribute> {
     attrs.iter().find(|attr| attr.path().is_ident("cfg") || attr.path().is_ident("cfg_attr"))
 }
 
-/// The attributes written in front of `expr`.
-pub fn attributes(expr: &Expr) -> &[Attribute] {
-    macro_rules! of {
-        ($($variant:ident)*) => {
+macro_rules! attribute_getters {
+    ($($variant:ident)*) => {
+        /// The attributes written in front of `expr`.
+        pub fn attributes(expr: &Expr) -> &[Attribute] {
             match expr {
                 $(Expr::$variant(expr) => &expr.attrs,)*
                 _ => &[],
             }
-        };
-    }
-    of! {
-        Array Assign Async Await Binary Block Break Call Cast Closure Const Continue Field ForLoop
-        Group If Index Let Lit Loop Macro Match MethodCall Paren Path Range RawAddr Reference Repeat
-        Return Struct Try Tuple Unary Unsafe While Yield
-    }
+        }
+
+        pub fn attributes_mut(expr: &mut Expr) -> Option<&mut Vec<Attribute>> {
+            match expr {
+                $(Expr::$variant(expr) => Some(&mut expr.attrs),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+attribute_getters! {
+    Array Assign Async Await Binary Block Break Call Cast Closure Const Continue Field ForLoop
+    Group If Index Let Lit Loop Macro Match MethodCall Paren Path Range RawAddr Reference Repeat
+    Return Struct Try Tuple Unary Unsafe While Yield
 }
 
 pub fn block_of(expr: Expr) -> Block {

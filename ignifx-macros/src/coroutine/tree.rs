@@ -7,7 +7,6 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::bindings::Local;
 use super::flow::LocalId;
-use super::waits;
 
 /// The most fields in one tuple.
 const FAN: usize = 8;
@@ -22,48 +21,28 @@ fn branches(leaves: Range<usize>) -> Vec<Branch> {
     if leaves.len() <= FAN {
         return leaves.map(Branch::Leaf).collect();
     }
-    split(leaves).map(Branch::Tuple).collect()
-}
-
-/// Divides more leaves than one tuple holds, so that the smallest tuples are full.
-fn split(leaves: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let (size, end) = (FAN.pow((leaves.len() - 1).ilog(FAN)), leaves.end);
-    leaves.step_by(size).map(move |start| start..end.min(start + size))
+    leaves.step_by(size).map(|start| Branch::Tuple(start..end.min(start + size))).collect()
 }
 
-/// The code that ties the waits of a body together as the runtime's tree.
-#[derive(Default)]
-pub struct Waits {
-    /// Of the variables that [`waits::key`] names.
-    pub declarations: TokenStream,
-    /// Statements that go after the uses of the keys.
-    pub checks: TokenStream,
+/// The tree of these waits.
+pub fn waits(numbers: Range<usize>, leaf: &impl Fn(usize) -> TokenStream) -> TokenStream {
+    let fields = branches(numbers).into_iter().map(|branch| match branch {
+        Branch::Leaf(number) => leaf(number),
+        Branch::Tuple(numbers) => waits(numbers, leaf),
+    });
+    quote!((#(#fields,)*))
 }
 
-impl Waits {
-    /// Adds the tuple of these waits, which `path` leads to, and gives the expression for it.
-    pub fn add(
-        &mut self,
-        numbers: Range<usize>,
-        path: &[usize],
-        leaf: &impl Fn(usize) -> TokenStream,
-    ) -> TokenStream {
-        if numbers.len() > FAN {
-            let fields = (0..).zip(split(numbers));
-            let fields = fields.map(|(index, it)| self.add(it, &[path, &[index]].concat(), leaf));
-            return quote!((#(#fields,)*));
+/// The way to each of these waits, as a type of the runtime.
+pub fn paths(numbers: Range<usize>) -> Vec<TokenStream> {
+    let paths = branches(numbers).into_iter().enumerate().map(|(index, branch)| match branch {
+        Branch::Leaf(_) => vec![quote!(__ignifx::Branch<#index>)],
+        Branch::Tuple(numbers) => {
+            paths(numbers).iter().map(|rest| quote!(__ignifx::Branch<#index, #rest>)).collect()
         }
-        let group = format_ident!("__group{}", numbers.start);
-        let path = path.iter().rfold(quote!(()), |rest, at| quote!(__ignifx::Branch<#at, #rest>));
-        let (keys, indices) = (numbers.clone().map(waits::key), 0..FAN);
-        self.declarations.extend(quote! {
-            let #group = __ignifx::Group::<#path, _>::NEW;
-            #(let #keys = #group.key::<#indices, _>();)*
-        });
-        let leaves = numbers.map(leaf);
-        self.checks.extend(quote!(#group.is((#(#leaves,)*));));
-        group.into_token_stream()
-    }
+    });
+    paths.flatten().collect()
 }
 
 /// The tree of these slots, the last first, which is the order to drop them in. Those for which

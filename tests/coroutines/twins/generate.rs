@@ -35,7 +35,8 @@ struct Generator {
 pub fn function(seed: u64) -> String {
     let mut generator = Generator {
         random: seed,
-        budget: 16,
+        // A long body is dispatched in sections, and its slots are guarded in groups.
+        budget: if seed % 50 == 49 { 160 } else { 16 },
         serial: 0,
         variables: Vec::new(),
         labels: Vec::new(),

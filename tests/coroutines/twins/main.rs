@@ -2,6 +2,7 @@
 //! in the same frames, also when it is cancelled at any of its yields. `build.rs` writes the pairs.
 
 mod harness;
+mod hygiene;
 
 // The bodies exist to be odd.
 #[allow(unused, non_snake_case, non_upper_case_globals, clippy::all)]

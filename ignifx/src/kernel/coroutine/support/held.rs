@@ -106,12 +106,13 @@ pub struct Facts {
 }
 
 /// The slot of a local. `C` is its [`Capturability`], and `K` its [`DropKind`].
-pub struct Held<T, C, K> {
+/// They are `?Sized` to spare the compiler a bound that it could not settle until after the body.
+pub struct Held<T, C: ?Sized, K: ?Sized> {
     pub value: Option<T>,
-    drop_kinds: PhantomData<(C, K)>,
+    drop_kinds: PhantomData<fn(&C, &K)>,
 }
 
-impl<T, C, K> Held<T, C, K> {
+impl<T, C: ?Sized, K: ?Sized> Held<T, C, K> {
     #[inline(always)]
     pub fn new(value: Option<T>) -> Self {
         Self { value, drop_kinds: PhantomData }
@@ -120,11 +121,13 @@ impl<T, C, K> Held<T, C, K> {
     pub fn probe(&self) -> IfCapture<T> {
         super::stuck()
     }
+}
 
+impl<T, C, K> Held<T, C, K> {
     pub fn is(&self, _: C, _: K) {}
 }
 
-impl<T, C, K> Drop for Held<T, C, K> {
+impl<T, C: ?Sized, K: ?Sized> Drop for Held<T, C, K> {
     #[inline]
     fn drop(&mut self) {
         if std::mem::needs_drop::<T>()

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::description::{Described, Description, Form};
 use super::held::{AnySlot, Facts, Slots, Walk};
-use super::pending::{AnyWait, Branch, Leaf, Waits, Yield};
+use super::pending::{AnyWait, Holder, Source, Waits, Yield};
 use super::results::{Reading, Returns};
 use super::{Exit, Guaranteed};
 use crate::capture::{Data, Loader};
@@ -98,12 +98,12 @@ impl Cursor {
     }
 }
 
-impl<Path, G: Leaf<Branch<INDEX>, W>, const INDEX: usize, W> Yield<Path, G, INDEX, W> {
+impl<Path, W> Yield<Path, W> {
     /// Asks the wait that the arm starts with, and drops it if it is over.
     #[inline(always)]
-    pub fn advance<H, T: Leaf<Path, G>>(
+    pub fn advance<H, T: Holder<Path, W> + ?Sized>(
         &self,
-        (cursor, waits, poll): (&mut Cursor, &mut Option<T>, &mut PollState),
+        (cursor, waits, poll): (&mut Cursor, &mut T, &mut PollState),
         examined: Examined,
         host: &mut H,
         cx: &mut Ctx,
@@ -112,7 +112,7 @@ impl<Path, G: Leaf<Branch<INDEX>, W>, const INDEX: usize, W> Yield<Path, G, INDE
     where
         W: Awaitable<H>,
     {
-        let Some(wait) = waits.as_mut().and_then(T::get).and_then(G::get) else { super::stuck() };
+        let Some(wait) = waits.get() else { super::stuck() };
         let (begins, conditions) = (cursor.begins, &mut conditions);
         let result = wait.advance(&mut PollCtx { begins, host, cx, state: poll, conditions });
         if W::IS_GROUP && !poll.member_errors.is_empty() {
@@ -120,7 +120,7 @@ impl<Path, G: Leaf<Branch<INDEX>, W>, const INDEX: usize, W> Yield<Path, G, INDE
         }
         if result.is_some() {
             poll.note_resumed();
-            *waits = None;
+            waits.clear();
         } else {
             cursor.left = Left::Waiting;
         }
@@ -330,7 +330,7 @@ impl<N, X, K, W: Waits, L: Slots, F: 'static, D> Frame for Machine<N, X, K, W, L
 
     fn load_wait(&mut self, counter: u32, data: &Data, loader: &mut Loader) -> Result {
         let number = counter.checked_sub(1).filter(|&number| number < W::COUNT);
-        self.state.wait = number.map(|number| W::load(number, data, loader)).transpose()?;
+        self.state.wait = number.map(|number| W::make(number, Source::Saved(data, loader))).transpose()?;
         Ok(())
     }
 }

@@ -24,7 +24,7 @@ pub use exit::Exit;
 pub use held::{AnySlot, Facts, Held, Refused, argument};
 pub use inventory;
 pub use machine::{Cursor, Frame, closure_machine, machine, parts, stub, transient};
-pub use pending::{Branch, Group, link_waits};
+pub use pending::{Branch, Yield, erased, link_waits};
 pub use saved::{Guaranteed, saved_if_kept, saved_local, saved_wait};
 pub use slot::{Kept, Scope, Slot, empty, link, take};
 
@@ -128,6 +128,31 @@ macro_rules! IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before
     };
 }
 
+#[doc(hidden)]
+#[macro_export]
+macro_rules! IGX_2209_a_macro_of_this_name_must_not_return {
+    ($($call:tt)*) => {{
+        #[allow(semicolon_in_expressions_from_macros)]
+        let never: ::core::convert::Infallible = $($call)*;
+        match never {}
+    }};
+}
+
+/// Lets any expression stand where the user wrote a macro call.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __coroutine_expression {
+    ($($expression:tt)*) => {
+        $($expression)*
+    };
+}
+
+/// The type, in a check of hygiene, of the variables and labels that a name was not taken for.
+#[expect(non_camel_case_types)]
+pub struct IGX_2217_macros_declare_this_name_twice_so_rename_one;
+
+pub use __coroutine_expression as expression;
+pub use IGX_2209_a_macro_of_this_name_must_not_return;
 pub use IGX_2203_only_an_owned_value_can_be_used_after_a_yield;
 pub use IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before_the_yield;
 pub use IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield;

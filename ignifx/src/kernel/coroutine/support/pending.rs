@@ -2,10 +2,9 @@
 //!
 //! They form a tree of enums, which takes the room of the largest. The body reaches each through
 //! its [`Yield`], and the tree's own type is given only after the body. If it were known there,
-//! every use would have the compiler go through the types of all the yields. For the same reason,
-//! the type of each [`Group`] is given as soon as its yields are past.
+//! every use would have the compiler go through the types of all the yields.
 
-use std::any::type_name;
+use std::any::{Any, type_name};
 use std::marker::PhantomData;
 
 use super::held::{Capturability, Facts, IfCapture};
@@ -24,7 +23,14 @@ pub trait Waits: Sized + 'static {
     fn current_mut(&mut self) -> &mut dyn AnyWait;
     fn copy(&self) -> Result<Self>;
     /// `number` is less than `COUNT`.
-    fn load(number: u32, data: &Data, loader: &mut Loader) -> Result<Self>;
+    fn make(number: u32, source: Source) -> Result<Self>;
+}
+
+/// Where a wait comes from.
+pub enum Source<'a, 'l> {
+    /// An `Option` that holds it.
+    Begun(&'a mut dyn Any),
+    Saved(&'a Data, &'a mut Loader<'l>),
 }
 
 /// A tree that has a `W` at the end of `Path`.
@@ -36,31 +42,86 @@ pub trait Leaf<Path, W> {
 /// A step of a path, followed by the rest of it. A path ends in `()`.
 pub struct Branch<const INDEX: usize, Rest = ()>(PhantomData<Rest>);
 
-/// Carries the place in the tree of one enum of leaves, and its type `G`.
-pub struct Group<Path, G>(PhantomData<fn() -> (Path, G)>);
+/// What holds the wait of the yield that `Path` stands for.
+pub trait Holder<Path, W> {
+    fn put(&mut self, wait: W);
+    fn get(&mut self) -> Option<&mut W>;
+    fn clear(&mut self);
+}
 
-impl<Path, G> Group<Path, G> {
+impl<Path, W, T: Leaf<Path, W>> Holder<Path, W> for Option<T> {
+    #[inline(always)]
+    fn put(&mut self, wait: W) {
+        *self = Some(T::new(wait));
+    }
+
+    #[inline(always)]
+    fn get(&mut self) -> Option<&mut W> {
+        self.as_mut()?.get()
+    }
+
+    #[inline(always)]
+    fn clear(&mut self) {
+        *self = None;
+    }
+}
+
+/// The [`Holder`] in a long body. With the tree's type erased, a yield leaves the compiler nothing
+/// to go back to at every later expression. Its path is just its number.
+pub trait AnyWaits {
+    fn begin(&mut self, number: u32, wait: &mut dyn Any);
+    fn current(&mut self) -> Option<&mut dyn Any>;
+    fn end(&mut self);
+}
+
+impl<T: Waits> AnyWaits for Option<T> {
+    fn begin(&mut self, number: u32, wait: &mut dyn Any) {
+        *self = T::make(number, Source::Begun(wait)).ok();
+    }
+
+    #[inline]
+    fn current(&mut self) -> Option<&mut dyn Any> {
+        Some(self.as_mut()?.current_mut().as_any())
+    }
+
+    fn end(&mut self) {
+        *self = None;
+    }
+}
+
+#[inline(always)]
+pub fn erased<T: Waits>(waits: &mut Option<T>) -> &mut (dyn AnyWaits + 'static) {
+    waits
+}
+
+impl<const NUMBER: usize, W: 'static> Holder<Branch<NUMBER>, W> for dyn AnyWaits {
+    #[inline]
+    fn put(&mut self, wait: W) {
+        self.begin(NUMBER as u32, &mut Some(wait));
+    }
+
+    #[inline]
+    fn get(&mut self) -> Option<&mut W> {
+        self.current()?.downcast_mut()
+    }
+
+    #[inline]
+    fn clear(&mut self) {
+        self.end();
+    }
+}
+
+/// Carries the place of one yield's wait in the tree, and its type.
+pub struct Yield<Path, W>(PhantomData<fn() -> (Path, W)>);
+
+impl<Path, W> Yield<Path, W> {
     pub const NEW: Self = Self(PhantomData);
 
     #[inline(always)]
-    pub fn key<const INDEX: usize, W>(&self) -> Yield<Path, G, INDEX, W> {
-        Yield(PhantomData)
+    pub fn begin(&self, waits: &mut (impl Holder<Path, W> + ?Sized), wait: W) {
+        waits.put(wait);
     }
 
-    pub fn is(&self, _: impl Shape<Waits = G>) {}
-}
-
-/// Carries the place of one yield's wait in its [`Group`], and its type `W`.
-pub struct Yield<Path, G, const INDEX: usize, W>(PhantomData<fn(Path, G) -> W>);
-
-impl<Path, G: Leaf<Branch<INDEX>, W>, const INDEX: usize, W> Yield<Path, G, INDEX, W> {
-    #[inline(always)]
-    pub fn begin<T: Leaf<Path, G>>(&self, waits: &mut Option<T>, wait: W) {
-        *waits = Some(T::new(G::new(wait)));
-    }
-}
-
-impl<Path, G, const INDEX: usize, W> Yield<Path, G, INDEX, W> {
     pub fn probe(&self) -> IfCapture<W> {
         super::stuck()
     }
@@ -116,8 +177,13 @@ impl<W: Suspended, C: Capturability<W>> Waits for Pending<W, C> {
         C::copy(&self.0).map(Self::new)
     }
 
-    fn load(_: u32, data: &Data, loader: &mut Loader) -> Result<Self> {
-        C::load(data, loader).map(Self::new)
+    #[inline]
+    fn make(_: u32, source: Source) -> Result<Self> {
+        let wait = match source {
+            Source::Begun(wait) => wait.downcast_mut().and_then(Option::take).unwrap_or_else(|| super::stuck()),
+            Source::Saved(data, loader) => C::load(data, loader)?,
+        };
+        Ok(Self::new(wait))
     }
 }
 
@@ -125,6 +191,7 @@ impl<W: Suspended, C: Capturability<W>> Waits for Pending<W, C> {
 pub trait AnyWait {
     fn wait(&self) -> &dyn Suspended;
     fn wait_mut(&mut self) -> &mut dyn Suspended;
+    fn as_any(&mut self) -> &mut dyn Any;
     fn save(&self, saver: &mut Saver) -> Result<Data>;
 }
 
@@ -135,6 +202,11 @@ impl<W: Suspended, C: Capturability<W>> AnyWait for Pending<W, C> {
 
     #[inline]
     fn wait_mut(&mut self) -> &mut dyn Suspended {
+        &mut self.0
+    }
+
+    #[inline]
+    fn as_any(&mut self) -> &mut dyn Any {
         &mut self.0
     }
 
@@ -168,7 +240,7 @@ impl Waits for NoWait {
         super::stuck()
     }
 
-    fn load(_: u32, _: &Data, _: &mut Loader) -> Result<Self> {
+    fn make(_: u32, _: Source) -> Result<Self> {
         super::stuck()
     }
 }
@@ -180,10 +252,6 @@ pub trait Shape {
 
 impl<W, C> Shape for Pending<W, C> {
     type Waits = Self;
-}
-
-impl<Path, G> Shape for Group<Path, G> {
-    type Waits = G;
 }
 
 /// Gives the tree its type.
@@ -239,24 +307,11 @@ macro_rules! one_of {
                 }
             }
 
-            fn load(number: u32, data: &Data, loader: &mut Loader) -> Result<Self> {
+            fn make(number: u32, source: Source) -> Result<Self> {
                 $(if number - Self::FIRST[$index] < $branch::COUNT {
-                    let branch = $branch::load(number - Self::FIRST[$index], data, loader)?;
-                    return Ok(Self::$branch(branch));
+                    return $branch::make(number - Self::FIRST[$index], source).map(Self::$branch);
                 })*
                 super::stuck()
-            }
-        }
-
-        impl<$($branch),*> Leaf<(), Self> for OneOf<$($branch),*> {
-            #[inline(always)]
-            fn new(group: Self) -> Self {
-                group
-            }
-
-            #[inline(always)]
-            fn get(&mut self) -> Option<&mut Self> {
-                Some(self)
             }
         }
 

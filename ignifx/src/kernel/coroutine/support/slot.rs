@@ -58,22 +58,27 @@ impl<T> Drop for Slot<'_, T> {
 }
 
 /// A slot, or a tuple of trees with the last declared first.
-pub trait Tree {
+pub trait Tree: Clear {
     const COUNT: u32;
 
     fn empty() -> Self;
+}
+
+pub trait Clear {
     /// Empties the slots that are not kept, of which the last declared, number `end - 1`, is one.
     fn clear(&mut self, kept: &Kept, end: u32);
 }
 
-impl<T, C, K> Tree for Held<T, C, K> {
+impl<T, C: ?Sized, K: ?Sized> Tree for Held<T, C, K> {
     const COUNT: u32 = 1;
 
     #[inline(always)]
     fn empty() -> Self {
         Self::new(None)
     }
+}
 
+impl<T, C: ?Sized, K: ?Sized> Clear for Held<T, C, K> {
     #[inline]
     fn clear(&mut self, _: &Kept, _: u32) {
         self.value = None;
@@ -82,7 +87,7 @@ impl<T, C, K> Tree for Held<T, C, K> {
 
 macro_rules! trees {
     ($(($($branch:ident $index:tt)*))*) => {$(
-        #[allow(unused, clippy::unused_unit)]
+        #[allow(clippy::unused_unit)]
         impl<$($branch: Tree),*> Tree for ($($branch,)*) {
             const COUNT: u32 = 0 $(+ $branch::COUNT)*;
 
@@ -90,7 +95,10 @@ macro_rules! trees {
             fn empty() -> Self {
                 ($($branch::empty(),)*)
             }
+        }
 
+        #[allow(unused)]
+        impl<$($branch: Tree),*> Clear for ($($branch,)*) {
             fn clear(&mut self, kept: &Kept, mut end: u32) {
                 let mut next = |count: u32| { end -= count; end + count };
                 // Through guards, so that the rest still go in order if a destructor panics.
@@ -107,20 +115,20 @@ pub fn empty<T: Tree>() -> T {
 }
 
 /// As [`Slot`], for a whole tree of locals that an arm does not use.
-pub struct Scope<'a, T: Tree> {
-    slots: &'a mut T,
+pub struct Scope<'a> {
+    slots: &'a mut dyn Clear,
     kept: &'a Kept,
     end: u32,
 }
 
-impl<'a, T: Tree> Scope<'a, T> {
+impl<'a> Scope<'a> {
     #[inline(always)]
-    pub fn new(slots: &'a mut T, kept: &'a Kept, end: u32) -> Self {
+    pub fn new(slots: &'a mut dyn Clear, kept: &'a Kept, end: u32) -> Self {
         Self { slots, kept, end }
     }
 }
 
-impl<T: Tree> Drop for Scope<'_, T> {
+impl Drop for Scope<'_> {
     #[inline(always)]
     fn drop(&mut self) {
         if self.end > self.kept.0.get() {

@@ -23,15 +23,16 @@ mod time;
 mod world;
 
 pub use app::{App, AppBuilder, Extension, FrameLoop, Lifecycle, Stage, System};
-pub use error::{Code, Error, Outcome, Result};
+pub use error::{Code, Error, OrFail, Outcome, Result};
 pub use handle::{ComponentId, ComponentRef, Entity, EntityRef, Scene};
 pub use registry::{Callbacks, Props, Role, TypeInfo};
 pub use save::{capture, snapshot};
 pub use subsystem::{CaptureReport, Requester, RestoreCause, Subsystem};
 pub use time::{Clock, ManualClock, Phase, Time};
 pub use world::{
-    Application, AsEntity, Component, ComponentType, Connection, Contact, ContactPhase, Ctx,
-    EntityBuilder, Failure, FailureSource, FrameStats, GameSystem, Inactive, Layers, LocalSchedule,
-    Mode, Pose, PoseMut, Random, RandomRange, Resource, Script, ScriptTime, Signal, Source, State,
-    Subject, Transform, Uid, Watcher, World, events,
+    Application, AsEntity, AsWorld, CallOutcome, Callable, CallableMut, Component, ComponentType,
+    Connection, Contact, ContactPhase, Ctx, EntityBuilder, Failure, FailureSource, FrameStats,
+    GameSystem, Inactive, Layers, LocalSchedule, Mode, Pose, PoseMut, Random, RandomRange,
+    Resource, Script, ScriptTime, Signal, Source, State, Subject, Transform, Uid, Watcher, World,
+    events,
 };

@@ -1,4 +1,4 @@
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use crate::Field;
 
@@ -29,6 +29,46 @@ pub enum Ease {
     ElasticOut,
     /// Lands like a dropped ball.
     BounceOut,
+    /// A quarter of a cosine wave: the gentlest start.
+    SineIn,
+    /// A quarter of a sine wave: the gentlest end.
+    SineOut,
+    /// Starts slowly, by the fourth power.
+    QuartIn,
+    /// Ends slowly, by the fourth power.
+    QuartOut,
+    /// Starts and ends slowly, by the fourth power.
+    QuartInOut,
+    /// Starts slowly, by the fifth power.
+    QuintIn,
+    /// Ends slowly, by the fifth power.
+    QuintOut,
+    /// Starts and ends slowly, by the fifth power.
+    QuintInOut,
+    /// Starts slowly, by an exponential.
+    ExpoIn,
+    /// Ends slowly, by an exponential.
+    ExpoOut,
+    /// Starts and ends slowly, by an exponential.
+    ExpoInOut,
+    /// Starts slowly, by a quarter circle.
+    CircIn,
+    /// Ends slowly, by a quarter circle.
+    CircOut,
+    /// Starts and ends slowly, by a quarter circle.
+    CircInOut,
+    /// Draws back once before it starts.
+    BackIn,
+    /// Draws back, and overshoots.
+    BackInOut,
+    /// Swings ever wider before it starts.
+    ElasticIn,
+    /// Swings at both ends.
+    ElasticInOut,
+    /// Bounces ever higher before it starts.
+    BounceIn,
+    /// Bounces at both ends.
+    BounceInOut,
 }
 
 impl Ease {
@@ -45,6 +85,26 @@ impl Ease {
         Self::BackOut,
         Self::ElasticOut,
         Self::BounceOut,
+        Self::SineIn,
+        Self::SineOut,
+        Self::QuartIn,
+        Self::QuartOut,
+        Self::QuartInOut,
+        Self::QuintIn,
+        Self::QuintOut,
+        Self::QuintInOut,
+        Self::ExpoIn,
+        Self::ExpoOut,
+        Self::ExpoInOut,
+        Self::CircIn,
+        Self::CircOut,
+        Self::CircInOut,
+        Self::BackIn,
+        Self::BackInOut,
+        Self::ElasticIn,
+        Self::ElasticInOut,
+        Self::BounceIn,
+        Self::BounceInOut,
     ];
 
     /// How far along the value is at progress `t`: exactly 0 up to 0, and exactly 1 from 1 on.
@@ -76,8 +136,58 @@ impl Ease {
             Self::BackOut => 1.0 + left * left * (1.70158 - 2.70158 * left),
             Self::ElasticOut => 1.0 + (-10.0 * t).exp2() * ((10.0 * t - 0.75) * TAU / 3.0).sin(),
             Self::BounceOut => bounce(t),
+            Self::SineIn => 1.0 - (FRAC_PI_2 * t).cos(),
+            Self::SineOut => (FRAC_PI_2 * t).sin(),
+            Self::QuartIn => quart(t),
+            Self::QuartOut => 1.0 - quart(left),
+            Self::QuartInOut => in_out(t, quart),
+            Self::QuintIn => quint(t),
+            Self::QuintOut => 1.0 - quint(left),
+            Self::QuintInOut => in_out(t, quint),
+            Self::ExpoIn => expo(t),
+            Self::ExpoOut => 1.0 - expo(left),
+            Self::ExpoInOut => in_out(t, expo),
+            Self::CircIn => circ(t),
+            Self::CircOut => 1.0 - circ(left),
+            Self::CircInOut => in_out(t, circ),
+            Self::BackIn => back(t, 1.70158),
+            // Each half is half as high, so it is made to overshoot by the same tenth.
+            Self::BackInOut => in_out(t, |t| back(t, 1.70158 * 1.525)),
+            Self::ElasticIn => elastic(t, 0.3),
+            Self::ElasticInOut => in_out(t, |t| elastic(t, 0.45)),
+            Self::BounceIn => 1.0 - bounce(left),
+            Self::BounceInOut => in_out(t, |t| 1.0 - bounce(1.0 - t)),
         }
     }
+}
+
+/// `ease_in` for the first half, and its mirror image for the second.
+fn in_out(t: f32, ease_in: impl Fn(f32) -> f32) -> f32 {
+    if t < 0.5 { ease_in(2.0 * t) / 2.0 } else { 1.0 - ease_in(2.0 - 2.0 * t) / 2.0 }
+}
+
+fn quart(t: f32) -> f32 {
+    t * t * t * t
+}
+
+fn quint(t: f32) -> f32 {
+    quart(t) * t
+}
+
+fn expo(t: f32) -> f32 {
+    (10.0 * (t - 1.0)).exp2()
+}
+
+fn circ(t: f32) -> f32 {
+    1.0 - (1.0 - t * t).sqrt()
+}
+
+fn back(t: f32, overshoot: f32) -> f32 {
+    t * t * ((overshoot + 1.0) * t - overshoot)
+}
+
+fn elastic(t: f32, period: f32) -> f32 {
+    expo(t) * ((t - 1.0) * TAU / period).cos()
 }
 
 /// Four parabolas, each with the time and height of its turning point.

@@ -100,7 +100,7 @@ impl Wait for Playback {
 
     fn begin(&mut self, cx: &mut WaitCtx) {
         let Some(sequence) = self.sequence.take() else { return };
-        let script = cx.coroutine().info(cx).and_then(|info| info.script);
+        let script = cx.script();
         match cx.tween_for(script, sequence) {
             Ok(tween) => self.watch.tween = tween,
             Err(error) => return cx.fail(error),

@@ -11,4 +11,6 @@ codes! {
     NOTHING_TO_WAIT_FOR = 2223;
     /// A coroutine waited for a signal or an event that can no longer come.
     WAIT_CANNOT_END = 2224;
+    /// A coroutine yielded that of another script, which is missing, destroyed or busy.
+    NO_SCRIPT_TO_RUN_ON = 2225;
 }

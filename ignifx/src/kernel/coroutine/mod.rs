@@ -12,15 +12,15 @@ mod waits;
 
 pub use handle::{CoroutineHandle, CoroutineInfo, Site};
 pub(in crate::kernel) use runs_on::Host;
-pub use runs_on::{AnyScript, Anywhere, RunsOn};
+pub use runs_on::{AnyScript, Anywhere, AsScript, RunsOn};
 pub use scheduler::Coroutines;
 pub(in crate::kernel) use scheduler::{CapturedCoroutines, Scheduler};
 pub use value::{Body, Coroutine, Startable, WithOptions};
 pub(in crate::kernel) use waits::Blocker;
 pub use waits::{
-    AllOf, FirstOf, Interval, IntoWait, NextFrame, NextValue, Progress, Promise, Resolver, Wait,
-    WaitCondition, WaitCtx, WaitFixedUpdate, WaitSeconds, Winner, all_of, first_of, promise,
-    wait_fixed_update, wait_next_frame, wait_seconds, wait_seconds_realtime, wait_until,
+    AllOf, FirstOf, Interval, IntoWait, NextFrame, NextValue, OnScript, Progress, Promise,
+    Resolver, Wait, WaitCondition, WaitCtx, WaitFixedUpdate, WaitSeconds, Winner, all_of, first_of,
+    promise, wait_fixed_update, wait_next_frame, wait_seconds, wait_seconds_realtime, wait_until,
     wait_while,
 };
 

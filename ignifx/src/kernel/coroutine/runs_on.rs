@@ -1,7 +1,7 @@
 //! What a coroutine can run on.
 
 use crate::kernel::world::Loan;
-use crate::{ComponentId, Ctx, Script, World};
+use crate::{AsEntity, ComponentId, ComponentRef, Ctx, Script, Subject, World};
 
 /// What a coroutine that takes a `Ctx` and no script runs on.
 #[derive(Debug)]
@@ -13,11 +13,36 @@ pub struct AnyScript;
 #[non_exhaustive]
 pub struct Anywhere;
 
+/// What can name a script of type `S`: a [`ComponentRef`], or an entity, for its first `S`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not name a `{S}`",
+    label = "expected an `Entity`, an `EntityRef` or a `ComponentRef<{S}>`",
+    note = "`cx.single_ref::<{S}>()?` names the only one in the world"
+)]
+pub trait AsScript<S>: Copy {
+    #[doc(hidden)]
+    fn subject(self) -> Subject;
+}
+
+#[diagnostic::do_not_recommend]
+impl<S, E: AsEntity> AsScript<S> for E {
+    fn subject(self) -> Subject {
+        self.handle().into()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<S> AsScript<S> for ComponentRef<S> {
+    fn subject(self) -> Subject {
+        self.into()
+    }
+}
+
 /// Says that a coroutine written for `Self` can run on an `H`. It is sealed.
 #[diagnostic::on_unimplemented(
     message = "IGX-2212: a coroutine written for `{Self}` cannot run on `{H}`",
     label = "this needs a script or a context that is not at hand here",
-    note = "start it on its own script, with `world.coroutines().start_on(script, …)`, and yield the handle"
+    note = "name its script, by an entity or a `ComponentRef`: `cx.start_on(door, Door::open())?` starts it, and `yield Door::open().on(door)` waits for its result"
 )]
 pub trait RunsOn<H>: Host {
     #[doc(hidden)]

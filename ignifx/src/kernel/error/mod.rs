@@ -2,12 +2,14 @@
 
 mod code;
 mod codes;
+mod foreign;
 pub(in crate::kernel) mod panics;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub use code::Code;
+pub use foreign::OrFail;
 
 use crate::kernel::sealed::Sealed;
 
@@ -18,7 +20,8 @@ pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 /// Something that went wrong, with a [`Code`] and a message that names the cause.
 ///
-/// It prints as `IGX-0306: …`.
+/// It prints as `IGX-0306: …`. `?` makes one from text, a boxed error, or an I/O, JSON or parse
+/// error, and [`or_fail`](OrFail::or_fail) from any other error or from `None`.
 ///
 /// ```
 /// use ignifx::{Code, Error};
@@ -90,11 +93,12 @@ impl std::error::Error for Error {
     }
 }
 
-/// What game code may return to the engine: `()`, or a `Result<(), E>` with any error type.
+/// What game code may return to the engine: `()`, a `Result<(), E>` with any error type, or an
+/// `Option<()>`, whose `None` is an early return and no failure.
 ///
 /// It is sealed.
 #[diagnostic::on_unimplemented(
-    message = "game code called by the engine returns `()` or `Result<(), E>`, not `{Self}`",
+    message = "game code called by the engine returns `()`, `Result<(), E>` or `Option<()>`, not `{Self}`",
     label = "the engine has no use for this value"
 )]
 pub trait Outcome: Sealed<Error> {
@@ -106,9 +110,17 @@ pub trait Outcome: Sealed<Error> {
 }
 
 impl Sealed<Error> for () {}
-impl<E> Sealed<Error> for Result<(), E> {}
+impl<T> Sealed<Error> for Option<T> {}
+impl<T, E> Sealed<Error> for Result<T, E> {}
 
 impl Outcome for () {
+    #[inline]
+    fn into_result(self) -> Result {
+        Ok(())
+    }
+}
+
+impl Outcome for Option<()> {
     #[inline]
     fn into_result(self) -> Result {
         Ok(())
@@ -118,19 +130,6 @@ impl Outcome for () {
 impl<E: Into<Box<dyn std::error::Error>>> Outcome for Result<(), E> {
     #[inline]
     fn into_result(self) -> Result {
-        self.map_err(|error| from_game_error(error.into()))
+        self.map_err(|error| Error::from(error.into()))
     }
-}
-
-#[cold]
-fn from_game_error(error: Box<dyn std::error::Error>) -> Error {
-    error.downcast::<Error>().map_or_else(
-        |foreign| {
-            // A foreign error need not be `Send`, so its chain is kept as text.
-            let chain = std::iter::successors(Some(&*foreign), |error| error.source());
-            let messages: Vec<String> = chain.map(ToString::to_string).collect();
-            Error::new(Code::GAME_ERROR, messages.join(": "))
-        },
-        |own| *own,
-    )
 }

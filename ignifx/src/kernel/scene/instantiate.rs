@@ -85,13 +85,35 @@ impl From<CheckedScene> for PrefabSource<'_> {
     }
 }
 
+impl<'a> PrefabSource<'a> {
+    fn asset(self, world: &mut World) -> Cow<'a, Asset<Prefab>> {
+        match self.0 {
+            PrefabSourceKind::Asset(asset) => Cow::Borrowed(asset),
+            PrefabSourceKind::Checked(scene) => {
+                let asset: Asset<Prefab> = world.assets().load(scene.address());
+                // `plan_of` reports a failure.
+                if world.assets().wait(&asset).is_ok() {
+                    world.assets().keep(&asset);
+                }
+                Cow::Owned(asset)
+            }
+        }
+    }
+}
+
 type Edit<'a> = Box<dyn FnOnce(&mut World, ComponentId) -> Result + 'a>;
 
-/// An instance being described. See [`World::instantiate`].
+/// An instance being described. `W` is the world from [`World::instantiate`], or `()` from
+/// [`Asset::instantiate`].
 #[must_use = "nothing is made until `spawn` is called"]
-pub struct Instantiate<'a> {
-    world: &'a mut World,
-    prefab: Cow<'a, Asset<Prefab>>,
+pub struct Instantiate<'a, W = &'a mut World> {
+    world: W,
+    prefab: PrefabSource<'a>,
+    options: Options<'a>,
+}
+
+#[derive(Default)]
+struct Options<'a> {
     name: Option<SmolStr>,
     parent: Option<Entity>,
     scene: Option<Scene>,
@@ -101,23 +123,20 @@ pub struct Instantiate<'a> {
     edits: SmallVec<[(Target, Edit<'a>); 1]>,
 }
 
-impl std::fmt::Debug for Instantiate<'_> {
+impl<W> std::fmt::Debug for Instantiate<'_, W> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Instantiate").field("prefab", &self.prefab).finish_non_exhaustive()
     }
 }
 
-impl TakenAsOwn<hint::OwnMethod> for Instantiate<'_> {}
+impl<W> TakenAsOwn<hint::OwnMethod> for Instantiate<'_, W> {}
 
-impl World {
-    /// Starts describing a copy of a prefab, which must be loaded. A prefab in a scene's or another
-    /// prefab's field always is. One from [`scene!`](crate::scene!) is waited for the first time,
-    /// and then stays loaded until [`unload_unused`](crate::assets::Assets::unload_unused).
+impl Asset<Prefab> {
+    /// Starts describing a copy of the prefab. It is [`World::instantiate`] with the world given
+    /// last, so the arguments can read it.
     ///
     /// ```
     /// # use ignifx::prelude::*;
-    /// # #[component(type_id = "doc/Bullet")]
-    /// # struct Bullet { #[field] owner: EntityRef }
     /// #[script]
     /// struct Gun {
     ///     #[field]
@@ -127,35 +146,31 @@ impl World {
     /// #[script]
     /// impl Gun {
     ///     fn start(&mut self, cx: &mut Ctx) -> Result {
-    ///         let (me, muzzle) = (cx.entity(), cx.transform().local_position);
-    ///         cx.instantiate(&self.bullet).at(muzzle).with(|b: &mut Bullet| b.owner = me.into()).spawn()?;
+    ///         self.bullet.instantiate().at(cx.pose()).spawn(cx)?;
     ///         Ok(())
     ///     }
     /// }
     /// ```
+    pub fn instantiate(&self) -> Instantiate<'_, ()> {
+        Instantiate { world: (), prefab: self.into(), options: Options::default() }
+    }
+}
+
+impl CheckedScene {
+    /// As [`Asset::instantiate`].
+    pub fn instantiate<'a>(self) -> Instantiate<'a, ()> {
+        Instantiate { world: (), prefab: self.into(), options: Options::default() }
+    }
+}
+
+impl World {
+    /// Starts describing a copy of a prefab, which must be loaded. A prefab in a scene's or another
+    /// prefab's field always is. One from [`scene!`](crate::scene!) is waited for the first time,
+    /// and then stays loaded until [`unload_unused`](crate::assets::Assets::unload_unused).
+    ///
+    /// The builder holds the world, so where its arguments read `cx`, use [`Asset::instantiate`].
     pub fn instantiate<'a>(&'a mut self, prefab: impl Into<PrefabSource<'a>>) -> Instantiate<'a> {
-        let prefab = match prefab.into().0 {
-            PrefabSourceKind::Asset(asset) => Cow::Borrowed(asset),
-            PrefabSourceKind::Checked(scene) => {
-                let asset: Asset<Prefab> = self.assets().load(scene.address());
-                // `spawn` reports a failure.
-                if self.assets().wait(&asset).is_ok() {
-                    self.assets().keep(&asset);
-                }
-                Cow::Owned(asset)
-            }
-        };
-        Instantiate {
-            world: self,
-            prefab,
-            name: None,
-            parent: None,
-            scene: None,
-            position: None,
-            rotation: None,
-            in_world_space: false,
-            edits: SmallVec::new(),
-        }
+        Instantiate { world: self, prefab: prefab.into(), options: Options::default() }
     }
 
     /// The instance that the entity was made as part of, whether by a scene or by code.
@@ -197,36 +212,48 @@ impl World {
     }
 }
 
-impl<'a> Instantiate<'a> {
+impl<'a, W> Instantiate<'a, W> {
     /// Its name; by default that of the prefab's only root, or else of the prefab.
-    pub fn name(self, name: impl AsRef<str>) -> Self {
-        Self { name: Some(name.as_ref().into()), ..self }
+    pub fn name(mut self, name: impl AsRef<str>) -> Self {
+        self.options.name = Some(name.as_ref().into());
+        self
     }
 
     /// Its parent, whose scene it joins.
-    pub fn parent(self, parent: impl AsEntity) -> Self {
-        Self { parent: Some(parent.resolve(self.world)), ..self }
+    pub fn parent(mut self, parent: impl AsEntity) -> Self {
+        self.options.parent = Some(parent.handle());
+        self
     }
 
     /// Its scene, if it has no parent; the active scene by default.
-    pub fn scene(self, scene: Scene) -> Self {
-        Self { scene: Some(scene), ..self }
+    pub fn scene(mut self, scene: Scene) -> Self {
+        self.options.scene = Some(scene);
+        self
     }
 
     /// Its position, or its position and rotation, relative to its parent.
-    pub fn at(self, placement: impl Into<Placement>) -> Self {
+    pub fn at(mut self, placement: impl Into<Placement>) -> Self {
         let Placement { position, rotation } = placement.into();
-        Self { position: Some(position), rotation: rotation.or(self.rotation), ..self }
+        self.options.position = Some(position);
+        self.options.rotation = rotation.or(self.options.rotation);
+        self
+    }
+
+    /// Its position in the world, even under a parent. The rotation is then the world's too.
+    pub fn position(self, position: Vec3) -> Self {
+        self.at(position).in_world_space()
     }
 
     /// Its rotation relative to its parent.
-    pub fn rotation(self, rotation: Quat) -> Self {
-        Self { rotation: Some(rotation), ..self }
+    pub fn rotation(mut self, rotation: Quat) -> Self {
+        self.options.rotation = Some(rotation);
+        self
     }
 
     /// Takes the position and rotation as the world's, even under a parent.
-    pub fn in_world_space(self) -> Self {
-        Self { in_world_space: true, ..self }
+    pub fn in_world_space(mut self) -> Self {
+        self.options.in_world_space = true;
+        self
     }
 
     /// Changes the instance's first `T`, parents first, before any of its callbacks runs.
@@ -235,10 +262,12 @@ impl<'a> Instantiate<'a> {
             edit(ComponentRef::<T>::to(Some(id)).require(world)?);
             world.reflect(id)?.validate()
         };
-        self.edits.push((Target::of::<T>(), Box::new(edit)));
+        self.options.edits.push((Target::of::<T>(), Box::new(edit)));
         self
     }
+}
 
+impl Instantiate<'_> {
     /// Makes the instance, and gives the prefab's only root, or else a new entity that holds them.
     ///
     /// `on_attach` runs before this returns. `awake` and `on_enable` do too inside a callback;
@@ -248,29 +277,52 @@ impl<'a> Instantiate<'a> {
     /// IGX-0301 if the prefab is not loaded, IGX-0101 if the parent or scene is gone, IGX-0201 if
     /// it has no component for a [`with`](Self::with), IGX-0606 if that leaves a field out of range,
     /// and whatever is wrong with the file. Nothing is made then.
-    pub fn spawn(mut self) -> Result<Entity> {
-        let scene = self.scene.unwrap_or_else(|| self.world.active_scene());
+    pub fn spawn(self) -> Result<Entity> {
+        self.options.spawn(self.prefab, self.world)
+    }
+}
+
+impl Instantiate<'_, ()> {
+    /// Makes the instance, and gives the prefab's only root, or else a new entity that holds them.
+    ///
+    /// # Errors
+    /// As the `spawn` of [`World::instantiate`].
+    pub fn spawn(self, world: &mut World) -> Result<Entity> {
+        self.options.spawn(self.prefab, world)
+    }
+}
+
+impl Options<'_> {
+    fn spawn(mut self, prefab: PrefabSource, world: &mut World) -> Result<Entity> {
+        let prefab = prefab.asset(world);
+        let scene = self.scene.unwrap_or_else(|| world.active_scene());
         match self.parent {
-            Some(parent) => self.world.check_parent(parent).map(drop)?,
-            None => self.world.check_scene_open(scene)?,
+            Some(parent) => world.check_parent(parent).map(drop)?,
+            None => world.check_scene_open(scene)?,
         }
-        self.world.check_depth()?;
-        let (plan, _held_until_built) = self.world.plan_of(&self.prefab)?;
+        world.check_depth()?;
+        let (plan, _held_until_built) = world.plan_of(&prefab)?;
         let mut handles = plan.empty_handles();
-        let added =
-            (self.world.build_plan(&plan, &mut handles, plan.everything(), (self.parent, scene)))
-                .and_then(|added| self.apply_options(&handles, &added).map(|()| added));
+        let added = world
+            .build_plan(&plan, &mut handles, plan.everything(), (self.parent, scene))
+            .and_then(|added| self.apply(world, &prefab, &handles, &added).map(|()| added));
         let root = handles.entities[0];
-        let added = added.inspect_err(|_| self.world.discard_if_made(root))?;
+        let added = added.inspect_err(|_| world.discard_if_made(root))?;
         let build = Rc::new(Build { plan, handles });
-        self.world.record_origins(&build);
-        self.world.announce_build(&build.handles.entities, added);
+        world.record_origins(&build);
+        world.announce_build(&build.handles.entities, added);
         Ok(root)
     }
 
     /// Applies the builder's name, placement and edits, before any callback has run.
-    fn apply_options(&mut self, handles: &Handles, added: &[ComponentId]) -> Result {
-        let (world, root) = (&mut *self.world, handles.entities[0]);
+    fn apply(
+        &mut self,
+        world: &mut World,
+        prefab: &Asset<Prefab>,
+        handles: &Handles,
+        added: &[ComponentId],
+    ) -> Result {
+        let root = handles.entities[0];
         if let Some(name) = &self.name {
             world.set_name(root, name)?;
         }
@@ -287,7 +339,7 @@ impl<'a> Instantiate<'a> {
                 world.record(**id).is_some_and(|it| world.kinds[it.kind].is_a(target.type_id()))
             };
             let Some(&id) = added.iter().find(is_target) else {
-                let (address, name) = (self.prefab.address().unwrap_or_default(), target.name());
+                let (address, name) = (prefab.address().unwrap_or_default(), target.name());
                 let message =
                     format!("the prefab \"{address}\" has no {name} for `with` to change");
                 return Err(Error::new(Code::MISSING_COMPONENT, message));

@@ -33,6 +33,8 @@ codes! {
     WORLD_SWAPPED = 2006;
     /// A world has run out of watchers.
     TOO_MANY_WATCHERS = 2007;
+    /// One component was asked for as both halves of a pair.
+    BORROWED_TWICE = 2010;
     /// A component was added to an entity beyond the 67,108,864th.
     TOO_MANY_ENTITIES = 2050;
     /// A state, a game system or the application cannot be destroyed or moved as an entity is.

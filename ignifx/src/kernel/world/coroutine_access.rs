@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::storage::cell::{Header, Rows};
 use super::storage::{Link, RowFlags};
 use crate::kernel::handle::Handle;
-use crate::{ComponentId, Ctx, Result, Script, World};
+use crate::{ComponentId, Ctx, Result, Script, Subject, World};
 
 /// Says which script is on loan.
 #[derive(Clone, Copy)]
@@ -34,6 +34,15 @@ impl World {
         let record = self.components[self.living_component(id)?.0.index];
         let column: &dyn Any = &*self.kinds[record.kind].column;
         if column.is::<Rows<S>>() { Ok(()) } else { Err(self.wrong_type_error::<S>(id)) }
+    }
+
+    /// The living `S` that `subject` is, or that it has.
+    pub(in crate::kernel) fn script_of<S: Script>(&self, subject: Subject) -> Result<ComponentId> {
+        let script = match subject {
+            Subject::Entity(entity) => self.choose_or_explain::<S>(self.living(entity)?)?,
+            Subject::Component(script) => script,
+        };
+        self.check_script::<S>(script).map(|()| script)
     }
 
     #[inline]

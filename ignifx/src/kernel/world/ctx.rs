@@ -74,6 +74,7 @@ impl<'w> Ctx<'w> {
     }
 
     /// `None` in a coroutine that belongs to the app.
+    #[inline]
     pub(in crate::kernel) fn script(&self) -> Option<ComponentId> {
         (self.slot != u32::MAX).then(|| self.id())
     }
@@ -156,6 +157,22 @@ impl<'w> Ctx<'w> {
     /// The direction that the entity faces.
     pub fn forward(&self) -> Vec3 {
         self.pose().forward()
+    }
+
+    /// The direction to the entity's right.
+    pub fn right(&self) -> Vec3 {
+        self.pose().right()
+    }
+
+    /// The direction of the entity's top.
+    pub fn up(&self) -> Vec3 {
+        self.pose().up()
+    }
+
+    /// Moves the entity along the world's axes.
+    #[inline]
+    pub fn translate_world(&mut self, offset: Vec3) {
+        self.pose_mut().translate_world(offset);
     }
 
     /// Moves the entity along its own axes, in world units.
@@ -261,5 +278,27 @@ impl DerefMut for Ctx<'_> {
     #[inline]
     fn deref_mut(&mut self) -> &mut World {
         self.world
+    }
+}
+
+/// A [`World`], or what dereferences to one, as a [`Ctx`] does.
+///
+/// A function that takes this in place of `&mut World` lets its later arguments read `cx`.
+pub trait AsWorld {
+    /// The world.
+    fn as_world(&mut self) -> &mut World;
+}
+
+impl AsWorld for World {
+    #[inline]
+    fn as_world(&mut self) -> &mut World {
+        self
+    }
+}
+
+impl<T: DerefMut<Target: AsWorld>> AsWorld for T {
+    #[inline]
+    fn as_world(&mut self) -> &mut World {
+        (**self).as_world()
     }
 }

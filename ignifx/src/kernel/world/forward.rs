@@ -4,7 +4,8 @@
 //! evaluated, which would reject `cx.destroy(self.target.get(cx))`.
 
 use super::{AsEntity, Component, Ctx, Resource, Subject};
-use crate::{ComponentId, ComponentRef, Entity, Result, Scene};
+use crate::coroutine::{AsScript, CoroutineHandle, Startable};
+use crate::{CallOutcome, Callable, ComponentId, ComponentRef, Entity, Result, Scene, Script};
 
 macro_rules! forward {
     ($(fn $name:ident $([$($generics:tt)*])? ($($argument:ident: $ty:ty),*) $(-> $output:ty)?;)*) => {
@@ -42,8 +43,11 @@ forward! {
     fn add_tag(entity: impl AsEntity, tag: impl AsRef<str>) -> Result;
     fn emit[E: 'static](event: E);
     fn emit_about[E: 'static](subject: impl Into<Subject>, event: E);
-    fn call[T: ?Sized + 'static](entity: impl AsEntity, call: impl FnOnce(&mut T, &mut Ctx)) -> Result;
+    fn call[T: ?Sized + 'static](entity: impl AsEntity, call: impl Callable<T, Returns = impl CallOutcome>) -> Result;
     fn ask[T: ?Sized + 'static, R](entity: impl AsEntity, call: impl FnOnce(&mut T, &mut Ctx) -> R) -> Result<R>;
+    fn try_ask[T: ?Sized + 'static, R](entity: impl AsEntity, call: impl FnOnce(&mut T, &mut Ctx) -> Result<R>) -> Result<R>;
+    fn require_pair_of[A: ?Sized + 'static, B: ?Sized + 'static](first: impl AsEntity, second: impl AsEntity) -> Result<(&mut A, &mut B)>;
+    fn start_on[S: Script](script: impl AsScript<S>, coroutine: impl Startable<S>) -> Result<CoroutineHandle>;
 }
 
 // No argument names `T`, so the macro's call could not infer it.

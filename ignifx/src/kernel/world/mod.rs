@@ -36,14 +36,14 @@ use std::fmt;
 use std::rc::Rc;
 
 pub(in crate::kernel) use access::short_name;
-pub use access::{AsEntity, Inactive};
+pub use access::{AsEntity, CallOutcome, Callable, CallableMut, Inactive};
 pub use call::Call;
 pub use component::{
     Application, Component, GameSystem, Local, LocalScript, ReloadHook, Resource, State,
 };
 pub use contact::{Contact, ContactPhase};
 pub(in crate::kernel) use coroutine_access::Loan;
-pub use ctx::Ctx;
+pub use ctx::{AsWorld, Ctx};
 pub(in crate::kernel) use deferred::Deferred;
 pub(in crate::kernel) use dispatch::UpdateOrder;
 pub use dispatch::{LocalSchedule, ScriptTime};

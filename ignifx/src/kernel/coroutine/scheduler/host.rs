@@ -1,6 +1,6 @@
 //! Starting and stopping coroutines from outside their script.
 
-use crate::coroutine::{Anywhere, CoroutineHandle, CoroutineInfo, RunsOn, Startable};
+use crate::coroutine::{Anywhere, AsScript, CoroutineHandle, CoroutineInfo, RunsOn, Startable};
 use crate::{ComponentId, ComponentRef, Ctx, Result, Script, World};
 
 /// Starts, stops and pauses the coroutines of a world. See [`World::coroutines`].
@@ -16,28 +16,16 @@ impl Coroutines<'_> {
         })
     }
 
-    /// Starts a coroutine on a script, as [`Script::start_coroutine`] does.
-    /// If the script is on the call stack, it begins at the next Update instead of at once.
+    /// As [`World::start_on`].
     ///
     /// # Errors
-    /// IGX-0101 if the script is destroyed.
+    /// As `World::start_on`.
     pub fn start_on<S: Script>(
         &mut self,
         script: ComponentRef<S>,
         coroutine: impl Startable<S>,
     ) -> Result<CoroutineHandle> {
-        let id = script.id();
-        self.0.check_mode(id)?;
-        self.0.check_script::<S>(id)?;
-        Ok(self.0.start::<S, _>(Some(id), coroutine, |bodies, row, world, poll| {
-            let lent = world.lend_script::<S>(id, |script, cx| {
-                bodies.resume_one(row, RunsOn::lend(script), cx, poll);
-            });
-            if lent.is_none() {
-                // The script is on the call stack.
-                poll.ask_at_update();
-            }
-        }))
+        self.0.start_on(script, coroutine)
     }
 
     /// Stops every coroutine of one script.
@@ -69,6 +57,31 @@ impl Coroutines<'_> {
 }
 
 impl World {
+    /// Starts a coroutine on a script, as [`Script::start_coroutine`] does:
+    /// `cx.start_on(door, Door::open())?`. Yield the handle to wait for its end.
+    ///
+    /// If the script is on the call stack, it begins at the next Update instead of at once.
+    ///
+    /// # Errors
+    /// IGX-0101 if the script or its entity is destroyed; IGX-0201 if the entity has no `S`.
+    pub fn start_on<S: Script>(
+        &mut self,
+        script: impl AsScript<S>,
+        coroutine: impl Startable<S>,
+    ) -> Result<CoroutineHandle> {
+        let id = self.script_of::<S>(script.subject())?;
+        self.check_mode(id)?;
+        Ok(self.start::<S, _>(Some(id), coroutine, |bodies, row, world, poll| {
+            let lent = world.lend_script::<S>(id, |script, cx| {
+                bodies.resume_one(row, RunsOn::lend(script), cx, poll);
+            });
+            if lent.is_none() {
+                // The script is on the call stack.
+                poll.ask_at_update();
+            }
+        }))
+    }
+
     /// The host of this world's coroutines.
     pub fn coroutines(&mut self) -> Coroutines<'_> {
         Coroutines(self)

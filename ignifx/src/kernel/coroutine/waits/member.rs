@@ -157,6 +157,10 @@ impl MemberError {
         Self { place: Vec::new(), name: name.to_owned(), script: cx.script(), error }
     }
 
+    pub(super) fn by(self, script: ComponentId) -> Self {
+        Self { script: Some(script), ..self }
+    }
+
     /// The same error, in a value that has the present one at `position`.
     pub(super) fn at(mut self, position: u8) -> Self {
         self.place.insert(0, position);

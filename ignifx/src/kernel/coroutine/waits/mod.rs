@@ -5,6 +5,7 @@ mod combine;
 mod condition;
 mod end;
 mod member;
+mod on_script;
 mod promise;
 mod protocol;
 mod race;
@@ -15,6 +16,7 @@ pub use blockers::{BlockedFrames, Blocker};
 pub use combine::{AllOf, FirstOf, Winner, all_of, first_of};
 pub use condition::{Numbered, WaitCondition, wait_until, wait_while};
 pub use member::{Examined, MemberError};
+pub use on_script::OnScript;
 pub use promise::{Promise, Resolver, promise};
 pub use protocol::{
     Awaitable, IntoWait, Operand, PollCtx, Progress, Suspended, Wait, WaitCtx, Yieldable,

@@ -12,7 +12,7 @@ use crate::coroutine::scheduler::PollState;
 use crate::coroutine::support::Guaranteed;
 use crate::coroutine::support::results::common_error;
 use crate::coroutine::{CoroutineHandle, Site};
-use crate::{Capture, Ctx, Error, World};
+use crate::{Capture, ComponentId, Ctx, Error, World};
 
 /// Something that a coroutine can `yield`. Implement it to add a wait of your own. It is saved
 /// with its coroutine if it is [`Capture`](trait@Capture).
@@ -91,6 +91,7 @@ pub enum Progress<T> {
 /// What a [`Wait`] is given. It dereferences to the [`World`].
 pub struct WaitCtx<'a> {
     world: &'a mut World,
+    script: Option<ComponentId>,
     poll: &'a mut PollState,
 }
 
@@ -100,6 +101,11 @@ impl WaitCtx<'_> {
     /// The coroutine that waits.
     pub fn coroutine(&self) -> CoroutineHandle {
         self.world.coroutines.current
+    }
+
+    /// The script whose code has yielded the wait, unless that runs on the app.
+    pub fn script(&self) -> Option<ComponentId> {
+        self.script
     }
 
     /// Ends the coroutine, and reports `error` as its failure.
@@ -252,7 +258,7 @@ pub trait Yieldable<H> {
     message = "IGX-2202: a coroutine cannot wait for `{Self}`",
     label = "not a wait",
     note = "yield nothing to wait one frame, or a wait such as `wait_seconds(0.5)`, another coroutine, or its handle",
-    note = "a coroutine that takes a script or a `Ctx` can only be yielded from one that has the same",
+    note = "another script's coroutine has to be told which script: `yield Door::open().on(door)`, with an entity or a `ComponentRef`",
     note = "to give back a value, `return` it"
 )]
 #[doc(hidden)]
@@ -330,7 +336,7 @@ impl<H, W: Wait> Awaitable<H> for Polled<W> {
 
     #[inline]
     fn advance(&mut self, poll: &mut PollCtx<H>) -> Option<W::Output> {
-        let cx = &mut WaitCtx { world: poll.cx, poll: poll.state };
+        let cx = &mut WaitCtx { script: poll.cx.script(), world: poll.cx, poll: poll.state };
         if poll.begins {
             self.0.begin(cx);
             poll.state.ask_at_update();

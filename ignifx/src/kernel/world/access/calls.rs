@@ -3,11 +3,12 @@
 use std::any::{TypeId, type_name};
 
 use crate::kernel::world::{AsEntity, Ctx, World, guard};
-use crate::{Code, ComponentId, Error, Result};
+use crate::{CallOutcome, Callable, Code, ComponentId, Error, Result};
 
 impl World {
     /// Runs `call` on the entity's first `T`, at once and with that script's own context. Like
     /// [`get_mut`](Self::get_mut), it reaches one that is disabled, or destroyed and not yet flushed.
+    /// `call` returns nothing or a [`Result`].
     ///
     /// ```
     /// # use ignifx::prelude::*;
@@ -22,13 +23,14 @@ impl World {
     ///
     /// # Errors
     /// IGX-0201 if the entity has no `T`, IGX-2002 if it is on the call stack, IGX-0101 if the
-    /// entity is gone, IGX-2003 if calls nest too deeply, and IGX-2001 if `call` panics.
+    /// entity is gone, IGX-2003 if calls nest too deeply, and IGX-2001 if `call` panics. An error
+    /// that `call` returns keeps its code, and gains the name of the script.
     pub fn call<T: ?Sized + 'static>(
         &mut self,
         entity: impl AsEntity,
-        call: impl FnOnce(&mut T, &mut Ctx),
+        call: impl Callable<T, Returns = impl CallOutcome>,
     ) -> Result {
-        self.ask(entity, call)
+        self.try_ask(entity, |target, cx| call(target, cx).finish())
     }
 
     /// As [`call`](Self::call), for a closure with a value: `cx.ask::<Door, _>(door, Door::toggle)`.
@@ -40,6 +42,19 @@ impl World {
         entity: impl AsEntity,
         call: impl FnOnce(&mut T, &mut Ctx) -> R,
     ) -> Result<R> {
+        self.try_ask(entity, |target, cx| Ok(call(target, cx)))
+    }
+
+    /// As [`call`](Self::call), for a closure whose value comes in a [`Result`]:
+    /// `let change = cx.try_ask::<Shop, _>(shop, |it, cx| it.sell(cx, 5))?`.
+    ///
+    /// # Errors
+    /// As `call`.
+    pub fn try_ask<T: ?Sized + 'static, R>(
+        &mut self,
+        entity: impl AsEntity,
+        call: impl FnOnce(&mut T, &mut Ctx) -> Result<R>,
+    ) -> Result<R> {
         let target = self.choose_or_explain::<T>(self.existing(entity)?)?;
         self.call_component(target, call)
     }
@@ -47,16 +62,25 @@ impl World {
     pub(in crate::kernel) fn call_component<T: ?Sized + 'static, R>(
         &mut self,
         target: ComponentId,
-        call: impl FnOnce(&mut T, &mut Ctx) -> R,
+        call: impl FnOnce(&mut T, &mut Ctx) -> Result<R>,
     ) -> Result<R> {
         self.check_is::<T>(target)?;
         let result = self.nested(|world| {
-            let result = world.guard_as(target, |world| world.lend(target, call));
-            let result = result.map_err(|it| it.at(format!("calling {}", world.describe(target))));
+            let result = world.guard_as(target, |world| world.lend(target, call)?);
+            let result = result.map_err(|it| world.blame(target, it));
             world.after_return(target);
             result
         });
         result.unwrap_or_else(|| Err(guard::too_deep()))
+    }
+
+    #[cold]
+    fn blame(&self, target: ComponentId, error: Error) -> Error {
+        // Runaway recursion would name a script at each of its levels.
+        if error.code() == Code::NESTED_TOO_DEEPLY {
+            return error;
+        }
+        error.at(format!("calling {}", self.describe(target)))
     }
 
     /// Lends a component and its own context to `visit`. The caller supplies the guard, and calls

@@ -207,7 +207,7 @@ impl World {
         })
     }
 
-    pub(super) fn choose_or_explain<T: ?Sized + 'static>(
+    pub(in crate::kernel) fn choose_or_explain<T: ?Sized + 'static>(
         &self,
         entity: Entity,
     ) -> Result<ComponentId> {

@@ -7,7 +7,9 @@ use std::any::TypeId;
 
 use super::calls::short_name;
 use crate::kernel::world::storage::Views;
-use crate::{Code, ComponentId, ComponentRef, Ctx, Entity, Error, Result, World};
+use crate::{
+    CallOutcome, CallableMut, Code, ComponentId, ComponentRef, Entity, Error, Result, World,
+};
 
 impl World {
     /// Every `T` with its entity. A script that is on the call stack is skipped, with a warning.
@@ -32,10 +34,11 @@ impl World {
     /// out, and a script that is on the call stack is skipped, with a warning.
     ///
     /// # Errors
-    /// IGX-2003 if calls nest too deeply and IGX-2001 if `call` panics; the rest are not called.
+    /// The first that `call` returns, IGX-2001 if it panics, and IGX-2003 if calls nest too deeply.
+    /// The rest are then not called.
     pub fn call_each<T: ?Sized + 'static>(
         &mut self,
-        mut call: impl FnMut(&mut T, &mut Ctx),
+        mut call: impl CallableMut<T, Returns = impl CallOutcome>,
     ) -> Result {
         let newest = self.next_serial;
         for position in 0.. {
@@ -54,7 +57,7 @@ impl World {
                 if header.is_lent(&self.key) {
                     self.warn_skipped(target);
                 } else {
-                    self.call_component(target, &mut call)?;
+                    self.call_component(target, |it, cx| call(it, cx).finish())?;
                 }
             }
         }

@@ -4,7 +4,7 @@ use crate::kernel::handle::{Entity, Handle};
 use crate::kernel::sealed::Sealed;
 use crate::kernel::world::entity::Flags;
 use crate::kernel::world::{Ctx, Status, World};
-use crate::{ComponentId, ComponentRef, EntityRef, Result};
+use crate::{CallOutcome, ComponentId, ComponentRef, EntityRef, Result};
 
 /// What can name an entity in a call: an [`Entity`], an [`EntityRef`] or an `Option<Entity>`.
 /// An empty one counts as an entity that is gone.
@@ -17,6 +17,10 @@ use crate::{ComponentId, ComponentRef, EntityRef, Result};
 pub trait AsEntity: Copy + Sealed<Entity> + 'static {
     /// The entity that it names. An empty one gives a handle that is never alive.
     fn resolve(self, world: &World) -> Entity;
+
+    /// Its handle, even if that entity is being destroyed.
+    #[doc(hidden)]
+    fn handle(self) -> Entity;
 }
 
 impl Sealed<Entity> for Entity {}
@@ -28,11 +32,20 @@ impl AsEntity for Entity {
     fn resolve(self, _: &World) -> Entity {
         self
     }
+
+    fn handle(self) -> Entity {
+        self
+    }
 }
 
 impl AsEntity for Option<Entity> {
     #[inline]
     fn resolve(self, _: &World) -> Entity {
+        self.handle()
+    }
+
+    #[inline]
+    fn handle(self) -> Entity {
         self.unwrap_or(Entity(Handle::DANGLING))
     }
 }
@@ -41,6 +54,10 @@ impl AsEntity for EntityRef {
     #[inline]
     fn resolve(self, world: &World) -> Entity {
         self.get(world).resolve(world)
+    }
+
+    fn handle(self) -> Entity {
+        self.0.handle()
     }
 }
 
@@ -89,8 +106,12 @@ impl<T: ?Sized + 'static> ComponentRef<T> {
     ///
     /// # Errors
     /// As [`World::call`].
-    pub fn call(self, world: &mut World, call: impl FnOnce(&mut T, &mut Ctx)) -> Result {
-        self.ask(world, call)
+    pub fn call<R: CallOutcome>(
+        self,
+        world: &mut World,
+        call: impl FnOnce(&mut T, &mut Ctx) -> R,
+    ) -> Result {
+        self.try_ask(world, |target, cx| call(target, cx).finish())
     }
 
     /// As [`call`](Self::call), for a closure with a value.
@@ -98,6 +119,18 @@ impl<T: ?Sized + 'static> ComponentRef<T> {
     /// # Errors
     /// As [`World::call`].
     pub fn ask<R>(self, world: &mut World, call: impl FnOnce(&mut T, &mut Ctx) -> R) -> Result<R> {
+        self.try_ask(world, |target, cx| Ok(call(target, cx)))
+    }
+
+    /// As [`call`](Self::call), for a closure whose value comes in a [`Result`].
+    ///
+    /// # Errors
+    /// As [`World::call`].
+    pub fn try_ask<R>(
+        self,
+        world: &mut World,
+        call: impl FnOnce(&mut T, &mut Ctx) -> Result<R>,
+    ) -> Result<R> {
         let target = self.target(world).ok_or_else(super::calls::empty_reference::<T>)?;
         world.call_component(target, call)
     }

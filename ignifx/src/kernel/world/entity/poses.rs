@@ -145,6 +145,11 @@ impl Transforms {
         })
     }
 
+    /// All of them, for a caller that changes only those which it has just had from `local_mut`.
+    pub fn touched_mut(&mut self) -> &mut [Transform] {
+        &mut self.locals
+    }
+
     #[inline]
     pub fn lender(&mut self) -> TransformLender<'_> {
         let Derived { touched, touched_count, .. } = self.derived.get_mut();

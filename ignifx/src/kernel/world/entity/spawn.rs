@@ -1,5 +1,7 @@
 //! Making entities.
 
+use std::marker::PhantomData;
+
 use glam::{Quat, Vec3};
 use smol_str::SmolStr;
 
@@ -16,7 +18,8 @@ impl World {
         entity
     }
 
-    /// Starts describing an entity that needs more than a name.
+    /// Starts describing an entity that needs more than a name. The builder holds the world, so
+    /// where its arguments read `cx`, use [`Entity::build`].
     ///
     /// ```
     /// # use ignifx::prelude::*;
@@ -28,16 +31,7 @@ impl World {
     /// # Ok::<(), ignifx::Error>(())
     /// ```
     pub fn build_entity(&mut self) -> EntityBuilder<'_> {
-        EntityBuilder {
-            name: SmolStr::new_static("Entity"),
-            parent: None,
-            scene: self.active_scene(),
-            position: None,
-            rotation: None,
-            scale: Vec3::ONE,
-            uid: None,
-            world: self,
-        }
+        EntityBuilder::new(self)
     }
 
     /// Makes an entity and runs no game code. `parent` must exist; without one, `scene` must.
@@ -70,68 +64,115 @@ impl World {
     }
 }
 
-/// An entity being described. See [`World::build_entity`].
+impl Entity {
+    /// As [`World::build_entity`], but the world is given last, so the arguments can read it:
+    /// `Entity::build().position(cx.position()).spawn(cx)?`.
+    pub fn build() -> EntityBuilder<'static, ()> {
+        EntityBuilder::new(())
+    }
+}
+
+/// An entity being described. `W` is the world from [`World::build_entity`], or `()` from
+/// [`Entity::build`].
 #[derive(Debug)]
 #[must_use = "nothing is made until `spawn` is called"]
-pub struct EntityBuilder<'w> {
-    world: &'w mut World,
+pub struct EntityBuilder<'w, W = &'w mut World> {
+    world: W,
+    lifetime: PhantomData<&'w ()>,
+    entity: Description,
+}
+
+#[derive(Debug, Default)]
+struct Description {
     name: SmolStr,
     parent: Option<Entity>,
-    scene: Scene,
+    scene: Option<Scene>,
     position: Option<Vec3>,
     rotation: Option<Quat>,
     scale: Vec3,
     uid: Option<Uid>,
 }
 
-impl EntityBuilder<'_> {
+impl<W> EntityBuilder<'_, W> {
+    fn new(world: W) -> Self {
+        let name = SmolStr::new_static("Entity");
+        let entity = Description { name, scale: Vec3::ONE, ..Description::default() };
+        Self { world, lifetime: PhantomData, entity }
+    }
+
     /// Its name; "Entity" by default.
-    pub fn name(self, name: impl AsRef<str>) -> Self {
-        Self { name: name.as_ref().into(), ..self }
+    pub fn name(mut self, name: impl AsRef<str>) -> Self {
+        self.entity.name = name.as_ref().into();
+        self
     }
 
     /// Its parent, whose scene it joins.
-    pub fn parent(self, parent: impl AsEntity) -> Self {
-        Self { parent: Some(parent.resolve(self.world)), ..self }
+    pub fn parent(mut self, parent: impl AsEntity) -> Self {
+        self.entity.parent = Some(parent.handle());
+        self
     }
 
     /// Its scene, if it has no parent; the active scene by default.
-    pub fn scene(self, scene: Scene) -> Self {
-        Self { scene, ..self }
+    pub fn scene(mut self, scene: Scene) -> Self {
+        self.entity.scene = Some(scene);
+        self
     }
 
     /// Its position in the world, even under a parent.
-    pub fn position(self, position: Vec3) -> Self {
-        Self { position: Some(position), ..self }
+    pub fn position(mut self, position: Vec3) -> Self {
+        self.entity.position = Some(position);
+        self
     }
 
     /// Its rotation in the world, even under a parent.
-    pub fn rotation(self, rotation: Quat) -> Self {
-        Self { rotation: Some(rotation), ..self }
+    pub fn rotation(mut self, rotation: Quat) -> Self {
+        self.entity.rotation = Some(rotation);
+        self
     }
 
     /// Its local scale.
-    pub fn scale(self, scale: Vec3) -> Self {
-        Self { scale, ..self }
+    pub fn scale(mut self, scale: Vec3) -> Self {
+        self.entity.scale = scale;
+        self
     }
 
     /// The uid it should have. If that is taken, it gets a new one.
-    pub fn uid(self, uid: impl Into<Uid>) -> Self {
-        Self { uid: Some(uid.into()), ..self }
+    pub fn uid(mut self, uid: impl Into<Uid>) -> Self {
+        self.entity.uid = Some(uid.into());
+        self
     }
+}
 
+impl EntityBuilder<'_> {
     /// Makes the entity.
     ///
     /// # Errors
     /// IGX-0101 if the parent is destroyed or the scene unloaded.
     pub fn spawn(self) -> Result<Entity> {
-        let world = self.world;
+        self.entity.spawn(self.world)
+    }
+}
+
+impl EntityBuilder<'_, ()> {
+    /// Makes the entity.
+    ///
+    /// # Errors
+    /// IGX-0101 if the parent is destroyed or the scene unloaded.
+    pub fn spawn(self, world: &mut World) -> Result<Entity> {
+        self.entity.spawn(world)
+    }
+}
+
+impl Description {
+    #[inline]
+    fn spawn(self, world: &mut World) -> Result<Entity> {
+        let scene = self.scene.unwrap_or_else(|| world.active_scene());
         match self.parent {
             Some(parent) => world.check_parent(parent).map(drop)?,
-            None => world.check_scene_open(self.scene)?,
+            None => world.check_scene_open(scene)?,
         }
         let local = Transform { local_scale: self.scale, ..Transform::IDENTITY };
-        let entity = world.spawn_quietly(&self.name, self.parent, self.scene, local);
+        let entity = world.spawn_quietly(&self.name, self.parent, scene, local);
         let mut pose = world.pose_mut_at(entity.0.index);
         if let Some(position) = self.position {
             pose.set_position(position);

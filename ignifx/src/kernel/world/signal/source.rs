@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::identity::{Hold, Identity};
 use super::table::Channel;
 use crate::kernel::handle::{Entity, Handle};
-use crate::{ComponentId, ComponentRef, World};
+use crate::{AsWorld, ComponentId, ComponentRef, Connection, Ctx, Outcome, Script};
 
 /// An entity or a component: the owner of a connection, or what an event is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, crate::Capture)]
@@ -87,10 +87,21 @@ impl<T: 'static> Signal<T> {
 
     /// Calls the handlers now, in connection order. A script that is on the call stack gets the
     /// value as soon as it returns.
-    pub fn emit(&self, world: &mut World, value: T) {
+    pub fn emit(&self, world: &mut impl AsWorld, value: T) {
         if let Some(identity) = self.used_identity() {
-            world.emit_on(&[Channel::of_signal(identity)], value);
+            world.as_world().emit_on(&[Channel::of_signal(identity)], value);
         }
+    }
+
+    /// Connects a method of the running script, as [`Script::connect`] does:
+    /// `self.died.connect(cx, Self::on_died)`.
+    #[track_caller]
+    pub fn connect<S: Script, R: Outcome>(
+        &self,
+        cx: &Ctx,
+        handler: impl Fn(&mut S, &mut Ctx, &T) -> R + 'static,
+    ) -> Connection {
+        Source::from(self).connect(cx, handler)
     }
 
     /// The signal, for one value only.
@@ -210,6 +221,16 @@ impl<T: 'static> Source<T> {
     /// The events of type `T` that are about `subject`. The connection ends with the subject.
     pub fn about(subject: impl Into<Subject>) -> Self {
         Self::new(Channel::Event(TypeId::of::<T>(), Some(subject.into())), None)
+    }
+
+    /// As [`Signal::connect`]: `self.died.once().connect(cx, Self::on_died)`.
+    #[track_caller]
+    pub fn connect<S: Script, R: Outcome>(
+        self,
+        cx: &Ctx,
+        handler: impl Fn(&mut S, &mut Ctx, &T) -> R + 'static,
+    ) -> Connection {
+        cx.connect_script(cx.id(), &self, handler)
     }
 
     /// Disconnects at the first value.

@@ -90,6 +90,16 @@ impl ViewTable {
         self.0.get(&TypeId::of::<T>())?.downcast_ref()
     }
 
+    /// As [`View::claim`], for a row of any kind.
+    pub fn claim<'a, T: ?Sized + 'static>(
+        &'a self,
+        kind: KindId,
+        row: u32,
+        key: Exclusive<'a>,
+    ) -> Option<&'a mut T> {
+        self.get::<T>()?.of(kind)?.claim(row, key)?.1
+    }
+
     fn insert<T: ?Sized + 'static>(&mut self, kind: KindId, view: Rc<dyn View<T>>) {
         let views = self.0.entry(TypeId::of::<T>());
         let views = views.or_insert_with(|| Box::new(Views::<T>(Vec::new())));

@@ -18,11 +18,12 @@ struct Nest {
 #[script]
 impl Nest {
     fn start(&mut self, cx: &mut Ctx) -> Result {
-        cx.instantiate(&self.young)
+        self.young
+            .instantiate()
             .name("Runt")
             .at(Vec3::X)
             .with(|health: &mut Health| health.hit_points = 1)
-            .spawn()?;
+            .spawn(cx)?;
         Ok(())
     }
 }

@@ -132,7 +132,7 @@ pub mod prelude {
     };
     pub use crate::{
         App, AppBuilder, Callbacks, Capture, Code, Component, ComponentRef, Connection, Contact,
-        Ctx, Entity, EntityRef, Error, Field, Inactive, Lifecycle, Mode, OrFail, Phase, Pose,
+        Ctx, Entity, EntityRef, Error, Field, Inactive, Lifecycle, Mode, OrFail as _, Phase, Pose,
         Props, Result, Scene, Script, Signal, Source, Transform, World, application, asset,
         component, coroutine, coroutines, game_system, resource, saved, scene, script, state,
         tween,

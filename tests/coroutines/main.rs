@@ -13,6 +13,7 @@ mod failures;
 mod forms;
 mod lifetime;
 mod member_errors;
+mod other_scripts;
 mod runs;
 mod saving;
 mod stage;

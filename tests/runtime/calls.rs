@@ -164,3 +164,78 @@ fn a_running_script_stays_put_while_its_type_grows() {
     assert_eq!(app.world().get::<Breeder>(queen).unwrap().children, 5000);
     assert_eq!(app.world().query::<Breeder>().count(), 5001);
 }
+
+#[script]
+struct Shop {
+    stock: u32,
+    sold: Signal<Vec3>,
+    heard: Vec<Vec3>,
+}
+
+#[script]
+impl Shop {
+    fn awake(&mut self, cx: &mut Ctx) {
+        self.connect(cx, &self.sold, Self::on_sold);
+        self.sold.connect(cx, Self::on_sold);
+        self.sold.once().connect(cx, Self::on_sold);
+    }
+
+    fn on_sold(&mut self, _: &mut Ctx, at: &Vec3) {
+        self.heard.push(*at);
+    }
+
+    fn sell(&mut self, cx: &mut Ctx) -> Result<u32> {
+        self.stock = self.stock.checked_sub(1).ok_or("sold out")?;
+        self.sold.emit(cx, cx.position());
+        Ok(self.stock)
+    }
+
+    fn give(&mut self, cx: &mut Ctx) -> Result {
+        self.sell(cx).map(drop)
+    }
+}
+
+fn with_shop(stock: u32) -> (App, ComponentRef<Shop>, Entity) {
+    let mut app = App::builder().strict().build().unwrap();
+    let entity = app.world_mut().build_entity().name("Inn").position(Vec3::X).spawn().unwrap();
+    let shop = app.world_mut().add(entity, Shop { stock, ..Shop::default() }).unwrap();
+    run(&mut app, 1);
+    (app, shop, entity)
+}
+
+#[test]
+fn a_method_that_returns_a_result_is_called_with_one_question_mark() -> Result {
+    let (mut app, shop, inn) = with_shop(6);
+    let world = app.world_mut();
+    world.call::<Shop>(inn, Shop::give)?;
+    world.call::<Shop>(inn, |it, cx| {
+        it.sell(cx)?;
+        Ok(())
+    })?;
+    world.call_each::<Shop>(Shop::give)?;
+    shop.call(world, |it, cx| it.give(cx))?;
+    assert_eq!(world.try_ask::<Shop, _>(inn, |it, cx| it.sell(cx))?, 1);
+    assert_eq!(shop.try_ask(world, Shop::sell)?, 0);
+    for error in [
+        world.call(inn, Shop::give),
+        world.call_each(Shop::give),
+        shop.call(world, Shop::give),
+        world.try_ask(inn, Shop::sell).map(drop),
+    ] {
+        assert_eq!(error.unwrap_err().to_string(), "IGX-2000: calling Shop on \"Inn\": sold out");
+    }
+    assert_eq!(world.ask(inn, Shop::sell)?.unwrap_err().message(), "sold out");
+    assert_eq!(code(world.call::<Shop>(inn, |_, _| panic!("on fire"))), 2001);
+    Ok(())
+}
+
+#[test]
+fn a_script_hears_its_own_signal_also_after_a_load() -> Result {
+    let (mut app, shop, _) = with_shop(2);
+    let save = app.save_to_bytes()?;
+    app.load_from_bytes(&save, Default::default())?;
+    shop.call(app.world_mut(), Shop::give)?;
+    shop.call(app.world_mut(), Shop::give)?;
+    assert_eq!(shop.get(app.world()).unwrap().heard, [Vec3::X; 5]);
+    Ok(())
+}

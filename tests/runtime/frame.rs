@@ -350,3 +350,10 @@ fn deferred_work_opens_the_next_frame_and_what_it_defers_waits_another() {
     run(&mut app, 4);
     assert_eq!(log.take_only(&["1", "2", "3"]), ["outer after frame 1", "inner after frame 2"]);
 }
+
+#[test]
+fn a_random_number_takes_its_type_from_the_arithmetic_around_it() {
+    let (one, other, scale) = (ignifx::Random::new(3), ignifx::Random::new(3), 2.0_f32);
+    let scaled = one.range(-1.0..1.0) * scale;
+    assert_eq!(Vec2::splat(scaled).x, other.range(-1.0..1.0_f32) * scale);
+}

@@ -194,3 +194,29 @@ fn copies_made_after_a_reload_are_of_the_new_file() {
     project.instantiate(&tank).spawn().unwrap();
     assert_eq!(project.outline(), ["Hull", ".Turret", "..Barrel", "Wreck"]);
 }
+
+#[test]
+fn a_builder_that_is_given_the_world_last_can_read_it_in_every_argument() {
+    let mut project = with_tank();
+    let (tank, turn) = (project.asset("tank"), Quat::from_rotation_y(1.0));
+    project.in_callback(move |cx| {
+        cx.set_position(Vec3::X);
+        cx.set_rotation(turn);
+        tank.instantiate().name("Posed").at(cx.pose()).spawn(cx)?;
+        let below = tank.instantiate().name("Below").parent(cx.entity());
+        below.position(cx.position()).rotation(cx.rotation()).spawn(cx)?;
+        let plain = Entity::build().name("Plain").parent(cx.entity());
+        plain.position(cx.position()).rotation(cx.rotation()).spawn(cx)?;
+        Ok(())
+    });
+    let runner = Some(project.named("Runner"));
+    for (name, parent) in [("Posed", None), ("Below", runner), ("Plain", runner)] {
+        let pose = project.pose(project.named(name)).unwrap();
+        assert!(pose.position().abs_diff_eq(Vec3::X, 1e-6), "{name}");
+        assert!(pose.rotation().abs_diff_eq(turn, 1e-6), "{name}");
+        assert_eq!(project.parent(project.named(name)), parent);
+    }
+    let (tank, nobody) = (project.asset("tank"), EntityRef::default());
+    assert_error(tank.instantiate().parent(nobody).spawn(&mut project), 101, &["empty"]);
+    assert_error(Entity::build().parent(nobody).spawn(&mut project), 101, &["empty"]);
+}

@@ -4,11 +4,11 @@ use ignifx::prelude::*;
 use crate::stage::*;
 
 #[test]
-fn the_eleven_easings_go_from_exactly_zero_to_exactly_one() {
-    assert_eq!(Ease::ALL.len(), 11);
+fn the_easings_go_from_exactly_zero_to_exactly_one() {
+    assert_eq!(Ease::ALL.len(), 31);
     for ease in Ease::ALL {
         assert_eq!([ease.apply(0.0), ease.apply(1.0)], [0.0, 1.0]);
-        assert!(ease.apply(1e-4).abs() < 1e-2 && (ease.apply(0.9999) - 1.0).abs() < 1e-2);
+        assert!(ease.apply(1e-4).abs() < 2e-2 && (ease.apply(0.9999) - 1.0).abs() < 2e-2);
     }
 }
 
@@ -27,6 +27,26 @@ fn each_easing_has_its_known_values() {
         (Ease::BackOut, [0.81741, 1.087697, 1.064137, 1.003916]),
         (Ease::ElasticOut, [0.911612, 1.015625, 1.005524, 0.999309]),
         (Ease::BounceOut, [0.472656, 0.765625, 0.972656, 0.984531]),
+        (Ease::SineIn, [0.07612, 0.292893, 0.617317, 0.921541]),
+        (Ease::SineOut, [0.382683, 0.707107, 0.92388, 0.996917]),
+        (Ease::QuartIn, [0.003906, 0.0625, 0.316406, 0.814506]),
+        (Ease::QuartOut, [0.683594, 0.9375, 0.996094, 0.999994]),
+        (Ease::QuartInOut, [0.03125, 0.5, 0.96875, 0.99995]),
+        (Ease::QuintIn, [0.000977, 0.03125, 0.237305, 0.773781]),
+        (Ease::QuintOut, [0.762695, 0.96875, 0.999023, 1.]),
+        (Ease::QuintInOut, [0.015625, 0.5, 0.984375, 0.999995]),
+        (Ease::ExpoIn, [0.005524, 0.03125, 0.176777, 0.707107]),
+        (Ease::ExpoOut, [0.823223, 0.96875, 0.994476, 0.998619]),
+        (Ease::ExpoInOut, [0.015625, 0.5, 0.984375, 0.999023]),
+        (Ease::CircIn, [0.031754, 0.133975, 0.338562, 0.68775]),
+        (Ease::CircOut, [0.661438, 0.866025, 0.968246, 0.998749]),
+        (Ease::CircInOut, [0.066987, 0.5, 0.933013, 0.997494]),
+        (Ease::BackIn, [-0.064137, -0.087698, 0.18259, 0.780591]),
+        (Ease::BackInOut, [-0.099682, 0.5, 1.099682, 1.011177]),
+        (Ease::ElasticIn, [-0.005524, -0.015625, 0.088388, 0.353553]),
+        (Ease::ElasticInOut, [0.011969, 0.5, 0.988031, 0.999023]),
+        (Ease::BounceIn, [0.027344, 0.234375, 0.527344, 0.981094]),
+        (Ease::BounceInOut, [0.117188, 0.5, 0.882812, 0.994062]),
     ] {
         let values = Vec4::from(at.map(|t| ease.apply(t)));
         assert!(values.abs_diff_eq(expected.into(), 2e-6), "{ease:?}: {values}");
@@ -37,6 +57,7 @@ fn each_easing_has_its_known_values() {
 fn an_easing_is_read_by_name_and_an_unknown_one_is_refused() {
     assert_eq!("cubicInOut".parse::<Ease>().unwrap(), Ease::CubicInOut);
     assert_eq!("back_out".parse::<Ease>().unwrap(), Ease::BackOut);
+    assert_eq!("expoInOut".parse::<Ease>().unwrap(), Ease::ExpoInOut);
     assert_eq!("wobble".parse::<Ease>().unwrap_err().code(), Code::BAD_TWEEN_OPTION);
 }
 

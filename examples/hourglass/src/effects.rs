@@ -36,9 +36,8 @@ impl Spring {
 pub fn burst(cx: &mut Ctx, color: Color, sparks: u32) -> Result {
     for _ in 0..sparks {
         let flight = (cx.random().direction() + Vec3::Y * 0.7) * 1.6;
-        let from = cx.position();
-        let spark = cx.instantiate(scene!("assets/parts/spark.prefab.json")).at(from);
-        let spark = spark.with(|it: &mut MeshRenderer| it.tint = color).spawn()?;
+        let spark = scene!("assets/parts/spark.prefab.json").instantiate().at(cx.position());
+        let spark = spark.with(|it: &mut MeshRenderer| it.tint = color).spawn(cx)?;
         cx.tween(
             tween!(Transform.position => flight, 0.5).relative().ease(Ease::CubicOut).on(spark),
         )?;

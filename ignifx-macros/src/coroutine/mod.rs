@@ -25,6 +25,7 @@ mod naming;
 mod native;
 mod native_control;
 mod operands;
+mod other_script;
 mod patterns;
 mod placeholders;
 mod searches;
@@ -52,7 +53,9 @@ pub fn expand(input: TokenStream) -> TokenStream {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),
     };
-    let built =
-        declaration.take_body().and_then(|body| machine::build(Lowering::run(&declaration, body)));
+    let body = declaration.take_body();
+    let hints = body.as_ref().map(other_script::hints).unwrap_or_default();
+    let mut built = body.and_then(|body| machine::build(Lowering::run(&declaration, body)));
+    built.iter_mut().for_each(|built| built.items.extend(hints.clone()));
     declaration.around(built)
 }

@@ -6,6 +6,7 @@ mod changed;
 mod exactly;
 mod loops;
 mod obstacles;
+mod other_scripts;
 mod scheduling;
 mod waits;
 

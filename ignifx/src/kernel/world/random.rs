@@ -108,19 +108,36 @@ pub trait RandomRange<T>: Sealed<Random> {
 impl<T> Sealed<Random> for Range<T> {}
 impl<T> Sealed<Random> for RangeInclusive<T> {}
 
+// One impl for each form of range, so that the type of the result is known from the literals, and
+// `range(-1.0..1.0) * speed` takes that of `speed`.
+impl<T: Number> RandomRange<T> for Range<T> {
+    fn sample(self, random: &Random) -> T {
+        T::sample_below(self.start, self.end, random)
+    }
+}
+
+impl<T: Number> RandomRange<T> for RangeInclusive<T> {
+    fn sample(self, random: &Random) -> T {
+        let (start, end) = self.into_inner();
+        T::sample_through(start, end, random)
+    }
+}
+
+#[diagnostic::on_unimplemented(message = "a random range is of integers or floats, not `{Self}`")]
+pub trait Number {
+    fn sample_below(start: Self, end: Self, random: &Random) -> Self;
+    fn sample_through(start: Self, end: Self, random: &Random) -> Self;
+}
+
 macro_rules! whole_ranges {
     ($($number:ty)*) => {$(
-        impl RandomRange<$number> for Range<$number> {
-            fn sample(self, random: &Random) -> $number {
-                let (start, end) = (self.start as i128, self.end as i128);
-                (start + random.below(end - start)) as $number
+        impl Number for $number {
+            fn sample_below(start: Self, end: Self, random: &Random) -> Self {
+                (start as i128 + random.below(end as i128 - start as i128)) as Self
             }
-        }
 
-        impl RandomRange<$number> for RangeInclusive<$number> {
-            fn sample(self, random: &Random) -> $number {
-                let (start, end) = (*self.start() as i128, *self.end() as i128);
-                (start + random.below(end - start + 1)) as $number
+            fn sample_through(start: Self, end: Self, random: &Random) -> Self {
+                (start as i128 + random.below(end as i128 - start as i128 + 1)) as Self
             }
         }
     )*};
@@ -129,16 +146,13 @@ whole_ranges!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
 
 macro_rules! float_ranges {
     ($($number:ty)*) => {$(
-        impl RandomRange<$number> for Range<$number> {
-            fn sample(self, random: &Random) -> $number {
-                (self.start..=self.end.next_down()).sample(random)
+        impl Number for $number {
+            fn sample_below(start: Self, end: Self, random: &Random) -> Self {
+                Self::sample_through(start, end.next_down(), random)
             }
-        }
 
-        impl RandomRange<$number> for RangeInclusive<$number> {
-            fn sample(self, random: &Random) -> $number {
-                let (start, end) = self.into_inner();
-                let share = ((random.bits() >> 11) as f64 / (1_u64 << 53) as f64) as $number;
+            fn sample_through(start: Self, end: Self, random: &Random) -> Self {
+                let share = ((random.bits() >> 11) as f64 / (1_u64 << 53) as f64) as Self;
                 (start * (1.0 - share) + end * share).min(end).max(start)
             }
         }

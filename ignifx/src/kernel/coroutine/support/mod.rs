@@ -28,14 +28,22 @@ pub use slot::{Kept, Slot, link, take};
 
 pub use super::waits::{Numbered, Operand, Suspended, wait_next_frame};
 use crate::Ctx;
-pub use crate::Result;
 pub use crate::capture::{Data, Loader};
 pub use crate::kernel::save::coroutines::catalog::{
     ByHand, CoroutineType, Declared, identity_of, owner, start_of,
 };
+pub use crate::{ComponentRef, Result};
 
 /// The type of an arm. Only the `else` of a `let` can fail to leave its arm.
 pub enum ElseOfLetMustDiverge {}
+
+/// Never implemented. It words the error for a yielded method that does not exist.
+#[diagnostic::on_unimplemented(
+    message = "IGX-2212: `{Self}` has no such method; to wait for another script's coroutine, write `yield Door::open().on(door)`",
+    label = "a coroutine is not called on its script",
+    note = "`door` is an entity or a `ComponentRef`, as from `cx.single_ref::<Door>()?`"
+)]
+pub trait HasMethod {}
 
 /// Marks code that the lowering has made unreachable.
 #[cold]

@@ -101,13 +101,11 @@ pub use serde_json;
 pub use wgpu;
 
 /// What a game's modules import.
-///
-/// It gains names only with new cargo features, so that no glob import comes to clash with it.
 #[cfg(not(kernel_only))]
 pub mod prelude {
     #[cfg(feature = "window")]
     pub use egui;
-    pub use glam::{Quat, Vec2, Vec3, Vec4};
+    pub use glam::{IVec2, IVec3, Quat, UVec2, UVec3, Vec2, Vec3, Vec4};
 
     pub use crate::assets::{Asset, AssetFile, AssetOptions, Load, LoadError};
     pub use crate::coroutine::{

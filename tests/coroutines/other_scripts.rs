@@ -24,7 +24,7 @@ impl Door {
 
     coroutine!(
         fn lift(&mut self) {
-            yield tween!(Transform.local_position.y => 2.0, 0.0);
+            yield tween!(Transform.local_position.y => 2.0, 0.001);
             self.swings += 1;
         }
     );

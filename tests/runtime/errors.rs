@@ -82,6 +82,19 @@ struct Reader {
 impl Reader {
     fn start(&mut self, cx: &mut Ctx) -> Result {
         self.rang.connect(cx, Self::on_rang);
+        self.connect(cx, &self.rang, |this, _, ()| {
+            if this.target.is_some() {
+                return Err("a target".into());
+            }
+            "1.5".parse::<bool>()?;
+            Ok(())
+        });
+        self.rang.connect(cx, |this: &mut Self, _, ()| {
+            if this.target.is_none() {
+                return Err(Jammed(io::Error::other("rust")));
+            }
+            Ok(())
+        });
         self.rang.emit(cx, ());
         self.start_coroutine(cx, Self::load());
         self.start_coroutine(cx, Self::aim());
@@ -126,5 +139,9 @@ fn callbacks_handlers_and_coroutines_report_errors_and_end_quietly_on_none() {
     app.world_mut().add(entity, Reader { log: log.clone(), ..Reader::default() }).unwrap();
     run(&mut app, 2);
     let invalid = "invalid digit found in string";
-    assert_eq!(log.take(), ["no disk", "no target", "update 7", invalid, "aim 7"]);
+    let no_bool = "provided string was not `true` or `false`";
+    assert_eq!(
+        log.take(),
+        ["no disk", "no target", no_bool, "jammed: rust", "update 7", invalid, "aim 7"]
+    );
 }

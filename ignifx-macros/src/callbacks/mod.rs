@@ -3,6 +3,7 @@
 
 mod block;
 pub(crate) mod bounds;
+mod handler_errors;
 mod near_miss;
 pub(crate) mod own_tweens;
 mod signature;
@@ -42,6 +43,7 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
     let mut options = Options::parse(args, &mut errors);
     let runtime = options.runtime();
     options.finish_with("the impl block", "move it to the attribute on the struct");
+    let item = handler_errors::annotate(item.clone(), &runtime).unwrap_or(item);
 
     let mut block = match Block::parse(item.clone()) {
         Ok(block) => block,

@@ -22,8 +22,8 @@ pub fn hints(body: &Block) -> TokenStream {
     quote! {
         #[allow(dead_code, non_snake_case, clippy::wrong_self_convention)]
         trait __Yielded { #(fn #methods(&self) {})* }
-        impl<T: ?Sized> __Yielded for &T where Self: __ignifx::HasMethod {}
-        impl<T: ?Sized> __Yielded for &mut T where Self: __ignifx::HasMethod {}
+        impl<T: ?Sized + __ignifx::HasMethod> __Yielded for &T {}
+        impl<T: ?Sized + __ignifx::HasMethod> __Yielded for &mut T {}
         impl<T: ?Sized> __Yielded for __ignifx::ComponentRef<T> where Self: __ignifx::HasMethod {}
     }
 }

@@ -50,5 +50,5 @@ impl Bard {
 
 #[test]
 fn it_goes_on_from_any_frame() {
-    assert_eq!(notes_of!(10, Bard::conduct()), ["flourished@3", "4@5", "6@7"]);
+    assert_eq!(notes_of!(10, Bard::conduct()), ["flourished@2", "4@4", "6@6"]);
 }

@@ -37,13 +37,14 @@ pub use crate::{ComponentRef, Result};
 /// The type of an arm. Only the `else` of a `let` can fail to leave its arm.
 pub enum ElseOfLetMustDiverge {}
 
-/// Never implemented. It words the error for a yielded method that does not exist.
+/// Never implemented. It words the error for a yielded method that does not exist. Where the
+/// script has such a coroutine, the compiler ignores the attribute, and quotes the line below it.
 #[diagnostic::on_unimplemented(
     message = "IGX-2212: `{Self}` has no such method; to wait for another script's coroutine, write `yield Door::open().on(door)`",
     label = "a coroutine is not called on its script",
     note = "`door` is an entity or a `ComponentRef`, as from `cx.single_ref::<Door>()?`"
 )]
-pub trait HasMethod {}
+pub trait HasMethod {} // IGX-2212: for another script's coroutine, `yield Door::open().on(door)`
 
 /// Marks code that the lowering has made unreachable.
 #[cold]

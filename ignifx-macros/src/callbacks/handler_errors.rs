@@ -1,0 +1,79 @@
+//! Gives an error type to a handler closure that uses `?` and ends in `Ok(())`.
+//!
+//! A handler may return any error, so Rust cannot infer one for such a closure. Only closures in
+//! which nothing else could decide it are touched, and those would not compile as they are.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::quote;
+
+use crate::syntax::{Runtime, is_mark, regroup};
+
+/// The macros that are known to hide no `return`.
+const PLAIN_MACROS: &str = "assert assert_eq dbg debug eprintln error format info matches panic \
+                            print println scene trace tween vec warn";
+
+/// `tokens` with the error type written in, if any closure needs it.
+pub(super) fn annotate(tokens: TokenStream, runtime: &Runtime) -> Option<TokenStream> {
+    let (mut tokens, mut is_changed) = (Vec::from_iter(tokens), false);
+    for position in 0..tokens.len() {
+        let TokenTree::Group(group) = &tokens[position] else { continue };
+        let inner = annotate(group.stream(), runtime);
+        let arguments = inner.clone().unwrap_or_else(|| group.stream());
+        let own = takes_handler(&tokens[..position], &arguments)
+            .then(|| annotate_last(arguments, runtime));
+        if let Some(changed) = own.flatten().or(inner) {
+            (tokens[position], is_changed) = (regroup(group, changed).into(), true);
+        }
+    }
+    is_changed.then(|| tokens.into_iter().collect())
+}
+
+fn is_word(token: &TokenTree, words: &[&str]) -> bool {
+    matches!(token, TokenTree::Ident(ident) if words.iter().any(|word| ident == word))
+}
+
+/// Whether the call is one of the engine's. A game's method of the same name has no `cx` there.
+fn takes_handler(before: &[TokenTree], arguments: &TokenStream) -> bool {
+    let [.., receiver, dot, method] = before else { return false };
+    let is_context = |token: &TokenTree| is_word(token, &["cx", "ctx", "world"]);
+    is_mark(dot, '.')
+        && (is_word(method, &["on_complete"])
+            || is_word(method, &["connect", "subscribe", "defer"])
+                && (is_context(receiver)
+                    || arguments.clone().into_iter().next().is_some_and(|it| is_context(&it))))
+}
+
+fn annotate_last(arguments: TokenStream, runtime: &Runtime) -> Option<TokenStream> {
+    let mut arguments = Vec::from_iter(arguments);
+    arguments.pop_if(|last| is_mark(last, ','));
+    let [before @ .., bar, TokenTree::Group(body)] = &arguments[..] else { return None };
+    let statements = Vec::from_iter(body.stream());
+    let [rest @ .., ok, unit] = &statements[..] else { return None };
+    let is_open = is_mark(bar, '|') && body.delimiter() == Delimiter::Brace;
+    let is_tail =
+        rest.last().is_none_or(|it| is_mark(it, ';') || matches!(it, TokenTree::Group(_)));
+    (is_open && is_tail && is_word(ok, &["Ok"]) && !may_name_an_error(body.stream())).then(|| {
+        let private = runtime.private();
+        let body = regroup(body, quote!(#(#rest)* #private::Result::<()>::#ok #unit));
+        quote!(#(#before)* #bar #body)
+    })
+}
+
+/// Whether there may be a `return` of anything but `Ok(…)` or `Err(….into())`.
+fn may_name_an_error(tokens: TokenStream) -> bool {
+    let tokens = Vec::from_iter(tokens);
+    (0..tokens.len()).any(|position| match &tokens[position..] {
+        [TokenTree::Group(group), ..] => may_name_an_error(group.stream()),
+        [keyword, value @ ..] if is_word(keyword, &["return"]) => match value {
+            [ok, TokenTree::Group(_), ..] if is_word(ok, &["Ok"]) => false,
+            [err, TokenTree::Group(error), ..] if is_word(err, &["Err"]) => {
+                !matches!(&Vec::from_iter(error.stream())[..], [.., into, _] if is_word(into, &["into"]))
+            }
+            _ => true,
+        },
+        [TokenTree::Ident(name), bang, TokenTree::Group(_), ..] if is_mark(bang, '!') => {
+            name != "if" && !PLAIN_MACROS.split_whitespace().any(|plain| name == plain)
+        }
+        _ => false,
+    })
+}

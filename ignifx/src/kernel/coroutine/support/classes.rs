@@ -171,7 +171,7 @@ pub trait TakenAsOwn<H> {}
 impl<T> TakenAsOwn<hint::OwnMethod> for crate::coroutine::Resolver<T> {}
 impl<S, R, B> TakenAsOwn<hint::OwnMethod> for crate::Coroutine<S, R, B> {}
 impl<C> TakenAsOwn<hint::OwnMethod> for crate::coroutine::WithOptions<C> {}
-impl TakenAsOwn<hint::OwnMethod> for crate::EntityBuilder<'_> {}
+impl<W> TakenAsOwn<hint::OwnMethod> for crate::EntityBuilder<'_, W> {}
 
 /// Each probe dereferences to the next, so `class` is that of the first whose bound holds.
 macro_rules! probes {

@@ -5,7 +5,6 @@ use std::marker::PhantomData;
 use glam::{Quat, Vec3};
 use smol_str::SmolStr;
 
-use crate::coroutine::support::{TakenAsOwn, hint};
 use crate::kernel::world::events::{ChildAdded, EntityCreated};
 use crate::kernel::world::storage::Link;
 use crate::{AsEntity, Entity, Result, Scene, Transform, Uid, World};
@@ -93,8 +92,6 @@ struct Description {
     scale: Vec3,
     uid: Option<Uid>,
 }
-
-impl<W> TakenAsOwn<hint::OwnMethod> for EntityBuilder<'_, W> {}
 
 impl<W> EntityBuilder<'_, W> {
     fn new(world: W) -> Self {

@@ -6,6 +6,7 @@
 #![warn(clippy::pedantic)]
 #![allow(clippy::float_cmp, clippy::needless_pass_by_value, clippy::unused_self)]
 
+mod calls;
 mod combined;
 mod endless;
 mod everyday;
@@ -16,6 +17,7 @@ mod member_errors;
 mod other_scripts;
 mod runs;
 mod saving;
+mod siblings;
 mod stage;
 mod timing;
 mod waits;

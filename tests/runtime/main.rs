@@ -14,6 +14,7 @@ mod limits;
 mod lookups;
 mod pairs;
 mod sample;
+mod siblings;
 mod signals;
 mod stretches;
 mod time;

@@ -6,6 +6,7 @@ mod components;
 mod pairs;
 mod query;
 mod references;
+pub(in crate::kernel) mod siblings;
 
 pub use callable::{CallOutcome, Callable, CallableMut};
 pub(in crate::kernel) use calls::short_name;

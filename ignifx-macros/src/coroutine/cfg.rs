@@ -29,7 +29,8 @@ pub fn fork(krate: &TokenStream, declaration: TokenStream) -> Option<TokenStream
         };
         Some((configure.predicate?, tokens))
     };
-    let ((predicate, (with, is_closure)), (_, (without, _))) = (configured(true)?, configured(false)?);
+    let ((predicate, (with, is_closure)), (_, (without, _))) =
+        (configured(true)?, configured(false)?);
     let both = quote!(#[cfg(#predicate)] #with #[cfg(not(#predicate))] #without);
     Some(if is_closure { quote!({ #both }) } else { both })
 }

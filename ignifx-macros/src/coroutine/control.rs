@@ -152,7 +152,9 @@ impl Lowering<'_> {
             let then = this.case(source, &pattern, yields.then_some(origin), rest);
             let otherwise = this.nested(|this| this.emit_jump(failed));
             let keyword = quote_spanned!(pattern.span()=> let);
-            this.emit(quote!(let () = if #keyword #pattern = #value { #then } else { #otherwise };));
+            this.emit(
+                quote!(let () = if #keyword #pattern = #value { #then } else { #otherwise };),
+            );
         });
     }
 

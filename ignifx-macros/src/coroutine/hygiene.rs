@@ -44,7 +44,11 @@ fn types(name: &Ident, namesakes: &[&Ident]) -> Option<Vec<TokenStream>> {
     }
     let taken = resolve(name, namesakes.iter().copied().zip(0..))?;
     let other = quote!(__ignifx::IGX_2217_macros_declare_this_name_twice_so_rename_one);
-    Some((0..namesakes.len()).map(|at| if at == taken { quote!(()) } else { other.clone() }).collect())
+    Some(
+        (0..namesakes.len())
+            .map(|at| if at == taken { quote!(()) } else { other.clone() })
+            .collect(),
+    )
 }
 
 impl Lowering<'_> {

@@ -87,12 +87,14 @@ impl Words {
                 ([.., mark], TokenTree::Ident(name), _) if is_mark(mark, '$') => {
                     self.parameters.push(name.clone());
                 }
-                ([.., word], TokenTree::Ident(name), _) | ([.., word, _], TokenTree::Ident(name), _)
+                ([.., word], TokenTree::Ident(name), _)
+                | ([.., word, _], TokenTree::Ident(name), _)
                     if is_word(word, "let") || is_word(word, "for") =>
                 {
                     self.declared.push(name.clone());
                 }
-                ([.., base, dot], TokenTree::Ident(_), _) if is_mark(dot, '.') && !is_mark(base, '.') => {}
+                ([.., base, dot], TokenTree::Ident(_), _)
+                    if is_mark(dot, '.') && !is_mark(base, '.') => {}
                 (_, TokenTree::Ident(_), [colon, ..]) if is_mark(colon, ':') => {}
                 (_, TokenTree::Ident(name), _) => self.others.push(name.clone()),
                 (_, TokenTree::Literal(text), _) => {

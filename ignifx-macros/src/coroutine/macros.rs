@@ -12,7 +12,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Expr, Lifetime, LitStr, Macro, Token};
 
 use super::bindings::Use;
-use super::definitions::Rules;
+use super::definitions::{self, Rules};
 use super::errors::ErrorKind;
 use super::lowering::Lowering;
 use super::placeholders::Placeholder;
@@ -92,7 +92,9 @@ impl Lowering<'_> {
             kind_of(&call, None).is_some() && Rules::of(&call).is_none()
         };
         match Rules::of(call) {
-            Some(rules) if rules.declare_nothing(call, is_standard) => return quote!(#(#attrs)* #call;),
+            Some(rules) if rules.declare_nothing(call, is_standard) => {
+                return quote!(#(#attrs)* #call;);
+            }
             Some(rules) if rules.always_declare() => {
                 let message = "this macro declares a variable, which cannot be kept across a yield; \
                                write the `let` here, or put the call in a block that does not yield";
@@ -107,7 +109,7 @@ impl Lowering<'_> {
     pub fn macro_call(&mut self, call: &mut Macro) {
         let rules = Rules::of(call);
         let kind = kind_of(call, rules.as_ref());
-        if rules.is_some_and(|rules| rules.always_yield()) {
+        if kind.is_none() && definitions::hides_a_yield(call) {
             // Every call has the same cause.
             if !self.errors.iter().any(|error| ErrorKind::HIDDEN_YIELD.is_among(error)) {
                 self.refuse(ErrorKind::HIDDEN_YIELD, &*call, HIDES_A_YIELD);
@@ -138,7 +140,7 @@ impl Lowering<'_> {
         }
         if kind == Some(Known::Panics) {
             let tokens = call.to_token_stream();
-            wrap(call, quote!(IGX_2209_a_macro_of_this_name_must_not_return), tokens);
+            wrap(call, quote!(diverging), tokens);
             self.diverge();
         } else if syntax::last_name(&call.path) == "dbg" && kind.is_some() {
             self.confirm_move(call);

@@ -11,8 +11,8 @@
 
 mod bindings;
 mod calls;
-mod conditions;
 mod cfg;
+mod conditions;
 mod control;
 mod control_path;
 mod definitions;

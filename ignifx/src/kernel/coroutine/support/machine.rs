@@ -330,7 +330,8 @@ impl<N, X, K, W: Waits, L: Slots, F: 'static, D> Frame for Machine<N, X, K, W, L
 
     fn load_wait(&mut self, counter: u32, data: &Data, loader: &mut Loader) -> Result {
         let number = counter.checked_sub(1).filter(|&number| number < W::COUNT);
-        self.state.wait = number.map(|number| W::make(number, Source::Saved(data, loader))).transpose()?;
+        self.state.wait =
+            number.map(|number| W::make(number, Source::Saved(data, loader))).transpose()?;
         Ok(())
     }
 }

@@ -139,13 +139,17 @@ macro_rules! IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before
 
 #[doc(hidden)]
 #[macro_export]
-macro_rules! IGX_2209_a_macro_of_this_name_must_not_return {
+macro_rules! __coroutine_diverging {
     ($($call:tt)*) => {{
         #[allow(semicolon_in_expressions_from_macros)]
-        let never: ::core::convert::Infallible = $($call)*;
-        match never {}
+        let _: $crate::__private::coroutine::IGX_2209_rename_a_macro_that_returns = $($call)*;
+        ::core::unreachable!()
     }};
 }
+
+/// The type of a call of `panic!` or its like, which the lowering has taken to diverge.
+#[expect(non_camel_case_types)]
+pub enum IGX_2209_rename_a_macro_that_returns {}
 
 /// Lets any expression stand where the user wrote a macro call.
 #[doc(hidden)]
@@ -160,8 +164,8 @@ macro_rules! __coroutine_expression {
 #[expect(non_camel_case_types)]
 pub struct IGX_2217_macros_declare_this_name_twice_so_rename_one;
 
+pub use __coroutine_diverging as diverging;
 pub use __coroutine_expression as expression;
-pub use IGX_2209_a_macro_of_this_name_must_not_return;
 pub use IGX_2203_only_an_owned_value_can_be_used_after_a_yield;
 pub use IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before_the_yield;
 pub use IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield;

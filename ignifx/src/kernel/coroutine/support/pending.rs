@@ -180,7 +180,9 @@ impl<W: Suspended, C: Capturability<W>> Waits for Pending<W, C> {
     #[inline]
     fn make(_: u32, source: Source) -> Result<Self> {
         let wait = match source {
-            Source::Begun(wait) => wait.downcast_mut().and_then(Option::take).unwrap_or_else(|| super::stuck()),
+            Source::Begun(wait) => {
+                wait.downcast_mut().and_then(Option::take).unwrap_or_else(|| super::stuck())
+            }
             Source::Saved(data, loader) => C::load(data, loader)?,
         };
         Ok(Self::new(wait))

@@ -150,7 +150,10 @@ impl Filler<'_> {
         };
         let keys = (0..yields.len()).map(waits::key);
         let waits = tree::waits(0..yields.len(), &|index| self.wait_probe(index));
-        let arguments = locals.iter().take(count).enumerate().filter_map(|(id, local)| {
+        // An argument has no `let` to link it. In a long body, a link also holds back the probe of a
+        // class until the last use of the slot, which may be what gives it its type.
+        let linked = if sections::is_long(arms) { locals.len() } else { count };
+        let links = locals.iter().take(linked).enumerate().filter_map(|(id, local)| {
             let Retention::ByType(class) = &local.retention else { return None };
             let slot = self.slot(id);
             Some(quote!(#class.link_slot(&#slot);))
@@ -160,7 +163,7 @@ impl Filler<'_> {
         let dispatch = sections::dispatch(
             quote!(#held #(let #keys = __ignifx::Yield::<#paths, _>::NEW;)* #declarations),
             arms,
-            quote!(#(#arguments)* #checks #probes),
+            quote!(#(#links)* #checks #probes),
         );
         let warnings = self.warnings();
         // Probing would settle a type that is still to be inferred from the coroutine's use.

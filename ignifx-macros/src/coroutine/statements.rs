@@ -42,6 +42,8 @@ impl Lowering<'_> {
         self.lift_items(&mut body);
         body.stmts.splice(0..0, rebound);
         self.statements(body, Destination::Return);
+        // The arm after a yield that cannot be reached has no `return`.
+        self.emit(quote!(__ignifx::stuck();));
     }
 
     /// `value` as the step closure returns it.

@@ -117,8 +117,9 @@ impl<'a> Caller<'a> {
         let kept = parse().and_then(|list| self.without_lent(list, callee.arity));
         if is_method {
             let at = before.len() - 3;
-            let this = Ident::new("Self", before[at].span());
-            before.splice(at..at + 2, quote_spanned!(this.span()=> #this::));
+            // Lints take this for a macro's code, and so do not ask to shorten a closure around it.
+            let span = Span::call_site().located_at(before[at].span());
+            before.splice(at..at + 2, quote_spanned!(span=> Self::));
         }
         let kept = kept.map(|kept| regroup(arguments, kept));
         kept.or_else(|| is_method.then(|| arguments.clone()))

@@ -4,13 +4,13 @@ use super::harness::*;
 
 macro_rules! lowered {
     ($($body:tt)*) => {
-        coroutine!(fn lowered(_door: &mut Door) { $($body)* });
+        coroutine!(fn lowered(_door: &mut Door) -> Option<u32> { $($body)* None });
     };
 }
 
 macro_rules! native {
     ($($body:tt)*) => {
-        async fn native(_door: &mut Door) { $($body)* }
+        async fn native(_door: &mut Door) -> Option<u32> { $($body)* None }
     };
 }
 

@@ -197,7 +197,7 @@ fn a_long_coroutine_holds_one_wait_at_a_time_and_saves_at_each() {
         for _ in 0..2 {
             assert_eq!(app.world().entity_count(), lines);
             let bytes = app.save_to_bytes().unwrap();
-            app.load_from_bytes(&bytes, Default::default()).unwrap();
+            app.load_from_bytes(&bytes, ignifx::snapshot::LoadPolicy::default()).unwrap();
             app.step(0.02).unwrap();
         }
     }

@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 use syn::{Block, Item, Stmt, UseTree};
 
 use super::errors::ErrorKind;
+use super::format_strings::captured_names;
 use super::lowering::Lowering;
 use super::{macros, syntax};
 use crate::syntax::{is_mark, is_word};
@@ -98,7 +99,7 @@ impl Words {
                 (_, TokenTree::Ident(_), [colon, ..]) if is_mark(colon, ':') => {}
                 (_, TokenTree::Ident(name), _) => self.others.push(name.clone()),
                 (_, TokenTree::Literal(text), _) => {
-                    let names = macros::captured_names(&text.to_string(), text.span());
+                    let names = captured_names(&text.to_string(), text.span());
                     self.others.extend(names.into_iter().map(|(_, name)| name));
                 }
                 _ => {}

@@ -178,7 +178,7 @@ impl Filler<'_> {
             // The lints that the lowering itself would trip, at the user's tokens.
             #[allow(unreachable_code, clippy::diverging_sub_expression, clippy::unit_arg)]
             #[allow(clippy::no_effect_underscore_binding, clippy::used_underscore_binding)]
-            #[allow(clippy::semicolon_if_nothing_returned)]
+            #[allow(clippy::semicolon_if_nothing_returned, clippy::redundant_closure)]
             #[allow(unused_braces, clippy::redundant_locals, clippy::needless_late_init)]
             let __parts = __ignifx::parts::<#host, #output, #exit, _, _, _>(
                 #slots,

@@ -20,6 +20,7 @@ mod description;
 mod errors;
 mod examined;
 mod flow;
+mod format_strings;
 mod functions;
 mod hygiene;
 mod items;

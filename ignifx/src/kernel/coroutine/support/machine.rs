@@ -6,8 +6,9 @@ use std::ops::Range;
 
 use super::description::{Described, Description, Form};
 use super::held::{AnySlot, Facts, Slots, Walk};
-use super::pending::{AnyWait, Holder, Source, Waits, Yield};
+use super::pending::{AnyWait, Source, Waits};
 use super::results::{Reading, Returns};
+use super::yields::{Holder, Yield};
 use super::{Exit, Guaranteed};
 use crate::capture::{Data, Loader};
 use crate::coroutine::scheduler::{Options, PollState};

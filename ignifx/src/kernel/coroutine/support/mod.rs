@@ -17,6 +17,7 @@ mod pending;
 pub mod results;
 mod saved;
 mod slot;
+mod yields;
 
 pub use classes::*;
 pub use description::{Described, Description, Form, Local, Stop};
@@ -24,9 +25,10 @@ pub use exit::Exit;
 pub use held::{AnySlot, Facts, Held, Refused, argument};
 pub use inventory;
 pub use machine::{Cursor, Frame, closure_machine, machine, parts, stub, transient};
-pub use pending::{Branch, Yield, erased, link_waits};
+pub use pending::{Branch, link_waits};
 pub use saved::{Guaranteed, saved_if_kept, saved_local, saved_wait};
 pub use slot::{Kept, Scope, Slot, empty, link, take};
+pub use yields::{Yield, erased};
 
 pub use super::waits::{Numbered, Operand, wait_next_frame};
 use crate::Ctx;

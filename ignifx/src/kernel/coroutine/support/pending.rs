@@ -1,13 +1,13 @@
 //! The wait that a coroutine is suspended at: one of as many types as it has yields.
 //!
 //! They form a tree of enums, which takes the room of the largest. The body reaches each through
-//! its [`Yield`], and the tree's own type is given only after the body. If it were known there,
+//! its [`Yield`](super::Yield), and the tree's own type is given only after the body. If it were known there,
 //! every use would have the compiler go through the types of all the yields.
 
 use std::any::{Any, type_name};
 use std::marker::PhantomData;
 
-use super::held::{Capturability, Facts, IfCapture};
+use super::held::{Capturability, Facts};
 use crate::Result;
 use crate::capture::{Data, Loader, Saver};
 use crate::coroutine::waits::Suspended;
@@ -41,95 +41,6 @@ pub trait Leaf<Path, W> {
 
 /// A step of a path, followed by the rest of it. A path ends in `()`.
 pub struct Branch<const INDEX: usize, Rest = ()>(PhantomData<Rest>);
-
-/// What holds the wait of the yield that `Path` stands for.
-pub trait Holder<Path, W> {
-    fn put(&mut self, wait: W);
-    fn get(&mut self) -> Option<&mut W>;
-    fn clear(&mut self);
-}
-
-impl<Path, W, T: Leaf<Path, W>> Holder<Path, W> for Option<T> {
-    #[inline(always)]
-    fn put(&mut self, wait: W) {
-        *self = Some(T::new(wait));
-    }
-
-    #[inline(always)]
-    fn get(&mut self) -> Option<&mut W> {
-        self.as_mut()?.get()
-    }
-
-    #[inline(always)]
-    fn clear(&mut self) {
-        *self = None;
-    }
-}
-
-/// The [`Holder`] in a long body. With the tree's type erased, a yield leaves the compiler nothing
-/// to go back to at every later expression. Its path is just its number.
-pub trait AnyWaits {
-    fn begin(&mut self, number: u32, wait: &mut dyn Any);
-    fn current(&mut self) -> Option<&mut dyn Any>;
-    fn end(&mut self);
-}
-
-impl<T: Waits> AnyWaits for Option<T> {
-    fn begin(&mut self, number: u32, wait: &mut dyn Any) {
-        *self = T::make(number, Source::Begun(wait)).ok();
-    }
-
-    #[inline]
-    fn current(&mut self) -> Option<&mut dyn Any> {
-        Some(self.as_mut()?.current_mut().as_any())
-    }
-
-    fn end(&mut self) {
-        *self = None;
-    }
-}
-
-#[inline(always)]
-pub fn erased<T: Waits>(waits: &mut Option<T>) -> &mut (dyn AnyWaits + 'static) {
-    waits
-}
-
-impl<const NUMBER: usize, W: 'static> Holder<Branch<NUMBER>, W> for dyn AnyWaits {
-    #[inline]
-    fn put(&mut self, wait: W) {
-        self.begin(NUMBER as u32, &mut Some(wait));
-    }
-
-    #[inline]
-    fn get(&mut self) -> Option<&mut W> {
-        self.current()?.downcast_mut()
-    }
-
-    #[inline]
-    fn clear(&mut self) {
-        self.end();
-    }
-}
-
-/// Carries the place of one yield's wait in the tree, and its type.
-pub struct Yield<Path, W>(PhantomData<fn() -> (Path, W)>);
-
-impl<Path, W> Yield<Path, W> {
-    pub const NEW: Self = Self(PhantomData);
-
-    #[inline(always)]
-    pub fn begin(&self, waits: &mut (impl Holder<Path, W> + ?Sized), wait: W) {
-        waits.put(wait);
-    }
-
-    pub fn probe(&self) -> IfCapture<W> {
-        super::stuck()
-    }
-
-    pub fn leaf<C>(&self, _: C) -> Pending<W, C> {
-        super::stuck()
-    }
-}
 
 /// The wait of one yield. `C` is its [`Capturability`].
 pub struct Pending<W, C>(W, PhantomData<C>);

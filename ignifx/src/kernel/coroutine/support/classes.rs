@@ -232,7 +232,8 @@ check! {
     Owned for Copied | Droppable | MustLast,
     message = "IGX-2203: this borrow, a `{T}`, is used after a yield",
     label = "a borrow cannot be held while the rest of the game runs",
-    note = "borrow again after the yield, or copy or clone the value before it"
+    note = "borrow again after the yield; for a component of this entity, take a parameter such as `health: &mut Health`, which is lent afresh after each yield",
+    note = "to keep the value as it is now, copy or clone it"
 }
 
 check! {

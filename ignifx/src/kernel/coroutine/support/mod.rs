@@ -6,7 +6,10 @@
     clippy::return_self_not_must_use
 )]
 
+mod adaptors;
+pub mod borrows;
 mod classes;
+mod closures;
 mod description;
 pub mod exit;
 mod held;
@@ -16,8 +19,10 @@ mod machine;
 pub mod results;
 mod saved;
 mod slot;
+pub mod stages;
 
 pub use classes::*;
+pub use closures::Signature;
 pub use description::{Description, Form, Local, Stop};
 pub use exit::Exit;
 pub use held::{AnySlot, AnyWait, Capturability, Facts, Held, Pending, Refused, argument};

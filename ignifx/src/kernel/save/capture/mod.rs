@@ -42,6 +42,7 @@ mod json;
 mod record;
 mod rust_path;
 mod scalars;
+mod statics;
 mod wrappers;
 
 pub use change::{Change, ChangeKind};

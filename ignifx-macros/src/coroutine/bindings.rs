@@ -4,6 +4,8 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Expr, Pat, PatIdent, Token, Type};
 
+use super::borrows::provenance::Provenance;
+use super::closures::Helper;
 use super::errors::ErrorKind;
 use super::examined::Examined;
 use super::flow::{Event, LocalId};
@@ -19,6 +21,7 @@ pub struct Binding {
     pub local: Option<LocalId>,
     /// Whether this is the script or the context.
     is_lent: bool,
+    helper: Option<Box<Helper>>,
 }
 
 /// How to tell whether a local that is not used again must still be kept to the end of its scope.
@@ -38,6 +41,11 @@ pub struct Local {
     pub mutability: Option<Token![mut]>,
     pub retention: Retention,
     pub origin: Origin,
+    pub provenance: Provenance,
+    /// Set if it may borrow and is used after a split: what copies it, if its type says so.
+    pub copier: Option<Class>,
+    /// Whether it is never passed on, but only formatted, compared or called.
+    pub is_only_read: bool,
     pub attrs: Vec<Attribute>,
     /// Whether it is the hidden iterator of a `for` loop.
     pub is_iterator: bool,
@@ -120,7 +128,26 @@ impl Lowering<'_> {
         if let Some(hidden) = self.local_named(name) {
             self.locals[hidden].is_shadowed = true;
         }
-        self.scope.push(Binding { name: syntax::plain(name), local, is_lent });
+        self.scope.push(Binding { name: syntax::plain(name), local, is_lent, helper: None });
+    }
+
+    pub fn bind_helper(&mut self, name: &Ident, helper: Helper) {
+        self.push_binding(name, None, false);
+        if let Some(binding) = self.scope.last_mut() {
+            binding.helper = Some(Box::new(helper));
+        }
+    }
+
+    pub fn helper_named(&mut self, name: &Ident) -> Option<&mut Helper> {
+        let name = syntax::plain(name);
+        self.scope.iter_mut().rev().find(|binding| binding.name == name)?.helper.as_deref_mut()
+    }
+
+    /// If a variable has this name, its local, if it has one.
+    #[expect(clippy::option_option)]
+    pub fn variable_named(&self, name: &str) -> Option<Option<LocalId>> {
+        let name = if name == "self" { syntax::SELF } else { name };
+        self.scope.iter().rev().find(|binding| binding.name == name).map(|binding| binding.local)
     }
 
     pub fn bind_lent(&mut self, pattern: &Pat) {
@@ -157,6 +184,9 @@ impl Lowering<'_> {
             mutability,
             retention,
             origin,
+            provenance: Provenance::Unknown,
+            copier: None,
+            is_only_read: true,
             attrs: Vec::new(),
             is_iterator: false,
             is_shadowed: false,
@@ -175,6 +205,9 @@ impl Lowering<'_> {
         let mutability = binding.mutability.filter(|_| binding.by_ref.is_none());
         let origin = if binding.by_ref.is_some() { Origin::Borrowed } else { origin };
         let local = self.declare(binding.ident.clone(), mutability, origin);
+        if binding.by_ref.is_some() {
+            self.locals[local].provenance = Provenance::Borrowed;
+        }
         if has_value {
             self.record(Event::Write(local));
         }
@@ -214,6 +247,13 @@ impl Lowering<'_> {
         }
     }
 
+    /// Gives the locals from `first` on the provenance of the value that they were bound to.
+    pub fn inherit(&mut self, first: LocalId, provenance: Provenance) {
+        for local in &mut self.locals[first..] {
+            local.provenance = provenance.max(local.provenance);
+        }
+    }
+
     /// Declares a variable of the lowering's own, with a value or without.
     pub fn hidden(&mut self, ty: Option<&Type>, value: Option<&Expr>, at: Span) -> LocalId {
         let mut name = self.fresh("value");
@@ -241,6 +281,7 @@ impl Lowering<'_> {
     pub fn note(&mut self, local: LocalId, how: Use) {
         self.locals[local].is_mentioned = true;
         self.locals[local].may_be_mutated |= !matches!(how, Use::Read | Use::Move);
+        self.locals[local].is_only_read &= matches!(how, Use::Read | Use::Touch);
         let how = if self.uncertain { Use::Part } else { how };
         if let Some(captures) = &mut self.captures {
             return captures.push((local, how));
@@ -310,9 +351,8 @@ impl Lowering<'_> {
                 "unwrap" | "expect" | "rev" | "enumerate" | "copied" | "cloned" | "skip"
                 | "take" => self.is_borrow(&call.receiver),
                 "as_str" => is_own(&call.receiver),
-                "iter" | "iter_mut" | "as_slice" | "as_ref" | "as_mut" | "first" | "last" => {
-                    self.is_lent(syntax::root(&call.receiver))
-                }
+                "iter" | "iter_mut" | "as_slice" | "as_ref" | "as_mut" | "first" | "last"
+                | "get" => self.is_lent(syntax::root(&call.receiver)),
                 _ => false,
             },
             other => self.is_lent(other),

@@ -6,13 +6,14 @@ use syn::spanned::Spanned;
 use syn::{Block, Expr, Pat, Stmt, parse_quote, parse_quote_spanned};
 
 use super::bindings::Origin;
+use super::borrows::provenance::Provenance;
 use super::control_path::Step;
 use super::errors::ErrorKind;
 use super::examined::{Examined, Scope};
 use super::flow::LocalId;
 use super::lowering::{Destination, JoinId, Lowering, Target};
 use super::temporaries::Hint;
-use super::{iterators, patterns, syntax};
+use super::{patterns, syntax};
 
 /// Whether `expr` is lowered by sending its value to a [`Destination`].
 pub fn is_control(expr: &Expr) -> bool {
@@ -145,7 +146,7 @@ impl Lowering<'_> {
                 return self.emit(quote!(if (#test) { #then } else { #otherwise };));
             }
         };
-        let origin = self.origin_of(&value);
+        let origin = (self.origin_of(&value), self.provenance_of(&value));
         self.note_examined(&value, || examined);
         let keeps = yields && !patterns::takes_everything(&pattern);
         self.scrutinise(value, yields, keeps, |this, value, source| {
@@ -208,14 +209,18 @@ impl Lowering<'_> {
         &mut self,
         source: Option<LocalId>,
         pattern: &Pat,
-        origin: Option<Origin>,
+        origin: Option<(Origin, Provenance)>,
         body: impl FnOnce(&mut Self),
     ) -> TokenStream {
         self.nested(|this| {
             let start = this.matched(source, pattern);
             this.emit(start);
             match origin {
-                Some(origin) => this.track_all(pattern, origin, true),
+                Some((origin, provenance)) => {
+                    let first = this.locals.len();
+                    this.track_all(pattern, origin, true);
+                    this.inherit(first, provenance);
+                }
                 None => this.bind_plainly(pattern),
             }
             body(this);
@@ -227,7 +232,8 @@ impl Lowering<'_> {
         let is_operand = std::mem::take(&mut self.match_is_operand);
         let yields = is_operand || yielding().next().is_some();
         let keeps = yielding().any(|arm| !patterns::takes_everything(&arm.pat));
-        let (origin, keyword) = (self.origin_of(&choice.expr), choice.match_token);
+        let origin = (self.origin_of(&choice.expr), self.provenance_of(&choice.expr));
+        let keyword = choice.match_token;
         let mut tried = Step::keyword(quote!(match)).testing(&choice.expr);
         let mut value = *choice.expr;
         self.note_examined(&value, || Examined::by_arms(&choice.arms));
@@ -298,22 +304,15 @@ impl Lowering<'_> {
             self.native_statement(Stmt::Expr(Expr::ForLoop(each), None));
             return self.emit_jump(end);
         }
-        if self.is_borrow(&items) {
-            let message = "this borrow would be held across a yield, while the rest of the game runs; \
-                           loop over a copy (`.clone()`), or over indices (`0..items.len()`)";
-            self.refuse(ErrorKind::BORROW, &items, message);
-        }
-        let is_counting = matches!(syntax::bare_expr(&items), Expr::Range(_));
+        let mut plan = self.plan(&items, Some(&pat));
+        let is_counting = plan.is_counting();
         let origin = if is_counting { Origin::Plain } else { Origin::Unknown };
-        let at = items.span();
-        let may_be_collection = !iterators::replace_adaptors(&mut items) && !is_counting;
-        self.checking_temporaries(true, |this| this.value(&mut items));
-        let iterator = iterators::iterator(&items, may_be_collection, at);
+        let origin = (origin, self.provenance_of_items(&items));
+        let (iterator, at) = (self.begin(&mut plan), items.span());
         self.holding(iterator, at, Origin::Hidden, |this, local| {
             this.locals[local].is_iterator = true;
-            let name = this.locals[local].name.clone();
             this.repeat(step, label, Destination::Unit, end, |this, head| {
-                let next = parse_quote!(__ignifx::next(&mut #name));
+                let next = this.next_item(plan, local);
                 let at = proc_macro2::Span::call_site().located_at(pat.span());
                 let pattern: Pat = parse_quote_spanned!(at=> ::core::option::Option::Some(#pat));
                 let keeps = !is_counting && !patterns::takes_everything(&pattern);

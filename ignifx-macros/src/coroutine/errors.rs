@@ -18,6 +18,7 @@ impl ErrorKind {
     pub const HIDDEN: Self = Self("IGX-2209");
     pub const OPERAND_ORDER: Self = Self("IGX-2210");
     pub const PREDICATE: Self = Self("IGX-2211");
+    pub const MUTABLE_LOOP: Self = Self("IGX-2214");
     pub const NAMELESS: Self = Self("IGX-2831");
 
     pub fn at(self, tokens: impl ToTokens, message: impl Display) -> syn::Error {

@@ -34,6 +34,7 @@ pub fn build(mut lowering: Lowering) -> syn::Result<Built> {
     let facts = lowering.graph.analyse(lowering.locals.len());
     let (maybe_moves, stored, stored_unless_moved) = Default::default();
     let mut filler = Filler { lowering, facts, numbers, maybe_moves, stored, stored_unless_moved };
+    filler.add_copiers();
     filler.classify_maybe_moves();
     let arms: TokenStream = (0..filler.numbers.len()).map(|arm| filler.dispatched(arm)).collect();
     filler.run_checks();
@@ -101,7 +102,7 @@ impl Filler<'_> {
         for local in 0..self.lowering.locals.len() {
             let Local { name, retention, maybe_moved_by, .. } = &self.lowering.locals[local];
             if let (Retention::ByType(_), Some(hint)) = (retention, *maybe_moved_by) {
-                let (at, slot) = (syntax::ends(name), self.slot(local));
+                let (at, slot) = (syntax::ends(name), self.typed(local));
                 self.maybe_moves.insert(local, self.lowering.classes.add_for(at, hint, Some(slot)));
             }
         }
@@ -148,7 +149,7 @@ impl Filler<'_> {
         let (slots, probes) = (description::tree(&Vec::from_iter(slots)), self.probes());
         let arguments = locals.iter().take(count).enumerate().filter_map(|(id, local)| {
             let Retention::ByType(class) = &local.retention else { return None };
-            let slot = self.slot(id);
+            let slot = self.typed(id);
             Some(super::temporaries::unchecked(quote!(#class.link_slot(&#slot);)))
         });
         let (declarations, checks, warnings) =

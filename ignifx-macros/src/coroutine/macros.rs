@@ -179,7 +179,10 @@ impl Lowering<'_> {
             let is_module = punct(tokens.get(position + 1)) == Some((':', Spacing::Joint));
             match &mut tokens[position] {
                 TokenTree::Ident(_) if is_member || is_module => {}
-                TokenTree::Ident(name) => self.mention(name, Use::Part),
+                TokenTree::Ident(name) => match self.written_out(name) {
+                    Some(closure) => closure.into_iter().for_each(|group| tokens[position] = group),
+                    None => self.mention(name, Use::Part),
+                },
                 TokenTree::Group(group) => {
                     *group = regroup(group, self.scan(group.stream(), has_format_strings));
                 }

@@ -10,7 +10,9 @@
 //! dropping a value early would be noticed, the expansion asks the type checker ([`temporaries`]).
 
 mod bindings;
+mod borrows;
 mod calls;
+mod closures;
 mod conditions;
 mod control;
 mod control_path;
@@ -20,8 +22,8 @@ mod examined;
 mod flow;
 mod functions;
 mod items;
-mod iterators;
 mod lending;
+mod loops;
 mod lowering;
 mod machine;
 mod macros;

@@ -19,7 +19,7 @@ pub const OWNER: &str = "ignifx_member_of";
 pub struct SaveAttributes {
     pub saved: Option<Attribute>,
     pub transient: Option<Attribute>,
-    owner: Option<Option<Type>>,
+    pub owner: Option<Option<Type>>,
 }
 
 impl SaveAttributes {

@@ -135,6 +135,8 @@ impl Lowering<'_> {
     fn path(&mut self, expr: &mut Expr, how: Use) {
         if let Some(local) = self.local_of(expr) {
             self.note(local, how);
+        } else if let Some(closure) = syntax::name(expr).and_then(|name| self.written_out(name)) {
+            *expr = Expr::Verbatim(closure);
         } else if self.is_lent(expr)
             && let Expr::Path(path) = expr
             && let Some(segment) = path.path.segments.first_mut()
@@ -152,7 +154,7 @@ impl Lowering<'_> {
                     self.note(local, Use::Move);
                 }
             }
-            None if matches!(*call.func, Expr::Path(_)) => {}
+            None if matches!(*call.func, Expr::Path(_)) => self.path(&mut call.func, Use::Touch),
             _ => self.place(&mut call.func, Use::Touch),
         }
         call.args.iter_mut().for_each(|argument| self.value(argument));
@@ -164,6 +166,11 @@ impl Lowering<'_> {
         let Expr::MethodCall(call) = expr else { return };
         let ExprMethodCall { receiver, method, args, .. } = call;
         let (hint, name) = (Hint::of_method(method), method.to_string());
+        if let ("push" | "push_back" | "insert" | "extend", Some(item)) =
+            (name.as_str(), args.last())
+        {
+            self.note_contents(self.local_of(receiver), item);
+        }
         let is_conversion = name == "into" || name == "try_into";
         let local = self.local_of(receiver).filter(|_| self.captures.is_none() && !self.uncertain);
         let is_named_so = name.starts_with("into_") && args.is_empty();
@@ -215,6 +222,7 @@ impl Lowering<'_> {
 
     fn assignment(&mut self, expr: &mut Expr) {
         let Expr::Assign(assign) = expr else { return };
+        self.note_contents(self.local_of(&assign.left), &assign.right);
         if syntax::is_place(&assign.left) {
             self.value(&mut assign.right);
         } else {

@@ -214,7 +214,7 @@ impl Filler<'_> {
     fn require_of(&mut self, local: LocalId, check: &str, hint: Hint, at: (Span, Span)) {
         if matches!(self.lowering.locals[local].retention, Retention::ByType(_) | Retention::Always)
         {
-            let slot = self.slot(local);
+            let slot = self.typed(local);
             let class = self.lowering.classes.add_for(at, hint, Some(slot));
             self.lowering.classes.require(check, &class);
         }
@@ -264,7 +264,7 @@ impl Filler<'_> {
             all = quote!(#class.and(#all));
         }
         if leftovers.is_some() {
-            let slot = self.slot(local);
+            let slot = self.typed(local);
             let classes = &mut self.lowering.classes;
             let whole = classes.add_for(at, Hint::Nothing, Some(slot));
             classes.checks.extend(quote!(let #whole = #whole.left_by(#all);));

@@ -15,7 +15,7 @@ const SEARCHES: [&str; 9] =
     ["next", "next_back", "nth", "find", "rfind", "find_map", "position", "any", "all"];
 
 /// The iterators of the world and the context.
-const QUERIES: [&str; 10] = [
+const QUERIES: [&str; 12] = [
     "query",
     "query_mut",
     "query_refs",
@@ -26,6 +26,8 @@ const QUERIES: [&str; 10] = [
     "ancestors",
     "find_by_tag",
     "find_all_by_name",
+    "roots",
+    "tags",
 ];
 
 /// The iterators of collections, whose types are still checked.
@@ -59,7 +61,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn is_query(&self, call: &ExprMethodCall) -> bool {
+    pub fn is_query(&self, call: &ExprMethodCall) -> bool {
         is_among(&QUERIES, call) && self.is_context(&call.receiver)
     }
 

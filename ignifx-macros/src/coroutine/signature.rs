@@ -3,12 +3,12 @@
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::visit::Visit;
 use syn::{
     Attribute, Block, Expr, ExprClosure, FnArg, Pat, PatType, ReceiverKind, ReturnType, Safety,
     Signature, Token, Type, Visibility, parse_quote,
 };
 
+use super::borrows::arguments::BorrowedArgument;
 use super::errors::{self, ErrorKind};
 use super::machine::Built;
 use super::naming::{self, SaveAttributes};
@@ -58,6 +58,7 @@ pub struct Declaration {
     recursive_calls: Vec<Ident>,
     /// The arguments: what the caller's value is bound to, and the user's pattern for it.
     pub arguments: Vec<(Ident, PatType)>,
+    pub borrowed: Vec<BorrowedArgument>,
     pub output: Type,
     pub exit: Exit,
     body: Option<syn::Result<Block>>,
@@ -104,6 +105,7 @@ impl Declaration {
             siblings: Vec::new(),
             recursive_calls: Vec::new(),
             arguments: Vec::new(),
+            borrowed: Vec::new(),
             output: parse_quote!(()),
             exit: Exit::Unit,
             body: Some(body),
@@ -202,7 +204,7 @@ impl Declaration {
         }
     }
 
-    fn add_parameter(&mut self, parameter: PatType) {
+    fn add_parameter(&mut self, mut parameter: PatType) {
         if let Some(cfg) = syntax::cfg(&parameter.attrs) {
             let message =
                 "`#[cfg]` cannot remove a coroutine's parameter; put it on the whole `fn`";
@@ -236,13 +238,8 @@ impl Declaration {
         if let Some(sibling) = Sibling::of(&parameter).filter(|sibling| sibling.is_mutable) {
             return self.add_sibling(sibling, &parameter.ty);
         }
-        let mut borrows = Borrows(None);
-        borrows.visit_type(&parameter.ty);
-        if let Some(borrow) = borrows.0 {
-            let message = "a coroutine outlives its caller, so an argument cannot borrow; \
-                           take an owned value, or a `&'static` reference";
-            self.errors.push(ErrorKind::BORROW.at(borrow, message));
-        }
+        let refusal = self.copy_if_borrowed(&mut parameter).err();
+        self.errors.extend(refusal);
         let name = match &*parameter.pat {
             Pat::Ident(pattern) => pattern.ident.clone(),
             _ => Ident::new(&format!("argument{}", self.arguments.len()), Span::call_site()),
@@ -316,7 +313,7 @@ impl Declaration {
     }
 
     /// Stands in for the machine after a mistake.
-    fn stub(&self) -> TokenStream {
+    fn stub(&self, boxed: Option<TokenStream>) -> TokenStream {
         let host = self.host();
         let output = match self.output {
             Type::Infer(_) => quote!(()),
@@ -324,7 +321,7 @@ impl Declaration {
         };
         let names = self.arguments.iter().map(|(name, _)| name);
         let lent = self.script.iter().chain(&self.context).map(|lent| &lent.ty);
-        let mut stub = quote!(__ignifx::stub::<#host, #output>());
+        let mut stub = quote!(__ignifx::stub::<#host, #output>() #boxed);
         if self.saving == naming::Form::Transient {
             stub = quote!(__ignifx::transient(#stub));
         }
@@ -337,9 +334,15 @@ impl Declaration {
         let (krate, host, output) = (&self.krate, self.host(), &self.output);
         let saved = self.save_attrs.saved.as_ref();
         let guarantee = saved.map(|_| quote!(+ #krate::__private::coroutine::Guaranteed));
-        let mut result = quote! {
-            #krate::Coroutine<#host, #output, impl #krate::coroutine::Body<#host, #output> #guarantee>
+        let captured = match &self.form {
+            Form::Named { signature, .. } => self.captured_generics(&signature.generics),
+            Form::Closure { .. } => Some(quote!()),
         };
+        let body = captured.as_ref().map(
+            |captured| quote!(impl #krate::coroutine::Body<#host, #output> #guarantee #captured),
+        );
+        let mut result = quote!(#krate::Coroutine<#host, #output, #body>);
+        let (copies, boxed) = (self.copy_arguments(), body.is_none().then(|| quote!(.boxed())));
         let statements = match built {
             Ok(Built { items, machine }) => {
                 let has_self = self
@@ -347,10 +350,10 @@ impl Declaration {
                     .as_ref()
                     .is_some_and(|it| syntax::type_name(it.referent()) == "Self");
                 let machine = recursion::box_calls(machine, &self.recursive_calls, has_self);
-                let registered = self.registered(&machine, &result);
-                quote!(#items #registered)
+                let registered = self.registered(&quote!(#machine #boxed), &result);
+                quote!(#items #copies #registered)
             }
-            Err(error) => [error.into_compile_error(), self.stub()].into_iter().collect(),
+            Err(error) => [error.into_compile_error(), self.stub(boxed)].into_iter().collect(),
         };
         let block = quote!({
             use #krate::__private::coroutine as __ignifx;
@@ -362,28 +365,13 @@ impl Declaration {
         }
         let Signature { fn_token, ident, generics, .. } = &**signature;
         let bounds = &generics.where_clause;
-        let parameters = self.arguments.iter().map(|(name, PatType { ty, .. })| quote!(#name: #ty));
+        let parameters = self.arguments.iter().enumerate().map(|(position, (name, _))| {
+            let ty = self.written_type(position);
+            quote!(#name: #ty)
+        });
         quote! {
             #(#attrs)*
             #visibility #fn_token #ident #generics(#(#parameters),*) -> #result #bounds #block
-        }
-    }
-}
-
-/// Finds a reference type that is not `'static`.
-struct Borrows(Option<TokenStream>);
-
-impl Visit<'_> for Borrows {
-    fn visit_type(&mut self, ty: &Type) {
-        match ty {
-            Type::Reference(reference)
-                if reference.lifetime.as_ref().is_none_or(|name| name.ident != "static") =>
-            {
-                self.0 = Some(ty.to_token_stream());
-            }
-            // The references in `fn(&T)` and `impl Fn(&T)` belong to each call.
-            Type::FnPtr(_) | Type::ImplTrait(_) | Type::TraitObject(_) => {}
-            _ => syn::visit::visit_type(self, ty),
         }
     }
 }

@@ -11,7 +11,7 @@ use super::temporaries::{Class, unchecked};
 
 impl Filler<'_> {
     /// The expression for a local's variable, hidden or not.
-    fn variable(&self, local: LocalId) -> TokenStream {
+    pub fn variable(&self, local: LocalId) -> TokenStream {
         let Local { name, is_shadowed, .. } = &self.lowering.locals[local];
         let alias = Local::alias(local);
         if *is_shadowed { quote!(#alias!()) } else { quote!(#name) }
@@ -53,7 +53,7 @@ impl Filler<'_> {
         // Its real uses may be in other arms. If there are none, the warnings are raised elsewhere.
         let mutability = mutability.filter(|_| *may_be_mutated);
         let used = has_value.then(|| quote!(let _ = &#mutability #name;));
-        let (slot, class) = (self.slot(local), self.class(local).into_iter());
+        let (slot, class) = (self.typed(local), self.class(local).into_iter());
         let link = unchecked(quote!(__ignifx::link(&#slot, &#name); #(#class.link(&#name);)*));
         let (guard, alias) = (self.guard(local), self.alias(local));
         quote!(#used #link #guard #alias)
@@ -69,12 +69,15 @@ impl Filler<'_> {
             let slot = self.slot(local);
             if arm.touched.contains(&local) {
                 is_above_variable = true;
-                code.extend(quote!(#[allow(unused_mut, unused_variables, non_snake_case)]));
+                let allowed = quote!(#[allow(unused_mut, unused_variables, non_snake_case)]);
                 code.extend(if self.facts.live[arm.entry].after.contains(local) {
-                    quote!(let #mutability #name = __ignifx::take(&mut #slot);)
+                    let taken =
+                        quote!(#allowed let #mutability #name = __ignifx::take(&mut #slot););
+                    self.lend_copy(local, &allowed).unwrap_or(taken)
                 } else {
+                    let slot = self.typed(local);
                     let link = unchecked(quote!(__ignifx::link(&#slot, &#name);));
-                    quote!(let #mutability #name; #link)
+                    quote!(#allowed let #mutability #name; #link)
                 });
                 code.extend([Some(self.guard(local)), self.alias(local)].into_iter().flatten());
             } else if local >= arm.first_ended
@@ -87,9 +90,9 @@ impl Filler<'_> {
         code
     }
 
-    fn store(&self, local: LocalId, at: Option<Span>) -> TokenStream {
+    fn store(&self, local: LocalId, copy: Option<TokenStream>, at: Option<Span>) -> TokenStream {
         let at = at.unwrap_or_else(|| self.lowering.locals[local].name.span());
-        let (guard, variable) = (Local::guard(local), self.variable(local));
+        let (guard, variable) = (Local::guard(local), copy.unwrap_or_else(|| self.variable(local)));
         self.stored.borrow_mut().insert(local);
         quote_spanned!(at=> __ignifx::IGX_2203_only_an_owned_value_can_be_used_after_a_yield!(#guard, #variable);)
     }
@@ -106,7 +109,8 @@ impl Filler<'_> {
             "IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield"
         };
         let advice = Ident::new(advice, at);
-        let mut store = quote_spanned!(at=> __ignifx::#advice!(#guard, #variable););
+        let store = quote_spanned!(at=> __ignifx::#advice!(#guard, #variable););
+        let mut store = self.through_copier(local, store);
         if let Some(as_receiver) = self.maybe_moves.get(&local)
             && !self.facts.not_maybe_moved[node].after.contains(local)
         {
@@ -166,15 +170,17 @@ impl Filler<'_> {
     /// The end of an arm: the locals that stay in scope go back to their slots.
     pub fn store_locals(&self, edge: Edge) -> TokenStream {
         let (join, arm) = (&self.lowering.joins[edge.to], &self.lowering.arms[edge.arm]);
-        let mut code = TokenStream::new();
+        let (mut copies, mut code) = (TokenStream::new(), TokenStream::new());
         for &local in join.scope.iter().rev().filter(|local| arm.touched.contains(local)) {
             if self.facts.live[join.node].after.contains(local) {
-                code.extend(self.store(local, join.at));
+                let (copying, copy) = self.make_copy(local, arm).unzip();
+                copies.extend(copying);
+                code.extend(self.store(local, copy, join.at));
             } else if !self.facts.maybe_empty[edge.from].after.contains(local) {
                 code.extend(self.defer_drop(local, edge.from));
             }
         }
         let count = join.first_inner as u32;
-        quote!(#code __kept.first(#count);)
+        quote!(#copies #code __kept.first(#count);)
     }
 }

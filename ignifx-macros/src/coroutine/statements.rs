@@ -2,9 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
+use syn::visit_mut::VisitMut;
 use syn::{Attribute, Block, Expr, Item, Pat, Stmt, parse_quote};
 
 use super::bindings::Origin;
+use super::borrows::provenance::{PromoteConstants, Provenance};
 use super::control::is_control;
 use super::control_path::Step;
 use super::errors::ErrorKind;
@@ -12,7 +14,7 @@ use super::examined::{Examined, Scope, may_end_in_yield};
 use super::flow::Event;
 use super::lowering::{Destination, JoinId, Lowering};
 use super::signature::Exit;
-use super::{macros, patterns, syntax};
+use super::{closures, macros, patterns, syntax};
 
 impl Lowering<'_> {
     pub fn function(&mut self, mut body: Block) {
@@ -32,9 +34,15 @@ impl Lowering<'_> {
             if !rebound.is_empty() {
                 rebound.push(parse_quote!(#(#attrs)* let #pat = #name;));
             }
-            let origin = if syntax::is_primitive(ty) { Origin::Plain } else { Origin::Unknown };
+            let provenance = declaration.provenance_of_argument(self.locals.len());
+            let origin = match provenance.borrows() {
+                true => Origin::Borrowed,
+                false if syntax::is_primitive(ty) => Origin::Plain,
+                false => Origin::Unknown,
+            };
             let local = self.declare(name.clone(), own.and_then(|own| own.mutability), origin);
             self.locals[local].attrs.clone_from(attrs);
+            self.locals[local].provenance = provenance;
             self.record(Event::Write(local));
         }
         let start = self.new_join();
@@ -145,10 +153,14 @@ impl Lowering<'_> {
         let count = if tail_yields { statements.len() } else { last_yield.map_or(0, |at| at + 1) };
         statements.extend(tail.clone().map(|tail| Stmt::Expr(tail, None)));
         let examined = Vec::from_iter((0..count).map(|at| examined_by(&statements[at..])));
+        let has_closures = statements[..count].iter().any(|it| closures::declared_by(it).is_some());
+        let all = if has_closures { statements.clone() } else { Vec::new() };
         statements.truncate(statements.len() - usize::from(tail.is_some()));
         let mut trailing = statements.split_off(count);
         for (position, (statement, examined)) in statements.into_iter().zip(examined).enumerate() {
-            self.statement(statement, examined, tail_yields || position + 1 < count);
+            if !self.declare_helper(all.get(position..).unwrap_or_default()) {
+                self.statement(statement, examined, tail_yields || position + 1 < count);
+            }
         }
         match tail {
             Some(tail) if tail_yields => self.lower(tail, destination),
@@ -219,6 +231,7 @@ impl Lowering<'_> {
         let single = patterns::single(&local.pat)
             .filter(|_| local.init.as_ref().is_none_or(|init| init.diverge.is_none()));
         let (mut origin, mut after) = (Origin::Unknown, quote!());
+        let mut provenance = Provenance::Unknown;
         self.check_optional_let(&local.attrs, &local.pat, true);
         if let Some(init) = &mut local.init {
             let unless = Step::keyword(quote!(let else));
@@ -231,7 +244,15 @@ impl Lowering<'_> {
                 *init.expr = self.through_variable(syntax::take(&mut init.expr), annotation);
             }
             self.hoist(&mut init.expr);
-            origin = self.origin_of(&init.expr);
+            (origin, provenance) = (self.origin_of(&init.expr), self.provenance_of(&init.expr));
+            let is_reference = matches!(syntax::bare_expr(&init.expr), Expr::Reference(_));
+            let is_text = annotation.is_some_and(|ty| syntax::mentions(quote!(#ty), "str"));
+            if is_reference && is_text && provenance.borrows() {
+                provenance = Provenance::BorrowedText;
+            }
+            if has_slots && is_reference {
+                PromoteConstants.visit_expr_mut(&mut init.expr);
+            }
             if has_slots && patterns::borrows(&local.pat) {
                 self.mark_extended_place(&mut init.expr);
             } else if has_slots {
@@ -260,6 +281,7 @@ impl Lowering<'_> {
             }
             None => self.track_all(&local.pat, origin, has_value),
         }
+        self.inherit(first, provenance);
         self.locals[first..].iter_mut().for_each(|own| own.attrs.clone_from(&local.attrs));
     }
 

@@ -134,6 +134,26 @@ impl Classes {
         Class { name, start: Span::call_site() }
     }
 
+    /// Adds a variable that carries types, as a class does.
+    pub fn add_witness(&mut self, (start, end): (Span, Span), value: TokenStream) -> Class {
+        self.count += 1;
+        let name = Ident::new(&format!("__class{}", self.count), end);
+        self.declarations.extend(quote!(let #name = #value;));
+        Class { name, start }
+    }
+
+    /// Puts a probe before the others, since the types in slots follow from it.
+    pub fn check_first(&mut self, probe: TokenStream) {
+        self.checks = [probe, std::mem::take(&mut self.checks)].into_iter().collect();
+    }
+
+    /// Has the compiler apply one of the runtime's checks to the way that a witness has found.
+    pub fn require_way(&mut self, check: &str, Class { name, start }: &Class) {
+        let check = Ident::new(check, *start);
+        let check = quote_spanned!(*start=> __ignifx::borrows::#check::check(&#name););
+        self.checks.extend(quote!({ let #name = #name.checked(); #check }));
+    }
+
     /// Has the compiler apply one of the runtime's checks to a class.
     pub fn require(&mut self, check: &str, class: &Class) {
         // The reference spans the user's tokens, so that errors point at them.

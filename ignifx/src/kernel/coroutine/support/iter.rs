@@ -132,3 +132,24 @@ impl Otherwise {
         items
     }
 }
+
+#[diagnostic::on_unimplemented(
+    message = "IGX-2206: this moves a `{Self}` out of a variable that is still in scope at a yield",
+    label = "the loop would go over a clone of it, but it is not `Clone`",
+    note = "derive `Clone`; or take the variable apart first: `let Wave {{ spawns, pause }} = wave;`"
+)]
+pub trait MovedField: Sized {
+    fn cloned(&self) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone> MovedField for T {
+    fn cloned(&self) -> T {
+        self.clone()
+    }
+}
+
+/// What a loop over a field of a variable goes over.
+pub fn field<T: MovedField>(field: &T) -> T {
+    field.cloned()
+}

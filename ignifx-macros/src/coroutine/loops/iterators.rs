@@ -1,10 +1,10 @@
-//! The head of a `for` loop that yields, rewritten so that its iterator can be captured.
+//! The methods that make and adapt iterators, and the runtime's own adaptors in their place.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote_spanned};
-use syn::{Expr, parse_quote};
+use syn::{Expr, ExprMethodCall, parse_quote};
 
-use super::syntax;
+use super::super::syntax;
 
 /// The adaptors that the runtime has its own of, with how many arguments each takes.
 const ADAPTORS: [(&str, usize); 8] = [
@@ -18,15 +18,42 @@ const ADAPTORS: [(&str, usize); 8] = [
     ("chain", 1),
 ];
 
+/// Whether `call` could be that of an adaptor of the standard library.
+pub fn is_adaptor(call: &ExprMethodCall) -> bool {
+    let others = match call.args.len() {
+        0 => "copied cloned flatten peekable fuse",
+        1 => "map filter filter_map inspect take_while map_while skip_while flat_map",
+        _ => "scan",
+    };
+    let name = call.method.to_string();
+    call.turbofish.is_none()
+        && (ADAPTORS.contains(&(&name, call.args.len())) || others.split(' ').any(|it| it == name))
+}
+
+/// Whether `call` makes an iterator that shares a collection or a text.
+pub fn is_shared_source(call: &ExprMethodCall) -> bool {
+    let names = match call.args.len() {
+        0 => {
+            "iter keys values chars char_indices bytes lines split_whitespace split_ascii_whitespace"
+        }
+        1 => "windows chunks chunks_exact rchunks split rsplit split_inclusive split_terminator",
+        _ => "splitn rsplitn",
+    };
+    names.split(' ').any(|name| call.method == name)
+}
+
 /// Whether `expr` is surely an iterator, so that a method of it is surely the standard one.
 fn is_source(expr: &Expr) -> bool {
     match syntax::bare_expr(expr) {
-        Expr::MethodCall(call) => call.method == "into_iter" && call.args.is_empty(),
+        Expr::MethodCall(call) => {
+            call.method == "into_iter" && call.args.is_empty() || is_shared_source(call)
+        }
         other => matches!(other, Expr::Range(_)),
     }
 }
 
-fn is_chain(expr: &Expr) -> bool {
+/// Whether `expr` is a source under adaptors that the runtime has.
+pub fn is_chain(expr: &Expr) -> bool {
     let Expr::MethodCall(call) = syntax::bare_expr(expr) else { return false };
     let name = call.method.to_string();
     let can_reverse = || match syntax::bare_expr(&call.receiver) {

@@ -54,3 +54,36 @@ fn neither_a_start_nor_a_yield_allocates() {
     assert_eq!(measure(|| run(&mut app, 60)).count_total, 0);
     assert!(app.world().get::<Dancer>(entity).unwrap().rounds >= before + 500);
 }
+
+const STEPS: &[u32] = &[1, 2];
+
+coroutine!(
+    fn count(dancer: &mut Dancer) {
+        let pair = dancer.rounds.to_le_bytes();
+        let doubled = |step: u32| step * 2;
+        loop {
+            for step in STEPS.iter().rev() {
+                yield;
+                dancer.rounds += step;
+            }
+            for step in (0..2).filter(|step| *step > 0).map(doubled) {
+                yield;
+                dancer.rounds += step;
+            }
+            for _ in pair {
+                yield;
+            }
+        }
+    }
+);
+
+#[test]
+fn nor_does_a_loop_that_borrows_nothing_but_constants() {
+    let mut app = App::headless();
+    let entity = app.world_mut().spawn("Dancer");
+    let dancer = app.world_mut().add(entity, Dancer::default()).unwrap();
+    app.coroutines().start_on(dancer, count()).unwrap();
+    run(&mut app, 7);
+    assert_eq!(measure(|| run(&mut app, 14)).count_total, 0);
+    assert!(app.world().get::<Dancer>(entity).unwrap().rounds >= 15);
+}

@@ -162,6 +162,7 @@ impl Lowering<'_> {
     pub fn through_variable(&mut self, expr: Expr, ty: Option<&Type>) -> Expr {
         let local = self.hidden(ty, None, expr.span());
         self.locals[local].examined = self.examined.take();
+        self.note_contents(Some(local), &expr);
         self.lower(expr, Destination::Local(local));
         if ty.is_none() && !self.locals[local].is_mentioned {
             // No path gives it a value, and so none gives it a type.

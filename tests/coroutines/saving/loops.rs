@@ -21,7 +21,9 @@ macro_rules! loops {
                 }
             );
             let mut expected = Vec::new();
-            $(expected.extend($head.into_iter().map(|item| format!("{item:?}")));)+
+            $(for item in $head {
+                expected.push(format!("{item:?}"));
+            })+
             assert_eq!(notes_of!(expected.len() + 2, walk()), expected);
         }
     )*};
@@ -31,7 +33,14 @@ fn words() -> Vec<String> {
     ["a", "b", "c"].map(str::to_owned).into()
 }
 
+const TIPS: &[&str] = &["jump", "duck"];
+const GRID: [[u8; 2]; 2] = [[1, 2], [3, 4]];
+
 loops! {
+    constants: TIPS, &GRID[1], TIPS.iter().enumerate().cycle().take(3), "a b".split(' ').rev(), "é!".chars().cycle().take(3);
+    closures: (0..7).filter(|it| it % 3 == 0).map(f64::from), (1..).map(|it| it * it).skip(1).take(2), (1..4).flat_map(|it| 1..it);
+    copies: words().iter().rev(), words().windows(2), &BTreeMap::from([(2, "b")]), words().iter().cycle().zip(0..4);
+    far_apart: (0..u64::MAX).skip(1).step_by(1 << 50).take(2), (0..2).cycle().skip(5).take(1);
     ranges: 0..2, 254..=255_u8, 'x'..='y', (7..).take(2);
     arrays_and_vecs: ["a", "b", "c"], [Vec3::X], words(), [words(), Vec::new()];
     collections: VecDeque::from([3, 1]), BTreeMap::from([(2, "b"), (1, "a")]);

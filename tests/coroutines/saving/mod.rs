@@ -1,5 +1,6 @@
 //! Coroutines in snapshots and save games.
 
+mod borrows;
 mod changed;
 #[expect(clippy::pedantic)]
 #[path = "../../saves/exactly.rs"]

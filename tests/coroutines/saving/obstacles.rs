@@ -44,8 +44,8 @@ coroutine!(
 );
 
 coroutine!(
-    fn filtered() {
-        for _ in (0..9).filter(|number| number % 2 == 0) {
+    fn peeking() {
+        for _ in (0..9).peekable() {
             yield;
         }
     }
@@ -53,7 +53,7 @@ coroutine!(
 
 coroutine!(
     fn outer() {
-        yield filtered();
+        yield peeking();
     }
 );
 
@@ -104,8 +104,8 @@ fn one_that_a_load_could_not_find_says_how_to_give_it_a_name() {
 
 #[test]
 fn a_sub_coroutine_is_named_after_the_one_that_waits_for_it() {
-    let inner = format!("the coroutine `filtered` at {} holds the iterator", at(OTHERS + 8));
-    assert_refused(&mut running(outer()), &["`outer`", &inner, "Filter<Range<i32>"]);
+    let inner = format!("the coroutine `peeking` at {} holds the iterator", at(OTHERS + 8));
+    assert_refused(&mut running(outer()), &["`outer`", &inner, "Peekable<Range<i32>"]);
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn all_of_them_are_listed_before_anything_runs() {
     let lines = lines_in(file!());
     assert_eq!(lines[..6], [HOARD + 4, HOARD + 7, HOARD + 10, PLAIN, OTHERS, OTHERS + 8]);
     assert_eq!(lines.len(), 8, "the last two are declared inside tests");
-    assert_eq!([lines_in("saving/waits.rs"), lines_in("saving/loops.rs")].concat(), [0; 0]);
+    assert_eq!(["waits.rs", "loops.rs", "borrows.rs"].map(|it| lines_in(&format!("saving/{it}"))).concat(), [0; 0]);
 
     let error = App::builder().require_saveable().build().err().unwrap();
     assert!(error.message().contains(&at(HOARD + 4)), "{error}");

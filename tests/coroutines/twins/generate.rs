@@ -1,10 +1,15 @@
 //! Makes a random coroutine body from a seed. It keeps track of ownership, so the body is valid Rust.
 
+#[path = "borrows.rs"]
+mod borrows;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Guard,
     Optional,
     Number,
+    /// A reference to a number.
+    Shared,
 }
 
 #[derive(Clone)]
@@ -40,7 +45,7 @@ pub fn function(seed: u64) -> String {
         variables: Vec::new(),
         labels: Vec::new(),
     };
-    let mut body = generator.bind(Kind::Guard, "Guard(0)");
+    let mut body = generator.bind(Kind::Guard, "Guard(0)") + borrows::BORROWED;
     while generator.budget > 0 {
         body += &generator.statement();
     }
@@ -107,7 +112,8 @@ impl Generator {
     }
 
     fn number(&mut self) -> String {
-        match self.below(7) {
+        match self.below(9) {
+            7 | 8 => self.usable(Kind::Shared).map_or("4_u32".into(), |name| format!("(*{name})")),
             0 => format!("(yield echo({}))", self.id()),
             1 => format!("(noted({}) + {})", self.id(), self.number()),
             2 => self.usable(Kind::Guard).map_or("1_u32".into(), |name| format!("{name}.0")),
@@ -178,7 +184,7 @@ impl Generator {
         // What is empty on entry can be filled and moved in each round.
         self.variables.iter_mut().filter(|it| !it.is_usable).for_each(|it| it.loops = loops);
         let (first, second) = (self.id(), self.id());
-        let head = match self.below(6) {
+        let head = match self.below(9) {
             _ if !is_loop || has_value => String::new(),
             0 => format!("for mut {} in 0..2_u32", self.declare(Kind::Number)),
             1 => format!(
@@ -188,7 +194,8 @@ impl Generator {
             2 => format!("for _ in [Guard({first}), Guard({second})]"),
             3 => format!("while let Some(mut {}) = perhaps({first})", self.declare(Kind::Guard)),
             4 => "while (yield echo(flip()))".into(),
-            _ => "while flip()".into(),
+            5 => "while flip()".into(),
+            _ => self.borrowing_head(),
         };
         let mut body = self.block(has_value && !is_loop);
         if is_loop && has_value {
@@ -257,6 +264,7 @@ impl Generator {
             12 => format!("if flip() {{ {} }}\n", self.jump()),
             13 => ["log(rarely_none()?);\n", "rarely_panic();\n"][self.below(2)].into(),
             14 => self.move_and_break()?,
+            15 => self.borrowing_statement(),
             _ => return None,
         })
     }

@@ -147,7 +147,7 @@ impl Declaration {
         let copies = self.borrowed.iter().map(|argument| {
             let (name, PatType { ty, .. }) = &self.arguments[argument.position];
             let (at, depth) = (Span::call_site().located_at(argument.ty.span()), argument.depth());
-            quote_spanned!(at=> let #name: #ty = __ignifx::borrows::Keep::<#depth>::keep(#name);)
+            quote_spanned!(at=> let #name: #ty = __ignifx::borrows::Argument::<#depth, _>::copied(#name);)
         });
         copies.collect()
     }

@@ -95,10 +95,9 @@ impl Search<'_> {
             return;
         }
         if !self.lowering.is_static(receiver) {
-            let is_of_world =
-                self.lowering.is_context(receiver) && (name == "name" || name == "tags");
+            let is_name = self.lowering.gives_name(call);
             let is_taken = Hint::of_method(&call.method) != Hint::Nothing;
-            if gives_text(&name) || is_of_world {
+            if gives_text(&name) || is_name {
                 self.add(Provenance::BorrowedText);
             } else if iterators::is_shared_source(call) || (syntax::is_place(receiver) && !is_taken)
             {
@@ -266,14 +265,19 @@ impl Lowering<'_> {
             arguments.iter().any(|argument| self.is_context(argument))
         };
         match syntax::bare_expr(expr) {
-            Expr::MethodCall(call) if call.method == "pick" => false,
-            Expr::MethodCall(call) if call.method == "name" && self.is_context(&call.receiver) => {
-                false
+            Expr::MethodCall(call) if call.method == "pick" || self.gives_name(call) => false,
+            // What a method of the script gives borrows the script.
+            Expr::MethodCall(call) if takes_context(&call.args) => {
+                self.is_context(&call.receiver) || !self.is_lent(&call.receiver)
             }
-            Expr::MethodCall(call) if takes_context(&call.args) => true,
             Expr::Call(call) => takes_context(&call.args),
             bare => self.is_context(bare) || origin(bare).is_some_and(|it| self.is_of_world(it)),
         }
+    }
+
+    fn gives_name(&self, call: &ExprMethodCall) -> bool {
+        let names = ["name", "entity_name", "scene_name", "scene_address", "tags"];
+        self.is_context(&call.receiver) && names.iter().any(|name| call.method == name)
     }
 
     /// Whether a reference into `place` is surely not `'static`.

@@ -22,16 +22,28 @@ pub trait Depth {}
 impl Depth for Flat {}
 impl Depth for Nested {}
 
-#[diagnostic::on_unimplemented(
-    message = "IGX-2213: a coroutine outlives its caller, and this `{Self}` cannot be copied for it",
-    label = "this is copied at the call",
-    note = "add `#[derive(Clone)]`, or take the value itself. A `Cell` or a `RefCell` is never copied",
-    note = "in a tuple beside a type of your own, write `&'static str` or `String` for text"
-)]
 pub trait Keep<How> {
     type Kept: Lend;
 
     fn keep(self) -> Self::Kept;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "IGX-2213: a coroutine outlives its caller, and this `{Self}` cannot be copied for it",
+    label = "this is an argument, which is copied at the call",
+    note = "for a component of this entity, write `&mut`: that is lent afresh after each yield",
+    note = "otherwise add `#[derive(Clone)]`, or take an owned value. A `Cell` or a `RefCell` is never copied",
+    note = "in a tuple beside a type of your own, write `&'static str` or `String` for text"
+)]
+pub trait Argument<How, Kept> {
+    fn copied(self) -> Kept;
+}
+
+#[diagnostic::do_not_recommend]
+impl<How, Kept, T: Keep<How, Kept = Kept>> Argument<How, Kept> for T {
+    fn copied(self) -> Kept {
+        self.keep()
+    }
 }
 
 pub trait Lend: 'static {
@@ -47,7 +59,6 @@ pub trait Lend: 'static {
 pub struct CopyOf<O, B: ?Sized>(O, PhantomData<B>);
 
 // A change through a copy would be lost, and `RefUnwindSafe` is what a type with a cell lacks.
-#[diagnostic::do_not_recommend]
 impl<B: ToOwned + RefUnwindSafe + ?Sized + 'static> Keep<Flat> for &B {
     type Kept = CopyOf<B::Owned, B>;
 
@@ -75,7 +86,6 @@ impl<O: Borrow<B> + 'static, B: ?Sized + 'static> Lend for CopyOf<O, B> {
 /// What a reference to a value that borrows pointed at.
 pub struct Behind<K>(K);
 
-#[diagnostic::do_not_recommend]
 impl<T: Clone + Keep<Flat>> Keep<Nested> for &T {
     type Kept = Behind<T::Kept>;
 
@@ -100,7 +110,6 @@ impl<K: Lend> Lend for Behind<K> {
 /// A slice of values that borrow.
 pub struct SliceOf<K>(Vec<K>);
 
-#[diagnostic::do_not_recommend]
 impl<T: Clone + Keep<Flat>> Keep<Nested> for &[T] {
     type Kept = SliceOf<T::Kept>;
 
@@ -215,7 +224,6 @@ macro_rules! containers {
         [$($length:ident)?] $type:ty => $kept:ty, $lent:ty:
         |$owned:ident| $keep:expr, |$it:ident| $parts:expr, |$same:ident, $part:ident| $map:expr;
     )*) => {$(
-        #[diagnostic::do_not_recommend]
         impl<How: Depth, T: Keep<How> $(, const $length: usize)?> Keep<How> for $type {
             type Kept = $kept;
 
@@ -257,7 +265,6 @@ containers! {
 
 macro_rules! tuples {
     ($(($($part:ident $index:tt)*))*) => {$(
-        #[diagnostic::do_not_recommend]
         impl<How: Depth, $($part: Keep<How>),*> Keep<How> for ($($part,)*) {
             type Kept = ($($part::Kept,)*);
 

@@ -35,7 +35,7 @@ mod sources;
 mod variables;
 mod ways;
 
-pub use copies::{Behind, CopyOf, Flat, Keep, Nested, SliceOf};
+pub use copies::{Argument, Behind, CopyOf, Flat, Nested, SliceOf};
 pub use finite::{ignored, over, query, root};
 pub use plain::{BorrowedText, StaticText};
 pub use sources::Source;

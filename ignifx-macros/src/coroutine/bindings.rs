@@ -344,10 +344,15 @@ impl Lowering<'_> {
             // A script's own methods could give anything.
             Expr::MethodCall(call) if self.is_lent(&call.receiver) => {
                 let is_self = syntax::name(&call.receiver).is_some_and(|name| name == "self");
-                let getters = "get require single transform time world resource input random assets";
+                let getters =
+                    "get require single transform time world resource input random assets";
                 !is_self && getters.split(' ').any(|getter| call.method == getter)
             }
-            Expr::MethodCall(call) if call.method == "get" && call.args.iter().any(|it| self.is_context(it)) => true,
+            Expr::MethodCall(call)
+                if call.method == "get" && call.args.iter().any(|it| self.is_context(it)) =>
+            {
+                true
+            }
             Expr::MethodCall(call) => match call.method.to_string().as_str() {
                 "unwrap" | "expect" | "rev" | "enumerate" | "copied" | "cloned" | "skip"
                 | "take" => self.is_borrow(&call.receiver),

@@ -128,7 +128,10 @@ fn all_of_them_are_listed_before_anything_runs() {
     let lines = lines_in(file!());
     assert_eq!(lines[..6], [HOARD + 4, HOARD + 7, HOARD + 10, PLAIN, OTHERS, OTHERS + 8]);
     assert_eq!(lines.len(), 8, "the last two are declared inside tests");
-    assert_eq!(["waits.rs", "loops.rs", "borrows.rs"].map(|it| lines_in(&format!("saving/{it}"))).concat(), [0; 0]);
+    assert_eq!(
+        ["waits.rs", "loops.rs", "borrows.rs"].map(|it| lines_in(&format!("saving/{it}"))).concat(),
+        [0; 0]
+    );
 
     let error = App::builder().require_saveable().build().err().unwrap();
     assert!(error.message().contains(&at(HOARD + 4)), "{error}");

@@ -33,6 +33,19 @@ impl Lowering<'_> {
         }
     }
 
+    /// Whether `root` is a `split` by a function of `char`, or by a closure without effects.
+    pub(super) fn splits_by_function(&self, root: &Expr) -> bool {
+        let Expr::MethodCall(call) = syntax::bare_expr(root) else { return false };
+        call.method.to_string().contains("split")
+            && match call.args.last().map(syntax::bare_expr) {
+                Some(Expr::Closure(closure)) => self.is_pure(&closure.body),
+                Some(Expr::Path(function)) => {
+                    function.path.segments.iter().any(|it| it.ident == "char")
+                }
+                _ => false,
+            }
+    }
+
     /// Whether `expr` has no effects, makes nothing with a destructor of the game's, and reads
     /// nothing that the rest of the game could change.
     fn is_pure(&self, expr: &Expr) -> bool {

@@ -53,7 +53,8 @@ struct Source {
     root: Option<Expr>,
     /// The adaptors that run while the copy is made.
     eager: Vec<Call>,
-    is_query: bool,
+    /// Whether it is known to end, though its type has no name that could say so.
+    is_finite: bool,
     cycles: bool,
     /// Set if the type checker is to choose between the iterator and a copy.
     probe: Option<Provenance>,
@@ -116,8 +117,8 @@ impl Lowering<'_> {
         self.clone_moved_field(&mut root);
         let may_be_collection = !iterators::replace_adaptors(&mut root) && !is_range;
         let mut items = iterators::iterator(&self.walked(root), may_be_collection, at);
-        if source.is_query || !source.eager.is_empty() {
-            let kind = if source.is_query { quote!(query) } else { quote!(root) };
+        if source.is_finite || !source.eager.is_empty() {
+            let kind = if source.is_finite { quote!(finite) } else { quote!(root) };
             let calls = source.eager.iter().cloned().map(|Call { name, argument }| {
                 let argument = argument.map(|argument| self.walked(argument));
                 quote!(.#name(#argument))
@@ -135,11 +136,7 @@ impl Lowering<'_> {
         let probe = if provenance.borrows() { quote!(probe) } else { quote!(probe_static) };
         let markers = provenance.markers(source.is_sure);
         self.classes.check_first(quote!(#witness.is(#witness.#probe::<#markers>().way());));
-        let checks = [
-            ("ReadOnly", provenance.borrows()),
-            ("Cloneable", source.is_sure),
-            ("Ends", source.must_end),
-        ];
+        let checks = [("Cloneable", source.is_sure), ("Ends", source.must_end)];
         for (check, _) in checks.into_iter().filter(|&(_, applies)| applies) {
             self.classes.require_way(check, &witness);
         }

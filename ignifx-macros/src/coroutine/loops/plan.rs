@@ -98,9 +98,6 @@ impl Lowering<'_> {
             Expr::MethodCall(call) if call.method == "values_mut" => {
                 "loop over `.keys()`, and use `get_mut(key)`"
             }
-            Expr::MethodCall(call) if call.method != "iter_mut" && call.method != "chunks_mut" => {
-                return;
-            }
             Expr::MethodCall(_)
             | Expr::Reference(syn::ExprReference { mutability: Some(_), .. }) => {
                 "loop over indices, `for i in 0..items.len()`, and write `items[i]`"
@@ -150,8 +147,8 @@ impl Lowering<'_> {
                 calls.extend(eager::without_ignored(pattern, &rest, kind == Root::Query));
             }
             (source.root, source.eager) = (Some(root.clone()), calls);
-            (source.is_query, source.probe) =
-                (kind == Root::Query, Some(provenance.max(Provenance::Borrowed)));
+            source.is_finite = kind == Root::Query || self.splits_by_function(root);
+            source.probe = Some(provenance.max(Provenance::Borrowed));
         } else {
             source.root = Some(written);
             source.probe = Some(provenance).filter(|it| it.borrows() || kind == Root::Shared);

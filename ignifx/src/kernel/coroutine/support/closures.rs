@@ -14,7 +14,7 @@ macro_rules! signatures {
         impl<$($parameter,)* R> Signature<($($parameter,)*), R> {
             pub fn link<Closure>(&self, _: &Closure)
             where
-                Closure: FnMut($($parameter),*) -> R, // IGX-2216: this closure uses up what it captures, so it has to own that across the yield; write `move`
+                Closure: FnMut($($parameter),*) -> R, // IGX-2216: give the closure `move`
             {
             }
         }

@@ -12,11 +12,8 @@ use crate::{Capture, Result};
 /// It keeps a loop that has been changed from reading a range's two ends as two items.
 const REST: &str = "rest";
 
-pub(super) fn save_rest<'a, T: Capture>(
-    rest: impl IntoIterator<Item = &'a T>,
-    saver: &mut Saver,
-) -> Result<Data> {
-    let items = rest.into_iter().map(|item| item.save(saver)).collect::<Result<_>>()?;
+pub(super) fn save_rest<T: Capture>(rest: &[T], saver: &mut Saver) -> Result<Data> {
+    let items = rest.iter().map(|item| item.save(saver)).collect::<Result<_>>()?;
     Ok(Data::tagged(REST, Data::List(items)))
 }
 

@@ -140,7 +140,16 @@ macro_rules! IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before
     };
 }
 
+#[doc(hidden)]
+#[macro_export]
+macro_rules! IGX_2215_collect_an_iterator_that_borrows_into_a_Vec_and_derive_Clone_for_its_items {
+    ($slot:ident, $($local:tt)*) => {
+        $slot.put($($local)*)
+    };
+}
+
 pub use IGX_2203_only_an_owned_value_can_be_used_after_a_yield;
 pub use IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before_the_yield;
 pub use IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield;
 pub use IGX_2206_this_method_does_not_take_self_so_call_it_on_a_reference;
+pub use IGX_2215_collect_an_iterator_that_borrows_into_a_Vec_and_derive_Clone_for_its_items;

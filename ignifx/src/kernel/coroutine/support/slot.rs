@@ -35,7 +35,7 @@ impl<'a, T> Slot<'a, T> {
     #[inline(always)]
     pub fn put(&mut self, value: T)
     where
-        T: 'static, // IGX-2203: a borrow cannot be held across a yield; keep an owned value, or `.collect::<Vec<_>>()` an iterator
+        T: 'static, // IGX-2203: a borrow cannot be held across a yield; keep an owned value
     {
         *self.value = Some(value);
     }

@@ -28,7 +28,7 @@ finite! {
     [K, V] btree_map::Iter<'_, K, V>, btree_map::Keys<'_, K, V>, btree_map::Values<'_, K, V>;
     [K, V] hash_map::Drain<'_, K, V>, btree_map::Range<'_, K, V>;
     [] str::Chars<'_>, str::CharIndices<'_>, str::Bytes<'_>, str::Lines<'_>, string::Drain<'_>;
-    [] str::SplitWhitespace<'_>, str::SplitAsciiWhitespace<'_>, Query;
+    [] str::SplitWhitespace<'_>, str::SplitAsciiWhitespace<'_>, Nameless;
     [T: Keep<Flat>] vec::IntoIter<T>;
     [T: Keep<Flat>, const N: usize] array::IntoIter<T, N>;
     [I: Finite] iter::Rev<I>, iter::Enumerate<I>, iter::StepBy<I>, iter::Skip<I>, iter::Take<I>;
@@ -50,8 +50,8 @@ macro_rules! splits {
 
 splits!(Split RSplit SplitN RSplitN SplitInclusive SplitTerminator);
 
-/// Stands for an iterator of the world, whose type has no name.
-pub type Query = iter::Empty<()>;
+/// Stands for an iterator that syntax shows to be finite, such as a query of the world.
+pub type Nameless = iter::Empty<()>;
 
 /// Adaptors that the macro has seen to have no effects, over a root of type `R`.
 #[derive(Clone)]
@@ -77,7 +77,7 @@ pub fn root<R>(_: &R) -> PhantomData<R> {
     PhantomData
 }
 
-pub fn query<R>(_: &R) -> PhantomData<Query> {
+pub fn finite<R>(_: &R) -> PhantomData<Nameless> {
     PhantomData
 }
 

@@ -28,6 +28,7 @@ macro_rules! probes {
     ($last:ident) => {};
 }
 
+mod containers;
 mod copies;
 mod finite;
 mod plain;
@@ -36,8 +37,8 @@ mod variables;
 mod ways;
 
 pub use copies::{Argument, Behind, CopyOf, Flat, Nested, SliceOf};
-pub use finite::{ignored, over, query, root};
+pub use finite::{finite, ignored, over, root};
 pub use plain::{BorrowedText, StaticText};
 pub use sources::Source;
 pub use variables::{Variable, either};
-pub use ways::{Cloneable, Copies, Ends, ReadOnly};
+pub use ways::{Cloneable, Copies, Ends};

@@ -6,10 +6,11 @@ use std::marker::PhantomData;
 use super::super::inert::SharedBorrow;
 use super::super::iter::{load_rest, save_rest};
 use super::super::stuck;
-use super::copies::{Flat, Keep, Lend, Nested, Whole, inner_of_each};
+use super::containers::inner_of_each;
+use super::copies::{Flat, Keep, Lend, Nested, Whole};
 use super::finite::{Bounded, Finite};
 use super::plain::{BorrowedText, OneDeep, Plain};
-use super::ways::{AsItIs, Copies, Endless, Mutable, NotCloneable, Otherwise, Owns};
+use super::ways::{AsItIs, Copies, Endless, NotCloneable, Otherwise, Owns};
 use crate::capture::{Data, HeldSignals, Loader, Saver};
 use crate::{Capture, Result};
 
@@ -20,37 +21,45 @@ pub struct Items<K> {
     cycles: bool,
 }
 
-const CYCLE: &str = "cycle";
-
 impl<K> Items<K> {
-    fn new(items: Vec<K>, cycles: bool) -> Self {
-        Self { items, next: Cell::new(0), cycles }
+    fn new(items: Vec<K>, next: usize, cycles: bool) -> Self {
+        Self { items, next: Cell::new(next), cycles }
     }
 
-    /// Those still to come, in their order; of a cycle, one round.
-    fn rest(&self) -> impl Iterator<Item = &K> {
-        let (passed, rest) = self.items.split_at(self.next.get());
-        rest.iter().chain(if self.cycles { passed } else { &[] })
+    /// Those that can still come, and the position of the next among them.
+    fn needed(&self) -> (&[K], usize) {
+        let next = self.next.get();
+        if self.cycles { (&self.items, next) } else { (&self.items[next..], 0) }
     }
 }
 
+/// As a `Vec`'s own iterator is saved, or a `cycle` of that.
 impl<K: Capture> Capture for Items<K> {
     fn copy(&self) -> Result<Self> {
-        Ok(Self::new(self.rest().map(K::copy).collect::<Result<_>>()?, self.cycles))
+        let (items, next) = self.needed();
+        Ok(Self::new(items.iter().map(K::copy).collect::<Result<_>>()?, next, self.cycles))
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let rest = save_rest(self.rest(), saver)?;
-        Ok(if self.cycles { Data::tagged(CYCLE, rest) } else { rest })
+        let round = save_rest(&self.items[self.next.get()..], saver)?;
+        if !self.cycles {
+            return Ok(round);
+        }
+        let whole = save_rest(&self.items, saver)?;
+        Ok(Data::Record(vec![("whole".into(), whole), ("round".into(), round)]))
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let round = data.untag(CYCLE);
-        Ok(Self::new(load_rest(round.unwrap_or(data), loader)?, round.is_some()))
+        let Some((whole, round)) = data.get("whole").zip(data.get("round")) else {
+            return Ok(Self::new(load_rest(data, loader)?, 0, false));
+        };
+        let [whole, round]: [Vec<K>; 2] = [load_rest(whole, loader)?, load_rest(round, loader)?];
+        let next = whole.len().checked_sub(round.len());
+        Ok(Self::new(whole, next.ok_or_else(|| data.mismatch("a round of a cycle"))?, true))
     }
 
     fn __find_signals(&self, found: &mut HeldSignals) {
-        found.find_in(self.rest());
+        found.find_in(self.needed().0);
     }
 }
 
@@ -75,9 +84,13 @@ pub trait Start<I> {
 }
 
 /// It takes two steps, since a nested reference needs a place to point at.
-pub trait Resume<S: 'static> {
-    type Opened<'a>;
-    type Items<'a>;
+pub trait Resume<S> {
+    type Opened<'a>
+    where
+        S: 'a;
+    type Items<'a>
+    where
+        S: 'a;
 
     fn open(state: &mut S) -> Self::Opened<'_>;
     fn items<'a>(opened: &'a Self::Opened<'a>) -> Self::Items<'a>;
@@ -92,9 +105,15 @@ impl<I, Why> Start<I> for AsItIs<Why> {
     }
 }
 
-impl<I: 'static, Why> Resume<I> for AsItIs<Why> {
-    type Opened<'a> = Cell<Option<&'a mut I>>;
-    type Items<'a> = &'a mut I;
+impl<I, Why> Resume<I> for AsItIs<Why> {
+    type Opened<'a>
+        = Cell<Option<&'a mut I>>
+    where
+        I: 'a;
+    type Items<'a>
+        = &'a mut I
+    where
+        I: 'a;
 
     #[inline(always)]
     fn open(state: &mut I) -> Self::Opened<'_> {
@@ -111,7 +130,7 @@ impl<How, I: Bounded<Item: Keep<How>>> Start<I> for Copies<How> {
     type State = Items<<I::Item as Keep<How>>::Kept>;
 
     fn start(items: I) -> Self::State {
-        Items::new(items.round().map(Keep::keep).collect(), I::CYCLES)
+        Items::new(items.round().map(Keep::keep).collect(), 0, I::CYCLES)
     }
 }
 
@@ -145,11 +164,10 @@ impl<I: Iterator<Item = T>, T> Iterator for Typed<I, T> {
     }
 }
 
-/// Carries the type `I` of the iterator that was written, its way `W`, and the type `S` of what
-/// stands for it in the slot.
-pub struct Source<I, W, S>(PhantomData<fn() -> (I, W, S)>);
+/// Carries the type `I` of the iterator that was written, and its way `W`.
+pub struct Source<I, W>(PhantomData<fn() -> (I, W)>);
 
-impl<I: Iterator, W, S: 'static> Source<I, W, S> {
+impl<I: Iterator, W> Source<I, W> {
     pub const NEW: Self = Self(PhantomData);
 
     pub fn link(&self, _: &I) {}
@@ -172,23 +190,26 @@ impl<I: Iterator, W, S: 'static> Source<I, W, S> {
     }
 
     #[inline(always)]
-    pub fn start<J>(&self, items: J) -> S
+    pub fn start<J>(&self, items: J) -> W::State
     where
-        W: Start<J, State = S>,
+        W: Start<J>,
     {
         W::start(items)
     }
 
     #[inline(always)]
-    pub fn open<'a>(&self, state: &'a mut S) -> W::Opened<'a>
+    pub fn open<'a, S>(&self, state: &'a mut S) -> (W::Opened<'a>, PhantomData<S>)
     where
         W: Resume<S>,
     {
-        W::open(state)
+        (W::open(state), PhantomData)
     }
 
     #[inline(always)]
-    pub fn items<'a, T>(&self, opened: &'a W::Opened<'a>) -> Typed<W::Items<'a>, T>
+    pub fn items<'a, S: 'a, T>(
+        &self,
+        (opened, _): &'a (W::Opened<'a>, PhantomData<S>),
+    ) -> Typed<W::Items<'a>, T>
     where
         W: Resume<S>,
     {
@@ -201,10 +222,6 @@ pub trait EndsShared<H> {}
 impl<'a, T: ?Sized, H> EndsShared<H> for &'a T where &'a T: SharedBorrow<H> {}
 impl<A, B: EndsShared<H>, H> EndsShared<H> for (A, B) {}
 
-pub trait EndsMutable {}
-impl<T: ?Sized> EndsMutable for &mut T {}
-impl<A, B: EndsMutable> EndsMutable for (A, B) {}
-
 probes! {
     IfPlain [T: Plain<M>] => AsItIs<Owns>,
     IfOfPlain [T: Finite<Item: Plain<M>>] => Copies<Whole>,
@@ -215,7 +232,6 @@ probes! {
     IfShared [T: Bounded<Item: EndsShared<H>>] => AsItIs<NotCloneable>,
     IfOwnLast [T: Finite<Item: Keep<(Flat, Whole)>>] => Copies<(Flat, Whole)>,
     IfFinite [T: Finite] => Copies<Whole>,
-    IfMutable [T: Iterator<Item: EndsMutable>] => AsItIs<Mutable>,
     IfBorrow [&'static (): SharedBorrow<H>] => AsItIs<Endless>,
     Otherwise
 }

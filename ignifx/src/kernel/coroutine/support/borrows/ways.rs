@@ -15,7 +15,6 @@ pub struct Owns;
 /// Its type says nothing, so the borrow checker decides.
 pub struct Unknown;
 pub struct NotCloneable;
-pub struct Mutable;
 pub struct Endless;
 
 pub trait Way {
@@ -62,7 +61,7 @@ macro_rules! check {
 }
 
 check! {
-    Cloneable for Owns | Unknown | Mutable | Endless,
+    Cloneable for Owns | Unknown | Endless,
     message = "IGX-2213: a `{T}` is held across a yield, and what it refers to cannot be copied",
     label = "the rest of the game runs at a yield, so this has to be a copy",
     note = "add `#[derive(Clone)]`; or, as for a `dyn` type, keep an index, a key or an entity, and borrow again after the yield",
@@ -70,14 +69,7 @@ check! {
 }
 
 check! {
-    ReadOnly for Owns | Unknown | NotCloneable | Endless,
-    message = "IGX-2214: a loop that yields cannot hold a `{T}`, as the rest of the game runs meanwhile",
-    label = "this borrows mutably",
-    note = "loop over indices, `for i in 0..items.len()`, and write `items[i]`"
-}
-
-check! {
-    Ends for Owns | Unknown | NotCloneable | Mutable,
+    Ends for Owns | Unknown | NotCloneable,
     message = "IGX-2215: this loop yields, so it has to go over a copy, and that cannot be made for you",
     label = "this may never end, or may run code that has effects",
     note = "to run it all before the loop, add `.collect::<Vec<_>>()`; or loop over indices"

@@ -1,0 +1,10 @@
+use ignifx::prelude::*;
+
+coroutine!(
+    fn run(label: &dyn std::fmt::Display) {
+        yield;
+        println!("{label}");
+    }
+);
+
+fn main() {}

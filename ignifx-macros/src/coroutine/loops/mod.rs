@@ -110,7 +110,9 @@ impl Lowering<'_> {
     }
 
     fn begin_source(&mut self, source: &mut Source) -> TokenStream {
-        let Some(mut root) = source.root.clone() else { return quote!() };
+        let Some(mut root) = source.root.as_ref().map(syntax::bare_expr).cloned() else {
+            return quote!();
+        };
         let (at, ends) = (root.span(), syntax::ends(&root));
         let is_range = matches!(syntax::bare_expr(&root), Expr::Range(_));
         PromoteConstants.visit_expr_mut(&mut root);

@@ -124,6 +124,12 @@ impl Lowering<'_> {
             let fits = calls.get(count).is_some_and(|call| match kind {
                 Root::Drain => call.is("rev enumerate"),
                 _ if is_copied => self.can_run_early(call),
+                // Constant text is saved by a copy, which has to end.
+                Root::Shared
+                    if call.is("zip chain") || calls[..count].iter().any(|it| it.is("cycle")) =>
+                {
+                    false
+                }
                 _ => {
                     iterators::is_chain(&joined(root, &calls[..=count]))
                         && call.argument.iter().all(|other| self.can_be_held(other))

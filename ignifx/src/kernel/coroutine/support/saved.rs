@@ -7,7 +7,7 @@ use super::held::{Captured, Held, Pending, Refused};
     message = "IGX-2830: this `{T}` is held across a yield of a `#[saved]` coroutine, and is not `Capture`",
     label = "a save could not hold this",
     note = "add `#[derive(Capture)]` to a type of your own, or declare the variable in a block that ends before the yield",
-    note = "a loop saves if it goes over a range, an array or an owned collection"
+    note = "a loop saves if it goes over a range, a collection, text or a query, with the usual adaptors"
 )]
 pub trait SavedLocal<T> {}
 #[diagnostic::do_not_recommend]

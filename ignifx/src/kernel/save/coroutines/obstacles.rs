@@ -37,9 +37,10 @@ pub fn local(description: &Description, counter: u32, local: usize, type_name: &
     let kind = format!("a `{}`, which is not `Capture`", short(type_name));
     let (kind, fix) = match name {
         Local::LOOP => (&*kind, "loop over a range or a `Vec` of values that are"),
-        _ if type_name.ends_with("{{closure}}") => {
-            ("which is a closure", "declare it in a block that ends before the yield")
-        }
+        _ if type_name.ends_with("{{closure}}") => (
+            "which is a closure",
+            "remove its `move`, declare it in a block that ends before the yield",
+        ),
         _ => (&*kind, "derive that, declare it in a block that ends before the yield"),
     };
     let (subject, name) = (subject(description, counter), label(name));

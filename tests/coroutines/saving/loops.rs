@@ -40,6 +40,7 @@ loops! {
     constants: TIPS, &GRID[1], TIPS.iter().enumerate().cycle().take(3), "a b".split(' ').rev(), "é!".chars().cycle().take(3);
     closures: (0..7).filter(|it| it % 3 == 0).map(f64::from), (1..).map(|it| it * it).skip(1).take(2), (1..4).flat_map(|it| 1..it);
     copies: words().iter().rev(), words().windows(2), &BTreeMap::from([(2, "b")]), words().iter().cycle().zip(0..4);
+    joined: words().iter().zip(std::iter::repeat(1)), TIPS.iter().copied().chain(std::iter::once("run"));
     far_apart: (0..u64::MAX).skip(1).step_by(1 << 50).take(2), (0..2).cycle().skip(5).take(1);
     ranges: 0..2, 254..=255_u8, 'x'..='y', (7..).take(2);
     arrays_and_vecs: ["a", "b", "c"], [Vec3::X], words(), [words(), Vec::new()];

@@ -82,7 +82,7 @@ impl Lowering<'_> {
         let planned = (kind != Root::Unknown).then(|| self.plan_stages(root, kind, calls, pattern));
         let mut head = planned.flatten().unwrap_or_else(|| {
             let (root, provenance) = (Some(items.clone()), self.provenance_of_items(items));
-            let probe = Some(provenance).filter(|it| it.borrows());
+            let probe = Some(provenance).filter(|it| it.borrows() || pattern.is_none());
             Head { source: Source { root, probe, ..Source::default() }, stages: Vec::new() }
         });
         (head.source.is_sure, head.source.must_end) = (is_sure, must_end);

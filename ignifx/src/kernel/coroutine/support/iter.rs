@@ -1,6 +1,7 @@
 //! Iterators that can be captured, for the loops that yield.
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::iter::{Repeat, repeat};
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::{array, slice, vec};
@@ -51,6 +52,24 @@ impl<T: Capture + Sync> Capture for slice::Iter<'static, T> {
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         load_rest::<&[T]>(data, loader).map(<[T]>::iter)
     }
+}
+
+impl<T: Capture + Clone> Capture for Repeat<T> {
+    fn copy(&self) -> Result<Self> {
+        repeated(self).copy().map(repeat)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        repeated(self).save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        T::load(data, loader).map(repeat)
+    }
+}
+
+fn repeated<T: Clone>(items: &Repeat<T>) -> T {
+    items.clone().next().unwrap_or_else(|| super::stuck())
 }
 
 /// An array's iterator with `rest` still to come. The places before that are filled, and passed.

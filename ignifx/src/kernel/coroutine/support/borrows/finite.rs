@@ -23,7 +23,7 @@ finite! {
     [T] slice::RChunks<'_, T>, option::Iter<'_, T>, vec::Drain<'_, T>, linked_list::Iter<'_, T>;
     [T] vec_deque::Iter<'_, T>, vec_deque::Drain<'_, T>, binary_heap::Iter<'_, T>;
     [T] binary_heap::Drain<'_, T>, hash_set::Iter<'_, T>, hash_set::Drain<'_, T>;
-    [T] btree_set::Iter<'_, T>, btree_set::Range<'_, T>;
+    [T] option::IntoIter<T>, iter::Once<T>, btree_set::Iter<'_, T>, btree_set::Range<'_, T>;
     [K, V] hash_map::Iter<'_, K, V>, hash_map::Keys<'_, K, V>, hash_map::Values<'_, K, V>;
     [K, V] btree_map::Iter<'_, K, V>, btree_map::Keys<'_, K, V>, btree_map::Values<'_, K, V>;
     [K, V] hash_map::Drain<'_, K, V>, btree_map::Range<'_, K, V>;

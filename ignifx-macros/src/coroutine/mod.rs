@@ -12,15 +12,18 @@
 mod bindings;
 mod borrows;
 mod calls;
+mod cfg;
 mod closures;
 mod conditions;
 mod control;
 mod control_path;
+mod definitions;
 mod description;
 mod errors;
 mod examined;
 mod flow;
 mod functions;
+mod hygiene;
 mod items;
 mod lending;
 mod loops;
@@ -36,6 +39,7 @@ mod patterns;
 mod placeholders;
 mod recursion;
 mod searches;
+mod sections;
 mod signature;
 mod slots;
 mod statements;
@@ -43,6 +47,7 @@ mod syntax;
 mod temporaries;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod waits;
 
 use proc_macro2::TokenStream;
@@ -68,7 +73,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
 }
 
 fn expand_one(krate: TokenStream, tokens: TokenStream) -> TokenStream {
-    let mut declaration = match Declaration::parse(krate, tokens) {
+    let mut declaration = match Declaration::parse(krate.clone(), tokens.clone()) {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),
     };
@@ -76,5 +81,10 @@ fn expand_one(krate: TokenStream, tokens: TokenStream) -> TokenStream {
     let hints = body.as_ref().map(other_script::hints).unwrap_or_default();
     let mut built = body.and_then(|body| machine::build(Lowering::run(&declaration, body)));
     built.iter_mut().for_each(|built| built.items.extend(hints.clone()));
+    if built.as_ref().is_err_and(|errors| errors::ErrorKind::CFG.is_among(errors))
+        && let Some(both) = cfg::fork(&krate, tokens)
+    {
+        return both;
+    }
     declaration.around(built)
 }

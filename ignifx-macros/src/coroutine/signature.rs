@@ -371,6 +371,8 @@ impl Declaration {
         });
         quote! {
             #(#attrs)*
+            // It is written as a method.
+            #[allow(clippy::self_named_constructors)]
             #visibility #fn_token #ident #generics(#(#parameters),*) -> #result #bounds #block
         }
     }

@@ -151,7 +151,7 @@ impl Classes {
     pub fn require_way(&mut self, check: &str, Class { name, start }: &Class) {
         let check = Ident::new(check, *start);
         let check = quote_spanned!(*start=> __ignifx::borrows::#check::check(&#name););
-        self.checks.extend(quote!({ let #name = #name.checked(); #check }));
+        self.checks.extend(quote!({ let #name = #name.checked(); #check };));
     }
 
     /// Has the compiler apply one of the runtime's checks to a class.

@@ -55,7 +55,7 @@ impl Filler<'_> {
     }
 
     fn restores(&self, arm: &Arm, local: LocalId) -> bool {
-        self.facts.live[arm.entry].after.contains(local) && arm.scope.contains(&local)
+        self.facts.live[arm.entry].after.contains(local) && arm.has_in_scope(local)
     }
 
     /// An `Option` of the local's own type, for code that never runs.

@@ -8,7 +8,6 @@ use syn::{Block, Expr, Pat, Stmt, parse_quote, parse_quote_spanned};
 use super::bindings::Origin;
 use super::borrows::provenance::Provenance;
 use super::control_path::Step;
-use super::errors::ErrorKind;
 use super::examined::{Examined, Scope};
 use super::flow::LocalId;
 use super::lowering::{Destination, JoinId, Lowering, Target};

@@ -10,8 +10,10 @@
 //! dropping a value early would be noticed, the expansion asks the type checker ([`temporaries`]).
 
 mod bindings;
+mod borrows;
 mod calls;
 mod cfg;
+mod closures;
 mod conditions;
 mod control;
 mod control_path;
@@ -24,8 +26,8 @@ mod format_strings;
 mod functions;
 mod hygiene;
 mod items;
-mod iterators;
 mod lending;
+mod loops;
 mod lowering;
 mod machine;
 mod macros;

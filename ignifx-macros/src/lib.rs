@@ -18,6 +18,7 @@ mod options;
 mod saved;
 mod saving;
 mod scene;
+mod sites;
 mod syntax;
 
 use attribute::Role;
@@ -285,7 +286,8 @@ pub fn derive_capture(item: TokenStream) -> TokenStream {
 }
 
 /// Lets a save game find a free function by name, so that it can be a handler, deferred work or a
-/// tween's callback that survives saving. The functions of a `#[script]` impl need no attribute.
+/// tween's callback that survives saving. It also names the closures that the function hands to the
+/// engine, if they capture nothing. The functions of a `#[script]` impl need no attribute.
 ///
 /// Inside `coroutine!`, it has the compiler check that the coroutine can be saved at every yield.
 #[proc_macro_attribute]
@@ -318,7 +320,8 @@ pub fn embedded_files(folder: TokenStream) -> TokenStream {
     asset::embed(folder.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
-/// Lets saves name the coroutines of an impl block that has no `#[script]` or the like on it.
+/// Tells the coroutines of a plain impl block what `Self` is. Only a block that a macro writes needs
+/// it for them to be saved.
 #[proc_macro_attribute]
 pub fn coroutines(options: TokenStream, item: TokenStream) -> TokenStream {
     coroutine::expand_impl(options.into(), item.into()).into()

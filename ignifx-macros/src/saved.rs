@@ -8,7 +8,8 @@ use syn::{FnArg, ItemFn, ReceiverKind, ReturnType, Safety, Signature, Type};
 use crate::diagnostic::Errors;
 use crate::names::plain;
 use crate::options::Options;
-use crate::syntax::{bare_type, is_word, mentions, type_name};
+use crate::sites::{Function, twin};
+use crate::syntax::{bare_type, is_mark, is_word, mentions, type_name};
 
 pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
@@ -18,20 +19,30 @@ pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
     let what =
         "IGX-2110: `#[saved]` goes on a free function that is not generic, or in `coroutine!`";
     let fix = "remove it; the functions of a `#[script]` impl are saved without it";
-    let Ok(ItemFn { sig, .. }) = syn::parse2(item.clone()) else {
+    let mut tokens = Vec::from_iter(item.clone());
+    if let [TokenTree::Group(whole)] = &tokens[..] {
+        tokens = Vec::from_iter(whole.stream());
+    }
+    let (Ok(ItemFn { attrs, sig, .. }), Some(TokenTree::Group(mut body))) =
+        (syn::parse2(item.clone()), tokens.pop())
+    else {
         errors.report(quote!(saved), what, fix);
         return quote!(#errors #item);
     };
     let (ident, name) = (&sig.ident, format!("::{}", plain(&sig.ident)));
-    let name = quote!(::core::concat!(::core::module_path!(), #name));
-    let entry = sig.receiver().is_none().then(|| entry(&sig, &quote!(#ident), &name, true));
+    let name = quote!(::core::module_path!(), #name);
+    let is_free = sig.receiver().is_none();
+    let entry =
+        is_free.then(|| entry(&sig, &quote!(#ident), &quote!(::core::concat!(#name)), true));
     let Some(entry) = entry.flatten() else {
         errors.report(ident, what, fix);
         return quote!(#errors #item);
     };
-    let entry =
-        runtime.scope(quote!(__ig::inventory::submit!(__ig::SavedFnEntry(|__list| { #entry }));));
-    quote!(#errors #item #entry)
+    let function = Function { private: runtime.private(), name, ..Function::default() };
+    let sites = twin::name_sites(function, &attrs, &sig, &mut body).entry;
+    let entry = quote!(__ig::inventory::submit!(__ig::SavedFnEntry(|__list| { #entry #sites; })););
+    let entry = runtime.scope(entry);
+    quote!(#errors #(#tokens)* #body #entry)
 }
 
 /// The statement that adds a function of an impl block to `__list`, if the engine could be given
@@ -118,8 +129,13 @@ fn referent(ty: &Type, is_mutable: bool) -> Option<&Type> {
     (it.mutability.is_some() == is_mutable && it.lifetime.is_none()).then_some(&it.elem)
 }
 
-/// Statements that add to `__list` each place in `tokens` that hands the engine a closure to keep.
-pub(crate) fn closure_entries(tokens: TokenStream, entries: &mut Vec<TokenStream>) {
+/// Statements that add to `__list` each place in `tokens` that hands the engine a closure with no
+/// name. If the function `is_examined` for sites, the reason is that the closure captures.
+pub(crate) fn unnamed_entries(
+    tokens: TokenStream,
+    is_examined: bool,
+    entries: &mut Vec<TokenStream>,
+) {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     for (at, token) in tokens.iter().enumerate() {
         let TokenTree::Group(group) = token else { continue };
@@ -131,11 +147,17 @@ pub(crate) fn closure_entries(tokens: TokenStream, entries: &mut Vec<TokenStream
             && gives_lasting_closure(group.stream())
         {
             let (list, name) = (quote!(__list), method.to_string());
-            let place =
-                quote_spanned!(method.span()=> ::core::file!(), ::core::line!(), ::core::column!());
-            entries.push(quote!(#list.add_closure(#name, #place);));
+            let place = quote_spanned! {method.span()=>
+                ::core::concat!(::core::file!(), ":", ::core::line!(), ":", ::core::column!())
+            };
+            entries.push(quote!(#list.add_unnamed(#name, #place, #is_examined);));
         }
-        closure_entries(group.stream(), entries);
+        match &tokens[..at] {
+            // It lists its own.
+            [.., name, bang] if is_mark(bang, '!') && is_word(name, "coroutine") => {}
+            [.., bang] if is_mark(bang, '!') => unnamed_entries(group.stream(), false, entries),
+            _ => unnamed_entries(group.stream(), is_examined, entries),
+        }
     }
 }
 
@@ -155,6 +177,8 @@ fn gives_lasting_closure(arguments: TokenStream) -> bool {
     for token in arguments {
         match token.to_string().as_str() {
             "transient" => return false,
+            // The closure has been given a name.
+            "#" | "'" if begins_argument => return false,
             "|" | "move" if begins_argument => return true,
             text => begins_argument = text == ",",
         }

@@ -3,6 +3,7 @@
 
 mod block;
 pub(crate) mod bounds;
+mod closures;
 mod near_miss;
 pub(crate) mod own_tweens;
 mod signature;
@@ -71,16 +72,14 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
                 method.attrs.retain(|attr| !attr.path().is_ident("saved"));
                 let is_callback = Callback::named(&plain(&method.sig.ident)).is_some();
                 let entry = (!is_callback).then(|| saved::method_entry(&method.sig)).flatten();
-                found.list(&cfgs, entry, method.body.stream());
+                found.functions.extend(entry.map(|entry| quote!(#cfgs { #entry })));
             }
             Member::Other(item) => {
                 refuse_coroutine_callback(role, item, &mut errors);
-                if let ImplItem::Macro(item) = &**item {
-                    found.list(&conditions(&item.attrs), None, item.mac.tokens.clone());
-                }
             }
         }
     }
+    found.functions.extend(closures::name(&mut block, &runtime));
     block.set_coroutine_owners();
     let items = runtime.scope(found.callable_impl(role, &block.header, &mut errors));
     let method_errors = found.errors;
@@ -89,12 +88,6 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
 }
 
 impl Found {
-    fn list(&mut self, cfgs: &TokenStream, entry: Option<TokenStream>, body: TokenStream) {
-        let mut entries = Vec::from_iter(entry);
-        saved::closure_entries(body, &mut entries);
-        self.functions.extend(entries.into_iter().map(|entry| quote!(#cfgs { #entry })));
-    }
-
     fn examine(
         &mut self,
         role: Role,

@@ -25,10 +25,14 @@ impl Hash {
         Self(text.bytes().chain([0xFF]).fold(self.0, mix))
     }
 
+    pub fn short(self) -> String {
+        format!("{:06x}", self.0 >> 40)
+    }
+
     /// Ignores commas and braces, which rustfmt may add or remove. Unless `numbers` is set, it
     /// ignores the values of numbers too.
     pub fn tokens(self, tokens: TokenStream, numbers: bool) -> Self {
-        tokens.into_iter().fold(self, |hash, token| match token {
+        crate::sites::unmarked(tokens).fold(self, |hash, token| match token {
             TokenTree::Group(group) => match group.delimiter() {
                 Delimiter::None | Delimiter::Brace => hash.tokens(group.stream(), numbers),
                 _ => hash.text("(").tokens(group.stream(), numbers).text(")"),

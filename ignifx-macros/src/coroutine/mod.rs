@@ -13,6 +13,7 @@ mod bindings;
 mod control;
 mod control_path;
 mod description;
+mod enclosing;
 mod errors;
 mod examined;
 mod flow;
@@ -27,6 +28,7 @@ mod native_control;
 mod operands;
 mod patterns;
 mod placeholders;
+mod registration;
 mod searches;
 mod signature;
 mod slots;
@@ -40,15 +42,16 @@ mod waits;
 use proc_macro2::TokenStream;
 
 use crate::syntax::is_mark;
+pub use description::Hash;
 use lowering::Lowering;
-pub use naming::{expand_impl, set_owner};
+pub use naming::{can_name_closure, closure_attributes, expand_impl, registered_names, set_owner};
 use signature::Declaration;
 
 /// Expands `$crate; DECLARATION`, which is what the `coroutine!` wrapper passes on.
 pub fn expand(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();
     let krate: TokenStream = tokens.by_ref().take_while(|token| !is_mark(token, ';')).collect();
-    let mut declaration = match Declaration::parse(krate, tokens.collect()) {
+    let mut declaration = match Declaration::parse(krate, naming::with_owner(tokens.collect())) {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),
     };

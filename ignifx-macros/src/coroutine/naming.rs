@@ -1,25 +1,39 @@
-//! How a coroutine comes to have a name in saves: its attributes, and the items that register it.
-//!
-//! A load needs a blank of the coroutine, so the machine is built by an inner function whose
-//! arguments are optional. The entry in the registry calls that with none.
+//! How a coroutine comes to have a name in saves: its attributes, and what says whose member it is.
 
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
-use syn::{Attribute, FnArg, ImplItem, ItemImpl, Meta, Signature, Type};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{
+    Attribute, Expr, ExprClosure, FnArg, ImplItem, ItemImpl, Meta, Pat, Path, ReturnType,
+    Signature, Type,
+};
 
 use super::errors::ErrorKind;
-use super::signature::Declaration;
-use super::syntax;
-use crate::syntax::last_name;
+use super::{enclosing, syntax};
+use crate::callbacks::own_tweens;
+use crate::sites::Sites;
+use crate::syntax::{is_mark, is_word, last_name};
 
 /// What an attribute on the impl block passes in: the type, or nothing if the block is generic.
 const OWNER: &str = "ignifx_member_of";
+/// The trait whose impl it is in.
+const TRAIT: &str = "ignifx_impl_of";
+/// The saved name of a closure that captures nothing.
+const NAME: &str = "ignifx_named";
 
 #[derive(Default)]
 pub struct SaveAttributes {
     pub saved: Option<Attribute>,
     pub transient: Option<Attribute>,
-    owner: Option<Option<Type>>,
+    pub owner: Option<Option<Type>>,
+    pub trait_: Option<Path>,
+    pub closure_name: Option<TokenStream>,
+    /// The declaration up to its body.
+    pub header: TokenStream,
+    /// Keeps copies of its code from giving warnings.
+    pub allowed: TokenStream,
+    pub sites: Sites,
+    /// Statements that list the closures which have no name.
+    pub unnamed: Vec<TokenStream>,
 }
 
 impl SaveAttributes {
@@ -32,6 +46,14 @@ impl SaveAttributes {
                 "transient" => &mut save_attrs.transient,
                 OWNER => {
                     save_attrs.owner = Some(attr.parse_args().ok());
+                    return false;
+                }
+                TRAIT => {
+                    save_attrs.trait_ = attr.parse_args().ok();
+                    return false;
+                }
+                NAME => {
+                    save_attrs.closure_name = attr.parse_args().ok();
                     return false;
                 }
                 _ => return true,
@@ -47,6 +69,16 @@ impl SaveAttributes {
             errors.push(ErrorKind::SIGNATURE.at(transient, message));
         }
         save_attrs
+    }
+
+    /// `declaration` is what follows the attributes.
+    pub fn note_source(&mut self, attrs: &[Attribute], declaration: TokenStream) {
+        let (mut bars, tokens) = (0, declaration.into_iter());
+        let header = tokens.take_while(|token| {
+            bars += usize::from(is_mark(token, '|'));
+            bars < 2 && !matches!(token, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace && bars == 0)
+        });
+        (self.header, self.allowed) = (header.collect(), crate::sites::twin::allowed(attrs));
     }
 }
 
@@ -66,6 +98,7 @@ impl Form {
         let has_anonymous_type = |input: &FnArg| syntax::mentions(input.to_token_stream(), "impl");
         match function {
             _ if save_attrs.transient.is_some() => Self::Transient,
+            None if save_attrs.closure_name.is_some() => Self::Named,
             None => Self::Closure,
             Some((signature, _))
                 if !signature.generics.params.is_empty()
@@ -94,8 +127,8 @@ impl Form {
                  the attribute, and name each instance with `register_coroutine!`"
             }
             Self::OfPlainImpl => {
-                "a load could not find a coroutine of a plain impl block; put `#[coroutines]` on \
-                 the block"
+                "a coroutine of a trait, or of an impl block that a macro writes, cannot register \
+                 itself; put `#[coroutines]` on the block, or remove the attribute"
             }
             Self::Closure => "a closure has no name that a load could find it by; declare a `fn`",
         };
@@ -108,70 +141,83 @@ impl Form {
     }
 }
 
-impl Declaration {
-    /// The statements that register the coroutine and evaluate `machine`, which finds the arguments
-    /// in `__arguments`.
-    pub fn registered(&self, machine: &TokenStream, result: &TokenStream) -> TokenStream {
-        let names = self.arguments.iter().map(|(name, _)| name);
-        let given = quote! {
-            #[allow(clippy::used_underscore_binding)]
-            let __arguments = (#(::core::option::Option::Some(#names),)*);
-        };
-        let submit = |known: TokenStream| {
-            quote! {
-                __ignifx::inventory::submit!(__ignifx::Declared {
-                    description: &__DESCRIPTION,
-                    known: #known,
-                });
-            }
-        };
-        match self.saving {
-            Form::Named => {}
-            Form::Transient => {
-                return quote!(#given __ignifx::transient({ #machine }));
-            }
-            _ => {
-                let entry = submit(quote!(::core::option::Option::None));
-                return quote!(#entry #given #machine);
-            }
-        }
-        let types = self.arguments.iter().map(|(_, argument)| &argument.ty);
-        let blanks = self.arguments.iter().map(|_| quote!(::core::option::Option::None));
-        let make = format_ident!("__make_{}", self.name());
-        let function = quote! {
-            #[inline]
-            #[allow(non_snake_case, clippy::type_complexity, clippy::option_option)]
-            fn #make(__arguments: (#(::core::option::Option<#types>,)*)) -> #result { #machine }
-        };
-        let member_of = self.save_attrs.owner.as_ref().and_then(Option::as_ref);
-        let (function, make) = match member_of {
-            Some(owner) => (
-                quote!(#[allow(non_local_definitions)] impl #owner { #function }),
-                quote!(<#owner>::#make),
-            ),
-            None => (function, quote!(#make)),
-        };
-        let (is_member, owner) =
-            (member_of.is_some(), member_of.map_or_else(|| self.host(), ToTokens::to_token_stream));
-        let entry = submit(quote!(::core::option::Option::Some(|| {
-            let __blank = #make((#(#blanks,)*));
-            let __start = __ignifx::start_of(&__blank).start();
-            let __owner = __ignifx::owner::<#owner>().owner();
-            __ignifx::CoroutineType::new(__blank, __start, __owner, #is_member, ::core::any::type_name::<__Here>())
-        })));
-        quote!(enum __Here {} #function #entry #given #make(__arguments))
-    }
-}
-
 /// Tells a `coroutine!` among the members of `block` what `Self` is.
 pub fn set_owner(member: &mut ImplItem, block: &ItemImpl) {
     let ImplItem::Macro(item) = member else { return };
     if last_name(&item.mac.path) == "coroutine" {
-        let (marker, tokens) =
-            (Ident::new(OWNER, proc_macro2::Span::call_site()), &item.mac.tokens);
+        let (marker, tokens) = (Ident::new(OWNER, Span::call_site()), &item.mac.tokens);
         let owner = block.generics.params.is_empty().then_some(&block.self_ty);
         item.mac.tokens = quote!(#[#marker(#owner)] #tokens);
     }
+}
+
+/// Does the same for the declaration of a member that nothing has told, if its block can be found.
+pub fn with_owner(declaration: TokenStream) -> TokenStream {
+    let is_member = ["self", "Self"].iter().any(|it| syntax::mentions(declaration.clone(), it));
+    let keyword = declaration.clone().into_iter().find(|token| is_word(token, "fn"));
+    let keyword = keyword.filter(|_| is_member && !syntax::mentions(declaration.clone(), OWNER));
+    let Some(block) = keyword.and_then(|it| enclosing::block(it.span())) else {
+        return declaration;
+    };
+    let trait_ = block.trait_.as_ref().map(|(path, _)| path);
+    // Only in the trait's own impl does `Self::Item` mean a type of the trait.
+    if trait_.is_some() && names_associated_type(declaration.clone()) {
+        return declaration;
+    }
+    let [of_owner, of_trait] = [OWNER, TRAIT].map(|name| Ident::new(name, Span::call_site()));
+    let owner = block.generics.params.is_empty().then_some(&block.self_ty);
+    let declaration = quote!(#[#of_owner(#owner)] #[#of_trait(#trait_)] #declaration);
+    own_tweens::name_owner(declaration, &block.self_ty)
+}
+
+fn names_associated_type(tokens: TokenStream) -> bool {
+    let is_type =
+        |name: String| name.starts_with(char::is_uppercase) && name != name.to_uppercase();
+    let tokens = Vec::from_iter(tokens);
+    (0..tokens.len()).any(|at| match &tokens[at..] {
+        [TokenTree::Group(group), ..] => names_associated_type(group.stream()),
+        [this, colon, _, TokenTree::Ident(name), ..] => {
+            is_word(this, "Self") && is_mark(colon, ':') && is_type(name.to_string())
+        }
+        _ => false,
+    })
+}
+
+/// What makes a closure register itself under `name`, as a member of `owner`.
+pub fn closure_attributes(owner: Option<&Type>, name: &TokenStream) -> TokenStream {
+    let [of_owner, of_name] = [OWNER, NAME].map(|name| Ident::new(name, Span::call_site()));
+    let owner = owner.map(|owner| quote!(#[#of_owner(#owner)]));
+    quote!(#owner #[#of_name(#name)])
+}
+
+/// Whether a function could have the signature of this closure.
+pub fn can_name_closure(closure: &ExprClosure) -> bool {
+    let body = match &*closure.body {
+        Expr::Block(body) => body.block.clone(),
+        other => syntax::block_of(other.clone()),
+    };
+    let is_inferred = |ty: TokenStream| syntax::mentions(ty, "_");
+    let has_output = match &closure.output {
+        ReturnType::Type(_, ty) => !is_inferred(ty.to_token_stream()),
+        ReturnType::Default => syntax::tries(&body) || !syntax::may_give_value(&body),
+    };
+    let is_vague = |it: &Pat| matches!(it, Pat::Type(it) if is_inferred(it.ty.to_token_stream()));
+    closure.attrs.is_empty() && has_output && !closure.inputs.iter().any(is_vague)
+}
+
+/// The coroutines that `member` declares, unless they are generic.
+pub fn registered_names(member: &ImplItem) -> Vec<String> {
+    let ImplItem::Macro(item) = member else { return Vec::new() };
+    let tokens = Vec::from_iter(item.mac.tokens.clone());
+    let names = tokens.windows(3).filter_map(|window| match window {
+        [keyword, TokenTree::Ident(name), TokenTree::Group(parameters)]
+            if is_word(keyword, "fn") =>
+        {
+            (!syntax::mentions(parameters.stream(), "impl")).then(|| syntax::plain(name))
+        }
+        _ => None,
+    });
+    names.collect()
 }
 
 /// `#[coroutines]`, which does only that.
@@ -188,5 +234,5 @@ pub fn expand_impl(options: TokenStream, item: TokenStream) -> TokenStream {
         _ => return refuse(quote!(coroutines), "`#[coroutines]` goes on a type's own impl block"),
     };
     block.set_coroutine_owners();
-    crate::callbacks::own_tweens::name_owner(block.to_token_stream(), &block.header.self_ty)
+    own_tweens::name_owner(block.to_token_stream(), &block.header.self_ty)
 }

@@ -29,13 +29,20 @@ pub struct Lent {
 }
 
 enum Form {
-    Named { attrs: Vec<Attribute>, visibility: Visibility, signature: Box<Signature> },
-    Closure { capture: Option<Token![move]> },
+    Named {
+        attrs: Vec<Attribute>,
+        visibility: Visibility,
+        signature: Box<Signature>,
+        has_body: bool,
+    },
+    Closure {
+        capture: Option<Token![move]>,
+    },
 }
 
 pub struct Declaration {
     form: Form,
-    krate: TokenStream,
+    pub krate: TokenStream,
     /// Of its name, or of the start of the closure.
     pub span: Span,
     pub save_attrs: SaveAttributes,
@@ -57,8 +64,9 @@ impl Declaration {
 
     fn read(krate: TokenStream, input: ParseStream) -> syn::Result<Self> {
         let (mut attrs, mut errors) = (input.call(Attribute::parse_outer)?, Vec::new());
-        let save_attrs = SaveAttributes::take(&mut attrs, &mut errors);
+        let mut save_attrs = SaveAttributes::take(&mut attrs, &mut errors);
         let (span, tokens) = (input.span(), input.cursor().token_stream());
+        save_attrs.note_source(&attrs, tokens.clone());
         let mut this = if input.peek(Token![|]) || input.peek(Token![move]) {
             let message = "the only attribute of a coroutine closure is `#[transient]`";
             errors.extend(attrs.first().map(|attr| ErrorKind::SIGNATURE.at(attr, message)));
@@ -103,13 +111,18 @@ impl Declaration {
             ));
         }
         let signature: Signature = input.parse()?;
+        let has_body = !input.peek(Token![;]);
         // The body is parsed apart, so that a syntax error in it leaves the function declared.
         let body = match input.parse()? {
             TokenTree::Group(body) if body.delimiter() != Delimiter::Parenthesis => body,
+            TokenTree::Punct(end) if end.as_char() == ';' => {
+                proc_macro2::Group::new(Delimiter::Brace, TokenStream::new())
+            }
             other => return Err(ErrorKind::SIGNATURE.at(other, "expected the coroutine's body")),
         };
         let rest: TokenStream = input.parse()?;
-        let form = Form::Named { attrs, visibility, signature: Box::new(signature.clone()) };
+        let form =
+            Form::Named { attrs, visibility, signature: Box::new(signature.clone()), has_body };
         let mut this = Self::new(form, krate, syn::parse2(body.into_token_stream()));
         if let Some(extra) = rest.into_iter().next() {
             this.refuse(extra, "one `coroutine!` holds one function; give this one its own");
@@ -240,7 +253,7 @@ impl Declaration {
     pub fn take_body(&mut self) -> syn::Result<Block> {
         let body = self.body.take().unwrap_or_else(|| Ok(parse_quote!({})));
         errors::combine(self.errors.drain(..).chain(body.as_ref().err().cloned()))?;
-        body
+        body.map(|body| self.mark_sites(body))
     }
 
     pub fn name(&self) -> String {
@@ -251,14 +264,14 @@ impl Declaration {
     }
 
     pub fn is_closure(&self) -> bool {
-        matches!(self.form, Form::Closure { .. })
+        matches!(self.form, Form::Closure { .. }) && self.saving != naming::Form::Named
     }
 
     /// The `move` of the step closure, if it has one.
     pub fn capture(&self) -> TokenStream {
         match &self.form {
-            Form::Named { .. } => quote!(move),
-            Form::Closure { capture } => capture.to_token_stream(),
+            Form::Closure { capture } if self.is_closure() => capture.to_token_stream(),
+            _ => quote!(move),
         }
     }
 
@@ -302,6 +315,7 @@ impl Declaration {
         let mut result = quote! {
             #krate::Coroutine<#host, #output, impl #krate::coroutine::Body<#host, #output> #guarantee>
         };
+        let has_failed = built.is_err();
         let statements = match built {
             Ok(Built { items, machine }) => {
                 let registered = self.registered(&machine, &result);
@@ -313,12 +327,15 @@ impl Declaration {
             use #krate::__private::coroutine as __ignifx;
             #statements
         });
-        let Form::Named { attrs, visibility, signature } = &self.form else { return block };
+        let Form::Named { attrs, visibility, signature, has_body } = &self.form else {
+            return block;
+        };
+        let block = if *has_body || has_failed { block } else { quote!(;) };
         if self.saving == naming::Form::Transient {
             result = quote!(#krate::coroutine::WithOptions<#result>);
         }
         let Signature { fn_token, ident, generics, .. } = &**signature;
-        let bounds = &generics.where_clause;
+        let bounds = self.bounds(generics);
         let parameters = self.arguments.iter().map(|(name, PatType { ty, .. })| quote!(#name: #ty));
         quote! {
             #(#attrs)*

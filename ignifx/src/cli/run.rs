@@ -30,6 +30,8 @@ pub(super) fn run(builder: AppBuilder, options: Run) -> Result<ExitCode> {
     let options = &options;
     outputs::check(options)?;
     catch_interrupts();
+    let saves = options.save_game.is_some() || options.load_game.is_some();
+    let builder = if saves { builder.expect_saves() } else { builder };
     let recording = options.replay.as_ref().map(Recording::read).transpose()?;
     #[cfg(feature = "window")]
     if let Some(path) = &options.screenshot {

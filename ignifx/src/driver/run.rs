@@ -77,11 +77,11 @@ impl Loop {
     }
 }
 
-/// The index of the driver's loop. Under `require_saveable`, a new driver must be saveable.
+/// The index of the driver's loop. In a game that saves, a new driver must be saveable.
 pub(super) fn index_or_insert(world: &mut World, driver: Definition) -> usize {
     let index = world.drivers().loops.iter().position(|it| it.definition.type_id == driver.type_id);
     index.unwrap_or_else(|| {
-        if world.requires_saveable() && !world.drivers().is_saveable(driver) {
+        if world.expects_saves() && !world.drivers().is_saveable(driver) {
             world.report_unsaveable(unsaveable(driver.name));
         }
         world.drivers_mut().loops.push(Loop::new(driver));

@@ -170,11 +170,11 @@ impl World {
     /// Whether the app was built with [`require_saveable`](AppBuilder::require_saveable).
     #[inline]
     pub fn requires_saveable(&self) -> bool {
-        self.catalog.is_strict
+        self.catalog.watch.is_required
     }
 
-    /// Says that the game has just made something that a capture would have to leave out. An app
-    /// that [requires saveable](Self::requires_saveable) things reports it when the frame ends.
+    /// Says that the game has just made something that a capture would have to leave out. A game
+    /// that [saves](Self::expects_saves) reports it, once, when the frame ends.
     pub fn report_unsaveable(&self, why: Error) {
         self.note_uncaptured(|| Obstacle { owner: None, error: why });
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::value::Bits;
 use crate::capture::{SavedFn, Saver};
-use crate::{Code, Error, Result, World};
+use crate::{Result, World};
 
 pub(super) type Easing = dyn Fn(f32) -> f32;
 pub(super) type Setter = dyn Fn(&mut World, [Bits; 2], f32) -> Result;
@@ -19,6 +19,7 @@ pub(super) struct UserFn<F: ?Sized> {
     name: Option<SavedFn>,
     /// Until then, whether it is zero-sized: a closure with captures never has a name.
     may_have_name: bool,
+    captures: bool,
     item: TypeId,
     given_at: &'static Location<'static>,
 }
@@ -28,12 +29,13 @@ impl<F: ?Sized> UserFn<F> {
     #[track_caller]
     pub(super) fn new<G: 'static>(call: Rc<F>) -> Self {
         let (item, given_at) = (TypeId::of::<G>(), Location::caller());
-        Self { call, name: None, may_have_name: size_of::<G>() == 0, item, given_at }
+        let captures = size_of::<G>() > 0;
+        Self { call, name: None, may_have_name: !captures, captures, item, given_at }
     }
 
     pub(super) fn named(name: SavedFn, call: Rc<F>) -> Self {
         let (item, given_at) = (name.item(), Location::caller());
-        Self { call, name: Some(name), may_have_name: true, item, given_at }
+        Self { call, name: Some(name), may_have_name: true, captures: false, item, given_at }
     }
 
     fn look_up(&mut self, world: &World) {
@@ -44,14 +46,9 @@ impl<F: ?Sized> UserFn<F> {
     fn name(&self, given_to: &str, saver: Option<&Saver>) -> Result<Option<SavedFn>> {
         let name = self.name.clone().or_else(|| saver?.function(self.item));
         let is_named = name.is_some() || saver.is_none() && self.may_have_name;
-        is_named.then_some(name).ok_or_else(|| {
-            let message = format!(
-                "the function given to `{given_to}` at {} has no name that a save could find it by; \
-                 use one of a `#[script]` impl, or a `#[saved]` one",
-                self.given_at
-            );
-            Error::new(Code::NOT_CAPTURED, message)
-        })
+        is_named
+            .then_some(name)
+            .ok_or_else(|| SavedFn::unnamed(given_to, self.given_at, self.captures))
     }
 }
 

@@ -7,7 +7,6 @@ use glam::{DVec2, IVec2, IVec3, IVec4, Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Ve
 use super::functions::Setter;
 use crate::capture::SavedFn;
 use crate::schema::Color;
-use crate::{Result, World};
 
 /// Any tweenable value, as plain bits, so that tweens of all types fit in one list.
 #[derive(Clone, Copy, Default, crate::Capture)]
@@ -209,10 +208,11 @@ macro_rules! by_name {
 
 /// The tweenable type of this name, and `function` as a setter of it, if its signature fits.
 pub(super) fn setter_for(name: &str, function: &SavedFn) -> Option<(&'static str, Rc<Setter>)> {
-    fn setter<V: Tweenable>(set: fn(&mut World, V) -> Result) -> Rc<Setter> {
-        Rc::new(move |world, ends, t| set(world, between(ends, t)))
+    fn setter<V: Tweenable>(function: &SavedFn) -> Option<Rc<Setter>> {
+        let set = function.setter::<V>()?;
+        Some(Rc::new(move |world, ends, t| set(world, between(ends, t))))
     }
-    by_name!(name as V => Some((V::__NAME, setter::<V>(function.pointer()?))))
+    by_name!(name as V => Some((V::__NAME, setter::<V>(function)?)))
 }
 
 pub(super) fn offset_for(name: &str) -> Option<Offset> {

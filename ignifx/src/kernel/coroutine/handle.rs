@@ -27,6 +27,10 @@ impl CoroutineHandle {
         if is_transient { last + 1 } else { ((last >> TRANSIENT_BITS) + 1) << TRANSIENT_BITS }
     }
 
+    pub(super) fn is_transient(self) -> bool {
+        self.serial.trailing_zeros() < TRANSIENT_BITS
+    }
+
     /// Its number in a save: how many lasting coroutines had been started by its time.
     pub(super) fn number(self) -> u64 {
         self.serial >> TRANSIENT_BITS
@@ -70,7 +74,7 @@ impl Capture for CoroutineHandle {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let number = if self.serial.trailing_zeros() >= TRANSIENT_BITS { self.number() } else { 0 };
+        let number = if self.is_transient() { 0 } else { self.number() };
         Ok(Data::tagged("$coroutine", number.save(saver)?))
     }
 

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::scheduler::{Options, PollState};
-use super::support::{Description, Frame, Guaranteed};
+use super::support::{Description, Form, Frame, Guaranteed};
 use super::waits::{Awaitable, BlockedFrames, Blocker, MemberError, PollCtx, Suspended, Yieldable};
 use super::{RunsOn, Site};
 use crate::{Ctx, Error, Outcome, Result};
@@ -28,6 +28,15 @@ pub trait Body<S, R>: Suspended {
 
     #[doc(hidden)]
     fn description(&self) -> &'static Description;
+
+    /// `None` if it is boxed.
+    #[doc(hidden)]
+    fn form() -> Option<Form>
+    where
+        Self: Sized,
+    {
+        None
+    }
 
     /// Whether `R` is a `Result`.
     #[doc(hidden)]
@@ -177,6 +186,9 @@ impl<H, S: RunsOn<H>, R: 'static, B: Body<S, R>> Awaitable<H> for Coroutine<S, R
         // Passing into or out of a sub-coroutine is a yield, which a stopped one does not get past.
         if poll.is_over() {
             return None;
+        }
+        if poll.begins && poll.cx.expects_saves() && !poll.cx.coroutines.current.is_transient() {
+            poll.cx.check_coroutine(self.body.description(), self.body.frame());
         }
         let result = self.body.step(S::lend(poll.host), poll.cx, poll.state)?;
         if poll.is_over() {

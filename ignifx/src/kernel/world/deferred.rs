@@ -8,7 +8,6 @@ use crate::kernel::error::panics::Contained;
 use crate::kernel::save::state::{Obstacle, SavedFn};
 use crate::{ComponentId, Failure, FailureSource, Outcome, Result, Scene, World};
 
-type Pointer = fn(&mut World) -> Result;
 type Work = Box<dyn FnOnce(&mut World) -> Result>;
 
 pub(in crate::kernel) enum Deferred {
@@ -31,14 +30,15 @@ impl World {
     /// Runs `work` when the next frame opens, with no script on the call stack.
     ///
     /// Deferred work and deferred connections are served first in, first out.
-    /// A game can be saved meanwhile only if `work` is a [`#[saved]`](macro@crate::saved) function.
+    /// A game can be saved meanwhile only if `work` is a [`#[saved]`](macro@crate::saved) function,
+    /// or a closure that captures nothing.
     #[track_caller]
     pub fn defer<R: Outcome, F: FnOnce(&mut World) -> R + 'static>(&mut self, work: F) {
         let (asked_by, place) = (self.running_script(), Location::caller());
         if let Some(function) = self.saved_function::<F>().filter(is_work) {
             return self.deferred.push_back(Deferred::Named { function, asked_by });
         }
-        self.note_uncaptured(|| Obstacle::unnamed(None, "defer", place));
+        self.note_uncaptured(|| Obstacle::unnamed(None, "defer", place, size_of::<F>() > 0));
         let work: Work = Box::new(|world: &mut World| work(world).into_result());
         self.deferred.push_back(Deferred::Work { work: Contained::new(work), asked_by, place });
     }
@@ -56,7 +56,7 @@ impl World {
                 match next {
                     Deferred::Work { work, .. } => work.into_inner()(world)?,
                     Deferred::Named { function, .. } => {
-                        function.pointer::<Pointer>().map_or(Ok(()), |work| work(world))?
+                        function.work().map_or(Ok(()), |work| work(world))?
                     }
                     Deferred::Delivery(delivery) => world.deliver_late(&delivery),
                     Deferred::FinishLoad(scene) => world.finish_load(scene)?,
@@ -89,8 +89,9 @@ impl World {
         let mut copies = Vec::new();
         for deferred in &self.deferred {
             copies.extend(match deferred {
-                Deferred::Work { asked_by, place, .. } => {
-                    obstacles.push(Obstacle::unnamed(self.owner_name(*asked_by), "defer", place));
+                Deferred::Work { asked_by, place, work } => {
+                    let (owner, captures) = (self.owner_name(*asked_by), size_of_val(&***work) > 0);
+                    obstacles.push(Obstacle::unnamed(owner, "defer", place, captures));
                     None
                 }
                 Deferred::Named { function, asked_by } => {
@@ -122,7 +123,7 @@ impl World {
 }
 
 fn is_work(function: &SavedFn) -> bool {
-    function.pointer::<Pointer>().is_some()
+    function.work().is_some()
 }
 
 /// A [`Deferred`] as snapshots hold it.

@@ -1,7 +1,6 @@
 //! Tweens as values, in snapshots and save games.
 
 use std::marker::PhantomData;
-use std::rc::Rc;
 
 use crate::capture::{Capture, Data, Loader, SavedFn, Saver};
 use crate::tween::describe::Step;
@@ -36,11 +35,11 @@ struct SavedStep {
 }
 
 impl Step {
-    /// Looks up the saved names of the step's functions. Under `require_saveable`, each needs one.
+    /// Looks up the saved names of the step's functions. In a game that saves, each needs one.
     #[inline]
     pub(in crate::tween) fn prepare_for_saving(&mut self, world: &mut World) {
         self.fns.iter_mut().for_each(|fns| fns.look_up(world));
-        if world.requires_saveable() {
+        if world.expects_saves() {
             let tracks = world.tweens_mut().registered.get_or_insert_default();
             if let Err(error) = self.check_registered(tracks).and_then(|()| self.copy()) {
                 world.report_unsaveable(error);
@@ -119,14 +118,12 @@ impl Capture for Step {
             (None, None) => return Err(data.mismatch("a tween of a field, or one with a setter")),
         };
         if let Some(function) = saved.ease_with {
-            let call: fn(f32) -> f32 =
-                function.pointer().ok_or_else(|| bad_signature(&function))?;
-            fns.ease = Some(UserFn::<Easing>::named(function, Rc::new(call)));
+            let call = function.easing().ok_or_else(|| bad_signature(&function))?;
+            fns.ease = Some(UserFn::<Easing>::named(function, call));
         }
         if let Some(function) = saved.on_complete {
-            let call = function.pointer::<fn(&mut World) -> Result>();
-            let call = call.ok_or_else(|| bad_signature(&function))?;
-            fns.on_complete = Some(UserFn::<Callback>::named(function, Rc::new(call)));
+            let call = function.work().ok_or_else(|| bad_signature(&function))?;
+            fns.on_complete = Some(UserFn::<Callback>::named(function, call));
         }
         let loops = (saved.loops != -1).then(|| u32::try_from(saved.loops)).transpose();
         let loops = loops.map_err(|_| data.mismatch("a count of loops, or -1"))?;

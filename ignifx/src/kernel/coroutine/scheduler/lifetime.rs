@@ -3,7 +3,7 @@
 use super::poll::{PollFlags, PollState, ResumePoint};
 use super::pool::Bodies;
 use super::table::{BodyRef, Flags};
-use crate::coroutine::{CoroutineHandle, RunsOn, Startable};
+use crate::coroutine::{Body, CoroutineHandle, RunsOn, Startable};
 use crate::kernel::error::panics::DropPanics;
 use crate::{ComponentId, Ctx, Error, Failure, FailureSource, Result, Script, World};
 
@@ -55,6 +55,9 @@ impl World {
         options.when_paused |= script
             .and_then(|script| self.type_info(script))
             .is_some_and(|info| info.update_when_paused);
+        if self.expects_saves() && !options.is_transient {
+            self.check_coroutine(body.description(), body.frame());
+        }
         let (bodies, pool) = self.coroutines.pool(&body);
         let row = bodies.put(body);
         let serial =

@@ -216,6 +216,10 @@ where
         W::description()
     }
 
+    fn form() -> Option<Form> {
+        Some(W::description().form)
+    }
+
     fn can_fail(&self) -> bool {
         K::is_result()
     }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::{Change, ChangeKind, Data};
-use crate::kernel::save::state::SavedFn;
+use crate::kernel::save::state::{ByItem, SavedFn};
 use crate::{Code, Error, Result, World};
 
 /// One value of each type that is asked for, such as a table of what has been seen so far.
@@ -25,7 +25,7 @@ impl Shared {
 /// A save in progress. [`Capture::save`](super::Capture::save) passes it on to what it holds.
 pub struct Saver {
     type_names: Rc<FxHashMap<TypeId, SmolStr>>,
-    functions: Rc<FxHashMap<TypeId, SavedFn>>,
+    functions: Rc<ByItem>,
     shared: Shared,
     /// During a [`dry_run`](Self::dry_run), whether a sort key has been written in place of a number.
     dry_run: Option<bool>,
@@ -42,7 +42,7 @@ pub struct Saver {
 impl Saver {
     pub(in crate::kernel) fn new(
         type_names: FxHashMap<TypeId, SmolStr>,
-        functions: Rc<FxHashMap<TypeId, SavedFn>>,
+        functions: Rc<ByItem>,
     ) -> Self {
         Self {
             type_names: Rc::new(type_names),
@@ -93,7 +93,7 @@ impl Saver {
 
     /// As [`SavedFn::of`].
     pub fn function(&self, item: TypeId) -> Option<SavedFn> {
-        self.functions.get(&item).cloned()
+        self.functions.get(item)
     }
 
     /// Saves fields, leaving out those that fail, and says why they did.

@@ -11,10 +11,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::frames::Name;
+use super::instances;
 use crate::capture::{Loader, PathMatch, Saver, last_segment};
 use crate::coroutine::scheduler::{PoolRow, Scheduler, load_into_pool};
 use crate::coroutine::support::{Description, Frame};
 use crate::coroutine::{Body, Coroutine, Host};
+use crate::kernel::save::state::ClosureName;
 use crate::{Code, Component, Error, Outcome, Result, TypeInfo};
 
 /// What each `coroutine!` that is not transient submits.
@@ -49,7 +51,7 @@ impl Owner {
     }
 }
 
-type Start =
+pub type Start =
     fn(&CoroutineType, &mut Scheduler, &mut dyn FnMut(&mut dyn Frame) -> Result) -> Result<PoolRow>;
 
 /// A coroutine type that a load can instantiate.
@@ -58,6 +60,7 @@ pub struct CoroutineType {
     owner: Option<Owner>,
     /// Its own name if it is a member of its owner, and otherwise its Rust path.
     name: &'static str,
+    path: &'static str,
     prototype: Box<dyn Prototype>,
     /// `None` if it gives a value, and so can only be yielded.
     pub(in crate::kernel) start: Option<Start>,
@@ -81,18 +84,26 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Prototype for Coroutine<S, R, B> {
 }
 
 impl CoroutineType {
-    /// `inside` is the path of an item in the coroutine's function.
+    /// `member` is its name within its owner, or a closure's. `inside` is the path of an item in the
+    /// coroutine's function.
     pub fn new<S: 'static, R: 'static, B: Body<S, R>>(
         prototype: Coroutine<S, R, B>,
         start: Option<Start>,
         owner: Option<Owner>,
-        is_member: bool,
+        member: Option<&'static str>,
         inside: &'static str,
     ) -> Self {
         let description = prototype.body.description();
         let path = inside.rsplit_once("::").map_or(inside, |(path, _)| path);
-        let name = if is_member && owner.is_some() { description.name } else { path };
-        Self { description, owner, name, prototype: Box::new(prototype), start }
+        let name = member.filter(|it| owner.is_some() || ClosureName::parse(it).is_some());
+        Self {
+            description,
+            owner,
+            name: name.unwrap_or(path),
+            path,
+            prototype: Box::new(prototype),
+            start,
+        }
     }
 
     pub fn by_hand<S: 'static, R: 'static, B: Body<S, R>>(
@@ -101,7 +112,7 @@ impl CoroutineType {
     ) -> Self {
         example.body.frame_mut().slots_mut().into_iter().for_each(|slot| slot.clear());
         let (_, step_closure) = example.body.frame().identity();
-        Self::new(example, start, None, false, step_closure)
+        Self::new(example, start, None, None, step_closure)
     }
 
     pub(super) fn frame(&self) -> &dyn Frame {
@@ -125,16 +136,17 @@ impl CoroutineType {
     }
 }
 
-/// The coroutine types whose function name passes `wanted`, and all that were registered by hand.
+/// The coroutine types whose function name passes `wanted`, and all instances of generic ones.
 pub(super) fn named(wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = CoroutineType> {
     let declared = inventory::iter::<Declared>().filter(move |it| wanted(it.description.name));
     let declared = declared.filter_map(|entry| entry.known);
-    declared.chain(inventory::iter::<ByHand>().map(|entry| entry.known)).map(|known| known())
+    let registered = declared.chain(inventory::iter::<ByHand>().map(|entry| entry.known));
+    registered.map(|known| known()).chain(instances::all())
 }
 
-/// Whether a body of this type has been registered by hand.
+/// Whether a body of this type is a known instance of a generic coroutine.
 pub(in crate::kernel) fn is_registered(body: TypeId) -> bool {
-    inventory::iter::<ByHand>().any(|entry| (entry.identity)() == body)
+    inventory::iter::<ByHand>().any(|entry| (entry.identity)() == body) || instances::contains(body)
 }
 
 pub fn identity_of<S, R, B: 'static>(_: impl FnOnce() -> Coroutine<S, R, B>) -> TypeId {
@@ -175,10 +187,22 @@ pub(in crate::kernel) fn find(wanted: &Name, loader: &mut Loader) -> Option<Rc<C
         }),
         (None, _) => wanted.owner.is_none(),
     };
-    let last = last_segment(wanted.name);
+    world.list_functions();
+    let closure = ClosureName::parse(wanted.name);
+    let last = if closure.is_some() { "closure" } else { last_segment(wanted.name) };
     let candidates = loader.shared::<Candidates>().0.entry(last.to_owned()).or_insert_with(|| {
-        named(|name| name == last).filter(|it| last_segment(it.name) == last).map(Rc::new).collect()
+        named(|name| name == last)
+            .filter(|it| it.description.name == last || last_segment(it.name) == last)
+            .map(Rc::new)
+            .collect()
     });
+    if let Some(closure) = closure {
+        let candidates =
+            Vec::from_iter(candidates.iter().filter(has_owner).map(|it| (it, it.name)));
+        return closure.find(wanted.owner.is_some(), &candidates).map(|&it| it.clone());
+    }
+    // One that was found by a call or by `register_coroutine!` went by its path alone.
+    let by_path = candidates.iter().filter(|it| wanted.owner.is_none() && it.path == wanted.name);
     let candidates = candidates.iter().filter(has_owner);
     let fitting = |fit| {
         candidates.clone().filter(move |known| PathMatch::of(wanted.name, known.name) == Some(fit))
@@ -188,6 +212,7 @@ pub(in crate::kernel) fn find(wanted: &Name, loader: &mut Loader) -> Option<Rc<C
         known.owner.is_some() || wanted.fingerprint == Some(known.description.fingerprint)
     };
     only(fitting(PathMatch::Exact))
+        .or_else(|| only(by_path.filter(|it| it.name != it.path && it.owner.is_some())))
         .or_else(|| only(fitting(PathMatch::DependenciesMoved)))
         .or_else(|| only(fitting(PathMatch::Moved).filter(is_recognised)))
 }

@@ -6,6 +6,7 @@ use std::fmt;
 use super::{catalog, obstacles};
 use crate::capture::{Data, Loader, Saver};
 use crate::coroutine::support::{Description, Frame, Stop};
+use crate::kernel::save::state::ClosureName;
 use crate::{Capture, Code, Error, Result};
 
 /// What a save calls a coroutine.
@@ -30,7 +31,7 @@ impl<'a> Name<'a> {
 
 impl fmt::Display for Name<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}`", self.name)?;
+        write!(f, "`{}`", ClosureName::shown(self.name))?;
         self.owner.map_or(Ok(()), |owner| write!(f, " of {owner}"))
     }
 }

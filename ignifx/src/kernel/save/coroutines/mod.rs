@@ -7,6 +7,7 @@
 //! | `kernel/coroutine/scheduler/format.rs` | Saves that copy as a list. It writes each one's script, flags and timers, and leaves its body to [`frames`] |
 //! | [`frames`] | Writes one body by name: its function, the yield it waits at, its locals and its wait |
 //! | [`catalog`] | Gives a coroutine its saved name, and for a load finds its type by that name |
+//! | [`instances`] | Adds to the catalog the instances of generic coroutines that the game calls |
 //! | [`obstacles`] | The errors for a coroutine that cannot be saved |
 //!
 //! A coroutine that is held as a value, such as one that another has yielded, reaches [`frames`]
@@ -14,6 +15,7 @@
 
 pub(in crate::kernel) mod catalog;
 pub(in crate::kernel) mod frames;
+pub(in crate::kernel) mod instances;
 pub(in crate::kernel) mod obstacles;
 
 use crate::capture::{Data, Loader, Saver};

@@ -1,7 +1,7 @@
 //! The errors for a coroutine that cannot be captured, in a save or in the check at start-up.
 
-use super::catalog::{self, CoroutineType, Declared};
-use crate::coroutine::support::{Description, Facts, Form, Local};
+use super::catalog::{self, Declared};
+use crate::coroutine::support::{Description, Facts, Form, Frame, Local};
 use crate::kernel::save::state::Obstacle;
 use crate::{Code, Error};
 
@@ -115,8 +115,14 @@ pub fn within_wait(
 #[cold]
 pub fn nameless(description: &Description, counter: u32) -> Error {
     let (cause, fix) = match description.form {
-        Form::Closure => ("has no name", "declare it as a function"),
-        Form::OfPlainImpl => ("is in a plain impl block", "put `#[coroutines]` on that block"),
+        Form::Closure => (
+            "captures a variable, gives a value or is in a plain function",
+            "declare it as a function",
+        ),
+        Form::OfPlainImpl => (
+            "is in a trait or a macro's impl block",
+            "name each instance of it with `register_coroutine!`, put `#[coroutines]` on the block",
+        ),
         _ => ("is generic", "name each instance of it with `register_coroutine!`"),
     };
     let subject = subject(description, counter);
@@ -129,8 +135,11 @@ pub fn running() -> Error {
     Error::new(Code::NOT_CAPTURED, "a coroutine cannot be captured in the middle of its turn")
 }
 
-fn check_every_yield(known: &CoroutineType, found: &mut Vec<(&'static Description, u32, Error)>) {
-    let (description, frame) = (known.description, known.frame());
+fn check_every_yield(
+    description: &'static Description,
+    frame: &dyn Frame,
+    found: &mut Vec<(&'static Description, u32, Error)>,
+) {
     let stops = || (0..).zip(description.stops);
     for (index, slot) in frame.slots().iter().enumerate().take(description.locals.len()) {
         let Facts { type_name, is_captured, is_kept, .. } = slot.facts();
@@ -146,10 +155,25 @@ fn check_every_yield(known: &CoroutineType, found: &mut Vec<(&'static Descriptio
     }
 }
 
+/// Whatever could make a coroutine of the same type as `frame` fail a snapshot.
+pub(in crate::kernel) fn of_type(
+    description: &'static Description,
+    frame: &dyn Frame,
+) -> Vec<Error> {
+    let mut known = catalog::named(|_| false);
+    if description.form != Form::Named && !known.any(|it| it.frame().identity() == frame.identity())
+    {
+        return vec![nameless(description, 0)];
+    }
+    let mut found = Vec::new();
+    check_every_yield(description, frame, &mut found);
+    found.into_iter().map(|(_, _, error)| error).collect()
+}
+
 /// Whatever could ever make a coroutine of this program fail a snapshot, by file and line.
 pub(in crate::kernel) fn foreseen_obstacles() -> Vec<Obstacle> {
     let (known, mut found) = (Vec::from_iter(catalog::named(|_| true)), Vec::new());
-    known.iter().for_each(|known| check_every_yield(known, &mut found));
+    known.iter().for_each(|known| check_every_yield(known.description, known.frame(), &mut found));
     for &Declared { description, .. } in
         inventory::iter::<Declared>().filter(|it| it.known.is_none())
     {

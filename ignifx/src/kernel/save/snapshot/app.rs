@@ -186,9 +186,16 @@ impl AppBuilder {
         self.configure(move |world| world.saving.files.set_folder(&folder))
     }
 
-    /// Makes the [obstacles to saving](App::save_obstacles) an error at start-up, so that no save
-    /// depends on its timing. One that only shows at run time is reported in the frame that makes it.
+    /// Says that the game saves or takes snapshots, which a [save folder](Self::save_folder) or a
+    /// [history](Self::keep_history) says too. Whatever cannot be saved is then reported in the frame
+    /// that makes it, and the [obstacles](App::save_obstacles) in its types are logged at start-up.
+    pub fn expect_saves(self) -> Self {
+        self.configure(|world| world.catalog.watch.expects_saves = true)
+    }
+
+    /// As [`expect_saves`](Self::expect_saves), but an obstacle in the types is an error at start-up,
+    /// even in a type that the game never uses.
     pub fn require_saveable(self) -> Self {
-        self.configure(|world| world.catalog.is_strict = true)
+        self.expect_saves().configure(|world| world.catalog.watch.is_required = true)
     }
 }

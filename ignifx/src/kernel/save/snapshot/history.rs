@@ -64,7 +64,7 @@ pub(in crate::kernel) struct History {
 
 impl History {
     #[inline]
-    fn game_length(&self) -> f32 {
+    pub fn game_length(&self) -> f32 {
         self.requested_length.unwrap_or(self.default_length)
     }
 
@@ -201,7 +201,9 @@ impl World {
             && self.saving.history.last_error != Some(error.to_string())
         {
             self.saving.history.last_error = Some(error.to_string());
-            self.report(Failure::new(FailureSource::Save, "history", error));
+            if !self.catalog.watch.has_reported(&error) {
+                self.report(Failure::new(FailureSource::Save, "history", error));
+            }
         }
     }
 

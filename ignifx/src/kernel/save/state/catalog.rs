@@ -4,11 +4,11 @@ use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::ValueType;
 use super::functions::FunctionIndex;
+use super::watch::Watch;
 use crate::capture::{PathMatch, find_by_path};
 use crate::kernel::world::{KindId, World};
 use crate::{Code, Error, Result, TypeInfo};
@@ -21,13 +21,7 @@ pub(in crate::kernel) struct Catalog {
     /// The resources that the builder gave a value.
     pub configured: Vec<TypeId>,
     pub(super) functions: RefCell<FunctionIndex>,
-    /// Whether handing the engine something that cannot be captured is a failure.
-    pub is_strict: bool,
-    /// The component and resource types that strictness has been through.
-    pub(super) checked: FxHashSet<TypeId>,
-    /// How many of each there were by then, and how many restores, which may take resources away.
-    pub(super) checked_at: (usize, usize, u64),
-    pub(super) violations: RefCell<Vec<crate::Failure>>,
+    pub watch: Watch,
     /// During `replace_types`, the old type and the new one.
     pub replacement: Option<[KindId; 2]>,
     pub(super) new_requirements: Vec<(KindId, KindId)>,

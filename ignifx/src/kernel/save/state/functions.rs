@@ -1,4 +1,5 @@
-//! The functions that a save game can name: `#[saved]` ones, and those of a `#[script]` impl.
+//! The functions that a save game can name: `#[saved]` ones, those of a `#[script]` impl, and the
+//! [closures](super::closures) in either.
 #![allow(
     missing_debug_implementations,
     clippy::exhaustive_structs,
@@ -8,15 +9,18 @@
 #![allow(missing_docs)]
 
 use std::any::{Any, TypeId};
+use std::fmt::Display;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::closures::{self, ClosureName};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, find_by_path};
 use crate::{Code, ComponentId, Ctx, Error, Outcome, Result, Script, World};
 
-/// A function that a save can find again by name: a `#[saved]` one, or one of a `#[script]` impl.
+/// A function that a save can find again by name: a `#[saved]` one, one of a `#[script]` impl, or a
+/// closure that captures nothing.
 ///
 /// A subsystem that keeps the game's callbacks saves these in their place.
 #[derive(Clone)]
@@ -44,6 +48,9 @@ pub struct Handler {
     pub(in crate::kernel) call: Box<HandlerCall>,
 }
 
+pub(super) type Work = dyn Fn(&mut World) -> Result;
+pub(super) type Setter<V> = dyn Fn(&mut World, V) -> Result;
+pub(super) type Easing = dyn Fn(f32) -> f32;
 type HandlerCall = dyn Fn(&mut World, Option<ComponentId>, &dyn Any) -> Result;
 
 #[derive(Clone, Copy)]
@@ -55,15 +62,60 @@ pub struct Codec {
 
 impl SavedFn {
     /// The function whose item has this type, as `TypeId::of::<F>()` gives it for an `F: Fn(..)`.
-    /// A closure has no name.
+    /// A closure has a name only in the calls that `docs/saving.md` lists.
     pub fn of(world: &World, item: TypeId) -> Option<Self> {
-        world.function_index().by_item.get(&item).cloned()
+        world.function_index().by_item.get(item)
     }
 
-    /// The function, if it has the signature `P`. One whose first parameter is `&mut World`
+    /// The error for a function with no name, which `place` gave to the method `given_to`.
+    /// `captures` says whether it is a closure that does so.
+    pub fn unnamed(given_to: &str, place: impl Display, captures: bool) -> Error {
+        let otherwise = match given_to {
+            "connect" | "subscribe" => ", or connect to `source.transient()`",
+            _ => "",
+        };
+        let message = match captures {
+            true => format!(
+                "the closure given to `{given_to}` at {place} captures a variable, which a save \
+                 cannot hold; keep the value in a field or a resource and read it from there, or \
+                 do the work in a coroutine{otherwise}"
+            ),
+            false => format!(
+                "the function given to `{given_to}` at {place} has no name that a save could find \
+                 it by; put `#[saved]` on it, or if it is a closure, write it in that call and put \
+                 `#[saved]` on the free function around it; a `#[script]` impl needs neither\
+                 {otherwise}"
+            ),
+        };
+        Error::new(Code::NOT_CAPTURED, message)
+    }
+
+    /// The function, if it has the signature `P` and is no closure. One whose first parameter is `&mut World`
     /// returns a `Result` here, whichever outcome it was written with.
     pub fn pointer<P: Copy + 'static>(&self) -> Option<P> {
         self.0.pointer.downcast_ref().copied()
+    }
+
+    /// The function or closure, if it takes only the world.
+    pub fn work(&self) -> Option<Rc<Work>> {
+        self.closure()
+            .or_else(|| Some(Rc::new(self.pointer::<fn(&mut World) -> Result>()?) as Rc<Work>))
+    }
+
+    /// The function or closure, if it takes the world and a `V`.
+    pub fn setter<V: 'static>(&self) -> Option<Rc<Setter<V>>> {
+        self.closure().or_else(|| {
+            Some(Rc::new(self.pointer::<fn(&mut World, V) -> Result>()?) as Rc<Setter<V>>)
+        })
+    }
+
+    /// The function or closure, if it maps an `f32` to another.
+    pub fn easing(&self) -> Option<Rc<Easing>> {
+        self.closure().or_else(|| Some(Rc::new(self.pointer::<fn(f32) -> f32>()?) as Rc<Easing>))
+    }
+
+    fn closure<F: ?Sized + 'static>(&self) -> Option<Rc<F>> {
+        self.0.pointer.downcast_ref().cloned()
     }
 
     pub(in crate::kernel) fn handler(&self) -> Option<&Handler> {
@@ -77,7 +129,10 @@ impl SavedFn {
 
     /// Its name, without a path.
     pub fn short_name(&self) -> &'static str {
-        self.0.name.rsplit("::").next().unwrap_or_default()
+        match ClosureName::parse(self.0.name) {
+            Some(_) => "a handler",
+            None => self.0.name.rsplit("::").next().unwrap_or_default(),
+        }
     }
 
     /// As `load`, but `None` for a function that is gone or no longer `fits`, if the load allows it.
@@ -105,14 +160,23 @@ impl SavedFn {
         let ((owner, name), world) =
             (<(Option<String>, String)>::load(data, loader)?, loader.world);
         let index = world.function_index();
-        let Some(owner) = owner else {
-            let free = index.free.iter().map(|it| (it, it.0.name));
-            return Ok((find_by_path(&name, free).cloned(), name));
+        let script = owner.as_ref().and_then(|owner| world.kind_named(owner));
+        let candidates = Vec::from_iter(
+            match script.map(|it| world.kinds[it].component_type) {
+                Some(script) => index.methods.get(&script.rust_type).map_or(&[][..], Vec::as_slice),
+                None if owner.is_some() => &[],
+                None => &index.free,
+            }
+            .iter()
+            .map(|it| (it, it.0.name)),
+        );
+        let found = match (ClosureName::parse(&name), &owner) {
+            (Some(closure), _) => closure.find(owner.is_some(), &candidates).copied(),
+            (None, Some(_)) => candidates.iter().find(|it| it.1 == name).map(|it| it.0),
+            (None, None) => find_by_path(&name, candidates),
         };
-        let script = world.kind_named(&owner).map(|it| world.kinds[it].component_type.rust_type);
-        let methods = script.and_then(|script| index.methods.get(&script));
-        let found = methods.into_iter().flatten().find(|it| it.0.name == name).cloned();
-        Ok((found, format!("{owner}::{name}")))
+        let owner = owner.map(|owner| format!("{owner}::")).unwrap_or_default();
+        Ok((found.cloned(), owner + &ClosureName::shown(&name)))
     }
 }
 
@@ -145,11 +209,23 @@ impl Capture for SavedFn {
 pub struct Functions {
     owner: Option<TypeId>,
     found: Vec<SavedFn>,
-    /// For each closure that no save can name, what it is given to and where.
-    pub(super) closures: Vec<(&'static str, String)>,
+    unnamed: Vec<Unnamed>,
+}
+
+/// A closure that no save can name.
+pub(super) struct Unnamed {
+    pub owner: Option<TypeId>,
+    pub given_to: &'static str,
+    pub place: &'static str,
+    pub captures: bool,
 }
 
 impl Functions {
+    /// Says that what follows is in an impl of `T`.
+    pub fn set_owner<T: 'static>(&mut self) {
+        self.owner = Some(TypeId::of::<T>());
+    }
+
     pub fn add(&mut self, name: &'static str, item: impl Any, pointer: impl Any) {
         self.push(name, item.type_id(), Box::new(pointer), None);
     }
@@ -160,7 +236,7 @@ impl Functions {
         }
     }
 
-    fn push(
+    pub(super) fn push(
         &mut self,
         name: &'static str,
         item: TypeId,
@@ -171,21 +247,43 @@ impl Functions {
         self.found.push(SavedFn(Rc::new(entry)));
     }
 
-    pub fn add_closure(&mut self, given_to: &'static str, file: &str, line: u32, column: u32) {
-        self.closures.push((given_to, format!("{file}:{line}:{column}")));
+    pub fn add_unnamed(&mut self, given_to: &'static str, place: &'static str, captures: bool) {
+        self.unnamed.push(Unnamed { owner: self.owner, given_to, place, captures });
     }
 }
 
-/// The entry of a `#[saved]` function in the automatic registry.
+/// The entry of a `#[saved]` function or a coroutine in the automatic registry.
 pub struct SavedFnEntry(pub fn(&mut Functions));
 
 inventory::collect!(SavedFnEntry);
+
+/// Finds a function by the type of its item, or a closure by its own.
+#[derive(Clone, Default)]
+pub(in crate::kernel) struct ByItem {
+    functions: FxHashMap<TypeId, SavedFn>,
+    closures: FxHashMap<closures::Key, SavedFn>,
+}
+
+impl ByItem {
+    pub fn get(&self, item: TypeId) -> Option<SavedFn> {
+        self.functions.get(&item).or_else(|| self.closures.get(&closures::key_of(item)?)).cloned()
+    }
+
+    fn insert(&mut self, function: &SavedFn) {
+        let Entry { owner, name, item, .. } = *function.0;
+        self.functions.insert(item, function.clone());
+        if ClosureName::parse(name).is_some() {
+            self.closures.insert((owner.unwrap_or(TypeId::of::<()>()), name), function.clone());
+        }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct FunctionIndex {
     /// How many of the world's component types have been read; `None` before the first use.
     kinds_read: Option<usize>,
-    pub(super) by_item: Rc<FxHashMap<TypeId, SavedFn>>,
+    pub(super) by_item: Rc<ByItem>,
+    pub(super) unnamed: Vec<Unnamed>,
     methods: FxHashMap<TypeId, Vec<SavedFn>>,
     free: Vec<SavedFn>,
 }
@@ -194,8 +292,9 @@ impl FunctionIndex {
     fn read(&mut self, owner: Option<TypeId>, declare: fn(&mut Functions)) {
         let mut functions = Functions { owner, ..Functions::default() };
         declare(&mut functions);
-        Rc::make_mut(&mut self.by_item)
-            .extend(functions.found.iter().map(|it| (it.0.item, it.clone())));
+        functions.found.iter().for_each(|it| Rc::make_mut(&mut self.by_item).insert(it));
+        self.unnamed.append(&mut functions.unnamed);
+        let owner = functions.owner;
         let list = owner.map_or(&mut self.free, |owner| self.methods.entry(owner).or_default());
         list.append(&mut functions.found);
     }
@@ -205,6 +304,11 @@ impl World {
     /// The function item `F` by its name, if it has one.
     pub(in crate::kernel) fn saved_function<F: 'static>(&self) -> Option<SavedFn> {
         (size_of::<F>() == 0).then(|| SavedFn::of(self, TypeId::of::<F>())).flatten()
+    }
+
+    /// Reads what the macros have listed, which also finds the instances of generic coroutines.
+    pub(in crate::kernel) fn list_functions(&self) {
+        drop(self.function_index());
     }
 
     pub(super) fn function_index(&self) -> std::cell::RefMut<'_, FunctionIndex> {
@@ -272,7 +376,7 @@ impl<S, T: Capture> Takes<S, T> {
 
 impl<S: Script, T: 'static> Takes<S, T> {
     pub fn method(
-        run: fn(&mut S, &mut Ctx, &T) -> Result,
+        run: impl Fn(&mut S, &mut Ctx, &T) -> Result + 'static,
         codec: Option<Codec>,
     ) -> Option<Handler> {
         let call = Box::new(move |world: &mut World, script: Option<_>, value: &dyn Any| {
@@ -284,7 +388,10 @@ impl<S: Script, T: 'static> Takes<S, T> {
 }
 
 impl<S, T: 'static> Takes<S, T> {
-    pub fn function(run: fn(&mut World, &T) -> Result, codec: Option<Codec>) -> Option<Handler> {
+    pub fn function(
+        run: impl Fn(&mut World, &T) -> Result + 'static,
+        codec: Option<Codec>,
+    ) -> Option<Handler> {
         let call = Box::new(move |world: &mut World, _, value: &dyn Any| run(world, typed(value)?));
         Some(Handler { value_type: TypeId::of::<T>(), codec, is_method: false, call })
     }

@@ -4,6 +4,7 @@
 //! the logical model in `model`, which does not change when those tables do.
 
 mod catalog;
+mod closures;
 mod columns;
 mod functions;
 mod in_process;
@@ -17,11 +18,13 @@ mod replace;
 mod save;
 mod sections;
 mod values;
+mod watch;
 
 pub(in crate::kernel) use catalog::Catalog;
+pub(in crate::kernel) use closures::ClosureName;
 pub(in crate::kernel) use columns::{ColumnCopy, ColumnType};
 pub use functions::SavedFn;
-pub(in crate::kernel) use functions::{Codec, Handler};
+pub(in crate::kernel) use functions::{ByItem, Codec, Handler};
 pub(in crate::kernel) use lenient::Lenient;
 pub use lenient::SavedGame;
 pub(in crate::kernel) use load::drop_unknown;
@@ -32,7 +35,9 @@ pub(in crate::kernel) use values::{AnyValue, ValueType, assign_schema_fields};
 
 /// What generated code calls.
 pub(in crate::kernel) mod support {
+    pub use super::closures::Site;
     pub use super::functions::{Functions, NoShape, Returns, SavedFnEntry, Takes};
+    pub use crate::kernel::save::coroutines::instances::{IsCoroutine, IsNoCoroutine};
 }
 
 use rustc_hash::FxHashMap;
@@ -117,6 +122,7 @@ impl World {
         &mut self,
         obstacles: &mut Vec<Obstacle>,
     ) -> Result<GameState> {
+        self.list_functions();
         let copy = |world: &mut World| {
             let state = world.capture_tables_and_subsystems(obstacles)?;
             Ok(GameState {

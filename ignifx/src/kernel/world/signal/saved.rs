@@ -9,7 +9,7 @@ use super::table::{Channel, Listener, Persistence};
 use super::{Connection, Delivery, Source, Subject};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, impossible};
 use crate::kernel::error::panics::Contained;
-use crate::kernel::save::state::{Handler, Obstacle, SavedFn};
+use crate::kernel::save::state::{ClosureName, Handler, Obstacle, SavedFn};
 use crate::{ComponentId, Result, World};
 
 /// A [`Source`], or the source of a connection, without the type of its values.
@@ -89,8 +89,13 @@ impl NamedListener {
         let function = match &listener.persistence {
             Persistence::App | Persistence::Transient => return None,
             Persistence::Named(function) => function.clone(),
-            Persistence::Unnamed(place) => {
-                obstacles.push(Obstacle::unnamed(world.owner_name(script), "connect", place));
+            &Persistence::Unnamed(place, captures) => {
+                obstacles.push(Obstacle::unnamed(
+                    world.owner_name(script),
+                    "connect",
+                    place,
+                    captures,
+                ));
                 return None;
             }
         };
@@ -205,6 +210,7 @@ impl Capture for SavedConnections {
         }
         for function in &ended {
             let (owner, name) = <(Option<String>, String)>::load(function, loader)?;
+            let name = ClosureName::shown(&name);
             let message = format!(
                 "`{}{name}` was connected to a signal that the save does not hold, such as one in \
                  a transient field, so it is no longer called; connect to `signal.transient()`, \
@@ -292,12 +298,12 @@ impl World {
         Ok(Some(SavedDelivery { listener: named, value: Contained::new((codec.copy)(&***value)?) }))
     }
 
-    /// Under `require_saveable`, reports a new connection that could ever hold up a snapshot.
+    /// In a game that saves, reports a new connection that could ever hold up a snapshot.
     pub(super) fn note_if_unsaveable(&self, listener: &Listener) {
         let lacks_codec = |it: &SavedFn| it.handler().is_some_and(|it| it.codec.is_none());
         match &listener.persistence {
-            Persistence::Unnamed(place) => {
-                self.note_uncaptured(|| Obstacle::unnamed(None, "connect", place));
+            &Persistence::Unnamed(place, captures) => {
+                self.note_uncaptured(|| Obstacle::unnamed(None, "connect", place, captures));
             }
             Persistence::Named(function) if listener.deferred && lacks_codec(function) => {
                 self.note_uncaptured(|| self.uncaptured_value(listener, "can be"));

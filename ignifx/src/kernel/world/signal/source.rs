@@ -222,7 +222,7 @@ impl<T: 'static> Source<T> {
         Self { deferred: true, ..self }
     }
 
-    /// Leaves the connection out of snapshots and save games, so that its handler may be a closure.
+    /// Leaves the connection out of snapshots and save games, so that its handler may capture variables.
     /// Restoring or loading ends it; make it again in `on_restored`.
     pub fn transient(self) -> Self {
         Self { transient: true, ..self }

@@ -42,8 +42,8 @@ pub(super) enum Persistence {
     App,
     Transient,
     Named(SavedFn),
-    /// It cannot be captured. This is where it was made.
-    Unnamed(&'static Location<'static>),
+    /// It cannot be captured. This is where it was made, and whether its handler captures.
+    Unnamed(&'static Location<'static>, bool),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -269,7 +269,10 @@ impl World {
         match source.channel {
             _ if source.transient => Persistence::Transient,
             Channel::Event(_, None) if is_unattached && !self.in_callback() => Persistence::App,
-            _ => named().map_or(Persistence::Unnamed(Location::caller()), Persistence::Named),
+            _ => named().map_or(
+                Persistence::Unnamed(Location::caller(), size_of::<F>() > 0),
+                Persistence::Named,
+            ),
         }
     }
 

@@ -14,7 +14,7 @@ use crate::sites::Sites;
 use crate::syntax::{is_mark, is_word, last_name};
 
 /// What an attribute on the impl block passes in: the type, or nothing if the block is generic.
-const OWNER: &str = "ignifx_member_of";
+pub const OWNER: &str = "ignifx_member_of";
 /// The trait whose impl it is in.
 const TRAIT: &str = "ignifx_impl_of";
 /// The saved name of a closure that captures nothing.
@@ -233,6 +233,7 @@ pub fn expand_impl(options: TokenStream, item: TokenStream) -> TokenStream {
         Ok(block) if block.header.trait_.is_none() => block,
         _ => return refuse(quote!(coroutines), "`#[coroutines]` goes on a type's own impl block"),
     };
+    block.link_coroutines();
     block.set_coroutine_owners();
     own_tweens::name_owner(block.to_token_stream(), &block.header.self_ty)
 }

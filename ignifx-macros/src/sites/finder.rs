@@ -11,7 +11,7 @@ use super::captures::{Variables, possible_variables};
 use super::{Function, Kind, MARKER, Site};
 use crate::coroutine::{Hash, can_name_closure};
 use crate::names::plain;
-use crate::syntax::{bare_expr, conditions, last_name, mentions};
+use crate::syntax::{bare_expr, conditions, last_name, mentions, show};
 
 /// `None` if a copy of the body would not mean the same, or would repeat an error in other words.
 pub(super) fn mark(
@@ -122,6 +122,14 @@ impl Finder<'_> {
             Expr::Tuple(syn::ExprTuple { elems, .. })
             | Expr::Array(syn::ExprArray { elems, .. }) => {
                 elems.iter_mut().for_each(|member| self.mark_calls(member));
+            }
+            // The lowering makes a call of the function from this.
+            Expr::MethodCall(call) if show(&call.receiver) == "self" && self.function.is_coroutine => {
+                let syn::ExprMethodCall { method, turbofish, .. } = &*call;
+                if !self.function.registered.contains(&plain(method)) {
+                    let mark = self.add(Kind::Call(parse_quote!(<Self>::#method #turbofish)));
+                    call.attrs.push(mark);
+                }
             }
             Expr::MethodCall(call) if call.args.is_empty() => self.mark_calls(&mut call.receiver),
             Expr::Call(call) => match (&*call.func, call.args.first_mut()) {

@@ -41,10 +41,10 @@ impl Snail {
     fn start(&mut self, cx: &mut Ctx) -> Result {
         const BONUS: i32 = 100;
         assert!(!format!("{self:?}").is_empty());
-        let shell = cx.require::<Shell>(cx.entity())?;
+        let shell = cx.get::<Shell>().unwrap();
         self.connect(cx, &shell.struck, |this, _, blow| this.hp -= blow.force);
         self.connect(cx, shell.struck.deferred(), |this, cx, blow| {
-            let shell = cx.require::<Shell>(cx.entity())?.cracked.clone();
+            let shell = cx.require::<Shell>()?.cracked.clone();
             shell.emit(cx, (2, format!("at {}", this.hp + blow.force + BONUS)));
             cx.defer(|world| note(world, "later"));
             Ok::<_, Error>(())
@@ -67,7 +67,7 @@ impl Snail {
 
     fn update(&mut self, cx: &mut Ctx) -> Result {
         if cx.time().frame_count() == 5 {
-            let struck = cx.require::<Shell>(cx.entity())?.struck.clone();
+            let struck = cx.require::<Shell>()?.struck.clone();
             struck.emit(cx, Blow { force: 7 });
             cx.emit(Gong(3));
         }
@@ -76,14 +76,14 @@ impl Snail {
 
     fn glow_up(&self, cx: &mut Ctx) {
         let glow = tween!(Self.glow => 1.0, 0.15).ease_with(|t| t * t);
-        cx.tween(glow.on_complete(|world| note(world, "glowing")));
-        cx.tween(Tween::setter(0.0, 8.0, 0.15, |world, it| world.resource_mut::<Notes>().level = it));
+        cx.tween(glow.on_complete(|world| note(world, "glowing"))).unwrap();
+        cx.tween(Tween::setter(0.0, 8.0, 0.15, |world, it| world.resource_mut::<Notes>().level = it)).unwrap();
     }
 
     coroutine!(
         fn crawl(&mut self, cx: &mut Ctx) -> Result {
             yield;
-            let cracked = cx.require::<Shell>(cx.entity())?.cracked.clone();
+            let cracked = cx.require::<Shell>()?.cracked.clone();
             self.connect(cx, &cracked, |_, cx, (count, place)| {
                 note(cx, format!("{count} cracks {place}"));
                 cx.defer(|world| note(world, "mended"));
@@ -98,7 +98,7 @@ impl Snail {
 fn set_up(world: &mut World) -> Result {
     let entity = world.spawn("Snail");
     world.add(entity, Snail::default())?;
-    let shell = world.require::<Shell>(entity)?;
+    let shell = world.get::<Shell>(entity).unwrap();
     world.connect(&shell.struck, |world, blow| note(world, format!("heard {}", blow.force)));
     Ok(())
 }
@@ -145,7 +145,8 @@ struct Garden {
 #[state]
 impl Garden {
     fn on_init(&mut self, cx: &mut Ctx) {
-        self.subscribe(cx, |this, _, gong: &Gong| this.gongs += gong.0);
+        self.subscribe(cx, |this, cx, gong: &Gong| {
+ this.gongs += gong.0; cx.resource_mut::<Notes>().level = this.gongs.into(); });
     }
 }
 
@@ -156,7 +157,7 @@ fn those_of_a_state_do_too() {
     step(&mut app);
     let mut app = crate::reloaded(&mut app, App::builder());
     app.world_mut().emit(Gong(4));
-    assert_eq!(app.world().state::<Garden>().unwrap().gongs, 4);
+    assert_eq!(app.world().resource::<Notes>().level, 4.0);
 }
 
 /// Has methods with the engine's names, and other signatures.

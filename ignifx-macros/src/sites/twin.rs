@@ -2,7 +2,7 @@
 //!
 //! It has the user's spans, and the compiler shows an error once however many copies have it.
 
-use proc_macro2::{Group, Ident, Literal, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Attribute, FnArg, Meta, ReceiverKind, Safety, Signature};
 
@@ -101,12 +101,15 @@ fn parameters(sig: &Signature) -> Option<Vec<TokenStream>> {
 }
 
 fn rename_self(tokens: TokenStream) -> TokenStream {
-    let (tokens, mut in_use) = (Vec::from_iter(tokens), false);
+    let (tokens, mut in_item) = (Vec::from_iter(tokens), false);
     let rename = |(at, token): (usize, &TokenTree)| {
-        in_use = is_word(token, "use") || (in_use && !is_mark(token, ';'));
+        // These have a `self` of their own, up to their braces.
+        let is_left = in_item || ["use", "trait", "impl"].iter().any(|it| is_word(token, it));
+        let is_braces = matches!(token, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace);
+        in_item = is_left && !is_braces && !is_mark(token, ';');
         let is_path = tokens.get(at + 1).is_some_and(|next| is_mark(next, ':'));
         match token {
-            _ if in_use => token.clone(),
+            _ if is_left => token.clone(),
             TokenTree::Ident(it) if it == "self" && !is_path => Ident::new(SELF, it.span()).into(),
             TokenTree::Group(it) => regroup(it, rename_self(it.stream())).into(),
             TokenTree::Literal(it) if it.to_string().contains("{self") => {

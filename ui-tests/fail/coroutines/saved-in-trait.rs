@@ -1,12 +1,6 @@
 use ignifx::prelude::*;
 
-#[script]
-struct Door;
-
-#[script]
-impl Door {}
-
-impl Door {
+trait Opens {
     coroutine!(
         #[saved]
         fn open(&mut self) {

@@ -1,5 +1,6 @@
 //! A saved closure is found in a later build, and never taken for another.
 
+use ignifx::ComponentType;
 use ignifx::prelude::*;
 use ignifx::snapshot::LoadPolicy;
 use ignifx_tests::run;

@@ -58,7 +58,8 @@ fn add_brains(world: &mut World) {
 #[test]
 fn an_obstacle_is_reported_once_however_the_game_came_to_save() {
     let at_run_time = |game: AppBuilder| game.configure(|world| world.keep_history(1.0));
-    for game in [with_folder, |game| game.keep_history(1.0), at_run_time, AppBuilder::expect_saves] {
+    let with_history = |game: AppBuilder| game.keep_history(1.0);
+    for game in [with_folder, with_history, at_run_time, AppBuilder::expect_saves] {
         let [first, rest @ ..] = heard(game, add_brains);
         assert!(first.len() == 1 && rest.concat().is_empty(), "{first:?} {rest:?}");
         assert!(first[0].contains("`Brain.state`") && first[0].contains("an enum"), "{first:?}");

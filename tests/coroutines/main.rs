@@ -14,6 +14,7 @@ mod failures;
 mod forms;
 mod lifetime;
 mod member_errors;
+mod other_scripts;
 mod runs;
 mod saving;
 mod siblings;

@@ -31,7 +31,7 @@ macro_rules! build {
 
             fn $method(&self, cx: &Ctx) {
                 let bells = cx.resource::<Bells>();
-                $(self.connect(cx, &bells.$bell, |_, $cx, $n| $body);)*
+                $(bells.$bell.connect(cx, |_: &mut Self, $cx, $n| $body);)*
             }
         }
     };

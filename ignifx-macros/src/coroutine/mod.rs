@@ -30,6 +30,7 @@ mod naming;
 mod native;
 mod native_control;
 mod operands;
+mod other_script;
 mod patterns;
 mod placeholders;
 mod recursion;
@@ -54,6 +55,7 @@ pub use functions::{Function, link};
 use lowering::Lowering;
 pub use naming::{can_name_closure, closure_attributes, expand_impl, registered_names, set_owner};
 use signature::Declaration;
+pub use syntax::tries;
 
 /// Expands `$crate; DECLARATIONS`, which is what the `coroutine!` wrapper passes on.
 pub fn expand(input: TokenStream) -> TokenStream {
@@ -72,7 +74,9 @@ fn expand_one(krate: TokenStream, tokens: TokenStream) -> TokenStream {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),
     };
-    let built =
-        declaration.take_body().and_then(|body| machine::build(Lowering::run(&declaration, body)));
+    let body = declaration.take_body();
+    let hints = body.as_ref().map(other_script::hints).unwrap_or_default();
+    let mut built = body.and_then(|body| machine::build(Lowering::run(&declaration, body)));
+    built.iter_mut().for_each(|built| built.items.extend(hints.clone()));
     declaration.around(built)
 }

@@ -5,13 +5,16 @@ use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Block, Expr, ExprClosure, Item, Pat, Stmt, parse_quote};
+use syn::{Attribute, Block, Expr, ExprClosure, ExprPath, Item, Pat, ReturnType, Stmt, parse_quote};
 
 use super::captures::{Variables, possible_variables};
 use super::{Function, Kind, MARKER, Site};
-use crate::coroutine::{Hash, can_name_closure};
+use crate::coroutine::{Hash, can_name_closure, tries};
 use crate::names::plain;
 use crate::syntax::{bare_expr, conditions, last_name, mentions, show};
+
+/// The methods of a coroutine that pass it on.
+const OPTIONS: &[&str] = &["boxed", "even_when_disabled", "even_when_paused", "on"];
 
 /// `None` if a copy of the body would not mean the same, or would repeat an error in other words.
 pub(super) fn mark(
@@ -33,7 +36,7 @@ pub(super) fn mark(
     Some(finder.sites)
 }
 
-/// Looks for a type, a static or the like, of which a copy would be another.
+/// Looks for a type, a static or the like, of which a copy would be another, and for a stray `?`.
 struct Items {
     can_be_copied: bool,
 }
@@ -52,6 +55,15 @@ impl Visit<'_> for Items {
             _ => false,
         };
         visit::visit_item(self, item);
+    }
+
+    fn visit_expr_closure(&mut self, closure: &ExprClosure) {
+        if let (ReturnType::Default, Expr::Block(body)) = (&closure.output, &*closure.body)
+            && let Some(Stmt::Expr(_, Some(_)) | Stmt::Local(_)) = body.block.stmts.last()
+        {
+            self.can_be_copied &= !tries(&body.block) || mentions(body, |it| it == "return");
+        }
+        visit::visit_expr_closure(self, closure);
     }
 
     fn visit_stmt_macro(&mut self, statement: &syn::StmtMacro) {
@@ -116,29 +128,43 @@ impl Finder<'_> {
         true
     }
 
-    /// Marks the calls in `expr` that may make a generic coroutine.
+    /// Marks the calls in `expr` that may make a generic coroutine. A mark goes before all the
+    /// methods that are called on the coroutine, or printing would add parentheses for saves to see.
     fn mark_calls(&mut self, expr: &mut Expr) {
+        let Some(callee) = self.callee(expr).filter(|callee| self.may_be_generic(callee)) else {
+            return;
+        };
         match ungrouped(expr) {
-            Expr::Tuple(syn::ExprTuple { elems, .. })
-            | Expr::Array(syn::ExprArray { elems, .. }) => {
+            Expr::Call(syn::ExprCall { attrs, .. })
+            | Expr::MethodCall(syn::ExprMethodCall { attrs, .. }) => {
+                attrs.push(self.add(Kind::Call(callee)));
+            }
+            _ => {}
+        }
+    }
+
+    /// The function whose call `expr` begins with. The calls inside it are marked here.
+    fn callee(&mut self, expr: &mut Expr) -> Option<ExprPath> {
+        match ungrouped(expr) {
+            Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. }) => {
                 elems.iter_mut().for_each(|member| self.mark_calls(member));
             }
             // The lowering makes a call of the function from this.
-            Expr::MethodCall(call) if show(&call.receiver) == "self" && self.function.is_coroutine => {
-                let syn::ExprMethodCall { method, turbofish, .. } = &*call;
-                if !self.function.registered.contains(&plain(method)) {
-                    let mark = self.add(Kind::Call(parse_quote!(<Self>::#method #turbofish)));
-                    call.attrs.push(mark);
-                }
+            Expr::MethodCall(syn::ExprMethodCall { receiver, method, turbofish, .. })
+                if show(&receiver) == "self" && self.function.is_coroutine =>
+            {
+                return Some(parse_quote!(<Self>::#method #turbofish));
             }
-            Expr::MethodCall(call) if call.args.is_empty() => self.mark_calls(&mut call.receiver),
+            Expr::MethodCall(call) if OPTIONS.contains(&&*plain(&call.method)) => {
+                return self.callee(&mut call.receiver);
+            }
             Expr::Call(call) => match (&*call.func, call.args.first_mut()) {
-                (Expr::Path(callee), members) if last_name(&callee.path).ends_with("_of") => {
-                    members.into_iter().for_each(|members| self.mark_calls(members));
+                (Expr::Path(callee), Some(members))
+                    if matches!(&*last_name(&callee.path), "first_of" | "all_of") =>
+                {
+                    self.mark_calls(members);
                 }
-                (Expr::Path(callee), _) if self.may_be_generic(callee) => {
-                    call.attrs.push(self.add(Kind::Call(callee.clone())));
-                }
+                (Expr::Path(callee), _) => return Some(callee.clone()),
                 // A call that has been rewritten to leave out what is lent.
                 (Expr::Paren(_), Some(Expr::Path(callee))) if self.may_be_generic(callee) => {
                     let mark = self.add(Kind::Call(callee.clone()));
@@ -148,9 +174,10 @@ impl Finder<'_> {
             },
             _ => {}
         }
+        None
     }
 
-    fn may_be_generic(&self, callee: &syn::ExprPath) -> bool {
+    fn may_be_generic(&self, callee: &ExprPath) -> bool {
         let name = last_name(&callee.path);
         let is_alone = callee.path.segments.len() == 1;
         let is_own = is_alone || callee.path.segments[0].ident == "Self";
@@ -181,7 +208,13 @@ impl VisitMut for Finder<'_> {
     fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
         let (method, count) = (plain(&call.method), call.args.len());
         self.visit_expr_mut(&mut call.receiver);
-        let source = (method == "connect" && count > 1).then(|| call.args[count - 2].clone());
+        let source = match (&*method, count, call.args.last().map(bare_expr)) {
+            // `signal.connect(cx, |this, cx, value| ..)`
+            ("connect", 2, Some(Expr::Closure(it))) if it.inputs.len() == 3 => Some(&*call.receiver),
+            ("connect", 2.., _) => Some(&call.args[count - 2]),
+            _ => None,
+        };
+        let source = source.cloned();
         for (at, argument) in call.args.iter_mut().enumerate() {
             let is_last = at + 1 == count;
             if !(is_last && self.mark_closure(&method, source.as_ref(), argument)) {

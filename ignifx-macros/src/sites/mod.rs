@@ -174,13 +174,13 @@ impl Sites {
                 (quote_spanned!(at=> #label: { #link #closure }), rest)
             }
             Kind::Call(callee)
-                if let Some(linked) = linked
-                    && let Ok((path, rest)) = split::<ExprPath>(&tokens)
+                if let Ok((path, rest)) = split::<ExprPath>(&tokens)
                     && path.to_token_stream().to_string()
                         == callee.to_token_stream().to_string() =>
             {
-                linked.insert(number);
-                (quote!(#site.is(#path)), rest)
+                // Either way it is a value, so that a name that is missing gets the same error.
+                let link = linked.as_mut().map(|linked| linked.insert(number)).map(|_| quote!(#site.is));
+                (quote!(#link(#path)), rest)
             }
             Kind::CoroutineClosure { id } => {
                 (closure_attributes(self.function.owner.as_ref(), &self.name(id)), tokens)

@@ -4,9 +4,10 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Attribute, FnArg, Meta, ReceiverKind, Safety, Signature};
+use syn::{Attribute, FnArg, Meta, ReceiverKind, ReturnType, Safety, Signature};
 
 use super::{Function, Linked, Sites};
+use crate::coroutine::tries;
 use crate::syntax::{is_mark, is_word, mentions, regroup};
 
 const SELF: &str = "__self";
@@ -28,7 +29,9 @@ pub(crate) fn name_sites(
 ) -> Named {
     let parameters = may_have_sites(body.stream(), &function).then(|| parameters(sig)).flatten();
     let parsed = parameters.and_then(|it| Some((it, syn::parse2(body.to_token_stream()).ok()?)));
-    let Some((parameters, mut block)) = parsed else {
+    // The error for a `?` that has no `Result` to return would say "closure" the second time.
+    let can_try = matches!(sig.output, ReturnType::Type(..));
+    let Some((parameters, mut block)) = parsed.filter(|(_, body)| can_try || !tries(body)) else {
         return Named { entry: None, is_examined: false };
     };
     let sites = Sites::mark(function, sig.inputs.to_token_stream(), &mut block);

@@ -40,6 +40,10 @@ pub fn local(description: &Description, counter: u32, local: usize, type_name: &
         _ if type_name.ends_with("{{closure}}") => {
             ("which is a closure", "declare it in a block that ends before the yield")
         }
+        _ if description.form == Form::Generic => (
+            &*format!("a `{}`, which is not known to be `Capture`", short(type_name)),
+            "bound its type parameters by that, derive it, declare it in a block that ends before the yield",
+        ),
         _ => (&*kind, "derive that, declare it in a block that ends before the yield"),
     };
     let (subject, name) = (subject(description, counter), label(name));

@@ -201,6 +201,7 @@ impl World {
             && self.saving.history.last_error != Some(error.to_string())
         {
             self.saving.history.last_error = Some(error.to_string());
+            self.report_uncaptured();
             if !self.catalog.watch.has_reported(&error) {
                 self.report(Failure::new(FailureSource::Save, "history", error));
             }

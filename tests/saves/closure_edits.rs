@@ -81,7 +81,10 @@ fn one_that_is_gone_or_in_doubt_is_reported() {
     let loads = [loaded::<First, Replaced>, loaded::<First, Split>, loaded::<Grown, Shrunk>];
     for (load, total) in loads.into_iter().zip([10, 10, 9]) {
         let error = load(LoadPolicy::default()).unwrap_err().to_string();
-        assert!(error.contains("IGX-2804") && error.contains("Listener::listen::{closure}`"), "{error}");
+        assert!(
+            error.contains("IGX-2804") && error.contains("Listener::listen::{closure}`"),
+            "{error}"
+        );
         assert_eq!(load(LoadPolicy::default().drop_unknown()).unwrap(), (total, 1));
     }
 }

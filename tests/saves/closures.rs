@@ -77,7 +77,10 @@ impl Snail {
     fn glow_up(&self, cx: &mut Ctx) {
         let glow = tween!(Self.glow => 1.0, 0.15).ease_with(|t| t * t);
         cx.tween(glow.on_complete(|world| note(world, "glowing"))).unwrap();
-        cx.tween(Tween::setter(0.0, 8.0, 0.15, |world, it| world.resource_mut::<Notes>().level = it)).unwrap();
+        cx.tween(Tween::setter(0.0, 8.0, 0.15, |world, it| {
+            world.resource_mut::<Notes>().level = it
+        }))
+        .unwrap();
     }
 
     coroutine!(
@@ -146,7 +149,9 @@ struct Garden {
 impl Garden {
     fn on_init(&mut self, cx: &mut Ctx) {
         self.subscribe(cx, |this, cx, gong: &Gong| {
- this.gongs += gong.0; cx.resource_mut::<Notes>().level = this.gongs.into(); });
+            this.gongs += gong.0;
+            cx.resource_mut::<Notes>().level = this.gongs.into();
+        });
     }
 }
 

@@ -49,8 +49,8 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 
 use crate::syntax::is_mark;
-pub use description::Hash;
 pub use calls::Caller;
+pub use description::Hash;
 pub use functions::{Function, link};
 use lowering::Lowering;
 pub use naming::{can_name_closure, closure_attributes, expand_impl, registered_names, set_owner};

@@ -84,9 +84,10 @@ fn has_value(block: &Block) -> bool {
             Expr::Binary(binary) => !is_compound_assignment(&binary.op),
             Expr::Macro(call) => !last_name(&call.mac.path).ends_with("println"),
             Expr::Block(inner) => has_value(&inner.block),
-            Expr::If(it) => it.else_branch.as_ref().is_some_and(|(_, otherwise)| {
-                has_value(&it.then_branch) || is_value(otherwise)
-            }),
+            Expr::If(it) => it
+                .else_branch
+                .as_ref()
+                .is_some_and(|(_, otherwise)| has_value(&it.then_branch) || is_value(otherwise)),
             Expr::Match(it) => it.arms.iter().any(|arm| is_value(&arm.body)),
             _ => true,
         }

@@ -5,7 +5,9 @@ use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Block, Expr, ExprClosure, ExprPath, Item, Pat, ReturnType, Stmt, parse_quote};
+use syn::{
+    Attribute, Block, Expr, ExprClosure, ExprPath, Item, Pat, ReturnType, Stmt, parse_quote,
+};
 
 use super::captures::{Variables, possible_variables};
 use super::{Function, Kind, MARKER, Site};
@@ -146,7 +148,8 @@ impl Finder<'_> {
     /// The function whose call `expr` begins with. The calls inside it are marked here.
     fn callee(&mut self, expr: &mut Expr) -> Option<ExprPath> {
         match ungrouped(expr) {
-            Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. }) => {
+            Expr::Tuple(syn::ExprTuple { elems, .. })
+            | Expr::Array(syn::ExprArray { elems, .. }) => {
                 elems.iter_mut().for_each(|member| self.mark_calls(member));
             }
             // The lowering makes a call of the function from this.
@@ -210,7 +213,9 @@ impl VisitMut for Finder<'_> {
         self.visit_expr_mut(&mut call.receiver);
         let source = match (&*method, count, call.args.last().map(bare_expr)) {
             // `signal.connect(cx, |this, cx, value| ..)`
-            ("connect", 2, Some(Expr::Closure(it))) if it.inputs.len() == 3 => Some(&*call.receiver),
+            ("connect", 2, Some(Expr::Closure(it))) if it.inputs.len() == 3 => {
+                Some(&*call.receiver)
+            }
             ("connect", 2.., _) => Some(&call.args[count - 2]),
             _ => None,
         };

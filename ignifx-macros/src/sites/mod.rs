@@ -179,7 +179,8 @@ impl Sites {
                         == callee.to_token_stream().to_string() =>
             {
                 // Either way it is a value, so that a name that is missing gets the same error.
-                let link = linked.as_mut().map(|linked| linked.insert(number)).map(|_| quote!(#site.is));
+                let link =
+                    linked.as_mut().map(|linked| linked.insert(number)).map(|_| quote!(#site.is));
                 (quote!(#link(#path)), rest)
             }
             Kind::CoroutineClosure { id } => {

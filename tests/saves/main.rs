@@ -23,6 +23,7 @@ mod history;
 mod identity;
 mod input;
 mod lifecycle;
+mod new_process;
 mod obstacles;
 mod old_parts;
 #[cfg(feature = "physics")]
@@ -40,4 +41,5 @@ mod values;
 mod warnings;
 mod worlds;
 
-use exactly::{continues_exactly, continues_in_a_new_process, reloaded};
+use exactly::{continues_exactly, reloaded};
+use new_process::continues_in_a_new_process;

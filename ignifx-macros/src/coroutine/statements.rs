@@ -75,7 +75,12 @@ impl Lowering<'_> {
                 self.value(&mut value);
                 self.diverge();
                 let is_unit = self.declaration.exit == Exit::Unit;
-                let value = if is_unit { quote!(#value) } else { self.returned(quote!(#value)) };
+                let value = match value {
+                    _ if !is_unit => self.returned(quote!(#value)),
+                    // `return _ = …` does not parse.
+                    Expr::Assign(_) => quote!({ #value }),
+                    _ => quote!(#value),
+                };
                 quote!(return #value;)
             }
         }

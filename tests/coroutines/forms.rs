@@ -171,3 +171,35 @@ fn a_declaration_can_come_from_another_macro() {
     stage.start(coroutine!(|this: &mut Actor, cx| this.say(cx, yield six())));
     assert_eq!(stage.run(1), ["6@1"]);
 }
+
+#[test]
+fn a_long_coroutine_holds_one_wait_at_a_time_and_saves_at_each() {
+    macro_rules! cutscene {
+        ($name:ident: $($line:literal)*) => {
+            coroutine!(fn $name(world: &mut World) {
+                $(for _ in 0..1_u8 { world.spawn($line); yield wait_seconds(0.01); } yield;)*
+            });
+        };
+    }
+    macro_rules! pauses {
+        ($name:ident: $($seconds:literal)*) => {
+            coroutine!(fn $name() { $(yield wait_seconds($seconds); yield wait_seconds(1.0);)* });
+        };
+    }
+    pauses!(short: 1.0);
+    pauses!(long: 1. 2. 3. 4. 5. 6. 7. 8. 9. 1. 2. 3. 4. 5. 6. 7. 8. 9. 1. 2. 3. 4. 5. 6. 7. 8. 9. 1. 2. 3. 4. 5. 6. 7. 8. 9.);
+    assert!(size_of_val(&long()) <= size_of_val(&short()) + 16);
+
+    cutscene!(letters: "a" "b" "c" "d" "e" "f" "g" "h" "i" "j" "k" "l" "m" "n" "o" "p" "q" "r" "s" "t");
+    let mut app = App::headless();
+    let handle = app.coroutines().start(letters());
+    for lines in 1..=20 {
+        for _ in 0..2 {
+            assert_eq!(app.world().entity_count(), lines);
+            let bytes = app.save_to_bytes().unwrap();
+            app.load_from_bytes(&bytes, Default::default()).unwrap();
+            app.step(0.02).unwrap();
+        }
+    }
+    assert!(handle.is_done(app.world()));
+}

@@ -11,15 +11,18 @@
 
 mod bindings;
 mod calls;
+mod cfg;
 mod conditions;
 mod control;
 mod control_path;
+mod definitions;
 mod description;
 mod enclosing;
 mod errors;
 mod examined;
 mod flow;
 mod functions;
+mod hygiene;
 mod items;
 mod iterators;
 mod lending;
@@ -36,6 +39,7 @@ mod placeholders;
 mod recursion;
 mod registration;
 mod searches;
+mod sections;
 mod signature;
 mod slots;
 mod statements;
@@ -43,6 +47,7 @@ mod syntax;
 mod temporaries;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod waits;
 
 use proc_macro2::TokenStream;
@@ -55,7 +60,7 @@ pub use functions::{Function, link};
 use lowering::Lowering;
 pub use naming::{can_name_closure, closure_attributes, expand_impl, registered_names, set_owner};
 use signature::Declaration;
-pub use syntax::tries;
+pub use syntax::{block_yields, tries};
 
 /// Expands `$crate; DECLARATIONS`, which is what the `coroutine!` wrapper passes on.
 pub fn expand(input: TokenStream) -> TokenStream {
@@ -70,7 +75,8 @@ pub fn expand(input: TokenStream) -> TokenStream {
 }
 
 fn expand_one(krate: TokenStream, tokens: TokenStream) -> TokenStream {
-    let mut declaration = match Declaration::parse(krate, naming::with_owner(tokens)) {
+    let tokens = naming::with_owner(tokens);
+    let mut declaration = match Declaration::parse(krate.clone(), tokens.clone()) {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),
     };
@@ -78,5 +84,10 @@ fn expand_one(krate: TokenStream, tokens: TokenStream) -> TokenStream {
     let hints = body.as_ref().map(other_script::hints).unwrap_or_default();
     let mut built = body.and_then(|body| machine::build(Lowering::run(&declaration, body)));
     built.iter_mut().for_each(|built| built.items.extend(hints.clone()));
+    if built.as_ref().is_err_and(|errors| errors::ErrorKind::CFG.is_among(errors))
+        && let Some(both) = cfg::fork(&krate, tokens)
+    {
+        return both;
+    }
     declaration.around(built)
 }

@@ -128,7 +128,7 @@ impl Form {
             }
             Self::OfPlainImpl => {
                 "a coroutine of a trait, or of an impl block that a macro writes, cannot register \
-                 itself; put `#[coroutines]` on the block, or remove the attribute"
+                 itself; remove the attribute, or put `#[coroutines]` on such an impl block"
             }
             Self::Closure => "a closure has no name that a load could find it by; declare a `fn`",
         };

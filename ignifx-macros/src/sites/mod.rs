@@ -18,6 +18,7 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Block, ExprClosure, ExprPath, Item, Lifetime, Type};
 
 use crate::coroutine::closure_attributes;
+use crate::diagnostic::ends;
 use crate::syntax::{is_mark, is_word, mentions, regroup};
 
 /// The attribute that marks a site, with its number.
@@ -178,10 +179,14 @@ impl Sites {
                     && path.to_token_stream().to_string()
                         == callee.to_token_stream().to_string() =>
             {
-                // Either way it is a value, so that a name that is missing gets the same error.
-                let link =
-                    linked.as_mut().map(|linked| linked.insert(number)).map(|_| quote!(#site.is));
-                (quote!(#link(#path)), rest)
+                let site = match linked.as_mut().map(|linked| linked.insert(number)) {
+                    Some(_) => quote!(#site),
+                    None => quote!(#private::Site::new()),
+                };
+                // Every copy has the same form and span, so that a mistake in the call is one error.
+                let link = quote!(#site.is(#path));
+                let block = quote_spanned!(ends(&path).1=> { #link });
+                (quote!((#block)), rest)
             }
             Kind::CoroutineClosure { id } => {
                 (closure_attributes(self.function.owner.as_ref(), &self.name(id)), tokens)

@@ -4,11 +4,11 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Attribute, FnArg, Meta, ReceiverKind, ReturnType, Safety, Signature};
+use syn::{Attribute, Block, FnArg, Meta, ReceiverKind, ReturnType, Safety, Signature, Stmt};
 
 use super::{Function, Linked, Sites};
-use crate::coroutine::tries;
-use crate::syntax::{is_mark, is_word, mentions, regroup};
+use crate::coroutine::{block_yields, tries};
+use crate::syntax::{is_mark, is_word, mentions, regroup, type_name};
 
 const SELF: &str = "__self";
 
@@ -29,9 +29,7 @@ pub(crate) fn name_sites(
 ) -> Named {
     let parameters = may_have_sites(body.stream(), &function).then(|| parameters(sig)).flatten();
     let parsed = parameters.and_then(|it| Some((it, syn::parse2(body.to_token_stream()).ok()?)));
-    // The error for a `?` that has no `Result` to return would say "closure" the second time.
-    let can_try = matches!(sig.output, ReturnType::Type(..));
-    let Some((parameters, mut block)) = parsed.filter(|(_, body)| can_try || !tries(body)) else {
+    let Some((parameters, mut block)) = parsed.filter(|(_, body)| !is_faulty(sig, body)) else {
         return Named { entry: None, is_examined: false };
     };
     let sites = Sites::mark(function, sig.inputs.to_token_stream(), &mut block);
@@ -49,6 +47,17 @@ pub(crate) fn name_sites(
         #entries
     });
     Named { entry: (!entries.is_empty()).then_some(entry), is_examined }
+}
+
+/// Whether the body has a mistake that the compiler would word otherwise for a closure.
+fn is_faulty(sig: &Signature, body: &Block) -> bool {
+    let lacks_value = matches!(body.stmts.last(), Some(last @ Stmt::Expr(_, Some(_)))
+        if !mentions(last, |ident| ident == "return"));
+    block_yields(body)
+        || match &sig.output {
+            ReturnType::Default => tries(body),
+            ReturnType::Type(_, ty) => lacks_value && type_name(ty) == "Result",
+        }
 }
 
 /// The attribute that keeps a copy of code under `attrs` from giving warnings.
@@ -103,6 +112,7 @@ fn parameters(sig: &Signature) -> Option<Vec<TokenStream>> {
     is_plain.then(|| sig.inputs.iter().map(parameter).collect())?
 }
 
+/// Makes a function's body fit for a closure, which has no `self`.
 fn rename_self(tokens: TokenStream) -> TokenStream {
     let (tokens, mut in_item) = (Vec::from_iter(tokens), false);
     let rename = |(at, token): (usize, &TokenTree)| {
@@ -114,6 +124,14 @@ fn rename_self(tokens: TokenStream) -> TokenStream {
         match token {
             _ if is_left => token.clone(),
             TokenTree::Ident(it) if it == "self" && !is_path => Ident::new(SELF, it.span()).into(),
+            // An error in another expansion of it would be another error.
+            TokenTree::Group(it)
+                if at > 1
+                    && is_word(&tokens[at - 2], "println")
+                    && is_mark(&tokens[at - 1], '!') =>
+            {
+                regroup(it, TokenStream::new()).into()
+            }
             TokenTree::Group(it) => regroup(it, rename_self(it.stream())).into(),
             TokenTree::Literal(it) if it.to_string().contains("{self") => {
                 let text =

@@ -28,13 +28,15 @@ coroutine!(
 );
 
 const PLAIN: u32 = line!() + 3;
-impl Bard {
+trait Sings {
     coroutine!(
         fn unlisted(&mut self) {
             yield;
         }
     );
 }
+
+impl Sings for Bard {}
 
 const OTHERS: u32 = line!() + 2;
 coroutine!(
@@ -98,7 +100,7 @@ fn a_local_or_a_wait_is_in_the_way_only_while_it_is_held() {
 fn one_that_a_load_could_not_find_says_how_to_give_it_a_name() {
     let (closure, line) = (coroutine!(|| yield), line!());
     assert_refused(&mut running(closure), &["closure", &at(line), "declare it as a function"]);
-    assert_refused(&mut running(Bard::unlisted()), &[&at(PLAIN + 1), "#[coroutines]"]);
+    assert_refused(&mut running(Bard::unlisted()), &[&at(PLAIN + 1), "register_coroutine!"]);
     assert_refused(&mut running(generic(1)), &[&at(OTHERS + 1), "register_coroutine!"]);
 }
 

@@ -125,7 +125,7 @@ pub fn nameless(description: &Description, counter: u32) -> Error {
         ),
         Form::OfPlainImpl => (
             "is in a trait or a macro's impl block",
-            "name each instance of it with `register_coroutine!`, put `#[coroutines]` on the block",
+            "name each instance of it with `register_coroutine!`, put `#[coroutines]` on such a block",
         ),
         _ => ("is generic", "name each instance of it with `register_coroutine!`"),
     };
@@ -148,7 +148,7 @@ fn check_every_yield(
     for (index, slot) in frame.slots().iter().enumerate().take(description.locals.len()) {
         let Facts { type_name, is_captured, is_kept, .. } = slot.facts();
         let holding = stops().find(|(_, stop)| {
-            stop.uses(index) || (is_kept && stop.scope.iter().any(|&it| usize::from(it) == index))
+            stop.uses(index) || (is_kept && stop.in_scope().any(|it| it == index))
         });
         if let Some((counter, _)) = holding.filter(|_| !is_captured) {
             found.push((description, counter, local(description, counter, index, type_name)));

@@ -79,7 +79,7 @@ impl World {
         found.map(drop).ok_or_else(|| unregistered(name, "`AppBuilder::resource`"))
     }
 
-    fn is_known_at_build(&self, kind: KindId) -> bool {
+    pub(super) fn is_known_at_build(&self, kind: KindId) -> bool {
         // One that has replaced such a type is found by the same name.
         let stands_for =
             |count| self.kinds.ids().take(count).any(|it| self.kinds.current(it) == kind);

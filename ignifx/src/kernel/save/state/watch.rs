@@ -81,7 +81,9 @@ impl World {
             }
         }
         let mut unused = std::mem::take(&mut self.catalog.watch.unused);
-        let used = unused.extract_if(.., |(kind, _)| self.kinds[*kind].column.len() > 0);
+        // A type that the app did not have from the start has come by being used.
+        let is_used = |kind| self.kinds[kind].column.len() > 0 || !self.is_known_at_build(kind);
+        let used = unused.extract_if(.., |(kind, _)| is_used(*kind));
         used.for_each(|(_, error)| self.report_unsaveable(error));
         self.catalog.watch.unused = unused;
     }

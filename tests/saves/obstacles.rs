@@ -38,7 +38,7 @@ fn a_field_is_named_with_its_type_and_place_while_an_instance_exists() {
     assert_eq!(app.snapshot().unwrap().frame(), Some(0));
 }
 
-const CLOSURE_LINE: u32 = line!() + 9;
+const CLOSURE_LINE: u32 = line!() + 10;
 #[script(register = false)]
 struct Hasty {
     poked: Signal,
@@ -47,9 +47,10 @@ struct Hasty {
 #[script]
 impl Hasty {
     fn start(&mut self, cx: &mut Ctx) {
-        self.connect(cx, &self.poked, |_, _, ()| {});
-        cx.defer(|_| {});
-        self.connect(cx, self.poked.transient(), |_, _, ()| {});
+        let me = cx.entity();
+        self.connect(cx, &self.poked, move |_, cx, ()| cx.destroy(me));
+        cx.defer(move |world| _ = world.name(me));
+        self.connect(cx, self.poked.transient(), move |_, cx, ()| cx.destroy(me));
     }
 }
 
@@ -59,10 +60,10 @@ fn closure_places() -> [String; 2] {
 }
 
 #[test]
-fn every_closure_is_named_by_its_line() {
+fn every_closure_that_captures_is_named_by_its_line() {
     let (mut app, [connect, defer]) = (with(Hasty::default()), closure_places());
     run(&mut app, 1);
-    refusal(&mut app, &["2 things", &connect, &defer]);
+    refusal(&mut app, &["2 things", &connect, &defer, "captures a variable", "in a field"]);
 }
 
 struct Opaque;
@@ -126,7 +127,7 @@ fn obstacles_are_known_ahead_of_time_and_can_refuse_the_start() {
 #[test]
 fn a_history_that_cannot_be_kept_is_reported_once() {
     let log = Log::default();
-    let mut app = log.failures().keep_history(1.0).build().unwrap();
+    let mut app = log.failures().register::<Hoarder>().keep_history(1.0).build().unwrap();
     app.step(DT).unwrap();
     let entity = app.world_mut().spawn("it");
     app.world_mut().add(entity, Hoarder::default()).unwrap();

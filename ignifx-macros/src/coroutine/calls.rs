@@ -169,15 +169,16 @@ pub fn adapt(
             }
             name if name == "start_coroutine" || !is_script(&call.receiver) => return false,
             _ => {
-                let syn::ExprMethodCall { receiver, method, turbofish, args, .. } = &*call;
+                let syn::ExprMethodCall { attrs, receiver, method, turbofish, args, .. } = &*call;
                 (
-                    quote!(<#host>::#method #turbofish),
+                    quote!(#(#attrs)* <#host>::#method #turbofish),
                     [&**receiver].into_iter().chain(args).collect(),
                 )
             }
         },
         Expr::Call(call) if is_function(&call.func) && call.args.iter().any(is_lent) => {
-            (call.func.to_token_stream(), call.args.iter().collect())
+            let syn::ExprCall { attrs, func, .. } = &*call;
+            (quote!(#(#attrs)* #func), call.args.iter().collect())
         }
         _ => return false,
     };

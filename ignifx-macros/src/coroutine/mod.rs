@@ -19,6 +19,7 @@ mod control;
 mod control_path;
 mod definitions;
 mod description;
+mod enclosing;
 mod errors;
 mod examined;
 mod flow;
@@ -39,6 +40,7 @@ mod other_script;
 mod patterns;
 mod placeholders;
 mod recursion;
+mod registration;
 mod searches;
 mod sections;
 mod signature;
@@ -56,10 +58,12 @@ use quote::ToTokens;
 
 use crate::syntax::is_mark;
 pub use calls::Caller;
+pub use description::Hash;
 pub use functions::{Function, link};
 use lowering::Lowering;
-pub use naming::{expand_impl, set_owner};
+pub use naming::{can_name_closure, closure_attributes, expand_impl, registered_names, set_owner};
 use signature::Declaration;
+pub use syntax::{block_yields, tries};
 
 /// Expands `$crate; DECLARATIONS`, which is what the `coroutine!` wrapper passes on.
 pub fn expand(input: TokenStream) -> TokenStream {
@@ -74,6 +78,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
 }
 
 fn expand_one(krate: TokenStream, tokens: TokenStream) -> TokenStream {
+    let tokens = naming::with_owner(tokens);
     let mut declaration = match Declaration::parse(krate.clone(), tokens.clone()) {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),

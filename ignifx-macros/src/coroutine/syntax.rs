@@ -74,8 +74,25 @@ pub fn may_give_value(block: &Block) -> bool {
         }
         _ => false,
     };
-    matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if !matches!(tail, Expr::Loop(_)))
-        || search(gives, |search| search.visit_block(block))
+    has_value(block) || search(gives, |search| search.visit_block(block))
+}
+
+fn has_value(block: &Block) -> bool {
+    fn is_value(expr: &Expr) -> bool {
+        match expr {
+            Expr::Loop(_) | Expr::ForLoop(_) | Expr::While(_) | Expr::Assign(_) => false,
+            Expr::Binary(binary) => !is_compound_assignment(&binary.op),
+            Expr::Macro(call) => !last_name(&call.mac.path).ends_with("println"),
+            Expr::Block(inner) => has_value(&inner.block),
+            Expr::If(it) => it
+                .else_branch
+                .as_ref()
+                .is_some_and(|(_, otherwise)| has_value(&it.then_branch) || is_value(otherwise)),
+            Expr::Match(it) => it.arms.iter().any(|arm| is_value(&arm.body)),
+            _ => true,
+        }
+    }
+    matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if is_value(tail))
 }
 
 /// The first identifier in `tokens` that `wanted` accepts.

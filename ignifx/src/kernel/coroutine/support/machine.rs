@@ -255,6 +255,10 @@ where
         N::description()
     }
 
+    fn form() -> Option<Form> {
+        Some(N::description().form)
+    }
+
     fn can_fail(&self) -> bool {
         K::is_result()
     }

@@ -294,7 +294,13 @@ pub fn saved(options: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 #[doc(hidden)]
-#[proc_macro_derive(Declare, attributes(ignifx_declare, field, init, transient, capture))]
+#[rustfmt::skip]
+#[proc_macro_derive(Declare, attributes(
+    ignifx_declare, field, init, transient, capture,
+    // Other engines' attributes, which the derive refuses with a fix.
+    serialize_field, SerializeField, export, range, Range, export_range, tooltip, Tooltip, header, Header,
+    hide_in_inspector, HideInInspector, require, requires, require_component, RequireComponent,
+))]
 pub fn declare(item: TokenStream) -> TokenStream {
     declare::expand(item.into()).into()
 }
@@ -334,4 +340,11 @@ pub fn lower_coroutine(declaration: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn check_scene(input: TokenStream) -> TokenStream {
     scene::expand(input.into()).into()
+}
+
+/// A constant for each callback, by its name. The table has the names only as strings.
+#[doc(hidden)]
+#[proc_macro]
+pub fn absent_callbacks(_: TokenStream) -> TokenStream {
+    callbacks::unmarked::constants().into()
 }

@@ -31,6 +31,10 @@ pub(crate) fn is_mark(token: &TokenTree, mark: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == mark)
 }
 
+pub(crate) fn is_block(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Group(group) if group.delimiter() == proc_macro2::Delimiter::Brace)
+}
+
 /// `tokens` with `name` for each `Self`, for use outside the type's impls.
 pub(crate) fn replace_self(tokens: TokenStream, name: &Ident) -> TokenStream {
     let replace = |token| match token {

@@ -78,9 +78,20 @@ impl Parse for Member {
                 input.advance_to(&ahead);
                 Ok(Self::Method(method))
             }
-            Err(_) => input.parse().map(Self::Other),
+            Err(_) => unterminated_macro(input).map_or_else(|| input.parse(), Ok).map(Self::Other),
         }
     }
+}
+
+/// A macro call that lacks its `;`, with one. The compiler has reported that already.
+fn unterminated_macro(input: ParseStream<'_>) -> Option<Box<ImplItem>> {
+    let ahead = input.fork();
+    let (attrs, mac) = (Attribute::parse_outer(&ahead).ok()?, ahead.parse::<syn::Macro>().ok()?);
+    if ahead.peek(syn::Token![;]) || matches!(mac.delimiter, syn::MacroDelimiter::Brace(_)) {
+        return None;
+    }
+    input.advance_to(&ahead);
+    syn::parse2(quote!(#(#attrs)* #mac;)).ok()
 }
 
 impl Parse for Method {

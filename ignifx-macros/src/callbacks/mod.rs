@@ -7,18 +7,20 @@ mod near_miss;
 pub(crate) mod own_tweens;
 mod signature;
 mod table;
+mod undeclared;
 pub(crate) mod unmarked;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{ImplItem, ItemImpl, Signature, parse_quote};
 
 use crate::attribute::Role;
+use crate::coroutine::{Dropped, declared_names};
 use crate::diagnostic::{Errors, ends};
 use crate::names::plain;
 use crate::options::Options;
 use crate::saved;
-use crate::syntax::{conditions, last_name, show};
+use crate::syntax::{conditions, last_name, mentions, regroup, show};
 pub(crate) use block::Block;
 use block::{Member, Method};
 use table::Callback;
@@ -35,6 +37,10 @@ struct Found {
     local_arms: Vec<TokenStream>,
     reload_hook: TokenStream,
     errors: TokenStream,
+    /// The callbacks that the block has, even if refused or compiled out.
+    written: Vec<Callback>,
+    /// Those that it calls, or that are refused, so that a method of their name is not silent.
+    excused: Vec<Callback>,
 }
 
 pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenStream {
@@ -62,10 +68,28 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
 
     let contents = block.contents();
     let mut found = Found::default();
+    unmarked::find_called(contents.clone(), &mut found.excused);
+    let coroutines = block.members.iter().filter_map(coroutine_input).flat_map(declared_names);
+    let coroutines = Vec::from_iter(coroutines);
+    found.refuse_coroutine_callbacks(role, &coroutines, &mut errors);
+    let dropped = Dropped { coroutines: &coroutines, can_yield: false };
     for member in &mut block.members {
+        let is_coroutine = coroutine_input(member).is_some();
         match member {
             Member::Method(method) => {
                 let (mut own_errors, cfgs) = (Errors::default(), conditions(&method.attrs));
+                let is_called =
+                    Callback::named(&plain(&method.sig.ident)).is_some_and(|it| it.is_for(role));
+                if let Some(coroutine) =
+                    undeclared::check(method, is_called, &runtime, &mut own_errors)
+                {
+                    found.errors.extend(own_errors.under(&cfgs));
+                    *member = Member::Other(Box::new(coroutine));
+                    continue;
+                }
+                if let Some(body) = dropped.refuse(method.body.stream()) {
+                    method.body = regroup(&method.body, body);
+                }
                 found.examine(role, method, &cfgs, &contents, &mut own_errors);
                 found.errors.extend(own_errors.under(&cfgs));
                 method.attrs.retain(|attr| !attr.path().is_ident("saved"));
@@ -74,8 +98,11 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
                 found.list(&cfgs, entry, method.body.stream());
             }
             Member::Other(item) => {
-                refuse_coroutine_callback(role, item, &mut errors);
-                if let ImplItem::Macro(item) = &**item {
+                if let ImplItem::Macro(item) = &mut **item {
+                    let dropped = Dropped { can_yield: true, ..dropped };
+                    if is_coroutine && let Some(tokens) = dropped.refuse(item.mac.tokens.clone()) {
+                        item.mac.tokens = tokens;
+                    }
                     found.list(&conditions(&item.attrs), None, item.mac.tokens.clone());
                 }
             }
@@ -83,9 +110,11 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
     }
     block.set_coroutine_owners();
     let items = runtime.scope(found.callable_impl(role, &block.header, &mut errors));
+    let seen = [found.written, found.excused].concat();
+    let reserved = unmarked::reserve(role, &block.header, &seen).map(|it| runtime.scope(it));
     let method_errors = found.errors;
     let block = own_tweens::name_owner(quote!(#block), &block.header.self_ty);
-    quote!(#errors #method_errors #block #items)
+    quote!(#reserved #errors #method_errors #block #items)
 }
 
 impl Found {
@@ -104,6 +133,7 @@ impl Found {
         errors: &mut Errors,
     ) {
         let name = plain(&method.sig.ident);
+        self.written.extend(table::all().find(|callback| callback.name == name));
         if name == table::ON_HOT_RELOAD {
             return self.take_reload_hook(&method.sig, cfgs, errors);
         }
@@ -117,7 +147,13 @@ impl Found {
             return errors.report(&method.sig.ident, what, callback.alternative(role));
         }
         let Some(dispatch) = signature::dispatch(role, callback, &method.sig, errors) else {
-            return;
+            // The search for unmarked callbacks could not name a generic one.
+            let is_generic =
+                method.sig.generics.params.len() > method.sig.generics.lifetimes().count();
+            if is_generic || mentions(&method.sig, |word| word == "impl") {
+                method.sig.ident = quote::format_ident!("__{name}");
+            }
+            return self.excused.push(callback);
         };
 
         let (bit, arm) = (callback.bit(), dispatch.arm);
@@ -139,9 +175,24 @@ impl Found {
             .push(parse_quote!(#[allow(clippy::unused_self, clippy::trivially_copy_pass_by_ref)]));
     }
 
+    /// A coroutine that has a callback's name would look as if the engine started it.
+    fn refuse_coroutine_callbacks(&mut self, role: Role, names: &[Ident], errors: &mut Errors) {
+        for name in names {
+            if let Some(callback) = Callback::named(&plain(name)).filter(|it| it.is_for(role)) {
+                self.excused.push(callback);
+                errors.report(
+                    name,
+                    format!("IGX-2126: `{name}` is a callback, and a callback cannot be a coroutine"),
+                    format!("rename the coroutine, and start it from `fn {name}` with `self.start_coroutine(cx, ..)`"),
+                );
+            }
+        }
+    }
+
     fn take_reload_hook(&mut self, sig: &Signature, cfgs: &TokenStream, errors: &mut Errors) {
         let ident = &sig.ident;
         if let Some(receiver) = sig.receiver() {
+            self.excused.extend(table::all().find(|callback| ident == callback.name));
             let what = format!("IGX-2120: `{ident}` runs once per type, so it has no `self`");
             return errors.report(receiver, what, "take `world: &mut World` instead, or nothing");
         }
@@ -181,8 +232,13 @@ impl Found {
                 }
             }
         });
+        let seen = (!self.excused.is_empty()).then(|| {
+            let excused = self.excused.iter().map(|callback| callback.bit());
+            quote!(const SEEN: __ig::Callbacks = __ig::union(&[#(#bits,)* #(__ig::Callbacks::#excused),*]);)
+        });
         let members = quote! {
                 #locals
+                #seen
                 const CALLBACKS: __ig::Callbacks = __ig::union(&[#(#bits),*]);
                 const LOCAL_CALLBACKS: __ig::Callbacks = __ig::union(&[#(#local_bits),*]);
                 #reload_hook
@@ -205,23 +261,9 @@ fn callable() -> TokenStream {
     quote!(__ig::IGX_2115_write_all_callbacks_in_one_impl_block)
 }
 
-/// A coroutine that has a callback's name would look as if the engine started it.
-fn refuse_coroutine_callback(role: Role, item: &ImplItem, errors: &mut Errors) {
-    let ImplItem::Macro(item) = item else { return };
-    if last_name(&item.mac.path) != "coroutine" {
-        return;
-    }
-    let tokens: Vec<TokenTree> = item.mac.tokens.clone().into_iter().collect();
-    for pair in tokens.windows(2) {
-        if let [TokenTree::Ident(keyword), TokenTree::Ident(name)] = pair
-            && keyword == "fn"
-            && Callback::named(&plain(name)).is_some_and(|callback| callback.is_for(role))
-        {
-            errors.report(
-                name,
-                format!("IGX-2126: `{name}` is a callback, and a callback cannot be a coroutine"),
-                format!("rename the coroutine, and start it from `fn {name}` with `self.start_coroutine(cx, ..)`"),
-            );
-        }
-    }
+/// What `member` gives to `coroutine!`, if it is a call of that.
+fn coroutine_input(member: &Member) -> Option<TokenStream> {
+    let Member::Other(item) = member else { return None };
+    let ImplItem::Macro(item) = &**item else { return None };
+    (last_name(&item.mac.path) == "coroutine").then(|| item.mac.tokens.clone())
 }

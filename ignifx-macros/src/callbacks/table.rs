@@ -43,6 +43,10 @@ ignifx_format::with_callbacks!(table);
 
 pub(super) const ON_HOT_RELOAD: &str = "on_hot_reload";
 
+pub(super) fn all() -> impl Iterator<Item = Callback> {
+    CALLBACKS.iter().copied()
+}
+
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
     CALLBACKS.iter().map(|callback| callback.name)
 }

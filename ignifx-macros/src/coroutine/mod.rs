@@ -13,9 +13,13 @@ mod bindings;
 mod control;
 mod control_path;
 mod description;
+mod dropped;
+mod editor;
+mod endings;
 mod errors;
 mod examined;
 mod flow;
+mod foreign;
 mod items;
 mod iterators;
 mod lowering;
@@ -40,6 +44,7 @@ mod waits;
 use proc_macro2::TokenStream;
 
 use crate::syntax::is_mark;
+pub use dropped::{Dropped, declared_names, is_wait};
 use lowering::Lowering;
 pub use naming::{expand_impl, set_owner};
 use signature::Declaration;
@@ -48,11 +53,16 @@ use signature::Declaration;
 pub fn expand(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();
     let krate: TokenStream = tokens.by_ref().take_while(|token| !is_mark(token, ';')).collect();
-    let mut declaration = match Declaration::parse(krate, tokens.collect()) {
+    let tokens: TokenStream = tokens.collect();
+    let dropped = Dropped { coroutines: &declared_names(tokens.clone()), can_yield: true };
+    let tokens = dropped.refuse(tokens.clone()).unwrap_or(tokens);
+    let mut declaration = match Declaration::parse(krate, tokens) {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),
     };
-    let built =
-        declaration.take_body().and_then(|body| machine::build(Lowering::run(&declaration, body)));
+    let built = foreign::check(&mut declaration)
+        .and_then(|()| declaration.take_body())
+        .and_then(|body| declaration.check_tries(body))
+        .and_then(|body| machine::build(Lowering::run(&declaration, body)));
     declaration.around(built)
 }

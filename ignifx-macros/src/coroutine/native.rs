@@ -76,7 +76,8 @@ impl Lowering<'_> {
             Expr::Return(exit) => {
                 exit.expr.iter_mut().for_each(|value| self.value(value));
                 if self.captures.is_none() && self.declaration.exit != Exit::Unit {
-                    let value = exit.expr.take().map_or(quote!(()), ToTokens::into_token_stream);
+                    let none = || self.declaration.no_value(exit.return_token.span);
+                    let value = exit.expr.take().map_or_else(none, ToTokens::into_token_stream);
                     exit.expr = Some(Box::new(Expr::Verbatim(self.returned(value))));
                 }
                 self.diverge();

@@ -5,14 +5,14 @@ use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::visit::Visit;
 use syn::{
-    Attribute, Block, Expr, ExprClosure, FnArg, Pat, PatType, ReceiverKind, ReturnType, Safety,
+    Attribute, Block, ExprClosure, FnArg, Pat, PatType, ReceiverKind, ReturnType, Safety,
     Signature, Token, Type, Visibility, parse_quote,
 };
 
 use super::errors::{self, ErrorKind};
 use super::machine::Built;
 use super::naming::{self, SaveAttributes};
-use super::syntax;
+use super::{editor, syntax};
 
 /// How `return` and `?` leave the step function. Each is a type in the runtime.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,6 +46,8 @@ pub struct Declaration {
     pub arguments: Vec<(Ident, PatType)>,
     pub output: Type,
     pub exit: Exit,
+    /// The body as it was written, which may not parse.
+    pub source: TokenStream,
     body: Option<syn::Result<Block>>,
     errors: Vec<syn::Error>,
 }
@@ -62,7 +64,7 @@ impl Declaration {
         let mut this = if input.peek(Token![|]) || input.peek(Token![move]) {
             let message = "the only attribute of a coroutine closure is `#[transient]`";
             errors.extend(attrs.first().map(|attr| ErrorKind::SIGNATURE.at(attr, message)));
-            Self::closure(krate, input.parse()?)
+            Self::closure(krate, editor::split_closure(input)?)
         } else {
             Self::named(krate, attrs, input)?
         };
@@ -89,6 +91,7 @@ impl Declaration {
             arguments: Vec::new(),
             output: parse_quote!(()),
             exit: Exit::Unit,
+            source: TokenStream::new(),
             body: Some(body),
             errors: Vec::new(),
         }
@@ -110,7 +113,8 @@ impl Declaration {
         };
         let rest: TokenStream = input.parse()?;
         let form = Form::Named { attrs, visibility, signature: Box::new(signature.clone()) };
-        let mut this = Self::new(form, krate, syn::parse2(body.into_token_stream()));
+        let mut this = Self::new(form, krate, syn::parse2(body.to_token_stream()));
+        this.source = body.into_token_stream();
         if let Some(extra) = rest.into_iter().next() {
             this.refuse(extra, "one `coroutine!` holds one function; give this one its own");
         }
@@ -137,13 +141,10 @@ impl Declaration {
         Ok(this)
     }
 
-    fn closure(krate: TokenStream, closure: ExprClosure) -> Self {
-        let ExprClosure { capture, inputs, output, body, .. } = closure;
-        let body = match *body {
-            Expr::Block(block) if block.label.is_none() => block.block,
-            other => syntax::block_of(other),
-        };
-        let mut this = Self::new(Form::Closure { capture }, krate.clone(), Ok(body));
+    fn closure(krate: TokenStream, (closure, source): (ExprClosure, TokenStream)) -> Self {
+        let ExprClosure { capture, inputs, output, .. } = closure;
+        let body = editor::closure_body(source.clone());
+        let mut this = Self { source, ..Self::new(Form::Closure { capture }, krate.clone(), body) };
         let count = inputs.len();
         for (position, pattern) in inputs.into_iter().enumerate() {
             this.add_parameter(match pattern {
@@ -309,6 +310,7 @@ impl Declaration {
             }
             Err(error) => [error.into_compile_error(), self.stub()].into_iter().collect(),
         };
+        let statements = self.with_plain_copy(krate, &statements);
         let block = quote!({
             use #krate::__private::coroutine as __ignifx;
             #statements

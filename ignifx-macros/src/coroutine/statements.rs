@@ -92,6 +92,9 @@ impl Lowering<'_> {
                 quote!(return;)
             }
             // At the user's brace, where a missing value is to be reported.
+            Destination::Return => {
+                self.deliver(Some(Expr::Verbatim(self.declaration.no_value(at))), destination)
+            }
             _ => self
                 .deliver(Some(Expr::Verbatim(quote_spanned!(at=> __ignifx::unit()))), destination),
         }
@@ -205,8 +208,8 @@ impl Lowering<'_> {
                 // As an expression it cannot declare a variable, which would have no slot.
                 Some((attrs, call)) if macros::may_declare(call) => quote! {
                     #(#attrs)*
-                    #[allow(semicolon_in_expressions_from_macros)]
-                    let _ = #call;
+                    #[allow(semicolon_in_expressions_from_macros, unused_parens)]
+                    (#call);
                 },
                 _ => quote!(#(#statements)*),
             }

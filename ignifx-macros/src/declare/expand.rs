@@ -43,8 +43,13 @@ impl Declaration<'_> {
             }
             Data::Union(_) => quote!(__ig::missing()),
         };
-        let header = self.body.impl_header(generics, quote!(::core::default::Default));
-        Some(quote!(#header { fn default() -> Self { #value } }))
+        let (ident, (parameters, arguments, bounds)) =
+            (&self.input.ident, generics.split_for_impl());
+        Some(quote! {
+            __ig::IGX_2119_remove_your_own_Default_and_give_first_values_with_field_default_or_init! {
+                [#parameters] [#ident #arguments #bounds] { fn default() -> Self { #value } }
+            }
+        })
     }
 
     fn component_impls(&self, mut generics: Generics) -> TokenStream {
@@ -55,20 +60,15 @@ impl Declaration<'_> {
         if self.role == Role::Script {
             if self.is_generic() {
                 generics.make_where_clause().predicates.push(parse_quote!((): __ig::ImplOf<Self>));
-            } else if matches!(self.input.data, Data::Struct(_)) {
-                let unit = quote_spanned!(ident.span()=> ());
-                items.extend(
-                    quote!(const _: __ig::Callbacks = <#unit as __ig::ImplOf<#ident>>::CALLBACKS;),
-                );
             }
         } else {
             for bound in bounds::declared(&generics) {
                 let offer = self.body.impl_header(own_generics, quote!(__ig::HasBound<#bound>));
                 items.extend(quote!(#offer {}));
             }
-            if !self.is_generic() && matches!(self.input.data, Data::Struct(_)) {
-                items.extend(unmarked::check(self.role, ident));
-            }
+        }
+        if !self.is_generic() && matches!(self.input.data, Data::Struct(_)) {
+            items.extend(unmarked::check(self.role, ident));
         }
 
         let marker = self.role.struct_marker();
@@ -176,8 +176,11 @@ impl Declaration<'_> {
         // `new` records where it is called, which this span makes the struct's name.
         let schema = quote!(<Self as __ig::Described>::SCHEMA);
         let new = quote_spanned!(self.input.ident.span()=> __ig::TypeInfo::new(#schema));
+        let unmarked = (self.is_generic() && !matches!(self.role, Role::Script | Role::Resource))
+            .then(|| unmarked::check_generic(self.role, &self.input.ident));
         quote! {
             const INFO: &'static __ig::TypeInfo = &{
+                #unmarked
                 let mut __info = #new;
                 #(__info.#settings;)*
                 __info

@@ -1,6 +1,7 @@
 //! What `#[component]` and the other attributes generate for a struct.
 
 mod expand;
+mod foreign;
 mod ids;
 mod requires;
 mod settings;
@@ -33,6 +34,7 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
     let settings = Settings::parse(role, args, &input, &mut errors);
     let fields = struct_fields(role, &input, &mut errors).unwrap_or(&Fields::Unit);
+    foreign::check(&input.attrs, fields, &mut errors);
     let owner = if role == Role::Resource { Owner::Resource } else { Owner::Component };
     let body = Struct::parse(&input, fields, owner, &mut errors);
 

@@ -60,6 +60,8 @@ macro_rules! tween {
             "IGX-2252: a tween names its field by type, not by value\nhelp: write `Self.` in place of `self.`"
         )
     };
+    // What `self` is called inside a coroutine.
+    (__self . $($rest:tt)*) => { $crate::tween!(self.) };
     (@path Transform . position $($rest:tt)*) => {
         $crate::tween!(@path $crate::__private::WorldPose . position $($rest)*)
     };

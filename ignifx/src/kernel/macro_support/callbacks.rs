@@ -12,6 +12,8 @@ use crate::{Callbacks, Component, ComponentType, Contact, Ctx, Outcome, Props, R
 pub trait IGX_2115_write_all_callbacks_in_one_impl_block {
     const CALLBACKS: Callbacks;
     const LOCAL_CALLBACKS: Callbacks;
+    /// Those that need no report if the type has a method of their name.
+    const SEEN: Callbacks = Self::CALLBACKS;
     const ON_HOT_RELOAD: Option<ReloadHook> = None;
     fn invoke(&mut self, cx: &mut Ctx, call: Call<'_>) -> Result;
 
@@ -48,6 +50,7 @@ impl<T: Callable> Local for T {
 pub trait ImplOf<T> {
     const CALLBACKS: Callbacks;
     const LOCAL_CALLBACKS: Callbacks;
+    const SEEN: Callbacks;
     const ON_HOT_RELOAD: Option<ReloadHook>;
     fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result;
     fn functions(list: &mut Functions);
@@ -59,6 +62,7 @@ pub trait ImplOf<T> {
 impl<T: Callable + 'static> ImplOf<T> for () {
     const CALLBACKS: Callbacks = T::CALLBACKS;
     const LOCAL_CALLBACKS: Callbacks = T::LOCAL_CALLBACKS;
+    const SEEN: Callbacks = T::SEEN;
     const ON_HOT_RELOAD: Option<ReloadHook> = T::ON_HOT_RELOAD;
 
     #[inline(always)]
@@ -110,6 +114,17 @@ struct_markers! {
 pub trait HasBound<const HASH: u64> {
     const HOLDS: () = ();
 }
+
+/// The compiler's error about a second `Default` cannot be reworded, but it names this macro.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! IGX_2119_remove_your_own_Default_and_give_first_values_with_field_default_or_init {
+    ([$($parameters:tt)*] [$($type:tt)*] $members:tt) => {
+        #[automatically_derived]
+        impl $($parameters)* ::core::default::Default for $($type)* $members
+    };
+}
+pub use IGX_2119_remove_your_own_Default_and_give_first_values_with_field_default_or_init;
 
 pub const fn union(mut bits: &[Callbacks]) -> Callbacks {
     let mut all = Callbacks::empty();

@@ -14,6 +14,7 @@ mod codecs;
 mod cycles;
 mod fields;
 mod probe;
+mod unmarked;
 
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, f64, str, usize};
@@ -25,6 +26,7 @@ pub use cycles::*;
 pub use fields::*;
 pub use ignifx_macros::Declare;
 pub use probe::*;
+pub use unmarked::*;
 
 pub use crate::assets::kind::AssetInfo;
 pub use crate::capture::support::*;

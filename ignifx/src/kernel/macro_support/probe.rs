@@ -17,7 +17,7 @@ use crate::{Callbacks, Component, ComponentRef, Ctx, Result};
 pub struct Probe<T>(PhantomData<T>);
 
 pub trait Fallback {
-    const HAS_BLOCK: bool = false;
+    const SEEN: Callbacks = Callbacks::empty();
     const CALLBACKS: Callbacks = Callbacks::empty();
     const LOCAL_CALLBACKS: Callbacks = Callbacks::empty();
     const TARGET_ID: Option<&'static str> = None;
@@ -70,7 +70,7 @@ impl<T> Fallback for Probe<T> {}
 
 impl<T: Callable + 'static> Probe<T> {
     pub const ON_HOT_RELOAD: Option<ReloadHook> = <T as Callable>::ON_HOT_RELOAD;
-    pub const HAS_BLOCK: bool = true;
+    pub const SEEN: Callbacks = <T as Callable>::SEEN;
     pub const CALLBACKS: Callbacks = <T as Callable>::CALLBACKS;
     pub const LOCAL_CALLBACKS: Callbacks = <T as Callable>::LOCAL_CALLBACKS;
 
@@ -120,21 +120,6 @@ impl<T: Capture> Probe<T> {
 
 impl<T: Capture + Send + Sync> Probe<T> {
     pub const ASSET_CODEC: Option<AssetCodec> = Some(AssetCodec::of::<T>());
-}
-
-/// `T`, or else `()` if the condition holds.
-pub type Unless<const CONDITION: bool, T> = <Probe<T> as Choice<CONDITION>>::Chosen;
-
-pub trait Choice<const CONDITION: bool> {
-    type Chosen;
-}
-
-impl<T> Choice<false> for Probe<T> {
-    type Chosen = T;
-}
-
-impl<T> Choice<true> for Probe<T> {
-    type Chosen = ();
 }
 
 impl<T: Default> Probe<T> {

@@ -15,6 +15,21 @@ pub trait Exit<R>: 'static {
 pub struct IGX_2209_return_outside_the_macro<R>(Option<R>);
 use IGX_2209_return_outside_the_macro as Step;
 
+#[diagnostic::on_unimplemented(
+    message = "IGX-2229: this coroutine returns `{Self}`, and here it ends with no value",
+    label = "it ends here",
+    note = "for a `Result`, make `Ok(())` the last line, and write `return Ok(());` to end early"
+)]
+pub trait NoValue {
+    fn given() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl NoValue for () {
+    #[inline(always)]
+    fn given() {}
+}
+
 /// For `()`.
 pub struct Unit;
 

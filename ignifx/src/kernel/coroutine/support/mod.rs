@@ -8,6 +8,7 @@
 
 mod classes;
 mod description;
+mod editor;
 pub mod exit;
 mod held;
 mod inert;
@@ -19,7 +20,8 @@ mod slot;
 
 pub use classes::*;
 pub use description::{Description, Form, Local, Stop};
-pub use exit::Exit;
+pub use editor::{lent, resumed, shown, unparsed};
+pub use exit::{Exit, NoValue};
 pub use held::{AnySlot, AnyWait, Capturability, Facts, Held, Pending, Refused, argument};
 pub use inventory;
 pub use machine::{Cursor, Frame, Waits, closure_machine, machine, stub, transient};

@@ -252,6 +252,7 @@ pub trait Yieldable<H> {
     message = "IGX-2202: a coroutine cannot wait for `{Self}`",
     label = "not a wait",
     note = "yield nothing to wait one frame, or a wait such as `wait_seconds(0.5)`, another coroutine, or its handle",
+    note = "for a signal, yield `signal.next()`; after a call that gives a `Result`, put `?`",
     note = "a coroutine that takes a script or a `Ctx` can only be yielded from one that has the same",
     note = "to give back a value, `return` it"
 )]

@@ -152,6 +152,7 @@ impl<H> Awaitable<H> for WaitSeconds {
 
 /// A repeating timer for the coroutine that made it. See [`World::every`].
 #[derive(Clone, Copy, Debug)]
+#[must_use = "a timer does nothing unless its `tick()` is yielded"]
 pub struct Interval {
     clock: ClockKind,
     origin: f64,

@@ -1,0 +1,138 @@
+//! What rust-analyzer is shown in place of the machine: the body as plain code.
+//!
+//! A body that is half typed does not parse, so it cannot be lowered, but the editor's own parser gets
+//! over the gap. This copy is therefore made from tokens, and `cfg(rust_analyzer)` chooses it.
+
+use proc_macro2::{Spacing, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::parse::ParseStream;
+use syn::{Expr, ExprClosure, ReturnType, Token};
+
+use super::signature::{Declaration, Lent};
+use super::{naming, syntax};
+use crate::syntax::{is_block, is_mark, is_word, regroup};
+
+impl Declaration {
+    /// An expression that is `statements` to the compiler, and the plain body to an editor.
+    pub fn with_plain_copy(&self, krate: &TokenStream, statements: &TokenStream) -> TokenStream {
+        let (host, output) = (self.host(), &self.output);
+        let lent = self.script.iter().chain(&self.context);
+        let lent = lent.map(|Lent { pattern, ty }| quote!(let #pattern: #ty = __ignifx::lent();));
+        let arguments = self.arguments.iter().map(|(name, typed)| quote!(let #typed = #name;));
+        let body = plain(self.source.clone(), &host);
+        let mut copy = quote! {
+            __ignifx::shown::<#host, #output>(|| -> #output { #(#lent)* #(#arguments)* #body })
+        };
+        if self.saving == naming::Form::Transient {
+            copy = quote!(__ignifx::transient(#copy));
+        }
+        // The copy comes first, since completion needs what precedes the cursor to stay the same while
+        // the user types. Inside a macro call, the compiler does not parse it.
+        quote! {
+            #[allow(unexpected_cfgs)]
+            {
+                #[cfg(rust_analyzer)]
+                { #krate::__private::coroutine::unparsed! { #copy } }
+                #[cfg(not(rust_analyzer))]
+                { #statements }
+            }
+        }
+    }
+}
+
+/// A closure with an empty body, and the tokens of the body that it has.
+pub fn split_closure(input: ParseStream<'_>) -> syn::Result<(ExprClosure, TokenStream)> {
+    let mut head = input.parse::<Option<Token![move]>>()?.into_token_stream();
+    input.parse::<Token![|]>()?.to_tokens(&mut head);
+    while !input.peek(Token![|]) {
+        head.extend([input.parse::<TokenTree>()?]);
+    }
+    let (bar, output) = (input.parse::<Token![|]>()?, input.parse::<ReturnType>()?);
+    Ok((syn::parse2(quote!(#head #bar #output {}))?, input.parse()?))
+}
+
+/// The body of a closure, as a block.
+pub fn closure_body(source: TokenStream) -> syn::Result<syn::Block> {
+    Ok(match syn::parse2(source)? {
+        Expr::Block(block) if block.label.is_none() => block.block,
+        other => syntax::block_of(other),
+    })
+}
+
+/// Renames `self`, and makes each `yield` a call that has the type of its value.
+fn plain(tokens: TokenStream, host: &TokenStream) -> TokenStream {
+    let (tokens, mut code) = (Vec::from_iter(tokens), TokenStream::new());
+    let (mut rest, mut is_in_head) = (&tokens[..], false);
+    while let [token, after @ ..] = rest {
+        let mut length = 1;
+        match token {
+            TokenTree::Group(group) => {
+                is_in_head &= !is_block(token);
+                code.extend([TokenTree::from(regroup(group, plain(group.stream(), host)))]);
+            }
+            TokenTree::Ident(word) => match (word.to_string().as_str(), after) {
+                ("self", [next, ..]) if is_path_separator(next) => code.extend([token.clone()]),
+                ("self", _) => syntax::renamed_self(word.span()).to_tokens(&mut code),
+                ("yield", _) => {
+                    length += operand_length(after, is_in_head);
+                    let operand = match &rest[1..length] {
+                        [] => quote!(__ignifx::wait_next_frame()),
+                        operand => plain(operand.iter().cloned().collect(), host),
+                    };
+                    code.extend(quote!(__ignifx::resumed::<#host, _>(#operand)));
+                }
+                // These have a `self` and yields of their own.
+                ("coroutine", [mark, _, ..]) if is_mark(mark, '!') => {
+                    length = 3;
+                    code.extend(rest[..length].iter().cloned());
+                }
+                ("fn", [TokenTree::Ident(_), ..]) => {
+                    length += after.iter().position(is_block).map_or(0, |body| body + 1);
+                    code.extend(rest[..length].iter().cloned());
+                }
+                (word, _) => {
+                    is_in_head |= matches!(word, "if" | "while" | "match" | "for");
+                    code.extend([token.clone()]);
+                }
+            },
+            _ => {
+                // A match guard has no block.
+                is_in_head &= !is_mark(token, ';') && !is_pair(rest, '=', '>');
+                code.extend([token.clone()]);
+            }
+        }
+        rest = &rest[length..];
+    }
+    code
+}
+
+/// How many of `tokens` belong to the `yield` before them. In the head of an `if` or its like, a block
+/// ends the operand.
+fn operand_length(tokens: &[TokenTree], is_in_head: bool) -> usize {
+    let (mut type_lists, mut has_branches) = (0, false);
+    for (at, token) in tokens.iter().enumerate() {
+        has_branches |= at == 0 && (is_word(token, "if") || is_word(token, "match"));
+        if is_mark(token, '<') && (type_lists > 0 || at > 0 && is_mark(&tokens[at - 1], ':')) {
+            type_lists += 1;
+        } else if is_mark(token, '>') && type_lists > 0 {
+            type_lists -= 1;
+        }
+        let ends = is_mark(token, ';')
+            || is_mark(token, ',') && type_lists == 0
+            || is_pair(&tokens[at..], '=', '>')
+            || !has_branches && (is_word(token, "else") || is_word(token, "let"))
+            || !has_branches && is_in_head && is_block(token);
+        if ends {
+            return at;
+        }
+    }
+    tokens.len()
+}
+
+fn is_path_separator(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Punct(it) if it.as_char() == ':' && it.spacing() == Spacing::Joint)
+}
+
+fn is_pair(tokens: &[TokenTree], first: char, second: char) -> bool {
+    matches!(tokens, [one, other, ..] if is_mark(one, first) && is_mark(other, second))
+}

@@ -52,7 +52,7 @@ pub(super) fn require(block: &ItemImpl, errors: &mut Errors) -> TokenStream {
     }
     let checks = bounds(&block.generics, &arguments).map(|(hash, bound)| {
         let this = quote_spanned!(ends(bound).0=> Self);
-        quote!(<#this as __ig::HasBound<#hash>>::HOLDS;)
+        quote!(const { <#this as __ig::HasBound<#hash>>::HOLDS };)
     });
     checks.collect()
 }

@@ -114,7 +114,8 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
     let reserved = unmarked::reserve(role, &block.header, &seen).map(|it| runtime.scope(it));
     let method_errors = found.errors;
     let block = own_tweens::name_owner(quote!(#block), &block.header.self_ty);
-    quote!(#reserved #errors #method_errors #block #items)
+    // For completion, what precedes the cursor must stay the same while errors come and go.
+    quote!(#reserved #block #errors #method_errors #items)
 }
 
 impl Found {
@@ -213,10 +214,7 @@ impl Found {
         let (first, last) = ends(ty);
         let this = quote_spanned!(first=> Self);
         let marker = role.struct_marker();
-        let mut checks = quote!(<#this as __ig::#marker>::HOLDS;);
-        if role != Role::Script {
-            checks.extend(bounds::require(block, errors));
-        }
+        let checks = (role != Role::Script).then(|| bounds::require(block, errors));
         let (impl_token, (parameters, _, bounds)) =
             (block.impl_token, block.generics.split_for_impl());
         let locals = (!local_arms.is_empty()).then(|| {
@@ -237,6 +235,8 @@ impl Found {
             quote!(const SEEN: __ig::Callbacks = __ig::union(&[#(#bits,)* #(__ig::Callbacks::#excused),*]);)
         });
         let members = quote! {
+                // The compiler checks a type before any body, so this error comes first.
+                type Struct = <#this as __ig::#marker>::Holds;
                 #locals
                 #seen
                 const CALLBACKS: __ig::Callbacks = __ig::union(&[#(#bits),*]);
@@ -246,7 +246,7 @@ impl Found {
 
                 #[inline(always)]
                 fn invoke(&mut self, __cx: &mut __ig::Ctx<'_>, __call: __ig::Call<'_>) -> __ig::Result {
-                    const { #checks }
+                    #checks
                     match __call { #(#arms)* _ => __ig::Ok(()) }
             }
         };

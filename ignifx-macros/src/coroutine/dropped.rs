@@ -70,6 +70,10 @@ pub struct Dropped<'a> {
 impl Dropped<'_> {
     /// `tokens` with an error in place of each such statement, if there is any.
     pub fn refuse(self, tokens: TokenStream) -> Option<TokenStream> {
+        self.refuse_within(tokens, Delimiter::Brace)
+    }
+
+    fn refuse_within(self, tokens: TokenStream, around: Delimiter) -> Option<TokenStream> {
         let mut tokens = Vec::from_iter(tokens);
         let (mut has_changed, mut start, mut at) = (false, 0, 0);
         while at < tokens.len() {
@@ -79,10 +83,10 @@ impl Dropped<'_> {
                 }
                 let is_nested = matches!(&tokens[..at], [.., name, mark] if is_mark(mark, '!') && is_word(name, "coroutine"));
                 let inner = Self { can_yield: self.can_yield || is_nested, ..self };
-                if let Some(contents) = inner.refuse(group.stream()) {
+                if let Some(contents) = inner.refuse_within(group.stream(), group.delimiter()) {
                     (tokens[at], has_changed) = (regroup(group, contents).into(), true);
                 }
-            } else if is_mark(&tokens[at], ';') {
+            } else if around == Delimiter::Brace && is_mark(&tokens[at], ';') {
                 if let Some(made) = self.made_by(&tokens[start..at]) {
                     let error = Vec::from_iter(self.error(made, &tokens[start..at]));
                     let end = start + error.len();

@@ -20,8 +20,9 @@ impl Declaration {
         let lent = lent.map(|Lent { pattern, ty }| quote!(let #pattern: #ty = __ignifx::lent();));
         let arguments = self.arguments.iter().map(|(name, typed)| quote!(let #typed = #name;));
         let body = plain(self.source.clone(), &host);
+        // The types come last, since those of a closure depend on whether its body parses.
         let mut copy = quote! {
-            __ignifx::shown::<#host, #output>(|| -> #output { #(#lent)* #(#arguments)* #body })
+            __ignifx::shown(|| { #(#lent)* #(#arguments)* #body }, __ignifx::lent::<(#host, #output)>())
         };
         if self.saving == naming::Form::Transient {
             copy = quote!(__ignifx::transient(#copy));

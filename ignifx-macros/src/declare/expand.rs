@@ -73,7 +73,7 @@ impl Declaration<'_> {
 
         let marker = self.role.struct_marker();
         let marker = self.body.impl_header(own_generics, quote!(__ig::#marker));
-        items.extend(quote!(#marker {}));
+        items.extend(quote!(#marker { type Holds = (); }));
         // The hidden constants keep these traits from being implemented by hand.
         let is_script = self.role == Role::Script || self.role.is_app_level();
         let own = Some(self.role).filter(|role| role.is_app_level());

@@ -24,8 +24,8 @@ impl Struct<'_> {
             if field.schema.is_none() && self.owner != Owner::Record {
                 let (probe, fresh) = (quote!(__ig::Probe::<#ty>), fresh());
                 copies.push(quote!(#member: #probe::copy_or(&self.#member, || #fresh)?));
-                saves.push(quote!(#probe::put(__record, #key, &self.#member)?;));
-                loads.push(quote!(#probe::fill(__record, #keys, &mut self.#member)?;));
+                saves.push(quote!(#probe::put(__record, #key, &self.#member);));
+                loads.push(quote!(#probe::fill(__record, #keys, &mut self.#member);));
                 let (name, type_name) = (name_of(member), show(ty));
                 runtime.push(quote!(__ig::RuntimeField {
                     name: #name, type_name: #type_name, is_captured: #probe::IS_CAPTURED
@@ -40,8 +40,8 @@ impl Struct<'_> {
                 }
             });
             copies.push(quote!(#member: #copy(&self.#member)?));
-            saves.push(quote!(__record.put_with(#key, &self.#member, #save)?;));
-            loads.push(quote!(__record.fill(#keys, &mut self.#member, #load)?;));
+            saves.push(quote!(__record.put_next(#key, &self.#member, #save);));
+            loads.push(quote!(__record.fill(#keys, &mut self.#member, #load);));
         }
         let header = self.impl_header(generics, quote!(__ig::Stored));
         let copy =
@@ -56,11 +56,11 @@ impl Struct<'_> {
                 }
                 fn save_fields(&self, __record: &mut __ig::RecordWriter<'_>) -> __ig::Result {
                     #(#saves)*
-                    __ig::Ok(())
+                    __record.outcome()
                 }
                 fn load_fields(&mut self, __record: &mut __ig::RecordReader<'_, '_>) -> __ig::Result {
                     #(#loads)*
-                    __ig::Ok(())
+                    __record.outcome()
                 }
             }
         }

@@ -10,6 +10,8 @@ use crate::{Callbacks, Component, ComponentType, Contact, Ctx, Outcome, Props, R
 /// impls, which cannot be reworded but shows the trait's name.
 #[allow(non_camel_case_types)]
 pub trait IGX_2115_write_all_callbacks_in_one_impl_block {
+    /// Can be named only if the struct has the block's attribute.
+    type Struct;
     const CALLBACKS: Callbacks;
     const LOCAL_CALLBACKS: Callbacks;
     /// Those that need no report if the type has a method of their name.
@@ -93,7 +95,7 @@ macro_rules! struct_markers {
             note = "give the struct and its impl block the same attribute"
         )]
         pub trait $name {
-            const HOLDS: () = ();
+            type Holds;
         }
     )*};
 }

@@ -57,13 +57,9 @@ pub trait Fallback {
         Ok(fresh())
     }
 
-    fn put<T>(_: &mut RecordWriter<'_>, _: &'static str, _: &T) -> Result {
-        Ok(())
-    }
+    fn put<T>(_: &mut RecordWriter<'_>, _: &'static str, _: &T) {}
 
-    fn fill<T>(_: &mut RecordReader<'_, '_>, _: &[&'static str], _: &mut T) -> Result {
-        Ok(())
-    }
+    fn fill<T>(_: &mut RecordReader<'_, '_>, _: &[&'static str], _: &mut T) {}
 }
 
 impl<T> Fallback for Probe<T> {}
@@ -109,12 +105,12 @@ impl<T: Capture> Probe<T> {
         value.copy()
     }
 
-    pub fn put(record: &mut RecordWriter<'_>, key: &'static str, value: &T) -> Result {
-        record.put(key, value)
+    pub fn put(record: &mut RecordWriter<'_>, key: &'static str, value: &T) {
+        record.put_next(key, value, T::save);
     }
 
-    pub fn fill(record: &mut RecordReader<'_, '_>, keys: &[&'static str], field: &mut T) -> Result {
-        record.fill(keys, field, T::load)
+    pub fn fill(record: &mut RecordReader<'_, '_>, keys: &[&'static str], field: &mut T) {
+        record.fill(keys, field, T::load);
     }
 }
 

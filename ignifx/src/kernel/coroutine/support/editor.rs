@@ -4,7 +4,7 @@ use super::super::waits::{Awaitable, Yieldable};
 use super::stuck;
 use crate::Coroutine;
 
-pub fn shown<S, R>(_: impl FnOnce() -> R) -> Coroutine<S, R> {
+pub fn shown<S, R>(_: impl FnOnce() -> R, _: (S, R)) -> Coroutine<S, R> {
     stuck()
 }
 

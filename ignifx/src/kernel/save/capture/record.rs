@@ -36,11 +36,12 @@ pub struct RuntimeField {
 pub struct RecordWriter<'a> {
     saver: &'a mut Saver,
     fields: Vec<(Cow<'static, str>, Data)>,
+    outcome: Result,
 }
 
 impl<'a> RecordWriter<'a> {
     pub fn new(saver: &'a mut Saver) -> Self {
-        Self { saver, fields: Vec::new() }
+        Self { saver, fields: Vec::new(), outcome: Ok(()) }
     }
 
     pub fn put<T: Capture>(&mut self, key: &'static str, value: &T) -> Result {
@@ -56,6 +57,24 @@ impl<'a> RecordWriter<'a> {
     ) -> Result {
         let data = save(value, self.saver);
         self.put_data(key, data)
+    }
+
+    /// As [`put_with`](Self::put_with), but an error is kept for [`outcome`](Self::outcome), and the
+    /// fields after it are skipped. A `?` for each field would slow a game's `cargo check`.
+    #[inline]
+    pub fn put_next<T>(
+        &mut self,
+        key: &'static str,
+        value: &T,
+        save: fn(&T, &mut Saver) -> Result<Data>,
+    ) {
+        if self.outcome.is_ok() {
+            self.outcome = self.put_with(key, value, save);
+        }
+    }
+
+    pub fn outcome(&mut self) -> Result {
+        std::mem::replace(&mut self.outcome, Ok(()))
     }
 
     fn put_data(&mut self, key: &'static str, data: Result<Data>) -> Result {
@@ -77,6 +96,7 @@ pub struct RecordReader<'a, 'w> {
     fields: &'a [(Cow<'static, str>, Data)],
     is_read: SmallVec<[bool; 24]>,
     loader: &'a mut Loader<'w>,
+    outcome: Result,
 }
 
 impl<'a, 'w> RecordReader<'a, 'w> {
@@ -85,7 +105,7 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         let Data::Record(fields) = data else {
             return Err(data.mismatch(format_args!("the fields of a {name}")));
         };
-        Ok(Self { name, fields, is_read: smallvec![false; fields.len()], loader })
+        Ok(Self { name, fields, is_read: smallvec![false; fields.len()], loader, outcome: Ok(()) })
     }
 
     /// The field under the first of `keys` that the record has. `None` asks for its default.
@@ -99,17 +119,25 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         self.loader.or_reset(format_args!("{}.{}", self.name, keys[0]), value)
     }
 
-    /// As [`take`](Self::take), straight into a field that is at its default.
+    /// As [`take`](Self::take), straight into a field that is at its default. An error is kept as
+    /// [`RecordWriter::put_next`] keeps one.
     pub fn fill<T>(
         &mut self,
         keys: &[&'static str],
         field: &mut T,
         load: fn(&Data, &mut Loader<'_>) -> Result<T>,
-    ) -> Result {
-        if let Some(value) = self.take(keys, load)? {
-            drop_contained(std::mem::replace(field, value));
+    ) {
+        if self.outcome.is_ok() {
+            match self.take(keys, load) {
+                Ok(Some(value)) => drop_contained(std::mem::replace(field, value)),
+                Ok(None) => {}
+                Err(error) => self.outcome = Err(error),
+            }
         }
-        Ok(())
+    }
+
+    pub fn outcome(&mut self) -> Result {
+        std::mem::replace(&mut self.outcome, Ok(()))
     }
 
     /// As [`take`](Self::take), for a field that may have no default.

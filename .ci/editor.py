@@ -65,6 +65,30 @@ impl Boss {
             yield;
             self.waypoints[0]
         }
+
+        fn reload(&mut self, cx: &mut Ctx, quiver: &mut Quiver) {
+            let spot = yield self.aim();
+            let taken = yield self.gather(cx, spot);
+            /*SIBLING*/
+            quiver.arrows += taken;
+            self.start_coroutine(cx, self.fight(cx, 1));
+        }
+    );
+}
+
+#[component]
+struct Quiver {
+    arrows: u32,
+}
+
+#[coroutines]
+impl Boss {
+    coroutine!(
+        fn gather(&mut self, cx: &mut Ctx, at: Vec3) -> u32 {
+            yield;
+            cx.set_position(at);
+            1
+        }
     );
 }
 
@@ -115,6 +139,8 @@ COMPLETIONS = [
     ("END", "let target = yield Self::aim(); target.$;", "distance"),
     ("END", "if let Winner::First(at) = yield first_of((Self::aim(), Self::aim())) { at.$ }", "distance"),
     ("END", 'println!("{}", self.$);', "health"),
+    ("SIBLING", "quiver.$", "arrows"),
+    ("SIBLING", "spot.$", "distance"),
     ("CLOSURE", "this.$", "health"),
     ("CLOSURE", "cx.$", "position"),
     ("FREE", "world.$", "spawn"),

@@ -12,14 +12,16 @@ pub(crate) mod unmarked;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{ImplItem, ItemImpl, Signature, parse_quote};
+use syn::{ImplItem, ItemImpl, Signature, Type, parse_quote};
 
 use crate::attribute::Role;
 use crate::coroutine::{Dropped, declared_names};
+use crate::declare::requires::sibling_cycle_check;
 use crate::diagnostic::{Errors, ends};
 use crate::names::plain;
 use crate::options::Options;
 use crate::saved;
+use crate::siblings::Sibling;
 use crate::syntax::{conditions, last_name, mentions, regroup, show};
 pub(crate) use block::Block;
 use block::{Member, Method};
@@ -35,6 +37,8 @@ struct Found {
     /// Statements that list what a save game can name, and what it cannot.
     functions: Vec<TokenStream>,
     local_arms: Vec<TokenStream>,
+    /// The siblings that cannot be done without.
+    required: Vec<(TokenStream, Type)>,
     reload_hook: TokenStream,
     errors: TokenStream,
     /// The callbacks that the block has, even if refused or compiled out.
@@ -69,6 +73,18 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
     let contents = block.contents();
     let mut found = Found::default();
     unmarked::find_called(contents.clone(), &mut found.excused);
+    for member in &mut block.members {
+        let Member::Method(method) = member else { continue };
+        let (mut own_errors, cfgs) = (Errors::default(), conditions(&method.attrs));
+        let coroutine = undeclared::check(role, method, &runtime, &mut own_errors);
+        found.errors.extend(own_errors.under(&cfgs));
+        if let Some(coroutine) = coroutine {
+            *member = Member::Other(Box::new(coroutine));
+        }
+    }
+    for (cfgs, sibling) in block.link_coroutines().iter().filter(|_| !role.is_app_level()) {
+        found.require(cfgs, sibling);
+    }
     let coroutines = block.members.iter().filter_map(coroutine_input).flat_map(declared_names);
     let coroutines = Vec::from_iter(coroutines);
     found.refuse_coroutine_callbacks(role, &coroutines, &mut errors);
@@ -78,15 +94,6 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
         match member {
             Member::Method(method) => {
                 let (mut own_errors, cfgs) = (Errors::default(), conditions(&method.attrs));
-                let is_called =
-                    Callback::named(&plain(&method.sig.ident)).is_some_and(|it| it.is_for(role));
-                if let Some(coroutine) =
-                    undeclared::check(method, is_called, &runtime, &mut own_errors)
-                {
-                    found.errors.extend(own_errors.under(&cfgs));
-                    *member = Member::Other(Box::new(coroutine));
-                    continue;
-                }
                 if let Some(body) = dropped.refuse(method.body.stream()) {
                     method.body = regroup(&method.body, body);
                 }
@@ -125,6 +132,11 @@ impl Found {
         self.functions.extend(entries.into_iter().map(|entry| quote!(#cfgs { #entry })));
     }
 
+    fn require(&mut self, cfgs: &TokenStream, sibling: &Sibling) {
+        let required = sibling.required().filter(|_| sibling.conflict(&[]).is_none());
+        self.required.extend(required.map(|ty| (cfgs.clone(), ty.clone())));
+    }
+
     fn examine(
         &mut self,
         role: Role,
@@ -157,6 +169,7 @@ impl Found {
             return self.excused.push(callback);
         };
 
+        dispatch.siblings.iter().for_each(|sibling| self.require(cfgs, sibling));
         let (bit, arm) = (callback.bit(), dispatch.arm);
         let bit = quote!(#cfgs __ig::Callbacks::#bit);
         if dispatch.is_local {
@@ -234,9 +247,16 @@ impl Found {
             let excused = self.excused.iter().map(|callback| callback.bit());
             quote!(const SEEN: __ig::Callbacks = __ig::union(&[#(#bits,)* #(__ig::Callbacks::#excused),*]);)
         });
+        let siblings = (!self.required.is_empty()).then(|| {
+            let each = self.required.iter();
+            let each = each.map(|(cfgs, ty)| quote!(#cfgs __ig::Probe::<#ty>::COMPONENT_TYPE));
+            quote!(const SIBLINGS: __ig::Siblings = &[#(#each),*];)
+        });
+        let cycle_check = sibling_cycle_check(&self.required, block);
         let members = quote! {
                 // The compiler checks a type before any body, so this error comes first.
                 type Struct = <#this as __ig::#marker>::Holds;
+                #siblings
                 #locals
                 #seen
                 const CALLBACKS: __ig::Callbacks = __ig::union(&[#(#bits),*]);
@@ -253,7 +273,7 @@ impl Found {
         let callable = callable();
         let header = quote!(#impl_token #parameters #callable for #ty #bounds);
         // With the user's spans at both ends, a second block is reported at its `impl`.
-        quote_spanned!(last=> #[automatically_derived] #header { #members })
+        quote_spanned!(last=> #[automatically_derived] #header { #members } #cycle_check)
     }
 }
 

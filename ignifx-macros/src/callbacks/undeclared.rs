@@ -5,9 +5,12 @@ use quote::{ToTokens, quote};
 use syn::{ImplItem, parse_quote};
 
 use super::block::Method;
+use super::table::Callback;
+use crate::attribute::Role;
 use crate::coroutine::is_wait;
 use crate::diagnostic::Errors;
-use crate::syntax::{Runtime, is_block, is_mark, is_word, mentions, regroup};
+use crate::names::plain;
+use crate::syntax::{Runtime, conditions, is_block, is_mark, is_word, mentions, regroup};
 
 /// A `yield` or an `await` that nothing declares.
 struct Suspension {
@@ -18,8 +21,8 @@ struct Suspension {
 /// Reports a method that waits, and empties it. If it was meant to be a coroutine, gives one to put
 /// in its place, so that its callers raise no errors.
 pub(super) fn check(
+    role: Role,
     method: &mut Method,
-    is_callback: bool,
     runtime: &Runtime,
     errors: &mut Errors,
 ) -> Option<ImplItem> {
@@ -32,6 +35,7 @@ pub(super) fn check(
     }
 
     let name = &method.sig.ident;
+    let is_callback = Callback::named(&plain(name)).is_some_and(|it| it.is_for(role));
     let in_place = if keyword == "await" { ", with `yield wait` for `wait.await`" } else { "" };
     if is_in_closure {
         let what = format!("IGX-2227: a plain closure cannot `{keyword}`");
@@ -62,7 +66,7 @@ pub(super) fn check(
     method.sig.asyncness = None;
     let Method { attrs, vis, sig, body } = method;
     let krate = runtime.0.as_ref().map_or_else(|| quote!(::ignifx), ToTokens::to_token_stream);
-    let cfgs = crate::syntax::conditions(attrs);
+    let cfgs = conditions(attrs);
     syn::parse2(quote!(#cfgs #krate::coroutine!(#(#attrs)* #vis #sig #body);)).ok()
 }
 

@@ -5,11 +5,12 @@
 
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::parse::ParseStream;
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
 use syn::{Expr, ExprClosure, ReturnType, Token};
 
 use super::signature::{Declaration, Lent};
-use super::{naming, syntax};
+use super::{calls, naming, patterns, syntax};
 use crate::syntax::{is_block, is_mark, is_word, regroup};
 
 impl Declaration {
@@ -17,9 +18,14 @@ impl Declaration {
     pub fn with_plain_copy(&self, krate: &TokenStream, statements: &TokenStream) -> TokenStream {
         let (host, output) = (self.host(), &self.output);
         let lent = self.script.iter().chain(&self.context);
-        let lent = lent.map(|Lent { pattern, ty }| quote!(let #pattern: #ty = __ignifx::lent();));
+        let lent = lent.map(|Lent { pattern, ty }| (pattern, ty.to_token_stream()));
+        let lent =
+            Vec::from_iter(lent.chain(self.siblings.iter().map(|it| (&it.pattern, it.ty()))));
+        let names = lent.iter().filter_map(|(pattern, _)| patterns::single(pattern));
+        let plain = Plain { host: &host, lent: names.map(|it| syntax::plain(&it.ident)).collect() };
+        let lent = lent.iter().map(|(pattern, ty)| quote!(let #pattern: #ty = __ignifx::lent();));
         let arguments = self.arguments.iter().map(|(name, typed)| quote!(let #typed = #name;));
-        let body = plain(self.source.clone(), &host);
+        let body = plain.code(self.source.clone());
         // The types come last, since those of a closure depend on whether its body parses.
         let mut copy = quote! {
             __ignifx::shown(|| { #(#lent)* #(#arguments)* #body }, __ignifx::lent::<(#host, #output)>())
@@ -60,51 +66,83 @@ pub fn closure_body(source: TokenStream) -> syn::Result<syn::Block> {
     })
 }
 
-/// Renames `self`, and makes each `yield` a call that has the type of its value.
-fn plain(tokens: TokenStream, host: &TokenStream) -> TokenStream {
-    let (tokens, mut code) = (Vec::from_iter(tokens), TokenStream::new());
-    let (mut rest, mut is_in_head) = (&tokens[..], false);
-    while let [token, after @ ..] = rest {
-        let mut length = 1;
-        match token {
-            TokenTree::Group(group) => {
-                is_in_head &= !is_block(token);
-                code.extend([TokenTree::from(regroup(group, plain(group.stream(), host)))]);
-            }
-            TokenTree::Ident(word) => match (word.to_string().as_str(), after) {
-                ("self", [next, ..]) if is_path_separator(next) => code.extend([token.clone()]),
-                ("self", _) => syntax::renamed_self(word.span()).to_tokens(&mut code),
-                ("yield", _) => {
-                    length += operand_length(after, is_in_head);
-                    let operand = match &rest[1..length] {
-                        [] => quote!(__ignifx::wait_next_frame()),
-                        operand => plain(operand.iter().cloned().collect(), host),
-                    };
-                    code.extend(quote!(__ignifx::resumed::<#host, _>(#operand)));
+struct Plain<'a> {
+    host: &'a TokenStream,
+    /// The names of the script, the context and the siblings.
+    lent: Vec<String>,
+}
+
+impl Plain<'_> {
+    /// Renames `self`, and makes each `yield` a call that has the type of its value.
+    fn code(&self, tokens: TokenStream) -> TokenStream {
+        let host = self.host;
+        let (tokens, mut code) = (Vec::from_iter(tokens), TokenStream::new());
+        let (mut rest, mut is_in_head) = (&tokens[..], false);
+        while let [token, after @ ..] = rest {
+            let mut length = 1;
+            match token {
+                TokenTree::Group(group) => {
+                    is_in_head &= !is_block(token);
+                    code.extend([TokenTree::from(regroup(group, self.code(group.stream())))]);
                 }
-                // These have a `self` and yields of their own.
-                ("coroutine", [mark, _, ..]) if is_mark(mark, '!') => {
-                    length = 3;
-                    code.extend(rest[..length].iter().cloned());
-                }
-                ("fn", [TokenTree::Ident(_), ..]) => {
-                    length += after.iter().position(is_block).map_or(0, |body| body + 1);
-                    code.extend(rest[..length].iter().cloned());
-                }
-                (word, _) => {
-                    is_in_head |= matches!(word, "if" | "while" | "match" | "for");
+                TokenTree::Ident(word) => match (word.to_string().as_str(), after) {
+                    ("self", [next, ..]) if is_path_separator(next) => code.extend([token.clone()]),
+                    ("self", _) => syntax::renamed_self(word.span()).to_tokens(&mut code),
+                    ("yield", _) => {
+                        length += operand_length(after, is_in_head);
+                        let operand = match &rest[1..length] {
+                            [] => quote!(__ignifx::wait_next_frame()),
+                            operand => self.with_call(operand.iter().cloned().collect()),
+                        };
+                        code.extend(quote!(__ignifx::resumed::<#host, _>(#operand)));
+                    }
+                    ("start_coroutine", [TokenTree::Group(arguments), ..]) => {
+                        length = 2;
+                        let arguments = regroup(arguments, self.with_call(arguments.stream()));
+                        code.extend(quote!(#word #arguments));
+                    }
+                    // These have a `self` and yields of their own.
+                    ("coroutine", [mark, _, ..]) if is_mark(mark, '!') => {
+                        length = 3;
+                        code.extend(rest[..length].iter().cloned());
+                    }
+                    ("fn", [TokenTree::Ident(_), ..]) => {
+                        length += after
+                            .iter()
+                            .position(|it| is_block(it) || is_mark(it, ';'))
+                            .map_or(0, |end| end + 1);
+                        code.extend(rest[..length].iter().cloned());
+                    }
+                    (word, _) => {
+                        is_in_head |= matches!(word, "if" | "while" | "match" | "for");
+                        code.extend([token.clone()]);
+                    }
+                },
+                _ => {
+                    // A match guard has no block.
+                    is_in_head &= !is_mark(token, ';') && !is_pair(rest, '=', '>');
                     code.extend([token.clone()]);
                 }
-            },
-            _ => {
-                // A match guard has no block.
-                is_in_head &= !is_mark(token, ';') && !is_pair(rest, '=', '>');
-                code.extend([token.clone()]);
             }
+            rest = &rest[length..];
         }
-        rest = &rest[length..];
+        code
     }
-    code
+
+    /// The code of a list of expressions, of which the last may call a coroutine as a method.
+    fn with_call(&self, tokens: TokenStream) -> TokenStream {
+        let code = self.code(tokens);
+        let Ok(mut list) = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(code.clone())
+        else {
+            return code;
+        };
+        let is_lent = |expr: &Expr| self.lent.iter().any(|name| calls::is_named(expr, name));
+        let is_script =
+            |expr: &Expr| calls::is_named(expr, syntax::SELF) || calls::is_named(expr, "this");
+        let has_changed =
+            list.last_mut().is_some_and(|last| calls::adapt(last, self.host, &is_lent, &is_script));
+        if has_changed { list.into_token_stream() } else { code }
+    }
 }
 
 /// How many of `tokens` belong to the `yield` before them. In the head of an `if` or its like, a block

@@ -3,7 +3,7 @@
 mod expand;
 mod foreign;
 mod ids;
-mod requires;
+pub(crate) mod requires;
 mod settings;
 
 use proc_macro2::TokenStream;

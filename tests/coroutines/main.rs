@@ -13,6 +13,7 @@ mod everyday;
 mod failures;
 mod forms;
 mod lifetime;
+mod lookalikes;
 mod member_errors;
 mod runs;
 mod saving;

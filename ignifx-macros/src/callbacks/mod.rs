@@ -225,8 +225,8 @@ impl Found {
         });
         let ty = &block.self_ty;
         let (first, last) = ends(ty);
-        let this = quote_spanned!(first=> Self);
         let marker = role.struct_marker();
+        let holds = quote_spanned!(first=> <Self as __ig::#marker>::Holds);
         let checks = (role != Role::Script).then(|| bounds::require(block, errors));
         let (impl_token, (parameters, _, bounds)) =
             (block.impl_token, block.generics.split_for_impl());
@@ -255,7 +255,7 @@ impl Found {
         let cycle_check = sibling_cycle_check(&self.required, block);
         let members = quote! {
                 // The compiler checks a type before any body, so this error comes first.
-                type Struct = <#this as __ig::#marker>::Holds;
+                type Struct = #holds;
                 #siblings
                 #locals
                 #seen

@@ -101,6 +101,17 @@ impl Plain<'_> {
                         let arguments = regroup(arguments, self.with_call(arguments.stream()));
                         code.extend(quote!(#word #arguments));
                     }
+                    // `tween!` matches only whole expressions, so its operands go beside it.
+                    ("tween", [mark, TokenTree::Group(input), ..])
+                        if is_mark(mark, '!')
+                            && let Some((path, operands)) = split_at_arrow(input.stream()) =>
+                    {
+                        length = 3;
+                        let (operands, any) = (self.code(operands), quote!(__ignifx::lent()));
+                        code.extend(
+                            quote!(({ let _ = (#operands); #word #mark (#path => #any, #any) })),
+                        );
+                    }
                     // These have a `self` and yields of their own.
                     ("coroutine", [mark, _, ..]) if is_mark(mark, '!') => {
                         length = 3;
@@ -166,6 +177,12 @@ fn operand_length(tokens: &[TokenTree], is_in_head: bool) -> usize {
         }
     }
     tokens.len()
+}
+
+fn split_at_arrow(tokens: TokenStream) -> Option<(TokenStream, TokenStream)> {
+    let tokens = Vec::from_iter(tokens);
+    let at = tokens.windows(2).position(|pair| is_pair(pair, '=', '>'))?;
+    Some((tokens[..at].iter().cloned().collect(), tokens[at + 2..].iter().cloned().collect()))
 }
 
 fn is_path_separator(token: &TokenTree) -> bool {

@@ -1,0 +1,9 @@
+use ignifx::prelude::*;
+
+#[component]
+struct Mover {
+    #[export]
+    speed: f32,
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use ignifx::prelude::*;
+
+#[derive(Default)]
+#[component]
+struct Mover;
+
+fn main() {}

@@ -2,13 +2,13 @@
 //!
 //! Bodies stay as tokens. That is quicker, and a body that is half typed does not stop completion.
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, ImplItem, ItemImpl, Signature, Visibility};
 
-use crate::coroutine::{self, Caller, Function};
+use crate::coroutine::{self, Caller, Dropped, Function};
 use crate::siblings::Sibling;
 use crate::syntax::{conditions, last_name, regroup};
 
@@ -99,6 +99,39 @@ impl Block {
             }
         }
         siblings
+    }
+
+    pub(super) fn coroutine_names(&self) -> Vec<Ident> {
+        let inputs = self.members.iter().filter_map(|member| match member {
+            Member::Other(item) if let ImplItem::Macro(item) = &**item => {
+                (last_name(&item.mac.path) == "coroutine").then(|| item.mac.tokens.clone())
+            }
+            _ => None,
+        });
+        inputs.flat_map(coroutine::declared_names).collect()
+    }
+
+    /// Puts an error in place of each statement that drops a wait, or one of the block's coroutines.
+    pub(crate) fn refuse_dropped_values(&mut self) {
+        let dropped = Dropped { coroutines: &self.coroutine_names(), can_yield: false };
+        for member in &mut self.members {
+            match member {
+                Member::Method(method) => {
+                    if let Some(body) = dropped.refuse(method.body.stream()) {
+                        method.body = regroup(&method.body, body);
+                    }
+                }
+                Member::Other(item) => {
+                    if let ImplItem::Macro(syn::ImplItemMacro { mac, .. }) = &mut **item
+                        && last_name(&mac.path) == "coroutine"
+                        && let Some(tokens) =
+                            (Dropped { can_yield: true, ..dropped }).refuse(mac.tokens.clone())
+                    {
+                        mac.tokens = tokens;
+                    }
+                }
+            }
+        }
     }
 
     /// Lets the coroutines among its members register themselves.

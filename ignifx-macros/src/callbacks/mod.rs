@@ -15,14 +15,13 @@ use quote::{quote, quote_spanned};
 use syn::{ImplItem, ItemImpl, Signature, Type, parse_quote};
 
 use crate::attribute::Role;
-use crate::coroutine::{Dropped, declared_names};
 use crate::declare::requires::sibling_cycle_check;
 use crate::diagnostic::{Errors, ends};
 use crate::names::plain;
 use crate::options::Options;
 use crate::saved;
 use crate::siblings::Sibling;
-use crate::syntax::{conditions, last_name, mentions, regroup, show};
+use crate::syntax::{conditions, mentions, show};
 pub(crate) use block::Block;
 use block::{Member, Method};
 use table::Callback;
@@ -73,30 +72,16 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
     let contents = block.contents();
     let mut found = Found::default();
     unmarked::find_called(contents.clone(), &mut found.excused);
-    for member in &mut block.members {
-        let Member::Method(method) = member else { continue };
-        let (mut own_errors, cfgs) = (Errors::default(), conditions(&method.attrs));
-        let coroutine = undeclared::check(role, method, &runtime, &mut own_errors);
-        found.errors.extend(own_errors.under(&cfgs));
-        if let Some(coroutine) = coroutine {
-            *member = Member::Other(Box::new(coroutine));
-        }
-    }
+    found.errors = undeclared::check_all(role, &mut block, &runtime);
     for (cfgs, sibling) in block.link_coroutines().iter().filter(|_| !role.is_app_level()) {
         found.require(cfgs, sibling);
     }
-    let coroutines = block.members.iter().filter_map(coroutine_input).flat_map(declared_names);
-    let coroutines = Vec::from_iter(coroutines);
-    found.refuse_coroutine_callbacks(role, &coroutines, &mut errors);
-    let dropped = Dropped { coroutines: &coroutines, can_yield: false };
+    found.refuse_coroutine_callbacks(role, &block.coroutine_names(), &mut errors);
+    block.refuse_dropped_values();
     for member in &mut block.members {
-        let is_coroutine = coroutine_input(member).is_some();
         match member {
             Member::Method(method) => {
                 let (mut own_errors, cfgs) = (Errors::default(), conditions(&method.attrs));
-                if let Some(body) = dropped.refuse(method.body.stream()) {
-                    method.body = regroup(&method.body, body);
-                }
                 found.examine(role, method, &cfgs, &contents, &mut own_errors);
                 found.errors.extend(own_errors.under(&cfgs));
                 method.attrs.retain(|attr| !attr.path().is_ident("saved"));
@@ -105,11 +90,7 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
                 found.list(&cfgs, entry, method.body.stream());
             }
             Member::Other(item) => {
-                if let ImplItem::Macro(item) = &mut **item {
-                    let dropped = Dropped { can_yield: true, ..dropped };
-                    if is_coroutine && let Some(tokens) = dropped.refuse(item.mac.tokens.clone()) {
-                        item.mac.tokens = tokens;
-                    }
+                if let ImplItem::Macro(item) = &**item {
                     found.list(&conditions(&item.attrs), None, item.mac.tokens.clone());
                 }
             }
@@ -279,11 +260,4 @@ impl Found {
 
 fn callable() -> TokenStream {
     quote!(__ig::IGX_2115_write_all_callbacks_in_one_impl_block)
-}
-
-/// What `member` gives to `coroutine!`, if it is a call of that.
-fn coroutine_input(member: &Member) -> Option<TokenStream> {
-    let Member::Other(item) = member else { return None };
-    let ImplItem::Macro(item) = &**item else { return None };
-    (last_name(&item.mac.path) == "coroutine").then(|| item.mac.tokens.clone())
 }

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{ImplItem, parse_quote};
 
-use super::block::Method;
+use super::block::{Block, Member, Method};
 use super::table::Callback;
 use crate::attribute::Role;
 use crate::coroutine::is_wait;
@@ -18,9 +18,24 @@ struct Suspension {
     is_in_closure: bool,
 }
 
+/// Gives the errors, each under its method's `#[cfg]`s.
+pub(super) fn check_all(role: Role, block: &mut Block, runtime: &Runtime) -> TokenStream {
+    let mut reported = TokenStream::new();
+    for member in &mut block.members {
+        let Member::Method(method) = member else { continue };
+        let mut errors = Errors::default();
+        let coroutine = check(role, method, runtime, &mut errors);
+        reported.extend(errors.under(&conditions(&method.attrs)));
+        if let Some(coroutine) = coroutine {
+            *member = Member::Other(Box::new(coroutine));
+        }
+    }
+    reported
+}
+
 /// Reports a method that waits, and empties it. If it was meant to be a coroutine, gives one to put
 /// in its place, so that its callers raise no errors.
-pub(super) fn check(
+fn check(
     role: Role,
     method: &mut Method,
     runtime: &Runtime,

@@ -188,6 +188,7 @@ pub fn expand_impl(options: TokenStream, item: TokenStream) -> TokenStream {
         _ => return refuse(quote!(coroutines), "`#[coroutines]` goes on a type's own impl block"),
     };
     block.link_coroutines();
+    block.refuse_dropped_values();
     block.set_coroutine_owners();
     crate::callbacks::own_tweens::name_owner(block.to_token_stream(), &block.header.self_ty)
 }

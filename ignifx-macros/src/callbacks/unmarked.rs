@@ -43,14 +43,10 @@ pub(crate) fn constants() -> TokenStream {
 }
 
 fn refusal(role: Role, ty: &TokenStream, seen: &TokenStream, at: Span) -> TokenStream {
-    let members = table::all().map(|callback| match callback.is_for(role) {
-        true => {
-            let name = Ident::new(callback.name, Span::call_site());
-            quote!(#ty::#name)
-        }
-        false => quote!(0_u8),
-    });
-    let members = quote!(&|| (#(#members),*));
+    let names = table::all().map(|it| if it.is_for(role) { it.name } else { "__of_another_role" });
+    let names = names.map(|name| Ident::new(name, Span::call_site()));
+    let members =
+        quote!(__ig::IGX_2113_rename_the_helper_that_has_the_name_of_a_callback!(#ty: #(#names)*));
     quote_spanned!(Span::call_site().located_at(at)=> __ig::refuse_unmarked(#seen, #members))
 }
 

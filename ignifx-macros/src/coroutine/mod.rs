@@ -33,6 +33,7 @@ mod naming;
 mod native;
 mod native_control;
 mod operands;
+mod other_script;
 mod patterns;
 mod placeholders;
 mod recursion;
@@ -76,9 +77,11 @@ fn expand_one(krate: TokenStream, tokens: TokenStream) -> TokenStream {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),
     };
-    let built = foreign::check(&mut declaration)
+    let body = foreign::check(&mut declaration)
         .and_then(|()| declaration.take_body())
-        .and_then(|body| declaration.check_tries(body))
-        .and_then(|body| machine::build(Lowering::run(&declaration, body)));
+        .and_then(|body| declaration.check_tries(body));
+    let hints = body.as_ref().map(other_script::hints).unwrap_or_default();
+    let mut built = body.and_then(|body| machine::build(Lowering::run(&declaration, body)));
+    built.iter_mut().for_each(|built| built.items.extend(hints.clone()));
     declaration.around(built)
 }

@@ -6,6 +6,7 @@ mod changed;
 pub mod exactly;
 mod loops;
 mod obstacles;
+mod other_scripts;
 mod scheduling;
 mod waits;
 

@@ -37,6 +37,16 @@ macro_rules! IGX_2118_write_this_callback_out_in_the_annotated_impl_block {
 }
 pub use IGX_2118_write_this_callback_out_in_the_annotated_impl_block;
 
+/// A closure that gives these members. A generic one fails to be inferred, with this macro's name.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! IGX_2113_rename_the_helper_that_has_the_name_of_a_callback {
+    ($type:ty: $($name:ident)*) => {
+        &|| ($(<$type>::$name,)*)
+    };
+}
+pub use IGX_2113_rename_the_helper_that_has_the_name_of_a_callback;
+
 macro_rules! search {
     ($($name:literal $constant:ident for $roles:expr $(=> $variant:ident $(($($argument:tt)*))?)?;)*) => {
         /// Fails if a member is a function, which has no size, and is not among `seen`. The closure
@@ -54,6 +64,7 @@ ignifx_format::with_callbacks!(search);
 
 /// What `Type::update` is when the type has no such method.
 pub trait Absent {
+    const __of_another_role: u8 = 0;
     ignifx_macros::absent_callbacks!();
 }
 

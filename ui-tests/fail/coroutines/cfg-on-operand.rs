@@ -2,9 +2,7 @@ use ignifx::prelude::*;
 
 coroutine!(
     fn run() {
-        #[cfg(debug_assertions)]
-        let _start = 1;
-        yield;
+        let () = #[cfg(debug_assertions)] yield;
     }
 );
 

@@ -135,7 +135,7 @@ fn other_members_of_the_block_pass_through() {
 }
 
 #[test]
-fn a_helper_may_have_a_callbacks_name_in_a_trait_or_beside_the_annotated_block() {
+fn a_helper_may_have_a_callbacks_name_in_a_trait() {
     trait Animated {
         fn update(&self) -> u32 {
             1
@@ -150,11 +150,7 @@ fn a_helper_may_have_a_callbacks_name_in_a_trait_or_beside_the_annotated_block()
     struct Level;
     #[state]
     impl Level {}
-    impl Level {
-        fn update<T>(&self, value: T) -> T {
-            value
-        }
-    }
-    assert_eq!((Title.update(), Level.update(2)), (1, 2));
+    impl Animated for Level {}
+    assert_eq!((Title.update(), Level::update(&Level)), (1, 1));
     assert_eq!(Title::CALLBACKS | Level::CALLBACKS, Callbacks::empty());
 }

@@ -9,9 +9,10 @@ mod near_miss;
 pub(crate) mod own_tweens;
 mod signature;
 mod table;
+mod undeclared;
 pub(crate) mod unmarked;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{ImplItem, ItemImpl, Signature, Type, parse_quote};
 
@@ -22,7 +23,7 @@ use crate::names::plain;
 use crate::options::Options;
 use crate::saved;
 use crate::siblings::Sibling;
-use crate::syntax::{conditions, last_name, show};
+use crate::syntax::{conditions, mentions, show};
 pub(crate) use block::Block;
 use block::{Member, Method};
 use table::Callback;
@@ -41,6 +42,10 @@ struct Found {
     required: Vec<(TokenStream, Type)>,
     reload_hook: TokenStream,
     errors: TokenStream,
+    /// The callbacks that the block has, even if refused or compiled out.
+    written: Vec<Callback>,
+    /// Those that it calls, or that are refused, so that a method of their name is not silent.
+    excused: Vec<Callback>,
 }
 
 pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenStream {
@@ -69,9 +74,13 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
 
     let contents = block.contents();
     let mut found = Found::default();
+    unmarked::find_called(contents.clone(), &mut found.excused);
+    found.errors = undeclared::check_all(role, &mut block, &runtime);
     for (cfgs, sibling) in block.link_coroutines().iter().filter(|_| !role.is_app_level()) {
         found.require(cfgs, sibling);
     }
+    found.refuse_coroutine_callbacks(role, &block.coroutine_names(), &mut errors);
+    block.refuse_dropped_values();
     for member in &mut block.members {
         match member {
             Member::Method(method) => {
@@ -83,17 +92,18 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
                 let entry = (!is_callback).then(|| saved::method_entry(&method.sig)).flatten();
                 found.functions.extend(entry.map(|entry| quote!(#cfgs { #entry })));
             }
-            Member::Other(item) => {
-                refuse_coroutine_callback(role, item, &mut errors);
-            }
+            Member::Other(_) => {}
         }
     }
     found.functions.extend(closures::name(&mut block, &runtime));
     block.set_coroutine_owners();
     let items = runtime.scope(found.callable_impl(role, &block.header, &mut errors));
+    let seen = [found.written, found.excused].concat();
+    let reserved = unmarked::reserve(role, &block.header, &seen).map(|it| runtime.scope(it));
     let method_errors = found.errors;
     let block = own_tweens::name_owner(quote!(#block), &block.header.self_ty);
-    quote!(#errors #method_errors #block #items)
+    // For completion, what precedes the cursor must stay the same while errors come and go.
+    quote!(#reserved #block #errors #method_errors #items)
 }
 
 impl Found {
@@ -111,6 +121,7 @@ impl Found {
         errors: &mut Errors,
     ) {
         let name = plain(&method.sig.ident);
+        self.written.extend(table::all().find(|callback| callback.name == name));
         if name == table::ON_HOT_RELOAD {
             return self.take_reload_hook(&method.sig, cfgs, errors);
         }
@@ -124,7 +135,13 @@ impl Found {
             return errors.report(&method.sig.ident, what, callback.alternative(role));
         }
         let Some(dispatch) = signature::dispatch(role, callback, &method.sig, errors) else {
-            return;
+            // The search for unmarked callbacks could not name a generic one.
+            let is_generic =
+                method.sig.generics.params.len() > method.sig.generics.lifetimes().count();
+            if is_generic || mentions(&method.sig, |word| word == "impl") {
+                method.sig.ident = quote::format_ident!("__{name}");
+            }
+            return self.excused.push(callback);
         };
 
         dispatch.siblings.iter().for_each(|sibling| self.require(cfgs, sibling));
@@ -147,9 +164,24 @@ impl Found {
             .push(parse_quote!(#[allow(clippy::unused_self, clippy::trivially_copy_pass_by_ref)]));
     }
 
+    /// A coroutine that has a callback's name would look as if the engine started it.
+    fn refuse_coroutine_callbacks(&mut self, role: Role, names: &[Ident], errors: &mut Errors) {
+        for name in names {
+            if let Some(callback) = Callback::named(&plain(name)).filter(|it| it.is_for(role)) {
+                self.excused.push(callback);
+                errors.report(
+                    name,
+                    format!("IGX-2126: `{name}` is a callback, and a callback cannot be a coroutine"),
+                    format!("rename the coroutine, and start it from `fn {name}` with `self.start_coroutine(cx, ..)`"),
+                );
+            }
+        }
+    }
+
     fn take_reload_hook(&mut self, sig: &Signature, cfgs: &TokenStream, errors: &mut Errors) {
         let ident = &sig.ident;
         if let Some(receiver) = sig.receiver() {
+            self.excused.extend(table::all().find(|callback| ident == callback.name));
             let what = format!("IGX-2120: `{ident}` runs once per type, so it has no `self`");
             return errors.report(receiver, what, "take `world: &mut World` instead, or nothing");
         }
@@ -168,12 +200,9 @@ impl Found {
         });
         let ty = &block.self_ty;
         let (first, last) = ends(ty);
-        let this = quote_spanned!(first=> Self);
         let marker = role.struct_marker();
-        let mut checks = quote!(<#this as __ig::#marker>::HOLDS;);
-        if role != Role::Script {
-            checks.extend(bounds::require(block, errors));
-        }
+        let holds = quote_spanned!(first=> <Self as __ig::#marker>::Holds);
+        let checks = (role != Role::Script).then(|| bounds::require(block, errors));
         let (impl_token, (parameters, _, bounds)) =
             (block.impl_token, block.generics.split_for_impl());
         let locals = (!local_arms.is_empty()).then(|| {
@@ -189,6 +218,10 @@ impl Found {
                 }
             }
         });
+        let seen = (!self.excused.is_empty()).then(|| {
+            let excused = self.excused.iter().map(|callback| callback.bit());
+            quote!(const SEEN: __ig::Callbacks = __ig::union(&[#(#bits,)* #(__ig::Callbacks::#excused),*]);)
+        });
         let siblings = (!self.required.is_empty()).then(|| {
             let each = self.required.iter();
             let each = each.map(|(cfgs, ty)| quote!(#cfgs __ig::Probe::<#ty>::COMPONENT_TYPE));
@@ -196,8 +229,11 @@ impl Found {
         });
         let cycle_check = sibling_cycle_check(&self.required, block);
         let members = quote! {
+                // The compiler checks a type before any body, so this error comes first.
+                type Struct = #holds;
                 #siblings
                 #locals
+                #seen
                 const CALLBACKS: __ig::Callbacks = __ig::union(&[#(#bits),*]);
                 const LOCAL_CALLBACKS: __ig::Callbacks = __ig::union(&[#(#local_bits),*]);
                 #reload_hook
@@ -205,7 +241,7 @@ impl Found {
 
                 #[inline(always)]
                 fn invoke(&mut self, __cx: &mut __ig::Ctx<'_>, __call: __ig::Call<'_>) -> __ig::Result {
-                    const { #checks }
+                    #checks
                     match __call { #(#arms)* _ => __ig::Ok(()) }
             }
         };
@@ -218,25 +254,4 @@ impl Found {
 
 fn callable() -> TokenStream {
     quote!(__ig::IGX_2115_write_all_callbacks_in_one_impl_block)
-}
-
-/// A coroutine that has a callback's name would look as if the engine started it.
-fn refuse_coroutine_callback(role: Role, item: &ImplItem, errors: &mut Errors) {
-    let ImplItem::Macro(item) = item else { return };
-    if last_name(&item.mac.path) != "coroutine" {
-        return;
-    }
-    let tokens: Vec<TokenTree> = item.mac.tokens.clone().into_iter().collect();
-    for pair in tokens.windows(2) {
-        if let [TokenTree::Ident(keyword), TokenTree::Ident(name)] = pair
-            && keyword == "fn"
-            && Callback::named(&plain(name)).is_some_and(|callback| callback.is_for(role))
-        {
-            errors.report(
-                name,
-                format!("IGX-2126: `{name}` is a callback, and a callback cannot be a coroutine"),
-                format!("rename the coroutine, and start it from `fn {name}` with `self.start_coroutine(cx, ..)`"),
-            );
-        }
-    }
 }

@@ -19,10 +19,14 @@ mod control;
 mod control_path;
 mod definitions;
 mod description;
+mod dropped;
+mod editor;
 mod enclosing;
+mod endings;
 mod errors;
 mod examined;
 mod flow;
+mod foreign;
 mod format_strings;
 mod functions;
 mod hygiene;
@@ -59,6 +63,7 @@ use quote::ToTokens;
 use crate::syntax::is_mark;
 pub use calls::Caller;
 pub use description::Hash;
+pub use dropped::{Dropped, declared_names, is_wait};
 pub use functions::{Function, link};
 use lowering::Lowering;
 pub use naming::{can_name_closure, closure_attributes, expand_impl, registered_names, set_owner};
@@ -70,6 +75,8 @@ pub fn expand(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();
     let krate: TokenStream = tokens.by_ref().take_while(|token| !is_mark(token, ';')).collect();
     let tokens: TokenStream = tokens.collect();
+    let dropped = Dropped { coroutines: &declared_names(tokens.clone()), can_yield: true };
+    let tokens = dropped.refuse(tokens.clone()).unwrap_or(tokens);
     let Some(mut functions) = Function::parse_all(tokens.clone()) else {
         return expand_one(krate, tokens);
     };
@@ -83,7 +90,9 @@ fn expand_one(krate: TokenStream, tokens: TokenStream) -> TokenStream {
         Ok(declaration) => declaration,
         Err(error) => return error.into_compile_error(),
     };
-    let body = declaration.take_body();
+    let body = foreign::check(&mut declaration)
+        .and_then(|()| declaration.take_body())
+        .and_then(|body| declaration.check_tries(body));
     let hints = body.as_ref().map(other_script::hints).unwrap_or_default();
     let mut built = body.and_then(|body| machine::build(Lowering::run(&declaration, body)));
     built.iter_mut().for_each(|built| built.items.extend(hints.clone()));

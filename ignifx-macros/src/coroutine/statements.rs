@@ -107,6 +107,9 @@ impl Lowering<'_> {
                 quote!(return;)
             }
             // At the user's brace, where a missing value is to be reported.
+            Destination::Return => {
+                self.deliver(Some(Expr::Verbatim(self.declaration.no_value(at))), destination)
+            }
             _ => self
                 .deliver(Some(Expr::Verbatim(quote_spanned!(at=> __ignifx::unit()))), destination),
         }

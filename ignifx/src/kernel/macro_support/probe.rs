@@ -17,7 +17,7 @@ use crate::{Callbacks, Component, ComponentRef, ComponentType, Ctx, Result};
 pub struct Probe<T>(PhantomData<T>);
 
 pub trait Fallback {
-    const HAS_BLOCK: bool = false;
+    const SEEN: Callbacks = Callbacks::empty();
     const CALLBACKS: Callbacks = Callbacks::empty();
     const LOCAL_CALLBACKS: Callbacks = Callbacks::empty();
     const TARGET_ID: Option<&'static str> = None;
@@ -59,21 +59,17 @@ pub trait Fallback {
         Ok(fresh())
     }
 
-    fn put<T>(_: &mut RecordWriter<'_>, _: &'static str, _: &T) -> Result {
-        Ok(())
-    }
+    fn put<T>(_: &mut RecordWriter<'_>, _: &'static str, _: &T) {}
 
-    fn fill<T>(_: &mut RecordReader<'_, '_>, _: &[&'static str], _: &mut T) -> Result {
-        Ok(())
-    }
+    fn fill<T>(_: &mut RecordReader<'_, '_>, _: &[&'static str], _: &mut T) {}
 }
 
 impl<T> Fallback for Probe<T> {}
 
 impl<T: Callable + 'static> Probe<T> {
     pub const ON_HOT_RELOAD: Option<ReloadHook> = <T as Callable>::ON_HOT_RELOAD;
+    pub const SEEN: Callbacks = <T as Callable>::SEEN;
     pub const SIBLINGS: Siblings = <T as Callable>::SIBLINGS;
-    pub const HAS_BLOCK: bool = true;
     pub const CALLBACKS: Callbacks = <T as Callable>::CALLBACKS;
     pub const LOCAL_CALLBACKS: Callbacks = <T as Callable>::LOCAL_CALLBACKS;
 
@@ -116,32 +112,17 @@ impl<T: Capture> Probe<T> {
         value.copy()
     }
 
-    pub fn put(record: &mut RecordWriter<'_>, key: &'static str, value: &T) -> Result {
-        record.put(key, value)
+    pub fn put(record: &mut RecordWriter<'_>, key: &'static str, value: &T) {
+        record.put_next(key, value, T::save);
     }
 
-    pub fn fill(record: &mut RecordReader<'_, '_>, keys: &[&'static str], field: &mut T) -> Result {
-        record.fill(keys, field, T::load)
+    pub fn fill(record: &mut RecordReader<'_, '_>, keys: &[&'static str], field: &mut T) {
+        record.fill(keys, field, T::load);
     }
 }
 
 impl<T: Capture + Send + Sync> Probe<T> {
     pub const ASSET_CODEC: Option<AssetCodec> = Some(AssetCodec::of::<T>());
-}
-
-/// `T`, or else `()` if the condition holds.
-pub type Unless<const CONDITION: bool, T> = <Probe<T> as Choice<CONDITION>>::Chosen;
-
-pub trait Choice<const CONDITION: bool> {
-    type Chosen;
-}
-
-impl<T> Choice<false> for Probe<T> {
-    type Chosen = T;
-}
-
-impl<T> Choice<true> for Probe<T> {
-    type Chosen = ();
 }
 
 impl<T: Default> Probe<T> {

@@ -1,18 +1,11 @@
-//! An asset type of the game's own, loaded while the game runs.
+//! A data asset of the game's own, loaded while the game runs.
 
 use ignifx::prelude::*;
 
-#[asset(extensions("talk.json"))]
-#[derive(serde::Deserialize)]
+#[data(extensions("talk.json"))]
 struct Dialogue {
     speaker: String,
     lines: Vec<String>,
-}
-
-impl Load for Dialogue {
-    fn load(file: &mut AssetFile) -> Result<Self, LoadError> {
-        file.json()
-    }
 }
 
 #[script]

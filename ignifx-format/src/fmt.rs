@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use crate::data::DataFile;
 use crate::json::NodeId;
 use crate::rules::{self, find_name};
 use crate::scene::{self, OverridePath, SceneFile, Target, keys};
@@ -34,8 +35,21 @@ const MATERIAL: [&str; 18] = [
 /// The canonical text of a scene, prefab, mesh or material file. It needs neither the types nor
 /// the assets that the file names. A file that is broken or ambiguous is refused, with its errors.
 pub fn fmt(source: Arc<Source>) -> Result<String, Vec<Problem>> {
+    text_or_errors(|problems| format(source, problems))
+}
+
+/// As [`fmt`], for the file of a `#[data]` asset. Its keys keep their order and spelling.
+pub fn fmt_data(source: Arc<Source>) -> Result<String, Vec<Problem>> {
+    text_or_errors(|problems| {
+        Some(with_comments(&DataFile::read(source, problems)?.json, Shape::Other))
+    })
+}
+
+fn text_or_errors(
+    format: impl FnOnce(&mut Problems) -> Option<String>,
+) -> Result<String, Vec<Problem>> {
     let mut problems = Problems::default();
-    match format(source, &mut problems) {
+    match format(&mut problems) {
         Some(text) if !problems.has_errors() => Ok(text),
         _ => Err(problems.into_sorted().into_iter().filter(Problem::is_error).collect()),
     }
@@ -47,8 +61,12 @@ fn format(source: Arc<Source>, problems: &mut Problems) -> Option<String> {
     let shape = shapes[problems.take(scene::check_header(json.root(), &FORMATS))?];
     let json =
         if shape == Shape::Scene { SceneFile::from_json(json, problems)?.json } else { json };
+    Some(with_comments(&json, shape))
+}
+
+fn with_comments(json: &Json, shape: Shape) -> String {
     let mut formatter = Formatter { comments: Comments::of(json.root()), omits_uids: false };
-    Some(formatter.value(json.root(), shape).to_text())
+    formatter.value(json.root(), shape).to_text()
 }
 
 /// The canonical text of a scene, less its comments. Prefab hashes are of this, so it cannot change.

@@ -16,6 +16,7 @@
 pub mod address;
 mod callbacks;
 pub mod const_json;
+pub mod data;
 mod fmt;
 pub mod json;
 pub mod limits;
@@ -25,7 +26,7 @@ pub mod scene;
 mod source;
 mod type_id;
 
-pub use fmt::fmt;
+pub use fmt::{fmt, fmt_data};
 pub use json::{Comments, Data, Json, Node, View};
 pub use problem::{Problem, Problems, Severity, code, did_you_mean, nearest};
 pub use source::{Source, Span};

@@ -16,5 +16,7 @@ pub const VALUES: u64 = 150_000_000;
 pub const EXPANDED_BYTES: u64 = 2 << 30;
 /// How many errors, and how many warnings, are listed for one file.
 pub const PROBLEMS: usize = 10_000;
+/// The size of the largest data file that `scene!` checks, in bytes.
+pub const DATA_BYTES_FOR_COMPILER: u64 = 256 << 10;
 /// How many places one compile error lists.
 pub const LISTED_BY_COMPILER: usize = 20;

@@ -299,7 +299,49 @@ pub fn declare(item: TokenStream) -> TokenStream {
     declare::expand(item.into()).into()
 }
 
-/// Makes a type an asset, which an `Asset<T>` can hold.
+/// Makes a struct a data asset: its files are JSON objects of its fields, and need no loader.
+///
+/// Every field is in the file, unless it has `#[field(skip)]`, and takes the options of a
+/// [`macro@component`]'s. It generates `Default`, and all that [`macro@Field`] derives.
+///
+/// | Option | Meaning |
+/// | --- | --- |
+/// | `extensions("weapon.json")` | How the names of its files end. No other type may have the same. |
+/// | `name = "…"` | What files and messages call it. The default is the type's name in camelCase. |
+/// | `schema_version = 2`, `migrate = f` | `f(version, &mut Props)` updates what older files hold. |
+/// | `register = false` | Keeps it out of the automatic registry, and so out of `scene!`. |
+/// | `crate = path` | Where `ignifx` is, if it was renamed. |
+///
+/// ```
+/// use ignifx::assets::AssetRoot;
+/// use ignifx::prelude::*;
+///
+/// #[data(extensions("potion.json"))]
+/// struct Potion {
+///     #[field(default = 10, min = 1)]
+///     heals: u32,
+///     name: String,
+/// }
+///
+/// let root = AssetRoot::embedded(&[("red.potion.json", br#"{"name": "Red"}"#)]);
+/// let app = App::builder().assets(AssetOptions::new().root(root)).build()?;
+/// let red = app.world().assets().load_now::<Potion>("red.potion.json")?;
+/// assert_eq!(red.value()?.heals, 10);
+/// # Ok::<(), ignifx::Error>(())
+/// ```
+#[proc_macro_attribute]
+pub fn data(options: TokenStream, item: TokenStream) -> TokenStream {
+    declare::data::attribute(options.into(), item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_derive(DeclareData, attributes(ignifx_data, field, init, transient, capture))]
+pub fn declare_data(item: TokenStream) -> TokenStream {
+    declare::data::derive(item.into()).into()
+}
+
+/// Makes a type an asset, which an `Asset<T>` can hold. For a file that is a JSON object of the
+/// type's fields, use [`macro@data`].
 ///
 /// | Option | Meaning |
 /// | --- | --- |

@@ -152,6 +152,8 @@ proptest! {
             attribute::expand(role, options.clone(), item.clone()),
             declare::expand(quote!(#[ignifx_declare(#name(#options))] #item)),
             derive::expand(item.clone()),
+            declare::data::attribute(options.clone(), item.clone()),
+            declare::data::derive(quote!(#[ignifx_data(#options)] #item)),
             asset::expand(options, item.clone()),
         ];
         if syn::parse2::<syn::Item>(item).is_ok() {

@@ -93,7 +93,8 @@ pub use coroutine::{Coroutine, CoroutineHandle};
 pub use egui;
 pub use glam;
 pub use ignifx_macros::{
-    Field, application, asset, component, coroutines, game_system, resource, saved, script, state,
+    Field, application, asset, component, coroutines, data, game_system, resource, saved, script,
+    state,
 };
 pub use kernel::*;
 pub use serde_json;
@@ -134,7 +135,7 @@ pub mod prelude {
         App, AppBuilder, Callbacks, Capture, Code, Component, ComponentRef, Connection, Contact,
         Ctx, Entity, EntityRef, Error, Field, Inactive, Lifecycle, Mode, Phase, Pose, Props,
         Result, Scene, Script, Signal, Source, Transform, World, application, asset, component,
-        coroutine, coroutines, game_system, resource, saved, scene, script, state, tween,
+        coroutine, coroutines, data, game_system, resource, saved, scene, script, state, tween,
     };
 }
 

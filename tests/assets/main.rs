@@ -2,6 +2,7 @@
 
 mod addresses;
 mod coroutines;
+mod data;
 mod dependencies;
 mod fixture;
 mod formats;

@@ -3,7 +3,7 @@
 use ignifx::prelude::*;
 
 use crate::game;
-use crate::types::{Health, Lamp, Stack};
+use crate::types::{Caster, Health, Lamp, Stack};
 
 const ASSETS: &str = "scenes/assets";
 const TANK: CheckedScene = scene!("scenes/assets/props/tank.prefab.json");
@@ -36,6 +36,12 @@ fn old_ids_aliases_and_older_versions_are_accepted() {
     let app = loaded(scene!("scenes/assets/old.scene.json"));
     assert_eq!(hit_points(app.world(), "Veteran"), 7);
     assert_eq!(app.world().single::<Lamp>().unwrap().level, 0.5);
+}
+
+#[test]
+fn data_files_are_followed_round_cycles_and_files_that_only_look_like_them_are_not() {
+    let app = loaded(scene!("scenes/assets/skills/caster.scene.json"));
+    assert_eq!(app.world().single::<Caster>().unwrap().skills[0].value().unwrap().cost, 4);
 }
 
 #[test]

@@ -25,7 +25,9 @@ impl Game {
             "plugin/src/lib.rs",
             r#"use engine::prelude::*;
             #[component(type_id = "plugin/Gun", crate = engine)]
-            struct Gun { #[field(max = 9)] ammo: u8, #[field] shot: Asset<Prefab> }"#,
+            struct Gun { #[field(max = 9)] ammo: u8, #[field] shot: Asset<Prefab>, #[field] kit: Asset<Kit> }
+            #[data(extensions("kit.json"), crate = engine)]
+            struct Kit { #[field(max = 9)] ammo: u8 }"#,
         );
         game.write(
             "src/lib.rs",
@@ -93,6 +95,12 @@ fn changing_any_file_involved_brings_another_check() {
         game.write_scene(name, entity);
         game.passes();
     }
+    game.write_scene("level.scene.json", &gun(r#"{"kit": {"$asset": "a.kit.json"}}"#));
+    game.write("assets/a.kit.json", "{}");
+    game.passes();
+    game.write("assets/a.kit.json", r#"{"ammo": 10}"#);
+    game.fails_with("IGX-0606: assets/a.kit.json:1:10");
+
     // Past the twentieth, problems are only counted.
     let faulty = vec![gun(r#"{"amo": 1, "ammo": 10, "$a": 1}"#); 50];
     game.write_scene("level.scene.json", &faulty.join(","));

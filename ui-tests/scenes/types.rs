@@ -116,3 +116,19 @@ pub(crate) struct Stack<T: Field> {
     #[field]
     pub items: Vec<T>,
 }
+
+#[data(extensions("skill.json"), schema_version = 2)]
+pub(crate) struct Skill {
+    #[field(max = 9, alias = "price")]
+    pub cost: u32,
+    unlocks: Vec<Asset<Skill>>,
+    effect: Asset<Prefab>,
+}
+
+#[component(type_id = "game/Caster")]
+pub(crate) struct Caster {
+    #[field]
+    pub skills: Vec<Asset<Skill>>,
+    #[field]
+    notes: Vec<Asset<Note>>,
+}

@@ -24,6 +24,8 @@ pub enum Link<Text> {
     Component(u32, Text),
     /// An asset that is neither a scene nor a prefab, and its address.
     NoScene(Text),
+    /// Any other file, and its address.
+    File(Text),
 }
 
 #[derive(Clone, Copy)]
@@ -197,7 +199,8 @@ impl<'a> ConstValue<'a> {
             0 => Link::Valid,
             1 => Link::Broken(number as u16, self.text(Section::Link)),
             2 => Link::Component(number as u32, self.text(Section::Link)),
-            _ => Link::NoScene(self.text(Section::Link)),
+            3 => Link::NoScene(self.text(Section::Link)),
+            _ => Link::File(self.text(Section::Link)),
         }
     }
 

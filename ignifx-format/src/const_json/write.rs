@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{HEAD_WORDS, Link, PAYLOAD, SECTIONS, Section, form};
+use crate::data::endings;
 use crate::{Node, View};
 
 /// Writes the byte string.
@@ -91,9 +92,13 @@ impl Encoder {
             Some(Link::Broken(code, why)) => (1, u32::from(*code), why.as_str()),
             Some(Link::Component(index, uid)) => (2, *index, uid.as_str()),
             Some(Link::NoScene(address)) => (3, 0, address.as_str()),
+            Some(Link::File(address)) => (4, 0, address.as_str()),
         };
         if link.is_some() {
             shape += &format!("->{kind}:{number}");
+        }
+        if let Some(Link::NoScene(address) | Link::File(address)) = &link {
+            shape += endings(address).next().unwrap_or_default();
         }
         parts.iter().for_each(|part| numbers.extend_from_slice(&part.numbers));
 

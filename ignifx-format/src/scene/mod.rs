@@ -14,6 +14,7 @@ pub use bundle::Bundle;
 pub use expansion::{Applied, Component, Entity, Expansion, Patch, Scope};
 pub use file::{Action, ComponentEntry, EntityEntry, Instance, Override, Properties, SceneFile};
 pub use path::{Op, OverridePath, Property, Target};
+pub(crate) use read::schema_version;
 pub use read::{address, check_header};
 
 /// The `format` of scenes and prefabs.

@@ -117,6 +117,13 @@ pub fn address(node: Node<'_>, written: &str) -> Result<String, Problem> {
     Ok(written.replace('\\', "/"))
 }
 
+/// The number of a `schemaVersion`.
+pub(crate) fn schema_version(node: Node<'_>) -> Result<u32, Problem> {
+    let number = node.as_f64().filter(|it| *it >= 1.0 && f64::from(*it as u32) == *it);
+    let refuse = || node.mismatch(code::STRUCTURE, "`schemaVersion`", "a whole number from 1");
+    number.map(|it| it as u32).ok_or_else(refuse)
+}
+
 struct Reader<'a, 'p> {
     json: &'a Json,
     entities: Vec<EntityEntry>,
@@ -294,11 +301,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn version(&mut self, node: Option<Node<'a>>) -> Option<u32> {
-        self.check(node, "`schemaVersion`", "a whole number from 1", |node| {
-            node.as_f64()
-                .filter(|it| *it >= 1.0 && f64::from(*it as u32) == *it)
-                .map(|it| it as u32)
-        })
+        self.problems.take(schema_version(given(node)?))
     }
 
     #[inline]

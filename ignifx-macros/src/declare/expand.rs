@@ -1,4 +1,4 @@
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Data, Expr, Generics, parse_quote};
 
@@ -7,6 +7,7 @@ use super::{Declaration, ids, requires};
 use crate::attribute::Role;
 use crate::callbacks::{bounds, unmarked};
 use crate::diagnostic::ends;
+use crate::options::Given;
 use crate::scene::id_type;
 use crate::syntax::{last_name, mentions};
 
@@ -145,10 +146,7 @@ impl Declaration<'_> {
         settings.extend((!old_ids.is_empty()).then(|| quote!(old_ids = &[#(#old_ids),*])));
         let traits: Vec<_> = self.settings.implements.iter().map(|it| last_name(&it.0)).collect();
         settings.extend((!traits.is_empty()).then(|| quote!(implements = &[#(#traits),*])));
-        settings.extend(schema_version.iter().map(|version| quote!(schema_version = #version)));
-        settings.extend(migrate.iter().map(|function| {
-            quote!(migrate = __ig::Some(|__version, __props| __ig::migrate(#function, __version, __props)))
-        }));
+        settings.extend(version_settings(schema_version.as_ref(), migrate.as_ref()));
         settings.extend(execution_order.iter().map(|order| quote!(execution_order = #order)));
         let role = self.role.variant();
         settings.push(quote!(role = __ig::Role::#role));
@@ -173,16 +171,7 @@ impl Declaration<'_> {
             settings.push(quote!(callbacks = #callbacks::CALLBACKS));
             settings.push(quote!(local_callbacks = #callbacks::LOCAL_CALLBACKS));
         }
-        // `new` records where it is called, which this span makes the struct's name.
-        let schema = quote!(<Self as __ig::Described>::SCHEMA);
-        let new = quote_spanned!(self.input.ident.span()=> __ig::TypeInfo::new(#schema));
-        quote! {
-            const INFO: &'static __ig::TypeInfo = &{
-                let mut __info = #new;
-                #(__info.#settings;)*
-                __info
-            };
-        }
+        info_constant(&self.input.ident, &settings)
     }
 
     fn implements(&self) -> Option<TokenStream> {
@@ -211,7 +200,8 @@ impl Declaration<'_> {
         if !register {
             return TokenStream::new();
         }
-        let mut items: TokenStream = type_id.iter().chain(old_ids).map(ids::claim).collect();
+        let mut items: TokenStream =
+            type_id.iter().chain(old_ids).map(|id| ids::claim(ids::TYPE_ID_RULE, id)).collect();
         if !self.is_generic() {
             let ident = &self.input.ident;
             let entry =
@@ -240,4 +230,28 @@ impl Declaration<'_> {
             }
         })
     }
+}
+
+/// The `INFO` of a type, with each of `settings`, which are written `field = value`.
+pub(super) fn info_constant(ident: &Ident, settings: &[TokenStream]) -> TokenStream {
+    // `new` records where it is called, which this span makes the struct's name.
+    let schema = quote!(<Self as __ig::Described>::SCHEMA);
+    let new = quote_spanned!(ident.span()=> __ig::TypeInfo::new(#schema));
+    quote! {
+        const INFO: &'static __ig::TypeInfo = &{
+            let mut __info = #new;
+            #(__info.#settings;)*
+            __info
+        };
+    }
+}
+
+pub(super) fn version_settings(
+    schema_version: Option<&Given<Expr>>,
+    migrate: Option<&Given<Expr>>,
+) -> impl Iterator<Item = TokenStream> {
+    let version = schema_version.map(|version| quote!(schema_version = #version));
+    version.into_iter().chain(migrate.map(|function| {
+        quote!(migrate = __ig::Some(|__version, __props| __ig::migrate(#function, __version, __props)))
+    }))
 }

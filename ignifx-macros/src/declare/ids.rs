@@ -36,10 +36,12 @@ pub(super) fn retain_valid(settings: &mut Settings, ident: &Ident, errors: &mut 
     settings.old_ids.retain(keep);
 }
 
+pub(super) const TYPE_ID_RULE: &str = "IGX_0203_each_type_needs_its_own_type_id";
+
 /// An item that collides with another claim to `id`, from any module of the crate: exported macros
-/// all share the crate's root.
-pub(super) fn claim(id: &Key) -> TokenStream {
-    let mut name = String::from("IGX_0203_each_type_needs_its_own_type_id__");
+/// all share the crate's root. The error shows its name, which begins with `rule`.
+pub(super) fn claim(rule: &str, id: &Key) -> TokenStream {
+    let mut name = format!("{rule}__");
     for letter in id.text.chars() {
         match letter {
             '/' => name.push_str("__"),

@@ -1,5 +1,6 @@
 //! What `#[component]` and the other attributes generate for a struct.
 
+pub(crate) mod data;
 mod expand;
 mod ids;
 mod requires;

@@ -97,20 +97,27 @@ impl Settings {
             let what = "IGX-2108: `old_ids` needs a `type_id` for them to stand for";
             errors.report(&old_id.at, what, "add `type_id = \"mygame/Name\"`");
         }
-        let version =
-            self.schema_version.as_ref().map_or(Some(1.0), |given| literal_number(&given.value));
-        match (&self.schema_version, &self.migrate) {
-            (Some(given), _) if version.is_some_and(|version| version < 1.0) => {
-                let what = "IGX-2106: schema versions count from 1";
-                errors.report(&given.at, what, "leave it out, or give 2 at the first change");
-            }
-            (_, Some(migrate)) if version == Some(1.0) => {
-                let what =
-                    "IGX-2108: `migrate` would never run, because no file is older than version 1";
-                errors.report(&migrate.at, what, "give `schema_version = 2`");
-            }
-            _ => {}
+        check_version(self.schema_version.as_ref(), self.migrate.as_ref(), errors);
+    }
+}
+
+pub(super) fn check_version(
+    schema_version: Option<&Given<Expr>>,
+    migrate: Option<&Given<Expr>>,
+    errors: &mut Errors,
+) {
+    let version = schema_version.map_or(Some(1.0), |given| literal_number(&given.value));
+    match (schema_version, migrate) {
+        (Some(given), _) if version.is_some_and(|version| version < 1.0) => {
+            let what = "IGX-2106: schema versions count from 1";
+            errors.report(&given.at, what, "leave it out, or give 2 at the first change");
         }
+        (_, Some(migrate)) if version == Some(1.0) => {
+            let what =
+                "IGX-2108: `migrate` would never run, because no file is older than version 1";
+            errors.report(&migrate.at, what, "give `schema_version = 2`");
+        }
+        _ => {}
     }
 }
 

@@ -2,7 +2,7 @@
 
 pub(crate) mod capture;
 mod enums;
-mod structs;
+pub(crate) mod structs;
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -9,7 +9,7 @@ use crate::names::plain;
 use crate::options::Options;
 use crate::syntax::mentions;
 
-pub(super) fn record(input: &DeriveInput, fields: &Fields, errors: &mut Errors) -> TokenStream {
+pub(crate) fn record(input: &DeriveInput, fields: &Fields, errors: &mut Errors) -> TokenStream {
     let record = Struct::parse(input, fields, Owner::Record, errors);
     let generics = record.bounded_generics();
     let reflection = record.reflection(&generics);

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use syn::parse::{ParseStream, Parser};
 use syn::{Ident, LitStr, Token, Type, parenthesized};
 
+use super::survey::TypeName;
 use crate::diagnostic::message;
 
 pub(super) struct Input {
@@ -61,7 +62,8 @@ impl Input {
         Ok(())
     }
 
-    pub(super) fn type_of(&self, id: &str) -> Option<&Type> {
+    pub(super) fn type_of(&self, name: &TypeName) -> Option<&Type> {
+        let TypeName::Id(id) = name else { return None };
         self.types.iter().find(|(given, _)| given == id).map(|(_, ty)| ty)
     }
 

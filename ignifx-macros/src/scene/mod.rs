@@ -10,7 +10,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::diagnostic::Errors;
-pub(crate) use expand::id_type;
+pub(crate) use expand::{extension_type, id_type};
 use folder::Folder;
 use input::Input;
 use survey::Survey;

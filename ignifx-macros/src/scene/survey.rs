@@ -1,12 +1,16 @@
 //! Reads the files, and groups their values by component type and field, so that one constant can
 //! check each group.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::sync::Arc;
 
-use ignifx_format::address::{MEMORY, fold, normalize};
+use ignifx_format::address::{MEMORY, file_of, fold, normalize};
 use ignifx_format::const_json::{Encoded, Encoder, Label, Link};
+use ignifx_format::data::{
+    DataFile, endings, has_any_extension, has_built_in_extension, is_version_key,
+};
 use ignifx_format::json::NodeId;
-use ignifx_format::limits::LISTED_BY_COMPILER;
+use ignifx_format::limits::{DATA_BYTES_FOR_COMPILER, LISTED_BY_COMPILER};
 use ignifx_format::rules::{ASSET, COMPONENT, ENTITY};
 use ignifx_format::scene::{self, Bundle, Component, Entity, Expansion, SceneFile};
 use ignifx_format::{Node, Problem, Problems, Source, code};
@@ -14,7 +18,7 @@ use ignifx_format::{Node, Problem, Problems, Source, code};
 use super::folder::{Folder, is_no_scene};
 use super::input::Input;
 
-/// A type id, by its place in [`Survey::types`].
+/// A type, by its place in [`Survey::types`].
 pub(super) type TypeIndex = usize;
 /// A type, and the version of its schema that a file was written for.
 pub(super) type Versioned = (TypeIndex, u32);
@@ -24,21 +28,44 @@ pub(super) struct Survey<'i> {
     pub(super) folder: Folder,
     /// What is wrong whatever the types are.
     pub(super) problems: Vec<String>,
-    /// Each type id, and the places that use it.
-    pub(super) types: Vec<(String, Vec<String>)>,
+    pub(super) types: Vec<UsedType>,
     /// The places that ask for a version after the first.
     pub(super) versions: BTreeMap<Versioned, Vec<String>>,
     /// Types that share an entity: the place of the second, and the entity's name.
     pub(super) pairs: BTreeMap<(TypeIndex, TypeIndex), Vec<(String, String)>>,
     pub(super) keys: BTreeMap<Versioned, Keys>,
     pub(super) columns: BTreeMap<ColumnKey, Column>,
-    type_indices: HashMap<String, TypeIndex>,
+    type_indices: HashMap<(TypeName, Option<TypeIndex>), TypeIndex>,
+    /// The data type by way of whose file the survey has come to the present one.
+    within: Option<TypeIndex>,
     /// What has been taken from each file, which its other instances would only repeat.
     done: HashSet<(String, NodeId)>,
     /// What each asset address leads to.
     assets: HashMap<String, Link<String>>,
     /// The scenes and prefabs to go through. Fields that name more add to it.
     files: Vec<String>,
+    /// Likewise, the files that are data files if some type has their extension.
+    data_files: VecDeque<String>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum TypeName {
+    /// A component's type id.
+    Id(String),
+    /// What may be the extension of a `#[data]` type, longest first.
+    Endings(Vec<String>),
+}
+
+/// A macro cannot know whether a file is a data file. So whatever it finds in one, or by way of
+/// one, counts only if the compiler finds the data type.
+pub(super) struct UsedType {
+    pub(super) name: TypeName,
+    /// The data type without which this one is not checked.
+    pub(super) within: Option<TypeIndex>,
+    /// Where a type id is written.
+    pub(super) places: Vec<String>,
+    /// What is wrong with the files of a data type, and with those that they name.
+    pub(super) problems: Vec<String>,
 }
 
 /// The keys of one type's `props`.
@@ -93,26 +120,52 @@ impl<'i> Survey<'i> {
             type_indices: HashMap::new(),
             done: HashSet::new(),
             assets: HashMap::new(),
+            within: None,
             files: vec![address.to_owned()],
+            data_files: VecDeque::new(),
         };
         let (mut next, mut reported) = (0, HashSet::new());
-        while let Some(address) = survey.files.get(next).cloned() {
+        loop {
             let mut problems = Problems::default();
-            survey.file(&address, &mut problems);
+            // Scenes go first, so that each is checked on as few conditions as it can be.
+            if let Some(address) = survey.files.get(next).cloned() {
+                survey.file(&address, &mut problems);
+                next += 1;
+            } else if let Some(address) = survey.data_files.pop_front() {
+                survey.data_file(&address, &mut problems);
+            } else {
+                return survey;
+            }
             let worded = problems.into_sorted().into_iter().map(|problem| {
                 format!("IGX-{:04}: {}{}", problem.code, survey.folder.shown, problem.located())
             });
-            survey.problems.extend(worded.filter(|text| reported.insert(text.clone())));
-            next += 1;
+            let new = worded.filter(|text| reported.insert(text.clone()));
+            match survey.within {
+                Some(ty) => new.for_each(|text| note(&mut survey.types[ty].problems, text)),
+                None => survey.problems.extend(new),
+            }
         }
-        survey
     }
 
-    fn file(&mut self, address: &str, problems: &mut Problems) -> Option<()> {
+    fn data_file(&mut self, address: &str, problems: &mut Problems) -> Option<()> {
+        let name = TypeName::Endings(endings(&fold(address)).map(str::to_owned).collect());
+        let ty = self.index_of(name, None);
+        self.within = Some(ty);
+        let file = DataFile::read(self.source(address, problems)?, problems)?;
+        self.version((ty, file.version), file.version_node());
+        self.props((ty, file.version), file.json.root(), None);
+        Some(())
+    }
+
+    fn source(&mut self, address: &str, problems: &mut Problems) -> Option<Arc<Source>> {
         let source = (self.folder.read(address))
             .map_err(|why| Problem::in_file(code::MISSING_PREFAB, address, why))
             .and_then(|bytes| Source::decode(address, &bytes));
-        let file = SceneFile::read(problems.take(source)?, problems)?;
+        problems.take(source)
+    }
+
+    fn file(&mut self, address: &str, problems: &mut Problems) -> Option<()> {
+        let file = SceneFile::read(self.source(address, problems)?, problems)?;
         let bundle = Bundle::gather(file, &mut |address| self.folder.read(address), problems)?;
         let expansion = bundle.expand(problems);
         expansion.entities.iter().for_each(|entity| self.entity(&expansion, entity));
@@ -127,7 +180,7 @@ impl<'i> Survey<'i> {
             let Some(ty) = self.type_index(id) else { continue };
             let place = id.place(&self.folder.shown);
             // Two ids are one type if either is an old one, which a type from `types` has not.
-            let is_given = |ty: TypeIndex| self.input.type_of(&self.types[ty].0).is_some();
+            let is_given = |ty: TypeIndex| self.input.type_of(&self.types[ty].name).is_some();
             for other in earlier.iter().filter(|it| **it == ty || !is_given(**it) && !is_given(ty))
             {
                 let name = entity.name().to_owned();
@@ -136,20 +189,22 @@ impl<'i> Survey<'i> {
             if !earlier.contains(&ty) {
                 earlier.push(ty);
             }
-            note(&mut self.types[ty].1, place);
+            note(&mut self.types[ty].places, place);
             self.component(expansion, component, ty);
         }
     }
 
     /// `None` for a type that is not to be checked.
     fn type_index(&mut self, id: Node<'_>) -> Option<TypeIndex> {
-        if self.input.skips(id.text()) {
-            return None;
-        }
-        Some(*self.type_indices.entry(id.text().to_owned()).or_insert_with(|| {
-            self.types.push((id.text().to_owned(), Vec::new()));
+        let id = Some(id.text()).filter(|id| !self.input.skips(id))?;
+        Some(self.index_of(TypeName::Id(id.to_owned()), self.within))
+    }
+
+    fn index_of(&mut self, name: TypeName, within: Option<TypeIndex>) -> TypeIndex {
+        *self.type_indices.entry((name.clone(), within)).or_insert_with(|| {
+            self.types.push(UsedType { name, within, places: Vec::new(), problems: Vec::new() });
             self.types.len() - 1
-        }))
+        })
     }
 
     fn component(&mut self, expansion: &Expansion<'_>, component: &Component<'_>, ty: TypeIndex) {
@@ -158,7 +213,7 @@ impl<'i> Survey<'i> {
         if self.is_new(id) {
             self.version(owner, id);
             if let Some(props) = entry.props.map(|props| expansion.file(scope).json.node(props)) {
-                self.props(owner, props, Origin { expansion, scope, instance: None });
+                self.props(owner, props, Some(Origin { expansion, scope, instance: None }));
             }
         }
         for patch in &component.patches {
@@ -169,7 +224,7 @@ impl<'i> Survey<'i> {
                 }
                 let origin =
                     Origin { expansion, scope: patch.scope, instance: Some(patch.instance) };
-                self.value(owner, patch.keys.to_vec(), patch.path, patch.value, origin);
+                self.value(owner, patch.keys.to_vec(), patch.path, patch.value, Some(origin));
             }
         }
     }
@@ -184,11 +239,12 @@ impl<'i> Survey<'i> {
         }
     }
 
-    fn props(&mut self, owner: Versioned, props: Node<'_>, origin: Origin<'_>) {
+    /// A data file has no `origin`.
+    fn props(&mut self, owner: Versioned, props: Node<'_>, origin: Option<Origin<'_>>) {
         let (mut names, mut seen) = (Vec::new(), HashSet::new());
         for (key, value) in props.members().into_iter().flatten() {
             // The parser has reported a key that is repeated letter for letter.
-            if seen.insert(key.text()) {
+            if seen.insert(key.text()) && (origin.is_some() || !is_version_key(key.text())) {
                 names.push(key.text());
                 self.value(owner, vec![key.text().to_owned()], key, Some(value), origin);
             }
@@ -212,12 +268,16 @@ impl<'i> Survey<'i> {
         keys: Vec<String>,
         key: Node<'_>,
         value: Option<Node<'_>>,
-        origin: Origin<'_>,
+        origin: Option<Origin<'_>>,
     ) {
         let label = Label { key: Some(key), path: &keys.join(".") };
         let (field, is_part) = (keys[0].clone(), keys.len() > 1);
-        let column_key =
-            ColumnKey { owner, field, is_part, is_override: origin.instance.is_some() };
+        let column_key = ColumnKey {
+            owner,
+            field,
+            is_part,
+            is_override: origin.is_some_and(|it| it.instance.is_some()),
+        };
         let new = || Column { encoder: Encoder::new(&self.folder.shown), ..Column::default() };
         let mut column = self.columns.remove(&column_key).unwrap_or_else(new);
         let Column { encoder, values, targets } = &mut column;
@@ -233,7 +293,7 @@ impl<'i> Survey<'i> {
     fn follow(
         &mut self,
         object: Node<'_>,
-        Origin { expansion, scope, instance }: Origin<'_>,
+        origin: Option<Origin<'_>>,
         targets: &mut Vec<TypeIndex>,
     ) -> Option<Link<String>> {
         let target_of = |key| Some((key, object.as_reference(key).ok()??));
@@ -241,6 +301,7 @@ impl<'i> Survey<'i> {
         if key == ASSET {
             return Some(self.asset(object, target));
         }
+        let Origin { expansion, scope, instance } = origin?;
         let found = expansion.resolve(scope, instance, target, key == ENTITY);
         if let (Ok(Some(_)), Some((why, fix))) =
             (&found, expansion.unchecked_position(scope, instance, target))
@@ -281,14 +342,21 @@ impl<'i> Survey<'i> {
                 Ok(found) => found,
                 Err(why) => return Link::Broken(code::UNRESOLVED, format!("has no asset: {why}")),
             };
-            if [".scene.json", ".prefab.json"].iter().any(|it| fold(address).ends_with(it)) {
+            let path = file_of(address).to_owned();
+            if has_any_extension(address, &["scene.json", "prefab.json"]) {
                 if !self.files.contains(address) {
                     self.files.push(address.clone());
                 }
-            } else if is_no_scene(&file, size) {
-                return Link::NoScene(address.clone());
+                return Link::File(path);
             }
-            Link::Valid
+            // No `#[data]` type can have the other extensions.
+            if endings(&path).next().is_some_and(|it| fold(it) != "json")
+                && !has_built_in_extension(&path)
+                && size <= DATA_BYTES_FOR_COMPILER
+            {
+                self.data_files.push_back(path.clone());
+            }
+            if is_no_scene(&file, size) { Link::NoScene(path) } else { Link::File(path) }
         });
         link.clone()
     }

@@ -94,7 +94,7 @@ pub(super) struct Check {
     pub(super) files: Vec<PathBuf>,
 }
 
-/// Rewrite scene, prefab, mesh and material files in the canonical layout
+/// Rewrite scene, prefab, mesh, material and data files in the canonical layout
 #[derive(Args)]
 pub(super) struct Fmt {
     /// Change nothing; list the files that would change, and fail if there are any
@@ -108,9 +108,12 @@ pub(super) struct Fmt {
     pub(super) files: Vec<PathBuf>,
 }
 
-/// Print the JSON Schema of this game's scene files, for editors
+/// Print the JSON Schema of this game's scene files or data files, for editors
 #[derive(Args)]
-pub(super) struct Schema {}
+pub(super) struct Schema {
+    /// That of the `#[data]` type with this extension, such as weapon.json
+    pub(super) extension: Option<String>,
+}
 
 /// Only so that `dev` is not taken for the name of a scene.
 #[cfg(not(feature = "dev"))]

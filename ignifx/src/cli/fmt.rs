@@ -8,15 +8,18 @@ use super::files::expand;
 use super::{exit_code, report};
 use crate::platform::atomic;
 use crate::platform::files::read_document;
-use crate::{AppBuilder, Result};
+use crate::{AppBuilder, Result, host};
 
 const ENDINGS: [&str; 4] = [".scene.json", ".prefab.json", ".mesh.json", ".material.json"];
 
-pub(super) fn fmt(_: AppBuilder, options: Fmt) -> Result<ExitCode> {
-    let is_ours = |name: &str| ENDINGS.iter().any(|end| name.to_lowercase().ends_with(end));
+pub(super) fn fmt(builder: AppBuilder, options: Fmt) -> Result<ExitCode> {
+    let data_types = host::data_types(&builder);
+    let is_data = |name: &str| data_types.iter().any(|it| it.fit(name).is_some());
+    let is_ours =
+        |name: &str| ENDINGS.iter().any(|end| name.to_lowercase().ends_with(end)) || is_data(name);
     let mut faults = 0;
     for file in expand(&options.files, &is_ours)? {
-        match canonical(&file) {
+        match canonical(&file, is_data(&file.to_string_lossy())) {
             Err(problems) => {
                 problems.iter().for_each(report::problem);
                 faults += 1;
@@ -40,8 +43,9 @@ pub(super) fn fmt(_: AppBuilder, options: Fmt) -> Result<ExitCode> {
 }
 
 /// The canonical text of a file, and the bytes that it has now.
-fn canonical(file: &Path) -> Result<(String, Vec<u8>), Vec<Problem>> {
+fn canonical(file: &Path, is_data: bool) -> Result<(String, Vec<u8>), Vec<Problem>> {
     let bytes = read_document(file).map_err(|problem| [problem])?;
     let source = Source::decode(&file.display().to_string(), &bytes);
-    Ok((ignifx_format::fmt(source.map_err(|problem| [problem])?)?, bytes))
+    let format = if is_data { ignifx_format::fmt_data } else { ignifx_format::fmt };
+    Ok((format(source.map_err(|problem| [problem])?)?, bytes))
 }

@@ -128,6 +128,22 @@ impl Load for Line {
     }
 }
 
+#[data(extensions("spell.json"))]
+struct Spell {
+    /// Mana for each cast.
+    #[field(default = 3, max = 9)]
+    cost: u32,
+    hits: LayerMask,
+    growth: Branch,
+    next: Asset<Spell>,
+}
+
+#[data(extensions("candle.json"), schema_version = 2, migrate = to_share)]
+struct Candle {
+    #[field(max = 1.0)]
+    glow: f32,
+}
+
 #[derive(Default, Field)]
 struct Branch {
     #[field(default = 2, max = 9)]

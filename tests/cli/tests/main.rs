@@ -1,6 +1,7 @@
 //! The command line, through a real game's executable.
 
 mod check;
+mod data;
 #[cfg(unix)]
 mod endings;
 mod extensions;

@@ -13,14 +13,12 @@ pub(super) fn scene(
     layers: &[&str],
     mut definitions: Map<String, Json>,
 ) -> Json {
-    let number = json!({ "type": "string", "pattern": "^([12]?[0-9]|3[01])$" });
     definitions.extend([
-        ("layer".into(), json!({ "anyOf": [{ "enum": layers }, number] })),
         ("entity".into(), entity()),
         ("component".into(), component(type_ids, type_rules)),
         ("override".into(), override_()),
     ]);
-    let mut scene = closed(
+    let scene = closed(
         json!({
             "format": { "const": FORMAT },
             "formatVersion": { "const": FORMAT_VERSION },
@@ -31,15 +29,27 @@ pub(super) fn scene(
         }),
         &["format", "formatVersion", "entities"],
     );
-    scene["definitions"] = definitions.into();
+    document("ignifx scene or prefab", scene, layers, definitions)
+}
+
+/// A whole schema, for files that are the `root` object.
+pub(super) fn document(
+    title: &str,
+    mut root: Json,
+    layers: &[&str],
+    mut definitions: Map<String, Json>,
+) -> Json {
+    let number = json!({ "type": "string", "pattern": "^([12]?[0-9]|3[01])$" });
+    definitions.insert("layer".into(), json!({ "anyOf": [{ "enum": layers }, number] }));
+    root["definitions"] = definitions.into();
     let mut schema = Map::from_iter([
         ("$schema".into(), "http://json-schema.org/draft-07/schema#".into()),
-        ("title".into(), "ignifx scene or prefab".into()),
+        ("title".into(), title.into()),
         // Without these two, Visual Studio Code objects to what the loader accepts.
         ("allowComments".into(), true.into()),
         ("allowTrailingCommas".into(), true.into()),
     ]);
-    schema.extend(scene.as_object_mut().map(std::mem::take).unwrap_or_default());
+    schema.extend(root.as_object_mut().map(std::mem::take).unwrap_or_default());
     schema.into()
 }
 

@@ -1,23 +1,39 @@
-//! A JSON Schema of the game's scene files.
+//! A JSON Schema of the game's scene files, or of one type's data files.
 //!
 //! It is draft 7, the newest that editors support in full, and describes files as they are saved.
 //! The loader forgives more spellings than it does.
 
+mod data;
 mod fields;
 mod file;
 
 use fields::Describer;
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
 use super::{args, report};
+use crate::host::DataType;
 use crate::{AppBuilder, Result, World, host};
 
-pub(super) fn print(builder: AppBuilder, _: args::Schema) -> Result {
-    let schema = host::build_idle_world(builder)?.catch_panics(|world| Ok(describe(world)))?;
+pub(super) fn print(builder: AppBuilder, options: args::Schema) -> Result {
+    let data_types = host::data_types(&builder);
+    let wanted = options.extension.map(|typed| data::find(&data_types, &typed)).transpose()?;
+    let schema = host::build_idle_world(builder)?.catch_panics(|world| {
+        Ok(wanted.map_or_else(|| scenes(world, &data_types), |it| data_files(world, it)))
+    })?;
     report::print(format_args!("{schema:#}\n"))
 }
 
-fn describe(world: &World) -> Json {
+fn data_files(world: &World, data_type: &DataType) -> Json {
+    let mut describer = Describer::new(world);
+    let object = data::describe(&mut describer, data_type);
+    file::document(data_type.info.name, object, &layer_names(world), describer.into_records())
+}
+
+fn layer_names(world: &World) -> Vec<&str> {
+    (0..32).filter_map(|layer| world.layers().name(layer)).collect()
+}
+
+fn scenes(world: &World, data_types: &[DataType]) -> Json {
     let mut describer = Describer::new(world);
     let (mut ids, mut rules) = (Vec::new(), Vec::new());
     for (id, component_type) in world.registered_types() {
@@ -43,8 +59,14 @@ fn describe(world: &World) -> Json {
         rules.push(json!({ "if": is_this_type, "then": rule }));
         ids.extend(names);
     }
-    let layers = Vec::from_iter((0..32).filter_map(|layer| world.layers().name(layer)));
-    file::scene(&ids, rules, &layers, describer.into_records())
+    let mut definitions = Map::new();
+    for data_type in data_types {
+        let object = data::describe(&mut describer, data_type);
+        definitions
+            .extend(data_type.extensions.iter().map(|it| (format!(".{it}"), object.clone())));
+    }
+    definitions.extend(describer.into_records());
+    file::scene(&ids, rules, &layer_names(world), definitions)
 }
 
 /// `{ "$ref": … }` for one of the `definitions`.

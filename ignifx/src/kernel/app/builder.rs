@@ -149,7 +149,11 @@ impl AppBuilder {
     /// Names the game's layers, which take the numbers from 8 on. There is room for 24.
     pub fn layers(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
         let names: Vec<String> = names.into_iter().map(Into::into).collect();
-        self.configure(move |world| names.iter().try_for_each(|name| world.layers.declare(name)))
+        self.configure(move |world| {
+            let declared = names.iter().try_for_each(|name| world.layers.declare(name));
+            world.assets.set_layers(&world.layers);
+            declared
+        })
     }
 
     /// Lets files name a type that is not registered by itself: a generic one, or one with

@@ -28,8 +28,8 @@ const MAX_DEPTH: usize = 64;
 /// Saves and loads the values of an asset type that is [`Capture`].
 #[derive(Clone, Copy, Debug)]
 pub struct AssetCodec {
-    save: fn(&Value, &mut Saver) -> Result<Data>,
-    load: fn(&Data, &mut Loader) -> Result<Value>,
+    pub(super) save: fn(&Value, &mut Saver) -> Result<Data>,
+    pub(super) load: fn(&Data, &mut Loader) -> Result<Value>,
 }
 
 impl AssetCodec {

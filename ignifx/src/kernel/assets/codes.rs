@@ -9,8 +9,10 @@ codes! {
     NO_LOADER = 504;
     /// A load or a reload failed. The error's `source` is the reason.
     LOAD_FAILED = 505;
-    /// Two asset types share a name.
+    /// Two asset types share a name, or a `#[data]` type shares an extension.
     DUPLICATE_ASSET_TYPE = 506;
+    /// A file's name does not end as those of the `#[data]` type do.
+    WRONG_EXTENSION = 2312;
     /// The address is malformed, or leads out of the asset root.
     BAD_ADDRESS = 2400;
     /// There is nothing at the address.

@@ -14,15 +14,32 @@ impl From<AnyAsset> for Value {
     }
 }
 
+/// A handle that goes into another asset's value, where it must stay uncounted.
+struct Dependency(AnyAsset);
+
+impl AnyAsset {
+    pub(super) fn as_dependency(&self) -> Value {
+        let (address, handle) = (self.address().map(Rc::from), Dependency(self.uncounted()));
+        Value::Asset(AssetValue { address, handle: Rc::new(handle) })
+    }
+}
+
 impl AssetValue {
     /// A handle to the asset.
     pub fn handle(&self) -> AnyAsset {
-        self.handle.downcast_ref().cloned().unwrap_or_default()
+        match self.handle.downcast_ref() {
+            Some(Dependency(asset)) => asset.uncounted(),
+            None => self.handle.downcast_ref().cloned().unwrap_or_default(),
+        }
     }
 }
 
 impl<T: AssetType> Field for Asset<T> {
-    const KIND: Kind = Kind::Asset(AssetKind { name: T::NAME, target: Target::of::<T>() });
+    const KIND: Kind = Kind::Asset(AssetKind {
+        name: T::NAME,
+        target: Target::of::<T>(),
+        data_extensions: T::__DATA_EXTENSIONS,
+    });
 
     fn initial() -> Self {
         Self::default()
@@ -35,12 +52,12 @@ impl<T: AssetType> Field for Asset<T> {
     fn from_value(value: Value) -> Result<Self> {
         let handle = match &value {
             Value::None => return Ok(Self::default()),
-            Value::Asset(asset) => asset.handle.downcast_ref::<AnyAsset>(),
-            _ => None,
+            Value::Asset(asset) => asset.handle(),
+            _ => return Err(Self::KIND.mismatch(&value)),
         };
-        let handle = handle.ok_or_else(|| Self::KIND.mismatch(&value))?;
-        handle.downcast().ok_or_else(|| {
-            Error::new(Code::WRONG_TYPE, format!("expected a {}, found {handle:?}", T::NAME))
-        })
+        if handle.holds::<T>() {
+            return Ok(handle.typed());
+        }
+        Err(Error::new(Code::WRONG_TYPE, format!("expected a {}, found {handle:?}", T::NAME)))
     }
 }

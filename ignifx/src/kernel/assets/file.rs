@@ -1,19 +1,21 @@
 //! What a loader is given.
 
+use std::any::TypeId;
 use std::cell::RefCell;
 use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use ignifx_format::{Problems, Source};
+use ignifx_format::{Problem, Problems, Source};
 use serde::de::DeserializeOwned;
 
 use super::address::{Address, fold};
 use super::kind::{AssetInfo, Value};
+use super::slot::Key;
 use super::table::{Decoded, Job, Parts};
 use super::workers::Shared;
 use super::{AnyAsset, Asset, AssetReader, AssetType, LoadError};
-use crate::Result;
+use crate::{Code, Error, Layers, Result, schema};
 
 /// Reads are cut to this, so that progress moves and a cancelled load stops soon.
 const CHUNK: usize = 1 << 20;
@@ -29,6 +31,7 @@ pub struct AssetFile<'a> {
     parts: Parts,
     dependencies: Vec<AnyAsset>,
     optional: Vec<AnyAsset>,
+    named_by_fields: Vec<(AnyAsset, Problem)>,
     other_files: RefCell<Vec<String>>,
 }
 
@@ -36,13 +39,23 @@ impl<'a> AssetFile<'a> {
     pub(super) fn open(shared: &'a Arc<Shared>, job: &'a Job) -> Result<Self> {
         let reader = shared.root.open(job.slot.key.address.path())?;
         job.slot.counters.size.store(reader.size(), Relaxed);
-        let (parts, dependencies, optional, other_files) = Default::default();
-        Ok(Self { shared, job, reader, parts, dependencies, optional, other_files })
+        let (parts, dependencies, optional, named_by_fields, other_files) = Default::default();
+        Ok(Self {
+            shared,
+            job,
+            reader,
+            parts,
+            dependencies,
+            optional,
+            named_by_fields,
+            other_files,
+        })
     }
 
     pub(super) fn into_decoded(self, value: Value) -> Decoded {
-        let Self { parts, dependencies, optional, other_files, .. } = self;
-        Decoded { value, parts, dependencies, optional, other_files: other_files.into_inner() }
+        let Self { parts, dependencies, optional, named_by_fields, other_files, .. } = self;
+        let other_files = other_files.into_inner();
+        Decoded { value, parts, dependencies, optional, named_by_fields, other_files }
     }
 
     /// The file's address, without any `#fragment`.
@@ -95,7 +108,11 @@ impl<'a> AssetFile<'a> {
     /// For the engine's own formats, whose warnings have a place in the file.
     #[doc(hidden)]
     pub fn warn(&self, warnings: Problems) {
-        self.shared.warn(warnings.into_sorted());
+        self.report(warnings.into_sorted());
+    }
+
+    pub(in crate::kernel) fn report(&self, warnings: Vec<Problem>) {
+        self.shared.warn(warnings);
     }
 
     /// The address of `path`, which is relative to this file's folder.
@@ -145,6 +162,40 @@ impl<'a> AssetFile<'a> {
         self.optional.extend(self.dependencies.pop());
         self.shared.log_failure_of(&handle);
         handle
+    }
+
+    /// An optional dependency, as the value of a field. If it fails, `if_failed` is logged with
+    /// the reason.
+    pub(in crate::kernel) fn field_dependency(
+        &mut self,
+        address: &str,
+        type_id: TypeId,
+        if_failed: Problem,
+    ) -> Result<schema::Value> {
+        let kind = self.shared.kinds.by_type(type_id, address)?;
+        let held = self.shared.request(address, kind, self.job.priority);
+        let value = held.as_dependency();
+        self.named_by_fields.push((held.uncounted(), if_failed));
+        self.optional.push(held);
+        Ok(value)
+    }
+
+    pub(in crate::kernel) fn layers(&self) -> Layers {
+        self.shared.layers().clone()
+    }
+
+    /// Fails unless the file is named as one of the type that is being loaded. Any object would
+    /// otherwise load as any `#[data]` type, with every field at its default.
+    pub(super) fn check_extension(&self) -> Result {
+        let Key { address, kind } = &self.job.slot.key;
+        if self.shared.kinds.is_named_as(address, kind) {
+            return Ok(());
+        }
+        let message = match kind.fit(address) {
+            Some(_) => "a longer extension makes it the file of another type".to_owned(),
+            None => format!("the file's name must end in `.{}`", kind.extensions.join("` or `.")),
+        };
+        Err(Error::new(Code::WRONG_EXTENSION, message))
     }
 
     /// Offers `value` at the address `file#name`. See [`Load::HAS_PARTS`](super::Load::HAS_PARTS).

@@ -111,8 +111,11 @@ impl AnyAsset {
 
     /// A typed handle, if the asset is a `T` or this handle is empty.
     pub fn downcast<T: AssetType>(&self) -> Option<Asset<T>> {
-        let fits = self.key().is_none_or(|key| key.kind.type_id == TypeId::of::<T>());
-        fits.then(|| self.clone().typed())
+        self.holds::<T>().then(|| self.clone().typed())
+    }
+
+    pub(super) fn holds<T: AssetType>(&self) -> bool {
+        self.key().is_none_or(|key| key.kind.type_id == TypeId::of::<T>())
     }
 
     /// Gives up an unfinished load: this handle fails with [`Code::LOAD_CANCELLED`], and the work

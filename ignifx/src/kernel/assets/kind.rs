@@ -4,18 +4,19 @@ use std::any::{Any, TypeId};
 use std::panic::Location;
 use std::sync::Arc;
 
-use super::address::Address;
+use super::address::{Address, fold};
+use super::data::DataType;
 use super::{AssetCodec, AssetFile, LoadError};
 use crate::{Code, Error, Result};
 
 pub(super) type Value = Arc<dyn Any + Send + Sync>;
 type Decode = fn(Option<&Value>, &mut AssetFile<'_>) -> Result<Value, LoadError>;
 
-/// A type that an [`Asset`](super::Asset) can hold. Only `#[asset]` implements it.
+/// A type that an [`Asset`](super::Asset) can hold. Only `#[data]` and `#[asset]` implement it.
 #[diagnostic::on_unimplemented(
     message = "IGX-2412: `{Self}` is not an asset type",
     label = "not an asset type",
-    note = "put `#[asset(extensions(\"…\"))]` on the type"
+    note = "put `#[data(extensions(\"…\"))]` on the type, or `#[asset]` if it has a loader of its own"
 )]
 pub trait AssetType: Send + Sync + Sized + 'static {
     /// What files and messages call the type, such as `mesh`.
@@ -23,6 +24,10 @@ pub trait AssetType: Send + Sync + Sized + 'static {
 
     #[doc(hidden)]
     const __INFO: &'static AssetInfo;
+
+    /// Apart from `__INFO`, so that a `#[data]` type can have a handle to its own kind.
+    #[doc(hidden)]
+    const __DATA_EXTENSIONS: &'static [&'static str] = &[];
 }
 
 /// Makes an asset from a file, on a worker thread. Unloading is dropping.
@@ -59,11 +64,12 @@ pub trait Load: AssetType {
 pub struct AssetInfo {
     pub(super) name: &'static str,
     pub(super) type_id: TypeId,
-    extensions: &'static [&'static str],
+    pub(super) extensions: &'static [&'static str],
     pub(super) decode: Option<Decode>,
-    has_parts: bool,
+    pub(super) has_parts: bool,
     pub(super) codec: Option<AssetCodec>,
-    location: &'static Location<'static>,
+    pub(super) data: Option<DataType>,
+    pub(super) location: &'static Location<'static>,
 }
 
 impl AssetInfo {
@@ -77,6 +83,7 @@ impl AssetInfo {
             decode: None,
             has_parts: false,
             codec: None,
+            data: None,
             location: Location::caller(),
         }
     }
@@ -126,6 +133,35 @@ impl Kinds {
              give one another `name`"
         );
         Err(Error::new(Code::DUPLICATE_ASSET_TYPE, message))
+    }
+
+    /// A data file's name alone tells its type, to `check`, `fmt` and `scene!`.
+    pub(super) fn check_data_extensions(&self) -> Result {
+        for kind in self.0.iter().filter(|kind| kind.data.is_some()) {
+            for other in self.0.iter().filter(|other| other.type_id != kind.type_id) {
+                let is_shared =
+                    |end: &&&str| other.extensions.iter().any(|it| fold(it) == fold(end));
+                if let Some(end) = kind.extensions.iter().find(is_shared) {
+                    let (first, second) = (kind.location, other.location);
+                    let message = format!(
+                        "two asset types have the extension \"{end}\", at {first} and at {second}; \
+                         a `#[data]` type needs its own"
+                    );
+                    return Err(Error::new(Code::DUPLICATE_ASSET_TYPE, message));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn data_types(&self) -> impl Iterator<Item = DataType> {
+        self.0.iter().filter_map(|kind| kind.data)
+    }
+
+    /// Whether `address` has an extension of `kind`, and no other type has a longer one that fits.
+    pub(super) fn is_named_as(&self, address: &Address, kind: &AssetInfo) -> bool {
+        let own = kind.fit(address);
+        own.is_some() && self.0.iter().all(|other| other.fit(address) <= own)
     }
 
     pub(super) fn by_type(&self, type_id: TypeId, address: &str) -> Result<&'static AssetInfo> {

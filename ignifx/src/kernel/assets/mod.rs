@@ -1,7 +1,9 @@
 //! Files that a game loads, shares and unloads.
 //!
-//! [`Assets`] loads a file by its address and gives an [`Asset`], which keeps it loaded. A type
-//! becomes an asset with [`#[asset]`](macro@crate::asset), and gets a loader with [`Load`].
+//! [`Assets`] loads a file by its address and gives an [`Asset`], which keeps it loaded. A struct
+//! with [`#[data]`](macro@crate::data) is read from a JSON object of its fields. For any other
+//! format, a type becomes an asset with [`#[asset]`](macro@crate::asset), and gets a loader with
+//! [`Load`].
 //!
 //! ```
 //! use ignifx::assets::AssetRoot;
@@ -30,6 +32,7 @@ mod batch;
 mod capture;
 mod codes;
 mod collect;
+pub(in crate::kernel) mod data;
 mod field;
 mod file;
 mod handle;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use super::AnyAsset;
-use super::address::Address;
+use super::address::{Address, fold};
 use super::kind::Value;
 use super::slot::{Key, Status};
 use super::table::{Decoded, Parts, Table, Work};
@@ -104,7 +104,8 @@ impl Table {
         self.pending.remove(key);
         self.mark_changed(key);
         let Some(entry) = self.entries.get_mut(key) else { return false };
-        let Some(decoded) = entry.decoded.take() else { return false };
+        let Some(mut decoded) = entry.decoded.take() else { return false };
+        self.outbox.warnings.extend(decoded.take_failed_fields());
         entry.priority = 0;
         let dependencies = decoded.dependencies.iter().chain(&decoded.optional);
         entry.dependencies = dependencies.filter_map(AnyAsset::key).cloned().collect();
@@ -137,6 +138,18 @@ impl Table {
                 Err(error) => self.outbox.errors.push(error.at("the last good version stays")),
             }
         }
+    }
+}
+
+impl Decoded {
+    /// A warning for each field whose asset has failed. Mending that file then reloads this one.
+    fn take_failed_fields(&mut self) -> Vec<Error> {
+        let failed = self.named_by_fields.drain(..).filter_map(|(asset, mut problem)| {
+            problem.message += &format!(": {}", asset.error()?);
+            self.other_files.extend(asset.key().map(|key| fold(key.address.path())));
+            Some(Error::new(Code::new(problem.code), problem.located()).caused_by(problem))
+        });
+        failed.collect()
     }
 }
 

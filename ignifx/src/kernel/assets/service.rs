@@ -16,7 +16,7 @@ use super::table::Outbox;
 use super::workers::Shared;
 use super::{AnyAsset, Asset, AssetBatch, AssetOptions, AssetRoot, AssetType, LoadProgress};
 use crate::kernel::world::panic_error;
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Layers, Result};
 
 /// Loads, shares and unloads an app's assets. [`World::assets`](crate::World::assets) gives it.
 ///
@@ -40,6 +40,7 @@ impl Assets {
         let unload_delay = options.unload_delay;
         let assets = Self::unchecked(options);
         assets.shared.kinds.check_names()?;
+        assets.shared.kinds.check_data_extensions()?;
         assets.set_unload_delay(unload_delay)?;
         Ok(assets)
     }
@@ -60,7 +61,14 @@ impl Assets {
 
     /// A new service with the same options, and nothing loaded.
     pub(in crate::kernel) fn with_root(&self, root: AssetRoot) -> Self {
-        Self::unchecked(self.options.clone().root(root))
+        let assets = Self::unchecked(self.options.clone().root(root));
+        assets.set_layers(&self.shared.layers());
+        assets
+    }
+
+    /// Tells the loaders what the layers are called.
+    pub(in crate::kernel) fn set_layers(&self, layers: &Layers) {
+        *self.shared.layers() = layers.clone();
     }
 
     /// Starts loading `address` as a `T`, or joins the load or the asset that is there already.

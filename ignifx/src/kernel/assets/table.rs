@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
+use ignifx_format::Problem;
+
 use super::AnyAsset;
 use super::address::{Address, fold};
 use super::collect::Usage;
@@ -25,14 +27,16 @@ pub(super) struct Decoded {
     pub(super) dependencies: Vec<AnyAsset>,
     /// Further dependencies, which may fail.
     pub(super) optional: Vec<AnyAsset>,
+    /// Those of `optional` that fields name, each with the warning to give if it fails.
+    pub(super) named_by_fields: Vec<(AnyAsset, Problem)>,
     /// The folded paths of the files that it read besides its own.
     pub(super) other_files: Vec<String>,
 }
 
 impl Decoded {
     pub(super) fn bare(value: Value) -> Self {
-        let (parts, dependencies, optional, other_files) = Default::default();
-        Self { value, parts, dependencies, optional, other_files }
+        let (parts, dependencies, optional, named_by_fields, other_files) = Default::default();
+        Self { value, parts, dependencies, optional, named_by_fields, other_files }
     }
 }
 
@@ -127,7 +131,7 @@ pub(super) struct Table {
     pub(super) totals: Totals,
     pub(super) outbox: Outbox,
     /// The warnings about files, while `check` takes them in place of the log.
-    pub(super) file_warnings: Option<Vec<ignifx_format::Problem>>,
+    pub(super) file_warnings: Option<Vec<Problem>>,
 }
 
 impl Table {

@@ -13,12 +13,13 @@ use super::table::{Decoded, Job, Table, Work};
 use super::{AnyAsset, AssetFile, AssetRoot, LoadError};
 use crate::kernel::world::panic_error;
 use crate::platform::threads;
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Layers, Result};
 
 /// What the game thread and the workers have in common.
 pub(super) struct Shared {
     pub(super) root: AssetRoot,
     pub(super) kinds: Kinds,
+    layers: Mutex<Layers>,
     max_workers: usize,
     state: Mutex<Table>,
     job_queued: Condvar,
@@ -32,6 +33,7 @@ impl Shared {
         Arc::new(Self {
             root,
             kinds,
+            layers: Mutex::new(Layers::reserved()),
             max_workers,
             state: Mutex::default(),
             job_queued: Condvar::new(),
@@ -41,6 +43,10 @@ impl Shared {
 
     pub(super) fn lock(&self) -> Guard<'_> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn layers(&self) -> MutexGuard<'_, Layers> {
+        self.layers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Requests an asset. Whatever is wrong with the request fails the handle.

@@ -5,15 +5,21 @@ use std::path::Path;
 
 use ignifx_format::Problem;
 
+pub use crate::assets::data::DataType;
 use crate::assets::{AssetRoot, AssetType};
 pub use crate::kernel::app::builder::build_idle_world;
-use crate::scene::{Encoder, LoadOptions, Prefab, SceneSource};
+use crate::scene::{Encoder, FileErrors, LoadOptions, Prefab, SceneSource};
 use crate::schema::{self, FieldInfo, Value};
 use crate::{App, AppBuilder, Error, Result, Scene, World};
 
 /// The root that the app will have.
 pub fn asset_root(builder: &mut AppBuilder) -> &mut AssetRoot {
     &mut builder.asset_options.root
+}
+
+/// The `#[data]` types that the app will have, by name.
+pub fn data_types(builder: &AppBuilder) -> Vec<DataType> {
+    builder.asset_options.data_types()
 }
 
 /// As [`App::save_obstacles`].
@@ -33,11 +39,15 @@ pub fn check_file(
     address: Option<&str>,
     scene: SceneSource,
 ) -> Vec<Problem> {
-    let as_problem = |error: &Error| {
+    let as_problems = |error: &Error| {
         // A loader's own account has the line and column.
         let mut causes = std::iter::successors(Some(error as &dyn StdError), |&it| it.source());
-        let located = causes.find_map(|cause| cause.downcast_ref().cloned());
-        located.unwrap_or_else(|| Problem::in_file(error.code().number(), name, error.message()))
+        let located = causes.find_map(|cause| match cause.downcast_ref() {
+            Some(FileErrors(all)) => Some(all.iter().map(|it| it.0.clone()).collect()),
+            None => cause.downcast_ref::<Problem>().map(|it| vec![it.clone()]),
+        });
+        located
+            .unwrap_or_else(|| vec![Problem::in_file(error.code().number(), name, error.message())])
     };
     world.assets = world.assets.with_root(root);
     let assets = world.assets();
@@ -46,10 +56,10 @@ pub fn check_file(
         None => world.check_scene(scene, LoadOptions::new()).into_iter().map(|it| it.0).collect(),
         Some(address) => {
             let loaded = assets.load_any(address).and_then(|asset| assets.wait(&asset));
-            Vec::from_iter(loaded.as_ref().err().map(as_problem))
+            loaded.as_ref().err().map(as_problems).unwrap_or_default()
         }
     });
-    let failures = failures.iter().map(|error| as_problem(error).warning());
+    let failures = failures.iter().flat_map(as_problems).map(Problem::warning);
     problems.into_iter().chain(warnings).chain(failures).collect()
 }
 

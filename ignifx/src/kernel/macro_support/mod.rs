@@ -12,6 +12,7 @@
 mod callbacks;
 mod codecs;
 mod cycles;
+mod data;
 mod fields;
 mod probe;
 
@@ -22,8 +23,9 @@ pub use core::result::Result::{Err, Ok};
 pub use callbacks::*;
 pub use codecs::*;
 pub use cycles::*;
+pub use data::*;
 pub use fields::*;
-pub use ignifx_macros::Declare;
+pub use ignifx_macros::{Declare, DeclareData};
 pub use probe::*;
 
 pub use crate::assets::kind::AssetInfo;

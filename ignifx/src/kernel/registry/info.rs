@@ -27,6 +27,8 @@ pub enum Role {
     GameSystem,
     /// `#[application]`
     Application,
+    /// `#[data]`
+    Data,
 }
 
 impl Role {

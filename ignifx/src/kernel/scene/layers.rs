@@ -2,10 +2,10 @@
 
 use ignifx_format::rules::same_name;
 
-use crate::World;
+use crate::{Layers, World};
 
-pub(super) fn number(world: &World, written: &str) -> Option<u8> {
-    let (layers, typed) = (world.layers(), written.trim());
+pub(super) fn number(layers: &Layers, written: &str) -> Option<u8> {
+    let typed = written.trim();
     layers.index(written).or_else(|| {
         let mut alike =
             (0..32).filter(|layer| layers.name(*layer).is_some_and(|name| same_name(name, typed)));

@@ -4,6 +4,7 @@ use std::fmt;
 
 use ignifx_format::Problems;
 
+use crate::assets::LoadError;
 use crate::{Code, Error, Result};
 
 /// One thing wrong with a file. It prints as `IGX-0605: file:line:column: message; suggestion`.
@@ -78,22 +79,44 @@ impl From<Problem> for Error {
 pub(super) fn with_problems<T>(
     read: impl FnOnce(&mut Problems) -> Option<T>,
 ) -> Result<(T, Vec<Problem>)> {
-    const LISTED: usize = 8;
     let mut problems = Problems::default();
     let value = read(&mut problems);
     let (errors, warnings): (Vec<_>, _) =
         problems.into_sorted().into_iter().map(Problem).partition(Problem::is_error);
-    let Some((first, others)) = errors.split_first() else {
-        let nothing = || Error::new(Code::BAD_STRUCTURE, "the file holds no scene");
-        return value.map(|value| (value, warnings)).ok_or_else(nothing);
-    };
-    let mut lines = vec![first.0.located()];
-    lines.extend(others.iter().take(LISTED - 1).map(Problem::to_string));
-    if errors.len() > LISTED {
-        lines.push(format!("and {} more, which `check` lists", errors.len() - LISTED));
-    }
-    Err(Error::new(first.code(), lines.join("\n")))
+    let nothing = || Error::new(Code::BAD_STRUCTURE, "the file holds no scene");
+    FileErrors(errors).summary().map_or(Ok(()), Err)?;
+    value.map(|value| (value, warnings)).ok_or_else(nothing)
 }
+
+/// Every error of a file. As the source of a load's error, it lets `check` list them all.
+#[derive(Debug)]
+pub(in crate::kernel) struct FileErrors(pub Vec<Problem>);
+
+impl FileErrors {
+    /// The code of the first, and a list of several.
+    fn summary(&self) -> Option<Error> {
+        const LISTED: usize = 8;
+        let (first, others) = self.0.split_first()?;
+        let mut lines = vec![first.0.located()];
+        lines.extend(others.iter().take(LISTED - 1).map(Problem::to_string));
+        if self.0.len() > LISTED {
+            lines.push(format!("and {} more, which `check` lists", self.0.len() - LISTED));
+        }
+        Some(Error::new(first.code(), lines.join("\n")))
+    }
+
+    pub(super) fn into_result(self) -> Result<(), LoadError> {
+        self.summary().map_or(Ok(()), |summary| Err(summary.caused_by(self).into()))
+    }
+}
+
+impl fmt::Display for FileErrors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the errors in the file number {}", self.0.len())
+    }
+}
+
+impl std::error::Error for FileErrors {}
 
 pub(in crate::kernel) fn log(warnings: &[impl fmt::Display]) {
     const LOGGED: usize = 20;

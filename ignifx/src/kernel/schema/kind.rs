@@ -217,6 +217,8 @@ pub struct AssetKind {
     pub name: &'static str,
     /// The asset's Rust type.
     pub target: Target,
+    /// For a `#[data]` type, how the names of its files must end; otherwise empty.
+    pub data_extensions: &'static [&'static str],
 }
 
 /// A nested struct.

@@ -28,7 +28,7 @@ pub(in crate::kernel) use load::drop_unknown;
 pub(in crate::kernel) use obstacles::{Obstacle, field_obstacles};
 pub(in crate::kernel) use save::Purpose;
 pub(in crate::kernel) use sections::Section;
-pub(in crate::kernel) use values::{AnyValue, ValueType, assign_schema_fields};
+pub(in crate::kernel) use values::{AnyValue, ValueType, assign_schema_fields, migrate};
 
 /// What generated code calls.
 pub(in crate::kernel) mod support {

@@ -112,7 +112,7 @@ impl Capture for AnyValue {
 }
 
 /// `fields` as the type's present `schema_version` has them, if that is not how they are already.
-pub(super) fn migrate(
+pub(in crate::kernel) fn migrate(
     info: &TypeInfo,
     version: u32,
     fields: &Data,

@@ -30,7 +30,7 @@ impl CheckedScene {
 ///
 /// The path starts at the package's folder, or failing that at the source file's. Whatever the
 /// loader would refuse or warn about fails the build, with its code, file, line and field. Prefabs
-/// that the file nests or names are checked too, and editing any of them checks again.
+/// and data files that it nests or names are checked too, and editing any of them checks again.
 ///
 /// | After the path | Meaning |
 /// | --- | --- |

@@ -65,6 +65,15 @@ pub const fn check_known(found: Found, id: &str, mut places: &[&str]) -> Report 
     report
 }
 
+/// The first of these types that exists.
+pub const fn first_found(candidates: &[Found]) -> Found {
+    match candidates {
+        [] => None,
+        [None, rest @ ..] => first_found(rest),
+        [found, ..] => *found,
+    }
+}
+
 /// That the files at `places` are not newer than the type.
 pub const fn check_version(found: Found, version: u32, mut places: &[&str]) -> Report {
     let Some(info) = found else { return Report::EMPTY };

@@ -3,6 +3,7 @@
 
 use ignifx_format::code;
 use ignifx_format::const_json::{ConstValue, Link, LiteralBuffer};
+use ignifx_format::data::has_any_extension;
 use ignifx_format::rules::{find_name, is_annotation, same_text};
 
 use super::report::Report;
@@ -197,7 +198,18 @@ impl<'a> Checker<'a> {
                 report.push(&["must name a scene or prefab, and \"", address, "\" is not one"]);
                 return;
             }
-            Link::Valid | Link::NoScene(_) => return,
+            Link::NoScene(address) | Link::File(address)
+                if let Kind::Asset(AssetKind {
+                    name, data_extensions: all @ [first, ..], ..
+                }) = kind
+                    && !has_any_extension(address, all) =>
+            {
+                let report = self.begin(code::WRONG_EXTENSION, value);
+                report.push(&["must name a ", name, ", whose file ends in `.", first]);
+                report.push(&["`, and \"", address, "\" does not"]);
+                return;
+            }
+            Link::Valid | Link::NoScene(_) | Link::File(_) => return,
             Link::Broken(..) if self.report.count_if_full(1) => return,
             Link::Broken(code, why) => {
                 self.begin(code, value).push(&[why]);

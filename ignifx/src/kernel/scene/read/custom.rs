@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use ignifx_format::{Node, View};
 use serde_json::{Map, Value as Json, json};
 
-use super::value::Decoder;
+use super::value::{Context, Decoder};
 use crate::scene::json::at;
 use crate::schema::{CustomKind, Path};
 
@@ -25,7 +25,7 @@ struct Candidate<'n> {
 /// By key, since a list of records tends to repeat one.
 type Candidates<'n> = BTreeMap<&'n str, Vec<Candidate<'n>>>;
 
-impl Decoder<'_> {
+impl<C: Context> Decoder<'_, C> {
     /// Reports and keeps those keys of `node`, which reads as `json`.
     pub fn keep_ignored(&mut self, kind: CustomKind, json: &Json, node: Node<'_>, path: &Path<'_>) {
         if !json.is_object() && !json.is_array() {

@@ -1,21 +1,25 @@
 //! Compiles scene files into a [`Plan`]. Nothing here changes the world.
 
 mod custom;
+mod data;
 mod field_path;
 mod preserved;
 mod props;
+mod references;
 mod value;
 
 use std::panic::catch_unwind;
 
+pub(in crate::kernel) use data::read_data;
 use glam::{Quat, Vec3};
 use ignifx_format::json::NodeId;
 use ignifx_format::scene::{Bundle, Component, Entity, Expansion};
 use ignifx_format::{Node, Problems, did_you_mean};
 use props::PropsReader;
+use references::InScene;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use value::{Decoder, RefScope};
+use value::Decoder;
 
 use super::plan::{Extras, Plan, PlannedComponent, PlannedEntity};
 use crate::assets::AnyAsset;
@@ -38,17 +42,9 @@ pub(super) fn compile(
 
     let expansion = bundle.expand(problems);
     let kinds = find_kinds(world, &expansion, keep_unknown, problems);
-    let mut decoder = Decoder {
-        world,
-        expansion: &expansion,
-        kinds: &kinds,
-        assets: FxHashMap::default(),
-        problems: std::mem::take(problems),
-        lookup: RefScope::default(),
-        owner: "",
-        preserved: Vec::new(),
-        has_references: false,
-    };
+    let context =
+        InScene { world, expansion: &expansion, kinds: &kinds, assets: FxHashMap::default() };
+    let mut decoder = Decoder::new(context, world.layers(), std::mem::take(problems));
     let mut plan = Plan {
         expanded: Default::default(),
         bundle: bundle.clone(),
@@ -68,7 +64,7 @@ pub(super) fn compile(
             plan.add_component(&mut decoder, component, kinds[index], &mut scratch);
         }
     }
-    for (asset, _) in decoder.assets.into_values() {
+    for (asset, _) in decoder.context.assets.into_values() {
         plan.assets.push(asset.uncounted());
         held.push(asset);
     }
@@ -85,11 +81,11 @@ impl Plan {
     }
 
     fn add_entity(&mut self, decoder: &mut Decoder<'_>, entity: &Entity<'_>) {
-        let (given, entry) = (&entity.properties, decoder.expansion.entity_entry(entity));
+        let (given, entry) = (&entity.properties, decoder.context.expansion.entity_entry(entity));
         let layer = given.layer.map_or(Some(0), |name| decoder.layer(name));
         let has_unresolved_parent = entry.parent.is_some() && entity.parent.is_none();
         let has_comments =
-            decoder.expansion.file(entity.scope).json.node(entry.node).has_comments();
+            decoder.context.expansion.file(entity.scope).json.node(entry.node).has_comments();
         self.needed_for_saving |= layer.is_none() || has_unresolved_parent || has_comments;
         let tags = given.tags.and_then(Node::items).into_iter().flatten();
         self.entities.push(PlannedEntity {
@@ -123,9 +119,9 @@ impl Plan {
         let first = self.values.len();
         let extras = kind.and_then(|kind| {
             let read = self.read_values(decoder, component, kind, scratch).map_err(|error| {
-                let name = decoder.world.kinds[kind].info.name;
+                let name = decoder.context.world.kinds[kind].info.name;
                 let message = format!("`{name}` cannot be made: {}", error.message());
-                decoder.expansion.type_node(component).error(error.code().number(), message)
+                decoder.context.expansion.type_node(component).error(error.code().number(), message)
             });
             decoder.problems.take(read)
         });
@@ -139,7 +135,8 @@ impl Plan {
             kind,
             entity: component.entity,
             is_inherited: component.scope != 0,
-            uid: self.own_uid(component.scope, decoder.expansion.component_entry(component).uid),
+            uid: self
+                .own_uid(component.scope, decoder.context.expansion.component_entry(component).uid),
             enabled: component.enabled,
             values: first as u32..self.values.len() as u32,
         });
@@ -154,8 +151,9 @@ impl Plan {
         kind: KindId,
         scratch: &mut Scratch,
     ) -> Result<Extras> {
-        let component_type = decoder.world.kinds[kind].component_type;
-        let scratch = scratch.entry(kind).or_insert_with(|| try_default(decoder.world, kind));
+        let component_type = decoder.context.world.kinds[kind].component_type;
+        let scratch =
+            scratch.entry(kind).or_insert_with(|| try_default(decoder.context.world, kind));
         let scratch = scratch.as_mut().map_err(|error| error.clone())?;
         let (first, values) = (self.values.len(), &mut self.values);
         let (extras, preserved, is_mid_batch) = Default::default();
@@ -226,12 +224,13 @@ fn how_to_register(world: &World, written: &str) -> String {
 fn check_duplicates(decoder: &mut Decoder<'_>, entity: &Entity<'_>) {
     let (first, end) = (entity.components.start as usize, entity.components.end as usize);
     for index in first + 1..end {
-        let Some(kind) = decoder.kinds[index] else { continue };
-        let info = decoder.world.kinds[kind].info;
-        if !info.allow_multiple && decoder.kinds[first..index].contains(&Some(kind)) {
+        let Some(kind) = decoder.context.kinds[index] else { continue };
+        let info = decoder.context.world.kinds[kind].info;
+        if !info.allow_multiple && decoder.context.kinds[first..index].contains(&Some(kind)) {
             let (name, entity) = (info.name, entity.name());
             let message = format!("`{entity}` has a second `{name}`, and may have only one");
-            let node = decoder.expansion.type_node(&decoder.expansion.components[index]);
+            let node =
+                decoder.context.expansion.type_node(&decoder.context.expansion.components[index]);
             decoder.problems.push(node.error(Code::DUPLICATE_COMPONENT.number(), message));
         }
     }

@@ -33,7 +33,7 @@ pub(super) struct PropsReader<'r, 'c> {
 
 impl PropsReader<'_, '_> {
     pub fn read(mut self, component: &Component<'_>) -> Extras {
-        let (expansion, info) = (self.decoder.expansion, self.component_type.info());
+        let (expansion, info) = (self.decoder.context.expansion, self.component_type.info());
         let (json, entry) =
             (&expansion.file(component.scope).json, expansion.component_entry(component));
         let (props, version) = (entry.props.map(|props| json.node(props)), entry.schema_version);
@@ -228,7 +228,7 @@ impl PropsReader<'_, '_> {
         let mut json = match (kind, &*held) {
             // With the defaults of what is left out.
             (Kind::Custom(custom), Value::Custom(json)) => from_serde(&custom.rewrite(json)?),
-            _ => Encoder::new(self.decoder.world, &|_| None)
+            _ => Encoder::new(self.decoder.context.world, &|_| None)
                 .value(kind, Range::ANY, held, &Path::Root)
                 .ok()?,
         };
@@ -326,7 +326,7 @@ fn batches<'p, 'a>(patches: &'p [Patch<'a>]) -> impl Iterator<Item = &'p [Patch<
         .flat_map(|run| run.chunks(if run.len() < LONG { 1 } else { run.len() }))
 }
 
-fn not_finite(place: Node<'_>) -> Problem {
+pub(super) fn not_finite(place: Node<'_>) -> Problem {
     place.error(code::NOT_FINITE, "a property has a number too large to be finite")
 }
 
@@ -339,10 +339,14 @@ fn assumed_old(info: &TypeInfo, place: Node<'_>) -> Problem {
     place.error(code::STALE_INSTANCE, message).warning().suggest(fix)
 }
 
-const MIGRATED: &str = "after migration, ";
+pub(super) const MIGRATED: &str = "after migration, ";
 
 #[inline]
-fn needs_migration(info: &TypeInfo, version: u32, place: Node<'_>) -> Result<bool, Problem> {
+pub(super) fn needs_migration(
+    info: &TypeInfo,
+    version: u32,
+    place: Node<'_>,
+) -> Result<bool, Problem> {
     match rules::age(info, version) {
         Age::Current => return Ok(false),
         Age::Old => return Ok(true),
@@ -354,7 +358,12 @@ fn needs_migration(info: &TypeInfo, version: u32, place: Node<'_>) -> Result<boo
     Err(place.error(code::VERSION, message).suggest("open the file with a newer build of the game"))
 }
 
-fn migrate(info: &TypeInfo, from: u32, props: Serde, place: Node<'_>) -> Result<Serde, Problem> {
+pub(super) fn migrate(
+    info: &TypeInfo,
+    from: u32,
+    props: Serde,
+    place: Node<'_>,
+) -> Result<Serde, Problem> {
     let (Some(migrate), Serde::Object(mut props)) = (info.migrate, props) else {
         return Err(not_finite(place));
     };

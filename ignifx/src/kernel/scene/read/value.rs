@@ -1,25 +1,20 @@
 //! Decodes one field's value. `rules` validates; this walks containers, resolves references and
 //! reports problems.
 
-use std::any::TypeId;
 use std::collections::BTreeMap;
-use std::collections::hash_map::Entry;
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 use ignifx_format::rules::is_annotation;
-use ignifx_format::scene::{Expansion, address, keys};
+use ignifx_format::scene::keys;
 use ignifx_format::{Data, Node, Problem, Problems, code, did_you_mean};
-use rustc_hash::FxHashMap;
 
-use crate::assets::AnyAsset;
-use crate::kernel::handle::{ComponentId, Entity};
-use crate::kernel::world::KindId;
+use super::references::InScene;
 use crate::scene::json::to_serde;
 use crate::scene::layers;
-use crate::scene::plan::{Preserved, Reason, placeholder};
+use crate::scene::plan::{Preserved, Reason};
 use crate::scene::rules::{self, Accepted, Fault, Literal};
 use crate::schema::{Color, Curve, FieldInfo, Kind, LayerMask, Path, Range, Schema, Value};
-use crate::{Code, World};
+use crate::{Code, Layers};
 
 /// Where references resolve: in `scope`, and failing that in `instance`.
 #[derive(Clone, Copy, Default)]
@@ -28,13 +23,26 @@ pub(super) struct RefScope {
     pub instance: Option<u32>,
 }
 
-pub(super) struct Decoder<'c> {
-    pub world: &'c World,
-    pub expansion: &'c Expansion<'c>,
-    /// The type of each of the expansion's components.
-    pub kinds: &'c [Option<KindId>],
-    /// Holds each asset until the scene is built, beside the value that fields get.
-    pub assets: FxHashMap<(String, TypeId), (AnyAsset, Value)>,
+/// What differs between a scene and a data file.
+pub(super) trait Context: Sized {
+    /// The value of a reference to `target`, or `None` once an error has been reported.
+    fn reference(
+        decoder: &mut Decoder<'_, Self>,
+        kind: &Kind,
+        target: &str,
+        node: Node<'_>,
+        path: &Path<'_>,
+    ) -> Option<Value>;
+
+    /// Whether `keys` lead to a member that describes the file, and so is no field.
+    fn is_header(_keys: &[String]) -> bool {
+        false
+    }
+}
+
+pub(super) struct Decoder<'c, C = InScene<'c>> {
+    pub context: C,
+    pub layers: &'c Layers,
     pub problems: Problems,
     pub lookup: RefScope,
     /// The type that is being read, for messages.
@@ -44,7 +52,12 @@ pub(super) struct Decoder<'c> {
     pub has_references: bool,
 }
 
-impl Decoder<'_> {
+impl<'c, C: Context> Decoder<'c, C> {
+    pub fn new(context: C, layers: &'c Layers, problems: Problems) -> Self {
+        let (lookup, owner, preserved, has_references) = Default::default();
+        Self { context, layers, problems, lookup, owner, preserved, has_references }
+    }
+
     /// Calls `each` with the members of `object` that are fields, and preserves the others.
     #[inline]
     pub fn fields(
@@ -83,7 +96,7 @@ impl Decoder<'_> {
         owner: &str,
         known: impl IntoIterator<Item = &'k str>,
     ) {
-        if !is_annotation(key.text()) {
+        if !is_annotation(key.text()) && !C::is_header(&keys) {
             self.problems.push(keys::unknown_key(key, owner, known));
         }
         self.preserve(keys, value.into(), Reason::UnknownKey);
@@ -101,7 +114,7 @@ impl Decoder<'_> {
             Ok(Accepted::Reference(_)) if !rules::fits_asset_type(inner, literal) => {
                 self.unresolved(node, path, rules::OTHER_ASSET_TYPE, None)
             }
-            Ok(Accepted::Reference(target)) => self.reference(inner, target, node, path),
+            Ok(Accepted::Reference(target)) => C::reference(self, inner, target, node, path),
             Ok(accepted) => Some(leaf(inner, accepted)),
             Err(fault) => self.fail(describe_fault(fault, inner, range, node, &self.place(path))),
         };
@@ -185,9 +198,9 @@ impl Decoder<'_> {
 
     /// The layer that `name` names, or else `None` with a warning.
     pub fn layer(&mut self, name: Node<'_>) -> Option<u8> {
-        let layer = layers::number(self.world, name.text());
+        let layer = layers::number(self.layers, name.text());
         if layer.is_none() {
-            let known = (0..32).filter_map(|layer| self.world.layers().name(layer));
+            let known = (0..32).filter_map(|layer| self.layers.name(layer));
             let message = format!("no layer is called `{}`", name.text());
             let problem = name.error(Code::UNKNOWN_LAYER.number(), message);
             let problem = problem.warning().suggest("declare it with `AppBuilder::layers`");
@@ -196,85 +209,18 @@ impl Decoder<'_> {
         layer
     }
 
-    fn reference(&mut self, kind: &Kind, target: &str, node: Node, path: &Path) -> Option<Value> {
-        if let Kind::Asset(asset) = kind {
-            return self.asset(asset.target.type_id(), target, node, path);
-        }
-        let (RefScope { scope, instance }, wants_entity) =
-            (self.lookup, matches!(kind, Kind::EntityRef));
-        let index = match self.expansion.resolve(scope, instance, target, wants_entity) {
-            Ok(Some(index)) => index,
-            Ok(None) => {
-                // An override has removed the target, and may be taken out again.
-                if scope == 0 {
-                    self.preserve(path.keys(), node.into(), Reason::Unresolved);
-                }
-                return Some(Value::None);
-            }
-            Err((why, hint)) => {
-                return self.unresolved(node, path, &format!("is left empty: {why}"), hint);
-            }
-        };
-        if let Some((why, fix)) = self.expansion.unchecked_position(scope, instance, target) {
-            let problem = node.error(code::STALE_INSTANCE, format!("{} {why}", self.place(path)));
-            self.problems.push(problem.warning().suggest(fix));
-        }
-        self.has_references = true;
-        let Kind::ComponentRef(wanted) = kind else {
-            return Some(Value::Entity(Entity(placeholder(index))));
-        };
-        match self.kinds.get(index as usize)?.map(|kind| &self.world.kinds[kind]) {
-            Some(found) if found.is_a(wanted.type_id()) => {
-                Some(Value::Component(ComponentId(placeholder(index))))
-            }
-            Some(found) => {
-                let (place, wanted, found) = (self.place(path), wanted.name(), found.info.name);
-                let message =
-                    format!("{place} must refer to a `{wanted}`, but `{target}` is a `{found}`");
-                self.fail(node.error(code::WRONG_TYPE, message))
-            }
-            // The unknown type has been reported.
-            None => {
-                self.preserve(path.keys(), node.into(), Reason::Unresolved);
-                Some(Value::None)
-            }
-        }
-    }
-
-    /// A handle that has failed stays in the field, so that its address is saved again.
-    fn asset(&mut self, type_id: TypeId, written: &str, node: Node, path: &Path) -> Option<Value> {
-        let (address, assets) = (self.problems.take(address(node, written))?, self.world.assets());
-        let (held, value) = match self.assets.entry((address, type_id)) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => match assets.load_quietly(&new.key().0, type_id) {
-                Ok(held) => {
-                    _ = assets.wait(&held);
-                    let value = held.uncounted().into();
-                    new.insert((held, value)).clone()
-                }
-                Err(error) => {
-                    return self.unresolved(node, path, &format!("is left empty: {error}"), None);
-                }
-            },
-        };
-        if let Some(error) = held.error() {
-            self.warn(node, path, &format!("has no asset: {error}"), None);
-        }
-        Some(value)
-    }
-
     pub fn place(&self, path: &Path<'_>) -> String {
         format!("`{}.{path}`", self.owner)
     }
 
     #[cold]
-    fn warn(&mut self, node: Node<'_>, path: &Path<'_>, why: &str, hint: Option<String>) {
+    pub fn warn(&mut self, node: Node<'_>, path: &Path<'_>, why: &str, hint: Option<String>) {
         let problem = node.error(code::UNRESOLVED, format!("{} {why}", self.place(path)));
         self.problems.push(problem.warning().maybe_suggest(hint));
     }
 
     /// Leaves a reference empty, with a warning, and preserves its text for the next save.
-    fn unresolved(
+    pub fn unresolved(
         &mut self,
         node: Node<'_>,
         path: &Path<'_>,
@@ -286,7 +232,7 @@ impl Decoder<'_> {
         Some(Value::None)
     }
 
-    fn fail(&mut self, problem: Problem) -> Option<Value> {
+    pub fn fail(&mut self, problem: Problem) -> Option<Value> {
         self.problems.push(problem);
         None
     }

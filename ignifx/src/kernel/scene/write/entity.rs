@@ -125,7 +125,7 @@ impl<'w> SceneWriter<'w> {
     fn unknown_layer(&self, entity: Entity) -> Option<&'w str> {
         let origin = self.world.file_origin(entity)?;
         let written = self.expansion(origin).entities[origin.index].properties.layer?.text();
-        layers::number(self.world, written).is_none().then_some(written)
+        layers::number(self.world.layers(), written).is_none().then_some(written)
     }
 
     /// The entity's components, each with its index in the plan. In an instance, those that come

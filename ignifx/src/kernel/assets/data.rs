@@ -1,0 +1,90 @@
+//! Asset types that `#[data]` declares, whose files are objects of their fields.
+
+use std::sync::Arc;
+
+use ignifx_format::data::{VERSION_KEY, has_extension};
+
+use super::kind::{AssetInfo, Kinds, Value};
+use super::{AssetCodec, AssetFile, AssetOptions, Load, LoadError};
+use crate::capture::{Capture, Data, Loader, Saver};
+use crate::kernel::save::state::migrate;
+use crate::schema::Reflect;
+use crate::{Result, TypeInfo};
+
+/// What `#[data]` implements.
+pub trait DataAsset: Load + Reflect + Capture + Default {
+    /// Its fields and its version.
+    const INFO: &'static TypeInfo;
+}
+
+/// A [`#[data]`](macro@crate::data) type, for tools.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct DataType {
+    /// Its name, fields and version.
+    pub info: &'static TypeInfo,
+    /// How the names of its files end, such as `weapon.json`.
+    pub extensions: &'static [&'static str],
+    make_default: fn() -> Box<dyn Reflect>,
+}
+
+impl DataType {
+    /// A value with every field at its default.
+    pub fn make_default(&self) -> Box<dyn Reflect> {
+        (self.make_default)()
+    }
+
+    /// The length of the longest extension that `file_name` ends in.
+    pub fn fit(&self, file_name: &str) -> Option<usize> {
+        let fits = |end: &&&str| has_extension(file_name, end);
+        self.extensions.iter().filter(fits).map(|end| end.len()).max()
+    }
+}
+
+impl AssetInfo {
+    /// A type that `#[data]` declares.
+    #[track_caller]
+    pub const fn data<T: DataAsset>() -> Self {
+        let extensions = T::__DATA_EXTENSIONS;
+        let data = DataType { info: T::INFO, extensions, make_default: || Box::<T>::default() };
+        let codec = AssetCodec { save: save::<T>, load: load::<T> };
+        Self { data: Some(data), ..Self::loadable::<T>(extensions).saved_by(Some(codec)) }
+    }
+}
+
+impl AssetOptions {
+    /// The `#[data]` types that an app with these options has, by name.
+    pub(in crate::kernel) fn data_types(&self) -> Vec<DataType> {
+        Kinds::new(&self.kinds).data_types().collect()
+    }
+}
+
+/// The loader of every `#[data]` type.
+///
+/// # Errors
+/// IGX-2312 if the file is not named as one of the type, or else all that is wrong in it.
+pub fn load_data<T: DataAsset>(file: &mut AssetFile<'_>) -> Result<T, LoadError> {
+    file.check_extension()?;
+    let mut value = T::default();
+    crate::scene::read_data(file, T::INFO, &mut value)?;
+    Ok(value)
+}
+
+/// As in a file, a version after the first goes among the fields.
+fn save<T: DataAsset>(value: &Value, saver: &mut Saver) -> Result<Data> {
+    let mut data = value.downcast_ref().map_or(Ok(Data::Null), |it| T::save(it, saver))?;
+    if let (Data::Record(fields), version @ 2..) = (&mut data, T::INFO.schema_version) {
+        fields.push((VERSION_KEY.into(), version.save(saver)?));
+    }
+    Ok(data)
+}
+
+fn load<T: DataAsset>(data: &Data, loader: &mut Loader) -> Result<Value> {
+    let version = data.get(VERSION_KEY).map_or(Ok(1), |it| u32::load(it, loader))?;
+    let mut data = data.clone();
+    if let Data::Record(fields) = &mut data {
+        fields.retain(|(key, _)| key != VERSION_KEY);
+    }
+    let data = migrate(T::INFO, version, &data, loader.tolerance)?.unwrap_or(data);
+    Ok(Arc::new(<T as Capture>::load(&data, loader)?))
+}

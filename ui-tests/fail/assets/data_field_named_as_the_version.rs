@@ -1,0 +1,8 @@
+use ignifx::prelude::*;
+
+#[data(extensions("weapon.json"))]
+struct Weapon {
+    schema_version: u32,
+}
+
+fn main() {}

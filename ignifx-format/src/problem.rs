@@ -43,8 +43,6 @@ pub mod code {
     pub const ENCODING: u16 = 2301;
     /// The file is past one of the limits.
     pub const LIMIT: u16 = 2302;
-    /// A file's name does not end as those of the `#[data]` type do.
-    pub const WRONG_EXTENSION: u16 = 2312;
 }
 
 /// Whether a [`Problem`] stops a load.

@@ -203,7 +203,8 @@ fn a_cycle_through_data_and_prefabs_loads_and_unloads_as_one() {
 fn a_scene_has_its_data_and_what_that_names_when_it_loads() {
     let bow = r#"{"projectile": {"$asset": "bolt.prefab.json"}}"#;
     let folder = Folder::new(&[("bow.weapon.json", bow)]);
-    ["bolt.prefab.json", "a.scene.json"].map(|it| folder.write(it, holding("bow.weapon.json")));
+    folder.write("bolt.prefab.json", holding("bow.weapon.json"));
+    folder.write("a.scene.json", holding("bow.weapon.json"));
     let mut app = App::builder().assets(folder.options()).scene("a.scene.json").build().unwrap();
     let world = app.world_mut();
     let weapon = world.single::<Holder>().unwrap().weapon.clone();
@@ -262,9 +263,9 @@ fn older_files_are_migrated() {
     assert_says(&load("bad").unwrap_err(), "bad.lamp.json:1:35: after migration, `Lamp.glow`");
 }
 
-fn saved_and_loaded(folder: &Folder, fill: impl FnOnce(&mut World)) -> App {
+fn saved_and_loaded(folder: &Folder, fill: impl FnOnce(&mut App)) -> App {
     let [mut saving, mut loading] = [(); 2].map(|()| app_with(folder.options()).unwrap());
-    fill(saving.world_mut());
+    fill(&mut saving);
     let bytes = saving.save_to_bytes().unwrap();
     folder.write("a.weapon.json", r#"{"damage": 2}"#);
     let report = loading.load_from_bytes(&bytes, Default::default()).unwrap();
@@ -275,7 +276,8 @@ fn saved_and_loaded(folder: &Folder, fill: impl FnOnce(&mut World)) -> App {
 #[test]
 fn a_file_is_saved_by_address_and_a_made_asset_by_value() {
     let folder = Folder::new(&[("a.weapon.json", r#"{"damage": 1}"#)]);
-    let app = saved_and_loaded(&folder, |world| {
+    let app = saved_and_loaded(&folder, |app| {
+        let world = app.world_mut();
         let upgrades = vec![world.assets().load_now("a.weapon.json").unwrap()];
         let weapon = world.assets().add(Weapon { upgrades, shots_fired: 3, ..Weapon::default() });
         let lamp = world.assets().add(Lamp { glow: 0.5, ..Lamp::default() });
@@ -286,6 +288,43 @@ fn a_file_is_saved_by_address_and_a_made_asset_by_value() {
     let made = holder.weapon.value().unwrap();
     assert_eq!((made.shots_fired, made.upgrades[0].value().unwrap().damage), (3, 2.0));
     assert_eq!(holder.lamp.value().unwrap().glow, 0.5);
+}
+
+#[script(type_id = "test/Archer")]
+struct Archer {
+    bow: Asset<Weapon>,
+    dealt: f32,
+}
+
+#[script]
+impl Archer {
+    fn start(&mut self, cx: &mut Ctx) {
+        self.start_coroutine(cx, Self::shoot());
+    }
+
+    coroutine!(
+        fn shoot(&mut self) -> Result {
+            let bow = self.bow.value()?;
+            yield wait_seconds(0.15);
+            self.dealt = bow.damage;
+            Ok(())
+        }
+    );
+}
+
+#[test]
+fn a_value_that_is_held_across_a_yield_is_saved_as_it_was() {
+    let folder = Folder::new(&[("a.weapon.json", r#"{"damage": 1}"#)]);
+    let mut app = saved_and_loaded(&folder, |app| {
+        let world = app.world_mut();
+        let (hero, bow) = (world.spawn("Hero"), world.assets().load_now("a.weapon.json").unwrap());
+        world.add(hero, Archer { bow, dealt: 0.0 }).unwrap();
+        app.step(0.01).unwrap();
+    });
+    assert_eq!(app.world().single::<Archer>().unwrap().dealt, 0.0);
+    (0..3).for_each(|_| app.step(0.1).unwrap());
+    let archer = app.world().single::<Archer>().unwrap();
+    assert_eq!((archer.dealt, archer.bow.value().unwrap().damage), (1.0, 2.0));
 }
 
 #[test]

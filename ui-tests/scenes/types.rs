@@ -123,6 +123,7 @@ pub(crate) struct Skill {
     pub cost: u32,
     unlocks: Vec<Asset<Skill>>,
     effect: Asset<Prefab>,
+    tints: Vec<Color>,
 }
 
 #[component(type_id = "game/Caster")]

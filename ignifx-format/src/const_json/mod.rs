@@ -58,6 +58,7 @@ mod form {
     pub const LIST: usize = 5;
     pub const OBJECT: usize = 6;
     pub const ABSENT: usize = 7;
+    pub const ANY_TEXT: usize = 8;
 }
 
 /// One encoded value.
@@ -132,6 +133,11 @@ impl<'a> ConstValue<'a> {
         self.bytes[self.at] as usize == form::ABSENT
     }
 
+    /// Whether it is a string that stands, in a sample, for others of any spelling.
+    pub const fn stands_for_any_text(self) -> bool {
+        self.bytes[self.at] as usize == form::ANY_TEXT
+    }
+
     /// Its items or members.
     pub const fn parts(self) -> Parts<'a> {
         self.section(Section::Parts)
@@ -155,7 +161,7 @@ impl<'a> ConstValue<'a> {
                     }
                 })
             }
-            form::TEXT => Literal::Text(self.text(Section::Payload)),
+            form::TEXT | form::ANY_TEXT => Literal::Text(self.text(Section::Payload)),
             form::FALSE => Literal::Bool(false),
             form::TRUE => Literal::Bool(true),
             form::LIST => Literal::List(&[]),

@@ -12,6 +12,8 @@ pub struct Encoder {
     bytes: Vec<u8>,
     /// What goes before a file's name in a place.
     folder: String,
+    /// For [`Encoder::for_tables`]: the strings seen, by their path without indices.
+    texts: Option<FxHashMap<String, FxHashSet<String>>>,
 }
 
 /// What messages say of a value.
@@ -34,7 +36,20 @@ pub struct Encoded {
 impl Encoder {
     /// An encoder for files in `folder`.
     pub fn new(folder: &str) -> Self {
-        Self { bytes: Vec::new(), folder: folder.to_owned() }
+        Self { bytes: Vec::new(), folder: folder.to_owned(), texts: None }
+    }
+
+    /// As [`new`](Self::new), for long lists of records. Each has a name of its own, which would
+    /// put them all in the sample, so past a few spellings one string stands for the rest.
+    pub fn for_tables(folder: &str) -> Self {
+        Self { texts: Some(FxHashMap::default()), ..Self::new(folder) }
+    }
+
+    fn is_one_of_few(&mut self, text: &str, path: &str) -> bool {
+        const FEW: usize = 64;
+        let Some(texts) = &mut self.texts else { return true };
+        let seen = texts.entry(path.replace(|it: char| it.is_ascii_digit(), "")).or_default();
+        seen.contains(text) || seen.len() < FEW && seen.insert(text.to_owned())
     }
 
     /// Adds a value and all that is in it. `follow` is asked about each object, and answers for
@@ -60,7 +75,10 @@ impl Encoder {
             }
             View::Text(text) => {
                 payload.extend_from_slice(text.as_bytes());
-                (form::TEXT, format!("{text:?}"))
+                match self.is_one_of_few(text, label.path) {
+                    true => (form::TEXT, format!("{text:?}")),
+                    false => (form::ANY_TEXT, "text".to_owned()),
+                }
             }
             View::List(items) => {
                 let mut shape = "[".to_owned();

@@ -278,7 +278,8 @@ impl<'i> Survey<'i> {
             is_part,
             is_override: origin.is_some_and(|it| it.instance.is_some()),
         };
-        let new = || Column { encoder: Encoder::new(&self.folder.shown), ..Column::default() };
+        let encoder = if origin.is_some() { Encoder::new } else { Encoder::for_tables };
+        let new = || Column { encoder: encoder(&self.folder.shown), ..Column::default() };
         let mut column = self.columns.remove(&column_key).unwrap_or_else(new);
         let Column { encoder, values, targets } = &mut column;
         values.entry(keys).or_default().push(match value {

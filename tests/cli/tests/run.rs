@@ -165,7 +165,7 @@ fn bad_usage_exits_with_two_before_anything_runs() {
         "--fullscreen",
         "a.json b.json",
         "fmt --check --stdout a.json",
-        "schema a.json",
+        "schema a.json b.json",
     ] {
         let ran = shell.expect(2, arguments);
         assert!(ran.stdout.is_empty() && !ran.says("error:").stderr.contains("set up"));

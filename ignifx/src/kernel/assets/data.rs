@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ignifx_format::data::{VERSION_KEY, has_extension};
 
-use super::kind::{AssetInfo, Kinds, Value};
+use super::kind::{AssetInfo, Kinds};
 use super::{AssetCodec, AssetFile, AssetOptions, Load, LoadError};
 use crate::capture::{Capture, Data, Loader, Saver};
 use crate::kernel::save::state::migrate;
@@ -47,7 +47,12 @@ impl AssetInfo {
     pub const fn data<T: DataAsset>() -> Self {
         let extensions = T::__DATA_EXTENSIONS;
         let data = DataType { info: T::INFO, extensions, make_default: || Box::<T>::default() };
-        let codec = AssetCodec { save: save::<T>, load: load::<T> };
+        let codec = AssetCodec {
+            save: |value, saver| {
+                value.clone().downcast::<T>().map_or(Ok(Data::Null), |it| it.save(saver))
+            },
+            load: |data, loader| Ok(Arc::<T>::load(data, loader)?),
+        };
         Self { data: Some(data), ..Self::loadable::<T>(extensions).saved_by(Some(codec)) }
     }
 }
@@ -70,21 +75,30 @@ pub fn load_data<T: DataAsset>(file: &mut AssetFile<'_>) -> Result<T, LoadError>
     Ok(value)
 }
 
-/// As in a file, a version after the first goes among the fields.
-fn save<T: DataAsset>(value: &Value, saver: &mut Saver) -> Result<Data> {
-    let mut data = value.downcast_ref().map_or(Ok(Data::Null), |it| T::save(it, saver))?;
-    if let (Data::Record(fields), version @ 2..) = (&mut data, T::INFO.schema_version) {
-        fields.push((VERSION_KEY.into(), version.save(saver)?));
+/// What `Asset::value` gives, so that a script may keep it or hold it across a yield. Unlike other
+/// `Arc`s it shares nothing that changes, so a save holds it by value.
+#[diagnostic::do_not_recommend]
+impl<T: DataAsset> Capture for Arc<T> {
+    fn copy(&self) -> Result<Self> {
+        Ok(self.clone())
     }
-    Ok(data)
-}
 
-fn load<T: DataAsset>(data: &Data, loader: &mut Loader) -> Result<Value> {
-    let version = data.get(VERSION_KEY).map_or(Ok(1), |it| u32::load(it, loader))?;
-    let mut data = data.clone();
-    if let Data::Record(fields) = &mut data {
-        fields.retain(|(key, _)| key != VERSION_KEY);
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        let mut data = T::save(self, saver)?;
+        // As in a file, a version after the first goes among the fields.
+        if let (Data::Record(fields), version @ 2..) = (&mut data, T::INFO.schema_version) {
+            fields.push((VERSION_KEY.into(), version.save(saver)?));
+        }
+        Ok(data)
     }
-    let data = migrate(T::INFO, version, &data, loader.tolerance)?.unwrap_or(data);
-    Ok(Arc::new(<T as Capture>::load(&data, loader)?))
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let version = data.get(VERSION_KEY).map_or(Ok(1), |it| u32::load(it, loader))?;
+        let mut data = data.clone();
+        if let Data::Record(fields) = &mut data {
+            fields.retain(|(key, _)| key != VERSION_KEY);
+        }
+        let data = migrate(T::INFO, version, &data, loader.tolerance)?.unwrap_or(data);
+        <T as Capture>::load(&data, loader).map(Self::new)
+    }
 }

@@ -72,7 +72,8 @@ use crate::Result;
 ///
 /// `#[derive(Capture)]` implements it for your own structs and enums, and so does
 /// `#[derive(Field)]`. Numbers, text, collections, glam's types and the engine's handles have it.
-/// `Rc`, `Arc` and closures do not: a copy could not keep what they share.
+/// `Rc`, `Arc` and closures do not: a copy could not keep what they share. An `Arc` of a
+/// [`#[data]`](macro@crate::data) type does.
 ///
 /// ```
 /// use ignifx::prelude::*;

@@ -45,11 +45,19 @@ pub(super) struct Checker<'a> {
     targets: &'a [Found],
     /// Whether every item of a list is looked at, or only a sample.
     is_full_pass: bool,
+    /// The sample has left out strings that this type does not take as they come.
+    is_sample_short: bool,
 }
 
 impl<'a> Checker<'a> {
     pub const fn new(owner: &TypeInfo, targets: &'a [Found]) -> Self {
-        Self { report: Report::EMPTY, owner: owner.name, targets, is_full_pass: false }
+        Self {
+            report: Report::EMPTY,
+            owner: owner.name,
+            targets,
+            is_full_pass: false,
+            is_sample_short: false,
+        }
     }
 
     /// Checks each of a list of values. One that is only a key is from an override that removes.
@@ -64,7 +72,7 @@ impl<'a> Checker<'a> {
 
     /// If the sample had a problem, resets for a second pass over every value, and returns true.
     pub const fn needs_full_pass(&mut self) -> bool {
-        let is_needed = self.report.count() > 0 && !self.is_full_pass;
+        let is_needed = (self.report.count() > 0 || self.is_sample_short) && !self.is_full_pass;
         if is_needed {
             (self.report, self.is_full_pass) = (Report::EMPTY, true);
         }
@@ -74,6 +82,7 @@ impl<'a> Checker<'a> {
     const fn value(&mut self, slot: Slot, value: ConstValue<'_>) {
         let (inner, mut buffer) =
             (Slot { kind: rules::unwrapped(slot.kind), ..slot }, LiteralBuffer::EMPTY);
+        self.is_sample_short |= !matches!(inner.kind, Kind::Str) && value.stands_for_any_text();
         let literal = match inner.kind {
             Kind::F32 => value.literal(true),
             // The rules do not look inside these.
@@ -199,14 +208,17 @@ impl<'a> Checker<'a> {
                 return;
             }
             Link::NoScene(address) | Link::File(address)
-                if let Kind::Asset(AssetKind {
-                    name, data_extensions: all @ [first, ..], ..
-                }) = kind
+                if let Kind::Asset(AssetKind { data_extensions: all @ [first, ..], .. }) = kind
                     && !has_any_extension(address, all) =>
             {
-                let report = self.begin(code::WRONG_EXTENSION, value);
-                report.push(&["must name a ", name, ", whose file ends in `.", first]);
-                report.push(&["`, and \"", address, "\" does not"]);
+                let report = self.begin(code::UNRESOLVED, value);
+                report.push(&[
+                    "must name a file that ends in `.",
+                    first,
+                    "`, not \"",
+                    address,
+                    "\"",
+                ]);
                 return;
             }
             Link::Valid | Link::NoScene(_) | Link::File(_) => return,

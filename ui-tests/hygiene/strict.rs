@@ -36,6 +36,16 @@ pub struct Stop {
     pub slack: Metres,
 }
 
+/// A way round.
+#[data(crate = engine, extensions("route.json"))]
+#[derive(Debug)]
+pub struct Route {
+    /// Where it rests.
+    pub stops: Vec<Stop>,
+    /// What comes after it.
+    pub next: Asset<Route>,
+}
+
 /// What can be hurt.
 pub trait Damageable {}
 

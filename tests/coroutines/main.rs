@@ -6,6 +6,7 @@
 #![warn(clippy::pedantic)]
 #![allow(clippy::float_cmp, clippy::needless_pass_by_value, clippy::unused_self)]
 
+mod calls;
 mod combined;
 mod endless;
 mod everyday;
@@ -13,8 +14,10 @@ mod failures;
 mod forms;
 mod lifetime;
 mod member_errors;
+mod other_scripts;
 mod runs;
 mod saving;
+mod siblings;
 mod stage;
 mod timing;
 mod waits;

@@ -3,7 +3,7 @@
 pub(crate) mod data;
 mod expand;
 mod ids;
-mod requires;
+pub(crate) mod requires;
 mod settings;
 
 use proc_macro2::TokenStream;

@@ -12,19 +12,19 @@ mod waits;
 
 pub use handle::{CoroutineHandle, CoroutineInfo, Site};
 pub(in crate::kernel) use runs_on::Host;
-pub use runs_on::{AnyScript, Anywhere, RunsOn};
+pub use runs_on::{AnyScript, Anywhere, AsScript, RunsOn};
 pub use scheduler::Coroutines;
 pub(in crate::kernel) use scheduler::{CapturedCoroutines, Scheduler};
 pub use value::{Body, Coroutine, Startable, WithOptions};
 pub(in crate::kernel) use waits::Blocker;
 pub use waits::{
-    AllOf, FirstOf, Interval, IntoWait, NextFrame, NextValue, Progress, Promise, Resolver, Wait,
-    WaitCondition, WaitCtx, WaitFixedUpdate, WaitSeconds, Winner, all_of, first_of, promise,
-    wait_fixed_update, wait_next_frame, wait_seconds, wait_seconds_realtime, wait_until,
+    AllOf, FirstOf, Interval, IntoWait, NextFrame, NextValue, OnScript, Progress, Promise,
+    Resolver, Wait, WaitCondition, WaitCtx, WaitFixedUpdate, WaitSeconds, Winner, all_of, first_of,
+    promise, wait_fixed_update, wait_next_frame, wait_seconds, wait_seconds_realtime, wait_until,
     wait_while,
 };
 
-/// Compiles a function or closure whose body contains `yield` into a [`Coroutine`].
+/// Compiles functions, or a closure, whose bodies contain `yield` into [`Coroutine`]s.
 ///
 /// ```
 /// use ignifx::prelude::*;
@@ -37,7 +37,7 @@ pub use waits::{
 /// #[script]
 /// impl Door {
 ///     fn start(&mut self, cx: &mut Ctx) {
-///         self.start_coroutine(cx, Self::open(2.0));
+///         self.start_coroutine(cx, self.open(2.0));
 ///     }
 ///
 ///     coroutine!(
@@ -50,8 +50,9 @@ pub use waits::{
 /// }
 /// ```
 ///
-/// The script and the context are lent afresh after every yield, so the function that the macro
-/// declares takes only the other arguments. Either may be left out.
+/// The script, the context and any sibling, such as `health: &mut Health`, are lent afresh after
+/// every yield, so the function that the macro declares takes only the other arguments. Any of them
+/// may be left out.
 ///
 /// | Leading parameters | Runs on |
 /// | --- | --- |

@@ -17,6 +17,7 @@ pub mod address;
 mod callbacks;
 pub mod const_json;
 mod fmt;
+mod integer;
 pub mod json;
 pub mod limits;
 mod problem;
@@ -26,6 +27,7 @@ mod source;
 mod type_id;
 
 pub use fmt::fmt;
+pub use integer::Integer;
 pub use json::{Comments, Data, Json, Node, View};
 pub use problem::{Problem, Problems, Severity, code, did_you_mean, nearest};
 pub use source::{Source, Span};

@@ -14,6 +14,8 @@ pub enum Literal<'a> {
     Bool(bool),
     /// A number.
     Number(f64),
+    /// A number as it is written, for the kinds that an `f64` would round.
+    Digits(&'a str),
     /// A string.
     Text(&'a str),
     /// An array.

@@ -215,11 +215,12 @@ pub fn application(options: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Lets an enum or a struct be the type of a `#[field]`. It also implements `Capture`.
 ///
-/// - An enum's variants hold no data. They take `#[field(rename = "…", alias = "…")]`.
+/// - An enum's variants take `#[field(rename = "…", alias = "…")]`, and their fields are declared as
+///   a record's are.
 /// - A struct is a record: all its fields are in the schema, with the options of a
 ///   [`macro@component`]'s. `#[field(skip)]` leaves one out, and `#[field(recursive)]` marks one that
 ///   leads back to the record by way of another.
-/// - A tuple struct of one field is saved as that field.
+/// - A tuple struct is saved as a list, or if it has one field as that field.
 ///
 /// `#[field(crate = path)]` on the type says where `ignifx` is, if it was renamed.
 ///

@@ -8,6 +8,7 @@ use crate::diagnostic::Errors;
 use crate::names::Key;
 use crate::options::Options;
 
+#[derive(Clone)]
 pub(crate) struct Saving {
     pub(crate) key: Key,
     pub(crate) aliases: Vec<Key>,

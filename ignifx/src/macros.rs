@@ -95,6 +95,24 @@ macro_rules! capture_as {
     )*};
 }
 
+/// Calls the macro `$each` with glam's integer vectors, by the type of their axes.
+macro_rules! integer_vectors {
+    ($each:ident) => {
+        $each! {
+            i8: I8Vec2 I8Vec3 I8Vec4,
+            u8: U8Vec2 U8Vec3 U8Vec4,
+            i16: I16Vec2 I16Vec3 I16Vec4,
+            u16: U16Vec2 U16Vec3 U16Vec4,
+            i32: IVec2 IVec3 IVec4,
+            u32: UVec2 UVec3 UVec4,
+            i64: I64Vec2 I64Vec3 I64Vec4,
+            u64: U64Vec2 U64Vec3 U64Vec4,
+            isize: ISizeVec2 ISizeVec3 ISizeVec4,
+            usize: USizeVec2 USizeVec3 USizeVec4,
+        }
+    };
+}
+
 /// Gives `World` two private accessors for a subsystem that `App::builder` always adds.
 macro_rules! built_in {
     ($visibility:vis $type:ty: $get:ident, $get_mut:ident) => {

@@ -8,6 +8,7 @@ mod formatting;
 mod instances;
 mod instantiating;
 mod keeping;
+mod kinds;
 mod limits;
 mod loading;
 mod many;

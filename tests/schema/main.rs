@@ -1,12 +1,14 @@
 //! Schemas, values, validation, and what the macros record about a type.
 
 mod access;
+mod compounds;
 mod declarations;
 mod defaults;
 mod kinds;
 mod records;
 mod validation;
 mod values;
+mod variants;
 
 use ignifx::schema::{Reflect, Value};
 

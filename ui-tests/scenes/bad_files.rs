@@ -51,9 +51,14 @@ fn each_single_mistake_has_the_loaders_code_and_place() {
 
 #[test]
 fn one_build_finds_all_that_the_loader_does() {
-    let compiler = found_by_compiler(&here("fail/recovery/scene_with_many_mistakes.stderr"));
-    let loader = found_by_loader("many.scene.json");
-    let differences: Vec<_> = compiler.symmetric_difference(&loader).collect();
-    assert!(differences.is_empty(), "{differences:#?}\nthe loader has {loader:#?}");
-    assert!(loader.len() >= 40, "only {} problems were found", loader.len());
+    for (case, address, at_least) in [
+        ("scene_with_many_mistakes", "many.scene.json", 40),
+        ("scene_with_mistakes_in_compound_kinds", "kinds.scene.json", 24),
+    ] {
+        let compiler = found_by_compiler(&here(&format!("fail/recovery/{case}.stderr")));
+        let loader = found_by_loader(address);
+        let differences: Vec<_> = compiler.symmetric_difference(&loader).collect();
+        assert!(differences.is_empty(), "{differences:#?}\nthe loader has {loader:#?}");
+        assert!(loader.len() >= at_least, "only {} problems were found", loader.len());
+    }
 }

@@ -3,7 +3,7 @@
 use ignifx::prelude::*;
 
 use crate::game;
-use crate::types::{Health, Lamp, Stack};
+use crate::types::{Health, Kit, Lamp, Stack};
 
 const ASSETS: &str = "scenes/assets";
 const TANK: CheckedScene = scene!("scenes/assets/props/tank.prefab.json");
@@ -23,6 +23,12 @@ fn hit_points(world: &World, name: &str) -> i32 {
 fn every_kind_of_field_is_accepted_however_it_is_spelled() {
     let app = loaded(scene!("scenes/assets/every_kind.scene.json"));
     assert_eq!(hit_points(app.world(), "Hero"), 1000);
+}
+
+#[test]
+fn variants_wide_integers_tuples_sets_and_keyed_maps_are_accepted() {
+    let app = loaded(scene!("scenes/assets/kit.scene.json"));
+    assert_eq!(app.world().single::<Kit>().unwrap().seeds, [0, u64::MAX - 1]);
 }
 
 #[test]

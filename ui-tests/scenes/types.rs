@@ -116,3 +116,42 @@ pub(crate) struct Stack<T: Field> {
     #[field]
     pub items: Vec<T>,
 }
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Field)]
+enum Slot {
+    Head,
+    Feet,
+}
+
+#[derive(Field)]
+enum Weapon {
+    Fists,
+    Sword {
+        #[field(max = 9)]
+        damage: u8,
+    },
+    Gun(Asset<Prefab>, ComponentRef<Health>),
+    Dual(Vec<Weapon>),
+}
+
+#[component(type_id = "game/Kit")]
+pub(crate) struct Kit {
+    #[field]
+    weapons: Vec<Weapon>,
+    #[field(max = u64::MAX - 1)]
+    pub seeds: Vec<u64>,
+    #[field]
+    huge: i128,
+    #[field]
+    glyph: char,
+    #[field(min = 0)]
+    tile: IVec2,
+    #[field(max = 5)]
+    waits: std::ops::Range<std::time::Duration>,
+    #[field]
+    keys: std::collections::BTreeSet<String>,
+    #[field]
+    armour: BTreeMap<Slot, u8>,
+    #[field]
+    levels: BTreeMap<u8, (u8, bool)>,
+}

@@ -28,10 +28,11 @@ pub enum Link<Text> {
 
 #[derive(Clone, Copy)]
 enum Section {
-    /// A string's text, or a number as an `f64` and then as an `f32`.
+    /// A string's text, or a number as an `f64`, as an `f32` and as it is written.
     Payload,
     Parts,
     Sample,
+    Repeats,
     Key,
     Link,
     Place,
@@ -118,8 +119,12 @@ impl<'a> ConstValue<'a> {
     }
 
     const fn text(self, section: Section) -> &'a str {
+        self.text_after(section, 0)
+    }
+
+    const fn text_after(self, section: Section, skipped: usize) -> &'a str {
         let Parts { bytes, next, end } = self.section(section);
-        match str::from_utf8(bytes.split_at(end).0.split_at(next).1) {
+        match str::from_utf8(bytes.split_at(end).0.split_at(next + skipped).1) {
             Ok(text) => text,
             Err(_) => "",
         }
@@ -138,6 +143,19 @@ impl<'a> ConstValue<'a> {
     /// A few of a list's items, chosen so that a field which accepts these accepts the rest.
     pub const fn sample(self) -> Parts<'a> {
         self.section(Section::Sample)
+    }
+
+    /// The items of a list that are the same as an earlier one.
+    pub const fn repeats(self) -> Parts<'a> {
+        self.section(Section::Repeats)
+    }
+
+    /// A number as it is written.
+    pub const fn digits(self) -> Option<&'a str> {
+        match self.bytes[self.at] as usize {
+            form::NUMBER => Some(self.text_after(Section::Payload, 12)),
+            _ => None,
+        }
     }
 
     /// As [`Node::literal`](crate::Node::literal), or with `narrow` as

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{HEAD_WORDS, Link, PAYLOAD, SECTIONS, Section, form};
-use crate::{Node, View};
+use crate::{Data, Integer, Node, View};
 
 /// Writes the byte string.
 #[derive(Default)]
@@ -27,7 +27,8 @@ pub struct Encoded {
     at: u32,
     /// All that a rule can ask of it, other than how large its numbers are.
     shape: String,
-    numbers: Vec<f64>,
+    /// Each with its exact value, if it is whole.
+    numbers: Vec<(f64, Option<Integer>)>,
 }
 
 impl Encoder {
@@ -45,28 +46,33 @@ impl Encoder {
         follow: &mut dyn FnMut(Node<'_>) -> Option<Link<String>>,
     ) -> Encoded {
         let (mut payload, mut parts, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
-        let mut link = None;
+        let (mut link, mut repeats) = (None, Vec::new());
         let (form, mut shape) = match node.view() {
             View::Null => (form::NULL, "null".to_owned()),
             View::Bool(false) => (form::FALSE, "bool".to_owned()),
             View::Bool(true) => (form::TRUE, "bool".to_owned()),
-            View::Number(_) => {
+            View::Number(digits) => {
                 let number = node.as_f64().unwrap_or(f64::NAN);
                 payload.extend_from_slice(&number.to_le_bytes());
                 payload.extend_from_slice(&node.as_f32().unwrap_or(f32::NAN).to_le_bytes());
-                numbers.push(number);
-                (form::NUMBER, if number.fract() == 0.0 { "0" } else { "0.5" }.to_owned())
+                payload.extend_from_slice(digits.as_bytes());
+                let whole = Integer::parse(digits).ok();
+                numbers.push((number, whole));
+                let rounded = if number.fract() == 0.0 { "0.0" } else { "0.5" };
+                (form::NUMBER, if whole.is_some() { "0" } else { rounded }.to_owned())
             }
             View::Text(text) => {
                 payload.extend_from_slice(text.as_bytes());
                 (form::TEXT, format!("{text:?}"))
             }
             View::List(items) => {
-                let mut shape = "[".to_owned();
+                let (mut shape, mut seen) = ("[".to_owned(), FxHashSet::default());
                 for (index, item) in items.enumerate() {
                     let label = Label { key: None, path: &format!("{}[{index}]", label.path) };
                     let part = self.value(item, label, follow);
-                    shape = shape + &part.shape + ",";
+                    let is_new = seen.insert(Data::from(item));
+                    shape = shape + &part.shape + if is_new { "," } else { "=," };
+                    repeats.extend(part.at.to_le_bytes().into_iter().filter(|_| !is_new));
                     parts.push(part);
                 }
                 (form::LIST, shape + "]")
@@ -101,6 +107,7 @@ impl Encoder {
         let hint = node.typo_hint().unwrap_or_default();
         let sections: [(_, &[u8]); _] = [
             (Section::Payload, &payload),
+            (Section::Repeats, &repeats),
             (Section::Link, about.as_bytes()),
             (Section::Place, place.as_bytes()),
             (Section::Found, found.as_bytes()),
@@ -205,8 +212,10 @@ fn sample(values: &[Encoded]) -> BTreeSet<u32> {
             continue;
         }
         for position in 0..group[0].numbers.len() {
-            let size =
-                |a: &&&Encoded, b: &&&Encoded| a.numbers[position].total_cmp(&b.numbers[position]);
+            let size = |a: &&&Encoded, b: &&&Encoded| {
+                let (a, b) = (a.numbers[position], b.numbers[position]);
+                a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))
+            };
             let ends = [group.iter().min_by(size), group.iter().max_by(size)];
             chosen.extend(ends.into_iter().flatten().map(|value| value.at));
         }

@@ -1,33 +1,38 @@
 //! `#[derive(Capture)]`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
-use syn::{Data, DeriveInput, Expr, Fields, Generics, Member, Type, parse_quote};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Data, DeriveInput, Fields, Generics, Member, Type, parse_quote};
 
 use crate::diagnostic::Errors;
+use crate::fields::runtime_start;
 use crate::names::{TakenKeys, plain};
 use crate::options::Options;
 use crate::saving::{Saving, init};
 use crate::syntax::{mentions, show};
 
 /// A struct, or one variant of an enum.
-pub(super) struct Shape<'a> {
+pub(crate) struct Shape<'a> {
     /// `Self` or `Self::Variant`.
-    path: TokenStream,
+    pub(crate) path: TokenStream,
     /// For messages.
-    name: String,
+    pub(crate) name: String,
     /// `None` for a struct.
-    variant: Option<Saving>,
-    parts: Vec<Part<'a>>,
+    pub(crate) variant: Option<Saving>,
+    pub(crate) parts: Vec<Part<'a>>,
+    /// Its fields are saved as a list, and not by their numbers.
+    pub(crate) is_list: bool,
 }
 
-struct Part<'a> {
-    member: Member,
+pub(crate) struct Part<'a> {
+    pub(crate) member: Member,
     /// What a pattern calls it.
-    binding: Ident,
-    ty: &'a Type,
-    saving: Saving,
-    init: Option<Expr>,
+    pub(crate) binding: Ident,
+    pub(crate) ty: &'a Type,
+    pub(crate) saving: Saving,
+    pub(crate) init: Option<TokenStream>,
+    /// `<Type as Trait>` for a schema field, whose trait copies, saves and loads it.
+    pub(crate) codec: Option<TokenStream>,
 }
 
 pub(crate) fn expand(input: TokenStream) -> TokenStream {
@@ -69,10 +74,10 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
 impl<'a> Shape<'a> {
     fn of_struct(input: &DeriveInput, fields: &'a Fields, errors: &mut Errors) -> Self {
         let parts = Part::parse_all(fields, errors);
-        Self { path: quote!(Self), name: plain(&input.ident), variant: None, parts }
+        Self { path: quote!(Self), name: plain(&input.ident), variant: None, parts, is_list: false }
     }
 
-    pub(super) fn of_variant(
+    fn of_variant(
         input: &DeriveInput,
         variant: &'a syn::Variant,
         saving: Saving,
@@ -84,6 +89,7 @@ impl<'a> Shape<'a> {
             name: format!("{}::{}", plain(&input.ident), plain(ident)),
             variant: Some(saving),
             parts: Part::parse_all(&variant.fields, errors),
+            is_list: false,
         }
     }
 
@@ -110,7 +116,7 @@ impl<'a> Shape<'a> {
             let value = match &part.init {
                 _ if !part.saving.is_transient => kept(part),
                 Some(init) => quote!(#init),
-                None => quote!(<#ty as __ig::RuntimeDefault>::start()),
+                None => runtime_start(ty).0,
             };
             quote!(#member: #value)
         });
@@ -119,21 +125,27 @@ impl<'a> Shape<'a> {
     }
 
     fn copy(&self) -> TokenStream {
-        self.build(|Part { ty, binding, .. }| quote!(<#ty as __ig::CaptureType>::copy(#binding)?))
+        self.build(|part| {
+            let (codec, binding) = (part.codec(), &part.binding);
+            quote!(#codec::copy(#binding)?)
+        })
     }
 
     fn save(&self) -> TokenStream {
-        let contents = if let Some(Part { ty, binding, .. }) = self.wrapped() {
-            quote!(<#ty as __ig::CaptureType>::save(#binding, __saver))
+        let contents = if let Some(part) = self.wrapped() {
+            let (codec, binding) = (part.codec(), &part.binding);
+            quote!(#codec::save(#binding, __saver))
         } else {
-            let puts = self.kept().map(|Part { ty, binding, saving: Saving { key, .. }, .. }| {
-                quote!(__record.put_with(#key, #binding, <#ty as __ig::CaptureType>::save)?;)
+            let puts = self.kept().map(|part| {
+                let (codec, binding, key) = (part.codec(), &part.binding, &part.saving.key);
+                quote!(__record.put_with(#key, #binding, #codec::save)?;)
             });
+            let as_list = self.is_list.then(|| quote!(.map(__ig::fields_as_list)));
             quote!({
                 #[allow(unused_mut)]
                 let mut __record = __ig::RecordWriter::new(__saver);
                 #(#puts)*
-                __ig::Ok(__record.finish())
+                __ig::Ok(__record.finish()) #as_list
             })
         };
         match &self.variant {
@@ -146,26 +158,30 @@ impl<'a> Shape<'a> {
     }
 
     fn find_signals(&self) -> TokenStream {
-        let (types, bindings) = (self.kept().map(|it| it.ty), self.kept().map(|it| &it.binding));
+        let parts = self.kept().filter(|part| part.codec.is_none());
+        let (types, bindings): (Vec<_>, Vec<_>) = parts.map(|it| (it.ty, &it.binding)).unzip();
         quote!({ #(<#types as __ig::CaptureType>::find_signals(#bindings, __found);)* })
     }
 
     /// Reads it from `__contents`.
     fn load(&self) -> TokenStream {
-        if self.wrapped().is_some() {
-            let load = |Part { ty, .. }: &Part| quote!(<#ty as __ig::CaptureType>::load(__contents, __loader)?);
-            return self.build(load);
+        if let Some(codec) = self.wrapped().map(Part::codec) {
+            return self.build(|_| quote!(#codec::load(__contents, __loader)?));
         }
-        let value = self.build(|Part { ty, saving, init, .. }| {
+        let value = self.build(|part @ Part { ty, saving, init, .. }| {
             let default = match init {
                 Some(init) => quote!(|| __ig::Some(#init)),
                 None => quote!(__ig::Probe::<#ty>::own_default),
             };
-            let keys = saving.keys();
-            quote!(__record.take_or(#keys, <#ty as __ig::CaptureType>::load, #default)?)
+            let (keys, codec) = (saving.keys(), part.codec());
+            quote!(__record.take_or(#keys, #codec::load, #default)?)
         });
         let name = &self.name;
+        let is_tuple = self.parts.iter().any(|part| matches!(part.member, Member::Unnamed(_)));
+        let by_number =
+            is_tuple.then(|| quote!(let __contents = &__ig::fields_as_record(__contents);));
         quote!({
+            #by_number
             #[allow(unused_mut)]
             let mut __record = __ig::RecordReader::new(#name, __contents, __loader)?;
             let __value = #value;
@@ -176,6 +192,21 @@ impl<'a> Shape<'a> {
 }
 
 impl<'a> Part<'a> {
+    pub(crate) fn new(
+        position: usize,
+        member: Member,
+        ty: &'a Type,
+        saving: Saving,
+        init: Option<TokenStream>,
+    ) -> Self {
+        Self { member, binding: format_ident!("__{position}"), ty, saving, init, codec: None }
+    }
+
+    fn codec(&self) -> TokenStream {
+        let ty = self.ty;
+        self.codec.clone().unwrap_or_else(|| quote!(<#ty as __ig::CaptureType>))
+    }
+
     fn parse_all(fields: &'a Fields, errors: &mut Errors) -> Vec<Self> {
         let mut taken = TakenKeys::default();
         let parse = |(position, (field, member)): (usize, (&'a syn::Field, Member))| {
@@ -183,8 +214,8 @@ impl<'a> Part<'a> {
             if !saving.is_transient {
                 taken.claim(&show(&member), &saving.key, &saving.aliases, errors);
             }
-            let (binding, init) = (format_ident!("__{position}"), init(&field.attrs, errors));
-            Self { member, binding, ty: &field.ty, saving, init }
+            let init = init(&field.attrs, errors).map(ToTokens::into_token_stream);
+            Self::new(position, member, &field.ty, saving, init)
         };
         fields.iter().zip(fields.members()).enumerate().map(parse).collect()
     }
@@ -203,6 +234,7 @@ fn bounded(input: &DeriveInput, shapes: &[Shape<'_>]) -> Generics {
         let mut used = parameters.filter(|&param| mentions(ty, |ident| ident == param)).peekable();
         if saving.is_transient {
             if init.is_none() && used.peek().is_some() {
+                let (_, ty) = runtime_start(ty);
                 predicates.push(parse_quote!(#ty: ::core::default::Default));
             }
         } else if mentions(ty, |ident| ident == "Self" || *ident == input.ident) {

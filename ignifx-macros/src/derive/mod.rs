@@ -24,7 +24,9 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let items = match &input.data {
         Data::Enum(data) => enums::expand(&input, data, &mut errors),
         Data::Struct(data) => match &data.fields {
-            Fields::Unnamed(tuple) => structs::newtype(&input, tuple, &mut errors),
+            Fields::Unnamed(tuple) if tuple.unnamed.len() == 1 => {
+                structs::newtype(&input, &tuple.unnamed[0], &mut errors)
+            }
             fields => Some(structs::record(&input, fields, &mut errors)),
         },
         Data::Union(data) => {

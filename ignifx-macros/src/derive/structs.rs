@@ -1,6 +1,6 @@
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{DeriveInput, Fields, FieldsUnnamed};
+use syn::{DeriveInput, Fields};
 
 use super::capture;
 use crate::diagnostic::Errors;
@@ -24,24 +24,35 @@ pub(super) fn record(input: &DeriveInput, fields: &Fields, errors: &mut Errors) 
         (quote!(__ig::default_or(#own_default, || #first_value)), record.adopt_defaults())
     };
     let name = plain(&input.ident);
+    let mut kinds =
+        [quote!(__ig::record_kind::<Self>()), quote!(__ig::recursive_record_kind::<Self>())];
+    let mut value = quote!(__ig::Reflect::fields(self));
+    let (mut save, mut saved) = (quote!(__ig::save_stored(self, __saver)), quote!(__data));
+    if let Fields::Unnamed(_) = fields {
+        kinds = kinds.map(|kind| quote!(__ig::as_tuple(#kind)));
+        value = quote!(__ig::tuple_value(self));
+        (save, saved) =
+            (quote!(#save.map(__ig::fields_as_list)), quote!(&__ig::fields_as_record(__data)));
+    }
+    let [kind, recursive_kind] = kinds;
     let capture = [
         quote!(__ig::Stored::copy_fields(self)),
-        quote!(__ig::save_stored(self, __saver)),
-        quote!(__ig::load_stored(#name, <Self as __ig::Field>::initial(), __data, __loader)),
+        save,
+        quote!(__ig::load_stored(#name, <Self as __ig::Field>::initial(), #saved, __loader)),
     ];
     let capture = capture::functions(input, &generics, capture, None);
     quote! {
         #reflection
         #capture
         #header {
-            const KIND: __ig::Kind = __ig::record_kind::<Self>();
-            const RECURSIVE_KIND: __ig::Kind = __ig::recursive_record_kind::<Self>();
+            const KIND: __ig::Kind = #kind;
+            const RECURSIVE_KIND: __ig::Kind = #recursive_kind;
 
             fn initial() -> Self {
                 #initial
             }
             fn to_value(&self) -> __ig::Value {
-                __ig::Reflect::fields(self)
+                #value
             }
             fn from_value(__value: __ig::Value) -> __ig::Result<Self> {
                 __ig::record_from_value(__value)
@@ -63,18 +74,16 @@ pub(super) fn record(input: &DeriveInput, fields: &Fields, errors: &mut Errors) 
 /// A tuple struct of one field is that field, under another name.
 pub(super) fn newtype(
     input: &DeriveInput,
-    tuple: &FieldsUnnamed,
+    syn::Field { ty, attrs, .. }: &syn::Field,
     errors: &mut Errors,
 ) -> Option<TokenStream> {
     let ident = &input.ident;
-    let inner = tuple.unnamed.first().filter(|inner| {
-        tuple.unnamed.len() == 1 && !mentions(&inner.ty, |name| name == "Self" || name == ident)
-    });
-    let Some(syn::Field { ty, attrs, .. }) = inner else {
-        let what = "IGX-2109: a tuple struct can derive `Field` only if it wraps one value of another type";
-        errors.report(tuple, what, "give its fields names, which files will use");
+    if mentions(ty, |name| name == "Self" || name == ident) {
+        let what =
+            "IGX-2109: a tuple struct of one field is that field, so it cannot contain itself";
+        errors.report(ty, what, "give the field a name, which files will use");
         return None;
-    };
+    }
     Options::of_field(attrs, errors)
         .finish_with("a wrapped value", "move it to the field that holds the wrapper");
 

@@ -1,10 +1,11 @@
 //! The mistakes in a field that depend on its real type or on named constants. The compiler finds
 //! them, by evaluating what this module generates.
 
+use ignifx_format::Integer;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::punctuated::Punctuated;
-use syn::{Expr, Lit, LitStr, Token, UnOp};
+use syn::{Expr, Lit, LitStr, Token, Type, UnOp};
 
 use super::{Field, SchemaField, Start, Struct};
 use crate::diagnostic::const_error;
@@ -55,7 +56,8 @@ impl Struct<'_> {
             && is_constant(&default.value)
             && !self.is_generic(field.ty)
             && !self.is_generic(&default.value);
-        checkable.then(|| (format_ident!("__DEFAULT_{position}"), &default.value))
+        let variant = self.variant.map_or(0, |(index, _)| index);
+        checkable.then(|| (format_ident!("__DEFAULT_{variant}_{position}"), &default.value))
     }
 }
 
@@ -86,13 +88,13 @@ impl Field<'_> {
             let what =
                 format!("IGX-2103: `{word}` applies to numbers, and `{name}` is `{}`", show(ty));
             let fix = format!(
-                "remove `{word}`; it works on a number, or a list, map or `Option` of numbers"
+                "remove `{word}`; it works on a number or a `Duration`, or on a list, set, map, tuple, range or `Option` of those"
             );
-            fault(quote!(!#kind.innermost().is_number()), const_error(&option.at, what, fix));
+            fault(quote!(!#kind.takes_range()), const_error(&option.at, what, fix));
         }
         if let (Some(min), Some(max)) = (min, max) {
             let what = format!("IGX-2102: `{}` is above `{}`", show(&min.at), show(&max.at));
-            let range = schema.range();
+            let range = self.range(schema);
             fault(quote!(#range.is_empty()), const_error(&min.at, what, "swap them"));
         }
         if let Some(step) = step {
@@ -110,7 +112,7 @@ impl Field<'_> {
         }
 
         let Some(first_end) = min.as_ref().or(max.as_ref()) else { return faults };
-        let range = schema.range();
+        let range = self.range(schema);
         let ends: Vec<String> = [min, max].into_iter().flatten().map(|end| show(&end.at)).collect();
         let ends = ends.join(", ");
         let outside = |value: &Expr| {
@@ -127,8 +129,11 @@ impl Field<'_> {
             ),
             (Start::Default(default), None) => {
                 for literal in literal_numbers(&default.value) {
-                    let number = as_f64(&literal);
-                    fault(quote!(__ig::is_outside(#number, &#kind, #range)), outside(&literal));
+                    let (is_outside, number) = match may_be_rounded(&literal, ty) {
+                        true => (quote!(is_integer_outside), as_integer(&literal)),
+                        false => (quote!(is_outside), as_f64(&literal)),
+                    };
+                    fault(quote!(__ig::#is_outside(#number, &#kind, #range)), outside(&literal));
                 }
             }
             _ => {
@@ -146,9 +151,34 @@ impl Field<'_> {
 pub(super) fn as_f64(number: &Expr) -> TokenStream {
     match literal_number(number) {
         Some(number) => Literal::f64_suffixed(number).into_token_stream(),
-        None if is_made_of_plain_integers(number) => quote!(__ig::widen(#number)),
+        None if is_made_of_plain_integers(number) => quote!((__ig::widen(#number) as __ig::f64)),
         None => quote!(((#number) as __ig::f64)),
     }
+}
+
+/// As [`as_f64`], for an `Integer`.
+pub(super) fn as_integer(number: &Expr) -> TokenStream {
+    match bare_expr(number) {
+        // It may be too large for an `i128`.
+        Expr::Lit(syn::ExprLit { lit: Lit::Int(int), .. }) if int.suffix().is_empty() => {
+            quote!(__ig::Integer::Unsigned(#int))
+        }
+        _ if is_made_of_plain_integers(number) => quote!(__ig::Integer::signed(#number)),
+        _ => {
+            let rounded = as_f64(number);
+            quote!(__ig::integer(#rounded, (#number) as __ig::i128, (#number) as __ig::u128))
+        }
+    }
+}
+
+/// Whether an `f64` might not be exact enough for `number`, in a field of type `ty`.
+pub(super) fn may_be_rounded(number: &Expr, ty: &Type) -> bool {
+    let names = |names: &[&str]| mentions(ty, |ident| names.iter().any(|name| ident == name));
+    let is_wide = || {
+        names(&["i64", "u64", "i128", "u128", "isize", "usize"])
+            || !names(&["f32", "f64", "i8", "u8", "i16", "u16", "i32", "u32"])
+    };
+    literal_number(number).is_none_or(|it| it.abs() >= Integer::INEXACT_AS_F64) && is_wide()
 }
 
 fn is_made_of_plain_integers(expr: &Expr) -> bool {
@@ -169,12 +199,17 @@ pub(super) fn text_literal(expr: &Expr) -> Option<&LitStr> {
     }
 }
 
-/// The number literals that are plainly part of the value: in `5`, `Some(5)`, `[5, 6]` or `vec![5]`.
+/// The number literals that are plainly part of the value: in `5`, `Some(5)`, `[5, 6]`, `vec![5]`,
+/// `(5, 6)` or `5..6`.
 fn literal_numbers(expr: &Expr) -> Vec<Expr> {
     match bare_expr(expr) {
         _ if literal_number(expr).is_some() => vec![expr.clone()],
         Expr::Array(array) => array.elems.iter().flat_map(literal_numbers).collect(),
         Expr::Repeat(repeat) => literal_numbers(&repeat.expr),
+        Expr::Tuple(tuple) => tuple.elems.iter().flat_map(literal_numbers).collect(),
+        Expr::Range(range) => {
+            range.start.iter().chain(&range.end).flat_map(|end| literal_numbers(end)).collect()
+        }
         Expr::Macro(call) if call.mac.path.is_ident("vec") => {
             let items = call.mac.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
             items.iter().flatten().flat_map(literal_numbers).collect()

@@ -2,14 +2,15 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
-use syn::{Expr, Generics, parse_quote};
+use syn::{Expr, Generics, Type, parse_quote};
 
-use super::checks::{as_f64, text_literal};
+use super::checks::{as_f64, as_integer, may_be_rounded, text_literal};
+use super::validate::type_arguments;
 use super::{Field, Owner, SchemaField, Start, Struct};
 use crate::diagnostic::ends;
 use crate::names::plain;
 use crate::options::{Given, literal_number};
-use crate::syntax::{bare_expr, is_primitive};
+use crate::syntax::{bare_expr, bare_type, is_primitive, type_name};
 
 impl Struct<'_> {
     /// The struct's generics, with the bounds that the generated impls need.
@@ -23,6 +24,10 @@ impl Struct<'_> {
             predicates.push(parse_quote!(#lifetime: 'static));
         }
         for field in self.fields.iter().filter(|field| self.is_generic(field.ty)) {
+            if field.schema.is_none() && field.needs_default() {
+                let (_, ty) = runtime_start(field.ty);
+                predicates.push(parse_quote!(#ty: ::core::default::Default));
+            }
             let bounds = match &field.schema {
                 // Such a bound would be circular.
                 Some(schema) if schema.recursive => continue,
@@ -32,10 +37,8 @@ impl Struct<'_> {
                 }
                 Some(_) => quote!(__ig::SerdeField),
                 None if self.owner == Owner::Record && !field.saving.is_transient => {
-                    let default = field.needs_default().then(|| quote!(+ ::core::default::Default));
-                    quote!(__ig::Capture #default)
+                    quote!(__ig::Capture)
                 }
-                None if field.needs_default() => quote!(::core::default::Default),
                 None => continue,
             };
             let ty = field.ty;
@@ -57,7 +60,13 @@ impl Struct<'_> {
             let (member, value) = (&field.member, self.first_value_of(position, field));
             quote!(#member: #value)
         });
-        quote!(Self { #(#fields,)* })
+        let path = self.path();
+        quote!(#path { #(#fields,)* })
+    }
+
+    /// `Self` or `Self::Variant`.
+    pub(super) fn path(&self) -> TokenStream {
+        self.variant.map_or_else(|| quote!(Self), |(_, variant)| quote!(Self::#variant))
     }
 
     pub(super) fn first_value_of(&self, position: usize, field: &Field<'_>) -> TokenStream {
@@ -86,7 +95,7 @@ impl Struct<'_> {
             let member = &field.member;
             let [to_value, assign, is_valid] =
                 ["to_value", "assign", "is_valid"].map(|item| field.item(schema, item));
-            let range = schema.range();
+            let range = field.range(schema);
             infos.push(field.info(schema));
             reads.push(quote!(#index => #to_value(&self.#member)));
             writes.push(quote!(#index => #assign(&mut self.#member, __value)));
@@ -131,12 +140,43 @@ impl Field<'_> {
     /// `<Type as Field>::item`. Every use has this form, so that the compiler merges its errors
     /// about a type that is no field into one.
     pub(super) fn item(&self, schema: &SchemaField, item: &str) -> TokenStream {
-        let (ty, item) = (self.ty, format_ident!("{item}"));
-        let codec = if schema.serde { quote!(SerdeField) } else { quote!(FieldType) };
-        quote!(<#ty as __ig::#codec>::#item)
+        let (codec, item) = (self.codec(schema), format_ident!("{item}"));
+        quote!(#codec::#item)
     }
 
-    fn needs_default(&self) -> bool {
+    pub(super) fn codec(&self, schema: &SchemaField) -> TokenStream {
+        let ty = self.ty;
+        let codec = match schema.serde {
+            true => quote!(SerdeField),
+            false if schema.names_entity => quote!(EntityFieldType),
+            false => quote!(FieldType),
+        };
+        quote!(<#ty as __ig::#codec>)
+    }
+
+    /// The `min` and `max`, as a `Range`.
+    pub(super) fn range(&self, schema: &SchemaField) -> TokenStream {
+        let ends = [(quote!(min), &schema.min), (quote!(max), &schema.max)].into_iter();
+        let ends = ends.filter_map(|(name, end)| Some((name, as_f64(&end.as_ref()?.value))));
+        let (names, ends): (Vec<_>, Vec<_>) = ends.chain(self.exact_ends(schema)).unzip();
+        match names.len() {
+            0 => quote!(__ig::Range::ANY),
+            4 => quote!((__ig::Range { #(#names: #ends),* })),
+            _ => quote!((__ig::Range { #(#names: #ends,)* ..__ig::Range::ANY })),
+        }
+    }
+
+    /// The name and value of `exact_min` and `exact_max`, where they may be needed.
+    fn exact_ends(&self, schema: &SchemaField) -> impl Iterator<Item = (TokenStream, TokenStream)> {
+        let ends = [(quote!(exact_min), &schema.min), (quote!(exact_max), &schema.max)];
+        ends.into_iter().filter_map(|(name, end)| {
+            let end = Some(&end.as_ref()?.value).filter(|end| may_be_rounded(end, self.ty))?;
+            let (rounded, exact) = (as_f64(end), as_integer(end));
+            Some((name, quote!(__ig::exact_end(#rounded, const { &#exact }))))
+        })
+    }
+
+    pub(super) fn needs_default(&self) -> bool {
         matches!(self.start, Start::Implicit)
     }
 
@@ -151,11 +191,11 @@ impl Field<'_> {
                 quote!(#initial())
             }
             (Start::Implicit, Some(_)) => quote!(<#ty as __ig::SerdeDefault>::start()),
-            (Start::Implicit, None) => quote!(<#ty as __ig::RuntimeDefault>::start()),
+            (Start::Implicit, None) => runtime_start(ty).0,
         }
     }
 
-    fn info(&self, schema: &SchemaField) -> TokenStream {
+    pub(super) fn info(&self, schema: &SchemaField) -> TokenStream {
         let SchemaField { name, key, aliases, .. } = schema;
         let through_pointer = schema.recursive && !schema.serde;
         let kind = self.item(schema, if through_pointer { "RECURSIVE_KIND" } else { "KIND" });
@@ -174,6 +214,7 @@ impl Field<'_> {
             let number = as_f64(&number.as_ref()?.value);
             Some(quote!(options.#option = __ig::Some(#number)))
         }));
+        settings.extend(self.exact_ends(schema).map(|(name, end)| quote!(options.#name = #end)));
         settings
             .extend(schema.tooltip.iter().map(|text| quote!(options.tooltip = __ig::Some(#text))));
         settings.extend(schema.group.iter().map(|text| quote!(options.group = __ig::Some(#text))));
@@ -190,7 +231,7 @@ impl Field<'_> {
 }
 
 /// `default`, passed through a trait that words the error if it is not a `ty`.
-fn typed_default(ty: &syn::Type, default: &Given<Expr>) -> TokenStream {
+fn typed_default(ty: &Type, default: &Given<Expr>) -> TokenStream {
     let check = match bare_expr(&default.value) {
         _ if text_literal(&default.value).is_some() => quote!(TextDefault),
         Expr::Lit(_) | Expr::Path(_) => quote!(ExactDefault),
@@ -202,15 +243,20 @@ fn typed_default(ty: &syn::Type, default: &Given<Expr>) -> TokenStream {
     quote!(<#unknown as __ig::#check<#ty>>::into_field(#default))
 }
 
-impl SchemaField {
-    pub(super) fn range(&self) -> TokenStream {
-        let min = self.min.as_ref().map(|min| as_f64(&min.value));
-        let max = self.max.as_ref().map(|max| as_f64(&max.value));
-        match (min, max) {
-            (None, None) => quote!(__ig::Range::ANY),
-            (Some(min), None) => quote!((__ig::Range { min: #min, ..__ig::Range::ANY })),
-            (None, Some(max)) => quote!((__ig::Range { max: #max, ..__ig::Range::ANY })),
-            (Some(min), Some(max)) => quote!((__ig::Range { min: #min, max: #max })),
+/// The first value of a runtime field, and the type whose `Default` that needs. An array has none
+/// of its own beyond 32 items.
+pub(crate) fn runtime_start(ty: &Type) -> (TokenStream, &Type) {
+    let boxed = type_arguments(ty).next().filter(|_| type_name(ty) == "Box");
+    match (bare_type(ty), boxed.map(bare_type)) {
+        // Whatever its items are, an array that is known to be empty has a `Default`.
+        (Type::Array(array), _) if literal_number(&array.len) != Some(0.0) => {
+            let (item, innermost) = runtime_start(&array.elem);
+            (quote!(__ig::from_fn(|_| #item)), innermost)
         }
+        (_, Some(array @ Type::Array(_))) => {
+            let (array, innermost) = runtime_start(array);
+            (quote!(<#ty>::new(#array)), innermost)
+        }
+        _ => (quote!(<#ty as __ig::RuntimeDefault>::start()), ty),
     }
 }

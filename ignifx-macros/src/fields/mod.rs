@@ -1,11 +1,13 @@
-//! The fields of a struct, as components, resources and records all declare them.
+//! The fields of a struct, as components, resources, records and variants all declare them.
 
 mod capture;
 mod checks;
 mod expand;
 mod parse;
 mod validate;
+mod variant;
 
+pub(crate) use expand::runtime_start;
 use proc_macro2::Ident;
 use syn::{Expr, Generics, Member, Type};
 
@@ -31,6 +33,8 @@ pub(crate) struct Struct<'a> {
     owner: Owner,
     /// It is not an enum or a union that has been refused.
     is_struct: bool,
+    /// The position and name of the variant, if the fields are those of one.
+    variant: Option<(usize, &'a Ident)>,
     fields: Vec<Field<'a>>,
 }
 
@@ -70,6 +74,8 @@ struct SchemaField {
     serde: bool,
     /// The field leads back to its own record.
     recursive: bool,
+    /// Its type mentions `Entity`, which has an error message of its own.
+    names_entity: bool,
 }
 
 impl Struct<'_> {

@@ -33,7 +33,14 @@ impl<'a> Struct<'a> {
             taken.claim(&saving.key.text, &saving.key, &saving.aliases, errors);
         }
         let is_struct = matches!(input.data, syn::Data::Struct(_));
-        Self { ident: &input.ident, generics: &input.generics, owner, is_struct, fields }
+        Self {
+            ident: &input.ident,
+            generics: &input.generics,
+            owner,
+            is_struct,
+            variant: None,
+            fields,
+        }
     }
 }
 
@@ -49,6 +56,9 @@ impl<'a> Field<'a> {
         let marked = field.attrs.iter().any(|attr| attr.path().is_ident("field"));
         let mut options = Options::of_field(&field.attrs, errors);
         let skipped = owner == Owner::Record && options.is_set("skip");
+        if skipped && field.ident.is_none() {
+            validate::refuse_in_tuple(field, "skip", options.errors);
+        }
 
         let (mut start, mut schema) = (Start::Implicit, None);
         if skipped {
@@ -60,8 +70,12 @@ impl<'a> Field<'a> {
             let contains_parent = mentions(&field.ty, |ident| ident == "Self" || ident == parent);
             let recursive =
                 owner == Owner::Record && (options.is_set("recursive") || contains_parent);
-            let parsed = SchemaField::parse(field, recursive, options);
-            if errors.count() == errors_before {
+            let mut parsed = SchemaField::parse(field, recursive, options);
+            if let (Member::Unnamed(index), Owner::Record) = (&member, owner) {
+                validate::tuple_part(field, &parsed, errors);
+                parsed.name = index.index.to_string();
+                parsed.key.text.clone_from(&parsed.name);
+            } else if errors.count() == errors_before {
                 validate::names(field, &parsed, owner, errors);
             }
             validate::field_type(&field.ty, &parsed, errors);
@@ -119,6 +133,7 @@ impl SchemaField {
             transient: options.is_set("transient"),
             serde: options.is_set("serde"),
             recursive,
+            names_entity: mentions(&field.ty, |ident| ident == "Entity"),
         };
         for range in options.remove("range") {
             let what = "IGX-2104: `range` is not an option of `#[field]`";

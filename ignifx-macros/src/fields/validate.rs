@@ -6,7 +6,7 @@ use super::{Owner, SchemaField};
 use crate::callbacks::is_callback_key;
 use crate::diagnostic::Errors;
 use crate::names::{Key, camel_case, plain};
-use crate::syntax::{bare_type, is_primitive, show, type_name};
+use crate::syntax::{bare_type, show, type_name};
 
 /// What every component has, as files spell it.
 const BUILT_IN_MEMBERS: &[&str] = &[
@@ -41,6 +41,24 @@ pub(super) fn names(field: &syn::Field, schema: &SchemaField, owner: Owner, erro
             return errors.report(at, what, fix);
         }
     }
+}
+
+/// Files give a tuple's fields by position, so each is there, and none has a name.
+pub(super) fn tuple_part(field: &syn::Field, schema: &SchemaField, errors: &mut Errors) {
+    let options = [
+        ("rename", !schema.key.text.is_empty()),
+        ("alias", !schema.aliases.is_empty()),
+        ("transient", schema.transient),
+    ];
+    if let Some((option, _)) = options.into_iter().find(|(_, is_given)| *is_given) {
+        refuse_in_tuple(field, option, errors);
+    }
+}
+
+pub(super) fn refuse_in_tuple(field: &syn::Field, option: &str, errors: &mut Errors) {
+    let attribute = field.attrs.iter().find(|attr| attr.path().is_ident("field"));
+    let what = format!("IGX-2104: `{option}` is not an option of a field that has no name");
+    errors.report(attribute, what, "remove it, or give the fields names");
 }
 
 /// Why no field may have this name, and what to do about it.
@@ -85,30 +103,30 @@ fn unsupported(ty: &Type) -> Option<(&Type, &'static str)> {
         Type::Reference(_) => {
             "a field owns its value; to point at something, use `EntityRef` or `ComponentRef<T>`"
         }
-        Type::Tuple(_) => {
-            "use a vector, an array or a struct that derives `Field`, or write `#[field(serde)]`"
+        Type::Tuple(tuple) => return tuple.elems.iter().find_map(unsupported),
+        _ if type_name(ty) == "Box" || is_collection(ty) => {
+            return type_arguments(ty).find_map(unsupported);
         }
-        Type::Path(path) => match type_name(ty).as_str() {
-            "usize" | "u64" | "u128" => "use `u32`, or write `#[field(serde)]` for larger numbers",
-            "isize" | "i64" | "i128" => "use `i32`, or write `#[field(serde)]` for larger numbers",
-            "char" => "use `String`",
-            "Vec" | "VecDeque" | "Option" | "Box" | "BTreeMap" | "HashMap" => {
-                let PathArguments::AngleBracketed(list) = &path.path.segments.last()?.arguments
-                else {
-                    return None;
-                };
-                let mut types = list.args.iter().filter_map(|argument| match argument {
-                    GenericArgument::Type(ty) => Some(ty),
-                    _ => None,
-                });
-                if !(type_name(ty).ends_with("Map") && is_primitive(types.next()?)) {
-                    return unsupported(types.next()?);
-                }
-                "a map's keys are `String`s; for other keys, write `#[field(serde)]`"
-            }
-            _ => return None,
-        },
         _ => return None,
     };
     Some((ty, fix))
+}
+
+/// Whether `ty` is one of the standard types that start empty.
+pub(super) fn is_collection(ty: &Type) -> bool {
+    let names = ["Vec", "VecDeque", "Option", "BTreeMap", "HashMap", "BTreeSet", "HashSet"];
+    names.contains(&type_name(ty).as_str())
+}
+
+/// `K` and `V` for `HashMap<K, V>`.
+pub(super) fn type_arguments(ty: &Type) -> impl Iterator<Item = &Type> {
+    let last = if let Type::Path(ty) = bare_type(ty) { ty.path.segments.last() } else { None };
+    let list = last.and_then(|segment| match &segment.arguments {
+        PathArguments::AngleBracketed(list) => Some(&list.args),
+        _ => None,
+    });
+    list.into_iter().flatten().filter_map(|argument| match argument {
+        GenericArgument::Type(ty) => Some(ty),
+        _ => None,
+    })
 }

@@ -194,7 +194,8 @@ impl Remap {
             let fields = target.schema().fields.iter().enumerate();
             let updated: Vec<_> = fields
                 .filter(|(_, it)| {
-                    matches!(it.kind.innermost(), Kind::ComponentRef(_) | Kind::Record(_))
+                    use Kind::{ComponentRef, Enum, Record, Tuple};
+                    matches!(it.kind.innermost(), ComponentRef(_) | Record(_) | Tuple(_) | Enum(_))
                 })
                 .filter_map(|(index, _)| Some((index, target.field_at(index)?)))
                 .filter_map(|(index, mut value)| {
@@ -223,6 +224,7 @@ impl Remap {
             Value::Array(items) => items.iter_mut().fold(false, visit),
             Value::Record(fields) => fields.iter_mut().map(|(_, value)| value).fold(false, visit),
             Value::Map(entries) => entries.values_mut().fold(false, visit),
+            Value::Variant(_, contents) => self.rename_in(contents),
             _ => false,
         }
     }

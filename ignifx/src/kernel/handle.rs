@@ -26,6 +26,13 @@ impl fmt::Debug for Handle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entity(pub(in crate::kernel) Handle);
 
+/// An entity that is never alive, for a field that is yet to be set.
+impl Default for Entity {
+    fn default() -> Self {
+        Self(Handle::DANGLING)
+    }
+}
+
 impl Entity {
     /// A small number that no other existing entity has, for indexing a table kept beside the
     /// world. It is given out again once the entity is gone.

@@ -135,6 +135,17 @@ struct Branch {
     twigs: Vec<Branch>,
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord, Field)]
+enum Order {
+    Wait,
+    Go {
+        #[field(max = 9)]
+        steps: u8,
+    },
+    #[field(alias = "both")]
+    Then(Box<Order>, Box<Order>),
+}
+
 /// One field of each kind that `Mover` and `Actor` lack.
 #[component(type_id = "game/Sampler")]
 struct Sampler {
@@ -168,6 +179,14 @@ struct Sampler {
     hits: LayerMask,
     #[field]
     ramp: Curve,
+    #[field]
+    orders: std::collections::BTreeSet<Order>,
+    #[field]
+    large: (u64, u128),
+    #[field(max = 5)]
+    waits: BTreeMap<u8, std::time::Duration>,
+    #[field]
+    marks: BTreeMap<char, IVec2>,
     #[field(serde)]
     extra: (u8, String),
     #[field(transient)]

@@ -2,6 +2,7 @@ mod components;
 mod custom;
 mod fields;
 mod hierarchy;
+mod kinds;
 mod running;
 
 use ignifx::Component;

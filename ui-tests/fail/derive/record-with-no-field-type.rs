@@ -2,7 +2,7 @@ use ignifx::prelude::*;
 
 #[derive(Field)]
 struct Wave {
-    delay: std::time::Duration,
+    delay: std::path::PathBuf,
 }
 
 fn main() {}

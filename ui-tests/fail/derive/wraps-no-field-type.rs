@@ -1,6 +1,6 @@
 use ignifx::prelude::*;
 
 #[derive(Field)]
-struct Delay(std::time::Duration);
+struct Delay(std::path::PathBuf);
 
 fn main() {}

@@ -3,7 +3,7 @@ use ignifx::prelude::*;
 #[component]
 struct Mover {
     #[field(min = 0)]
-    delay: std::time::Duration,
+    delay: std::path::PathBuf,
 }
 
 fn main() {}

@@ -9,7 +9,7 @@ struct Mover {
     #[field(default = "many")]
     lives: u32,
     #[field]
-    delay: std::time::Duration,
+    delay: std::path::PathBuf,
     born: std::time::Instant,
 }
 

@@ -1,13 +1,10 @@
-//! Lists, maps, records and `Option`s.
-
-use std::collections::BTreeMap;
+//! Lists, tuples, records, variants and `Option`s.
 
 use egui::Ui;
-use glam::{Quat, Vec2, Vec3, Vec4};
 
-use super::{Caption, Editor, curve, numbers, widgets};
-use crate::schema::{Color, Curve, FieldOptions, Kind, LayerMask, Value};
-use crate::{Code, Error};
+use super::initial::initial;
+use super::{Caption, Editor, curve, numbers, title_case};
+use crate::schema::{FieldInfo, FieldOptions, Kind, TupleKind, Value, Variant};
 
 /// How many items are listed at a time.
 const PAGE: usize = 50;
@@ -15,8 +12,8 @@ const PAGE: usize = 50;
 /// A value with more parts than this starts folded.
 const SHORT: usize = 8;
 
-pub(super) fn has_parts(value: &Value) -> bool {
-    part_count(value) > 0
+pub(super) fn has_parts(kind: &Kind, value: &Value) -> bool {
+    part_count(value) > 0 && !numbers::fits_a_row(kind)
 }
 
 pub(super) fn is_long(value: &Value) -> bool {
@@ -28,6 +25,7 @@ fn part_count(value: &Value) -> usize {
         Value::Array(items) => items.len(),
         Value::Map(entries) => entries.len(),
         Value::Record(fields) => fields.len(),
+        Value::Variant(..) => 1,
         Value::Curve(curve) => curve.keys().len(),
         _ => 0,
     }
@@ -68,23 +66,6 @@ impl Editor<'_> {
         toggled | (present && self.controls(ui, inner, options, value))
     }
 
-    pub fn map_controls(
-        &mut self,
-        ui: &mut Ui,
-        item: &Kind,
-        options: &FieldOptions,
-        entries: &mut BTreeMap<String, Value>,
-    ) -> bool {
-        count(ui, entries.len());
-        let Some(key) = widgets::text(ui, "key", "", "Add key") else { return false };
-        if entries.contains_key(&key) {
-            let message = format!("the map has the key {key:?} already");
-            return self.accept::<()>(Err(Error::new(Code::EDIT_REFUSED, message))).is_some();
-        }
-        entries.insert(key, initial(item, options));
-        true
-    }
-
     /// The rows beneath a value.
     pub fn parts(
         &mut self,
@@ -100,11 +81,15 @@ impl Editor<'_> {
                 let (changed, removed) = self.items(ui, item, options, len.is_none(), named);
                 changed | removed.map(|index| items.remove(index)).is_some()
             }
-            (Kind::Map(item), Value::Map(entries)) => {
-                let named = entries.iter_mut().map(|(key, value)| (key.clone(), value));
-                let (changed, removed) = self.items(ui, item, options, true, named);
-                let key = removed.and_then(|index| entries.keys().nth(index).cloned());
-                changed | key.and_then(|key| entries.remove(&key)).is_some()
+            (Kind::Set(item), Value::Array(items)) => self.set_items(ui, item, options, items),
+            (_, Value::Map(entries)) if let Some(kinds) = kind.as_map() => {
+                self.map_entries(ui, kinds, options, entries)
+            }
+            (Kind::Tuple(tuple), Value::Array(parts)) => self.tuple(ui, *tuple, options, parts),
+            (Kind::Enum(kind), Value::Variant(key, contents))
+                if let Some(field) = kind.variant(key).and_then(Variant::contents) =>
+            {
+                ui.push_id(key, |ui| self.contents(ui, field, contents)).inner
             }
             (Kind::Record(record), Value::Record(fields)) => {
                 let mut values: Vec<_> =
@@ -115,6 +100,38 @@ impl Editor<'_> {
             }
             (_, Value::Curve(edited)) => curve::keys(self, ui, edited),
             _ => false,
+        }
+    }
+
+    fn tuple(
+        &mut self,
+        ui: &mut Ui,
+        tuple: TupleKind,
+        outer: &FieldOptions,
+        values: &mut [Value],
+    ) -> bool {
+        let mut changed = false;
+        for (index, (part, value)) in tuple.parts().iter().zip(values).enumerate() {
+            let options = if tuple.shares_options(index) { outer } else { &part.options };
+            if !options.hidden {
+                let caption = Caption(&title_case(part.name), None);
+                let row = ui.push_id(index, |ui| self.row(ui, caption, &part.kind, options, value));
+                changed |= row.inner;
+            }
+        }
+        changed
+    }
+
+    /// A row for each field of a variant, or one for the value that it wraps.
+    fn contents(&mut self, ui: &mut Ui, field: &FieldInfo, value: &mut Value) -> bool {
+        let FieldInfo { kind, options, .. } = field;
+        let is_fields = matches!(kind, Kind::Record(_) | Kind::Tuple(_))
+            && has_parts(kind, value)
+            && self.custom_editor(kind).is_none();
+        match is_fields {
+            _ if options.hidden => false,
+            true if !options.readonly => self.parts(ui, kind, options, value),
+            _ => self.row(ui, Caption("Value", None), kind, options, value),
         }
     }
 
@@ -152,31 +169,6 @@ fn first_shown(ui: &mut Ui, len: usize) -> usize {
     (page - 1) * PAGE
 }
 
-fn count(ui: &mut Ui, len: usize) {
+pub(super) fn count(ui: &mut Ui, len: usize) {
     ui.weak(if len == 1 { "1 item".to_owned() } else { format!("{len} items") });
-}
-
-/// What a new item starts as.
-fn initial(kind: &Kind, options: &FieldOptions) -> Value {
-    let range = kind.narrow(options.range());
-    let zero = 0.0_f64.max(range.min).min(range.max);
-    match *kind {
-        _ if kind.is_number() => numbers::of_kind(kind, zero),
-        Kind::Bool => Value::Bool(false),
-        Kind::Str => Value::Str(String::new()),
-        Kind::Vec2 => Value::Vec2(Vec2::splat(zero as f32)),
-        Kind::Vec3 => Value::Vec3(Vec3::splat(zero as f32)),
-        Kind::Vec4 => Value::Vec4(Vec4::splat(zero as f32)),
-        Kind::Quat => Value::Quat(Quat::IDENTITY),
-        Kind::Color => Value::Color(Color::WHITE),
-        Kind::Enum(kind) => kind.variants.first().map(|it| Value::Enum(it.key)).unwrap_or_default(),
-        Kind::Array { item, len } => {
-            Value::Array((0..len.unwrap_or(0)).map(|_| initial(item, options)).collect())
-        }
-        Kind::Record(record) => record.initial(),
-        Kind::Map(_) => Value::Map(BTreeMap::new()),
-        Kind::LayerMask => Value::LayerMask(LayerMask::NOTHING),
-        Kind::Curve => Value::Curve(Curve::linear(0.0, 1.0)),
-        _ => Value::None,
-    }
 }

@@ -5,6 +5,8 @@
 
 mod containers;
 mod curve;
+mod initial;
+mod keyed;
 mod numbers;
 mod references;
 pub(super) mod widgets;
@@ -14,7 +16,7 @@ use egui::{Align, Button, ComboBox, Label, Layout, RichText, Sense, Ui, vec2};
 use super::custom::{CustomEditor, EditorKey};
 use super::session::Requests;
 use super::style;
-use crate::schema::{Color, EnumKind, FieldOptions, Kind, LayerMask, Reflect, Schema, Value};
+use crate::schema::{Color, FieldOptions, Kind, LayerMask, Reflect, Schema, Value, Variant};
 use crate::{Code, Error, Result, World};
 
 pub(super) struct Editor<'a> {
@@ -66,7 +68,7 @@ impl<'a> Editor<'a> {
         value: &mut Value,
     ) -> bool {
         let folded_id = ui.make_persistent_id("folded");
-        let mut folded = containers::has_parts(value).then(|| {
+        let mut folded = containers::has_parts(kind, value).then(|| {
             let at_first = || containers::is_long(value) || self.custom_editor(kind).is_some();
             ui.data(|data| data.get_temp(folded_id)).unwrap_or_else(at_first)
         });
@@ -135,8 +137,14 @@ impl<'a> Editor<'a> {
             (Kind::Array { item, len }, Value::Array(items)) => {
                 return containers::list_controls(ui, item, len.is_none(), options, items);
             }
-            (Kind::Map(item), Value::Map(entries)) => {
-                return self.map_controls(ui, item, options, entries);
+            (Kind::Set(item), Value::Array(items)) => {
+                return keyed::set_controls(ui, item, options, items);
+            }
+            (_, Value::Map(entries)) if let Some(kinds) = kind.as_map() => {
+                return self.map_controls(ui, kinds, options, entries);
+            }
+            (Kind::Tuple(tuple), Value::Array(parts)) => {
+                return numbers::fits_a_row(kind) && numbers::tuple(ui, *tuple, options, parts);
             }
             (_, value) if let Some(custom) = self.custom_editor(kind) => {
                 return custom.edit(ui, self, kind, value);
@@ -154,7 +162,11 @@ impl<'a> Editor<'a> {
             (_, Value::Str(text)) => widgets::text(ui, "text", text, "").map(Value::Str),
             (_, Value::Color(color)) => self.color(ui, *color).map(Value::Color),
             (_, Value::LayerMask(mask)) => self.layers(ui, *mask).map(Value::LayerMask),
-            (Kind::Enum(variants), Value::Enum(key)) => variant(ui, variants, key).map(Value::Enum),
+            (Kind::Enum(kind), Value::Enum(key) | Value::Variant(key, _)) => {
+                let current = kind.variant(key).map_or(*key, |variant| variant.name);
+                let chosen = variant(ui, current, kind.variants.iter());
+                chosen.filter(|chosen| chosen.key != *key).map(Variant::initial)
+            }
             (Kind::EntityRef, _) => self.entity(ui, value),
             (Kind::ComponentRef(target), _) => self.component(ui, *target, value),
             (Kind::Asset(asset), _) => self.asset(ui, asset, value),
@@ -222,14 +234,18 @@ impl<'a> Editor<'a> {
     }
 }
 
-fn variant(ui: &mut Ui, kind: &EnumKind, current: &str) -> Option<&'static str> {
-    let name = kind.index_of(current).map_or(current, |index| kind.variants[index].name);
+/// A drop-down that shows `label`.
+fn variant(
+    ui: &mut Ui,
+    label: &str,
+    choices: impl Iterator<Item = &'static Variant>,
+) -> Option<&'static Variant> {
     let mut chosen = None;
-    let menu = ComboBox::from_id_salt("variant").selected_text(name).truncate();
+    let menu = ComboBox::from_id_salt("variant").selected_text(label).truncate();
     menu.width(ui.available_width()).show_ui(ui, |ui| {
-        for variant in kind.variants {
-            if ui.selectable_label(variant.key == current, variant.name).clicked() {
-                chosen = Some(variant.key);
+        for variant in choices {
+            if ui.selectable_label(variant.name == label, variant.name).clicked() {
+                chosen = Some(variant);
             }
         }
     });

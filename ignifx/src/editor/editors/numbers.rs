@@ -1,11 +1,15 @@
-//! Numbers, vectors and rotations.
+//! Numbers, vectors, ranges and rotations.
+
+use std::cell::Cell;
+use std::time::Duration;
 
 use egui::{DragValue, Slider, SliderClamping, Ui, vec2};
 use glam::{Quat, Vec3};
+use ignifx_format::Integer;
 
 use crate::Transform;
 use crate::editor::style;
-use crate::schema::{FieldOptions, Kind, Range, Value};
+use crate::schema::{Field, FieldOptions, Kind, Range, TupleForm, TupleKind, Value};
 
 const BOX_WIDTH: f32 = 56.0;
 
@@ -27,24 +31,80 @@ pub(super) fn number(
         let slider = slider.clamping(SliderClamping::Edits).step_by(step.unwrap_or(0.0));
         changed = ui.add(slider).changed();
     }
+    let slid = changed.then(|| of_kind(kind, range, number));
+    value_box(ui, kind, options, slid.as_ref().unwrap_or(value), ui.available_width()).0.or(slid)
+}
+
+/// The box of a value of a number kind.
+fn value_box(
+    ui: &mut Ui,
+    kind: &Kind,
+    options: &FieldOptions,
+    value: &Value,
+    width: f32,
+) -> (Option<Value>, egui::Rect) {
+    let (mut number, range) = (value.as_number().unwrap_or_default(), kind.narrow(options.range()));
     let speed = options.step.unwrap_or_else(|| match range.max - range.min {
         _ if kind.is_integer() => 0.25,
         span if span.is_finite() => span / 400.0,
         _ => 0.05,
     });
-    let width = ui.available_width();
-    changed |= number_box(ui, &mut number, width, range, speed, options.step).0;
-    changed.then(|| of_kind(kind, number))
+    let exact = value.as_integer().filter(|_| kind.is_integer());
+    let (typed, suffix) = (Cell::new(None), if let Kind::Duration = kind { " s" } else { "" });
+    let style = BoxStyle { width, range, speed, step: options.step, suffix };
+    let (changed, rect) = number_box(ui, &mut number, style, exact.map(|it| (it, &typed)));
+    let edited = match typed.get() {
+        Some(typed) => Some(integer(kind, range, typed)),
+        None => changed.then(|| of_kind(kind, range, number)),
+    };
+    (edited, rect)
 }
 
-/// `number` as a value of the number kind `kind`.
-pub(super) fn of_kind(kind: &Kind, number: f64) -> Value {
+/// Whether it is a few numbers with the same options, which are shown side by side.
+pub(super) fn fits_a_row(kind: &Kind) -> bool {
+    match kind {
+        Kind::Optional(inner) => fits_a_row(inner),
+        Kind::Tuple(tuple) if !matches!(tuple.form, TupleForm::Struct | TupleForm::Entry) => {
+            tuple.parts().len() <= 4 && tuple.parts().iter().all(|part| part.kind.is_number())
+        }
+        _ => false,
+    }
+}
+
+/// A tuple that [`fits_a_row`].
+pub(super) fn tuple(
+    ui: &mut Ui,
+    kind: TupleKind,
+    options: &FieldOptions,
+    values: &mut [Value],
+) -> bool {
+    let (width, mut changed) = (share_row(ui, values.len()), false);
+    for ((part, value), color) in kind.parts().iter().zip(values).zip(style::AXES) {
+        let (edited, rect) = value_box(ui, &part.kind, options, value, width);
+        if kind.form == TupleForm::Vector {
+            mark_axis(ui, rect, color);
+        }
+        changed |= edited.is_some_and(|edited| std::mem::replace(value, edited) != *value);
+    }
+    changed
+}
+
+/// `number`, which is within `range` but for rounding, as a value of the number kind `kind`.
+pub(super) fn of_kind(kind: &Kind, range: Range, number: f64) -> Value {
     match kind {
         Kind::F64 => Value::F64(number),
-        Kind::I32 { .. } => Value::I32(number.round() as i32),
-        Kind::U32 { .. } => Value::U32(number.round() as u32),
+        Kind::Duration => {
+            Duration::from_value(number.into()).map_or(number.into(), Value::Duration)
+        }
+        _ if kind.is_integer() => integer(kind, range, Integer::saturating(number.round())),
         _ => Value::F32(number as f32),
     }
+}
+
+/// The number in `range` that is nearest to `number`, as a value of the integer kind `kind`.
+fn integer(kind: &Kind, range: Range, number: Integer) -> Value {
+    let [min, max] = range.integers();
+    kind.integer_value(number.max(min).min(max)).unwrap_or_default()
 }
 
 pub(super) fn vector(ui: &mut Ui, parts: &mut [f32], options: &FieldOptions) -> bool {
@@ -79,14 +139,12 @@ fn simplest_angles(transform: &Transform) -> Vec3 {
 }
 
 fn boxes(ui: &mut Ui, parts: &mut [f32], range: Range, speed: f64, step: Option<f64>) -> bool {
-    ui.spacing_mut().item_spacing.x = 3.0;
-    ui.spacing_mut().button_padding.x = 3.0;
-    let width = ((ui.available_width() + 3.0) / parts.len() as f32 - 3.0).floor();
+    let style = BoxStyle { width: share_row(ui, parts.len()), range, speed, step, suffix: "" };
     let mut changed = false;
     for (part, color) in parts.iter_mut().zip(style::AXES) {
         let mut number = f64::from(*part);
-        let (edited, rect) = number_box(ui, &mut number, width, range, speed, step);
-        ui.painter().rect_filled(rect.with_max_x(rect.left() + 2.0), 1, color);
+        let (edited, rect) = number_box(ui, &mut number, style, None);
+        mark_axis(ui, rect, color);
         if edited && (number as f32).is_finite() {
             (*part, changed) = (number as f32, true);
         }
@@ -94,16 +152,40 @@ fn boxes(ui: &mut Ui, parts: &mut [f32], range: Range, speed: f64, step: Option<
     changed
 }
 
-/// Dragging moves by whole steps. A typed number is taken as it is, within the range.
-fn number_box(
-    ui: &mut Ui,
-    number: &mut f64,
+/// Makes room for `count` boxes, and gives the width of each.
+fn share_row(ui: &mut Ui, count: usize) -> f32 {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.spacing_mut().button_padding.x = 3.0;
+    ((ui.available_width() + 3.0) / count as f32 - 3.0).floor()
+}
+
+fn mark_axis(ui: &Ui, rect: egui::Rect, color: egui::Color32) {
+    ui.painter().rect_filled(rect.with_max_x(rect.left() + 2.0), 1, color);
+}
+
+#[derive(Clone, Copy)]
+struct BoxStyle {
     width: f32,
     range: Range,
     speed: f64,
     step: Option<f64>,
+    suffix: &'static str,
+}
+
+/// Dragging moves by whole steps. A typed number is taken as it is, within the range.
+///
+/// egui knows only `f64`s. So for an integer, `exact` has the one to show and gets the one typed.
+fn number_box(
+    ui: &mut Ui,
+    number: &mut f64,
+    BoxStyle { width, range, speed, step, suffix }: BoxStyle,
+    exact: Option<(Integer, &Cell<Option<Integer>>)>,
 ) -> (bool, egui::Rect) {
     let before = *number;
+    let show = |number: f64| match exact {
+        Some((exact, _)) if number == before => exact.to_string(),
+        _ => shorten(number),
+    };
     // egui ignores what is typed over a NaN.
     let mut edited = if before.is_nan() { f64::INFINITY } else { before };
     let drag = DragValue::new(&mut edited)
@@ -113,10 +195,15 @@ fn number_box(
         .update_while_editing(false)
         .min_size(vec2(width, ui.spacing().interact_size.y))
         .clip_text(true)
-        .custom_formatter(|number, _| shorten(if number.is_finite() { number } else { before }))
+        .suffix(suffix)
+        .custom_formatter(|number, _| show(if number.is_finite() { number } else { before }))
         // Clicking in and out again must not round the number to what is shown.
         .custom_parser(|text| match text.trim() {
-            text if text == shorten(before) => None,
+            text if text == show(before) => None,
+            text if let (Some((_, typed)), Ok(number)) = (exact, Integer::parse(text)) => {
+                typed.set(Some(number));
+                None
+            }
             text => text.parse().ok().filter(|number: &f64| number.is_finite()),
         });
     let response = ui.add(drag);

@@ -9,71 +9,91 @@ use crate::Result;
 use crate::capture::{self, Capture, Data, HeldSignals, Loader, Saver};
 use crate::schema::{CustomKind, Field, Kind, Range, Value};
 
-/// Any [`Field`]. Asked for directly, that trait's error would list the types that implement it.
-#[diagnostic::on_unimplemented(
-    message = "IGX-2101: `{Self}` is not a type that a `#[field]` can hold",
-    label = "not a field type",
-    note = "use `f32`, `f64`, `i32`, `u32`, `bool`, `String`, a vector, `Quat`, `Color`, `EntityRef`, `ComponentRef<T>` or `Asset<T>` of an `#[asset]` type, or a `Vec`, `Option` or map of one",
-    note = "if it is or holds an enum or struct of your own, give that `#[derive(Field)]`; for any serde type, write `#[field(serde)]`; for state that is not saved in scenes, remove `#[field]`"
-)]
-pub trait FieldType: Sized {
-    const KIND: Kind;
-    const RECURSIVE_KIND: Kind;
-    fn initial() -> Self;
-    fn to_value(&self) -> Value;
-    fn from_value(value: Value) -> Result<Self>;
-    fn assign(&mut self, value: Value) -> Result;
-    fn is_valid(&self, range: Range) -> bool;
-    fn __adopt_defaults(&mut self);
-    fn copy(&self) -> Result<Self>;
-    fn save(&self, saver: &mut Saver) -> Result<Data>;
-    fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
+/// Declares a trait for any [`Field`]. Asked for directly, that trait's error would list the types
+/// that implement it.
+macro_rules! field_trait {
+    ($(#[$attribute:meta])* $name:ident) => {
+        $(#[$attribute])*
+        pub trait $name: Sized {
+            const KIND: Kind;
+            const RECURSIVE_KIND: Kind;
+            fn initial() -> Self;
+            fn to_value(&self) -> Value;
+            fn from_value(value: Value) -> Result<Self>;
+            fn assign(&mut self, value: Value) -> Result;
+            fn is_valid(&self, range: Range) -> bool;
+            fn __adopt_defaults(&mut self);
+            fn copy(&self) -> Result<Self>;
+            fn save(&self, saver: &mut Saver) -> Result<Data>;
+            fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T: Field> $name for T {
+            const KIND: Kind = <T as Field>::KIND;
+            const RECURSIVE_KIND: Kind = <T as Field>::RECURSIVE_KIND;
+
+            #[inline]
+            fn initial() -> Self {
+                Field::initial()
+            }
+
+            fn to_value(&self) -> Value {
+                Field::to_value(self)
+            }
+
+            fn from_value(value: Value) -> Result<Self> {
+                Field::from_value(value)
+            }
+
+            #[inline]
+            fn assign(&mut self, value: Value) -> Result {
+                Field::assign(self, value)
+            }
+
+            #[inline]
+            fn is_valid(&self, range: Range) -> bool {
+                Field::is_valid(self, range)
+            }
+
+            fn __adopt_defaults(&mut self) {
+                Field::__adopt_defaults(self);
+            }
+
+            #[inline]
+            fn copy(&self) -> Result<Self> {
+                Capture::copy(self)
+            }
+
+            fn save(&self, saver: &mut Saver) -> Result<Data> {
+                Capture::save(self, saver)
+            }
+
+            fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+                Capture::load(data, loader)
+            }
+        }
+    };
 }
 
-#[diagnostic::do_not_recommend]
-impl<T: Field> FieldType for T {
-    const KIND: Kind = <T as Field>::KIND;
-    const RECURSIVE_KIND: Kind = <T as Field>::RECURSIVE_KIND;
+field_trait! {
+    #[diagnostic::on_unimplemented(
+        message = "IGX-2101: `{Self}` is not a type that a `#[field]` can hold",
+        label = "not a field type",
+        note = "use a number, `bool`, `char`, `String`, `Duration`, a vector, `Quat`, `Color`, `EntityRef`, `ComponentRef<T>` or `Asset<T>` of an `#[asset]` type, or a `Vec`, `Option`, tuple, range, set or map of those",
+        note = "if it is or holds an enum or struct of your own, give that `#[derive(Field)]`; for any serde type, write `#[field(serde)]`; for state that is not saved in scenes, remove `#[field]`"
+    )]
+    FieldType
+}
 
-    #[inline]
-    fn initial() -> Self {
-        Field::initial()
-    }
-
-    fn to_value(&self) -> Value {
-        Field::to_value(self)
-    }
-
-    fn from_value(value: Value) -> Result<Self> {
-        Field::from_value(value)
-    }
-
-    #[inline]
-    fn assign(&mut self, value: Value) -> Result {
-        Field::assign(self, value)
-    }
-
-    #[inline]
-    fn is_valid(&self, range: Range) -> bool {
-        Field::is_valid(self, range)
-    }
-
-    fn __adopt_defaults(&mut self) {
-        Field::__adopt_defaults(self);
-    }
-
-    #[inline]
-    fn copy(&self) -> Result<Self> {
-        Capture::copy(self)
-    }
-
-    fn save(&self, saver: &mut Saver) -> Result<Data> {
-        Capture::save(self, saver)
-    }
-
-    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        Capture::load(data, loader)
-    }
+field_trait! {
+    /// For a type that names `Entity`, which may still be one of the game's own.
+    #[diagnostic::on_unimplemented(
+        message = "IGX-2101: a `#[field]` cannot hold `{Self}`; write `EntityRef` in place of `Entity`",
+        label = "use `EntityRef`, which a scene can leave empty",
+        note = "for state that is not saved in scenes, keep `Entity` and remove `#[field]`"
+    )]
+    EntityFieldType
 }
 
 /// What [`Field`] is to other fields, for one marked `#[field(serde)]`.

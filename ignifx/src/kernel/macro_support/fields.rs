@@ -1,7 +1,11 @@
 //! Field defaults, and the helpers that `#[derive(Field)]` uses for records and enums.
 
+use ignifx_format::Integer;
+
 use crate::Result;
-use crate::schema::{Color, Field, Kind, Range, RecordKind, Reflect, Schema, Value};
+use crate::schema::{
+    Color, Field, Kind, Range, RecordKind, Reflect, Schema, TupleForm, TupleKind, Value,
+};
 
 /// A struct's schema, as a constant.
 pub trait Described {
@@ -94,20 +98,40 @@ pub const fn is_bad_color(kind: &Kind, text: &str) -> bool {
     matches!(kind.innermost(), Kind::Color) && Color::from_hex(text).is_none()
 }
 
-pub const fn widen(number: i64) -> f64 {
-    number as f64
+pub const fn widen(number: i128) -> i128 {
+    number
+}
+
+/// A number of any type, from its three casts.
+pub const fn integer(rounded: f64, signed: i128, unsigned: u128) -> Integer {
+    if rounded < 0.0 { Integer::signed(signed) } else { Integer::Unsigned(unsigned) }
+}
+
+/// `exact`, if `rounded` may differ from it.
+pub const fn exact_end(rounded: f64, exact: &'static Integer) -> Option<&'static Integer> {
+    let is_large = rounded.abs() >= Integer::INEXACT_AS_F64 && rounded.abs() <= u128::MAX as f64;
+    if is_large { Some(exact) } else { None }
+}
+
+pub const fn is_integer_outside(number: Integer, kind: &Kind, range: Range) -> bool {
+    match kind.innermost() {
+        Kind::Int(_) => !range.contains_integer(number),
+        _ => is_outside(number.as_f64(), kind, range),
+    }
 }
 
 pub const fn is_outside(number: f64, kind: &Kind, range: Range) -> bool {
     match kind.innermost() {
         Kind::F32 => !range.contains_f32(number as f32),
+        // Which part it is for, and so how it is rounded, is not known.
+        Kind::Tuple(_) => !range.contains(number) && !range.contains_f32(number as f32),
         _ => !range.contains(number),
     }
 }
 
 pub fn variant_index(kind: &Kind, value: &Value) -> Option<usize> {
     let Kind::Enum(variants) = kind else { return None };
-    variants.index_of(value.as_str()?)
+    value.variant_in(variants).filter(|_| !matches!(value, Value::Variant(..)))
 }
 
 pub const fn record_kind<T: Field + Described>() -> Kind {
@@ -116,6 +140,15 @@ pub const fn record_kind<T: Field + Described>() -> Kind {
 
 pub const fn recursive_record_kind<T: Field + Described>() -> Kind {
     Kind::Record(RecordKind::recursive::<T>(|| T::SCHEMA))
+}
+
+/// The kind of a tuple struct, from the one that it would have as a record.
+pub const fn as_tuple(kind: Kind) -> Kind {
+    if let Kind::Record(record) = kind { TupleKind::kind(TupleForm::Struct, record) } else { kind }
+}
+
+pub fn tuple_value(tuple: &dyn Reflect) -> Value {
+    Value::Array((0..).map_while(|index| tuple.field_at(index)).collect())
 }
 
 pub fn record_from_value<T: Field>(value: Value) -> Result<T> {

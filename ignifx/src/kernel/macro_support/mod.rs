@@ -12,17 +12,22 @@
 mod callbacks;
 mod codecs;
 mod cycles;
+mod enums;
 mod fields;
 mod probe;
 
+pub use core::array::from_fn;
+pub use core::convert::From;
 pub use core::option::Option::{self, None, Some};
-pub use core::primitive::{bool, f64, str, usize};
+pub use core::primitive::{bool, f64, i128, str, u128, usize};
 pub use core::result::Result::{Err, Ok};
 
 pub use callbacks::*;
 pub use codecs::*;
 pub use cycles::*;
+pub use enums::*;
 pub use fields::*;
+pub use ignifx_format::Integer;
 pub use ignifx_macros::Declare;
 pub use probe::*;
 

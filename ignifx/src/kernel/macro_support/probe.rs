@@ -3,11 +3,13 @@
 //! `Probe::<T>::ITEM` is the inherent item where `T` meets that impl's bounds, and otherwise the one
 //! from [`Fallback`].
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::marker::PhantomData;
 
+use ignifx_format::Integer;
+
 use super::callbacks::Callable;
-use super::{Functions, ReloadHook, is_outside};
+use super::{Functions, ReloadHook, is_integer_outside, is_outside};
 use crate::assets::AssetCodec;
 use crate::capture::{Capture, RecordReader, RecordWriter};
 use crate::kernel::world::{Call, Local, LocalScript, Transform};
@@ -179,7 +181,7 @@ macro_rules! containers_refer {
 
 containers_refer!(
     [] Option<T>, [] Box<T>, [] Vec<T>, [] VecDeque<T>, [const N: usize] [T; N],
-    [] BTreeMap<String, T>, [S] HashMap<String, T, S>
+    [K] BTreeMap<K, T>, [K, S] HashMap<K, T, S>, [S] HashSet<T, S>
 );
 
 /// Checks a constant of type `T` against a range. Const code cannot call a trait's method, so each
@@ -195,7 +197,7 @@ impl NotANumber {
 }
 
 macro_rules! numbers {
-    ($($type:ty),*) => {$(
+    ($is_outside:ident($convert:path): $($type:ty),*) => {$(
         impl Probe<$type> {
             pub const STARTS_AT_ZERO: bool = true;
             pub const NUMBER: Number<$type> = Number(PhantomData);
@@ -213,7 +215,7 @@ macro_rules! numbers {
         impl<const N: usize> Number<[$type; N]> {
             pub const fn is_outside(self, numbers: &[$type; N], kind: &Kind, range: Range) -> bool {
                 let mut index = 0;
-                while index < N && !is_outside(numbers[index] as f64, kind, range) {
+                while index < N && !$is_outside($convert(numbers[index] as _), kind, range) {
                     index += 1;
                 }
                 index < N
@@ -222,16 +224,35 @@ macro_rules! numbers {
 
         impl Number<$type> {
             pub const fn is_outside(self, number: &$type, kind: &Kind, range: Range) -> bool {
-                is_outside(*number as f64, kind, range)
+                $is_outside($convert(*number as _), kind, range)
             }
         }
 
         impl Number<Option<$type>> {
             pub const fn is_outside(self, number: &Option<$type>, kind: &Kind, range: Range) -> bool {
-                matches!(number, Some(number) if is_outside(*number as f64, kind, range))
+                matches!(number, Some(number) if $is_outside($convert(*number as _), kind, range))
             }
         }
     )*};
 }
 
-numbers!(f32, f64, i8, i16, i32, u8, u16, u32);
+numbers!(is_outside(std::convert::identity::<f64>): f32, f64);
+numbers!(is_integer_outside(Integer::signed): i8, i16, i32, i64, i128, isize);
+numbers!(is_integer_outside(Integer::Unsigned): u8, u16, u32, u64, u128, usize);
+
+/// Other types whose numbers all start at 0, and have the range of their field.
+pub trait StartsAtZero {}
+
+impl StartsAtZero for std::time::Duration {}
+impl<T> StartsAtZero for std::ops::Range<T> {}
+impl<T> StartsAtZero for std::ops::RangeInclusive<T> {}
+
+macro_rules! vectors {
+    ($($axis:ty: $($vector:ident)*,)*) => {$($(impl StartsAtZero for glam::$vector {})*)*};
+}
+
+integer_vectors!(vectors);
+
+impl<T: StartsAtZero> Probe<T> {
+    pub const STARTS_AT_ZERO: bool = true;
+}

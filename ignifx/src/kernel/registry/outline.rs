@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::TypeInfo;
-use crate::schema::{Kind, Schema};
+use crate::schema::{Kind, Schema, Variant};
 
 /// What is known of a type that has been replaced. `on_hot_reload` is given it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +44,14 @@ fn shape(kind: &Kind) -> String {
     match kind {
         Kind::Array { item, .. } => format!("list {}", shape(item)),
         Kind::Map(item) => format!("map {}", shape(item)),
+        Kind::Set(item) => format!("set {}", shape(item)),
+        Kind::KeyedMap { key, item } => format!("map from {} to {}", shape(key), shape(item)),
+        Kind::Tuple(tuple) => format!("tuple {}", shape(&Kind::Record(tuple.record))),
+        Kind::Enum(kind) if kind.has_data() => {
+            let variant =
+                |it: &Variant| Some(format!("{:?}:{},", it.key, shape(&Kind::Record(it.holder?))));
+            format!("one of {}", kind.variants.iter().filter_map(variant).collect::<String>())
+        }
         Kind::Optional(item) => format!("optional {}", shape(item)),
         Kind::Record(record) => record.const_schema().map_or("itself".to_owned(), record_shape),
         Kind::F32 | Kind::F64 => format!("{kind:?}"),

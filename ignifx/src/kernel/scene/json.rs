@@ -2,21 +2,38 @@
 
 use ignifx_format::json::canonical_number;
 use ignifx_format::scene::Op;
-use ignifx_format::{Data, Node, View};
+use ignifx_format::{Data, Integer, Node, View};
 use serde_json::Value as Json;
 
 /// Fails only for a number that is not finite as an `f64`.
 pub(super) fn to_serde(node: Node<'_>) -> serde_json::Result<Json> {
+    convert(node, |text| text.parse().map(Json::Number))
+}
+
+/// The same for a migration. A large number that serde would round is a string, which the kinds
+/// that hold such numbers read too.
+pub(super) fn to_props(node: Node<'_>) -> serde_json::Result<Json> {
+    convert(node, |text| {
+        let number = Json::Number(text.parse()?);
+        let is_large = number.as_f64().is_some_and(|it| it.abs() >= Integer::INEXACT_AS_F64);
+        let is_rounded = is_large && from_serde(&number) != Data::Number(text.clone());
+        Ok(if is_rounded { Json::String(text) } else { number })
+    })
+}
+
+type ReadNumber = fn(String) -> serde_json::Result<Json>;
+
+fn convert(node: Node<'_>, number: ReadNumber) -> serde_json::Result<Json> {
     Ok(match node.view() {
         View::Null => Json::Null,
         View::Bool(value) => Json::Bool(value),
         // In its canonical spelling, `5.0` is an integer and `.5` is JSON.
-        View::Number(text) => Json::Number(canonical_number(text).parse()?),
+        View::Number(text) => number(canonical_number(text))?,
         View::Text(text) => text.into(),
-        View::List(items) => items.map(to_serde).collect::<Result<_, _>>()?,
+        View::List(items) => items.map(|item| convert(item, number)).collect::<Result<_, _>>()?,
         View::Object(members) => {
             let member =
-                |(key, value): (Node<'_>, _)| Ok((key.text().to_owned(), to_serde(value)?));
+                |(key, value): (Node<'_>, _)| Ok((key.text().to_owned(), convert(value, number)?));
             members.map(member).collect::<serde_json::Result<_>>()?
         }
     })

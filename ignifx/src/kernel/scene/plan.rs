@@ -96,8 +96,9 @@ pub(super) enum Reason {
     UnknownKey,
     /// It is a reference with no target. It is written back as long as the field stays empty.
     Unresolved,
-    /// It lists the layers of a mask that this app does not have.
-    UnknownLayers,
+    /// It lists items that are not in the field: the layers of a mask that this app does not have,
+    /// or the references of a set that lead nowhere.
+    LeftOut,
 }
 
 /// An override of a field. It is saved until it is reverted, even if it equals the value of the
@@ -175,6 +176,7 @@ impl Handles {
             Value::Array(items) => items.iter_mut().for_each(|item| self.link(item)),
             Value::Record(fields) => fields.iter_mut().for_each(|(_, item)| self.link(item)),
             Value::Map(entries) => entries.values_mut().for_each(|item| self.link(item)),
+            Value::Variant(_, contents) => self.link(contents),
             _ => {}
         }
     }

@@ -3,11 +3,16 @@
 //! The loader applies these at run time, and `scene!` applies the same ones while compiling. They
 //! check one value at a time; the caller walks a container's contents.
 
+use std::time::Duration;
+
+use ignifx_format::Integer;
 use ignifx_format::rules::{self, same_name};
 pub(super) use ignifx_format::rules::{Fault, Literal};
 
 use crate::TypeInfo;
-use crate::schema::{Kind, Range, RecordKind, Schema};
+use crate::schema::{
+    self, EnumKind, Kind, Range, RecordKind, Schema, TupleForm, TupleKind, Variant,
+};
 
 /// What an accepted value is.
 #[derive(Clone, Copy, Debug)]
@@ -16,14 +21,20 @@ pub(super) enum Accepted<'a> {
     Nothing,
     /// A number that fits the kind and the range.
     Number(f64),
+    /// The same, for an integer that was read digit by digit.
+    Integer(Integer),
+    /// A duration within the range.
+    Duration(Duration),
     /// A boolean.
     Bool(bool),
     /// A string.
     Text(&'a str),
     /// A vector, rotation or colour, padded with zeros.
     Floats([f32; 4]),
-    /// An enum's variant, by its file key.
-    Variant(&'static str),
+    /// An enum's variant, by its name alone.
+    Variant(&'static Variant),
+    /// An object whose one member names this variant. Its value is yet to be checked.
+    Contents(&'static Variant),
     /// The uid, path or address in a reference, which is yet to be resolved.
     Reference(&'a str),
     /// An array or object whose contents are yet to be checked, or custom data.
@@ -55,6 +66,22 @@ pub(super) const fn find_field(schema: &Schema, written: &str) -> Option<usize> 
     index_of_loosely!(schema, schema.fields, written)
 }
 
+/// As [`find_field`], for a variant.
+pub(super) const fn find_variant(kind: &EnumKind, written: &str) -> Option<&'static Variant> {
+    match index_of_loosely!(kind, kind.variants, written) {
+        Some(index) => Some(&kind.variants[index]),
+        None => None,
+    }
+}
+
+/// The part of a tuple that `written` means: a position, or a name such as `x` or `start`.
+pub(super) const fn find_part(schema: &Schema, written: &str) -> Option<usize> {
+    match usize::from_str_radix(written, 10) {
+        Ok(index) if index < schema.fields.len() => Some(index),
+        _ => find_field(schema, written),
+    }
+}
+
 /// The kind inside any `Option`s.
 pub(super) const fn unwrapped(kind: &Kind) -> &Kind {
     if let Kind::Optional(inner) = kind { unwrapped(inner) } else { kind }
@@ -70,6 +97,11 @@ pub(super) const fn accept<'a>(
     match (kind, *value) {
         (Kind::Optional(_), Literal::Null) => Ok(Accepted::Nothing),
         (Kind::Optional(inner), _) => accept(inner, range, value),
+        (Kind::Duration, _) => duration(range, value),
+        (_, Literal::Digits(digits)) if kind.is_integer() => integer(kind, range, digits),
+        (Kind::Int(int), Literal::Text(digits)) if int.has_128_bits() => {
+            integer(kind, range, digits)
+        }
         (_, Literal::Number(number)) if kind.is_number() => match kind.allows(number, range) {
             true => Ok(Accepted::Number(number)),
             false if number.is_finite() => Err(Fault::Range),
@@ -77,24 +109,60 @@ pub(super) const fn accept<'a>(
         },
         (Kind::Bool, Literal::Bool(value)) => Ok(Accepted::Bool(value)),
         (Kind::Str, Literal::Text(text)) => Ok(Accepted::Text(text)),
+        (Kind::Char, Literal::Text(text)) if is_one_character(text) => Ok(Accepted::Text(text)),
         (Kind::Vec2, _) => floats(rules::vector::<2>(value)),
         (Kind::Vec3, _) => floats(rules::vector::<3>(value)),
         (Kind::Vec4 | Kind::Quat, _) => floats(rules::vector::<4>(value)),
         (Kind::Color, _) => floats(rules::color(value)),
-        (Kind::Enum(it), Literal::Text(text)) => match index_of_loosely!(it, it.variants, text) {
-            Some(index) => Ok(Accepted::Variant(it.variants[index].key)),
+        (Kind::Enum(kind), Literal::Text(name)) => match find_variant(kind, name) {
+            Some(variant) if variant.can_stand_alone => Ok(Accepted::Variant(variant)),
+            Some(_) => Err(Fault::Shape),
             None => Err(Fault::UnknownName),
         },
+        (Kind::Enum(kind), Literal::Object(&[(name, _)])) if kind.has_data() => {
+            match find_variant(kind, name) {
+                Some(variant) if variant.holder.is_some() => Ok(Accepted::Contents(variant)),
+                Some(_) => Err(Fault::Shape),
+                None => Err(Fault::UnknownName),
+            }
+        }
+        (Kind::Tuple(TupleKind { form: TupleForm::Range, .. }), _)
+            if pair(value, ["start", "end"]).is_some() =>
+        {
+            Ok(Accepted::Container)
+        }
         (Kind::EntityRef, _) => reference(value, rules::ENTITY),
         (Kind::ComponentRef(_), _) => reference(value, rules::COMPONENT),
         (Kind::Asset(_), _) => reference(value, rules::ASSET),
-        (Kind::Array { .. } | Kind::LayerMask, Literal::List(_))
-        | (Kind::Record(_) | Kind::Map(_), Literal::Object(_))
+        (
+            Kind::Array { .. } | Kind::Set(_) | Kind::Tuple(_) | Kind::LayerMask,
+            Literal::List(_),
+        )
+        | (Kind::Record(_) | Kind::Map(_) | Kind::KeyedMap { .. }, Literal::Object(_))
         | (Kind::Custom(_), _) => Ok(Accepted::Container),
         (Kind::Curve, Literal::Object(&[(key, Literal::List(_))])) if same_name(key, "keys") => {
             Ok(Accepted::Container)
         }
         _ => Err(Fault::Shape),
+    }
+}
+
+/// Checks `text` as a map's key of this kind.
+pub(super) const fn accept_key<'a>(kind: &Kind, text: &'a str) -> Result<Accepted<'a>, Fault> {
+    let key = if kind.is_integer() { Literal::Digits(text) } else { Literal::Text(text) };
+    accept(kind, Range::ANY, &key)
+}
+
+/// What to write instead, if `value` names a variant but in the form of the other sort.
+pub(super) const fn variant_form(
+    kind: &EnumKind,
+    value: &Literal<'_>,
+) -> Option<[&'static str; 3]> {
+    let (Literal::Text(name) | Literal::Object(&[(name, _)])) = *value else { return None };
+    match find_variant(kind, name) {
+        Some(Variant { key, holder: None, .. }) => Some(["\"", key, "\", which holds nothing"]),
+        Some(Variant { key, .. }) => Some(["{\"", key, "\": contents}"]),
+        None => None,
     }
 }
 
@@ -140,8 +208,14 @@ pub(super) const fn age(info: &TypeInfo, version: u32) -> Age {
 /// What the next key of an override's path can reach within a value.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Inside {
-    /// The items of a list or map, of this kind.
+    /// The items of a list or a set, of this kind.
     Items(&'static Kind),
+    /// The values of a map, with the kinds of its keys and of those.
+    Entries(&'static Kind, &'static Kind),
+    /// The parts of a tuple.
+    Parts(TupleKind),
+    /// The contents of a variant.
+    Contents(&'static EnumKind),
     /// The fields of a record.
     Fields(RecordKind),
     /// One of this many numbers.
@@ -155,7 +229,10 @@ pub(super) enum Inside {
 /// What an override can reach within a value of this kind.
 pub(super) const fn inside(kind: &Kind) -> Inside {
     match *unwrapped(kind) {
-        Kind::Array { item, .. } | Kind::Map(item) => Inside::Items(item),
+        Kind::Array { item, .. } | Kind::Set(item) => Inside::Items(item),
+        kind if let Some((key, item)) = kind.as_map() => Inside::Entries(key, item),
+        Kind::Tuple(tuple) => Inside::Parts(tuple),
+        Kind::Enum(kind) => Inside::Contents(kind),
         Kind::Record(record) => Inside::Fields(record),
         Kind::Vec2 => Inside::Numbers(2),
         Kind::Vec3 => Inside::Numbers(3),
@@ -165,9 +242,11 @@ pub(super) const fn inside(kind: &Kind) -> Inside {
     }
 }
 
-/// The range to name in the error for `number`; `None` if the problem is that it is not whole.
+/// The range to name in the error for `number`; `None` if the problem is another, such as that it
+/// is not whole.
 pub(super) const fn missed_range(kind: &Kind, range: Range, number: f64) -> Option<Range> {
-    if kind.is_integer() && number.fract() != 0.0 {
+    let is_too_long = matches!(kind, Kind::Duration) && kind.narrow(range).contains(number);
+    if kind.is_integer() && number.fract() != 0.0 || is_too_long {
         None
     } else if range.contains(number) {
         Some(kind.narrow(range))
@@ -183,6 +262,11 @@ pub(super) const fn expected(kind: &Kind) -> &'static str {
         Kind::EntityRef => "{\"$entity\": uid} or null",
         Kind::ComponentRef(_) => "{\"$component\": uid} or null",
         Kind::Asset(_) => "{\"$asset\": address} or null",
+        Kind::Set(Kind::Tuple(TupleKind { form: TupleForm::Entry, .. })) => {
+            "a list of [key, value]"
+        }
+        Kind::Tuple(TupleKind { form: TupleForm::Range, .. }) => "[start, end]",
+        Kind::Enum(kind) if kind.has_data() => "\"name\" or {\"name\": contents}",
         Kind::LayerMask => "a list of layer names",
         Kind::Curve => "{\"keys\": [[time, value, in, out], …]}",
         _ => kind.describe(),
@@ -193,7 +277,58 @@ pub(super) const fn expected(kind: &Kind) -> &'static str {
 pub(super) const NOT_FINITE: &str = "has a number too large to be finite";
 pub(super) const BAD_CHANNEL: &str = "has a channel outside 0 to 1";
 pub(super) const BAD_CHANNEL_FIX: &str = "divide channels of 0 to 255 by 255, or write \"#rrggbb\"";
+pub(super) const REPEATED: &str = "repeats an earlier one";
 pub(super) const OTHER_ASSET_TYPE: &str = "names an asset of another type than the field's";
+
+const fn integer<'a>(kind: &Kind, range: Range, digits: &str) -> Result<Accepted<'a>, Fault> {
+    match Integer::parse(digits) {
+        Ok(number) if kind.narrow(range).contains_integer(number) => Ok(Accepted::Integer(number)),
+        Ok(_) => Err(Fault::Range),
+        Err(fault) => Err(fault),
+    }
+}
+
+/// Seconds, or what serde writes.
+const fn duration<'a>(range: Range, value: &Literal<'_>) -> Result<Accepted<'a>, Fault> {
+    let nanos = match (*value, pair(value, ["secs", "nanos"])) {
+        (Literal::Digits(digits), _) => Integer::parse_scaled(digits, 9),
+        // As a migration is given a number that is too long for it.
+        (Literal::Text(digits), _) if digits.len() > 16 => Integer::parse_scaled(digits, 9),
+        (_, Some([Literal::Number(secs), Literal::Number(nanos)]))
+            if secs.fract() == 0.0 && secs.min(nanos) >= 0.0 =>
+        {
+            Ok((
+                Integer::Unsigned(secs as u64 as u128 * 1_000_000_000 + nanos as u64 as u128),
+                true,
+            ))
+        }
+        _ => Err(Fault::Shape),
+    };
+    match nanos {
+        Ok((nanos, _)) => match schema::from_nanos(nanos) {
+            Some(it) if range.contains(schema::seconds(it)) => Ok(Accepted::Duration(it)),
+            _ => Err(Fault::Range),
+        },
+        Err(fault) => Err(fault),
+    }
+}
+
+/// The values of an object that has these two keys and no other.
+const fn pair<'a>(value: &Literal<'a>, [first, second]: [&str; 2]) -> Option<[Literal<'a>; 2]> {
+    match *value {
+        Literal::Object(&[a, b]) if same_name(a.0, first) && same_name(b.0, second) => {
+            Some([a.1, b.1])
+        }
+        Literal::Object(&[b, a]) if same_name(a.0, first) && same_name(b.0, second) => {
+            Some([a.1, b.1])
+        }
+        _ => None,
+    }
+}
+
+const fn is_one_character(text: &str) -> bool {
+    !text.is_empty() && text.ceil_char_boundary(1) == text.len()
+}
 
 #[inline]
 const fn floats<'a, const N: usize>(read: Result<[f32; N], Fault>) -> Result<Accepted<'a>, Fault> {

@@ -1,6 +1,8 @@
 //! Checks a [`Value`] against a [`Kind`], and words each problem.
 
-use ignifx_format::nearest;
+use std::collections::BTreeSet;
+
+use ignifx_format::{Integer, nearest};
 
 use super::problem::Path;
 use super::range::ShortFloat;
@@ -53,6 +55,8 @@ impl Schema {
     }
 }
 
+const REPEATED: &str = "it is there already";
+
 #[derive(Default)]
 struct Check {
     problems: Vec<Problem>,
@@ -78,6 +82,11 @@ impl Check {
             | (Kind::Asset(_), Value::Asset(_) | Value::None)
             | (Kind::Optional(_), Value::None) => {}
             (Kind::Optional(inner), _) => self.value(inner, range, value, path),
+            (Kind::Char, Value::Str(text)) if text.parse::<char>().is_ok() => {}
+            (Kind::Duration, Value::Duration(it)) if range.contains(super::seconds(*it)) => {}
+            (_, _) if let (true, Some(number)) = (kind.is_integer(), value.as_integer()) => {
+                self.integer(kind, range, number, path);
+            }
             (_, _) if let (true, Some(number)) = (kind.is_number(), value.as_number()) => {
                 self.number(kind, range, number, path);
             }
@@ -95,20 +104,34 @@ impl Check {
                 self.report(Code::WRONG_TYPE, path, Color::not_hex(text));
             }
             (Kind::Enum(variants), _) if let Some(name) = value.as_str() => {
-                self.variant(variants, name, path);
+                self.variant(variants, name, value, path);
             }
             (Kind::Array { item, len }, Value::Array(items)) => {
-                if let Some(len) = len.filter(|len| *len != items.len()) {
-                    let message = format!("expected a list of {len}, found {}", value.describe());
-                    self.report(Code::WRONG_TYPE, path, message);
-                }
+                self.length(len.unwrap_or(items.len()), items, path);
                 for (index, value) in items.iter().enumerate() {
                     self.value(item, range, value, &Path::Index(path, index));
                 }
             }
-            (Kind::Map(item), Value::Map(entries)) => {
-                for (key, value) in entries {
-                    self.value(item, range, value, &Path::Key(path, key));
+            (Kind::Set(item), Value::Array(items)) => self.set(item, range, items, path),
+            (Kind::Tuple(tuple), Value::Array(items)) => {
+                self.length(tuple.parts().len(), items, path);
+                for (index, (part, value)) in tuple.parts().iter().zip(items).enumerate() {
+                    let range = tuple.range_of(index, part, range);
+                    self.value(&part.kind, range, value, &Path::Index(path, index));
+                }
+            }
+            (_, Value::Map(entries)) if let Some((key_kind, item)) = kind.as_map() => {
+                let mut seen = BTreeSet::new();
+                for (text, value) in entries {
+                    let path = &Path::Key(path, text);
+                    if !matches!(key_kind, Kind::Str) {
+                        let key = key_kind.key_value(text.clone());
+                        self.value(key_kind, Range::ANY, &key, path);
+                        if !seen.insert(key_kind.sort_key(&key)) {
+                            self.report(Code::OUT_OF_RANGE, path, REPEATED.to_owned());
+                        }
+                    }
+                    self.value(item, range, value, path);
                 }
             }
             (Kind::Record(record), _) => self.record(record.schema(), value, path),
@@ -123,6 +146,32 @@ impl Check {
         }
     }
 
+    fn length(&mut self, expected: usize, items: &[Value], path: &Path<'_>) {
+        if items.len() != expected {
+            let message = format!("expected a list of {expected}, found a list of {}", items.len());
+            self.report(Code::WRONG_TYPE, path, message);
+        }
+    }
+
+    fn set(&mut self, item: &Kind, range: Range, items: &[Value], path: &Path<'_>) {
+        let mut seen = BTreeSet::new();
+        for (index, value) in items.iter().enumerate() {
+            let path = &Path::Index(path, index);
+            self.value(item, range, value, path);
+            if !seen.insert(item.sort_key(value)) {
+                self.report(Code::OUT_OF_RANGE, path, REPEATED.to_owned());
+            }
+        }
+    }
+
+    fn integer(&mut self, kind: &Kind, range: Range, number: Integer, path: &Path<'_>) {
+        let mut missed = [range, kind.narrow(range)].into_iter();
+        if let Some(range) = missed.find(|range| !range.contains_integer(number)) {
+            let message = format!("{number} is out of range: it must be {range}");
+            self.report(Code::OUT_OF_RANGE, path, message);
+        }
+    }
+
     fn number(&mut self, kind: &Kind, range: Range, number: f64, path: &Path<'_>) {
         if kind.allows(number, range) {
             return;
@@ -134,7 +183,9 @@ impl Check {
             (Code::OUT_OF_RANGE, format!("{shown} is not a whole number"))
         } else if !range.contains(number) {
             (Code::OUT_OF_RANGE, format!("{shown} is out of range: it must be {range}"))
-        } else if kind.is_integer() {
+        } else if matches!(kind, Kind::Duration) && number > 0.0 {
+            (Code::OUT_OF_RANGE, format!("{shown} is too large for a duration"))
+        } else if !matches!(kind, Kind::F32) {
             let range = kind.narrow(range);
             (Code::OUT_OF_RANGE, format!("{shown} is out of range: it must be {range}"))
         } else {
@@ -165,14 +216,28 @@ impl Check {
         }
     }
 
-    fn variant(&mut self, kind: &EnumKind, name: &str, path: &Path<'_>) {
-        if kind.index_of(name).is_none() {
+    fn variant(&mut self, kind: &EnumKind, name: &str, value: &Value, path: &Path<'_>) {
+        let Some(variant) = kind.variant(name) else {
             let keys = kind.variants.iter().map(|variant| variant.key);
             let mut message = format!("`{name}` is not one of {}", quoted(keys.clone()));
             if let Some(key) = nearest(name, keys) {
                 message += &format!("; did you mean `{key}`?");
             }
-            self.report(Code::OUT_OF_RANGE, path, message);
+            return self.report(Code::OUT_OF_RANGE, path, message);
+        };
+        match (variant.contents(), value) {
+            (Some(field), Value::Variant(_, contents)) => {
+                let path = Path::Field(path, variant.key);
+                self.value(&field.kind, field.options.range(), contents, &path);
+            }
+            (None, Value::Variant(..)) => {
+                self.report(Code::WRONG_TYPE, path, format!("`{name}` holds nothing"));
+            }
+            (Some(field), _) if !variant.can_stand_alone => {
+                let message = format!("`{name}` needs its contents: {}", field.kind.describe());
+                self.report(Code::WRONG_TYPE, path, message);
+            }
+            _ => {}
         }
     }
 

@@ -39,7 +39,7 @@ impl Color {
     /// Black with no opacity.
     pub const TRANSPARENT: Self = Self::rgba(0.0, 0.0, 0.0, 0.0);
 
-    pub(super) const CHANNEL_RANGE: Range = Range { min: 0.0, max: 1.0 };
+    pub(super) const CHANNEL_RANGE: Range = Range::new(0.0, 1.0);
 
     /// An opaque colour.
     pub const fn rgb(r: f32, g: f32, b: f32) -> Self {

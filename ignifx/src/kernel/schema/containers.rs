@@ -1,7 +1,6 @@
-//! [`Field`] for the types that contain other fields.
+//! [`Field`] for lists, arrays, `Option` and `Box`.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
-use std::hash::BuildHasher;
+use std::collections::VecDeque;
 
 use super::{Field, Kind, Range, Value};
 use crate::Result;
@@ -67,34 +66,6 @@ impl<T: Field, const N: usize> Field for [T; N] {
         self.iter().all(|item| item.is_valid(range))
     }
 }
-
-macro_rules! maps {
-    ($($map:ty $(where $hasher:ident)?),*) => {$(
-        impl<T: Field $(, $hasher: BuildHasher + Default + 'static)?> Field for $map {
-            const KIND: Kind = Kind::Map(&T::KIND);
-            const RECURSIVE_KIND: Kind = Kind::Map(&T::RECURSIVE_KIND);
-
-            fn initial() -> Self {
-                Self::default()
-            }
-
-            fn to_value(&self) -> Value {
-                Value::Map(self.iter().map(|(key, item)| (key.clone(), item.to_value())).collect())
-            }
-
-            fn from_value(value: Value) -> Result<Self> {
-                let Value::Map(entries) = value else { return Err(Self::KIND.mismatch(&value)) };
-                entries.into_iter().map(|(key, item)| Ok((key, T::from_value(item)?))).collect()
-            }
-
-            fn is_valid(&self, range: Range) -> bool {
-                self.values().all(|item| item.is_valid(range))
-            }
-        }
-    )*};
-}
-
-maps!(BTreeMap<String, T>, HashMap<String, T, S> where S);
 
 impl<T: Field> Field for Option<T> {
     const KIND: Kind = Kind::Optional(&T::KIND);

@@ -1,3 +1,4 @@
+use ignifx_format::Integer;
 use ignifx_format::rules::same_text;
 
 use super::{Kind, Range};
@@ -92,6 +93,12 @@ pub struct FieldOptions {
     pub min: Option<f64>,
     /// The highest number allowed.
     pub max: Option<f64>,
+    /// `min`, where an `f64` may have rounded it.
+    #[doc(hidden)]
+    pub exact_min: Option<&'static Integer>,
+    /// `max`, likewise.
+    #[doc(hidden)]
+    pub exact_max: Option<&'static Integer>,
     /// How far an editor's control moves the number at a time.
     pub step: Option<f64>,
     /// The field's doc comment, or what `tooltip` gave.
@@ -111,6 +118,8 @@ impl FieldOptions {
     pub const NONE: Self = Self {
         min: None,
         max: None,
+        exact_min: None,
+        exact_max: None,
         step: None,
         tooltip: None,
         group: None,
@@ -121,7 +130,8 @@ impl FieldOptions {
 
     /// `min` and `max` together.
     pub const fn range(&self) -> Range {
-        let mut range = Range::ANY;
+        let mut range =
+            Range { exact_min: self.exact_min, exact_max: self.exact_max, ..Range::ANY };
         if let Some(min) = self.min {
             range.min = min;
         }

@@ -1,11 +1,10 @@
 use std::any::{TypeId, type_name};
 use std::fmt;
 
-use ignifx_format::rules::same_text;
+use ignifx_format::Integer;
 use serde::de::DeserializeOwned;
 
-use super::info::{index_by_name, is_among};
-use super::{Field, Range, Schema, Value};
+use super::{EnumKind, Field, IntKind, Range, Schema, TupleKind, Value};
 
 /// What a field holds. It follows from the field's type, through [`Field::KIND`].
 #[derive(Clone, Copy, Debug)]
@@ -27,10 +26,16 @@ pub enum Kind {
         /// The highest number that the type holds.
         max: u32,
     },
+    /// An integer of 64 or 128 bits, `isize` or `usize`.
+    Int(IntKind),
+    /// `Duration`, which files and ranges give in seconds.
+    Duration,
     /// `bool`.
     Bool,
     /// `String`.
     Str,
+    /// `char`.
+    Char,
     /// `Vec2`.
     Vec2,
     /// `Vec3`.
@@ -56,10 +61,22 @@ pub enum Kind {
         /// The exact length, for `[T; N]`.
         len: Option<usize>,
     },
+    /// A set of this kind. A map whose keys have no spelling as text is a set of
+    /// [entries](super::TupleForm::Entry).
+    Set(&'static Kind),
+    /// A tuple, a tuple struct, an integer vector or a range.
+    Tuple(TupleKind),
     /// A struct that derives `Field`.
     Record(RecordKind),
     /// A map from `String` to this kind.
     Map(&'static Kind),
+    /// A map from integers, `char`s or an enum that holds no data.
+    KeyedMap {
+        /// The kind of each key.
+        key: &'static Kind,
+        /// The kind of each value.
+        item: &'static Kind,
+    },
     /// An `Option` of this kind.
     Optional(&'static Kind),
     /// [`LayerMask`](super::LayerMask).
@@ -71,29 +88,52 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// The kind inside any lists, maps and `Option`s.
+    /// The kind inside any lists, sets, maps and `Option`s.
     pub const fn innermost(&self) -> &Kind {
         match self {
-            Self::Array { item, .. } | Self::Map(item) | Self::Optional(item) => item.innermost(),
+            Self::Array { item, .. }
+            | Self::Set(item)
+            | Self::Map(item)
+            | Self::KeyedMap { item, .. }
+            | Self::Optional(item) => item.innermost(),
             _ => self,
         }
     }
 
-    /// Whether it is one of the four number kinds.
+    /// The kinds of the keys and of the values, if it is a `Map` or a `KeyedMap`.
+    pub const fn as_map(&self) -> Option<(&'static Kind, &'static Kind)> {
+        match *self {
+            Self::Map(item) => Some((&Self::Str, item)),
+            Self::KeyedMap { key, item } => Some((key, item)),
+            _ => None,
+        }
+    }
+
+    /// Whether a field's `min`, `max` and `step` reach any number in it.
+    pub const fn takes_range(&self) -> bool {
+        match self.innermost() {
+            Self::Tuple(tuple) => tuple.takes_range(),
+            kind => kind.is_number(),
+        }
+    }
+
+    /// Whether it is a float, an integer or a duration.
     pub const fn is_number(&self) -> bool {
-        matches!(self, Self::F32 | Self::F64) || self.is_integer()
+        matches!(self, Self::F32 | Self::F64 | Self::Duration) || self.is_integer()
     }
 
     /// Whether it holds whole numbers only.
     pub const fn is_integer(&self) -> bool {
-        matches!(self, Self::I32 { .. } | Self::U32 { .. })
+        matches!(self, Self::I32 { .. } | Self::U32 { .. } | Self::Int(_))
     }
 
-    /// `range`, narrowed to what an integer type can hold.
+    /// `range`, narrowed to what an integer type or a duration can hold.
     pub const fn narrow(&self, range: Range) -> Range {
         match *self {
-            Self::I32 { min, max } => range.intersect(Range { min: min as f64, max: max as f64 }),
-            Self::U32 { max } => range.intersect(Range { min: 0.0, max: max as f64 }),
+            Self::I32 { min, max } => range.intersect(Range::new(min as f64, max as f64)),
+            Self::U32 { max } => range.intersect(Range::new(0.0, max as f64)),
+            Self::Int(int) => range.intersect(int.range()),
+            Self::Duration => range.intersect(Range::new(0.0, f64::INFINITY)),
             _ => range,
         }
     }
@@ -103,6 +143,11 @@ impl Kind {
         match self {
             Self::F32 => range.contains_f32(number as f32),
             Self::F64 => range.contains(number),
+            Self::Duration => self.narrow(range).contains(number) && number < u64::MAX as f64,
+            Self::Int(_) if let Some(whole) = Integer::from_f64(number) => {
+                self.narrow(range).contains_integer(whole)
+            }
+            Self::Int(_) => false,
             _ => self.is_integer() && number.fract() == 0.0 && self.narrow(range).contains(number),
         }
     }
@@ -111,7 +156,9 @@ impl Kind {
     pub(in crate::kernel) const fn describe(&self) -> &'static str {
         match self {
             Self::F32 | Self::F64 => "a number",
-            Self::I32 { .. } | Self::U32 { .. } => "a whole number",
+            Self::I32 { .. } | Self::U32 { .. } | Self::Int(_) => "a whole number",
+            Self::Duration => "a number of seconds",
+            Self::Char => "a string of one character",
             Self::Bool => "true or false",
             Self::Str => "a string",
             Self::Vec2 => "a vector of 2 numbers",
@@ -123,57 +170,14 @@ impl Kind {
             Self::EntityRef => "an entity",
             Self::ComponentRef(_) => "a component",
             Self::Asset(_) => "an asset",
-            Self::Array { .. } => "a list",
+            Self::Array { .. } | Self::Set(_) | Self::Tuple(_) => "a list",
             Self::Record(_) => "a record",
-            Self::Map(_) => "a map",
+            Self::Map(_) | Self::KeyedMap { .. } => "a map",
             Self::Optional(inner) => inner.describe(),
             Self::LayerMask => "a set of layers",
             Self::Curve => "a curve",
             Self::Custom(_) => "JSON data",
         }
-    }
-}
-
-/// The variants of an enum, in declaration order.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct EnumKind {
-    /// The enum's name, for messages.
-    pub name: &'static str,
-    /// Its variants.
-    pub variants: &'static [Variant],
-}
-
-impl EnumKind {
-    /// An enum with these variants.
-    #[doc(hidden)]
-    pub const fn new(name: &'static str, variants: &'static [Variant]) -> Self {
-        Self { name, variants }
-    }
-
-    /// The position of the variant that has `name` as its file key or alias, or else its Rust name.
-    pub const fn index_of(&self, name: &str) -> Option<usize> {
-        index_by_name!(self.variants, name)
-    }
-}
-
-/// One variant of an enum.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Variant {
-    /// The name in Rust: `TopLeft`.
-    pub name: &'static str,
-    /// The name in files: `topLeft`, or what `rename` gave.
-    pub key: &'static str,
-    /// Further names that are read, but never written.
-    pub aliases: &'static [&'static str],
-}
-
-impl Variant {
-    /// A variant with these names.
-    #[doc(hidden)]
-    pub const fn new(name: &'static str, key: &'static str, aliases: &'static [&str]) -> Self {
-        Self { name, key, aliases }
     }
 }
 
@@ -245,6 +249,11 @@ impl RecordKind {
         Self::new::<T>(SchemaRef::Recursive(schema))
     }
 
+    /// As the kind of something within a type, which `Marker` stands for.
+    pub(in crate::kernel) const fn part<Marker: 'static>(self, initial: fn() -> Value) -> Self {
+        Self { initial, type_id: TypeId::of::<Marker>, ..self }
+    }
+
     const fn new<T: Field>(schema: SchemaRef) -> Self {
         Self { schema, initial: || T::initial().to_value(), type_id: TypeId::of::<T> }
     }
@@ -271,7 +280,7 @@ impl RecordKind {
         }
     }
 
-    /// A [`Value::Record`] with every field at its default.
+    /// Its value with every field at its default: a [`Value::Record`], or a tuple's list.
     pub fn initial(self) -> Value {
         (self.initial)()
     }

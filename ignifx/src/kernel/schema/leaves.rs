@@ -1,48 +1,9 @@
-//! [`Field`] for the types that contain no other field.
+//! [`Field`] for the types that contain no other field, and are not numbers.
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::{Color, Curve, Field, Kind, LayerMask, Range, Target, Value};
 use crate::{ComponentRef, EntityRef, Result};
-
-macro_rules! numbers {
-    ($($type:ty: $kind:expr, $variant:ident, $contains:ident;)*) => {$(
-        impl Field for $type {
-            const KIND: Kind = $kind;
-
-            fn initial() -> Self {
-                Self::default()
-            }
-
-            fn to_value(&self) -> Value {
-                Value::$variant((*self).into())
-            }
-
-            fn from_value(value: Value) -> Result<Self> {
-                match value.as_number() {
-                    Some(number) if Self::KIND.allows(number, Range::ANY) => Ok(number as Self),
-                    _ => Err(Self::KIND.mismatch(&value)),
-                }
-            }
-
-            #[inline]
-            fn is_valid(&self, range: Range) -> bool {
-                range.$contains((*self).into())
-            }
-        }
-    )*};
-}
-
-numbers! {
-    f32: Kind::F32, F32, contains_f32;
-    f64: Kind::F64, F64, contains;
-    i8: Kind::I32 { min: i8::MIN as i32, max: i8::MAX as i32 }, I32, contains;
-    i16: Kind::I32 { min: i16::MIN as i32, max: i16::MAX as i32 }, I32, contains;
-    i32: Kind::I32 { min: i32::MIN, max: i32::MAX }, I32, contains;
-    u8: Kind::U32 { max: u8::MAX as u32 }, U32, contains;
-    u16: Kind::U32 { max: u16::MAX as u32 }, U32, contains;
-    u32: Kind::U32 { max: u32::MAX }, U32, contains;
-}
 
 /// Types that have a `Kind` and a `Value` variant of their own. `or` reads other variants.
 macro_rules! leaves {
@@ -84,6 +45,25 @@ leaves! {
     Color: Color, valid = Color::is_in_gamut, or = Color::read;
     LayerMask: LayerMask;
     Curve: Curve, valid = Curve::is_finite;
+}
+
+impl Field for char {
+    const KIND: Kind = Kind::Char;
+
+    fn initial() -> Self {
+        Self::default()
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Str(self.to_string())
+    }
+
+    fn from_value(value: Value) -> Result<Self> {
+        match &value {
+            Value::Str(text) if let Ok(character) = text.parse() => Ok(character),
+            _ => Err(Self::KIND.mismatch(&value)),
+        }
+    }
 }
 
 #[inline]

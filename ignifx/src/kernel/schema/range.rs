@@ -1,8 +1,10 @@
 use std::fmt;
 
+use ignifx_format::Integer;
+
 /// The `min` and `max` of a field, both inclusive. An end that was not given is infinite.
 ///
-/// On a list, a map or an `Option`, it applies to each number inside.
+/// On a list, a set, a map, a tuple or an `Option`, it applies to each number inside.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(clippy::exhaustive_structs, reason = "a range is its two ends")]
 pub struct Range {
@@ -10,11 +12,47 @@ pub struct Range {
     pub min: f64,
     /// The highest number allowed.
     pub max: f64,
+    /// `min`, where an `f64` may have rounded it.
+    #[doc(hidden)]
+    pub exact_min: Option<&'static Integer>,
+    /// `max`, likewise.
+    #[doc(hidden)]
+    pub exact_max: Option<&'static Integer>,
 }
 
 impl Range {
     /// Allows every finite number.
-    pub const ANY: Self = Self { min: f64::NEG_INFINITY, max: f64::INFINITY };
+    pub const ANY: Self = Self::new(f64::NEG_INFINITY, f64::INFINITY);
+
+    /// Allows the numbers from `min` to `max`.
+    pub const fn new(min: f64, max: f64) -> Self {
+        Self { min, max, exact_min: None, exact_max: None }
+    }
+
+    /// The lowest and the highest integer that it allows.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn integers(self) -> [Integer; 2] {
+        [
+            if let Some(min) = self.exact_min {
+                *min
+            } else {
+                Integer::saturating(self.min.ceil())
+            },
+            if let Some(max) = self.exact_max {
+                *max
+            } else {
+                Integer::saturating(self.max.floor())
+            },
+        ]
+    }
+
+    /// As [`contains`](Self::contains), with no rounding.
+    #[inline]
+    pub(in crate::kernel) const fn contains_integer(self, number: Integer) -> bool {
+        let [min, max] = self.integers();
+        !number.is_below(min) && !max.is_below(number)
+    }
 
     /// Whether `number` is finite and within the range.
     #[inline]
@@ -31,20 +69,31 @@ impl Range {
 
     /// Whether `min` is above `max`, or either is NaN.
     pub const fn is_empty(self) -> bool {
-        self.min > self.max || self.min.is_nan() || self.max.is_nan()
+        match (self.exact_min, self.exact_max) {
+            (Some(min), Some(max)) if max.is_below(*min) => true,
+            _ => self.min > self.max || self.min.is_nan() || self.max.is_nan(),
+        }
     }
 
     /// The numbers that are in both ranges.
     #[must_use]
     pub(in crate::kernel) const fn intersect(self, other: Self) -> Self {
-        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+        let has_min = self.min > other.min
+            || self.min == other.min && other.integers()[0].is_below(self.integers()[0]);
+        let has_max = self.max < other.max
+            || self.max == other.max && self.integers()[1].is_below(other.integers()[1]);
+        let Self { min, exact_min, .. } = if has_min { self } else { other };
+        Self { min, exact_min, ..if has_max { self } else { other } }
     }
 }
 
 /// Prints as `from 0 to 50`, `at least 0`, `at most 50` or `finite`.
 impl fmt::Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (min, max) = (ShortFloat(self.min), ShortFloat(self.max));
+        let [min, max] =
+            [(self.min, self.exact_min), (self.max, self.exact_max)].map(|(end, exact)| {
+                exact.map_or_else(|| ShortFloat(end).to_string(), Integer::to_string)
+            });
         match (self.min.is_finite(), self.max.is_finite()) {
             (true, true) => write!(f, "from {min} to {max}"),
             (true, false) => write!(f, "at least {min}"),

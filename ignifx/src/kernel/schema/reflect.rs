@@ -129,6 +129,9 @@ impl Schema {
         match fields {
             Value::Record(fields) => fields.into_iter().try_for_each(|(name, v)| entry(&name, v)),
             Value::Map(fields) => fields.into_iter().try_for_each(|(name, v)| entry(&name, v)),
+            Value::Array(parts) if parts.len() == self.fields.len() => {
+                self.fields.iter().zip(parts).try_for_each(|(field, part)| entry(field.key, part))
+            }
             other => fail_if_any(self.name, self.check(&other)),
         }
     }

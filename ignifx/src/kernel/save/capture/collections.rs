@@ -181,6 +181,14 @@ fn load_entries<K: Capture, V: Capture, M: FromIterator<(K, V)>>(
             fields.iter().map(|(key, value)| entry(&Data::Text(key.clone()), value)).collect()
         }
         Data::Map(entries) => entries.iter().map(|(key, value)| entry(key, value)).collect(),
+        // As files have a map whose keys are not text, and so as a migration may write it.
+        Data::List(entries) => {
+            let pair = |pair: &Data| match pair.items() {
+                Ok([key, value]) => entry(key, value),
+                _ => Err(data.mismatch("a map")),
+            };
+            entries.iter().map(pair).collect()
+        }
         _ => Err(data.mismatch("a map")),
     }
 }

@@ -60,6 +60,20 @@ impl Data {
         T::load(self.get(key).ok_or_else(lacking)?, loader).map_err(|error| error.at(key))
     }
 
+    /// A list of two, or the record with these keys that serde makes of the same type.
+    pub(super) fn load_pair<A: Capture, B: Capture>(
+        &self,
+        [first, second]: [&str; 2],
+        loader: &mut Loader,
+    ) -> crate::Result<(A, B)> {
+        match self {
+            Self::Record(_) => {
+                Ok((self.load_entry(first, loader)?, self.load_entry(second, loader)?))
+            }
+            _ => Capture::load(self, loader),
+        }
+    }
+
     /// A record of one entry, which says what its value is.
     pub fn tagged(tag: &'static str, value: Data) -> Self {
         Self::Record(vec![(tag.into(), value)])

@@ -3,8 +3,8 @@
 use std::num::NonZeroU32;
 
 use glam::{
-    Affine2, Affine3A, DQuat, DVec2, DVec3, DVec4, IVec2, IVec3, IVec4, Mat2, Mat3, Mat3A, Mat4,
-    Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4,
+    Affine2, Affine3A, DQuat, DVec2, DVec3, DVec4, Mat2, Mat3, Mat3A, Mat4, Quat, Vec2, Vec3,
+    Vec3A, Vec4,
 };
 
 use super::scalars::plain;
@@ -21,10 +21,19 @@ macro_rules! arrays {
 arrays!(
     to_array, from_slice:
     Vec2 = [f32; 2], Vec3 = [f32; 3], Vec3A = [f32; 3], Vec4 = [f32; 4], Quat = [f32; 4],
-    DVec2 = [f64; 2], DVec3 = [f64; 3], DVec4 = [f64; 4], DQuat = [f64; 4],
-    IVec2 = [i32; 2], IVec3 = [i32; 3], IVec4 = [i32; 4],
-    UVec2 = [u32; 2], UVec3 = [u32; 3], UVec4 = [u32; 4]
+    DVec2 = [f64; 2], DVec3 = [f64; 3], DVec4 = [f64; 4], DQuat = [f64; 4]
 );
+
+macro_rules! vectors {
+    ($($axis:ty: $two:ident $three:ident $four:ident,)*) => {$(
+        arrays!(
+            to_array, from_slice:
+            glam::$two = [$axis; 2], glam::$three = [$axis; 3], glam::$four = [$axis; 4]
+        );
+    )*};
+}
+
+integer_vectors!(vectors);
 
 arrays!(
     to_cols_array, from_cols_array:

@@ -9,6 +9,7 @@
 
 use std::borrow::Cow;
 
+use ignifx_format::rules::same_name;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Capture, ChangeKind, Data, Loader, Saver};
@@ -124,7 +125,12 @@ impl<'a, 'w> RecordReader<'a, 'w> {
 
     fn find(&mut self, keys: &[&'static str]) -> Option<&'a Data> {
         let position = |key| self.fields.iter().position(|(name, _)| name == key);
-        let position = keys.iter().find_map(position)?;
+        // serde writes `hit_points` for the field that is `hitPoints` here.
+        let in_snake_case = |(name, _): &(Cow<'_, str>, _)| {
+            name.trim_matches('_').contains('_') && keys.iter().any(|key| same_name(name, key))
+        };
+        let position = keys.iter().find_map(position);
+        let position = position.or_else(|| self.fields.iter().position(in_snake_case))?;
         self.is_read[position] = true;
         Some(&self.fields[position].1)
     }
@@ -166,6 +172,25 @@ pub fn load_stored<T: Stored>(
     value.load_fields(&mut record)?;
     record.finish();
     Ok(value.into_inner())
+}
+
+/// The record of a tuple's fields as a list, as files have it, unless one has been left out.
+pub fn fields_as_list(record: Data) -> Data {
+    match record {
+        Data::Record(fields)
+            if fields.iter().enumerate().all(|(at, it)| it.0.parse() == Ok(at)) =>
+        {
+            Data::List(fields.into_iter().map(|(_, field)| field).collect())
+        }
+        other => other,
+    }
+}
+
+/// The reverse of [`fields_as_list`].
+pub fn fields_as_record(data: &Data) -> Cow<'_, Data> {
+    let Data::List(items) = data else { return Cow::Borrowed(data) };
+    let fields = items.iter().enumerate().map(|(at, item)| (at.to_string().into(), item.clone()));
+    Cow::Owned(Data::Record(fields.collect()))
 }
 
 pub fn save_variant(key: &'static str, contents: Option<Result<Data>>) -> Result<Data> {

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::{Capture, Data, Loader, Saver};
+use crate::schema::Field;
 use crate::{Code, Error, Result};
 
 /// Bytes that are saved as one value, where a `Vec<u8>` would be a list of numbers.
@@ -143,33 +144,57 @@ fn intern(text: &str) -> &'static str {
 capture_as! {
     char => String: |value| value.to_string(), |read| read.parse::<char>().ok();
     Ordering => i8: |value| (*value as i8), |read| read.cmp(&0);
-    Duration => (u64, u32): |value| (value.as_secs(), value.subsec_nanos()), |read| {
-        Self::from_secs(read.0).checked_add(Self::from_nanos(read.1.into()))
-    };
     Code => u16: |value| value.number(), |read| Self::new(read);
     Error => (Code, String): |value| (value.code(), value.message().to_owned()), |read| {
         Self::new(read.0, read.1)
     };
-    RangeInclusive<f32> => (f32, f32): |value| (*value.start(), *value.end()), |read| read.0..=read.1;
-    RangeInclusive<f64> => (f64, f64): |value| (*value.start(), *value.end()), |read| read.0..=read.1;
 }
 
-// The third value says that a loop has taken the last item, which the two ends do not show.
+plain! {
+    Duration: |it, saver| (it.as_secs(), it.subsec_nanos()).save(saver), |data, loader| {
+        let duration = match *data {
+            // The field may have been a number of seconds, which is what a migration writes too.
+            Data::F32(seconds) => Self::from_value(seconds.into()).ok(),
+            Data::F64(_) | Data::Int(_) => Self::from_value(f64::load(data, loader)?.into()).ok(),
+            _ => {
+                let (secs, nanos): (_, u32) = data.load_pair(["secs", "nanos"], loader)?;
+                Self::from_secs(secs).checked_add(Self::from_nanos(nanos.into()))
+            }
+        };
+        duration.ok_or_else(|| data.mismatch("a Duration"))
+    };
+}
+
 macro_rules! inclusive_ranges {
-    ($($type:ty)*) => {capture_as! {$(
-        RangeInclusive<$type> => ($type, $type, bool):
-            |value| (*value.start(), *value.end(), value.is_empty()),
-            |read| {
-                let mut range = read.0..=read.1;
-                if read.2 {
+    ($($type:ty)*) => {plain! {$(
+        RangeInclusive<$type>: |it, saver| (*it.start(), *it.end()).save(saver), |data, loader| {
+            data.load_pair(["start", "end"], loader).map(|(start, end)| start..=end)
+        };
+    )*}};
+}
+
+inclusive_ranges!(f32 f64 Duration);
+
+// The third value says that a loop has taken the last item, which the two ends do not show.
+macro_rules! countable_ranges {
+    ($($type:ty)*) => {plain! {$(
+        RangeInclusive<$type>:
+            |it, saver| (*it.start(), *it.end(), it.is_empty()).save(saver),
+            |data, loader| {
+                let (start, end, is_used_up) = match data.items() {
+                    Ok([_, _, _]) => Capture::load(data, loader)?,
+                    _ => data.load_pair(["start", "end"], loader).map(|it| (it.0, it.1, false))?,
+                };
+                let mut range: Self = start..=end;
+                if is_used_up {
                     range.next();
                 }
-                range
+                Ok(range)
             };
     )*}};
 }
 
-inclusive_ranges!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize char);
+countable_ranges!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize char);
 
 impl Capture for PathBuf {
     fn copy(&self) -> Result<Self> {

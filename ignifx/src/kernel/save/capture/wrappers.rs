@@ -111,7 +111,7 @@ impl<T: Capture> Capture for Range<T> {
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        Capture::load(data, loader).map(|(start, end)| start..end)
+        data.load_pair(["start", "end"], loader).map(|(start, end)| start..end)
     }
 }
 

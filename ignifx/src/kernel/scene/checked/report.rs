@@ -1,5 +1,6 @@
 //! The text of a compile error, put together in const evaluation, which has no `format!`.
 
+use ignifx_format::Integer;
 use ignifx_format::limits::LISTED_BY_COMPILER;
 
 use crate::schema::Range;
@@ -22,7 +23,7 @@ impl Report {
         }
         if self.count > LISTED_BY_COMPILER {
             let unlisted = std::mem::replace(&mut self.count, 1) - LISTED_BY_COMPILER;
-            self.push(&["\nand "]).digits(unlisted as u64, 1).push(&[" more in the same field"]);
+            self.push(&["\nand "]).digits(unlisted as u128, 1).push(&[" more in the same field"]);
         }
         match str::from_utf8(self.text.split_at(self.length).0) {
             Ok(text) => Some(text),
@@ -46,7 +47,7 @@ impl Report {
     pub(super) const fn begin(&mut self, code: u16, place: &str) -> &mut Self {
         self.count += 1;
         let start = if self.count == 1 { "IGX-" } else { "\nIGX-" };
-        self.push(&[start]).digits(code as u64, 4).push(&[": ", place, ": "])
+        self.push(&[start]).digits(code as u128, 4).push(&[": ", place, ": "])
     }
 
     pub(super) const fn push(&mut self, mut pieces: &[&str]) -> &mut Self {
@@ -57,12 +58,23 @@ impl Report {
         self
     }
 
-    pub(super) const fn range(&mut self, Range { min, max }: Range) -> &mut Self {
-        match (min.is_finite(), max.is_finite()) {
-            (true, true) => self.push(&["from "]).number(min).push(&[" to "]).number(max),
-            (true, false) => self.push(&["at least "]).number(min),
-            (false, true) => self.push(&["at most "]).number(max),
+    pub(super) const fn range(&mut self, range: Range) -> &mut Self {
+        let (min, max) = ((range.min, range.exact_min), (range.max, range.exact_max));
+        match (range.min.is_finite(), range.max.is_finite()) {
+            (true, true) => self.push(&["from "]).end(min).push(&[" to "]).end(max),
+            (true, false) => self.push(&["at least "]).end(min),
+            (false, true) => self.push(&["at most "]).end(max),
             (false, false) => self.push(&["finite"]),
+        }
+    }
+
+    const fn end(&mut self, end: (f64, Option<&Integer>)) -> &mut Self {
+        match end {
+            (_, Some(Integer::Negative(exact))) => {
+                self.push(&["-"]).digits(exact.unsigned_abs(), 1)
+            }
+            (_, Some(Integer::Unsigned(exact))) => self.digits(*exact, 1),
+            (number, None) => self.number(number),
         }
     }
 
@@ -78,24 +90,24 @@ impl Report {
                 (size, exponent) = (size * 10.0, exponent - 1);
             }
         }
-        let (mut scale, mut decimals) = (1_u64, 0);
+        let (mut scale, mut decimals) = (1_u128, 0);
         while ((size * scale as f64).round() / scale as f64) as f32 != size as f32 && decimals < 15
         {
             (scale, decimals) = (scale * 10, decimals + 1);
         }
-        let scaled = (size * scale as f64).round() as u64;
+        let scaled = (size * scale as f64).round() as u128;
         self.digits(scaled / scale, 1);
         if decimals > 0 {
             self.push(&["."]).digits(scaled % scale, decimals);
         }
         if exponent != 0 {
             self.push(&[if exponent < 0 { "e-" } else { "e" }]);
-            self.digits(exponent.unsigned_abs() as u64, 1);
+            self.digits(exponent.unsigned_abs() as u128, 1);
         }
         self
     }
 
-    const fn digits(&mut self, number: u64, at_least: usize) -> &mut Self {
+    const fn digits(&mut self, number: u128, at_least: usize) -> &mut Self {
         if number >= 10 || at_least > 1 {
             self.digits(number / 10, at_least.saturating_sub(1));
         }

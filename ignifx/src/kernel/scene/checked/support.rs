@@ -175,6 +175,22 @@ const fn locate(
     while let Some(key) = keys.take() {
         match rules::inside(slot.kind) {
             Inside::Items(item) => slot.kind = item,
+            Inside::Entries(kind, _) if rules::accept_key(kind, key.key()).is_err() => {
+                return Err(None);
+            }
+            Inside::Entries(_, item) => slot.kind = item,
+            Inside::Parts(tuple) => {
+                let Some(schema) = tuple.record.const_schema() else { return Ok(None) };
+                let Some(index) = rules::find_part(schema, key.key()) else { return Err(None) };
+                slot = slot.part(tuple, index, &schema.fields[index]);
+            }
+            Inside::Contents(kind) => match rules::find_variant(kind, key.key()) {
+                Some(variant) if let Some(field) = variant.const_contents() => {
+                    slot = Slot::of(field)
+                }
+                Some(variant) if variant.holder.is_some() => return Ok(None),
+                _ => return Err(None),
+            },
             Inside::Fields(record) => {
                 let Some(schema) = record.const_schema() else { return Ok(None) };
                 let Some(index) = rules::find_field(schema, key.key()) else {
@@ -187,7 +203,7 @@ const fn locate(
                     return Err(None);
                 }
                 let is_color = matches!(rules::unwrapped(slot.kind), Kind::Color);
-                slot.range = if is_color { Range { min: 0.0, max: 1.0 } } else { Range::ANY };
+                slot.range = if is_color { Range::new(0.0, 1.0) } else { Range::ANY };
                 slot.kind = &Kind::F32;
             }
             Inside::Data => return Ok(None),

@@ -11,7 +11,7 @@ use crate::TypeInfo;
 use crate::assets::AssetType;
 use crate::scene::Prefab;
 use crate::scene::rules::{self, Accepted, Fault, Literal};
-use crate::schema::{AssetKind, FieldInfo, Kind, Range, Schema};
+use crate::schema::{AssetKind, EnumKind, FieldInfo, Kind, Range, Schema, TupleKind};
 
 /// Where a value goes: a field, or something inside one.
 #[derive(Clone, Copy)]
@@ -24,6 +24,11 @@ pub(super) struct Slot {
 impl Slot {
     pub const fn of(field: &'static FieldInfo) -> Self {
         Self { field, kind: &field.kind, range: field.options.range() }
+    }
+
+    /// The place of `part`, which is at `index` of the tuple that goes here.
+    pub const fn part(self, tuple: TupleKind, index: usize, part: &'static FieldInfo) -> Self {
+        Self { range: tuple.range_of(index, part, self.range), ..Self::of(part) }
     }
 }
 
@@ -75,12 +80,22 @@ impl<'a> Checker<'a> {
             (Slot { kind: rules::unwrapped(slot.kind), ..slot }, LiteralBuffer::EMPTY);
         let literal = match inner.kind {
             Kind::F32 => value.literal(true),
+            Kind::Int(_) | Kind::Duration if let Some(digits) = value.digits() => {
+                Literal::Digits(digits)
+            }
             // The rules do not look inside these.
             Kind::Str | Kind::Array { .. } | Kind::Record(_) | Kind::Map(_) => value.literal(false),
             _ => value.to_literal(&mut buffer),
         };
         match rules::accept(slot.kind, slot.range, &literal) {
             Ok(Accepted::Container) => self.container(inner, value),
+            Ok(Accepted::Contents(variant)) => {
+                if let (Some(field), Some(contents)) =
+                    (variant.const_contents(), value.parts().take())
+                {
+                    self.value(Slot::of(field), contents);
+                }
+            }
             Ok(Accepted::Reference(_)) if !rules::fits_asset_type(inner.kind, &literal) => {
                 self.begin(code::UNRESOLVED, value).push(&[rules::OTHER_ASSET_TYPE]);
             }
@@ -100,12 +115,33 @@ impl<'a> Checker<'a> {
                 if let (Some(len), false) = (len, rules::fits_length(slot.kind, parts.count()))
                     && self.report.count() == earlier
                 {
-                    self.begin(code::WRONG_TYPE, value).push(&["must be a list of "]);
-                    self.report.number(*len as f64).push(&[", not ", value.found()]);
+                    self.wrong_length(*len, value);
                 }
             }
-            Kind::Map(item) => {
+            Kind::Set(item) => {
+                self.items(Slot { kind: item, ..slot }, value);
+                let mut repeats = value.repeats();
+                while let Some(repeat) = repeats.take() {
+                    if !self.report.count_if_full(1) {
+                        self.begin(code::OUT_OF_RANGE, repeat)
+                            .push(&[rules::REPEATED, "; keep one"]);
+                    }
+                }
+            }
+            Kind::Tuple(tuple) if let Some(Schema { fields, .. }) = tuple.record.const_schema() => {
+                if parts.count() != fields.len() {
+                    return self.wrong_length(fields.len(), value);
+                }
+                while let Some(part) = parts.take() {
+                    let index = fields.len() - parts.count() - 1;
+                    self.value(slot.part(*tuple, index, &fields[index]), part);
+                }
+            }
+            kind if let Some((key, item)) = kind.as_map() => {
                 while let Some(member) = parts.take() {
+                    if !matches!(key, Kind::Str) {
+                        self.key(key, member);
+                    }
                     self.value(Slot { kind: item, ..slot }, member);
                 }
             }
@@ -122,6 +158,27 @@ impl<'a> Checker<'a> {
             }
             // Only the loader can run serde.
             _ => {}
+        }
+    }
+
+    const fn wrong_length(&mut self, expected: usize, list: ConstValue<'_>) {
+        self.begin(code::WRONG_TYPE, list).push(&["must be a list of "]);
+        self.report.number(expected as f64).push(&[", not ", list.found()]);
+    }
+
+    const fn key(&mut self, kind: &Kind, member: ConstValue<'_>) {
+        let Err(fault) = rules::accept_key(kind, member.key()) else { return };
+        if self.report.count_if_full(1) {
+            return;
+        }
+        self.report.begin(fault.code(), member.key_place());
+        self.report.push(&["the key of `", self.owner, ".", member.path(), "` must be "]);
+        match (fault, kind) {
+            (_, Kind::Enum(kind)) => list_variants(&mut self.report, kind),
+            (Fault::Range, _) => {
+                _ = self.report.push(&["whole, and "]).range(kind.narrow(Range::ANY))
+            }
+            _ => _ = self.report.push(&[kind.describe()]),
         }
     }
 
@@ -235,8 +292,8 @@ impl<'a> Checker<'a> {
                 return self.push_found(item);
             }
         }
-        let report = self.begin(fault.code(), value);
-        match (fault, kind, value.literal(false)) {
+        let (report, mut buffer) = (self.begin(fault.code(), value), LiteralBuffer::EMPTY);
+        match (fault, kind, value.to_literal(&mut buffer)) {
             (Fault::NotFinite, ..) => {
                 report.push(&[rules::NOT_FINITE]);
                 return;
@@ -250,14 +307,23 @@ impl<'a> Checker<'a> {
             {
                 report.push(&["must be "]).range(range);
             }
-            (_, Kind::Enum(kind), _) => {
-                let (mut variants, mut before) = (kind.variants, "must be one of \"");
-                while let [variant, rest @ ..] = variants {
-                    report.push(&[before, variant.key, "\""]);
-                    (variants, before) = (rest, ", \"");
-                }
+            (Fault::Range, Kind::Int(_), Literal::Text(_)) => {
+                report.push(&["must be whole, and "]).range(kind.narrow(range));
             }
-            (_, Kind::Str, _) => {
+            (_, Kind::Enum(kind), literal)
+                if let Some(form) = rules::variant_form(kind, &literal) =>
+            {
+                report.push(&["must be "]).push(&form);
+            }
+            (Fault::UnknownName, Kind::Enum(kind), Literal::Object([(name, _)])) => {
+                list_variants(report.push(&["must be "]), kind);
+                report.push(&[", not \"", name, "\""]);
+                return;
+            }
+            (_, Kind::Enum(kind), _) if matches!(fault, Fault::UnknownName) || !kind.has_data() => {
+                list_variants(report.push(&["must be "]), kind);
+            }
+            (_, Kind::Str | Kind::Char, _) => {
                 report.push(&["must be ", kind.describe(), ", not ", value.found()]);
                 return;
             }
@@ -274,5 +340,13 @@ impl<'a> Checker<'a> {
     /// Starts a problem's line with the name of the value's field.
     const fn begin(&mut self, code: u16, value: ConstValue<'_>) -> &mut Report {
         self.report.begin(code, value.place()).push(&["`", self.owner, ".", value.path(), "` "])
+    }
+}
+
+const fn list_variants(report: &mut Report, kind: &EnumKind) {
+    let (mut variants, mut before) = (kind.variants, "one of \"");
+    while let [variant, rest @ ..] = variants {
+        report.push(&[before, variant.key, "\""]);
+        (variants, before) = (rest, ", \"");
     }
 }

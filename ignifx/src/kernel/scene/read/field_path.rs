@@ -2,6 +2,7 @@
 
 use ignifx_format::scene::Op;
 
+use super::value::leaf;
 use crate::scene::rules::{self, Inside};
 use crate::schema::{FieldInfo, Kind, Range, Schema, Value};
 
@@ -44,15 +45,33 @@ impl FieldPath {
         (target.keys.len() <= ignifx_format::limits::JSON_DEPTH).then_some(target)
     }
 
-    fn enter(&mut self, mut key: &str) -> Option<()> {
+    fn enter(&mut self, written: &str) -> Option<()> {
+        let mut key = written.to_owned();
         if let Some((kind, range)) = self.kind {
             let depth = self.keys.len();
             self.parent = Some(Parent { kind: rules::unwrapped(kind), range, depth });
             self.kind = match rules::inside(kind) {
                 Inside::Items(item) => Some((item, range)),
+                Inside::Entries(key_kind, item) => {
+                    key = leaf(key_kind, rules::accept_key(key_kind, written).ok()?).into_key();
+                    Some((item, range))
+                }
+                Inside::Parts(tuple) => {
+                    let index = rules::find_part(tuple.record.schema(), written)?;
+                    let part = &tuple.parts()[index];
+                    key = index.to_string();
+                    Some((&part.kind, tuple.range_of(index, part, range)))
+                }
+                Inside::Contents(kind) => {
+                    let variant = rules::find_variant(kind, written)?;
+                    let field = variant.contents()?;
+                    key = variant.key.to_owned();
+                    Some((&field.kind, field.options.range()))
+                }
                 Inside::Fields(record) => {
-                    let field = &record.schema().fields[rules::find_field(record.schema(), key)?];
-                    key = field.key;
+                    let index = rules::find_field(record.schema(), written)?;
+                    let field = &record.schema().fields[index];
+                    key = field.key.to_owned();
                     self.is_transient |= field.options.transient;
                     Some((&field.kind, field.options.range()))
                 }
@@ -60,7 +79,7 @@ impl FieldPath {
                 Inside::Nothing => return None,
             };
         }
-        self.keys.push(key.to_owned());
+        self.keys.push(key);
         Some(())
     }
 }
@@ -75,10 +94,28 @@ pub(super) fn value_at<'v>(
 ) -> Option<&'v mut Value> {
     let Some((key, rest)) = keys.split_first() else { return Some(value) };
     match (value, rules::unwrapped(kind)) {
-        (Value::Array(items), Kind::Array { item, .. }) => {
+        (Value::Array(items), Kind::Array { item, .. } | Kind::Set(item)) => {
             value_at(items.get_mut(key.parse::<usize>().ok()?)?, item, rest, &|| None)
         }
-        (Value::Map(entries), Kind::Map(item)) => {
+        (Value::Array(items), Kind::Tuple(tuple)) => {
+            let index = key.parse::<usize>().ok()?;
+            let default = || match default() {
+                Some(Value::Array(all)) => all.into_iter().nth(index),
+                _ if let Value::Array(all) = tuple.record.initial() => all.into_iter().nth(index),
+                _ => None,
+            };
+            value_at(items.get_mut(index)?, &tuple.parts().get(index)?.kind, rest, &default)
+        }
+        (Value::Variant(held, contents), Kind::Enum(kind)) if held == key => {
+            let variant = kind.variant(key)?;
+            let inside = |whole| match whole {
+                Value::Variant(held, contents) if held == key => Some(*contents),
+                _ => None,
+            };
+            let default = || default().and_then(inside).or_else(|| inside(variant.initial()));
+            value_at(contents, &variant.contents()?.kind, rest, &default)
+        }
+        (Value::Map(entries), Kind::Map(item) | Kind::KeyedMap { item, .. }) => {
             value_at(entries.get_mut(key)?, item, rest, &|| None)
         }
         (Value::Record(fields), Kind::Record(record)) => {
@@ -97,12 +134,14 @@ pub(super) fn value_at<'v>(
     }
 }
 
-/// As [`Data::patch`](ignifx_format::Data::patch), at one key of a list, a map or a record.
+/// As [`Data::patch`](ignifx_format::Data::patch), at one key of a list, a map, a record or a
+/// variant.
 pub(super) fn edit(parent: &mut Value, op: Op, key: &str, value: Option<Value>) -> Option<()> {
     match (parent, value) {
         (Value::Array(items), value) => op.edit_list(items, key, value)?,
         (Value::Map(entries), Some(value)) => _ = entries.insert(key.to_owned(), value),
         (Value::Map(entries), None) => _ = entries.remove(key),
+        (Value::Variant(held, contents), Some(value)) if *held == key => **contents = value,
         (Value::Record(fields), value) => {
             fields.retain(|(name, _)| name != key);
             fields.extend(value.map(|value| (key.to_owned().into(), value)));
@@ -110,4 +149,14 @@ pub(super) fn edit(parent: &mut Value, op: Op, key: &str, value: Option<Value>) 
         _ => return None,
     }
     Some(())
+}
+
+/// Removes what else a set has of the item at `key`, which an override has just put there.
+pub(super) fn remove_repeats(items: &mut Vec<Value>, kind: &Kind, key: &str) {
+    let new = key.parse().unwrap_or(items.len() - 1);
+    let sort_key = kind.sort_key(&items[new]);
+    let is_repeat = |at: &usize| *at != new && kind.sort_key(&items[*at]) == sort_key;
+    if let Some(at) = (0..items.len()).find(is_repeat) {
+        items.remove(at);
+    }
 }

@@ -1,5 +1,6 @@
 //! Compiles scene files into a [`Plan`]. Nothing here changes the world.
 
+mod collections;
 mod custom;
 mod field_path;
 mod preserved;

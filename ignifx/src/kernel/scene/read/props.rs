@@ -8,10 +8,10 @@ use ignifx_format::scene::{Component, Op, Patch};
 use ignifx_format::{Data, Json, Node, Problem, Problems, Source, code, did_you_mean};
 use serde_json::{Value as Serde, json};
 
-use super::field_path::{FieldPath, Parent, edit, value_at};
+use super::field_path::{FieldPath, Parent, edit, remove_repeats, value_at};
 use super::preserved::PreservedValues;
 use super::value::{Decoder, RefScope};
-use crate::scene::json::{self, from_serde, to_serde};
+use crate::scene::json::{self, from_serde, to_props, to_serde};
 use crate::scene::plan::{Extras, FieldOverride, PlannedValue, Reason};
 use crate::scene::rules::{self, Age};
 use crate::scene::write::Encoder;
@@ -38,7 +38,7 @@ impl PropsReader<'_, '_> {
             (&expansion.file(component.scope).json, expansion.component_entry(component));
         let (props, version) = (entry.props.map(|props| json.node(props)), entry.schema_version);
         let place = json.node(entry.type_id);
-        let as_written = || props.map_or(Ok(json!({})), to_serde).map_err(|_| not_finite(place));
+        let as_written = || props.map_or(Ok(json!({})), to_props).map_err(|_| not_finite(place));
         (self.decoder.owner, self.decoder.lookup) =
             (info.name, RefScope { scope: component.scope, instance: None });
 
@@ -188,7 +188,7 @@ impl PropsReader<'_, '_> {
         Some(())
     }
 
-    /// Edits a list, a map or a record. Gives the length that it had, if it is a list.
+    /// Edits a value whose parts have kinds. Gives the length that it had, if it is a list.
     fn edit_item(
         &mut self,
         held: &mut Value,
@@ -200,7 +200,16 @@ impl PropsReader<'_, '_> {
     ) -> Option<Option<usize>> {
         let length = if let Value::Array(items) = held { Some(items.len()) } else { None };
         edit(held, op, &keys[parent.depth], value)?;
-        if let (Kind::Array { len: Some(len), .. }, Op::Add | Op::Remove) = (parent.kind, op) {
+        let fixed_length = match (parent.kind, held) {
+            (Kind::Array { len, .. }, _) => *len,
+            (Kind::Tuple(tuple), _) => Some(tuple.parts().len()),
+            (Kind::Set(item), Value::Array(items)) if op != Op::Remove => {
+                remove_repeats(items, item, &keys[parent.depth]);
+                None
+            }
+            _ => None,
+        };
+        if let (Some(len), Op::Add | Op::Remove) = (fixed_length, op) {
             let list =
                 with_path(&keys[..parent.depth], &Path::Root, &mut |path| self.decoder.place(path));
             let problem = place.error(code::WRONG_TYPE, format!("{list} must be a list of {len}"));
@@ -267,7 +276,7 @@ impl PropsReader<'_, '_> {
             let spelled =
                 old_props.as_object().and_then(|all| all.keys().find(|it| same_name(it, &keys[0])));
             spelled.cloned().into_iter().for_each(|field| keys[0] = field);
-            match patch.value.map(to_serde).transpose() {
+            match patch.value.map(to_props).transpose() {
                 Ok(value) => match json::patch(old_props, patch.op(), &keys, value) {
                     Some(_) => applied.push(patch),
                     None => self.patch(patch, patch.op(), patch.keys, patch.value),

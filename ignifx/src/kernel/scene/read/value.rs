@@ -2,13 +2,12 @@
 //! reports problems.
 
 use std::any::TypeId;
-use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 use ignifx_format::rules::is_annotation;
 use ignifx_format::scene::{Expansion, address, keys};
-use ignifx_format::{Data, Node, Problem, Problems, code, did_you_mean};
+use ignifx_format::{Data, Node, Problem, Problems, View, code, did_you_mean};
 use rustc_hash::FxHashMap;
 
 use crate::assets::AnyAsset;
@@ -98,6 +97,12 @@ impl Decoder<'_> {
         let inner = rules::unwrapped(kind);
         let mut read = |literal: &Literal<'_>| match rules::accept(kind, range, literal) {
             Ok(Accepted::Container) => self.container(inner, range, node, path),
+            Ok(Accepted::Contents(variant)) => {
+                let (field, (_, node)) = (variant.contents()?, node.members()?.next()?);
+                let path = Path::Field(path, variant.key);
+                let contents = self.value(&field.kind, field.options.range(), node, &path)?;
+                Some(Value::variant(variant.key, contents))
+            }
             Ok(Accepted::Reference(_)) if !rules::fits_asset_type(inner, literal) => {
                 self.unresolved(node, path, rules::OTHER_ASSET_TYPE, None)
             }
@@ -107,6 +112,9 @@ impl Decoder<'_> {
         };
         match inner {
             Kind::F32 => read(&node.narrow_literal()),
+            Kind::Int(_) | Kind::Duration if let View::Number(digits) = node.view() => {
+                read(&Literal::Digits(digits))
+            }
             _ => node.with_literal(read),
         }
     }
@@ -116,9 +124,7 @@ impl Decoder<'_> {
             Kind::Array { item, len } => {
                 let items = self.items(item, range, node, path)?;
                 if !rules::fits_length(kind, items.len()) {
-                    let expected = format!("a list of {}", len.unwrap_or_default());
-                    let place = self.place(path);
-                    return self.fail(node.mismatch(code::WRONG_TYPE, &place, &expected));
+                    return self.wrong_length(len.unwrap_or_default(), node, path);
                 }
                 Some(Value::Array(items))
             }
@@ -131,13 +137,9 @@ impl Decoder<'_> {
                 });
                 fields.into_iter().collect::<Option<_>>().map(Value::Record)
             }
-            Kind::Map(item) => {
-                let entries = node.members()?.map(|(key, node)| {
-                    let value = self.value(item, range, node, &Path::Key(path, key.text()))?;
-                    Some((key.text().to_owned(), value))
-                });
-                collect_all::<_, BTreeMap<_, _>>(entries).map(Value::Map)
-            }
+            Kind::Tuple(tuple) => self.tuple(*tuple, range, node, path),
+            Kind::Set(item) => self.set(item, range, node, path),
+            Kind::Map(_) | Kind::KeyedMap { .. } => self.map(kind, range, node, path),
             Kind::LayerMask => {
                 self.items(&Kind::Str, range, node, path)?;
                 let (mut mask, mut unknown) = (LayerMask::NOTHING, Vec::new());
@@ -148,7 +150,7 @@ impl Decoder<'_> {
                     }
                 }
                 if !unknown.is_empty() {
-                    self.preserve(path.keys(), Data::List(unknown), Reason::UnknownLayers);
+                    self.preserve(path.keys(), Data::List(unknown), Reason::LeftOut);
                 }
                 Some(Value::LayerMask(mask))
             }
@@ -176,6 +178,11 @@ impl Decoder<'_> {
             }
             _ => None,
         }
+    }
+
+    pub fn wrong_length(&mut self, expected: usize, list: Node, path: &Path) -> Option<Value> {
+        let expected = format!("a list of {expected}");
+        self.fail(list.mismatch(code::WRONG_TYPE, &self.place(path), &expected))
     }
 
     fn items(&mut self, kind: &Kind, range: Range, list: Node, path: &Path) -> Option<Vec<Value>> {
@@ -286,26 +293,30 @@ impl Decoder<'_> {
         Some(Value::None)
     }
 
-    fn fail(&mut self, problem: Problem) -> Option<Value> {
+    pub fn fail<T>(&mut self, problem: Problem) -> Option<T> {
         self.problems.push(problem);
         None
     }
 }
 
 /// Unlike `collect`, it goes on after a failure, so that every problem is found.
-fn collect_all<T, C: Default + Extend<T>>(items: impl Iterator<Item = Option<T>>) -> Option<C> {
+pub(super) fn collect_all<T, C: Default + Extend<T>>(
+    items: impl Iterator<Item = Option<T>>,
+) -> Option<C> {
     let (mut all, mut failed) = (C::default(), false);
     all.extend(items.inspect(|item| failed |= item.is_none()).flatten());
     (!failed).then_some(all)
 }
 
 #[inline]
-fn leaf(kind: &Kind, accepted: Accepted<'_>) -> Value {
+pub(super) fn leaf(kind: &Kind, accepted: Accepted<'_>) -> Value {
     match (accepted, kind) {
         (Accepted::Number(number), Kind::F32) => Value::F32(number as f32),
         (Accepted::Number(number), Kind::I32 { .. }) => Value::I32(number as i32),
         (Accepted::Number(number), Kind::U32 { .. }) => Value::U32(number as u32),
         (Accepted::Number(number), _) => Value::F64(number),
+        (Accepted::Integer(number), _) => kind.integer_value(number).unwrap_or_default(),
+        (Accepted::Duration(duration), _) => Value::Duration(duration),
         (Accepted::Bool(value), _) => Value::Bool(value),
         (Accepted::Text(text), _) => Value::Str(text.to_owned()),
         (Accepted::Floats(floats), Kind::Vec2) => Value::Vec2(Vec2::from_slice(&floats)),
@@ -313,13 +324,20 @@ fn leaf(kind: &Kind, accepted: Accepted<'_>) -> Value {
         (Accepted::Floats(floats), Kind::Vec4) => Value::Vec4(Vec4::from_array(floats)),
         (Accepted::Floats(floats), Kind::Quat) => Value::Quat(Quat::from_array(floats)),
         (Accepted::Floats(floats), _) => Value::Color(Color::from_array(floats)),
-        (Accepted::Variant(key), _) => Value::Enum(key),
+        (Accepted::Variant(variant), _) if variant.holder.is_none() => Value::Enum(variant.key),
+        (Accepted::Variant(variant), _) => Value::variant(variant.key, Value::Record(Vec::new())),
         _ => Value::None,
     }
 }
 
 #[cold]
-fn describe_fault(fault: Fault, kind: &Kind, range: Range, node: Node<'_>, place: &str) -> Problem {
+pub(super) fn describe_fault(
+    fault: Fault,
+    kind: &Kind,
+    range: Range,
+    node: Node<'_>,
+    place: &str,
+) -> Problem {
     let expected = match (fault, kind) {
         (Fault::NotFinite, _) => {
             return node.error(fault.code(), format!("{place} {}", rules::NOT_FINITE));
@@ -328,10 +346,17 @@ fn describe_fault(fault: Fault, kind: &Kind, range: Range, node: Node<'_>, place
             let problem = node.error(fault.code(), format!("{place} {}", rules::BAD_CHANNEL));
             return problem.suggest(rules::BAD_CHANNEL_FIX);
         }
-        (Fault::Range, _) => (node.as_f64())
+        (Fault::Range, _) => (node.as_f64().or_else(|| node.text().parse().ok()))
             .and_then(|number| rules::missed_range(kind, range, number))
             .map_or_else(|| kind.describe().to_owned(), |range| range.to_string()),
-        (_, Kind::Enum(kind)) => {
+        (_, Kind::Enum(kind))
+            if let Some(form) = node.with_literal(|it| rules::variant_form(kind, it)) =>
+        {
+            form.concat()
+        }
+        (_, Kind::Enum(kind)) if fault == Fault::UnknownName || !kind.has_data() => {
+            let key = node.members().and_then(|mut members| members.next());
+            let node = key.filter(|_| fault == Fault::UnknownName).map_or(node, |(key, _)| key);
             let names = kind.variants.iter().map(|variant| variant.key);
             let expected = format!("one of \"{}\"", Vec::from_iter(names.clone()).join("\", \""));
             let problem = node.mismatch(fault.code(), place, &expected);

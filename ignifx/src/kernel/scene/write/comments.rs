@@ -10,7 +10,7 @@ use ignifx_format::{Comments, Data, Node, View};
 use super::Members;
 use super::moves::moves;
 use super::preserved::{members_by_key, places_by_key};
-use crate::scene::rules::{find_field, unwrapped};
+use crate::scene::rules::{find_field, find_variant, unwrapped};
 use crate::schema::{Kind, Schema};
 
 /// How a value in the file was loaded.
@@ -74,14 +74,19 @@ pub(super) fn carry(comments: &mut Comments, node: Node<'_>, now: &mut Data, bef
 }
 
 fn carry_items(comments: &mut Comments, items: Vec<Node>, new: &mut [Data], before: Before) {
-    let kind = if let Some(Kind::Array { item, .. }) = before.kind { Some(*item) } else { None };
+    let (kind, is_in_file_order) = match before.kind {
+        Some(Kind::Array { item, .. }) => (Some(*item), true),
+        Some(Kind::Set(item)) => (Some(*item), false),
+        _ => (None, false),
+    };
     let written = Vec::from_iter(items.iter().copied().map(Data::from));
     let old = match before.loaded {
-        Some(Data::List(old)) if kind.is_some() && old.len() == items.len() => old,
+        Some(Data::List(old)) if is_in_file_order && old.len() == items.len() => old,
         _ => &written,
     };
-    // The numbers of a vector keep their positions, whatever their values.
-    let is_vector = kind.is_none() && old.iter().all(|it| matches!(it, Data::Number(_)));
+    // The parts of a vector or a tuple keep their positions, whatever their values.
+    let is_vector = matches!(before.kind, Some(Kind::Tuple(_)))
+        || kind.is_none() && old.iter().all(|it| matches!(it, Data::Number(_)));
     let places = match is_vector {
         true => (0..old.len()).map(|at| (at < new.len()).then_some(at)).collect(),
         false => moves(old, new),
@@ -102,14 +107,19 @@ fn carry_members(
     before: Before<'_>,
     schema: Option<&Schema>,
 ) {
-    let item_kind = if let Some(Kind::Map(item)) = before.kind { Some(*item) } else { None };
+    let item_kind = before.kind.and_then(Kind::as_map).map(|(_, item)| item);
     let (old, places) = (members_by_key(before.loaded), places_by_key(new));
     for (key, value) in node.members().into_iter().flatten() {
         if !comments.any_in(value) {
             continue;
         }
         let field = schema.and_then(|schema| Some(&schema.fields[find_field(schema, key.text())?]));
-        let key = field.map_or(key.text(), |field| field.key);
+        let (key, field) = match before.kind {
+            Some(Kind::Enum(kind)) if let Some(variant) = find_variant(kind, key.text()) => {
+                (variant.key, variant.contents())
+            }
+            _ => (field.map_or(key.text(), |field| field.key), field),
+        };
         let loaded = old.get(key).copied();
         let respelled =
             || loaded.is_none().then(|| new.iter().position(|(it, _)| same_name(it, key)))?;

@@ -9,6 +9,7 @@ use ignifx_format::Data;
 use ignifx_format::json::NodeId;
 use ignifx_format::scene::Op;
 
+use super::Members;
 use super::comments::Before;
 use crate::scene::plan::FieldOverride;
 use crate::scene::rules::unwrapped;
@@ -45,7 +46,17 @@ struct Differ<'d> {
     changes: Vec<Change<'d>>,
 }
 
-/// One key of a record or a map.
+/// The kind of the members of a map, or of the contents of a variant that has stayed the same.
+fn member_kind(kind: &Kind, old: &Members, new: &Members) -> Option<&'static Kind> {
+    match (kind, &old[..], &new[..]) {
+        (Kind::Enum(kind), [(was, _)], [(is, _)]) if was == is => {
+            Some(&kind.variant(is)?.contents()?.kind)
+        }
+        _ => kind.as_map().map(|(_, item)| item),
+    }
+}
+
+/// One key of a record, a map or a variant.
 #[derive(Default)]
 struct Member<'l, 'd> {
     loaded: Option<&'d Data>,
@@ -84,7 +95,9 @@ impl<'d> Differ<'d> {
             (None, Kind::Record(it), Some(old @ Data::Object(_)), Some(new @ Data::Object(_))) => {
                 self.record(it.schema(), old, new, &within);
             }
-            (None, Kind::Map(item), Some(Data::Object(old)), Some(Data::Object(new))) => {
+            (None, _, Some(Data::Object(old)), Some(Data::Object(new)))
+                if let Some(item) = member_kind(kind, old, new) =>
+            {
                 let mut members = BTreeMap::<&str, Member<'_, 'd>>::new();
                 old.iter().for_each(|(key, it)| members.entry(key).or_default().loaded = Some(it));
                 new.iter().for_each(|(key, it)| members.entry(key).or_default().now = Some(it));

@@ -55,7 +55,7 @@ impl Restorer<'_, '_> {
         let depth = self.keys.len();
         let (mut parts, mut places) = (Vec::<(&str, Vec<&Preserved>)>::new(), FxHashMap::default());
         for &item in preserved {
-            match (item.keys.get(depth), item.reason, &mut *now, &item.value) {
+            match (item.keys.get(depth), item.reason, &mut *now) {
                 (Some(key), ..) => {
                     let place = *places.entry(key).or_insert_with(|| {
                         parts.push((key, Vec::new()));
@@ -63,13 +63,13 @@ impl Restorer<'_, '_> {
                     });
                     parts[place].1.push(item);
                 }
-                (None, Reason::Unresolved, Data::Null, _)
-                    if !self.unwritten.contains(&self.keys) =>
-                {
+                (None, Reason::Unresolved, Data::Null) if !self.unwritten.contains(&self.keys) => {
                     *now = self.value(item);
                 }
-                (None, Reason::UnknownLayers, Data::List(known), Data::List(unknown)) => {
-                    known.extend(unknown.iter().cloned());
+                (None, Reason::LeftOut, Data::List(items))
+                    if let Data::List(more) = self.value(item) =>
+                {
+                    items.extend(more);
                 }
                 // The game has set it, or another variant of an enum has a field of that name.
                 _ => {}

@@ -1,14 +1,16 @@
 //! Writes one field's value.
 
 use std::borrow::Borrow;
+use std::collections::BTreeMap;
 
+use ignifx_format::json::canonical_number;
 use ignifx_format::{Data, rules};
 use rustc_hash::FxHashSet;
 
 use crate::scene::json::from_serde;
 use crate::scene::layers;
 use crate::scene::rules::unwrapped;
-use crate::schema::{Kind, Path, Problem, Range, Schema, Value};
+use crate::schema::{Kind, Path, Problem, Range, Schema, Value, Variant};
 use crate::{Error, Result, Subject, World};
 
 /// What a file calls an entity or component, if it is in that file.
@@ -49,13 +51,28 @@ impl<'e> Encoder<'e> {
         Ok(match (unwrapped(kind), value) {
             (_, Value::None) => Data::Null,
             (Kind::Array { item, .. }, Value::Array(items)) => {
-                let items = items.iter().enumerate();
-                let items =
-                    items.map(|(index, it)| self.value(item, range, it, &Path::Index(path, index)));
-                Data::List(items.collect::<Result<_>>()?)
+                self.list(items.iter().map(|it| (*item, range, it)), path)?
             }
-            (Kind::Map(item), Value::Map(entries)) => {
-                let entries = entries.iter().map(|(key, value)| {
+            (Kind::Set(item), Value::Array(items)) => {
+                // References that become `null` may leave two items the same, which would not load.
+                let keyed = items.iter().map(|it| (item.sort_key_in(Some(self.name), it), it));
+                let distinct = BTreeMap::from_iter(keyed).into_values();
+                self.list(distinct.map(|it| (*item, range, it)), path)?
+            }
+            (Kind::Tuple(tuple), Value::Array(items)) if items.len() == tuple.parts().len() => {
+                let parts = tuple.parts().iter().zip(items).enumerate();
+                let parts =
+                    parts.map(|(at, (part, it))| (&part.kind, tuple.range_of(at, part, range), it));
+                self.list(parts, path)?
+            }
+            (Kind::Enum(kind), Value::Variant(key, contents))
+                if let Some(field) = kind.variant(key).and_then(Variant::contents) =>
+            {
+                let (range, path) = (field.options.range(), Path::Field(path, key));
+                Data::tagged(key, self.value(&field.kind, range, contents, &path)?)
+            }
+            (kind, Value::Map(entries)) if let Some((key_kind, item)) = kind.as_map() => {
+                let entries = key_kind.in_key_order(entries).into_iter().map(|(key, value)| {
                     Ok((key.clone().into(), self.value(item, range, value, &Path::Key(path, key))?))
                 });
                 Data::Object(entries.collect::<Result<_>>()?)
@@ -85,12 +102,32 @@ impl<'e> Encoder<'e> {
         })
     }
 
+    fn list<'v>(
+        &mut self,
+        items: impl Iterator<Item = (&'v Kind, Range, &'v Value)>,
+        path: &Path<'_>,
+    ) -> Result<Data> {
+        let write =
+            |(at, (kind, range, item))| self.value(kind, range, item, &Path::Index(path, at));
+        items.enumerate().map(write).collect::<Result<_>>().map(Data::List)
+    }
+
     fn leaf(&self, value: &Value) -> Data {
         match value {
             Value::F32(number) => Data::number(number),
             Value::F64(number) => Data::number(number),
             Value::I32(number) => Data::number(number),
             Value::U32(number) => Data::number(number),
+            Value::I64(number) => Data::number(number),
+            Value::U64(number) => Data::number(number),
+            // Few readers of JSON keep a number of more than 64 bits whole.
+            Value::I128(number) if !(i64::MIN.into()..=u64::MAX.into()).contains(number) => {
+                Data::Text(number.to_string())
+            }
+            Value::U128(number) if *number > u64::MAX.into() => Data::Text(number.to_string()),
+            Value::I128(number) => Data::number(number),
+            Value::U128(number) => Data::number(number),
+            Value::Duration(it) => Data::Number(canonical_number(&format!("{}e-9", it.as_nanos()))),
             Value::Bool(value) => Data::Bool(*value),
             Value::Str(text) => Data::text(text),
             Value::Enum(key) => Data::text(*key),

@@ -1,6 +1,8 @@
 use ignifx::prelude::*;
 
 #[derive(Field)]
-struct Cell(i32, i32);
+enum Chain {
+    Link(Box<Chain>),
+}
 
 fn main() {}

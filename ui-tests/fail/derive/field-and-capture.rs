@@ -1,13 +1,13 @@
 use ignifx::prelude::*;
 
-#[derive(Field)]
+#[derive(Field, Capture)]
 enum Loot {
     Nothing,
     Coins(u32),
 }
 
 #[component]
-struct Mover {
+struct Chest {
     #[field]
     loot: Loot,
 }

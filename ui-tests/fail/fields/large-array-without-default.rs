@@ -1,9 +1,8 @@
 use ignifx::prelude::*;
 
 #[component]
-struct Mover {
-    #[field]
-    scores: Vec<i64>,
+struct Laps {
+    times: [std::time::Instant; 64],
 }
 
 fn main() {}

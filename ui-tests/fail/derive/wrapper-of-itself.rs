@@ -1,0 +1,6 @@
+use ignifx::prelude::*;
+
+#[derive(Field)]
+struct Tree(Vec<Tree>);
+
+fn main() {}

@@ -1,9 +1,0 @@
-use ignifx::prelude::*;
-
-#[component]
-struct Mover {
-    #[field]
-    count: usize,
-}
-
-fn main() {}

@@ -18,6 +18,7 @@ mod callbacks;
 pub mod const_json;
 pub mod data;
 mod fmt;
+mod integer;
 pub mod json;
 pub mod limits;
 mod problem;
@@ -27,6 +28,7 @@ mod source;
 mod type_id;
 
 pub use fmt::{fmt, fmt_data};
+pub use integer::Integer;
 pub use json::{Comments, Data, Json, Node, View};
 pub use problem::{Problem, Problems, Severity, code, did_you_mean, nearest};
 pub use source::{Source, Span};

@@ -173,6 +173,30 @@ fn a_data_type_can_be_written_in_place_and_can_contain_itself() {
     assert_eq!((&*axe.name, axe.damage), ("Axe", 5.0));
 }
 
+#[derive(Field)]
+enum Reward {
+    Gold(u64),
+    Item { weapon: Asset<Weapon>, count: (u8, u8) },
+}
+
+#[data(extensions("rewards.json"))]
+struct Rewards {
+    by_level: BTreeMap<u8, Reward>,
+}
+
+#[test]
+fn a_variant_can_hold_a_dependency_which_unloads_with_the_file() {
+    let text = r#"{"byLevel": {"1": {"gold": 18446744073709551615},
+        "2": {"item": {"weapon": {"$asset": "a.weapon.json"}, "count": [1, 3]}}}}"#;
+    let project = project(&[("a.rewards.json", text), ("a.weapon.json", "{}")]);
+    let rewards = project.load_now::<Rewards>("a.rewards.json").unwrap().value().unwrap();
+    assert!(matches!(rewards.by_level[&1], Reward::Gold(u64::MAX)));
+    assert!(
+        matches!(&rewards.by_level[&2], Reward::Item { weapon, count: (1, 3) } if weapon.is_loaded())
+    );
+    assert_eq!(project.unload_unused(), 2);
+}
+
 #[test]
 fn layers_go_by_the_apps_names() {
     let root = AssetRoot::embedded(&[("a.weapon.json", br#"{"hits": ["Water", "Foes"]}"#)]);

@@ -1,8 +1,9 @@
 use ignifx::prelude::*;
 
 #[derive(Field)]
-struct Step {
-    goal: Option<EntityRef>,
+enum Step {
+    Wait,
+    Reach { goal: (f32, Option<EntityRef>) },
 }
 
 #[data(extensions("quest.json"))]

@@ -24,6 +24,19 @@ const fn holds_entities(kind: &Kind) -> bool {
         Kind::Record(record) if let Some(schema) = record.const_schema() => {
             any_holds(schema.fields)
         }
+        Kind::Tuple(tuple) if let Some(schema) = tuple.record.const_schema() => {
+            any_holds(schema.fields)
+        }
+        Kind::Enum(kind) => {
+            let mut variants = kind.variants;
+            while let [variant, rest @ ..] = variants {
+                if matches!(variant.const_contents(), Some(field) if holds_entities(&field.kind)) {
+                    return true;
+                }
+                variants = rest;
+            }
+            false
+        }
         _ => false,
     }
 }

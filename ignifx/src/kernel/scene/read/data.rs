@@ -12,7 +12,7 @@ use super::props::{MIGRATED, migrate, needs_migration, not_finite};
 use super::value::{Context, Decoder};
 use crate::TypeInfo;
 use crate::assets::{AssetFile, LoadError};
-use crate::scene::json::to_serde;
+use crate::scene::json::to_props;
 use crate::scene::{FileErrors, Problem};
 use crate::schema::{Kind, Path, Reflect, Value};
 
@@ -55,7 +55,7 @@ impl<'f> Decoder<'_, InDataFile<'f, '_>> {
             self.assign(root, target);
             return Some(());
         }
-        let mut props = self.problems.take(to_serde(root).map_err(|_| not_finite(place)))?;
+        let mut props = self.problems.take(to_props(root).map_err(|_| not_finite(place)))?;
         props.as_object_mut()?.retain(|key, _| !is_version_key(key));
         let text = self.problems.take(migrate(info, version, props, place))?.to_string();
         let earlier = take(&mut self.problems);
@@ -75,7 +75,7 @@ impl<'f> Decoder<'_, InDataFile<'f, '_>> {
             // A `Field` of the game's own may refuse what its kind allows.
             if let Some(Err(error)) = value.map(|value| target.__assign(index, value)) {
                 let message = format!("{}: {}", decoder.place(&path), error.message());
-                decoder.fail(node.error(error.code().number(), message));
+                decoder.problems.push(node.error(error.code().number(), message));
             }
         });
     }

@@ -5,7 +5,7 @@ use ignifx_format::Integer;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::punctuated::Punctuated;
-use syn::{Expr, Lit, LitStr, Token, Type, UnOp};
+use syn::{Expr, Lit, LitStr, Member, Token, Type, UnOp};
 
 use super::{Field, SchemaField, Start, Struct};
 use crate::diagnostic::const_error;
@@ -78,6 +78,7 @@ impl Field<'_> {
     /// An `if fault { error }` for each thing that could be wrong.
     fn faults(&self, schema: &SchemaField, constant: Option<&Ident>) -> Vec<TokenStream> {
         let SchemaField { name, min, max, step, .. } = schema;
+        let name = if let Member::Named(_) = self.member { name } else { &format!(".{name}") };
         let (ty, kind) = (self.ty, self.item(schema, "KIND"));
         let mut faults = Vec::new();
         let mut fault =

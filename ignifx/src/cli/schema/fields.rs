@@ -150,6 +150,8 @@ impl<'w> Describer<'w> {
         let parts = tuple.parts().iter().enumerate();
         let parts = parts.map(|(at, part)| self.kind(&part.kind, tuple.range_of(at, part, range)));
         let (parts, count) = (Vec::from_iter(parts), tuple.parts().len());
+        // The draft does not allow an empty list of schemas.
+        let parts = if count == 0 { json!({}) } else { parts.into() };
         json!({ "type": "array", "items": parts, "minItems": count, "maxItems": count })
     }
 

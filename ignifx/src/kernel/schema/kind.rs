@@ -147,8 +147,11 @@ impl Kind {
             Self::Int(_) if let Some(whole) = Integer::from_f64(number) => {
                 self.narrow(range).contains_integer(whole)
             }
-            Self::Int(_) => false,
-            _ => self.is_integer() && number.fract() == 0.0 && self.narrow(range).contains(number),
+            Self::I32 { .. } | Self::U32 { .. } => {
+                let fits = self.narrow(Range::ANY).contains(number);
+                number.fract() == 0.0 && fits && range.contains(number)
+            }
+            _ => false,
         }
     }
 

@@ -3,7 +3,8 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{HEAD_WORDS, Link, PAYLOAD, SECTIONS, Section, form};
-use crate::{Node, View};
+use crate::data::endings;
+use crate::{Data, Integer, Node, View};
 
 /// Writes the byte string.
 #[derive(Default)]
@@ -11,6 +12,8 @@ pub struct Encoder {
     bytes: Vec<u8>,
     /// What goes before a file's name in a place.
     folder: String,
+    /// For [`Encoder::for_tables`]: the strings seen, by their path without indices.
+    texts: Option<FxHashMap<String, FxHashSet<String>>>,
 }
 
 /// What messages say of a value.
@@ -27,13 +30,27 @@ pub struct Encoded {
     at: u32,
     /// All that a rule can ask of it, other than how large its numbers are.
     shape: String,
-    numbers: Vec<f64>,
+    /// Each with its exact value, if it is whole.
+    numbers: Vec<(f64, Option<Integer>)>,
 }
 
 impl Encoder {
     /// An encoder for files in `folder`.
     pub fn new(folder: &str) -> Self {
-        Self { bytes: Vec::new(), folder: folder.to_owned() }
+        Self { bytes: Vec::new(), folder: folder.to_owned(), texts: None }
+    }
+
+    /// As [`new`](Self::new), for long lists of records. Each has a name of its own, which would
+    /// put them all in the sample, so past a few spellings one string stands for the rest.
+    pub fn for_tables(folder: &str) -> Self {
+        Self { texts: Some(FxHashMap::default()), ..Self::new(folder) }
+    }
+
+    fn is_one_of_few(&mut self, text: &str, path: &str) -> bool {
+        const FEW: usize = 64;
+        let Some(texts) = &mut self.texts else { return true };
+        let seen = texts.entry(path.replace(|it: char| it.is_ascii_digit(), "")).or_default();
+        seen.contains(text) || seen.len() < FEW && seen.insert(text.to_owned())
     }
 
     /// Adds a value and all that is in it. `follow` is asked about each object, and answers for
@@ -45,28 +62,36 @@ impl Encoder {
         follow: &mut dyn FnMut(Node<'_>) -> Option<Link<String>>,
     ) -> Encoded {
         let (mut payload, mut parts, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
-        let mut link = None;
+        let (mut link, mut repeats) = (None, Vec::new());
         let (form, mut shape) = match node.view() {
             View::Null => (form::NULL, "null".to_owned()),
             View::Bool(false) => (form::FALSE, "bool".to_owned()),
             View::Bool(true) => (form::TRUE, "bool".to_owned()),
-            View::Number(_) => {
+            View::Number(digits) => {
                 let number = node.as_f64().unwrap_or(f64::NAN);
                 payload.extend_from_slice(&number.to_le_bytes());
                 payload.extend_from_slice(&node.as_f32().unwrap_or(f32::NAN).to_le_bytes());
-                numbers.push(number);
-                (form::NUMBER, if number.fract() == 0.0 { "0" } else { "0.5" }.to_owned())
+                payload.extend_from_slice(digits.as_bytes());
+                let whole = Integer::parse(digits).ok();
+                numbers.push((number, whole));
+                let rounded = if number.fract() == 0.0 { "0.0" } else { "0.5" };
+                (form::NUMBER, if whole.is_some() { "0" } else { rounded }.to_owned())
             }
             View::Text(text) => {
                 payload.extend_from_slice(text.as_bytes());
-                (form::TEXT, format!("{text:?}"))
+                match self.is_one_of_few(text, label.path) {
+                    true => (form::TEXT, format!("{text:?}")),
+                    false => (form::ANY_TEXT, "text".to_owned()),
+                }
             }
             View::List(items) => {
-                let mut shape = "[".to_owned();
+                let (mut shape, mut seen) = ("[".to_owned(), FxHashSet::default());
                 for (index, item) in items.enumerate() {
                     let label = Label { key: None, path: &format!("{}[{index}]", label.path) };
                     let part = self.value(item, label, follow);
-                    shape = shape + &part.shape + ",";
+                    let is_new = seen.insert(Data::from(item));
+                    shape = shape + &part.shape + if is_new { "," } else { "=," };
+                    repeats.extend(part.at.to_le_bytes().into_iter().filter(|_| !is_new));
                     parts.push(part);
                 }
                 (form::LIST, shape + "]")
@@ -91,9 +116,13 @@ impl Encoder {
             Some(Link::Broken(code, why)) => (1, u32::from(*code), why.as_str()),
             Some(Link::Component(index, uid)) => (2, *index, uid.as_str()),
             Some(Link::NoScene(address)) => (3, 0, address.as_str()),
+            Some(Link::File(address)) => (4, 0, address.as_str()),
         };
         if link.is_some() {
             shape += &format!("->{kind}:{number}");
+        }
+        if let Some(Link::NoScene(address) | Link::File(address)) = &link {
+            shape += endings(address).next().unwrap_or_default();
         }
         parts.iter().for_each(|part| numbers.extend_from_slice(&part.numbers));
 
@@ -101,6 +130,7 @@ impl Encoder {
         let hint = node.typo_hint().unwrap_or_default();
         let sections: [(_, &[u8]); _] = [
             (Section::Payload, &payload),
+            (Section::Repeats, &repeats),
             (Section::Link, about.as_bytes()),
             (Section::Place, place.as_bytes()),
             (Section::Found, found.as_bytes()),
@@ -205,8 +235,10 @@ fn sample(values: &[Encoded]) -> BTreeSet<u32> {
             continue;
         }
         for position in 0..group[0].numbers.len() {
-            let size =
-                |a: &&&Encoded, b: &&&Encoded| a.numbers[position].total_cmp(&b.numbers[position]);
+            let size = |a: &&&Encoded, b: &&&Encoded| {
+                let (a, b) = (a.numbers[position], b.numbers[position]);
+                a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))
+            };
             let ends = [group.iter().min_by(size), group.iter().max_by(size)];
             chosen.extend(ends.into_iter().flatten().map(|value| value.at));
         }

@@ -128,11 +128,38 @@ impl Load for Line {
     }
 }
 
+#[data(extensions("spell.json"))]
+struct Spell {
+    /// Mana for each cast.
+    #[field(default = 3, max = 9)]
+    cost: u32,
+    hits: LayerMask,
+    growth: Branch,
+    next: Asset<Spell>,
+}
+
+#[data(extensions("candle.json"), schema_version = 2, migrate = to_share)]
+struct Candle {
+    #[field(max = 1.0)]
+    glow: f32,
+}
+
 #[derive(Default, Field)]
 struct Branch {
     #[field(default = 2, max = 9)]
     leaves: u8,
     twigs: Vec<Branch>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Field)]
+enum Order {
+    Wait,
+    Go {
+        #[field(max = 9)]
+        steps: u8,
+    },
+    #[field(alias = "both")]
+    Then(Box<Order>, Box<Order>),
 }
 
 /// One field of each kind that `Mover` and `Actor` lack.
@@ -168,6 +195,14 @@ struct Sampler {
     hits: LayerMask,
     #[field]
     ramp: Curve,
+    #[field]
+    orders: std::collections::BTreeSet<Order>,
+    #[field]
+    large: (u64, u128),
+    #[field(max = 5)]
+    waits: BTreeMap<u8, std::time::Duration>,
+    #[field]
+    marks: BTreeMap<char, IVec2>,
     #[field(serde)]
     extra: (u8, String),
     #[field(transient)]

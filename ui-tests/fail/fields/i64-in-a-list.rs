@@ -1,9 +1,0 @@
-use ignifx::prelude::*;
-
-#[component]
-struct Mover {
-    #[field]
-    scores: Vec<i64>,
-}
-
-fn main() {}

@@ -105,7 +105,7 @@ pub use wgpu;
 pub mod prelude {
     #[cfg(feature = "window")]
     pub use egui;
-    pub use glam::{IVec2, IVec3, IVec4, Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
+    pub use glam::{IVec2, IVec3, Quat, UVec2, UVec3, Vec2, Vec3, Vec4};
 
     pub use crate::assets::{Asset, AssetFile, AssetOptions, Load, LoadError};
     pub use crate::coroutine::{

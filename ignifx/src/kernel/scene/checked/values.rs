@@ -292,6 +292,12 @@ impl<'a> Checker<'a> {
                 return self.push_found(item);
             }
         }
+        if let (Fault::UnknownName, Kind::Enum(kind), Some(member)) = (fault, kind, items.take()) {
+            let report = self.report.begin(fault.code(), member.key_place());
+            list_variants(report.push(&["`", self.owner, ".", value.path(), "` must be "]), kind);
+            report.push(&[", not \"", member.key(), "\""]);
+            return;
+        }
         let (report, mut buffer) = (self.begin(fault.code(), value), LiteralBuffer::EMPTY);
         match (fault, kind, value.to_literal(&mut buffer)) {
             (Fault::NotFinite, ..) => {
@@ -314,11 +320,6 @@ impl<'a> Checker<'a> {
                 if let Some(form) = rules::variant_form(kind, &literal) =>
             {
                 report.push(&["must be "]).push(&form);
-            }
-            (Fault::UnknownName, Kind::Enum(kind), Literal::Object([(name, _)])) => {
-                list_variants(report.push(&["must be "]), kind);
-                report.push(&[", not \"", name, "\""]);
-                return;
             }
             (_, Kind::Enum(kind), _) if matches!(fault, Fault::UnknownName) || !kind.has_data() => {
                 list_variants(report.push(&["must be "]), kind);

@@ -113,6 +113,7 @@ impl Lowering<'_> {
 
     /// Makes the arm just begun at `waiting` test the conditions, and starts another after it.
     pub fn conditions(&mut self, conditions: Vec<Expr>, waiting: usize) -> ArmId {
+        self.arms[self.arm].tests_conditions = true;
         let mut tests = TokenStream::new();
         for (number, mut condition) in (0_u32..).zip(conditions) {
             if !matches!(syntax::bare_expr(&condition), Expr::Closure(_)) {

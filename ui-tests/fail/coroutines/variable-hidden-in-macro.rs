@@ -6,6 +6,7 @@ impl Drop for Lock {
     fn drop(&mut self) {}
 }
 
+#[macro_export]
 macro_rules! hold {
     () => {
         let _lock = Lock(1);

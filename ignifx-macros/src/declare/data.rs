@@ -211,10 +211,8 @@ impl Settings {
         let default =
             Struct::parse(input, fields, Owner::Record, &mut Errors::default()).first_value();
         let versions = version_settings(self.schema_version.as_ref(), self.migrate.as_ref());
-        let info = type_info(
-            ident,
-            &Vec::from_iter(versions.chain([quote!(role = __ig::Role::Data)])),
-        );
+        let info =
+            type_info(ident, &Vec::from_iter(versions.chain([quote!(role = __ig::Role::Data)])));
         let asset_info = quote_spanned!(ident.span()=> __ig::AssetInfo::data::<Self>());
         quote! {
             #[automatically_derived]

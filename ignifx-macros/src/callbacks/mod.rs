@@ -14,7 +14,7 @@ pub(crate) mod unmarked;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{ImplItem, ItemImpl, Signature, Type, parse_quote};
+use syn::{ItemImpl, Signature, Type, parse_quote};
 
 use crate::attribute::Role;
 use crate::declare::requires::sibling_cycle_check;
@@ -82,18 +82,14 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
     found.refuse_coroutine_callbacks(role, &block.coroutine_names(), &mut errors);
     block.refuse_dropped_values();
     for member in &mut block.members {
-        match member {
-            Member::Method(method) => {
-                let (mut own_errors, cfgs) = (Errors::default(), conditions(&method.attrs));
-                found.examine(role, method, &cfgs, &contents, &mut own_errors);
-                found.errors.extend(own_errors.under(&cfgs));
-                method.attrs.retain(|attr| !attr.path().is_ident("saved"));
-                let is_callback = Callback::named(&plain(&method.sig.ident)).is_some();
-                let entry = (!is_callback).then(|| saved::method_entry(&method.sig)).flatten();
-                found.functions.extend(entry.map(|entry| quote!(#cfgs { #entry })));
-            }
-            Member::Other(_) => {}
-        }
+        let Member::Method(method) = member else { continue };
+        let (mut own_errors, cfgs) = (Errors::default(), conditions(&method.attrs));
+        found.examine(role, method, &cfgs, &contents, &mut own_errors);
+        found.errors.extend(own_errors.under(&cfgs));
+        method.attrs.retain(|attr| !attr.path().is_ident("saved"));
+        let is_callback = Callback::named(&plain(&method.sig.ident)).is_some();
+        let entry = (!is_callback).then(|| saved::method_entry(&method.sig)).flatten();
+        found.functions.extend(entry.map(|entry| quote!(#cfgs { #entry })));
     }
     found.functions.extend(closures::name(&mut block, &runtime));
     block.set_coroutine_owners();

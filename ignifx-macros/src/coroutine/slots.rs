@@ -123,13 +123,7 @@ impl Filler<'_> {
         let at = at.unwrap_or_else(|| self.lowering.locals[local].name.span());
         let (guard, variable) = (Local::guard(local), copy.unwrap_or_else(|| self.variable(local)));
         self.stored.borrow_mut().insert(local);
-        let advice = if self.lowering.locals[local].is_iterator {
-            "IGX_2215_collect_an_iterator_that_borrows_into_a_Vec_and_derive_Clone_for_its_items"
-        } else {
-            "IGX_2203_only_an_owned_value_can_be_used_after_a_yield"
-        };
-        let advice = Ident::new(advice, at);
-        quote_spanned!(at=> __ignifx::#advice!(#guard, #variable);)
+        quote_spanned!(at=> __ignifx::IGX_2203_only_an_owned_value_can_be_used_after_a_yield!(#guard, #variable);)
     }
 
     /// Stores a local that is not used after `node`, so that its destructor, if it could be

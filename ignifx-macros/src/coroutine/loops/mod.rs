@@ -144,8 +144,14 @@ impl Lowering<'_> {
         }
         let link = unchecked(quote!(#witness.link(&__items);));
         let at = Span::call_site().located_at(at);
-        let state =
-            quote_spanned!(at=> match #items { __items => { #link #witness.start(__items) } });
+        let owned = provenance.borrows().then(|| {
+            let advice = "IGX_2215_collect_an_iterator_that_borrows_into_a_Vec_and_derive_Clone_for_its_items";
+            let advice = Ident::new(advice, at);
+            quote_spanned!(at=> let __state = __ignifx::#advice!(__state);)
+        });
+        let state = quote_spanned!(at=> match #items {
+            __items => { #link let __state = #witness.start(__items); #owned __state }
+        });
         source.witness = Some(witness);
         state
     }

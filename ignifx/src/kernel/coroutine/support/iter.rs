@@ -149,6 +149,14 @@ impl Otherwise {
     }
 }
 
+#[inline(always)]
+pub fn owned<T>(state: T) -> T
+where
+    T: 'static, // IGX-2215: add `.collect::<Vec<_>>()`, and derive `Clone` for the items
+{
+    state
+}
+
 #[diagnostic::on_unimplemented(
     message = "IGX-2206: this moves a `{Self}` out of a variable that is still in scope at a yield",
     label = "the loop would go over a clone of it, but it is not `Clone`",

@@ -145,8 +145,9 @@ macro_rules! IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before
 #[doc(hidden)]
 #[macro_export]
 macro_rules! IGX_2215_collect_an_iterator_that_borrows_into_a_Vec_and_derive_Clone_for_its_items {
-    ($slot:ident, $($local:tt)*) => {
-        $slot.put($($local)*)
+    // Outside a closure of its own, the error for an `impl Iterator` would not point here.
+    ($state:ident) => {
+        (move || $crate::__private::coroutine::iter::owned($state))()
     };
 }
 

@@ -81,8 +81,11 @@ pub fn finite<R>(_: &R) -> PhantomData<Nameless> {
     PhantomData
 }
 
-/// Leaves a part of an item that only meets `_` out of the copy.
-pub fn ignored(_: impl Copy) {}
+/// Leaves a part of an item that only meets `_` out of the copy. Clippy would object to a `_`
+/// that met `()`.
+pub fn ignored(_: impl Copy) -> bool {
+    false
+}
 
 /// Its items are those of a finite iterator, once or round and round.
 pub trait Bounded: Iterator {

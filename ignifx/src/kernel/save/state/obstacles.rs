@@ -88,7 +88,7 @@ impl World {
             let (of, name) = (self.kinds[kind].component_type, self.kinds[kind].sort_key());
             let closures = index.unnamed.iter().filter(move |it| it.owner == Some(of.rust_type));
             let closures = closures
-                .map(move |it| Obstacle::unnamed(Some(name), it.given_to, &it.place, it.captures));
+                .map(move |it| Obstacle::unnamed(Some(name), it.given_to, it.place, it.captures));
             field_obstacles(of.value, name).chain(closures)
         });
         let of_resources = self.catalog.resources.iter().flat_map(|&it| resource_obstacles(it));

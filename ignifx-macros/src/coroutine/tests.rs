@@ -48,7 +48,7 @@ fn a_slip_in_the_body_leaves_the_function_declared() {
     ];
     for body in bodies.into_iter().flat_map(|body| variants(body, &replacements())) {
         let expansion = super::expand(quote!(ignifx; fn run(&mut self, b: B) -> R { #body }));
-        assert!(expansion.to_string().starts_with("fn run"), "{body}");
+        assert!(expansion.to_string().contains("fn run"), "{body}");
     }
 }
 

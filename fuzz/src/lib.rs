@@ -22,6 +22,7 @@ mod macros {
     pub(crate) mod fields;
     pub(crate) mod names;
     pub(crate) mod options;
+    pub(crate) mod renames;
     pub(crate) mod saved;
     pub(crate) mod saving;
     pub(crate) mod scene;

@@ -12,7 +12,8 @@ use syn::{Attribute, Meta, Path, Token, Visibility};
 use crate::callbacks;
 use crate::diagnostic::Errors;
 use crate::options::Options;
-use crate::syntax::last_name;
+use crate::renames::take_aliases;
+use crate::syntax::{is_word, last_name};
 
 /// Which attribute is being expanded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,15 +79,27 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
         Shape::Struct => remove_conflicts(role, &mut attrs, &mut errors),
         Shape::EnumOrUnion => {}
     }
+    let ident = rest.clone().into_iter().skip_while(|it| !is_word(it, "struct")).nth(1);
+    let ident = ident.and_then(|it| syn::parse2(it.into()).ok()).unwrap_or_else(|| name.clone());
+    // The derive cannot have a helper attribute with the name of a macro.
+    let aliases = take_aliases(&mut attrs, &ident, &mut errors).into_iter().map(|it| it.at);
     // The derive reads the options again, and reports their mistakes.
     let private = Options::parse(args.clone(), &mut Errors::default()).runtime().private();
     quote! {
         #errors
         #[derive(#private::Declare)]
         #[ignifx_declare(#name(#args))]
+        #(#[ignifx_aliases(#aliases)])*
         #(#attrs)*
         #rest
     }
+}
+
+/// If `item` has one of these attributes, the same with `attribute` after them, where they see it.
+pub(crate) fn put_beneath(attribute: &TokenStream, item: TokenStream) -> Option<TokenStream> {
+    let (attrs, Shape::Struct, rest) = split.parse2(item).ok()? else { return None };
+    let has_role = attrs.iter().any(|it| Role::named(&last_name(it.path())).is_some());
+    has_role.then(|| quote!(#(#attrs)* #attribute #rest))
 }
 
 fn split(input: ParseStream<'_>) -> syn::Result<(Vec<Attribute>, Shape, TokenStream)> {

@@ -15,6 +15,7 @@ mod fields;
 mod mutations;
 mod names;
 mod options;
+mod renames;
 mod saved;
 mod saving;
 mod scene;
@@ -291,6 +292,10 @@ pub fn derive_capture(item: TokenStream) -> TokenStream {
 /// tween's callback that survives saving. It also names the closures that the function hands to the
 /// engine, if they capture nothing. The functions of a `#[script]` impl need no attribute.
 ///
+/// `#[saved(alias = "old_name")]` says what it was called when older saves were made. That also goes
+/// on a function of a `#[script]` impl, and on a component or resource that had no `type_id`. It
+/// may be repeated.
+///
 /// Inside `coroutine!`, it has the compiler check that the coroutine can be saved at every yield.
 #[proc_macro_attribute]
 pub fn saved(options: TokenStream, item: TokenStream) -> TokenStream {
@@ -300,7 +305,7 @@ pub fn saved(options: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[rustfmt::skip]
 #[proc_macro_derive(Declare, attributes(
-    ignifx_declare, field, init, transient, capture,
+    ignifx_declare, ignifx_aliases, field, init, transient, capture,
     // Other engines' attributes, which the derive refuses with a fix.
     serialize_field, SerializeField, export, range, Range, export_range, tooltip, Tooltip, header, Header,
     hide_in_inspector, HideInInspector, require, requires, require_component, RequireComponent,

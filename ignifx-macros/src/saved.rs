@@ -10,12 +10,13 @@ use crate::names::plain;
 use crate::options::Options;
 use crate::sites::{Function, twin};
 use crate::syntax::{bare_type, is_mark, is_word, mentions, type_name};
+use crate::{attribute, renames};
 
 pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
+    if let Some(moved) = attribute::put_beneath(&quote!(#[saved(#args)]), item.clone()) {
+        return moved;
+    }
     let mut errors = Errors::default();
-    let mut options = Options::parse(args, &mut errors);
-    let runtime = options.runtime();
-    options.finish("`#[saved]`");
     let what =
         "IGX-2110: `#[saved]` goes on a free function that is not generic, or in `coroutine!`";
     let fix = "remove it; the functions of a `#[script]` impl are saved without it";
@@ -23,26 +24,41 @@ pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
     if let [TokenTree::Group(whole)] = &tokens[..] {
         tokens = Vec::from_iter(whole.stream());
     }
-    let (Ok(ItemFn { attrs, sig, .. }), Some(TokenTree::Group(mut body))) =
+    let (Ok(ItemFn { mut attrs, sig, .. }), Some(TokenTree::Group(mut body))) =
         (syn::parse2(item.clone()), tokens.pop())
     else {
         errors.report(quote!(saved), what, fix);
         return quote!(#errors #item);
     };
+    // One expansion serves every `#[saved]` that the function has.
+    attrs.insert(0, syn::parse_quote!(#[saved(#args)]));
+    let runtime = Options::parse(args, &mut Errors::default()).runtime();
+    let aliases = renames::take_aliases(&mut attrs, &sig.ident, &mut errors);
+    while let Some(at) = tokens.windows(2).position(is_saved_attribute) {
+        tokens.drain(at..at + 2);
+    }
     let (ident, name) = (&sig.ident, format!("::{}", plain(&sig.ident)));
     let name = quote!(::core::module_path!(), #name);
     let is_free = sig.receiver().is_none();
-    let entry =
-        is_free.then(|| entry(&sig, &quote!(#ident), &quote!(::core::concat!(#name)), true));
+    let path = quote!(::core::concat!(#name));
+    let entry = is_free.then(|| entry(&sig, &quote!(#ident), &path, true));
     let Some(entry) = entry.flatten() else {
         errors.report(ident, what, fix);
-        return quote!(#errors #item);
+        return quote!(#errors #(#tokens)* #body);
     };
+    let outline = renames::describe((&path, &sig, body.stream()), ("", ""), &aliases);
     let function = Function { private: runtime.private(), name, ..Function::default() };
     let sites = twin::name_sites(function, &attrs, &sig, &mut body).entry;
-    let entry = quote!(__ig::inventory::submit!(__ig::SavedFnEntry(|__list| { #entry #sites; })););
+    let entry =
+        quote!(__ig::inventory::submit!(__ig::SavedFnEntry(|__list| { #outline #entry #sites; })););
     let entry = runtime.scope(entry);
-    quote!(#errors #(#tokens)* #body #entry)
+    let claims = renames::claim(&aliases);
+    quote!(#errors #(#tokens)* #body #entry #claims)
+}
+
+fn is_saved_attribute(tokens: &[TokenTree]) -> bool {
+    let [mark, TokenTree::Group(group)] = tokens else { return false };
+    is_mark(mark, '#') && group.stream().into_iter().next().is_some_and(|it| is_word(&it, "saved"))
 }
 
 /// The statement that adds a function of an impl block to `__list`, if the engine could be given

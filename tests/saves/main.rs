@@ -22,12 +22,14 @@ mod fresh_start;
 mod history;
 mod identity;
 mod input;
+mod kept_fields;
 mod lifecycle;
 mod new_process;
 mod obstacles;
 mod old_parts;
 #[cfg(feature = "physics")]
 mod physics;
+mod renames;
 mod replayed_saves;
 mod replays;
 mod requests;

@@ -141,6 +141,7 @@ fn a_tween_whose_function_is_gone_is_dropped_only_if_the_policy_says_so() {
     let mut app = dance().build().unwrap();
     run(&mut app, 2);
     let bytes = edited(&app.save_to_bytes().unwrap(), "::steep", "::sheer");
+    let bytes = edited(&bytes, "sheer\teasing", "sheer\tunlike");
     let mut other = reloaded(&mut app, dance());
     assert_eq!(code(other.load_from_bytes(&bytes, LoadPolicy::default())), 2804);
     let report = other.load_from_bytes(&bytes, LoadPolicy::default().drop_unknown()).unwrap();

@@ -21,9 +21,10 @@ use crate::declare::requires::sibling_cycle_check;
 use crate::diagnostic::{Errors, ends};
 use crate::names::plain;
 use crate::options::Options;
+use crate::renames::Members;
 use crate::saved;
 use crate::siblings::Sibling;
-use crate::syntax::{conditions, mentions, show};
+use crate::syntax::{conditions, mentions, show, type_name};
 pub(crate) use block::Block;
 use block::{Member, Method};
 use table::Callback;
@@ -81,15 +82,24 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
     }
     found.refuse_coroutine_callbacks(role, &block.coroutine_names(), &mut errors);
     block.refuse_dropped_values();
+    let methods = block.members.iter().filter_map(|member| match member {
+        Member::Method(method) => Some(&method.sig.ident),
+        Member::Other(_) => None,
+    });
+    let mut members = Members::new(type_name(&block.header.self_ty), &contents, methods);
+    found.functions.extend(members.describe_type(&contents));
     for member in &mut block.members {
         let Member::Method(method) = member else { continue };
         let (mut own_errors, cfgs) = (Errors::default(), conditions(&method.attrs));
         found.examine(role, method, &cfgs, &contents, &mut own_errors);
+        let aliases = members.take_aliases(&mut method.attrs, &method.sig.ident, &mut own_errors);
         found.errors.extend(own_errors.under(&cfgs));
-        method.attrs.retain(|attr| !attr.path().is_ident("saved"));
         let is_callback = Callback::named(&plain(&method.sig.ident)).is_some();
         let entry = (!is_callback).then(|| saved::method_entry(&method.sig)).flatten();
-        found.functions.extend(entry.map(|entry| quote!(#cfgs { #entry })));
+        if entry.is_some() || !aliases.is_empty() {
+            let outline = members.describe(&method.sig, method.body.stream(), &aliases);
+            found.functions.push(quote!(#cfgs { #outline #entry }));
+        }
     }
     found.functions.extend(closures::name(&mut block, &runtime));
     block.set_coroutine_owners();

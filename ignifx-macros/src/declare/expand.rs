@@ -145,6 +145,8 @@ impl Declaration<'_> {
         let mut settings = Vec::new();
         settings.extend(type_id.iter().map(|id| quote!(type_id = __ig::Some(#id))));
         settings.extend((!old_ids.is_empty()).then(|| quote!(old_ids = &[#(#old_ids),*])));
+        let aliases = &self.settings.aliases;
+        settings.extend((!aliases.is_empty()).then(|| quote!(aliases = &[#(#aliases),*])));
         let traits: Vec<_> = self.settings.implements.iter().map(|it| last_name(&it.0)).collect();
         settings.extend((!traits.is_empty()).then(|| quote!(implements = &[#(#traits),*])));
         settings.extend(version_settings(schema_version.as_ref(), migrate.as_ref()));

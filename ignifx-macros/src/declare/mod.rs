@@ -41,7 +41,9 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
 
     let declaration = Declaration { role, input: &input, settings, body };
     let items = declaration.settings.runtime.scope(declaration.items());
-    quote!(#errors #items)
+    let Settings { register, aliases, .. } = &declaration.settings;
+    let claims = register.then(|| crate::renames::claim(aliases));
+    quote!(#errors #items #claims)
 }
 
 /// The attribute that the user wrote, which `attribute::expand` passes on.

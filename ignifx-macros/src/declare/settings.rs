@@ -15,6 +15,7 @@ pub(super) struct Settings {
     pub(super) runtime: Runtime,
     pub(super) type_id: Option<Key>,
     pub(super) old_ids: Vec<Key>,
+    pub(super) aliases: Vec<Key>,
     pub(super) schema_version: Option<Given<Expr>>,
     pub(super) migrate: Option<Given<Expr>>,
     pub(super) register: bool,
@@ -58,11 +59,15 @@ impl Settings {
         let errors_before = errors.count();
         let mut options = Options::parse(args, errors);
         refuse_those_of_other_roles(role, &mut options);
+        let aliases = input.attrs.iter().filter(|it| it.path().is_ident("ignifx_aliases"));
         let mut settings = Self {
             type_id: options
                 .value::<LitStr>("type_id", " = \"mygame/Mover\"")
                 .map(|id| id.value.into()),
             old_ids: options.keys("old_ids", "(\"mygame/Walker\")"),
+            aliases: aliases
+                .filter_map(|it| Some(it.parse_args::<LitStr>().ok()?.into()))
+                .collect(),
             schema_version: options.number("schema_version", " = 2"),
             migrate: options.expr("migrate", " = Self::migrate"),
             register: options.flag("register").is_none_or(|flag| flag.value),

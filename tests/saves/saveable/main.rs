@@ -5,6 +5,7 @@
 mod fixture;
 #[path = "../forging.rs"]
 mod forging;
+mod kept_2;
 mod keys;
 mod rarities_1;
 #[cfg(feature = "physics")]

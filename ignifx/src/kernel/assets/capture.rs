@@ -16,7 +16,7 @@ use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
 use crate::{Code, Error, Result};
 
 const ADDRESS: &str = "$asset";
-const MADE: &str = "$made";
+pub(in crate::kernel) const MADE: &str = "$made";
 const TYPE: &str = "type";
 const CANCELLED: &str = "cancelled";
 const ORDER: &str = "order";
@@ -154,6 +154,17 @@ fn load_made(number: usize, kind: &'static AssetInfo, loader: &mut Loader) -> Re
     wanted.depth -= 1;
     wanted.made[number] = asset.clone().map_or(Made::Saved(data), Made::Loaded);
     asset
+}
+
+/// The made asset of this number in the save, whatever its type, if this build can load it.
+pub(in crate::kernel) fn made_numbered(number: u64, loader: &mut Loader) -> Option<AnyAsset> {
+    let (number, world) = (usize::try_from(number).ok()?, loader.world);
+    let kind = match loader.shared::<Wanted>().made.get(number)? {
+        Made::Loaded(asset) => return Some(asset.clone()),
+        Made::Saved(data) => world.assets().shared.kinds.by_name(data.get(TYPE)?.text().ok()?)?,
+        Made::Loading => return None,
+    };
+    load_made(number, kind, loader).ok()
 }
 
 /// The values of the made assets that the save has met, and of those that they hold in turn.

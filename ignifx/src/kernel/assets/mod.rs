@@ -51,7 +51,8 @@ mod workers;
 
 pub use batch::AssetBatch;
 pub(in crate::kernel) use capture::{
-    AssetCodec, await_saved, keep_made, lend_made, met_made, offer_made, save_made,
+    AssetCodec, MADE, await_saved, keep_made, lend_made, made_numbered, met_made, offer_made,
+    save_made,
 };
 pub use file::AssetFile;
 pub use handle::{AnyAsset, Asset, LoadState};

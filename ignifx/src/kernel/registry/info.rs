@@ -48,6 +48,8 @@ pub struct TypeInfo {
     pub type_id: Option<&'static str>,
     /// Ids that the type used to have. Files may still use them.
     pub old_ids: &'static [&'static str],
+    /// The Rust names that it used to have, from `#[saved(alias = "Old")]`. Saves may still use them.
+    pub aliases: &'static [&'static str],
     /// The names of the traits in its `implements`.
     pub implements: &'static [&'static str],
     /// Its schema fields.
@@ -100,6 +102,7 @@ impl TypeInfo {
             name: schema.name,
             type_id: None,
             old_ids: &[],
+            aliases: &[],
             implements: &[],
             schema,
             schema_version: 1,

@@ -23,14 +23,8 @@ impl Decision {
         Self { kind, previous, losses: Vec::new(), warnings: Vec::new(), recreated: Vec::new() }
     }
 
-    /// The one for the type that a save calls `name`.
-    pub fn find<'a>(
-        all: &'a mut [Self],
-        name: Option<&str>,
-        world: &World,
-    ) -> Option<&'a mut Self> {
-        let kind = world.kind_named(name?)?;
-        all.iter_mut().find(|it| it.kind == kind)
+    pub fn find(all: &mut [Self], kind: Option<KindId>) -> Option<&mut Self> {
+        all.iter_mut().find(|it| Some(it.kind) == kind)
     }
 
     pub fn lose(&mut self, what: String) {
@@ -43,7 +37,9 @@ impl Decision {
         let Change { kind, message, .. } = &change;
         let advice = match kind {
             ChangeKind::FieldReset => "a field keeps its value while its new type can hold that",
-            ChangeKind::FunctionDropped => "a handler stays while its name and value type do",
+            ChangeKind::FunctionDropped => {
+                "a handler stays while its value type does, and `#[saved(alias = \"old\")]` finds a renamed one"
+            }
             ChangeKind::CoroutineRestarted | ChangeKind::CoroutineDropped => {
                 "a coroutine goes on while its name, yields and locals are the same"
             }
@@ -93,6 +89,9 @@ impl Decision {
 pub(super) fn warning_for(change: Change) -> Error {
     match change.kind {
         ChangeKind::FieldDropped => Error::new(Code::UNKNOWN_FIELD, change.message),
+        ChangeKind::Renamed | ChangeKind::Recovered => {
+            Error::new(Code::SAVE_CHANGED, change.message)
+        }
         _ => Error::new(Code::NOT_CARRIED, change.message),
     }
 }

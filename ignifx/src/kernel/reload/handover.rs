@@ -82,13 +82,14 @@ pub fn hand_over(world: &mut World) -> Result<Handover> {
 /// If a `migrate` fails, or game code panics. The world is then as it was.
 pub fn prepare(world: &mut World, handover: Handover) -> Result<Prepared> {
     let (start, Handover { game, types, obstacles, editing }) = (Instant::now(), handover);
-    let (state, changes) = world.load_leniently(&game)?;
+    let (state, changes, renames) = world.load_leniently(&game)?;
+    let kind_of = |name: Option<&str>| renames.find_type(name?, world, World::kind_named);
     let decision =
-        |old: &OldType| Some(Decision::new(world.kind_named(&old.name)?, old.outline.clone()));
+        |old: &OldType| Some(Decision::new(kind_of(Some(&old.name))?, old.outline.clone()));
     let mut decisions: Vec<Decision> = types.iter().filter_map(decision).collect();
     let mut warnings = Vec::new();
     for (owner, message) in obstacles {
-        match Decision::find(&mut decisions, owner.as_deref(), world) {
+        match Decision::find(&mut decisions, kind_of(owner.as_deref())) {
             Some(decision) => decision.lose(message),
             None => {
                 warnings.push(Error::new(Code::NOT_CARRIED, format!("this is lost: {message}")))
@@ -99,7 +100,7 @@ pub fn prepare(world: &mut World, handover: Handover) -> Result<Prepared> {
     let failures = changes.iter().filter(|it| it.kind == ChangeKind::AssetFailed);
     let missing_assets = failures.map(|it| it.message.clone()).collect();
     for change in changes {
-        match Decision::find(&mut decisions, change.owner.as_deref(), world) {
+        match Decision::find(&mut decisions, kind_of(change.owner.as_deref())) {
             Some(decision) => decision.note(change),
             None => warnings.push(warning_for(change)),
         }
@@ -107,7 +108,7 @@ pub fn prepare(world: &mut World, handover: Handover) -> Result<Prepared> {
     let mut ending =
         Vec::from_iter(types.into_iter().filter(|it| it.has_instances).map(|it| it.name));
     ending.retain(|name| {
-        Decision::find(&mut decisions, Some(name), world).is_none_or(|it| it.recreates(world))
+        Decision::find(&mut decisions, kind_of(Some(name))).is_none_or(|it| it.recreates(world))
     });
     Ok(Prepared { ending, missing_assets, state, decisions, warnings, editing, start })
 }
@@ -128,7 +129,7 @@ pub fn tear_down(world: &mut World, types: &[String]) -> Result<SavedGame> {
 impl Prepared {
     /// Takes on the game that [`tear_down`] has left.
     pub(super) fn update(&mut self, world: &mut World, later: &SavedGame) -> Result {
-        let (state, changes) = world.load_leniently(later)?;
+        let (state, changes, _) = world.load_leniently(later)?;
         world.drop_replaced(std::mem::replace(&mut self.state, state));
         // A field that would have started afresh is no loss.
         for decision in self.decisions.iter_mut().filter(|it| it.recreates(world)) {

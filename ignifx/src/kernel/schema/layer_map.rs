@@ -23,6 +23,7 @@ impl Capture for LayerMask {
 }
 
 /// The number that each layer of a save game has now.
+#[derive(Clone, Copy, PartialEq)]
 pub(in crate::kernel) struct LayerMap([u8; 32]);
 
 impl Default for LayerMap {
@@ -42,6 +43,18 @@ impl LayerMap {
             }
         }
         map
+    }
+
+    /// The map that goes by the `earlier` numbers first. Those that are missing have not changed.
+    pub fn after(&self, earlier: &[u8]) -> Self {
+        Self(std::array::from_fn(|at| {
+            earlier.get(at).and_then(|&it| self.layer(it)).unwrap_or(self.0[at])
+        }))
+    }
+
+    /// `None` if no layer has changed.
+    pub fn to_numbers(self) -> Option<Vec<u8>> {
+        (self != Self::default()).then(|| self.0.to_vec())
     }
 
     pub fn layer(&self, saved: u8) -> Option<u8> {

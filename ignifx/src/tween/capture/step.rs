@@ -99,7 +99,10 @@ impl Capture for Step {
         let mut fns = UserFns::default();
         let (track, value_type): (&dyn Track, _) = match (&saved.field, saved.setter) {
             (Some((owner, path)), _) => {
-                let track = loader.shared::<Tracks>().find_saved(owner, path);
+                let renamed = loader.type_name(owner);
+                let tracks = loader.shared::<Tracks>();
+                let track = renamed.and_then(|it| tracks.find(&it, path));
+                let track = track.or_else(|| tracks.find_saved(owner, path));
                 let found = track.and_then(|it| Some((it, it.value_type()?)));
                 found.filter(|it| it.1 == saved.value_type).ok_or_else(|| {
                     let message = format!(

@@ -43,7 +43,7 @@ impl<T: Capture> Capture for IfKnown<T> {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         let name = data.get("type").unwrap_or(data).text()?;
-        match loader.world.kind_named(name) {
+        match loader.kind_named(name) {
             Some(_) => T::load(data, loader).map(|known| Self(Some(known))),
             None => drop_unknown(name, loader).map(|()| Self(None)),
         }
@@ -166,7 +166,7 @@ impl Capture for StateType {
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let kind = loader.world.kind_named(data.text()?);
+        let kind = loader.kind_named(data.text()?);
         let found = kind.map(|kind| loader.world.kinds[kind].component_type);
         found.filter(is_state).map(Self).ok_or_else(|| data.mismatch("a state of this game"))
     }

@@ -100,7 +100,7 @@ impl World {
     fn load_authored(&mut self) -> Option<GameState> {
         let saved = self.editing().authored.take()?;
         match self.load_leniently(&saved) {
-            Ok((state, _)) => Some(state),
+            Ok((state, ..)) => Some(state),
             Err(error) => {
                 self.editing().authored = Some(saved);
                 self.report_stack("leaving play mode", error);

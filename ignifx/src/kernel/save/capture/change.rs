@@ -20,10 +20,15 @@ pub struct Change {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Capture)]
 #[non_exhaustive]
 pub enum ChangeKind {
-    /// The type no longer has a field that the save has.
+    /// The type no longer has a field that the save has. If it can be, the value is kept in later
+    /// saves.
     FieldDropped,
     /// A saved value does not fit its field, which took its default.
     FieldReset,
+    /// A field, a resource or a subsystem has taken the value that earlier saves had kept for it.
+    Recovered,
+    /// A type or a function of the save has been taken for the only new one like it.
+    Renamed,
     /// The game no longer has a component or resource type.
     TypeDropped,
     /// The game no longer has a handler or another function that the save names.

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::{Change, ChangeKind, Data};
+use super::{Change, ChangeKind, Data, FieldLog};
 use crate::kernel::save::state::{ByItem, SavedFn};
 use crate::{Code, Error, Result, World};
 
@@ -158,6 +158,8 @@ pub struct Loader<'w> {
     pub(in crate::kernel) owner: Option<String>,
     pub(in crate::kernel) lent: &'w [Rc<dyn Any>],
     changes: Vec<Change>,
+    /// `Some` while the fields that nothing takes can be kept.
+    pub(in crate::kernel) field_log: Option<FieldLog>,
     pub(in crate::kernel) noted: FxHashSet<Change>,
     shared: Shared,
 }
@@ -170,6 +172,7 @@ impl<'w> Loader<'w> {
             owner: None,
             lent: &[],
             changes: Vec::new(),
+            field_log: None,
             noted: FxHashSet::default(),
             shared: Shared::default(),
         }

@@ -37,6 +37,7 @@ mod context;
 mod data;
 mod encoding;
 mod engine;
+mod field_log;
 mod held_signals;
 mod json;
 mod record;
@@ -51,12 +52,15 @@ pub(in crate::kernel) use context::{Tolerance, impossible};
 pub use data::Data;
 pub use encoding::Serde;
 pub(in crate::kernel) use encoding::{copy_by_serde, load_by_serde, save_by_serde};
+pub(in crate::kernel) use field_log::{FieldLog, Leftover, Origin, address};
 #[doc(hidden)]
 pub use held_signals::HeldSignals;
 pub use ignifx_macros::Capture;
 pub(in crate::kernel) use record::{RecordReader, RecordWriter};
 pub use rust_path::find_by_path;
-pub(in crate::kernel) use rust_path::{PathMatch, is_built_in, last_segment};
+pub(in crate::kernel) use rust_path::{
+    PathMatch, crate_of, find_by_alias, is_built_in, last_segment,
+};
 pub use scalars::Bytes;
 pub(in crate::kernel) use wrappers::Unhashed;
 

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use ignifx_format::rules::same_name;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Capture, ChangeKind, Data, Loader, Saver};
+use super::{Capture, ChangeKind, Data, Loader, Origin, Saver, address};
 use crate::kernel::error::panics::{Contained, drop_contained};
 use crate::{Code, Error, Result};
 
@@ -92,10 +92,16 @@ impl<'a> RecordWriter<'a> {
     }
 }
 
+type Load<'a> = dyn FnMut(&Data, &mut Loader<'_>) -> Result + 'a;
+
 pub struct RecordReader<'a, 'w> {
     name: &'static str,
+    record: &'a Data,
     fields: &'a [(Cow<'static, str>, Data)],
     is_read: SmallVec<[bool; 24]>,
+    /// The fields that are at their defaults, since no save has had a value for them.
+    unset: SmallVec<[&'static str; 2]>,
+    has_misfits: bool,
     loader: &'a mut Loader<'w>,
     outcome: Result,
 }
@@ -106,7 +112,17 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         let Data::Record(fields) = data else {
             return Err(data.mismatch(format_args!("the fields of a {name}")));
         };
-        Ok(Self { name, fields, is_read: smallvec![false; fields.len()], loader, outcome: Ok(()) })
+        let (is_read, unset) = (smallvec![false; fields.len()], SmallVec::new());
+        Ok(Self {
+            name,
+            record: data,
+            fields,
+            is_read,
+            unset,
+            has_misfits: false,
+            loader,
+            outcome: Ok(()),
+        })
     }
 
     /// The field under the first of `keys` that the record has. `None` asks for its default.
@@ -115,9 +131,50 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         keys: &[&'static str],
         load: fn(&Data, &mut Loader<'_>) -> Result<T>,
     ) -> Result<Option<T>> {
-        let Some(data) = self.find(keys) else { return Ok(None) };
-        let value = load(data, self.loader).map_err(|error| error.at(keys[0]));
-        self.loader.or_reset(format_args!("{}.{}", self.name, keys[0]), value)
+        let mut value = None;
+        self.read(keys, &mut |data, loader| load(data, loader).map(|it| value = Some(it)))?;
+        Ok(value)
+    }
+
+    fn read(&mut self, keys: &[&'static str], load: &mut Load<'_>) -> Result {
+        let own = self.find(keys);
+        if own.is_none_or(|it| self.loader.origin_of(it).is_some()) {
+            if self.recover(keys, load) {
+                return Ok(());
+            }
+            self.unset.push(keys[0]);
+        }
+        let Some(data) = own else { return Ok(()) };
+        let leftovers = self.loader.leftover_count();
+        let Err(error) = load(data, self.loader) else { return Ok(()) };
+        self.loader
+            .or_reset::<()>(format_args!("{}.{}", self.name, keys[0]), Err(error.at(keys[0])))?;
+        self.loader.truncate_leftovers(leftovers);
+        self.loader.leave(data, None);
+        self.unset.push(keys[0]);
+        self.has_misfits = true;
+        Ok(())
+    }
+
+    /// Loads the first kept value under one of `keys` that fits. One that does not stays kept.
+    fn recover(&mut self, keys: &[&'static str], load: &mut Load<'_>) -> bool {
+        let fields = self.fields;
+        let under = |key| fields.iter().enumerate().filter(move |(_, it)| it.0 == key);
+        for (at, (key, data)) in keys.iter().flat_map(|&key| under(key)) {
+            let Some(Origin::Kept(layers)) = self.loader.origin_of(data) else { continue };
+            let leftovers = self.loader.leftover_count();
+            if self.loader.with_layers(layers, |loader| load(data, loader)).is_ok() {
+                self.mark_read(at, keys[0]);
+                let message = format!(
+                    "`{}.{}` has recovered the `{key}` of an earlier save",
+                    self.name, keys[0]
+                );
+                self.loader.note(ChangeKind::Recovered, message);
+                return true;
+            }
+            self.loader.truncate_leftovers(leftovers);
+        }
+        false
     }
 
     /// As [`take`](Self::take), straight into a field that is at its default. An error is kept as
@@ -151,16 +208,29 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         self.take(keys, load)?.or_else(default).ok_or_else(|| self.lacks(keys))
     }
 
+    /// The value that the saved game had under one of `keys`.
     fn find(&mut self, keys: &[&'static str]) -> Option<&'a Data> {
-        let position = |key| self.fields.iter().position(|(name, _)| name == key);
+        let is_own = |data| !matches!(self.loader.origin_of(data), Some(Origin::Kept(_)));
+        let position =
+            |key| self.fields.iter().position(|(name, data)| name == key && is_own(data));
         // serde writes `hit_points` for the field that is `hitPoints` here.
-        let in_snake_case = |(name, _): &(Cow<'_, str>, _)| {
-            name.trim_matches('_').contains('_') && keys.iter().any(|key| same_name(name, key))
+        let in_snake_case = |(name, data): &'a (Cow<'_, str>, _)| {
+            name.trim_matches('_').contains('_')
+                && keys.iter().any(|key| same_name(name, key))
+                && is_own(data)
         };
         let position = keys.iter().find_map(position);
         let position = position.or_else(|| self.fields.iter().position(in_snake_case))?;
-        self.is_read[position] = true;
+        self.mark_read(position, keys[0]);
         Some(&self.fields[position].1)
+    }
+
+    fn mark_read(&mut self, position: usize, key: &'static str) {
+        self.is_read[position] = true;
+        let (name, data) = &self.fields[position];
+        if let Some(log) = self.loader.field_log.as_mut().filter(|_| name != key) {
+            log.renamed.push((address(data), key));
+        }
     }
 
     #[cold]
@@ -173,11 +243,16 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         Error::new(Code::SAVE_MISMATCH, message)
     }
 
-    /// Reports the fields that nothing took.
+    /// Keeps or reports the fields that nothing took.
     pub fn finish(self) {
-        for ((key, _), _) in self.fields.iter().zip(self.is_read).filter(|(_, is_read)| !is_read) {
-            let message = format!("`{}` no longer keeps `{key}`, so that is dropped", self.name);
-            self.loader.note(ChangeKind::FieldDropped, message);
+        let mut has_leftovers = self.has_misfits;
+        for ((key, data), _) in self.fields.iter().zip(self.is_read).filter(|(_, is_read)| !is_read)
+        {
+            self.loader.leave(data, Some((self.name, key.to_string())));
+            has_leftovers = true;
+        }
+        if let Some(log) = self.loader.field_log.as_mut().filter(|_| has_leftovers) {
+            log.unset.extend(self.unset.into_iter().map(|key| (address(self.record), key)));
         }
     }
 }

@@ -43,12 +43,35 @@ pub fn find_by_path<'a, T>(
     found.pop().filter(|_| found.is_empty()).map(|it| it.1)
 }
 
+/// The one of `candidates`, each with its Rust path and its aliases, that says it was `saved`. An
+/// alias is the end of a path. If several have it, the one that is still in that module counts.
+pub(in crate::kernel) fn find_by_alias<'a, T>(
+    saved: &str,
+    candidates: impl IntoIterator<Item = (T, &'a str, &'a [&'a str])>,
+) -> Option<T> {
+    fn split(name: &str) -> (&str, &str) {
+        name.split_at(name.find('<').unwrap_or(name.len()))
+    }
+    let module = |path: &str| path.rsplit_once("::").map(|it| it.0.to_owned());
+    let (old, old_arguments) = split(saved);
+    let is_it = |alias: &&str| {
+        old.strip_suffix(alias).is_some_and(|it| it.is_empty() || it.ends_with("::"))
+    };
+    let mut found = Vec::from_iter(candidates.into_iter().filter(|(_, path, aliases)| {
+        aliases.iter().any(is_it) && PathMatch::of(old_arguments, split(path).1).is_some()
+    }));
+    if found.len() > 1 {
+        found.retain(|it| module(split(it.1).0) == module(old));
+    }
+    found.pop().filter(|_| found.is_empty()).map(|it| it.0)
+}
+
 /// `game::Slot<ignifx::Color>` has `game::Slot<` and `ignifx::Color>`.
 fn paths(name: &str) -> impl Iterator<Item = &str> {
     name.split_inclusive(['<', '>', '(', ')', '[', ']', ',', ';', '&', ' '])
 }
 
-fn crate_of(path: &str) -> &str {
+pub(in crate::kernel) fn crate_of(path: &str) -> &str {
     path.split_once("::").map_or("", |(name, _)| name)
 }
 

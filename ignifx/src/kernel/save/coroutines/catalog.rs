@@ -179,7 +179,7 @@ struct Candidates(FxHashMap<String, Vec<Rc<CoroutineType>>>);
 /// The coroutine type that a saved name means in this build.
 pub(in crate::kernel) fn find(wanted: &Name, loader: &mut Loader) -> Option<Rc<CoroutineType>> {
     let world = loader.world;
-    let owner_kind = wanted.owner.and_then(|name| world.kind_named(name));
+    let owner_kind = wanted.owner.and_then(|name| loader.kind_named(name));
     let has_owner = |known: &&Rc<CoroutineType>| match (known.owner, owner_kind) {
         (Some(owner), Some(_)) => world.kinds.by_rust_type(owner.rust_type) == owner_kind,
         (Some(owner), None) => wanted.owner.is_some_and(|name| {

@@ -17,7 +17,7 @@ use crate::assets::{AnyAsset, await_saved, lend_made, met_made};
 use crate::capture::{
     Bytes, Capture, Change, ChangeKind, Data, Loader, Saver, Tolerance, impossible,
 };
-use crate::kernel::save::state::{GameState, Purpose};
+use crate::kernel::save::state::{GameState, Purpose, SavedBuild};
 use crate::kernel::world::{SurvivingSignals, numbered_signals, reuse_signals};
 use crate::{Result, Signal, World};
 
@@ -34,6 +34,8 @@ struct SavedHistory {
 struct RefTable {
     signals: Vec<Signal>,
     assets: Vec<AnyAsset>,
+    /// The manifest of the build that wrote its frames, if that had other names than the save's.
+    build: Option<String>,
 }
 
 #[derive(Capture)]
@@ -48,6 +50,8 @@ struct SavedFrame {
 /// The frames that a loaded game came with.
 pub(super) struct Archive {
     tables: Vec<RefTable>,
+    /// One for each table.
+    builds: Vec<SavedBuild>,
     frames: Vec<SavedFrame>,
     tolerance: Tolerance,
     /// How many deltas have been applied, and the body that they give.
@@ -70,8 +74,9 @@ impl Archive {
 
     /// Decodes a frame. That runs game code, so call it within `World::guard`.
     pub(super) fn read(&self, at: usize, world: &World) -> Result<GameState> {
-        let RefTable { signals, assets } = &self.tables[self.frames[at].table];
+        let RefTable { signals, assets, .. } = &self.tables[self.frames[at].table];
         let mut loader = Loader::new(world, self.tolerance);
+        *loader.shared() = self.builds[self.frames[at].table].clone();
         reuse_signals(signals, &mut loader);
         lend_made(assets, &mut loader);
         let state = Data::decode(&self.body(at)).and_then(|it| GameState::load(&it, &mut loader));
@@ -123,7 +128,8 @@ pub(super) fn save(
         frames.push(SavedFrame { frame, seconds, table, delta });
         newer = body;
     }
-    let own = RefTable { signals: numbered_signals(&mut own), assets: met_made(&mut own) };
+    let own =
+        RefTable { signals: numbered_signals(&mut own), assets: met_made(&mut own), build: None };
     let tables = Vec::from_iter([own].into_iter().chain(borrowed.into_iter().cloned()));
     let tables = tables.save(saver).map_err(|error| error.at("the history"))?;
     SavedHistory { tables, frames }.save(saver)
@@ -135,7 +141,7 @@ pub(super) fn load(data: &Data, frames: u64, loader: &mut Loader) -> Result<Vec<
     if !saved.is_valid(frames) {
         return Err(impossible("a history that no game could have"));
     }
-    let tables = match Vec::load(&saved.tables, loader) {
+    let mut tables = match Vec::<RefTable>::load(&saved.tables, loader) {
         Ok(tables) => tables,
         Err(error) => {
             let message = format!("the history is dropped: {}", error.message());
@@ -144,8 +150,15 @@ pub(super) fn load(data: &Data, frames: u64, loader: &mut Loader) -> Result<Vec<
         }
     };
     await_saved(loader);
+    let (world, own) = (loader.world, loader.shared::<SavedBuild>());
+    let builds = Vec::from_iter(tables.iter_mut().map(|RefTable { build, .. }| {
+        let found = build.as_ref().map_or_else(|| own.clone(), |it| SavedBuild::of_text(it, world));
+        *build = found.manifest.as_ref().map(ToString::to_string);
+        found
+    }));
     let archive = Rc::new(Archive {
         tables,
+        builds,
         frames: saved.frames,
         tolerance: loader.tolerance,
         cursor: RefCell::default(),

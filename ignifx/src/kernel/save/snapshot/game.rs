@@ -2,7 +2,7 @@
 
 use super::{Container, Requester, archive};
 use crate::capture::{Capture, Change, Data, Loader, Tolerance};
-use crate::kernel::save::state::{GameState, Purpose};
+use crate::kernel::save::state::{BUILD, GameState, Purpose, SavedBuild};
 use crate::kernel::world::SurvivingSignals;
 use crate::{Code, RestoreCause, Result, World};
 
@@ -15,7 +15,7 @@ const HISTORY: &str = "history";
 
 /// What a load does where the game has changed since the save.
 ///
-/// New fields take their defaults and old ones are dropped under any policy. By default, a changed
+/// New fields take their defaults and old ones are set aside under any policy. By default, a changed
 /// coroutine restarts, and whatever else does not fit refuses the load.
 ///
 /// ```
@@ -108,6 +108,7 @@ impl World {
             let surviving = SurvivingSignals::of(world)?;
             let extras = [
                 (GAME, world.saving.game_id.save(&mut saver)?),
+                (BUILD, world.save_manifest()),
                 (SURVIVING_SIGNALS, surviving.save(&mut saver)?),
                 (HISTORY, archive::save(world, history, &surviving, &mut saver)?),
             ];
@@ -134,6 +135,7 @@ impl World {
         }
         let (state, past, changes) = self.catch_panics(|world| {
             let mut loader = Loader::new(world, policy.tolerance());
+            *loader.shared() = SavedBuild::of_save(&body, world);
             SurvivingSignals::rejoin(section(SURVIVING_SIGNALS), &mut loader)?;
             let state = GameState::load(&body, &mut loader)?;
             let past = archive::load(section(HISTORY), state.frame(), &mut loader)?;

@@ -2,16 +2,15 @@
 
 use std::any::TypeId;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
-
-use smol_str::SmolStr;
+use std::rc::Rc;
 
 use super::ValueType;
 use super::functions::FunctionIndex;
+use super::kept::Kept;
 use super::watch::Watch;
-use crate::capture::{PathMatch, find_by_path};
+use crate::capture::{find_by_alias, find_by_path};
 use crate::kernel::world::{KindId, World};
-use crate::{Code, Error, Result, TypeInfo};
+use crate::{Code, Error, Result};
 
 #[derive(Default)]
 pub(in crate::kernel) struct Catalog {
@@ -25,6 +24,7 @@ pub(in crate::kernel) struct Catalog {
     /// During `replace_types`, the old type and the new one.
     pub replacement: Option<[KindId; 2]>,
     pub(super) new_requirements: Vec<(KindId, KindId)>,
+    pub(super) kept: Rc<Kept>,
 }
 
 impl Catalog {
@@ -35,19 +35,13 @@ impl Catalog {
     }
 }
 
-/// Whether a type that goes by `own`, and was found by the last part of the path `saved`, is
-/// only a namesake of that one: the same save has it too.
-pub(super) fn is_namesake<T>(
-    saved: &str,
-    own: &str,
-    info: &TypeInfo,
-    in_save: &BTreeMap<SmolStr, T>,
-) -> bool {
-    let fit = PathMatch::of(saved, own);
-    let fits_better = |other: &SmolStr| {
-        PathMatch::of(other, own).is_some_and(|other| fit.is_none_or(|fit| other < fit))
-    };
-    saved != own && !info.old_ids.contains(&saved) && in_save.keys().any(fits_better)
+fn find_by_rust_name<T, I: Iterator<Item = (T, ValueType)>>(
+    name: &str,
+    all: impl Fn() -> I,
+) -> Option<T> {
+    find_by_path(name, all().map(|(it, of)| (it, (of.rust_name)()))).or_else(|| {
+        find_by_alias(name, all().map(|(it, of)| (it, (of.rust_name)(), of.info.aliases)))
+    })
 }
 
 fn unregistered(name: &str, method: &str) -> Error {
@@ -88,8 +82,8 @@ impl World {
 
     /// The component type that a save game means by `name`.
     pub(in crate::kernel) fn kind_named(&self, name: &str) -> Option<KindId> {
-        let paths = self.kinds.ids().map(|id| (id, (self.kinds[id].component_type.rust_name)()));
-        self.kinds.by_type_id(name).or_else(|| find_by_path(name, paths))
+        let all = || self.kinds.ids().map(|id| (id, self.kinds[id].component_type.value));
+        self.kinds.by_type_id(name).or_else(|| find_by_rust_name(name, all))
     }
 
     /// The resource type that a save game means by `name`.
@@ -98,6 +92,6 @@ impl World {
         let has_id =
             |it: &ValueType| it.info.type_id == Some(name) || it.info.old_ids.contains(&name);
         let by_id = all.clone().find(has_id);
-        by_id.or_else(|| find_by_path(name, all.map(|it| (it, (it.rust_name)()))))
+        by_id.or_else(|| find_by_rust_name(name, || all.clone().map(|it| (it, it))))
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn key_of(closure: TypeId) -> Option<Key> {
 
 /// The parts of a closure's name.
 pub(in crate::kernel) struct ClosureName<'a> {
-    function: &'a str,
+    pub function: &'a str,
     id: &'a str,
     ids: &'a str,
 }
@@ -44,6 +44,14 @@ impl<'a> ClosureName<'a> {
         Some(Self { function, id: ids.split(' ').next()?, ids })
     }
 
+    /// The same closure, in a function that has been renamed.
+    pub fn within<'b>(&self, function: &'b str) -> ClosureName<'b>
+    where
+        'a: 'b,
+    {
+        ClosureName { function, id: self.id, ids: self.ids }
+    }
+
     /// Any saved name as messages give it, without ids.
     pub fn shown(name: &str) -> String {
         let Some(closure) = ClosureName::parse(name) else { return name.to_owned() };
@@ -52,7 +60,7 @@ impl<'a> ClosureName<'a> {
 
     /// The one of `candidates` that this closure has become, if that is beyond doubt. If they
     /// `are_members` of its owner, the same tokens mean the same in any function.
-    pub fn find<T>(&self, are_members: bool, candidates: &'a [(T, &'a str)]) -> Option<&'a T> {
+    pub fn find<'c, T>(&self, are_members: bool, candidates: &'c [(T, &'a str)]) -> Option<&'c T> {
         let all = candidates.iter().filter_map(|(it, name)| Some((it, Self::parse(name)?)));
         let fit = |name: &Self| PathMatch::of(self.function, name.function);
         let same =

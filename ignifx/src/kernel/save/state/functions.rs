@@ -16,7 +16,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::closures::{self, ClosureName};
-use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, find_by_path};
+use super::names::FunctionEntry;
+use crate::capture::{Capture, Data, Loader, Saver};
 use crate::{Code, ComponentId, Ctx, Error, Outcome, Result, Script, World};
 
 /// A function that a save can find again by name: a `#[saved]` one, one of a `#[script]` impl, or a
@@ -135,57 +136,19 @@ impl SavedFn {
         }
     }
 
-    /// As `load`, but `None` for a function that is gone or no longer `fits`, if the load allows it.
-    pub(in crate::kernel) fn load_fitting(
-        data: &Data,
-        loader: &mut Loader,
-        fits: impl FnOnce(&Self) -> bool,
-    ) -> Result<Option<Self>> {
-        match Self::find(data, loader)? {
-            (Some(function), _) if fits(&function) => Ok(Some(function)),
-            (_, name) if loader.tolerance.drops_unknown => {
-                let message = format!("`{name}` is gone or has changed, so it is no longer called");
-                let (owner, _) = <(Option<String>, String)>::load(data, loader)?;
-                let outer = loader.owner.clone();
-                loader.owner = owner.or(outer.clone());
-                loader.note(ChangeKind::FunctionDropped, message);
-                loader.owner = outer;
-                Ok(None)
-            }
-            (_, name) => Err(unknown_function(&name)),
+    /// A method's name, or a free function's path.
+    pub(super) fn name(&self) -> &'static str {
+        self.0.name
+    }
+
+    fn sort(&self) -> &'static str {
+        match (self.handler(), self.work(), self.easing()) {
+            (Some(_), ..) => "handler",
+            (_, Some(_), _) => "work",
+            (.., Some(_)) => "easing",
+            _ => "other",
         }
     }
-
-    fn find(data: &Data, loader: &mut Loader) -> Result<(Option<Self>, String)> {
-        let ((owner, name), world) =
-            (<(Option<String>, String)>::load(data, loader)?, loader.world);
-        let index = world.function_index();
-        let script = owner.as_ref().and_then(|owner| world.kind_named(owner));
-        let candidates = Vec::from_iter(
-            match script.map(|it| world.kinds[it].component_type) {
-                Some(script) => index.methods.get(&script.rust_type).map_or(&[][..], Vec::as_slice),
-                None if owner.is_some() => &[],
-                None => &index.free,
-            }
-            .iter()
-            .map(|it| (it, it.0.name)),
-        );
-        let found = match (ClosureName::parse(&name), &owner) {
-            (Some(closure), _) => closure.find(owner.is_some(), &candidates).copied(),
-            (None, Some(_)) => candidates.iter().find(|it| it.1 == name).map(|it| it.0),
-            (None, None) => find_by_path(&name, candidates),
-        };
-        let owner = owner.map(|owner| format!("{owner}::")).unwrap_or_default();
-        Ok((found.cloned(), owner + &ClosureName::shown(&name)))
-    }
-}
-
-fn unknown_function(name: &str) -> Error {
-    let message = format!(
-        "the save calls `{name}`, which this build lacks or has with another signature; put it \
-         back, or load with `drop_unknown`"
-    );
-    Error::new(Code::SAVE_NAMES_UNKNOWN, message)
 }
 
 impl Capture for SavedFn {
@@ -199,8 +162,7 @@ impl Capture for SavedFn {
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let (found, name) = Self::find(data, loader)?;
-        found.ok_or_else(|| unknown_function(&name))
+        Self::find(&Capture::load(data, loader)?, loader, &|_| true)
     }
 }
 
@@ -210,7 +172,12 @@ pub struct Functions {
     owner: Option<TypeId>,
     found: Vec<SavedFn>,
     unnamed: Vec<Unnamed>,
+    outlines: Vec<Outline>,
+    code: Option<&'static str>,
 }
+
+/// A function's name, the hashes of its [`FunctionEntry`], and its aliases.
+type Outline = (&'static str, [&'static str; 4], &'static [&'static str]);
 
 /// A closure that no save can name.
 pub(super) struct Unnamed {
@@ -245,6 +212,20 @@ impl Functions {
     ) {
         let entry = Entry { owner: self.owner, name, item, pointer, handler };
         self.found.push(SavedFn(Rc::new(entry)));
+    }
+
+    pub fn describe(
+        &mut self,
+        name: &'static str,
+        hashes: [&'static str; 4],
+        aliases: &'static [&'static str],
+    ) {
+        self.outlines.push((name, hashes, aliases));
+    }
+
+    /// Gives the hash of the impl block.
+    pub fn describe_type(&mut self, code: &'static str) {
+        self.code = Some(code);
     }
 
     pub fn add_unnamed(&mut self, given_to: &'static str, place: &'static str, captures: bool) {
@@ -284,8 +265,11 @@ pub(super) struct FunctionIndex {
     kinds_read: Option<usize>,
     pub(super) by_item: Rc<ByItem>,
     pub(super) unnamed: Vec<Unnamed>,
-    methods: FxHashMap<TypeId, Vec<SavedFn>>,
-    free: Vec<SavedFn>,
+    /// By the type that has them, which free functions lack.
+    functions: FxHashMap<Option<TypeId>, Vec<SavedFn>>,
+    outlines: FxHashMap<Option<TypeId>, Vec<Outline>>,
+    /// A hash of each type's impl block.
+    pub(super) code: FxHashMap<TypeId, &'static str>,
 }
 
 impl FunctionIndex {
@@ -295,8 +279,33 @@ impl FunctionIndex {
         functions.found.iter().for_each(|it| Rc::make_mut(&mut self.by_item).insert(it));
         self.unnamed.append(&mut functions.unnamed);
         let owner = functions.owner;
-        let list = owner.map_or(&mut self.free, |owner| self.methods.entry(owner).or_default());
-        list.append(&mut functions.found);
+        self.functions.entry(owner).or_default().append(&mut functions.found);
+        self.outlines.entry(owner).or_default().append(&mut functions.outlines);
+        self.code.extend(owner.zip(functions.code));
+    }
+
+    pub(super) fn functions_of(&self, owner: Option<TypeId>) -> &[SavedFn] {
+        self.functions.get(&owner).map_or(&[], Vec::as_slice)
+    }
+
+    /// As `find_by_alias` takes them.
+    pub(super) fn aliases_of(
+        &self,
+        owner: Option<TypeId>,
+    ) -> impl Iterator<Item = (&'static str, &'static str, &'static [&'static str])> {
+        self.outlines.get(&owner).into_iter().flatten().map(|it| (it.0, it.0, it.2))
+    }
+
+    /// The functions of `owner`, which saves call `name`, for a manifest.
+    pub(super) fn entries(&self, owner: Option<TypeId>, name: Option<&str>) -> Vec<FunctionEntry> {
+        let entry = |&(own, hashes, aliases): &Outline| {
+            let function = self.functions_of(owner).iter().find(|it| it.name() == own);
+            let sort = function.map_or("other", SavedFn::sort).to_owned();
+            let [signature, body, shape, uses] = hashes.map(str::to_owned);
+            let (owner, name) = (name.map(str::to_owned), own.to_owned());
+            FunctionEntry { owner, name, sort, signature, body, shape, uses, aliases }
+        };
+        self.outlines.get(&owner).into_iter().flatten().map(entry).collect()
     }
 }
 

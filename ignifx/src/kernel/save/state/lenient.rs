@@ -9,7 +9,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::in_process::InProcess;
-use super::{GameState, Obstacle, Purpose, ValueType, field_obstacles};
+use super::{BUILD, GameState, Obstacle, Purpose, Renames, SavedBuild, ValueType, field_obstacles};
 use crate::assets::{AnyAsset, lend_made, met_made};
 use crate::capture::{Bytes, Change, Data, Loader, Saver, Tolerance};
 use crate::kernel::world::signal::{SIGNAL, for_snapshot};
@@ -108,14 +108,17 @@ impl World {
     pub(in crate::kernel) fn load_leniently(
         &mut self,
         saved: &SavedGame,
-    ) -> Result<(GameState, Vec<Change>)> {
+    ) -> Result<(GameState, Vec<Change>, Rc<Renames>)> {
         let data = Data::decode(&saved.bytes.0)?;
         self.catch_panics(|world| {
             let mut loader = Loader::new(world, Tolerance::RELOAD);
             loader.lent = &saved.lent;
+            let build = SavedBuild::of_save(&data, world);
+            let renames = build.renames.clone();
+            *loader.shared() = build;
             loader.lent::<Vec<Signal>>().inspect(|signals| reuse_signals(signals, &mut loader));
             loader.lent::<Vec<AnyAsset>>().inspect(|assets| lend_made(assets, &mut loader));
-            Ok((GameState::load(&data, &mut loader)?, loader.into_changes()))
+            Ok((GameState::load(&data, &mut loader)?, loader.into_changes(), renames))
         })
     }
 
@@ -124,7 +127,7 @@ impl World {
         if saved.lent.is_empty() {
             return Ok(saved);
         }
-        let (state, _) = self.load_leniently(&saved)?;
+        let (state, ..) = self.load_leniently(&saved)?;
         let how = &mut Lenient::authored();
         self.catch_panics(|world| state.encode(world, how, world.saver()))
     }
@@ -133,7 +136,11 @@ impl World {
 impl GameState {
     fn encode(self, world: &World, how: &mut Lenient, mut saver: Saver) -> Result<SavedGame> {
         let mut bytes = Vec::new();
-        self.save(world, Purpose::Lenient(how), &mut saver)?.encode(&mut bytes)?;
+        let mut body = self.save(world, Purpose::Lenient(how), &mut saver)?;
+        if let Data::Record(sections) = &mut body {
+            sections.push((BUILD.into(), world.save_manifest()));
+        }
+        body.encode(&mut bytes)?;
         let (signals, assets) = (numbered_signals(&mut saver), met_made(&mut saver));
         saver.lend(|| signals);
         saver.lend(|| assets);

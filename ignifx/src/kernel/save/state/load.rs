@@ -7,16 +7,15 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::catalog::is_namesake;
 use super::in_process::InProcess;
+use super::kept::{Keeper, Owner, load_fields};
 use super::model::{
     ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedFailureCount, SavedResource,
     SavedScene, SavedWorld, unpack,
 };
-use super::values::migrate;
 use super::{AnyValue, ColumnCopy, GameState, Tables};
 use crate::capture::{Capture, ChangeKind, Data, Loader, impossible, is_built_in};
-use crate::kernel::handle::Handle;
+use crate::kernel::handle::{ComponentId, Handle};
 use crate::kernel::save::state::sections::Sections;
 use crate::kernel::world::deferred::SavedDeferred;
 use crate::kernel::world::entity::{Flags, SceneNode, Tags, Tree, Uids};
@@ -25,7 +24,7 @@ use crate::kernel::world::storage::cell::Label;
 use crate::kernel::world::storage::{Link, Record, Serial, Slots};
 use crate::kernel::world::{KindId, Status, Subject, World};
 use crate::schema::LayerMap;
-use crate::{Code, ComponentId, Error, Result, Transform};
+use crate::{Result, Transform};
 
 fn section<'a>(data: &'a Data, key: &str) -> Result<&'a Data> {
     data.get(key).ok_or_else(|| impossible(format_args!("no `{key}`")))
@@ -42,22 +41,27 @@ impl GameState {
         let layers: Vec<SmolStr> = read(data, "layers", loader)?;
         *loader.shared() = LayerMap::between(&layers, loader.world.layers.all_names());
         Sections::prepare(section(data, "parts")?, loader)?;
-        let (loaded, mut resources) = match loader.lent::<InProcess>() {
+        Keeper::prepare(data, loader)?;
+        let (mut loaded, mut resources) = match loader.lent::<InProcess>() {
             Some(kept) => (kept.load(section(data, "world")?, loader)?, kept.resources()?),
             None => (Loaded::read(data, loader)?, Vec::new()),
         };
         resources.extend(read_resources(read(data, "resources", loader)?, loader)?);
+        Keeper::recover_resources(&mut resources, loader);
         let coroutines = read(data, "coroutines", loader)?;
         let deferred = section(data, "deferred")?.items()?.iter();
         let deferred = deferred.filter_map(|it| SavedDeferred::load(it, loader).transpose());
         let deferred = deferred.collect::<Result<_>>()?;
+        let parts = Sections::load(section(data, "parts")?, loader)?;
+        let mut connections = read(data, "connections", loader)?;
+        Keeper::finish(&mut loaded.tables.kept, data, &mut connections, loader);
         Ok(Self {
             columns: loaded.columns.into_iter().collect(),
             resources,
             coroutines,
             deferred,
-            parts: Sections::load(section(data, "parts")?, loader)?,
-            connections: read(data, "connections", loader)?,
+            parts,
+            connections,
             timetable: None,
             new_requirements: loaded.new_requirements,
             revived: loaded.revived,
@@ -97,6 +101,7 @@ impl Loaded {
             uids: reader.uids,
             components: reader.components,
             stack_status: reader.stack_status,
+            kept: Default::default(),
         });
         // Columns are in creation order.
         reader.unfilled.sort_by_key(|component| component.serial);
@@ -104,7 +109,7 @@ impl Loaded {
             let (kind, version) = reader.types[component.type_name.as_str()];
             loaded.load_row(component.id.0.index, kind, (version, &component.fields), loader)?;
         }
-        let new_requirements = new_requirements(&saved, loader.world);
+        let new_requirements = new_requirements(&saved, loader);
         Ok(Self { new_requirements, revived: reader.revived, ..loaded })
     }
 
@@ -130,10 +135,17 @@ impl Loaded {
         loader: &mut Loader,
     ) -> Result {
         let kind = &loader.world.kinds[id];
+        let owner = Owner::Component(ComponentId(self.tables.components.handle(slot)));
         let (column, label) = self.column(slot, id, loader.world);
         loader.owner = Some(kind.sort_key().to_owned());
-        let loaded = migrate(kind.info, version, fields, loader.tolerance)
-            .and_then(|migrated| column.load(label, migrated.as_ref().unwrap_or(fields), loader));
+        let loaded = load_fields(
+            (owner, kind.info),
+            (version, fields),
+            loader,
+            move |fields, loader| column.load(label, fields, loader).map(|()| column),
+            |column, saver| column.save(column.len() - 1, saver),
+        );
+        let loaded = loaded.map(drop);
         loader.owner = None;
         let Tables { tree, components, .. } = &self.tables;
         loaded.map_err(|it| {
@@ -142,17 +154,9 @@ impl Loaded {
     }
 }
 
-pub(super) fn unknown_type(name: &str) -> Error {
-    let message = format!(
-        "the save has the type `{name}`, which this game lacks; if it is this game's, list the \
-         name in a type's `old_ids`, or load with `drop_unknown`"
-    );
-    Error::new(Code::SAVE_NAMES_UNKNOWN, message)
-}
-
 pub(in crate::kernel) fn drop_unknown(name: &str, loader: &mut Loader) -> Result {
     if !loader.tolerance.drops_unknown {
-        return Err(unknown_type(name));
+        return Err(loader.unknown_type(name));
     }
     loader.owner = Some(name.to_owned());
     loader.note(ChangeKind::TypeDropped, format!("the type `{name}` is gone, so it is dropped"));
@@ -160,46 +164,34 @@ pub(in crate::kernel) fn drop_unknown(name: &str, loader: &mut Loader) -> Result
     Ok(())
 }
 
-fn read_resources(
-    saved: BTreeMap<SmolStr, SavedResource>,
-    loader: &mut Loader,
-) -> Result<Vec<AnyValue>> {
+fn read_resources(saved: BTreeMap<SmolStr, Data>, loader: &mut Loader) -> Result<Vec<AnyValue>> {
     let mut resources = Vec::new();
-    for (name, SavedResource { version, fields }) in &saved {
-        let found = loader.world.resource_named(name);
-        match found.filter(|it| !is_namesake(name, it.saved_name(), it.info, &saved)) {
+    for (name, data) in &saved {
+        let saved = SavedResource::load(data, loader).map_err(|it| it.at(name).at("resources"))?;
+        match loader.resource_named(name) {
             Some(resource)
                 if resource.info.survives_restore && !loader.tolerance.takes_persistent => {}
-            Some(resource) => {
-                loader.owner = Some(resource.saved_name().to_owned());
-                resources.push(resource.load(*version, fields, loader)?);
-                loader.owner = None;
-            }
-            // The settings of a feature that is off, whose part is dropped in the same way.
-            None if is_built_in(name) => {
-                let message = format!("this build has no `{name}`, so that is dropped");
+            Some(resource) => resources.push(resource.load_keeping(name, &saved, loader)?),
+            // A built-in one has the settings of a feature that is off.
+            None if is_built_in(name) || loader.tolerance.drops_unknown => {
+                let message = format!("this build has no `{name}`, so that is set aside");
+                loader.owner = Some(name.to_string());
                 loader.note(ChangeKind::TypeDropped, message);
+                loader.owner = None;
+                Keeper::keep_resource(name, data, loader);
             }
-            None => drop_unknown(name, loader)?,
+            None => return Err(loader.unknown_type(name)),
         }
     }
     Ok(resources)
 }
 
-/// The component type that stands for one of the save's.
-fn kind_of(name: &str, saved: &SavedWorld, world: &World) -> Option<KindId> {
-    world.kind_named(name).filter(|&id| {
-        let kind = &world.kinds[id];
-        !is_namesake(name, kind.sort_key(), kind.info, &saved.types)
-    })
-}
-
-fn new_requirements(saved: &SavedWorld, world: &World) -> Vec<(KindId, KindId)> {
+fn new_requirements(saved: &SavedWorld, loader: &mut Loader) -> Vec<(KindId, KindId)> {
     let mut pairs = Vec::new();
     for (name, of) in &saved.types {
-        let Some(kind) = kind_of(name, saved, world) else { continue };
-        let old: Vec<_> = of.requires.iter().filter_map(|it| world.kind_named(it)).collect();
-        let new = world.kinds[kind].requires.iter().filter(|it| !old.contains(it));
+        let Some(kind) = loader.kind_named(name) else { continue };
+        let old: Vec<_> = of.requires.iter().filter_map(|it| loader.kind_named(it)).collect();
+        let new = loader.world.kinds[kind].requires.iter().filter(|it| !old.contains(it));
         pairs.extend(new.map(|&required| (kind, required)));
     }
     pairs
@@ -232,9 +224,12 @@ impl<'a> Reader<'a> {
     fn new(saved: &'a SavedWorld, stack_status: StackStatus, loader: &mut Loader) -> Result<Self> {
         let mut types = FxHashMap::default();
         for (name, of) in &saved.types {
-            match kind_of(name, saved, loader.world) {
+            match loader.kind_named(name) {
                 Some(kind) => _ = types.insert(name.as_str(), (kind, of.version)),
-                None => drop_unknown(name, loader)?,
+                None => {
+                    drop_unknown(name, loader)?;
+                    loader.shared::<Keeper>().has_dropped_components = true;
+                }
             }
         }
         let entities = saved.scenes.iter().flat_map(|scene| &scene.entities);

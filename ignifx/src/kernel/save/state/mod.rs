@@ -8,9 +8,11 @@ mod closures;
 mod columns;
 mod functions;
 mod in_process;
+mod kept;
 mod lenient;
 mod load;
 mod model;
+mod names;
 mod obstacles;
 mod persistent;
 mod rebuild;
@@ -28,6 +30,7 @@ pub(in crate::kernel) use functions::{ByItem, Codec, Handler};
 pub(in crate::kernel) use lenient::Lenient;
 pub use lenient::SavedGame;
 pub(in crate::kernel) use load::drop_unknown;
+pub(in crate::kernel) use names::{BUILD, Renames, SavedBuild};
 pub(in crate::kernel) use obstacles::{Obstacle, field_obstacles};
 pub(in crate::kernel) use save::Purpose;
 pub(in crate::kernel) use sections::Section;
@@ -40,8 +43,11 @@ pub(in crate::kernel) mod support {
     pub use crate::kernel::save::coroutines::instances::{IsCoroutine, IsNoCoroutine};
 }
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
+use self::kept::Kept;
 use self::sections::Sections;
 use crate::coroutine::CapturedCoroutines;
 use crate::events::WorldRestored;
@@ -90,6 +96,7 @@ struct Tables {
     stack_status: StackStatus,
     backlog: LifecycleQueues,
     failure_counts: FxHashMap<ComponentId, FailureCounts>,
+    kept: Rc<Kept>,
 }
 
 impl GameState {
@@ -178,6 +185,7 @@ impl World {
             stack_status: self.stack_status.clone(),
             backlog: self.lifecycle_queues(),
             failure_counts: self.failures.failure_counts.clone(),
+            kept: self.catalog.kept.clone(),
         }
     }
 
@@ -215,6 +223,7 @@ impl World {
         self.stack_status = tables.stack_status;
         self.set_lifecycle_queues(tables.backlog);
         self.failures.failure_counts = tables.failure_counts;
+        self.catalog.kept = tables.kept;
     }
 
     /// Works out what a save game leaves out, as it follows from the rest.

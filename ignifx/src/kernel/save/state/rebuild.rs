@@ -3,6 +3,8 @@
 //! An install would also replace what lives on: the application, its systems and the resources,
 //! with their coroutines and connections. It would give out the played game's handles again, too.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::values::assign_schema_fields;
@@ -19,6 +21,9 @@ impl World {
     /// under the old handles so that every reference holds. After an error it does all the rest.
     pub(in crate::kernel) fn rebuild(&mut self, state: GameState) -> Result {
         let GameState { tables: old, columns, resources, parts, new_requirements, .. } = state;
+        // Their handles are given out again below.
+        let mut kept = Rc::unwrap_or_clone(std::mem::take(&mut self.catalog.kept));
+        kept.components.retain(|&id, _| self.record(id).is_some());
         let entities = self.rebuild_entities(&old);
         let new_entities = FxHashMap::from_iter(entities.iter().copied());
 
@@ -38,8 +43,10 @@ impl World {
             let id = self.register_row(entity, record.kind, row, Status::empty());
             self.set_status(id, Status::ENABLED, record.status.is_enabled_by_game());
             self.uids.adopt(id.into(), old.uids.get(old_id.into(), record.serial));
+            kept.components.extend(old.kept.components.get(&old_id).map(|it| (id, it.clone())));
             id
         }));
+        self.catalog.kept = Rc::new(kept);
         for &(index, entity) in &entities {
             let first = old.tree.nodes[index].first_component.get();
             let slots = std::iter::successors(first, |&slot| old.components[slot].next.get());

@@ -46,6 +46,7 @@ impl World {
         }
         self.kinds.retire(old, new);
         self.long_lists.clear();
+        self.catalog.kept = state.tables.kept;
         self.install_columns(state.columns);
         self.migrate_connections(state.connections);
         self.rebuild_dispatch();

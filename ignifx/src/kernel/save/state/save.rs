@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::in_process::Replaced;
+use super::kept::{KEPT, KeptWriter};
 use super::model::{
     ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedFailureCount, SavedResource,
     SavedScene, SavedType, SavedWorld, pack,
@@ -60,7 +61,8 @@ impl GameState {
         crate::kernel::world::signal::forget_held_signals(saver);
         let tables = &self.tables;
         let columns = self.columns.iter().map(|(kind, copy)| (*kind, &**copy)).collect();
-        let mut writer = Writer { world, tables, columns, purpose, types: BTreeMap::new() };
+        let kept = (!saver.is_for_hashing).then(|| KeptWriter::new(&tables.kept));
+        let mut writer = Writer { world, tables, columns, purpose, types: BTreeMap::new(), kept };
         // A save that stays in this process keeps its tables as they are, beside it.
         let has_tables = saver.lent.is_none();
         let entities = match has_tables {
@@ -70,6 +72,7 @@ impl GameState {
         let resources = writer.resources(self, saver)?;
         let coroutines = self.coroutines.save(saver)?;
         let deferred = self.deferred.iter().map(|it| it.save(saver)).collect::<Result<_>>()?;
+        let kept = writer.kept.map(|it| it.finish(has_tables, saver)).transpose()?.flatten();
         let parts = self.parts.save(saver)?;
         // Last, since it goes by the signals that the rest has named.
         let connections = self.connections.save(saver)?;
@@ -92,6 +95,7 @@ impl GameState {
             ("parts", parts),
             ("connections", connections),
         ]);
+        sections.extend(kept.map(|it| (KEPT, it)));
         Ok(Data::Record(sections.into_iter().map(|(key, data)| (key.into(), data)).collect()))
     }
 }
@@ -102,6 +106,8 @@ struct Writer<'a, 'p> {
     columns: FxHashMap<KindId, &'a dyn ColumnCopy>,
     purpose: Purpose<'p>,
     types: BTreeMap<SmolStr, SavedType>,
+    /// `None` for the state hash, which leaves kept values out.
+    kept: Option<KeptWriter<'a>>,
 }
 
 impl Writer<'_, '_> {
@@ -178,6 +184,13 @@ impl Writer<'_, '_> {
         };
         let owner = (kind.sort_key(), kind.info, Some(record.kind));
         let fields = self.purpose.save_fields(owner, saver, save)?;
+        if let Some(kept) = &mut self.kept {
+            kept.component(id, &fields, saver);
+            if matches!(&self.purpose, Purpose::Lenient(how) if how.recreated.contains(&record.kind))
+            {
+                kept.recreate(id, saver);
+            }
+        }
         Ok(SavedComponent {
             id,
             type_name: self.name_type(record.kind)?,
@@ -218,6 +231,7 @@ impl Writer<'_, '_> {
             let (of, name) = (resource.value_type, resource.value_type.saved_name());
             let save = |saver: &mut Saver| resource.value.save_value(saver);
             let fields = self.purpose.save_fields((name, of.info, None), saver, save)?;
+            self.kept.iter_mut().for_each(|kept| kept.resource(of, &fields, saver));
             if matches!(self.purpose, Purpose::Loading) {
                 self.world.check_resource_is_found(of)?;
             }

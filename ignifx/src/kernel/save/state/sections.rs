@@ -1,6 +1,7 @@
 //! The state of each [`Subsystem`], as one section of a snapshot or a save game.
 
 use super::Obstacle;
+use super::kept::Keeper;
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
 use crate::kernel::error::panics::DropPanics;
 use crate::kernel::subsystem::CaptureReport;
@@ -137,13 +138,18 @@ impl Sections {
         let Data::Record(saved) = data else { return Err(data.mismatch("the subsystems")) };
         let sections = &loader.world.subsystems.sections;
         loader.owner = None;
-        for (name, _) in saved.iter().filter(|(name, _)| name != MADE_ASSETS) {
+        for (name, state) in saved.iter().filter(|(name, _)| name != MADE_ASSETS) {
             if !sections.iter().any(|it| it.name == name) {
-                let message = format!("this build has no {name}, so that is dropped");
+                let is_kept = Keeper::keep_part(name, state, loader);
+                let fate = if is_kept { "set aside" } else { "dropped" };
+                let message = format!("this build has no {name}, so that is {fate}");
                 loader.note(ChangeKind::TypeDropped, message);
             }
         }
-        let load = |it: &Section| (it.load)(data.get(it.name), loader).map_err(|e| e.at(it.name));
+        let load = |&Section { name, load, .. }: &Section| {
+            let kept = Keeper::recover_part(name, loader, |kept, loader| load(Some(kept), loader));
+            kept.map_or_else(|| load(data.get(name), loader), Ok).map_err(|error| error.at(name))
+        };
         let states = sections.iter().map(load).collect::<Result<_>>()?;
         assets::await_saved(loader);
         Ok(Self(states))

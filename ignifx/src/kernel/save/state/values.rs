@@ -2,6 +2,8 @@
 
 use std::any::{Any, TypeId};
 
+use super::kept::{Owner, load_fields};
+use super::model::SavedResource;
 use crate::capture::support::{RecordReader, RuntimeField, Stored, load_stored, save_stored};
 use crate::capture::{Capture, Data, Loader, Saver, Tolerance};
 use crate::kernel::error::panics::Contained;
@@ -66,7 +68,31 @@ impl ValueType {
 
     pub fn load(self, version: u32, fields: &Data, loader: &mut Loader) -> Result<AnyValue> {
         let migrated = migrate(self.info, version, fields, loader.tolerance)?;
-        let value = (self.load)(self.info.name, migrated.as_ref().unwrap_or(fields), loader);
+        self.load_migrated(migrated.as_ref().unwrap_or(fields), loader)
+    }
+
+    /// As [`load`](Self::load), for the world's resource, which the save calls `name`. The fields
+    /// that it lacks are kept.
+    pub(super) fn load_keeping(
+        self,
+        name: &str,
+        saved: &SavedResource,
+        loader: &mut Loader,
+    ) -> Result<AnyValue> {
+        let outer = loader.owner.replace(self.saved_name().to_owned());
+        let loaded = load_fields(
+            (Owner::Resource(name, self.rust_type), self.info),
+            (saved.version, &saved.fields),
+            loader,
+            |fields, loader| self.load_migrated(fields, loader),
+            |loaded, saver| loaded.value.save_value(saver),
+        );
+        loader.owner = outer;
+        loaded
+    }
+
+    fn load_migrated(self, fields: &Data, loader: &mut Loader) -> Result<AnyValue> {
+        let value = (self.load)(self.info.name, fields, loader);
         Ok(AnyValue::new(self, value.map_err(|error| error.at(self.info.name))?))
     }
 }
@@ -106,7 +132,7 @@ impl Capture for AnyValue {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         let (Saved { name, version, fields }, world) = (Saved::load(data, loader)?, loader.world);
-        let kind = world.kind_named(&name).ok_or_else(|| super::load::unknown_type(&name))?;
+        let kind = loader.kind_named(&name).ok_or_else(|| loader.unknown_type(&name))?;
         world.kinds[kind].component_type.value.load(version, &fields, loader)
     }
 }

@@ -167,6 +167,17 @@ pub(in crate::kernel) fn numbered_signals(saver: &mut Saver) -> Vec<Signal> {
     for_snapshot(|| met.map(|identity| Signal::with_identity(Some(identity))).collect())
 }
 
+/// The signal of this number in the save, whatever the type of its values. It does not count as in use.
+pub(in crate::kernel) fn signal_numbered(number: u64, loader: &mut Loader) -> Signal {
+    let identity = loader.shared::<Identities>().0.entry(number).or_default().0.clone();
+    for_snapshot(|| Signal::with_identity(Some(identity)))
+}
+
+/// Whether a value of the game's has been loaded with the signal of this number.
+pub(in crate::kernel) fn is_signal_loaded(number: u64, loader: &mut Loader) -> bool {
+    loader.shared::<Identities>().0.get(&number).is_some_and(|it| it.1.is_some())
+}
+
 /// Has `loader` give these same signals for their numbers, with all that is connected to them.
 pub(in crate::kernel) fn reuse_signals(signals: &[Signal], loader: &mut Loader) {
     let identities = loader.shared::<Identities>();

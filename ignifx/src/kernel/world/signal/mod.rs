@@ -17,7 +17,8 @@ mod waiter;
 pub(in crate::kernel) use blocked::{AwaitedSignal, BlockedHolder, BlockedHolders};
 pub(super) use emit::Delivery;
 pub(in crate::kernel) use identity::{
-    SIGNAL, for_snapshot, forget_held_signals, keep_signals, numbered_signals, reuse_signals,
+    SIGNAL, for_snapshot, forget_held_signals, is_signal_loaded, keep_signals, numbered_signals,
+    reuse_signals, signal_numbered,
 };
 pub(in crate::kernel) use saved::{SavedConnections, SavedDelivery};
 pub use source::{Signal, Source, Subject};

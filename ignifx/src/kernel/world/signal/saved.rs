@@ -226,6 +226,25 @@ impl Capture for SavedConnections {
     }
 }
 
+impl SavedConnections {
+    /// Adds a connection that was kept with its signal. One that no longer fits is reported.
+    pub fn recover(&mut self, data: &Data, loader: &mut Loader) {
+        match SavedListener::load(data, loader).and_then(|it| NamedListener::load(it, loader)) {
+            Ok(Some(listener)) if (1..=self.newest).contains(&listener.id.game) => {
+                if let Err(at) = self.listeners.binary_search_by_key(&listener.id, |it| it.id) {
+                    self.listeners.insert(at, listener);
+                }
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let message =
+                    format!("a recovered signal has lost a connection: {}", error.message());
+                loader.note(ChangeKind::ConnectionDropped, message);
+            }
+        }
+    }
+}
+
 /// A value that waits for the next frame, with the connection that it goes by.
 pub(in crate::kernel) struct SavedDelivery {
     listener: NamedListener,

@@ -45,7 +45,7 @@ impl SurvivingSignals {
         let saved = Option::<Vec<Placed<Data>>>::load(data, loader)?.unwrap_or_default();
         for of_one in saved.chunk_by(|a, b| a.resource == b.resource) {
             let name = &of_one[0].resource;
-            let found = world.resource_named(name).filter(|it| it.info.survives_restore);
+            let found = loader.resource_named(name).filter(|it| it.info.survives_restore);
             let resource = found.map(|of| world.any_resource(of));
             let here = resource.map(|it| signals_in(it, true, world));
             let here = here.transpose()?.unwrap_or_default();

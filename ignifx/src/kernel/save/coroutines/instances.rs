@@ -8,10 +8,8 @@ use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::catalog::{self, CoroutineType, Start};
-use crate::Entity;
 use crate::coroutine::support::Form;
 use crate::coroutine::{Body, Coroutine};
-use crate::kernel::handle::Handle;
 use crate::kernel::save::state::support::Site;
 
 type Make = dyn Fn(Option<Start>) -> CoroutineType + Send + Sync;
@@ -60,12 +58,6 @@ pub trait Example<Way> {
 impl<T: Default> Example<()> for T {
     fn example() -> Self {
         Self::default()
-    }
-}
-
-impl Example<Entity> for Entity {
-    fn example() -> Self {
-        Self(Handle::DANGLING)
     }
 }
 

@@ -267,8 +267,8 @@ fn no_item_of_a_set_gets_the_field_of_another() {
     assert_eq!(one::<Sorted1>(&third).set, [item("a", 0), item("b", 0)].into());
 }
 
-#[derive(Capture, Clone, Debug, PartialEq)]
-#[ignifx::asset]
+#[asset]
+#[derive(Capture, Debug, PartialEq)]
 struct Rune(u32);
 
 #[resource]
@@ -322,7 +322,7 @@ fn kept_signals_assets_handles_and_layers_mean_what_they_did() {
     assert_eq!(guard.rune.get().as_deref(), Some(&Rune(7)));
     let [alarm, shared, bell] =
         [&guard.alarm, &guard.shared, &world.resource::<Tower>().bells[0]].map(Signal::clone);
-    shared.connect(app.world_mut(), ring_ten_times);
+    app.world_mut().connect(&shared, ring_ten_times);
     alarm.emit(app.world_mut(), ());
     bell.emit(app.world_mut(), ());
     assert_eq!(app.world().resource::<Tower>().rung, 11);
@@ -359,7 +359,7 @@ fn resources_and_systems_keep_theirs_too() {
     run(&mut app, 1);
     let app = patched(&mut patched(&mut app, second).0, third).0;
     assert_eq!(app.world().resource::<Bank3>().coins, 50);
-    assert_eq!(app.world().game_system::<Quests1>().unwrap().done, 3);
+    assert_eq!(one::<Quests1>(&app).done, 3);
 }
 
 #[derive(Clone, Default)]

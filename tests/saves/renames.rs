@@ -174,7 +174,7 @@ macro_rules! door {
                 self.connect(cx, &gongs.hurt, Self::knock);
                 self.connect(cx, &gongs.healed, |this, _, amount| this.knocks += amount);
                 self.start_coroutine(cx, Self::creak());
-                let tween = tween!($name.angle).to(90.0).duration(0.1).on_complete(Self::slam);
+                let tween = tween!($name.angle => 90.0, 0.1).on_complete(Self::slam);
                 cx.tween(tween).unwrap();
             }
 
@@ -313,10 +313,8 @@ fn resources_and_states_are_matched_too() {
     old.world_mut().push_state(Shop { visits: 2 });
     let (mut app, changes) = patched(&mut old, build::<Market>().resource(Tally::default()));
     assert_eq!(changes, [Renamed, Renamed, FieldDropped]);
-    assert_eq!(app.world().state::<Market>().unwrap().visits, 1);
+    assert_eq!(one::<Market>(&app).visits, 1);
     run(&mut app, 1);
-    assert_eq!(
-        (app.world().state::<Market>().unwrap().visits, app.world().resource::<Tally>().best_lap),
-        (2, 61)
-    );
+    assert_eq!(app.world().state_stack().count(), 2);
+    assert_eq!(app.world().resource::<Tally>().best_lap, 61);
 }

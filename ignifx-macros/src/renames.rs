@@ -5,13 +5,13 @@ use std::collections::HashMap;
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Attribute, FnArg, Signature};
+use syn::{Attribute, FnArg, Meta, MetaList, MetaNameValue, Signature};
 
 use crate::coroutine::Hash;
 use crate::diagnostic::{Errors, ends};
 use crate::names::{Key, plain};
 use crate::options::Options;
-use crate::syntax::{is_block, is_mark, is_word};
+use crate::syntax::{is_block, is_mark, is_word, last_name};
 
 const EXAMPLE: &str = " = \"old_name\"";
 
@@ -47,6 +47,12 @@ pub(crate) fn take_aliases(
     ident: &Ident,
     errors: &mut Errors,
 ) -> Vec<Key> {
+    for attr in attrs.iter_mut().filter(|attr| last_name(attr.path()) == "saved") {
+        let (Meta::Path(path)
+        | Meta::List(MetaList { path, .. })
+        | Meta::NameValue(MetaNameValue { path, .. })) = &mut attr.meta;
+        *path = Ident::new("saved", ends(&*path).1).into();
+    }
     let mut options = Options::of_attribute("saved", &format!("alias{EXAMPLE}"), attrs, errors);
     let aliases = aliases(&mut options, ident);
     options.runtime();

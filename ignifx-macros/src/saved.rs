@@ -9,7 +9,7 @@ use crate::diagnostic::Errors;
 use crate::names::plain;
 use crate::options::Options;
 use crate::sites::{Function, twin};
-use crate::syntax::{bare_type, is_mark, is_word, mentions, type_name};
+use crate::syntax::{bare_type, is_mark, is_word, last_name, mentions, type_name};
 use crate::{attribute, renames};
 
 pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
@@ -58,7 +58,8 @@ pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
 
 fn is_saved_attribute(tokens: &[TokenTree]) -> bool {
     let [mark, TokenTree::Group(group)] = tokens else { return false };
-    is_mark(mark, '#') && group.stream().into_iter().next().is_some_and(|it| is_word(&it, "saved"))
+    let is_saved = |meta: syn::Meta| last_name(meta.path()) == "saved";
+    is_mark(mark, '#') && syn::parse2(group.stream()).is_ok_and(is_saved)
 }
 
 /// The statement that adds a function of an impl block to `__list`, if the engine could be given

@@ -352,9 +352,9 @@ impl Quests2 {}
 
 #[test]
 fn resources_and_systems_keep_theirs_too() {
-    let first = App::builder().resource(Bank1 { gold: 50 }).game_system(Quests1 { done: 3 });
-    let second = App::builder().resource(Bank2::default()).game_system(Quests2 {});
-    let third = App::builder().resource(Bank3::default()).game_system(Quests1::default());
+    let first = build::<Quests1>().resource(Bank1 { gold: 50 }).game_system(Quests1 { done: 3 });
+    let second = build::<Quests2>().resource(Bank2::default()).game_system(Quests2 {});
+    let third = build::<Quests1>().resource(Bank3::default()).game_system(Quests1::default());
     let mut app = first.build().unwrap();
     run(&mut app, 1);
     let app = patched(&mut patched(&mut app, second).0, third).0;

@@ -131,7 +131,7 @@ fn pay_wages(world: &mut World) {
 }
 
 #[saved(alias = "grant_tip", alias = "renames::give_gift")]
-#[saved(alias = "slip_note")]
+#[ignifx::saved(alias = "slip_note")]
 fn pay_bonus(world: &mut World) {
     add(world, 2);
 }
@@ -206,7 +206,7 @@ door!(
     #[saved(alias = "Door")]
     Above {}
 );
-door!(Beneath #[saved(alias = "Flap", alias = "renames::Door")] {});
+door!(Beneath #[ignifx::saved(alias = "Flap", alias = "renames::Door")] {});
 
 fn opening(builder: AppBuilder) -> App {
     let mut app = playing(builder.register::<Door>(), Door::default());

@@ -9,6 +9,9 @@ use super::references::{content_hash, reference_in};
 use crate::Capture;
 use crate::capture::{Data, FieldLog, Leftover, Loader, Origin, address};
 
+/// Each level takes two in a file, whose depth is limited.
+const MAX_DEPTH: usize = 64;
+
 /// Those of one value in the running game.
 #[derive(Default)]
 pub(in crate::kernel) struct Leftovers {
@@ -69,14 +72,16 @@ struct Search<'a, 'w> {
     leftovers: FxHashMap<usize, &'a Leftover>,
     renamed: FxHashMap<usize, &'static str>,
     unset: FxHashMap<usize, Vec<&'static str>>,
+    depth: usize,
     loader: &'a mut Loader<'w>,
 }
 
 impl Search<'_, '_> {
     fn value(&mut self, read: &Data, now: &Data) -> Option<Leftovers> {
-        if self.leftovers.is_empty() {
+        if self.leftovers.is_empty() || self.depth == MAX_DEPTH {
             return None;
         }
+        self.depth += 1;
         let mut found = Leftovers::default();
         match (read, now) {
             (Data::List(read), Data::List(now)) if read.len() == now.len() => {
@@ -87,6 +92,7 @@ impl Search<'_, '_> {
             }
             _ => {}
         }
+        self.depth -= 1;
         Some(found).filter(|it| !it.values.is_empty() || !it.within.is_empty())
     }
 
@@ -168,7 +174,7 @@ impl Leftovers {
         log.unset.iter().for_each(|&(record, key)| unset.entry(record).or_default().push(key));
         let leftovers = log.leftovers.iter().map(|it| (it.address, it)).collect();
         let renamed = log.renamed.iter().copied().collect();
-        let mut search = Search { leftovers, renamed, unset, loader };
+        let mut search = Search { leftovers, renamed, unset, depth: 0, loader };
         let found = search.value(read, now);
         let lost = log.leftovers.iter().filter(|it| search.leftovers.contains_key(&it.address));
         lost.for_each(|it| it.report(false, search.loader));

@@ -1,0 +1,7 @@
+use ignifx::prelude::*;
+
+#[component]
+#[saved(alias = "mygame/Door")]
+struct Gate;
+
+fn main() {}

@@ -203,6 +203,41 @@ fn a_hot_reload_gives_a_deleted_field_its_value_back() {
     assert_eq!(one::<Purse3>(&app).coins, 50);
 }
 
+#[test]
+fn leaving_play_goes_back_to_what_was_kept_while_editing() {
+    let switch = |app: &mut App, mode| {
+        app.world_mut().set_mode(mode);
+        run(app, 1);
+    };
+    let mut first = playing(build::<Purse1>().mode(Mode::Edit), Purse1 { gold: 50, steps: 1 });
+    let mut second = hot_reloaded(&mut first, build::<Purse2>().mode(Mode::Edit));
+    switch(&mut second, Mode::Play);
+    one_mut::<Purse2>(&mut second).coins = 5;
+    switch(&mut second, Mode::Edit);
+    let third = hot_reloaded(&mut second, build::<Purse3>().mode(Mode::Edit));
+    assert_eq!(one::<Purse3>(&third).coins, 50);
+}
+
+builds! { state "kept/Inn":
+    Inn1 { nights: u32 }
+    Inn2 {}
+}
+
+#[state]
+impl Inn1 {}
+
+#[state]
+impl Inn2 {}
+
+#[test]
+fn a_state_keeps_its_fields() {
+    let mut first = build::<Inn1>().build().unwrap();
+    first.world_mut().push_state(Inn1 { nights: 2 });
+    run(&mut first, 1);
+    let mut second = patched(&mut first, build::<Inn2>()).0;
+    assert_eq!(one::<Inn1>(&patched(&mut second, build::<Inn1>()).0).nights, 2);
+}
+
 #[derive(Capture, Default, Clone, PartialEq, Eq, PartialOrd, Ord, Debug)]
 struct Item1 {
     wear: u32,
@@ -394,4 +429,20 @@ fn a_resource_or_a_subsystem_that_is_gone_comes_back_whole() {
     let (third, changes) = patched(&mut second, whole(0, &radio));
     assert_eq!((third.world().resource::<Bank1>().gold, radio.0.get()), (50, 98));
     assert_eq!(changes, [Recovered; 2]);
+}
+
+builds! { resource "kept/Safe":
+    Safe2 { gold: u32 }
+    Safe3(old_ids("kept/Bank")) { gold: u32 }
+}
+
+#[test]
+fn a_resource_whose_id_changed_is_recovered_unless_the_new_one_has_been_used() {
+    for (earned, expected) in [(0, 50), (5, 5)] {
+        let mut first = App::builder().resource(Bank1 { gold: 50 }).build().unwrap();
+        let second = App::builder().resource(Safe2 { gold: earned });
+        let mut second = patched_with(&mut first, second, LoadPolicy::default().drop_unknown()).0;
+        let third = patched(&mut second, App::builder().resource(Safe3::default())).0;
+        assert_eq!(third.world().resource::<Safe3>().gold, expected);
+    }
 }

@@ -81,8 +81,9 @@ pub fn hand_over(world: &mut World) -> Result<Handover> {
 /// # Errors
 /// If a `migrate` fails, or game code panics. The world is then as it was.
 pub fn prepare(world: &mut World, handover: Handover) -> Result<Prepared> {
-    let (start, Handover { game, types, obstacles, editing }) = (Instant::now(), handover);
+    let (start, Handover { game, types, obstacles, mut editing }) = (Instant::now(), handover);
     let (state, changes, renames) = world.load_leniently(&game)?;
+    editing.rename_states(&renames);
     let kind_of = |name: Option<&str>| renames.find_type(name?, world, World::kind_named);
     let decision =
         |old: &OldType| Some(Decision::new(kind_of(Some(&old.name))?, old.outline.clone()));

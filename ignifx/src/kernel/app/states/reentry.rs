@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::mode::Editing;
 use super::stack::NewState;
 use crate::capture::{Capture, Data, Loader, Tolerance};
+use crate::kernel::save::state::Renames;
 use crate::{ComponentId, Result, Scene, World};
 
 /// A state by name, so that it outlasts a hot reload and no second copy of it is ever dropped.
@@ -20,6 +22,19 @@ pub(super) struct Reentry {
     states: Vec<Pushed>,
     /// The scene files of the last of them.
     addresses: Vec<String>,
+}
+
+impl Editing {
+    /// Gives its states the names that they have in a new build.
+    pub fn rename_states(&mut self, renames: &Renames) {
+        for Pushed { name, value } in &mut self.reentry.states {
+            *name = renames.type_name(name).to_owned();
+            if let Some(Data::Record(fields)) = value {
+                let types = fields.iter_mut().filter(|it| it.0 == "type");
+                types.for_each(|it| it.1 = Data::Text(name.clone().into()));
+            }
+        }
+    }
 }
 
 impl World {

@@ -1,10 +1,15 @@
-//! Writes the coroutine bodies that `coroutines/twins` compares with `async` blocks, the files that
+//! Writes the coroutine bodies that `coroutines/twins` compares with `async` blocks and those that
+//! `coroutines/saving` patches, the files that
 //! the tutorial has its reader write, and the macros' docs as a page.
 
 #[path = "coroutines/twins/generate.rs"]
 mod generate;
 #[path = "coroutines/twins/pair.rs"]
 mod pair;
+#[path = "coroutines/saving/generate.rs"]
+mod patches;
+#[path = "coroutines/random.rs"]
+mod random;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -16,6 +21,7 @@ const TUTORIAL: &str = "../docs/tutorial.md";
 fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
     write_twins(&out)?;
+    write_patches(&out)?;
     write_macro_docs(&out)?;
     write_tutorial(&out.join("coins"))
 }
@@ -42,13 +48,22 @@ fn write_tutorial(package: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// For searching further by hand; CI uses the defaults.
+fn setting(name: &str, default: u64) -> u64 {
+    println!("cargo::rerun-if-env-changed={name}");
+    env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
+}
+
+fn write_patches(out: &Path) -> io::Result<()> {
+    let (first, count) = (setting("PATCHES_SEED", 0), setting("PATCHES_COUNT", 8));
+    fs::write(
+        out.join("random_edits.rs"),
+        (first..first + count).map(patches::tests).collect::<String>(),
+    )
+}
+
 fn write_twins(out: &Path) -> io::Result<()> {
     println!("cargo::rerun-if-changed={WRITTEN}");
-    // Both are for searching further by hand; CI uses the defaults.
-    let setting = |name: &str, default: u64| {
-        println!("cargo::rerun-if-env-changed={name}");
-        env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
-    };
     let (first, count) = (setting("TWINS_SEED", 0), setting("TWINS_COUNT", 200));
     let generated: String = (first..first + count).map(generate::function).collect();
     fs::write(out.join("generated_twins.rs"), pair::tests(&generated))?;

@@ -43,6 +43,7 @@ macro_rules! with_callbacks {
             "on_init" ON_INIT for APP_LEVEL => OnInit;
             "create_systems" CREATE_SYSTEMS for STATE | APPLICATION => CreateSystems;
             "push_initial_state" PUSH_INITIAL_STATE for APPLICATION => PushInitialState;
+            "on_coroutine_reset" ON_COROUTINE_RESET for SCRIPT | APP_LEVEL => OnCoroutineReset(reset: &'a CoroutineReset);
         }
     };
 }

@@ -8,8 +8,18 @@ use crate::diagnostic::ends;
 use crate::syntax::{bare_type, is_primitive, show, type_name};
 
 /// Types that a reference may well be to, and that are plainly no components.
-const NOT_COMPONENTS: [&str; 9] =
-    ["Ctx", "World", "Transform", "Scene", "Contact", "Entity", "str", "String", "Vec"];
+const NOT_COMPONENTS: [&str; 10] = [
+    "Ctx",
+    "World",
+    "Transform",
+    "Scene",
+    "Contact",
+    "CoroutineReset",
+    "Entity",
+    "str",
+    "String",
+    "Vec",
+];
 
 /// A parameter of the type `&T` or `&mut T`, or an `Option` of one.
 #[derive(Clone)]

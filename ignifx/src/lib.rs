@@ -110,8 +110,9 @@ pub mod prelude {
 
     pub use crate::assets::{Asset, AssetFile, AssetOptions, Load, LoadError};
     pub use crate::coroutine::{
-        Coroutine, CoroutineHandle, Winner, all_of, first_of, promise, wait_fixed_update,
-        wait_next_frame, wait_seconds, wait_seconds_realtime, wait_until, wait_while,
+        Coroutine, CoroutineHandle, CoroutineReset, Winner, all_of, checkpoint, first_of, promise,
+        wait_fixed_update, wait_next_frame, wait_seconds, wait_seconds_realtime, wait_until,
+        wait_while,
     };
     pub use crate::driver::FrameDriver;
     pub use crate::input::{Binding, Bindings, CursorMode, Key, MouseButton, PadAxis, PadButton};

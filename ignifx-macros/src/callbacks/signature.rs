@@ -173,10 +173,12 @@ fn supply(payload: &str, ty: &Type, leads: bool) -> Option<(Slot, TokenStream)> 
         ("f32", None, "f32")
         | ("bool", None, "bool")
         | ("Scene", None, "Scene")
-        | ("Contact", Some(false), "Contact") => (Slot::Payload, quote!(__payload)),
+        | ("Contact", Some(false), "Contact")
+        | ("CoroutineReset", Some(false), "CoroutineReset") => (Slot::Payload, quote!(__payload)),
         ("Contact", None, "Contact") => (Slot::Payload, quote!(*__payload)),
         (
-            "" | "Ctx" | "Transform" | "Scene" | "Contact" | "World" | "Entity" | "str" | "String",
+            "" | "Ctx" | "Transform" | "Scene" | "Contact" | "CoroutineReset" | "World" | "Entity"
+            | "str" | "String",
             ..,
         ) => return None,
         _ if is_primitive(target) => return None,

@@ -109,7 +109,7 @@ impl Callback {
     pub(super) fn signature(self) -> String {
         let payload = match self.payload {
             "" => String::new(),
-            "Contact" => format!(", {}: &Contact", self.argument),
+            ty @ ("Contact" | "CoroutineReset") => format!(", {}: &{ty}", self.argument),
             ty => format!(", {}: {ty}", self.argument),
         };
         format!("fn {}(&mut self, cx: &mut Ctx{payload})", self.name)

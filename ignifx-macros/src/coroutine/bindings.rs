@@ -11,6 +11,7 @@ use super::examined::Examined;
 use super::flow::{Event, LocalId};
 use super::lowering::Lowering;
 use super::placeholders::Placeholder;
+use super::remaking::Remake;
 use super::temporaries::{Class, Hint};
 use super::{hygiene, patterns, syntax};
 
@@ -59,6 +60,9 @@ pub struct Local {
     pub maybe_moved_by: Option<Hint>,
     /// What the code looks at in a value that is assigned to it, if that is known.
     pub examined: Option<Examined>,
+    pub remake: Remake,
+    /// Whether it is declared with no value.
+    pub is_deferred: bool,
 }
 
 impl Local {
@@ -226,6 +230,8 @@ impl Lowering<'_> {
             moves_out_a_field: false,
             maybe_moved_by: None,
             examined: None,
+            remake: Remake::default(),
+            is_deferred: false,
         });
         self.record(Event::Declare(id));
         id
@@ -239,6 +245,7 @@ impl Lowering<'_> {
         if binding.by_ref.is_some() {
             self.locals[local].provenance = Provenance::Borrowed;
         }
+        self.locals[local].is_deferred = !has_value;
         if has_value {
             self.record(Event::Write(local));
         }

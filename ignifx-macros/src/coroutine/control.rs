@@ -301,13 +301,16 @@ impl Lowering<'_> {
             self.native_statement(Stmt::Expr(Expr::ForLoop(each), None));
             return self.emit_jump(end);
         }
+        let remake = self.remake_of_loop(&items, &pat);
         let mut plan = self.plan(&items, Some(&pat));
         let is_counting = plan.is_counting();
         let origin = if is_counting { Origin::Plain } else { Origin::Unknown };
         let origin = (origin, self.provenance_of_items(&items));
         let (iterator, at) = (self.begin(&mut plan), items.span());
         self.holding(iterator, at, Origin::Hidden, |this, local| {
-            this.locals[local].is_iterator = true;
+            let own = &mut this.locals[local];
+            own.is_iterator = true;
+            own.remake = remake.map(|remake| remake(&own.name)).unwrap_or_default();
             this.repeat(step, label, Destination::Unit, end, |this, head| {
                 let next = this.next_item(plan, local);
                 let at = proc_macro2::Span::call_site().located_at(pat.span());

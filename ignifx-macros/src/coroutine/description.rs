@@ -17,6 +17,10 @@ pub struct Hash(u64);
 impl Hash {
     pub const NEW: Self = Self(0xCBF2_9CE4_8422_2325);
 
+    pub fn folded(self) -> u32 {
+        (self.0 ^ self.0 >> 32) as u32
+    }
+
     pub fn text(self, text: &str) -> Self {
         let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
         Self(text.bytes().chain([0xFF]).fold(self.0, mix))
@@ -61,6 +65,11 @@ impl Filler<'_> {
         self.facts.live[arm.entry].after.contains(local) && arm.has_in_scope(local)
     }
 
+    /// Whether a local is used after some yield.
+    pub fn is_ever_live(&self, local: LocalId) -> bool {
+        self.stops().any(|arm| self.is_live(arm, local))
+    }
+
     /// The static that describes the coroutine.
     pub fn description(&self) -> TokenStream {
         let (declaration, yields) = (self.lowering.declaration, &self.lowering.yields);
@@ -70,10 +79,12 @@ impl Filler<'_> {
         let leads_to_yield = self.lowering.graph.leads_to(yields.iter().map(|it| it.node));
         let is_last = |arm: ArmId| !leads_to_yield[self.lowering.arms[arm].entry];
         let places = yields.iter().map(|it| {
-            (it.span, it.operand_hash.0 as u32, it.context_hash.0 as u32, is_last(it.arm))
+            let entries = u8::from(it.making.is_some()) | u8::from(it.can_pass) << 1;
+            (it.span, it.operand_hash.0 as u32, it.context_hash.0 as u32, is_last(it.arm), entries)
         });
-        let stops = self.stops().zip([(declaration.span, 0, 0, false)].into_iter().chain(places));
-        let stops = stops.map(|(arm, (span, mark, lead, is_last))| {
+        let stops =
+            self.stops().zip([(declaration.span, 0, 0, false, 0)].into_iter().chain(places));
+        let stops = stops.map(|(arm, (span, mark, lead, is_last, entries))| {
             let (line, scope) = (syntax::line(span), &self.lowering.arms[arm].scope);
             let live = ranges(
                 self.facts.live[self.lowering.arms[arm].entry]
@@ -83,26 +94,34 @@ impl Filler<'_> {
             );
             let scope = ranges(scope.iter().copied());
             quote!(__ignifx::Stop {
-                line: #line, mark: #mark, lead: #lead, is_last: #is_last,
+                line: #line, mark: #mark, lead: #lead, is_last: #is_last, entries: #entries,
                 scope: #scope, live: #live
             })
         });
-        let locals = self.lowering.locals.iter().map(|local| {
+        let locals = self.lowering.locals.iter().enumerate().map(|(id, local)| {
             let name = match local.origin {
                 Origin::Hidden if local.is_iterator => "$loop".to_owned(),
                 Origin::Hidden => "$value".to_owned(),
                 _ => syntax::plain(&local.name),
             };
             let (line, is_mutable) = (syntax::line(local.name.span()), local.mutability.is_some());
-            quote!(__ignifx::Local { name: #name, line: #line, is_mutable: #is_mutable })
+            let remake = self.remake(id);
+            quote!(__ignifx::Local { name: #name, line: #line, is_mutable: #is_mutable, remake: #remake })
         });
+        let checkpoints = (1_u32..).zip(yields).filter_map(|(number, point)| {
+            point.checkpoint.as_ref().map(|name| quote!((#number, #name)))
+        });
+        let (outline, aliases) = (&declaration.outline, &declaration.save_attrs.aliases);
         quote! {
             #[allow(clippy::unreadable_literal)]
             static __DESCRIPTION: __ignifx::Description = __ignifx::Description {
                 name: #name,
                 file: ::core::file!(),
                 form: __ignifx::Form::#form,
+                aliases: &[#(#aliases),*],
                 fingerprint: #fingerprint,
+                outline: #outline,
+                checkpoints: &[#(#checkpoints),*],
                 stops: &[#(#stops),*],
                 locals: &[#(#locals),*],
                 arguments: #arguments,
@@ -149,7 +168,7 @@ impl Filler<'_> {
             let (held, retention) = (Local::held(id), self.retention(id));
             let is_in_scope = |arm: ArmId| self.lowering.arms[arm].has_in_scope(id);
             let check = (self.is_saved() && self.stops().any(is_in_scope)).then(|| {
-                let is_live = self.stops().any(|arm| self.is_live(arm, id));
+                let is_live = self.is_ever_live(id);
                 let function = if is_live { "saved_local" } else { "saved_if_kept" };
                 let check = saved_check(function, local.name.span());
                 quote!({ let __probed = &*#held; #check };)

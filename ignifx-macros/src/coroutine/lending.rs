@@ -48,6 +48,19 @@ impl Declaration {
         });)
     }
 
+    /// The start of an arm whose `code` makes the wait of its yield.
+    pub fn lend_to_wait(&self, code: &TokenStream, suspended: &TokenStream) -> TokenStream {
+        let code = match self.siblings.is_empty() {
+            true => self.bound(code),
+            false => self.lend_to_arm(&quote! {
+                #code
+                __cursor.leave(__ignifx::Left::MadeWait);
+                return #suspended;
+            }),
+        };
+        quote!(if __cursor.makes_wait() { #code })
+    }
+
     /// The `code` that tests a yield's conditions.
     pub fn lend_to_conditions(&self, code: &TokenStream) -> TokenStream {
         let code = self.bound(code);

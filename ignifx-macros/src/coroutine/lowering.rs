@@ -98,6 +98,8 @@ pub struct Lowering<'a> {
     pub control_path: ControlPath,
     /// The next yield is a whole statement, and waits for a `first_of` or an `all_of`.
     pub discards_values: bool,
+    /// The next yield is a whole statement, so nothing needs its value.
+    pub is_statement: bool,
     /// What the code looks at in the value of the next yield, if it is known not to be everything.
     pub examined: Option<Examined>,
     pub placeholders: Vec<Placeholder>,
@@ -143,6 +145,7 @@ impl<'a> Lowering<'a> {
             yields: Vec::new(),
             control_path: ControlPath::default(),
             discards_values: false,
+            is_statement: false,
             examined: None,
             placeholders: Vec::new(),
             classes: Classes::default(),

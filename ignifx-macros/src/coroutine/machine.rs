@@ -36,7 +36,11 @@ pub fn build(mut lowering: Lowering) -> syn::Result<Built> {
     let mut filler = Filler { lowering, facts, numbers, maybe_moves, stored, stored_unless_moved };
     filler.add_copiers();
     filler.classify_maybe_moves();
-    let arms = Vec::from_iter((0..filler.numbers.len()).filter_map(|arm| filler.dispatched(arm)));
+    let mut arms = filler.remaking_arms();
+    arms.extend((0..filler.numbers.len()).filter_map(|arm| Some((arm, filler.dispatched(arm)?))));
+    // A repeated `let` follows the original, from which its types are known.
+    arms.sort_by_key(|(arm, code)| (*arm, code.number));
+    let arms = Vec::from_iter(arms.into_iter().map(|(_, code)| code));
     filler.run_checks();
     filler.require_owned();
     errors::combine(filler.lowering.errors.drain(..))?;
@@ -83,11 +87,14 @@ impl Filler<'_> {
             None => quote!(__ignifx::no_conditions),
         };
         let key = waits::key(index);
-        let waits::Yield { result, examined, .. } = &self.lowering.yields[index];
+        let waits::Yield { result, examined, making, can_pass, .. } = &self.lowering.yields[index];
+        let making = making.as_ref().map(|making| declaration.lend_to_wait(making, &suspended));
+        let advance = if *can_pass { quote!(advance_or_pass) } else { quote!(advance) };
         quote! {
+            #making
             #check
             let ::core::option::Option::Some(#result) =
-                #key.advance((__cursor, __wait, __turn), #examined, __script, __cx, #conditions)
+                #key.#advance((__cursor, __wait, __turn), #examined, __script, __cx, #conditions)
             else {
                 return #suspended;
             };
@@ -166,7 +173,7 @@ impl Filler<'_> {
             arms,
             quote!(#(#links)* #checks #probes),
         );
-        let warnings = self.warnings();
+        let (warnings, constants) = (self.warnings(), self.constants());
         // Probing would settle a type that is still to be inferred from the coroutine's use.
         let reading = match (declaration.exit, output) {
             (Exit::Unit, _) | (_, syn::Type::Infer(_)) => quote!(__ignifx::results::AtRunTime),
@@ -181,17 +188,17 @@ impl Filler<'_> {
             #[allow(clippy::no_effect_underscore_binding, clippy::used_underscore_binding)]
             #[allow(clippy::semicolon_if_nothing_returned, clippy::redundant_closure)]
             #[allow(unused_braces, clippy::redundant_locals, clippy::needless_late_init)]
-            let __parts = __ignifx::parts::<#host, #output, #exit, _, _, _>(
+            let __parts = { #items __ignifx::parts::<#host, #output, #exit, _, _, _, _>(
                 #slots,
                 #capture |__cursor, __waits, __locals, __script, __cx, __turn| {
-                    #items
                     #warnings
                     #wait
                     #dispatch
                     __ignifx::link_waits(__waits, #waits);
                     __ignifx::stuck()
                 },
-            );
+                #constants,
+            ) };
             let __machine = __ignifx::#constructor(__Source, __returns, __parts);
             if false {
                 __returns.is(#reading);

@@ -24,6 +24,8 @@ const NAME: &str = "ignifx_named";
 pub struct SaveAttributes {
     pub saved: Option<Attribute>,
     pub transient: Option<Attribute>,
+    /// The names that older builds had for it.
+    pub aliases: Vec<syn::LitStr>,
     pub owner: Option<Option<Type>>,
     pub trait_: Option<Path>,
     pub closure_name: Option<TokenStream>,
@@ -42,6 +44,10 @@ impl SaveAttributes {
         let mut save_attrs = Self::default();
         attrs.retain(|attr| {
             let place = match last_name(attr.path()).as_str() {
+                "saved" if matches!(attr.meta, Meta::List(_)) => {
+                    errors.extend(save_attrs.add_aliases(attr).err());
+                    return false;
+                }
                 "saved" => &mut save_attrs.saved,
                 "transient" => &mut save_attrs.transient,
                 OWNER => {
@@ -69,6 +75,17 @@ impl SaveAttributes {
             errors.push(ErrorKind::SIGNATURE.at(transient, message));
         }
         save_attrs
+    }
+
+    fn add_aliases(&mut self, attr: &Attribute) -> syn::Result<()> {
+        let read = attr.parse_nested_meta(|option| {
+            option.path.require_ident().and_then(|name| match name == "alias" {
+                true => option.value()?.parse().map(|alias| self.aliases.push(alias)),
+                false => Err(option.error("")),
+            })
+        });
+        let message = "the only option of `#[saved]` is `alias = \"old_name\"`";
+        read.map_err(|_| ErrorKind::SIGNATURE.at(attr, message))
     }
 
     /// `declaration` is what follows the attributes.

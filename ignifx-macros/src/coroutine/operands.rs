@@ -97,6 +97,7 @@ impl Lowering<'_> {
                 let moves = wait.expr.iter_mut().flat_map(|wait| self.moves_into_conditions(wait));
                 let moves: Vec<_> = moves.collect();
                 if !moves.is_empty() {
+                    self.is_statement = false;
                     *expr = self.through_variable(syn::parse_quote!({ #(#moves)* #wait }), None);
                     return;
                 }

@@ -70,6 +70,7 @@ pub struct Declaration {
     pub exit: Exit,
     /// The body as it was written, which may not parse.
     pub source: TokenStream,
+    pub outline: String,
     body: Option<syn::Result<Block>>,
     errors: Vec<syn::Error>,
 }
@@ -119,6 +120,7 @@ impl Declaration {
             output: parse_quote!(()),
             exit: Exit::Unit,
             source: TokenStream::new(),
+            outline: String::new(),
             body: Some(body),
             errors: Vec::new(),
         }
@@ -294,7 +296,11 @@ impl Declaration {
     pub fn take_body(&mut self) -> syn::Result<Block> {
         let body = self.body.take().unwrap_or_else(|| Ok(parse_quote!({})));
         errors::combine(self.errors.drain(..).chain(body.as_ref().err().cloned()))?;
-        body.map(|body| self.mark_sites(body))
+        let body = body?;
+        if self.saving.is_probed() {
+            self.outline = super::outline::write(self, &body);
+        }
+        Ok(self.mark_sites(body))
     }
 
     pub fn name(&self) -> String {

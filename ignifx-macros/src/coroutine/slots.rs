@@ -5,7 +5,7 @@ use std::ops::Range;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
-use super::bindings::{Local, Retention};
+use super::bindings::{Local, Origin, Retention};
 use super::flow::{LocalId, NodeId};
 use super::lowering::{Arm, ArmId, Edge, JoinId, join_label};
 use super::placeholders::Filler;
@@ -196,6 +196,18 @@ impl Filler<'_> {
         }
     }
 
+    /// Whether a local is a number that is not used again, and is kept for a later build to use.
+    fn is_spare(&self, local: LocalId, arm: &Arm) -> bool {
+        let Local { origin, mutability, is_deferred, .. } = &self.lowering.locals[local];
+        let has_value =
+            !arm.has_in_scope(local) || self.facts.live[arm.entry].after.contains(local);
+        *origin == Origin::Plain
+            && mutability.is_none()
+            && !is_deferred
+            && has_value
+            && !self.is_constant(local)
+    }
+
     /// The end of an arm: the locals that stay in scope go back to their slots.
     pub fn store_locals(&self, edge: Edge) -> TokenStream {
         let (join, arm) = (&self.lowering.joins[edge.to], &self.lowering.arms[edge.arm]);
@@ -205,6 +217,8 @@ impl Filler<'_> {
                 let (copying, copy) = self.make_copy(local, arm).unzip();
                 copies.extend(copying);
                 code.extend(self.store(local, copy, join.at));
+            } else if self.is_spare(local, arm) {
+                code.extend(self.store(local, None, join.at));
             } else if !self.facts.maybe_empty[edge.from].after.contains(local) {
                 code.extend(self.defer_drop(local, edge.from));
             }

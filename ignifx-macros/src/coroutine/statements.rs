@@ -204,11 +204,19 @@ impl Lowering<'_> {
                 let is_combined = super::waits::is_combined(&expr);
                 this.discards_values = is_combined;
                 this.note_examined(&expr, Examined::default);
+                this.is_statement = keyword.is_some();
                 this.hoist(&mut expr);
+                let can_pass = this.yields.last().is_some_and(|point| point.can_pass);
                 if let (Some(keyword), Expr::Call(syn::ExprCall { args, .. })) = (keyword, &expr) {
                     // With the user's own span, the warning for an unused `Result` points here.
                     expr = match is_combined {
                         true => parse_quote!(__ignifx::discard(#args)),
+                        false if can_pass => {
+                            let value = quote!(__value);
+                            let used = quote_spanned!(keyword.span=> __ignifx::moved(#value););
+                            let given = quote!(::core::option::Option::Some(#value));
+                            Expr::Verbatim(quote!(if let #given = #args { #used }))
+                        }
                         false => syn::parse_quote_spanned!(keyword.span=> __ignifx::moved(#args)),
                     };
                 }
@@ -241,6 +249,8 @@ impl Lowering<'_> {
         let (mut origin, mut after) = (Origin::Unknown, quote!());
         let mut provenance = Provenance::Unknown;
         self.check_optional_let(&local.attrs, &local.pat, true);
+        let ((mut remake, stands_alone), placeholders) =
+            (self.remake_of(&local), self.placeholders.len());
         if let Some(init) = &mut local.init {
             let unless = Step::keyword(quote!(let else));
             let unless =
@@ -277,6 +287,9 @@ impl Lowering<'_> {
         if annotation.is_some_and(syntax::is_primitive) {
             origin = Origin::Plain;
         }
+        if stands_alone && self.placeholders.len() == placeholders {
+            remake.with_script = Some((quote!(#local), self.arm));
+        }
         let has_value = local.init.is_some();
         let quiet = (!has_value).then(|| quote!(#[allow(unused_variables, unused_mut)]));
         self.emit(quote!(#quiet #local #after));
@@ -290,7 +303,9 @@ impl Lowering<'_> {
             None => self.track_all(&local.pat, origin, has_value),
         }
         self.inherit(first, provenance);
-        self.locals[first..].iter_mut().for_each(|own| own.attrs.clone_from(&local.attrs));
+        for own in &mut self.locals[first..] {
+            (own.attrs, own.remake) = (local.attrs.clone(), remake.clone());
+        }
     }
 
     /// Lowers the `else` of a `let`. Nothing is emitted after it, so rustc checks that it diverges.

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use proc_macro2::{Ident, Span};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Expr, Token, parse_quote};
 
@@ -28,6 +28,12 @@ pub struct Yield {
     pub node: NodeId,
     /// The arm that evaluates the conditions of `wait_until` and `wait_while`, if there are any.
     pub conditions: Option<ArmId>,
+    /// The statement that makes its wait, if that reads no variable. It then opens `arm`, so that a
+    /// load can begin the wait anew.
+    pub making: Option<TokenStream>,
+    /// Whether nothing needs its value, so that a load can go on without its wait.
+    pub can_pass: bool,
+    pub checkpoint: Option<syn::LitStr>,
 }
 
 /// The variable through which the wait of the yield with this number is reached.
@@ -41,10 +47,23 @@ pub fn is_combined(expr: &Expr) -> bool {
     matches!(syntax::bare_expr(wait), Expr::Call(call) if matches!(&*syntax::callee(call), "first_of" | "all_of"))
 }
 
+/// The name in `checkpoint("name")`.
+pub fn checkpoint_name(wait: &Expr) -> Option<&syn::LitStr> {
+    let Expr::Call(call) = syntax::bare_expr(wait) else { return None };
+    match call.args.first().map(syntax::bare_expr)? {
+        Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(name), .. }) => {
+            (syntax::callee(call) == "checkpoint").then_some(name)
+        }
+        _ => None,
+    }
+}
+
 impl Lowering<'_> {
     /// Ends the arm with a yield, and gives the expression for its value in the next.
     pub fn suspend(&mut self, keyword: Token![yield], wait: Option<Expr>) -> Expr {
-        let discards_values = take(&mut self.discards_values);
+        let (discards_values, can_pass) =
+            (take(&mut self.discards_values), take(&mut self.is_statement));
+        let checkpoint = wait.as_ref().and_then(checkpoint_name).cloned();
         let examined = self.examined.take().unwrap_or_else(Examined::everything).of(wait.as_ref());
         let shape = Hash::NEW.tokens(wait.to_token_stream(), false);
         let operand_hash = Hash::NEW.tokens(wait.to_token_stream(), true);
@@ -52,6 +71,8 @@ impl Lowering<'_> {
         let mut wait = wait.unwrap_or_else(|| parse_quote!(__ignifx::wait_next_frame()));
         let mut conditions = Vec::new();
         self.extract_conditions(&mut wait, &mut conditions);
+        let (stands_alone, placeholders) =
+            (self.stands_alone(quote!(#wait)), self.placeholders.len());
         self.with_hidden(|this| {
             this.hoist(&mut wait);
             this.value(&mut wait);
@@ -66,7 +87,12 @@ impl Lowering<'_> {
             let unused = quote_spanned!(keyword.span=> __ignifx::values::<#host, _>(&#name););
             wait = quote!(match #wait { __combined => { if false { #unused } __combined } });
         }
-        self.emit(quote!(#key.begin(__wait, #wait);));
+        let mut making = Some(quote!(#key.begin(__wait, #wait);));
+        if let Some(making) =
+            making.take_if(|_| !stands_alone || self.placeholders.len() > placeholders)
+        {
+            self.emit(making);
+        }
         let join = self.new_join();
         self.joins[join].at = Some(keyword.span);
         self.emit_jump(join);
@@ -83,6 +109,9 @@ impl Lowering<'_> {
             examined,
             node: self.joins[join].node,
             conditions,
+            making,
+            can_pass,
+            checkpoint,
         });
         let at = Span::call_site().located_at(keyword.span);
         syn::parse_quote_spanned!(at=> __ignifx::moved(#result))

@@ -280,6 +280,7 @@ pub(super) fn capture_impl(
     let find_signals = quote! {
         #[inline]
         fn __find_signals(&self, __found: &mut __ig::HeldSignals) {
+            __found.has_destructor |= __ig::Probe::<Self>::HAS_DESTRUCTOR;
             match *self { #(#patterns => #finds,)* }
         }
     };

@@ -1,13 +1,16 @@
 //! Coroutines in snapshots and save games.
 
 mod borrows;
-mod changed;
+mod edits;
 #[expect(clippy::pedantic)]
 #[path = "../../saves/exactly.rs"]
 pub mod exactly;
 mod loops;
 mod obstacles;
 mod other_scripts;
+mod patches;
+#[cfg_attr(clippy, expect(dead_code))]
+mod random_edits;
 mod scheduling;
 mod waits;
 

@@ -30,7 +30,7 @@ struct Label {
 }
 
 struct Generator {
-    random: u64,
+    random: crate::random::Random,
     budget: i32,
     serial: u32,
     variables: Vec<Variable>,
@@ -39,7 +39,7 @@ struct Generator {
 
 pub fn function(seed: u64) -> String {
     let mut generator = Generator {
-        random: seed,
+        random: crate::random::Random(seed),
         // A long body is dispatched in sections, and its slots are guarded in groups.
         budget: if seed % 50 == 49 { 160 } else { 16 },
         serial: 0,
@@ -56,11 +56,7 @@ pub fn function(seed: u64) -> String {
 impl Generator {
     /// SplitMix64.
     fn below(&mut self, limit: usize) -> usize {
-        self.random = self.random.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mut bits = self.random;
-        bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((bits ^ (bits >> 31)) % limit as u64) as usize
+        self.random.below(limit)
     }
 
     fn id(&mut self) -> u32 {

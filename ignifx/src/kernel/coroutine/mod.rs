@@ -18,10 +18,10 @@ pub(in crate::kernel) use scheduler::{CapturedCoroutines, Scheduler};
 pub use value::{Body, Coroutine, Startable, WithOptions};
 pub(in crate::kernel) use waits::Blocker;
 pub use waits::{
-    AllOf, FirstOf, Interval, IntoWait, NextFrame, NextValue, OnScript, Progress, Promise,
-    Resolver, Wait, WaitCondition, WaitCtx, WaitFixedUpdate, WaitSeconds, Winner, all_of, first_of,
-    promise, wait_fixed_update, wait_next_frame, wait_seconds, wait_seconds_realtime, wait_until,
-    wait_while,
+    AllOf, Checkpoint, CoroutineReset, Fallback, FirstOf, Interval, IntoWait, NextFrame, NextValue,
+    OnScript, Progress, Promise, Resolver, Wait, WaitCondition, WaitCtx, WaitFixedUpdate,
+    WaitSeconds, Winner, all_of, checkpoint, first_of, promise, wait_fixed_update, wait_next_frame,
+    wait_seconds, wait_seconds_realtime, wait_until, wait_while,
 };
 
 /// Compiles functions, or a closure, whose bodies contain `yield` into [`Coroutine`]s.

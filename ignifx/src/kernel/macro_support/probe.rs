@@ -28,6 +28,7 @@ pub trait Fallback {
     const STARTS_AT_ZERO: bool = false;
     const NUMBER: NotANumber = NotANumber;
     const IS_CAPTURED: bool = false;
+    const HAS_DESTRUCTOR: bool = false;
     const ON_HOT_RELOAD: Option<ReloadHook> = None;
     const SIBLINGS: Siblings = &[];
     const COMPONENT_TYPE: Option<fn() -> ComponentType> = None;
@@ -97,6 +98,11 @@ impl<T: Callable + 'static> Probe<T> {
 
 impl<T: Component> Probe<T> {
     pub const COMPONENT_TYPE: Option<fn() -> ComponentType> = Some(ComponentType::of::<T>);
+}
+
+#[expect(drop_bounds, reason = "it asks for a type's own impl, and not for drop glue")]
+impl<T: Drop> Probe<T> {
+    pub const HAS_DESTRUCTOR: bool = true;
 }
 
 impl<T: Local + Send> Probe<T> {

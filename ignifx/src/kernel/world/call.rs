@@ -1,5 +1,6 @@
 //! One callback with its payload.
 
+use crate::coroutine::CoroutineReset;
 use crate::{Callbacks, Contact, Scene};
 
 macro_rules! calls {

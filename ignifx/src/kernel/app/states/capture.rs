@@ -53,7 +53,7 @@ impl<T: Capture> Capture for IfKnown<T> {
 /// A place on the stack as the saved game's queue would have left it.
 #[derive(PartialEq)]
 enum Place {
-    Known(ComponentType),
+    Known(std::any::TypeId),
     Emptied,
     NeverPushed,
 }
@@ -65,13 +65,13 @@ fn operations(queue: Vec<Queued>, mut places: Vec<Place>) -> VecDeque<Operation>
         match queued {
             Queued::Push(IfKnown(None)) => places.push(Place::NeverPushed),
             Queued::Push(IfKnown(Some(state))) => {
-                places.push(Place::Known(state.state_type));
+                places.push(Place::Known(state.state_type.rust_type));
                 all.push_back(Operation::Push(state));
             }
             Queued::Change(IfKnown(None)) => {}
             Queued::Change(IfKnown(Some(state))) => {
                 let is_absent = places.pop() == Some(Place::NeverPushed);
-                places.push(Place::Known(state.state_type));
+                places.push(Place::Known(state.state_type.rust_type));
                 all.push_back(if is_absent {
                     Operation::Push(state)
                 } else {
@@ -87,7 +87,7 @@ fn operations(queue: Vec<Queued>, mut places: Vec<Place>) -> VecDeque<Operation>
                 all.extend(places.drain(above..).map(|_| Operation::Pop));
             }
             Queued::PopTo(IfKnown(Some(StateType(wanted)))) => {
-                let found = places.iter().rposition(|it| *it == Place::Known(wanted));
+                let found = places.iter().rposition(|it| *it == Place::Known(wanted.rust_type));
                 places.truncate(found.map_or(places.len(), |at| at + 1));
                 all.push_back(Operation::PopTo(wanted));
             }
@@ -142,7 +142,7 @@ impl Subsystem for States {
             members.systems.retain(|system| world.entity_of(*system).is_some());
         }
         let types = saved.stack.iter().map(|it| world.component_type(it.head?));
-        let places = types.map(|it| it.map_or(Place::Emptied, Place::Known));
+        let places = types.map(|it| it.map_or(Place::Emptied, |it| Place::Known(it.rust_type)));
         let queue = operations(saved.queue, places.collect());
         let states = &mut world.states;
         (states.app, states.stack) = (saved.app, saved.stack);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Scheduler;
 use super::table::{CoroutineRecord, VACANT};
 use crate::kernel::save::state::Obstacle;
+use crate::kernel::world::Call;
 use crate::{ComponentId, CoroutineHandle, Error, World};
 
 /// The coroutines of a snapshot.
@@ -89,6 +90,15 @@ impl World {
         }
         self.coroutines.watchers = Default::default();
         self.restore_waits(0..self.coroutines.entries.len());
+    }
+
+    /// Runs `on_coroutine_reset` for each coroutine that the last load or reload could not continue.
+    pub(in crate::kernel) fn tell_coroutine_resets(&mut self) {
+        for (script, reset) in std::mem::take(&mut self.coroutines.resets) {
+            if !self.is_destroyed(script) {
+                self.invoke(script, Call::OnCoroutineReset(&reset));
+            }
+        }
     }
 
     /// Calls `Wait::restored` for those entries, so that they renew what is not captured.

@@ -3,10 +3,11 @@
 use super::clocks::{CLOCK_KINDS, NEVER};
 use super::table::Flags;
 use super::{CapturedCoroutines, Options, Scheduler};
-use crate::capture::{ChangeKind, Data, Loader, Saver, impossible};
+use crate::capture::{Data, Loader, Saver, impossible};
 use crate::coroutine::support::Frame;
-use crate::coroutine::{Body, Coroutine, CoroutineHandle, Host};
+use crate::coroutine::{Body, Coroutine, CoroutineHandle, Fallback, Host};
 use crate::kernel::save::coroutines::catalog::CoroutineType;
+use crate::kernel::save::coroutines::resume::{self, FollowUp};
 use crate::kernel::save::coroutines::{catalog, frames};
 use crate::{Capture, ComponentId, Error, Outcome, Result};
 
@@ -129,14 +130,16 @@ impl Scheduler {
             return Err(damaged("clock"));
         }
         self.last_serial = serial;
-        let Some((PoolRow(pool, row), is_restarted)) = self.load_body(&running.body, loader)?
-        else {
-            return Ok(());
-        };
-        if is_restarted {
-            flags =
-                (flags - Flags::IN_FIXED_QUEUE - Flags::MISSED_FIXED_STEP) | Flags::IN_UPDATE_QUEUE;
-            flags |= Flags::RESTARTED;
+        *loader.shared() = FollowUp::default();
+        let body = self.load_body(&running.body, loader)?;
+        let FollowUp { needs_poll, resets } = std::mem::take(loader.shared());
+        self.resets.extend(resets.into_iter().filter_map(|reset| Some((running.script?, reset))));
+        let Some((PoolRow(pool, row), has_wait)) = body else { return Ok(()) };
+        if needs_poll {
+            flags |= Flags::IN_UPDATE_QUEUE;
+        }
+        if needs_poll && !has_wait {
+            flags = (flags - Flags::IN_FIXED_QUEUE - Flags::MISSED_FIXED_STEP) | Flags::RESTARTED;
             alarms = [NEVER; 2];
         }
         let handle = self.insert(serial, running.script, (pool, row), Options::default());
@@ -154,45 +157,24 @@ impl Scheduler {
         Ok(())
     }
 
-    /// Makes the body that `data` stands for, and says whether it starts over. It is `None` if the
+    /// Makes the body that `data` stands for, and says whether it has a wait. It is `None` if the
     /// game has changed too much. Whatever is lost is reported.
     fn load_body(&mut self, data: &Data, loader: &mut Loader) -> Result<Option<(PoolRow, bool)>> {
         let name = frames::Name::read(data)?;
         let known = catalog::find(&name, loader);
-        let found = known.as_ref().and_then(|known| Some((known, known.start?)));
-        let Some((known, start)) = found else {
-            let reason = "the game has no such coroutine to start any more";
-            note(loader, &name, ChangeKind::CoroutineDropped, reason);
+        let Some((known, start)) = known.as_ref().and_then(|it| Some((it, it.start?))) else {
+            let cause = "the game has no such coroutine to start any more; if it was renamed, \
+                         give it `#[saved(alias = \"…\")]`";
+            resume::reset(&name, Fallback::End, cause, loader);
             return Ok(None);
         };
-        let description = known.description;
-        let change =
-            match start(known, self, &mut |frame| frames::load(description, frame, data, loader)) {
-                Ok(lodged) => return Ok(Some((lodged, false))),
-                Err(change) => change,
-            };
-        let restarted = loader.tolerance.restarts_coroutines.then(|| {
-            start(known, self, &mut |frame| frames::restart(description, frame, data, loader))
+        let mut has_wait = false;
+        let row = start(known, self, &mut |frame| {
+            resume::load(known.description, frame, data, loader)?;
+            has_wait = frame.wait().is_some();
+            Ok(())
         });
-        match restarted {
-            Some(Ok(lodged)) => {
-                note(loader, &name, ChangeKind::CoroutineRestarted, change.message());
-                return Ok(Some((lodged, true)));
-            }
-            Some(Err(lack)) => {
-                let reason =
-                    format!("{}; it cannot start over: {}", change.message(), lack.message());
-                note(loader, &name, ChangeKind::CoroutineDropped, &reason);
-            }
-            None => note(loader, &name, ChangeKind::CoroutineDropped, change.message()),
-        }
-        Ok(None)
+        let row = row.inspect_err(|it| resume::reset(&name, Fallback::End, it.message(), loader));
+        Ok(row.ok().map(|row| (row, has_wait)))
     }
-}
-
-fn note(loader: &mut Loader, name: &frames::Name, kind: ChangeKind, reason: &str) {
-    let fate = if kind == ChangeKind::CoroutineRestarted { "starts over" } else { "has ended" };
-    let outer = std::mem::replace(&mut loader.owner, name.owner.map(str::to_owned));
-    loader.note(kind, format!("the coroutine {name} {fate}: {reason}"));
-    loader.owner = outer;
 }

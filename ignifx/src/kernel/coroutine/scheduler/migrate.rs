@@ -40,11 +40,15 @@ impl World {
                 scheduler.queue_for_update(handle);
                 self.dispose(&old);
             } else {
+                if new.flags.contains(Flags::IN_UPDATE_QUEUE) {
+                    scheduler.queue_for_update(handle);
+                }
                 // Its wait is not cancelled, since the new body goes on with it.
                 self.report_drop(|_| old.pool.discard(old.row));
             }
             migrated.push(index);
         }
+        self.coroutines.resets.extend(loaded.resets);
         migrated.sort_unstable();
         self.restore_waits(migrated);
     }

@@ -61,6 +61,8 @@ pub struct Scheduler {
     pub(in crate::kernel) blocked: crate::kernel::world::BlockedHolders,
     paused_scripts: FxHashSet<ComponentId>,
     all_paused: bool,
+    /// What a load has still to tell the scripts.
+    resets: Vec<(crate::ComponentId, super::CoroutineReset)>,
 
     update: queue::Queue,
     fixed: queue::Queue,

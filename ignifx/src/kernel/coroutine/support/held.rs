@@ -145,22 +145,31 @@ impl<T, V> Class<T, V> {
 }
 
 /// The slot of an argument, and one with its first value, from which a coroutine that has changed
-/// can start over. That is kept only where the copy costs nothing and cannot be noticed.
+/// can start over. That is kept only where the copy cannot be noticed.
 #[inline(always)]
 pub fn argument<T, C: Capturability<T>, K>(value: Option<T>) -> [Held<T, C, K>; 2] {
-    let is_plain = C::IS_CAPTURED && !std::mem::needs_drop::<T>();
-    let first = value.as_ref().filter(|_| is_plain).and_then(|value| C::copy(value).ok());
+    let first = value.as_ref().filter(|it| C::IS_CAPTURED && is_inert::<T, C>(it));
+    let first = first.and_then(|value| C::copy(value).ok());
     [Held::new(value), Held::new(first)]
+}
+
+#[inline(always)]
+fn is_inert<T, C: Capturability<T>>(value: &T) -> bool {
+    let mut found = HeldSignals::default();
+    C::find_signals(value, &mut found);
+    !found.has_destructor
 }
 
 /// A [`Held`] with its types erased.
 pub trait AnySlot {
     fn facts(&self) -> Facts;
-    fn needs_drop(&self) -> bool;
+    fn is_empty(&self) -> bool;
     fn find_signals(&self, found: &mut HeldSignals);
     /// `None` if it is empty.
     fn save(&self, saver: &mut Saver) -> Option<Result<Data>>;
     fn load(&mut self, data: &Data, loader: &mut Loader) -> Result;
+    /// Loads the first value of an argument, if it fits and may be [kept](argument).
+    fn load_first(&mut self, data: &Data, loader: &mut Loader);
     fn clear(&mut self);
 }
 
@@ -174,8 +183,8 @@ impl<T: 'static, C: Capturability<T>, K: DropKind> AnySlot for Held<T, C, K> {
         }
     }
 
-    fn needs_drop(&self) -> bool {
-        std::mem::needs_drop::<T>()
+    fn is_empty(&self) -> bool {
+        self.value.is_none()
     }
 
     fn find_signals(&self, found: &mut HeldSignals) {
@@ -189,6 +198,10 @@ impl<T: 'static, C: Capturability<T>, K: DropKind> AnySlot for Held<T, C, K> {
     fn load(&mut self, data: &Data, loader: &mut Loader) -> Result {
         self.value = Some(C::load(data, loader)?);
         Ok(())
+    }
+
+    fn load_first(&mut self, data: &Data, loader: &mut Loader) {
+        self.value = C::load(data, loader).ok().filter(is_inert::<T, C>);
     }
 
     fn clear(&mut self) {
@@ -205,7 +218,7 @@ pub struct Walk {
 }
 
 /// A tree of tuples whose leaves are the slots, the last declared first.
-pub trait Slots: Sized + 'static {
+pub trait Slots: super::slot::Tree + Sized + 'static {
     fn copy(&self, walk: &mut Walk) -> Result<Self>;
     fn list<'a>(&'a self, all: &mut Vec<&'a dyn AnySlot>);
     fn list_mut<'a>(&'a mut self, all: &mut Vec<&'a mut dyn AnySlot>);

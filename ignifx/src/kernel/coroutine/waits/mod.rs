@@ -1,6 +1,7 @@
 //! What a coroutine can wait for.
 
 mod blockers;
+mod checkpoint;
 mod combine;
 mod condition;
 mod end;
@@ -13,6 +14,7 @@ mod signal;
 mod time;
 
 pub use blockers::{BlockedFrames, Blocker};
+pub use checkpoint::{Checkpoint, CoroutineReset, Fallback, checkpoint};
 pub use combine::{AllOf, FirstOf, Winner, all_of, first_of};
 pub use condition::{Numbered, WaitCondition, wait_until, wait_while};
 pub use member::{Examined, MemberError};

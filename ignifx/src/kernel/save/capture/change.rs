@@ -30,7 +30,9 @@ pub enum ChangeKind {
     FunctionDropped,
     /// A connection has ended, since its signal is no part of the saved game.
     ConnectionDropped,
-    /// A coroutine's yields or locals have changed, and it starts over.
+    /// A coroutine goes on in changed code, at a place or with a variable that may not be right.
+    CoroutineAdjusted,
+    /// A coroutine has changed too much to go on, and goes back to a checkpoint or to its start.
     CoroutineRestarted,
     /// A coroutine has changed or is gone, and it has ended.
     CoroutineDropped,

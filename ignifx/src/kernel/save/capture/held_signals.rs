@@ -10,7 +10,11 @@ use super::Capture;
 /// The signals that some variables hold, once for each clone. They are type-erased, since signals
 /// belong to a higher layer. Missing one is safe: it only keeps a wait alive for longer.
 #[derive(Default)]
-pub struct HeldSignals(pub(in crate::kernel) SmallVec<[Rc<dyn Any>; 2]>);
+pub struct HeldSignals {
+    pub(in crate::kernel) signals: SmallVec<[Rc<dyn Any>; 2]>,
+    /// Whether they hold something whose drop can be noticed, as that of a signal can.
+    pub has_destructor: bool,
+}
 
 opaque_debug!(HeldSignals);
 

@@ -4,6 +4,7 @@
 #![allow(missing_docs)]
 
 use std::any::{Any, TypeId, type_name};
+use std::collections::BTreeSet;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -11,13 +12,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::frames::Name;
-use super::instances;
+use super::{instances, sources};
 use crate::capture::{Loader, PathMatch, Saver, last_segment};
 use crate::coroutine::scheduler::{PoolRow, Scheduler, load_into_pool};
 use crate::coroutine::support::{Description, Frame};
 use crate::coroutine::{Body, Coroutine, Host};
 use crate::kernel::save::state::ClosureName;
-use crate::{Code, Component, Error, Outcome, Result, TypeInfo};
+use crate::{Code, Component, Error, Outcome, Result, TypeInfo, World};
 
 /// What each `coroutine!` that is not transient submits.
 pub struct Declared {
@@ -120,7 +121,12 @@ impl CoroutineType {
     }
 
     fn name(&self) -> Name<'static> {
-        Name { owner: self.owner.as_ref().map(Owner::name), name: self.name, fingerprint: None }
+        Name {
+            owner: self.owner.as_ref().map(Owner::name),
+            name: self.name,
+            source: None,
+            fingerprint: None,
+        }
     }
 
     /// An unstarted copy of this coroutine, boxed if `B` asks for that.
@@ -178,16 +184,65 @@ struct Candidates(FxHashMap<String, Vec<Rc<CoroutineType>>>);
 
 /// The coroutine type that a saved name means in this build.
 pub(in crate::kernel) fn find(wanted: &Name, loader: &mut Loader) -> Option<Rc<CoroutineType>> {
-    let world = loader.world;
+    loader.world.list_functions();
+    find_by_name(wanted, loader).or_else(|| find_renamed(wanted, loader))
+}
+
+/// Tests whether a coroutine belongs to the owner that a saved one had.
+fn owner_test<'a>(
+    wanted: &'a Name,
+    world: &'a World,
+) -> impl Fn(&&Rc<CoroutineType>) -> bool + Copy + 'a {
     let owner_kind = wanted.owner.and_then(|name| world.kind_named(name));
-    let has_owner = |known: &&Rc<CoroutineType>| match (known.owner, owner_kind) {
+    move |known| match (known.owner, owner_kind) {
         (Some(owner), Some(_)) => world.kinds.by_rust_type(owner.rust_type) == owner_kind,
         (Some(owner), None) => wanted.owner.is_some_and(|name| {
             name == owner.name() || name == owner.rust_name || owner.info.old_ids.contains(&name)
         }),
         (None, _) => wanted.owner.is_none(),
-    };
-    world.list_functions();
+    }
+}
+
+/// Every coroutine type in the program, for one save or load.
+#[derive(Default)]
+struct All(Option<Vec<Rc<CoroutineType>>>);
+
+impl All {
+    fn get(&mut self) -> &[Rc<CoroutineType>] {
+        self.0.get_or_insert_with(|| named(|_| true).map(Rc::new).collect())
+    }
+}
+
+/// The names of the coroutines that have the same owner as this one, or like it none.
+pub(super) fn neighbours(frame: &dyn Frame, saver: &mut Saver) -> Vec<String> {
+    let (all, identity) = (saver.shared::<All>().get(), frame.identity());
+    let owner_of = |it: &Rc<CoroutineType>| it.owner.map(|owner| owner.rust_type);
+    let owner = all.iter().find(|it| it.frame().identity() == identity).and_then(owner_of);
+    let names = all.iter().filter(|it| owner_of(it) == owner).map(|it| it.description.name);
+    BTreeSet::from_iter(names).into_iter().map(str::to_owned).collect()
+}
+
+/// The one with this name as an alias, or else the only new one whose body is much the same.
+fn find_renamed(wanted: &Name, loader: &mut Loader) -> Option<Rc<CoroutineType>> {
+    let (has_owner, last) = (owner_test(wanted, loader.world), last_segment(wanted.name));
+    let mut candidates =
+        Vec::from_iter(loader.shared::<All>().get().iter().filter(has_owner).cloned());
+    if let Some(found) = only(candidates.iter().filter(|it| it.description.aliases.contains(&last)))
+    {
+        return Some(found);
+    }
+    let source = sources::find(wanted, loader)?;
+    candidates.retain(|known| {
+        let name = known.description.name;
+        (name == last || source.neighbours.iter().all(|old| old != name))
+            && known.description.aliases.is_empty()
+            && matches!(sources::align(wanted, known.description, loader), Ok(Some(it)) if it.is_close())
+    });
+    only(candidates.iter())
+}
+
+fn find_by_name(wanted: &Name, loader: &mut Loader) -> Option<Rc<CoroutineType>> {
+    let has_owner = owner_test(wanted, loader.world);
     let closure = ClosureName::parse(wanted.name);
     let last = if closure.is_some() { "closure" } else { last_segment(wanted.name) };
     let candidates = loader.shared::<Candidates>().0.entry(last.to_owned()).or_insert_with(|| {

@@ -1,4 +1,4 @@
-//! How one coroutine is saved and loaded. Start at [`frames::save`] and [`frames::load`].
+//! How one coroutine is saved and loaded. Start at [`frames::save`] and [`resume::load`].
 //!
 //! | Where | Its part |
 //! | --- | --- |
@@ -6,6 +6,8 @@
 //! | `kernel/coroutine/scheduler/capture.rs` | Copies all running coroutines into a snapshot, and puts them back |
 //! | `kernel/coroutine/scheduler/format.rs` | Saves that copy as a list. It writes each one's script, flags and timers, and leaves its body to [`frames`] |
 //! | [`frames`] | Writes one body by name: its function, the yield it waits at, its locals and its wait |
+//! | [`sources`] | Writes the [`outline`] of each body, once |
+//! | [`resume`] | Reads a body back. If its code has changed, [`alignment`] diffs the two outlines, [`places`] ranks the new yields, and [`locals`] and [`loops`] carry the variables over |
 //! | [`catalog`] | Gives a coroutine its saved name, and for a load finds its type by that name |
 //! | [`instances`] | Adds to the catalog the instances of generic coroutines that the game calls |
 //! | [`obstacles`] | The errors for a coroutine that cannot be saved |
@@ -13,12 +15,19 @@
 //! A coroutine that is held as a value, such as one that another has yielded, reaches [`frames`]
 //! through the `Capture` impl below.
 
+mod alignment;
 pub(in crate::kernel) mod catalog;
 pub(in crate::kernel) mod frames;
 pub(in crate::kernel) mod instances;
+mod locals;
+mod loops;
 pub(in crate::kernel) mod obstacles;
+mod outline;
+mod places;
+pub(in crate::kernel) mod resume;
+pub(in crate::kernel) mod sources;
 
-use crate::capture::{Data, Loader, Saver};
+use crate::capture::{Data, HeldSignals, Loader, Saver};
 use crate::coroutine::{Body, Coroutine};
 use crate::{Capture, Code, Error, Result};
 
@@ -38,8 +47,12 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Capture for Coroutine<S, R, B> {
             Error::new(Code::SAVE_MISMATCH, format!("the game has no coroutine {name} any more"))
         })?;
         let mut coroutine: Self = known.instance()?;
-        frames::load(known.description, coroutine.body.frame_mut(), data, loader)
+        resume::load(known.description, coroutine.body.frame_mut(), data, loader)
             .map_err(|error| error.at(name))?;
         Ok(coroutine)
+    }
+
+    fn __find_signals(&self, found: &mut HeldSignals) {
+        found.has_destructor = true;
     }
 }

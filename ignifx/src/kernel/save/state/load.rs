@@ -17,6 +17,7 @@ use super::values::migrate;
 use super::{AnyValue, ColumnCopy, GameState, Tables};
 use crate::capture::{Capture, ChangeKind, Data, Loader, impossible, is_built_in};
 use crate::kernel::handle::Handle;
+use crate::kernel::save::coroutines::sources;
 use crate::kernel::save::state::sections::Sections;
 use crate::kernel::world::deferred::SavedDeferred;
 use crate::kernel::world::entity::{Flags, SceneNode, Tags, Tree, Uids};
@@ -41,6 +42,7 @@ impl GameState {
     pub(in crate::kernel) fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         let layers: Vec<SmolStr> = read(data, "layers", loader)?;
         *loader.shared() = LayerMap::between(&layers, loader.world.layers.all_names());
+        sources::read(data.get("sources"), loader).map_err(|error| error.at("sources"))?;
         Sections::prepare(section(data, "parts")?, loader)?;
         let (loaded, mut resources) = match loader.lent::<InProcess>() {
             Some(kept) => (kept.load(section(data, "world")?, loader)?, kept.resources()?),

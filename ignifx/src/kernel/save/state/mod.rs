@@ -266,6 +266,7 @@ impl World {
                 self.invoke(listener, Call::OnRestored);
             }
         }
+        self.tell_coroutine_resets();
     }
 
     fn add_new_requirements(&mut self) {

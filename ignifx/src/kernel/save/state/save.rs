@@ -13,6 +13,7 @@ use super::model::{
 use super::{ColumnCopy, GameState, Lenient, Obstacle, Tables};
 use crate::capture::{Capture, Data, Saver};
 use crate::kernel::handle::ComponentId;
+use crate::kernel::save::coroutines::sources;
 use crate::kernel::world::{KindId, World};
 use crate::{Result, Scene, TypeInfo};
 
@@ -92,6 +93,7 @@ impl GameState {
             ("parts", parts),
             ("connections", connections),
         ]);
+        sections.extend((!saver.is_for_hashing).then(|| ("sources", sources::take(saver))));
         Ok(Data::Record(sections.into_iter().map(|(key, data)| (key.into(), data)).collect()))
     }
 }

@@ -42,7 +42,8 @@ fn address(identity: &Rc<Identity>) -> usize {
 
 impl HeldSignals {
     pub(super) fn add<T: 'static>(&mut self, signal: &Signal<T>) {
-        self.0.extend(signal.used_identity().map(|it| it.clone() as _));
+        self.has_destructor = true;
+        self.signals.extend(signal.used_identity().map(|it| it.clone() as _));
     }
 
     /// Adds those that `blocker` waits for and that lie in `captures`, the memory of a closure.
@@ -53,7 +54,7 @@ impl HeldSignals {
                 by_receiver.insert(signal.receiver, signal.identity.clone());
             }
         });
-        self.0.extend(by_receiver.into_values().map(|it| it as _));
+        self.signals.extend(by_receiver.into_values().map(|it| it as _));
     }
 }
 
@@ -66,7 +67,7 @@ pub(in crate::kernel) struct BlockedHolder {
 impl BlockedHolder {
     /// `None` if it holds none.
     pub fn new(blocker: Blocker, held: HeldSignals) -> Option<Self> {
-        let held = held.0.into_iter().filter_map(|it| it.downcast().ok());
+        let held = held.signals.into_iter().filter_map(|it| it.downcast().ok());
         let held: SmallVec<[Rc<Identity>; 2]> = held.collect();
         for identity in &held {
             identity.blocked_holders.update(|count| count + 1);

@@ -1,0 +1,248 @@
+//! Code that makes a local again, for a save from another build.
+//!
+//! A constant is code and not state, so a load takes this build's. Its `let` is repeated in a second
+//! closure, which needs no script. Any other `let` that reads no variable is repeated in an arm of
+//! its own, which runs only if the save lacks its variable.
+
+use std::collections::BTreeSet;
+use std::mem;
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Expr, Pat, UnOp};
+
+use super::bindings::Local;
+use super::flow::LocalId;
+use super::lowering::{ArmId, Lowering};
+use super::placeholders::Filler;
+use super::sections::Dispatched;
+use super::temporaries::unchecked;
+use super::{format_strings, syntax, tree};
+use crate::syntax::is_mark;
+
+/// Types whose functions give the same value for the same arguments.
+const VALUE_TYPES: &str = "Vec2 Vec3 Vec4 IVec2 IVec3 UVec2 UVec3 Quat Color Duration String Vec";
+/// Methods of constants that give constants.
+const METHODS: &str = "abs chain chars chunks clone cloned copied cycle enumerate into_iter iter \
+    len lines max min normalize pow rev skip split split_whitespace step_by take to_owned \
+    to_radians to_string to_vec windows zip";
+
+#[derive(Clone, Default)]
+pub struct Remake {
+    /// The statements that declare it from constants, and the constant locals that those read.
+    constant: Option<(TokenStream, BTreeSet<LocalId>)>,
+    /// Its `let`, if that needs nothing but what is lent, and the arm that it is in.
+    pub with_script: Option<(TokenStream, ArmId)>,
+}
+
+impl Lowering<'_> {
+    /// The constant locals that `expr` reads, if it is a constant.
+    fn constant_inputs(&self, expr: &Expr) -> Option<BTreeSet<LocalId>> {
+        let is_among = |names: &str, name: &Ident| names.split(' ').any(|it| name == it);
+        let is_capitalised = |name: &Ident| syntax::plain(name).starts_with(char::is_uppercase);
+        let parts: Vec<Expr> = match syntax::bare_expr(expr) {
+            Expr::Lit(_) => Vec::new(),
+            Expr::Path(_) if let Some(local) = self.local_of(expr) => {
+                let Local { remake, mutability, .. } = &self.locals[local];
+                let (_, inputs) = remake.constant.as_ref().filter(|_| mutability.is_none())?;
+                return Some(inputs.iter().copied().chain([local]).collect());
+            }
+            Expr::Path(it) if is_capitalised(&it.path.segments.last()?.ident) => Vec::new(),
+            Expr::Unary(it) if !matches!(it.op, UnOp::Deref(_)) => vec![(*it.expr).clone()],
+            Expr::Reference(it) if it.mutability.is_none() => vec![(*it.expr).clone()],
+            Expr::Cast(syn::ExprCast { expr, .. })
+            | Expr::Field(syn::ExprField { base: expr, .. }) => {
+                vec![(**expr).clone()]
+            }
+            Expr::Binary(it) if !syntax::is_compound_assignment(&it.op) => {
+                vec![(*it.left).clone(), (*it.right).clone()]
+            }
+            Expr::Index(it) => vec![(*it.expr).clone(), (*it.index).clone()],
+            Expr::Repeat(it) => vec![(*it.expr).clone()],
+            Expr::Range(it) => it.start.iter().chain(&it.end).map(|end| (**end).clone()).collect(),
+            Expr::Array(syn::ExprArray { elems, .. })
+            | Expr::Tuple(syn::ExprTuple { elems, .. }) => elems.iter().cloned().collect(),
+            Expr::Struct(it) if it.rest.is_none() => {
+                it.fields.iter().map(|it| it.expr.clone()).collect()
+            }
+            Expr::Call(call) => {
+                let Expr::Path(function) = &*call.func else { return None };
+                let mut names = function.path.segments.iter().rev().map(|it| &it.ident);
+                let is_pure = is_capitalised(names.next()?)
+                    || names.next().is_some_and(|ty| is_among(VALUE_TYPES, ty));
+                is_pure.then(|| call.args.iter().cloned().collect())?
+            }
+            Expr::MethodCall(call) => {
+                let is_pure = is_among(METHODS, &call.method)
+                    || call.method == "into" && syntax::is_literal(&call.receiver);
+                is_pure.then(|| call.args.iter().chain([&*call.receiver]).cloned().collect())?
+            }
+            Expr::Macro(call) if call.mac.path.is_ident("vec") => {
+                let items = &call.mac.tokens;
+                vec![syn::parse2(quote!([#items])).ok()?]
+            }
+            _ => return None,
+        };
+        let inputs = parts.iter().map(|part| self.constant_inputs(part));
+        Some(inputs.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    /// Whether `tokens` mean the same in any arm: they name no variable but what is lent, and jump
+    /// nowhere. A `?` leaves the coroutine from any.
+    pub fn stands_alone(&self, tokens: TokenStream) -> bool {
+        let is_local =
+            |name: &Ident| self.is_variable(name) && !self.is_lent(&syn::parse_quote!(#name));
+        let mut dots = 0;
+        tokens.into_iter().all(|token| {
+            let is_member = mem::replace(&mut dots, 0) == 1;
+            match &token {
+                TokenTree::Group(group) => self.stands_alone(group.stream()),
+                TokenTree::Ident(word) => match word.to_string().as_str() {
+                    "yield" | "return" | "break" | "continue" => false,
+                    _ => is_member || !is_local(word),
+                },
+                TokenTree::Literal(text) => {
+                    let names = format_strings::captured_names(&text.to_string(), text.span());
+                    !names.iter().any(|(_, name)| is_local(name))
+                }
+                TokenTree::Punct(_) => {
+                    dots = usize::from(is_mark(&token, '.')) * (1 + usize::from(is_member));
+                    true
+                }
+            }
+        })
+    }
+
+    /// Before a `let` is walked: how to repeat it as a constant, and whether it reads no variable.
+    pub fn remake_of(&self, local: &syn::Local) -> (Remake, bool) {
+        let value = local.init.as_ref().filter(|init| init.diverge.is_none());
+        let Some(syn::LocalInit { expr, .. }) =
+            value.filter(|_| self.declaration.saving.is_probed())
+        else {
+            return Default::default();
+        };
+        let constant = self.constant_inputs(expr).map(|inputs| (local.to_token_stream(), inputs));
+        let stands_alone = is_repeatable(quote!(#expr)) && self.stands_alone(quote!(#expr));
+        (Remake { constant, with_script: None }, stands_alone)
+    }
+
+    /// For a loop over constants, the code that begins it again, given the name for its state.
+    pub fn remake_of_loop(
+        &mut self,
+        items: &Expr,
+        pattern: &Pat,
+    ) -> Option<impl FnOnce(&Ident) -> Remake + use<>> {
+        let inputs = self.constant_inputs(items).filter(|_| self.declaration.saving.is_probed())?;
+        // It is walked as a closure would be, with its own variables for the type checker.
+        let outer = (
+            mem::take(&mut self.classes.declarations),
+            mem::take(&mut self.classes.checks),
+            self.captures.replace(Vec::new()),
+        );
+        let (errors, placeholders) = (self.errors.len(), self.placeholders.len());
+        let mut plan = self.plan(items, Some(pattern));
+        let state = self.begin(&mut plan);
+        self.errors.truncate(errors);
+        let declarations = mem::replace(&mut self.classes.declarations, outer.0);
+        let checks = unchecked(mem::replace(&mut self.classes.checks, outer.1));
+        self.captures = outer.2;
+        (self.placeholders.len() == placeholders).then_some(move |name: &Ident| Remake {
+            constant: Some((quote!(#declarations let #name = #state; #checks), inputs)),
+            with_script: None,
+        })
+    }
+}
+
+/// Whether a copy of the code has the same type, which rules out closures and what may hide one.
+fn is_repeatable(tokens: TokenStream) -> bool {
+    let tokens = Vec::from_iter(tokens);
+    tokens.iter().enumerate().all(|(at, token)| match (&tokens[..at], token) {
+        ([.., TokenTree::Ident(name), bang], TokenTree::Group(_))
+            if is_mark(bang, '!') && name != "vec" && name != "format" =>
+        {
+            false
+        }
+        (_, TokenTree::Group(group)) => is_repeatable(group.stream()),
+        (_, TokenTree::Ident(word)) => !matches!(&*word.to_string(), "async" | "fn" | "struct"),
+        (_, other) => !is_mark(other, '|'),
+    })
+}
+
+impl Filler<'_> {
+    /// The statements that declare a constant local, if a load has a use for them.
+    fn constant(&self, local: LocalId) -> Option<&(TokenStream, BTreeSet<LocalId>)> {
+        let Local { remake, copier, .. } = &self.lowering.locals[local];
+        remake.constant.as_ref().filter(|_| copier.is_none() && self.is_ever_live(local))
+    }
+
+    fn with_script(&self, local: LocalId) -> Option<&(TokenStream, ArmId)> {
+        let code = self.lowering.locals[local].remake.with_script.as_ref();
+        code.filter(|_| self.constant(local).is_none() && self.is_ever_live(local))
+    }
+
+    pub fn is_constant(&self, local: LocalId) -> bool {
+        self.lowering.locals[local].remake.constant.is_some()
+    }
+
+    fn remaking_number(&self, local: LocalId) -> u32 {
+        (self.lowering.yields.len() + self.lowering.arms.len() + local) as u32
+    }
+
+    /// The runtime's `Remake` for a local.
+    pub fn remake(&self, local: LocalId) -> TokenStream {
+        let number = self.remaking_number(local);
+        match (self.constant(local), self.lowering.locals[local].mutability) {
+            (Some(_), None) => quote!(__ignifx::Remake::Constant),
+            (Some(_), Some(_)) => quote!(__ignifx::Remake::Initial),
+            _ if self.with_script(local).is_some() => quote!(__ignifx::Remake::Arm(#number)),
+            _ => quote!(__ignifx::Remake::Never),
+        }
+    }
+
+    /// The closure that puts a constant in its slot.
+    pub fn constants(&self) -> TokenStream {
+        let locals = &self.lowering.locals;
+        let cases = (0..locals.len()).filter_map(|local| {
+            let (statement, inputs) = self.constant(local)?;
+            let inputs = inputs.iter().filter_map(|&input| {
+                let Local { name, remake, copier, .. } = &locals[input];
+                let ((statement, _), slot) = (remake.constant.as_ref()?, self.slot(input));
+                let link = copier.is_none().then(|| unchecked(quote!(__ignifx::link(&#slot, &#name);)));
+                Some(quote!(#statement #link))
+            });
+            let (name, slot) = (&locals[local].name, self.slot(local));
+            Some(quote!(#local => { #(#inputs)* #statement #slot = ::core::option::Option::Some(#name); }))
+        });
+        let cases = TokenStream::from_iter(cases);
+        if cases.is_empty() {
+            return quote!(|_, _| {});
+        }
+        let held = tree::take_apart(&format_ident!("__locals"), self.slot_ids());
+        let allowed = &self.lowering.declaration.save_attrs.allowed;
+        quote!(|__locals, __local| {
+            #held
+            #allowed
+            match __local { #cases _ => {} };
+        })
+    }
+
+    /// The arms that repeat the `let`s of `arm`.
+    pub fn remaking_arms(&self) -> Vec<(ArmId, Dispatched)> {
+        let declaration = self.lowering.declaration;
+        let arms = (0..self.lowering.locals.len()).filter_map(|local| {
+            let (statement, arm) = self.with_script(local)?;
+            let Local { name, copier, .. } = &self.lowering.locals[local];
+            let value =
+                copier.as_ref().map_or(quote!(#name), |copier| quote!(#copier.store(#name)));
+            let (slot, suspended) = (self.slot(local), self.suspended());
+            let allowed = &declaration.save_attrs.allowed;
+            let code = declaration.lend_to_arm(&quote! {
+                #allowed { #statement #slot = ::core::option::Option::Some(#value); };
+                __cursor.leave(__ignifx::Left::Remade);
+                return #suspended;
+            });
+            Some((*arm, Dispatched { number: self.remaking_number(local), code }))
+        });
+        arms.collect()
+    }
+}

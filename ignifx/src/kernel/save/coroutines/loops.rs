@@ -1,0 +1,125 @@
+//! A loop over a constant range or table keeps its position when that constant changes.
+//!
+//! It is a three-way merge of iterators in their saved form: as the loop began in the old build, as
+//! it was saved, and as it would begin now.
+
+use super::alignment::only;
+use crate::capture::Data;
+
+pub(super) fn merge(saved: &Data, old: &Data, new: &Data) -> Data {
+    merge_in(saved, old, new, false)
+}
+
+fn merge_in(saved: &Data, old: &Data, new: &Data, is_reversed: bool) -> Data {
+    if old == new {
+        return saved.clone();
+    }
+    if let [Some(saved), Some(new)] = [saved, new].map(Range::read) {
+        return saved.within(new, is_reversed);
+    }
+    match (saved, old, new) {
+        _ if saved == old => new.clone(),
+        (Data::Record(fields), ..) => {
+            let merged = fields.iter().map(|(key, saved)| {
+                let value = match (&**key, saved, old.get(key).zip(new.get(key))) {
+                    ("rest", Data::List(rest), Some((Data::List(old), Data::List(new)))) => {
+                        Data::List(merge_rest(rest.len(), old, new, is_reversed))
+                    }
+                    ("skip", ..) | (.., None) => saved.clone(),
+                    (key, _, Some((old, new))) => {
+                        merge_in(saved, old, new, is_reversed != (key == "reversed"))
+                    }
+                };
+                (key.clone(), value)
+            });
+            Data::Record(merged.collect())
+        }
+        (Data::List(saved), Data::List(old), Data::List(new))
+            if saved.len() == old.len() && old.len() == new.len() =>
+        {
+            let parts = saved.iter().zip(old).zip(new);
+            Data::List(parts.map(|((it, old), new)| merge_in(it, old, new, is_reversed)).collect())
+        }
+        // What is left of a count, as of `take`.
+        (Data::Int(saved), Data::Int(old), Data::Int(new)) => Data::Int((saved + new - old).max(0)),
+        _ => saved.clone(),
+    }
+}
+
+/// A range of integers, half-open whichever sort it is saved as.
+#[derive(Clone, Copy)]
+struct Range {
+    start: i128,
+    end: i128,
+    is_inclusive: bool,
+    /// An inclusive one that has given its last number, which is `start`.
+    is_used_up: bool,
+}
+
+impl Range {
+    fn read(data: &Data) -> Option<Self> {
+        let [Data::Int(start), Data::Int(end), flag @ ..] = data.items().ok()? else { return None };
+        let (is_inclusive, is_used_up) = (!flag.is_empty(), flag == [Data::Bool(true)]);
+        Some(Self { start: *start, end: end + i128::from(is_inclusive), is_inclusive, is_used_up })
+    }
+
+    /// What is left of `new`. It goes by the numbers, so that none comes twice.
+    fn within(self, new: Self, is_reversed: bool) -> Data {
+        let last = i128::from(self.is_used_up);
+        let (start, end) = match is_reversed {
+            false => ((self.start + last).max(new.start), new.end),
+            true => (new.start, (self.end - last).min(new.end)),
+        };
+        let parts = match (new.is_inclusive, start < end) {
+            (false, _) => vec![Data::Int(start), Data::Int(end)],
+            (true, true) => vec![Data::Int(start), Data::Int(end - 1), Data::Bool(false)],
+            (true, false) => {
+                let last = Data::Int(if is_reversed { new.start } else { new.end - 1 });
+                vec![last.clone(), last, Data::Bool(true)]
+            }
+        };
+        Data::List(parts)
+    }
+}
+
+/// The items of `new` that are still to come, if `left` of `old` were.
+fn merge_rest(left: usize, old: &[Data], new: &[Data], is_reversed: bool) -> Vec<Data> {
+    let in_order = |items| {
+        let mut items = without_indices(items);
+        if is_reversed {
+            items.reverse();
+        }
+        items
+    };
+    let done = position(old.len().saturating_sub(left), &in_order(old), &in_order(new));
+    let done = done.min(new.len());
+    if is_reversed { new[..new.len() - done].to_vec() } else { new[done..].to_vec() }
+}
+
+/// The items as they were before an `enumerate`, whose numbers shift when one is inserted.
+fn without_indices(items: &[Data]) -> Vec<&Data> {
+    let inner = items.iter().zip(0..).map(|(item, at)| match item.items() {
+        Ok([Data::Int(index), inner]) if *index == at => Some(inner),
+        _ => None,
+    });
+    inner.collect::<Option<_>>().unwrap_or_else(|| items.iter().collect())
+}
+
+/// How many items of `new` are behind a loop that has had `done` of `old`. It goes by the nearest
+/// item that each table has once, and otherwise by the count.
+fn position(done: usize, old: &[&Data], new: &[&Data]) -> usize {
+    let moved_to = |at: usize| {
+        only(old.iter().filter(|&it| *it == old[at]))?;
+        only((0..new.len()).filter(|&it| new[it] == old[at]))
+    };
+    let behind = (0..done).rev().find_map(|at| Some((at, moved_to(at)?)));
+    let ahead = (done..old.len()).find_map(|at| Some((at, moved_to(at)?)));
+    match (behind, ahead) {
+        (Some((at, to)), _) if at + 1 == done => to + 1,
+        (behind, Some((at, to))) => {
+            to.saturating_sub(at - done).max(behind.map_or(0, |it| it.1 + 1))
+        }
+        (Some((at, to)), None) => to + done - at,
+        (None, None) => done,
+    }
+}

@@ -185,6 +185,7 @@ impl Declaration {
                 pattern => parse_quote!(#pattern: &mut #krate::Ctx),
             });
         }
+        this.borrowed.clear();
         if let Some((_, extra)) = std::mem::take(&mut this.arguments).first() {
             let message = "a coroutine closure takes only its script and its context; \
                            capture other values with `move`";

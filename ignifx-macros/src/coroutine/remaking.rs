@@ -141,13 +141,14 @@ impl Lowering<'_> {
         );
         let (errors, placeholders) = (self.errors.len(), self.placeholders.len());
         let mut plan = self.plan(items, Some(pattern));
-        let state = self.begin(&mut plan);
+        let mut state = TokenStream::new();
+        let links = self.nested(|this| state = this.begin(&mut plan));
         self.errors.truncate(errors);
         let declarations = mem::replace(&mut self.classes.declarations, outer.0);
         let checks = unchecked(mem::replace(&mut self.classes.checks, outer.1));
         self.captures = outer.2;
         (self.placeholders.len() == placeholders).then_some(move |name: &Ident| Remake {
-            constant: Some((quote!(#declarations let #name = #state; #checks), inputs)),
+            constant: Some((quote!(#declarations #links let #name = #state; #checks), inputs)),
             with_script: None,
         })
     }

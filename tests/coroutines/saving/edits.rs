@@ -157,7 +157,7 @@ edits! { self cx n
     branches_swapped 0
         { if n > 0 { yield; note(cx, "won") } else { yield; note(cx, "lost") } } =>
         { if n < 1 { yield; note(cx, "lost") } else { yield; note(cx, "won") } }
-        "won"
+        "won | Adjusted"
     early_exit_swapped 0
         { if n < 1 { yield say("oh"); note(cx, "lost"); return; } yield; note(cx, "won") } =>
         { if n > 0 { yield say("oh"); note(cx, "won"); return; } yield; note(cx, "lost") }

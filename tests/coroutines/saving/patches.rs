@@ -317,7 +317,7 @@ fn a_renamed_coroutine_is_found_if_only_one_new_one_matches_or_by_its_alias() {
 fn hot_reload_goes_on_in_the_same_way() {
     let mut app = started(scene::Guide::scene());
     let types = [ignifx::ComponentType::of::<scene_with_an_edited_part::Guide>()];
-    app.replace_types(&types).unwrap();
+    app.world_mut().replace_types(types).unwrap();
     assert_eq!(finish(&mut app).join(", "), "lock, bow, rise, thanks, 2, unlock");
 }
 

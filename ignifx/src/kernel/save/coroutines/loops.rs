@@ -17,6 +17,9 @@ fn merge_in(saved: &Data, old: &Data, new: &Data, is_reversed: bool) -> Data {
     if let [Some(saved), Some(new)] = [saved, new].map(Range::read) {
         return saved.within(new, is_reversed);
     }
+    if let Some(merged) = merge_enumerated(saved, old, new).filter(|_| !is_reversed) {
+        return merged;
+    }
     match (saved, old, new) {
         _ if saved == old => new.clone(),
         (Data::Record(fields), ..) => {
@@ -44,6 +47,25 @@ fn merge_in(saved: &Data, old: &Data, new: &Data, is_reversed: bool) -> Data {
         (Data::Int(saved), Data::Int(old), Data::Int(new)) => Data::Int((saved + new - old).max(0)),
         _ => saved.clone(),
     }
+}
+
+/// For `enumerate` of a table: the index stays that of the item, if others are put before it.
+fn merge_enumerated(saved: &Data, old: &Data, new: &Data) -> Option<Data> {
+    fn parts(data: &Data) -> Option<(&[Data], &Data)> {
+        let (items, index) = match data {
+            Data::List(pair) if let [items, index] = &pair[..] => (items, index),
+            record => (record.get("items")?, record.get("index")?),
+        };
+        Some((items.untag("rest")?.items().ok()?, index))
+    }
+    let ((rest, _), (old, first), (new, _)) = (parts(saved)?, parts(old)?, parts(new)?);
+    let rest = (*first == Data::Int(0)).then(|| merge_rest(rest.len(), old, new, false))?;
+    let index = Data::Int((new.len() - rest.len()) as i128);
+    let items = Data::tagged("rest", Data::List(rest));
+    Some(match saved {
+        Data::List(_) => Data::List(vec![items, index]),
+        _ => Data::Record(vec![("items".into(), items), ("index".into(), index)]),
+    })
 }
 
 /// A range of integers, half-open whichever sort it is saved as.

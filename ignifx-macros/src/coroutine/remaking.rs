@@ -6,6 +6,7 @@
 
 use std::collections::BTreeSet;
 use std::mem;
+use std::ops::Range;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -33,6 +34,8 @@ pub struct Remake {
     constant: Option<(TokenStream, BTreeSet<LocalId>)>,
     /// Its `let`, if that needs nothing but what is lent, and the arm that it is in.
     pub with_script: Option<(TokenStream, ArmId)>,
+    /// All the locals of that `let`.
+    pub declares: Range<LocalId>,
 }
 
 impl Lowering<'_> {
@@ -123,7 +126,7 @@ impl Lowering<'_> {
         };
         let constant = self.constant_inputs(expr).map(|inputs| (local.to_token_stream(), inputs));
         let stands_alone = is_repeatable(quote!(#expr)) && self.stands_alone(quote!(#expr));
-        (Remake { constant, with_script: None }, stands_alone)
+        (Remake { constant, ..Remake::default() }, stands_alone)
     }
 
     /// For a loop over constants, the code that begins it again, given the name for its state.
@@ -149,7 +152,7 @@ impl Lowering<'_> {
         self.captures = outer.2;
         (self.placeholders.len() == placeholders).then_some(move |name: &Ident| Remake {
             constant: Some((quote!(#declarations #links let #name = #state; #checks), inputs)),
-            with_script: None,
+            ..Remake::default()
         })
     }
 }
@@ -172,8 +175,22 @@ fn is_repeatable(tokens: TokenStream) -> bool {
 impl Filler<'_> {
     /// The statements that declare a constant local, if a load has a use for them.
     fn constant(&self, local: LocalId) -> Option<&(TokenStream, BTreeSet<LocalId>)> {
-        let Local { remake, copier, .. } = &self.lowering.locals[local];
-        remake.constant.as_ref().filter(|_| copier.is_none() && self.is_ever_live(local))
+        let locals = &self.lowering.locals;
+        let constant =
+            locals[local].remake.constant.as_ref().filter(|_| self.is_ever_live(local))?;
+        // The type of one that has a copier is known only inside the step closure.
+        let mut declared =
+            constant.1.iter().chain([&local]).flat_map(|&it| locals[it].remake.declares.clone());
+        declared.all(|it| locals[it].copier.is_none()).then_some(constant)
+    }
+
+    /// Gives the variables of a repeated `let` the types of the originals.
+    fn links(&self, local: LocalId) -> TokenStream {
+        let links = self.lowering.locals[local].remake.declares.clone().map(|local| {
+            let (typed, name) = (self.typed(local), &self.lowering.locals[local].name);
+            quote!(__ignifx::link(&#typed, &#name);)
+        });
+        unchecked(links.collect())
     }
 
     fn with_script(&self, local: LocalId) -> Option<&(TokenStream, ArmId)> {
@@ -206,13 +223,11 @@ impl Filler<'_> {
         let cases = (0..locals.len()).filter_map(|local| {
             let (statement, inputs) = self.constant(local)?;
             let inputs = inputs.iter().filter_map(|&input| {
-                let Local { name, remake, copier, .. } = &locals[input];
-                let ((statement, _), slot) = (remake.constant.as_ref()?, self.slot(input));
-                let link = copier.is_none().then(|| unchecked(quote!(__ignifx::link(&#slot, &#name);)));
-                Some(quote!(#statement #link))
+                let ((statement, _), links) = (locals[input].remake.constant.as_ref()?, self.links(input));
+                Some(quote!(#statement #links))
             });
-            let (name, slot) = (&locals[local].name, self.slot(local));
-            Some(quote!(#local => { #(#inputs)* #statement #slot = ::core::option::Option::Some(#name); }))
+            let (name, slot, links) = (&locals[local].name, self.slot(local), self.links(local));
+            Some(quote!(#local => { #(#inputs)* #statement #links #slot = ::core::option::Option::Some(#name); }))
         });
         let cases = TokenStream::from_iter(cases);
         if cases.is_empty() {
@@ -235,10 +250,10 @@ impl Filler<'_> {
             let Local { name, copier, .. } = &self.lowering.locals[local];
             let value =
                 copier.as_ref().map_or(quote!(#name), |copier| quote!(#copier.store(#name)));
-            let (slot, suspended) = (self.slot(local), self.suspended());
+            let (slot, links, suspended) = (self.slot(local), self.links(local), self.suspended());
             let allowed = &declaration.save_attrs.allowed;
             let code = declaration.lend_to_arm(&quote! {
-                #allowed { #statement #slot = ::core::option::Option::Some(#value); };
+                #allowed { #statement #links #slot = ::core::option::Option::Some(#value); };
                 __cursor.leave(__ignifx::Left::Remade);
                 return #suspended;
             });

@@ -303,6 +303,7 @@ impl Lowering<'_> {
             None => self.track_all(&local.pat, origin, has_value),
         }
         self.inherit(first, provenance);
+        remake.declares = first..self.locals.len();
         for own in &mut self.locals[first..] {
             (own.attrs, own.remake) = (local.attrs.clone(), remake.clone());
         }

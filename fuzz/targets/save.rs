@@ -29,6 +29,11 @@ static FORMAT: LazyLock<Format> = LazyLock::new(|| {
             files.push(app.save_to_bytes().unwrap());
         }
     }
+    // The bodies of version 1 lack the keys that came later.
+    for name in ["tweens", "states", "input", "scenes"] {
+        let path = harness::path(&format!("../tests/saves/fixtures/{name}-1.save"));
+        files.push(std::fs::read(path).unwrap());
+    }
     Format::of(files)
 });
 

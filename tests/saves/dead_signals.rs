@@ -7,7 +7,7 @@ use ignifx::{Code, Error, Source};
 use ignifx_tests::{Log, run};
 
 use crate::continues_exactly;
-use crate::fixture::{folder, written_like};
+use crate::fixture::{each_version, folder};
 
 #[component(type_id = "saves/Beacon")]
 struct Beacon {
@@ -239,10 +239,11 @@ fn an_error_that_all_of_holds_is_reported_by_the_loaded_game() {
     let mut app = App::headless();
     app.coroutines().start(climb());
     run(&mut app, 2);
-    let save = written_like("failed-member-1.save", &app.save_to_bytes().unwrap());
-    let log = Log::default();
-    let mut loaded = log.failures().build().unwrap();
-    assert_eq!(loaded.load_from_bytes(&save, LoadPolicy::default()).unwrap().changes, []);
-    run(&mut loaded, 9);
-    assert_eq!(log.take(), ["IGX-9001: stumble failed: a loose stone"]);
+    for save in each_version("failed-member", &app.save_to_bytes().unwrap()) {
+        let log = Log::default();
+        let mut loaded = log.failures().build().unwrap();
+        assert_eq!(loaded.load_from_bytes(&save, LoadPolicy::default()).unwrap().changes, []);
+        run(&mut loaded, 9);
+        assert_eq!(log.take(), ["IGX-9001: stumble failed: a loose stone"]);
+    }
 }

@@ -11,7 +11,8 @@ use ignifx_tests::code;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::exactly::step;
-use crate::forging::HEADER;
+use crate::fixture::{bodies, sections};
+use crate::forging::resealed;
 use crate::{chaos, child};
 
 fn played(frames: usize) -> App {
@@ -20,7 +21,7 @@ fn played(frames: usize) -> App {
     app
 }
 
-/// A file with a true header, as `docs/save-files.md` describes it.
+/// A file with the true header of version 1, as `docs/save-files.md` describes it.
 pub fn sealed(version: u32, body: &[u8]) -> Vec<u8> {
     let (length, checksum) = (body.len() as u64, xxh3_64_with_seed(body, version.into()));
     let header = [&version.to_le_bytes()[..], &length.to_le_bytes(), &checksum.to_le_bytes()];
@@ -39,7 +40,7 @@ fn every_truncation_and_every_flipped_bit_is_refused() {
         assert_eq!(code(load(&mut app, &good[..at])), 2802, "cut at {at}");
         let mut flipped = good.clone();
         flipped[at] ^= 1 << (at % 8);
-        assert!([2802, 2803].contains(&code(load(&mut app, &flipped))), "flipped at {at}");
+        assert_eq!(code(load(&mut app, &flipped)), 2802, "flipped at {at}");
     }
     assert_eq!(app.state_hash().unwrap(), hash);
 }
@@ -53,7 +54,7 @@ fn each_sort_of_bad_file_has_its_own_words() {
         (br#"{"format": "ignifx.scene", "entities": []}"#, "not an ignifx save game"),
         (&good[..good.len() - 1], "cut short"),
         (&[&good[..], b"\n"].concat(), "runs on too far"),
-        (&sealed(2, &good[HEADER..]), "format version 2"),
+        (&sealed(3, &good[28..]), "format version 3"),
         // A list that claims four billion items, and lists nested without end.
         (&sealed(1, &[0xdd, 0xff, 0xff, 0xff, 0xff]), "damaged"),
         (&sealed(1, &[0x91; 100_000]), "damaged"),
@@ -66,6 +67,25 @@ fn each_sort_of_bad_file_has_its_own_words() {
         assert!(error.contains(words) && error.contains("slot.save"), "{error}");
     }
     assert_eq!(code(app.load_game(folder.path())), 2807);
+}
+
+#[test]
+fn a_later_release_may_add_sections_and_codecs() {
+    let mut app = played(1);
+    let good = app.save_to_bytes().unwrap();
+    // All that a build of version 1 looks at before it refuses the file.
+    assert_eq!(good[..12], *b"IGXSAVE\n\x02\0\0\0");
+
+    let label = &good[28..sections(&good)[0].end];
+    let mut longer = [&good[..], b"NEXT\x07", &label[5..]].concat();
+    let length = (longer.len() as u64 - 28).to_le_bytes();
+    let checksum = xxh3_64_with_seed(&length, 2).to_le_bytes();
+    longer[12..28].copy_from_slice(&[length, checksum].concat());
+    load(&mut app, &resealed(longer)).unwrap();
+
+    let mut packed = good.clone();
+    packed[sections(&good)[1].start - 28] = 7;
+    assert_eq!(code(load(&mut app, &resealed(packed))), 2803);
 }
 
 pub fn nodes<'a>(data: &'a mut Data, found: &mut Vec<&'a mut Data>) {
@@ -98,7 +118,7 @@ fn forge(data: &mut Data, random: &Random) {
 
 #[test]
 fn a_forged_file_with_a_true_checksum_is_refused_or_runs() {
-    let good: Data = rmp_serde::from_slice(&played(25).save_to_bytes().unwrap()[HEADER..]).unwrap();
+    let good = bodies(&played(25).save_to_bytes().unwrap()).next().unwrap();
     let (random, mut refused) = (Random::new(5), 0);
     let cases = std::env::var("IGNIFX_FORGERIES").map_or(300, |it| it.parse().unwrap());
     for case in 0..cases {

@@ -6,14 +6,14 @@ use ignifx::prelude::*;
 use ignifx_tests::{Log, run};
 
 use crate::files::{nodes, sealed};
-use crate::forging::HEADER;
+use crate::fixture::bodies;
 use crate::{assets, scenes, states, tweens};
 
 /// Puts odd values in place of those under one key of the save's `parts`.
 fn forge_each(part: &str, game: impl Fn() -> AppBuilder, frames: usize) {
     let mut app = game().build().unwrap();
     run(&mut app, frames as _);
-    let good: Data = rmp_serde::from_slice(&app.save_to_bytes().unwrap()[HEADER..]).unwrap();
+    let good = bodies(&app.save_to_bytes().unwrap()).next().unwrap();
     let odd =
         [Data::Int(0), Data::Int(3), Data::Int(u64::MAX.into()), Data::Null, Data::F32(f32::NAN)];
     let count = leaves(&mut good.clone(), part).len() * odd.len();
@@ -90,8 +90,7 @@ fn no_count_that_a_coroutine_holds_overflows() {
     let mut app = App::headless();
     app.coroutines().start(count_beats());
     run(&mut app, 2);
-    let Data::Record(good) = crate::fixture::bodies(&app.save_to_bytes().unwrap()).next().unwrap()
-    else {
+    let Data::Record(good) = bodies(&app.save_to_bytes().unwrap()).next().unwrap() else {
         unreachable!("a save is a record")
     };
     let mut loaded = 0;

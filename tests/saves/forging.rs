@@ -1,8 +1,10 @@
 //! Makes the files that another build would have written.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-pub const HEADER: usize = 28;
+use crate::fixture::sections;
+
+const HEADER: usize = 28;
 
 /// A save game or a recording with `new` in place of each `old`, and its checksum put right.
 pub fn edited(file: &[u8], old: &str, new: &str) -> Vec<u8> {
@@ -15,9 +17,13 @@ pub fn edited(file: &[u8], old: &str, new: &str) -> Vec<u8> {
     resealed(file)
 }
 
-/// The file, with the checksum of what it holds now.
+/// The file, with the checksums of what it holds now.
 pub fn resealed(mut file: Vec<u8>) -> Vec<u8> {
-    let checksum = xxh3_64_with_seed(&file[HEADER..], 1);
-    file[HEADER - 8..HEADER].copy_from_slice(&checksum.to_le_bytes());
+    let has_sections = file[8] > 1;
+    for at in if has_sections { sections(&file) } else { vec![HEADER..file.len(); 1] } {
+        let seed = if has_sections { xxh3_64(&file[at.start - 32..][..24]) } else { 1 };
+        let checksum = xxh3_64_with_seed(&file[at.clone()], seed);
+        file[at.start - 8..at.start].copy_from_slice(&checksum.to_le_bytes());
+    }
     file
 }

@@ -6,7 +6,7 @@ use ignifx::replay::Checks;
 use ignifx_tests::{code, run};
 
 use crate::files::{nodes, sealed};
-use crate::forging::HEADER;
+use crate::fixture::bodies;
 use crate::{chaos, continues_exactly, reloaded};
 
 #[resource(survives_rewind)]
@@ -165,9 +165,7 @@ fn a_frame_that_this_build_cannot_read_fails_one_rewind_and_is_forgotten() {
 fn a_forged_history_is_refused_or_rewinds_or_fails_to() {
     let mut app = monastery().build().unwrap();
     run(&mut app, 4);
-    let Data::Record(good) =
-        rmp_serde::from_slice(&app.save_to_bytes().unwrap()[HEADER..]).unwrap()
-    else {
+    let Data::Record(good) = bodies(&app.save_to_bytes().unwrap()).next().unwrap() else {
         unreachable!("a save is a record")
     };
     let (random, mut refused) = (ignifx::Random::new(1), 0);

@@ -1,33 +1,37 @@
-//! Version 1 saves of each of the engine's subsystems load whole, and go on as the game does.
+//! Each format version's saves of each of the engine's subsystems load whole, and go on as the
+//! game does.
 
 use ignifx::prelude::*;
 
 use crate::exactly::step;
-use crate::fixture::written_like;
+use crate::fixture::each_version;
 use crate::{assets, drivers, input, scenes, states, tweens};
 
-/// The fixture of this name, loaded, and the game that it is of after as many `frames`.
-fn loaded(name: &str, game: impl Fn() -> AppBuilder, frames: usize) -> [App; 2] {
-    let [mut old, mut new] = [game(), game()].map(|it| it.build().unwrap());
+/// The fixtures of this name, loaded, and then the game that they are of after as many `frames`.
+fn loaded(name: &str, game: impl Fn() -> AppBuilder, frames: usize) -> [App; 3] {
+    let mut new = game().build().unwrap();
     (0..frames).for_each(|_| step(&mut new));
     let mut now = new.save_to_bytes().unwrap();
     if name == "physics" {
         // The simulation's own tables are no part of the format, so the fixture must not need them.
         now = crate::forging::edited(&now, ", rapier ", ", other  ");
     }
-    let save = written_like(&format!("{name}-1.save"), &now);
-    let changes = old.load_from_bytes(&save, Default::default()).unwrap().changes;
-    assert!(changes.iter().all(|it| it.message.contains("physics simulation")), "{changes:?}");
-    [old, new]
+    let [first, second] = each_version(name, &now).map(|save| {
+        let mut old = game().build().unwrap();
+        let changes = old.load_from_bytes(&save, Default::default()).unwrap().changes;
+        assert!(changes.iter().all(|it| it.message.contains("physics simulation")), "{changes:?}");
+        old
+    });
+    [first, second, new]
 }
 
 #[track_caller]
 fn goes_on(name: &str, game: impl Fn() -> AppBuilder, frames: usize) {
-    let [old, new] = loaded(name, game, frames).map(|mut app| {
+    let [first, second, new] = loaded(name, game, frames).map(|mut app| {
         (0..4).for_each(|_| step(&mut app));
         app.state_hash().unwrap()
     });
-    assert_eq!(old, new, "{name}");
+    assert_eq!([first, second], [new; 2], "{name}");
 }
 
 #[test]
@@ -60,11 +64,12 @@ fn a_level_with_taken_uids_and_a_stale_position_goes_on_from_its_fixture() {
         let assets = AssetOptions::new().root(folder.path());
         App::builder().assets(assets).scene("yard.scene.json").setup(twice)
     };
-    let [old, _] = loaded("clashing", game, 1);
-    let world = old.world();
-    let text = world.scene_to_text(world.scenes().last().unwrap()).unwrap();
-    assert!(text.contains(r#""uid": "pile""#) && text.contains("#1?/name"), "{text}");
-    assert_eq!(world.find_by_name("Top"), None);
+    for old in &loaded("clashing", game, 1)[..2] {
+        let world = old.world();
+        let text = world.scene_to_text(world.scenes().last().unwrap()).unwrap();
+        assert!(text.contains(r#""uid": "pile""#) && text.contains("#1?/name"), "{text}");
+        assert_eq!(world.find_by_name("Top"), None);
+    }
 }
 
 /// A later simulation may move otherwise, and has only the outline to go by.
@@ -73,9 +78,10 @@ fn a_level_with_taken_uids_and_a_stale_position_goes_on_from_its_fixture() {
 fn bodies_have_their_motion_from_the_fixture() {
     use crate::physics::{meddle, yard};
 
-    let [old, _] = loaded("physics", || yard().system(Phase::PreRender, meddle), 4);
-    let ball = old.world().entities().find(|&it| old.world().name(it) == Some("Ball")).unwrap();
-    assert!((old.world().velocity(ball).x - 15.0).abs() < 0.1);
+    for old in &loaded("physics", || yard().system(Phase::PreRender, meddle), 4)[..2] {
+        let ball = old.world().entities().find(|&it| old.world().name(it) == Some("Ball")).unwrap();
+        assert!((old.world().velocity(ball).x - 15.0).abs() < 0.1);
+    }
 }
 
 #[cfg(not(feature = "physics"))]

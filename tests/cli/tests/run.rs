@@ -199,8 +199,12 @@ fn flags_choose_what_a_load_does_about_changes_since_the_save() {
         while let Some(at) = save.windows(old.len()).position(|it| it == old.as_bytes()) {
             save[at..][..new.len()].copy_from_slice(new.as_bytes());
         }
-        let checksum = xxhash_rust::xxh3::xxh3_64_with_seed(&save[28..], 1);
-        save[20..28].copy_from_slice(&checksum.to_le_bytes());
+        // The game's section comes after the header and the label.
+        let game = 60 + u64::from_le_bytes(*save[36..].first_chunk().unwrap()) as usize;
+        let (header, contents) = save[game..].split_at_mut(32);
+        let seed = xxhash_rust::xxh3::xxh3_64(&header[..24]);
+        let checksum = xxhash_rust::xxh3::xxh3_64_with_seed(contents, seed);
+        header[24..].copy_from_slice(&checksum.to_le_bytes());
         shell.write("old.save", save);
         shell.expect(status, &format!("--load-game old.save --headless --frames 1 {flags}"))
     };

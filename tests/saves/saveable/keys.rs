@@ -1,4 +1,4 @@
-//! The pages on the formats and the version 1 fixtures have the same keys.
+//! The pages on the formats and the fixtures have the same keys.
 
 use std::collections::BTreeSet;
 
@@ -10,8 +10,17 @@ const PAGES: [&str; 2] =
     [include_str!("../../../docs/save-files.md"), include_str!("../../../docs/replays.md")];
 
 /// The maps whose keys the game chooses.
-const BY_NAME: [&str; 8] =
-    ["bindings", "types", "resources", "arguments", "locals", "actions", "rebound", "prefabs"];
+const BY_NAME: [&str; 9] = [
+    "bindings",
+    "types",
+    "resources",
+    "arguments",
+    "locals",
+    "actions",
+    "rebound",
+    "prefabs",
+    "versions",
+];
 
 /// The first word of each piece of code in the pages' descriptions of the files.
 fn documented() -> BTreeSet<&'static str> {
@@ -37,7 +46,7 @@ impl Words {
         let mut words = Self::default();
         for file in std::fs::read_dir(fixture::folder()).unwrap() {
             let file = std::fs::read(file.unwrap().path()).unwrap();
-            fixture::bodies(&file).for_each(|body| words.gather(&body, "", true));
+            fixture::contents(&file).for_each(|body| words.gather(&body, "", true));
         }
         words
     }

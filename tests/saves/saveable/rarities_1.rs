@@ -8,7 +8,7 @@ use ignifx::prelude::*;
 use ignifx::replay::{Checks, Recording};
 use ignifx::tween::Sequence;
 
-use crate::fixture::written_like;
+use crate::fixture::{each_version, written_like};
 
 const YARD: &str =
     r#"{"format": "ignifx.scene", "formatVersion": 1, "entities": [{"name": "Well"}]}"#;
@@ -184,14 +184,18 @@ fn ending(mut app: App) -> (String, u64, u64) {
 
 #[test]
 fn the_save_loads_and_goes_on_and_rewinds_as_the_game_does() {
-    let save = written_like("rarities-1.save", &played().save_to_bytes().unwrap());
-    let mut old = game().build().unwrap();
-    let changes = old.load_from_bytes(&save, Default::default()).unwrap().changes;
-    assert_eq!(Vec::from_iter(changes.iter().map(|it| it.kind)), [ChangeKind::ConnectionDropped]);
-    assert_eq!(old.state_hash().unwrap(), played().state_hash().unwrap());
-    let ended = ending(old);
-    assert_eq!(ended.0, "heard 7, lobby, lobby, bow");
-    assert_eq!(ended, ending(played()));
+    for save in each_version("rarities", &played().save_to_bytes().unwrap()) {
+        let mut old = game().build().unwrap();
+        let changes = old.load_from_bytes(&save, Default::default()).unwrap().changes;
+        assert_eq!(
+            Vec::from_iter(changes.iter().map(|it| it.kind)),
+            [ChangeKind::ConnectionDropped]
+        );
+        assert_eq!(old.state_hash().unwrap(), played().state_hash().unwrap());
+        let ended = ending(old);
+        assert_eq!(ended.0, "heard 7, lobby, lobby, bow");
+        assert_eq!(ended, ending(played()));
+    }
 }
 
 #[test]
@@ -210,11 +214,12 @@ fn the_recording_plays_and_so_does_a_save_from_its_middle() {
     let [mut first, mut second] =
         [(); 2].map(|()| App::builder().replay(recording.clone()).build().unwrap());
     run(&mut first, 1);
-    let save = written_like("replayed-1.save", &first.save_to_bytes().unwrap());
-    second.load_from_bytes(&save, Default::default()).unwrap();
-    assert_eq!(second.replay_frames_left(), 3);
-    second.finish_replay().unwrap();
-    assert_eq!(second.state_hash().unwrap(), app.state_hash().unwrap());
+    for save in each_version("replayed", &first.save_to_bytes().unwrap()) {
+        second.load_from_bytes(&save, Default::default()).unwrap();
+        assert_eq!(second.replay_frames_left(), 3);
+        second.finish_replay().unwrap();
+        assert_eq!(second.state_hash().unwrap(), app.state_hash().unwrap());
+    }
 }
 
 #[cfg(feature = "window")]
@@ -236,8 +241,9 @@ fn art_that_was_made_in_code_comes_back() {
     world.add(floor, HudText::default()).unwrap();
     world.add(floor, ignifx::window::HudPanel::default()).unwrap();
 
-    let (save, mut old) =
-        (written_like("art-1.save", &app.save_to_bytes().unwrap()), App::headless());
-    assert_eq!(old.load_from_bytes(&save, Default::default()).unwrap().changes, []);
-    assert_eq!(old.state_hash().unwrap(), app.state_hash().unwrap());
+    for save in each_version("art", &app.save_to_bytes().unwrap()) {
+        let mut old = App::headless();
+        assert_eq!(old.load_from_bytes(&save, Default::default()).unwrap().changes, []);
+        assert_eq!(old.state_hash().unwrap(), app.state_hash().unwrap());
+    }
 }

@@ -10,7 +10,7 @@ use ignifx::capture::ChangeKind;
 use ignifx::prelude::*;
 use ignifx::{ComponentId, Source};
 
-use crate::fixture::written_like;
+use crate::fixture::each_version;
 use crate::forging::edited;
 
 const SAVED_AFTER: usize = 3;
@@ -217,19 +217,20 @@ fn played() -> App {
 
 #[test]
 fn it_loads_whole_and_goes_on_as_the_game_does() {
-    let mut old = App::builder().layers(["Cast"]).strict().build().unwrap();
-    let mut new = played();
-    let save = written_like("world-1.save", &new.save_to_bytes().unwrap());
-    assert_eq!(old.load_from_bytes(&save, Default::default()).unwrap().changes, []);
-    assert_eq!(old.state_hash().unwrap(), new.state_hash().unwrap());
-    run(&mut old, 12);
-    run(&mut new, 12);
-    assert_eq!(old.state_hash().unwrap(), new.state_hash().unwrap());
-    assert_eq!(
-        old.world().resource::<Story>().lines.join("; "),
-        "1 an extra starts; 3 7 strokes; 3 curtain; 4 an extra starts; 5 2 cheers; 6 one 49; \
+    for save in each_version("world", &played().save_to_bytes().unwrap()) {
+        let mut old = App::builder().layers(["Cast"]).strict().build().unwrap();
+        let mut new = played();
+        assert_eq!(old.load_from_bytes(&save, Default::default()).unwrap().changes, []);
+        assert_eq!(old.state_hash().unwrap(), new.state_hash().unwrap());
+        run(&mut old, 12);
+        run(&mut new, 12);
+        assert_eq!(old.state_hash().unwrap(), new.state_hash().unwrap());
+        assert_eq!(
+            old.world().resource::<Story>().lines.join("; "),
+            "1 an extra starts; 3 7 strokes; 3 curtain; 4 an extra starts; 5 2 cheers; 6 one 49; \
          7 the sum is 48; 8 two; 8 the wings heard 2 and 7; 8 an extra leaves"
-    );
+        );
+    }
 }
 
 #[test]

@@ -13,8 +13,8 @@
 //!    (`snapshot/requests.rs`). `App::save_game` is called between frames, and needs none.
 //! 2. **Copy.** `World::capture` makes a `GameState` (`state/mod.rs`). A snapshot stops here.
 //! 3. **Name.** `GameState::save` turns that into `Data`, a tree keyed by names (`state/save.rs`).
-//! 4. **Write.** `Container::encode` adds a header and a checksum to the tree's MessagePack
-//!    (`snapshot/container.rs`), and the file is replaced atomically.
+//! 4. **Write.** `save_file::encode` puts a header and a label before the tree's MessagePack
+//!    (`snapshot/save_file.rs`), and the file is replaced atomically.
 //!
 //! `World::save_bytes_with`, in `snapshot/game.rs`, runs the last three.
 

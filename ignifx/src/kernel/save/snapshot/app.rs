@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::game::SAVE_GAME;
+use super::save_file::SAVE_GAME;
 use super::{LoadPolicy, LoadReport, Snapshot};
 use crate::kernel::error::panics::DropPanics;
 use crate::platform::atomic;

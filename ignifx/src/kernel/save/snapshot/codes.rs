@@ -21,4 +21,6 @@ codes! {
     REQUEST_LOOP = 2811;
     /// The name of a save game leads out of the save folder.
     OUTSIDE_SAVE_FOLDER = 2812;
+    /// A slot's name and summary are too large.
+    SUMMARY_TOO_LARGE = 2818;
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::rc::Rc;
 
-use super::game::SAVE_GAME;
+use super::save_file::SAVE_GAME;
 use super::{Listing, Sandbox};
 use crate::capture::Data;
 use crate::platform::{self, atomic};

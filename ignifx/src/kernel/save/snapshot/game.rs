@@ -1,13 +1,11 @@
 //! Save games.
 
-use super::{Container, Requester, archive};
+use super::save_file::{self, SAVE_GAME};
+use super::{Requester, archive};
 use crate::capture::{Capture, Change, Data, Loader, Tolerance};
 use crate::kernel::save::state::{GameState, Purpose};
 use crate::kernel::world::SurvivingSignals;
 use crate::{Code, RestoreCause, Result, World};
-
-pub(super) const SAVE_GAME: Container =
-    Container { magic: *b"IGXSAVE\n", version: 1, noun: "save game" };
 
 const GAME: &str = "game";
 const SURVIVING_SIGNALS: &str = "survivingSignals";
@@ -100,8 +98,13 @@ impl World {
 
     /// A save game that carries up to so many seconds of the history.
     pub(in crate::kernel) fn save_bytes_with(&mut self, history: f32) -> Result<Vec<u8>> {
+        let body = self.save_body(history)?;
+        save_file::encode(&self.label_for(&body), &save_file::section(save_file::GAME, &body)?)
+    }
+
+    pub(super) fn save_body(&mut self, history: f32) -> Result<Data> {
         let state = self.capture_whole()?;
-        SAVE_GAME.encode(&self.catch_panics(|world| {
+        self.catch_panics(|world| {
             let mut saver = world.saver();
             // These are saved first: the state ends with a table of all the signals and assets seen
             // so far.
@@ -116,7 +119,7 @@ impl World {
                 sections.extend(extras.map(|(key, data)| (key.into(), data)));
             }
             Ok(body)
-        })?)
+        })
     }
 
     pub(in crate::kernel) fn load_bytes_now(
@@ -125,7 +128,7 @@ impl World {
         policy: LoadPolicy,
         requester: Requester,
     ) -> Result<LoadReport> {
-        let body = SAVE_GAME.decode(bytes)?;
+        let body = save_file::decode(bytes, save_file::GAME)?;
         let section = |key| body.get(key).unwrap_or(&Data::Null);
         let their_id = section(GAME).text().ok();
         self.check_game_id(their_id, SAVE_GAME.noun)?;

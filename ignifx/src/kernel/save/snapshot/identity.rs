@@ -1,9 +1,24 @@
 //! Telling this game's files from another's.
 
+use super::save_file::Label;
 use crate::capture::{Data, is_built_in};
 use crate::{Code, Error, Result, World};
 
 impl World {
+    /// The label that says which game, and which versions of its types, wrote `body`.
+    pub(super) fn label_for(&self, body: &Data) -> Label {
+        let components = entries(body.get("world").and_then(|world| world.get("types")));
+        let versions = components.chain(entries(body.get("resources"))).filter_map(|(name, it)| {
+            let Some(&Data::Int(version @ 2..)) = it.get("version") else { return None };
+            Some((name.to_owned(), version.try_into().ok()?))
+        });
+        Label {
+            game: self.saving.game_id.clone(),
+            versions: versions.collect(),
+            ..Label::default()
+        }
+    }
+
     /// Refuses a file that gives another [`game_id`](crate::AppBuilder::game_id) than this game's.
     pub(in crate::kernel) fn check_game_id(&self, theirs: Option<&str>, noun: &str) -> Result {
         match self.saving.game_id.as_deref().zip(theirs) {
@@ -20,12 +35,12 @@ impl World {
     /// names, and all come from other crates.
     pub(super) fn check_types_are_ours(&self, body: &Data) -> Result {
         let mut foreign = None;
-        let components = keys(body.get("world").and_then(|world| world.get("types")));
-        let components = components.filter_map(|name| {
+        let components = entries(body.get("world").and_then(|world| world.get("types")));
+        let components = components.filter_map(|(name, _)| {
             Some((name, self.kinds[self.kind_named(name)?].component_type.value))
         });
-        let resources = keys(body.get("resources"));
-        let resources = resources.filter_map(|name| Some((name, self.resource_named(name)?)));
+        let resources = entries(body.get("resources"));
+        let resources = resources.filter_map(|(name, _)| Some((name, self.resource_named(name)?)));
         for (name, found) in components.chain(resources).filter(|it| !is_built_in(it.0)) {
             let (path, info) = ((found.rust_name)(), found.info);
             let has_id = !name.contains("::") || info.old_ids.contains(&name);
@@ -44,10 +59,10 @@ impl World {
     }
 }
 
-fn keys(record: Option<&Data>) -> impl Iterator<Item = &str> {
+fn entries(record: Option<&Data>) -> impl Iterator<Item = (&str, &Data)> {
     let fields = match record {
         Some(Data::Record(fields)) => &fields[..],
         _ => &[],
     };
-    fields.iter().map(|(key, _)| &**key)
+    fields.iter().map(|(key, value)| (&**key, value))
 }

@@ -6,7 +6,7 @@ use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::game::SAVE_GAME;
+use super::save_file::SAVE_GAME;
 use crate::platform::files;
 
 const MAX_NAMES: usize = 10_000;

@@ -16,6 +16,7 @@ mod identity;
 mod listing;
 mod requests;
 mod sandbox;
+mod save_file;
 
 use std::cell::OnceCell;
 use std::fmt;

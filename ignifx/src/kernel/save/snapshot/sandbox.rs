@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::files::plain_name;
-use super::game::SAVE_GAME;
+use super::save_file::SAVE_GAME;
 use super::{DiskOutcome, Listing};
 use crate::platform::atomic;
 use crate::platform::files::{self, TempDir, real_path};

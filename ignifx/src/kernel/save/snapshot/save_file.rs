@@ -1,0 +1,142 @@
+//! The file of a save game: a header, and sections that are checked and read one by one.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::container::{Container, HEADER};
+use crate::capture::{Data, save_by_serde};
+use crate::{Code, Error, Result};
+
+pub(super) const SAVE_GAME: Container =
+    Container { magic: *b"IGXSAVE\n", version: 2, noun: "save game" };
+
+/// What a section holds. A reader passes over those that it does not know.
+pub(super) type Tag = [u8; 4];
+const LABEL: Tag = *b"LABL";
+pub(super) const GAME: Tag = *b"GAME";
+
+const SECTION_HEADER: usize = 32;
+/// A list of slots reads every label.
+const MAX_LABEL: usize = 1 << 20;
+
+/// The only codec so far: one MessagePack value, as it is.
+const MESSAGE_PACK: u32 = 0;
+
+/// What can be known of a file without reading the rest. It is the first section.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Label {
+    /// The slot's, as it was typed.
+    pub name: Option<String>,
+    /// Seconds and nanoseconds since 1970. Only slots have one, so equal games give equal bytes.
+    pub time: Option<(u64, u32)>,
+    pub game: Option<String>,
+    /// The `schema_version` of each type in the file that is past its first.
+    pub versions: BTreeMap<String, u32>,
+    pub summary: Data,
+}
+
+/// A section with its header, ready to be written.
+pub(super) fn section(tag: Tag, data: &Data) -> Result<Vec<u8>> {
+    let mut bytes = vec![0; SECTION_HEADER];
+    data.encode(&mut bytes)?;
+    let (header, contents) = bytes.split_at_mut(SECTION_HEADER);
+    let length = (contents.len() as u64).to_le_bytes();
+    let fields = [&tag[..], &MESSAGE_PACK.to_le_bytes(), &length, &length].concat();
+    header.copy_from_slice(&[&fields[..], &checksum(&fields, contents).to_le_bytes()].concat());
+    Ok(bytes)
+}
+
+fn checksum(fields: &[u8], contents: &[u8]) -> u64 {
+    xxh3_64_with_seed(contents, xxh3_64(fields))
+}
+
+/// The file that has `label`, and then the [`section`] `body`.
+pub(super) fn encode(label: &Label, body: &[u8]) -> Result<Vec<u8>> {
+    let label = section(LABEL, &save_by_serde(label)?)?;
+    if label.len() > MAX_LABEL {
+        let message = format!(
+            "a slot's name and summary may take 1 MiB, and these take {} bytes",
+            label.len()
+        );
+        return Err(Error::new(Code::SUMMARY_TOO_LARGE, message));
+    }
+    let header = SAVE_GAME.header_of_sections((label.len() + body.len()) as u64)?;
+    Ok([&header[..], &label, body].concat())
+}
+
+/// The contents of a whole file's section. All of a version 1 file is its game.
+pub(super) fn decode(file: &[u8], tag: Tag) -> Result<Data> {
+    if tag == GAME && SAVE_GAME.header(file)?.version == 1 {
+        return SAVE_GAME.decode(file);
+    }
+    let found = check(file)?.into_iter().find(|section| section.tag == tag);
+    let what = if tag == GAME { "game" } else { "resource" };
+    found
+        .ok_or_else(|| Error::new(Code::BAD_SAVE_FILE, format!("this file holds no {what}")))?
+        .read()
+}
+
+/// The sections of a whole file, if every checksum holds.
+pub(super) fn check(file: &[u8]) -> Result<Vec<Section<'_>>> {
+    let header = SAVE_GAME.header(file)?;
+    if header.version == 1 {
+        return SAVE_GAME.checked_body(file).map(|_| Vec::new());
+    }
+    SAVE_GAME.check_length(&header, file.len() as u64)?;
+    let (mut rest, mut sections) = (&file[HEADER..], Vec::new());
+    while !rest.is_empty() {
+        sections.push(Section::take(&mut rest)?);
+    }
+    Ok(sections)
+}
+
+/// A section whose checksum holds.
+pub(super) struct Section<'a> {
+    tag: Tag,
+    codec: u32,
+    decoded_length: u64,
+    contents: &'a [u8],
+}
+
+impl<'a> Section<'a> {
+    fn take(bytes: &mut &'a [u8]) -> Result<Self> {
+        let mut split = || {
+            let (fields, rest) = bytes.split_at_checked(SECTION_HEADER - 8)?;
+            let (sum, rest) = rest.split_first_chunk()?;
+            let (tag, numbers) = fields.split_first_chunk()?;
+            let codec = u32::from_le_bytes(*numbers.first_chunk()?);
+            let decoded_length = u64::from_le_bytes(*numbers.last_chunk()?);
+            let contents;
+            (contents, *bytes) = rest.split_at_checked(stored_length(fields)?)?;
+            let holds = checksum(fields, contents) == u64::from_le_bytes(*sum);
+            holds.then_some(Self { tag: *tag, codec, decoded_length, contents })
+        };
+        split().ok_or_else(|| SAVE_GAME.damaged("its checksum does not match"))
+    }
+
+    fn check_codec(&self) -> Result {
+        if self.codec == MESSAGE_PACK {
+            return Ok(());
+        }
+        let message = format!(
+            "this save game has the codec {}, which this build lacks; update the game",
+            self.codec
+        );
+        Err(Error::new(Code::SAVE_TOO_NEW, message))
+    }
+
+    fn read(&self) -> Result<Data> {
+        self.check_codec()?;
+        if self.decoded_length != self.contents.len() as u64 {
+            return Err(SAVE_GAME.damaged("a section's lengths differ"));
+        }
+        Data::decode(self.contents).map_err(|error| SAVE_GAME.damaged(error.message()))
+    }
+}
+
+fn stored_length(section_header: &[u8]) -> Option<usize> {
+    u64::from_le_bytes(*section_header.get(8..)?.first_chunk()?).try_into().ok()
+}

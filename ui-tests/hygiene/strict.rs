@@ -91,6 +91,22 @@ impl Mover {
     fn update(&mut self, transform: &mut Transform, dt: f32) {
         transform.local_position.z += self.speed * dt;
     }
+
+    coroutine!(
+        /// Named as its type is, which for a method is no matter.
+        pub fn mover(&mut self, rounds: Option<u32>) -> Result {
+            loop {
+                let Some(rounds) = rounds else {
+                    yield;
+                    continue;
+                };
+                yield;
+                if rounds > 1 {
+                    self.speed += 1.0;
+                }
+            }
+        }
+    );
 }
 
 #[test]

@@ -30,9 +30,9 @@ pub struct Yield {
     pub conditions: Option<ArmId>,
 }
 
-/// The variant of the wait enum for the yield with this number.
-pub fn variant(number: usize) -> Ident {
-    format_ident!("Yield{number}")
+/// The variable through which the wait of the yield with this number is reached.
+pub fn key(number: usize) -> Ident {
+    format_ident!("__yield{number}")
 }
 
 /// Whether `expr` is `yield first_of(…)` or `yield all_of(…)`.
@@ -57,7 +57,7 @@ impl Lowering<'_> {
             this.value(&mut wait);
             this.adapt_calls(&mut wait);
         });
-        let (variant, host) = (variant(self.yields.len()), self.declaration.host());
+        let (key, host) = (key(self.yields.len()), self.declaration.host());
         let mut wait =
             quote_spanned!(keyword.span=> __ignifx::Operand::<#host, _>::into_awaitable(#wait));
         if discards_values {
@@ -66,7 +66,7 @@ impl Lowering<'_> {
             let unused = quote_spanned!(keyword.span=> __ignifx::values::<#host, _>(&#name););
             wait = quote!(match #wait { __combined => { if false { #unused } __combined } });
         }
-        self.emit(quote!(*__wait = __Wait::#variant(__ignifx::Pending::new(#wait));));
+        self.emit(quote!(#key.begin(__wait, #wait);));
         let join = self.new_join();
         self.joins[join].at = Some(keyword.span);
         self.emit_jump(join);

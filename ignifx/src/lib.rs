@@ -121,7 +121,7 @@ pub mod prelude {
     };
     pub use crate::scene::{CheckedScene, LoadOptions, Prefab};
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
-    pub use crate::snapshot::{SaveEvent, Snapshot};
+    pub use crate::snapshot::{SaveEvent, SaveSlot, SlotStatus, Snapshot};
     pub use crate::tween::{Ease, Tween, TweenHandle};
     #[cfg(feature = "window")]
     pub use crate::window::{

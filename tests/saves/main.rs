@@ -25,10 +25,13 @@ mod old_parts;
 #[cfg(feature = "physics")]
 mod physics;
 mod replayed_saves;
+mod replayed_slots;
 mod replays;
 mod requests;
+mod saved_resources;
 mod scenes;
 mod seeds;
+mod slots;
 mod states;
 mod subsystems;
 mod timeless;

@@ -18,16 +18,27 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 /// Writes a temporary file beside `path`, syncs it and renames it. A link is followed, and the old
 /// file's permissions are kept.
 pub fn write(path: &Path, bytes: &[u8]) -> Result {
+    write_keeping(path, bytes, None)
+}
+
+fn write_keeping(path: &Path, bytes: &[u8], previous: Option<&Path>) -> Result {
     // A pipe or a device must not be renamed over.
-    let written = if is_stream(path) { fs::write(path, bytes) } else { replace(path, bytes) };
+    let written =
+        if is_stream(path) { fs::write(path, bytes) } else { replace(path, bytes, previous) };
     written.map_err(|cause| unwritable(path, cause))
 }
 
 /// As [`write`]. It also makes the folder, and removes what killed processes have left in it.
 pub fn write_save(path: &Path, bytes: &[u8]) -> Result {
+    write_save_keeping(path, bytes, None)
+}
+
+/// As [`write_save`], and moves the old file to `previous` once the new one is on the disk. A crash
+/// leaves the old one whole at either path.
+pub fn write_save_keeping(path: &Path, bytes: &[u8], previous: Option<&Path>) -> Result {
     // If this fails, so does the writing, with the better message.
     _ = path.parent().map(fs::create_dir_all);
-    write(path, bytes)?;
+    write_keeping(path, bytes, previous)?;
     let folder = std::path::absolute(path).map(|path| path.with_file_name("."));
     for entry in folder.and_then(fs::read_dir).into_iter().flatten().flatten() {
         let is_ours = |name: &str| name.starts_with(PREFIX) && name.ends_with(SUFFIX);
@@ -39,11 +50,19 @@ pub fn write_save(path: &Path, bytes: &[u8]) -> Result {
     Ok(())
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8], previous: Option<&Path>) -> io::Result<()> {
     let (mut file, target) = prepare(path)?;
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(&target)?;
+    let mut moved_to = None;
+    if let Some(previous) = previous {
+        match fs::rename(&target, previous) {
+            Ok(()) => moved_to = Some(previous),
+            // A link may lead to another device.
+            Err(_) => replace(previous, &fs::read(&target)?, None)?,
+        }
+    }
+    file.persist(&target).inspect_err(|_| _ = moved_to.map(|it| fs::rename(it, &target)))?;
     // This makes the rename durable, on the systems that can open a folder.
     _ = target.parent().map(|folder| File::open(folder)?.sync_all());
     Ok(())

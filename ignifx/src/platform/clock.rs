@@ -25,3 +25,8 @@ impl Instant {
         (self.0 - previous.0).as_secs_f32()
     }
 }
+
+/// The time by the player's clock, which may be set to anything.
+pub fn since_epoch() -> Duration {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default()
+}

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
 
 use etcetera::BaseStrategy;
 use ignifx_format::limits::FILE_BYTES;
@@ -36,6 +37,35 @@ pub fn read_document(path: &Path) -> Result<Vec<u8>, Problem> {
 /// `None` unless there is an ordinary file at `path`.
 pub fn size(path: &Path) -> Option<u64> {
     fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len())
+}
+
+/// The size of the ordinary file at `path`, if there is one, and when after 1970 it was modified.
+pub fn size_and_time(path: &Path) -> io::Result<Option<(u64, Duration)>> {
+    Ok(if_found(fs::metadata(path))?.filter(fs::Metadata::is_file).map(|file| {
+        let modified = file.modified().ok().and_then(|it| it.duration_since(UNIX_EPOCH).ok());
+        (file.len(), modified.unwrap_or_default())
+    }))
+}
+
+/// The names in `folder` that are UTF-8. A folder that is not there has none.
+pub fn names_in(folder: &Path) -> io::Result<Vec<String>> {
+    let entries = if_found(fs::read_dir(folder))?.into_iter().flatten();
+    entries.filter_map(|it| it.map(|it| it.file_name().into_string().ok()).transpose()).collect()
+}
+
+/// Removes the file, if it is there.
+pub fn remove(path: &Path) -> Result<(), Error> {
+    if_found(fs::remove_file(path)).map(drop).map_err(|cause| {
+        let message = format!("cannot remove {}: {cause}", path.display());
+        Error::new(Code::WRITE_FAILED, message).caused_by(cause)
+    })
+}
+
+fn if_found<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        outcome => outcome.map(Some),
+    }
 }
 
 /// Whether something other than a file is there, such as a pipe or a device.

@@ -1,14 +1,31 @@
 use super::advance::advance;
 use super::list::{Flags, HotData, end};
 use super::owner::TargetStatus;
-use crate::{Signal, Source, World};
+use crate::capture::{Capture, Data, Loader, Saver};
+use crate::{Result, Signal, Source, World};
 
 /// Names a tween or sequence that was started. Dropping it leaves the tween running.
 ///
 /// A coroutine can yield it, and resumes once it is done. The default handle names none, and reads
 /// as done.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, crate::Capture)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TweenHandle(pub(super) u64);
+
+impl Capture for TweenHandle {
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        Ok(*self)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        self.0.save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        u64::load(data, loader)
+            .map(|it| if loader.is_detached() { Self::default() } else { Self(it) })
+    }
+}
 
 impl TweenHandle {
     /// Holds it where it is.

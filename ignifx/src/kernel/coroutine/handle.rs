@@ -76,6 +76,7 @@ impl Capture for CoroutineHandle {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         let number = data.untag("$coroutine").and_then(|number| u64::load(number, loader).ok());
+        let number = number.map(|it| if loader.is_detached() { 0 } else { it });
         number.and_then(Self::numbered).ok_or_else(|| data.mismatch("a coroutine's handle"))
     }
 }

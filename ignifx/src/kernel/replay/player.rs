@@ -86,7 +86,7 @@ impl Player {
     /// Catches up with a host that has restored or loaded the game as it was after `frames`.
     fn seek(&mut self, world: &mut World, frames: u64) {
         self.input.iter().for_each(|input| input.seek(world, frames));
-        world.saving.files.sandbox.iter_mut().for_each(Sandbox::forget_writes);
+        world.saving.files.sandbox.iter_mut().for_each(Sandbox::seek);
         self.field_hashes = FieldHashes::default();
         if frames > 0 && !self.recording.checks.is_empty() {
             state_of(world).into_iter().for_each(|state| self.field_hashes.start_from(state));

@@ -56,6 +56,7 @@ impl Recorder {
         let shared = writer.clone();
         world.saving.files.observer =
             Some(Box::new(move |name, outcome| shared.borrow_mut().add_disk(name, outcome)));
+        world.saving.files.observe_launch();
         let field_hashes = FieldHashes::default();
         Ok(Self { writer, checks, field_hashes, check_bytes: 0, has_warned: false, was_blocking })
     }

@@ -63,10 +63,10 @@ pub(in crate::kernel) struct RecordingData {
     pub(super) input: Vec<(u64, Data)>,
     /// One for each frame, or none at all. That of a frame which was not checked is empty.
     pub(super) checks: Vec<Bytes>,
-    /// What came of the game's loads and failed saves, by the number of frames that had begun.
+    /// What came of the game's loads, failed saves and uses of slots, by the number of frames that had begun.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) disk: Vec<(u64, String, DiskRecord)>,
-    /// The save games that were loaded, each once.
+    /// What those read, each once.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) files: Vec<Bytes>,
 }

@@ -67,7 +67,7 @@ impl World {
     }
 
     /// As [`resource`](Self::resource), whatever the type.
-    pub(super) fn any_resource(&self, of: ValueType) -> &AnyValue {
+    pub(in crate::kernel) fn any_resource(&self, of: ValueType) -> &AnyValue {
         let make = || self.resources.0.insert(of.rust_type, Box::new(of.fresh()));
         self.existing_resource(of).unwrap_or_else(make)
     }

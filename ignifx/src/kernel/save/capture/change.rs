@@ -34,6 +34,8 @@ pub enum ChangeKind {
     CoroutineRestarted,
     /// A coroutine has changed or is gone, and it has ended.
     CoroutineDropped,
+    /// The newest save of a slot or a resource is damaged, so the one before it has been loaded.
+    PreviousSaveUsed,
     /// An asset that the save names could not be loaded, and its handles have failed.
     AssetFailed,
     /// The history in the save cannot be read by this build, so a rewind does not reach as far.

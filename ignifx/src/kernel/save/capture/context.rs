@@ -157,6 +157,8 @@ pub struct Loader<'w> {
     /// The saved name of the component or resource that is being read.
     pub(in crate::kernel) owner: Option<String>,
     pub(in crate::kernel) lent: &'w [Rc<dyn Any>],
+    /// See [`is_detached`](Self::is_detached).
+    pub(in crate::kernel) is_detached: bool,
     changes: Vec<Change>,
     pub(in crate::kernel) noted: FxHashSet<Change>,
     shared: Shared,
@@ -169,6 +171,7 @@ impl<'w> Loader<'w> {
             tolerance,
             owner: None,
             lent: &[],
+            is_detached: false,
             changes: Vec::new(),
             noted: FxHashSet::default(),
             shared: Shared::default(),
@@ -189,6 +192,12 @@ impl<'w> Loader<'w> {
     /// fail the load.
     pub fn drops_unknown(&self) -> bool {
         self.tolerance.drops_unknown
+    }
+
+    /// Whether the value comes without the game that saved it, as a slot's summary or a resource
+    /// alone does. A handle into that game must then load as one that names nothing.
+    pub fn is_detached(&self) -> bool {
+        self.is_detached
     }
 
     /// This load's one `T`, as [`Saver::shared`].

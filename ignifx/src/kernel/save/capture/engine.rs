@@ -41,11 +41,21 @@ capture_as! {
     EntityRef => Option<Entity>: |it| it.0, |read| Self(read);
 }
 
+fn load_handle(data: &Data, loader: &mut Loader) -> Result<Handle> {
+    let handle = Handle::load(data, loader)?;
+    if !loader.is_detached {
+        return Ok(handle);
+    }
+    // No slot is used billions of times. Counting down from the last keeps a map's keys apart.
+    let generation = NonZeroU32::new(u32::MAX - (handle.generation.get() - 1) % (1 << 20));
+    Ok(Handle { generation: generation.unwrap_or(NonZeroU32::MAX), ..handle })
+}
+
 /// The tag keeps a field whose type has changed from reading one kind of handle as another.
 macro_rules! handles {
     ($($type:ident $tag:literal $words:literal,)*) => {plain! {$(
         $type: |it, saver| Ok(Data::tagged($tag, it.0.save(saver)?)), |data, loader| {
-            Handle::load(data.untag($tag).ok_or_else(|| data.mismatch($words))?, loader).map(Self)
+            load_handle(data.untag($tag).ok_or_else(|| data.mismatch($words))?, loader).map(Self)
         };
     )*}};
 }

@@ -128,7 +128,10 @@ impl App {
     }
 
     /// Serves the old game's requests first, so that none of them applies to the new one.
-    fn replacing<T>(&mut self, replace: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
+    pub(super) fn replacing<T>(
+        &mut self,
+        replace: impl FnOnce(&mut World) -> Result<T>,
+    ) -> Result<T> {
         self.between_frames(|world| {
             world.serve_requests();
             replace(world)

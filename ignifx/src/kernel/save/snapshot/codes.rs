@@ -21,6 +21,12 @@ codes! {
     REQUEST_LOOP = 2811;
     /// The name of a save game leads out of the save folder.
     OUTSIDE_SAVE_FOLDER = 2812;
+    /// Slots and saved resources need a save folder.
+    NO_SAVE_FOLDER = 2816;
+    /// Nothing is saved in a slot.
+    NO_SUCH_SLOT = 2817;
     /// A slot's name and summary are too large.
     SUMMARY_TOO_LARGE = 2818;
+    /// Another type of resource is saved under a name.
+    OTHER_RESOURCE = 2819;
 }

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use super::LoadReport;
 use crate::{Capture, Error};
 
-/// The event that answers [`save_game`](crate::World::save_game) and
-/// [`load_game`](crate::World::load_game).
+/// The event that answers [`save_game`](crate::World::save_game),
+/// [`load_game`](crate::World::load_game), [`save_slot`](crate::World::save_slot),
+/// [`load_slot`](crate::World::load_slot) and [`delete_slot`](crate::World::delete_slot).
 ///
 /// A failure is logged as a warning. If nothing subscribes to this, it is reported as a failure of
 /// the game instead.
@@ -41,30 +42,52 @@ pub enum SaveEvent {
     /// The game has been saved.
     #[non_exhaustive]
     Saved {
-        /// The file, as it was asked for.
+        /// The file, as it was asked for, or the slot's within the save folder.
         path: PathBuf,
+        /// The slot's name, if it was one.
+        slot: Option<String>,
     },
     /// A game has been loaded, and it is that game which gets this.
     #[non_exhaustive]
     Loaded {
-        /// The file, as it was asked for.
+        /// The file, as it was asked for, or the slot's within the save folder.
         path: PathBuf,
+        /// The slot's name, if it was one.
+        slot: Option<String>,
         /// What did not come back as it was saved.
         report: LoadReport,
     },
     /// The game could not be saved. The file is as it was.
     #[non_exhaustive]
     SaveFailed {
-        /// The file, as it was asked for.
+        /// The file, as it was asked for, or the slot's within the save folder.
         path: PathBuf,
+        /// The slot's name, if it was one.
+        slot: Option<String>,
         /// Why.
         error: Error,
     },
     /// The file could not be loaded. The game is as it was.
     #[non_exhaustive]
     LoadFailed {
-        /// The file, as it was asked for.
+        /// The file, as it was asked for, or the slot's within the save folder.
         path: PathBuf,
+        /// The slot's name, if it was one.
+        slot: Option<String>,
+        /// Why.
+        error: Error,
+    },
+    /// A slot has been deleted, or there was none.
+    #[non_exhaustive]
+    Deleted {
+        /// Its name.
+        slot: String,
+    },
+    /// A slot could not be deleted.
+    #[non_exhaustive]
+    DeleteFailed {
+        /// Its name.
+        slot: String,
         /// Why.
         error: Error,
     },
@@ -74,19 +97,24 @@ impl SaveEvent {
     /// Why it failed, if it did.
     pub fn error(&self) -> Option<&Error> {
         match self {
-            Self::Saved { .. } | Self::Loaded { .. } => None,
-            Self::SaveFailed { error, .. } | Self::LoadFailed { error, .. } => Some(error),
+            Self::Saved { .. } | Self::Loaded { .. } | Self::Deleted { .. } => None,
+            Self::SaveFailed { error, .. }
+            | Self::LoadFailed { error, .. }
+            | Self::DeleteFailed { error, .. } => Some(error),
         }
     }
 }
 
-/// `Saved`, `Loaded`, or the error's message.
+/// `Saved`, `Loaded`, `Deleted`, or the error's message.
 impl fmt::Display for SaveEvent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Saved { .. } => "Saved",
             Self::Loaded { .. } => "Loaded",
-            Self::SaveFailed { error, .. } | Self::LoadFailed { error, .. } => error.message(),
+            Self::Deleted { .. } => "Deleted",
+            Self::SaveFailed { error, .. }
+            | Self::LoadFailed { error, .. }
+            | Self::DeleteFailed { error, .. } => error.message(),
         })
     }
 }

@@ -1,9 +1,11 @@
 //! Where save games are on disk, and which files a script may name.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::rc::Rc;
 
+use super::access::AccessLog;
+use super::copies::CheckedFiles;
 use super::save_file::SAVE_GAME;
 use super::{Listing, Sandbox};
 use crate::capture::Data;
@@ -18,7 +20,7 @@ pub(in crate::kernel) enum DiskOutcome {
     WriteFailed(Error),
 }
 
-type Observer = Box<dyn FnMut(&Path, DiskOutcome)>;
+type Observer = Box<dyn Fn(&Path, DiskOutcome)>;
 
 #[derive(Default)]
 pub(in crate::kernel) struct SaveFiles {
@@ -30,6 +32,8 @@ pub(in crate::kernel) struct SaveFiles {
     /// The recorder. It is told of a load before that takes effect, in case the load crashes the
     /// game.
     pub observer: Option<Observer>,
+    pub(super) log: RefCell<AccessLog>,
+    pub(super) checked: CheckedFiles,
 }
 
 impl SaveFiles {
@@ -41,7 +45,7 @@ impl SaveFiles {
         self.folder = Some(platform::files::data_folder().join(folder));
     }
 
-    fn active_sandbox(&self) -> Option<&Sandbox> {
+    pub(super) fn active_sandbox(&self) -> Option<&Sandbox> {
         self.sandbox.as_ref().filter(|it| it.is_active)
     }
 
@@ -103,8 +107,15 @@ impl SaveFiles {
         Err(Error::new(Code::OUTSIDE_SAVE_FOLDER, message))
     }
 
-    fn observe(&mut self, name: &Path, outcome: DiskOutcome) {
-        if let Some(observer) = &mut self.observer {
+    /// Tells a new recorder what the game read before its first frame, as its replay will again.
+    pub fn observe_launch(&self) {
+        for (name, outcome) in &self.log.borrow().at_launch {
+            self.observe(name, outcome.clone());
+        }
+    }
+
+    pub(super) fn observe(&self, name: &Path, outcome: DiskOutcome) {
+        if let Some(observer) = &self.observer {
             observer(name, outcome);
         }
     }
@@ -167,7 +178,7 @@ impl World {
     /// Reads the file for a script's `load_game`.
     pub(super) fn read_script_save(&mut self, path: &Path) -> Result<Rc<[u8]>> {
         let (name, played) = (self.saving.files.name_of(path)?, self.frames_replayed());
-        let files = &mut self.saving.files;
+        let files = &self.saving.files;
         let read = match files.active_sandbox() {
             Some(sandbox) => sandbox.read(played, &name),
             None => SAVE_GAME.read(&files.real_path(&name)).map(Rc::from),
@@ -176,7 +187,7 @@ impl World {
         read
     }
 
-    fn frames_replayed(&self) -> u64 {
+    pub(super) fn frames_replayed(&self) -> u64 {
         self.saving.replay_position.map_or(0, |position| position.frames)
     }
 }

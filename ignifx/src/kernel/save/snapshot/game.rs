@@ -68,7 +68,7 @@ impl LoadPolicy {
         Self { keeps_failed_scripts: true, ..Self::default() }
     }
 
-    fn tolerance(self) -> Tolerance {
+    pub(super) fn tolerance(self) -> Tolerance {
         Tolerance {
             resets_fields: self.resets_fields,
             drops_unknown: self.drops_unknown,

@@ -19,6 +19,16 @@ impl World {
         }
     }
 
+    /// Refuses a file that is another game's, or has a type in a later version than this build's.
+    pub(super) fn check_label(&self, label: &Label) -> Result {
+        self.check_game_id(label.game.as_deref(), "save game")?;
+        label.versions.iter().try_for_each(|(name, &version)| {
+            let component = self.kind_named(name).map(|kind| self.kinds[kind].info);
+            let info = component.or_else(|| Some(self.resource_named(name)?.info));
+            info.map_or(Ok(()), |info| info.check_saved_version(version))
+        })
+    }
+
     /// Refuses a file that gives another [`game_id`](crate::AppBuilder::game_id) than this game's.
     pub(in crate::kernel) fn check_game_id(&self, theirs: Option<&str>, noun: &str) -> Result {
         match self.saving.game_id.as_deref().zip(theirs) {

@@ -3,12 +3,16 @@
 //! Between frames, [`App`](crate::App) does each at once and returns the outcome. Inside one, the
 //! same methods of [`World`] ask for it, and it happens when the frame ends.
 
+mod access;
 mod app;
 mod archive;
 mod codes;
 mod container;
+mod copies;
 mod delta;
+mod detached;
 mod event;
+mod file_names;
 mod files;
 mod game;
 mod history;
@@ -17,6 +21,9 @@ mod listing;
 mod requests;
 mod sandbox;
 mod save_file;
+mod saved_resource;
+mod slot;
+mod slots;
 
 use std::cell::OnceCell;
 use std::fmt;
@@ -29,6 +36,7 @@ pub(in crate::kernel) use files::DiskOutcome;
 pub use game::{ChangedCoroutines, LoadPolicy, LoadReport};
 pub(in crate::kernel) use listing::Listing;
 pub(in crate::kernel) use sandbox::Sandbox;
+pub use slot::{SaveSlot, SaveTime, SlotStatus};
 
 pub(in crate::kernel) use self::history::History;
 use self::history::HistoryFrame;
@@ -126,10 +134,13 @@ impl World {
     /// [`App::restore`](crate::App::restore) or [`App::rewind`](crate::App::rewind), and is catching
     /// up. Hold back sounds and other effects outside the game while it is.
     pub fn is_resimulating(&self) -> bool {
+        self.current_frame() <= self.saving.resimulating_until
+    }
+
+    fn current_frame(&self) -> u64 {
         let time = self.time();
         // The count rises part of the way through a frame.
-        let frame = time.frame_count() + u64::from(!time.has_advanced());
-        frame <= self.saving.resimulating_until
+        time.frame_count() + u64::from(!time.has_advanced())
     }
 
     /// Whether a recording has driven the game up to now.

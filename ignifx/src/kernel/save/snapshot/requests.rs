@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{HistoryFrame, LoadPolicy, Requester, SaveEvent, Snapshot};
+use super::{HistoryFrame, LoadPolicy, LoadReport, Requester, SaveEvent, Snapshot, slots};
+use crate::capture::Data;
 use crate::{Code, Error, Failure, FailureSource, Result, Source, World};
 
 /// Serving a request runs callbacks, which may make more. This limits the rounds of that.
@@ -15,6 +16,22 @@ pub(super) enum Request {
     Show(HistoryFrame),
     Save(PathBuf),
     Load(PathBuf, LoadPolicy),
+    /// With its summary.
+    SaveSlot(String, Result<Data>),
+    LoadSlot(String, LoadPolicy),
+    DeleteSlot(String),
+}
+
+impl Request {
+    /// If it changes a file: the method that asks for it, and what is left undone without it.
+    fn as_write(&self) -> Option<(&'static str, String)> {
+        Some(match self {
+            Self::Save(path) => ("save_game", format!("{} is not written", path.display())),
+            Self::SaveSlot(name, _) => ("save_slot", slots::describe(name) + " is not written"),
+            Self::DeleteSlot(name) => ("delete_slot", slots::describe(name) + " is not deleted"),
+            _ => return None,
+        })
+    }
 }
 
 impl World {
@@ -112,23 +129,22 @@ impl World {
         }
     }
 
-    /// Serves only the saves, when the game is quitting.
+    /// Serves only the saves and deletions, when the game is quitting.
     pub(in crate::kernel) fn serve_last_saves(&mut self) {
         let requests = std::mem::take(&mut self.saving.requests).into_iter();
-        requests.filter(|it| matches!(it, Request::Save(_))).for_each(|it| self.serve_request(it));
+        requests.filter(|it| it.as_write().is_some()).for_each(|it| self.serve_request(it));
     }
 
     /// Reports the saves that were requested during teardown, which is too late.
     pub(in crate::kernel) fn refuse_late_saves(&mut self) {
         for request in std::mem::take(&mut self.saving.requests) {
-            let Request::Save(path) = request else { continue };
+            let Some((method, undone)) = request.as_write() else { continue };
             let message = format!(
-                "{} is not written, since the game was being torn down; to save on quitting, ask \
-                 in the `on_suspended` of an app's system",
-                path.display()
+                "{undone}, since the game was being torn down; to save on quitting, ask in the \
+                 `on_suspended` of an app's system"
             );
             let error = Error::new(Code::SAVE_TOO_LATE, message);
-            self.report(Failure::new(FailureSource::Save, "save_game", error));
+            self.report(Failure::new(FailureSource::Save, method, error));
         }
     }
 
@@ -148,25 +164,53 @@ impl World {
                 ("timeline", shown.map(|()| self.time_mut().pause()))
             }
             Request::Save(path) => {
-                let event = match self.write_script_save(&path) {
-                    Ok(()) => SaveEvent::Saved { path },
-                    Err(error) => SaveEvent::SaveFailed { path, error },
-                };
-                ("save_game", self.emit_save_event(event))
+                let saved = self.write_script_save(&path);
+                ("save_game", self.emit_saved(path, None, saved))
+            }
+            Request::SaveSlot(name, summary) => {
+                let saved = self.save_slot_now(&name, summary, Requester::Game);
+                ("save_slot", self.emit_saved(slots::path_of(&name), Some(name), saved))
             }
             Request::Load(path, policy) => {
                 let bytes = self.read_script_save(&path);
                 let loaded = bytes.and_then(|it| self.load_bytes_now(&it, policy, Requester::Game));
-                let event = match loaded {
-                    Ok(report) => SaveEvent::Loaded { path, report },
-                    Err(error) => SaveEvent::LoadFailed { error: error.at(path.display()), path },
+                let loaded = loaded.map_err(|error| error.at(path.display()));
+                ("load_game", self.emit_loaded(path, None, loaded))
+            }
+            Request::LoadSlot(name, policy) => {
+                let loaded = self.load_slot_now(&name, policy, Requester::Game);
+                ("load_slot", self.emit_loaded(slots::path_of(&name), Some(name), loaded))
+            }
+            Request::DeleteSlot(slot) => {
+                let event = match self.delete_slot_now(&slot, Requester::Game) {
+                    Ok(()) => SaveEvent::Deleted { slot },
+                    Err(error) => SaveEvent::DeleteFailed { slot, error },
                 };
-                ("load_game", self.emit_save_event(event))
+                ("delete_slot", self.emit_save_event(event))
             }
         };
         if let Err(error) = outcome {
             self.report(Failure::new(FailureSource::Save, name, error));
         }
+    }
+
+    fn emit_saved(&mut self, path: PathBuf, slot: Option<String>, outcome: Result) -> Result {
+        self.emit_save_event(match outcome {
+            Ok(()) => SaveEvent::Saved { path, slot },
+            Err(error) => SaveEvent::SaveFailed { path, slot, error },
+        })
+    }
+
+    fn emit_loaded(
+        &mut self,
+        path: PathBuf,
+        slot: Option<String>,
+        outcome: Result<LoadReport>,
+    ) -> Result {
+        self.emit_save_event(match outcome {
+            Ok(report) => SaveEvent::Loaded { path, slot, report },
+            Err(error) => SaveEvent::LoadFailed { path, slot, error },
+        })
     }
 
     /// Emits the event. If it is a failure and has no subscriber, returns the error instead.

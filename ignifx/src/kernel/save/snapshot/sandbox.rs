@@ -1,6 +1,6 @@
 //! The save games of a replay, which are kept apart from the player's.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -27,8 +27,15 @@ pub(in crate::kernel) struct Sandbox {
     /// False once the game has run past the end of the recording.
     pub is_active: bool,
     written: FxHashSet<PathBuf>,
-    recorded_reads: FxHashMap<Access, Result<Rc<[u8]>>>,
+    recorded_reads: FxHashMap<Access, Reads>,
     failed_writes: FxHashMap<Access, Error>,
+}
+
+/// What one frame read under one name, in order.
+#[derive(Default)]
+struct Reads {
+    outcomes: Vec<Result<Rc<[u8]>>>,
+    next: Cell<usize>,
 }
 
 struct Folder {
@@ -43,11 +50,13 @@ impl Sandbox {
         listing: Listing,
         recorded: impl IntoIterator<Item = (Access, DiskOutcome)>,
     ) -> Self {
-        let (mut recorded_reads, mut failed_writes) = (FxHashMap::default(), FxHashMap::default());
+        let mut recorded_reads = FxHashMap::<_, Reads>::default();
+        let mut failed_writes = FxHashMap::default();
         for (access, outcome) in recorded {
+            let mut read = |access, it| recorded_reads.entry(access).or_default().outcomes.push(it);
             match outcome {
-                DiskOutcome::Read(bytes) => _ = recorded_reads.insert(access, Ok(bytes)),
-                DiskOutcome::ReadFailed(error) => _ = recorded_reads.insert(access, Err(error)),
+                DiskOutcome::Read(bytes) => read(access, Ok(bytes)),
+                DiskOutcome::ReadFailed(error) => read(access, Err(error)),
                 DiskOutcome::WriteFailed(error) => _ = failed_writes.insert(access, error),
             }
         }
@@ -65,6 +74,12 @@ impl Sandbox {
     /// The folder that replaces the save folder.
     pub(super) fn folder(&self) -> Result<&Path> {
         self.get_or_create().map(|folder| &*folder.saves)
+    }
+
+    /// The save folder of the replay's own slots and resources. The other one has empty files for
+    /// the recorded game's.
+    pub(super) fn slots_folder(&self) -> Result<PathBuf> {
+        self.get_or_create().map(|folder| folder.root.path().join("own"))
     }
 
     fn get_or_create(&self) -> Result<&Folder> {
@@ -111,8 +126,15 @@ impl Sandbox {
 
     /// After a seek, the replay's own saves are from the wrong frame, so loads use the recorded
     /// ones.
-    pub fn forget_writes(&mut self) {
+    pub fn seek(&mut self) {
         self.written.clear();
+        self.recorded_reads.values().for_each(|reads| reads.next.set(0));
+    }
+
+    /// What the recorded game read next under that name, or else last, in this frame.
+    pub(super) fn recorded(&self, played: u64, name: &Path) -> Option<Result<Rc<[u8]>>> {
+        let Reads { outcomes, next } = self.recorded_reads.get(&(played, name.to_owned()))?;
+        outcomes.get(next.replace(next.get() + 1)).or(outcomes.last()).cloned()
     }
 
     pub(super) fn write(&mut self, played: u64, name: &Path, bytes: &[u8]) -> Result {
@@ -126,8 +148,8 @@ impl Sandbox {
 
     /// The replay's own save of that name, or else what the recorded game read.
     pub(super) fn read(&self, played: u64, name: &Path) -> Result<Rc<[u8]>> {
-        match self.recorded_reads.get(&(played, name.to_owned())) {
-            Some(recorded) if !self.written.contains(name) => recorded.clone(),
+        match self.recorded(played, name) {
+            Some(recorded) if !self.written.contains(name) => recorded,
             _ => SAVE_GAME.read(&self.file_for(name)?).map(Rc::from),
         }
     }

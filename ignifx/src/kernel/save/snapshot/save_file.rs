@@ -1,12 +1,15 @@
 //! The file of a save game: a header, and sections that are checked and read one by one.
 
 use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::container::{Container, HEADER};
-use crate::capture::{Data, save_by_serde};
+use crate::capture::{Data, load_by_serde, save_by_serde};
+use crate::platform::files;
 use crate::{Code, Error, Result};
 
 pub(super) const SAVE_GAME: Container =
@@ -16,6 +19,7 @@ pub(super) const SAVE_GAME: Container =
 pub(super) type Tag = [u8; 4];
 const LABEL: Tag = *b"LABL";
 pub(super) const GAME: Tag = *b"GAME";
+pub(super) const RESOURCE: Tag = *b"RSRC";
 
 const SECTION_HEADER: usize = 32;
 /// A list of slots reads every label.
@@ -30,7 +34,7 @@ const MESSAGE_PACK: u32 = 0;
 pub(super) struct Label {
     /// The slot's, as it was typed.
     pub name: Option<String>,
-    /// Seconds and nanoseconds since 1970. Only slots have one, so equal games give equal bytes.
+    /// Seconds and nanoseconds since 1970. A plain save has none, so equal games give equal bytes.
     pub time: Option<(u64, u32)>,
     pub game: Option<String>,
     /// The `schema_version` of each type in the file that is past its first.
@@ -79,7 +83,34 @@ pub(super) fn decode(file: &[u8], tag: Tag) -> Result<Data> {
         .read()
 }
 
-/// The sections of a whole file, if every checksum holds.
+/// The start of a file of `size` bytes, up to the end of its label.
+pub(super) fn read_label(path: &Path, size: u64) -> Result<Vec<u8>> {
+    let mut file = files::open(path).map_err(|cause| SAVE_GAME.unreadable(cause))?;
+    let mut read = |count: usize, bytes: &mut Vec<u8>| {
+        let read = file.by_ref().take(count as u64).read_to_end(bytes);
+        read.map_err(|cause| SAVE_GAME.unreadable(cause))
+    };
+    let mut bytes = Vec::new();
+    read(HEADER + SECTION_HEADER, &mut bytes)?;
+    let header = SAVE_GAME.header(&bytes)?;
+    SAVE_GAME.check_length(&header, size)?;
+    if header.version > 1 {
+        read(stored_length(&bytes[HEADER..]).unwrap_or(0).min(MAX_LABEL), &mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// The label of a file, or of its start. That of version 1 is empty.
+pub(super) fn label(file: &[u8]) -> Result<Label> {
+    if SAVE_GAME.header(file)?.version == 1 {
+        return Ok(Label::default());
+    }
+    let first = Some(Section::take(&mut &file[HEADER..])?).filter(|it| it.tag == LABEL);
+    let label = first.ok_or_else(|| SAVE_GAME.damaged("it has no label"))?.read()?;
+    load_by_serde(&label).map_err(|error| SAVE_GAME.damaged(error.message()))
+}
+
+/// The sections of a whole file, if every checksum holds and this build can decode its body.
 pub(super) fn check(file: &[u8]) -> Result<Vec<Section<'_>>> {
     let header = SAVE_GAME.header(file)?;
     if header.version == 1 {
@@ -88,7 +119,11 @@ pub(super) fn check(file: &[u8]) -> Result<Vec<Section<'_>>> {
     SAVE_GAME.check_length(&header, file.len() as u64)?;
     let (mut rest, mut sections) = (&file[HEADER..], Vec::new());
     while !rest.is_empty() {
-        sections.push(Section::take(&mut rest)?);
+        let section = Section::take(&mut rest)?;
+        if [GAME, RESOURCE].contains(&section.tag) {
+            section.check_codec()?;
+        }
+        sections.push(section);
     }
     Ok(sections)
 }

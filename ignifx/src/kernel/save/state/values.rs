@@ -111,6 +111,20 @@ impl Capture for AnyValue {
     }
 }
 
+impl TypeInfo {
+    /// Refuses a later `schema_version` than this build's.
+    pub(in crate::kernel) fn check_saved_version(&self, version: u32) -> Result {
+        if version <= self.schema_version {
+            return Ok(());
+        }
+        let message = format!(
+            "the save has version {version} of {}, and this build only knows {}; update the game",
+            self.name, self.schema_version
+        );
+        Err(Error::new(Code::SAVE_TOO_NEW, message))
+    }
+}
+
 /// `fields` as the type's present `schema_version` has them, if that is not how they are already.
 pub(super) fn migrate(
     info: &TypeInfo,
@@ -118,12 +132,8 @@ pub(super) fn migrate(
     fields: &Data,
     tolerance: Tolerance,
 ) -> Result<Option<Data>> {
-    if version > info.schema_version && !tolerance.takes_newer {
-        let message = format!(
-            "the save has version {version} of {}, and this build only knows {}; update the game",
-            info.name, info.schema_version
-        );
-        return Err(Error::new(Code::SAVE_TOO_NEW, message));
+    if !tolerance.takes_newer {
+        info.check_saved_version(version)?;
     }
     let Some(migrate) = info.migrate.filter(|_| version < info.schema_version) else {
         return Ok(None);

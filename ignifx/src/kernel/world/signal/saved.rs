@@ -51,9 +51,21 @@ impl<T: 'static> Capture for Source<T> {
     }
 }
 
-// One that is not the game's does not outlive the process, so it is saved as none.
-capture_as! {
-    Connection => u64: |it| if it.side == 0 { it.game } else { 0 }, |game| Self { game, side: 0 };
+/// One that is not the game's does not outlive the process, so it is saved as none.
+impl Capture for Connection {
+    #[inline]
+    fn copy(&self) -> Result<Self> {
+        Ok(*self)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        (if self.side == 0 { self.game } else { 0 }).save(saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        let game = u64::load(data, loader)?;
+        Ok(if loader.is_detached() { Self::default() } else { Self { game, side: 0 } })
+    }
 }
 
 /// A connection of the game's, to a function with a name.

@@ -39,6 +39,15 @@ impl SurvivingSignals {
         self.0.save(saver)
     }
 
+    /// Has the saved `fields` load with the signals that `resource` has in the same places, so that
+    /// what is connected to those stays so when they replace it.
+    pub fn keep(resource: &AnyValue, fields: &mut Data, loader: &mut Loader) -> Result {
+        let (own, mut saver) = fields_of(resource, true, loader.world)?;
+        keep_signals(&mut saver, loader);
+        take_signals(fields, Some(&own));
+        Ok(())
+    }
+
     /// Comes before anything else is loaded.
     pub fn rejoin(data: &Data, loader: &mut Loader) -> Result {
         let world = loader.world;
@@ -92,6 +101,40 @@ impl Placed<Signal> {
         landed.unwrap_or_default().iter().any(|it| {
             it.place == self.place && Rc::ptr_eq(it.signal.identity(), self.signal.identity())
         })
+    }
+}
+
+/// Puts the signals of `own` in `data`, where any others become unused.
+fn take_signals(data: &mut Data, own: Option<&Data>) {
+    let is_signal = |data: &Data| data.untag(SIGNAL).is_some();
+    if is_signal(data) {
+        let unused = || Data::tagged(SIGNAL, Data::Null);
+        *data = own.filter(|it| is_signal(it)).map_or_else(unused, Data::clone);
+        return;
+    }
+    match data {
+        Data::List(items) => {
+            let own = own.and_then(|it| it.items().ok()).unwrap_or_default();
+            items.iter_mut().enumerate().for_each(|(at, it)| take_signals(it, own.get(at)));
+        }
+        Data::Record(fields) => {
+            fields
+                .iter_mut()
+                .for_each(|(key, it)| take_signals(it, own.and_then(|it| it.get(key))));
+            // Those that the type has gained since the save.
+            let Some(Data::Record(own)) = own else { return };
+            for field in own.iter().filter(|it| is_signal(&it.1)) {
+                if fields.iter().all(|it| it.0 != field.0) {
+                    fields.push(field.clone());
+                }
+            }
+        }
+        Data::Map(entries) => {
+            let own = if let Some(Data::Map(own)) = own { &own[..] } else { &[] };
+            let own = std::collections::BTreeMap::from_iter(own.iter().map(|it| (&it.0, &it.1)));
+            entries.iter_mut().for_each(|(key, it)| take_signals(it, own.get(&*key).copied()));
+        }
+        _ => {}
     }
 }
 

@@ -16,7 +16,9 @@
 pub mod address;
 mod callbacks;
 pub mod const_json;
+pub mod data;
 mod fmt;
+mod integer;
 pub mod json;
 pub mod limits;
 mod problem;
@@ -25,7 +27,8 @@ pub mod scene;
 mod source;
 mod type_id;
 
-pub use fmt::fmt;
+pub use fmt::{fmt, fmt_data};
+pub use integer::Integer;
 pub use json::{Comments, Data, Json, Node, View};
 pub use problem::{Problem, Problems, Severity, code, did_you_mean, nearest};
 pub use source::{Source, Span};

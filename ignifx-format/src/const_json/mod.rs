@@ -24,14 +24,17 @@ pub enum Link<Text> {
     Component(u32, Text),
     /// An asset that is neither a scene nor a prefab, and its address.
     NoScene(Text),
+    /// Any other file, and its address.
+    File(Text),
 }
 
 #[derive(Clone, Copy)]
 enum Section {
-    /// A string's text, or a number as an `f64` and then as an `f32`.
+    /// A string's text, or a number as an `f64`, as an `f32` and as it is written.
     Payload,
     Parts,
     Sample,
+    Repeats,
     Key,
     Link,
     Place,
@@ -56,6 +59,7 @@ mod form {
     pub const LIST: usize = 5;
     pub const OBJECT: usize = 6;
     pub const ABSENT: usize = 7;
+    pub const ANY_TEXT: usize = 8;
 }
 
 /// One encoded value.
@@ -118,8 +122,12 @@ impl<'a> ConstValue<'a> {
     }
 
     const fn text(self, section: Section) -> &'a str {
+        self.text_after(section, 0)
+    }
+
+    const fn text_after(self, section: Section, skipped: usize) -> &'a str {
         let Parts { bytes, next, end } = self.section(section);
-        match str::from_utf8(bytes.split_at(end).0.split_at(next).1) {
+        match str::from_utf8(bytes.split_at(end).0.split_at(next + skipped).1) {
             Ok(text) => text,
             Err(_) => "",
         }
@@ -130,6 +138,11 @@ impl<'a> ConstValue<'a> {
         self.bytes[self.at] as usize == form::ABSENT
     }
 
+    /// Whether it is a string that stands, in a sample, for others of any spelling.
+    pub const fn stands_for_any_text(self) -> bool {
+        self.bytes[self.at] as usize == form::ANY_TEXT
+    }
+
     /// Its items or members.
     pub const fn parts(self) -> Parts<'a> {
         self.section(Section::Parts)
@@ -138,6 +151,19 @@ impl<'a> ConstValue<'a> {
     /// A few of a list's items, chosen so that a field which accepts these accepts the rest.
     pub const fn sample(self) -> Parts<'a> {
         self.section(Section::Sample)
+    }
+
+    /// The items of a list that are the same as an earlier one.
+    pub const fn repeats(self) -> Parts<'a> {
+        self.section(Section::Repeats)
+    }
+
+    /// A number as it is written.
+    pub const fn digits(self) -> Option<&'a str> {
+        match self.bytes[self.at] as usize {
+            form::NUMBER => Some(self.text_after(Section::Payload, 12)),
+            _ => None,
+        }
     }
 
     /// As [`Node::literal`](crate::Node::literal), or with `narrow` as
@@ -153,7 +179,7 @@ impl<'a> ConstValue<'a> {
                     }
                 })
             }
-            form::TEXT => Literal::Text(self.text(Section::Payload)),
+            form::TEXT | form::ANY_TEXT => Literal::Text(self.text(Section::Payload)),
             form::FALSE => Literal::Bool(false),
             form::TRUE => Literal::Bool(true),
             form::LIST => Literal::List(&[]),
@@ -197,7 +223,8 @@ impl<'a> ConstValue<'a> {
             0 => Link::Valid,
             1 => Link::Broken(number as u16, self.text(Section::Link)),
             2 => Link::Component(number as u32, self.text(Section::Link)),
-            _ => Link::NoScene(self.text(Section::Link)),
+            3 => Link::NoScene(self.text(Section::Link)),
+            _ => Link::File(self.text(Section::Link)),
         }
     }
 

@@ -34,6 +34,7 @@ pub fn build(mut lowering: Lowering) -> syn::Result<Built> {
     let facts = lowering.graph.analyse(lowering.locals.len());
     let (maybe_moves, stored, stored_unless_moved) = Default::default();
     let mut filler = Filler { lowering, facts, numbers, maybe_moves, stored, stored_unless_moved };
+    filler.add_copiers();
     filler.classify_maybe_moves();
     let arms = Vec::from_iter((0..filler.numbers.len()).filter_map(|arm| filler.dispatched(arm)));
     filler.run_checks();
@@ -97,7 +98,7 @@ impl Filler<'_> {
         for local in 0..self.lowering.locals.len() {
             let Local { name, retention, maybe_moved_by, .. } = &self.lowering.locals[local];
             if let (Retention::ByType(_), Some(hint)) = (retention, *maybe_moved_by) {
-                let (at, slot) = (syntax::ends(name), self.slot(local));
+                let (at, slot) = (syntax::ends(name), self.typed(local));
                 self.maybe_moves.insert(local, self.lowering.classes.add_for(at, hint, Some(slot)));
             }
         }
@@ -155,7 +156,7 @@ impl Filler<'_> {
         let linked = if sections::is_long(arms) { locals.len() } else { count };
         let links = locals.iter().take(linked).enumerate().filter_map(|(id, local)| {
             let Retention::ByType(class) = &local.retention else { return None };
-            let slot = self.slot(id);
+            let slot = self.typed(id);
             Some(quote!(#class.link_slot(&#slot);))
         });
         let (declarations, checks, probes) =
@@ -178,7 +179,7 @@ impl Filler<'_> {
             // The lints that the lowering itself would trip, at the user's tokens.
             #[allow(unreachable_code, clippy::diverging_sub_expression, clippy::unit_arg)]
             #[allow(clippy::no_effect_underscore_binding, clippy::used_underscore_binding)]
-            #[allow(clippy::semicolon_if_nothing_returned)]
+            #[allow(clippy::semicolon_if_nothing_returned, clippy::redundant_closure)]
             #[allow(unused_braces, clippy::redundant_locals, clippy::needless_late_init)]
             let __parts = __ignifx::parts::<#host, #output, #exit, _, _, _>(
                 #slots,

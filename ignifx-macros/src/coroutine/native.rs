@@ -76,7 +76,8 @@ impl Lowering<'_> {
             Expr::Return(exit) => {
                 exit.expr.iter_mut().for_each(|value| self.value(value));
                 if self.captures.is_none() && self.declaration.exit != Exit::Unit {
-                    let value = exit.expr.take().map_or(quote!(()), ToTokens::into_token_stream);
+                    let none = || self.declaration.no_value(exit.return_token.span);
+                    let value = exit.expr.take().map_or_else(none, ToTokens::into_token_stream);
                     exit.expr = Some(Box::new(Expr::Verbatim(self.returned(value))));
                 }
                 self.diverge();
@@ -133,7 +134,9 @@ impl Lowering<'_> {
     }
 
     fn path(&mut self, expr: &mut Expr, how: Use) {
-        if let Some(name) = syntax::name(expr) {
+        if let Some(closure) = syntax::name(expr).and_then(|name| self.written_out(name)) {
+            *expr = Expr::Verbatim(closure);
+        } else if let Some(name) = syntax::name(expr) {
             self.note_name(name, how);
         }
         if self.is_lent(expr)
@@ -165,6 +168,11 @@ impl Lowering<'_> {
         let Expr::MethodCall(call) = expr else { return };
         let ExprMethodCall { receiver, method, args, .. } = call;
         let (hint, name) = (Hint::of_method(method), method.to_string());
+        if let ("push" | "push_back" | "insert" | "extend", Some(item)) =
+            (name.as_str(), args.last())
+        {
+            self.note_contents(self.local_of(receiver), item);
+        }
         let is_conversion = name == "into" || name == "try_into";
         let local = self.local_of(receiver).filter(|_| self.captures.is_none() && !self.uncertain);
         let is_named_so = name.starts_with("into_") && args.is_empty();
@@ -219,6 +227,7 @@ impl Lowering<'_> {
 
     fn assignment(&mut self, expr: &mut Expr) {
         let Expr::Assign(assign) = expr else { return };
+        self.note_contents(self.local_of(&assign.left), &assign.right);
         if syntax::is_place(&assign.left) {
             self.value(&mut assign.right);
         } else {

@@ -3,16 +3,16 @@
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::visit::Visit;
 use syn::{
-    Attribute, Block, Expr, ExprClosure, FnArg, Pat, PatType, ReceiverKind, ReturnType, Safety,
+    Attribute, Block, ExprClosure, FnArg, Pat, PatType, ReceiverKind, ReturnType, Safety,
     Signature, Token, Type, Visibility, parse_quote,
 };
 
+use super::borrows::arguments::BorrowedArgument;
 use super::errors::{self, ErrorKind};
 use super::machine::Built;
 use super::naming::{self, SaveAttributes};
-use super::{recursion, syntax};
+use super::{editor, recursion, syntax};
 use crate::diagnostic::message;
 use crate::siblings::Sibling;
 
@@ -40,13 +40,20 @@ impl Lent {
 }
 
 enum Form {
-    Named { attrs: Vec<Attribute>, visibility: Visibility, signature: Box<Signature> },
-    Closure { capture: Option<Token![move]> },
+    Named {
+        attrs: Vec<Attribute>,
+        visibility: Visibility,
+        signature: Box<Signature>,
+        has_body: bool,
+    },
+    Closure {
+        capture: Option<Token![move]>,
+    },
 }
 
 pub struct Declaration {
     form: Form,
-    krate: TokenStream,
+    pub krate: TokenStream,
     /// Of its name, or of the start of the closure.
     pub span: Span,
     pub save_attrs: SaveAttributes,
@@ -58,8 +65,11 @@ pub struct Declaration {
     recursive_calls: Vec<Ident>,
     /// The arguments: what the caller's value is bound to, and the user's pattern for it.
     pub arguments: Vec<(Ident, PatType)>,
+    pub borrowed: Vec<BorrowedArgument>,
     pub output: Type,
     pub exit: Exit,
+    /// The body as it was written, which may not parse.
+    pub source: TokenStream,
     body: Option<syn::Result<Block>>,
     errors: Vec<syn::Error>,
 }
@@ -71,13 +81,14 @@ impl Declaration {
 
     fn read(krate: TokenStream, input: ParseStream) -> syn::Result<Self> {
         let (mut attrs, mut errors) = (input.call(Attribute::parse_outer)?, Vec::new());
-        let save_attrs = SaveAttributes::take(&mut attrs, &mut errors);
+        let mut save_attrs = SaveAttributes::take(&mut attrs, &mut errors);
         let recursive_calls = recursion::take_markers(&mut attrs);
         let (span, tokens) = (input.span(), input.cursor().token_stream());
+        save_attrs.note_source(&attrs, tokens.clone());
         let mut this = if input.peek(Token![|]) || input.peek(Token![move]) {
             let message = "the only attribute of a coroutine closure is `#[transient]`";
             errors.extend(attrs.first().map(|attr| ErrorKind::SIGNATURE.at(attr, message)));
-            Self::closure(krate, input.parse()?)
+            Self::closure(krate, editor::split_closure(input)?)
         } else {
             Self::named(krate, attrs, input)?
         };
@@ -104,8 +115,10 @@ impl Declaration {
             siblings: Vec::new(),
             recursive_calls: Vec::new(),
             arguments: Vec::new(),
+            borrowed: Vec::new(),
             output: parse_quote!(()),
             exit: Exit::Unit,
+            source: TokenStream::new(),
             body: Some(body),
             errors: Vec::new(),
         }
@@ -120,14 +133,20 @@ impl Declaration {
             ));
         }
         let signature: Signature = input.parse()?;
+        let has_body = !input.peek(Token![;]);
         // The body is parsed apart, so that a syntax error in it leaves the function declared.
         let body = match input.parse()? {
             TokenTree::Group(body) if body.delimiter() != Delimiter::Parenthesis => body,
+            TokenTree::Punct(end) if end.as_char() == ';' => {
+                proc_macro2::Group::new(Delimiter::Brace, TokenStream::new())
+            }
             other => return Err(ErrorKind::SIGNATURE.at(other, "expected the coroutine's body")),
         };
         let rest: TokenStream = input.parse()?;
-        let form = Form::Named { attrs, visibility, signature: Box::new(signature.clone()) };
-        let mut this = Self::new(form, krate, syn::parse2(body.into_token_stream()));
+        let form =
+            Form::Named { attrs, visibility, signature: Box::new(signature.clone()), has_body };
+        let mut this = Self::new(form, krate, syn::parse2(body.to_token_stream()));
+        this.source = body.into_token_stream();
         if let Some(extra) = rest.into_iter().next() {
             this.refuse(extra, "expected another `fn`; a `coroutine!` holds nothing else");
         }
@@ -154,13 +173,10 @@ impl Declaration {
         Ok(this)
     }
 
-    fn closure(krate: TokenStream, closure: ExprClosure) -> Self {
-        let ExprClosure { capture, inputs, output, body, .. } = closure;
-        let body = match *body {
-            Expr::Block(block) if block.label.is_none() => block.block,
-            other => syntax::block_of(other),
-        };
-        let mut this = Self::new(Form::Closure { capture }, krate.clone(), Ok(body));
+    fn closure(krate: TokenStream, (closure, source): (ExprClosure, TokenStream)) -> Self {
+        let ExprClosure { capture, inputs, output, .. } = closure;
+        let body = editor::closure_body(source.clone());
+        let mut this = Self { source, ..Self::new(Form::Closure { capture }, krate.clone(), body) };
         let count = inputs.len();
         for (position, pattern) in inputs.into_iter().enumerate() {
             this.add_parameter(match pattern {
@@ -202,7 +218,7 @@ impl Declaration {
         }
     }
 
-    fn add_parameter(&mut self, parameter: PatType) {
+    fn add_parameter(&mut self, mut parameter: PatType) {
         if let Some(cfg) = syntax::cfg(&parameter.attrs) {
             let message =
                 "`#[cfg]` cannot remove a coroutine's parameter; put it on the whole `fn`";
@@ -236,13 +252,8 @@ impl Declaration {
         if let Some(sibling) = Sibling::of(&parameter).filter(|sibling| sibling.is_mutable) {
             return self.add_sibling(sibling, &parameter.ty);
         }
-        let mut borrows = Borrows(None);
-        borrows.visit_type(&parameter.ty);
-        if let Some(borrow) = borrows.0 {
-            let message = "a coroutine outlives its caller, so an argument cannot borrow; \
-                           take an owned value, or a `&'static` reference";
-            self.errors.push(ErrorKind::BORROW.at(borrow, message));
-        }
+        let refusal = self.copy_if_borrowed(&mut parameter).err();
+        self.errors.extend(refusal);
         let name = match &*parameter.pat {
             Pat::Ident(pattern) => pattern.ident.clone(),
             _ => Ident::new(&format!("argument{}", self.arguments.len()), Span::call_site()),
@@ -283,7 +294,7 @@ impl Declaration {
     pub fn take_body(&mut self) -> syn::Result<Block> {
         let body = self.body.take().unwrap_or_else(|| Ok(parse_quote!({})));
         errors::combine(self.errors.drain(..).chain(body.as_ref().err().cloned()))?;
-        body
+        body.map(|body| self.mark_sites(body))
     }
 
     pub fn name(&self) -> String {
@@ -294,14 +305,14 @@ impl Declaration {
     }
 
     pub fn is_closure(&self) -> bool {
-        matches!(self.form, Form::Closure { .. })
+        matches!(self.form, Form::Closure { .. }) && self.saving != naming::Form::Named
     }
 
     /// The `move` of the step closure, if it has one.
     pub fn capture(&self) -> TokenStream {
         match &self.form {
-            Form::Named { .. } => quote!(move),
-            Form::Closure { capture } => capture.to_token_stream(),
+            Form::Closure { capture } if self.is_closure() => capture.to_token_stream(),
+            _ => quote!(move),
         }
     }
 
@@ -316,7 +327,7 @@ impl Declaration {
     }
 
     /// Stands in for the machine after a mistake.
-    fn stub(&self) -> TokenStream {
+    fn stub(&self, boxed: Option<TokenStream>) -> TokenStream {
         let host = self.host();
         let output = match self.output {
             Type::Infer(_) => quote!(()),
@@ -324,7 +335,7 @@ impl Declaration {
         };
         let names = self.arguments.iter().map(|(name, _)| name);
         let lent = self.script.iter().chain(&self.context).map(|lent| &lent.ty);
-        let mut stub = quote!(__ignifx::stub::<#host, #output>());
+        let mut stub = quote!(__ignifx::stub::<#host, #output>() #boxed);
         if self.saving == naming::Form::Transient {
             stub = quote!(__ignifx::transient(#stub));
         }
@@ -337,9 +348,16 @@ impl Declaration {
         let (krate, host, output) = (&self.krate, self.host(), &self.output);
         let saved = self.save_attrs.saved.as_ref();
         let guarantee = saved.map(|_| quote!(+ #krate::__private::coroutine::Guaranteed));
-        let mut result = quote! {
-            #krate::Coroutine<#host, #output, impl #krate::coroutine::Body<#host, #output> #guarantee>
+        let captured = match &self.form {
+            Form::Named { signature, .. } => self.captured_generics(&signature.generics),
+            Form::Closure { .. } => Some(quote!()),
         };
+        let body = captured.as_ref().map(
+            |captured| quote!(impl #krate::coroutine::Body<#host, #output> #guarantee #captured),
+        );
+        let mut result = quote!(#krate::Coroutine<#host, #output, #body>);
+        let (copies, boxed) = (self.copy_arguments(), body.is_none().then(|| quote!(.boxed())));
+        let has_failed = built.is_err();
         let statements = match built {
             Ok(Built { items, machine }) => {
                 let has_self = self
@@ -347,45 +365,34 @@ impl Declaration {
                     .as_ref()
                     .is_some_and(|it| syntax::type_name(it.referent()) == "Self");
                 let machine = recursion::box_calls(machine, &self.recursive_calls, has_self);
-                let registered = self.registered(&machine, &result);
-                quote!(#items #registered)
+                let registered = self.registered(&quote!(#machine #boxed), &result);
+                quote!(#items #copies #registered)
             }
-            Err(error) => [error.into_compile_error(), self.stub()].into_iter().collect(),
+            Err(error) => [error.into_compile_error(), self.stub(boxed)].into_iter().collect(),
         };
+        let statements = self.with_plain_copy(krate, &statements);
         let block = quote!({
             use #krate::__private::coroutine as __ignifx;
             #statements
         });
-        let Form::Named { attrs, visibility, signature } = &self.form else { return block };
+        let Form::Named { attrs, visibility, signature, has_body } = &self.form else {
+            return block;
+        };
+        let block = if *has_body || has_failed { block } else { quote!(;) };
         if self.saving == naming::Form::Transient {
             result = quote!(#krate::coroutine::WithOptions<#result>);
         }
         let Signature { fn_token, ident, generics, .. } = &**signature;
-        let bounds = &generics.where_clause;
-        let parameters = self.arguments.iter().map(|(name, PatType { ty, .. })| quote!(#name: #ty));
+        let parameters = self.arguments.iter().enumerate().map(|(position, (name, _))| {
+            let ty = self.written_type(position);
+            quote!(#name: #ty)
+        });
+        let bounds = self.bounds(generics);
         quote! {
             #(#attrs)*
             // It is written as a method.
             #[allow(clippy::self_named_constructors)]
             #visibility #fn_token #ident #generics(#(#parameters),*) -> #result #bounds #block
-        }
-    }
-}
-
-/// Finds a reference type that is not `'static`.
-struct Borrows(Option<TokenStream>);
-
-impl Visit<'_> for Borrows {
-    fn visit_type(&mut self, ty: &Type) {
-        match ty {
-            Type::Reference(reference)
-                if reference.lifetime.as_ref().is_none_or(|name| name.ident != "static") =>
-            {
-                self.0 = Some(ty.to_token_stream());
-            }
-            // The references in `fn(&T)` and `impl Fn(&T)` belong to each call.
-            Type::FnPtr(_) | Type::ImplTrait(_) | Type::TraitObject(_) => {}
-            _ => syn::visit::visit_type(self, ty),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! What `#[component]` and the other attributes generate for a struct.
 
+pub(crate) mod data;
 mod expand;
+mod foreign;
 mod ids;
 pub(crate) mod requires;
 mod settings;
@@ -33,6 +35,7 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
     let settings = Settings::parse(role, args, &input, &mut errors);
     let fields = struct_fields(role, &input, &mut errors).unwrap_or(&Fields::Unit);
+    foreign::check(&input.attrs, fields, &mut errors);
     let owner = if role == Role::Resource { Owner::Resource } else { Owner::Component };
     let body = Struct::parse(&input, fields, owner, &mut errors);
 

@@ -126,7 +126,7 @@ impl TypeInfo {
 }
 
 /// `fields` as the type's present `schema_version` has them, if that is not how they are already.
-pub(super) fn migrate(
+pub(in crate::kernel) fn migrate(
     info: &TypeInfo,
     version: u32,
     fields: &Data,

@@ -1,0 +1,12 @@
+use ignifx::prelude::*;
+
+trait Opens {
+    coroutine!(
+        #[saved]
+        fn open(&mut self) {
+            yield;
+        }
+    );
+}
+
+fn main() {}

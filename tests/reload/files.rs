@@ -118,22 +118,53 @@ fn a_scene_with_no_file_or_a_bad_one_stays_as_it_is() {
 }
 
 #[test]
-fn a_changed_prefab_reaches_all_that_nest_it_only_when_that_is_switched_on() {
-    for (builder, is_on) in [(App::builder(), false), (App::builder().reload_scenes(), true)] {
+fn a_changed_prefab_reaches_all_that_nest_it() {
+    for (builder, restarts) in [(App::builder(), false), (App::builder().reload_scenes(), true)] {
         let mut project = Project::new(builder);
         let path = project.folder.path().join("level.scene.json");
-        project.world().load_scene(path).unwrap();
+        let level = project.world().load_scene(path).unwrap();
         let cart = project.world().assets().load_now::<Prefab>("cart.prefab.json").unwrap();
-        project.world().instantiate(&cart).spawn().unwrap();
+        let elsewhere = project.world().default_scene();
+        project.world().instantiate(&cart).scene(elsewhere).spawn().unwrap();
         assert!(!project.world().reload_file("other.prefab.json").unwrap());
 
         project.write("wheel.prefab.json", json!([{ "uid": "w", "name": "Square" }]));
-        assert_eq!(project.world().reload_file("wheel.prefab.json").unwrap(), is_on);
+        assert!(project.world().reload_file("wheel.prefab.json").unwrap());
         run(&mut project.app, 1);
         project.world().instantiate(&cart).spawn().unwrap();
-        let counts = [project.count_named("Round"), project.count_named("Square")];
-        assert_eq!(counts, if is_on { [0, 2] } else { [3, 0] });
+        assert_eq!([project.count_named("Round"), project.count_named("Square")], [0, 3]);
+        assert_eq!(project.world().active_scene() != level, restarts);
     }
+}
+
+#[test]
+fn an_edit_is_merged_into_the_running_game() {
+    let mut project = Project::new(App::builder().keep_history(1.0));
+    project.world().load_scene("level.scene.json").unwrap();
+    project.world().subscribe(|_: &mut World, it: &ignifx::reload::Report| {
+        let warnings = Vec::from_iter(it.warnings.iter().map(|it| it.code().number()));
+        note(format!("{:?} {} {warnings:?}", it.kind, it.instances));
+    });
+    run(&mut project.app, 2);
+    let edit = |project: &mut Project, speed| {
+        project.write_level(speed);
+        take_notes();
+        assert!(project.world().reload_file("level.scene.json").unwrap());
+        take_notes()
+    };
+    assert_eq!(edit(&mut project, 2.0), ["Merge 1 []"]);
+    assert_eq!(project.world().history_len(), 0);
+    run(&mut project.app, 1);
+    assert_eq!(project.world().single::<Mover>().unwrap().travelled, 4.0);
+
+    project.world().single_mut::<Mover>().unwrap().speed = 7.0;
+    assert_eq!(edit(&mut project, 3.0), ["Merge 0 [2813]"]);
+    assert_eq!(project.speeds(), [7.0]);
+
+    std::fs::write(project.folder.path().join("level.scene.json"), "{").unwrap();
+    assert!(project.world().reload_file("level.scene.json").unwrap());
+    let notes = take_notes();
+    assert!(notes.len() == 1 && notes[0].contains("the last good version stays"), "{notes:?}");
 }
 
 #[test]

@@ -20,6 +20,7 @@ mod history;
 mod identity;
 mod input;
 mod lifecycle;
+mod merging;
 mod obstacles;
 mod old_parts;
 #[cfg(feature = "physics")]

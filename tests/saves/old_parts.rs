@@ -90,3 +90,17 @@ fn a_build_without_physics_takes_the_rest_of_that_fixture_if_it_may() {
     step(&mut app);
     assert!(app.world().find_by_name("Ball").is_some());
 }
+
+#[test]
+fn a_level_is_merged_against_the_base_in_its_fixture() {
+    use crate::merging::{Game, Guard, guard, named};
+
+    let game = Game::new();
+    game.level(serde_json::json!([guard("a", serde_json::json!({ "speed": 2 }))]));
+    let mut app = game.builder().keep_history(1.0).scene("level.scene.json").build().unwrap();
+    step(&mut app);
+    let save = written_like("levels-1.save", &app.save_to_bytes().unwrap());
+    game.level(serde_json::json!([guard("a", serde_json::json!({ "speed": 3 }))]));
+    let (app, _) = game.load(&save);
+    assert_eq!(app.world().get::<Guard>(named(&app, "a")).unwrap().speed, 3.0);
+}

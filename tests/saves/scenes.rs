@@ -93,7 +93,9 @@ fn a_save_does_not_depend_on_its_scene_files_staying_as_they_were() {
     run(&mut app, 4);
     fs::remove_file(folder.path().join("dock.scene.json")).unwrap();
     fs::write(folder.path().join("crate.prefab.json"), CRATE.replace("Lid", "Top")).unwrap();
-    let other = reloaded(&mut app, harbour(folder.path()));
+    let mut other = harbour(folder.path()).build().unwrap();
+    let policy = ignifx::snapshot::LoadPolicy::default().keep_saved_scenes();
+    assert_eq!(other.load_from_bytes(&app.save_to_bytes().unwrap(), policy).unwrap().changes, []);
     assert_eq!(text(&other), text(&app));
     let (world, scene) = (other.world(), other.world().active_scene());
     assert_eq!(world.scene_address(scene), Some("dock.scene.json"));

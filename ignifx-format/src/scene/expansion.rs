@@ -36,7 +36,7 @@ pub struct Scope<'a> {
     /// For each override of the instance, what it reached.
     pub applied: Vec<Option<Applied>>,
     /// For each entity entry: what it became, and the scope of its instance.
-    pub(super) entities: Vec<(Option<u32>, Option<u32>)>,
+    pub entities: Vec<(Option<u32>, Option<u32>)>,
     /// For each component entry: what it became.
     pub(super) components: Vec<Option<u32>>,
 }

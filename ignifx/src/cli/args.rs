@@ -61,6 +61,9 @@ pub(super) struct Policy {
     /// Give a field its default if its saved value does not fit, instead of failing
     #[arg(long, requires = "load_game")]
     reset_mismatched: bool,
+    /// Leave levels and prefab instances as they were saved, instead of merging their files' edits
+    #[arg(long, requires = "load_game")]
+    keep_saved_scenes: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -76,6 +79,7 @@ impl Policy {
             Some(OnChange::Restart) | None => ChangedCoroutines::Restart,
         });
         let policy = if self.drop_unknown { policy.drop_unknown() } else { policy };
+        let policy = if self.keep_saved_scenes { policy.keep_saved_scenes() } else { policy };
         if self.reset_mismatched { policy.reset_mismatched() } else { policy }
     }
 }

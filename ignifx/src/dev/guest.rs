@@ -77,8 +77,6 @@ impl Guest {
                 tracing::info!(target: "ignifx", "{address} has changed");
             } else if !reload::is_scene_file(world, &address) {
                 unreloaded.push(Unreloaded::Unused(address));
-            } else if !reload::reloads_scenes(world) {
-                tracing::info!(target: "ignifx", "{address} has changed; --reload-scenes would reload it");
             }
         }
         Ok(unreloaded)

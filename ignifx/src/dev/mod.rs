@@ -29,7 +29,7 @@ pub(crate) struct Options {
     /// Run with no window, in real time
     #[arg(long)]
     headless: bool,
-    /// Also reload a scene or prefab when its file changes
+    /// Build a scene afresh when one of its files changes, instead of merging the edit
     #[arg(long)]
     reload_scenes: bool,
     /// Keep components of unknown types as inert data, instead of failing

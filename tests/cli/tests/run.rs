@@ -211,6 +211,15 @@ fn flags_choose_what_a_load_does_about_changes_since_the_save() {
     load("yield\x01", "yield\x02", 0, "").says("starts over");
     load("yield\x01", "yield\x02", 0, "--changed-coroutines drop").says("has ended");
     shell.expect(2, "--headless --drop-unknown");
+
+    let level = fs::read_to_string(shell.path("a.scene.json")).unwrap();
+    shell.write("a.scene.json", level.replacen("\"entities\": [", "\"entities\": [{\"name\": \"Well\"},", 1));
+    let load = "--load-game slot.save --headless --frames 1 --save-scene out.scene.json";
+    for (flag, is_merged) in [("", true), ("--keep-saved-scenes", false)] {
+        shell.expect(0, &format!("{load} {flag}"));
+        let saved = fs::read_to_string(shell.path("out.scene.json")).unwrap();
+        assert_eq!(saved.contains("Well"), is_merged);
+    }
 }
 
 #[test]

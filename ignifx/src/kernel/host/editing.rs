@@ -51,5 +51,7 @@ pub fn load_asset(world: &World, address: &str, kind: &AssetKind) -> Result<AnyA
 /// # Errors
 /// As `save_scene`.
 pub fn save_scene(world: &World, scene: Scene, path: &Path) -> Result {
-    atomic::write(path, world.text_to_save(scene, path, SaveOptions::new())?.as_bytes())
+    atomic::write(path, world.text_to_save(scene, path, SaveOptions::new())?.as_bytes())?;
+    world.note_scene_written(scene, path);
+    Ok(())
 }

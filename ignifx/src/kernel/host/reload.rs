@@ -13,8 +13,3 @@ pub use crate::kernel::save::state::SavedGame;
 pub fn is_scene_file(world: &World, address: &str) -> bool {
     world.assets().type_name_for(address) == Some(crate::scene::Prefab::NAME)
 }
-
-/// Whether the app was built with [`reload_scenes`](crate::AppBuilder::reload_scenes).
-pub fn reloads_scenes(world: &World) -> bool {
-    world.scene_state.reloads
-}

@@ -165,5 +165,7 @@ pub fn commit(world: &mut World, mut prepared: Prepared, later: Option<SavedGame
     let names = recreated.map(|it| format!(", {} recreated", world.kinds[it.kind].info.name));
     let summary = format!("{patched} patched{}", String::from_iter(names));
     world.finish_reload(&decisions, report, start);
+    // The old build has refused any edit that needs the new one's types.
+    world.merge_edits(None);
     summary
 }

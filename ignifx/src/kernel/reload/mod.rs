@@ -22,7 +22,8 @@ pub struct Report {
     pub kind: ReportKind,
     /// The types that were replaced.
     pub type_ids: Vec<String>,
-    /// How many components were patched or recreated; for a scene, how many entities it has.
+    /// How many components were patched or recreated; for a scene, how many entities it has; for a
+    /// merge, how many values, entities and components it changed.
     pub instances: usize,
     /// What could not be kept, and why. The log has had these.
     pub warnings: Vec<Error>,
@@ -43,6 +44,8 @@ pub enum ReportKind {
     Recreate,
     /// A scene was built again from its file, and is now this one.
     Scene(Scene),
+    /// An edit to a scene or a prefab was merged into the running game.
+    Merge,
 }
 
 impl Report {

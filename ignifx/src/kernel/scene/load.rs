@@ -6,11 +6,11 @@ use ignifx_format::{Node, Problems, Severity};
 
 use super::plan::Plan;
 use super::problem::{Problem, log, with_problems};
-use super::state::{Build, PendingLoad, SceneRecord, TakenUids};
+use super::state::{Build, PendingLoad, SceneRecord};
 use super::{LoadOptions, SceneSource, read};
 use crate::assets::AnyAsset;
 use crate::kernel::world::{Call, Deferred};
-use crate::{Code, Error, Result, Scene, Subject, World};
+use crate::{Code, Error, Result, Scene, World};
 
 /// An event: a scene has been loaded, and its scripts have had `on_scene_loaded`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Capture)]
@@ -203,20 +203,14 @@ impl World {
             }
             self.remove_scene(scene);
         })?;
-        let entities =
-            plan.entities.iter().zip(&handles.entities).map(|(it, made)| (&it.uid, (*made).into()));
-        let components =
-            plan.components.iter().zip(&handles.components).filter(|(it, _)| it.kind.is_some());
-        let all = entities.chain(components.map(|(it, made)| (&it.uid, Subject::from(*made))));
-        let taken = self.adopt_uids(all.filter_map(|(uid, holder)| Some((holder, uid.clone()?))));
-        if !taken.is_empty() {
-            self.scene_state.taken_uids.insert(scene, Rc::new(TakenUids::new(taken)));
-        }
+        let taken = self.adopt_uids(plan.uids(&handles));
+        self.note_taken_uids(scene, taken);
+        self.set_base(scene, &plan, handles.clone());
         let entities = handles.entities.clone();
         if plan.needed_for_saving {
             self.record_origins(&Rc::new(Build { plan, handles }));
         } else {
-            // Frees the file before game code runs.
+            // Frees all but its text before game code runs.
             drop(plan);
         }
 
@@ -266,6 +260,7 @@ impl World {
         self.close_scene(scene);
         self.flush_destroys();
         self.scene_state.files.remove(&scene);
+        self.scene_state.levels.get_mut().remove(&scene);
         self.scene_state.taken_uids.remove(&scene);
         self.scene_state.pending.remove(&scene);
         self.sweep_origins(count.saturating_sub(self.entity_count()));

@@ -28,6 +28,7 @@ mod instantiate;
 mod json;
 mod layers;
 mod load;
+pub(super) mod merge;
 mod options;
 mod plan;
 mod prefab;

@@ -15,7 +15,7 @@ use crate::assets::{AnyAsset, LoadState};
 use crate::kernel::handle::{ComponentId, Entity, Handle};
 use crate::kernel::world::KindId;
 use crate::schema::{Reflect, Value};
-use crate::{Result, Transform, Uid};
+use crate::{Result, Subject, Transform, Uid};
 
 /// Entities and components have the same indices as in the expansion of `bundle`. So what only
 /// saving needs is not copied here, but looked up in `expanded`.
@@ -150,6 +150,16 @@ impl Plan {
             entities: vec![Entity(Handle::DANGLING); self.entities.len()].into(),
             components: vec![ComponentId(Handle::DANGLING); self.components.len()].into(),
         }
+    }
+
+    /// Each uid of the root file, with what has been built for it.
+    pub fn uids(&self, handles: &Handles) -> impl Iterator<Item = (Subject, Uid)> {
+        let entities = self.entities.iter().zip(&handles.entities);
+        let entities = entities.map(|(it, made)| (&it.uid, Subject::from(*made)));
+        let components = self.components.iter().zip(&handles.components);
+        let components = components.filter(|(it, _)| it.kind.is_some());
+        let all = entities.chain(components.map(|(it, made)| (&it.uid, Subject::from(*made))));
+        all.filter_map(|(uid, holder)| Some((holder, uid.clone()?)))
     }
 
     /// Gives `target`, which is at its defaults, the values of one component.

@@ -3,8 +3,8 @@
 use ignifx_format::address::fold;
 use ignifx_format::{Problems, Source};
 
+use super::LoadOptions;
 use super::source::gather;
-use super::{LoadOptions, SceneSource};
 use crate::platform::files::{read_document, real_path};
 use crate::{Code, Error, Result, Scene, World};
 
@@ -13,11 +13,7 @@ impl World {
     /// bad, nothing changes.
     pub(in crate::kernel) fn rebuild_scene(&mut self, old: Scene) -> Result<Scene> {
         self.check_scene_open(old)?;
-        let record = self.scene_state.files.get(&old);
-        let source = record.and_then(|record| {
-            let by_address = record.address.as_ref().map(SceneSource::address);
-            by_address.or(record.file.as_ref().map(SceneSource::file))
-        });
+        let source = self.scene_state.files.get(&old).and_then(|record| record.source());
         let source = source.ok_or_else(|| {
             let name = self.scene_name(old).unwrap_or_default();
             let message =

@@ -56,27 +56,40 @@ impl SceneSource {
 
     /// Reads the scene and its prefabs. `None` comes with at least one error.
     pub(super) fn read(&self, world: &World, problems: &mut Problems) -> Option<Bundle> {
-        let assets = world.assets();
-        let unreadable = |name: &str, error: Error| {
-            Problem::in_file(error.code().number(), name, error.message())
-        };
-        let source = match &self.0 {
+        match &self.0 {
+            Place::Asset(asset) => Some(problems.take(wait_for(asset, world))?.open(problems)),
+            _ => world.read_bundle(problems.take(self.read_text(world))?, problems),
+        }
+    }
+
+    /// Reads the scene's own file.
+    pub(super) fn read_text(&self, world: &World) -> Result<Arc<Source>, Problem> {
+        match &self.0 {
             Place::Text(source) => Ok(source.clone()),
             Place::File(path) => read_document(&world.scene_origin(path))
                 .and_then(|bytes| Source::decode(&path.display().to_string(), &bytes)),
-            Place::Address(address) => (assets.root().read(address))
-                .map_err(|error| unreadable(address, error))
+            Place::Address(address) => (world.assets().root().read(address))
+                .map_err(|error| unreadable(address, &error))
                 .and_then(|bytes| Source::decode(address, &bytes)),
-            Place::Asset(asset) => {
-                let prefab = assets.wait(asset).and_then(|()| asset.value());
-                let name = asset.address().unwrap_or("a scene");
-                let prefab = problems.take(prefab.map_err(|it| unreadable(name, it)))?;
-                return Some(prefab.open(problems));
-            }
-        };
-        let mut read =
-            |address: &str| assets.root().read(address).map_err(|it| it.message().to_owned());
-        gather(problems.take(source)?, &mut read, problems)
+            Place::Asset(asset) => Ok(wait_for(asset, world)?.bundle.root.json.source().clone()),
+        }
+    }
+}
+
+fn wait_for(asset: &Asset<Prefab>, world: &World) -> Result<Arc<Prefab>, Problem> {
+    let prefab = world.assets().wait(asset).and_then(|()| asset.value());
+    prefab.map_err(|error| unreadable(asset.address().unwrap_or("a scene"), &error))
+}
+
+fn unreadable(name: &str, error: &Error) -> Problem {
+    Problem::in_file(error.code().number(), name, error.message())
+}
+
+impl World {
+    /// Parses `root`, and the prefabs that it nests as they are under the asset root.
+    pub(super) fn read_bundle(&self, root: Arc<Source>, problems: &mut Problems) -> Option<Bundle> {
+        let files = self.assets().root();
+        gather(root, &mut |at| files.read(at).map_err(|it| it.message().to_owned()), problems)
     }
 }
 

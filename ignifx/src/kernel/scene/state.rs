@@ -1,5 +1,6 @@
 //! What a world remembers of the files that its entities came from.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Weak;
@@ -8,19 +9,22 @@ use ignifx_format::scene::keys;
 use ignifx_format::{Comments, Data, Json, Node, Problems};
 use rustc_hash::FxHashMap;
 
+use super::merge::Level;
 use super::plan::{Handles, Plan};
-use super::{LoadOptions, Prefab, Problem};
+use super::{LoadOptions, Prefab, Problem, SceneSource};
 use crate::assets::AnyAsset;
 use crate::{ComponentId, Entity, Scene, Subject, Uid, World};
 
 #[derive(Clone, Default)]
 pub(in crate::kernel) struct SceneState {
     pub(super) keep_unknown: bool,
-    /// Whether `reload_file` reloads scenes and prefabs.
+    /// Whether `reload_file` builds scenes afresh, rather than merging into them.
     pub reloads: bool,
     /// Loaded scenes that answer the next load of their address.
     pub(super) at_hand: Vec<Scene>,
     pub(super) files: BTreeMap<Scene, Rc<SceneRecord>>,
+    /// In a cell, since `save_scene` only borrows the world.
+    pub(super) levels: RefCell<BTreeMap<Scene, Rc<Level>>>,
     pub(super) taken_uids: BTreeMap<Scene, Rc<TakenUids>>,
     pub(super) pending: BTreeMap<Scene, PendingLoad>,
     /// The build that made each entity, by slot. An entry goes stale when its entity is destroyed.
@@ -76,6 +80,18 @@ impl SceneRecord {
         Self { address: None, file: None, header, warnings: Vec::new() }
     }
 
+    /// The same scene's, for another version of its file.
+    pub fn revised(&self, plan: &Plan, warnings: Vec<Problem>) -> Self {
+        let (address, file) = (self.address.clone(), self.file.clone());
+        Self { address, file, warnings, ..Self::of(plan.bundle.root.json.root()) }
+    }
+
+    /// Where its file is, if it has one.
+    pub fn source(&self) -> Option<SceneSource> {
+        let by_address = self.address.as_ref().map(SceneSource::address);
+        by_address.or(self.file.as_ref().map(SceneSource::file))
+    }
+
     /// One of the header's values.
     pub fn get(&self, key: &str) -> Option<Node<'_>> {
         self.header.as_ref()?.root().get(key)
@@ -119,6 +135,12 @@ pub(super) struct Origin<'w> {
 }
 
 impl World {
+    pub(super) fn note_taken_uids(&mut self, scene: Scene, taken: Vec<(Subject, Uid)>) {
+        if !taken.is_empty() {
+            self.scene_state.taken_uids.insert(scene, Rc::new(TakenUids::new(taken)));
+        }
+    }
+
     pub(super) fn file_origin(&self, entity: Entity) -> Option<Origin<'_>> {
         let (build, index) = self.scene_state.origins.get(entity.0.index as usize)?.as_ref()?;
         let index = *index as usize;

@@ -36,12 +36,31 @@ pub enum ChangeKind {
     CoroutineDropped,
     /// An asset that the save names could not be loaded, and its handles have failed.
     AssetFailed,
-    /// The history in the save cannot be read by this build, so a rewind does not reach as far.
+    /// The history in the save cannot be read by this build, or is from before an edit to a level
+    /// or prefab, so a rewind does not reach as far.
     HistoryDropped,
     /// Something was worked out afresh, so the game may not go on exactly as it would have.
     Rebuilt,
     /// A script that was disabled for failing has a fresh start.
     ScriptRevived,
+    /// A field or property still had the value of its old level or prefab, and takes the new one.
+    ValueUpdated,
+    /// A level or prefab has a new value for something that the game has changed, which stays.
+    ValueKept,
+    /// A level or prefab has gained an entity, which appears.
+    EntityAdded,
+    /// A level or prefab has lost an entity, which is destroyed.
+    EntityRemoved,
+    /// A level or prefab has lost an entity that the game has touched, which stays.
+    EntityKept,
+    /// An entity of a level or prefab has gained a component, which is added.
+    ComponentAdded,
+    /// An entity of a level or prefab has lost a component, which is destroyed.
+    ComponentRemoved,
+    /// An entity of a level or prefab has lost a component that the game has touched, which stays.
+    ComponentKept,
+    /// A level or prefab is missing or broken, so what came from it stays as it was saved.
+    FileNotMerged,
 }
 
 impl fmt::Display for Change {

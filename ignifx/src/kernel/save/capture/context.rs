@@ -134,6 +134,8 @@ pub(in crate::kernel) struct Tolerance {
     pub takes_persistent: bool,
     /// A type's `schema_version` may have gone down, as when an edit is undone.
     pub takes_newer: bool,
+    /// Levels and prefabs are brought up to date with their files.
+    pub merges_files: bool,
 }
 
 impl Tolerance {
@@ -146,6 +148,7 @@ impl Tolerance {
         revives_scripts: false,
         takes_persistent: true,
         takes_newer: true,
+        merges_files: false,
     };
 }
 

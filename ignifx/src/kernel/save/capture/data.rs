@@ -74,7 +74,8 @@ impl Data {
     }
 
     pub(in crate::kernel) fn unless_empty(self) -> Option<Self> {
-        Some(self).filter(|it| *it != Self::Bool(false) && *it != Self::List(Vec::new()))
+        Some(self)
+            .filter(|it| ![Self::Null, Self::Bool(false), Self::List(Vec::new())].contains(it))
     }
 
     /// A record if every key is text, and otherwise a map.

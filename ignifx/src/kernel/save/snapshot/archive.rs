@@ -18,6 +18,7 @@ use crate::capture::{
     Bytes, Capture, Change, ChangeKind, Data, Loader, Saver, Tolerance, impossible,
 };
 use crate::kernel::save::state::{GameState, Purpose};
+use crate::kernel::scene::merge::UsedFiles;
 use crate::kernel::world::{SurvivingSignals, numbered_signals, reuse_signals};
 use crate::{Result, Signal, World};
 
@@ -28,7 +29,11 @@ struct SavedHistory {
     tables: Data,
     /// Newest first.
     frames: Vec<SavedFrame>,
+    files: UsedFiles,
 }
+
+pub(super) const FROM_OLD_FILES: &str =
+    "the history is dropped, since a rewind would undo the edits to levels and prefabs";
 
 #[derive(Capture, Clone)]
 struct RefTable {
@@ -49,6 +54,7 @@ struct SavedFrame {
 pub(super) struct Archive {
     tables: Vec<RefTable>,
     frames: Vec<SavedFrame>,
+    files: UsedFiles,
     tolerance: Tolerance,
     /// How many deltas have been applied, and the body that they give.
     cursor: RefCell<(usize, Vec<u8>)>,
@@ -115,6 +121,7 @@ pub(super) fn save(
                 let table = &archive.tables[archive.frames[*at].table];
                 if borrowed.last().is_none_or(|&last| !std::ptr::eq(last, table)) {
                     borrowed.push(table);
+                    own.shared::<UsedFiles>().0.extend(archive.files.0.iter().cloned());
                 }
                 (borrowed.len(), archive.body(*at))
             }
@@ -123,10 +130,11 @@ pub(super) fn save(
         frames.push(SavedFrame { frame, seconds, table, delta });
         newer = body;
     }
+    let files = std::mem::take(own.shared());
     let own = RefTable { signals: numbered_signals(&mut own), assets: met_made(&mut own) };
     let tables = Vec::from_iter([own].into_iter().chain(borrowed.into_iter().cloned()));
     let tables = tables.save(saver).map_err(|error| error.at("the history"))?;
-    SavedHistory { tables, frames }.save(saver)
+    SavedHistory { tables, frames, files }.save(saver)
 }
 
 /// The history, oldest first, of a game that has run `frames`. Call it after loading that game.
@@ -134,6 +142,10 @@ pub(super) fn load(data: &Data, frames: u64, loader: &mut Loader) -> Result<Vec<
     let Some(saved) = Option::<SavedHistory>::load(data, loader)? else { return Ok(Vec::new()) };
     if !saved.is_valid(frames) {
         return Err(impossible("a history that no game could have"));
+    }
+    if loader.tolerance.merges_files && saved.files.has_changed(loader.world) {
+        loader.note(ChangeKind::HistoryDropped, FROM_OLD_FILES.to_owned());
+        return Ok(Vec::new());
     }
     let tables = match Vec::load(&saved.tables, loader) {
         Ok(tables) => tables,
@@ -147,6 +159,7 @@ pub(super) fn load(data: &Data, frames: u64, loader: &mut Loader) -> Result<Vec<
     let archive = Rc::new(Archive {
         tables,
         frames: saved.frames,
+        files: saved.files,
         tolerance: loader.tolerance,
         cursor: RefCell::default(),
         logged: RefCell::new(loader.noted.clone()),

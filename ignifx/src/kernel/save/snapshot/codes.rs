@@ -21,4 +21,6 @@ codes! {
     REQUEST_LOOP = 2811;
     /// The name of a save game leads out of the save folder.
     OUTSIDE_SAVE_FOLDER = 2812;
+    /// An edit to a level or a prefab has not reached something that the running game has changed.
+    EDIT_NOT_MERGED = 2813;
 }

@@ -1,8 +1,9 @@
 //! Save games.
 
 use super::{Container, Requester, archive};
-use crate::capture::{Capture, Change, Data, Loader, Tolerance};
+use crate::capture::{Capture, Change, ChangeKind, Data, Loader, Tolerance};
 use crate::kernel::save::state::{GameState, Purpose};
+use crate::kernel::scene::merge::{Merge, OldDefaults, SavedDefaults, not_merged};
 use crate::kernel::world::SurvivingSignals;
 use crate::{Code, RestoreCause, Result, World};
 
@@ -12,11 +13,13 @@ pub(super) const SAVE_GAME: Container =
 const GAME: &str = "game";
 const SURVIVING_SIGNALS: &str = "survivingSignals";
 const HISTORY: &str = "history";
+const DEFAULTS: &str = "defaults";
 
 /// What a load does where the game has changed since the save.
 ///
 /// New fields take their defaults and old ones are dropped under any policy. By default, a changed
-/// coroutine restarts, and whatever else does not fit refuses the load.
+/// coroutine restarts, edits to levels and prefabs are merged in, and whatever else does not fit
+/// refuses the load.
 ///
 /// ```
 /// use ignifx::prelude::*;
@@ -36,6 +39,7 @@ pub struct LoadPolicy {
     drops_unknown: bool,
     resets_fields: bool,
     keeps_failed_scripts: bool,
+    keeps_saved_scenes: bool,
 }
 
 /// What becomes of a saved coroutine whose yields or locals have changed.
@@ -65,9 +69,14 @@ impl LoadPolicy {
         Self { resets_fields: true, ..self }
     }
 
+    /// Leaves levels and prefab instances as they were saved, whatever their files say now.
+    pub fn keep_saved_scenes(self) -> Self {
+        Self { keeps_saved_scenes: true, ..self }
+    }
+
     /// For a replay, whose game must go on exactly: scripts that were disabled for failing stay so.
     pub(in crate::kernel) fn exact() -> Self {
-        Self { keeps_failed_scripts: true, ..Self::default() }
+        Self { keeps_failed_scripts: true, ..Self::default().keep_saved_scenes() }
     }
 
     fn tolerance(self) -> Tolerance {
@@ -76,6 +85,7 @@ impl LoadPolicy {
             drops_unknown: self.drops_unknown,
             restarts_coroutines: self.coroutines == ChangedCoroutines::Restart,
             revives_scripts: !self.keeps_failed_scripts,
+            merges_files: !self.keeps_saved_scenes,
             ..Tolerance::default()
         }
     }
@@ -111,9 +121,12 @@ impl World {
                 (SURVIVING_SIGNALS, surviving.save(&mut saver)?),
                 (HISTORY, archive::save(world, history, &surviving, &mut saver)?),
             ];
+            let defaults = Some(world.saved_defaults()).filter(|it| !it.is_empty());
+            let defaults = defaults.map(|it| it.save(&mut saver)).transpose()?;
             let mut body = state.save(world, Purpose::Loading, &mut saver)?;
             if let Data::Record(sections) = &mut body {
                 sections.extend(extras.map(|(key, data)| (key.into(), data)));
+                sections.extend(defaults.map(|data| (DEFAULTS.into(), data)));
             }
             Ok(body)
         })?)
@@ -132,17 +145,29 @@ impl World {
         if their_id.and(self.saving.game_id.as_ref()).is_none() && !policy.drops_unknown {
             self.check_types_are_ours(&body)?;
         }
-        let (state, past, changes) = self.catch_panics(|world| {
+        let (state, mut past, defaults, mut changes) = self.catch_panics(|world| {
             let mut loader = Loader::new(world, policy.tolerance());
             SurvivingSignals::rejoin(section(SURVIVING_SIGNALS), &mut loader)?;
             let state = GameState::load(&body, &mut loader)?;
             let past = archive::load(section(HISTORY), state.frame(), &mut loader)?;
-            Ok((state, past, loader.into_changes()))
+            let defaults = Option::<SavedDefaults>::load(section(DEFAULTS), &mut loader)?;
+            let defaults = (!policy.keeps_saved_scenes)
+                .then(|| OldDefaults::read(&defaults.unwrap_or_default(), world));
+            Ok((state, past, defaults, loader.into_changes()))
         })?;
         self.keep_edits()?;
-        changes.iter().for_each(log_change);
         self.saving.resimulating_until = 0;
-        self.replace_game(state, RestoreCause::Load, requester, |history| history.replace(past));
+        self.replace_game(state, RestoreCause::Load, requester);
+        let merge = defaults.map_or_else(Merge::default, |it| self.start_merge(it, None));
+        if merge.has_effect() && !std::mem::take(&mut past).is_empty() {
+            let message = archive::FROM_OLD_FILES.to_owned();
+            changes.push(Change { kind: ChangeKind::HistoryDropped, owner: None, message });
+        }
+        self.announce_game(|history| history.replace(past));
+        let merged = merge.finish(self);
+        changes.extend(merged.changes);
+        changes.extend(merged.failures.iter().map(|(file, error)| not_merged(file, error)));
+        changes.iter().for_each(log_change);
         Ok(LoadReport { changes })
     }
 }

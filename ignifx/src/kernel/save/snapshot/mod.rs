@@ -165,21 +165,20 @@ impl World {
             Requester::Host => self.saving.resimulating_until.max(self.time().frame_count()),
             Requester::Game => 0,
         };
-        self.replace_game(state, RestoreCause::Rewind, requester, update_history);
+        self.replace_game(state, RestoreCause::Rewind, requester);
+        self.announce_game(update_history);
         Ok(())
     }
 
-    /// Installs `state`. `update_history` runs before any script does, so that none sees a stale history.
-    fn replace_game(
-        &mut self,
-        state: GameState,
-        cause: RestoreCause,
-        requester: Requester,
-        update_history: impl FnOnce(&mut History),
-    ) {
+    /// Installs `state`. [`announce_game`](Self::announce_game) must follow.
+    fn replace_game(&mut self, state: GameState, cause: RestoreCause, requester: Requester) {
         self.saving.replacements += 1;
         self.saving.requester = requester;
         self.install(state, cause);
+    }
+
+    /// `update_history` runs before any script does, so that none sees a stale history.
+    fn announce_game(&mut self, update_history: impl FnOnce(&mut History)) {
         self.report_drop(|world| update_history(&mut world.saving.history));
         self.announce_restore();
     }

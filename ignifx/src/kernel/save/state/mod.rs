@@ -6,6 +6,7 @@
 mod catalog;
 mod columns;
 mod functions;
+mod held_handles;
 mod in_process;
 mod lenient;
 mod load;

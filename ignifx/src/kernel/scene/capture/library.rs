@@ -1,6 +1,6 @@
 //! The scene files that are embedded in a save game.
 //!
-//! A save holds their text, so that an instance loads as it was even if its prefab has been edited.
+//! A save holds their text, so that a load can tell what an edit to a prefab has changed.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use ignifx_format::{Problems, Severity, Source};
 use rustc_hash::FxHashMap;
 
 use crate::scene::Prefab;
+use crate::scene::merge::hash_of;
 use crate::scene::problem::with_problems;
 use crate::scene::source::gather;
 use crate::{Capture, Code, Error, Result};
@@ -102,6 +103,13 @@ impl Library {
             read.into_iter().for_each(|read| *file = Arc::new(read));
         }
         Ok(bundle)
+    }
+
+    /// The address and hash of each prefab that came from a file.
+    pub fn prefab_hashes(&self) -> impl Iterator<Item = (String, u64)> {
+        let prefabs = self.documents.iter().flat_map(|it| &it.prefabs);
+        let texts = prefabs.map(|(address, at)| (address, &self.texts[*at]));
+        texts.filter(|(at, it)| **at == it.name).map(|(at, it)| (at.clone(), hash_of(&it.text)))
     }
 
     fn of(bundle: &Bundle) -> Self {

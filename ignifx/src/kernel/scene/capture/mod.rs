@@ -1,19 +1,22 @@
 //! What a world remembers of its scene files, in snapshots and save games.
 
+mod levels;
 mod library;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use ignifx_format::scene::Bundle;
 use ignifx_format::{Json, Source};
 use rustc_hash::FxHashMap;
 
+use self::levels::SavedLevels;
 use self::library::{Library, LibraryBuilder};
+use super::merge::{Files, Level, UsedFiles, hash_of, not_merged};
 use super::plan::{Handles, Plan};
-use super::problem::with_problems;
+use super::problem::{log, with_problems};
 use super::state::{Build, Origins, PendingLoad, SceneRecord, TakenUids};
-use super::{LoadOptions, read};
-use crate::assets::AnyAsset;
+use super::{LoadOptions, Problem, read};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
 use crate::kernel::subsystem::CaptureReport;
 use crate::{
@@ -23,6 +26,7 @@ use crate::{
 #[derive(Clone, Default)]
 pub(in crate::kernel) struct Scenes {
     files: BTreeMap<Scene, Rc<SceneRecord>>,
+    levels: BTreeMap<Scene, Rc<Level>>,
     taken_uids: BTreeMap<Scene, Rc<TakenUids>>,
     pending: BTreeMap<Scene, PendingLoad>,
     /// Each build, with the places in it of the entities that it is the origin of.
@@ -39,6 +43,7 @@ impl Subsystem for super::SceneState {
         let members = state.origins.iter().flatten().filter(exists).cloned().collect();
         Ok(Scenes {
             files: state.files.clone(),
+            levels: state.levels.borrow().clone(),
             taken_uids: state.taken_uids.clone(),
             pending: state.pending.clone(),
             members,
@@ -56,7 +61,7 @@ impl Subsystem for super::SceneState {
         pending.retain(|&scene, _| world.check_scene_open(scene).is_ok());
         let state = &mut world.scene_state;
         (state.files, state.pending, state.origins) = (saved.files, pending, origins);
-        state.taken_uids = saved.taken_uids;
+        (state.levels, state.taken_uids) = (saved.levels.into(), saved.taken_uids);
         if cause == RestoreCause::Reload {
             state.prefabs.clear();
         }
@@ -68,12 +73,19 @@ fn entity_at((build, index): &(Rc<Build>, u32)) -> Entity {
     build.handles.entities[*index as usize]
 }
 
-#[derive(Capture)]
 struct SavedScenes {
     library: Library,
     loaded: Vec<SavedFile>,
     pending: Vec<SavedLoad>,
     builds: Vec<SavedBuild>,
+    levels: Option<SavedLevels>,
+}
+
+record! {
+    SavedScenes {
+        library: "library", loaded: "loaded", pending: "pending", builds: "builds";
+        optional levels: "levels"
+    }
 }
 
 struct SavedFile {
@@ -145,15 +157,25 @@ impl Capture for Scenes {
             });
             builds[position].members.push(*index);
         }
-        SavedScenes { library: builder.library, loaded: loaded.collect(), pending, builds }
+        // The bases have no bearing on play either.
+        saver.lend(|| self.levels.clone());
+        let has_levels = !saver.is_for_hashing() && saver.lent.is_none() && !self.levels.is_empty();
+        let levels = has_levels.then(|| SavedLevels::of(&self.levels));
+        if !saver.is_for_hashing() && saver.lent.is_none() {
+            let used = builder.library.prefab_hashes().chain(self.level_hashes());
+            saver.shared::<UsedFiles>().0.extend(used);
+        }
+        SavedScenes { library: builder.library, loaded: loaded.collect(), pending, builds, levels }
             .save(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let SavedScenes { library, loaded, pending, builds } = SavedScenes::load(data, loader)?;
+        let SavedScenes { library, loaded, pending, builds, levels } =
+            SavedScenes::load(data, loader)?;
         let (world, mut plans) = (loader.world, FxHashMap::default());
         let mut plan_of = |document| {
-            plans.entry(document).or_insert_with(|| compile(world, &library, document)).clone()
+            let compile = || Ok(Rc::new(read::compile_saved(world, &library.read(document)?)?.0));
+            Result::<Rc<Plan>>::clone(plans.entry(document).or_insert_with(compile))
         };
         let mut scenes = Self::default();
         for SavedFile { scene, address, path, header, taken_uids } in loaded {
@@ -167,13 +189,19 @@ impl Capture for Scenes {
             scenes.files.insert(scene, Rc::new(record));
         }
         loader.lent().inspect(|&files| scenes.files.clone_from(files));
+        scenes.levels = levels.map(SavedLevels::into_levels).transpose()?.unwrap_or_default();
+        loader.lent().inspect(|&levels| scenes.levels.clone_from(levels));
         for SavedLoad { scene, document, options } in pending {
-            let (plan, _assets) = plan_of(document)?;
-            scenes.pending.insert(scene, PendingLoad { plan, options, _assets });
+            let bundle = library.read(document)?;
+            let load = match scenes.latest_pending(scene, &bundle, options, loader) {
+                Some(load) => load,
+                None => compile(world, &bundle, options, true)?.0,
+            };
+            scenes.pending.insert(scene, load);
         }
         for saved in builds {
             match plan_of(saved.document) {
-                Ok((plan, _)) => scenes.members.extend(saved.into_members(plan)?),
+                Ok(plan) => scenes.members.extend(saved.into_members(plan)?),
                 Err(error) => {
                     let message = format!("entities are no longer linked to their file: {error}");
                     loader.note(ChangeKind::Rebuilt, message);
@@ -185,14 +213,54 @@ impl Capture for Scenes {
     }
 }
 
+impl Scenes {
+    /// The address and hash of each file of the levels, loaded or pending.
+    fn level_hashes(&self) -> impl Iterator<Item = (String, u64)> {
+        let pending = self.pending.values().map(|it| it.plan.bundle.root.json.source());
+        let files = self.levels.values().map(|it| &it.files);
+        let texts = files.flat_map(|it| it.prefabs.values().chain([&it.root]));
+        let pending = pending.map(|it| (it.name().to_owned(), hash_of(it.text())));
+        texts.map(|it| (it.name.clone(), it.hash())).chain(pending)
+    }
+
+    /// A scene that has not been built yet needs no merge: it takes its files as they are now.
+    fn latest_pending(
+        &mut self,
+        scene: Scene,
+        saved: &Bundle,
+        options: LoadOptions,
+        loader: &mut Loader,
+    ) -> Option<PendingLoad> {
+        let record = self.files.get_mut(&scene).filter(|_| loader.tolerance.merges_files)?;
+        let (world, name) = (loader.world, saved.root.json.source().name());
+        let keep_unknown = options.keep_unknown || world.scene_state.keep_unknown;
+        let latest = world.latest_level(record, &Files::of(saved)).transpose()?;
+        match latest.and_then(|(bundle, _)| compile(world, &bundle, options, keep_unknown)) {
+            Ok((load, warnings)) => {
+                log(&warnings);
+                *record = Rc::new(record.revised(&load.plan, warnings));
+                let message =
+                    format!("{name}: it was about to load, and does so from its new file");
+                loader.note(ChangeKind::ValueUpdated, message);
+                Some(load)
+            }
+            Err(error) => {
+                loader.note(ChangeKind::FileNotMerged, not_merged(name, &error).message);
+                None
+            }
+        }
+    }
+}
+
 fn compile(
     world: &World,
-    library: &Library,
-    document: usize,
-) -> Result<(Rc<Plan>, Rc<[AnyAsset]>)> {
-    let bundle = library.read(document)?;
-    let ((plan, assets), _) = with_problems(|it| Some(read::compile(world, &bundle, true, it)))?;
-    Ok((Rc::new(plan), assets.into()))
+    bundle: &Bundle,
+    options: LoadOptions,
+    keep_unknown: bool,
+) -> Result<(PendingLoad, Vec<Problem>)> {
+    let ((plan, assets), warnings) =
+        with_problems(|it| Some(read::compile(world, bundle, keep_unknown, it)))?;
+    Ok((PendingLoad { plan: Rc::new(plan), options, _assets: assets.into() }, warnings))
 }
 
 impl SavedBuild {

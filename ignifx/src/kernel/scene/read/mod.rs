@@ -11,12 +11,13 @@ use std::panic::catch_unwind;
 use glam::{Quat, Vec3};
 use ignifx_format::json::NodeId;
 use ignifx_format::scene::{Bundle, Component, Entity, Expansion};
-use ignifx_format::{Node, Problems, did_you_mean};
+use ignifx_format::{Node, Problems, code, did_you_mean};
 use props::PropsReader;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use value::{Decoder, RefScope};
 
+use super::Problem;
 use super::plan::{Extras, Plan, PlannedComponent, PlannedEntity};
 use crate::assets::AnyAsset;
 use crate::kernel::world::{KindId, panic_error};
@@ -29,6 +30,27 @@ pub(super) fn compile(
     world: &World,
     bundle: &Bundle,
     keep_unknown: bool,
+    problems: &mut Problems,
+) -> (Plan, Vec<AnyAsset>) {
+    compile_with(world, bundle, (keep_unknown, true), problems)
+}
+
+/// For files that an earlier build has loaded. Their values need not be in today's ranges, and
+/// those that no longer fit their fields are left out.
+pub(super) fn compile_saved(world: &World, bundle: &Bundle) -> Result<(Plan, Vec<AnyAsset>)> {
+    let mut found = Problems::default();
+    let compiled = compile_with(world, bundle, (true, false), &mut found);
+    let of_values = [code::WRONG_TYPE, code::OUT_OF_RANGE, Code::MIGRATION_FAILED.number()];
+    let mut errors = found.into_sorted().into_iter().filter(|it| it.is_error());
+    errors
+        .find(|it| !of_values.contains(&it.code))
+        .map_or(Ok(compiled), |it| Err(Problem(it).into()))
+}
+
+fn compile_with(
+    world: &World,
+    bundle: &Bundle,
+    (keep_unknown, checks_ranges): (bool, bool),
     problems: &mut Problems,
 ) -> (Plan, Vec<AnyAsset>) {
     // Requested up front, so that they load in parallel.
@@ -48,6 +70,7 @@ pub(super) fn compile(
         owner: "",
         preserved: Vec::new(),
         has_references: false,
+        checks_ranges,
     };
     let mut plan = Plan {
         expanded: Default::default(),

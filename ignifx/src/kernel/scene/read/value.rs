@@ -42,6 +42,7 @@ pub(super) struct Decoder<'c> {
     /// The preserved values found since the caller last took them.
     pub preserved: Vec<Preserved>,
     pub has_references: bool,
+    pub checks_ranges: bool,
 }
 
 impl Decoder<'_> {
@@ -95,6 +96,7 @@ impl Decoder<'_> {
 
     /// The value, or `None` once an error has been reported.
     pub fn value(&mut self, kind: &Kind, range: Range, node: Node, path: &Path) -> Option<Value> {
+        let range = if self.checks_ranges { range } else { Range::ANY };
         let inner = rules::unwrapped(kind);
         let mut read = |literal: &Literal<'_>| match rules::accept(kind, range, literal) {
             Ok(Accepted::Container) => self.container(inner, range, node, path),

@@ -33,6 +33,7 @@ impl World {
         existing.iter().for_each(|index| self.destroy_added(old, *index));
         let chosen = (missing.iter().copied(), missing_components.iter().copied());
         let added = self.build_plan(plan, &mut handles, chosen, (None, self.active_scene()))?;
+        self.follow_remade(&old.handles, &handles);
         let build = Rc::new(Build { plan: plan.clone(), handles });
         self.record_origins(&build);
         let Build { handles, .. } = &*build;

@@ -45,7 +45,8 @@ impl World {
         options: SaveOptions,
     ) -> Result {
         let text = self.text_to_save(scene, path.as_ref(), options)?;
-        atomic::write(&self.scene_destination(path.as_ref())?, text.as_bytes())
+        let path = self.scene_destination(path.as_ref())?;
+        atomic::write(&path, text.as_bytes()).map(|()| self.note_scene_written(scene, &path))
     }
 
     /// The scene's text, if it would load from `path`.

@@ -111,7 +111,7 @@ impl World {
     }
 
     /// Removes a component that was inserted but never announced.
-    pub(super) fn discard_component(&mut self, component: ComponentId) {
+    pub(in crate::kernel) fn discard_component(&mut self, component: ComponentId) {
         self.unlink_component(component.0.index);
         self.free_component(component);
     }

@@ -141,7 +141,7 @@ fn a_changed_prefab_reaches_all_that_nest_it() {
 fn an_edit_is_merged_into_the_running_game() {
     let mut project = Project::new(App::builder().keep_history(1.0));
     project.world().load_scene("level.scene.json").unwrap();
-    project.world().subscribe(|_: &mut World, it: &ignifx::reload::Report| {
+    project.world().connect(Source::event(), |_: &mut World, it: &ignifx::reload::Report| {
         let warnings = Vec::from_iter(it.warnings.iter().map(|it| it.code().number()));
         note(format!("{:?} {} {warnings:?}", it.kind, it.instances));
     });

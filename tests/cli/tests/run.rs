@@ -213,7 +213,10 @@ fn flags_choose_what_a_load_does_about_changes_since_the_save() {
     shell.expect(2, "--headless --drop-unknown");
 
     let level = fs::read_to_string(shell.path("a.scene.json")).unwrap();
-    shell.write("a.scene.json", level.replacen("\"entities\": [", "\"entities\": [{\"name\": \"Well\"},", 1));
+    shell.write(
+        "a.scene.json",
+        level.replacen("\"entities\": [", "\"entities\": [{\"name\": \"Well\"},", 1),
+    );
     let load = "--load-game slot.save --headless --frames 1 --save-scene out.scene.json";
     for (flag, is_merged) in [("", true), ("--keep-saved-scenes", false)] {
         shell.expect(0, &format!("{load} {flag}"));

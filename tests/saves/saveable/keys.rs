@@ -10,8 +10,17 @@ const PAGES: [&str; 2] =
     [include_str!("../../../docs/save-files.md"), include_str!("../../../docs/replays.md")];
 
 /// The maps whose keys the game chooses.
-const BY_NAME: [&str; 9] =
-    ["bindings", "types", "resources", "arguments", "locals", "actions", "rebound", "prefabs", "defaults"];
+const BY_NAME: [&str; 9] = [
+    "bindings",
+    "types",
+    "resources",
+    "arguments",
+    "locals",
+    "actions",
+    "rebound",
+    "prefabs",
+    "defaults",
+];
 
 /// The first word of each piece of code in the pages' descriptions of the files.
 fn documented() -> BTreeSet<&'static str> {

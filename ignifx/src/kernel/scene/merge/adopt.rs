@@ -99,7 +99,8 @@ impl World {
             *counts.entry((planned.parent, &planned.name)).or_default() += 1;
         }
         for (index, planned) in plan.entities.iter().enumerate() {
-            let (parent, name) = (planned.parent.map(|it| handles.entities[it as usize]), &planned.name);
+            let (parent, name) =
+                (planned.parent.map(|it| handles.entities[it as usize]), &planned.name);
             let is_certain = namesakes == Namesakes::InOrder
                 || counts[&(planned.parent, name)] == 1 && free.named(parent, name).len() == 1;
             if planned.uid.is_none() && is_certain {

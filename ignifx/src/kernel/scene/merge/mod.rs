@@ -227,12 +227,7 @@ impl World {
     }
 
     /// Compiles both versions. With no `latest`, only defaults have changed.
-    fn revise(
-        &self,
-        file: &str,
-        old: &Bundle,
-        latest: Latest,
-    ) -> Result<(Revision, Vec<Problem>)> {
+    fn revise(&self, file: &str, old: &Bundle, latest: Latest) -> Result<(Revision, Vec<Problem>)> {
         let (old_plan, mut assets) = read::compile_saved(self, old)?;
         let (bundle, mut warnings) = latest.unwrap_or_else(|| (old.clone(), Vec::new()));
         let keep_unknown =

@@ -168,6 +168,19 @@ fn an_edit_is_merged_into_the_running_game() {
 }
 
 #[test]
+fn an_edit_that_was_merged_during_play_outlasts_it() {
+    let mut project = Project::new(App::builder().mode(Mode::Edit));
+    project.world().load_scene("level.scene.json").unwrap();
+    project.world().set_mode(Mode::Play);
+    run(&mut project.app, 2);
+    project.write_level(2.0);
+    project.world().reload_file("level.scene.json").unwrap();
+    project.world().set_mode(Mode::Edit);
+    run(&mut project.app, 1);
+    assert_eq!((project.world().mode(), project.speeds()), (Mode::Edit, vec![2.0]));
+}
+
+#[test]
 fn a_prefab_used_before_a_swap_makes_the_new_type_after_it() {
     mover! {
         Next(register = false) {

@@ -203,16 +203,23 @@ fn a_save_with_no_base_loads_as_it_was_and_gains_one() {
     let level = |speed, front, name: &str| {
         let props = json!({ "speed": speed, "armour": { "front": front } });
         let bare = json!({ "name": "bare", "components": [part("Guard", props.clone())] });
-        json!([guard("a", props), bare, thing("dead", json!({})), thing(name, json!({}))])
+        let (dead, disarmed) = (thing("dead", json!({})), guard("disarmed", json!({})));
+        json!([guard("a", props), bare, dead, disarmed, thing(name, json!({}))])
     };
     let mut app = game.start(level(1, 1, "z"));
+    let disarmed = named(&app, "disarmed");
+    app.world_mut().remove::<Guard>(disarmed);
     destroy(&mut app, "dead");
+    run(&mut app, 1);
     game.level(level(2, 1, "z"));
     let (mut loaded, changes) = game.load(&without_bases(&app.save_to_bytes().unwrap()));
     assert_eq!((loaded.state_hash().unwrap(), changes), (app.state_hash().unwrap(), vec![]));
 
     let (mut loaded, _) = game.patch(&mut loaded, level(2, 3, "y"));
-    assert_eq!((speeds(&loaded), names(&loaded)), (vec![1.0; 2], vec!["a", "bare", "y"]));
+    assert_eq!(
+        (speeds(&loaded), names(&loaded)),
+        (vec![1.0; 2], vec!["a", "bare", "disarmed", "y"])
+    );
     assert_eq!(["a", "bare"].map(|it| the::<Guard>(&mut loaded, it).armour.front), [3; 2]);
 }
 

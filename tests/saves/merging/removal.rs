@@ -36,18 +36,19 @@ fn stays(play: impl FnOnce(&mut World, Entity, Entity)) -> bool {
     run(&mut app, 2);
     game.level(json!([guard("b", json!({}))]));
     let (app, changes) = load_into(builder(), &app.save_to_bytes().unwrap(), LoadPolicy::default());
+    let teardown = calls("a").ends_with(&["on_disable".into(), "on_destroy".into()]);
     let stays = app.world().name(a).is_some();
     assert_eq!(
         kinds(&changes),
         [if stays { ChangeKind::EntityKept } else { ChangeKind::EntityRemoved }]
     );
+    assert_eq!(teardown, !stays);
     stays
 }
 
 #[test]
 fn an_entity_that_has_only_run_settled_or_spun_is_torn_down() {
     assert!(!stays(|_, _, _| {}));
-    assert_eq!(calls("a"), ["on_restored at 1", "on_disable", "on_destroy"]);
     assert!(!stays(
         |world, a, _| world.transform_mut(a).unwrap().local_position = Vec3::new(0.01, -3.0, 0.0)
     ));

@@ -62,7 +62,7 @@ impl World {
     }
 
     /// Merges the edits to every scene and prefab, or `only` to one. Says whether any is in use.
-    pub(super) fn merge_edits(&mut self, only: Option<&str>) -> bool {
+    pub(in crate::kernel) fn merge_edits(&mut self, only: Option<&str>) -> bool {
         let start = Instant::now();
         let merge = self.start_merge(OldDefaults::default(), only);
         if merge.has_effect() {
@@ -70,6 +70,7 @@ impl World {
             self.clear_history();
         }
         let Merged { changes, failures, count, is_used } = merge.finish(self);
+        self.scene_state.has_merged |= is_used;
         failures.into_iter().for_each(|(_, error)| self.report_bad_file(error));
         if !changes.is_empty() {
             let (kept, done): (Vec<_>, Vec<_>) =

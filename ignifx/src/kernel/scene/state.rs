@@ -20,6 +20,8 @@ pub(in crate::kernel) struct SceneState {
     pub(super) keep_unknown: bool,
     /// Whether `reload_file` builds scenes afresh, rather than merging into them.
     pub reloads: bool,
+    /// Whether a hot reload has merged files since play last stopped, which undoes that.
+    pub has_merged: bool,
     /// Loaded scenes that answer the next load of their address.
     pub(super) at_hand: Vec<Scene>,
     pub(super) files: BTreeMap<Scene, Rc<SceneRecord>>,

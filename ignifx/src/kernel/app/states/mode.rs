@@ -164,6 +164,9 @@ impl World {
             self.report_stack("leaving play mode", error);
         }
         self.refresh_all_coroutines();
+        if std::mem::take(&mut self.scene_state.has_merged) {
+            self.merge_edits(None);
+        }
         for address in addresses {
             let options = LoadOptions::new().additive().active(true);
             if let Err(error) = self.load_scene_with(address.as_str(), options) {

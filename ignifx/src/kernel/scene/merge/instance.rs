@@ -1,9 +1,9 @@
-//! Merges one level, or one instance of a prefab: decides what each new entry is in the world,
-//! and builds those that are nothing yet. No callback runs here.
+//! Merges one level, or one instance of a prefab: decides what each entry of the new plan is in
+//! the world. No callback runs here.
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Merge;
 use super::adopt::Unclaimed;
@@ -11,12 +11,10 @@ use super::matching::Counterparts;
 use super::summary::Topic;
 use crate::assets::AnyAsset;
 use crate::capture::ChangeKind;
-use crate::kernel::handle::Handle;
-use crate::kernel::world::{KindId, Status};
-use crate::scene::build::Added;
+use crate::kernel::world::KindId;
 use crate::scene::plan::{Handles, Plan};
 use crate::scene::state::Build;
-use crate::{Callbacks, ComponentId, Entity, Result, Scene, Subject, Uid, World};
+use crate::{ComponentId, Entity, Result, Scene, Subject, Uid, World};
 
 /// Two versions of a file, which all its instances share.
 pub(super) struct Revision {
@@ -81,9 +79,11 @@ impl<'m> Instance<'m> {
         let adopted = self.find_entities();
         let (mut gained, mut gained_components) = (Vec::new(), Vec::new());
         let (mut survivors, mut paired, mut lost) = (Vec::new(), Vec::new(), Vec::new());
+        let has_root = self.roots_scene().is_some();
         let mut exists = vec![false; plan.entities.len()];
         for (index, planned) in plan.entities.iter().enumerate() {
             exists[index] = self.world.is_alive(self.new.entities[index]);
+            let has_place = planned.parent.map_or(has_root, |it| exists[it as usize]);
             match counterparts.entities[index] {
                 _ if adopted.contains(&index) => {
                     self.world.adopt_components(plan, index, &mut self.new);
@@ -99,10 +99,7 @@ impl<'m> Instance<'m> {
                 }
                 // The game has destroyed it, and references to it stay as they are.
                 Some(_) => plan.components_of(index).for_each(|at| self.keep_handle(at)),
-                None if planned
-                    .parent
-                    .map_or(self.roots_scene().is_some(), |it| exists[it as usize]) =>
-                {
+                None if has_place => {
                     exists[index] = true;
                     gained.push(index);
                     gained_components.extend(plan.components_of(index));
@@ -125,7 +122,7 @@ impl<'m> Instance<'m> {
         Ok(self.new)
     }
 
-    fn roots_scene(&self) -> Option<Scene> {
+    pub fn roots_scene(&self) -> Option<Scene> {
         let root = || Some(self.old.entities[0]).filter(|it| self.world.is_alive(*it));
         self.level.or_else(|| self.world.scene_of(root()?))
     }
@@ -178,10 +175,7 @@ impl<'m> Instance<'m> {
         for at in new.components_of(new_index) {
             let planned = &new.components[at];
             let Some(kind) = planned.kind else { continue };
-            // A type that the old build kept as data was never made.
-            let before = counterparts.components[at]
-                .filter(|it| self.old.components[*it].0 != Handle::DANGLING);
-            if let Some(before) = before {
+            if let Some(before) = counterparts.components[at] {
                 self.new.components[at] = self.old.components[before];
                 let place = listed.iter().position(|it| it.old == Some(before));
                 paired.extend(place.map(|it| Paired { new: Some(at), ..listed.remove(it) }));
@@ -222,75 +216,6 @@ impl<'m> Instance<'m> {
             Some(Paired { id, kind, old: plan.components_of(old_index).find(is_it), new: None })
         });
         all.partition(|it| it.old.is_some())
-    }
-
-    fn build(&mut self, entities: &[usize], components: &[usize]) -> Result {
-        let (plan, scene) = (&*self.revision.new, self.roots_scene());
-        let place = (self.outer[1], scene.unwrap_or(self.world.default_scene()));
-        let chosen = (entities.iter().copied(), components.iter().copied());
-        let built = self.world.catch_panics(|it| it.build_plan(plan, &mut self.new, chosen, place));
-        let added = built.inspect_err(|_| {
-            for &at in components {
-                if !self.world.is_destroyed(self.new.components[at]) {
-                    self.world.discard_component(self.new.components[at]);
-                }
-            }
-            entities.iter().for_each(|it| self.world.discard_if_made(self.new.entities[*it]));
-        })?;
-        let made = Vec::from_iter(entities.iter().map(|it| self.new.entities[*it]));
-        if self.level.is_none() && entities.first() == Some(&0) {
-            // It holds the roots of a prefab that had only one, and stands where that one does.
-            let placed = self.world.transform(self.old.entities[0]).copied();
-            if let Some((holder, placed)) = self.world.transform_mut(made[0]).zip(placed) {
-                (holder.local_position, holder.local_rotation) =
-                    (placed.local_position, placed.local_rotation);
-            }
-        }
-        self.order_siblings(entities);
-        self.note_gains(&made, &added);
-        self.merge.made.extend(made);
-        self.merge.added.extend(added);
-        Ok(())
-    }
-
-    fn note_gains(&mut self, made: &[Entity], added: &Added) {
-        made.iter().for_each(|it| self.note(ChangeKind::EntityAdded, (None, ""), *it));
-        let made = FxHashSet::from_iter(made);
-        for &id in added {
-            let Some((entity, kind)) =
-                self.world.entity_of(id).zip(self.world.record(id).map(|it| it.kind))
-            else {
-                continue;
-            };
-            if !made.contains(&entity) {
-                self.note(ChangeKind::ComponentAdded, (Some(kind), ""), entity);
-            }
-            let listens =
-                self.world.kinds[kind].info.callbacks.contains(Callbacks::ON_SCENE_LOADED);
-            if listens && self.level.is_some() && self.world.is_live(id) {
-                self.world.set_status(id, Status::SCENE_LOADED_PENDING, true);
-            }
-        }
-    }
-
-    /// Puts each gained entity after the sibling that comes before it in the file.
-    fn order_siblings(&mut self, gained: &[usize]) {
-        let Some(&last) = gained.last() else { return };
-        let mut previous = FxHashMap::<Option<u32>, Entity>::default();
-        for (index, planned) in self.revision.new.entities[..=last].iter().enumerate() {
-            let (world, entity) = (&mut *self.world, self.new.entities[index]);
-            let is_in_place = match planned.parent {
-                Some(parent) => world.parent(entity) == Some(self.new.entities[parent as usize]),
-                None => world.parent(entity).is_none() && world.scene_of(entity) == self.level,
-            };
-            if is_in_place && world.is_alive(entity) {
-                let before = previous.insert(planned.parent, entity);
-                if gained.binary_search(&index).is_ok() {
-                    let position = before.and_then(|it| world.sibling_index(it));
-                    _ = world.set_sibling_index(entity, position.map_or(0, |it| it + 1));
-                }
-            }
-        }
     }
 
     /// Makes the new plan the origin of the entities, and gives them its uids.

@@ -8,6 +8,7 @@ mod adopt;
 mod base;
 mod defaults;
 mod fields;
+mod gains;
 mod instance;
 mod latest;
 mod matching;

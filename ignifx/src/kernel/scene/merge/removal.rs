@@ -37,7 +37,7 @@ impl Instance<'_> {
             let (subject, is_changed) = (component.id.into(), self.is_component_changed(component));
             self.merge.lost.push(Lost { subject, file: file.clone(), whole: subject, is_changed });
         }
-        let staying = FxHashSet::from_iter(self.new.entities.iter().copied());
+        let staying = FxHashSet::from_iter(self.new.entities.iter().copied().chain(self.outer[1]));
         for (index, &entity) in self.old.entities.iter().enumerate() {
             if self.world.is_alive(entity) && !staying.contains(&entity) {
                 let root =

@@ -19,6 +19,7 @@ mod saved;
 mod saving;
 mod scene;
 mod siblings;
+mod sites;
 mod syntax;
 
 use attribute::Role;
@@ -216,11 +217,12 @@ pub fn application(options: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Lets an enum or a struct be the type of a `#[field]`. It also implements `Capture`.
 ///
-/// - An enum's variants hold no data. They take `#[field(rename = "…", alias = "…")]`.
+/// - An enum's variants take `#[field(rename = "…", alias = "…")]`, and their fields are declared as
+///   a record's are.
 /// - A struct is a record: all its fields are in the schema, with the options of a
 ///   [`macro@component`]'s. `#[field(skip)]` leaves one out, and `#[field(recursive)]` marks one that
 ///   leads back to the record by way of another.
-/// - A tuple struct of one field is saved as that field.
+/// - A tuple struct is saved as a list, or if it has one field as that field.
 ///
 /// `#[field(crate = path)]` on the type says where `ignifx` is, if it was renamed.
 ///
@@ -286,7 +288,8 @@ pub fn derive_capture(item: TokenStream) -> TokenStream {
 }
 
 /// Lets a save game find a free function by name, so that it can be a handler, deferred work or a
-/// tween's callback that survives saving. The functions of a `#[script]` impl need no attribute.
+/// tween's callback that survives saving. It also names the closures that the function hands to the
+/// engine, if they capture nothing. The functions of a `#[script]` impl need no attribute.
 ///
 /// Inside `coroutine!`, it has the compiler check that the coroutine can be saved at every yield.
 #[proc_macro_attribute]
@@ -295,12 +298,60 @@ pub fn saved(options: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 #[doc(hidden)]
-#[proc_macro_derive(Declare, attributes(ignifx_declare, field, init, transient, capture))]
+#[rustfmt::skip]
+#[proc_macro_derive(Declare, attributes(
+    ignifx_declare, field, init, transient, capture,
+    // Other engines' attributes, which the derive refuses with a fix.
+    serialize_field, SerializeField, export, range, Range, export_range, tooltip, Tooltip, header, Header,
+    hide_in_inspector, HideInInspector, require, requires, require_component, RequireComponent,
+))]
 pub fn declare(item: TokenStream) -> TokenStream {
     declare::expand(item.into()).into()
 }
 
-/// Makes a type an asset, which an `Asset<T>` can hold.
+/// Makes a struct a data asset: its files are JSON objects of its fields, and need no loader.
+///
+/// Every field is in the file, unless it has `#[field(skip)]`, and takes the options of a
+/// [`macro@component`]'s. It generates `Default`, and all that [`macro@Field`] derives.
+///
+/// | Option | Meaning |
+/// | --- | --- |
+/// | `extensions("weapon.json")` | How the names of its files end. No other type may have the same. |
+/// | `name = "…"` | What files and messages call it. The default is the type's name in camelCase. |
+/// | `schema_version = 2`, `migrate = f` | `f(version, &mut Props)` updates what older files hold. |
+/// | `register = false` | Keeps it out of the automatic registry, and so out of `scene!`. |
+/// | `crate = path` | Where `ignifx` is, if it was renamed. |
+///
+/// ```
+/// use ignifx::assets::AssetRoot;
+/// use ignifx::prelude::*;
+///
+/// #[data(extensions("potion.json"))]
+/// struct Potion {
+///     #[field(default = 10, min = 1)]
+///     heals: u32,
+///     name: String,
+/// }
+///
+/// let root = AssetRoot::embedded(&[("red.potion.json", br#"{"name": "Red"}"#)]);
+/// let app = App::builder().assets(AssetOptions::new().root(root)).build()?;
+/// let red = app.world().assets().load_now::<Potion>("red.potion.json")?;
+/// assert_eq!(red.value()?.heals, 10);
+/// # Ok::<(), ignifx::Error>(())
+/// ```
+#[proc_macro_attribute]
+pub fn data(options: TokenStream, item: TokenStream) -> TokenStream {
+    declare::data::attribute(options.into(), item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_derive(DeclareData, attributes(ignifx_data, field, init, transient, capture))]
+pub fn declare_data(item: TokenStream) -> TokenStream {
+    declare::data::derive(item.into()).into()
+}
+
+/// Makes a type an asset, which an `Asset<T>` can hold. For a file that is a JSON object of the
+/// type's fields, use [`macro@data`].
 ///
 /// | Option | Meaning |
 /// | --- | --- |
@@ -319,7 +370,8 @@ pub fn embedded_files(folder: TokenStream) -> TokenStream {
     asset::embed(folder.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
-/// Lets saves name the coroutines of an impl block that has no `#[script]` or the like on it.
+/// Tells the coroutines of a plain impl block what `Self` is. Only a block that a macro writes needs
+/// it for them to be saved.
 #[proc_macro_attribute]
 pub fn coroutines(options: TokenStream, item: TokenStream) -> TokenStream {
     coroutine::expand_impl(options.into(), item.into()).into()
@@ -335,4 +387,11 @@ pub fn lower_coroutine(declaration: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn check_scene(input: TokenStream) -> TokenStream {
     scene::expand(input.into()).into()
+}
+
+/// A constant for each callback, by its name. The table has the names only as strings.
+#[doc(hidden)]
+#[proc_macro]
+pub fn absent_callbacks(_: TokenStream) -> TokenStream {
+    callbacks::unmarked::constants().into()
 }

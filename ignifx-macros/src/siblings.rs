@@ -59,6 +59,13 @@ impl Sibling {
         is_repeated.then(|| (format!("IGX-2136: `{name}` is lent twice"), "take it once"))
     }
 
+    /// The type of its parameter.
+    pub(crate) fn ty(&self) -> TokenStream {
+        let (mutability, component) = (self.is_mutable.then(|| quote!(mut)), &self.component);
+        let reference = quote!(&#mutability #component);
+        if self.is_optional { quote!(::core::option::Option<#reference>) } else { reference }
+    }
+
     /// What [`lend`] binds the sibling at `position` to, as its parameter's type.
     pub(crate) fn argument(&self, position: usize) -> TokenStream {
         let lent = format_ident!("__sibling{position}");

@@ -117,8 +117,9 @@ impl<'a> Caller<'a> {
         let kept = parse().and_then(|list| self.without_lent(list, callee.arity));
         if is_method {
             let at = before.len() - 3;
-            let this = Ident::new("Self", before[at].span());
-            before.splice(at..at + 2, quote_spanned!(this.span()=> #this::));
+            // Lints take this for a macro's code, and so do not ask to shorten a closure around it.
+            let span = Span::call_site().located_at(before[at].span());
+            before.splice(at..at + 2, quote_spanned!(span=> Self::));
         }
         let kept = kept.map(|kept| regroup(arguments, kept));
         kept.or_else(|| is_method.then(|| arguments.clone()))
@@ -168,15 +169,16 @@ pub fn adapt(
             }
             name if name == "start_coroutine" || !is_script(&call.receiver) => return false,
             _ => {
-                let syn::ExprMethodCall { receiver, method, turbofish, args, .. } = &*call;
+                let syn::ExprMethodCall { attrs, receiver, method, turbofish, args, .. } = &*call;
                 (
-                    quote!(<#host>::#method #turbofish),
+                    quote!(#(#attrs)* <#host>::#method #turbofish),
                     [&**receiver].into_iter().chain(args).collect(),
                 )
             }
         },
         Expr::Call(call) if is_function(&call.func) && call.args.iter().any(is_lent) => {
-            (call.func.to_token_stream(), call.args.iter().collect())
+            let syn::ExprCall { attrs, func, .. } = &*call;
+            (quote!(#(#attrs)* #func), call.args.iter().collect())
         }
         _ => return false,
     };

@@ -54,6 +54,39 @@ fn records_merge_by_field_maps_by_key_and_lists_whole() {
     assert_eq!(the::<Guard>(&mut app, "b").route, [1, 3]);
 }
 
+#[derive(Field, Clone, Copy, Debug, Default, PartialEq)]
+enum Attack {
+    #[default]
+    Bite,
+    Shoot {
+        range: i32,
+        arrows: i32,
+    },
+}
+
+#[component(type_id = "patch/Archer", register = false)]
+struct Archer {
+    #[field]
+    attack: Attack,
+}
+
+#[test]
+fn a_variant_merges_by_field_while_it_is_the_same_one() {
+    let game = Game::new();
+    let level = |range| {
+        let archer =
+            part("Archer", json!({ "attack": { "shoot": { "range": range, "arrows": 9 } } }));
+        game.level(json!(["a", "b"].map(|it| thing(it, json!({ "components": [archer] })))));
+        game.bare().register::<Archer>()
+    };
+    let mut app = level(1).scene("level.scene.json").build().unwrap();
+    the::<Archer>(&mut app, "a").attack = Attack::Shoot { range: 1, arrows: 4 };
+    the::<Archer>(&mut app, "b").attack = Attack::Bite;
+    let (mut app, _) = load_into(level(2), &app.save_to_bytes().unwrap(), LoadPolicy::default());
+    let attacks = ["a", "b"].map(|it| the::<Archer>(&mut app, it).attack);
+    assert_eq!(attacks, [Attack::Shoot { range: 2, arrows: 4 }, Attack::Bite]);
+}
+
 #[test]
 fn each_property_of_an_entity_merges_by_itself() {
     let game = Game::new();

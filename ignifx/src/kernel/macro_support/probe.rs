@@ -3,11 +3,13 @@
 //! `Probe::<T>::ITEM` is the inherent item where `T` meets that impl's bounds, and otherwise the one
 //! from [`Fallback`].
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::marker::PhantomData;
 
+use ignifx_format::Integer;
+
 use super::callbacks::Callable;
-use super::{Functions, ReloadHook, Siblings, is_outside};
+use super::{Functions, ReloadHook, Siblings, is_integer_outside, is_outside};
 use crate::assets::AssetCodec;
 use crate::capture::{Capture, RecordReader, RecordWriter};
 use crate::kernel::world::{Call, Local, LocalScript, Transform};
@@ -17,7 +19,7 @@ use crate::{Callbacks, Component, ComponentRef, ComponentType, Ctx, Result};
 pub struct Probe<T>(PhantomData<T>);
 
 pub trait Fallback {
-    const HAS_BLOCK: bool = false;
+    const SEEN: Callbacks = Callbacks::empty();
     const CALLBACKS: Callbacks = Callbacks::empty();
     const LOCAL_CALLBACKS: Callbacks = Callbacks::empty();
     const TARGET_ID: Option<&'static str> = None;
@@ -59,21 +61,17 @@ pub trait Fallback {
         Ok(fresh())
     }
 
-    fn put<T>(_: &mut RecordWriter<'_>, _: &'static str, _: &T) -> Result {
-        Ok(())
-    }
+    fn put<T>(_: &mut RecordWriter<'_>, _: &'static str, _: &T) {}
 
-    fn fill<T>(_: &mut RecordReader<'_, '_>, _: &[&'static str], _: &mut T) -> Result {
-        Ok(())
-    }
+    fn fill<T>(_: &mut RecordReader<'_, '_>, _: &[&'static str], _: &mut T) {}
 }
 
 impl<T> Fallback for Probe<T> {}
 
 impl<T: Callable + 'static> Probe<T> {
     pub const ON_HOT_RELOAD: Option<ReloadHook> = <T as Callable>::ON_HOT_RELOAD;
+    pub const SEEN: Callbacks = <T as Callable>::SEEN;
     pub const SIBLINGS: Siblings = <T as Callable>::SIBLINGS;
-    pub const HAS_BLOCK: bool = true;
     pub const CALLBACKS: Callbacks = <T as Callable>::CALLBACKS;
     pub const LOCAL_CALLBACKS: Callbacks = <T as Callable>::LOCAL_CALLBACKS;
 
@@ -116,32 +114,17 @@ impl<T: Capture> Probe<T> {
         value.copy()
     }
 
-    pub fn put(record: &mut RecordWriter<'_>, key: &'static str, value: &T) -> Result {
-        record.put(key, value)
+    pub fn put(record: &mut RecordWriter<'_>, key: &'static str, value: &T) {
+        record.put_next(key, value, T::save);
     }
 
-    pub fn fill(record: &mut RecordReader<'_, '_>, keys: &[&'static str], field: &mut T) -> Result {
-        record.fill(keys, field, T::load)
+    pub fn fill(record: &mut RecordReader<'_, '_>, keys: &[&'static str], field: &mut T) {
+        record.fill(keys, field, T::load);
     }
 }
 
 impl<T: Capture + Send + Sync> Probe<T> {
     pub const ASSET_CODEC: Option<AssetCodec> = Some(AssetCodec::of::<T>());
-}
-
-/// `T`, or else `()` if the condition holds.
-pub type Unless<const CONDITION: bool, T> = <Probe<T> as Choice<CONDITION>>::Chosen;
-
-pub trait Choice<const CONDITION: bool> {
-    type Chosen;
-}
-
-impl<T> Choice<false> for Probe<T> {
-    type Chosen = T;
-}
-
-impl<T> Choice<true> for Probe<T> {
-    type Chosen = ();
 }
 
 impl<T: Default> Probe<T> {
@@ -186,7 +169,7 @@ macro_rules! containers_refer {
 
 containers_refer!(
     [] Option<T>, [] Box<T>, [] Vec<T>, [] VecDeque<T>, [const N: usize] [T; N],
-    [] BTreeMap<String, T>, [S] HashMap<String, T, S>
+    [K] BTreeMap<K, T>, [K, S] HashMap<K, T, S>, [S] HashSet<T, S>
 );
 
 /// Checks a constant of type `T` against a range. Const code cannot call a trait's method, so each
@@ -202,7 +185,7 @@ impl NotANumber {
 }
 
 macro_rules! numbers {
-    ($($type:ty),*) => {$(
+    ($is_outside:ident($convert:path): $($type:ty),*) => {$(
         impl Probe<$type> {
             pub const STARTS_AT_ZERO: bool = true;
             pub const NUMBER: Number<$type> = Number(PhantomData);
@@ -220,7 +203,7 @@ macro_rules! numbers {
         impl<const N: usize> Number<[$type; N]> {
             pub const fn is_outside(self, numbers: &[$type; N], kind: &Kind, range: Range) -> bool {
                 let mut index = 0;
-                while index < N && !is_outside(numbers[index] as f64, kind, range) {
+                while index < N && !$is_outside($convert(numbers[index] as _), kind, range) {
                     index += 1;
                 }
                 index < N
@@ -229,16 +212,35 @@ macro_rules! numbers {
 
         impl Number<$type> {
             pub const fn is_outside(self, number: &$type, kind: &Kind, range: Range) -> bool {
-                is_outside(*number as f64, kind, range)
+                $is_outside($convert(*number as _), kind, range)
             }
         }
 
         impl Number<Option<$type>> {
             pub const fn is_outside(self, number: &Option<$type>, kind: &Kind, range: Range) -> bool {
-                matches!(number, Some(number) if is_outside(*number as f64, kind, range))
+                matches!(number, Some(number) if $is_outside($convert(*number as _), kind, range))
             }
         }
     )*};
 }
 
-numbers!(f32, f64, i8, i16, i32, u8, u16, u32);
+numbers!(is_outside(std::convert::identity::<f64>): f32, f64);
+numbers!(is_integer_outside(Integer::signed): i8, i16, i32, i64, i128, isize);
+numbers!(is_integer_outside(Integer::Unsigned): u8, u16, u32, u64, u128, usize);
+
+/// Other types whose numbers all start at 0, and have the range of their field.
+pub trait StartsAtZero {}
+
+impl StartsAtZero for std::time::Duration {}
+impl<T> StartsAtZero for std::ops::Range<T> {}
+impl<T> StartsAtZero for std::ops::RangeInclusive<T> {}
+
+macro_rules! vectors {
+    ($($axis:ty: $($vector:ident)*,)*) => {$($(impl StartsAtZero for glam::$vector {})*)*};
+}
+
+integer_vectors!(vectors);
+
+impl<T: StartsAtZero> Probe<T> {
+    pub const STARTS_AT_ZERO: bool = true;
+}

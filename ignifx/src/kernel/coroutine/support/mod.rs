@@ -6,8 +6,12 @@
     clippy::return_self_not_must_use
 )]
 
+mod adaptors;
+pub mod borrows;
 mod classes;
+mod closures;
 mod description;
+mod editor;
 pub mod exit;
 mod held;
 mod inert;
@@ -17,16 +21,21 @@ mod pending;
 pub mod results;
 mod saved;
 mod slot;
+pub mod stages;
+mod yields;
 
 pub use classes::*;
+pub use closures::Signature;
 pub use description::{Described, Description, Form, Local, Stop};
-pub use exit::Exit;
+pub use editor::{lent, resumed, shown, unparsed};
+pub use exit::{Exit, NoValue};
 pub use held::{AnySlot, Facts, Held, Refused, argument};
 pub use inventory;
 pub use machine::{Cursor, Frame, closure_machine, machine, parts, stub, transient};
-pub use pending::{Branch, Yield, erased, link_waits};
+pub use pending::{Branch, link_waits};
 pub use saved::{Guaranteed, saved_if_kept, saved_local, saved_wait};
 pub use slot::{Kept, Scope, Slot, empty, link, take};
+pub use yields::{Yield, erased};
 
 pub use super::waits::{Numbered, Operand, wait_next_frame};
 use crate::Ctx;
@@ -139,6 +148,15 @@ macro_rules! IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before
 
 #[doc(hidden)]
 #[macro_export]
+macro_rules! IGX_2215_collect_an_iterator_that_borrows_into_a_Vec_and_derive_Clone_for_its_items {
+    // Outside a closure of its own, the error for an `impl Iterator` would not point here.
+    ($state:ident) => {
+        (move || $crate::__private::coroutine::iter::owned($state))()
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
 macro_rules! __coroutine_diverging {
     ($($call:tt)*) => {{
         #[allow(semicolon_in_expressions_from_macros)]
@@ -170,3 +188,4 @@ pub use IGX_2203_only_an_owned_value_can_be_used_after_a_yield;
 pub use IGX_2206_clone_a_field_that_is_moved_out_or_end_the_variable_before_the_yield;
 pub use IGX_2206_if_it_borrows_or_is_consumed_declare_it_in_a_block_that_ends_before_the_yield;
 pub use IGX_2206_this_method_does_not_take_self_so_call_it_on_a_reference;
+pub use IGX_2215_collect_an_iterator_that_borrows_into_a_Vec_and_derive_Clone_for_its_items;

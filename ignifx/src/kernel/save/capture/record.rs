@@ -9,6 +9,7 @@
 
 use std::borrow::Cow;
 
+use ignifx_format::rules::same_name;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Capture, ChangeKind, Data, Loader, Saver};
@@ -36,11 +37,12 @@ pub struct RuntimeField {
 pub struct RecordWriter<'a> {
     saver: &'a mut Saver,
     fields: Vec<(Cow<'static, str>, Data)>,
+    outcome: Result,
 }
 
 impl<'a> RecordWriter<'a> {
     pub fn new(saver: &'a mut Saver) -> Self {
-        Self { saver, fields: Vec::new() }
+        Self { saver, fields: Vec::new(), outcome: Ok(()) }
     }
 
     pub fn put<T: Capture>(&mut self, key: &'static str, value: &T) -> Result {
@@ -56,6 +58,24 @@ impl<'a> RecordWriter<'a> {
     ) -> Result {
         let data = save(value, self.saver);
         self.put_data(key, data)
+    }
+
+    /// As [`put_with`](Self::put_with), but an error is kept for [`outcome`](Self::outcome), and the
+    /// fields after it are skipped. A `?` for each field would slow a game's `cargo check`.
+    #[inline]
+    pub fn put_next<T>(
+        &mut self,
+        key: &'static str,
+        value: &T,
+        save: fn(&T, &mut Saver) -> Result<Data>,
+    ) {
+        if self.outcome.is_ok() {
+            self.outcome = self.put_with(key, value, save);
+        }
+    }
+
+    pub fn outcome(&mut self) -> Result {
+        std::mem::replace(&mut self.outcome, Ok(()))
     }
 
     fn put_data(&mut self, key: &'static str, data: Result<Data>) -> Result {
@@ -77,6 +97,7 @@ pub struct RecordReader<'a, 'w> {
     fields: &'a [(Cow<'static, str>, Data)],
     is_read: SmallVec<[bool; 24]>,
     loader: &'a mut Loader<'w>,
+    outcome: Result,
 }
 
 impl<'a, 'w> RecordReader<'a, 'w> {
@@ -85,7 +106,7 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         let Data::Record(fields) = data else {
             return Err(data.mismatch(format_args!("the fields of a {name}")));
         };
-        Ok(Self { name, fields, is_read: smallvec![false; fields.len()], loader })
+        Ok(Self { name, fields, is_read: smallvec![false; fields.len()], loader, outcome: Ok(()) })
     }
 
     /// The field under the first of `keys` that the record has. `None` asks for its default.
@@ -99,17 +120,25 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         self.loader.or_reset(format_args!("{}.{}", self.name, keys[0]), value)
     }
 
-    /// As [`take`](Self::take), straight into a field that is at its default.
+    /// As [`take`](Self::take), straight into a field that is at its default. An error is kept as
+    /// [`RecordWriter::put_next`] keeps one.
     pub fn fill<T>(
         &mut self,
         keys: &[&'static str],
         field: &mut T,
         load: fn(&Data, &mut Loader<'_>) -> Result<T>,
-    ) -> Result {
-        if let Some(value) = self.take(keys, load)? {
-            drop_contained(std::mem::replace(field, value));
+    ) {
+        if self.outcome.is_ok() {
+            match self.take(keys, load) {
+                Ok(Some(value)) => drop_contained(std::mem::replace(field, value)),
+                Ok(None) => {}
+                Err(error) => self.outcome = Err(error),
+            }
         }
-        Ok(())
+    }
+
+    pub fn outcome(&mut self) -> Result {
+        std::mem::replace(&mut self.outcome, Ok(()))
     }
 
     /// As [`take`](Self::take), for a field that may have no default.
@@ -124,7 +153,12 @@ impl<'a, 'w> RecordReader<'a, 'w> {
 
     fn find(&mut self, keys: &[&'static str]) -> Option<&'a Data> {
         let position = |key| self.fields.iter().position(|(name, _)| name == key);
-        let position = keys.iter().find_map(position)?;
+        // serde writes `hit_points` for the field that is `hitPoints` here.
+        let in_snake_case = |(name, _): &(Cow<'_, str>, _)| {
+            name.trim_matches('_').contains('_') && keys.iter().any(|key| same_name(name, key))
+        };
+        let position = keys.iter().find_map(position);
+        let position = position.or_else(|| self.fields.iter().position(in_snake_case))?;
         self.is_read[position] = true;
         Some(&self.fields[position].1)
     }
@@ -166,6 +200,25 @@ pub fn load_stored<T: Stored>(
     value.load_fields(&mut record)?;
     record.finish();
     Ok(value.into_inner())
+}
+
+/// The record of a tuple's fields as a list, as files have it, unless one has been left out.
+pub fn fields_as_list(record: Data) -> Data {
+    match record {
+        Data::Record(fields)
+            if fields.iter().enumerate().all(|(at, it)| it.0.parse() == Ok(at)) =>
+        {
+            Data::List(fields.into_iter().map(|(_, field)| field).collect())
+        }
+        other => other,
+    }
+}
+
+/// The reverse of [`fields_as_list`].
+pub fn fields_as_record(data: &Data) -> Cow<'_, Data> {
+    let Data::List(items) = data else { return Cow::Borrowed(data) };
+    let fields = items.iter().enumerate().map(|(at, item)| (at.to_string().into(), item.clone()));
+    Cow::Owned(Data::Record(fields.collect()))
 }
 
 pub fn save_variant(key: &'static str, contents: Option<Result<Data>>) -> Result<Data> {

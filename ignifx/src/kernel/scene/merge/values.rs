@@ -34,8 +34,9 @@ pub(super) fn same(a: &Value, b: &Value) -> bool {
     a == b || has_nan(a) && format!("{a:?}") == format!("{b:?}")
 }
 
-/// Records merge by field and maps by key. A list is one value: its items have no identity, so a
-/// merge by position would double or lose some when either side reorders them.
+/// Records merge by field, maps by key, and a variant that all three have by its contents. A list
+/// is one value: its items have no identity, so a merge by position would double or lose some
+/// when either side reorders them.
 pub(super) fn merge(old: &Value, new: &Value, live: &mut Value, outcome: &mut Outcome) {
     if same(old, new) || same(live, new) {
         return;
@@ -53,6 +54,11 @@ pub(super) fn merge(old: &Value, new: &Value, live: &mut Value, outcome: &mut Ou
             for (((_, old), (_, new)), (_, live)) in old.iter().zip(new).zip(live) {
                 merge(old, new, live, outcome);
             }
+        }
+        (Value::Variant(was, old), Value::Variant(is, new), Value::Variant(now, live))
+            if was == is && is == now =>
+        {
+            merge(old, new, live, outcome);
         }
         (Value::Map(old), Value::Map(new), Value::Map(live)) => {
             for key in BTreeSet::from_iter(old.keys().chain(new.keys())) {

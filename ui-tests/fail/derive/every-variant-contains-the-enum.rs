@@ -1,0 +1,8 @@
+use ignifx::prelude::*;
+
+#[derive(Field)]
+enum Chain {
+    Link(Box<Chain>),
+}
+
+fn main() {}

@@ -1,6 +1,0 @@
-use ignifx::prelude::*;
-
-#[derive(Field)]
-struct Cell(i32, i32);
-
-fn main() {}

@@ -23,6 +23,7 @@ mod history;
 mod identity;
 mod input;
 mod lifecycle;
+mod merging;
 mod new_process;
 mod obstacles;
 mod old_parts;

@@ -10,7 +10,7 @@ const PAGES: [&str; 2] =
     [include_str!("../../../docs/save-files.md"), include_str!("../../../docs/replays.md")];
 
 /// The maps whose keys the game chooses.
-const BY_NAME: [&str; 9] = [
+const BY_NAME: [&str; 10] = [
     "bindings",
     "types",
     "resources",
@@ -20,6 +20,7 @@ const BY_NAME: [&str; 9] = [
     "rebound",
     "prefabs",
     "versions",
+    "defaults",
 ];
 
 /// The first word of each piece of code in the pages' descriptions of the files.

@@ -7,6 +7,7 @@ mod catalog;
 mod closures;
 mod columns;
 mod functions;
+mod held_handles;
 mod in_process;
 mod lenient;
 mod load;

@@ -101,6 +101,7 @@ pub fn component(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `on_attach`, `on_added_to_scene`, `on_resumed`, `on_foregrounded` | |
 /// | `on_backgrounded`, `on_suspended`, `on_removed_from_scene`, `on_detach` | |
 /// | `on_restored` | |
+/// | `on_coroutine_reset` | `reset: &CoroutineReset` |
 ///
 /// The three per-frame callbacks may take `transform: &mut Transform` in place of `cx`.
 /// `on_hot_reload` runs once for the type, and so has no `self`.
@@ -164,7 +165,7 @@ pub fn resource(options: TokenStream, item: TokenStream) -> TokenStream {
 /// It is like a [`macro@script`] that is on no entity: it has fields and coroutines, and takes the same
 /// options but for `requires`, `allow_multiple` and `execution_order`. Its `#[game_system] impl` block is
 /// optional, and may have `on_init`, `on_resumed`, `on_foregrounded`, `fixed_update`, `update`,
-/// `on_backgrounded`, `on_suspended`, `on_destroy` and `on_restored`.
+/// `on_backgrounded`, `on_suspended`, `on_destroy`, `on_restored` and `on_coroutine_reset`.
 #[proc_macro_attribute]
 pub fn game_system(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::expand(Role::GameSystem, options.into(), item.into()).into()

@@ -11,13 +11,7 @@ use std::path::PathBuf;
 use ignifx::capture::Data;
 
 /// The keys that later releases have added, by the end of their paths. Each needs a default.
-const ADDED_SINCE: &[&str] = &[
-    "start > players > ",
-    "takenUids > ",
-    "scenes > levels > ",
-    "defaults > ",
-    "history > files > ",
-];
+const ADDED_SINCE: &[&str] = &["start > players > ", "takenUids > "];
 
 pub fn folder() -> PathBuf {
     PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/saves/fixtures"))

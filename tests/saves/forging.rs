@@ -27,3 +27,12 @@ pub fn resealed(mut file: Vec<u8>) -> Vec<u8> {
     }
     file
 }
+
+/// A save game of format version 1 with this body.
+#[allow(dead_code, reason = "only one of the two test programs needs it")]
+pub fn in_version_1(body: &ignifx::capture::Data) -> Vec<u8> {
+    let body = rmp_serde::to_vec(body).unwrap();
+    let header =
+        [&b"IGXSAVE\n"[..], &1_u32.to_le_bytes(), &(body.len() as u64).to_le_bytes(), &[0; 8]];
+    resealed([header.concat(), body].concat())
+}

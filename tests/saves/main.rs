@@ -26,6 +26,7 @@ mod lifecycle;
 mod merging;
 mod new_process;
 mod obstacles;
+mod old_coroutines;
 mod old_parts;
 #[cfg(feature = "physics")]
 mod physics;

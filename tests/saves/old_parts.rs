@@ -4,7 +4,7 @@
 use ignifx::prelude::*;
 
 use crate::exactly::step;
-use crate::fixture::each_version;
+use crate::fixture::{each_version, written_like};
 use crate::{assets, drivers, input, scenes, states, tweens};
 
 /// The fixtures of this name, loaded, and then the game that they are of after as many `frames`.
@@ -105,7 +105,7 @@ fn a_level_is_merged_against_the_base_in_its_fixture() {
     game.level(serde_json::json!([guard("a", serde_json::json!({ "speed": 2 }))]));
     let mut app = game.builder().keep_history(1.0).scene("level.scene.json").build().unwrap();
     step(&mut app);
-    let save = written_like("levels-1.save", &app.save_to_bytes().unwrap());
+    let save = written_like("levels-2.save", &app.save_to_bytes().unwrap());
     game.level(serde_json::json!([guard("a", serde_json::json!({ "speed": 3 }))]));
     let (app, _) = game.load(&save);
     assert_eq!(app.world().get::<Guard>(named(&app, "a")).unwrap().speed, 3.0);

@@ -52,7 +52,7 @@ pub(super) struct Run {
 
 #[derive(Args)]
 pub(super) struct Policy {
-    /// What becomes of a saved coroutine that has changed since [default: restart]
+    /// What becomes of a saved coroutine that has changed too much to go on [default: restart]
     #[arg(long, value_name = "FATE", requires = "load_game")]
     changed_coroutines: Option<OnChange>,
     /// Leave out the saved types and handlers that the game no longer has, instead of failing

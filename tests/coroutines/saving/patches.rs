@@ -210,10 +210,22 @@ fn a_restart_has_the_arguments_that_were_given_though_they_were_moved_or_changed
 }
 
 #[test]
+fn a_hot_reload_goes_back_to_a_checkpoint_too_and_tells_the_script() {
+    let mut app = started(quest::Guide::quest("Ada".into(), Vec::new()));
+    let types = [ignifx::ComponentType::of::<quest_needing_more::Guide>()];
+    let report = app.world_mut().replace_types(types).unwrap();
+    assert_eq!((report.kind, report.warnings.len()), (ignifx::reload::ReportKind::Patch, 1));
+    assert_eq!(
+        finish(&mut app).join(", "),
+        r#"Ada, gate, boss, quest: Checkpoint("wave"), boss, 1"#
+    );
+}
+
+#[test]
 fn a_patch_can_add_the_checkpoint_that_old_saves_go_back_to() {
     assert_eq!(
         played::<quest_with_a_new_checkpoint::Guide>(&errand()),
-        "Ada 4, paid, paid | Restarted"
+        "Ada 4, paid, paid | AtCheckpoint"
     );
 }
 

@@ -5,7 +5,7 @@ use ignifx::replay::Checks;
 use ignifx::scene::SceneSource;
 
 use super::*;
-use crate::forging::{HEADER, resealed};
+use crate::forging::in_version_1;
 
 fn level(speed: i32) -> Json {
     json!([guard("a", json!({ "speed": speed }))])
@@ -191,10 +191,7 @@ fn without_bases(save: &[u8]) -> Vec<u8> {
     }
     let mut body = crate::fixture::bodies(save).next().unwrap();
     strip(&mut body);
-    let mut file = [&save[..HEADER], &rmp_serde::to_vec(&body).unwrap()].concat();
-    let length = (file.len() - HEADER) as u64;
-    file[12..20].copy_from_slice(&length.to_le_bytes());
-    resealed(file)
+    in_version_1(&body)
 }
 
 #[test]

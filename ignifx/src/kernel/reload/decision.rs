@@ -45,7 +45,7 @@ impl Decision {
             ChangeKind::FieldReset => "a field keeps its value while its new type can hold that",
             ChangeKind::FunctionDropped => "a handler stays while its name and value type do",
             ChangeKind::CoroutineRestarted | ChangeKind::CoroutineDropped => {
-                "a coroutine goes on while its name, yields and locals are the same"
+                "give it a `checkpoint` to go back to"
             }
             _ => return self.warnings.push(warning_for(change)),
         };

@@ -32,7 +32,9 @@ pub enum ChangeKind {
     ConnectionDropped,
     /// A coroutine goes on in changed code, at a place or with a variable that may not be right.
     CoroutineAdjusted,
-    /// A coroutine has changed too much to go on, and goes back to a checkpoint or to its start.
+    /// A coroutine has changed too much to go on, and goes back to a checkpoint.
+    CoroutineAtCheckpoint,
+    /// A coroutine has changed too much to go on, and starts over.
     CoroutineRestarted,
     /// A coroutine has changed or is gone, and it has ended.
     CoroutineDropped,

@@ -95,7 +95,7 @@ fn number_in(record: &Data, loader: &mut Loader) -> Result<u32> {
 pub(in crate::kernel) fn reset(name: &Name, fallback: Fallback, cause: &str, loader: &mut Loader) {
     let (kind, fate) = match fallback {
         Fallback::Checkpoint(at) => {
-            (ChangeKind::CoroutineRestarted, format!("goes back to the checkpoint {at:?}"))
+            (ChangeKind::CoroutineAtCheckpoint, format!("goes back to the checkpoint {at:?}"))
         }
         Fallback::Start => (ChangeKind::CoroutineRestarted, "starts over".to_owned()),
         Fallback::End => (ChangeKind::CoroutineDropped, "has ended".to_owned()),

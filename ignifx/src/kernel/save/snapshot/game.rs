@@ -15,8 +15,8 @@ const DEFAULTS: &str = "defaults";
 
 /// What a load does where the game has changed since the save.
 ///
-/// New fields take their defaults and old ones are dropped under any policy. By default, a changed
-/// coroutine restarts, edits to levels and prefabs are merged in, and whatever else does not fit
+/// New fields take their defaults and old ones are dropped under any policy. By default, a coroutine
+/// that cannot go on restarts, edits to levels and prefabs are merged in, and whatever else does not fit
 /// refuses the load.
 ///
 /// ```
@@ -40,11 +40,11 @@ pub struct LoadPolicy {
     keeps_saved_scenes: bool,
 }
 
-/// What becomes of a saved coroutine whose yields or locals have changed.
+/// What becomes of a saved coroutine that has changed too much to go on from where it was.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChangedCoroutines {
-    /// It starts over with its arguments. If those do not fit either, it ends.
+    /// It goes back to its last checkpoint, or starts over with its arguments. If those do not fit either, it ends.
     #[default]
     Restart,
     /// It ends.
@@ -52,7 +52,7 @@ pub enum ChangedCoroutines {
 }
 
 impl LoadPolicy {
-    /// Chooses what becomes of changed coroutines.
+    /// Chooses what becomes of coroutines that cannot go on.
     pub fn changed_coroutines(self, coroutines: ChangedCoroutines) -> Self {
         Self { coroutines, ..self }
     }

@@ -79,7 +79,7 @@ fn one_of_version_1_starts_over_if_its_yields_have_changed() {
     let save = std::fs::read(folder().join("tweens-1.save")).unwrap();
     let mut body = bodies(&save).next().unwrap();
     assert!(forge(&mut body) > 0);
-    let mut app = crate::tweens::game().build().unwrap();
+    let mut app = crate::tweens::dance().build().unwrap();
     let changes = app.load_from_bytes(&in_version_1(&body), Default::default()).unwrap().changes;
     assert!(!changes.is_empty());
     assert!(changes.iter().all(|it| it.kind == ChangeKind::CoroutineRestarted), "{changes:?}");

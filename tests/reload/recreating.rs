@@ -28,8 +28,6 @@ mover! {
 
     coroutine!(
         fn count(&mut self, from: u32) {
-            yield wait_seconds(1.0);
-            yield;
             note(from);
         }
     );

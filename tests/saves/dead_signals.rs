@@ -85,7 +85,7 @@ impl Lookout {
 
 const ENDS: [u64; 4] = [5, 3, 5, 5];
 
-fn game(builder: AppBuilder) -> AppBuilder {
+pub fn game(builder: AppBuilder) -> AppBuilder {
     builder.setup(|world| {
         let tower = world.spawn("Tower");
         world.add(tower, Lookout::default()).map(drop)

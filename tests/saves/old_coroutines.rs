@@ -9,6 +9,7 @@ use crate::forging::in_version_1;
 
 macro_rules! build {
     ($module:ident $this:ident $body:tt) => {
+        #[allow(dead_code, reason = "only a load starts the later ones")]
         mod $module {
             use ignifx::prelude::*;
 
@@ -76,10 +77,10 @@ fn one_of_version_1_starts_over_if_its_yields_have_changed() {
             _ => 0,
         }
     }
-    let save = std::fs::read(folder().join("tweens-1.save")).unwrap();
+    let save = std::fs::read(folder().join("dead-signals-1.save")).unwrap();
     let mut body = bodies(&save).next().unwrap();
     assert!(forge(&mut body) > 0);
-    let mut app = crate::tweens::dance().build().unwrap();
+    let mut app = crate::dead_signals::game(App::builder()).build().unwrap();
     let changes = app.load_from_bytes(&in_version_1(&body), Default::default()).unwrap().changes;
     assert!(!changes.is_empty());
     assert!(changes.iter().all(|it| it.kind == ChangeKind::CoroutineRestarted), "{changes:?}");

@@ -154,6 +154,11 @@ edits! { self cx n
         { yield say("Stop there"); yield say("Good day"); note(cx, "end"); }
         "Hello, end | Adjusted"
 
+    all_rewritten 0
+        { let mut turns = n; loop { yield; turns += 1; note(cx, turns); } } =>
+        { cx.spawn("Gate"); yield; cx.spawn("Door"); self.level = 0; }
+        " | Adjusted"
+
     branches_swapped 0
         { if n > 0 { yield; note(cx, "won") } else { yield; note(cx, "lost") } } =>
         { if n < 1 { yield; note(cx, "lost") } else { yield; note(cx, "won") } }

@@ -148,6 +148,12 @@ impl Alignment {
         3 * same.count() >= statements
     }
 
+    /// Whether so little of the old body is left that any pairing is a guess.
+    pub(super) fn is_rewritten(&self) -> bool {
+        let statements = self.old_classes.get(1..).unwrap_or_default();
+        3 * statements.iter().flatten().count() < statements.len()
+    }
+
     /// The old variable that a new one is, given what is in scope on both sides.
     pub(super) fn old_variable(
         &self,

@@ -32,7 +32,7 @@ pub(super) fn save(
                 true => obstacles::within_local(description, counter, local, error),
                 false => obstacles::local(description, counter, local, facts.type_name),
             })?
-        } else if description.locals[local].is_mutable {
+        } else if description.locals[local].is_mutable || saver.is_for_hashing() {
             None
         } else {
             // A later build may have a use for it.
@@ -41,7 +41,9 @@ pub(super) fn save(
         if local < description.arguments {
             // The slots after the locals keep the original values of the arguments.
             let given = value.take_if(|_| is_original(description, counter, local));
-            let given = given.or_else(|| slots[description.locals.len() + local].save(saver)?.ok());
+            let first =
+                Some(slots[description.locals.len() + local]).filter(|_| !saver.is_for_hashing());
+            let given = given.or_else(|| first?.save(saver)?.ok());
             arguments.extend(given.map(|data| (key.clone(), data)));
         }
         locals.extend(value.map(|data| (key, data)));

@@ -13,6 +13,7 @@ pub(in crate::kernel) enum Doubt {
     Avoids,
     Skips,
     Elsewhere,
+    Rewritten,
     Restarts,
     CutShort,
     Unchanged,
@@ -27,6 +28,7 @@ impl Doubt {
             }
             Self::Skips => "a statement that it had yet to run is now behind it, and will not run",
             Self::Elsewhere => "the yield that it waited at is gone, or cannot be told from others",
+            Self::Rewritten => "most of its body has been rewritten",
             Self::Restarts => "what it waited for has changed, and begins again",
             Self::CutShort => "what it waited for has changed, and counts as over",
             Self::Unchanged => "what it waited for has changed, and it finishes the old wait",
@@ -72,7 +74,7 @@ impl Alignment {
         let Some(old) = self.old.yield_node(number) else { return Vec::new() };
         let (waited, old_sides) = (&self.old.nodes[old], self.old.sides(old));
         let is_action = waited.kind == Kind::Action;
-        let counterpart = self.counterpart(old);
+        let (counterpart, is_rewritten) = (self.counterpart(old), self.is_rewritten());
         let nodes = self.old.nodes.iter().zip(&old_sides);
         let done =
             nodes.filter(|&(node, &side)| node.kind.is_effect() && side == Side::Before).count();
@@ -110,6 +112,7 @@ impl Alignment {
                     Entry::Begin => is_action.then_some(Doubt::Restarts),
                     Entry::Pass => Some(Doubt::CutShort),
                 };
+                let doubt = doubt.or(is_rewritten.then_some(Doubt::Rewritten));
                 // A wait that is behind is passed, and one that is ahead is begun.
                 let preference = match entry {
                     _ if keeps_wait => 0,

@@ -11,4 +11,5 @@ mod platformer;
 mod queries;
 mod random;
 mod scenes;
+mod siblings;
 mod states;

@@ -65,6 +65,10 @@ fn a_ray_goes_through_its_point_of_the_screen() {
     assert_eq!(stage.world().world_to_screen(Vec3::Z * -11.0), None);
 
     let camera = stage.camera;
+    let while_lent =
+        stage.world().try_ask::<Camera, _>(camera, |_, cx| cx.screen_to_ray(top_right));
+    assert_eq!(while_lent.unwrap(), ray);
+
     stage.world().set_active(camera, false).unwrap();
     assert_eq!(code(stage.world().screen_to_ray(top_right)), 2705);
 }

@@ -139,3 +139,113 @@ fn a_lent_sibling_is_busy_and_gets_its_signals_when_the_callback_ends() {
         assert_eq!(log.take_only(&["cracked"]).len(), if panics { 2 } else { 0 });
     }
 }
+
+#[script]
+struct Siren {
+    tripped: Signal<u32>,
+    heard: u32,
+    wails: u32,
+}
+
+#[script]
+impl Siren {
+    fn arm(&mut self, cx: &mut Ctx) {
+        self.connect(cx, &self.tripped, Self::on_tripped);
+        self.tripped.connect(cx, |this, _, times| this.heard += 10 * times);
+        self.subscribe(cx, Self::on_tripped);
+        self.connect(cx, &self.tripped, Self::on_tripped);
+        self.disconnect(cx, &self.tripped, Self::on_tripped);
+        self.start_coroutine(cx, Self::wail());
+    }
+
+    fn on_tripped(&mut self, _: &mut Ctx, times: &u32) {
+        self.heard += times;
+    }
+
+    coroutine!(
+        fn wail(&mut self) {
+            for _ in 0..3 {
+                self.wails += 1;
+                yield;
+            }
+        }
+    );
+}
+
+#[script]
+struct Watchman;
+
+#[script]
+impl Watchman {
+    fn start(&mut self, cx: &mut Ctx, siren: &mut Siren) {
+        siren.arm(cx);
+        siren.tripped.emit(cx, 1);
+        cx.emit(100_u32);
+        cx.destroy_self();
+    }
+}
+
+#[test]
+fn a_siblings_methods_connect_and_start_coroutines_for_the_sibling() {
+    let log = Log::default();
+    let mut app = log.failures().build().unwrap();
+    let entity = app.world_mut().spawn("Tower");
+    app.world_mut().add(entity, Watchman).unwrap();
+    run(&mut app, 5);
+    let siren = app.world().get::<Siren>(entity).unwrap();
+    assert_eq!((siren.heard, siren.wails), (111, 3));
+    assert_eq!(log.take(), [""; 0]);
+}
+
+#[script]
+struct Ledger {
+    lines: Vec<(String, i32)>,
+}
+
+#[script]
+impl Ledger {
+    fn on_attach(&mut self, purse: Option<&Purse>) {
+        self.lines.push(("attach".into(), purse.map_or(0, |it| it.coins)));
+    }
+
+    fn awake(&mut self) {
+        self.lines.push(("awake".into(), 0));
+    }
+
+    fn on_enable(&mut self, purse: &Purse) {
+        self.lines.push(("enable".into(), purse.coins));
+    }
+
+    fn on_disable(&mut self, purse: &mut Purse) {
+        self.lines.push(("disable".into(), purse.coins));
+    }
+}
+
+#[script]
+struct Spender;
+
+#[script]
+impl Spender {
+    fn update(&mut self, cx: &mut Ctx, purse: &mut Purse) -> Result {
+        let entity = cx.entity();
+        match purse.coins {
+            10 => _ = cx.add(entity, Ledger::default())?,
+            _ => cx.world_mut().set_active(entity, false)?,
+        }
+        purse.coins -= 1;
+        Ok(())
+    }
+}
+
+#[test]
+fn a_lifecycle_callback_waits_for_a_sibling_that_is_busy() {
+    let log = Log::default();
+    let mut app = log.failures().build().unwrap();
+    let entity = app.world_mut().spawn("Shop");
+    app.world_mut().add(entity, Spender).unwrap();
+    run(&mut app, 3);
+    let expected = [("attach", 9), ("awake", 0), ("enable", 9), ("disable", 8)];
+    let ledger = app.world().get::<Ledger>(entity).unwrap();
+    assert_eq!(ledger.lines, expected.map(|(line, coins)| (line.to_owned(), coins)));
+    assert_eq!(log.take(), [""; 0]);
+}

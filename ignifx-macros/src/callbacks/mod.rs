@@ -4,7 +4,7 @@
 mod block;
 pub(crate) mod bounds;
 mod closures;
-mod handler_errors;
+mod handler_types;
 mod near_miss;
 pub(crate) mod own_tweens;
 mod signature;
@@ -34,6 +34,8 @@ pub(crate) use table::is_callback_key;
 struct Found {
     bits: Vec<TokenStream>,
     local_bits: Vec<TokenStream>,
+    /// Those of the callbacks that take a sibling.
+    sibling_bits: Vec<TokenStream>,
     arms: Vec<TokenStream>,
     /// Statements that list what a save game can name, and what it cannot.
     functions: Vec<TokenStream>,
@@ -53,7 +55,7 @@ pub(crate) fn expand(role: Role, args: TokenStream, item: TokenStream) -> TokenS
     let mut options = Options::parse(args, &mut errors);
     let runtime = options.runtime();
     options.finish_with("the impl block", "move it to the attribute on the struct");
-    let item = handler_errors::annotate(item.clone(), &runtime).unwrap_or(item);
+    let item = handler_types::annotate(item.clone(), &runtime).unwrap_or(item);
 
     let mut block = match Block::parse(item.clone()) {
         Ok(block) => block,
@@ -153,6 +155,7 @@ impl Found {
         } else {
             self.arms.push(quote!(#cfgs #arm));
         }
+        self.sibling_bits.extend((!dispatch.siblings.is_empty()).then(|| bit.clone()));
         self.bits.push(bit);
         // The engine, not the user, decides that a callback is a method that borrows `self`.
         method
@@ -223,11 +226,16 @@ impl Found {
             let each = each.map(|(cfgs, ty)| quote!(#cfgs __ig::Probe::<#ty>::COMPONENT_TYPE));
             quote!(const SIBLINGS: __ig::Siblings = &[#(#each),*];)
         });
+        let with_siblings = (!self.sibling_bits.is_empty()).then(|| {
+            let bits = &self.sibling_bits;
+            quote!(const WITH_SIBLINGS: __ig::Callbacks = __ig::union(&[#(#bits),*]);)
+        });
         let cycle_check = sibling_cycle_check(&self.required, block);
         let members = quote! {
                 // The compiler checks a type before any body, so this error comes first.
                 type Struct = #holds;
                 #siblings
+                #with_siblings
                 #locals
                 #seen
                 const CALLBACKS: __ig::Callbacks = __ig::union(&[#(#bits),*]);

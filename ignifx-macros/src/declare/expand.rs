@@ -117,6 +117,7 @@ impl Declaration<'_> {
                 #requires
                 #implements
                 const __SIBLINGS: __ig::Siblings = #callbacks::SIBLINGS;
+                const __WITH_SIBLINGS: __ig::Callbacks = #callbacks::WITH_SIBLINGS;
                 const __FUNCTIONS: fn(&mut __ig::Functions) = #callbacks::functions;
                 const __ON_HOT_RELOAD: __ig::Option<__ig::ReloadHook> = #callbacks::ON_HOT_RELOAD;
                 #[inline(always)]

@@ -302,8 +302,7 @@ pub(super) fn functions(
 ) -> TokenStream {
     let (ident, (parameters, arguments, bounds)) = (&input.ident, generics.split_for_impl());
     quote! {
-        #[automatically_derived]
-        impl #parameters __ig::Capture for #ident #arguments #bounds {
+        __ig::IGX_2108_derive_only_Field_which_brings_Capture_with_it! { [#parameters] [#ident #arguments #bounds] {
             #[inline]
             fn copy(&self) -> __ig::Result<Self> {
                 #copy
@@ -315,6 +314,6 @@ pub(super) fn functions(
                 #load
             }
             #more
-        }
+        }}
     }
 }

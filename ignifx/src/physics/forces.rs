@@ -59,7 +59,12 @@ impl Simulation {
             return Err("is a character, which moves by `move_character`");
         }
         if record.settings.body_type != BodyType::Dynamic {
-            return Err("is not a dynamic body, so it moves by its transform alone");
+            return Err(if world.is_busy(record.component) {
+                "was not a dynamic body when its Rigidbody was lent; to change that and push it at \
+                 once, use `cx.require::<Rigidbody>()` in place of the parameter"
+            } else {
+                "is not a dynamic body, so it moves by its transform alone"
+            });
         }
         // A force is for the body's next step. If its scripts run while it is not being stepped,
         // their forces would pile up, so they are dropped.

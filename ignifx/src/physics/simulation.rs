@@ -12,7 +12,9 @@ use super::{
     BoxCollider, CapsuleCollider, CharacterController, PhysicsSettings, PhysicsState, Rigidbody,
     SphereCollider,
 };
-use crate::{Capture, Code, ComponentId, Entity, Failure, FailureSource, Result, Watcher, World};
+use crate::{
+    Capture, Code, Component, ComponentId, Entity, Failure, FailureSource, Result, Watcher, World,
+};
 
 /// One entity's body and colliders.
 #[derive(Default, Capture)]
@@ -68,11 +70,17 @@ pub(super) fn reset(world: &mut World) {
 /// Watching also marks every existing component of these types as changed.
 pub(super) fn watch_all(world: &mut World, watcher: Watcher) -> Result {
     world.watch_callbacks(watcher, CONTACT_CALLBACKS);
-    world.watch_components::<Rigidbody>(watcher)?;
-    world.watch_components::<CharacterController>(watcher)?;
-    world.watch_components::<BoxCollider>(watcher)?;
-    world.watch_components::<SphereCollider>(watcher)?;
-    world.watch_components::<CapsuleCollider>(watcher)
+    watch::<Rigidbody>(world, watcher)?;
+    watch::<CharacterController>(world, watcher)?;
+    watch::<BoxCollider>(world, watcher)?;
+    watch::<SphereCollider>(world, watcher)?;
+    watch::<CapsuleCollider>(world, watcher)
+}
+
+fn watch<T: Component + Clone>(world: &mut World, watcher: Watcher) -> Result {
+    // A script that has been lent one may push, walk or cast a ray, and that syncs its entity.
+    world.keep_readable::<T>()?;
+    world.watch_components::<T>(watcher)
 }
 
 fn is_physical(world: &World, component: ComponentId) -> bool {
@@ -135,7 +143,7 @@ impl Simulation {
         Self { spaces: vec![Space::default()], space_ids: vec![0], ..Self::default() }
     }
 
-    /// Marks the component's entity dirty. Returns false if it is borrowed, and has to wait.
+    /// Marks the component's entity dirty. Returns false if it is lent, and may change again.
     fn mark_changed(
         &mut self,
         world: &mut World,
@@ -144,18 +152,15 @@ impl Simulation {
     ) -> bool {
         let entity = world.entity_of(component);
         if let Some(entity) = entity.filter(|_| is_physical(world, component)) {
-            if world.reflect(component).is_err() {
-                return false;
-            }
             if self.entities.insert(component, entity).is_none() {
                 self.members.entry(entity).or_default();
                 world.watch_pose(watcher, entity, true);
             }
             self.dirty.push(entity);
-        } else {
-            self.faults.remove(&component);
-            self.dirty.extend(self.entities.remove(&component).or(entity));
+            return !world.is_busy(component);
         }
+        self.faults.remove(&component);
+        self.dirty.extend(self.entities.remove(&component).or(entity));
         true
     }
 

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::Renderer;
 use super::lines::Lines;
 use super::pass::CustomPass;
-use crate::{RestoreCause, Result, Subsystem, World};
+use super::{Camera, Renderer};
+use crate::{AppBuilder, RestoreCause, Result, Subsystem, World};
 
 /// What the renderer did in one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -49,6 +49,11 @@ built_in!(pub(super) Rendering: rendering, rendering_mut);
 impl Subsystem for Rendering {
     const NAME: &'static str = "rendering";
     type State = ();
+
+    fn install(app: AppBuilder) -> AppBuilder {
+        // A script that has been lent the camera may ask for a ray through it.
+        app.configure(World::keep_readable::<Camera>)
+    }
 
     fn restore((): (), world: &mut World, _: RestoreCause) -> Result {
         Self::play_stopped(world)

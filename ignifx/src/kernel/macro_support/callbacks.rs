@@ -18,6 +18,7 @@ pub trait IGX_2115_write_all_callbacks_in_one_impl_block {
     const SEEN: Callbacks = Self::CALLBACKS;
     const ON_HOT_RELOAD: Option<ReloadHook> = None;
     const SIBLINGS: Siblings = &[];
+    const WITH_SIBLINGS: Callbacks = Callbacks::empty();
     fn invoke(&mut self, cx: &mut Ctx, call: Call<'_>) -> Result;
 
     fn functions(_: &mut Functions)
@@ -56,6 +57,7 @@ pub trait ImplOf<T> {
     const SEEN: Callbacks;
     const ON_HOT_RELOAD: Option<ReloadHook>;
     const SIBLINGS: Siblings;
+    const WITH_SIBLINGS: Callbacks;
     fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result;
     fn functions(list: &mut Functions);
     fn invoke_local(this: &mut T, transform: &mut Transform, call: Call<'_>) -> Result;
@@ -69,6 +71,7 @@ impl<T: Callable + 'static> ImplOf<T> for () {
     const SEEN: Callbacks = T::SEEN;
     const ON_HOT_RELOAD: Option<ReloadHook> = T::ON_HOT_RELOAD;
     const SIBLINGS: Siblings = T::SIBLINGS;
+    const WITH_SIBLINGS: Callbacks = T::WITH_SIBLINGS;
 
     #[inline(always)]
     fn invoke(this: &mut T, cx: &mut Ctx, call: Call<'_>) -> Result {

@@ -12,6 +12,17 @@ pub trait Described {
     const SCHEMA: &'static Schema;
 }
 
+/// The compiler's error about a second `Capture` cannot be reworded, but it names this macro.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! IGX_2108_derive_only_Field_which_brings_Capture_with_it {
+    ([$($parameters:tt)*] [$($type:tt)*] $members:tt) => {
+        #[automatically_derived]
+        impl $($parameters)* $crate::capture::Capture for $($type)* $members
+    };
+}
+pub use IGX_2108_derive_only_Field_which_brings_Capture_with_it;
+
 #[diagnostic::on_unimplemented(
     message = "IGX-2107: this runtime field has nothing to start at, because `{Self}` has no `Default`",
     label = "no `Default`",
@@ -49,7 +60,7 @@ impl<T: Default> SerdeDefault for T {
 #[diagnostic::on_unimplemented(
     message = "IGX-0605: this default has another type than its field, which is `{F}`",
     label = "this is `{Self}`",
-    note = "write the default as you would in a struct literal: `5.0` for a float, `Some(..)` for an `Option`"
+    note = "write the default as you would in a struct literal: `5.0` for a float, `Duration::from_secs(5)` for a duration, `Some(..)` for an `Option`"
 )]
 pub trait ExactDefault<F> {
     fn into_field(self) -> F;

@@ -30,6 +30,7 @@ pub trait Fallback {
     const IS_CAPTURED: bool = false;
     const ON_HOT_RELOAD: Option<ReloadHook> = None;
     const SIBLINGS: Siblings = &[];
+    const WITH_SIBLINGS: Callbacks = Callbacks::empty();
     const COMPONENT_TYPE: Option<fn() -> ComponentType> = None;
     const ASSET_CODEC: Option<AssetCodec> = None;
 
@@ -72,6 +73,7 @@ impl<T: Callable + 'static> Probe<T> {
     pub const ON_HOT_RELOAD: Option<ReloadHook> = <T as Callable>::ON_HOT_RELOAD;
     pub const SEEN: Callbacks = <T as Callable>::SEEN;
     pub const SIBLINGS: Siblings = <T as Callable>::SIBLINGS;
+    pub const WITH_SIBLINGS: Callbacks = <T as Callable>::WITH_SIBLINGS;
     pub const CALLBACKS: Callbacks = <T as Callable>::CALLBACKS;
     pub const LOCAL_CALLBACKS: Callbacks = <T as Callable>::LOCAL_CALLBACKS;
 

@@ -31,6 +31,10 @@ pub trait Component: Reflect + Stored + Default {
     #[doc(hidden)]
     const __SIBLINGS: Siblings = &[];
 
+    /// Its callbacks that take a sibling.
+    #[doc(hidden)]
+    const __WITH_SIBLINGS: crate::Callbacks = crate::Callbacks::empty();
+
     /// Its `on_hot_reload`.
     #[doc(hidden)]
     const __ON_HOT_RELOAD: Option<ReloadHook> = None;

@@ -79,6 +79,19 @@ impl<'w> Ctx<'w> {
         (self.slot != u32::MAX).then(|| self.id())
     }
 
+    /// The script that a method of `S` acts for: this one, or else the sibling that has been lent
+    /// to it, whose methods are called with this context.
+    #[inline]
+    pub(in crate::kernel) fn id_as<S: 'static>(&self) -> ComponentId {
+        let own = self.id();
+        if self.is_a(own, std::any::TypeId::of::<S>()) {
+            return own;
+        }
+        let all = self.world.components::<S>(self.entity()).map(|it| it.id());
+        let mut lent = all.filter(|&it| self.is_busy(it));
+        lent.next().filter(|_| lent.next().is_none()).unwrap_or(own)
+    }
+
     /// The script's entity.
     #[inline]
     pub fn entity(&self) -> Entity {

@@ -39,7 +39,7 @@ pub trait Script: Component {
         source: impl Into<Source<T>>,
         handler: impl Fn(&mut Self, &mut Ctx, &T) -> R + 'static,
     ) -> Connection {
-        cx.connect_script(cx.id(), &source.into(), handler)
+        cx.connect_script(cx.id_as::<Self>(), &source.into(), handler)
     }
 
     /// Connects one of this script's methods to every event of the type that it takes.
@@ -49,7 +49,7 @@ pub trait Script: Component {
         cx: &Ctx,
         handler: impl Fn(&mut Self, &mut Ctx, &E) -> R + 'static,
     ) -> Connection {
-        cx.connect_script(cx.id(), &Source::event(), handler)
+        cx.connect_script(cx.id_as::<Self>(), &Source::event(), handler)
     }
 
     /// Ends this script's earliest connection of the method `handler` to `source`, if it has one.
@@ -59,6 +59,6 @@ pub trait Script: Component {
         source: impl Into<Source<T>>,
         _handler: F,
     ) {
-        cx.disconnect_method(cx.id(), &source.into(), TypeId::of::<F>());
+        cx.disconnect_method(cx.id_as::<Self>(), &source.into(), TypeId::of::<F>());
     }
 }

@@ -17,7 +17,7 @@ impl Ctx<'_> {
         script: &mut S,
         coroutine: C,
     ) -> CoroutineHandle {
-        let id = self.id();
+        let id = self.id_as::<S>();
         match self.check_mode(id).and_then(|()| self.check_script::<S>(id)) {
             Ok(()) => self.start(Some(id), coroutine, |bodies, row, world, poll| {
                 let cx = &mut Ctx::of_script(world, id);

@@ -104,7 +104,11 @@ impl World {
         if let Some(&record) = self.record(target)
             && let Some(view) = self.kinds.views.get::<T>().and_then(|it| it.of(record.kind))
         {
-            view.clone().lend(record.row, self, &mut |target, cx| {
+            let view = view.clone();
+            if let Some(copies) = &self.kinds[record.kind].copies {
+                (copies.add)(self, record.kind, target);
+            }
+            view.lend(record.row, self, &mut |target, cx| {
                 value = visit.take().map(|visit| visit(target, cx));
             });
         }
@@ -148,6 +152,11 @@ impl World {
     fn busy_error(&self, busy: ComponentId) -> Error {
         let name = self.describe(busy);
         let message = match self.running_script().filter(|&requester| requester != busy) {
+            Some(requester) if !self.is_script(busy) => format!(
+                "{name} is lent as a sibling or to a `call`, so {} cannot reach it; use that \
+                 parameter, pass what is needed as an argument, or use `defer`",
+                self.describe(requester)
+            ),
             Some(requester) => format!(
                 "{name} is busy further up the call stack, so {} cannot reach it; pass what is \
                  needed as an argument, or use a signal or `defer`",

@@ -235,6 +235,7 @@ impl World {
         let record = self.record(component)?;
         let view = self.kinds.views.get::<T>()?.of(record.kind)?;
         let (_, value) = view.peek(record.row, &self.key)?;
+        let value = value.or_else(|| self.kinds[record.kind].copies.as_ref()?.get(component));
         if value.is_none() {
             self.warn_skipped(component);
         }

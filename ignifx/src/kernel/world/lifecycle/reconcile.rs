@@ -93,16 +93,20 @@ impl World {
             if self.pending_destroy.is_clearing {
                 return;
             }
-            self.step(id, Self::attach);
+            self.step(id, Callbacks::ON_ATTACH, Self::attach);
+            let status = self.status(id);
+            if status.contains(Status::RECONCILE_PENDING) && !status.contains(Status::ATTACHED) {
+                return;
+            }
         }
         if self.status(id).contains(Status::DISABLE_PENDING) {
-            self.step(id, Self::deliver_disable);
+            self.step(id, Callbacks::ON_DISABLE, Self::deliver_disable);
         }
         if goal >= Goal::Awake && self.lacks(id, Status::AWOKEN) {
-            self.step(id, Self::deliver_awake);
+            self.step(id, Callbacks::AWAKE, Self::deliver_awake);
         }
         if goal >= Goal::Enabled && self.lacks(id, Status::ENABLE_DELIVERED) {
-            self.step(id, Self::deliver_enable);
+            self.step(id, Callbacks::ON_ENABLE, Self::deliver_enable);
         }
     }
 
@@ -114,10 +118,28 @@ impl World {
 
     /// Takes one step now if that is possible, and otherwise arranges to try again.
     #[inline]
-    fn step(&mut self, id: ComponentId, step: fn(&mut World, ComponentId)) {
-        if !self.is_destroyed(id) && self.can_call_now(id) {
+    fn step(&mut self, id: ComponentId, callback: Callbacks, step: fn(&mut World, ComponentId)) {
+        if !self.is_destroyed(id) && self.can_call_now(id) && !self.waits_for_sibling(id, callback)
+        {
             step(self, id);
         }
+    }
+
+    /// Whether one of `callbacks` takes a sibling while something on the entity is busy. If so, the
+    /// component will be reconciled when that returns.
+    #[inline]
+    pub(super) fn waits_for_sibling(&mut self, id: ComponentId, callbacks: Callbacks) -> bool {
+        let kind = self.record(id).map(|record| &self.kinds[record.kind]);
+        if !kind.is_some_and(|it| it.with_siblings.intersects(callbacks)) {
+            return false;
+        }
+        let Some(busy) = self.component_ids(self.entity_of(id)).find(|&it| self.is_busy(it)) else {
+            return false;
+        };
+        self.set_status(id, Status::RECONCILE_PENDING, true);
+        self.update_row_flags(busy, |flags| flags | RowFlags::QUEUED_CALLS);
+        self.pending.sibling_waits.push((busy, id));
+        true
     }
 
     /// Whether the component can have a callback now. If not, it will be reconciled when it can.
@@ -217,10 +239,13 @@ impl World {
         }
         self.update_row_flags(id, |flags| flags - RowFlags::QUEUED_CALLS);
         let queued_calls = self.signals.queued_calls.remove(&id).unwrap_or_default();
-        if self.status(id).contains(Status::RECONCILE_PENDING) {
-            self.set_status(id, Status::RECONCILE_PENDING, false);
-            self.sync_stage(id);
-            self.reconcile(id, Goal::Enabled);
+        let waits = self.pending.sibling_waits.extract_if(.., |(busy, _)| *busy == id);
+        for due in Ordered::from_iter([id].into_iter().chain(waits.map(|(_, waiting)| waiting))) {
+            if self.status(due).contains(Status::RECONCILE_PENDING) {
+                self.set_status(due, Status::RECONCILE_PENDING, false);
+                self.sync_stage(due);
+                self.reconcile(due, Goal::Enabled);
+            }
         }
         queued_calls.iter().for_each(|delivery| self.deliver_late(delivery));
     }

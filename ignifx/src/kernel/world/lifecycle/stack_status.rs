@@ -191,7 +191,7 @@ impl World {
                 wanted if wanted < reached => (STAGES[reached - 1].0, false, STAGES[reached - 1].2),
                 _ => return,
             };
-            if !self.can_call_now(id) {
+            if !self.can_call_now(id) || self.waits_for_sibling(id, STAGE_CALLBACKS) {
                 return;
             }
             self.set_status(id, flag, rising);

@@ -12,6 +12,8 @@ use crate::{Callbacks, ComponentId, Entity, Scene};
 pub(in crate::kernel) struct Pending {
     pub(super) wakes: Vec<ComponentId>,
     pub(super) starts: Vec<ComponentId>,
+    /// A busy component, and a script whose callback waits for it. Empty between callbacks.
+    pub(super) sibling_waits: Vec<(ComponentId, ComponentId)>,
     /// Collects what is queued during a flush, so that no list gives up its capacity.
     scratch: Vec<ComponentId>,
 }

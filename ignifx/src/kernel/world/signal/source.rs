@@ -230,7 +230,7 @@ impl<T: 'static> Source<T> {
         cx: &Ctx,
         handler: impl Fn(&mut S, &mut Ctx, &T) -> R + 'static,
     ) -> Connection {
-        cx.connect_script(cx.id(), &self, handler)
+        cx.connect_script(cx.id_as::<S>(), &self, handler)
     }
 
     /// Disconnects at the first value.

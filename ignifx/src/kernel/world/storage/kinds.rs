@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::cell::{AnyRows, Header, Key, Rows};
+use super::copies::Copies;
 use super::view::ViewTable;
 use super::{Column, Traits};
 use crate::kernel::save::state::support::Functions;
@@ -43,6 +44,7 @@ struct NewColumn {
     dispatchers: [Dispatcher; 3],
     /// The types and traits that it can be seen as.
     viewable_as: Vec<TypeId>,
+    with_siblings: Callbacks,
 }
 
 impl ComponentType {
@@ -113,6 +115,7 @@ fn make_column<T: Component>(kind: KindId, key: &Key, table: &mut ViewTable) -> 
     T::__implements(&mut traits);
     NewColumn {
         viewable_as: traits.declared,
+        with_siblings: T::__WITH_SIBLINGS,
         any_rows: AnyRows::new(&rows),
         dispatchers: Dispatcher::all(&rows),
         column: rows,
@@ -149,6 +152,10 @@ pub(in crate::kernel) struct Kind {
     pub vacant: u32,
     /// The watchers that follow this type, one bit each.
     pub watchers: u8,
+    /// Present if it stays readable while it is lent.
+    pub copies: Option<Copies>,
+    /// Its callbacks that take a sibling.
+    pub with_siblings: Callbacks,
     viewable_as: Vec<TypeId>,
 }
 
@@ -215,7 +222,7 @@ impl Kinds {
         let install = |required| self.install(required, key).map(|it| self.current(it));
         let requires = component_type.requires().map(install).collect::<Result<_>>()?;
         let id = KindId(self.kinds.len() as u32);
-        let NewColumn { column, any_rows, dispatchers, viewable_as } =
+        let NewColumn { column, any_rows, dispatchers, viewable_as, with_siblings } =
             (component_type.make_column)(id, key, &mut self.views);
         for (all, dispatcher) in self.dispatchers.iter_mut().zip(dispatchers) {
             Rc::make_mut(all).push(dispatcher);
@@ -234,6 +241,8 @@ impl Kinds {
             any_rows,
             vacant: 0,
             watchers,
+            copies: None,
+            with_siblings,
             viewable_as,
         });
         self.by_rust_type.insert(component_type.rust_type, id);

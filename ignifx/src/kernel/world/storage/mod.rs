@@ -2,6 +2,7 @@
 
 pub(in crate::kernel) mod cell;
 mod column;
+mod copies;
 mod kinds;
 mod record;
 mod registration;

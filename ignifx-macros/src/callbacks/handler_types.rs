@@ -1,7 +1,8 @@
-//! Gives an error type to a handler closure that uses `?` and ends in `Ok(())`.
+//! Writes in the types of a handler closure that Rust cannot infer.
 //!
-//! A handler may return any error, so Rust cannot infer one for such a closure. Only closures in
-//! which nothing else could decide it are touched, and those would not compile as they are.
+//! A handler may return any error, so a closure that uses `?` and ends in `Ok(())` has no error
+//! type. And nothing in `signal.connect(cx, |this, cx, value| ..)` says which script `this` is. Only
+//! closures in which nothing else could decide are touched, and those would not compile as they are.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
@@ -12,12 +13,14 @@ use crate::syntax::{Runtime, is_mark, regroup};
 const PLAIN_MACROS: &str = "assert assert_eq dbg debug eprintln error format info matches panic \
                             print println scene trace tween vec warn";
 
-/// `tokens` with the error type written in, if any closure needs it.
+/// `tokens` with the types written in, if any closure needs them.
 pub(super) fn annotate(tokens: TokenStream, runtime: &Runtime) -> Option<TokenStream> {
     let (mut tokens, mut is_changed) = (Vec::from_iter(tokens), false);
     for position in 0..tokens.len() {
         let TokenTree::Group(group) = &tokens[position] else { continue };
         let inner = annotate(group.stream(), runtime);
+        let arguments = inner.clone().unwrap_or_else(|| group.stream());
+        let inner = annotate_script(&tokens[..position], arguments).or(inner);
         let arguments = inner.clone().unwrap_or_else(|| group.stream());
         let own = takes_handler(&tokens[..position], &arguments)
             .then(|| annotate_last(arguments, runtime));
@@ -41,6 +44,24 @@ fn takes_handler(before: &[TokenTree], arguments: &TokenStream) -> bool {
             || is_word(method, &["connect", "subscribe", "defer"])
                 && (is_context(receiver)
                     || arguments.clone().into_iter().next().is_some_and(|it| is_context(&it))))
+}
+
+/// The arguments of `signal.connect(cx, |this, cx, value| ..)`, with the type of `this`.
+fn annotate_script(before: &[TokenTree], arguments: TokenStream) -> Option<TokenStream> {
+    let [.., dot, method] = before else { return None };
+    (is_mark(dot, '.') && is_word(method, &["connect"])).then_some(())?;
+    let arguments = Vec::from_iter(arguments);
+    let bar = 2 + usize::from(is_word(arguments.get(2)?, &["move"]));
+    let (head @ [context, _, .., open, TokenTree::Ident(_)], rest @ [comma, second, ..]) =
+        arguments.split_at_checked(bar + 2)?
+    else {
+        return None;
+    };
+    let fits = is_word(context, &["cx", "ctx"])
+        && is_mark(open, '|')
+        && is_mark(comma, ',')
+        && is_word(second, &["cx", "ctx", "_cx", "_ctx", "_"]);
+    fits.then(|| quote!(#(#head)*: &mut Self #(#rest)*))
 }
 
 fn annotate_last(arguments: TokenStream, runtime: &Runtime) -> Option<TokenStream> {

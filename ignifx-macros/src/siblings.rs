@@ -2,10 +2,10 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
-use syn::{GenericArgument, Pat, PatType, PathArguments, Type, TypeReference};
+use syn::{Pat, PatType, Type, TypeReference};
 
 use crate::diagnostic::ends;
-use crate::syntax::{bare_type, is_primitive, show, type_name};
+use crate::syntax::{bare_type, is_primitive, show, type_arguments, type_name};
 
 /// Types that a reference may well be to, and that are plainly no components.
 const NOT_COMPONENTS: [&str; 9] =
@@ -22,7 +22,8 @@ pub(crate) struct Sibling {
 
 impl Sibling {
     pub(crate) fn of(parameter: &PatType) -> Option<Self> {
-        let inner = inside_option(&parameter.ty);
+        let inner =
+            type_arguments(&parameter.ty).next().filter(|_| type_name(&parameter.ty) == "Option");
         let Type::Reference(TypeReference { lifetime, mutability, elem, .. }) =
             bare_type(inner.unwrap_or(&parameter.ty))
         else {
@@ -93,15 +94,4 @@ pub(crate) fn lend(siblings: &[Sibling], runtime: &TokenStream, body: TokenStrea
             #runtime::#function::<#component, _>(__cx, #is_mutable, |#lent, __cx| #inner) #flatten
         })
     })
-}
-
-/// The `T` of an `Option<T>`.
-fn inside_option(ty: &Type) -> Option<&Type> {
-    let Type::Path(path) = bare_type(ty) else { return None };
-    let segment = path.path.segments.last().filter(|segment| segment.ident == "Option")?;
-    let PathArguments::AngleBracketed(arguments) = &segment.arguments else { return None };
-    match arguments.args.first()? {
-        GenericArgument::Type(inner) => Some(inner),
-        _ => None,
-    }
 }

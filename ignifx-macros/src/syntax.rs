@@ -155,3 +155,16 @@ pub(crate) fn is_primitive(ty: &Type) -> bool {
     let bits = name.strip_prefix(['i', 'u', 'f']).unwrap_or_default();
     matches!(bits, "8" | "16" | "32" | "64" | "128" | "size") || name == "bool" || name == "char"
 }
+
+/// `K` and `V` for `HashMap<K, V>`.
+pub(crate) fn type_arguments(ty: &Type) -> impl Iterator<Item = &Type> {
+    let last = if let Type::Path(ty) = bare_type(ty) { ty.path.segments.last() } else { None };
+    let list = last.and_then(|segment| match &segment.arguments {
+        syn::PathArguments::AngleBracketed(list) => Some(&list.args),
+        _ => None,
+    });
+    list.into_iter().flatten().filter_map(|argument| match argument {
+        syn::GenericArgument::Type(ty) => Some(ty),
+        _ => None,
+    })
+}

@@ -7,7 +7,7 @@
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
-use crate::syntax::{Runtime, is_mark, regroup};
+use crate::syntax::{Runtime, is_mark, is_word, regroup};
 
 /// The macros that are known to hide no `return`.
 const PLAIN_MACROS: &str = "assert assert_eq dbg debug eprintln error format info matches panic \
@@ -31,17 +31,17 @@ pub(super) fn annotate(tokens: TokenStream, runtime: &Runtime) -> Option<TokenSt
     is_changed.then(|| tokens.into_iter().collect())
 }
 
-fn is_word(token: &TokenTree, words: &[&str]) -> bool {
-    matches!(token, TokenTree::Ident(ident) if words.iter().any(|word| ident == word))
+fn is_among(token: &TokenTree, words: &[&str]) -> bool {
+    words.iter().any(|word| is_word(token, word))
 }
 
 /// Whether the call is one of the engine's. A game's method of the same name has no `cx` there.
 fn takes_handler(before: &[TokenTree], arguments: &TokenStream) -> bool {
     let [.., receiver, dot, method] = before else { return false };
-    let is_context = |token: &TokenTree| is_word(token, &["cx", "ctx", "world"]);
+    let is_context = |token: &TokenTree| is_among(token, &["cx", "ctx", "world"]);
     is_mark(dot, '.')
-        && (is_word(method, &["on_complete"])
-            || is_word(method, &["connect", "subscribe", "defer"])
+        && (is_word(method, "on_complete")
+            || is_among(method, &["connect", "subscribe", "defer"])
                 && (is_context(receiver)
                     || arguments.clone().into_iter().next().is_some_and(|it| is_context(&it))))
 }
@@ -49,18 +49,18 @@ fn takes_handler(before: &[TokenTree], arguments: &TokenStream) -> bool {
 /// The arguments of `signal.connect(cx, |this, cx, value| ..)`, with the type of `this`.
 fn annotate_script(before: &[TokenTree], arguments: TokenStream) -> Option<TokenStream> {
     let [.., dot, method] = before else { return None };
-    (is_mark(dot, '.') && is_word(method, &["connect"])).then_some(())?;
+    (is_mark(dot, '.') && is_word(method, "connect")).then_some(())?;
     let arguments = Vec::from_iter(arguments);
-    let bar = 2 + usize::from(is_word(arguments.get(2)?, &["move"]));
+    let bar = 2 + usize::from(is_word(arguments.get(2)?, "move"));
     let (head @ [context, _, .., open, TokenTree::Ident(_)], rest @ [comma, second, ..]) =
         arguments.split_at_checked(bar + 2)?
     else {
         return None;
     };
-    let fits = is_word(context, &["cx", "ctx"])
+    let fits = is_among(context, &["cx", "ctx"])
         && is_mark(open, '|')
         && is_mark(comma, ',')
-        && is_word(second, &["cx", "ctx", "_cx", "_ctx", "_"]);
+        && is_among(second, &["cx", "ctx", "_cx", "_ctx", "_"]);
     fits.then(|| quote!(#(#head)*: &mut Self #(#rest)*))
 }
 
@@ -73,7 +73,7 @@ fn annotate_last(arguments: TokenStream, runtime: &Runtime) -> Option<TokenStrea
     let is_open = is_mark(bar, '|') && body.delimiter() == Delimiter::Brace;
     let is_tail =
         rest.last().is_none_or(|it| is_mark(it, ';') || matches!(it, TokenTree::Group(_)));
-    (is_open && is_tail && is_word(ok, &["Ok"]) && !may_name_an_error(body.stream())).then(|| {
+    (is_open && is_tail && is_word(ok, "Ok") && !may_name_an_error(body.stream())).then(|| {
         let private = runtime.private();
         let body = regroup(body, quote!(#(#rest)* #private::Result::<()>::#ok #unit));
         quote!(#(#before)* #bar #body)
@@ -85,10 +85,10 @@ fn may_name_an_error(tokens: TokenStream) -> bool {
     let tokens = Vec::from_iter(tokens);
     (0..tokens.len()).any(|position| match &tokens[position..] {
         [TokenTree::Group(group), ..] => may_name_an_error(group.stream()),
-        [keyword, value @ ..] if is_word(keyword, &["return"]) => match value {
-            [ok, TokenTree::Group(_), ..] if is_word(ok, &["Ok"]) => false,
-            [err, TokenTree::Group(error), ..] if is_word(err, &["Err"]) => {
-                !matches!(&Vec::from_iter(error.stream())[..], [.., into, _] if is_word(into, &["into"]))
+        [keyword, value @ ..] if is_word(keyword, "return") => match value {
+            [ok, TokenTree::Group(_), ..] if is_word(ok, "Ok") => false,
+            [err, TokenTree::Group(error), ..] if is_word(err, "Err") => {
+                !matches!(&Vec::from_iter(error.stream())[..], [.., into, _] if is_word(into, "into"))
             }
             _ => true,
         },

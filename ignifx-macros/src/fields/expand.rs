@@ -5,12 +5,11 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::{Expr, Generics, Type, parse_quote};
 
 use super::checks::{as_f64, as_integer, may_be_rounded, text_literal};
-use super::validate::type_arguments;
 use super::{Field, Owner, SchemaField, Start, Struct};
 use crate::diagnostic::ends;
 use crate::names::plain;
 use crate::options::{Given, literal_number};
-use crate::syntax::{bare_expr, bare_type, is_primitive, type_name};
+use crate::syntax::{bare_expr, bare_type, is_primitive, type_arguments, type_name};
 
 impl Struct<'_> {
     /// The struct's generics, with the bounds that the generated impls need.

@@ -1,12 +1,12 @@
 //! The mistakes in a field that can be seen from its tokens alone.
 
-use syn::{GenericArgument, PathArguments, Type};
+use syn::Type;
 
 use super::{Owner, SchemaField};
 use crate::callbacks::is_callback_key;
 use crate::diagnostic::Errors;
 use crate::names::{Key, camel_case, plain};
-use crate::syntax::{bare_type, show, type_name};
+use crate::syntax::{bare_type, show, type_arguments, type_name};
 
 /// What every component has, as files spell it.
 const BUILT_IN_MEMBERS: &[&str] = &[
@@ -116,17 +116,4 @@ fn unsupported(ty: &Type) -> Option<(&Type, &'static str)> {
 pub(super) fn is_collection(ty: &Type) -> bool {
     let names = ["Vec", "VecDeque", "Option", "BTreeMap", "HashMap", "BTreeSet", "HashSet"];
     names.contains(&type_name(ty).as_str())
-}
-
-/// `K` and `V` for `HashMap<K, V>`.
-pub(super) fn type_arguments(ty: &Type) -> impl Iterator<Item = &Type> {
-    let last = if let Type::Path(ty) = bare_type(ty) { ty.path.segments.last() } else { None };
-    let list = last.and_then(|segment| match &segment.arguments {
-        PathArguments::AngleBracketed(list) => Some(&list.args),
-        _ => None,
-    });
-    list.into_iter().flatten().filter_map(|argument| match argument {
-        GenericArgument::Type(ty) => Some(ty),
-        _ => None,
-    })
 }

@@ -4,13 +4,13 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::{DeriveInput, Member, Type};
 
-use super::validate::{is_collection, type_arguments};
+use super::validate::is_collection;
 use super::{Field, Owner, Struct};
 use crate::derive::capture::{Part, Shape};
 use crate::diagnostic::Errors;
 use crate::names::{Key, plain};
 use crate::saving::Saving;
-use crate::syntax::{bare_type, mentions, type_name};
+use crate::syntax::{bare_type, mentions, type_arguments, type_name};
 
 impl<'a> Struct<'a> {
     pub(crate) fn of_variant(

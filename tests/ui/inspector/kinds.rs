@@ -127,3 +127,34 @@ fn a_map_takes_only_keys_of_its_kind() {
     assert_eq!(kit(ui).levels, [(20, false), (100, false)].into());
     assert!(ui.find("20").y < ui.find("100").y);
 }
+
+#[data(extensions("charm.json"))]
+struct Charm {
+    #[field(default = 2, max = 9)]
+    luck: u8,
+}
+
+#[component]
+struct Necklace {
+    #[field]
+    shared: Asset<Charm>,
+    #[field]
+    own: Charm,
+}
+
+#[test]
+fn a_data_asset_is_named_by_its_address_or_edited_in_place() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.charm.json"), r#"{"luck": 7}"#).unwrap();
+    std::fs::write(folder.path().join("b.charm.json"), r#"{"luck": 70}"#).unwrap();
+    let ui = &mut super::open(App::builder().assets(AssetOptions::new().root(folder.path())));
+    let hero = ui.spawn("Hero");
+    ui.add(hero, Necklace::default()).unwrap();
+    ui.select(hero);
+    ui.enter("Shared", 0, "a.charm.json");
+    assert_eq!(ui.get::<Necklace>(hero).unwrap().shared.value().unwrap().luck, 7);
+    ui.enter("Shared", 0, "b.charm.json");
+    assert_eq!(ui.reads("Shared"), ["Failed", "b.charm.json"]);
+    ui.enter("Luck", 0, "50");
+    assert_eq!(ui.get::<Necklace>(hero).unwrap().own.luck, 9);
+}

@@ -8,7 +8,7 @@ use super::table::Callback;
 use crate::attribute::Role;
 use crate::diagnostic::{Errors, ends};
 use crate::siblings::{self, Sibling};
-use crate::syntax::{bare_type, is_primitive, show, type_name};
+use crate::syntax::{bare_type, is_primitive, mentions, show, type_name};
 
 /// A `match` arm that runs the callback.
 pub(super) struct Dispatch {
@@ -46,6 +46,13 @@ pub(super) fn dispatch(
         if role.is_app_level() {
             let what = format!("IGX-2136: a `#[{}]` is on no entity of the game", role.name());
             errors.report(&parameter.ty, what, "look the component up, as with `cx.single_mut()`");
+        } else if callback.payload == "Contact" && is_meant_as_other(&sibling, sig) {
+            let what = format!(
+                "IGX-2136: this would be the `{}` of the script's own entity, not of what it touched",
+                show(&sibling.component)
+            );
+            let fix = "take `contact: &Contact`, which has `other` and `other_collider`; for your own, take both and do not call it `other`";
+            errors.report(parameter, what, fix);
         } else if let Some((what, fix)) = sibling.conflict(&siblings) {
             errors.report(&parameter.ty, what, fix);
         }
@@ -119,8 +126,19 @@ pub(super) fn dispatch(
 /// Whether it is rather the context or the contact. A macro cannot see through an alias of their
 /// types, so this goes by the parameter's name.
 fn is_alias(sibling: &Sibling) -> bool {
-    let Pat::Ident(name) = &sibling.pattern else { return false };
-    matches!(name.ident.to_string().trim_start_matches('_'), "cx" | "ctx" | "contact")
+    matches!(&*name_of(sibling), "cx" | "ctx" | "contact")
+}
+
+/// Whether a contact callback is written as Unity's `OnTriggerEnter(Collider other)`.
+fn is_meant_as_other(sibling: &Sibling, sig: &Signature) -> bool {
+    let is_collider = !sibling.is_mutable && type_name(&sibling.component).ends_with("Collider");
+    name_of(sibling).split('_').next() == Some("other")
+        || is_collider && !mentions(sig, |word| word == "Contact" || word == "contact")
+}
+
+fn name_of(sibling: &Sibling) -> String {
+    let Pat::Ident(name) = &sibling.pattern else { return String::new() };
+    name.ident.to_string().trim_start_matches('_').to_owned()
 }
 
 fn advice(callback: Callback) -> String {

@@ -199,8 +199,12 @@ fn flags_choose_what_a_load_does_about_changes_since_the_save() {
         while let Some(at) = save.windows(old.len()).position(|it| it == old.as_bytes()) {
             save[at..][..new.len()].copy_from_slice(new.as_bytes());
         }
-        let checksum = xxhash_rust::xxh3::xxh3_64_with_seed(&save[28..], 1);
-        save[20..28].copy_from_slice(&checksum.to_le_bytes());
+        // The game's section comes after the header and the label.
+        let game = 60 + u64::from_le_bytes(*save[36..].first_chunk().unwrap()) as usize;
+        let (header, contents) = save[game..].split_at_mut(32);
+        let seed = xxhash_rust::xxh3::xxh3_64(&header[..24]);
+        let checksum = xxhash_rust::xxh3::xxh3_64_with_seed(contents, seed);
+        header[24..].copy_from_slice(&checksum.to_le_bytes());
         shell.write("old.save", save);
         shell.expect(status, &format!("--load-game old.save --headless --frames 1 {flags}"))
     };
@@ -211,6 +215,18 @@ fn flags_choose_what_a_load_does_about_changes_since_the_save() {
     load("yield\x01", "yield\x02", 0, "").says("starts over");
     load("yield\x01", "yield\x02", 0, "--changed-coroutines drop").says("has ended");
     shell.expect(2, "--headless --drop-unknown");
+
+    let level = fs::read_to_string(shell.path("a.scene.json")).unwrap();
+    shell.write(
+        "a.scene.json",
+        level.replacen("\"entities\": [", "\"entities\": [{\"name\": \"Well\"},", 1),
+    );
+    let load = "--load-game slot.save --headless --frames 1 --save-scene out.scene.json";
+    for (flag, is_merged) in [("", true), ("--keep-saved-scenes", false)] {
+        shell.expect(0, &format!("{load} {flag}"));
+        let saved = fs::read_to_string(shell.path("out.scene.json")).unwrap();
+        assert_eq!(saved.contains("Well"), is_merged);
+    }
 }
 
 #[test]

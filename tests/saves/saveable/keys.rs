@@ -1,4 +1,4 @@
-//! The pages on the formats and the version 1 fixtures have the same keys.
+//! The pages on the formats and the fixtures have the same keys.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ const PAGES: [&str; 2] =
     [include_str!("../../../docs/save-files.md"), include_str!("../../../docs/replays.md")];
 
 /// The maps whose keys the game chooses.
-const BY_NAME: [&str; 9] = [
+const BY_NAME: [&str; 11] = [
     "bindings",
     "types",
     "resources",
@@ -19,6 +19,8 @@ const BY_NAME: [&str; 9] = [
     "actions",
     "rebound",
     "prefabs",
+    "versions",
+    "defaults",
     "within",
 ];
 
@@ -46,7 +48,7 @@ impl Words {
         let mut words = Self::default();
         for file in std::fs::read_dir(fixture::folder()).unwrap() {
             let file = std::fs::read(file.unwrap().path()).unwrap();
-            fixture::bodies(&file).for_each(|body| words.gather(&body, "", true));
+            fixture::contents(&file).for_each(|body| words.gather(&body, "", true));
         }
         words
     }

@@ -41,7 +41,7 @@ impl Decision {
                 "a handler stays while its value type does, and `#[saved(alias = \"old\")]` finds a renamed one"
             }
             ChangeKind::CoroutineRestarted | ChangeKind::CoroutineDropped => {
-                "a coroutine goes on while its name, yields and locals are the same"
+                "give it a `checkpoint` to go back to"
             }
             _ => return self.warnings.push(warning_for(change)),
         };

@@ -50,17 +50,6 @@ impl<C> Instance<C> {
     }
 }
 
-/// A value to call a coroutine's function with. `Way` keeps the impls apart.
-pub trait Example<Way> {
-    fn example() -> Self;
-}
-
-impl<T: Default> Example<()> for T {
-    fn example() -> Self {
-        Self::default()
-    }
-}
-
 /// Probes the function `F`, whose signature is inferred as `Signature`.
 pub struct Callee<F, Signature>(PhantomData<(F, Signature)>);
 
@@ -108,22 +97,22 @@ pub trait Callable<Signature> {
 }
 
 macro_rules! callable {
-    ($($first:ident $first_way:ident $($rest:ident $way:ident)*)?) => {
-        callable!(@ $($first $first_way $($rest $way)*)?);
-        $(callable!($($rest $way)*);)?
+    ($($first:ident $($rest:ident)*)?) => {
+        callable!(@ $($first $($rest)*)?);
+        $(callable!($($rest)*);)?
     };
-    (@ $($argument:ident $way:ident)*) => {
-        impl<F, Output, $($argument: Example<$way>, $way),*> Callable<fn($(($argument, $way)),*)> for F
+    (@ $($argument:ident)*) => {
+        impl<F, Output, $($argument: Default),*> Callable<fn($($argument),*)> for F
         where
             F: Fn($($argument),*) -> Output,
         {
             type Output = Output;
 
             fn call_with_examples(&self) -> Output {
-                self($($argument::example()),*)
+                self($($argument::default()),*)
             }
         }
     };
 }
 
-callable!(A1 W1 A2 W2 A3 W3 A4 W4 A5 W5 A6 W6 A7 W7 A8 W8);
+callable!(A1 A2 A3 A4 A5 A6 A7 A8);

@@ -1,22 +1,23 @@
 //! Save games.
 
-use super::{Container, Requester, archive};
-use crate::capture::{Capture, Change, Data, Loader, Tolerance};
+use super::save_file::{self, SAVE_GAME};
+use super::{Requester, archive};
+use crate::capture::{Capture, Change, ChangeKind, Data, Loader, Tolerance};
 use crate::kernel::save::state::{BUILD, GameState, Purpose, SavedBuild};
+use crate::kernel::scene::merge::{Merge, OldDefaults, SavedDefaults, not_merged};
 use crate::kernel::world::SurvivingSignals;
 use crate::{Code, RestoreCause, Result, World};
-
-pub(super) const SAVE_GAME: Container =
-    Container { magic: *b"IGXSAVE\n", version: 1, noun: "save game" };
 
 const GAME: &str = "game";
 const SURVIVING_SIGNALS: &str = "survivingSignals";
 const HISTORY: &str = "history";
+const DEFAULTS: &str = "defaults";
 
 /// What a load does where the game has changed since the save.
 ///
-/// New fields take their defaults and old ones are set aside under any policy. By default, a changed
-/// coroutine restarts, and whatever else does not fit refuses the load.
+/// New fields take their defaults and old ones are dropped under any policy. By default, a coroutine
+/// that cannot go on restarts, edits to levels and prefabs are merged in, and whatever else does not fit
+/// refuses the load.
 ///
 /// ```
 /// use ignifx::prelude::*;
@@ -36,13 +37,14 @@ pub struct LoadPolicy {
     drops_unknown: bool,
     resets_fields: bool,
     keeps_failed_scripts: bool,
+    keeps_saved_scenes: bool,
 }
 
-/// What becomes of a saved coroutine whose yields or locals have changed.
+/// What becomes of a saved coroutine that has changed too much to go on from where it was.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChangedCoroutines {
-    /// It starts over with its arguments. If those do not fit either, it ends.
+    /// It goes back to its last checkpoint, or starts over with its arguments. If those do not fit either, it ends.
     #[default]
     Restart,
     /// It ends.
@@ -50,7 +52,7 @@ pub enum ChangedCoroutines {
 }
 
 impl LoadPolicy {
-    /// Chooses what becomes of changed coroutines.
+    /// Chooses what becomes of coroutines that cannot go on.
     pub fn changed_coroutines(self, coroutines: ChangedCoroutines) -> Self {
         Self { coroutines, ..self }
     }
@@ -65,17 +67,23 @@ impl LoadPolicy {
         Self { resets_fields: true, ..self }
     }
 
-    /// For a replay, whose game must go on exactly: scripts that were disabled for failing stay so.
-    pub(in crate::kernel) fn exact() -> Self {
-        Self { keeps_failed_scripts: true, ..Self::default() }
+    /// Leaves levels and prefab instances as they were saved, whatever their files say now.
+    pub fn keep_saved_scenes(self) -> Self {
+        Self { keeps_saved_scenes: true, ..self }
     }
 
-    fn tolerance(self) -> Tolerance {
+    /// For a replay, whose game must go on exactly: scripts that were disabled for failing stay so.
+    pub(in crate::kernel) fn exact() -> Self {
+        Self { keeps_failed_scripts: true, ..Self::default().keep_saved_scenes() }
+    }
+
+    pub(super) fn tolerance(self) -> Tolerance {
         Tolerance {
             resets_fields: self.resets_fields,
             drops_unknown: self.drops_unknown,
             restarts_coroutines: self.coroutines == ChangedCoroutines::Restart,
             revives_scripts: !self.keeps_failed_scripts,
+            merges_files: !self.keeps_saved_scenes,
             ..Tolerance::default()
         }
     }
@@ -100,8 +108,13 @@ impl World {
 
     /// A save game that carries up to so many seconds of the history.
     pub(in crate::kernel) fn save_bytes_with(&mut self, history: f32) -> Result<Vec<u8>> {
+        let body = self.save_body(history)?;
+        save_file::encode(&self.label_for(&body), &save_file::section(save_file::GAME, &body)?)
+    }
+
+    pub(super) fn save_body(&mut self, history: f32) -> Result<Data> {
         let state = self.capture_whole()?;
-        SAVE_GAME.encode(&self.catch_panics(|world| {
+        self.catch_panics(|world| {
             let mut saver = world.saver();
             // These are saved first: the state ends with a table of all the signals and assets seen
             // so far.
@@ -112,12 +125,15 @@ impl World {
                 (SURVIVING_SIGNALS, surviving.save(&mut saver)?),
                 (HISTORY, archive::save(world, history, &surviving, &mut saver)?),
             ];
+            let defaults = Some(world.saved_defaults()).filter(|it| !it.is_empty());
+            let defaults = defaults.map(|it| it.save(&mut saver)).transpose()?;
             let mut body = state.save(world, Purpose::Loading, &mut saver)?;
             if let Data::Record(sections) = &mut body {
                 sections.extend(extras.map(|(key, data)| (key.into(), data)));
+                sections.extend(defaults.map(|data| (DEFAULTS.into(), data)));
             }
             Ok(body)
-        })?)
+        })
     }
 
     pub(in crate::kernel) fn load_bytes_now(
@@ -126,25 +142,37 @@ impl World {
         policy: LoadPolicy,
         requester: Requester,
     ) -> Result<LoadReport> {
-        let body = SAVE_GAME.decode(bytes)?;
+        let body = save_file::decode(bytes, save_file::GAME)?;
         let section = |key| body.get(key).unwrap_or(&Data::Null);
         let their_id = section(GAME).text().ok();
         self.check_game_id(their_id, SAVE_GAME.noun)?;
         if their_id.and(self.saving.game_id.as_ref()).is_none() && !policy.drops_unknown {
             self.check_types_are_ours(&body)?;
         }
-        let (state, past, changes) = self.catch_panics(|world| {
+        let (state, mut past, defaults, mut changes) = self.catch_panics(|world| {
             let mut loader = Loader::new(world, policy.tolerance());
             *loader.shared() = SavedBuild::of_save(&body, world);
             SurvivingSignals::rejoin(section(SURVIVING_SIGNALS), &mut loader)?;
             let state = GameState::load(&body, &mut loader)?;
             let past = archive::load(section(HISTORY), state.frame(), &mut loader)?;
-            Ok((state, past, loader.into_changes()))
+            let defaults = Option::<SavedDefaults>::load(section(DEFAULTS), &mut loader)?;
+            let defaults = (!policy.keeps_saved_scenes)
+                .then(|| OldDefaults::read(&defaults.unwrap_or_default(), world));
+            Ok((state, past, defaults, loader.into_changes()))
         })?;
         self.keep_edits()?;
-        changes.iter().for_each(log_change);
         self.saving.resimulating_until = 0;
-        self.replace_game(state, RestoreCause::Load, requester, |history| history.replace(past));
+        self.replace_game(state, RestoreCause::Load, requester);
+        let merge = defaults.map_or_else(Merge::default, |it| self.start_merge(it, None));
+        if merge.has_effect() && !std::mem::take(&mut past).is_empty() {
+            let message = archive::FROM_OLD_FILES.to_owned();
+            changes.push(Change { kind: ChangeKind::HistoryDropped, owner: None, message });
+        }
+        self.announce_game(|history| history.replace(past));
+        let merged = merge.finish(self);
+        changes.extend(merged.changes);
+        changes.extend(merged.failures.iter().map(|(file, error)| not_merged(file, error)));
+        changes.iter().for_each(log_change);
         Ok(LoadReport { changes })
     }
 }

@@ -7,6 +7,7 @@ mod catalog;
 mod closures;
 mod columns;
 mod functions;
+mod held_handles;
 mod in_process;
 mod kept;
 mod lenient;
@@ -275,6 +276,7 @@ impl World {
                 self.invoke(listener, Call::OnRestored);
             }
         }
+        self.tell_coroutine_resets();
     }
 
     fn add_new_requirements(&mut self) {

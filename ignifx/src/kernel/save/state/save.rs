@@ -14,6 +14,7 @@ use super::model::{
 use super::{ColumnCopy, GameState, Lenient, Obstacle, Tables};
 use crate::capture::{Capture, Data, Saver};
 use crate::kernel::handle::ComponentId;
+use crate::kernel::save::coroutines::sources;
 use crate::kernel::world::{KindId, World};
 use crate::{Result, Scene, TypeInfo};
 
@@ -96,6 +97,7 @@ impl GameState {
             ("connections", connections),
         ]);
         sections.extend(kept.map(|it| (KEPT, it)));
+        sections.extend((!saver.is_for_hashing).then(|| ("sources", sources::take(saver))));
         Ok(Data::Record(sections.into_iter().map(|(key, data)| (key.into(), data)).collect()))
     }
 }

@@ -48,12 +48,22 @@ pub(super) struct Decoder<'c, C = InScene<'c>> {
     /// The preserved values found since the caller last took them.
     pub preserved: Vec<Preserved>,
     pub has_references: bool,
+    pub checks_ranges: bool,
 }
 
 impl<'c, C: Context> Decoder<'c, C> {
     pub fn new(context: C, layers: &'c Layers, problems: Problems) -> Self {
         let (lookup, owner, preserved, has_references) = Default::default();
-        Self { context, layers, problems, lookup, owner, preserved, has_references }
+        Self {
+            context,
+            layers,
+            problems,
+            lookup,
+            owner,
+            preserved,
+            has_references,
+            checks_ranges: true,
+        }
     }
 
     /// Calls `each` with the members of `object` that are fields, and preserves the others.
@@ -106,6 +116,7 @@ impl<'c, C: Context> Decoder<'c, C> {
 
     /// The value, or `None` once an error has been reported.
     pub fn value(&mut self, kind: &Kind, range: Range, node: Node, path: &Path) -> Option<Value> {
+        let range = if self.checks_ranges { range } else { Range::ANY };
         let inner = rules::unwrapped(kind);
         let mut read = |literal: &Literal<'_>| match rules::accept(kind, range, literal) {
             Ok(Accepted::Container) => self.container(inner, range, node, path),

@@ -27,8 +27,10 @@ fn one_mistake_gives_one_error_with_a_code() {
         let errors: Vec<&str> = text.lines().filter(|line| line.starts_with("error")).collect();
         let is_in = |folder| path.parent().unwrap().ends_with(folder);
         let has_code = |error: &&str| error.contains("IGX-") || error.contains("IGX_");
+        // A `yield` outside `coroutine!` is refused by the compiler too, whatever a macro does.
+        let is_coded = errors.iter().all(|error| has_code(error) || error.contains("E0658"));
         assert!(is_in("recovery") || errors.len() == 1, "{}: {errors:#?}", path.display());
-        assert!(is_in("rustc") || errors.iter().all(has_code), "{}: {errors:#?}", path.display());
+        assert!(is_in("rustc") || is_coded, "{}: {errors:#?}", path.display());
         count += 1;
     }
     assert!(count >= 90, "only {count} snapshots were found");

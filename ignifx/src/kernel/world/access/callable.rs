@@ -33,7 +33,7 @@ impl<T: ?Sized, R, F: FnMut(&mut T, &mut Ctx) -> R> CallableMut<T> for F {
 /// There is one error type, so that a closure which ends in `Ok(())` needs no annotation. It is
 /// sealed.
 #[diagnostic::on_unimplemented(
-    message = "the closure of a `call` returns `()` or `Result`, not `{Self}`",
+    message = "IGX-2125: the closure of a `call` returns `()` or `Result`, not `{Self}`",
     label = "`call` has no use for this value",
     note = "for a value, write `ask::<T, _>(…)?`, or `try_ask::<T, _>(…)?` if it comes in a `Result`",
     note = "for an error of another type, write `ask::<T, _>(…)?.or_fail(\"…\")?`"

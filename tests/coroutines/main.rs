@@ -15,6 +15,7 @@ mod forms;
 mod lifetime;
 mod lookalikes;
 mod member_errors;
+mod natural;
 mod other_scripts;
 mod runs;
 mod saving;

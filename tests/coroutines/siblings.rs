@@ -120,3 +120,94 @@ fn a_coroutine_for_any_script_can_take_siblings_or_its_transform() {
     assert_eq!(app.world().transform(hero).unwrap().local_position.y, 2.0);
     assert!(log.take()[0].contains("has no Shield"));
 }
+
+#[derive(Capture, Clone)]
+struct Limit(i32);
+
+/// Watches its health, which it takes in each of the ways that a call can say so.
+#[script]
+struct Alarm {
+    seen: Vec<i32>,
+}
+
+#[script]
+impl Alarm {
+    fn start(&mut self, cx: &mut Ctx, health: &Health) {
+        self.start_coroutine(cx, self.watch(cx, health, &Limit(8)));
+        self.start_coroutine(cx, Self::note_later());
+    }
+
+    fn update(&mut self, health: &mut Health) {
+        health.points -= 1;
+    }
+
+    coroutine!(
+        fn watch(&mut self, cx: &mut Ctx, health: &Health, limit: &Limit) {
+            yield self.below(limit, health);
+            self.seen.push(health.points);
+        }
+
+        fn below(&self, limit: &Limit, health: &Health) {
+            yield wait_until(|| health.points < limit.0);
+        }
+
+        fn note_later(&mut self, health: Option<&Health>) {
+            yield self.below(&Limit(6));
+            self.seen.extend(health.map(|it| it.points));
+        }
+    );
+}
+
+#[test]
+fn a_shared_reference_that_no_call_gives_a_value_is_a_sibling() {
+    let game = || {
+        App::builder().strict().setup(|world| {
+            let entity = world.spawn("Hero");
+            world.add(entity, Alarm::default()).map(drop)
+        })
+    };
+    assert_eq!(continues_exactly(game, 7).world().single::<Alarm>().unwrap().seen, [7, 5]);
+}
+
+#[component]
+#[derive(Capture, Clone)]
+struct Purse {
+    coins: i32,
+}
+
+#[script]
+struct Thief {
+    seen: Vec<i32>,
+}
+
+#[script]
+impl Thief {
+    fn start(&mut self, cx: &mut Ctx, purse: &mut Purse) {
+        self.start_coroutine(cx, self.eye(&Purse { coins: 50 }, cx.transform()));
+        self.start_coroutine(cx, self.eye(purse, cx.transform()));
+        purse.coins += 1;
+    }
+
+    coroutine!(
+        fn eye(&mut self, purse: &Purse, from: &Transform) {
+            yield self.count(purse, from);
+        }
+
+        fn count(&mut self, purse: &Purse, from: &Transform) {
+            yield;
+            assert_eq!(from.local_scale, Vec3::ONE);
+            self.seen.push(purse.coins);
+        }
+    );
+}
+
+#[test]
+fn a_shared_reference_that_some_call_gives_a_value_is_an_argument() {
+    let game = || {
+        App::builder().strict().setup(|world| {
+            let entity = world.spawn("Thief");
+            world.add(entity, Thief::default()).map(drop)
+        })
+    };
+    assert_eq!(continues_exactly(game, 3).world().single::<Thief>().unwrap().seen, [50, 0]);
+}

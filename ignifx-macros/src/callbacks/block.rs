@@ -8,7 +8,8 @@ use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, ImplItem, ItemImpl, Signature, Visibility};
 
-use crate::coroutine::{self, Caller, Dropped, Function};
+use super::table::Callback;
+use crate::coroutine::{self, Caller, Dropped, Function, Lends};
 use crate::siblings::Sibling;
 use crate::syntax::{conditions, last_name, regroup};
 
@@ -31,6 +32,12 @@ pub(super) struct Method {
     pub(super) vis: Visibility,
     pub(super) sig: Signature,
     pub(super) body: Group,
+}
+
+impl Method {
+    fn lends(&self) -> Lends {
+        Callback::named(&self.sig.ident.to_string()).map_or(Lends::Nothing, |_| Lends::Callback)
+    }
 }
 
 impl Block {
@@ -71,15 +78,23 @@ impl Block {
             };
             members.push((member, functions.unwrap_or_default()));
         }
-        let mut all: Vec<_> = members.iter_mut().flat_map(|(_, functions)| functions).collect();
+        let (mut all, mut methods) = (Vec::new(), Vec::new());
+        for (member, functions) in &mut members {
+            all.extend(functions);
+            if let Member::Method(method) = &*member {
+                let (signature, body, lends) = (&method.sig, &method.body, method.lends());
+                methods.push(coroutine::Method { signature, body, lends });
+            }
+        }
         all.iter_mut().for_each(|function| function.is_member = true);
-        let callees = coroutine::link(&mut all);
+        let callees = coroutine::link(&mut all, &methods);
         let has_calls = !callees.is_empty() || self.braces.to_string().contains("start_coroutine");
         let mut siblings = Vec::new();
         for (member, functions) in members {
             match member {
                 Member::Method(mut method) if has_calls => {
-                    method.body = Caller::method(&method.sig, &callees).rewrite(&method.body);
+                    let caller = Caller::new(&method.sig, &method.body, method.lends(), &callees);
+                    method.body = caller.rewrite(&method.body);
                     self.members.push(Member::Method(method));
                 }
                 Member::Other(ref item)

@@ -8,12 +8,15 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use syn::{Expr, FnArg, Pat, Signature, Token, Type};
+use syn::visit::Visit;
+use syn::{Expr, FnArg, Pat, PatType, Signature, Token, Type};
 
+use super::closures::Bound;
 use super::functions::Function;
-use super::syntax;
+use super::{read_only, syntax};
+use crate::diagnostic::message;
 use crate::siblings::Sibling;
-use crate::syntax::{is_mark, is_word, regroup};
+use crate::syntax::{is_mark, is_word, regroup, show};
 
 type Arguments = Punctuated<Expr, Token![,]>;
 
@@ -22,49 +25,123 @@ pub struct Callee {
     name: Ident,
     /// How many parameters it has that are not lent.
     arity: usize,
+    /// The types of its siblings, and of the arguments that look like siblings.
+    borrowed: Vec<String>,
+    has_siblings: bool,
     is_member: bool,
 }
 
 impl Callee {
     pub fn of(function: &Function) -> Self {
         let signature = &function.signature;
-        let arity = signature.inputs.iter().filter(|input| !is_lent(input)).count();
-        Self { name: signature.ident.clone(), arity, is_member: function.is_member }
+        let is_own = |it: &&PatType| !is_context(it) && read_only::sibling(it).is_none();
+        Self {
+            name: signature.ident.clone(),
+            arity: parameters(signature).filter(is_own).count(),
+            borrowed: parameters(signature).filter_map(Sibling::of).map(type_of).collect(),
+            has_siblings: function.siblings().next().is_some(),
+            is_member: function.is_member,
+        }
+    }
+
+    /// The error for a call that has values of its own in the place of siblings.
+    fn foreign_sibling(&self, arguments: &Arguments) -> TokenStream {
+        let name = &self.name;
+        let what = format!("IGX-2136: `{name}` is lent its own entity's components, not these");
+        let fix = "leave the siblings out of the call; for another entity's, take its `Entity`";
+        syn::Error::new_spanned(arguments, message(what, fix)).into_compile_error()
     }
 }
 
-fn is_lent(input: &FnArg) -> bool {
-    let FnArg::Typed(parameter) = input else { return true };
-    let is_context = matches!(syntax::bare_type(&parameter.ty), Type::Reference(reference)
-        if matches!(syntax::type_name(&reference.elem).as_str(), "Ctx" | "World" | "Transform"));
-    is_context || Sibling::of(parameter).is_some_and(|sibling| sibling.is_mutable)
+fn parameters(signature: &Signature) -> impl Iterator<Item = &PatType> {
+    signature.inputs.iter().filter_map(|input| match input {
+        FnArg::Typed(parameter) => Some(parameter),
+        FnArg::Receiver(_) => None,
+    })
+}
+
+fn is_context(parameter: &PatType) -> bool {
+    let Type::Reference(reference) = syntax::bare_type(&parameter.ty) else { return false };
+    let name = syntax::type_name(&reference.elem);
+    name == "Ctx" || name == "World" || name == "Transform" && reference.mutability.is_some()
+}
+
+fn type_of(sibling: Sibling) -> String {
+    show(&sibling.component)
+}
+
+fn name_of(parameter: &PatType) -> Option<String> {
+    let Pat::Ident(binding) = &*parameter.pat else { return None };
+    Some(syntax::plain(&binding.ident))
+}
+
+/// The kind of a function, which says which of its references are surely to its own entity.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lends {
+    Coroutine,
+    Callback,
+    /// Any other method, whose `&mut Health` may be anybody's.
+    Nothing,
 }
 
 /// Rewrites the calls in the body of one function.
 pub struct Caller<'a> {
     callees: &'a [Callee],
-    /// The names of what it has been lent itself.
+    /// The names of the script and the context.
     lent: Vec<String>,
+    /// The names and types of its siblings, unless another variable takes the name.
+    siblings: Vec<(String, String)>,
     /// Whether to adapt what is passed to `start_coroutine`, which a coroutine's lowering does.
     adapts_starts: bool,
 }
 
 impl<'a> Caller<'a> {
-    pub fn coroutine(signature: &Signature, callees: &'a [Callee]) -> Self {
-        let inputs = signature.inputs.iter().filter(|input| is_lent(input));
-        let names = inputs.filter_map(|input| match input {
-            FnArg::Typed(parameter) if let Pat::Ident(binding) = &*parameter.pat => {
-                Some(syntax::plain(&binding.ident))
-            }
-            _ => None,
-        });
+    pub fn new(signature: &Signature, body: &Group, lends: Lends, callees: &'a [Callee]) -> Self {
+        let names = parameters(signature).filter(|it| is_context(it)).filter_map(name_of);
         // A handler that is written as a closure has its own `this` and `cx`.
         let lent = names.chain(["self", "this", "cx"].map(String::from)).collect();
-        Self { callees, lent, adapts_starts: false }
+        let siblings = parameters(signature).filter_map(|parameter| {
+            let sibling = match lends {
+                Lends::Coroutine => read_only::sibling(parameter),
+                Lends::Callback => Sibling::of(parameter),
+                Lends::Nothing => None,
+            };
+            name_of(parameter).zip(sibling.map(type_of))
+        });
+        let mut siblings: Vec<_> = siblings.collect();
+        if !siblings.is_empty()
+            && let Ok(body) = syn::parse2(body.to_token_stream())
+        {
+            let mut bound = Bound::default();
+            bound.visit_block(&body);
+            siblings.retain(|(name, _)| !bound.0.contains(name));
+        }
+        Self { callees, lent, siblings, adapts_starts: lends != Lends::Coroutine }
     }
 
-    pub fn method(signature: &Signature, callees: &'a [Callee]) -> Self {
-        Self { adapts_starts: true, ..Self::coroutine(signature, callees) }
+    pub fn sibling_types(&self) -> impl Iterator<Item = String> {
+        self.siblings.iter().map(|(_, ty)| ty.clone())
+    }
+
+    /// The calls of coroutines in `group`, each with the position of its callee.
+    pub fn calls_in(&self, group: &Group) -> Vec<(usize, Arguments)> {
+        let (tokens, mut calls) = (Vec::from_iter(group.stream()), Vec::new());
+        for (at, token) in tokens.iter().enumerate() {
+            let TokenTree::Group(inner) = token else { continue };
+            if inner.delimiter() == Delimiter::Parenthesis
+                && let Some((callee, _)) = self.callee(&tokens[..at])
+                && let Ok(arguments) = Arguments::parse_terminated.parse2(inner.stream())
+            {
+                calls.push((callee, arguments));
+            }
+            calls.extend(self.calls_in(inner));
+        }
+        calls
+    }
+
+    /// Whether a call gives `callee` fewer values of its own than that has arguments.
+    pub fn leaves_out(&self, callee: &Callee, arguments: &Arguments) -> bool {
+        arguments.iter().filter(|it| !self.is_lent_to(callee, it)).count() < callee.arity
     }
 
     pub fn rewrite(&self, body: &Group) -> Group {
@@ -89,7 +166,7 @@ impl<'a> Caller<'a> {
 
     /// The new arguments, if `before` ends with something to call whose call has to change.
     fn call(&self, before: &mut Vec<TokenTree>, arguments: &Group) -> Option<Group> {
-        let ([path @ .., TokenTree::Ident(name)], Delimiter::Parenthesis) =
+        let ([.., TokenTree::Ident(name)], Delimiter::Parenthesis) =
             (&before[..], arguments.delimiter())
         else {
             return None;
@@ -103,7 +180,33 @@ impl<'a> Caller<'a> {
             })
             .then(|| regroup(arguments, list.into_token_stream()));
         }
-        let callee = self.callees.iter().find(|callee| callee.name == *name)?;
+        let (callee, is_method) = self.callee(before)?;
+        let callee = &self.callees[callee];
+        let kept = parse().and_then(|list| self.without_lent(callee, list));
+        if let Some(kept) = kept.as_ref().filter(|it| it.len() > callee.arity)
+            && callee.has_siblings
+        {
+            // The error takes the place of the callee, whose arguments are then not counted.
+            let is_bare = !is_method && !matches!(&before[..], [.., it, _] if is_mark(it, ':'));
+            let length = if is_bare { 1 } else { 4 - usize::from(is_method) };
+            let error = callee.foreign_sibling(kept);
+            before.splice(before.len() - length.., quote!((#error)));
+            return Some(arguments.clone());
+        }
+        if is_method {
+            let at = before.len() - 3;
+            // Lints take this for a macro's code, and so do not ask to shorten a closure around it.
+            let span = Span::call_site().located_at(before[at].span());
+            before.splice(at..at + 2, quote_spanned!(span=> Self::));
+        }
+        let kept = kept.map(|kept| regroup(arguments, kept.into_token_stream()));
+        kept.or_else(|| is_method.then(|| arguments.clone()))
+    }
+
+    /// The position of the coroutine that `before` ends with, and whether it is written as a method.
+    fn callee(&self, before: &[TokenTree]) -> Option<(usize, bool)> {
+        let [path @ .., TokenTree::Ident(name)] = before else { return None };
+        let callee = self.callees.iter().position(|callee| callee.name == *name)?;
         let is_method = match path {
             [.., dot, _, last] if is_mark(dot, '.') && is_mark(last, '.') => return None,
             [.., this, dot] if is_mark(dot, '.') => {
@@ -111,32 +214,31 @@ impl<'a> Caller<'a> {
             }
             [.., this, _, colon] if is_word(this, "Self") && is_mark(colon, ':') => false,
             [.., mark] if is_mark(mark, ':') || is_word(mark, "fn") => return None,
-            _ if callee.is_member => return None,
+            _ if self.callees[callee].is_member => return None,
             _ => false,
         };
-        let kept = parse().and_then(|list| self.without_lent(list, callee.arity));
-        if is_method {
-            let at = before.len() - 3;
-            // Lints take this for a macro's code, and so do not ask to shorten a closure around it.
-            let span = Span::call_site().located_at(before[at].span());
-            before.splice(at..at + 2, quote_spanned!(span=> Self::));
-        }
-        let kept = kept.map(|kept| regroup(arguments, kept));
-        kept.or_else(|| is_method.then(|| arguments.clone()))
+        Some((callee, is_method))
     }
 
-    fn without_lent(&self, arguments: Arguments, arity: usize) -> Option<TokenStream> {
-        let mut surplus = arguments.len().checked_sub(arity).filter(|&surplus| surplus > 0)?;
+    fn without_lent(&self, callee: &Callee, arguments: Arguments) -> Option<Arguments> {
+        let surplus = arguments.len().checked_sub(callee.arity);
+        let mut surplus = surplus.filter(|&surplus| surplus > 0)?;
         let kept = arguments.into_iter().filter(|argument| {
-            let is_dropped = surplus > 0 && self.is_lent(argument);
+            let is_dropped = surplus > 0 && self.is_lent_to(callee, argument);
             surplus -= usize::from(is_dropped);
             !is_dropped
         });
-        Some(quote!(#(#kept),*))
+        Some(kept.collect())
     }
 
     fn is_lent(&self, expr: &Expr) -> bool {
-        self.lent.iter().any(|name| is_named(expr, name))
+        let siblings = self.siblings.iter().map(|(name, _)| name);
+        self.lent.iter().chain(siblings).any(|name| is_named(expr, name))
+    }
+
+    fn is_lent_to(&self, callee: &Callee, expr: &Expr) -> bool {
+        let siblings = self.siblings.iter().filter(|(_, ty)| callee.borrowed.contains(ty));
+        self.lent.iter().chain(siblings.map(|(name, _)| name)).any(|name| is_named(expr, name))
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::visit::Visit;
-use syn::{Expr, ExprClosure, Pat, Stmt};
+use syn::{Expr, ExprClosure, Item, Pat, Stmt};
 
 use super::bindings::Origin;
 use super::lowering::Lowering;
@@ -24,14 +24,24 @@ pub struct Helper {
     signature: Option<Class>,
 }
 
-/// The names that patterns bind.
+/// The names that patterns bind, and those of the functions and constants in inner blocks.
 #[derive(Default)]
-struct Bound(BTreeSet<String>);
+pub struct Bound(pub BTreeSet<String>);
 
 impl Visit<'_> for Bound {
     fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
         self.0.insert(syntax::plain(&pattern.ident));
         syn::visit::visit_pat_ident(self, pattern);
+    }
+
+    fn visit_block(&mut self, block: &syn::Block) {
+        self.0.extend(block.stmts.iter().filter_map(|statement| match statement {
+            Stmt::Item(Item::Fn(item)) => Some(syntax::plain(&item.sig.ident)),
+            Stmt::Item(Item::Const(item)) => Some(syntax::plain(&item.ident)),
+            Stmt::Item(Item::Static(item)) => Some(syntax::plain(&item.ident)),
+            _ => None,
+        }));
+        syn::visit::visit_block(self, block);
     }
 }
 

@@ -18,6 +18,7 @@ impl ErrorKind {
     pub const HIDDEN: Self = Self("IGX-2209");
     pub const OPERAND_ORDER: Self = Self("IGX-2210");
     pub const PREDICATE: Self = Self("IGX-2211");
+    pub const COPY: Self = Self("IGX-2213");
     pub const MUTABLE_LOOP: Self = Self("IGX-2214");
     pub const HIDDEN_YIELD: Self = Self("IGX-2218");
     pub const NAMELESS: Self = Self("IGX-2831");

@@ -1,12 +1,12 @@
 //! The functions of one or more `coroutine!`s, parsed only as far as their signatures.
 
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, FnArg, Signature, Visibility};
 
-use super::calls::{Callee, Caller};
-use super::{naming, recursion};
+use super::calls::{Callee, Caller, Lends};
+use super::{naming, read_only, recursion};
 use crate::siblings::Sibling;
 
 pub struct Function {
@@ -52,11 +52,11 @@ impl Function {
         &self.attrs
     }
 
-    /// What it takes as `&mut T` beside its script.
+    /// What it is lent beside its script.
     pub fn siblings(&self) -> impl Iterator<Item = Sibling> {
         let after_script = self.signature.inputs.iter().skip(1);
         after_script.filter_map(|input| match input {
-            FnArg::Typed(parameter) => Sibling::of(parameter).filter(|it| it.is_mutable),
+            FnArg::Typed(parameter) => read_only::sibling(parameter),
             FnArg::Receiver(_) => None,
         })
     }
@@ -69,12 +69,21 @@ impl ToTokens for Function {
     }
 }
 
+/// A function beside the coroutines, which may call them.
+pub struct Method<'a> {
+    pub signature: &'a Signature,
+    pub body: &'a Group,
+    pub lends: Lends,
+}
+
 /// Lets coroutines that are declared together call one another as methods, and in cycles.
-pub fn link(functions: &mut [&mut Function]) -> Vec<Callee> {
+pub fn link(functions: &mut [&mut Function], methods: &[Method]) -> Vec<Callee> {
+    read_only::mark(functions, methods);
     let callees: Vec<_> = functions.iter().map(|it| Callee::of(it)).collect();
     for function in functions.iter_mut() {
         if let TokenTree::Group(body) = &mut function.body {
-            *body = Caller::coroutine(&function.signature, &callees).rewrite(body);
+            *body =
+                Caller::new(&function.signature, body, Lends::Coroutine, &callees).rewrite(body);
         }
     }
     for (marker, function) in recursion::markers(functions).into_iter().zip(functions) {

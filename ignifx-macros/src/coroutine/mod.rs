@@ -43,6 +43,7 @@ mod operands;
 mod other_script;
 mod patterns;
 mod placeholders;
+mod read_only;
 mod recursion;
 mod registration;
 mod searches;
@@ -61,10 +62,10 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 
 use crate::syntax::is_mark;
-pub use calls::Caller;
+pub use calls::{Caller, Lends};
 pub use description::Hash;
 pub use dropped::{Dropped, declared_names, is_wait};
-pub use functions::{Function, link};
+pub use functions::{Function, Method, link};
 use lowering::Lowering;
 pub use naming::{can_name_closure, closure_attributes, expand_impl, registered_names, set_owner};
 use signature::Declaration;
@@ -80,7 +81,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
     let Some(mut functions) = Function::parse_all(tokens.clone()) else {
         return expand_one(krate, tokens);
     };
-    link(&mut Vec::from_iter(&mut functions));
+    link(&mut Vec::from_iter(&mut functions), &[]);
     functions.iter().map(|function| expand_one(krate.clone(), function.to_token_stream())).collect()
 }
 

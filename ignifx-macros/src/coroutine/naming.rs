@@ -15,6 +15,8 @@ use crate::syntax::{is_mark, is_word, last_name};
 
 /// What an attribute on the impl block passes in: the type, or nothing if the block is generic.
 pub const OWNER: &str = "ignifx_member_of";
+/// The type and constant parameters of a generic block.
+const GENERICS: &str = "ignifx_generic_over";
 /// The trait whose impl it is in.
 const TRAIT: &str = "ignifx_impl_of";
 /// The saved name of a closure that captures nothing.
@@ -25,6 +27,7 @@ pub struct SaveAttributes {
     pub saved: Option<Attribute>,
     pub transient: Option<Attribute>,
     pub owner: Option<Option<Type>>,
+    pub outer_generics: Option<TokenStream>,
     pub trait_: Option<Path>,
     pub closure_name: Option<TokenStream>,
     /// The declaration up to its body.
@@ -46,6 +49,10 @@ impl SaveAttributes {
                 "transient" => &mut save_attrs.transient,
                 OWNER => {
                     save_attrs.owner = Some(attr.parse_args().ok());
+                    return false;
+                }
+                GENERICS => {
+                    save_attrs.outer_generics = attr.parse_args().ok();
                     return false;
                 }
                 TRAIT => {
@@ -145,10 +152,23 @@ impl Form {
 pub fn set_owner(member: &mut ImplItem, block: &ItemImpl) {
     let ImplItem::Macro(item) = member else { return };
     if last_name(&item.mac.path) == "coroutine" {
-        let (marker, tokens) = (Ident::new(OWNER, Span::call_site()), &item.mac.tokens);
-        let owner = block.generics.params.is_empty().then_some(&block.self_ty);
-        item.mac.tokens = quote!(#[#marker(#owner)] #tokens);
+        let (owner, tokens) = (owner_attributes(block), &item.mac.tokens);
+        item.mac.tokens = quote!(#owner #tokens);
     }
+}
+
+fn owner_attributes(block: &ItemImpl) -> TokenStream {
+    let [of_owner, of_generics] = [OWNER, GENERICS].map(|name| Ident::new(name, Span::call_site()));
+    let owner = block.generics.params.is_empty().then_some(&block.self_ty);
+    let generics = generic_names(&block.generics);
+    quote!(#[#of_owner(#owner)] #[#of_generics(#generics)])
+}
+
+/// The type and constant parameters, each with a comma after it.
+pub fn generic_names(generics: &syn::Generics) -> TokenStream {
+    let types = generics.type_params().map(|it| &it.ident);
+    let names = types.chain(generics.const_params().map(|it| &it.ident));
+    quote!(#(#names,)*)
 }
 
 /// Does the same for the declaration of a member that nothing has told, if its block can be found.
@@ -164,9 +184,8 @@ pub fn with_owner(declaration: TokenStream) -> TokenStream {
     if trait_.is_some() && names_associated_type(declaration.clone()) {
         return declaration;
     }
-    let [of_owner, of_trait] = [OWNER, TRAIT].map(|name| Ident::new(name, Span::call_site()));
-    let owner = block.generics.params.is_empty().then_some(&block.self_ty);
-    let declaration = quote!(#[#of_owner(#owner)] #[#of_trait(#trait_)] #declaration);
+    let (owner, of_trait) = (owner_attributes(&block), Ident::new(TRAIT, Span::call_site()));
+    let declaration = quote!(#owner #[#of_trait(#trait_)] #declaration);
     own_tweens::name_owner(declaration, &block.self_ty)
 }
 

@@ -59,7 +59,10 @@ impl Lowering<'_> {
                 }
                 record.rest.iter_mut().for_each(|rest| self.place(rest, Use::Part));
             }
-            Expr::Call(call) => self.call(call),
+            Expr::Call(call) => {
+                self.refuse_addresses_of_copies(call);
+                self.call(call);
+            }
             Expr::MethodCall(_) => self.method_call(expr),
             Expr::Binary(binary) => self.binary(binary),
             Expr::Assign(_) => self.assignment(expr),

@@ -35,6 +35,11 @@ impl Declaration {
             let bound = parse_quote!(Self: ::core::marker::Sized + 'static);
             generics.make_where_clause().predicates.push(bound);
         }
+        let names = generics.type_params().map(|it| it.ident.clone());
+        for name in Vec::from_iter(names.filter(|name| self.copies_values_of(name))) {
+            let bound = parse_quote!(#name: ::core::panic::RefUnwindSafe);
+            generics.make_where_clause().predicates.push(bound);
+        }
         generics.where_clause
     }
 

@@ -12,7 +12,7 @@ use super::borrows::arguments::BorrowedArgument;
 use super::errors::{self, ErrorKind};
 use super::machine::Built;
 use super::naming::{self, SaveAttributes};
-use super::{editor, recursion, syntax};
+use super::{editor, read_only, recursion, syntax};
 use crate::diagnostic::message;
 use crate::siblings::Sibling;
 
@@ -249,7 +249,7 @@ impl Declaration {
                 return;
             }
         }
-        if let Some(sibling) = Sibling::of(&parameter).filter(|sibling| sibling.is_mutable) {
+        if let Some(sibling) = read_only::sibling(&parameter) {
             return self.add_sibling(sibling, &parameter.ty);
         }
         let refusal = self.copy_if_borrowed(&mut parameter).err();
@@ -358,6 +358,8 @@ impl Declaration {
         let mut result = quote!(#krate::Coroutine<#host, #output, #body>);
         let (copies, boxed) = (self.copy_arguments(), body.is_none().then(|| quote!(.boxed())));
         let has_failed = built.is_err();
+        // A trait boxes a coroutine that borrows, since it does not know its own generics.
+        let fits_trait = self.save_attrs.trait_.is_some() && !self.borrowed.is_empty();
         let statements = match built {
             Ok(Built { items, machine }) => {
                 let has_self = self
@@ -369,6 +371,12 @@ impl Declaration {
                 quote!(#items #copies #registered)
             }
             Err(error) => [error.into_compile_error(), self.stub(boxed)].into_iter().collect(),
+        };
+        let statements = if fits_trait && body.is_some() {
+            result = quote!(#krate::Coroutine<#host, #output>);
+            quote!(({ #statements }).boxed())
+        } else {
+            statements
         };
         let statements = self.with_plain_copy(krate, &statements);
         let block = quote!({

@@ -1,5 +1,6 @@
 //! Coroutines in snapshots and save games.
 
+mod borrowed_generics;
 mod borrows;
 mod changed;
 #[expect(clippy::pedantic)]

@@ -7,7 +7,7 @@ use syn::visit::Visit;
 use syn::{GenericArgument, PatType, PathArguments, Type, parse_quote};
 
 use super::super::errors::ErrorKind;
-use super::super::naming::Form;
+use super::super::naming::{self, Form};
 use super::super::signature::Declaration;
 use super::super::syntax;
 use super::provenance::Provenance;
@@ -114,14 +114,22 @@ impl Declaration {
             return Ok(());
         }
         let (mut copy, mut is_nested) = ((*parameter.ty).clone(), false);
-        to_copy(&mut copy, &mut is_nested).ok_or_else(|| {
+        let copied = to_copy(&mut copy, &mut is_nested).ok_or_else(|| {
             let message = "a coroutine outlives its caller, and this borrow cannot be copied for \
-                           it; take an owned value, or a `&str`, a `&[T]` or a `&T`";
+                           it; take an owned value and return it, or a `&str`, a `&[T]` or a `&T`";
             ErrorKind::BORROW.at(&parameter.ty, message)
-        })?;
+        });
+        // One that is refused is listed too, so that its lifetime does not fail the callers as well.
         let ty = std::mem::replace(&mut *parameter.ty, copy);
         self.borrowed.push(BorrowedArgument { position: self.arguments.len(), ty, is_nested });
-        Ok(())
+        copied
+    }
+
+    /// Whether `parameter` is among the types that are copied. The caller then has to show that it
+    /// has no cell in it, which the body cannot.
+    pub fn copies_values_of(&self, parameter: &Ident) -> bool {
+        let name = parameter.to_string();
+        self.borrowed.iter().any(|it| syntax::mentions(it.ty.to_token_stream(), &name))
     }
 
     /// The type of an argument, as it was written.
@@ -157,19 +165,18 @@ impl Declaration {
     pub fn captured_generics(&self, generics: &syn::Generics) -> Option<TokenStream> {
         let is_anonymous =
             |(_, it): &(Ident, PatType)| syntax::mentions(it.ty.to_token_stream(), "impl");
-        let is_outside_generic_impl = match &self.save_attrs.owner {
-            Some(owner) => owner.is_some(),
+        let are_known = match &self.save_attrs.owner {
+            Some(_) => true,
             None => self.saving == Form::Named || !syntax::mentions(self.host(), "Self"),
         };
         if self.borrowed.is_empty() {
             Some(quote!())
-        } else if is_outside_generic_impl
+        } else if are_known
             && self.saving != Form::OfPlainImpl
             && !self.arguments.iter().any(is_anonymous)
         {
-            let types = generics.type_params().map(|it| &it.ident);
-            let names = types.chain(generics.const_params().map(|it| &it.ident));
-            Some(quote!(+ use<#(#names),*>))
+            let (outer, own) = (&self.save_attrs.outer_generics, naming::generic_names(generics));
+            Some(quote!(+ use<#outer #own>))
         } else {
             None
         }

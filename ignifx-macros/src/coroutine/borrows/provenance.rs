@@ -7,6 +7,7 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, ExprMethodCall, Pat, Token, UnOp, parse_quote};
 
+use super::super::errors::ErrorKind;
 use super::super::flow::LocalId;
 use super::super::loops::iterators;
 use super::super::lowering::Lowering;
@@ -288,6 +289,20 @@ impl Lowering<'_> {
                 local.provenance == Provenance::Owned
                     || local.origin == super::super::bindings::Origin::Borrowed
             })
+    }
+
+    /// A copy has an address of its own, so `ptr::eq` would give `false` where Rust gives `true`.
+    pub fn refuse_addresses_of_copies(&mut self, call: &syn::ExprCall) {
+        let compares = matches!(&*syntax::callee(call), "eq" | "addr_eq")
+            && syntax::mentions(call.func.to_token_stream(), "ptr");
+        let may_be_copy = |argument: &&Expr| {
+            self.local_of(argument).is_some_and(|local| self.locals[local].provenance.borrows())
+        };
+        if compares && let Some(argument) = call.args.iter().find(may_be_copy) {
+            let message = "a borrow that is in scope at a yield may be that of a copy, which has \
+                           another address; compare indices, keys or entities";
+            self.refuse(ErrorKind::COPY, argument, message);
+        }
     }
 
     /// Notes that `value` is assigned to `local`, or put in it.

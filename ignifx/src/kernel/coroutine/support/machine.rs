@@ -280,8 +280,8 @@ where
     fn copy(&self) -> Result<Self> {
         let (description, State { wait, locals }) = (N::description(), &self.state);
         let counter = self.state.counter();
-        let has_name =
-            description.form == Form::Named || catalog::is_registered(TypeId::of::<Self>());
+        let has_name = description.form == Form::Named
+            || catalog::is_registered(TypeId::of::<Self>(), TypeId::of::<F>());
         let Some(step) = D::duplicate(&self.step).filter(|_| has_name) else {
             return Err(obstacles::nameless(description, counter));
         };

@@ -145,8 +145,11 @@ pub(super) fn named(wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Corou
 }
 
 /// Whether a body of this type is a known instance of a generic coroutine.
-pub(in crate::kernel) fn is_registered(body: TypeId) -> bool {
-    inventory::iter::<ByHand>().any(|entry| (entry.identity)() == body) || instances::contains(body)
+pub(in crate::kernel) fn is_registered(body: TypeId, step: TypeId) -> bool {
+    inventory::iter::<ByHand>().any(|entry| (entry.identity)() == body)
+        || instances::contains(body)
+        // A trait's coroutine that borrows is boxed, so only an example shows its step closure.
+        || inventory::iter::<ByHand>().any(|entry| (entry.known)().frame().identity().0 == step)
 }
 
 pub fn identity_of<S, R, B: 'static>(_: impl FnOnce() -> Coroutine<S, R, B>) -> TypeId {

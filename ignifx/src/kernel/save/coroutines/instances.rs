@@ -8,10 +8,8 @@ use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::catalog::{self, CoroutineType, Start};
-use crate::Entity;
 use crate::coroutine::support::Form;
 use crate::coroutine::{Body, Coroutine};
-use crate::kernel::handle::Handle;
 use crate::kernel::save::state::support::Site;
 
 type Make = dyn Fn(Option<Start>) -> CoroutineType + Send + Sync;
@@ -49,23 +47,6 @@ impl<C> Instance<C> {
         let mut found = found();
         let new = self.0.clone().filter(|(body, _)| found.iter().all(|it| it.body != *body));
         found.extend(new.map(|(body, make)| Found { body, make, start }));
-    }
-}
-
-/// A value to call a coroutine's function with. `Way` keeps the impls apart.
-pub trait Example<Way> {
-    fn example() -> Self;
-}
-
-impl<T: Default> Example<()> for T {
-    fn example() -> Self {
-        Self::default()
-    }
-}
-
-impl Example<Entity> for Entity {
-    fn example() -> Self {
-        Self(Handle::DANGLING)
     }
 }
 
@@ -116,22 +97,22 @@ pub trait Callable<Signature> {
 }
 
 macro_rules! callable {
-    ($($first:ident $first_way:ident $($rest:ident $way:ident)*)?) => {
-        callable!(@ $($first $first_way $($rest $way)*)?);
-        $(callable!($($rest $way)*);)?
+    ($($first:ident $($rest:ident)*)?) => {
+        callable!(@ $($first $($rest)*)?);
+        $(callable!($($rest)*);)?
     };
-    (@ $($argument:ident $way:ident)*) => {
-        impl<F, Output, $($argument: Example<$way>, $way),*> Callable<fn($(($argument, $way)),*)> for F
+    (@ $($argument:ident)*) => {
+        impl<F, Output, $($argument: Default),*> Callable<fn($($argument),*)> for F
         where
             F: Fn($($argument),*) -> Output,
         {
             type Output = Output;
 
             fn call_with_examples(&self) -> Output {
-                self($($argument::example()),*)
+                self($($argument::default()),*)
             }
         }
     };
 }
 
-callable!(A1 W1 A2 W2 A3 W3 A4 W4 A5 W5 A6 W6 A7 W7 A8 W8);
+callable!(A1 A2 A3 A4 A5 A6 A7 A8);

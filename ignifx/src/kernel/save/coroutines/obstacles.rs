@@ -36,7 +36,13 @@ pub fn local(description: &Description, counter: u32, local: usize, type_name: &
     let Local { name, line, .. } = description.locals[local];
     let kind = format!("a `{}`, which is not `Capture`", short(type_name));
     let (kind, fix) = match name {
+        _ if type_name.contains("::CopyOf<") && description.form != Form::Generic => {
+            (&*kind, "derive that for what it borrows")
+        }
         Local::LOOP => (&*kind, "loop over a range or a `Vec` of values that are"),
+        _ if type_name.starts_with("fn(") => {
+            ("which is a function pointer", "hold an enum that says what to call")
+        }
         _ if type_name.ends_with("{{closure}}") => (
             "which is a closure",
             "remove its `move`, declare it in a block that ends before the yield",

@@ -33,7 +33,8 @@ pub trait Keep<How> {
     message = "IGX-2213: a coroutine outlives its caller, and this `{Self}` cannot be copied for it",
     label = "this is an argument, which is copied at the call",
     note = "for a component of this entity, write `&mut`: that is lent afresh after each yield",
-    note = "otherwise add `#[derive(Clone)]`, or take an owned value. A `Cell` or a `RefCell` is never copied",
+    note = "otherwise add `#[derive(Clone, Capture)]`, or take an owned value. A `Cell` or a `RefCell` is never copied",
+    note = "for a type parameter, the bound that rules those out is `std::panic::RefUnwindSafe`",
     note = "in a tuple beside a type of your own, write `&'static str` or `String` for text"
 )]
 pub trait Argument<How, Kept> {

@@ -64,8 +64,9 @@ check! {
     Cloneable for Owns | Unknown | Endless,
     message = "IGX-2213: a `{T}` is held across a yield, and what it refers to cannot be copied",
     label = "the rest of the game runs at a yield, so this has to be a copy",
-    note = "add `#[derive(Clone)]`; or, as for a `dyn` type, keep an index, a key or an entity, and borrow again after the yield",
-    note = "a `Cell` or a `RefCell` is never copied, as a change would be lost; clone an `Rc` of one yourself, with `.cloned()`"
+    note = "add `#[derive(Clone, Capture)]`; or, as for a `dyn` type, keep an index, a key or an entity, and borrow again after the yield",
+    note = "a `Cell` or a `RefCell` is never copied, as a change would be lost; clone an `Rc` of one yourself, with `.cloned()`",
+    note = "for a type parameter, the bound that rules those out is `std::panic::RefUnwindSafe`"
 }
 
 check! {

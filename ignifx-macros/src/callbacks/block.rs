@@ -6,7 +6,7 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Attribute, ImplItem, ItemImpl, Signature, Visibility};
+use syn::{Attribute, FnArg, ImplItem, ItemImpl, Pat, Signature, Visibility, parse_quote};
 
 use super::table::Callback;
 use crate::coroutine::{self, Caller, Dropped, Function, Lends};
@@ -38,6 +38,28 @@ impl Method {
     fn lends(&self) -> Lends {
         Callback::named(&self.sig.ident.to_string()).map_or(Lends::Nothing, |_| Lends::Callback)
     }
+
+    /// A parameter that was passed to a coroutine may have no other use in the new body.
+    fn set_body(&mut self, body: Group) {
+        for input in &mut self.sig.inputs {
+            if let FnArg::Typed(parameter) = input
+                && let Pat::Ident(binding) = &*parameter.pat
+                && uses(&body, &binding.ident) < uses(&self.body, &binding.ident)
+            {
+                parameter.attrs.push(parse_quote!(#[allow(unused_variables)]));
+            }
+        }
+        self.body = body;
+    }
+}
+
+fn uses(group: &Group, name: &Ident) -> usize {
+    let count = |token| match token {
+        TokenTree::Group(inner) => uses(&inner, name),
+        TokenTree::Ident(found) => usize::from(found == *name),
+        _ => 0,
+    };
+    group.stream().into_iter().map(count).sum()
 }
 
 impl Block {
@@ -94,7 +116,7 @@ impl Block {
             match member {
                 Member::Method(mut method) if has_calls => {
                     let caller = Caller::new(&method.sig, &method.body, method.lends(), &callees);
-                    method.body = caller.rewrite(&method.body);
+                    method.set_body(caller.rewrite(&method.body));
                     self.members.push(Member::Method(method));
                 }
                 Member::Other(ref item)

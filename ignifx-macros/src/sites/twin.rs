@@ -124,13 +124,14 @@ fn rename_self(tokens: TokenStream) -> TokenStream {
         match token {
             _ if is_left => token.clone(),
             TokenTree::Ident(it) if it == "self" && !is_path => Ident::new(SELF, it.span()).into(),
-            // An error in another expansion of it would be another error.
+            // An error in another expansion of it would be another error. The game may have a
+            // `println!` of its own, which needs a format.
             TokenTree::Group(it)
                 if at > 1
                     && is_word(&tokens[at - 2], "println")
                     && is_mark(&tokens[at - 1], '!') =>
             {
-                regroup(it, TokenStream::new()).into()
+                regroup(it, quote!("")).into()
             }
             TokenTree::Group(it) => regroup(it, rename_self(it.stream())).into(),
             TokenTree::Literal(it) if it.to_string().contains("{self") => {

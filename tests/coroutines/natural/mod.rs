@@ -25,19 +25,18 @@ macro_rules! println {
 mod achievement_events;
 mod astar_steps;
 mod boss_phases;
-mod branching_story;
 mod bullet_rings;
 mod card_dealer;
 mod chain_lightning;
 mod chunk_loader;
-mod coin_tween_callback;
 mod crafting_queue;
 mod cutscene_steps;
 mod dash_stamina;
 mod door_tween_finished;
 mod fishing_game;
+mod flood_fill;
 mod gun_reload;
-mod lever_puzzle;
+mod health_bar_signal;
 mod match_three;
 mod maze_carver;
 mod menu_stagger;
@@ -50,6 +49,7 @@ mod score_tally;
 mod simon_says;
 mod speed_powerup;
 mod tower_targeting;
+mod traffic_light;
 mod turn_battle;
 mod typewriter;
 
@@ -88,9 +88,9 @@ macro_rules! saves_and_continues {
 }
 
 saves_and_continues! {
-    achievement_events astar_steps boss_phases branching_story bullet_rings card_dealer
-    chain_lightning chunk_loader coin_tween_callback crafting_queue cutscene_steps dash_stamina
-    door_tween_finished fishing_game gun_reload lever_puzzle match_three maze_carver menu_stagger
-    npc_dialogue patrol_route poison_ticks roll_call round_manager score_tally simon_says
-    speed_powerup tower_targeting turn_battle typewriter
+    achievement_events astar_steps boss_phases bullet_rings card_dealer chain_lightning chunk_loader
+    crafting_queue cutscene_steps dash_stamina door_tween_finished fishing_game flood_fill
+    gun_reload health_bar_signal match_three maze_carver menu_stagger npc_dialogue patrol_route
+    poison_ticks roll_call round_manager score_tally simon_says speed_powerup tower_targeting
+    traffic_light turn_battle typewriter
 }

@@ -398,8 +398,8 @@ impl Declaration {
         let bounds = self.bounds(generics);
         quote! {
             #(#attrs)*
-            // It is written as a method.
-            #[allow(clippy::self_named_constructors)]
+            // It is written as a method, and is given bounds beside its own.
+            #[allow(clippy::self_named_constructors, clippy::multiple_bound_locations)]
             #visibility #fn_token #ident #generics(#(#parameters),*) -> #result #bounds #block
         }
     }

@@ -2,13 +2,16 @@
 
 mod borrowed_generics;
 mod borrows;
-mod changed;
+mod edits;
 #[expect(clippy::pedantic)]
 #[path = "../../saves/exactly.rs"]
 pub mod exactly;
 mod loops;
 mod obstacles;
 mod other_scripts;
+mod patches;
+#[cfg_attr(clippy, expect(dead_code))]
+mod random_edits;
 mod scheduling;
 mod waits;
 

@@ -28,8 +28,10 @@ pub trait Fallback {
     const STARTS_AT_ZERO: bool = false;
     const NUMBER: NotANumber = NotANumber;
     const IS_CAPTURED: bool = false;
+    const HAS_DESTRUCTOR: bool = false;
     const ON_HOT_RELOAD: Option<ReloadHook> = None;
     const SIBLINGS: Siblings = &[];
+    const WITH_SIBLINGS: Callbacks = Callbacks::empty();
     const COMPONENT_TYPE: Option<fn() -> ComponentType> = None;
     const ASSET_CODEC: Option<AssetCodec> = None;
 
@@ -72,6 +74,7 @@ impl<T: Callable + 'static> Probe<T> {
     pub const ON_HOT_RELOAD: Option<ReloadHook> = <T as Callable>::ON_HOT_RELOAD;
     pub const SEEN: Callbacks = <T as Callable>::SEEN;
     pub const SIBLINGS: Siblings = <T as Callable>::SIBLINGS;
+    pub const WITH_SIBLINGS: Callbacks = <T as Callable>::WITH_SIBLINGS;
     pub const CALLBACKS: Callbacks = <T as Callable>::CALLBACKS;
     pub const LOCAL_CALLBACKS: Callbacks = <T as Callable>::LOCAL_CALLBACKS;
 
@@ -97,6 +100,11 @@ impl<T: Callable + 'static> Probe<T> {
 
 impl<T: Component> Probe<T> {
     pub const COMPONENT_TYPE: Option<fn() -> ComponentType> = Some(ComponentType::of::<T>);
+}
+
+#[expect(drop_bounds, reason = "it asks for a type's own impl, and not for drop glue")]
+impl<T: Drop> Probe<T> {
+    pub const HAS_DESTRUCTOR: bool = true;
 }
 
 impl<T: Local + Send> Probe<T> {

@@ -134,6 +134,8 @@ pub(in crate::kernel) struct Tolerance {
     pub takes_persistent: bool,
     /// A type's `schema_version` may have gone down, as when an edit is undone.
     pub takes_newer: bool,
+    /// Levels and prefabs are brought up to date with their files.
+    pub merges_files: bool,
 }
 
 impl Tolerance {
@@ -146,6 +148,7 @@ impl Tolerance {
         revives_scripts: false,
         takes_persistent: true,
         takes_newer: true,
+        merges_files: false,
     };
 }
 
@@ -157,6 +160,8 @@ pub struct Loader<'w> {
     /// The saved name of the component or resource that is being read.
     pub(in crate::kernel) owner: Option<String>,
     pub(in crate::kernel) lent: &'w [Rc<dyn Any>],
+    /// See [`is_detached`](Self::is_detached).
+    pub(in crate::kernel) is_detached: bool,
     changes: Vec<Change>,
     pub(in crate::kernel) noted: FxHashSet<Change>,
     shared: Shared,
@@ -169,6 +174,7 @@ impl<'w> Loader<'w> {
             tolerance,
             owner: None,
             lent: &[],
+            is_detached: false,
             changes: Vec::new(),
             noted: FxHashSet::default(),
             shared: Shared::default(),
@@ -189,6 +195,12 @@ impl<'w> Loader<'w> {
     /// fail the load.
     pub fn drops_unknown(&self) -> bool {
         self.tolerance.drops_unknown
+    }
+
+    /// Whether the value comes without the game that saved it, as a slot's summary or a resource
+    /// alone does. A handle into that game must then load as one that names nothing.
+    pub fn is_detached(&self) -> bool {
+        self.is_detached
     }
 
     /// This load's one `T`, as [`Saver::shared`].

@@ -7,6 +7,7 @@ mod catalog;
 mod closures;
 mod columns;
 mod functions;
+mod held_handles;
 mod in_process;
 mod lenient;
 mod load;
@@ -266,6 +267,7 @@ impl World {
                 self.invoke(listener, Call::OnRestored);
             }
         }
+        self.tell_coroutine_resets();
     }
 
     fn add_new_requirements(&mut self) {

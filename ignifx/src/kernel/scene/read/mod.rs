@@ -15,13 +15,14 @@ pub(in crate::kernel) use data::read_data;
 use glam::{Quat, Vec3};
 use ignifx_format::json::NodeId;
 use ignifx_format::scene::{Bundle, Component, Entity, Expansion};
-use ignifx_format::{Node, Problems, did_you_mean};
+use ignifx_format::{Node, Problems, code, did_you_mean};
 use props::PropsReader;
 use references::InScene;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use value::Decoder;
 
+use super::Problem;
 use super::plan::{Extras, Plan, PlannedComponent, PlannedEntity};
 use crate::assets::AnyAsset;
 use crate::kernel::world::{KindId, panic_error};
@@ -36,6 +37,27 @@ pub(super) fn compile(
     keep_unknown: bool,
     problems: &mut Problems,
 ) -> (Plan, Vec<AnyAsset>) {
+    compile_with(world, bundle, (keep_unknown, true), problems)
+}
+
+/// For files that an earlier build has loaded. Their values need not be in today's ranges, and
+/// those that no longer fit their fields are left out.
+pub(super) fn compile_saved(world: &World, bundle: &Bundle) -> Result<(Plan, Vec<AnyAsset>)> {
+    let mut found = Problems::default();
+    let compiled = compile_with(world, bundle, (true, false), &mut found);
+    let of_values = [code::WRONG_TYPE, code::OUT_OF_RANGE, Code::MIGRATION_FAILED.number()];
+    let mut errors = found.into_sorted().into_iter().filter(|it| it.is_error());
+    errors
+        .find(|it| !of_values.contains(&it.code))
+        .map_or(Ok(compiled), |it| Err(Problem(it).into()))
+}
+
+fn compile_with(
+    world: &World,
+    bundle: &Bundle,
+    (keep_unknown, checks_ranges): (bool, bool),
+    problems: &mut Problems,
+) -> (Plan, Vec<AnyAsset>) {
     // Requested up front, so that they load in parallel.
     let addresses = bundle.asset_addresses().into_iter();
     let mut held: Vec<_> =
@@ -46,6 +68,7 @@ pub(super) fn compile(
     let context =
         InScene { world, expansion: &expansion, kinds: &kinds, assets: FxHashMap::default() };
     let mut decoder = Decoder::new(context, world.layers(), std::mem::take(problems));
+    decoder.checks_ranges = checks_ranges;
     let mut plan = Plan {
         expanded: Default::default(),
         bundle: bundle.clone(),

@@ -27,7 +27,7 @@ trait Spell {
     coroutine!(
         fn aim(&mut self, target: Entity, turns: u8) {
             yield wait_seconds(0.05);
-            self.say(format!("{turns} turns, {}", target == target));
+            self.say(format!("{turns} turns, {}", target == Entity::default()));
         }
     );
 }
@@ -128,7 +128,7 @@ fn they_go_on_in_a_process_that_has_never_started_them() {
 fn they_go_on_exactly_from_every_frame() {
     let app = continues_exactly(game, 16);
     let wizard = app.world().single::<Wizard>().unwrap();
-    assert_eq!(wizard.said, ["spell", "2 turns, true", "line", "awake"]);
+    assert_eq!(wizard.said, ["spell", "2 turns, false", "line", "awake"]);
     assert_eq!(wizard.glow, 3.0);
     for name in ["Smoke", "Said 2", "Said b"] {
         assert!(app.world().find_by_name(name).is_some(), "{name}");

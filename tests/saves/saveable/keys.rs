@@ -10,7 +10,7 @@ const PAGES: [&str; 2] =
     [include_str!("../../../docs/save-files.md"), include_str!("../../../docs/replays.md")];
 
 /// The maps whose keys the game chooses.
-const BY_NAME: [&str; 10] = [
+const BY_NAME: [&str; 11] = [
     "bindings",
     "types",
     "resources",
@@ -21,6 +21,7 @@ const BY_NAME: [&str; 10] = [
     "prefabs",
     "versions",
     "defaults",
+    "within",
 ];
 
 /// The first word of each piece of code in the pages' descriptions of the files.

@@ -189,11 +189,11 @@ pub(in crate::kernel) fn find(wanted: &Name, loader: &mut Loader) -> Option<Rc<C
 }
 
 /// Tests whether a coroutine belongs to the owner that a saved one had.
-fn owner_test<'a>(
+fn owner_test<'a, 'w: 'a>(
     wanted: &'a Name,
-    world: &'a World,
-) -> impl Fn(&&Rc<CoroutineType>) -> bool + Copy + 'a {
-    let owner_kind = wanted.owner.and_then(|name| world.kind_named(name));
+    loader: &mut Loader<'w>,
+) -> impl Fn(&&Rc<CoroutineType>) -> bool + Copy + use<'a, 'w> {
+    let (world, owner_kind) = (loader.world, wanted.owner.and_then(|name| loader.kind_named(name)));
     move |known| match (known.owner, owner_kind) {
         (Some(owner), Some(_)) => world.kinds.by_rust_type(owner.rust_type) == owner_kind,
         (Some(owner), None) => wanted.owner.is_some_and(|name| {
@@ -224,7 +224,7 @@ pub(super) fn neighbours(frame: &dyn Frame, saver: &mut Saver) -> Vec<String> {
 
 /// The one with this name as an alias, or else the only new one whose body is much the same.
 fn find_renamed(wanted: &Name, loader: &mut Loader) -> Option<Rc<CoroutineType>> {
-    let (has_owner, last) = (owner_test(wanted, loader.world), last_segment(wanted.name));
+    let (has_owner, last) = (owner_test(wanted, loader), last_segment(wanted.name));
     let mut candidates =
         Vec::from_iter(loader.shared::<All>().get().iter().filter(has_owner).cloned());
     if let Some(found) = only(candidates.iter().filter(|it| it.description.aliases.contains(&last)))
@@ -242,7 +242,7 @@ fn find_renamed(wanted: &Name, loader: &mut Loader) -> Option<Rc<CoroutineType>>
 }
 
 fn find_by_name(wanted: &Name, loader: &mut Loader) -> Option<Rc<CoroutineType>> {
-    let has_owner = owner_test(wanted, loader.world);
+    let has_owner = owner_test(wanted, loader);
     let closure = ClosureName::parse(wanted.name);
     let last = if closure.is_some() { "closure" } else { last_segment(wanted.name) };
     let candidates = loader.shared::<Candidates>().0.entry(last.to_owned()).or_insert_with(|| {

@@ -22,6 +22,7 @@ mod fresh_start;
 mod history;
 mod identity;
 mod input;
+mod kept_fields;
 mod lifecycle;
 mod merging;
 mod new_process;
@@ -30,6 +31,7 @@ mod old_coroutines;
 mod old_parts;
 #[cfg(feature = "physics")]
 mod physics;
+mod renames;
 mod replayed_saves;
 mod replayed_slots;
 mod replays;

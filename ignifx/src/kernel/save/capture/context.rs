@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::{Change, ChangeKind, Data};
+use super::{Change, ChangeKind, Data, FieldLog};
 use crate::kernel::save::state::{ByItem, SavedFn};
 use crate::{Code, Error, Result, World};
 
@@ -163,6 +163,8 @@ pub struct Loader<'w> {
     /// See [`is_detached`](Self::is_detached).
     pub(in crate::kernel) is_detached: bool,
     changes: Vec<Change>,
+    /// `Some` while the fields that nothing takes can be kept.
+    pub(in crate::kernel) field_log: Option<FieldLog>,
     pub(in crate::kernel) noted: FxHashSet<Change>,
     shared: Shared,
 }
@@ -176,6 +178,7 @@ impl<'w> Loader<'w> {
             lent: &[],
             is_detached: false,
             changes: Vec::new(),
+            field_log: None,
             noted: FxHashSet::default(),
             shared: Shared::default(),
         }

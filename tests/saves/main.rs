@@ -29,6 +29,7 @@ mod new_process;
 mod obstacles;
 mod old_coroutines;
 mod old_parts;
+mod patch_check;
 #[cfg(feature = "physics")]
 mod physics;
 mod renames;

@@ -105,8 +105,10 @@ impl Filler<'_> {
                 _ => syntax::plain(&local.name),
             };
             let (line, is_mutable) = (syntax::line(local.name.span()), local.mutability.is_some());
-            let remake = self.remake(id);
-            quote!(__ignifx::Local { name: #name, line: #line, is_mutable: #is_mutable, remake: #remake })
+            let (remake, is_spare) = (self.remake(id), self.is_kept_as_spare(id));
+            quote!(__ignifx::Local {
+                name: #name, line: #line, is_mutable: #is_mutable, is_spare: #is_spare, remake: #remake
+            })
         });
         let checkpoints = (1_u32..).zip(yields).filter_map(|(number, point)| {
             point.checkpoint.as_ref().map(|name| quote!((#number, #name)))

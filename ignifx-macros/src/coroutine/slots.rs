@@ -198,14 +198,14 @@ impl Filler<'_> {
 
     /// Whether a local is a number that is not used again, and is kept for a later build to use.
     fn is_spare(&self, local: LocalId, arm: &Arm) -> bool {
-        let Local { origin, mutability, is_deferred, .. } = &self.lowering.locals[local];
         let has_value =
             !arm.has_in_scope(local) || self.facts.live[arm.entry].after.contains(local);
-        *origin == Origin::Plain
-            && mutability.is_none()
-            && !is_deferred
-            && has_value
-            && !self.is_constant(local)
+        has_value && self.is_kept_as_spare(local)
+    }
+
+    pub fn is_kept_as_spare(&self, local: LocalId) -> bool {
+        let Local { origin, mutability, is_deferred, .. } = &self.lowering.locals[local];
+        *origin == Origin::Plain && mutability.is_none() && !is_deferred && !self.is_constant(local)
     }
 
     /// The end of an arm: the locals that stay in scope go back to their slots.

@@ -163,6 +163,16 @@ impl<'a> Shape<'a> {
         quote!({ #(<#types as __ig::CaptureType>::find_signals(#bindings, __found);)* })
     }
 
+    /// What its saved contents can look like.
+    fn contents(&self) -> TokenStream {
+        if let Some(codec) = self.wrapped().map(Part::codec) {
+            return quote!(#codec::shape(__loader));
+        }
+        let (keys, codecs) = (self.kept().map(|it| &it.saving.key), self.kept().map(Part::codec));
+        let as_list = self.is_list.then(|| quote!(.into_list()));
+        quote!(__ig::Shape::record(&[#((#keys, #codecs::shape(__loader))),*]) #as_list)
+    }
+
     /// Reads it from `__contents`.
     fn load(&self) -> TokenStream {
         if let Some(codec) = self.wrapped().map(Part::codec) {
@@ -284,7 +294,25 @@ pub(super) fn capture_impl(
             match *self { #(#patterns => #finds,)* }
         }
     };
-    functions(input, generics, bodies, Some(find_signals))
+    let shape = match shapes {
+        [shape @ Shape { variant: None, .. }] => shape.contents(),
+        _ => {
+            let variants = shapes.iter().filter_map(|shape| {
+                let (key, contents) = (&shape.variant.as_ref()?.key, shape.contents());
+                Some(match shape.parts.is_empty() {
+                    true => quote!((#key, __ig::None)),
+                    false => quote!((#key, __ig::Some(#contents))),
+                })
+            });
+            quote!(__ig::Shape::variants(&[#(#variants),*]))
+        }
+    };
+    let shape = shape_fn(&quote!(__ig::Shape::named::<Self>(__loader, |__loader| #shape)));
+    functions(input, generics, bodies, Some(quote!(#find_signals #shape)))
+}
+
+pub(super) fn shape_fn(body: &TokenStream) -> TokenStream {
+    quote!(fn __shape(__loader: &mut __ig::Loader<'_>) -> __ig::Shape { #body })
 }
 
 /// An impl for a type that was refused, so that its uses add no errors.

@@ -40,7 +40,9 @@ pub(crate) fn record(input: &DeriveInput, fields: &Fields, errors: &mut Errors) 
         save,
         quote!(__ig::load_stored(#name, <Self as __ig::Field>::initial(), #saved, __loader)),
     ];
-    let capture = capture::functions(input, &generics, capture, None);
+    let is_list = matches!(fields, Fields::Unnamed(_));
+    let shape = quote!(__ig::stored_shape(<Self as __ig::Field>::initial, #is_list, __loader));
+    let capture = capture::functions(input, &generics, capture, Some(capture::shape_fn(&shape)));
     quote! {
         #reflection
         #capture
@@ -99,7 +101,8 @@ pub(super) fn newtype(
         quote!(#inner::save(&self.0, __saver)),
         quote!(#inner::load(__data, __loader).map(Self)),
     ];
-    let capture = capture::functions(input, &generics, capture, None);
+    let shape = capture::shape_fn(&quote!(#inner::shape(__loader)));
+    let capture = capture::functions(input, &generics, capture, Some(shape));
     let (parameters, arguments, bounds) = generics.split_for_impl();
     Some(quote! {
         #capture

@@ -32,7 +32,7 @@ impl Struct<'_> {
                 }));
                 continue;
             }
-            let [copy, save, load] = ["copy", "save", "load"].map(|item| match &field.schema {
+            let [copy, save, fill] = ["copy", "save", "fill"].map(|item| match &field.schema {
                 Some(schema) => field.item(schema, item),
                 None => {
                     let item = format_ident!("{item}");
@@ -41,7 +41,7 @@ impl Struct<'_> {
             });
             copies.push(quote!(#member: #copy(&self.#member)?));
             saves.push(quote!(__record.put_next(#key, &self.#member, #save);));
-            loads.push(quote!(__record.fill(#keys, &mut self.#member, #load);));
+            loads.push(quote!(#fill(&mut self.#member, __record, #keys);));
         }
         let header = self.impl_header(generics, quote!(__ig::Stored));
         let copy =

@@ -84,7 +84,8 @@ impl Policy {
     }
 }
 
-/// List every problem in scene and prefab files, and what could keep the game from being saved
+/// List every problem in scene and prefab files, what could keep the game from being saved, and what a
+/// patch would do to older saves
 #[derive(Args)]
 pub(super) struct Check {
     /// Check every file under the game's asset root
@@ -93,6 +94,13 @@ pub(super) struct Check {
     /// Accept components of unknown types
     #[arg(long)]
     pub(super) keep_unknown: bool,
+    /// Say what a load would do with this save, with those in this folder, or with any that this
+    /// save manifest describes
+    #[arg(long, value_name = "IN", conflicts_with_all = ["all", "keep_unknown", "files"])]
+    pub(super) against: Vec<PathBuf>,
+    /// Write the list of all that a save of this build can hold, to commit with a release; `-` prints it
+    #[arg(long, value_name = "OUT", conflicts_with_all = ["all", "keep_unknown", "files"])]
+    pub(super) write_manifest: Option<PathBuf>,
     /// Files, or folders to search for them
     #[arg(value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,

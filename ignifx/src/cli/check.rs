@@ -14,6 +14,9 @@ use crate::assets::AssetRoot;
 use crate::{AppBuilder, Code, Error, Result, World, host};
 
 pub(super) fn check(builder: AppBuilder, options: Check) -> Result<ExitCode> {
+    if !options.against.is_empty() || options.write_manifest.is_some() {
+        return super::against::check(builder, &options);
+    }
     let world = &mut host::build_idle_world(builder)?;
     let root = world.assets().root().clone();
     let has_loader = |name: &str| world.assets().type_name_for(name).is_some();

@@ -1,5 +1,6 @@
 //! The command line that every game gets: see `docs/command-line.md`.
 
+mod against;
 mod args;
 mod check;
 mod codes;

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use ignifx_format::Problem;
 
+use crate::snapshot::{Finding, Verdict};
 use crate::{Code, Error, Result};
 
 /// A line longer than this, as in a minified file, is not worth the time it takes to lay out.
@@ -60,6 +61,18 @@ pub(super) fn problem(problem: &Problem) {
         title.element(Snippet::source(excerpt).path(name).line_start(line).annotation(culprit))
     };
     show(group.elements(problem.suggestion.iter().map(|text| Level::HELP.message(text))));
+}
+
+pub(super) fn finding(finding: &Finding) {
+    let (level, code) = match finding.verdict {
+        Verdict::Refused | Verdict::Lost => (Level::ERROR, Code::BREAKS_SAVES),
+        Verdict::Warning => (Level::WARNING, Code::SAVE_CHANGED),
+        Verdict::CarriedOver => (Level::NOTE, Code::SAVE_CHANGED),
+    };
+    let title = format!("{}: {}", finding.verdict, finding.change);
+    let place = finding.location.map(|(file, line)| Origin::path(file).line(line as usize));
+    let group = Group::with_title(level.primary_title(title).id(code.to_string())).elements(place);
+    show(group.elements(finding.help.iter().map(|text| Level::HELP.message(text))));
 }
 
 fn show(group: Group<'_>) {

@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 
 use rustc_hash::FxHashMap;
 
+use crate::capture::Loader;
 pub use crate::kernel::error::panics::Contained;
 use crate::kernel::save::state::{Obstacle, Section};
 use crate::kernel::world::short_name;
@@ -78,6 +79,18 @@ pub trait Subsystem: 'static {
     /// # Errors
     /// An error goes to the app's error handlers.
     fn play_stopped(_world: &mut World) -> Result {
+        Ok(())
+    }
+
+    /// All that its state can name in the game's code, as words, for a save manifest.
+    #[doc(hidden)]
+    fn __saved_names() -> Vec<Vec<String>> {
+        Vec::new()
+    }
+
+    /// Looks up one of an older build's `__saved_names`. The error says what a load would lose.
+    #[doc(hidden)]
+    fn __find_saved_name(_name: &[String], _loader: &mut Loader) -> Result {
         Ok(())
     }
 }

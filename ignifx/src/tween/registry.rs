@@ -71,3 +71,13 @@ impl Tracks {
         self.find(find_by_path(owner, self.0.keys().map(|&name| (name, name)))?, path)
     }
 }
+
+/// The owner, the path and the type of each field that a `tween!` moves.
+pub(super) fn saved_names() -> Vec<Vec<String>> {
+    let tracks = inventory::iter::<TrackEntry>().filter_map(|entry| entry.0());
+    let names = tracks.filter_map(|Registered(track)| {
+        let TrackName { saved_owner, path, .. } = track.name();
+        Some([saved_owner, path, track.value_type()?].map(str::to_owned).to_vec())
+    });
+    names.collect()
+}

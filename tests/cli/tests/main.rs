@@ -1,5 +1,6 @@
 //! The command line, through a real game's executable.
 
+mod against;
 mod check;
 mod data;
 #[cfg(unix)]

@@ -1,6 +1,6 @@
 //! Where a coroutine goes on after each kind of edit to its body.
 
-use super::patches::{builds, played, saved_after};
+use super::patches::{builds, played, reports, saved_after};
 
 /// Saves the old body after so many frames, and plays the new one to its end. `n` is 1.
 macro_rules! edits {
@@ -15,6 +15,15 @@ macro_rules! edits {
             fn goes_on() {
                 let save = super::saved_after($frames, old::Guide::act(1));
                 assert_eq!(super::played::<new::Guide>(&save), $played);
+            }
+
+            #[test]
+            fn is_foreseen() {
+                let [real, foreseen] = super::reports::<_, new::Guide, _>(|| old::Guide::act(1));
+                // A manifest also knows the yields of the branches that this run does not take.
+                let has_branches = ["if ", "match "].iter().any(|it| stringify!($old).contains(it));
+                assert!(real.is_subset(&foreseen), "{real:#?}\n{foreseen:#?}");
+                assert!(has_branches || real == foreseen, "{real:#?}\n{foreseen:#?}");
             }
         }
     )*};

@@ -1,5 +1,7 @@
 //! Loading a save in another build. Each build is a script of the same id, in a module of its own.
 
+use std::collections::BTreeSet;
+
 use ignifx::capture::ChangeKind;
 use ignifx::coroutine::{Fallback, Startable};
 use ignifx::prelude::*;
@@ -87,6 +89,30 @@ pub fn played<T: Script>(save: &[u8]) -> String {
     assert_eq!(finish(&mut again), lines);
     let kinds = changes.iter().map(|it| format!(" | {:?}", it.kind).replace("Coroutine", ""));
     lines.join(", ") + &kinds.collect::<String>()
+}
+
+/// What real loads report, of saves from every frame; and what a check against the old build's
+/// manifest says that they would.
+pub fn reports<Old: Script, New: Script, C: Startable<Old>>(
+    old: impl Fn() -> C,
+) -> [BTreeSet<String>; 2] {
+    // The values that a check makes up are others than the game's.
+    let gist = |message: &str| {
+        let start = message.find("the coroutine").unwrap_or(0);
+        message[start..].split(", but the save has").next().unwrap().to_owned()
+    };
+    let (mut game, mut real) = (started(old()), BTreeSet::new());
+    let mut patched = App::builder().register::<New>().build().unwrap();
+    let foreseen = patched.check_manifest(&game.save_manifest().unwrap()).unwrap();
+    for _ in 0..60 {
+        if game.world().running_coroutines().count() > 0 {
+            let (_, changes) = loaded::<New>(&game.save_to_bytes().unwrap(), LoadPolicy::default());
+            real.extend(changes.iter().map(|it| gist(&it.message)));
+            run(&mut game, 1);
+        }
+    }
+    let losses = foreseen.findings.iter().filter(|it| it.change.kind != ChangeKind::Renamed);
+    [real, losses.map(|it| gist(&it.change.message)).collect()]
 }
 
 #[rustfmt::skip]
@@ -323,6 +349,32 @@ fn a_renamed_coroutine_is_found_if_only_one_new_one_matches_or_by_its_alias() {
     assert_eq!(played::<scene_renamed::Guide>(&save), "lock, bow, 2, !, unlock");
     assert_eq!(played::<scene_renamed_to_one_of_two::Guide>(&save), "lock, bow | Dropped");
     assert_eq!(played::<scene_with_an_alias::Guide>(&save), "lock, bow, 2, credits");
+}
+
+#[test]
+fn a_manifest_foresees_what_becomes_of_sub_coroutines_and_renamed_ones() {
+    fn agree<New: Script>(count: usize) {
+        let [real, foreseen] = reports::<_, New, _>(scene::Guide::scene);
+        // No save has `nod`, but one could.
+        let foreseen =
+            BTreeSet::from_iter(foreseen.into_iter().filter(|it| !it.contains("coroutine `nod`")));
+        let fates = |all: &BTreeSet<String>| {
+            Vec::from_iter(all.iter().map(|it| it.split(": ").next().unwrap().to_owned()))
+        };
+        assert_eq!((fates(&real), real.len()), (fates(&foreseen), count));
+    }
+    agree::<scene_with_an_edited_part::Guide>(0);
+    agree::<scene_renamed::Guide>(0);
+    agree::<scene_with_an_alias::Guide>(0);
+    agree::<scene_renamed_to_one_of_two::Guide>(1);
+    agree::<scene_whose_part_starts_over::Guide>(1);
+}
+
+#[test]
+fn a_manifest_foresees_a_return_to_a_checkpoint() {
+    let quest = || quest::Guide::quest("Ada".into(), vec!["rats".into()]);
+    let [real, foreseen] = reports::<_, quest_needing_more::Guide, _>(quest);
+    assert!(real.len() == 1 && real.is_subset(&foreseen), "{real:#?}\n{foreseen:#?}");
 }
 
 #[test]

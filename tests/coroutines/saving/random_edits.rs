@@ -5,7 +5,7 @@ use ignifx::prelude::*;
 use ignifx::snapshot::LoadPolicy;
 use ignifx_tests::run;
 
-use super::patches::{finish, loaded, started};
+use super::patches::{finish, loaded, reports, started};
 
 struct Case {
     /// The effect that each text, old or new, belongs to.
@@ -24,6 +24,8 @@ fn check<Old: Script, New: Script, A: Startable<Old>, B: Startable<New>>(
         lines.iter().filter(|line| effects.contains(&(line, effect))).count()
     };
     let (before, after) = (finish(&mut started(old())), finish(&mut started(new())));
+    let [real, foreseen] = reports::<Old, New, A>(old);
+    assert_eq!(real, foreseen, "a manifest does not agree with the loads of\n{source}");
     let mut game = started(old());
     while game.world().running_coroutines().count() > 0 {
         let (mut patched, changes) =

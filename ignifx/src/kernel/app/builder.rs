@@ -304,7 +304,9 @@ impl AppBuilder {
         let configured = apply_settings(&mut app.world, self.asset_options, self.settings);
         let configured = configured.and_then(|()| app.world.check_saveable());
         // Before any game code can ask where the saves are.
-        app.world.saving.files.sandbox = replay.as_ref().map(|it| it.0.sandbox(&app.world));
+        if let Some(replay) = &replay {
+            app.world.saving.files.sandbox = Some(replay.0.sandbox(&app.world));
+        }
         if configured.is_err() {
             // Nothing has been started, so there is nothing to end.
             app.torn_down = true;

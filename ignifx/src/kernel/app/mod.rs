@@ -164,8 +164,14 @@ impl App {
 /// Drops an app whose game goes on in another, without the game's last callbacks. Only its systems
 /// are told, since the other app has started its own.
 pub fn discard(mut app: App) {
-    app.torn_down = true;
-    app.systems.shut_down(&mut app.world);
+    app.skip_teardown();
+}
+
+impl App {
+    pub(in crate::kernel) fn skip_teardown(&mut self) {
+        self.torn_down = true;
+        self.systems.shut_down(&mut self.world);
+    }
 }
 
 impl Drop for App {

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use crate::Result;
-use crate::capture::{self, Capture, Data, HeldSignals, Loader, Saver};
+use crate::capture::{self, Capture, Data, HeldSignals, Loader, RecordReader, Saver, Serde, Shape};
 use crate::schema::{CustomKind, Field, Kind, Range, Value};
 
 /// Declares a trait for any [`Field`]. Asked for directly, that trait's error would list the types
@@ -26,6 +26,8 @@ macro_rules! field_trait {
             fn copy(&self) -> Result<Self>;
             fn save(&self, saver: &mut Saver) -> Result<Data>;
             fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
+            fn shape(loader: &mut Loader) -> Shape;
+            fn fill(&mut self, record: &mut RecordReader<'_, '_>, keys: &[&'static str]);
         }
 
         #[diagnostic::do_not_recommend]
@@ -72,6 +74,14 @@ macro_rules! field_trait {
             fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
                 Capture::load(data, loader)
             }
+
+            fn shape(loader: &mut Loader) -> Shape {
+                T::__shape(loader)
+            }
+
+            fn fill(&mut self, record: &mut RecordReader<'_, '_>, keys: &[&'static str]) {
+                record.fill(keys, self, Capture::load, |_, loader| T::__shape(loader));
+            }
         }
     };
 }
@@ -109,6 +119,8 @@ pub trait SerdeField: Sized {
     fn copy(&self) -> Result<Self>;
     fn save(&self, saver: &mut Saver) -> Result<Data>;
     fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
+    fn shape(loader: &mut Loader) -> Shape;
+    fn fill(&mut self, record: &mut RecordReader<'_, '_>, keys: &[&'static str]);
 
     #[inline]
     fn is_valid(&self, _: Range) -> bool {
@@ -156,6 +168,23 @@ impl<T: Serialize + DeserializeOwned + 'static> SerdeField for T {
     fn load(data: &Data, _: &mut Loader) -> Result<Self> {
         capture::load_by_serde(data)
     }
+
+    fn shape(loader: &mut Loader) -> Shape {
+        let round_trip = |data: &Data, _: &mut Loader, _: &mut Saver| {
+            capture::save_by_serde(&capture::load_by_serde::<T>(data)?)
+        };
+        Shape::named::<Serde<T>>(loader, |loader| {
+            Shape::Opaque(Shape::find_example(round_trip, loader))
+        })
+    }
+
+    fn fill(&mut self, record: &mut RecordReader<'_, '_>, keys: &[&'static str]) {
+        record.fill(keys, self, SerdeField::load, |default, loader| {
+            Shape::named::<Serde<T>>(loader, |_| {
+                Shape::Opaque(capture::save_by_serde(default).ok())
+            })
+        });
+    }
 }
 
 /// Any [`Capture`], without the list of types that implement it in its error.
@@ -168,6 +197,8 @@ pub trait CaptureType: Sized {
     fn copy(&self) -> Result<Self>;
     fn save(&self, saver: &mut Saver) -> Result<Data>;
     fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
+    fn shape(loader: &mut Loader) -> Shape;
+    fn fill(&mut self, record: &mut RecordReader<'_, '_>, keys: &[&'static str]);
     fn find_signals(&self, found: &mut HeldSignals);
 }
 
@@ -184,6 +215,14 @@ impl<T: Capture> CaptureType for T {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         Capture::load(data, loader)
+    }
+
+    fn shape(loader: &mut Loader) -> Shape {
+        T::__shape(loader)
+    }
+
+    fn fill(&mut self, record: &mut RecordReader<'_, '_>, keys: &[&'static str]) {
+        record.fill(keys, self, Capture::load, |_, loader| T::__shape(loader));
     }
 
     #[inline]

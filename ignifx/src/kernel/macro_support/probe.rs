@@ -125,7 +125,7 @@ impl<T: Capture> Probe<T> {
     }
 
     pub fn fill(record: &mut RecordReader<'_, '_>, keys: &[&'static str], field: &mut T) {
-        record.fill(keys, field, T::load);
+        record.fill(keys, field, T::load, |_, loader| T::__shape(loader));
     }
 }
 

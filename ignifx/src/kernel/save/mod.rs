@@ -6,6 +6,7 @@
 //! | [`coroutines`] | **Where a coroutine is saved**: its name, its yield and its locals |
 //! | [`state`] | `GameState`, the one copy of a whole world, and its form by name |
 //! | [`snapshot`] | What is built on that: snapshots, the rewind history and save files |
+//! | [`check`] | What a load would do with a save, or with any save of an older build |
 //!
 //! A save takes four steps, and a load takes them in reverse:
 //!
@@ -19,6 +20,7 @@
 //! `World::save_bytes_with`, in `snapshot/game.rs`, runs the last three.
 
 pub mod capture;
+pub(in crate::kernel) mod check;
 pub(in crate::kernel) mod coroutines;
 pub mod snapshot;
 pub(in crate::kernel) mod state;

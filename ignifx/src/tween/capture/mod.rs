@@ -113,6 +113,15 @@ impl Subsystem for Tweens {
         app.system(Phase::PostUpdate.order(-100).in_edit_mode(), super::advance::advance_tweens)
     }
 
+    fn __saved_names() -> Vec<Vec<String>> {
+        super::registry::saved_names()
+    }
+
+    fn __find_saved_name(name: &[String], loader: &mut Loader) -> Result {
+        let [owner, path, value_type] = name else { return Ok(()) };
+        step::find_track(owner, path, value_type, loader).map(drop)
+    }
+
     fn play_stopped(world: &mut World) -> Result {
         world.stop_all_tweens();
         Ok(())

@@ -98,20 +98,7 @@ impl Capture for Step {
         let saved = SavedStep::load(data, loader)?;
         let mut fns = UserFns::default();
         let (track, value_type): (&dyn Track, _) = match (&saved.field, saved.setter) {
-            (Some((owner, path)), _) => {
-                let renamed = loader.type_name(owner);
-                let tracks = loader.shared::<Tracks>();
-                let track = renamed.and_then(|it| tracks.find(&it, path));
-                let track = track.or_else(|| tracks.find_saved(owner, path));
-                let found = track.and_then(|it| Some((it, it.value_type()?)));
-                found.filter(|it| it.1 == saved.value_type).ok_or_else(|| {
-                    let message = format!(
-                        "a saved tween cannot go on: no `tween!` moves {owner}{path} as a {}",
-                        saved.value_type
-                    );
-                    Error::new(Code::TWEEN_NOT_CAPTURED, message)
-                })?
-            }
+            (Some((owner, path)), _) => find_track(owner, path, &saved.value_type, loader)?,
             (None, Some(function)) => {
                 let found = setter_for(&saved.value_type, &function);
                 let (value_type, call) = found.ok_or_else(|| bad_signature(&function))?;
@@ -148,6 +135,26 @@ impl Capture for Step {
             fns: has_fns.then(|| Box::new(fns)),
         })
     }
+}
+
+/// The field that a saved tween moves, and the name of its type.
+pub(super) fn find_track(
+    owner: &str,
+    path: &str,
+    value_type: &str,
+    loader: &mut Loader,
+) -> Result<(&'static dyn Track, &'static str)> {
+    let renamed = loader.type_name(owner);
+    let tracks = loader.shared::<Tracks>();
+    let track = renamed.and_then(|it| tracks.find(&it, path));
+    let track = track.or_else(|| tracks.find_saved(owner, path));
+    let found = track.and_then(|it| Some((it, it.value_type()?)));
+    found.filter(|it| it.1 == value_type).ok_or_else(|| {
+        let message = format!(
+            "a saved tween cannot go on: no `tween!` moves {owner}{path} as a {value_type}"
+        );
+        Error::new(Code::TWEEN_NOT_CAPTURED, message)
+    })
 }
 
 fn bad_signature(function: &SavedFn) -> Error {

@@ -163,9 +163,7 @@ impl Scheduler {
         let name = frames::Name::read(data)?;
         let known = catalog::find(&name, loader);
         let Some((known, start)) = known.as_ref().and_then(|it| Some((it, it.start?))) else {
-            let cause = "the game has no such coroutine to start any more; if it was renamed, \
-                         give it `#[saved(alias = \"…\")]`";
-            resume::reset(&name, Fallback::End, cause, loader);
+            resume::report_gone(&name, loader);
             return Ok(None);
         };
         let mut has_wait = false;

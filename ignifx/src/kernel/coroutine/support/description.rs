@@ -61,6 +61,8 @@ pub struct Local {
     pub name: &'static str,
     pub line: u32,
     pub is_mutable: bool,
+    /// Whether it keeps its value after its last use, for a later build.
+    pub is_spare: bool,
     pub remake: Remake,
 }
 

@@ -8,7 +8,7 @@ use std::ops::Deref;
 
 use super::classes::{Class, DropKind};
 use super::description::Description;
-use crate::capture::{Data, HeldSignals, Loader, Saver};
+use crate::capture::{Data, HeldSignals, Loader, Reader, Saver, Shape};
 use crate::kernel::error::panics::drop_contained;
 use crate::kernel::save::coroutines::obstacles;
 use crate::{Capture, Code, Error, Result};
@@ -26,6 +26,14 @@ pub trait Capturability<T>: 'static {
     fn save(value: &T, saver: &mut Saver) -> Result<Data>;
     fn load(data: &Data, loader: &mut Loader) -> Result<T>;
     fn find_signals(_value: &T, _found: &mut HeldSignals) {}
+
+    fn shape(_: &mut Loader) -> Shape {
+        Shape::Opaque(None)
+    }
+
+    fn reader() -> Reader {
+        Reader { shape: Self::shape, load: |data, loader| Self::load(data, loader).map(drop) }
+    }
 }
 
 impl<T: Capture> Capturability<T> for Captured {
@@ -46,6 +54,10 @@ impl<T: Capture> Capturability<T> for Captured {
 
     fn find_signals(value: &T, found: &mut HeldSignals) {
         found.find_in([value]);
+    }
+
+    fn shape(loader: &mut Loader) -> Shape {
+        T::__shape(loader)
     }
 }
 
@@ -103,6 +115,7 @@ pub struct Facts {
     pub is_kept: bool,
     /// Of a wait: see `Suspended::needs_restore`.
     pub needs_restore: bool,
+    pub reader: Reader,
 }
 
 /// The slot of a local. `C` is its [`Capturability`], and `K` its [`DropKind`].
@@ -180,6 +193,7 @@ impl<T: 'static, C: Capturability<T>, K: DropKind> AnySlot for Held<T, C, K> {
             is_captured: C::IS_CAPTURED,
             is_kept: K::IS_KEPT,
             needs_restore: false,
+            reader: C::reader(),
         }
     }
 

@@ -7,7 +7,7 @@ use std::ops::Deref;
 use std::{array, slice, vec};
 
 pub use super::adaptors::*;
-use crate::capture::{Data, HeldSignals, Loader, Saver};
+use crate::capture::{Data, HeldSignals, Loader, Saver, Shape};
 use crate::{Capture, Result};
 
 /// It keeps a loop that has been changed from reading a range's two ends as two items.
@@ -22,6 +22,10 @@ pub(super) fn load_rest<List: Capture>(data: &Data, loader: &mut Loader) -> Resu
     List::load(data.untag(REST).ok_or_else(|| data.mismatch("the rest of a list"))?, loader)
 }
 
+pub(super) fn rest_shape<T: Capture>(loader: &mut Loader) -> Shape {
+    Shape::record(&[(REST, Shape::list::<T>(loader))])
+}
+
 impl<T: Capture> Capture for vec::IntoIter<T> {
     fn copy(&self) -> Result<Self> {
         self.as_slice().iter().map(T::copy).collect::<Result<Vec<_>>>().map(Vec::into_iter)
@@ -33,6 +37,10 @@ impl<T: Capture> Capture for vec::IntoIter<T> {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         load_rest::<Vec<T>>(data, loader).map(Vec::into_iter)
+    }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        rest_shape::<T>(loader)
     }
 
     fn __find_signals(&self, found: &mut HeldSignals) {
@@ -52,6 +60,10 @@ impl<T: Capture + Sync> Capture for slice::Iter<'static, T> {
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         load_rest::<&[T]>(data, loader).map(<[T]>::iter)
     }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        rest_shape::<T>(loader)
+    }
 }
 
 impl<T: Capture + Clone> Capture for Repeat<T> {
@@ -65,6 +77,10 @@ impl<T: Capture + Clone> Capture for Repeat<T> {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         T::load(data, loader).map(repeat)
+    }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        T::__shape(loader)
     }
 }
 
@@ -102,6 +118,10 @@ impl<T: Capture, const N: usize> Capture for array::IntoIter<T, N> {
             return Err(data.mismatch(format_args!("at most {N} items")));
         }
         array_with(&rest)
+    }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        rest_shape::<T>(loader)
     }
 
     fn __find_signals(&self, found: &mut HeldSignals) {

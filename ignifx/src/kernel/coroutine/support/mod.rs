@@ -35,7 +35,7 @@ pub use exit::{Exit, NoValue};
 pub use held::{AnySlot, Facts, Held, Refused, argument};
 pub use inventory;
 pub use machine::{closure_machine, machine, parts, stub, transient};
-pub use pending::{Branch, link_waits};
+pub use pending::{AnyWait, Branch, link_waits};
 pub use saved::{Guaranteed, saved_if_kept, saved_local, saved_wait};
 pub use slot::{Kept, Scope, Slot, empty, link, take};
 pub use state::Frame;

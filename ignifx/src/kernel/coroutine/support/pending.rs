@@ -71,6 +71,7 @@ impl<W: Suspended, C: Capturability<W>> Waits for Pending<W, C> {
             is_captured: C::IS_CAPTURED,
             is_kept: true,
             needs_restore: W::needs_restore(),
+            reader: C::reader(),
         });
     }
 

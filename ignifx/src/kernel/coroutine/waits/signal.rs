@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{Blocker, Progress, Wait, WaitCtx};
-use crate::capture::{Data, Loader, Saver};
+use crate::capture::{Data, Loader, Saver, Shape};
 use crate::kernel::error::panics::Contained;
 use crate::{Capture, Code, Connection, CoroutineHandle, Error, Result, Signal, Source, World};
 
@@ -163,5 +163,9 @@ impl<T: Capture> Capture for NextValue<T> {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         SavedNextValue::load(data, loader).map(Self::from_saved)
+    }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        SavedNextValue::<T>::__shape(loader)
     }
 }

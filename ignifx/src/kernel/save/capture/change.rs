@@ -72,6 +72,10 @@ pub enum ChangeKind {
     ComponentKept,
     /// A level or prefab is missing or broken, so what came from it stays as it was saved.
     FileNotMerged,
+    /// Only a [`PatchCheck`](crate::snapshot::PatchCheck) reports this: the load would fail.
+    Refused,
+    /// Only a check against a save manifest reports this: it cannot tell whether a value loads.
+    Unchecked,
 }
 
 impl fmt::Display for Change {

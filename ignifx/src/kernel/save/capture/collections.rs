@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use smallvec::SmallVec;
 
-use super::{Capture, Data, HeldSignals, Loader, Saver};
+use super::{Capture, Data, HeldSignals, Loader, Saver, Shape};
 use crate::Result;
 
 #[inline]
@@ -31,7 +31,7 @@ fn load_all<T: Capture, C: FromIterator<T>>(data: &Data, loader: &mut Loader) ->
 }
 
 macro_rules! lists {
-    ($([$($generics:tt)*] $list:ty;)*) => {$(
+    ($([$($generics:tt)*] $list:ty, $item:ty;)*) => {$(
         impl<$($generics)*> Capture for $list {
             #[inline]
             fn copy(&self) -> Result<Self> {
@@ -46,6 +46,10 @@ macro_rules! lists {
                 load_all(data, loader)
             }
 
+            fn __shape(loader: &mut Loader) -> Shape {
+                Shape::list::<$item>(loader)
+            }
+
             fn __find_signals(&self, found: &mut HeldSignals) {
                 found.find_in(self.iter());
             }
@@ -54,13 +58,13 @@ macro_rules! lists {
 }
 
 lists! {
-    [T: Capture] Vec<T>;
-    [T: Capture] Box<[T]>;
-    [T: Capture] VecDeque<T>;
-    [T: Capture] LinkedList<T>;
-    [T: Capture + Ord] BTreeSet<T>;
-    [T: Capture + Ord] BinaryHeap<T>;
-    [A: smallvec::Array<Item: Capture> + 'static] SmallVec<A>;
+    [T: Capture] Vec<T>, T;
+    [T: Capture] Box<[T]>, T;
+    [T: Capture] VecDeque<T>, T;
+    [T: Capture] LinkedList<T>, T;
+    [T: Capture + Ord] BTreeSet<T>, T;
+    [T: Capture + Ord] BinaryHeap<T>, T;
+    [A: smallvec::Array<Item: Capture> + 'static] SmallVec<A>, A::Item;
 }
 
 impl<T: Capture, const N: usize> Capture for [T; N] {
@@ -80,6 +84,10 @@ impl<T: Capture, const N: usize> Capture for [T; N] {
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         let items: Vec<T> = load_all(data, loader)?;
         items.try_into().map_err(|_| data.mismatch(format_args!("a list of {N}")))
+    }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        Shape::Array(N, T::__shape(loader).into())
     }
 
     fn __find_signals(&self, found: &mut HeldSignals) {
@@ -104,6 +112,10 @@ where
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         load_all(data, loader)
     }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        Shape::list::<T>(loader)
+    }
 }
 
 macro_rules! maps {
@@ -119,6 +131,10 @@ macro_rules! maps {
 
             fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
                 load_entries(data, loader)
+            }
+
+            fn __shape(loader: &mut Loader) -> Shape {
+                Shape::Map(K::__shape(loader).into(), V::__shape(loader).into())
             }
 
             fn __find_signals(&self, found: &mut HeldSignals) {

@@ -134,6 +134,9 @@ pub(in crate::kernel) struct Tolerance {
     pub takes_persistent: bool,
     /// A type's `schema_version` may have gone down, as when an edit is undone.
     pub takes_newer: bool,
+    /// It is for a `PatchCheck`: whatever else is accepted is reported as the refusal that it
+    /// would be, and nothing is logged.
+    pub is_check: bool,
     /// Levels and prefabs are brought up to date with their files.
     pub merges_files: bool,
 }
@@ -148,6 +151,7 @@ impl Tolerance {
         revives_scripts: false,
         takes_persistent: true,
         takes_newer: true,
+        is_check: false,
         merges_files: false,
     };
 }
@@ -225,11 +229,32 @@ impl<'w> Loader<'w> {
         what: impl fmt::Display,
         value: Result<T>,
     ) -> Result<Option<T>> {
-        if value.is_err() && self.tolerance.resets_fields {
-            self.note(ChangeKind::FieldReset, format!("the saved value of `{what}` does not fit"));
+        if let Err(error) = &value
+            && self.tolerance.resets_fields
+        {
+            let message = format!("the saved value of `{what}` does not fit");
+            if !self.tolerance.is_check {
+                self.note(ChangeKind::FieldReset, message);
+            } else if self.changes.iter().all(|it| !it.message.starts_with(&message)) {
+                self.note(ChangeKind::FieldReset, format!("{message}: {}", error.message()));
+            }
             return Ok(None);
         }
         value.map(Some)
+    }
+
+    /// Notes what is left out in place of failing with `refusal`.
+    pub(in crate::kernel) fn waive(&mut self, refusal: &Error, kind: ChangeKind, message: String) {
+        match self.tolerance.is_check {
+            true => self.note(ChangeKind::Refused, refusal.message().to_owned()),
+            false => self.note(kind, message),
+        }
+    }
+
+    /// Those noted so far, any of which may then be noted again.
+    pub(in crate::kernel) fn take_changes(&mut self) -> Vec<Change> {
+        self.noted.clear();
+        std::mem::take(&mut self.changes)
     }
 
     pub(in crate::kernel) fn into_changes(self) -> Vec<Change> {

@@ -43,6 +43,7 @@ mod json;
 mod record;
 mod rust_path;
 mod scalars;
+mod shape;
 mod statics;
 mod wrappers;
 
@@ -56,12 +57,15 @@ pub(in crate::kernel) use field_log::{FieldLog, Leftover, Origin, address};
 #[doc(hidden)]
 pub use held_signals::HeldSignals;
 pub use ignifx_macros::Capture;
-pub(in crate::kernel) use record::{RecordReader, RecordWriter};
+pub(in crate::kernel) use record::{RecordReader, RecordWriter, field_shapes};
 pub use rust_path::find_by_path;
 pub(in crate::kernel) use rust_path::{
     PathMatch, crate_of, find_by_alias, is_built_in, last_segment,
 };
 pub use scalars::Bytes;
+#[doc(hidden)]
+pub use shape::Shape;
+pub(in crate::kernel) use shape::{Definitions, Reader, Shapes};
 pub(in crate::kernel) use wrappers::Unhashed;
 
 pub use super::state::SavedFn;
@@ -125,4 +129,10 @@ pub trait Capture: Sized + 'static {
     #[doc(hidden)]
     #[inline]
     fn __find_signals(&self, _found: &mut HeldSignals) {}
+
+    /// What its saved values can look like, for a save manifest.
+    #[doc(hidden)]
+    fn __shape(loader: &mut Loader) -> Shape {
+        Shape::by_trial::<Self>(loader)
+    }
 }

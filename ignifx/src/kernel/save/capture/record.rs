@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use ignifx_format::rules::same_name;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Capture, ChangeKind, Data, Loader, Origin, Saver, address};
+use super::{Capture, ChangeKind, Data, Loader, Origin, Saver, Shape, address};
 use crate::kernel::error::panics::{Contained, drop_contained};
 use crate::{Code, Error, Result};
 
@@ -102,6 +102,8 @@ pub struct RecordReader<'a, 'w> {
     /// The fields that are at their defaults, since no save has had a value for them.
     unset: SmallVec<[&'static str; 2]>,
     has_misfits: bool,
+    /// `Some` while the fields are being described, and not read.
+    shapes: Option<Vec<(String, Shape)>>,
     loader: &'a mut Loader<'w>,
     outcome: Result,
 }
@@ -120,6 +122,7 @@ impl<'a, 'w> RecordReader<'a, 'w> {
             is_read,
             unset,
             has_misfits: false,
+            shapes: None,
             loader,
             outcome: Ok(()),
         })
@@ -184,8 +187,11 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         keys: &[&'static str],
         field: &mut T,
         load: fn(&Data, &mut Loader<'_>) -> Result<T>,
+        shape: fn(&T, &mut Loader<'_>) -> Shape,
     ) {
-        if self.outcome.is_ok() {
+        if let Some(shapes) = &mut self.shapes {
+            shapes.push((keys[0].to_owned(), shape(field, self.loader)));
+        } else if self.outcome.is_ok() {
             match self.take(keys, load) {
                 Ok(Some(value)) => drop_contained(std::mem::replace(field, value)),
                 Ok(None) => {}
@@ -205,7 +211,12 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         load: fn(&Data, &mut Loader<'_>) -> Result<T>,
         default: impl FnOnce() -> Option<T>,
     ) -> Result<T> {
-        self.take(keys, load)?.or_else(default).ok_or_else(|| self.lacks(keys))
+        let tolerance = self.loader.tolerance;
+        // With no default to go on with, a check would report a second problem that is none.
+        self.loader.tolerance.resets_fields &= !tolerance.is_check;
+        let value = self.take(keys, load);
+        self.loader.tolerance = tolerance;
+        value?.or_else(default).ok_or_else(|| self.lacks(keys))
     }
 
     /// The value that the saved game had under one of `keys`.
@@ -275,6 +286,31 @@ pub fn load_stored<T: Stored>(
     value.load_fields(&mut record)?;
     record.finish();
     Ok(value.into_inner())
+}
+
+/// The keys and shapes of the fields that `fill` would read.
+pub(in crate::kernel) fn field_shapes(
+    loader: &mut Loader<'_>,
+    fill: impl FnOnce(&mut RecordReader<'_, '_>) -> Result,
+) -> Vec<(String, Shape)> {
+    let empty = Data::Record(Vec::new());
+    let shapes = RecordReader::new("", &empty, loader).and_then(|mut record| {
+        record.shapes = Some(Vec::new());
+        fill(&mut record).map(|()| record.shapes)
+    });
+    shapes.ok().flatten().unwrap_or_default()
+}
+
+/// `is_list` says that it is saved by way of [`fields_as_list`].
+pub fn stored_shape<T: Stored>(
+    initial: fn() -> T,
+    is_list: bool,
+    loader: &mut Loader<'_>,
+) -> Shape {
+    Shape::named::<T>(loader, |loader| {
+        let record = Shape::Record(field_shapes(loader, |record| initial().load_fields(record)));
+        if is_list { record.into_list() } else { record }
+    })
 }
 
 /// The record of a tuple's fields as a list, as files have it, unless one has been left out.

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::{Capture, Data, Loader, Saver};
+use super::{Capture, Data, Loader, Saver, Shape};
 use crate::schema::Field;
 use crate::{Code, Error, Result};
 
@@ -26,10 +26,12 @@ use crate::{Code, Error, Result};
 pub struct Bytes(#[serde(with = "serde_bytes")] pub Vec<u8>);
 
 /// Implements `Capture` for types whose copy is their clone, from the bodies of `save` and `load`.
+/// `examples` are those of a [`Shape::Scalar`].
 macro_rules! plain {
     ($($type:ty $(where [$($generics:tt)*])?:
         |$value:pat_param, $saver:pat_param| $save:expr,
-        |$data:pat_param, $loader:pat_param| $load:expr;
+        |$data:pat_param, $loader:pat_param| $load:expr
+        $(, examples: $examples:expr)?;
     )*) => {$(
         impl $(<$($generics)*>)? Capture for $type {
             #[inline]
@@ -45,6 +47,10 @@ macro_rules! plain {
             fn load($data: &Data, $loader: &mut Loader) -> Result<Self> {
                 $load
             }
+
+            $(fn __shape(loader: &mut Loader) -> Shape {
+                Shape::named::<Self>(loader, |_| Shape::Scalar($examples.into()))
+            })?
         }
     )*};
 }
@@ -53,7 +59,8 @@ pub(super) use plain;
 macro_rules! whole_numbers {
     ($($type:ty)*) => {$(
         plain! {
-            $type: |value, _| Ok(save_whole(*value)), |data, _| load_whole(data, stringify!($type));
+            $type: |value, _| Ok(save_whole(*value)), |data, _| load_whole(data, stringify!($type)),
+                examples: [1, <$type>::MIN, <$type>::MAX].map(save_whole);
         }
         capture_as! {
             NonZero<$type> => $type: |value| value.get(), |read| Self::new(read);
@@ -96,7 +103,7 @@ macro_rules! floats {
                 Data::Int(whole) => Ok(whole as $type),
                 _ => Err(data.mismatch("a number")),
             }
-        };
+        }, examples: [Data::F32(0.5)];
     )*}};
 }
 
@@ -104,7 +111,8 @@ floats!(f32 F32, f64 F64);
 
 macro_rules! texts {
     ($($type:ty),*) => {plain! {$(
-        $type: |it, _| Ok(Data::Text(it.to_string().into())), |data, _| data.text().map(Self::from);
+        $type: |it, _| Ok(Data::Text(it.to_string().into())), |data, _| data.text().map(Self::from),
+            examples: [Data::Text("text".into())];
     )*}};
 }
 
@@ -123,8 +131,10 @@ plain! {
         Data::Bytes(bytes) => Ok(Self(bytes.clone())),
         _ => Err(data.mismatch("bytes")),
     };
-    Cow<'static, str>: |it, _| Ok(Data::Text(it.clone())), |data, _| Ok(data.text()?.to_owned().into());
-    &'static str: |it, _| Ok(Data::Text(Cow::Borrowed(it))), |data, _| data.text().map(intern);
+    Cow<'static, str>: |it, _| Ok(Data::Text(it.clone())), |data, _| Ok(data.text()?.to_owned().into()),
+        examples: [Data::Text("text".into())];
+    &'static str: |it, _| Ok(Data::Text(Cow::Borrowed(it))), |data, _| data.text().map(intern),
+        examples: [Data::Text("text".into())];
     Data: |it, _| Ok(it.clone()), |data, _| Ok(data.clone());
     PhantomData<T> where [T: ?Sized + 'static]: |_, _| Ok(Data::Null), |_, _| Ok(Self);
 }

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{Capture, Data, Loader, Saver};
+use super::{Capture, Data, Loader, Saver, Shape};
 use crate::Result;
 
 fn leaked<T: Capture>(data: &Data, loader: &mut Loader) -> Result<&'static T> {
@@ -35,6 +35,10 @@ impl<T: Capture + Sync> Capture for &'static T {
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         leaked(data, loader)
     }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        T::__shape(loader)
+    }
 }
 
 impl<T: Capture + Sync> Capture for &'static [T] {
@@ -48,5 +52,9 @@ impl<T: Capture + Sync> Capture for &'static [T] {
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         leaked(data, loader).map(Vec::as_slice)
+    }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        Shape::list::<T>(loader)
     }
 }

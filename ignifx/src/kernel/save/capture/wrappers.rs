@@ -6,7 +6,7 @@ use std::num::{Saturating, Wrapping};
 use std::ops::{Range, RangeFrom};
 
 use super::record::{open_variant, save_variant};
-use super::{Capture, Data, HeldSignals, Loader, Saver};
+use super::{Capture, Data, HeldSignals, Loader, Saver, Shape};
 use crate::kernel::error::panics::Contained;
 use crate::{Code, Error, Result};
 
@@ -32,6 +32,10 @@ impl<T: Capture> Capture for Option<T> {
             Data::Null => Ok(None),
             _ => T::load(data.untag(SOME).unwrap_or(data), loader).map(Some),
         }
+    }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        Shape::Optional(T::__shape(loader).into())
     }
 
     fn __find_signals(&self, found: &mut HeldSignals) {
@@ -61,6 +65,12 @@ impl<T: Capture, E: Capture> Capture for Result<T, E> {
             _ => Err(data.mismatch("a `Result`")),
         }
     }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        Shape::named::<Self>(loader, |loader| {
+            Shape::variants(&[("ok", Some(T::__shape(loader))), ("err", Some(E::__shape(loader)))])
+        })
+    }
 }
 
 /// Types that are saved as the one value in them.
@@ -80,6 +90,10 @@ macro_rules! transparent {
 
             fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
                 T::load(data, loader).map($wrap)
+            }
+
+            fn __shape(loader: &mut Loader) -> Shape {
+                T::__shape(loader)
             }
         }
     )*};
@@ -113,6 +127,10 @@ impl<T: Capture> Capture for Range<T> {
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         data.load_pair(["start", "end"], loader).map(|(start, end)| start..end)
     }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        Shape::Tuple(vec![T::__shape(loader); 2])
+    }
 }
 
 macro_rules! tuples {
@@ -136,6 +154,10 @@ macro_rules! tuples {
                     return Err(data.mismatch(format_args!("a list of {count}")));
                 };
                 Ok(($first::load($first_value, loader)?, $($rest::load($value, loader)?),*))
+            }
+
+            fn __shape(loader: &mut Loader) -> Shape {
+                Shape::Tuple(vec![$first::__shape(loader), $($rest::__shape(loader)),*])
             }
 
             fn __find_signals(&self, found: &mut HeldSignals) {

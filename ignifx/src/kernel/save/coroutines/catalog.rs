@@ -129,6 +129,20 @@ impl CoroutineType {
         }
     }
 
+    /// The saved names of its owner and of itself. `None` if its owner is no type of this game.
+    pub(super) fn saved_name(&self, world: &World) -> Option<(Option<String>, String)> {
+        let kind = |owner: Owner| world.kinds.by_rust_type(owner.rust_type);
+        let owner = match self.owner {
+            Some(owner) => Some(world.kinds[kind(owner)?].sort_key().to_owned()),
+            None => None,
+        };
+        Some((owner, self.name.to_owned()))
+    }
+
+    pub(super) fn is<C: 'static>(&self) -> bool {
+        (&*self.prototype as &dyn Any).is::<C>()
+    }
+
     /// An unstarted copy of this coroutine, boxed if `B` asks for that.
     pub(in crate::kernel) fn instance<S: 'static, R: 'static, B: Body<S, R>>(
         &self,
@@ -211,6 +225,11 @@ impl All {
     fn get(&mut self) -> &[Rc<CoroutineType>] {
         self.0.get_or_insert_with(|| named(|_| true).map(Rc::new).collect())
     }
+}
+
+pub(super) fn all(loader: &mut Loader) -> Vec<Rc<CoroutineType>> {
+    loader.world.list_functions();
+    loader.shared::<All>().get().to_vec()
 }
 
 /// The names of the coroutines that have the same owner as this one, or like it none.

@@ -5,14 +5,26 @@ use std::borrow::Cow;
 use super::resume::{Edit, Saved};
 use super::{loops, obstacles, sources};
 use crate::capture::{Data, Loader, Saver};
-use crate::coroutine::support::{AnySlot, Description, Frame, Local, Remake};
+use crate::coroutine::support::{AnySlot, Description, Facts, Frame, Local, Remake};
 use crate::{Code, Error, Result};
 
-type Fields = Vec<(Cow<'static, str>, Data)>;
+pub(super) type Fields = Vec<(Cow<'static, str>, Data)>;
 
 /// Whether a local is an argument that still has the value which the caller gave it.
 fn is_original(description: &Description, counter: u32, local: usize) -> bool {
     local < description.arguments && (counter == 0 || !description.locals[local].is_mutable)
+}
+
+/// Whether [`save`] has a local among the `locals` whichever way the coroutine came to that yield.
+pub(super) fn is_sure_to_be_saved(
+    description: &Description,
+    counter: u32,
+    local: usize,
+    facts: Facts,
+) -> bool {
+    let is_spare = description.locals[local].is_spare;
+    (description.stops[counter as usize].uses(local) || facts.is_kept || is_spare)
+        && !is_original(description, counter, local)
 }
 
 /// The `arguments` as they were given, from which a later build can start over; and unless `counter`

@@ -10,6 +10,7 @@
 //! | [`resume`] | Reads a body back. If its code has changed, [`alignment`] diffs the two outlines, [`places`] ranks the new yields, and [`locals`] and [`loops`] carry the variables over |
 //! | [`catalog`] | Gives a coroutine its saved name, and for a load finds its type by that name |
 //! | [`instances`] | Adds to the catalog the instances of generic coroutines that the game calls |
+//! | [`dry_run`] | Lists the coroutines for a save manifest, and tries [`resume`] at each yield of an old one |
 //! | [`obstacles`] | The errors for a coroutine that cannot be saved |
 //!
 //! A coroutine that is held as a value, such as one that another has yielded, reaches [`frames`]
@@ -17,6 +18,7 @@
 
 mod alignment;
 pub(in crate::kernel) mod catalog;
+pub(in crate::kernel) mod dry_run;
 pub(in crate::kernel) mod frames;
 pub(in crate::kernel) mod instances;
 mod locals;
@@ -27,7 +29,7 @@ mod places;
 pub(in crate::kernel) mod resume;
 pub(in crate::kernel) mod sources;
 
-use crate::capture::{Data, HeldSignals, Loader, Saver};
+use crate::capture::{Data, HeldSignals, Loader, Saver, Shape};
 use crate::coroutine::{Body, Coroutine};
 use crate::{Capture, Code, Error, Result};
 
@@ -50,6 +52,13 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Capture for Coroutine<S, R, B> {
         resume::load(known.description, coroutine.body.frame_mut(), data, loader)
             .map_err(|error| error.at(name))?;
         Ok(coroutine)
+    }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        let (all, world) = (catalog::all(loader), loader.world);
+        let known = all.iter().find(|it| it.is::<Self>());
+        let (owner, name) = known.and_then(|it| it.saved_name(world)).unwrap_or_default();
+        Shape::Coroutine(owner, name)
     }
 
     fn __find_signals(&self, found: &mut HeldSignals) {

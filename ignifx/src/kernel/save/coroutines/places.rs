@@ -137,8 +137,8 @@ impl Alignment {
         found.into_iter().map(|(_, place)| place).collect()
     }
 
-    /// The number that an old checkpoint has in the new body.
-    pub(super) fn checkpoint(&self, number: u32) -> Option<u32> {
+    /// The number that an old yield has in the new body.
+    pub(super) fn new_number(&self, number: u32) -> Option<u32> {
         let new = self.counterpart(self.old.yield_node(number)?)?;
         self.new.yields.iter().zip(1..).find(|&(&it, _)| it == new).map(|(_, number)| number)
     }

@@ -105,6 +105,22 @@ pub(in crate::kernel) fn reset(name: &Name, fallback: Fallback, cause: &str, loa
     loader.shared::<FollowUp>().resets.push(CoroutineReset { name, fallback });
 }
 
+/// Reports that the game has no coroutine for a saved one.
+pub(in crate::kernel) fn report_gone(name: &Name, loader: &mut Loader) {
+    let path = name.name.split('<').next().unwrap_or(name.name);
+    let fix = format!(
+        "; if it was renamed, give it `#[saved(alias = \"{}\")]`",
+        crate::capture::last_segment(path)
+    );
+    let fix = if path.ends_with('}') { "" } else { &fix };
+    reset(
+        name,
+        Fallback::End,
+        &format!("the game has no such coroutine to start any more{fix}"),
+        loader,
+    );
+}
+
 fn note(name: &Name, kind: ChangeKind, what: impl std::fmt::Display, loader: &mut Loader) {
     let outer = std::mem::replace(&mut loader.owner, name.owner.map(str::to_owned));
     loader.note(kind, format!("the coroutine {name} {what}"));
@@ -210,7 +226,7 @@ impl<'a> Saved<'a> {
         let Some(record) = self.record.get("checkpoint") else { return Ok(None) };
         let number = number_in(record, loader)?;
         let counter = match &self.edit {
-            Edit::Aligned(alignment) => alignment.checkpoint(number),
+            Edit::Aligned(alignment) => alignment.new_number(number),
             Edit::None => Some(number),
             Edit::Unknown => None,
         };

@@ -104,6 +104,12 @@ pub(in crate::kernel) fn read(data: Option<&Data>, loader: &mut Loader) -> Resul
     Ok(())
 }
 
+/// Adds a source as if the save had it. Its loops are taken to begin as they do now.
+pub(super) fn assume(id: u64, outline: &str, neighbours: Vec<String>, loader: &mut Loader) {
+    let source = Source { outline: outline.to_owned(), loops: Vec::new(), neighbours };
+    loader.shared::<Read>().sources.insert(id, Rc::new(source));
+}
+
 pub(super) fn find(name: &Name, loader: &mut Loader) -> Option<Rc<Source>> {
     loader.shared::<Read>().sources.get(&name.source?).cloned()
 }

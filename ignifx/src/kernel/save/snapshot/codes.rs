@@ -31,4 +31,8 @@ codes! {
     SUMMARY_TOO_LARGE = 2818;
     /// Another type of resource is saved under a name.
     OTHER_RESOURCE = 2819;
+    /// A save manifest is damaged.
+    BAD_MANIFEST = 2838;
+    /// A check has found that a load would be refused, or would lose something.
+    BREAKS_SAVES = 2839;
 }

@@ -38,6 +38,7 @@ pub struct LoadPolicy {
     resets_fields: bool,
     keeps_failed_scripts: bool,
     keeps_saved_scenes: bool,
+    is_check: bool,
 }
 
 /// What becomes of a saved coroutine that has changed too much to go on from where it was.
@@ -77,6 +78,11 @@ impl LoadPolicy {
         Self { keeps_failed_scripts: true, ..Self::default().keep_saved_scenes() }
     }
 
+    /// The default, for a `PatchCheck`.
+    pub(super) fn for_check() -> Self {
+        Self { is_check: true, ..Self::default() }
+    }
+
     pub(super) fn tolerance(self) -> Tolerance {
         Tolerance {
             resets_fields: self.resets_fields,
@@ -84,6 +90,7 @@ impl LoadPolicy {
             restarts_coroutines: self.coroutines == ChangedCoroutines::Restart,
             revives_scripts: !self.keeps_failed_scripts,
             merges_files: !self.keeps_saved_scenes,
+            is_check: self.is_check,
             ..Tolerance::default()
         }
     }
@@ -172,7 +179,7 @@ impl World {
         let merged = merge.finish(self);
         changes.extend(merged.changes);
         changes.extend(merged.failures.iter().map(|(file, error)| not_merged(file, error)));
-        changes.iter().for_each(log_change);
+        changes.iter().filter(|_| !policy.is_check).for_each(log_change);
         Ok(LoadReport { changes })
     }
 }

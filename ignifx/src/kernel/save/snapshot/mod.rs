@@ -24,6 +24,7 @@ mod save_file;
 mod saved_resource;
 mod slot;
 mod slots;
+mod trial;
 
 use std::cell::OnceCell;
 use std::fmt;
@@ -37,6 +38,9 @@ pub use game::{ChangedCoroutines, LoadPolicy, LoadReport};
 pub(in crate::kernel) use listing::Listing;
 pub(in crate::kernel) use sandbox::Sandbox;
 pub use slot::{SaveSlot, SaveTime, SlotStatus};
+pub(in crate::kernel) use trial::read_save_or_text;
+
+pub use super::check::{Finding, PatchCheck, PatchReport, Verdict};
 
 pub(in crate::kernel) use self::history::History;
 use self::history::HistoryFrame;

@@ -83,6 +83,11 @@ pub(super) fn decode(file: &[u8], tag: Tag) -> Result<Data> {
         .read()
 }
 
+/// Whether a whole file has such a section. One of version 1 has none.
+pub(super) fn holds(file: &[u8], tag: Tag) -> Result<bool> {
+    Ok(check(file)?.iter().any(|section| section.tag == tag))
+}
+
 /// The start of a file of `size` bytes, up to the end of its label.
 pub(super) fn read_label(path: &Path, size: u64) -> Result<Vec<u8>> {
     let mut file = files::open(path).map_err(|cause| SAVE_GAME.unreadable(cause))?;

@@ -9,7 +9,7 @@ use super::file_names::{file_name, shortened};
 use super::game::log_change;
 use super::save_file::{self, Label};
 use super::{LoadPolicy, LoadReport, detached};
-use crate::capture::{Data, load_by_serde, save_by_serde};
+use crate::capture::{Change, Data, load_by_serde, save_by_serde};
 use crate::kernel::save::state::{Obstacle, ValueType, field_obstacles};
 use crate::kernel::world::SurvivingSignals;
 use crate::{App, Code, Error, Requester, Resource, Result, World};
@@ -154,6 +154,25 @@ impl World {
         }
         of.info.check_saved_version(saved.version)?;
         Ok((body, saved))
+    }
+}
+
+impl World {
+    /// What loading a file of `save_resource` would report. `None` if the game lacks its type.
+    pub(super) fn try_resource(
+        &self,
+        file: &[u8],
+        policy: LoadPolicy,
+    ) -> Result<Option<Vec<Change>>> {
+        let saved: Saved =
+            load_by_serde(detached::value(&save_file::decode(file, save_file::RESOURCE)?))?;
+        let Some(of) = self.resource_named(&saved.type_name) else { return Ok(None) };
+        let (body, Saved { version, fields, .. }) = self.open_resource(of, file)?;
+        let (_, loader) = detached::load((&body, policy.tolerance()), self, |_, loader| {
+            loader.owner = Some(of.saved_name().to_owned());
+            of.load(version, &fields, loader)
+        })?;
+        Ok(Some(loader.into_changes()))
     }
 }
 

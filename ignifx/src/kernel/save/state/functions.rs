@@ -9,6 +9,7 @@
 #![allow(missing_docs)]
 
 use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::marker::PhantomData;
 use std::rc::Rc;
@@ -16,7 +17,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::closures::{self, ClosureName};
-use super::names::FunctionEntry;
+use super::names::{FunctionEntry, FunctionName};
 use crate::capture::{Capture, Data, Loader, Saver};
 use crate::{Code, ComponentId, Ctx, Error, Outcome, Result, Script, World};
 
@@ -141,7 +142,7 @@ impl SavedFn {
         self.0.name
     }
 
-    fn sort(&self) -> &'static str {
+    pub(in crate::kernel) fn sort(&self) -> &'static str {
         match (self.handler(), self.work(), self.easing()) {
             (Some(_), ..) => "handler",
             (_, Some(_), _) => "work",
@@ -313,6 +314,16 @@ impl World {
     /// The function item `F` by its name, if it has one.
     pub(in crate::kernel) fn saved_function<F: 'static>(&self) -> Option<SavedFn> {
         (size_of::<F>() == 0).then(|| SavedFn::of(self, TypeId::of::<F>())).flatten()
+    }
+
+    /// The saved names and the sorts of the functions and closures of a type, or of the free ones.
+    pub(in crate::kernel) fn saved_functions(
+        &self,
+        owner: Option<(TypeId, &str)>,
+    ) -> BTreeMap<FunctionName, String> {
+        let ((rust_type, owner), index) = (owner.unzip(), self.function_index());
+        let entry = |it: &SavedFn| ((owner.map(str::to_owned), it.name().into()), it.sort().into());
+        index.functions_of(rust_type).iter().map(entry).collect()
     }
 
     /// Reads what the macros have listed, which also finds the instances of generic coroutines.

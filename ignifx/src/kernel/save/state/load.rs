@@ -157,11 +157,16 @@ impl Loaded {
 }
 
 pub(in crate::kernel) fn drop_unknown(name: &str, loader: &mut Loader) -> Result {
+    let refusal = loader.unknown_type(name);
     if !loader.tolerance.drops_unknown {
-        return Err(loader.unknown_type(name));
+        return Err(refusal);
     }
     loader.owner = Some(name.to_owned());
-    loader.note(ChangeKind::TypeDropped, format!("the type `{name}` is gone, so it is dropped"));
+    loader.waive(
+        &refusal,
+        ChangeKind::TypeDropped,
+        format!("the type `{name}` is gone, so it is dropped"),
+    );
     loader.owner = None;
     Ok(())
 }
@@ -178,7 +183,10 @@ fn read_resources(saved: BTreeMap<SmolStr, Data>, loader: &mut Loader) -> Result
             None if is_built_in(name) || loader.tolerance.drops_unknown => {
                 let message = format!("this build has no `{name}`, so that is set aside");
                 loader.owner = Some(name.to_string());
-                loader.note(ChangeKind::TypeDropped, message);
+                match (!is_built_in(name)).then(|| loader.unknown_type(name)) {
+                    Some(refusal) => loader.waive(&refusal, ChangeKind::TypeDropped, message),
+                    None => loader.note(ChangeKind::TypeDropped, message),
+                }
                 loader.owner = None;
                 Keeper::keep_resource(name, data, loader);
             }

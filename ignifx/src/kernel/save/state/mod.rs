@@ -31,7 +31,7 @@ pub(in crate::kernel) use functions::{ByItem, Codec, Handler};
 pub(in crate::kernel) use lenient::Lenient;
 pub use lenient::SavedGame;
 pub(in crate::kernel) use load::drop_unknown;
-pub(in crate::kernel) use names::{BUILD, Renames, SavedBuild};
+pub(in crate::kernel) use names::{BUILD, FunctionName, Renames, SavedBuild};
 pub(in crate::kernel) use obstacles::{Obstacle, field_obstacles};
 pub(in crate::kernel) use save::Purpose;
 pub(in crate::kernel) use sections::Section;

@@ -2,7 +2,7 @@
 
 use super::Obstacle;
 use super::kept::Keeper;
-use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::capture::{Capture, ChangeKind, Data, Loader, Reader, Saver, is_built_in};
 use crate::kernel::error::panics::DropPanics;
 use crate::kernel::subsystem::CaptureReport;
 use crate::{Code, Error, Failure, FailureSource, RestoreCause, Result, Subsystem, World, assets};
@@ -13,7 +13,11 @@ const MADE_ASSETS: &str = "madeAssets";
 /// A subsystem's hooks, without its type.
 #[derive(Clone, Copy)]
 pub(in crate::kernel) struct Section {
-    name: &'static str,
+    pub name: &'static str,
+    /// Its state's type, unless it is one of the engine's own.
+    pub state: Option<Reader>,
+    pub saved_names: fn() -> Vec<Vec<String>>,
+    pub find_saved_name: fn(&[String], &mut Loader) -> Result,
     capture: fn(&mut World, &mut CaptureReport) -> Result<Box<dyn AnyState>>,
     load: LoadState,
     play_stopped: fn(&mut World) -> Result,
@@ -70,6 +74,9 @@ impl World {
         }
         sections.push(Section {
             name: S::NAME,
+            state: (!is_built_in(std::any::type_name::<S>())).then(Reader::of::<S::State>),
+            saved_names: S::__saved_names,
+            find_saved_name: S::__find_saved_name,
             capture: |world, report| S::capture(world, report).map(erased::<S>),
             load: |data, loader| {
                 let lent = loader.lent::<StateOf<S>>().map(|it| it.0.copy());

@@ -5,7 +5,7 @@ use std::any::{Any, TypeId};
 use super::kept::{Owner, load_fields};
 use super::model::SavedResource;
 use crate::capture::support::{RecordReader, RuntimeField, Stored, load_stored, save_stored};
-use crate::capture::{Capture, Data, Loader, Saver, Tolerance};
+use crate::capture::{Capture, Data, Loader, Saver, Shape, Tolerance, field_shapes};
 use crate::kernel::error::panics::Contained;
 use crate::schema::Reflect;
 use crate::{Code, Error, Result, TypeInfo};
@@ -89,6 +89,22 @@ impl ValueType {
         );
         loader.owner = outer;
         loaded
+    }
+
+    /// Loads `fields` as a save's own are loaded, only to see what comes of it.
+    pub fn try_loading(
+        self,
+        name: &str,
+        version: u32,
+        fields: Data,
+        loader: &mut Loader,
+    ) -> Result {
+        self.load_keeping(name, &SavedResource { version, fields }, loader).map(drop)
+    }
+
+    /// The key and the shape of each saved field.
+    pub fn field_shapes(self, loader: &mut Loader) -> Vec<(String, Shape)> {
+        field_shapes(loader, |record| self.fresh().value.fill_value(record))
     }
 
     fn load_migrated(self, fields: &Data, loader: &mut Loader) -> Result<AnyValue> {

@@ -9,7 +9,7 @@ use std::slice::Iter;
 use std::str::Chars;
 
 use super::super::stuck;
-use crate::capture::{Data, HeldSignals, Loader, Saver};
+use crate::capture::{Data, HeldSignals, Loader, Saver, Shape};
 use crate::{Capture, Result};
 
 /// What the references point at has no borrows of its own.
@@ -200,6 +200,10 @@ macro_rules! saved_as_contents {
 
             fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
                 <$part>::load(data, loader).map($wrap)
+            }
+
+            fn __shape(loader: &mut Loader) -> Shape {
+                <$part>::__shape(loader)
             }
 
             fn __find_signals(&self, found: &mut HeldSignals) {

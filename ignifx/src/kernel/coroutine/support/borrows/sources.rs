@@ -4,14 +4,14 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 
 use super::super::inert::SharedBorrow;
-use super::super::iter::{load_rest, save_rest};
+use super::super::iter::{load_rest, rest_shape, save_rest};
 use super::super::stuck;
 use super::containers::inner_of_each;
 use super::copies::{Flat, Keep, Lend, Nested, Whole};
 use super::finite::{Bounded, Finite};
 use super::plain::{BorrowedText, OneDeep, Plain};
 use super::ways::{AsItIs, Copies, Endless, NotCloneable, Otherwise, Owns};
-use crate::capture::{Data, HeldSignals, Loader, Saver};
+use crate::capture::{Data, HeldSignals, Loader, Saver, Shape};
 use crate::{Capture, Result};
 
 /// The items that were copied at the head of a loop.
@@ -56,6 +56,10 @@ impl<K: Capture> Capture for Items<K> {
         let [whole, round]: [Vec<K>; 2] = [load_rest(whole, loader)?, load_rest(round, loader)?];
         let next = whole.len().checked_sub(round.len());
         Ok(Self::new(whole, next.ok_or_else(|| data.mismatch("a round of a cycle"))?, true))
+    }
+
+    fn __shape(loader: &mut Loader) -> Shape {
+        rest_shape::<K>(loader)
     }
 
     fn __find_signals(&self, found: &mut HeldSignals) {

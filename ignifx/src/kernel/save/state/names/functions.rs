@@ -14,14 +14,14 @@ impl SavedFn {
     ) -> Result<Option<Self>> {
         let saved = FunctionName::load(data, loader)?;
         match Self::find(&saved, loader, &fits) {
-            Err(_) if loader.tolerance.drops_unknown => {
+            Err(refusal) if loader.tolerance.drops_unknown => {
                 let message = format!(
                     "`{}` is gone or has changed, so it is no longer called",
                     shown(&saved)
                 );
                 let outer = loader.owner.clone();
                 loader.owner = saved.0.or(outer.clone());
-                loader.note(ChangeKind::FunctionDropped, message);
+                loader.waive(&refusal, ChangeKind::FunctionDropped, message);
                 loader.owner = outer;
                 Ok(None)
             }

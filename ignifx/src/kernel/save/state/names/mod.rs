@@ -125,7 +125,7 @@ impl Loader<'_> {
         Some(found)
     }
 
-    pub(super) fn unknown_type(&mut self, name: &str) -> Error {
+    pub(in crate::kernel) fn unknown_type(&mut self, name: &str) -> Error {
         let fix = match name.contains("::") {
             true => advice("type", name, self.shared::<SavedBuild>().renames.types.get(name)),
             false => "if it is this game's, list the name in a type's `old_ids`".to_owned(),

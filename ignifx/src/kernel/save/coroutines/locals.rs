@@ -5,14 +5,26 @@ use std::borrow::Cow;
 use super::resume::{Edit, Saved};
 use super::{loops, obstacles, sources};
 use crate::capture::{Data, Loader, Saver};
-use crate::coroutine::support::{AnySlot, Description, Frame, Local, Remake};
+use crate::coroutine::support::{AnySlot, Description, Facts, Frame, Local, Remake};
 use crate::{Code, Error, Result};
 
-type Fields = Vec<(Cow<'static, str>, Data)>;
+pub(super) type Fields = Vec<(Cow<'static, str>, Data)>;
 
 /// Whether a local is an argument that still has the value which the caller gave it.
 fn is_original(description: &Description, counter: u32, local: usize) -> bool {
     local < description.arguments && (counter == 0 || !description.locals[local].is_mutable)
+}
+
+/// Whether [`save`] has a local among the `locals` whichever way the coroutine came to that yield.
+pub(super) fn is_sure_to_be_saved(
+    description: &Description,
+    counter: u32,
+    local: usize,
+    facts: Facts,
+) -> bool {
+    let is_spare = description.locals[local].is_spare;
+    (description.stops[counter as usize].uses(local) || facts.is_kept || is_spare)
+        && !is_original(description, counter, local)
 }
 
 /// The `arguments` as they were given, from which a later build can start over; and unless `counter`
@@ -32,7 +44,7 @@ pub(super) fn save(
                 true => obstacles::within_local(description, counter, local, error),
                 false => obstacles::local(description, counter, local, facts.type_name),
             })?
-        } else if description.locals[local].is_mutable {
+        } else if description.locals[local].is_mutable || saver.is_for_hashing() {
             None
         } else {
             // A later build may have a use for it.
@@ -41,7 +53,9 @@ pub(super) fn save(
         if local < description.arguments {
             // The slots after the locals keep the original values of the arguments.
             let given = value.take_if(|_| is_original(description, counter, local));
-            let given = given.or_else(|| slots[description.locals.len() + local].save(saver)?.ok());
+            let first =
+                Some(slots[description.locals.len() + local]).filter(|_| !saver.is_for_hashing());
+            let given = given.or_else(|| first?.save(saver)?.ok());
             arguments.extend(given.map(|data| (key.clone(), data)));
         }
         locals.extend(value.map(|data| (key, data)));

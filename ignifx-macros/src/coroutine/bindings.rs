@@ -63,6 +63,8 @@ pub struct Local {
     pub remake: Remake,
     /// Whether it is declared with no value.
     pub is_deferred: bool,
+    /// Whether it is mutable and starts as literal text.
+    pub may_become_borrow: bool,
 }
 
 impl Local {
@@ -232,6 +234,7 @@ impl Lowering<'_> {
             examined: None,
             remake: Remake::default(),
             is_deferred: false,
+            may_become_borrow: false,
         });
         self.record(Event::Declare(id));
         id

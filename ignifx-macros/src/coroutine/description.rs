@@ -78,13 +78,23 @@ impl Filler<'_> {
         let fingerprint = fingerprint(yields);
         let leads_to_yield = self.lowering.graph.leads_to(yields.iter().map(|it| it.node));
         let is_last = |arm: ArmId| !leads_to_yield[self.lowering.arms[arm].entry];
-        let places = yields.iter().map(|it| {
-            let entries = u8::from(it.making.is_some()) | u8::from(it.can_pass) << 1;
-            (it.span, it.operand_hash.0 as u32, it.context_hash.0 as u32, is_last(it.arm), entries)
+        let places = yields.iter().enumerate().map(|(index, it)| {
+            let can_begin = it.making.is_some() || self.repeated_wait(index).is_some();
+            let entries = u8::from(can_begin) | u8::from(it.can_pass) << 1;
+            (
+                it.span,
+                it.operand_hash.0 as u32,
+                it.context_hash.0 as u32,
+                is_last(it.arm),
+                (entries, self.remake_of_wait(index)),
+            )
         });
-        let stops =
-            self.stops().zip([(declaration.span, 0, 0, false, 0)].into_iter().chain(places));
-        let stops = stops.map(|(arm, (span, mark, lead, is_last, entries))| {
+        let stops = self.stops().zip(
+            [(declaration.span, 0, 0, false, (0, quote!(__ignifx::Remake::Never)))]
+                .into_iter()
+                .chain(places),
+        );
+        let stops = stops.map(|(arm, (span, mark, lead, is_last, (entries, wait)))| {
             let (line, scope) = (syntax::line(span), &self.lowering.arms[arm].scope);
             let live = ranges(
                 self.facts.live[self.lowering.arms[arm].entry]
@@ -95,7 +105,7 @@ impl Filler<'_> {
             let scope = ranges(scope.iter().copied());
             quote!(__ignifx::Stop {
                 line: #line, mark: #mark, lead: #lead, is_last: #is_last, entries: #entries,
-                scope: #scope, live: #live
+                wait: #wait, scope: #scope, live: #live
             })
         });
         let locals = self.lowering.locals.iter().enumerate().map(|(id, local)| {
@@ -148,6 +158,8 @@ impl Filler<'_> {
             (Retention::Always, _) if is_stored => quote!(__ignifx::MustLast),
             (Retention::ByType(class), _) if is_stored => quote!(#class.drop_kind()),
             (_, Some(class)) => quote!(#class.drop_kind()),
+            (Retention::ByType(class), _) => quote!(#class.spare_kind()),
+            (Retention::Never, _) => quote!(__ignifx::Spare),
             _ => quote!(__ignifx::Droppable),
         }
     }

@@ -63,7 +63,7 @@ impl Filler<'_> {
         let poll = resumed.ok().map(|index| self.poll(index));
         let (number, body) = (self.numbers[arm], self.arm_body(arm));
         let body = self.lowering.declaration.lend_to_arm(&body);
-        Some(Dispatched { number, code: quote!(#poll #body) })
+        Some(Dispatched { number, code: quote!(#poll #body), is_repeat: false })
     }
 
     /// What the step closure returns when the coroutine has not finished.

@@ -182,7 +182,7 @@ impl Filler<'_> {
     fn assigned(&mut self, writes: Vec<Write>, inner: TokenStream) -> TokenStream {
         let mut replaced = TokenStream::new();
         for Write { node, local, target } in writes {
-            let Local { name, mutability, origin, retention, .. } = &self.lowering.locals[local];
+            let Local { name, mutability, origin, .. } = &self.lowering.locals[local];
             if mutability.is_none()
                 && *origin != Origin::Hidden
                 && self.facts.assigned[node].before.contains(local)
@@ -192,8 +192,6 @@ impl Filler<'_> {
                 self.lowering.errors.push(ErrorKind::IMMUTABLE.at(target, message));
             } else if self.facts.assigned[node].before.contains(local)
                 && self.facts.maybe_empty[node].before.contains(local)
-                && (!matches!(retention, Retention::Never)
-                    || local < self.lowering.declaration.arguments.len())
             {
                 // The old value may be in the slot, and assigning drops it.
                 let guard = Local::guard(local);

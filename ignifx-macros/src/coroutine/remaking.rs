@@ -1,8 +1,8 @@
 //! Code that makes a local again, for a save from another build.
 //!
 //! A constant is code and not state, so a load takes this build's. Its `let` is repeated in a second
-//! closure, which needs no script. Any other `let` that reads no variable is repeated in an arm of
-//! its own, which runs only if the save lacks its variable.
+//! closure, which needs no script. Any other `let` that reads only immutable variables is repeated
+//! in an arm of its own, which runs only if the save lacks its variable. So is such a wait.
 
 use std::collections::BTreeSet;
 use std::mem;
@@ -12,7 +12,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Expr, Pat, UnOp};
 
-use super::bindings::Local;
+use super::bindings::{Local, Origin};
 use super::flow::LocalId;
 use super::lowering::{ArmId, Lowering};
 use super::placeholders::Filler;
@@ -32,10 +32,20 @@ const METHODS: &str = "abs chain chars chunks clone cloned copied cycle enumerat
 pub struct Remake {
     /// The statements that declare it from constants, and the constant locals that those read.
     constant: Option<(TokenStream, BTreeSet<LocalId>)>,
-    /// Its `let`, if that needs nothing but what is lent, and the arm that it is in.
-    pub with_script: Option<(TokenStream, ArmId)>,
+    /// Its `let`, if an arm can repeat that.
+    pub with_script: Option<Repeated>,
+    /// Whether a repeated `let` or wait reads it.
+    is_input: bool,
     /// All the locals of that `let`.
     pub declares: Range<LocalId>,
+}
+
+/// A statement that a load can run again, the locals that it reads, and the arm that it is in.
+#[derive(Clone)]
+pub struct Repeated {
+    code: TokenStream,
+    inputs: BTreeSet<LocalId>,
+    arm: ArmId,
 }
 
 impl Lowering<'_> {
@@ -90,34 +100,56 @@ impl Lowering<'_> {
         Some(inputs.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
-    /// Whether `tokens` mean the same in any arm: they name no variable but what is lent, and jump
-    /// nowhere. A `?` leaves the coroutine from any.
-    pub fn stands_alone(&self, tokens: TokenStream) -> bool {
-        let is_local =
-            |name: &Ident| self.is_variable(name) && !self.is_lent(&syn::parse_quote!(#name));
-        let mut dots = 0;
-        tokens.into_iter().all(|token| {
+    /// The locals that `tokens` read, if with copies of those they mean the same in any arm: they
+    /// change no variable but what is lent, and jump nowhere. A `?` leaves the coroutine from any.
+    pub fn inputs(&self, tokens: TokenStream) -> Option<BTreeSet<LocalId>> {
+        let (mut inputs, mut dots) = (BTreeSet::new(), 0);
+        for token in tokens {
             let is_member = mem::replace(&mut dots, 0) == 1;
+            let mut names = Vec::new();
             match &token {
-                TokenTree::Group(group) => self.stands_alone(group.stream()),
+                TokenTree::Group(group) => inputs.extend(self.inputs(group.stream())?),
                 TokenTree::Ident(word) => match word.to_string().as_str() {
-                    "yield" | "return" | "break" | "continue" => false,
-                    _ => is_member || !is_local(word),
+                    "yield" | "return" | "break" | "continue" => return None,
+                    _ => names.extend((!is_member).then(|| word.clone())),
                 },
                 TokenTree::Literal(text) => {
-                    let names = format_strings::captured_names(&text.to_string(), text.span());
-                    !names.iter().any(|(_, name)| is_local(name))
+                    let captured = format_strings::captured_names(&text.to_string(), text.span());
+                    names.extend(captured.into_iter().map(|(_, name)| name));
                 }
                 TokenTree::Punct(_) => {
                     dots = usize::from(is_mark(&token, '.')) * (1 + usize::from(is_member));
-                    true
                 }
             }
-        })
+            names.retain(|name| self.is_variable(name) && !self.is_lent(&syn::parse_quote!(#name)));
+            for name in names {
+                inputs.insert(self.local_named(&name).filter(|&it| self.can_be_input(it))?);
+            }
+        }
+        Some(inputs)
     }
 
-    /// Before a `let` is walked: how to repeat it as a constant, and whether it reads no variable.
-    pub fn remake_of(&self, local: &syn::Local) -> (Remake, bool) {
+    fn can_be_input(&self, local: LocalId) -> bool {
+        let Local { mutability, origin, .. } = &self.locals[local];
+        mutability.is_none() && !matches!(origin, Origin::BorrowingClosure | Origin::OwningClosure)
+    }
+
+    /// `code` for a load to repeat. `placeholders` is how many there were before it was walked.
+    pub fn repeated(
+        &mut self,
+        code: TokenStream,
+        inputs: Option<BTreeSet<LocalId>>,
+        placeholders: usize,
+    ) -> Option<Repeated> {
+        let is_possible =
+            self.declaration.saving.is_probed() && self.placeholders.len() == placeholders;
+        let inputs = inputs.filter(|_| is_possible)?;
+        inputs.iter().for_each(|&input| self.locals[input].remake.is_input = true);
+        Some(Repeated { code, inputs, arm: self.arm })
+    }
+
+    /// Before a `let` is walked: how to repeat it as a constant, and else what it reads.
+    pub fn remake_of(&self, local: &syn::Local) -> (Remake, Option<BTreeSet<LocalId>>) {
         let value = local.init.as_ref().filter(|init| init.diverge.is_none());
         let Some(syn::LocalInit { expr, .. }) =
             value.filter(|_| self.declaration.saving.is_probed())
@@ -125,8 +157,8 @@ impl Lowering<'_> {
             return Default::default();
         };
         let constant = self.constant_inputs(expr).map(|inputs| (local.to_token_stream(), inputs));
-        let stands_alone = is_repeatable(quote!(#expr)) && self.stands_alone(quote!(#expr));
-        (Remake { constant, ..Remake::default() }, stands_alone)
+        let inputs = self.inputs(quote!(#expr)).filter(|_| is_repeatable(quote!(#expr)));
+        (Remake { constant, ..Remake::default() }, inputs)
     }
 
     /// For a loop over constants, the code that begins it again, given the name for its state.
@@ -158,7 +190,7 @@ impl Lowering<'_> {
 }
 
 /// Whether a copy of the code has the same type, which rules out closures and what may hide one.
-fn is_repeatable(tokens: TokenStream) -> bool {
+pub fn is_repeatable(tokens: TokenStream) -> bool {
     let tokens = Vec::from_iter(tokens);
     tokens.iter().enumerate().all(|(at, token)| match (&tokens[..at], token) {
         ([.., TokenTree::Ident(name), bang], TokenTree::Group(_))
@@ -176,8 +208,9 @@ impl Filler<'_> {
     /// The statements that declare a constant local, if a load has a use for them.
     fn constant(&self, local: LocalId) -> Option<&(TokenStream, BTreeSet<LocalId>)> {
         let locals = &self.lowering.locals;
-        let constant =
-            locals[local].remake.constant.as_ref().filter(|_| self.is_ever_live(local))?;
+        let Local { remake, origin, .. } = &locals[local];
+        let is_input = remake.is_input && *origin == Origin::Plain;
+        let constant = remake.constant.as_ref().filter(|_| is_input || self.is_ever_live(local))?;
         // The type of one that has a copier is known only inside the step closure.
         let mut declared =
             constant.1.iter().chain([&local]).flat_map(|&it| locals[it].remake.declares.clone());
@@ -193,28 +226,55 @@ impl Filler<'_> {
         unchecked(links.collect())
     }
 
-    fn with_script(&self, local: LocalId) -> Option<&(TokenStream, ArmId)> {
-        let code = self.lowering.locals[local].remake.with_script.as_ref();
+    fn with_script(&self, local: LocalId) -> Option<&Repeated> {
+        let code =
+            self.lowering.locals[local].remake.with_script.as_ref().filter(|it| self.can_lend(it));
         code.filter(|_| self.constant(local).is_none() && self.is_ever_live(local))
     }
 
-    pub fn is_constant(&self, local: LocalId) -> bool {
-        self.lowering.locals[local].remake.constant.is_some()
+    pub fn repeated_wait(&self, index: usize) -> Option<&Repeated> {
+        self.lowering.yields[index].repeated.as_ref().filter(|it| self.can_lend(it))
     }
 
-    fn remaking_number(&self, local: LocalId) -> u32 {
-        (self.lowering.yields.len() + self.lowering.arms.len() + local) as u32
+    /// A copy of a borrow may not live as long as the original, unless that was a copy already.
+    fn can_lend(&self, repeated: &Repeated) -> bool {
+        let Lowering { locals, declaration, .. } = &self.lowering;
+        repeated
+            .inputs
+            .iter()
+            .all(|&it| locals[it].copier.is_none() || it < declaration.arguments.len())
+    }
+
+    pub fn is_constant(&self, local: LocalId) -> bool {
+        let Local { remake, mutability, .. } = &self.lowering.locals[local];
+        remake.constant.is_some() && mutability.is_none()
+    }
+
+    /// The waits are numbered after the locals.
+    fn remaking_number(&self, id: usize) -> u32 {
+        (self.lowering.yields.len() + self.lowering.arms.len() + id) as u32
     }
 
     /// The runtime's `Remake` for a local.
     pub fn remake(&self, local: LocalId) -> TokenStream {
-        let number = self.remaking_number(local);
         match (self.constant(local), self.lowering.locals[local].mutability) {
             (Some(_), None) => quote!(__ignifx::Remake::Constant),
             (Some(_), Some(_)) => quote!(__ignifx::Remake::Initial),
-            _ if self.with_script(local).is_some() => quote!(__ignifx::Remake::Arm(#number)),
-            _ => quote!(__ignifx::Remake::Never),
+            _ => self.remake_by_arm(local, self.with_script(local)),
         }
+    }
+
+    /// The runtime's `Remake` for the wait of a yield.
+    pub fn remake_of_wait(&self, index: usize) -> TokenStream {
+        self.remake_by_arm(self.lowering.locals.len() + index, self.repeated_wait(index))
+    }
+
+    fn remake_by_arm(&self, id: usize, repeated: Option<&Repeated>) -> TokenStream {
+        let Some(Repeated { inputs, .. }) = repeated else {
+            return quote!(__ignifx::Remake::Never);
+        };
+        let (number, inputs) = (self.remaking_number(id), inputs.iter().map(|&it| it as u16));
+        quote!(__ignifx::Remake::Arm(#number, &[#(#inputs),*]))
     }
 
     /// The closure that puts a constant in its slot.
@@ -242,23 +302,51 @@ impl Filler<'_> {
         })
     }
 
-    /// The arms that repeat the `let`s of `arm`.
+    /// The arms that repeat `let`s and waits, each with the arm that has the original.
     pub fn remaking_arms(&self) -> Vec<(ArmId, Dispatched)> {
-        let declaration = self.lowering.declaration;
-        let arms = (0..self.lowering.locals.len()).filter_map(|local| {
-            let (statement, arm) = self.with_script(local)?;
+        let lets = (0..self.lowering.locals.len()).filter_map(|local| {
             let Local { name, copier, .. } = &self.lowering.locals[local];
+            let repeated = self.with_script(local)?;
             let value =
                 copier.as_ref().map_or(quote!(#name), |copier| quote!(#copier.store(#name)));
-            let (slot, links, suspended) = (self.slot(local), self.links(local), self.suspended());
-            let allowed = &declaration.save_attrs.allowed;
-            let code = declaration.lend_to_arm(&quote! {
-                #allowed { #statement #links #slot = ::core::option::Option::Some(#value); };
-                __cursor.leave(__ignifx::Left::Remade);
-                return #suspended;
-            });
-            Some((*arm, Dispatched { number: self.remaking_number(local), code }))
+            let (slot, links) = (self.slot(local), self.links(local));
+            Some(self.remaking_arm(
+                local,
+                repeated,
+                &quote!(#links #slot = ::core::option::Option::Some(#value);),
+            ))
         });
-        arms.collect()
+        let waits = (0..self.lowering.yields.len()).filter_map(|index| {
+            Some(self.remaking_arm(
+                self.lowering.locals.len() + index,
+                self.repeated_wait(index)?,
+                &quote!(),
+            ))
+        });
+        lets.chain(waits).collect()
+    }
+
+    fn remaking_arm(
+        &self,
+        id: usize,
+        repeated: &Repeated,
+        after: &TokenStream,
+    ) -> (ArmId, Dispatched) {
+        let (declaration, Repeated { code, inputs, arm }) = (self.lowering.declaration, repeated);
+        let quiet = quote!(#[allow(unused_variables, non_snake_case)]);
+        let inputs = inputs.iter().map(|&input| {
+            let (name, held) = (&self.lowering.locals[input].name, Local::held(input));
+            let value = self.lend_copy(input, &quote!(__duplicate), &quiet);
+            let value =
+                value.unwrap_or(quote!(#quiet let #name = __ignifx::take(&mut __duplicate);));
+            quote!(let mut __duplicate = __ignifx::duplicate(&*#held); #value)
+        });
+        let (allowed, suspended) = (&declaration.save_attrs.allowed, self.suspended());
+        let code = declaration.lend_to_arm(&quote! {
+            #allowed { #(#inputs)* #code #after };
+            __cursor.leave(__ignifx::Left::Remade);
+            return #suspended;
+        });
+        (*arm, Dispatched { number: self.remaking_number(id), code, is_repeat: true })
     }
 }

@@ -21,10 +21,12 @@ const SECTION: usize = 16;
 pub struct Dispatched {
     pub number: u32,
     pub code: TokenStream,
+    /// Whether it only repeats part of the arm before it, for a load.
+    pub is_repeat: bool,
 }
 
 pub fn is_long(arms: &[Dispatched]) -> bool {
-    arms.len() > WHOLE
+    arms.iter().filter(|arm| !arm.is_repeat).count() > WHOLE
 }
 
 /// `declarations` are `let` statements, and `checks` are statements that are never run.
@@ -38,7 +40,11 @@ pub fn dispatch(
         return quote!(#declarations #choice #checks);
     }
     let (declarations, checks) = (statements(declarations), statements(checks));
-    let sections = Vec::from_iter(arms.chunks(SECTION));
+    let mut count = 0;
+    let sections = Vec::from_iter(arms.chunk_by(|_, next| {
+        count += usize::from(!next.is_repeat);
+        next.is_repeat || count % SECTION != 0
+    }));
     let last = sections.len() - 1;
     let mut uses = Uses::default();
     for (section, arms) in sections.iter().enumerate() {
@@ -68,7 +74,7 @@ pub fn dispatch(
 }
 
 fn choice(arms: &[Dispatched]) -> TokenStream {
-    let arms = arms.iter().map(|Dispatched { number, code }| quote!(#number => { #code }));
+    let arms = arms.iter().map(|Dispatched { number, code, .. }| quote!(#number => { #code }));
     quote! {
         let _: __ignifx::ElseOfLetMustDiverge = match __cursor.arm() {
             #(#arms)*

@@ -102,7 +102,7 @@ impl Filler<'_> {
                 code.extend(if self.facts.live[arm.entry].after.contains(local) {
                     let taken =
                         quote!(#allowed let #mutability #name = __ignifx::take(&mut #slot););
-                    self.lend_copy(local, &allowed).unwrap_or(taken)
+                    self.lend_copy(local, &slot, &allowed).unwrap_or(taken)
                 } else {
                     let slot = self.typed(local);
                     let link = unchecked(quote!(__ignifx::link(&#slot, &#name);));
@@ -196,7 +196,7 @@ impl Filler<'_> {
         }
     }
 
-    /// Whether a local is a number that is not used again, and is kept for a later build to use.
+    /// Whether a local that is not used again is kept for a later build to use, if its type allows.
     fn is_spare(&self, local: LocalId, arm: &Arm) -> bool {
         let has_value =
             !arm.has_in_scope(local) || self.facts.live[arm.entry].after.contains(local);
@@ -204,8 +204,20 @@ impl Filler<'_> {
     }
 
     pub fn is_kept_as_spare(&self, local: LocalId) -> bool {
-        let Local { origin, mutability, is_deferred, .. } = &self.lowering.locals[local];
-        *origin == Origin::Plain && mutability.is_none() && !is_deferred && !self.is_constant(local)
+        let Local { origin, may_become_borrow, is_deferred, .. } = &self.lowering.locals[local];
+        *origin != Origin::Hidden && !may_become_borrow && !is_deferred && !self.is_constant(local)
+    }
+
+    fn store_spare(&self, local: LocalId) -> Option<TokenStream> {
+        let (guard, variable) = (Local::guard(local), self.variable(local));
+        let store = self.through_copier(local, quote!(#guard.put(#variable);));
+        match &self.lowering.locals[local].retention {
+            Retention::ByType(class) => {
+                Some(quote!(if #class.is_spare() { #class.only_if_spare(); #store };))
+            }
+            Retention::Never => Some(store),
+            Retention::Always | Retention::BorrowingClosure(_) => None,
+        }
     }
 
     /// The end of an arm: the locals that stay in scope go back to their slots.
@@ -217,9 +229,12 @@ impl Filler<'_> {
                 let (copying, copy) = self.make_copy(local, arm).unzip();
                 copies.extend(copying);
                 code.extend(self.store(local, copy, join.at));
-            } else if self.is_spare(local, arm) {
-                code.extend(self.store(local, None, join.at));
-            } else if !self.facts.maybe_empty[edge.from].after.contains(local) {
+                continue;
+            }
+            if self.is_spare(local, arm) {
+                code.extend(self.store_spare(local));
+            }
+            if !self.facts.maybe_empty[edge.from].after.contains(local) {
                 code.extend(self.defer_drop(local, edge.from));
             }
         }

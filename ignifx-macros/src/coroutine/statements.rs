@@ -249,7 +249,7 @@ impl Lowering<'_> {
         let (mut origin, mut after) = (Origin::Unknown, quote!());
         let mut provenance = Provenance::Unknown;
         self.check_optional_let(&local.attrs, &local.pat, true);
-        let ((mut remake, stands_alone), placeholders) =
+        let ((mut remake, inputs), placeholders) =
             (self.remake_of(&local), self.placeholders.len());
         if let Some(init) = &mut local.init {
             let unless = Step::keyword(quote!(let else));
@@ -287,9 +287,7 @@ impl Lowering<'_> {
         if annotation.is_some_and(syntax::is_primitive) {
             origin = Origin::Plain;
         }
-        if stands_alone && self.placeholders.len() == placeholders {
-            remake.with_script = Some((quote!(#local), self.arm));
-        }
+        remake.with_script = self.repeated(quote!(#local), inputs, placeholders);
         let has_value = local.init.is_some();
         let quiet = (!has_value).then(|| quote!(#[allow(unused_variables, unused_mut)]));
         self.emit(quote!(#quiet #local #after));
@@ -299,6 +297,16 @@ impl Lowering<'_> {
             Some(binding) => {
                 let own = self.track(binding, origin, has_value);
                 self.locals[own].examined = Some(examined);
+                self.locals[own].may_become_borrow = origin == Origin::Plain
+                    && binding.mutability.is_some()
+                    && local.init.as_ref().is_some_and(|it| {
+                        {
+                            let value = &it.expr;
+                            quote!(#value)
+                        }
+                        .to_string()
+                        .contains('"')
+                    });
             }
             None => self.track_all(&local.pat, origin, has_value),
         }

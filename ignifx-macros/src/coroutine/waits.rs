@@ -1,5 +1,6 @@
 //! The yields themselves.
 
+use std::collections::BTreeSet;
 use std::mem::take;
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -10,6 +11,7 @@ use super::description::Hash;
 use super::examined::Examined;
 use super::flow::NodeId;
 use super::lowering::{ArmId, Lowering};
+use super::remaking::{Repeated, is_repeatable};
 use super::{calls, patterns, syntax};
 
 pub struct Yield {
@@ -31,6 +33,8 @@ pub struct Yield {
     /// The statement that makes its wait, if that reads no variable. It then opens `arm`, so that a
     /// load can begin the wait anew.
     pub making: Option<TokenStream>,
+    /// A copy of that statement for the same purpose, if it does read variables.
+    pub repeated: Option<Repeated>,
     /// Whether nothing needs its value, so that a load can go on without its wait.
     pub can_pass: bool,
     pub checkpoint: Option<syn::LitStr>,
@@ -71,8 +75,9 @@ impl Lowering<'_> {
         let mut wait = wait.unwrap_or_else(|| parse_quote!(__ignifx::wait_next_frame()));
         let mut conditions = Vec::new();
         self.extract_conditions(&mut wait, &mut conditions);
-        let (stands_alone, placeholders) =
-            (self.stands_alone(quote!(#wait)), self.placeholders.len());
+        let (inputs, placeholders) = (self.inputs(quote!(#wait)), self.placeholders.len());
+        let stands_alone = inputs.as_ref().is_some_and(BTreeSet::is_empty);
+        let inputs = inputs.filter(|_| is_repeatable(quote!(#wait)));
         self.with_hidden(|this| {
             this.hoist(&mut wait);
             this.value(&mut wait);
@@ -87,10 +92,11 @@ impl Lowering<'_> {
             let unused = quote_spanned!(keyword.span=> __ignifx::values::<#host, _>(&#name););
             wait = quote!(match #wait { __combined => { if false { #unused } __combined } });
         }
-        let mut making = Some(quote!(#key.begin(__wait, #wait);));
+        let (mut making, mut repeated) = (Some(quote!(#key.begin(__wait, #wait);)), None);
         if let Some(making) =
             making.take_if(|_| !stands_alone || self.placeholders.len() > placeholders)
         {
+            repeated = self.repeated(making.clone(), inputs, placeholders);
             self.emit(making);
         }
         let join = self.new_join();
@@ -110,6 +116,7 @@ impl Lowering<'_> {
             node: self.joins[join].node,
             conditions,
             making,
+            repeated,
             can_pass,
             checkpoint,
         });

@@ -70,7 +70,23 @@ edits! { self cx n
     wait_replaced_by_one_that_needs_a_variable 0
         { note(cx, "pay"); yield wait_fixed_update(); note(cx, "on"); } =>
         { note(cx, "pay"); yield say(&n.to_string()); note(cx, "on"); }
+        "pay, 1, on"
+    wait_replaced_by_one_that_needs_a_constant_and_a_text 0
+        { let name = n.to_string(); yield wait_seconds(1000.0); note(cx, name); } =>
+        { let title = "Sir"; let name = n.to_string(); yield say(&format!("{title} {name}")); note(cx, name); }
+        "Sir 1, 1"
+    wait_replaced_by_one_that_needs_a_variable_that_is_not_saved 0
+        { note(cx, "pay"); yield wait_fixed_update(); note(cx, "on"); } =>
+        { let name = n.to_string(); note(cx, "pay"); yield say(&name); note(cx, "on"); }
         "pay, on | Adjusted"
+    reward_and_wait_moved_into_a_sub_coroutine 0
+        { note(cx, "lock"); note(cx, 100); self.level += 1; yield wait_seconds(0.1); note(cx, "end"); } =>
+        { note(cx, "lock"); yield say("100"); note(cx, "end"); }
+        "lock, 100, end | Adjusted"
+    reward_rewritten_and_moved_past_the_yield 0
+        { note(cx, "lock"); self.level += 1; yield say("a"); note(cx, "end"); } =>
+        { note(cx, "lock"); yield say("a"); self.level = self.level.saturating_add(1); note(cx, "end"); }
+        "lock, a, end | Adjusted"
     own_yield_removed 2
         { yield say("a"); yield say("b"); note(cx, "c"); yield say("d"); } =>
         { yield say("a"); note(cx, "c"); yield say("d"); }
@@ -107,7 +123,27 @@ edits! { self cx n
     local_retyped 0
         { let room = n + 1; note(cx, "pay"); yield; note(cx, room); } =>
         { let room = vec![n]; note(cx, "pay"); yield; note(cx, room[0]); }
-        "pay, pay, 1 | Restarted"
+        "pay, 1 | Adjusted"
+    local_retyped_that_cannot_be_made_again 0
+        { let mut k = n; k += 1; let room = k; note(cx, "pay"); yield; note(cx, room); } =>
+        { let mut k = n; k += 1; let room = vec![k]; note(cx, "pay"); yield; note(cx, room[0]); }
+        "pay, pay, 2 | Restarted"
+    local_added_that_reads_others 1
+        { for wave in 1..3 { note(cx, wave); yield; } } =>
+        { let base = 10; for wave in 1..3 { let bonus = wave * base + n; note(cx, wave); yield; note(cx, bonus); } }
+        "1, 2, 21 | Adjusted"
+    index_used_after_the_yield 1
+        { for (at, line) in ["a", "b", "c"].iter().enumerate() { note(cx, line); yield; } } =>
+        { for (at, line) in ["a", "b", "c"].iter().enumerate() { note(cx, line); yield; note(cx, at); } }
+        "a, b, 1, c, 2"
+    entity_and_counter_used_after_the_yield 0
+        { let orc = cx.spawn("Orc"); let mut kills = 0; kills += 2; note(cx, kills); yield; } =>
+        { let orc = cx.spawn("Orc"); let mut kills = 0; kills += 2; note(cx, kills); yield; let is_alive = cx.is_alive(orc); note(cx, format!("{is_alive} {kills}")); }
+        "2, true 2"
+    unused_counter_is_not_saved_with_an_old_value 1
+        { let mut k = n + 1; note(cx, k); yield; k = 9; yield; } =>
+        { let mut k = n + 1; note(cx, k); yield; k = 9; yield; note(cx, k); }
+        "2, 2 | Adjusted"
 
     bound_raised 1
         { for i in 0..2 { note(cx, i); yield; } } => { for i in 0..4 { note(cx, i); yield; } }
@@ -131,6 +167,18 @@ edits! { self cx n
         { for line in vec!["a", "b", "c", "d"] { note(cx, line); yield; } } =>
         { for line in vec!["b", "d"] { note(cx, line); yield; } }
         "a, b, d"
+    table_reordered 1
+        { for line in ["a", "b", "c", "d"] { note(cx, line); yield; } } =>
+        { for line in ["c", "b", "a", "d"] { note(cx, line); yield; } }
+        "a, b, c, d"
+    table_tuned_and_grown 0
+        { for (foe, count) in [("rat", 1), ("bat", 2)] { note(cx, format!("{count} {foe}")); yield; } } =>
+        { for (foe, count) in [("ant", 1), ("rat", 3), ("bat", 4)] { note(cx, format!("{count} {foe}")); yield; } }
+        "1 rat, 4 bat"
+    bound_raised_in_the_second_of_two_like_loops 2
+        { for i in 0..2 { note(cx, i); yield; } for i in 0..2 { note(cx, i + 10); yield; } } =>
+        { for i in 0..2 { note(cx, i); yield; } for i in 0..3 { note(cx, i + 10); yield; } }
+        "0, 1, 10, 11, 12"
     table_translated 0
         { for line in ["a", "b"] { yield; note(cx, line); } } =>
         { for line in ["x", "y", "z"] { yield; note(cx, line); } }

@@ -127,7 +127,7 @@ builds! {
                 for wave in waves {
                     let mut kills = 0;
                     yield checkpoint("wave");
-                    let spawned = cx.spawn(wave.clone());
+                    let spawned = vec![cx.spawn(wave.clone())];
                     note(cx, wave);
                     kills += 1;
                     yield;
@@ -137,7 +137,7 @@ builds! {
 
             pub fn errand(&mut self, cx: &mut Ctx, hero: String, mut stops: Vec<u32>) {
                 note(cx, format!("{} {}", { hero }, stops.remove(0)));
-                let mark = cx.spawn("Mark");
+                let mark = vec![cx.spawn("Mark")];
                 note(cx, "paid");
                 yield;
             }
@@ -157,21 +157,21 @@ builds! {
                 for wave in waves {
                     let mut kills = 0;
                     yield checkpoint("wave");
-                    let spawned = cx.spawn(wave.clone());
+                    let spawned = vec![cx.spawn(wave.clone())];
                     note(cx, wave);
                     kills += 1;
                     yield;
                     note(cx, kills);
-                    cx.destroy(spawned);
+                    cx.destroy(spawned[0]);
                 }
             }
 
             pub fn errand(&mut self, cx: &mut Ctx, hero: String, mut stops: Vec<u32>) {
                 note(cx, format!("{} {}", { hero }, stops.remove(0)));
-                let mark = cx.spawn("Mark");
+                let mark = vec![cx.spawn("Mark")];
                 note(cx, "paid");
                 yield;
-                cx.destroy(mark);
+                cx.destroy(mark[0]);
             }
         );
     }
@@ -179,10 +179,10 @@ builds! {
         coroutine!(pub fn errand(&mut self, cx: &mut Ctx, hero: String, mut stops: Vec<u32>) {
             note(cx, format!("{} {}", { hero }, stops.remove(0)));
             yield checkpoint("briefed");
-            let mark = cx.spawn("Mark");
+            let mark = vec![cx.spawn("Mark")];
             note(cx, "paid");
             yield;
-            cx.destroy(mark);
+            cx.destroy(mark[0]);
         });
     }
     without {

@@ -70,3 +70,71 @@ fn a_changed_default_reaches_the_fields_that_the_file_leaves_out() {
     let off = LoadPolicy::default().keep_saved_scenes();
     assert_eq!(torches(&game, old(), off), [(1.0, 0.0, 10), (0.25, 0.0, 10)]);
 }
+
+#[script(type_id = "patch/Trap", register = false)]
+struct Trap {
+    sprung: Signal<u32>,
+}
+
+#[script]
+impl Trap {
+    fn start(&mut self, cx: &mut Ctx) {
+        self.sprung.connect(cx, Self::on_sprung);
+        self.start_coroutine(cx, Self::rattle());
+    }
+
+    fn on_sprung(&mut self, cx: &mut Ctx, _: u32) {
+        cx.destroy_entity();
+    }
+
+    coroutine!(
+        fn rattle(&mut self) {
+            yield wait_seconds(100.0);
+        }
+    );
+}
+
+/// A game with traps in its level and in a prefab that code has instantiated.
+fn trapped(game: &Game) -> App {
+    let trap = || part("Trap", json!({}));
+    game.write("pit.prefab.json", json!([lit("pit", trap())]));
+    game.level(json!([lit("hall", trap()), lit("spikes", trap()), guard("ada", json!({}))]));
+    let mut app = game.builder().register::<Trap>().scene("level.scene.json").build().unwrap();
+    let pit = app.world().assets().load_now::<Prefab>("pit.prefab.json").unwrap();
+    app.world_mut().instantiate(&pit).spawn().unwrap();
+    run(&mut app, 2);
+    game.write("pit.prefab.json", json!([thing("pit", json!({}))]));
+    app
+}
+
+#[test]
+fn a_type_that_is_deleted_from_the_code_and_the_files_goes() {
+    let game = Game::new();
+    let level = json!([thing("hall", json!({})), guard("ada", json!({}))]);
+    let (mut app, changes) = game.patch(&mut trapped(&game), level);
+    run(&mut app, 2);
+    assert_eq!(names(&app), ["hall", "ada", "pit"]);
+    assert!(kinds(&changes).contains(&ChangeKind::TypeDropped));
+    assert_eq!(app.world().running_coroutines().count(), 0);
+    assert_eq!(game.load(&app.save_to_bytes().unwrap()).1, []);
+}
+
+#[test]
+fn a_missing_type_that_may_still_be_wanted_refuses_the_save() {
+    let game = Game::new();
+    let refusal = |mut old: App, level: Json| {
+        let save = old.save_to_bytes().unwrap();
+        game.level(level);
+        let mut new = game.builder().register::<Light>().build().unwrap();
+        new.load_from_bytes(&save, LoadPolicy::default()).unwrap_err().code()
+    };
+    let unknown = ignifx::Code::SAVE_NAMES_UNKNOWN;
+    assert_eq!(refusal(trapped(&game), json!([lit("hall", part("Trap", json!({})))])), unknown);
+    let renamed = json!([lit("hall", part("Light", json!({})))]);
+    assert_eq!(refusal(trapped(&game), renamed), unknown);
+
+    let mut added_by_code = trapped(&game);
+    let ada = named(&added_by_code, "ada");
+    added_by_code.world_mut().add(ada, Trap::default()).unwrap();
+    assert_eq!(refusal(added_by_code, json!([])), unknown);
+}

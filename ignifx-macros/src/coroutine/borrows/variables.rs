@@ -64,8 +64,13 @@ impl Filler<'_> {
     }
 
     /// The `let` of a local that has a copier, at the start of an arm.
-    pub fn lend_copy(&self, local: LocalId, allowed: &TokenStream) -> Option<TokenStream> {
-        let (copier, slot) = (self.copier(local)?, self.slot(local));
+    pub fn lend_copy(
+        &self,
+        local: LocalId,
+        slot: &TokenStream,
+        allowed: &TokenStream,
+    ) -> Option<TokenStream> {
+        let copier = self.copier(local)?;
         let Local { name, mutability, .. } = &self.lowering.locals[local];
         let [copy, stored, _] = names(local);
         let link = unchecked(quote!(__ignifx::link(&#copier.typed(), &#name);));

@@ -41,6 +41,7 @@ mod source;
 mod state;
 mod write;
 
+pub(in crate::kernel) use capture::is_deleted_type;
 pub use checked::CheckedScene;
 pub use instantiate::{Instantiate, Placement, PrefabLink, PrefabSource};
 pub use load::{SceneLoaded, SceneUnloaded, SceneUnloading};

@@ -9,9 +9,11 @@ use std::convert::Infallible;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::inert::{Inert, InertOfCopy, MutableBorrow, SharedBorrow};
+use super::inert::{Inert, InertOfCopy, MutableBorrow, Scalar, SharedBorrow};
 
-/// A `Copy` type.
+/// A `Copy` type with no reference in it, so it can stay in its slot for a later build to use.
+pub struct Spare;
+/// Any other `Copy` type.
 pub struct Copied;
 /// A type whose destructor at most frees memory, or a value that a method has taken.
 pub struct Droppable;
@@ -24,42 +26,52 @@ pub struct MustLast;
 pub trait DropKind {
     type IfKept: Reachability;
     type IfCopied: Reachability;
+    type IfSpare: Reachability;
     /// [`Copied`] if both are.
     type And<Other>;
     /// [`Copied`] if this is, and otherwise `Other`.
     type Or<Other>;
     const IS_KEPT: bool;
     const IS_COPIED: bool;
+    const IS_SPARE: bool;
 }
 
 macro_rules! drop_kinds {
-    ($($kind:ident: kept $kept:literal $if_kept:ty, copied $copied:literal $if_copied:ty, and $and:ty, or $or:ty;)*) => {$(
+    ($($kind:ident: kept $kept:literal $if_kept:ty, copied $copied:literal $if_copied:ty, spare $spare:literal $if_spare:ty, and $and:ty, or $or:ty;)*) => {$(
         impl DropKind for $kind {
             type IfKept = $if_kept;
             type IfCopied = $if_copied;
+            type IfSpare = $if_spare;
             type And<Other> = $and;
             type Or<Other> = $or;
             const IS_KEPT: bool = $kept;
             const IS_COPIED: bool = $copied;
+            const IS_SPARE: bool = $spare;
         }
     )*};
 }
 
 drop_kinds! {
-    Copied: kept false Infallible, copied true Reachable, and Other, or Copied;
-    Droppable: kept false Infallible, copied false Infallible, and Droppable, or Other;
-    Borrowed: kept false Infallible, copied false Infallible, and Droppable, or Other;
-    MustLast: kept true Reachable, copied false Infallible, and Droppable, or Other;
+    Spare: kept false Infallible, copied true Reachable, spare true Reachable, and Other, or Copied;
+    Copied: kept false Infallible, copied true Reachable, spare false Infallible, and Other, or Copied;
+    Droppable: kept false Infallible, copied false Infallible, spare false Infallible, and Droppable, or Other;
+    Borrowed: kept false Infallible, copied false Infallible, spare false Infallible, and Droppable, or Other;
+    MustLast: kept true Reachable, copied false Infallible, spare false Infallible, and Droppable, or Other;
 }
 
 /// The inhabited [`Reachability`]: the code after it is reachable.
 pub struct Reachable;
 
 pub trait Reachability {
+    /// [`Spare`] if it is reachable, and otherwise [`Droppable`].
+    type Kind;
+
     fn pass() -> Self;
 }
 
 impl Reachability for Reachable {
+    type Kind = Spare;
+
     #[inline(always)]
     fn pass() -> Self {
         Self
@@ -67,6 +79,8 @@ impl Reachability for Reachable {
 }
 
 impl Reachability for Infallible {
+    type Kind = Droppable;
+
     fn pass() -> Self {
         super::stuck()
     }
@@ -87,8 +101,8 @@ impl<T, V> Class<T, V> {
     pub fn link_slot(&self, _: &Option<T>) {}
 
     /// A type that waits for a literal's fallback to `i32` or `f64` is still unknown here, and
-    /// passes for whatever is asked first. So that is `Copy`.
-    pub fn probe<H>(&self) -> IfCopy<T, H> {
+    /// passes for whatever is asked first. So that is a [`Scalar`].
+    pub fn probe<H>(&self) -> IfScalar<T, H> {
         super::stuck()
     }
 
@@ -126,6 +140,21 @@ impl<T, V: DropKind> Class<T, V> {
 
     #[inline(always)]
     pub fn only_if_copied(&self) -> V::IfCopied {
+        Reachability::pass()
+    }
+
+    /// The drop kind of a slot that is never filled for the sake of a destructor.
+    pub fn spare_kind(&self) -> <V::IfSpare as Reachability>::Kind {
+        super::stuck()
+    }
+
+    #[inline(always)]
+    pub fn is_spare(&self) -> bool {
+        V::IS_SPARE
+    }
+
+    #[inline(always)]
+    pub fn only_if_spare(&self) -> V::IfSpare {
         Reachability::pass()
     }
 
@@ -209,6 +238,7 @@ macro_rules! probes {
 
 probes! {
     IfShared: SharedBorrow<H> => Borrowed,
+    IfScalar: Scalar => Spare,
     IfCopy: Copy => Copied,
     IfMutable: MutableBorrow => Borrowed,
     IfIterator: TakenAsIterator<H> => Droppable,
@@ -231,7 +261,7 @@ macro_rules! check {
 }
 
 check! {
-    Owned for Copied | Droppable | MustLast,
+    Owned for Spare | Copied | Droppable | MustLast,
     message = "IGX-2203: this borrow, a `{T}`, is used after a yield",
     label = "a borrow cannot be held while the rest of the game runs",
     note = "borrow again after the yield; for a component of this entity, take a parameter such as `health: &mut Health`, which is lent afresh after each yield",
@@ -239,28 +269,28 @@ check! {
 }
 
 check! {
-    Temporary for Copied | Droppable | Borrowed,
+    Temporary for Spare | Copied | Droppable | Borrowed,
     message = "IGX-2204: Rust would keep this temporary `{T}` across a yield",
     label = "only a variable can be kept across a yield",
     note = "bind it with `let` first; or, to drop it before the yield, bind the whole result with `let`"
 }
 
 check! {
-    CertainMove for Copied | Droppable | Borrowed,
+    CertainMove for Spare | Copied | Droppable | Borrowed,
     message = "IGX-2206: a `{T}` may or may not be moved here, and is still in scope at a yield",
     label = "this moves it on some paths only",
     note = "move it in a branch of a plain `if` or `match`, or declare it in a block that ends before the yield"
 }
 
 check! {
-    Consumed for Copied | Droppable | Borrowed,
+    Consumed for Spare | Copied | Droppable | Borrowed,
     message = "IGX-2206: cannot tell whether this method consumes the `{T}`, which is still in scope at a yield",
     label = "syntax does not show how this takes its receiver",
     note = "write `{{ value }}.method()` if it takes `self`, or `(&value).method()` if it borrows"
 }
 
 check! {
-    NoLeftovers for Copied | Droppable | Borrowed,
+    NoLeftovers for Spare | Copied | Droppable | Borrowed,
     message = "IGX-2205: this pattern moves part of a `{T}`, and Rust would keep the rest across a yield",
     label = "what this leaves behind cannot be kept",
     note = "give every part a name, as in `_rest` for `_`; or bind the whole value and use its fields"

@@ -30,7 +30,7 @@ pub enum Left {
     Jumped,
     Waiting,
     MadeWait,
-    /// It has made a local that a save lacked.
+    /// It has made a local or a wait that a save lacked.
     Remade,
     AtCheckpoint,
 }

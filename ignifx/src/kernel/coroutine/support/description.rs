@@ -51,6 +51,8 @@ pub struct Stop {
     pub is_last: bool,
     /// A bit for [`Entry::Begin`] and one for [`Entry::Pass`], if it can be entered so.
     pub entries: u8,
+    /// How [`Entry::Begin`] makes its wait, if that reads variables.
+    pub wait: Remake,
     /// The locals in scope, and those of them that are used again, as half-open ranges.
     pub scope: &'static [(u16, u16)],
     pub live: &'static [(u16, u16)],
@@ -61,7 +63,7 @@ pub struct Local {
     pub name: &'static str,
     pub line: u32,
     pub is_mutable: bool,
-    /// Whether it keeps its value after its last use, for a later build.
+    /// Whether it keeps its value after its last use, for a later build, if its type allows.
     pub is_spare: bool,
     pub remake: Remake,
 }
@@ -74,8 +76,8 @@ pub enum Remake {
     Constant,
     /// It starts from a constant.
     Initial,
-    /// This arm evaluates its `let`, once the script is at hand.
-    Arm(u32),
+    /// This arm evaluates its `let`, once the script is at hand. It reads these locals.
+    Arm(u32, &'static [u16]),
 }
 
 /// How a load puts a coroutine at a yield.

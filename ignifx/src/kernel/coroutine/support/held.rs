@@ -113,6 +113,8 @@ pub struct Facts {
     pub is_captured: bool,
     /// Whether a value that is not used again is still kept here, for the sake of its destructor.
     pub is_kept: bool,
+    /// Whether such a value can be kept for a later build.
+    pub is_spare: bool,
     /// Of a wait: see `Suspended::needs_restore`.
     pub needs_restore: bool,
     pub reader: Reader,
@@ -173,6 +175,11 @@ fn is_inert<T, C: Capturability<T>>(value: &T) -> bool {
     !found.has_destructor
 }
 
+/// The value for a repeated `let` or wait to read. The load has made sure that there is one.
+pub fn duplicate<T, C: Capturability<T>, K: ?Sized>(held: &Held<T, C, K>) -> Option<T> {
+    C::copy(held.value.as_ref()?).ok()
+}
+
 /// A [`Held`] with its types erased.
 pub trait AnySlot {
     fn facts(&self) -> Facts;
@@ -192,6 +199,7 @@ impl<T: 'static, C: Capturability<T>, K: DropKind> AnySlot for Held<T, C, K> {
             type_name: type_name::<T>(),
             is_captured: C::IS_CAPTURED,
             is_kept: K::IS_KEPT,
+            is_spare: K::IS_SPARE,
             needs_restore: false,
             reader: C::reader(),
         }

@@ -1,4 +1,4 @@
-//! The types that are not `Copy`, but that nobody can tell have been dropped early.
+//! The types that nobody can tell have been dropped early, or late.
 //!
 //! A type that is missing here is kept to the end of its scope, or refused. Neither is ever wrong.
 
@@ -29,6 +29,23 @@ macro_rules! implement {
     ($name:ident: $($([$($generics:tt)*])? for $ty:ty;)*) => {
         $(impl<$($($generics)*)?> $name for $ty {})*
     };
+}
+
+/// A small `Copy` value that borrows nothing.
+pub trait Scalar: Copy {}
+
+macro_rules! scalars {
+    ($($ty:ty),*) => { $(impl Scalar for $ty {})* };
+}
+
+scalars!(bool, char, f32, f64, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
+scalars!(glam::Vec2, glam::Vec3, glam::Vec4, glam::Quat, std::time::Duration);
+scalars!(crate::Entity, crate::EntityRef, crate::ComponentId, crate::coroutine::CoroutineHandle);
+
+implement! { Scalar:
+    [T: ?Sized] for crate::ComponentRef<T>;
+    [T: Scalar] for Option<T>;
+    [A: Scalar, B: Scalar] for (A, B);
 }
 
 macro_rules! leaves {

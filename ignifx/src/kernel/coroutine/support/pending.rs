@@ -69,6 +69,7 @@ impl<W: Suspended, C: Capturability<W>> Waits for Pending<W, C> {
         all.push(Facts {
             type_name: type_name::<W>(),
             is_captured: C::IS_CAPTURED,
+            is_spare: false,
             is_kept: true,
             needs_restore: W::needs_restore(),
             reader: C::reader(),

@@ -1,6 +1,6 @@
 //! The checks that `#[saved]` adds.
 
-use super::classes::{Borrowed, Copied, Droppable};
+use super::classes::{Borrowed, Copied, Droppable, Spare};
 use super::held::{Captured, Held, Refused};
 use super::pending::Pending;
 
@@ -23,7 +23,7 @@ macro_rules! never_held {
         impl<T> SavedLocal<T> for (Refused, $drop_kind) {}
     )*};
 }
-never_held!(Copied Droppable Borrowed);
+never_held!(Spare Copied Droppable Borrowed);
 
 /// For a local that is used after a yield.
 pub fn saved_local<T, C, K>(_: &Held<T, C, K>)

@@ -116,7 +116,7 @@ impl<W: Waits, L: Slots> State<W, L> {
     fn remaking_arm(&self, description: &Description, counter: u32) -> Option<u32> {
         let (stop, slots) = (&description.stops[counter as usize], slots(&self.locals));
         stop.in_scope().find_map(|local| match description.locals[local].remake {
-            Remake::Arm(arm) if stop.uses(local) && slots[local].is_empty() => Some(arm),
+            Remake::Arm(arm, _) if stop.uses(local) && slots[local].is_empty() => Some(arm),
             _ => None,
         })
     }
@@ -138,6 +138,11 @@ impl<W: Waits, L: Slots> State<W, L> {
         entry: Entry,
     ) -> Cursor {
         if let Some(arm) = self.remaking_arm(description, counter) {
+            return Cursor::new(arm, Stage::Poll);
+        }
+        if let (Entry::Begin, None, Remake::Arm(arm, _)) =
+            (entry, &self.wait, description.stops[counter as usize].wait)
+        {
             return Cursor::new(arm, Stage::Poll);
         }
         self.extra().entering = None;

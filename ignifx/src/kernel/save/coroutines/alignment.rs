@@ -86,13 +86,22 @@ impl Alignment {
         self.old_classes[old].is_some() && self.old_classes[old] == self.new_classes[new]
     }
 
+    /// Whether the other body has as many nodes of either one's class as its own has.
+    fn has_other_partner(&self, old: usize, new: usize) -> bool {
+        let counts = |class: Class| {
+            self.sides().map(|(_, all)| all.iter().filter(|&&it| it == Some(class)).count())
+        };
+        self.old_classes[old].map(counts).is_some_and(|[own, other]| own <= other)
+            || self.new_classes[new].map(counts).is_some_and(|[other, own]| own <= other)
+    }
+
     /// What pairing two nodes is worth. Likeness only breaks ties.
     fn weight(&self, old: usize, new: usize) -> Option<u32> {
         let (a, b) = (&self.old.nodes[old], &self.new.nodes[new]);
         let effect = u32::from(a.kind.is_effect());
         let points = if self.is_same(old, new) {
             4 + 4 * effect
-        } else if a.kind == Kind::For && self.old_classes[old].or(self.new_classes[new]).is_some() {
+        } else if a.kind == Kind::For && self.has_other_partner(old, new) {
             // It is another loop, whose iterator would be taken for this one's.
             return None;
         } else if a.kind == b.kind && a.shape == b.shape {

@@ -190,6 +190,7 @@ struct DrySlot<'a> {
     values: Values<'a>,
     /// No loop is ever at the far end of its type's range.
     is_loop: bool,
+    is_filled: bool,
 }
 
 impl AnySlot for DrySlot<'_> {
@@ -200,11 +201,13 @@ impl AnySlot for DrySlot<'_> {
     fn load(&mut self, data: &Data, loader: &mut Loader) -> Result {
         let shape = if let Data::Int(at) = *data { self.values.all.get(at as usize) } else { None };
         let shape = shape.ok_or_else(|| Error::new(Code::SAVE_MISMATCH, "it has no shape"))?;
-        self.values.shapes.check(shape, self.facts.reader, self.is_loop, loader)
+        self.values.shapes.check(shape, self.facts.reader, self.is_loop, loader)?;
+        self.is_filled = true;
+        Ok(())
     }
 
     fn is_empty(&self) -> bool {
-        true
+        !self.is_filled
     }
 
     fn save(&self, _: &mut Saver) -> Option<Result<Data>> {
@@ -213,7 +216,10 @@ impl AnySlot for DrySlot<'_> {
 
     fn find_signals(&self, _: &mut HeldSignals) {}
     fn load_first(&mut self, _: &Data, _: &mut Loader) {}
-    fn clear(&mut self) {}
+
+    fn clear(&mut self) {
+        self.is_filled = false;
+    }
 }
 
 struct DryFrame<'a> {
@@ -228,10 +234,14 @@ impl<'a> DryFrame<'a> {
         let (real, locals) = (known.frame(), known.description.locals);
         let slots = real.slots().into_iter().enumerate().map(|(at, slot)| {
             let is_loop = locals.get(at).is_some_and(|it| it.name == Local::LOOP);
-            DrySlot { facts: slot.facts(), values, is_loop }
+            DrySlot { facts: slot.facts(), values, is_loop, is_filled: false }
         });
-        let waits =
-            real.wait_facts().into_iter().map(|facts| DrySlot { facts, values, is_loop: false });
+        let waits = real.wait_facts().into_iter().map(|facts| DrySlot {
+            facts,
+            values,
+            is_loop: false,
+            is_filled: false,
+        });
         Self { real, slots: slots.collect(), waits: waits.collect(), counter: 0 }
     }
 }
@@ -287,5 +297,8 @@ impl Frame for DryFrame<'_> {
     }
 
     fn keep_as_checkpoint(&mut self, _: u32) {}
-    fn make_initial(&mut self, _: usize) {}
+
+    fn make_initial(&mut self, local: usize) {
+        self.slots[local].is_filled = true;
+    }
 }

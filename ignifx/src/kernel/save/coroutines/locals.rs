@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::resume::{Edit, Saved};
 use super::{loops, obstacles, sources};
-use crate::capture::{Data, Loader, Saver};
-use crate::coroutine::support::{AnySlot, Description, Facts, Frame, Local, Remake};
+use crate::capture::{Data, HeldSignals, Loader, Saver};
+use crate::coroutine::support::{AnySlot, Description, Facts, Frame, Local, Remake, Stop};
 use crate::{Code, Error, Result};
 
 pub(super) type Fields = Vec<(Cow<'static, str>, Data)>;
@@ -22,7 +22,8 @@ pub(super) fn is_sure_to_be_saved(
     local: usize,
     facts: Facts,
 ) -> bool {
-    let is_spare = description.locals[local].is_spare;
+    let Local { is_spare, is_mutable, .. } = description.locals[local];
+    let is_spare = is_spare && !is_mutable && facts.is_spare;
     (description.stops[counter as usize].uses(local) || facts.is_kept || is_spare)
         && !is_original(description, counter, local)
 }
@@ -44,7 +45,7 @@ pub(super) fn save(
                 true => obstacles::within_local(description, counter, local, error),
                 false => obstacles::local(description, counter, local, facts.type_name),
             })?
-        } else if description.locals[local].is_mutable || saver.is_for_hashing() {
+        } else if saver.is_for_hashing() {
             None
         } else {
             // A later build may have a use for it.
@@ -115,8 +116,11 @@ impl Saved<'_> {
             match (outcome, remake) {
                 (Ok(()), _) => {}
                 (Err(_), _) if !is_lost => {}
-                (Err(_), Remake::Initial | Remake::Arm(_))
-                    if is_needed && name != Local::LOOP && self.may_remake(counter, &key) =>
+                (Err(_), Remake::Initial | Remake::Arm(..))
+                    if is_needed
+                        && name != Local::LOOP
+                        && self.may_remake(counter, &key)
+                        && self.has_inputs(frame, stop, remake) =>
                 {
                     frame.make_initial(local);
                     made_up.extend(matches!(self.edit, Edit::Aligned(_)).then_some(name));
@@ -129,6 +133,22 @@ impl Saved<'_> {
             }
         }
         Ok(made_up)
+    }
+
+    /// Whether the slots have all that a repeated `let` or wait reads. It makes the constants.
+    pub(super) fn has_inputs(&self, frame: &mut dyn Frame, stop: &Stop, remake: Remake) -> bool {
+        let Remake::Arm(_, inputs) = remake else { return true };
+        inputs.iter().map(|&input| usize::from(input)).all(|input| {
+            if self.description.locals[input].remake == Remake::Constant {
+                frame.make_initial(input);
+            }
+            let (slot, mut found) = (frame.slots()[input], HeldSignals::default());
+            slot.find_signals(&mut found);
+            // One that is needed and missing is made first.
+            (!slot.is_empty() || stop.uses(input))
+                && slot.facts().is_captured
+                && !found.has_destructor
+        })
     }
 
     /// The iterator of a loop over constants, if those have changed.

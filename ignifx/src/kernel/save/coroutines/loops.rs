@@ -26,7 +26,7 @@ fn merge_in(saved: &Data, old: &Data, new: &Data, is_reversed: bool) -> Data {
             let merged = fields.iter().map(|(key, saved)| {
                 let value = match (&**key, saved, old.get(key).zip(new.get(key))) {
                     ("rest", Data::List(rest), Some((Data::List(old), Data::List(new)))) => {
-                        Data::List(merge_rest(rest.len(), old, new, is_reversed))
+                        Data::List(merge_rest(rest, old, new, is_reversed))
                     }
                     ("skip", ..) | (.., None) => saved.clone(),
                     (key, _, Some((old, new))) => {
@@ -44,7 +44,9 @@ fn merge_in(saved: &Data, old: &Data, new: &Data, is_reversed: bool) -> Data {
             Data::List(parts.map(|((it, old), new)| merge_in(it, old, new, is_reversed)).collect())
         }
         // What is left of a count, as of `take`.
-        (Data::Int(saved), Data::Int(old), Data::Int(new)) => Data::Int((saved + new - old).max(0)),
+        (Data::Int(saved), Data::Int(old), Data::Int(new)) => {
+            Data::Int(saved.saturating_add(*new).saturating_sub(*old).max(0))
+        }
         _ => saved.clone(),
     }
 }
@@ -59,7 +61,7 @@ fn merge_enumerated(saved: &Data, old: &Data, new: &Data) -> Option<Data> {
         Some((items.untag("rest")?.items().ok()?, index))
     }
     let ((rest, _), (old, first), (new, _)) = (parts(saved)?, parts(old)?, parts(new)?);
-    let rest = (*first == Data::Int(0)).then(|| merge_rest(rest.len(), old, new, false))?;
+    let rest = (*first == Data::Int(0)).then(|| merge_rest(rest, old, new, false))?;
     let index = Data::Int((new.len() - rest.len()) as i128);
     let items = Data::tagged("rest", Data::List(rest));
     Some(match saved {
@@ -82,15 +84,20 @@ impl Range {
     fn read(data: &Data) -> Option<Self> {
         let [Data::Int(start), Data::Int(end), flag @ ..] = data.items().ok()? else { return None };
         let (is_inclusive, is_used_up) = (!flag.is_empty(), flag == [Data::Bool(true)]);
-        Some(Self { start: *start, end: end + i128::from(is_inclusive), is_inclusive, is_used_up })
+        Some(Self {
+            start: *start,
+            end: end.checked_add(is_inclusive.into())?,
+            is_inclusive,
+            is_used_up,
+        })
     }
 
     /// What is left of `new`. It goes by the numbers, so that none comes twice.
     fn within(self, new: Self, is_reversed: bool) -> Data {
         let last = i128::from(self.is_used_up);
         let (start, end) = match is_reversed {
-            false => ((self.start + last).max(new.start), new.end),
-            true => (new.start, (self.end - last).min(new.end)),
+            false => (self.start.saturating_add(last).max(new.start), new.end),
+            true => (new.start, self.end.saturating_sub(last).min(new.end)),
         };
         let parts = match (new.is_inclusive, start < end) {
             (false, _) => vec![Data::Int(start), Data::Int(end)],
@@ -104,18 +111,41 @@ impl Range {
     }
 }
 
-/// The items of `new` that are still to come, if `left` of `old` were.
-fn merge_rest(left: usize, old: &[Data], new: &[Data], is_reversed: bool) -> Vec<Data> {
-    let in_order = |items| {
-        let mut items = without_indices(items);
-        if is_reversed {
-            items.reverse();
-        }
-        items
+/// The items of `new` that are still to come, if `rest` of `old` were. One that both tables have
+/// keeps its fate wherever it has moved, so that it comes exactly once.
+fn merge_rest(rest: &[Data], old: &[Data], new: &[Data], is_reversed: bool) -> Vec<Data> {
+    let in_order = |table: &[Data], at| if is_reversed { table.len() - 1 - at } else { at };
+    let (old_items, new_items) = (without_indices(old), without_indices(new));
+    let moves =
+        Vec::from_iter((0..old.len()).map(|at| {
+            moved_to(in_order(old, at), &old_items, &new_items).map(|to| in_order(new, to))
+        }));
+    let done = position(old.len().saturating_sub(rest.len()), &moves);
+    let is_ahead = |at: usize| match moves.iter().position(|&to| to == Some(at)) {
+        Some(from) => rest.contains(&old[in_order(old, from)]),
+        None => at >= done,
     };
-    let done = position(old.len().saturating_sub(left), &in_order(old), &in_order(new));
-    let done = done.min(new.len());
-    if is_reversed { new[..new.len() - done].to_vec() } else { new[done..].to_vec() }
+    (0..new.len()).filter(|&at| is_ahead(in_order(new, at))).map(|at| new[at].clone()).collect()
+}
+
+/// Where an old item is in the new table, if each has it once. A row whose numbers have been tuned
+/// is known by its first text.
+fn moved_to(at: usize, old: &[&Data], new: &[&Data]) -> Option<usize> {
+    let by = |key: fn(&Data) -> Option<&Data>| {
+        let wanted = Some(key(old[at])?);
+        only(old.iter().filter(|it| key(it) == wanted))?;
+        only((0..new.len()).filter(|&it| key(new[it]) == wanted))
+    };
+    by(|item| Some(item)).or_else(|| by(first_text))
+}
+
+fn first_text(item: &Data) -> Option<&Data> {
+    match item {
+        Data::Text(_) => Some(item),
+        Data::List(parts) => parts.iter().find_map(first_text),
+        Data::Record(fields) => fields.iter().find_map(|(_, it)| first_text(it)),
+        _ => None,
+    }
 }
 
 /// The items as they were before an `enumerate`, whose numbers shift when one is inserted.
@@ -127,15 +157,11 @@ fn without_indices(items: &[Data]) -> Vec<&Data> {
     inner.collect::<Option<_>>().unwrap_or_else(|| items.iter().collect())
 }
 
-/// How many items of `new` are behind a loop that has had `done` of `old`. It goes by the nearest
-/// item that each table has once, and otherwise by the count.
-fn position(done: usize, old: &[&Data], new: &[&Data]) -> usize {
-    let moved_to = |at: usize| {
-        only(old.iter().filter(|&it| *it == old[at]))?;
-        only((0..new.len()).filter(|&it| new[it] == old[at]))
-    };
-    let behind = (0..done).rev().find_map(|at| Some((at, moved_to(at)?)));
-    let ahead = (done..old.len()).find_map(|at| Some((at, moved_to(at)?)));
+/// How many items of the new table are behind a loop that has had `done` of the old. It goes by the
+/// nearest item that has been found in the new one, and otherwise by the count.
+fn position(done: usize, moves: &[Option<usize>]) -> usize {
+    let behind = (0..done).rev().find_map(|at| Some((at, moves[at]?)));
+    let ahead = (done..moves.len()).find_map(|at| Some((at, moves[at]?)));
     match (behind, ahead) {
         (Some((at, to)), _) if at + 1 == done => to + 1,
         (behind, Some((at, to))) => {

@@ -101,6 +101,9 @@ impl Outline {
             nodes.push(Node { parent: open.last().copied(), ..node });
             open.push(index);
         }
+        if nodes.is_empty() {
+            return Err(impossible("an empty outline"));
+        }
         let yields = (0..nodes.len()).filter(|&index| nodes[index].kind.is_yield()).collect();
         Ok(Self { nodes, yields })
     }

@@ -3,13 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::alignment::{Alignment, Class};
-use super::outline::{Kind, Side};
+use super::outline::{Kind, Outline, Side};
 use crate::coroutine::support::Entry;
 
 /// Why a place is not known to be right.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::kernel) enum Doubt {
     Repeats,
+    MayRepeat,
     Avoids,
     Skips,
     Elsewhere,
@@ -23,6 +24,9 @@ impl Doubt {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Repeats => "a statement that it had run is now ahead of it, and will run again",
+            Self::MayRepeat => {
+                "a statement that it had run is gone, and new code ahead of it may do the same"
+            }
             Self::Avoids => {
                 "a statement that it had run is now ahead of its yield, so it goes on beyond that"
             }
@@ -68,6 +72,25 @@ impl std::ops::Index<Side> for Tally {
 /// The old and the new tally of each key.
 type Tallies<K> = FxHashMap<K, [Tally; 2]>;
 
+fn is_statement(kind: Kind) -> bool {
+    kind == Kind::Effect
+}
+
+/// Whether the nodes just before `at` that the other body lacks have a `wanted` one, and those just after.
+fn unknown_beside(
+    outline: &Outline,
+    classes: &[Option<Class>],
+    at: usize,
+    wanted: fn(Kind) -> bool,
+) -> [bool; 2] {
+    let sides = outline.sides(at);
+    let has = |nodes: &mut dyn Iterator<Item = usize>| {
+        let on_path = nodes.filter(|&it| sides[it] != Side::Apart);
+        on_path.take_while(|&it| classes[it].is_none()).any(|it| wanted(outline.nodes[it].kind))
+    };
+    [has(&mut (0..at).rev()), has(&mut (at + 1..classes.len()))]
+}
+
 impl Alignment {
     /// The places for a coroutine that waited at this old yield, best first.
     pub fn places(&self, number: u32) -> Vec<Place> {
@@ -78,11 +101,21 @@ impl Alignment {
         let nodes = self.old.nodes.iter().zip(&old_sides);
         let done =
             nodes.filter(|&(node, &side)| node.kind.is_effect() && side == Side::Before).count();
+        let [lost_before, lost_after] =
+            unknown_beside(&self.old, &self.old_classes, old, Kind::is_effect);
+        let lost_statement = unknown_beside(&self.old, &self.old_classes, old, is_statement)[0];
         let mut found = Vec::new();
         for (&new, number) in self.new.yields.iter().zip(1..) {
             let is_counterpart = Some(new) == counterpart;
             let is_alike = self.new.nodes[new].shape == waited.shape;
             let exits = self.exits(old, new);
+            // What it had run may have moved into a new sub-coroutine, or past the yield into a function.
+            let is_extracted = is_counterpart
+                && lost_before
+                && !is_alike
+                && self.new.nodes[new].kind == Kind::Action;
+            let may_repeat = lost_statement
+                && unknown_beside(&self.new, &self.new_classes, new, is_statement)[1];
             for entry in [Entry::Continue, Entry::Begin, Entry::Pass] {
                 // An action that begins again is reported as that, and not as a repeat.
                 let is_ahead = entry == Entry::Begin && !(is_counterpart && is_action);
@@ -109,14 +142,18 @@ impl Alignment {
                     _ if keeps_wait && (is_counterpart || exits == Some(0)) => None,
                     _ if !is_counterpart => Some(Doubt::Elsewhere),
                     Entry::Continue => Some(Doubt::Unchanged),
+                    Entry::Begin if is_extracted => Some(Doubt::MayRepeat),
                     Entry::Begin => is_action.then_some(Doubt::Restarts),
                     Entry::Pass => Some(Doubt::CutShort),
                 };
-                let doubt = doubt.or(is_rewritten.then_some(Doubt::Rewritten));
+                let doubt = doubt
+                    .or(is_rewritten.then_some(Doubt::Rewritten))
+                    .or(may_repeat.then_some(Doubt::MayRepeat));
                 // A wait that is behind is passed, and one that is ahead is begun.
                 let preference = match entry {
                     _ if keeps_wait => 0,
                     Entry::Pass if !is_counterpart && new < self.expected(old) => 1,
+                    Entry::Pass if is_extracted && !lost_after => 1,
                     Entry::Begin => 2,
                     Entry::Continue => 3,
                     Entry::Pass => 4,

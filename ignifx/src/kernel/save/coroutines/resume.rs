@@ -202,6 +202,10 @@ impl<'a> Saved<'a> {
         loader: &mut Loader,
     ) -> Result<Vec<&'static str>> {
         let made_up = self.fill(frame, counter, loader)?;
+        let stop = &self.description.stops[counter as usize];
+        if entry == Entry::Begin && !self.has_inputs(frame, stop, stop.wait) {
+            return Err(changed("its new wait needs a variable that the save does not have"));
+        }
         if entry == Entry::Continue {
             let wait =
                 self.record.get("wait").ok_or_else(|| changed("the save has no wait for it"))?;

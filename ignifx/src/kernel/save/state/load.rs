@@ -2,7 +2,7 @@
 //!
 //! The tables are built by the operations that keep them sound, so no file can make a broken one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -18,6 +18,7 @@ use crate::capture::{Capture, ChangeKind, Data, Loader, impossible, is_built_in}
 use crate::kernel::handle::{ComponentId, Handle};
 use crate::kernel::save::coroutines::sources;
 use crate::kernel::save::state::sections::Sections;
+use crate::kernel::scene::is_deleted_type;
 use crate::kernel::world::deferred::SavedDeferred;
 use crate::kernel::world::entity::{Flags, SceneNode, Tags, Tree, Uids};
 use crate::kernel::world::lifecycle::StackStatus;
@@ -87,6 +88,7 @@ impl Loaded {
 
     fn read(data: &Data, loader: &mut Loader) -> Result<Self> {
         let saved: SavedWorld = read(data, "world", loader)?;
+        find_deleted_types(&saved, section(data, "parts")?, loader);
         let mut reader = Reader::new(&saved, read(data, "standing", loader)?, loader)?;
         saved.scenes.iter().try_for_each(|scene| reader.scene(scene, loader))?;
         reader.check(&saved)?;
@@ -156,17 +158,34 @@ impl Loaded {
     }
 }
 
+/// The component types that a patch has deleted along with their entries in levels and prefabs.
+#[derive(Default)]
+pub(super) struct DeletedTypes(pub BTreeSet<String>);
+
+fn find_deleted_types(saved: &SavedWorld, parts: &Data, loader: &mut Loader) {
+    let entities = saved.scenes.iter().flat_map(|scene| &scene.entities);
+    let components = entities.flat_map(|entity| &entity.components);
+    for name in saved.types.keys() {
+        let own = components.clone().filter(|it| it.type_name == *name).map(|it| it.id);
+        if loader.kind_named(name).is_none() && is_deleted_type(name, own.collect(), parts, loader)
+        {
+            loader.shared::<DeletedTypes>().0.insert(name.to_string());
+        }
+    }
+}
+
 pub(in crate::kernel) fn drop_unknown(name: &str, loader: &mut Loader) -> Result {
-    let refusal = loader.unknown_type(name);
-    if !loader.tolerance.drops_unknown {
+    let (refusal, is_deleted) =
+        (loader.unknown_type(name), loader.shared::<DeletedTypes>().0.contains(name));
+    if !loader.tolerance.drops_unknown && !is_deleted {
         return Err(refusal);
     }
     loader.owner = Some(name.to_owned());
-    loader.waive(
-        &refusal,
-        ChangeKind::TypeDropped,
-        format!("the type `{name}` is gone, so it is dropped"),
-    );
+    let message = format!("the type `{name}` is gone, so it is dropped");
+    match is_deleted {
+        true => loader.note(ChangeKind::TypeDropped, message),
+        false => loader.waive(&refusal, ChangeKind::TypeDropped, message),
+    }
     loader.owner = None;
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! What a world remembers of its scene files, in snapshots and save games.
 
+mod deleted_types;
 mod levels;
 mod library;
 
@@ -10,6 +11,7 @@ use ignifx_format::scene::Bundle;
 use ignifx_format::{Json, Source};
 use rustc_hash::FxHashMap;
 
+pub(in crate::kernel) use self::deleted_types::is_deleted_type;
 use self::levels::SavedLevels;
 use self::library::{Library, LibraryBuilder};
 use super::merge::{Files, Level, UsedFiles, hash_of, not_merged};
@@ -103,6 +105,15 @@ record! {
     }
 }
 
+impl SavedFile {
+    fn record(&self) -> Result<SceneRecord> {
+        let source = Source::new("a saved scene", self.header.clone());
+        let (header, _) = with_problems(|problems| Json::parse(source, problems))?;
+        let (address, file) = (self.address.clone(), self.path.clone().map(Into::into));
+        Ok(SceneRecord { address, file, ..SceneRecord::of(header.root()) })
+    }
+}
+
 #[derive(Capture)]
 struct SavedLoad {
     scene: Scene,
@@ -178,15 +189,12 @@ impl Capture for Scenes {
             Result::<Rc<Plan>>::clone(plans.entry(document).or_insert_with(compile))
         };
         let mut scenes = Self::default();
-        for SavedFile { scene, address, path, header, taken_uids } in loaded {
+        for file in loaded {
+            scenes.files.insert(file.scene, Rc::new(file.record()?));
+            let SavedFile { scene, taken_uids, .. } = file;
             if !taken_uids.is_empty() {
                 scenes.taken_uids.insert(scene, Rc::new(TakenUids::new(taken_uids)));
             }
-            let source = Source::new("a saved scene", header);
-            let (header, _) = with_problems(|problems| Json::parse(source, problems))?;
-            let file = path.map(Into::into);
-            let record = SceneRecord { address, file, ..SceneRecord::of(header.root()) };
-            scenes.files.insert(scene, Rc::new(record));
         }
         loader.lent().inspect(|&files| scenes.files.clone_from(files));
         scenes.levels = levels.map(SavedLevels::into_levels).transpose()?.unwrap_or_default();

@@ -28,7 +28,7 @@ impl UsedFiles {
 }
 
 /// The address of the prefab, if the bundle is that of an instance which code has made.
-pub(super) fn instantiated(bundle: &Bundle) -> Option<&str> {
+pub(in crate::kernel::scene) fn instantiated(bundle: &Bundle) -> Option<&str> {
     let address = &bundle.root.instances.first()?.address;
     (bundle.root.json.source().name() == address).then_some(address)
 }
@@ -69,7 +69,11 @@ impl World {
         }
     }
 
-    pub(super) fn latest_instance(&self, address: &str, old: &Files) -> Result<Latest> {
+    pub(in crate::kernel::scene) fn latest_instance(
+        &self,
+        address: &str,
+        old: &Files,
+    ) -> Result<Latest> {
         match old.prefabs.get(address) {
             Some(text) if self.is_made(address, text) => Ok(self
                 .latest_made(address, text)

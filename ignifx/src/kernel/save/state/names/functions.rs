@@ -3,6 +3,7 @@
 use super::{Fate, FunctionName, advice};
 use crate::capture::{Capture, ChangeKind, Data, Loader, SavedFn, find_by_alias, find_by_path};
 use crate::kernel::save::state::ClosureName;
+use crate::kernel::save::state::load::DeletedTypes;
 use crate::{Code, Error, Result};
 
 impl SavedFn {
@@ -13,15 +14,20 @@ impl SavedFn {
         fits: impl Fn(&Self) -> bool,
     ) -> Result<Option<Self>> {
         let saved = FunctionName::load(data, loader)?;
+        let is_deleted =
+            saved.0.as_ref().is_some_and(|it| loader.shared::<DeletedTypes>().0.contains(it));
         match Self::find(&saved, loader, &fits) {
-            Err(refusal) if loader.tolerance.drops_unknown => {
+            Err(refusal) if is_deleted || loader.tolerance.drops_unknown => {
                 let message = format!(
                     "`{}` is gone or has changed, so it is no longer called",
                     shown(&saved)
                 );
                 let outer = loader.owner.clone();
                 loader.owner = saved.0.or(outer.clone());
-                loader.waive(&refusal, ChangeKind::FunctionDropped, message);
+                match is_deleted {
+                    true => loader.note(ChangeKind::FunctionDropped, message),
+                    false => loader.waive(&refusal, ChangeKind::FunctionDropped, message),
+                }
                 loader.owner = outer;
                 Ok(None)
             }

@@ -83,7 +83,7 @@ impl Trap {
         self.start_coroutine(cx, Self::rattle());
     }
 
-    fn on_sprung(&mut self, cx: &mut Ctx, _: u32) {
+    fn on_sprung(&mut self, cx: &mut Ctx, _: &u32) {
         cx.destroy_entity();
     }
 

@@ -66,6 +66,14 @@ macro_rules! record {
                     $($($fresh: Default::default(),)*)?
                 })
             }
+
+            fn __shape(loader: &mut $crate::capture::Loader) -> $crate::capture::Shape {
+                use $crate::capture::Shape;
+                Shape::named::<Self>(loader, |loader| Shape::record(&[
+                    $(($key, Shape::of_field(|it: &Self| &it.$field, loader)),)*
+                    $(($optional_key, Shape::of_field(|it: &Self| &it.$optional, loader)),)?
+                ]))
+            }
         }
     )*};
 }

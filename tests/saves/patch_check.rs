@@ -141,8 +141,8 @@ fn assert_finds(report: &PatchReport, expected: &[(Verdict, &str)]) {
 #[test]
 fn the_same_build_has_the_same_manifest_and_nothing_to_report() {
     assert_eq!(both::<release::Hero>(), [PatchReport::default(), PatchReport::default()]);
-    let one = App::builder().register::<release::Hero>().register::<Shop>().build();
-    let other = App::builder().register::<Shop>().register::<release::Hero>().build();
+    let one = App::builder().register::<release::Hero>().register::<Stall>().build();
+    let other = App::builder().register::<Stall>().register::<release::Hero>().build();
     let text = one.unwrap().save_manifest().unwrap();
     assert_eq!(text, other.unwrap().save_manifest().unwrap());
     assert!(!text.contains(".rs"), "{text}");
@@ -154,13 +154,13 @@ fn the_same_build_has_the_same_manifest_and_nothing_to_report() {
     assert!(text.contains("\n  variant potion { doses u32 owner Entity }\n"), "{text}");
 }
 
-#[script(register = false, type_id = "test/Shop")]
-struct Shop {
+#[script(register = false, type_id = "test/Stall")]
+struct Stall {
     stock: BTreeMap<String, release::Item>,
 }
 
 #[script]
-impl Shop {}
+impl Stall {}
 
 #[test]
 fn wider_types_new_fields_and_a_matched_rename_pass() {
@@ -206,7 +206,7 @@ fn a_migration_is_run() {
 
 #[test]
 fn a_type_that_is_gone_is_one_finding() {
-    for report in both::<Shop>().map(|it| it.to_string()) {
+    for report in both::<Stall>().map(|it| it.to_string()) {
         assert!(
             report.starts_with("refuses the load: the save has the type `test/Hero`"),
             "{report}"
@@ -220,7 +220,7 @@ fn maps_serde_fields_and_tweened_fields_are_checked() {
     let old = manifest::<settings::Hero>();
     assert!(old.contains("\n  names test/Hero .glow f32\n"), "{old}");
     // Every build of this file is linked, with its tweens.
-    let old = old.replace(".glow", ".shine");
+    let old = old.replace("test/Hero .glow", "test/Hero .shine");
     assert_finds(
         &check(game::<other_settings::Hero>(), old).unwrap(),
         &[

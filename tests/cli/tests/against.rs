@@ -21,7 +21,9 @@ fn a_build_passes_against_its_own_manifest_and_saves() {
 #[test]
 fn what_would_not_carry_over_from_a_version_1_manifest_is_named_with_its_fix() {
     let shell = Shell::new();
-    shell.write("1.0.manifest", include_str!("older-build.manifest"));
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/older-build.manifest");
+    let manifest = std::fs::read_to_string(path).unwrap();
+    shell.write("1.0.manifest", &manifest);
     let ran = shell.expect(1, "check --against 1.0.manifest --write-manifest 1.0.manifest");
     assert_eq!(ran.stdout, "1.0.manifest: would be refused: 5 errors, 0 warnings, 0 notes\n");
     ran.says("error[IGX-2839]: refuses the load: Mover: gait: expected a variant of `Gait`");
@@ -29,7 +31,7 @@ fn what_would_not_carry_over_from_a_version_1_manifest_is_named_with_its_fix() {
     ran.says("`game/Ghost`").says("`old_ids`").says("#[saved(alias = \"on_bump\")]");
     ran.says("does not carry over: `Mover` no longer has `stamina`");
     ran.says("`patrol` of game/Mover has ended").says("#[saved(alias = \"patrol\")]");
-    assert_eq!(shell.read("1.0.manifest"), include_str!("older-build.manifest"));
+    assert_eq!(shell.read("1.0.manifest"), manifest);
 }
 
 #[test]

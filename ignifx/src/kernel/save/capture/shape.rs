@@ -96,6 +96,10 @@ impl Shape {
         Self::Record(fields.iter().map(|(key, it)| ((*key).to_owned(), it.clone())).collect())
     }
 
+    pub fn of_field<S, T: Capture>(_: fn(&S) -> &T, loader: &mut Loader) -> Self {
+        T::__shape(loader)
+    }
+
     pub fn variants(variants: &[(&str, Option<Self>)]) -> Self {
         Self::Enum(variants.iter().map(|(key, it)| ((*key).to_owned(), it.clone())).collect())
     }

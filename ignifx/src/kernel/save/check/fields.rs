@@ -103,7 +103,10 @@ impl Pair<'_> {
         let is_new = |error: &&Error| {
             let message = error.message();
             let place = message.split(", but the save has").next().unwrap_or(message);
-            seen.insert(if place.contains("a variant of") { message } else { place }.to_owned())
+            let place = if place.contains("a variant of") { message } else { place };
+            // The keys of a map are made up.
+            let steps = place.split(": ").filter(|step| step.parse::<i128>().is_err());
+            seen.insert(String::from_iter(steps))
         };
         errors.iter().filter(is_new).map(|it| Finding::misfit(Some(self.name), it)).collect()
     }

@@ -123,11 +123,10 @@ impl Parser<'_> {
 
     fn coroutine(&mut self) -> Result<Coroutine> {
         let (line, function, run, sum) = (self.number, self.word()?, self.word()?, self.word()?);
-        let (arguments, mut outline) = (self.fields("argument")?, Vec::new());
+        let (arguments, mut outline) = (self.fields("argument")?, String::new());
         while self.next_is("outline")? {
-            outline.push(self.words()?.join(" "));
+            outline += &(self.words()?.join(" ") + "\n");
         }
-        let outline = outline.join("\n");
         let count = dry_run::count_yields(&outline).filter(|_| checksum(&outline) == sum);
         let Some(count) = count.filter(|_| ["started", "yielded"].contains(&&*run)) else {
             let edited = || damaged(line, "this coroutine's outline has been edited");

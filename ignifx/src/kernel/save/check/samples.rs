@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 100;
 pub(in crate::kernel) struct OldShapes<'a>(pub &'a Definitions);
 
 /// Values that have between them each variant, and the extremes of each number.
-pub(super) struct Samples {
+pub(in crate::kernel) struct Samples {
     /// The first is the plainest.
     pub values: Vec<Data>,
     /// Otherwise some part has no example.
@@ -25,7 +25,7 @@ pub(super) struct Samples {
 
 impl<'a> OldShapes<'a> {
     /// With `is_typical`, numbers are small.
-    pub(super) fn samples(self, shape: &'a Shape, is_typical: bool) -> Samples {
+    pub fn samples(self, shape: &'a Shape, is_typical: bool) -> Samples {
         let mut maker = Maker {
             shapes: self.0,
             is_typical,

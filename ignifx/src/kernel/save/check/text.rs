@@ -20,7 +20,7 @@ pub(super) const ROLES: [(Role, &str); 3] = [
 
 /// It tells an outline that has lost or gained a line, which would still parse.
 pub(super) fn checksum(outline: &str) -> String {
-    format!("{:08x}", xxh3_64(outline.trim_end().as_bytes()) as u32)
+    format!("{:08x}", xxh3_64(outline.as_bytes()) as u32)
 }
 
 /// The text as it is, or as a JSON string if it would not read back as one word.

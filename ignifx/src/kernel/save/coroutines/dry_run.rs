@@ -1,22 +1,20 @@
-//! The coroutines of a save manifest. One is checked by having [`resume::load`] fill a frame that
-//! takes the shapes of values in place of the values.
+//! The coroutines of a save manifest. One is checked by having [`resume::load`] fill a [`DryFrame`].
 
-use std::any::TypeId;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use super::catalog::{self, CoroutineType};
+use super::dry_frame::{CONSTANT, DryFrame, Values};
 use super::frames::Name;
 use super::outline::{Outline, Side};
 use super::{locals, resume, sources};
-use crate::capture::{ChangeKind, Data, HeldSignals, Loader, Saver, Shape, last_segment};
+use crate::capture::{ChangeKind, Data, Loader, Shape, last_segment};
 use crate::coroutine::Fallback;
-use crate::coroutine::support::{AnySlot, AnyWait, Entry, Facts, Frame, Local};
+use crate::coroutine::support::{Frame, Local, Remake};
 use crate::kernel::save::check::Finding;
 use crate::kernel::save::check::manifest::{Coroutine, Fields, Yield};
 use crate::kernel::save::check::samples::OldShapes;
 use crate::kernel::save::state::{ClosureName, FunctionName};
-use crate::{Code, Error, Result};
+use crate::Result;
 
 /// Those of this build that a save can hold.
 pub(in crate::kernel) fn list(loader: &mut Loader) -> BTreeMap<FunctionName, Coroutine> {
@@ -32,9 +30,12 @@ fn describe(known: &CoroutineType, loader: &mut Loader) -> Coroutine {
     let shapes = |number: u32, is_saved: &dyn Fn(usize) -> bool, loader: &mut Loader| -> Fields {
         let keys = description.keys(&description.stops[number as usize]);
         let saved = keys.filter(|&(local, _)| slots[local].facts().is_captured && is_saved(local));
-        saved
-            .map(|(local, key)| (key.into(), (slots[local].facts().reader.shape)(loader)))
-            .collect()
+        let shape = |local: usize, loader: &mut Loader| {
+            let (shape, of) = ((slots[local].facts().reader.shape)(loader), &description.locals[local]);
+            let is_constant = of.name == Local::LOOP && of.remake == Remake::Initial;
+            if is_constant { Shape::record(&[(CONSTANT, shape)]) } else { shape }
+        };
+        saved.map(|(local, key)| (key.into(), shape(local, loader))).collect()
     };
     for ((number, stop), wait) in (1..).zip(&description.stops[1..]).zip(known.frame().wait_facts())
     {
@@ -141,7 +142,7 @@ pub(in crate::kernel) fn check<'a>(
         }
         let counterpart =
             sources::align(&name, description, loader)?.and_then(|it| it.new_number(number));
-        let line = description.stops.get(counterpart.unwrap_or(frame.counter) as usize);
+        let line = description.stops.get(counterpart.unwrap_or(frame.counter()) as usize);
         let location = line.map(|stop| (description.file, stop.line));
         findings.extend(changes.into_iter().map(|mut change| {
             if change.kind != ChangeKind::Renamed {
@@ -176,116 +177,4 @@ fn stand_ins<'a>(old: &'a Coroutine, number: u32, values: &mut Vec<&'a Shape>) -
 fn stand_in<'a>(shape: &'a Shape, values: &mut Vec<&'a Shape>) -> Data {
     values.push(shape);
     Data::Int(values.len() as i128 - 1)
-}
-
-#[derive(Clone, Copy)]
-struct Values<'a> {
-    shapes: OldShapes<'a>,
-    all: &'a [&'a Shape],
-}
-
-/// Takes a value if the real slot, or the real wait, would take all of its shape.
-struct DrySlot<'a> {
-    facts: Facts,
-    values: Values<'a>,
-    /// No loop is ever at the far end of its type's range.
-    is_loop: bool,
-}
-
-impl AnySlot for DrySlot<'_> {
-    fn facts(&self) -> Facts {
-        self.facts
-    }
-
-    fn load(&mut self, data: &Data, loader: &mut Loader) -> Result {
-        let shape = if let Data::Int(at) = *data { self.values.all.get(at as usize) } else { None };
-        let shape = shape.ok_or_else(|| Error::new(Code::SAVE_MISMATCH, "it has no shape"))?;
-        self.values.shapes.check(shape, self.facts.reader, self.is_loop, loader)
-    }
-
-    fn is_empty(&self) -> bool {
-        true
-    }
-
-    fn save(&self, _: &mut Saver) -> Option<Result<Data>> {
-        None
-    }
-
-    fn find_signals(&self, _: &mut HeldSignals) {}
-    fn load_first(&mut self, _: &Data, _: &mut Loader) {}
-    fn clear(&mut self) {}
-}
-
-struct DryFrame<'a> {
-    real: &'a dyn Frame,
-    slots: Vec<DrySlot<'a>>,
-    waits: Vec<DrySlot<'a>>,
-    counter: u32,
-}
-
-impl<'a> DryFrame<'a> {
-    fn new(known: &'a CoroutineType, values: Values<'a>) -> Self {
-        let (real, locals) = (known.frame(), known.description.locals);
-        let slots = real.slots().into_iter().enumerate().map(|(at, slot)| {
-            let is_loop = locals.get(at).is_some_and(|it| it.name == Local::LOOP);
-            DrySlot { facts: slot.facts(), values, is_loop }
-        });
-        let waits =
-            real.wait_facts().into_iter().map(|facts| DrySlot { facts, values, is_loop: false });
-        Self { real, slots: slots.collect(), waits: waits.collect(), counter: 0 }
-    }
-}
-
-impl Frame for DryFrame<'_> {
-    fn identity(&self) -> (TypeId, &'static str) {
-        self.real.identity()
-    }
-
-    fn counter(&self) -> u32 {
-        self.counter
-    }
-
-    fn slots(&self) -> Vec<&dyn AnySlot> {
-        self.slots.iter().map(|it| it as _).collect()
-    }
-
-    fn slots_mut(&mut self) -> Vec<&mut dyn AnySlot> {
-        self.slots.iter_mut().map(|it| it as _).collect()
-    }
-
-    fn captures(&self) -> Range<usize> {
-        self.real.captures()
-    }
-
-    fn wait(&self) -> Option<&dyn AnyWait> {
-        None
-    }
-
-    fn wait_facts(&self) -> Vec<Facts> {
-        self.real.wait_facts()
-    }
-
-    fn load_wait(&mut self, counter: u32, data: &Data, loader: &mut Loader) -> Result {
-        let wait = counter.checked_sub(1).and_then(|number| self.waits.get_mut(number as usize));
-        wait.map_or(Ok(()), |wait| wait.load(data, loader))
-    }
-
-    fn entry(&self) -> Entry {
-        Entry::Continue
-    }
-
-    fn enter(&mut self, counter: u32, _: Entry) {
-        self.counter = counter;
-    }
-
-    fn checkpoint(&self) -> Option<(u32, Vec<&dyn AnySlot>)> {
-        None
-    }
-
-    fn save_initial(&self, local: usize, saver: &mut Saver) -> Option<Data> {
-        self.real.save_initial(local, saver)
-    }
-
-    fn keep_as_checkpoint(&mut self, _: u32) {}
-    fn make_initial(&mut self, _: usize) {}
 }

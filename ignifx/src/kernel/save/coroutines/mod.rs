@@ -18,6 +18,7 @@
 
 mod alignment;
 pub(in crate::kernel) mod catalog;
+mod dry_frame;
 pub(in crate::kernel) mod dry_run;
 pub(in crate::kernel) mod frames;
 pub(in crate::kernel) mod instances;

@@ -32,8 +32,15 @@ impl<'a> DrySlot<'a> {
     /// Whether an old loop over constants loads, once it is merged with the new constants.
     fn takes_merged(&self, old: &'a Shape, loader: &mut Loader) -> bool {
         let Some((known, local)) = self.of_loop else { return false };
-        let new = sources::first_state(known.description, known.frame(), local, &mut loader.world.saver());
-        let (Some(new), samples) = (new, self.values.shapes.samples(old, true)) else { return false };
+        let new = sources::first_state(
+            known.description,
+            known.frame(),
+            local,
+            &mut loader.world.saver(),
+        );
+        let (Some(new), samples) = (new, self.values.shapes.samples(old, true)) else {
+            return false;
+        };
         let mut merged = samples.values.iter().map(|it| loops::merge(it, &blanked(it), &new));
         samples.is_complete && merged.all(|it| (self.facts.reader.load)(&it, loader).is_ok())
     }
@@ -43,7 +50,9 @@ impl<'a> DrySlot<'a> {
 fn blanked(data: &Data) -> Data {
     match data {
         Data::List(items) => Data::List(items.iter().map(blanked).collect()),
-        Data::Record(all) => Data::Record(all.iter().map(|it| (it.0.clone(), blanked(&it.1))).collect()),
+        Data::Record(all) => {
+            Data::Record(all.iter().map(|it| (it.0.clone(), blanked(&it.1))).collect())
+        }
         _ => Data::Null,
     }
 }
@@ -57,12 +66,20 @@ impl AnySlot for DrySlot<'_> {
         let shape = if let Data::Int(at) = *data { self.values.all.get(at as usize) } else { None };
         let shape = shape.ok_or_else(|| Error::new(Code::SAVE_MISMATCH, "it has no shape"))?;
         let (shape, is_constant) = match shape {
-            Shape::Record(fields) if let [(key, shape)] = &fields[..] && key == CONSTANT => (shape, true),
+            Shape::Record(fields)
+                if let [(key, shape)] = &fields[..]
+                    && key == CONSTANT =>
+            {
+                (shape, true)
+            }
             _ => (*shape, false),
         };
         // No loop is ever at the far end of its type's range.
-        let outcome = self.values.shapes.check(shape, self.facts.reader, self.of_loop.is_some(), loader);
-        outcome.or_else(|error| (is_constant && self.takes_merged(shape, loader)).then_some(()).ok_or(error))
+        let outcome =
+            self.values.shapes.check(shape, self.facts.reader, self.of_loop.is_some(), loader);
+        outcome.or_else(|error| {
+            (is_constant && self.takes_merged(shape, loader)).then_some(()).ok_or(error)
+        })
     }
 
     fn is_empty(&self) -> bool {

@@ -7,6 +7,7 @@ use super::dry_frame::{CONSTANT, DryFrame, Values};
 use super::frames::Name;
 use super::outline::{Outline, Side};
 use super::{locals, resume, sources};
+use crate::Result;
 use crate::capture::{ChangeKind, Data, Loader, Shape, last_segment};
 use crate::coroutine::Fallback;
 use crate::coroutine::support::{Frame, Local, Remake};
@@ -14,7 +15,6 @@ use crate::kernel::save::check::Finding;
 use crate::kernel::save::check::manifest::{Coroutine, Fields, Yield};
 use crate::kernel::save::check::samples::OldShapes;
 use crate::kernel::save::state::{ClosureName, FunctionName};
-use crate::Result;
 
 /// Those of this build that a save can hold.
 pub(in crate::kernel) fn list(loader: &mut Loader) -> BTreeMap<FunctionName, Coroutine> {
@@ -31,7 +31,8 @@ fn describe(known: &CoroutineType, loader: &mut Loader) -> Coroutine {
         let keys = description.keys(&description.stops[number as usize]);
         let saved = keys.filter(|&(local, _)| slots[local].facts().is_captured && is_saved(local));
         let shape = |local: usize, loader: &mut Loader| {
-            let (shape, of) = ((slots[local].facts().reader.shape)(loader), &description.locals[local]);
+            let (shape, of) =
+                ((slots[local].facts().reader.shape)(loader), &description.locals[local]);
             let is_constant = of.name == Local::LOOP && of.remake == Remake::Initial;
             if is_constant { Shape::record(&[(CONSTANT, shape)]) } else { shape }
         };

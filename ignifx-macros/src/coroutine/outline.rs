@@ -244,7 +244,12 @@ fn kind_of(expr: &Expr) -> Kind {
             self.0 |= match expr {
                 Expr::Call(call) => writes(syntax::callee(call)),
                 Expr::MethodCall(call) => writes(call.method.to_string()),
-                Expr::Macro(call) => writes(syntax::last_name(&call.mac.path)),
+                Expr::Macro(call) => {
+                    let arguments = &call.mac.tokens;
+                    let arguments = syn::parse2(quote!([#arguments])).ok();
+                    writes(syntax::last_name(&call.mac.path))
+                        || arguments.is_some_and(|it| matches!(kind_of(&it), Kind::Effect))
+                }
                 Expr::Binary(binary) => syntax::is_compound_assignment(&binary.op),
                 Expr::Closure(_) => return,
                 other => matches!(other, Expr::Assign(_)),

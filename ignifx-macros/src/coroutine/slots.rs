@@ -197,9 +197,11 @@ impl Filler<'_> {
     }
 
     /// Whether a local that is not used again is kept for a later build to use, if its type allows.
-    fn is_spare(&self, local: LocalId, arm: &Arm) -> bool {
-        let has_value =
-            !arm.has_in_scope(local) || self.facts.live[arm.entry].after.contains(local);
+    fn is_spare(&self, local: LocalId, edge: Edge) -> bool {
+        let arm = &self.lowering.arms[edge.arm];
+        let has_value = !arm.has_in_scope(local)
+            || self.facts.live[arm.entry].after.contains(local)
+            || !self.facts.maybe_empty[edge.from].after.contains(local);
         has_value && self.is_kept_as_spare(local)
     }
 
@@ -231,7 +233,7 @@ impl Filler<'_> {
                 code.extend(self.store(local, copy, join.at));
                 continue;
             }
-            if self.is_spare(local, arm) {
+            if self.is_spare(local, edge) {
                 code.extend(self.store_spare(local));
             }
             if !self.facts.maybe_empty[edge.from].after.contains(local) {

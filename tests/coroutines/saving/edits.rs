@@ -129,8 +129,8 @@ edits! { self cx n
         { let mut k = n; k += 1; let room = vec![k]; note(cx, "pay"); yield; note(cx, room[0]); }
         "pay, pay, 2 | Restarted"
     local_added_that_reads_others 1
-        { for wave in 1..3 { note(cx, wave); yield; } } =>
-        { let base = 10; for wave in 1..3 { let bonus = wave * base + n; note(cx, wave); yield; note(cx, bonus); } }
+        { for wave in 1..3_u32 { note(cx, wave); yield; } } =>
+        { let base = 10; for wave in 1..3_u32 { let bonus = wave * base + n; note(cx, wave); yield; note(cx, bonus); } }
         "1, 2, 21 | Adjusted"
     index_used_after_the_yield 1
         { for (at, line) in ["a", "b", "c"].iter().enumerate() { note(cx, line); yield; } } =>
@@ -143,7 +143,7 @@ edits! { self cx n
     unused_counter_is_not_saved_with_an_old_value 1
         { let mut k = n + 1; note(cx, k); yield; k = 9; yield; } =>
         { let mut k = n + 1; note(cx, k); yield; k = 9; yield; note(cx, k); }
-        "2, 2 | Adjusted"
+        "2, 9"
 
     bound_raised 1
         { for i in 0..2 { note(cx, i); yield; } } => { for i in 0..4 { note(cx, i); yield; } }

@@ -22,8 +22,7 @@ pub(super) fn is_sure_to_be_saved(
     local: usize,
     facts: Facts,
 ) -> bool {
-    let Local { is_spare, is_mutable, .. } = description.locals[local];
-    let is_spare = is_spare && !is_mutable && facts.is_spare;
+    let is_spare = description.locals[local].is_spare && facts.is_spare;
     (description.stops[counter as usize].uses(local) || facts.is_kept || is_spare)
         && !is_original(description, counter, local)
 }

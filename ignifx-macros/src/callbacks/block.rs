@@ -6,9 +6,10 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Attribute, ImplItem, ItemImpl, Signature, Visibility};
+use syn::{Attribute, FnArg, ImplItem, ItemImpl, Pat, Signature, Visibility, parse_quote};
 
-use crate::coroutine::{self, Caller, Dropped, Function};
+use super::table::Callback;
+use crate::coroutine::{self, Caller, Dropped, Function, Lends};
 use crate::siblings::Sibling;
 use crate::syntax::{conditions, last_name, regroup};
 
@@ -31,6 +32,34 @@ pub(super) struct Method {
     pub(super) vis: Visibility,
     pub(super) sig: Signature,
     pub(super) body: Group,
+}
+
+impl Method {
+    fn lends(&self) -> Lends {
+        Callback::named(&self.sig.ident.to_string()).map_or(Lends::Nothing, |_| Lends::Callback)
+    }
+
+    /// A parameter that was passed to a coroutine may have no other use in the new body.
+    fn set_body(&mut self, body: Group) {
+        for input in &mut self.sig.inputs {
+            if let FnArg::Typed(parameter) = input
+                && let Pat::Ident(binding) = &*parameter.pat
+                && uses(&body, &binding.ident) < uses(&self.body, &binding.ident)
+            {
+                parameter.attrs.push(parse_quote!(#[allow(unused_variables)]));
+            }
+        }
+        self.body = body;
+    }
+}
+
+fn uses(group: &Group, name: &Ident) -> usize {
+    let count = |token| match token {
+        TokenTree::Group(inner) => uses(&inner, name),
+        TokenTree::Ident(found) => usize::from(found == *name),
+        _ => 0,
+    };
+    group.stream().into_iter().map(count).sum()
 }
 
 impl Block {
@@ -71,15 +100,23 @@ impl Block {
             };
             members.push((member, functions.unwrap_or_default()));
         }
-        let mut all: Vec<_> = members.iter_mut().flat_map(|(_, functions)| functions).collect();
+        let (mut all, mut methods) = (Vec::new(), Vec::new());
+        for (member, functions) in &mut members {
+            all.extend(functions);
+            if let Member::Method(method) = &*member {
+                let (signature, body, lends) = (&method.sig, &method.body, method.lends());
+                methods.push(coroutine::Method { signature, body, lends });
+            }
+        }
         all.iter_mut().for_each(|function| function.is_member = true);
-        let callees = coroutine::link(&mut all);
+        let callees = coroutine::link(&mut all, &methods);
         let has_calls = !callees.is_empty() || self.braces.to_string().contains("start_coroutine");
         let mut siblings = Vec::new();
         for (member, functions) in members {
             match member {
                 Member::Method(mut method) if has_calls => {
-                    method.body = Caller::method(&method.sig, &callees).rewrite(&method.body);
+                    let caller = Caller::new(&method.sig, &method.body, method.lends(), &callees);
+                    method.set_body(caller.rewrite(&method.body));
                     self.members.push(Member::Method(method));
                 }
                 Member::Other(ref item)

@@ -182,8 +182,8 @@ where
     #[inline(always)]
     fn copy(&self) -> Result<Self> {
         let description = N::description();
-        let has_name =
-            description.form == Form::Named || catalog::is_registered(TypeId::of::<Self>());
+        let has_name = description.form == Form::Named
+            || catalog::is_registered(TypeId::of::<Self>(), TypeId::of::<F>());
         let Some(step) = D::duplicate(&self.step).filter(|_| has_name) else {
             return Err(obstacles::nameless(description, self.state.counter()));
         };

@@ -26,6 +26,7 @@ struct DrySlot<'a> {
     values: Values<'a>,
     /// Its coroutine and its local, if it has the iterator of a loop.
     of_loop: Option<(&'a CoroutineType, usize)>,
+    is_filled: bool,
 }
 
 impl<'a> DrySlot<'a> {
@@ -79,11 +80,13 @@ impl AnySlot for DrySlot<'_> {
             self.values.shapes.check(shape, self.facts.reader, self.of_loop.is_some(), loader);
         outcome.or_else(|error| {
             (is_constant && self.takes_merged(shape, loader)).then_some(()).ok_or(error)
-        })
+        })?;
+        self.is_filled = true;
+        Ok(())
     }
 
     fn is_empty(&self) -> bool {
-        true
+        !self.is_filled
     }
 
     fn save(&self, _: &mut Saver) -> Option<Result<Data>> {
@@ -92,7 +95,10 @@ impl AnySlot for DrySlot<'_> {
 
     fn find_signals(&self, _: &mut HeldSignals) {}
     fn load_first(&mut self, _: &Data, _: &mut Loader) {}
-    fn clear(&mut self) {}
+
+    fn clear(&mut self) {
+        self.is_filled = false;
+    }
 }
 
 pub(super) struct DryFrame<'a> {
@@ -107,10 +113,19 @@ impl<'a> DryFrame<'a> {
         let (real, locals) = (known.frame(), known.description.locals);
         let slots = real.slots().into_iter().enumerate().map(|(at, slot)| {
             let is_loop = locals.get(at).is_some_and(|it| it.name == Local::LOOP);
-            DrySlot { facts: slot.facts(), values, of_loop: is_loop.then_some((known, at)) }
+            DrySlot {
+                is_filled: false,
+                facts: slot.facts(),
+                values,
+                of_loop: is_loop.then_some((known, at)),
+            }
         });
-        let waits =
-            real.wait_facts().into_iter().map(|facts| DrySlot { facts, values, of_loop: None });
+        let waits = real.wait_facts().into_iter().map(|facts| DrySlot {
+            is_filled: false,
+            facts,
+            values,
+            of_loop: None,
+        });
         Self { real, slots: slots.collect(), waits: waits.collect(), counter: 0 }
     }
 }
@@ -166,5 +181,8 @@ impl Frame for DryFrame<'_> {
     }
 
     fn keep_as_checkpoint(&mut self, _: u32) {}
-    fn make_initial(&mut self, _: usize) {}
+
+    fn make_initial(&mut self, local: usize) {
+        self.slots[local].is_filled = true;
+    }
 }

@@ -102,7 +102,7 @@ impl Filler<'_> {
                 code.extend(if self.facts.live[arm.entry].after.contains(local) {
                     let taken =
                         quote!(#allowed let #mutability #name = __ignifx::take(&mut #slot););
-                    self.lend_copy(local, &allowed).unwrap_or(taken)
+                    self.lend_copy(local, &slot, &allowed).unwrap_or(taken)
                 } else {
                     let slot = self.typed(local);
                     let link = unchecked(quote!(__ignifx::link(&#slot, &#name);));
@@ -196,16 +196,30 @@ impl Filler<'_> {
         }
     }
 
-    /// Whether a local is a number that is not used again, and is kept for a later build to use.
-    fn is_spare(&self, local: LocalId, arm: &Arm) -> bool {
-        let Local { origin, mutability, is_deferred, .. } = &self.lowering.locals[local];
-        let has_value =
-            !arm.has_in_scope(local) || self.facts.live[arm.entry].after.contains(local);
-        *origin == Origin::Plain
-            && mutability.is_none()
-            && !is_deferred
-            && has_value
-            && !self.is_constant(local)
+    /// Whether a local that is not used again is kept for a later build to use, if its type allows.
+    fn is_spare(&self, local: LocalId, edge: Edge) -> bool {
+        let arm = &self.lowering.arms[edge.arm];
+        let has_value = !arm.has_in_scope(local)
+            || self.facts.live[arm.entry].after.contains(local)
+            || !self.facts.maybe_empty[edge.from].after.contains(local);
+        has_value && self.is_kept_as_spare(local)
+    }
+
+    pub fn is_kept_as_spare(&self, local: LocalId) -> bool {
+        let Local { origin, may_become_borrow, is_deferred, .. } = &self.lowering.locals[local];
+        *origin != Origin::Hidden && !may_become_borrow && !is_deferred && !self.is_constant(local)
+    }
+
+    fn store_spare(&self, local: LocalId) -> Option<TokenStream> {
+        let (guard, variable) = (Local::guard(local), self.variable(local));
+        let store = self.through_copier(local, quote!(#guard.put(#variable);));
+        match &self.lowering.locals[local].retention {
+            Retention::ByType(class) => {
+                Some(quote!(if #class.is_spare() { #class.only_if_spare(); #store };))
+            }
+            Retention::Never => Some(store),
+            Retention::Always | Retention::BorrowingClosure(_) => None,
+        }
     }
 
     /// The end of an arm: the locals that stay in scope go back to their slots.
@@ -217,9 +231,12 @@ impl Filler<'_> {
                 let (copying, copy) = self.make_copy(local, arm).unzip();
                 copies.extend(copying);
                 code.extend(self.store(local, copy, join.at));
-            } else if self.is_spare(local, arm) {
-                code.extend(self.store(local, None, join.at));
-            } else if !self.facts.maybe_empty[edge.from].after.contains(local) {
+                continue;
+            }
+            if self.is_spare(local, edge) {
+                code.extend(self.store_spare(local));
+            }
+            if !self.facts.maybe_empty[edge.from].after.contains(local) {
                 code.extend(self.defer_drop(local, edge.from));
             }
         }

@@ -103,7 +103,11 @@ pub fn reports<Old: Script, New: Script, C: Startable<Old>>(
     };
     let (mut game, mut real) = (started(old()), BTreeSet::new());
     let mut patched = App::builder().register::<New>().build().unwrap();
-    let foreseen = patched.check_manifest(&game.save_manifest().unwrap()).unwrap();
+    // The other tests' coroutines would only take time.
+    let is_ours = |entry: &&str| !entry.starts_with("coroutine - ") || entry.contains("patches::");
+    let manifest = game.save_manifest().unwrap();
+    let manifest = Vec::from_iter(manifest.split("\n\n").filter(is_ours)).join("\n");
+    let foreseen = patched.check_manifest(&manifest).unwrap();
     for _ in 0..60 {
         if game.world().running_coroutines().count() > 0 {
             let (_, changes) = loaded::<New>(&game.save_to_bytes().unwrap(), LoadPolicy::default());

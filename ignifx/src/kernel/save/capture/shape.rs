@@ -134,7 +134,7 @@ impl Shape {
         let is_plain = ["core", "alloc", "std", "glam", "ignifx", ""].contains(&crate_of(path))
             && !path.contains('<');
         match example {
-            Some(example) if is_plain => Self::Scalar(vec![example]),
+            Some(example) if is_plain && example != Data::Null => Self::Scalar(vec![example]),
             example => Self::Opaque(example),
         }
     }

@@ -44,6 +44,7 @@ mod other_script;
 mod outline;
 mod patterns;
 mod placeholders;
+mod read_only;
 mod recursion;
 mod registration;
 mod remaking;
@@ -63,10 +64,10 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 
 use crate::syntax::is_mark;
-pub use calls::Caller;
+pub use calls::{Caller, Lends};
 pub use description::Hash;
 pub use dropped::{Dropped, declared_names, is_wait};
-pub use functions::{Function, link};
+pub use functions::{Function, Method, link};
 use lowering::Lowering;
 pub use naming::{can_name_closure, closure_attributes, expand_impl, registered_names, set_owner};
 use signature::Declaration;
@@ -82,7 +83,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
     let Some(mut functions) = Function::parse_all(tokens.clone()) else {
         return expand_one(krate, tokens);
     };
-    link(&mut Vec::from_iter(&mut functions));
+    link(&mut Vec::from_iter(&mut functions), &[]);
     functions.iter().map(|function| expand_one(krate.clone(), function.to_token_stream())).collect()
 }
 

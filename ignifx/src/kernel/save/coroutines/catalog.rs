@@ -18,7 +18,7 @@ use crate::coroutine::scheduler::{PoolRow, Scheduler, load_into_pool};
 use crate::coroutine::support::{Description, Frame};
 use crate::coroutine::{Body, Coroutine, Host};
 use crate::kernel::save::state::ClosureName;
-use crate::{Code, Component, Error, Outcome, Result, TypeInfo};
+use crate::{Code, Component, Error, Outcome, Result, TypeInfo, World};
 
 /// What each `coroutine!` that is not transient submits.
 pub struct Declared {

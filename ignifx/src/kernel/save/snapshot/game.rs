@@ -3,7 +3,7 @@
 use super::save_file::{self, SAVE_GAME};
 use super::{Requester, archive};
 use crate::capture::{Capture, Change, ChangeKind, Data, Loader, Tolerance};
-use crate::kernel::save::state::{GameState, Purpose};
+use crate::kernel::save::state::{BUILD, GameState, Purpose, SavedBuild};
 use crate::kernel::scene::merge::{Merge, OldDefaults, SavedDefaults, not_merged};
 use crate::kernel::world::SurvivingSignals;
 use crate::{Code, RestoreCause, Result, World};
@@ -121,6 +121,7 @@ impl World {
             let surviving = SurvivingSignals::of(world)?;
             let extras = [
                 (GAME, world.saving.game_id.save(&mut saver)?),
+                (BUILD, world.save_manifest()),
                 (SURVIVING_SIGNALS, surviving.save(&mut saver)?),
                 (HISTORY, archive::save(world, history, &surviving, &mut saver)?),
             ];
@@ -150,6 +151,7 @@ impl World {
         }
         let (state, mut past, defaults, mut changes) = self.catch_panics(|world| {
             let mut loader = Loader::new(world, policy.tolerance());
+            *loader.shared() = SavedBuild::of_save(&body, world);
             SurvivingSignals::rejoin(section(SURVIVING_SIGNALS), &mut loader)?;
             let state = GameState::load(&body, &mut loader)?;
             let past = archive::load(section(HISTORY), state.frame(), &mut loader)?;

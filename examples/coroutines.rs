@@ -12,7 +12,7 @@ struct Guard {
 #[script]
 impl Guard {
     fn start(&mut self, cx: &mut Ctx) {
-        self.start_coroutine(cx, Self::watch());
+        self.start_coroutine(cx, self.watch());
         self.start_coroutine(
             cx,
             coroutine!(|this, cx| {
@@ -25,20 +25,17 @@ impl Guard {
     coroutine!(
         fn watch(&mut self, cx: &mut Ctx) {
             // The patrol never ends by itself; it is cancelled when the alarm wins.
-            if let Winner::Second(cause) = yield first_of((Self::patrol(), self.alarm.next())) {
+            if let Winner::Second(cause) = yield first_of((self.patrol(), self.alarm.next())) {
                 println!("{cause}!");
             }
             let distance = yield Self::walk(Vec3::ZERO, 6.0);
             println!("ran {distance:.1} m home");
             cx.quit();
         }
-    );
 
-    coroutine!(
         fn patrol(&mut self, cx: &mut Ctx) {
             loop {
-                // A copy, since other code may change the list while this waits.
-                for point in self.waypoints.clone() {
+                for &point in &self.waypoints {
                     yield Self::walk(point, 2.0);
                     println!("{:4.1} s: at {point}", cx.time().time());
                     yield wait_seconds(0.5);
@@ -46,9 +43,7 @@ impl Guard {
                 yield;
             }
         }
-    );
 
-    coroutine!(
         /// Gives the distance covered.
         fn walk(cx: &mut Ctx, to: Vec3, speed: f32) -> f32 {
             let distance = cx.position().distance(to);

@@ -33,7 +33,7 @@ struct Guard {
 #[script]
 impl Guard {
     fn start(&mut self, cx: &mut Ctx) {
-        self.start_coroutine(cx, Self::hop_about());
+        self.start_coroutine(cx, self.hop_about());
     }
 
     fn update(&mut self, cx: &mut Ctx, dt: f32) -> Result {

@@ -10,13 +10,13 @@ struct Narrator {
 #[script]
 impl Narrator {
     fn start(&mut self, cx: &mut Ctx) {
-        self.start_coroutine(cx, Self::tell(vec!["Once", "upon", "a", "time"]));
+        self.start_coroutine(cx, self.tell("Once upon a time"));
     }
 
     coroutine!(
         #[saved]
-        fn tell(&mut self, cx: &mut Ctx, words: Vec<&'static str>) {
-            for word in words {
+        fn tell(&mut self, cx: &mut Ctx, story: &str) {
+            for word in story.split(' ') {
                 println!("{:.1} s: {word}", cx.time().time());
                 yield wait_seconds(0.5);
             }

@@ -49,7 +49,7 @@ pub struct Hopper {
 #[script]
 impl Hopper {
     fn start(&mut self, cx: &mut Ctx) {
-        self.start_coroutine(cx, Self::hunt(cx.position()));
+        self.start_coroutine(cx, self.hunt(cx.position()));
     }
 
     coroutine!(
@@ -84,7 +84,7 @@ pub struct Ram {
 #[script]
 impl Ram {
     fn start(&mut self, cx: &mut Ctx) -> Result {
-        self.start_coroutine(cx, Self::guard(cx.world_position(self.post)?));
+        self.start_coroutine(cx, self.guard(cx.world_position(self.post)?));
         Ok(())
     }
 
@@ -128,7 +128,7 @@ pub struct Turret {
 #[script]
 impl Turret {
     fn start(&mut self, cx: &mut Ctx) {
-        self.start_coroutine(cx, Self::guard());
+        self.start_coroutine(cx, self.guard());
     }
 
     coroutine!(

@@ -8,6 +8,10 @@ use crate::player::Player;
 use crate::states::Ending;
 use crate::warden::Warden;
 
+/// The seconds of sand that the Warden gives, to make a fight of it.
+const GIFT: f32 = 3.0;
+const LAST_WORDS: &[&str] = &["Not... again...", "Take it, then."];
+
 /// Directs the last room, from the moment that the thief steps into it.
 #[script(type_id = "hourglass/Finale")]
 pub struct Finale {
@@ -23,7 +27,7 @@ impl Finale {
     fn on_trigger_enter(&mut self, cx: &mut Ctx, contact: &Contact) {
         if !self.has_begun && cx.has::<Player>(contact.other) {
             self.has_begun = true;
-            self.start_coroutine(cx, Self::play(contact.other));
+            self.start_coroutine(cx, self.play(contact.other));
         }
     }
 
@@ -37,7 +41,8 @@ impl Finale {
             yield wake.on(self.warden);
             (yield say("So. A thief with a pocketful of sand."))?;
             (yield say("I have flattened you before."))?;
-            (yield say("Press F5, if it comforts you. I can wait."))?;
+            cx.single_mut::<Player>()?.sand += GIFT;
+            (yield say("Take this sand, and press F5. I can wait."))?;
             (yield show(thief.into(), Vec3::new(0.0, 13.0, -15.0)))?;
             cx.single_mut::<Player>()?.is_watching = false;
 
@@ -46,7 +51,10 @@ impl Finale {
             cx.single_mut::<Follow>()?.shake = 0.8;
             let lower = tween!(Transform.local_position.y => 0.0, 2.0).ease(Ease::BounceOut);
             cx.tween(lower.on(self.prize))?;
-            yield say("Not... again...")
+            for line in LAST_WORDS {
+                (yield say(line))?;
+            }
+            Ok(())
         }
     );
 }
@@ -59,13 +67,12 @@ coroutine!(
         yield tween!(Follow.offset => offset, 1.0).ease(Ease::SineInOut).on(camera);
         Ok(())
     }
-);
 
-coroutine!(
     /// Spells a line out, and leaves time to read it.
-    fn say(cx: &mut Ctx, line: &'static str) -> Result {
-        for letters in 1..=line.chars().count() {
-            cx.single_mut::<Hud>()?.words = line.chars().take(letters).collect();
+    fn say(cx: &mut Ctx, line: &str) -> Result {
+        cx.single_mut::<Hud>()?.words.clear();
+        for letter in line.chars() {
+            cx.single_mut::<Hud>()?.words.push(letter);
             yield wait_seconds(0.03);
         }
         yield wait_seconds(1.2);

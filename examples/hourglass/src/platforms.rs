@@ -12,7 +12,7 @@ pub struct Crumbling {
 impl Crumbling {
     fn on_collision_enter(&mut self, cx: &mut Ctx) {
         if !self.is_falling {
-            self.start_coroutine(cx, Self::fall());
+            self.start_coroutine(cx, self.fall());
         }
     }
 

@@ -7,6 +7,11 @@ use crate::effects::{Spring, leap};
 use crate::enemies::{Enemy, aim, fire};
 use crate::player::{Player, player_position};
 
+/// The slams in a round, each of which sends a wave. On his last life he adds one.
+const SLAMS: u32 = 2;
+/// The seconds of sand that he spills with each life.
+const SPILL: f32 = 1.0;
+
 /// The keeper of the Hourglass, who gets angrier with each life that he loses.
 #[script(type_id = "hourglass/Warden", requires(Enemy))]
 pub struct Warden {
@@ -19,19 +24,28 @@ pub struct Warden {
 
 #[script]
 impl Warden {
-    fn start(&mut self, cx: &mut Ctx) {
-        self.start_coroutine(cx, Self::fight());
+    fn start(&mut self, cx: &mut Ctx) -> Result {
+        cx.require::<Enemy>()?.stomped.clone().connect(cx, Self::on_stomped);
+        self.start_coroutine(cx, self.fight());
+        Ok(())
+    }
+
+    fn on_stomped(&mut self, cx: &mut Ctx, _: &()) -> Result {
+        cx.single_mut::<Player>()?.sand += SPILL;
+        Ok(())
     }
 
     coroutine!(
-        fn fight(&mut self, cx: &mut Ctx) -> Result {
+        fn fight(&mut self, cx: &mut Ctx, enemy: &mut Enemy) -> Result {
             let middle = cx.world_position(cx.parent(cx.entity()))?;
             loop {
-                cx.require::<Enemy>()?.hurts = true;
-                let rage = 3_u32.saturating_sub(cx.require::<Enemy>()?.lives);
-                for _ in 0..2 + rage / 2 {
-                    let prey = (player_position(cx)? - middle).with_y(0.0);
-                    (yield Self::slam(middle + prey.clamp_length_max(7.0)))?;
+                enemy.hurts = true;
+                let rage = 3_u32.saturating_sub(enemy.lives);
+                for _ in 0..SLAMS {
+                    (yield self.slam(middle))?;
+                }
+                if rage == 2 {
+                    (yield self.slam(middle))?;
                 }
                 for volley in 0..rage {
                     for bolt in 0..10 {
@@ -40,15 +54,14 @@ impl Warden {
                     }
                     yield wait_seconds(0.8);
                 }
-                (yield Self::reel())?;
+                (yield self.reel())?;
                 yield leap(middle + (middle - cx.position()).normalize_or(Vec3::Z) * 5.0, 3.0, 0.9);
             }
         }
-    );
 
-    coroutine!(
-        /// Comes down on a spot, and sends a wave across the floor.
-        fn slam(&mut self, cx: &mut Ctx, spot: Vec3) -> Result {
+        /// Comes down where the thief was, and sends a wave across the floor.
+        fn slam(&mut self, cx: &mut Ctx, middle: Vec3) -> Result {
+            let spot = middle + (player_position(cx)? - middle).with_y(0.0).clamp_length_max(7.0);
             self.body.require(cx)?.stretch = -0.5;
             yield first_of((aim(), wait_seconds(0.6)));
             yield leap(spot, 5.0, 1.1);
@@ -58,17 +71,15 @@ impl Warden {
             yield wait_seconds(0.6);
             Ok(())
         }
-    );
 
-    coroutine!(
         /// Sinks into the floor, where the thief can land on him.
-        fn reel(&mut self, cx: &mut Ctx) -> Result {
-            cx.require::<Enemy>()?.hurts = false;
+        fn reel(&mut self, cx: &mut Ctx, enemy: &mut Enemy) -> Result {
+            enemy.hurts = false;
             yield tween!(Transform.local_position.y => -1.5, 0.4).ease(Ease::BounceOut);
-            cx.require::<Enemy>()?.is_soft = true;
+            enemy.is_soft = true;
             cx.set_active(self.stars, true)?;
-            yield first_of((cx.require::<Enemy>()?.stomped.next(), wait_seconds(3.5)));
-            cx.require::<Enemy>()?.is_soft = false;
+            yield first_of((enemy.stomped.next(), wait_seconds(3.5)));
+            enemy.is_soft = false;
             cx.set_active(self.stars, false)
         }
     );

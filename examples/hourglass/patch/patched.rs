@@ -30,6 +30,8 @@ const LINES: [(Option<&str>, Option<&str>); 7] = [
     (None, Some("It runs slow.")),
 ];
 
+/// Long frames, since unoptimised physics is slow.
+const DT: f32 = 0.2;
 const ENTRANCE: Vec3 = Vec3::new(0.0, 0.1, 117.0);
 const NEW_GRAIN: Vec3 = Vec3::new(5.0, 0.1, 129.0);
 const PRIZE: Vec3 = Vec3::new(0.0, 0.1, 129.5);
@@ -39,11 +41,15 @@ fn patched() -> AppBuilder {
     app().assets(assets).keep_history(0.0).strict()
 }
 
-/// The patch puts the demo out of step, so this thief is carried about, and gets up when hit.
+/// The patch puts the demo out of step, so this thief is carried about, and no hit stops time.
 fn play_to_the_end(app: &mut App, story: &mut Story) -> Result {
-    let mut errands = [[PRIZE; 5], [NEW_GRAIN; 5]].concat();
+    let world = app.world_mut();
+    world.set_enabled(world.single_ref::<rewind::Rewinder>()?, false)?;
+    world.time_mut().set_maximum_delta_time(DT)?;
+    let deadline = world.time().frame_count() + 1000;
+    let mut errands = vec![PRIZE, PRIZE, PRIZE, NEW_GRAIN, NEW_GRAIN];
     while !app.world().is_in_state::<Ending>() {
-        assert!(app.world().single::<Playing>().is_ok() && app.time().frame_count() < 10_000);
+        assert!(app.time().frame_count() < deadline, "stuck in {:?}", running(app.world()));
         let world = app.world_mut();
         let goal = match warden(world) {
             Some(it) if it.is_soft => {
@@ -54,8 +60,9 @@ fn play_to_the_end(app: &mut App, story: &mut Story) -> Result {
             None => errands.pop().expect("the prize is within reach"),
         };
         world.pose_mut(world.single_entity::<Player>()?)?.set_position(goal);
-        world.single_mut::<Player>()?.is_down = false;
-        world.time_mut().resume();
+        // A whole long step would take him through the Warden, to the floor.
+        let is_landing = warden(world).is_some_and(|it| it.is_soft);
+        world.time_mut().set_fixed_delta_time(if is_landing { 0.02 } else { DT })?;
         for wave in world.find_all_by_name("Wave") {
             assert_eq!(world.get::<MeshRenderer>(wave).unwrap().tint, Color::rgb(0.0, 0.0, 1.0));
         }

@@ -4,8 +4,6 @@ use ignifx::prelude::*;
 
 use crate::{Enemy, Hud, Player, Warden};
 
-pub const DT: f32 = 1.0 / 30.0;
-
 /// A coroutine with those that it is in, the lines begun by then, and the round so far.
 pub type Place = (&'static str, usize, Option<Round>);
 /// The Warden's lives as it began, and the waves that he has sent in it.
@@ -31,8 +29,8 @@ pub const PLACES: [Place; 20] = [
     ("fight/slam/leap", 3, Some((2, 0))),
     ("fight", 3, Some((2, 2))),
     ("fight/slam", 3, Some((1, 3))),
+    ("fight/reel", 3, Some((1, 3))),
     ("play/say", 4, Some((1, 3))),
-    ("play/say", 5, Some((1, 3))),
 ];
 
 /// Each running coroutine, as a [`Place`] names it.
@@ -57,13 +55,13 @@ pub struct Story {
     pub rounds: Vec<Round>,
 }
 
-/// Steps the game, and adds to the story.
+/// Runs a frame, and adds to the story.
 pub fn step(app: &mut App, story: &mut Story) -> Result {
     let words = |world: &World| world.single::<Hud>().map_or(String::new(), |it| it.words.clone());
     let hurts = |world: &World| warden(world).is_some_and(|it| it.hurts);
     let (said, did_hurt) = (words(app.world()), hurts(app.world()));
     let waves = Vec::from_iter(app.world().find_all_by_name("Wave"));
-    app.step(DT)?;
+    app.step(app.time().fixed_delta_time())?;
 
     let (world, says) = (app.world(), words(app.world()));
     // Until the cutscene, the words are those of signs.

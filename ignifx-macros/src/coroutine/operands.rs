@@ -112,6 +112,7 @@ impl Lowering<'_> {
             }
             Expr::Assign(assign) if matches!(*assign.left, Expr::Infer(_)) => {
                 self.note_examined(&assign.right, Examined::default);
+                self.is_statement = matches!(*assign.right, Expr::Yield(_));
             }
             Expr::Assign(assign) => {
                 let destination = self.local_of(&assign.left).map(Destination::Local);

@@ -247,7 +247,8 @@ fn kind_of(expr: &Expr) -> Kind {
                 Expr::Macro(call) => writes(syntax::last_name(&call.mac.path)),
                 Expr::Binary(binary) => syntax::is_compound_assignment(&binary.op),
                 Expr::Closure(_) => return,
-                other => matches!(other, Expr::Assign(_)),
+                Expr::Assign(assign) => !matches!(*assign.left, Expr::Infer(_)),
+                _ => false,
             };
             visit::visit_expr(self, expr);
         }

@@ -204,7 +204,8 @@ impl Lowering<'_> {
                 let is_combined = super::waits::is_combined(&expr);
                 this.discards_values = is_combined;
                 this.note_examined(&expr, Examined::default);
-                this.is_statement = keyword.is_some();
+                let is_checked = super::waits::is_only_checked(&expr);
+                this.is_statement = keyword.is_some() || is_checked;
                 this.hoist(&mut expr);
                 let can_pass = this.yields.last().is_some_and(|point| point.can_pass);
                 if let (Some(keyword), Expr::Call(syn::ExprCall { args, .. })) = (keyword, &expr) {
@@ -219,6 +220,11 @@ impl Lowering<'_> {
                         }
                         false => syn::parse_quote_spanned!(keyword.span=> __ignifx::moved(#args)),
                     };
+                } else if let Some(point) = this.yields.last().filter(|_| is_checked && can_pass) {
+                    let result = &point.result;
+                    expr = parse_quote!(if let ::core::option::Option::Some(#result) = #result {
+                        #expr;
+                    });
                 }
                 this.native_statement(Stmt::Expr(expr, Some(Default::default())));
             }),
@@ -261,6 +267,7 @@ impl Lowering<'_> {
             {
                 *init.expr = self.through_variable(syntax::take(&mut init.expr), annotation);
             }
+            self.is_statement = matches!((&local.pat, &*init.expr), (Pat::Wild(_), Expr::Yield(_)));
             self.hoist(&mut init.expr);
             (origin, provenance) = (self.origin_of(&init.expr), self.provenance_of(&init.expr));
             let is_reference = matches!(syntax::bare_expr(&init.expr), Expr::Reference(_));

@@ -47,6 +47,21 @@ pub fn is_combined(expr: &Expr) -> bool {
     matches!(syntax::bare_expr(wait), Expr::Call(call) if matches!(&*syntax::callee(call), "first_of" | "all_of"))
 }
 
+/// Whether `expr` only checks the value of a yield for failure, as `(yield …)?` does.
+pub fn is_only_checked(expr: &Expr) -> bool {
+    let checked = match expr {
+        Expr::Try(it) => &it.expr,
+        Expr::MethodCall(it)
+            if (it.method == "unwrap" || it.method == "expect")
+                && it.args.iter().all(syntax::is_literal) =>
+        {
+            &it.receiver
+        }
+        _ => return false,
+    };
+    matches!(syntax::bare_expr(checked), Expr::Yield(_)) || is_only_checked(checked)
+}
+
 /// The name in `checkpoint("name")`.
 pub fn checkpoint_name(wait: &Expr) -> Option<&syn::LitStr> {
     let Expr::Call(call) = syntax::bare_expr(wait) else { return None };

@@ -75,6 +75,18 @@ edits! { self cx n
         { yield say("a"); yield say("b"); note(cx, "c"); yield say("d"); } =>
         { yield say("a"); note(cx, "c"); yield say("d"); }
         "a, b, c, d | Adjusted"
+    own_yield_removed_after_one_that_is_unwrapped 2
+        { (yield try_say("a")).unwrap(); yield say("b"); note(cx, "pay"); yield say("c"); } =>
+        { (yield try_say("a")).unwrap(); note(cx, "pay"); yield say("c"); }
+        "a, b, pay, c | Adjusted"
+    own_yield_removed_after_one_that_is_bound_to_nothing 2
+        { let _ = yield try_say("a"); yield say("b"); note(cx, "pay"); yield say("c"); } =>
+        { let _ = yield try_say("a"); note(cx, "pay"); yield say("c"); }
+        "a, b, pay, c | Adjusted"
+    own_yield_removed_after_one_that_is_assigned_to_nothing 2
+        { _ = yield try_say("a"); yield say("b"); note(cx, "pay"); yield say("c"); } =>
+        { _ = yield try_say("a"); note(cx, "pay"); yield say("c"); }
+        "a, b, pay, c | Adjusted"
 
     locals_renamed_and_removed 1
         { let (a, gone) = (n + 1, n + 2); let mut sum = a; for i in 0..3 { sum += i; yield; note(cx, format!("{i}:{sum}")); } note(cx, a + gone); } =>
@@ -188,4 +200,23 @@ edits! { self cx n
         { let (a, b, ()) = (n + 1, n * 7, yield); note(cx, a * 10 + b); } =>
         { let (b, a, ()) = (n * 7, n + 1, yield); note(cx, a * 10 + b); }
         "27 | Restarted"
+}
+
+builds! {
+    longer {
+        coroutine!(pub fn act(&mut self, cx: &mut Ctx) -> Result {
+            (yield try_say("a"))?; (yield try_say("b"))?; note(cx, "pay"); (yield try_say("c"))?; Ok(())
+        });
+    }
+    shorter {
+        coroutine!(pub fn act(&mut self, cx: &mut Ctx) -> Result {
+            (yield try_say("a"))?; note(cx, "pay"); (yield try_say("c"))?; Ok(())
+        });
+    }
+}
+
+#[test]
+fn the_reward_after_a_removed_line_is_paid_where_lines_can_fail() {
+    let save = saved_after(2, longer::Guide::act());
+    assert_eq!(played::<shorter::Guide>(&save), "a, b, pay, c | Adjusted");
 }

@@ -24,6 +24,11 @@ coroutine!(
         yield;
         yield;
     }
+
+    pub fn try_say(line: &str) -> Result {
+        yield say(line);
+        Ok(())
+    }
 );
 
 macro_rules! builds {
@@ -31,7 +36,7 @@ macro_rules! builds {
         #[allow(dead_code, unused, clippy::all, clippy::pedantic)]
         mod $module {
             use ignifx::prelude::*;
-            use crate::saving::patches::{note, say};
+            use crate::saving::patches::{note, say, try_say};
 
             #[script(register = false, type_id = "test/Guide")]
             pub struct Guide {

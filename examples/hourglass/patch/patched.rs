@@ -10,6 +10,7 @@ use std::process::Command;
 
 use ignifx::capture::ChangeKind;
 use ignifx::serde_json;
+use ignifx::snapshot::PatchCheck;
 use story::{PLACES, Place, Story, grains, running, step, warden};
 
 const REMOVED: &str = "I have flattened you before.";
@@ -105,6 +106,8 @@ fn go_on_from(save: &Path, place @ (coroutine, begun, round): Place) -> Result {
         ChangeKind::EntityAdded,
     ];
     assert!(changes.iter().all(|it| harmless.contains(&it.kind)), "{changes:#?}");
+    let check = PatchCheck::new(patched())?.against(save)?;
+    assert_eq!(check.passes(), !is_line_removed, "{check}");
     assert!(is_line_removed || running(app.world()) == was_running);
     assert_eq!(app.world().single::<Camera>()?.fov, 50.0);
     assert_eq!(grains(app.world()), grains_left + 1);

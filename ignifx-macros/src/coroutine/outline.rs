@@ -252,7 +252,8 @@ fn kind_of(expr: &Expr) -> Kind {
                 }
                 Expr::Binary(binary) => syntax::is_compound_assignment(&binary.op),
                 Expr::Closure(_) => return,
-                other => matches!(other, Expr::Assign(_)),
+                Expr::Assign(assign) => !matches!(*assign.left, Expr::Infer(_)),
+                _ => false,
             };
             visit::visit_expr(self, expr);
         }

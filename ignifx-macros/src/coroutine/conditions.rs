@@ -5,6 +5,7 @@ use quote::quote;
 use syn::visit::{self, Visit};
 use syn::{Expr, Stmt, parse_quote};
 
+use super::bindings::Origin;
 use super::errors::ErrorKind;
 use super::lowering::{ArmId, Lowering};
 use super::placeholders::Placeholder;
@@ -96,12 +97,39 @@ impl Lowering<'_> {
         });
     }
 
+    /// A variable that borrows, if `test` only reads variables and that is one of them.
+    fn unchanging_borrow<'a>(&self, test: &'a Expr) -> Option<&'a Ident> {
+        fn leaves<'a>(expr: &'a Expr, found: &mut Vec<&'a Expr>) {
+            match syntax::root(expr) {
+                Expr::Binary(it) if !syntax::is_compound_assignment(&it.op) => {
+                    [&it.left, &it.right].into_iter().for_each(|side| leaves(side, found));
+                }
+                Expr::Unary(it) => leaves(&it.expr, found),
+                Expr::Lit(_) => {}
+                other => found.push(other),
+            }
+        }
+        let mut found = Vec::new();
+        leaves(test, &mut found);
+        let locals: Option<Vec<_>> = found.iter().map(|leaf| self.local_of(leaf)).collect();
+        let at = locals?.into_iter().position(|it| self.locals[it].origin == Origin::Borrowed)?;
+        // An index may read the script.
+        let is_lent = |name: &Ident| self.is_variable(name) && self.local_named(name).is_none();
+        let reads_lent = syntax::find_ident(quote!(#test), is_lent);
+        syntax::name(found[at]).filter(|_| reads_lent.is_none())
+    }
+
     fn check_condition(&mut self, condition: &Expr) {
         match syntax::bare_expr(condition) {
             Expr::Closure(closure) if !closure.inputs.is_empty() => {
                 let message = "a condition takes no parameters; use the coroutine's own `self` and \
                                `cx` in it: `|| self.is_open`";
                 self.refuse(ErrorKind::PREDICATE, &closure.inputs, message);
+            }
+            Expr::Closure(closure) if let Some(name) = self.unchanging_borrow(&closure.body) => {
+                let message = "this borrow is copied at the yield, so the condition would never \
+                               change; read through `self` or `cx` in the condition itself";
+                self.refuse(ErrorKind::PREDICATE, name, message);
             }
             Expr::Closure(_) | Expr::Path(_) => {}
             other => {

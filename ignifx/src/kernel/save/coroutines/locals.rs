@@ -39,7 +39,9 @@ pub(super) fn save(
     let (mut arguments, mut locals) = (Vec::new(), Vec::new());
     for (local, key) in description.keys(stop) {
         let facts = slots[local].facts();
-        let mut value = if stop.uses(local) || facts.is_kept {
+        // A load gives back even an argument that had been moved, so the hash must not tell.
+        let is_kept = facts.is_kept && !(local < description.arguments && saver.is_for_hashing());
+        let mut value = if stop.uses(local) || is_kept {
             slots[local].save(saver).transpose().map_err(|error| match facts.is_captured {
                 true => obstacles::within_local(description, counter, local, error),
                 false => obstacles::local(description, counter, local, facts.type_name),

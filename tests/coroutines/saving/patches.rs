@@ -106,7 +106,7 @@ pub fn reports<Old: Script, New: Script, C: Startable<Old>>(
     // The other tests' coroutines would only take time.
     let is_ours = |entry: &&str| !entry.starts_with("coroutine - ") || entry.contains("patches::");
     let manifest = game.save_manifest().unwrap();
-    let manifest = Vec::from_iter(manifest.split("\n\n").filter(is_ours)).join("\n");
+    let manifest = manifest.split("\n\n").filter(is_ours).collect::<Vec<_>>().join("\n");
     let foreseen = patched.check_manifest(&manifest).unwrap();
     for _ in 0..60 {
         if game.world().running_coroutines().count() > 0 {
@@ -360,10 +360,9 @@ fn a_manifest_foresees_what_becomes_of_sub_coroutines_and_renamed_ones() {
     fn agree<New: Script>(count: usize) {
         let [real, foreseen] = reports::<_, New, _>(scene::Guide::scene);
         // No save has `nod`, but one could.
-        let foreseen =
-            BTreeSet::from_iter(foreseen.into_iter().filter(|it| !it.contains("coroutine `nod`")));
+        let foreseen = foreseen.into_iter().filter(|it| !it.contains("coroutine `nod`")).collect();
         let fates = |all: &BTreeSet<String>| {
-            Vec::from_iter(all.iter().map(|it| it.split(": ").next().unwrap().to_owned()))
+            all.iter().map(|it| it.split(": ").next().unwrap().to_owned()).collect::<Vec<_>>()
         };
         assert_eq!((fates(&real), real.len()), (fates(&foreseen), count));
     }

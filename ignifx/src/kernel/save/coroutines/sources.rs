@@ -131,9 +131,11 @@ pub(super) fn align(
     let (Some(id), Some(source)) = (name.source, find(name, loader)) else { return Ok(None) };
     let alignments = &mut loader.shared::<Read>().alignments;
     let key = (id, std::ptr::from_ref(description));
-    if !alignments.contains_key(&key) {
-        let (old, new) = (Outline::parse(&source.outline)?, Outline::parse(description.outline)?);
-        alignments.insert(key, Rc::new(Alignment::new(old, new)));
+    if let Some(known) = alignments.get(&key) {
+        return Ok(Some(Rc::clone(known)));
     }
-    Ok(alignments.get(&key).cloned())
+    let (old, new) = (Outline::parse(&source.outline)?, Outline::parse(description.outline)?);
+    let alignment = Rc::new(Alignment::new(old, new));
+    alignments.insert(key, Rc::clone(&alignment));
+    Ok(Some(alignment))
 }

@@ -352,6 +352,53 @@ fn a_running_sub_coroutine_follows_its_own_edits() {
     );
 }
 
+#[rustfmt::skip]
+builds! {
+    reward {
+        coroutine!(
+            pub fn quest(&mut self, cx: &mut Ctx) { note(cx, "pay"); note(cx, "lock"); yield self.talk(); yield self.leave(); }
+            fn talk(&mut self, cx: &mut Ctx) { note(cx, "gift"); note(cx, "hello"); yield; }
+            fn leave(&mut self, cx: &mut Ctx) { note(cx, "bye"); yield; }
+        );
+    }
+    reward_in_a_later_part {
+        coroutine!(
+            pub fn quest(&mut self, cx: &mut Ctx) { note(cx, "lock"); yield self.talk(); yield self.leave(); }
+            fn talk(&mut self, cx: &mut Ctx) { note(cx, "gift"); note(cx, "hello"); yield; }
+            fn leave(&mut self, cx: &mut Ctx) { note(cx, "bye"); yield; note(cx, "pay"); }
+        );
+    }
+    reward_in_the_caller {
+        coroutine!(
+            pub fn quest(&mut self, cx: &mut Ctx) { note(cx, "pay"); note(cx, "lock"); yield self.talk(); yield self.leave(); note(cx, "gift"); }
+            fn talk(&mut self, cx: &mut Ctx) { note(cx, "hello"); yield; }
+            fn leave(&mut self, cx: &mut Ctx) { note(cx, "bye"); yield; }
+        );
+    }
+    reward_removed {
+        coroutine!(
+            pub fn quest(&mut self, cx: &mut Ctx) { note(cx, "lock"); yield self.talk(); yield self.leave(); }
+            fn talk(&mut self, cx: &mut Ctx) { note(cx, "hello"); yield; }
+            fn leave(&mut self, cx: &mut Ctx) { note(cx, "bye"); yield; }
+        );
+    }
+}
+
+#[test]
+fn a_statement_that_had_run_and_has_moved_to_another_coroutine_is_reported() {
+    let save = saved_after(0, reward::Guide::quest());
+    let (lines, report) = told::<reward_in_a_later_part::Guide>(&save, LoadPolicy::default());
+    assert_eq!(lines, "pay, lock, gift, hello, bye, pay");
+    assert!(report.contains("is now in `leave`"), "{report}");
+    assert_eq!(
+        played::<reward_in_the_caller::Guide>(&save),
+        "pay, lock, gift, hello, bye, gift | Adjusted"
+    );
+    assert_eq!(played::<reward_removed::Guide>(&save), "pay, lock, gift, hello, bye");
+    let [real, foreseen] = reports::<_, reward_in_a_later_part::Guide, _>(reward::Guide::quest);
+    assert!(!real.is_empty() && real == foreseen, "{real:#?}\n{foreseen:#?}");
+}
+
 #[test]
 fn a_renamed_coroutine_is_found_if_only_one_new_one_matches_or_by_its_alias() {
     let save = saved_after(1, scene::Guide::scene());

@@ -235,6 +235,17 @@ pub(super) fn all(loader: &mut Loader) -> Vec<Rc<CoroutineType>> {
     loader.shared::<All>().get().to_vec()
 }
 
+/// The other coroutines of the same owner, and those of the same file where either has no owner.
+pub(super) fn related(description: &Description, loader: &mut Loader) -> Vec<&'static Description> {
+    let (all, owner_of) = (all(loader), |it: &Rc<CoroutineType>| Some(it.owner?.rust_type));
+    let own = all.iter().find(|it| std::ptr::eq(it.description, description)).and_then(owner_of);
+    let related = all.iter().filter(|it| match own.zip(owner_of(it)) {
+        Some((own, other)) => own == other,
+        None => it.description.file == description.file,
+    });
+    related.map(|it| it.description).filter(|it| it.name != description.name).collect()
+}
+
 /// The names of the coroutines that have the same owner as this one, or like it none.
 pub(super) fn neighbours(frame: &dyn Frame, saver: &mut Saver) -> Vec<String> {
     let (all, identity) = (saver.shared::<All>().get(), frame.identity());

@@ -7,7 +7,7 @@
 //! | `kernel/coroutine/scheduler/format.rs` | Saves that copy as a list. It writes each one's script, flags and timers, and leaves its body to [`frames`] |
 //! | [`frames`] | Writes one body by name: its function, the yield it waits at, its locals and its wait |
 //! | [`sources`] | Writes the [`outline`] of each body, once |
-//! | [`resume`] | Reads a body back. If its code has changed, [`alignment`] diffs the two outlines, [`places`] ranks the new yields, and [`locals`] and [`loops`] carry the variables over |
+//! | [`resume`] | Reads a body back. If its code has changed, [`alignment`] diffs the two outlines, [`places`] ranks the new yields, [`moves`] looks in other coroutines, and [`locals`] and [`loops`] carry the variables over |
 //! | [`catalog`] | Gives a coroutine its saved name, and for a load finds its type by that name |
 //! | [`instances`] | Adds to the catalog the instances of generic coroutines that the game calls |
 //! | [`dry_run`] | Lists the coroutines for a save manifest, and tries [`resume`] at each yield of an old one |
@@ -24,6 +24,7 @@ pub(in crate::kernel) mod frames;
 pub(in crate::kernel) mod instances;
 mod locals;
 mod loops;
+mod moves;
 pub(in crate::kernel) mod obstacles;
 mod outline;
 mod places;

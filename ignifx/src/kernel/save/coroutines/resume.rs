@@ -6,7 +6,7 @@ use super::alignment::Alignment;
 use super::frames::Name;
 use super::outline::{Kind, Variable};
 use super::places::Place;
-use super::{obstacles, sources};
+use super::{moves, obstacles, sources};
 use crate::capture::{ChangeKind, Data, Loader};
 use crate::coroutine::support::{Description, Entry, Frame, Local, Stop};
 use crate::coroutine::{CoroutineReset, Fallback};
@@ -218,7 +218,12 @@ impl<'a> Saved<'a> {
     fn report(&self, stop: &Stop, place: Place, made_up: &[&str], loader: &mut Loader) {
         let new =
             made_up.iter().map(|name| format!("the save has no `{name}`, so that is made anew"));
-        for cause in place.doubt.map(|doubt| doubt.reason().to_owned()).into_iter().chain(new) {
+        let doubt = place.doubt.map(|doubt| doubt.reason().to_owned()).or_else(|| {
+            let Edit::Aligned(alignment) = &self.edit else { return None };
+            let other = moves::destination(alignment, self.description, self.number, loader)?;
+            Some(format!("a statement that it had run is now in `{other}`, and may run again"))
+        });
+        for cause in doubt.into_iter().chain(new) {
             let what =
                 format_args!("goes on at {}:{}, but {cause}", self.description.file, stop.line);
             note(&self.name, ChangeKind::CoroutineAdjusted, what, loader);

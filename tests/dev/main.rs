@@ -114,6 +114,14 @@ fn types_come_and_go_and_what_cannot_be_carried_is_recreated() {
     assert!(game.expect_log("IGX-2900").contains("Guest"));
 
     let seam = game.edit(&[("let mut turns = 0_u32;", "let mut turns = 1000_u32; yield;")]);
+    seam.assert_continues(COUNTS);
+    seam.assert_no_lifecycle();
+
+    let seam = game.edit(&[
+        ("1000_u32;", "(1000_u32,);"),
+        ("turns += 1", "turns.0 += 1"),
+        ("\"turns={turns}\"", "\"turns={}\", turns.0"),
+    ]);
     assert_eq!((seam.after.get("start"), seam.after.number("heard")), (Some("Listener"), 1.0));
     seam.assert_continues(&["ticks", "laps"]);
     assert_eq!(game.until(|frame| frame.get("turns").is_some()).after.number("turns"), 1001.0);

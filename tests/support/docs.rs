@@ -27,6 +27,7 @@ pages! {
     input = "docs/input.md",
     #[cfg(feature = "window")]
     inspector = "docs/inspector.md",
+    patching = "docs/patching.md",
     #[cfg(feature = "physics")]
     physics = "docs/physics.md",
     #[cfg(feature = "window")]

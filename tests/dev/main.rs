@@ -118,7 +118,7 @@ fn types_come_and_go_and_what_cannot_be_carried_is_recreated() {
     seam.assert_no_lifecycle();
 
     let seam = game.edit(&[
-        ("1000_u32;", "(1000_u32,);"),
+        ("1000_u32;", "std::hint::black_box((1000_u32,));"),
         ("turns += 1", "turns.0 += 1"),
         ("\"turns={turns}\"", "\"turns={}\", turns.0"),
     ]);

@@ -216,8 +216,9 @@ impl<'a> Saved<'a> {
     }
 
     fn report(&self, stop: &Stop, place: Place, made_up: &[&str], loader: &mut Loader) {
-        let new =
-            made_up.iter().map(|name| format!("the save has no `{name}`, so that is made anew"));
+        let new = made_up
+            .iter()
+            .map(|name| format!("the save has no `{name}` that fits, so it is made anew"));
         let doubt = place.doubt.map(|doubt| doubt.reason().to_owned()).or_else(|| {
             let Edit::Aligned(alignment) = &self.edit else { return None };
             let other = moves::destination(alignment, self.description, self.number, loader)?;

@@ -120,7 +120,7 @@ pub struct Facts {
     pub reader: Reader,
 }
 
-/// The slot of a local. `C` is its [`Capturability`], and `K` its [`DropKind`].
+/// The slot of a local. `C` is its `Capturability`, and `K` its [`DropKind`].
 /// They are `?Sized` to spare the compiler a bound that it could not settle until after the body.
 pub struct Held<T, C: ?Sized, K: ?Sized> {
     pub value: Option<T>,

@@ -102,7 +102,7 @@ impl<W: Suspended, C: Capturability<W>> Waits for Pending<W, C> {
     }
 }
 
-/// A [`Pending`] with its types erased.
+/// A `Pending` with its types erased.
 pub trait AnyWait {
     fn wait(&self) -> &dyn Suspended;
     fn wait_mut(&mut self) -> &mut dyn Suspended;

@@ -15,7 +15,7 @@ use crate::kernel::save::coroutines::obstacles::short;
 
 #[derive(Clone)]
 pub enum Shape {
-    /// One of the [`Definitions`].
+    /// One of the `Definitions`.
     Named(String),
     Optional(Box<Shape>),
     List(Box<Shape>),

@@ -99,7 +99,7 @@ impl<How, S: Lend> Restore<S> for Copies<How> {
     }
 }
 
-/// Carries the type `T` of a variable and its [`Way`] `W`. Code that runs never mentions `T`, so
+/// Carries the type `T` of a variable and its `Way` `W`. Code that runs never mentions `T`, so
 /// each arm has lifetimes of its own.
 pub struct Variable<T, W>(PhantomData<fn() -> (T, W)>);
 

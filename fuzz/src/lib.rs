@@ -26,6 +26,8 @@ mod macros {
     pub(crate) mod saved;
     pub(crate) mod saving;
     pub(crate) mod scene;
+    pub(crate) mod siblings;
+    pub(crate) mod sites;
     pub(crate) mod syntax;
 }
 

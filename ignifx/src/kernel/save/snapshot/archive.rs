@@ -10,9 +10,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::delta;
 use super::game::log_change;
 use super::history::{FrameState, HistoryFrame};
+use super::old_delta as delta;
 use crate::assets::{AnyAsset, await_saved, lend_made, met_made};
 use crate::capture::{
     Bytes, Capture, Change, ChangeKind, Data, Loader, Saver, Tolerance, impossible,

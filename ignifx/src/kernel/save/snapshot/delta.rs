@@ -1,82 +1,190 @@
 //! Bytes as their difference from other bytes, in the form that `docs/save-files.md` gives.
 //!
-//! General compression does not help: the pure-Rust compressors have a 64 KiB window, which is less
-//! than one frame of a game.
+//! General compression does not help: its window is 64 KiB, which is less than one frame of a game.
+//! Two frames mostly differ in place, so they are compared side by side, a word at a time. A search
+//! begins only where differences pile up, as they do after a row has come or gone.
 
-use rustc_hash::FxHashMap;
+use memchr::arch::all::packedpair::HeuristicFrequencyRank;
+use memchr::memmem::FinderBuilder;
 
-/// The shortest run that is looked for anywhere in the old bytes.
-const BLOCK: usize = 32;
-/// The shortest run that is copied if it continues from the previous one.
-const SHORTEST_RUN: usize = 8;
+/// So many equal bytes end a literal.
+const SHORTEST_RUN: usize = 3;
+/// So many equal bytes show that the two sides are aligned. It is also how far two alignments are
+/// compared.
+const LONG_RUN: usize = 256;
+/// How many bytes may differ before the first search.
+const PATIENCE: usize = 32;
+/// How many bytes a search looks for.
+const NEEDLE: usize = 12;
+
+/// The flags beside a literal's length.
+const HAS_SPAN: usize = 1;
+const HAS_START: usize = 2;
 
 /// Literal bytes, followed by a run that is copied from the old bytes.
-struct Step<'d> {
-    literal: &'d [u8],
-    start: usize,
-    length: usize,
+pub(super) struct Step<'d> {
+    pub literal: &'d [u8],
+    pub start: usize,
+    pub length: usize,
 }
 
-impl<'d> Step<'d> {
-    fn write(&self, out: &mut Vec<u8>) {
-        write_number(self.literal.len(), out);
-        out.extend_from_slice(self.literal);
-        write_number(self.start, out);
-        write_number(self.length, out);
-    }
-
-    fn read(bytes: &mut &'d [u8]) -> Option<Self> {
-        let count = read_number(bytes)?;
-        let literal = bytes.split_off(..count)?;
-        Some(Self { literal, start: read_number(bytes)?, length: read_number(bytes)? })
-    }
+/// What a step takes from the one before it, unless it says otherwise.
+#[derive(Default)]
+pub(super) struct Context {
+    /// Its literal and its run together, which in a table is the size of a row.
+    span: usize,
+    /// Where its run ended in the old bytes.
+    end: usize,
 }
 
-/// The delta that makes `new` of `old`.
-pub(super) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
-    let blocks: FxHashMap<&[u8], usize> =
-        old.chunks_exact(BLOCK).zip((0..).step_by(BLOCK)).collect();
-    let (mut out, mut budget) = (Vec::new(), old.len());
-    // How far `new` has been written and searched, and where the last run ended in `old`.
-    let (mut written, mut at, mut run_end) = (0, 0, 0);
-    while budget > 0 && at < new.len() {
-        let fits = |&start: &usize| {
-            old.get(start..start + SHORTEST_RUN).is_some_and(|it| new[at..].starts_with(it))
-        };
-        let aligned = Some(run_end + at - written).filter(fits);
-        let Some(mut start) = aligned.or_else(|| blocks.get(new.get(at..at + BLOCK)?).copied())
-        else {
-            at += 1;
-            continue;
-        };
-        while at > written && start > 0 && old[start - 1] == new[at - 1] {
-            (start, at) = (start - 1, at - 1);
+impl Context {
+    #[inline]
+    pub fn write(&mut self, Step { literal, start, length }: Step, out: &mut Vec<u8>) {
+        let span = literal.len() + length;
+        let (has_span, has_start) = (span != self.span, start != self.end + literal.len());
+        let flags = usize::from(has_span) * HAS_SPAN + usize::from(has_start) * HAS_START;
+        write_number(literal.len() << 2 | flags, out);
+        match *literal {
+            // The usual lengths, without a call to `memcpy`.
+            [a] => out.push(a),
+            [a, b] => out.extend_from_slice(&[a, b]),
+            [a, b, c] => out.extend_from_slice(&[a, b, c]),
+            _ => out.extend_from_slice(literal),
         }
-        let length = common_prefix(&old[start..], &new[at..]).min(budget);
-        Step { literal: &new[written..at], start, length }.write(&mut out);
-        (at, written) = (at + length, at + length);
-        (run_end, budget) = (start + length, budget - length);
+        if has_span {
+            write_number(span, out);
+        }
+        if has_start {
+            write_number(start, out);
+        }
+        *self = Self { span, end: start + length };
+    }
+
+    #[inline]
+    fn read<'d>(&mut self, bytes: &mut &'d [u8]) -> Option<Step<'d>> {
+        let head = read_number(bytes)?;
+        let literal = bytes.split_off(..head >> 2)?;
+        let mut read_or = |flag, usual| if head & flag == 0 { usual } else { read_number(bytes) };
+        let span = read_or(HAS_SPAN, Some(self.span))?;
+        let start = read_or(HAS_START, self.end.checked_add(literal.len()))?;
+        let length = span.checked_sub(literal.len())?;
+        *self = Self { span, end: start.checked_add(length)? };
+        Some(Step { literal, start, length })
+    }
+}
+
+/// The delta that makes `new` of `old`. Equal arguments give equal deltas on any machine.
+pub(in crate::kernel) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
+    let (mut out, mut context, mut budget) = (Vec::new(), Context::default(), old.len());
+    // How far `new` has been written and compared, and the place in `old` that is beside `at`.
+    let (mut written, mut at, mut beside) = (0, 0, 0);
+    // How many bytes have differed since the sides were last known to be aligned.
+    let (mut differing, mut patience) = (0, PATIENCE);
+    while at < new.len() && budget > 0 {
+        let (theirs, ours) = (old.get(beside..).unwrap_or_default(), &new[at..]);
+        let length = common_prefix(theirs, ours).min(budget);
+        if length >= SHORTEST_RUN {
+            context.write(Step { literal: &new[written..at], start: beside, length }, &mut out);
+            (at, beside, budget) = (at + length, beside + length, budget - length);
+            written = at;
+            if length >= LONG_RUN {
+                (differing, patience) = (0, PATIENCE);
+            }
+        }
+        // Searches get rarer and wider, so that they cost in proportion to what has changed.
+        if differing >= patience {
+            patience = differing + differing / 2;
+            if let Some(found) = realign(old, beside, &new[at..], 512 + 8 * differing) {
+                let pairs = new[written..at].iter().rev().zip(old[..found].iter().rev());
+                let earlier = pairs.take_while(|(a, b)| a == b).count();
+                (at, beside) = (at - earlier, found - earlier);
+                (differing, patience) = (0, PATIENCE);
+                continue;
+            }
+        }
+        let changed = changed_prefix(old.get(beside..).unwrap_or_default(), &new[at..]);
+        (at, beside, differing) = (at + changed, beside + changed, differing + changed);
     }
     if written < new.len() {
-        Step { literal: &new[written..], start: 0, length: 0 }.write(&mut out);
+        context.write(Step { literal: &new[written..], start: 0, length: 0 }, &mut out);
     }
     out
 }
 
+#[inline]
+fn difference(a: &[u8; 8], b: &[u8; 8]) -> u64 {
+    u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b)
+}
+
+#[inline]
 fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    let blocks = a.chunks_exact(BLOCK).zip(b.chunks_exact(BLOCK));
-    let whole = blocks.take_while(|(a, b)| a == b).count() * BLOCK;
-    whole + a[whole..].iter().zip(&b[whole..]).take_while(|(a, b)| a == b).count()
+    let mut at = 0;
+    for (a, b) in a.as_chunks::<32>().0.iter().zip(b.as_chunks::<32>().0) {
+        for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+            match difference(a, b) {
+                0 => at += 8,
+                bits => return at + bits.trailing_zeros() as usize / 8,
+            }
+        }
+    }
+    at + a[at..].iter().zip(&b[at..]).take_while(|(a, b)| a == b).count()
+}
+
+/// How many of the next 8 bytes of `new` belong in a literal: at least 1, if it has any.
+#[inline]
+fn changed_prefix(old: &[u8], new: &[u8]) -> usize {
+    match old.first_chunk().zip(new.first_chunk()) {
+        Some((a, b)) => 8 - (difference(a, b) | 1).leading_zeros() as usize / 8,
+        None if old.is_empty() => new.len().min(8),
+        None => new.len().min(1),
+    }
+}
+
+/// A place in `old`, within `reach` of `beside`, where `new` fits much better than there.
+#[cold]
+fn realign(old: &[u8], beside: usize, new: &[u8], reach: usize) -> Option<usize> {
+    let (needle, sample) = (new.get(..NEEDLE)?, &new[..new.len().min(LONG_RUN)]);
+    let misfit = |start: usize| {
+        sample.len() - sample.iter().zip(&old[start..]).filter(|(a, b)| a == b).count()
+    };
+    let beside = beside.min(old.len());
+    let (finder, to_beat) = (
+        FinderBuilder::new().build_forward_with_ranker(Counts::of(sample), needle),
+        misfit(beside),
+    );
+    let sides = [(beside, beside + reach), (beside.saturating_sub(reach), beside + NEEDLE)];
+    let found = sides.into_iter().flat_map(|(from, to)| {
+        finder.find_iter(&old[from..to.min(old.len())]).take(4).map(move |at| from + at)
+    });
+    let (best, start) = found.map(|start| (misfit(start), start)).min_by_key(|it| it.0)?;
+    (best * 2 < to_beat).then_some(start)
+}
+
+/// How often each byte occurs. The search's own table is for text, and takes 0 for a rare one.
+struct Counts([u8; 256]);
+
+impl Counts {
+    fn of(sample: &[u8]) -> Self {
+        let mut counts = [0; 256];
+        sample.iter().take(96).for_each(|&byte| counts[usize::from(byte)] += 1);
+        Self(counts)
+    }
+}
+
+impl HeuristicFrequencyRank for Counts {
+    fn rank(&self, byte: u8) -> u8 {
+        self.0[usize::from(byte)]
+    }
 }
 
 /// The length of what `delta` makes of `old` bytes; `None` if it is no delta for that many.
 ///
 /// Its runs may copy at most `old` bytes in all. So a forged chain of deltas cannot expand beyond
 /// the size of its file.
-pub(super) fn length_after(old: usize, mut delta: &[u8]) -> Option<usize> {
-    let (mut made, mut budget) = (0, old);
+pub(in crate::kernel) fn length_after(old: usize, mut delta: &[u8]) -> Option<usize> {
+    let (mut context, mut made, mut budget) = (Context::default(), 0, old);
     while !delta.is_empty() {
-        let Step { literal, start, length } = Step::read(&mut delta)?;
+        let Step { literal, start, length } = context.read(&mut delta)?;
         budget = budget.checked_sub(length).filter(|_| start <= old - length)?;
         made += literal.len() + length;
     }
@@ -84,9 +192,9 @@ pub(super) fn length_after(old: usize, mut delta: &[u8]) -> Option<usize> {
 }
 
 /// `delta` must have passed [`length_after`].
-pub(super) fn apply(old: &[u8], mut delta: &[u8]) -> Vec<u8> {
-    let mut new = Vec::with_capacity(old.len());
-    while let Some(Step { literal, start, length }) = Step::read(&mut delta) {
+pub(in crate::kernel) fn apply(old: &[u8], mut delta: &[u8]) -> Vec<u8> {
+    let (mut context, mut new) = (Context::default(), Vec::with_capacity(old.len()));
+    while let Some(Step { literal, start, length }) = context.read(&mut delta) {
         new.extend_from_slice(literal);
         new.extend_from_slice(&old[start..start + length]);
     }
@@ -94,11 +202,16 @@ pub(super) fn apply(old: &[u8], mut delta: &[u8]) -> Vec<u8> {
 }
 
 /// As unsigned LEB128.
+#[inline]
 pub(in crate::kernel) fn write_number(number: usize, out: &mut Vec<u8>) {
-    // A `Vec` takes all that it is given.
-    _ = leb128::write::unsigned(out, number as u64);
+    match u8::try_from(number) {
+        Ok(byte @ ..0x80) => out.push(byte),
+        // A `Vec` takes all that it is given.
+        _ => _ = leb128::write::unsigned(out, number as u64),
+    }
 }
 
+#[inline]
 pub(in crate::kernel) fn read_number(bytes: &mut &[u8]) -> Option<usize> {
     leb128::read::unsigned(bytes).ok()?.try_into().ok()
 }

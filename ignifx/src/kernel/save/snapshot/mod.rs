@@ -9,7 +9,8 @@ mod archive;
 mod codes;
 mod container;
 mod copies;
-mod delta;
+#[allow(dead_code, reason = "the history and the checks of replays are moving to it")]
+pub(in crate::kernel) mod delta;
 mod detached;
 mod event;
 mod file_names;
@@ -18,6 +19,7 @@ mod game;
 mod history;
 mod identity;
 mod listing;
+mod old_delta;
 mod requests;
 mod sandbox;
 mod save_file;

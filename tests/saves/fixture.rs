@@ -11,7 +11,8 @@ use std::path::PathBuf;
 use ignifx::capture::Data;
 
 /// The keys that later releases have added, by the end of their paths. Each needs a default.
-const ADDED_SINCE: &[&str] = &["start > players > ", "takenUids > ", "build > "];
+const ADDED_SINCE: &[&str] =
+    &["start > players > ", "start > backgroundFrom > ", "takenUids > ", "build > "];
 
 pub fn folder() -> PathBuf {
     PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/saves/fixtures"))

@@ -1,6 +1,7 @@
 //! Snapshots, save games, rewinding and replays.
 
 mod assets;
+mod background;
 mod boundaries;
 mod chaos;
 mod child;

@@ -306,6 +306,7 @@ impl AppBuilder {
         // Before any game code can ask where the saves are.
         if let Some(replay) = &replay {
             app.world.saving.files.sandbox = Some(replay.0.sandbox(&app.world));
+            app.world.saving.background.from = replay.0.start.background_from;
         }
         if configured.is_err() {
             // Nothing has been started, so there is nothing to end.
@@ -360,6 +361,7 @@ fn apply_settings(world: &mut World, assets: AssetOptions, settings: Vec<Step>) 
     world.install_assets(assets)?;
     world.register_linked_types()?;
     world.add_section::<History>()?;
+    world.add_section::<crate::snapshot::Background>()?;
     world.add_section::<SceneState>()?;
     world.add_section::<States>()?;
     run_steps(world, settings)?;

@@ -51,6 +51,7 @@ opaque_debug!(Handover, Prepared);
 /// # Errors
 /// If a subsystem or a coroutine cannot be saved, or game code panics.
 pub fn hand_over(world: &mut World) -> Result<Handover> {
+    world.finish_writes();
     let mut how = Lenient::default();
     let game = world.save_leniently(&mut how)?;
     let obstacles = how.obstacles.into_iter().map(|it| (it.owner, it.error.message().to_owned()));

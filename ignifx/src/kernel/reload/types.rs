@@ -21,6 +21,7 @@ impl World {
         types: impl IntoIterator<Item = ComponentType>,
     ) -> Result<Report> {
         self.check_reloadable()?;
+        self.finish_writes();
         let (start, mut report) = (Instant::now(), Report::new(ReportKind::Patch));
         let mut decisions = Vec::new();
         for next in types {

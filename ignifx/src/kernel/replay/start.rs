@@ -16,6 +16,9 @@ pub(in crate::kernel) struct Start {
     /// Whether scripts waited for the first frame to wake, as in an app that can be edited.
     pub holds_scripts: bool,
     pub opening: LaunchOptions,
+    /// The size from which saves went to the background, if any did.
+    #[serde(default)]
+    pub background_from: Option<u64>,
     /// The setup of the app's input source.
     #[serde(flatten)]
     pub(super) input: Data,
@@ -45,6 +48,7 @@ impl Start {
             seed: world.uids.seed(),
             holds_scripts: world.stack_status.holds_scripts,
             opening,
+            background_from: world.saving.background.from,
             input: world.saving.input_source.map_or(Ok(Data::Null), |it| (it.setup)(world))?,
             save_folder: if is_as_built { files.first_listing().clone() } else { files.listing() },
         })

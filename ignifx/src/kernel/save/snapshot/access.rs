@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::DiskOutcome;
 use super::copies::{self, Extent, Found};
 use super::save_file::{self, Label, SAVE_GAME};
+use super::target::Target;
 use crate::platform::clock;
 use crate::{Code, Error, Requester, Result, World};
 
@@ -22,6 +23,9 @@ type Answer = Result<Rc<[u8]>>;
 
 /// A frame, how many writes it has had, and the name of an access.
 type Moment = (u64, u32, String);
+
+/// When a write in the background was asked for: a frame, and how many writes that has had.
+pub(super) type WriteMoment = (u64, u32);
 
 #[derive(Default)]
 pub(super) struct AccessLog {
@@ -47,6 +51,19 @@ impl AccessLog {
         self.recent.split_off(&(frame, writes, String::new()));
     }
 
+    /// Keeps a write that has been done in the background. Unless an earlier run of its frame wrote
+    /// the same, what has been read of that file since is forgotten.
+    pub fn end_write(&mut self, (frame, writes): WriteMoment, target: &Target, hash: u64) {
+        let moment = (frame, writes, format!("{} {hash}", target.access()));
+        if !self.recent.contains_key(&moment) {
+            let path = target.path().display().to_string();
+            let concerns =
+                |name: &str| name.split(' ').nth(1).map_or(!target.is_resource(), |it| it == path);
+            self.recent.retain(|it, _| (it.0, it.1) < (frame, writes) || !concerns(&it.2));
+            self.keep(moment, &Ok(Rc::default()));
+        }
+    }
+
     fn keep(&mut self, moment: Moment, answer: &Answer) {
         // A menu that asks in every frame gets the same bytes, which are then kept once.
         let mut latest = self.recent.values().rev().take(16).flatten();
@@ -70,6 +87,7 @@ impl World {
         path: &Path,
         extent: Extent,
     ) -> Result<Option<Found>> {
+        self.finish_writes_to(path);
         let is_load = matches!(extent, Extent::Whole);
         let find = |folder: &Path| {
             let path = folder.join(path);
@@ -87,15 +105,12 @@ impl World {
     pub(super) fn write_copy(
         &self,
         requester: Requester,
-        path: &Path,
+        target: &Target,
         (label, body): (Label, &[u8]),
         may_replace: impl Fn(&[u8]) -> Result,
     ) -> Result {
-        let hash = xxh3_64_with_seed(body, label.summary.stable_hash());
-        self.write_folder(requester, (&format!("$save {}", path.display()), hash), |folder| {
-            let now = clock::since_epoch();
-            let label = Label { time: Some((now.as_secs(), now.subsec_nanos())), ..label };
-            copies::write(&folder.join(path), &save_file::encode(&label, body)?, may_replace)
+        self.write_target(requester, (target, hash_of(&label, body)), |path| {
+            copies::write(path, &save_file::encode(&stamped(label), body)?, may_replace)
         })
     }
 
@@ -109,15 +124,31 @@ impl World {
         self.access(requester, name, None, read)
     }
 
-    /// Has `write` change the save folder. `hash` is of what it writes, without the time.
-    pub(super) fn write_folder(
+    /// Has `write` change the target's file. `hash` is of what it writes.
+    pub(super) fn write_target(
         &self,
         requester: Requester,
-        (name, hash): (&str, u64),
+        (target, hash): (&Target, u64),
         write: impl FnOnce(&Path) -> Result,
     ) -> Result {
-        let write = |folder: &Path| write(folder).map(|()| Vec::new());
-        self.access(requester, name, Some(hash), write).map(drop)
+        self.finish_writes_to(&target.path());
+        let write = |folder: &Path| write(&folder.join(target.path())).map(|()| Vec::new());
+        self.access(requester, &target.access(), Some(hash), write).map(drop)
+    }
+
+    /// The folder for a write in the background, and the moment for [`AccessLog::end_write`].
+    pub(super) fn begin_access(&self) -> Result<(PathBuf, Option<WriteMoment>)> {
+        let files = &self.saving.files;
+        let folder = files.folder().ok_or_else(no_save_folder)?;
+        if let Some(sandbox) = files.active_sandbox() {
+            return Ok((sandbox.slots_folder()?, None));
+        }
+        let log = &mut *files.log.borrow_mut();
+        let (frame, writes, _) = log.moment(self, "", Some(0));
+        if !self.is_resimulating() {
+            log.forget_from(frame, writes);
+        }
+        Ok((folder.to_owned(), Some((frame, writes))))
     }
 
     fn access(
@@ -172,6 +203,17 @@ impl World {
         log.keep(moment, &answer);
         answer
     }
+}
+
+/// A hash of what a file holds, without its time.
+pub(super) fn hash_of(label: &Label, body: &[u8]) -> u64 {
+    xxh3_64_with_seed(body, label.summary.stable_hash())
+}
+
+/// The label with the present time.
+pub(super) fn stamped(label: Label) -> Label {
+    let now = clock::since_epoch();
+    Label { time: Some((now.as_secs(), now.subsec_nanos())), ..label }
 }
 
 fn no_save_folder() -> Error {

@@ -108,6 +108,7 @@ impl App {
     ) -> Result<LoadReport> {
         self.replacing(|world| {
             let path = world.saving.files.path_for_host(path.as_ref())?;
+            world.finish_writes();
             let bytes = SAVE_GAME.read(&path);
             let report = bytes.and_then(|it| world.load_bytes_now(&it, policy, Requester::Host));
             report.map_err(|error| error.at(path.display()))

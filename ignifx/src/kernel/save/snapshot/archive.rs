@@ -97,50 +97,76 @@ fn place(frame: u64) -> String {
     format!("frame {frame} of the history")
 }
 
-/// The last `seconds` of the world's history, or `Null` if there are none. Call it within
-/// `World::guard`.
-pub(super) fn save(
-    world: &World,
-    seconds: f32,
-    surviving: &SurvivingSignals,
-    saver: &mut Saver,
-) -> Result<Data> {
-    let history = &world.saving.history;
-    if history.saved_past(seconds).next().is_none() {
-        return Ok(Data::Null);
+/// Saves a history, a frame at a time. That runs game code, so it needs a guard.
+pub(super) struct Writer {
+    /// Those that are left, oldest first.
+    past: Vec<HistoryFrame>,
+    /// Frames that this process has run share table 0. Those from an earlier load keep their own.
+    own: Saver,
+    borrowed: Vec<(Rc<Archive>, usize)>,
+    frames: Vec<SavedFrame>,
+    /// The body of the last of `frames`.
+    newer: Vec<u8>,
+}
+
+impl Writer {
+    /// For the last `seconds` of the world's history.
+    pub fn new(
+        world: &World,
+        seconds: f32,
+        surviving: &SurvivingSignals,
+        saver: &Saver,
+    ) -> Result<Self> {
+        let past = world.saving.history.saved_past(seconds).cloned().collect();
+        let mut own = saver.fork();
+        own.stays_in_process = true;
+        surviving.save(&mut own)?;
+        Ok(Self { past, own, borrowed: Vec::new(), frames: Vec::new(), newer: Vec::new() })
     }
-    // Frames that this process has run share table 0. Those from an earlier load keep their own.
-    let (mut own, mut borrowed) = (saver.fork(), Vec::<&RefTable>::new());
-    own.stays_in_process = true;
-    surviving.save(&mut own)?;
-    let (mut frames, mut newer) = (Vec::new(), Vec::new());
-    for &HistoryFrame { frame, seconds, ref state } in history.saved_past(seconds).rev() {
+
+    pub fn frames_left(&self) -> usize {
+        self.past.len()
+    }
+
+    pub fn step(&mut self, world: &World) -> Result {
+        let Some(HistoryFrame { frame, seconds, state }) = self.past.pop() else { return Ok(()) };
         let (table, body) = match state {
             FrameState::Live(state) => {
-                let mut body = Vec::with_capacity(newer.len());
-                let saved = state.save(world, Purpose::Loading, &mut own);
+                let mut body = Vec::with_capacity(self.newer.len());
+                let saved = state.save(world, Purpose::Loading, &mut self.own);
                 saved.and_then(|it| it.encode(&mut body)).map_err(|it| it.at(place(frame)))?;
                 (0, body)
             }
             FrameState::Archived(archive, at) => {
-                let table = &archive.tables[archive.frames[*at].table];
-                if borrowed.last().is_none_or(|&last| !std::ptr::eq(last, table)) {
-                    borrowed.push(table);
-                    own.shared::<UsedFiles>().0.extend(archive.files.0.iter().cloned());
+                let table = archive.frames[at].table;
+                let is_last =
+                    |it: &(Rc<Archive>, usize)| Rc::ptr_eq(&it.0, &archive) && it.1 == table;
+                if !self.borrowed.last().is_some_and(is_last) {
+                    self.borrowed.push((archive.clone(), table));
+                    self.own.shared::<UsedFiles>().0.extend(archive.files.0.iter().cloned());
                 }
-                (borrowed.len(), archive.body(*at))
+                (self.borrowed.len(), archive.body(at))
             }
         };
-        let delta = Bytes(delta::between(&newer, &body));
-        frames.push(SavedFrame { frame, seconds, table, delta });
-        newer = body;
+        let delta = Bytes(delta::between(&self.newer, &body));
+        self.frames.push(SavedFrame { frame, seconds, table, delta });
+        self.newer = body;
+        Ok(())
     }
-    let files = std::mem::take(own.shared());
-    let own =
-        RefTable { signals: numbered_signals(&mut own), assets: met_made(&mut own), build: None };
-    let tables = Vec::from_iter([own].into_iter().chain(borrowed.into_iter().cloned()));
-    let tables = tables.save(saver).map_err(|error| error.at("the history"))?;
-    SavedHistory { tables, frames, files }.save(saver)
+
+    /// `Null` if there are no frames.
+    pub fn finish(&mut self, saver: &mut Saver) -> Result<Data> {
+        let Self { own, borrowed, frames, .. } = self;
+        if frames.is_empty() {
+            return Ok(Data::Null);
+        }
+        let files = std::mem::take(own.shared());
+        let own = RefTable { signals: numbered_signals(own), assets: met_made(own), build: None };
+        let borrowed = borrowed.iter().map(|(archive, at)| archive.tables[*at].clone());
+        let tables = Vec::from_iter([own].into_iter().chain(borrowed));
+        let tables = tables.save(saver).map_err(|error| error.at("the history"))?;
+        SavedHistory { tables, frames: std::mem::take(frames), files }.save(saver)
+    }
 }
 
 /// The history, oldest first, of a game that has run `frames`. Call it after loading that game.

@@ -151,13 +151,23 @@ fn read_bytes(path: &Path, size: u64, modified: Duration, extent: Extent) -> Res
 /// `may_replace` is given the copy that a load would use.
 pub(super) fn write(path: &Path, bytes: &[u8], may_replace: impl Fn(&[u8]) -> Result) -> Result {
     let found = find(path, Extent::Whole);
-    match found.as_ref().map(Found::bytes) {
-        Some(Ok(old)) => may_replace(old)?,
-        Some(Err(error)) if error.code() == Code::SAVE_TOO_NEW => return Err(error),
-        _ => {}
-    }
+    check(found.as_ref(), &may_replace)?;
     let previous = found.filter(|it| it.error.is_none()).map(|_| previous(path));
     atomic::write_save_keeping(path, bytes, previous.as_deref())
+}
+
+/// The check that [`write`] makes, ahead of it. It reads only the label if `may_replace` takes that.
+pub(super) fn check_replaceable(path: &Path, may_replace: impl Fn(&[u8]) -> Result) -> Result {
+    let check = |extent| check(find(path, extent).as_ref(), &may_replace);
+    check(Extent::Label).or_else(|_| check(Extent::Whole))
+}
+
+fn check(found: Option<&Found>, may_replace: impl Fn(&[u8]) -> Result) -> Result {
+    match found.map(Found::bytes) {
+        Some(Ok(old)) => may_replace(old),
+        Some(Err(error)) if error.code() == Code::SAVE_TOO_NEW => Err(error),
+        _ => Ok(()),
+    }
 }
 
 pub(super) fn delete(path: &Path) -> Result {

@@ -39,7 +39,7 @@ use crate::{Capture, Error};
 #[derive(Clone, Debug, Capture)]
 #[non_exhaustive]
 pub enum SaveEvent {
-    /// The game has been saved.
+    /// The game has been saved, and the file is on disk.
     #[non_exhaustive]
     Saved {
         /// The file, as it was asked for, or the slot's within the save folder.
@@ -57,7 +57,7 @@ pub enum SaveEvent {
         /// What did not come back as it was saved.
         report: LoadReport,
     },
-    /// The game could not be saved. The file is as it was.
+    /// The game, or a resource in the background, could not be saved. The file is as it was.
     #[non_exhaustive]
     SaveFailed {
         /// The file, as it was asked for, or the slot's within the save folder.

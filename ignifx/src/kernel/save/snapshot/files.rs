@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::access::AccessLog;
 use super::copies::CheckedFiles;
 use super::save_file::SAVE_GAME;
+use super::target::Target;
 use super::{Listing, Sandbox};
 use crate::capture::Data;
 use crate::platform::{self, atomic};
@@ -107,6 +108,16 @@ impl SaveFiles {
         Err(Error::new(Code::OUTSIDE_SAVE_FOLDER, message))
     }
 
+    /// The name and the place on disk of a script's `save_game` in the background.
+    pub(super) fn begin_script_save(&mut self, path: &Path) -> Result<(PathBuf, PathBuf)> {
+        let name = self.name_of(path)?;
+        let path = match self.sandbox.as_mut().filter(|it| it.is_active) {
+            Some(sandbox) => sandbox.begin_write(&name)?,
+            None => self.real_path(&name),
+        };
+        Ok((name, path))
+    }
+
     /// Tells a new recorder what the game read before its first frame, as its replay will again.
     pub fn observe_launch(&self) {
         for (name, outcome) in &self.log.borrow().at_launch {
@@ -136,6 +147,8 @@ impl World {
     ///
     /// [`AppBuilder::save_folder`]: crate::AppBuilder::save_folder
     pub fn save_folder(&self) -> &Path {
+        // The caller may well look at the files.
+        self.finish_writes();
         let files = &self.saving.files;
         if self.time().frame_count() == 0 {
             files.first_listing();
@@ -173,6 +186,19 @@ impl World {
             None => atomic::write_save(&files.real_path(&name), &bytes),
         };
         written.inspect_err(|error| files.observe(&name, DiskOutcome::WriteFailed(error.clone())))
+    }
+
+    /// Records the outcome of a write in the background, as the game hears of it. In a replay, one
+    /// that failed then fails again.
+    pub(super) fn as_recorded(&mut self, target: &Target, outcome: Result) -> Result {
+        let (played, files) = (self.frames_replayed(), &mut self.saving.files);
+        let name = match target {
+            Target::File(path) => files.name_of(path).unwrap_or_else(|_| path.clone()),
+            _ => target.access().into(),
+        };
+        let sandbox = files.sandbox.as_mut().filter(|it| it.is_active);
+        let outcome = sandbox.map_or(Ok(()), |it| it.end_write(played, &name)).and(outcome);
+        outcome.inspect_err(|error| files.observe(&name, DiskOutcome::WriteFailed(error.clone())))
     }
 
     /// Reads the file for a script's `load_game`.

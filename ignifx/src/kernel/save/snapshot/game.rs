@@ -1,17 +1,18 @@
 //! Save games.
 
+use super::draft::Draft;
 use super::save_file::{self, SAVE_GAME};
 use super::{Requester, archive};
 use crate::capture::{Capture, Change, ChangeKind, Data, Loader, Tolerance};
-use crate::kernel::save::state::{BUILD, GameState, Purpose, SavedBuild};
+use crate::kernel::save::state::{GameState, SavedBuild};
 use crate::kernel::scene::merge::{Merge, OldDefaults, SavedDefaults, not_merged};
 use crate::kernel::world::SurvivingSignals;
 use crate::{Code, RestoreCause, Result, World};
 
-const GAME: &str = "game";
-const SURVIVING_SIGNALS: &str = "survivingSignals";
-const HISTORY: &str = "history";
-const DEFAULTS: &str = "defaults";
+pub(super) const GAME: &str = "game";
+pub(super) const SURVIVING_SIGNALS: &str = "survivingSignals";
+pub(super) const HISTORY: &str = "history";
+pub(super) const DEFAULTS: &str = "defaults";
 
 /// What a load does where the game has changed since the save.
 ///
@@ -110,7 +111,12 @@ pub(super) fn log_change(change: &Change) {
 
 impl World {
     pub(super) fn save_bytes_now(&mut self) -> Result<Vec<u8>> {
-        self.save_bytes_with(self.saving.history.saved_length.unwrap_or(f32::INFINITY))
+        self.save_bytes_with(self.saved_seconds())
+    }
+
+    /// How much of the history a save carries.
+    pub(super) fn saved_seconds(&self) -> f32 {
+        self.saving.history.saved_length.unwrap_or(f32::INFINITY)
     }
 
     /// A save game that carries up to so many seconds of the history.
@@ -120,27 +126,9 @@ impl World {
     }
 
     pub(super) fn save_body(&mut self, history: f32) -> Result<Data> {
-        let state = self.capture_whole()?;
-        self.catch_panics(|world| {
-            let mut saver = world.saver();
-            // These are saved first: the state ends with a table of all the signals and assets seen
-            // so far.
-            let surviving = SurvivingSignals::of(world)?;
-            let extras = [
-                (GAME, world.saving.game_id.save(&mut saver)?),
-                (BUILD, world.save_manifest()),
-                (SURVIVING_SIGNALS, surviving.save(&mut saver)?),
-                (HISTORY, archive::save(world, history, &surviving, &mut saver)?),
-            ];
-            let defaults = Some(world.saved_defaults()).filter(|it| !it.is_empty());
-            let defaults = defaults.map(|it| it.save(&mut saver)).transpose()?;
-            let mut body = state.save(world, Purpose::Loading, &mut saver)?;
-            if let Data::Record(sections) = &mut body {
-                sections.extend(extras.map(|(key, data)| (key.into(), data)));
-                sections.extend(defaults.map(|data| (DEFAULTS.into(), data)));
-            }
-            Ok(body)
-        })
+        self.finish_writes();
+        let draft = Draft::of(self, history)?;
+        self.catch_panics(|world| draft.finish(world))
     }
 
     pub(in crate::kernel) fn load_bytes_now(

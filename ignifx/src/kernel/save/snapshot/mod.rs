@@ -6,18 +6,22 @@
 mod access;
 mod app;
 mod archive;
+mod background;
 mod codes;
 mod container;
 mod copies;
 #[allow(dead_code, reason = "the history and the checks of replays are moving to it")]
 pub(in crate::kernel) mod delta;
 mod detached;
+mod draft;
 mod event;
 mod file_names;
 mod files;
 mod game;
 mod history;
 mod identity;
+mod job;
+mod jobs;
 mod listing;
 mod old_delta;
 mod requests;
@@ -26,12 +30,14 @@ mod save_file;
 mod saved_resource;
 mod slot;
 mod slots;
+mod target;
 mod trial;
 
 use std::cell::OnceCell;
 use std::fmt;
 use std::rc::Rc;
 
+pub(in crate::kernel) use background::Background;
 pub(in crate::kernel) use container::{Container, MAX_LENGTH};
 pub(in crate::kernel) use delta::{read_number, write_number};
 pub use event::SaveEvent;
@@ -122,6 +128,8 @@ pub(in crate::kernel) struct ReplayPosition {
 #[derive(Default)]
 pub(in crate::kernel) struct Saving {
     requests: Vec<requests::Request>,
+    pub background: Background,
+    jobs: jobs::Jobs,
     pub history: History,
     pub files: files::SaveFiles,
     pub game_id: Option<String>,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::target::Target;
 use super::{HistoryFrame, LoadPolicy, LoadReport, Requester, SaveEvent, Snapshot, slots};
 use crate::capture::Data;
 use crate::{Code, Error, Failure, FailureSource, Result, Source, World};
@@ -14,24 +15,10 @@ pub(super) enum Request {
     Restore(Snapshot),
     Rewind(Result<HistoryFrame>),
     Show(HistoryFrame),
-    Save(PathBuf),
+    /// With a slot's summary.
+    Write(Target, Result<Data>),
     Load(PathBuf, LoadPolicy),
-    /// With its summary.
-    SaveSlot(String, Result<Data>),
     LoadSlot(String, LoadPolicy),
-    DeleteSlot(String),
-}
-
-impl Request {
-    /// If it changes a file: the method that asks for it, and what is left undone without it.
-    fn as_write(&self) -> Option<(&'static str, String)> {
-        Some(match self {
-            Self::Save(path) => ("save_game", format!("{} is not written", path.display())),
-            Self::SaveSlot(name, _) => ("save_slot", slots::describe(name) + " is not written"),
-            Self::DeleteSlot(name) => ("delete_slot", slots::describe(name) + " is not deleted"),
-            _ => return None,
-        })
-    }
 }
 
 impl World {
@@ -67,10 +54,11 @@ impl World {
         self.saving.requests.push(Request::Show(frame));
     }
 
-    /// Saves the game when this frame ends. A [`SaveEvent`] follows. If the game has a
+    /// Saves the game as this frame leaves it. A [`SaveEvent`] follows once it is on disk, which in a
+    /// large game is [some frames later](crate::AppBuilder::background_saves). If the game has a
     /// [save folder](Self::save_folder), `path` starts from it and cannot leave it.
     pub fn save_game(&mut self, path: impl Into<PathBuf>) {
-        self.saving.requests.push(Request::Save(path.into()));
+        self.saving.requests.push(Request::Write(Target::File(path.into()), Ok(Data::Null)));
     }
 
     /// Loads a game when this frame ends. A [`SaveEvent`] follows.
@@ -96,6 +84,7 @@ impl World {
     #[inline]
     pub(in crate::kernel) fn after_frame(&mut self) {
         self.report_uncaptured();
+        self.advance_saves();
         let is_rewind = |request: &Request| matches!(request, Request::Rewind(Ok(_)));
         if self.saving.history.is_on()
             && !self.time().is_paused()
@@ -131,20 +120,26 @@ impl World {
 
     /// Serves only the saves and deletions, when the game is quitting.
     pub(in crate::kernel) fn serve_last_saves(&mut self) {
+        self.saving.background.from = None;
+        self.finish_saves();
         let requests = std::mem::take(&mut self.saving.requests).into_iter();
-        requests.filter(|it| it.as_write().is_some()).for_each(|it| self.serve_request(it));
+        requests
+            .filter(|it| matches!(it, Request::Write(..)))
+            .for_each(|it| self.serve_request(it));
     }
 
     /// Reports the saves that were requested during teardown, which is too late.
     pub(in crate::kernel) fn refuse_late_saves(&mut self) {
         for request in std::mem::take(&mut self.saving.requests) {
-            let Some((method, undone)) = request.as_write() else { continue };
+            let Request::Write(target, _) = request else { continue };
+            let done = if matches!(target, Target::Deletion(_)) { "deleted" } else { "written" };
+            let undone = format!("{} is not {done}", target.describe());
             let message = format!(
                 "{undone}, since the game was being torn down; to save on quitting, ask in the \
                  `on_suspended` of an app's system"
             );
             let error = Error::new(Code::SAVE_TOO_LATE, message);
-            self.report(Failure::new(FailureSource::Save, method, error));
+            self.report(Failure::new(FailureSource::Save, target.method(), error));
         }
     }
 
@@ -163,30 +158,18 @@ impl World {
                 let shown = self.restore_frame(&past, Requester::Game, |_, past| past.copy());
                 ("timeline", shown.map(|()| self.time_mut().pause()))
             }
-            Request::Save(path) => {
-                let saved = self.write_script_save(&path);
-                ("save_game", self.emit_saved(path, None, saved))
-            }
-            Request::SaveSlot(name, summary) => {
-                let saved = self.save_slot_now(&name, summary, Requester::Game);
-                ("save_slot", self.emit_saved(slots::path_of(&name), Some(name), saved))
-            }
+            Request::Write(target, summary) => return self.serve_write(&target, summary),
             Request::Load(path, policy) => {
+                self.finish_saves();
                 let bytes = self.read_script_save(&path);
                 let loaded = bytes.and_then(|it| self.load_bytes_now(&it, policy, Requester::Game));
                 let loaded = loaded.map_err(|error| error.at(path.display()));
                 ("load_game", self.emit_loaded(path, None, loaded))
             }
             Request::LoadSlot(name, policy) => {
+                self.finish_saves();
                 let loaded = self.load_slot_now(&name, policy, Requester::Game);
                 ("load_slot", self.emit_loaded(slots::path_of(&name), Some(name), loaded))
-            }
-            Request::DeleteSlot(slot) => {
-                let event = match self.delete_slot_now(&slot, Requester::Game) {
-                    Ok(()) => SaveEvent::Deleted { slot },
-                    Err(error) => SaveEvent::DeleteFailed { slot, error },
-                };
-                ("delete_slot", self.emit_save_event(event))
             }
         };
         if let Err(error) = outcome {
@@ -194,11 +177,27 @@ impl World {
         }
     }
 
-    fn emit_saved(&mut self, path: PathBuf, slot: Option<String>, outcome: Result) -> Result {
-        self.emit_save_event(match outcome {
-            Ok(()) => SaveEvent::Saved { path, slot },
-            Err(error) => SaveEvent::SaveFailed { path, slot, error },
-        })
+    fn serve_write(&mut self, target: &Target, summary: Result<Data>) {
+        if self.goes_to_background(target) {
+            if let Err(error) = self.begin_write(target, summary) {
+                self.answer(target, Err(target.blame(error)));
+            }
+            return;
+        }
+        self.finish_saves();
+        let outcome = match target {
+            Target::Slot(name) => self.save_slot_now(name, summary, Requester::Game),
+            Target::Deletion(name) => self.delete_slot_now(name, Requester::Game),
+            _ => self.write_script_save(&target.path()),
+        };
+        self.answer(target, outcome);
+    }
+
+    /// Tells the game what has come of a write.
+    pub(super) fn answer(&mut self, target: &Target, outcome: Result) {
+        if let Some(Err(error)) = target.event(outcome).map(|it| self.emit_save_event(it)) {
+            self.report(Failure::new(FailureSource::Save, target.method(), error));
+        }
     }
 
     fn emit_loaded(

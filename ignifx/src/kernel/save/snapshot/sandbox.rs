@@ -146,6 +146,18 @@ impl Sandbox {
         Ok(())
     }
 
+    /// Where a save in the background goes. Whether it fails is only known at its end.
+    pub(super) fn begin_write(&mut self, name: &Path) -> Result<PathBuf> {
+        self.file_for(name).inspect(|_| _ = self.written.insert(name.to_owned()))
+    }
+
+    /// Fails if the recorded one did. Loads then get what the recorded game read.
+    pub(super) fn end_write(&mut self, played: u64, name: &Path) -> Result {
+        let Some(error) = self.failed_writes.get(&(played, name.to_owned())) else { return Ok(()) };
+        self.written.remove(name);
+        Err(error.clone())
+    }
+
     /// The replay's own save of that name, or else what the recorded game read.
     pub(super) fn read(&self, played: u64, name: &Path) -> Result<Rc<[u8]>> {
         match self.recorded(played, name) {

@@ -8,6 +8,7 @@ use super::copies::Extent;
 use super::file_names::{file_name, shortened};
 use super::game::log_change;
 use super::save_file::{self, Label};
+use super::target::Target;
 use super::{LoadPolicy, LoadReport, detached};
 use crate::capture::{Change, Data, load_by_serde, save_by_serde};
 use crate::kernel::save::state::{Obstacle, ValueType, field_obstacles};
@@ -22,17 +23,21 @@ struct Saved {
     fields: Data,
 }
 
-fn path_of(name: &str) -> PathBuf {
+pub(super) fn path_of(name: &str) -> PathBuf {
     format!("resources/{}", file_name(name)).into()
 }
 
-fn describe(name: &str) -> String {
+pub(super) fn describe(name: &str) -> String {
     format!("the saved resource {:?}", shortened(name))
 }
 
 impl World {
-    /// Writes the world's `T` to the [save folder](crate::AppBuilder::save_folder) at once, under
-    /// any `name`, and keeps the previous save of that name.
+    /// Writes the world's `T`, as it is now, to the [save folder](crate::AppBuilder::save_folder)
+    /// under any `name`, and keeps the previous save of that name.
+    ///
+    /// In a frame of a game that [saves in the background](crate::AppBuilder::background_saves), it
+    /// does not wait for the disk. An error of the file then comes as a
+    /// [`SaveFailed`](super::SaveEvent::SaveFailed).
     ///
     /// ```
     /// use ignifx::prelude::*;
@@ -99,11 +104,14 @@ impl World {
                 let (type_name, version) = (of.saved_name().into(), of.info.schema_version);
                 save_by_serde(&Saved { type_name, version, fields })
             })?;
-            let body = save_file::section(save_file::RESOURCE, &body)?;
-            let game = world.saving.game_id.clone();
+            let (game, target) = (world.saving.game_id.clone(), Target::Resource(name.to_owned()));
             let label = Label { name: Some(name.to_owned()), game, ..Label::default() };
-            let may_replace = |old: &[u8]| world.open_resource(of, old).map(drop);
-            world.write_copy(requester, &path_of(name), (label, &body), may_replace)
+            if world.time().in_frame() && world.goes_to_background(&target) {
+                return world.begin_resource((&target, of), label, body);
+            }
+            let body = save_file::section(save_file::RESOURCE, &body)?;
+            world
+                .write_copy(requester, &target, (label, &body), |old| world.check_resource(of, old))
         });
         saved.map_err(|error| error.at(describe(name)))
     }
@@ -136,6 +144,11 @@ impl World {
         report.changes.iter().for_each(log_change);
         found.report(&describe(name), &mut report.changes);
         Ok(Some(report))
+    }
+
+    /// Refuses to save an `of` over a file that this build could not take for one.
+    pub(super) fn check_resource(&self, of: ValueType, old: &[u8]) -> Result {
+        self.open_resource(of, old).map(drop)
     }
 
     /// The body of `file` and the resource in it, if this build may take that for an `of`.

@@ -6,6 +6,7 @@ use super::copies::{self, Extent};
 use super::file_names::{file_name, shortened};
 use super::requests::Request;
 use super::save_file::{self, Label};
+use super::target::Target;
 use super::{LoadPolicy, LoadReport, SaveSlot, detached};
 use crate::capture::{Capture, Data};
 use crate::{App, Code, Error, Requester, Result, World};
@@ -23,15 +24,15 @@ pub(super) fn describe(name: &str) -> String {
 }
 
 impl World {
-    /// Saves the game in a slot when this frame ends, and keeps the slot's previous save. A
-    /// [`SaveEvent`](super::SaveEvent) follows. The game needs a
+    /// Saves the game in a slot as this frame leaves it, and keeps the slot's previous save. A
+    /// [`SaveEvent`](super::SaveEvent) follows once it is on disk. The game needs a
     /// [save folder](crate::AppBuilder::save_folder).
     ///
     /// `name` may be any text, and names that differ at all are different slots. `summary` is what a
     /// menu [shows](SaveSlot::summary) without loading the game, or `()`.
     pub fn save_slot(&mut self, name: impl Into<String>, summary: impl Capture) {
         let summary = self.save_summary(&summary);
-        self.saving.requests.push(Request::SaveSlot(name.into(), summary));
+        self.saving.requests.push(Request::Write(Target::Slot(name.into()), summary));
     }
 
     /// Loads a slot when this frame ends. If its newest save is damaged, the previous one is loaded,
@@ -48,7 +49,7 @@ impl World {
     /// Deletes a slot and its previous save when this frame ends, in turn with the frame's saves and
     /// loads. A [`SaveEvent`](super::SaveEvent) follows.
     pub fn delete_slot(&mut self, name: impl Into<String>) {
-        self.saving.requests.push(Request::DeleteSlot(name.into()));
+        self.saving.requests.push(Request::Write(Target::Deletion(name.into()), Ok(Data::Null)));
     }
 
     /// The game's slots, newest first. A file is checked for damage when it is first listed, and after
@@ -74,6 +75,7 @@ impl World {
     }
 
     fn list_slots(&self, requester: Requester) -> Result<Vec<SaveSlot>> {
+        self.finish_writes_to(FOLDER.as_ref());
         let list = |it: &Path| copies::list(&it.join(FOLDER), &self.saving.files.checked);
         let found = self.read_folder(requester, "$list", list)?;
         let mut slots = Vec::from_iter(found.iter().filter_map(|it| SaveSlot::of(it, self)));
@@ -98,13 +100,18 @@ impl World {
         requester: Requester,
     ) -> Result {
         let saved = summary.and_then(|summary| {
-            let body = self.save_body(self.saving.history.saved_length.unwrap_or(f32::INFINITY))?;
+            let body = self.save_body(self.saved_seconds())?;
             let label = Label { name: Some(name.to_owned()), summary, ..self.label_for(&body) };
             let body = save_file::section(save_file::GAME, &body)?;
-            let may_replace = |old: &[u8]| self.check_label(&save_file::label(old)?);
-            self.write_copy(requester, &path_of(name), (label, &body), may_replace)
+            let target = Target::Slot(name.to_owned());
+            self.write_copy(requester, &target, (label, &body), |old| self.check_slot(old))
         });
         saved.map_err(|error| error.at(describe(name)))
+    }
+
+    /// Refuses to save over a file, or the start of one, that is another game's or a later build's.
+    pub(super) fn check_slot(&self, old: &[u8]) -> Result {
+        self.check_label(&save_file::label(old)?)
     }
 
     pub(super) fn load_slot_now(
@@ -124,16 +131,15 @@ impl World {
     }
 
     pub(super) fn delete_slot_now(&self, name: &str, requester: Requester) -> Result {
-        let path = path_of(name);
-        let access = format!("$delete {}", path.display());
-        let deleted = self.write_folder(requester, (&access, 0), |folder| {
-            let path = folder.join(&path);
-            let found = copies::find(&path, Extent::Label);
-            let game = found.and_then(|it| save_file::label(it.bytes().ok()?).ok()?.game);
-            self.check_game_id(game.as_deref(), "save game")?;
-            copies::delete(&path)
-        });
+        let delete = |path: &Path| self.check_deletable(path).and_then(|()| copies::delete(path));
+        let deleted = self.write_target(requester, (&Target::Deletion(name.into()), 0), delete);
         deleted.map_err(|error| error.at(describe(name)))
+    }
+
+    pub(super) fn check_deletable(&self, path: &Path) -> Result {
+        let found = copies::find(path, Extent::Label);
+        let game = found.and_then(|it| save_file::label(it.bytes().ok()?).ok()?.game);
+        self.check_game_id(game.as_deref(), "save game")
     }
 }
 

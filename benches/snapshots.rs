@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use ignifx::prelude::*;
-use ignifx_benches::{ratio, time};
+use ignifx_benches::ratio;
 
 const COUNT: usize = 10_000;
 const DT: f32 = 1.0 / 60.0;
@@ -88,13 +88,6 @@ fn main() {
     let mut clone = || copy = black_box(black_box(&plain).clone());
     ratio("snapshot", 5.0, || snapshot = black_box(app.snapshot().unwrap()), &mut clone);
     ratio("restore", 5.0, || app.restore(black_box(&snapshot)).unwrap(), &mut clone);
-
-    let bytes = app.save_to_bytes().unwrap();
-    let saving = time(|| app.save_to_bytes().unwrap());
-    let loading = time(|| app.load_from_bytes(&bytes, Default::default()).unwrap());
-    let hashing = time(|| app.state_hash().unwrap());
-    let size = bytes.len() >> 10;
-    println!("{size} KiB: saved in {saving:.1?}, loaded in {loading:.1?}, hashed in {hashing:.1?}");
 
     // Saving keeps no books during a frame, so what a game holds is all that could make it pay.
     let (mut capturable, mut opaque) = (crowd::<Patrol>(), crowd::<OpaquePatrol>());

@@ -46,11 +46,18 @@ macro_rules! record {
                 &self,
                 saver: &mut $crate::capture::Saver,
             ) -> $crate::Result<$crate::capture::Data> {
-                let entries = [$(($key.into(), $crate::Capture::save(&self.$field, saver)?)),*];
-                $(let entries = entries.into_iter().chain(
-                    self.$optional.save(saver)?.unless_empty().map(|it| ($optional_key.into(), it)),
-                );)?
-                Ok($crate::capture::Data::Record(Vec::from_iter(entries)))
+                saver.__unpacked(&mut |saver| self.__pack(saver))
+            }
+
+            #[inline]
+            fn __pack(&self, saver: &mut $crate::capture::Saver) -> $crate::Result {
+                $(let optional = self.$optional.save(saver)?.unless_empty();)?
+                let mut record = $crate::__private::RecordWriter::new(saver);
+                $(record.try_put($key, |saver| $crate::Capture::__pack(&self.$field, saver))?;)*
+                $(if let Some(data) = optional {
+                    record.try_put($optional_key, |saver| $crate::Capture::__pack(&data, saver))?;
+                })?
+                record.finish()
             }
 
             fn load(
@@ -92,6 +99,13 @@ macro_rules! capture_as {
                 <$saved as $crate::Capture>::save(&$into, saver)
             }
 
+            #[inline]
+            fn __pack(&self, saver: &mut $crate::capture::Saver) -> $crate::Result {
+                let $value = self;
+                <$saved as $crate::Capture>::__pack(&$into, saver)
+            }
+
+            #[inline]
             fn load(
                 data: &$crate::capture::Data,
                 loader: &mut $crate::capture::Loader,

@@ -1,6 +1,13 @@
 //! A steady frame allocates nothing. This binary has its own, counting allocator.
 
 mod coroutines;
+#[allow(dead_code)]
+#[path = "../saves/fixture.rs"]
+mod fixture;
+#[allow(dead_code)]
+#[path = "../saves/forging.rs"]
+mod forging;
+mod loading;
 
 use allocation_counter::measure;
 use ignifx::prelude::*;

@@ -9,10 +9,16 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use ignifx::capture::Data;
+use ignifx::host::save_contents;
 
 /// The keys that later releases have added, by the end of their paths. Each needs a default.
-const ADDED_SINCE: &[&str] =
-    &["start > players > ", "start > backgroundFrom > ", "takenUids > ", "build > "];
+const ADDED_SINCE: &[&str] = &[
+    "checksVersion > ",
+    "start > players > ",
+    "start > backgroundFrom > ",
+    "takenUids > ",
+    "build > ",
+];
 
 pub fn folder() -> PathBuf {
     PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/saves/fixtures"))
@@ -30,9 +36,11 @@ pub fn sections(file: &[u8]) -> Vec<Range<usize>> {
     }))
 }
 
-/// What each of the [`sections`] holds.
+/// What each of the [`sections`] holds, with a record for each entity and coroutine.
 pub fn contents(file: &[u8]) -> impl Iterator<Item = Data> {
-    sections(file).into_iter().map(|at| rmp_serde::from_slice(&file[at]).unwrap())
+    let plain = || sections(file).into_iter().map(|at| rmp_serde::from_slice(&file[at]).unwrap());
+    let all = if file[8] == 1 { plain().collect() } else { save_contents(file).unwrap() };
+    all.into_iter()
 }
 
 /// The [`contents`] without the label.

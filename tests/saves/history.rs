@@ -135,7 +135,7 @@ fn a_frame_takes_the_room_of_what_changed_in_it() {
         app.save_to_bytes().unwrap().len()
     };
     let (short, long) = (size(2), size(12));
-    assert!(short > 20_000 && (long - short) / 10 < 200, "{short} and {long}");
+    assert!(short > 2000 && (long - short) / 10 < 100, "{short} and {long}");
 }
 
 #[component(register = false)]

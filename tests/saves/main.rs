@@ -30,6 +30,7 @@ mod new_process;
 mod obstacles;
 mod old_coroutines;
 mod old_parts;
+mod packed;
 mod patch_check;
 #[cfg(feature = "physics")]
 mod physics;

@@ -70,7 +70,8 @@ fn save_of<T: Component>() -> Vec<u8> {
 
 /// The same with no manifest, as the first release wrote it.
 fn without_manifest(save: &[u8]) -> Vec<u8> {
-    edited(save, "build", "other")
+    let save = edited(save, "build", "other");
+    crate::forging::in_version_1(&crate::fixture::bodies(&save).next().unwrap())
 }
 
 fn load(save: &[u8], builder: AppBuilder) -> Result<(App, Vec<ChangeKind>), String> {

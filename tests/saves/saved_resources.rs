@@ -112,11 +112,15 @@ fn what_a_later_build_or_another_resource_has_saved_stays() {
 fn a_value_that_does_not_fit_follows_the_policy() {
     let folder = tempdir().unwrap();
     save(folder.path(), 7);
-    // MessagePack's 7 becomes its `true`.
-    let mut file = fs::read(folder.path().join(FILE)).unwrap();
-    let at = file.windows(5).position(|it| it == b"best\x07").unwrap();
-    file[at + 4] = 0xc3;
-    fs::write(folder.path().join(FILE), crate::forging::resealed(file)).unwrap();
+    // The word of the whole number 7 becomes that of `true`.
+    let file =
+        crate::forging::with_contents(&fs::read(folder.path().join(FILE)).unwrap(), |bytes| {
+            let words = bytes.as_chunks_mut::<8>().0.iter_mut();
+            words
+                .filter(|word| matches!(word, [2, _, _, _, 7, 0, 0, 0]))
+                .for_each(|word| word[0] = 1);
+        });
+    fs::write(folder.path().join(FILE), file).unwrap();
     let mut app = game(folder.path());
     let world = app.world_mut();
     assert_eq!(code(world.load_resource::<Progress>("progress")), 2801);

@@ -14,8 +14,8 @@ use tempfile::{TempDir, tempdir};
 
 use crate::child;
 use crate::files::sealed;
-use crate::fixture::{self, sections};
-use crate::forging::edited;
+use crate::fixture::{self, bodies, sections};
+use crate::forging::{edited, in_version_1};
 
 #[resource]
 struct Stage {
@@ -292,7 +292,8 @@ fn a_plain_save_of_either_version_can_be_moved_into_a_slot_and_keeps_no_previous
     (0..2).for_each(|_| app.save_game("plain.save").unwrap());
     assert!(files(folder.path()).iter().eq(["plain.save", "slots"]));
     let plain = fs::read(folder.path().join("plain.save")).unwrap();
-    for file in [sealed(1, &plain[sections(&plain)[1].clone()]), plain] {
+    let body = bodies(&plain).next().unwrap();
+    for file in [in_version_1(&body), plain] {
         fs::write(&newest, file).unwrap();
         assert_eq!(listed(&app), [("a".into(), SlotStatus::Intact)]);
         assert_eq!(load(&mut app, "a").unwrap(), (2, false));

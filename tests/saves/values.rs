@@ -159,5 +159,8 @@ fn a_value_too_deep_to_load_is_not_saved() {
     let nest = |depth| (0..depth).fold(Tree::<u8>::Bare, |it, _| Tree::Fork { twigs: vec![it] });
     survives(nest(60));
     let error = app_with(Some(nest(70))).build().unwrap().save_to_bytes().unwrap_err();
-    assert!(error.to_string().starts_with("IGX-2800: a value nests more than 200 deep"), "{error}");
+    let (error, cause) =
+        (error.to_string(), "a value nests more than 200 deep; keep it in a `Vec`");
+    assert!(error.starts_with("IGX-2800: Slot: value: fork: twigs:"), "{error}");
+    assert!(error.ends_with(cause) && error.len() < 200, "{error}");
 }

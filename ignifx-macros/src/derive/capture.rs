@@ -131,29 +131,31 @@ impl<'a> Shape<'a> {
         })
     }
 
-    fn save(&self) -> TokenStream {
+    fn pack(&self) -> TokenStream {
         let contents = if let Some(part) = self.wrapped() {
             let (codec, binding) = (part.codec(), &part.binding);
-            quote!(#codec::save(#binding, __saver))
+            quote!(#codec::pack(#binding, __saver))
         } else {
             let puts = self.kept().map(|part| {
                 let (codec, binding, key) = (part.codec(), &part.binding, &part.saving.key);
-                quote!(__record.put_with(#key, #binding, #codec::save)?;)
+                quote!(__record.put(#key, #binding, #codec::pack);)
             });
-            let as_list = self.is_list.then(|| quote!(.map(__ig::fields_as_list)));
-            quote!({
+            let record = quote!({
                 #[allow(unused_mut)]
                 let mut __record = __ig::RecordWriter::new(__saver);
                 #(#puts)*
-                __ig::Ok(__record.finish()) #as_list
-            })
+                __record.finish()
+            });
+            if self.is_list { as_list(&record) } else { record }
         };
         match &self.variant {
             None => contents,
             Some(Saving { key, .. }) if self.parts.is_empty() => {
-                quote!(__ig::save_variant(#key, __ig::None))
+                quote!(__ig::pack_unit_variant(#key, __saver))
             }
-            Some(Saving { key, .. }) => quote!(__ig::save_variant(#key, __ig::Some(#contents))),
+            Some(Saving { key, .. }) => {
+                quote!(__ig::pack_variant(#key, __saver, |__saver| #contents))
+            }
         }
     }
 
@@ -263,7 +265,7 @@ pub(super) fn capture_impl(
     shapes: &[Shape<'_>],
 ) -> TokenStream {
     let patterns: Vec<_> = shapes.iter().map(Shape::pattern).collect();
-    let (copies, saves) = (shapes.iter().map(Shape::copy), shapes.iter().map(Shape::save));
+    let (copies, packs) = (shapes.iter().map(Shape::copy), shapes.iter().map(Shape::pack));
     let load = match shapes {
         [shape @ Shape { variant: None, .. }] => {
             let value = shape.load();
@@ -284,7 +286,7 @@ pub(super) fn capture_impl(
     let finds = shapes.iter().map(Shape::find_signals);
     let bodies = [
         quote!(match *self { #(#patterns => __ig::Ok(#copies),)* }),
-        quote!(match *self { #(#patterns => #saves,)* }),
+        quote!(match *self { #(#patterns => #packs,)* }),
         load,
     ];
     let find_signals = quote! {
@@ -311,6 +313,11 @@ pub(super) fn capture_impl(
     functions(input, generics, bodies, Some(quote!(#find_signals #shape)))
 }
 
+/// Turns code that writes a tuple's fields by number into code that writes them as a list.
+pub(super) fn as_list(record: &TokenStream) -> TokenStream {
+    quote!(__ig::pack_as_list(__saver, &mut |__saver| #record))
+}
+
 pub(super) fn shape_fn(body: &TokenStream) -> TokenStream {
     quote!(fn __shape(__loader: &mut __ig::Loader<'_>) -> __ig::Shape { #body })
 }
@@ -322,11 +329,11 @@ pub(super) fn stand_in(input: &DeriveInput) -> TokenStream {
     functions(input, &generics, [(); 3].map(|()| quote!(__ig::missing())), None)
 }
 
-/// The impl, from the bodies of `copy`, `save` and `load`, with any `more` members.
+/// The impl, from the bodies of `copy`, `__pack` and `load`, with any `more` members.
 pub(super) fn functions(
     input: &DeriveInput,
     generics: &Generics,
-    [copy, save, load]: [TokenStream; 3],
+    [copy, pack, load]: [TokenStream; 3],
     more: Option<TokenStream>,
 ) -> TokenStream {
     let (ident, (parameters, arguments, bounds)) = (&input.ident, generics.split_for_impl());
@@ -337,7 +344,11 @@ pub(super) fn functions(
                 #copy
             }
             fn save(&self, __saver: &mut __ig::Saver) -> __ig::Result<__ig::Data> {
-                #save
+                __saver.__unpacked(&mut |__saver| __ig::Capture::__pack(self, __saver))
+            }
+            #[inline]
+            fn __pack(&self, __saver: &mut __ig::Saver) -> __ig::Result {
+                #pack
             }
             fn load(__data: &__ig::Data, __loader: &mut __ig::Loader<'_>) -> __ig::Result<Self> {
                 #load

@@ -27,17 +27,16 @@ pub(crate) fn record(input: &DeriveInput, fields: &Fields, errors: &mut Errors) 
     let mut kinds =
         [quote!(__ig::record_kind::<Self>()), quote!(__ig::recursive_record_kind::<Self>())];
     let mut value = quote!(__ig::Reflect::fields(self));
-    let (mut save, mut saved) = (quote!(__ig::save_stored(self, __saver)), quote!(__data));
+    let (mut pack, mut saved) = (quote!(__ig::pack_stored(self, __saver)), quote!(__data));
     if let Fields::Unnamed(_) = fields {
         kinds = kinds.map(|kind| quote!(__ig::as_tuple(#kind)));
         value = quote!(__ig::tuple_value(self));
-        (save, saved) =
-            (quote!(#save.map(__ig::fields_as_list)), quote!(&__ig::fields_as_record(__data)));
+        (pack, saved) = (capture::as_list(&pack), quote!(&__ig::fields_as_record(__data)));
     }
     let [kind, recursive_kind] = kinds;
     let capture = [
         quote!(__ig::Stored::copy_fields(self)),
-        save,
+        pack,
         quote!(__ig::load_stored(#name, <Self as __ig::Field>::initial(), #saved, __loader)),
     ];
     let is_list = matches!(fields, Fields::Unnamed(_));
@@ -98,7 +97,7 @@ pub(super) fn newtype(
     }
     let capture = [
         quote!(#inner::copy(&self.0).map(Self)),
-        quote!(#inner::save(&self.0, __saver)),
+        quote!(#inner::pack(&self.0, __saver)),
         quote!(#inner::load(__data, __loader).map(Self)),
     ];
     let shape = capture::shape_fn(&quote!(#inner::shape(__loader)));

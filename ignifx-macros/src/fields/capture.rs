@@ -32,7 +32,7 @@ impl Struct<'_> {
                 }));
                 continue;
             }
-            let [copy, save, fill] = ["copy", "save", "fill"].map(|item| match &field.schema {
+            let [copy, pack, fill] = ["copy", "pack", "fill"].map(|item| match &field.schema {
                 Some(schema) => field.item(schema, item),
                 None => {
                     let item = format_ident!("{item}");
@@ -40,7 +40,7 @@ impl Struct<'_> {
                 }
             });
             copies.push(quote!(#member: #copy(&self.#member)?));
-            saves.push(quote!(__record.put_next(#key, &self.#member, #save);));
+            saves.push(quote!(__record.put(#key, &self.#member, #pack);));
             loads.push(quote!(#fill(&mut self.#member, __record, #keys);));
         }
         let header = self.impl_header(generics, quote!(__ig::Stored));
@@ -54,9 +54,9 @@ impl Struct<'_> {
                 fn copy_fields(&self) -> __ig::Result<Self> {
                     __ig::Ok(#copy)
                 }
-                fn save_fields(&self, __record: &mut __ig::RecordWriter<'_>) -> __ig::Result {
+                #[inline]
+                fn save_fields(&self, __record: &mut __ig::RecordWriter<'_>) {
                     #(#saves)*
-                    __record.outcome()
                 }
                 fn load_fields(&mut self, __record: &mut __ig::RecordReader<'_, '_>) -> __ig::Result {
                     #(#loads)*

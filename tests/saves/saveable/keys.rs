@@ -24,6 +24,9 @@ const BY_NAME: [&str; 11] = [
     "within",
 ];
 
+/// The keys that [`fixture::contents`] replaces with records.
+const OF_ROWS: [&str; 3] = ["rows", "transforms", "names"];
+
 /// The first word of each piece of code in the pages' descriptions of the files.
 fn documented() -> BTreeSet<&'static str> {
     let described = PAGES.map(|page| page.split_once("\n## The ").unwrap().1);
@@ -49,6 +52,12 @@ impl Words {
         for file in std::fs::read_dir(fixture::folder()).unwrap() {
             let file = std::fs::read(file.unwrap().path()).unwrap();
             fixture::contents(&file).for_each(|body| words.gather(&body, "", true));
+            crate::forging::with_contents(&file, |bytes| {
+                let text = String::from_utf8_lossy(bytes);
+                words
+                    .all
+                    .extend(OF_ROWS.into_iter().filter(|it| text.contains(it)).map(Into::into));
+            });
         }
         words
     }

@@ -10,6 +10,7 @@ use crate::assets::{AssetRoot, AssetType};
 pub use crate::kernel::app::builder::build_idle_world;
 use crate::scene::{Encoder, FileErrors, LoadOptions, Prefab, SceneSource};
 use crate::schema::{self, FieldInfo, Value};
+pub use crate::snapshot::save_file::save_contents;
 use crate::{App, AppBuilder, Error, Result, Scene, World};
 
 /// The root that the app will have.

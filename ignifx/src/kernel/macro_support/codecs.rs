@@ -24,7 +24,7 @@ macro_rules! field_trait {
             fn is_valid(&self, range: Range) -> bool;
             fn __adopt_defaults(&mut self);
             fn copy(&self) -> Result<Self>;
-            fn save(&self, saver: &mut Saver) -> Result<Data>;
+            fn pack(&self, saver: &mut Saver) -> Result;
             fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
             fn shape(loader: &mut Loader) -> Shape;
             fn fill(&mut self, record: &mut RecordReader<'_, '_>, keys: &[&'static str]);
@@ -67,8 +67,9 @@ macro_rules! field_trait {
                 Capture::copy(self)
             }
 
-            fn save(&self, saver: &mut Saver) -> Result<Data> {
-                Capture::save(self, saver)
+            #[inline]
+            fn pack(&self, saver: &mut Saver) -> Result {
+                self.__pack(saver)
             }
 
             fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -117,7 +118,7 @@ pub trait SerdeField: Sized {
     fn to_value(&self) -> Value;
     fn assign(&mut self, value: Value) -> Result;
     fn copy(&self) -> Result<Self>;
-    fn save(&self, saver: &mut Saver) -> Result<Data>;
+    fn pack(&self, saver: &mut Saver) -> Result;
     fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
     fn shape(loader: &mut Loader) -> Shape;
     fn fill(&mut self, record: &mut RecordReader<'_, '_>, keys: &[&'static str]);
@@ -161,8 +162,8 @@ impl<T: Serialize + DeserializeOwned + 'static> SerdeField for T {
         capture::copy_by_serde(self)
     }
 
-    fn save(&self, _: &mut Saver) -> Result<Data> {
-        capture::save_by_serde(self)
+    fn pack(&self, saver: &mut Saver) -> Result {
+        capture::save_by_serde(self)?.__pack(saver)
     }
 
     fn load(data: &Data, _: &mut Loader) -> Result<Self> {
@@ -195,7 +196,7 @@ impl<T: Serialize + DeserializeOwned + 'static> SerdeField for T {
 )]
 pub trait CaptureType: Sized {
     fn copy(&self) -> Result<Self>;
-    fn save(&self, saver: &mut Saver) -> Result<Data>;
+    fn pack(&self, saver: &mut Saver) -> Result;
     fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
     fn shape(loader: &mut Loader) -> Shape;
     fn fill(&mut self, record: &mut RecordReader<'_, '_>, keys: &[&'static str]);
@@ -209,8 +210,9 @@ impl<T: Capture> CaptureType for T {
         Capture::copy(self)
     }
 
-    fn save(&self, saver: &mut Saver) -> Result<Data> {
-        Capture::save(self, saver)
+    #[inline]
+    fn pack(&self, saver: &mut Saver) -> Result {
+        self.__pack(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {

@@ -122,8 +122,9 @@ impl<T: Capture> Probe<T> {
         value.copy()
     }
 
+    #[inline]
     pub fn put(record: &mut RecordWriter<'_>, key: &'static str, value: &T) {
-        record.put_next(key, value, T::save);
+        record.put(key, value, T::__pack);
     }
 
     pub fn fill(record: &mut RecordReader<'_, '_>, keys: &[&'static str], field: &mut T) {

@@ -1,20 +1,14 @@
-//! A game's state as a flat list of fields, each with a hash and a name.
+//! The fields in which two states of a game differ, by name.
 
 use std::fmt::Write;
 
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::capture::Data;
 
-/// Taken as one field: the physics engine's own tables, which name nothing that a game knows.
-const OPAQUE: &str = "exact";
-
-#[derive(Clone, Copy)]
-pub(super) struct Field {
-    /// A hash of its path, which stays the same as other entities come and go.
-    pub(super) key: u64,
-    pub(super) value: u64,
-}
+/// How many of the fields that differ a message names.
+const MAX_NAMED: usize = 4;
 
 #[derive(Clone, Copy)]
 enum Step<'d> {
@@ -24,33 +18,49 @@ enum Step<'d> {
     Item(&'d Data),
 }
 
-/// Every field, in the order of the data.
-pub(super) fn flatten(state: &Data) -> Vec<Field> {
-    let mut fields = Vec::new();
-    walk(state, 0, &mut Vec::new(), &mut |key, _, value| {
-        fields.push(Field { key, value: value.stable_hash() });
+/// Says how the replay's `own` state differs from the `recorded` one. Both are expanded.
+pub(super) fn differences(own: &Data, recorded: &Data) -> String {
+    let mut unmatched = FxHashMap::default();
+    walk(recorded, 0, &mut Vec::new(), &mut |key, _, value| _ = unmatched.insert(key, value));
+    let (mut lines, mut count) = (Vec::new(), 0);
+    let mut add = |path: &[Step], how: &dyn Fn() -> String| {
+        count += 1;
+        lines.extend((count <= MAX_NAMED).then(|| format!("`{}` is {}", name(path), how())));
+    };
+    let mut changed = Vec::new();
+    walk(own, 0, &mut Vec::new(), &mut |key, path, value| match unmatched.remove(&key) {
+        Some(recorded) if recorded == value => {}
+        recorded => changed.push((path.to_vec(), value, recorded)),
     });
-    fields
-}
-
-/// The name and the value of the field that has this key, if the state has it.
-pub(super) fn describe(state: &Data, wanted: u64) -> Option<(String, String)> {
-    let mut found = None;
-    walk(state, 0, &mut Vec::new(), &mut |key, path, value| {
-        if key == wanted {
-            found = Some((name(path), show(value)));
+    walk(recorded, 0, &mut Vec::new(), &mut |key, path, value| {
+        if unmatched.contains_key(&key) {
+            add(path, &|| format!("gone (recorded: {})", show(value)));
         }
     });
-    found
+    // What the game has made comes before the engine's books.
+    changed.sort_by_key(|it| {
+        !it.0.iter().any(|step| matches!(step, Step::Key("entities" | "resources")))
+    });
+    for (path, value, recorded) in changed {
+        let recorded = || recorded.map(|it| format!(" (recorded: {})", show(it)));
+        add(&path, &|| show(value) + &recorded().unwrap_or_default());
+    }
+    match count {
+        0 => return "here the same entities or values are in another order".to_owned(),
+        ..=MAX_NAMED => {}
+        _ => lines.push(format!("{} more fields differ", count - MAX_NAMED)),
+    }
+    format!("here {}", lines.join(", and "))
 }
 
+/// Visits each field with a hash of its path, which stays the same as other entities come and go.
 fn walk<'d>(
     data: &'d Data,
     key: u64,
     path: &mut Vec<Step<'d>>,
     visit: &mut dyn FnMut(u64, &[Step<'d>], &'d Data),
 ) {
-    if is_one_field(data, path) {
+    if is_one_field(data) {
         return visit(key, path, data);
     }
     let mut enter = |step, bytes: &[u8], inner| {
@@ -79,13 +89,12 @@ fn walk<'d>(
     }
 }
 
-fn is_one_field(data: &Data, path: &[Step]) -> bool {
+fn is_one_field(data: &Data) -> bool {
     let is_plain = |it: &Data| !matches!(it, Data::Record(_) | Data::List(_) | Data::Map(_));
-    match (data, path) {
-        (_, [.., Step::Key("parts"), _, Step::Key(OPAQUE)]) => true,
-        (Data::Record(fields), _) => fields.is_empty() || is_handle(data),
-        (Data::List(items), _) => items.iter().all(is_plain),
-        (Data::Map(entries), _) => entries.is_empty(),
+    match data {
+        Data::Record(fields) => fields.is_empty() || is_handle(data),
+        Data::List(items) => items.iter().all(is_plain),
+        Data::Map(entries) => entries.is_empty(),
         _ => true,
     }
 }

@@ -1,7 +1,7 @@
 //! Recording what reaches a game from outside, and playing it again: see `docs/replays.md`.
 
+mod checks;
 mod codes;
-mod field_hashes;
 mod fields;
 mod journal;
 mod player;

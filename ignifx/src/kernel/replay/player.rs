@@ -1,8 +1,7 @@
 //! Plays a recording: feeds the game each frame, and compares its state with the recorded check.
 
-use super::field_hashes::FieldHashes;
+use super::checks::Checker;
 use super::recording::{Recording, RecordingData};
-use super::replay_state::state_of;
 use super::source::Playback;
 use crate::capture::{Bytes, Unhashed};
 use crate::snapshot::{LoadPolicy, ReplayPosition, Sandbox};
@@ -18,7 +17,7 @@ pub(super) struct Player {
     playing: Option<u64>,
     /// How many frames had been played when the last one ended.
     played: u64,
-    field_hashes: FieldHashes,
+    checker: Checker,
     input: Option<Box<dyn Playback>>,
 }
 
@@ -40,8 +39,8 @@ impl Player {
             *end += u64::from(count);
             Some(*end)
         });
-        let (ends, field_hashes) = (ends.collect(), FieldHashes::default());
-        Ok(Self { recording, ends, playing: None, played: 0, field_hashes, input })
+        let (ends, checker) = (ends.collect(), Checker::default());
+        Ok(Self { recording, ends, playing: None, played: 0, checker, input })
     }
 
     pub(super) fn stop(&self, world: &mut World) {
@@ -87,10 +86,8 @@ impl Player {
     fn seek(&mut self, world: &mut World, frames: u64) {
         self.input.iter().for_each(|input| input.seek(world, frames));
         world.saving.files.sandbox.iter_mut().for_each(Sandbox::seek);
-        self.field_hashes = FieldHashes::default();
-        if frames > 0 && !self.recording.checks.is_empty() {
-            state_of(world).into_iter().for_each(|state| self.field_hashes.start_from(state));
-        }
+        let is_checked = frames > 0 && !self.recording.checks.is_empty();
+        self.checker = if is_checked { Checker::at(world) } else { Checker::default() };
     }
 
     pub(super) fn send_input(&mut self, world: &mut World) {
@@ -104,8 +101,7 @@ impl Player {
         self.played = frame + 1;
         let check = self.recording.checks.get(frame as usize).filter(|it| !it.0.is_empty());
         let Some(Bytes(check)) = check else { return Ok(()) };
-        let state = state_of(world).map_err(|error| format!("its state has no hash: {error}"));
-        state.and_then(|state| self.field_hashes.verify(state, check)).map_err(|how| {
+        self.checker.verify(world, check, self.recording.checks_version).map_err(|how| {
             let (played, frames) = (self.played, self.frames());
             let message = format!("the replay differs at frame {played} of {frames}: {how}");
             Error::new(Code::REPLAY_DIVERGED, message)

@@ -5,10 +5,9 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::Start;
-use super::field_hashes::FieldHashes;
+use super::checks::Checker;
 use super::journal::{Journal, JournalEntry};
 use super::recording::{Checks, DiskRecord, Recording, RecordingData};
-use super::replay_state::state_of;
 use crate::capture::Bytes;
 use crate::snapshot::DiskOutcome;
 use crate::{Failure, FailureSource, Lifecycle, Result, World};
@@ -22,7 +21,7 @@ pub(super) struct Recorder {
     /// Shared with the world, which adds what its loads read.
     writer: Rc<RefCell<Writer>>,
     checks: Checks,
-    field_hashes: FieldHashes,
+    checker: Checker,
     check_bytes: usize,
     has_warned: bool,
     was_blocking: bool,
@@ -57,8 +56,8 @@ impl Recorder {
         world.saving.files.observer =
             Some(Box::new(move |name, outcome| shared.borrow_mut().add_disk(name, outcome)));
         world.saving.files.observe_launch();
-        let field_hashes = FieldHashes::default();
-        Ok(Self { writer, checks, field_hashes, check_bytes: 0, has_warned: false, was_blocking })
+        let checker = Checker::default();
+        Ok(Self { writer, checks, checker, check_bytes: 0, has_warned: false, was_blocking })
     }
 
     pub(super) fn finish(self, world: &mut World) -> Recording {
@@ -97,13 +96,13 @@ impl Recorder {
         if *world.wanted_lifecycle() == Lifecycle::Suspended {
             return None;
         }
-        let state = state_of(world).inspect_err(|error| {
+        let has_delta = self.checks == Checks::Fields && self.check_bytes < MAX_FIELD_BYTES;
+        let check = self.checker.next_check(world, has_delta).inspect_err(|error| {
             if !std::mem::replace(&mut self.has_warned, true) {
                 tracing::warn!(target: "ignifx", "some frames are recorded without checks: {error}");
             }
         });
-        let has_fields = self.checks == Checks::Fields && self.check_bytes < MAX_FIELD_BYTES;
-        Some(self.field_hashes.next_check(&state.ok()?, has_fields))
+        check.ok()
     }
 }
 

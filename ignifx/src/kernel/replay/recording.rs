@@ -21,7 +21,7 @@ pub enum Checks {
     None,
     /// The state hash, so that a replay names the first frame that differs.
     Frames,
-    /// Also three bytes for each field that changes, so that it names the field too.
+    /// Also the bytes of the state that have changed, so that it names the field too.
     #[default]
     Fields,
 }
@@ -63,6 +63,8 @@ pub(in crate::kernel) struct RecordingData {
     pub(super) input: Vec<(u64, Data)>,
     /// One for each frame, or none at all. That of a frame which was not checked is empty.
     pub(super) checks: Vec<Bytes>,
+    #[serde(default)]
+    pub(super) checks_version: u32,
     /// What came of the game's loads, failed saves and uses of slots, by the number of frames that had begun.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) disk: Vec<(u64, String, DiskRecord)>,
@@ -84,7 +86,8 @@ impl RecordingData {
     /// One with no frames.
     pub fn new(start: Start) -> Self {
         let (deltas, lifecycle, input, checks, disk, files) = Default::default();
-        Self { id: 0, start, deltas, lifecycle, input, checks, disk, files }
+        let checks_version = super::checks::VERSION;
+        Self { id: 0, start, deltas, lifecycle, input, checks, checks_version, disk, files }
     }
 
     pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {

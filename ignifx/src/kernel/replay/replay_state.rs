@@ -5,7 +5,6 @@ use std::path::Path;
 use super::player::Player;
 use super::recorder::Recorder;
 use super::{Checks, LaunchOptions, Recording, Start};
-use crate::capture::Data;
 use crate::{Code, Error, Result, World};
 
 /// An app's recorder and player. Both may run at once, which renews a recording's checks.
@@ -72,12 +71,4 @@ impl ReplayState {
         let outcome = self.player.as_mut().map_or(Ok(()), |player| player.close_frame(world));
         outcome.inspect_err(|_| self.player.take().into_iter().for_each(|it| it.stop(world)))
     }
-}
-
-/// The state that a check covers. What cannot be captured is left out, so any game can be recorded.
-pub(super) fn state_of(world: &mut World) -> Result<Data> {
-    let state = world.capture(&mut Vec::new())?;
-    let mut state = world.save_for_comparing(&state)?;
-    world.saving.files.strip_folder(&mut state);
-    Ok(state)
 }

@@ -1,46 +1,61 @@
 //! The scheduler as a save game holds it. `docs/save-files.md` describes the format.
 
+use std::borrow::Cow;
+use std::rc::Rc;
+
 use super::clocks::{CLOCK_KINDS, NEVER};
 use super::table::Flags;
 use super::{CapturedCoroutines, Options, Scheduler};
-use crate::capture::{Data, Loader, Saver, impossible};
+use crate::capture::{Data, Loader, RecordWriter, Saver, impossible};
 use crate::coroutine::support::Frame;
 use crate::coroutine::{Body, Coroutine, CoroutineHandle, Fallback, Host};
 use crate::kernel::save::coroutines::catalog::CoroutineType;
-use crate::kernel::save::coroutines::resume::{self, FollowUp};
+use crate::kernel::save::coroutines::frames::Layout;
+use crate::kernel::save::coroutines::resume::{self, FollowUp, Target};
+use crate::kernel::save::coroutines::rows::{
+    CoroutineReader, CoroutineRow, CoroutineWriter, RUNNING,
+};
 use crate::kernel::save::coroutines::{catalog, frames};
+use crate::kernel::save::state::coroutines_as_rows;
+use crate::kernel::save::state::model::{pack, unpack};
 use crate::{Capture, ComponentId, Error, Outcome, Result};
 
-#[derive(Capture)]
+/// Its record in a save has those that are running too.
 struct Coroutines {
     /// How many have been started, transient ones apart.
     started: u64,
     paused_for: f64,
     all_paused: bool,
     paused_scripts: Vec<ComponentId>,
-    /// A list of [`Running`], in the order they were started.
-    running: Data,
 }
 
-#[derive(Capture)]
-struct Running {
-    number: u64,
-    script: Option<ComponentId>,
-    flags: Vec<String>,
-    /// Both by kind of clock: scaled, then real.
-    clocks: [f64; 2],
-    alarms: [Option<f64>; 2],
+record! {
+    Coroutines {
+        started: "started",
+        paused_for: "pausedFor",
+        all_paused: "allPaused",
+        paused_scripts: "pausedScripts",
+    }
+}
+
+/// In the order of their bits in a file.
+const FLAGS: [Flags; 6] = [
+    Flags::WHEN_DISABLED,
+    Flags::WHEN_PAUSED,
+    Flags::FROZEN,
+    Flags::IN_UPDATE_QUEUE,
+    Flags::IN_FIXED_QUEUE,
+    Flags::MISSED_FIXED_STEP,
+];
+
+/// The saved coroutines of one name, as they are loaded.
+struct Named<'a> {
+    name: frames::Name<'a>,
+    /// `None` if the game has no such coroutine to start.
+    code: Option<(Rc<CoroutineType>, Result<Target<'a>>)>,
+    /// The last one's, whose memory the next takes over.
     body: Data,
 }
-
-const FLAGS: [(Flags, &str); 6] = [
-    (Flags::WHEN_DISABLED, "evenWhenDisabled"),
-    (Flags::WHEN_PAUSED, "evenWhenPaused"),
-    (Flags::FROZEN, "standsStill"),
-    (Flags::IN_UPDATE_QUEUE, "dueAtUpdate"),
-    (Flags::IN_FIXED_QUEUE, "dueAtFixedStep"),
-    (Flags::MISSED_FIXED_STEP, "missedFixedStep"),
-];
 
 /// The pool and the row that a loaded body has been given.
 pub struct PoolRow(pub(super) u32, pub(super) u32);
@@ -66,20 +81,7 @@ impl Capture for CapturedCoroutines {
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         let scheduler = &self.scheduler;
-        let running = scheduler.all().into_iter().map(|handle| {
-            let entry = &scheduler.entries[handle.index as usize];
-            let flags = FLAGS.iter().filter(|(flag, _)| entry.flags.contains(*flag));
-            let running = Running {
-                number: handle.number(),
-                script: entry.script,
-                flags: flags.map(|&(_, name)| name.to_owned()).collect(),
-                clocks: CLOCK_KINDS.map(|clock| scheduler.clocks.offset(handle, clock)),
-                alarms: CLOCK_KINDS.map(|clock| scheduler.clocks.alarm(handle, clock)),
-                body: scheduler.pools[entry.pool as usize].save(entry.row, saver)?,
-            };
-            running.save(saver)
-        });
-        let running = Data::List(running.collect::<Result<_>>()?);
+        let running = scheduler.save_running(saver)?;
         let mut paused_scripts = Vec::from_iter(scheduler.paused_scripts.iter().copied());
         paused_scripts.sort_unstable();
         let all = Coroutines {
@@ -87,9 +89,8 @@ impl Capture for CapturedCoroutines {
             paused_for: scheduler.clocks.paused_for,
             all_paused: scheduler.all_paused,
             paused_scripts,
-            running,
         };
-        all.save(saver)
+        Ok(all.save(saver)?.with([(RUNNING, running)]))
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -102,12 +103,21 @@ impl Capture for CapturedCoroutines {
             ..Scheduler::default()
         };
         scheduler.clocks.paused_for = all.paused_for;
-        for running in all.running.items()? {
-            let running = Running::load(running, loader)?;
-            let handle = CoroutineHandle::numbered(running.number)
+        let running = match data.get(RUNNING).unwrap_or(&Data::Null) {
+            Data::List(records) => Cow::Owned(coroutines_as_rows(records, loader)?),
+            rows => Cow::Borrowed(rows),
+        };
+        let mut reader = CoroutineReader::new(&running)?;
+        let names = reader.names.iter().map(|name| Named::new(name, loader));
+        let mut names = names.collect::<Result<Vec<_>>>()?;
+        *loader.shared() = FollowUp::default();
+        while let Some(row) = reader.next_row()? {
+            let handle = CoroutineHandle::numbered(row.number)
                 .filter(|&handle| scheduler.last_serial < handle.serial && handle <= newest);
-            let serial = handle.ok_or_else(|| damaged("order"))?.serial;
-            scheduler.load_coroutine(serial, &running, loader)?;
+            let (serial, named) =
+                (handle.ok_or_else(|| damaged("order"))?.serial, &mut names[row.name]);
+            reader.bodies.read_into(row.body.clone(), &mut named.body)?;
+            scheduler.load_coroutine(serial, &row, named, loader)?;
         }
         scheduler.last_serial = newest.serial;
         scheduler.loaded = scheduler.entries.iter().map(|entry| entry.serial).collect();
@@ -119,19 +129,72 @@ fn damaged(what: &str) -> Error {
     impossible(format_args!("coroutines with an impossible {what}"))
 }
 
+impl<'a> Named<'a> {
+    fn new(name: &'a Data, loader: &mut Loader) -> Result<Self> {
+        let name = frames::Name::read(name)?;
+        let known = catalog::find(&name, loader).filter(|it| it.start.is_some());
+        let code = known.map(|known| (known.clone(), Target::new(name, known.description, loader)));
+        Ok(Self { name, code, body: Data::Null })
+    }
+}
+
 impl Scheduler {
-    fn load_coroutine(&mut self, serial: u64, running: &Running, loader: &mut Loader) -> Result {
-        let mut flags = Flags::empty();
-        for name in &running.flags {
-            flags |= FLAGS.iter().find(|(_, it)| it == name).ok_or_else(|| damaged("flag"))?.0;
-        }
+    fn save_running(&self, saver: &mut Saver) -> Result<Data> {
+        let (mut writer, mut names) = (CoroutineWriter::default(), Vec::new());
+        // Those of the names, and the place of the last that was used.
+        let (mut layouts, mut name) = (Vec::<Rc<Layout>>::new(), 0);
+        let bodies = saver.packed(|saver| {
+            saver.packer.reserve(self.len() * 20);
+            for handle in self.all() {
+                let (entry, start) = (&self.entries[handle.index as usize], saver.packer.len());
+                self.pools[entry.pool as usize].with_frame(
+                    entry.row,
+                    &mut |description, frame| {
+                        let identity = frame.identity().0;
+                        if layouts.get(name).is_none_or(|it| it.identity != identity) {
+                            let known = layouts.iter().position(|it| it.identity == identity);
+                            name = known.unwrap_or(layouts.len());
+                        }
+                        if name == layouts.len() {
+                            let layout = layouts.push_mut(Layout::of(description, frame, saver)?);
+                            names.push(saver.__unpacked(&mut |saver| {
+                                let mut record = RecordWriter::new(saver);
+                                layout.put_name(frame, &mut record).and_then(|()| record.finish())
+                            })?);
+                        }
+                        let mut record = RecordWriter::new(saver);
+                        layouts[name].put_state(frame, &mut record).and_then(|()| record.finish())
+                    },
+                )?;
+                writer.push(&CoroutineRow {
+                    number: handle.number(),
+                    script: entry.script,
+                    flags: pack(entry.flags, &FLAGS) as u8,
+                    clocks: CLOCK_KINDS.map(|clock| self.clocks.offset(handle, clock)),
+                    alarms: CLOCK_KINDS.map(|clock| self.clocks.alarm(handle, clock)),
+                    name,
+                    body: start..saver.packer.len(),
+                });
+            }
+            Ok(())
+        })?;
+        Ok(writer.finish(names, bodies))
+    }
+
+    fn load_coroutine(
+        &mut self,
+        serial: u64,
+        running: &CoroutineRow,
+        named: &Named,
+        loader: &mut Loader,
+    ) -> Result {
+        let mut flags = unpack(running.flags.into(), &FLAGS);
         let mut alarms = running.alarms.map(|due| due.unwrap_or(NEVER));
         if !running.clocks.iter().all(|it| it.is_finite()) || alarms.iter().any(|it| it.is_nan()) {
             return Err(damaged("clock"));
         }
         self.last_serial = serial;
-        *loader.shared() = FollowUp::default();
-        let body = self.load_body(&running.body, loader)?;
+        let body = self.load_body(named, loader);
         let FollowUp { needs_poll, resets } = std::mem::take(loader.shared());
         self.resets.extend(resets.into_iter().filter_map(|reset| Some((running.script?, reset))));
         let Some((PoolRow(pool, row), has_wait)) = body else { return Ok(()) };
@@ -157,22 +220,21 @@ impl Scheduler {
         Ok(())
     }
 
-    /// Makes the body that `data` stands for, and says whether it has a wait. It is `None` if the
+    /// Makes the body that has just been read, and says whether it has a wait. It is `None` if the
     /// game has changed too much. Whatever is lost is reported.
-    fn load_body(&mut self, data: &Data, loader: &mut Loader) -> Result<Option<(PoolRow, bool)>> {
-        let name = frames::Name::read(data)?;
-        let known = catalog::find(&name, loader);
-        let Some((known, start)) = known.as_ref().and_then(|it| Some((it, it.start?))) else {
-            resume::report_gone(&name, loader);
-            return Ok(None);
+    fn load_body(&mut self, named: &Named, loader: &mut Loader) -> Option<(PoolRow, bool)> {
+        let Named { name, code, body } = named;
+        let Some((known, target)) = code else {
+            resume::report_gone(name, loader);
+            return None;
         };
         let mut has_wait = false;
-        let row = start(known, self, &mut |frame| {
-            resume::load(known.description, frame, data, loader)?;
+        let row = known.start?(known, self, &mut |frame| {
+            target.as_ref().map_err(Error::clone)?.load(frame, body, loader)?;
             has_wait = frame.wait().is_some();
             Ok(())
         });
-        let row = row.inspect_err(|it| resume::reset(&name, Fallback::End, it.message(), loader));
-        Ok(row.ok().map(|row| (row, has_wait)))
+        let row = row.inspect_err(|it| resume::reset(name, Fallback::End, it.message(), loader));
+        row.ok().map(|row| (row, has_wait))
     }
 }

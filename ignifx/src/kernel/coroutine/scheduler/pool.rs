@@ -10,13 +10,12 @@ use elsa::FrozenVec;
 
 use super::pass::Run;
 use super::poll::{PollFlags, PollState};
-use crate::capture::{Data, Saver};
-use crate::coroutine::support::{Description, Form};
+use crate::coroutine::support::{Description, Form, Frame};
 use crate::coroutine::waits::{BlockedFrames, Blocker, Suspended};
 use crate::coroutine::{Body, CoroutineHandle, Host, Site};
 use crate::kernel::error::panics::{Contained, drop_contained, drop_each};
 use crate::kernel::handle::{ComponentId, Handle};
-use crate::kernel::save::coroutines::{frames, obstacles};
+use crate::kernel::save::coroutines::obstacles;
 use crate::kernel::world::BlockedHolder;
 use crate::{Ctx, Error, Outcome, Result, World};
 
@@ -71,7 +70,8 @@ pub(super) trait Pool: Any {
     /// empty instead, with the reason unless the coroutine is transient.
     fn copy(&self, leave_out: &mut dyn FnMut(u32, Option<Error>)) -> Rc<dyn Pool>;
 
-    fn save(&self, row: u32, saver: &mut Saver) -> Result<Data>;
+    /// Fails if the body is running.
+    fn with_frame(&self, row: u32, visit: &mut VisitFrame) -> Result;
 
     /// The type that these coroutines are written for.
     fn host(&self) -> TypeId;
@@ -85,6 +85,8 @@ pub(super) trait Pool: Any {
     /// Tells the wait of the body in `row` that it is restored.
     fn restored(&self, row: u32, world: &mut World, coroutine: CoroutineHandle);
 }
+
+type VisitFrame<'a> = dyn FnMut(&'static Description, &dyn Frame) -> Result + 'a;
 
 struct Row<B> {
     label: Label,
@@ -290,10 +292,10 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
         Rc::new(Self { pages, len, free, ..*self })
     }
 
-    fn save(&self, row: u32, saver: &mut Saver) -> Result<Data> {
+    fn with_frame(&self, row: u32, visit: &mut VisitFrame) -> Result {
         let body = self.row(row).and_then(|row| row.body.try_borrow().ok());
         let body = body.as_deref().and_then(Option::as_ref).ok_or_else(obstacles::running)?;
-        frames::save(body.description(), body.frame(), saver)
+        visit(body.description(), body.frame())
     }
 
     fn host(&self) -> TypeId {

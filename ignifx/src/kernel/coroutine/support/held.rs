@@ -23,7 +23,7 @@ pub trait Capturability<T>: 'static {
     const IS_CAPTURED: bool;
 
     fn copy(value: &T) -> Result<T>;
-    fn save(value: &T, saver: &mut Saver) -> Result<Data>;
+    fn pack(value: &T, saver: &mut Saver) -> Result;
     fn load(data: &Data, loader: &mut Loader) -> Result<T>;
     fn find_signals(_value: &T, _found: &mut HeldSignals) {}
 
@@ -44,8 +44,9 @@ impl<T: Capture> Capturability<T> for Captured {
         value.copy()
     }
 
-    fn save(value: &T, saver: &mut Saver) -> Result<Data> {
-        value.save(saver)
+    #[inline]
+    fn pack(value: &T, saver: &mut Saver) -> Result {
+        value.__pack(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<T> {
@@ -68,7 +69,7 @@ impl<T> Capturability<T> for Refused {
         Err(refusal(type_name::<T>()))
     }
 
-    fn save(_: &T, _: &mut Saver) -> Result<Data> {
+    fn pack(_: &T, _: &mut Saver) -> Result {
         Err(refusal(type_name::<T>()))
     }
 
@@ -185,8 +186,8 @@ pub trait AnySlot {
     fn facts(&self) -> Facts;
     fn is_empty(&self) -> bool;
     fn find_signals(&self, found: &mut HeldSignals);
-    /// `None` if it is empty.
-    fn save(&self, saver: &mut Saver) -> Option<Result<Data>>;
+    /// It must not be empty.
+    fn pack(&self, saver: &mut Saver) -> Result;
     fn load(&mut self, data: &Data, loader: &mut Loader) -> Result;
     /// Loads the first value of an argument, if it fits and may be [kept](argument).
     fn load_first(&mut self, data: &Data, loader: &mut Loader);
@@ -213,8 +214,8 @@ impl<T: 'static, C: Capturability<T>, K: DropKind> AnySlot for Held<T, C, K> {
         self.value.iter().for_each(|value| C::find_signals(value, found));
     }
 
-    fn save(&self, saver: &mut Saver) -> Option<Result<Data>> {
-        Some(C::save(self.value.as_ref()?, saver))
+    fn pack(&self, saver: &mut Saver) -> Result {
+        C::pack(self.value.as_ref().ok_or_else(obstacles::running)?, saver)
     }
 
     fn load(&mut self, data: &Data, loader: &mut Loader) -> Result {
@@ -242,8 +243,42 @@ pub struct Walk {
 /// A tree of tuples whose leaves are the slots, the last declared first.
 pub trait Slots: super::slot::Tree + Sized + 'static {
     fn copy(&self, walk: &mut Walk) -> Result<Self>;
-    fn list<'a>(&'a self, all: &mut Vec<&'a dyn AnySlot>);
-    fn list_mut<'a>(&'a mut self, all: &mut Vec<&'a mut dyn AnySlot>);
+    fn leaf(&self, index: u32) -> &dyn AnySlot;
+    fn leaf_mut(&mut self, index: u32) -> &mut dyn AnySlot;
+}
+
+/// The locals in order of declaration, and then the first values of the arguments.
+pub trait AnySlots {
+    fn count(&self) -> usize;
+    fn slot(&self, index: usize) -> &dyn AnySlot;
+    fn slot_mut(&mut self, index: usize) -> &mut dyn AnySlot;
+
+    fn clear_all(&mut self) {
+        (0..self.count()).for_each(|index| self.slot_mut(index).clear());
+    }
+}
+
+impl dyn AnySlots + '_ {
+    pub(in crate::kernel) fn iter(&self) -> impl Iterator<Item = &dyn AnySlot> {
+        (0..self.count()).map(|index| self.slot(index))
+    }
+}
+
+impl<L: Slots> AnySlots for L {
+    #[inline]
+    fn count(&self) -> usize {
+        L::COUNT as usize
+    }
+
+    #[inline]
+    fn slot(&self, index: usize) -> &dyn AnySlot {
+        self.leaf(L::COUNT - 1 - index as u32)
+    }
+
+    #[inline]
+    fn slot_mut(&mut self, index: usize) -> &mut dyn AnySlot {
+        self.leaf_mut(L::COUNT - 1 - index as u32)
+    }
 }
 
 impl<T: 'static, C: Capturability<T>, K: DropKind + 'static> Slots for Held<T, C, K> {
@@ -263,12 +298,14 @@ impl<T: 'static, C: Capturability<T>, K: DropKind + 'static> Slots for Held<T, C
         }
     }
 
-    fn list<'a>(&'a self, all: &mut Vec<&'a dyn AnySlot>) {
-        all.push(self);
+    #[inline]
+    fn leaf(&self, _: u32) -> &dyn AnySlot {
+        self
     }
 
-    fn list_mut<'a>(&'a mut self, all: &mut Vec<&'a mut dyn AnySlot>) {
-        all.push(self);
+    #[inline]
+    fn leaf_mut(&mut self, _: u32) -> &mut dyn AnySlot {
+        self
     }
 }
 
@@ -281,12 +318,20 @@ macro_rules! trees {
                 Ok(($(self.$index.copy(walk)?,)*))
             }
 
-            fn list<'a>(&'a self, all: &mut Vec<&'a dyn AnySlot>) {
-                $(self.$index.list(all);)*
+            #[inline]
+            fn leaf(&self, index: u32) -> &dyn AnySlot {
+                $(let Some(index) = index.checked_sub($branch::COUNT) else {
+                    return self.$index.leaf(index);
+                };)*
+                super::stuck()
             }
 
-            fn list_mut<'a>(&'a mut self, all: &mut Vec<&'a mut dyn AnySlot>) {
-                $(self.$index.list_mut(all);)*
+            #[inline]
+            fn leaf_mut(&mut self, index: u32) -> &mut dyn AnySlot {
+                $(let Some(index) = index.checked_sub($branch::COUNT) else {
+                    return self.$index.leaf_mut(index);
+                };)*
+                super::stuck()
             }
         }
     )*};

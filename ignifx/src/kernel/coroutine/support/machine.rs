@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use super::cursor::{Cursor, Left, Stage};
 use super::description::{Described, Description, Entry, Form};
-use super::held::{AnySlot, Facts, Slots};
+use super::held::{AnySlots, Facts, Slots};
 use super::pending::{AnyWait, Source, Waits};
 use super::results::{Reading, Returns};
-use super::state::{self, Frame, State, facts};
+use super::state::{Frame, State, facts};
 use super::{Exit, Guaranteed};
 use crate::capture::{Data, Loader, Saver};
 use crate::coroutine::scheduler::{Options, PollState};
@@ -206,15 +206,12 @@ impl<N: Described, X, K, W: Waits, L: Slots, F: 'static, G: Constants<L>, D> Fra
         self.state.counter()
     }
 
-    fn slots(&self) -> Vec<&dyn AnySlot> {
-        state::slots(&self.state.locals)
+    fn slots(&self) -> &dyn AnySlots {
+        &self.state.locals
     }
 
-    fn slots_mut(&mut self) -> Vec<&mut dyn AnySlot> {
-        let mut all = Vec::new();
-        self.state.locals.list_mut(&mut all);
-        all.reverse();
-        all
+    fn slots_mut(&mut self) -> &mut dyn AnySlots {
+        &mut self.state.locals
     }
 
     fn captures(&self) -> Range<usize> {
@@ -245,7 +242,7 @@ impl<N: Described, X, K, W: Waits, L: Slots, F: 'static, G: Constants<L>, D> Fra
         self.state.enter(N::description(), counter, entry);
     }
 
-    fn checkpoint(&self) -> Option<(u32, Vec<&dyn AnySlot>)> {
+    fn checkpoint(&self) -> Option<(u32, &dyn AnySlots)> {
         self.state.checkpoint()
     }
 
@@ -260,7 +257,7 @@ impl<N: Described, X, K, W: Waits, L: Slots, F: 'static, G: Constants<L>, D> Fra
     fn save_initial(&self, local: usize, saver: &mut Saver) -> Option<Data> {
         let mut blank = L::empty();
         (self.constants)(&mut blank, local);
-        state::slots(&blank)[local].save(saver)?.ok()
+        saver.__unpacked(&mut |saver| blank.slot(local).pack(saver)).ok()
     }
 }
 

@@ -32,7 +32,7 @@ pub use cursor::{Cursor, Left};
 pub use description::{Described, Description, Entry, Form, Local, Remake, Stop};
 pub use editor::{lent, resumed, shown, unparsed};
 pub use exit::{Exit, NoValue};
-pub use held::{AnySlot, Facts, Held, Refused, argument, duplicate};
+pub use held::{AnySlot, AnySlots, Facts, Held, Refused, argument, duplicate};
 pub use inventory;
 pub use machine::{closure_machine, machine, parts, stub, transient};
 pub use pending::{AnyWait, Branch, link_waits};

@@ -107,7 +107,7 @@ pub trait AnyWait {
     fn wait(&self) -> &dyn Suspended;
     fn wait_mut(&mut self) -> &mut dyn Suspended;
     fn as_any(&mut self) -> &mut dyn Any;
-    fn save(&self, saver: &mut Saver) -> Result<Data>;
+    fn pack(&self, saver: &mut Saver) -> Result;
 }
 
 impl<W: Suspended, C: Capturability<W>> AnyWait for Pending<W, C> {
@@ -125,8 +125,8 @@ impl<W: Suspended, C: Capturability<W>> AnyWait for Pending<W, C> {
         &mut self.0
     }
 
-    fn save(&self, saver: &mut Saver) -> Result<Data> {
-        C::save(&self.0, saver)
+    fn pack(&self, saver: &mut Saver) -> Result {
+        C::pack(&self.0, saver)
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::cursor::{Cursor, Stage};
 use super::description::{Description, Entry, Remake};
-use super::held::{AnySlot, Facts, Slots, Walk};
+use super::held::{AnySlots, Facts, Slots, Walk};
 use super::pending::{AnyWait, Waits};
 use crate::Result;
 use crate::capture::{Data, Loader, Saver};
@@ -32,9 +32,8 @@ pub trait Frame {
     /// The type of the step closure, which is another for each instance of a generic coroutine.
     fn identity(&self) -> (TypeId, &'static str);
     fn counter(&self) -> u32;
-    /// The locals in order of declaration, and then the first values of the arguments.
-    fn slots(&self) -> Vec<&dyn AnySlot>;
-    fn slots_mut(&mut self) -> Vec<&mut dyn AnySlot>;
+    fn slots(&self) -> &dyn AnySlots;
+    fn slots_mut(&mut self) -> &mut dyn AnySlots;
     /// The addresses of what the step closure has captured.
     fn captures(&self) -> Range<usize>;
     fn wait(&self) -> Option<&dyn AnyWait>;
@@ -44,7 +43,7 @@ pub trait Frame {
     fn entry(&self) -> Entry;
     /// Puts it at a yield, once its slots and any wait are loaded, or for 0 at its start.
     fn enter(&mut self, counter: u32, entry: Entry);
-    fn checkpoint(&self) -> Option<(u32, Vec<&dyn AnySlot>)>;
+    fn checkpoint(&self) -> Option<(u32, &dyn AnySlots)>;
     /// Takes what its slots have now for their values at a checkpoint.
     fn keep_as_checkpoint(&mut self, counter: u32);
     /// Gives a local its first value, if that is a constant.
@@ -56,13 +55,6 @@ pub trait Frame {
 pub(super) fn facts<W: Waits>() -> Vec<Facts> {
     let mut all = Vec::with_capacity(W::COUNT as usize);
     W::list_facts(&mut all);
-    all
-}
-
-pub(super) fn slots(locals: &impl Slots) -> Vec<&dyn AnySlot> {
-    let mut all = Vec::new();
-    locals.list(&mut all);
-    all.reverse();
     all
 }
 
@@ -114,9 +106,11 @@ impl<W: Waits, L: Slots> State<W, L> {
 
     /// The arm that makes the first local which is needed at a yield, and is not there.
     fn remaking_arm(&self, description: &Description, counter: u32) -> Option<u32> {
-        let (stop, slots) = (&description.stops[counter as usize], slots(&self.locals));
+        let stop = &description.stops[counter as usize];
         stop.in_scope().find_map(|local| match description.locals[local].remake {
-            Remake::Arm(arm, _) if stop.uses(local) && slots[local].is_empty() => Some(arm),
+            Remake::Arm(arm, _) if stop.uses(local) && self.locals.slot(local).is_empty() => {
+                Some(arm)
+            }
             _ => None,
         })
     }
@@ -149,9 +143,9 @@ impl<W: Waits, L: Slots> State<W, L> {
         Cursor::new(counter, if entry == Entry::Begin { Stage::Make } else { Stage::Poll })
     }
 
-    pub fn checkpoint(&self) -> Option<(u32, Vec<&dyn AnySlot>)> {
+    pub fn checkpoint(&self) -> Option<(u32, &dyn AnySlots)> {
         let (counter, locals) = self.extra.as_ref()?.checkpoint.as_ref()?;
-        Some((*counter, slots(locals)))
+        Some((*counter, locals))
     }
 
     /// One whose locals cannot be copied leaves the earlier checkpoint in place.

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use smallvec::SmallVec;
 
+use super::packer::map_tag;
 use super::{Capture, Data, HeldSignals, Loader, Saver, Shape};
 use crate::Result;
 
@@ -25,6 +26,14 @@ fn save_all<'a, T: Capture>(
     items.map(|item| item.save(saver)).collect()
 }
 
+#[inline]
+fn pack_all<'a, T: Capture>(
+    mut items: impl ExactSizeIterator<Item = &'a T>,
+    saver: &mut Saver,
+) -> Result {
+    saver.pack_list(items.len(), |saver| items.try_for_each(|item| item.__pack(saver)))
+}
+
 fn load_all<T: Capture, C: FromIterator<T>>(data: &Data, loader: &mut Loader) -> Result<C> {
     let load = |(at, item)| T::load(item, loader).map_err(|it| it.at(format!("item {at}")));
     data.items()?.iter().enumerate().map(load).collect()
@@ -40,6 +49,10 @@ macro_rules! lists {
 
             fn save(&self, saver: &mut Saver) -> Result<Data> {
                 save_all(self.iter(), saver).map(Data::List)
+            }
+
+            fn __pack(&self, saver: &mut Saver) -> Result {
+                pack_all(self.iter(), saver)
             }
 
             fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -81,9 +94,20 @@ impl<T: Capture, const N: usize> Capture for [T; N] {
         save_all(self.iter(), saver).map(Data::List)
     }
 
+    #[inline]
+    fn __pack(&self, saver: &mut Saver) -> Result {
+        pack_all(self.iter(), saver)
+    }
+
+    #[inline]
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        let items: Vec<T> = load_all(data, loader)?;
-        items.try_into().map_err(|_| data.mismatch(format_args!("a list of {N}")))
+        // A short one, such as a vector, is read without the heap.
+        let items: SmallVec<[T; 4]> = load_all(data, loader)?;
+        if items.len() != N {
+            return Err(data.mismatch(format_args!("a list of {N}")));
+        }
+        let mut items = items.into_iter();
+        Ok(std::array::from_fn(|_| items.next().unwrap_or_else(|| unreachable!("there are N"))))
     }
 
     fn __shape(loader: &mut Loader) -> Shape {
@@ -126,7 +150,11 @@ macro_rules! maps {
             }
 
             fn save(&self, saver: &mut Saver) -> Result<Data> {
-                save_entries(self.iter(), saver)
+                saver.__unpacked(&mut |saver| self.__pack(saver))
+            }
+
+            fn __pack(&self, saver: &mut Saver) -> Result {
+                pack_entries(self.iter(), saver)
             }
 
             fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -172,13 +200,16 @@ fn save_keys<'a, K: Capture, V>(
 
 /// Values are saved in the order of their keys, since signals and assets are numbered as they are
 /// met.
-fn save_entries<'a, K: Capture, V: Capture>(
+fn pack_entries<'a, K: Capture, V: Capture>(
     entries: impl Iterator<Item = (&'a K, &'a V)>,
     saver: &mut Saver,
-) -> Result<Data> {
-    let entries = save_keys(entries, saver)?;
-    let entries = entries.into_iter().map(|(key, value)| Ok((key, value.save(saver)?)));
-    entries.collect::<Result<_>>().map(Data::from_entries)
+) -> Result {
+    let (entries, map) = (save_keys(entries, saver)?, saver.packer.open()?);
+    for (key, value) in &entries {
+        saver.packer.data(key)?;
+        value.__pack(saver)?;
+    }
+    saver.packer.close(map, map_tag(entries.iter().map(|it| &it.0)), entries.len())
 }
 
 fn load_entries<K: Capture, V: Capture, M: FromIterator<(K, V)>>(

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::{Change, ChangeKind, Data, FieldLog};
+use super::{Change, ChangeKind, Data, FieldLog, Packer};
 use crate::kernel::save::state::{ByItem, SavedFn};
 use crate::{Code, Error, Result, World};
 
@@ -27,6 +27,11 @@ pub struct Saver {
     type_names: Rc<FxHashMap<TypeId, SmolStr>>,
     functions: Rc<ByItem>,
     shared: Shared,
+    /// Where `Capture::__pack` writes.
+    pub(in crate::kernel) packer: Packer,
+    spare_packers: Vec<Packer>,
+    /// Folders that are cut from the start of packed text.
+    pub(in crate::kernel) stripped: Vec<String>,
     /// During a [`dry_run`](Self::dry_run), whether a sort key has been written in place of a number.
     dry_run: Option<bool>,
     /// Whether the loader will be given the same asset objects, so that they need not be written.
@@ -49,11 +54,43 @@ impl Saver {
             functions,
             dry_run: None,
             shared: Shared::default(),
+            packer: Packer::default(),
+            spare_packers: Vec::new(),
+            stripped: Vec::new(),
             stays_in_process: false,
             lent: None,
             is_for_hashing: false,
             left_out: None,
         }
+    }
+
+    /// For the engine's own records, which name no type or function.
+    pub(in crate::kernel) fn of_no_game() -> Self {
+        Self::new(FxHashMap::default(), Rc::default())
+    }
+
+    /// The bytes of all the values that `pack` writes.
+    pub(in crate::kernel) fn packed(
+        &mut self,
+        pack: impl FnOnce(&mut Self) -> Result,
+    ) -> Result<Vec<u8>> {
+        let outer = std::mem::take(&mut self.packer);
+        self.packer.is_canonical = self.is_for_hashing;
+        self.packer.stripped.clone_from(&self.stripped);
+        let (outcome, own) = (pack(self), std::mem::replace(&mut self.packer, outer));
+        outcome.and_then(|()| own.finish())
+    }
+
+    /// The one value that `pack` writes.
+    #[doc(hidden)]
+    pub fn __unpacked(&mut self, pack: &mut dyn FnMut(&mut Self) -> Result) -> Result<Data> {
+        // Apart, so that the names in a file do not depend on the order in which keys were sorted.
+        let mut own = self.spare_packers.pop().unwrap_or_default();
+        own.reuse_within(&self.packer);
+        let (start, outer) = (own.mark(), std::mem::replace(&mut self.packer, own));
+        let data = pack(self).and_then(|()| self.packer.pop(start));
+        self.spare_packers.push(std::mem::replace(&mut self.packer, outer));
+        data
     }
 
     /// Keeps a value beside the save, for a loader in this process to [find](Loader::lent) by type.

@@ -6,6 +6,7 @@ use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::packer::strip_folder;
 use super::{Capture, Loader};
 use crate::{Code, Error};
 
@@ -49,6 +50,11 @@ impl Data {
     pub fn get(&self, key: &str) -> Option<&Data> {
         let Self::Record(fields) = self else { return None };
         fields.iter().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    pub(in crate::kernel) fn get_mut(&mut self, key: &str) -> Option<&mut Data> {
+        let Self::Record(fields) = self else { return None };
+        fields.iter_mut().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
     /// The value under a key that the record must have.
@@ -123,6 +129,20 @@ impl Data {
         match self {
             Self::Text(text) => Ok(text),
             _ => Err(self.mismatch("text")),
+        }
+    }
+
+    /// Cuts any of these folders from the start of each text.
+    pub(in crate::kernel) fn strip_folders(&mut self, folders: &[String]) {
+        match self {
+            _ if folders.is_empty() => {}
+            Self::Text(text) if strip_folder(text, folders).len() < text.len() => {
+                *text = strip_folder(text, folders).to_owned().into();
+            }
+            Self::List(items) => items.iter_mut().for_each(|it| it.strip_folders(folders)),
+            Self::Record(fields) => fields.iter_mut().for_each(|it| it.1.strip_folders(folders)),
+            Self::Map(entries) => entries.iter_mut().for_each(|it| it.1.strip_folders(folders)),
+            _ => {}
         }
     }
 

@@ -1,4 +1,4 @@
-//! [`Data`] as MessagePack, which is also the bridge to serde's types.
+//! [`Data`] as bytes. MessagePack is the form of recordings, and the bridge to serde's types.
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -6,30 +6,42 @@ use std::ops::{Deref, DerefMut};
 use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::packer::{MAX_DEPTH, tag, too_deep};
 use super::scalars::plain;
-use super::{Capture, Data, Loader, Saver};
+use super::{Capture, Data, Loader, Packer, Saver, Unpacker};
 use crate::{Code, Error, Result};
 
-/// How deeply data may nest. It keeps a forged file from overflowing the stack.
-const MAX_DEPTH: usize = 200;
-
 impl Data {
-    /// Appends the data's bytes to `out`.
-    pub(in crate::kernel) fn encode(&self, out: &mut Vec<u8>) -> Result {
+    /// Its bytes in the packed form.
+    pub(in crate::kernel) fn encode(&self) -> Result<Vec<u8>> {
+        let mut packer = Packer::default();
+        packer.data(self).and_then(|()| packer.finish())
+    }
+
+    /// As [`encode`](Self::encode), but the same whatever the order of its entries.
+    pub(in crate::kernel) fn encode_canonically(&self) -> Result<Vec<u8>> {
+        let mut packer = Packer::default();
+        packer.is_canonical = true;
+        packer.data(self).and_then(|()| packer.finish())
+    }
+
+    /// Reads what [`encode`](Self::encode) wrote, or the MessagePack of format version 1.
+    pub(in crate::kernel) fn decode(bytes: &[u8]) -> Result<Self> {
+        match bytes {
+            [tag::START, ..] => Unpacker::new(bytes)?.only_value(),
+            _ => from_bytes(bytes),
+        }
+    }
+
+    /// Appends its MessagePack to `out`.
+    pub(in crate::kernel) fn write_message_pack(&self, out: &mut Vec<u8>) -> Result {
         if self.is_deeper_than(MAX_DEPTH) {
-            let message = format!("a value nests more than {MAX_DEPTH} deep; keep it in a `Vec`");
-            return Err(Error::new(Code::NOT_CAPTURED, message));
+            return Err(too_deep());
         }
         rmp_serde::encode::write(out, self).map_err(unwritable)
     }
 
-    /// Reads what [`encode`](Self::encode) wrote. Lengths in `bytes` are not trusted for
-    /// allocation, so memory use is bounded by the size of the input.
-    pub(in crate::kernel) fn decode(bytes: &[u8]) -> Result<Self> {
-        from_bytes(bytes)
-    }
-
-    fn is_deeper_than(&self, depth: usize) -> bool {
+    fn is_deeper_than(&self, depth: u32) -> bool {
         let is_too_deep = |inner: &Data| inner.is_deeper_than(depth - 1);
         match self {
             Self::List(_) | Self::Record(_) | Self::Map(_) if depth == 0 => true,
@@ -41,9 +53,10 @@ impl Data {
     }
 }
 
+/// Lengths in `bytes` are not trusted for allocation.
 fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
-    reader.set_max_depth(MAX_DEPTH + 1);
+    reader.set_max_depth(MAX_DEPTH as usize + 1);
     T::deserialize(&mut reader).map_err(|error| Error::new(Code::SAVE_MISMATCH, error.to_string()))
 }
 

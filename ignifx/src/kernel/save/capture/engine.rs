@@ -7,6 +7,7 @@ use glam::{
     Vec3A, Vec4,
 };
 
+use super::record_writer::pack_variant;
 use super::scalars::plain;
 use super::{Capture, Data, Loader, Saver};
 use crate::kernel::handle::Handle;
@@ -65,7 +66,7 @@ macro_rules! handles {
     ($($type:ident $tag:literal $words:literal,)*) => {plain! {$(
         $type: |it, saver| Ok(Data::tagged($tag, it.0.save(saver)?)), |data, loader| {
             load_handle(data.untag($tag).ok_or_else(|| data.mismatch($words))?, loader).map(Self)
-        };
+        }, pack: |it, saver| pack_variant($tag, saver, |saver| it.0.__pack(saver));
     )*}};
 }
 
@@ -77,5 +78,6 @@ handles! {
 
 plain! {
     ComponentRef<T> where [T: ?Sized + 'static]:
-        |it, saver| it.0.save(saver), |data, loader| Capture::load(data, loader).map(Self::to);
+        |it, saver| it.0.save(saver), |data, loader| Capture::load(data, loader).map(Self::to),
+        pack: |it, saver| it.0.__pack(saver);
 }

@@ -40,11 +40,15 @@ mod engine;
 mod field_log;
 mod held_signals;
 mod json;
+mod packer;
 mod record;
+mod record_writer;
+mod rows;
 mod rust_path;
 mod scalars;
 mod shape;
 mod statics;
+mod unpacker;
 mod wrappers;
 
 pub use change::{Change, ChangeKind};
@@ -57,15 +61,20 @@ pub(in crate::kernel) use field_log::{FieldLog, Leftover, Origin, address};
 #[doc(hidden)]
 pub use held_signals::HeldSignals;
 pub use ignifx_macros::Capture;
-pub(in crate::kernel) use record::{RecordReader, RecordWriter, field_shapes};
+pub(in crate::kernel) use packer::Packer;
+pub(in crate::kernel) use record::{RecordReader, field_shapes};
+pub(in crate::kernel) use record_writer::RecordWriter;
+pub(in crate::kernel) use rows::{RowReader, RowWriter};
 pub use rust_path::find_by_path;
 pub(in crate::kernel) use rust_path::{
     PathMatch, crate_of, find_by_alias, is_built_in, last_segment,
 };
 pub use scalars::Bytes;
+pub(in crate::kernel) use scalars::intern;
 #[doc(hidden)]
 pub use shape::Shape;
 pub(in crate::kernel) use shape::{Definitions, Reader, Shapes};
+pub(in crate::kernel) use unpacker::Unpacker;
 pub(in crate::kernel) use wrappers::Unhashed;
 
 pub use super::state::SavedFn;
@@ -73,6 +82,7 @@ pub use super::state::SavedFn;
 /// What generated code calls.
 pub(in crate::kernel) mod support {
     pub use super::record::*;
+    pub use super::record_writer::*;
 }
 
 use crate::Result;
@@ -124,6 +134,13 @@ pub trait Capture: Sized + 'static {
     /// # Errors
     /// Usually [`Data::mismatch`].
     fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
+
+    /// Writes what [`save`](Self::save) would give, without making it.
+    #[doc(hidden)]
+    fn __pack(&self, saver: &mut Saver) -> Result {
+        let data = self.save(saver)?;
+        saver.packer.data(&data)
+    }
 
     /// Adds the signals that this value owns. Unlike a copy or a save, it runs no game code.
     #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! Writing and reading structs and enums by name, for generated code.
+//! Reading structs and enums by name, for generated code.
 #![allow(
     missing_debug_implementations,
     clippy::exhaustive_structs,
@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use ignifx_format::rules::same_name;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Capture, ChangeKind, Data, Loader, Origin, Saver, Shape, address};
+use super::{ChangeKind, Data, Loader, Origin, RecordWriter, Shape, address};
 use crate::kernel::error::panics::{Contained, drop_contained};
 use crate::{Code, Error, Result};
 
@@ -23,7 +23,7 @@ pub trait Stored: Sized + 'static {
     const RUNTIME_FIELDS: &'static [RuntimeField];
 
     fn copy_fields(&self) -> Result<Self>;
-    fn save_fields(&self, record: &mut RecordWriter<'_>) -> Result;
+    fn save_fields(&self, record: &mut RecordWriter<'_>);
     fn load_fields(&mut self, record: &mut RecordReader<'_, '_>) -> Result;
 }
 
@@ -34,64 +34,6 @@ pub struct RuntimeField {
     pub is_captured: bool,
 }
 
-pub struct RecordWriter<'a> {
-    saver: &'a mut Saver,
-    fields: Vec<(Cow<'static, str>, Data)>,
-    outcome: Result,
-}
-
-impl<'a> RecordWriter<'a> {
-    pub fn new(saver: &'a mut Saver) -> Self {
-        Self { saver, fields: Vec::new(), outcome: Ok(()) }
-    }
-
-    pub fn put<T: Capture>(&mut self, key: &'static str, value: &T) -> Result {
-        self.put_with(key, value, T::save)
-    }
-
-    #[inline]
-    pub fn put_with<T>(
-        &mut self,
-        key: &'static str,
-        value: &T,
-        save: fn(&T, &mut Saver) -> Result<Data>,
-    ) -> Result {
-        let data = save(value, self.saver);
-        self.put_data(key, data)
-    }
-
-    /// As [`put_with`](Self::put_with), but an error is kept for [`outcome`](Self::outcome), and the
-    /// fields after it are skipped. A `?` for each field would slow a game's `cargo check`.
-    #[inline]
-    pub fn put_next<T>(
-        &mut self,
-        key: &'static str,
-        value: &T,
-        save: fn(&T, &mut Saver) -> Result<Data>,
-    ) {
-        if self.outcome.is_ok() {
-            self.outcome = self.put_with(key, value, save);
-        }
-    }
-
-    pub fn outcome(&mut self) -> Result {
-        std::mem::replace(&mut self.outcome, Ok(()))
-    }
-
-    fn put_data(&mut self, key: &'static str, data: Result<Data>) -> Result {
-        match (data, &mut self.saver.left_out) {
-            (Ok(data), _) => self.fields.push((key.into(), data)),
-            (Err(error), Some(left_out)) => left_out.push(error.at(key)),
-            (Err(error), None) => return Err(error.at(key)),
-        }
-        Ok(())
-    }
-
-    pub fn finish(self) -> Data {
-        Data::Record(self.fields)
-    }
-}
-
 type Load<'a> = dyn FnMut(&Data, &mut Loader<'_>) -> Result + 'a;
 
 pub struct RecordReader<'a, 'w> {
@@ -99,6 +41,8 @@ pub struct RecordReader<'a, 'w> {
     record: &'a Data,
     fields: &'a [(Cow<'static, str>, Data)],
     is_read: SmallVec<[bool; 24]>,
+    /// Where the next field is, unless the type has changed.
+    next: usize,
     /// The fields that are at their defaults, since no save has had a value for them.
     unset: SmallVec<[&'static str; 2]>,
     has_misfits: bool,
@@ -120,6 +64,7 @@ impl<'a, 'w> RecordReader<'a, 'w> {
             record: data,
             fields,
             is_read,
+            next: 0,
             unset,
             has_misfits: false,
             shapes: None,
@@ -129,6 +74,7 @@ impl<'a, 'w> RecordReader<'a, 'w> {
     }
 
     /// The field under the first of `keys` that the record has. `None` asks for its default.
+    #[inline]
     pub fn take<T>(
         &mut self,
         keys: &[&'static str],
@@ -140,7 +86,7 @@ impl<'a, 'w> RecordReader<'a, 'w> {
     }
 
     fn read(&mut self, keys: &[&'static str], load: &mut Load<'_>) -> Result {
-        let own = self.find(keys);
+        let own = self.expected(keys[0]).or_else(|| self.find(keys));
         if own.is_none_or(|it| self.loader.origin_of(it).is_some()) {
             if self.recover(keys, load) {
                 return Ok(());
@@ -181,7 +127,7 @@ impl<'a, 'w> RecordReader<'a, 'w> {
     }
 
     /// As [`take`](Self::take), straight into a field that is at its default. An error is kept as
-    /// [`RecordWriter::put_next`] keeps one.
+    /// [`RecordWriter::put`] keeps one.
     pub fn fill<T>(
         &mut self,
         keys: &[&'static str],
@@ -217,6 +163,16 @@ impl<'a, 'w> RecordReader<'a, 'w> {
         let value = self.take(keys, load);
         self.loader.tolerance = tolerance;
         value?.or_else(default).ok_or_else(|| self.lacks(keys))
+    }
+
+    #[inline]
+    fn expected(&mut self, key: &str) -> Option<&'a Data> {
+        let (name, data) = self.fields.get(self.next)?;
+        (name == key && self.loader.origin_of(data).is_none()).then(|| {
+            self.is_read[self.next] = true;
+            self.next += 1;
+            data
+        })
     }
 
     /// The value that the saved game had under one of `keys`.
@@ -268,12 +224,6 @@ impl<'a, 'w> RecordReader<'a, 'w> {
     }
 }
 
-pub fn save_stored<T: Stored>(value: &T, saver: &mut Saver) -> Result<Data> {
-    let mut record = RecordWriter::new(saver);
-    value.save_fields(&mut record)?;
-    Ok(record.finish())
-}
-
 /// `value`, with the fields that `data` has.
 pub fn load_stored<T: Stored>(
     name: &'static str,
@@ -301,7 +251,7 @@ pub(in crate::kernel) fn field_shapes(
     shapes.ok().flatten().unwrap_or_default()
 }
 
-/// `is_list` says that it is saved by way of [`fields_as_list`].
+/// `is_list` says that it is saved by way of `pack_as_list`.
 pub fn stored_shape<T: Stored>(
     initial: fn() -> T,
     is_list: bool,
@@ -313,30 +263,11 @@ pub fn stored_shape<T: Stored>(
     })
 }
 
-/// The record of a tuple's fields as a list, as files have it, unless one has been left out.
-pub fn fields_as_list(record: Data) -> Data {
-    match record {
-        Data::Record(fields)
-            if fields.iter().enumerate().all(|(at, it)| it.0.parse() == Ok(at)) =>
-        {
-            Data::List(fields.into_iter().map(|(_, field)| field).collect())
-        }
-        other => other,
-    }
-}
-
-/// The reverse of [`fields_as_list`].
+/// A tuple's fields by their numbers, if they are saved as a list.
 pub fn fields_as_record(data: &Data) -> Cow<'_, Data> {
     let Data::List(items) = data else { return Cow::Borrowed(data) };
     let fields = items.iter().enumerate().map(|(at, item)| (at.to_string().into(), item.clone()));
     Cow::Owned(Data::Record(fields.collect()))
-}
-
-pub fn save_variant(key: &'static str, contents: Option<Result<Data>>) -> Result<Data> {
-    match contents {
-        Some(contents) => Ok(Data::tagged(key, contents.map_err(|error| error.at(key))?)),
-        None => Ok(Data::Text(key.into())),
-    }
 }
 
 /// The name of the variant that `data` is, and its contents. One that had none gives an empty

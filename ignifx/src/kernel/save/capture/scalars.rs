@@ -26,12 +26,13 @@ use crate::{Code, Error, Result};
 pub struct Bytes(#[serde(with = "serde_bytes")] pub Vec<u8>);
 
 /// Implements `Capture` for types whose copy is their clone, from the bodies of `save` and `load`.
-/// `examples` are those of a [`Shape::Scalar`].
+/// `examples` are those of a [`Shape::Scalar`], and `pack` is a quicker way to write it.
 macro_rules! plain {
     ($($type:ty $(where [$($generics:tt)*])?:
         |$value:pat_param, $saver:pat_param| $save:expr,
         |$data:pat_param, $loader:pat_param| $load:expr
-        $(, examples: $examples:expr)?;
+        $(, examples: $examples:expr)?
+        $(, pack: |$packed:pat_param, $into:pat_param| $pack:expr)?;
     )*) => {$(
         impl $(<$($generics)*>)? Capture for $type {
             #[inline]
@@ -44,9 +45,16 @@ macro_rules! plain {
                 $save
             }
 
+            #[inline]
             fn load($data: &Data, $loader: &mut Loader) -> Result<Self> {
                 $load
             }
+
+            $(#[inline]
+            fn __pack(&self, $into: &mut Saver) -> Result {
+                let $packed = self;
+                $pack
+            })?
 
             $(fn __shape(loader: &mut Loader) -> Shape {
                 Shape::named::<Self>(loader, |_| Shape::Scalar($examples.into()))
@@ -60,7 +68,11 @@ macro_rules! whole_numbers {
     ($($type:ty)*) => {$(
         plain! {
             $type: |value, _| Ok(save_whole(*value)), |data, _| load_whole(data, stringify!($type)),
-                examples: [1, <$type>::MIN, <$type>::MAX].map(save_whole);
+                examples: [1, <$type>::MIN, <$type>::MAX].map(save_whole),
+                pack: |value, saver| match size_of::<$type>() {
+                    ..=8 => saver.packer.int(*value as i128),
+                    _ => saver.packer.data(&save_whole(*value)),
+                };
         }
         capture_as! {
             NonZero<$type> => $type: |value| value.get(), |read| Self::new(read);
@@ -76,11 +88,19 @@ fn save_whole<T: Copy + TryInto<i64> + TryInto<u64> + ToString>(value: T) -> Dat
     narrow.map_or_else(|| Data::tagged("$wide", Data::Text(value.to_string().into())), Data::Int)
 }
 
-/// A field may have been a float when it was saved.
+#[inline]
 fn load_whole<T: TryFrom<i128> + std::str::FromStr>(data: &Data, name: &str) -> Result<T> {
+    match *data {
+        Data::Int(whole) if let Ok(value) = T::try_from(whole) => Ok(value),
+        _ => convert_whole(data, name),
+    }
+}
+
+/// A field may have been a float when it was saved.
+#[cold]
+fn convert_whole<T: TryFrom<i128> + std::str::FromStr>(data: &Data, name: &str) -> Result<T> {
     let exact = |float: f64| (float.fract() == 0.0).then_some(float as i128);
     let whole = match *data {
-        Data::Int(whole) => Some(whole),
         Data::F32(float) => exact(float.into()),
         Data::F64(float) => exact(float),
         _ => None,
@@ -90,10 +110,16 @@ fn load_whole<T: TryFrom<i128> + std::str::FromStr>(data: &Data, name: &str) -> 
     value.ok_or_else(|| data.mismatch(format_args!("a whole number that fits `{name}`")))
 }
 
+/// Which NaN a calculation gives depends on the processor.
+macro_rules! one_nan {
+    ($type:ident, $value:expr) => {
+        if $value.is_nan() { $type::NAN } else { $value }
+    };
+}
+
 macro_rules! floats {
     ($($type:ident $variant:ident),*) => {plain! {$(
-        // Which NaN a calculation gives depends on the processor.
-        $type: |it, _| Ok(Data::$variant(if it.is_nan() { $type::NAN } else { *it })), |data, _| {
+        $type: |it, _| Ok(Data::$variant(one_nan!($type, *it))), |data, _| {
             match *data {
                 Data::F32(float) => Ok(float as $type),
                 Data::F64(float) if float.is_finite() && !(float as $type).is_finite() => {
@@ -103,7 +129,10 @@ macro_rules! floats {
                 Data::Int(whole) => Ok(whole as $type),
                 _ => Err(data.mismatch("a number")),
             }
-        }, examples: [Data::F32(0.5)];
+        }, examples: [Data::F32(0.5)], pack: |it, saver| {
+            saver.packer.$type(one_nan!($type, *it));
+            Ok(())
+        };
     )*}};
 }
 
@@ -112,7 +141,7 @@ floats!(f32 F32, f64 F64);
 macro_rules! texts {
     ($($type:ty),*) => {plain! {$(
         $type: |it, _| Ok(Data::Text(it.to_string().into())), |data, _| data.text().map(Self::from),
-            examples: [Data::Text("text".into())];
+            examples: [Data::Text("text".into())], pack: |it, saver| saver.packer.text(it);
     )*}};
 }
 
@@ -126,6 +155,9 @@ plain! {
     bool: |it, _| Ok(Data::Bool(*it)), |data, _| match data {
         Data::Bool(value) => Ok(*value),
         _ => Err(data.mismatch("`true` or `false`")),
+    }, pack: |it, saver| {
+        saver.packer.bool(*it);
+        Ok(())
     };
     Bytes: |it, _| Ok(Data::Bytes(it.0.clone())), |data, _| match data {
         Data::Bytes(bytes) => Ok(Self(bytes.clone())),
@@ -135,12 +167,13 @@ plain! {
         examples: [Data::Text("text".into())];
     &'static str: |it, _| Ok(Data::Text(Cow::Borrowed(it))), |data, _| data.text().map(intern),
         examples: [Data::Text("text".into())];
-    Data: |it, _| Ok(it.clone()), |data, _| Ok(data.clone());
+    Data: |it, _| Ok(it.clone()), |data, _| Ok(data.clone()),
+        pack: |it, saver| saver.packer.data(it);
     PhantomData<T> where [T: ?Sized + 'static]: |_, _| Ok(Data::Null), |_, _| Ok(Self);
 }
 
 /// Makes a `&'static str`, by leaking each distinct text once.
-fn intern(text: &str) -> &'static str {
+pub(in crate::kernel) fn intern(text: &str) -> &'static str {
     thread_local!(static LEAKED: RefCell<FxHashSet<&'static str>> = RefCell::default());
     LEAKED.with_borrow_mut(|leaked| {
         leaked.get(text).copied().unwrap_or_else(|| {

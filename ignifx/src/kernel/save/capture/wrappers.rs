@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use std::num::{Saturating, Wrapping};
 use std::ops::{Range, RangeFrom};
 
-use super::record::{open_variant, save_variant};
+use super::record::open_variant;
+use super::record_writer::pack_variant;
 use super::{Capture, Data, HeldSignals, Loader, Saver, Shape};
 use crate::kernel::error::panics::Contained;
 use crate::{Code, Error, Result};
@@ -25,6 +26,21 @@ impl<T: Capture> Capture for Option<T> {
         let data = value.save(saver)?;
         let is_ambiguous = data == Data::Null || data.untag(SOME).is_some();
         Ok(if is_ambiguous { Data::tagged(SOME, data) } else { data })
+    }
+
+    #[inline]
+    fn __pack(&self, saver: &mut Saver) -> Result {
+        let start = saver.packer.mark();
+        match self {
+            Some(value) => value.__pack(saver)?,
+            None => saver.packer.null(),
+        }
+        if self.is_some() && saver.packer.is_null_or(start, SOME) {
+            std::hint::cold_path();
+            let data = saver.packer.pop(start)?;
+            saver.packer.data(&Data::tagged(SOME, data))?;
+        }
+        Ok(())
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -52,9 +68,13 @@ impl<T: Capture, E: Capture> Capture for Result<T, E> {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
+        saver.__unpacked(&mut |saver| self.__pack(saver))
+    }
+
+    fn __pack(&self, saver: &mut Saver) -> Result {
         match self {
-            Ok(value) => save_variant("ok", Some(value.save(saver))),
-            Err(error) => save_variant("err", Some(error.save(saver))),
+            Ok(value) => pack_variant("ok", saver, |saver| value.__pack(saver)),
+            Err(error) => pack_variant("err", saver, |saver| error.__pack(saver)),
         }
     }
 
@@ -86,6 +106,12 @@ macro_rules! transparent {
             fn save(&self, saver: &mut Saver) -> Result<Data> {
                 let $outer = self;
                 T::save($inner, saver)
+            }
+
+            #[inline]
+            fn __pack(&self, saver: &mut Saver) -> Result {
+                let $outer = self;
+                T::__pack($inner, saver)
             }
 
             fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -124,6 +150,11 @@ impl<T: Capture> Capture for Range<T> {
         Ok(Data::List(vec![self.start.save(saver)?, self.end.save(saver)?]))
     }
 
+    #[inline]
+    fn __pack(&self, saver: &mut Saver) -> Result {
+        saver.pack_list(2, |saver| self.start.__pack(saver).and_then(|()| self.end.__pack(saver)))
+    }
+
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
         data.load_pair(["start", "end"], loader).map(|(start, end)| start..end)
     }
@@ -146,6 +177,14 @@ macro_rules! tuples {
             fn save(&self, saver: &mut Saver) -> Result<Data> {
                 let ($first_value, $($value),*) = self;
                 Ok(Data::List(vec![$first_value.save(saver)?, $($value.save(saver)?),*]))
+            }
+
+            #[inline]
+            fn __pack(&self, saver: &mut Saver) -> Result {
+                let ($first_value, $($value),*) = self;
+                saver.pack_list([stringify!($first), $(stringify!($rest)),*].len(), |saver| {
+                    $first_value.__pack(saver)$(.and_then(|()| $value.__pack(saver)))*
+                })
             }
 
             fn load(data: &Data, loader: &mut Loader) -> Result<Self> {

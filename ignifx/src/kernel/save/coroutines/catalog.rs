@@ -111,7 +111,7 @@ impl CoroutineType {
         mut example: Coroutine<S, R, B>,
         start: Option<Start>,
     ) -> Self {
-        example.body.frame_mut().slots_mut().into_iter().for_each(|slot| slot.clear());
+        example.body.frame_mut().slots_mut().clear_all();
         let (_, step_closure) = example.body.frame().identity();
         Self::new(example, start, None, None, step_closure)
     }
@@ -176,23 +176,16 @@ pub fn identity_of<S, R, B: 'static>(_: impl FnOnce() -> Coroutine<S, R, B>) -> 
     TypeId::of::<B>()
 }
 
-/// A cache for one save, by the type of the coroutine.
-#[derive(Default)]
-struct Names(FxHashMap<TypeId, Option<(Option<Owner>, &'static str)>>);
-
 /// The saved names of a coroutine's owner and of itself.
 pub(super) fn name_of(
     description: &Description,
     frame: &dyn Frame,
-    saver: &mut Saver,
+    saver: &Saver,
 ) -> Option<(Option<String>, &'static str)> {
     let identity = frame.identity();
-    let (owner, name) = (*saver.shared::<Names>().0.entry(identity.0).or_insert_with(|| {
-        let known =
-            named(|name| name == description.name).find(|it| it.frame().identity() == identity);
-        known.map(|known| (known.owner, known.name))
-    }))?;
-    Some((owner.map(|it| saver.type_name(it.rust_type).unwrap_or(it.name()).to_owned()), name))
+    let known = named(|it| it == description.name).find(|it| it.frame().identity() == identity)?;
+    let owner = known.owner.map(|it| saver.type_name(it.rust_type).unwrap_or(it.name()).to_owned());
+    Some((owner, known.name))
 }
 
 /// A cache for one load, by the last segment of the name.

@@ -4,9 +4,9 @@ use std::any::TypeId;
 use std::ops::Range;
 
 use super::catalog::CoroutineType;
-use super::{loops, sources};
+use super::{loops, obstacles, sources};
 use crate::capture::{Data, HeldSignals, Loader, Saver, Shape};
-use crate::coroutine::support::{AnySlot, AnyWait, Entry, Facts, Frame, Local};
+use crate::coroutine::support::{AnySlot, AnySlots, AnyWait, Entry, Facts, Frame, Local};
 use crate::kernel::save::check::samples::OldShapes;
 use crate::{Code, Error, Result};
 
@@ -89,8 +89,8 @@ impl AnySlot for DrySlot<'_> {
         !self.is_filled
     }
 
-    fn save(&self, _: &mut Saver) -> Option<Result<Data>> {
-        None
+    fn pack(&self, _: &mut Saver) -> Result {
+        Err(obstacles::running())
     }
 
     fn find_signals(&self, _: &mut HeldSignals) {}
@@ -98,6 +98,20 @@ impl AnySlot for DrySlot<'_> {
 
     fn clear(&mut self) {
         self.is_filled = false;
+    }
+}
+
+impl AnySlots for Vec<DrySlot<'_>> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn slot(&self, index: usize) -> &dyn AnySlot {
+        &self[index]
+    }
+
+    fn slot_mut(&mut self, index: usize) -> &mut dyn AnySlot {
+        &mut self[index]
     }
 }
 
@@ -111,7 +125,7 @@ pub(super) struct DryFrame<'a> {
 impl<'a> DryFrame<'a> {
     pub fn new(known: &'a CoroutineType, values: Values<'a>) -> Self {
         let (real, locals) = (known.frame(), known.description.locals);
-        let slots = real.slots().into_iter().enumerate().map(|(at, slot)| {
+        let slots = real.slots().iter().enumerate().map(|(at, slot)| {
             let is_loop = locals.get(at).is_some_and(|it| it.name == Local::LOOP);
             DrySlot {
                 is_filled: false,
@@ -139,12 +153,12 @@ impl Frame for DryFrame<'_> {
         self.counter
     }
 
-    fn slots(&self) -> Vec<&dyn AnySlot> {
-        self.slots.iter().map(|it| it as _).collect()
+    fn slots(&self) -> &dyn AnySlots {
+        &self.slots
     }
 
-    fn slots_mut(&mut self) -> Vec<&mut dyn AnySlot> {
-        self.slots.iter_mut().map(|it| it as _).collect()
+    fn slots_mut(&mut self) -> &mut dyn AnySlots {
+        &mut self.slots
     }
 
     fn captures(&self) -> Range<usize> {
@@ -172,7 +186,7 @@ impl Frame for DryFrame<'_> {
         self.counter = counter;
     }
 
-    fn checkpoint(&self) -> Option<(u32, Vec<&dyn AnySlot>)> {
+    fn checkpoint(&self) -> Option<(u32, &dyn AnySlots)> {
         None
     }
 

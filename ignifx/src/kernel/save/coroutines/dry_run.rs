@@ -1,4 +1,4 @@
-//! The coroutines of a save manifest. One is checked by having [`resume::load`] fill a [`DryFrame`].
+//! The coroutines of a save manifest. One is checked by having [`resume::Target::load`] fill a [`DryFrame`].
 
 use std::collections::BTreeMap;
 
@@ -29,10 +29,11 @@ fn describe(known: &CoroutineType, loader: &mut Loader) -> Coroutine {
     let mut yields = BTreeMap::new();
     let shapes = |number: u32, is_saved: &dyn Fn(usize) -> bool, loader: &mut Loader| -> Fields {
         let keys = description.keys(&description.stops[number as usize]);
-        let saved = keys.filter(|&(local, _)| slots[local].facts().is_captured && is_saved(local));
+        let saved =
+            keys.filter(|&(local, _)| slots.slot(local).facts().is_captured && is_saved(local));
         let shape = |local: usize, loader: &mut Loader| {
             let (shape, of) =
-                ((slots[local].facts().reader.shape)(loader), &description.locals[local]);
+                ((slots.slot(local).facts().reader.shape)(loader), &description.locals[local]);
             let is_constant = of.name == Local::LOOP && of.remake == Remake::Initial;
             if is_constant { Shape::record(&[(CONSTANT, shape)]) } else { shape }
         };
@@ -40,12 +41,14 @@ fn describe(known: &CoroutineType, loader: &mut Loader) -> Coroutine {
     };
     for ((number, stop), wait) in (1..).zip(&description.stops[1..]).zip(known.frame().wait_facts())
     {
-        let blocks_saves = |local: usize| stop.uses(local) && !slots[local].facts().is_captured;
+        let blocks_saves =
+            |local: usize| stop.uses(local) && !slots.slot(local).facts().is_captured;
         if !wait.is_captured || stop.in_scope().any(blocks_saves) {
             continue;
         }
-        let is_saved =
-            |local| locals::is_sure_to_be_saved(description, number, local, slots[local].facts());
+        let is_saved = |local| {
+            locals::is_sure_to_be_saved(description, number, local, slots.slot(local).facts())
+        };
         let wait = description.checkpoint(number).is_none().then(|| (wait.reader.shape)(loader));
         yields.insert(number, Yield { wait, locals: shapes(number, &is_saved, loader) });
     }
@@ -123,6 +126,7 @@ pub(in crate::kernel) fn check<'a>(
         );
         findings.push(Finding::new(ChangeKind::Renamed, name.owner, message));
     }
+    let target = resume::Target::new(name, description, loader)?;
     for (&number, at) in waits {
         let mut values = Vec::new();
         let mut record = heading.clone();
@@ -134,7 +138,7 @@ pub(in crate::kernel) fn check<'a>(
             entries.extend(passed.map(|it| ("checkpoint".into(), it)));
         }
         let mut frame = DryFrame::new(&known, Values { shapes, all: &values });
-        if let Err(error) = resume::load(description, &mut frame, &record, loader) {
+        if let Err(error) = target.load(&mut frame, &record, loader) {
             resume::reset(&name, Fallback::End, error.message(), loader);
         }
         let changes = loader.take_changes();
@@ -162,7 +166,7 @@ fn last_checkpoint(old: &Coroutine, outline: &Outline, number: u32) -> Option<u3
     earlier.find(|(number, at)| at.wait.is_none() && is_passed(**number)).map(|it| *it.0)
 }
 
-/// What `locals::save` would write, with the index in `values` of its shape for each value.
+/// What `locals::pack` would write, with the index in `values` of its shape for each value.
 fn stand_ins<'a>(old: &'a Coroutine, number: u32, values: &mut Vec<&'a Shape>) -> locals::Fields {
     let mut record = |fields: &'a Fields| {
         let fields = fields.iter().map(|(key, it)| (key.clone().into(), stand_in(it, values)));

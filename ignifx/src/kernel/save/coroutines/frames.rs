@@ -1,10 +1,15 @@
 //! One coroutine as a save game holds it: its name, the yield it waits at, and its locals by name.
 
+use std::any::TypeId;
+use std::cell::OnceCell;
 use std::fmt;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::{catalog, locals, obstacles, sources};
-use crate::capture::{Data, Saver};
-use crate::coroutine::support::{Description, Frame};
+use crate::capture::{Data, RecordWriter, Saver};
+use crate::coroutine::support::{AnySlots, Description, Frame};
 use crate::kernel::save::state::ClosureName;
 use crate::{Capture, Result};
 
@@ -38,30 +43,83 @@ impl fmt::Display for Name<'_> {
     }
 }
 
-/// Saves a suspended coroutine.
-pub fn save(description: &Description, frame: &dyn Frame, saver: &mut Saver) -> Result<Data> {
-    let counter = frame.counter();
-    let (owner, name) = catalog::name_of(description, frame, saver)
-        .ok_or_else(|| obstacles::nameless(description, counter))?;
-    let mut record = locals::save(description, counter, &frame.slots(), saver)?;
-    if !saver.is_for_hashing() {
-        let name = Name { owner: owner.as_deref(), name, source: None, fingerprint: None };
-        record
-            .push(("source".into(), sources::add(&name, description, frame, saver)?.save(saver)?));
+/// How the coroutines of one type are written, worked out once for a save.
+pub(in crate::kernel) struct Layout {
+    pub identity: TypeId,
+    description: &'static Description,
+    owner: Option<String>,
+    name: &'static str,
+    /// By the counter.
+    stops: Vec<OnceCell<locals::Plan>>,
+}
+
+#[derive(Default)]
+struct Layouts(FxHashMap<(TypeId, bool), Rc<Layout>>);
+
+/// Writes a suspended coroutine that is held as a value.
+pub fn pack(description: &'static Description, frame: &dyn Frame, saver: &mut Saver) -> Result {
+    let layout = Layout::of(description, frame, saver)?;
+    let mut record = RecordWriter::new(saver);
+    layout.put_state(frame, &mut record)?;
+    layout.put_name(frame, &mut record)?;
+    record.finish()
+}
+
+impl Layout {
+    pub fn of(
+        description: &'static Description,
+        frame: &dyn Frame,
+        saver: &mut Saver,
+    ) -> Result<Rc<Self>> {
+        let key @ (identity, _) = (frame.identity().0, saver.is_for_hashing());
+        if let Some(known) = saver.shared::<Layouts>().0.get(&key) {
+            return Ok(known.clone());
+        }
+        let (owner, name) = catalog::name_of(description, frame, saver)
+            .ok_or_else(|| obstacles::nameless(description, frame.counter()))?;
+        let stops = description.stops.iter().map(|_| OnceCell::new()).collect();
+        let layout = Rc::new(Self { identity, description, owner, name, stops });
+        saver.shared::<Layouts>().0.insert(key, layout.clone());
+        Ok(layout)
     }
-    record.extend(owner.map(|owner| ("of".into(), Data::Text(owner.into()))));
-    record.push(("name".into(), Data::Text(name.into())));
-    if let Some(wait) = frame.wait() {
-        let wait = wait.save(saver).map_err(|error| {
-            obstacles::within_wait(description, counter, &frame.wait_facts(), error)
-        })?;
-        record.push(("wait".into(), wait));
-    } else if counter > 0 {
-        record.push(("entry".into(), frame.entry().save(saver)?));
+
+    /// Writes what [`Name::read`] reads, and adds the code to the save's sources.
+    pub fn put_name(&self, frame: &dyn Frame, record: &mut RecordWriter) -> Result {
+        let Self { description, ref owner, name, .. } = *self;
+        if !record.saver().is_for_hashing() {
+            let name = Name { owner: owner.as_deref(), name, source: None, fingerprint: None };
+            let source = sources::add(&name, description, frame, record.saver())?;
+            record.try_put("source", |saver| source.__pack(saver))?;
+        }
+        if let Some(owner) = owner {
+            record.try_put("of", |saver| owner.__pack(saver))?;
+        }
+        record.try_put("name", |saver| saver.packer.name(name))
     }
-    if let Some((counter, slots)) = frame.checkpoint() {
-        let checkpoint = locals::save(description, counter, &slots, saver)?;
-        record.push(("checkpoint".into(), Data::Record(checkpoint)));
+
+    #[inline]
+    pub fn put_state(&self, frame: &dyn Frame, record: &mut RecordWriter) -> Result {
+        let counter = frame.counter();
+        self.put_locals(counter, frame.slots(), record)?;
+        if let Some(wait) = frame.wait() {
+            record.try_put("wait", |saver| wait.pack(saver)).map_err(|error| {
+                obstacles::within_wait(self.description, counter, &frame.wait_facts(), error)
+            })?;
+        } else if counter > 0 {
+            record.try_put("entry", |saver| frame.entry().__pack(saver))?;
+        }
+        let Some((counter, slots)) = frame.checkpoint() else { return Ok(()) };
+        record.try_put("checkpoint", |saver| {
+            let mut record = RecordWriter::new(saver);
+            self.put_locals(counter, slots, &mut record)?;
+            record.finish()
+        })
     }
-    Ok(Data::Record(record))
+
+    fn put_locals(&self, counter: u32, slots: &dyn AnySlots, record: &mut RecordWriter) -> Result {
+        let plan = self.stops.get(counter as usize).ok_or_else(obstacles::running)?;
+        let is_for_hashing = record.saver().is_for_hashing();
+        plan.get_or_init(|| locals::Plan::new(self.description, counter, slots, is_for_hashing))
+            .put(slots, record)
+    }
 }

@@ -1,10 +1,10 @@
-//! How one coroutine is saved and loaded. Start at [`frames::save`] and [`resume::load`].
+//! How one coroutine is saved and loaded. Start at [`frames::pack`] and [`resume::Target::load`].
 //!
 //! | Where | Its part |
 //! | --- | --- |
 //! | Code that `coroutine!` generates | A state machine with a slot for each local, which is a `Frame`; a `Description` of its yields and locals; and an entry in the [`catalog`] |
 //! | `kernel/coroutine/scheduler/capture.rs` | Copies all running coroutines into a snapshot, and puts them back |
-//! | `kernel/coroutine/scheduler/format.rs` | Saves that copy as a list. It writes each one's script, flags and timers, and leaves its body to [`frames`] |
+//! | `kernel/coroutine/scheduler/format.rs` | Saves that copy. It writes each one's script, flags and timers as one of the [`rows`], and leaves its body to [`frames`] |
 //! | [`frames`] | Writes one body by name: its function, the yield it waits at, its locals and its wait |
 //! | [`sources`] | Writes the [`outline`] of each body, once |
 //! | [`resume`] | Reads a body back. If its code has changed, [`alignment`] diffs the two outlines, [`places`] ranks the new yields, [`moves`] looks in other coroutines, and [`locals`] and [`loops`] carry the variables over |
@@ -29,6 +29,7 @@ pub(in crate::kernel) mod obstacles;
 mod outline;
 mod places;
 pub(in crate::kernel) mod resume;
+pub(in crate::kernel) mod rows;
 pub(in crate::kernel) mod sources;
 
 use crate::capture::{Data, HeldSignals, Loader, Saver, Shape};
@@ -42,7 +43,11 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Capture for Coroutine<S, R, B> {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        frames::save(self.body.description(), self.body.frame(), saver)
+        saver.__unpacked(&mut |saver| self.__pack(saver))
+    }
+
+    fn __pack(&self, saver: &mut Saver) -> Result {
+        frames::pack(self.body.description(), self.body.frame(), saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -51,7 +56,9 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Capture for Coroutine<S, R, B> {
             Error::new(Code::SAVE_MISMATCH, format!("the game has no coroutine {name} any more"))
         })?;
         let mut coroutine: Self = known.instance()?;
-        resume::load(known.description, coroutine.body.frame_mut(), data, loader)
+        let target = resume::Target::new(name, known.description, loader);
+        target
+            .and_then(|target| target.load(coroutine.body.frame_mut(), data, loader))
             .map_err(|error| error.at(name))?;
         Ok(coroutine)
     }

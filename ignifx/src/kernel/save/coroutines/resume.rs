@@ -1,11 +1,15 @@
 //! Putting a saved coroutine back, in code that may have changed.
 
+use std::borrow::Cow;
 use std::rc::Rc;
+
+use smallvec::{SmallVec, smallvec};
 
 use super::alignment::Alignment;
 use super::frames::Name;
 use super::outline::{Kind, Variable};
 use super::places::Place;
+use super::sources::Source;
 use super::{moves, obstacles, sources};
 use crate::capture::{ChangeKind, Data, Loader};
 use crate::coroutine::support::{Description, Entry, Frame, Local, Stop};
@@ -13,7 +17,6 @@ use crate::coroutine::{CoroutineReset, Fallback};
 use crate::{Capture, Code, Error, Result};
 
 /// What has become of a coroutine's code since the save.
-#[derive(Clone)]
 pub(super) enum Edit {
     None,
     Aligned(Rc<Alignment>),
@@ -29,11 +32,20 @@ pub(super) struct Saved<'a> {
     /// Of the old yield, or 0 before the start.
     number: u32,
     pub description: &'static Description,
-    pub edit: Edit,
+    pub edit: &'a Edit,
+    pub source: Option<&'a Source>,
 }
 
-pub(super) struct OldVariable {
-    pub key: String,
+/// The code in which the saved coroutines of one name are to go on.
+pub(in crate::kernel) struct Target<'a> {
+    name: Name<'a>,
+    description: &'static Description,
+    edit: Edit,
+    source: Option<Rc<Source>>,
+}
+
+pub(super) struct OldVariable<'a> {
+    pub key: Cow<'a, str>,
     /// Among the old loops that yield, if it is the iterator of one in code that has changed.
     pub position_of_loop: Option<usize>,
 }
@@ -50,41 +62,49 @@ fn changed(message: impl Into<String>) -> Error {
     Error::new(Code::SAVE_MISMATCH, message)
 }
 
-/// Fills an unstarted `frame` so that it goes on where `data` was, or failing that starts over.
-///
-/// # Errors
-/// If it can do neither.
-pub(in crate::kernel) fn load(
-    description: &'static Description,
-    frame: &mut dyn Frame,
-    data: &Data,
-    loader: &mut Loader,
-) -> Result {
-    let name = Name::read(data)?;
-    let edit = match sources::is_unchanged(&name, description, loader) {
-        true => Edit::None,
-        false => sources::align(&name, description, loader)?.map_or(Edit::Unknown, Edit::Aligned),
-    };
-    let saved = Saved { name, record: data, number: number_in(data, loader)?, description, edit };
-    if saved.number == 0 {
-        return saved.fill(frame, 0, loader).map(drop);
+impl<'a> Target<'a> {
+    pub fn new(
+        name: Name<'a>,
+        description: &'static Description,
+        loader: &mut Loader,
+    ) -> Result<Self> {
+        let edit = match sources::is_unchanged(&name, description, loader) {
+            true => Edit::None,
+            false => {
+                sources::align(&name, description, loader)?.map_or(Edit::Unknown, Edit::Aligned)
+            }
+        };
+        Ok(Self { name, description, edit, source: sources::find(&name, loader) })
     }
-    let checkpoint = saved.checkpoint(loader)?;
-    if let Some((old, counter)) = &checkpoint
-        && old.fill(frame, *counter, loader).is_ok()
-    {
-        frame.keep_as_checkpoint(*counter);
+
+    /// Fills an unstarted `frame` so that it goes on where `record` was, or failing that starts over.
+    ///
+    /// # Errors
+    /// If it can do neither.
+    pub fn load(&self, frame: &mut dyn Frame, record: &Data, loader: &mut Loader) -> Result {
+        let &Self { name, description, ref edit, ref source } = self;
+        let (number, source) = (number_in(record, loader)?, source.as_deref());
+        let saved = Saved { name, record, number, description, edit, source };
+        if saved.number == 0 {
+            return saved.fill(frame, 0, loader).map(drop);
+        }
+        let checkpoint = saved.checkpoint(loader)?;
+        if let Some((old, counter)) = &checkpoint
+            && old.fill(frame, *counter, loader).is_ok()
+        {
+            frame.keep_as_checkpoint(*counter);
+        }
+        let cause = match saved.resume(frame, loader) {
+            Err(cause) if loader.tolerance.restarts_coroutines => cause,
+            outcome => return outcome,
+        };
+        let fallback = saved.restart(checkpoint, frame, loader).map_err(|lack| {
+            changed(format!("{}; it cannot start over: {}", cause.message(), lack.message()))
+        })?;
+        loader.shared::<FollowUp>().needs_poll = true;
+        reset(&self.name, fallback, cause.message(), loader);
+        Ok(())
     }
-    let cause = match saved.resume(frame, loader) {
-        Err(cause) if loader.tolerance.restarts_coroutines => cause,
-        outcome => return outcome,
-    };
-    let fallback = saved.restart(checkpoint, frame, loader).map_err(|lack| {
-        changed(format!("{}; it cannot start over: {}", cause.message(), lack.message()))
-    })?;
-    loader.shared::<FollowUp>().needs_poll = true;
-    reset(&name, fallback, cause.message(), loader);
-    Ok(())
 }
 
 fn number_in(record: &Data, loader: &mut Loader) -> Result<u32> {
@@ -144,8 +164,11 @@ impl<'a> Saved<'a> {
             match self.put(frame, place.number, entry, loader) {
                 Ok(made_up) => {
                     self.report(stop, place, &made_up, loader);
-                    loader.shared::<FollowUp>().needs_poll |= entry != Entry::Continue
-                        && (place.entry == entry || !matches!(self.edit, Edit::None));
+                    if entry != Entry::Continue
+                        && (place.entry == entry || !matches!(self.edit, Edit::None))
+                    {
+                        loader.shared::<FollowUp>().needs_poll = true;
+                    }
                     return Ok(());
                 }
                 Err(error) => _ = first_error.get_or_insert(error),
@@ -154,15 +177,15 @@ impl<'a> Saved<'a> {
         Err(first_error.unwrap_or_else(|| changed("the yield that it waited at is gone")))
     }
 
-    fn places(&self, loader: &mut Loader) -> Result<Vec<Place>> {
+    fn places(&self, loader: &mut Loader) -> Result<SmallVec<[Place; 2]>> {
         let own = |entry, doubt| Place { number: self.number, entry, doubt };
         match &self.edit {
-            Edit::Aligned(alignment) => return Ok(alignment.places(self.number)),
+            Edit::Aligned(alignment) => return Ok(alignment.places(self.number).into()),
             Edit::Unknown => self.check_fingerprint(loader)?,
             Edit::None => {}
         }
         // What it waits for may have changed all the same, as when a sub-coroutine is gone.
-        Ok(vec![
+        Ok(smallvec![
             own(Entry::Continue, None),
             own(Entry::Begin, Some(super::places::Doubt::Restarts)),
         ])
@@ -271,8 +294,9 @@ impl<'a> Saved<'a> {
     }
 
     /// What the save calls the variable that is `key` at the new yield `counter`.
-    pub fn old_variable(&self, counter: u32, key: &str) -> Option<OldVariable> {
-        let same = || Some(OldVariable { key: key.to_owned(), position_of_loop: None });
+    #[inline]
+    pub fn old_variable<'k>(&self, counter: u32, key: &'k str) -> Option<OldVariable<'k>> {
+        let same = || Some(OldVariable { key: key.into(), position_of_loop: None });
         let Edit::Aligned(alignment) = &self.edit else { return same() };
         let (old, new) = (&alignment.old, &alignment.new);
         if key.starts_with(Local::VALUE) && old.consumers(self.number) != new.consumers(counter) {
@@ -286,7 +310,7 @@ impl<'a> Saved<'a> {
         let Variable { node, name, .. } = old_scope[found];
         let position_of_loop = (name == Local::LOOP).then(|| old.position_of_loop(node));
         let key = Local::key(name, old_scope[..found].iter().filter(|it| it.name == name).count());
-        Some(OldVariable { key: key.into_owned(), position_of_loop })
+        Some(OldVariable { key: key.into_owned().into(), position_of_loop })
     }
 
     /// Whether evaluating the `let` of a variable would do nothing a second time.

@@ -49,7 +49,7 @@ impl App {
     pub fn state_hash(&mut self) -> Result<u64> {
         self.between_frames(|world| {
             let state = world.capture_whole()?;
-            Ok(world.save_for_comparing(&state)?.stable_hash())
+            Ok(world.save_for_comparing(&state, Vec::new())?.stable_hash())
         })
     }
 

@@ -132,10 +132,8 @@ impl Writer {
         let Some(HistoryFrame { frame, seconds, state }) = self.past.pop() else { return Ok(()) };
         let (table, body) = match state {
             FrameState::Live(state) => {
-                let mut body = Vec::with_capacity(self.newer.len());
                 let saved = state.save(world, Purpose::Loading, &mut self.own);
-                saved.and_then(|it| it.encode(&mut body)).map_err(|it| it.at(place(frame)))?;
-                (0, body)
+                (0, saved.and_then(|it| it.encode()).map_err(|it| it.at(place(frame)))?)
             }
             FrameState::Archived(archive, at) => {
                 let table = archive.frames[at].table;

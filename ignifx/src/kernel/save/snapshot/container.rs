@@ -33,7 +33,7 @@ impl Container {
     /// A file whose body is one value, as those of version 1 are.
     pub fn encode(&self, data: &Data) -> Result<Vec<u8>> {
         let mut bytes = vec![0; HEADER];
-        data.encode(&mut bytes)?;
+        data.write_message_pack(&mut bytes)?;
         let (header, body) = bytes.split_at_mut(HEADER);
         let checksum = xxh3_64_with_seed(body, self.version.into());
         header.copy_from_slice(&self.header_with(body.len() as u64, checksum)?);

@@ -203,7 +203,7 @@ pub(in crate::kernel) fn apply(old: &[u8], mut delta: &[u8]) -> Vec<u8> {
 
 /// As unsigned LEB128.
 #[inline]
-pub(in crate::kernel) fn write_number(number: usize, out: &mut Vec<u8>) {
+pub(super) fn write_number(number: usize, out: &mut Vec<u8>) {
     match u8::try_from(number) {
         Ok(byte @ ..0x80) => out.push(byte),
         // A `Vec` takes all that it is given.
@@ -212,6 +212,6 @@ pub(in crate::kernel) fn write_number(number: usize, out: &mut Vec<u8>) {
 }
 
 #[inline]
-pub(in crate::kernel) fn read_number(bytes: &mut &[u8]) -> Option<usize> {
+pub(super) fn read_number(bytes: &mut &[u8]) -> Option<usize> {
     leb128::read::unsigned(bytes).ok()?.try_into().ok()
 }

@@ -1,7 +1,7 @@
 //! Where save games are on disk, and which files a script may name.
 
 use std::cell::{OnceCell, RefCell};
-use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use super::access::AccessLog;
@@ -9,7 +9,6 @@ use super::copies::CheckedFiles;
 use super::save_file::SAVE_GAME;
 use super::target::Target;
 use super::{Listing, Sandbox};
-use crate::capture::Data;
 use crate::platform::{self, atomic};
 use crate::{Code, Error, Result, World};
 
@@ -65,21 +64,10 @@ impl SaveFiles {
         self.sandbox.as_ref().and_then(Sandbox::folder_if_made).into_iter().chain(self.folder())
     }
 
-    /// Strips the save folder from paths in the game's state, so that a replay, whose folder is
-    /// another, has the same hash.
-    pub fn strip_folder(&self, data: &mut Data) {
-        match data {
-            Data::Text(text) => {
-                let folders = self.folders().filter_map(Path::to_str);
-                if let Some(rest) = folders.filter_map(|it| text.strip_prefix(it)).next() {
-                    *text = rest.trim_start_matches(MAIN_SEPARATOR).to_owned().into();
-                }
-            }
-            Data::List(items) => items.iter_mut().for_each(|it| self.strip_folder(it)),
-            Data::Record(fields) => fields.iter_mut().for_each(|it| self.strip_folder(&mut it.1)),
-            Data::Map(entries) => entries.iter_mut().for_each(|it| self.strip_folder(&mut it.1)),
-            _ => {}
-        }
+    /// What to strip from paths in the game's state, so that a replay, whose save folder is another,
+    /// has the same hash.
+    pub fn folders_as_text(&self) -> Vec<String> {
+        self.folders().filter_map(Path::to_str).map(str::to_owned).collect()
     }
 
     fn real_path(&self, name: &Path) -> PathBuf {

@@ -26,7 +26,7 @@ mod listing;
 mod old_delta;
 mod requests;
 mod sandbox;
-mod save_file;
+pub(in crate::kernel) mod save_file;
 mod saved_resource;
 mod slot;
 mod slots;
@@ -39,7 +39,6 @@ use std::rc::Rc;
 
 pub(in crate::kernel) use background::Background;
 pub(in crate::kernel) use container::{Container, MAX_LENGTH};
-pub(in crate::kernel) use delta::{read_number, write_number};
 pub use event::SaveEvent;
 pub(in crate::kernel) use files::DiskOutcome;
 pub use game::{ChangedCoroutines, LoadPolicy, LoadReport};

@@ -7,8 +7,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::container::{Container, HEADER};
-use crate::capture::{Data, load_by_serde, save_by_serde};
+use super::container::{Container, HEADER, MAX_LENGTH};
+use crate::capture::{Data, Unpacker, load_by_serde, save_by_serde};
+use crate::kernel::save::state::expand;
 use crate::platform::files;
 use crate::{Code, Error, Result};
 
@@ -25,8 +26,10 @@ const SECTION_HEADER: usize = 32;
 /// A list of slots reads every label.
 const MAX_LABEL: usize = 1 << 20;
 
-/// The only codec so far: one MessagePack value, as it is.
-const MESSAGE_PACK: u32 = 0;
+/// The only codec so far: one packed value, as a block of LZ4.
+const PACKED_LZ4: u32 = 1;
+/// The most that a block of LZ4 can grow by.
+const MAX_GROWTH: u64 = 255;
 
 /// What can be known of a file without reading the rest. It is the first section.
 #[derive(Default, Serialize, Deserialize)]
@@ -44,13 +47,24 @@ pub(super) struct Label {
 
 /// A section with its header, ready to be written.
 pub(super) fn section(tag: Tag, data: &Data) -> Result<Vec<u8>> {
-    let mut bytes = vec![0; SECTION_HEADER];
-    data.encode(&mut bytes)?;
-    let (header, contents) = bytes.split_at_mut(SECTION_HEADER);
-    let length = (contents.len() as u64).to_le_bytes();
-    let fields = [&tag[..], &MESSAGE_PACK.to_le_bytes(), &length, &length].concat();
-    header.copy_from_slice(&[&fields[..], &checksum(&fields, contents).to_le_bytes()].concat());
-    Ok(bytes)
+    let packed = data.encode()?;
+    let (limit, length) = (limit_of(tag), packed.len());
+    if length as u64 > limit {
+        let (code, what) = match tag {
+            LABEL => (Code::SUMMARY_TOO_LARGE, "a slot's name and summary may take 1 MiB"),
+            _ => (Code::NOT_CAPTURED, "a save game may hold 1 GiB"),
+        };
+        return Err(Error::new(code, format!("{what}, and this has {length} bytes")));
+    }
+    let contents = lz4_flex::block::compress(&packed);
+    let lengths = [contents.len(), length].map(|it| (it as u64).to_le_bytes());
+    let fields = [&tag[..], &PACKED_LZ4.to_le_bytes(), lengths.as_flattened()].concat();
+    Ok([&fields[..], &checksum(&fields, &contents).to_le_bytes(), &contents].concat())
+}
+
+/// The most that a section may hold, once it is decoded.
+fn limit_of(tag: Tag) -> u64 {
+    if tag == LABEL { MAX_LABEL as u64 } else { MAX_LENGTH }
 }
 
 fn checksum(fields: &[u8], contents: &[u8]) -> u64 {
@@ -60,13 +74,6 @@ fn checksum(fields: &[u8], contents: &[u8]) -> u64 {
 /// The file that has `label`, and then the [`section`] `body`.
 pub(super) fn encode(label: &Label, body: &[u8]) -> Result<Vec<u8>> {
     let label = section(LABEL, &save_by_serde(label)?)?;
-    if label.len() > MAX_LABEL {
-        let message = format!(
-            "a slot's name and summary may take 1 MiB, and these take {} bytes",
-            label.len()
-        );
-        return Err(Error::new(Code::SUMMARY_TOO_LARGE, message));
-    }
     let header = SAVE_GAME.header_of_sections((label.len() + body.len()) as u64)?;
     Ok([&header[..], &label, body].concat())
 }
@@ -81,6 +88,18 @@ pub(super) fn decode(file: &[u8], tag: Tag) -> Result<Data> {
     found
         .ok_or_else(|| Error::new(Code::BAD_SAVE_FILE, format!("this file holds no {what}")))?
         .read()
+}
+
+/// What each section of a save game holds, with a record for each entity and coroutine. One of
+/// version 1 has only its body.
+///
+/// # Errors
+/// IGX-2802 if the file is damaged, and IGX-2803 if a newer engine wrote it.
+pub fn save_contents(file: &[u8]) -> Result<Vec<Data>> {
+    match SAVE_GAME.header(file)?.version {
+        1 => Ok(vec![SAVE_GAME.decode(file)?]),
+        _ => check(file)?.iter().map(|section| section.read().and_then(expand)).collect(),
+    }
 }
 
 /// Whether a whole file has such a section. One of version 1 has none.
@@ -100,7 +119,8 @@ pub(super) fn read_label(path: &Path, size: u64) -> Result<Vec<u8>> {
     let header = SAVE_GAME.header(&bytes)?;
     SAVE_GAME.check_length(&header, size)?;
     if header.version > 1 {
-        read(stored_length(&bytes[HEADER..]).unwrap_or(0).min(MAX_LABEL), &mut bytes)?;
+        let stored_limit = lz4_flex::block::get_maximum_output_size(MAX_LABEL);
+        read(stored_length(&bytes[HEADER..]).unwrap_or(0).min(stored_limit), &mut bytes)?;
     }
     Ok(bytes)
 }
@@ -158,7 +178,7 @@ impl<'a> Section<'a> {
     }
 
     fn check_codec(&self) -> Result {
-        if self.codec == MESSAGE_PACK {
+        if self.codec == PACKED_LZ4 {
             return Ok(());
         }
         let message = format!(
@@ -170,10 +190,15 @@ impl<'a> Section<'a> {
 
     fn read(&self) -> Result<Data> {
         self.check_codec()?;
-        if self.decoded_length != self.contents.len() as u64 {
-            return Err(SAVE_GAME.damaged("a section's lengths differ"));
+        let most = limit_of(self.tag).min(self.contents.len() as u64 * MAX_GROWTH);
+        if self.decoded_length > most {
+            return Err(SAVE_GAME.damaged("a section is longer than it can be"));
         }
-        Data::decode(self.contents).map_err(|error| SAVE_GAME.damaged(error.message()))
+        let mut packed = vec![0; self.decoded_length as usize];
+        if lz4_flex::block::decompress_into(self.contents, &mut packed).ok() != Some(packed.len()) {
+            return Err(SAVE_GAME.damaged("a section cannot be decompressed"));
+        }
+        Unpacker::new(&packed)?.only_value()
     }
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::obstacles::field_obstacles;
 use super::values::StoredValue;
 use super::{AnyValue, Obstacle, ValueType, assign_schema_fields};
-use crate::capture::support::{load_stored, save_stored};
+use crate::capture::support::{load_stored, pack_stored};
 use crate::capture::{Data, Loader, Saver};
 use crate::kernel::error::panics::drop_each;
 use crate::kernel::world::storage::cell::{Key, Label, Rows};
@@ -19,7 +19,7 @@ pub(in crate::kernel) struct ColumnType {
     copy: fn(&dyn Column, &Key, &mut Option<Error>) -> Box<dyn ColumnCopy>,
     pub(super) empty: fn() -> Box<dyn ColumnCopy>,
     clear: fn(&dyn Column, &mut Key),
-    pub(super) save: fn(&dyn Column, &Key, u32, &mut Saver) -> Result<Data>,
+    pub(super) pack: fn(&dyn Column, &Key, u32, &mut Saver) -> Result,
     /// Adds a row for a slot and an entity.
     pub(super) push: fn(&dyn Column, AnyValue, u32, u32) -> u32,
     /// Puts a value in a row, and gives the one that was there.
@@ -34,9 +34,9 @@ impl ColumnType {
             copy: |column, key, failure| Box::new(Copied::of(rows_of::<T>(column), key, failure)),
             empty: || Box::new(Copied::<T>::default()),
             clear: |column, key| rows_of::<T>(column).clear(key),
-            save: |column, key, row, saver| {
+            pack: |column, key, row, saver| {
                 let value = rows_of::<T>(column).row(row).and_then(|row| row.get(key));
-                save_stored(value.expect("a record names an occupied row"), saver)
+                pack_stored(value.expect("a record names an occupied row"), saver)
             },
             push: |column, value, slot, entity| rows_of(column).push(own::<T>(value), slot, entity),
             exchange: |column, key, row, value| {
@@ -59,7 +59,7 @@ fn own<T: Component>(value: AnyValue) -> T {
 pub(in crate::kernel) trait ColumnCopy {
     fn copy(&self) -> Result<Box<dyn ColumnCopy>>;
 
-    fn save(&self, row: u32, saver: &mut Saver) -> Result<Data>;
+    fn pack(&self, row: u32, saver: &mut Saver) -> Result;
 
     /// How many rows it has, vacant ones apart.
     fn len(&self) -> u32;
@@ -136,9 +136,9 @@ impl<T: Component> ColumnCopy for Copied<T> {
         Ok(Box::new(copy))
     }
 
-    fn save(&self, row: u32, saver: &mut Saver) -> Result<Data> {
+    fn pack(&self, row: u32, saver: &mut Saver) -> Result {
         let skipped = self.vacant.partition_point(|&vacant| vacant < row);
-        save_stored(&self.values[row as usize - skipped], saver)
+        pack_stored(&self.values[row as usize - skipped], saver)
     }
 
     fn len(&self) -> u32 {

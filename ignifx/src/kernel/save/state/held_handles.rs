@@ -1,6 +1,8 @@
 //! Which entities and components the game's own values refer to.
 
-use crate::capture::{Capture, Data, Loader, Tolerance};
+use super::expanded::expand_coroutines;
+use crate::capture::{Capture, Data, Loader, Saver, Tolerance};
+use crate::kernel::save::coroutines::rows::RUNNING;
 use crate::kernel::world::signal::for_snapshot;
 use crate::{ComponentId, Entity, Result, Subject, World};
 
@@ -18,11 +20,12 @@ impl World {
         let (resources, mut saver, mut held) = (self.resource_types(), self.saver(), Held::new());
         let loader = &mut Loader::new(self, Tolerance::default());
         for kind in self.kinds.ids() {
-            let (column, save) =
-                (&*self.kinds[kind].column, self.kinds[kind].component_type.column.save);
+            let (column, pack) =
+                (&*self.kinds[kind].column, self.kinds[kind].component_type.column.pack);
             for id in self.instances_of(kind) {
                 let row = self.components[id.0.index].row;
-                let (fields, _) = saver.leniently(|saver| save(column, &self.key, row, saver))?;
+                let pack = &mut |saver: &mut Saver| pack(column, &self.key, row, saver);
+                let (fields, _) = saver.leniently(|saver| saver.__unpacked(pack))?;
                 collect(&fields, Some(id), loader, &mut held);
             }
         }
@@ -31,7 +34,7 @@ impl World {
             collect(&fields, None, loader, &mut held);
         }
         let coroutines = self.copy_coroutines(None, &mut Vec::new()).save(&mut saver)?;
-        for coroutine in coroutines.get("running").map_or(Ok(&[][..]), Data::items)? {
+        for coroutine in &expand_coroutines(coroutines.get(RUNNING).unwrap_or(&Data::Null))? {
             collect(coroutine, coroutine.load_entry("script", loader)?, loader, &mut held);
         }
         Ok(held)

@@ -80,6 +80,7 @@ impl InProcess {
             for (id, version, fields) in Vec::<Replaced>::load(replaced, loader)? {
                 loaded.load_row(id.0.index, new, (version, &fields), loader)?;
             }
+            loader.owner = None;
         }
         let replacements = world.kinds.ids().map(|old| [old, world.kinds.current(old)]);
         for [old, new] in replacements.chain(world.catalog.replacement) {

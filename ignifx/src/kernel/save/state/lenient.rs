@@ -135,12 +135,11 @@ impl World {
 
 impl GameState {
     fn encode(self, world: &World, how: &mut Lenient, mut saver: Saver) -> Result<SavedGame> {
-        let mut bytes = Vec::new();
         let mut body = self.save(world, Purpose::Lenient(how), &mut saver)?;
         if let Data::Record(sections) = &mut body {
             sections.push((BUILD.into(), world.save_manifest()));
         }
-        body.encode(&mut bytes)?;
+        let bytes = body.encode()?;
         let (signals, assets) = (numbered_signals(&mut saver), met_made(&mut saver));
         saver.lend(|| signals);
         saver.lend(|| assets);

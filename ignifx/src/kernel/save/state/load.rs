@@ -2,16 +2,17 @@
 //!
 //! The tables are built by the operations that keep them sound, so no file can make a broken one.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::entity_rows::{ComponentRow, ENTITIES, EntityRow, EntityTable};
+use super::expanded::entities_as_rows;
 use super::in_process::InProcess;
 use super::kept::{Keeper, Owner, load_fields};
 use super::model::{
-    ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedFailureCount, SavedResource,
-    SavedScene, SavedWorld, unpack,
+    ENTITY_FLAGS, STATUSES, SavedFailureCount, SavedResource, SavedScene, SavedWorld, unpack,
 };
 use super::{AnyValue, ColumnCopy, GameState, Tables};
 use crate::capture::{Capture, ChangeKind, Data, Loader, impossible, is_built_in};
@@ -49,7 +50,7 @@ impl GameState {
             Some(kept) => (kept.load(section(data, "world")?, loader)?, kept.resources()?),
             None => (Loaded::read(data, loader)?, Vec::new()),
         };
-        resources.extend(read_resources(read(data, "resources", loader)?, loader)?);
+        resources.extend(read_resources(section(data, "resources")?, loader)?);
         Keeper::recover_resources(&mut resources, loader);
         let coroutines = read(data, "coroutines", loader)?;
         let deferred = section(data, "deferred")?.items()?.iter();
@@ -88,9 +89,15 @@ impl Loaded {
 
     fn read(data: &Data, loader: &mut Loader) -> Result<Self> {
         let saved: SavedWorld = read(data, "world", loader)?;
-        find_deleted_types(&saved, section(data, "parts")?, loader);
-        let mut reader = Reader::new(&saved, read(data, "standing", loader)?, loader)?;
-        saved.scenes.iter().try_for_each(|scene| reader.scene(scene, loader))?;
+        let rows = match data.get(ENTITIES) {
+            Some(rows) => Cow::Borrowed(rows),
+            None => Cow::Owned(entities_as_rows(&saved.scenes)?),
+        };
+        let table = EntityTable::read(&rows, saved.scenes.len())?;
+        find_deleted_types(&table, section(data, "parts")?, loader);
+        let mut reader = Reader::new(&saved, &table, read(data, "standing", loader)?, loader)?;
+        reader.scenes(&saved.scenes, *loader.shared())?;
+        reader.components(loader)?;
         reader.check(&saved)?;
         let mut loaded = Self::of(Tables {
             clocks: read::<crate::kernel::time::Clocks>(data, "time", loader)?.checked()?,
@@ -108,11 +115,14 @@ impl Loaded {
             kept: Default::default(),
         });
         // Columns are in creation order.
-        reader.unfilled.sort_by_key(|component| component.serial);
-        for component in reader.unfilled {
-            let (kind, version) = reader.types[component.type_name.as_str()];
-            loaded.load_row(component.id.0.index, kind, (version, &component.fields), loader)?;
+        reader.unfilled.sort_by_key(|(row, _)| row.serial);
+        let mut last_fields = vec![Data::Null; table.types.len()];
+        for (row, (kind, version)) in reader.unfilled {
+            let fields = &mut last_fields[row.of_type as usize];
+            table.fields.read_into(row.fields.clone(), fields)?;
+            loaded.load_row(row.id.0.index, kind, (version, fields), loader)?;
         }
+        loader.owner = None;
         let new_requirements = new_requirements(&saved, loader);
         Ok(Self { new_requirements, revived: reader.revived, ..loaded })
     }
@@ -131,6 +141,7 @@ impl Loaded {
         (&mut **column, Label::new(slot, record.entity))
     }
 
+    /// It leaves the component's type as the loader's owner.
     pub(super) fn load_row(
         &mut self,
         slot: u32,
@@ -141,16 +152,15 @@ impl Loaded {
         let kind = &loader.world.kinds[id];
         let owner = Owner::Component(ComponentId(self.tables.components.handle(slot)));
         let (column, label) = self.column(slot, id, loader.world);
-        loader.owner = Some(kind.sort_key().to_owned());
+        kind.sort_key().clone_into(loader.owner.get_or_insert_default());
         let loaded = load_fields(
             (owner, kind.info),
             (version, fields),
             loader,
             move |fields, loader| column.load(label, fields, loader).map(|()| column),
-            |column, saver| column.save(column.len() - 1, saver),
+            |column, saver| saver.__unpacked(&mut |saver| column.pack(column.len() - 1, saver)),
         );
         let loaded = loaded.map(drop);
-        loader.owner = None;
         let Tables { tree, components, .. } = &self.tables;
         loaded.map_err(|it| {
             it.at(format!("{} on {:?}", kind.info.name, tree.name(components[slot].entity)))
@@ -162,14 +172,12 @@ impl Loaded {
 #[derive(Default)]
 pub(super) struct DeletedTypes(pub BTreeSet<String>);
 
-fn find_deleted_types(saved: &SavedWorld, parts: &Data, loader: &mut Loader) {
-    let entities = saved.scenes.iter().flat_map(|scene| &scene.entities);
-    let components = entities.flat_map(|entity| &entity.components);
-    for name in saved.types.keys() {
-        let own = components.clone().filter(|it| it.type_name == *name).map(|it| it.id);
+fn find_deleted_types(table: &EntityTable, parts: &Data, loader: &mut Loader) {
+    for (place, &name) in (0..).zip(&table.types) {
+        let own = table.components.iter().filter(|it| it.1.of_type == place).map(|it| it.1.id);
         if loader.kind_named(name).is_none() && is_deleted_type(name, own.collect(), parts, loader)
         {
-            loader.shared::<DeletedTypes>().0.insert(name.to_string());
+            loader.shared::<DeletedTypes>().0.insert(name.to_owned());
         }
     }
 }
@@ -190,14 +198,15 @@ pub(in crate::kernel) fn drop_unknown(name: &str, loader: &mut Loader) -> Result
     Ok(())
 }
 
-fn read_resources(saved: BTreeMap<SmolStr, Data>, loader: &mut Loader) -> Result<Vec<AnyValue>> {
+fn read_resources(saved: &Data, loader: &mut Loader) -> Result<Vec<AnyValue>> {
+    let Data::Record(saved) = saved else { return Err(saved.mismatch("a map").at("resources")) };
     let mut resources = Vec::new();
-    for (name, data) in &saved {
-        let saved = SavedResource::load(data, loader).map_err(|it| it.at(name).at("resources"))?;
+    for (name, data) in BTreeMap::from_iter(saved.iter().map(|(name, data)| (&**name, data))) {
+        let saved = SavedResource::read(data, loader).map_err(|it| it.at(name).at("resources"))?;
         match loader.resource_named(name) {
             Some(resource)
                 if resource.info.survives_restore && !loader.tolerance.takes_persistent => {}
-            Some(resource) => resources.push(resource.load_keeping(name, &saved, loader)?),
+            Some(resource) => resources.push(resource.load_keeping(name, saved, loader)?),
             // A built-in one has the settings of a feature that is off.
             None if is_built_in(name) || loader.tolerance.drops_unknown => {
                 let message = format!("this build has no `{name}`, so that is set aside");
@@ -235,9 +244,13 @@ fn note_revival(kind: KindId, entity: &str, loader: &mut Loader) {
     loader.owner = None;
 }
 
+/// A type's kind, and its version in the save.
+type SavedKind = (KindId, u32);
+
 struct Reader<'a> {
-    /// Each type's kind and saved version. One that is dropped has no entry.
-    types: FxHashMap<&'a str, (KindId, u32)>,
+    table: &'a EntityTable<'a>,
+    /// By their places in the table. `None` for one that is dropped.
+    types: Vec<Option<SavedKind>>,
     tree: Tree,
     transforms: Vec<Transform>,
     tags: Tags,
@@ -245,111 +258,115 @@ struct Reader<'a> {
     components: Slots<Record>,
     stack_status: StackStatus,
     /// The components that have a record, and as yet no row.
-    unfilled: Vec<&'a SavedComponent>,
+    unfilled: Vec<(&'a ComponentRow<'a>, SavedKind)>,
     revived: Vec<ComponentId>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(saved: &'a SavedWorld, stack_status: StackStatus, loader: &mut Loader) -> Result<Self> {
-        let mut types = FxHashMap::default();
-        for (name, of) in &saved.types {
-            match loader.kind_named(name) {
-                Some(kind) => _ = types.insert(name.as_str(), (kind, of.version)),
-                None => {
-                    drop_unknown(name, loader)?;
-                    loader.shared::<Keeper>().has_dropped_components = true;
-                }
+    fn new(
+        saved: &SavedWorld,
+        table: &'a EntityTable,
+        stack_status: StackStatus,
+        loader: &mut Loader,
+    ) -> Result<Self> {
+        for name in saved.types.keys() {
+            if loader.kind_named(name).is_none() {
+                drop_unknown(name, loader)?;
+                loader.shared::<Keeper>().has_dropped_components = true;
             }
         }
-        let entities = saved.scenes.iter().flat_map(|scene| &scene.entities);
-        let components = entities.clone().flat_map(|entity| &entity.components);
-        if let Some(it) = components.clone().find(|it| !saved.types.contains_key(&it.type_name)) {
-            return Err(impossible(format_args!("a `{}` that its types lack", it.type_name)));
-        }
-        let (kept, dropped): (Vec<_>, Vec<_>) =
-            components.partition(|it| types.contains_key(it.type_name.as_str()));
+        let types = table.types.iter().map(|&name| {
+            let lacking = || impossible(format_args!("a `{name}` that its types lack"));
+            let version = saved.types.get(name).ok_or_else(lacking)?.version;
+            Ok(loader.kind_named(name).map(|kind| (kind, version)))
+        });
+        let types: Vec<_> = types.collect::<Result<_>>()?;
         let mut spare_components = saved.spare_components.clone();
-        dropped.iter().for_each(|it| spare_components.release(it.id.0));
-
-        let handles: Vec<Handle> = entities.map(|it| it.id.0).collect();
+        let mut kept = Vec::with_capacity(table.components.len());
+        for (_, row) in &table.components {
+            match types[row.of_type as usize] {
+                Some(_) => kept.push(row.id.0),
+                None => spare_components.release(row.id.0),
+            }
+        }
+        let handles: Vec<Handle> = table.entities.iter().map(|it| it.id.0).collect();
         let scenes: Vec<Handle> = saved.scenes.iter().map(|it| it.id.0).collect();
         let tree = Tree::with_handles(
             (&handles, &saved.spare_entities),
             (&scenes, &saved.spare_scenes),
             saved.active_scene,
         )?;
-        let handles: Vec<Handle> = kept.iter().map(|it| it.id.0).collect();
         Ok(Self {
+            table,
             types,
             transforms: vec![Transform::IDENTITY; tree.nodes.slot_count()],
             tree,
             tags: Tags::default(),
             uids: Uids::new(saved.seed),
-            components: Slots::with_handles(&handles, &spare_components, Record::VACANT)?,
+            components: Slots::with_handles(&kept, &spare_components, Record::VACANT)?,
             stack_status,
-            unfilled: Vec::new(),
+            unfilled: Vec::with_capacity(kept.len()),
             revived: Vec::new(),
         })
     }
 
-    fn scene(&mut self, saved: &'a SavedScene, loader: &mut Loader) -> Result {
-        let &SavedScene { id, ref name, persistent, closing, is_hidden, depth, .. } = saved;
-        let node = SceneNode { closing, is_hidden, ..SceneNode::new(name, persistent, depth) };
-        let is_covered = self.stack_status.covers(&node);
-        self.tree.add_scene(node);
-        for entity in &saved.entities {
-            self.entity(entity, id.0.index, is_covered, loader)?;
+    fn scenes(&mut self, scenes: &[SavedScene], layers: LayerMap) -> Result {
+        let EntityTable { scenes: places, entities, .. } = self.table;
+        for (saved, places) in scenes.iter().zip(places) {
+            let &SavedScene { id, ref name, persistent, closing, is_hidden, depth, .. } = saved;
+            let node = SceneNode { closing, is_hidden, ..SceneNode::new(name, persistent, depth) };
+            let is_covered = self.stack_status.covers(&node);
+            self.tree.add_scene(node);
+            places.clone().try_for_each(|it| self.entity(it, id.0.index, is_covered, &layers))?;
         }
+        self.table.tags().for_each(|(place, tag)| self.tags.add(entities[place].id, tag.into()));
         Ok(())
     }
 
-    fn entity(
-        &mut self,
-        saved: &'a SavedEntity,
-        scene: u32,
-        is_covered: bool,
-        loader: &mut Loader,
-    ) -> Result {
+    fn entity(&mut self, place: usize, scene: u32, is_covered: bool, layers: &LayerMap) -> Result {
+        let saved: &EntityRow = &self.table.entities[place];
         let is_here = |parent| self.tree.nodes.get(parent).is_some_and(|it| it.scene == scene);
         if saved.parent.is_some_and(|parent| !is_here(parent.0)) {
             return Err(impossible(format_args!("{:?} ahead of its parent", saved.name)));
         }
-        let layer = loader.shared::<LayerMap>().layer(saved.layer);
+        let layer = layers.layer(saved.layer).ok_or_else(|| impossible("a layer above 31"))?;
         let parent = Link::from(saved.parent.map(|parent| parent.0.index));
-        let index = self.tree.insert(&saved.name, parent, scene, Serial(saved.serial)).0.index;
+        let index = self.tree.insert(saved.name, parent, scene, Serial(saved.serial)).0.index;
         let mut flags = unpack(saved.flags, &ENTITY_FLAGS);
         let is_active = flags.contains(Flags::ACTIVE) && self.tree.passes_on_activity(parent);
         flags.set(Flags::ACTIVE_IN_HIERARCHY, is_active);
         flags.set(Flags::COVERED, is_covered);
         let node = &mut self.tree.nodes[index];
-        (node.flags, node.layer) = (flags, layer.ok_or_else(|| impossible("a layer above 31"))?);
-        self.transforms[index as usize] = saved.transform;
-        saved.tags.iter().for_each(|tag| self.tags.add(saved.id, tag.clone()));
-        self.adopt(saved.id.into(), saved.uid.as_deref())?;
+        (node.flags, node.layer) = (flags, layer);
+        self.transforms[index as usize] = self.table.transform(place);
+        self.adopt(saved.id.into(), saved.uid)
+    }
 
+    fn components(&mut self, loader: &mut Loader) -> Result {
         let mut previous = None;
-        for component in &saved.components {
-            let Some(&(kind, _)) = self.types.get(component.type_name.as_str()) else { continue };
-            let status: Status = unpack(component.status, &STATUSES);
-            let serial = Serial(component.serial);
-            let record = Record { entity: index, kind, status, serial, ..Record::VACANT };
+        for (place, row) in &self.table.components {
+            let Some(saved_kind @ (kind, _)) = self.types[row.of_type as usize] else { continue };
+            let (entity, serial) = (self.table.entities[*place].id.0.index, Serial(row.serial));
+            let status: Status = unpack(row.status, &STATUSES);
+            let record = Record { entity, kind, status, serial, ..Record::VACANT };
             let slot = self.components.insert(record).index;
-            match previous.replace(slot) {
-                Some(previous) => self.components[previous].next = Link::to(slot),
-                None => self.tree.nodes[index].first_component = Link::to(slot),
+            match previous.replace((entity, slot)) {
+                Some((of, older)) if of == entity => self.components[older].next = Link::to(slot),
+                _ => self.tree.nodes[entity].first_component = Link::to(slot),
             }
-            self.adopt(component.id.into(), component.uid.as_deref())?;
-            self.unfilled.push(component);
+            self.adopt(row.id.into(), row.uid)?;
+            self.unfilled.push((row, saved_kind));
             let has_failed = status & (Status::DISABLED_BY_FAILURE | Status::DESTROYED)
                 == Status::DISABLED_BY_FAILURE;
             if has_failed && loader.tolerance.revives_scripts {
-                self.revived.push(component.id);
-                note_revival(kind, &saved.name, loader);
+                self.revived.push(row.id);
+                note_revival(kind, self.tree.name(entity), loader);
             }
         }
         Ok(())
     }
 
+    #[inline]
     fn adopt(&mut self, holder: Subject, uid: Option<&str>) -> Result {
         match uid {
             Some(uid) if !self.uids.adopt(holder, uid.into()) => {
@@ -372,8 +389,8 @@ impl<'a> Reader<'a> {
         if !is_sound {
             return Err(impossible("scenes and states that do not agree"));
         }
-        let entities = saved.scenes.iter().flat_map(|scene| &scene.entities).map(|it| it.serial);
-        let newest = entities.chain(self.unfilled.iter().map(|it| it.serial)).max();
+        let entities = self.table.entities.iter().map(|it| it.serial);
+        let newest = entities.chain(self.unfilled.iter().map(|it| it.0.serial)).max();
         if newest >= Some(saved.next_serial) || saved.next_serial > u64::MAX / 2 {
             return Err(impossible("objects that are newer than the game"));
         }

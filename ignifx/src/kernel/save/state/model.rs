@@ -7,49 +7,35 @@ use bitflags::Flags as Bits;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::capture::Data;
+use super::expanded::SavedEntity;
+use crate::capture::{Data, Loader};
 use crate::kernel::world::Status;
 use crate::kernel::world::entity::Flags;
 use crate::kernel::world::failure::FailureCounts;
 use crate::kernel::world::storage::FreeSlots;
-use crate::{Capture, ComponentId, Connection, Entity, Scene, Transform};
+use crate::{Capture, ComponentId, Connection, Result, Scene};
 
-#[derive(Capture)]
 pub(super) struct SavedScene {
     pub(super) id: Scene,
     pub(super) name: SmolStr,
     pub(super) persistent: bool,
     pub(super) closing: bool,
-    #[capture(rename = "backstage")]
     pub(super) is_hidden: bool,
     pub(super) depth: usize,
-    /// Parents first, and siblings in order.
+    /// Empty unless the body is [expanded](super::expanded).
     pub(super) entities: Vec<SavedEntity>,
 }
 
-#[derive(Capture)]
-pub(super) struct SavedEntity {
-    pub(super) id: Entity,
-    pub(super) name: SmolStr,
-    pub(super) parent: Option<Entity>,
-    pub(super) serial: u64,
-    pub(super) uid: Option<SmolStr>,
-    pub(super) flags: u32,
-    pub(super) layer: u8,
-    pub(super) tags: Vec<SmolStr>,
-    pub(super) transform: Transform,
-    pub(super) components: Vec<SavedComponent>,
-}
-
-#[derive(Capture)]
-pub(super) struct SavedComponent {
-    pub(super) id: ComponentId,
-    #[capture(rename = "type")]
-    pub(super) type_name: SmolStr,
-    pub(super) serial: u64,
-    pub(super) uid: Option<SmolStr>,
-    pub(super) status: u32,
-    pub(super) fields: Data,
+record! {
+    SavedScene {
+        id: "id",
+        name: "name",
+        persistent: "persistent",
+        closing: "closing",
+        is_hidden: "backstage",
+        depth: "depth";
+        optional entities: "entities"
+    }
 }
 
 #[derive(Capture)]
@@ -58,10 +44,21 @@ pub(super) struct SavedType {
     pub(super) requires: Vec<SmolStr>,
 }
 
-#[derive(Capture)]
-pub(super) struct SavedResource {
+/// It borrows its fields, which may be most of a save.
+pub(super) struct SavedResource<'a> {
     pub(super) version: u32,
-    pub(super) fields: Data,
+    pub(super) fields: &'a Data,
+}
+
+impl<'a> SavedResource<'a> {
+    pub(super) fn record(version: u32, fields: Data) -> Data {
+        Data::tagged("version", Data::Int(version.into())).with([("fields", fields)])
+    }
+
+    pub(super) fn read(data: &'a Data, loader: &mut Loader) -> Result<Self> {
+        let fields = data.get("fields").ok_or_else(|| data.mismatch("a record with `fields`"))?;
+        Ok(Self { version: data.load_entry("version", loader)?, fields })
+    }
 }
 
 #[derive(Capture)]
@@ -129,11 +126,13 @@ pub(super) const STATUSES: [Status; 15] = [
     Status::DISABLED_BY_GAME,
 ];
 
-pub(super) fn pack<F: Bits + Copy>(flags: F, order: &[F]) -> u32 {
+#[inline]
+pub(in crate::kernel) fn pack<F: Bits + Copy>(flags: F, order: &[F]) -> u32 {
     order.iter().enumerate().map(|(bit, &flag)| u32::from(flags.contains(flag)) << bit).sum()
 }
 
-pub(super) fn unpack<F: Bits + Copy>(bits: u32, order: &[F]) -> F {
+#[inline]
+pub(in crate::kernel) fn unpack<F: Bits + Copy>(bits: u32, order: &[F]) -> F {
     let set = order.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
     set.fold(F::empty(), |flags, (_, &flag)| flags.union(flag))
 }

@@ -1,22 +1,20 @@
 //! From a [`GameState`] to the data of a save game.
 
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
-
+use super::entity_rows::{ComponentRow, ENTITIES, EntityRow, EntityWriter};
 use super::in_process::Replaced;
 use super::kept::{KEPT, KeptWriter};
 use super::model::{
-    ENTITY_FLAGS, STATUSES, SavedComponent, SavedEntity, SavedFailureCount, SavedResource,
-    SavedScene, SavedType, SavedWorld, pack,
+    ENTITY_FLAGS, STATUSES, SavedFailureCount, SavedResource, SavedScene, SavedType, SavedWorld,
+    pack,
 };
 use super::{ColumnCopy, GameState, Lenient, Obstacle, Tables};
 use crate::capture::{Capture, Data, Saver};
 use crate::kernel::handle::ComponentId;
 use crate::kernel::save::coroutines::sources;
+use crate::kernel::world::entity::SceneNode;
+use crate::kernel::world::storage::Record;
 use crate::kernel::world::{KindId, World};
-use crate::{Result, Scene, TypeInfo};
+use crate::{Result, TypeInfo};
 
 pub(in crate::kernel) enum Purpose<'a> {
     /// A new process must be able to find every type.
@@ -49,9 +47,19 @@ impl World {
         Saver::new(names.collect(), self.function_index().by_item.clone())
     }
 
-    /// The form of one of this world's states that the state hash covers.
-    pub(in crate::kernel) fn save_for_comparing(&mut self, state: &GameState) -> Result<Data> {
-        self.catch_panics(|world| state.save(world, Purpose::Comparing, &mut world.saver()))
+    /// The form of one of this world's states that the state hash covers. Text in it does not begin
+    /// with any of the `stripped` folders.
+    pub(in crate::kernel) fn save_for_comparing(
+        &mut self,
+        state: &GameState,
+        stripped: Vec<String>,
+    ) -> Result<Data> {
+        let mut saver = self.saver();
+        saver.stripped = stripped;
+        let mut data =
+            self.catch_panics(|world| state.save(world, Purpose::Comparing, &mut saver))?;
+        data.strip_folders(&saver.stripped);
+        Ok(data)
     }
 }
 
@@ -61,13 +69,16 @@ impl GameState {
         saver.is_for_hashing = matches!(purpose, Purpose::Comparing);
         crate::kernel::world::signal::forget_held_signals(saver);
         let tables = &self.tables;
-        let columns = self.columns.iter().map(|(kind, copy)| (*kind, &**copy)).collect();
+        let mut columns = vec![(None, None); world.kinds.ids().count()];
+        self.columns.iter().for_each(|(kind, copy)| columns[kind.index()].0 = Some(&**copy));
         let kept = (!saver.is_for_hashing).then(|| KeptWriter::new(&tables.kept));
-        let mut writer = Writer { world, tables, columns, purpose, types: BTreeMap::new(), kept };
+        let (types, rows) = Default::default();
+        let mut writer = Writer { world, tables, columns, purpose, types, rows, kept };
         // A save that stays in this process keeps its tables as they are, beside it.
         let has_tables = saver.lent.is_none();
-        let entities = match has_tables {
-            true => writer.world(saver)?.save(saver)?,
+        let entities = has_tables.then(|| writer.entities(saver)).transpose()?;
+        let scenes = match has_tables {
+            true => writer.world().save(saver)?,
             false => writer.replaced(saver)?.save(saver)?,
         };
         let resources = writer.resources(self, saver)?;
@@ -89,13 +100,14 @@ impl GameState {
             ]);
         }
         sections.extend([
-            ("world", entities),
-            ("resources", resources.save(saver)?),
+            ("world", scenes),
+            ("resources", resources),
             ("coroutines", coroutines),
             ("deferred", Data::List(deferred)),
             ("parts", parts),
             ("connections", connections),
         ]);
+        sections.extend(entities.map(|it| (ENTITIES, it)));
         sections.extend(kept.map(|it| (KEPT, it)));
         sections.extend((!saver.is_for_hashing).then(|| ("sources", sources::take(saver))));
         Ok(Data::Record(sections.into_iter().map(|(key, data)| (key.into(), data)).collect()))
@@ -105,27 +117,41 @@ impl GameState {
 struct Writer<'a, 'p> {
     world: &'a World,
     tables: &'a Tables,
-    columns: FxHashMap<KindId, &'a dyn ColumnCopy>,
+    /// By kind: the state's copy of its values, and its place among `types` once it has one.
+    columns: Vec<(Option<&'a dyn ColumnCopy>, Option<u32>)>,
     purpose: Purpose<'p>,
-    types: BTreeMap<SmolStr, SavedType>,
+    /// In the order they were met.
+    types: Vec<KindId>,
+    rows: EntityWriter,
     /// `None` for the state hash, which leaves kept values out.
     kept: Option<KeptWriter<'a>>,
 }
 
 impl Writer<'_, '_> {
-    fn world(&mut self, saver: &mut Saver) -> Result<SavedWorld> {
-        let Tables { tree, components, uids, next_serial, .. } = self.tables;
-        let scenes = tree.ordered_scenes().map(|scene| self.scene(scene, saver));
-        Ok(SavedWorld {
-            scenes: scenes.collect::<Result<_>>()?,
+    /// Comes after [`entities`](Self::entities), which finds the types.
+    fn world(&self) -> SavedWorld {
+        let (Tables { tree, components, uids, next_serial, .. }, kinds) =
+            (self.tables, &self.world.kinds);
+        let scenes = tree.ordered_scenes().map(|id| {
+            let &SceneNode { ref name, persistent, closing, is_hidden, depth, .. } =
+                &tree.scenes[id.0.index];
+            let (name, entities) = (name.clone(), Vec::new());
+            SavedScene { id, name, persistent, closing, is_hidden, depth, entities }
+        });
+        let types = self.types.iter().map(|&id| &kinds[id]).map(|kind| {
+            let requires = kind.requires.iter().map(|&it| kinds[it].sort_key().into()).collect();
+            (kind.sort_key().into(), SavedType { version: kind.info.schema_version, requires })
+        });
+        SavedWorld {
+            scenes: scenes.collect(),
             seed: uids.seed(),
             next_serial: next_serial.0,
-            types: std::mem::take(&mut self.types),
+            types: types.collect(),
             active_scene: tree.active_scene,
             spare_scenes: tree.scenes.free_slots(),
             spare_entities: tree.nodes.free_slots(),
             spare_components: components.free_slots(),
-        })
+        }
     }
 
     fn replaced(&mut self, saver: &mut Saver) -> Result<Vec<Replaced>> {
@@ -134,55 +160,86 @@ impl Writer<'_, '_> {
         let mut all = Vec::from_iter(kinds.flat_map(|kind| world.all_of_kind(kind)));
         all.sort_by_key(|id| components[id.0.index].serial);
         let saved = all.into_iter().map(|id| {
-            let version = world.kinds[components[id.0.index].kind].info.schema_version;
-            Ok((id, version, self.component(id.0.index, saver)?.fields))
+            let record = &components[id.0.index];
+            Ok((id, world.kinds[record.kind].info.schema_version, self.fields(id, record, saver)?))
         });
         saved.collect()
     }
 
-    fn scene(&mut self, id: Scene, saver: &mut Saver) -> Result<SavedScene> {
-        let tree = &self.tables.tree;
-        let node = &tree.scenes[id.0.index];
-        let entities = tree.siblings_from(node.first_root).flat_map(|root| tree.subtree(root));
-        Ok(SavedScene {
-            id,
-            name: node.name.clone(),
-            persistent: node.persistent,
-            closing: node.closing,
-            is_hidden: node.is_hidden,
-            depth: node.depth,
-            entities: entities.map(|index| self.entity(index, saver)).collect::<Result<_>>()?,
-        })
+    /// Scene by scene, parents first and siblings in order.
+    fn entities(&mut self, saver: &mut Saver) -> Result<Data> {
+        let (Tables { tree, components, .. }, kinds) = (self.tables, &self.world.kinds);
+        self.rows = EntityWriter::with_capacity(tree.nodes.len());
+        let fields = saver.packed(|saver| {
+            saver.packer.reserve(components.len() * 8);
+            for scene in tree.ordered_scenes() {
+                for root in tree.siblings_from(tree.scenes[scene.0.index].first_root) {
+                    tree.subtree(root).try_for_each(|index| self.entity(index, saver))?;
+                }
+                self.rows.end();
+            }
+            Ok(())
+        })?;
+        let types = self.types.iter().map(|&it| kinds[it].sort_key());
+        Ok(std::mem::take(&mut self.rows).finish(types, fields))
     }
 
-    fn entity(&mut self, index: u32, saver: &mut Saver) -> Result<SavedEntity> {
+    #[inline]
+    fn entity(&mut self, index: u32, saver: &mut Saver) -> Result {
         let Tables { tree, components, uids, tags, transforms, .. } = self.tables;
-        let (id, node, name) = (tree.entity(index), tree.nodes[index], tree.name(index));
-        let slots =
-            std::iter::successors(node.first_component.get(), |&slot| components[slot].next.get());
-        let saved = slots.map(|slot| self.component(slot, saver)).collect::<Result<_>>();
-        Ok(SavedEntity {
+        let (id, node, name) = (tree.entity(index), &tree.nodes[index], tree.name(index));
+        let uid = uids.adopted(id.into(), node.serial);
+        let row = EntityRow {
             id,
-            name: name.into(),
             parent: node.parent.get().map(|parent| tree.entity(parent)),
             serial: node.serial.0,
-            uid: uids.adopted(id.into(), node.serial).map(|uid| SmolStr::new(&*uid)),
             flags: pack(node.flags, &ENTITY_FLAGS),
             layer: node.layer,
-            tags: tags.of(id).to_vec(),
-            transform: transforms[index as usize],
-            components: saved.map_err(|error| error.at(format_args!("{name:?}")))?,
-        })
+            name,
+            uid: uid.as_deref(),
+        };
+        self.rows.entity(&row, tags.of(id), &transforms[index as usize]);
+        let mut next = node.first_component;
+        while let Some(slot) = next.get() {
+            self.component(slot, saver).map_err(|error| error.at(format_args!("{name:?}")))?;
+            next = components[slot].next;
+        }
+        self.rows.end();
+        Ok(())
     }
 
-    fn component(&mut self, slot: u32, saver: &mut Saver) -> Result<SavedComponent> {
+    #[inline]
+    fn component(&mut self, slot: u32, saver: &mut Saver) -> Result {
         let Tables { components, uids, .. } = self.tables;
-        let (id, record) = (ComponentId(components.handle(slot)), components[slot]);
-        let (world, copy) = (self.world, self.columns.get(&record.kind));
+        let (id, record) = (ComponentId(components.handle(slot)), &components[slot]);
+        let (start, (copy, of_type)) = (saver.packer.len(), self.columns[record.kind.index()]);
+        if matches!(self.purpose, Purpose::Lenient(_))
+            || self.kept.as_ref().is_some_and(|kept| kept.has(id))
+        {
+            let fields = self.fields(id, record, saver)?;
+            saver.packer.data(&fields)?;
+        } else if let Err(error) = pack_fields(self.world, copy, record, saver) {
+            return Err(error.at(self.world.kinds[record.kind].info.name));
+        }
+        let of_type = of_type.map_or_else(|| self.add_type(record.kind), Ok)?;
+        let uid = uids.adopted(id.into(), record.serial);
+        self.rows.component(&ComponentRow {
+            id,
+            of_type,
+            serial: record.serial.0,
+            status: pack(record.status, &STATUSES),
+            uid: uid.as_deref(),
+            fields: start..saver.packer.len(),
+        });
+        Ok(())
+    }
+
+    /// The fields as a tree, for a save that leaves some out or adds kept ones.
+    fn fields(&mut self, id: ComponentId, record: &Record, saver: &mut Saver) -> Result<Data> {
+        let (world, copy) = (self.world, self.columns[record.kind.index()].0);
         let kind = &world.kinds[record.kind];
-        let save = |saver: &mut Saver| match copy {
-            Some(copy) => copy.save(record.row, saver),
-            None => (kind.component_type.column.save)(&*kind.column, &world.key, record.row, saver),
+        let save = |saver: &mut Saver| {
+            saver.__unpacked(&mut |saver| pack_fields(world, copy, record, saver))
         };
         let owner = (kind.sort_key(), kind.info, Some(record.kind));
         let fields = self.purpose.save_fields(owner, saver, save)?;
@@ -193,42 +250,26 @@ impl Writer<'_, '_> {
                 kept.recreate(id, saver);
             }
         }
-        Ok(SavedComponent {
-            id,
-            type_name: self.name_type(record.kind)?,
-            serial: record.serial.0,
-            uid: uids.adopted(id.into(), record.serial).map(|uid| SmolStr::new(&*uid)),
-            status: pack(record.status, &STATUSES),
-            fields,
-        })
+        Ok(fields)
     }
 
-    fn name_type(&mut self, id: KindId) -> Result<SmolStr> {
-        let kinds = &self.world.kinds;
-        let (kind, name) = (&kinds[id], kinds[id].sort_key());
-        if let Some((name, _)) = self.types.get_key_value(name) {
-            return Ok(name.clone());
-        }
+    #[cold]
+    fn add_type(&mut self, id: KindId) -> Result<u32> {
         if matches!(self.purpose, Purpose::Loading) {
             self.world.check_kind_is_found(id)?;
         }
-        let requires = kind.requires.iter().map(|&it| kinds[it].sort_key().into()).collect();
-        self.types.insert(name.into(), SavedType { version: kind.info.schema_version, requires });
-        Ok(name.into())
+        self.types.push(id);
+        Ok(*self.columns[id.index()].1.insert(self.types.len() as u32 - 1))
     }
 
-    fn resources(
-        &mut self,
-        state: &GameState,
-        saver: &mut Saver,
-    ) -> Result<BTreeMap<&'static str, SavedResource>> {
+    fn resources(&mut self, state: &GameState, saver: &mut Saver) -> Result<Data> {
         let mut resources: Vec<_> = state.resources.iter().collect();
         if let Purpose::Lenient(how) = &self.purpose {
             resources
                 .extend(how.resources.iter().filter_map(|&it| self.world.existing_resource(it)));
         }
         resources.sort_unstable_by_key(|resource| resource.value_type.saved_name());
-        let mut saved = BTreeMap::new();
+        let mut saved = Vec::new();
         for resource in resources {
             let (of, name) = (resource.value_type, resource.value_type.saved_name());
             let save = |saver: &mut Saver| resource.value.save_value(saver);
@@ -240,9 +281,24 @@ impl Writer<'_, '_> {
             let is_left_out = matches!(self.purpose, Purpose::Comparing)
                 && of.fresh().value.save_value(&mut saver.fork())? == fields;
             if !is_left_out {
-                saved.insert(name, SavedResource { version: of.info.schema_version, fields });
+                saved.push((name.into(), SavedResource::record(of.info.schema_version, fields)));
             }
         }
-        Ok(saved)
+        Ok(Data::Record(saved))
     }
+}
+
+/// From the state's `copy` of the column, or else from the world.
+#[inline]
+fn pack_fields(
+    world: &World,
+    copy: Option<&dyn ColumnCopy>,
+    record: &Record,
+    saver: &mut Saver,
+) -> Result {
+    if let Some(copy) = copy {
+        return copy.pack(record.row, saver);
+    }
+    let kind = &world.kinds[record.kind];
+    (kind.component_type.column.pack)(&*kind.column, &world.key, record.row, saver)
 }

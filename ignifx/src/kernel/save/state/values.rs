@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 
 use super::kept::{Owner, load_fields};
 use super::model::SavedResource;
-use crate::capture::support::{RecordReader, RuntimeField, Stored, load_stored, save_stored};
+use crate::capture::support::{RecordReader, RuntimeField, Stored, load_stored, pack_stored};
 use crate::capture::{Capture, Data, Loader, Saver, Shape, Tolerance, field_shapes};
 use crate::kernel::error::panics::Contained;
 use crate::schema::Reflect;
@@ -22,7 +22,7 @@ impl<T: Stored + Reflect> StoredValue for T {
     }
 
     fn save_value(&self, saver: &mut Saver) -> Result<Data> {
-        save_stored(self, saver)
+        saver.__unpacked(&mut |saver| pack_stored(self, saver))
     }
 
     fn fill_value(&mut self, record: &mut RecordReader<'_, '_>) -> Result {
@@ -76,13 +76,13 @@ impl ValueType {
     pub(super) fn load_keeping(
         self,
         name: &str,
-        saved: &SavedResource,
+        saved: SavedResource,
         loader: &mut Loader,
     ) -> Result<AnyValue> {
         let outer = loader.owner.replace(self.saved_name().to_owned());
         let loaded = load_fields(
             (Owner::Resource(name, self.rust_type), self.info),
-            (saved.version, &saved.fields),
+            (saved.version, saved.fields),
             loader,
             |fields, loader| self.load_migrated(fields, loader),
             |loaded, saver| loaded.value.save_value(saver),
@@ -99,7 +99,7 @@ impl ValueType {
         fields: Data,
         loader: &mut Loader,
     ) -> Result {
-        self.load_keeping(name, &SavedResource { version, fields }, loader).map(drop)
+        self.load_keeping(name, SavedResource { version, fields: &fields }, loader).map(drop)
     }
 
     /// The key and the shape of each saved field.

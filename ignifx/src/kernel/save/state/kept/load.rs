@@ -7,7 +7,7 @@ use super::leftovers::Leftovers;
 use super::references::{Reference, References, reference_in};
 use super::{Held, KEPT, Kept, KeptValue, SavedKept};
 use crate::assets::await_saved;
-use crate::capture::{Capture, ChangeKind, Data, FieldLog, Loader, Saver};
+use crate::capture::{ChangeKind, Data, FieldLog, Loader, Saver};
 use crate::kernel::save::state::model::SavedResource;
 use crate::kernel::save::state::{AnyValue, migrate};
 use crate::kernel::world::signal::{SavedConnections, is_signal_loaded};
@@ -133,8 +133,8 @@ impl Keeper {
                 if own.is_some_and(|own| form(&resources[own]) != form(&of.fresh())) {
                     return None;
                 }
-                let saved = SavedResource::load(data, loader).ok()?;
-                let value = of.load_keeping(&name, &saved, loader).ok()?;
+                let saved = SavedResource::read(data, loader).ok()?;
+                let value = of.load_keeping(&name, saved, loader).ok()?;
                 drop(own.map(|own| resources.remove(own)));
                 resources.push(value);
                 Some(())

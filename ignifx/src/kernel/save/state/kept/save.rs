@@ -31,6 +31,10 @@ impl<'a> KeptWriter<'a> {
     }
 
     #[inline]
+    pub fn has(&self, id: ComponentId) -> bool {
+        !self.kept.components.is_empty() && self.kept.components.contains_key(&id)
+    }
+
     pub fn component(&mut self, id: ComponentId, fields: &Data, saver: &mut Saver) {
         if let Some(held) = self.kept.components.get(&id) {
             let saved = self.leftovers(held, fields, saver);

@@ -1,12 +1,14 @@
 //! Runs the same work on ignifx and its peers, checks that all reach the same state, and prints a
 //! table of ratios.
 
+mod count;
 mod engines;
 mod game;
 mod race;
 mod rules;
 mod workloads;
 
+use std::error::Error;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -35,6 +37,11 @@ struct Options {
     /// How long to time each peer on each row, in milliseconds
     #[arg(long, default_value_t = 400)]
     millis: u32,
+    /// Count instructions with valgrind's callgrind, instead of timing
+    #[arg(long)]
+    instructions: bool,
+    #[arg(long, hide = true)]
+    under_callgrind: bool,
 }
 
 fn workload_names() -> PossibleValuesParser {
@@ -43,48 +50,66 @@ fn workload_names() -> PossibleValuesParser {
 }
 
 fn main() -> ExitCode {
-    let options = Options::parse();
+    let outcome = run(&Options::parse()).inspect_err(|error| eprintln!("{error}"));
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let peers = if options.peers.is_empty() { &Peer::ALL[..] } else { &options.peers };
-    let patience = Duration::from_millis(options.millis.into());
-    println!("Nanoseconds per entity, and in brackets how many times as long ignifx takes.\n");
+    let (unit, verb) =
+        if options.instructions { ("Instructions", "many") } else { ("Nanoseconds", "long") };
+    println!("{unit} per entity, and in brackets how many times as {verb} ignifx takes.\n");
     println!("{}", row("Workload", "Entities", Peer::ALL.map(Peer::name), "Target"));
     println!("{}", row("---", "---", Peer::ALL.map(|_| "---"), "---"));
     let is_wanted = |it: &&Workload| {
         options.workloads.is_empty() || options.workloads.iter().any(|name| name == it.name)
     };
     for workload in workloads::ALL.iter().filter(is_wanted) {
+        let entrants = || peers.iter().copied().filter(|&peer| workload.is_for(peer));
         for &size in &options.sizes {
-            match race::race(workload, size as usize, peers, patience) {
-                Ok(times) => println!("{}", result_row(workload, size, &times)),
-                Err(peer) => {
-                    let (peer, name) = (peer.name(), workload.name);
-                    eprintln!("{peer} and the plain loop end `{name}` in different states");
-                    return ExitCode::FAILURE;
+            if options.under_callgrind {
+                entrants().for_each(|peer| count::play(workload, size, peer));
+            } else if options.instructions {
+                let mut counts = Vec::new();
+                for peer in entrants() {
+                    counts.extend(count::instructions(workload, size, peer)?.map(|it| (peer, it)));
                 }
+                println!("{}", result_row(workload.name, size, &counts, None));
+            } else {
+                let patience = Duration::from_millis(options.millis.into());
+                let times =
+                    race::race(workload, size as usize, peers, patience).map_err(|peer| {
+                        let (peer, name) = (peer.name(), workload.name);
+                        format!("{peer} and the plain loop end `{name}` in different states")
+                    })?;
+                let nanos = Vec::from_iter(times.iter().map(|it| (it.0, it.1.as_secs_f64() * 1e9)));
+                let target = workload.target.filter(|_| size == TARGET_SIZE);
+                println!("{}", result_row(workload.name, size, &nanos, target));
             }
         }
     }
-    ExitCode::SUCCESS
+    Ok(())
 }
 
-fn result_row(workload: &Workload, size: u32, times: &[(Peer, Duration)]) -> String {
-    let time_of = |peer| times.iter().find(|it| it.0 == peer).map(|it| it.1.as_secs_f64());
-    let ratio_to = |peer| Some(time_of(Peer::Ignifx)? / time_of(peer)?);
+/// `costs` are those of a whole frame.
+fn result_row(name: &str, size: u32, costs: &[(Peer, f64)], target: Option<(f64, Peer)>) -> String {
+    let cost_of = |peer| costs.iter().find(|it| it.0 == peer).map(|it| it.1);
+    let ratio_to = |peer| Some(cost_of(Peer::Ignifx)? / cost_of(peer)?);
     let cells = Peer::ALL.map(|peer| {
-        let Some(nanos) = time_of(peer).map(|time| time * 1e9 / f64::from(size)) else {
+        let Some(each) = cost_of(peer).map(|cost| cost / f64::from(size)) else {
             return String::new();
         };
-        let nanos = format!("{nanos:.*}", if nanos < 100.0 { 1 } else { 0 });
+        let each = format!("{each:.*}", if each < 100.0 { 1 } else { 0 });
         match ratio_to(peer).filter(|_| peer != Peer::Ignifx) {
-            Some(ratio) => format!("{nanos} ({})", show_ratio(ratio)),
-            None => nanos,
+            Some(ratio) => format!("{each} ({})", show_ratio(ratio)),
+            None => each,
         }
     });
-    let verdict = workload.target.filter(|_| size == TARGET_SIZE).and_then(|(limit, peer)| {
+    let verdict = target.and_then(|(limit, peer)| {
         let verdict = if ratio_to(peer)? <= limit { "met" } else { "MISSED" };
         Some(format!("{} of {}: {verdict}", show_ratio(limit), peer.name()))
     });
-    row(workload.name, &size.to_string(), cells, &verdict.unwrap_or_default())
+    row(name, &size.to_string(), cells, &verdict.unwrap_or_default())
 }
 
 fn show_ratio(ratio: f64) -> String {

@@ -26,7 +26,7 @@ impl Entrant {
 }
 
 /// How many laps an engine runs in its turn, and of how many frames each.
-fn turn(workload: &Workload) -> (u32, u32) {
+pub fn turn(workload: &Workload) -> (u32, u32) {
     match workload.frame {
         // Long enough to hold work that is done only now and then, such as compacting.
         Frame::Turnover => (1, 34),

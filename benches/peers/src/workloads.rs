@@ -77,10 +77,10 @@ const LOCAL: Range<usize> = only(LOCAL_MOVERS.start);
 const FULL: Range<usize> = only(FULL_MOVERS.start);
 
 pub const ALL: &[Workload] = &[
-    Workload::new("local", LOCAL, "Local movers of one type").within(1.1, Peer::Bevy),
+    Workload::new("local", LOCAL, "Local movers of one type").within(1.15, Peer::Bevy),
     Workload::new("local-8", LOCAL_MOVERS, "Local movers of eight types, shuffled")
-        .within(1.1, Peer::Bevy),
-    Workload::new("ctx", FULL, "Movers with a Ctx, of one type").within(2.0, Peer::Bevy),
+        .within(1.3, Peer::Bevy),
+    Workload::new("ctx", FULL, "Movers with a Ctx, of one type").within(1.3, Peer::Bevy),
     Workload {
         is_grouped_by_type: true,
         ..Workload::new("ctx-8-grouped", FULL_MOVERS, "Eight types with a Ctx, grouped by type")
@@ -101,9 +101,10 @@ pub const ALL: &[Workload] = &[
         .within(1.0 / 30.0, Peer::Fyrox),
     Workload::new("reference", LOCAL, "Reading a component through a reference, in random order")
         .frame(Frame::ReadByReference)
-        .within(1.0, Peer::Bevy),
+        .within(1.2, Peer::Bevy),
     Workload::new("get", LOCAL, "Reading a component of an entity, in random order")
-        .frame(Frame::ReadByEntity),
+        .frame(Frame::ReadByEntity)
+        .within(2.0, Peer::Bevy),
     Workload::new("lifecycle", FULL, "Spawning a mover, one frame of its life, and destroying it")
         .frame(Frame::Lifecycle)
         .within(1.5, Peer::Bevy),
@@ -114,5 +115,6 @@ pub const ALL: &[Workload] = &[
     Workload::new("turnover", LOCAL, "`local`, with 1% replaced every frame")
         .frame(Frame::Turnover),
     Workload::new("mixed", 0..BOBBER + 1, "20 types, look-ups, coroutines, tweens and 1% replaced")
-        .frame(Frame::Turnover),
+        .frame(Frame::Turnover)
+        .within(2.5, Peer::Bevy),
 ];

@@ -13,6 +13,7 @@ mod labels;
 mod limits;
 mod lookups;
 mod pairs;
+mod repeated_lookups;
 mod sample;
 mod siblings;
 mod signals;

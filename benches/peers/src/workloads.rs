@@ -117,4 +117,9 @@ pub const ALL: &[Workload] = &[
     Workload::new("mixed", 0..BOBBER + 1, "20 types, look-ups, coroutines, tweens and 1% replaced")
         .frame(Frame::Turnover)
         .within(2.5, Peer::Bevy),
+    Workload {
+        is_grouped_by_type: true,
+        ..Workload::new("mixed-grouped", 0..BOBBER + 1, "The same, with scripts grouped by type")
+    }
+    .frame(Frame::Turnover),
 ];

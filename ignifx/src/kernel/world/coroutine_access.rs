@@ -77,11 +77,10 @@ impl World {
         let Some((rows, row)) = self.rows_of::<S>(first) else { return };
         rows.lend_each(
             row..rows.len(),
-            0,
+            (0, &mut 0),
             self,
             #[inline(always)]
             |world, header, script| {
-                world.running = Link::to(header.slot.get());
                 (!visit(script, &mut Ctx::of_row(world, header), Loan(header))).then_some(())
             },
         );
@@ -103,7 +102,6 @@ impl World {
         let Some(record) = self.record(first) else { return };
         let (column, row) = (self.kinds[record.kind].column.clone(), record.row);
         column.lend_each_erased(self, row, &mut |world, header| {
-            world.running = Link::to(header.slot.get());
             visit(&mut Ctx::of_row(world, header), Loan(header))
         });
     }

@@ -187,7 +187,7 @@ impl World {
     /// Called when a script's liveness has changed. Runs no game code.
     #[inline]
     pub(in crate::kernel) fn refresh_coroutines(&mut self, script: ComponentId) {
-        if self.coroutines.len() > 0 {
+        if self.coroutines.has_any(script) {
             for handle in self.coroutines.of_script(script) {
                 self.refresh_coroutine(handle);
             }
@@ -211,7 +211,7 @@ impl World {
     #[inline]
     pub(in crate::kernel) fn cancel_coroutines(&mut self, script: ComponentId) {
         let scheduler = &mut self.coroutines;
-        if scheduler.len() > 0 {
+        if scheduler.has_any(script) {
             for handle in scheduler.of_script(script) {
                 let ended = scheduler.remove(handle);
                 scheduler.pending_drop.extend(ended);

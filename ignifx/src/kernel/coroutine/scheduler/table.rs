@@ -209,6 +209,12 @@ impl Scheduler {
         all
     }
 
+    /// Whether the script in this one's slot has a coroutine.
+    #[inline]
+    pub(super) fn has_any(&self, script: ComponentId) -> bool {
+        self.newest.get(script.0.index as usize).is_some_and(|&newest| newest != NONE)
+    }
+
     /// One script's coroutines, in start order.
     pub(super) fn of_script(&self, script: ComponentId) -> SmallVec<[CoroutineHandle; 4]> {
         let mut handles = SmallVec::new();

@@ -215,5 +215,6 @@ impl World {
         for (id, copy) in copies {
             self.kinds[id].vacant = copy.fill(&*self.kinds[id].column);
         }
+        self.kinds.addresses.forget_all();
     }
 }

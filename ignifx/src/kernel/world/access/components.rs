@@ -6,8 +6,9 @@ use std::any::{Any, TypeId};
 use std::iter::successors;
 
 use crate::kernel::world::entity::Flags;
-use crate::kernel::world::lifecycle::{SHORT, Search};
-use crate::kernel::world::storage::{Link, Record};
+use crate::kernel::world::lifecycle::Search;
+use crate::kernel::world::storage::cell::Lookup;
+use crate::kernel::world::storage::{KindId, Link, Record};
 use crate::kernel::world::{AsEntity, Status, Transform, World};
 use crate::schema::Reflect;
 use crate::{Code, ComponentId, ComponentRef, ComponentType, Entity, Error, Result, TypeInfo};
@@ -34,10 +35,13 @@ impl World {
             return self.transform(entity).map(cast);
         }
         let entity = entity.resolve(self);
-        let quick = self
-            .first_of_type::<T>(entity)
-            .and_then(|slot| self.read_exact_type(&self.components[slot]));
-        quick.or_else(|| self.read_as(self.choose::<T>(entity)?))
+        let cached = self.kinds.addresses.get(Lookup::FirstOn(entity), &self.key);
+        cached.or_else(|| self.search_and_read(entity))
+    }
+
+    #[inline(never)]
+    fn search_and_read<T: ?Sized + 'static>(&self, entity: Entity) -> Option<&T> {
+        self.read(self.choose_and_remember::<T>(entity)?)
     }
 
     /// As [`get`](Self::get), to change.
@@ -48,8 +52,10 @@ impl World {
             return self.transform_mut(entity).map(cast);
         }
         let entity = entity.resolve(self);
-        let quick = self.first_of_type::<T>(entity).map(|slot| self.component_at(slot));
-        self.write(quick.filter(|&it| !self.is_busy(it)).or_else(|| self.choose::<T>(entity))?)
+        if self.prepare_cached_write::<T>(Lookup::FirstOn(entity)) {
+            return self.kinds.addresses.get_mut(Lookup::FirstOn(entity), &mut self.key);
+        }
+        self.write(self.choose_and_remember::<T>(entity)?)
     }
 
     /// As [`get_mut`](Self::get_mut), saying why if there is none.
@@ -62,7 +68,12 @@ impl World {
         if TypeId::of::<T>() == TypeId::of::<Transform>() {
             return Ok(self.get_mut(entity).expect("every entity has a transform"));
         }
-        self.write_or_explain(self.choose_or_explain::<T>(entity)?)
+        if self.prepare_cached_write::<T>(Lookup::FirstOn(entity)) {
+            let cached = self.kinds.addresses.get_mut(Lookup::FirstOn(entity), &mut self.key);
+            return Ok(cached.expect("it has just been found"));
+        }
+        let chosen = self.choose_and_remember::<T>(entity);
+        self.write_or_explain(chosen.map_or_else(|| self.choose_or_explain::<T>(entity), Ok)?)
     }
 
     /// Whether the entity has a `T`.
@@ -162,34 +173,51 @@ impl World {
         self.write_or_explain(component.into())
     }
 
-    /// The slot of the entity's first component of exactly the type `T` that is not destroyed, if
-    /// it comes early in the list. Without this short cut the benchmark `get` takes 1.7 times as
-    /// long.
-    #[inline(always)]
-    fn first_of_type<T: ?Sized + 'static>(&self, entity: Entity) -> Option<u32> {
-        let mut next = self.node(entity)?.first_component;
-        for _ in 0..SHORT {
-            let slot = next.get()?;
-            let record = &self.components[slot];
-            if self.kinds[record.kind].any_rows.holds::<T>()
-                && !record.status.contains(Status::DESTROYED)
-            {
-                return Some(slot);
-            }
-            next = record.next;
+    /// Has later look-ups go straight to the component in `slot`, if it is of exactly the type `T`.
+    #[inline]
+    pub(super) fn remember<T: ?Sized + 'static>(&self, lookup: Lookup, slot: u32) {
+        let Record { kind, row, status, .. } = self.components[slot];
+        if self.kinds[kind].any_rows.holds::<T>() && !status.contains(Status::DESTROYED) {
+            let slots = match lookup {
+                Lookup::Component(_) => self.components.slot_count(),
+                Lookup::FirstOn(_) => self.tree.nodes.slot_count(),
+            };
+            self.kinds.addresses.remember(lookup, slots, (kind.index() as u32, row));
         }
-        None
+    }
+
+    /// Whether the cache has a `T` that is not busy. If so, its watchers are told of a change.
+    #[inline(always)]
+    pub(super) fn prepare_cached_write<T: ?Sized + 'static>(&mut self, lookup: Lookup) -> bool {
+        let Some((column, slot)) = self.kinds.addresses.identify::<T>(lookup, &self.key) else {
+            return false;
+        };
+        if self.kinds[KindId::of_column(column)].watchers != 0 {
+            self.note_changed(self.component_at(slot));
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn choose_and_remember<T: ?Sized + 'static>(&self, entity: Entity) -> Option<ComponentId> {
+        let first = self.search(entity, Search::Any(TypeId::of::<T>()))?;
+        self.remember::<T>(Lookup::FirstOn(entity), first);
+        Some(self.choose_from(first, entity, TypeId::of::<T>()))
     }
 
     /// The entity's first `T` that is neither destroyed nor busy; failing that, its first `T`.
     #[inline(never)]
     pub(super) fn choose<T: ?Sized + 'static>(&self, entity: Entity) -> Option<ComponentId> {
-        let target = TypeId::of::<T>();
-        let first = self.search(entity, Search::Any(target))?;
+        let first = self.search(entity, Search::Any(TypeId::of::<T>()))?;
+        Some(self.choose_from(first, entity, TypeId::of::<T>()))
+    }
+
+    #[inline]
+    fn choose_from(&self, first: u32, entity: Entity, target: TypeId) -> ComponentId {
         let is_last = self.components[first].next == Link::NONE;
         let better =
             if is_last || self.is_usable(first) { None } else { self.first_usable(entity, target) };
-        Some(self.component_at(better.unwrap_or(first)))
+        self.component_at(better.unwrap_or(first))
     }
 
     #[inline]
@@ -219,14 +247,9 @@ impl World {
 
     #[inline(always)]
     pub(super) fn read<T: ?Sized + 'static>(&self, component: ComponentId) -> Option<&T> {
-        self.read_exact_type(self.record(component)?).or_else(|| self.read_as(component))
-    }
-
-    /// The value, if `T` is exactly its type and it is not busy. Going through its view instead
-    /// makes the benchmark `reference` take 1.7 times as long.
-    #[inline(always)]
-    fn read_exact_type<T: ?Sized + 'static>(&self, record: &Record) -> Option<&T> {
-        self.kinds[record.kind].any_rows.get(record.row, &self.key)
+        let record = self.record(component)?;
+        let of_exact_type = self.kinds[record.kind].any_rows.get(record.row, &self.key);
+        of_exact_type.or_else(|| self.read_as(component))
     }
 
     /// The value as any type or trait that it can be seen as.
@@ -242,7 +265,7 @@ impl World {
         value
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn write<T: ?Sized + 'static>(&mut self, component: ComponentId) -> Option<&mut T> {
         let record = *self.record(component)?;
         if self.is_busy(component) {

@@ -3,6 +3,7 @@
 use crate::kernel::handle::{Entity, Handle};
 use crate::kernel::sealed::Sealed;
 use crate::kernel::world::entity::Flags;
+use crate::kernel::world::storage::cell::Lookup;
 use crate::kernel::world::{Ctx, Status, World};
 use crate::{CallOutcome, ComponentId, ComponentRef, EntityRef, Result};
 
@@ -79,13 +80,29 @@ impl<T: ?Sized + 'static> ComponentRef<T> {
     /// The target. A script that is on the call stack is skipped, with a warning.
     #[inline(always)]
     pub fn get(self, world: &World) -> Option<&T> {
-        world.read(self.target(world)?)
+        let cached = world.kinds.addresses.get(Lookup::Component(self.0?), &world.key);
+        cached.or_else(|| self.follow_and_read(world))
+    }
+
+    #[inline(never)]
+    fn follow_and_read(self, world: &World) -> Option<&T> {
+        world.read(self.follow(world)?)
+    }
+
+    /// As [`target`](Self::target), and caches where it is.
+    #[inline]
+    fn follow(self, world: &World) -> Option<ComponentId> {
+        self.target(world).inspect(|&it| world.remember::<T>(Lookup::Component(it), it.0.index))
     }
 
     /// The target, to change. A script that is on the call stack is skipped, with a warning.
     #[inline]
     pub fn get_mut(self, world: &mut World) -> Option<&mut T> {
-        world.write(self.target(world)?)
+        let lookup = Lookup::Component(self.0?);
+        if world.prepare_cached_write::<T>(lookup) {
+            return world.kinds.addresses.get_mut(lookup, &mut world.key);
+        }
+        world.write(self.follow(world)?)
     }
 
     /// The target, to change.

@@ -103,12 +103,9 @@ impl World {
         (phase, dt): (UpdatePhase, f32),
         ran: &mut u32,
     ) -> Option<Result> {
-        let before = |world: &mut World, header: &Header| {
-            world.running = Link::to(header.slot.get());
-            *ran += 1;
-        };
+        let ahead = |world: &World, header: &Header| world.transforms.prefetch(header.entity.get());
         let flag = phase.runnable_flag().bits();
-        call_list.call_each(range, (flag, dt), self, before, needs_follow_up)
+        call_list.call_each(range, (flag, ran), (self, dt), ahead, needs_follow_up)
     }
 }
 
@@ -125,16 +122,19 @@ impl<T: Component, const PHASE: usize> Callback<World, T> for CtxLoop<T, PHASE> 
 impl<T: Component, const PHASE: usize> ScriptLoop for CtxLoop<T, PHASE> {
     fn run(&self, world: &mut World, rows: Range<u32>, dt: f32, ran: &mut u32) -> Option<Result> {
         let phase = const { UpdatePhase::ALL[PHASE] };
-        let mut counter = CallCounter { count: 0, total: ran };
         self.0.lend_each(
             rows,
-            phase.runnable_flag().bits(),
+            (phase.runnable_flag().bits(), ran),
             world,
             #[inline(always)]
             |world, header, script| {
-                world.running = Link::to(header.slot.get());
-                counter.count += 1;
-                needs_follow_up(header, Self::call(world, header, script, dt))
+                let result = Self::call(world, header, script, dt);
+                // Unlike the row's flags, this is seen not to change around a simple script.
+                if result.is_ok() && !world.schedules.may_have_follow_ups.get() {
+                    return None;
+                }
+                std::hint::cold_path();
+                needs_follow_up(header, result)
             },
         )
     }
@@ -144,21 +144,57 @@ impl<T: Component, const PHASE: usize> ScriptLoop for CtxLoop<T, PHASE> {
 struct LocalLoop<T, const PHASE: usize>(Rc<Rows<T>>);
 
 impl<T: Component, const PHASE: usize> ScriptLoop for LocalLoop<T, PHASE> {
-    fn run(&self, world: &mut World, rows: Range<u32>, dt: f32, ran: &mut u32) -> Option<Result> {
+    fn run(
+        &self,
+        world: &mut World,
+        mut rows: Range<u32>,
+        dt: f32,
+        ran: &mut u32,
+    ) -> Option<Result> {
         let phase = const { UpdatePhase::ALL[PHASE] };
-        let mut counter = CallCounter { count: 0, total: ran };
-        let mut last = LastCalled { header: None, running: &mut world.running };
+        if let Some(transforms) = world.transforms.untracked_mut() {
+            let failure = self.0.each_ordinary(
+                &mut rows,
+                (phase.runnable_flag().bits(), ran),
+                (&mut world.key, transforms),
+                #[inline(always)]
+                |header, script, transform| {
+                    let call = Calling { header, running: &mut world.running };
+                    call.finish(script.__invoke_local(transform, phase.call(dt)).err().map(Err))
+                },
+            );
+            if failure.is_some() || rows.is_empty() {
+                return failure;
+            }
+        }
+        self.run_tracked(world, rows, dt, ran)
+    }
+}
+
+impl<T: Component, const PHASE: usize> LocalLoop<T, PHASE> {
+    /// It also notes the transforms as moved, and stops for a follow-up.
+    #[inline(never)]
+    fn run_tracked(
+        &self,
+        world: &mut World,
+        rows: Range<u32>,
+        dt: f32,
+        ran: &mut u32,
+    ) -> Option<Result> {
+        let phase = const { UpdatePhase::ALL[PHASE] };
         let mut transforms = world.transforms.lender();
         self.0.each_mut(
             rows,
-            phase.runnable_flag().bits(),
+            (phase.runnable_flag().bits(), ran),
             &mut world.key,
             #[inline(always)]
             |header, script| {
-                last.header = Some(header);
-                counter.count += 1;
                 let transform = transforms.local_mut(header.entity.get())?;
-                needs_follow_up(header, script.__invoke_local(transform, phase.call(dt)))
+                let call = Calling { header, running: &mut world.running };
+                call.finish(needs_follow_up(
+                    header,
+                    script.__invoke_local(transform, phase.call(dt)),
+                ))
             },
         )
     }
@@ -173,29 +209,26 @@ fn needs_follow_up(header: &Header, result: Result) -> Option<Result> {
     None
 }
 
-/// Counts in a register, and hands the count over even if a script panics.
-struct CallCounter<'a> {
-    count: u32,
-    total: &'a mut u32,
-}
-
-impl Drop for CallCounter<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        *self.total += self.count;
-    }
-}
-
-/// Sets `world.running` only when the loop ends, since a local script cannot look at it.
-struct LastCalled<'a> {
-    header: Option<&'a Header>,
+/// Sets `world.running` only if the call ends its loop, since a local script cannot look at it.
+struct Calling<'a> {
+    header: &'a Header,
     running: &'a mut Link,
 }
 
-impl Drop for LastCalled<'_> {
-    #[inline]
+impl Calling<'_> {
+    #[inline(always)]
+    fn finish(self, stop: Option<Result>) -> Option<Result> {
+        if stop.is_none() {
+            std::mem::forget(self);
+        }
+        stop
+    }
+}
+
+impl Drop for Calling<'_> {
+    #[inline(always)]
     fn drop(&mut self) {
-        *self.running = self.header.map(|header| header.slot.get()).into();
+        *self.running = Link::to(self.header.slot.get());
     }
 }
 
@@ -203,5 +236,10 @@ impl Host for World {
     #[inline(always)]
     fn key(&mut self) -> &mut Key {
         &mut self.key
+    }
+
+    #[inline(always)]
+    fn set_active(&mut self, row: Option<&Header>) {
+        self.running = row.map_or(Link::NONE, |header| Link::to(header.slot.get()));
     }
 }

@@ -16,10 +16,10 @@ use crate::kernel::world::storage::{KindId, push_compact};
 /// How many local scripts of mixed types are sorted by type at a time. Each type's run goes over
 /// the same stretch of transforms, which should stay in the cache meanwhile. With no limit the
 /// benchmark `local-8` takes 1.4 times as long, and with no sorting 4 times.
-const WINDOW_SIZE: u32 = 2048;
+const WINDOW_SIZE: u32 = 1024;
 
-/// A loop pays for its set-up from this many scripts on. Fewer, unless they are local, are a run
-/// each and are called from the call list.
+/// A loop pays for its set-up from this many scripts on. Fewer are a run each, and are called from
+/// the call list.
 const SHORTEST_LOOP: usize = 8;
 
 /// Fewer local scripts than this in a row are not worth timing, let alone spreading over cores.
@@ -87,12 +87,41 @@ impl OrderGroup {
     /// Adds a script that runs after all that are here, and before all that follow.
     #[inline]
     pub(super) fn push(&mut self, kind: KindId, row: u32) {
+        if self.window.first_run < self.runs.len() {
+            self.split_short_runs();
+        }
         let new = Run::of_row(kind, row);
         match self.runs.last_mut() {
             Some(last) if last.leads_to(new) && last.rows().len() >= SHORTEST_LOOP => last.end += 1,
             _ => self.push_short(new),
         }
         self.close_window();
+    }
+
+    /// Gives a run each to the scripts of the window's short runs, which can grow no more.
+    fn split_short_runs(&mut self) {
+        let pieces = |run: Run| if run.rows().len() < SHORTEST_LOOP { run.rows().len() } else { 1 };
+        let window = self.window.first_run..self.runs.len();
+        let mut end =
+            window.start + self.runs[window.clone()].iter().map(|&it| pieces(it)).sum::<usize>();
+        if end == window.end {
+            return;
+        }
+        self.call_list.truncate(window.start);
+        self.batches.last_mut().into_iter().for_each(|open| open.runs.end = end);
+        // From the back, which needs no buffer.
+        (window.end..end).for_each(|_| push_compact(&mut self.runs, Run::of_row(self.kind, 0)));
+        for position in window.rev() {
+            let run = self.runs[position];
+            end -= pieces(run);
+            match &mut self.runs[end..][..pieces(run)] {
+                [whole] => *whole = run,
+                singles => singles
+                    .iter_mut()
+                    .zip(run.rows())
+                    .for_each(|(it, row)| *it = Run::of_row(run.kind, row)),
+            }
+        }
     }
 
     /// Adds a run of one row, and joins it with those before it if that makes a loop worthwhile.
@@ -187,7 +216,7 @@ impl OrderGroup {
         while let Some(&first) = self.runs.get(read) {
             let count = self.runs[read..].iter().take_while(|run| run.kind == first.kind).count();
             let joined = Run { end: self.runs[read + count - 1].end, ..first };
-            if count == 1 || joined.rows().len() >= SHORTEST_LOOP || is_local(first.kind) {
+            if count == 1 || joined.rows().len() >= SHORTEST_LOOP {
                 self.runs[kept] = joined;
                 kept += 1;
             } else {

@@ -57,6 +57,8 @@ impl World {
         let mut pass =
             Pass { phase, dt, dispatchers: &dispatchers, paused, ran: 0, pending_results };
         self.schedules.in_pass = true;
+        // Calls are queued only for a busy script, and none is.
+        self.schedules.may_have_follow_ups.set(!self.failures.failure_counts.is_empty());
         let order_of = |group: &OrderGroup| dispatchers[group.kind.index()].info.execution_order;
         for same_order in groups.chunk_by_mut(|group, next| order_of(group) == order_of(next)) {
             self.in_pass(|world| {

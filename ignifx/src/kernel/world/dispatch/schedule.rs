@@ -3,6 +3,8 @@
 //! Switching a script off changes a bit in its row, not the schedule, and destroying one leaves a
 //! vacant row until enough have gathered.
 
+use std::cell::Cell;
+
 use super::UpdatePhase;
 use super::order_group::OrderGroup;
 use crate::kernel::world::World;
@@ -46,6 +48,8 @@ pub(in crate::kernel) struct Schedules {
     /// Scripts that became ready during a pass. Their runnable flags are set when it ends.
     pub(super) became_ready: Vec<crate::ComponentId>,
     pub(super) in_pass: bool,
+    /// During a pass, false only if no row's `FOLLOW_UP` flags ask for anything.
+    pub(in crate::kernel::world) may_have_follow_ups: Cell<bool>,
     /// `None` unless scripts are being timed.
     pub(super) profile: Option<super::profile::Profile>,
     pub group_by_type: bool,
@@ -174,8 +178,10 @@ impl World {
                 too_sparse(kind.vacant, kind.column.len())
             };
             if due && std::mem::take(&mut kind.vacant) > 0 {
-                kind.column
-                    .compact(&mut self.key, &mut |slot, row| self.components[slot].row = row);
+                self.kinds[id].column.compact(&mut self.key, &mut |slot, row, entity| {
+                    self.components[slot].row = row;
+                    self.kinds.addresses.forget(slot, entity);
+                });
             }
         }
     }

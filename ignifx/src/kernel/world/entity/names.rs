@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use smol_str::SmolStr;
 
+use crate::kernel::world::storage::cell::prefetch;
+
 const PAGE: usize = 64;
 
 /// Names seldom change, so snapshots share each page with the world until one on it does.
@@ -20,6 +22,15 @@ impl Names {
             self.0.push(Rc::new([const { SmolStr::new_inline("") }; PAGE]));
         }
         Rc::make_mut(&mut self.0[page])[index as usize % PAGE] = name.into();
+    }
+
+    /// Fetches what [`set`](Self::set) reads: the page's count of owners, and the old name.
+    #[inline]
+    pub fn prefetch(&self, index: u32) {
+        if let Some(page) = self.0.get(index as usize / PAGE) {
+            prefetch(Rc::as_ptr(page).wrapping_byte_sub(size_of::<[usize; 2]>()));
+            prefetch(&page[index as usize % PAGE]);
+        }
     }
 }
 

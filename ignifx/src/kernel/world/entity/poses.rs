@@ -1,8 +1,10 @@
 //! Local transforms, and world poses worked out on demand.
 
 use std::cell::{Cell, RefCell};
+use std::mem::offset_of;
 
 use super::{Pose, Transform, Tree};
+use crate::kernel::world::storage::cell::prefetch;
 use crate::kernel::world::storage::{Link, push_compact};
 use crate::kernel::world::watch::{MAX_WATCHERS, watchers_in};
 use crate::{AsEntity, Entity, Result, Watcher, World};
@@ -129,11 +131,13 @@ impl Transforms {
     #[inline]
     pub fn local_mut(&mut self, index: u32) -> &mut Transform {
         let derived = self.derived.get_mut();
-        if let Some(freshness) = self.freshness.get(index as usize)
-            && freshness.get() > Freshness::Touched
-        {
+        // This is the same throughout a loop, so the compiler tests it only once.
+        if !derived.touched.is_empty() {
             std::hint::cold_path();
-            if let Some(entry) = derived.touched.get_mut(derived.touched_count) {
+            if let Some(freshness) = self.freshness.get(index as usize)
+                && freshness.get() > Freshness::Touched
+                && let Some(entry) = derived.touched.get_mut(derived.touched_count)
+            {
                 freshness.set(Freshness::Touched);
                 *entry = index;
                 derived.touched_count += 1;
@@ -143,6 +147,18 @@ impl Transforms {
             std::hint::cold_path();
             &mut self.fallback
         })
+    }
+
+    /// All of them, if no world pose is cached or watched, so that nobody needs to hear of a change.
+    #[inline]
+    pub fn untracked_mut(&mut self) -> Option<&mut [Transform]> {
+        self.derived.get_mut().touched.is_empty().then_some(&mut self.locals)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, index: u32) {
+        let local = self.locals.as_ptr().wrapping_add(index as usize);
+        prefetch(local.wrapping_byte_add(offset_of!(Transform, local_position)));
     }
 
     /// All of them, for a caller that changes only those which it has just had from `local_mut`.

@@ -157,6 +157,8 @@ impl Tree {
             ..Node::BLANK
         });
         self.names.set(handle.index, name);
+        // Reused slots lie anywhere, and nothing has read their names for long.
+        self.nodes.next_free().inspect(|&next| self.names.prefetch(next));
         self.note_name(handle.index, 1);
         self.link(handle.index, None);
         Entity(handle)

@@ -13,7 +13,7 @@ use crate::kernel::world::{Status, World};
 use crate::{ComponentId, Entity};
 
 /// How many links are followed before the index is used.
-pub(in crate::kernel::world) const SHORT: usize = 16;
+const SHORT: usize = 16;
 
 /// A cache of indexes, by entity slot.
 #[derive(Default)]
@@ -149,6 +149,7 @@ impl World {
         self.tree.nodes[entity.0.index].first_component =
             all.iter().rfold(Link::NONE, |next, id| {
                 self.components[id.0.index].next = next;
+                self.kinds.addresses.forget(id.0.index, entity.0.index);
                 Link::to(id.0.index)
             });
     }

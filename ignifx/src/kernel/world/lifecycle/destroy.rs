@@ -83,10 +83,12 @@ impl World {
     #[inline(always)]
     fn mark_destroyed(&mut self, slot: u32) {
         let component = self.component_at(slot);
+        // First, so that its table is fetched from memory together with the record.
+        self.cancel_coroutines(component);
         self.components[slot].status.insert(Status::DESTROYED);
+        self.kinds.addresses.forget(slot, self.components[slot].entity);
         self.refresh_runnable_of(component, &{ self.components[slot] });
         self.note_changed(component);
-        self.cancel_coroutines(component);
     }
 
     /// Destroys an entity once `seconds` of scaled time have passed. NaN is reported as IGX-0108,

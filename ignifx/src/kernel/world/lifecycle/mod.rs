@@ -10,7 +10,7 @@ mod stack_status;
 mod teardown;
 mod wake;
 
-pub(super) use component_list::{LongLists, SHORT, Search};
+pub(super) use component_list::{LongLists, Search};
 pub(super) use destroy::PendingDestroy;
 pub(in crate::kernel) use queues::LifecycleQueues;
 pub use stack_status::Mode;

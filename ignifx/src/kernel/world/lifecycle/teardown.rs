@@ -112,6 +112,7 @@ impl World {
 
     /// Removes a component that was inserted but never announced.
     pub(in crate::kernel) fn discard_component(&mut self, component: ComponentId) {
+        self.kinds.addresses.forget(component.0.index, self.components[component.0.index].entity);
         self.unlink_component(component.0.index);
         self.free_component(component);
     }

@@ -1,13 +1,13 @@
 //! The storage cell: lets a script hold `&mut self` and `&mut World` at once.
 //!
-//! With [`erased`], this is the only unsafe code outside the library loader.
+//! With its submodules, this is the only unsafe code outside the library loader.
 //!
 //! # Why it is sound
 //!
 //! Every [`Rows`] belongs to one [`Key`], which cannot be copied, and each access checks that it
 //! was given that key. A value is reached in one of four ways:
 //!
-//! 1. *Borrowed* (`get`, `get_mut`, `each_mut`): the reference borrows the key, shared or
+//! 1. *Borrowed* (`get`, `get_mut`, `each_*`): the reference borrows the key, shared or
 //!    exclusively, so the borrow checker orders it against every other access to a value, which
 //!    needs the key too. `push` takes no key, since it writes only to a vacant row.
 //! 2. *Claimed* (`claim`): an [`Exclusive`] borrows the key exclusively, and under one `Exclusive`
@@ -27,8 +27,11 @@
 //! header.
 #![allow(unsafe_code)]
 
+mod addresses;
+mod call_list;
 mod erased;
 mod header;
+mod walk;
 
 use std::cell::{Cell, RefCell, UnsafeCell};
 use std::marker::PhantomData;
@@ -37,9 +40,12 @@ use std::ops::{Deref, DerefMut, Range};
 use std::ptr::NonNull;
 use std::rc::Rc;
 
+pub(in crate::kernel) use addresses::{Addresses, Lookup};
+pub(in crate::kernel) use call_list::{CallList, Callback, Caller};
 use elsa::FrozenVec;
-pub(in crate::kernel) use erased::{AnyRows, CallList, Callback, Caller};
-pub(in crate::kernel) use header::{ENTITY_LIMIT, Header, Label};
+pub(in crate::kernel) use erased::AnyRows;
+pub(in crate::kernel) use header::{ENTITY_LIMIT, Header, Label, ORDINARY_FLAGS};
+use walk::Walk;
 
 use crate::kernel::error::panics::contain;
 
@@ -146,13 +152,13 @@ impl<T> Rows<T> {
     }
 
     /// Lends `visit` each value in `range` whose row has all of `flags`, together with the key's
-    /// `host`, until it gives a result. It does nothing inside another `lend_each`, and stops if
-    /// the host's key is exchanged.
+    /// `host`, until it gives a result, and adds the visits to `count`. It does nothing inside
+    /// another `lend_each`, and stops if the host's key is exchanged.
     #[inline(always)]
     pub fn lend_each<H: Host, R>(
         &self,
         mut range: Range<u32>,
-        flags: u8,
+        (flags, count): (u8, &mut u32),
         host: &mut H,
         mut visit: impl FnMut(&mut H, &Header, &mut T) -> Option<R>,
     ) -> Option<R> {
@@ -162,46 +168,100 @@ impl<T> Rows<T> {
         }
         let guard = ActiveRowGuard { host, key: &self.key };
         while let Some(rows) = self.next_page_slice(&mut range) {
-            for row in rows {
-                let key = guard.host.key();
-                if Rc::as_ptr(&key.id.0) != id {
-                    std::hint::cold_path();
-                    return None;
-                }
+            let mut rows = Walk::new(rows.iter(), count);
+            while let Some(row) = rows.next() {
                 if row.header.is_available(flags) {
-                    key.active_row = row.header.address();
-                    // SAFETY: the value is initialised, not lent and, as we have just had
+                    guard.host.key().active_row = row.header.address();
+                    guard.host.set_active(Some(&row.header));
+                    // SAFETY: the value is initialised, not lent and, as we have just had the right
                     // `&mut Key`, not borrowed. The key now refuses the row to everyone else, and
                     // goes on doing so until `visit`, which cannot keep the reference, has returned.
                     let value = unsafe { &mut *row.value.get().cast() };
-                    if let Some(result) = visit(guard.host, &row.header, value) {
-                        return Some(result);
+                    let result = visit(guard.host, &row.header, value);
+                    if Rc::as_ptr(&guard.host.key().id.0) != id {
+                        return result;
                     }
+                    if result.is_some() {
+                        // Said again, and taken back below, so that the compiler can drop the
+                        // stores above if `visit` does not read them.
+                        guard.host.set_active(Some(&row.header));
+                        return result;
+                    }
+                } else {
+                    std::hint::cold_path();
+                    rows.uncount();
+                }
+                guard.host.key().active_row = 0;
+                guard.host.set_active(None);
+            }
+        }
+        None
+    }
+
+    /// Gives `visit` each value in `range` whose row has all of `flags`, until it gives a result,
+    /// and adds the visits to `count`. It does nothing inside a `lend_each`.
+    #[inline(always)]
+    pub fn each_mut<R>(
+        &self,
+        mut range: Range<u32>,
+        (flags, count): (u8, &mut u32),
+        key: &mut Key,
+        mut visit: impl FnMut(&Header, &mut T) -> Option<R>,
+    ) -> Option<R> {
+        if key.active_row != 0 || !key.is(&self.key) {
+            return None;
+        }
+        while let Some(rows) = self.next_page_slice(&mut range) {
+            let mut rows = Walk::new(rows.iter(), count);
+            while let Some(row) = rows.next() {
+                if !row.header.is_available(flags) {
+                    std::hint::cold_path();
+                    rows.uncount();
+                    continue;
+                }
+                // SAFETY: the value is initialised, neither lent nor active, and every other access
+                // needs the key, which we hold. `visit` cannot keep the reference.
+                let value = unsafe { &mut *row.value.get().cast() };
+                if let Some(result) = visit(&row.header, value) {
+                    return Some(result);
                 }
             }
         }
         None
     }
 
-    /// Gives `visit` each value in `range` whose row has all of `flags`, until it gives a result.
-    /// It does nothing inside a `lend_each`.
+    /// As [`each_mut`](Self::each_mut), with each entity's item of `by_entity`. One comparison
+    /// checks both the row's state and the index, so it stops at an available row that is not
+    /// [ordinary](ORDINARY_FLAGS). Without a result, `range` is then the rows that are left.
     #[inline(always)]
-    pub fn each_mut<'a, R>(
-        &'a self,
-        mut range: Range<u32>,
-        flags: u8,
-        key: &mut Key,
-        mut visit: impl FnMut(&'a Header, &mut T) -> Option<R>,
+    pub fn each_ordinary<E, R>(
+        &self,
+        range: &mut Range<u32>,
+        (flags, count): (u8, &mut u32),
+        (key, by_entity): (&mut Key, &mut [E]),
+        mut visit: impl FnMut(&Header, &mut T, &mut E) -> Option<R>,
     ) -> Option<R> {
         if key.active_row != 0 || !key.is(&self.key) {
             return None;
         }
-        while let Some(rows) = self.next_page_slice(&mut range) {
-            for row in rows.iter().filter(|row| row.header.is_available(flags)) {
-                // SAFETY: the value is initialised, neither lent nor active, and every other access
-                // needs the key, which we hold. `visit` cannot keep the reference.
+        let limit = by_entity.len().min(ENTITY_LIMIT as usize);
+        let by_entity = &mut by_entity[..limit];
+        while let Some(rows) = self.next_page_slice(range) {
+            let mut rows = Walk::new(rows.iter(), count);
+            while let Some(row) = rows.next() {
+                let Some(item) = by_entity.get_mut(row.header.entity.get_if_ordinary() as usize)
+                else {
+                    std::hint::cold_path();
+                    rows.uncount();
+                    if row.header.is_available(flags) {
+                        range.start -= rows.left() as u32 + 1;
+                        return None;
+                    }
+                    continue;
+                };
+                // SAFETY: as in `each_mut`, since an ordinary row is occupied and not lent.
                 let value = unsafe { &mut *row.value.get().cast() };
-                if let Some(result) = visit(&row.header, value) {
+                if let Some(result) = visit(&row.header, value, item) {
                     return Some(result);
                 }
             }
@@ -299,15 +359,17 @@ impl<T> Rows<T> {
         }
     }
 
-    /// Closes the gaps, keeping the order, and tells `moved` each value's slot and new index.
+    /// Closes the gaps, keeping the order, and tells `moved` each value's slot, new index and
+    /// entity.
     ///
     /// # Panics
     /// If a row is lent. The world compacts only between callbacks.
-    pub fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32)) {
+    pub fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32, u32)) {
         let rows = self.iter();
         self.len.set(0);
         for row in rows.filter(|row| row.header().is_occupied()) {
-            moved(row.header().slot.get(), self.move_to_end(&row, key));
+            let (slot, entity) = (row.header().slot.get(), row.header().entity.get());
+            moved(slot, self.move_to_end(&row, key), entity);
         }
     }
 
@@ -336,9 +398,23 @@ impl<T> Rows<T> {
     }
 }
 
+/// Asks the processor to load the memory at any address into its cache, without waiting for it.
+#[inline(always)]
+pub(in crate::kernel) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, which accesses nothing and cannot fault.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    _ = address;
+}
+
 /// What holds a [`Key`].
 pub(in crate::kernel) trait Host {
     fn key(&mut self) -> &mut Key;
+
+    /// Tells it which row a loop has lent.
+    fn set_active(&mut self, row: Option<&Header>);
 }
 
 /// Clears `active_row` when a loop ends, also after a panic.

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ops::Range;
 
-use super::cell::{Exclusive, Header, Key, Rows};
+use super::cell::{Exclusive, Header, Key, ORDINARY_FLAGS, Rows};
 use crate::Result;
 use crate::kernel::world::{Call, Component, Ctx, LocalScript, World};
 
@@ -28,6 +28,8 @@ bitflags::bitflags! {
     }
 }
 
+const _: () = assert!(RowFlags::RUNNABLE.bits() == ORDINARY_FLAGS);
+
 pub(in crate::kernel) trait Column: Any {
     fn len(&self) -> u32;
 
@@ -40,7 +42,7 @@ pub(in crate::kernel) trait Column: Any {
     /// Drops the value in `row`.
     fn vacate(&self, row: u32, key: &mut Key);
 
-    fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32));
+    fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32, u32));
 
     /// Runs one callback of one component.
     fn invoke(&self, world: &mut World, row: u32, call: Call<'_>) -> Result;
@@ -84,7 +86,7 @@ impl<T: Component> Column for Rows<T> {
         drop(self.row(row).and_then(|row| row.take(key)));
     }
 
-    fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32)) {
+    fn compact(&self, key: &mut Key, moved: &mut dyn FnMut(u32, u32, u32)) {
         Rows::compact(self, key, moved);
     }
 
@@ -100,7 +102,7 @@ impl<T: Component> Column for Rows<T> {
         first: u32,
         visit: &mut dyn FnMut(&mut World, &Header) -> bool,
     ) {
-        self.lend_each(first..Rows::len(self), 0, world, |world, header, _| {
+        self.lend_each(first..Rows::len(self), (0, &mut 0), world, |world, header, _| {
             (!visit(world, header)).then_some(())
         });
     }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::cell::{AnyRows, Header, Key, Rows};
+use super::cell::{Addresses, AnyRows, Header, Key, Rows};
 use super::copies::Copies;
 use super::view::ViewTable;
 use super::{Column, Traits};
@@ -134,6 +134,12 @@ impl KindId {
     pub fn index(self) -> usize {
         self.0 as usize
     }
+
+    /// The type whose column has this number in [`Addresses`].
+    #[inline]
+    pub fn of_column(number: u32) -> Self {
+        Self(number)
+    }
 }
 
 /// A component type as installed in one world.
@@ -189,6 +195,8 @@ pub(in crate::kernel) struct Kinds {
     /// Current and old ids of the registered types.
     pub(super) by_type_id: FxHashMap<SmolStr, KindId>,
     pub views: ViewTable,
+    /// It has no component that is destroyed, and must be told when a row moves.
+    pub addresses: Addresses,
     /// For each `UpdatePhase`, by kind. They are shared, for a pass to keep while it runs.
     pub dispatchers: [Rc<Vec<Dispatcher>>; 3],
     /// For each watcher, the callbacks whose types it follows.
@@ -227,6 +235,7 @@ impl Kinds {
         for (all, dispatcher) in self.dispatchers.iter_mut().zip(dispatchers) {
             Rc::make_mut(all).push(dispatcher);
         }
+        self.addresses.add_column(any_rows.clone());
         let info = component_type.info;
         let watched = self.watched_callbacks.iter().enumerate();
         let watchers =

@@ -145,6 +145,7 @@ impl World {
         update: impl FnOnce(RowFlags) -> RowFlags,
     ) {
         if let Some(header) = self.header(id) {
+            self.schedules.may_have_follow_ups.set(true);
             header.set_flags(update(RowFlags::from_bits_retain(header.flags())).bits());
         }
     }

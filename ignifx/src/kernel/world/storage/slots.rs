@@ -86,6 +86,12 @@ impl<T: Clone> Slots<T> {
         handle
     }
 
+    /// The index that the next insert will use again, if any.
+    #[inline]
+    pub fn next_free(&self) -> Option<u32> {
+        self.free.last().map(|handle| handle.index)
+    }
+
     /// Makes the next inserts give out these handles again, each if its slot is free.
     pub fn reissue(&mut self, handles: impl DoubleEndedIterator<Item = Handle>) {
         let mut free: std::collections::BTreeMap<u32, Handle> =

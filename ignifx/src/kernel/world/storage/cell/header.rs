@@ -13,6 +13,11 @@ const LENT: u8 = 1 << 4;
 const USER_FLAGS: u8 = LENT - 1;
 const OWN_BITS: u8 = OCCUPIED | LENT;
 
+/// The flags of an *ordinary* row, which is also occupied and not lent.
+pub(in crate::kernel) const ORDINARY_FLAGS: u8 = 0b11;
+/// A state is stored as its difference from this one, so that a loop has only to test for zero.
+const ORDINARY: u32 = (OCCUPIED | ORDINARY_FLAGS) as u32;
+
 /// What a row says about its value, readable whoever holds the value.
 #[derive(Default)]
 pub(in crate::kernel) struct Header {
@@ -24,13 +29,25 @@ pub(in crate::kernel) struct Header {
 
 /// An entity's index above the row's state. A pass over small scripts goes at the speed of memory,
 /// so every byte of a row shows.
-#[derive(Default)]
 pub(in crate::kernel) struct EntityAndState(Cell<u32>);
+
+impl Default for EntityAndState {
+    #[inline]
+    fn default() -> Self {
+        Self(Cell::new(ORDINARY))
+    }
+}
 
 impl EntityAndState {
     #[inline(always)]
     pub fn get(&self) -> u32 {
         self.0.get() >> STATE_BITS
+    }
+
+    /// The index if the row is ordinary, and otherwise at least [`ENTITY_LIMIT`].
+    #[inline(always)]
+    pub(super) fn get_if_ordinary(&self) -> u32 {
+        self.0.get().rotate_right(STATE_BITS)
     }
 }
 
@@ -53,23 +70,23 @@ impl Header {
     /// In the low bits; the others mean nothing.
     #[inline(always)]
     fn state(&self) -> u8 {
-        self.entity.0.get() as u8
+        (self.entity.0.get() ^ ORDINARY) as u8
     }
 
     #[inline(always)]
     fn set_state(&self, state: u8) {
-        self.entity.0.set(self.entity.get() << STATE_BITS | u32::from(state));
+        self.entity.0.set((self.entity.get() << STATE_BITS | u32::from(state)) ^ ORDINARY);
     }
 
     #[inline(always)]
     pub(super) fn occupy(&self, label: Label) {
-        self.entity.0.set(label.entity_and_flags | u32::from(OCCUPIED));
+        self.entity.0.set((label.entity_and_flags | u32::from(OCCUPIED)) ^ ORDINARY);
         self.slot.set(label.slot);
     }
 
     #[inline(always)]
     pub(super) fn vacate(&self) {
-        self.set_state(0);
+        self.entity.0.set(ORDINARY);
     }
 
     #[inline(always)]
@@ -80,7 +97,7 @@ impl Header {
 
     #[inline]
     pub fn label(&self) -> Label {
-        let entity_and_flags = self.entity.0.get() & !u32::from(OWN_BITS);
+        let entity_and_flags = (self.entity.0.get() ^ ORDINARY) & !u32::from(OWN_BITS);
         Label { slot: self.slot.get(), entity_and_flags }
     }
 

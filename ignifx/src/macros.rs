@@ -64,8 +64,9 @@ macro_rules! record {
                 data: &$crate::capture::Data,
                 loader: &mut $crate::capture::Loader,
             ) -> $crate::Result<Self> {
+                let place = &mut 0;
                 Ok(Self {
-                    $($field: data.load_entry($key, loader)?,)*
+                    $($field: data.__load_next((place, $key), loader)?,)*
                     $($optional: match data.get($optional_key) {
                         Some(_) => data.load_entry($optional_key, loader)?,
                         None => Default::default(),

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::fields;
 use crate::capture::Data;
-use crate::kernel::save::state::expand;
+use crate::kernel::save::state::{decode_body, expand, unpack_sections};
 use crate::snapshot::delta;
 use crate::{Result, World};
 
@@ -21,14 +21,7 @@ fn state_of(world: &mut World) -> Result<Data> {
 }
 
 fn encoded(world: &mut World) -> Result<Vec<u8>> {
-    let mut state = state_of(world)?;
-    // The physics engine's own tables name nothing that a game knows, and much in them changes.
-    if let Some(Data::Record(parts)) = state.get_mut("parts") {
-        for exact in parts.iter_mut().filter_map(|(_, part)| part.get_mut("exact")) {
-            *exact = Data::Int(exact.stable_hash().into());
-        }
-    }
-    state.encode_canonically()
+    state_of(world)?.encode_canonically()
 }
 
 #[derive(Default)]
@@ -62,7 +55,8 @@ impl Checker {
         let hash = u64::from_le_bytes(*hash);
         let no_hash = |error| format!("its state has no hash: {error}");
         if version < VERSION {
-            let state = state_of(world).and_then(expand).map_err(no_hash)?;
+            let state =
+                state_of(world).and_then(unpack_sections).and_then(expand).map_err(no_hash)?;
             let cause = "the recording is from an earlier release, whose checks do not say where";
             return (state.stable_hash() == hash).then_some(()).ok_or_else(|| cause.to_owned());
         }
@@ -72,7 +66,7 @@ impl Checker {
         }
         let recorded =
             delta::length_after(last.len(), changes).map(|_| delta::apply(&last, changes));
-        let tree = |bytes: &[u8]| Data::decode(bytes).and_then(expand).ok();
+        let tree = |bytes: &[u8]| decode_body(bytes).and_then(expand).ok();
         let recorded = recorded.filter(|it| xxh3_64(it) == hash).and_then(|it| tree(&it));
         Err(match tree(&self.last).zip(recorded) {
             Some((own, recorded)) => fields::differences(&own, &recorded),

@@ -10,6 +10,7 @@ use glam::Vec3;
 use super::PhysicsState;
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
 use super::simulation::{Moves, Simulation, reset, sort_dedup, with_simulation};
+use crate::__private::{RecordWriter, pack_variant};
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
 use crate::{ComponentId, Contact, Entity, Result, World};
 
@@ -167,15 +168,20 @@ impl Capture for PhysicsSnapshot {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        Ok(match self {
-            Self::Unused => Data::Null,
-            Self::Exact { exact, .. } => Data::Record(vec![
-                (OUTLINE.into(), exact.outline().save(saver)?),
-                (VERSION.into(), version().save(saver)?),
-                (EXACT.into(), exact.save(saver)?),
-            ]),
-            Self::Outline(outline) => Data::tagged(OUTLINE, outline.save(saver)?),
-        })
+        saver.__unpacked(&mut |saver| self.__pack(saver))
+    }
+
+    fn __pack(&self, saver: &mut Saver) -> Result {
+        let exact = match self {
+            Self::Unused => return ().__pack(saver),
+            Self::Outline(outline) => return pack_variant(OUTLINE, saver, |it| outline.__pack(it)),
+            Self::Exact { exact, .. } => exact,
+        };
+        let mut record = RecordWriter::new(saver);
+        record.try_put(OUTLINE, |saver| exact.outline().__pack(saver))?;
+        record.try_put(VERSION, |saver| version().__pack(saver))?;
+        record.try_put(EXACT, |saver| saver.__pack_opaque(exact))?;
+        record.finish()
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {

@@ -9,6 +9,7 @@ use super::describe::Step;
 use super::list::{ColdData, Flags, HotData, Tweens};
 use super::owner::Target;
 use super::value::Bits;
+use crate::__private::RecordWriter;
 use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
 use crate::{
     AppBuilder, CaptureReport, Code, Error, Phase, RestoreCause, Result, Signal, Subject,
@@ -175,17 +176,20 @@ impl Capture for TweensSnapshot {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
+        saver.__unpacked(&mut |saver| self.__pack(saver))
+    }
+
+    fn __pack(&self, saver: &mut Saver) -> Result {
         if self.started == 0 {
-            return Ok(Data::Null);
+            return ().__pack(saver);
         }
-        let mut record = vec![
-            (STARTED.into(), self.started.save(saver)?),
-            (RUNNING.into(), self.running.save(saver)?),
-        ];
+        let mut record = RecordWriter::new(saver);
+        record.try_put(STARTED, |saver| self.started.__pack(saver))?;
+        record.try_put(RUNNING, |saver| self.running.__pack(saver))?;
         if !self.lost.is_empty() {
-            record.push((LOST.into(), self.lost.save(saver)?));
+            record.try_put(LOST, |saver| self.lost.__pack(saver))?;
         }
-        Ok(Data::Record(record))
+        record.finish()
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {

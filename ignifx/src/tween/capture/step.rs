@@ -1,5 +1,6 @@
 //! Tweens as values, in snapshots and save games.
 
+use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use crate::capture::{Capture, Data, Loader, SavedFn, Saver};
@@ -15,8 +16,8 @@ use crate::{Code, Error, Result, Subject, World};
 #[derive(Capture)]
 struct SavedStep {
     /// The owner and the path, unless it has a setter.
-    field: Option<(String, String)>,
-    value_type: String,
+    field: Option<(Cow<'static, str>, Cow<'static, str>)>,
+    value_type: Cow<'static, str>,
     on: Option<Subject>,
     from: Option<Bits>,
     to: Bits,
@@ -68,6 +69,10 @@ impl Capture for Step {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
+        saver.__unpacked(&mut |saver| self.__pack(saver))
+    }
+
+    fn __pack(&self, saver: &mut Saver) -> Result {
         self.check_registered(saver.shared())?;
         let names = self.fns.as_deref().map(|fns| fns.names(Some(saver))).transpose()?;
         let ([ease_with, setter, on_complete], name) =
@@ -91,7 +96,7 @@ impl Capture for Step {
             setter,
             on_complete,
         };
-        saved.save(saver)
+        saved.__pack(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {

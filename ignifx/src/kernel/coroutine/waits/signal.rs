@@ -157,8 +157,12 @@ impl<T: Capture> Capture for NextValue<T> {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
+        saver.__unpacked(&mut |saver| self.__pack(saver))
+    }
+
+    fn __pack(&self, saver: &mut Saver) -> Result {
         // It holds a copy of the game's value.
-        Contained::new(self.to_saved()?).save(saver)
+        Contained::new(self.to_saved()?).__pack(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {

@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Change, ChangeKind, Data, FieldLog, Packer};
+use super::{Capture, Change, ChangeKind, Data, FieldLog, Packer};
 use crate::kernel::save::state::{ByItem, SavedFn};
 use crate::{Code, Error, Result, World};
 
@@ -91,6 +92,16 @@ impl Saver {
         let data = pack(self).and_then(|()| self.packer.pop(start));
         self.spare_packers.push(std::mem::replace(&mut self.packer, outer));
         data
+    }
+
+    /// Writes a value whose parts mean nothing to a game. A state hash has only a hash of it, which
+    /// keeps it out of a recording's checks.
+    #[doc(hidden)]
+    pub fn __pack_opaque(&mut self, value: &impl Capture) -> Result {
+        if !self.is_for_hashing {
+            return value.__pack(self);
+        }
+        xxh3_64(&self.packed(|saver| value.__pack(saver))?).__pack(self)
     }
 
     /// Keeps a value beside the save, for a loader in this process to [find](Loader::lent) by type.

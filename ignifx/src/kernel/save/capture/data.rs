@@ -6,7 +6,6 @@ use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::packer::strip_folder;
 use super::{Capture, Loader};
 use crate::{Code, Error};
 
@@ -47,6 +46,7 @@ impl Data {
     }
 
     /// The value that a record has under `key`.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Data> {
         let Self::Record(fields) = self else { return None };
         fields.iter().find(|(name, _)| name == key).map(|(_, value)| value)
@@ -64,6 +64,22 @@ impl Data {
     pub fn load_entry<T: Capture>(&self, key: &str, loader: &mut Loader) -> crate::Result<T> {
         let lacking = || self.mismatch(format_args!("a record with `{key}`"));
         T::load(self.get(key).ok_or_else(lacking)?, loader).map_err(|error| error.at(key))
+    }
+
+    /// As [`load_entry`](Self::load_entry), for a record that mostly has its keys in one order.
+    #[doc(hidden)]
+    #[inline]
+    pub fn __load_next<T: Capture>(
+        &self,
+        (place, key): (&mut usize, &str),
+        loader: &mut Loader,
+    ) -> crate::Result<T> {
+        let fields = if let Self::Record(fields) = self { &fields[..] } else { &[] };
+        *place += 1;
+        match fields.get(*place - 1) {
+            Some((name, data)) if name == key => T::load(data, loader).map_err(|it| it.at(key)),
+            _ => self.load_entry(key, loader),
+        }
     }
 
     /// A list of two, or the record with these keys that serde makes of the same type.
@@ -129,20 +145,6 @@ impl Data {
         match self {
             Self::Text(text) => Ok(text),
             _ => Err(self.mismatch("text")),
-        }
-    }
-
-    /// Cuts any of these folders from the start of each text.
-    pub(in crate::kernel) fn strip_folders(&mut self, folders: &[String]) {
-        match self {
-            _ if folders.is_empty() => {}
-            Self::Text(text) if strip_folder(text, folders).len() < text.len() => {
-                *text = strip_folder(text, folders).to_owned().into();
-            }
-            Self::List(items) => items.iter_mut().for_each(|it| it.strip_folders(folders)),
-            Self::Record(fields) => fields.iter_mut().for_each(|it| it.1.strip_folders(folders)),
-            Self::Map(entries) => entries.iter_mut().for_each(|it| it.1.strip_folders(folders)),
-            _ => {}
         }
     }
 

@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::packer::{MAX_DEPTH, tag, too_deep};
+use super::packer::{MAX_DEPTH, too_deep};
 use super::scalars::plain;
 use super::{Capture, Data, Loader, Packer, Saver, Unpacker};
 use crate::{Code, Error, Result};
@@ -27,9 +27,9 @@ impl Data {
 
     /// Reads what [`encode`](Self::encode) wrote, or the MessagePack of format version 1.
     pub(in crate::kernel) fn decode(bytes: &[u8]) -> Result<Self> {
-        match bytes {
-            [tag::START, ..] => Unpacker::new(bytes)?.only_value(),
-            _ => from_bytes(bytes),
+        match Unpacker::can_read(bytes) {
+            true => Unpacker::new(bytes)?.only_value(),
+            false => from_bytes(bytes),
         }
     }
 

@@ -122,7 +122,9 @@ impl Packer {
     }
 
     pub fn text(&mut self, text: &str) -> Result {
-        self.bytes(tag::TEXT, strip_folder(text, &self.stripped).as_bytes())
+        let rest = self.stripped.iter().find_map(|folder| text.strip_prefix(folder.as_str()));
+        let text = rest.map_or(text, |rest| rest.trim_start_matches(MAIN_SEPARATOR));
+        self.bytes(tag::TEXT, text.as_bytes())
     }
 
     fn bytes(&mut self, tag: u8, bytes: &[u8]) -> Result {
@@ -180,11 +182,15 @@ impl Packer {
         self.words[at][2..4].copy_from_slice(&number.to_le_bytes());
     }
 
-    /// Whether the last value, which begins at `mark`, is null or a record of `key` alone.
     #[inline]
-    pub(super) fn is_null_or(&self, mark: Mark, key: &str) -> bool {
+    pub fn is_null(&self, value: Mark) -> bool {
+        self.words[value.at][0] == tag::NULL
+    }
+
+    /// Whether the last value, which begins at `mark`, is a record of `key` alone.
+    #[inline]
+    pub(super) fn is_tagged(&self, mark: Mark, key: &str) -> bool {
         match self.words[mark.at..] {
-            [[tag::NULL, ..]] => true,
             [first, [_, _, low, high, ..], ..] if first == word(tag::RECORD, 1) => {
                 match usize::from(u16::from_le_bytes([low, high])).checked_sub(1) {
                     Some(number) => self.names.all[number] == key,
@@ -280,12 +286,6 @@ pub(super) fn map_tag<'a>(mut keys: impl Iterator<Item = &'a Data>) -> u8 {
     if keys.all(|key| matches!(key, Data::Text(_))) { tag::RECORD } else { tag::MAP }
 }
 
-/// `text` without the first of `folders` that it begins with.
-pub(super) fn strip_folder<'a>(text: &'a str, folders: &[String]) -> &'a str {
-    let rest = folders.iter().find_map(|folder| text.strip_prefix(folder.as_str()));
-    rest.map_or(text, |rest| rest.trim_start_matches(MAIN_SEPARATOR))
-}
-
 #[inline]
 fn length(count: usize) -> Result<u32> {
     count.try_into().map_err(|_| Error::new(Code::NOT_CAPTURED, "a value is too large for a save"))
@@ -298,17 +298,12 @@ pub(super) fn too_deep() -> Error {
 }
 
 /// The names that have been met, numbered from 1.
+#[derive(Default)]
 struct Names {
     all: Vec<&'static str>,
     numbers: FxHashMap<&'static str, u16>,
     /// By a hash of the address, which for a field's key is the same each time.
-    recent: Box<[(&'static str, u16); 256]>,
-}
-
-impl Default for Names {
-    fn default() -> Self {
-        Self { all: Vec::new(), numbers: FxHashMap::default(), recent: Box::new([("", 0); 256]) }
-    }
+    recent: Vec<(&'static str, u16)>,
 }
 
 impl Names {
@@ -316,8 +311,8 @@ impl Names {
     #[inline]
     fn number(&mut self, name: &'static str) -> u16 {
         let hash = (name.as_ptr().addr() as u32).wrapping_mul(0x9E37_79B1) >> 24;
-        match self.recent[hash as usize] {
-            (known, number) if std::ptr::eq(known, name) => number,
+        match self.recent.get(hash as usize) {
+            Some(&(known, number)) if std::ptr::eq(known, name) => number,
             _ => self.look_up(name, hash as usize),
         }
     }
@@ -330,6 +325,7 @@ impl Names {
             number = self.all.len() as u16;
             self.numbers.insert(name, number);
         }
+        self.recent.resize(256, ("", 0));
         self.recent[hash] = (name, number);
         number
     }

@@ -16,6 +16,7 @@ impl RowWriter {
     pub fn number(&mut self, number: u64) {
         match u8::try_from(number) {
             Ok(byte @ ..0x80) => self.0.push(byte),
+            _ if number < 1 << 14 => self.0.extend([number as u8 | 0x80, (number >> 7) as u8]),
             // A `Vec` takes all that it is given.
             _ => _ = leb128::write::unsigned(&mut self.0, number),
         }

@@ -14,9 +14,14 @@ pub(in crate::kernel) struct Unpacker<'a> {
 }
 
 impl<'a> Unpacker<'a> {
+    /// Whether the bytes begin as packed values do, and so are no MessagePack.
+    pub fn can_read(bytes: &[u8]) -> bool {
+        bytes.first() == Some(&tag::START)
+    }
+
     pub fn new(bytes: &'a [u8]) -> Result<Self> {
         let open = || {
-            let (header, rest) = bytes.split_first_chunk().filter(|it| it.0[0] == tag::START)?;
+            let (header, rest) = bytes.split_first_chunk().filter(|_| Self::can_read(bytes))?;
             let (words, mut table) = rest.split_at_checked(number(header).checked_mul(8)?)?;
             let mut names = Vec::new();
             while let Some(&length) = table.split_off_first() {

@@ -35,7 +35,7 @@ impl<T: Capture> Capture for Option<T> {
             Some(value) => value.__pack(saver)?,
             None => saver.packer.null(),
         }
-        if self.is_some() && saver.packer.is_null_or(start, SOME) {
+        if self.is_some() && (saver.packer.is_null(start) || saver.packer.is_tagged(start, SOME)) {
             std::hint::cold_path();
             let data = saver.packer.pop(start)?;
             saver.packer.data(&Data::tagged(SOME, data))?;

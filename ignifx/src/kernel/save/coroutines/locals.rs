@@ -129,14 +129,13 @@ impl<'a> Saved<'a> {
         let arguments = self.record.get("arguments");
         let locals = self.record.get("locals").filter(|_| counter > 0);
         frame.slots_mut().clear_all();
-        for (local, key) in description.keys(stop) {
+        for &(local, ref key, is_needed) in self.keys(counter) {
             let Local { name, remake, .. } = description.locals[local];
-            let old = self.old_variable(counter, &key);
+            let old = self.old_variable(counter, key);
             let saved = |part: Option<&'a Data>| part?.get(&old.as_ref()?.key);
             let given = saved(arguments.filter(|_| local < description.arguments));
             let value = saved(locals);
             let value = value.or(given.filter(|_| is_original(description, counter, local)));
-            let is_needed = stop.uses(local);
             let outcome = match value {
                 _ if remake == Remake::Constant && (is_needed || value.is_some()) => {
                     frame.make_initial(local);
@@ -149,24 +148,23 @@ impl<'a> Saved<'a> {
                         .slots_mut()
                         .slot_mut(local)
                         .load(merged.as_ref().unwrap_or(value), loader);
-                    loaded.map_err(|error| error.at(obstacles::label(&key)))
+                    loaded.map_err(|error| error.at(obstacles::label(key)))
                 }
                 None => {
-                    let lack = format!(
-                        "it needs {}, which the save does not have",
-                        obstacles::label(&key)
-                    );
+                    let lack =
+                        format!("it needs {}, which the save does not have", obstacles::label(key));
                     Err(Error::new(Code::SAVE_MISMATCH, lack))
                 }
             };
-            let is_lost = is_needed || value.is_some() && frame.slots().slot(local).facts().is_kept;
+            let is_lost =
+                || is_needed || value.is_some() && frame.slots().slot(local).facts().is_kept;
             match (outcome, remake) {
                 (Ok(()), _) => {}
-                (Err(_), _) if !is_lost => {}
+                (Err(_), _) if !is_lost() => {}
                 (Err(_), Remake::Initial | Remake::Arm(..))
                     if is_needed
                         && name != Local::LOOP
-                        && self.may_remake(counter, &key)
+                        && self.may_remake(counter, key)
                         && self.has_inputs(frame, stop, remake) =>
                 {
                     frame.make_initial(local);

@@ -1,6 +1,7 @@
 //! Putting a saved coroutine back, in code that may have changed.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
@@ -34,6 +35,7 @@ pub(super) struct Saved<'a> {
     pub description: &'static Description,
     pub edit: &'a Edit,
     pub source: Option<&'a Source>,
+    keys: &'a [OnceCell<Keys>],
 }
 
 /// The code in which the saved coroutines of one name are to go on.
@@ -42,12 +44,23 @@ pub(in crate::kernel) struct Target<'a> {
     description: &'static Description,
     edit: Edit,
     source: Option<Rc<Source>>,
+    /// By the counter.
+    keys: Vec<OnceCell<Keys>>,
 }
+
+/// The locals in scope at a yield, each with its name in a save and whether it is used again.
+type Keys = Vec<(usize, Cow<'static, str>, bool)>;
 
 pub(super) struct OldVariable<'a> {
     pub key: Cow<'a, str>,
     /// Among the old loops that yield, if it is the iterator of one in code that has changed.
     pub position_of_loop: Option<usize>,
+}
+
+impl<'a> OldVariable<'a> {
+    fn same(key: &'a str) -> Self {
+        Self { key: key.into(), position_of_loop: None }
+    }
 }
 
 /// What the scheduler has to do for the coroutine that has just been loaded.
@@ -74,7 +87,8 @@ impl<'a> Target<'a> {
                 sources::align(&name, description, loader)?.map_or(Edit::Unknown, Edit::Aligned)
             }
         };
-        Ok(Self { name, description, edit, source: sources::find(&name, loader) })
+        let keys = vec![OnceCell::new(); description.stops.len()];
+        Ok(Self { name, description, edit, source: sources::find(&name, loader), keys })
     }
 
     /// Fills an unstarted `frame` so that it goes on where `record` was, or failing that starts over.
@@ -82,9 +96,9 @@ impl<'a> Target<'a> {
     /// # Errors
     /// If it can do neither.
     pub fn load(&self, frame: &mut dyn Frame, record: &Data, loader: &mut Loader) -> Result {
-        let &Self { name, description, ref edit, ref source } = self;
+        let &Self { name, description, ref edit, ref source, ref keys } = self;
         let (number, source) = (number_in(record, loader)?, source.as_deref());
-        let saved = Saved { name, record, number, description, edit, source };
+        let saved = Saved { name, record, number, description, edit, source, keys };
         if saved.number == 0 {
             return saved.fill(frame, 0, loader).map(drop);
         }
@@ -293,18 +307,37 @@ impl<'a> Saved<'a> {
         Ok(Fallback::Start)
     }
 
+    pub fn keys(&self, counter: u32) -> &'a Keys {
+        self.keys[counter as usize].get_or_init(|| {
+            let stop = &self.description.stops[counter as usize];
+            self.description.keys(stop).map(|(local, key)| (local, key, stop.uses(local))).collect()
+        })
+    }
+
     /// What the save calls the variable that is `key` at the new yield `counter`.
     #[inline]
     pub fn old_variable<'k>(&self, counter: u32, key: &'k str) -> Option<OldVariable<'k>> {
-        let same = || Some(OldVariable { key: key.into(), position_of_loop: None });
-        let Edit::Aligned(alignment) = &self.edit else { return same() };
+        match self.edit {
+            Edit::Aligned(alignment) => self.aligned_variable(alignment, counter, key),
+            _ => Some(OldVariable::same(key)),
+        }
+    }
+
+    fn aligned_variable<'k>(
+        &self,
+        alignment: &Alignment,
+        counter: u32,
+        key: &'k str,
+    ) -> Option<OldVariable<'k>> {
         let (old, new) = (&alignment.old, &alignment.new);
         if key.starts_with(Local::VALUE) && old.consumers(self.number) != new.consumers(counter) {
             return None;
         }
         let new_scope = new.scope(counter);
         // The outline does not know the variables that the lowering adds.
-        let Some(wanted) = variable_called(key, &new_scope) else { return same() };
+        let Some(wanted) = variable_called(key, &new_scope) else {
+            return Some(OldVariable::same(key));
+        };
         let old_scope = old.scope(if counter == 0 { 0 } else { self.number });
         let found = alignment.old_variable(wanted, &old_scope, &new_scope)?;
         let Variable { node, name, .. } = old_scope[found];

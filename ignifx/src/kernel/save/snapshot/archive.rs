@@ -17,7 +17,7 @@ use crate::assets::{AnyAsset, await_saved, lend_made, met_made};
 use crate::capture::{
     Bytes, Capture, Change, ChangeKind, Data, Loader, Saver, Tolerance, impossible,
 };
-use crate::kernel::save::state::{GameState, Purpose, SavedBuild};
+use crate::kernel::save::state::{GameState, Purpose, SavedBuild, decode_body};
 use crate::kernel::scene::merge::UsedFiles;
 use crate::kernel::world::{SurvivingSignals, numbered_signals, reuse_signals};
 use crate::{Result, Signal, World};
@@ -85,7 +85,7 @@ impl Archive {
         *loader.shared() = self.builds[self.frames[at].table].clone();
         reuse_signals(signals, &mut loader);
         lend_made(assets, &mut loader);
-        let state = Data::decode(&self.body(at)).and_then(|it| GameState::load(&it, &mut loader));
+        let state = decode_body(&self.body(at)).and_then(|it| GameState::load(&it, &mut loader));
         let changes = loader.into_changes();
         let is_new = |change: &&Change| self.logged.borrow_mut().insert((*change).clone());
         changes.iter().filter(is_new).for_each(log_change);

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::container::{Container, HEADER, MAX_LENGTH};
 use crate::capture::{Data, Unpacker, load_by_serde, save_by_serde};
-use crate::kernel::save::state::expand;
+use crate::kernel::save::state::{expand, unpack_sections};
 use crate::platform::files;
 use crate::{Code, Error, Result};
 
@@ -198,7 +198,9 @@ impl<'a> Section<'a> {
         if lz4_flex::block::decompress_into(self.contents, &mut packed).ok() != Some(packed.len()) {
             return Err(SAVE_GAME.damaged("a section cannot be decompressed"));
         }
-        Unpacker::new(&packed)?.only_value()
+        let data = Unpacker::new(&packed)?.only_value()?;
+        drop(packed);
+        if self.tag == GAME { unpack_sections(data) } else { Ok(data) }
     }
 }
 

@@ -109,7 +109,7 @@ impl World {
         &mut self,
         saved: &SavedGame,
     ) -> Result<(GameState, Vec<Change>, Rc<Renames>)> {
-        let data = Data::decode(&saved.bytes.0)?;
+        let data = super::decode_body(&saved.bytes.0)?;
         self.catch_panics(|world| {
             let mut loader = Loader::new(world, Tolerance::RELOAD);
             loader.lent = &saved.lent;

@@ -7,6 +7,7 @@ use super::model::{
     ENTITY_FLAGS, STATUSES, SavedFailureCount, SavedResource, SavedScene, SavedType, SavedWorld,
     pack,
 };
+use super::packed_sections::packed;
 use super::{ColumnCopy, GameState, Lenient, Obstacle, Tables};
 use crate::capture::{Capture, Data, Saver};
 use crate::kernel::handle::ComponentId;
@@ -56,10 +57,7 @@ impl World {
     ) -> Result<Data> {
         let mut saver = self.saver();
         saver.stripped = stripped;
-        let mut data =
-            self.catch_panics(|world| state.save(world, Purpose::Comparing, &mut saver))?;
-        data.strip_folders(&saver.stripped);
-        Ok(data)
+        self.catch_panics(|world| state.save(world, Purpose::Comparing, &mut saver))
     }
 }
 
@@ -84,10 +82,11 @@ impl GameState {
         let resources = writer.resources(self, saver)?;
         let coroutines = self.coroutines.save(saver)?;
         let deferred = self.deferred.iter().map(|it| it.save(saver)).collect::<Result<_>>()?;
+        let deferred = packed(saver, |saver| Data::List(deferred).__pack(saver))?;
         let kept = writer.kept.map(|it| it.finish(has_tables, saver)).transpose()?.flatten();
         let parts = self.parts.save(saver)?;
         // Last, since it goes by the signals that the rest has named.
-        let connections = self.connections.save(saver)?;
+        let connections = packed(saver, |saver| self.connections.__pack(saver))?;
         let mut sections = vec![("layers", world.layers.all_names().to_vec().save(saver)?)];
         if has_tables {
             sections.extend([
@@ -95,7 +94,7 @@ impl GameState {
                 ("random", tables.random.save(saver)?),
                 ("standing", tables.stack_status.save(saver)?),
                 ("backlog", tables.backlog.save(saver)?),
-                ("glides", tables.interpolations.save(saver)?),
+                ("glides", packed(saver, |saver| tables.interpolations.__pack(saver))?),
                 ("strikes", SavedFailureCount::list(&tables.failure_counts).save(saver)?),
             ]);
         }
@@ -103,7 +102,7 @@ impl GameState {
             ("world", scenes),
             ("resources", resources),
             ("coroutines", coroutines),
-            ("deferred", Data::List(deferred)),
+            ("deferred", deferred),
             ("parts", parts),
             ("connections", connections),
         ]);
@@ -272,14 +271,25 @@ impl Writer<'_, '_> {
         let mut saved = Vec::new();
         for resource in resources {
             let (of, name) = (resource.value_type, resource.value_type.saved_name());
-            let save = |saver: &mut Saver| resource.value.save_value(saver);
-            let fields = self.purpose.save_fields((name, of.info, None), saver, save)?;
-            self.kept.iter_mut().for_each(|kept| kept.resource(of, &fields, saver));
+            let fields = if matches!(self.purpose, Purpose::Lenient(_))
+                || self.kept.as_ref().is_some_and(|kept| kept.has_resource(of))
+            {
+                let save = |saver: &mut Saver| resource.value.save_value(saver);
+                let fields = self.purpose.save_fields((name, of.info, None), saver, save)?;
+                self.kept.iter_mut().for_each(|kept| kept.resource(of, &fields, saver));
+                packed(saver, |saver| fields.__pack(saver))?
+            } else {
+                packed(saver, |it| resource.value.pack_value(it))
+                    .map_err(|it| it.at(of.info.name))?
+            };
             if matches!(self.purpose, Purpose::Loading) {
                 self.world.check_resource_is_found(of)?;
             }
-            let is_left_out = matches!(self.purpose, Purpose::Comparing)
-                && of.fresh().value.save_value(&mut saver.fork())? == fields;
+            let is_left_out = matches!(self.purpose, Purpose::Comparing) && {
+                let mut apart = saver.fork();
+                (apart.is_for_hashing, apart.stripped) = (true, saver.stripped.clone());
+                packed(&mut apart, |saver| of.fresh().value.pack_value(saver))? == fields
+            };
             if !is_left_out {
                 saved.push((name.into(), SavedResource::record(of.info.schema_version, fields)));
             }

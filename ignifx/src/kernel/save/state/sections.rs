@@ -2,13 +2,14 @@
 
 use super::Obstacle;
 use super::kept::Keeper;
+use super::packed_sections::packed;
 use crate::capture::{Capture, ChangeKind, Data, Loader, Reader, Saver, is_built_in};
 use crate::kernel::error::panics::DropPanics;
 use crate::kernel::subsystem::CaptureReport;
 use crate::{Code, Error, Failure, FailureSource, RestoreCause, Result, Subsystem, World, assets};
 
 /// The key of the assets that were made in code, which any saved value may refer to.
-const MADE_ASSETS: &str = "madeAssets";
+pub(super) const MADE_ASSETS: &str = "madeAssets";
 
 /// A subsystem's hooks, without its type.
 #[derive(Clone, Copy)]
@@ -28,7 +29,8 @@ type LoadState = fn(Option<&Data>, &mut Loader) -> Result<Box<dyn AnyState>>;
 trait AnyState {
     fn name(&self) -> &'static str;
     fn copy(&self) -> Result<Box<dyn AnyState>>;
-    fn save(&self, saver: &mut Saver) -> Result<Data>;
+    /// `None` if it saves as `Null`.
+    fn save(&self, saver: &mut Saver) -> Result<Option<Data>>;
     fn restore(self: Box<Self>, world: &mut World, cause: RestoreCause) -> Result;
 }
 
@@ -47,15 +49,19 @@ impl<S: Subsystem> AnyState for StateOf<S> {
         self.0.copy().map(erased::<S>)
     }
 
-    fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let saved = self.0.save(saver);
+    fn save(&self, saver: &mut Saver) -> Result<Option<Data>> {
+        let mut is_null = false;
+        let saved = packed(saver, |saver| {
+            let start = saver.packer.mark();
+            self.0.__pack(saver).map(|()| is_null = saver.packer.is_null(start))
+        });
         // What has no name must not keep a game from being edited, or its types from being replaced.
         if saved.is_err() && saver.lent.is_some() {
             let copy = Self(self.0.copy()?);
             saver.lend(|| copy);
-            return Ok(Data::Null);
+            return Ok(None);
         }
-        saved
+        saved.map(|data| (!is_null).then_some(data))
     }
 
     fn restore(self: Box<Self>, world: &mut World, cause: RestoreCause) -> Result {
@@ -126,7 +132,7 @@ impl Sections {
     pub fn save(&self, saver: &mut Saver) -> Result<Data> {
         let mut sections = Vec::new();
         for state in &self.0 {
-            sections.push((state.name().into(), state.save(saver)?));
+            sections.extend(state.save(saver)?.map(|data| (state.name().into(), data)));
         }
         if !saver.stays_in_process {
             sections.push((MADE_ASSETS.into(), assets::save_made(saver)?));

@@ -12,8 +12,12 @@ use crate::{Code, Error, Result, TypeInfo};
 
 pub(in crate::kernel) trait StoredValue: Any + Reflect {
     fn copy_value(&self) -> Result<Box<dyn StoredValue>>;
-    fn save_value(&self, saver: &mut Saver) -> Result<Data>;
+    fn pack_value(&self, saver: &mut Saver) -> Result;
     fn fill_value(&mut self, record: &mut RecordReader<'_, '_>) -> Result;
+
+    fn save_value(&self, saver: &mut Saver) -> Result<Data> {
+        saver.__unpacked(&mut |saver| self.pack_value(saver))
+    }
 }
 
 impl<T: Stored + Reflect> StoredValue for T {
@@ -21,8 +25,8 @@ impl<T: Stored + Reflect> StoredValue for T {
         Ok(Box::new(self.copy_fields()?))
     }
 
-    fn save_value(&self, saver: &mut Saver) -> Result<Data> {
-        saver.__unpacked(&mut |saver| pack_stored(self, saver))
+    fn pack_value(&self, saver: &mut Saver) -> Result {
+        pack_stored(self, saver)
     }
 
     fn fill_value(&mut self, record: &mut RecordReader<'_, '_>) -> Result {

@@ -7,6 +7,7 @@ use std::rc::{Rc, Weak};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use crate::capture::support::pack_variant;
 use crate::capture::{Capture, Data, HeldSignals, Loader, Saver};
 use crate::{Result, Signal};
 
@@ -195,11 +196,15 @@ impl<T: 'static> Capture for Signal<T> {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
+        saver.__unpacked(&mut |saver| self.__pack(saver))
+    }
+
+    fn __pack(&self, saver: &mut Saver) -> Result {
         let numbers = saver.shared::<Numbers>();
         let identity = self.used_identity().or(numbers.includes_unused.then(|| self.identity()));
         let number = identity.map(|it| numbers.give(it));
         numbers.held.extend(number);
-        Ok(Data::tagged(SIGNAL, number.save(saver)?))
+        pack_variant(SIGNAL, saver, |saver| number.__pack(saver))
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {

@@ -36,10 +36,14 @@ impl<T: 'static> Capture for Source<T> {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
+        saver.__unpacked(&mut |saver| self.__pack(saver))
+    }
+
+    fn __pack(&self, saver: &mut Saver) -> Result {
         let Self { once, deferred, transient, owner, .. } = *self;
         let signal = self.signal.as_ref().map(|identity| saver.shared::<Numbers>().give(identity));
         SavedSource { signal, about: self.channel.about(), once, deferred, transient, owner }
-            .save(saver)
+            .__pack(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -195,6 +199,10 @@ impl Capture for SavedConnections {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
+        saver.__unpacked(&mut |saver| self.__pack(saver))
+    }
+
+    fn __pack(&self, saver: &mut Saver) -> Result {
         let (mut all, mut ended) = (Vec::new(), Vec::new());
         for listener in &self.listeners {
             let Some(signal) = &listener.signal else {
@@ -211,7 +219,7 @@ impl Capture for SavedConnections {
                 all.push(listener.save(number, saver)?);
             }
         }
-        ConnectionsData { newest: self.newest, all, ended }.save(saver)
+        ConnectionsData { newest: self.newest, all, ended }.__pack(saver)
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {

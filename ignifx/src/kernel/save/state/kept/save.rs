@@ -48,6 +48,10 @@ impl<'a> KeptWriter<'a> {
         }
     }
 
+    pub fn has_resource(&self, of: ValueType) -> bool {
+        self.kept.resources.contains_key(&of.rust_type)
+    }
+
     pub fn resource(&mut self, of: ValueType, fields: &Data, saver: &mut Saver) {
         if let Some(held) = self.kept.resources.get(&of.rust_type) {
             let saved = self.leftovers(held, fields, saver);

@@ -35,9 +35,20 @@ macro_rules! record {
         impl $(<$($generic: $crate::Capture),*>)? $crate::Capture for $type $(<$($generic),*>)? {
             #[inline]
             fn copy(&self) -> $crate::Result<Self> {
+                self.__copy_with(&mut $crate::capture::Copier::whole())
+            }
+
+            #[inline]
+            fn matches_copy(&self, copy: &Self) -> bool {
+                true $(&& $crate::Capture::matches_copy(&self.$field, &copy.$field))*
+                    $(&& $crate::Capture::matches_copy(&self.$optional, &copy.$optional))?
+            }
+
+            #[inline]
+            fn __copy_with(&self, copier: &mut $crate::capture::Copier) -> $crate::Result<Self> {
                 Ok(Self {
-                    $($field: $crate::Capture::copy(&self.$field)?,)*
-                    $($optional: $crate::Capture::copy(&self.$optional)?,)?
+                    $($field: $crate::Capture::__copy_with(&self.$field, copier)?,)*
+                    $($optional: $crate::Capture::__copy_with(&self.$optional, copier)?,)?
                     $($($fresh: Default::default(),)*)?
                 })
             }
@@ -93,6 +104,14 @@ macro_rules! capture_as {
             #[inline]
             fn copy(&self) -> $crate::Result<Self> {
                 Ok(Clone::clone(self))
+            }
+
+            #[inline]
+            fn matches_copy(&self, copy: &Self) -> bool {
+                let $value = self;
+                let own: &$saved = &$into;
+                let $value = copy;
+                $crate::Capture::matches_copy(own, &$into)
             }
 
             fn save(&self, saver: &mut $crate::capture::Saver) -> $crate::Result<$crate::capture::Data> {

@@ -127,8 +127,21 @@ impl<'a> Shape<'a> {
     fn copy(&self) -> TokenStream {
         self.build(|part| {
             let (codec, binding) = (part.codec(), &part.binding);
-            quote!(#codec::copy(#binding)?)
+            quote!(#codec::copy(#binding, __copier)?)
         })
+    }
+
+    /// An arm for the value and its copy.
+    fn matches(&self) -> TokenStream {
+        let (path, members) = (&self.path, Vec::from_iter(self.kept().map(|it| &it.member)));
+        let own = Vec::from_iter(self.kept().map(|it| &it.binding));
+        let copies = Vec::from_iter(own.iter().map(|it| format_ident!("{it}_copy")));
+        let codecs = self.kept().map(Part::codec);
+        quote! {
+            (#path { #(#members: #own,)* .. }, #path { #(#members: #copies,)* .. }) => {
+                true #(&& #codecs::matches(#own, #copies))*
+            }
+        }
     }
 
     fn pack(&self) -> TokenStream {
@@ -283,9 +296,11 @@ pub(super) fn capture_impl(
             })
         }
     };
+    let matches = shapes.iter().map(Shape::matches);
     let finds = shapes.iter().map(Shape::find_signals);
     let bodies = [
-        quote!(match *self { #(#patterns => __ig::Ok(#copies),)* }),
+        guarding_drop(&quote!(match *self { #(#patterns => __ig::Ok(#copies),)* })),
+        quote!(match (self, __copy) { #(#matches)* #[allow(unreachable_patterns)] _ => false }),
         quote!(match *self { #(#patterns => #packs,)* }),
         load,
     ];
@@ -318,6 +333,11 @@ pub(super) fn as_list(record: &TokenStream) -> TokenStream {
     quote!(__ig::pack_as_list(__saver, &mut |__saver| #record))
 }
 
+/// Has code that copies a value leave nothing out, if the type's `Drop` would see that.
+pub(super) fn guarding_drop(copy: &TokenStream) -> TokenStream {
+    quote!(let __copier = &mut __copier.intact_if(__ig::Probe::<Self>::HAS_DESTRUCTOR); #copy)
+}
+
 pub(super) fn shape_fn(body: &TokenStream) -> TokenStream {
     quote!(fn __shape(__loader: &mut __ig::Loader<'_>) -> __ig::Shape { #body })
 }
@@ -326,14 +346,14 @@ pub(super) fn shape_fn(body: &TokenStream) -> TokenStream {
 pub(super) fn stand_in(input: &DeriveInput) -> TokenStream {
     let mut generics = input.generics.clone();
     generics.make_where_clause().predicates.push(parse_quote!(Self: 'static));
-    functions(input, &generics, [(); 3].map(|()| quote!(__ig::missing())), None)
+    functions(input, &generics, [(); 4].map(|()| quote!(__ig::missing())), None)
 }
 
-/// The impl, from the bodies of `copy`, `__pack` and `load`, with any `more` members.
+/// The impl, from the bodies of `__copy_with`, `matches_copy`, `__pack` and `load`, with any `more` members.
 pub(super) fn functions(
     input: &DeriveInput,
     generics: &Generics,
-    [copy, pack, load]: [TokenStream; 3],
+    [copy, matches, pack, load]: [TokenStream; 4],
     more: Option<TokenStream>,
 ) -> TokenStream {
     let (ident, (parameters, arguments, bounds)) = (&input.ident, generics.split_for_impl());
@@ -341,7 +361,15 @@ pub(super) fn functions(
         __ig::IGX_2108_derive_only_Field_which_brings_Capture_with_it! { [#parameters] [#ident #arguments #bounds] {
             #[inline]
             fn copy(&self) -> __ig::Result<Self> {
+                __ig::Capture::__copy_with(self, &mut __ig::Copier::whole())
+            }
+            #[inline]
+            fn __copy_with(&self, __copier: &mut __ig::Copier<'_, '_>) -> __ig::Result<Self> {
                 #copy
+            }
+            #[inline]
+            fn matches_copy(&self, __copy: &Self) -> __ig::bool {
+                #matches
             }
             fn save(&self, __saver: &mut __ig::Saver) -> __ig::Result<__ig::Data> {
                 __saver.__unpacked(&mut |__saver| __ig::Capture::__pack(self, __saver))

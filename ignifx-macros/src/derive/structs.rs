@@ -35,7 +35,8 @@ pub(crate) fn record(input: &DeriveInput, fields: &Fields, errors: &mut Errors) 
     }
     let [kind, recursive_kind] = kinds;
     let capture = [
-        quote!(__ig::Stored::copy_fields(self)),
+        quote!(__ig::Stored::copy_fields(self, __copier)),
+        quote!(__ig::Stored::fields_match(self, __copy)),
         pack,
         quote!(__ig::load_stored(#name, <Self as __ig::Field>::initial(), #saved, __loader)),
     ];
@@ -96,7 +97,8 @@ pub(super) fn newtype(
         generics.make_where_clause().predicates.extend(bounds);
     }
     let capture = [
-        quote!(#inner::copy(&self.0).map(Self)),
+        capture::guarding_drop(&quote!(#inner::copy(&self.0, __copier).map(Self))),
+        quote!(#inner::matches(&self.0, &__copy.0)),
         quote!(#inner::pack(&self.0, __saver)),
         quote!(#inner::load(__data, __loader).map(Self)),
     ];

@@ -12,6 +12,7 @@ impl Struct<'_> {
     /// The impl of `Stored`.
     pub(crate) fn stored_impl(&self, generics: &Generics) -> TokenStream {
         let (mut copies, mut saves, mut loads, mut runtime) = (vec![], vec![], vec![], vec![]);
+        let mut matches = Vec::new();
         for (position, field) in self.fields.iter().enumerate() {
             let Field { member, ty, saving, .. } = field;
             let fresh = || self.first_value_of(position, field);
@@ -23,7 +24,8 @@ impl Struct<'_> {
             let (key, keys) = (&saving.key, saving.keys());
             if field.schema.is_none() && self.owner != Owner::Record {
                 let (probe, fresh) = (quote!(__ig::Probe::<#ty>), fresh());
-                copies.push(quote!(#member: #probe::copy_or(&self.#member, || #fresh)?));
+                copies.push(quote!(#member: #probe::copy_or(&self.#member, __copier, || #fresh)?));
+                matches.push(quote!(#probe::matches(&self.#member, &__copy.#member)));
                 saves.push(quote!(#probe::put(__record, #key, &self.#member);));
                 loads.push(quote!(#probe::fill(__record, #keys, &mut self.#member);));
                 let (name, type_name) = (name_of(member), show(ty));
@@ -32,14 +34,16 @@ impl Struct<'_> {
                 }));
                 continue;
             }
-            let [copy, pack, fill] = ["copy", "pack", "fill"].map(|item| match &field.schema {
-                Some(schema) => field.item(schema, item),
-                None => {
-                    let item = format_ident!("{item}");
-                    quote!(<#ty as __ig::CaptureType>::#item)
-                }
-            });
-            copies.push(quote!(#member: #copy(&self.#member)?));
+            let [copy, matching, pack, fill] =
+                ["copy", "matches", "pack", "fill"].map(|item| match &field.schema {
+                    Some(schema) => field.item(schema, item),
+                    None => {
+                        let item = format_ident!("{item}");
+                        quote!(<#ty as __ig::CaptureType>::#item)
+                    }
+                });
+            copies.push(quote!(#member: #copy(&self.#member, __copier)?));
+            matches.push(quote!(#matching(&self.#member, &__copy.#member)));
             saves.push(quote!(__record.put(#key, &self.#member, #pack);));
             loads.push(quote!(#fill(&mut self.#member, __record, #keys);));
         }
@@ -51,8 +55,13 @@ impl Struct<'_> {
                 const RUNTIME_FIELDS: &'static [__ig::RuntimeField] = &[#(#runtime),*];
 
                 #[inline]
-                fn copy_fields(&self) -> __ig::Result<Self> {
+                fn copy_fields(&self, __copier: &mut __ig::Copier<'_, '_>) -> __ig::Result<Self> {
+                    let __copier = &mut __copier.intact_if(__ig::Probe::<Self>::HAS_DESTRUCTOR);
                     __ig::Ok(#copy)
+                }
+                #[inline]
+                fn fields_match(&self, __copy: &Self) -> __ig::bool {
+                    true #(&& #matches)*
                 }
                 #[inline]
                 fn save_fields(&self, __record: &mut __ig::RecordWriter<'_>) {

@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 
 use rustc_hash::FxHashMap;
 
+use crate::capture::Copier;
 use crate::capture::Loader;
 pub use crate::kernel::error::panics::Contained;
 use crate::kernel::save::state::{Obstacle, Section};
@@ -64,6 +65,21 @@ pub trait Subsystem: 'static {
     /// An error fails the snapshot, save or reload, and the game goes on as it was.
     fn capture(_world: &mut World, _report: &mut CaptureReport) -> Result<Self::State> {
         Ok(Self::State::default())
+    }
+
+    /// As [`capture`](Self::capture), for a frame of the history too.
+    #[doc(hidden)]
+    fn __capture_with(
+        world: &mut World,
+        report: &mut CaptureReport,
+        copier: &mut Copier,
+    ) -> Result<Self::State> {
+        let state = Self::capture(world, report)?;
+        if copier.is_whole() {
+            Ok(state)
+        } else {
+            Contained::new(state).__copy_with(copier).map(Contained::into_inner)
+        }
     }
 
     /// Takes on `state`. Entities, components and resources are back by now, and no script has been

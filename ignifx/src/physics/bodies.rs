@@ -299,7 +299,7 @@ impl Simulation {
         let mass = if dynamic { record.settings.mass } else { 1.0 };
         match &mut record.location {
             Location::InSpace { space_id, handle } => {
-                let rapier = &mut self.spaces[*space_id].rapier;
+                let rapier = &mut *self.spaces[*space_id].rapier;
                 let body = &mut rapier.bodies[*handle];
                 let hooks = hooks_for(&record.settings);
                 for &collider in body.colliders() {

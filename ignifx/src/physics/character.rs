@@ -28,7 +28,7 @@ pub struct CharacterMove {
 /// Where a character last stood on a kinematic body.
 #[derive(Clone, Copy, crate::Capture)]
 pub(super) struct PlatformAnchor {
-    platform: ColliderHandle,
+    pub(super) platform: ColliderHandle,
     /// The character's place, in the platform's space and in the world's.
     local: Vec3,
     world: Vec3,
@@ -76,7 +76,7 @@ impl Simulation {
         let space = &mut self.spaces[space_id];
         space.index_for_queries();
 
-        let PhysicsWorld { bodies, colliders, broad_phase, .. } = &mut space.rapier;
+        let PhysicsWorld { bodies, colliders, broad_phase, .. } = &mut *space.rapier;
         let (own, capsule) = (capsule.handle, &colliders[capsule.handle]);
         let (shape, start) = (capsule.shared_shape().clone(), *capsule.position());
         let filter = QueryFilter::new()

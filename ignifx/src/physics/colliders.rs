@@ -26,7 +26,7 @@ pub(super) struct ColliderRecord {
     pub(super) handle: ColliderHandle,
     #[capture(rename = "party")]
     pub(super) ids: ColliderIds,
-    body: Option<RigidBodyHandle>,
+    pub(super) body: Option<RigidBodyHandle>,
     #[capture(rename = "surface")]
     desc: ColliderDesc,
     /// Relative to its body, or else to the world.

@@ -33,6 +33,7 @@ mod mover;
 mod query;
 mod settings;
 mod shape;
+mod shrink;
 mod simulation;
 mod space;
 mod step;
@@ -49,6 +50,7 @@ pub use settings::PhysicsSettings;
 use self::capture::PhysicsSnapshot;
 use self::contacts::Contacts;
 use self::simulation::{Moves, Simulation, with_simulation};
+use crate::capture::Copier;
 use crate::{
     AppBuilder, CaptureReport, ComponentId, Phase, RestoreCause, Result, Subsystem, System,
     Watcher, World,
@@ -79,7 +81,15 @@ impl Subsystem for PhysicsState {
     }
 
     fn capture(world: &mut World, _: &mut CaptureReport) -> Result<PhysicsSnapshot> {
-        PhysicsSnapshot::of(world)
+        PhysicsSnapshot::of(world, &mut Copier::whole())
+    }
+
+    fn __capture_with(
+        world: &mut World,
+        _: &mut CaptureReport,
+        copier: &mut Copier,
+    ) -> Result<PhysicsSnapshot> {
+        PhysicsSnapshot::of(world, copier)
     }
 
     fn restore(snapshot: PhysicsSnapshot, world: &mut World, cause: RestoreCause) -> Result {

@@ -1,15 +1,21 @@
 //! One rapier world, and what ties its bodies and colliders to entities.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
 
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{
-    Collider, ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodyType,
+    Collider, ColliderHandle, ContactPair, PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodyType,
 };
 use rustc_hash::FxHashMap;
 
 use super::contacts::{Bump, PairKey};
+use super::shrink::NewHandles;
 use crate::{Callbacks, Capture, ComponentId, Entity};
+
+/// How many slots a space may have, beyond four for each body and collider.
+const SLACK: usize = 512;
 
 /// What the step needs to know of a body, without a search.
 #[derive(Capture)]
@@ -96,10 +102,38 @@ impl Links<BodyLink> {
     }
 }
 
+/// A rapier world. An empty one takes 28 KiB, so the history's stand-ins must not make theirs.
+#[derive(Default)]
+pub(super) struct Rapier(LazyCell<Box<PhysicsWorld>>);
+
+impl From<PhysicsWorld> for Rapier {
+    fn from(world: PhysicsWorld) -> Self {
+        let mut own = Self::default();
+        *own = world;
+        own
+    }
+}
+
+impl Deref for Rapier {
+    type Target = PhysicsWorld;
+
+    #[inline]
+    fn deref(&self) -> &PhysicsWorld {
+        &self.0
+    }
+}
+
+impl DerefMut for Rapier {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut PhysicsWorld {
+        &mut self.0
+    }
+}
+
 /// The bodies and colliders of one game state. A covered state's space is simply not stepped.
 #[derive(Default, Capture)]
 pub(super) struct Space {
-    pub(super) rapier: PhysicsWorld,
+    pub(super) rapier: Rapier,
     pub(super) bodies: Links<BodyLink>,
     colliders: Links<ColliderLink>,
     /// Colliders added or moved since the last step, which rapier's broad phase has not seen.
@@ -125,6 +159,44 @@ pub(super) struct Space {
 impl Space {
     pub(super) fn is_empty(&self) -> bool {
         self.rapier.bodies.is_empty() && self.rapier.colliders.is_empty()
+    }
+
+    /// Whether most of its slots are left over from a peak.
+    pub(super) fn is_sparse(&self) -> bool {
+        let slots = self.bodies.0.len() + self.colliders.0.len();
+        slots > 4 * (self.rapier.bodies.len() + self.rapier.colliders.len()) + SLACK
+    }
+
+    /// Moves everything to a new rapier world, since one never gives up a slot. Touches go on, as
+    /// after [`renew_collider`](Self::renew_collider). Queries must be closed, and a step follow.
+    pub(super) fn compact(&mut self) -> NewHandles {
+        let (old, mut new) = (std::mem::take(&mut self.rapier), NewHandles::default());
+        let (mut bodies, mut colliders) =
+            (std::mem::take(&mut self.bodies), std::mem::take(&mut self.colliders));
+        self.rapier.gravity = old.gravity;
+        self.rapier.integration_parameters = old.integration_parameters;
+        (self.handles, self.rescan) = Default::default();
+        for (handle, body) in old.bodies.iter() {
+            let Some(link) = bodies.slot(handle.into_raw_parts()).take() else { continue };
+            // Rapier does not solve the contacts that it finds between sleeping bodies.
+            let mut pairs =
+                body.colliders().iter().flat_map(|&it| old.narrow_phase.contact_pairs_with(it));
+            let wakes = body.is_sleeping() && pairs.any(ContactPair::has_any_active_contact);
+            let mut body = body.clone();
+            if wakes {
+                body.wake_up(true);
+            }
+            new.bodies.insert(handle, self.insert_body(body, link));
+        }
+        for (handle, collider) in old.colliders.iter() {
+            let Some(link) = colliders.slot(handle.into_raw_parts()).take() else { continue };
+            let body = collider.parent().map(|it| new.body(it));
+            let renewed = self.insert_linked(collider.clone(), body, link);
+            self.rescan.push(renewed);
+            new.colliders.insert(handle, renewed);
+        }
+        self.forced.iter_mut().for_each(|it| *it = new.body(*it));
+        new
     }
 
     /// Whether each of rapier's bodies and colliders has its link.
@@ -231,7 +303,7 @@ impl Space {
     pub(super) fn index_for_queries(&mut self) {
         while let Some(handle) = self.unindexed.pop() {
             let PhysicsWorld { bodies, colliders, broad_phase, integration_parameters, .. } =
-                &mut self.rapier;
+                &mut *self.rapier;
             let Some(collider) = colliders.get_mut(handle) else { continue };
             let link = self.colliders.slot(handle.into_raw_parts()).as_mut();
             let link = link.expect("every collider has a link");
@@ -260,9 +332,10 @@ impl Space {
         while let Some(handle) = self.previewed.pop() {
             let Some(link) = self.link_mut(handle) else { continue };
             link.previewed = false;
-            let collider = &mut self.rapier.colliders[handle];
+            let PhysicsWorld { bodies, colliders, .. } = &mut *self.rapier;
+            let collider = &mut colliders[handle];
             if let Some((body, &offset)) = collider.parent().zip(collider.position_wrt_parent()) {
-                collider.set_position(self.rapier.bodies[body].position() * offset);
+                collider.set_position(bodies[body].position() * offset);
             }
         }
     }

@@ -14,8 +14,9 @@ impl Simulation {
     /// Steps the running state's space. Pairs that began or ceased to touch go into `candidates`.
     pub(super) fn step(&mut self, world: &mut World, dt: f32, candidates: &mut Vec<Candidate>) {
         self.apply_gravity(world);
+        self.spaces[self.top].close_queries();
+        self.shrink_after_peak();
         let space = &mut self.spaces[self.top];
-        space.close_queries();
         if space.is_empty() {
             return;
         }

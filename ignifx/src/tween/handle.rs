@@ -17,6 +17,11 @@ impl Capture for TweenHandle {
         Ok(*self)
     }
 
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self == copy
+    }
+
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         self.0.save(saver)
     }

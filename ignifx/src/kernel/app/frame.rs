@@ -33,6 +33,7 @@ impl App {
         self.world.flush_destroys();
         self.in_phase(Phase::PreRender, |app| app.run_systems(..));
         self.world.disconnect_dead_signals();
+        self.world.shrink_after_peak();
         self.world.stats.last = std::mem::take(&mut self.world.stats.current);
         self.world.time_mut().close_frame();
     }

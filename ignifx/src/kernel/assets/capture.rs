@@ -235,6 +235,16 @@ impl<T: AssetType> Capture for Asset<T> {
         Ok(self.clone())
     }
 
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self == copy
+    }
+
+    #[inline]
+    fn __copy_with(&self, _: &mut crate::capture::Copier) -> Result<Self> {
+        self.copy()
+    }
+
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         self.save_handle(false, saver)
     }
@@ -251,6 +261,16 @@ impl Capture for AnyAsset {
     #[inline]
     fn copy(&self) -> Result<Self> {
         Ok(self.clone())
+    }
+
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self == copy
+    }
+
+    #[inline]
+    fn __copy_with(&self, _: &mut crate::capture::Copier) -> Result<Self> {
+        self.copy()
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {

@@ -83,6 +83,16 @@ impl<T: DataAsset> Capture for Arc<T> {
         Ok(self.clone())
     }
 
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        Arc::ptr_eq(self, copy)
+    }
+
+    #[inline]
+    fn __copy_with(&self, _: &mut crate::capture::Copier) -> Result<Self> {
+        self.copy()
+    }
+
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         let mut data = T::save(self, saver)?;
         // As in a file, a version after the first goes among the fields.

@@ -73,6 +73,11 @@ impl Capture for CoroutineHandle {
         Ok(*self)
     }
 
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self == copy
+    }
+
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         let number = if self.is_transient() { 0 } else { self.number() };
         Ok(Data::tagged("$coroutine", number.save(saver)?))

@@ -1,11 +1,13 @@
 //! A coroutine as a value.
 
+use std::any::Any;
 use std::marker::PhantomData;
 
 use super::scheduler::{Options, PollState};
 use super::support::{Description, Form, Frame, Guaranteed};
 use super::waits::{Awaitable, BlockedFrames, Blocker, MemberError, PollCtx, Suspended, Yieldable};
 use super::{RunsOn, Site};
+use crate::capture::Copier;
 use crate::{Ctx, Error, Outcome, Result};
 
 /// A coroutine that has not begun: it runs on an `S` and ends with an `R`.
@@ -52,12 +54,19 @@ pub trait Body<S, R>: Suspended {
     fn frame_mut(&mut self) -> &mut dyn Frame;
 
     #[doc(hidden)]
-    fn copy(&self) -> Result<Self>
+    fn copy(&self, copier: &mut Copier) -> Result<Self>
     where
         Self: Sized;
 
     #[doc(hidden)]
-    fn copy_boxed(&self) -> Result<Box<dyn Body<S, R>>>;
+    fn copy_boxed(&self, copier: &mut Copier) -> Result<Box<dyn Body<S, R>>>;
+
+    /// As `Capture::matches_copy`. `copy` must be of its own type to match.
+    #[doc(hidden)]
+    fn matches(&self, copy: &dyn Any) -> bool;
+
+    #[doc(hidden)]
+    fn as_any(&self) -> &dyn Any;
 
     #[doc(hidden)]
     fn site(&self) -> Site {
@@ -117,12 +126,20 @@ impl<S: 'static, R: 'static> Body<S, R> for Box<dyn Body<S, R>> {
         (**self).frame_mut()
     }
 
-    fn copy(&self) -> Result<Self> {
-        (**self).copy_boxed()
+    fn copy(&self, copier: &mut Copier) -> Result<Self> {
+        (**self).copy_boxed(copier)
     }
 
-    fn copy_boxed(&self) -> Result<Self> {
-        (**self).copy_boxed()
+    fn copy_boxed(&self, copier: &mut Copier) -> Result<Self> {
+        (**self).copy_boxed(copier)
+    }
+
+    fn matches(&self, copy: &dyn Any) -> bool {
+        copy.downcast_ref::<Self>().is_some_and(|copy| (**self).matches((**copy).as_any()))
+    }
+
+    fn as_any(&self) -> &dyn Any {
+        self
     }
 }
 

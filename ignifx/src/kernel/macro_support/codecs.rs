@@ -6,7 +6,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use crate::Result;
-use crate::capture::{self, Capture, Data, HeldSignals, Loader, RecordReader, Saver, Serde, Shape};
+use crate::capture::{
+    self, Capture, Copier, Data, HeldSignals, Loader, RecordReader, Saver, Serde, Shape,
+};
+use crate::kernel::save::sharing;
 use crate::schema::{CustomKind, Field, Kind, Range, Value};
 
 /// Declares a trait for any [`Field`]. Asked for directly, that trait's error would list the types
@@ -23,7 +26,8 @@ macro_rules! field_trait {
             fn assign(&mut self, value: Value) -> Result;
             fn is_valid(&self, range: Range) -> bool;
             fn __adopt_defaults(&mut self);
-            fn copy(&self) -> Result<Self>;
+            fn copy(&self, copier: &mut Copier) -> Result<Self>;
+            fn matches(&self, copy: &Self) -> bool;
             fn pack(&self, saver: &mut Saver) -> Result;
             fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
             fn shape(loader: &mut Loader) -> Shape;
@@ -63,8 +67,13 @@ macro_rules! field_trait {
             }
 
             #[inline]
-            fn copy(&self) -> Result<Self> {
-                Capture::copy(self)
+            fn copy(&self, copier: &mut Copier) -> Result<Self> {
+                self.__copy_with(copier)
+            }
+
+            #[inline]
+            fn matches(&self, copy: &Self) -> bool {
+                self.matches_copy(copy)
             }
 
             #[inline]
@@ -117,7 +126,8 @@ pub trait SerdeField: Sized {
     const KIND: Kind;
     fn to_value(&self) -> Value;
     fn assign(&mut self, value: Value) -> Result;
-    fn copy(&self) -> Result<Self>;
+    fn copy(&self, copier: &mut Copier) -> Result<Self>;
+    fn matches(&self, copy: &Self) -> bool;
     fn pack(&self, saver: &mut Saver) -> Result;
     fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
     fn shape(loader: &mut Loader) -> Shape;
@@ -158,8 +168,12 @@ impl<T: Serialize + DeserializeOwned + 'static> SerdeField for T {
     }
 
     #[inline]
-    fn copy(&self) -> Result<Self> {
-        capture::copy_by_serde(self)
+    fn copy(&self, copier: &mut Copier) -> Result<Self> {
+        sharing::copy_by_serde(self, copier)
+    }
+
+    fn matches(&self, copy: &Self) -> bool {
+        sharing::matches_by_serde(self, copy)
     }
 
     fn pack(&self, saver: &mut Saver) -> Result {
@@ -195,7 +209,8 @@ impl<T: Serialize + DeserializeOwned + 'static> SerdeField for T {
     note = "if it is or holds a type of your own, give that `#[derive(Capture)]`; wrap a serde type in `capture::Serde`; or mark the field `#[transient]` to have it start afresh"
 )]
 pub trait CaptureType: Sized {
-    fn copy(&self) -> Result<Self>;
+    fn copy(&self, copier: &mut Copier) -> Result<Self>;
+    fn matches(&self, copy: &Self) -> bool;
     fn pack(&self, saver: &mut Saver) -> Result;
     fn load(data: &Data, loader: &mut Loader) -> Result<Self>;
     fn shape(loader: &mut Loader) -> Shape;
@@ -206,8 +221,13 @@ pub trait CaptureType: Sized {
 #[diagnostic::do_not_recommend]
 impl<T: Capture> CaptureType for T {
     #[inline]
-    fn copy(&self) -> Result<Self> {
-        Capture::copy(self)
+    fn copy(&self, copier: &mut Copier) -> Result<Self> {
+        self.__copy_with(copier)
+    }
+
+    #[inline]
+    fn matches(&self, copy: &Self) -> bool {
+        self.matches_copy(copy)
     }
 
     #[inline]

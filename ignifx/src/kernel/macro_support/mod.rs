@@ -37,7 +37,7 @@ pub use unmarked::*;
 
 pub use crate::assets::kind::AssetInfo;
 pub use crate::capture::support::*;
-pub use crate::capture::{Capture, Data, HeldSignals, Loader, Saver, Shape};
+pub use crate::capture::{Capture, Copier, Data, HeldSignals, Loader, Saver, Shape};
 pub use crate::kernel::save::state::support::*;
 pub use crate::kernel::world::access::siblings::{Sibling, lend, lend_optional};
 pub use crate::kernel::world::{Call, LocalScript, Registration, Traits};

@@ -11,6 +11,7 @@ use ignifx_format::Integer;
 use super::callbacks::Callable;
 use super::{Functions, ReloadHook, Siblings, is_integer_outside, is_outside};
 use crate::assets::AssetCodec;
+use crate::capture::Copier;
 use crate::capture::{Capture, RecordReader, RecordWriter};
 use crate::kernel::world::{Call, Local, LocalScript, Transform};
 use crate::schema::{Kind, Range};
@@ -59,8 +60,12 @@ pub trait Fallback {
         None
     }
 
-    fn copy_or<T>(_: &T, fresh: impl FnOnce() -> T) -> Result<T> {
+    fn copy_or<T>(_: &T, _: &mut Copier, fresh: impl FnOnce() -> T) -> Result<T> {
         Ok(fresh())
+    }
+
+    fn matches<T>(_: &T, _: &T) -> bool {
+        true
     }
 
     fn put<T>(_: &mut RecordWriter<'_>, _: &'static str, _: &T) {}
@@ -118,8 +123,13 @@ impl<T: Capture> Probe<T> {
     pub const IS_CAPTURED: bool = true;
 
     #[inline]
-    pub fn copy_or(value: &T, _: impl FnOnce() -> T) -> Result<T> {
-        value.copy()
+    pub fn copy_or(value: &T, copier: &mut Copier, _: impl FnOnce() -> T) -> Result<T> {
+        value.__copy_with(copier)
+    }
+
+    #[inline]
+    pub fn matches(value: &T, copy: &T) -> bool {
+        value.matches_copy(copy)
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 //! | [`capture`] | The `Capture` trait: how one value is copied, saved and loaded |
 //! | [`coroutines`] | **Where a coroutine is saved**: its name, its yield and its locals |
 //! | [`state`] | `GameState`, the one copy of a whole world, and its form by name |
+//! | [`sharing`] | How a frame of the history shares what has not changed with the one before |
 //! | [`snapshot`] | What is built on that: snapshots, the rewind history and save files |
 //! | [`check`] | What a load would do with a save, or with any save of an older build |
 //!
@@ -22,5 +23,6 @@
 pub mod capture;
 pub(in crate::kernel) mod check;
 pub(in crate::kernel) mod coroutines;
+pub(in crate::kernel) mod sharing;
 pub mod snapshot;
 pub(in crate::kernel) mod state;

@@ -11,6 +11,11 @@ impl Capture for LayerMask {
         Ok(*self)
     }
 
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self == copy
+    }
+
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         self.bits().save(saver)
     }

@@ -5,6 +5,7 @@ use std::any::{Any, TypeId};
 use elsa::FrozenMap;
 use rustc_hash::FxBuildHasher;
 
+use crate::capture::Copier;
 use crate::kernel::save::state::{
     AnyValue, Obstacle, ValueType, assign_schema_fields, field_obstacles,
 };
@@ -84,15 +85,24 @@ impl World {
     pub(in crate::kernel) fn copy_resources(
         &mut self,
         obstacles: &mut Vec<Obstacle>,
-    ) -> Vec<AnyValue> {
+        copier: &mut Copier,
+    ) -> Result<Vec<AnyValue>> {
         let all = self.resources.0.as_mut().values();
         let wanted = all.filter(|it| !it.value_type.info.survives_restore);
-        let copies = wanted.filter_map(|resource| {
+        let (mut copies, mut shared) = (Vec::new(), Vec::new());
+        for resource in wanted {
             let name = resource.value_type.saved_name();
             obstacles.extend(field_obstacles(resource.value_type, name));
-            (**resource).copy().map_err(|it| obstacles.push(Obstacle::of_field(name, it))).ok()
-        });
-        copies.collect()
+            if copier.is_sharing() {
+                shared.push(&**resource);
+            } else {
+                let copy = Capture::copy(&**resource);
+                copies.extend(copy.map_err(|it| obstacles.push(Obstacle::of_field(name, it))));
+            }
+        }
+        shared.sort_unstable_by_key(|it| it.value_type.rust_type);
+        copies.extend(copier.pages::<AnyValue>(shared.iter().copied())?);
+        Ok(copies)
     }
 
     pub(in crate::kernel) fn take_resources_if(

@@ -11,7 +11,7 @@ use super::PhysicsState;
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
 use super::simulation::{Moves, Simulation, reset, sort_dedup, with_simulation};
 use crate::__private::{RecordWriter, pack_variant};
-use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::capture::{Capture, ChangeKind, Copier, Data, Loader, Saver};
 use crate::{ComponentId, Contact, Entity, Result, World};
 
 /// Any release may change the types in [`Exact`], so none reads another's.
@@ -56,7 +56,7 @@ struct BodyMotion {
 }
 
 impl PhysicsSnapshot {
-    pub(super) fn of(world: &mut World) -> Result<Self> {
+    pub(super) fn of(world: &mut World, copier: &mut Copier) -> Result<Self> {
         let state = world.physics_state_mut();
         let (Some(watcher), Some(mut simulation)) = (state.watcher, state.simulation.take()) else {
             return Ok(Self::Unused);
@@ -69,10 +69,11 @@ impl PhysicsSnapshot {
         world.take_moved(watcher, |it, _| moved.extend(members.contains_key(&it).then_some(it)));
 
         let state = world.physics_state_mut();
-        state.changed.clone_from(&changed);
-        let simulation = state.simulation.insert(simulation).copy()?;
-        let exact = Exact { simulation, contacts: state.contacts.copy()?, changed };
-        Ok(Self::Exact { exact, is_loaded: false })
+        let own = Exact { simulation, contacts: std::mem::take(&mut state.contacts), changed };
+        let copy = own.__copy_with(copier);
+        (state.simulation, state.contacts, state.changed) =
+            (Some(own.simulation), own.contacts, own.changed);
+        Ok(Self::Exact { exact: copy?, is_loaded: false })
     }
 }
 
@@ -158,10 +159,14 @@ const EXACT: &str = "exact";
 
 impl Capture for PhysicsSnapshot {
     fn copy(&self) -> Result<Self> {
+        self.__copy_with(&mut Copier::whole())
+    }
+
+    fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
         Ok(match self {
             Self::Unused => Self::Unused,
             Self::Exact { exact, is_loaded } => {
-                Self::Exact { exact: exact.copy()?, is_loaded: *is_loaded }
+                Self::Exact { exact: exact.__copy_with(copier)?, is_loaded: *is_loaded }
             }
             Self::Outline(outline) => Self::Outline(outline.copy()?),
         })

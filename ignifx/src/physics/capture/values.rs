@@ -3,22 +3,25 @@
 use rapier3d::math::Pose;
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle};
 
-use crate::capture::{Capture, Data, Loader, Saver};
+use crate::capture::{Capture, Copier, Data, Loader, Saver};
+use crate::physics::space::Rapier;
 use crate::physics::{PhysicsSettings, Rigidbody};
 use crate::{Code, Error, Result};
 
 /// Saves these as MessagePack bytes, which keeps rapier's private fields out of the save format.
 macro_rules! as_bytes {
-    ($($type:ty: $copy:path),*) => {$(
+    ($($type:ty: $copy:path { $($more:item)* })*) => {$(
         #[doc(hidden)]
         impl Capture for $type {
             fn copy(&self) -> Result<Self> {
                 Ok($copy(self))
             }
 
+            $($more)*
+
             fn save(&self, _: &mut Saver) -> Result<Data> {
                 let bytes = rmp_serde::to_vec(self).map(Data::Bytes);
-                bytes.map_err(|error| Error::new(Code::NOT_CAPTURED, error.to_string()))
+                bytes.map_err(not_captured)
             }
 
             fn load(data: &Data, _: &mut Loader) -> Result<Self> {
@@ -30,7 +33,76 @@ macro_rules! as_bytes {
     )*};
 }
 
-as_bytes!(PhysicsWorld: copy_world, RigidBody: Clone::clone);
+as_bytes! {
+    PhysicsWorld: copy_world {}
+    RigidBody: Clone::clone {
+        fn matches_copy(&self, copy: &Self) -> bool {
+            let [own, copy] = [self, copy].map(|it| encode(it, Vec::with_capacity(512)).ok());
+            own.is_some() && own == copy
+        }
+
+        fn __copy_with(&self, _: &mut Copier) -> Result<Self> {
+            self.copy()
+        }
+    }
+}
+
+impl Capture for Rapier {
+    fn copy(&self) -> Result<Self> {
+        Ok(copy_world(self).into())
+    }
+
+    /// Rapier's fields are private, so only its bytes can show what has changed.
+    fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
+        let decode = |bytes: &[u8]| {
+            postcard::from_bytes::<PhysicsWorld>(bytes).map(Self::from).map_err(not_captured)
+        };
+        copier.encoded(|bytes| encode(&**self, bytes), decode)?.map_or_else(|| self.copy(), Ok)
+    }
+
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        PhysicsWorld::save(self, saver)
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        PhysicsWorld::load(data, loader).map(Self::from)
+    }
+}
+
+/// For the history, which needs it in every frame.
+fn encode(value: &impl serde::Serialize, bytes: Vec<u8>) -> Result<Vec<u8>> {
+    postcard::serialize_with_flavor(value, Output(bytes)).map_err(not_captured)
+}
+
+/// Postcard's own ways to fill a given `Vec` call `memcpy` for each number.
+struct Output(Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Output {
+    type Output = Vec<u8>;
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match <[u8; 4]>::try_from(bytes) {
+            Ok(float) => self.0.extend_from_slice(&float),
+            Err(_) => bytes.iter().for_each(|&byte| self.0.push(byte)),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<Vec<u8>> {
+        Ok(self.0)
+    }
+}
+
+fn not_captured(error: impl ToString) -> Error {
+    Error::new(Code::NOT_CAPTURED, error.to_string())
+}
 
 record! {
     Rigidbody {

@@ -10,7 +10,7 @@ use super::list::{ColdData, Flags, HotData, Tweens};
 use super::owner::Target;
 use super::value::Bits;
 use crate::__private::RecordWriter;
-use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::capture::{Capture, ChangeKind, Copier, Data, Loader, Saver};
 use crate::{
     AppBuilder, CaptureReport, Code, Error, Phase, RestoreCause, Result, Signal, Subject,
     Subsystem, World,
@@ -133,9 +133,10 @@ impl Subsystem for Tweens {
             super::migrate::report_lost(world, types, report);
             return Ok(TweensSnapshot::default());
         }
-        let Tweens { hot_data, cold_data, started, .. } = world.tweens();
+        let Tweens { hot_data, cold_data, started, live: count, .. } = world.tweens();
         let live = hot_data.iter().zip(cold_data).filter(|it| !it.0.is(Flags::DONE));
         let mut all = TweensSnapshot { started: *started, ..TweensSnapshot::default() };
+        all.running.reserve_exact(*count);
         for (hot, cold) in live {
             match SavedTween::of(hot, cold) {
                 Ok(tween) => all.running.push(tween),
@@ -145,6 +146,18 @@ impl Subsystem for Tweens {
                 }
             }
         }
+        Ok(all)
+    }
+
+    /// Nothing is shared, since a tween changes in every frame.
+    fn __capture_with(
+        world: &mut World,
+        report: &mut CaptureReport,
+        copier: &mut Copier,
+    ) -> Result<TweensSnapshot> {
+        let all = Self::capture(world, report)?;
+        let queued = || all.running.iter().map(|it| size_of_val(&*it.then)).sum::<usize>();
+        copier.count(|| size_of_val(&*all.running) + queued());
         Ok(all)
     }
 

@@ -6,9 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::Scheduler;
 use super::table::{CoroutineRecord, VACANT};
+use crate::capture::Copier;
+use crate::kernel::save::sharing::{Key, Plain};
 use crate::kernel::save::state::Obstacle;
 use crate::kernel::world::Call;
-use crate::{ComponentId, CoroutineHandle, Error, World};
+use crate::{Capture, ComponentId, CoroutineHandle, Error, Result, World};
 
 /// The coroutines of a snapshot.
 #[derive(Default)]
@@ -26,6 +28,7 @@ impl Scheduler {
         &self,
         host: Option<TypeId>,
         refuse: &mut dyn FnMut(Option<ComponentId>, Error),
+        copier: &mut Copier,
     ) -> Self {
         let mut left_out = FxHashMap::default();
         let is_wanted = |pool: u32| host.is_none_or(|it| it == self.pools[pool as usize].host());
@@ -33,7 +36,15 @@ impl Scheduler {
             if !is_wanted(number) {
                 return pool.clone();
             }
-            pool.copy(&mut |row, reason| drop(left_out.insert((number, row), reason)))
+            let mut leave_out = |row, reason| drop(left_out.insert((number, row), reason));
+            if copier.is_whole() {
+                return pool.copy(&mut leave_out);
+            }
+            let share = |it: &mut Copier| pool.share(&mut |row| leave_out(row, None), it);
+            copier.within(Key::Number(number as usize), share).unwrap_or_else(|error| {
+                refuse(None, error);
+                pool.empty()
+            })
         });
         let mut copy = Self {
             pools: pools.collect(),
@@ -63,7 +74,26 @@ impl Scheduler {
                 reason.into_iter().for_each(|error| refuse(entry.script, error));
             }
         }
+        if !copier.is_whole() {
+            copy.share(copier).unwrap_or_else(|error| refuse(None, error));
+        }
         copy
+    }
+
+    /// See [`Copier::list`].
+    fn share(&mut self, copier: &mut Copier) -> Result {
+        // The waits sign up again when they are restored.
+        self.watchers = Default::default();
+        self.paused_scripts = self.paused_scripts.__copy_with(copier)?;
+        copier.count(|| self.pools.len() * 64);
+        copier.list::<Plain<_>>(&mut self.entries)?;
+        copier.list::<Plain<_>>(&mut self.free)?;
+        copier.list::<Plain<_>>(&mut self.newest)?;
+        for queue in [&mut self.update, &mut self.fixed] {
+            copier.list::<Plain<_>>(&mut queue.staying)?;
+            copier.list::<Plain<_>>(&mut queue.arriving)?;
+        }
+        self.clocks.share(copier)
     }
 }
 
@@ -73,10 +103,16 @@ impl World {
         &self,
         host: Option<TypeId>,
         obstacles: &mut Vec<Obstacle>,
+        copier: &mut Copier,
     ) -> CapturedCoroutines {
-        let scheduler = self.coroutines.copy(host, &mut |script, error| {
-            obstacles.push(Obstacle { owner: self.owner_name(script).map(str::to_owned), error });
-        });
+        let scheduler = self.coroutines.copy(
+            host,
+            &mut |script, error| {
+                obstacles
+                    .push(Obstacle { owner: self.owner_name(script).map(str::to_owned), error });
+            },
+            copier,
+        );
         CapturedCoroutines { scheduler, is_loaded: false }
     }
 

@@ -5,7 +5,9 @@ use std::collections::BinaryHeap;
 
 use super::Scheduler;
 use super::table::{Flags, VACANT};
-use crate::{Capture, CoroutineHandle, Time, World};
+use crate::capture::Copier;
+use crate::kernel::save::sharing::{Plain, Values};
+use crate::{Capture, CoroutineHandle, Result, Time, World};
 
 /// Whether a wait follows the time scale.
 #[derive(Capture, Clone, Copy, Debug)]
@@ -125,6 +127,16 @@ impl Clocks {
         self.due.iter_mut().for_each(|due| due.set(index, NEVER));
     }
 
+    pub(super) fn share(&mut self, copier: &mut Copier) -> Result {
+        for readings in self.offsets.iter_mut().chain(&mut self.due) {
+            copier.list::<Values<_>>(&mut readings.values)?;
+        }
+        for heap in &mut self.alarms {
+            *heap = copier.items::<Plain<_>>(heap.iter())?.into();
+        }
+        Ok(())
+    }
+
     pub(super) fn offset(&self, handle: CoroutineHandle, clock: ClockKind) -> f64 {
         self.offsets[clock as usize].get(handle.index as usize)
     }
@@ -194,7 +206,8 @@ impl Scheduler {
 
     /// Sets alarms for readings of the coroutine's own clock, by [`ClockKind`].
     pub(super) fn set_alarms(&mut self, handle: CoroutineHandle, readings: [f64; 2]) {
-        let Some(flags) = self.entry(handle).map(|entry| entry.flags) else { return };
+        let Some(index) = self.find(handle) else { return };
+        let (handle, flags) = (self.handle_at(index as u32), self.entries[index].flags);
         if flags.contains(Flags::FROZEN) {
             return;
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::clocks::{CLOCK_KINDS, NEVER};
 use super::table::Flags;
 use super::{CapturedCoroutines, Options, Scheduler};
-use crate::capture::{Data, Loader, RecordWriter, Saver, impossible};
+use crate::capture::{Copier, Data, Loader, RecordWriter, Saver, impossible};
 use crate::coroutine::support::Frame;
 use crate::coroutine::{Body, Coroutine, CoroutineHandle, Fallback, Host};
 use crate::kernel::save::coroutines::catalog::CoroutineType;
@@ -74,8 +74,13 @@ pub fn load_into_pool<S: Host, R: Outcome + 'static, B: Body<S, R>>(
 
 impl Capture for CapturedCoroutines {
     fn copy(&self) -> Result<Self> {
+        self.__copy_with(&mut Copier::whole())
+    }
+
+    fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
         let mut failure = None;
-        let scheduler = self.scheduler.copy(None, &mut |_, error| _ = failure.get_or_insert(error));
+        let scheduler =
+            self.scheduler.copy(None, &mut |_, it| _ = failure.get_or_insert(it), copier);
         failure.map_or(Ok(Self { scheduler, is_loaded: self.is_loaded }), Err)
     }
 
@@ -206,17 +211,7 @@ impl Scheduler {
             alarms = [NEVER; 2];
         }
         let handle = self.insert(serial, running.script, (pool, row), Options::default());
-        let entry = &mut self.entries[handle.index as usize];
-        entry.flags = flags - Flags::IN_UPDATE_QUEUE - Flags::IN_FIXED_QUEUE;
-        self.clocks.set_offsets(handle, running.clocks);
-        self.write_label(handle.index as usize);
-        if flags.contains(Flags::IN_UPDATE_QUEUE) {
-            self.queue_for_update(handle);
-        }
-        if flags.contains(Flags::IN_FIXED_QUEUE) {
-            self.queue_for_fixed_step(handle);
-        }
-        CLOCK_KINDS.into_iter().for_each(|it| self.set_alarm(handle, it, alarms[it as usize]));
+        self.resume_as(handle, flags, running.clocks, alarms);
         Ok(())
     }
 

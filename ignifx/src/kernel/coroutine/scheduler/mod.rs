@@ -11,6 +11,7 @@
 
 mod capture;
 mod clocks;
+mod compact;
 mod format;
 mod host;
 mod lifetime;
@@ -48,7 +49,8 @@ pub struct Scheduler {
     entries: Vec<table::CoroutineRecord>,
     free: Vec<u32>,
     last_serial: u64,
-    /// The serials that the first entries were loaded with. A handle from a file has no index.
+    /// The serials that the first entries were loaded or compacted with. An earlier handle has no
+    /// valid index.
     loaded: Rc<[u64]>,
     pools: Vec<Rc<dyn pool::Pool>>,
     /// Boxed bodies of any declaration have one type, so the description tells those apart.

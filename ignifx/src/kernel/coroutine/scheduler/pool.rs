@@ -10,17 +10,19 @@ use elsa::FrozenVec;
 
 use super::pass::Run;
 use super::poll::{PollFlags, PollState};
+use crate::capture::{Copier, Items};
 use crate::coroutine::support::{Description, Form, Frame};
 use crate::coroutine::waits::{BlockedFrames, Blocker, Suspended};
 use crate::coroutine::{Body, CoroutineHandle, Host, Site};
 use crate::kernel::error::panics::{Contained, drop_contained, drop_each};
 use crate::kernel::handle::{ComponentId, Handle};
 use crate::kernel::save::coroutines::obstacles;
+use crate::kernel::save::sharing::Plain;
 use crate::kernel::world::BlockedHolder;
 use crate::{Ctx, Error, Outcome, Result, World};
 
 /// A copy of what the resume loop checks, kept beside the body to save a look-up in the table.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Label {
     /// The coroutine's serial, or else `FROZEN` or `ENDED`. One comparison so checks all three.
     pub(super) runnable_serial: Cell<u64>,
@@ -66,9 +68,18 @@ pub(super) trait Pool: Any {
     /// As [`dispose`](Self::dispose), for one whose wait has not begun in this world.
     fn discard(&self, row: u32);
 
+    /// Another pool of this type.
+    fn empty(&self) -> Rc<dyn Pool>;
+
+    /// Moves a body that is not running to such a pool, and gives its row there.
+    fn move_to(&self, row: u32, other: &dyn Pool) -> Option<u32>;
+
     /// A pool with a copy of each body in the same row. `leave_out` is told of the rows that stay
     /// empty instead, with the reason unless the coroutine is transient.
     fn copy(&self, leave_out: &mut dyn FnMut(u32, Option<Error>)) -> Rc<dyn Pool>;
+
+    /// As `copy`, for a frame of the history or from one. Whatever has a reason fails it.
+    fn share(&self, leave_out: &mut dyn FnMut(u32), copier: &mut Copier) -> Result<Rc<dyn Pool>>;
 
     /// Fails if the body is running.
     fn with_frame(&self, row: u32, visit: &mut VisitFrame) -> Result;
@@ -88,7 +99,7 @@ pub(super) trait Pool: Any {
 
 type VisitFrame<'a> = dyn FnMut(&'static Description, &dyn Frame) -> Result + 'a;
 
-struct Row<B> {
+pub(super) struct Row<B> {
     label: Label,
     body: RefCell<Option<B>>,
 }
@@ -141,15 +152,19 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Bodies<S, R, B> {
         rows.into()
     }
 
+    /// Whether it is transient, or its script is destroyed and it waits for the flush.
+    #[inline(always)]
+    fn is_left_out(label: &Label, body: &B) -> bool {
+        label.runnable_serial.get() == Label::ENDED || body.description().form == Form::Transient
+    }
+
     /// Fills a vacant row. The error has the reason, unless the body is to be left out quietly.
     #[inline(always)]
-    fn copy_row(row: &Row<B>, copy: &mut Row<B>) -> Result<(), Option<Error>> {
+    fn copy_row(row: &Row<B>, copy: &mut Row<B>, copier: &mut Copier) -> Result<(), Option<Error>> {
         match &*row.body.try_borrow().map_err(|_| obstacles::running())? {
             None => {}
-            // Its script is destroyed, and it waits for the flush.
-            Some(_) if row.label.runnable_serial.get() == Label::ENDED => return Err(None),
-            Some(body) if body.description().form == Form::Transient => return Err(None),
-            Some(body) => *copy.body.get_mut() = Some(body.copy()?),
+            Some(body) if Self::is_left_out(&row.label, body) => return Err(None),
+            Some(body) => *copy.body.get_mut() = Some(body.copy(copier)?),
         }
         copy.label = row.label.clone();
         Ok(())
@@ -273,6 +288,14 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
         drop_contained(self.take(row));
     }
 
+    fn empty(&self) -> Rc<dyn Pool> {
+        Rc::new(Self::new(self.description))
+    }
+
+    fn move_to(&self, row: u32, other: &dyn Pool) -> Option<u32> {
+        Some((other as &dyn Any).downcast_ref::<Self>()?.put(self.row(row)?.body.take()?))
+    }
+
     fn copy(&self, leave_out: &mut dyn FnMut(u32, Option<Error>)) -> Rc<dyn Pool> {
         let (len, mut free) = (self.len.get(), self.free.borrow().clone());
         let mut pages = Vec::with_capacity(self.pages.len());
@@ -280,7 +303,9 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
             let mut rows = Vec::with_capacity(Self::PAGE as usize);
             for (row, index) in self.rows_from(first).iter().zip(first..len) {
                 // Filled in place: a row that is put together first and then moved is much slower.
-                if let Err(reason) = Self::copy_row(row, rows.push_mut(Row::vacant())) {
+                if let Err(reason) =
+                    Self::copy_row(row, rows.push_mut(Row::vacant()), &mut Copier::whole())
+                {
                     std::hint::cold_path();
                     free.push(index);
                     leave_out(index, reason);
@@ -290,6 +315,27 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
         }
         let (pages, len, free) = (pages.into(), len.into(), free.into());
         Rc::new(Self { pages, len, free, ..*self })
+    }
+
+    fn share(&self, leave_out: &mut dyn FnMut(u32), copier: &mut Copier) -> Result<Rc<dyn Pool>> {
+        let (mut free, mut rows) = (self.free.borrow().clone(), Vec::new());
+        if copier.is_sharing() {
+            rows.extend(self.pages.iter().flatten().take(self.len.get() as usize));
+        }
+        for (row, index) in rows.iter().zip(0..) {
+            if matches!(row.body.try_borrow().as_deref(), Ok(Some(it)) if Self::is_left_out(&row.label, it))
+            {
+                free.push(index);
+                leave_out(index);
+            }
+        }
+        copier.count(size_of::<Self>);
+        copier.list::<Plain<_>>(&mut free)?;
+        let mut copies = copier.pages::<Self>(rows.iter().copied())?.into_iter();
+        let pages = (0..copies.len().div_ceil(Self::PAGE as usize))
+            .map(|_| Self::page(copies.by_ref().take(Self::PAGE as usize).collect()));
+        let (pages, len, free) = (Vec::from_iter(pages).into(), self.len.clone(), free.into());
+        Ok(Rc::new(Self { pages, len, free, ..*self }))
     }
 
     fn with_frame(&self, row: u32, visit: &mut VisitFrame) -> Result {
@@ -315,6 +361,32 @@ impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Pool for Bodies<S, R, B> {
             && let Ok(Some(body)) = row.body.try_borrow_mut().as_deref_mut()
         {
             body.restored(world, coroutine);
+        }
+    }
+}
+
+impl<S: Host, R: Outcome + 'static, B: Body<S, R>> Items for Bodies<S, R, B> {
+    type Ref<'a> = &'a Row<B>;
+    type Owned = Row<B>;
+
+    #[inline]
+    fn borrow(row: &Row<B>) -> &Row<B> {
+        row
+    }
+
+    #[inline]
+    fn copy(row: &Row<B>, copier: &mut Copier) -> Result<Row<B>> {
+        let mut copy = Row::vacant();
+        Self::copy_row(row, &mut copy, copier).err().flatten().map_or(Ok(copy), Err)
+    }
+
+    #[inline]
+    fn matches(row: &Row<B>, copy: &Row<B>) -> bool {
+        let Ok(body) = row.body.try_borrow() else { return false };
+        match (body.as_ref().filter(|it| !Self::is_left_out(&row.label, it)), &*copy.body.borrow())
+        {
+            (Some(body), Some(earlier)) => row.label == copy.label && body.matches(earlier),
+            (body, earlier) => body.is_none() && earlier.is_none(),
         }
     }
 }

@@ -28,7 +28,7 @@ bitflags::bitflags! {
 }
 
 /// Packed, since a snapshot copies them all.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 #[repr(C, packed(4))]
 pub(super) struct CoroutineRecord {
     /// That of its handle; [`VACANT`] once it has ended.

@@ -37,6 +37,11 @@ impl Watchers {
         }
     }
 
+    pub fn shrink(&mut self) {
+        self.lists.shrink_to_fit();
+        self.pairs.shrink_to_fit();
+    }
+
     pub fn of(&self, awaited: CoroutineHandle) -> &[CoroutineHandle] {
         self.lists.get(&awaited).map_or(&[], |list| list)
     }

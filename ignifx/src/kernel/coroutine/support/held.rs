@@ -8,7 +8,7 @@ use std::ops::Deref;
 
 use super::classes::{Class, DropKind};
 use super::description::Description;
-use crate::capture::{Data, HeldSignals, Loader, Reader, Saver, Shape};
+use crate::capture::{Copier, Data, HeldSignals, Loader, Reader, Saver, Shape};
 use crate::kernel::error::panics::drop_contained;
 use crate::kernel::save::coroutines::obstacles;
 use crate::{Capture, Code, Error, Result};
@@ -22,7 +22,8 @@ pub struct Refused;
 pub trait Capturability<T>: 'static {
     const IS_CAPTURED: bool;
 
-    fn copy(value: &T) -> Result<T>;
+    fn copy(value: &T, copier: &mut Copier) -> Result<T>;
+    fn matches(value: &T, copy: &T) -> bool;
     fn pack(value: &T, saver: &mut Saver) -> Result;
     fn load(data: &Data, loader: &mut Loader) -> Result<T>;
     fn find_signals(_value: &T, _found: &mut HeldSignals) {}
@@ -40,8 +41,13 @@ impl<T: Capture> Capturability<T> for Captured {
     const IS_CAPTURED: bool = true;
 
     #[inline(always)]
-    fn copy(value: &T) -> Result<T> {
-        value.copy()
+    fn copy(value: &T, copier: &mut Copier) -> Result<T> {
+        value.__copy_with(copier)
+    }
+
+    #[inline]
+    fn matches(value: &T, copy: &T) -> bool {
+        value.matches_copy(copy)
     }
 
     #[inline]
@@ -65,7 +71,11 @@ impl<T: Capture> Capturability<T> for Captured {
 impl<T> Capturability<T> for Refused {
     const IS_CAPTURED: bool = false;
 
-    fn copy(_: &T) -> Result<T> {
+    fn matches(_: &T, _: &T) -> bool {
+        false
+    }
+
+    fn copy(_: &T, _: &mut Copier) -> Result<T> {
         Err(refusal(type_name::<T>()))
     }
 
@@ -165,7 +175,7 @@ impl<T, V> Class<T, V> {
 #[inline(always)]
 pub fn argument<T, C: Capturability<T>, K>(value: Option<T>) -> [Held<T, C, K>; 2] {
     let first = value.as_ref().filter(|it| C::IS_CAPTURED && is_inert::<T, C>(it));
-    let first = first.and_then(|value| C::copy(value).ok());
+    let first = first.and_then(|value| C::copy(value, &mut Copier::whole()).ok());
     [Held::new(value), Held::new(first)]
 }
 
@@ -178,7 +188,7 @@ fn is_inert<T, C: Capturability<T>>(value: &T) -> bool {
 
 /// The value for a repeated `let` or wait to read. The load has made sure that there is one.
 pub fn duplicate<T, C: Capturability<T>, K: ?Sized>(held: &Held<T, C, K>) -> Option<T> {
-    C::copy(held.value.as_ref()?).ok()
+    C::copy(held.value.as_ref()?, &mut Copier::whole()).ok()
 }
 
 /// A [`Held`] with its types erased.
@@ -234,15 +244,29 @@ impl<T: 'static, C: Capturability<T>, K: DropKind> AnySlot for Held<T, C, K> {
 
 /// The progress of copying a coroutine's slots.
 pub struct Walk {
-    pub(super) description: &'static Description,
-    pub(super) counter: u32,
+    description: &'static Description,
+    counter: u32,
     /// How many slots are still to come, which numbers the next.
-    pub(super) left: usize,
+    left: usize,
+}
+
+impl Walk {
+    #[inline(always)]
+    pub(super) fn new(description: &'static Description, counter: u32) -> Self {
+        Self { description, counter, left: description.locals.len() + description.arguments }
+    }
+
+    /// Whether a copy can do without the value in the present slot.
+    #[inline]
+    fn can_omit<K: DropKind>(&self) -> bool {
+        !K::IS_KEPT && !self.description.stops[self.counter as usize].uses(self.left)
+    }
 }
 
 /// A tree of tuples whose leaves are the slots, the last declared first.
 pub trait Slots: super::slot::Tree + Sized + 'static {
-    fn copy(&self, walk: &mut Walk) -> Result<Self>;
+    fn copy(&self, walk: &mut Walk, copier: &mut Copier) -> Result<Self>;
+    fn matches(&self, copy: &Self, walk: &mut Walk) -> bool;
     fn leaf(&self, index: u32) -> &dyn AnySlot;
     fn leaf_mut(&mut self, index: u32) -> &mut dyn AnySlot;
 }
@@ -283,15 +307,25 @@ impl<L: Slots> AnySlots for L {
 
 impl<T: 'static, C: Capturability<T>, K: DropKind + 'static> Slots for Held<T, C, K> {
     #[inline]
-    fn copy(&self, walk: &mut Walk) -> Result<Self> {
+    fn matches(&self, copy: &Self, walk: &mut Walk) -> bool {
+        walk.left -= 1;
+        match (&self.value, &copy.value) {
+            (Some(value), Some(copy)) => C::matches(value, copy),
+            (Some(_), None) => !C::IS_CAPTURED && walk.can_omit::<K>(),
+            (None, copy) => copy.is_none(),
+        }
+    }
+
+    #[inline]
+    fn copy(&self, walk: &mut Walk, copier: &mut Copier) -> Result<Self> {
         walk.left -= 1;
         let Walk { description, counter, left: local } = *walk;
         match &self.value {
-            Some(value) if C::IS_CAPTURED => match C::copy(value) {
+            Some(value) if C::IS_CAPTURED => match C::copy(value, copier) {
                 Ok(copy) => Ok(Self::new(Some(copy))),
                 Err(error) => Err(obstacles::within_local(description, counter, local, error)),
             },
-            Some(_) if K::IS_KEPT || description.stops[counter as usize].uses(local) => {
+            Some(_) if !walk.can_omit::<K>() => {
                 Err(obstacles::local(description, counter, local, type_name::<T>()))
             }
             _ => Ok(Self::new(None)),
@@ -314,8 +348,13 @@ macro_rules! trees {
         #[allow(unused_variables)]
         impl<$($branch: Slots),*> Slots for ($($branch,)*) {
             #[inline]
-            fn copy(&self, walk: &mut Walk) -> Result<Self> {
-                Ok(($(self.$index.copy(walk)?,)*))
+            fn copy(&self, walk: &mut Walk, copier: &mut Copier) -> Result<Self> {
+                Ok(($(self.$index.copy(walk, copier)?,)*))
+            }
+
+            #[inline]
+            fn matches(&self, copy: &Self, walk: &mut Walk) -> bool {
+                true $(&& self.$index.matches(&copy.$index, walk))*
             }
 
             #[inline]

@@ -7,7 +7,9 @@ use std::ops::Deref;
 use std::{array, slice, vec};
 
 pub use super::adaptors::*;
+use crate::capture::all_match;
 use crate::capture::{Data, HeldSignals, Loader, Saver, Shape};
+use crate::kernel::save::sharing::Values;
 use crate::{Capture, Result};
 
 /// It keeps a loop that has been changed from reading a range's two ends as two items.
@@ -29,6 +31,16 @@ pub(super) fn rest_shape<T: Capture>(loader: &mut Loader) -> Shape {
 impl<T: Capture> Capture for vec::IntoIter<T> {
     fn copy(&self) -> Result<Self> {
         self.as_slice().iter().map(T::copy).collect::<Result<Vec<_>>>().map(Vec::into_iter)
+    }
+
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        all_match(self.as_slice().iter(), copy.as_slice().iter())
+    }
+
+    #[inline]
+    fn __copy_with(&self, copier: &mut crate::capture::Copier) -> Result<Self> {
+        copier.items::<Values<T>>(self.as_slice().iter()).map(Vec::into_iter)
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
@@ -53,6 +65,11 @@ impl<T: Capture + Sync> Capture for slice::Iter<'static, T> {
         Ok(self.clone())
     }
 
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        std::ptr::eq(self.as_slice(), copy.as_slice())
+    }
+
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         save_rest(self.as_slice(), saver)
     }
@@ -69,6 +86,11 @@ impl<T: Capture + Sync> Capture for slice::Iter<'static, T> {
 impl<T: Capture + Clone> Capture for Repeat<T> {
     fn copy(&self) -> Result<Self> {
         repeated(self).copy().map(repeat)
+    }
+
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        repeated(self).matches_copy(&repeated(copy))
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
@@ -106,6 +128,11 @@ fn array_with<T: Capture, const N: usize>(rest: &[T]) -> Result<array::IntoIter<
 impl<T: Capture, const N: usize> Capture for array::IntoIter<T, N> {
     fn copy(&self) -> Result<Self> {
         array_with(self.as_slice())
+    }
+
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        all_match(self.as_slice().iter(), copy.as_slice().iter())
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {

@@ -1,6 +1,6 @@
 //! The state of a coroutine, next to the closure that advances it.
 
-use std::any::{TypeId, type_name};
+use std::any::{Any, TypeId, type_name};
 use std::marker::PhantomData;
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use super::pending::{AnyWait, Source, Waits};
 use super::results::{Reading, Returns};
 use super::state::{Frame, State, facts};
 use super::{Exit, Guaranteed};
-use crate::capture::{Data, Loader, Saver};
+use crate::capture::{Copier, Data, Loader, Saver};
 use crate::coroutine::scheduler::{Options, PollState};
 use crate::coroutine::waits::{BlockedFrames, Blocker, Suspended};
 use crate::coroutine::{Body, Coroutine, WithOptions};
@@ -180,18 +180,29 @@ where
     }
 
     #[inline(always)]
-    fn copy(&self) -> Result<Self> {
+    fn copy(&self, copier: &mut Copier) -> Result<Self> {
         let description = N::description();
         let has_name = description.form == Form::Named
             || catalog::is_registered(TypeId::of::<Self>(), TypeId::of::<F>());
         let Some(step) = D::duplicate(&self.step).filter(|_| has_name) else {
             return Err(obstacles::nameless(description, self.state.counter()));
         };
-        Ok(Self { state: self.state.copy(description)?, step, ..*self })
+        Ok(Self { state: self.state.copy(description, copier)?, step, ..*self })
     }
 
-    fn copy_boxed(&self) -> Result<Box<dyn Body<S, R>>> {
-        Ok(Box::new(Body::<S, R>::copy(self)?))
+    fn copy_boxed(&self, copier: &mut Copier) -> Result<Box<dyn Body<S, R>>> {
+        copier.count(size_of::<Self>);
+        Ok(Box::new(Body::<S, R>::copy(self, copier)?))
+    }
+
+    #[inline]
+    fn matches(&self, copy: &dyn Any) -> bool {
+        copy.downcast_ref::<Self>()
+            .is_some_and(|it| self.state.matches(&it.state, N::description()))
+    }
+
+    fn as_any(&self) -> &dyn Any {
+        self
     }
 }
 

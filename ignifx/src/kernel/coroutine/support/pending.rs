@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 
 use super::held::{Capturability, Facts};
 use crate::Result;
-use crate::capture::{Data, Loader, Saver};
+use crate::capture::{Copier, Data, Loader, Saver};
 use crate::coroutine::waits::Suspended;
 
 /// A tree whose leaves are the waits, numbered from 0 in the order of their yields.
@@ -21,7 +21,8 @@ pub trait Waits: Sized + 'static {
     fn list_facts(all: &mut Vec<Facts>);
     fn current(&self) -> &dyn AnyWait;
     fn current_mut(&mut self) -> &mut dyn AnyWait;
-    fn copy(&self) -> Result<Self>;
+    fn copy(&self, copier: &mut Copier) -> Result<Self>;
+    fn matches(&self, copy: &Self) -> bool;
     /// `number` is less than `COUNT`.
     fn make(number: u32, source: Source) -> Result<Self>;
 }
@@ -86,8 +87,13 @@ impl<W: Suspended, C: Capturability<W>> Waits for Pending<W, C> {
     }
 
     #[inline]
-    fn copy(&self) -> Result<Self> {
-        C::copy(&self.0).map(Self::new)
+    fn copy(&self, copier: &mut Copier) -> Result<Self> {
+        C::copy(&self.0, copier).map(Self::new)
+    }
+
+    #[inline]
+    fn matches(&self, copy: &Self) -> bool {
+        C::matches(&self.0, &copy.0)
     }
 
     #[inline]
@@ -151,7 +157,11 @@ impl Waits for NoWait {
         super::stuck()
     }
 
-    fn copy(&self) -> Result<Self> {
+    fn copy(&self, _: &mut Copier) -> Result<Self> {
+        super::stuck()
+    }
+
+    fn matches(&self, _: &Self) -> bool {
         super::stuck()
     }
 
@@ -216,9 +226,17 @@ macro_rules! one_of {
             }
 
             #[inline]
-            fn copy(&self) -> Result<Self> {
+            fn copy(&self, copier: &mut Copier) -> Result<Self> {
                 match self {
-                    $(Self::$branch(it) => Ok(Self::$branch(it.copy()?))),*
+                    $(Self::$branch(it) => Ok(Self::$branch(it.copy(copier)?))),*
+                }
+            }
+
+            #[inline]
+            fn matches(&self, copy: &Self) -> bool {
+                match (self, copy) {
+                    $((Self::$branch(it), Self::$branch(copy)) => it.matches(copy),)*
+                    _ => false,
                 }
             }
 

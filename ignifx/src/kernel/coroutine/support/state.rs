@@ -8,7 +8,7 @@ use super::description::{Description, Entry, Remake};
 use super::held::{AnySlots, Facts, Slots, Walk};
 use super::pending::{AnyWait, Waits};
 use crate::Result;
-use crate::capture::{Data, Loader, Saver};
+use crate::capture::{Copier, Data, Loader, Saver};
 use crate::kernel::save::coroutines::obstacles;
 
 /// The fields are in the order that a cancel drops them.
@@ -56,12 +56,6 @@ pub(super) fn facts<W: Waits>() -> Vec<Facts> {
     let mut all = Vec::with_capacity(W::COUNT as usize);
     W::list_facts(&mut all);
     all
-}
-
-#[inline(always)]
-fn copy_locals<L: Slots>(locals: &L, description: &'static Description, counter: u32) -> Result<L> {
-    let left = description.locals.len() + description.arguments;
-    locals.copy(&mut Walk { description, counter, left })
 }
 
 impl<W: Waits, L: Slots> State<W, L> {
@@ -151,27 +145,54 @@ impl<W: Waits, L: Slots> State<W, L> {
     /// One whose locals cannot be copied leaves the earlier checkpoint in place.
     #[cold]
     pub fn keep_checkpoint(&mut self, description: &'static Description, counter: u32) {
-        if let Ok(copy) = copy_locals(&self.locals, description, counter) {
+        if let Ok(copy) =
+            self.locals.copy(&mut Walk::new(description, counter), &mut Copier::whole())
+        {
             self.extra().checkpoint = Some((counter, copy));
         }
     }
 
     #[inline(always)]
-    pub fn copy(&self, description: &'static Description) -> Result<Self> {
+    pub fn copy(&self, description: &'static Description, copier: &mut Copier) -> Result<Self> {
         let counter = self.counter();
-        let locals = copy_locals(&self.locals, description, counter)?;
-        let wait = (self.wait.as_ref().map(W::copy).transpose())
+        let locals = self.locals.copy(&mut Walk::new(description, counter), copier)?;
+        let wait = (self.wait.as_ref().map(|wait| wait.copy(copier)).transpose())
             .map_err(|error| obstacles::within_wait(description, counter, &facts::<W>(), error))?;
-        let extra = self.extra.as_ref().map(|extra| extra.copy(description)).transpose()?;
+        let extra = self.extra.as_ref().map(|extra| extra.copy(description, copier)).transpose()?;
         Ok(Self { wait, locals, extra })
+    }
+
+    #[inline]
+    pub fn matches(&self, copy: &Self, description: &'static Description) -> bool {
+        both(&self.wait, &copy.wait, W::matches)
+            && self.locals.matches(&copy.locals, &mut Walk::new(description, self.counter()))
+            && both(&self.extra, &copy.extra, |own, copy| own.matches(copy, description))
+    }
+}
+
+/// Whether there is neither, or there are both and they match.
+#[inline(always)]
+fn both<T>(own: &Option<T>, copy: &Option<T>, matches: impl FnOnce(&T, &T) -> bool) -> bool {
+    match (own, copy) {
+        (Some(own), Some(copy)) => matches(own, copy),
+        _ => own.is_none() && copy.is_none(),
     }
 }
 
 impl<L: Slots> Extra<L> {
     #[cold]
-    fn copy(&self, description: &'static Description) -> Result<Box<Self>> {
+    fn matches(&self, copy: &Self, description: &'static Description) -> bool {
+        self.entering == copy.entering
+            && both(&self.checkpoint, &copy.checkpoint, |(counter, own), copy| {
+                *counter == copy.0 && own.matches(&copy.1, &mut Walk::new(description, *counter))
+            })
+    }
+
+    #[cold]
+    fn copy(&self, description: &'static Description, copier: &mut Copier) -> Result<Box<Self>> {
+        copier.count(size_of::<Self>);
         let checkpoint = self.checkpoint.as_ref().map(|(counter, locals)| {
-            copy_locals(locals, description, *counter).map(|copy| (*counter, copy))
+            locals.copy(&mut Walk::new(description, *counter), copier).map(|copy| (*counter, copy))
         });
         Ok(Box::new(Self { entering: self.entering, checkpoint: checkpoint.transpose()? }))
     }

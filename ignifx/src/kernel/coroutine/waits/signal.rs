@@ -139,10 +139,13 @@ struct SavedNextValue<T: 'static> {
 }
 
 impl<T: Capture> NextValue<T> {
+    fn place(&self) -> Option<u64> {
+        self.is_connected().then(|| self.connection.place()).or(self.place)
+    }
+
     fn to_saved(&self) -> Result<SavedNextValue<T>> {
-        let place = self.is_connected().then(|| self.connection.place()).or(self.place);
         let received = self.received.borrow().copy()?;
-        Ok(SavedNextValue { source: self.source.clone(), place, received })
+        Ok(SavedNextValue { source: self.source.clone(), place: self.place(), received })
     }
 
     fn from_saved(SavedNextValue { source, place, received }: SavedNextValue<T>) -> Self {
@@ -154,6 +157,20 @@ impl<T: Capture> NextValue<T> {
 impl<T: Capture> Capture for NextValue<T> {
     fn copy(&self) -> Result<Self> {
         self.to_saved().map(Self::from_saved)
+    }
+
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self.place() == copy.place
+            && self.source.matches_copy(&copy.source)
+            && RefCell::matches_copy(&self.received, &copy.received)
+    }
+
+    #[inline]
+    fn __copy_with(&self, copier: &mut crate::capture::Copier) -> Result<Self> {
+        copier.count(size_of::<RefCell<Option<Received<T>>>>);
+        let (source, received) = (self.source.clone(), self.received.borrow().__copy_with(copier)?);
+        Ok(Self::from_saved(SavedNextValue { source, place: self.place(), received }))
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {

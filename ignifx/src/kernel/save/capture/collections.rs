@@ -6,8 +6,9 @@ use std::hash::{BuildHasher, Hash};
 use smallvec::SmallVec;
 
 use super::packer::map_tag;
-use super::{Capture, Data, HeldSignals, Loader, Saver, Shape};
+use super::{Capture, Copier, Data, HeldSignals, Loader, Saver, Shape};
 use crate::Result;
+use crate::kernel::save::sharing::Values;
 
 #[inline]
 fn copy_all<'a, T: Capture>(items: impl ExactSizeIterator<Item = &'a T>) -> Result<Vec<T>> {
@@ -17,6 +18,14 @@ fn copy_all<'a, T: Capture>(items: impl ExactSizeIterator<Item = &'a T>) -> Resu
         copies.push(item.copy()?);
     }
     Ok(copies)
+}
+
+#[inline]
+pub(in crate::kernel) fn all_match<'a, T: Capture>(
+    items: impl ExactSizeIterator<Item = &'a T>,
+    copies: impl ExactSizeIterator<Item = &'a T>,
+) -> bool {
+    items.len() == copies.len() && items.zip(copies).all(|(item, copy)| item.matches_copy(copy))
 }
 
 fn save_all<'a, T: Capture>(
@@ -39,12 +48,35 @@ fn load_all<T: Capture, C: FromIterator<T>>(data: &Data, loader: &mut Loader) ->
     data.items()?.iter().enumerate().map(load).collect()
 }
 
+/// A set is copied as a map, so that an item that comes or goes does not displace the others.
+macro_rules! copy_items {
+    ($list:ident, $copier:ident, $item:ty) => {
+        $copier.items::<Values<$item>>($list.iter())?.into_iter()
+    };
+    ($set:ident, $copier:ident, $item:ty, $entries:ident) => {
+        $copier.$entries($set.iter().map(|item| (item, &())))?.map(|(item, ())| item)
+    };
+}
+
 macro_rules! lists {
-    ($([$($generics:tt)*] $list:ty, $item:ty;)*) => {$(
+    ($([$($generics:tt)*] $list:ty, $item:ty $(, $sorted:ident)?;)*) => {$(
         impl<$($generics)*> Capture for $list {
             #[inline]
             fn copy(&self) -> Result<Self> {
                 copy_all(self.iter()).map(|items| items.into_iter().collect())
+            }
+
+            #[inline]
+            fn matches_copy(&self, copy: &Self) -> bool {
+                all_match(self.iter(), copy.iter())
+            }
+
+            #[inline]
+            fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
+                if copier.is_whole() {
+                    return self.copy();
+                }
+                Ok(copy_items!(self, copier, $item $(, $sorted)?).collect())
             }
 
             fn save(&self, saver: &mut Saver) -> Result<Data> {
@@ -75,7 +107,7 @@ lists! {
     [T: Capture] Box<[T]>, T;
     [T: Capture] VecDeque<T>, T;
     [T: Capture] LinkedList<T>, T;
-    [T: Capture + Ord] BTreeSet<T>, T;
+    [T: Capture + Ord] BTreeSet<T>, T, sorted_entries;
     [T: Capture + Ord] BinaryHeap<T>, T;
     [A: smallvec::Array<Item: Capture> + 'static] SmallVec<A>, A::Item;
 }
@@ -83,7 +115,17 @@ lists! {
 impl<T: Capture, const N: usize> Capture for [T; N] {
     #[inline]
     fn copy(&self) -> Result<Self> {
-        let copies = self.each_ref().map(T::copy);
+        self.__copy_with(&mut Copier::whole())
+    }
+
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        all_match(self.iter(), copy.iter())
+    }
+
+    #[inline]
+    fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
+        let copies = self.each_ref().map(|item| item.__copy_with(copier));
         if let Some(Err(error)) = copies.iter().find(|copy| copy.is_err()) {
             return Err(error.clone());
         }
@@ -128,6 +170,18 @@ where
         self.iter().map(T::copy).collect()
     }
 
+    fn matches_copy(&self, copy: &Self) -> bool {
+        let has = |item: &T| copy.get(item).is_some_and(|it| item.matches_copy(it));
+        self.len() == copy.len() && self.iter().all(has)
+    }
+
+    fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
+        if copier.is_whole() {
+            return self.copy();
+        }
+        Ok(copy_items!(self, copier, T, hashed_entries).collect())
+    }
+
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         let items = save_keys(self.iter().map(|item| (item, ())), saver)?;
         Ok(Data::List(items.into_iter().map(|(item, ())| item).collect()))
@@ -143,10 +197,25 @@ where
 }
 
 macro_rules! maps {
-    ($([$($generics:tt)*] $map:ty;)*) => {$(
+    ($([$($generics:tt)*] $map:ty, $entries:ident;)*) => {$(
         impl<$($generics)*> Capture for $map {
             fn copy(&self) -> Result<Self> {
                 self.iter().map(|(key, value)| Ok((key.copy()?, value.copy()?))).collect()
+            }
+
+            fn matches_copy(&self, copy: &Self) -> bool {
+                let has = |(key, value): (&K, &V)| {
+                    let entry = copy.get_key_value(key);
+                    entry.is_some_and(|it| key.matches_copy(it.0) && value.matches_copy(it.1))
+                };
+                self.len() == copy.len() && self.iter().all(has)
+            }
+
+            fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
+                if copier.is_whole() {
+                    return self.copy();
+                }
+                Ok(copier.$entries(self.iter())?.collect())
             }
 
             fn save(&self, saver: &mut Saver) -> Result<Data> {
@@ -173,8 +242,8 @@ macro_rules! maps {
 }
 
 maps! {
-    [K: Capture + Ord, V: Capture] BTreeMap<K, V>;
-    [K: Capture + Eq + Hash, V: Capture, S: BuildHasher + Default + 'static] HashMap<K, V, S>;
+    [K: Capture + Ord, V: Capture] BTreeMap<K, V>, sorted_entries;
+    [K: Capture + Eq + Hash, V: Capture, S: BuildHasher + Default + 'static] HashMap<K, V, S>, hashed_entries;
 }
 
 /// Saves and sorts keys, so that the save does not depend on a hash table's order. Saving may

@@ -52,6 +52,7 @@ mod unpacker;
 mod wrappers;
 
 pub use change::{Change, ChangeKind};
+pub(in crate::kernel) use collections::all_match;
 pub use context::{Loader, Saver};
 pub(in crate::kernel) use context::{Tolerance, impossible};
 pub use data::Data;
@@ -77,6 +78,8 @@ pub(in crate::kernel) use shape::{Definitions, Reader, Shapes};
 pub(in crate::kernel) use unpacker::Unpacker;
 pub(in crate::kernel) use wrappers::Unhashed;
 
+#[doc(hidden)]
+pub use super::sharing::{Copier, Items};
 pub use super::state::SavedFn;
 
 /// What generated code calls.
@@ -122,6 +125,26 @@ pub trait Capture: Sized + 'static {
     /// # Errors
     /// If this particular value holds something that cannot be captured.
     fn copy(&self) -> Result<Self>;
+
+    /// Whether `copy`, an earlier copy, will do for this value as it is now. The history then keeps
+    /// that in place of a new one. A derived impl compares the fields, and by default none will do.
+    #[inline]
+    fn matches_copy(&self, _copy: &Self) -> bool {
+        false
+    }
+
+    /// As [`copy`](Self::copy), for a frame of the history or from one.
+    #[doc(hidden)]
+    #[inline]
+    fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
+        if std::mem::needs_drop::<Self>()
+            && !copier.is_whole()
+            && !is_built_in(std::any::type_name::<Self>())
+        {
+            copier.count_saved(|saver| self.save(saver));
+        }
+        self.copy()
+    }
 
     /// The value as a save game holds it. Equal values must give equal data.
     ///

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use ignifx_format::rules::same_name;
 use smallvec::{SmallVec, smallvec};
 
-use super::{ChangeKind, Data, Loader, Origin, RecordWriter, Shape, address};
+use super::{ChangeKind, Copier, Data, Loader, Origin, RecordWriter, Shape, address};
 use crate::kernel::error::panics::{Contained, drop_contained};
 use crate::{Code, Error, Result};
 
@@ -22,7 +22,8 @@ pub trait Stored: Sized + 'static {
     /// Its runtime fields that are not transient.
     const RUNTIME_FIELDS: &'static [RuntimeField];
 
-    fn copy_fields(&self) -> Result<Self>;
+    fn copy_fields(&self, copier: &mut Copier) -> Result<Self>;
+    fn fields_match(&self, copy: &Self) -> bool;
     fn save_fields(&self, record: &mut RecordWriter<'_>);
     fn load_fields(&mut self, record: &mut RecordReader<'_, '_>) -> Result;
 }

@@ -40,6 +40,16 @@ macro_rules! plain {
                 Ok(Clone::clone(self))
             }
 
+            #[inline]
+            fn matches_copy(&self, copy: &Self) -> bool {
+                $crate::kernel::save::sharing::Leaf::matches(self, copy)
+            }
+
+            #[inline]
+            fn __copy_with(&self, copier: &mut $crate::capture::Copier) -> Result<Self> {
+                $crate::kernel::save::sharing::Leaf::copy_with(self, copier)
+            }
+
             fn save(&self, $saver: &mut Saver) -> Result<Data> {
                 let $value = self;
                 $save
@@ -240,6 +250,10 @@ macro_rules! countable_ranges {
 countable_ranges!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize char);
 
 impl Capture for PathBuf {
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self.as_os_str() == copy.as_os_str()
+    }
+
     fn copy(&self) -> Result<Self> {
         self.to_str().map(Self::from).ok_or_else(|| {
             Error::new(Code::NOT_CAPTURED, format!("the path {} is not UTF-8", self.display()))

@@ -28,6 +28,11 @@ impl<T: Capture + Sync> Capture for &'static T {
         Ok(self)
     }
 
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        std::ptr::eq(*self, *copy)
+    }
+
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         T::save(self, saver)
     }
@@ -44,6 +49,11 @@ impl<T: Capture + Sync> Capture for &'static T {
 impl<T: Capture + Sync> Capture for &'static [T] {
     fn copy(&self) -> Result<Self> {
         Ok(self)
+    }
+
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        std::ptr::eq(*self, *copy)
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {

@@ -7,7 +7,7 @@ use std::ops::{Range, RangeFrom};
 
 use super::record::open_variant;
 use super::record_writer::pack_variant;
-use super::{Capture, Data, HeldSignals, Loader, Saver, Shape};
+use super::{Capture, Copier, Data, HeldSignals, Loader, Saver, Shape};
 use crate::kernel::error::panics::Contained;
 use crate::{Code, Error, Result};
 
@@ -19,6 +19,19 @@ impl<T: Capture> Capture for Option<T> {
     #[inline]
     fn copy(&self) -> Result<Self> {
         self.as_ref().map(T::copy).transpose()
+    }
+
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        match (self, copy) {
+            (Some(value), Some(copy)) => value.matches_copy(copy),
+            _ => self.is_none() && copy.is_none(),
+        }
+    }
+
+    #[inline]
+    fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
+        self.as_ref().map(|value| value.__copy_with(copier)).transpose()
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
@@ -61,9 +74,21 @@ impl<T: Capture> Capture for Option<T> {
 
 impl<T: Capture, E: Capture> Capture for Result<T, E> {
     fn copy(&self) -> Result<Self> {
+        self.__copy_with(&mut Copier::whole())
+    }
+
+    fn matches_copy(&self, copy: &Self) -> bool {
+        match (self, copy) {
+            (Ok(value), Ok(copy)) => value.matches_copy(copy),
+            (Err(error), Err(copy)) => error.matches_copy(copy),
+            _ => false,
+        }
+    }
+
+    fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
         match self {
-            Ok(value) => value.copy().map(Ok),
-            Err(error) => error.copy().map(Err),
+            Ok(value) => value.__copy_with(copier).map(Ok),
+            Err(error) => error.__copy_with(copier).map(Err),
         }
     }
 
@@ -95,12 +120,29 @@ impl<T: Capture, E: Capture> Capture for Result<T, E> {
 
 /// Types that are saved as the one value in them.
 macro_rules! transparent {
-    ($($type:ty $(where $bound:path)?: |$outer:ident| $inner:expr, $wrap:expr;)*) => {$(
+    ($($type:ty $(where $bound:path)?: |$outer:ident| $inner:expr, $wrap:expr $(, on the heap: $bytes:expr)?;)*) => {$(
         impl<T: Capture $(+ $bound)?> Capture for $type {
             #[inline]
             fn copy(&self) -> Result<Self> {
                 let $outer = self;
                 T::copy($inner).map($wrap)
+            }
+
+            #[inline]
+            fn matches_copy(&self, copy: &Self) -> bool {
+                let matches = |copy: &T| -> Result<bool> {
+                    let $outer = self;
+                    Ok(T::matches_copy($inner, copy))
+                };
+                let open = |$outer: &Self| matches($inner);
+                open(copy).unwrap_or(false)
+            }
+
+            #[inline]
+            fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
+                $(copier.count(|| $bytes);)?
+                let $outer = self;
+                T::__copy_with($inner, copier).map($wrap)
             }
 
             fn save(&self, saver: &mut Saver) -> Result<Data> {
@@ -126,7 +168,7 @@ macro_rules! transparent {
 }
 
 transparent! {
-    Box<T>: |it| it, Box::new;
+    Box<T>: |it| it, Box::new, on the heap: size_of::<T>();
     Contained<T>: |it| it, Contained::new;
     Cell<T> where Copy: |it| &it.get(), Cell::new;
     RefCell<T>: |it| &*it.try_borrow().map_err(|_| borrowed())?, RefCell::new;
@@ -144,6 +186,16 @@ impl<T: Capture> Capture for Range<T> {
     #[inline]
     fn copy(&self) -> Result<Self> {
         Ok(self.start.copy()?..self.end.copy()?)
+    }
+
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self.start.matches_copy(&copy.start) && self.end.matches_copy(&copy.end)
+    }
+
+    #[inline]
+    fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
+        Ok(self.start.__copy_with(copier)?..self.end.__copy_with(copier)?)
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
@@ -172,6 +224,19 @@ macro_rules! tuples {
             fn copy(&self) -> Result<Self> {
                 let ($first_value, $($value),*) = self;
                 Ok(($first_value.copy()?, $($value.copy()?),*))
+            }
+
+            #[inline]
+            #[allow(non_snake_case, reason = "the copy's values go by the names of their types")]
+            fn matches_copy(&self, ($first, $($rest),*): &Self) -> bool {
+                let ($first_value, $($value),*) = self;
+                $first_value.matches_copy($first) $(&& $value.matches_copy($rest))*
+            }
+
+            #[inline]
+            fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
+                let ($first_value, $($value),*) = self;
+                Ok(($first_value.__copy_with(copier)?, $($value.__copy_with(copier)?),*))
             }
 
             fn save(&self, saver: &mut Saver) -> Result<Data> {

@@ -80,7 +80,9 @@ impl<S: 'static, R: 'static, B: Body<S, R>> Prototype for Coroutine<S, R, B> {
     }
 
     fn boxed_copy(&self) -> Result<Box<dyn Any>> {
-        Ok(Box::new(Coroutine::<S, R>::new(self.body.copy_boxed()?)))
+        Ok(Box::new(Coroutine::<S, R>::new(
+            self.body.copy_boxed(&mut crate::capture::Copier::whole())?,
+        )))
     }
 }
 
@@ -148,7 +150,7 @@ impl CoroutineType {
         &self,
     ) -> Result<Coroutine<S, R, B>> {
         if let Some(it) = (&*self.prototype as &dyn Any).downcast_ref::<Coroutine<S, R, B>>() {
-            return it.body.copy().map(Coroutine::new);
+            return crate::Capture::copy(it);
         }
         self.prototype.boxed_copy()?.downcast().map(|boxed| *boxed).map_err(|_| {
             Error::new(Code::SAVE_MISMATCH, format!("{} is not what is expected here", self.name()))

@@ -32,14 +32,24 @@ pub(in crate::kernel) mod resume;
 pub(in crate::kernel) mod rows;
 pub(in crate::kernel) mod sources;
 
-use crate::capture::{Data, HeldSignals, Loader, Saver, Shape};
+use crate::capture::{Copier, Data, HeldSignals, Loader, Saver, Shape};
 use crate::coroutine::{Body, Coroutine};
 use crate::{Capture, Code, Error, Result};
 
 impl<S: 'static, R: 'static, B: Body<S, R>> Capture for Coroutine<S, R, B> {
     #[inline]
     fn copy(&self) -> Result<Self> {
-        self.body.copy().map(Self::new)
+        self.body.copy(&mut Copier::whole()).map(Self::new)
+    }
+
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self.body.matches(&copy.body)
+    }
+
+    #[inline]
+    fn __copy_with(&self, copier: &mut crate::capture::Copier) -> Result<Self> {
+        self.body.copy(copier).map(Self::new)
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {

@@ -37,7 +37,7 @@ impl App {
     pub fn rewind(&mut self, frames: usize) -> Result<usize> {
         self.replacing(|world| {
             let (frame, frames) = world.frame_before(frames)?;
-            world.restore_frame(&frame, Requester::Host, |_, past| past.copy()).map(|()| frames)
+            world.restore_frame(&frame, Requester::Host, |_, past| Ok(past)).map(|()| frames)
         })
     }
 

@@ -132,7 +132,7 @@ impl Writer {
         let Some(HistoryFrame { frame, seconds, state }) = self.past.pop() else { return Ok(()) };
         let (table, body) = match state {
             FrameState::Live(state) => {
-                let saved = state.save(world, Purpose::Loading, &mut self.own);
+                let saved = state.snapshot()?.save(world, Purpose::Loading, &mut self.own);
                 (0, saved.and_then(|it| it.encode()).map_err(|it| it.at(place(frame)))?)
             }
             FrameState::Archived(archive, at) => {

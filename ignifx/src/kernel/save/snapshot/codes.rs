@@ -23,6 +23,8 @@ codes! {
     OUTSIDE_SAVE_FOLDER = 2812;
     /// An edit to a level or a prefab has not reached something that the running game has changed.
     EDIT_NOT_MERGED = 2813;
+    /// The history has reached its memory budget, and drops its oldest frames early.
+    HISTORY_OVER_BUDGET = 2815;
     /// Slots and saved resources need a save folder.
     NO_SAVE_FOLDER = 2816;
     /// Nothing is saved in a slot.

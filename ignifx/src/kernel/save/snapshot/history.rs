@@ -4,6 +4,8 @@ use std::collections::{VecDeque, vec_deque};
 use std::rc::Rc;
 
 use super::archive::Archive;
+use super::budget::Budget;
+use super::live_frame::LiveFrame;
 use crate::capture::Unhashed;
 use crate::kernel::save::state::GameState;
 use crate::kernel::time::TOLERANCE;
@@ -26,12 +28,19 @@ pub(in crate::kernel) struct HistoryFrame {
 
 #[derive(Clone)]
 pub(super) enum FrameState {
-    Live(Rc<GameState>),
+    Live(Rc<LiveFrame>),
     /// An index into a loaded save. It is only decoded if the game rewinds to it.
     Archived(Rc<Archive>, usize),
 }
 
 impl HistoryFrame {
+    fn live(&self) -> Option<&Rc<LiveFrame>> {
+        match &self.state {
+            FrameState::Live(live) => Some(live),
+            FrameState::Archived(..) => None,
+        }
+    }
+
     fn is(&self, other: &Self) -> bool {
         match (&self.state, &other.state) {
             (FrameState::Live(a), FrameState::Live(b)) => Rc::ptr_eq(a, b),
@@ -53,6 +62,7 @@ pub(in crate::kernel) struct History {
     timeline_length: f32,
     /// The seconds of it that save games carry, if not all.
     pub saved_length: Option<f32>,
+    pub(super) budget: Budget,
     /// Oldest first.
     pub frames: VecDeque<HistoryFrame>,
     /// How many of the newest have been rewound past. They stay, for scrubbing, until the game
@@ -111,13 +121,30 @@ impl History {
         self.past().len().saturating_sub(self.frames.partition_point(|it| it.seconds <= then))
     }
 
+    /// How many of the newest frames fit in `bytes`, not counting the oldest of them.
+    pub(super) fn frames_within(&self, bytes: u64) -> usize {
+        let total = |it: &HistoryFrame| it.live().map_or(0, |it| it.total_bytes);
+        let least = self.frames.back().map_or(0, total).saturating_sub(bytes);
+        self.frames.len() - self.frames.partition_point(|it| total(it) < least)
+    }
+
+    /// Comes after a `push`, when no frame is ahead.
+    pub(super) fn keep_newest(&mut self, count: usize) {
+        self.frames.drain(..self.frames.len().saturating_sub(count.max(1)));
+    }
+
+    /// The one that `frame` will follow, if this process has run it.
+    fn live_before(&self, frame: u64) -> Option<Rc<LiveFrame>> {
+        self.past().rfind(|it| it.frame < frame)?.live().cloned()
+    }
+
     /// Makes `state` the newest, in place of any that are no older.
-    fn push(&mut self, state: GameState, delta: f32) {
+    fn push(&mut self, frame: u64, state: LiveFrame, delta: f32) {
         self.frames.truncate(self.frames.len() - std::mem::take(&mut self.ahead));
-        while self.frames.pop_back_if(|it| it.frame >= state.frame()).is_some() {}
+        while self.frames.pop_back_if(|it| it.frame >= frame).is_some() {}
         let before = self.frames.back().map_or(0.0, |it| it.seconds);
         let seconds = before + f64::from(delta.max(SHORTEST_FRAME));
-        let (frame, state) = (state.frame(), FrameState::Live(Rc::new(state)));
+        let state = FrameState::Live(Rc::new(state));
         self.frames.push_back(HistoryFrame { frame, seconds, state });
         self.trim();
     }
@@ -144,6 +171,9 @@ impl History {
 impl World {
     /// Keeps a snapshot of each frame of the last `seconds`, for [`rewind`](Self::rewind). At 0, the
     /// default, nothing is kept. The setting is saved and restored with the game.
+    ///
+    /// A frame takes only the room of what has changed in it, and all of them stay within a
+    /// [budget](crate::AppBuilder::history_budget).
     ///
     /// They are seconds of the player's time, whatever the time scale. Frames in which time is
     /// paused are not kept and do not count, and any other counts as a millisecond at least.
@@ -193,8 +223,11 @@ impl World {
     pub(super) fn record_history(&mut self) {
         // Dropping the oldest snapshot is game code too.
         let recorded = self.catch_panics(|world| {
-            let (state, delta) = (world.capture_whole()?, world.time().unscaled_delta_time());
-            world.saving.history.push(state, delta);
+            let (frame, delta) = (world.time().frame_count(), world.time().unscaled_delta_time());
+            let before = world.saving.history.live_before(frame);
+            let state = LiveFrame::of(world, before.as_deref())?;
+            world.saving.history.push(frame, state, delta);
+            world.keep_history_within_budget();
             Ok(())
         });
         if let Err(error) = recorded
@@ -223,16 +256,17 @@ impl World {
         &mut self,
         frame: &HistoryFrame,
         requester: Requester,
-        remake: fn(&mut World, &GameState) -> Result<GameState>,
+        remake: fn(&mut World, GameState) -> Result<GameState>,
     ) -> Result {
         let past = match &frame.state {
-            FrameState::Live(state) => state.clone(),
+            FrameState::Live(state) => self.catch_panics(|_| state.copy())?,
             FrameState::Archived(archive, at) => {
                 let state = self.catch_panics(|world| archive.read(*at, world));
-                Rc::new(state.inspect_err(|_| self.forget_up_to(frame))?)
+                let state = state.inspect_err(|_| self.forget_up_to(frame))?;
+                self.catch_panics(move |_| state.copy())?
             }
         };
-        let state = self.catch_panics(move |world| remake(world, &past))?;
+        let state = self.catch_panics(move |world| remake(world, past))?;
         self.go_back_to(state, requester, |history| history.go_to(frame))
     }
 

@@ -155,7 +155,7 @@ impl World {
                 to.and_then(|it| self.restore_frame(&it, Requester::Game, World::rewound)),
             ),
             Request::Show(past) => {
-                let shown = self.restore_frame(&past, Requester::Game, |_, past| past.copy());
+                let shown = self.restore_frame(&past, Requester::Game, |_, past| Ok(past));
                 ("timeline", shown.map(|()| self.time_mut().pause()))
             }
             Request::Write(target, summary) => return self.serve_write(&target, summary),

@@ -7,8 +7,9 @@ use super::obstacles::field_obstacles;
 use super::values::StoredValue;
 use super::{AnyValue, Obstacle, ValueType, assign_schema_fields};
 use crate::capture::support::{load_stored, pack_stored};
-use crate::capture::{Data, Loader, Saver};
+use crate::capture::{Copier, Data, Items, Loader, Saver};
 use crate::kernel::error::panics::drop_each;
+use crate::kernel::save::sharing;
 use crate::kernel::world::storage::cell::{Key, Label, Rows};
 use crate::kernel::world::storage::{Column, KindId};
 use crate::{Component, ComponentId, Error, Result, World};
@@ -17,6 +18,8 @@ use crate::{Component, ComponentId, Error, Result, World};
 #[derive(Clone, Copy)]
 pub(in crate::kernel) struct ColumnType {
     copy: fn(&dyn Column, &Key, &mut Option<Error>) -> Box<dyn ColumnCopy>,
+    /// As `copy`, for the history.
+    share: ShareColumn,
     pub(super) empty: fn() -> Box<dyn ColumnCopy>,
     clear: fn(&dyn Column, &mut Key),
     pub(super) pack: fn(&dyn Column, &Key, u32, &mut Saver) -> Result,
@@ -26,12 +29,19 @@ pub(in crate::kernel) struct ColumnType {
     exchange: fn(&dyn Column, &mut Key, u32, AnyValue) -> Displaced,
 }
 
+type ShareColumn = fn(&dyn Column, &Key, &mut Copier) -> Result<Box<dyn ColumnCopy>>;
 type Displaced = Option<Box<dyn StoredValue>>;
 
 impl ColumnType {
     pub const fn of<T: Component>() -> Self {
         Self {
             copy: |column, key, failure| Box::new(Copied::of(rows_of::<T>(column), key, failure)),
+            share: |column, key, copier| {
+                let rows = rows_of::<T>(column);
+                let row =
+                    |at| rows.row(at).and_then(|it| Some((it.header().label(), it.get(key)?)));
+                Copied::from_rows(copier.pages::<Copied<T>>((0..rows.len()).map(row))?)
+            },
             empty: || Box::new(Copied::<T>::default()),
             clear: |column, key| rows_of::<T>(column).clear(key),
             pack: |column, key, row, saver| {
@@ -57,7 +67,7 @@ fn own<T: Component>(value: AnyValue) -> T {
 }
 
 pub(in crate::kernel) trait ColumnCopy {
-    fn copy(&self) -> Result<Box<dyn ColumnCopy>>;
+    fn copy(&self, copier: &mut Copier) -> Result<Box<dyn ColumnCopy>>;
 
     fn pack(&self, row: u32, saver: &mut Saver) -> Result;
 
@@ -113,12 +123,52 @@ impl<T: Component> Copied<T> {
         }
         copy
     }
+
+    fn from_rows(rows: Vec<Option<(Label, T)>>) -> Result<Box<dyn ColumnCopy>> {
+        let (mut copy, mut labels) = (Self::default(), Vec::with_capacity(rows.len()));
+        copy.values.reserve_exact(rows.len());
+        for (row, at) in rows.into_iter().zip(0..) {
+            match row {
+                Some((label, value)) => {
+                    labels.push(label);
+                    copy.values.push(value);
+                }
+                None => copy.vacant.push(at),
+            }
+        }
+        copy.labels = Rc::new(labels);
+        Ok(Box::new(copy))
+    }
+}
+
+/// A row, unless it is vacant.
+impl<T: Component> Items for Copied<T> {
+    type Ref<'a> = Option<(Label, &'a T)>;
+    type Owned = Option<(Label, T)>;
+
+    #[inline]
+    fn borrow(row: &Self::Owned) -> Self::Ref<'_> {
+        row.as_ref().map(|(label, value)| (*label, value))
+    }
+
+    #[inline]
+    fn copy(row: Self::Ref<'_>, copier: &mut Copier) -> Result<Self::Owned> {
+        row.map(|(label, value)| Ok((label, value.copy_fields(copier)?))).transpose()
+    }
+
+    #[inline]
+    fn matches(row: Self::Ref<'_>, copy: &Self::Owned) -> bool {
+        match (row, copy) {
+            (Some((label, value)), Some(copy)) => value.fields_match(&copy.1) && label == copy.0,
+            _ => row.is_none() && copy.is_none(),
+        }
+    }
 }
 
 /// Of a value that cannot be copied it keeps the schema fields, and says why in `failure`.
 #[inline(always)]
 fn copy_value<T: Component>(value: &T, failure: &mut Option<Error>) -> T {
-    value.copy_fields().unwrap_or_else(|error| {
+    value.copy_fields(&mut Copier::whole()).unwrap_or_else(|error| {
         failure.get_or_insert(error);
         let mut stand_in = T::default();
         _ = assign_schema_fields(value, &mut stand_in);
@@ -127,7 +177,10 @@ fn copy_value<T: Component>(value: &T, failure: &mut Option<Error>) -> T {
 }
 
 impl<T: Component> ColumnCopy for Copied<T> {
-    fn copy(&self) -> Result<Box<dyn ColumnCopy>> {
+    fn copy(&self, copier: &mut Copier) -> Result<Box<dyn ColumnCopy>> {
+        if !copier.is_whole() {
+            return Self::from_rows(copier.pages::<Self>(std::iter::empty())?);
+        }
         let mut failure = None;
         let values = Vec::with_capacity(self.values.len());
         let mut copy = Self { labels: self.labels.clone(), values, vacant: self.vacant.clone() };
@@ -184,17 +237,24 @@ impl World {
     pub(super) fn copy_columns(
         &self,
         obstacles: &mut Vec<Obstacle>,
-    ) -> Vec<(KindId, Box<dyn ColumnCopy>)> {
+        copier: &mut Copier,
+    ) -> Result<Vec<(KindId, Box<dyn ColumnCopy>)>> {
         let kinds = self.kinds.ids().map(|id| (id, &self.kinds[id]));
         let copies = kinds.filter(|(_, kind)| kind.column.len() > 0).map(|(id, kind)| {
             if kind.column.len() > kind.vacant {
                 obstacles.extend(field_obstacles(kind.component_type.value, kind.sort_key()));
             }
+            if copier.is_sharing() {
+                copier.count(|| size_of::<(KindId, Copied<()>, Vec<Label>)>() + 64);
+                let share = kind.component_type.column.share;
+                let key = sharing::Key::Number(id.index());
+                return Ok((id, copier.within(key, |it| share(&*kind.column, &self.key, it))?));
+            }
             let mut failure = None;
             let copy = (kind.component_type.column.copy)(&*kind.column, &self.key, &mut failure);
             let failure = failure.map(|error| error.at(kind.info.name));
             obstacles.extend(failure.map(|error| Obstacle::of_field(kind.sort_key(), error)));
-            (id, copy)
+            Ok((id, copy))
         });
         copies.collect()
     }

@@ -157,6 +157,11 @@ impl Capture for SavedFn {
         Ok(self.clone())
     }
 
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &copy.0)
+    }
+
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         let owner = self.0.owner.and_then(|owner| saver.type_name(owner)).map(str::to_owned);
         (owner, self.0.name).save(saver)

@@ -1,6 +1,7 @@
 //! Which entities and components the game's own values refer to.
 
 use super::expanded::expand_coroutines;
+use crate::capture::Copier;
 use crate::capture::{Capture, Data, Loader, Saver, Tolerance};
 use crate::kernel::save::coroutines::rows::RUNNING;
 use crate::kernel::world::signal::for_snapshot;
@@ -33,7 +34,8 @@ impl World {
             let (fields, _) = saver.leniently(|saver| resource.value.save_value(saver))?;
             collect(&fields, None, loader, &mut held);
         }
-        let coroutines = self.copy_coroutines(None, &mut Vec::new()).save(&mut saver)?;
+        let coroutines =
+            self.copy_coroutines(None, &mut Vec::new(), &mut Copier::whole()).save(&mut saver)?;
         for coroutine in &expand_coroutines(coroutines.get(RUNNING).unwrap_or(&Data::Null))? {
             collect(coroutine, coroutine.load_entry("script", loader)?, loader, &mut held);
         }

@@ -55,7 +55,7 @@ impl InProcess {
     /// The tables and columns, in the types that there are now.
     pub(super) fn load(&self, replaced: &Data, loader: &mut Loader) -> Result<Loaded> {
         let world = loader.world;
-        let mut loaded = Loaded::of(self.tables.clone());
+        let mut loaded = Loaded::of(self.tables.copy(&mut crate::capture::Copier::whole())?);
         for (slot, fields) in &self.components {
             let old = self.tables.components[*slot].kind;
             let value = value_with(world.kinds[old].component_type.value, fields)?;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::in_process::InProcess;
 use super::{BUILD, GameState, Obstacle, Purpose, Renames, SavedBuild, ValueType, field_obstacles};
 use crate::assets::{AnyAsset, lend_made, met_made};
+use crate::capture::Copier;
 use crate::capture::{Bytes, Change, Data, Loader, Saver, Tolerance};
 use crate::kernel::world::signal::{SIGNAL, for_snapshot};
 use crate::kernel::world::{KindId, World, numbered_signals, reuse_signals};
@@ -68,7 +69,8 @@ impl World {
         let save = |world: &mut World| {
             let state = world.capture_without_values(how, &mut saver)?;
             if saver.stays_in_process {
-                saver.lend(|| InProcess::new(world, state.tables.clone(), how.is_authored));
+                let tables = state.tables.copy(&mut Copier::whole())?;
+                saver.lend(|| InProcess::new(world, tables, how.is_authored));
             }
             state.encode(world, how, saver)
         };
@@ -81,7 +83,7 @@ impl World {
         saver: &mut Saver,
     ) -> Result<GameState> {
         let Lenient { is_authored, resources, obstacles, .. } = how;
-        let mut state = self.capture_tables_and_subsystems(obstacles)?;
+        let mut state = self.capture_tables_and_subsystems(obstacles, &mut Copier::whole())?;
         if *is_authored {
             return Ok(state);
         }
@@ -94,12 +96,12 @@ impl World {
         if let Some([old, _]) = self.catalog.replacement {
             let old = self.kinds[old].component_type.rust_type;
             state.connections = self.copy_replaced_connections(saver, obstacles);
-            state.coroutines = self.copy_coroutines(Some(old), obstacles);
+            state.coroutines = self.copy_coroutines(Some(old), obstacles, &mut Copier::whole());
         } else {
             *resources = self.resource_types();
             obstacles.extend(resources.iter().flat_map(|&it| field_obstacles(it, it.saved_name())));
             state.connections = self.copy_connections(obstacles);
-            state.coroutines = self.copy_coroutines(None, obstacles);
+            state.coroutines = self.copy_coroutines(None, obstacles, &mut Copier::whole());
             state.deferred = self.copy_deferred(obstacles)?;
         }
         Ok(state)

@@ -55,9 +55,11 @@ use rustc_hash::FxHashMap;
 
 use self::kept::Kept;
 use self::sections::Sections;
+use crate::capture::Copier;
 use crate::coroutine::CapturedCoroutines;
 use crate::events::WorldRestored;
 use crate::kernel::error::panics::DropPanics;
+use crate::kernel::save::sharing::{Key, Values};
 use crate::kernel::time::Clocks;
 use crate::kernel::world::deferred::SavedDeferred;
 use crate::kernel::world::entity::{Interpolated, Tags, Tree, Uids};
@@ -88,7 +90,6 @@ pub(in crate::kernel) struct GameState {
 }
 
 /// The part that holds none of the game's own types.
-#[derive(Clone)]
 struct Tables {
     clocks: Clocks,
     random: Random,
@@ -113,18 +114,56 @@ impl GameState {
 
     /// It runs the `Default`s of transient fields, which are game code.
     pub fn copy(&self) -> Result<Self> {
-        let columns = self.columns.iter().map(|(kind, column)| Ok((*kind, column.copy()?)));
+        self.copy_with(&mut Copier::whole())
+    }
+
+    /// Its keys are those of [`World::capture_with`].
+    pub fn copy_with(&self, copier: &mut Copier) -> Result<Self> {
+        let columns = self.columns.iter().map(|(kind, column)| {
+            Ok((*kind, copier.within(Key::Number(kind.index()), |it| column.copy(it))?))
+        });
+        let columns = columns.collect::<Result<_>>()?;
+        let timetable = |it: &mut Copier| self.timetable.clone().map(|order| order.shared(it));
         Ok(Self {
-            tables: self.tables.clone(),
-            columns: columns.collect::<Result<_>>()?,
-            resources: self.resources.copy()?,
-            connections: self.connections.clone(),
-            coroutines: self.coroutines.copy()?,
+            columns,
+            tables: copier.within(TABLES, |it| self.tables.copy(it))?,
+            resources: copier
+                .within(RESOURCES, |it| it.pages::<AnyValue>(self.resources.iter()))?,
+            connections: copier.within(CONNECTIONS, |it| self.connections.__copy_with(it))?,
+            coroutines: copier.within(COROUTINES, |it| self.coroutines.__copy_with(it))?,
             deferred: self.deferred.iter().map(SavedDeferred::copy).collect::<Result<_>>()?,
-            parts: self.parts.copy()?,
-            timetable: self.timetable.clone(),
+            parts: copier.within(SUBSYSTEMS, |it| self.parts.copy(it))?,
+            timetable: copier.within(TIMETABLE, timetable).transpose()?,
             new_requirements: self.new_requirements.clone(),
             revived: self.revived.clone(),
+        })
+    }
+}
+
+const TABLES: Key = Key::Name("tables");
+const RESOURCES: Key = Key::Name("resources");
+const CONNECTIONS: Key = Key::Name("connections");
+const COROUTINES: Key = Key::Name("coroutines");
+const SUBSYSTEMS: Key = Key::Name("subsystems");
+const TIMETABLE: Key = Key::Name("timetable");
+
+impl Tables {
+    /// It meets the tables in the order that [`World::copy_tables`] does.
+    fn copy(&self, copier: &mut Copier) -> Result<Self> {
+        Ok(Self {
+            clocks: self.clocks.clone(),
+            random: self.random.clone(),
+            next_serial: self.next_serial,
+            tree: self.tree.copy(copier)?,
+            transforms: copier.slice::<Values<_>>(&self.transforms)?,
+            interpolations: copier.slice::<Values<_>>(&self.interpolations)?,
+            tags: self.tags.copy(copier)?,
+            uids: self.uids.copy(copier)?,
+            components: self.components.copy(copier)?,
+            stack_status: self.stack_status.clone(),
+            backlog: self.backlog.__copy_with(copier)?,
+            failure_counts: self.failure_counts.clone(),
+            kept: self.kept.clone(),
         })
     }
 }
@@ -135,18 +174,34 @@ impl World {
         &mut self,
         obstacles: &mut Vec<Obstacle>,
     ) -> Result<GameState> {
+        self.capture_with(obstacles, &mut Copier::whole())
+    }
+
+    /// As `capture`, for a frame of the history too. That does not say well what was in its way.
+    pub(in crate::kernel) fn capture_with(
+        &mut self,
+        obstacles: &mut Vec<Obstacle>,
+        copier: &mut Copier,
+    ) -> Result<GameState> {
         self.list_functions();
         let copy = |world: &mut World| {
-            let state = world.capture_tables_and_subsystems(obstacles)?;
-            Ok(GameState {
-                columns: world.copy_columns(obstacles),
-                resources: world.copy_resources(obstacles),
-                connections: world.copy_connections(obstacles),
-                coroutines: world.copy_coroutines(None, obstacles),
-                deferred: world.copy_deferred(obstacles)?,
-                timetable: Some(world.schedules.order.clone()),
-                ..state
-            })
+            let mut state = world.capture_tables_and_subsystems(obstacles, copier)?;
+            state.columns = world.copy_columns(obstacles, copier)?;
+            state.resources = copier.within(RESOURCES, |it| world.copy_resources(obstacles, it))?;
+            state.connections = world.copy_connections(obstacles);
+            if copier.is_sharing() {
+                state.connections =
+                    copier.within(CONNECTIONS, |it| state.connections.__copy_with(it))?;
+            }
+            state.coroutines =
+                copier.within(COROUTINES, |it| world.copy_coroutines(None, obstacles, it));
+            state.deferred = world.copy_deferred(obstacles)?;
+            for work in &state.deferred {
+                copier.count_saved(|saver| work.save(saver));
+            }
+            state.timetable =
+                Some(copier.within(TIMETABLE, |it| world.schedules.order.clone().shared(it))?);
+            Ok(state)
         };
         for_snapshot(|| self.catch_panics(copy))
     }
@@ -154,11 +209,12 @@ impl World {
     fn capture_tables_and_subsystems(
         &mut self,
         obstacles: &mut Vec<Obstacle>,
+        copier: &mut Copier,
     ) -> Result<GameState> {
         Ok(GameState {
             // First, since a subsystem may change the world as it is captured.
-            parts: Sections::of(self, obstacles)?,
-            tables: self.copy_tables(),
+            parts: copier.within(SUBSYSTEMS, |it| Sections::of(self, obstacles, it))?,
+            tables: copier.within(TABLES, |it| self.copy_tables(it))?,
             columns: Vec::new(),
             resources: Vec::new(),
             connections: SavedConnections::default(),
@@ -170,29 +226,31 @@ impl World {
         })
     }
 
-    /// A copy of `past`, but for the resources that survive a rewind, which are as they are now.
-    pub(in crate::kernel) fn rewound(&mut self, past: &GameState) -> Result<GameState> {
-        let mut state = past.copy()?;
+    /// `state`, but for the resources that survive a rewind, which are as they are now.
+    pub(in crate::kernel) fn rewound(&mut self, mut state: GameState) -> Result<GameState> {
         self.carry_resources_back(&mut state.resources)?;
         Ok(state)
     }
 
-    fn copy_tables(&self) -> Tables {
-        Tables {
+    fn copy_tables(&self, copier: &mut Copier) -> Result<Tables> {
+        let (locals, failure_counts) = (self.transforms.locals(), &self.failures.failure_counts);
+        let locals = &locals[..locals.len().min(self.tree.nodes.slot_count())];
+        copier.count(|| failure_counts.capacity() * size_of::<(ComponentId, FailureCounts)>());
+        Ok(Tables {
             clocks: self.time.clocks.clone(),
             random: self.random.clone(),
             next_serial: self.next_serial,
-            tree: self.tree.clone(),
-            transforms: self.transforms.locals().to_vec(),
-            interpolations: self.current_interpolations(),
-            tags: self.tags.clone(),
-            uids: self.uids.clone(),
-            components: self.components.clone(),
+            tree: self.tree.copy(copier)?,
+            transforms: copier.slice::<Values<_>>(locals)?,
+            interpolations: copier.slice::<Values<_>>(&self.current_interpolations())?,
+            tags: self.tags.copy(copier)?,
+            uids: self.uids.copy(copier)?,
+            components: self.components.copy(copier)?,
             stack_status: self.stack_status.clone(),
-            backlog: self.lifecycle_queues(),
-            failure_counts: self.failures.failure_counts.clone(),
+            backlog: self.lifecycle_queues().__copy_with(copier)?,
+            failure_counts: failure_counts.clone(),
             kept: self.catalog.kept.clone(),
-        }
+        })
     }
 
     /// Makes `state` the game. Of game code, it runs only the `Drop`s of what it replaces.
@@ -225,6 +283,7 @@ impl World {
         self.tags = tables.tags;
         self.uids = tables.uids;
         self.components = tables.components;
+        self.list_uid_holders();
         self.long_lists.clear();
         self.stack_status = tables.stack_status;
         self.set_lifecycle_queues(tables.backlog);

@@ -11,7 +11,7 @@ use super::values::assign_schema_fields;
 use super::{AnyValue, GameState, Tables};
 use crate::events::WorldRestored;
 use crate::kernel::handle::ComponentId;
-use crate::kernel::world::entity::Flags;
+use crate::kernel::world::entity::{Flags, Node, SceneNode};
 use crate::kernel::world::storage::Record;
 use crate::kernel::world::{Status, World};
 use crate::{Entity, RestoreCause, Result, Scene};
@@ -36,7 +36,7 @@ impl World {
         let (shown, others): (Vec<_>, Vec<_>) = values
             .into_iter()
             .partition(|(_, record, _)| new_entities.contains_key(&record.entity));
-        self.components.reissue(shown.iter().map(|(id, ..)| id.0));
+        self.components.reissue(shown.iter().map(|(id, ..)| id.0), Record::VACANT);
         let mut components = Vec::from_iter(shown.into_iter().map(|(old_id, record, value)| {
             let (entity, kind) = (new_entities[&record.entity], &self.kinds[record.kind]);
             let row = (kind.component_type.column.push)(&*kind.column, value, 0, entity.0.index);
@@ -79,7 +79,9 @@ impl World {
             !node.is_hidden && !node.closing && !old.stack_status.covers(node)
         }));
         let added = scenes.iter().filter(|(scene, _)| *scene != default);
-        self.tree.scenes.reissue(added.clone().map(|(scene, _)| scene.0));
+        self.tree
+            .scenes
+            .reissue(added.clone().map(|(scene, _)| scene.0), SceneNode::new("", false, 0));
         let mut new_scenes = FxHashMap::<u32, Scene>::default();
         for (old, node) in added {
             let scene = self.create_scene(&node.name);
@@ -92,7 +94,7 @@ impl World {
         let roots = scenes.iter().flat_map(|(_, node)| tree.siblings_from(node.first_root));
         let mut slots = Vec::from_iter(roots.flat_map(|root| tree.subtree(root)));
         slots.retain(|&index| !tree.nodes[index].flags.contains(Flags::DESTROYED));
-        self.tree.nodes.reissue(slots.iter().map(|&index| tree.entity(index).0));
+        self.tree.nodes.reissue(slots.iter().map(|&index| tree.entity(index).0), Node::BLANK);
         let mut spawned = FxHashMap::default();
         for &index in &slots {
             let (handle, node) = (tree.entity(index), tree.nodes[index]);

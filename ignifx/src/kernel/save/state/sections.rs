@@ -3,8 +3,9 @@
 use super::Obstacle;
 use super::kept::Keeper;
 use super::packed_sections::packed;
-use crate::capture::{Capture, ChangeKind, Data, Loader, Reader, Saver, is_built_in};
+use crate::capture::{Capture, ChangeKind, Copier, Data, Loader, Reader, Saver, is_built_in};
 use crate::kernel::error::panics::DropPanics;
+use crate::kernel::save::sharing::Key;
 use crate::kernel::subsystem::CaptureReport;
 use crate::{Code, Error, Failure, FailureSource, RestoreCause, Result, Subsystem, World, assets};
 
@@ -19,7 +20,7 @@ pub(in crate::kernel) struct Section {
     pub state: Option<Reader>,
     pub saved_names: fn() -> Vec<Vec<String>>,
     pub find_saved_name: fn(&[String], &mut Loader) -> Result,
-    capture: fn(&mut World, &mut CaptureReport) -> Result<Box<dyn AnyState>>,
+    capture: fn(&mut World, &mut CaptureReport, &mut Copier) -> Result<Box<dyn AnyState>>,
     load: LoadState,
     play_stopped: fn(&mut World) -> Result,
 }
@@ -28,7 +29,7 @@ type LoadState = fn(Option<&Data>, &mut Loader) -> Result<Box<dyn AnyState>>;
 
 trait AnyState {
     fn name(&self) -> &'static str;
-    fn copy(&self) -> Result<Box<dyn AnyState>>;
+    fn copy(&self, copier: &mut Copier) -> Result<Box<dyn AnyState>>;
     /// `None` if it saves as `Null`.
     fn save(&self, saver: &mut Saver) -> Result<Option<Data>>;
     fn restore(self: Box<Self>, world: &mut World, cause: RestoreCause) -> Result;
@@ -45,8 +46,8 @@ impl<S: Subsystem> AnyState for StateOf<S> {
         S::NAME
     }
 
-    fn copy(&self) -> Result<Box<dyn AnyState>> {
-        self.0.copy().map(erased::<S>)
+    fn copy(&self, copier: &mut Copier) -> Result<Box<dyn AnyState>> {
+        copier.within(Key::Name(S::NAME), |copier| self.0.__copy_with(copier)).map(erased::<S>)
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Option<Data>> {
@@ -83,7 +84,12 @@ impl World {
             state: (!is_built_in(std::any::type_name::<S>())).then(Reader::of::<S::State>),
             saved_names: S::__saved_names,
             find_saved_name: S::__find_saved_name,
-            capture: |world, report| S::capture(world, report).map(erased::<S>),
+            capture: |world, report, copier| {
+                copier.count(size_of::<S::State>);
+                let state =
+                    copier.within(Key::Name(S::NAME), |it| S::__capture_with(world, report, it));
+                state.map(erased::<S>)
+            },
             load: |data, loader| {
                 let lent = loader.lent::<StateOf<S>>().map(|it| it.0.copy());
                 let loaded = lent.or_else(|| data.map(|data| S::State::load(data, loader)));
@@ -113,13 +119,21 @@ impl World {
 pub(in crate::kernel) struct Sections(Vec<Box<dyn AnyState>>);
 
 impl Sections {
-    pub fn of(world: &mut World, obstacles: &mut Vec<Obstacle>) -> Result<Self> {
+    pub fn of(
+        world: &mut World,
+        obstacles: &mut Vec<Obstacle>,
+        copier: &mut Copier,
+    ) -> Result<Self> {
         let (sections, mut report) = (world.subsystems.sections.clone(), CaptureReport(obstacles));
-        sections.iter().map(|it| (it.capture)(world, &mut report)).collect::<Result<_>>().map(Self)
+        sections
+            .iter()
+            .map(|it| (it.capture)(world, &mut report, copier))
+            .collect::<Result<_>>()
+            .map(Self)
     }
 
-    pub fn copy(&self) -> Result<Self> {
-        self.0.iter().map(|state| state.copy()).collect::<Result<_>>().map(Self)
+    pub fn copy(&self, copier: &mut Copier) -> Result<Self> {
+        self.0.iter().map(|state| state.copy(copier)).collect::<Result<_>>().map(Self)
     }
 
     pub fn restore(self, world: &mut World, cause: RestoreCause) {

@@ -5,13 +5,14 @@ use std::any::{Any, TypeId};
 use super::kept::{Owner, load_fields};
 use super::model::SavedResource;
 use crate::capture::support::{RecordReader, RuntimeField, Stored, load_stored, pack_stored};
-use crate::capture::{Capture, Data, Loader, Saver, Shape, Tolerance, field_shapes};
+use crate::capture::{Capture, Copier, Data, Items, Loader, Saver, Shape, Tolerance, field_shapes};
 use crate::kernel::error::panics::Contained;
 use crate::schema::Reflect;
 use crate::{Code, Error, Result, TypeInfo};
 
 pub(in crate::kernel) trait StoredValue: Any + Reflect {
-    fn copy_value(&self) -> Result<Box<dyn StoredValue>>;
+    fn copy_value(&self, copier: &mut Copier) -> Result<Box<dyn StoredValue>>;
+    fn matches_value(&self, copy: &dyn Any) -> bool;
     fn pack_value(&self, saver: &mut Saver) -> Result;
     fn fill_value(&mut self, record: &mut RecordReader<'_, '_>) -> Result;
 
@@ -21,8 +22,13 @@ pub(in crate::kernel) trait StoredValue: Any + Reflect {
 }
 
 impl<T: Stored + Reflect> StoredValue for T {
-    fn copy_value(&self) -> Result<Box<dyn StoredValue>> {
-        Ok(Box::new(self.copy_fields()?))
+    fn copy_value(&self, copier: &mut Copier) -> Result<Box<dyn StoredValue>> {
+        copier.count(size_of::<T>);
+        Ok(Box::new(self.copy_fields(copier)?))
+    }
+
+    fn matches_value(&self, copy: &dyn Any) -> bool {
+        copy.downcast_ref().is_some_and(|copy| self.fields_match(copy))
     }
 
     fn pack_value(&self, saver: &mut Saver) -> Result {
@@ -128,6 +134,32 @@ impl AnyValue {
     }
 }
 
+/// Resources, in the order of their types.
+impl Items for AnyValue {
+    type Ref<'a> = &'a Self;
+    type Owned = Self;
+
+    const IS_SORTED: bool = true;
+    /// A large one is then never copied for its neighbours' sake.
+    const PAGE: usize = 1;
+
+    fn borrow(item: &Self) -> &Self {
+        item
+    }
+
+    fn copy(item: &Self, copier: &mut Copier) -> Result<Self> {
+        item.__copy_with(copier)
+    }
+
+    fn matches(item: &Self, copy: &Self) -> bool {
+        item.matches_copy(copy)
+    }
+
+    fn order(item: &Self, copy: &Self) -> std::cmp::Ordering {
+        item.value_type.rust_type.cmp(&copy.value_type.rust_type)
+    }
+}
+
 #[derive(Capture)]
 struct Saved {
     #[capture(rename = "type")]
@@ -139,7 +171,15 @@ struct Saved {
 /// For a component value that waits to be added. Resources are saved by the world.
 impl Capture for AnyValue {
     fn copy(&self) -> Result<Self> {
-        let value = self.value.copy_value().map_err(|error| error.at(self.value_type.info.name))?;
+        self.__copy_with(&mut Copier::whole())
+    }
+
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self.value.matches_value(&**copy.value)
+    }
+
+    fn __copy_with(&self, copier: &mut Copier) -> Result<Self> {
+        let value = self.value.copy_value(copier).map_err(|it| it.at(self.value_type.info.name))?;
         Ok(Self::new(self.value_type, value))
     }
 

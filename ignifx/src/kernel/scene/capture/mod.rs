@@ -19,7 +19,7 @@ use super::plan::{Handles, Plan};
 use super::problem::{log, with_problems};
 use super::state::{Build, Origins, PendingLoad, SceneRecord, TakenUids};
 use super::{LoadOptions, Problem, read};
-use crate::capture::{Capture, ChangeKind, Data, Loader, Saver};
+use crate::capture::{Capture, ChangeKind, Copier, Data, Items, Loader, Saver};
 use crate::kernel::subsystem::CaptureReport;
 use crate::{
     Code, ComponentId, Entity, Error, RestoreCause, Result, Scene, Subject, Subsystem, Uid, World,
@@ -73,6 +73,32 @@ impl Subsystem for super::SceneState {
 
 fn entity_at((build, index): &(Rc<Build>, u32)) -> Entity {
     build.handles.entities[*index as usize]
+}
+
+/// In the order of their entities' slots.
+struct Members;
+
+impl Items for Members {
+    type Ref<'a> = &'a Self::Owned;
+    type Owned = (Rc<Build>, u32);
+
+    const IS_SORTED: bool = true;
+
+    fn borrow(member: &Self::Owned) -> &Self::Owned {
+        member
+    }
+
+    fn copy(member: &Self::Owned, _: &mut Copier) -> Result<Self::Owned> {
+        Ok(member.clone())
+    }
+
+    fn matches(member: &Self::Owned, copy: &Self::Owned) -> bool {
+        Rc::ptr_eq(&member.0, &copy.0) && member.1 == copy.1
+    }
+
+    fn order(member: &Self::Owned, copy: &Self::Owned) -> std::cmp::Ordering {
+        entity_at(member).index().cmp(&entity_at(copy).index())
+    }
 }
 
 struct SavedScenes {
@@ -132,6 +158,14 @@ struct SavedBuild {
 impl Capture for Scenes {
     fn copy(&self) -> Result<Self> {
         Ok(self.clone())
+    }
+
+    #[inline]
+    fn __copy_with(&self, copier: &mut crate::capture::Copier) -> Result<Self> {
+        let (mut copy, files) = (self.clone(), self.files.len() + self.levels.len());
+        copier.count(|| files * 3 * size_of::<(Scene, Rc<Level>)>());
+        copier.list::<Members>(&mut copy.members)?;
+        Ok(copy)
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {

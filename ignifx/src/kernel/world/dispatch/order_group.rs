@@ -9,9 +9,12 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::Dispatcher;
+use crate::capture::Copier;
+use crate::kernel::save::sharing::Plain;
 use crate::kernel::world::World;
 use crate::kernel::world::storage::cell::CallList;
 use crate::kernel::world::storage::{KindId, push_compact};
+use crate::{Capture, Result};
 
 /// How many local scripts of mixed types are sorted by type at a time. Each type's run goes over
 /// the same stretch of transforms, which should stay in the cache meanwhile. With no limit the
@@ -25,7 +28,7 @@ const SHORTEST_LOOP: usize = 8;
 /// Fewer local scripts than this in a row are not worth timing, let alone spreading over cores.
 const SMALLEST_BATCH: u32 = 8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Run {
     pub(super) kind: KindId,
     pub(super) start: u32,
@@ -82,6 +85,12 @@ impl OrderGroup {
     pub(super) fn new(kind: KindId) -> Self {
         let (runs, batches, window, call_list) = Default::default();
         Self { kind, runs, batches, window, call_list }
+    }
+
+    pub(super) fn share(&mut self, copier: &mut Copier) -> Result {
+        copier.count(|| size_of::<Self>() + size_of_val(&*self.batches));
+        self.window.latest_runs = self.window.latest_runs.__copy_with(copier)?;
+        copier.list::<Plain<_>>(&mut self.runs)
     }
 
     /// Adds a script that runs after all that are here, and before all that follow.

@@ -7,6 +7,8 @@ use std::cell::Cell;
 
 use super::UpdatePhase;
 use super::order_group::OrderGroup;
+use crate::Result;
+use crate::capture::Copier;
 use crate::kernel::world::World;
 use crate::kernel::world::storage::{KindId, Kinds};
 
@@ -36,6 +38,16 @@ pub enum LocalSchedule {
 /// the columns that keeps their vacant rows.
 #[derive(Clone, Default)]
 pub(in crate::kernel) struct UpdateOrder(pub(super) [Vec<OrderGroup>; 3]);
+
+impl UpdateOrder {
+    /// See [`Copier::list`].
+    pub fn shared(mut self, copier: &mut Copier) -> Result<Self> {
+        if !copier.is_whole() {
+            self.0.iter_mut().flatten().try_for_each(|group| group.share(copier))?;
+        }
+        Ok(self)
+    }
+}
 
 /// A script's type, row and entity.
 type ScriptRow = (KindId, u32, u32);

@@ -88,8 +88,8 @@ impl World {
 
     /// Those of the last fixed step. Older ones are stale.
     pub(in crate::kernel) fn current_interpolations(&self) -> Vec<Interpolated> {
-        let count =
-            if self.is_anything_gliding() { self.interpolations.all.len() as u32 } else { 0 };
+        let slots = self.interpolations.all.len().min(self.tree.nodes.slot_count());
+        let count = if self.is_anything_gliding() { slots as u32 } else { 0 };
         (0..count).filter_map(|index| self.interpolation_at(index).copied()).collect()
     }
 

@@ -25,13 +25,6 @@ pub(super) struct NameIndex {
     edits_left: usize,
 }
 
-/// Snapshots leave it out.
-impl Clone for NameIndex {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
 impl NameIndex {
     /// `all` is every entity, out of `count` slots. It is read only if the index has to be made.
     pub(super) fn holders<'a>(

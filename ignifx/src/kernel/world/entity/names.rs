@@ -5,13 +5,17 @@ use std::rc::Rc;
 
 use smol_str::SmolStr;
 
+use crate::Result;
+use crate::capture::{Copier, Items};
 use crate::kernel::world::storage::cell::prefetch;
 
 const PAGE: usize = 64;
 
 /// Names seldom change, so snapshots share each page with the world until one on it does.
 #[derive(Clone, Default)]
-pub(in crate::kernel) struct Names(Vec<Rc<[SmolStr; PAGE]>>);
+pub(in crate::kernel) struct Names(Vec<Page>);
+
+type Page = Rc<[SmolStr; PAGE]>;
 
 impl Names {
     #[inline]
@@ -31,6 +35,37 @@ impl Names {
             prefetch(Rc::as_ptr(page).wrapping_byte_sub(size_of::<[usize; 2]>()));
             prefetch(&page[index as usize % PAGE]);
         }
+    }
+
+    pub fn truncate(&mut self, slots: usize) {
+        self.0.truncate(slots.div_ceil(PAGE));
+    }
+
+    pub fn copy(&self, copier: &mut Copier) -> Result<Self> {
+        copier.pages::<Self>(self.0.iter()).map(Self)
+    }
+}
+
+impl Items for Names {
+    type Ref<'a> = &'a Page;
+    type Owned = Page;
+
+    const PAGE: usize = 64;
+
+    fn borrow(page: &Page) -> &Page {
+        page
+    }
+
+    fn copy(page: &Page, copier: &mut Copier) -> Result<Page> {
+        // One that is only carried along is no new page.
+        if copier.is_sharing() {
+            copier.count(|| size_of_val(&**page));
+        }
+        Ok(page.clone())
+    }
+
+    fn matches(page: &Page, copy: &Page) -> bool {
+        Rc::ptr_eq(page, copy) || page == copy
     }
 }
 

@@ -103,7 +103,10 @@ impl Transforms {
     pub(super) fn insert(&mut self, index: u32, local: Transform) {
         if let Some(slot) = self.locals.get_mut(index as usize) {
             *slot = local;
-        } else {
+            return;
+        }
+        // More than one if a handle is given out again after its slot was cut off.
+        while self.locals.len() <= index as usize {
             push_compact(&mut self.locals, local);
             push_compact(&mut self.freshness, Cell::new(Freshness::Stale));
         }

@@ -27,13 +27,6 @@ pub(super) struct SiblingIndex {
     edits_since_query: usize,
 }
 
-/// Snapshots leave it out.
-impl Clone for SiblingIndex {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
 impl SiblingIndex {
     #[inline]
     pub(super) fn is_empty(&self) -> bool {

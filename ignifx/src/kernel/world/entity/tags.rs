@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use crate::{AsEntity, Entity, Result, World};
+use crate::capture::Copier;
+use crate::{AsEntity, Capture, Entity, Result, World};
 
 #[derive(Clone, Default)]
 pub(in crate::kernel) struct Tags {
@@ -17,6 +18,16 @@ pub(in crate::kernel) struct Tags {
 impl Tags {
     pub fn of(&self, entity: Entity) -> &[SmolStr] {
         self.by_entity.get(&entity).map_or(&[], |tags| tags)
+    }
+
+    pub fn copy(&self, copier: &mut Copier) -> Result<Self> {
+        if copier.is_whole() {
+            return Ok(self.clone());
+        }
+        Ok(Self {
+            by_entity: self.by_entity.__copy_with(copier)?,
+            by_tag: self.by_tag.__copy_with(copier)?,
+        })
     }
 
     pub fn add(&mut self, entity: Entity, tag: SmolStr) {
@@ -30,6 +41,12 @@ impl Tags {
         if !self.by_entity.is_empty() {
             self.untag(entity);
         }
+    }
+
+    /// A clone takes as much room as the original has.
+    pub fn shrink(&mut self) {
+        self.by_entity.shrink_to_fit();
+        self.by_tag.shrink_to_fit();
     }
 
     fn untag(&mut self, entity: Entity) {

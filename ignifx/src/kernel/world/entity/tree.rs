@@ -10,6 +10,7 @@ use super::names::Names;
 use super::scene_order::{SceneOrder, SortKey};
 use super::sibling_index::SiblingIndex;
 use crate::Result;
+use crate::capture::Copier;
 use crate::kernel::handle::{Entity, Handle, Scene};
 use crate::kernel::world::storage::{FreeSlots, Link, Serial, Slots};
 
@@ -35,7 +36,7 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(in crate::kernel) struct Node {
     pub parent: Link,
     pub first_child: Link,
@@ -65,7 +66,6 @@ pub(in crate::kernel) struct SceneNode {
     pub sort_key: SortKey,
 }
 
-#[derive(Clone)]
 pub(in crate::kernel) struct Tree {
     pub nodes: Slots<Node>,
     names: Names,
@@ -77,7 +77,7 @@ pub(in crate::kernel) struct Tree {
 }
 
 impl Node {
-    const BLANK: Self = Self {
+    pub const BLANK: Self = Self {
         parent: Link::NONE,
         first_child: Link::NONE,
         next: Link::NONE,
@@ -170,6 +170,24 @@ impl Tree {
         self.note_name(index, -1);
         self.unlink(index);
         self.nodes.remove(index);
+    }
+
+    /// The indexes are left out.
+    pub fn copy(&self, copier: &mut Copier) -> Result<Self> {
+        copier.count(|| self.scenes.slot_count() * 2 * size_of::<SceneNode>());
+        let bare = Self::empty(self.nodes.copy(copier)?, self.scenes.clone(), self.active_scene);
+        Ok(Self { names: self.names.copy(copier)?, scene_order: self.scene_order.clone(), ..bare })
+    }
+
+    /// See [`Slots::shrink`]. Says whether the entities' table did.
+    #[inline]
+    pub fn shrink(&mut self) -> bool {
+        self.scenes.shrink();
+        let has_shrunk = self.nodes.shrink();
+        if has_shrunk {
+            self.names.truncate(self.nodes.slot_count());
+        }
+        has_shrunk
     }
 
     #[inline]

@@ -12,8 +12,9 @@ use rand_pcg::rand_core::Rng;
 use rustc_hash::FxHashMap;
 use ulid::Ulid;
 
+use crate::capture::Copier;
 use crate::kernel::world::storage::Serial;
-use crate::{AsEntity, ComponentId, Entity, Subject, World};
+use crate::{AsEntity, Capture, ComponentId, Entity, Result, Subject, World};
 
 /// The name by which files know an entity or component. A generated one is a ULID, made from the
 /// app's seed and a counter; a file may use any text.
@@ -81,6 +82,8 @@ struct Table {
     /// A level's entities and components, which join `holders` when a uid is first looked up or
     /// given out. In many games that is never.
     unindexed: Vec<Subject>,
+    /// Whether it is from the history, which keeps neither of those two.
+    is_unlisted: bool,
     of_entities: Vec<Option<Uid>>,
     of_components: Vec<Option<Uid>>,
 }
@@ -139,6 +142,20 @@ impl Uids {
         }
     }
 
+    pub fn copy(&self, copier: &mut Copier) -> Result<Self> {
+        if copier.is_whole() {
+            return Ok(self.clone());
+        }
+        let table = self.table.borrow();
+        let table = Table {
+            of_entities: table.of_entities.__copy_with(copier)?,
+            of_components: table.of_components.__copy_with(copier)?,
+            is_unlisted: true,
+            ..Table::default()
+        };
+        Ok(Self { seed: self.seed, table: table.into() })
+    }
+
     pub fn seed(&self) -> u64 {
         self.seed
     }
@@ -154,6 +171,20 @@ impl Uids {
     /// Gives the holder this uid, if it is free.
     pub fn adopt(&mut self, holder: Subject, uid: Uid) -> bool {
         self.table.get_mut().assign(holder, uid)
+    }
+
+    /// Gives up the room of the slots beyond these counts, which are free.
+    pub fn shrink(&mut self, entities: usize, components: usize) {
+        let table = self.table.get_mut();
+        table.of_entities.truncate(entities);
+        table.of_components.truncate(components);
+        let mut unindexed = std::mem::take(&mut table.unindexed);
+        unindexed.retain(|&holder| {
+            let (column, index) = table.column(holder);
+            column.get(index).is_some_and(Option::is_some)
+        });
+        table.unindexed = unindexed;
+        table.holders.shrink_to_fit();
     }
 
     #[inline]
@@ -198,6 +229,21 @@ impl World {
         match *self.uids.table.borrow_mut().index().get(uid)? {
             Subject::Component(component) => Some(component),
             Subject::Entity(_) => None,
+        }
+    }
+
+    /// Comes after a restore.
+    pub(in crate::kernel) fn list_uid_holders(&mut self) {
+        fn slots(column: &[Option<Uid>]) -> impl Iterator<Item = u32> {
+            column.iter().zip(0..).filter(|it| it.0.is_some()).map(|it| it.1)
+        }
+
+        let table = self.uids.table.get_mut();
+        if std::mem::take(&mut table.is_unlisted) {
+            let entities = slots(&table.of_entities).map(|it| self.tree.entity(it).into());
+            let components = slots(&table.of_components)
+                .map(|it| crate::kernel::handle::ComponentId(self.components.handle(it)).into());
+            table.unindexed = entities.chain(components).collect();
         }
     }
 

@@ -195,6 +195,16 @@ impl<T: 'static> Capture for Signal<T> {
         Ok(Self::with_identity(self.used_identity().cloned()))
     }
 
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self.used_identity().map(Rc::as_ptr) == copy.used_identity().map(Rc::as_ptr)
+    }
+
+    #[inline]
+    fn __copy_with(&self, _: &mut crate::capture::Copier) -> Result<Self> {
+        self.copy()
+    }
+
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         saver.__unpacked(&mut |saver| self.__pack(saver))
     }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::identity::{GameIsLoaded, Identities, Identity, Numbers};
 use super::table::{Channel, Listener, Persistence};
 use super::{Connection, Delivery, Source, Subject};
-use crate::capture::{Capture, ChangeKind, Data, Loader, Saver, impossible};
+use crate::capture::{Capture, ChangeKind, Copier, Data, Items, Loader, Saver, impossible};
 use crate::kernel::error::panics::Contained;
 use crate::kernel::save::state::{ClosureName, Handler, Obstacle, SavedFn};
 use crate::{ComponentId, Result, World};
@@ -33,6 +33,15 @@ impl SavedSource {
 impl<T: 'static> Capture for Source<T> {
     fn copy(&self) -> Result<Self> {
         Ok(Self { signal: self.signal.clone(), ..*self })
+    }
+
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        let facts = |it: &Self| {
+            let signal = it.signal.as_ref().map(Rc::as_ptr);
+            (it.channel, signal, it.once, it.deferred, it.transient, it.owner)
+        };
+        facts(self) == facts(copy)
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
@@ -62,6 +71,11 @@ impl Capture for Connection {
         Ok(*self)
     }
 
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self == copy
+    }
+
     fn save(&self, saver: &mut Saver) -> Result<Data> {
         (if self.side == 0 { self.game } else { 0 }).save(saver)
     }
@@ -83,6 +97,33 @@ pub(super) struct NamedListener {
     pub(super) owner: Option<Subject>,
     pub(super) script: Option<ComponentId>,
     pub(super) function: SavedFn,
+}
+
+impl Items for NamedListener {
+    type Ref<'a> = &'a Self;
+    type Owned = Self;
+
+    const IS_SORTED: bool = true;
+
+    fn borrow(item: &Self) -> &Self {
+        item
+    }
+
+    fn copy(item: &Self, _: &mut Copier) -> Result<Self> {
+        Ok(item.clone())
+    }
+
+    fn matches(item: &Self, copy: &Self) -> bool {
+        let facts = |it: &Self| {
+            let signal = it.signal.as_ref().map(Rc::as_ptr);
+            (it.id, it.channel, signal, it.once, it.deferred, it.owner, it.script)
+        };
+        facts(item) == facts(copy) && item.function.matches_copy(&copy.function)
+    }
+
+    fn order(item: &Self, copy: &Self) -> std::cmp::Ordering {
+        item.id.cmp(&copy.id)
+    }
 }
 
 #[derive(Capture)]
@@ -196,6 +237,14 @@ struct ConnectionsData {
 impl Capture for SavedConnections {
     fn copy(&self) -> Result<Self> {
         Ok(self.clone())
+    }
+
+    #[inline]
+    fn __copy_with(&self, copier: &mut crate::capture::Copier) -> Result<Self> {
+        Ok(Self {
+            newest: self.newest,
+            listeners: copier.items::<NamedListener>(self.listeners.iter())?,
+        })
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {

@@ -7,6 +7,7 @@ mod kinds;
 mod record;
 mod registration;
 mod replacement;
+mod shrink;
 mod slots;
 mod view;
 

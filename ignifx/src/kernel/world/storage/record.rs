@@ -57,7 +57,7 @@ impl Status {
 }
 
 /// What a look-up reads comes first, to share a cache line with the slot's generation.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 #[repr(C)]
 pub(in crate::kernel) struct Record {
     pub kind: KindId,

@@ -194,6 +194,20 @@ macro_rules! saved_as_contents {
                 <$part>::copy($contents).map($wrap)
             }
 
+            fn matches_copy(&self, copy: &Self) -> bool {
+                let matches = |copy: &$part| {
+                    let $it = self;
+                    <$part>::matches_copy($contents, copy)
+                };
+                let $it = copy;
+                matches($contents)
+            }
+
+            fn __copy_with(&self, copier: &mut crate::capture::Copier) -> Result<Self> {
+                let $it = self;
+                <$part>::__copy_with($contents, copier).map($wrap)
+            }
+
             fn save(&self, saver: &mut Saver) -> Result<Data> {
                 let $it = self;
                 <$part>::save($contents, saver)

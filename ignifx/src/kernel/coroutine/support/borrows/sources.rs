@@ -11,7 +11,8 @@ use super::copies::{Flat, Keep, Lend, Nested, Whole};
 use super::finite::{Bounded, Finite};
 use super::plain::{BorrowedText, OneDeep, Plain};
 use super::ways::{AsItIs, Copies, Endless, NotCloneable, Otherwise, Owns};
-use crate::capture::{Data, HeldSignals, Loader, Saver, Shape};
+use crate::capture::{Data, HeldSignals, Loader, Saver, Shape, all_match};
+use crate::kernel::save::sharing::Values;
 use crate::{Capture, Result};
 
 /// The items that were copied at the head of a loop.
@@ -38,6 +39,18 @@ impl<K: Capture> Capture for Items<K> {
     fn copy(&self) -> Result<Self> {
         let (items, next) = self.needed();
         Ok(Self::new(items.iter().map(K::copy).collect::<Result<_>>()?, next, self.cycles))
+    }
+
+    #[inline]
+    fn matches_copy(&self, copy: &Self) -> bool {
+        let ((items, next), (copies, next_copy)) = (self.needed(), copy.needed());
+        (next, self.cycles) == (next_copy, copy.cycles) && all_match(items.iter(), copies.iter())
+    }
+
+    #[inline]
+    fn __copy_with(&self, copier: &mut crate::capture::Copier) -> Result<Self> {
+        let (items, next) = self.needed();
+        Ok(Self::new(copier.items::<Values<K>>(items.iter())?, next, self.cycles))
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {

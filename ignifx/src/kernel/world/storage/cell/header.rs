@@ -52,7 +52,7 @@ impl EntityAndState {
 }
 
 /// A copy of a [`Header`], without the bits that are the cell's own.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(in crate::kernel) struct Label {
     pub slot: u32,
     entity_and_flags: u32,

@@ -134,6 +134,7 @@ fn measure(name: &str, crowd: fn(&mut World) -> Result) {
     let folder = std::env::temp_dir().join(format!("ignifx-autosave-{}", std::process::id()));
     let [mut without, mut with] = [0.0, HISTORY].map(|history| {
         let game = App::builder().strict().save_folder(&folder).keep_history(history);
+        let game = game.history_budget(usize::MAX);
         let mut app = game.game_system(Autosaver).setup(crowd).build().unwrap();
         (0..310).for_each(|_| app.step(DT).unwrap());
         assert!(app.world().history_seconds() > history - DT, "the history is cut short");

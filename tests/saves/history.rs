@@ -3,7 +3,7 @@
 use ignifx::capture::Data;
 use ignifx::prelude::*;
 use ignifx::replay::Checks;
-use ignifx_tests::{code, run};
+use ignifx_tests::{DT, code, run};
 
 use crate::files::{nodes, sealed};
 use crate::fixture::bodies;
@@ -188,4 +188,70 @@ fn a_forged_history_is_refused_or_rewinds_or_fails_to() {
         }
     }
     assert!((20..180).contains(&refused), "{refused}");
+}
+
+#[script]
+struct Drifter {
+    pace: f32,
+    trail: Vec<u32>,
+    rung: Signal,
+}
+
+#[script]
+impl Drifter {
+    fn start(&mut self, cx: &mut Ctx) {
+        self.connect(cx, &self.rung, |this, _, ()| this.pace += 1.0);
+        self.start_coroutine(cx, Self::ring());
+    }
+
+    fn update(&mut self, cx: &mut Ctx, dt: f32) {
+        cx.transform_mut().local_position.x += self.pace * dt;
+    }
+
+    coroutine!(
+        fn ring(&mut self, cx: &mut Ctx) {
+            loop {
+                yield wait_seconds(13.0 * DT);
+                self.rung.emit(cx, ());
+            }
+        }
+    );
+}
+
+/// A save encodes once what frames have in common, and that must never hide a change.
+#[test]
+fn each_frame_comes_back_from_a_save_whatever_has_changed_in_it() {
+    let game = || App::builder().strict().keep_history(9.0);
+    // Small tables are compared, and large ones shared.
+    for count in [3, 300] {
+        let (mut app, random) = (game().build().unwrap(), ignifx::Random::new(count));
+        let spawn = |world: &mut World| {
+            let entity = world.spawn("Drifter");
+            world.add(entity, Drifter::default()).map(|_| entity).unwrap()
+        };
+        let mut all = Vec::from_iter((0..count).map(|_| spawn(app.world_mut())));
+        let mut hashes = Vec::new();
+        for frame in 0..48_u32 {
+            let (world, one) = (app.world_mut(), all[random.range(1..all.len())]);
+            match frame % 12 {
+                1 => world.get_mut::<Drifter>(one).unwrap().pace += 0.5,
+                2 => world.get_mut::<Drifter>(one).unwrap().trail.push(frame),
+                3 => world.set_name(one, format!("Drifter {frame}")).unwrap(),
+                4 => _ = world.add_tag(one, format!("tag {frame}")),
+                5 => _ = world.set_parent(one, Some(all[0])),
+                6 => _ = world.set_active(one, false),
+                7 => all.push(spawn(world)),
+                9 => _ = world.destroy(all.pop().unwrap()),
+                10 if frame == 22 => app = reloaded(&mut app, game()),
+                _ => {}
+            }
+            run(&mut app, 1);
+            hashes.push(app.state_hash().unwrap());
+        }
+        let mut loaded = reloaded(&mut app, game());
+        for (frame, &hash) in hashes.iter().enumerate().rev().skip(1) {
+            loaded.rewind(1).unwrap();
+            assert_eq!(loaded.state_hash().unwrap(), hash, "frame {frame} with {count}");
+        }
+    }
 }

@@ -14,7 +14,7 @@ pub use handle::{CoroutineHandle, CoroutineInfo, Site};
 pub(in crate::kernel) use runs_on::Host;
 pub use runs_on::{AnyScript, Anywhere, AsScript, RunsOn};
 pub use scheduler::Coroutines;
-pub(in crate::kernel) use scheduler::{CapturedCoroutines, Scheduler};
+pub(in crate::kernel) use scheduler::{CapturedCoroutines, RunningWriter, Scheduler};
 pub use value::{Body, Coroutine, Startable, WithOptions};
 pub(in crate::kernel) use waits::Blocker;
 pub use waits::{

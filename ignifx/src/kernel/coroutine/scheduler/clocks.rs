@@ -137,6 +137,13 @@ impl Clocks {
         Ok(())
     }
 
+    /// Whether a save would have the same of both.
+    pub(super) fn saves_as(&self, other: &Self) -> bool {
+        let mut pairs =
+            self.offsets.iter().zip(&other.offsets).chain(self.due.iter().zip(&other.due));
+        self.paused_for == other.paused_for && pairs.all(|(a, b)| a.values.matches_copy(&b.values))
+    }
+
     pub(super) fn offset(&self, handle: CoroutineHandle, clock: ClockKind) -> f64 {
         self.offsets[clock as usize].get(handle.index as usize)
     }

@@ -1,12 +1,13 @@
 //! The scheduler as a save game holds it. `docs/save-files.md` describes the format.
 
 use std::borrow::Cow;
+use std::mem::take;
 use std::rc::Rc;
 
 use super::clocks::{CLOCK_KINDS, NEVER};
 use super::table::Flags;
 use super::{CapturedCoroutines, Options, Scheduler};
-use crate::capture::{Copier, Data, Loader, RecordWriter, Saver, impossible};
+use crate::capture::{Copier, Data, Loader, Packer, RecordWriter, Saver, impossible};
 use crate::coroutine::support::Frame;
 use crate::coroutine::{Body, Coroutine, CoroutineHandle, Fallback, Host};
 use crate::kernel::save::coroutines::catalog::CoroutineType;
@@ -85,17 +86,12 @@ impl Capture for CapturedCoroutines {
     }
 
     fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let scheduler = &self.scheduler;
-        let running = scheduler.save_running(saver)?;
-        let mut paused_scripts = Vec::from_iter(scheduler.paused_scripts.iter().copied());
-        paused_scripts.sort_unstable();
-        let all = Coroutines {
-            started: CoroutineHandle { serial: scheduler.last_serial, index: 0 }.number(),
-            paused_for: scheduler.clocks.paused_for,
-            all_paused: scheduler.all_paused,
-            paused_scripts,
-        };
-        Ok(all.save(saver)?.with([(RUNNING, running)]))
+        let mut writer = RunningWriter::new(self, saver);
+        loop {
+            if let Some(saved) = writer.step(self, saver)? {
+                return Ok(saved);
+            }
+        }
     }
 
     fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
@@ -143,24 +139,58 @@ impl<'a> Named<'a> {
     }
 }
 
-impl Scheduler {
-    fn save_running(&self, saver: &mut Saver) -> Result<Data> {
-        let (mut writer, mut names) = (CoroutineWriter::default(), Vec::new());
-        // Those of the names, and the place of the last that was used.
-        let (mut layouts, mut name) = (Vec::<Rc<Layout>>::new(), 0);
-        let bodies = saver.packed(|saver| {
-            saver.packer.reserve(self.len() * 20);
-            for handle in self.all() {
-                let (entry, start) = (&self.entries[handle.index as usize], saver.packer.len());
-                self.pools[entry.pool as usize].with_frame(
+impl CapturedCoroutines {
+    /// Whether a save would have the same of both, if their bodies are the same.
+    pub fn saves_as(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.scheduler, &other.scheduler);
+        (ours.last_serial, ours.all_paused, &ours.paused_scripts, &ours.entries)
+            == (theirs.last_serial, theirs.all_paused, &theirs.paused_scripts, &theirs.entries)
+            && ours.clocks.saves_as(&theirs.clocks)
+    }
+}
+
+/// How many coroutines are saved in one step.
+const STEP: usize = 2048;
+
+/// Saves the coroutines of a snapshot, some at a time.
+#[derive(Default)]
+pub(in crate::kernel) struct RunningWriter {
+    left: std::vec::IntoIter<CoroutineHandle>,
+    rows: CoroutineWriter,
+    bodies: Packer,
+    names: Vec<Data>,
+    /// Those of the names, and the place of the last that was used.
+    layouts: Vec<Rc<Layout>>,
+    name: usize,
+}
+
+impl RunningWriter {
+    pub fn new(all: &CapturedCoroutines, saver: &Saver) -> Self {
+        let (left, mut bodies) = (all.scheduler.all().into_iter(), saver.new_packer());
+        bodies.reserve(left.len() * 20);
+        Self { left, bodies, ..Self::default() }
+    }
+
+    pub fn steps_for(all: &CapturedCoroutines) -> usize {
+        all.scheduler.len() / STEP + 1
+    }
+
+    /// The last step gives what they save as.
+    pub fn step(&mut self, all: &CapturedCoroutines, saver: &mut Saver) -> Result<Option<Data>> {
+        let (Self { left, rows, bodies, names, layouts, name }, scheduler) = (self, &all.scheduler);
+        saver.pack_into(bodies, |saver| {
+            left.take(STEP).try_for_each(|handle| -> Result {
+                let (entry, start) =
+                    (&scheduler.entries[handle.index as usize], saver.packer.len());
+                scheduler.pools[entry.pool as usize].with_frame(
                     entry.row,
                     &mut |description, frame| {
                         let identity = frame.identity().0;
-                        if layouts.get(name).is_none_or(|it| it.identity != identity) {
+                        if layouts.get(*name).is_none_or(|it| it.identity != identity) {
                             let known = layouts.iter().position(|it| it.identity == identity);
-                            name = known.unwrap_or(layouts.len());
+                            *name = known.unwrap_or(layouts.len());
                         }
-                        if name == layouts.len() {
+                        if *name == layouts.len() {
                             let layout = layouts.push_mut(Layout::of(description, frame, saver)?);
                             names.push(saver.__unpacked(&mut |saver| {
                                 let mut record = RecordWriter::new(saver);
@@ -168,24 +198,38 @@ impl Scheduler {
                             })?);
                         }
                         let mut record = RecordWriter::new(saver);
-                        layouts[name].put_state(frame, &mut record).and_then(|()| record.finish())
+                        layouts[*name].put_state(frame, &mut record).and_then(|()| record.finish())
                     },
                 )?;
-                writer.push(&CoroutineRow {
+                rows.push(&CoroutineRow {
                     number: handle.number(),
                     script: entry.script,
                     flags: pack(entry.flags, &FLAGS) as u8,
-                    clocks: CLOCK_KINDS.map(|clock| self.clocks.offset(handle, clock)),
-                    alarms: CLOCK_KINDS.map(|clock| self.clocks.alarm(handle, clock)),
-                    name,
+                    clocks: CLOCK_KINDS.map(|clock| scheduler.clocks.offset(handle, clock)),
+                    alarms: CLOCK_KINDS.map(|clock| scheduler.clocks.alarm(handle, clock)),
+                    name: *name,
                     body: start..saver.packer.len(),
                 });
-            }
-            Ok(())
+                Ok(())
+            })
         })?;
-        Ok(writer.finish(names, bodies))
+        if left.len() > 0 {
+            return Ok(None);
+        }
+        let running = take(rows).finish(take(names), take(bodies).finish()?);
+        let mut paused_scripts = Vec::from_iter(scheduler.paused_scripts.iter().copied());
+        paused_scripts.sort_unstable();
+        let all = Coroutines {
+            started: CoroutineHandle { serial: scheduler.last_serial, index: 0 }.number(),
+            paused_for: scheduler.clocks.paused_for,
+            all_paused: scheduler.all_paused,
+            paused_scripts,
+        };
+        Ok(Some(all.save(saver)?.with([(RUNNING, running)])))
     }
+}
 
+impl Scheduler {
     fn load_coroutine(
         &mut self,
         serial: u64,
@@ -200,7 +244,7 @@ impl Scheduler {
         }
         self.last_serial = serial;
         let body = self.load_body(named, loader);
-        let FollowUp { needs_poll, resets } = std::mem::take(loader.shared());
+        let FollowUp { needs_poll, resets } = take(loader.shared());
         self.resets.extend(resets.into_iter().filter_map(|reset| Some((running.script?, reset))));
         let Some((PoolRow(pool, row), has_wait)) = body else { return Ok(()) };
         if needs_poll {

@@ -29,6 +29,7 @@ use std::rc::Rc;
 
 pub(in crate::kernel) use capture::CapturedCoroutines;
 pub use clocks::ClockKind;
+pub(in crate::kernel) use format::RunningWriter;
 pub use format::{PoolRow, load_into_pool};
 pub use host::Coroutines;
 pub use poll::PollState;

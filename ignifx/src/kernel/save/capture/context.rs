@@ -75,11 +75,26 @@ impl Saver {
         &mut self,
         pack: impl FnOnce(&mut Self) -> Result,
     ) -> Result<Vec<u8>> {
-        let outer = std::mem::take(&mut self.packer);
-        self.packer.is_canonical = self.is_for_hashing;
-        self.packer.stripped.clone_from(&self.stripped);
-        let (outcome, own) = (pack(self), std::mem::replace(&mut self.packer, outer));
-        outcome.and_then(|()| own.finish())
+        let mut own = self.new_packer();
+        self.pack_into(&mut own, pack).and_then(|()| own.finish())
+    }
+
+    pub(in crate::kernel) fn new_packer(&self) -> Packer {
+        let mut packer = Packer::default();
+        (packer.is_canonical, packer.stripped) = (self.is_for_hashing, self.stripped.clone());
+        packer
+    }
+
+    /// Adds the values that `pack` writes to `packer`.
+    pub(in crate::kernel) fn pack_into<T>(
+        &mut self,
+        packer: &mut Packer,
+        pack: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        std::mem::swap(&mut self.packer, packer);
+        let outcome = pack(self);
+        std::mem::swap(&mut self.packer, packer);
+        outcome
     }
 
     /// The one value that `pack` writes.

@@ -2,6 +2,7 @@
 //! name once. Typed values come here through `Capture::__pack`, with no [`Data`] in between.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::path::MAIN_SEPARATOR;
 
 use rustc_hash::FxHashMap;
@@ -269,16 +270,37 @@ impl Packer {
         self.close(opened, tag, entries.len())
     }
 
-    /// The header, the values and the names.
-    pub fn finish(mut self) -> Result<Vec<u8>> {
-        self.words[0] = word(tag::START, length(self.len())?);
-        let mut bytes = self.words.into_flattened();
-        for name in self.names.all {
-            bytes.push(name.len() as u8);
-            bytes.extend_from_slice(name.as_bytes());
+    /// Moves the last value, which begins at `mark`, to the words at `place` if it has as many.
+    pub fn overwrite(&mut self, place: Range<usize>, mark: Mark) -> bool {
+        let fits = self.words.len() - mark.at == place.len();
+        if fits {
+            self.words.copy_within(mark.at.., place.start + 1);
         }
-        Ok(bytes)
+        self.words.truncate(mark.at);
+        fits
     }
+
+    /// The header, the values and the names.
+    pub fn finish(self) -> Result<Vec<u8>> {
+        assemble(self.words, &self.names.all)
+    }
+
+    /// As [`finish`](Self::finish), for a packer that goes on.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut words = Vec::with_capacity(self.words.len() + 4 * self.names.all.len());
+        words.extend_from_slice(&self.words);
+        assemble(words, &self.names.all)
+    }
+}
+
+fn assemble(mut words: Vec<Word>, names: &[&str]) -> Result<Vec<u8>> {
+    words[0] = word(tag::START, length(words.len() - 1)?);
+    let mut bytes = words.into_flattened();
+    for name in names {
+        bytes.push(name.len() as u8);
+        bytes.extend_from_slice(name.as_bytes());
+    }
+    Ok(bytes)
 }
 
 /// A map whose keys are all text is a record.

@@ -84,10 +84,11 @@ pub(super) fn first_state(
     is_constant.then(|| frame.save_initial(local, saver))?
 }
 
-/// The sources of the coroutines that have been saved since the last call.
-pub(in crate::kernel) fn take(saver: &mut Saver) -> Data {
-    let used = std::mem::take(&mut saver.shared::<Written>().used).into_iter();
-    Data::Map(used.map(|(id, source)| (Data::Int(id.into()), Data::clone(&source))).collect())
+/// The sources of the coroutines that have been saved. A frame of the history has those of the newer
+/// ones too, since it may have taken over their coroutines.
+pub(in crate::kernel) fn used(saver: &mut Saver) -> Data {
+    let used = saver.shared::<Written>().used.iter();
+    Data::Map(used.map(|(&id, source)| (Data::Int(id.into()), Data::clone(source))).collect())
 }
 
 /// The sources in the save that is being read, and their alignments with this build's code.

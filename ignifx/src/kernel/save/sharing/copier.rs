@@ -63,8 +63,23 @@ impl<T> Shared<T> {
         Ok((Self { value, parts }, meter.bytes))
     }
 
+    /// The copy without its parts.
+    pub fn hollow(&self) -> &T {
+        &self.value
+    }
+
+    /// Whether both have the very same parts [within](Copier::within) `key`, apart from `except`.
+    pub fn shares(&self, other: &Self, key: Key, except: Option<Key>) -> bool {
+        let both = [self, other].map(|it| Parts(find(&it.parts, key, 0)));
+        let [ours, theirs] = both.each_ref().map(|parts| {
+            let wanted = parts.list().iter().filter(|it| Some(it.0) != except);
+            wanted.map(|(key, part)| (*key, Rc::as_ptr(part).addr()))
+        });
+        ours.eq(theirs)
+    }
+
     /// `copy` must meet the collections that the first one met.
-    pub fn whole(&self, copy: impl FnOnce(&T, &mut Copier) -> Result<T>) -> Result<T> {
+    pub fn whole<R>(&self, copy: impl FnOnce(&T, &mut Copier) -> Result<R>) -> Result<R> {
         copy(&self.value, &mut Copier::refilling(&self.parts))
     }
 }

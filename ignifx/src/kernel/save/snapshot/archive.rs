@@ -12,12 +12,13 @@ use rustc_hash::FxHashSet;
 
 use super::game::log_change;
 use super::history::{FrameState, HistoryFrame};
-use super::old_delta as delta;
+use super::live_frame::LiveFrame;
+use super::{delta, frame_bytes};
 use crate::assets::{AnyAsset, await_saved, lend_made, met_made};
 use crate::capture::{
     Bytes, Capture, Change, ChangeKind, Data, Loader, Saver, Tolerance, impossible,
 };
-use crate::kernel::save::state::{GameState, Purpose, SavedBuild, decode_body};
+use crate::kernel::save::state::{GameState, Purpose, SavedBuild, StateWriter};
 use crate::kernel::scene::merge::UsedFiles;
 use crate::kernel::world::{SurvivingSignals, numbered_signals, reuse_signals};
 use crate::{Result, Signal, World};
@@ -30,6 +31,8 @@ struct SavedHistory {
     /// Newest first.
     frames: Vec<SavedFrame>,
     files: UsedFiles,
+    /// The format version of its deltas, which the first leaves out.
+    version: Option<u32>,
 }
 
 pub(super) const FROM_OLD_FILES: &str =
@@ -85,7 +88,8 @@ impl Archive {
         *loader.shared() = self.builds[self.frames[at].table].clone();
         reuse_signals(signals, &mut loader);
         lend_made(assets, &mut loader);
-        let state = decode_body(&self.body(at)).and_then(|it| GameState::load(&it, &mut loader));
+        let state =
+            frame_bytes::decode(&self.body(at)).and_then(|it| GameState::load(&it, &mut loader));
         let changes = loader.into_changes();
         let is_new = |change: &&Change| self.logged.borrow_mut().insert((*change).clone());
         changes.iter().filter(is_new).for_each(log_change);
@@ -105,8 +109,13 @@ pub(super) struct Writer {
     own: Saver,
     borrowed: Vec<(Rc<Archive>, usize)>,
     frames: Vec<SavedFrame>,
-    /// The body of the last of `frames`.
-    newer: Vec<u8>,
+    /// The last of `frames` that this process has run, or the place of the last in its archive.
+    newer: frame_bytes::Frame,
+    newer_archived: Option<usize>,
+    /// The last live frame that has been begun, its game, and how far that is saved.
+    live: Option<(Rc<LiveFrame>, GameState, StateWriter)>,
+    /// Whether that is the last of `past`.
+    has_begun: bool,
 }
 
 impl Writer {
@@ -121,35 +130,65 @@ impl Writer {
         let mut own = saver.fork();
         own.stays_in_process = true;
         surviving.save(&mut own)?;
-        Ok(Self { past, own, borrowed: Vec::new(), frames: Vec::new(), newer: Vec::new() })
+        let (borrowed, frames, newer, newer_archived, live, has_begun) = Default::default();
+        Ok(Self { past, own, borrowed, frames, newer, newer_archived, live, has_begun })
     }
 
-    pub fn frames_left(&self) -> usize {
-        self.past.len()
+    /// An estimate, if a whole game takes so many. It is 0 only at the end.
+    pub fn steps_left(&self, per_game: usize) -> usize {
+        let begun = self.live.as_ref().filter(|_| self.has_begun);
+        let begun = begun.map(|(_, state, writer)| writer.steps_left(state));
+        (self.past.len() - usize::from(self.has_begun)) * (per_game + 1) + begun.unwrap_or(0)
     }
 
     pub fn step(&mut self, world: &World) -> Result {
-        let Some(HistoryFrame { frame, seconds, state }) = self.past.pop() else { return Ok(()) };
-        let (table, body) = match state {
-            FrameState::Live(state) => {
-                let saved = state.snapshot()?.save(world, Purpose::Loading, &mut self.own);
-                (0, saved.and_then(|it| it.encode()).map_err(|it| it.at(place(frame)))?)
-            }
-            FrameState::Archived(archive, at) => {
-                let table = archive.frames[at].table;
-                let is_last =
-                    |it: &(Rc<Archive>, usize)| Rc::ptr_eq(&it.0, &archive) && it.1 == table;
-                if !self.borrowed.last().is_some_and(is_last) {
-                    self.borrowed.push((archive.clone(), table));
-                    self.own.shared::<UsedFiles>().0.extend(archive.files.0.iter().cloned());
-                }
-                (self.borrowed.len(), archive.body(at))
-            }
+        let Some(HistoryFrame { frame, seconds, state }) = self.past.last().cloned() else {
+            return Ok(());
         };
-        let delta = Bytes(delta::between(&self.newer, &body));
-        self.frames.push(SavedFrame { frame, seconds, table, delta });
-        self.newer = body;
+        let saved = match state {
+            FrameState::Live(live) => {
+                self.step_live(&live, world).map_err(|it| it.at(place(frame)))?.map(|it| (0, it))
+            }
+            FrameState::Archived(archive, at) => Some(self.carry_over(archive, at)),
+        };
+        if let Some((table, delta)) = saved {
+            self.frames.push(SavedFrame { frame, seconds, table, delta: Bytes(delta) });
+            self.past.pop();
+        }
         Ok(())
+    }
+
+    /// The frame's last step gives its delta.
+    fn step_live(&mut self, live: &Rc<LiveFrame>, world: &World) -> Result<Option<Vec<u8>>> {
+        let has_begun = std::mem::replace(&mut self.has_begun, true);
+        self.newer_archived = None;
+        let Some((newer, state, writer)) = &mut self.live else {
+            self.live = Some((live.clone(), live.snapshot()?, StateWriter::for_history()));
+            return Ok(None);
+        };
+        if !has_begun {
+            writer.begin_next(live.update(state, newer)?);
+            *newer = live.clone();
+            return Ok(None);
+        }
+        let body = writer.step(state, world, &mut Purpose::Loading, &mut self.own)?;
+        self.has_begun = body.is_none();
+        body.map(|it| self.newer.replace(it)).transpose()
+    }
+
+    /// The table and the delta of a frame from an earlier save.
+    fn carry_over(&mut self, archive: Rc<Archive>, at: usize) -> (usize, Vec<u8>) {
+        let SavedFrame { table, ref delta, .. } = archive.frames[at];
+        let last = self.borrowed.last().filter(|it| Rc::ptr_eq(&it.0, &archive));
+        let follows = last.is_some() && self.newer_archived.is_some_and(|it| it + 1 == at);
+        if last.is_none_or(|it| it.1 != table) {
+            self.borrowed.push((archive.clone(), table));
+            self.own.shared::<UsedFiles>().0.extend(archive.files.0.iter().cloned());
+        }
+        (self.newer_archived, self.live) = (Some(at), None);
+        let newer = std::mem::take(&mut self.newer);
+        let anew = || delta::between(&newer.to_bytes(), &archive.body(at));
+        (self.borrowed.len(), if follows { delta.0.clone() } else { anew() })
     }
 
     /// `Null` if there are no frames.
@@ -163,14 +202,31 @@ impl Writer {
         let borrowed = borrowed.iter().map(|(archive, at)| archive.tables[*at].clone());
         let tables = Vec::from_iter([own].into_iter().chain(borrowed));
         let tables = tables.save(saver).map_err(|error| error.at("the history"))?;
-        SavedHistory { tables, frames: std::mem::take(frames), files }.save(saver)
+        // The deltas are moved, since saving would copy them all in one step.
+        let frames = frames.drain(..).map(|mut frame| {
+            let delta = std::mem::take(&mut frame.delta.0);
+            let mut saved = frame.save(saver)?;
+            saved
+                .get_mut("delta")
+                .into_iter()
+                .zip([delta])
+                .for_each(|it| *it.0 = Data::Bytes(it.1));
+            Ok(saved)
+        });
+        let mut frames = frames.collect::<Result<_>>().map(Data::List)?;
+        let mut saved =
+            SavedHistory { tables, frames: Vec::new(), files, version: Some(2) }.save(saver)?;
+        saved.get_mut("frames").into_iter().for_each(|it| std::mem::swap(it, &mut frames));
+        Ok(saved)
     }
 }
 
 /// The history, oldest first, of a game that has run `frames`. Call it after loading that game.
 pub(super) fn load(data: &Data, frames: u64, loader: &mut Loader) -> Result<Vec<HistoryFrame>> {
-    let Some(saved) = Option::<SavedHistory>::load(data, loader)? else { return Ok(Vec::new()) };
-    if !saved.is_valid(frames) {
+    let Some(mut saved) = Option::<SavedHistory>::load(data, loader)? else {
+        return Ok(Vec::new());
+    };
+    if saved.upgrade().is_none() || !saved.is_valid(frames) {
         return Err(impossible("a history that no game could have"));
     }
     if loader.tolerance.merges_files && saved.files.has_changed(loader.world) {
@@ -209,6 +265,13 @@ pub(super) fn load(data: &Data, frames: u64, loader: &mut Loader) -> Result<Vec<
 }
 
 impl SavedHistory {
+    fn upgrade(&mut self) -> Option<()> {
+        for frame in self.frames.iter_mut().filter(|_| self.version.is_none()) {
+            frame.delta.0 = delta::from_version_1(&frame.delta.0)?;
+        }
+        Some(())
+    }
+
     fn is_valid(&self, frames: u64) -> bool {
         let tables = self.tables.items().map_or(0, <[_]>::len);
         let is_possible =

@@ -30,7 +30,8 @@ const LONGEST_WAIT: f32 = 60.0;
 /// The most and the least that a frame counts for.
 const LONGEST_FRAME: f32 = 1.0 / 60.0;
 const SHORTEST_FRAME: f32 = 0.001;
-/// How many entities and components a frame is allowed to encode, of the game and of its history.
+/// How many entities and components a frame is taken to encode, and how many of the history's if that
+/// lets it keep pace with the game.
 const ROWS_PER_FRAME: f32 = 5_000.0;
 const PAST_ROWS_PER_FRAME: f32 = 20_000.0;
 
@@ -115,7 +116,8 @@ impl World {
         job.stage = Stage::Encoding(draft, label);
         let (rows, past) = self.save_extent();
         let (rows, past) = (rows as f32, past as f32);
-        let frames = rows / ROWS_PER_FRAME + past * (rows / PAST_ROWS_PER_FRAME).max(0.25);
+        let per_game = rows / ROWS_PER_FRAME;
+        let frames = per_game + past * per_game.clamp(0.25, 1.0).max(rows / PAST_ROWS_PER_FRAME);
         self.queue(job, ((frames + 1.0) * LONGEST_FRAME + DISK_SECONDS).min(LONGEST_WAIT));
         Ok(())
     }

@@ -7,6 +7,8 @@
 use memchr::arch::all::packedpair::HeuristicFrequencyRank;
 use memchr::memmem::FinderBuilder;
 
+use super::MAX_LENGTH;
+
 /// So many equal bytes end a literal.
 const SHORTEST_RUN: usize = 3;
 /// So many equal bytes show that the two sides are aligned. It is also how far two alignments are
@@ -22,15 +24,15 @@ const HAS_SPAN: usize = 1;
 const HAS_START: usize = 2;
 
 /// Literal bytes, followed by a run that is copied from the old bytes.
-pub(super) struct Step<'d> {
-    pub literal: &'d [u8],
-    pub start: usize,
-    pub length: usize,
+struct Step<'d> {
+    literal: &'d [u8],
+    start: usize,
+    length: usize,
 }
 
 /// What a step takes from the one before it, unless it says otherwise.
 #[derive(Default)]
-pub(super) struct Context {
+struct Context {
     /// Its literal and its run together, which in a table is the size of a row.
     span: usize,
     /// Where its run ended in the old bytes.
@@ -39,7 +41,7 @@ pub(super) struct Context {
 
 impl Context {
     #[inline]
-    pub fn write(&mut self, Step { literal, start, length }: Step, out: &mut Vec<u8>) {
+    fn write(&mut self, Step { literal, start, length }: Step, out: &mut Vec<u8>) {
         let span = literal.len() + length;
         let (has_span, has_start) = (span != self.span, start != self.end + literal.len());
         let flags = usize::from(has_span) * HAS_SPAN + usize::from(has_start) * HAS_START;
@@ -75,40 +77,76 @@ impl Context {
 
 /// The delta that makes `new` of `old`. Equal arguments give equal deltas on any machine.
 pub(in crate::kernel) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
-    let (mut out, mut context, mut budget) = (Vec::new(), Context::default(), old.len());
-    // How far `new` has been written and compared, and the place in `old` that is beside `at`.
-    let (mut written, mut at, mut beside) = (0, 0, 0);
-    // How many bytes have differed since the sides were last known to be aligned.
-    let (mut differing, mut patience) = (0, PATIENCE);
-    while at < new.len() && budget > 0 {
-        let (theirs, ours) = (old.get(beside..).unwrap_or_default(), &new[at..]);
-        let length = common_prefix(theirs, ours).min(budget);
-        if length >= SHORTEST_RUN {
-            context.write(Step { literal: &new[written..at], start: beside, length }, &mut out);
-            (at, beside, budget) = (at + length, beside + length, budget - length);
-            written = at;
-            if length >= LONG_RUN {
-                (differing, patience) = (0, PATIENCE);
-            }
-        }
-        // Searches get rarer and wider, so that they cost in proportion to what has changed.
-        if differing >= patience {
-            patience = differing + differing / 2;
-            if let Some(found) = realign(old, beside, &new[at..], 512 + 8 * differing) {
-                let pairs = new[written..at].iter().rev().zip(old[..found].iter().rev());
-                let earlier = pairs.take_while(|(a, b)| a == b).count();
-                (at, beside) = (at - earlier, found - earlier);
-                (differing, patience) = (0, PATIENCE);
-                continue;
-            }
-        }
-        let changed = changed_prefix(old.get(beside..).unwrap_or_default(), &new[at..]);
-        (at, beside, differing) = (at + changed, beside + changed, differing + changed);
+    let mut writer = Writer::default();
+    writer.add((0, old), new);
+    writer.out
+}
+
+/// Writes a delta piece by piece. No piece of the old bytes may be used twice.
+#[derive(Default)]
+pub(super) struct Writer {
+    pub out: Vec<u8>,
+    context: Context,
+}
+
+impl Writer {
+    /// Adds so many of the old bytes as they are.
+    pub fn copy(&mut self, start: usize, length: usize) {
+        self.context.write(Step { literal: &[], start, length }, &mut self.out);
     }
-    if written < new.len() {
-        context.write(Step { literal: &new[written..], start: 0, length: 0 }, &mut out);
+
+    /// Adds `new`, as its difference from the piece of the old bytes that is at `offset`.
+    pub fn add(&mut self, (offset, old): (usize, &[u8]), new: &[u8]) {
+        let (Self { out, context }, mut budget) = (self, old.len());
+        // How far `new` has been written and compared, and the place in `old` that is beside `at`.
+        let (mut written, mut at, mut beside) = (0, 0, 0);
+        // How many bytes have differed since the sides were last known to be aligned.
+        let (mut differing, mut patience) = (0, PATIENCE);
+        while at < new.len() && budget > 0 {
+            let (theirs, ours) = (old.get(beside..).unwrap_or_default(), &new[at..]);
+            let length = common_prefix(theirs, ours).min(budget);
+            if length >= SHORTEST_RUN {
+                context.write(
+                    Step { literal: &new[written..at], start: offset + beside, length },
+                    out,
+                );
+                (at, beside, budget) = (at + length, beside + length, budget - length);
+                written = at;
+                if length >= LONG_RUN {
+                    (differing, patience) = (0, PATIENCE);
+                }
+            }
+            // Searches get rarer and wider, so that they cost in proportion to what has changed.
+            if differing >= patience {
+                patience = differing + differing / 2;
+                if let Some(found) = realign(old, beside, &new[at..], 512 + 8 * differing) {
+                    let pairs = new[written..at].iter().rev().zip(old[..found].iter().rev());
+                    let earlier = pairs.take_while(|(a, b)| a == b).count();
+                    (at, beside) = (at - earlier, found - earlier);
+                    (differing, patience) = (0, PATIENCE);
+                    continue;
+                }
+            }
+            let changed = changed_prefix(old.get(beside..).unwrap_or_default(), &new[at..]);
+            (at, beside, differing) = (at + changed, beside + changed, differing + changed);
+        }
+        if written < new.len() {
+            context.write(Step { literal: &new[written..], start: 0, length: 0 }, out);
+        }
     }
-    out
+}
+
+/// The same delta, from the form that it has in format version 1; `None` if it is damaged.
+pub(super) fn from_version_1(mut delta: &[u8]) -> Option<Vec<u8>> {
+    let Writer { mut out, mut context } = Writer::default();
+    let number = |bytes: &mut &[u8]| read_number(bytes).filter(|&it| it as u64 <= MAX_LENGTH);
+    while !delta.is_empty() {
+        let count = number(&mut delta)?;
+        let literal = delta.split_off(..count)?;
+        let (start, length) = (number(&mut delta)?, number(&mut delta)?);
+        context.write(Step { literal, start, length }, &mut out);
+    }
+    Some(out)
 }
 
 #[inline]

@@ -3,7 +3,7 @@
 use super::archive;
 use super::game::{DEFAULTS, GAME, HISTORY, SURVIVING_SIGNALS};
 use crate::capture::{Capture, Data, Saver};
-use crate::kernel::save::state::{BUILD, GameState, Purpose};
+use crate::kernel::save::state::{BUILD, GameState, Purpose, StateWriter};
 use crate::kernel::scene::merge::SavedDefaults;
 use crate::kernel::world::SurvivingSignals;
 use crate::{Result, World};
@@ -15,6 +15,9 @@ pub(super) struct Draft {
     defaults: SavedDefaults,
     history: archive::Writer,
     saver: Saver,
+    /// What the body has besides the state, once that is saved.
+    extras: Vec<(&'static str, Data)>,
+    writer: StateWriter,
 }
 
 impl Draft {
@@ -24,35 +27,39 @@ impl Draft {
         world.catch_panics(|world| {
             let (saver, surviving) = (world.saver(), SurvivingSignals::of(world)?);
             let history = archive::Writer::new(world, history, &surviving, &saver)?;
-            Ok(Self { state, surviving, defaults: world.saved_defaults(), history, saver })
+            let (defaults, (extras, writer)) = (world.saved_defaults(), Default::default());
+            Ok(Self { state, surviving, defaults, history, saver, extras, writer })
         })
     }
 
+    /// An estimate, and never 0.
     pub fn steps_left(&self) -> usize {
-        self.history.frames_left() + 1
+        let own = self.writer.steps_left(&self.state);
+        self.history.steps_left(own) + usize::from(self.extras.is_empty()) + own
     }
 
     /// The last step gives the body. It runs game code, so it needs a guard.
     pub fn step(&mut self, world: &World) -> Result<Option<Data>> {
-        let Self { state, surviving, defaults, history, saver } = self;
-        if history.frames_left() > 0 {
+        let Self { state, surviving, defaults, history, saver, extras, writer } = self;
+        if history.steps_left(0) > 0 {
             return history.step(world).map(|()| None);
         }
         // These are saved first: the state ends with a table of all the signals and assets seen so
         // far.
-        let extras = [
-            (GAME, world.saving.game_id.save(saver)?),
-            (BUILD, world.save_manifest()),
-            (SURVIVING_SIGNALS, surviving.save(saver)?),
-            (HISTORY, history.finish(saver)?),
-        ];
-        let defaults = (!defaults.is_empty()).then(|| defaults.save(saver)).transpose()?;
-        let mut body = state.save(world, Purpose::Loading, saver)?;
-        if let Data::Record(sections) = &mut body {
-            sections.extend(extras.map(|(key, data)| (key.into(), data)));
-            sections.extend(defaults.map(|data| (DEFAULTS.into(), data)));
+        if extras.is_empty() {
+            *extras = vec![
+                (GAME, world.saving.game_id.save(saver)?),
+                (BUILD, world.save_manifest()),
+                (SURVIVING_SIGNALS, surviving.save(saver)?),
+                (HISTORY, history.finish(saver)?),
+            ];
+            if !defaults.is_empty() {
+                extras.push((DEFAULTS, defaults.save(saver)?));
+            }
+            return Ok(None);
         }
-        Ok(Some(body))
+        let body = writer.step(state, world, &mut Purpose::Loading, saver)?;
+        Ok(body.map(|it| it.with(extras.drain(..))))
     }
 
     /// Takes all the steps that are left.

@@ -65,10 +65,9 @@ impl World {
         queue.retain_mut(|job| !self.settle(job, false));
         let left: usize = queue.iter().filter(|it| is_due(it)).map(Job::steps_left).sum();
         let Some(job) = queue.first_mut().filter(|it| is_due(it)) else { return };
-        let mut owed = (left as f32 * share).ceil() as usize;
-        while job.steps_left() > 0 && (owed > 0 || start.elapsed() < SLICE) {
+        let goal = job.steps_left().saturating_sub((left as f32 * share).ceil() as usize);
+        while job.steps_left() > if start.elapsed() < SLICE { 0 } else { goal } {
             job.step(self, worker);
-            owed = owed.saturating_sub(1);
         }
     }
 

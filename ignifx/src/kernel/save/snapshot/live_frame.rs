@@ -1,7 +1,7 @@
 //! A frame of the history that this process has run.
 
 use crate::kernel::save::sharing::Shared;
-use crate::kernel::save::state::{GameState, Obstacle};
+use crate::kernel::save::state::{GameState, Obstacle, Unchanged};
 use crate::kernel::world::signal::for_snapshot;
 use crate::{Result, World};
 
@@ -34,5 +34,10 @@ impl LiveFrame {
     /// As `copy`, to be saved.
     pub fn snapshot(&self) -> Result<GameState> {
         for_snapshot(|| self.copy())
+    }
+
+    /// Makes its [`snapshot`](Self::snapshot) of that of `other`, copying only what differs.
+    pub fn update(&self, snapshot: &mut GameState, other: &Self) -> Result<Unchanged> {
+        for_snapshot(|| snapshot.update(&other.state, &self.state))
     }
 }

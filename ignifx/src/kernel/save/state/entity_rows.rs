@@ -43,6 +43,27 @@ struct Last {
 
 type TransformBytes = [[u8; 4]; 10];
 
+#[inline]
+pub(super) fn bytes_of(transform: &Transform) -> TransformBytes {
+    let Transform { local_position: p, local_rotation: r, local_scale: s } = *transform;
+    let floats = [p.x, p.y, p.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z];
+    floats.map(|it| if it.is_nan() { f32::NAN } else { it }.to_le_bytes())
+}
+
+/// The section, from its `rows`, `transforms` and `fields`.
+pub(super) fn section<'a>(
+    types: impl IntoIterator<Item = &'a str>,
+    (rows, transforms, fields): (Data, Vec<TransformBytes>, Data),
+) -> Data {
+    let types = types.into_iter().map(|name| Data::Text(name.to_owned().into()));
+    Data::Record(Vec::new()).with([
+        ("types", Data::List(types.collect())),
+        ("rows", rows),
+        ("transforms", Data::Bytes(transforms.into_flattened().into_flattened())),
+        ("fields", fields),
+    ])
+}
+
 #[derive(Default)]
 pub(super) struct EntityWriter {
     rows: RowWriter,
@@ -69,9 +90,7 @@ impl EntityWriter {
         rows.text(row.uid);
         tags.iter().for_each(|tag| rows.text(Some(tag.as_ref())));
         rows.text(None);
-        let Transform { local_position: p, local_rotation: r, local_scale: s } = *transform;
-        let floats = [p.x, p.y, p.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z];
-        transforms.push(floats.map(|it| if it.is_nan() { f32::NAN } else { it }.to_le_bytes()));
+        transforms.push(bytes_of(transform));
     }
 
     /// Its fields are the next after those of the last one.
@@ -93,13 +112,7 @@ impl EntityWriter {
     }
 
     pub fn finish<'a>(self, types: impl IntoIterator<Item = &'a str>, fields: Vec<u8>) -> Data {
-        let types = types.into_iter().map(|name| Data::Text(name.to_owned().into()));
-        Data::Record(Vec::new()).with([
-            ("types", Data::List(types.collect())),
-            ("rows", Data::Bytes(self.rows.0)),
-            ("transforms", Data::Bytes(self.transforms.into_flattened().into_flattened())),
-            ("fields", Data::Bytes(fields)),
-        ])
+        section(types, (Data::Bytes(self.rows.0), self.transforms, Data::Bytes(fields)))
     }
 }
 

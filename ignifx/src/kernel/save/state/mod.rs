@@ -6,6 +6,7 @@
 mod catalog;
 mod closures;
 mod columns;
+mod entity_packer;
 mod entity_rows;
 mod expanded;
 mod functions;
@@ -23,6 +24,7 @@ mod rebuild;
 mod replace;
 mod save;
 mod sections;
+mod unchanged;
 mod values;
 mod watch;
 
@@ -38,8 +40,9 @@ pub(in crate::kernel) use load::drop_unknown;
 pub(in crate::kernel) use names::{BUILD, FunctionName, Renames, SavedBuild};
 pub(in crate::kernel) use obstacles::{Obstacle, field_obstacles};
 pub(in crate::kernel) use packed_sections::{decode_body, unpack_sections};
-pub(in crate::kernel) use save::Purpose;
+pub(in crate::kernel) use save::{Purpose, StateWriter};
 pub(in crate::kernel) use sections::Section;
+pub(in crate::kernel) use unchanged::Unchanged;
 pub(in crate::kernel) use values::{AnyValue, ValueType, assign_schema_fields, migrate};
 
 /// What generated code calls.
@@ -141,6 +144,7 @@ impl GameState {
 }
 
 const TABLES: Key = Key::Name("tables");
+const MOTION: Key = Key::Name("motion");
 const RESOURCES: Key = Key::Name("resources");
 const CONNECTIONS: Key = Key::Name("connections");
 const COROUTINES: Key = Key::Name("coroutines");
@@ -150,22 +154,36 @@ const TIMETABLE: Key = Key::Name("timetable");
 impl Tables {
     /// It meets the tables in the order that [`World::copy_tables`] does.
     fn copy(&self, copier: &mut Copier) -> Result<Self> {
+        let (transforms, interpolations, backlog) =
+            copy_motion((&self.transforms, &self.interpolations, &self.backlog), copier)?;
         Ok(Self {
             clocks: self.clocks.clone(),
             random: self.random.clone(),
             next_serial: self.next_serial,
             tree: self.tree.copy(copier)?,
-            transforms: copier.slice::<Values<_>>(&self.transforms)?,
-            interpolations: copier.slice::<Values<_>>(&self.interpolations)?,
+            transforms,
+            interpolations,
             tags: self.tags.copy(copier)?,
             uids: self.uids.copy(copier)?,
             components: self.components.copy(copier)?,
             stack_status: self.stack_status.clone(),
-            backlog: self.backlog.__copy_with(copier)?,
+            backlog,
             failure_counts: self.failure_counts.clone(),
             kept: self.kept.clone(),
         })
     }
+}
+
+/// The tables that change in most frames. They have a key of their own, so that the others can be seen
+/// not to.
+fn copy_motion(
+    (transforms, interpolations, backlog): (&[Transform], &[Interpolated], &LifecycleQueues),
+    copier: &mut Copier,
+) -> Result<(Vec<Transform>, Vec<Interpolated>, LifecycleQueues)> {
+    copier.within(MOTION, |it| {
+        let transforms = it.slice::<Values<_>>(transforms)?;
+        Ok((transforms, it.slice::<Values<_>>(interpolations)?, backlog.__copy_with(it)?))
+    })
 }
 
 impl World {
@@ -236,18 +254,22 @@ impl World {
         let (locals, failure_counts) = (self.transforms.locals(), &self.failures.failure_counts);
         let locals = &locals[..locals.len().min(self.tree.nodes.slot_count())];
         copier.count(|| failure_counts.capacity() * size_of::<(ComponentId, FailureCounts)>());
+        let (transforms, interpolations, backlog) = copy_motion(
+            (locals, &self.current_interpolations(), &self.lifecycle_queues()),
+            copier,
+        )?;
         Ok(Tables {
             clocks: self.time.clocks.clone(),
             random: self.random.clone(),
             next_serial: self.next_serial,
             tree: self.tree.copy(copier)?,
-            transforms: copier.slice::<Values<_>>(locals)?,
-            interpolations: copier.slice::<Values<_>>(&self.current_interpolations())?,
+            transforms,
+            interpolations,
             tags: self.tags.copy(copier)?,
             uids: self.uids.copy(copier)?,
             components: self.components.copy(copier)?,
             stack_status: self.stack_status.clone(),
-            backlog: self.lifecycle_queues().__copy_with(copier)?,
+            backlog,
             failure_counts: failure_counts.clone(),
             kept: self.catalog.kept.clone(),
         })

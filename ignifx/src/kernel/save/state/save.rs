@@ -1,19 +1,17 @@
-//! From a [`GameState`] to the data of a save game.
+//! From a [`GameState`] to the data of a save game, in steps that are short whatever its size.
 
-use super::entity_rows::{ComponentRow, ENTITIES, EntityRow, EntityWriter};
-use super::in_process::Replaced;
+use std::mem::take;
+
+use super::entity_packer::{EntityPacker, PackedEntities};
+use super::entity_rows::ENTITIES;
 use super::kept::{KEPT, KeptWriter};
-use super::model::{
-    ENTITY_FLAGS, STATUSES, SavedFailureCount, SavedResource, SavedScene, SavedType, SavedWorld,
-    pack,
-};
+use super::model::{SavedFailureCount, SavedResource};
 use super::packed_sections::packed;
-use super::{ColumnCopy, GameState, Lenient, Obstacle, Tables};
+use super::{GameState, Lenient, Obstacle, Unchanged};
 use crate::capture::{Capture, Data, Saver};
-use crate::kernel::handle::ComponentId;
+use crate::coroutine::RunningWriter;
 use crate::kernel::save::coroutines::sources;
-use crate::kernel::world::entity::SceneNode;
-use crate::kernel::world::storage::Record;
+use crate::kernel::world::signal::forget_held_signals;
 use crate::kernel::world::{KindId, World};
 use crate::{Result, TypeInfo};
 
@@ -27,7 +25,7 @@ pub(in crate::kernel) enum Purpose<'a> {
 }
 
 impl Purpose<'_> {
-    fn save_fields(
+    pub(super) fn save_fields(
         &mut self,
         (owner, info, kind): (&str, &TypeInfo, Option<KindId>),
         saver: &mut Saver,
@@ -63,229 +61,183 @@ impl World {
 
 impl GameState {
     /// It runs game code, so it needs a guard.
-    pub fn save(&self, world: &World, purpose: Purpose, saver: &mut Saver) -> Result<Data> {
-        saver.is_for_hashing = matches!(purpose, Purpose::Comparing);
-        crate::kernel::world::signal::forget_held_signals(saver);
-        let tables = &self.tables;
-        let mut columns = vec![(None, None); world.kinds.ids().count()];
-        self.columns.iter().for_each(|(kind, copy)| columns[kind.index()].0 = Some(&**copy));
-        let kept = (!saver.is_for_hashing).then(|| KeptWriter::new(&tables.kept));
-        let (types, rows) = Default::default();
-        let mut writer = Writer { world, tables, columns, purpose, types, rows, kept };
+    pub fn save(&self, world: &World, mut purpose: Purpose, saver: &mut Saver) -> Result<Data> {
+        let mut writer = StateWriter::default();
+        loop {
+            if let Some(body) = writer.step(self, world, &mut purpose, saver)? {
+                return Ok(body);
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+enum Stage {
+    #[default]
+    Beginning,
+    Entities,
+    Resources,
+    Coroutines(Box<RunningWriter>),
+    Deferred,
+    Parts(usize),
+}
+
+/// A save of one state. Each step must be given the same state, purpose and saver.
+#[derive(Default)]
+pub(in crate::kernel) struct StateWriter {
+    stage: Stage,
+    steps: usize,
+    entities: PackedEntities,
+    /// `None` for the state hash, which leaves kept values out.
+    kept: Option<KeptWriter>,
+    saved: Saved,
+    /// Whether it goes on to other frames of a history.
+    is_for_history: bool,
+    unchanged: Unchanged,
+    /// The coroutines of the last of those, with `Null` for their columns.
+    coroutines: Data,
+}
+
+/// The sections so far.
+#[derive(Default)]
+struct Saved {
+    entities: Option<Data>,
+    world: Data,
+    resources: Data,
+    coroutines: Data,
+    deferred: Data,
+    kept: Option<Data>,
+    parts: Vec<(&'static str, Data)>,
+}
+
+impl StateWriter {
+    pub fn for_history() -> Self {
+        Self { is_for_history: true, ..Self::default() }
+    }
+
+    /// Goes on from one frame of a history to another. In its body, a column that has not changed may
+    /// be `Null`.
+    pub fn begin_next(&mut self, unchanged: Unchanged) {
+        (self.stage, self.steps, self.unchanged) = (Stage::Beginning, 0, unchanged);
+    }
+
+    /// An estimate, and never 0.
+    pub fn steps_left(&self, state: &GameState) -> usize {
+        let rows = PackedEntities::steps_for(state) + RunningWriter::steps_for(&state.coroutines);
+        (rows + state.parts.steps() + 4).saturating_sub(self.steps).max(1)
+    }
+
+    /// The last step gives the body. It runs game code, so it needs a guard.
+    pub fn step(
+        &mut self,
+        state: &GameState,
+        world: &World,
+        purpose: &mut Purpose,
+        saver: &mut Saver,
+    ) -> Result<Option<Data>> {
         // A save that stays in this process keeps its tables as they are, beside it.
         let has_tables = saver.lent.is_none();
-        let entities = has_tables.then(|| writer.entities(saver)).transpose()?;
-        let scenes = match has_tables {
-            true => writer.world().save(saver)?,
-            false => writer.replaced(saver)?.save(saver)?,
-        };
-        let resources = writer.resources(self, saver)?;
-        let coroutines = self.coroutines.save(saver)?;
-        let deferred = self.deferred.iter().map(|it| it.save(saver)).collect::<Result<_>>()?;
-        let deferred = packed(saver, |saver| Data::List(deferred).__pack(saver))?;
-        let kept = writer.kept.map(|it| it.finish(has_tables, saver)).transpose()?.flatten();
-        let parts = self.parts.save(saver)?;
-        // Last, since it goes by the signals that the rest has named.
-        let connections = packed(saver, |saver| self.connections.__pack(saver))?;
-        let mut sections = vec![("layers", world.layers.all_names().to_vec().save(saver)?)];
-        if has_tables {
-            sections.extend([
-                ("time", tables.clocks.save(saver)?),
-                ("random", tables.random.save(saver)?),
-                ("standing", tables.stack_status.save(saver)?),
-                ("backlog", tables.backlog.save(saver)?),
-                ("glides", packed(saver, |saver| tables.interpolations.__pack(saver))?),
-                ("strikes", SavedFailureCount::list(&tables.failure_counts).save(saver)?),
-            ]);
-        }
-        sections.extend([
-            ("world", scenes),
-            ("resources", resources),
-            ("coroutines", coroutines),
-            ("deferred", deferred),
-            ("parts", parts),
-            ("connections", connections),
-        ]);
-        sections.extend(entities.map(|it| (ENTITIES, it)));
-        sections.extend(kept.map(|it| (KEPT, it)));
-        sections.extend((!saver.is_for_hashing).then(|| ("sources", sources::take(saver))));
-        Ok(Data::Record(sections.into_iter().map(|(key, data)| (key.into(), data)).collect()))
-    }
-}
-
-struct Writer<'a, 'p> {
-    world: &'a World,
-    tables: &'a Tables,
-    /// By kind: the state's copy of its values, and its place among `types` once it has one.
-    columns: Vec<(Option<&'a dyn ColumnCopy>, Option<u32>)>,
-    purpose: Purpose<'p>,
-    /// In the order they were met.
-    types: Vec<KindId>,
-    rows: EntityWriter,
-    /// `None` for the state hash, which leaves kept values out.
-    kept: Option<KeptWriter<'a>>,
-}
-
-impl Writer<'_, '_> {
-    /// Comes after [`entities`](Self::entities), which finds the types.
-    fn world(&self) -> SavedWorld {
-        let (Tables { tree, components, uids, next_serial, .. }, kinds) =
-            (self.tables, &self.world.kinds);
-        let scenes = tree.ordered_scenes().map(|id| {
-            let &SceneNode { ref name, persistent, closing, is_hidden, depth, .. } =
-                &tree.scenes[id.0.index];
-            let (name, entities) = (name.clone(), Vec::new());
-            SavedScene { id, name, persistent, closing, is_hidden, depth, entities }
-        });
-        let types = self.types.iter().map(|&id| &kinds[id]).map(|kind| {
-            let requires = kind.requires.iter().map(|&it| kinds[it].sort_key().into()).collect();
-            (kind.sort_key().into(), SavedType { version: kind.info.schema_version, requires })
-        });
-        SavedWorld {
-            scenes: scenes.collect(),
-            seed: uids.seed(),
-            next_serial: next_serial.0,
-            types: types.collect(),
-            active_scene: tree.active_scene,
-            spare_scenes: tree.scenes.free_slots(),
-            spare_entities: tree.nodes.free_slots(),
-            spare_components: components.free_slots(),
-        }
-    }
-
-    fn replaced(&mut self, saver: &mut Saver) -> Result<Vec<Replaced>> {
-        let (world, components) = (self.world, &self.tables.components);
-        let kinds = world.catalog.replacement.into_iter().flatten();
-        let mut all = Vec::from_iter(kinds.flat_map(|kind| world.all_of_kind(kind)));
-        all.sort_by_key(|id| components[id.0.index].serial);
-        let saved = all.into_iter().map(|id| {
-            let record = &components[id.0.index];
-            Ok((id, world.kinds[record.kind].info.schema_version, self.fields(id, record, saver)?))
-        });
-        saved.collect()
-    }
-
-    /// Scene by scene, parents first and siblings in order.
-    fn entities(&mut self, saver: &mut Saver) -> Result<Data> {
-        let (Tables { tree, components, .. }, kinds) = (self.tables, &self.world.kinds);
-        self.rows = EntityWriter::with_capacity(tree.nodes.len());
-        let fields = saver.packed(|saver| {
-            saver.packer.reserve(components.len() * 8);
-            for scene in tree.ordered_scenes() {
-                for root in tree.siblings_from(tree.scenes[scene.0.index].first_root) {
-                    tree.subtree(root).try_for_each(|index| self.entity(index, saver))?;
+        self.steps += 1;
+        match &mut self.stage {
+            Stage::Beginning => {
+                saver.is_for_hashing = matches!(purpose, Purpose::Comparing);
+                // What is not saved again still holds its signals.
+                if !self.unchanged.entities && !self.unchanged.coroutines {
+                    forget_held_signals(saver);
                 }
-                self.rows.end();
+                let kept = || KeptWriter::new(state.tables.kept.clone());
+                self.kept = (!saver.is_for_hashing).then(kept);
+                if self.unchanged.entities {
+                    let mut packer = EntityPacker::new(
+                        (state, world),
+                        purpose,
+                        &mut self.kept,
+                        &mut self.entities,
+                    );
+                    self.saved.entities = packer.update(&self.unchanged.changed_kinds, saver)?;
+                    if self.saved.entities.is_some() {
+                        (self.saved.world, self.stage) =
+                            (packer.world().save(saver)?, Stage::Resources);
+                        return Ok(None);
+                    }
+                }
+                if has_tables {
+                    self.entities = PackedEntities::new(state, self.is_for_history, saver);
+                }
+                self.stage = Stage::Entities;
             }
-            Ok(())
-        })?;
-        let types = self.types.iter().map(|&it| kinds[it].sort_key());
-        Ok(std::mem::take(&mut self.rows).finish(types, fields))
-    }
-
-    #[inline]
-    fn entity(&mut self, index: u32, saver: &mut Saver) -> Result {
-        let Tables { tree, components, uids, tags, transforms, .. } = self.tables;
-        let (id, node, name) = (tree.entity(index), &tree.nodes[index], tree.name(index));
-        let uid = uids.adopted(id.into(), node.serial);
-        let row = EntityRow {
-            id,
-            parent: node.parent.get().map(|parent| tree.entity(parent)),
-            serial: node.serial.0,
-            flags: pack(node.flags, &ENTITY_FLAGS),
-            layer: node.layer,
-            name,
-            uid: uid.as_deref(),
-        };
-        self.rows.entity(&row, tags.of(id), &transforms[index as usize]);
-        let mut next = node.first_component;
-        while let Some(slot) = next.get() {
-            self.component(slot, saver).map_err(|error| error.at(format_args!("{name:?}")))?;
-            next = components[slot].next;
-        }
-        self.rows.end();
-        Ok(())
-    }
-
-    #[inline]
-    fn component(&mut self, slot: u32, saver: &mut Saver) -> Result {
-        let Tables { components, uids, .. } = self.tables;
-        let (id, record) = (ComponentId(components.handle(slot)), &components[slot]);
-        let (start, (copy, of_type)) = (saver.packer.len(), self.columns[record.kind.index()]);
-        if matches!(self.purpose, Purpose::Lenient(_))
-            || self.kept.as_ref().is_some_and(|kept| kept.has(id))
-        {
-            let fields = self.fields(id, record, saver)?;
-            saver.packer.data(&fields)?;
-        } else if let Err(error) = pack_fields(self.world, copy, record, saver) {
-            return Err(error.at(self.world.kinds[record.kind].info.name));
-        }
-        let of_type = of_type.map_or_else(|| self.add_type(record.kind), Ok)?;
-        let uid = uids.adopted(id.into(), record.serial);
-        self.rows.component(&ComponentRow {
-            id,
-            of_type,
-            serial: record.serial.0,
-            status: pack(record.status, &STATUSES),
-            uid: uid.as_deref(),
-            fields: start..saver.packer.len(),
-        });
-        Ok(())
-    }
-
-    /// The fields as a tree, for a save that leaves some out or adds kept ones.
-    fn fields(&mut self, id: ComponentId, record: &Record, saver: &mut Saver) -> Result<Data> {
-        let (world, copy) = (self.world, self.columns[record.kind.index()].0);
-        let kind = &world.kinds[record.kind];
-        let save = |saver: &mut Saver| {
-            saver.__unpacked(&mut |saver| pack_fields(world, copy, record, saver))
-        };
-        let owner = (kind.sort_key(), kind.info, Some(record.kind));
-        let fields = self.purpose.save_fields(owner, saver, save)?;
-        if let Some(kept) = &mut self.kept {
-            kept.component(id, &fields, saver);
-            if matches!(&self.purpose, Purpose::Lenient(how) if how.recreated.contains(&record.kind))
-            {
-                kept.recreate(id, saver);
+            Stage::Entities => {
+                let mut packer =
+                    EntityPacker::new((state, world), purpose, &mut self.kept, &mut self.entities);
+                if has_tables {
+                    let Some(entities) = packer.step(saver)? else { return Ok(None) };
+                    self.saved.entities = Some(entities);
+                    self.saved.world = packer.world().save(saver)?;
+                } else {
+                    self.saved.world = packer.replaced(saver)?.save(saver)?;
+                }
+                self.stage = Stage::Resources;
             }
+            Stage::Resources => {
+                self.saved.resources = self.resources((state, world), purpose, saver)?;
+                self.stage = if self.unchanged.coroutines {
+                    self.saved.coroutines = self.coroutines.clone();
+                    Stage::Deferred
+                } else {
+                    Stage::Coroutines(RunningWriter::new(&state.coroutines, saver).into())
+                };
+            }
+            Stage::Coroutines(writer) => {
+                let Some(saved) = writer.step(&state.coroutines, saver)? else { return Ok(None) };
+                if self.is_for_history {
+                    self.coroutines = without_columns(&saved);
+                }
+                (self.saved.coroutines, self.stage) = (saved, Stage::Deferred);
+            }
+            Stage::Deferred => {
+                let all = state.deferred.iter().map(|it| it.save(saver)).collect::<Result<_>>()?;
+                self.saved.deferred = packed(saver, |saver| Data::List(all).__pack(saver))?;
+                let kept = self.kept.take().map(|it| it.finish(has_tables, saver));
+                (self.saved.kept, self.stage) = (kept.transpose()?.flatten(), Stage::Parts(0));
+            }
+            Stage::Parts(step) if *step < state.parts.steps() => {
+                self.saved.parts.extend(state.parts.save_step(*step, saver)?);
+                *step += 1;
+            }
+            Stage::Parts(_) => return take(&mut self.saved).finish(state, world, saver).map(Some),
         }
-        Ok(fields)
+        Ok(None)
     }
 
-    #[cold]
-    fn add_type(&mut self, id: KindId) -> Result<u32> {
-        if matches!(self.purpose, Purpose::Loading) {
-            self.world.check_kind_is_found(id)?;
-        }
-        self.types.push(id);
-        Ok(*self.columns[id.index()].1.insert(self.types.len() as u32 - 1))
-    }
-
-    fn resources(&mut self, state: &GameState, saver: &mut Saver) -> Result<Data> {
+    fn resources(
+        &mut self,
+        (state, world): (&GameState, &World),
+        purpose: &mut Purpose,
+        saver: &mut Saver,
+    ) -> Result<Data> {
         let mut resources: Vec<_> = state.resources.iter().collect();
-        if let Purpose::Lenient(how) = &self.purpose {
-            resources
-                .extend(how.resources.iter().filter_map(|&it| self.world.existing_resource(it)));
+        if let Purpose::Lenient(how) = purpose {
+            resources.extend(how.resources.iter().filter_map(|&it| world.existing_resource(it)));
         }
         resources.sort_unstable_by_key(|resource| resource.value_type.saved_name());
         let mut saved = Vec::new();
         for resource in resources {
             let (of, name) = (resource.value_type, resource.value_type.saved_name());
-            let fields = if matches!(self.purpose, Purpose::Lenient(_))
+            let fields = if matches!(purpose, Purpose::Lenient(_))
                 || self.kept.as_ref().is_some_and(|kept| kept.has_resource(of))
             {
                 let save = |saver: &mut Saver| resource.value.save_value(saver);
-                let fields = self.purpose.save_fields((name, of.info, None), saver, save)?;
+                let fields = purpose.save_fields((name, of.info, None), saver, save)?;
                 self.kept.iter_mut().for_each(|kept| kept.resource(of, &fields, saver));
                 packed(saver, |saver| fields.__pack(saver))?
             } else {
                 packed(saver, |it| resource.value.pack_value(it))
                     .map_err(|it| it.at(of.info.name))?
             };
-            if matches!(self.purpose, Purpose::Loading) {
-                self.world.check_resource_is_found(of)?;
+            if matches!(purpose, Purpose::Loading) {
+                world.check_resource_is_found(of)?;
             }
-            let is_left_out = matches!(self.purpose, Purpose::Comparing) && {
+            let is_left_out = matches!(purpose, Purpose::Comparing) && {
                 let mut apart = saver.fork();
                 (apart.is_for_hashing, apart.stripped) = (true, saver.stripped.clone());
                 packed(&mut apart, |saver| of.fresh().value.pack_value(saver))? == fields
@@ -298,17 +250,43 @@ impl Writer<'_, '_> {
     }
 }
 
-/// From the state's `copy` of the column, or else from the world.
-#[inline]
-fn pack_fields(
-    world: &World,
-    copy: Option<&dyn ColumnCopy>,
-    record: &Record,
-    saver: &mut Saver,
-) -> Result {
-    if let Some(copy) = copy {
-        return copy.pack(record.row, saver);
+impl Saved {
+    fn finish(self, state: &GameState, world: &World, saver: &mut Saver) -> Result<Data> {
+        let (tables, has_tables) = (&state.tables, self.entities.is_some());
+        // Last, since it goes by the signals that the rest has named.
+        let connections = packed(saver, |saver| state.connections.__pack(saver))?;
+        let mut sections = vec![("layers", world.layers.all_names().to_vec().save(saver)?)];
+        if has_tables {
+            sections.extend([
+                ("time", tables.clocks.save(saver)?),
+                ("random", tables.random.save(saver)?),
+                ("standing", tables.stack_status.save(saver)?),
+                ("backlog", tables.backlog.save(saver)?),
+                ("glides", packed(saver, |saver| tables.interpolations.__pack(saver))?),
+                ("strikes", SavedFailureCount::list(&tables.failure_counts).save(saver)?),
+            ]);
+        }
+        sections.extend([
+            ("world", self.world),
+            ("resources", self.resources),
+            ("coroutines", self.coroutines),
+            ("deferred", self.deferred),
+            ("parts", Data::Record(Vec::new()).with(self.parts)),
+            ("connections", connections),
+        ]);
+        sections.extend(self.entities.map(|it| (ENTITIES, it)));
+        sections.extend(self.kept.map(|it| (KEPT, it)));
+        sections.extend((!saver.is_for_hashing).then(|| ("sources", sources::used(saver))));
+        Ok(Data::Record(Vec::new()).with(sections))
     }
-    let kind = &world.kinds[record.kind];
-    (kind.component_type.column.pack)(&*kind.column, &world.key, record.row, saver)
+}
+
+fn without_columns(data: &Data) -> Data {
+    match data {
+        Data::Bytes(_) => Data::Null,
+        Data::Record(fields) => {
+            Data::Record(fields.iter().map(|it| (it.0.clone(), without_columns(&it.1))).collect())
+        }
+        other => other.clone(),
+    }
 }

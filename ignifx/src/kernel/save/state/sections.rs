@@ -142,17 +142,22 @@ impl Sections {
         }
     }
 
+    /// How many steps [`save_step`](Self::save_step) takes.
+    pub fn steps(&self) -> usize {
+        self.0.len() + 1
+    }
+
     /// Comes after all else is saved. A state that saves as `Null` is left out.
-    pub fn save(&self, saver: &mut Saver) -> Result<Data> {
-        let mut sections = Vec::new();
-        for state in &self.0 {
-            sections.extend(state.save(saver)?.map(|data| (state.name().into(), data)));
-        }
-        if !saver.stays_in_process {
-            sections.push((MADE_ASSETS.into(), assets::save_made(saver)?));
-        }
-        sections.retain(|(_, data)| *data != Data::Null);
-        Ok(Data::Record(sections))
+    pub fn save_step(
+        &self,
+        step: usize,
+        saver: &mut Saver,
+    ) -> Result<Option<(&'static str, Data)>> {
+        Ok(match self.0.get(step) {
+            Some(state) => state.save(saver)?.map(|data| (state.name(), data)),
+            None if saver.stays_in_process => None,
+            None => Some((MADE_ASSETS, assets::save_made(saver)?)).filter(|it| it.1 != Data::Null),
+        })
     }
 
     /// Comes before anything is loaded.

@@ -12,7 +12,7 @@ use crate::kernel::world::storage::cell::prefetch;
 const PAGE: usize = 64;
 
 /// Names seldom change, so snapshots share each page with the world until one on it does.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(in crate::kernel) struct Names(Vec<Page>);
 
 type Page = Rc<[SmolStr; PAGE]>;

@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use crate::capture::Copier;
 use crate::{AsEntity, Capture, Entity, Result, World};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(in crate::kernel) struct Tags {
     by_entity: FxHashMap<Entity, SmallVec<[SmolStr; 1]>>,
     by_tag: FxHashMap<SmolStr, BTreeSet<Entity>>,

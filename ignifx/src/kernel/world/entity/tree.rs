@@ -50,7 +50,7 @@ pub(in crate::kernel) struct Node {
     pub layer: u8,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(in crate::kernel) struct SceneNode {
     pub name: SmolStr,
     pub persistent: bool,
@@ -177,6 +177,13 @@ impl Tree {
         copier.count(|| self.scenes.slot_count() * 2 * size_of::<SceneNode>());
         let bare = Self::empty(self.nodes.copy(copier)?, self.scenes.clone(), self.active_scene);
         Ok(Self { names: self.names.copy(copier)?, scene_order: self.scene_order.clone(), ..bare })
+    }
+
+    /// Whether a save would have the same of both.
+    pub fn saves_as(&self, other: &Self) -> bool {
+        (&self.nodes, &self.names, &self.scenes, self.active_scene)
+            == (&other.nodes, &other.names, &other.scenes, other.active_scene)
+            && self.ordered_scenes().eq(other.ordered_scenes())
     }
 
     /// See [`Slots::shrink`]. Says whether the entities' table did.

@@ -156,6 +156,13 @@ impl Uids {
         Ok(Self { seed: self.seed, table: table.into() })
     }
 
+    /// Whether a save would have the same of both.
+    pub fn saves_as(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.table.borrow(), other.table.borrow());
+        (self.seed, &ours.of_entities, &ours.of_components)
+            == (other.seed, &theirs.of_entities, &theirs.of_components)
+    }
+
     pub fn seed(&self) -> u64 {
         self.seed
     }

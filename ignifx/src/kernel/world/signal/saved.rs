@@ -97,6 +97,8 @@ pub(super) struct NamedListener {
     pub(super) owner: Option<Subject>,
     pub(super) script: Option<ComponentId>,
     pub(super) function: SavedFn,
+    /// Whether anything but a snapshot or the history could emit its signal, when it was copied.
+    is_in_use: bool,
 }
 
 impl Items for NamedListener {
@@ -156,7 +158,8 @@ impl NamedListener {
                 return None;
             }
         };
-        Some(Self { id, channel, signal, once, deferred, owner, script, function })
+        let is_in_use = signal.as_ref().is_none_or(|it| it.holders.get() > 0);
+        Some(Self { id, channel, signal, once, deferred, owner, script, function, is_in_use })
     }
 
     pub(super) fn handler(&self) -> &Handler {
@@ -211,7 +214,17 @@ impl NamedListener {
             let signal = signal.map(|(identity, _)| identity);
             let channel = source.channel(signal.as_ref(), function.handler()?.value_type);
             let SavedSource { once, deferred, owner, .. } = source;
-            Some(Self { id, channel, signal, once, deferred, owner, script, function })
+            Some(Self {
+                id,
+                channel,
+                signal,
+                once,
+                deferred,
+                owner,
+                script,
+                function,
+                is_in_use: true,
+            })
         }))
     }
 }
@@ -260,9 +273,7 @@ impl Capture for SavedConnections {
             };
             let numbers = saver.shared::<Numbers>();
             let (number, is_restored) = (numbers.find(signal), numbers.is_restored(signal));
-            // Whether anything but a snapshot or the history could emit it.
-            let is_in_use = signal.holders.get() > 0;
-            if is_in_use && !is_restored && !saver.is_for_hashing {
+            if listener.is_in_use && !is_restored && !saver.is_for_hashing {
                 ended.push(listener.function.save(saver)?);
             } else if number.is_some() {
                 all.push(listener.save(number, saver)?);

@@ -67,7 +67,7 @@ struct Slot<T> {
 ///
 /// Indexing by a bare `u32` is for indices just read from the world. Whatever is kept across a
 /// call into game code is a [`Handle`].
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(in crate::kernel) struct Slots<T> {
     slots: Vec<Slot<T>>,
     /// The handles to give out next, last first.

@@ -66,3 +66,9 @@ struct SavedKept {
     parts: Vec<KeptValue>,
     connections: Vec<Data>,
 }
+
+impl Kept {
+    pub fn has_components(&self) -> bool {
+        !self.components.is_empty()
+    }
+}

@@ -11,8 +11,8 @@ use crate::capture::{Capture, Data, Saver};
 use crate::kernel::save::state::ValueType;
 use crate::{ComponentId, Result};
 
-pub(in crate::kernel) struct KeptWriter<'a> {
-    kept: &'a Kept,
+pub(in crate::kernel) struct KeptWriter {
+    kept: Rc<Kept>,
     saved: SavedKept,
     /// The signals that have been written, by their own files and their numbers there.
     signals: FxHashSet<(*const References, u64)>,
@@ -20,8 +20,8 @@ pub(in crate::kernel) struct KeptWriter<'a> {
     recreated: Vec<Data>,
 }
 
-impl<'a> KeptWriter<'a> {
-    pub fn new(kept: &'a Kept) -> Self {
+impl KeptWriter {
+    pub fn new(kept: Rc<Kept>) -> Self {
         Self {
             kept,
             saved: SavedKept::default(),
@@ -36,7 +36,7 @@ impl<'a> KeptWriter<'a> {
     }
 
     pub fn component(&mut self, id: ComponentId, fields: &Data, saver: &mut Saver) {
-        if let Some(held) = self.kept.components.get(&id) {
+        if let Some(held) = self.kept.clone().components.get(&id) {
             let saved = self.leftovers(held, fields, saver);
             self.saved.components.extend(saved.map(|it| (id, it)));
         }
@@ -53,7 +53,7 @@ impl<'a> KeptWriter<'a> {
     }
 
     pub fn resource(&mut self, of: ValueType, fields: &Data, saver: &mut Saver) {
-        if let Some(held) = self.kept.resources.get(&of.rust_type) {
+        if let Some(held) = self.kept.clone().resources.get(&of.rust_type) {
             let saved = self.leftovers(held, fields, saver);
             self.saved.resources.extend(saved.map(|it| (of.saved_name().to_owned(), it)));
         }
@@ -88,7 +88,7 @@ impl<'a> KeptWriter<'a> {
     /// save `is_whole`, what belongs to no component stays in the process.
     pub fn finish(mut self, is_whole: bool, saver: &mut Saver) -> Result<Option<Data>> {
         if is_whole {
-            let Kept { whole_resources, parts, connections, .. } = self.kept;
+            let Kept { whole_resources, parts, connections, .. } = &*self.kept.clone();
             let mut write = |all: &[Held<KeptValue>]| {
                 all.iter().map(|it| self.value(&it.0, &it.1, saver)).collect()
             };

@@ -161,8 +161,8 @@ impl AppBuilder {
     /// Has save games carry only the last `seconds` of the [history](Self::keep_history). By default
     /// they carry all of it, so that a loaded game rewinds as the saved one would have.
     ///
-    /// Each frame takes only the room of what changed in it, but as long to write as a save does.
-    /// So a large game that keeps many seconds wants 0 here, for a save that no player waits for.
+    /// Each frame takes only the room of what changed in it, but up to as long to write as a save does.
+    /// With 0, a save is on disk much sooner.
     pub fn save_history(self, seconds: f32) -> Self {
         self.configure(move |world| world.saving.history.saved_length = Some(seconds))
     }

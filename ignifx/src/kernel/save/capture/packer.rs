@@ -324,31 +324,39 @@ pub(super) fn too_deep() -> Error {
 struct Names {
     all: Vec<&'static str>,
     numbers: FxHashMap<&'static str, u16>,
-    /// By a hash of the address, which for a field's key is the same each time.
-    recent: Vec<(&'static str, u16)>,
+    /// By a hash of the address, which for a field's key is the same each time. Two share a place.
+    recent: Vec<[(&'static str, u16); 2]>,
 }
 
 impl Names {
     /// 0 if there is no room for it.
     #[inline]
     fn number(&mut self, name: &'static str) -> u16 {
-        let hash = (name.as_ptr().addr() as u32).wrapping_mul(0x9E37_79B1) >> 24;
-        match self.recent.get(hash as usize) {
-            Some(&(known, number)) if std::ptr::eq(known, name) => number,
-            _ => self.look_up(name, hash as usize),
+        let hash = ((name.as_ptr().addr() as u32).wrapping_mul(0x9E37_79B1) >> 25) as usize;
+        match self.recent.get(hash) {
+            Some(&[(known, number), _]) if std::ptr::eq(known, name) => number,
+            _ => self.look_up(name, hash),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, name: &'static str, hash: usize) -> u16 {
+        match self.recent.get(hash) {
+            Some(&[_, (known, number)]) if std::ptr::eq(known, name) => number,
+            _ => self.add(name, hash),
         }
     }
 
     #[cold]
-    fn look_up(&mut self, name: &'static str, hash: usize) -> u16 {
+    fn add(&mut self, name: &'static str, hash: usize) -> u16 {
         let mut number = self.numbers.get(name).copied().unwrap_or(0);
         if number == 0 && self.all.len() < MAX_NAMES && name.len() <= MAX_NAME_LENGTH {
             self.all.push(name);
             number = self.all.len() as u16;
             self.numbers.insert(name, number);
         }
-        self.recent.resize(256, ("", 0));
-        self.recent[hash] = (name, number);
+        self.recent.resize(128, Default::default());
+        self.recent[hash] = [(name, number), self.recent[hash][0]];
         number
     }
 }

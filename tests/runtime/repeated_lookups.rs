@@ -37,7 +37,7 @@ macro_rules! numbered {
     };
 }
 
-numbered!(First Second Third Fourth Fifth Sixth);
+numbered!(First Second Third Fourth Fifth Sixth Seventh Eighth Ninth);
 
 #[derive(Clone, Default)]
 struct Model {
@@ -172,4 +172,18 @@ fn a_script_that_was_looked_up_is_still_refused_while_it_runs() {
         run(&mut app, 2);
         assert!(scripts.iter().all(|it| it.get(app.world()).unwrap().refusals == 10));
     }
+}
+
+#[test]
+fn an_entity_with_many_types_gives_each_every_time() {
+    let mut app = App::headless();
+    let world = app.world_mut();
+    let mut model = Model { entities: vec![world.spawn("Hero")], ..Model::default() };
+    // Each is added, read, and then changed in each of the three ways.
+    for what in [0, u8::MAX, 10, 11, 12] {
+        for (number, act) in ACTS.iter().enumerate() {
+            act(world, &mut model, (what, 0, number + usize::from(what)));
+        }
+    }
+    assert_eq!(model.numbers.len(), ACTS.len());
 }

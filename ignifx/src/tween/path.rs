@@ -10,9 +10,6 @@ use super::owner::{Owner, OwnerKind, Target, TargetStatus};
 use super::value::{Bits, between};
 use crate::{Result, Subject, TypeInfo, World};
 
-/// How many tweens the batch loop takes at most, so that their targets stay in the cache.
-const STRETCH: usize = 128;
-
 /// Names a field. `owner` and `path` are the same in every build and at every use.
 #[derive(Clone, Copy)]
 pub(super) struct TrackName {
@@ -51,8 +48,8 @@ pub(super) trait Track {
 
     fn write(&self, _: &mut World, _: Target, _ends: [Bits; 2], _eased: f32) {}
 
-    /// The batch loop, compiled for each field. It advances some tweens from `index` on, which
-    /// share a batch key and have nothing to do but write.
+    /// The batch loop, compiled for each field. It advances the tweens from `index` on, for as long
+    /// as they share a batch key and have nothing to do but write.
     fn advance_batch(&self, _: &mut World, _: &mut [HotData], _index: &mut usize, _dt: f64) {}
 }
 
@@ -139,14 +136,13 @@ impl<O: Owner<M>, M, V: Tweenable, F: Fn(&mut O) -> &mut V> Track for FieldPath<
         dt: f64,
     ) {
         let key = hot_data[*index].key;
-        // Checked first, in a loop so short that the processor fetches many targets at once.
-        let only_writes = |hot: &&HotData| {
-            hot.key == key
-                && hot.stays_in_cycle(dt)
-                && O::status(world, hot.target) == TargetStatus::Ready
-        };
-        let count = hot_data[*index..].iter().take(STRETCH).take_while(only_writes).count();
-        for hot in &mut hot_data[*index..][..count] {
+        for hot in &mut hot_data[*index..] {
+            if hot.key != key
+                || !hot.stays_in_cycle(dt)
+                || O::status(world, hot.target) != TargetStatus::Ready
+            {
+                return;
+            }
             let moved = O::edit(world, hot.target, |owner| {
                 hot.elapsed += dt;
                 let [from, to] = hot.ends.map(V::__unpack);

@@ -3,6 +3,7 @@
 //! An entry is only a way to a row: every access checks the row's type, key and state, as any other
 //! does. So one that should have been forgotten gives a wrong component, but is still sound.
 
+use std::any::TypeId;
 use std::cell::RefCell;
 use std::ptr::NonNull;
 
@@ -10,7 +11,7 @@ use super::{AnyRows, Header, Key};
 use crate::kernel::handle::{ComponentId, Entity, Handle};
 
 /// How many types are remembered for one entity. Any others are searched for each time.
-const TYPES_PER_ENTITY: usize = 4;
+const TYPES_PER_ENTITY: usize = 8;
 
 /// What is looked for.
 #[derive(Clone, Copy)]
@@ -67,18 +68,34 @@ impl Addresses {
             return None;
         }
         let (tables, handle) = self.tables(lookup);
-        for table in tables {
-            let entry = *table.try_borrow().ok()?.get(handle.index as usize)?;
-            if entry.generation != handle.generation.get() {
-                return None;
+        let (first, others) = tables.split_first()?;
+        let (entry, column) = match self.entry(first, handle)? {
+            (_, column) if !column.holds::<T>() => {
+                self.find_in(others, handle, TypeId::of::<T>())?
             }
-            let column = self.columns.get(entry.column as usize)?;
-            if column.holds::<T>() {
-                // SAFETY: `remember` took the row from this column.
-                return Some((entry, unsafe { column.value_in(entry.row, key) }?));
-            }
-        }
-        None
+            found => found,
+        };
+        // SAFETY: `remember` took the row from this column.
+        Some((entry, unsafe { column.value_in(entry.row, key) }?))
+    }
+
+    /// Apart, so that a look-up adds little code to its caller.
+    #[inline(never)]
+    fn find_in(
+        &self,
+        tables: &[Table],
+        handle: Handle,
+        wanted: TypeId,
+    ) -> Option<(Entry, &AnyRows)> {
+        let mut entries = tables.iter().map_while(|table| self.entry(table, handle));
+        entries.find(|(_, column)| column.value_type == wanted)
+    }
+
+    #[inline(always)]
+    fn entry(&self, table: &Table, handle: Handle) -> Option<(Entry, &AnyRows)> {
+        let entry = *table.try_borrow().ok()?.get(handle.index as usize)?;
+        let column = self.columns.get(entry.column as usize);
+        Some((entry, column.filter(|_| entry.generation == handle.generation.get())?))
     }
 
     #[inline(always)]
@@ -132,13 +149,15 @@ impl Addresses {
     #[inline]
     pub fn forget(&self, slot: u32, entity: u32) {
         let clear = |table: &Table, index: u32| {
-            table.borrow_mut().get_mut(index as usize).map(|entry| *entry = Entry::EMPTY)
+            let mut table = table.borrow_mut();
+            let entry = table.get_mut(index as usize).filter(|entry| entry.generation != 0);
+            entry.map(|entry| *entry = Entry::EMPTY)
         };
         clear(&self.by_component[0], slot);
         self.by_entity.iter().try_for_each(|table| clear(table, entity));
     }
 
     pub fn forget_all(&mut self) {
-        (self.by_component, self.by_entity) = Default::default();
+        self.by_component.iter_mut().chain(&mut self.by_entity).for_each(|it| it.get_mut().clear());
     }
 }

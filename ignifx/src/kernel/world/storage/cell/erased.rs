@@ -17,7 +17,7 @@ pub(in crate::kernel) struct AnyRows {
     pub(super) owner: Rc<dyn Any>,
     directory: Directory,
     pub(super) key: KeyId,
-    value_type: TypeId,
+    pub(super) value_type: TypeId,
     row_size: usize,
     value_offset: usize,
     page_bits: u32,

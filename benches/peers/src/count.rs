@@ -28,6 +28,8 @@ pub fn instructions(
         .arg(format!("--callgrind-out-file={}", profile.display()))
         .arg(std::env::current_exe()?)
         .args([name, "--sizes", &size, "--peers", peer, "--under-callgrind"])
+        // Under valgrind even the simplest scripts are slow enough to be spread over the cores.
+        .env("RAYON_NUM_THREADS", "1")
         .output()
         .map_err(|error| format!("cannot run valgrind: {error}"))?;
     let log = String::from_utf8_lossy(&output.stderr);

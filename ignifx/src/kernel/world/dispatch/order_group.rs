@@ -17,8 +17,7 @@ use crate::kernel::world::storage::{KindId, push_compact};
 use crate::{Capture, Result};
 
 /// How many local scripts of mixed types are sorted by type at a time. Each type's run goes over
-/// the same stretch of transforms, which should stay in the cache meanwhile. With no limit the
-/// benchmark `local-8` takes 1.4 times as long, and with no sorting 4 times.
+/// the same stretch of transforms, which should stay in the cache meanwhile.
 const WINDOW_SIZE: u32 = 1024;
 
 /// A loop pays for its set-up from this many scripts on. Fewer are a run each, and are called from

@@ -223,8 +223,7 @@ impl Transforms {
     }
 
     /// Reports, without listing them first, the touched entities that concern nobody else: those
-    /// with no parent, no child and no other watcher. Listing makes `poses-local` take 1.8 times as
-    /// long.
+    /// with no parent, no child and no other watcher.
     #[inline]
     fn take_isolated_moves(
         &mut self,

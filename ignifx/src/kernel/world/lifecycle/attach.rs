@@ -45,7 +45,7 @@ impl World {
         Ok(ComponentRef::to(Some(self.finish_add(entity, kind, row, &mut added))))
     }
 
-    /// Whether `prepare_add` can be skipped, which saves 5% of the benchmark `lifecycle`.
+    /// Whether `prepare_add` can be skipped.
     #[inline(always)]
     fn needs_no_checks(&self, entity: Entity, kind: KindId) -> bool {
         let kind = &self.kinds[kind];

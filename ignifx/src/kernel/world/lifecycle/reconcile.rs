@@ -34,7 +34,7 @@ impl World {
     }
 
     /// Takes all the steps together, if the component has no callback for any and nothing is in the
-    /// way. Otherwise it changes nothing. Without it the benchmark `lifecycle` takes 12% longer.
+    /// way. Otherwise it changes nothing.
     #[inline(always)]
     fn reconcile_without_callbacks(&mut self, id: ComponentId, goal: Goal) -> bool {
         let Some(mut record) = self.record(id).copied() else { return true };
@@ -76,7 +76,6 @@ impl World {
     }
 
     /// Whether attaching a component of this kind runs no game code, and so only sets a flag.
-    /// Without this short cut the benchmark `lifecycle` takes 23% longer.
     #[inline(always)]
     pub(super) fn attaches_silently(&self, kind: KindId) -> bool {
         let kind = &self.kinds[kind];

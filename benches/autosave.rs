@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use ignifx::prelude::*;
+use ignifx::scene::SceneSource;
 use ignifx::snapshot::SaveEvent;
 use ignifx_benches::{ratio, report, time};
 
@@ -37,7 +38,7 @@ impl Autosaver {
     }
 }
 
-#[script]
+#[script(type_id = "bench/Patrol")]
 struct Patrol {
     #[field(default = 2.0)]
     speed: f32,
@@ -108,6 +109,21 @@ fn guards(world: &mut World) -> Result {
     Ok(())
 }
 
+/// The same from a file, whose text a save carries.
+fn level(world: &mut World) -> Result {
+    let entities = Vec::from_iter((0..10_000).map(|it| {
+        serde_json::json!({
+            "uid": format!("01KDX5W3Z8QG4N7R2M9T{it:06}"),
+            "name": "Guard",
+            "transform": { "position": [it % 100, 0, it / 100] },
+            "components": [{ "uid": format!("01KDX5W3Z9HB6V1C8Y4E{it:06}"), "type": "bench/Patrol" }],
+        })
+    }));
+    let file =
+        serde_json::json!({ "format": "ignifx.scene", "formatVersion": 1, "entities": entities });
+    world.load_scene(SceneSource::text("level", format!("{file:#}"))).map(drop)
+}
+
 fn enemies(world: &mut World) -> Result {
     for coins in 0..2_000 {
         let enemy = world.spawn("Enemy");
@@ -144,13 +160,15 @@ fn measure(name: &str, crowd: fn(&mut World) -> Result) {
         let mut ordinary = [(); 31].map(|()| time(|| app.step(DT).unwrap()));
         ordinary.sort();
         // The best of three, so that other work on the machine does not count.
-        let (longest, frames) = (0..3).map(|_| longest_frame(app)).min().unwrap();
+        let saves = [(); 3].map(|()| longest_frame(app));
+        let (first, (longest, frames)) = (saves[0].0, saves.into_iter().min().unwrap());
         let at_once = time(|| app.save_slot("auto", ()).unwrap());
         let label = format!("{name}, {history}: a save's longest frame, against 1/60 s");
         report(&label, 0.5, longest, FRAME);
         let ordinary = ordinary[15];
         println!(
-            "  {ordinary:.1?} without a save, {at_once:.1?} at once, event after {frames} frames"
+            "  {first:.1?} in the first save, {ordinary:.1?} without one, {at_once:.1?} at once, \
+             event after {frames} frames"
         );
     }
     let sizes = [&mut with, &mut without].map(|app| app.save_to_bytes().unwrap().len() >> 10);
@@ -166,5 +184,6 @@ fn measure(name: &str, crowd: fn(&mut World) -> Result) {
 
 fn main() {
     measure("10,000 entities", guards);
+    measure("10,000 entities from a level", level);
     measure("2,000 enemies", enemies);
 }

@@ -53,6 +53,13 @@ impl Data {
     }
 }
 
+/// The `length` bytes that an LZ4 block holds, if it does.
+pub(in crate::kernel) fn decompress(block: &[u8], length: usize) -> Option<Vec<u8>> {
+    // No block grows by more, so a forged length takes no memory.
+    let mut bytes = (length / 255 <= block.len()).then(|| vec![0; length])?;
+    (lz4_flex::block::decompress_into(block, &mut bytes).ok()? == length).then_some(bytes)
+}
+
 /// Lengths in `bytes` are not trusted for allocation.
 fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);

@@ -57,7 +57,7 @@ pub use context::{Loader, Saver};
 pub(in crate::kernel) use context::{Tolerance, impossible};
 pub use data::Data;
 pub use encoding::Serde;
-pub(in crate::kernel) use encoding::{copy_by_serde, load_by_serde, save_by_serde};
+pub(in crate::kernel) use encoding::{copy_by_serde, decompress, load_by_serde, save_by_serde};
 pub(in crate::kernel) use field_log::{FieldLog, Leftover, Origin, address};
 #[doc(hidden)]
 pub use held_signals::HeldSignals;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::container::{Container, HEADER, MAX_LENGTH};
-use crate::capture::{Data, Unpacker, load_by_serde, save_by_serde};
+use crate::capture::{Data, Unpacker, decompress, load_by_serde, save_by_serde};
 use crate::kernel::save::state::{expand, unpack_sections};
 use crate::platform::files;
 use crate::{Code, Error, Result};
@@ -28,8 +28,6 @@ const MAX_LABEL: usize = 1 << 20;
 
 /// The only codec so far: one packed value, as a block of LZ4.
 const PACKED_LZ4: u32 = 1;
-/// The most that a block of LZ4 can grow by.
-const MAX_GROWTH: u64 = 255;
 
 /// What can be known of a file without reading the rest. It is the first section.
 #[derive(Default, Serialize, Deserialize)]
@@ -190,14 +188,11 @@ impl<'a> Section<'a> {
 
     fn read(&self) -> Result<Data> {
         self.check_codec()?;
-        let most = limit_of(self.tag).min(self.contents.len() as u64 * MAX_GROWTH);
-        if self.decoded_length > most {
-            return Err(SAVE_GAME.damaged("a section is longer than it can be"));
+        if self.decoded_length > limit_of(self.tag) {
+            return Err(SAVE_GAME.damaged("a section is longer than it may be"));
         }
-        let mut packed = vec![0; self.decoded_length as usize];
-        if lz4_flex::block::decompress_into(self.contents, &mut packed).ok() != Some(packed.len()) {
-            return Err(SAVE_GAME.damaged("a section cannot be decompressed"));
-        }
+        let packed = decompress(self.contents, self.decoded_length as usize)
+            .ok_or_else(|| SAVE_GAME.damaged("a section cannot be decompressed"))?;
         let data = Unpacker::new(&packed)?.only_value()?;
         drop(packed);
         if self.tag == GAME { unpack_sections(data) } else { Ok(data) }

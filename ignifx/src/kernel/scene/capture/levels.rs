@@ -20,7 +20,7 @@ pub(super) struct SavedLevels {
 struct SavedText {
     name: String,
     hash: u64,
-    deflated: Bytes,
+    compressed: Bytes,
 }
 
 #[derive(Capture)]
@@ -38,9 +38,9 @@ impl SavedLevels {
         let (mut texts, mut places) = (Vec::new(), FxHashMap::default());
         let mut place_of = |text: &Text| {
             *places.entry((text.name.clone(), text.hash())).or_insert_with(|| {
-                let (name, hash, deflated) =
-                    (text.name.clone(), text.hash(), Bytes(text.deflated()));
-                texts.push(SavedText { name, hash, deflated });
+                let (name, hash, compressed) =
+                    (text.name.clone(), text.hash(), Bytes(text.compressed()));
+                texts.push(SavedText { name, hash, compressed });
                 texts.len() - 1
             })
         };
@@ -59,7 +59,8 @@ impl SavedLevels {
     }
 
     pub fn into_levels(self) -> Result<BTreeMap<Scene, Rc<Level>>> {
-        let text = |it: SavedText| Rc::new(Text::from_deflated(it.name, it.hash, it.deflated.0));
+        let text =
+            |it: SavedText| Rc::new(Text::from_compressed(it.name, it.hash, it.compressed.0));
         let texts = Vec::from_iter(self.texts.into_iter().map(text));
         let level = |saved: SavedLevel| {
             let prefabs =

@@ -8,20 +8,16 @@ use std::sync::Arc;
 use ignifx_format::Source;
 use ignifx_format::limits::FILE_BYTES;
 use ignifx_format::scene::{Bundle, SceneFile};
-use miniz_oxide::deflate::compress_to_vec;
-use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use lz4_flex::block::{compress_prepend_size, uncompressed_size};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::capture::impossible;
+use crate::capture::{decompress, impossible};
 use crate::kernel::handle::Handle;
 use crate::scene::plan::Handles;
 use crate::scene::problem::with_problems;
 use crate::scene::source::gather;
 use crate::{Result, World};
-
-/// The quickest level of compression, since the first save of a level waits for it.
-const COMPRESSION: u8 = 1;
 
 /// A loaded scene's files, and what each of their entries became.
 pub(in crate::kernel::scene) struct Level {
@@ -46,7 +42,7 @@ pub(in crate::kernel::scene) struct Text {
 /// The first save compresses a text, and only a merge reads it again.
 enum Contents {
     Plain(Arc<Source>),
-    Deflated(Vec<u8>),
+    Compressed(Vec<u8>),
 }
 
 pub(in crate::kernel::scene) fn hash_of(text: &str) -> u64 {
@@ -60,30 +56,31 @@ impl Text {
         Rc::new(Self { name: source.name().to_owned(), hash: OnceCell::new(), contents })
     }
 
-    pub fn from_deflated(name: String, hash: u64, bytes: Vec<u8>) -> Self {
-        Self { name, hash: hash.into(), contents: RefCell::new(Contents::Deflated(bytes)) }
+    pub fn from_compressed(name: String, hash: u64, bytes: Vec<u8>) -> Self {
+        Self { name, hash: hash.into(), contents: RefCell::new(Contents::Compressed(bytes)) }
     }
 
     pub fn hash(&self) -> u64 {
         *self.hash.get_or_init(|| self.source().map_or(0, |it| hash_of(it.text())))
     }
 
-    pub fn deflated(&self) -> Vec<u8> {
+    pub fn compressed(&self) -> Vec<u8> {
         self.hash();
         let contents = &mut *self.contents.borrow_mut();
         let bytes = match contents {
-            Contents::Plain(source) => compress_to_vec(source.text().as_bytes(), COMPRESSION),
-            Contents::Deflated(bytes) => return bytes.clone(),
+            Contents::Plain(source) => compress_prepend_size(source.text().as_bytes()),
+            Contents::Compressed(bytes) => return bytes.clone(),
         };
-        *contents = Contents::Deflated(bytes.clone());
+        *contents = Contents::Compressed(bytes.clone());
         bytes
     }
 
     pub fn source(&self) -> Result<Arc<Source>> {
         match &*self.contents.borrow() {
             Contents::Plain(source) => Ok(source.clone()),
-            Contents::Deflated(bytes) => {
-                let bytes = decompress_to_vec_with_limit(bytes, FILE_BYTES).ok();
+            Contents::Compressed(bytes) => {
+                let block = uncompressed_size(bytes).ok().filter(|it| it.0 <= FILE_BYTES);
+                let bytes = block.and_then(|(length, block)| decompress(block, length));
                 let text = bytes.and_then(|it| String::from_utf8(it).ok());
                 let text = text.ok_or_else(|| impossible("a level whose text cannot be read"))?;
                 Ok(Source::new(&self.name, text))

@@ -168,11 +168,16 @@ impl Uids {
     }
 
     /// The holder's uid, unless that is the one it would be given on being asked for it.
+    #[inline]
     pub fn adopted(&self, holder: Subject, serial: Serial) -> Option<Uid> {
         let table = &mut *self.table.borrow_mut();
         let (column, index) = table.column(holder);
         let uid = column.get(index)?.as_ref()?;
-        (*uid != generate(serial, &mut Pcg32::new(self.seed, serial.0))).then(|| uid.clone())
+        let is_derived = |id: Ulid| {
+            id.timestamp_ms() == serial.0
+                && *uid == generate(serial, &mut Pcg32::new(self.seed, serial.0))
+        };
+        (!Ulid::from_string(uid).is_ok_and(is_derived)).then(|| uid.clone())
     }
 
     /// Gives the holder this uid, if it is free.

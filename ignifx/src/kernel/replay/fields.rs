@@ -47,7 +47,7 @@ pub(super) fn differences(own: &Data, recorded: &Data) -> String {
     }
     match count {
         0 => return "here the same entities or values are in another order".to_owned(),
-        ..=MAX_NAMED => {}
+        1..=MAX_NAMED => {}
         _ => lines.push(format!("{} more fields differ", count - MAX_NAMED)),
     }
     format!("here {}", lines.join(", and "))

@@ -436,3 +436,32 @@ fn a_replay_hears_what_the_recorded_game_heard_whatever_its_own_setting() {
         assert_eq!(fs::read_dir(other.path()).unwrap().count(), 0);
     }
 }
+
+#[test]
+fn a_fixture_has_events_to_come_and_tables_that_have_shrunk() {
+    let plan: Plan = |count, cx| {
+        match count {
+            1 => (0..1000).for_each(|_| {
+                let extra = cx.spawn("Extra");
+                cx.destroy(extra);
+            }),
+            3 => {
+                cx.save_game("a.save");
+                cx.save_slot("b", ());
+                cx.save_resource::<Best>("best")?;
+                cx.delete_slot("c");
+            }
+            _ => {}
+        }
+        Ok(())
+    };
+    let folder = tempdir().unwrap();
+    let mut app = after(3, game(folder.path(), plan));
+    let fixture = crate::fixture::written_like("pending-2.save", &app.save_to_bytes().unwrap());
+    let mut old = game(folder.path(), plan).build().unwrap();
+    old.load_from_bytes(&fixture, Default::default()).unwrap();
+    [&mut app, &mut old].into_iter().for_each(|app| run(app, 4 * LONG));
+    let events = heard(&app);
+    assert_eq!((events.len(), heard(&old)), (3, events));
+    assert_eq!(old.world_mut().spawn("Next"), app.world_mut().spawn("Next"));
+}

@@ -16,7 +16,7 @@ const ADDED_SINCE: &[&str] = &[
     "checksVersion > ",
     "start > players > ",
     "start > backgroundFrom > ",
-    "history > version > ",
+    "start > shrinks > ",
     "takenUids > ",
     "build > ",
 ];

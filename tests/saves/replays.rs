@@ -309,3 +309,26 @@ fn a_recording_makes_its_folder() {
     record(game(), 0, Checks::None).0.write(&path).unwrap();
     assert_eq!(Recording::read(path).unwrap().frames(), 14);
 }
+
+#[test]
+fn a_recording_from_before_tables_shrank_gets_the_handles_that_it_had() {
+    let game = || {
+        App::builder().system(Phase::Update, |world: &mut World, _| {
+            match world.time().frame_count() {
+                1 => (0..1000).for_each(|_| _ = world.spawn("Crowd")),
+                2 => Vec::from_iter(world.entities()).into_iter().for_each(|it| world.destroy(it)),
+                _ => _ = world.spawn("Late"),
+            }
+        })
+    };
+    let mut app = game().build().unwrap();
+    app.start_recording(Checks::None).unwrap();
+    (0..3).for_each(|_| app.step(0.02).unwrap());
+    let new = app.stop_recording().unwrap().to_bytes().unwrap();
+    let indices = [edited(&new, "shrinks", "unknown"), new].map(|file| {
+        let mut app = game().replay(Recording::from_bytes(&file).unwrap()).build().unwrap();
+        app.finish_replay().unwrap();
+        app.world().find_by_name("Late").unwrap().index()
+    });
+    assert!(indices[0] >= 999 && indices[1] < 10, "{indices:?}");
+}

@@ -84,7 +84,7 @@ impl AppBuilder {
         });
         let editor = CustomEditor { name: type_name::<T>(), show, has_failed: Cell::new(false) };
         self.configure(move |world| {
-            _ = world.editing_state_mut().custom_editors.insert(key, editor)
+            _ = world.editing_state_mut().custom_editors.insert(key, editor);
         })
     }
 }

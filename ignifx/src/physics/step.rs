@@ -15,7 +15,9 @@ impl Simulation {
     pub(super) fn step(&mut self, world: &mut World, dt: f32, candidates: &mut Vec<Candidate>) {
         self.apply_gravity(world);
         self.spaces[self.top].close_queries();
-        self.shrink_after_peak();
+        if world.__shrinks_after_peaks() {
+            self.shrink_after_peak();
+        }
         let space = &mut self.spaces[self.top];
         if space.is_empty() {
             return;

@@ -195,17 +195,16 @@ fn flags_choose_what_a_load_does_about_changes_since_the_save() {
     let shell = shell_with_mover();
     shell.expect(0, "a.scene.json --headless --frames 1 --save-game slot.save");
     let load = |old: &str, new: &str, status, flags: &str| {
-        let mut save = fs::read(shell.path("slot.save")).unwrap();
+        // As format version 1, whose names are not compressed.
+        let sections = ignifx::host::save_contents(&fs::read(shell.path("slot.save")).unwrap());
+        let mut save = rmp_serde::to_vec(&sections.unwrap()[1]).unwrap();
         while let Some(at) = save.windows(old.len()).position(|it| it == old.as_bytes()) {
             save[at..][..new.len()].copy_from_slice(new.as_bytes());
         }
-        // The game's section comes after the header and the label.
-        let game = 60 + u64::from_le_bytes(*save[36..].first_chunk().unwrap()) as usize;
-        let (header, contents) = save[game..].split_at_mut(32);
-        let seed = xxhash_rust::xxh3::xxh3_64(&header[..24]);
-        let checksum = xxhash_rust::xxh3::xxh3_64_with_seed(contents, seed);
-        header[24..].copy_from_slice(&checksum.to_le_bytes());
-        shell.write("old.save", save);
+        let numbers = [save.len() as u64, xxhash_rust::xxh3::xxh3_64_with_seed(&save, 1)];
+        let header =
+            [&b"IGXSAVE\n\x01\0\0\0"[..], numbers.map(u64::to_le_bytes).as_flattened()].concat();
+        shell.write("old.save", [header, save].concat());
         shell.expect(status, &format!("--load-game old.save --headless --frames 1 {flags}"))
     };
     load("game/Mover", "game/Rover", 1, "").says("IGX-2804");

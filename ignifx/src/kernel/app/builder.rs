@@ -307,6 +307,7 @@ impl AppBuilder {
         if let Some(replay) = &replay {
             app.world.saving.files.sandbox = Some(replay.0.sandbox(&app.world));
             app.world.saving.background.from = replay.0.start.background_from;
+            app.world.saving.keeps_peaks = !replay.0.start.shrinks;
         }
         if configured.is_err() {
             // Nothing has been started, so there is nothing to end.

@@ -17,8 +17,11 @@ pub(in crate::kernel) struct Start {
     pub holds_scripts: bool,
     pub opening: LaunchOptions,
     /// The size from which saves went to the background, if any did.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub background_from: Option<u64>,
+    /// Whether its tables shrank after a peak, which decides the next handles.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shrinks: bool,
     /// The setup of the app's input source.
     #[serde(flatten)]
     pub(super) input: Data,
@@ -49,6 +52,7 @@ impl Start {
             holds_scripts: world.stack_status.holds_scripts,
             opening,
             background_from: world.saving.background.from,
+            shrinks: world.__shrinks_after_peaks(),
             input: world.saving.input_source.map_or(Ok(Data::Null), |it| (it.setup)(world))?,
             save_folder: if is_as_built { files.first_listing().clone() } else { files.listing() },
         })

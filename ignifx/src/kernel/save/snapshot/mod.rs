@@ -141,6 +141,8 @@ pub(in crate::kernel) struct Saving {
     pub input_source: Option<crate::replay::ErasedInputSource>,
     /// The game's position in a recording, as long as nothing else has driven it.
     pub replay_position: Option<ReplayPosition>,
+    /// Whether it plays a recording from before tables shrank, whose handles must come out the same.
+    pub keeps_peaks: bool,
 }
 
 impl World {

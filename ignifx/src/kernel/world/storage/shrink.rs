@@ -3,10 +3,17 @@
 use crate::World;
 
 impl World {
+    /// False in the replay of a game that did not.
+    #[doc(hidden)]
+    #[inline]
+    pub fn __shrinks_after_peaks(&self) -> bool {
+        !self.saving.keeps_peaks
+    }
+
     /// No callback may be running.
     #[inline]
     pub(in crate::kernel) fn shrink_after_peak(&mut self) {
-        if self.tree.shrink() | self.components.shrink() {
+        if self.__shrinks_after_peaks() && self.tree.shrink() | self.components.shrink() {
             self.shrink_side_tables();
         }
         self.coroutines.compact_if_sparse();

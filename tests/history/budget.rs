@@ -119,3 +119,11 @@ fn a_replay_drops_the_frames_that_its_game_did() {
         assert_eq!(log.take(), ["2815", "2815"]);
     }
 }
+
+#[test]
+fn an_empty_game_stays_within_its_budget() {
+    let mut app = App::builder().keep_history(600.0).history_budget(2 << 20).build().unwrap();
+    run(&mut app, 2);
+    let held = measure(|| run(&mut app, 1_500)).bytes_current;
+    assert!((1_500_000..2_400_000).contains(&held), "{held} bytes");
+}

@@ -294,3 +294,18 @@ fn a_destructor_sees_a_whole_value() {
     app.rewind(2).unwrap();
     assert_eq!(ledger.get(app.world()).unwrap().page, 8);
 }
+
+#[resource]
+struct Maybe {
+    value: ignifx::capture::Serde<Option<Option<u8>>>,
+}
+
+#[test]
+fn a_change_that_serde_does_not_show_is_kept() {
+    let mut app = App::builder().keep_history(1.0).resource(Maybe::default()).build().unwrap();
+    run(&mut app, 2);
+    app.world_mut().resource_mut::<Maybe>().value.0 = Some(None);
+    run(&mut app, 3);
+    app.rewind(1).unwrap();
+    assert_eq!(app.world().resource::<Maybe>().value.0, Some(None));
+}

@@ -127,11 +127,8 @@ fn a_window_off_the_main_thread_is_refused_unless_it_is_optional() {
 #[test]
 fn rendering_the_ui_and_the_inspector_add_nothing_to_a_save() {
     let save = App::headless().save_to_bytes().unwrap();
-    // A key is stored as its length in MessagePack, and then its text.
-    let has = |key: &str| {
-        let stored = [&[0xa0 + key.len() as u8], key.as_bytes()].concat();
-        save.windows(stored.len()).any(|it| it == stored)
-    };
+    let body = ignifx::host::save_contents(&save).unwrap().remove(1);
+    let has = |part: &str| body.get("parts").unwrap().get(part).is_some();
     assert!(has("input"));
     assert_eq!(["rendering", "ui", "inspector"].map(has), [false; 3]);
 }

@@ -465,3 +465,30 @@ fn a_fixture_has_events_to_come_and_tables_that_have_shrunk() {
     assert_eq!((events.len(), heard(&old)), (3, events));
     assert_eq!(old.world_mut().spawn("Next"), app.world_mut().spawn("Next"));
 }
+
+#[test]
+fn a_rewind_to_the_frame_that_asked_brings_the_event_again() {
+    let folder = tempdir().unwrap();
+    let mut app = after(LONG, game(folder.path(), saves_at_3).keep_history(5.0));
+    let hash = app.state_hash().unwrap();
+    assert_eq!(app.world().resource::<Laps>().events.len(), 1);
+    app.rewind(LONG as usize - 3).unwrap();
+    assert_eq!(laps(&app), 3);
+    run(&mut app, LONG - 3);
+    assert_eq!(app.state_hash().unwrap(), hash);
+}
+
+#[test]
+fn a_game_that_keeps_rewinding_into_an_old_wait_still_saves() {
+    let folder = tempdir().unwrap();
+    let mut app = after(LONG, game(folder.path(), saves_at_3).keep_history(5.0));
+    app.world_mut().rewind(LONG as usize - 5);
+    run(&mut app, 1);
+    app.world_mut().save_game("b.save");
+    for _ in 0..LONG {
+        run(&mut app, 2);
+        app.world_mut().rewind(2);
+    }
+    assert_eq!(heard(&app), ["Saved"; 2]);
+    assert!(folder.path().join("b.save").is_file());
+}

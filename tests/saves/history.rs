@@ -255,3 +255,48 @@ fn each_frame_comes_back_from_a_save_whatever_has_changed_in_it() {
         }
     }
 }
+
+#[resource]
+struct Terrain {
+    tiles: ignifx::capture::Bytes,
+}
+
+#[test]
+fn a_large_resource_that_seldom_changes_rewinds_after_a_load() {
+    let game = || App::builder().keep_history(9.0);
+    let (mut app, random) = (game().build().unwrap(), ignifx::Random::new(7));
+    let motif = Vec::from_iter((0..20_000).map(|_| random.range(0..4_u8)));
+    let mut hashes = Vec::new();
+    for frame in 0..24 {
+        let pieces = (0..if frame % 4 == 0 { 3_000 } else { 900 }).flat_map(|_| {
+            let start = random.range(0..200);
+            &motif[start..start + random.range(3..40)]
+        });
+        if frame % 4 < 2 {
+            app.world_mut().resource_mut::<Terrain>().tiles.0 = pieces.copied().collect();
+        }
+        run(&mut app, 1);
+        hashes.push(app.state_hash().unwrap());
+    }
+    let mut loaded = reloaded(&mut app, game());
+    for hash in hashes.into_iter().rev().skip(1) {
+        loaded.rewind(1).unwrap();
+        assert_eq!(loaded.state_hash().unwrap(), hash);
+    }
+}
+
+/// The runs of the delta leave too few bytes for another, where two places fit what follows.
+#[test]
+fn a_frame_that_repeats_all_of_the_next_is_saved() {
+    let game = || App::builder().keep_history(9.0);
+    let frames: [&[u8]; 2] =
+        [include_bytes!("deltas/long.bin"), include_bytes!("deltas/short.bin")];
+    let mut app = game().build().unwrap();
+    for tiles in frames {
+        app.world_mut().resource_mut::<Terrain>().tiles.0 = tiles.to_vec();
+        run(&mut app, 1);
+    }
+    let mut loaded = reloaded(&mut app, game());
+    loaded.rewind(1).unwrap();
+    assert_eq!(loaded.world().resource::<Terrain>().tiles.0, frames[0]);
+}

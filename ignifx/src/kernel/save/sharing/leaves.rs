@@ -66,7 +66,8 @@ leaves! {
     [] Rc<str>, Arc<str>: (|a, b| std::ptr::eq(&**a, &**b) || a == b) (|it| it.len());
     [] SmolStr: (|a, b| a == b) (|it| if it.is_heap_allocated() { it.len() } else { 0 });
     [] Data: (|a, b| a == b) (|it| weight(it));
-    [T: Clone + Serialize] Serde<T>: (|a, b| matches_by_serde(&a.0, &b.0)) (|it| encode(&it.0).map_or(0, |it| it.len()));
+    // Its copy is a clone, which may differ in what serde skips.
+    [T: Clone + Serialize] Serde<T>: (|_, _| false) (|it| encode(&it.0).map_or(0, |it| it.len()));
 }
 
 impl Leaf for Bytes {

@@ -40,11 +40,13 @@ pub(in crate::kernel) struct Background {
     pub from: Option<u64>,
     /// In the order asked.
     answers: Vec<Answer>,
+    /// How many writes have been begun.
+    pub(super) asked: u64,
 }
 
 impl Default for Background {
     fn default() -> Self {
-        Self { from: Some(LARGE), answers: Vec::new() }
+        Self { from: Some(LARGE), answers: Vec::new(), asked: 0 }
     }
 }
 
@@ -56,7 +58,7 @@ pub(in crate::kernel) struct Answer {
     frame: u64,
     /// How many requests share it.
     times: u16,
-    /// They run only once it is the first, or if it is a resource's.
+    /// If it takes turns, they run only once it is the first.
     seconds_left: f32,
     /// Whether it has been given before, and the game has then rewound to where it waited for it.
     is_repeat: bool,
@@ -64,10 +66,17 @@ pub(in crate::kernel) struct Answer {
     outcome: Outcome,
 }
 
+impl Answer {
+    /// A repeat has no write left to wait for, and must hold up none.
+    fn takes_turns(&self) -> bool {
+        !self.target.is_resource() && !self.is_repeat
+    }
+}
+
 impl Background {
     /// The places of the answers that take turns.
     fn in_turn(&self) -> impl DoubleEndedIterator<Item = usize> {
-        (0..self.answers.len()).filter(|&at| !self.answers[at].target.is_resource())
+        (0..self.answers.len()).filter(|&at| self.answers[at].takes_turns())
     }
 }
 
@@ -179,10 +188,10 @@ impl World {
         let (target, frame) = (job.target.clone(), job.frame);
         let outcome = self.push_job(job);
         let background = &mut self.saving.background;
+        background.asked += 1;
         let waiting = Vec::from_iter(background.in_turn().skip(1));
         if let Some(last) = waiting.last().map(|&at| &mut background.answers[at])
             && last.target == target
-            && !last.is_repeat
             && last.times < u16::MAX
         {
             (last.times, last.outcome) = (last.times + 1, outcome);
@@ -212,7 +221,7 @@ impl World {
         let answers = &mut self.saving.background.answers;
         let spare = first.map_or(f32::INFINITY, |at| answers[at].seconds_left - DISK_SECONDS);
         for (at, answer) in answers.iter_mut().enumerate() {
-            if Some(at) == first || answer.target.is_resource() {
+            if Some(at) == first || !answer.takes_turns() {
                 answer.seconds_left -= passed;
             }
         }

@@ -102,7 +102,8 @@ impl Writer {
         let (mut written, mut at, mut beside) = (0, 0, 0);
         // How many bytes have differed since the sides were last known to be aligned.
         let (mut differing, mut patience) = (0, PATIENCE);
-        while at < new.len() && budget > 0 {
+        // With less left, no run would follow a search, which may have moved `at` back.
+        while at < new.len() && budget >= SHORTEST_RUN {
             let (theirs, ours) = (old.get(beside..).unwrap_or_default(), &new[at..]);
             let length = common_prefix(theirs, ours).min(budget);
             if length >= SHORTEST_RUN {

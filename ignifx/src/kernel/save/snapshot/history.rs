@@ -221,15 +221,22 @@ impl World {
     }
 
     pub(super) fn record_history(&mut self) {
+        if self.keep_frame() {
+            self.report_drop(World::keep_history_within_budget);
+        }
+    }
+
+    /// Adds the game as it is, in place of any earlier copy of this frame. Says whether it could.
+    pub(super) fn keep_frame(&mut self) -> bool {
         // Dropping the oldest snapshot is game code too.
         let recorded = self.catch_panics(|world| {
             let (frame, delta) = (world.time().frame_count(), world.time().unscaled_delta_time());
             let before = world.saving.history.live_before(frame);
             let state = LiveFrame::of(world, before.as_deref())?;
             world.saving.history.push(frame, state, delta);
-            world.keep_history_within_budget();
             Ok(())
         });
+        let is_kept = recorded.is_ok();
         if let Err(error) = recorded
             && self.saving.history.last_error != Some(error.to_string())
         {
@@ -239,6 +246,7 @@ impl World {
                 self.report(Failure::new(FailureSource::Save, "history", error));
             }
         }
+        is_kept
     }
 
     /// The frame that is `frames` before the latest, or else the oldest, and how far back it is.

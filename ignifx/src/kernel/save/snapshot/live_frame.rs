@@ -5,6 +5,9 @@ use crate::kernel::save::state::{GameState, Obstacle, Unchanged};
 use crate::kernel::world::signal::for_snapshot;
 use crate::{Result, World};
 
+/// About what every frame takes that a copier does not count: small tables, boxes and keys.
+const OVERHEAD: u64 = 2_400;
+
 /// The game as a frame left it. It shares what has not changed with the frame before.
 pub(super) struct LiveFrame {
     state: Shared<GameState>,
@@ -23,7 +26,10 @@ impl LiveFrame {
         // An ordinary capture names the culprits.
         let (state, bytes) =
             shared.map_err(|error| world.capture_whole().err().unwrap_or(error))?;
-        Ok(Self { state, total_bytes: before.map_or(0, |it| it.total_bytes + bytes as u64) })
+        Ok(Self {
+            state,
+            total_bytes: before.map_or(0, |it| it.total_bytes + OVERHEAD + bytes as u64),
+        })
     }
 
     /// The game, to be installed. That runs game code, so it needs a guard.

@@ -86,13 +86,19 @@ impl World {
         self.report_uncaptured();
         self.advance_saves();
         let is_rewind = |request: &Request| matches!(request, Request::Rewind(Ok(_)));
-        if self.saving.history.is_on()
+        let is_kept = self.saving.history.is_on()
             && !self.time().is_paused()
-            && !self.saving.requests.iter().any(is_rewind)
-        {
+            && !self.saving.requests.iter().any(is_rewind);
+        if is_kept {
             self.record_history();
         }
+        let before = (self.saving.replacements, self.saving.background.asked);
         self.serve_requests();
+        // A rewind to this frame must bring the event that the game now waits for.
+        let is_waiting = self.saving.background.asked != before.1;
+        if is_kept && is_waiting && self.saving.replacements == before.0 {
+            self.keep_frame();
+        }
     }
 
     /// Serves the queue until it is empty, since a snapshot cannot hold a pending request.

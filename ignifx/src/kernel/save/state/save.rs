@@ -1,5 +1,6 @@
 //! From a [`GameState`] to the data of a save game, in steps that are short whatever its size.
 
+use std::any::TypeId;
 use std::mem::take;
 
 use super::entity_packer::{EntityPacker, PackedEntities};
@@ -14,6 +15,9 @@ use crate::kernel::save::coroutines::sources;
 use crate::kernel::world::signal::forget_held_signals;
 use crate::kernel::world::{KindId, World};
 use crate::{Result, TypeInfo};
+
+/// The packed size from which a history does not save an unchanged resource again.
+const LARGE_RESOURCE: usize = 16 << 10;
 
 pub(in crate::kernel) enum Purpose<'a> {
     /// A new process must be able to find every type.
@@ -96,6 +100,8 @@ pub(in crate::kernel) struct StateWriter {
     unchanged: Unchanged,
     /// The coroutines of the last of those, with `Null` for their columns.
     coroutines: Data,
+    /// Those of the last that are worth leaving out while they do not change.
+    large_resources: Vec<TypeId>,
 }
 
 /// The sections so far.
@@ -119,6 +125,7 @@ impl StateWriter {
     /// be `Null`.
     pub fn begin_next(&mut self, unchanged: Unchanged) {
         (self.stage, self.steps, self.unchanged) = (Stage::Beginning, 0, unchanged);
+        self.large_resources.retain(|it| self.unchanged.resources.contains(it));
     }
 
     /// An estimate, and never 0.
@@ -142,7 +149,10 @@ impl StateWriter {
             Stage::Beginning => {
                 saver.is_for_hashing = matches!(purpose, Purpose::Comparing);
                 // What is not saved again still holds its signals.
-                if !self.unchanged.entities && !self.unchanged.coroutines {
+                if !self.unchanged.entities
+                    && !self.unchanged.coroutines
+                    && self.large_resources.is_empty()
+                {
                     forget_held_signals(saver);
                 }
                 let kept = || KeptWriter::new(state.tables.kept.clone());
@@ -230,9 +240,14 @@ impl StateWriter {
                 let fields = purpose.save_fields((name, of.info, None), saver, save)?;
                 self.kept.iter_mut().for_each(|kept| kept.resource(of, &fields, saver));
                 packed(saver, |saver| fields.__pack(saver))?
+            } else if self.large_resources.contains(&of.rust_type) {
+                Data::Null
             } else {
-                packed(saver, |it| resource.value.pack_value(it))
-                    .map_err(|it| it.at(of.info.name))?
+                let bytes = saver.packed(|it| resource.value.pack_value(it));
+                let bytes = bytes.map_err(|it| it.at(of.info.name))?;
+                self.large_resources
+                    .extend((bytes.len() >= LARGE_RESOURCE).then_some(of.rust_type));
+                Data::Bytes(bytes)
             };
             if matches!(purpose, Purpose::Loading) {
                 world.check_resource_is_found(of)?;

@@ -2,6 +2,7 @@
 //!
 //! Their large collections are equal if they are shared. The rest is small, and is compared.
 
+use std::any::TypeId;
 use std::mem::{replace, take};
 use std::rc::Rc;
 
@@ -20,6 +21,7 @@ pub(in crate::kernel) struct Unchanged {
     pub(super) entities: bool,
     pub(super) changed_kinds: Vec<KindId>,
     pub(super) coroutines: bool,
+    pub(super) resources: Vec<TypeId>,
 }
 
 impl GameState {
@@ -30,6 +32,7 @@ impl GameState {
             entities: to.shares(from, TABLES, Some(MOTION))
                 && new.tables.has_entities_of(&old.tables),
             changed_kinds: Vec::new(),
+            resources: Vec::new(),
             coroutines: to.shares(from, COROUTINES, None)
                 && new.coroutines.saves_as(&old.coroutines),
         };
@@ -50,8 +53,12 @@ impl GameState {
             if !unchanged.coroutines {
                 self.coroutines = copier.within(COROUTINES, |it| new.coroutines.__copy_with(it))?;
             }
-            self.resources =
-                copier.within(RESOURCES, |it| it.pages::<AnyValue>(new.resources.iter()))?;
+            let resources =
+                copier.within(RESOURCES, |it| it.pages::<AnyValue>(new.resources.iter()));
+            let earlier = replace(&mut self.resources, resources?);
+            let same =
+                self.resources.iter().filter(|it| earlier.iter().any(|old| it.matches_copy(old)));
+            unchanged.resources.extend(same.map(|it| it.value_type.rust_type));
             self.connections = copier.within(CONNECTIONS, |it| new.connections.__copy_with(it))?;
             self.deferred = new.deferred.iter().map(SavedDeferred::copy).collect::<Result<_>>()?;
             self.parts = copier.within(SUBSYSTEMS, |it| new.parts.copy(it))?;

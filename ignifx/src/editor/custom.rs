@@ -90,6 +90,7 @@ impl AppBuilder {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[expect(clippy::large_enum_variant, reason = "there is one for each custom editor")]
 pub(super) enum EditorKey {
     Component(ComponentType),
     Record(TypeId),

@@ -132,7 +132,7 @@ where
         + 'static,
     D: Duplicate<F>,
 {
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, script: &mut S, cx: &mut Ctx, poll: &mut PollState) -> Option<R> {
         let state = &mut self.state;
         let mut cursor = state.cursor(N::description());

@@ -254,10 +254,13 @@ fn peak(name: &str, one_stays: bool) {
     ratio("  `state_hash`", 1.5, || _ = after.state_hash(), || _ = never.state_hash());
 }
 
+/// A name, and what prints that row under it.
+type Row<'a> = (&'a str, &'a dyn Fn(&str));
+
 fn main() {
     let words = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));
     let bullets = |game: AppBuilder| game.system(Phase::PreUpdate, shoot);
-    let rows: [(&str, &dyn Fn(&str)); 9] = [
+    let rows: [Row; 9] = [
         ("movers", &|name| history(name, 64.0, || game(None, false))),
         ("kinematic", &|name| history(name, 64.0, || game(Some("kinematic"), false))),
         ("dynamic", &|name| history(name, 64.0, || game(Some("dynamic"), false))),

@@ -42,7 +42,7 @@ impl Hoard {
             _ => Stock::Few(count as u8),
         };
         match kind {
-            0 => self.ahead = (at % 2 == 0).then(|| keys.collect()),
+            0 => self.ahead = (at.is_multiple_of(2)).then(|| keys.collect()),
             1 => self.list.extend((0..count * 8).map(|it| it ^ at)),
             2 => self.list.truncate(index * 4),
             3 => self.list.iter_mut().skip(index).step_by(count as usize).for_each(|it| *it += 1),

@@ -241,7 +241,7 @@ fn each_frame_comes_back_from_a_save_whatever_has_changed_in_it() {
                 5 => _ = world.set_parent(one, Some(all[0])),
                 6 => _ = world.set_active(one, false),
                 7 => all.push(spawn(world)),
-                9 => _ = world.destroy(all.pop().unwrap()),
+                9 => world.destroy(all.pop().unwrap()),
                 10 if frame == 22 => app = reloaded(&mut app, game()),
                 _ => {}
             }

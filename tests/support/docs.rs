@@ -16,6 +16,10 @@ pages! {
     readme = "README.md",
     architecture = "docs/architecture.md",
     assets = "docs/assets.md",
+    #[cfg(feature = "physics")]
+    characters = "docs/characters.md",
+    #[cfg(feature = "physics")]
+    colliders = "docs/colliders.md",
     command_line = "docs/command-line.md",
     coroutines = "docs/coroutines.md",
     drivers = "docs/drivers.md",

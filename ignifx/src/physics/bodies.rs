@@ -8,7 +8,7 @@ use rapier3d::prelude::{
 use smallvec::SmallVec;
 
 use super::character::PlatformAnchor;
-use super::ghost_collisions::hooks_for;
+use super::colliders::ghost_collisions::hooks_for;
 use super::limits::{self, MASS, NOT_NEGATIVE, SIGNED};
 use super::simulation::{Moves, Simulation};
 use super::space::{BodyLink, Nesting, Space};

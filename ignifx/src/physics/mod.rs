@@ -27,23 +27,19 @@ mod colliders;
 mod components;
 mod contacts;
 mod forces;
-mod ghost_collisions;
+mod frames;
 mod limits;
-mod mover;
 mod query;
 mod settings;
-mod shape;
 mod shrink;
 mod simulation;
 mod space;
 mod step;
 mod sweep;
 
-pub use character::CharacterMove;
-pub use components::{
-    Axes, BodyType, BoxCollider, CapsuleCollider, CapsuleDirection, CharacterController,
-    Interpolation, Rigidbody, SphereCollider,
-};
+pub use character::{CharacterController, CharacterMove};
+pub use colliders::{BoxCollider, CapsuleCollider, CapsuleDirection, SphereCollider};
+pub use components::{Axes, BodyType, Interpolation, Rigidbody};
 pub use query::{Filter, Hit, Volume};
 pub use settings::PhysicsSettings;
 

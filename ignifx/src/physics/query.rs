@@ -8,8 +8,8 @@ use rapier3d::prelude::{
 };
 
 use super::CapsuleDirection;
+use super::colliders::shape::Shape;
 use super::limits::{self, SIGNED};
-use super::shape::Shape;
 use super::simulation::{Moves, sort_dedup, with_simulation};
 use super::space::Space;
 use super::sweep::ExactSweeps;

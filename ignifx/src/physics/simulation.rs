@@ -5,13 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use smallvec::SmallVec;
 
 use super::bodies::BodyRecord;
-use super::colliders::{ColliderRecord, is_scenery};
+use super::colliders::{self, ColliderRecord, is_scenery};
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
 use super::space::Space;
-use super::{
-    BoxCollider, CapsuleCollider, CharacterController, PhysicsSettings, PhysicsState, Rigidbody,
-    SphereCollider,
-};
+use super::{CharacterController, PhysicsSettings, PhysicsState, Rigidbody};
 use crate::{
     Capture, Code, Component, ComponentId, Entity, Failure, FailureSource, Result, Watcher, World,
 };
@@ -72,12 +69,10 @@ pub(super) fn watch_all(world: &mut World, watcher: Watcher) -> Result {
     world.watch_callbacks(watcher, CONTACT_CALLBACKS);
     watch::<Rigidbody>(world, watcher)?;
     watch::<CharacterController>(world, watcher)?;
-    watch::<BoxCollider>(world, watcher)?;
-    watch::<SphereCollider>(world, watcher)?;
-    watch::<CapsuleCollider>(world, watcher)
+    colliders::watch_all(world, watcher)
 }
 
-fn watch<T: Component + Clone>(world: &mut World, watcher: Watcher) -> Result {
+pub(super) fn watch<T: Component + Clone>(world: &mut World, watcher: Watcher) -> Result {
     // A script that has been lent one may push, walk or cast a ray, and that syncs its entity.
     world.keep_readable::<T>()?;
     world.watch_components::<T>(watcher)
@@ -85,9 +80,7 @@ fn watch<T: Component + Clone>(world: &mut World, watcher: Watcher) -> Result {
 
 fn is_physical(world: &World, component: ComponentId) -> bool {
     let known = world.downcast::<Rigidbody>(component).is_some()
-        || world.downcast::<BoxCollider>(component).is_some()
-        || world.downcast::<SphereCollider>(component).is_some()
-        || world.downcast::<CapsuleCollider>(component).is_some()
+        || colliders::is_collider(world, component)
         || world.downcast::<CharacterController>(component).is_some();
     known && !world.is_destroyed(component)
 }

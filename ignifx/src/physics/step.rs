@@ -3,8 +3,8 @@
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 
 use super::bodies::clear_forces;
+use super::colliders::ghost_collisions::GhostCollisionFilter;
 use super::contacts::{Candidate, EventCollector};
-use super::ghost_collisions::GhostCollisionFilter;
 use super::simulation::{Simulation, failure};
 use super::space::{BodyLink, Nesting};
 use super::{PhysicsSettings, limits};

@@ -16,7 +16,7 @@ use crate::{ComponentId, Contact, Entity, Result, World};
 
 /// Any release may change the types in [`Exact`], so none reads another's.
 fn version() -> String {
-    format!("ignifx {}, rapier {}", env!("CARGO_PKG_VERSION"), rapier3d::VERSION)
+    format!("ignifx {}, tables 2, rapier {}", env!("CARGO_PKG_VERSION"), rapier3d::VERSION)
 }
 
 #[derive(Default)]

@@ -1,5 +1,9 @@
 //! Keeping each rapier collider in sync with its component.
 
+mod components;
+pub(super) mod ghost_collisions;
+pub(super) mod shape;
+
 use std::iter::once;
 
 use glam::{Affine3A, Vec3};
@@ -10,23 +14,25 @@ use rapier3d::prelude::{
 };
 use smallvec::SmallVec;
 
-use super::bodies::{Location, is_dynamic};
-use super::contacts::CONTACT_CALLBACKS;
-use super::limits::{self, LEAST_SCALE, LENGTH, NOT_NEGATIVE, SIGNED};
-use super::shape::Shape;
-use super::simulation::Simulation;
-use super::space::ColliderIds;
-use super::{BoxCollider, CapsuleCollider, CapsuleDirection, CharacterController, SphereCollider};
-use crate::{Capture, Code, ComponentId, Entity, Result, World};
+pub use self::components::{BoxCollider, CapsuleCollider, CapsuleDirection, SphereCollider};
+use self::shape::Shape;
+use crate::physics::CharacterController;
+use crate::physics::bodies::{Location, is_dynamic};
+use crate::physics::contacts::CONTACT_CALLBACKS;
+use crate::physics::frames::matrix_to_body;
+use crate::physics::limits::{self, LEAST_SCALE, LENGTH, NOT_NEGATIVE, SIGNED};
+use crate::physics::simulation::{Simulation, watch};
+use crate::physics::space::ColliderIds;
+use crate::{Capture, Code, ComponentId, Entity, Result, Watcher, World};
 
 #[derive(Capture)]
-pub(super) struct ColliderRecord {
+pub(in crate::physics) struct ColliderRecord {
     #[capture(rename = "level")]
-    pub(super) space_id: usize,
-    pub(super) handle: ColliderHandle,
+    pub(in crate::physics) space_id: usize,
+    pub(in crate::physics) handle: ColliderHandle,
     #[capture(rename = "party")]
-    pub(super) ids: ColliderIds,
-    pub(super) body: Option<RigidBodyHandle>,
+    pub(in crate::physics) ids: ColliderIds,
+    pub(in crate::physics) body: Option<RigidBodyHandle>,
     #[capture(rename = "surface")]
     desc: ColliderDesc,
     /// Relative to its body, or else to the world.
@@ -94,28 +100,26 @@ fn fields(world: &World, component: ComponentId) -> Option<ColliderFields<'_>> {
 }
 
 /// Whether the entity is a floor, wall or platform: solid, and no part of a dynamic body.
-pub(super) fn is_scenery(world: &World, entity: Entity) -> bool {
+pub(in crate::physics) fn is_scenery(world: &World, entity: Entity) -> bool {
     let live = world.component_ids(entity).filter(|&it| world.is_live(it));
     live.filter_map(|it| fields(world, it)).any(|it| !it.is_trigger && it.skin.is_none())
         && !once(entity).chain(world.ancestors(entity)).any(|it| is_dynamic(world, it))
 }
 
-/// From the entity's space to its body's unscaled one, or to the world's. It is built from local
-/// transforms alone, so rounding never makes a moving body's colliders seem edited.
-fn matrix_to_body(world: &World, entity: Entity, body: Option<Entity>) -> Affine3A {
-    let (mut matrix, mut above_body) = (Affine3A::IDENTITY, false);
-    for link in once(entity).chain(world.ancestors(entity)) {
-        let Some(local) = world.transform(link) else { break };
-        above_body |= Some(link) == body;
-        let step =
-            if above_body { Affine3A::from_scale(local.local_scale) } else { local.local_matrix() };
-        matrix = step * matrix;
-    }
-    matrix
+pub(in crate::physics) fn watch_all(world: &mut World, watcher: Watcher) -> Result {
+    watch::<BoxCollider>(world, watcher)?;
+    watch::<SphereCollider>(world, watcher)?;
+    watch::<CapsuleCollider>(world, watcher)
+}
+
+pub(in crate::physics) fn is_collider(world: &World, component: ComponentId) -> bool {
+    world.downcast::<BoxCollider>(component).is_some()
+        || world.downcast::<SphereCollider>(component).is_some()
+        || world.downcast::<CapsuleCollider>(component).is_some()
 }
 
 impl Simulation {
-    pub(super) fn sync_colliders(&mut self, world: &mut World, entity: Entity) {
+    pub(in crate::physics) fn sync_colliders(&mut self, world: &mut World, entity: Entity) {
         let Some(member) = self.members.get_mut(&entity) else { return };
         let mut old = std::mem::take(&mut member.colliders);
         let mut new = SmallVec::new();
@@ -146,7 +150,7 @@ impl Simulation {
     }
 
     /// The space and the body, if any, that the entity's colliders join; none under a faulty body.
-    pub(super) fn attachment(
+    pub(in crate::physics) fn attachment(
         &self,
         world: &World,
         entity: Entity,

@@ -1,16 +1,19 @@
 //! Walking, on rapier's character controller.
 
+mod controller;
+mod mover;
+
 use glam::Vec3;
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter, RigidBody};
 use smallvec::SmallVec;
 
-use super::CharacterController;
-use super::forces::{no_body, require_alive};
-use super::limits::{self, NOT_NEGATIVE, SIGNED};
-use super::mover::{MoveResult, Mover};
-use super::simulation::{Moves, Simulation, with_simulation};
-use super::sweep::ExactSweeps;
+pub use self::controller::CharacterController;
+use self::mover::{MoveResult, Mover};
+use crate::physics::forces::{no_body, require_alive};
+use crate::physics::limits::{self, NOT_NEGATIVE, SIGNED};
+use crate::physics::simulation::{Moves, Simulation, with_simulation};
+use crate::physics::sweep::ExactSweeps;
 use crate::{AsEntity, Code, Ctx, Entity, Result, World};
 
 /// What came of [`World::move_character`].
@@ -27,8 +30,8 @@ pub struct CharacterMove {
 
 /// Where a character last stood on a kinematic body.
 #[derive(Clone, Copy, crate::Capture)]
-pub(super) struct PlatformAnchor {
-    pub(super) platform: ColliderHandle,
+pub(in crate::physics) struct PlatformAnchor {
+    pub(in crate::physics) platform: ColliderHandle,
     /// The character's place, in the platform's space and in the world's.
     local: Vec3,
     world: Vec3,

@@ -9,7 +9,7 @@ use rapier3d::prelude::{
 };
 use smallvec::SmallVec;
 
-use super::sweep::{Gap, gap};
+use crate::physics::sweep::{Gap, gap};
 
 /// How far beyond its skin rapier's controller counts a character as grounded.
 const GROUND_REACH: f32 = 0.05;

@@ -3,12 +3,12 @@
 use glam::Vec3;
 use rapier3d::geometry::SharedShape;
 
-use super::CapsuleDirection;
-use super::limits::{self, LENGTH};
+use crate::physics::CapsuleDirection;
+use crate::physics::limits::{self, LENGTH};
 use crate::{Code, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, crate::Capture)]
-pub(super) enum Shape {
+pub(in crate::physics) enum Shape {
     Box { size: Vec3 },
     Sphere { radius: f32 },
     Capsule { radius: f32, height: f32, direction: CapsuleDirection },
@@ -16,7 +16,7 @@ pub(super) enum Shape {
 
 impl Shape {
     /// The nearest shape of its kind to this one stretched by `scale`, which is not negative.
-    pub(super) fn scaled(self, scale: Vec3) -> Self {
+    pub(in crate::physics) fn scaled(self, scale: Vec3) -> Self {
         match self {
             Self::Box { size } => Self::Box { size: size * scale },
             Self::Sphere { radius } => Self::Sphere { radius: radius * scale.max_element() },
@@ -29,7 +29,7 @@ impl Shape {
     }
 
     /// Whether the two differ by no more than the rounding that comes of turning an entity.
-    pub(super) fn is_near(self, other: Self) -> bool {
+    pub(in crate::physics) fn is_near(self, other: Self) -> bool {
         let near = |a: f32, b: f32| (a - b).abs() <= a * 1e-5;
         match (self, other) {
             (Self::Box { size: a }, Self::Box { size: b }) => (0..3).all(|it| near(a[it], b[it])),
@@ -42,7 +42,7 @@ impl Shape {
         }
     }
 
-    pub(super) fn least_length(self) -> f32 {
+    pub(in crate::physics) fn least_length(self) -> f32 {
         match self {
             Self::Box { size } => size.min_element(),
             Self::Sphere { radius } => radius,
@@ -50,7 +50,7 @@ impl Shape {
         }
     }
 
-    pub(super) fn check(self, code: Code) -> Result {
+    pub(in crate::physics) fn check(self, code: Code) -> Result {
         match self {
             Self::Box { size } => limits::vector(code, "the size in the world", size, LENGTH),
             Self::Sphere { radius } => {
@@ -63,7 +63,7 @@ impl Shape {
         }
     }
 
-    pub(super) fn build(self) -> SharedShape {
+    pub(in crate::physics) fn build(self) -> SharedShape {
         match self {
             Self::Box { size } => SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
             Self::Capsule { radius, height, direction } if height / 2.0 > radius => {

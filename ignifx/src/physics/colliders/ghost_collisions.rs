@@ -5,7 +5,7 @@
 use glam::Vec3;
 use rapier3d::prelude::{ActiveHooks, ContactModificationContext, PhysicsHooks};
 
-use super::{BodyType, Rigidbody};
+use crate::physics::{BodyType, Rigidbody};
 
 /// How far an edge may stand above the bottom of a body and still be a seam.
 const MAX_SEAM_HEIGHT: f32 = 0.01;
@@ -13,13 +13,13 @@ const MAX_SEAM_HEIGHT: f32 = 0.01;
 const MIN_TOP_NORMAL: f32 = 0.95;
 
 /// Only a body that cannot tip over is filtered, so that the others do not pay for the hook.
-pub(super) fn hooks_for(settings: &Rigidbody) -> ActiveHooks {
+pub(in crate::physics) fn hooks_for(settings: &Rigidbody) -> ActiveHooks {
     let frozen = settings.freeze_rotation;
     let upright = settings.body_type == BodyType::Dynamic && frozen.x && frozen.z;
     if upright { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() }
 }
 
-pub(super) struct GhostCollisionFilter;
+pub(in crate::physics) struct GhostCollisionFilter;
 
 impl PhysicsHooks for GhostCollisionFilter {
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {

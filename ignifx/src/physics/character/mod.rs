@@ -1,19 +1,20 @@
-//! Walking, on rapier's character controller.
+//! Characters: capsules that walk where they are told.
 
 mod controller;
+mod ground;
 mod mover;
+mod obstacles;
+mod push;
+mod walk;
 
 use glam::Vec3;
-use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter, RigidBody};
-use smallvec::SmallVec;
+use rapier3d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter};
 
 pub use self::controller::CharacterController;
-use self::mover::{MoveResult, Mover};
+use self::mover::Mover;
 use crate::physics::forces::{no_body, require_alive};
 use crate::physics::limits::{self, NOT_NEGATIVE, SIGNED};
 use crate::physics::simulation::{Moves, Simulation, with_simulation};
-use crate::physics::sweep::ExactSweeps;
 use crate::{AsEntity, Code, Ctx, Entity, Result, World};
 
 /// What came of [`World::move_character`].
@@ -28,7 +29,7 @@ pub struct CharacterMove {
     pub hit_ceiling: bool,
 }
 
-/// Where a character last stood on a kinematic body.
+/// Where a character last stood on a body that can move.
 #[derive(Clone, Copy, crate::Capture)]
 pub(in crate::physics) struct PlatformAnchor {
     pub(in crate::physics) platform: ColliderHandle,
@@ -41,25 +42,11 @@ pub(in crate::physics) struct PlatformAnchor {
 /// A character that goes unmoved for more seconds than this does not catch up with its platform.
 const ANCHOR_LIFETIME: f64 = 0.5;
 
-fn controller(settings: &CharacterController) -> Result<KinematicCharacterController> {
+fn check(settings: &CharacterController) -> Result {
     let code = Code::BAD_BODY;
     limits::number(code, "the slope limit", settings.slope_limit, 0.0..=90.0)?;
     limits::number(code, "the step offset", settings.step_offset, NOT_NEGATIVE)?;
-    limits::number(code, "the push mass", settings.push_mass, NOT_NEGATIVE)?;
-    let step =
-        (settings.step_offset > 0.0).then_some(CharacterLength::Absolute(settings.step_offset));
-    Ok(KinematicCharacterController {
-        offset: CharacterLength::Absolute(settings.skin_width),
-        max_slope_climb_angle: settings.slope_limit.to_radians(),
-        min_slope_slide_angle: settings.slope_limit.to_radians(),
-        snap_to_ground: step,
-        autostep: step.map(|max_height| CharacterAutostep {
-            max_height,
-            min_width: CharacterLength::Relative(0.25),
-            include_dynamic_bodies: false,
-        }),
-        ..KinematicCharacterController::default()
-    })
+    limits::number(code, "the push mass", settings.push_mass, NOT_NEGATIVE)
 }
 
 impl Simulation {
@@ -69,8 +56,7 @@ impl Simulation {
         world: &mut World,
         entity: Entity,
         wanted: Vec3,
-        controller: &KinematicCharacterController,
-        &CharacterController { skin_width: skin, push_mass, .. }: &CharacterController,
+        settings: &CharacterController,
     ) -> Option<CharacterMove> {
         let member = self.members.get_mut(&entity)?;
         let record = member.body.as_mut().filter(|record| record.is_character)?;
@@ -79,46 +65,42 @@ impl Simulation {
         let space = &mut self.spaces[space_id];
         space.index_for_queries();
 
-        let PhysicsWorld { bodies, colliders, broad_phase, .. } = &mut *space.rapier;
-        let (own, capsule) = (capsule.handle, &colliders[capsule.handle]);
-        let (shape, start) = (capsule.shared_shape().clone(), *capsule.position());
+        let (own, capsule) = (capsule.handle, &space.rapier.colliders[capsule.handle]);
         let filter = QueryFilter::new()
             .exclude_sensors()
             .exclude_rigid_body(body)
             .groups(capsule.collision_groups());
-        let mut queries =
-            broad_phase.as_query_pipeline_mut(&ExactSweeps, bodies, colliders, filter);
+        let queries = space.rapier.query_pipeline_with_filter(filter);
         let time = world.time();
         let dt = if time.in_fixed_step() { time.fixed_delta_time() } else { time.delta_time() };
         let now = time.time();
-        let mut mover = Mover {
-            queries: queries.as_ref(),
-            controller: *controller,
-            shape: &*shape,
-            skin,
-            pose: start,
-            travelled: Vec3::ZERO,
-            touched: SmallVec::new(),
-        };
+        let mut mover = Mover::new(queries, capsule, settings)?;
         if let Some(anchor) = record.anchor.filter(|it| now - it.time <= ANCHOR_LIFETIME)
-            && let Some(platform) = mover.queries.colliders.get(anchor.platform)
+            && let Some(platform) = queries.colliders.get(anchor.platform)
         {
-            mover.ride(platform, platform.position() * anchor.local - anchor.world);
+            mover.ride(platform.parent(), platform.position() * anchor.local - anchor.world);
         }
-        mover.depenetrate();
-        let MoveResult { grounded, ground, mut walls } = mover.walk(wanted);
-        let platform = ground.filter(|&it| mover.body_of(it).is_some_and(RigidBody::is_kinematic));
-        record.anchor = platform.map(|platform| {
-            let frame = mover.queries.colliders[platform].position();
-            let local = frame.inverse_transform_point(mover.pose.translation);
+        let ground = mover.walk(wanted, record.grounded).map(|it| it.collider);
+        let (travelled, touched) = (mover.travelled.as_vec3(), std::mem::take(&mut mover.touched));
+        let moves = |&it: &_| mover.obstacles.body_of(it).is_some_and(|it| !it.is_fixed());
+        record.anchor = ground.filter(moves).map(|platform| {
+            let frame = queries.colliders[platform].position();
+            let local = frame.inverse_transform_point(capsule.translation() + travelled);
             PlatformAnchor { platform, local, world: frame * local, time: now }
         });
-        let Mover { travelled, touched, .. } = mover;
-        if push_mass > 0.0 {
-            // Rapier would pass on only what was left of the move, which halves the pushing speed.
-            walls.iter_mut().for_each(|wall| wall.translation_remaining = wanted);
-            let (queries, shape) = (&mut queries, &*shape);
-            controller.solve_character_collision_impulses(dt, queries, shape, push_mass, &walls);
+        drop(mover);
+
+        let PhysicsWorld { bodies, colliders, .. } = &mut *space.rapier;
+        let velocity = if dt > 0.0 { wanted / dt } else { Vec3::ZERO };
+        for (index, touch) in touched.iter().enumerate() {
+            let is_first = touched[..index].iter().all(|it| it.collider != touch.collider);
+            if let Some(other) = colliders[touch.collider].parent().map(|it| &mut bodies[it])
+                && other.is_dynamic()
+                && is_first
+                && ground != Some(touch.collider)
+            {
+                push::push(other, touch.gap, velocity, settings.push_mass, dt);
+            }
         }
 
         let before = *world.transform(entity)?;
@@ -134,16 +116,15 @@ impl Simulation {
         bodies[body].wake_up(true);
         space.bodies.of(body).synced_pose = (pose.position(), pose.rotation());
         space.body_moved(body);
-        let velocity = if dt > 0.0 { wanted / dt } else { Vec3::ZERO };
-        for (other, gap) in touched {
-            space.note_bump(space_id, [own, other], gap, velocity);
+        for touch in &touched {
+            space.note_bump(space_id, [own, touch.collider], touch.gap, velocity);
         }
         record.local = *world.transform(entity)?;
-        record.grounded = grounded;
+        record.grounded = ground.is_some();
         Some(CharacterMove {
             displacement: travelled,
-            grounded,
-            hit_ceiling: walls.iter().any(|wall| wall.hit.normal1.y < -0.5),
+            grounded: record.grounded,
+            hit_ceiling: touched.iter().any(|it| it.gap.normal.y < -0.5),
         })
     }
 }
@@ -165,9 +146,9 @@ impl World {
         let Some(settings) = self.get::<CharacterController>(entity).cloned() else {
             return Err(no_body(self, entity, "has no CharacterController; add one"));
         };
-        let controller = controller(&settings)?;
+        check(&settings)?;
         let made = with_simulation(self, Moves::Interpolate, |simulation, world| {
-            simulation.walk(world, entity, displacement, &controller, &settings)
+            simulation.walk(world, entity, displacement, &settings)
         });
         let problem = "cannot walk: its CharacterController is disabled, inactive, scaled to zero or was refused";
         made.flatten().ok_or_else(|| no_body(self, entity, problem))

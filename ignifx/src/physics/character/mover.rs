@@ -1,176 +1,248 @@
-//! The geometry of one move of a character.
+//! One move of a character: out of what it overlaps, and then along the ground or through the air.
 
-use glam::Vec3;
-use rapier3d::control::{CharacterCollision, KinematicCharacterController};
-use rapier3d::math::Pose;
-use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::prelude::{
-    Collider, ColliderHandle, QueryPipeline, Ray, RigidBody, RigidBodySet, Shape,
-};
+use glam::{DVec3, Vec3};
+use rapier3d::prelude::{Collider, QueryPipeline, RigidBody, RigidBodyHandle};
 use smallvec::SmallVec;
 
-use crate::physics::sweep::{Gap, gap};
+use super::CharacterController;
+use super::obstacles::{Obstacles, Touch, Touches};
+use crate::physics::sweep::{Capsule, GRAZING};
 
-/// How far beyond its skin rapier's controller counts a character as grounded.
-const GROUND_REACH: f32 = 0.05;
-/// Penetration of the skin that counts as rounding error.
-const EPSILON: f32 = 1e-3;
-/// Rapier's controller ignores a shorter move.
-const MIN_MOVE: f32 = 1e-5;
-
-/// How far past an edge the ray that finds its top surface is cast.
-const EDGE_INSET: f32 = 0.01;
-
-type Collisions = SmallVec<[CharacterCollision; 4]>;
-
-pub(super) struct MoveResult {
-    pub(super) grounded: bool,
-    pub(super) ground: Option<ColliderHandle>,
-    /// What it ran into that is too steep to stand on, ceilings included.
-    pub(super) walls: Collisions,
-}
+/// A longer move is made in longer strides.
+const MAX_STRIDES: f64 = 256.0;
+/// The most casts in one slide.
+const MAX_CASTS: usize = 256;
+/// However high the slope limit, a surface with less of an upward normal is a wall.
+const LEAST_UP: f64 = 0.01;
 
 /// A character during one move.
 pub(super) struct Mover<'a> {
-    pub(super) queries: QueryPipeline<'a>,
-    pub(super) controller: KinematicCharacterController,
-    pub(super) shape: &'a dyn Shape,
-    pub(super) skin: f32,
-    pub(super) pose: Pose,
-    /// How far it has come. Far from the origin, this is finer than the change in `pose`.
-    pub(super) travelled: Vec3,
+    pub(super) obstacles: Obstacles<'a>,
+    /// Where it began, with its skin.
+    start: Capsule,
+    /// How far it has come. Far from the origin, this is finer than its transform.
+    pub(super) travelled: DVec3,
     /// What it has touched, in order.
-    pub(super) touched: SmallVec<[(ColliderHandle, Gap); 4]>,
+    pub(super) touched: Touches,
+    /// The upward part of the normal of the steepest slope that it walks on.
+    pub(super) min_up: f64,
+    pub(super) step_offset: f64,
+    pub(super) push_mass: f32,
+    /// A distance that is lost in rounding.
+    pub(super) slop: f64,
 }
 
-impl Mover<'_> {
-    /// Goes along with a platform, as far as all else allows.
-    pub(super) fn ride(&mut self, platform: &Collider, motion: Vec3) {
-        let elsewhere = |_, other: &Collider| other.parent() != platform.parent();
-        let filter = self.queries.filter.predicate(&elsewhere);
-        self.shift(QueryPipeline { filter, ..self.queries }, motion);
+/// A point in a move, to go back to after trying something.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub(super) travelled: DVec3,
+    touched: usize,
+}
+
+impl<'a> Mover<'a> {
+    pub(super) fn new(
+        queries: QueryPipeline<'a>,
+        own: &Collider,
+        settings: &CharacterController,
+    ) -> Option<Self> {
+        let mut start = Capsule::of(own.shape(), own.position())?;
+        start.radius += f64::from(settings.skin_width);
+        let ([low, high], radius) = (start.ends, start.radius);
+        let rounding = low.abs().max_element() * 2.0 * f64::from(f32::EPSILON);
+        Some(Self {
+            obstacles: Obstacles::new(queries, radius as f32 / 2.0),
+            start,
+            travelled: DVec3::ZERO,
+            touched: Touches::new(),
+            min_up: (f64::from(settings.slope_limit).to_radians().cos() - 1e-4).max(LEAST_UP),
+            step_offset: f64::from(settings.step_offset).min(high.y - low.y + 2.0 * radius),
+            push_mass: settings.push_mass,
+            slop: (radius * 5e-5 + rounding).min(radius / 64.0),
+        })
     }
 
-    /// Pushes it out of what it overlaps. Dynamic bodies are left for the solver to push away.
-    pub(super) fn depenetrate(&mut self) {
-        let mut push = Vec3::ZERO;
-        for (handle, gap) in self.within(self.skin - EPSILON) {
-            if !self.is_dynamic(handle) {
-                push += gap.normal * (self.skin - gap.distance - push.dot(gap.normal)).max(0.0);
-                self.touched.push((handle, gap));
+    /// Goes along with a platform, as far as all else allows.
+    pub(super) fn ride(&mut self, platform: Option<RigidBodyHandle>, motion: Vec3) {
+        if motion != Vec3::ZERO {
+            self.obstacles.ignore(platform);
+            self.shift(motion.as_dvec3());
+            self.obstacles.ignore(None);
+        }
+    }
+
+    /// Makes the move that was asked for, and gives what it ends up standing on.
+    ///
+    /// Sideways and vertical motion are kept apart, so that neither turns into the other: no push
+    /// downwards slows a climb, and no run at a cliff gains height.
+    pub(super) fn walk(&mut self, wanted: Vec3, was_grounded: bool) -> Option<Touch> {
+        let wanted = wanted.as_dvec3();
+        let touches = self.depenetrate();
+        let mut ground = self.initial_ground(&touches, wanted, was_grounded);
+        let strides = (wanted.with_y(0.0).length() / self.stride()).ceil().clamp(1.0, MAX_STRIDES);
+        let motion = wanted / strides;
+        let (across, vertical) = (motion.with_y(0.0), DVec3::Y * motion.y);
+        for _ in 0..strides as u32 {
+            let before = self.travelled;
+            let leaves = |it: &Touch| motion.y > 0.0 && motion.dot(self.floor_of(it)) > 0.0;
+            ground = match ground.filter(|it| !leaves(it)) {
+                Some(ground) => {
+                    self.walk_on(ground, across).or_else(|| self.fall(vertical, across))
+                }
+                None => {
+                    self.shift(vertical.max(DVec3::ZERO));
+                    self.fly(across);
+                    self.fall(vertical, across)
+                }
+            };
+            if self.travelled == before {
+                break;
             }
         }
-        self.shift(self.queries, push);
-    }
-
-    /// Makes the move that was asked for.
-    pub(super) fn walk(&mut self, wanted: Vec3) -> MoveResult {
-        let mut moved = self.sweep(self.queries, &self.controller, wanted);
-        let mut walls = moved.collisions.iter().filter(|it| self.is_wall(it.hit.normal1));
-        if walls.any(|it| self.is_dynamic(it.handle)) {
-            // A dynamic body is pushed, not climbed.
-            let flat = KinematicCharacterController { autostep: None, ..self.controller };
-            moved = self.sweep(self.queries, &flat, wanted);
-        }
-        self.advance(&moved);
-        let ground = moved.grounded.then(|| self.ground(wanted.y > 0.0)).flatten();
         self.touched.extend(ground);
-        MoveResult {
-            grounded: match ground {
-                Some((handle, gap)) => self.can_stand_on(handle, gap) || self.is_wedged(),
-                None => moved.grounded && wanted.y <= 0.0,
-            },
-            ground: ground.map(|(handle, _)| handle),
-            walls: moved.collisions.into_iter().filter(|it| self.is_wall(it.hit.normal1)).collect(),
+        ground
+    }
+
+    /// Pushes it out of what it overlaps, and gives what it then touches. A dynamic body is left
+    /// for the solver to push away, unless it is underfoot.
+    fn depenetrate(&mut self) -> Touches {
+        let mut touches = self.touching();
+        for _ in 0..8 {
+            let capsule = self.capsule();
+            let buried =
+                self.obstacles.buried(&capsule).map(|it| self.floor_within().unwrap_or(it));
+            let is_firm = |it: &Touch| self.dynamic_body(it).is_none() || self.is_walkable(it);
+            let overlaps = |it: &Touch| it.gap.distance < -2.0 * self.slop && is_firm(it);
+            let Some(deepest) = buried.or_else(|| touches.iter().copied().find(overlaps)) else {
+                break;
+            };
+            self.touched.push(deepest);
+            let before = self.travelled;
+            self.shift(deepest.gap.normal * -deepest.gap.distance);
+            if self.travelled == before {
+                break;
+            }
+            touches = self.touching();
         }
+        touches
     }
 
-    /// The flattest surface beneath it. Rising shortens the reach, so that a jump leaves at once.
-    fn ground(&self, rising: bool) -> Option<(ColliderHandle, Gap)> {
-        let near = self.within(self.skin + if rising { EPSILON } else { GROUND_REACH }).into_iter();
-        near.filter(|(_, gap)| gap.normal.y > EPSILON && !(rising && self.is_wall(gap.normal)))
-            .max_by(|a, b| a.1.normal.y.total_cmp(&b.1.normal.y))
+    /// A floor that it is sunk in. The way out is up, even where the side of a tile is nearer.
+    fn floor_within(&mut self) -> Option<Touch> {
+        let capsule @ Capsule { ends: [_, top], radius } = self.capsule();
+        let probe = Capsule::sphere(top + DVec3::Y * radius / 2.0, radius / 100.0);
+        let down = DVec3::Y * (capsule.bottom() - probe.bottom());
+        let (_, mut floor) = self.obstacles.cast(&probe, down, 0.0)?;
+        let is_floor = self.is_walkable(&floor);
+        (floor.gap.normal, floor.gap.distance) = (DVec3::Y, capsule.bottom() - floor.gap.point.y);
+        is_floor.then_some(floor)
     }
 
-    /// The round end of a capsule meets an edge at a slant, however level the top beyond it is.
-    fn can_stand_on(&self, collider: ColliderHandle, gap: Gap) -> bool {
-        let top = || {
-            let inwards = -gap.normal.with_y(0.0).normalize_or_zero();
-            let ray =
-                Ray::new(gap.point + inwards * EDGE_INSET + Vec3::Y * self.height(), -Vec3::Y);
-            let collider = self.queries.colliders.get(collider)?;
-            collider.shape().cast_ray_and_get_normal(collider.position(), &ray, f32::MAX, true)
-        };
-        !self.is_wall(gap.normal) || top().is_some_and(|hit| !self.is_wall(hit.normal))
+    /// Moves sideways through the air. A slope beyond the limit stops it as a wall would.
+    pub(super) fn fly(&mut self, across: DVec3) {
+        self.slide(across, true, |_| None);
     }
 
-    /// Whether steep faces hold it up between them.
-    fn is_wedged(&self) -> bool {
-        let normals = self.within(self.skin + GROUND_REACH).into_iter().map(|(_, gap)| gap.normal);
-        !self.is_wall(normals.sum::<Vec3>().normalize_or_zero())
+    fn shift(&mut self, motion: DVec3) {
+        self.slide(motion, false, |_| None);
     }
 
-    fn height(&self) -> f32 {
-        self.shape.compute_local_aabb().extents().y
-    }
-
-    fn is_wall(&self, normal: Vec3) -> bool {
-        normal.y < self.controller.max_slope_climb_angle.cos()
-    }
-
-    pub(super) fn body_of(&self, collider: ColliderHandle) -> Option<&RigidBody> {
-        self.queries.bodies.get(self.queries.colliders.get(collider)?.parent()?)
-    }
-
-    fn is_dynamic(&self, collider: ColliderHandle) -> bool {
-        self.body_of(collider).is_some_and(RigidBody::is_dynamic)
-    }
-
-    fn within(&self, reach: f32) -> SmallVec<[(ColliderHandle, Gap); 4]> {
-        let bounds = self.shape.compute_aabb(&self.pose).loosened(reach.max(0.0));
-        let near = self.queries.intersect_aabb_conservative(bounds);
-        near.filter_map(|(handle, it)| Some((handle, gap(it, self.shape, &self.pose)?)))
-            .filter(|(_, gap)| gap.distance < reach)
-            .collect()
-    }
-
-    /// A move that is not the character's own, and so takes no steps up or down.
-    fn shift(&mut self, queries: QueryPipeline, motion: Vec3) {
-        if motion.length() > MIN_MOVE {
-            let (autostep, snap_to_ground) = (None, None);
-            let plain =
-                KinematicCharacterController { autostep, snap_to_ground, ..self.controller };
-            self.advance(&self.sweep(queries, &plain, motion));
+    /// Moves by as much of `motion` as is left by sliding along what it meets, or until `arrived`,
+    /// which is asked at each touch, gives something.
+    pub(super) fn slide(
+        &mut self,
+        motion: DVec3,
+        is_level: bool,
+        mut arrived: impl FnMut(&mut Self) -> Option<Touch>,
+    ) -> Option<Touch> {
+        let (mut left, mut normals) = (1.0_f64, SmallVec::<[DVec3; 4]>::new());
+        for _ in 0..MAX_CASTS {
+            let allowed = clip(motion, &normals);
+            if allowed == DVec3::ZERO || left <= 0.0 || normals.len() > 8 {
+                break;
+            }
+            // In short lengths, so that it goes round an edge and not off at a tangent.
+            let most = if normals.is_empty() { 1.0 } else { self.stride() / allowed.length() };
+            let share = left.min(most.max(1.0 / 64.0));
+            let (done, touch) = self.advance(allowed * share);
+            left -= share * done;
+            if touch.is_none() || allowed.length() * share * done > self.slop {
+                normals.clear();
+            }
+            let Some(touch) = touch else { continue };
+            if let Some(found) = arrived(self) {
+                return Some(found);
+            }
+            let normal = touch.gap.normal;
+            normals.push(normal);
+            if is_level && normal.y > 0.0 && !self.is_walkable(&touch) {
+                normals.extend(normal.with_y(0.0).try_normalize());
+            }
         }
+        None
     }
 
-    fn sweep(
-        &self,
-        queries: QueryPipeline,
-        controller: &KinematicCharacterController,
-        motion: Vec3,
-    ) -> Sweep {
-        // Given the bodies, the controller would drag the character along with any kinematic one
-        // near it, even a wall or another character. Without them it needs no time step either.
-        let queries = QueryPipeline { bodies: &RigidBodySet::new(), ..queries };
-        let mut collisions = Collisions::new();
-        let moved = controller
-            .move_shape(0.0, &queries, self.shape, &self.pose, motion, |it| collisions.push(it));
-        Sweep { translation: moved.translation, grounded: moved.grounded, collisions }
+    /// Moves in a straight line until it touches something. Gives the fraction that it made.
+    pub(super) fn advance(&mut self, motion: DVec3) -> (f64, Option<Touch>) {
+        let (done, touch) = self.obstacles.cast(&self.capsule(), motion, self.slop).unzip();
+        let done = done.unwrap_or(1.0);
+        self.travelled += motion * done;
+        self.touched.extend(touch);
+        (done, touch)
     }
 
-    fn advance(&mut self, moved: &Sweep) {
-        self.pose.translation += moved.translation;
-        self.travelled += moved.translation;
-        self.touched.extend(moved.collisions.iter().map(|it| {
-            let normal = it.hit.normal1.normalize_or(Vec3::Y);
-            (it.handle, Gap { distance: self.skin, point: it.hit.witness1, normal })
-        }));
+    pub(super) fn touching(&mut self) -> Touches {
+        self.obstacles.touching(&self.capsule(), 4.0 * self.slop)
+    }
+
+    pub(super) fn capsule(&self) -> Capsule {
+        self.start.moved(self.travelled)
+    }
+
+    pub(super) fn radius(&self) -> f64 {
+        self.start.radius
+    }
+
+    /// How far it goes sideways between looks at the ground.
+    pub(super) fn stride(&self) -> f64 {
+        self.radius() / 4.0
+    }
+
+    pub(super) fn dynamic_body(&self, touch: &Touch) -> Option<&'a RigidBody> {
+        self.obstacles.body_of(touch.collider).filter(|it| it.is_dynamic())
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { travelled: self.travelled, touched: self.touched.len() }
+    }
+
+    pub(super) fn back_to(&mut self, mark: Mark) {
+        self.travelled = mark.travelled;
+        self.touched.truncate(mark.touched);
     }
 }
 
-struct Sweep {
-    translation: Vec3,
-    grounded: bool,
-    collisions: Collisions,
+/// Whether a motion heads into none of these surfaces.
+pub(super) fn clears(motion: DVec3, normals: &[DVec3]) -> bool {
+    let least = -0.5 * GRAZING * motion.length();
+    normals.iter().all(|it| it.dot(motion) >= least)
+}
+
+/// The nearest motion to `wanted` that clears the surfaces: itself, along one, or along a crease.
+pub(super) fn clip(wanted: DVec3, normals: &[DVec3]) -> DVec3 {
+    if clears(wanted, normals) {
+        return wanted;
+    }
+    let along_one = normals.iter().map(|&it| wanted.reject_from_normalized(it));
+    let pairs =
+        normals.iter().enumerate().flat_map(|(i, a)| normals[..i].iter().map(|b| a.cross(*b)));
+    let creases =
+        pairs.filter_map(DVec3::try_normalize).map(|it| wanted.project_onto_normalized(it));
+    furthest(wanted, along_one.chain(creases).filter(|&it| clears(it, normals)))
+}
+
+/// The option that gets furthest towards `wanted`, or zero if none gets anywhere.
+pub(super) fn furthest(wanted: DVec3, options: impl Iterator<Item = DVec3>) -> DVec3 {
+    // Rounding in a level's rotations must not make a character creep along a wall that it faces.
+    let options = options.filter(|it| it.dot(wanted) > 1e-8 * wanted.length_squared());
+    options.max_by(|a, b| a.dot(wanted).total_cmp(&b.dot(wanted))).unwrap_or_default()
 }

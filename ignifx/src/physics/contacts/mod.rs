@@ -82,8 +82,8 @@ impl Space {
         let Some(key) = PairKey::new(space_id, &self.rapier.colliders, pair) else { return };
         let theirs = detect::body_of(&self.rapier, pair[1]).map_or(Vec3::ZERO, |it| it.linvel());
         let sign = if self.handles(key) == pair { 1.0 } else { -1.0 };
-        let (normal, impact) = (gap.normal * sign, (theirs - velocity) * sign);
-        self.bumps.entry(key).or_insert(Bump { point: gap.point, normal, impact });
+        let (normal, impact) = (gap.normal.as_vec3() * sign, (theirs - velocity) * sign);
+        self.bumps.entry(key).or_insert(Bump { point: gap.point.as_vec3(), normal, impact });
     }
 }
 

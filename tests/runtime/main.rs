@@ -13,6 +13,7 @@ mod labels;
 mod limits;
 mod lookups;
 mod pairs;
+mod poses;
 mod repeated_lookups;
 mod sample;
 mod siblings;

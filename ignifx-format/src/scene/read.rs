@@ -194,7 +194,8 @@ impl<'a> Reader<'a, '_> {
         let rotation = self.channel(value, "`rotation`")?;
         // Wide enough for one that was typed with a single decimal.
         if !(0.75..1.25).contains(&rotation.iter().map(|it| it * it).sum::<f32>()) {
-            let message = "`rotation` is no quaternion of length 1, so it will distort the entity";
+            let message =
+                "`rotation` is no quaternion of length 1, so it may not be the turn that was meant";
             let problem = value.error(code::OUT_OF_RANGE, message).warning();
             self.problems.push(problem.suggest("it does not hold angles; no turn is [0, 0, 0, 1]"));
         }

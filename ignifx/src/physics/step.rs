@@ -5,10 +5,11 @@ use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 use super::bodies::clear_forces;
 use super::colliders::ghost_collisions::GhostCollisionFilter;
 use super::contacts::{Candidate, EventCollector};
+use super::frames::has_changed_shape;
 use super::simulation::{Simulation, failure};
 use super::space::{BodyLink, Nesting};
 use super::{PhysicsSettings, limits};
-use crate::{Code, Error, World};
+use crate::{Code, Entity, Error, World};
 
 impl Simulation {
     /// Steps the running state's space. Pairs that began or ceased to touch go into `candidates`.
@@ -72,7 +73,7 @@ impl Simulation {
         for handle in space.rapier.islands.active_bodies() {
             let (body, link) = (&space.rapier.bodies[handle], space.bodies.of(handle));
             if body.is_dynamic() && link.nesting != Nesting::Carried {
-                write_back(world, body, link);
+                write_back(world, body, link, &mut self.dirty);
             }
         }
         if !self.carried.is_empty() {
@@ -97,7 +98,7 @@ impl Simulation {
                 .pose(entity)
                 .is_ok_and(|it| (it.position(), it.rotation()) != link.synced_pose);
             if body.is_dynamic() && (displaced || !body.is_sleeping()) {
-                write_back(world, body, link);
+                write_back(world, body, link, &mut self.dirty);
             } else if displaced {
                 self.dirty.push(entity);
             }
@@ -107,7 +108,7 @@ impl Simulation {
 
 /// Puts the entity where its body is.
 #[inline]
-fn write_back(world: &mut World, body: &RigidBody, link: &mut BodyLink) {
+fn write_back(world: &mut World, body: &RigidBody, link: &mut BodyLink, dirty: &mut Vec<Entity>) {
     let (entity, position, rotation) = (link.entity, body.translation(), *body.rotation());
     let Some(local) = world.transform_mut(entity) else { return };
     let before = *local;
@@ -121,6 +122,9 @@ fn write_back(world: &mut World, body: &RigidBody, link: &mut BodyLink) {
         }
         link.synced_pose =
             world.pose(entity).map_or(link.synced_pose, |it| (it.position(), it.rotation()));
+        if has_changed_shape(world, entity, before.local_rotation) {
+            dirty.extend(world.descendants(entity).chain([entity]));
+        }
     }
     if link.interpolates {
         world.glide_from(entity, &before);

@@ -95,7 +95,7 @@ impl Lighting {
         let default_lights = default_lights(view);
         let mut lights: Vec<_> = shown::<Light>(world)
             .filter_map(|(entity, light)| Some((light, world.drawn_pose(entity).ok()?)))
-            .map(|(light, pose)| (light, pose.position(), pose.rotation().normalize()))
+            .map(|(light, pose)| (light, pose.position(), pose.facing()))
             .collect();
         if lights.is_empty() {
             lights.extend(default_lights.iter().map(|(light, turn)| (light, Vec3::ZERO, *turn)));

@@ -135,7 +135,14 @@ impl Owner<OfEntity> for Transform {
 
     #[inline]
     fn edit<T>(world: &mut World, target: Target, edit: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        world.transform_mut(target.0).map(edit)
+        let transform = world.transform_mut(target.0)?;
+        let before = transform.local_rotation;
+        let outcome = edit(transform);
+        if transform.local_rotation != before {
+            let wanted = std::mem::replace(&mut transform.local_rotation, before);
+            transform.set_local_rotation(wanted);
+        }
+        Some(outcome)
     }
 }
 

@@ -186,7 +186,15 @@ compounds! {
     UVec3: u32, 1, new(x 0, y 1, z 2);
     UVec4: u32, 1, new(x 0, y 1, z 2, w 3);
     Color: f32, 1, rgba(r 0, g 1, b 2, a 3);
-    Quat: f32, 1, from_xyzw(x 0, y 1, z 2, w 3), Quat::slerp, Quat::mul_quat;
+    Quat: f32, 1, from_xyzw(x 0, y 1, z 2, w 3), slerp, Quat::mul_quat;
+}
+
+/// The ends may be of any length. If one is zero, the other holds throughout.
+fn slerp(start: Quat, end: Quat, t: f32) -> Quat {
+    match [start, end].map(|it| Vec4::from(it).try_normalize().map(Quat::from_vec4)) {
+        [Some(start), Some(end)] => start.slerp(end, t),
+        [start, end] => start.or(end).unwrap_or(Quat::IDENTITY),
+    }
 }
 
 /// `$then`, with `$alias` for the tweenable type that is called `$name`; `None` if there is none.

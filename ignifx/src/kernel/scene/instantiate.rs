@@ -42,7 +42,7 @@ impl From<(Vec3, Quat)> for Placement {
 
 impl From<Pose> for Placement {
     fn from(pose: Pose) -> Self {
-        (pose.position(), pose.rotation()).into()
+        (pose.position(), pose.facing()).into()
     }
 }
 
@@ -332,7 +332,7 @@ impl Options<'_> {
             self.rotation.into_iter().for_each(|rotation| pose.set_rotation(rotation));
         } else if let Some(local) = world.transform_mut(root) {
             local.local_position = self.position.unwrap_or(local.local_position);
-            local.local_rotation = self.rotation.unwrap_or(local.local_rotation);
+            self.rotation.into_iter().for_each(|rotation| local.set_local_rotation(rotation));
         }
         for (target, edit) in self.edits.drain(..) {
             let is_target = |id: &&ComponentId| {

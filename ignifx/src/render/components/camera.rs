@@ -106,7 +106,7 @@ impl View {
         };
         Ok(Self {
             position: pose.position(),
-            rotation: pose.rotation().normalize(),
+            rotation: pose.facing(),
             perspective,
             extent: vec2(size.x / size.y, 1.0) * half_height,
             near,

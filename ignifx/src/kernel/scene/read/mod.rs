@@ -122,7 +122,7 @@ impl Plan {
             tags: tags.map(|tag| SmolStr::new(tag.text())).collect(),
             transform: Transform {
                 local_position: given.position.map_or(Vec3::ZERO, Vec3::from),
-                local_rotation: given.rotation.map_or(Quat::IDENTITY, Quat::from_array),
+                local_rotation: given.rotation.map_or(Quat::IDENTITY, unit_rotation),
                 local_scale: given.scale.map_or(Vec3::ONE, Vec3::from),
             },
             components: entity.components.clone(),
@@ -258,4 +258,11 @@ fn check_duplicates(decoder: &mut Decoder<'_>, entity: &Entity<'_>) {
             decoder.problems.push(node.error(Code::DUPLICATE_COMPONENT.number(), message));
         }
     }
+}
+
+/// A file's rotation at unit length, which one typed with a few decimals is not.
+pub(in crate::kernel::scene) fn unit_rotation(written: [f32; 4]) -> Quat {
+    let mut transform = Transform::IDENTITY;
+    transform.set_local_rotation(Quat::from_array(written));
+    transform.local_rotation
 }

@@ -1,5 +1,6 @@
 //! Writes the entries of entities and components.
 
+use glam::Quat;
 use ignifx_format::limits::JSON_DEPTH;
 use ignifx_format::scene::{Property, keys};
 use ignifx_format::{Comments, Data};
@@ -9,6 +10,7 @@ use super::preserved::Fields;
 use super::value::{Encoder, Namer, floats};
 use super::writer::{FileNode, SceneWriter};
 use crate::scene::layers;
+use crate::scene::read::unit_rotation;
 use crate::scene::state::Origin;
 use crate::schema::{Path, Reflect};
 use crate::{Code, ComponentId, Entity, Error, Result, Transform};
@@ -116,9 +118,19 @@ impl<'w> SceneWriter<'w> {
                 Data::List(tags.into_iter().map(Data::text).collect())
             }
             Property::Position => channel(&transform.local_position.to_array())?,
-            Property::Rotation => channel(&transform.local_rotation.to_array())?,
+            Property::Rotation => {
+                channel(&self.rotation_as_written(entity, transform.local_rotation))?
+            }
             Property::Scale => channel(&transform.local_scale.to_array())?,
         })
+    }
+
+    /// The numbers that the entity's file has, if they still give its rotation.
+    fn rotation_as_written(&self, entity: Entity, rotation: Quat) -> [f32; 4] {
+        let origin = self.world.file_origin(entity);
+        let written =
+            origin.and_then(|it| self.expansion(it).entities[it.index].properties.rotation);
+        written.filter(|&it| unit_rotation(it) == rotation).unwrap_or(rotation.to_array())
     }
 
     /// The layer that the entity's file gave it, if this app has no such layer.

@@ -1,69 +1,135 @@
-//! World-space reads and writes.
+//! World-space reads.
 
 use glam::{Affine3A, Quat, Vec3};
 
 use super::Transform;
-use super::transform::{from_euler, normalized, to_euler};
+use super::rotation::{half_turn, handedness, reflected, signed_like, through, unit};
+use super::transform::to_euler;
 
 /// Where an entity was in the world at the moment of asking.
-#[derive(Clone, Copy, Debug, PartialEq, crate::Capture)]
+#[derive(Clone, Copy, Debug, crate::Capture)]
 pub struct Pose {
     matrix: Affine3A,
-    /// The products down the hierarchy. Unlike the matrix, they survive a scale of 0 and keep signs.
+    /// Unless there is shear, these two make the matrix. Unlike that, they survive a scale of 0.
     rotation: Quat,
+    /// Its signs are the entity's own, but for X, which mirrored ancestors reverse.
     scale: Vec3,
+    /// Whether an ancestor is scaled unevenly. Only the world's own poses have children to need it.
+    #[transient]
+    may_shear: bool,
+}
+
+impl PartialEq for Pose {
+    fn eq(&self, other: &Self) -> bool {
+        (self.matrix, self.rotation, self.scale) == (other.matrix, other.rotation, other.scale)
+    }
 }
 
 impl Pose {
-    pub(super) const IDENTITY: Self =
-        Self { matrix: Affine3A::IDENTITY, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+    pub(super) const IDENTITY: Self = Self {
+        matrix: Affine3A::IDENTITY,
+        rotation: Quat::IDENTITY,
+        scale: Vec3::ONE,
+        may_shear: false,
+    };
 
     #[inline]
     pub(super) fn of_root(local: &Transform) -> Self {
         let matrix = local.local_matrix();
-        Self { matrix, rotation: local.local_rotation, scale: local.local_scale }
+        Self { matrix, rotation: local.local_rotation, scale: local.local_scale, may_shear: false }
     }
 
     /// The pose of a child with this transform.
     #[inline]
     pub(super) fn then(&self, local: &Transform) -> Self {
-        Self {
-            matrix: self.matrix * local.local_matrix(),
-            rotation: self.rotation * local.local_rotation,
-            scale: self.scale * local.local_scale,
+        let matrix = self.matrix * local.local_matrix();
+        if self.is_plain() {
+            let rotation = self.rotation * local.local_rotation;
+            return Self {
+                matrix,
+                rotation,
+                scale: self.scale * local.local_scale,
+                may_shear: false,
+            };
         }
+        let mut scale = self.scale.abs() * local.local_scale;
+        scale.x *= handedness(self.scale);
+        let rotation = self.distorted(local.local_rotation);
+        Self { matrix, rotation, scale, may_shear: self.stretches() }
     }
 
-    /// The transform that puts a child of `self` where `local` puts a child of `old_parent`, as
-    /// nearly as one without shear can.
+    /// Whether it neither mirrors nor stretches its children.
+    #[inline]
+    fn is_plain(&self) -> bool {
+        // By bits, since a mirror that is scaled to 0 shows only in the sign.
+        let [x, y, z] = self.scale.to_array().map(f32::to_bits);
+        (x == y) & (x == z) & self.scale.x.is_sign_positive() & !self.may_shear
+    }
+
+    fn stretches(&self) -> bool {
+        self.may_shear || self.scale.abs() != Vec3::splat(self.scale.x.abs())
+    }
+
+    /// Whether its scale changes directions in a way that can be undone.
+    fn bends_directions(&self) -> bool {
+        self.stretches() && self.scale.cmpne(Vec3::ZERO).all()
+    }
+
+    /// The world rotation of a child with this local one.
+    #[inline]
+    pub(super) fn rotation_to_world(&self, local: Quat) -> Quat {
+        if self.is_plain() { self.rotation * local } else { self.distorted(local) }
+    }
+
+    #[inline(never)]
+    fn distorted(&self, local: Quat) -> Quat {
+        let mirrored = self.facing() * reflected(local, self.scale);
+        let stretched = self.bends_directions().then(|| through(&self.matrix.matrix3, local));
+        stretched.flatten().map_or(mirrored, |it| signed_like(it, mirrored))
+    }
+
+    /// The local rotation that gives a child this one in the world.
+    pub(super) fn rotation_to_local(&self, world: Quat) -> Quat {
+        if self.is_plain() {
+            return self.rotation.conjugate() * world;
+        }
+        let mirrored = reflected(self.facing().conjugate() * world, self.scale);
+        let inverse = self.bends_directions().then(|| self.inverse()).flatten();
+        let stretched = inverse.and_then(|it| through(&it.matrix3, world));
+        stretched.map_or(mirrored, |it| signed_like(it, mirrored))
+    }
+
+    /// The transform that puts a child of `self` where `local` puts a child of `old_parent`. If that
+    /// would take shear, it keeps the position, the rotation and the length of each axis.
     pub(super) fn adopt(&self, old_parent: &Pose, local: &Transform) -> Transform {
         if self.scale.cmpeq(Vec3::ZERO).any() && old_parent.inverse().is_some() {
             // No transform can, so take the one that will once the parent has grown to its own size.
-            let scale = Vec3::select(self.scale.cmpeq(Vec3::ZERO), Vec3::ONE, self.scale);
+            let grown = Vec3::select(self.scale.cmpeq(Vec3::ZERO), Vec3::ONE, self.scale);
+            let scale = grown.copysign(self.scale);
             let matrix =
                 Affine3A::from_scale_rotation_translation(scale, self.rotation, self.position());
             return Self { matrix, scale, ..*self }.adopt(old_parent, local);
         }
         let pose = old_parent.then(local);
         let local_position = self.inverse_transform_point(pose.position());
-        let inverse = self.inverse().filter(|_| self.matrix.matrix3 != old_parent.matrix.matrix3);
-        let Some(inverse) = inverse else { return Transform { local_position, ..*local } };
-
-        let wanted = inverse * pose.matrix;
-        let plain = Transform {
-            local_position,
-            local_rotation: normalized(self.rotation.conjugate() * pose.rotation),
-            local_scale: pose.scale / self.scale,
-        };
-        let slack = 1e-4 * plain.local_scale.abs().max_element();
-        if plain.local_matrix().matrix3.abs_diff_eq(wanted.matrix3, slack)
-            || !wanted.matrix3.determinant().is_normal()
-        {
-            return plain;
+        let mut adopted = Transform { local_position, ..*local };
+        if self.inverse().is_none() || self.matrix.matrix3 == old_parent.matrix.matrix3 {
+            return adopted;
         }
-        // A mirrored or unevenly scaled parent: rotation and scale have to be worked out together.
-        let (local_scale, rotation, _) = wanted.to_scale_rotation_translation();
-        Transform { local_position, local_rotation: normalized(rotation), local_scale }
+        adopted.set_local_rotation(self.rotation_to_local(pose.rotation));
+        adopted.local_scale = if self.stretches() || pose.may_shear {
+            let stretch = self.stretch_along(adopted.local_rotation);
+            (pose.lossy_scale() / stretch).copysign(pose.scale)
+        } else {
+            pose.scale / self.scale.abs()
+        };
+        adopted.local_scale.x *= handedness(self.scale);
+        adopted
+    }
+
+    /// How much it lengthens each axis of a child with this local rotation.
+    pub(super) fn stretch_along(&self, local: Quat) -> Vec3 {
+        Vec3::AXES.map(|it| self.transform_direction(local * it).length()).into()
     }
 
     fn inverse(&self) -> Option<Affine3A> {
@@ -84,10 +150,17 @@ impl Pose {
         self.matrix.translation.into()
     }
 
-    /// The rotation.
+    /// The rotation, which takes +Z to [`forward`](Self::forward) however the ancestors are scaled.
+    /// As in a [`Transform`], the entity's own scale comes before it and is no part of it.
     #[inline]
     pub fn rotation(&self) -> Quat {
         self.rotation
+    }
+
+    /// The [`rotation`](Self::rotation), turned round if the entity's own scale reverses its Y or Z.
+    /// It is the one to give something else, so that it faces the same way.
+    pub fn facing(&self) -> Quat {
+        unit(self.rotation * half_turn(self.scale)).unwrap_or(self.rotation)
     }
 
     /// The rotation as Euler angles, in degrees and intrinsic XYZ order.
@@ -134,106 +207,5 @@ impl Pose {
     /// A direction of the world, in the entity's space. With a scale of 0 it is returned as it is.
     pub fn inverse_transform_direction(&self, direction: Vec3) -> Vec3 {
         self.inverse().map_or(direction, |inverse| inverse.transform_vector3(direction))
-    }
-}
-
-/// Moves and turns an entity in world space, by storing the local values that give the result.
-#[derive(Debug)]
-pub struct PoseMut<'w> {
-    pub(super) parent: Option<Pose>,
-    pub(super) local: &'w mut Transform,
-}
-
-impl PoseMut<'_> {
-    #[inline]
-    fn position(&self) -> Vec3 {
-        let position = self.local.local_position;
-        self.parent.as_ref().map_or(position, |parent| parent.transform_point(position))
-    }
-
-    #[inline]
-    fn rotation(&self) -> Quat {
-        let rotation = self.local.local_rotation;
-        self.parent.as_ref().map_or(rotation, |parent| parent.rotation * rotation)
-    }
-
-    /// Sets the position. Under a parent with a scale of 0, it is stored as the local one.
-    #[inline]
-    pub fn set_position(&mut self, position: Vec3) {
-        self.local.local_position =
-            self.parent.as_ref().map_or(position, |it| it.inverse_transform_point(position));
-    }
-
-    /// Sets the rotation.
-    pub fn set_rotation(&mut self, rotation: Quat) {
-        self.local.local_rotation =
-            self.parent.as_ref().map_or(rotation, |it| it.rotation.conjugate() * rotation);
-    }
-
-    /// Sets the rotation from Euler angles, in degrees and intrinsic XYZ order.
-    pub fn set_euler_angles(&mut self, degrees: Vec3) {
-        self.set_rotation(from_euler(degrees));
-    }
-
-    /// Moves along the entity's own axes, in world units.
-    #[inline]
-    pub fn translate(&mut self, offset: Vec3) {
-        let rotation = self.local.local_rotation;
-        // Under a parent, each axis is stretched by its own amount.
-        let stretch =
-            |parent: &Pose| Vec3::AXES.map(|it| parent.transform_direction(rotation * it).length());
-        let stretch = self.parent.as_ref().map(|parent| Vec3::from(stretch(parent)));
-        let steps = stretch.map(|stretch| offset / stretch).filter(|steps| steps.is_finite());
-        self.local.translate(steps.unwrap_or(offset));
-    }
-
-    /// Moves along the world's axes.
-    #[inline]
-    pub fn translate_world(&mut self, offset: Vec3) {
-        self.local.local_position +=
-            self.parent.as_ref().map_or(offset, |it| it.inverse_transform_direction(offset));
-    }
-
-    /// Turns about the world's axes, by Euler angles in degrees.
-    pub fn rotate_world(&mut self, degrees: Vec3) {
-        self.set_rotation(normalized(from_euler(degrees) * self.rotation()));
-    }
-
-    /// Orbits `point` about `axis`, turning as it goes. A zero axis does nothing.
-    pub fn rotate_around(&mut self, point: Vec3, axis: Vec3, degrees: f32) {
-        let Some(axis) = axis.try_normalize() else { return };
-        let turn = Quat::from_axis_angle(axis, degrees.to_radians());
-        self.set_position(point + turn * (self.position() - point));
-        self.set_rotation(normalized(turn * self.rotation()));
-    }
-
-    /// Aims the entity's +Z at `target`, with its +Y towards the world's.
-    pub fn look_at(&mut self, target: Vec3) {
-        self.look_at_with_up(target, Vec3::Y);
-    }
-
-    /// Turns as [`look_at`](Self::look_at) would, but by no more than `degrees`.
-    pub fn turn_towards(&mut self, target: Vec3, degrees: f32) {
-        let before = self.local.local_rotation;
-        self.look_at(target);
-        let aim = self.local.local_rotation;
-        if aim != before {
-            let turned = before.rotate_towards(aim, degrees.max(0.0).to_radians());
-            self.local.local_rotation = normalized(turned);
-        }
-    }
-
-    /// Aims the entity's +Z at `target`, with its +Y towards `up`. Its own position does nothing.
-    pub fn look_at_with_up(&mut self, target: Vec3, up: Vec3) {
-        // In the parent's space, so that a mirrored or unevenly scaled parent is allowed for.
-        let local = |it: Vec3| {
-            self.parent.as_ref().map_or(it, |parent| parent.inverse_transform_direction(it))
-        };
-        let Some(aim) = local(target - self.position()).try_normalize() else { return };
-        let forward = aim * self.local.local_scale.z.signum();
-        self.local.local_rotation = match local(up).cross(forward).try_normalize() {
-            Some(right) => Quat::from_rotation_axes(right, forward.cross(right), forward),
-            None => Quat::from_rotation_arc(Vec3::Z, forward),
-        };
     }
 }

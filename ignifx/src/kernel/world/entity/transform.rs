@@ -1,4 +1,6 @@
-use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec4};
+
+use super::rotation::unit;
 
 /// An entity's position, rotation and scale, relative to its parent. Every entity has one.
 ///
@@ -18,7 +20,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 pub struct Transform {
     /// The offset from the parent.
     pub local_position: Vec3,
-    /// The rotation relative to the parent.
+    /// The rotation relative to the parent. It must be of unit length, as every method leaves it.
     pub local_rotation: Quat,
     /// The scale along the entity's own axes.
     pub local_scale: Vec3,
@@ -51,7 +53,18 @@ impl Transform {
     /// Turns about the entity's own axes, by Euler angles.
     #[inline]
     pub fn rotate(&mut self, degrees: Vec3) {
-        self.local_rotation = normalized(self.local_rotation * from_euler(degrees));
+        let turned = self.local_rotation * from_euler(degrees);
+        match Vec4::from(turned).try_normalize() {
+            Some(turned) => self.local_rotation = Quat::from_vec4(turned),
+            None => self.set_local_rotation(turned),
+        }
+    }
+
+    /// Sets the rotation, at unit length. One that is zero or not finite turns nothing.
+    #[inline]
+    pub fn set_local_rotation(&mut self, rotation: Quat) {
+        let rotation = unit(rotation).or_else(|| unit(self.local_rotation));
+        self.local_rotation = rotation.unwrap_or(Quat::IDENTITY);
     }
 
     /// The rotation as Euler angles, in intrinsic XYZ order.
@@ -61,7 +74,7 @@ impl Transform {
 
     /// Sets the rotation from Euler angles, in intrinsic XYZ order.
     pub fn set_local_euler_angles(&mut self, degrees: Vec3) {
-        self.local_rotation = from_euler(degrees);
+        self.set_local_rotation(from_euler(degrees));
     }
 
     /// The position's X and Y.
@@ -91,7 +104,7 @@ impl Transform {
 
     /// Makes the rotation an angle about +Z.
     pub fn set_local_rotation_2d(&mut self, degrees: f32) {
-        self.local_rotation = Quat::from_rotation_z(degrees.to_radians());
+        self.set_local_rotation(Quat::from_rotation_z(degrees.to_radians()));
     }
 }
 
@@ -102,10 +115,4 @@ pub(super) fn from_euler(degrees: Vec3) -> Quat {
 
 pub(super) fn to_euler(rotation: Quat) -> Vec3 {
     Vec3::from(rotation.to_euler(EulerRot::XYZ)).map(f32::to_degrees)
-}
-
-/// Keeps rounding from building up over many turns. What is no rotation at all becomes the identity.
-#[inline]
-pub(super) fn normalized(rotation: Quat) -> Quat {
-    glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
 }

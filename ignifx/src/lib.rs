@@ -118,8 +118,9 @@ pub mod prelude {
     pub use crate::input::{Binding, Bindings, CursorMode, Key, MouseButton, PadAxis, PadButton};
     #[cfg(feature = "physics")]
     pub use crate::physics::{
-        Axes, BodyType, BoxCollider, CapsuleCollider, CapsuleDirection, CharacterController,
-        Filter, Hit, Interpolation, PhysicsSettings, Rigidbody, SphereCollider, Volume,
+        Axes, BallJoint, BodyType, BoxCollider, CapsuleCollider, CapsuleDirection,
+        CharacterController, Filter, FixedJoint, HingeJoint, Hit, Interpolation, JointBroken,
+        Motor, PhysicsSettings, Rigidbody, SliderJoint, SphereCollider, SpringJoint, Volume,
     };
     pub use crate::scene::{CheckedScene, LoadOptions, Prefab};
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};

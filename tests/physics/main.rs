@@ -7,6 +7,7 @@ mod contacts;
 mod drawing;
 mod faults;
 mod fixture;
+mod joints;
 mod mirrors;
 mod platformer;
 mod queries;

@@ -116,3 +116,10 @@ fn physics() {
     use crate::physics::{meddle, yard};
     forge_each("physics", || yard().system(Phase::PreRender, meddle), 6);
 }
+
+#[cfg(feature = "physics")]
+#[test]
+fn joints() {
+    use crate::joints::{gate, meddle};
+    forge_each("physics", || gate().system(Phase::PreRender, meddle), 3);
+}

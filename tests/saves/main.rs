@@ -23,6 +23,8 @@ mod fresh_start;
 mod history;
 mod identity;
 mod input;
+#[cfg(feature = "physics")]
+mod joints;
 mod kept_fields;
 mod lifecycle;
 mod merging;

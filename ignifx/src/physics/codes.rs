@@ -11,4 +11,8 @@ codes! {
     NO_BODY = 2605;
     /// A physics query was given a number that it cannot use.
     BAD_QUERY = 2606;
+    /// A joint's anchor, axis, limits, motor or strength cannot be simulated.
+    BAD_JOINT = 2620;
+    /// A joint does not have two sides to join.
+    JOINT_TO_NOTHING = 2621;
 }

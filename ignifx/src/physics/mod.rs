@@ -28,6 +28,7 @@ mod components;
 mod contacts;
 mod forces;
 mod frames;
+mod joints;
 mod limits;
 mod query;
 mod settings;
@@ -40,6 +41,9 @@ mod sweep;
 pub use character::{CharacterController, CharacterMove};
 pub use colliders::{BoxCollider, CapsuleCollider, CapsuleDirection, SphereCollider};
 pub use components::{Axes, BodyType, Interpolation, Rigidbody};
+pub use joints::{
+    BallJoint, FixedJoint, HingeJoint, JointBroken, JointState, Motor, SliderJoint, SpringJoint,
+};
 pub use query::{Filter, Hit, Volume};
 pub use settings::PhysicsSettings;
 
@@ -131,6 +135,7 @@ impl System for Physics {
         if let Some(mut contacts) = contacts {
             contacts.deliver(world);
             world.physics_state_mut().contacts = contacts;
+            joints::announce_breaks(world);
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::bodies::BodyRecord;
 use super::colliders::{self, ColliderRecord, is_scenery};
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
+use super::joints::{self, JointBroken, RestPose};
 use super::space::Space;
 use super::{CharacterController, PhysicsSettings, PhysicsState, Rigidbody};
 use crate::{
@@ -53,6 +54,10 @@ pub(super) struct Simulation {
     /// Bodies whose mass has to be recomputed.
     #[capture(rename = "unweighed")]
     pub(super) mass_dirty: Vec<Entity>,
+    /// How the sides of each joint stood when it formed.
+    pub(super) rest_poses: BTreeMap<ComponentId, RestPose>,
+    /// The joints that the step under way has broken.
+    pub(super) broken: Vec<JointBroken>,
 }
 
 /// Drops the simulation, so that it is rebuilt from the components. A restored world reuses
@@ -69,6 +74,7 @@ pub(super) fn watch_all(world: &mut World, watcher: Watcher) -> Result {
     world.watch_callbacks(watcher, CONTACT_CALLBACKS);
     watch::<Rigidbody>(world, watcher)?;
     watch::<CharacterController>(world, watcher)?;
+    joints::watch_all(world, watcher)?;
     colliders::watch_all(world, watcher)
 }
 
@@ -81,6 +87,7 @@ pub(super) fn watch<T: Component + Clone>(world: &mut World, watcher: Watcher) -
 fn is_physical(world: &World, component: ComponentId) -> bool {
     let known = world.downcast::<Rigidbody>(component).is_some()
         || colliders::is_collider(world, component)
+        || joints::is_joint(world, component)
         || world.downcast::<CharacterController>(component).is_some();
     known && !world.is_destroyed(component)
 }

@@ -11,6 +11,7 @@ use rapier3d::prelude::{
 use rustc_hash::FxHashMap;
 
 use super::contacts::{Bump, PairKey};
+use super::joints::JointTable;
 use super::shrink::NewHandles;
 use crate::{Callbacks, Capture, ComponentId, Entity};
 
@@ -136,6 +137,7 @@ pub(super) struct Space {
     pub(super) rapier: Rapier,
     pub(super) bodies: Links<BodyLink>,
     colliders: Links<ColliderLink>,
+    pub(super) joints: JointTable,
     /// Colliders added or moved since the last step, which rapier's broad phase has not seen.
     unindexed: Vec<ColliderHandle>,
     /// Colliders placed at their kinematic body's next pose for queries, until the step.
@@ -158,7 +160,7 @@ pub(super) struct Space {
 
 impl Space {
     pub(super) fn is_empty(&self) -> bool {
-        self.rapier.bodies.is_empty() && self.rapier.colliders.is_empty()
+        self.rapier.bodies.len() == self.joints.spare_bodies() && self.rapier.colliders.is_empty()
     }
 
     /// Whether most of its slots are left over from a peak.
@@ -175,7 +177,7 @@ impl Space {
             (std::mem::take(&mut self.bodies), std::mem::take(&mut self.colliders));
         self.rapier.gravity = old.gravity;
         self.rapier.integration_parameters = old.integration_parameters;
-        (self.handles, self.rescan) = Default::default();
+        (self.handles, self.rescan, self.joints) = Default::default();
         for (handle, body) in old.bodies.iter() {
             let Some(link) = bodies.slot(handle.into_raw_parts()).take() else { continue };
             // Rapier does not solve the contacts that it finds between sleeping bodies.
@@ -201,7 +203,9 @@ impl Space {
 
     /// Whether each of rapier's bodies and colliders has its link.
     pub(super) fn is_linked(&self) -> bool {
-        self.rapier.bodies.iter().all(|(it, _)| self.bodies.get(it.into_raw_parts()).is_some())
+        let has_link = |it: RigidBodyHandle| self.bodies.get(it.into_raw_parts()).is_some();
+        self.rapier.bodies.iter().all(|(it, _)| has_link(it) || self.joints.is_ground(it))
+            && self.joints.is_consistent(&self.rapier)
             && self.rapier.colliders.iter().all(|(it, _)| self.link(it).is_some())
     }
 
@@ -220,8 +224,19 @@ impl Space {
         while let Some(&collider) = self.rapier.bodies[handle].colliders().last() {
             orphans.extend(self.remove_collider(collider));
         }
+        if let Some(body) = self.joints.retire(&self.rapier, handle) {
+            return body;
+        }
         *self.bodies.slot(handle.into_raw_parts()) = None;
         self.rapier.remove_body(handle).expect("it was indexed above")
+    }
+
+    /// Finishes removing the bodies that had joints. It comes first in a step.
+    pub(super) fn remove_retired(&mut self) {
+        for handle in self.joints.release(&mut self.rapier) {
+            *self.bodies.slot(handle.into_raw_parts()) = None;
+            self.rapier.remove_body(handle);
+        }
     }
 
     pub(super) fn insert_collider(

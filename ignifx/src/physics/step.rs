@@ -14,24 +14,26 @@ use crate::{Code, Entity, Error, World};
 impl Simulation {
     /// Steps the running state's space. Pairs that began or ceased to touch go into `candidates`.
     pub(super) fn step(&mut self, world: &mut World, dt: f32, candidates: &mut Vec<Candidate>) {
+        self.spaces[self.top].remove_retired();
         self.apply_gravity(world);
         self.spaces[self.top].close_queries();
         if world.__shrinks_after_peaks() {
             self.shrink_after_peak();
         }
+        let joints = self.begin_joints(world, dt);
         let space = &mut self.spaces[self.top];
         if space.is_empty() {
             return;
         }
         space.rapier.integration_parameters.dt = dt;
-        space
-            .rapier
-            .step_with_events(&GhostCollisionFilter, &EventCollector::new(self.top, candidates));
+        let hooks = joints.filter(GhostCollisionFilter);
+        space.rapier.step_with_events(&hooks, &EventCollector::new(self.top, candidates));
         while let Some(handle) = space.forced.pop() {
             if let Some(body) = space.rapier.bodies.get_mut(handle) {
                 clear_forces(body);
             }
         }
+        self.end_joints(&joints, dt);
         self.release_quarantined(world);
         self.move_entities(world);
     }

@@ -9,6 +9,7 @@ use glam::Vec3;
 
 use super::PhysicsState;
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
+use super::joints::RestPose;
 use super::simulation::{Moves, Simulation, reset, sort_dedup, with_simulation};
 use crate::__private::{RecordWriter, pack_variant};
 use crate::capture::{Capture, ChangeKind, Copier, Data, Loader, Saver};
@@ -43,6 +44,7 @@ pub(crate) struct Outline {
     bodies: Vec<BodyMotion>,
     /// Each script that has had an enter and no exit, with the contact.
     touches: Vec<(ComponentId, Contact)>,
+    joints: Vec<(ComponentId, RestPose)>,
 }
 
 #[derive(Capture)]
@@ -116,7 +118,8 @@ impl Exact {
             })
         };
         let bodies = self.simulation.members.keys().filter_map(motion).collect();
-        Outline { bodies, touches: self.contacts.exits_due() }
+        let joints = self.simulation.rest_poses.iter().map(|(&id, &rest)| (id, rest)).collect();
+        Outline { bodies, touches: self.contacts.exits_due(), joints }
     }
 
     fn is_consistent(&self) -> bool {
@@ -130,6 +133,7 @@ impl Outline {
         reset(world);
         with_simulation(world, Moves::Snap, |simulation, _| {
             self.bodies.iter().for_each(|motion| simulation.set_motion(motion));
+            simulation.rest_poses.extend(self.joints.iter().copied());
         });
         for (script, contact) in &mut self.touches {
             contact.entity = world.entity_of(*script).unwrap_or(contact.entity);

@@ -1,0 +1,148 @@
+//! Bodies that joints connect, and how much solving they need.
+
+use rapier3d::prelude::{PhysicsWorld, RigidBody, RigidBodyHandle};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::rows::Wrench;
+use super::sync::ActiveJoint;
+
+/// With substeps of `h` seconds, a joint gives by about `g h²` for each time its own mass that a
+/// link carries. This many substeps a second make that 2 mm.
+const SUBSTEP_RATE: f32 = 70.0;
+const MAX_SUBSTEPS: f32 = 128.0;
+
+/// A dynamic body with joints.
+pub(super) struct Node {
+    pub body: RigidBodyHandle,
+    /// Each joint's index, with the node at its other end if that is dynamic.
+    pub joints: SmallVec<[(usize, Option<usize>); 2]>,
+    /// How many joints lie between it and what holds its assembly up, or else the heaviest body.
+    depth: usize,
+    pub substeps: usize,
+    /// The momentum that it would have after the step, with no joints and no contacts.
+    pub free_momentum: Wrench,
+}
+
+#[derive(Default)]
+pub(super) struct Assemblies {
+    pub nodes: Vec<Node>,
+    /// The nodes, each after those that hold it.
+    pub order: Vec<usize>,
+}
+
+/// About the centre of mass.
+pub(super) fn momentum(body: &RigidBody) -> Wrench {
+    let inertia = body.mass_properties().local_mprops.reconstruct_inertia_matrix();
+    let torque = *body.rotation() * (inertia * (body.rotation().conjugate() * body.angvel()));
+    Wrench { force: body.linvel() * body.mass(), torque }
+}
+
+impl Assemblies {
+    /// Finds them, and tells rapier how to solve each in a step of `dt`.
+    pub fn prepare(rapier: &mut PhysicsWorld, joints: &[ActiveJoint], dt: f32) -> Self {
+        let mut this = Self::connect(rapier, joints, dt);
+        let masses: Vec<f32> = this.nodes.iter().map(|it| rapier.bodies[it.body].mass()).collect();
+        let (mut found, mut ordered) = (vec![false; masses.len()], vec![false; masses.len()]);
+        let mut carried = masses.clone();
+        let usual = rapier.integration_parameters.num_solver_iterations;
+        for first in 0..masses.len() {
+            let members = this.spread([first], &mut found);
+            let is_held = |&it: &usize| this.nodes[it].joints.iter().any(|it| it.1.is_none());
+            let mut roots: Vec<usize> = members.iter().copied().filter(is_held).collect();
+            if roots.is_empty() {
+                roots.extend(members.iter().max_by(|&&a, &&b| masses[a].total_cmp(&masses[b])));
+            }
+            let order = this.spread(roots, &mut ordered);
+            let ratio = this.mass_ratio(&order, &masses, &mut carried);
+            let substeps = (dt * SUBSTEP_RATE * ratio.sqrt()).ceil().min(MAX_SUBSTEPS) as usize;
+            for &index in &order {
+                let node = &mut this.nodes[index];
+                node.substeps = substeps.max(usual);
+                let passes = node.joints.iter().map(|it| joints[it.0].passes).max();
+                set_effort(rapier, node.body, node.substeps - usual, passes.unwrap_or(0));
+            }
+            this.order.extend(order);
+        }
+        this
+    }
+
+    fn connect(rapier: &PhysicsWorld, joints: &[ActiveJoint], dt: f32) -> Self {
+        let (mut nodes, mut indices) = (Vec::<Node>::new(), FxHashMap::default());
+        for (index, joint) in joints.iter().enumerate() {
+            let ends = joint.bodies.map(|handle| {
+                let body = Some(&rapier.bodies[handle]).filter(|it| it.is_dynamic())?;
+                Some(*indices.entry(handle).or_insert_with(|| {
+                    let weight = rapier.gravity * body.gravity_scale() * body.mass();
+                    let pushes =
+                        Wrench { force: weight + body.user_force(), torque: body.user_torque() };
+                    let (joints, free_momentum) = (SmallVec::new(), momentum(body) + pushes * dt);
+                    nodes.push(Node { body: handle, joints, depth: 0, substeps: 0, free_momentum });
+                    nodes.len() - 1
+                }))
+            });
+            for (end, other) in [(ends[0], ends[1]), (ends[1], ends[0])] {
+                end.into_iter().for_each(|end| nodes[end].joints.push((index, other)));
+            }
+        }
+        Self { nodes, order: Vec::new() }
+    }
+
+    /// The nodes not yet `seen` that joints lead to from `roots`, nearest first. Sets their depths.
+    fn spread(&mut self, roots: impl IntoIterator<Item = usize>, seen: &mut [bool]) -> Vec<usize> {
+        let mut is_new = |index: usize| !std::mem::replace(&mut seen[index], true);
+        let mut found: Vec<usize> = roots.into_iter().filter(|&it| is_new(it)).collect();
+        found.iter().for_each(|&root| self.nodes[root].depth = 0);
+        let mut next = 0;
+        while let Some(&index) = found.get(next) {
+            let (start, depth) = (found.len(), self.nodes[index].depth + 1);
+            found.extend(
+                self.nodes[index].joints.iter().filter_map(|it| it.1).filter(|&it| is_new(it)),
+            );
+            found[start..].iter().for_each(|&it| self.nodes[it].depth = depth);
+            next += 1;
+        }
+        found
+    }
+
+    /// The joints that hold the node, each with what is at its other end.
+    pub fn holders(&self, index: usize) -> impl Iterator<Item = (usize, Option<usize>)> + Clone {
+        let node = &self.nodes[index];
+        node.joints
+            .iter()
+            .copied()
+            .filter(|it| it.1.is_none_or(|it| self.nodes[it].depth < node.depth))
+    }
+
+    /// The most times its own mass that a body of one assembly may have to carry.
+    fn mass_ratio(&self, order: &[usize], masses: &[f32], carried: &mut [f32]) -> f32 {
+        let ends = order.iter().flat_map(|&it| &self.nodes[it].joints);
+        let joints: f32 = ends.map(|it| if it.1.is_some() { 0.5 } else { 1.0 }).sum();
+        let held = order.iter().filter(|&&it| self.holders(it).next().is_some()).count();
+        // In a loop, there is no telling which way the weight goes.
+        let has_loop = joints > held as f32;
+        let total: f32 = order.iter().map(|&it| masses[it]).sum();
+        order.iter().rev().fold(1.0, |ratio: f32, &index| {
+            if let Some(holder) = self.holders(index).find_map(|it| it.1) {
+                carried[holder] += carried[index];
+            }
+            ratio.max(if has_loop { total } else { carried[index] } / masses[index])
+        })
+    }
+}
+
+/// Sets the solver's extra substeps for a body and all that it touches, and its extra passes in each.
+pub(super) fn set_effort(
+    rapier: &mut PhysicsWorld,
+    handle: RigidBodyHandle,
+    substeps: usize,
+    passes: usize,
+) {
+    let effort =
+        |it: &RigidBody| (it.additional_solver_iterations(), it.additional_pgs_iterations());
+    // Borrowing a body mutably has rapier look it over.
+    if rapier.bodies.get(handle).is_some_and(|it| effort(it) != (substeps, passes)) {
+        rapier.bodies[handle].set_additional_solver_iterations(substeps);
+        rapier.bodies[handle].set_additional_pgs_iterations(passes);
+    }
+}

@@ -59,10 +59,15 @@ mod kernel;
 mod platform;
 
 // Subsystems. `.ci/release` builds with `--cfg kernel_only`, so the kernel cannot use them.
+#[cfg(any(feature = "physics", feature = "window"))]
+#[cfg_attr(not(feature = "window"), expect(dead_code, reason = "materials use the rest"))]
+mod asset_reader;
 #[cfg(not(kernel_only))]
 pub mod driver;
 #[cfg(not(kernel_only))]
 pub mod input;
+#[cfg(any(feature = "physics", feature = "window"))]
+pub mod mesh;
 #[cfg(feature = "physics")]
 pub mod physics;
 #[cfg(feature = "window")]
@@ -116,11 +121,14 @@ pub mod prelude {
     };
     pub use crate::driver::FrameDriver;
     pub use crate::input::{Binding, Bindings, CursorMode, Key, MouseButton, PadAxis, PadButton};
+    #[cfg(any(feature = "physics", feature = "window"))]
+    pub use crate::mesh::Mesh;
     #[cfg(feature = "physics")]
     pub use crate::physics::{
         Axes, BallJoint, BodyType, BoxCollider, CapsuleCollider, CapsuleDirection,
-        CharacterController, Filter, FixedJoint, HingeJoint, Hit, Interpolation, JointBroken,
-        Motor, PhysicsSettings, Rigidbody, SliderJoint, SphereCollider, SpringJoint, Volume,
+        CharacterController, CylinderCollider, Filter, FixedJoint, HeightfieldCollider, HingeJoint,
+        Hit, InlineMaterial, Interpolation, JointBroken, MeshCollider, Motor, PhysicsMaterial,
+        PhysicsSettings, Rigidbody, SliderJoint, SphereCollider, SpringJoint, Volume,
     };
     pub use crate::scene::{CheckedScene, LoadOptions, Prefab};
     pub use crate::schema::{Color, Curve, Field, LayerMask, Reflect};
@@ -128,8 +136,8 @@ pub mod prelude {
     pub use crate::tween::{Ease, Tween, TweenHandle};
     #[cfg(feature = "window")]
     pub use crate::window::{
-        AlphaMode, Anchor, Camera, HudPanel, HudText, Light, LightKind, Material, Mesh,
-        MeshRenderer, Model, Projection, Shadows, TextAlign, Texture, Window,
+        AlphaMode, Anchor, Camera, HudPanel, HudText, Light, LightKind, Material, MeshRenderer,
+        Model, Projection, Shadows, TextAlign, Texture, Window,
     };
     pub use crate::{
         App, AppBuilder, Callbacks, Capture, Code, Component, ComponentRef, Connection, Contact,

@@ -13,7 +13,9 @@ impl App {
             .subsystem(crate::tween::Tweens::default())
             .subsystem(crate::driver::Drivers::default());
         #[cfg(feature = "physics")]
-        let builder = builder.subsystem(crate::physics::PhysicsState::default());
+        let builder = builder
+            .subsystem(crate::physics::PhysicsState::default())
+            .subsystem(crate::physics::Shapes::default());
         #[cfg(feature = "window")]
         let builder = builder
             .subsystem(crate::ui::GameUi::default())

@@ -13,5 +13,6 @@ mod platformer;
 mod queries;
 mod random;
 mod scenes;
+mod shapes;
 mod siblings;
 mod states;

@@ -8,7 +8,6 @@ use rapier3d::prelude::{
 use smallvec::SmallVec;
 
 use super::character::PlatformAnchor;
-use super::colliders::ghost_collisions::hooks_for;
 use super::limits::{self, MASS, NOT_NEGATIVE, SIGNED};
 use super::simulation::{Moves, Simulation};
 use super::space::{BodyLink, Nesting, Space};
@@ -289,7 +288,6 @@ impl Simulation {
     }
 
     /// Computes a body's inertia from its colliders now, so that an impulse need not await a step.
-    /// It also turns their ghost collision filter on or off.
     pub(super) fn update_mass(&mut self, entity: Entity) {
         let Some(record) = self.members.get_mut(&entity).and_then(|it| it.body.as_mut()) else {
             return;
@@ -301,14 +299,8 @@ impl Simulation {
             Location::InSpace { space_id, handle } => {
                 let rapier = &mut *self.spaces[*space_id].rapier;
                 let body = &mut rapier.bodies[*handle];
-                let hooks = hooks_for(&record.settings);
-                for &collider in body.colliders() {
-                    if rapier.colliders[collider].active_hooks() != hooks {
-                        rapier.colliders[collider].set_active_hooks(hooks);
-                    }
-                }
                 let colliders = body.colliders().iter().map(|&it| &rapier.colliders[it]);
-                let solids = colliders.filter(|it| !it.is_sensor());
+                let solids = colliders.filter(|it| !it.is_sensor() && it.shape().is_convex());
                 let shapes = solids.filter_map(|it| Some((it.shape(), *it.position_wrt_parent()?)));
                 body.set_additional_mass_properties(inertia(mass, shapes), record.has_mass);
                 body.recompute_mass_properties_from_colliders(&rapier.colliders);

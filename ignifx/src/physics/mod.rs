@@ -39,7 +39,11 @@ mod step;
 mod sweep;
 
 pub use character::{CharacterController, CharacterMove};
-pub use colliders::{BoxCollider, CapsuleCollider, CapsuleDirection, SphereCollider};
+pub(crate) use colliders::sources::Shapes;
+pub use colliders::{
+    BoxCollider, CapsuleCollider, CapsuleDirection, CylinderCollider, HeightfieldCollider,
+    InlineMaterial, MeshCollider, PhysicsMaterial, SphereCollider,
+};
 pub use components::{Axes, BodyType, Interpolation, Rigidbody};
 pub use joints::{
     BallJoint, FixedJoint, HingeJoint, JointBroken, JointState, Motor, SliderJoint, SpringJoint,

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use smallvec::SmallVec;
 
 use super::bodies::BodyRecord;
+use super::colliders::sources::Sources;
 use super::colliders::{self, ColliderRecord, is_scenery};
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
 use super::joints::{self, JointBroken, RestPose};
@@ -58,6 +59,8 @@ pub(super) struct Simulation {
     pub(super) rest_poses: BTreeMap<ComponentId, RestPose>,
     /// The joints that the step under way has broken.
     pub(super) broken: Vec<JointBroken>,
+    #[transient]
+    pub(super) sources: Sources,
 }
 
 /// Drops the simulation, so that it is rebuilt from the components. A restored world reuses
@@ -130,7 +133,9 @@ fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
     match &mut simulation {
         Some(simulation) => {
             changed.retain(|&component| !simulation.mark_changed(world, watcher, component));
+            simulation.restore_shapes(world);
             simulation.sync(world, watcher, moves);
+            simulation.sync_sources(world);
         }
         None => changed.clear(),
     }
@@ -198,7 +203,10 @@ impl Simulation {
             }
         }
         self.dirty.clear();
+        self.update_masses();
+    }
 
+    pub(super) fn update_masses(&mut self) {
         sort_dedup(&mut self.mass_dirty);
         while let Some(entity) = self.mass_dirty.pop() {
             self.update_mass(entity);

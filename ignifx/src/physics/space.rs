@@ -10,6 +10,7 @@ use rapier3d::prelude::{
 };
 use rustc_hash::FxHashMap;
 
+use super::colliders::scenery::SceneryIndex;
 use super::contacts::{Bump, PairKey};
 use super::joints::JointTable;
 use super::shrink::NewHandles;
@@ -156,6 +157,8 @@ pub(super) struct Space {
     /// Never iterated, so its order cannot affect determinism.
     handles: FxHashMap<Serial, ColliderHandle>,
     next_serial: u64,
+    #[transient]
+    pub(super) scenery: SceneryIndex,
 }
 
 impl Space {
@@ -177,7 +180,7 @@ impl Space {
             (std::mem::take(&mut self.bodies), std::mem::take(&mut self.colliders));
         self.rapier.gravity = old.gravity;
         self.rapier.integration_parameters = old.integration_parameters;
-        (self.handles, self.rescan, self.joints) = Default::default();
+        (self.handles, self.rescan, self.joints, self.scenery) = Default::default();
         for (handle, body) in old.bodies.iter() {
             let Some(link) = bodies.slot(handle.into_raw_parts()).take() else { continue };
             // Rapier does not solve the contacts that it finds between sleeping bodies.

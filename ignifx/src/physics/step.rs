@@ -3,7 +3,6 @@
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 
 use super::bodies::clear_forces;
-use super::colliders::ghost_collisions::GhostCollisionFilter;
 use super::contacts::{Candidate, EventCollector};
 use super::frames::has_changed_shape;
 use super::simulation::{Simulation, failure};
@@ -26,8 +25,9 @@ impl Simulation {
             return;
         }
         space.rapier.integration_parameters.dt = dt;
-        let hooks = joints.filter(GhostCollisionFilter);
-        space.rapier.step_with_events(&hooks, &EventCollector::new(self.top, candidates));
+        space.scenery.prepare(&mut space.rapier);
+        let events = EventCollector::new(self.top, candidates);
+        space.rapier.step_with_events(&joints.filter(&space.scenery), &events);
         while let Some(handle) = space.forced.pop() {
             if let Some(body) = space.rapier.bodies.get_mut(handle) {
                 clear_forces(body);

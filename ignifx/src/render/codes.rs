@@ -7,8 +7,6 @@ codes! {
     NO_ADAPTER = 2701;
     /// The graphics device refused a command, or was lost for good.
     GRAPHICS_FAILED = 2702;
-    /// The data for a mesh or a texture does not fit together.
-    BAD_GRAPHICS_DATA = 2703;
     /// A screenshot could not be written.
     SCREENSHOT_NOT_SAVED = 2704;
     /// There is no enabled camera.

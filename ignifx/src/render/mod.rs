@@ -21,6 +21,7 @@ mod settings;
 mod subsystem;
 mod table;
 
+pub(crate) use assets::Bounds;
 pub use assets::{AlphaMode, Gltf, Material, Mesh, Texture, TextureFilter, TextureWrap, Vertex};
 pub use components::{
     Anchor, Camera, HudPanel, HudText, Light, LightKind, MeshRenderer, Model, Projection, Ray,

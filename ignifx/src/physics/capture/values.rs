@@ -4,47 +4,59 @@ use rapier3d::math::Pose;
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle};
 
 use crate::capture::{Capture, Copier, Data, Loader, Saver};
+use crate::physics::colliders::stand_ins::with_stand_ins;
 use crate::physics::space::Rapier;
 use crate::physics::{PhysicsSettings, Rigidbody};
 use crate::{Code, Error, Result};
 
-/// Saves these as MessagePack bytes, which keeps rapier's private fields out of the save format.
-macro_rules! as_bytes {
-    ($($type:ty: $copy:path { $($more:item)* })*) => {$(
-        #[doc(hidden)]
-        impl Capture for $type {
-            fn copy(&self) -> Result<Self> {
-                Ok($copy(self))
-            }
-
-            $($more)*
-
-            fn save(&self, _: &mut Saver) -> Result<Data> {
-                let bytes = rmp_serde::to_vec(self).map(Data::Bytes);
-                bytes.map_err(not_captured)
-            }
-
-            fn load(data: &Data, _: &mut Loader) -> Result<Self> {
-                let Data::Bytes(bytes) = data else { return Err(data.mismatch("rapier's bytes")) };
-                let value = rmp_serde::from_slice(bytes);
-                value.map_err(|error| Error::new(Code::SAVE_MISMATCH, error.to_string()))
-            }
-        }
-    )*};
+/// As MessagePack bytes, which keeps rapier's private fields out of the save format.
+fn to_bytes(value: &impl serde::Serialize) -> Result<Data> {
+    rmp_serde::to_vec(value).map(Data::Bytes).map_err(not_captured)
 }
 
-as_bytes! {
-    PhysicsWorld: copy_world {}
-    RigidBody: Clone::clone {
-        fn matches_copy(&self, copy: &Self) -> bool {
-            let [own, copy] = [self, copy].map(|it| encode(it, Vec::with_capacity(512)).ok());
-            own.is_some() && own == copy
-        }
+fn from_bytes<T: serde::de::DeserializeOwned>(data: &Data) -> Result<T> {
+    let Data::Bytes(bytes) = data else { return Err(data.mismatch("rapier's bytes")) };
+    rmp_serde::from_slice(bytes).map_err(|error| Error::new(Code::SAVE_MISMATCH, error.to_string()))
+}
 
-        fn __copy_with(&self, _: &mut Copier) -> Result<Self> {
-            self.copy()
-        }
+#[doc(hidden)]
+impl Capture for RigidBody {
+    fn copy(&self) -> Result<Self> {
+        Ok(self.clone())
     }
+
+    fn matches_copy(&self, copy: &Self) -> bool {
+        let [own, copy] = [self, copy].map(|it| encode(it, Vec::with_capacity(512)).ok());
+        own.is_some() && own == copy
+    }
+
+    fn __copy_with(&self, _: &mut Copier) -> Result<Self> {
+        self.copy()
+    }
+
+    fn save(&self, _: &mut Saver) -> Result<Data> {
+        to_bytes(self)
+    }
+
+    fn load(data: &Data, _: &mut Loader) -> Result<Self> {
+        from_bytes(data)
+    }
+}
+
+/// What serde makes of a `PhysicsWorld`, field for field, but with stand-ins for built shapes.
+fn saved_form(world: &PhysicsWorld) -> impl serde::Serialize {
+    (
+        world.gravity,
+        &world.integration_parameters,
+        &world.islands,
+        &world.broad_phase,
+        &world.narrow_phase,
+        &world.bodies,
+        with_stand_ins(&world.colliders),
+        &world.impulse_joints,
+        &world.multibody_joints,
+        &world.soft_bodies,
+    )
 }
 
 impl Capture for Rapier {
@@ -57,15 +69,17 @@ impl Capture for Rapier {
         let decode = |bytes: &[u8]| {
             postcard::from_bytes::<PhysicsWorld>(bytes).map(Self::from).map_err(not_captured)
         };
-        copier.encoded(|bytes| encode(&**self, bytes), decode)?.map_or_else(|| self.copy(), Ok)
+        copier
+            .encoded(|bytes| encode(&saved_form(self), bytes), decode)?
+            .map_or_else(|| self.copy(), Ok)
     }
 
-    fn save(&self, saver: &mut Saver) -> Result<Data> {
-        PhysicsWorld::save(self, saver)
+    fn save(&self, _: &mut Saver) -> Result<Data> {
+        to_bytes(&saved_form(self))
     }
 
-    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
-        PhysicsWorld::load(data, loader).map(Self::from)
+    fn load(data: &Data, _: &mut Loader) -> Result<Self> {
+        from_bytes::<PhysicsWorld>(data).map(Self::from)
     }
 }
 

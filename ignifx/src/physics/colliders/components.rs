@@ -2,6 +2,9 @@
 
 use glam::Vec3;
 
+use super::{InlineMaterial, PhysicsMaterial};
+use crate::assets::Asset;
+use crate::mesh::Mesh;
 use crate::{Field, component};
 
 /// The axis along which a [`CapsuleCollider`] lies.
@@ -40,6 +43,12 @@ macro_rules! collider {
             /// How much speed a bounce keeps. A contact uses the greater of its two colliders'.
             #[field(min = 0.0, max = 1.0)]
             pub restitution: f32,
+            /// Takes the place of `friction`, `restitution` and `inline_material`.
+            #[field]
+            pub material: Asset<PhysicsMaterial>,
+            /// Takes the place of `friction` and `restitution`.
+            #[field]
+            pub inline_material: Option<InlineMaterial>,
             #[doc(hidden)]
             #[transient]
             pub __non_exhaustive: (),
@@ -80,5 +89,53 @@ collider! {
         /// The axis along which it lies.
         #[field]
         pub direction: CapsuleDirection,
+    }
+}
+
+collider! {
+    /// An upright cylinder that collides. An uneven scale makes it elliptic.
+    #[component(type_id = "ignifx/CylinderCollider")]
+    CylinderCollider {
+        /// Its radius, before the entity's scale.
+        #[field(default = 0.5)]
+        pub radius: f32,
+        /// Its length along the entity's Y axis.
+        #[field(default = 2.0)]
+        pub height: f32,
+    }
+}
+
+collider! {
+    /// The triangles of a mesh or a model, or the convex hull around them.
+    #[component(type_id = "ignifx/MeshCollider")]
+    MeshCollider {
+        /// The shape. Without one, it is what the entity's `MeshRenderer` or `Model` draws.
+        #[field]
+        pub mesh: Asset<Mesh>,
+        /// Whether it is the solid hull of the mesh, which a dynamic body needs.
+        #[field]
+        pub convex: bool,
+        /// Without a `mesh`, whether it also takes what the entities beneath it draw.
+        #[field(default = true)]
+        pub include_children: bool,
+    }
+}
+
+collider! {
+    /// Terrain: a grid of heights, centred on the entity in X and Z.
+    #[component(type_id = "ignifx/HeightfieldCollider")]
+    HeightfieldCollider {
+        /// Row by row from -Z to +Z, each from -X to +X: `heights[z * samples_x + x]`.
+        #[field]
+        pub heights: Vec<f32>,
+        /// How many heights each row has.
+        #[field(default = 2, min = 2)]
+        pub samples_x: u32,
+        /// How many rows there are.
+        #[field(default = 2, min = 2)]
+        pub samples_z: u32,
+        /// Its width in X and its depth in Z. Y multiplies the heights.
+        #[field(default = Vec3::ONE)]
+        pub size: Vec3,
     }
 }

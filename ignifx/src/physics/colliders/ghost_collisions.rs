@@ -1,48 +1,122 @@
-//! Lets an upright body slide along a row of separate colliders as if they were one.
+//! Telling real contacts from those with an inner edge.
 //!
-//! A resting body sinks slightly into its floor, so it would catch on the side of the next tile.
+//! Triangles and colliders are tested against a body one at a time. A resting body sinks slightly into
+//! its floor, so it meets the edge of the next triangle or tile, and trips. Such a contact is known by
+//! another, whose plane has the body on one side and that edge on the other.
 
 use glam::Vec3;
-use rapier3d::prelude::{ActiveHooks, ContactModificationContext, PhysicsHooks};
+use rapier3d::math::Pose;
+use rapier3d::parry::query::ContactManifold;
+use rapier3d::parry::shape::{SupportMap, TypedShape};
+use rapier3d::prelude::{Cuboid, Shape, Triangle};
 
-use crate::physics::{BodyType, Rigidbody};
-
-/// How far an edge may stand above the bottom of a body and still be a seam.
+/// How far an edge that is met from the side may stand above a floor and still be a seam.
 const MAX_SEAM_HEIGHT: f32 = 0.01;
-/// The upward part of a normal above which a round body is on an edge rather than beside it.
-const MIN_TOP_NORMAL: f32 = 0.95;
+/// The same for an edge that is met from above, which may be bearing weight.
+pub(super) const FLUSH: f32 = 1e-4;
+/// The cosine of 0.25°. Nearer normals are the same one.
+const SAME_NORMAL: f32 = 0.99999;
+/// The cosine of 1°. A normal nearer than this to a face's is that face's.
+const ON_FACE: f32 = 0.99985;
 
-/// Only a body that cannot tip over is filtered, so that the others do not pay for the hook.
-pub(in crate::physics) fn hooks_for(settings: &Rigidbody) -> ActiveHooks {
-    let frozen = settings.freeze_rotation;
-    let upright = settings.body_type == BodyType::Dynamic && frozen.x && frozen.z;
-    if upright { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() }
+/// A convex piece of the scenery.
+#[derive(Clone, Copy)]
+pub(super) enum Piece<'a> {
+    Triangle(Triangle),
+    Whole(&'a dyn Shape),
 }
 
-pub(in crate::physics) struct GhostCollisionFilter;
+impl<'a> Piece<'a> {
+    pub(super) fn of(shape: &'a dyn Shape, part: u32) -> Option<Self> {
+        match shape.as_typed_shape() {
+            TypedShape::TriMesh(mesh) => Some(Self::Triangle(mesh.triangle(part))),
+            TypedShape::HeightField(field) => field.triangle_at_id(part).map(Self::Triangle),
+            _ => Some(Self::Whole(shape)),
+        }
+    }
 
-impl PhysicsHooks for GhostCollisionFilter {
-    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
-        let [first, second] =
-            [context.collider1, context.collider2].map(|it| &context.colliders[it]);
-        // The normal points out of the first collider.
-        let (body, tile, sign) = if first.active_hooks().is_empty() {
-            (second, first, 1.0)
-        } else {
-            (first, second, -1.0)
+    /// Its farthest point in a direction. For a whole mesh, that of its bounds.
+    pub(super) fn support(&self, pose: &Pose, direction: Vec3) -> Vec3 {
+        let shape = match self {
+            Self::Triangle(triangle) => return triangle.support_point(pose, direction),
+            Self::Whole(shape) => shape,
         };
-        let is_dynamic = tile.parent().is_some_and(|it| context.bodies[it].is_dynamic());
-        let clearance = body.compute_aabb().mins.y - tile.compute_aabb().maxs.y;
-        if is_dynamic || tile.shape().as_cuboid().is_none() || clearance < -MAX_SEAM_HEIGHT {
-            return;
+        let of_bounds = || {
+            let bounds = shape.compute_local_aabb();
+            let pose = pose.prepend_translation(bounds.center());
+            Cuboid::new(bounds.half_extents()).support_point(&pose, direction)
+        };
+        shape.as_support_map().map_or_else(of_bounds, |it| it.support_point(pose, direction))
+    }
+
+    /// The normal of the face that `normal` stands for, without the error of an iterative search.
+    fn face_near(&self, normal: Vec3) -> Option<Vec3> {
+        let near = |face: &Vec3| face.dot(normal) > ON_FACE;
+        match self {
+            Self::Triangle(triangle) => {
+                triangle.normal().and_then(|it| [it, -it].into_iter().find(near))
+            }
+            Self::Whole(shape) => match shape.as_convex_polyhedron() {
+                Some(hull) => hull.faces().iter().map(|face| face.normal).find(near),
+                None => Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).find(near),
+            },
         }
-        let Some(manifold) = context.rigid_mut() else { return };
-        let rise = manifold.normal.y * sign;
-        if rise < MIN_TOP_NORMAL {
-            manifold.solver_contacts.clear();
-        } else if rise < 1.0 && body.shape().as_cuboid().is_none() {
-            *manifold.normal = Vec3::Y * sign;
-            manifold.solver_contacts.iter_mut().for_each(|it| it.dist = clearance);
+    }
+}
+
+/// Where a body touches one piece.
+pub(super) struct Patch<'a> {
+    piece: Piece<'a>,
+    pose: Pose,
+    /// Out of the piece.
+    pub(super) normal: Vec3,
+    /// The deepest point, on the piece, and its distance from the body.
+    pub(super) point: Vec3,
+    distance: f32,
+    /// The normal of the plane that parts the piece from the body.
+    plane: Vec3,
+}
+
+impl<'a> Patch<'a> {
+    /// `scenery`, at `pose`, is the first or else the second shape of the manifold.
+    pub(super) fn new<M, C: Default + Copy>(
+        manifold: &ContactManifold<M, C>,
+        scenery: &'a dyn Shape,
+        pose: Pose,
+        is_first: bool,
+    ) -> Option<Self> {
+        let deepest = manifold.find_deepest_contact()?;
+        let (part, normal, point) = match is_first {
+            true => (manifold.subshape1, manifold.local_n1, deepest.local_p1),
+            false => (manifold.subshape2, manifold.local_n2, deepest.local_p2),
+        };
+        let piece = Piece::of(scenery, part)?;
+        let plane = pose.rotation * piece.face_near(normal).unwrap_or(normal);
+        let (normal, point) = (pose.rotation * normal, pose * point);
+        Some(Self { piece, pose, normal, point, distance: deepest.dist, plane })
+    }
+
+    /// Whether `other` shows that this is an inner edge. Of two that hide each other, the deeper stays.
+    pub(super) fn is_hidden_by(&self, other: &Patch, body: &dyn Shape) -> bool {
+        other.distance <= self.distance + MAX_SEAM_HEIGHT
+            && self.lies_beneath(other, body)
+            && (other.distance < self.distance || !other.lies_beneath(self, body))
+    }
+
+    /// Whether the face, edge or corner that is touched lies wholly beneath the other's plane.
+    fn lies_beneath(&self, other: &Patch, body: &dyn Shape) -> bool {
+        if self.normal.dot(other.plane) > SAME_NORMAL {
+            return false;
         }
+        // Of the points that are farthest along the normal, this picks the highest.
+        let upwards = other.plane.reject_from_normalized(self.normal).normalize_or_zero();
+        self.is_beneath(self.piece.support(&self.pose, self.normal + upwards * 0.02), other, body)
+    }
+
+    /// Whether a point of this patch is beneath the other's plane, or a seam's height above it.
+    pub(super) fn is_beneath(&self, point: Vec3, other: &Patch, body: &dyn Shape) -> bool {
+        let seam = MAX_SEAM_HEIGHT.min(body.ccd_thickness() / 10.0);
+        let sideways = (1.0 - self.normal.dot(other.plane)).min(1.0);
+        (point - other.point).dot(other.plane) <= FLUSH + seam * sideways
     }
 }

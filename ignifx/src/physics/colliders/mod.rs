@@ -1,8 +1,20 @@
 //! Keeping each rapier collider in sync with its component.
 
+mod cache;
 mod components;
-pub(super) mod ghost_collisions;
+pub(super) mod dispatcher;
+mod fields;
+mod geometry;
+mod ghost_collisions;
+mod hull;
+mod material;
+mod recipe;
+#[cfg(feature = "window")]
+mod renderers;
+pub(super) mod scenery;
 pub(super) mod shape;
+pub(super) mod sources;
+pub(super) mod stand_ins;
 
 use std::iter::once;
 
@@ -10,30 +22,33 @@ use glam::{Affine3A, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::prelude::{
     ActiveCollisionTypes, ActiveEvents, CoefficientCombineRule, ColliderBuilder, ColliderHandle,
-    Group, InteractionGroups, InteractionTestMode, RigidBodyHandle,
+    Group, InteractionGroups, InteractionTestMode, RigidBodyHandle, SharedShape,
 };
 use smallvec::SmallVec;
 
-pub use self::components::{BoxCollider, CapsuleCollider, CapsuleDirection, SphereCollider};
-use self::shape::Shape;
-use crate::physics::CharacterController;
-use crate::physics::bodies::{Location, is_dynamic};
+pub use self::components::{
+    BoxCollider, CapsuleCollider, CapsuleDirection, CylinderCollider, HeightfieldCollider,
+    MeshCollider, SphereCollider,
+};
+use self::fields::{ColliderFields, Source, fields};
+pub(super) use self::fields::{is_collider, is_scenery, watch_all};
+use self::geometry::{Decomposed, Geometry, ShapeKey};
+use self::material::Surface;
+pub use self::material::{InlineMaterial, PhysicsMaterial};
+use crate::physics::bodies::Location;
 use crate::physics::contacts::CONTACT_CALLBACKS;
 use crate::physics::frames::matrix_to_body;
 use crate::physics::limits::{self, LEAST_SCALE, LENGTH, NOT_NEGATIVE, SIGNED};
-use crate::physics::simulation::{Simulation, watch};
+use crate::physics::simulation::Simulation;
 use crate::physics::space::ColliderIds;
-use crate::{Capture, Code, ComponentId, Entity, Result, Watcher, World};
+use crate::{Capture, Code, Entity, Error, Result, World};
 
 #[derive(Capture)]
 pub(in crate::physics) struct ColliderRecord {
-    #[capture(rename = "level")]
     pub(in crate::physics) space_id: usize,
     pub(in crate::physics) handle: ColliderHandle,
-    #[capture(rename = "party")]
     pub(in crate::physics) ids: ColliderIds,
     pub(in crate::physics) body: Option<RigidBodyHandle>,
-    #[capture(rename = "surface")]
     desc: ColliderDesc,
     /// Relative to its body, or else to the world.
     offset: Pose,
@@ -42,80 +57,22 @@ pub(in crate::physics) struct ColliderRecord {
 /// Everything about a collider but its pose.
 #[derive(Clone, Copy, PartialEq, Capture)]
 struct ColliderDesc {
-    shape: Shape,
+    geometry: Geometry,
     is_trigger: bool,
     layer: u8,
     /// The layers that it collides with, as bits.
-    #[capture(rename = "meets")]
     mask: u32,
-    friction: f32,
-    restitution: f32,
+    surface: Surface,
     /// Set for a character.
     skin: Option<f32>,
 }
 
-/// A collider component's fields, whatever its type.
-struct ColliderFields<'a> {
-    shape: Shape,
-    center: Vec3,
-    is_trigger: bool,
-    layer_override: &'a str,
-    friction: f32,
-    restitution: f32,
-    skin: Option<f32>,
-}
-
-fn fields(world: &World, component: ComponentId) -> Option<ColliderFields<'_>> {
-    macro_rules! read {
-        ($type:ty, |$it:ident| $shape:expr) => {
-            if let Some($it) = world.downcast::<$type>(component).and_then(|it| it.get(world)) {
-                return Some(ColliderFields {
-                    shape: $shape,
-                    center: $it.center,
-                    is_trigger: $it.is_trigger,
-                    layer_override: &$it.layer_override,
-                    friction: $it.friction,
-                    restitution: $it.restitution,
-                    skin: None,
-                });
-            }
-        };
-    }
-    read!(BoxCollider, |it| Shape::Box { size: it.size });
-    read!(SphereCollider, |it| Shape::Sphere { radius: it.radius });
-    read!(CapsuleCollider, |it| {
-        Shape::Capsule { radius: it.radius, height: it.height, direction: it.direction }
-    });
-    let &CharacterController { radius, height, center, skin_width, .. } =
-        world.downcast::<CharacterController>(component)?.get(world)?;
-    Some(ColliderFields {
-        shape: Shape::Capsule { radius, height, direction: CapsuleDirection::Y },
-        center,
-        is_trigger: false,
-        layer_override: "",
-        friction: 0.5,
-        restitution: 0.0,
-        skin: Some(skin_width),
-    })
-}
-
-/// Whether the entity is a floor, wall or platform: solid, and no part of a dynamic body.
-pub(in crate::physics) fn is_scenery(world: &World, entity: Entity) -> bool {
-    let live = world.component_ids(entity).filter(|&it| world.is_live(it));
-    live.filter_map(|it| fields(world, it)).any(|it| !it.is_trigger && it.skin.is_none())
-        && !once(entity).chain(world.ancestors(entity)).any(|it| is_dynamic(world, it))
-}
-
-pub(in crate::physics) fn watch_all(world: &mut World, watcher: Watcher) -> Result {
-    watch::<BoxCollider>(world, watcher)?;
-    watch::<SphereCollider>(world, watcher)?;
-    watch::<CapsuleCollider>(world, watcher)
-}
-
-pub(in crate::physics) fn is_collider(world: &World, component: ComponentId) -> bool {
-    world.downcast::<BoxCollider>(component).is_some()
-        || world.downcast::<SphereCollider>(component).is_some()
-        || world.downcast::<CapsuleCollider>(component).is_some()
+/// What a collider component asks for.
+struct Reading {
+    desc: ColliderDesc,
+    offset: Pose,
+    /// Set unless it is a primitive.
+    built: Option<SharedShape>,
 }
 
 impl Simulation {
@@ -131,15 +88,15 @@ impl Simulation {
                 world.component_ids(entity).filter(|&it| world.is_live(it)).collect();
             for collider in live {
                 let Some(fields) = fields(world, collider) else { continue };
-                let reading = self.read(world, entity, &fields, &matrix);
-                let Some((desc, offset)) = self.accept(world, collider, reading).flatten() else {
-                    continue;
-                };
                 let ids = ColliderIds { collider, entity, owner: owner.unwrap_or(entity) };
+                let earlier = old.iter().find(|it| it.ids == ids).map(|it| it.desc.geometry);
+                let reading = self.read(world, ids, &fields, &matrix, earlier);
+                let reading = self.accept(world, collider, reading).flatten();
+                let Some(Reading { desc, offset, built }) = reading else { continue };
                 let handle = ColliderHandle::invalid();
                 let wanted = ColliderRecord { space_id, handle, ids, body, desc, offset };
                 let kept = old.iter().position(|it| self.can_edit(it, &wanted));
-                new.push(self.apply(world, kept.map(|it| old.remove(it)), wanted));
+                new.push(self.apply(world, kept.map(|it| old.remove(it)), wanted, built));
             }
         }
         for record in old {
@@ -168,44 +125,74 @@ impl Simulation {
         Some((self.space_id_of(world, entity), None))
     }
 
-    /// `None` for a collider that its scale has shrunk to nothing.
+    /// `None` for a collider that its scale has shrunk to nothing. It keeps the `earlier` geometry if
+    /// that differs only by rounding.
     fn read(
-        &self,
+        &mut self,
         world: &World,
-        entity: Entity,
+        ids: ColliderIds,
         fields: &ColliderFields,
         matrix: &Affine3A,
-    ) -> Result<Option<(ColliderDesc, Pose)>> {
-        let &ColliderFields { is_trigger, friction, restitution, skin, .. } = fields;
+        earlier: Option<Geometry>,
+    ) -> Result<Option<Reading>> {
+        let (&ColliderFields { source, is_trigger, skin, .. }, entity) = (fields, ids.entity);
         let code = Code::BAD_COLLIDER;
         let own = world.transform(entity).copied().unwrap_or_default();
         limits::pose(Code::BAD_POSE, own.local_position, own.local_rotation)?;
         limits::vector(code, "the center", fields.center, SIGNED)?;
-        limits::number(code, "the friction", friction, NOT_NEGATIVE)?;
-        limits::number(code, "the restitution", restitution, 0.0..=1.0)?;
+        let material = fields.material.and_then(|it| self.sources.material(world, it));
+        let surface = Surface::new(material.as_deref(), fields.own_surface)?;
         skin.map_or(Ok(()), |skin| limits::number(code, "the skin width", skin, LENGTH))?;
 
         let scale = Vec3::from_array([0, 1, 2].map(|axis| matrix.matrix3.col(axis).length()));
         limits::vector(code, "the scale in the world", scale, NOT_NEGATIVE)?;
-        let shape = fields.shape.scaled(scale);
-        // A scale on its way to zero passes through sizes that are too small to simulate.
-        let has_shrunk = shape.least_length() < *LENGTH.start() && fields.shape.check(code).is_ok();
-        if has_shrunk || scale.min_element() < LEAST_SCALE {
+        if scale.min_element() < LEAST_SCALE {
             return Ok(None);
         }
-        shape.check(code)?;
-        // Our shapes are symmetric, so it does not matter which axis a negative scale flips.
-        let (_, rotation, _) = matrix.to_scale_rotation_translation();
-        let offset =
-            limits::pose(Code::BAD_POSE, matrix.transform_point3(fields.center), rotation)?;
+        let parts = Decomposed::new(matrix.matrix3.into(), source);
+        let mut primitive = None;
+        if let Source::Primitive(own) = source {
+            let shape = own.scaled(scale);
+            // A scale on its way to zero passes through sizes that are too small to simulate.
+            if shape.least_length() < *LENGTH.start() && own.check(code).is_ok() {
+                return Ok(None);
+            }
+            shape.check(code)?;
+            primitive = parts.keeps(own).then_some(Geometry::Primitive(shape));
+        }
+        let steady = |new| earlier.filter(|old| old.is_near(new)).unwrap_or(new);
+        let (geometry, built) = match primitive {
+            Some(geometry) => (steady(geometry), None),
+            None => {
+                let recipe = self.sources.recipe(world, entity, source)?;
+                let mut key =
+                    ShapeKey { fingerprint: recipe.fingerprint(), stretch: parts.stretch };
+                if let Geometry::Built(kept) = steady(Geometry::Built(key)) {
+                    key = kept;
+                }
+                let built = world.shapes().cache.borrow_mut().get(key, &recipe)?;
+                let Some(built) = built else { return Ok(None) };
+                if !is_trigger && !built.is_convex() && self.has_dynamic_body(ids.owner) {
+                    return Err(needs_volume(source));
+                }
+                (Geometry::Built(key), Some(built))
+            }
+        };
+        let center = matrix.transform_point3(fields.center);
+        let offset = limits::pose(Code::BAD_POSE, center, parts.rotation)?;
 
         let layer = match fields.layer_override {
             "" => world.layer(entity).unwrap_or_default(),
             name => world.layers().require(name)?,
         };
         let mask = !self.settings.ignored[usize::from(layer)].bits();
-        let desc = ColliderDesc { shape, is_trigger, layer, mask, friction, restitution, skin };
-        Ok(Some((desc, offset)))
+        let desc = ColliderDesc { geometry, is_trigger, layer, mask, surface, skin };
+        Ok(Some(Reading { desc, offset, built }))
+    }
+
+    fn has_dynamic_body(&self, entity: Entity) -> bool {
+        self.record(entity).is_some_and(|it| it.in_space().is_some())
+            && self.body(entity).is_some_and(|it| it.is_dynamic())
     }
 
     /// Whether the collider can be edited in place. Replacing it ends its touches.
@@ -220,14 +207,12 @@ impl Simulation {
         world: &World,
         old: Option<ColliderRecord>,
         mut new: ColliderRecord,
+        built: Option<SharedShape>,
     ) -> ColliderRecord {
         let space = &mut self.spaces[new.space_id];
-        if let Some(old) = old.as_ref().filter(|it| it.desc.shape.is_near(new.desc.shape)) {
-            new.desc.shape = old.desc.shape;
-        }
         let (desc, ids) = (new.desc, new.ids);
         new.handle = match &old {
-            Some(old) if old.desc.shape == desc.shape || desc.is_trigger => old.handle,
+            Some(old) if old.desc.geometry == desc.geometry || desc.is_trigger => old.handle,
             Some(old) => space.renew_collider(old.handle).unwrap_or(old.handle),
             None => space.insert_collider(base_collider(&desc).build(), new.body, ids),
         };
@@ -237,9 +222,12 @@ impl Simulation {
             let collider = &mut space.rapier.colliders[new.handle];
             if desc_changed {
                 // Setting the shape also wakes what it touches, and renews their friction.
-                collider.set_shape(desc.shape.build());
-                collider.set_friction(desc.friction);
-                collider.set_restitution(desc.restitution);
+                if let Geometry::Primitive(shape) = desc.geometry {
+                    collider.set_shape(shape.build());
+                } else if let Some(shape) = built {
+                    collider.set_shape(shape);
+                }
+                desc.surface.apply(collider);
                 collider.set_contact_skin(desc.skin.unwrap_or_default());
                 collider.set_collision_groups(InteractionGroups::new(
                     Group::from_bits_retain(1 << desc.layer),
@@ -255,6 +243,7 @@ impl Simulation {
             }
             space.collider_moved(new.handle);
         }
+        space.scenery.note(&space.rapier, new.handle);
 
         let callbacks = world.callbacks_of(ids.entity) | world.callbacks_of(ids.owner);
         let callbacks = callbacks & CONTACT_CALLBACKS;
@@ -281,4 +270,14 @@ fn base_collider(desc: &ColliderDesc) -> ColliderBuilder {
         .sensor(desc.is_trigger)
         .active_collision_types(types)
         .restitution_combine_rule(CoefficientCombineRule::Max)
+}
+
+fn needs_volume(source: Source) -> Error {
+    let message = match source {
+        Source::Mesh(_) => {
+            "triangles cannot be part of a dynamic body; set `convex`, or make the body kinematic"
+        }
+        _ => "a heightfield cannot be part of a dynamic body; make the body kinematic",
+    };
+    Error::new(Code::CONCAVE_BODY, message)
 }

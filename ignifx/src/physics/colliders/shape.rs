@@ -1,4 +1,4 @@
-//! The three shapes, at their size in the world.
+//! The shapes that a few numbers describe.
 
 use glam::Vec3;
 use rapier3d::geometry::SharedShape;
@@ -12,6 +12,7 @@ pub(in crate::physics) enum Shape {
     Box { size: Vec3 },
     Sphere { radius: f32 },
     Capsule { radius: f32, height: f32, direction: CapsuleDirection },
+    Cylinder { radius: f32, height: f32 },
 }
 
 impl Shape {
@@ -24,6 +25,9 @@ impl Shape {
                 let along = direction as usize;
                 let across = scale[(along + 1) % 3].max(scale[(along + 2) % 3]);
                 Self::Capsule { radius: radius * across, height: height * scale[along], direction }
+            }
+            Self::Cylinder { radius, height } => {
+                Self::Cylinder { radius: radius * scale.x.max(scale.z), height: height * scale.y }
             }
         }
     }
@@ -38,6 +42,9 @@ impl Shape {
                 Self::Capsule { radius, height, direction },
                 Self::Capsule { radius: other_radius, height: other_height, direction: along },
             ) => near(radius, other_radius) && near(height, other_height) && direction == along,
+            (Self::Cylinder { radius, height }, Self::Cylinder { radius: r, height: h }) => {
+                near(radius, r) && near(height, h)
+            }
             _ => false,
         }
     }
@@ -46,7 +53,9 @@ impl Shape {
         match self {
             Self::Box { size } => size.min_element(),
             Self::Sphere { radius } => radius,
-            Self::Capsule { radius, height, .. } => radius.min(height),
+            Self::Capsule { radius, height, .. } | Self::Cylinder { radius, height } => {
+                radius.min(height)
+            }
         }
     }
 
@@ -56,7 +65,7 @@ impl Shape {
             Self::Sphere { radius } => {
                 limits::number(code, "the radius in the world", radius, LENGTH)
             }
-            Self::Capsule { radius, height, .. } => {
+            Self::Capsule { radius, height, .. } | Self::Cylinder { radius, height } => {
                 Self::Sphere { radius }.check(code)?;
                 limits::number(code, "the height in the world", height, LENGTH)
             }
@@ -71,6 +80,7 @@ impl Shape {
                 SharedShape::capsule(-end, end, radius)
             }
             Self::Sphere { radius } | Self::Capsule { radius, .. } => SharedShape::ball(radius),
+            Self::Cylinder { radius, height } => SharedShape::cylinder(height / 2.0, radius),
         }
     }
 }

@@ -12,6 +12,7 @@ use rapier3d::parry::query::{
 use rapier3d::prelude::Shape;
 
 use super::{Capsule, Convex};
+use crate::physics::colliders::dispatcher::Dispatcher;
 
 pub(in crate::physics) struct ExactSweeps;
 
@@ -56,7 +57,7 @@ fn cast(
 macro_rules! as_parry {
     ($($name:ident($($argument:ident: $type:ty),*) -> $found:ty;)*) => {$(
         fn $name(&self, $($argument: $type),*) -> Result<$found, Unsupported> {
-            DefaultQueryDispatcher.$name($($argument),*)
+            Dispatcher.$name($($argument),*)
         }
     )*};
 }

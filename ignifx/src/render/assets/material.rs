@@ -1,8 +1,8 @@
 //! How a surface looks.
 
 use super::Texture;
-use super::reader::{self, Object};
 use crate::asset;
+use crate::asset_reader::{self, Object};
 use crate::assets::{Asset, AssetFile, Load, LoadError};
 use crate::schema::Color;
 
@@ -119,7 +119,7 @@ const IGNORED: [&str; 4] = ["environmentIntensity", "normalScale", "occlusionStr
 
 impl Load for Material {
     fn load(file: &mut AssetFile) -> Result<Self, LoadError> {
-        let json = reader::parse(file, "ignifx.material")?;
+        let json = asset_reader::parse(file, "ignifx.material")?;
         let (mut root, default) = (Object::root(&json), Self::default());
         root.choice("type", &["pbr"])?;
         let mut texture = |root: &mut Object, key| {

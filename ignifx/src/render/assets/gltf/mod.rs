@@ -45,6 +45,11 @@ impl Gltf {
     pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
         self.parts.iter().map(|part| &*part.mesh)
     }
+
+    #[cfg(feature = "physics")]
+    pub(crate) fn shared_meshes(&self) -> impl Iterator<Item = Arc<Mesh>> {
+        self.parts.iter().map(|part| part.mesh.clone())
+    }
 }
 
 impl Load for Gltf {

@@ -3,8 +3,8 @@
 use glam::{Vec2, vec3};
 use ignifx_format::{Node, Problem, code};
 
-use super::reader::{self, Object};
 use super::{Mesh, primitives};
+use crate::asset_reader::{self, Object};
 use crate::assets::{AssetFile, Load, LoadError};
 
 type Build = fn(&mut Object) -> Result<Mesh, Problem>;
@@ -44,7 +44,7 @@ const PRIMITIVES: [(&str, Build); 7] = [
 
 impl Load for Mesh {
     fn load(file: &mut AssetFile) -> Result<Self, LoadError> {
-        let json = reader::parse(file, "ignifx.mesh")?;
+        let json = asset_reader::parse(file, "ignifx.mesh")?;
         let (mut root, names) = (Object::root(&json), PRIMITIVES.map(|(name, _)| name));
         let chosen = root.choice("primitive", &names)?.ok_or_else(|| {
             let problem = json.root().error(code::STRUCTURE, "the mesh has no `primitive`");

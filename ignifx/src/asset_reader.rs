@@ -11,7 +11,7 @@ use crate::schema::Color;
 type Read<T> = Result<T, Problem>;
 
 /// Parses `file`, which must be of this `format`.
-pub(super) fn parse(file: &mut AssetFile, format: &str) -> Result<Json, LoadError> {
+pub(crate) fn parse(file: &mut AssetFile, format: &str) -> Result<Json, LoadError> {
     let mut problems = Problems::default();
     let json = Json::parse(Source::new(file.address().to_owned(), file.text()?), &mut problems);
     if let Some(problem) = problems.into_sorted().into_iter().find(Problem::is_error) {
@@ -23,7 +23,7 @@ pub(super) fn parse(file: &mut AssetFile, format: &str) -> Result<Json, LoadErro
 }
 
 /// An object whose keys are all optional. It remembers which were asked for.
-pub(super) struct Object<'a> {
+pub(crate) struct Object<'a> {
     node: Option<Node<'a>>,
     known: Vec<&'static str>,
     warnings: Problems,

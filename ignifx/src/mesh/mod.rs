@@ -1,7 +1,14 @@
-//! Triangles.
+//! Shapes made of triangles, to draw or to collide with. They need either `window` or `physics`.
 
-use glam::{Affine3A, Vec2, Vec3, Vec3A};
+mod capture;
+mod codes;
+mod file;
+mod primitives;
 
+use glam::{Vec2, Vec3};
+
+#[cfg(feature = "window")]
+use crate::render::Bounds;
 use crate::{Code, Error, Result, asset};
 
 /// A corner of a triangle.
@@ -24,33 +31,32 @@ impl Vertex {
         Self { position, normal, uv, color: [1.0; 4] }
     }
 
-    pub(in crate::render) fn pack(&self) -> PackedVertex {
+    fn pack(&self) -> PackedVertex {
         let ([x, y, z], [nx, ny, nz]) = (self.position.to_array(), self.normal.to_array());
         let [r, g, b, a] = self.color;
         [x, y, z, nx, ny, nz, self.uv.x, self.uv.y, r, g, b, a]
     }
 
-    pub(super) fn unpack([x, y, z, nx, ny, nz, u, v, color @ ..]: PackedVertex) -> Self {
+    fn unpack([x, y, z, nx, ny, nz, u, v, color @ ..]: PackedVertex) -> Self {
         Self { color, ..Self::new([x, y, z].into(), [nx, ny, nz].into(), [u, v].into()) }
     }
 }
 
 /// A vertex as the shader and save games have it, whatever [`Vertex`] comes to hold.
-pub(in crate::render) type PackedVertex = [f32; 12];
+pub(crate) type PackedVertex = [f32; 12];
 
 /// A shape made of triangles, from a `.mesh.json` file or from code.
 ///
 /// ```
+/// use ignifx::mesh::Vertex;
 /// use ignifx::prelude::*;
-/// use ignifx::window::Vertex;
 ///
 /// let corners = [Vec3::ZERO, Vec3::Y, Vec3::X].map(|at| Vertex::new(at, Vec3::NEG_Z, at.truncate()));
 /// let sail = Mesh::new(corners.to_vec(), vec![[0, 1, 2]])?;
 ///
-/// let mut app = App::headless();
-/// let world = app.world_mut();
-/// let (boat, mesh) = (world.spawn("Boat"), world.assets().add(sail));
-/// world.add(boat, MeshRenderer::tinted(&mesh, Color::RED))?;
+/// // A `MeshRenderer` or a `MeshCollider` takes the handle.
+/// let app = App::headless();
+/// let sail: Asset<Mesh> = app.world().assets().add(sail);
 /// # Ok::<(), ignifx::Error>(())
 /// ```
 #[asset(name = "mesh", extensions("mesh.json"))]
@@ -58,7 +64,10 @@ pub(in crate::render) type PackedVertex = [f32; 12];
 pub struct Mesh {
     vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
+    #[cfg(feature = "window")]
     bounds: Bounds,
+    #[cfg(feature = "physics")]
+    fingerprint: std::sync::OnceLock<u64>,
 }
 
 impl Mesh {
@@ -79,9 +88,15 @@ impl Mesh {
         Err(Error::new(Code::BAD_GRAPHICS_DATA, message))
     }
 
-    pub(super) fn trusted(vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Self {
-        let bounds = Bounds::around(vertices.iter().map(|vertex| vertex.position));
-        Self { vertices, triangles, bounds }
+    fn trusted(vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Self {
+        Self {
+            #[cfg(feature = "window")]
+            bounds: Bounds::around(vertices.iter().map(|vertex| vertex.position)),
+            #[cfg(feature = "physics")]
+            fingerprint: Default::default(),
+            vertices,
+            triangles,
+        }
     }
 
     /// The vertices.
@@ -94,33 +109,24 @@ impl Mesh {
         &self.triangles
     }
 
-    pub(in crate::render) fn packed_vertices(&self) -> Vec<PackedVertex> {
+    #[cfg(feature = "window")]
+    pub(crate) fn packed_vertices(&self) -> Vec<PackedVertex> {
         self.vertices.iter().map(Vertex::pack).collect()
     }
 
-    pub(in crate::render) fn bounds(&self) -> Bounds {
+    #[cfg(feature = "window")]
+    pub(crate) fn bounds(&self) -> Bounds {
         self.bounds
     }
-}
 
-/// A box along the axes that holds a shape.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(in crate::render) struct Bounds {
-    pub center: Vec3A,
-    pub half_size: Vec3A,
-}
-
-impl Bounds {
-    pub fn around(points: impl Iterator<Item = Vec3>) -> Self {
-        let corners = points.map(Vec3A::from).map(|point| (point, point));
-        let (low, high) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
-        Self { center: low.midpoint(high), half_size: (high - low) / 2.0 }
-    }
-
-    /// The centre and radius of a sphere that holds the box once `matrix` has placed it.
-    #[inline(always)]
-    pub fn sphere(&self, matrix: &Affine3A) -> (Vec3A, f32) {
-        let reach = matrix.matrix3.abs() * self.half_size;
-        (matrix.transform_point3a(self.center), reach.length())
+    /// A hash of its positions and triangles, the same in every process.
+    #[cfg(feature = "physics")]
+    pub(crate) fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| {
+            let positions = self.vertices.iter().map(|it| it.position.to_array().map(f32::to_bits));
+            let words = Vec::from_iter(positions.chain(self.triangles.iter().copied()));
+            let bytes = capture::pack(words.as_flattened());
+            xxhash_rust::xxh3::xxh3_64_with_seed(&bytes.0, self.vertices.len() as u64)
+        })
     }
 }

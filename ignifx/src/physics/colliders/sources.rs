@@ -1,0 +1,189 @@
+//! Following what colliders are made from, beyond their own fields: assets and renderers.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use glam::Affine3A;
+use rustc_hash::FxHashMap;
+
+use super::cache::ShapeCache;
+use super::fields::{Source, fields};
+use super::geometry::Geometry;
+use super::recipe::Recipe;
+use super::stand_ins::Restorer;
+use super::{ColliderRecord, PhysicsMaterial};
+use crate::assets::{AnyAsset, Asset, AssetType, LoadState};
+use crate::physics::simulation::{Simulation, sort_dedup};
+use crate::{Code, Entity, Error, RestoreCause, Result, Subsystem, World};
+
+/// Frames between two looks for shapes that are no longer used.
+const TRIM_INTERVAL: u64 = 256;
+
+/// What colliders keep whatever is restored. None of it is game state.
+#[derive(Default)]
+pub(crate) struct Shapes {
+    pub(super) cache: RefCell<ShapeCache>,
+    #[cfg(feature = "window")]
+    pub(super) watcher: Option<crate::Watcher>,
+}
+
+built_in!(pub(super) Shapes: shapes, shapes_mut);
+
+impl Subsystem for Shapes {
+    const NAME: &'static str = "shapes";
+    type State = ();
+
+    #[cfg(feature = "window")]
+    fn install(app: crate::AppBuilder) -> crate::AppBuilder {
+        super::renderers::install(app)
+    }
+
+    fn restore((): (), _: &mut World, _: RestoreCause) -> Result {
+        Ok(())
+    }
+
+    fn play_stopped(world: &mut World) -> Result {
+        world.shapes_mut().cache.get_mut().trim();
+        Ok(())
+    }
+}
+
+/// What the colliders were last made from. No save holds it: after a restore they are all read again.
+#[derive(Default)]
+pub(in crate::physics) struct Sources {
+    /// The frame in which the assets were last looked at; `None` after a restore.
+    frame: Option<u64>,
+    /// The version of each asset that is in use. Its order has no effect.
+    versions: FxHashMap<AnyAsset, u32>,
+    #[cfg(feature = "window")]
+    pub(super) renderers: super::renderers::Renderers,
+}
+
+impl Sources {
+    /// Waits for an asset that is still loading, as a scene does, so that nothing falls through a
+    /// floor that comes late and the speed of the disk does not change the game.
+    pub(super) fn load<T: AssetType>(&mut self, world: &World, asset: &Asset<T>) -> Result<Arc<T>> {
+        if asset.state() == LoadState::Loading {
+            world.assets().wait(asset)?;
+        }
+        let value = asset.value()?;
+        if !self.versions.contains_key::<AnyAsset>(asset) {
+            self.versions.insert(AnyAsset::clone(asset), asset.version());
+        }
+        Ok(value)
+    }
+
+    /// A collider whose material has failed is still solid, with its own surface.
+    pub(super) fn material(
+        &mut self,
+        world: &World,
+        asset: &Asset<PhysicsMaterial>,
+    ) -> Option<Arc<PhysicsMaterial>> {
+        // A load that is waited for does not log its own failure.
+        let was_loading = asset.state() == LoadState::Loading;
+        let loaded = self.load(world, asset);
+        loaded
+            .inspect_err(|error| was_loading.then(|| tracing::warn!("{error}")).unwrap_or(()))
+            .ok()
+    }
+
+    pub(super) fn recipe<'a>(
+        &mut self,
+        world: &World,
+        entity: Entity,
+        source: Source<'a>,
+    ) -> Result<Recipe<'a>> {
+        let recipe = match source {
+            Source::Primitive(shape) => Recipe::Primitive(shape),
+            Source::Heightfield(field) => Recipe::Heightfield(field),
+            Source::Mesh(collider) => {
+                let parts = match collider.mesh.state() {
+                    LoadState::Empty => self.drawn(world, entity, collider.include_children),
+                    _ => self.load(world, &collider.mesh).map(|it| vec![(it, Affine3A::IDENTITY)]),
+                };
+                let parts = parts.map_err(|cause| {
+                    Error::new(Code::NO_MESH, format!("it has no mesh: {cause}")).caused_by(cause)
+                })?;
+                if parts.is_empty() {
+                    let message = "it has no mesh; set `mesh`, or add a MeshRenderer or a Model";
+                    return Err(Error::new(Code::NO_MESH, message));
+                }
+                Recipe::Meshes { parts, convex: collider.convex }
+            }
+        };
+        recipe.check().map(|()| recipe)
+    }
+
+    #[cfg(not(feature = "window"))]
+    fn drawn(
+        &self,
+        _: &World,
+        _: Entity,
+        _: bool,
+    ) -> Result<Vec<(Arc<crate::mesh::Mesh>, Affine3A)>> {
+        Ok(Vec::new())
+    }
+
+    /// Whether an asset has a new value. It lets go of those that nothing else holds.
+    fn poll_assets(&mut self) -> bool {
+        let mut is_reloaded = false;
+        self.versions.retain(|asset, version| {
+            is_reloaded |= std::mem::replace(version, asset.version()) != *version;
+            asset.handle_count() > 1
+        });
+        is_reloaded
+    }
+}
+
+impl Simulation {
+    /// Comes before a sync. After a restore, it puts the built shapes back.
+    #[inline]
+    pub(in crate::physics) fn restore_shapes(&mut self, world: &World) {
+        if self.sources.frame.is_some() {
+            return;
+        }
+        let mut restorer = Restorer::default();
+        for record in self.members.values().flat_map(|member| &member.colliders) {
+            let &ColliderRecord { space_id, handle, ids, desc, .. } = record;
+            let Geometry::Built(key) = desc.geometry else { continue };
+            // If the source has changed since, the sync replaces the collider.
+            restorer.restore(&mut self.spaces[space_id].rapier.colliders, handle, || {
+                let source = fields(world, ids.collider)?.source;
+                let recipe = self.sources.recipe(world, ids.entity, source).ok();
+                let recipe = recipe.filter(|it| it.fingerprint() == key.fingerprint)?;
+                world.shapes().cache.borrow_mut().get(key, &recipe).ok()?
+            });
+        }
+    }
+
+    /// Comes after a sync, and syncs the colliders whose assets or renderers may have changed.
+    #[inline]
+    pub(in crate::physics) fn sync_sources(&mut self, world: &mut World) {
+        let frame = world.time().frame_count();
+        let last = self.sources.frame.replace(frame);
+        let mut stale = Vec::new();
+        if last != Some(frame) && (self.sources.poll_assets() || last.is_none()) {
+            let has_sources = |&component: &_| {
+                fields(world, component).is_some_and(|it| {
+                    it.material.is_some() || !matches!(it.source, Source::Primitive(_))
+                })
+            };
+            stale.extend(self.entities.iter().filter(|it| has_sources(it.0)).map(|it| *it.1));
+        }
+        #[cfg(feature = "window")]
+        self.sources.renderers.take_changed(world, &mut stale);
+        if !stale.is_empty() {
+            sort_dedup(&mut stale);
+            stale.into_iter().for_each(|entity| self.sync_colliders(world, entity));
+            self.update_masses();
+        }
+        #[cfg(feature = "window")]
+        self.sources.renderers.watch_new(world);
+        if last != Some(frame) {
+            let cache = &mut *world.shapes().cache.borrow_mut();
+            if cache.is_due() || frame.is_multiple_of(TRIM_INTERVAL) {
+                cache.trim();
+            }
+        }
+    }
+}

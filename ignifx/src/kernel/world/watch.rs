@@ -95,6 +95,15 @@ impl World {
         }
     }
 
+    /// Whether a watched component has been disabled, or its entity has become inactive, since this
+    /// was last asked. It may be live again by now, as an object from a pool often is.
+    pub fn take_switched_off(&mut self, watcher: Watcher, component: ComponentId) -> bool {
+        let bit = Status::switched_off_for(watcher.bit());
+        let was_off = self.status(component).contains(bit);
+        self.set_status(component, bit, false);
+        was_off
+    }
+
     /// Starts or stops reporting an entity through [`take_moved`](Self::take_moved). Starting
     /// counts as a move.
     pub fn watch_pose(&mut self, watcher: Watcher, entity: impl AsEntity, watch: bool) {
@@ -122,21 +131,34 @@ impl World {
         }
     }
 
+    #[inline]
+    pub(in crate::kernel) fn note_switched(&mut self, component: ComponentId, is_on: bool) {
+        self.note_changed(component);
+        if let Some(record) = self.components.get_mut(component.0).filter(|_| !is_on) {
+            record.status.insert(Status::switched_off_for(self.kinds[record.kind].watchers));
+        }
+    }
+
     /// After a restore, has every watched component count as changed, and no other.
     pub(in crate::kernel) fn restart_change_feed(&mut self) {
         self.changes.components.iter_mut().for_each(Vec::clear);
         if self.changes.watcher_count > 0 {
+            let noted = Status::noted_by(u8::MAX) | Status::switched_off_for(u8::MAX);
             for slot in 0..self.components.slot_count() as u32 {
-                self.components[slot].status.remove(Status::noted_by(u8::MAX));
+                self.components[slot].status.remove(noted);
             }
             self.kinds.ids().for_each(|kind| self.note_kind_changed(kind));
         }
     }
 
     pub(super) fn note_entity_changed(&mut self, index: u32) {
+        self.note_entity_switched(index, true);
+    }
+
+    pub(super) fn note_entity_switched(&mut self, index: u32, is_on: bool) {
         let mut next = self.tree.nodes[index].first_component;
         while let Some(slot) = next.get() {
-            self.note_changed(self.component_at(slot));
+            self.note_switched(self.component_at(slot), is_on);
             next = self.components[slot].next;
         }
     }

@@ -90,7 +90,7 @@ impl World {
     pub(in crate::kernel) fn apply_enabled(&mut self, component: ComponentId, enabled: bool) {
         let was_live = self.is_live(component);
         self.set_status(component, Status::ENABLED, enabled);
-        self.note_changed(component);
+        self.note_switched(component, enabled);
         if !self.is_script(component) {
             self.refresh_coroutines(component);
         } else if self.is_live(component) != was_live {
@@ -110,7 +110,7 @@ impl World {
             let changed = active != node.flags.contains(Flags::ACTIVE_IN_HIERARCHY);
             if changed {
                 self.tree.nodes[index].flags.toggle(Flags::ACTIVE_IN_HIERARCHY);
-                self.note_entity_changed(index);
+                self.note_entity_switched(index, active);
                 let all = self.slots_from(node.first_component).map(|slot| self.component_at(slot));
                 scripts.extend(all.filter(|&it| self.is_enabled(it) && self.is_script(it)));
             }

@@ -50,6 +50,12 @@ impl Status {
         Self::from_bits_retain(u32::from(watchers) << 24)
     }
 
+    /// The byte beneath has one for each watcher that has yet to hear that it was switched off.
+    #[inline]
+    pub(in crate::kernel) fn switched_off_for(watchers: u8) -> Self {
+        Self::from_bits_retain(u32::from(watchers) << 16)
+    }
+
     #[inline]
     pub(in crate::kernel) fn noted(self) -> u8 {
         (self.bits() >> 24) as u8

@@ -243,7 +243,7 @@ fn a_thin_static_wall_stops_any_bullet() {
     let bullet = ball(&mut app, Vec3::ZERO);
     app.world_mut().set_velocity(bullet, Vec3::X * 1000.0).unwrap();
     run(&mut app, 1);
-    near(app.world().velocity(bullet), Vec3::X * 400.0, 0.1);
+    near(app.world().velocity(bullet), Vec3::X * 1000.0, 0.1);
     run(&mut app, 5);
     assert!(at(&app, bullet).x < 7.5);
 }

@@ -192,3 +192,44 @@ fn replacing_a_type_in_the_middle_of_a_step_leaves_the_bodies_as_they_are() {
     assert!((plain[44].y - 0.5).abs() < 0.05, "{plain:?}");
     assert_eq!(plain, replaced);
 }
+
+#[test]
+fn a_persistent_player_stays_under_a_menu_that_has_colliders_but_no_ground() {
+    let furnishings: [fn(&mut App) -> Entity; 3] = [
+        |app| zone(app, Vec3::NEG_Y * 3.0),
+        |app| place(app, "Button", Vec3::new(30.0, 0.0, 0.0), BoxCollider::default()),
+        |app| ball(app, Vec3::NEG_Y * 3.0),
+    ];
+    for furnish in furnishings {
+        let (mut app, cube) = visiting();
+        run(&mut app, 10);
+        let before = at(&app, cube);
+        cover(&mut app);
+        let own = furnish(&mut app);
+        for _ in 0..2 {
+            let seen = app
+                .world_mut()
+                .overlap(Volume::sphere(Vec3::ZERO, 99.0), Filter::default().with_triggers());
+            assert_eq!(seen.unwrap(), [own]);
+            run(&mut app, 30);
+        }
+        assert_eq!(at(&app, cube), before);
+        app.world_mut().pop_state();
+        run(&mut app, 60);
+        near(at(&app, cube), Vec3::Y * 0.5, 0.01);
+    }
+}
+
+#[test]
+fn a_persistent_player_joins_a_new_level_once_it_is_above_its_ground() {
+    let (mut app, cube) = visiting();
+    run(&mut app, 10);
+    cover(&mut app);
+    let island = place(&mut app, "Island", Vec3::X * 100.0, cuboid(9.0, 1.0, 9.0));
+    run(&mut app, 10);
+    app.world_mut().teleport(cube, Vec3::new(100.0, 2.0, 0.0)).unwrap();
+    let seen = app.world_mut().overlap(Volume::sphere(Vec3::X * 100.0, 3.0), Filter::default());
+    assert_eq!(seen.unwrap(), [cube, island]);
+    run(&mut app, 60);
+    near(at(&app, cube), Vec3::new(100.0, 1.0, 0.0), 0.01);
+}

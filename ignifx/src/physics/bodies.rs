@@ -1,5 +1,7 @@
 //! Keeping each rapier body in sync with its `Rigidbody` or `CharacterController`.
 
+use std::iter::once;
+
 use rapier3d::math::Pose;
 use rapier3d::prelude::{
     Ball, LockedAxes, MassProperties, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
@@ -9,8 +11,9 @@ use smallvec::SmallVec;
 
 use super::character::PlatformAnchor;
 use super::limits::{self, MASS, NOT_NEGATIVE, SIGNED};
-use super::simulation::{Moves, Simulation};
+use super::simulation::Simulation;
 use super::space::{BodyLink, Nesting, Space};
+use super::stage::Stage;
 use super::{BodyType, CharacterController, Interpolation, Rigidbody};
 use crate::{Capture, Code, ComponentId, Entity, Result, Transform, World};
 
@@ -19,16 +22,13 @@ pub(super) struct BodyRecord {
     pub(super) component: ComponentId,
     /// The last settings that were accepted.
     pub(super) settings: Rigidbody,
-    #[capture(rename = "seat")]
     pub(super) location: Location,
     /// The entity's transform at the last sync, from which a kinematic move starts.
     pub(super) local: Transform,
     pub(super) is_character: bool,
     pub(super) grounded: bool,
-    #[capture(rename = "footing")]
     pub(super) anchor: Option<PlatformAnchor>,
     /// Whether its mass has been computed in a space. Only until then does `start_asleep` apply.
-    #[capture(rename = "weighed")]
     has_mass: bool,
 }
 
@@ -36,7 +36,6 @@ pub(super) struct BodyRecord {
 #[derive(Capture)]
 pub(super) enum Location {
     InSpace {
-        #[capture(rename = "level")]
         space_id: usize,
         handle: RigidBodyHandle,
     },
@@ -57,10 +56,12 @@ impl Location {
 
 impl BodyRecord {
     fn new(component: ComponentId, is_character: bool) -> Self {
+        // Rapier's cap on spin would slow a small ball that rolls.
+        let body = RigidBodyBuilder::dynamic().allow_fast_rotation(true);
         Self {
             component,
             settings: Rigidbody::default(),
-            location: Location::Off(Box::new(RigidBodyBuilder::dynamic().build())),
+            location: Location::Off(Box::new(body.build())),
             local: Transform::IDENTITY,
             is_character,
             grounded: false,
@@ -78,7 +79,10 @@ impl BodyRecord {
 }
 
 /// The component that makes the entity a body, its settings, and whether it is a character.
-fn body_component(world: &World, entity: Entity) -> Option<(ComponentId, Rigidbody, bool)> {
+pub(super) fn body_component(
+    world: &World,
+    entity: Entity,
+) -> Option<(ComponentId, Rigidbody, bool)> {
     let mut characters = world.components::<CharacterController>(entity);
     if let Some(character) = characters.find(|&it| world.is_live(it)) {
         let settings = Rigidbody { body_type: BodyType::Kinematic, ..Rigidbody::default() };
@@ -86,6 +90,23 @@ fn body_component(world: &World, entity: Entity) -> Option<(ComponentId, Rigidbo
     }
     let body = world.components::<Rigidbody>(entity).find(|&it| !world.is_destroyed(it))?;
     Some((body.id(), body.get(world)?.clone(), false))
+}
+
+/// The body that the entity's colliders are part of, and its pose. It fails under a faulty one.
+pub(super) fn owner_of(world: &World, entity: Entity) -> Result<Option<(Entity, Pose)>> {
+    for owner in once(entity).chain(world.ancestors(entity)) {
+        if let Some((_, settings, _)) =
+            body_component(world, owner).filter(|it| world.is_live(it.0))
+        {
+            check(&settings)?;
+            let pose = world.pose(owner)?;
+            return Ok(Some((
+                owner,
+                limits::pose(Code::BAD_POSE, pose.position(), pose.rotation())?,
+            )));
+        }
+    }
+    Ok(None)
 }
 
 fn check(settings: &Rigidbody) -> Result {
@@ -155,7 +176,7 @@ fn nesting(world: &World, entity: Entity) -> Nesting {
 }
 
 impl Simulation {
-    pub(super) fn sync_body(&mut self, world: &mut World, entity: Entity, moves: Moves) {
+    pub(super) fn sync_body(&mut self, world: &mut World, entity: Entity) {
         let Some(member) = self.members.get_mut(&entity) else { return };
         let mut record = member.body.take();
         // The colliders beneath depend on these, and are synced again if any changes.
@@ -172,7 +193,7 @@ impl Simulation {
         if let Some((component, settings, is_character)) = source {
             self.mass_dirty.extend(record.is_none().then_some(entity));
             let old = record.unwrap_or_else(|| BodyRecord::new(component, is_character));
-            record = Some(self.update(world, entity, old, settings, moves));
+            record = Some(self.update(world, entity, old, settings));
         }
 
         if record.as_ref().map(summary) != before {
@@ -187,7 +208,6 @@ impl Simulation {
         entity: Entity,
         mut record: BodyRecord,
         settings: Rigidbody,
-        moves: Moves,
     ) -> BodyRecord {
         let checked = check(&settings);
         if checked.is_ok() && record.settings != settings {
@@ -214,29 +234,43 @@ impl Simulation {
         let space_id = self.space_id_of(world, entity);
         let local = world.transform(entity).copied().unwrap_or_default();
         let interpolates = record.settings.interpolation == Interpolation::Interpolate;
-        let link = BodyLink { entity, synced_pose, nesting: nesting(world, entity), interpolates };
+        let link = BodyLink {
+            entity,
+            synced_pose,
+            nesting: nesting(world, entity),
+            interpolates,
+            is_continuous: record.settings.continuous,
+            placed_at: self.spaces[space_id].steps,
+            teleports: 0,
+        };
         let carried = link.nesting == Nesting::Carried;
         // Setting its position ungrounds a character. Moving with its parent does not.
-        record.grounded &= local.local_position == record.local.local_position;
+        let stays_on_parent = local.local_position == record.local.local_position;
+        record.grounded &= stays_on_parent;
         match record.in_space().filter(|it| it.0 == space_id) {
             Some((_, handle)) => {
-                let space = &mut self.spaces[space_id];
-                let was = std::mem::replace(space.bodies.of(handle), link).synced_pose;
-                if was != synced_pose {
-                    let body = &mut space.rapier.bodies[handle];
-                    // A character walks by `move_character`, and only turns by its transform.
-                    let moves_smoothly =
-                        body.is_kinematic() && (!record.is_character || was.0 == synced_pose.0);
-                    if moves_smoothly && space_id == self.top {
-                        body.set_next_kinematic_position(pose);
-                        if interpolates && moves == Moves::Interpolate && !carried {
-                            world.glide_from(entity, &record.local);
-                        }
-                    } else {
-                        body.set_position(pose, true);
-                        record.anchor = None;
+                let own = self.spaces[space_id].bodies.of(handle);
+                let was = own.synced_pose;
+                *own = BodyLink { placed_at: own.placed_at, teleports: own.teleports, ..link };
+                let is_kinematic = record.settings.body_type == BodyType::Kinematic;
+                let is_own_turn = was.0 == synced_pose.0 && local != record.local;
+                if was != synced_pose && !is_own_turn {
+                    record.anchor = None;
+                }
+                if was == synced_pose {
+                    if !is_kinematic && self.paths.contains_key(&entity) {
+                        self.place(world, (space_id, handle), pose);
                     }
-                    space.body_moved(handle);
+                // A character walks by `move_character`, and only turns by its transform.
+                } else if !is_kinematic || record.is_character && !stays_on_parent {
+                    own.teleports = own.teleports.wrapping_add(1);
+                    self.place(world, (space_id, handle), pose);
+                } else {
+                    let may_jump = !(record.is_character && is_own_turn);
+                    let glides = interpolates && !carried && self.stage == Stage::Steps;
+                    if self.move_kinematic(world, (space_id, handle), pose, may_jump) && glides {
+                        world.glide_from(entity, &record.local);
+                    }
                 }
             }
             None => {
@@ -245,6 +279,7 @@ impl Simulation {
                 body.wake_up(true);
                 if record.settings.start_asleep && !record.has_mass {
                     body.sleep();
+                    self.sleepers.push(entity);
                 }
                 let handle = self.spaces[space_id].insert_body(body, link);
                 (record.location, record.anchor) = (Location::InSpace { space_id, handle }, None);
@@ -261,13 +296,20 @@ impl Simulation {
     }
 
     /// Takes the body out of its space, if it is in one.
-    fn take_body(&mut self, location: Location, entity: Entity) -> Box<RigidBody> {
+    pub(super) fn take_body(&mut self, location: Location, entity: Entity) -> Box<RigidBody> {
         match location {
             Location::Off(body) | Location::Faulty(body) => body,
             Location::InSpace { space_id, handle } => {
                 self.carried.remove(&entity);
+                self.paths.remove(&entity);
+                self.frame_forces.remove(&entity);
                 let mut body = self.spaces[space_id].remove_body(handle, &mut self.dirty);
                 clear_forces(&mut body);
+                if body.is_kinematic() {
+                    // This is the only way to clear its velocity.
+                    body.sleep();
+                    body.wake_up(true);
+                }
                 Box::new(body)
             }
         }
@@ -275,6 +317,19 @@ impl Simulation {
 
     pub(super) fn record(&self, entity: Entity) -> Option<&BodyRecord> {
         self.members.get(&entity)?.body.as_ref()
+    }
+
+    /// The entity's body, if it is in the space that is being stepped.
+    pub(super) fn running_body(&self, entity: Entity) -> Option<RigidBodyHandle> {
+        self.record(entity)?.in_space().filter(|it| it.0 == self.top).map(|it| it.1)
+    }
+
+    /// Whether the entity has a body in a space, and has not moved since the last sync.
+    pub(super) fn is_in_place(&self, world: &World, entity: Entity) -> bool {
+        let in_space = self.record(entity).and_then(BodyRecord::in_space);
+        let link = in_space.and_then(|(space_id, handle)| self.spaces[space_id].bodies.at(handle));
+        let pose = world.pose(entity).ok().map(|it| (it.position(), it.rotation()));
+        link.is_some_and(|it| Some(it.synced_pose) == pose)
     }
 
     /// The entity's rapier body, in a space or not.

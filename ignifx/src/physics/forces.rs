@@ -4,7 +4,8 @@ use glam::Vec3;
 use rapier3d::prelude::RigidBody;
 
 use super::bodies::clear_forces;
-use super::simulation::{Moves, Simulation, with_simulation};
+use super::simulation::{Simulation, with_simulation};
+use super::stage::Stage;
 use super::{BodyType, Rigidbody, limits};
 use crate::{AsEntity, Code, Ctx, Entity, Error, Result, World};
 
@@ -29,7 +30,7 @@ fn read<R>(world: &World, entity: impl AsEntity, read: impl FnOnce(&RigidBody) -
     simulation.body(entity.resolve(world)).map(read)
 }
 
-/// Applies `push`, which may leave a force for the next step, to the entity's dynamic body.
+/// Applies `push`, which may add a force, to the entity's dynamic body.
 fn edit(
     world: &mut World,
     entity: impl AsEntity,
@@ -39,8 +40,7 @@ fn edit(
     let entity = require_alive(world, entity)?;
     limits::motion(what, amount)
         .map_err(|error| error.at(format_args!("{:?}", world.name(entity).unwrap_or_default())))?;
-    let outcome =
-        with_simulation(world, Moves::Interpolate, |it, world| it.edit(world, entity, push));
+    let outcome = with_simulation(world, |it, world| it.edit(world, entity, push));
     outcome.unwrap_or(Err(NO_RIGIDBODY)).map_err(|problem| no_body(world, entity, problem))
 }
 
@@ -66,17 +66,28 @@ impl Simulation {
                 "is not a dynamic body, so it moves by its transform alone"
             });
         }
-        // A force is for the body's next step. If its scripts run while it is not being stepped,
-        // their forces would pile up, so they are dropped.
-        let in_space = record.in_space().filter(|it| it.0 == self.top || world.is_covered(entity));
+        let in_space = record.in_space();
         let body = record.location.body_mut(&mut self.spaces);
-        let is_forced = |it: &RigidBody| [it.user_force(), it.user_torque()] != [Vec3::ZERO; 2];
-        let was_forced = is_forced(body);
+        let forces = |it: &RigidBody| [it.user_force(), it.user_torque()];
+        let earlier = forces(body);
+        clear_forces(body);
         push(body, &record.settings);
-        match in_space {
-            None => clear_forces(body),
-            Some(_) if was_forced || !is_forced(body) => {}
-            Some((space_id, handle)) => self.spaces[space_id].forced.push(handle),
+        let added = forces(body);
+        let in_step = in_space.filter(|it| it.0 == self.top && self.stage == Stage::Steps);
+        if in_step.is_none() {
+            clear_forces(body);
+        }
+        body.add_force(earlier[0], false);
+        body.add_torque(earlier[1], false);
+        if added == [Vec3::ZERO; 2] {
+            return Ok(());
+        }
+        if let Some((space_id, handle)) = in_step {
+            self.spaces[space_id].forced.push(handle);
+        // A persistent body that waits under a menu takes none from its scripts, which run on.
+        } else if in_space.is_some_and(|it| it.0 == self.top || world.is_covered(entity)) {
+            let all = &mut self.frame_forces.entry(entity).or_default().added;
+            *all = [all[0] + added[0], all[1] + added[1]];
         }
         Ok(())
     }
@@ -108,6 +119,7 @@ impl World {
     /// IGX-0101 if the entity is gone, IGX-2604 if a vector is NaN or too large, and IGX-2605 if
     /// the entity has no dynamic [`Rigidbody`].
     pub fn set_velocity(&mut self, entity: impl AsEntity, velocity: Vec3) -> Result {
+        limits::number(Code::BAD_MOTION, "the speed", velocity.length(), limits::SPEED)?;
         edit(self, entity, ("the velocity", velocity), |body, settings| {
             body.set_linvel(settings.freeze_position.remove_from(velocity), true);
         })
@@ -124,7 +136,8 @@ impl World {
         })
     }
 
-    /// Pushes the body throughout the next fixed step, in newtons.
+    /// Pushes the body, in newtons, for as long as the calling callback stands for: a step in
+    /// `fixed_update`, and a frame in `update`. So a steady force is the same at any frame rate.
     ///
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).
@@ -141,7 +154,7 @@ impl World {
         edit(self, entity, ("the force", force), |it, _| it.add_force_at_point(force, point, true))
     }
 
-    /// Twists the body throughout the next fixed step, in newton metres.
+    /// Twists the body, in newton metres, for as long as [`add_force`](Self::add_force) would push.
     ///
     /// # Errors
     /// As [`set_velocity`](Self::set_velocity).

@@ -14,6 +14,7 @@ pub(super) const LEAST_SCALE: f32 = 1e-9;
 pub(super) const MASS: RangeInclusive<f32> = 1e-9..=1e12;
 pub(super) const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=1e9;
 pub(super) const SIGNED: RangeInclusive<f32> = -1e9..=1e9;
+pub(super) const SPEED: RangeInclusive<f32> = 0.0..=1e6;
 const MOTION: RangeInclusive<f32> = -1e15..=1e15;
 
 pub(super) fn number(code: Code, what: &str, value: f32, range: RangeInclusive<f32>) -> Result {

@@ -26,17 +26,26 @@ mod codes;
 mod colliders;
 mod components;
 mod contacts;
+mod continuous;
 mod forces;
+mod frame_forces;
 mod frames;
+mod hooks;
 mod joints;
+mod kinematic;
 mod limits;
+mod preview;
 mod query;
 mod settings;
 mod shrink;
 mod simulation;
+mod sleep;
 mod space;
+mod stage;
+mod states;
 mod step;
 mod sweep;
+mod teleport;
 
 pub use character::{CharacterController, CharacterMove};
 pub(crate) use colliders::sources::Shapes;
@@ -53,7 +62,8 @@ pub use settings::PhysicsSettings;
 
 use self::capture::PhysicsSnapshot;
 use self::contacts::Contacts;
-use self::simulation::{Moves, Simulation, with_simulation};
+use self::preview::Preview;
+use self::simulation::{Simulation, with_simulation};
 use crate::capture::Copier;
 use crate::{
     AppBuilder, CaptureReport, ComponentId, Phase, RestoreCause, Result, Subsystem, System,
@@ -71,6 +81,8 @@ pub(crate) struct PhysicsState {
     /// Made when the first body or collider appears.
     simulation: Option<Box<Simulation>>,
     contacts: Contacts,
+    /// Made by the first query after a sync.
+    preview: Option<Box<Preview>>,
 }
 
 built_in!(PhysicsState: physics_state, physics_state_mut);
@@ -80,8 +92,7 @@ impl Subsystem for PhysicsState {
     type State = PhysicsSnapshot;
 
     fn install(app: AppBuilder) -> AppBuilder {
-        app.system(Phase::FixedUpdate.order(i32::MIN), sync_frame_moves)
-            .system(Phase::FixedUpdate.order(STEP_ORDER), Physics)
+        stage::install(app).system(Phase::FixedUpdate.order(STEP_ORDER), Physics)
     }
 
     fn capture(world: &mut World, _: &mut CaptureReport) -> Result<PhysicsSnapshot> {
@@ -112,14 +123,6 @@ impl Subsystem for PhysicsState {
     }
 }
 
-/// Moves made in `update` have been drawn already. Syncing them before the fixed step's scripts run
-/// keeps them from being interpolated with the moves that those make.
-fn sync_frame_moves(world: &mut World, _dt: f32) {
-    if world.physics_state().simulation.is_some() {
-        with_simulation(world, Moves::Snap, |_, _| {});
-    }
-}
-
 struct Physics;
 
 impl System for Physics {
@@ -130,7 +133,7 @@ impl System for Physics {
     }
 
     fn run(&mut self, world: &mut World, dt: f32) -> Result {
-        let contacts = with_simulation(world, Moves::Interpolate, |simulation, world| {
+        let contacts = with_simulation(world, |simulation, world| {
             let mut contacts = std::mem::take(&mut world.physics_state_mut().contacts);
             simulation.step(world, dt, &mut contacts.candidates);
             contacts.detect(&mut simulation.spaces, simulation.top);

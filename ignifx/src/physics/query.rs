@@ -1,17 +1,25 @@
 //! Ray, shape and overlap queries.
 
+use std::cmp::Ordering;
+
 use glam::{Quat, Vec3};
 use rapier3d::math::Pose;
-use rapier3d::parry::query::ShapeCastOptions;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::query::{QueryDispatcher, ShapeCastOptions};
 use rapier3d::prelude::{
-    Collider, ColliderHandle, QueryFilter, QueryPipeline, Ray, RayIntersection, SharedShape,
+    Collider, ColliderHandle, QueryFilter, QueryPipeline, Ray, RayCast, RayIntersection,
+    SharedShape,
 };
+use smallvec::SmallVec;
 
 use super::CapsuleDirection;
+use super::bodies::owner_of;
 use super::colliders::shape::Shape;
+use super::colliders::solids::Solid;
 use super::limits::{self, SIGNED};
-use super::simulation::{Moves, sort_dedup, with_simulation};
-use super::space::Space;
+use super::preview::{Preview, with_preview};
+use super::simulation::{Simulation, sort_dedup};
+use super::space::{ColliderIds, Space};
 use super::sweep::ExactSweeps;
 use crate::schema::LayerMask;
 use crate::{Code, ComponentId, Ctx, Entity, Result, World};
@@ -54,13 +62,12 @@ impl Filter {
         Self { ignored: Some(entity), ..self }
     }
 
-    fn sees(&self, space: &Space, handle: ColliderHandle, collider: &Collider) -> bool {
+    fn sees(&self, ids: ColliderIds, layers: u32, is_trigger: bool) -> bool {
         let is_ignored = |entity| [self.ignored, self.requester].contains(&Some(entity));
-        collider.collision_groups().memberships.bits() & self.layers.bits() != 0
-            && (self.triggers || !collider.is_sensor())
-            && space
-                .link(handle)
-                .is_some_and(|it| !is_ignored(it.ids.entity) && !is_ignored(it.ids.owner))
+        layers & self.layers.bits() != 0
+            && (self.triggers || !is_trigger)
+            && !is_ignored(ids.entity)
+            && !is_ignored(ids.owner)
     }
 }
 
@@ -117,21 +124,21 @@ pub struct Hit {
     pub distance: f32,
 }
 
+/// The nearest of each space, and of what has changed.
+type Hits = SmallVec<[Hit; 2]>;
+
 impl Hit {
-    fn on(space: &Space, handle: ColliderHandle, at: (Vec3, Vec3), distance: f32) -> Option<Self> {
-        let ids = space.link(handle)?.ids;
-        let (point, normal) = at;
-        Some(Self { entity: ids.owner, collider: ids.collider, point, normal, distance })
+    fn on(ids: ColliderIds, point: Vec3, normal: Vec3, distance: f32) -> Self {
+        Self { entity: ids.owner, collider: ids.collider, point, normal, distance }
     }
 
-    fn of_ray(
-        space: &Space,
-        handle: ColliderHandle,
-        ray: &Ray,
-        hit: RayIntersection,
-    ) -> Option<Self> {
+    fn of_ray(ids: ColliderIds, ray: &Ray, hit: RayIntersection) -> Self {
         let (distance, normal) = (hit.time_of_impact, hit.normal.normalize_or(-ray.dir));
-        Self::on(space, handle, (ray.point_at(distance), normal), distance)
+        Self::on(ids, ray.point_at(distance), normal, distance)
+    }
+
+    fn order(&self, other: &Self) -> Ordering {
+        self.distance.total_cmp(&other.distance).then(self.collider.cmp(&other.collider))
     }
 }
 
@@ -144,31 +151,72 @@ fn unit_ray(origin: Vec3, direction: Vec3, max_distance: f32) -> Result<Option<(
     Ok(direction.try_normalize().map(|it| (Ray::new(origin, it), max_distance.min(1e10))))
 }
 
-fn search<R: Default>(
-    world: &mut World,
-    mut filter: Filter,
-    search: impl FnOnce(&Space, QueryPipeline) -> R,
-) -> R {
-    let found = with_simulation(world, Moves::Interpolate, |simulation, world| {
-        let mut space_id = simulation.top;
+/// The colliders that one query sees.
+struct Scope<'a> {
+    simulation: &'a Simulation,
+    preview: &'a Preview,
+    world: &'a World,
+    filter: Filter,
+    /// Of the state that it looks at.
+    depth: usize,
+}
+
+impl Scope<'_> {
+    fn sees(&self, ids: ColliderIds, layers: u32, is_trigger: bool) -> bool {
+        let depth = || match self.world.state_depth_of(ids.owner) {
+            Some(depth) => depth.min(self.world.state_depth()),
+            None => self.preview.persistent_depth,
+        };
+        self.filter.sees(ids, layers, is_trigger) && depth() == self.depth
+    }
+
+    /// Searches those that the simulation has as they are. A change of state that it has yet to
+    /// hear of can leave them in any space.
+    fn synced(&self, mut search: impl FnMut(&Space, QueryPipeline)) {
+        for space in self.simulation.spaces.iter().filter(|it| !it.is_empty()) {
+            let sees = |handle: ColliderHandle, collider: &Collider| {
+                let layers = collider.collision_groups().memberships.bits();
+                space.link(handle).is_some_and(|it| {
+                    self.sees(it.ids, layers, collider.is_sensor())
+                        && !self.preview.replaces(it.ids.entity)
+                })
+            };
+            let filter = QueryFilter::new().predicate(&sees);
+            let queries = space.rapier.query_pipeline_with_filter(filter);
+            search(space, QueryPipeline { dispatcher: &ExactSweeps, ..queries });
+        }
+    }
+
+    /// The others, if their bounds pass the test.
+    fn changed(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = &Solid> {
+        self.preview.solids(test).filter(|it| self.sees(it.ids, 1 << it.layer, it.is_trigger))
+    }
+
+    fn changed_along(&self, ray: Ray, reach: f32) -> impl Iterator<Item = Hit> {
+        self.changed(move |it| it.intersects_local_ray(&ray, reach)).filter_map(move |it| {
+            let found = it.shape.cast_ray_and_get_normal(&it.pose, &ray, reach, true)?;
+            Some(Hit::of_ray(it.ids, &ray, found))
+        })
+    }
+}
+
+fn search<R: Default>(world: &mut World, mut filter: Filter, search: impl FnOnce(Scope) -> R) -> R {
+    let found = with_preview(world, |simulation, preview, world| {
+        let mut depth = world.state_depth();
         if let Some(requester) = filter.requester {
-            let body = simulation.attachment(world, requester).and_then(|(_, body)| body);
+            let body = owner_of(world, requester).ok().flatten();
             filter.requester = Some(body.map_or(requester, |(owner, _)| owner));
             if world.state_depth_of(requester).is_none() {
-                space_id = simulation.space_id_of(world, requester);
+                depth = preview.persistent_depth;
             }
         }
-        let space = &mut simulation.spaces[space_id];
-        space.index_for_queries();
-        let sees = |handle, collider: &Collider| filter.sees(space, handle, collider);
-        let queries = space.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&sees));
-        search(space, QueryPipeline { dispatcher: &ExactSweeps, ..queries })
+        search(Scope { simulation, preview, world, filter, depth })
     });
     found.unwrap_or_default()
 }
 
 /// Physics queries. They see colliders as they are now, even those added or moved since the last
-/// step, which is why they take `&mut self`.
+/// step, which is why they take `&mut self`. They never affect the game.
 ///
 /// Each fails with IGX-2606 for a number that is NaN, a negative distance or a shape with no size.
 /// A direction need not be of unit length, and a zero one hits nothing.
@@ -199,9 +247,15 @@ impl World {
         let Some((ray, reach)) = unit_ray(origin, direction, max_distance)? else {
             return Ok(None);
         };
-        Ok(search(self, filter.into(), |space, queries| {
-            let (handle, found) = queries.cast_ray_and_get_normal(&ray, reach, true)?;
-            Hit::of_ray(space, handle, &ray, found)
+        Ok(search(self, filter.into(), |scope| {
+            let mut hits = Hits::from_iter(scope.changed_along(ray, reach).min_by(Hit::order));
+            scope.synced(|space, queries| {
+                let found = queries.cast_ray_and_get_normal(&ray, reach, true);
+                hits.extend(
+                    found.and_then(|it| Some(Hit::of_ray(space.link(it.0)?.ids, &ray, it.1))),
+                );
+            });
+            hits.into_iter().min_by(Hit::order)
         }))
     }
 
@@ -219,11 +273,17 @@ impl World {
         let Some((ray, reach)) = unit_ray(origin, direction, max_distance)? else {
             return Ok(vec![]);
         };
-        let mut hits: Vec<Hit> = search(self, filter.into(), |space, queries| {
-            let found = queries.intersect_ray(ray, reach, true);
-            found.filter_map(|(handle, _, found)| Hit::of_ray(space, handle, &ray, found)).collect()
+        let mut hits = search(self, filter.into(), |scope| {
+            let mut hits = Vec::from_iter(scope.changed_along(ray, reach));
+            scope.synced(|space, queries| {
+                let found = queries.intersect_ray(ray, reach, true);
+                hits.extend(
+                    found.filter_map(|it| Some(Hit::of_ray(space.link(it.0)?.ids, &ray, it.2))),
+                );
+            });
+            hits
         });
-        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.collider.cmp(&b.collider)));
+        hits.sort_by(Hit::order);
         Ok(hits)
     }
 
@@ -242,11 +302,32 @@ impl World {
         let Some((ray, reach)) = unit_ray(volume.center, direction, max_distance)? else {
             return Ok(None);
         };
-        Ok(search(self, filter.into(), |space, queries| {
-            let options = ShapeCastOptions::with_max_time_of_impact(reach);
-            let (handle, found) = queries.cast_shape(&pose, ray.dir, &*shape, options)?;
-            let normal = found.normal1.normalize_or(-ray.dir);
-            Hit::on(space, handle, (found.witness1, normal), found.time_of_impact)
+        let options = ShapeCastOptions::with_max_time_of_impact(reach);
+        let hit = |ids, point, normal: Vec3, distance| {
+            Hit::on(ids, point, normal.normalize_or(-ray.dir), distance)
+        };
+        let bounds = shape.compute_aabb(&pose);
+        let is_on_the_way = |it: &Aabb| {
+            let grown =
+                Aabb::from_half_extents(it.center(), it.half_extents() + bounds.half_extents());
+            grown.intersects_local_ray(&Ray::new(bounds.center(), ray.dir), reach)
+        };
+        Ok(search(self, filter.into(), |scope| {
+            let changed = scope.changed(is_on_the_way).filter_map(|it| {
+                let (start, way) = (it.pose.inv_mul(&pose), it.pose.rotation.inverse() * ray.dir);
+                let found =
+                    ExactSweeps.cast_shapes(&start, way, &*it.shape, &*shape, options).ok()??;
+                let (point, normal) = (it.pose * found.witness1, it.pose.rotation * found.normal1);
+                Some(hit(it.ids, point, normal, found.time_of_impact))
+            });
+            let mut hits = Hits::from_iter(changed.min_by(Hit::order));
+            scope.synced(|space, queries| {
+                let found = queries.cast_shape(&pose, ray.dir, &*shape, options);
+                hits.extend(found.and_then(|(handle, it)| {
+                    Some(hit(space.link(handle)?.ids, it.witness1, it.normal1, it.time_of_impact))
+                }));
+            });
+            hits.into_iter().min_by(Hit::order)
         }))
     }
 
@@ -257,9 +338,20 @@ impl World {
     /// IGX-2606 for a NaN or a volume with no size.
     pub fn overlap(&mut self, volume: Volume, filter: impl Into<Filter>) -> Result<Vec<Entity>> {
         let (shape, pose) = volume.build()?;
-        let mut entities: Vec<Entity> = search(self, filter.into(), |space, queries| {
-            let found = queries.intersect_shape(pose, &*shape);
-            found.filter_map(|(handle, _)| Some(space.link(handle)?.ids.owner)).collect()
+        let bounds = shape.compute_aabb(&pose);
+        let mut entities = search(self, filter.into(), |scope| {
+            let changed = scope.changed(|it| it.intersects(&bounds)).filter(|it| {
+                let found =
+                    ExactSweeps.intersection_test(&pose.inv_mul(&it.pose), &*shape, &*it.shape);
+                found.is_ok_and(|it| it.intersecting)
+            });
+            let mut entities = Vec::from_iter(changed.map(|it| it.ids.owner));
+            scope.synced(|space, queries| {
+                let found = queries.intersect_shape(pose, &*shape);
+                entities
+                    .extend(found.filter_map(|(handle, _)| Some(space.link(handle)?.ids.owner)));
+            });
+            entities
         });
         sort_dedup(&mut entities);
         Ok(entities)

@@ -4,12 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use smallvec::SmallVec;
 
-use super::bodies::BodyRecord;
+use super::bodies::{BodyRecord, Location};
 use super::colliders::sources::Sources;
-use super::colliders::{self, ColliderRecord, is_scenery};
+use super::colliders::{self, ColliderRecord};
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
+use super::frame_forces::FrameForces;
 use super::joints::{self, JointBroken, RestPose};
+use super::kinematic::{FrameLengths, Path};
 use super::space::Space;
+use super::stage::Stage;
+use super::states::Stack;
 use super::{CharacterController, PhysicsSettings, PhysicsState, Rigidbody};
 use crate::{
     Capture, Code, Component, ComponentId, Entity, Failure, FailureSource, Result, Watcher, World,
@@ -29,18 +33,14 @@ pub(super) struct Simulation {
     /// Indexed by space id.
     pub(super) spaces: Vec<Space>,
     /// The space for each depth of the state stack.
-    #[capture(rename = "levels")]
-    space_ids: Vec<usize>,
-    /// The state that is running, with its depth and its space.
-    state: Option<ComponentId>,
-    depth: usize,
+    pub(super) space_ids: Vec<usize>,
+    /// The state stack as last seen, and the space of its top.
+    pub(super) stack: Stack,
     pub(super) top: usize,
     /// The depth of the state that persistent entities are simulated with.
-    #[capture(rename = "host")]
-    persistent_depth: usize,
+    pub(super) persistent_depth: usize,
     pub(super) members: BTreeMap<Entity, Member>,
     /// The entity of each body and collider, for when the component has gone.
-    #[capture(rename = "homes")]
     pub(super) entities: BTreeMap<ComponentId, Entity>,
     /// What is wrong with each component that was refused, so that it is reported once.
     faults: BTreeMap<ComponentId, Code>,
@@ -50,10 +50,17 @@ pub(super) struct Simulation {
     pub(super) settings: PhysicsSettings,
     /// Entities that have to be synced.
     pub(super) dirty: Vec<Entity>,
-    /// Moves that a capture took from the watcher, and that have yet to be synced.
+    /// What a capture or a query took from the watcher, and has yet to be synced.
     pub(super) moved: BTreeSet<Entity>,
+    pub(super) switched_off: BTreeSet<ComponentId>,
+    pub(super) stage: Stage,
+    pub(super) frame_lengths: FrameLengths,
+    /// Of the kinematic bodies and characters that are moving.
+    pub(super) paths: BTreeMap<Entity, Path>,
+    pub(super) frame_forces: BTreeMap<Entity, FrameForces>,
+    /// Bodies that begin asleep, and have yet to find their contacts.
+    pub(super) sleepers: Vec<Entity>,
     /// Bodies whose mass has to be recomputed.
-    #[capture(rename = "unweighed")]
     pub(super) mass_dirty: Vec<Entity>,
     /// How the sides of each joint stood when it formed.
     pub(super) rest_poses: BTreeMap<ComponentId, RestPose>,
@@ -87,7 +94,7 @@ pub(super) fn watch<T: Component + Clone>(world: &mut World, watcher: Watcher) -
     world.watch_components::<T>(watcher)
 }
 
-fn is_physical(world: &World, component: ComponentId) -> bool {
+pub(super) fn is_physical(world: &World, component: ComponentId) -> bool {
     let known = world.downcast::<Rigidbody>(component).is_some()
         || colliders::is_collider(world, component)
         || joints::is_joint(world, component)
@@ -95,46 +102,45 @@ fn is_physical(world: &World, component: ComponentId) -> bool {
     known && !world.is_destroyed(component)
 }
 
-/// Whether kinematic bodies found to have moved are interpolated to their new pose.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Moves {
-    /// They were made frame by frame, and are smooth already.
-    Snap,
-    Interpolate,
-}
-
 /// Brings the simulation up to date and lends it to `visit`, which must run no game code.
 /// There is none in a world that has never had a body or collider.
+///
+/// When a sync happens affects the game, so what only looks uses `with_preview` instead.
 #[inline]
 pub(super) fn with_simulation<R>(
     world: &mut World,
-    moves: Moves,
     visit: impl FnOnce(&mut Simulation, &mut World) -> R,
 ) -> Option<R> {
-    let mut simulation = take_synced(world, moves)?;
+    let mut simulation = take_synced(world)?;
     let value = visit(&mut simulation, world);
+    simulation.index_for_queries();
     world.physics_state_mut().simulation = Some(simulation);
     Some(value)
 }
 
-fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
+fn take_synced(world: &mut World) -> Option<Box<Simulation>> {
     let state = world.physics_state_mut();
     let watcher = state.watcher?;
     let (mut simulation, mut changed) =
         (state.simulation.take(), std::mem::take(&mut state.changed));
+    if let Some(preview) = state.preview.take() {
+        preview.close(simulation.as_deref(), world, watcher);
+    }
     world.take_changed(watcher, &mut changed);
     if simulation.is_none() && changed.iter().any(|&it| is_physical(world, it)) {
         // If a panic inside rapier lost an earlier simulation, this rebuilds all of it.
         watch_all(world, watcher).ok()?;
         world.take_changed(watcher, &mut changed);
         world.physics_state_mut().contacts = Contacts::default();
-        simulation = Some(Box::new(Simulation::new()));
+        simulation = Some(Box::new(Simulation::new(world)));
     }
     match &mut simulation {
         Some(simulation) => {
+            // Captures and queries leave them in another order.
+            sort_dedup(&mut changed);
             changed.retain(|&component| !simulation.mark_changed(world, watcher, component));
             simulation.restore_shapes(world);
-            simulation.sync(world, watcher, moves);
+            simulation.sync(world, watcher);
             simulation.sync_sources(world);
         }
         None => changed.clear(),
@@ -144,8 +150,13 @@ fn take_synced(world: &mut World, moves: Moves) -> Option<Box<Simulation>> {
 }
 
 impl Simulation {
-    fn new() -> Self {
-        Self { spaces: vec![Space::default()], space_ids: vec![0], ..Self::default() }
+    fn new(world: &World) -> Self {
+        let stage = if world.time().in_fixed_step() { Stage::Steps } else { Stage::BeforeSteps };
+        Self { spaces: vec![Space::default()], space_ids: vec![0], stage, ..Self::default() }
+    }
+
+    pub(super) fn index_for_queries(&mut self) {
+        self.spaces.iter_mut().for_each(Space::index_for_queries);
     }
 
     /// Marks the component's entity dirty. Returns false if it is lent, and may change again.
@@ -156,6 +167,9 @@ impl Simulation {
         component: ComponentId,
     ) -> bool {
         let entity = world.entity_of(component);
+        if world.take_switched_off(watcher, component) | self.switched_off.remove(&component) {
+            self.switch_off(world, component);
+        }
         if let Some(entity) = entity.filter(|_| is_physical(world, component)) {
             if self.entities.insert(component, entity).is_none() {
                 self.members.entry(entity).or_default();
@@ -169,8 +183,7 @@ impl Simulation {
         true
     }
 
-    fn sync(&mut self, world: &mut World, watcher: Watcher, moves: Moves) {
-        self.sync_state_stack(world);
+    fn sync(&mut self, world: &mut World, watcher: Watcher) {
         let ignored = &world.resource::<PhysicsSettings>().ignored;
         if self.settings.ignored != *ignored {
             self.settings.ignored = *ignored;
@@ -180,6 +193,7 @@ impl Simulation {
         if !self.moved.is_empty() {
             self.dirty.extend(std::mem::take(&mut self.moved));
         }
+        self.sync_state_stack(world);
         if self.dirty.is_empty() {
             return;
         }
@@ -188,7 +202,7 @@ impl Simulation {
         sort_dedup(&mut self.dirty);
         let mut next = 0;
         while let Some(&entity) = self.dirty.get(next) {
-            self.sync_body(world, entity, moves);
+            self.sync_body(world, entity);
             self.sync_listeners(world, entity);
             next += 1;
         }
@@ -213,33 +227,18 @@ impl Simulation {
         }
     }
 
-    /// Switches to the space of the state that is now on top. Persistent entities follow, unless
-    /// that state has no physics and a lower one has scenery: a menu leaves them in the level.
-    fn sync_state_stack(&mut self, world: &World) {
-        let (state, depth) = (world.state_stack().next_back(), world.state_depth());
-        let owned_by = |entity: &Entity, depth| world.state_depth_of(*entity) == Some(depth);
-        let is_on_top = |entity| self.members.contains_key(entity) && owned_by(entity, depth);
-        let top_gained_members = self.persistent_depth < depth && self.dirty.iter().any(is_on_top);
-        if (state, depth) == (self.state, self.depth) && !top_gained_members {
-            return;
+    /// Takes a body or collider out, even if it is live again. Its touches end, and it starts afresh.
+    fn switch_off(&mut self, world: &mut World, component: ComponentId) {
+        let Some(&entity) = self.entities.get(&component) else { return };
+        let Some(member) = self.members.get_mut(&entity) else { return };
+        for record in member.colliders.iter().filter(|it| it.ids.collider == component) {
+            self.spaces[record.space_id].remove_collider(record.handle);
         }
-        while self.space_ids.len() <= depth {
-            self.space_ids.push(self.spaces.len());
-            self.spaces.push(Space::default());
+        if let Some(mut record) = member.body.take_if(|it| it.component == component) {
+            record.location = Location::Off(self.take_body(record.location, entity));
+            self.members.entry(entity).or_default().body = Some(record);
+            world.end_glide(entity);
         }
-        let candidates = self.members.keys().filter_map(|&entity| {
-            let owner = world.state_depth_of(entity)?;
-            (owner == depth || owner < depth && is_scenery(world, entity)).then_some(owner)
-        });
-        let (old, new) = (self.persistent_depth, candidates.max().unwrap_or(depth));
-        // A space with only persistent entities moves as a whole, which keeps their contacts.
-        let is_shared = old <= depth && self.members.keys().any(|it| owned_by(it, old));
-        if !is_shared && self.spaces[self.space_ids[new]].is_empty() {
-            self.space_ids.swap(old, new);
-        }
-        (self.state, self.depth, self.top, self.persistent_depth) =
-            (state, depth, self.space_ids[depth], new);
-        self.dirty.extend(self.members.keys());
     }
 
     /// Rescans its colliders, so that a new listener gets enters for the touches under way.
@@ -271,16 +270,10 @@ impl Simulation {
                 && member.colliders.iter().all(|it| it.space_id < self.spaces.len())
         };
         self.space_ids.iter().chain([&self.top]).all(|&space_id| space_id < self.spaces.len())
-            && self.depth.max(self.persistent_depth) < self.space_ids.len()
+            && self.stack.1.max(self.persistent_depth) < self.space_ids.len()
             && self.spaces.iter().all(Space::is_linked)
+            && self.paths.values().all(Path::is_consistent)
             && self.members.values().all(is_in_range)
-    }
-
-    /// The space in which the entity belongs.
-    pub(super) fn space_id_of(&self, world: &World, entity: Entity) -> usize {
-        self.space_ids[world
-            .state_depth_of(entity)
-            .map_or(self.persistent_depth, |depth| depth.min(self.depth))]
     }
 
     /// Unwraps what was read from a component, or reports its error, once.

@@ -24,11 +24,14 @@ const SLACK: usize = 512;
 pub(super) struct BodyLink {
     pub(super) entity: Entity,
     /// The entity's world pose at the last sync. If it differs now, game code has moved it.
-    #[capture(rename = "seen")]
     pub(super) synced_pose: (Vec3, Quat),
     pub(super) nesting: Nesting,
-    #[capture(rename = "glides")]
     pub(super) interpolates: bool,
+    pub(super) is_continuous: bool,
+    /// The space's `steps` when it arrived or was teleported. Until the next, no move is a sweep.
+    pub(super) placed_at: u64,
+    /// A character that stood on it before this last rose is left behind.
+    pub(super) teleports: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Capture)]
@@ -61,7 +64,6 @@ impl Serial {
 
 #[derive(Capture)]
 pub(super) struct ColliderLink {
-    #[capture(rename = "party")]
     pub(super) ids: ColliderIds,
     /// The contact callbacks of its entity and its owner.
     pub(super) callbacks: Callbacks,
@@ -97,6 +99,11 @@ impl<T> Links<T> {
 }
 
 impl Links<BodyLink> {
+    /// The link of a body that is in the space, to read.
+    pub(super) fn at(&self, body: RigidBodyHandle) -> Option<&BodyLink> {
+        self.get(body.into_raw_parts())
+    }
+
     /// The link of a body that is in the space.
     #[inline]
     pub(super) fn of(&mut self, body: RigidBodyHandle) -> &mut BodyLink {
@@ -105,12 +112,22 @@ impl Links<BodyLink> {
 }
 
 /// A rapier world. An empty one takes 28 KiB, so the history's stand-ins must not make theirs.
-#[derive(Default)]
 pub(super) struct Rapier(LazyCell<Box<PhysicsWorld>>);
+
+impl Default for Rapier {
+    fn default() -> Self {
+        Self(LazyCell::new(|| {
+            // Nothing can fall asleep in a world's first step.
+            let mut world = Box::<PhysicsWorld>::default();
+            world.step();
+            world
+        }))
+    }
+}
 
 impl From<PhysicsWorld> for Rapier {
     fn from(world: PhysicsWorld) -> Self {
-        let mut own = Self::default();
+        let mut own = Self(LazyCell::default());
         *own = world;
         own
     }
@@ -153,7 +170,8 @@ pub(super) struct Space {
     pub(super) bumps: BTreeMap<PairKey, Bump>,
     /// The touches that a bump counted for in the last step.
     pub(super) bumped: Vec<PairKey>,
-    pub(super) has_stepped: bool,
+    /// How many it has taken.
+    pub(super) steps: u64,
     /// Never iterated, so its order cannot affect determinism.
     handles: FxHashMap<Serial, ColliderHandle>,
     next_serial: u64,

@@ -5,37 +5,72 @@ use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 use super::bodies::clear_forces;
 use super::contacts::{Candidate, EventCollector};
 use super::frames::has_changed_shape;
+use super::hooks::Hooks;
+use super::joints::JointStep;
+use super::kinematic::Ride;
 use super::simulation::{Simulation, failure};
-use super::space::{BodyLink, Nesting};
+use super::space::{BodyLink, Nesting, Space};
 use super::{PhysicsSettings, limits};
 use crate::{Code, Entity, Error, World};
+
+/// The time between reviews of the bodies' speeds. Rapier lets a body sleep after half a second.
+const REVIEW_SECONDS: f32 = 0.14;
+
+impl Space {
+    fn step(
+        &mut self,
+        space_id: usize,
+        dt: f32,
+        joints: &JointStep,
+        candidates: &mut Vec<Candidate>,
+    ) {
+        let parameters = &mut self.rapier.integration_parameters;
+        // Rapier's cap is silent, so it lies beyond our own limit.
+        (parameters.dt, parameters.normalized_max_linear_velocity) =
+            (dt, 2.0 * limits::SPEED.end());
+        let events = EventCollector::new(space_id, candidates);
+        self.scenery.prepare(&mut self.rapier);
+        self.rapier.step_with_events(&joints.filter(Hooks(&self.scenery)), &events);
+    }
+}
 
 impl Simulation {
     /// Steps the running state's space. Pairs that began or ceased to touch go into `candidates`.
     pub(super) fn step(&mut self, world: &mut World, dt: f32, candidates: &mut Vec<Candidate>) {
         self.spaces[self.top].remove_retired();
         self.apply_gravity(world);
+        self.draw_covered_riders(world);
         self.spaces[self.top].close_queries();
         if world.__shrinks_after_peaks() {
             self.shrink_after_peak();
         }
+        self.apply_frame_forces(dt);
+        let travels = self.advance_paths(dt);
         let joints = self.begin_joints(world, dt);
-        let space = &mut self.spaces[self.top];
+        let (top, sleepers) = (self.top, self.take_sleepers());
+        let space = &mut self.spaces[top];
         if space.is_empty() {
             return;
         }
-        space.rapier.integration_parameters.dt = dt;
-        space.scenery.prepare(&mut space.rapier);
-        let events = EventCollector::new(self.top, candidates);
-        space.rapier.step_with_events(&joints.filter(&space.scenery), &events);
+        if !sleepers.is_empty() {
+            space.settle(&sleepers, |space| space.step(top, 0.0, &joints, candidates));
+        }
+        space.step(top, dt, &joints, candidates);
+        space.steps = space.steps.wrapping_add(1);
         while let Some(handle) = space.forced.pop() {
             if let Some(body) = space.rapier.bodies.get_mut(handle) {
                 clear_forces(body);
             }
         }
+        if !sleepers.is_empty() {
+            space.wake_unsettled();
+        }
         self.end_joints(&joints, dt);
         self.release_quarantined(world);
-        self.move_entities(world);
+        self.review_speeds(world, dt);
+        let rides = self.rides(world, &travels);
+        self.end_travels(&travels);
+        self.move_entities(world, &rides, candidates);
     }
 
     fn apply_gravity(&mut self, world: &mut World) {
@@ -50,7 +85,7 @@ impl Simulation {
         let space = &mut self.spaces[self.top];
         let old = std::mem::replace(&mut space.rapier.gravity, self.settings.gravity);
         // Before the first step, any sleeping body has `start_asleep`, and must stay so.
-        if std::mem::replace(&mut space.has_stepped, true) && old != self.settings.gravity {
+        if space.steps > 0 && old != self.settings.gravity {
             space.rapier.wake_up_all(true);
         }
     }
@@ -67,20 +102,73 @@ impl Simulation {
         }
     }
 
-    fn move_entities(&mut self, world: &mut World) {
+    /// Stops the bodies that are past the limit, and keeps slow ones awake. Reading every body
+    /// takes time, so it is done only in some steps.
+    fn review_speeds(&mut self, world: &mut World, dt: f32) {
+        let space = &mut self.spaces[self.top];
+        let period = ((REVIEW_SECONDS / dt) as u64).max(1);
+        if !space.steps.is_multiple_of(period) {
+            return;
+        }
+        let (most, seconds) = (*limits::SPEED.end(), (period as f32 + 0.5) * dt);
+        let is_too_fast = |body: &RigidBody| body.linvel().length() > most;
+        let has_path = |link: &BodyLink| self.paths.contains_key(&link.entity);
+        let found = space.rapier.islands.active_bodies().filter(|&it| {
+            let body = &space.rapier.bodies[it];
+            match body.is_dynamic() {
+                true => is_too_fast(body) || space.would_sleep_in_motion(it, seconds),
+                false => body.is_moving() && !space.bodies.at(it).is_some_and(has_path),
+            }
+        });
+        for handle in Vec::from_iter(found) {
+            let body = &mut space.rapier.bodies[handle];
+            if body.is_kinematic() {
+                // Rounding gives a turned one a velocity, which would keep its riders awake for ever.
+                body.sleep();
+                continue;
+            }
+            body.wake_up(true);
+            if is_too_fast(body) {
+                body.set_vels(Default::default(), true);
+                let message = format!("it went faster than {most:?} m/s, so it was stopped");
+                let error = Error::new(Code::BAD_MOTION, message + "; use smaller forces");
+                world.report(failure(error).on(space.bodies.of(handle).entity));
+            }
+        }
+    }
+
+    fn move_entities(
+        &mut self,
+        world: &mut World,
+        rides: &[Ride],
+        candidates: &mut Vec<Candidate>,
+    ) {
         let space = &mut self.spaces[self.top];
         if space.rapier.islands.num_active_bodies() == 0 {
             return;
         }
+        let mut fast = Vec::new();
         for handle in space.rapier.islands.active_bodies() {
             let (body, link) = (&space.rapier.bodies[handle], space.bodies.of(handle));
-            if body.is_dynamic() && link.nesting != Nesting::Carried {
+            if link.is_continuous && body.is_dynamic() && body.is_ccd_active() {
+                fast.push(handle);
+            } else if body.is_dynamic() && link.nesting != Nesting::Carried {
+                write_back(world, body, link, &mut self.dirty);
+            }
+        }
+        if !fast.is_empty() {
+            space.stop_continuous(self.top, &fast, candidates);
+        }
+        for handle in fast {
+            let (body, link) = (&space.rapier.bodies[handle], space.bodies.of(handle));
+            if link.nesting != Nesting::Carried {
                 write_back(world, body, link, &mut self.dirty);
             }
         }
         if !self.carried.is_empty() {
             self.move_carried(world);
         }
+        rides.iter().for_each(|ride| ride.draw(world));
         // No game code has run since the last sync, so these are only the moves made here.
         if let Some(watcher) = world.physics_state().watcher {
             world.take_moved(watcher, |_, _| {});
@@ -110,7 +198,12 @@ impl Simulation {
 
 /// Puts the entity where its body is.
 #[inline]
-fn write_back(world: &mut World, body: &RigidBody, link: &mut BodyLink, dirty: &mut Vec<Entity>) {
+pub(super) fn write_back(
+    world: &mut World,
+    body: &RigidBody,
+    link: &mut BodyLink,
+    dirty: &mut Vec<Entity>,
+) {
     let (entity, position, rotation) = (link.entity, body.translation(), *body.rotation());
     let Some(local) = world.transform_mut(entity) else { return };
     let before = *local;

@@ -10,14 +10,14 @@ use glam::Vec3;
 use super::PhysicsState;
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
 use super::joints::RestPose;
-use super::simulation::{Moves, Simulation, reset, sort_dedup, with_simulation};
+use super::simulation::{Simulation, reset, sort_dedup, with_simulation};
 use crate::__private::{RecordWriter, pack_variant};
 use crate::capture::{Capture, ChangeKind, Copier, Data, Loader, Saver};
 use crate::{ComponentId, Contact, Entity, Result, World};
 
 /// Any release may change the types in [`Exact`], so none reads another's.
 fn version() -> String {
-    format!("ignifx {}, tables 2, rapier {}", env!("CARGO_PKG_VERSION"), rapier3d::VERSION)
+    format!("ignifx {}, tables 3, rapier {}", env!("CARGO_PKG_VERSION"), rapier3d::VERSION)
 }
 
 #[derive(Default)]
@@ -59,22 +59,25 @@ struct BodyMotion {
 
 impl PhysicsSnapshot {
     pub(super) fn of(world: &mut World, copier: &mut Copier) -> Result<Self> {
-        let state = world.physics_state_mut();
-        let (Some(watcher), Some(mut simulation)) = (state.watcher, state.simulation.take()) else {
+        let state = world.physics_state();
+        let Some(watcher) = state.watcher.filter(|_| state.simulation.is_some()) else {
             return Ok(Self::Unused);
         };
         // Snapshots do not hold watchers, so their pending changes move into our own tables.
-        let mut changed = std::mem::take(&mut state.changed);
-        world.take_changed(watcher, &mut changed);
+        let mut state = std::mem::take(world.physics_state_mut());
+        state.collect_changes(world, watcher);
+        let PhysicsState { simulation, contacts, mut changed, preview, .. } = state;
+        let mut simulation = simulation.unwrap_or_default();
         sort_dedup(&mut changed);
-        let Simulation { moved, members, .. } = &mut *simulation;
-        world.take_moved(watcher, |it, _| moved.extend(members.contains_key(&it).then_some(it)));
+        let switched_off = changed.iter().filter(|&&it| world.take_switched_off(watcher, it));
+        simulation.switched_off.extend(switched_off);
 
-        let state = world.physics_state_mut();
-        let own = Exact { simulation, contacts: std::mem::take(&mut state.contacts), changed };
+        let own = Exact { simulation, contacts, changed };
         let copy = own.__copy_with(copier);
-        (state.simulation, state.contacts, state.changed) =
-            (Some(own.simulation), own.contacts, own.changed);
+        let Exact { simulation, contacts, changed } = own;
+        let (watcher, simulation) = (Some(watcher), Some(simulation));
+        *world.physics_state_mut() =
+            PhysicsState { watcher, changed, simulation, contacts, preview };
         Ok(Self::Exact { exact: copy?, is_loaded: false })
     }
 }
@@ -103,7 +106,7 @@ impl Exact {
         }
         let simulation = Some(simulation);
         *world.physics_state_mut() =
-            PhysicsState { watcher: Some(watcher), changed, simulation, contacts };
+            PhysicsState { watcher: Some(watcher), changed, simulation, contacts, preview: None };
     }
 
     fn outline(&self) -> Outline {
@@ -131,7 +134,7 @@ impl Outline {
     /// Each touch ends, and begins again if it still holds, so that enters and exits pair up.
     pub(super) fn restore(mut self, world: &mut World) {
         reset(world);
-        with_simulation(world, Moves::Snap, |simulation, _| {
+        with_simulation(world, |simulation, _| {
             self.bodies.iter().for_each(|motion| simulation.set_motion(motion));
             simulation.rest_poses.extend(self.joints.iter().copied());
         });
@@ -150,6 +153,7 @@ impl Simulation {
         let body = record.location.body_mut(&mut self.spaces);
         if body.is_dynamic() && motion.asleep {
             body.sleep();
+            self.sleepers.push(motion.entity);
         } else if body.is_dynamic() && (motion.velocity + motion.angular_velocity).is_finite() {
             body.set_linvel(motion.velocity, true);
             body.set_angvel(motion.angular_velocity, true);

@@ -4,17 +4,20 @@ mod controller;
 mod ground;
 mod mover;
 mod obstacles;
+mod platform;
 mod push;
 mod walk;
 
 use glam::Vec3;
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter};
+use rapier3d::math::Pose;
+use rapier3d::prelude::{PhysicsWorld, QueryFilter};
 
 pub use self::controller::CharacterController;
 use self::mover::Mover;
+pub(super) use self::platform::PlatformAnchor;
 use crate::physics::forces::{no_body, require_alive};
 use crate::physics::limits::{self, NOT_NEGATIVE, SIGNED};
-use crate::physics::simulation::{Moves, Simulation, with_simulation};
+use crate::physics::simulation::{Simulation, with_simulation};
 use crate::{AsEntity, Code, Ctx, Entity, Result, World};
 
 /// What came of [`World::move_character`].
@@ -28,19 +31,6 @@ pub struct CharacterMove {
     /// Whether it bumped into something above it.
     pub hit_ceiling: bool,
 }
-
-/// Where a character last stood on a body that can move.
-#[derive(Clone, Copy, crate::Capture)]
-pub(in crate::physics) struct PlatformAnchor {
-    pub(in crate::physics) platform: ColliderHandle,
-    /// The character's place, in the platform's space and in the world's.
-    local: Vec3,
-    world: Vec3,
-    time: f64,
-}
-
-/// A character that goes unmoved for more seconds than this does not catch up with its platform.
-const ANCHOR_LIFETIME: f64 = 0.5;
 
 fn check(settings: &CharacterController) -> Result {
     let code = Code::BAD_BODY;
@@ -73,21 +63,15 @@ impl Simulation {
         let queries = space.rapier.query_pipeline_with_filter(filter);
         let time = world.time();
         let dt = if time.in_fixed_step() { time.fixed_delta_time() } else { time.delta_time() };
-        let now = time.time();
         let mut mover = Mover::new(queries, capsule, settings)?;
-        if let Some(anchor) = record.anchor.filter(|it| now - it.time <= ANCHOR_LIFETIME)
-            && let Some(platform) = queries.colliders.get(anchor.platform)
-        {
-            mover.ride(platform.parent(), platform.position() * anchor.local - anchor.world);
+        let carry = record.anchor.and_then(|it| it.carry(space, time.time()));
+        if let Some(carry) = &carry {
+            mover.ride(Some(carry.body), carry.motion);
         }
+        let ridden = mover.travelled.as_vec3();
         let ground = mover.walk(wanted, record.grounded).map(|it| it.collider);
         let (travelled, touched) = (mover.travelled.as_vec3(), std::mem::take(&mut mover.touched));
-        let moves = |&it: &_| mover.obstacles.body_of(it).is_some_and(|it| !it.is_fixed());
-        record.anchor = ground.filter(moves).map(|platform| {
-            let frame = queries.colliders[platform].position();
-            let local = frame.inverse_transform_point(capsule.translation() + travelled);
-            PlatformAnchor { platform, local, world: frame * local, time: now }
-        });
+        let center = capsule.translation() + travelled;
         drop(mover);
 
         let PhysicsWorld { bodies, colliders, .. } = &mut *space.rapier;
@@ -103,27 +87,44 @@ impl Simulation {
             }
         }
 
-        let before = *world.transform(entity)?;
-        world.pose_mut(entity).ok()?.translate_world(travelled);
-        world.glide_from(entity, &before);
-        let pose = world.pose(entity).ok()?;
-        bodies[body].set_next_kinematic_translation(pose.position());
-        if space_id != self.top {
-            // Its space is not being stepped, so the next position would never be applied.
-            bodies[body].set_translation(pose.position(), false);
-        }
-        // A character that is told to move is awake, even if it gets nowhere.
-        bodies[body].wake_up(true);
-        space.bodies.of(body).synced_pose = (pose.position(), pose.rotation());
-        space.body_moved(body);
         for touch in &touched {
             space.note_bump(space_id, [own, touch.collider], touch.gap, velocity);
         }
-        record.local = *world.transform(entity)?;
-        record.grounded = ground.is_some();
+
+        let before = *world.transform(entity)?;
+        world.pose_mut(entity).ok()?.translate_world(travelled);
+        if let Some(turn) = carry.as_ref().and_then(|it| it.turn) {
+            let rotation = world.pose(entity).ok()?.rotation();
+            world.pose_mut(entity).ok()?.set_rotation((turn * rotation).normalize());
+        }
+        let pose = world.pose(entity).ok().map(|it| (it.position(), it.rotation()))?;
+        (record.local, record.grounded) = (*world.transform(entity)?, ground.is_some());
+        // A pose that is out of range is left for the next sync to report.
+        if let Ok(to) = limits::pose(Code::BAD_POSE, pose.0, pose.1) {
+            space.bodies.of(body).synced_pose = pose;
+            // A character that is told to move is awake, even if it gets nowhere.
+            space.rapier.bodies[body].wake_up(true);
+            space.set_ground(body, ground);
+            let from = *space.rapier.bodies[body].next_position();
+            if carry.as_ref().is_some_and(|it| space.rapier.bodies[it.body].is_kinematic()) {
+                let ridden = Pose::from_parts(from.translation + ridden, to.rotation);
+                self.carry_path(entity, &from, &ridden);
+            }
+            self.move_kinematic(world, (space_id, body), to, false);
+            let (space, rider) = (&self.spaces[space_id], (entity, center, &to));
+            let anchor = ground
+                .and_then(|it| PlatformAnchor::attach(world, space, it, rider, carry.as_ref()));
+            if !anchor.is_some_and(|(_, is_drawn)| is_drawn) {
+                world.glide_from(entity, &before);
+            }
+            self.members.get_mut(&entity)?.body.as_mut()?.anchor = anchor.map(|it| it.0);
+            // It is in sync already, unlike what lies beneath it.
+            let watcher = world.physics_state().watcher?;
+            world.take_moved(watcher, |it, _| self.dirty.extend((it != entity).then_some(it)));
+        }
         Some(CharacterMove {
             displacement: travelled,
-            grounded: record.grounded,
+            grounded: ground.is_some(),
             hit_ceiling: touched.iter().any(|it| it.gap.normal.y < -0.5),
         })
     }
@@ -147,7 +148,7 @@ impl World {
             return Err(no_body(self, entity, "has no CharacterController; add one"));
         };
         check(&settings)?;
-        let made = with_simulation(self, Moves::Interpolate, |simulation, world| {
+        let made = with_simulation(self, |simulation, world| {
             simulation.walk(world, entity, displacement, &settings)
         });
         let problem = "cannot walk: its CharacterController is disabled, inactive, scaled to zero or was refused";

@@ -52,7 +52,7 @@ impl<'a> Obstacles<'a> {
         Self { queries, margin, gathered, parts, hulls, ignored: None }
     }
 
-    /// Leaves out the colliders of one body, or of none again.
+    /// Leaves out one body, and the crates and characters that may ride on it; or nothing again.
     pub(super) fn ignore(&mut self, body: Option<RigidBodyHandle>) {
         (self.ignored, self.gathered) = (body, Aabb::new_invalid());
     }
@@ -158,7 +158,11 @@ impl<'a> Obstacles<'a> {
         // The order of the tree depends on its past, and ties between parts must not.
         near.sort_unstable_by_key(|(_, it)| it.user_data);
         for (handle, collider) in near {
-            if self.ignored.is_none() || collider.parent() != self.ignored {
+            let may_ride = || {
+                collider.contact_skin() > 0.0
+                    || self.body_of(handle).is_some_and(RigidBody::is_dynamic)
+            };
+            if self.ignored.is_none() || collider.parent() != self.ignored && !may_ride() {
                 self.add(handle, collider.shape(), collider.position());
             }
         }

@@ -13,6 +13,7 @@ mod recipe;
 mod renderers;
 pub(super) mod scenery;
 pub(super) mod shape;
+pub(super) mod solids;
 pub(super) mod sources;
 pub(super) mod stand_ins;
 
@@ -35,12 +36,14 @@ pub(super) use self::fields::{is_collider, is_scenery, watch_all};
 use self::geometry::{Decomposed, Geometry, ShapeKey};
 use self::material::Surface;
 pub use self::material::{InlineMaterial, PhysicsMaterial};
-use crate::physics::bodies::Location;
+use self::sources::Sources;
+use crate::physics::bodies::{Location, body_component};
 use crate::physics::contacts::CONTACT_CALLBACKS;
 use crate::physics::frames::matrix_to_body;
 use crate::physics::limits::{self, LEAST_SCALE, LENGTH, NOT_NEGATIVE, SIGNED};
 use crate::physics::simulation::Simulation;
 use crate::physics::space::ColliderIds;
+use crate::physics::{BodyType, PhysicsSettings};
 use crate::{Capture, Code, Entity, Error, Result, World};
 
 #[derive(Capture)]
@@ -90,7 +93,8 @@ impl Simulation {
                 let Some(fields) = fields(world, collider) else { continue };
                 let ids = ColliderIds { collider, entity, owner: owner.unwrap_or(entity) };
                 let earlier = old.iter().find(|it| it.ids == ids).map(|it| it.desc.geometry);
-                let reading = self.read(world, ids, &fields, &matrix, earlier);
+                let (sources, settings) = (&mut self.sources, &self.settings);
+                let reading = sources.read(world, settings, ids, &fields, &matrix, earlier);
                 let reading = self.accept(world, collider, reading).flatten();
                 let Some(Reading { desc, offset, built }) = reading else { continue };
                 let handle = ColliderHandle::invalid();
@@ -123,76 +127,6 @@ impl Simulation {
             }
         }
         Some((self.space_id_of(world, entity), None))
-    }
-
-    /// `None` for a collider that its scale has shrunk to nothing. It keeps the `earlier` geometry if
-    /// that differs only by rounding.
-    fn read(
-        &mut self,
-        world: &World,
-        ids: ColliderIds,
-        fields: &ColliderFields,
-        matrix: &Affine3A,
-        earlier: Option<Geometry>,
-    ) -> Result<Option<Reading>> {
-        let (&ColliderFields { source, is_trigger, skin, .. }, entity) = (fields, ids.entity);
-        let code = Code::BAD_COLLIDER;
-        let own = world.transform(entity).copied().unwrap_or_default();
-        limits::pose(Code::BAD_POSE, own.local_position, own.local_rotation)?;
-        limits::vector(code, "the center", fields.center, SIGNED)?;
-        let material = fields.material.and_then(|it| self.sources.material(world, it));
-        let surface = Surface::new(material.as_deref(), fields.own_surface)?;
-        skin.map_or(Ok(()), |skin| limits::number(code, "the skin width", skin, LENGTH))?;
-
-        let scale = Vec3::from_array([0, 1, 2].map(|axis| matrix.matrix3.col(axis).length()));
-        limits::vector(code, "the scale in the world", scale, NOT_NEGATIVE)?;
-        if scale.min_element() < LEAST_SCALE {
-            return Ok(None);
-        }
-        let parts = Decomposed::new(matrix.matrix3.into(), source);
-        let mut primitive = None;
-        if let Source::Primitive(own) = source {
-            let shape = own.scaled(scale);
-            // A scale on its way to zero passes through sizes that are too small to simulate.
-            if shape.least_length() < *LENGTH.start() && own.check(code).is_ok() {
-                return Ok(None);
-            }
-            shape.check(code)?;
-            primitive = parts.keeps(own).then_some(Geometry::Primitive(shape));
-        }
-        let steady = |new| earlier.filter(|old| old.is_near(new)).unwrap_or(new);
-        let (geometry, built) = match primitive {
-            Some(geometry) => (steady(geometry), None),
-            None => {
-                let recipe = self.sources.recipe(world, entity, source)?;
-                let mut key =
-                    ShapeKey { fingerprint: recipe.fingerprint(), stretch: parts.stretch };
-                if let Geometry::Built(kept) = steady(Geometry::Built(key)) {
-                    key = kept;
-                }
-                let built = world.shapes().cache.borrow_mut().get(key, &recipe)?;
-                let Some(built) = built else { return Ok(None) };
-                if !is_trigger && !built.is_convex() && self.has_dynamic_body(ids.owner) {
-                    return Err(needs_volume(source));
-                }
-                (Geometry::Built(key), Some(built))
-            }
-        };
-        let center = matrix.transform_point3(fields.center);
-        let offset = limits::pose(Code::BAD_POSE, center, parts.rotation)?;
-
-        let layer = match fields.layer_override {
-            "" => world.layer(entity).unwrap_or_default(),
-            name => world.layers().require(name)?,
-        };
-        let mask = !self.settings.ignored[usize::from(layer)].bits();
-        let desc = ColliderDesc { geometry, is_trigger, layer, mask, surface, skin };
-        Ok(Some(Reading { desc, offset, built }))
-    }
-
-    fn has_dynamic_body(&self, entity: Entity) -> bool {
-        self.record(entity).is_some_and(|it| it.in_space().is_some())
-            && self.body(entity).is_some_and(|it| it.is_dynamic())
     }
 
     /// Whether the collider can be edited in place. Replacing it ends its touches.
@@ -256,6 +190,80 @@ impl Simulation {
         }
         new
     }
+}
+
+impl Sources {
+    /// `None` for a collider that its scale has shrunk to nothing. It keeps the `earlier` geometry if
+    /// that differs only by rounding.
+    fn read(
+        &mut self,
+        world: &World,
+        settings: &PhysicsSettings,
+        ids: ColliderIds,
+        fields: &ColliderFields,
+        matrix: &Affine3A,
+        earlier: Option<Geometry>,
+    ) -> Result<Option<Reading>> {
+        let (&ColliderFields { source, is_trigger, skin, .. }, entity) = (fields, ids.entity);
+        let code = Code::BAD_COLLIDER;
+        let own = world.transform(entity).copied().unwrap_or_default();
+        limits::pose(Code::BAD_POSE, own.local_position, own.local_rotation)?;
+        limits::vector(code, "the center", fields.center, SIGNED)?;
+        let material = fields.material.and_then(|it| self.material(world, it));
+        let surface = Surface::new(material.as_deref(), fields.own_surface)?;
+        skin.map_or(Ok(()), |skin| limits::number(code, "the skin width", skin, LENGTH))?;
+
+        let scale = Vec3::from_array([0, 1, 2].map(|axis| matrix.matrix3.col(axis).length()));
+        limits::vector(code, "the scale in the world", scale, NOT_NEGATIVE)?;
+        if scale.min_element() < LEAST_SCALE {
+            return Ok(None);
+        }
+        let parts = Decomposed::new(matrix.matrix3.into(), source);
+        let mut primitive = None;
+        if let Source::Primitive(own) = source {
+            let shape = own.scaled(scale);
+            // A scale on its way to zero passes through sizes that are too small to simulate.
+            if shape.least_length() < *LENGTH.start() && own.check(code).is_ok() {
+                return Ok(None);
+            }
+            shape.check(code)?;
+            primitive = parts.keeps(own).then_some(Geometry::Primitive(shape));
+        }
+        let steady = |new| earlier.filter(|old| old.is_near(new)).unwrap_or(new);
+        let (geometry, built) = match primitive {
+            Some(geometry) => (steady(geometry), None),
+            None => {
+                let recipe = self.recipe(world, entity, source)?;
+                let mut key =
+                    ShapeKey { fingerprint: recipe.fingerprint(), stretch: parts.stretch };
+                if let Geometry::Built(kept) = steady(Geometry::Built(key)) {
+                    key = kept;
+                }
+                let built = world.shapes().cache.borrow_mut().get(key, &recipe)?;
+                let Some(built) = built else { return Ok(None) };
+                if !is_trigger && !built.is_convex() && has_dynamic_body(world, ids.owner) {
+                    return Err(needs_volume(source));
+                }
+                (Geometry::Built(key), Some(built))
+            }
+        };
+        let center = matrix.transform_point3(fields.center);
+        let offset = limits::pose(Code::BAD_POSE, center, parts.rotation)?;
+
+        let layer = match fields.layer_override {
+            "" => world.layer(entity).unwrap_or_default(),
+            name => world.layers().require(name)?,
+        };
+        let mask = !settings.ignored[usize::from(layer)].bits();
+        let desc = ColliderDesc { geometry, is_trigger, layer, mask, surface, skin };
+        Ok(Some(Reading { desc, offset, built }))
+    }
+}
+
+fn has_dynamic_body(world: &World, entity: Entity) -> bool {
+    body_component(world, entity).is_some_and(|(id, settings, _)| {
+        world.is_live(id) && settings.body_type == BodyType::Dynamic
+    })
 }
 
 /// The properties that are fixed for life. The density is 0 because the body has the mass.

@@ -55,6 +55,8 @@ pub(in crate::physics) struct Sources {
     frame: Option<u64>,
     /// The version of each asset that is in use. Its order has no effect.
     versions: FxHashMap<AnyAsset, u32>,
+    /// Entities whose renderers a query found changed, for the next sync.
+    pub(in crate::physics) stale: Vec<Entity>,
     #[cfg(feature = "window")]
     pub(super) renderers: super::renderers::Renderers,
 }
@@ -124,6 +126,15 @@ impl Sources {
         Ok(Vec::new())
     }
 
+    /// Adds to `stale` the entities whose renderers have changed, and gives those.
+    #[cfg_attr(not(feature = "window"), expect(unused_variables, reason = "nothing is drawn"))]
+    pub(in crate::physics) fn collect_stale(&mut self, world: &mut World) -> &[Entity] {
+        let known = self.stale.len();
+        #[cfg(feature = "window")]
+        self.renderers.take_changed(world, &mut self.stale);
+        &self.stale[known..]
+    }
+
     /// Whether an asset has a new value. It lets go of those that nothing else holds.
     fn poll_assets(&mut self) -> bool {
         let mut is_reloaded = false;
@@ -161,7 +172,7 @@ impl Simulation {
     pub(in crate::physics) fn sync_sources(&mut self, world: &mut World) {
         let frame = world.time().frame_count();
         let last = self.sources.frame.replace(frame);
-        let mut stale = Vec::new();
+        let mut stale = std::mem::take(&mut self.sources.stale);
         if last != Some(frame) && (self.sources.poll_assets() || last.is_none()) {
             let has_sources = |&component: &_| {
                 fields(world, component).is_some_and(|it| {

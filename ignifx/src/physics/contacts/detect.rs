@@ -36,11 +36,10 @@ impl Contacts {
 
         // Rapier may never have seen these touch, so no event would come when they separate.
         let space = &mut spaces[top];
-        while let Some((key, _)) = space.bumps.pop_first() {
-            if self.touches.contains_key(&key) {
-                space.bumped.push(key);
-            }
-        }
+        space.bumps.retain(|&key, bump| {
+            space.bumped.extend(self.touches.contains_key(&key).then_some(key));
+            bump.is_held
+        });
     }
 
     fn gather(&mut self, space: &mut Space, space_id: usize) {

@@ -34,7 +34,6 @@ fn callbacks_for(is_trigger: bool) -> Callbacks {
 /// collider first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Capture)]
 pub(super) struct PairKey {
-    #[capture(rename = "level")]
     space_id: usize,
     pub(super) colliders: [Serial; 2],
 }
@@ -68,6 +67,8 @@ pub(super) struct Bump {
     point: Vec3,
     normal: Vec3,
     impact: Vec3,
+    /// It was made by a frame's move, and counts for all the steps of this frame.
+    is_held: bool,
 }
 
 impl Space {
@@ -83,19 +84,36 @@ impl Space {
         let theirs = detect::body_of(&self.rapier, pair[1]).map_or(Vec3::ZERO, |it| it.linvel());
         let sign = if self.handles(key) == pair { 1.0 } else { -1.0 };
         let (normal, impact) = (gap.normal.as_vec3() * sign, (theirs - velocity) * sign);
-        self.bumps.entry(key).or_insert(Bump { point: gap.point.as_vec3(), normal, impact });
+        let bump = Bump { point: gap.point.as_vec3(), normal, impact, is_held: false };
+        self.bumps.entry(key).or_insert(bump);
+    }
+
+    /// Comes before the first step of a frame.
+    pub(super) fn hold_bumps(&mut self) {
+        self.bumps.values_mut().for_each(|it| it.is_held = true);
+    }
+
+    /// Comes after the last.
+    pub(super) fn release_bumps(&mut self) {
+        self.bumps.retain(|_, it| !it.is_held);
+    }
+
+    /// Two colliders that went through each other in a step.
+    pub(super) fn crossing(&self, space_id: usize, pair: [ColliderHandle; 2]) -> Option<Candidate> {
+        let key = PairKey::new(space_id, &self.rapier.colliders, pair)?;
+        let (bodies, colliders) = (&self.rapier.bodies, &self.rapier.colliders);
+        let impact = detect::relative_velocity(bodies, colliders, self.handles(key));
+        Some(Candidate { key, impact: Some(impact) })
     }
 }
 
 /// Two colliders that touch, and that some script cares about.
 #[derive(Capture)]
 struct Touch {
-    #[capture(rename = "parties")]
     sides: [ColliderIds; 2],
     /// As last measured, seen from the first side's owner.
     contact: Contact,
     /// The scripts that have had the enter, and so are due the exit.
-    #[capture(rename = "told")]
     recipients: SmallVec<[Recipient; 2]>,
 }
 
@@ -124,13 +142,10 @@ enum TouchEvent {
 #[derive(Default, Capture)]
 pub(super) struct Contacts {
     touches: BTreeMap<PairKey, Touch>,
-    #[capture(rename = "clues")]
     pub(super) candidates: Vec<Candidate>,
     /// With whether either body is awake.
-    #[capture(rename = "news")]
     events: Vec<(TouchEvent, PairKey, bool)>,
     /// Exits for scripts that were in a covered state when their touch ended.
-    #[capture(rename = "owed")]
     pending_exits: Vec<(ComponentId, Contact)>,
     /// Scratch: the colliders that have lost a touch in this step, each with its space.
     #[transient]

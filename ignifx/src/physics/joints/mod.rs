@@ -16,6 +16,7 @@ use glam::Vec3;
 pub use self::components::{BallJoint, FixedJoint, HingeJoint, Motor, SliderJoint, SpringJoint};
 pub(super) use self::placement::RestPose;
 pub(super) use self::settings::{is_joint, watch_all};
+pub(super) use self::sync::JointStep;
 pub(super) use self::table::JointTable;
 use crate::{Capture, ComponentId, Entity, World};
 

@@ -1,6 +1,8 @@
 //! The renderer and the window. What needs a graphics adapter or Xvfb is ignored by default, and
 //! run by `tests/run`.
 
+#[cfg(feature = "physics")]
+mod colliders;
 mod display;
 mod files;
 mod geometry;

@@ -208,3 +208,18 @@ fn a_buffer_may_be_a_data_uri() {
     let corners: Vec<_> = model.meshes().flat_map(Mesh::vertices).map(|it| it.position).collect();
     assert_eq!(corners, [Vec3::ZERO, Vec3::NEG_X, Vec3::Y]);
 }
+
+#[cfg(feature = "physics")]
+#[test]
+fn a_mesh_collider_takes_the_model_of_its_entity() {
+    let mut stage = Stage::of(App::builder());
+    stage.write("square.glb", glb(|it| it["nodes"][0]["translation"] = json!([3, 0, 2])));
+    let wall = stage.put([0.0; 3], Model::new(&stage.load("square.glb")));
+    stage.world().add(wall, MeshCollider::default()).unwrap();
+    let mut distance = |x| {
+        let hit = stage.world().raycast(Vec3::X * x, Vec3::Z, 9.0, Filter::default());
+        hit.unwrap().map(|it| it.distance)
+    };
+    // Mirrored, as it is drawn.
+    assert_eq!([distance(-3.5), distance(3.5)], [Some(2.0), None]);
+}

@@ -54,6 +54,8 @@ impl Toolbar {
             ui.separator();
             show_history(ui, world, history, requests);
             ui.separator();
+            #[cfg(feature = "physics")]
+            show_colliders(ui, world);
             let scene = world.scene_of(requests.selected).unwrap_or(world.active_scene());
             let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
             MenuButton::new("Save scene")
@@ -133,6 +135,14 @@ fn show_modes(ui: &mut Ui, world: &mut World) {
             world.set_mode(mode);
         }
     }
+}
+
+#[cfg(feature = "physics")]
+fn show_colliders(ui: &mut Ui, world: &mut World) {
+    let is_on = &mut world.resource_mut::<crate::physics::PhysicsDebug>().draw_colliders;
+    let button = ui.add(Button::new("Colliders").selected(*is_on));
+    *is_on ^= button.on_hover_text("Outline every collider, as it is simulated").clicked();
+    ui.separator();
 }
 
 fn show_history(ui: &mut Ui, world: &mut World, history: &mut History, requests: &mut Requests) {

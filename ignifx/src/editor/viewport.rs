@@ -12,7 +12,7 @@ use crate::schema::Color;
 /// How long the selection's axes are, as a share of its distance from the camera.
 const AXIS_LENGTH: f32 = 0.15;
 
-/// Draws the selection's axes, and selects what is clicked with Control held.
+/// Draws the selection's axes and colliders, and selects what is clicked with Control held.
 pub(super) fn show(ui: &Ui, world: &mut World, requests: &mut Requests) {
     let eye = world.world_position(world.main_camera());
     if let (Ok(pose), Ok(eye)) = (world.pose(requests.selected), eye) {
@@ -22,6 +22,11 @@ pub(super) fn show(ui: &Ui, world: &mut World, requests: &mut Requests) {
             let color = Color::from_array(color.to_normalized_gamma_f32());
             world.draw_line(origin, origin + axis * length, color);
         }
+    }
+
+    #[cfg(feature = "physics")]
+    if let Some(selected) = requests.selected {
+        world.draw_colliders_of(selected, Color::WHITE);
     }
 
     let click = ui.input(|input| {

@@ -9,7 +9,7 @@ use super::space::Space;
 
 const FILTER: ActiveHooks = ActiveHooks::FILTER_CONTACT_PAIRS;
 
-/// Adds the filter to the hooks that modify contacts.
+/// Adds its filter to other hooks.
 pub(super) struct Hooks<H>(pub(super) H);
 
 impl<H: PhysicsHooks> PhysicsHooks for Hooks<H> {
@@ -21,7 +21,7 @@ impl<H: PhysicsHooks> PhysicsHooks for Hooks<H> {
         };
         let is_ground = stands_on(context.rigid_body1, context.collider2)
             || stands_on(context.rigid_body2, context.collider1);
-        Some(if is_ground { SolverFlags::empty() } else { SolverFlags::default() })
+        if is_ground { Some(SolverFlags::empty()) } else { self.0.filter_contact_pair(context) }
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {

@@ -50,8 +50,9 @@ mod teleport;
 pub use character::{CharacterController, CharacterMove};
 pub(crate) use colliders::sources::Shapes;
 pub use colliders::{
-    BoxCollider, CapsuleCollider, CapsuleDirection, CylinderCollider, HeightfieldCollider,
-    InlineMaterial, MeshCollider, PhysicsMaterial, SphereCollider,
+    BoxCollider, CapsuleCollider, CapsuleDirection, ColliderOutline, ColliderRole,
+    CylinderCollider, HeightfieldCollider, InlineMaterial, MeshCollider, PhysicsDebug,
+    PhysicsMaterial, SphereCollider,
 };
 pub use components::{Axes, BodyType, Interpolation, Rigidbody};
 pub use joints::{

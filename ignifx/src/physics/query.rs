@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 
 use super::CapsuleDirection;
 use super::bodies::owner_of;
+use super::colliders::rays;
 use super::colliders::shape::Shape;
 use super::colliders::solids::Solid;
 use super::limits::{self, SIGNED};
@@ -194,7 +195,7 @@ impl Scope<'_> {
 
     fn changed_along(&self, ray: Ray, reach: f32) -> impl Iterator<Item = Hit> {
         self.changed(move |it| it.intersects_local_ray(&ray, reach)).filter_map(move |it| {
-            let found = it.shape.cast_ray_and_get_normal(&it.pose, &ray, reach, true)?;
+            let found = rays::hit_shape(&*it.shape, &it.pose, &ray, reach)?;
             Some(Hit::of_ray(it.ids, &ray, found))
         })
     }
@@ -250,7 +251,7 @@ impl World {
         Ok(search(self, filter.into(), |scope| {
             let mut hits = Hits::from_iter(scope.changed_along(ray, reach).min_by(Hit::order));
             scope.synced(|space, queries| {
-                let found = queries.cast_ray_and_get_normal(&ray, reach, true);
+                let found = rays::first_hit(&queries, &ray, reach);
                 hits.extend(
                     found.and_then(|it| Some(Hit::of_ray(space.link(it.0)?.ids, &ray, it.1))),
                 );
@@ -276,9 +277,9 @@ impl World {
         let mut hits = search(self, filter.into(), |scope| {
             let mut hits = Vec::from_iter(scope.changed_along(ray, reach));
             scope.synced(|space, queries| {
-                let found = queries.intersect_ray(ray, reach, true);
+                let found = rays::all_hits(&queries, &ray, reach);
                 hits.extend(
-                    found.filter_map(|it| Some(Hit::of_ray(space.link(it.0)?.ids, &ray, it.2))),
+                    found.filter_map(|it| Some(Hit::of_ray(space.link(it.0)?.ids, &ray, it.1))),
                 );
             });
             hits

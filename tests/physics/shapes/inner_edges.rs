@@ -84,7 +84,7 @@ fn cross(floor: fn(&mut App), body: fn(&mut App) -> Entity, speed: f32) -> (f32,
 fn no_body_trips_on_any_floor() {
     let mut trips = Vec::new();
     for (name, body) in BODIES {
-        for speed in [3.3, 9.0] {
+        for speed in [3.3, 24.0] {
             let (expected, _) = cross(|app| _ = floor(app), body, speed);
             for (kind, floor) in FLOORS {
                 let (distance, bump) = cross(floor, body, speed);

@@ -1,7 +1,12 @@
 //! Meshes, hulls, cylinders, heightfields and materials.
 
 mod faults;
+mod files;
 mod inner_edges;
+mod materials;
+mod outlines;
+#[cfg(feature = "window")]
+mod renderers;
 mod restoring;
 mod solids;
 mod stretching;
@@ -63,4 +68,14 @@ fn ray(app: &mut App, origin: Vec3, direction: Vec3) -> Option<Hit> {
 /// The height of the highest solid thing at a place.
 fn top(app: &mut App, x: f32, z: f32) -> Option<f32> {
     ray(app, Vec3::new(x, 50.0, z), Vec3::NEG_Y).map(|hit| (hit.point.y * 1000.0).round() / 1000.0)
+}
+
+/// The state hash before each of the next frames.
+fn hashes(app: &mut App) -> Vec<u64> {
+    let frames = (0..8).map(|_| {
+        let hash = app.state_hash().unwrap();
+        ignifx_tests::run(app, 1);
+        hash
+    });
+    frames.collect()
 }

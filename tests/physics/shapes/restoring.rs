@@ -51,15 +51,6 @@ fn park(app: &mut App) {
     }
 }
 
-fn hashes(app: &mut App) -> Vec<u64> {
-    let frames = (0..8).map(|_| {
-        let hash = app.state_hash().unwrap();
-        run(app, 1);
-        hash
-    });
-    frames.collect()
-}
-
 #[test]
 fn a_game_goes_on_exactly_from_a_save_a_snapshot_and_a_rewind() {
     let mut app = App::builder().strict().keep_history(1.0).build().unwrap();
@@ -115,6 +106,7 @@ fn a_save_is_no_larger_for_a_large_mesh_and_takes_a_patched_one() {
     patched.load_from_bytes(&large, Default::default()).unwrap();
     let cube = patched.world().find_by_name("Cube").unwrap();
     assert!(patched.world().is_sleeping(cube));
+    assert_eq!(top(&mut patched, 0.9, 0.0), Some(-1.0));
     run(&mut patched, 60);
     near(at(&patched, cube), Vec3::Y * -0.5, 0.02);
 }

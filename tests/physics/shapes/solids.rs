@@ -94,6 +94,30 @@ fn queries_meet_each_shape() {
 }
 
 #[test]
+fn no_ray_slips_between_triangles() {
+    let height = |x: f32, z: f32| 0.2 * (x * 1.3 + z).sin();
+    let mut app = strict();
+    let entities = [
+        level(&mut app, sheet(7, 5, height)),
+        place(&mut app, "Field", Vec3::ZERO, terrain(7, 5, height)),
+    ];
+    entities.into_iter().for_each(|it| transform(&mut app, it).local_scale = Vec3::splat(0.7));
+    // Before and after a step has taken them in.
+    for (x, z) in (-3..3).flat_map(|x| (-2..2).map(move |z| (x as f32 + 0.5, z as f32 + 0.5))) {
+        let corner = Vec3::new(x, height(x, z), z) * 0.7;
+        for away in [Vec3::Y, Vec3::ONE, Vec3::new(-2.0, 1.0, 0.0), Vec3::new(0.3, -1.0, 0.9)] {
+            let (origin, world) = (corner + away * 3.0, app.world_mut());
+            let hits = world.raycast_all(origin, -away, 99.0, Filter::default()).unwrap();
+            assert_eq!(hits.len(), 2, "at {corner} from {away}");
+            hits.iter().for_each(|hit| near(hit.point, corner, 1e-4));
+            let short = away.length() * 2.99;
+            assert_eq!(world.raycast(origin, -away, short, Filter::default()).unwrap(), None);
+        }
+        run(&mut app, 1);
+    }
+}
+
+#[test]
 fn a_heightfield_goes_row_by_row_and_its_size_scales_it() {
     let mut app = strict();
     let (heights, size) = (vec![0.0, 1.0, 2.0, 3.0, 4.0, 5.0], Vec3::new(4.0, 2.0, 10.0));

@@ -239,3 +239,13 @@ fn edit_opens_the_level_under_a_menu_even_after_an_edit_that_found_none() {
         assert_eq!((ui.entity_count(), ui.is_in_state::<Cave>()), (1, is_in_cave));
     }
 }
+
+#[cfg(feature = "physics")]
+#[test]
+fn the_toolbar_turns_the_drawing_of_colliders_on_and_off_in_edit_mode() {
+    let ui = &mut open(App::builder().strict().mode(Mode::Edit));
+    for expected in [true, false] {
+        ui.click("Colliders");
+        assert_eq!(ui.resource::<ignifx::physics::PhysicsDebug>().draw_colliders, expected);
+    }
+}

@@ -39,12 +39,11 @@ impl ShapeCache {
             Entry { shape, bytes, last_wanted: 0 }
         });
         entry.last_wanted = self.clock;
-        entry.shape.clone()
-    }
-
-    /// Whether so much has been built that a trim should not wait.
-    pub(super) fn is_due(&self) -> bool {
-        self.added > SPARE_BYTES
+        let shape = entry.shape.clone();
+        if self.added > SPARE_BYTES {
+            self.trim();
+        }
+        shape
     }
 
     /// Drops the shapes that nothing uses, but for the latest few.

@@ -8,7 +8,7 @@ use rapier3d::parry::query::details::{
 };
 use rapier3d::parry::query::{
     ClosestPoints, Contact, ContactManifold, ContactManifoldsWorkspace, DefaultQueryDispatcher,
-    NonlinearRigidMotion, PersistentQueryDispatcher, QueryDispatcher, RayCast, ShapeCastHit,
+    NonlinearRigidMotion, PersistentQueryDispatcher, QueryDispatcher, ShapeCastHit,
     ShapeCastOptions, ShapeDistance, ShapeIntersection, Unsupported,
 };
 use rapier3d::parry::shape::{PolygonalFeatureMap, TypedShape};
@@ -16,6 +16,7 @@ use rapier3d::prelude::{Aabb, Ray, Shape, ShapeType, TriMesh, Triangle};
 
 use super::ghost_collisions::Patch;
 use super::hull::SpreadFaces;
+use super::rays::hit_mesh;
 
 pub(in crate::physics) struct Dispatcher;
 
@@ -24,7 +25,11 @@ pub(super) fn is_surface(shape: &dyn Shape) -> bool {
     matches!(shape.shape_type(), ShapeType::TriMesh | ShapeType::HeightField)
 }
 
-fn triangles_near(surface: &dyn Shape, bounds: &Aabb, mut visit: impl FnMut(u32, &Triangle)) {
+pub(super) fn triangles_near(
+    surface: &dyn Shape,
+    bounds: &Aabb,
+    mut visit: impl FnMut(u32, &Triangle),
+) {
     match surface.as_typed_shape() {
         TypedShape::TriMesh(mesh) => {
             mesh.bvh().intersect_aabb(bounds).for_each(|part| visit(part, &mesh.triangle(part)));
@@ -37,7 +42,7 @@ fn triangles_near(surface: &dyn Shape, bounds: &Aabb, mut visit: impl FnMut(u32,
 /// Whether the point sees only the backs of triangles, all around.
 fn encloses(mesh: &TriMesh, point: Vec3) -> bool {
     let sees_a_back = |direction: Vec3| {
-        let hit = mesh.cast_local_ray_and_get_normal(&Ray::new(point, direction), f32::MAX, false);
+        let hit = hit_mesh(mesh, &Ray::new(point, direction), 1e10);
         hit.is_some_and(|hit| mesh.triangle(hit.subshape).scaled_normal().dot(direction) > 0.0)
     };
     // Off the axes, along which a ray would often meet an edge.

@@ -49,18 +49,20 @@ impl<'a> Piece<'a> {
         shape.as_support_map().map_or_else(of_bounds, |it| it.support_point(pose, direction))
     }
 
+    /// The normals of its faces, if it is a triangle or a hull.
+    pub(super) fn normals(&self) -> impl Iterator<Item = Vec3> {
+        let (triangle, hull) = match self {
+            Self::Triangle(triangle) => (triangle.normal(), None),
+            Self::Whole(shape) => (None, shape.as_convex_polyhedron()),
+        };
+        hull.into_iter().flat_map(|it| it.faces()).map(|face| face.normal).chain(triangle)
+    }
+
     /// The normal of the face that `normal` stands for, without the error of an iterative search.
     fn face_near(&self, normal: Vec3) -> Option<Vec3> {
-        let near = |face: &Vec3| face.dot(normal) > ON_FACE;
-        match self {
-            Self::Triangle(triangle) => {
-                triangle.normal().and_then(|it| [it, -it].into_iter().find(near))
-            }
-            Self::Whole(shape) => match shape.as_convex_polyhedron() {
-                Some(hull) => hull.faces().iter().map(|face| face.normal).find(near),
-                None => Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).find(near),
-            },
-        }
+        let has_axes = matches!(self, Self::Whole(shape) if shape.as_cuboid().is_some());
+        let faces = self.normals().chain(Vec3::AXES.into_iter().filter(|_| has_axes));
+        faces.flat_map(|it| [it, -it]).find(|face| face.dot(normal) > ON_FACE)
     }
 }
 

@@ -1,8 +1,9 @@
 //! Friction and bounce.
 
 use glam::Vec3;
-use rapier3d::prelude::{ActiveHooks, Collider, ContactModificationContext};
+use rapier3d::prelude::{Collider, ContactModificationContext};
 
+use super::scenery::add_hooks;
 use crate::physics::limits::{self, NOT_NEGATIVE};
 use crate::{Capture, Code, Field, Result, data};
 
@@ -93,21 +94,20 @@ impl Surface {
         Ok(Self { friction, static_friction, restitution })
     }
 
-    /// Rapier has one friction, so the other goes in the user data, above the serial number.
+    /// Rapier has one friction, so how the other differs goes in the user data, above the serial.
     pub(super) fn apply(self, collider: &mut Collider) {
         collider.set_friction(self.friction);
         collider.set_restitution(self.restitution);
-        let serial = u128::from(collider.user_data as u64);
-        collider.user_data = serial | u128::from(self.static_friction.to_bits()) << 64;
-        if self.static_friction != self.friction {
-            collider
-                .set_active_hooks(collider.active_hooks() | ActiveHooks::MODIFY_SOLVER_CONTACTS);
+        let difference = self.static_friction.to_bits() ^ self.friction.to_bits();
+        collider.user_data = u128::from(collider.user_data as u64) | u128::from(difference) << 64;
+        if difference != 0 {
+            add_hooks(collider);
         }
     }
 }
 
 fn static_friction(collider: &Collider) -> f32 {
-    f32::from_bits((collider.user_data >> 64) as u32)
+    f32::from_bits((collider.user_data >> 64) as u32 ^ collider.friction().to_bits())
 }
 
 /// Gives a contact that is not sliding the mean of its colliders' static frictions.

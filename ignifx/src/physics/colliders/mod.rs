@@ -2,12 +2,18 @@
 
 mod cache;
 mod components;
+#[cfg(feature = "window")]
+mod debug;
 pub(super) mod dispatcher;
 mod fields;
 mod geometry;
 mod ghost_collisions;
+mod grazing;
 mod hull;
 mod material;
+mod outline;
+pub(super) mod rays;
+mod reading;
 mod recipe;
 #[cfg(feature = "window")]
 mod renderers;
@@ -19,7 +25,6 @@ pub(super) mod stand_ins;
 
 use std::iter::once;
 
-use glam::{Affine3A, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::prelude::{
     ActiveCollisionTypes, ActiveEvents, CoefficientCombineRule, ColliderBuilder, ColliderHandle,
@@ -31,20 +36,19 @@ pub use self::components::{
     BoxCollider, CapsuleCollider, CapsuleDirection, CylinderCollider, HeightfieldCollider,
     MeshCollider, SphereCollider,
 };
-use self::fields::{ColliderFields, Source, fields};
+use self::fields::fields;
 pub(super) use self::fields::{is_collider, is_scenery, watch_all};
-use self::geometry::{Decomposed, Geometry, ShapeKey};
+use self::geometry::Geometry;
 use self::material::Surface;
 pub use self::material::{InlineMaterial, PhysicsMaterial};
-use self::sources::Sources;
-use crate::physics::bodies::{Location, body_component};
+pub use self::outline::{ColliderOutline, ColliderRole, PhysicsDebug};
+use self::reading::Reading;
+use crate::physics::bodies::Location;
 use crate::physics::contacts::CONTACT_CALLBACKS;
 use crate::physics::frames::matrix_to_body;
-use crate::physics::limits::{self, LEAST_SCALE, LENGTH, NOT_NEGATIVE, SIGNED};
 use crate::physics::simulation::Simulation;
 use crate::physics::space::ColliderIds;
-use crate::physics::{BodyType, PhysicsSettings};
-use crate::{Capture, Code, Entity, Error, Result, World};
+use crate::{Capture, Entity, World};
 
 #[derive(Capture)]
 pub(in crate::physics) struct ColliderRecord {
@@ -68,14 +72,6 @@ struct ColliderDesc {
     surface: Surface,
     /// Set for a character.
     skin: Option<f32>,
-}
-
-/// What a collider component asks for.
-struct Reading {
-    desc: ColliderDesc,
-    offset: Pose,
-    /// Set unless it is a primitive.
-    built: Option<SharedShape>,
 }
 
 impl Simulation {
@@ -145,13 +141,18 @@ impl Simulation {
     ) -> ColliderRecord {
         let space = &mut self.spaces[new.space_id];
         let (desc, ids) = (new.desc, new.ids);
+        let has_stand_in = old.as_ref().is_some_and(|old| {
+            let shape = space.rapier.colliders[old.handle].shape();
+            matches!(old.desc.geometry, Geometry::Built(_)) && !stand_ins::is_built(shape)
+        });
+        let keeps = |old: &ColliderRecord| old.desc.geometry == desc.geometry || desc.is_trigger;
         new.handle = match &old {
-            Some(old) if old.desc.geometry == desc.geometry || desc.is_trigger => old.handle,
+            Some(old) if keeps(old) && !has_stand_in => old.handle,
             Some(old) => space.renew_collider(old.handle).unwrap_or(old.handle),
             None => space.insert_collider(base_collider(&desc).build(), new.body, ids),
         };
 
-        let desc_changed = old.as_ref().is_none_or(|old| old.desc != desc);
+        let desc_changed = has_stand_in || old.as_ref().is_none_or(|old| old.desc != desc);
         if desc_changed || old.as_ref().is_none_or(|old| old.offset != new.offset) {
             let collider = &mut space.rapier.colliders[new.handle];
             if desc_changed {
@@ -162,6 +163,9 @@ impl Simulation {
                     collider.set_shape(shape);
                 }
                 desc.surface.apply(collider);
+                if dispatcher::is_surface(collider.shape()) {
+                    collider.set_active_hooks(collider.active_hooks() | grazing::HOOK);
+                }
                 collider.set_contact_skin(desc.skin.unwrap_or_default());
                 collider.set_collision_groups(InteractionGroups::new(
                     Group::from_bits_retain(1 << desc.layer),
@@ -192,80 +196,6 @@ impl Simulation {
     }
 }
 
-impl Sources {
-    /// `None` for a collider that its scale has shrunk to nothing. It keeps the `earlier` geometry if
-    /// that differs only by rounding.
-    fn read(
-        &mut self,
-        world: &World,
-        settings: &PhysicsSettings,
-        ids: ColliderIds,
-        fields: &ColliderFields,
-        matrix: &Affine3A,
-        earlier: Option<Geometry>,
-    ) -> Result<Option<Reading>> {
-        let (&ColliderFields { source, is_trigger, skin, .. }, entity) = (fields, ids.entity);
-        let code = Code::BAD_COLLIDER;
-        let own = world.transform(entity).copied().unwrap_or_default();
-        limits::pose(Code::BAD_POSE, own.local_position, own.local_rotation)?;
-        limits::vector(code, "the center", fields.center, SIGNED)?;
-        let material = fields.material.and_then(|it| self.material(world, it));
-        let surface = Surface::new(material.as_deref(), fields.own_surface)?;
-        skin.map_or(Ok(()), |skin| limits::number(code, "the skin width", skin, LENGTH))?;
-
-        let scale = Vec3::from_array([0, 1, 2].map(|axis| matrix.matrix3.col(axis).length()));
-        limits::vector(code, "the scale in the world", scale, NOT_NEGATIVE)?;
-        if scale.min_element() < LEAST_SCALE {
-            return Ok(None);
-        }
-        let parts = Decomposed::new(matrix.matrix3.into(), source);
-        let mut primitive = None;
-        if let Source::Primitive(own) = source {
-            let shape = own.scaled(scale);
-            // A scale on its way to zero passes through sizes that are too small to simulate.
-            if shape.least_length() < *LENGTH.start() && own.check(code).is_ok() {
-                return Ok(None);
-            }
-            shape.check(code)?;
-            primitive = parts.keeps(own).then_some(Geometry::Primitive(shape));
-        }
-        let steady = |new| earlier.filter(|old| old.is_near(new)).unwrap_or(new);
-        let (geometry, built) = match primitive {
-            Some(geometry) => (steady(geometry), None),
-            None => {
-                let recipe = self.recipe(world, entity, source)?;
-                let mut key =
-                    ShapeKey { fingerprint: recipe.fingerprint(), stretch: parts.stretch };
-                if let Geometry::Built(kept) = steady(Geometry::Built(key)) {
-                    key = kept;
-                }
-                let built = world.shapes().cache.borrow_mut().get(key, &recipe)?;
-                let Some(built) = built else { return Ok(None) };
-                if !is_trigger && !built.is_convex() && has_dynamic_body(world, ids.owner) {
-                    return Err(needs_volume(source));
-                }
-                (Geometry::Built(key), Some(built))
-            }
-        };
-        let center = matrix.transform_point3(fields.center);
-        let offset = limits::pose(Code::BAD_POSE, center, parts.rotation)?;
-
-        let layer = match fields.layer_override {
-            "" => world.layer(entity).unwrap_or_default(),
-            name => world.layers().require(name)?,
-        };
-        let mask = !settings.ignored[usize::from(layer)].bits();
-        let desc = ColliderDesc { geometry, is_trigger, layer, mask, surface, skin };
-        Ok(Some(Reading { desc, offset, built }))
-    }
-}
-
-fn has_dynamic_body(world: &World, entity: Entity) -> bool {
-    body_component(world, entity).is_some_and(|(id, settings, _)| {
-        world.is_live(id) && settings.body_type == BodyType::Dynamic
-    })
-}
-
 /// The properties that are fixed for life. The density is 0 because the body has the mass.
 fn base_collider(desc: &ColliderDesc) -> ColliderBuilder {
     let types = if desc.is_trigger || desc.skin.is_some() {
@@ -278,14 +208,4 @@ fn base_collider(desc: &ColliderDesc) -> ColliderBuilder {
         .sensor(desc.is_trigger)
         .active_collision_types(types)
         .restitution_combine_rule(CoefficientCombineRule::Max)
-}
-
-fn needs_volume(source: Source) -> Error {
-    let message = match source {
-        Source::Mesh(_) => {
-            "triangles cannot be part of a dynamic body; set `convex`, or make the body kinematic"
-        }
-        _ => "a heightfield cannot be part of a dynamic body; make the body kinematic",
-    };
-    Error::new(Code::CONCAVE_BODY, message)
 }

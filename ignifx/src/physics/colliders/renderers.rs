@@ -12,7 +12,7 @@ use crate::mesh::Mesh;
 use crate::physics::simulation::failure;
 use crate::physics::{CharacterController, Rigidbody};
 use crate::render::{MeshRenderer, Model};
-use crate::{AppBuilder, Component, ComponentId, Entity, Result, Watcher, World};
+use crate::{AppBuilder, Component, ComponentId, Entity, Result, World};
 
 /// A script that has been lent a renderer may cast a ray, and that reads the renderer.
 pub(super) fn install(app: AppBuilder) -> AppBuilder {
@@ -25,9 +25,8 @@ pub(super) struct Renderers {
     is_needed: bool,
     /// The entity of the collider that each renderer is a part of. It is never iterated.
     parts: FxHashMap<ComponentId, Entity>,
-    /// Entities whose moves have yet to be watched.
-    unwatched: Vec<Entity>,
     changed: Vec<ComponentId>,
+    moved: Vec<Entity>,
 }
 
 fn all<T: Component>(world: &World, entity: Entity) -> impl Iterator<Item = (ComponentId, &T)> {
@@ -60,13 +59,13 @@ impl Sources {
         let (mut meshes, mut pending) = (Vec::new(), vec![(root, Affine3A::IDENTITY)]);
         while let Some((entity, matrix)) = pending.pop() {
             for (id, renderer) in all::<MeshRenderer>(world, entity) {
-                self.renderers.add_part(id, entity, root);
+                self.renderers.parts.insert(id, root);
                 if renderer.mesh.address().is_some() {
                     meshes.push((self.load(world, &renderer.mesh)?, matrix));
                 }
             }
             for (id, model) in all::<Model>(world, entity) {
-                self.renderers.add_part(id, entity, root);
+                self.renderers.parts.insert(id, root);
                 if model.model.address().is_some() {
                     let model = self.load(world, &model.model)?;
                     meshes.extend(model.shared_meshes().map(|mesh| (mesh, matrix)));
@@ -81,58 +80,50 @@ impl Sources {
     }
 }
 
-impl Renderers {
-    fn add_part(&mut self, renderer: ComponentId, entity: Entity, root: Entity) {
-        if self.parts.insert(renderer, root) != Some(root) && entity != root {
-            self.unwatched.push(entity);
-        }
-    }
+/// The entity of the collider that takes what `entity` draws.
+fn collector(world: &World, entity: Option<Entity>) -> Option<Entity> {
+    let mut line = entity.into_iter().flat_map(|it| once(it).chain(world.ancestors(it)));
+    let takes =
+        |it: &Entity| all::<MeshCollider>(world, *it).any(|it| it.1.mesh.address().is_none());
+    line.find(|&it| stands_alone(world, it)).filter(takes)
+}
 
+impl Renderers {
     /// Adds the entities whose mesh colliders may have gained, lost or moved a part.
     #[inline]
     pub(super) fn take_changed(&mut self, world: &mut World, stale: &mut Vec<Entity>) {
-        if !self.is_needed {
-            return;
-        }
         let Some(watcher) = world.shapes().watcher else { return };
-        let mut moved = Vec::new();
-        world.take_moved(watcher, |entity, _| moved.push(entity));
-        for entity in moved {
-            let before = stale.len();
-            stale.extend(world.component_ids(entity).filter_map(|it| self.parts.get(&it)));
-            if stale.len() == before {
-                world.watch_pose(watcher, entity, false);
-            }
-        }
         world.take_changed(watcher, &mut self.changed);
         self.changed.retain(|&component| {
             stale.extend(self.parts.remove(&component));
             let Some(entity) = world.entity_of(component) else { return false };
-            let line = once(entity).chain(world.ancestors(entity));
-            stale.extend(line.filter(|&it| has::<MeshCollider>(world, it)));
+            let parent = world.parent(entity);
+            stale.extend([Some(entity), parent].into_iter().filter_map(|it| collector(world, it)));
+            // Only a move shows that an entity above it has a new parent.
+            let draws = has::<MeshRenderer>(world, entity) || has::<Model>(world, entity);
+            world.watch_pose(watcher, entity, draws && parent.is_some());
             // One that is lent may change again.
             world.is_busy(component)
         });
+        world.take_moved(watcher, |entity, _| self.moved.push(entity));
+        for entity in self.moved.drain(..) {
+            let before = world.component_ids(entity).filter_map(|it| self.parts.get(&it).copied());
+            stale.extend(before.chain(collector(world, Some(entity))).filter(|&it| it != entity));
+        }
     }
 
     #[inline]
-    pub(super) fn watch_new(&mut self, world: &mut World) {
-        if !self.is_needed {
-            return;
-        }
-        match world.shapes().watcher.map_or_else(|| new_watcher(world), Ok) {
-            Ok(watcher) => {
-                self.unwatched.drain(..).for_each(|it| world.watch_pose(watcher, it, true))
-            }
-            Err(error) => {
-                *self = Self::default();
-                world.report(failure(error.at("mesh colliders cannot follow their renderers")));
-            }
+    pub(super) fn start_watching(&mut self, world: &mut World) {
+        if std::mem::take(&mut self.is_needed)
+            && world.shapes().watcher.is_none()
+            && let Err(error) = new_watcher(world)
+        {
+            world.report(failure(error.at("mesh colliders cannot follow their renderers")));
         }
     }
 }
 
-fn new_watcher(world: &mut World) -> Result<Watcher> {
+fn new_watcher(world: &mut World) -> Result {
     let watcher = world.new_watcher()?;
     world.watch_components::<MeshRenderer>(watcher)?;
     world.watch_components::<Model>(watcher)?;
@@ -140,5 +131,5 @@ fn new_watcher(world: &mut World) -> Result<Watcher> {
     world.watch_components::<CharacterController>(watcher)?;
     world.watch_components::<MeshCollider>(watcher)?;
     world.shapes_mut().watcher = Some(watcher);
-    Ok(watcher)
+    Ok(())
 }

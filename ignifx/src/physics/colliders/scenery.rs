@@ -9,12 +9,13 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::{ContactManifold, PersistentQueryDispatcher};
 use rapier3d::prelude::{
-    Aabb, ActiveHooks, Collider, ColliderHandle, ContactModificationContext, PhysicsHooks,
-    PhysicsWorld, RigidBodySet,
+    Aabb, ActiveHooks, Collider, ColliderHandle, ContactModificationContext, PairFilterContext,
+    PhysicsHooks, PhysicsWorld, RigidBodySet, SolverFlags,
 };
 
 use super::dispatcher::Dispatcher;
 use super::ghost_collisions::{FLUSH, Patch, Piece};
+use super::grazing;
 use super::material::apply_static_friction;
 use super::stand_ins::{is_built, mark_edit_as_new_shape};
 
@@ -47,6 +48,11 @@ fn bounds(collider: &Collider, bodies: &RigidBodySet) -> Aabb {
     let attached = collider.parent().zip(collider.position_wrt_parent());
     let pose = attached.map_or(*collider.position(), |(body, at)| bodies[body].position() * at);
     collider.shape().compute_aabb(&pose)
+}
+
+/// Has its contacts and its sweeps go through the hooks, for good.
+pub(super) fn add_hooks(collider: &mut Collider) {
+    collider.set_active_hooks(collider.active_hooks() | HOOK | grazing::HOOK);
 }
 
 fn handle((index, generation): (u32, u32)) -> ColliderHandle {
@@ -129,8 +135,7 @@ impl SceneryIndex {
             }
         }
         for it in adjoining {
-            let collider = &mut colliders[handle(it)];
-            collider.set_active_hooks(collider.active_hooks() | HOOK);
+            add_hooks(&mut colliders[handle(it)]);
         }
     }
 
@@ -182,6 +187,12 @@ impl SceneryIndex {
 }
 
 impl PhysicsHooks for &SceneryIndex {
+    fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
+        let is_skipped = is_scenery(&context.colliders[context.collider2], context.bodies)
+            && grazing::is_grazing_sweep(context);
+        (!is_skipped).then(SolverFlags::default)
+    }
+
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
         if self.is_inner_edge(context) != Some(true) {
             apply_static_friction(context);

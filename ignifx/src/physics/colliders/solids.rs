@@ -4,9 +4,9 @@ use rapier3d::math::Pose;
 use rapier3d::prelude::SharedShape;
 use smallvec::SmallVec;
 
-use super::Reading;
 use super::fields::fields;
 use super::geometry::Geometry;
+use super::reading::Reading;
 use super::sources::Sources;
 use crate::physics::bodies::owner_of;
 use crate::physics::frames::matrix_to_body;

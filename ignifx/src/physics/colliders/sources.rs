@@ -25,6 +25,9 @@ pub(crate) struct Shapes {
     pub(super) cache: RefCell<ShapeCache>,
     #[cfg(feature = "window")]
     pub(super) watcher: Option<crate::Watcher>,
+    /// The entities whose colliders are to be drawn when this frame ends.
+    #[cfg(feature = "window")]
+    pub(super) highlights: Vec<(Entity, crate::schema::Color)>,
 }
 
 built_in!(pub(super) Shapes: shapes, shapes_mut);
@@ -35,7 +38,7 @@ impl Subsystem for Shapes {
 
     #[cfg(feature = "window")]
     fn install(app: crate::AppBuilder) -> crate::AppBuilder {
-        super::renderers::install(app)
+        super::debug::install(super::renderers::install(app))
     }
 
     fn restore((): (), _: &mut World, _: RestoreCause) -> Result {
@@ -51,7 +54,9 @@ impl Subsystem for Shapes {
 /// What the colliders were last made from. No save holds it: after a restore they are all read again.
 #[derive(Default)]
 pub(in crate::physics) struct Sources {
-    /// The frame in which the assets were last looked at; `None` after a restore.
+    /// False after a restore, until the built shapes are back.
+    has_shapes: bool,
+    /// The frame in which the assets were last looked at.
     frame: Option<u64>,
     /// The version of each asset that is in use. Its order has no effect.
     versions: FxHashMap<AnyAsset, u32>,
@@ -84,9 +89,10 @@ impl Sources {
         // A load that is waited for does not log its own failure.
         let was_loading = asset.state() == LoadState::Loading;
         let loaded = self.load(world, asset);
-        loaded
-            .inspect_err(|error| was_loading.then(|| tracing::warn!("{error}")).unwrap_or(()))
-            .ok()
+        if let (true, Err(error)) = (was_loading, &loaded) {
+            tracing::warn!("{error}");
+        }
+        loaded.ok()
     }
 
     pub(super) fn recipe<'a>(
@@ -147,17 +153,18 @@ impl Sources {
 }
 
 impl Simulation {
-    /// Comes before a sync. After a restore, it puts the built shapes back.
+    /// Comes before a sync or a query. After a restore, it puts the built shapes back.
     #[inline]
     pub(in crate::physics) fn restore_shapes(&mut self, world: &World) {
-        if self.sources.frame.is_some() {
+        if std::mem::replace(&mut self.sources.has_shapes, true) {
             return;
         }
+        // A file may have changed since the save.
+        self.mark_sources_stale(world);
         let mut restorer = Restorer::default();
         for record in self.members.values().flat_map(|member| &member.colliders) {
             let &ColliderRecord { space_id, handle, ids, desc, .. } = record;
             let Geometry::Built(key) = desc.geometry else { continue };
-            // If the source has changed since, the sync replaces the collider.
             restorer.restore(&mut self.spaces[space_id].rapier.colliders, handle, || {
                 let source = fields(world, ids.collider)?.source;
                 let recipe = self.sources.recipe(world, ids.entity, source).ok();
@@ -167,20 +174,25 @@ impl Simulation {
         }
     }
 
+    fn mark_sources_stale(&mut self, world: &World) {
+        let has_sources = |(&component, &entity)| {
+            let fields = fields(world, component)?;
+            let is_plain =
+                fields.material.is_none() && matches!(fields.source, Source::Primitive(_));
+            (!is_plain).then_some(entity)
+        };
+        self.sources.stale.extend(self.entities.iter().filter_map(has_sources));
+    }
+
     /// Comes after a sync, and syncs the colliders whose assets or renderers may have changed.
     #[inline]
     pub(in crate::physics) fn sync_sources(&mut self, world: &mut World) {
         let frame = world.time().frame_count();
         let last = self.sources.frame.replace(frame);
-        let mut stale = std::mem::take(&mut self.sources.stale);
-        if last != Some(frame) && (self.sources.poll_assets() || last.is_none()) {
-            let has_sources = |&component: &_| {
-                fields(world, component).is_some_and(|it| {
-                    it.material.is_some() || !matches!(it.source, Source::Primitive(_))
-                })
-            };
-            stale.extend(self.entities.iter().filter(|it| has_sources(it.0)).map(|it| *it.1));
+        if last != Some(frame) && self.sources.poll_assets() {
+            self.mark_sources_stale(world);
         }
+        let mut stale = std::mem::take(&mut self.sources.stale);
         #[cfg(feature = "window")]
         self.sources.renderers.take_changed(world, &mut stale);
         if !stale.is_empty() {
@@ -189,12 +201,9 @@ impl Simulation {
             self.update_masses();
         }
         #[cfg(feature = "window")]
-        self.sources.renderers.watch_new(world);
-        if last != Some(frame) {
-            let cache = &mut *world.shapes().cache.borrow_mut();
-            if cache.is_due() || frame.is_multiple_of(TRIM_INTERVAL) {
-                cache.trim();
-            }
+        self.sources.renderers.start_watching(world);
+        if last != Some(frame) && frame.is_multiple_of(TRIM_INTERVAL) {
+            world.shapes_mut().cache.get_mut().trim();
         }
     }
 }

@@ -65,7 +65,7 @@ pub(super) fn mark_edit_as_new_shape(colliders: &mut ColliderSet, handle: Collid
 pub(super) struct Restorer(Option<Box<(PhysicsWorld, ColliderHandle)>>);
 
 impl Restorer {
-    /// Without a `shape` the ball stays, until the collider is replaced.
+    /// Without a `shape`, whose source has changed, the ball stays until the next sync replaces it.
     pub(super) fn restore(
         &mut self,
         colliders: &mut ColliderSet,
@@ -74,9 +74,8 @@ impl Restorer {
     ) {
         let Some(ball) = colliders.get(handle).and_then(|it| it.shape().as_ball()) else { return };
         let (was_edited, mut collider) = (ball.radius == EDITED, colliders[handle].clone());
-        if let Some(shape) = shape() {
-            collider.set_shape(shape);
-        }
+        let Some(shape) = shape() else { return };
+        collider.set_shape(shape);
         colliders[handle] = if was_edited { collider } else { self.unmarked(collider) };
     }
 

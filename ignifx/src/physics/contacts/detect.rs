@@ -196,8 +196,10 @@ fn solved_geometry(rapier: &PhysicsWorld, pair: &ContactPair) -> Option<(Vec3, V
 /// For pairs that the solver leaves alone: where they overlap most or come nearest, and the normal
 /// towards the first.
 fn nearest_geometry([first, second]: [&Collider; 2]) -> Option<(Vec3, Vec3)> {
+    // Every triangle of a mesh that is within reach is tested.
+    let reach = if first.shape().is_convex() && second.shape().is_convex() { 1e9 } else { 0.5 };
     let found =
-        query::contact(first.position(), first.shape(), second.position(), second.shape(), 1e9);
+        query::contact(first.position(), first.shape(), second.position(), second.shape(), reach);
     let found = found.ok().flatten().filter(|it| it.point1.is_finite() && it.normal2.is_finite());
     Some(match found {
         Some(found) => (found.point1.midpoint(found.point2), found.normal2),

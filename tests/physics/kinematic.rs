@@ -359,3 +359,44 @@ fn a_crate_sleeps_on_a_turned_platform_at_rest_and_wakes_when_that_moves() {
     run(&mut app, 121);
     near(at(&app, cargo), Vec3::new(10.1, 0.5, 0.0), 0.003);
 }
+
+#[test]
+fn a_crate_keeps_its_seat_on_a_swinging_platform_through_random_frames_and_hitches() {
+    let mut app = App::builder().seed(7).strict().build().unwrap();
+    let (platform, cargo) = (platform(&mut app), cube(&mut app, Vec3::Y * 0.5));
+    let swing = tween!(Transform.local_position => Vec3::new(2.0, 1.5, 0.0), 2.0).on(platform);
+    app.world_mut().tween(swing.ease(Ease::SineInOut).forever().yoyo()).unwrap();
+    while app.time().time() < 8.0 {
+        let [hitch, length] = [(); 2].map(|()| app.world().random().value());
+        app.step(if hitch < 0.02 { 0.1 } else { 0.004 + length * 0.046 }).unwrap();
+        let seat = seat(&app, cargo, platform);
+        assert!(seat.x.abs() < 0.05 && (seat.y - 1.0).abs() < 0.015, "{seat}");
+    }
+}
+
+#[state]
+struct Pause;
+
+#[state]
+impl Pause {}
+
+#[test]
+fn a_rider_stays_on_its_lift_under_a_menu_and_through_a_rebuild() {
+    let mut app = strict();
+    let level = app.world_mut().create_scene("Level");
+    app.world_mut().set_active_scene(level).unwrap();
+    let platform = platform(&mut app);
+    app.world_mut().add(platform, Motor::new(By::Update, Vec3::Y)).unwrap();
+    let riders = [cube(&mut app, Vec3::Y * 0.5), hero(&mut app, By::FixedUpdate, Vec3::X * 2.0)];
+    play(&mut app, PACES[1], 0.8, |_| {});
+    app.world_mut().push_state(Pause);
+    stays(&mut app, PACES[1], 0.2, &riders, platform, 0.002);
+    app.world_mut().pop_state();
+    stays(&mut app, PACES[1], 0.2, &riders, platform, 0.002);
+
+    for at in 0..300 {
+        let spark = ball(&mut app, Vec3::new(at as f32 * 2.0, 0.0, 50.0));
+        app.world_mut().destroy_in(spark, 0.05);
+    }
+    stays(&mut app, PACES[1], 0.3, &riders, platform, 0.005);
+}

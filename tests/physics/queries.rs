@@ -148,3 +148,22 @@ fn a_bad_query_is_refused() {
     assert_eq!(code(world.shape_cast(Volume::sphere(Vec3::Y, 1.0), Vec3::X, f32::NAN, any)), 2606);
     assert_eq!(world.raycast(Vec3::Y, Vec3::ZERO, 9.0, any).unwrap(), None);
 }
+
+#[test]
+fn queries_follow_a_large_level_that_is_never_stepped() {
+    let mut app = App::builder().mode(ignifx::Mode::Edit).strict().build().unwrap();
+    let mut posts = Vec::new();
+    for x in (1..=2000).rev() {
+        posts.push(place(&mut app, "Post", Vec3::X * 2.0 * x as f32, BoxCollider::default()));
+        assert_eq!(first(&mut app).map(|it| it.0), posts.last().copied());
+    }
+    for (index, post) in posts.into_iter().rev().take(200).enumerate() {
+        assert_eq!(first(&mut app), Some((post, 1.5 + 2.0 * index as f32)));
+        if index % 2 == 0 {
+            transform(&mut app, post).local_position.y = 9.0;
+        } else {
+            app.world_mut().destroy(post);
+        }
+        run(&mut app, 1);
+    }
+}

@@ -3,11 +3,7 @@
 use std::iter::once;
 
 use rapier3d::math::Pose;
-use rapier3d::prelude::{
-    Ball, LockedAxes, MassProperties, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
-    Shape,
-};
-use smallvec::SmallVec;
+use rapier3d::prelude::{LockedAxes, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 
 use super::character::PlatformAnchor;
 use super::limits::{self, MASS, NOT_NEGATIVE, SIGNED};
@@ -29,7 +25,7 @@ pub(super) struct BodyRecord {
     pub(super) grounded: bool,
     pub(super) anchor: Option<PlatformAnchor>,
     /// Whether its mass has been computed in a space. Only until then does `start_asleep` apply.
-    has_mass: bool,
+    pub(super) has_mass: bool,
 }
 
 /// Where a body is. Outside a space it keeps its velocity, for when it returns.
@@ -144,20 +140,6 @@ fn configure(body: &mut RigidBody, settings: &Rigidbody) {
     body.enable_ccd(settings.continuous);
 }
 
-/// `mass`, spread evenly through `shapes`; or through a ball a metre wide if there are none.
-fn inertia<'a>(mass: f32, shapes: impl Iterator<Item = (&'a dyn Shape, Pose)>) -> MassProperties {
-    let mut parts: SmallVec<[MassProperties; 2]> =
-        shapes.map(|(shape, offset)| shape.mass_properties(1.0).transform_by(&offset)).collect();
-    if parts.is_empty() {
-        parts.push(Ball::new(0.5).mass_properties(1.0));
-    }
-    let volume: f32 = parts.iter().map(MassProperties::mass).sum();
-    parts.iter_mut().for_each(|part| part.set_mass(part.mass() / volume, true));
-    let mut whole = if let [only] = parts[..] { only } else { parts.into_iter().sum() };
-    whole.set_mass(mass, true);
-    whole
-}
-
 pub(super) fn clear_forces(body: &mut RigidBody) {
     body.reset_forces(false);
     body.reset_torques(false);
@@ -261,8 +243,8 @@ impl Simulation {
                     if !is_kinematic && self.paths.contains_key(&entity) {
                         self.place(world, (space_id, handle), pose);
                     }
-                // A character walks by `move_character`, and only turns by its transform.
                 } else if !is_kinematic || record.is_character && !stays_on_parent {
+                    // A character walks by `move_character`, and only turns by its transform.
                     own.teleports = own.teleports.wrapping_add(1);
                     self.place(world, (space_id, handle), pose);
                 } else {
@@ -340,31 +322,5 @@ impl Simulation {
             }
             Location::Off(body) | Location::Faulty(body) => body,
         })
-    }
-
-    /// Computes a body's inertia from its colliders now, so that an impulse need not await a step.
-    pub(super) fn update_mass(&mut self, entity: Entity) {
-        let Some(record) = self.members.get_mut(&entity).and_then(|it| it.body.as_mut()) else {
-            return;
-        };
-        // The mass of a body that is not dynamic has not been checked, and has no effect.
-        let dynamic = record.settings.body_type == BodyType::Dynamic;
-        let mass = if dynamic { record.settings.mass } else { 1.0 };
-        match &mut record.location {
-            Location::InSpace { space_id, handle } => {
-                let rapier = &mut *self.spaces[*space_id].rapier;
-                let body = &mut rapier.bodies[*handle];
-                let colliders = body.colliders().iter().map(|&it| &rapier.colliders[it]);
-                let solids = colliders.filter(|it| !it.is_sensor() && it.shape().is_convex());
-                let shapes = solids.filter_map(|it| Some((it.shape(), *it.position_wrt_parent()?)));
-                body.set_additional_mass_properties(inertia(mass, shapes), record.has_mass);
-                body.recompute_mass_properties_from_colliders(&rapier.colliders);
-                record.has_mass = true;
-            }
-            Location::Off(body) | Location::Faulty(body) => {
-                body.set_additional_mass_properties(inertia(mass, std::iter::empty()), false);
-                body.recompute_mass_properties_from_colliders(&Default::default());
-            }
-        }
     }
 }

@@ -11,7 +11,7 @@ pub enum BodyType {
     /// Gravity, forces and contacts.
     #[default]
     Dynamic,
-    /// Its transform. It pushes dynamic bodies, and nothing stops it.
+    /// Its transform, from any callback. It pushes dynamic bodies, and nothing stops it.
     Kinematic,
     /// Nothing.
     Static,
@@ -82,7 +82,7 @@ pub struct Rigidbody {
     /// How quickly its spin slows by itself.
     #[field(min = 0.0)]
     pub angular_damping: f32,
-    /// Keeps it from passing through other moving bodies at speed. Static colliders always stop it.
+    /// Keeps it from passing through other bodies at speed. Static colliders always stop it.
     #[field]
     pub continuous: bool,
     #[doc(hidden)]

@@ -84,8 +84,8 @@ impl Simulation {
         }
         if let Some((space_id, handle)) = in_step {
             self.spaces[space_id].forced.push(handle);
-        // A persistent body that waits under a menu takes none from its scripts, which run on.
         } else if in_space.is_some_and(|it| it.0 == self.top || world.is_covered(entity)) {
+            // That leaves out a persistent body that waits under a menu, whose scripts run on.
             let all = &mut self.frame_forces.entry(entity).or_default().added;
             *all = [all[0] + added[0], all[1] + added[1]];
         }
@@ -116,7 +116,7 @@ impl World {
     /// Sets the velocity, in metres per second.
     ///
     /// # Errors
-    /// IGX-0101 if the entity is gone, IGX-2604 if a vector is NaN or too large, and IGX-2605 if
+    /// IGX-0101 if the entity is gone, IGX-2604 if a vector is NaN or beyond the limits, and IGX-2605 if
     /// the entity has no dynamic [`Rigidbody`].
     pub fn set_velocity(&mut self, entity: impl AsEntity, velocity: Vec3) -> Result {
         limits::number(Code::BAD_MOTION, "the speed", velocity.length(), limits::SPEED)?;

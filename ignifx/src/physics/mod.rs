@@ -34,6 +34,7 @@ mod hooks;
 mod joints;
 mod kinematic;
 mod limits;
+mod mass;
 mod preview;
 mod query;
 mod settings;

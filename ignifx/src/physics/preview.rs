@@ -22,7 +22,7 @@ pub(super) struct Preview {
     changed: Vec<ComponentId>,
     moved: Vec<Entity>,
     /// The frame of the last query.
-    frame: u64,
+    frame: Option<u64>,
     /// Every entity that it has read, and the entity of each component.
     entities: FxHashSet<Entity>,
     homes: FxHashMap<ComponentId, Entity>,
@@ -116,12 +116,12 @@ impl Preview {
 
     fn refresh(&mut self, simulation: &Simulation, world: &mut World, watcher: Watcher) {
         let mut stale = std::mem::take(&mut self.moved);
-        // In edit mode it lasts, and nothing tells it of reloaded assets or edited renderers.
-        let frame = world.time().frame_count();
+        let frame = Some(world.time().frame_count());
         if std::mem::replace(&mut self.frame, frame) != frame {
-            stale.extend(
-                self.entities.iter().filter(|&&it| world.get::<MeshCollider>(it).is_some()),
-            );
+            // No watcher tells of reloaded meshes, or of the renderers of entities not yet synced.
+            let synced = simulation.sources.is_outdated().then(|| simulation.members.keys());
+            let all = self.entities.iter().chain(synced.into_iter().flatten());
+            stale.extend(all.filter(|&&it| world.get::<MeshCollider>(it).is_some()));
         }
         for component in std::mem::take(&mut self.changed) {
             let home = world.entity_of(component).filter(|_| is_physical(world, component));

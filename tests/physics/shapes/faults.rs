@@ -101,6 +101,8 @@ fn a_mesh_rejoins_when_it_is_put_right() {
     dynamic(&mut app, entity);
     run(&mut app, 1);
     assert_eq!(top(&mut app, 9.0, 0.0), None);
+    edit::<Rigidbody>(&mut app, entity).gravity_scale = 0.0;
+    run(&mut app, 1);
     edit::<Rigidbody>(&mut app, entity).body_type = BodyType::Kinematic;
     assert!(top(&mut app, 9.0, 0.0).is_some_and(|it| it > 0.49));
     run(&mut app, 1);

@@ -63,6 +63,21 @@ impl PlatformAnchor {
         Some((anchor, before.is_some()))
     }
 
+    /// Has the character drawn where it last stood on the platform.
+    pub(in crate::physics) fn draw_at_rest(
+        &self,
+        world: &mut World,
+        space: &Space,
+        character: Entity,
+    ) {
+        let body = space.rapier.colliders.get(self.platform).and_then(|it| it.parent());
+        let link = body.and_then(|it| space.bodies.at(it));
+        if let Some(link) = link.filter(|it| it.teleports == self.teleports) {
+            let place = (self.place.translation, self.place.rotation);
+            world.glide_on(character, link.entity, place, place);
+        }
+    }
+
     /// Where `pose` will be at the end of the coming step, if it goes with a kinematic platform.
     pub(in crate::physics) fn carried_in_step(&self, space: &Space, pose: &Pose) -> Option<Pose> {
         let handle = space.rapier.colliders.get(self.platform)?.parent()?;

@@ -141,6 +141,11 @@ impl Sources {
         &self.stale[known..]
     }
 
+    /// Whether the next sync will read all the colliders that are made from assets again.
+    pub(in crate::physics) fn is_outdated(&self) -> bool {
+        self.frame.is_none() || self.versions.iter().any(|(asset, &it)| asset.version() != it)
+    }
+
     /// Whether an asset has a new value. It lets go of those that nothing else holds.
     fn poll_assets(&mut self) -> bool {
         let mut is_reloaded = false;

@@ -47,10 +47,17 @@ impl Simulation {
         if self.spaces.len() == 1 {
             return;
         }
-        for (entity, path) in self.paths.iter().filter(|(_, path)| path.lags()) {
-            let in_space = self.record(*entity).and_then(|it| it.in_space());
-            if let Some((space_id, body)) = in_space.filter(|it| it.0 != self.top) {
-                self.spaces[space_id].draw_riders_at_rest(world, body, path.velocity);
+        for (&entity, path) in &self.paths {
+            let Some(record) = self.members.get(&entity).and_then(|it| it.body.as_ref()) else {
+                continue;
+            };
+            let Some((space_id, body)) = record.in_space().filter(|it| it.0 != self.top) else {
+                continue;
+            };
+            let space = &mut self.spaces[space_id];
+            record.anchor.iter().for_each(|it| it.draw_at_rest(world, space, entity));
+            if path.lags() {
+                space.draw_riders_at_rest(world, body, path.velocity);
             }
         }
     }

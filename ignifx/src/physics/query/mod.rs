@@ -1,26 +1,23 @@
 //! Ray, shape and overlap queries.
 
+mod scope;
+
 use std::cmp::Ordering;
 
 use glam::{Quat, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::query::{QueryDispatcher, ShapeCastOptions};
-use rapier3d::prelude::{
-    Collider, ColliderHandle, QueryFilter, QueryPipeline, Ray, RayCast, RayIntersection,
-    SharedShape,
-};
+use rapier3d::prelude::{Ray, RayCast, RayIntersection, SharedShape};
 use smallvec::SmallVec;
 
+use self::scope::search;
 use super::CapsuleDirection;
-use super::bodies::owner_of;
 use super::colliders::rays;
 use super::colliders::shape::Shape;
-use super::colliders::solids::Solid;
 use super::limits::{self, SIGNED};
-use super::preview::{Preview, with_preview};
-use super::simulation::{Simulation, sort_dedup};
-use super::space::{ColliderIds, Space};
+use super::simulation::sort_dedup;
+use super::space::ColliderIds;
 use super::sweep::ExactSweeps;
 use crate::schema::LayerMask;
 use crate::{Code, ComponentId, Ctx, Entity, Result, World};
@@ -150,70 +147,6 @@ fn unit_ray(origin: Vec3, direction: Vec3, max_distance: f32) -> Result<Option<(
     limits::vector(code, "the direction", direction, SIGNED)?;
     limits::number(code, "the distance", max_distance, 0.0..=f32::INFINITY)?;
     Ok(direction.try_normalize().map(|it| (Ray::new(origin, it), max_distance.min(1e10))))
-}
-
-/// The colliders that one query sees.
-struct Scope<'a> {
-    simulation: &'a Simulation,
-    preview: &'a Preview,
-    world: &'a World,
-    filter: Filter,
-    /// Of the state that it looks at.
-    depth: usize,
-}
-
-impl Scope<'_> {
-    fn sees(&self, ids: ColliderIds, layers: u32, is_trigger: bool) -> bool {
-        let depth = || match self.world.state_depth_of(ids.owner) {
-            Some(depth) => depth.min(self.world.state_depth()),
-            None => self.preview.persistent_depth,
-        };
-        self.filter.sees(ids, layers, is_trigger) && depth() == self.depth
-    }
-
-    /// Searches those that the simulation has as they are. A change of state that it has yet to
-    /// hear of can leave them in any space.
-    fn synced(&self, mut search: impl FnMut(&Space, QueryPipeline)) {
-        for space in self.simulation.spaces.iter().filter(|it| !it.is_empty()) {
-            let sees = |handle: ColliderHandle, collider: &Collider| {
-                let layers = collider.collision_groups().memberships.bits();
-                space.link(handle).is_some_and(|it| {
-                    self.sees(it.ids, layers, collider.is_sensor())
-                        && !self.preview.replaces(it.ids.entity)
-                })
-            };
-            let filter = QueryFilter::new().predicate(&sees);
-            let queries = space.rapier.query_pipeline_with_filter(filter);
-            search(space, QueryPipeline { dispatcher: &ExactSweeps, ..queries });
-        }
-    }
-
-    /// The others, if their bounds pass the test.
-    fn changed(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = &Solid> {
-        self.preview.solids(test).filter(|it| self.sees(it.ids, 1 << it.layer, it.is_trigger))
-    }
-
-    fn changed_along(&self, ray: Ray, reach: f32) -> impl Iterator<Item = Hit> {
-        self.changed(move |it| it.intersects_local_ray(&ray, reach)).filter_map(move |it| {
-            let found = rays::hit_shape(&*it.shape, &it.pose, &ray, reach)?;
-            Some(Hit::of_ray(it.ids, &ray, found))
-        })
-    }
-}
-
-fn search<R: Default>(world: &mut World, mut filter: Filter, search: impl FnOnce(Scope) -> R) -> R {
-    let found = with_preview(world, |simulation, preview, world| {
-        let mut depth = world.state_depth();
-        if let Some(requester) = filter.requester {
-            let body = owner_of(world, requester).ok().flatten();
-            filter.requester = Some(body.map_or(requester, |(owner, _)| owner));
-            if world.state_depth_of(requester).is_none() {
-                depth = preview.persistent_depth;
-            }
-        }
-        search(Scope { simulation, preview, world, filter, depth })
-    });
-    found.unwrap_or_default()
 }
 
 /// Physics queries. They see colliders as they are now, even those added or moved since the last

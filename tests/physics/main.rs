@@ -20,3 +20,4 @@ mod shapes;
 mod siblings;
 mod states;
 mod teleports;
+mod walking;

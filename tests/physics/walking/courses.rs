@@ -51,15 +51,14 @@ fn barrier() -> impl Strategy<Value = Barrier> {
 }
 
 fn character() -> impl Strategy<Value = CharacterController> {
-    let other = (0.2..0.5_f32, 1.2..2.0_f32, 0.1..0.5_f32, 25.0..60.0_f32).prop_map(
-        |(radius, height, step_offset, slope_limit)| CharacterController {
+    let other = (0.2..0.5_f32, 1.2..2.0_f32, prop_oneof![Just(0.0), 0.0..0.5_f32], 15.0..60.0_f32)
+        .prop_map(|(radius, height, step_offset, slope_limit)| CharacterController {
             radius,
             height,
             step_offset,
             slope_limit,
             ..Default::default()
-        },
-    );
+        });
     prop_oneof![Just(CharacterController::default()), other]
 }
 
@@ -128,7 +127,7 @@ fn clearance(blocks: &[Block], feet: Vec3, it: &CharacterController) -> f32 {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(std::env::var("N").map_or(24, |it| it.parse().unwrap())))]
 
     #[test]
     fn it_gets_through_all_that_it_fits_and_no_further(

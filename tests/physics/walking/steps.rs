@@ -117,7 +117,7 @@ fn a_step_at_the_top_of_a_ramp_is_measured_from_the_ramp() {
 
 #[test]
 fn it_takes_a_step_under_a_ceiling_that_only_just_clears_it() {
-    let sill = |height| Level::floor_to(0.5).doorway(0.91, 0.25 + height, 0.3).step(0.25, 3.0);
+    let sill = |height: f32| Level::floor_to(0.5).doorway(0.91, 0.25 + height, 0.3).step(0.25, 3.0);
     crosses(&sill(1.902), Default::default(), 2.0, 1.4);
     each(&sill(1.85), |mut walker, case| {
         assert!(walker.walk(Vec3::X * 4.0, 0.4).x < 0.5, "{case}");

@@ -112,13 +112,13 @@ impl Mover<'_> {
         wanted: DVec3,
         was_grounded: bool,
     ) -> Option<Touch> {
-        if let Some(touch) = self.support(touches) {
+        let holds = |this: &mut Self, touch: &Touch| {
             let point = touch.gap.point;
-            let holds = self.can_land_on(&touch, wanted.with_y(0.0))
-                || was_grounded && self.ledge_above(point, point.y + self.step_offset).is_some();
-            if holds {
-                return Some(touch);
-            }
+            this.can_land_on(touch, wanted.with_y(0.0))
+                || was_grounded && this.ledge_above(point, point.y + this.step_offset).is_some()
+        };
+        if let Some(ground) = self.support(touches).filter(|it| holds(self, it)) {
+            return Some(ground);
         }
         // The ground may have sunk, and a character without gravity is seldom placed right on it.
         if wanted.y > 0.0 || wanted.y < 0.0 && !was_grounded {
@@ -127,7 +127,7 @@ impl Mover<'_> {
         let start = self.mark();
         let reach = (self.radius() / 8.0).max(if was_grounded { self.step_offset } else { 0.0 });
         self.advance(DVec3::NEG_Y * reach);
-        let ground = self.current_support().filter(|it| self.is_walkable(it));
+        let ground = self.current_support().filter(|it| holds(self, it));
         if ground.is_none() {
             self.back_to(start);
         }
@@ -167,7 +167,8 @@ impl Mover<'_> {
                 return holds.then_some(touch);
             }
             let top = this.step_top(&touch, last)?;
-            if this.is_walkable(&touch) || !heads_away(across, &touch) {
+            let is_leaving = !this.is_walkable(&touch) && heads_away(across, &touch);
+            if !is_leaving || this.has_floor_under(top, touch.gap.normal) {
                 return Some(touch);
             }
             stair = Some((this.mark(), touch, top.y));
@@ -181,15 +182,19 @@ impl Mover<'_> {
             let downhill = (across.length() + this.radius()) * gradient(this.floor_of(to));
             from - to.gap.point.y <= this.step_offset + downhill + 4.0 * this.slop
         };
-        let level = last.gap.point.y;
+        // Where it goes from one surface to another, the point that it stands on drops more than it.
+        let sunk = start.travelled.y - self.travelled.y - 8.0 * self.slop;
+        let has_hardly_sunk =
+            sunk <= self.step_offset + across.length() * gradient(self.floor_of(last));
         let (mark, ground) = match (found, stair) {
-            (Some(beneath), Some((mark, edge, top)))
-                if is_within_a_step(self, level, &edge)
-                    && is_within_a_step(self, top, &beneath) =>
-            {
+            (Some(beneath), Some((mark, edge, top))) if is_within_a_step(self, top, &beneath) => {
                 (mark, Some(edge))
             }
-            (Some(ground), None) if is_within_a_step(self, level, &ground) => (self.mark(), found),
+            (Some(ground), None)
+                if has_hardly_sunk || is_within_a_step(self, last.gap.point.y, &ground) =>
+            {
+                (self.mark(), found)
+            }
             _ => (start, None),
         };
         self.back_to(mark);

@@ -131,8 +131,8 @@ impl<'a> Mover<'a> {
         let capsule @ Capsule { ends: [_, top], radius } = self.capsule();
         let probe = Capsule::sphere(top + DVec3::Y * radius / 2.0, radius / 100.0);
         let down = DVec3::Y * (capsule.bottom() - probe.bottom());
-        let (_, mut floor) = self.obstacles.cast(&probe, down, 0.0)?;
-        let is_floor = self.is_walkable(&floor);
+        let (time, mut floor) = self.obstacles.cast(&probe, down, 0.0)?;
+        let is_floor = time > 0.0 && self.is_walkable(&floor);
         (floor.gap.normal, floor.gap.distance) = (DVec3::Y, capsule.bottom() - floor.gap.point.y);
         is_floor.then_some(floor)
     }

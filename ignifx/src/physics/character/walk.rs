@@ -55,10 +55,10 @@ impl Mover<'_> {
             let at_start = blocker.filter(|_| motion.length() * done <= self.slop);
             if let Some(touch) = at_start {
                 self.travelled = start.travelled;
-                let top = self.step_top(&touch, &ground).filter(|_| !self.pushes(&touch, &ground));
+                let top = self.climbable(&touch, &ground);
                 match top {
                     Some(_) if self.is_walkable(&touch) => surfaces.floors.push(touch.gap.normal),
-                    Some(top) => (done, blocker) = self.step_up(motion.with_y(0.0), top),
+                    Some(top) => (done, blocker) = self.step_up(motion.with_y(0.0), top, &ground),
                     None => surfaces.walls.push(touch.gap.normal),
                 }
                 if top.is_none() || self.is_walkable(&touch) {
@@ -78,6 +78,11 @@ impl Mover<'_> {
                 surfaces.walls.push(wall.gap.normal.with_y(0.0).normalize_or_zero());
                 continue;
             }
+            // The slant of the edge that it leaves must not pull it down.
+            if settled.is_none() && motion.y < 0.0 {
+                self.back_to(start);
+                done = 0.0;
+            }
             left *= 1.0 - done;
             let Some(settled) = settled else {
                 self.fly(across * left);
@@ -89,17 +94,26 @@ impl Mover<'_> {
     }
 
     /// Rises only as far as the stride needs, so that a low ceiling is no bar, and then strides.
-    fn step_up(&mut self, across: DVec3, top: DVec3) -> (f64, Option<Touch>) {
+    fn step_up(&mut self, across: DVec3, top: DVec3, ground: &Touch) -> (f64, Option<Touch>) {
         let capsule = self.capsule();
         let most = DVec3::Y * (top.y - capsule.bottom() + 2.0 * self.slop);
         let spare = self.obstacles.cast(&capsule.moved(across + most), -most, self.slop);
         self.advance(most * (1.0 - spare.map_or(0.0, |it| it.0)));
-        self.advance(across)
+        let (done, blocker) = self.advance(across);
+        // On a narrow tread it meets the next step before it is over this one.
+        let blocked = blocker.filter(|_| across.length() * done <= self.slop);
+        match blocked.and_then(|it| self.climbable(&it, ground)) {
+            Some(next) if next.y > top.y + self.stride() / 4.0 => {
+                self.step_up(across, next, ground)
+            }
+            _ => (done, blocker),
+        }
     }
 
-    /// Whether this is the side of a body that is light enough to be pushed, and not climbed.
-    fn pushes(&self, touch: &Touch, ground: &Touch) -> bool {
+    /// As [`step_top`](Self::step_top), but a body that is light enough is pushed, and not climbed.
+    fn climbable(&mut self, touch: &Touch, ground: &Touch) -> Option<DVec3> {
         let is_light = self.dynamic_body(touch).is_some_and(|it| it.mass() <= self.push_mass);
-        is_light && touch.collider != ground.collider && !self.is_walkable(touch)
+        let pushes = is_light && touch.collider != ground.collider && !self.is_walkable(touch);
+        self.step_top(touch, ground).filter(|_| !pushes)
     }
 }

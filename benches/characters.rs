@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ignifx::mesh::Vertex;
 use ignifx::prelude::*;
 use ignifx_benches::{report, time};
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
@@ -108,7 +109,11 @@ fn bare_frame(world: &mut PhysicsWorld, characters: &[RigidBodyHandle], frame: u
     let max_height = CharacterLength::Absolute(0.3);
     let controller = KinematicCharacterController {
         offset: CharacterLength::Absolute(0.05),
-        autostep: Some(CharacterAutostep { max_height, min_width: CharacterLength::Absolute(0.2), ..Default::default() }),
+        autostep: Some(CharacterAutostep {
+            max_height,
+            min_width: CharacterLength::Absolute(0.2),
+            ..Default::default()
+        }),
         snap_to_ground: Some(max_height),
         ..Default::default()
     };

@@ -127,7 +127,7 @@ fn clearance(blocks: &[Block], feet: Vec3, it: &CharacterController) -> f32 {
 }
 
 proptest! {
-    #![proptest_config(seeded(std::env::var("N").map_or(24, |it| it.parse().unwrap())))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn it_gets_through_all_that_it_fits_and_no_further(

@@ -1,5 +1,6 @@
 //! Levels of blocks, laid out along +X.
 
+use ignifx::mesh::Vertex;
 use ignifx::prelude::*;
 
 use crate::fixture::*;

@@ -105,15 +105,25 @@ impl<'a> Mover<'a> {
     /// Pushes it out of what it overlaps, and gives what it then touches. A dynamic body is left
     /// for the solver to push away, unless it is underfoot.
     fn depenetrate(&mut self) -> Touches {
-        let mut touches = self.touching();
         for _ in 0..8 {
-            let capsule = self.capsule();
-            let buried =
-                self.obstacles.buried(&capsule).map(|it| self.floor_within().unwrap_or(it));
-            let is_firm = |it: &Touch| self.dynamic_body(it).is_none() || self.is_walkable(it);
-            let overlaps = |it: &Touch| it.gap.distance < -2.0 * self.slop && is_firm(it);
-            let Some(deepest) = buried.or_else(|| touches.iter().copied().find(overlaps)) else {
-                break;
+            let deepest = match self.obstacles.buried(&self.capsule()) {
+                Some(holder) => {
+                    let way_out = self.floor_within().unwrap_or(holder);
+                    self.obstacles.leave(holder.collider);
+                    way_out
+                }
+                None => {
+                    let touches = self.touching();
+                    let is_firm =
+                        |it: &Touch| self.dynamic_body(it).is_none() || self.is_walkable(it);
+                    match touches
+                        .iter()
+                        .find(|it| it.gap.distance < -2.0 * self.slop && is_firm(it))
+                    {
+                        Some(&overlap) => overlap,
+                        None => return touches,
+                    }
+                }
             };
             self.touched.push(deepest);
             let before = self.travelled;
@@ -121,18 +131,18 @@ impl<'a> Mover<'a> {
             if self.travelled == before {
                 break;
             }
-            touches = self.touching();
         }
-        touches
+        self.touching()
     }
 
     /// A floor that it is sunk in. The way out is up, even where the side of a tile is nearer.
     fn floor_within(&mut self) -> Option<Touch> {
-        let capsule @ Capsule { ends: [_, top], radius } = self.capsule();
+        let capsule @ Capsule { ends: [low, top], radius } = self.capsule();
         let probe = Capsule::sphere(top + DVec3::Y * radius / 2.0, radius / 100.0);
         let down = DVec3::Y * (capsule.bottom() - probe.bottom());
         let (time, mut floor) = self.obstacles.cast(&probe, down, 0.0)?;
-        let is_floor = time > 0.0 && self.is_walkable(&floor);
+        let is_floor =
+            time > 0.0 && floor.gap.point.y >= low.y - self.slop && self.is_walkable(&floor);
         (floor.gap.normal, floor.gap.distance) = (DVec3::Y, capsule.bottom() - floor.gap.point.y);
         is_floor.then_some(floor)
     }

@@ -35,6 +35,8 @@ pub(super) struct Obstacles<'a> {
     parts: SmallVec<[Part; 8]>,
     /// Colliders that are solid within, though their parts are only their faces.
     hulls: SmallVec<[ColliderHandle; 4]>,
+    /// The one of them that the character is being pushed out of, through its faces.
+    leaving: Option<ColliderHandle>,
     ignored: Option<RigidBodyHandle>,
 }
 
@@ -49,7 +51,7 @@ fn swept_bounds(capsule: &Capsule, motion: DVec3) -> Aabb {
 impl<'a> Obstacles<'a> {
     pub(super) fn new(queries: QueryPipeline<'a>, margin: f32) -> Self {
         let (gathered, parts, hulls) = (Aabb::new_invalid(), SmallVec::new(), SmallVec::new());
-        Self { queries, margin, gathered, parts, hulls, ignored: None }
+        Self { queries, margin, gathered, parts, hulls, leaving: None, ignored: None }
     }
 
     /// Leaves out one body, and the crates and characters that may ride on it; or nothing again.
@@ -109,6 +111,9 @@ impl<'a> Obstacles<'a> {
 
     /// The way out of a collider that holds the capsule's very axis, which casts do not see.
     pub(super) fn buried(&mut self, capsule: &Capsule) -> Option<Touch> {
+        if self.leaving.take().is_some() {
+            self.gathered = Aabb::new_invalid();
+        }
         let [low, high] = capsule.ends;
         let (queries, middle) = (self.queries, low.midpoint(high));
         let axis = Capsule { radius: capsule.radius / 100.0, ..*capsule };
@@ -142,6 +147,13 @@ impl<'a> Obstacles<'a> {
         Some(Touch { collider, gap })
     }
 
+    /// Lets casts out of this collider, if it is a hull, until [`buried`](Self::buried) is next asked.
+    pub(super) fn leave(&mut self, collider: ColliderHandle) {
+        if self.hulls.contains(&collider) {
+            (self.leaving, self.gathered) = (Some(collider), Aabb::new_invalid());
+        }
+    }
+
     fn within(&mut self, bounds: Aabb) -> impl Iterator<Item = &Part> {
         if !self.gathered.contains(&bounds) {
             self.gather(bounds.loosened(self.margin));
@@ -162,7 +174,9 @@ impl<'a> Obstacles<'a> {
                 collider.contact_skin() > 0.0
                     || self.body_of(handle).is_some_and(RigidBody::is_dynamic)
             };
-            if self.ignored.is_none() || collider.parent() != self.ignored && !may_ride() {
+            let is_ignored =
+                self.ignored.is_some() && (collider.parent() == self.ignored || may_ride());
+            if !is_ignored && Some(handle) != self.leaving {
                 self.add(handle, collider.shape(), collider.position());
             }
         }

@@ -31,6 +31,8 @@ pages! {
     input = "docs/input.md",
     #[cfg(feature = "window")]
     inspector = "docs/inspector.md",
+    #[cfg(feature = "physics")]
+    joints = "docs/joints.md",
     patching = "docs/patching.md",
     #[cfg(feature = "physics")]
     physics = "docs/physics.md",

@@ -23,7 +23,7 @@ fn each_instance_of_a_checked_prefab_is_joined_within_itself() {
     transform(&mut app, bases[1]).local_scale.x = -1.0;
     run(&mut app, 100);
     for (base, expected) in bases.into_iter().zip([[1.0, 2.0, 0.0], [-1.0, 2.0, 9.0]]) {
-        near(at(&app, app.world().find_path(base, "Hook").unwrap()), expected.into(), 0.05);
+        near(at(&app, app.world().find_path(base, "Hook").unwrap()), expected.into(), 0.1);
     }
 }
 

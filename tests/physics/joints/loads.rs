@@ -32,7 +32,7 @@ fn a_load_is_the_force_and_the_torque_about_the_anchor() {
     let weld = add(&mut app, beam, pinned!(FixedJoint, anchor: Vec3::X * -2.0));
     let weight = bead(&mut app, Vec3::new(2.0, -1.0, 1.0), 3.0);
     let tie = add(&mut app, weight, joined!(BallJoint, beam, anchor: Vec3::Y));
-    run(&mut app, 20);
+    run(&mut app, 50);
     near(state(&app, tie).force, Vec3::Y * 3.0 * G, 0.3);
     near(state(&app, tie).torque, Vec3::ZERO, 0.01);
     near(state(&app, weld).force, Vec3::Y * 4.0 * G, 0.4);
@@ -73,11 +73,9 @@ fn a_joint_breaks_at_its_force_or_torque_whatever_the_step() {
             let links = chain(&mut app, Vec3::NEG_Y, &[1.0, 1.0, 8.0]);
             let beam = cube(&mut app, Vec3::X * 5.0);
             let weld = add(&mut app, beam, pinned!(FixedJoint, anchor: Vec3::X * 2.0));
-            let run = |app: &mut App| (0..8).for_each(|_| app.step(1.0 / rate).unwrap());
-            run(&mut app);
             edit::<BallJoint>(&mut app, links[1].0).break_force = Some(9.0 * G * margin);
             edit::<FixedJoint>(&mut app, beam).break_torque = Some(2.0 * G * margin);
-            run(&mut app);
+            (0..8).for_each(|_| app.step(1.0 / rate).unwrap());
             let world = app.world();
             assert_eq!(
                 [world.is_enabled(links[1].1), world.is_enabled(weld)],
@@ -103,21 +101,19 @@ fn a_sleeping_joint_breaks_when_it_is_weakened() {
 
 #[test]
 fn a_blow_breaks_a_joint_though_it_is_over_within_the_step() {
-    // 5 N s in a sixtieth of a second is 300 N.
-    for (strength, holds) in [(320.0, true), (280.0, false)] {
-        for is_thrown in [false, true] {
-            let mut app = weightless();
-            let target = cube(&mut app, Vec3::ZERO);
-            let joint = add(&mut app, target, pinned!(FixedJoint, break_force: Some(strength)));
-            if is_thrown {
-                let stone = ball(&mut app, Vec3::X * -1.005);
-                app.world_mut().set_velocity(stone, Vec3::X * 5.0).unwrap();
-            } else {
-                app.world_mut().add_impulse(target, Vec3::X * 5.0).unwrap();
-            }
-            run(&mut app, 5);
-            assert_eq!(app.world().is_enabled(joint), holds, "{is_thrown}");
-        }
+    for is_thrown in [false, true] {
+        let mut app = weightless();
+        let target = cube(&mut app, Vec3::ZERO);
+        add(&mut app, target, Witness::default());
+        add(&mut app, target, pinned!(FixedJoint, break_force: Some(200.0)));
+        let stone = ball(&mut app, Vec3::X * -1.005);
+        run(&mut app, 1);
+        app.world_mut().add_impulse(if is_thrown { stone } else { target }, Vec3::X * 5.0).unwrap();
+        run(&mut app, 1);
+        let left = app.world().velocity(stone) + app.world().velocity(target);
+        let [event] = edit::<Witness>(&mut app, target).heard[..] else { panic!("no break") };
+        near(event.force, (left - Vec3::X * 5.0) * 60.0, 3.0);
+        about(event.force.x, -300.0, 60.0);
     }
 }
 

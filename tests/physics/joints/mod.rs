@@ -3,6 +3,7 @@
 mod faults;
 mod files;
 mod loads;
+mod machines;
 mod motion;
 mod sides;
 

@@ -154,3 +154,46 @@ fn joints_outlast_the_rebuild_after_a_peak() {
     near(at(&app, links[2].0), Vec3::Y * -0.625, 0.005);
     near(state(&app, links[0].1).force, Vec3::Y * 3.0 * G, 0.1);
 }
+
+#[test]
+fn what_a_character_carries_is_not_in_its_way() {
+    let mut app = strict();
+    let hero = place(
+        &mut app,
+        "Hero",
+        Vec3::ZERO,
+        CharacterController { push_mass: 0.0, ..Default::default() },
+    );
+    let cargo = cube(&mut app, Vec3::X);
+    add(&mut app, cargo, joined!(FixedJoint, hero));
+    run(&mut app, 1);
+    near(app.world_mut().move_character(hero, Vec3::X).unwrap().displacement, Vec3::X, 1e-4);
+}
+
+#[state]
+struct Menu {}
+
+#[test]
+fn a_chain_swings_alike_after_a_menu_and_in_each_play() {
+    let mut app = App::builder().mode(Mode::Edit).strict().build().unwrap();
+    let level = app.world_mut().create_scene("Level");
+    app.world_mut().set_active_scene(level).unwrap();
+    let links = chain(&mut app, Vec3::X, &[1.0; 3]);
+    let [straight, interrupted] = [false, true].map(|interrupts| {
+        run(&mut app, 2);
+        assert_eq!(app.world().joint_state(links[2].1), None);
+        app.world_mut().set_mode(Mode::Play);
+        run(&mut app, 10);
+        if interrupts {
+            app.world_mut().push_state(Menu::default());
+            run(&mut app, 10);
+            app.world_mut().pop_state();
+        }
+        run(&mut app, 10);
+        let end = (at(&app, links[2].0), state(&app, links[2].1));
+        app.world_mut().set_mode(Mode::Edit);
+        end
+    });
+    assert!(straight.0.y < -0.3);
+    assert_eq!(straight, interrupted);
+}

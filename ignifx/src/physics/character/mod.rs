@@ -16,6 +16,7 @@ pub use self::controller::CharacterController;
 use self::mover::Mover;
 pub(super) use self::platform::PlatformAnchor;
 use crate::physics::forces::{no_body, require_alive};
+use crate::physics::joints;
 use crate::physics::limits::{self, NOT_NEGATIVE, SIGNED};
 use crate::physics::simulation::{Simulation, with_simulation};
 use crate::{AsEntity, Code, Ctx, Entity, Result, World};
@@ -56,7 +57,9 @@ impl Simulation {
         space.index_for_queries();
 
         let (own, capsule) = (capsule.handle, &space.rapier.colliders[capsule.handle]);
+        let is_obstacle = |_, other: &_| joints::collide(&space.rapier, body, other);
         let filter = QueryFilter::new()
+            .predicate(&is_obstacle)
             .exclude_sensors()
             .exclude_rigid_body(body)
             .groups(capsule.collision_groups());

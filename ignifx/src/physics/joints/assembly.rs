@@ -1,16 +1,21 @@
 //! Bodies that joints connect, and how much solving they need.
 
-use rapier3d::prelude::{PhysicsWorld, RigidBody, RigidBodyHandle};
+use glam::Vec3;
+use rapier3d::prelude::{JointAxesMask, PhysicsWorld, RigidBody, RigidBodyHandle};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::rows::Wrench;
+use super::rows::{Rows, Wrench};
 use super::sync::ActiveJoint;
 
 /// With substeps of `h` seconds, a joint gives by about `g h²` for each time its own mass that a
 /// link carries. This many substeps a second make that 2 mm.
 const SUBSTEP_RATE: f32 = 70.0;
-const MAX_SUBSTEPS: f32 = 128.0;
+const MAX_SUBSTEPS: usize = 128;
+const MAX_PASSES: usize = 64;
+/// The most that one assembly's joints are solved in a step, all told, beyond the usual. It bounds
+/// the cost of a large one.
+const BUDGET: usize = 16_384;
 
 /// A dynamic body with joints.
 pub(super) struct Node {
@@ -54,13 +59,23 @@ impl Assemblies {
                 roots.extend(members.iter().max_by(|&&a, &&b| masses[a].total_cmp(&masses[b])));
             }
             let order = this.spread(roots, &mut ordered);
-            let ratio = this.mass_ratio(&order, &masses, &mut carried);
-            let substeps = (dt * SUBSTEP_RATE * ratio.sqrt()).ceil().min(MAX_SUBSTEPS) as usize;
+            let ratio = this.mass_ratio(rapier, joints, &order, &mut carried);
+            let ends = order.iter().flat_map(|&it| &this.nodes[it].joints);
+            let affordable = BUDGET / ends.clone().count().div_ceil(2).max(1);
+            // Substeps alone would leave it stiff, but ringing. Passes damp it, and stiffen it too.
+            let damping = (ratio / 8.0).min(7.0).floor();
+            let wanted =
+                (dt * SUBSTEP_RATE * (ratio / (1.0 + damping / 2.0)).sqrt()).ceil() as usize;
+            let substeps = wanted.min(MAX_SUBSTEPS).min(affordable).max(usual);
+            // Until the solver converges, a load bounces past its true value, which would break a
+            // joint that should hold.
+            let can_break = ends.clone().any(|it| joints[it.0].settings.can_break());
+            let to_converge = if can_break { 3.0 * (ratio - 1.0) } else { damping } as usize;
+            let passes = ends.map(|it| joints[it.0].passes).fold(to_converge, usize::max);
+            let passes = passes.min(MAX_PASSES).min(affordable / substeps);
             for &index in &order {
-                let node = &mut this.nodes[index];
-                node.substeps = substeps.max(usual);
-                let passes = node.joints.iter().map(|it| joints[it.0].passes).max();
-                set_effort(rapier, node.body, node.substeps - usual, passes.unwrap_or(0));
+                this.nodes[index].substeps = substeps;
+                set_effort(rapier, this.nodes[index].body, substeps - usual, passes);
             }
             this.order.extend(order);
         }
@@ -115,20 +130,46 @@ impl Assemblies {
     }
 
     /// The most times its own mass that a body of one assembly may have to carry.
-    fn mass_ratio(&self, order: &[usize], masses: &[f32], carried: &mut [f32]) -> f32 {
+    fn mass_ratio(
+        &self,
+        rapier: &PhysicsWorld,
+        joints: &[ActiveJoint],
+        order: &[usize],
+        carried: &mut [f32],
+    ) -> f32 {
+        let body = |index: usize| &rapier.bodies[self.nodes[index].body];
         let ends = order.iter().flat_map(|&it| &self.nodes[it].joints);
-        let joints: f32 = ends.map(|it| if it.1.is_some() { 0.5 } else { 1.0 }).sum();
+        let count: f32 = ends.map(|it| if it.1.is_some() { 0.5 } else { 1.0 }).sum();
         let held = order.iter().filter(|&&it| self.holders(it).next().is_some()).count();
-        // In a loop, there is no telling which way the weight goes.
-        let has_loop = joints > held as f32;
-        let total: f32 = order.iter().map(|&it| masses[it]).sum();
-        order.iter().rev().fold(1.0, |ratio: f32, &index| {
-            if let Some(holder) = self.holders(index).find_map(|it| it.1) {
+        let total: f32 = order.iter().map(|&it| body(it).mass()).sum();
+        let mut ratio = 1.0_f32;
+        for &index in order.iter().rev() {
+            // In a loop, there is no telling which way the weight goes.
+            let borne = if count > held as f32 { total } else { carried[index] };
+            ratio = ratio.max(borne / body(index).mass());
+            if let Some((at, holder)) = self.holders(index).find_map(|it| Some((it.0, it.1?))) {
                 carried[holder] += carried[index];
+                let Some(joint) = rapier.impulse_joints.get(joints[at].handle) else { continue };
+                let rows = Rows::new(&joint.data, joints[at].bodies.map(|it| &rapier.bodies[it]));
+                let is_stiff = joint.data.locked_axes.intersects(JointAxesMask::ANG_AXES);
+                let pivot = (!is_stiff).then(|| rows.anchor());
+                ratio = ratio.max(inertia_ratio(body(holder), body(index), carried[index], pivot));
             }
-            ratio.max(if has_loop { total } else { carried[index] } / masses[index])
-        })
+        }
+        ratio
     }
+}
+
+/// How many times harder `holder` is to turn for carrying `mass` by way of `body`, which either
+/// hangs from a pivot or turns with it.
+fn inertia_ratio(holder: &RigidBody, body: &RigidBody, mass: f32, pivot: Option<Vec3>) -> f32 {
+    let arm = pivot.unwrap_or(body.center_of_mass()) - holder.center_of_mass();
+    let inverse = holder.mass_properties().effective_world_inv_inertia;
+    let give =
+        |torques: [Vec3; 3]| torques.map(|it| it.dot(inverse.mul_vec(it))).iter().sum::<f32>();
+    let own = body.mass_properties().local_mprops.principal_inertia().max_element();
+    let turned = if pivot.is_none() { own * give(Vec3::AXES) / 3.0 } else { 0.0 };
+    turned + mass * give(Vec3::AXES.map(|it| arm.cross(it))) / 2.0
 }
 
 /// Sets the solver's extra substeps for a body and all that it touches, and its extra passes in each.

@@ -133,6 +133,6 @@ pub(super) fn drive(
     set_motor(joint, axis, motor.map(|it| JointMotor { max_force, ..it }));
     // Rapier solves a motor as if nothing else held the bodies. With the weight out on a lever,
     // each pass closes only `joined / alone` of the gap, and the lever would sag.
-    let passes = if joined > 0.0 { (4.0 * (alone / joined - 1.0)).min(64.0) as usize } else { 0 };
+    let passes = if joined > 0.0 { (4.0 * (alone / joined - 1.0)) as usize } else { 0 };
     Effort { is_moving: is_moving && max_force > 0.0, passes }
 }

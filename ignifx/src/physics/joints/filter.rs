@@ -1,13 +1,23 @@
-//! Keeps a body from colliding with the static collider that it is joined to. Rapier sees to that
-//! only between two bodies.
+//! Keeps the two sides of a joint from colliding where rapier does not: when one is a static
+//! collider with no body, or a character that is walking.
 
 use rapier3d::prelude::{
-    ColliderHandle, ContactModificationContext, PairFilterContext, PhysicsHooks, RigidBodyHandle,
-    SolverFlags,
+    Collider, ColliderHandle, ContactModificationContext, PairFilterContext, PhysicsHooks,
+    PhysicsWorld, RigidBodyHandle, SolverFlags,
 };
 use rustc_hash::FxHashSet;
 
 pub(super) type ExcludedPairs = FxHashSet<(RigidBodyHandle, ColliderHandle)>;
+
+/// Whether the body's joints let it collide with a collider of another body.
+pub(in crate::physics) fn collide(
+    rapier: &PhysicsWorld,
+    body: RigidBodyHandle,
+    other: &Collider,
+) -> bool {
+    let joints = |other| rapier.impulse_joints.joints_between(body, other);
+    other.parent().into_iter().flat_map(joints).all(|(_, it)| it.data.contacts_enabled)
+}
 
 /// Other hooks, and the pairs that they never see.
 pub(super) struct Filtered<'a, H>(pub H, pub &'a ExcludedPairs);

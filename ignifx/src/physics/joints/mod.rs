@@ -14,6 +14,7 @@ mod table;
 use glam::Vec3;
 
 pub use self::components::{BallJoint, FixedJoint, HingeJoint, Motor, SliderJoint, SpringJoint};
+pub(super) use self::filter::collide;
 pub(super) use self::placement::RestPose;
 pub(super) use self::settings::{is_joint, watch_all};
 pub(super) use self::sync::JointStep;

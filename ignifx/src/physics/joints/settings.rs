@@ -123,6 +123,10 @@ fn check_limits(limits: Option<[f32; 2]>, is_angle: bool) -> Result {
 }
 
 impl Settings {
+    pub fn can_break(&self) -> bool {
+        self.break_force.min(self.break_torque).is_finite()
+    }
+
     pub fn check(&self) -> Result {
         let code = Code::BAD_JOINT;
         limits::vector(code, "the anchor", self.anchor, SIGNED)?;

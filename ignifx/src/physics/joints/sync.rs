@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use rapier3d::prelude::{
-    GenericJoint, ImpulseJointHandle, JointAxis, PhysicsHooks, PhysicsWorld, RigidBodyHandle,
+    GenericJoint, ImpulseJointHandle, JointAxis, PhysicsHooks, PhysicsWorld, RigidBody,
+    RigidBodyHandle,
 };
 
 use super::assembly::Assemblies;
@@ -26,7 +27,9 @@ struct Wanted {
     /// The connected body, unless that side is the world or a static collider; and its own.
     bodies: (Option<RigidBodyHandle>, RigidBodyHandle),
     joint: GenericJoint,
-    /// Whether it forms now, on a body that is to sleep until it is disturbed.
+    /// Whether it forms in this step.
+    is_new: bool,
+    /// Whether its body has `start_asleep`, and has yet to be disturbed.
     starts_asleep: bool,
 }
 
@@ -74,6 +77,10 @@ impl Simulation {
         let (mut old, mut links) = (std::mem::take(&mut space.joints.links), BTreeMap::new());
         for wanted in &wanted {
             let connected = wanted.bodies.0.unwrap_or_else(|| space.joints.ground(rapier));
+            // A fixed body wakes all that is joined to it in its first step, so the joint waits.
+            if wanted.is_new && wanted.starts_asleep && rapier.bodies[connected].is_fixed() {
+                continue;
+            }
             let (link, active) = wanted.apply(rapier, old.remove(&wanted.id), connected, dt);
             links.insert(wanted.id, link);
             step.joints.push(active);
@@ -119,9 +126,10 @@ impl Simulation {
         }
         self.rest_poses.insert(id, rest);
         let joint = constraint::build(&settings, &frames);
-        let starts_asleep = remembered.is_none()
-            && self.record(sides.body).is_some_and(|it| it.settings.start_asleep);
-        Ok(Some(Wanted { id, entity, settings, sides, bodies, joint, starts_asleep }))
+        let starts_asleep = self.record(sides.body).is_some_and(|it| it.settings.start_asleep)
+            && self.body(sides.body).is_some_and(RigidBody::is_sleeping);
+        let is_new = remembered.is_none();
+        Ok(Some(Wanted { id, entity, settings, sides, bodies, joint, is_new, starts_asleep }))
     }
 
     fn handles_of(

@@ -110,7 +110,10 @@ impl Plan {
         let has_unresolved_parent = entry.parent.is_some() && entity.parent.is_none();
         let has_comments =
             decoder.context.expansion.file(entity.scope).json.node(entry.node).has_comments();
-        self.needed_for_saving |= layer.is_none() || has_unresolved_parent || has_comments;
+        let local_rotation = given.rotation.map_or(Quat::IDENTITY, unit_rotation);
+        let was_scaled = given.rotation.is_some_and(|it| it != local_rotation.to_array());
+        self.needed_for_saving |=
+            layer.is_none() || has_unresolved_parent || has_comments || was_scaled;
         let tags = given.tags.and_then(Node::items).into_iter().flatten();
         self.entities.push(PlannedEntity {
             name: entity.name().into(),
@@ -122,7 +125,7 @@ impl Plan {
             tags: tags.map(|tag| SmolStr::new(tag.text())).collect(),
             transform: Transform {
                 local_position: given.position.map_or(Vec3::ZERO, Vec3::from),
-                local_rotation: given.rotation.map_or(Quat::IDENTITY, unit_rotation),
+                local_rotation,
                 local_scale: given.scale.map_or(Vec3::ONE, Vec3::from),
             },
             components: entity.components.clone(),

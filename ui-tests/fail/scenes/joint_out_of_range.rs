@@ -1,0 +1,3 @@
+fn main() {
+    ignifx::scene!("assets/joint_out_of_range.scene.json");
+}

@@ -53,6 +53,9 @@ fn every_kind_of_body_and_its_child_colliders_are_solid_where_they_are_drawn() {
             local.rotate(random.direction() * 170.0);
             local.local_scale = Vec3::splat(random.range(0.7..1.4))
                 .map(|size| if random.chance(0.4) { -size } else { size });
+            if seed >= 24 && random.chance(0.5) {
+                local.local_scale *= Vec3::ONE.map(|_| random.range(0.6..1.7));
+            }
             links.push(link);
         }
         let [.., owner, part] = links[..] else { unreachable!() };
@@ -126,4 +129,20 @@ fn a_character_under_a_mirror_walks_in_the_world_and_carries_its_capsule_as_draw
     run(&mut app, 1);
     let hit = app.world_mut().raycast(Vec3::new(-9.0, 1.0, 0.0), Vec3::X, 20.0, Filter::default());
     near(hit.unwrap().unwrap().point, Vec3::new(0.5 - 2.0 - 0.4, 1.0, 0.0), 0.01);
+}
+
+#[test]
+fn a_ball_rolls_level_under_a_stretched_parent() {
+    let mut app = strict();
+    floor(&mut app);
+    let stretch = parent(&mut app, Vec3::new(2.0, 1.0, 1.0));
+    let ball = child(&mut app, stretch, Vec3::Y, SphereCollider::default());
+    body(&mut app, ball, BodyType::Dynamic);
+    run(&mut app, 40);
+    let height = at(&app, ball).y;
+    app.world_mut().set_velocity(ball, Vec3::X * 4.0).unwrap();
+    for _ in 0..60 {
+        run(&mut app, 1);
+        assert!((at(&app, ball).y - height).abs() < 0.02, "{}", at(&app, ball));
+    }
 }

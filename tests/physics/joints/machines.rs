@@ -92,3 +92,20 @@ fn welded_blocks_that_stand_or_fall_side_by_side_load_their_joint_with_nothing()
         near(state(&app, weld).force, Vec3::ZERO, 0.5);
     }
 }
+
+#[test]
+fn a_hinged_door_under_a_stretched_frame_turns_about_its_edge() {
+    let mut app = strict();
+    let frame = place(&mut app, "Frame", Vec3::ZERO, BoxCollider::default());
+    transform(&mut app, frame).local_scale = Vec3::new(2.0, 3.0, 1.0);
+    let door = child(&mut app, frame, Vec3::X, cuboid(1.0, 1.0, 0.1));
+    add(&mut app, door, Rigidbody::default());
+    let motor = Motor::Servo { target: 90.0, speed: 180.0 };
+    add(&mut app, door, joined!(HingeJoint, frame, anchor: Vec3::X * -0.5, motor: motor));
+    for _ in 0..120 {
+        run(&mut app, 1);
+        near(app.world().pose(door).unwrap().transform_point(Vec3::X * -0.5), Vec3::X, 0.08);
+    }
+    near(at(&app, door), Vec3::new(1.0, 0.0, -0.5), 0.005);
+    assert!(app.world().is_sleeping(door));
+}

@@ -57,7 +57,8 @@ pub use colliders::{
 };
 pub use components::{Axes, BodyType, Interpolation, Rigidbody};
 pub use joints::{
-    BallJoint, FixedJoint, HingeJoint, JointBroken, JointState, Motor, SliderJoint, SpringJoint,
+    BallJoint, FixedJoint, HingeJoint, JointBroken, JointOutline, JointState, Motor, SliderJoint,
+    SpringJoint,
 };
 pub use query::{Filter, Hit, Volume};
 pub use settings::PhysicsSettings;

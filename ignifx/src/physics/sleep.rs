@@ -61,6 +61,13 @@ impl Space {
                 && joints.next().is_none();
         }
         let is_weightless = self.rapier.gravity * body.gravity_scale() == Vec3::ZERO;
+        // A limb that is caught between a joint's limit and the floor keeps a speed, and goes nowhere.
+        let joints = self.rapier.impulse_joints.attached_joints(handle);
+        let mut ends =
+            joints.flat_map(|it| [it.0, it.1]).filter(|&it| self.rapier.bodies[it].is_dynamic());
+        if !is_weightless && ends.any(|it| self.touching(it).next().is_some()) {
+            return false;
+        }
         let mut others = self.touching(handle).filter_map(|it| self.rapier.bodies.get(it.0?));
         is_weightless
             || others.all(|other| {

@@ -39,3 +39,25 @@ fn joints_are_written_to_a_file_as_they_were_read() {
     let expected = joined!(HingeJoint, base, limits: Some(0.0..=90.0), motor: motor, max_motor_torque: Some(500.0));
     assert_eq!(world.get(jib), Some(&expected));
 }
+
+#[test]
+fn a_joint_is_outlined_with_its_anchors_axis_and_limits_in_edit_mode() {
+    let mut app = App::builder().mode(Mode::Edit).strict().build().unwrap();
+    let lift = cube(&mut app, Vec3::Z);
+    transform(&mut app, lift).rotate(Vec3::Z * 90.0);
+    let (anchor, pin) = (Vec3::X, Some(Vec3::Z * 5.0));
+    add(
+        &mut app,
+        lift,
+        pinned!(SliderJoint, anchor: anchor, connected_anchor: pin, limits: Some(-1.0..=3.0)),
+    );
+    add(&mut app, lift, HingeJoint::default());
+    let [outline] = &app.world().joint_outlines()[..] else { panic!("not one") };
+    near(outline.anchor, Vec3::new(0.0, 1.0, 1.0), 1e-5);
+    near(outline.connected_anchor, Vec3::Z * 5.0, 1e-5);
+    for wanted in [[[0.0, 1.0, 1.0], [0.0, 1.4, 1.0]], [[0.0, -1.0, 5.0], [0.0, 3.0, 5.0]]] {
+        let is_it =
+            |line: &[Vec3; 2]| (0..2).all(|end| line[end].abs_diff_eq(wanted[end].into(), 1e-5));
+        assert!(outline.lines.iter().any(is_it), "{wanted:?}");
+    }
+}

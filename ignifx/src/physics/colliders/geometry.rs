@@ -1,6 +1,7 @@
 //! Turning a collider's source and its entity's matrix into a shape and a rotation.
 
 use glam::{Mat3, Quat, Vec3};
+use rapier3d::glamx::MatExt;
 
 use super::fields::Source;
 use super::shape::Shape;
@@ -63,6 +64,16 @@ impl Decomposed {
         let frame = Mat3::from_cols(axes[0], axes[1], axes[2]);
         let [x, y, z] = [0, 1, 2].map(|axis| tidy(frame.transpose() * matrix.col(axis)));
         Self { rotation: Quat::from_mat3(&frame), stretch: Mat3::from_cols(x, y, z) }
+    }
+
+    /// The `scale` of its axes, except that a sheared sphere takes the greatest stretch in any
+    /// direction, which stays the same as it rolls.
+    pub(super) fn scale_of(&self, shape: Shape, scale: Vec3) -> Vec3 {
+        if !matches!(shape, Shape::Sphere { .. }) || is_diagonal(self.stretch) {
+            return scale;
+        }
+        let squares = (self.stretch.transpose() * self.stretch).symmetric_eigenvalues();
+        Vec3::splat(squares.max_element().sqrt())
     }
 
     /// Whether a primitive stays one. Spheres and capsules always do, at the nearest size.

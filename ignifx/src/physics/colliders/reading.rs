@@ -52,7 +52,7 @@ impl Sources {
         let parts = Decomposed::new(matrix.matrix3.into(), source);
         let mut primitive = None;
         if let Source::Primitive(own) = source {
-            let shape = own.scaled(scale);
+            let shape = own.scaled(parts.scale_of(own, scale));
             // A scale on its way to zero passes through sizes that are too small to simulate.
             if shape.least_length() < *LENGTH.start() && own.check(code).is_ok() {
                 return Ok(None);

@@ -5,6 +5,7 @@ mod components;
 mod constraint;
 mod filter;
 mod load;
+mod outline;
 mod placement;
 mod rows;
 mod settings;
@@ -15,6 +16,7 @@ use glam::Vec3;
 
 pub use self::components::{BallJoint, FixedJoint, HingeJoint, Motor, SliderJoint, SpringJoint};
 pub(super) use self::filter::collide;
+pub use self::outline::JointOutline;
 pub(super) use self::placement::RestPose;
 pub(super) use self::settings::{is_joint, watch_all};
 pub(super) use self::sync::JointStep;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use rapier3d::prelude::{
-    GenericJoint, ImpulseJointHandle, JointAxis, PhysicsHooks, PhysicsWorld, RigidBody,
-    RigidBodyHandle,
+    GenericJoint, ImpulseJointHandle, JointAxis, PhysicsHooks, PhysicsWorld, RigidBodyHandle,
 };
+use rustc_hash::FxHashSet;
 
 use super::assembly::Assemblies;
 use super::constraint::{self, Effort};
@@ -27,10 +27,6 @@ struct Wanted {
     /// The connected body, unless that side is the world or a static collider; and its own.
     bodies: (Option<RigidBodyHandle>, RigidBodyHandle),
     joint: GenericJoint,
-    /// Whether it forms in this step.
-    is_new: bool,
-    /// Whether its body has `start_asleep`, and has yet to be disturbed.
-    starts_asleep: bool,
 }
 
 /// A joint that takes part in the present step.
@@ -72,16 +68,15 @@ impl Simulation {
             wanted.extend(self.accept(world, id, reading).flatten());
         }
 
+        let sleepers: FxHashSet<Entity> = self.sleepers.iter().copied().collect();
         let space = &mut self.spaces[self.top];
         let (rapier, mut step) = (&mut *space.rapier, JointStep::default());
         let (mut old, mut links) = (std::mem::take(&mut space.joints.links), BTreeMap::new());
         for wanted in &wanted {
             let connected = wanted.bodies.0.unwrap_or_else(|| space.joints.ground(rapier));
-            // A fixed body wakes all that is joined to it in its first step, so the joint waits.
-            if wanted.is_new && wanted.starts_asleep && rapier.bodies[connected].is_fixed() {
-                continue;
-            }
-            let (link, active) = wanted.apply(rapier, old.remove(&wanted.id), connected, dt);
+            let begins_asleep = sleepers.contains(&wanted.sides.body);
+            let (link, active) =
+                wanted.apply(rapier, old.remove(&wanted.id), connected, begins_asleep, dt);
             links.insert(wanted.id, link);
             step.joints.push(active);
         }
@@ -126,10 +121,7 @@ impl Simulation {
         }
         self.rest_poses.insert(id, rest);
         let joint = constraint::build(&settings, &frames);
-        let starts_asleep = self.record(sides.body).is_some_and(|it| it.settings.start_asleep)
-            && self.body(sides.body).is_some_and(RigidBody::is_sleeping);
-        let is_new = remembered.is_none();
-        Ok(Some(Wanted { id, entity, settings, sides, bodies, joint, is_new, starts_asleep }))
+        Ok(Some(Wanted { id, entity, settings, sides, bodies, joint }))
     }
 
     fn handles_of(
@@ -189,6 +181,7 @@ impl Wanted {
         rapier: &mut PhysicsWorld,
         old: Option<JointLink>,
         connected: RigidBodyHandle,
+        begins_asleep: bool,
         dt: f32,
     ) -> (JointLink, ActiveJoint) {
         let (bodies, mut joint) = ([connected, self.bodies.1], self.joint);
@@ -228,7 +221,7 @@ impl Wanted {
             (_, replaced) => {
                 replaced.into_iter().for_each(|link| table::remove(rapier, link.handle));
                 let handle = table::insert(rapier, bodies, joint);
-                (JointLink { handle, motor, state: JointState::default() }, !self.starts_asleep)
+                (JointLink { handle, motor, state: JointState::default() }, !begins_asleep)
             }
         };
         if is_edited || effort.is_moving {

@@ -122,6 +122,10 @@ fn renew_contacts(rapier: &mut PhysicsWorld, body: RigidBodyHandle) {
 
 /// Whether rapier asks the [filter](super::filter) about the body's contacts.
 pub(super) fn set_filtered(rapier: &mut PhysicsWorld, body: RigidBodyHandle, is_filtered: bool) {
+    // Any other body is filtered for reasons of its own, and never collides with a static collider.
+    if !rapier.bodies[body].is_dynamic() {
+        return;
+    }
     for &handle in rapier.bodies[body].colliders() {
         let mut hooks = rapier.colliders[handle].active_hooks();
         hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, is_filtered);

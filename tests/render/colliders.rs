@@ -21,3 +21,17 @@ fn colliders_are_drawn_in_the_colours_of_their_roles_in_either_mode() {
         assert_eq!(picture.at(-1.0, 0.0), BLACK);
     }
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_joints_axis_is_drawn_with_them() {
+    let mut stage = Stage::of(App::builder().offscreen(SIDE, SIDE).mode(Mode::Edit));
+    let wheel = stage.put([0.0, 0.525, 0.0], Rigidbody::default());
+    let hinge = HingeJoint { pin_to_world: true, axis: Vec3::X, ..Default::default() };
+    stage.world().add(wheel, hinge).unwrap();
+    stage.world().resource_mut::<PhysicsDebug>().draw_colliders = true;
+    let picture = stage.look();
+    let axis = picture.at(0.3, 0.525);
+    assert!(axis[0] > axis[1] + 50, "{axis:?}");
+    assert_eq!(picture.at(-0.3, 0.525), BLACK);
+}

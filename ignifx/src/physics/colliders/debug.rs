@@ -1,4 +1,4 @@
-//! Drawing colliders as debug lines.
+//! Drawing colliders and joints as debug lines.
 
 use glam::Vec3;
 use rapier3d::math::Pose;
@@ -10,7 +10,7 @@ use super::outline::PhysicsDebug;
 use super::outline::{ColliderRole, edges, find};
 use super::solids::Solid;
 use crate::schema::Color;
-use crate::{AppBuilder, AsEntity, Phase, World};
+use crate::{AppBuilder, AsEntity, Entity, Phase, World};
 
 /// After the frame's last sync, and before the renderer.
 const DRAW_ORDER: i32 = 895;
@@ -29,10 +29,19 @@ fn draw_all(world: &mut World, _: f32) {
     }
     if world.resource::<PhysicsDebug>().draw_colliders {
         find(world, None).iter().for_each(|(solid, role)| draw(world, solid, color_of(*role)));
+        draw_joints(world, None, Color::rgb(1.0, 0.2, 0.2));
     }
     for (entity, color) in std::mem::take(&mut world.shapes_mut().highlights) {
         find(world, Some(entity)).iter().for_each(|(solid, _)| draw(world, solid, color));
+        draw_joints(world, Some(entity), color);
     }
+}
+
+fn draw_joints(world: &World, only: Option<Entity>, color: Color) {
+    let joints = world.joint_outlines().into_iter();
+    let lines =
+        joints.filter(|it| only.is_none_or(|only| it.entity == only)).flat_map(|it| it.lines);
+    lines.for_each(|[from, to]| world.draw_line(from, to, color));
 }
 
 fn color_of(role: ColliderRole) -> Color {
@@ -82,8 +91,8 @@ fn drawn_part(shape: &dyn Shape, eye: Vec3) -> Aabb {
 }
 
 impl World {
-    /// Draws the [outlines of an entity's colliders](Self::collider_outlines_of) for one frame, as
-    /// [`draw_line`](Self::draw_line) does.
+    /// Draws the [outlines of an entity's colliders](Self::collider_outlines_of), and of its joints,
+    /// for one frame, as [`draw_line`](Self::draw_line) does.
     pub fn draw_colliders_of(&mut self, entity: impl AsEntity, color: Color) {
         if !self.is_headless() {
             let entity = entity.resolve(self);

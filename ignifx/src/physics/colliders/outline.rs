@@ -29,8 +29,8 @@ const SIDES: u8 = 32;
 #[derive(Clone, Copy, Debug)]
 #[allow(clippy::exhaustive_structs, reason = "`non_exhaustive` would forbid `..` in a literal")]
 pub struct PhysicsDebug {
-    /// Whether every collider is drawn as debug lines, in the colour of its [`ColliderRole`]. That
-    /// takes the `window` feature.
+    /// Whether every collider is drawn as debug lines, in the colour of its [`ColliderRole`], and
+    /// every joint in red. That takes the `window` feature.
     pub draw_colliders: bool,
     #[doc(hidden)]
     #[transient]

@@ -132,3 +132,20 @@ fn rendering_the_ui_and_the_inspector_add_nothing_to_a_save() {
     assert!(has("input"));
     assert_eq!(["rendering", "ui", "inspector"].map(has), [false; 3]);
 }
+
+#[test]
+fn a_camera_sees_what_it_looks_at_however_it_is_mirrored() {
+    let flips = [Vec3::new(-1.0, 1.0, 1.0), Vec3::new(3.0, -1.0, 0.5), Vec3::new(1.0, 1.0, -1.0)];
+    for (outer, own) in flips.into_iter().flat_map(|it| [(it, Vec3::ONE), (Vec3::ONE, it)]) {
+        let mut app = App::headless();
+        let world = app.world_mut();
+        let rig = world.build_entity().scale(outer).spawn().unwrap();
+        let eye = world.build_entity().parent(rig).scale(own).spawn().unwrap();
+        world.add(eye, Camera::default()).unwrap();
+        let target = Vec3::new(6.0, 2.0, 3.0);
+        world.pose_mut(eye).unwrap().look_at(target);
+        let middle = Vec2::new(640.0, 360.0);
+        let ray = world.screen_to_ray(middle).unwrap();
+        assert!(ray.direction.abs_diff_eq(target / 7.0, 1e-4), "{outer} {own}: {ray:?}");
+    }
+}

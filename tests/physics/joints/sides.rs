@@ -64,7 +64,8 @@ fn a_joint_remembers_how_it_formed_until_it_is_reattached() {
     let hinge = add(&mut app, door, joined!(HingeJoint, post, motor: motor));
     run(&mut app, 20);
     edit::<HingeJoint>(&mut app, door).motor = Motor::Speed(0.0);
-    let switches: [&dyn Fn(&mut World, bool) -> Result; 3] = [
+    type Switch<'a> = &'a dyn Fn(&mut World, bool) -> Result;
+    let switches: [Switch; 3] = [
         &|world, on| world.set_enabled(hinge, on),
         &|world, on| world.set_active(door, on),
         &|world, on| world.set_active(post, on),

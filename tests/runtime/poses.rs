@@ -289,3 +289,20 @@ fn a_hundred_thousand_small_turns_add_up_and_leave_the_scale_alone() {
     assert!(pose.lossy_scale().abs_diff_eq(Vec3::ONE, 1e-5));
     assert!(pose.forward().abs_diff_eq(Vec3::X, 0.02), "{}", pose.forward());
 }
+
+#[component]
+struct Checkpoint {
+    pose: Option<Pose>,
+}
+
+#[test]
+fn a_pose_comes_back_from_a_save_equal_to_the_entitys() {
+    let mut app = App::headless();
+    let world = app.world_mut();
+    let [_, child] = family(world, MIRRORS[4], Vec3::splat(30.0));
+    let pose = world.pose(child).ok();
+    world.add(child, Checkpoint { pose }).unwrap();
+    let save = app.save_to_bytes().unwrap();
+    assert_eq!(app.load_from_bytes(&save, Default::default()).unwrap().changes, []);
+    assert_eq!(app.world().get::<Checkpoint>(child).unwrap().pose, app.world().pose(child).ok());
+}

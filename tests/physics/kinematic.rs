@@ -400,3 +400,19 @@ fn a_rider_stays_on_its_lift_under_a_menu_and_through_a_rebuild() {
     }
     stays(&mut app, PACES[1], 0.3, &riders, platform, 0.005);
 }
+
+#[test]
+fn a_stack_keeps_its_seat_on_a_turntable_that_a_motor_turns() {
+    use ignifx::physics::{HingeJoint, Motor as Drive};
+
+    let mut app = strict();
+    let table = with_body(&mut app, "Table", Vec3::Y * -0.5, cuboid(8.0, 1.0, 8.0));
+    edit::<Rigidbody>(&mut app, table).mass = 50.0;
+    let (axis, motor) = (Vec3::Y, Drive::Speed(30.0));
+    let hinge = HingeJoint { pin_to_world: true, axis, motor, ..Default::default() };
+    app.world_mut().add(table, hinge).unwrap();
+    let stack = [0.5, 1.5].map(|y| cube(&mut app, Vec3::new(2.0, y, 0.0)));
+    run(&mut app, 60);
+    near(app.world().angular_velocity(table), Vec3::Y * 30.0, 0.5);
+    stays(&mut app, (&[DT], 1.0), 2.0, &stack, table, 0.03);
+}

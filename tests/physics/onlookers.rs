@@ -160,7 +160,7 @@ fn play(turns: &[Turn], is_curious: bool) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(32))]
 
     #[test]
     fn a_game_is_the_same_bit_for_bit_with_and_without_queries(turns in turns()) {

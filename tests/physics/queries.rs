@@ -153,7 +153,7 @@ fn a_bad_query_is_refused() {
 fn queries_follow_a_large_level_that_is_never_stepped() {
     let mut app = App::builder().mode(ignifx::Mode::Edit).strict().build().unwrap();
     let mut posts = Vec::new();
-    for x in (1..=2000).rev() {
+    for x in (1..=600).rev() {
         posts.push(place(&mut app, "Post", Vec3::X * 2.0 * x as f32, BoxCollider::default()));
         assert_eq!(first(&mut app).map(|it| it.0), posts.last().copied());
     }

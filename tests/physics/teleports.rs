@@ -68,8 +68,14 @@ fn a_teleport_or_a_huge_jump_leaves_riders_behind() {
 
 #[test]
 fn even_a_short_teleport_or_switch_drags_nothing_along() {
-    let hops: [fn(&mut World, Entity, Vec3); 2] = [
+    let hops: [fn(&mut World, Entity, Vec3); 3] = [
         |world, it, to| world.teleport(it, to).unwrap(),
+        |world, it, to| {
+            let collider = world.find::<BoxCollider>(it).unwrap();
+            world.set_enabled(collider, false).unwrap();
+            world.pose_mut(it).unwrap().set_position(to);
+            world.set_enabled(collider, true).unwrap();
+        },
         |world, it, to| {
             SWITCHES[0](world, it, false);
             SWITCHES[0](world, it, true);

@@ -1,4 +1,4 @@
-//! Which touching pairs the solver leaves alone.
+//! Which touching pairs the solver leaves alone, and which must not reuse their contacts.
 
 use rapier3d::prelude::{
     ActiveHooks, ColliderHandle, ContactModificationContext, PairFilterContext, PhysicsHooks,
@@ -8,6 +8,8 @@ use rapier3d::prelude::{
 use super::space::Space;
 
 const FILTER: ActiveHooks = ActiveHooks::FILTER_CONTACT_PAIRS;
+/// Radians per second below which a jointed body is only trembling.
+const LEAST_SPIN: f32 = 0.02;
 
 /// Adds its filter to other hooks.
 pub(super) struct Hooks<H>(pub(super) H);
@@ -44,6 +46,16 @@ impl Space {
         if bodies[character].user_data != serial {
             self.rapier.bodies[character].user_data = serial;
             self.hook_contacts(character);
+        }
+    }
+
+    /// A contact that is reused keeps its lever arms, so riders would slip on what a joint turns.
+    pub(super) fn hook_turntables(&mut self) {
+        let joints = self.rapier.impulse_joints.iter();
+        let bodies = joints.flat_map(|(_, joint)| [joint.body1(), joint.body2()]);
+        let turns = |&it: &RigidBodyHandle| self.rapier.bodies[it].angvel().length() > LEAST_SPIN;
+        if self.rapier.islands.num_active_bodies() > 0 {
+            Vec::from_iter(bodies.filter(turns)).into_iter().for_each(|it| self.hook_contacts(it));
         }
     }
 

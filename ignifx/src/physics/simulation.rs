@@ -217,6 +217,10 @@ impl Simulation {
             }
         }
         self.dirty.clear();
+        // A collider that is switched on appears in place, however its body moved meanwhile.
+        for entity in Vec::from_iter(self.spaces.iter_mut().flat_map(|it| it.appeared.drain(..))) {
+            self.expect_teleport(world, entity);
+        }
         self.update_masses();
     }
 

@@ -164,6 +164,8 @@ pub(super) struct Space {
     pub(super) forced: Vec<RigidBodyHandle>,
     /// Colliders whose pairs have to be looked at after the next step, events or not.
     pub(super) rescan: Vec<ColliderHandle>,
+    /// The entities of kinematic bodies that have just been given their first collider.
+    pub(super) appeared: Vec<Entity>,
     /// Touches that have lost a collider.
     pub(super) broken: Vec<PairKey>,
     /// What characters have run into since the last step.
@@ -266,6 +268,10 @@ impl Space {
         body: Option<RigidBodyHandle>,
         ids: ColliderIds,
     ) -> ColliderHandle {
+        let owner = body.map(|it| &self.rapier.bodies[it]);
+        if owner.is_some_and(|it| it.is_kinematic() && it.colliders().is_empty()) {
+            self.appeared.push(ids.owner);
+        }
         collider.user_data = self.next_serial.into();
         self.next_serial += 1;
         let (callbacks, touches) = (Callbacks::empty(), Vec::new());

@@ -110,6 +110,7 @@ impl Simulation {
         if !space.steps.is_multiple_of(period) {
             return;
         }
+        space.hook_turntables();
         let (most, seconds) = (*limits::SPEED.end(), (period as f32 + 0.5) * dt);
         let is_too_fast = |body: &RigidBody| body.linvel().length() > most;
         let has_path = |link: &BodyLink| self.paths.contains_key(&link.entity);

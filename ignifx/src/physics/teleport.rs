@@ -30,7 +30,7 @@ impl Simulation {
     }
 
     /// Has the entity's body placed, and not moved, by whatever it meets until its next step.
-    fn expect_teleport(&mut self, world: &mut World, entity: Entity) {
+    pub(super) fn expect_teleport(&mut self, world: &mut World, entity: Entity) {
         let record = self.members.get_mut(&entity).and_then(|it| it.body.as_mut());
         let Some(record) = record else { return };
         let Some((space_id, handle)) = record.in_space() else { return };

@@ -23,6 +23,8 @@ pub(super) struct BodyRecord {
     pub(super) local: Transform,
     pub(super) is_character: bool,
     pub(super) grounded: bool,
+    /// Whether the last vertical move of a character was upwards.
+    pub(super) is_rising: bool,
     pub(super) anchor: Option<PlatformAnchor>,
     /// Whether its mass has been computed in a space. Only until then does `start_asleep` apply.
     pub(super) has_mass: bool,
@@ -61,6 +63,7 @@ impl BodyRecord {
             local: Transform::IDENTITY,
             is_character,
             grounded: false,
+            is_rising: false,
             anchor: None,
             has_mass: false,
         }

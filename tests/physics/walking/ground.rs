@@ -162,3 +162,13 @@ fn it_pushes_a_heavy_body_about_as_hard_at_any_frame_rate() {
     });
     assert!(pushed.iter().all(|it| *it > 0.3 && (it / pushed[1] - 1.0).abs() < 0.3), "{pushed:?}");
 }
+
+#[test]
+fn a_jump_goes_on_when_each_frame_has_a_vertical_move_and_a_sideways_one() {
+    let mut app = Level::floor_to(4.0).build(Build::Boxes);
+    let hero = place(&mut app, "Hero", Vec3::Y * 0.95, CharacterController::default());
+    for part in [Vec3::X, Vec3::Y].repeat(10) {
+        app.world_mut().move_character(hero, part * 0.02).unwrap();
+    }
+    near(at(&app, hero), Vec3::new(0.2, 1.15, 0.0), 1e-4);
+}

@@ -111,6 +111,7 @@ impl Mover<'_> {
         touches: &[Touch],
         wanted: DVec3,
         was_grounded: bool,
+        is_rising: bool,
     ) -> Option<Touch> {
         let holds = |this: &mut Self, touch: &Touch| {
             let point = touch.gap.point;
@@ -121,7 +122,7 @@ impl Mover<'_> {
             return Some(ground);
         }
         // The ground may have sunk, and a character without gravity is seldom placed right on it.
-        if wanted.y > 0.0 || wanted.y < 0.0 && !was_grounded {
+        if is_rising || wanted.y < 0.0 && !was_grounded {
             return None;
         }
         let start = self.mark();

@@ -72,7 +72,9 @@ impl Simulation {
             mover.ride(Some(carry.body), carry.motion);
         }
         let ridden = mover.travelled.as_vec3();
-        let ground = mover.walk(wanted, record.grounded).map(|it| it.collider);
+        record.is_rising =
+            wanted.y > 0.0 || wanted.y == 0.0 && record.is_rising && !record.grounded;
+        let ground = mover.walk(wanted, record.grounded, record.is_rising).map(|it| it.collider);
         let (travelled, touched) = (mover.travelled.as_vec3(), std::mem::take(&mut mover.touched));
         let center = capsule.translation() + travelled;
         drop(mover);

@@ -74,10 +74,15 @@ impl<'a> Mover<'a> {
     ///
     /// Sideways and vertical motion are kept apart, so that neither turns into the other: no push
     /// downwards slows a climb, and no run at a cliff gains height.
-    pub(super) fn walk(&mut self, wanted: Vec3, was_grounded: bool) -> Option<Touch> {
+    pub(super) fn walk(
+        &mut self,
+        wanted: Vec3,
+        was_grounded: bool,
+        is_rising: bool,
+    ) -> Option<Touch> {
         let wanted = wanted.as_dvec3();
         let touches = self.depenetrate();
-        let mut ground = self.initial_ground(&touches, wanted, was_grounded);
+        let mut ground = self.initial_ground(&touches, wanted, was_grounded, is_rising);
         let strides = (wanted.with_y(0.0).length() / self.stride()).ceil().clamp(1.0, MAX_STRIDES);
         let motion = wanted / strides;
         let (across, vertical) = (motion.with_y(0.0), DVec3::Y * motion.y);
